@@ -1,0 +1,78 @@
+//! The commands. Results go to standard output, and everything else to standard error.
+
+mod outside;
+mod rts;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use clap::{Parser, Subcommand};
+
+use crate::game::Error;
+
+/// Author game behavior by showing it. Without a command, opens the IDE.
+#[derive(Parser)]
+#[command(name = "playact", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// The project folder to open [default: the sample project]
+    folder: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Rts(rts::Command),
+    #[command(flatten)]
+    Outside(outside::Command),
+}
+
+/// How a command ends when its input was sound. Bad input is an [`Error`], and exit code 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Answer {
+    Yes = 0,
+    No = 1,
+}
+
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let answer = match arguments.command {
+        Some(Command::Rts(command)) => command.run(),
+        Some(Command::Outside(command)) => command.run(),
+        None => open(arguments.folder),
+    };
+    ExitCode::from(answer.map_or_else(
+        |error| {
+            tell(format_args!("error: {error}"));
+            2
+        },
+        |answer| answer as u8,
+    ))
+}
+
+#[cfg(feature = "ide")]
+fn open(folder: Option<PathBuf>) -> Result<Answer, Error> {
+    crate::ide::run(folder).map(|()| Answer::Yes)
+}
+
+#[cfg(not(feature = "ide"))]
+fn open(_: Option<PathBuf>) -> Result<Answer, Error> {
+    Err(Error::new("this build has no window; playact --help lists its commands"))
+}
+
+/// Writes a result. A reader that has seen enough, as `head` has, is no error.
+fn print(text: impl std::fmt::Display) -> Result<(), Error> {
+    match write!(io::stdout().lock(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(format!("cannot print: {error}"))),
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to standard error, which has nowhere to report its own failure.
+fn tell(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

@@ -1,0 +1,3 @@
+//! Other programs' files and protocols.
+
+pub mod microrts;

@@ -1,0 +1,88 @@
+//! What a state does not show: what the team is doing, and when things last happened.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Call, Name, Record, State, Value};
+
+/// What one actor is doing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Doing {
+    pub actor: Name,
+    pub action: Call,
+    /// The goals that this actor pursues by itself with the action, outermost first.
+    pub goals: Vec<Call>,
+}
+
+impl Doing {
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        self.goals.iter().chain([&self.action])
+    }
+}
+
+/// When actions were completed and events happened. It answers for any moment, so that one history serves a whole
+/// trace; a running game calls [`History::forget`] to keep it small.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct History {
+    /// By action or event, then by whom it concerned, with empty text for anyone. Times rise.
+    times: BTreeMap<Name, BTreeMap<Name, Vec<f64>>>,
+    events: BTreeMap<Name, Vec<(f64, Record)>>,
+}
+
+impl History {
+    /// Notes that an action worked. It concerns its actor and the entities among its arguments.
+    pub fn completed(&mut self, time: f64, actor: &Name, action: &Call) {
+        self.note(time, &action.name, action.args.iter().filter_map(Value::as_text).chain([actor]));
+    }
+
+    /// Notes an event. It concerns the entities among its attributes.
+    pub fn happened(&mut self, time: f64, event: &Record) {
+        if let Some(name) = event.get("name").and_then(Value::as_text) {
+            let about =
+                event.iter().filter(|(attribute, _)| *attribute != "name").filter_map(|(_, value)| value.as_id());
+            self.note(time, name, about.collect::<Vec<_>>().iter());
+            self.events.entry(name.clone()).or_default().push((time, event.clone()));
+        }
+    }
+
+    fn note<'a>(&mut self, time: f64, name: &Name, about: impl Iterator<Item = &'a Name>) {
+        let times = self.times.entry(name.clone()).or_default();
+        for id in about.cloned().chain([Name::default()]) {
+            times.entry(id).or_default().push(time);
+        }
+    }
+
+    /// The time from the last such action or event up to `now`: infinite if there was none.
+    pub fn since(&self, now: f64, name: &Name, about: Option<&Name>) -> f64 {
+        let times = self.times.get(name).and_then(|times| match about {
+            Some(id) => times.get(id),
+            None => times.values().next(),
+        });
+        let last = times.and_then(|times| times[..times.partition_point(|time| *time <= now)].last());
+        last.map_or(f64::INFINITY, |last| now - last)
+    }
+
+    /// The last event of this name up to `now`.
+    pub fn latest(&self, now: f64, name: &Name) -> Option<&Record> {
+        let events = self.events.get(name)?;
+        events[..events.partition_point(|(time, _)| *time <= now)].last().map(|(_, event)| event)
+    }
+
+    /// The names of the events, each with the first that bore it.
+    pub fn event_kinds(&self) -> impl Iterator<Item = (&Name, &Record)> {
+        self.events.iter().filter_map(|(name, events)| Some((name, &events.first()?.1)))
+    }
+
+    /// Drops all but the last time of everything, and, once there is much, what concerns no entity of `state`.
+    pub fn forget(&mut self, state: &State) {
+        const MOST_STRANGERS: usize = 4096;
+        for times in self.times.values_mut() {
+            if times.len() > state.entities().len() + MOST_STRANGERS {
+                times.retain(|id, _| id.is_empty() || state.entity(id).is_some());
+            }
+            times.values_mut().for_each(|times| drop(times.drain(..times.len().saturating_sub(1))));
+        }
+        self.events.values_mut().for_each(|events| drop(events.drain(..events.len().saturating_sub(1))));
+    }
+}

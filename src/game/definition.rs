@@ -1,0 +1,249 @@
+use std::{collections::BTreeMap, fmt};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Action, Call, Error, Expr, Metric, Name, Record, Value, did_you_mean,
+    json::{self, Format},
+};
+
+/// What a game says about itself: its actions and goals, and whatever else helps.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Game {
+    pub name: Name,
+    #[serde(default)]
+    pub actions: Vec<ActionType>,
+    #[serde(default)]
+    pub goals: Vec<GoalType>,
+    /// The goal that covers a whole demonstration; otherwise the first without parameters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<Call>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub derived: Vec<Derived>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub kinds: BTreeMap<Name, KindStyle>,
+    /// What `nearest` measures. Left out, it is learned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nearest: Option<Metric>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ActionType {
+    pub name: Name,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub about: String,
+    #[serde(default)]
+    pub params: Vec<Param>,
+    /// Over `actor` and the parameters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub precondition: Option<Expr>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Cost>,
+}
+
+/// What an action draws from a stock that all actors share.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cost {
+    /// The global that holds what is left once the actions under way are paid for.
+    pub global: Name,
+    pub amount: Expr,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GoalType {
+    pub name: Name,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub about: String,
+    #[serde(default)]
+    pub params: Vec<Param>,
+    /// Without one, the goal is met when its behavior's steps are done.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub success: Option<Expr>,
+    /// Kept up, and never finished.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub ongoing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Param {
+    pub name: Name,
+    #[serde(rename = "type")]
+    pub kind: ParamType,
+    /// For text: the values to offer in a form. Others are accepted too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<Name>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ParamType {
+    Entity,
+    Position,
+    Number,
+    Text,
+    Boolean,
+}
+
+/// An attribute that is worked out from others, for entities that do not carry it. `it` is the entity.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Derived {
+    pub name: Name,
+    /// Left out, every kind has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Name>,
+    pub value: Expr,
+}
+
+/// How a kind is drawn in a schematic.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct KindStyle {
+    /// As `#rrggbb`.
+    #[serde(default, alias = "color", skip_serializing_if = "Option::is_none")]
+    pub colour: Option<String>,
+}
+
+impl ParamType {
+    pub const ALL: [Self; 5] = [Self::Entity, Self::Position, Self::Number, Self::Text, Self::Boolean];
+
+    /// The value as this type holds it: an id given as a number becomes text.
+    pub fn conform(self, value: &Value) -> Option<Value> {
+        match (self, value) {
+            (Self::Entity, _) => value.as_id().map(Value::Text),
+            (Self::Position, _) => value.as_point().map(|_| value.clone()),
+            (Self::Number, Value::Number(_)) | (Self::Text, Value::Text(_)) | (Self::Boolean, Value::Bool(_)) => {
+                Some(value.clone())
+            }
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for ParamType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Entity => "an entity",
+            Self::Position => "a position",
+            Self::Number => "a number",
+            Self::Text => "text",
+            Self::Boolean => "true or false",
+        })
+    }
+}
+
+impl Param {
+    pub fn new(name: impl Into<Name>, kind: ParamType) -> Self {
+        Self { name: name.into(), kind, choices: Vec::new() }
+    }
+
+    fn conform(&self, owner: &Name, value: &Value) -> Result<Value, Error> {
+        let wrong = || Error::new(format!("{owner}'s {} must be {}, and {value} is not", self.name, self.kind));
+        self.kind.conform(value).ok_or_else(wrong)
+    }
+}
+
+impl Game {
+    pub const FORMAT: Format = Format { kind: "game", version: 1 };
+
+    /// Reads a game file, and refuses one with any of [`Self::problems`].
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        let game: Self = Self::FORMAT.parse(text)?;
+        game.problems().into_iter().next().map_or(Ok(game), Err)
+    }
+
+    pub fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        struct File<'a> {
+            format: String,
+            #[serde(flatten)]
+            game: &'a Game,
+        }
+
+        serde_json::to_string_pretty(&File { format: Self::FORMAT.tag(), game: self }).unwrap_or_default() + "\n"
+    }
+
+    pub fn action(&self, name: &Name) -> Option<&ActionType> {
+        self.actions.iter().find(|action| action.name == *name)
+    }
+
+    pub fn goal(&self, name: &Name) -> Option<&GoalType> {
+        self.goals.iter().find(|goal| goal.name == *name)
+    }
+
+    pub fn root_goal(&self) -> Option<Call> {
+        let first = || self.goals.iter().find(|goal| goal.params.is_empty());
+        self.root.clone().or_else(|| first().map(|goal| Call::new(&goal.name, Vec::new())))
+    }
+
+    /// The goal with its arguments as their types hold them, or why this game has no such goal.
+    pub fn conform_goal(&self, call: &Call) -> Result<Call, Error> {
+        let goal = self.goal(&call.name).ok_or_else(|| {
+            let hint = did_you_mean(&call.name, self.goals.iter().map(|goal| goal.name.as_str()));
+            Error::new(format!("{} has no goal called {}; {hint}", self.name, call.name))
+        })?;
+        if call.args.len() != goal.params.len() {
+            let names: Vec<&str> = goal.params.iter().map(|param| param.name.as_str()).collect();
+            return Err(Error::new(format!("{call} does not fit the goal {}({})", goal.name, names.join(", "))));
+        }
+        let args = goal.params.iter().zip(&call.args).map(|(param, value)| param.conform(&goal.name, value));
+        Ok(Call::new(&goal.name, args.collect::<Result<_, _>>()?))
+    }
+
+    /// The action with its arguments in order and as their types hold them, or why this game has no such action.
+    /// Arguments that the game does not name are passed over.
+    pub fn conform_action(&self, action: &Action) -> Result<Call, Error> {
+        let known = self.action(&action.name).ok_or_else(|| {
+            let hint = did_you_mean(&action.name, self.actions.iter().map(|action| action.name.as_str()));
+            Error::new(format!("{} has no action called {}; {hint}", self.name, action.name))
+        })?;
+        let args = known.params.iter().map(|param| match action.args.value(&param.name) {
+            Some(value) => param.conform(&known.name, value),
+            None => Err(Error::new(format!("{} lacks its argument \"{}\"", known.name, param.name))),
+        });
+        Ok(Call::new(&known.name, args.collect::<Result<_, _>>()?))
+    }
+
+    /// The reverse of [`Self::conform_action`].
+    pub fn action_for(&self, actor: &Name, call: &Call) -> Action {
+        let params = self.action(&call.name).map_or(&[][..], |action| &action.params);
+        let args: Record = params.iter().map(|param| &param.name).zip(call.args.iter().cloned()).collect();
+        Action { actor: actor.clone(), name: call.name.clone(), args }
+    }
+
+    /// Everything that is wrong with this definition.
+    pub fn problems(&self) -> Vec<Error> {
+        let mut problems = Vec::new();
+        if self.name.trim().is_empty() {
+            problems.push(Error::new("the game needs a name").at("\"name\""));
+        }
+        let actions = self.actions.iter().map(|action| {
+            let conditions = action.precondition.iter().chain(action.cost.as_ref().map(|cost| &cost.amount));
+            ("action", &action.name, &action.params, conditions.collect::<Vec<_>>())
+        });
+        let goals = self.goals.iter().map(|goal| ("goal", &goal.name, &goal.params, goal.success.iter().collect()));
+        let mut seen = Vec::new();
+        for (what, name, params, conditions) in actions.chain(goals) {
+            let mut report = |cause: String| problems.push(Error::new(cause).at(format!("{what} {name}")));
+            if name.is_empty() || name.trim() != name.as_str() || name.contains(['(', ')']) {
+                report("a name cannot be empty, hold a bracket, or start or end with a space".into());
+            }
+            if seen.contains(&(what, name)) {
+                report(format!("there are two {what}s of this name"));
+            }
+            seen.push((what, name));
+            let names: Vec<Name> = params.iter().map(|param| param.name.clone()).collect();
+            for (index, param) in names.iter().enumerate().filter(|(index, param)| names[..*index].contains(param)) {
+                report(format!("parameter {} repeats the name {param}", index + 1));
+            }
+            for condition in conditions {
+                for unknown in condition.unknown_names(&names) {
+                    let hint = did_you_mean(&unknown, names.iter().map(Name::as_str).chain(["actor"]));
+                    report(format!("\"{condition}\" speaks of {unknown}, which is not a parameter; {hint}"));
+                }
+            }
+        }
+        if let Some(Err(error)) = self.root.as_ref().map(|root| self.conform_goal(root)) {
+            problems.push(error.at("\"root\""));
+        }
+        problems
+    }
+}

@@ -1,0 +1,59 @@
+use std::fmt;
+
+/// Why some input was refused: the file, the place in it and the cause, as far as each is known.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Error {
+    file: Option<String>,
+    /// Outermost first.
+    places: Vec<String>,
+    cause: String,
+}
+
+impl Error {
+    #[doc(hidden)]
+    pub fn new(cause: impl fmt::Display) -> Self {
+        Self { file: None, places: Vec::new(), cause: cause.to_string() }
+    }
+
+    /// Adds a place that contains the places named so far.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn at(mut self, place: impl fmt::Display) -> Self {
+        self.places.insert(0, place.to_string());
+        self
+    }
+
+    /// Names the file, unless one is named already.
+    #[must_use]
+    pub fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+
+    /// What is wrong, without the file and the place.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(f, "{file}: ")?;
+        }
+        if !self.places.is_empty() {
+            write!(f, "{}: ", self.places.join(", "))?;
+        }
+        f.write_str(&self.cause)
+    }
+}
+
+/// The end of a message about an unknown name: the one that differs only in case, or else all that are known.
+pub fn did_you_mean<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    match known.iter().find(|name| name.to_lowercase() == unknown.to_lowercase()) {
+        Some(name) => format!("did you mean {name}?"),
+        None if known.is_empty() => "there are none".into(),
+        None => format!("the choices are {}", known.join(", ")),
+    }
+}

@@ -1,0 +1,157 @@
+use std::{borrow::Cow, ops::RangeInclusive};
+
+use super::{Context, Datum, Expr, eval::Scope, place};
+use crate::game::{Doing, Metric, Point};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Exists,
+    Distance,
+    Steps,
+    Has,
+    Lookup,
+    Abs,
+    Round,
+    Min,
+    Max,
+    Claimed,
+    Doing,
+    Underway,
+    Since,
+    Latest,
+    Offset,
+    Inward,
+    Between,
+    Free,
+}
+
+impl Function {
+    pub const ALL: [Self; 18] = [
+        Self::Exists,
+        Self::Distance,
+        Self::Steps,
+        Self::Has,
+        Self::Lookup,
+        Self::Abs,
+        Self::Round,
+        Self::Min,
+        Self::Max,
+        Self::Claimed,
+        Self::Doing,
+        Self::Underway,
+        Self::Since,
+        Self::Latest,
+        Self::Offset,
+        Self::Inward,
+        Self::Between,
+        Self::Free,
+    ];
+
+    /// How it is written. A parameter that ends with `?` may be left out.
+    pub fn usage(self) -> &'static str {
+        match self {
+            Self::Exists => "exists(entity)",
+            Self::Distance => "distance(a, b)",
+            Self::Steps => "steps(a, b)",
+            Self::Has => "has(list, value)",
+            Self::Lookup => "lookup(list, key)",
+            Self::Abs => "abs(number)",
+            Self::Round => "round(number)",
+            Self::Min => "min(a, b)",
+            Self::Max => "max(a, b)",
+            Self::Claimed => "claimed(entity)",
+            Self::Doing => "doing(entity)",
+            Self::Underway => "underway(name, argument?)",
+            Self::Since => "since(name, entity?)",
+            Self::Latest => "latest(event)",
+            Self::Offset => "offset(place, dx, dy)",
+            Self::Inward => "inward(place, dx, dy)",
+            Self::Between => "between(a, b, share)",
+            Self::Free => "free(place, room?)",
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.usage().split('(').next().unwrap_or_default()
+    }
+
+    pub fn arity(self) -> RangeInclusive<usize> {
+        let most = self.usage().split(',').count();
+        most - self.usage().matches('?').count()..=most
+    }
+
+    /// The function that measures by this metric.
+    pub fn measuring(metric: Metric) -> Self {
+        if metric == Metric::Steps { Self::Steps } else { Self::Distance }
+    }
+
+    pub fn of(self, args: impl Into<Vec<Expr>>) -> Expr {
+        Expr::Call(self, args.into())
+    }
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn call(&self, function: Function, args: &'a [Expr], scope: &Scope<'a, '_>) -> Option<Datum<'a>> {
+        let arg = |index: usize| args.get(index).map_or(Datum::Null, |arg| self.eval_in(arg, scope));
+        let (number, position) = (|index| arg(index).number(), |index| self.position(&arg(index)));
+        let list = || if let Datum::List(items) = arg(0) { Some(items) } else { None };
+        Some(match function {
+            Function::Exists => Datum::Bool(match arg(0) {
+                Datum::Event(_) => true,
+                other => self.entity(&other).is_some(),
+            }),
+            Function::Distance => Datum::Number(Metric::Straight.between(position(0)?, position(1)?)),
+            Function::Steps => Datum::Number(Metric::Steps.between(position(0)?, position(1)?)),
+            Function::Has => {
+                let wanted = arg(1);
+                Datum::Bool(list()?.iter().any(|item| wanted.equals(&item.into())))
+            }
+            Function::Lookup => {
+                let key = arg(1);
+                (&list()?.chunks_exact(2).find(|pair| key.equals(&(&pair[0]).into()))?[1]).into()
+            }
+            Function::Abs => Datum::Number(number(0)?.abs()),
+            Function::Round => Datum::Number(number(0)?.round()),
+            Function::Min => Datum::Number(number(0)?.min(number(1)?)),
+            Function::Max => Datum::Number(number(0)?.max(number(1)?)),
+            Function::Claimed => {
+                let id = &self.entity(&arg(0))?.id;
+                Datum::Number(self.mates().filter(|mate| mate.calls().any(|call| call.mentions(id))).count() as f64)
+            }
+            Function::Doing => {
+                let id = &self.entity(&arg(0))?.id;
+                Datum::Text(Cow::Borrowed(&self.team.iter().find(|doing| doing.actor == *id)?.action.name))
+            }
+            Function::Underway => {
+                let (name, wanted) = (arg(0), args.get(1).map(|_| arg(1)));
+                let name = name.name()?;
+                let fits = |mate: &&Doing| {
+                    let mut calls = mate.calls().filter(|call| call.name == *name);
+                    calls
+                        .any(|call| wanted.as_ref().is_none_or(|it| call.args.iter().any(|arg| it.equals(&arg.into()))))
+                };
+                Datum::Number(self.mates().filter(fits).count() as f64)
+            }
+            Function::Since => {
+                let about = if args.len() > 1 { Some(&self.entity(&arg(1))?.id) } else { None };
+                let name = arg(0);
+                let name = name.name()?;
+                Datum::Number(self.history.map_or(f64::INFINITY, |history| history.since(self.now, name, about)))
+            }
+            Function::Latest => Datum::Event(self.history?.latest(self.now, arg(0).name()?)?),
+            Function::Offset | Function::Inward => {
+                let from = position(0)?;
+                let [x, y] =
+                    if function == Function::Inward { place::inward_signs(self.state, from) } else { [1.0; 2] };
+                Datum::Point(Point { x: from.x + x * number(1)?, y: from.y + y * number(2)?, z: from.z })
+            }
+            Function::Between => Datum::Point(place::between(position(0)?, position(1)?, number(2)?)),
+            Function::Free => Datum::Point(place::free(self, position(0)?, number(1).unwrap_or(0.0))?),
+        })
+    }
+
+    pub(super) fn mates(&self) -> impl Iterator<Item = &'a Doing> {
+        let actor = self.actor;
+        self.team.iter().filter(move |doing| actor.is_none_or(|actor| actor.id != doing.actor))
+    }
+}

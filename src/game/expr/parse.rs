@@ -1,0 +1,283 @@
+use std::str::FromStr;
+
+use super::{
+    Expr, Function, Operator, Pick, Quantified, Quantifier, Rank,
+    lex::{Token, tokens},
+};
+use crate::game::{Error, Name, Record, Value, did_you_mean};
+
+/// Words that cannot be a bare name.
+pub const KEYWORDS: &[&str] =
+    &["and", "or", "not", "true", "false", "null", "actor", "it", "chosen", "globals", "where", "with", "in"];
+
+/// Words that start a description when a kind follows, and are otherwise plain names.
+const RANK_WORDS: &[&str] = &["nearest", "farthest", "the", "any", "first", "last", "random"];
+
+// Evaluation recurses, so these bound its stack.
+const MOST_TOKENS: usize = 1000;
+const MOST_NESTING: usize = 40;
+
+impl FromStr for Expr {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let refuse = |(offset, cause): Refusal| {
+            let shown: String = text.chars().take(200).collect();
+            Error::new(format!("cannot read \"{shown}\" at character {}: {cause}", text[..offset].chars().count() + 1))
+        };
+        let tokens = tokens(text).map_err(|offset| {
+            let cause = match text[offset..].chars().next() {
+                Some('"' | '\'' | '`') => "this quote is never closed".into(),
+                Some('=') => "write == to compare".into(),
+                Some('&' | '|' | '!') => "write and, or and not as words".into(),
+                other => format!("{} has no meaning here", other.unwrap_or(' ')),
+            };
+            refuse((offset, cause))
+        })?;
+        if tokens.len() > MOST_TOKENS {
+            return Err(refuse((tokens[MOST_TOKENS].0, format!("it is longer than {MOST_TOKENS} words and signs"))));
+        }
+        let mut parser = Parser { tokens, next: 0, end: text.len(), depth: 0 };
+        let expr = parser.expr().map_err(refuse)?;
+        if parser.peek().is_some() { Err(refuse(parser.expected("an operator or the end"))) } else { Ok(expr) }
+    }
+}
+
+/// A byte offset and a cause.
+type Refusal = (usize, String);
+type Parsed<T> = Result<T, Refusal>;
+
+struct Parser<'a> {
+    tokens: Vec<(usize, Token<'a>)>,
+    next: usize,
+    end: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn ahead(&self, by: usize) -> Option<&Token<'a>> {
+        self.tokens.get(self.next + by).map(|(_, token)| token)
+    }
+
+    fn peek(&self) -> Option<&Token<'a>> {
+        self.ahead(0)
+    }
+
+    fn offset(&self) -> usize {
+        self.tokens.get(self.next).map_or(self.end, |(offset, _)| *offset)
+    }
+
+    fn expected(&self, what: &str) -> Refusal {
+        (self.offset(), format!("expected {what}"))
+    }
+
+    fn sees(&self, by: usize, text: &str) -> bool {
+        matches!(self.ahead(by), Some(Token::Word(seen) | Token::Symbol(seen)) if *seen == text)
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let seen = self.sees(0, text);
+        self.next += usize::from(seen);
+        seen
+    }
+
+    fn need(&mut self, text: &str) -> Parsed<()> {
+        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("\"{text}\""))) }
+    }
+
+    fn name(&mut self, what: &str) -> Parsed<Name> {
+        let name = match self.peek() {
+            Some(Token::Word(word)) => Name::new(word),
+            Some(Token::Quoted(word)) => Name::new(word),
+            _ => return Err(self.expected(what)),
+        };
+        self.next += 1;
+        Ok(name)
+    }
+
+    fn sees_name(&self, by: usize) -> bool {
+        match self.ahead(by) {
+            Some(Token::Word(word)) => !KEYWORDS.contains(word),
+            token => matches!(token, Some(Token::Quoted(_))),
+        }
+    }
+
+    fn kind(&mut self) -> Parsed<Option<Name>> {
+        if self.eat("entity") { Ok(None) } else { self.name("a kind").map(Some) }
+    }
+
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.depth += 1;
+        if self.depth > MOST_NESTING {
+            return Err((self.offset(), format!("it is nested more than {MOST_NESTING} deep")));
+        }
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    fn chain(&mut self, operators: &[Operator], operand: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
+        let mut left = operand(self)?;
+        while let Some(operator) = operators.iter().find(|operator| self.sees(0, operator.symbol())) {
+            self.next += 1;
+            left = left.binary(*operator, operand(self)?);
+        }
+        Ok(left)
+    }
+
+    fn expr(&mut self) -> Parsed<Expr> {
+        self.nested(|parser| parser.chain(&[Operator::Or], |parser| parser.chain(&[Operator::And], Self::negation)))
+    }
+
+    fn negation(&mut self) -> Parsed<Expr> {
+        if self.eat("not") {
+            return Ok(Expr::Not(Box::new(self.nested(Self::negation)?)));
+        }
+        let left = self.sum()?;
+        let Some(operator) = Operator::COMPARISONS.into_iter().find(|operator| self.eat(operator.symbol())) else {
+            return Ok(left);
+        };
+        Ok(left.binary(operator, self.sum()?))
+    }
+
+    fn sum(&mut self) -> Parsed<Expr> {
+        self.chain(&[Operator::Add, Operator::Subtract], |parser| {
+            parser.chain(&[Operator::Multiply, Operator::Divide], Self::signed)
+        })
+    }
+
+    fn signed(&mut self) -> Parsed<Expr> {
+        if !self.eat("-") {
+            return self.path();
+        }
+        Ok(match self.nested(Self::signed)? {
+            Expr::Const(Value::Number(number)) => Expr::constant(-number),
+            other => Expr::Negate(Box::new(other)),
+        })
+    }
+
+    fn path(&mut self) -> Parsed<Expr> {
+        let mut path = self.nested(Self::atom)?;
+        while self.eat(".") {
+            path = path.dot(self.name("an attribute's name")?);
+        }
+        Ok(path)
+    }
+
+    fn atom(&mut self) -> Parsed<Expr> {
+        let ranked = RANK_WORDS.iter().any(|word| self.sees(0, word)) && self.sees_name(1);
+        if ranked || (self.sees_name(0) && (self.sees(1, "with") || self.sees(1, "most"))) {
+            return self.pick();
+        }
+        if self.sees_name(0) && self.sees(1, "(") {
+            return self.call();
+        }
+        if self.sees_name(0) {
+            return self.name("a name").map(Expr::Name);
+        }
+        if self.eat("(") {
+            let inner = self.expr()?;
+            return self.need(")").map(|()| inner);
+        }
+        if self.eat("globals") {
+            self.need(".")?;
+            return self.name("a global's name").map(Expr::Global);
+        }
+        let words = [("actor", Expr::Actor), ("it", Expr::It), ("chosen", Expr::Chosen)];
+        match words.into_iter().find(|(word, _)| self.eat(word)) {
+            Some((_, expr)) => Ok(expr),
+            None => self.value().map(Expr::Const),
+        }
+    }
+
+    fn value(&mut self) -> Parsed<Value> {
+        if self.eat("[") {
+            return self.list("]", |parser| parser.nested(Self::value)).map(Value::from);
+        }
+        let sign = if self.eat("-") { -1.0 } else { 1.0 };
+        let value = match self.peek() {
+            Some(Token::Number(number)) => Value::Number(sign * number),
+            _ if sign < 0.0 => return Err(self.expected("a number")),
+            Some(Token::Text(text)) => text.as_str().into(),
+            Some(Token::Word("true")) => true.into(),
+            Some(Token::Word("false")) => false.into(),
+            Some(Token::Word("null")) => Value::Null,
+            _ => return Err(self.expected("a value or a name")),
+        };
+        self.next += 1;
+        Ok(value)
+    }
+
+    fn list<T>(&mut self, close: &str, item: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.eat(close) {
+            if !items.is_empty() && !self.eat(",") {
+                return Err(self.expected(&format!("\",\" or \"{close}\"")));
+            }
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    fn call(&mut self) -> Parsed<Expr> {
+        let (offset, name) = (self.offset(), self.name("a function")?);
+        self.need("(")?;
+        let quantifiers = [("all", Quantifier::All), ("any", Quantifier::Any), ("count", Quantifier::Count)];
+        if let Some((_, quantifier)) = quantifiers.iter().find(|(word, _)| name == *word) {
+            return self.quantified(*quantifier);
+        }
+        let Some(function) = Function::ALL.into_iter().find(|function| name == function.name()) else {
+            let known = quantifiers.map(|(word, _)| word).into_iter().chain(Function::ALL.map(Function::name));
+            return Err((offset, format!("there is no function {name}; {}", did_you_mean(&name, known))));
+        };
+        let args = self.list(")", Self::expr)?;
+        if !function.arity().contains(&args.len()) {
+            return Err((offset, format!("write it as {}", function.usage())));
+        }
+        Ok(Expr::Call(function, args))
+    }
+
+    fn quantified(&mut self, quantifier: Quantifier) -> Parsed<Expr> {
+        let variable = if self.sees(1, "in") { Some(self.name("a variable")?) } else { None };
+        self.next += usize::from(variable.is_some());
+        let kind = self.kind()?;
+        let conditional = self.eat("where") || self.eat(":");
+        let condition = if conditional { self.expr()? } else { Expr::TRUE };
+        self.need(")")?;
+        Ok(Expr::Quantified(Box::new(Quantified { quantifier, variable, kind, condition })))
+    }
+
+    fn pick(&mut self) -> Parsed<Expr> {
+        let word = if self.sees(1, "with") || self.sees(1, "most") { None } else { Some(self.name("a rank")?) };
+        let kind = self.kind()?;
+        let mut anchor = |word| if self.eat(word) { self.path() } else { Ok(Expr::Actor) };
+        let rank = match word.as_deref() {
+            Some("nearest") => Rank::Nearest(anchor("to")?),
+            Some("farthest") => Rank::Farthest(anchor("from")?),
+            Some("first") => Rank::First,
+            Some("last") => Rank::Last,
+            Some("random") => Rank::Random,
+            _ => self.trailing_rank()?,
+        };
+        let filter = if self.eat("where") { Some(self.expr()?) } else { None };
+        Ok(Expr::Pick(Box::new(Pick { kind, rank, filter })))
+    }
+
+    fn trailing_rank(&mut self) -> Parsed<Rank> {
+        if self.eat("most") {
+            self.need("like")?;
+            self.need("(")?;
+            let pair =
+                |parser: &mut Self| Ok((parser.name("an attribute")?, parser.need(":").and_then(|()| parser.value())?));
+            return Ok(Rank::Like(self.list(")", pair)?.into_iter().collect::<Record>()));
+        }
+        if !self.eat("with") {
+            return Ok(Rank::Any);
+        }
+        self.need("the")?;
+        if self.eat("greatest") {
+            return self.path().map(Rank::Greatest);
+        }
+        if self.eat("least") { self.path().map(Rank::Least) } else { Err(self.expected("\"greatest\" or \"least\"")) }
+    }
+}

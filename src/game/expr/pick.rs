@@ -1,0 +1,129 @@
+use super::{Context, Expr, eval::Scope};
+use crate::game::{Entity, Name, Point, Record, Value, stable_hash};
+
+/// A way to pick out one entity: of a kind, passing a filter, best by a rank. Ties go to the one nearest the actor,
+/// and then to the first in the state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pick {
+    /// `None` is the kind `entity`, which is everything.
+    pub kind: Option<Name>,
+    pub rank: Rank,
+    pub filter: Option<Expr>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rank {
+    Any,
+    /// In the order in which the game lists its entities.
+    First,
+    Last,
+    Random,
+    Nearest(Expr),
+    Farthest(Expr),
+    Least(Expr),
+    Greatest(Expr),
+    /// Most similar to these attributes.
+    Like(Record),
+}
+
+impl Rank {
+    pub(super) fn operand(&self) -> Option<&Expr> {
+        match self {
+            Self::Nearest(expr) | Self::Farthest(expr) | Self::Least(expr) | Self::Greatest(expr) => Some(expr),
+            _ => None,
+        }
+    }
+
+    pub(super) fn operand_mut(&mut self) -> Option<&mut Expr> {
+        match self {
+            Self::Nearest(expr) | Self::Farthest(expr) | Self::Least(expr) | Self::Greatest(expr) => Some(expr),
+            _ => None,
+        }
+    }
+}
+
+impl From<Pick> for Expr {
+    fn from(pick: Pick) -> Self {
+        Self::Pick(Box::new(pick))
+    }
+}
+
+/// From 0 to 1: numbers by their ratio, anything else by being equal.
+pub fn likeness(a: &Value, b: &Value) -> f64 {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => 1.0 - (a - b).abs() / (a.abs() + b.abs() + 1.0),
+        _ => f64::from(a == b),
+    }
+}
+
+impl<'a> Context<'a> {
+    /// The entity that a description picks out from among those that `admit` lets in.
+    pub fn pick(&self, pick: &'a Pick, admit: impl FnMut(&'a Entity) -> bool) -> Option<&'a Entity> {
+        self.pick_in(pick, &Scope::default(), admit)
+    }
+
+    /// Where a rank puts each of these entities. Lower is better, and infinite where the rank cannot tell.
+    pub fn standings(&self, rank: &'a Rank, entities: &[&'a Entity]) -> Vec<f64> {
+        let scope = Scope::default();
+        let anchor = self.anchor(rank, &scope);
+        entities.iter().enumerate().map(|(place, entity)| self.standing(rank, anchor, place, entity, &scope)).collect()
+    }
+
+    pub(super) fn pick_in(
+        &self,
+        pick: &'a Pick,
+        scope: &Scope<'a, '_>,
+        mut admit: impl FnMut(&'a Entity) -> bool,
+    ) -> Option<&'a Entity> {
+        let (anchor, home) = (self.anchor(&pick.rank, scope), self.actor.and_then(|actor| actor.position));
+        let mut best: Option<((f64, f64), &Entity)> = None;
+        for (place, entity) in self.state.of_kind(pick.kind.as_ref()).enumerate() {
+            if pick.filter.as_ref().is_some_and(|filter| !self.eval_in(filter, &scope.with_it(entity)).holds()) {
+                continue;
+            }
+            let standing = (self.standing(&pick.rank, anchor, place, entity, scope), self.apart(home, entity));
+            if best.is_none_or(|(leading, _)| standing < leading) && admit(entity) {
+                best = Some((standing, entity));
+            }
+        }
+        best.map(|(_, entity)| entity)
+    }
+
+    fn anchor(&self, rank: &'a Rank, scope: &Scope<'a, '_>) -> Option<Point> {
+        match rank {
+            Rank::Nearest(anchor) | Rank::Farthest(anchor) => self.position(&self.eval_in(anchor, scope)),
+            _ => None,
+        }
+    }
+
+    fn apart(&self, from: Option<Point>, entity: &Entity) -> f64 {
+        from.zip(entity.position).map_or(f64::INFINITY, |(from, to)| self.metric.between(from, to))
+    }
+
+    fn standing(
+        &self,
+        rank: &'a Rank,
+        anchor: Option<Point>,
+        place: usize,
+        it: &'a Entity,
+        scope: &Scope<'a, '_>,
+    ) -> f64 {
+        let measure = |expr| self.eval_in(expr, &scope.with_it(it)).number().filter(|number| !number.is_nan());
+        match rank {
+            Rank::Any => 0.0,
+            Rank::First => place as f64,
+            Rank::Last => -(place as f64),
+            Rank::Random => {
+                let mixed = (stable_hash(&it.id) ^ self.luck).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 11) as f64
+            }
+            Rank::Nearest(_) => self.apart(anchor, it),
+            Rank::Farthest(_) => Some(-self.apart(anchor, it)).filter(|far| far.is_finite()).unwrap_or(f64::INFINITY),
+            Rank::Least(expr) => measure(expr).unwrap_or(f64::INFINITY),
+            Rank::Greatest(expr) => measure(expr).map_or(f64::INFINITY, |number| -number),
+            Rank::Like(model) => {
+                -model.iter().map(|(name, value)| likeness(value, &self.attribute(it, name).to_value())).sum::<f64>()
+            }
+        }
+    }
+}

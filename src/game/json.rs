@@ -1,0 +1,94 @@
+//! What all our JSON files share: a format tag, and errors that name the place.
+
+use serde::{Deserialize, Serializer, de::DeserializeOwned};
+use serde_json::error::Category;
+
+use super::Error;
+
+/// A kind of file and the newest version of it that this build reads and writes.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    pub kind: &'static str,
+    pub version: u32,
+}
+
+impl Format {
+    /// As in `playact-game/1`.
+    pub fn tag(self) -> String {
+        format!("playact-{}/{}", self.kind, self.version)
+    }
+
+    /// Reads a whole document. The tag is checked first, so that a foreign or newer file is called that.
+    pub fn parse<T: DeserializeOwned>(self, text: &str) -> Result<T, Error> {
+        #[derive(Deserialize)]
+        struct Tagged {
+            format: Option<serde_json::Value>,
+        }
+
+        let text = text.trim_start_matches('\u{feff}');
+        if text.trim().is_empty() {
+            return Err(Error::new(format!("the file is empty, where a Playact {} was expected", self.kind)));
+        }
+        if !text.trim_start().starts_with('{') {
+            return Err(Error::new(format!("this is not a Playact {}, which starts with {{", self.kind)).at("line 1"));
+        }
+        // Only the first value, so that a trace given in place of another file is recognised by its header.
+        let mut first = serde_json::Deserializer::from_str(text);
+        let tagged = Tagged::deserialize(&mut first).map_err(|error| located(&error, 1))?;
+        self.check(tagged.format.as_ref().and_then(|tag| tag.as_str())).map_err(|error| error.at("\"format\""))?;
+        serde_json::from_str(text).map_err(|error| located(&error, 1))
+    }
+
+    fn check(self, tag: Option<&str>) -> Result<(), Error> {
+        let Some((kind, version)) = tag.and_then(|tag| tag.strip_prefix("playact-")?.split_once('/')) else {
+            return Err(Error::new(format!("this is not a Playact {}, whose format is \"{}\"", self.kind, self.tag())));
+        };
+        if kind != self.kind {
+            return Err(Error::new(format!("this is a Playact {kind}, where a {} was expected", self.kind)));
+        }
+        match version.parse::<u32>() {
+            Ok(version) if version > self.version => Err(Error::new(format!(
+                "version {version} is newer than this Playact, which reads up to version {}; update Playact",
+                self.version
+            ))),
+            Ok(1..) => Ok(()),
+            _ => Err(Error::new(format!("\"{version}\" is not a version"))),
+        }
+    }
+}
+
+/// A JSON error with its place, in text that starts on `first_line` of its file.
+pub fn located(error: &serde_json::Error, first_line: usize) -> Error {
+    let line = (first_line + error.line()).saturating_sub(1);
+    unlocated(error).at(format!("line {line}, column {}", error.column()))
+}
+
+/// A JSON error's cause alone.
+pub fn unlocated(error: &serde_json::Error) -> Error {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    match error.classify() {
+        Category::Eof => Error::new("the text stops in the middle of a value; it may have been cut short"),
+        Category::Syntax => Error::new(format!("this is not valid JSON: {cause}")),
+        Category::Data | Category::Io => Error::new(cause),
+    }
+}
+
+/// Writes a whole number without a fraction, as games write theirs.
+pub fn number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if value.fract() == 0.0 && value.abs() < 9e15 {
+        serializer.serialize_i64(*value as i64)
+    } else {
+        serializer.serialize_f64(*value)
+    }
+}
+
+/// For `skip_serializing_if`.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// One line of JSON. Our types have text keys only, so writing them cannot fail.
+pub fn line(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}

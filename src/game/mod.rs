@@ -1,0 +1,30 @@
+//! What every game has in common: states, actions, goals, and the language that speaks of them.
+
+mod action;
+mod activity;
+mod call;
+mod definition;
+mod entity;
+mod error;
+pub mod expr;
+pub mod json;
+mod name;
+mod point;
+mod state;
+mod state_reader;
+mod tick;
+mod value;
+
+pub use action::Action;
+pub use activity::{Doing, History};
+pub use call::Call;
+pub use definition::{ActionType, Cost, Derived, Game, GoalType, KindStyle, Param, ParamType};
+pub use entity::{Entity, Record};
+pub use error::{Error, did_you_mean};
+pub use expr::{Context, Expr};
+pub use name::{Name, Names, stable_hash};
+pub use point::{Metric, Point};
+pub use state::{State, Terrain};
+pub use state_reader::{RawState, StateReader};
+pub use tick::{Ended, Tick};
+pub use value::Value;

@@ -1,0 +1,171 @@
+use std::{cmp::Ordering, collections::HashMap, fmt, hash::Hash, ops::Deref, sync::Arc};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// Shared text that is cheap to clone and to compare: an id, a kind, an attribute's name or a text value.
+///
+/// A name carries its own key in place of an index into a table, so that names from a library, a trace and a
+/// running game compare with no table between them.
+#[derive(Clone)]
+pub struct Name {
+    key: u64,
+    text: Arc<Box<str>>,
+}
+
+/// Marks a key that is a hash. A name of up to seven bytes is its own key.
+const HASHED: u64 = 0xff << 56;
+
+impl Name {
+    pub fn new(text: &str) -> Self {
+        Self { key: key_of(text), text: Arc::new(text.into()) }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Equal names have equal keys.
+    pub(crate) fn key(&self) -> u64 {
+        self.key
+    }
+}
+
+pub(super) fn key_of(text: &str) -> u64 {
+    if text.len() > 7 {
+        return stable_hash(text) | HASHED;
+    }
+    text.bytes().fold(0, |key, byte| key << 8 | u64::from(byte)) | (text.len() as u64) << 56
+}
+
+/// FNV-1a. Stored ids are made from it, so it may never change, which the standard hashers do not promise.
+pub fn stable_hash(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
+impl PartialEq for Name {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key && (self.key < HASHED || Arc::ptr_eq(&self.text, &other.text) || self.text == other.text)
+    }
+}
+
+impl Eq for Name {}
+
+impl PartialEq<str> for Name {
+    fn eq(&self, other: &str) -> bool {
+        self.as_str() == other
+    }
+}
+
+impl PartialEq<&str> for Name {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other.as_str())
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Name {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
+
+impl Default for Name {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self::new(&text)
+    }
+}
+
+impl From<&Name> for Name {
+    fn from(name: &Name) -> Self {
+        name.clone()
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self)
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(f)
+    }
+}
+
+impl Serialize for Name {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+
+        impl de::Visitor<'_> for Visitor {
+            type Value = Name;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("text or a whole number")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Name, E> {
+                Ok(text.into())
+            }
+
+            fn visit_u64<E>(self, number: u64) -> Result<Name, E> {
+                Ok(number.to_string().into())
+            }
+
+            fn visit_i64<E>(self, number: i64) -> Result<Name, E> {
+                Ok(number.to_string().into())
+            }
+        }
+
+        deserializer.deserialize_any(Visitor)
+    }
+}
+
+/// Interns names, so that a long trace holds each once.
+#[derive(Clone, Debug, Default)]
+pub struct Names(HashMap<u64, Name>);
+
+impl Names {
+    pub fn intern(&mut self, text: &str) -> Name {
+        let known = self.0.entry(key_of(text)).or_insert_with(|| Name::new(text));
+        if known == text { known.clone() } else { Name::new(text) }
+    }
+}

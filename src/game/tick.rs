@@ -1,0 +1,57 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Record, State};
+
+/// What a game reports at one moment.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tick {
+    /// In any unit, as long as it never runs backwards and is the one that the demonstrations used.
+    pub time: f64,
+    pub state: State,
+    /// The actions that finished or failed since the last tick. A replaced action is not reported.
+    pub ended: Vec<Ended>,
+    /// What happened since the last tick. Each has a `name`, and any other attributes.
+    pub events: Vec<Record>,
+}
+
+impl Tick {
+    pub fn new(time: impl Into<f64>, state: State) -> Self {
+        Self { time: time.into(), state, ended: Vec::new(), events: Vec::new() }
+    }
+
+    /// Reports that an actor's action is over, and whether it worked.
+    #[must_use]
+    pub fn with_ended(mut self, actor: impl Into<Name>, ok: bool) -> Self {
+        self.ended.push(Ended::new(actor, ok));
+        self
+    }
+
+    /// Reports an event, such as something said or a door slammed.
+    #[must_use]
+    pub fn with_event(mut self, name: &str, mut attributes: Record) -> Self {
+        attributes.set("name", name);
+        self.events.push(attributes);
+        self
+    }
+}
+
+/// The end of an actor's action.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(expecting = "an ended action: an object with \"actor\" and \"ok\"")]
+#[non_exhaustive]
+pub struct Ended {
+    pub actor: Name,
+    #[serde(default = "worked")]
+    pub ok: bool,
+}
+
+fn worked() -> bool {
+    true
+}
+
+impl Ended {
+    pub fn new(actor: impl Into<Name>, ok: bool) -> Self {
+        Self { actor: actor.into(), ok }
+    }
+}

@@ -1,0 +1,34 @@
+//! Playact's runtime.
+
+mod game;
+mod learn;
+mod library;
+mod planner;
+mod trace;
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod exchange;
+#[cfg(feature = "ide")]
+mod ide;
+#[cfg(feature = "cli")]
+mod project;
+#[cfg(feature = "cli")]
+mod sandbox;
+
+/// The way in for the binary, the tests and the benchmarks. No promise covers it.
+#[doc(hidden)]
+pub mod internal {
+    macro_rules! expose {
+        ($($name:ident),*) => {
+            $(pub mod $name { pub use crate::$name::*; })*
+        };
+    }
+
+    expose!(game, learn, library, planner, trace);
+    #[cfg(feature = "cli")]
+    expose!(cli, exchange, project, sandbox);
+    #[cfg(feature = "ide")]
+    expose!(ide);
+}

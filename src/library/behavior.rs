@@ -1,0 +1,69 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Id, Situation, Step};
+use crate::game::{Expr, Name};
+
+/// One way to reach a goal: what a group of like cases have in common.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Behavior {
+    pub id: Id,
+    pub goal: Name,
+    /// It is tried only while this holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub precondition: Option<Expr>,
+    /// It fails as soon as this does not hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alive: Option<Expr>,
+    /// Most urgent first. Their order in time is in each step's `after`.
+    pub steps: Vec<Step>,
+    /// How many cases it was drawn from.
+    pub demonstrations: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<Id>,
+    /// Where those cases began, which is what retrieval compares.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub situations: Vec<Situation>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Question>,
+}
+
+/// A choice that the demonstrations leave open.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub step: Id,
+    /// What the step uses.
+    pub taken: Expr,
+    /// What fits the demonstrations as well.
+    pub other: Expr,
+    /// What to demonstrate to settle it.
+    pub advice: String,
+}
+
+impl Behavior {
+    pub fn step(&self, id: Id) -> Option<&Step> {
+        self.steps.iter().find(|step| step.id == id)
+    }
+
+    /// The goals that its steps call, each once.
+    pub fn subgoals(&self) -> Vec<&Name> {
+        let mut goals = Vec::new();
+        for goal in self.steps.iter().filter_map(|step| step.task.goal()) {
+            if !goals.contains(&goal) {
+                goals.push(goal);
+            }
+        }
+        goals
+    }
+
+    /// The partial order of the steps, which are its nodes by their places. An edge leads to the later step.
+    pub fn order(&self) -> petgraph::graph::DiGraph<Id, ()> {
+        let mut order = petgraph::graph::DiGraph::new();
+        let nodes: Vec<_> = self.steps.iter().map(|step| order.add_node(step.id)).collect();
+        for (step, node) in self.steps.iter().zip(&nodes) {
+            for earlier in step.after.iter().filter_map(|id| self.steps.iter().position(|other| other.id == *id)) {
+                order.add_edge(nodes[earlier], *node, ());
+            }
+        }
+        order
+    }
+}

@@ -1,0 +1,117 @@
+//! What learning makes and the planner runs: behaviors, the cases that they were drawn from, and their script.
+
+mod behavior;
+mod case;
+mod edits;
+mod id;
+mod outcome;
+pub mod script;
+mod situation;
+mod step;
+mod validate;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use behavior::{Behavior, Question};
+pub use case::{Case, CaseStep, Deed, Moment, Snapshot};
+pub use edits::Edits;
+pub use id::Id;
+pub use outcome::Outcome;
+pub use situation::Situation;
+pub use step::{Argument, Evidence, Performer, Step, Task};
+
+use crate::game::{
+    Call, Error, Game, Metric, Name, State,
+    json::{self, Format},
+};
+
+/// Everything learned for one game. It runs with no other file beside it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Library {
+    pub game: Game,
+    /// The goal of the top behavior, which calls the rest.
+    pub top: Option<Call>,
+    /// What `nearest` measures.
+    pub nearest: Metric,
+    /// Callers before those that they call.
+    pub behaviors: Vec<Behavior>,
+    /// The author's word, which learning again leaves alone.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub edits: Edits,
+    /// How behaviors fared, which learning again leaves alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outcomes: Vec<Outcome>,
+    /// The demonstrations as they were given. Decisions need neither these nor `states`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<Case>,
+    /// By trace, the states in which the cases' steps were shown.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty", with = "case::snapshots")]
+    pub states: BTreeMap<String, Vec<Snapshot>>,
+}
+
+impl Library {
+    pub const FORMAT: Format = Format { kind: "library", version: 1 };
+
+    /// A library that knows no behavior, and so does nothing.
+    pub fn empty(game: Game) -> Self {
+        Self { top: game.root_goal(), nearest: game.nearest.unwrap_or_default(), game, ..Self::default() }
+    }
+
+    /// Reads a library file, and refuses one with any of [`Self::problems`].
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        let library: Self = Self::FORMAT.parse(text)?;
+        library.problems().into_iter().next().map_or(Ok(library), Err)
+    }
+
+    /// A line for each behavior, case and trace, so that a change shows as a small difference.
+    pub fn to_json(&self) -> String {
+        let serde_json::Value::Object(parts) = serde_json::to_value(self).unwrap_or_default() else {
+            return String::new();
+        };
+        let lines = parts.iter().map(|(key, part)| match part.as_array().filter(|items| !items.is_empty()) {
+            Some(items) => format!("\"{key}\": [\n{}\n]", items.iter().map(json::line).collect::<Vec<_>>().join(",\n")),
+            None => format!("\"{key}\": {part}"),
+        });
+        format!("{{\n\"format\": \"{}\",\n{}\n}}\n", Self::FORMAT.tag(), lines.collect::<Vec<_>>().join(",\n"))
+    }
+
+    /// The library that a game ships: it decides exactly as this one does, without the demonstrations.
+    #[must_use]
+    pub fn for_shipping(&self) -> Self {
+        let mut shipped = Self { cases: Vec::new(), states: BTreeMap::new(), ..self.clone() };
+        for behavior in &mut shipped.behaviors {
+            behavior.cases.clear();
+            behavior.questions.clear();
+            behavior.steps.iter_mut().for_each(|step| step.sources.clear());
+        }
+        shipped
+    }
+
+    /// Takes over from an earlier library what learning does not make again.
+    pub fn inherit(&mut self, earlier: &Self) {
+        self.edits = earlier.edits.clone();
+        self.outcomes = earlier.outcomes.clone();
+    }
+
+    /// The behaviors as they run: with the author's edits, and without those that are switched off.
+    pub fn edited_behaviors(&self) -> Vec<Behavior> {
+        self.behaviors.iter().filter_map(|behavior| self.edits.apply(behavior)).collect()
+    }
+
+    pub fn behaviors_for<'a>(&'a self, goal: &'a Name) -> impl Iterator<Item = &'a Behavior> {
+        self.behaviors.iter().filter(move |behavior| behavior.goal == *goal)
+    }
+
+    pub fn case(&self, id: Id) -> Option<&Case> {
+        self.cases.iter().find(|case| case.id == id)
+    }
+
+    /// The state in which something was shown.
+    pub fn state_at(&self, moment: &Moment) -> Option<&State> {
+        let snapshots = self.states.get(moment.trace.as_str())?;
+        let place = snapshots.binary_search_by_key(&moment.entry, |snapshot| snapshot.entry).ok()?;
+        Some(&snapshots[place].state)
+    }
+}

@@ -1,0 +1,140 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Id, Moment};
+use crate::game::{Expr, Game, Name, Param, json};
+
+/// One line of a behavior.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub id: Id,
+    pub task: Task,
+    /// One for each parameter of the task.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<Argument>,
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub by: Performer,
+    /// A step that repeats starts whenever this holds. Any other is skipped if it does not hold when its turn comes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guard: Option<Expr>,
+    /// A step that does not repeat waits for its guard to hold, and is not skipped.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub waits: bool,
+    /// A standing rule: it starts again and again, for every actor that fits.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub repeat: bool,
+    /// It takes its actor from a less urgent step.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub interrupt: bool,
+    /// While it runs, it changes over whenever its descriptions pick out another entity.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub retarget: bool,
+    /// While it runs, it gives way to any other rule once its guard stops holding.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub yields: bool,
+    /// How often it is taken when it could be. Otherwise the turn passes to the next step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chance: Option<f64>,
+    /// The steps that must be over before it starts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<Id>,
+    /// Of the moments at which it would start, how many the demonstrator agreed with.
+    #[serde(default)]
+    pub evidence: Evidence,
+    /// The moments that taught it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Moment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Task {
+    Action(Name),
+    Goal(Name),
+    /// A pause, in the game's unit of time.
+    Wait(f64),
+}
+
+/// How a step finds one of its arguments.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Argument {
+    pub description: Expr,
+    /// What later steps call the value that it was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alias: Option<Name>,
+    /// How many of the demonstrated arguments the description picks out.
+    #[serde(default)]
+    pub evidence: Evidence,
+}
+
+/// Who carries out a step.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Performer {
+    /// The actor that pursues the goal, or for a team's goal, whichever is free.
+    #[default]
+    Anyone,
+    /// An actor of one of these kinds.
+    Kinds(Vec<Name>),
+    /// The actor that a description picks out.
+    Described(Expr),
+    /// No one actor: a subgoal whose own steps choose theirs.
+    Team,
+}
+
+/// Moments of the demonstrations that agree and disagree with something learned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub support: usize,
+    pub against: usize,
+}
+
+impl Step {
+    /// A step that runs once, for anyone, with no guard.
+    pub fn new(id: Id, task: Task, descriptions: impl IntoIterator<Item = Expr>) -> Self {
+        let argument = |description| Argument { description, alias: None, evidence: Evidence::default() };
+        Self {
+            id,
+            task,
+            args: descriptions.into_iter().map(argument).collect(),
+            by: Performer::Anyone,
+            guard: None,
+            waits: false,
+            repeat: false,
+            interrupt: false,
+            retarget: false,
+            yields: false,
+            chance: None,
+            after: Vec::new(),
+            evidence: Evidence::default(),
+            sources: Vec::new(),
+        }
+    }
+
+    /// Its descriptions and its guard.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let actor = if let Performer::Described(actor) = &self.by { Some(actor) } else { None };
+        self.args.iter().map(|arg| &arg.description).chain(&self.guard).chain(actor)
+    }
+}
+
+impl Task {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Action(name) | Self::Goal(name) => name,
+            Self::Wait(_) => "Wait",
+        }
+    }
+
+    pub fn goal(&self) -> Option<&Name> {
+        if let Self::Goal(goal) = self { Some(goal) } else { None }
+    }
+
+    /// `None` if the game has no such action or goal.
+    pub fn params<'a>(&self, game: &'a Game) -> Option<&'a [Param]> {
+        match self {
+            Self::Action(name) => game.action(name).map(|action| &*action.params),
+            Self::Goal(name) => game.goal(name).map(|goal| &*goal.params),
+            Self::Wait(_) => Some(&[]),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+use super::{Behavior, Library, Performer, Step, Task};
+use crate::game::{Error, Game, Name};
+
+impl Library {
+    /// Everything that would keep this library from running.
+    pub fn problems(&self) -> Vec<Error> {
+        let mut problems: Vec<Error> = self.game.problems().into_iter().map(|error| error.at("\"game\"")).collect();
+        problems.extend(self.problems_in(&self.game));
+        problems
+    }
+
+    /// Everything in the behaviors that does not fit a game, such as a later version of their own.
+    pub fn problems_in(&self, game: &Game) -> Vec<Error> {
+        let mut problems: Vec<Error> =
+            self.top.iter().filter_map(|top| game.conform_goal(top).err()).map(|error| error.at("\"top\"")).collect();
+        for behavior in self.edited_behaviors() {
+            let place = format!("behavior {} ({})", behavior.goal, behavior.id);
+            problems.extend(behavior_problems(&behavior, game).into_iter().map(|error| error.at(&place)));
+        }
+        problems
+    }
+}
+
+fn behavior_problems(behavior: &Behavior, game: &Game) -> Vec<Error> {
+    let Some(goal) = game.goal(&behavior.goal) else {
+        return vec![Error::new(format!("{} has no goal called {}", game.name, behavior.goal))];
+    };
+    let aliases = behavior.steps.iter().flat_map(|step| &step.args).filter_map(|arg| arg.alias.clone());
+    let names: Vec<Name> = goal.params.iter().map(|param| param.name.clone()).chain(aliases).collect();
+    let mut problems = Vec::new();
+    for (place, step) in behavior.steps.iter().enumerate() {
+        let causes = step_problems(behavior, step, &names, game);
+        problems.extend(causes.into_iter().map(|cause| Error::new(cause).at(format!("step {}", place + 1))));
+    }
+    if petgraph::algo::is_cyclic_directed(&behavior.order()) {
+        problems.push(Error::new("its steps wait for one another in a circle"));
+    }
+    problems
+}
+
+fn step_problems(behavior: &Behavior, step: &Step, names: &[Name], game: &Game) -> Vec<String> {
+    let mut causes = Vec::new();
+    let name = step.task.name();
+    match step.task.params(game) {
+        None if step.task.goal().is_some() => causes.push(format!("{} has no goal called {name}", game.name)),
+        None => causes.push(format!("{} has no action called {name}", game.name)),
+        Some(params) if params.len() != step.args.len() => {
+            causes.push(format!("{name} takes {} arguments, and is given {}", params.len(), step.args.len()));
+        }
+        Some(_) => {}
+    }
+    if step.by == Performer::Team && matches!(step.task, Task::Action(_)) {
+        causes.push(format!("{name} is an action, which needs an actor and cannot be given to the team"));
+    }
+    if step.chance.is_some_and(|chance| !(0.0..=1.0).contains(&chance)) {
+        causes.push("its chance is not between 0 and 1".into());
+    }
+    if behavior.steps.iter().filter(|other| other.id == step.id).count() > 1 {
+        causes.push(format!("another step has the id {} too", step.id));
+    }
+    let missing = step.after.iter().filter(|id| behavior.step(**id).is_none());
+    causes.extend(missing.map(|id| format!("it comes after {id}, which is no step of this behavior")));
+    for expr in step.expressions() {
+        let unknown = expr.unknown_names(names).into_iter();
+        causes.extend(unknown.map(|name| format!("\"{expr}\" speaks of {name}, which is not a parameter")));
+    }
+    causes
+}

@@ -1,0 +1,100 @@
+//! Reading and writing single files, with errors that name them.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+};
+
+use crate::{
+    game::{Error, Game},
+    library::Library,
+    trace::Trace,
+};
+
+pub const GAME_ENDING: &str = ".game.json";
+pub const TRACE_ENDING: &str = ".trace.jsonl";
+pub const LIBRARY_ENDING: &str = ".library.json";
+
+/// An error of the file system, in plain words.
+pub fn io_error(path: &Path, doing: &str, error: &io::Error) -> Error {
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file or folder".into(),
+        io::ErrorKind::IsADirectory => "it is a folder".into(),
+        io::ErrorKind::PermissionDenied => "permission is denied".into(),
+        io::ErrorKind::StorageFull => "the disk is full".into(),
+        _ => error.to_string(),
+    };
+    Error::new(format!("cannot {doing} it: {cause}")).in_file(path.display())
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    fs::read(path).map_err(|error| io_error(path, "read", &error))
+}
+
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    decode(read_bytes(path)?).map_err(|error| error.in_file(path.display()))
+}
+
+/// UTF-8, or UTF-16 with a byte-order mark, as Windows tools save it.
+pub fn decode(bytes: Vec<u8>) -> Result<String, Error> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
+        String::from_utf16(&units).map_err(|_| Error::new("it starts as UTF-16 text, and does not go on as such"))
+    };
+    match bytes.as_slice() {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [b'P', b'K', 3, 4, ..] => Err(Error::new("this is a zip archive, where text was expected")),
+        _ => match String::from_utf8(bytes) {
+            Ok(text) => Ok(text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text)),
+            Err(error) => {
+                let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                let line = good.iter().filter(|byte| **byte == b'\n').count() + 1;
+                Err(Error::new("this is not UTF-8 text; if it is text, save it as UTF-8").at(format!("line {line}")))
+            }
+        },
+    }
+}
+
+/// Replaces a file in one step, so that a reader or a crash finds either all of the old or all of the new.
+pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
+    let write = || -> io::Result<()> {
+        // A device or a pipe cannot be replaced, only written to.
+        if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
+            return fs::write(path, contents);
+        }
+        // Through a link, so that the link stays one.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // Made like any new file, where a temporary one would be readable by its owner alone.
+        let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+        if let Ok(old) = fs::metadata(&path) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(contents.as_ref())?;
+        file.as_file().sync_all()?;
+        file.persist(&path).map(drop).map_err(|refusal| refusal.error)
+    };
+    write().map_err(|error| io_error(path, "write", &error))
+}
+
+/// A file's name without any of our endings.
+pub fn stem(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let bare = [GAME_ENDING, TRACE_ENDING, LIBRARY_ENDING].iter().find_map(|ending| name.strip_suffix(ending));
+    bare.map_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into(), String::from)
+}
+
+pub fn load_game(path: &Path) -> Result<Game, Error> {
+    Game::from_json(&read_text(path)?).map_err(|error| error.in_file(path.display()))
+}
+
+pub fn load_trace(path: &Path) -> Result<Trace, Error> {
+    Trace::from_jsonl(&stem(path), &read_text(path)?).map_err(|error| error.in_file(path.display()))
+}
+
+pub fn load_library(path: &Path) -> Result<Library, Error> {
+    Library::from_json(&read_text(path)?).map_err(|error| error.in_file(path.display()))
+}

@@ -1,0 +1,3 @@
+//! The project folder on disk.
+
+pub mod files;

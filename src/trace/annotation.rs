@@ -1,0 +1,40 @@
+use serde::{Deserialize, Serialize};
+
+use super::ActionId;
+use crate::game::Call;
+
+/// A goal that an action serves, or is thought to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Annotation {
+    pub goal: Call,
+    pub status: Status,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    /// Written or accepted by the author.
+    Authored,
+    /// Proposed, and learned from only when suggestions are asked for.
+    Suggested,
+    /// Turned down, and never proposed again for this action.
+    Rejected,
+}
+
+/// What a relation between two goal intervals means for a behavior.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Link {
+    /// The first is done before the second starts.
+    Sequence,
+    Parallel,
+    /// The first is a subgoal of the second.
+    Subgoal,
+}
+
+/// The author's word on how two goal intervals relate. Each is named by its goal and one of its actions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Override {
+    pub first: (Call, ActionId),
+    pub second: (Call, ActionId),
+    pub link: Link,
+}

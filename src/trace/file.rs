@@ -1,0 +1,179 @@
+//! A trace as JSON Lines. Each line can be read and written by itself, so that a recording is stored as it goes.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ActionId, Annotation, Entry, Header, Shown, Status, Trace};
+use crate::game::{
+    Action, Call, Ended, Error, Name, RawState, Record, State, StateReader, Tick, Value,
+    json::{self, Format},
+};
+
+pub const FORMAT: Format = Format { kind: "trace", version: 1 };
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "an entry: an object with \"time\" and \"state\"")]
+struct EntryLine<S> {
+    #[serde(serialize_with = "json::number")]
+    time: f64,
+    state: S,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ended: Vec<Ended>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    events: Vec<Record>,
+    #[serde(default)]
+    actions: Vec<ActionLine>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    image: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "an action: an object with \"actor\" and \"name\"")]
+struct ActionLine {
+    id: Option<ActionId>,
+    actor: Name,
+    name: Name,
+    #[serde(default)]
+    args: Record,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    goals: Vec<Call>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    suggested: Vec<Call>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rejected: Vec<Call>,
+}
+
+/// Reads entries one line at a time, from a file or from a game.
+#[derive(Clone, Debug, Default)]
+pub struct EntryReader {
+    states: StateReader,
+    time: Option<f64>,
+    ids: HashSet<ActionId>,
+    next_id: u32,
+}
+
+impl EntryReader {
+    /// A line that is refused leaves the reader as it was.
+    pub fn read(&mut self, line: &str) -> Result<Entry, Error> {
+        let EntryLine::<RawState<'_>> { time, state, ended, events, actions, image } = serde_json::from_str(line)
+            .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
+        if let Some(before) = self.time.filter(|before| time < *before) {
+            return Err(Error::new(format!("time runs backwards, from {before} to {time}")));
+        }
+        if events.iter().any(|event| event.get("name").and_then(Value::as_text).is_none()) {
+            return Err(Error::new("an event needs a \"name\", as text"));
+        }
+        let state = self.states.read(state)?;
+        self.time = Some(time);
+        let actions = actions.into_iter().map(|line| self.shown(line)).collect();
+        Ok(Entry { tick: Tick { time, state, ended, events }, actions, image })
+    }
+
+    /// Lets time start again, as for a new level.
+    pub fn restart(&mut self) {
+        *self = Self::default();
+    }
+
+    /// An action without an id, or with one that is taken, gets the next free one.
+    fn shown(&mut self, line: ActionLine) -> Shown {
+        let mut id = line.id.unwrap_or(ActionId(self.next_id));
+        while !self.ids.insert(id) {
+            id = ActionId(self.next_id);
+            self.next_id = self.next_id.wrapping_add(1);
+        }
+        self.next_id = self.next_id.max(id.0.saturating_add(1));
+        let lists =
+            [(line.goals, Status::Authored), (line.suggested, Status::Suggested), (line.rejected, Status::Rejected)];
+        let annotations = lists
+            .into_iter()
+            .flat_map(|(goals, status)| goals.into_iter().map(move |goal| Annotation { goal, status }));
+        let action = Action { actor: line.actor, name: line.name, args: line.args };
+        Shown { id, action, annotations: annotations.collect() }
+    }
+}
+
+/// Writes entries one line at a time, each state as its changes from the last.
+#[derive(Clone, Debug, Default)]
+pub struct EntryWriter {
+    last: Option<State>,
+}
+
+impl EntryWriter {
+    /// The entry's line, with its line break.
+    pub fn line(&mut self, entry: &Entry) -> String {
+        let Tick { time, state, ended, events } = &entry.tick;
+        let actions = entry.actions.iter().map(|shown| {
+            let goals = |status| shown.with_status(status).cloned().collect();
+            ActionLine {
+                id: Some(shown.id),
+                actor: shown.action.actor.clone(),
+                name: shown.action.name.clone(),
+                args: shown.action.args.clone(),
+                goals: goals(Status::Authored),
+                suggested: goals(Status::Suggested),
+                rejected: goals(Status::Rejected),
+            }
+        });
+        let last = self.last.replace(state.clone());
+        json::line(&EntryLine {
+            time: *time,
+            state: state.written_after(last.as_ref()),
+            ended: ended.clone(),
+            events: events.clone(),
+            actions: actions.collect(),
+            image: entry.image.clone(),
+        }) + "\n"
+    }
+}
+
+impl Header {
+    pub fn from_line(line: &str) -> Result<Self, Error> {
+        let mut header: Self = FORMAT.parse(line)?;
+        header.other.shift_remove("format");
+        Ok(header)
+    }
+
+    /// With its line break.
+    pub fn line(&self) -> String {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            format: String,
+            #[serde(flatten)]
+            header: &'a Header,
+        }
+
+        json::line(&Line { format: FORMAT.tag(), header: self }) + "\n"
+    }
+}
+
+impl Trace {
+    /// Reads a whole trace, and refuses one with a bad line.
+    pub fn from_jsonl(name: &str, text: &str) -> Result<Self, Error> {
+        let (trace, problems) = Self::salvage(name, text)?;
+        problems.into_iter().next().map_or(Ok(trace), Err)
+    }
+
+    /// Reads the lines that can be read, and says what is wrong with the others.
+    pub fn salvage(name: &str, text: &str) -> Result<(Self, Vec<Error>), Error> {
+        let text = text.trim_start_matches('\u{feff}');
+        let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+        let first = lines.next().map_or("", |(_, line)| line);
+        // Another of our files has its format on a later line, and reading it whole says what it is.
+        let header = Header::from_line(if first.trim() == "{" { text } else { first })?;
+        let (mut trace, mut problems) = (Self { name: name.into(), header, entries: Vec::new() }, Vec::new());
+        let mut reader = EntryReader::default();
+        for (number, line) in lines {
+            match reader.read(line) {
+                Ok(entry) => trace.entries.push(entry),
+                Err(error) => problems.push(error.at(format!("line {number}"))),
+            }
+        }
+        Ok((trace, problems))
+    }
+
+    pub fn to_jsonl(&self) -> String {
+        let mut writer = EntryWriter::default();
+        self.entries.iter().fold(self.header.line(), |text, entry| text + &writer.line(entry))
+    }
+}

@@ -1,0 +1,143 @@
+//! Demonstrations: what was done, in which state, and for which goals.
+
+mod annotation;
+mod file;
+mod spans;
+
+use serde::{Deserialize, Serialize};
+
+pub use annotation::{Annotation, Link, Override, Status};
+pub use file::{EntryReader, EntryWriter, FORMAT};
+pub use spans::{Ending, Span};
+
+use crate::game::{Action, Call, Error, Game, Name, Tick};
+
+/// One demonstration.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trace {
+    /// What cases call it: its file's name without the ending. It is not stored in the file.
+    pub name: String,
+    pub header: Header,
+    pub entries: Vec<Entry>,
+}
+
+/// The first line of a trace.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub game: Name,
+    /// Where the demonstration came from, in words.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub about: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<Override>,
+    /// Whatever else the game wrote, kept as it is.
+    #[serde(flatten)]
+    pub other: serde_json::Map<String, serde_json::Value>,
+}
+
+/// One moment. Without actions, it is one at which the demonstrator chose to do nothing new.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entry {
+    /// Its state is the one in which the actions were chosen.
+    pub tick: Tick,
+    pub actions: Vec<Shown>,
+    /// A screenshot, relative to the trace's file.
+    pub image: Option<String>,
+}
+
+/// An action that was demonstrated, and why.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shown {
+    pub id: ActionId,
+    pub action: Action,
+    /// Outermost first.
+    pub annotations: Vec<Annotation>,
+}
+
+/// Names an action within its trace, whatever is added to or taken from the trace later.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ActionId(pub u32);
+
+impl Shown {
+    pub fn new(id: ActionId, action: Action) -> Self {
+        Self { id, action, annotations: Vec::new() }
+    }
+
+    /// The goals that the author wrote or accepted.
+    pub fn goals(&self) -> impl Iterator<Item = &Call> {
+        self.with_status(Status::Authored)
+    }
+
+    pub fn with_status(&self, status: Status) -> impl Iterator<Item = &Call> {
+        self.annotations.iter().filter(move |annotation| annotation.status == status).map(|annotation| &annotation.goal)
+    }
+
+    /// Gives a goal this status, adding the goal if the action does not have it.
+    pub fn annotate(&mut self, goal: Call, status: Status) {
+        match self.annotations.iter_mut().find(|annotation| annotation.goal == goal) {
+            Some(annotation) => annotation.status = status,
+            None => self.annotations.push(Annotation { goal, status }),
+        }
+    }
+}
+
+impl Trace {
+    pub fn new(name: impl Into<String>, game: impl Into<Name>) -> Self {
+        Self { name: name.into(), header: Header { game: game.into(), ..Header::default() }, entries: Vec::new() }
+    }
+
+    /// Every action in order, with the index of its entry.
+    pub fn actions(&self) -> impl Iterator<Item = (usize, &Shown)> {
+        self.entries.iter().enumerate().flat_map(|(index, entry)| entry.actions.iter().map(move |shown| (index, shown)))
+    }
+
+    pub fn actions_mut(&mut self) -> impl Iterator<Item = &mut Shown> {
+        self.entries.iter_mut().flat_map(|entry| &mut entry.actions)
+    }
+
+    /// Every goal and argument that does not fit the game. Actions that the game does not have are left to
+    /// [`Self::retired_actions`].
+    pub fn problems(&self, game: &Game) -> Vec<Error> {
+        if self.header.game != game.name {
+            let cause = format!("this is a trace of {}, and the game is {}", self.header.game, game.name);
+            return vec![Error::new(cause).at("line 1")];
+        }
+        let mut problems = Vec::new();
+        for (index, shown) in self.actions() {
+            let (tick, action) = (&self.entries[index].tick, &shown.action);
+            let mut report = |error: Error| {
+                problems.push(error.at(format!(
+                    "line {} (time {}), {} by {}",
+                    index + 2,
+                    tick.time,
+                    action.name,
+                    action.actor
+                )));
+            };
+            if tick.state.entity(&action.actor).is_none() {
+                report(Error::new(format!("the state has no entity {}", action.actor)));
+            }
+            if game.action(&action.name).is_some() {
+                game.conform_action(action).err().into_iter().for_each(&mut report);
+            }
+            shown.goals().filter_map(|goal| game.conform_goal(goal).err()).for_each(report);
+        }
+        problems
+    }
+
+    /// The actions shown here that the game does not have. Learning passes over them, so that removing an action
+    /// from a game does not spoil its traces.
+    pub fn retired_actions(&self, game: &Game) -> Vec<Name> {
+        let names = self.actions().map(|(_, shown)| &shown.action.name).filter(|name| game.action(name).is_none());
+        names.cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Gives ids their one form (`7` becomes `"7"`) in every goal that fits the game, so that equal goals compare equal.
+    pub fn conform(&mut self, game: &Game) {
+        for annotation in self.actions_mut().flat_map(|shown| &mut shown.annotations) {
+            if let Ok(goal) = game.conform_goal(&annotation.goal) {
+                annotation.goal = goal;
+            }
+        }
+    }
+}

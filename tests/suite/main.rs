@@ -1,0 +1,7 @@
+//! Every integration test, in one binary so that it links once.
+
+#[cfg(feature = "ide")]
+mod ide;
+mod outside;
+mod rts;
+mod teach;
