@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Call, Name, Record, State, Value};
 
 /// What one actor is doing.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Doing {
     pub actor: Name,
     pub action: Call,

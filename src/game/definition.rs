@@ -135,6 +135,14 @@ impl Param {
         Self { name: name.into(), kind, choices: Vec::new() }
     }
 
+    /// What `chosen` means for a call: its first entity or position.
+    pub fn chosen<'a>(params: &[Self], args: &'a [Value]) -> Option<&'a Value> {
+        params
+            .iter()
+            .position(|param| matches!(param.kind, ParamType::Entity | ParamType::Position))
+            .and_then(|at| args.get(at))
+    }
+
     fn conform(&self, owner: &Name, value: &Value) -> Result<Value, Error> {
         let wrong = || Error::new(format!("{owner}'s {} must be {}, and {value} is not", self.name, self.kind));
         self.kind.conform(value).ok_or_else(wrong)

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Situation, Step};
-use crate::game::{Expr, Name};
+use crate::game::{Expr, Name, json};
 
 /// One way to reach a goal: what a group of like cases have in common.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,12 @@ pub struct Behavior {
     /// It fails as soon as this does not hold.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub alive: Option<Expr>,
+    /// Where this holds, it is tried before the goal's other behaviors.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suits: Option<Expr>,
+    /// It is over once its steps are done, since the goal's success condition follows only later.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub ends_early: bool,
     /// Most urgent first. Their order in time is in each step's `after`.
     pub steps: Vec<Step>,
     /// How many cases it was drawn from.
@@ -42,6 +48,12 @@ pub struct Question {
 impl Behavior {
     pub fn step(&self, id: Id) -> Option<&Step> {
         self.steps.iter().find(|step| step.id == id)
+    }
+
+    /// Every condition and description in it.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let own = [&self.precondition, &self.alive, &self.suits].into_iter().flatten();
+        own.chain(self.steps.iter().flat_map(Step::expressions))
     }
 
     /// The goals that its steps call, each once.

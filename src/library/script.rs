@@ -112,13 +112,19 @@ pub fn statement(step: &Step) -> String {
         Performer::Described(actor) => text += &format!(" by ({actor})"),
         Performer::Team => text += " by the team",
     }
+    step.unless.iter().for_each(|purpose| text += &format!(" unless {purpose}"));
     if step.retarget { text + ", retargeting" } else { text }
 }
 
 fn behavior_lines(library: &Library, behavior: &Behavior) -> Vec<Line> {
     let mut code = format!("behavior {}", heading(&library.game, behavior));
-    for (word, condition) in [("if", &behavior.precondition), ("while", &behavior.alive)] {
+    for (word, condition) in
+        [("preferred if", &behavior.suits), ("if", &behavior.precondition), ("while", &behavior.alive)]
+    {
         condition.iter().for_each(|condition| code += &format!(" {word} {condition}"));
+    }
+    if behavior.ends_early {
+        code += ", over when its steps are";
     }
     let mut comment =
         format!("{} demonstration{}", behavior.demonstrations, if behavior.demonstrations == 1 { "" } else { "s" });

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Moment};
-use crate::game::{Expr, Game, Name, Param, json};
+use crate::game::{Expr, Game, Name, Param, expr::Rank, json};
 
 /// One line of a behavior.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub struct Step {
     /// A step that repeats starts whenever this holds. Any other is skipped if it does not hold when its turn comes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guard: Option<Expr>,
+    /// The step's purpose. While this holds, there is no need for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unless: Option<Expr>,
     /// A step that does not repeat waits for its guard to hold, and is not skipped.
     #[serde(default, skip_serializing_if = "json::is_default")]
     pub waits: bool,
@@ -98,6 +101,7 @@ impl Step {
             args: descriptions.into_iter().map(argument).collect(),
             by: Performer::Anyone,
             guard: None,
+            unless: None,
             waits: false,
             repeat: false,
             interrupt: false,
@@ -110,10 +114,14 @@ impl Step {
         }
     }
 
-    /// Its descriptions and its guard.
+    pub fn is_random(&self) -> bool {
+        self.args.iter().any(|arg| matches!(&arg.description, Expr::Pick(pick) if pick.rank == Rank::Random))
+    }
+
+    /// Its descriptions and conditions.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let actor = if let Performer::Described(actor) = &self.by { Some(actor) } else { None };
-        self.args.iter().map(|arg| &arg.description).chain(&self.guard).chain(actor)
+        self.args.iter().map(|arg| &arg.description).chain(&self.guard).chain(&self.unless).chain(actor)
     }
 }
 

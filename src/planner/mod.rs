@@ -1,1 +1,258 @@
-//! .
+//! The case-based planner. It keeps a live goal tree for each agent, and holds no strategy of its own.
+//!
+//! A tick has two passes over each tree, repeated until nothing changes. `settle` takes in what happened: ended
+//! actions, goals that are met, behaviors that failed. `act` then goes through the steps, most urgent first, and starts
+//! those that can start: it retrieves a behavior for a goal only then, and adapts an action only then.
+
+mod act;
+mod adapt;
+mod crew;
+mod playbook;
+mod retrieve;
+mod saved;
+mod settle;
+mod shunned;
+mod tree;
+mod view;
+mod world;
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
+
+pub use view::{Branch, BranchKind, Progress, Reason};
+
+use self::{crew::Crew, playbook::Playbook, shunned::Shunned, tree::Node, world::World};
+use crate::{
+    game::{Action, Call, Context, Error, Expr, History, Name, State, Tick},
+    library::{Id, Library, Outcome},
+};
+
+/// Runs any number of agents on one game, with one library.
+#[derive(Clone, Debug)]
+pub struct Planner {
+    playbook: Arc<Playbook>,
+    agents: Vec<Agent>,
+    shared: Shared,
+    /// The state of the last tick, while thinking about it again could change nothing.
+    settled: Option<State>,
+}
+
+/// The actors that an agent may give actions to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "\"actors\" must be a list of ids, or a condition as text")]
+pub enum Actors {
+    These(Vec<Name>),
+    /// Every entity for which this holds at the time, as `it` or as `actor`: `mine`, or `actor.mine`.
+    Where(Expr),
+}
+
+/// How an agent's goal stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    #[default]
+    Running,
+    Succeeded,
+    Failed,
+}
+
+/// What the game is to do after a tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Decision {
+    pub actions: Vec<Action>,
+    /// The actors whose actions are no longer wanted, and who are given no new one.
+    pub cancel: Vec<Name>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Agent {
+    name: String,
+    ticket: u64,
+    actors: Actors,
+    root: Node,
+    shunned: Shunned,
+    /// The only behavior that the root goal may use.
+    forced: Option<Id>,
+}
+
+/// What all agents have in common.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Shared {
+    crew: Crew,
+    history: History,
+    random: ChaCha8Rng,
+    time: Option<f64>,
+    tickets: u64,
+    /// `None` unless they are asked for.
+    outcomes: Option<Vec<Outcome>>,
+}
+
+impl Shared {
+    fn ticket(&mut self) -> u64 {
+        self.tickets = self.tickets.wrapping_add(1);
+        self.tickets
+    }
+}
+
+impl Planner {
+    pub fn new(library: Arc<Library>, seed: u64) -> Self {
+        let random = ChaCha8Rng::seed_from_u64(seed);
+        let shared = Shared {
+            crew: Crew::default(),
+            history: History::default(),
+            random,
+            time: None,
+            tickets: 0,
+            outcomes: None,
+        };
+        Self { playbook: Arc::new(Playbook::new(library)), agents: Vec::new(), shared, settled: None }
+    }
+
+    pub fn library(&self) -> &Arc<Library> {
+        &self.playbook.library
+    }
+
+    /// Starts an agent, in place of any of that name. If no other agent is running, this begins a new level: time may
+    /// start again, and nothing is remembered of what the actors were doing.
+    pub fn start(&mut self, name: &str, goal: &Call, actors: Actors) -> Result<(), Error> {
+        let root = Node::new(&self.library().game, self.library().game.conform_goal(goal)?, None);
+        self.stop(name);
+        if self.agents.iter().all(|agent| agent.root.status != Status::Running) {
+            (self.shared.crew, self.shared.history, self.shared.time) = Default::default();
+        }
+        let ticket = self.shared.ticket();
+        self.agents.push(Agent { name: name.into(), ticket, actors, root, shunned: Shunned::default(), forced: None });
+        Ok(())
+    }
+
+    /// Removes an agent, and says whether there was one. Its actions are cancelled by the next decision.
+    pub fn stop(&mut self, name: &str) -> bool {
+        self.settled = None;
+        let Some(place) = self.agents.iter().position(|agent| agent.name == name) else { return false };
+        self.shared.crew.dismiss(self.agents.remove(place).ticket, true);
+        true
+    }
+
+    /// Gives an agent another goal. Actions that the new goal has no use for are cancelled by the next decision.
+    pub fn set_goal(&mut self, name: &str, goal: &Call) -> Result<(), Error> {
+        let root = Node::new(&self.library().game, self.library().game.conform_goal(goal)?, None);
+        let agent = self.agent_mut(name)?;
+        (agent.root, agent.forced) = (root, None);
+        let ticket = agent.ticket;
+        self.shared.crew.dismiss(ticket, true);
+        Ok(())
+    }
+
+    /// Gives an agent other actors. It keeps its goal and its progress.
+    pub fn set_actors(&mut self, name: &str, actors: Actors) -> Result<(), Error> {
+        self.agent_mut(name).map(|agent| agent.actors = actors)
+    }
+
+    /// Makes an agent use this behavior for its goal and no other, to find out how it fares.
+    pub fn force(&mut self, name: &str, behavior: Id) -> Result<(), Error> {
+        self.agent_mut(name).map(|agent| agent.forced = Some(behavior))
+    }
+
+    fn agent_mut(&mut self, name: &str) -> Result<&mut Agent, Error> {
+        self.settled = None;
+        let agent = self.agents.iter_mut().find(|agent| agent.name == name);
+        agent.ok_or_else(|| Error::new(format!("no agent is called \"{name}\"")))
+    }
+
+    fn agent(&self, name: &str) -> Option<&Agent> {
+        self.agents.iter().find(|agent| agent.name == name)
+    }
+
+    /// The agents in the order in which they were started.
+    pub fn agents(&self) -> impl Iterator<Item = (&str, Status)> {
+        self.agents.iter().map(|agent| (agent.name.as_str(), agent.root.status))
+    }
+
+    pub fn status(&self, name: &str) -> Option<Status> {
+        self.agent(name).map(|agent| agent.root.status)
+    }
+
+    /// Why an agent's goal failed.
+    pub fn failure(&self, name: &str) -> Option<&str> {
+        let root = &self.agent(name).filter(|agent| agent.root.status == Status::Failed)?.root;
+        root.failure.as_ref().map(|failure| failure.why.as_str())
+    }
+
+    /// The actors that an agent was given.
+    pub fn actors(&self, name: &str) -> Option<&Actors> {
+        self.agent(name).map(|agent| &agent.actors)
+    }
+
+    /// From now on, notes how behaviors fare wherever there was a choice among several, for [`Self::take_outcomes`].
+    pub fn keep_outcomes(&mut self) {
+        self.shared.outcomes.get_or_insert_default();
+    }
+
+    /// The outcomes so far. The behavior of each goal that an agent is still pursuing gets `unfinished` as its score.
+    pub fn take_outcomes(&mut self, unfinished: f64) -> Vec<Outcome> {
+        let mut outcomes = self.shared.outcomes.as_mut().map(std::mem::take).unwrap_or_default();
+        let attempts = self.agents.iter_mut().filter_map(|agent| agent.root.attempt.as_mut());
+        outcomes.extend(attempts.filter_map(|attempt| attempt.outcome(unfinished)));
+        outcomes
+    }
+
+    /// Takes in one moment of the game and decides. A tick that is refused changes nothing.
+    pub fn tick(&mut self, tick: &Tick) -> Result<Decision, Error> {
+        if !tick.time.is_finite() {
+            return Err(Error::new("the time is not a finite number"));
+        }
+        if let Some(before) = self.shared.time.filter(|before| tick.time < *before) {
+            return Err(Error::new(format!("time runs backwards, from {before} to {}", tick.time)));
+        }
+        self.shared.time = Some(tick.time);
+        if tick.ended.is_empty() && tick.events.is_empty() && self.settled.as_ref() == Some(&tick.state) {
+            return Ok(Decision::default());
+        }
+        self.observe(tick);
+        let (mut restless, mut spent) = (self.playbook.uses_history, Vec::new());
+        for agent in self.agents.iter_mut().filter(|agent| agent.root.status == Status::Running) {
+            let actors = agent.actors.among(&Context::new(&self.playbook.library.game, &tick.state));
+            self.shared.crew.keep_to(agent.ticket, &actors);
+            let mut world = World::new(&self.playbook, tick, actors, &mut self.shared, &mut agent.shunned, &mut spent);
+            restless |= world.think(&mut agent.root, agent.ticket, agent.forced);
+        }
+        let decision = self.shared.crew.decide(&self.playbook.library.game);
+        // What was just started may be what another step's guard waits for.
+        self.settled = (!restless && decision == Decision::default()).then(|| tick.state.clone());
+        Ok(decision)
+    }
+
+    fn observe(&mut self, tick: &Tick) {
+        let Shared { crew, history, .. } = &mut self.shared;
+        let mut noted = !tick.events.is_empty();
+        for ended in &tick.ended {
+            if let Some(action) = crew.end(ended).filter(|_| ended.ok && self.playbook.uses_history) {
+                history.completed(tick.time, &ended.actor, &action);
+                noted = true;
+            }
+        }
+        crew.drop_absent(&tick.state);
+        tick.events.iter().for_each(|event| history.happened(tick.time, event));
+        if noted {
+            history.forget(&tick.state);
+        }
+    }
+}
+
+impl Actors {
+    fn among<'a>(&self, context: &Context<'a>) -> Vec<&'a crate::game::Entity> {
+        let state = context.state;
+        match self {
+            Self::These(ids) => ids.iter().filter_map(|id| state.entity(id)).collect(),
+            Self::Where(condition) => {
+                let fits = |entity| Context { actor: Some(entity), ..*context }.eval_on(condition, entity).holds();
+                state.of_kind(None).filter(|entity| fits(entity)).collect()
+            }
+        }
+    }
+}

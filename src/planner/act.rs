@@ -1,0 +1,259 @@
+//! The pass that starts steps.
+
+use rand::RngExt;
+
+use super::{
+    Status,
+    adapt::{Adapted, Hindrance},
+    crew::Link,
+    playbook::Play,
+    tree::{Failure, Job, Node, Phase, StepRun, Work},
+    world::World,
+};
+use crate::{
+    game::{Call, Doing, Entity, Name, expr::Bound},
+    library::{Performer, Step, Task},
+};
+
+/// Goals within goals. Recursion that goes deeper is taken to have no end.
+pub(super) const MOST_DEPTH: usize = 200;
+
+/// A step with its place in its behavior.
+#[derive(Clone, Copy)]
+pub(super) struct Turn<'a> {
+    pub play: &'a Play,
+    pub place: usize,
+    pub step: &'a Step,
+}
+
+impl<'a> World<'a> {
+    pub fn act(&mut self, node: &mut Node) {
+        if node.attempt.is_none() {
+            self.retrieve(node);
+        }
+        // Taken out so that steps can read the goal's parameters while they change the attempt.
+        let Some(mut attempt) = node.attempt.take() else { return };
+        let play = &self.playbook.plays[attempt.play];
+        let turns = || play.behavior.steps.iter().enumerate().map(|(place, step)| Turn { play, place, step });
+        for turn in turns().filter(|turn| turn.step.yields) {
+            self.review(node, turn, &attempt.steps[turn.place]);
+        }
+        for turn in turns() {
+            // A team does not wait for a subgoal about something that this level does not have.
+            let moot = |earlier: usize| {
+                node.actor.is_none()
+                    && attempt.steps[earlier].phase == Phase::Lacking
+                    && play.behavior.steps[earlier].task.goal().is_some()
+            };
+            let ready =
+                play.after[turn.place].iter().all(|earlier| attempt.has_passed(play, *earlier) || moot(*earlier));
+            let run = &mut attempt.steps[turn.place];
+            self.carry_on(node, turn, run);
+            if !ready
+                || matches!(run.phase, Phase::Done | Phase::Skipped)
+                || (!turn.step.repeat && !run.jobs.is_empty())
+            {
+                continue;
+            }
+            let before = run.phase;
+            self.offer(node, turn, run);
+            self.changed |= run.phase != before && run.phase != Phase::Pending;
+            if !run.jobs.is_empty() || run.phase == Phase::Done {
+                // A loop is over for good once what follows it has begun.
+                for earlier in play.after[turn.place].iter().filter(|earlier| play.behavior.steps[**earlier].repeat) {
+                    attempt.steps[*earlier].phase = Phase::Done;
+                }
+            }
+        }
+        let idle = attempt.steps.iter().all(|run| run.jobs.is_empty());
+        let waiting = turns().any(|turn| turn.step.waits && attempt.steps[turn.place].phase == Phase::Pending);
+        let holds_actor = self.path.last().is_some_and(|link| link.solo);
+        attempt.stalled =
+            if idle && holds_actor && !waiting { attempt.stalled + u32::from(self.first_pass) } else { 0 };
+        self.restless |= attempt.stalled > 0;
+        node.attempt = Some(attempt);
+    }
+
+    /// Opens to other steps the actors of jobs whose reason has lapsed.
+    fn review(&mut self, node: &Node, turn: Turn<'a>, run: &StepRun) {
+        for job in &run.jobs {
+            if let Some(actor) = job.actor.as_ref().and_then(|id| self.actor(id)) {
+                let lapsed = !self.still_wanted(node, turn, actor, &job.call);
+                self.shared.crew.set_yielded(&actor.id, job.ticket, lapsed);
+            }
+        }
+    }
+
+    /// Goes on with a step's jobs: changes their targets, resumes those that were interrupted, and descends.
+    fn carry_on(&mut self, node: &mut Node, turn: Turn<'a>, run: &mut StepRun) {
+        for job in &mut run.jobs {
+            let link = Link::of(turn.place, turn.step, job);
+            if let Some(actor) = job.actor.as_ref().and_then(|id| self.actor(id)) {
+                if self.shared.crew.holds(&actor.id, job.ticket) {
+                    if let Some(better) = self.retargeted(node, turn, actor, job) {
+                        *job = better;
+                        continue;
+                    }
+                } else if job.node().is_some_and(Node::has_progress) && self.can_take(actor, link) {
+                    self.shared.crew.assign(&actor.id, [&self.path[..], &[link]].concat(), None);
+                } else {
+                    self.changed |= !job.node().is_some_and(Node::has_progress);
+                    continue;
+                }
+            }
+            if let Work::Goal(child) = &mut job.work {
+                self.within(link, child, Self::act);
+            }
+        }
+    }
+
+    fn retargeted(&mut self, node: &mut Node, turn: Turn<'a>, actor: &'a Entity, job: &Job) -> Option<Job> {
+        if !turn.step.retarget || !self.first_pass {
+            return None;
+        }
+        let Adapted { call, .. } = self.adapt(node, turn, Some(actor), 0).ok()?;
+        let mut pairs = call.args.iter().zip(&job.call.args);
+        let other_target = pairs.any(|(new, old)| new != old && new.as_number().is_none());
+        if other_target { self.launch(node, turn, Some(actor), call) } else { None }
+    }
+
+    fn can_take(&mut self, actor: &Entity, link: Link) -> bool {
+        self.path.push(link);
+        let available = self.shared.crew.is_available(&actor.id, &self.path);
+        self.path.pop();
+        available
+    }
+
+    /// Those who could be given the step now. `None` is the team.
+    fn candidates(&mut self, node: &Node, turn: Turn<'a>, run: &StepRun) -> Vec<Option<&'a Entity>> {
+        let Turn { place, step, .. } = turn;
+        let mut actors: Vec<&'a Entity> = match (&step.by, &node.actor) {
+            (Performer::Team, _) => return if run.jobs.is_empty() { vec![None] } else { Vec::new() },
+            (Performer::Described(description), _) => {
+                let context = self.own_context(node);
+                context.entity(&context.eval(description)).and_then(|it| self.actor(&it.id)).into_iter().collect()
+            }
+            (_, Some(own)) => self.actor(own).into_iter().collect(),
+            (_, None) => self.actors.clone(),
+        };
+        actors.retain(|actor| {
+            !matches!(&step.by, Performer::Kinds(kinds) if !kinds.contains(&actor.kind))
+                && !run.jobs.iter().any(|job| job.actor.as_ref() == Some(&actor.id))
+                && self.can_take(actor, Link::to(place, step, 0, true))
+        });
+        actors.into_iter().map(Some).collect()
+    }
+
+    /// Starts the step for whoever can start it: a rule for all of them, any other step for the best.
+    fn offer(&mut self, node: &mut Node, turn: Turn<'a>, run: &mut StepRun) {
+        let step = turn.step;
+        let luck = if step.chance.is_some() || step.is_random() { self.shared.random.random() } else { 0 };
+        let (mut offers, mut hindrance) = (Vec::new(), None);
+        for actor in self.candidates(node, turn, run) {
+            match self.adapt(node, turn, actor, luck) {
+                Ok(adapted) => offers.push((actor, adapted)),
+                Err(why) => hindrance = hindrance.max(Some(why)),
+            }
+        }
+        // The idle before the busy, and then whoever is nearest to the work.
+        let is_busy = |actor: Option<&Entity>| actor.is_some_and(|actor| self.shared.crew.doing(&actor.id).is_some());
+        offers.sort_by(|(a, first), (b, second)| {
+            is_busy(*a).cmp(&is_busy(*b)).then(first.distance.total_cmp(&second.distance))
+        });
+        for (order, (actor, adapted)) in offers.into_iter().enumerate() {
+            // Those before may have taken the target, the stock or the need.
+            let fresh =
+                if order == 0 { Ok(adapted) } else { self.adapt(node, turn, actor, luck.rotate_left(order as u32)) };
+            let Ok(Adapted { call, .. }) = fresh else { continue };
+            if step.chance.is_some_and(|chance| self.shared.random.random::<f64>() >= chance) {
+                (self.restless, hindrance) = (true, hindrance.max(Some(Hindrance::Unwanted)));
+                if step.repeat { continue } else { break }
+            }
+            match self.launch(node, turn, actor, call) {
+                Some(job) => run.jobs.push(job),
+                None => hindrance = hindrance.max(Some(Hindrance::Hindered)),
+            }
+            if !step.repeat && !run.jobs.is_empty() {
+                break;
+            }
+        }
+        run.phase = match hindrance {
+            _ if !run.jobs.is_empty() => Phase::Pending,
+            None | Some(Hindrance::Hindered) => Phase::Pending,
+            Some(_) if step.repeat => Phase::Resting,
+            Some(Hindrance::Lacking) => Phase::Lacking,
+            Some(Hindrance::Unwanted) if step.waits => Phase::Pending,
+            Some(Hindrance::Unwanted | Hindrance::Needless) => Phase::Skipped,
+        };
+    }
+
+    /// Makes a job of an adapted step. There is none if it is one actor's subgoal and gives that actor nothing to do.
+    fn launch(&mut self, node: &mut Node, turn: Turn<'a>, actor: Option<&'a Entity>, call: Call) -> Option<Job> {
+        let ticket = self.shared.ticket();
+        let link = Link::to(turn.place, turn.step, ticket, actor.is_some());
+        let id = actor.map(|actor| actor.id.clone());
+        let work = match &turn.step.task {
+            Task::Action(_) => {
+                self.issue(node, actor?, link, &call);
+                Work::Action
+            }
+            Task::Wait(time) => {
+                id.iter().for_each(|id| self.shared.crew.assign(id, [&self.path[..], &[link]].concat(), None));
+                self.restless = true;
+                Work::Wait { until: self.now + time }
+            }
+            Task::Goal(_) => Work::Goal(Box::new(self.expand(node, turn, link, id.as_ref(), &call)?)),
+        };
+        let params = turn.step.task.params(self.game).unwrap_or_default();
+        for ((arg, param), value) in turn.step.args.iter().zip(params).zip(&call.args) {
+            if let Some(alias) = &arg.alias {
+                node.params.retain(|bound| bound.name != *alias);
+                node.params.push(Bound::new(alias, param.kind, value));
+            }
+        }
+        Some(Job { ticket, actor: id, call, work })
+    }
+
+    fn issue(&mut self, node: &Node, actor: &Entity, link: Link, action: &Call) {
+        if !self.shared.crew.is_under_way(&actor.id, action) {
+            let cost = self.context(node, Some(actor)).cost(action).map(|(stock, amount)| (stock.clone(), amount));
+            self.spent.extend(cost);
+        }
+        let own_goals = self.goals.iter().zip(&self.path).filter(|(_, link)| link.solo);
+        let goals = own_goals.map(|((goal, _), _)| goal.clone()).collect();
+        let doing = Doing { actor: actor.id.clone(), action: action.clone(), goals };
+        self.shared.crew.assign(&actor.id, [&self.path[..], &[link]].concat(), Some(doing));
+    }
+
+    fn expand(&mut self, parent: &Node, turn: Turn<'a>, link: Link, actor: Option<&Name>, goal: &Call) -> Option<Node> {
+        let mut child = Node::new(self.game, goal.clone(), actor.or(parent.actor.as_ref()).cloned());
+        if let Some(why) = self.endless(&child) {
+            (child.status, child.failure) = (Status::Failed, Some(Failure { why, hopeless: true }));
+        } else {
+            self.expansions_left -= 1;
+            self.within(link, &mut child, Self::run);
+        }
+        match child.status {
+            Status::Succeeded if turn.step.repeat => return None,
+            Status::Succeeded | Status::Failed => self.changed = true,
+            Status::Running if child.is_busy() => {}
+            Status::Running if turn.step.repeat || actor.is_some() => return None,
+            Status::Running => {}
+        }
+        Some(child)
+    }
+
+    fn endless(&self, child: &Node) -> Option<String> {
+        if let Some(level) = self.goals.iter().position(|(goal, actor)| *goal == child.goal && *actor == child.actor) {
+            let circle: Vec<String> = self.goals[level..].iter().map(|(goal, _)| goal.to_string()).collect();
+            return Some(format!("the recursion cannot end: {} needs {} again", circle.join(" needs "), child.goal));
+        }
+        (self.goals.len() >= MOST_DEPTH || self.expansions_left == 0).then(|| {
+            format!(
+                "the recursion does not end: {} is {} goals deep and leads to no action",
+                child.goal,
+                self.goals.len()
+            )
+        })
+    }
+}

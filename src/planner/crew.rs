@@ -1,0 +1,159 @@
+//! Who is doing what, and for whom. An actor has one owner at a time.
+
+use serde::{Deserialize, Serialize};
+
+use super::Decision;
+use crate::game::{Call, Doing, Ended, Entity, Game, Name, State};
+
+/// One level of the way from an agent down to a job.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Link {
+    pub ticket: u64,
+    /// The step's place in its behavior: lower is more urgent.
+    pub step: usize,
+    pub interrupt: bool,
+    /// The job is one actor's, and keeps that actor between actions.
+    pub solo: bool,
+    /// Its reason has lapsed, and any other step may have the actor.
+    pub yielded: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Duty {
+    actor: Name,
+    chain: Vec<Link>,
+    /// Whether the action worked, from when it ends until its job has seen that.
+    ended: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Crew {
+    duties: Vec<Duty>,
+    /// What each actor is to be doing. An action can outlive its duty, as hauling outlives a goal of ten loads.
+    wanted: Vec<Doing>,
+    /// What the game was last told. A decision is the difference, so an action that two goals want is issued once.
+    told: Vec<(Name, Call)>,
+}
+
+impl Crew {
+    pub fn team(&self) -> &[Doing] {
+        &self.wanted
+    }
+
+    pub fn doing(&self, actor: &Name) -> Option<&Doing> {
+        self.wanted.iter().find(|doing| doing.actor == *actor)
+    }
+
+    pub fn is_under_way(&self, actor: &Name, action: &Call) -> bool {
+        self.told.iter().any(|(told, call)| told == actor && call == action)
+    }
+
+    fn duty(&self, actor: &Name) -> Option<&Duty> {
+        self.duties.iter().find(|duty| duty.actor == *actor)
+    }
+
+    pub fn chain(&self, actor: &Name) -> &[Link] {
+        self.duty(actor).map_or(&[], |duty| &duty.chain)
+    }
+
+    pub fn holds(&self, actor: &Name, ticket: u64) -> bool {
+        self.chain(actor).iter().any(|link| link.ticket == ticket)
+    }
+
+    pub fn result(&self, actor: &Name) -> Option<bool> {
+        self.duty(actor)?.ended
+    }
+
+    /// Whether the job at the end of `path` may take this actor.
+    pub fn is_available(&self, actor: &Name, path: &[Link]) -> bool {
+        let chain = self.chain(actor);
+        let shared = chain.iter().zip(path).take_while(|(theirs, mine)| theirs.ticket == mine.ticket).count();
+        let (theirs, mine) = (&chain[shared..], &path[shared..]);
+        let (Some(their_step), Some(my_step)) = (theirs.first(), mine.first()) else { return true };
+        let interrupts = |links: &[Link]| links.iter().any(|link| link.interrupt);
+        // A goal that is being begun for this actor has won it already.
+        if mine[..mine.len() - 1].iter().any(|link| link.solo) {
+            return true;
+        }
+        if shared > 0 && my_step.step == their_step.step {
+            return false;
+        }
+        if theirs.iter().any(|link| link.yielded) {
+            return true;
+        }
+        // Within one behavior urgency decides. Between parallel branches, an interrupt beats what is not one.
+        let parallel = !their_step.solo || !my_step.solo;
+        interrupts(mine) && (my_step.step < their_step.step || (parallel && !interrupts(theirs)))
+    }
+
+    /// Gives the actor to the job at the end of `chain`, with an action or to stand by.
+    pub fn assign(&mut self, actor: &Name, chain: Vec<Link>, doing: Option<Doing>) {
+        self.duties.retain(|duty| duty.actor != *actor);
+        self.duties.push(Duty { actor: actor.clone(), chain, ended: None });
+        self.wanted.retain(|doing| doing.actor != *actor);
+        self.wanted.extend(doing);
+    }
+
+    pub fn set_yielded(&mut self, actor: &Name, ticket: u64, yielded: bool) {
+        let links = self.duties.iter_mut().filter(|duty| duty.actor == *actor).flat_map(|duty| &mut duty.chain);
+        links.filter(|link| link.ticket == ticket).for_each(|link| link.yielded = yielded);
+    }
+
+    /// Hands the actors of a job back to the jobs above it. Their actions go on unless `cancel` is set.
+    pub fn dismiss(&mut self, ticket: u64, cancel: bool) {
+        self.duties.retain_mut(|duty| {
+            let Some(level) = duty.chain.iter().position(|link| link.ticket == ticket) else { return true };
+            duty.chain.truncate(level);
+            duty.ended = None;
+            if cancel {
+                self.wanted.retain(|doing| doing.actor != duty.actor);
+            }
+            duty.chain.iter().any(|link| link.solo)
+        });
+    }
+
+    /// Takes from an agent those who are not among its actors, and cancels their actions.
+    pub fn keep_to(&mut self, agent: u64, actors: &[&Entity]) {
+        self.duties.retain(|duty| {
+            let stays = duty.chain.first().is_none_or(|link| link.ticket != agent)
+                || actors.iter().any(|actor| actor.id == duty.actor);
+            if !stays {
+                self.wanted.retain(|doing| doing.actor != duty.actor);
+            }
+            stays
+        });
+    }
+
+    /// Notes that an action ended, and returns it.
+    pub fn end(&mut self, ended: &Ended) -> Option<Call> {
+        let (_, action) = self.told.remove(self.told.iter().position(|(actor, _)| *actor == ended.actor)?);
+        self.wanted.retain(|doing| doing.actor != ended.actor);
+        self.duties.iter_mut().filter(|duty| duty.actor == ended.actor).for_each(|duty| duty.ended = Some(ended.ok));
+        Some(action)
+    }
+
+    pub fn drop_absent(&mut self, state: &State) {
+        self.duties.retain(|duty| state.entity(&duty.actor).is_some());
+        self.wanted.retain(|doing| state.entity(&doing.actor).is_some());
+        self.told.retain(|(actor, _)| state.entity(actor).is_some());
+    }
+
+    /// Tells the game what changed.
+    pub fn decide(&mut self, game: &Game) -> Decision {
+        let new = self.wanted.iter().filter(|doing| !self.is_under_way(&doing.actor, &doing.action));
+        let decision = Decision {
+            actions: new.map(|doing| game.action_for(&doing.actor, &doing.action)).collect(),
+            cancel: self
+                .told
+                .iter()
+                .map(|(actor, _)| actor)
+                .filter(|actor| self.doing(actor).is_none())
+                .cloned()
+                .collect(),
+        };
+        if decision != Decision::default() {
+            self.told = self.wanted.iter().map(|doing| (doing.actor.clone(), doing.action.clone())).collect();
+        }
+        decision
+    }
+}

@@ -1,0 +1,97 @@
+//! Saving running agents, so that a game can be saved and go on identically.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Agent, Planner, Shared,
+    playbook::Playbook,
+    tree::{Node, Work},
+};
+use crate::{
+    game::{
+        Error,
+        json::{self, Format},
+    },
+    library::Id,
+};
+
+const FORMAT: Format = Format { kind: "save", version: 1 };
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    format: String,
+    /// Running goals point into the behaviors, so a save fits only behaviors of the same shape.
+    shape: Id,
+    agents: Vec<Agent>,
+    /// Every subgoal, those beneath it first. Nested as they run, deep recursion would pass JSON readers' limits.
+    goals: Vec<Node>,
+    shared: Shared,
+}
+
+impl Planner {
+    /// One line of JSON.
+    pub fn save(&self) -> String {
+        let (mut agents, mut goals) = (self.agents.clone(), Vec::new());
+        agents.iter_mut().for_each(|agent| flatten(&mut agent.root, &mut goals));
+        json::line(&Saved {
+            format: FORMAT.tag(),
+            shape: self.playbook.shape(),
+            agents,
+            goals,
+            shared: self.shared.clone(),
+        })
+    }
+
+    /// Replaces all agents by those that were saved. A save that is refused changes nothing.
+    pub fn restore(&mut self, text: &str) -> Result<(), Error> {
+        let Saved { shape, mut agents, mut goals, shared, .. } = FORMAT.parse(text)?;
+        if shape != self.playbook.shape() {
+            return Err(Error::new("this was saved with other behaviors than the library has; start the agents again"));
+        }
+        for agent in agents.iter_mut().rev() {
+            nest(&mut agent.root, &mut goals, &self.playbook, 0)
+                .ok_or_else(|| Error::new(format!("the saved goals of agent \"{}\" are damaged", agent.name)))?;
+        }
+        (self.agents, self.shared, self.settled) = (agents, shared, None);
+        Ok(())
+    }
+}
+
+impl Playbook {
+    fn shape(&self) -> Id {
+        let ids =
+            self.plays.iter().flat_map(|play| play.behavior.steps.iter().map(|step| step.id).chain([play.behavior.id]));
+        Id::of(ids.map(|id| id.to_string()).collect::<String>())
+    }
+}
+
+fn works(node: &mut Node) -> impl DoubleEndedIterator<Item = &mut Work> {
+    let steps = node.attempt.iter_mut().flat_map(|attempt| &mut attempt.steps);
+    steps.flat_map(|step| &mut step.jobs).map(|job| &mut job.work)
+}
+
+fn flatten(node: &mut Node, goals: &mut Vec<Node>) {
+    for work in works(node) {
+        match std::mem::replace(work, Work::Stored) {
+            Work::Goal(mut child) => {
+                flatten(&mut child, goals);
+                goals.push(*child);
+            }
+            other => *work = other,
+        }
+    }
+}
+
+/// The reverse of [`flatten`], which also checks that each goal fits its behavior.
+fn nest(node: &mut Node, goals: &mut Vec<Node>, playbook: &Playbook, depth: usize) -> Option<()> {
+    let fits = node.attempt.as_ref().is_none_or(|attempt| {
+        playbook.plays.get(attempt.play).is_some_and(|play| play.behavior.steps.len() == attempt.steps.len())
+    });
+    (fits && depth <= super::act::MOST_DEPTH).then_some(())?;
+    for work in works(node).rev().filter(|work| matches!(work, Work::Stored)) {
+        let mut child = goals.pop()?;
+        nest(&mut child, goals, playbook, depth + 1)?;
+        *work = Work::Goal(Box::new(child));
+    }
+    Some(())
+}

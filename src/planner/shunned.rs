@@ -1,0 +1,61 @@
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Call, Name};
+
+/// What failed lately. It is left alone for a while, twice as long after each failure, so that something else is tried.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Shunned(Vec<Setback>);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Setback {
+    actor: Option<Name>,
+    call: Call,
+    failures: u32,
+    /// Ticks since the last of them.
+    age: u32,
+}
+
+/// In ticks.
+const LONGEST: u32 = 64;
+
+impl Setback {
+    fn is(&self, actor: Option<&Name>, call: &Call) -> bool {
+        self.actor.as_ref() == actor && self.call == *call
+    }
+
+    fn is_fresh(&self) -> bool {
+        self.age < 1 << self.failures.min(LONGEST.ilog2())
+    }
+}
+
+impl Shunned {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn note(&mut self, actor: Option<&Name>, call: &Call, ok: bool) {
+        let before = self.0.iter().position(|setback| setback.is(actor, call)).map(|place| self.0.remove(place));
+        if !ok {
+            let failures = before.map_or(1, |setback| setback.failures.saturating_add(1));
+            self.0.push(Setback { actor: actor.cloned(), call: call.clone(), failures, age: 0 });
+        }
+    }
+
+    pub fn grow_older(&mut self) {
+        self.0.iter_mut().for_each(|setback| setback.age = setback.age.saturating_add(1));
+        self.0.retain(|setback| setback.age < 4 * LONGEST);
+    }
+
+    /// Whether this failed more than once, and lately. A single failure may have been bad luck.
+    pub fn keeps_failing(&self, actor: Option<&Name>, call: &Call) -> bool {
+        self.0.iter().any(|setback| setback.failures > 1 && setback.is_fresh() && setback.is(actor, call))
+    }
+
+    /// The calls of this name that lately failed for this actor.
+    pub fn lately<'a>(&'a self, actor: Option<&'a Name>, name: &'a str) -> impl Iterator<Item = &'a Call> {
+        let fits = move |setback: &&Setback| {
+            setback.is_fresh() && setback.actor.as_ref() == actor && setback.call.name == name
+        };
+        self.0.iter().filter(fits).map(|setback| &setback.call)
+    }
+}

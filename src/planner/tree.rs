@@ -1,0 +1,144 @@
+//! The running state of a goal, apart from the behaviors that define it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Status;
+use crate::{
+    game::{Call, Game, Name, expr::Bound},
+    library::{Id, Outcome, Situation},
+};
+
+/// A goal being pursued.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Node {
+    pub goal: Call,
+    /// The one actor that pursues it; `None` for the whole team.
+    pub actor: Option<Name>,
+    /// The goal's parameters, then the arguments that its steps have named.
+    pub params: Vec<Bound>,
+    pub status: Status,
+    pub attempt: Option<Attempt>,
+    /// The places of the behaviors that did not reach it.
+    pub tried: Vec<usize>,
+    /// How often a behavior ran to its end and was begun again.
+    pub rounds: u32,
+    /// Why the last behavior failed.
+    pub failure: Option<Failure>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Failure {
+    pub why: String,
+    /// Trying again cannot help, as with recursion that has no end.
+    pub hopeless: bool,
+}
+
+/// One behavior being tried for a goal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Attempt {
+    /// The behavior's place in the playbook.
+    pub play: usize,
+    pub steps: Vec<StepRun>,
+    /// Kept only where its outcome is to be remembered.
+    pub situation: Option<(Id, Situation)>,
+    /// Some step of it has done something.
+    pub acted: bool,
+    /// The jobs that failed since one last worked.
+    pub setbacks: u32,
+    /// The ticks for which it has had nothing to do.
+    pub stalled: u32,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct StepRun {
+    pub phase: Phase,
+    pub jobs: Vec<Job>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Phase {
+    /// Its turn has not come, or it waits for an actor, its guard or the stock.
+    #[default]
+    Pending,
+    /// Its descriptions pick out nothing.
+    Lacking,
+    /// A standing rule that had an actor to hand and no cause to start.
+    Resting,
+    Done,
+    Skipped,
+}
+
+/// A step being carried out, once, by one actor or the team.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Job {
+    pub ticket: u64,
+    pub actor: Option<Name>,
+    pub call: Call,
+    pub work: Work,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Work {
+    Action,
+    Wait {
+        until: f64,
+    },
+    #[serde(skip)]
+    Goal(Box<Node>),
+    /// Only in a save: a goal that is kept in the save's list.
+    Stored,
+}
+
+impl Node {
+    pub fn new(game: &Game, goal: Call, actor: Option<Name>) -> Self {
+        let params = Bound::all(game.goal(&goal.name).map_or(&[], |known| &known.params), &goal.args);
+        Self {
+            goal,
+            actor,
+            params,
+            status: Status::Running,
+            attempt: None,
+            tried: Vec::new(),
+            rounds: 0,
+            failure: None,
+        }
+    }
+
+    pub fn jobs(&self) -> impl Iterator<Item = &Job> {
+        self.attempt.iter().flat_map(|attempt| &attempt.steps).flat_map(|step| &step.jobs)
+    }
+
+    /// Whether an action or a pause is under way somewhere beneath it.
+    pub fn is_busy(&self) -> bool {
+        self.jobs().any(|job| job.node().is_none_or(Self::is_busy))
+    }
+
+    /// Whether dropping it would waste something.
+    pub fn has_progress(&self) -> bool {
+        self.attempt.as_ref().is_some_and(|attempt| attempt.acted)
+            || self.jobs().filter_map(Job::node).any(Self::has_progress)
+    }
+
+    pub fn concerns_an_entity(&self) -> bool {
+        self.params.iter().take(self.goal.args.len()).any(|bound| bound.entity)
+    }
+}
+
+impl Job {
+    pub fn node(&self) -> Option<&Node> {
+        if let Work::Goal(node) = &self.work { Some(node) } else { None }
+    }
+}
+
+impl Attempt {
+    /// Given once at most.
+    pub fn outcome(&mut self, score: f64) -> Option<Outcome> {
+        self.situation.take().map(|(behavior, situation)| Outcome { behavior, situation, runs: 1, score })
+    }
+}
+
+impl Failure {
+    pub fn new(why: impl Into<String>) -> Self {
+        Self { why: why.into(), hopeless: false }
+    }
+}

@@ -1,0 +1,153 @@
+//! The goal tree as plain data. Nothing here costs anything until it is asked for.
+
+use super::{
+    Planner, Status,
+    tree::{Job, Node, Phase, StepRun, Work},
+};
+use crate::{
+    game::{Call, Name},
+    library::{Id, Step, script},
+};
+
+/// A node of the live goal tree. A goal's children are its behavior's steps; a step that is under way is shown as
+/// the goal or action that it became, and a standing rule has one child for each actor that it has set to work.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Branch {
+    pub kind: BranchKind,
+    /// A call with its adapted arguments, or a step as the script has it.
+    pub label: String,
+    /// The goal that it is or calls.
+    pub goal: Option<Name>,
+    pub actor: Option<Name>,
+    pub progress: Progress,
+    /// The behavior that was retrieved for a goal.
+    pub behavior: Option<Id>,
+    /// The step that it comes from.
+    pub step: Option<Id>,
+    /// Why it failed, or why the behavior before this one did.
+    pub note: Option<String>,
+    pub children: Vec<Branch>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BranchKind {
+    Goal,
+    Action,
+    Rule,
+    /// A step that is not under way.
+    Step,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    Waiting,
+    Running,
+    /// Its actor was called away, and will come back to it.
+    Interrupted,
+    Succeeded,
+    Skipped,
+    Failed,
+}
+
+/// One level of why an actor is doing what it does: a goal, and the step of its behavior that leads on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reason {
+    pub goal: Call,
+    pub behavior: Id,
+    pub step: Id,
+    /// What the step became here.
+    pub adapted: Call,
+}
+
+impl Planner {
+    pub fn tree(&self, agent: &str) -> Option<Branch> {
+        self.agent(agent).map(|agent| self.goal_branch(&agent.root))
+    }
+
+    /// From the agent's goal down to the actor's action. Empty if the actor is idle.
+    pub fn why(&self, actor: &Name) -> Vec<Reason> {
+        let mut chain = self.shared.crew.chain(actor).iter();
+        let agent = chain.next().and_then(|link| self.agents.iter().find(|agent| agent.ticket == link.ticket));
+        let mut next = agent.map(|agent| &agent.root);
+        let reason = |link: &super::crew::Link| {
+            let node = next?;
+            let behavior = &self.playbook.plays[node.attempt.as_ref()?.play].behavior;
+            let job = node.jobs().find(|job| job.ticket == link.ticket)?;
+            next = job.node();
+            let step = behavior.steps.get(link.step)?.id;
+            Some(Reason { goal: node.goal.clone(), behavior: behavior.id, step, adapted: job.call.clone() })
+        };
+        chain.map_while(reason).collect()
+    }
+
+    fn goal_branch(&self, node: &Node) -> Branch {
+        let progress = match node.status {
+            Status::Running => Progress::Running,
+            Status::Succeeded => Progress::Succeeded,
+            Status::Failed => Progress::Failed,
+        };
+        let mut branch = Branch::new(BranchKind::Goal, node.goal.to_string(), progress);
+        (branch.goal, branch.actor) = (Some(node.goal.name.clone()), node.actor.clone());
+        branch.note = node.failure.as_ref().map(|failure| failure.why.clone());
+        if let Some(attempt) = &node.attempt {
+            let behavior = &self.playbook.plays[attempt.play].behavior;
+            let over = node.status != Status::Running;
+            branch.behavior = Some(behavior.id);
+            branch.children = behavior
+                .steps
+                .iter()
+                .zip(&attempt.steps)
+                .map(|(step, run)| self.step_branch(step, run, over))
+                .collect();
+        }
+        branch
+    }
+
+    fn step_branch(&self, step: &Step, run: &StepRun, over: bool) -> Branch {
+        let mut jobs: Vec<Branch> = run.jobs.iter().filter(|_| !over).map(|job| self.job_branch(step, job)).collect();
+        if !step.repeat
+            && let Some(only) = jobs.pop()
+        {
+            return only;
+        }
+        let progress = match run.phase {
+            Phase::Done => Progress::Succeeded,
+            _ if over && (step.repeat || !run.jobs.is_empty()) => Progress::Succeeded,
+            _ if over => Progress::Skipped,
+            Phase::Skipped => Progress::Skipped,
+            _ if jobs.is_empty() => Progress::Waiting,
+            _ => Progress::Running,
+        };
+        let kind = if step.repeat { BranchKind::Rule } else { BranchKind::Step };
+        let note = (run.phase == Phase::Lacking && !over).then(|| "nothing here fits its description".into());
+        let branch = Branch::new(kind, script::statement(step), progress);
+        Branch { goal: step.task.goal().cloned(), step: Some(step.id), note, children: jobs, ..branch }
+    }
+
+    fn job_branch(&self, step: &Step, job: &Job) -> Branch {
+        let mut branch = match &job.work {
+            Work::Goal(node) => self.goal_branch(node),
+            _ => Branch::new(BranchKind::Action, job.call.to_string(), Progress::Running),
+        };
+        if job.actor.as_ref().is_some_and(|actor| !self.shared.crew.holds(actor, job.ticket)) {
+            branch.progress = Progress::Interrupted;
+        }
+        Branch { actor: job.actor.clone(), step: Some(step.id), ..branch }
+    }
+}
+
+impl Branch {
+    fn new(kind: BranchKind, label: String, progress: Progress) -> Self {
+        Self {
+            kind,
+            label,
+            goal: None,
+            actor: None,
+            progress,
+            behavior: None,
+            step: None,
+            note: None,
+            children: Vec::new(),
+        }
+    }
+}

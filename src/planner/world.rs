@@ -1,0 +1,138 @@
+use super::{
+    Shared, Status,
+    crew::Link,
+    playbook::Playbook,
+    shunned::Shunned,
+    tree::{Job, Node},
+};
+use crate::{
+    game::{Call, Context, Entity, Game, Name, State, Tick},
+    library::{Id, Step},
+};
+
+/// Bounds the passes in one tick, each of which must have moved some step on.
+const MOST_PASSES: usize = 1000;
+/// Bounds the goals that one agent expands in one tick, however its behaviors branch and recur.
+const MOST_EXPANSIONS: u32 = 20_000;
+
+/// Everything that one agent's tree sees and changes during one tick.
+pub(super) struct World<'a> {
+    pub playbook: &'a Playbook,
+    pub game: &'a Game,
+    pub state: &'a State,
+    pub now: f64,
+    pub actors: Vec<&'a Entity>,
+    pub shared: &'a mut Shared,
+    pub shunned: &'a mut Shunned,
+    /// What this tick's actions have taken from each stock.
+    pub spent: &'a mut Vec<(Name, f64)>,
+    /// From the agent down to the job being visited.
+    pub path: Vec<Link>,
+    /// The goal and actor at each level of `path`.
+    pub goals: Vec<(Call, Option<Name>)>,
+    pub forced: Option<Id>,
+    /// A step moved on in a way that calls for another pass.
+    pub changed: bool,
+    /// Something depends on the passing of ticks, so the next may not be skipped.
+    pub restless: bool,
+    pub first_pass: bool,
+    pub expansions_left: u32,
+}
+
+impl<'a> World<'a> {
+    pub fn new(
+        playbook: &'a Playbook,
+        tick: &'a Tick,
+        actors: Vec<&'a Entity>,
+        shared: &'a mut Shared,
+        shunned: &'a mut Shunned,
+        spent: &'a mut Vec<(Name, f64)>,
+    ) -> Self {
+        Self {
+            playbook,
+            game: &playbook.library.game,
+            state: &tick.state,
+            now: tick.time,
+            actors,
+            shared,
+            shunned,
+            spent,
+            path: Vec::new(),
+            goals: Vec::new(),
+            forced: None,
+            changed: false,
+            restless: false,
+            first_pass: true,
+            expansions_left: MOST_EXPANSIONS,
+        }
+    }
+
+    /// Brings an agent's tree up to date. Returns whether the next tick needs thought even if nothing changes.
+    pub fn think(&mut self, root: &mut Node, ticket: u64, forced: Option<Id>) -> bool {
+        self.forced = forced;
+        self.shunned.grow_older();
+        self.within(Link { ticket, ..Link::default() }, root, Self::run);
+        if root.status != Status::Running {
+            self.shared.crew.dismiss(ticket, true);
+        }
+        self.restless || !self.shunned.is_empty()
+    }
+
+    /// Settles and acts on a tree until it is at rest.
+    pub fn run(&mut self, node: &mut Node) {
+        let (outer_changed, outer_first) = (self.changed, self.first_pass);
+        for _ in 0..MOST_PASSES {
+            self.settle(node, false);
+            self.changed = false;
+            if node.status == Status::Running {
+                self.act(node);
+            }
+            self.first_pass = false;
+            if !self.changed || node.status != Status::Running {
+                break;
+            }
+        }
+        (self.changed, self.first_pass) = (outer_changed, outer_first);
+    }
+
+    /// Visits a goal one level down.
+    pub fn within(&mut self, link: Link, node: &mut Node, visit: impl FnOnce(&mut Self, &mut Node)) {
+        self.path.push(link);
+        self.goals.push((node.goal.clone(), node.actor.clone()));
+        visit(self, node);
+        self.goals.pop();
+        self.path.pop();
+    }
+
+    pub fn context<'b>(&'b self, node: &'b Node, actor: Option<&'b Entity>) -> Context<'b> {
+        Context {
+            params: &node.params,
+            actor,
+            team: self.shared.crew.team(),
+            history: Some(&self.shared.history),
+            now: self.now,
+            metric: self.playbook.library.nearest,
+            ..Context::new(self.game, self.state)
+        }
+    }
+
+    /// The context of a goal's own conditions. An agent with one actor has it as `actor` throughout.
+    pub fn own_context<'b>(&'b self, node: &'b Node) -> Context<'b> {
+        let only = if let [only] = self.actors[..] { Some(only) } else { None };
+        self.context(node, node.actor.as_ref().map_or(only, |id| self.actor(id)))
+    }
+
+    pub fn actor(&self, id: &Name) -> Option<&'a Entity> {
+        self.actors.iter().copied().find(|actor| actor.id == *id)
+    }
+}
+
+impl Link {
+    pub fn to(place: usize, step: &Step, ticket: u64, solo: bool) -> Self {
+        Self { ticket, step: place, interrupt: step.interrupt, solo, yielded: false }
+    }
+
+    pub fn of(place: usize, step: &Step, job: &Job) -> Self {
+        Self::to(place, step, job.ticket, job.actor.is_some())
+    }
+}
