@@ -1,1 +1,10 @@
-//! .
+//! The built-in games. Each describes itself to the learner and the planner as an outside game would.
+
+pub mod rts;
+
+use crate::game::Game;
+
+/// The definition of the built-in game of this name.
+pub fn built_in_game(name: &str) -> Option<Game> {
+    (name == rts::NAME).then(rts::game)
+}

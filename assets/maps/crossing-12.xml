@@ -1,0 +1,17 @@
+<rts.PhysicalGameState width="12" height="12">
+  <terrain>000000000000000000000000000000000000000000000000000000000000111000110001100011000111000000000000000000000000000000000000000000000000000000000000</terrain>
+  <players>
+    <rts.Player ID="0" resources="5"/>
+    <rts.Player ID="1" resources="5"/>
+  </players>
+  <units>
+    <rts.units.Unit type="Resource" ID="1" player="-1" x="0" y="0" resources="20" hitpoints="1"/>
+    <rts.units.Unit type="Resource" ID="2" player="-1" x="0" y="1" resources="20" hitpoints="1"/>
+    <rts.units.Unit type="Resource" ID="3" player="-1" x="11" y="10" resources="20" hitpoints="1"/>
+    <rts.units.Unit type="Resource" ID="4" player="-1" x="11" y="11" resources="20" hitpoints="1"/>
+    <rts.units.Unit type="Base" ID="5" player="0" x="2" y="2" resources="0" hitpoints="10"/>
+    <rts.units.Unit type="Base" ID="6" player="1" x="9" y="9" resources="0" hitpoints="10"/>
+    <rts.units.Unit type="Worker" ID="7" player="0" x="3" y="1" resources="0" hitpoints="1"/>
+    <rts.units.Unit type="Worker" ID="8" player="1" x="8" y="10" resources="0" hitpoints="1"/>
+  </units>
+</rts.PhysicalGameState>

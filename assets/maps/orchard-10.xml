@@ -1,0 +1,17 @@
+<rts.PhysicalGameState width="10" height="10">
+  <terrain>0000000000000000000000000000000000000100000100000000000010000010000000000000000000000000000000000000</terrain>
+  <players>
+    <rts.Player ID="0" resources="5"/>
+    <rts.Player ID="1" resources="5"/>
+  </players>
+  <units>
+    <rts.units.Unit type="Resource" ID="1" player="-1" x="0" y="0" resources="16" hitpoints="1"/>
+    <rts.units.Unit type="Resource" ID="2" player="-1" x="1" y="0" resources="16" hitpoints="1"/>
+    <rts.units.Unit type="Resource" ID="3" player="-1" x="8" y="9" resources="16" hitpoints="1"/>
+    <rts.units.Unit type="Resource" ID="4" player="-1" x="9" y="9" resources="16" hitpoints="1"/>
+    <rts.units.Unit type="Base" ID="5" player="0" x="2" y="2" resources="0" hitpoints="10"/>
+    <rts.units.Unit type="Base" ID="6" player="1" x="7" y="7" resources="0" hitpoints="10"/>
+    <rts.units.Unit type="Worker" ID="7" player="0" x="3" y="1" resources="0" hitpoints="1"/>
+    <rts.units.Unit type="Worker" ID="8" player="1" x="6" y="8" resources="0" hitpoints="1"/>
+  </units>
+</rts.PhysicalGameState>

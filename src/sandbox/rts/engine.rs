@@ -1,0 +1,196 @@
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::{Cell, ClashRule, Primitive, Side, Unit, UnitId, World};
+
+/// Runs the rules. A cycle is [`Self::issue`] for player 0's actions, then for player 1's, then [`Self::advance`].
+#[derive(Clone, Debug)]
+pub struct Engine {
+    world: World,
+    luck: ChaCha8Rng,
+    next_id: UnitId,
+    clashes: u64,
+    /// No action completes before this cycle, so those before it cost nothing.
+    next_due: i32,
+    has_units: [bool; 2],
+    /// The turns and places of some units' actions; kept for its memory.
+    queue: Vec<(u64, usize, Primitive)>,
+}
+
+impl Engine {
+    pub fn new(world: World, seed: u64) -> Self {
+        Self {
+            luck: ChaCha8Rng::seed_from_u64(seed),
+            next_id: world.units.last().map_or(0, |unit| unit.id + 1),
+            clashes: 0,
+            next_due: world.time,
+            has_units: sides_with_units(&world),
+            queue: Vec::new(),
+            world,
+        }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn into_world(self) -> World {
+        self.world
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.has_units != [true; 2]
+    }
+
+    /// The only side that has units.
+    pub fn winner(&self) -> Option<Side> {
+        self.has_units.iter().position(|has| *has).filter(|_| self.is_over())
+    }
+
+    /// Starts an action, or the wait that the rules put in its place.
+    pub fn issue(&mut self, id: UnitId, asked: Primitive) {
+        let Some(place) = self.world.place_of(id) else { return };
+        let unit = self.world.units[place];
+        let mut primitive = asked;
+        if !self.world.allows(&unit, asked) {
+            primitive = Primitive::Wait(asked.length(unit.kind, self.world.table()));
+        } else if let Some(cell) = asked.claim(unit.cell)
+            && (matches!(asked, Primitive::Produce(..)) || !self.world.is_free(cell))
+        {
+            primitive = self.settle_clashes(&unit, asked, cell);
+        }
+        self.start(place, primitive);
+    }
+
+    fn start(&mut self, place: usize, primitive: Primitive) {
+        self.world.start(place, primitive, self.world.time);
+        self.next_due = self.next_due.min(self.world.units[place].pending.map_or(i32::MAX, |pending| pending.end));
+    }
+
+    /// Compares a move or produce with each pending action, and returns what is left of it.
+    fn settle_clashes(&mut self, unit: &Unit, asked: Primitive, cell: Cell) -> Primitive {
+        let table = self.world.table().clone();
+        let (cost, stock) = (asked.cost(&table), unit.owner.map_or(0, |side| self.world.stock[side]));
+        let mut left = asked;
+        self.fill_queue(i32::MAX);
+        for index in 0..self.queue.len() {
+            let (_, place, old) = self.queue[index];
+            let other = self.world.units[place];
+            let overspends = cost > 0 && other.owner == unit.owner && cost + old.cost(&table) > stock;
+            if old.claim(other.cell) != Some(cell) && !overspends {
+                continue;
+            }
+            if other.pending.is_some_and(|pending| pending.start != self.world.time) {
+                left = Primitive::Wait(-1);
+                continue;
+            }
+            let wait = Primitive::Wait(old.length(other.kind, &table).min(left.length(unit.kind, &table)));
+            let cancels_new = match table.clash_rule {
+                ClashRule::Both => true,
+                ClashRule::Random => self.luck.random(),
+                ClashRule::Alternating => self.clashes.is_multiple_of(2),
+            };
+            self.clashes += 1;
+            if cancels_new {
+                left = wait;
+            }
+            if !cancels_new || table.clash_rule == ClashRule::Both {
+                self.start(place, wait);
+            }
+        }
+        left
+    }
+
+    /// Lists the actions that end by a cycle, in the order of issue.
+    fn fill_queue(&mut self, by: i32) {
+        self.queue.clear();
+        for (place, unit) in self.world.units.iter().enumerate() {
+            if let Some(pending) = unit.pending.filter(|pending| pending.end <= by) {
+                self.queue.push((pending.turn, place, pending.primitive));
+            }
+        }
+        self.queue.sort_unstable_by_key(|(turn, ..)| *turn);
+    }
+
+    /// Lets one cycle pass, and says whether any action completed.
+    #[inline]
+    pub fn advance(&mut self) -> bool {
+        self.world.time += 1;
+        self.world.time >= self.next_due && self.complete_due()
+    }
+
+    /// Lets the cycles up to `time` pass, with no new actions.
+    pub fn advance_to(&mut self, time: i32) {
+        while self.world.time < time {
+            self.world.time = self.world.time.max(self.next_due.min(time).saturating_sub(1));
+            self.advance();
+        }
+    }
+
+    fn complete_due(&mut self) -> bool {
+        self.fill_queue(self.world.time);
+        let mut removed = false;
+        for index in 0..self.queue.len() {
+            let (_, place, primitive) = self.queue[index];
+            self.world.release(place);
+            if let Some(spent) = self.complete(place, primitive) {
+                self.world.release(spent);
+                self.world.lift(spent);
+                removed = true;
+            }
+        }
+        if removed {
+            self.world.sweep();
+            self.has_units = sides_with_units(&self.world);
+        }
+        let ends = self.world.units.iter().filter_map(|unit| unit.pending.as_ref()).map(|pending| pending.end);
+        self.next_due = ends.min().unwrap_or(i32::MAX);
+        !self.queue.is_empty()
+    }
+
+    /// Gives an action its effect, even if its unit was killed earlier in this cycle. Returns the place of a unit that
+    /// it killed or used up.
+    fn complete(&mut self, place: usize, primitive: Primitive) -> Option<usize> {
+        let world = &mut self.world;
+        let unit = world.units[place];
+        let (side, cell) = (unit.owner?, primitive.aim(unit.cell)?);
+        let there = world.place_at(cell);
+        match primitive {
+            Primitive::Move(_) if world.is_standing(place) && there.is_none() => {
+                world.lift(place);
+                world.units[place].cell = cell;
+                world.set_down(place);
+            }
+            Primitive::Harvest(_) => {
+                let resource = there.filter(|there| world.type_of(&world.units[*there]).is_resource)?;
+                let amount = world.type_of(&unit).harvest_amount;
+                world.units[place].resources = amount;
+                world.units[resource].resources -= amount;
+                return (world.units[resource].resources <= 0).then_some(resource);
+            }
+            Primitive::Return(_) if there.is_some_and(|there| world.type_of(&world.units[there]).is_stockpile) => {
+                world.stock[side] = world.stock[side].saturating_add(unit.resources);
+                world.gathered[side] = world.gathered[side].saturating_add(unit.resources);
+                world.units[place].resources = 0;
+            }
+            Primitive::Produce(_, kind) if there.is_none() && world.stock[side] >= world.table()[kind].cost => {
+                world.stock[side] -= world.table()[kind].cost;
+                let hp = world.table()[kind].hp;
+                world.add(Unit { id: self.next_id, kind, owner: unit.owner, cell, hp, resources: 0, pending: None });
+                self.next_id += 1;
+            }
+            Primitive::Attack(_) => {
+                let (victim, own) = (there?, world.type_of(&unit));
+                let (least, most) = (own.min_damage, own.max_damage);
+                world.units[victim].hp -= if least < most { self.luck.random_range(least..=most) } else { least };
+                return (world.units[victim].hp <= 0).then_some(victim);
+            }
+            _ => {}
+        }
+        None
+    }
+}
+
+fn sides_with_units(world: &World) -> [bool; 2] {
+    [0, 1].map(|side| world.units_of(side).next().is_some())
+}

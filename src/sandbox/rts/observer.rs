@@ -1,0 +1,124 @@
+use std::sync::Arc;
+
+use super::{Cell, Side, Unit, UnitId, UnitTable, World};
+use crate::game::{Entity, Name, Record, State, Value};
+
+/// All that an entity's attributes depend on, besides what never changes for one unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Look {
+    cell: Cell,
+    hp: i32,
+    resources: i32,
+    distance_to_base: Option<i32>,
+}
+
+const OWNED: [&str; 10] =
+    ["mine", "enemy", "hp", "building", "damage", "range", "harvests", "makes", "distance_to_base", "carrying"];
+const NEUTRAL: [&str; 4] = ["mine", "enemy", "resources", "distance_to_base"];
+const GLOBALS: [&str; 5] = ["stock", "gathered", "width", "height", "prices"];
+
+/// Tells one game to one side, as the states of a trace or of the planner. Each shares what did not change.
+#[derive(Clone, Debug)]
+pub struct Observer {
+    side: Side,
+    last: State,
+    /// By rising id.
+    known: Vec<(UnitId, Look, Arc<Entity>)>,
+    spare: Vec<(UnitId, Look, Arc<Entity>)>,
+    harvester_slots: Arc<[Name]>,
+    owned_slots: Arc<[Name]>,
+    neutral_slots: Arc<[Name]>,
+    global_slots: Arc<[Name]>,
+    /// By kind.
+    makes: Vec<Value>,
+    prices: Value,
+}
+
+impl Observer {
+    pub fn new(world: &World, side: Side) -> Self {
+        let slots = |names: &[&str]| names.iter().copied().map(Name::new).collect();
+        let table: &UnitTable = world.table();
+        let names = |kinds: &[_]| kinds.iter().map(|kind| table[*kind].name.clone()).collect::<Vec<_>>().into();
+        let for_sale = table.types.iter().filter(|kind| !kind.is_resource);
+        let prices = for_sale.flat_map(|kind| [Value::from(kind.name.clone()), kind.cost.into()]);
+        Self {
+            side,
+            last: State::default().on_terrain(Arc::new(world.ground().terrain())),
+            known: Vec::new(),
+            spare: Vec::new(),
+            harvester_slots: slots(&OWNED),
+            owned_slots: slots(&OWNED[..OWNED.len() - 1]),
+            neutral_slots: slots(&NEUTRAL),
+            global_slots: slots(&GLOBALS),
+            makes: table.types.iter().map(|kind| names(&kind.makes)).collect(),
+            prices: prices.collect::<Vec<_>>().into(),
+        }
+    }
+
+    /// The state that [`Self::look`] saw last.
+    pub fn state(&self) -> &State {
+        &self.last
+    }
+
+    /// Brings the state up to date, and says whether it changed. `stock` is what the side has not promised.
+    pub fn look(&mut self, world: &World, stock: i32) -> bool {
+        let bases = world.units_of(self.side).filter(|unit| world.type_of(unit).is_stockpile);
+        let bases: Vec<Cell> = bases.map(|base| base.cell).collect();
+        let mut changed = self.known.len() != world.units().len();
+        let mut before = std::mem::replace(&mut self.known, std::mem::take(&mut self.spare));
+        let mut earlier = before.drain(..).peekable();
+        for unit in world.units() {
+            let distance_to_base = bases.iter().map(|base| base.steps_to(unit.cell)).min();
+            let look = Look { cell: unit.cell, hp: unit.hp, resources: unit.resources, distance_to_base };
+            while earlier.next_if(|(id, ..)| *id < unit.id).is_some() {}
+            let entity = match earlier.next_if(|(id, ..)| *id == unit.id) {
+                Some((_, seen, entity)) if seen == look => entity,
+                stale => {
+                    changed = true;
+                    let id = stale.map_or_else(|| unit.id.to_string().into(), |(.., entity)| entity.id.clone());
+                    Arc::new(self.describe(world, unit, id, distance_to_base))
+                }
+            };
+            self.known.push((unit.id, look, entity));
+        }
+        drop(earlier);
+        self.spare = before;
+        let counts =
+            [stock, world.gathered(self.side), world.ground().width(), world.ground().height()].map(Value::from);
+        changed |= !self.last.globals().values().starts_with(&counts);
+        if changed {
+            let globals = counts.into_iter().chain([self.prices.clone()]).collect();
+            let entities = self.known.iter().map(|(.., entity)| entity.clone()).collect();
+            self.last = self.last.next(entities, Record::with_slots(self.global_slots.clone(), globals));
+        }
+        changed
+    }
+
+    fn describe(&self, world: &World, unit: &Unit, id: Name, distance_to_base: Option<i32>) -> Entity {
+        let own = world.type_of(unit);
+        let (mine, enemy) = (Value::from(unit.owner == Some(self.side)), Value::from(unit.is_enemy_of(self.side)));
+        let attributes = if unit.owner.is_none() {
+            Record::with_slots(
+                self.neutral_slots.clone(),
+                vec![mine, enemy, unit.resources.into(), distance_to_base.into()],
+            )
+        } else {
+            let (damage, range) =
+                if own.attacks { (f64::from(own.min_damage + own.max_damage) / 2.0, own.range) } else { (0.0, 0) };
+            let values = vec![
+                mine,
+                enemy,
+                unit.hp.into(),
+                (!own.moves).into(),
+                damage.into(),
+                range.into(),
+                own.harvests.into(),
+                self.makes[unit.kind.0].clone(),
+                distance_to_base.into(),
+                unit.resources.into(),
+            ];
+            Record::with_slots(if own.harvests { &self.harvester_slots } else { &self.owned_slots }.clone(), values)
+        };
+        Entity { id, kind: own.name.clone(), position: Some(unit.cell.into()), attributes, numbered: true }
+    }
+}

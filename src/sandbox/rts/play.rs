@@ -1,0 +1,128 @@
+use super::{Engine, Order, Player, Primitive, Seat, Side, UnitId, World};
+use crate::{
+    game::{Error, State},
+    trace::Entry,
+};
+
+/// A game that has gone on for this many cycles is a draw.
+pub const CYCLE_LIMIT: i32 = 5000;
+
+/// The world in which a game starts.
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub name: String,
+    pub world: World,
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Won(Side),
+    Draw,
+}
+
+/// One game between two players.
+pub struct Match {
+    engine: Engine,
+    seats: [Seat; 2],
+    limit: i32,
+    changed: bool,
+    primitives: Vec<(UnitId, Primitive)>,
+}
+
+impl Match {
+    /// The same map, players, seed and orders give the same game.
+    pub fn new(map: &Map, players: [&Player; 2], seed: u64) -> Result<Self, Error> {
+        let seats = [Seat::new(players[0], 0, seed)?, Seat::new(players[1], 1, seed)?];
+        let engine = Engine::new(map.world.clone(), seed);
+        Ok(Self { engine, seats, limit: CYCLE_LIMIT, changed: true, primitives: Vec::new() })
+    }
+
+    /// Calls the draw at another cycle than [`CYCLE_LIMIT`].
+    #[must_use]
+    pub fn with_limit(mut self, cycles: i32) -> Self {
+        self.limit = cycles;
+        self
+    }
+
+    pub fn world(&self) -> &World {
+        self.engine.world()
+    }
+
+    pub fn seat(&self, side: Side) -> &Seat {
+        &self.seats[side]
+    }
+
+    /// `None` while the game goes on.
+    #[inline]
+    pub fn verdict(&self) -> Option<Verdict> {
+        let over = self.engine.is_over() || self.world().time() >= self.limit;
+        over.then(|| self.engine.winner().map_or(Verdict::Draw, Verdict::Won))
+    }
+
+    /// Plays one cycle, unless the game is over.
+    #[inline]
+    pub fn step(&mut self) {
+        if self.verdict().is_some() {
+            return;
+        }
+        for seat in &mut self.seats {
+            seat.play(self.engine.world(), self.changed, &mut self.primitives);
+        }
+        for (unit, primitive) in self.primitives.drain(..) {
+            self.engine.issue(unit, primitive);
+        }
+        self.changed = self.engine.advance();
+        if self.verdict().is_some() {
+            self.seats.iter_mut().for_each(|seat| seat.finish(self.engine.world()));
+        }
+    }
+
+    /// Plays to the end.
+    pub fn run(&mut self) -> Verdict {
+        loop {
+            match self.verdict() {
+                Some(verdict) => return verdict,
+                None => self.step(),
+            }
+        }
+    }
+
+    /// Orders a unit at the present cycle, or says in a player's words why it cannot be done. The order shows in
+    /// [`Self::order_of`] at once, and is recorded by the next [`Self::step`].
+    pub fn order(&mut self, side: Side, unit: UnitId, order: Order) -> Result<(), Error> {
+        self.seats[side].order(self.engine.world(), unit, order)
+    }
+
+    pub fn order_of(&self, unit: UnitId) -> Option<Order> {
+        self.seats.iter().find_map(|seat| seat.order_of(unit))
+    }
+
+    /// What a side can still spend.
+    pub fn stock(&self, side: Side) -> i32 {
+        self.seats[side].stock(self.world())
+    }
+
+    /// The world as a side's trace or library sees it.
+    pub fn state(&self, side: Side) -> State {
+        self.seats[side].state(self.world())
+    }
+
+    /// Starts recording a side.
+    pub fn record(&mut self, side: Side) {
+        self.seats[side].record();
+    }
+
+    /// The entries of a recorded side since the last call. The game's end adds one with the last state.
+    pub fn take_entries(&mut self, side: Side) -> Vec<Entry> {
+        self.seats[side].take_entries()
+    }
+
+    /// Ends the game where it stands, which closes the recordings.
+    pub fn abandon(&mut self) {
+        if self.verdict().is_none() {
+            self.limit = self.world().time();
+            self.seats.iter_mut().for_each(|seat| seat.finish(self.engine.world()));
+        }
+    }
+}

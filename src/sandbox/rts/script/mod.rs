@@ -1,0 +1,165 @@
+//! The built-in opponents. They give the same orders that a person can.
+
+mod staff;
+
+use rand::{RngExt, seq::IteratorRandom};
+use rand_chacha::ChaCha8Rng;
+use staff::Staff;
+
+use super::{Cell, Executor, Order, Unit, UnitId, World};
+
+/// How far from its base a turtle fights.
+const TURTLE_RADIUS: i32 = 6;
+/// How far from its base a turtle's soldiers stand: clear of the doors, and inside the radius.
+const TURTLE_POST: i32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Script {
+    Passive,
+    Random,
+    WorkerRush,
+    LightRush,
+    HeavyRush,
+    RangedRush,
+    Turtle,
+}
+
+impl Script {
+    pub const ALL: [Self; 7] = [
+        Self::Passive,
+        Self::Random,
+        Self::WorkerRush,
+        Self::LightRush,
+        Self::HeavyRush,
+        Self::RangedRush,
+        Self::Turtle,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passive => "passive",
+            Self::Random => "random",
+            Self::WorkerRush => "worker-rush",
+            Self::LightRush => "light-rush",
+            Self::HeavyRush => "heavy-rush",
+            Self::RangedRush => "ranged-rush",
+            Self::Turtle => "turtle",
+        }
+    }
+
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Passive => "Does nothing.",
+            Self::Random => "Gives each idle unit an order at random.",
+            Self::WorkerRush => "One worker harvests, and every other attacks the nearest enemy.",
+            Self::LightRush => "Builds a barracks, and sends each Light at the nearest enemy.",
+            Self::HeavyRush => "Builds a barracks, and sends each Heavy at the nearest enemy.",
+            Self::RangedRush => "Builds a barracks, and sends each Ranged at the nearest enemy.",
+            Self::Turtle => "Builds a mixed army, and fights only near its base.",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|script| script.name() == name)
+    }
+
+    /// Adds this cycle's orders.
+    pub(super) fn decide(
+        self,
+        world: &World,
+        executor: &Executor,
+        luck: &mut ChaCha8Rng,
+        orders: &mut Vec<(UnitId, Order)>,
+    ) {
+        if self == Self::Passive {
+            return;
+        }
+        let mut staff = Staff::new(world, executor, orders);
+        for unit in world.units_of(executor.side()).filter(|unit| unit.pending.is_none()) {
+            let current = executor.order_of(unit.id);
+            if current.is_some_and(|order| self == Self::Random || order.product().is_some()) {
+                continue;
+            }
+            let wanted = match self {
+                Self::Passive => None,
+                Self::Random => at_random(&mut staff, unit, luck),
+                Self::WorkerRush => worker_rush(&mut staff, unit),
+                Self::LightRush => rush(&mut staff, unit, "Light"),
+                Self::HeavyRush => rush(&mut staff, unit, "Heavy"),
+                Self::RangedRush => rush(&mut staff, unit, "Ranged"),
+                Self::Turtle => turtle(&mut staff, unit, current),
+            };
+            if let Some(order) = wanted.filter(|order| Some(*order) != current) {
+                staff.give(unit, order);
+            }
+        }
+    }
+}
+
+fn worker_rush(staff: &mut Staff<'_>, unit: &Unit) -> Option<Order> {
+    let own = staff.world.type_of(unit);
+    if !own.moves {
+        return staff.train(unit, "Worker", usize::MAX);
+    }
+    let eldest = staff.world.units_of(staff.side).find(|other| other.kind == unit.kind);
+    let chore = (own.harvests && eldest.is_some_and(|eldest| eldest.id == unit.id))
+        .then(|| staff.build_first(unit, "Base").or_else(|| staff.harvest(unit)));
+    chore.flatten().or_else(|| staff.attack_nearest(unit))
+}
+
+fn rush(staff: &mut Staff<'_>, unit: &Unit, soldier: &str) -> Option<Order> {
+    let own = staff.world.type_of(unit);
+    if own.is_stockpile {
+        staff.train(unit, "Worker", 1)
+    } else if !own.moves {
+        staff.train(unit, soldier, usize::MAX)
+    } else {
+        own.harvests.then(|| staff.keep_house(unit)).flatten().or_else(|| staff.attack_nearest(unit))
+    }
+}
+
+fn turtle(staff: &mut Staff<'_>, unit: &Unit, current: Option<Order>) -> Option<Order> {
+    let (world, side) = (staff.world, staff.side);
+    let own = world.type_of(unit);
+    if own.is_stockpile {
+        return staff.train(unit, "Worker", 2);
+    }
+    if !own.moves {
+        let soldier = if staff.count("Ranged") < 2 * staff.count("Heavy") { "Ranged" } else { "Heavy" };
+        return staff.train(unit, soldier, usize::MAX);
+    }
+    if let Some(chore) = own.harvests.then(|| staff.keep_house(unit)).flatten() {
+        return Some(chore);
+    }
+    let Some(home) = world.nearest_stockpile(side, unit.cell).map(|base| base.cell) else {
+        return staff.attack_nearest(unit);
+    };
+    let threatens = |it: &Unit| it.cell.steps_to(home) <= TURTLE_RADIUS || it.cell.steps_to(unit.cell) <= own.range + 1;
+    if let Some(intruder) = world.nearest(unit.cell, |it| it.is_enemy_of(side) && threatens(it)) {
+        return Some(Order::Attack(intruder.id));
+    }
+    if matches!(current, Some(Order::Move(_))) {
+        return None;
+    }
+    let is_post =
+        |cell: Cell| (TURTLE_POST..TURTLE_RADIUS).contains(&cell.steps_to(home)) && staff.is_out_of_the_way(cell);
+    let post = staff.cell_near(unit.cell, |cell| is_post(cell) && (cell == unit.cell || world.is_free(cell)));
+    post.filter(|post| *post != unit.cell).map(Order::Move).or(current.map(|_| Order::Stop))
+}
+
+fn at_random(staff: &mut Staff<'_>, unit: &Unit, luck: &mut ChaCha8Rng) -> Option<Order> {
+    let (world, side) = (staff.world, staff.side);
+    let own = world.type_of(unit);
+    let product = own.makes.iter().choose(luck).map(|kind| world.table()[*kind].name.as_str());
+    if !own.moves {
+        return staff.train(unit, product?, usize::MAX);
+    }
+    let chosen = match luck.random_range(0..8) {
+        0 => world.units().iter().filter(|it| it.is_enemy_of(side)).choose(luck).map(|it| Order::Attack(it.id)),
+        1 | 2 if own.harvests => staff.harvest(unit),
+        3 => product.and_then(|product| staff.build(unit, product)),
+        _ => None,
+    };
+    let mut near = |centre: i32| centre + luck.random_range(-4..=4);
+    chosen.or_else(|| Some(Order::Move(world.ground().clamp(Cell::new(near(unit.cell.x), near(unit.cell.y))))))
+}
