@@ -1,5 +1,6 @@
 //! Playact's runtime.
 
+mod embed;
 mod game;
 mod learn;
 mod library;
@@ -16,6 +17,10 @@ mod ide;
 mod project;
 #[cfg(feature = "cli")]
 mod sandbox;
+
+pub use embed::{Actors, Annotated, Library, Recorder, Runtime};
+pub use game::{Action, Ended, Entity, Error, Name, Point, Record, State, Tick, Value};
+pub use planner::{Decision, Status};
 
 /// The way in for the binary, the tests and the benchmarks. No promise covers it.
 #[doc(hidden)]

@@ -1,3 +1,5 @@
 //! Other programs' files and protocols.
 
 pub mod microrts;
+pub mod protocol;
+pub mod server;

@@ -1,0 +1,54 @@
+//! The planner's explanations as text, for a debug overlay or a log.
+
+use std::fmt::Write;
+
+use super::{Runtime, runtime::no_agent};
+use crate::{
+    game::Error,
+    library::script,
+    planner::{Branch, Progress},
+};
+
+impl Runtime {
+    /// Why an actor is doing what it does: a line for each goal from the agent's down, with the step that leads on.
+    /// The wording is for people, and may change.
+    pub fn why(&self, actor: &str) -> String {
+        let reasons = self.planner.why(&actor.into());
+        if reasons.is_empty() {
+            return format!("{actor} has been given nothing to do\n");
+        }
+        let behaviors = self.planner.library().edited_behaviors();
+        let mut text = String::new();
+        for reason in reasons {
+            let behavior = behaviors.iter().find(|behavior| behavior.id == reason.behavior);
+            let step = behavior.and_then(|behavior| behavior.step(reason.step)).map(script::statement);
+            let _ = writeln!(text, "{} needs {}, from: {}", reason.goal, reason.adapted, step.unwrap_or_default());
+        }
+        text
+    }
+
+    /// An agent's live goal tree, a line for each goal and step with how it stands. The wording may change.
+    ///
+    /// # Errors
+    /// If there is no such agent.
+    pub fn goal_tree(&self, agent: &str) -> Result<String, Error> {
+        let mut text = String::new();
+        write_branch(&mut text, &self.planner.tree(agent).ok_or_else(|| no_agent(agent))?, 0);
+        Ok(text)
+    }
+}
+
+fn write_branch(text: &mut String, branch: &Branch, indent: usize) {
+    let progress = match branch.progress {
+        Progress::Waiting => "waiting",
+        Progress::Running => "running",
+        Progress::Interrupted => "interrupted",
+        Progress::Succeeded => "succeeded",
+        Progress::Skipped => "skipped",
+        Progress::Failed => "failed",
+    };
+    let actor = branch.actor.as_ref().map(|actor| format!(" by {actor}")).unwrap_or_default();
+    let note = branch.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
+    let _ = writeln!(text, "{:indent$}{}{actor} [{progress}{note}]", "", branch.label);
+    branch.children.iter().for_each(|child| write_branch(text, child, indent + 2));
+}

@@ -1,0 +1,14 @@
+//! What a game embeds. All that is public here is promised for good, so each type hides the one that does the work.
+
+mod actors;
+mod explain;
+mod level;
+mod library;
+mod recorder;
+mod runtime;
+mod saved;
+
+pub use actors::Actors;
+pub use library::Library;
+pub use recorder::{Annotated, Recorder};
+pub use runtime::Runtime;

@@ -1,0 +1,47 @@
+use std::io::{self, BufRead, Read, Write};
+
+use crate::game::{Error, json};
+
+/// The longest line that is read, without its line break.
+pub const MOST_LINE_BYTES: usize = 16 << 20;
+
+/// Answers each line until the input ends or the other side goes away. A refusal is an answer like any other.
+pub fn converse(
+    mut input: impl BufRead,
+    mut output: impl Write,
+    mut answer: impl FnMut(&str) -> Result<String, Error>,
+) -> Result<(), Error> {
+    let mut buffer = Vec::new();
+    let mut talk = || -> io::Result<()> {
+        while let Some(line) = next_line(&mut input, &mut buffer)? {
+            let refusal = |error: Error| json::line(&serde_json::json!({"error": error.to_string()}));
+            // In one write, so that the answer leaves in one packet.
+            output.write_all((line.and_then(&mut answer).unwrap_or_else(refusal) + "\n").as_bytes())?;
+            output.flush()?;
+        }
+        Ok(())
+    };
+    talk().or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset | io::ErrorKind::ConnectionAborted => Ok(()),
+        _ => Err(Error::new(format!("the connection failed: {error}"))),
+    })
+}
+
+fn next_line<'a>(input: &mut impl BufRead, buffer: &'a mut Vec<u8>) -> io::Result<Option<Result<&'a str, Error>>> {
+    buffer.clear();
+    if input.take(MOST_LINE_BYTES as u64 + 1).read_until(b'\n', buffer)? == 0 {
+        return Ok(None);
+    }
+    if buffer.len() > MOST_LINE_BYTES && !buffer.ends_with(b"\n") {
+        *buffer = Vec::new();
+        input.skip_until(b'\n')?;
+        return Ok(Some(Err(Error::new(format!("the line is longer than {} MiB", MOST_LINE_BYTES >> 20)))));
+    }
+    // Some runtimes, .NET among them, begin a stream with a byte-order mark.
+    Ok(Some(match str::from_utf8(buffer).map(|line| line.trim_start_matches('\u{feff}').trim_end()) {
+        Ok("") => Err(Error::new("the line is empty")),
+        Ok(line) if line.trim_start().starts_with('{') => Ok(line),
+        Ok(_) => Err(Error::new("the line is not a JSON object, which starts with {")),
+        Err(error) => Err(Error::new("this is not UTF-8 text").at(format!("byte {}", error.valid_up_to() + 1))),
+    }))
+}

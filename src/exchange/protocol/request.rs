@@ -1,0 +1,106 @@
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::Value as Json;
+
+use crate::{
+    embed::Actors,
+    game::{Ended, Error, Name, RawState, Record, json},
+};
+
+/// The name of an agent that the game did not name.
+pub(super) const MAIN_AGENT: &str = "main";
+
+pub(super) enum Request<'a> {
+    Tick { time: f64, state: RawState<'a>, ended: Vec<Ended>, events: Vec<Record> },
+    Start(Orders),
+    Change(Orders),
+    Stop(Stop),
+    Why(Why),
+    Save,
+    Restore(String),
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with \"goal\" and \"actors\", and perhaps \"name\"")]
+pub(super) struct Orders {
+    #[serde(default = "main_agent")]
+    pub name: Name,
+    pub goal: Option<String>,
+    actors: Option<Json>,
+}
+
+/// A misspelt field would stop the wrong agent.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object, perhaps with \"name\"")]
+pub(super) struct Stop {
+    #[serde(default = "main_agent")]
+    pub name: Name,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object, perhaps with \"actor\" or \"name\"")]
+pub(super) struct Why {
+    #[serde(default = "main_agent")]
+    pub name: Name,
+    pub actor: Option<Name>,
+}
+
+fn main_agent() -> Name {
+    MAIN_AGENT.into()
+}
+
+/// The fields of every request, so that a line is parsed once, whichever it is.
+#[derive(Deserialize)]
+struct Fields<'a> {
+    time: Option<f64>,
+    #[serde(borrow)]
+    state: Option<RawState<'a>>,
+    ended: Option<Vec<Ended>>,
+    events: Option<Vec<Record>>,
+    start: Option<Orders>,
+    change: Option<Orders>,
+    stop: Option<Stop>,
+    why: Option<Why>,
+    save: Option<IgnoredAny>,
+    restore: Option<String>,
+}
+
+impl<'a> Request<'a> {
+    pub fn read(line: &'a str) -> Result<Self, Error> {
+        let Fields { time, state, ended, events, start, change, stop, why, save, restore } = serde_json::from_str(line)
+            .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
+        let tick = state.map(|state| {
+            let time = time.ok_or_else(|| Error::new("a tick needs a \"time\""))?;
+            Ok(Self::Tick { time, state, ended: ended.unwrap_or_default(), events: events.unwrap_or_default() })
+        });
+        let requests = [
+            tick.transpose()?,
+            start.map(Self::Start),
+            change.map(Self::Change),
+            stop.map(Self::Stop),
+            why.map(Self::Why),
+            save.map(|_| Self::Save),
+            restore.map(Self::Restore),
+        ];
+        let mut requests = requests.into_iter().flatten();
+        match (requests.next(), requests.next()) {
+            (Some(only), None) => Ok(only),
+            (Some(_), Some(_)) => Err(Error::new("the line holds several requests; give each a line of its own")),
+            (None, _) => Err(Error::new(
+                "the line holds no request: a tick has \"time\" and \"state\", and the others are \"start\", \
+                 \"change\", \"stop\", \"why\", \"save\" and \"restore\"",
+            )),
+        }
+    }
+}
+
+impl Orders {
+    pub fn actors(&self) -> Result<Option<Actors>, Error> {
+        let read = |actors: &Json| match actors {
+            Json::String(condition) => Actors::matching(condition),
+            other => Vec::<Name>::deserialize(other)
+                .map(Actors::from)
+                .map_err(|_| Error::new("this must be a list of ids, or a condition as text")),
+        };
+        self.actors.as_ref().map(read).transpose().map_err(|error| error.at("\"actors\""))
+    }
+}

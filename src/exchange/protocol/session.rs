@@ -1,0 +1,71 @@
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::{
+    reply,
+    request::{Orders, Request, Why},
+};
+use crate::{
+    embed::{self, Runtime},
+    game::Error,
+    library::Library,
+};
+
+/// One game being played over the protocol: the embedded runtime, spoken to in lines.
+#[derive(Clone, Debug)]
+pub struct Session {
+    library: Arc<Library>,
+    runtime: Runtime,
+}
+
+impl Session {
+    pub fn new(library: &Arc<Library>, seed: u64) -> Self {
+        Self { library: library.clone(), runtime: Runtime::with_seed(&embed::Library(library.clone()), seed) }
+    }
+
+    /// Neither line has a line break. A request that is refused changes nothing.
+    pub fn answer(&mut self, line: &str) -> Result<String, Error> {
+        match Request::read(line)? {
+            Request::Tick { time, state, ended, events } => {
+                let decision = self.runtime.tick_reading(time, &ended, &events, |states| states.read(state))?;
+                return Ok(reply::decision(&self.runtime, &self.library.game, &decision).to_string());
+            }
+            Request::Why(why) => return Ok(json!({"why": self.explain(&why)?}).to_string()),
+            // As text, which no game's JSON library will round or reorder.
+            Request::Save => return Ok(json!({"saved": self.runtime.save()}).to_string()),
+            Request::Restore(saved) => self.runtime.restore(&saved).map_err(|error| error.at("\"restore\""))?,
+            Request::Start(orders) => self.start(&orders).map_err(|error| error.at("\"start\""))?,
+            Request::Change(orders) => self.change(&orders).map_err(|error| error.at("\"change\""))?,
+            Request::Stop(stop) => self.runtime.stop(&stop.name).map_err(|error| error.at("\"stop\""))?,
+        }
+        Ok(reply::acknowledgement(&self.runtime).to_string())
+    }
+
+    fn start(&mut self, orders: &Orders) -> Result<(), Error> {
+        let goal = orders.goal.as_ref().ok_or_else(|| Error::new("it needs a \"goal\""))?;
+        let actors =
+            orders.actors()?.ok_or_else(|| Error::new("it needs \"actors\": a list of ids, or a condition"))?;
+        self.runtime.start(&orders.name, goal, actors)
+    }
+
+    fn change(&mut self, orders: &Orders) -> Result<(), Error> {
+        let actors = orders.actors()?;
+        match &orders.goal {
+            Some(goal) => self.runtime.set_goal(&orders.name, goal)?,
+            None if actors.is_none() => return Err(Error::new("it needs a \"goal\", \"actors\" or both")),
+            None => {}
+        }
+        actors.map_or(Ok(()), |actors| self.runtime.set_actors(&orders.name, actors))
+    }
+
+    fn explain(&self, why: &Why) -> Result<String, Error> {
+        match &why.actor {
+            Some(actor) if self.runtime.state().and_then(|state| state.entity(actor)).is_none() => {
+                Err(Error::new(format!("the last state has no entity {actor}")))
+            }
+            Some(actor) => Ok(self.runtime.why(actor)),
+            None => self.runtime.goal_tree(&why.name),
+        }
+    }
+}
