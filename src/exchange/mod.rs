@@ -1,5 +1,6 @@
 //! Other programs' files and protocols.
 
+pub mod export;
 pub mod microrts;
 pub mod protocol;
 pub mod server;

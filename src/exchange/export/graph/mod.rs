@@ -1,0 +1,145 @@
+//! The hierarchy of behaviors, laid out as plain data for anything that can draw boxes, text and lines.
+//!
+//! Each goal is a panel that holds its behaviors, each a column of steps. Callers stand to the left of the goals that
+//! they call. Lengths are in points, from the top left.
+
+mod panel;
+mod place;
+mod route;
+
+use super::outline::outline;
+use crate::{
+    game::Name,
+    library::{Id, Library},
+};
+
+/// All text is meant for a monospace font of this size.
+pub const FONT_SIZE: f32 = 12.0;
+pub const COLUMN_WIDTH: f32 = 7.3;
+pub const LINE_HEIGHT: f32 = 17.0;
+/// From a box's left and top edges to its text.
+pub const PADDING: [f32; 2] = [10.0, 6.0];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Graph {
+    pub size: [f32; 2],
+    /// In the order in which to paint them: a panel before what lies on it.
+    pub nodes: Vec<Node>,
+    pub edges: Vec<Edge>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    pub kind: NodeKind,
+    pub rect: Rect,
+    pub lines: Vec<String>,
+    /// The goal in whose panel it lies.
+    pub goal: Name,
+    /// The goal that a step calls.
+    pub calls: Option<Name>,
+    pub behavior: Option<Id>,
+    pub step: Option<Id>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeKind {
+    /// The ground beneath a goal and its behaviors. It has no text.
+    Panel,
+    /// A goal's heading, across the top of its panel.
+    Goal,
+    /// When the goal is met.
+    Note,
+    /// The ground beneath a behavior's steps, with its caption at the top.
+    Behavior,
+    /// A step that runs once.
+    Step,
+    /// A standing rule.
+    Rule,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edge {
+    pub kind: EdgeKind,
+    /// The place among the nodes of the step that it leaves.
+    pub from: usize,
+    /// The place of the step or goal that it reaches.
+    pub to: usize,
+    /// A line through at least two points, fine enough to look smooth, with an arrowhead due at the last.
+    pub points: Vec<[f32; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EdgeKind {
+    /// From a step to one that must follow it.
+    Order,
+    /// From a step to its subgoal.
+    Call,
+    /// A call that leads back to its own goal, or to one above it.
+    Recursion,
+}
+
+impl Graph {
+    /// The behaviors as they run, with the author's edits.
+    pub fn of(library: &Library) -> Self {
+        let goals = outline(library);
+        let sizes: Vec<[f32; 2]> = goals.iter().map(panel::size).collect();
+        let placement = place::place(&goals, &sizes);
+        let mut graph = Self::default();
+        let anchors: Vec<_> =
+            (0..goals.len()).map(|goal| panel::add(&mut graph, &goals, goal, placement.panels[goal])).collect();
+        route::add_calls(&mut graph, &anchors, &placement);
+        graph.fit();
+        graph
+    }
+
+    /// Moves everything to lie within a margin of the top left, and notes the size.
+    fn fit(&mut self) {
+        const MARGIN: f32 = 24.0;
+        let rects = self.nodes.iter().flat_map(|Node { rect, .. }| [[rect.x, rect.y], [rect.right(), rect.bottom()]]);
+        let points: Vec<[f32; 2]> = rects.chain(self.edges.iter().flat_map(|edge| edge.points.clone())).collect();
+        let extreme = |pick: fn(f32, f32) -> f32| {
+            [0, 1].map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or_default())
+        };
+        let ([left, top], [right, bottom]) = (extreme(f32::min), extreme(f32::max));
+        let shift = |[x, y]: [f32; 2]| [x - left + MARGIN, y - top + MARGIN];
+        for Node { rect, .. } in &mut self.nodes {
+            [rect.x, rect.y] = shift([rect.x, rect.y]);
+        }
+        self.edges.iter_mut().flat_map(|edge| &mut edge.points).for_each(|point| *point = shift(*point));
+        self.size = shift([right, bottom]).map(|end| end + MARGIN);
+    }
+}
+
+impl Rect {
+    pub fn right(self) -> f32 {
+        self.x + self.width
+    }
+
+    pub fn bottom(self) -> f32 {
+        self.y + self.height
+    }
+
+    fn middle(self) -> f32 {
+        self.y + self.height / 2.0
+    }
+}
+
+impl Edge {
+    /// The corners of its arrowhead, the tip first.
+    pub fn arrowhead(&self) -> [[f32; 2]; 3] {
+        const LENGTH: f32 = 7.0;
+        const HALF_WIDTH: f32 = 3.5;
+        let [.., [x0, y0], [x, y]] = self.points[..] else { return Default::default() };
+        let (sin, cos) = (y - y0).atan2(x - x0).sin_cos();
+        let corner = |side: f32| [x - LENGTH * cos - side * sin, y - LENGTH * sin + side * cos];
+        [[x, y], corner(HALF_WIDTH), corner(-HALF_WIDTH)]
+    }
+}

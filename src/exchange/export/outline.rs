@@ -1,0 +1,112 @@
+//! What a picture of a library says, before anything has a place.
+
+use std::collections::HashMap;
+
+use crate::{
+    game::{GoalType, Name},
+    library::{Behavior, Id, Library, Step, script},
+};
+
+/// Narrower than the script, since goals stand side by side.
+const MOST_COLUMNS: usize = 52;
+
+/// A goal that has a behavior or is called by one.
+pub(super) struct GoalOutline {
+    pub name: Name,
+    /// Its name and parameters.
+    pub heading: Vec<String>,
+    /// When it is met.
+    pub note: Vec<String>,
+    pub behaviors: Vec<BehaviorOutline>,
+}
+
+pub(super) struct BehaviorOutline {
+    pub id: Id,
+    pub caption: Vec<String>,
+    pub steps: Vec<StepOutline>,
+}
+
+pub(super) struct StepOutline {
+    pub id: Id,
+    pub lines: Vec<String>,
+    pub is_rule: bool,
+    /// The place of the goal that it calls.
+    pub calls: Option<usize>,
+    /// The places of the steps that it follows.
+    pub after: Vec<usize>,
+}
+
+/// The top goal comes first.
+pub(super) fn outline(library: &Library) -> Vec<GoalOutline> {
+    let behaviors = library.edited_behaviors();
+    let top = library.top.iter().map(|top| &top.name);
+    let used = behaviors.iter().flat_map(|behavior| [&behavior.goal].into_iter().chain(behavior.subgoals()));
+    let (mut goals, mut places) = (Vec::new(), HashMap::new());
+    for goal in top.chain(used).filter_map(|name| library.game.goal(name)) {
+        places.entry(&goal.name).or_insert_with(|| {
+            goals.push(goal_outline(library, goal));
+            goals.len() - 1
+        });
+    }
+    for behavior in &behaviors {
+        let steps = behavior.steps.iter().map(|step| step_outline(behavior, step, &places)).collect();
+        if let Some(place) = places.get(&behavior.goal) {
+            goals[*place].behaviors.push(BehaviorOutline { id: behavior.id, caption: caption(behavior), steps });
+        }
+    }
+    for goal in goals.iter_mut().filter(|goal| goal.behaviors.is_empty()) {
+        goal.note.push("no behavior yet".into());
+    }
+    goals
+}
+
+fn goal_outline(library: &Library, goal: &GoalType) -> GoalOutline {
+    let heading = script::heading(&library.game, &Behavior { goal: goal.name.clone(), ..Behavior::default() });
+    let note = match &goal.success {
+        _ if goal.ongoing => "kept up, and never finished".into(),
+        Some(success) => format!("until {success}"),
+        None => "until its steps are done".into(),
+    };
+    GoalOutline { name: goal.name.clone(), heading: wrapped(&heading), note: wrapped(&note), behaviors: Vec::new() }
+}
+
+fn caption(behavior: &Behavior) -> Vec<String> {
+    let plural = if behavior.demonstrations == 1 { "" } else { "s" };
+    let conditions = [(&behavior.suits, "preferred if"), (&behavior.precondition, "if"), (&behavior.alive, "while")];
+    let conditions = conditions.into_iter().filter_map(|(test, word)| Some(format!("{word} {}", test.as_ref()?)));
+    let lines = [format!("from {} demonstration{plural}", behavior.demonstrations)].into_iter().chain(conditions);
+    lines.flat_map(|line| wrapped(&line)).collect()
+}
+
+fn step_outline(behavior: &Behavior, step: &Step, places: &HashMap<&Name, usize>) -> StepOutline {
+    let place = |id: &Id| behavior.steps.iter().position(|other| other.id == *id);
+    StepOutline {
+        id: step.id,
+        lines: wrapped(&script::statement(step)),
+        is_rule: step.repeat,
+        calls: step.task.goal().and_then(|goal| places.get(goal)).copied(),
+        after: step.after.iter().filter_map(place).collect(),
+    }
+}
+
+/// The room that text takes in a monospace font, where East Asian letters and emoji take two columns.
+pub(super) fn columns(text: &str) -> usize {
+    text.chars().map(|letter| if letter >= '\u{2e80}' { 2 } else { 1 }).sum()
+}
+
+/// Breaks after a guard if that is in reach, and otherwise as late as it can.
+fn wrapped(text: &str) -> Vec<String> {
+    /// How far a guard may stick out, rather than leave its last word to the next line.
+    const OVERHANG: usize = 12;
+    let (mut lines, mut rest, mut indent) = (Vec::new(), text, "");
+    while indent.len() + columns(rest) > MOST_COLUMNS {
+        let spaces = || rest.match_indices(' ').map(|(offset, _)| offset);
+        let within = |room: usize| spaces().take_while(move |offset| indent.len() + columns(&rest[..*offset]) <= room);
+        let after_guard = within(MOST_COLUMNS + OVERHANG).find(|offset| rest[..*offset].ends_with(':'));
+        let Some(offset) = after_guard.or(within(MOST_COLUMNS).last()).or(spaces().next()) else { break };
+        lines.push(format!("{indent}{}", &rest[..offset]));
+        (rest, indent) = (&rest[offset + 1..], "  ");
+    }
+    lines.push(format!("{indent}{rest}"));
+    lines
+}
