@@ -2,7 +2,13 @@
 
 mod document;
 mod maps;
+mod replay;
 mod schema;
+mod socket;
+mod verify;
 
 pub use maps::{BUILT_IN_MAPS, built_in_map, built_in_maps, load_map, read_map};
+pub use replay::Replay;
 pub use schema::read_unit_table;
+pub use socket::{LONGEST_LINE, serve_connection};
+pub use verify::{Verification, verify};

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde_json::{Map, Value};
+
 use super::document::Node;
 use crate::{
     game::Error,
@@ -159,4 +161,19 @@ pub(super) fn primitive(node: &Node<'_>, kind: Kind, table: &UnitTable) -> Resul
         _ => return Ok(Primitive::Attack(cell(node)?)),
     };
     Ok(if direction.is_some() { primitive } else { Primitive::Wait(primitive.length(kind, table)) })
+}
+
+/// The reverse of [`primitive`].
+pub(super) fn primitive_fields(primitive: Primitive, table: &UnitTable) -> Map<String, Value> {
+    let (code, arguments): (u8, Vec<(&str, Value)>) = match primitive {
+        Primitive::Wait(cycles) => (0, vec![("parameter", cycles.into())]),
+        Primitive::Move(way) => (1, vec![("parameter", (way as u8).into())]),
+        Primitive::Harvest(way) => (2, vec![("parameter", (way as u8).into())]),
+        Primitive::Return(way) => (3, vec![("parameter", (way as u8).into())]),
+        Primitive::Produce(way, kind) => {
+            (4, vec![("parameter", (way as u8).into()), ("unitType", table[kind].name.as_str().into())])
+        }
+        Primitive::Attack(cell) => (5, vec![("x", cell.x.into()), ("y", cell.y.into())]),
+    };
+    [("type", code.into())].into_iter().chain(arguments).map(|(name, value)| (name.into(), value)).collect()
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{Cell, Side, Unit, UnitId, UnitTable, World};
-use crate::game::{Entity, Name, Record, State, Value};
+use crate::game::{Ended, Entity, Name, Record, State, Tick, Value};
 
 /// All that an entity's attributes depend on, besides what never changes for one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +58,13 @@ impl Observer {
     /// The state that [`Self::look`] saw last.
     pub fn state(&self) -> &State {
         &self.last
+    }
+
+    /// That state as a tick, with the units whose orders ended and whether each worked.
+    pub fn tick(&self, time: i32, ended: impl Iterator<Item = (UnitId, bool)>) -> Tick {
+        let mut tick = Tick::new(time, self.last.clone());
+        tick.ended.extend(ended.map(|(unit, ok)| Ended::new(unit.to_string(), ok)));
+        tick
     }
 
     /// Brings the state up to date, and says whether it changed. `stock` is what the side has not promised.

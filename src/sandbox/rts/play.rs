@@ -1,7 +1,7 @@
-use super::{Engine, Order, Player, Primitive, Seat, Side, UnitId, World};
+use super::{Engine, Entrant, NAME, Order, Player, Primitive, Script, Seat, Side, UnitId, World};
 use crate::{
     game::{Error, State},
-    trace::Entry,
+    trace::{Entry, Trace},
 };
 
 /// A game that has gone on for this many cycles is a draw.
@@ -38,6 +38,11 @@ impl Match {
         Ok(Self { engine, seats, limit: CYCLE_LIMIT, changed: true, primitives: Vec::new() })
     }
 
+    /// A game with `player` on `side`.
+    pub fn between(map: &Map, player: &Player, side: Side, opponent: &Player, seed: u64) -> Result<Self, Error> {
+        Self::new(map, if side == 0 { [player, opponent] } else { [opponent, player] }, seed)
+    }
+
     /// Calls the draw at another cycle than [`CYCLE_LIMIT`].
     #[must_use]
     pub fn with_limit(mut self, cycles: i32) -> Self {
@@ -51,6 +56,10 @@ impl Match {
 
     pub fn seat(&self, side: Side) -> &Seat {
         &self.seats[side]
+    }
+
+    pub fn seat_mut(&mut self, side: Side) -> &mut Seat {
+        &mut self.seats[side]
     }
 
     /// `None` while the game goes on.
@@ -125,4 +134,22 @@ impl Match {
             self.seats.iter_mut().for_each(|seat| seat.finish(self.engine.world()));
         }
     }
+}
+
+/// Plays a game and records a script's side of it, as a trace that says that it is scripted.
+pub fn demonstrate(
+    script: Script,
+    map: &Map,
+    opponent: &Entrant,
+    side: Side,
+    seed: u64,
+) -> Result<(Trace, Verdict), Error> {
+    let mut game = Match::between(map, &Player::Script(script), side, &opponent.player, seed)?;
+    game.record(side);
+    let verdict = game.run();
+    let mut trace = Trace::new(script.name(), NAME);
+    trace.header.about =
+        format!("Scripted: the built-in {} as player {side} against {} on {}.", script.name(), opponent.name, map.name);
+    trace.entries = game.take_entries(side);
+    Ok((trace, verdict))
 }

@@ -1,11 +1,18 @@
+use std::sync::Arc;
+
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Executor, Observer, Order, Primitive, Recorder, Script, Side, UnitId, World};
+use super::{Executor, NAME, Observer, Order, Primitive, Recorder, Script, Side, UnitId, World};
 use crate::{
-    game::{Ended, Error, State, Tick},
+    game::{Error, Expr, State, Tick},
+    library::Library,
+    planner::{Actors, Planner},
     trace::Entry,
 };
+
+/// What a library's agent is called in its seat's planner.
+pub const AGENT: &str = "player";
 
 /// Who gives a side's orders.
 #[derive(Clone, Debug)]
@@ -13,11 +20,32 @@ pub enum Player {
     /// Whoever calls [`super::Match::order`].
     Human,
     Script(Script),
+    /// Pursues the library's top goal with all of the side's units.
+    Library(Arc<Library>),
+}
+
+impl Player {
+    /// Says why this player cannot play the RTS, if it cannot.
+    pub fn check(&self) -> Result<(), Error> {
+        Seat::new(self, 0, 0).map(drop)
+    }
 }
 
 enum Mind {
     Human,
     Script(Script, Box<ChaCha8Rng>),
+    Library(Box<Planner>),
+}
+
+fn start_planner(library: &Arc<Library>, seed: u64) -> Result<Planner, Error> {
+    if library.game.name != NAME {
+        return Err(Error::new(format!("this library plays {}, and the game here is {NAME}", library.game.name)));
+    }
+    let top = library.top.clone().or_else(|| library.game.root_goal());
+    let top = top.ok_or_else(|| Error::new("this library has no top goal to pursue"))?;
+    let mut planner = Planner::new(library.clone(), seed);
+    planner.start(AGENT, &top, Actors::Where(Expr::Name("mine".into())))?;
+    Ok(planner)
 }
 
 /// One side of one game: its player, its orders and its recording.
@@ -42,9 +70,26 @@ impl Seat {
                 luck.set_stream(1 + side as u64);
                 Mind::Script(*script, Box::new(luck))
             }
+            Player::Library(library) => {
+                Mind::Library(Box::new(start_planner(library, seed.wrapping_mul(2) + side as u64)?))
+            }
         };
         let executor = Executor::new(side);
         Ok(Self { mind, executor, observer: None, recorder: None, orders: Vec::new(), stale: true })
+    }
+
+    /// A library's planner, whose one agent is called [`AGENT`].
+    pub fn planner(&self) -> Option<&Planner> {
+        if let Mind::Library(planner) = &self.mind { Some(planner) } else { None }
+    }
+
+    pub fn planner_mut(&mut self) -> Option<&mut Planner> {
+        if let Mind::Library(planner) = &mut self.mind { Some(planner) } else { None }
+    }
+
+    /// The next cycle at which there is work even if nothing in the world changes.
+    pub fn due(&self) -> i32 {
+        self.executor.due()
     }
 
     /// Takes an order, which is given and recorded in the next [`Self::play`].
@@ -92,7 +137,7 @@ impl Seat {
     #[inline]
     pub fn play(&mut self, world: &World, changed: bool, primitives: &mut Vec<(UnitId, Primitive)>) {
         self.stale |= changed;
-        if self.stale || !self.orders.is_empty() || self.executor.is_due(world.time()) {
+        if self.stale || !self.orders.is_empty() || world.time() >= self.due() {
             self.decide(world);
             self.executor.act(world, primitives);
         }
@@ -105,9 +150,11 @@ impl Seat {
             script.decide(world, &self.executor, luck, &mut self.orders);
         }
         let tick = self.moment(world, false);
-        self.executor.clear_ended();
-        if let (Some(recorder), Some(tick)) = (&mut self.recorder, tick) {
-            recorder.note(tick, &self.orders, world.table());
+        if let Some(tick) = tick {
+            self.consult(world, &tick);
+            if let Some(recorder) = &mut self.recorder {
+                recorder.note(tick, &self.orders, world.table());
+            }
         }
         for (unit, order) in self.orders.drain(..) {
             // The executor reports a refusal as a failed order.
@@ -115,13 +162,27 @@ impl Seat {
         }
     }
 
-    /// Closes the recording with the last state, in which the game's result shows.
+    /// Lets a library decide.
+    fn consult(&mut self, world: &World, tick: &Tick) {
+        // The planner refuses only time that runs backwards, and a seat is for one game.
+        let Some(Ok(decision)) = self.planner_mut().map(|planner| planner.tick(tick)) else { return };
+        decision.cancel.iter().filter_map(|actor| actor.parse().ok()).for_each(|unit| self.executor.cancel(unit));
+        for action in &decision.actions {
+            let Ok(unit) = action.actor.parse() else { continue };
+            match Order::from_action(action, world) {
+                Some(order) => self.orders.push((unit, order)),
+                None => self.executor.refuse(unit),
+            }
+        }
+    }
+
+    /// Shows the last state, in which the game's result is plain, to the recording and to a library.
     pub fn finish(&mut self, world: &World) {
         self.executor.review(world);
+        let Some(tick) = self.moment(world, true) else { return };
+        self.consult(world, &tick);
         self.orders.clear();
-        let tick = self.moment(world, true);
-        self.executor.clear_ended();
-        if let (Some(recorder), Some(tick)) = (&mut self.recorder, tick) {
+        if let Some(recorder) = &mut self.recorder {
             recorder.note(tick, &[], world.table());
         }
     }
@@ -129,18 +190,14 @@ impl Seat {
     /// This cycle as a tick, if anyone listens and it is a moment of choice: orders are given or have ended, or the
     /// state has changed while a unit is free to act.
     fn moment(&mut self, world: &World, last: bool) -> Option<Tick> {
-        self.recorder.as_ref()?;
-        let side = self.executor.side();
-        let eventful = last || !self.orders.is_empty() || !self.executor.ended().is_empty();
-        if !eventful && world.units_of(side).all(|unit| unit.pending.is_some()) {
+        let (side, heard) = (self.executor.side(), self.recorder.is_some() || self.planner().is_some());
+        let eventful = last || !self.orders.is_empty() || self.executor.has_ended();
+        if !heard || (!eventful && world.units_of(side).all(|unit| unit.pending.is_some())) {
+            self.executor.take_ended().for_each(drop);
             return None;
         }
         let observer = self.observer.get_or_insert_with(|| Observer::new(world, side));
         let changed = observer.look(world, self.executor.stock(world));
-        (changed || eventful).then(|| {
-            let mut tick = Tick::new(world.time(), observer.state().clone());
-            tick.ended.extend(self.executor.ended().iter().map(|(unit, ok)| Ended::new(unit.to_string(), *ok)));
-            tick
-        })
+        (changed || eventful).then(|| observer.tick(world.time(), self.executor.take_ended()))
     }
 }

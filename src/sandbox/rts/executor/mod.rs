@@ -74,19 +74,19 @@ impl Executor {
         promises.fold(world.stock(self.side).saturating_sub(world.owed(self.side)), i32::saturating_sub)
     }
 
-    /// The orders that ended since [`Self::clear_ended`], and whether each worked.
-    pub fn ended(&self) -> &[(UnitId, bool)] {
-        &self.ended
+    pub fn has_ended(&self) -> bool {
+        !self.ended.is_empty()
     }
 
-    pub fn clear_ended(&mut self) {
-        self.ended.clear();
+    /// The units whose orders ended since the last call, and whether each worked.
+    pub fn take_ended(&mut self) -> impl Iterator<Item = (UnitId, bool)> {
+        self.ended.drain(..)
     }
 
-    /// Whether there is work at this cycle even if nothing in the world has changed.
+    /// The next cycle at which there is work even if nothing in the world changes.
     #[inline]
-    pub fn is_due(&self, time: i32) -> bool {
-        time >= self.wake_at || !self.ended.is_empty()
+    pub fn due(&self) -> i32 {
+        if self.has_ended() { 0 } else { self.wake_at }
     }
 
     /// Replaces a unit's order. The primitive action under way completes first. An order that is not legal ends the

@@ -50,7 +50,7 @@ impl Script {
     pub fn about(self) -> &'static str {
         match self {
             Self::Passive => "Does nothing.",
-            Self::Random => "Gives each idle unit an order at random.",
+            Self::Random => "Wanders, harvests and builds at random, and fights what it meets.",
             Self::WorkerRush => "One worker harvests, and every other attacks the nearest enemy.",
             Self::LightRush => "Builds a barracks, and sends each Light at the nearest enemy.",
             Self::HeavyRush => "Builds a barracks, and sends each Heavy at the nearest enemy.",
@@ -154,10 +154,11 @@ fn at_random(staff: &mut Staff<'_>, unit: &Unit, luck: &mut ChaCha8Rng) -> Optio
     if !own.moves {
         return staff.train(unit, product?, usize::MAX);
     }
+    let in_range = |it: &&Unit| it.is_enemy_of(side) && unit.cell.reaches(it.cell, own.range);
     let chosen = match luck.random_range(0..8) {
-        0 => world.units().iter().filter(|it| it.is_enemy_of(side)).choose(luck).map(|it| Order::Attack(it.id)),
-        1 | 2 if own.harvests => staff.harvest(unit),
-        3 => product.and_then(|product| staff.build(unit, product)),
+        0..4 => world.units().iter().filter(in_range).choose(luck).map(|it| Order::Attack(it.id)),
+        4 if own.harvests => staff.harvest(unit),
+        5 => product.and_then(|product| staff.build(unit, product)),
         _ => None,
     };
     let mut near = |centre: i32| centre + luck.random_range(-4..=4);

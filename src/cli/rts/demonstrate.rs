@@ -1,0 +1,48 @@
+use std::path::PathBuf;
+
+use super::{entrant, script_hint};
+use crate::{
+    cli::{Answer, print},
+    exchange::microrts::{BUILT_IN_MAPS, load_map},
+    game::Error,
+    project::files,
+    sandbox::rts::{Finish, Script, demonstrate},
+};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Arguments {
+    /// The built-in script to record
+    script: String,
+    /// A built-in map's name, or a microRTS map file
+    #[arg(long, default_value = BUILT_IN_MAPS[0].0)]
+    map: PathBuf,
+    /// A built-in script or a library file
+    #[arg(long, default_value = "passive", value_name = "PLAYER")]
+    opponent: String,
+    /// The side that the script plays
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(..2))]
+    side: u8,
+    /// Settles whatever is left to luck
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The trace to write
+    #[arg(short, long, value_name = "TRACE")]
+    output: PathBuf,
+}
+
+impl Arguments {
+    pub(super) fn run(self) -> Result<Answer, Error> {
+        let unknown =
+            || Error::new(format!("no built-in script is called {}; {}", self.script, script_hint(&self.script)));
+        let (script, side) = (Script::named(&self.script).ok_or_else(unknown)?, self.side.into());
+        let (trace, verdict) = demonstrate(script, &load_map(&self.map)?, &entrant(&self.opponent)?, side, self.seed)?;
+        files::write_atomically(&self.output, trace.to_jsonl())?;
+        let result = match Finish::of(verdict, side) {
+            Finish::Win => "won",
+            Finish::Draw => "drawn",
+            Finish::Loss => "lost",
+        };
+        print(format_args!("{}: {} orders in a {result} game\n", self.output.display(), trace.actions().count()))?;
+        Ok(Answer::Yes)
+    }
+}

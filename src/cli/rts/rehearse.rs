@@ -1,0 +1,122 @@
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use indicatif::ProgressBar;
+
+use super::entrant;
+use crate::{
+    cli::{Answer, print, tell},
+    exchange::microrts::{BUILT_IN_MAPS, load_map},
+    game::{Error, json},
+    library::Library,
+    project::files,
+    sandbox::rts::{Finish, Played, Player, Rehearsal},
+};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Arguments {
+    /// A library file, or one of passive, random, worker-rush, light-rush, heavy-rush, ranged-rush and turtle
+    player: String,
+    /// Built-in maps' names, or microRTS map files
+    #[arg(long, num_args = 1.., value_name = "MAP", default_values = BUILT_IN_MAPS.map(|(name, _)| name))]
+    maps: Vec<PathBuf>,
+    /// Library files or built-in scripts
+    #[arg(long, num_args = 1.., value_name = "PLAYER", default_values = ["passive", "worker-rush", "light-rush", "turtle"])]
+    opponents: Vec<String>,
+    /// How many games to play for each map, opponent and side
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    seeds: u64,
+    /// The first seed
+    #[arg(long, default_value_t = 0, value_name = "S")]
+    seed: u64,
+    /// How many games to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Print every game as JSON, in place of the table
+    #[arg(long)]
+    json: bool,
+    /// First try each of the library's top behaviors in every game, and save in the library how each fared
+    #[arg(long)]
+    remember: bool,
+}
+
+impl Arguments {
+    pub(super) fn run(self) -> Result<Answer, Error> {
+        let mut player = entrant(&self.player)?.player;
+        let end =
+            self.seed.checked_add(self.seeds).ok_or_else(|| Error::new("--seed is too great for so many seeds"))?;
+        let rehearsal = Rehearsal {
+            maps: self.maps.iter().map(load_map).collect::<Result<_, _>>()?,
+            opponents: self.opponents.iter().map(|name| entrant(name)).collect::<Result<_, _>>()?,
+            seeds: self.seed..end,
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
+        let pool = pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))?;
+        if self.remember {
+            let Player::Library(library) = player else {
+                return Err(Error::new(format!(
+                    "--remember needs a library, and {} is a built-in script",
+                    self.player
+                )));
+            };
+            let library =
+                pool.install(|| remember(&rehearsal, Arc::unwrap_or_clone(library), Path::new(&self.player)))?;
+            player = Player::Library(Arc::new(library));
+        }
+        let games = pool.install(|| with_progress(rehearsal.games(), |go_on| rehearsal.run(&player, go_on)))?;
+        if self.json {
+            print(format_args!(
+                "{{\"games\": [\n{}\n]}}\n",
+                games.iter().map(json::line).collect::<Vec<_>>().join(",\n")
+            ))?;
+        } else {
+            print(table(&games))?;
+        }
+        Ok(Answer::Yes)
+    }
+}
+
+/// The bar draws itself only on a terminal.
+fn with_progress<T>(games: usize, work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> T) -> T {
+    let bar = ProgressBar::new(games as u64);
+    let done = work(&|| {
+        bar.inc(1);
+        true
+    });
+    bar.finish_and_clear();
+    done
+}
+
+fn remember(rehearsal: &Rehearsal, mut library: Library, path: &Path) -> Result<Library, Error> {
+    let trials = rehearsal.trials(&library);
+    let outcomes = with_progress(trials, |go_on| rehearsal.try_behaviors(&library, go_on))?;
+    outcomes.into_iter().for_each(|outcome| library.remember(outcome));
+    files::write_atomically(path, library.to_json())?;
+    tell(format_args!("{}: remembered the outcomes of {trials} trial games", path.display()));
+    Ok(library)
+}
+
+/// A row for each map and opponent, and one for all.
+fn table(games: &[Played]) -> String {
+    let width = |heading: &str, text: fn(&Played) -> &str| {
+        games.iter().map(text).chain([heading]).map(|text| text.chars().count()).max().unwrap_or(0)
+    };
+    let (maps, opponents) = (width("map", |game| &game.map), width("opponent", |game| &game.opponent));
+    let row = |map: &str, opponent: &str, games: &[Played]| {
+        let [won, drawn, lost] = [Finish::Win, Finish::Draw, Finish::Loss]
+            .map(|finish| games.iter().filter(|game| game.result == finish).count());
+        let mean = |of: fn(&Played) -> f64| games.iter().map(of).sum::<f64>() / games.len() as f64;
+        let (score, cycles) = (mean(|game| game.result.score()), mean(|game| game.cycles.into()));
+        format!("{map:maps$}  {opponent:opponents$}  {won:5}  {drawn:5}  {lost:5}  {score:5.2}  {cycles:6.0}\n")
+    };
+    let groups = games.chunk_by(|a, b| (&a.map, &a.opponent) == (&b.map, &b.opponent));
+    let rows: String = groups.map(|group| row(&group[0].map, &group[0].opponent, group)).collect();
+    format!(
+        "{:maps$}  {:opponents$}    won  drawn   lost  score  cycles\n{rows}{}",
+        "map",
+        "opponent",
+        row("all", "", games)
+    )
+}

@@ -1,0 +1,101 @@
+use std::{
+    io::{Cursor, Read},
+    path::Path,
+    sync::Arc,
+};
+
+use super::{document::Node, schema};
+use crate::{
+    game::Error,
+    project::files,
+    sandbox::rts::{Ground, Primitive, Unit, UnitId, UnitTable, World},
+};
+
+/// The most text that a zipped replay may hold: several times a long game on a large map.
+const LONGEST_TEXT: u64 = 512 << 20;
+
+/// A recorded game of microRTS. It has at least one entry, and its times never fall.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    pub(super) table: Arc<UnitTable>,
+    pub(super) entries: Vec<Entry>,
+}
+
+/// A state, and the actions that were asked for in it, legal or not.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub time: i32,
+    pub ground: Arc<Ground>,
+    pub stock: [i32; 2],
+    /// By rising id.
+    pub units: Vec<Unit>,
+    pub actions: Vec<(UnitId, Primitive)>,
+}
+
+impl Entry {
+    pub fn unit(&self, id: UnitId) -> Option<&Unit> {
+        self.units.binary_search_by_key(&id, |unit| unit.id).ok().map(|place| &self.units[place])
+    }
+}
+
+impl Replay {
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        Self::from_bytes(files::read_bytes(path)?).map_err(|error| error.in_file(path.display()))
+    }
+
+    /// Reads XML, plain or as the only entry of a zip.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Error> {
+        let text = files::decode(if bytes.starts_with(b"PK") { unzip(&bytes)? } else { bytes })?;
+        let root = Node::from_xml(&text, "rts.Trace", "replay")?;
+        let table = Arc::new(schema::table(root.child(schema::TABLE, "utt")?)?);
+        let mut entries: Vec<Entry> = Vec::new();
+        for node in &root.child("entries", "entries")?.children {
+            let entry = read_entry(node, &table, entries.last());
+            entries.push(entry.map_err(|error| error.at(format!("entry {}", entries.len() + 1)))?);
+        }
+        if entries.is_empty() {
+            return Err(root.error("the replay has no entries"));
+        }
+        Ok(Self { table, entries })
+    }
+
+    /// An entry's state, with no action under way. Entries do not keep theirs, which is as large as the map.
+    pub(super) fn world(&self, entry: &Entry) -> Result<World, Error> {
+        World::new(entry.ground.clone(), self.table.clone(), entry.time, entry.stock, entry.units.clone())
+    }
+}
+
+fn read_entry(node: &Node<'_>, table: &Arc<UnitTable>, before: Option<&Entry>) -> Result<Entry, Error> {
+    let time = node.number("time", 0..=schema::MOST)?;
+    if let Some(before) = before.filter(|before| time < before.time) {
+        return Err(node.error(format!("time runs backwards, from {} to {time}", before.time)));
+    }
+    let world = schema::world(node.child(schema::STATE, "pgs")?, table, time, before.map(|before| &before.ground))?;
+    let actions = node.child("actions", "actions")?.children.iter().map(|action| {
+        let id = schema::unit_id(action, "unitID")?;
+        let unit =
+            world.unit(id).ok_or_else(|| action.error(format!("the state has no unit {id} to take this action")))?;
+        Ok((id, schema::primitive(action.child("UnitAction", "action")?, unit.kind, table)?))
+    });
+    let actions = actions.collect::<Result<_, Error>>()?;
+    let stock = [0, 1].map(|side| world.stock(side));
+    Ok(Entry { time, ground: world.ground().clone(), stock, units: world.units().to_vec(), actions })
+}
+
+fn unzip(bytes: &[u8]) -> Result<Vec<u8>, Error> {
+    let damaged =
+        |error: &dyn std::fmt::Display| Error::new(format!("the zip archive is damaged or cut short: {error}"));
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
+    if archive.len() != 1 {
+        return Err(Error::new(format!("a zipped replay holds one file, and this holds {}", archive.len())));
+    }
+    let file = archive.by_index(0).map_err(|error| damaged(&error))?;
+    let mut text = Vec::new();
+    // The size that an archive states may be false, so the reading is bounded too.
+    if file.size() > LONGEST_TEXT
+        || file.take(LONGEST_TEXT + 1).read_to_end(&mut text).map_err(|error| damaged(&error))? as u64 > LONGEST_TEXT
+    {
+        return Err(Error::new(format!("unzipped, it is over the limit of {} MiB", LONGEST_TEXT >> 20)));
+    }
+    Ok(text)
+}

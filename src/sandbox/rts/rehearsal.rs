@@ -1,0 +1,156 @@
+//! Many games of one player, to see how it fares. They run on the caller's rayon pool, and each depends on its own
+//! seed alone, so the results are the same on any number of threads.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{AGENT, Map, Match, Player, Side, Verdict};
+use crate::{
+    game::Error,
+    library::{Id, Library, Outcome},
+};
+
+/// A player with the name that results give it.
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub name: String,
+    pub player: Player,
+}
+
+/// How a game ended for one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Finish {
+    Win,
+    Draw,
+    Loss,
+}
+
+impl Finish {
+    pub fn of(verdict: Verdict, side: Side) -> Self {
+        match verdict {
+            Verdict::Won(winner) if winner == side => Self::Win,
+            Verdict::Won(_) => Self::Loss,
+            Verdict::Draw => Self::Draw,
+        }
+    }
+
+    pub fn score(self) -> f64 {
+        match self {
+            Self::Win => 1.0,
+            Self::Draw => 0.5,
+            Self::Loss => 0.0,
+        }
+    }
+}
+
+/// One game of a rehearsal.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Played {
+    pub map: String,
+    pub opponent: String,
+    pub side: Side,
+    pub seed: u64,
+    pub result: Finish,
+    pub cycles: i32,
+}
+
+/// Every map, opponent, side and seed, in that order.
+#[derive(Clone, Debug)]
+pub struct Rehearsal {
+    pub maps: Vec<Map>,
+    pub opponents: Vec<Entrant>,
+    pub seeds: Range<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Fixture<'a> {
+    map: &'a Map,
+    opponent: &'a Entrant,
+    side: Side,
+    seed: u64,
+}
+
+impl Fixture<'_> {
+    fn start(self, player: &Player) -> Result<Match, Error> {
+        Match::between(self.map, player, self.side, &self.opponent.player, self.seed)
+    }
+}
+
+impl Rehearsal {
+    fn fixtures(&self) -> impl Iterator<Item = Fixture<'_>> {
+        let pairs = self.maps.iter().flat_map(|map| self.opponents.iter().map(move |opponent| (map, opponent)));
+        let seated = pairs.flat_map(|(map, opponent)| [0, 1].map(|side| (map, opponent, side)));
+        seated
+            .flat_map(|(map, opponent, side)| self.seeds.clone().map(move |seed| Fixture { map, opponent, side, seed }))
+    }
+
+    /// How many games [`Self::run`] plays.
+    pub fn games(&self) -> usize {
+        self.fixtures().count()
+    }
+
+    /// How many games [`Self::try_behaviors`] plays.
+    pub fn trials(&self, library: &Library) -> usize {
+        self.games() * top_behaviors(library).len()
+    }
+
+    /// Plays every game. `go_on` is called after each, from any thread, and cancels the rest by returning false.
+    pub fn run(&self, player: &Player, go_on: impl Fn() -> bool + Sync) -> Result<Vec<Played>, Error> {
+        each(self.fixtures().collect(), go_on, |fixture| {
+            let mut game = fixture.start(player)?;
+            let Fixture { map, opponent, side, seed } = fixture;
+            let result = Finish::of(game.run(), side);
+            Ok(Played {
+                map: map.name.clone(),
+                opponent: opponent.name.clone(),
+                side,
+                seed,
+                result,
+                cycles: game.world().time(),
+            })
+        })
+    }
+
+    /// Plays every game once with each of a library's behaviors for its top goal, and returns how those and the
+    /// behaviors below them fared, for [`Library::remember`]. `go_on` is as for [`Self::run`].
+    pub fn try_behaviors(&self, library: &Library, go_on: impl Fn() -> bool + Sync) -> Result<Vec<Outcome>, Error> {
+        let (player, behaviors) = (Player::Library(library.for_shipping().into()), top_behaviors(library));
+        let trials = self.fixtures().flat_map(|fixture| behaviors.iter().map(move |behavior| (fixture, *behavior)));
+        let outcomes = each(trials.collect(), go_on, |(fixture, behavior)| {
+            let mut game = fixture.start(&player)?;
+            if let Some(planner) = game.seat_mut(fixture.side).planner_mut() {
+                planner.keep_outcomes();
+                planner.force(AGENT, behavior)?;
+            }
+            let score = Finish::of(game.run(), fixture.side).score();
+            let planner = game.seat_mut(fixture.side).planner_mut();
+            let mut outcomes = planner.map(|planner| planner.take_outcomes(score)).unwrap_or_default();
+            // The game judges the top behavior, even one that gave up along the way.
+            for outcome in outcomes.iter_mut().filter(|outcome| outcome.behavior == behavior) {
+                outcome.score = score * f64::from(outcome.runs);
+            }
+            Ok(outcomes)
+        })?;
+        Ok(outcomes.concat())
+    }
+}
+
+fn top_behaviors(library: &Library) -> Vec<Id> {
+    let top = library.top.clone().or_else(|| library.game.root_goal()).map(|top| top.name);
+    let behaviors = library.edited_behaviors().into_iter();
+    behaviors.filter(|behavior| Some(&behavior.goal) == top.as_ref()).map(|behavior| behavior.id).collect()
+}
+
+fn each<Job: Send, Done: Send>(
+    jobs: Vec<Job>,
+    go_on: impl Fn() -> bool + Sync,
+    work: impl Fn(Job) -> Result<Done, Error> + Sync,
+) -> Result<Vec<Done>, Error> {
+    let checked =
+        |job| work(job).and_then(|done| go_on().then_some(done).ok_or_else(|| Error::new("it was cancelled")));
+    // Games differ much in length, so each is a task of its own.
+    jobs.into_par_iter().with_max_len(1).map(checked).collect()
+}
