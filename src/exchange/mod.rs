@@ -1,5 +1,6 @@
 //! Other programs' files and protocols.
 
+pub mod check;
 pub mod export;
 pub mod microrts;
 pub mod protocol;

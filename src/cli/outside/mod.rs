@@ -1,7 +1,9 @@
 //! The commands through which other programs meet Playact.
 
 mod channel;
+mod check;
 mod export;
+mod record;
 mod serve;
 
 use super::Answer;
@@ -11,6 +13,10 @@ use crate::game::Error;
 pub(super) enum Command {
     /// Write a library as JSON, a script, a Graphviz graph or a picture
     Export(export::Arguments),
+    /// Name everything that is wrong with game files, traces and libraries
+    Check(check::Arguments),
+    /// Write a trace of what an outside game sends over the line protocol
+    Record(record::Arguments),
     /// Play an outside game with a library, over the line protocol
     Serve(serve::Arguments),
 }
@@ -19,6 +25,8 @@ impl Command {
     pub(super) fn run(self) -> Result<Answer, Error> {
         match self {
             Self::Export(arguments) => arguments.run(),
+            Self::Check(arguments) => arguments.run(),
+            Self::Record(arguments) => arguments.run(),
             Self::Serve(arguments) => arguments.run(),
         }
         .map(|()| Answer::Yes)

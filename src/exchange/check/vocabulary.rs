@@ -1,0 +1,113 @@
+//! The kinds, attributes and globals that states have, and that expressions speak of.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    sync::Arc,
+};
+
+use crate::{
+    game::{Expr, Game, Name, State, expr::Rank},
+    trace::Trace,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Term {
+    Kind(Name),
+    Attribute(Name),
+    Global(Name),
+}
+
+impl fmt::Display for Term {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Kind(name) => write!(f, "the kind {name}"),
+            Self::Attribute(name) => write!(f, "the attribute {name}"),
+            Self::Global(name) => write!(f, "the global {name}"),
+        }
+    }
+}
+
+/// The terms that some states have. An attribute comes with the kinds that carry it.
+#[derive(Default)]
+pub(super) struct Vocabulary(BTreeMap<Term, BTreeSet<Name>>);
+
+impl Vocabulary {
+    pub fn of_states<'a>(states: impl IntoIterator<Item = &'a State>) -> Self {
+        let (mut terms, mut before) = (BTreeMap::<Term, BTreeSet<Name>>::new(), &[][..]);
+        for state in states {
+            let changed =
+                |(place, entity): &(usize, _)| before.get(*place).is_none_or(|old| !Arc::ptr_eq(old, *entity));
+            for (_, entity) in state.entities().iter().enumerate().filter(changed) {
+                terms.entry(Term::Kind(entity.kind.clone())).or_default();
+                for (name, _) in entity.attributes.iter() {
+                    terms.entry(Term::Attribute(name.clone())).or_default().insert(entity.kind.clone());
+                }
+            }
+            terms.extend(state.globals().iter().map(|(name, _)| (Term::Global(name.clone()), BTreeSet::new())));
+            before = state.entities();
+        }
+        Self(terms)
+    }
+
+    /// The attributes of its events count too.
+    pub fn of_trace(trace: &Trace) -> Self {
+        let mut vocabulary = Self::of_states(trace.entries.iter().map(|entry| &entry.tick.state));
+        for (name, _) in trace.entries.iter().flat_map(|entry| &entry.tick.events).flat_map(|event| event.iter()) {
+            vocabulary.0.entry(Term::Attribute(name.clone())).or_default();
+        }
+        vocabulary
+    }
+
+    pub fn has(&self, term: &Term) -> bool {
+        self.0.contains_key(term)
+    }
+
+    /// The attributes that `earlier` gave to a kind that this has too, and that this does not have.
+    pub fn dropped_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a Term> {
+        let has_kind = |kind: &Name| self.has(&Term::Kind(kind.clone()));
+        let dropped = earlier.0.iter().filter(move |(term, kinds)| !self.has(term) && kinds.iter().any(has_kind));
+        dropped.map(|(term, _)| term)
+    }
+}
+
+/// What an expression reads from states, by itself or through derived attributes. `names` are its parameters.
+pub(super) fn terms_of(expr: &Expr, names: &[Name], game: &Game) -> BTreeSet<Term> {
+    let (mut terms, mut expanded) = (BTreeSet::new(), Vec::new());
+    let mut pending = direct_terms(expr, names);
+    while let Some(term) = pending.pop() {
+        let Term::Attribute(name) = &term else {
+            terms.insert(term);
+            continue;
+        };
+        let derived: Vec<_> = game.derived.iter().filter(|derived| derived.name == *name).collect();
+        if derived.is_empty() && !matches!(name.as_str(), "id" | "kind" | "x" | "y" | "z") {
+            terms.insert(term);
+        } else if !expanded.contains(&term) {
+            pending.extend(derived.iter().flat_map(|derived| direct_terms(&derived.value, &[])));
+            expanded.push(term);
+        }
+    }
+    terms
+}
+
+fn direct_terms(expr: &Expr, names: &[Name]) -> Vec<Term> {
+    let (mut terms, mut names) = (Vec::new(), names.to_vec());
+    expr.walk(&mut |part| match part {
+        Expr::Name(name) if !names.contains(name) => terms.push(Term::Attribute(name.clone())),
+        Expr::Attribute(_, name) => terms.push(Term::Attribute(name.clone())),
+        Expr::Global(name) => terms.push(Term::Global(name.clone())),
+        Expr::Quantified(quantified) => {
+            names.extend(quantified.variable.clone());
+            terms.extend(quantified.kind.clone().map(Term::Kind));
+        }
+        Expr::Pick(pick) => {
+            terms.extend(pick.kind.clone().map(Term::Kind));
+            if let Rank::Like(model) = &pick.rank {
+                terms.extend(model.iter().map(|(name, _)| Term::Attribute(name.clone())));
+            }
+        }
+        _ => {}
+    });
+    terms
+}
