@@ -1,12 +1,14 @@
 //! The files and the socket protocol of microRTS.
 
 mod document;
+mod lift;
 mod maps;
 mod replay;
 mod schema;
 mod socket;
 mod verify;
 
+pub use lift::{Imported, import};
 pub use maps::{BUILT_IN_MAPS, built_in_map, built_in_maps, load_map, read_map};
 pub use replay::Replay;
 pub use schema::read_unit_table;

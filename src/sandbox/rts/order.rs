@@ -1,4 +1,4 @@
-use super::{Cell, Kind, Side, UnitId, UnitTable, World};
+use super::{Cell, Kind, Side, Unit, UnitId, UnitTable, World};
 use crate::game::{Action, Error, Point, Value};
 
 /// What a player tells a unit. It lasts over many primitive actions, and a new one replaces it.
@@ -63,6 +63,20 @@ impl Order {
                 cannot("attack what is not an enemy")
             }
             _ => Ok(()),
+        }
+    }
+
+    /// Whether the world shows that a unit's order is over, and if so whether it worked. What an order has made cannot
+    /// be told from the world alone.
+    pub fn ending(self, world: &World, unit: &Unit) -> Option<bool> {
+        match self {
+            Self::Move(to) => (unit.cell == to || (unit.cell.steps_to(to) == 1 && !world.is_empty(to))).then_some(true),
+            Self::Harvest(resource) if unit.resources == 0 && world.unit(resource).is_none() => Some(true),
+            Self::Harvest(_) => world.nearest_stockpile(unit.owner?, unit.cell).is_none().then_some(false),
+            Self::Build(_, at) => world.is_built_up(at).then_some(false),
+            Self::Attack(target) => world.unit(target).is_none().then_some(true),
+            Self::Train(_) => None,
+            Self::Stop => Some(true),
         }
     }
 

@@ -124,7 +124,7 @@ impl Executor {
     /// Ends the orders that are done or have become impossible. Only a free unit's order ends, so that the next can
     /// start in the same cycle.
     pub fn review(&mut self, world: &World) {
-        let (side, ended) = (self.side, &mut self.ended);
+        let ended = &mut self.ended;
         self.tasks.retain_mut(|task| {
             let Some(unit) = world.unit(task.unit) else { return false };
             if let Some(pending) = &unit.pending {
@@ -133,7 +133,7 @@ impl Executor {
                 }
                 return true;
             }
-            let ending = ending(task, unit, side, world);
+            let ending = ending(task, unit, world);
             ended.extend(ending.map(|ok| (task.unit, ok)));
             ending.is_none()
         });
@@ -191,7 +191,7 @@ impl Executor {
 }
 
 /// Whether a free unit's order is over, and if so whether it worked.
-fn ending(task: &mut Task, unit: &Unit, side: Side, world: &World) -> Option<bool> {
+fn ending(task: &mut Task, unit: &Unit, world: &World) -> Option<bool> {
     if let Some((cell, produced)) = task.attempt.take() {
         let made = |it: &Unit| it.owner == unit.owner && Some(it.kind) == task.order.product();
         if produced && world.unit_at(cell).is_some_and(made) {
@@ -199,12 +199,5 @@ fn ending(task: &mut Task, unit: &Unit, side: Side, world: &World) -> Option<boo
         }
         task.clashes = if unit.cell == cell { 0 } else { task.clashes + 1 };
     }
-    match task.order {
-        Order::Move(to) => (unit.cell == to || (unit.cell.steps_to(to) == 1 && !world.is_empty(to))).then_some(true),
-        Order::Harvest(resource) if unit.resources == 0 && world.unit(resource).is_none() => Some(true),
-        Order::Harvest(_) => world.nearest_stockpile(side, unit.cell).is_none().then_some(false),
-        Order::Build(_, at) => world.is_built_up(at).then_some(false),
-        Order::Attack(target) => world.unit(target).is_none().then_some(true),
-        Order::Train(_) | Order::Stop => None,
-    }
+    task.order.ending(world, unit)
 }

@@ -1,0 +1,262 @@
+//! How well each order that a unit could have had explains each of its steps. A cost is a degree of surprise, on the
+//! scale of the prices in `explain`, where giving an order costs 1.
+
+use std::cell::OnceCell;
+
+use super::{
+    frames::{self, Frame},
+    reach::Reach,
+    steps::{Deed, Log, Step, WAIT},
+};
+use crate::{
+    exchange::microrts::Replay,
+    game::Error,
+    sandbox::rts::{Cell, Direction, Order, Side, Unit, UnitId, World},
+};
+
+/// A step that would be on a shortest path if no other unit were in the way.
+const CROWD_BLIND: f64 = 0.15;
+/// A step that is only nearer as the crow flies.
+const WALL_BLIND: f64 = 0.5;
+/// A step that leads away. One is cheaper than breaking the order off and giving it again, and two are not.
+const DETOUR: f64 = 3.0;
+/// Walking off when the order's work could be done on the spot.
+const DESERTION: f64 = 8.0;
+/// A full wait when the order could have gone on. A few in a row are dearer than a Stop.
+const DAWDLING: f64 = 1.0;
+/// A full wait when it could not.
+const BLOCKED: f64 = 0.002;
+/// Each step of a walk that has no purpose but its own end.
+const AIMLESS: f64 = 1.0;
+/// Each step toward an enemy while another is nearer.
+const NOT_NEAREST: f64 = 0.4;
+/// Each step toward a resource that the unit neither comes from nor arrives at.
+const UNCONFIRMED: f64 = 0.45;
+/// Each step toward a building site while the side cannot pay.
+const PENNILESS: f64 = 0.4;
+/// Settles what is otherwise a tie.
+const NUDGE: f64 = 0.02;
+/// How many of the nearest enemies may be the target, besides those that the unit strikes.
+const SUSPECTS: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Intent {
+    Idle,
+    /// A Move, to wherever the walk turns out to end.
+    Walk,
+    Under(Order),
+}
+
+/// One way to explain a step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reading {
+    pub intent: Intent,
+    pub cost: f64,
+    /// The step does the order's work, or leads toward it.
+    pub serves: bool,
+    /// The order could be given now, and not only go on.
+    pub can_start: bool,
+    /// Steps to the order's place.
+    pub away: i32,
+}
+
+impl Reading {
+    pub const IDLE: Self = Self { intent: Intent::Idle, cost: 0.0, serves: false, can_start: true, away: 0 };
+
+    fn certain(order: Order) -> Self {
+        Self { intent: Intent::Under(order), serves: true, ..Self::IDLE }
+    }
+}
+
+/// What a unit's telling steps around one of its steps say.
+#[derive(Clone, Copy, Default)]
+struct Hindsight {
+    last: Option<Deed>,
+    next: Option<Deed>,
+    last_resource: Option<UnitId>,
+    next_resource: Option<UnitId>,
+    /// The step's length, in full waits.
+    weight: f64,
+}
+
+fn hindsight(steps: &[Step], end: i32) -> Vec<Hindsight> {
+    let mut all = vec![Hindsight::default(); steps.len()];
+    let resource_after = |step: &Step, resource| match step.deed {
+        Deed::Harvest(id) => Some(id),
+        Deed::Produce(..) | Deed::Strike(_) => None,
+        _ => resource,
+    };
+    let (mut deed, mut resource) = (None, None);
+    for (step, known) in steps.iter().zip(&mut all) {
+        (known.last, known.last_resource) = (deed, resource);
+        (deed, resource) = (step.is_telling().then_some(step.deed).or(deed), resource_after(step, resource));
+    }
+    let (mut deed, mut resource, mut until) = (None, None, end);
+    for (step, known) in steps.iter().zip(&mut all).rev() {
+        let length = (until - step.time).min(if deed.is_none() && until == end { WAIT } else { 4 * WAIT });
+        (known.next, known.next_resource, known.weight) = (deed, resource, f64::from(length) / f64::from(WAIT));
+        (deed, resource) = (step.is_telling().then_some(step.deed).or(deed), resource_after(step, resource));
+        until = step.time;
+    }
+    all
+}
+
+/// Fills in every step's readings.
+pub(super) fn weigh(replay: &Replay, side: Side, log: &mut Log) -> Result<(), Error> {
+    let end = log.times.last().copied().unwrap_or_default();
+    let mut by_frame: Vec<Vec<(UnitId, Hindsight, &mut Step)>> = log.times.iter().map(|_| Vec::new()).collect();
+    for (unit, steps) in &mut log.steps {
+        for (known, step) in hindsight(steps, end).into_iter().zip(steps) {
+            by_frame[step.frame].push((*unit, known, step));
+        }
+    }
+    frames::for_each(replay, |frame, _| {
+        for (id, known, step) in &mut by_frame[frame.index] {
+            if let Some(unit) = frame.world.unit(*id) {
+                step.readings = Scene::new(frame, side, unit, step.deed, *known).readings();
+            }
+        }
+    })
+}
+
+/// One step in its world.
+struct Scene<'a> {
+    world: &'a World,
+    side: Side,
+    unit: &'a Unit,
+    deed: Deed,
+    known: Hindsight,
+    /// The cells that team-mates claimed earlier in this cycle.
+    claims: Vec<Cell>,
+    round_units: OnceCell<Reach<'a>>,
+    through_units: OnceCell<Reach<'a>>,
+}
+
+impl<'a> Scene<'a> {
+    fn new(frame: &'a Frame, side: Side, unit: &'a Unit, deed: Deed, known: Hindsight) -> Self {
+        let world = &frame.world;
+        let earlier = frame.actions.iter().take_while(|(id, _)| *id != unit.id);
+        let mate = |id| world.unit(id).filter(|mate| mate.owner == unit.owner);
+        let claims = earlier.filter_map(|(id, primitive)| primitive.claim(mate(*id)?.cell)).collect();
+        Self { world, side, unit, deed, known, claims, round_units: OnceCell::new(), through_units: OnceCell::new() }
+    }
+
+    fn readings(&self) -> Vec<Reading> {
+        let moves = self.world.type_of(self.unit).moves;
+        let aimless = Reading { intent: Intent::Walk, cost: AIMLESS, serves: true, ..Reading::IDLE };
+        let others = || self.harvests().into_iter().chain(self.build()).chain(self.attacks());
+        match self.deed {
+            Deed::Strike(target) => vec![Reading::certain(Order::Attack(target))],
+            Deed::Harvest(resource) => vec![Reading::certain(Order::Harvest(resource))],
+            Deed::Produce(kind, at) if moves => vec![Reading::certain(Order::Build(kind, at))],
+            Deed::Produce(kind, _) => vec![Reading::certain(Order::Train(kind))],
+            // With no resource left to name, no order can deliver a load.
+            Deed::Return => self.harvests().into_iter().chain([Reading { cost: DESERTION, ..Reading::IDLE }]).collect(),
+            Deed::Move(_) => others().chain([aimless]).collect(),
+            Deed::Wait => {
+                let pause = Reading { cost: DAWDLING * self.known.weight + NUDGE, ..aimless };
+                [Reading::IDLE].into_iter().chain(others()).chain(moves.then_some(pause)).collect()
+            }
+        }
+    }
+
+    fn round_units(&self) -> &Reach<'a> {
+        let is_open = |cell| self.world.is_free(cell) && !self.claims.contains(&cell);
+        self.round_units.get_or_init(|| Reach::from(self.unit.cell, self.world.ground(), is_open))
+    }
+
+    fn through_units(&self) -> &Reach<'a> {
+        let is_open = |cell| !self.world.is_built_up(cell);
+        self.through_units.get_or_init(|| Reach::from(self.unit.cell, self.world.ground(), is_open))
+    }
+
+    /// The step as part of an order whose work is done within `range` of `place`.
+    fn toward(&self, order: Order, place: Cell, range: i32) -> Reading {
+        let from = self.unit.cell;
+        let arrived = from.reaches(place, range);
+        let leads = |reach: &Reach<'_>, way: Direction| reach.ways_to(place, range).is_some_and(|ways| ways.has(way));
+        let cost = match self.deed {
+            Deed::Move(_) if from == place => 0.0,
+            Deed::Move(_) if arrived => DESERTION,
+            Deed::Move(way) if leads(self.round_units(), way) => 0.0,
+            Deed::Move(way) if leads(self.through_units(), way) => CROWD_BLIND,
+            Deed::Move(way) if from.toward(way).steps_to(place) < from.steps_to(place) => WALL_BLIND,
+            Deed::Move(_) => DETOUR,
+            Deed::Wait if arrived || !self.world.type_of(self.unit).moves => DAWDLING * self.known.weight,
+            Deed::Wait if self.round_units().ways_to(place, range).is_some() => DAWDLING * self.known.weight,
+            Deed::Wait => BLOCKED * self.known.weight,
+            _ => 0.0,
+        };
+        Reading { cost, serves: cost < DETOUR, away: from.steps_to(place), ..Reading::certain(order) }
+    }
+
+    fn attacks(&self) -> Vec<Reading> {
+        let (own, from) = (self.world.type_of(self.unit), self.unit.cell);
+        let mut enemies: Vec<&Unit> =
+            self.world.units().iter().filter(|it| own.attacks && it.is_enemy_of(self.side)).collect();
+        enemies.sort_by_key(|enemy| enemy.cell.steps_to(from));
+        let least = enemies.first().map(|enemy| enemy.cell.steps_to(from));
+        let struck = |enemy: &Unit| [self.known.last, self.known.next].contains(&Some(Deed::Strike(enemy.id)));
+        let suspects = enemies.iter().enumerate().filter(|(rank, enemy)| *rank < SUSPECTS || struck(enemy));
+        let reading = |(rank, enemy): (usize, &&Unit)| {
+            let reading = self.toward(Order::Attack(enemy.id), enemy.cell, own.range);
+            let doubt = if Some(reading.away) == least { 0.0 } else { NOT_NEAREST } + NUDGE * rank.min(SUSPECTS) as f64;
+            // A unit that stands still shows no choice of target.
+            let weight = if self.deed == Deed::Wait { NUDGE } else { 1.0 };
+            Reading { cost: reading.cost + doubt * weight, ..reading }
+        };
+        suspects.map(reading).collect()
+    }
+
+    fn harvests(&self) -> Vec<Reading> {
+        let (world, unit) = (self.world, self.unit);
+        if !world.type_of(unit).harvests {
+            return Vec::new();
+        }
+        let Hindsight { last_resource, next_resource, .. } = self.known;
+        let nearest = world.nearest(unit.cell, |it| world.type_of(it).is_resource).map(|it| it.id);
+        let stockpiles = world.units_of(self.side).filter(|it| world.type_of(it).is_stockpile);
+        let mut resources: Vec<UnitId> = [next_resource, last_resource, nearest].into_iter().flatten().collect();
+        resources.sort_unstable();
+        resources.dedup();
+        let reading = |id: UnitId| {
+            let (order, resource) = (Order::Harvest(id), world.unit(id));
+            let reading = if unit.resources > 0 {
+                let deliveries = stockpiles.clone().map(|stockpile| self.toward(order, stockpile.cell, 1));
+                deliveries.min_by(|a, b| a.cost.total_cmp(&b.cost))?
+            } else {
+                self.toward(order, resource?.cell, 1)
+            };
+            // A load belongs to the resource that it came from, and an empty walk to the one that it leads to.
+            let (likely, possible) =
+                if unit.resources > 0 { (last_resource, next_resource) } else { (next_resource, last_resource) };
+            let doubt = match Some(id) {
+                _ if self.deed == Deed::Wait => 0.0,
+                id if id == likely => 0.0,
+                id if id == possible => NUDGE,
+                _ if self.known.next == Some(Deed::Return) || self.deed == Deed::Return => 2.0 * NUDGE,
+                _ => UNCONFIRMED,
+            };
+            Some(Reading { cost: reading.cost + doubt, can_start: resource.is_some(), ..reading })
+        };
+        resources.into_iter().filter_map(reading).collect()
+    }
+
+    /// Only the walk that ends in a produce can be known for a Build.
+    fn build(&self) -> Option<Reading> {
+        let Some(Deed::Produce(kind, at)) = self.known.next else { return None };
+        let world = self.world;
+        if !world.type_of(self.unit).moves || world.is_built_up(at) {
+            return None;
+        }
+        let reading = self.toward(Order::Build(kind, at), at, 1);
+        let affordable = world.stock(self.side) - world.owed(self.side) >= world.table()[kind].cost;
+        let cost = match self.deed {
+            Deed::Wait if reading.away == 1 && !(affordable && world.is_free(at)) => BLOCKED * self.known.weight,
+            Deed::Wait => reading.cost,
+            _ if affordable => reading.cost - NUDGE,
+            _ => reading.cost + PENNILESS,
+        };
+        Some(Reading { cost, ..reading })
+    }
+}

@@ -1,0 +1,64 @@
+//! The cheapest story of one unit's steps, by Viterbi's method. Every change of order has a price, so the story is the
+//! simplest that fits.
+
+use super::{
+    evidence::{Intent, Reading},
+    steps::Step,
+};
+use crate::sandbox::rts::Order;
+
+const NEW_ORDER: f64 = 1.0;
+/// Dearer, so that it is what remains when nothing else explains a walk.
+const NEW_WALK: f64 = 1.5;
+/// Cheap, since bots pick their target afresh at every step.
+const NEW_TARGET: f64 = 0.01;
+const STOP: f64 = 1.0;
+/// For each step that was left to go. A step or two toward an enemy far away is more likely a step aside.
+const STOP_SHORT: f64 = 0.05;
+const FAR: i32 = 20;
+
+/// One reading for each step.
+pub(super) fn cheapest_story(steps: &[Step]) -> Vec<Reading> {
+    // For each reading of each step: the least cost of a story that ends with it, and that story's reading before.
+    let mut tables: Vec<Vec<(f64, usize)>> = Vec::with_capacity(steps.len());
+    let mut before: (&[Reading], Vec<(f64, usize)>) = (&[Reading::IDLE], vec![(0.0, 0)]);
+    for step in steps {
+        let best = |reading: &Reading| {
+            let totals = before.0.iter().zip(&before.1).map(|(last, (total, _))| total + change(last, reading, step));
+            let (place, total) = least(totals);
+            (total + reading.cost, place)
+        };
+        let table: Vec<_> = step.readings.iter().map(best).collect();
+        tables.push(table.clone());
+        before = (&step.readings, table);
+    }
+    let (mut place, _) = least(before.1.iter().map(|(total, _)| *total));
+    let mut story = Vec::with_capacity(steps.len());
+    for (step, table) in steps.iter().zip(&tables).rev() {
+        story.push(step.readings.get(place).copied().unwrap_or(Reading::IDLE));
+        place = table.get(place).map_or(0, |(_, before)| *before);
+    }
+    story.reverse();
+    story
+}
+
+/// The first of the least, with its place.
+fn least(costs: impl Iterator<Item = f64>) -> (usize, f64) {
+    costs.enumerate().min_by(|(_, a), (_, b)| a.total_cmp(b)).unwrap_or((0, 0.0))
+}
+
+/// The price of going from one reading to the next.
+fn change(last: &Reading, next: &Reading, step: &Step) -> f64 {
+    match (last.intent, next.intent) {
+        (last, next) if last == next => 0.0,
+        _ if !next.can_start => f64::INFINITY,
+        (Intent::Under(_), Intent::Idle) => {
+            let unfinished = step.readings.iter().find(|reading| reading.intent == last.intent);
+            unfinished.map_or(0.0, |reading| STOP + STOP_SHORT * f64::from(reading.away.min(FAR)))
+        }
+        (_, Intent::Idle) => 0.0,
+        (_, Intent::Walk) => NEW_WALK,
+        (Intent::Under(Order::Attack(_)), Intent::Under(Order::Attack(_))) => NEW_TARGET,
+        (_, Intent::Under(_)) => NEW_ORDER,
+    }
+}

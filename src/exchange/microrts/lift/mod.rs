@@ -1,0 +1,55 @@
+//! Lifts one side of a replay from primitive actions to the orders that they served.
+//!
+//! `steps` lists what each unit did whenever it was free. `evidence` says how well each order that the unit could have
+//! had explains each step. `explain` finds the cheapest story for the unit, where every change of order has a price,
+//! and `orders` turns the story into timed orders. `write` then tells the game as a recording would have.
+
+mod evidence;
+mod explain;
+mod frames;
+mod orders;
+mod reach;
+mod steps;
+mod write;
+
+use super::Replay;
+use crate::{
+    game::Error,
+    sandbox::rts::{NAME, Side},
+    trace::Trace,
+};
+
+/// A replay's side as a demonstration.
+#[derive(Clone, Debug)]
+pub struct Imported {
+    /// Unannotated.
+    pub trace: Trace,
+    /// The side's primitive actions, waits apart.
+    pub primitives: usize,
+    /// Those that serve the order which their unit has in the trace: they do its work, or lead toward its place.
+    pub explained: usize,
+}
+
+/// `name` becomes the trace's name. The states are the replay's own, so its rules may depend on luck.
+pub fn import(replay: &Replay, side: Side, name: &str) -> Result<Imported, Error> {
+    if !replay.entries.iter().flat_map(|entry| &entry.units).any(|unit| unit.owner == Some(side)) {
+        return Err(Error::new(format!("player {side} has no units in this replay; the players are 0 and 1")));
+    }
+    let mut log = steps::Log::of(replay, side)?;
+    evidence::weigh(replay, side, &mut log)?;
+    let (mut given, mut primitives, mut explained) = (Vec::new(), 0, 0);
+    for (unit, steps) in &log.steps {
+        let story = explain::cheapest_story(steps);
+        for (_, reading) in steps.iter().zip(&story).filter(|(step, _)| !step.is_wait()) {
+            primitives += 1;
+            explained += usize::from(reading.serves);
+        }
+        given.extend(orders::of_unit(*unit, steps, &story));
+    }
+    given.sort_by_key(|given| (given.frame, given.unit));
+    orders::remove_training_lag(&mut given, &log, &replay.table);
+    let mut trace = Trace::new(name, NAME);
+    trace.header.about = format!("Player {side} of a microRTS replay, lifted from primitive actions to orders.");
+    trace.entries = write::entries(replay, side, &given)?;
+    Ok(Imported { trace, primitives, explained })
+}

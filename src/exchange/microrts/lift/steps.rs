@@ -1,0 +1,145 @@
+//! What each unit did whenever it was free to act.
+
+use std::collections::BTreeMap;
+
+use super::{
+    evidence::Reading,
+    frames::{self, Frame},
+};
+use crate::{
+    exchange::microrts::Replay,
+    game::Error,
+    sandbox::rts::{Cell, Direction, Kind, Primitive, Side, Unit, UnitId, World},
+};
+
+/// Bots wait this long, or a cycle at a time. Shorter waits are joined up to it, so that both weigh the same.
+pub(super) const WAIT: i32 = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Deed {
+    /// Also whatever the rules refused or cancelled, a move apart.
+    Wait,
+    /// Even a move that was cancelled shows where the unit wanted to go.
+    Move(Direction),
+    Harvest(UnitId),
+    Return,
+    Produce(Kind, Cell),
+    Strike(UnitId),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Step {
+    pub frame: usize,
+    pub time: i32,
+    pub from: Cell,
+    pub deed: Deed,
+    /// The frame at which a produce's unit appears.
+    pub delivered: Option<usize>,
+    /// The ways to explain it.
+    pub readings: Vec<Reading>,
+}
+
+impl Step {
+    pub fn is_wait(&self) -> bool {
+        self.deed == Deed::Wait
+    }
+
+    /// Whether it shows beyond doubt what the unit was about.
+    pub fn is_telling(&self) -> bool {
+        !matches!(self.deed, Deed::Wait | Deed::Move(_))
+    }
+}
+
+/// One side's game.
+#[derive(Default)]
+pub(super) struct Log {
+    pub steps: BTreeMap<UnitId, Vec<Step>>,
+    /// By frame.
+    pub times: Vec<i32>,
+    pub stocks: Vec<i32>,
+    /// Produces whose result is not yet seen.
+    open: Vec<Attempt>,
+}
+
+struct Attempt {
+    unit: UnitId,
+    step: usize,
+    end: i32,
+    /// As far as our engine can tell, which in a clash settled by luck it cannot.
+    accepted: bool,
+}
+
+impl Log {
+    pub fn of(replay: &Replay, side: Side) -> Result<Self, Error> {
+        let mut log = Self::default();
+        frames::for_each(replay, |frame, last| {
+            log.times.push(frame.world.time());
+            log.stocks.push(frame.world.stock(side));
+            if let Some(last) = last {
+                log.settle_attempts(frame, &last.world);
+            }
+            for unit in frame.world.units_of(side).filter(|unit| unit.pending.is_none()) {
+                log.add_step(frame, unit);
+            }
+        })?;
+        for attempt in std::mem::take(&mut log.open).iter().filter(|attempt| !attempt.accepted) {
+            log.step_of(attempt).into_iter().for_each(|step| step.deed = Deed::Wait);
+        }
+        Ok(log)
+    }
+
+    fn step_of(&mut self, attempt: &Attempt) -> Option<&mut Step> {
+        self.steps.get_mut(&attempt.unit)?.get_mut(attempt.step)
+    }
+
+    fn add_step(&mut self, frame: &Frame, unit: &Unit) {
+        let (world, time) = (&frame.world, frame.world.time());
+        let asked = frame.actions.iter().rfind(|(id, _)| *id == unit.id).map(|(_, primitive)| *primitive);
+        let deed = asked.map_or(Deed::Wait, |asked| deed(world, unit, asked));
+        let steps = self.steps.entry(unit.id).or_default();
+        if deed == Deed::Wait && steps.last().is_some_and(|last| last.is_wait() && time - last.time < WAIT) {
+            return;
+        }
+        if let Deed::Produce(kind, _) = deed {
+            let accepted = frame.issued.unit(unit.id).and_then(|unit| unit.pending).map(|it| it.primitive) == asked;
+            let end = time + world.table()[kind].produce_time;
+            self.open.push(Attempt { unit: unit.id, step: steps.len(), end, accepted });
+        }
+        steps.push(Step { frame: frame.index, time, from: unit.cell, deed, delivered: None, readings: Vec::new() });
+    }
+
+    /// A produce counts only if its unit appears, or its maker dies first. Any other was refused, cancelled or unpaid,
+    /// and the maker's next try must not look like a second order.
+    fn settle_attempts(&mut self, frame: &Frame, before: &World) {
+        let world = &frame.world;
+        for attempt in std::mem::take(&mut self.open) {
+            let maker = world.unit(attempt.unit);
+            let acts = frame.actions.iter().any(|(id, _)| *id == attempt.unit);
+            if world.time() < attempt.end && maker.is_some() && !acts {
+                self.open.push(attempt);
+                continue;
+            }
+            let Some(step) = self.step_of(&attempt) else { continue };
+            let Deed::Produce(kind, cell) = step.deed else { continue };
+            let made = world.unit_at(cell).is_some_and(|it| it.kind == kind && before.unit(it.id).is_none());
+            if made && world.time() >= attempt.end {
+                step.delivered = Some(frame.index);
+            } else if maker.is_some() || !attempt.accepted {
+                step.deed = Deed::Wait;
+            }
+        }
+    }
+}
+
+fn deed(world: &World, unit: &Unit, asked: Primitive) -> Deed {
+    let Some(cell) = asked.aim(unit.cell).filter(|_| world.allows(unit, asked)) else { return Deed::Wait };
+    let there = world.unit_at(cell).map(|it| it.id);
+    match asked {
+        Primitive::Wait(_) => Deed::Wait,
+        Primitive::Move(way) => Deed::Move(way),
+        Primitive::Harvest(_) => there.map_or(Deed::Wait, Deed::Harvest),
+        Primitive::Return(_) => Deed::Return,
+        Primitive::Produce(_, kind) => Deed::Produce(kind, cell),
+        Primitive::Attack(_) => there.map_or(Deed::Wait, Deed::Strike),
+    }
+}

@@ -1,0 +1,62 @@
+//! Tells a lifted game as a recording would have: the same states, moments and endings.
+
+use std::collections::BTreeMap;
+
+use super::{
+    frames::{self, Frame},
+    orders::Given,
+};
+use crate::{
+    exchange::microrts::Replay,
+    game::Error,
+    sandbox::rts::{Observer, Order, Recorder, Side, Unit, UnitId},
+    trace::Entry,
+};
+
+/// `given` is by frame.
+pub(super) fn entries(replay: &Replay, side: Side, given: &[Given]) -> Result<Vec<Entry>, Error> {
+    let mut observer = Observer::new(&replay.world(&replay.entries[0])?, side);
+    let mut recorder = Recorder::default();
+    let mut running: BTreeMap<UnitId, Given> = BTreeMap::new();
+    let mut given = given.iter().peekable();
+    let end = replay.entries.last().map(|entry| entry.time);
+    frames::for_each(replay, |frame, _| {
+        let world = &frame.world;
+        let mut ended = Vec::new();
+        running.retain(|id, given| {
+            let Some(unit) = world.unit(*id) else { return false };
+            let ending = ending(given, unit, frame);
+            ended.extend(ending.map(|ok| (*id, ok)));
+            ending.is_none()
+        });
+        let promises = running.values().map(|given| given.order.cost(world.table()));
+        let stock = promises.fold(world.stock(side), i32::saturating_sub);
+        let mut orders = Vec::new();
+        while let Some(next) = given.next_if(|given| given.frame == frame.index) {
+            if next.order != Order::Stop || running.contains_key(&next.unit) {
+                running.insert(next.unit, *next);
+                orders.push((next.unit, next.order));
+            }
+        }
+        let eventful = !orders.is_empty() || !ended.is_empty() || Some(world.time()) == end;
+        if eventful || world.units_of(side).any(|unit| unit.pending.is_none()) {
+            let changed = observer.look(world, stock);
+            if changed || eventful {
+                recorder.note(observer.tick(world.time(), ended.into_iter()), &orders, world.table());
+            }
+        }
+    })?;
+    Ok(recorder.take())
+}
+
+/// Whether an order is over, and if so whether it worked.
+fn ending(given: &Given, unit: &Unit, frame: &Frame) -> Option<bool> {
+    match given.order {
+        Order::Stop => Some(true),
+        Order::Build(..) | Order::Train(_) => (given.delivered == Some(frame.index)).then_some(true),
+        _ if unit.pending.is_some() => None,
+        Order::Move(to) => (unit.cell == to).then_some(true),
+        // The executor gives up without a stockpile. A bot may harvest on, and then the order stands.
+        order => order.ending(&frame.world, unit).filter(|ok| *ok),
+    }
+}
