@@ -2,9 +2,13 @@ use std::{path::PathBuf, sync::Arc};
 
 use super::channel::Channel;
 use crate::{
-    exchange::protocol::{Session, converse},
+    exchange::{
+        microrts,
+        protocol::{Session, converse},
+    },
     game::Error,
     project::files,
+    sandbox::rts,
 };
 
 #[derive(clap::Args)]
@@ -13,6 +17,9 @@ pub(in crate::cli) struct Arguments {
     library: PathBuf,
     #[command(flatten)]
     channel: Channel,
+    /// Play real microRTS, over its own socket protocol in JSON or XML
+    #[arg(long)]
+    microrts: bool,
     /// Settles the choices that are left to chance. Every connection starts from it
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -21,7 +28,15 @@ pub(in crate::cli) struct Arguments {
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Error> {
         let library = Arc::new(files::load_library(&self.library)?);
+        if self.microrts && library.game.name != rts::NAME {
+            let cause =
+                format!("this is a library for {}, and microRTS needs one for {}", library.game.name, rts::NAME);
+            return Err(Error::new(cause).in_file(self.library.display()));
+        }
         self.channel.open(|input, output| {
+            if self.microrts {
+                return microrts::serve_connection(&library, self.seed, input, output);
+            }
             let mut session = Session::new(&library, self.seed);
             converse(input, output, |line| session.answer(line))
         })
