@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Action, Call, Error, Expr, Metric, Name, Record, Value, did_you_mean,
+    expr::Operator,
     json::{self, Format},
 };
 
@@ -56,6 +57,9 @@ pub struct GoalType {
     pub about: String,
     #[serde(default)]
     pub params: Vec<Param>,
+    /// What the goal can be about. It is suggested only where this held just before it was met.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub precondition: Option<Expr>,
     /// Without one, the goal is met when its behavior's steps are done.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub success: Option<Expr>,
@@ -149,6 +153,36 @@ impl Param {
     }
 }
 
+/// What a success condition compares a number parameter with.
+#[derive(Clone, Copy, Debug)]
+pub struct Measure<'a> {
+    pub of: &'a Expr,
+    /// Added to the measure, it gives the most demanding argument that is met.
+    pub slack: f64,
+    /// Added to that, it gives the next argument, which is not.
+    pub further: f64,
+}
+
+impl GoalType {
+    /// For `count(Light) >= wanted`, the measure of `wanted` is `count(Light)`.
+    pub fn measure(&self, param: &Name) -> Option<Measure<'_>> {
+        let is_param = |expr: &Expr| matches!(expr, Expr::Name(name) if name == param);
+        self.success.as_ref()?.conjuncts().into_iter().find_map(|part| {
+            let Expr::Binary(operator, left, right) = part else { return None };
+            let (of, side) = if is_param(right) { (left, 1.0) } else { (is_param(left).then_some(right)?, -1.0) };
+            let (slack, further) = match operator {
+                Operator::Equal => (0.0, 1.0),
+                Operator::AtLeast => (0.0, side),
+                Operator::AtMost => (0.0, -side),
+                Operator::Greater => (-side, side),
+                Operator::Less => (side, -side),
+                _ => return None,
+            };
+            Some(Measure { of, slack, further })
+        })
+    }
+}
+
 impl Game {
     pub const FORMAT: Format = Format { kind: "game", version: 1 };
 
@@ -227,7 +261,10 @@ impl Game {
             let conditions = action.precondition.iter().chain(action.cost.as_ref().map(|cost| &cost.amount));
             ("action", &action.name, &action.params, conditions.collect::<Vec<_>>())
         });
-        let goals = self.goals.iter().map(|goal| ("goal", &goal.name, &goal.params, goal.success.iter().collect()));
+        let goals = self
+            .goals
+            .iter()
+            .map(|goal| ("goal", &goal.name, &goal.params, goal.success.iter().chain(&goal.precondition).collect()));
         let mut seen = Vec::new();
         for (what, name, params, conditions) in actions.chain(goals) {
             let mut report = |cause: String| problems.push(Error::new(cause).at(format!("{what} {name}")));

@@ -1,0 +1,100 @@
+use std::collections::HashMap;
+
+use super::Interval;
+use crate::{
+    game::{Call, Name},
+    learn::demo::{Act, Demo},
+    trace::{Ending, Status},
+};
+
+/// The intervals, and for each act those that it serves, outermost first.
+pub(super) fn find(demo: &Demo<'_>, with_suggested: bool) -> (Vec<Interval>, Vec<Vec<usize>>) {
+    let (mut intervals, mut served) = (Vec::<Interval>::new(), Vec::new());
+    let mut open: HashMap<String, usize> = HashMap::new();
+    let mut last_of_actor: HashMap<&Name, usize> = HashMap::new();
+    let root = demo.game.root_goal();
+    for (place, act) in demo.acts.iter().enumerate() {
+        let before = last_of_actor.insert(act.actor(), place);
+        let mut own = Vec::new();
+        for (goal, status) in goals_of(demo, act, root.as_ref(), with_suggested) {
+            let going_on = open.get(&goal.to_string()).copied().filter(|known| {
+                let interval = &intervals[*known];
+                interval.acts.last() == Some(&place)
+                    || Some(&goal) == root.as_ref()
+                    || !is_fresh(demo, interval, act, before)
+            });
+            let index = going_on.unwrap_or_else(|| {
+                open.insert(goal.to_string(), intervals.len());
+                intervals.push(Interval::new(goal));
+                intervals.len() - 1
+            });
+            intervals[index].authored |= status == Status::Authored;
+            if !own.contains(&index) {
+                intervals[index].acts.push(place);
+                own.push(index);
+            }
+        }
+        served.push(own);
+    }
+    intervals.iter_mut().for_each(|interval| interval.measure(demo));
+    (intervals, served)
+}
+
+fn goals_of(demo: &Demo<'_>, act: &Act<'_>, root: Option<&Call>, with_suggested: bool) -> Vec<(Call, Status)> {
+    let known = |status| {
+        act.shown.with_status(status).filter_map(move |goal| Some((demo.game.conform_goal(goal).ok()?, status)))
+    };
+    let mut goals: Vec<(Call, Status)> = known(Status::Authored).collect();
+    if with_suggested && goals.iter().all(|(goal, _)| Some(goal) == root) {
+        goals.extend(known(Status::Suggested));
+    }
+    goals
+}
+
+/// Whether an act takes the goal up again after it was met, where otherwise it goes on with it.
+fn is_fresh(demo: &Demo<'_>, interval: &Interval, act: &Act<'_>, actors_last: Option<usize>) -> bool {
+    let (Some(first), Some(last)) = (interval.acts.first(), interval.acts.last()) else { return false };
+    let (first, latest) = (&demo.acts[*first], &demo.acts[*last]);
+    match demo.game.goal(&interval.goal.name) {
+        Some(goal) if goal.ongoing => false,
+        Some(goal) if goal.success.is_some() => {
+            let is_met = |entry| demo.is_met(&interval.goal, entry, latest.actor());
+            let unmet_now = !demo.is_met(&interval.goal, act.start, act.actor());
+            unmet_now && (latest.start + 1..=act.start).any(is_met)
+        }
+        // With no condition to ask, it was met if its last action finished and it is now begun from the top.
+        _ => {
+            let did_other_things = actors_last != Some(*last) || act.actor() != latest.actor();
+            let begins_again = act.call == first.call && latest.call != first.call;
+            latest.ending == Ending::Finished
+                && latest.end <= act.start
+                && act.call.name == first.call.name
+                && act.actor() == first.actor()
+                && (did_other_things || begins_again)
+        }
+    }
+}
+
+impl Interval {
+    pub(super) fn new(goal: Call) -> Self {
+        let (entries, time) = (0..0, 0.0..0.0);
+        Self { goal, entries, time, actions: Vec::new(), parent: None, authored: false, met: false, acts: Vec::new() }
+    }
+
+    /// Works out from `acts` all that follows from them.
+    pub(super) fn measure(&mut self, demo: &Demo<'_>) {
+        let acts = || self.acts.iter().map(|act| &demo.acts[*act]);
+        let Some(last) = acts().max_by_key(|act| act.end) else { return };
+        self.entries = acts().map(|act| act.start).min().unwrap_or(0)..last.end;
+        let start = demo.time(self.entries.start);
+        let end = demo.time(last.end);
+        self.time = start..if end > start { end } else { start + 1.0 };
+        self.actions = acts().map(|act| act.shown.id).collect();
+        self.met = match demo.game.goal(&self.goal.name).and_then(|goal| goal.success.as_ref()) {
+            Some(_) => {
+                (self.entries.start + 1..=last.end).rev().any(|entry| demo.is_met(&self.goal, entry, last.actor()))
+            }
+            None => last.ending == Ending::Finished,
+        };
+    }
+}

@@ -1,0 +1,107 @@
+//! The shape of an annotated trace: an interval for each time that a goal was pursued, and how the intervals relate.
+
+mod allen;
+mod hierarchy;
+mod intervals;
+
+use std::ops::Range;
+
+pub use allen::Allen;
+
+use super::demo::Demo;
+use crate::{
+    game::{Call, Game},
+    trace::{ActionId, Link, Override, Trace},
+};
+
+/// A goal, from its first action's start to its last action's end.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Interval {
+    pub goal: Call,
+    /// The trace's entries, half-open and never empty. Relations are between these.
+    pub entries: Range<usize>,
+    /// The same in the game's time.
+    pub time: Range<f64>,
+    pub actions: Vec<ActionId>,
+    /// The interval that this is a direct subgoal of.
+    pub parent: Option<usize>,
+    /// The author wrote or accepted it on at least one action.
+    pub authored: bool,
+    /// Its goal's success condition came to hold.
+    pub met: bool,
+    /// The same actions as places among the demonstration's, rising.
+    pub(super) acts: Vec<usize>,
+}
+
+/// How two intervals relate in a behavior.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reduced {
+    pub link: Link,
+    /// The earlier of a sequence, or the subgoal.
+    pub first: usize,
+    pub second: usize,
+    pub overridden: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outline {
+    /// In the order in which they start, outermost first.
+    pub intervals: Vec<Interval>,
+    overrides: Vec<Reduced>,
+}
+
+impl Outline {
+    /// Suggested goals count only `with_suggested`, and then only on actions for which the author has no goal but
+    /// the game's root.
+    pub fn of(game: &Game, trace: &Trace, with_suggested: bool) -> Self {
+        Self::of_demo(&Demo::new(game, trace), with_suggested)
+    }
+
+    pub(super) fn of_demo(demo: &Demo<'_>, with_suggested: bool) -> Self {
+        let (intervals, served) = intervals::find(demo, with_suggested);
+        let mut outline = Self { intervals, overrides: Vec::new() };
+        outline.nest(&served);
+        demo.trace.header.overrides.iter().for_each(|wish| outline.apply(demo, wish));
+        outline
+    }
+
+    pub fn relation(&self, a: usize, b: usize) -> Allen {
+        Allen::between(&self.intervals[a].entries, &self.intervals[b].entries)
+    }
+
+    /// The relation reduced to sequence, parallel or subgoal.
+    pub fn link(&self, a: usize, b: usize) -> Reduced {
+        let reduced = |link, first, second| Reduced { link, first, second, overridden: false };
+        match (self.overridden(a, b), self.relation(a, b)) {
+            (Some(wish), _) => wish,
+            _ if self.is_within(a, b) => reduced(Link::Subgoal, a, b),
+            _ if self.is_within(b, a) => reduced(Link::Subgoal, b, a),
+            (_, Allen::Before | Allen::Meets) => reduced(Link::Sequence, a, b),
+            (_, Allen::After | Allen::MetBy) => reduced(Link::Sequence, b, a),
+            _ => reduced(Link::Parallel, a, b),
+        }
+    }
+
+    pub(super) fn overridden(&self, a: usize, b: usize) -> Option<Reduced> {
+        self.overrides.iter().rev().find(|wish| [(a, b), (b, a)].contains(&(wish.first, wish.second))).copied()
+    }
+
+    pub(super) fn overrides(&self) -> &[Reduced] {
+        &self.overrides
+    }
+
+    /// What to store in the trace's header to set the link from `first` to `second`.
+    pub fn override_of(&self, first: usize, second: usize, link: Link) -> Override {
+        let name = |place: usize| (self.intervals[place].goal.clone(), self.intervals[place].actions[0]);
+        Override { first: name(first), second: name(second), link }
+    }
+
+    /// An interval's parent, that one's parent, and so on.
+    pub fn ancestors(&self, interval: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.intervals[interval].parent, |parent| self.intervals[*parent].parent)
+    }
+
+    pub fn is_within(&self, inner: usize, outer: usize) -> bool {
+        self.ancestors(inner).any(|ancestor| ancestor == outer)
+    }
+}

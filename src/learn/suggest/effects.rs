@@ -1,0 +1,106 @@
+//! What each action touched and changed, read off the states around it.
+
+use std::{collections::HashMap, sync::Arc};
+
+use crate::{
+    game::{Entity, Name, State, Value},
+    learn::demo::{Act, Demo},
+    trace::Ending,
+};
+
+#[derive(Clone, Debug)]
+pub(super) struct Change {
+    pub entity: Name,
+    /// `None` where the entity appeared.
+    pub attribute: Option<Name>,
+    /// A flag or a reference changed, which opens a way, as opposed to a number, which only moves along.
+    pub switch: bool,
+}
+
+pub(super) struct Effects {
+    /// For each entry, the acts that were under way on the way into it.
+    pub running: Vec<Vec<usize>>,
+    /// For each act, what changed as it finished.
+    pub changes: Vec<Vec<Change>>,
+    /// For each entity, the acts that changed it or had it as an argument, in order.
+    pub touching: HashMap<Name, Vec<usize>>,
+}
+
+/// The entities that this one's attributes refer to.
+pub(super) fn references<'a>(state: &'a State, entity: &'a Entity) -> impl Iterator<Item = &'a Entity> {
+    let values = entity.attributes.values().iter().flat_map(|value| match value {
+        Value::List(items) => &items[..],
+        other => std::slice::from_ref(other),
+    });
+    values.filter_map(|value| state.entity(value.as_text()?))
+}
+
+pub(super) fn arguments<'a>(state: &'a State, act: &Act<'_>) -> Vec<&'a Entity> {
+    act.call.args.iter().filter_map(|arg| state.entity(arg.as_text()?)).collect()
+}
+
+/// An act's arguments and actor, and what they refer to.
+pub(super) fn involved<'a>(state: &'a State, act: &Act<'_>) -> Vec<&'a Entity> {
+    let mut entities = arguments(state, act);
+    entities.extend(state.entity(act.actor()));
+    let referred: Vec<&Entity> = entities.iter().flat_map(|entity| references(state, entity)).collect();
+    entities.extend(referred);
+    entities
+}
+
+pub(super) fn differences(before: &State, after: &State) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (place, entity) in after.entities().iter().enumerate() {
+        if before.entities().get(place).is_some_and(|old| Arc::ptr_eq(old, entity)) {
+            continue;
+        }
+        let change = |attribute, switch| Change { entity: entity.id.clone(), attribute, switch };
+        let Some(old) = before.entity(&entity.id) else {
+            changes.push(change(None, true));
+            continue;
+        };
+        let changed = entity.attributes.iter().filter(|(name, value)| old.attributes.value(name) != Some(value));
+        changes.extend(changed.map(|(name, value)| {
+            let number = |value: Option<&Value>| value.and_then(Value::as_number).is_some();
+            change(Some(name.clone()), !number(Some(value)) && !number(old.attributes.value(name)))
+        }));
+    }
+    changes
+}
+
+impl Effects {
+    pub fn of(demo: &Demo<'_>) -> Self {
+        let mut running = vec![Vec::new(); demo.len()];
+        for (place, act) in demo.acts.iter().enumerate() {
+            (act.start + 1..=act.end.min(demo.len() - 1)).for_each(|entry| running[entry].push(place));
+        }
+        let mut changes = vec![Vec::new(); demo.acts.len()];
+        for (entry, acts) in running.iter().enumerate() {
+            let finished = |act: &usize| demo.acts[*act].end == entry && demo.acts[*act].ending == Ending::Finished;
+            let finished: Vec<usize> = acts.iter().copied().filter(finished).collect();
+            if finished.is_empty() {
+                continue;
+            }
+            let before = demo.state(entry - 1);
+            let touched: Vec<_> = finished.iter().map(|act| involved(before, &demo.acts[*act])).collect();
+            for change in differences(before, demo.state(entry)) {
+                let by = touched.iter().position(|entities| entities.iter().any(|entity| entity.id == change.entity));
+                // A lever that opens a far gate: a lone action gets the credit for any switch.
+                if let Some(by) = by.or((finished.len() == 1 && change.switch).then_some(0)) {
+                    changes[finished[by]].push(change);
+                }
+            }
+        }
+        let mut touching: HashMap<Name, Vec<usize>> = HashMap::new();
+        for (place, act) in demo.acts.iter().enumerate() {
+            let named = arguments(demo.state(act.start), act).into_iter().map(|entity| &entity.id);
+            for id in named.chain(changes[place].iter().map(|change| &change.entity)) {
+                let acts = touching.entry(id.clone()).or_default();
+                if acts.last() != Some(&place) {
+                    acts.push(place);
+                }
+            }
+        }
+        Self { running, changes, touching }
+    }
+}

@@ -1,0 +1,113 @@
+//! Extends each proposed goal back over the actions that its last one depended on.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::{
+    Proposal,
+    effects::{Effects, arguments, references},
+};
+use crate::{
+    game::{Entity, Name},
+    learn::demo::Demo,
+    trace::Ending,
+};
+
+pub(super) fn extend(demo: &Demo<'_>, effects: &Effects, mut proposals: Vec<Proposal>) -> Vec<Proposal> {
+    // The goal kinds that each act serves already. They come in the order in which they were met.
+    let mut spoken_for: HashSet<(usize, usize)> = HashSet::new();
+    let mut slips = vec![None; demo.acts.len()];
+    for (place, act) in demo.acts.iter().enumerate() {
+        if let (true, Ending::Replaced(next)) = (act.slip, act.ending) {
+            slips[next] = Some(place);
+        }
+    }
+    for proposal in &mut proposals {
+        let mut acts = Extent { demo, effects, proposal, spoken_for: &spoken_for }.acts();
+        let corrected = |act: &usize| std::iter::successors(slips[*act], |slip| slips[*slip]);
+        acts.extend(acts.iter().flat_map(corrected).collect::<Vec<_>>());
+        proposal.acts = acts.into_iter().collect();
+        spoken_for.extend(proposal.acts.iter().map(|act| (*act, proposal.kind)));
+    }
+    proposals
+}
+
+struct Extent<'a> {
+    demo: &'a Demo<'a>,
+    effects: &'a Effects,
+    proposal: &'a Proposal,
+    spoken_for: &'a HashSet<(usize, usize)>,
+}
+
+impl Extent<'_> {
+    fn acts(&self) -> BTreeSet<usize> {
+        let Self { demo, proposal, .. } = self;
+        let own = proposal.goal.args.iter().filter_map(|arg| arg.as_text());
+        let own: Vec<&Name> = own.filter(|id| demo.state(proposal.met - 1).entity(id).is_some()).collect();
+        let aimed = own.iter().flat_map(|id| self.touching(id)).filter(|act| {
+            let act = &demo.acts[*act];
+            act.start < proposal.met && !act.slip && own.iter().any(|id| act.call.mentions(id))
+        });
+        let mut acts = BTreeSet::new();
+        let mut queue: Vec<usize> = proposal.acts.iter().copied().chain(self.since_last_met(aimed.collect())).collect();
+        while let Some(act) = queue.pop() {
+            if acts.insert(act) {
+                queue.extend(self.since_last_met(self.needs(act, &own)));
+            }
+        }
+        acts
+    }
+
+    fn touching(&self, id: &Name) -> impl DoubleEndedIterator<Item = usize> + use<'_> {
+        self.effects.touching.get(id).into_iter().flatten().copied()
+    }
+
+    /// Keeps the acts from whose start on the goal stayed unmet. What undid the goal is no step toward it.
+    fn since_last_met(&self, mut acts: Vec<usize>) -> Vec<usize> {
+        let Self { demo, proposal, .. } = self;
+        let Some(earliest) = acts.iter().map(|act| demo.acts[*act].start).min() else { return acts };
+        let actor = demo.acts[proposal.acts[0]].actor();
+        let last_met = (earliest..proposal.met).rev().find(|entry| demo.is_met(&proposal.goal, *entry, actor));
+        acts.retain(|act| last_met.is_none_or(|entry| demo.acts[*act].start > entry));
+        acts
+    }
+
+    /// The earlier acts that changed what this one reads or reaches by reference.
+    fn needs(&self, place: usize, own: &[&Name]) -> Vec<usize> {
+        let Self { demo, effects, proposal, spoken_for } = self;
+        let act = &demo.acts[place];
+        let state = demo.state(act.start);
+        let switched =
+            |earlier: usize, id: &Name| effects.changes[earlier].iter().any(|it| it.entity == *id && it.switch);
+        let before = |id: &Name| self.touching(id).rev().filter(move |earlier| demo.acts[*earlier].end <= act.start);
+        let unclaimed = |earlier: &usize| !spoken_for.contains(&(*earlier, proposal.kind));
+        let mut needs = Vec::new();
+        for id in own {
+            let changed = |earlier: &usize| effects.changes[*earlier].iter().any(|change| change.entity == **id);
+            needs.extend(before(id).find(|earlier| changed(earlier) && demo.acts[*earlier].actor() != *id));
+        }
+        let targets = arguments(state, act);
+        for target in &targets {
+            needs.extend(before(&target.id).find(|earlier| switched(*earlier, &target.id)).filter(unclaimed));
+            // A chest needs its key however that was come by, so references lead into earlier goals of the same kind,
+            // unless many share what is referred to, as parcels do a depot.
+            for referred in references(state, target).filter(|referred| referred.id != *act.actor()) {
+                let shared =
+                    |other: &&Entity| other.id != target.id && references(state, other).any(|it| it.id == referred.id);
+                let is_private = || !state.of_kind(Some(&target.kind)).any(|other| shared(&other));
+                let earlier = before(&referred.id).find(|earlier| switched(*earlier, &referred.id));
+                needs.extend(earlier.filter(|earlier| unclaimed(earlier) || is_private()));
+            }
+        }
+        // What the actor itself took up earlier, and now uses up.
+        for change in effects.changes[place].iter().filter(|change| change.entity == *act.actor() && change.switch) {
+            let same = |earlier: &usize| {
+                effects.changes[*earlier]
+                    .iter()
+                    .any(|it| it.entity == change.entity && it.attribute == change.attribute)
+            };
+            let earlier = before(act.actor()).find(same).filter(unclaimed);
+            needs.extend(earlier.filter(|earlier| demo.acts[*earlier].actor() == act.actor()));
+        }
+        needs
+    }
+}
