@@ -10,10 +10,12 @@ struct Look {
     hp: i32,
     resources: i32,
     distance_to_base: Option<i32>,
+    /// A building with no empty cell beside it cannot train, which is not the same as choosing not to.
+    shut_in: bool,
 }
 
-const OWNED: [&str; 10] =
-    ["mine", "enemy", "hp", "building", "damage", "range", "harvests", "makes", "distance_to_base", "carrying"];
+const OWNED: [&str; 9] =
+    ["mine", "enemy", "hp", "building", "damage", "range", "harvests", "makes", "distance_to_base"];
 const NEUTRAL: [&str; 4] = ["mine", "enemy", "resources", "distance_to_base"];
 const GLOBALS: [&str; 5] = ["stock", "gathered", "width", "height", "prices"];
 
@@ -26,7 +28,8 @@ pub struct Observer {
     known: Vec<(UnitId, Look, Arc<Entity>)>,
     spare: Vec<(UnitId, Look, Arc<Entity>)>,
     harvester_slots: Arc<[Name]>,
-    owned_slots: Arc<[Name]>,
+    soldier_slots: Arc<[Name]>,
+    building_slots: Arc<[Name]>,
     neutral_slots: Arc<[Name]>,
     global_slots: Arc<[Name]>,
     /// By kind.
@@ -46,8 +49,9 @@ impl Observer {
             last: State::default().on_terrain(Arc::new(world.ground().terrain())),
             known: Vec::new(),
             spare: Vec::new(),
-            harvester_slots: slots(&OWNED),
-            owned_slots: slots(&OWNED[..OWNED.len() - 1]),
+            harvester_slots: slots(&[&OWNED[..], &["carrying"]].concat()),
+            soldier_slots: slots(&OWNED),
+            building_slots: slots(&[&OWNED[..], &["shut_in"]].concat()),
             neutral_slots: slots(&NEUTRAL),
             global_slots: slots(&GLOBALS),
             makes: table.types.iter().map(|kind| names(&kind.makes)).collect(),
@@ -76,14 +80,16 @@ impl Observer {
         let mut earlier = before.drain(..).peekable();
         for unit in world.units() {
             let distance_to_base = bases.iter().map(|base| base.steps_to(unit.cell)).min();
-            let look = Look { cell: unit.cell, hp: unit.hp, resources: unit.resources, distance_to_base };
+            let is_building = unit.owner.is_some() && !world.type_of(unit).moves;
+            let shut_in = is_building && !unit.cell.neighbours().into_iter().any(|cell| world.is_empty(cell));
+            let look = Look { cell: unit.cell, hp: unit.hp, resources: unit.resources, distance_to_base, shut_in };
             while earlier.next_if(|(id, ..)| *id < unit.id).is_some() {}
             let entity = match earlier.next_if(|(id, ..)| *id == unit.id) {
                 Some((_, seen, entity)) if seen == look => entity,
                 stale => {
                     changed = true;
                     let id = stale.map_or_else(|| unit.id.to_string().into(), |(.., entity)| entity.id.clone());
-                    Arc::new(self.describe(world, unit, id, distance_to_base))
+                    Arc::new(self.describe(world, unit, id, look))
                 }
             };
             self.known.push((unit.id, look, entity));
@@ -101,31 +107,29 @@ impl Observer {
         changed
     }
 
-    fn describe(&self, world: &World, unit: &Unit, id: Name, distance_to_base: Option<i32>) -> Entity {
+    fn describe(&self, world: &World, unit: &Unit, id: Name, look: Look) -> Entity {
         let own = world.type_of(unit);
-        let (mine, enemy) = (Value::from(unit.owner == Some(self.side)), Value::from(unit.is_enemy_of(self.side)));
-        let attributes = if unit.owner.is_none() {
-            Record::with_slots(
-                self.neutral_slots.clone(),
-                vec![mine, enemy, unit.resources.into(), distance_to_base.into()],
-            )
+        let mut values = Vec::with_capacity(OWNED.len() + 1);
+        values.extend([unit.owner == Some(self.side), unit.is_enemy_of(self.side)].map(Value::from));
+        let slots = if unit.owner.is_none() {
+            values.extend([unit.resources.into(), look.distance_to_base.into()]);
+            &self.neutral_slots
         } else {
             let (damage, range) =
                 if own.attacks { (f64::from(own.min_damage + own.max_damage) / 2.0, own.range) } else { (0.0, 0) };
-            let values = vec![
-                mine,
-                enemy,
-                unit.hp.into(),
-                (!own.moves).into(),
-                damage.into(),
-                range.into(),
-                own.harvests.into(),
-                self.makes[unit.kind.0].clone(),
-                distance_to_base.into(),
-                unit.resources.into(),
-            ];
-            Record::with_slots(if own.harvests { &self.harvester_slots } else { &self.owned_slots }.clone(), values)
+            values.extend([unit.hp.into(), (!own.moves).into(), damage.into(), range.into(), own.harvests.into()]);
+            values.extend([self.makes[unit.kind.0].clone(), look.distance_to_base.into()]);
+            if own.harvests {
+                values.push(unit.resources.into());
+                &self.harvester_slots
+            } else if own.moves {
+                &self.soldier_slots
+            } else {
+                values.push(look.shut_in.into());
+                &self.building_slots
+            }
         };
+        let attributes = Record::with_slots(slots.clone(), values);
         Entity { id, kind: own.name.clone(), position: Some(unit.cell.into()), attributes, numbered: true }
     }
 }

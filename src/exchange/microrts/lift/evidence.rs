@@ -56,12 +56,15 @@ pub(super) struct Reading {
     pub serves: bool,
     /// The order could be given now, and not only go on.
     pub can_start: bool,
+    /// No other target is nearer, or the unit strikes this one.
+    pub nearest: bool,
     /// Steps to the order's place.
     pub away: i32,
 }
 
 impl Reading {
-    pub const IDLE: Self = Self { intent: Intent::Idle, cost: 0.0, serves: false, can_start: true, away: 0 };
+    pub const IDLE: Self =
+        Self { intent: Intent::Idle, cost: 0.0, serves: false, can_start: true, nearest: false, away: 0 };
 
     fn certain(order: Order) -> Self {
         Self { intent: Intent::Under(order), serves: true, ..Self::IDLE }
@@ -146,7 +149,7 @@ impl<'a> Scene<'a> {
         let aimless = Reading { intent: Intent::Walk, cost: AIMLESS, serves: true, ..Reading::IDLE };
         let others = || self.harvests().into_iter().chain(self.build()).chain(self.attacks());
         match self.deed {
-            Deed::Strike(target) => vec![Reading::certain(Order::Attack(target))],
+            Deed::Strike(target) => vec![Reading { nearest: true, ..Reading::certain(Order::Attack(target)) }],
             Deed::Harvest(resource) => vec![Reading::certain(Order::Harvest(resource))],
             Deed::Produce(kind, at) if moves => vec![Reading::certain(Order::Build(kind, at))],
             Deed::Produce(kind, _) => vec![Reading::certain(Order::Train(kind))],
@@ -200,10 +203,10 @@ impl<'a> Scene<'a> {
         let suspects = enemies.iter().enumerate().filter(|(rank, enemy)| *rank < SUSPECTS || struck(enemy));
         let reading = |(rank, enemy): (usize, &&Unit)| {
             let reading = self.toward(Order::Attack(enemy.id), enemy.cell, own.range);
-            let doubt = if Some(reading.away) == least { 0.0 } else { NOT_NEAREST } + NUDGE * rank.min(SUSPECTS) as f64;
-            // A unit that stands still shows no choice of target.
-            let weight = if self.deed == Deed::Wait { NUDGE } else { 1.0 };
-            Reading { cost: reading.cost + doubt * weight, ..reading }
+            let nearest = Some(reading.away) == least;
+            let doubt = if nearest { 0.0 } else { NOT_NEAREST } + NUDGE * rank.min(SUSPECTS) as f64;
+            let weight = if self.deed == Deed::Wait { self.known.weight / 2.0 } else { 1.0 };
+            Reading { cost: reading.cost + doubt * weight, nearest, ..reading }
         };
         suspects.map(reading).collect()
     }
@@ -223,7 +226,12 @@ impl<'a> Scene<'a> {
             let (order, resource) = (Order::Harvest(id), world.unit(id));
             let reading = if unit.resources > 0 {
                 let deliveries = stockpiles.clone().map(|stockpile| self.toward(order, stockpile.cell, 1));
-                deliveries.min_by(|a, b| a.cost.total_cmp(&b.cost))?
+                let Some(best) = deliveries.min_by(|a, b| a.cost.total_cmp(&b.cost)) else {
+                    // A bot can walk on to where its last stockpile stood.
+                    let walks_on = Reading { cost: WALL_BLIND, can_start: false, ..Reading::certain(order) };
+                    return (self.deed != Deed::Wait).then_some(walks_on);
+                };
+                best
             } else {
                 self.toward(order, resource?.cell, 1)
             };

@@ -10,8 +10,10 @@ use crate::sandbox::rts::Order;
 const NEW_ORDER: f64 = 1.0;
 /// Dearer, so that it is what remains when nothing else explains a walk.
 const NEW_WALK: f64 = 1.5;
-/// Cheap, since bots pick their target afresh at every step.
+/// Cheap, since bots pick the nearest enemy afresh at every step.
 const NEW_TARGET: f64 = 0.01;
+/// Dear, or every step of a harvester that dithers would be a short attack.
+const CALL_TO_ARMS: f64 = 2.1;
 const STOP: f64 = 1.0;
 /// For each step that was left to go. A step or two toward an enemy far away is more likely a step aside.
 const STOP_SHORT: f64 = 0.05;
@@ -58,7 +60,8 @@ fn change(last: &Reading, next: &Reading, step: &Step) -> f64 {
         }
         (_, Intent::Idle) => 0.0,
         (_, Intent::Walk) => NEW_WALK,
-        (Intent::Under(Order::Attack(_)), Intent::Under(Order::Attack(_))) => NEW_TARGET,
+        (Intent::Under(Order::Attack(_)), Intent::Under(Order::Attack(_))) if next.nearest => NEW_TARGET,
+        (Intent::Under(Order::Harvest(_)), Intent::Under(Order::Attack(_))) => CALL_TO_ARMS,
         (_, Intent::Under(_)) => NEW_ORDER,
     }
 }

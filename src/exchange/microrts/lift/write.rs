@@ -18,21 +18,23 @@ pub(super) fn entries(replay: &Replay, side: Side, given: &[Given]) -> Result<Ve
     let mut observer = Observer::new(&replay.world(&replay.entries[0])?, side);
     let mut recorder = Recorder::default();
     let mut running: BTreeMap<UnitId, Given> = BTreeMap::new();
-    let mut given = given.iter().peekable();
+    let mut later = given;
     let end = replay.entries.last().map(|entry| entry.time);
     frames::for_each(replay, |frame, _| {
         let world = &frame.world;
+        let now;
+        (now, later) = later.split_at(later.partition_point(|given| given.frame == frame.index));
         let mut ended = Vec::new();
         running.retain(|id, given| {
             let Some(unit) = world.unit(*id) else { return false };
-            let ending = ending(given, unit, frame);
+            let ending = ending(given, unit, frame, now.iter().any(|next| next.unit == *id));
             ended.extend(ending.map(|ok| (*id, ok)));
             ending.is_none()
         });
         let promises = running.values().map(|given| given.order.cost(world.table()));
         let stock = promises.fold(world.stock(side), i32::saturating_sub);
         let mut orders = Vec::new();
-        while let Some(next) = given.next_if(|given| given.frame == frame.index) {
+        for next in now {
             if next.order != Order::Stop || running.contains_key(&next.unit) {
                 running.insert(next.unit, *next);
                 orders.push((next.unit, next.order));
@@ -50,13 +52,13 @@ pub(super) fn entries(replay: &Replay, side: Side, given: &[Given]) -> Result<Ve
 }
 
 /// Whether an order is over, and if so whether it worked.
-fn ending(given: &Given, unit: &Unit, frame: &Frame) -> Option<bool> {
+fn ending(given: &Given, unit: &Unit, frame: &Frame, changes_now: bool) -> Option<bool> {
     match given.order {
         Order::Stop => Some(true),
         Order::Build(..) | Order::Train(_) => (given.delivered == Some(frame.index)).then_some(true),
         _ if unit.pending.is_some() => None,
         Order::Move(to) => (unit.cell == to).then_some(true),
-        // The executor gives up without a stockpile. A bot may harvest on, and then the order stands.
-        order => order.ending(&frame.world, unit).filter(|ok| *ok),
+        // The executor gives up without a stockpile. A bot may harvest on, and until it stops the order stands.
+        order => order.ending(&frame.world, unit).filter(|ok| *ok || changes_now),
     }
 }
