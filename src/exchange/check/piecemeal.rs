@@ -17,7 +17,7 @@ struct Inspection<'a> {
 }
 
 pub(super) fn game(text: &str, report: &mut Report) -> Result<Game, Error> {
-    let mut file = untagged(Game::FORMAT.parse(text)?);
+    let mut file = Game::FORMAT.parse(text)?;
     Inspection { report, places: Vec::new() }.game(&mut file);
     parse(&file)
 }
@@ -25,15 +25,10 @@ pub(super) fn game(text: &str, report: &mut Report) -> Result<Game, Error> {
 pub(super) fn library(text: &str, report: &mut Report) -> Result<Library, Error> {
     // A library is large and seldom edited by hand, so a sound one is read at once.
     Library::FORMAT.parse(text).or_else(|_| {
-        let mut file = untagged(Library::FORMAT.parse(text)?);
+        let mut file = Library::FORMAT.parse(text)?;
         Inspection { report, places: Vec::new() }.library(&mut file);
         parse(&file)
     })
-}
-
-fn untagged(mut file: Map<String, Json>) -> Json {
-    file.shift_remove("format");
-    file.into()
 }
 
 /// Through text, since states are read from text only.
@@ -108,7 +103,8 @@ impl Inspection<'_> {
         for field in missing.filter(|field| with(field, None).is_err()) {
             self.report.errors([self.placed(Error::new(format!("it needs \"{field}\"")))]);
         }
-        for (field, value) in given {
+        // The tag was checked when the file was parsed.
+        for (field, value) in given.into_iter().filter(|(field, _)| field != "format") {
             match with(&field, Some(&value)) {
                 Err(error) => self.report.errors([self.placed(error.at(format!("\"{field}\"")))]),
                 // No field that is read could hold this.
