@@ -2,7 +2,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Error, Name, State, StateReader};
+use crate::{
+    game::{Ended, Error, Name, State, StateReader},
+    planner::Decision,
+};
 
 /// What a run of ticks has shown so far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -12,6 +15,15 @@ pub(super) struct Level {
     /// Every id that some state has had.
     known: HashSet<Name>,
     time: Option<f64>,
+    pub busy: Busy,
+}
+
+/// The actors whose actions have not ended. The planner forgets them when an agent is started while none is running,
+/// and the game must still be told to cancel.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Busy {
+    actors: BTreeSet<Name>,
+    pub forgotten: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -19,6 +31,7 @@ struct Stored {
     time: Option<f64>,
     state: State,
     vanished: BTreeSet<Name>,
+    busy: Busy,
 }
 
 impl Level {
@@ -56,15 +69,30 @@ impl Level {
     }
 }
 
+impl Busy {
+    /// Takes in a tick's decision, and adds to it the actions that the planner forgot.
+    pub fn follow(&mut self, state: &State, ended: &[Ended], decision: &mut Decision) {
+        let replaced = decision.actions.iter().map(|action| &action.actor);
+        for actor in ended.iter().map(|ended| &ended.actor).chain(&decision.cancel).chain(replaced.clone()) {
+            self.actors.remove(actor);
+        }
+        self.actors.retain(|actor| state.entity(actor).is_some());
+        if std::mem::take(&mut self.forgotten) {
+            decision.cancel.extend(std::mem::take(&mut self.actors));
+        }
+        self.actors.extend(replaced.cloned());
+    }
+}
+
 impl From<Level> for Stored {
     fn from(level: Level) -> Self {
-        Self { time: level.time, state: level.state().clone(), vanished: level.states.vanished() }
+        Self { time: level.time, state: level.state().clone(), vanished: level.states.vanished(), busy: level.busy }
     }
 }
 
 impl From<Stored> for Level {
-    fn from(Stored { time, state, vanished }: Stored) -> Self {
+    fn from(Stored { time, state, vanished, busy }: Stored) -> Self {
         let known = state.of_kind(None).map(|entity| &entity.id).chain(&vanished).cloned().collect();
-        Self { states: StateReader::resume(state, vanished), known, time }
+        Self { states: StateReader::resume(state, vanished), known, time, busy }
     }
 }

@@ -38,7 +38,7 @@ impl Runtime {
     pub fn start(&mut self, agent: &str, goal: &str, actors: impl Into<Actors>) -> Result<(), Error> {
         let goal = goal.parse()?;
         self.planner.start(agent, &goal, actors.into().0)?;
-        self.level.get_or_insert_default();
+        self.level.get_or_insert_default().busy.forgotten |= running(&self.planner).count() == 1;
         self.newcomers.insert(agent.into(), goal);
         Ok(())
     }
@@ -104,7 +104,10 @@ impl Runtime {
             self.begin_level()?;
         }
         self.newcomers.clear();
-        self.planner.tick(&Tick { time, state, ended: ended.to_vec(), events: events.to_vec() })
+        let tick = Tick { time, state, ended: ended.to_vec(), events: events.to_vec() };
+        let mut decision = self.planner.tick(&tick)?;
+        self.level.iter_mut().for_each(|level| level.busy.follow(&tick.state, ended, &mut decision));
+        Ok(decision)
     }
 
     fn may_begin_level(&self) -> bool {
