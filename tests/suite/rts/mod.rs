@@ -1,1 +1,10 @@
+//! The RTS sandbox, and microRTS's files and protocol.
 
+mod commands;
+mod files;
+mod fixtures;
+mod lifting;
+mod matches;
+mod orders;
+mod rules;
+mod socket;
