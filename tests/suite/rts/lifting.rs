@@ -3,7 +3,7 @@
 use playact::internal::{
     exchange::microrts::{Replay, built_in_map, import},
     game::Value,
-    sandbox::rts::{Cell, Direction, Primitive, Script, UnitId},
+    sandbox::rts::{Cell, Direction, Entrant, Player, Primitive, Script, UnitId, demonstrate},
     trace::{Ending, Trace},
 };
 
@@ -68,7 +68,7 @@ fn a_unit_that_dies_on_the_way_was_attacking() {
 #[test]
 fn the_target_changes_when_another_enemy_becomes_the_nearest() {
     let rows = ["H.......b", ".........", ".........", ".........", ".....w..."];
-    check(&rows, 0, &[(1, "> > > > > v a>"), (3, "> ^ ^ ^")], &["0 1 Attack(2)", "30 1 Attack(3)"]);
+    check(&rows, 0, &[(1, "> > > > > v a>"), (3, "> ^ ^ ^")], &["0 1 Attack(2)", "40 1 Attack(3)"]);
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_train_that_had_to_sit_out_a_wait_starts_when_the_stock_arrived() {
         &["$WB.", ".l.b"],
         0,
         &[(2, "av h< r>"), (3, ". . . . W>")],
-        &["0 2 Attack(4)", "5 2 Harvest(1)", "35 3 Train(Worker)", "35 2 Stop()"],
+        &["0 2 Attack(4)", "5 2 Harvest(1)", "35 2 Stop()", "35 3 Train(Worker)"],
     );
 }
 
@@ -128,8 +128,11 @@ fn a_script_is_lifted_to_the_orders_that_it_gave() {
 
 #[test]
 fn an_imported_trace_has_the_moments_of_a_recorded_one() {
-    let (xml, recorded) =
-        scripted_replay(built_in_map("plains-16").unwrap().world, [Script::LightRush, Script::Passive]);
-    let imported = import(&Replay::from_bytes(xml.into()).unwrap(), 0, "test").unwrap().trace.entries;
-    assert_eq!(imported[..imported.len() - 1], recorded);
+    let map = built_in_map("plains-16").unwrap();
+    let opponent = Entrant { name: String::new(), player: Player::Script(Script::Passive) };
+    let (recorded, _) = demonstrate(Script::LightRush, &map, &opponent, 0, 0).unwrap();
+    let (xml, _) = scripted_replay(map.world, [Script::LightRush, Script::Passive]);
+    let mut imported = import(&Replay::from_bytes(xml.into()).unwrap(), 0, "test").unwrap().trace;
+    imported.header = recorded.header.clone();
+    assert_eq!(imported.to_jsonl(), recorded.to_jsonl());
 }

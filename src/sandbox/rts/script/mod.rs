@@ -134,7 +134,8 @@ fn turtle(staff: &mut Staff<'_>, unit: &Unit, current: Option<Order>) -> Option<
     let Some(home) = world.nearest_stockpile(side, unit.cell).map(|base| base.cell) else {
         return staff.attack_nearest(unit);
     };
-    let threatens = |it: &Unit| it.cell.steps_to(home) <= TURTLE_RADIUS || it.cell.steps_to(unit.cell) <= own.range + 1;
+    let at_home = |it: &Unit| it.cell.steps_to(home) <= TURTLE_RADIUS;
+    let threatens = |it: &Unit| at_home(it) || (at_home(unit) && it.cell.steps_to(unit.cell) <= own.range + 1);
     if let Some(intruder) = world.nearest(unit.cell, |it| it.is_enemy_of(side) && threatens(it)) {
         return Some(Order::Attack(intruder.id));
     }
