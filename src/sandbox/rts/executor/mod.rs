@@ -124,9 +124,9 @@ impl Executor {
     /// Ends the orders that are done or have become impossible. Only a free unit's order ends, so that the next can
     /// start in the same cycle.
     pub fn review(&mut self, world: &World) {
-        let ended = &mut self.ended;
+        let (ended, mut units) = (&mut self.ended, world.units());
         self.tasks.retain_mut(|task| {
-            let Some(unit) = world.unit(task.unit) else { return false };
+            let Some(unit) = seek(&mut units, task.unit) else { return false };
             if let Some(pending) = &unit.pending {
                 if matches!(pending.primitive, Primitive::Wait(_)) && task.attempt.take().is_some() {
                     task.clashes += 1;
@@ -144,9 +144,9 @@ impl Executor {
         let now = world.time();
         self.wake_at = i32::MAX;
         self.claims.clear();
-        let (mut place, mut spent) = (0, 0);
+        let (mut place, mut spent, mut units) = (0, 0, world.units());
         while let Some(task) = self.tasks.get(place) {
-            let Some(unit) = world.unit(task.unit).filter(|unit| unit.pending.is_none()) else {
+            let Some(unit) = seek(&mut units, task.unit).filter(|unit| unit.pending.is_none()) else {
                 place += 1;
                 continue;
             };
@@ -188,6 +188,12 @@ impl Executor {
             }
         }
     }
+}
+
+/// Finds a unit by dropping those before it. Tasks and units both go by rising id, so one pass serves all tasks.
+fn seek<'a>(units: &mut &'a [Unit], id: UnitId) -> Option<&'a Unit> {
+    *units = &units[units.iter().take_while(|unit| unit.id < id).count()..];
+    units.first().filter(|unit| unit.id == id)
 }
 
 /// Whether a free unit's order is over, and if so whether it worked.
