@@ -96,6 +96,20 @@ fn attack_queues_behind_units_in_the_way_and_in_the_end_gives_up() {
 }
 
 #[test]
+fn attack_walks_round_a_bystander_to_a_target_that_is_closed_in() {
+    let game = check(&["LW....Wb", ".......W"], 0, &[(1, Order::Attack(4))], &[(257, 1, false)]);
+    assert_eq!(game.world().unit(1).unwrap().cell.steps_to(Cell::new(7, 0)), 2);
+}
+
+#[test]
+fn several_workers_share_a_resource_that_has_one_way_in() {
+    let mut game = start(&["$.....", "#.W.WB", "#..W.b"], 0);
+    [2, 3, 5].into_iter().for_each(|worker| game.order(0, worker, Order::Harvest(1)).unwrap());
+    game.run();
+    assert_eq!(game.world().gathered(0), 2);
+}
+
+#[test]
 fn enemies_who_want_one_cell_do_not_cancel_each_other_for_good() {
     let mut game = start(&["L.l"], 0);
     game.order(0, 1, Order::Attack(2)).unwrap();

@@ -4,6 +4,10 @@ use crate::sandbox::rts::{Cell, Crowd, Direction, Kind, Order, Pathfinder, Primi
 
 /// A unit that is sent to a cell that others fill has arrived when it is this near and can get no nearer.
 const NEAR_ENOUGH: i32 = 3;
+/// How near a crowded goal a unit waits for its turn.
+const CLOSE_BEHIND: i32 = 2;
+/// The same for a harvester, which must leave the one ahead of it a way out.
+const WELL_BEHIND: i32 = 3;
 
 pub(super) enum Next {
     Do(Primitive),
@@ -52,15 +56,11 @@ impl Tactics<'_> {
     }
 
     /// The way round other units or, where they bar every way, the one that will open when they leave. The second
-    /// value says whether it is the first.
-    fn best_route(&mut self, goal: Cell, range: i32) -> (Route, bool) {
-        // A goal that is closed in would have the first search flood the whole map.
+    /// value says whether it is the first. If every cell beside the goal is taken, it leads to within `queue_range`.
+    fn best_route(&mut self, goal: Cell, range: i32, queue_range: i32) -> (Route, bool) {
         let closed_in = range == 1 && !goal.neighbours().into_iter().any(|cell| self.is_free(cell));
-        let open = (!closed_in).then(|| self.route(goal, range, Crowd::Avoid(self.claims)));
-        match open.filter(|route| route.arrives) {
-            Some(route) => (route, true),
-            None => (self.route(goal, range, Crowd::Ignore), false),
-        }
+        let open = self.route(goal, if closed_in { queue_range } else { range }, Crowd::Avoid(self.claims));
+        if open.arrives { (open, true) } else { (self.route(goal, range, Crowd::Ignore), false) }
     }
 
     fn walk(&mut self, to: Cell) -> Next {
@@ -72,7 +72,7 @@ impl Tactics<'_> {
             // Whoever has claimed the cell may be passing through.
             return if self.world.is_empty(to) { Next::Stall } else { Next::End(true) };
         }
-        let (route, _) = self.best_route(to, i32::from(taken));
+        let (route, _) = self.best_route(to, i32::from(taken), CLOSE_BEHIND);
         match self.step(route) {
             Next::Stall if taken && away <= NEAR_ENOUGH => Next::End(true),
             Next::Stall if route.first.is_none() => Next::End(false),
@@ -90,10 +90,9 @@ impl Tactics<'_> {
         if let Some(way) = self.unit.cell.direction_to(place.cell) {
             return Next::Do(primitive(way));
         }
-        match self.best_route(place.cell, 1) {
+        match self.best_route(place.cell, 1, WELL_BEHIND) {
             (route, true) => self.step(route),
-            // Queueing right behind the worker in the way would shut it in.
-            (route, false) if route.length > 2 => self.step(route),
+            (route, false) if route.length >= WELL_BEHIND => self.step(route),
             _ => Next::Stall,
         }
     }
@@ -107,7 +106,7 @@ impl Tactics<'_> {
         match from.direction_to(at) {
             Some(way) if affordable && self.is_free(at) => Next::Do(Primitive::Produce(way, kind)),
             Some(_) => Next::Stall,
-            None => match self.best_route(at, 1) {
+            None => match self.best_route(at, 1, CLOSE_BEHIND) {
                 (route, _) if route.arrives => self.step(route),
                 _ => Next::End(false),
             },
@@ -134,7 +133,7 @@ impl Tactics<'_> {
         if self.unit.cell.reaches(target.cell, range) {
             return Next::Do(Primitive::Attack(target.cell));
         }
-        let (route, _) = self.best_route(target.cell, range);
+        let (route, _) = self.best_route(target.cell, range, CLOSE_BEHIND);
         self.step(route)
     }
 }
