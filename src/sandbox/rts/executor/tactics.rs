@@ -56,9 +56,10 @@ impl Tactics<'_> {
     }
 
     /// The way round other units or, where they bar every way, the one that will open when they leave. The second
-    /// value says whether it is the first. If every cell beside the goal is taken, it leads to within `queue_range`.
+    /// value says whether it is the first. If units fill every way to the goal, it leads to within `queue_range`.
     fn best_route(&mut self, goal: Cell, range: i32, queue_range: i32) -> (Route, bool) {
-        let closed_in = range == 1 && !goal.neighbours().into_iter().any(|cell| self.is_free(cell));
+        let mut doors = goal.neighbours().into_iter().filter(|cell| !self.world.is_built_up(*cell)).peekable();
+        let closed_in = range == 1 && doors.peek().is_some() && !doors.any(|cell| self.is_free(cell));
         let open = self.route(goal, if closed_in { queue_range } else { range }, Crowd::Avoid(self.claims));
         if open.arrives { (open, true) } else { (self.route(goal, range, Crowd::Ignore), false) }
     }
