@@ -2,6 +2,7 @@
 
 mod outside;
 mod rts;
+mod teach;
 
 use std::{
     io::{self, Write},
@@ -26,6 +27,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
+    Teach(teach::Command),
+    #[command(flatten)]
     Rts(rts::Command),
     #[command(flatten)]
     Outside(outside::Command),
@@ -41,6 +44,7 @@ enum Answer {
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let answer = match arguments.command {
+        Some(Command::Teach(command)) => command.run(),
         Some(Command::Rts(command)) => command.run(),
         Some(Command::Outside(command)) => command.run(),
         None => open(arguments.folder),

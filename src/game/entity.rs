@@ -154,7 +154,7 @@ impl Entity {
 impl Serialize for Entity {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        match self.id.parse::<i64>() {
+        match self.id.parse::<i128>() {
             Ok(number) if self.numbered => map.serialize_entry("id", &number)?,
             _ => map.serialize_entry("id", &self.id)?,
         }

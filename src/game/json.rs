@@ -83,6 +83,20 @@ pub fn number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Err
     }
 }
 
+/// A whole number, which may be written with a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Whole(pub i32);
+
+impl<'de> Deserialize<'de> for Whole {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(deserializer)?;
+        let whole = value.as_f64().filter(|number| f64::from(*number as i32) == *number);
+        whole
+            .map(|number| Self(number as i32))
+            .ok_or_else(|| serde::de::Error::custom(format!("{value} is not a whole number")))
+    }
+}
+
 /// For `skip_serializing_if`.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

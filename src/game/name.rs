@@ -150,6 +150,12 @@ impl<'de> Deserialize<'de> for Name {
                 Ok(number.to_string().into())
             }
 
+            // Some engines have no whole numbers, and write 7 as 7.0.
+            fn visit_f64<E: de::Error>(self, number: f64) -> Result<Name, E> {
+                let whole = (number.fract() == 0.0).then(|| number.to_string().into());
+                whole.ok_or_else(|| E::invalid_value(de::Unexpected::Float(number), &self))
+            }
+
             fn visit_i64<E>(self, number: i64) -> Result<Name, E> {
                 Ok(number.to_string().into())
             }

@@ -8,7 +8,10 @@ use std::{
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Entity, Error, Name, Names, Record, State, Terrain, Value, json};
+use super::{
+    Entity, Error, Name, Names, Record, State, Terrain, Value,
+    json::{self, Whole},
+};
 
 /// A state as it stands in a line of JSON, with its entities not yet parsed.
 #[derive(Debug, Default, Deserialize)]
@@ -20,8 +23,8 @@ pub struct RawState<'a> {
     entities: Vec<&'a RawValue>,
     gone: Vec<Name>,
     globals: Option<Record>,
-    size: Option<[i32; 2]>,
-    blocked: Option<BTreeSet<[i32; 2]>>,
+    size: Option<[Whole; 2]>,
+    blocked: Option<Vec<[Whole; 2]>>,
 }
 
 /// Carries from state to state what holds until replaced, and shares the entities that did not change.
@@ -56,8 +59,10 @@ impl StateReader {
         }
         if raw.size.is_some() || raw.blocked.is_some() {
             let old = self.last.terrain();
-            let terrain =
-                Terrain { size: raw.size.or(old.size), blocked: raw.blocked.unwrap_or_else(|| old.blocked.clone()) };
+            let cell = |cell: [Whole; 2]| cell.map(|whole| whole.0);
+            let blocked =
+                raw.blocked.map_or_else(|| old.blocked.clone(), |cells| cells.into_iter().map(cell).collect());
+            let terrain = Terrain { size: raw.size.map(cell).or(old.size), blocked };
             if terrain != **old {
                 state = state.on_terrain(Arc::new(terrain));
             }
@@ -114,6 +119,9 @@ impl StateReader {
         }
         let mut entity: Entity = serde_json::from_str(text).map_err(|error| json::unlocated(&error))?;
         entity.kind = self.names.intern(&entity.kind);
+        // A number too long for a float is read as text, and only the line itself says which it was.
+        entity.numbered |=
+            entity.id.len() > 15 && entity.id.parse::<i128>().is_ok() && !text.contains(&format!("\"{}\"", entity.id));
         if let Some(before) = self.last.entity(&entity.id) {
             entity.id = before.id.clone();
         }

@@ -1,14 +1,134 @@
 //! From annotated demonstrations to a library.
+//!
+//! `outline` finds each trace's goal intervals, and `cases` stores each interval as it was shown. `generalise` then
+//! draws a behavior from each group of like cases, asking `describe` how the demonstrator picked arguments and `guard`
+//! when the demonstrator acted. Both searches prefer the explanation that is shortest, counted in bits together with
+//! the moments that it gets wrong.
 
+mod cases;
+mod corpus;
 mod demo;
+mod describe;
+mod generalise;
+mod guard;
 mod outline;
 mod suggest;
+mod terms;
+mod vocabulary;
+
+use std::{
+    borrow::Cow,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 pub use outline::{Allen, Interval, Outline, Reduced};
 pub use suggest::suggest;
+
+use self::corpus::Corpus;
+use crate::{
+    game::{Call, Error, Game, GoalType},
+    library::Library,
+    trace::Trace,
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// Fills in suggested goals where actions have none.
+    pub suggest: bool,
+}
+
+/// Learns one library from all the traces. An error about a trace has the trace's name as its file.
+pub fn learn(game: &Game, traces: &[&Trace], options: Options, cancel: &AtomicBool) -> Result<Library, Error> {
+    let cancelled = || if cancel.load(Ordering::Relaxed) { Err(Error::new("learning was cancelled")) } else { Ok(()) };
+    let mut prepared: Vec<Cow<'_, Trace>> = Vec::new();
+    for trace in traces {
+        cancelled()?;
+        if let Some(problem) = trace.problems(game).into_iter().next() {
+            return Err(problem.in_file(&trace.name));
+        }
+        let mut trace = Cow::Borrowed(*trace);
+        if options.suggest {
+            suggest(game, trace.to_mut());
+        }
+        // Cases name their trace, and files in different folders can share a name.
+        while prepared.iter().any(|other| other.name == trace.name) {
+            trace.to_mut().name.push('+');
+        }
+        prepared.push(trace);
+    }
+    let (game, top) = with_top(game);
+    let corpus = Corpus::new(&game, &top, prepared.iter().map(|trace| &**trace), options.suggest);
+    let behaviors = generalise::behaviors(&corpus, cancel);
+    cancelled()?;
+    let (cases, states) = cases::of(&corpus);
+    Ok(Library {
+        top: Some(corpus.top.clone()),
+        nearest: corpus.metric,
+        behaviors,
+        cases,
+        states,
+        ..Library::empty(game.clone())
+    })
+}
+
+/// The game's root goal, or for a game without one, a goal added for the top behavior to have.
+fn with_top(game: &Game) -> (Game, Call) {
+    let mut game = game.clone();
+    if let Some(root) = game.root_goal().and_then(|root| game.conform_goal(&root).ok()) {
+        return (game, root);
+    }
+    let mut name = String::from("Main");
+    while game.goal(&name.as_str().into()).is_some() {
+        name.push('_');
+    }
+    game.goals.push(GoalType { name: name.as_str().into(), ..GoalType::default() });
+    (game, Call::new(name, Vec::new()))
+}
 
 /// The middle one, or the lower of the two in the middle. Zero if there are none.
 fn median(mut numbers: Vec<f64>) -> f64 {
     numbers.sort_by(f64::total_cmp);
     numbers.get(numbers.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
+}
+
+/// The number with the fewest digits in `low < n <= high`, near the middle.
+fn round_between(low: f64, high: f64) -> f64 {
+    let middle = low / 2.0 + high / 2.0;
+    let rounded = |digits: i32| (middle * 10f64.powi(digits)).round() / 10f64.powi(digits);
+    (0..12).map(rounded).find(|number| low < *number && *number <= high).unwrap_or(high)
+}
+
+/// At most `most` of the items, evenly spread.
+fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+    let count = items.len().min(most);
+    (0..count).map(move |place| &items[place * items.len() / count])
+}
+
+/// The share of the items for which the test holds; zero if there are none.
+fn share<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> f64 {
+    let (hits, all) = items.into_iter().fold((0u32, 0u32), |(hits, all), item| (hits + u32::from(test(item)), all + 1));
+    f64::from(hits) / f64::from(all.max(1))
+}
+
+/// The item that occurs most often, and among equals the first.
+fn commonest<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Option<T> {
+    let groups = grouped(items.into_iter().map(|item| (item, ())));
+    groups.into_iter().rev().max_by_key(|(_, members)| members.len()).map(|(item, _)| item)
+}
+
+/// The values by their keys, in the order in which the keys first occur.
+fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
+    for (key, value) in pairs {
+        match groups.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, members)) => members.push(value),
+            None => groups.push((key, vec![value])),
+        }
+    }
+    groups
+}
+
+/// Each item once, in the order in which they first occur.
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    grouped(items.into_iter().map(|item| (item, ()))).into_iter().map(|(item, _)| item).collect()
 }

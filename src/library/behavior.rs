@@ -20,6 +20,9 @@ pub struct Behavior {
     /// It is over once its steps are done, since the goal's success condition follows only later.
     #[serde(default, skip_serializing_if = "json::is_default")]
     pub ends_early: bool,
+    /// Its steps go to whichever actors fit. Otherwise, unless it has standing rules, one actor does them all.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub team: bool,
     /// Most urgent first. Their order in time is in each step's `after`.
     pub steps: Vec<Step>,
     /// How many cases it was drawn from.

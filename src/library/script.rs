@@ -123,6 +123,9 @@ fn behavior_lines(library: &Library, behavior: &Behavior) -> Vec<Line> {
     {
         condition.iter().for_each(|condition| code += &format!(" {word} {condition}"));
     }
+    if behavior.team && behavior.steps.iter().all(|step| !step.repeat) {
+        code += " as a team";
+    }
     if behavior.ends_early {
         code += ", over when its steps are";
     }

@@ -134,7 +134,11 @@ impl<'a> World<'a> {
                 context.entity(&context.eval(description)).and_then(|it| self.actor(&it.id)).into_iter().collect()
             }
             (_, Some(own)) => self.actor(own).into_iter().collect(),
-            (_, None) => self.actors.clone(),
+            (_, None) => node
+                .lead
+                .as_ref()
+                .and_then(|lead| self.actor(lead))
+                .map_or_else(|| self.actors.clone(), |lead| vec![lead]),
         };
         actors.retain(|actor| {
             !matches!(&step.by, Performer::Kinds(kinds) if !kinds.contains(&actor.kind))
@@ -204,6 +208,10 @@ impl<'a> World<'a> {
             }
             Task::Goal(_) => Work::Goal(Box::new(self.expand(node, turn, link, id.as_ref(), &call)?)),
         };
+        let behavior = &turn.play.behavior;
+        if node.actor.is_none() && !behavior.team && behavior.steps.iter().all(|step| !step.repeat) {
+            node.lead.clone_from(&id);
+        }
         let params = turn.step.task.params(self.game).unwrap_or_default();
         for ((arg, param), value) in turn.step.args.iter().zip(params).zip(&call.args) {
             if let Some(alias) = &arg.alias {

@@ -81,6 +81,7 @@ impl<'a> World<'a> {
         };
         let mut call = Call::new(name, Vec::with_capacity(params.len()));
         for (arg, param) in step.args.iter().zip(params) {
+            let context = &Context { chosen: Param::chosen(params, &call.args), ..*context };
             let datum = match &arg.description {
                 Expr::Pick(pick) if param.kind == ParamType::Entity => {
                     // With one parameter, a candidate is the whole call, and one that would come to nothing is passed over.
@@ -101,12 +102,8 @@ impl<'a> World<'a> {
                 }
                 description => context.eval(description),
             };
-            call.args.push(match param.kind {
-                ParamType::Entity => context.entity(&datum)?.id.clone().into(),
-                ParamType::Position => context.position(&datum)?.into(),
-                ParamType::Boolean => datum.holds().into(),
-                ParamType::Number | ParamType::Text => param.kind.conform(&datum.to_value())?,
-            });
+            let value = context.argument(param.kind, &datum)?;
+            call.args.push(value);
         }
         Some(call)
     }

@@ -53,7 +53,8 @@ impl Playbook {
         let of_game = game.goals.iter().flat_map(|goal| &goal.success).chain(game.derived.iter().map(|it| &it.value));
         let of_game = of_game.chain(game.actions.iter().flat_map(|action| &action.precondition));
         let mut expressions = plays.iter().flat_map(|play| play.behavior.expressions()).chain(of_game);
-        let uses_history = expressions.any(|expr| expr.contains(|part| matches!(part, Expr::Call(Function::Since, _))));
+        let uses_history = expressions
+            .any(|expr| expr.contains(|part| matches!(part, Expr::Call(Function::Since | Function::Ever, _))));
         drop(expressions);
         Self { library, plays, by_goal, uses_history }
     }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::{
-        Error,
+        Error, State,
         json::{self, Format},
     },
     library::Id,
@@ -26,6 +26,7 @@ struct Saved {
     /// Every subgoal, those beneath it first. Nested as they run, deep recursion would pass JSON readers' limits.
     goals: Vec<Node>,
     shared: Shared,
+    settled: Option<State>,
 }
 
 impl Planner {
@@ -39,12 +40,13 @@ impl Planner {
             agents,
             goals,
             shared: self.shared.clone(),
+            settled: self.settled.clone(),
         })
     }
 
     /// Replaces all agents by those that were saved. A save that is refused changes nothing.
     pub fn restore(&mut self, text: &str) -> Result<(), Error> {
-        let Saved { shape, mut agents, mut goals, shared, .. } = FORMAT.parse(text)?;
+        let Saved { shape, mut agents, mut goals, shared, settled, .. } = FORMAT.parse(text)?;
         if shape != self.playbook.shape() {
             return Err(Error::new("this was saved with other behaviors than the library has; start the agents again"));
         }
@@ -52,7 +54,7 @@ impl Planner {
             nest(&mut agent.root, &mut goals, &self.playbook, 0)
                 .ok_or_else(|| Error::new(format!("the saved goals of agent \"{}\" are damaged", agent.name)))?;
         }
-        (self.agents, self.shared, self.settled) = (agents, shared, None);
+        (self.agents, self.shared, self.settled) = (agents, shared, settled);
         Ok(())
     }
 }

@@ -127,6 +127,14 @@ impl World<'_> {
             return Some(Failure::new(format!("{alive} stopped holding during {}", node.goal)));
         }
         let idle = !node.is_busy();
+        let subjects = node.params.iter().take(node.goal.args.len()).filter(|bound| bound.entity);
+        if let Some(gone) =
+            subjects.filter_map(|bound| bound.value.as_text()).find(|id| self.state.entity(id).is_none())
+            && play.behavior.steps.iter().zip(&attempt.steps).any(|(_, run)| run.phase == Phase::Lacking)
+            && idle
+        {
+            return Some(Failure::new(format!("{gone} is gone, and {} is not met", node.goal)));
+        }
         if let Some((failure, by_rule)) = failure {
             let fatal = match (by_rule, self.has_untried(node)) {
                 (false, untried) => untried || failure.hopeless || attempt.setbacks >= MOST_SETBACKS,
@@ -157,7 +165,7 @@ impl World<'_> {
         self.record(node, 0.0);
         node.jobs().for_each(|job| self.shared.crew.dismiss(job.ticket, true));
         node.tried.extend(node.attempt.take().map(|attempt| attempt.play));
-        node.failure = Some(failure);
+        (node.failure, node.lead) = (Some(failure), None);
         if !self.has_untried(node) {
             node.status = Status::Failed;
         }

@@ -14,6 +14,8 @@ pub(super) struct Node {
     pub goal: Call,
     /// The one actor that pursues it; `None` for the whole team.
     pub actor: Option<Name>,
+    /// Where the team was given a behavior for one actor, the one that began it.
+    pub lead: Option<Name>,
     /// The goal's parameters, then the arguments that its steps have named.
     pub params: Vec<Bound>,
     pub status: Status,
@@ -95,6 +97,7 @@ impl Node {
         Self {
             goal,
             actor,
+            lead: None,
             params,
             status: Status::Running,
             attempt: None,

@@ -1,6 +1,6 @@
 //! A trace as JSON Lines. Each line can be read and written by itself, so that a recording is stored as it goes.
 
-use std::collections::HashSet;
+use std::{borrow::Cow, collections::HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -157,6 +157,7 @@ impl Trace {
     /// Reads the lines that can be read, and says what is wrong with the others.
     pub fn salvage(name: &str, text: &str) -> Result<(Self, Vec<Error>), Error> {
         let text = text.trim_start_matches('\u{feff}');
+        let text = &if text.contains('\n') { Cow::Borrowed(text) } else { text.replace('\r', "\n").into() };
         let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
         let first = lines.next().map_or("", |(_, line)| line);
         // Another of our files has its format on a later line, and reading it whole says what it is.

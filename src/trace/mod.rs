@@ -55,8 +55,17 @@ pub struct Shown {
 }
 
 /// Names an action within its trace, whatever is added to or taken from the trace later.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct ActionId(pub u32);
+
+impl<'de> Deserialize<'de> for ActionId {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = f64::deserialize(deserializer)?;
+        let refuse =
+            || serde::de::Error::custom(format!("an action's id is a whole number from 0, and {number} is not"));
+        Some(Self(number as u32)).filter(|id| f64::from(id.0) == number).ok_or_else(refuse)
+    }
+}
 
 impl Shown {
     pub fn new(id: ActionId, action: Action) -> Self {

@@ -134,6 +134,16 @@ impl<'a> Context<'a> {
         datum.point().or_else(|| self.entity(datum)?.position)
     }
 
+    /// A datum as the argument of a parameter of this type, if it can be one.
+    pub fn argument(&self, kind: ParamType, datum: &Datum<'a>) -> Option<Value> {
+        match kind {
+            ParamType::Entity => Some(self.entity(datum)?.id.clone().into()),
+            ParamType::Position => Some(self.position(datum)?.into()),
+            ParamType::Boolean => Some(datum.holds().into()),
+            ParamType::Number | ParamType::Text => kind.conform(&datum.to_value()),
+        }
+    }
+
     /// An entity's own, built-in or derived attribute.
     pub fn attribute(&self, entity: &'a Entity, name: &Name) -> Datum<'a> {
         self.attribute_in(entity, name, &Scope::default())

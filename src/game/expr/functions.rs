@@ -18,6 +18,7 @@ pub enum Function {
     Doing,
     Underway,
     Since,
+    Ever,
     Latest,
     Offset,
     Inward,
@@ -26,7 +27,7 @@ pub enum Function {
 }
 
 impl Function {
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 19] = [
         Self::Exists,
         Self::Distance,
         Self::Steps,
@@ -40,6 +41,7 @@ impl Function {
         Self::Doing,
         Self::Underway,
         Self::Since,
+        Self::Ever,
         Self::Latest,
         Self::Offset,
         Self::Inward,
@@ -63,6 +65,7 @@ impl Function {
             Self::Doing => "doing(entity)",
             Self::Underway => "underway(name, argument?)",
             Self::Since => "since(name, entity?)",
+            Self::Ever => "ever(name, entity?)",
             Self::Latest => "latest(event)",
             Self::Offset => "offset(place, dx, dy)",
             Self::Inward => "inward(place, dx, dy)",
@@ -132,11 +135,12 @@ impl<'a> Context<'a> {
                 };
                 Datum::Number(self.mates().filter(fits).count() as f64)
             }
-            Function::Since => {
+            Function::Since | Function::Ever => {
                 let about = if args.len() > 1 { Some(&self.entity(&arg(1))?.id) } else { None };
                 let name = arg(0);
                 let name = name.name()?;
-                Datum::Number(self.history.map_or(f64::INFINITY, |history| history.since(self.now, name, about)))
+                let since = self.history.map_or(f64::INFINITY, |history| history.since(self.now, name, about));
+                if function == Function::Since { Datum::Number(since) } else { Datum::Bool(since.is_finite()) }
             }
             Function::Latest => Datum::Event(self.history?.latest(self.now, arg(0).name()?)?),
             Function::Offset | Function::Inward => {

@@ -3,7 +3,7 @@
 use super::effects::{Effects, differences, involved};
 use crate::{
     game::{Call, Context, GoalType, Name, Param, ParamType, Value, expr::Bound},
-    learn::demo::Demo,
+    learn::{demo::Demo, distinct},
 };
 
 /// Bounds the ways to fill in one goal's parameters at one entry.
@@ -94,13 +94,4 @@ fn measured(goal: &GoalType, args: &[Value], context: &Context<'_>) -> Option<Ve
         None => Some(arg.clone()),
     };
     goal.params.iter().zip(args).map(fill).collect()
-}
-
-fn distinct(values: impl Iterator<Item = Value>) -> Vec<Value> {
-    values.fold(Vec::new(), |mut kept, value| {
-        if !kept.contains(&value) {
-            kept.push(value);
-        }
-        kept
-    })
 }

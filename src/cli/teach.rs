@@ -1,0 +1,106 @@
+//! `learn` and `show`.
+
+use std::{path::PathBuf, sync::atomic::AtomicBool};
+
+use super::{Answer, print, tell};
+use crate::{
+    game::{Error, Game},
+    learn::{Options, learn},
+    library::{Library, script},
+    project::files,
+    sandbox,
+    trace::Trace,
+};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Learn a library of behaviors from annotated traces
+    Learn(Learn),
+    /// Print a library as a readable script
+    Show { library: PathBuf },
+}
+
+#[derive(clap::Args)]
+pub(super) struct Learn {
+    /// The game file [default: the built-in game that the traces name]
+    #[arg(long)]
+    game: Option<PathBuf>,
+    #[arg(required = true, value_name = "TRACE")]
+    traces: Vec<PathBuf>,
+    /// Fill in suggested goals where actions have none
+    #[arg(long)]
+    suggest: bool,
+    /// Where to write the library. One that is there already hands on its edits and its record of outcomes
+    #[arg(short, long, value_name = "LIBRARY")]
+    output: PathBuf,
+}
+
+impl Command {
+    pub(super) fn run(self) -> Result<Answer, Error> {
+        match self {
+            Self::Learn(learn) => learn.run(),
+            Self::Show { library } => print(script::text(&files::load_library(&library)?)),
+        }
+        .map(|()| Answer::Yes)
+    }
+}
+
+impl Learn {
+    fn run(self) -> Result<(), Error> {
+        let traces = self.traces.iter().map(|path| files::load_trace(path)).collect::<Result<Vec<Trace>, Error>>()?;
+        let game = self.game(&traces[0])?;
+        for (trace, path) in traces.iter().zip(&self.traces) {
+            if let Some(problem) = trace.problems(&game).into_iter().next() {
+                return Err(problem.in_file(path.display()));
+            }
+            for action in trace.retired_actions(&game) {
+                tell(format_args!(
+                    "warning: {}: {} has no action called {action}, so it is passed over",
+                    path.display(),
+                    game.name
+                ));
+            }
+        }
+        let earlier = self.earlier()?;
+        let options = Options { suggest: self.suggest };
+        let mut library = learn(&game, &traces.iter().collect::<Vec<_>>(), options, &AtomicBool::new(false))?;
+        earlier.iter().filter(|earlier| earlier.game.name == game.name).for_each(|earlier| library.inherit(earlier));
+        files::write_atomically(&self.output, library.to_json())?;
+        if library.behaviors.is_empty() {
+            let advice = if self.suggest {
+                "the traces have no actions"
+            } else {
+                "no action has a goal; annotate some, or add --suggest"
+            };
+            tell(format_args!("warning: nothing was learned: {advice}"));
+        }
+        let (behaviors, cases) = (library.behaviors.len(), library.cases.len());
+        print(format_args!("{}: {behaviors} behaviors from {cases} cases\n", self.output.display()))
+    }
+
+    fn game(&self, first: &Trace) -> Result<Game, Error> {
+        let name = &first.header.game;
+        let unknown =
+            || Error::new(format!("{name} is not a built-in game; give its game file with --game")).at("line 1");
+        match &self.game {
+            Some(path) => files::load_game(path),
+            None => sandbox::built_in_game(name).ok_or_else(|| unknown().in_file(self.traces[0].display())),
+        }
+    }
+
+    /// The library that is being replaced. Any other file with something in it is left alone.
+    fn earlier(&self) -> Result<Option<Library>, Error> {
+        if !std::fs::metadata(&self.output).is_ok_and(|file| file.is_file() && file.len() > 0) {
+            return Ok(None);
+        }
+        let earlier = files::read_text(&self.output).and_then(|text| Library::FORMAT.parse(&text));
+        let refuse = |error: Error| {
+            let cause = format!(
+                "it is not replaced, since it cannot be read as a library ({}); remove it or write elsewhere",
+                error.cause()
+            );
+            Error::new(cause).in_file(self.output.display())
+        };
+        earlier.map(Some).map_err(refuse)
+    }
+}

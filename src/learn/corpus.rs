@@ -1,0 +1,207 @@
+//! All the demonstrations together, with their goal intervals as one list of pursuits.
+
+use std::{collections::HashSet, ops::Range, rc::Rc};
+
+use super::{Outline, demo::Demo, distinct, vocabulary::Vocabulary};
+use crate::{
+    game::{Call, Context, Doing, Entity, Game, Metric, Name, Value, expr::Bound},
+    library::Id,
+    trace::{Ending, Trace},
+};
+
+pub(super) struct Corpus<'a> {
+    pub game: &'a Game,
+    pub top: Call,
+    pub demos: Vec<Demo<'a>>,
+    pub outlines: Vec<Outline>,
+    pub pursuits: Vec<Pursuit>,
+    pub vocabulary: Vocabulary,
+    pub metric: Metric,
+    /// The kinds of entity that ever acted.
+    pub actor_kinds: Vec<Name>,
+    /// For each demonstration: each act as team-mates see it, and for each entry the acts under way once it is over.
+    activity: Vec<(Vec<Doing>, Vec<Vec<usize>>)>,
+    /// The actions that were seen to finish by themselves.
+    finishing: HashSet<Name>,
+}
+
+/// One goal interval of one demonstration.
+pub(super) struct Pursuit {
+    pub id: Id,
+    pub demo: usize,
+    pub interval: usize,
+    pub goal: Call,
+    pub params: Rc<[Bound]>,
+    pub entries: Range<usize>,
+    /// Every act beneath it.
+    pub acts: Vec<usize>,
+    /// The acts that are in none of its subgoals.
+    pub own: Vec<usize>,
+    pub children: Vec<usize>,
+    pub outermost: bool,
+    pub actors: Vec<Name>,
+    pub authored: bool,
+    pub met: bool,
+}
+
+/// A moment of a demonstration as one actor faced it.
+#[derive(Clone)]
+pub(super) struct Spot {
+    pub demo: usize,
+    pub entry: usize,
+    pub actor: Option<Name>,
+    pub params: Rc<[Bound]>,
+    pub team: Rc<[Doing]>,
+    /// What `chosen` is.
+    pub chosen: Option<Value>,
+}
+
+impl<'a> Corpus<'a> {
+    pub fn new(game: &'a Game, top: &Call, traces: impl Iterator<Item = &'a Trace>, with_suggested: bool) -> Self {
+        let demos: Vec<Demo<'_>> =
+            traces.filter(|trace| !trace.entries.is_empty()).map(|trace| Demo::new(game, trace)).collect();
+        let mut outlines: Vec<Outline> = demos.iter().map(|demo| Outline::of_demo(demo, with_suggested)).collect();
+        let shown = outlines.iter().any(|outline| outline.intervals.iter().any(|interval| interval.goal == *top));
+        for (outline, demo) in outlines.iter_mut().zip(&demos) {
+            // A trace of one other goal is a lesson in that goal, and no second way to the top one.
+            if !shown || outline.outermost().len() > 1 {
+                outline.crown(demo, top);
+            }
+        }
+        let mut pursuits = Vec::new();
+        for (place, outline) in outlines.iter().enumerate() {
+            let first = pursuits.len();
+            pursuits.extend(pursuits_of(&demos[place], place, outline, first));
+        }
+        let acts = || demos.iter().flat_map(|demo| demo.acts.iter().map(move |act| (demo, act)));
+        let finished = acts().filter(|(_, act)| act.ending == Ending::Finished);
+        Self {
+            game,
+            top: top.clone(),
+            activity: (0..demos.len())
+                .map(|demo| activity(&demos[demo], pursuits.iter().filter(|it| it.demo == demo)))
+                .collect(),
+            finishing: finished.map(|(_, act)| act.call.name.clone()).collect(),
+            actor_kinds: distinct(acts().filter_map(|(demo, act)| Some(demo.actor_at(act, act.start)?.kind.clone()))),
+            vocabulary: Vocabulary::of(game, &demos),
+            metric: game.nearest.unwrap_or_else(|| likeliest_metric(&demos)),
+            demos,
+            outlines,
+            pursuits,
+        }
+    }
+
+    pub fn context<'b>(&'b self, spot: &'b Spot) -> Context<'b> {
+        let context = self.demos[spot.demo].context(spot.entry, spot.actor.as_ref());
+        Context { params: &spot.params, team: &spot.team, chosen: spot.chosen.as_ref(), metric: self.metric, ..context }
+    }
+
+    /// The moment once everything issued at this entry is under way.
+    pub fn spot(&self, pursuit: &Pursuit, entry: usize, actor: Option<&Name>) -> Spot {
+        self.spot_before(pursuit, entry, actor, usize::MAX)
+    }
+
+    /// The moment at which an act was chosen: those issued later at the same entry have not begun.
+    pub fn spot_of(&self, pursuit: &Pursuit, act: usize, actor: Option<&Name>) -> Spot {
+        self.spot_before(pursuit, self.demos[pursuit.demo].acts[act].start, actor, act)
+    }
+
+    fn spot_before(&self, pursuit: &Pursuit, entry: usize, actor: Option<&Name>, act: usize) -> Spot {
+        let (demo, (doings, active)) = (&self.demos[pursuit.demo], &self.activity[pursuit.demo]);
+        let is_own = |place: usize| Some(demo.acts[place].actor()) == actor;
+        let begun = active[entry].iter().filter(|it| **it < act && !(is_own(**it) && demo.acts[**it].start == entry));
+        let replaced = |it: &&usize| {
+            let late = matches!(demo.acts[**it].ending, Ending::Replaced(next) if next >= act || is_own(**it));
+            late && demo.acts[**it].end == entry
+        };
+        let before = entry.checked_sub(1).map_or(&[][..], |before| &active[before]);
+        let team = begun.chain(before.iter().filter(replaced)).map(|place| doings[*place].clone()).collect();
+        Spot { demo: pursuit.demo, entry, actor: actor.cloned(), params: pursuit.params.clone(), team, chosen: None }
+    }
+
+    /// The act that the actor is doing once this entry is over.
+    pub fn act_of(&self, demo: usize, entry: usize, actor: &Name) -> Option<usize> {
+        self.activity[demo].1[entry].iter().rev().copied().find(|act| self.demos[demo].acts[*act].actor() == actor)
+    }
+
+    pub fn entity(&self, demo: usize, entry: usize, id: &Name) -> Option<&'a Entity> {
+        self.demos[demo].state(entry).entity(id)
+    }
+
+    /// Whether an action was never seen to end unless something replaced it.
+    pub fn is_endless(&self, action: &Name) -> bool {
+        !self.finishing.contains(action)
+    }
+}
+
+fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -> Vec<Pursuit> {
+    let pursuit = |(interval, shown): (usize, &super::Interval)| {
+        let actors: HashSet<&Name> = shown.acts.iter().map(|act| demo.acts[*act].actor()).collect();
+        let mut actors: Vec<Name> = actors.into_iter().cloned().collect();
+        actors.sort();
+        Pursuit {
+            id: Id::of(format_args!("{} {} {}", demo.name, shown.goal, shown.actions[0].0)),
+            demo: place,
+            interval,
+            goal: shown.goal.clone(),
+            params: Bound::all(demo.game.goal(&shown.goal.name).map_or(&[], |goal| &goal.params), &shown.goal.args)
+                .into(),
+            entries: shown.entries.clone(),
+            acts: shown.acts.clone(),
+            own: Vec::new(),
+            children: Vec::new(),
+            outermost: shown.parent.is_none(),
+            actors,
+            authored: shown.authored,
+            met: shown.met,
+        }
+    };
+    let mut pursuits: Vec<Pursuit> = outline.intervals.iter().enumerate().map(pursuit).collect();
+    let mut delegated: HashSet<(usize, usize)> = HashSet::new();
+    for (child, interval) in outline.intervals.iter().enumerate() {
+        if let Some(parent) = interval.parent {
+            pursuits[parent].children.push(first + child);
+            delegated.extend(interval.acts.iter().map(|act| (parent, *act)));
+        }
+    }
+    for (place, pursuit) in pursuits.iter_mut().enumerate() {
+        pursuit.own = pursuit.acts.iter().copied().filter(|act| !delegated.contains(&(place, *act))).collect();
+    }
+    pursuits
+}
+
+fn activity<'a>(demo: &Demo<'_>, pursuits: impl Iterator<Item = &'a Pursuit>) -> (Vec<Doing>, Vec<Vec<usize>>) {
+    let doing =
+        |act: &super::demo::Act<'_>| Doing { actor: act.actor().clone(), action: act.call.clone(), goals: Vec::new() };
+    let mut doings: Vec<Doing> = demo.acts.iter().map(doing).collect();
+    for pursuit in pursuits.filter(|pursuit| pursuit.actors.len() == 1 && !pursuit.outermost) {
+        pursuit.acts.iter().for_each(|act| doings[*act].goals.push(pursuit.goal.clone()));
+    }
+    let mut active = vec![Vec::new(); demo.len()];
+    for (place, act) in demo.acts.iter().enumerate() {
+        active[act.start..act.end].iter_mut().for_each(|acts| acts.push(place));
+    }
+    (doings, active)
+}
+
+/// The metric by which more targets were the nearest of their like. Undecided, it is steps on a grid.
+fn likeliest_metric(demos: &[Demo<'_>]) -> Metric {
+    let (mut lead_of_steps, mut on_grid) = (0, true);
+    for (demo, act) in demos.iter().flat_map(|demo| demo.acts.iter().map(move |act| (demo, act))) {
+        let state = demo.state(act.start);
+        let target = act.call.args.iter().find_map(|arg| state.entity(arg.as_text()?));
+        let Some(from) = demo.actor_at(act, act.start).and_then(|actor| actor.position) else { continue };
+        on_grid &= from.is_whole();
+        let Some((target, to)) = target.and_then(|target| Some((target, target.position?))) else { continue };
+        let flags = || target.attributes.iter().filter(|(_, value)| value.as_bool().is_some());
+        let alike = |other: &&Entity| {
+            other.id != *act.actor() && flags().all(|(name, it)| other.attributes.value(name) == Some(it))
+        };
+        let is_nearest = |metric: Metric| {
+            let mut others = state.of_kind(Some(&target.kind)).filter(alike).filter_map(|other| other.position);
+            i32::from(others.all(|other| metric.between(from, to) <= metric.between(from, other)))
+        };
+        lead_of_steps += is_nearest(Metric::Steps) - is_nearest(Metric::Straight);
+    }
+    if lead_of_steps + if on_grid { 2 } else { -1 } > 0 { Metric::Steps } else { Metric::Straight }
+}

@@ -1,0 +1,78 @@
+//! Searches for the ways to pick out what the demonstrator picked.
+
+mod entity;
+mod filters;
+mod position;
+mod scalar;
+mod template;
+
+pub(super) use template::templates;
+
+use super::{
+    corpus::{Corpus, Spot},
+    share, spread, terms,
+};
+use crate::{
+    game::{Expr, ParamType, Value},
+    library::{Argument, Evidence},
+};
+
+/// The searches look at this many examples, and the result is then held against all.
+const MOST_EXAMPLES: usize = 150;
+
+/// One demonstrated argument.
+#[derive(Clone, Copy)]
+pub(super) struct Example<'a> {
+    pub spot: &'a Spot,
+    pub value: &'a Value,
+}
+
+/// What the game says of an argument, over `it`.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Hints {
+    /// Nothing else could have been picked.
+    pub required: Vec<Expr>,
+    /// The action, as text, for asking when it was last done to a candidate.
+    pub action: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Described {
+    pub expr: Expr,
+    /// For each example, whether the description picks it out.
+    pub hits: Vec<bool>,
+    /// Another that fits as well, and what to demonstrate to tell them apart.
+    pub rival: Option<(Expr, String)>,
+}
+
+pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example<'_>], hints: &Hints) -> Described {
+    let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
+    let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
+    let (expr, rival) = match kind {
+        ParamType::Entity => entity::describe(corpus, &sample, &terms, hints),
+        ParamType::Position => (position::describe(corpus, &sample, &terms), None),
+        ParamType::Number => (scalar::number(corpus, &sample, &terms), None),
+        ParamType::Text | ParamType::Boolean => (scalar::plain(corpus, &sample, &terms), None),
+    };
+    let hit = |example: &Example<'_>| match kind {
+        ParamType::Entity => entity::picks_out(corpus, &expr, example),
+        ParamType::Position => position::comes_close(corpus, &expr, example),
+        _ => scalar::gives(corpus, &expr, example),
+    };
+    Described { hits: examples.iter().map(hit).collect(), expr, rival }
+}
+
+impl Described {
+    pub fn fit(&self) -> f64 {
+        share(&self.hits, |hit| *hit)
+    }
+
+    pub fn argument(&self) -> Argument {
+        let support = self.hits.iter().filter(|hit| **hit).count();
+        Argument {
+            description: self.expr.clone(),
+            alias: None,
+            evidence: Evidence { support, against: self.hits.len() - support },
+        }
+    }
+}

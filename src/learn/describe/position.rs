@@ -1,0 +1,96 @@
+//! Describes a position: as an offset from something, and then as the free cell that is most like the one shown.
+
+use super::Example;
+use crate::{
+    game::{
+        Context, Expr, Point,
+        expr::{Function, Rank, elbow_room, inward_signs},
+    },
+    learn::{corpus::Corpus, median, share, terms::Term},
+};
+
+/// A position this near to the one shown counts as the same.
+const CLOSE: f64 = 2.0;
+/// An offset carries over to another level the worse the longer it is. This is the error that one unit of it is worth.
+const LEVERAGE: f64 = 0.15;
+
+pub(super) fn comes_close(corpus: &Corpus<'_>, description: &Expr, example: &Example<'_>) -> bool {
+    let context = corpus.context(example.spot);
+    let found = context.position(&context.eval(description));
+    found.zip(example.value.as_point()).is_some_and(|(found, shown)| corpus.metric.between(found, shown) <= CLOSE)
+}
+
+pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term]) -> Expr {
+    let shown: Vec<(Context<'_>, Point)> =
+        examples.iter().filter_map(|example| Some((corpus.context(example.spot), example.value.as_point()?))).collect();
+    let anchors = anchors(corpus, terms);
+    let typical = |axis: fn(&Point) -> f64| median(shown.iter().map(|(_, point)| axis(point)).collect());
+    let fixed = Point { x: typical(|point| point.x), y: typical(|point| point.y), z: typical(|point| point.z) };
+    // The very same place is the last resort, unless it was shown again and again.
+    let mut candidates = vec![(Expr::constant(fixed), if shown.len() > 1 { 1.5 } else { 8.0 })];
+    for (anchor, cost) in &anchors {
+        candidates.extend(offsets(&shown, anchor).into_iter().map(|(expr, reach)| (expr, cost + reach)));
+        let ends = anchors.iter().filter(|(other, _)| other != anchor && (shown.len() > 2 || *cost < 0.7)).take(12);
+        candidates.extend(ends.filter_map(|(end, more)| Some((on_the_way(&shown, anchor, end)?, cost + more + 1.0))));
+    }
+    let misfit = |(expr, cost): &(Expr, f64)| {
+        let error = |(context, point): &(Context<'_>, Point)| {
+            context.position(&context.eval(expr)).map_or(20.0, |found| corpus.metric.between(found, *point).min(20.0))
+        };
+        cost + shown.iter().map(error).sum::<f64>() / shown.len().max(1) as f64
+    };
+    let best = candidates.iter().map(|candidate| (misfit(candidate), &candidate.0)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let best = best.map_or_else(|| Expr::constant(fixed), |(_, expr)| expr.clone());
+    let rooms: Vec<Option<usize>> = shown.iter().map(|(context, point)| elbow_room(context, point.cell())).collect();
+    let given = terms.iter().any(|term| term.expr == best);
+    if given || share(&rooms, Option::is_some) < 0.7 || shown.iter().any(|(_, point)| !point.is_whole()) {
+        return best;
+    }
+    Function::Free.of([best, Expr::constant(median(rooms.into_iter().flatten().map(|room| room as f64).collect()))])
+}
+
+/// What a position can be measured from, with the error that each is worth. What stays put makes the better landmark.
+fn anchors(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<(Expr, f64)> {
+    let known = terms.iter().filter(|term| term.is_entity() || term.seen.lists).take(8);
+    let known = known.map(|term| (term.expr.clone(), if term.expr == Expr::Actor { 0.6 } else { term.cost / 4.0 }));
+    let landmarks = corpus.vocabulary.groups.iter().filter(|group| group.cost < 1.0).map(|group| {
+        let moves = group.kind.as_ref().is_none_or(|kind| corpus.vocabulary.kinds[kind].moves);
+        // Where a kind comes in sorts, such as ours and theirs, the sort is what carries over.
+        let bare = if group.filter.is_none() { 0.06 } else { group.cost / 10.0 };
+        (group.pick(Rank::Nearest(Expr::Actor)), bare + if moves { 1.2 } else { 0.4 })
+    });
+    let mut anchors: Vec<(Expr, f64)> = known.chain(landmarks).collect();
+    anchors.sort_by(|a, b| a.1.total_cmp(&b.1));
+    anchors
+}
+
+fn offsets(shown: &[(Context<'_>, Point)], anchor: &Expr) -> Vec<(Expr, f64)> {
+    let offset = |function: Function| {
+        let vectors: Vec<[f64; 2]> = shown
+            .iter()
+            .filter_map(|(context, to)| {
+                let from = context.position(&context.eval(anchor))?;
+                let [x, y] = if function == Function::Inward { inward_signs(context.state, from) } else { [1.0; 2] };
+                Some([(to.x - from.x) * x, (to.y - from.y) * y])
+            })
+            .collect();
+        let [x, y] = [0, 1]
+            .map(|axis| (median(vectors.iter().map(|vector| vector[axis]).collect()) * 100.0).round() / 100.0 + 0.0);
+        // With nothing to choose between them, a level played from the other side is mirrored.
+        let reach = LEVERAGE * (x.abs() + y.abs()) + if function == Function::Inward { 0.01 } else { 0.02 };
+        (function.of([anchor.clone(), Expr::constant(x), Expr::constant(y)]), reach)
+    };
+    vec![(anchor.clone(), 0.0), offset(Function::Inward), offset(Function::Offset)]
+}
+
+/// A share of the way from one anchor to another, or beyond either.
+fn on_the_way(shown: &[(Context<'_>, Point)], from: &Expr, to: &Expr) -> Option<Expr> {
+    let along = shown.iter().filter_map(|(context, point)| {
+        let (a, b) = (context.position(&context.eval(from))?, context.position(&context.eval(to))?);
+        let length = (b.x - a.x).powi(2) + (b.y - a.y).powi(2);
+        (length > 0.0).then(|| ((point.x - a.x) * (b.x - a.x) + (point.y - a.y) * (b.y - a.y)) / length)
+    });
+    let along = (median(along.collect()) * 20.0).round() / 20.0;
+    (along != 0.0 && (-1.0..1.0).contains(&along))
+        .then(|| Function::Between.of([from.clone(), to.clone(), Expr::constant(along)]))
+}

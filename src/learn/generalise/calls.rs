@@ -1,0 +1,77 @@
+//! What a step calls, and with which descriptions.
+
+use super::{Draft, Lesson, Piece};
+use crate::{
+    game::{Expr, Param, expr::Function},
+    learn::{
+        corpus::Spot,
+        describe::{Described, Example, Hints, describe},
+        spread,
+    },
+    library::{Evidence, Id, Performer, Question, Step, Task},
+};
+
+/// How many of the moments that taught a step it points back to.
+const MOST_SOURCES: usize = 24;
+
+/// A description for each argument of these like pieces.
+pub(super) fn describe_all(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Vec<Described> {
+    let (corpus, task) = (lesson.corpus, &pieces[0].task);
+    let params = task.params(corpus.game).unwrap_or_default();
+    let described = |(place, param): (usize, &Param)| {
+        let spots: Vec<Spot> = pieces.iter().map(|piece| piece.spot_for(corpus, place)).collect();
+        let examples = pieces.iter().zip(&spots).map(|(piece, spot)| Example { spot, value: &piece.call.args[place] });
+        describe(corpus, param.kind, &examples.collect::<Vec<_>>(), &hints(lesson, task, params, param))
+    };
+    params.iter().enumerate().map(described).collect()
+}
+
+/// An action's precondition, or that a goal is not met already, as far as either speaks of this one parameter.
+fn hints(lesson: &Lesson<'_>, task: &Task, params: &[Param], param: &Param) -> Hints {
+    let game = lesson.corpus.game;
+    let (demands, action): (Vec<Expr>, _) = match task {
+        Task::Action(name) => {
+            let precondition = game.action(name).and_then(|action| action.precondition.as_ref());
+            (precondition.iter().flat_map(|it| it.conjuncts()).cloned().collect(), Some(Expr::constant(name.clone())))
+        }
+        Task::Goal(name) => {
+            let goal = game.goal(name).filter(|goal| !goal.ongoing);
+            let unmet = goal.and_then(|goal| goal.success.clone()).map(Expr::negated);
+            (unmet.into_iter().chain(goal.and_then(|goal| goal.precondition.clone())).collect(), None)
+        }
+        Task::Wait(_) => (Vec::new(), None),
+    };
+    let is = |part: &Expr, param: &Param| matches!(part, Expr::Name(name) if *name == param.name);
+    let is_foreign = |part: &Expr| {
+        matches!(part, Expr::Quantified(_) | Expr::Pick(_) | Expr::Call(Function::Exists, _))
+            || params.iter().any(|other| other != param && is(part, other))
+    };
+    let own = demands.iter().filter(|demand| demand.contains(|part| is(part, param)) && !demand.contains(is_foreign));
+    Hints { required: own.map(|it| it.rewritten(&|part| is(part, param).then_some(Expr::It))).collect(), action }
+}
+
+/// The step for these pieces, with no timing yet.
+pub(super) fn draft(lesson: &Lesson<'_>, id: Id, pieces: &[usize], args: &[Described]) -> Draft {
+    let first = &lesson.pieces[pieces[0]];
+    let source = |piece: &usize| {
+        let piece = &lesson.pieces[*piece];
+        let demo = &lesson.corpus.demos[piece.spot.demo];
+        demo.moment(piece.acts.iter().copied().find(|act| !demo.acts[*act].slip).unwrap_or(piece.acts[0]))
+    };
+    let step = Step {
+        args: args.iter().map(Described::argument).collect(),
+        by: match first.actor {
+            None => Performer::Team,
+            Some(_) if lesson.corpus.actor_kinds.len() == 1 => Performer::Anyone,
+            Some(_) => Performer::Kinds(lesson.kinds(pieces)),
+        },
+        evidence: Evidence { support: pieces.len(), against: 0 },
+        sources: spread(pieces, MOST_SOURCES).map(source).collect(),
+        ..Step::new(id, first.task.clone(), [])
+    };
+    let question = args.iter().find_map(|arg| {
+        let (other, advice) = arg.rival.clone()?;
+        Some(Question { step: id, taken: arg.expr.clone(), other, advice })
+    });
+    Draft { step, pieces: pieces.to_vec(), question }
+}

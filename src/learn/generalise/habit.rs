@@ -1,0 +1,131 @@
+//! One sort as one kind of actor did it: when it could have been begun, and what it cut short.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Lesson, order,
+    rows::{self, Doings, Row},
+    sorts::Sort,
+    wrapping::Wrapping,
+};
+use crate::{
+    game::{Call, Context, Expr, Param},
+    learn::{
+        corpus::Spot,
+        guard::{self, Column, Feature, Topic},
+        share,
+    },
+    library::Task,
+};
+
+pub(super) struct Habit<'a> {
+    pub sort: usize,
+    pub pieces: Vec<usize>,
+    pub wrapping: Option<Wrapping<'a>>,
+    /// For each row, whether the actor could have begun it.
+    pub possible: Vec<bool>,
+    /// The features that are about this habit in particular.
+    pub columns: Vec<Column>,
+    /// At how many rows it was begun.
+    pub starts: usize,
+    /// How often it cut each sort short.
+    pub cuts: BTreeMap<usize, usize>,
+    /// The demonstrator kept changing its target, so that going on with it says that it was still wanted.
+    pub fickle: bool,
+    /// It mostly goes on until something replaces it, or for much of a demonstration.
+    pub lasting: bool,
+}
+
+impl<'a> Habit<'a> {
+    pub fn new(
+        lesson: &Lesson<'a>,
+        sorts: &[Sort],
+        sort_of: &[usize],
+        place: usize,
+        pieces: Vec<usize>,
+        rows: &[Row],
+    ) -> Self {
+        let (corpus, sort) = (lesson.corpus, &sorts[place]);
+        let (descriptions, params) = (sort.descriptions(), sort.task.params(corpus.game).unwrap_or_default());
+        // The goal's own behavior picks the entities that the goal is not told, and has one way to do so.
+        let is_alone = sorts.iter().all(|other| {
+            other.label == sort.label || lesson.pieces[other.pieces[0]].label != lesson.pieces[pieces[0]].label
+        });
+        let wrapping = Wrapping::of(lesson, &pieces, true)
+            .filter(|it| is_alone || it.goal.params.iter().any(|it| it.kind == crate::game::ParamType::Entity));
+        let cap = wrapping
+            .as_ref()
+            .filter(|it| it.is_capped())
+            .map(|it| (Task::Goal(it.goal.name.clone()), it.descriptions(&descriptions)));
+        let window = order::window(lesson, sorts, sort);
+        let seen_by_it = |row: &Row| {
+            let (own, mut spot) = match row.doings {
+                Doings::Began { piece, .. } | Doings::Busy(piece) if sort_of[piece] == place => {
+                    (Some(piece), row.spot.clone())
+                }
+                Doings::Began { .. } => {
+                    (None, corpus.spot(lesson.cases[row.case], row.spot.entry, row.spot.actor.as_ref()))
+                }
+                _ => (None, row.spot.clone()),
+            };
+            let context = corpus.context(&spot);
+            let call = match own {
+                Some(piece) => lesson.pieces[piece].call.clone(),
+                None if !window[row.case].contains(&spot.entry) => return None,
+                None if cap.as_ref().is_some_and(|(goal, args)| rows::possible(&context, goal, args).is_none()) => {
+                    return None;
+                }
+                None => {
+                    rows::possible(&context, &sort.task, &descriptions).filter(|call| can_pay(lesson, &spot, call))?
+                }
+            };
+            spot.chosen = Param::chosen(params, &call.args).cloned();
+            Some(spot)
+        };
+        let spots: Vec<Option<Spot>> = rows.iter().map(seen_by_it).collect();
+        let mut cuts = BTreeMap::new();
+        for row in rows {
+            if let Doings::Began { piece, cutting: Some(cut) } = row.doings
+                && sort_of[piece] == place
+            {
+                *cuts.entry(sort_of[cut]).or_default() += 1;
+            }
+        }
+        let starts = rows.iter().filter(|row| row.begun().is_some_and(|piece| sort_of[piece] == place)).count();
+        let topic =
+            Topic { calls_off: params.is_empty() && cuts.values().sum::<usize>() * 10 >= starts * 9, ..sort.topic() };
+        let others: Vec<Topic> = sorts.iter().filter(|other| other.label != sort.label).map(Sort::topic).collect();
+        let mut features = guard::features(corpus, &spots.iter().flatten().collect::<Vec<_>>(), &topic, &others);
+        features.retain(Feature::is_topical);
+        let contexts: Vec<Option<Context<'_>>> =
+            spots.iter().map(|spot| Some(corpus.context(spot.as_ref()?))).collect();
+        let lasts = |piece: &usize| {
+            let piece = &lesson.pieces[*piece];
+            !piece.finished || 3 * piece.entries.len() > lesson.span(lesson.cases[piece.case]).len()
+        };
+        let searches = descriptions.iter().any(|it| matches!(it, Expr::Pick(_)));
+        Self {
+            sort: place,
+            wrapping,
+            possible: spots.iter().map(Option::is_some).collect(),
+            columns: Column::table(features, &contexts),
+            starts,
+            fickle: searches && cuts.get(&place).is_some_and(|own| *own >= 2 && own * 6 >= starts),
+            cuts,
+            lasting: lesson.team && share(&pieces, lasts) > 0.5,
+            pieces,
+        }
+    }
+}
+
+/// Whether the stock would still have covered an action after what others began at that entry.
+fn can_pay(lesson: &Lesson<'_>, spot: &Spot, action: &Call) -> bool {
+    let (corpus, context) = (lesson.corpus, lesson.corpus.context(spot));
+    let Some((stock, amount)) = context.cost(action) else { return true };
+    let begun = corpus.demos[spot.demo].trace.entries[spot.entry].actions.iter().map(|shown| &shown.action);
+    let others = begun.filter(|action| Some(&action.actor) != spot.actor.as_ref());
+    let spent = others
+        .filter_map(|action| context.cost(&corpus.game.conform_action(action).ok()?))
+        .filter(|(it, _)| *it == stock);
+    rows::in_stock(&context, stock) - spent.map(|(_, amount)| amount).sum::<f64>() >= amount
+}

@@ -1,0 +1,122 @@
+//! The steps that run once: lining them up across cases, and naming what later steps take from earlier ones.
+
+use super::{
+    Draft, Lesson, Piece, calls, purpose,
+    sorts::{Form, Sort},
+    timing,
+    wrapping::Wrapping,
+};
+use crate::{
+    game::{Expr, Name, Param, ParamType, expr::Bound},
+    learn::{describe::Described, spread},
+    library::Id,
+};
+
+/// Each name is one more thing for every later search to try.
+const MOST_NAMES: usize = 8;
+
+/// The same step in each case that has it.
+pub(super) struct Slot<'a> {
+    pub sort: &'a Sort,
+    pub id: Id,
+    pub pieces: Vec<usize>,
+    /// The parameter that it searches for, and what later steps call the entity found.
+    alias: Option<(usize, Name)>,
+}
+
+/// In the order in which they were usually done.
+pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Vec<Draft> {
+    let mut slots = in_usual_order(lesson, slots(lesson, sorts));
+    name_aliases(lesson, &mut slots);
+    let pieces = with_aliases(lesson, &slots);
+    let mut drafts = Vec::new();
+    for (place, slot) in slots.iter().enumerate() {
+        let own: Vec<&Piece> = slot.pieces.iter().map(|piece| &pieces[*piece]).collect();
+        let mut draft = calls::draft(lesson, slot.id, &slot.pieces, &calls::describe_all(lesson, &own));
+        let step = &mut draft.step;
+        if let Some((param, alias)) = &slot.alias {
+            step.args[*param].alias = Some(alias.clone());
+        }
+        if !lesson.thin {
+            let later = &slots[place + 1..];
+            timing::guard_against_skips(lesson, slot, &pieces, later, step);
+            drafts.extend(timing::pause_before(lesson, slot, &pieces, place > 0, step));
+            let is_news =
+                |purpose: &Expr| !step.guard.iter().any(|it| it.conjuncts().contains(&&purpose.clone().negated()));
+            step.unless = purpose::of(lesson, &own).filter(|purpose| !later.is_empty() && is_news(purpose));
+        }
+        Wrapping::of(lesson, &slot.pieces, false).iter().for_each(|wrapping| wrapping.apply(lesson, step));
+        drafts.push(draft);
+    }
+    drafts
+}
+
+fn slots<'a>(lesson: &Lesson<'_>, sorts: &'a [Sort]) -> Vec<Slot<'a>> {
+    let mut slots: Vec<Slot<'_>> = Vec::new();
+    for sort in sorts.iter().filter(|sort| sort.form == Form::Once) {
+        let first = slots.len();
+        for pieces in sort.pieces.chunk_by(|a, b| lesson.pieces[*a].case == lesson.pieces[*b].case) {
+            let is_redone = |place: &usize| {
+                pieces
+                    .get(place + 1)
+                    .is_some_and(|next| lesson.pieces[pieces[*place]].is_redone_by(lesson, &lesson.pieces[*next]))
+            };
+            for (turn, place) in (0..pieces.len()).filter(|place| !is_redone(place)).enumerate() {
+                if first + turn == slots.len() {
+                    slots.push(Slot { sort, id: lesson.step_id(sort, turn), pieces: Vec::new(), alias: None });
+                }
+                slots[first + turn].pieces.push(pieces[place]);
+            }
+        }
+    }
+    slots
+}
+
+/// Each next is the one that the fewest of the rest were mostly seen to come before.
+fn in_usual_order<'a>(lesson: &Lesson<'_>, mut slots: Vec<Slot<'a>>) -> Vec<Slot<'a>> {
+    let case = |piece: &usize| lesson.pieces[*piece].case;
+    let precedes = |a: &Slot<'_>, b: &Slot<'_>| {
+        let pairs = spread(&a.pieces, 40)
+            .filter_map(|a| Some((*a, b.pieces[b.pieces.binary_search_by_key(&case(a), case).ok()?])));
+        pairs.map(|(a, b)| b.cmp(&a) as i32).sum::<i32>() > 0
+    };
+    slots.sort_by_key(|slot| slot.pieces[0]);
+    let mut ordered = Vec::new();
+    while let Some(next) =
+        (0..slots.len()).min_by_key(|it| slots.iter().filter(|other| precedes(other, &slots[*it])).count())
+    {
+        ordered.push(slots.remove(next));
+    }
+    ordered
+}
+
+fn name_aliases(lesson: &Lesson<'_>, slots: &mut [Slot<'_>]) {
+    let mut taken: Vec<Name> = lesson.goal.params.iter().map(|param| param.name.clone()).collect();
+    for slot in slots {
+        let params = slot.sort.task.params(lesson.corpus.game).unwrap_or_default();
+        let searched =
+            |(param, arg): (&Param, &Described)| param.kind == ParamType::Entity && matches!(arg.expr, Expr::Pick(_));
+        if let Some(param) = params.iter().zip(&slot.sort.args).position(searched).filter(|_| taken.len() < MOST_NAMES)
+        {
+            let name = &params[param].name;
+            let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}{number}").into()));
+            slot.alias = names.find(|name| !taken.contains(name)).map(|name| (param, name));
+            taken.extend(slot.alias.iter().map(|(_, name)| name.clone()));
+        }
+    }
+}
+
+/// The lesson's pieces, each knowing by name the entities of the steps before it.
+fn with_aliases(lesson: &Lesson<'_>, slots: &[Slot<'_>]) -> Vec<Piece> {
+    let mut pieces = lesson.pieces.clone();
+    for (slot, (param, name)) in slots.iter().filter_map(|slot| Some((slot, slot.alias.as_ref()?))) {
+        for source in &slot.pieces {
+            let (case, bound) =
+                (pieces[*source].case, Bound::new(name, ParamType::Entity, &pieces[*source].call.args[*param]));
+            for later in pieces[source + 1..].iter_mut().take_while(|later| later.case == case) {
+                later.spot.params = later.spot.params.iter().cloned().chain([bound.clone()]).collect();
+            }
+        }
+    }
+    pieces
+}

@@ -1,0 +1,199 @@
+//! The moments that a standing rule's guard is judged on: what each actor was doing, and whether it had a choice.
+
+use std::collections::HashMap;
+
+use super::Lesson;
+use crate::{
+    game::{Call, Context, Expr, Name, Param, Value, expr::Function},
+    learn::{corpus::Spot, distinct, spread},
+    library::Task,
+    trace::Ending,
+};
+
+/// People react late. This many entries before a start hardly count against it.
+const LAG: usize = 3;
+const LAG_WEIGHT: f64 = 0.12;
+/// How many earlier moments stand for a run in which an actor's doings did not change.
+const SAMPLES: usize = 6;
+/// Beyond this, a kind of actor's runs are thinned out, which bounds the search.
+const MOST_ROWS: usize = 6000;
+
+/// What an actor was doing at an entry, by the place of the piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Doings {
+    Idle,
+    Busy(usize),
+    Began { piece: usize, cutting: Option<usize> },
+}
+
+pub(super) struct Row {
+    pub spot: Spot,
+    pub case: usize,
+    pub doings: Doings,
+    /// Rows of one run share a weight of one to three, however long it is.
+    pub run: usize,
+    pub weight: f64,
+    /// For the last few of a run, the piece that the actor began next.
+    pub leads_to: Option<usize>,
+}
+
+struct Run<'a> {
+    case: usize,
+    actor: Option<&'a Name>,
+    doings: Doings,
+    samples: Vec<(usize, f64, bool)>,
+    next: Option<usize>,
+}
+
+/// The entries that stand for a run, with their weights, and whether each is among the last few. If the run `leads_up`
+/// to the step being judged, those few hardly count.
+pub(super) fn weighed(entries: &[usize], leads_up: bool) -> Vec<(usize, f64, bool)> {
+    let (early, late) = entries.split_at(entries.len().saturating_sub(LAG));
+    let whole = (1.0 + (entries.len().max(1) as f64).log2() / 3.0).min(3.0);
+    let each = whole / (early.len().min(SAMPLES) + late.len()).max(1) as f64;
+    let late = late.iter().map(|entry| (*entry, if leads_up { LAG_WEIGHT } else { each }, true));
+    spread(early, SAMPLES).map(|entry| (*entry, each, false)).chain(late).collect()
+}
+
+impl Row {
+    /// What it weighs against a step, given whether the actor was about to begin that very step.
+    pub fn weight_against(&self, about_to: bool) -> f64 {
+        if about_to { LAG_WEIGHT } else { self.weight }
+    }
+
+    pub fn begun(&self) -> Option<usize> {
+        self.doings.begun()
+    }
+}
+
+impl Doings {
+    fn begun(self) -> Option<usize> {
+        if let Self::Began { piece, .. } = self { Some(piece) } else { None }
+    }
+}
+
+/// The rows of every actor of a kind. With no kind, those of the team as it takes up the subgoal of these pieces.
+pub(super) fn of(lesson: &Lesson<'_>, kind: Option<&Name>, team_pieces: &[usize]) -> Vec<Row> {
+    let (mut runs, mut first) = (Vec::new(), 0);
+    for pieces in lesson.pieces.chunk_by(|a, b| a.case == b.case) {
+        let (case, numbered) = (pieces[0].case, || (first..).zip(pieces));
+        let piece_of: HashMap<usize, usize> =
+            numbered().flat_map(|(at, it)| it.acts.iter().map(move |act| (*act, at))).collect();
+        for actor in
+            distinct(pieces.iter().filter(|piece| piece.kind.as_ref() == kind).map(|piece| piece.actor.as_ref()))
+        {
+            let own = numbered()
+                .filter(|(at, it)| it.actor.as_ref() == actor && (actor.is_some() || team_pieces.contains(at)));
+            let timeline = timeline(lesson, case, actor, &own.map(|(at, _)| at).collect::<Vec<_>>(), &piece_of);
+            let stretches: Vec<_> = timeline.chunk_by(|a, b| a.1 == b.1).collect();
+            for (order, stretch) in stretches.iter().enumerate() {
+                let samples = weighed(&stretch.iter().map(|(entry, _)| *entry).collect::<Vec<_>>(), false);
+                let next = stretches.get(order + 1).and_then(|next| next[0].1.begun());
+                runs.push(Run { case, actor, doings: stretch[0].1, samples, next });
+            }
+        }
+        first += pieces.len();
+    }
+    let mut rows = Vec::new();
+    for (run, Run { case, actor, doings, samples, next }) in thinned(runs).into_iter().enumerate() {
+        for (entry, weight, late) in samples {
+            let spot = match doings.begun() {
+                Some(piece) => lesson.pieces[piece].spot.clone(),
+                None => lesson.corpus.spot(lesson.cases[case], entry, actor),
+            };
+            rows.push(Row {
+                spot,
+                case,
+                doings,
+                run,
+                weight,
+                leads_to: next.filter(|_| late && doings.begun().is_none()),
+            });
+        }
+    }
+    rows.sort_by_key(|row| (row.spot.demo, row.spot.entry));
+    rows
+}
+
+/// Busy moments say least, so they are thinned first, and then whole runs are.
+fn thinned(mut runs: Vec<Run<'_>>) -> Vec<Run<'_>> {
+    let total = |runs: &[Run<'_>]| runs.iter().map(|run| run.samples.len()).sum::<usize>();
+    if total(&runs) > MOST_ROWS {
+        for Run { samples, .. } in runs.iter_mut().filter(|run| matches!(run.doings, Doings::Busy(_))) {
+            let whole: f64 = samples.iter().map(|(_, weight, _)| weight).sum();
+            *samples = distinct([samples[samples.len() / 3], samples[samples.len() - 1]]);
+            let each = whole / samples.len() as f64;
+            samples.iter_mut().for_each(|(_, weight, _)| *weight = each);
+        }
+    }
+    // By the golden ratio, which falls in step with no rhythm of starts and waits.
+    let kept = MOST_ROWS as f64 / total(&runs).max(1) as f64;
+    runs.into_iter()
+        .zip(0..)
+        .filter(|(_, place)| (f64::from(*place) * 0.618_034).fract() < kept)
+        .map(|(run, _)| run)
+        .collect()
+}
+
+/// An actor's doings at each entry of a case, but for those at which it was absent or at work for some other goal.
+fn timeline(
+    lesson: &Lesson<'_>,
+    case: usize,
+    actor: Option<&Name>,
+    own: &[usize],
+    piece_of: &HashMap<usize, usize>,
+) -> Vec<(usize, Doings)> {
+    let (corpus, case) = (lesson.corpus, lesson.cases[case]);
+    let (demo, span) = (&corpus.demos[case.demo], lesson.span(case));
+    let (mut timeline, mut coming, mut open) = (Vec::new(), own.iter().copied().peekable(), Vec::<usize>::new());
+    let mut last_act: Option<usize> = None;
+    for entry in span {
+        open.retain(|piece| lesson.pieces[*piece].entries.end > entry);
+        let act = actor.and_then(|actor| corpus.act_of(case.demo, entry, actor));
+        let began = std::iter::from_fn(|| coming.next_if(|piece| lesson.pieces[*piece].entries.start <= entry)).last();
+        let was_replaced =
+            |act: &usize| matches!(demo.acts[*act].ending, Ending::Replaced(_)) && demo.acts[*act].end == entry;
+        let doings = match (began, act) {
+            (Some(piece), _) => {
+                let replaced = last_act.filter(was_replaced).and_then(|act| piece_of.get(&act).copied());
+                Some(Doings::Began { piece, cutting: replaced.or(open.last().copied()) })
+            }
+            // Nothing is decided at the moment when the recording stops.
+            _ if entry + 1 == demo.len() => None,
+            (None, Some(act)) => piece_of.get(&act).map(|piece| Doings::Busy(*piece)),
+            _ if actor.is_some_and(|actor| demo.state(entry).entity(actor).is_none()) => None,
+            (None, None) => Some(open.last().map_or(Doings::Idle, |piece| Doings::Busy(*piece))),
+        };
+        timeline.extend(doings.map(|doings| (entry, doings)));
+        open.extend(began);
+        last_act = act;
+    }
+    timeline
+}
+
+/// The call that a step would make at a moment, if the game would let it and it would be of any use.
+pub(super) fn possible(context: &Context<'_>, task: &Task, descriptions: &[Expr]) -> Option<Call> {
+    let params: &[Param] = task.params(context.game)?;
+    let mut call = Call::new(task.name(), Vec::new());
+    for (param, description) in params.iter().zip(descriptions) {
+        // Finding the very cell is slow, and a guard needs only to know about where.
+        let description = if let Expr::Call(Function::Free, args) = description { &args[0] } else { description };
+        let context = Context { chosen: Param::chosen(params, &call.args), ..*context };
+        let value = context.argument(param.kind, &context.eval(description))?;
+        call.args.push(value);
+    }
+    let allowed = match task {
+        Task::Goal(goal) => {
+            context.game.goal(goal).is_some_and(|goal| goal.ongoing) || context.is_met(&call) != Some(true)
+        }
+        _ => {
+            context.allows(&call)
+                && context.cost(&call).is_none_or(|(stock, amount)| in_stock(context, stock) >= amount)
+        }
+    };
+    allowed.then_some(call)
+}
+
+pub(super) fn in_stock(context: &Context<'_>, stock: &Name) -> f64 {
+    context.state.globals().value(stock).and_then(Value::as_number).unwrap_or(0.0)
+}

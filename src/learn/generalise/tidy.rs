@@ -1,0 +1,99 @@
+//! Makes behaviors shorter to read without changing what they do.
+
+use crate::{
+    game::{Expr, GoalType, Name, expr::Rank},
+    library::{Behavior, Evidence, Id, Performer, Step},
+};
+
+pub(super) fn tidy(behavior: &mut Behavior, goal: &GoalType) {
+    merge_kinds(&mut behavior.steps);
+    let spoken: Vec<Expr> = behavior.expressions().cloned().collect();
+    let is_used = |alias: &Name| {
+        spoken.iter().any(|expr| expr.contains(|part| matches!(part, Expr::Name(name) if name == alias)))
+    };
+    let mut names: Vec<Name> = goal.params.iter().map(|param| param.name.clone()).collect();
+    for arg in behavior.steps.iter_mut().flat_map(|step| &mut step.args) {
+        arg.alias = arg.alias.take().filter(is_used);
+        names.extend(arg.alias.clone());
+    }
+    let steps = &behavior.steps;
+    behavior.questions.retain(|question| steps.iter().any(|step| step.id == question.step));
+    let of_steps = behavior.steps.iter_mut().flat_map(|step| {
+        step.args.iter_mut().map(|arg| &mut arg.description).chain(&mut step.guard).chain(&mut step.unless)
+    });
+    let of_questions = behavior.questions.iter_mut().flat_map(|question| [&mut question.taken, &mut question.other]);
+    of_steps.chain(of_questions).for_each(|expr| *expr = shortened(expr, &names));
+}
+
+/// Writes `it.colour` as `colour`, wherever no parameter has that name.
+pub(super) fn shortened(expr: &Expr, params: &[Name]) -> Expr {
+    expr.rewritten(&|part| match part {
+        Expr::Attribute(owner, name) if **owner == Expr::It && !params.contains(name) => Some(Expr::Name(name.clone())),
+        _ => None,
+    })
+}
+
+/// Joins rules that differ only in who follows them, where no rule between them is for the later one's actors.
+fn merge_kinds(steps: &mut Vec<Step>) {
+    let gist = |step: &Step| Step {
+        id: Id::default(),
+        by: Performer::Anyone,
+        evidence: Evidence::default(),
+        sources: Vec::new(),
+        ..step.clone()
+    };
+    let mut later = 0;
+    while let Some(step) = steps.get(later) {
+        let is_awaited = steps.iter().any(|other| other.after.contains(&step.id));
+        let are_strangers = |other: &Step| match (&step.by, &other.by) {
+            (Performer::Kinds(own), Performer::Kinds(theirs)) => !own.iter().any(|kind| theirs.contains(kind)),
+            _ => false,
+        };
+        let twin =
+            (0..later).rev().take_while(|it| are_strangers(&steps[*it])).find(|it| gist(&steps[*it]) == gist(step));
+        let Some(twin) = twin.filter(|_| step.repeat && !is_awaited) else {
+            later += 1;
+            continue;
+        };
+        let (merged, kept) = (steps.remove(later), &mut steps[twin]);
+        if let (Performer::Kinds(own), Performer::Kinds(theirs)) = (&mut kept.by, merged.by) {
+            own.extend(theirs);
+        }
+        kept.evidence.support += merged.evidence.support;
+        kept.evidence.against += merged.evidence.against;
+        kept.sources.extend(merged.sources);
+    }
+}
+
+/// Moves a guard's tests of the chosen entity into its description, so that one that fails them is passed over for
+/// the next that does not.
+pub(super) fn guard_into_filter(step: &mut Step) {
+    let (Some(guard), Some(arg)) = (&step.guard, step.args.first_mut()) else { return };
+    let (is_exact, Expr::Pick(pick)) = (arg.evidence.against == 0, &mut arg.description) else { return };
+    let is_own = |test: &&Expr| {
+        let reaches_out = |part: &Expr| matches!(part, Expr::Pick(_) | Expr::Quantified(_) | Expr::Actor);
+        is_exact
+            && pick.rank != Rank::Random
+            && test.contains(|part| *part == Expr::Chosen)
+            && !test.contains(reaches_out)
+    };
+    let (own, rest): (Vec<&Expr>, Vec<&Expr>) = guard.conjuncts().into_iter().partition(is_own);
+    let own = own.into_iter().map(|test| test.rewritten(&|part| (*part == Expr::Chosen).then_some(Expr::It)));
+    pick.filter = Expr::all(pick.filter.take().into_iter().chain(own));
+    step.guard = Expr::all(rest.into_iter().cloned());
+}
+
+pub(super) fn callers_first(mut behaviors: Vec<Behavior>, top: &Name) -> Vec<Behavior> {
+    let mut goals = vec![top.clone()];
+    let mut reached = 0;
+    while let Some(goal) = goals.get(reached).cloned() {
+        for subgoal in behaviors.iter().filter(|behavior| behavior.goal == goal).flat_map(Behavior::subgoals) {
+            if !goals.contains(subgoal) {
+                goals.push(subgoal.clone());
+            }
+        }
+        reached += 1;
+    }
+    behaviors.sort_by_key(|behavior| goals.iter().position(|goal| *goal == behavior.goal).unwrap_or(goals.len()));
+    behaviors
+}

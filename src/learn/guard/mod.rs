@@ -1,0 +1,176 @@
+//! Searches for the shortest condition that separates the moments at which something was done from the others.
+//!
+//! A condition is a few clauses joined by `or`, each a few tests joined by `and`. Its cost is its own length plus the
+//! bits that it takes to say, given the condition, what the demonstrator did at each moment.
+
+mod features;
+mod table;
+
+pub(super) use features::{Feature, Topic, features};
+pub(super) use table::Column;
+
+use self::table::Test;
+use crate::game::{Expr, expr::Operator};
+
+const MOST_TESTS: usize = 3;
+const MOST_CLAUSES: usize = 3;
+const BEAM: usize = 3;
+/// A clause is worth having if the demonstrator acted at this share of its moments. It is under a half because
+/// starting early is a milder fault than never starting.
+const LEAST_PRECISION: f64 = 0.35;
+/// With many moments there are many chance patterns, so each test costs this much more for each unit of weight.
+const CAUTION: f64 = 0.012;
+
+#[derive(Clone, Debug)]
+pub(super) struct Guard {
+    /// `None` always holds.
+    pub condition: Option<Expr>,
+    /// For each row, whether it holds.
+    pub holds: Vec<bool>,
+    pub bits: f64,
+    /// Where it holds, the demonstrator mostly acted.
+    pub explains: bool,
+}
+
+#[derive(Clone)]
+struct Clause {
+    tests: Vec<Test>,
+    /// The weights of the rows that pass, and zero for the others.
+    inside: Vec<f64>,
+    length: f64,
+    bits: f64,
+}
+
+/// The weight of the rows for, and of the rows against.
+#[derive(Clone, Copy, Debug, Default)]
+struct Tally {
+    plus: f64,
+    minus: f64,
+}
+
+/// `weights` has one for each row: above zero where it was done, below where it was not, and zero to leave a row out.
+pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
+    let all = Tally::of(weights);
+    let toll = CAUTION * 2.0 * all.plus.min(all.minus);
+    let (mut left, mut clauses) = (weights.to_vec(), Vec::<Clause>::new());
+    while clauses.len() < MOST_CLAUSES {
+        let rest = Tally::of(&left);
+        let clause = best_clause(columns, &left, toll);
+        let joining = if clauses.is_empty() { 0.0 } else { 2.0 };
+        let passing = Tally::of(&clause.inside);
+        if rest.plus == 0.0
+            || passing.precision() < LEAST_PRECISION
+            || clause.bits + joining >= rest.bits_if_not() + 1e-9 && rest.minus > 0.0
+        {
+            break;
+        }
+        left.iter_mut().zip(&clause.inside).for_each(|(weight, inside)| *weight -= inside);
+        clauses.push(clause);
+    }
+    let rest = Tally::of(&left);
+    let bits =
+        clauses.iter().map(|it| it.length + Tally::of(&it.inside).bits_if_so()).sum::<f64>() + rest.bits_if_not();
+    let always = Guard {
+        condition: None,
+        holds: vec![true; weights.len()],
+        bits: all.bits_if_so(),
+        explains: all.precision() >= LEAST_PRECISION,
+    };
+    if clauses.is_empty()
+        || clauses.iter().any(|clause| clause.tests.is_empty())
+        || (always.explains && always.bits <= bits)
+    {
+        return Guard { bits: always.bits.min(all.bits_if_not() + all.plus), ..always };
+    }
+    let passes = |row| clauses.iter().any(|clause| clause.tests.iter().all(|test| test.passes(columns, row)));
+    let written = clauses.iter().filter_map(|clause| Expr::all(clause.tests.iter().map(|test| test.written(columns))));
+    Guard {
+        condition: written.reduce(|left, right| left.binary(Operator::Or, right)),
+        holds: (0..weights.len()).map(passes).collect(),
+        bits,
+        explains: rest.plus < 0.6 * all.plus,
+    }
+}
+
+fn best_clause(columns: &[&Column], weights: &[f64], toll: f64) -> Clause {
+    let all = Tally::of(weights);
+    let mut best = Clause { tests: Vec::new(), inside: weights.to_vec(), length: 0.0, bits: all.bits_if_so() };
+    let mut beam = vec![best.clone()];
+    for _ in 0..MOST_TESTS {
+        let mut longer: Vec<(f64, usize, Test)> = Vec::new();
+        for (from, clause) in beam.iter().enumerate().filter(|(_, clause)| Tally::of(&clause.inside).minus > 0.0) {
+            for (place, column) in columns.iter().enumerate() {
+                // Growing a clause is a matter of information, before the sides have to come out right.
+                let found = column.best_test(place, &clause.inside, |kept| kept.entropy() + all.less(kept).entropy());
+                longer.extend(found.map(|(bits, test)| (bits + clause.length + test.cost + toll, from, test)));
+            }
+        }
+        longer.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let grown = |(_, from, test): &(f64, usize, Test)| {
+            let before: &Clause = &beam[*from];
+            let inside = before
+                .inside
+                .iter()
+                .enumerate()
+                .map(|(row, it)| if *it != 0.0 && test.passes(columns, row) { *it } else { 0.0 });
+            let (inside, length) = (inside.collect::<Vec<f64>>(), before.length + test.cost + toll);
+            let kept = Tally::of(&inside);
+            let bits = length + kept.bits_if_so() + all.less(kept).bits_if_not();
+            Clause { tests: [&before.tests[..], &[*test]].concat(), inside, length, bits }
+        };
+        let mut next: Vec<Clause> = Vec::new();
+        for clause in longer.iter().take(8 * BEAM).map(grown) {
+            if clause.bits < best.bits - 1e-9 {
+                best = clause.clone();
+            }
+            if next.len() < BEAM && next.iter().all(|other| other.inside != clause.inside) {
+                next.push(clause);
+            }
+        }
+        beam = next;
+    }
+    best
+}
+
+impl Tally {
+    fn of(weights: &[f64]) -> Self {
+        weights.iter().fold(Self::default(), |tally, weight| tally.with(*weight))
+    }
+
+    #[inline]
+    fn with(self, weight: f64) -> Self {
+        Self { plus: self.plus + weight.max(0.0), minus: self.minus + (-weight).max(0.0) }
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self { plus: self.plus + other.plus, minus: self.minus + other.minus }
+    }
+
+    fn less(self, part: Self) -> Self {
+        let left = |all: f64, part: f64| if all - part < 1e-9 { 0.0 } else { all - part };
+        Self { plus: left(self.plus, part.plus), minus: left(self.minus, part.minus) }
+    }
+
+    fn precision(self) -> f64 {
+        if self.plus == 0.0 { 0.0 } else { self.plus / (self.plus + self.minus) }
+    }
+
+    /// The bits to tell each row, if each is for with this chance.
+    fn bits_at(self, chance: f64) -> f64 {
+        let told = |weight: f64, chance: f64| if weight > 0.0 { -weight * chance.log2() } else { 0.0 };
+        told(self.plus, chance) + told(self.minus, 1.0 - chance)
+    }
+
+    fn entropy(self) -> f64 {
+        self.bits_at(self.precision())
+    }
+
+    /// The bits for rows at which the condition says to act, and so may not bet against it.
+    fn bits_if_so(self) -> f64 {
+        self.bits_at(self.precision().max(LEAST_PRECISION))
+    }
+
+    fn bits_if_not(self) -> f64 {
+        self.bits_at(self.precision().min(LEAST_PRECISION))
+    }
+}

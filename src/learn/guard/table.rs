@@ -1,0 +1,174 @@
+//! Features worked out for every row, and the tests that can be made of them.
+
+use std::collections::HashSet;
+
+use super::{Feature, Tally};
+use crate::{
+    game::{
+        Context, Expr,
+        expr::{Datum, Function, Operator, Quantifier},
+    },
+    learn::round_between,
+};
+
+/// What choosing a threshold adds to a test's cost, in bits, unless it only asks for none or some.
+const THRESHOLD: f64 = 2.0;
+
+pub(in crate::learn) struct Column {
+    feature: Feature,
+    /// Not a number where the feature is null.
+    values: Vec<f64>,
+    /// The rows that have a value, by rising value.
+    order: Vec<u32>,
+    missing: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Test {
+    column: usize,
+    /// The values on either side of the threshold.
+    gap: [f64; 2],
+    keeps_high: bool,
+    keeps_null: bool,
+    pub cost: f64,
+}
+
+impl Column {
+    /// A column for each feature that varies, unless a cheaper one says the same. A row without a context is null.
+    pub fn table(mut features: Vec<Feature>, rows: &[Option<Context<'_>>]) -> Vec<Self> {
+        features.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        let mut known = HashSet::new();
+        let column = |feature: Feature| {
+            let values = feature.values(rows);
+            let bits: Vec<u64> = values.iter().map(|value| value.to_bits()).collect();
+            let mut present = bits.iter().zip(rows).filter(|(_, row)| row.is_some()).map(|(bits, _)| bits);
+            let first = present.next();
+            if !present.any(|other| Some(other) != first) || !known.insert(bits) {
+                return None;
+            }
+            let (missing, mut order): (Vec<u32>, Vec<u32>) =
+                (0..values.len() as u32).partition(|row| values[*row as usize].is_nan());
+            order.sort_by(|a, b| values[*a as usize].total_cmp(&values[*b as usize]));
+            Some(Self { feature, values, order, missing })
+        };
+        features.into_iter().filter_map(column).collect()
+    }
+
+    /// The test of this column that leaves the fewest bits, by `bits` of what it keeps.
+    pub(super) fn best_test(&self, place: usize, weights: &[f64], bits: impl Fn(Tally) -> f64) -> Option<(f64, Test)> {
+        let tally = |rows: &[u32]| rows.iter().fold(Tally::default(), |tally, row| tally.with(weights[*row as usize]));
+        let (valued, null) = (tally(&self.order), tally(&self.missing));
+        let base = valued.and(null).precision();
+        let mut best: Option<(f64, Test)> = None;
+        let (mut low, mut last) = (Tally::default(), None::<(f64, f64)>);
+        let mut mixed = false;
+        let rows: Vec<(f64, f64)> = self
+            .order
+            .iter()
+            .map(|row| (self.values[*row as usize], weights[*row as usize]))
+            .filter(|(_, it)| *it != 0.0)
+            .collect();
+        for run in rows.chunk_by(|a, b| a.0 == b.0) {
+            let (value, sign) = (run[0].0, run[0].1.signum());
+            let is_mixed = run.iter().any(|(_, weight)| weight.signum() != sign);
+            // A threshold between two rows of one verdict is never the best.
+            if let Some((below, _)) = last.filter(|(_, before)| *before != sign || mixed || is_mixed) {
+                let plain = self.feature.is_flag || (below == 0.0 && self.feature.scale.is_none());
+                for (keeps_high, keeps_null) in [(false, false), (true, false), (false, true), (true, true)] {
+                    let side = if keeps_high { valued.less(low) } else { low };
+                    let kept = if keeps_null { side.and(null) } else { side };
+                    let cost =
+                        self.feature.cost + if plain { 0.0 } else { THRESHOLD } + if keeps_null { 0.3 } else { 0.0 };
+                    if kept.precision() > base && (!keeps_null || null.plus > 0.0) {
+                        let bits = bits(kept);
+                        if best.is_none_or(|(least, test)| bits + cost < least + test.cost) {
+                            best =
+                                Some((bits, Test { column: place, gap: [below, value], keeps_high, keeps_null, cost }));
+                        }
+                    }
+                }
+            }
+            low = run.iter().fold(low, |tally, (_, weight)| tally.with(*weight));
+            (last, mixed) = (Some((value, sign)), is_mixed);
+        }
+        best
+    }
+}
+
+impl Feature {
+    fn values(&self, rows: &[Option<Context<'_>>]) -> Vec<f64> {
+        let personal = self.expr.contains(|part| match part {
+            Expr::Actor | Expr::Chosen | Expr::Name(_) => true,
+            Expr::Call(function, _) => matches!(function, Function::Claimed | Function::Underway | Function::Doing),
+            _ => false,
+        });
+        let mut last: Option<(&Context<'_>, f64)> = None;
+        let value = |row: &'_ Option<Context<'_>>| row.as_ref().map_or(f64::NAN, |context| self.value(context));
+        let mut values = Vec::with_capacity(rows.len());
+        for row in rows {
+            // Rows of one moment come together, and agree on all that does not speak of the actor.
+            let same = last
+                .filter(|(before, _)| !personal && row.as_ref().is_some_and(|it| std::ptr::eq(it.state, before.state)));
+            values.push(same.map_or_else(|| value(row), |(_, value)| value));
+            last = row.as_ref().zip(values.last().copied());
+        }
+        values
+    }
+
+    fn value(&self, context: &Context<'_>) -> f64 {
+        let scale = self.scale.as_ref().map_or(Some(1.0), |scale| context.eval(scale).number().filter(|it| *it > 0.0));
+        match (context.eval(&self.expr), scale) {
+            (datum, _) if self.is_flag => f64::from(datum.holds()),
+            (Datum::Number(number), Some(scale)) => number / scale + 0.0,
+            _ => f64::NAN,
+        }
+    }
+}
+
+impl Test {
+    fn threshold(&self) -> f64 {
+        match self.gap {
+            [0.0, high] if high >= 1.0 && high.fract() == 0.0 => 1.0,
+            [low, f64::INFINITY] => round_between(low, 2.0 * low.abs() + 1.0),
+            [low, high] => round_between(low, high),
+        }
+    }
+
+    pub fn passes(&self, columns: &[&Column], row: usize) -> bool {
+        let value = columns[self.column].values[row];
+        match value {
+            _ if value.is_nan() => self.keeps_null,
+            _ if value <= self.gap[0] => !self.keeps_high,
+            _ if value >= self.gap[1] => self.keeps_high,
+            _ => (value >= self.threshold()) == self.keeps_high,
+        }
+    }
+
+    pub fn written(&self, columns: &[&Column]) -> Expr {
+        let Feature { expr, is_flag, scale, .. } = &columns[self.column].feature;
+        let threshold = self.threshold();
+        let as_flag = match expr {
+            _ if *is_flag => Some(expr.clone()),
+            Expr::Quantified(count) if threshold == 1.0 && scale.is_none() => {
+                Some(Expr::Quantified(Box::new(crate::game::expr::Quantified {
+                    quantifier: Quantifier::Any,
+                    ..(**count).clone()
+                })))
+            }
+            Expr::Call(Function::Underway | Function::Claimed, _) if threshold == 1.0 => Some(expr.clone()),
+            _ => None,
+        };
+        if let Some(flag) = as_flag {
+            return if self.keeps_high { flag } else { flag.negated() };
+        }
+        let limit = match scale {
+            Some(scale) if threshold == 1.0 => scale.clone(),
+            Some(scale) => scale.clone().binary(Operator::Multiply, Expr::constant(threshold)),
+            None => Expr::constant(threshold),
+        };
+        let against =
+            |high: bool| expr.clone().binary(if high { Operator::AtLeast } else { Operator::Less }, limit.clone());
+        // A comparison with null is false, so the opposite one, negated, lets null through.
+        if self.keeps_null { against(!self.keeps_high).negated() } else { against(self.keeps_high) }
+    }
+}

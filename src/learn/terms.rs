@@ -1,0 +1,98 @@
+//! The things that a step can speak of without searching: the actor, the parameters, and what they lead to.
+
+use super::{
+    corpus::{Corpus, Spot},
+    distinct, spread,
+    vocabulary::{Group, Seen},
+};
+use crate::game::{
+    Expr, Name,
+    expr::{Function, Pick, Quantifier, Rank},
+};
+
+/// How many references a path follows.
+const LONGEST_PATH: usize = 3;
+/// What one step along a path adds to a term's cost, in bits.
+const HOP: f64 = 1.0;
+
+/// An expression with what it was seen to be.
+#[derive(Clone, Debug)]
+pub(super) struct Term {
+    pub expr: Expr,
+    pub cost: f64,
+    pub seen: Seen,
+    /// The kinds of the entities that it stood for.
+    pub kinds: Vec<Name>,
+}
+
+/// Every term that has a value at some of these spots, cheapest first.
+pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
+    let contexts: Vec<_> = spread(spots, 300).map(|spot| corpus.context(spot)).collect();
+    let term = |expr: Expr, cost: f64| {
+        let (mut seen, mut kinds) = (Seen::default(), Vec::new());
+        for context in &contexts {
+            let datum = context.eval(&expr);
+            seen.note(&datum.to_value(), context.state);
+            let entity = context.entity(&datum).filter(|entity| !kinds.contains(&entity.kind));
+            kinds.extend(entity.map(|entity| entity.kind.clone()));
+        }
+        let has_value =
+            seen.truths != [false; 2] || seen.numbers.is_some() || seen.refers || seen.lists || !seen.words.is_empty();
+        has_value.then_some(Term { expr, cost, seen, kinds })
+    };
+    let vocabulary = &corpus.vocabulary;
+    let params = distinct(spread(spots, 300).flat_map(|spot| spot.params.iter().map(|bound| &bound.name)));
+    let events = vocabulary.events.iter().flat_map(|(event, attributes)| {
+        let own = attributes.keys().filter(|attribute| *attribute != "name");
+        own.map(|attribute| (Function::Latest.of([Expr::constant(event.clone())]).dot(attribute), 2.0))
+    });
+    let roots = params.into_iter().map(|name| (Expr::Name(name.clone()), 0.0));
+    let roots = roots.chain([(Expr::Actor, 0.2), (Expr::Chosen, 0.4)]).chain(events);
+    let roots = roots.chain(vocabulary.globals.keys().map(|name| (Expr::Global(name.clone()), 2.0)));
+    let mut terms: Vec<Term> = roots.filter_map(|(expr, cost)| term(expr, cost)).collect();
+    let mut reached = 0;
+    for _ in 0..LONGEST_PATH {
+        let onward = terms[reached..].iter().flat_map(|owner| {
+            let kind = (owner.kinds.len() > 1).then(|| Name::new("kind"));
+            let names = vocabulary.attributes(&owner.kinds).into_keys().chain(kind);
+            names.filter_map(|name| term(owner.expr.clone().dot(name), owner.cost + HOP))
+        });
+        let onward: Vec<Term> = onward.take(300).collect();
+        reached = terms.len();
+        terms.extend(onward);
+    }
+    terms.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    terms
+}
+
+impl Term {
+    pub fn is_entity(&self) -> bool {
+        !self.kinds.is_empty()
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.seen.numbers.is_some()
+    }
+
+    pub fn is_word(&self) -> bool {
+        !self.seen.words.is_empty()
+    }
+
+    /// The attribute that it ends in.
+    pub fn attribute(&self) -> Option<&Name> {
+        match &self.expr {
+            Expr::Attribute(_, name) | Expr::Global(name) | Expr::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl Group {
+    pub fn count(&self) -> Expr {
+        Expr::quantified(Quantifier::Count, self.kind.clone(), self.filter.clone())
+    }
+
+    pub fn pick(&self, rank: Rank) -> Expr {
+        Pick { kind: self.kind.clone(), rank, filter: self.filter.clone() }.into()
+    }
+}

@@ -1,0 +1,204 @@
+//! What the demonstrations show a game to have: its kinds, their attributes, and the values that those take.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{demo::Demo, spread};
+use crate::game::{Expr, Game, Name, Record, State, Value};
+
+/// Text with more values than this is free text, and no choice among a few.
+const MOST_WORDS: usize = 8;
+
+#[derive(Debug, Default)]
+pub(super) struct Vocabulary {
+    pub kinds: BTreeMap<Name, Kind>,
+    pub globals: Attributes,
+    pub events: BTreeMap<Name, Attributes>,
+    /// The globals that hold still through each demonstration, such as a level's size.
+    pub scales: Vec<Name>,
+    /// The sets of entities worth counting or measuring from.
+    pub groups: Vec<Group>,
+}
+
+pub(super) type Attributes = BTreeMap<Name, Seen>;
+
+#[derive(Debug, Default)]
+pub(super) struct Kind {
+    pub attributes: Attributes,
+    pub moves: bool,
+}
+
+/// The values that one attribute was seen to take.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Seen {
+    pub truths: [bool; 2],
+    pub numbers: Option<[f64; 2]>,
+    /// One more than [`MOST_WORDS`] at most.
+    pub words: Vec<Name>,
+    pub refers: bool,
+    pub lists: bool,
+    pub null: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Group {
+    pub kind: Option<Name>,
+    pub filter: Option<Expr>,
+    pub cost: f64,
+}
+
+impl Seen {
+    pub fn note(&mut self, value: &Value, state: &State) {
+        match value {
+            Value::Null => self.null = true,
+            Value::Bool(truth) => self.truths[usize::from(*truth)] = true,
+            Value::Number(n) => {
+                self.numbers = Some(self.numbers.map_or([*n; 2], |[low, high]| [low.min(*n), high.max(*n)]))
+            }
+            Value::Text(id) if state.entity(id).is_some() => self.refers = true,
+            Value::Text(word) if self.words.len() <= MOST_WORDS && !self.words.contains(word) => {
+                self.words.push(word.clone())
+            }
+            Value::List(_) => self.lists = true,
+            Value::Text(_) => {}
+        }
+    }
+
+    /// It can be asked as a yes or no, and has been both.
+    pub fn is_flag(&self) -> bool {
+        let yes = self.truths[1] || self.refers || !self.words.is_empty();
+        yes && (self.truths[0] || self.null)
+    }
+
+    pub fn is_varying_number(&self) -> bool {
+        self.numbers.is_some_and(|[low, high]| low < high)
+    }
+
+    /// Its values, if it is a choice among a few.
+    pub fn choices(&self) -> &[Name] {
+        if (2..=MOST_WORDS).contains(&self.words.len()) { &self.words } else { &[] }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.truths = [self.truths[0] || other.truths[0], self.truths[1] || other.truths[1]];
+        let range = |[a, b]: [f64; 2], [c, d]: [f64; 2]| [a.min(c), b.max(d)];
+        self.numbers = self.numbers.into_iter().chain(other.numbers).reduce(range);
+        let new: Vec<Name> = other.words.iter().filter(|word| !self.words.contains(word)).cloned().collect();
+        self.words.extend(new);
+        (self.refers, self.lists, self.null) =
+            (self.refers || other.refers, self.lists || other.lists, self.null || other.null);
+    }
+}
+
+fn note(attributes: &mut Attributes, record: &Record, state: &State) {
+    let first = attributes.is_empty();
+    for (name, value) in record.iter() {
+        attributes.entry(name.clone()).or_insert_with(|| Seen { null: !first, ..Seen::default() }).note(value, state);
+    }
+    if attributes.len() > record.values().len() {
+        attributes.iter_mut().filter(|(name, _)| record.value(name).is_none()).for_each(|(_, seen)| seen.null = true);
+    }
+}
+
+impl Vocabulary {
+    pub fn of(game: &Game, demos: &[Demo<'_>]) -> Self {
+        let mut vocabulary = Self::default();
+        let mut restless = Vec::new();
+        for demo in demos {
+            let (mut before, first) = (State::default(), demo.state(0).globals());
+            for tick in demo.trace.entries.iter().map(|entry| &entry.tick) {
+                vocabulary.note_entities(&before, &tick.state);
+                note(&mut vocabulary.globals, tick.state.globals(), &tick.state);
+                for (name, value) in tick.state.globals().iter() {
+                    if first.value(name) != Some(value) && !restless.contains(name) {
+                        restless.push(name.clone());
+                    }
+                }
+                for event in &tick.events {
+                    let name = event.get("name").and_then(Value::as_text).cloned().unwrap_or_default();
+                    note(vocabulary.events.entry(name).or_default(), event, &tick.state);
+                }
+                before = tick.state.clone();
+            }
+        }
+        vocabulary.note_derived(game, demos);
+        let numbers = vocabulary.globals.iter().filter(|(_, seen)| seen.is_varying_number());
+        vocabulary.scales = numbers.map(|(name, _)| name.clone()).filter(|name| !restless.contains(name)).collect();
+        vocabulary.groups = vocabulary.groups();
+        vocabulary
+    }
+
+    fn note_entities(&mut self, before: &State, state: &State) {
+        for (place, entity) in state.entities().iter().enumerate() {
+            if !before.entities().get(place).is_some_and(|old| Arc::ptr_eq(old, entity)) {
+                let kind = self.kinds.entry(entity.kind.clone()).or_default();
+                kind.moves |= before.entity(&entity.id).is_some_and(|old| old.position != entity.position);
+                note(&mut kind.attributes, &entity.attributes, state);
+            }
+        }
+    }
+
+    fn note_derived(&mut self, game: &Game, demos: &[Demo<'_>]) {
+        for (demo, derived) in demos.iter().flat_map(|demo| game.derived.iter().map(move |derived| (demo, derived))) {
+            for entry in spread(&(0..demo.len()).collect::<Vec<_>>(), 100) {
+                let context = demo.context(*entry, None);
+                for entity in context.state.of_kind(derived.kind.as_ref()) {
+                    let seen =
+                        self.kinds.entry(entity.kind.clone()).or_default().attributes.entry(derived.name.clone());
+                    seen.or_default().note(&context.attribute(entity, &derived.name).to_value(), context.state);
+                }
+            }
+        }
+    }
+
+    /// The attributes of all these kinds together. One that some of them lack is also null.
+    pub fn attributes<'a>(&self, kinds: impl IntoIterator<Item = &'a Name>) -> Attributes {
+        let kinds: Vec<&Kind> = kinds.into_iter().filter_map(|kind| self.kinds.get(kind)).collect();
+        let mut merged = Attributes::new();
+        for (name, seen) in kinds.iter().flat_map(|kind| &kind.attributes) {
+            let all = merged.entry(name.clone()).or_default();
+            all.merge(seen);
+            all.null |= kinds.iter().any(|kind| !kind.attributes.contains_key(name));
+        }
+        merged
+    }
+
+    fn groups(&self) -> Vec<Group> {
+        let mut groups = Vec::new();
+        let both_ways = |name: &Name| [Expr::It.dot(name), Expr::It.dot(name).negated()];
+        for (name, kind) in &self.kinds {
+            let group = |filter, cost| Group { kind: Some(name.clone()), filter, cost };
+            groups.push(group(None, 0.0));
+            let flags: Vec<&Name> =
+                kind.attributes.iter().filter(|(_, seen)| seen.is_flag()).map(|(name, _)| name).collect();
+            for flag in &flags {
+                groups.extend(both_ways(flag).into_iter().zip([0.5, 0.8]).map(|(test, cost)| group(Some(test), cost)));
+            }
+            for (attribute, seen) in kind.attributes.iter().filter(|(_, seen)| seen.choices().len() <= 4) {
+                let is = |word: &Name| {
+                    Expr::It.dot(attribute).binary(crate::game::expr::Operator::Equal, Expr::constant(word.clone()))
+                };
+                groups.extend(seen.choices().iter().map(|word| group(Some(is(word)), 1.5)));
+            }
+            for (place, first) in flags.iter().enumerate().filter(|_| flags.len() <= 4) {
+                for second in flags[place + 1..].iter().flat_map(|flag| both_ways(flag)) {
+                    groups.extend(both_ways(first).map(|test| group(Expr::all([test, second.clone()]), 3.0)));
+                }
+            }
+        }
+        // A flag that several kinds have, such as a side, makes a group across them.
+        let everything = self.attributes(self.kinds.keys());
+        let is_shared = |name: &Name| self.kinds.values().filter(|kind| kind.attributes.contains_key(name)).count() > 1;
+        let shared: Vec<&Name> = everything
+            .iter()
+            .filter(|(name, seen)| seen.truths[1] && seen.is_flag() && is_shared(name))
+            .map(|(name, _)| name)
+            .collect();
+        for first in shared.iter().take(6) {
+            groups.push(Group { kind: None, filter: Some(Expr::It.dot(*first)), cost: 0.5 });
+            let others = shared.iter().take(6).filter(|second| *second != first);
+            let pairs = others.map(|second| Expr::all([Expr::It.dot(*first), Expr::It.dot(*second).negated()]));
+            groups.extend(pairs.map(|filter| Group { kind: None, filter, cost: 2.0 }));
+        }
+        groups
+    }
+}
