@@ -73,14 +73,14 @@ impl Busy {
     /// Takes in a tick's decision, and adds to it the actions that the planner forgot.
     pub fn follow(&mut self, state: &State, ended: &[Ended], decision: &mut Decision) {
         let replaced = decision.actions.iter().map(|action| &action.actor);
-        for actor in ended.iter().map(|ended| &ended.actor).chain(&decision.cancel).chain(replaced.clone()) {
+        for actor in ended.iter().map(|ended| &ended.actor).chain(&decision.cancel).chain(replaced) {
             self.actors.remove(actor);
         }
         self.actors.retain(|actor| state.entity(actor).is_some());
         if std::mem::take(&mut self.forgotten) {
             decision.cancel.extend(std::mem::take(&mut self.actors));
         }
-        self.actors.extend(replaced.cloned());
+        self.actors.extend(decision.actions.iter().map(|action| action.actor.clone()));
     }
 }
 
