@@ -1,3 +1,194 @@
-//! The project folder on disk.
+//! The project folder on disk: its game, traces, libraries and maps, edits to them with undo, and background jobs.
 
+pub mod annotate;
+mod edit;
 pub mod files;
+pub mod folder;
+mod goals;
+mod jobs;
+mod open;
+mod recording;
+pub mod sample;
+mod saver;
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+pub use edit::Edit;
+pub use jobs::{Job, Jobs, Waker};
+pub use recording::Recording;
+
+use self::{edit::History, saver::Saver};
+use crate::{
+    game::{Error, Game, Name},
+    library::Library,
+    sandbox::rts,
+    trace::Trace,
+};
+
+/// An open project. Every change goes through [`Project::edit`], which saves it.
+pub struct Project {
+    folder: PathBuf,
+    /// Never empty. A built-in game has the path at which it is saved once it has goals of the author's.
+    games: Vec<Document<Game>>,
+    chosen_game: usize,
+    traces: Vec<Document<Trace>>,
+    libraries: Vec<Document<Library>>,
+    maps: Vec<PathBuf>,
+    damaged: Vec<Damaged>,
+    /// Files that hold more than was read from them, and so are backed up before they are first replaced.
+    partly_read: BTreeSet<PathBuf>,
+    history: History,
+    saver: Saver,
+    revision: u64,
+}
+
+/// A file and what it holds.
+#[derive(Debug)]
+pub struct Document<T> {
+    pub path: PathBuf,
+    pub content: Arc<T>,
+    /// What is wrong with the parts that could not be read.
+    pub unread: Vec<Error>,
+}
+
+/// A file of which nothing can be used.
+#[derive(Clone, Debug)]
+pub struct Damaged {
+    pub path: PathBuf,
+    pub error: Error,
+}
+
+impl<T> Document<T> {
+    fn new(path: PathBuf, content: impl Into<Arc<T>>) -> Self {
+        Self { path, content: content.into(), unread: Vec::new() }
+    }
+
+    pub fn name(&self) -> String {
+        files::stem(&self.path)
+    }
+}
+
+impl Project {
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn name(&self) -> String {
+        self.folder.file_name().unwrap_or(self.folder.as_os_str()).to_string_lossy().into()
+    }
+
+    /// Rises with every change, so that whatever is worked out from the project can be kept until it does.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn game(&self) -> &Arc<Game> {
+        &self.games[self.chosen_game].content
+    }
+
+    /// Whether the game is one that Playact can play by itself.
+    pub fn is_playable(&self) -> bool {
+        self.game().name == rts::NAME
+    }
+
+    pub fn game_names(&self) -> impl Iterator<Item = &Name> {
+        self.games.iter().map(|game| &game.content.name)
+    }
+
+    /// Turns to another of the folder's games, with its traces and libraries.
+    pub fn choose_game(&mut self, name: &Name) {
+        let place = self.game_names().position(|other| other == name);
+        self.chosen_game = place.unwrap_or(self.chosen_game);
+        self.revision += 1;
+    }
+
+    /// The chosen game's traces, by name.
+    pub fn traces(&self) -> impl Iterator<Item = &Document<Trace>> {
+        self.traces.iter().filter(|trace| trace.content.header.game == self.game().name)
+    }
+
+    pub fn trace(&self, path: &Path) -> Option<&Document<Trace>> {
+        self.traces().find(|trace| trace.path == path)
+    }
+
+    /// The chosen game's libraries, by name.
+    pub fn libraries(&self) -> impl Iterator<Item = &Document<Library>> {
+        self.libraries.iter().filter(|library| library.content.game.name == self.game().name)
+    }
+
+    pub fn library(&self, path: &Path) -> Option<&Document<Library>> {
+        self.libraries().find(|library| library.path == path)
+    }
+
+    pub fn maps(&self) -> &[PathBuf] {
+        &self.maps
+    }
+
+    /// Copies a map file into the project, unless it is there already, and says where it is.
+    pub fn add_map(&mut self, source: &Path) -> Result<PathBuf, Error> {
+        let bytes = files::read_bytes(source)?;
+        if let Some(same) = self.maps.iter().find(|map| files::read_bytes(map).is_ok_and(|other| other == bytes)) {
+            return Ok(same.clone());
+        }
+        let path = self.free_path(folder::MAPS, &files::stem(source), folder::MAP_ENDING);
+        files::write_atomically(&path, bytes)?;
+        self.maps.push(path.clone());
+        Ok(path)
+    }
+
+    pub fn damaged(&self) -> &[Damaged] {
+        &self.damaged
+    }
+
+    /// Where a new trace of about this name can go.
+    pub fn new_trace_path(&self, name: &str) -> PathBuf {
+        self.free_path(folder::TRACES, name, files::TRACE_ENDING)
+    }
+
+    /// Where a new library of about this name can go.
+    pub fn new_library_path(&self, name: &str) -> PathBuf {
+        self.free_path(folder::BEHAVIORS, name, files::LIBRARY_ENDING)
+    }
+
+    /// A name is taken by a file of that name in any of the folders, since cases know their trace by name alone.
+    fn free_path(&self, subfolder: &str, name: &str, ending: &str) -> PathBuf {
+        let held = self.traces.iter().map(|trace| &trace.path).chain(self.libraries.iter().map(|it| &it.path));
+        let taken: Vec<_> = held.filter_map(|path| path.file_name()).collect();
+        folder::free_path(&self.folder.join(subfolder), name, ending, |path| {
+            path.file_name().is_some_and(|name| taken.contains(&name))
+        })
+    }
+
+    /// A path as it is shown: from the project folder, if it is inside.
+    pub fn shorten(&self, path: &Path) -> String {
+        path.strip_prefix(&self.folder).unwrap_or(path).display().to_string()
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.saver.is_busy()
+    }
+
+    /// A function that returns once the changes made so far are on disk, or have failed to get there.
+    pub fn pending_saves(&self) -> impl FnOnce() + Send + use<> {
+        self.saver.pending()
+    }
+
+    /// Whether a save has failed, so that some work is only in memory.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.saver.has_failed()
+    }
+
+    /// Tries the failed saves again.
+    pub fn save_again(&mut self) {
+        self.saver.retry();
+    }
+
+    /// The saves that failed since the last call.
+    pub fn save_errors(&mut self) -> Vec<Error> {
+        self.saver.poll()
+    }
+}

@@ -1,0 +1,147 @@
+//! Changes to a project, as values. Applying one gives the edit that takes it back, so undo is never written by hand.
+
+use std::{
+    collections::BTreeMap,
+    mem,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Document, Project, files, goals};
+use crate::{
+    game::{GoalType, Name},
+    library::Library,
+    trace::{ActionId, Annotation, Override, Trace},
+};
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// Gives some actions of a trace these annotations, in place of those that they have.
+    Annotations {
+        trace: PathBuf,
+        actions: BTreeMap<ActionId, Vec<Annotation>>,
+    },
+    Overrides {
+        trace: PathBuf,
+        overrides: Vec<Override>,
+    },
+    Goals {
+        game: Name,
+        goals: Vec<GoalType>,
+    },
+    /// Adds or replaces a trace, or with `None` removes it.
+    Trace {
+        path: PathBuf,
+        trace: Option<Arc<Trace>>,
+    },
+    Library {
+        path: PathBuf,
+        library: Option<Arc<Library>>,
+    },
+}
+
+/// The edits that undo and redo would apply, each with the label of the author's gesture.
+#[derive(Default)]
+pub(super) struct History {
+    undo: Vec<(String, Edit)>,
+    redo: Vec<(String, Edit)>,
+}
+
+impl Project {
+    /// Makes a change and saves it. `label` completes "Undo ...".
+    pub fn edit(&mut self, label: impl Into<String>, edit: Edit) {
+        if let Some(inverse) = self.apply(edit) {
+            self.history.undo.push((label.into(), inverse));
+            self.history.redo.clear();
+        }
+    }
+
+    /// Takes in a trace that was recorded straight to its file. Undo leaves it alone.
+    pub fn add_recorded(&mut self, path: PathBuf, trace: Trace) {
+        self.apply(Edit::Trace { path, trace: Some(Arc::new(trace)) });
+    }
+
+    pub fn undo_label(&self) -> Option<&str> {
+        self.history.undo.last().map(|(label, _)| label.as_str())
+    }
+
+    pub fn redo_label(&self) -> Option<&str> {
+        self.history.redo.last().map(|(label, _)| label.as_str())
+    }
+
+    /// Takes back the last edit, and gives its label.
+    pub fn undo(&mut self) -> Option<String> {
+        self.travel(|history| (&mut history.undo, &mut history.redo))
+    }
+
+    pub fn redo(&mut self) -> Option<String> {
+        self.travel(|history| (&mut history.redo, &mut history.undo))
+    }
+
+    fn travel(&mut self, from_and_to: fn(&mut History) -> (&mut Stack, &mut Stack)) -> Option<String> {
+        let (label, edit) = from_and_to(&mut self.history).0.pop()?;
+        let inverse = self.apply(edit)?;
+        from_and_to(&mut self.history).1.push((label.clone(), inverse));
+        Some(label)
+    }
+
+    /// `None` if there is nothing to change.
+    fn apply(&mut self, mut edit: Edit) -> Option<Edit> {
+        match &mut edit {
+            Edit::Annotations { actions, .. } if actions.is_empty() => return None,
+            Edit::Annotations { trace, actions } => {
+                for shown in self.trace_mut(trace)?.actions_mut() {
+                    if let Some(annotations) = actions.get_mut(&shown.id) {
+                        mem::swap(&mut shown.annotations, annotations);
+                    }
+                }
+                self.save_trace(trace);
+            }
+            Edit::Overrides { trace, overrides } => {
+                mem::swap(&mut self.trace_mut(trace)?.header.overrides, overrides);
+                self.save_trace(trace);
+            }
+            Edit::Goals { game, goals } => {
+                let document = self.games.iter_mut().find(|other| other.content.name == *game)?;
+                mem::swap(&mut Arc::make_mut(&mut document.content).goals, goals);
+                let (path, game) = (document.path.clone(), document.content.clone());
+                self.save(&path.clone(), Some(move || goals::game_file(&path, &game)));
+            }
+            Edit::Trace { path, trace } => {
+                swap_document(&mut self.traces, path, trace);
+                self.save_trace(path);
+            }
+            Edit::Library { path, library } => {
+                let text = library.clone().map(|library| move || library.to_json());
+                swap_document(&mut self.libraries, path, library);
+                self.save(path, text);
+            }
+        }
+        self.revision += 1;
+        Some(edit)
+    }
+
+    fn trace_mut(&mut self, path: &Path) -> Option<&mut Trace> {
+        self.traces.iter_mut().find(|trace| trace.path == path).map(|trace| Arc::make_mut(&mut trace.content))
+    }
+
+    fn save_trace(&mut self, path: &Path) {
+        let trace = self.traces.iter().find(|trace| trace.path == path).map(|trace| trace.content.clone());
+        self.save(path, trace.map(|trace| move || trace.to_jsonl()));
+    }
+
+    /// Without a text, the file is removed, and kept as a backup.
+    fn save(&mut self, path: &Path, text: Option<impl Fn() -> String + Send + 'static>) {
+        self.damaged.retain(|file| file.path != path);
+        let backup = self.partly_read.remove(path) || text.is_none();
+        self.saver.save(path.into(), text.map(|text| Box::new(text) as _), backup);
+    }
+}
+
+type Stack = Vec<(String, Edit)>;
+
+fn swap_document<T>(documents: &mut Vec<Document<T>>, path: &Path, content: &mut Option<Arc<T>>) {
+    let old = documents.iter().position(|document| document.path == path).map(|place| documents.remove(place).content);
+    documents.extend(mem::replace(content, old).map(|content| Document::new(path.into(), content)));
+    documents.sort_by_key(|document| files::stem(&document.path));
+}

@@ -1,0 +1,85 @@
+//! Where things are in a project folder.
+
+use std::{
+    fs,
+    path::{Component, Path, PathBuf},
+};
+
+use super::files::{self, GAME_ENDING, io_error};
+use crate::game::Error;
+
+pub const TRACES: &str = "traces";
+pub const BEHAVIORS: &str = "behaviors";
+pub const MAPS: &str = "maps";
+pub const MAP_ENDING: &str = ".xml";
+
+/// Refuses a path that is not a folder that can be read.
+pub fn check(folder: &Path) -> Result<(), Error> {
+    if folder.is_file() {
+        return Err(Error::new("this is a file, where a project folder was expected").in_file(folder.display()));
+    }
+    fs::read_dir(folder).map(drop).map_err(|error| io_error(folder, "open", &error))
+}
+
+/// Makes a project for the game of a game file, or else for the built-in RTS.
+pub fn create(folder: &Path, game_file: Option<&Path>) -> Result<(), Error> {
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::new("this folder is not empty; open it, or choose another").in_file(folder.display()));
+    }
+    let game = game_file.map(|path| Ok::<_, Error>((files::load_game(path)?, files::read_text(path)?))).transpose()?;
+    for subfolder in [TRACES, BEHAVIORS] {
+        fs::create_dir_all(folder.join(subfolder)).map_err(|error| io_error(folder, "make", &error))?;
+    }
+    game.map_or(Ok(()), |(game, text)| files::write_atomically(&folder.join(file_name(&game.name) + GAME_ENDING), text))
+}
+
+pub fn has_ending(path: &Path, ending: &str) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().ends_with(ending))
+}
+
+/// The files with this ending that lie directly in any of the folders, by name.
+pub(super) fn list(folders: &[&Path], ending: &str) -> Vec<PathBuf> {
+    let entries = folders.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|path| has_ending(path, ending)).collect();
+    paths.sort_by_key(|path| files::stem(path));
+    paths
+}
+
+/// The author's words as a file name that every system accepts, and that names no other folder.
+pub fn file_name(words: &str) -> String {
+    let parts = words.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|part| !part.is_empty());
+    let name: String = parts.collect::<Vec<_>>().join("-").chars().take(60).collect();
+    if name.is_empty() { "untitled".into() } else { name }
+}
+
+/// The first of `name`, `name-2`, `name-3`... that is neither on disk nor `taken`.
+pub fn free_path(folder: &Path, name: &str, ending: &str, taken: impl Fn(&Path) -> bool) -> PathBuf {
+    let name = file_name(name);
+    let (mut path, mut number) = (folder.join(format!("{name}{ending}")), 1);
+    while path.exists() || taken(&path) {
+        number += 1;
+        path = folder.join(format!("{name}-{number}{ending}"));
+    }
+    path
+}
+
+/// A path without the quotes that file managers copy with it, and with `~` as the home folder.
+pub fn typed_path(typed: &str) -> PathBuf {
+    let typed = typed.trim().trim_matches('"');
+    match (typed.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => typed.into(),
+    }
+}
+
+/// The file of a screenshot that a trace names. A trace may come from anyone, so it may not reach outside the project,
+/// by `..` or through a link.
+pub fn image_path(project: &Path, trace: &Path, image: &str) -> Result<PathBuf, Error> {
+    let outside = || Error::new(format!("the image \"{image}\" is outside the project")).in_file(trace.display());
+    if Path::new(image).components().any(|part| matches!(part, Component::RootDir | Component::Prefix(_))) {
+        return Err(outside());
+    }
+    let real = |path: &Path| fs::canonicalize(path).map_err(|error| io_error(path, "read", &error));
+    let path = real(&trace.with_file_name(image))?;
+    if path.starts_with(real(project)?) { Ok(path) } else { Err(outside()) }
+}

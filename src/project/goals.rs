@@ -1,0 +1,46 @@
+//! The author's own goals, which live in the project's game file.
+
+use std::path::Path;
+
+use super::{Edit, Project, files};
+use crate::{
+    game::{Error, Game, GoalType, Name},
+    sandbox::built_in_game,
+};
+
+impl Project {
+    /// Whether the author may change this goal: any but those that come with a built-in game.
+    pub fn owns_goal(&self, name: &Name) -> bool {
+        built_in_game(&self.game().name).is_none_or(|game| game.goal(name).is_none())
+    }
+
+    /// The edit that takes the goal `old` away and puts `new` in its place; either may be missing. It is refused if it
+    /// would spoil the game or leave an annotation without its goal.
+    pub fn goal_edit(&self, old: Option<&Name>, new: Option<GoalType>) -> Result<Edit, Error> {
+        let mut game = Game::clone(self.game());
+        let place = game.goals.iter().position(|goal| Some(&goal.name) == old);
+        game.goals.splice(place.map_or(game.goals.len()..game.goals.len(), |place| place..place + 1), new);
+        if let Some(problem) = game.problems().into_iter().next() {
+            return Err(problem);
+        }
+        for trace in self.traces() {
+            let mut used = trace.content.actions().flat_map(|(_, shown)| shown.goals());
+            let spoiled = used.find(|goal| self.game().conform_goal(goal).is_ok() && game.conform_goal(goal).is_err());
+            if let Some(goal) = spoiled {
+                let cause = format!("actions here serve {goal}, which would no longer fit; take it off them first");
+                return Err(Error::new(cause).in_file(self.shorten(&trace.path)));
+            }
+        }
+        Ok(Edit::Goals { game: game.name, goals: game.goals })
+    }
+}
+
+/// The text of a game file with the game's goals. Whatever else an outside game wrote in it stays as it is.
+pub(super) fn game_file(path: &Path, game: &Game) -> String {
+    let patched = || {
+        let mut file: serde_json::Map<_, _> = serde_json::from_str(&files::read_text(path).ok()?).ok()?;
+        file.insert("goals".into(), serde_json::to_value(&game.goals).ok()?);
+        Some(serde_json::to_string_pretty(&file).ok()? + "\n")
+    };
+    patched().unwrap_or_else(|| game.to_json())
+}

@@ -1,0 +1,79 @@
+//! Slow work, on threads of its own. The frame polls for what has finished, and never waits.
+
+use std::{
+    panic::{self, AssertUnwindSafe},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{Receiver, channel},
+    },
+    thread,
+};
+
+use crate::game::Error;
+
+/// Tells whoever polls that there is something to find.
+pub type Waker = Arc<dyn Fn() + Send + Sync>;
+
+/// The jobs under way. Each ends with a `T` or an error.
+pub struct Jobs<T> {
+    running: Vec<Job<T>>,
+    started: u64,
+    waker: Waker,
+}
+
+pub struct Job<T> {
+    pub id: u64,
+    /// What it does, as in "Learning light-rush".
+    pub name: String,
+    cancel: Arc<AtomicBool>,
+    result: Receiver<Result<T, Error>>,
+}
+
+impl<T: Send + 'static> Jobs<T> {
+    pub fn new(waker: Waker) -> Self {
+        Self { running: Vec::new(), started: 0, waker }
+    }
+
+    /// Starts a job and gives its id. `work` may watch the flag, which is raised when its result is no longer wanted.
+    pub fn start(&mut self, name: String, work: impl FnOnce(&AtomicBool) -> Result<T, Error> + Send + 'static) -> u64 {
+        let (cancel, (sender, result)) = (Arc::new(AtomicBool::new(false)), channel());
+        let (flag, waker, title) = (cancel.clone(), self.waker.clone(), name.clone());
+        thread::spawn(move || {
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&flag)));
+            let outcome = outcome.unwrap_or_else(|_| Err(Error::new(format!("{title} stopped on a fault in Playact"))));
+            if sender.send(outcome).is_ok() {
+                waker();
+            }
+        });
+        self.started += 1;
+        self.running.push(Job { id: self.started, name, cancel, result });
+        self.started
+    }
+
+    pub fn running(&self) -> &[Job<T>] {
+        &self.running
+    }
+
+    /// A cancelled job gives no result.
+    pub fn cancel(&mut self, id: u64) {
+        self.running.retain(|job| job.id != id);
+    }
+
+    pub fn cancel_all(&mut self) {
+        self.running.clear();
+    }
+
+    /// The id and the result of a job that has ended, if any has.
+    pub fn poll(&mut self) -> Option<(u64, Result<T, Error>)> {
+        let (id, result) = self.running.iter().find_map(|job| Some((job.id, job.result.try_recv().ok()?)))?;
+        self.cancel(id);
+        Some((id, result))
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.cancel.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,40 @@
+//! The sample project, which the binary carries.
+
+use std::path::{Path, PathBuf};
+
+use directories::ProjectDirs;
+
+use super::files;
+use crate::game::Error;
+
+macro_rules! embed {
+    ($($path:literal),*) => {
+        [$(($path, include_str!(concat!("../../", $path)))),*]
+    };
+}
+
+const FILES: [(&str, &str); 4] = embed![
+    "behaviors/light-rush.library.json",
+    "traces/light-rush-canyon.trace.jsonl",
+    "traces/light-rush-crossing.trace.jsonl",
+    "traces/light-rush-meadow.trace.jsonl"
+];
+
+/// The sample project in the user's data folder, which the first run puts there.
+pub fn in_data_folder() -> Result<PathBuf, Error> {
+    let homeless =
+        || Error::new("there is no home folder to keep the sample project in; name a project folder to open");
+    let folder = ProjectDirs::from("", "", "Playact").ok_or_else(homeless)?.data_dir().join("sample");
+    unpack(&folder).map(|()| folder)
+}
+
+/// Writes the sample project to a folder that does not exist yet. One that does is the author's, and is left alone.
+pub fn unpack(folder: &Path) -> Result<(), Error> {
+    if folder.exists() {
+        return Ok(());
+    }
+    // Beside it first, so that a run that is cut short leaves no half of a project.
+    let unfinished = folder.with_added_extension("unfinished");
+    FILES.iter().try_for_each(|(path, text)| files::write_atomically(&unfinished.join(path), text))?;
+    std::fs::rename(&unfinished, folder).map_err(|error| files::io_error(folder, "make", &error))
+}
