@@ -1,10 +1,51 @@
 //! The window.
+//!
+//! Views read the [`model`] and send [`command`]s, which `dispatch` carries out once the frame is laid out. A view keeps
+//! only what is nobody else's business: a camera, a tab, a form that is being filled in.
+
+mod annotate;
+mod app;
+mod arena;
+mod behaviors;
+mod command;
+mod demonstrate;
+mod dialogs;
+mod dispatch;
+mod model;
+mod picture;
+mod rehearse;
+mod roster;
+mod shell;
+mod theme;
+mod timeline;
+mod widgets;
 
 use std::path::PathBuf;
 
-use crate::game::Error;
+pub use app::App;
+
+use crate::{
+    game::Error,
+    project::{folder, sample},
+};
 
 /// Opens the IDE on a project folder, or on the sample project.
-pub fn run(_folder: Option<PathBuf>) -> Result<(), Error> {
-    Err(Error::new("the window is not built yet"))
+pub fn run(project: Option<PathBuf>) -> Result<(), Error> {
+    let no_window = |cause: &dyn std::fmt::Display| {
+        Error::new(format!("cannot open a window: {cause}; playact --help lists the commands that need none"))
+    };
+    project.as_deref().map_or(Ok(()), folder::check)?;
+    let unset = |name: &&str| std::env::var_os(name).is_none_or(|value| value.is_empty());
+    if cfg!(all(unix, not(target_os = "macos"))) && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().all(unset) {
+        return Err(no_window(&"there is no display"));
+    }
+    let project = project.map_or_else(sample::in_data_folder, Ok)?;
+    let viewport = egui::ViewportBuilder::default()
+        .with_inner_size([1440.0, 860.0])
+        .with_min_inner_size([1120.0, 620.0])
+        .with_app_id("playact")
+        .with_icon(shell::window_icon());
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    eframe::run_native("Playact", options, Box::new(|creation| Ok(Box::new(App::new(&creation.egui_ctx, project)))))
+        .map_err(|error| no_window(&error))
 }

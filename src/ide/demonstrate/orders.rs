@@ -1,0 +1,168 @@
+//! The selected units, and a button with a key for each order that they can take.
+
+use egui::{Key, Modifiers, Ui};
+use lucide_icons::Icon;
+
+use super::DemonstrateView;
+use crate::{
+    ide::{
+        arena,
+        command::{Desk, Play},
+        model::Demonstration,
+        theme::Tokens,
+        widgets,
+    },
+    sandbox::rts::{Kind, Order, Unit, World},
+};
+
+/// An order that still needs a click on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    Move,
+    Harvest,
+    Attack,
+    Build(Kind),
+}
+
+impl Aim {
+    pub fn prompt(self) -> &'static str {
+        match self {
+            Self::Move => "Click where to go. Escape cancels.",
+            Self::Harvest => "Click the crystals to harvest. Escape cancels.",
+            Self::Attack => "Click the enemy to attack. Escape cancels.",
+            Self::Build(_) => "Click where to build. Escape cancels.",
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ability {
+    Aimed(Aim),
+    Train(Kind),
+    Stop,
+}
+
+impl Ability {
+    fn of(world: &World, unit: &Unit) -> Vec<Self> {
+        let own = world.type_of(unit);
+        let aimed = [(own.moves, Aim::Move), (own.harvests, Aim::Harvest), (own.attacks, Aim::Attack)];
+        let aimed = aimed.into_iter().filter(|(able, _)| *able).map(|(_, aim)| Self::Aimed(aim));
+        let made =
+            own.makes.iter().map(|kind| if own.moves { Self::Aimed(Aim::Build(*kind)) } else { Self::Train(*kind) });
+        aimed.chain(made).chain([Self::Stop]).collect()
+    }
+
+    fn product(self) -> Option<Kind> {
+        if let Self::Train(kind) | Self::Aimed(Aim::Build(kind)) = self { Some(kind) } else { None }
+    }
+
+    fn label(self, world: &World) -> (String, Option<Key>, Icon) {
+        let making = |verb: &str, kind: Kind| {
+            let name = &world.table()[kind].name;
+            // Barracks has the B.
+            (
+                format!("{verb} {name}"),
+                if *name == "Base" { Some(Key::N) } else { name.get(..1).and_then(Key::from_name) },
+                Icon::Hammer,
+            )
+        };
+        match self {
+            Self::Aimed(Aim::Move) => ("Move".into(), Some(Key::M), Icon::Footprints),
+            Self::Aimed(Aim::Harvest) => ("Harvest".into(), Some(Key::G), Icon::Pickaxe),
+            Self::Aimed(Aim::Attack) => ("Attack".into(), Some(Key::A), Icon::Swords),
+            Self::Aimed(Aim::Build(kind)) => making("Build", kind),
+            Self::Train(kind) => making("Train", kind),
+            Self::Stop => ("Stop".into(), Some(Key::S), Icon::Hand),
+        }
+    }
+}
+
+impl DemonstrateView {
+    pub(super) fn orders(&mut self, ui: &mut Ui, desk: Desk<'_>, game: &Demonstration) {
+        let (units, world) = (self.units(game), game.live.game.world());
+        let mine: Vec<&Unit> = units.iter().copied().filter(|unit| unit.owner == Some(game.live.side)).collect();
+        let mut abilities = Vec::new();
+        for ability in mine.iter().flat_map(|unit| Ability::of(world, unit)) {
+            if !abilities.contains(&ability) {
+                abilities.push(ability);
+            }
+        }
+        abilities.sort_by_key(|ability| *ability == Ability::Stop);
+        self.aim = self.aim.filter(|aim| abilities.contains(&Ability::Aimed(*aim)));
+        widgets::section(ui, "Selection", |ui| selection(ui, game, &units));
+        if !abilities.is_empty() {
+            widgets::section(ui, "Orders", |ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                for ability in abilities {
+                    if self.button(ui, desk, game, ability) {
+                        let able = mine.iter().filter(|unit| Ability::of(world, unit).contains(&ability));
+                        self.exercise(desk, ability, able.copied());
+                        ui.ctx().request_repaint();
+                    }
+                }
+            });
+        }
+    }
+
+    /// Says whether it was clicked, or its key pressed.
+    fn button(&self, ui: &mut Ui, desk: Desk<'_>, game: &Demonstration, ability: Ability) -> bool {
+        let (tokens, world) = (Tokens::of(ui), game.live.game.world());
+        let (label, key, icon) = ability.label(world);
+        let product = ability.product().map(|kind| &world.table()[kind]);
+        let leading = |ui: &mut Ui| {
+            match product {
+                Some(product) => arena::portrait(ui, &product.name, true, 26.0),
+                None => {
+                    ui.add_sized([26.0, 26.0], egui::Label::new(widgets::glyph(icon).color(tokens.weak)));
+                }
+            }
+            ui.label(&label);
+        };
+        let trailing = |ui: &mut Ui| {
+            key.inspect(|key| widgets::keycap(ui, key.name()));
+            if let Some(product) = product {
+                let colour =
+                    if product.cost <= game.live.game.stock(game.live.side) { tokens.good } else { tokens.bad };
+                ui.colored_label(colour, product.cost.to_string());
+                ui.add_space(-5.0);
+                widgets::icon(ui, Icon::Gem, colour).on_hover_text("Its cost. If the stock is short, the order waits.");
+            }
+        };
+        let armed = self.aim.map(Ability::Aimed) == Some(ability);
+        let clicked = widgets::row(ui, &label, armed, 32.0, |ui| widgets::ends(ui, leading, trailing)).clicked();
+        clicked || key.is_some_and(|key| desk.has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)))
+    }
+
+    fn exercise<'a>(&mut self, desk: Desk<'_>, ability: Ability, units: impl Iterator<Item = &'a Unit>) {
+        let order = match ability {
+            Ability::Aimed(aim) => return self.aim = Some(aim),
+            Ability::Train(kind) => Order::Train(kind),
+            Ability::Stop => Order::Stop,
+        };
+        self.aim = None;
+        units.for_each(|unit| desk.out.send(Play::Order(unit.id, order)));
+    }
+}
+
+fn selection(ui: &mut Ui, game: &Demonstration, units: &[&Unit]) {
+    let world = game.live.game.world();
+    let portraits = |ui: &mut Ui, kinds: Vec<Kind>| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        kinds.into_iter().for_each(|kind| arena::portrait(ui, &world.table()[kind].name, true, 28.0));
+    };
+    match units {
+        [] => {
+            widgets::note(ui, "Select a worker to harvest or build, or a building to train units.");
+        }
+        [unit] => {
+            arena::unit_card(ui, &game.live, unit);
+            if let Some(queue) = game.queues.get(&unit.id).filter(|queue| !queue.is_empty()) {
+                widgets::field(ui, "Next", |ui, _| portraits(ui, queue.iter().copied().collect()));
+            }
+        }
+        _ => {
+            widgets::aside(ui, widgets::count(units.len(), "unit"));
+            ui.horizontal_wrapped(|ui| portraits(ui, units.iter().take(24).map(|unit| unit.kind).collect()));
+        }
+    }
+}

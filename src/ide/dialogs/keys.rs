@@ -1,0 +1,36 @@
+use egui::Ui;
+
+use super::{Buttons, Form};
+use crate::ide::{command::bindings, model::Workspace, widgets};
+
+/// The list of keys, made from the bindings themselves.
+pub struct Keys;
+
+impl Form for Keys {
+    fn title(&self) -> String {
+        "Keys".into()
+    }
+
+    fn width(&self) -> f32 {
+        560.0
+    }
+
+    fn fields(&mut self, ui: &mut Ui) -> Buttons {
+        let group = |ui: &mut Ui, heading: &str, first: Option<&Workspace>| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.horizontal(|ui| widgets::title(ui, heading));
+            for binding in bindings().iter().filter(|binding| binding.workspaces.first() == first) {
+                let keys = binding.keys.format(&egui::ModifierNames::NAMES, ui.ctx().os().is_mac());
+                let keys = keys.replace(binding.keys.logical_key.name(), binding.keys.logical_key.symbol_or_name());
+                widgets::line(ui, |ui| ui.weak(binding.label), |ui| widgets::keycap(ui, &keys));
+            }
+        };
+        ui.spacing_mut().item_spacing.x = 32.0;
+        ui.columns_const(|[left, right]| {
+            group(left, "Everywhere", None);
+            group(right, "In a game", Some(&Workspace::Demonstrate));
+            group(right, "While annotating", Some(&Workspace::Annotate));
+        });
+        Buttons::default()
+    }
+}

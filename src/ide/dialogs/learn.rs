@@ -1,0 +1,106 @@
+//! Choosing what to learn from.
+
+use std::path::PathBuf;
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{Buttons, Form};
+use crate::{
+    game::Error,
+    ide::{command::Work, model::Model, widgets},
+    project::{
+        files::{self, LIBRARY_ENDING},
+        folder::{self, BEHAVIORS},
+    },
+};
+
+pub struct Learn {
+    traces: Vec<Candidate>,
+    suggest: bool,
+    name: String,
+    /// The project's libraries, one of which may be learned again.
+    libraries: Vec<PathBuf>,
+    folder: PathBuf,
+}
+
+struct Candidate {
+    path: PathBuf,
+    chosen: bool,
+    actions: usize,
+    annotated: usize,
+}
+
+impl Learn {
+    /// Offers to learn the selected library again if the selected trace is one of its teachers, and else a new one.
+    pub fn new(model: &Model) -> Result<Self, Error> {
+        let selected = model.trace().ok_or_else(|| Error::new("there is no trace to learn from yet"))?;
+        let again = model.reading.as_ref().filter(|reading| reading.library.states.contains_key(&selected.name()));
+        let traces = model.project.traces().map(|trace| Candidate {
+            path: trace.path.clone(),
+            chosen: trace.path == selected.path
+                || again.is_some_and(|it| it.library.states.contains_key(&trace.name())),
+            actions: trace.content.actions().count(),
+            annotated: trace.content.actions().filter(|(_, shown)| shown.goals().next().is_some()).count(),
+        });
+        let traces: Vec<_> = traces.collect();
+        Ok(Self {
+            suggest: traces.iter().any(|trace| trace.chosen && trace.annotated == 0),
+            traces,
+            name: again.map_or_else(|| selected.name(), |reading| reading.name.clone()),
+            libraries: model.project.libraries().map(|library| library.path.clone()).collect(),
+            folder: model.project.folder().join(BEHAVIORS),
+        })
+    }
+}
+
+impl Form for Learn {
+    fn title(&self) -> String {
+        "Learn behaviors".into()
+    }
+
+    fn fields(&mut self, ui: &mut Ui) -> Buttons {
+        widgets::note(
+            ui,
+            "From these traces. The more there are, the better it tells what matters from what was chance.",
+        );
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for Candidate { path, chosen, actions, annotated } in &mut self.traces {
+                let remark = format!("{annotated} of {} annotated", widgets::count(*actions, "action"));
+                widgets::line(ui, |ui| ui.checkbox(chosen, files::stem(path)), |ui| widgets::aside(ui, remark));
+            }
+        });
+        ui.separator();
+        ui.checkbox(&mut self.suggest, "Suggest goals for actions that have none");
+        let chosen: Vec<_> = self.traces.iter().filter(|trace| trace.chosen).collect();
+        let idle: usize = chosen.iter().map(|trace| trace.actions - trace.annotated).sum();
+        if idle > 0 && !self.suggest {
+            widgets::warning(ui, &format!("{} without a goal will teach nothing.", widgets::count(idle, "action")));
+        }
+        widgets::field(ui, "Library", |ui, width| widgets::text_field(ui, "Library name", &mut self.name, "", width));
+        let earlier = self
+            .libraries
+            .iter()
+            .find(|path| [self.name.trim(), &folder::file_name(&self.name)].contains(&&*files::stem(path)));
+        let library =
+            earlier.cloned().unwrap_or_else(|| folder::free_path(&self.folder, &self.name, LIBRARY_ENDING, |_| false));
+        let name = files::stem(&library);
+        widgets::note(
+            ui,
+            match earlier {
+                Some(_) => {
+                    format!("{name} is learned again, and keeps its record of outcomes. Undo brings the old one back.")
+                }
+                None => format!("This makes {BEHAVIORS}/{name}{LIBRARY_ENDING}"),
+            },
+        );
+        let traces: Vec<_> = chosen.iter().map(|trace| trace.path.clone()).collect();
+        let ready = !traces.is_empty() && !self.name.trim().is_empty();
+        Buttons::confirm(
+            Icon::GraduationCap,
+            "Learn",
+            ready.then_some(Work::Learn { traces, suggest: self.suggest, library }),
+        )
+    }
+}

@@ -1,0 +1,144 @@
+//! Forms that take the whole window's attention. Each ends in one command, and stays until that has worked.
+
+mod goal;
+mod keys;
+mod learn;
+mod path;
+mod paths;
+
+use std::path::PathBuf;
+
+use egui::{Context, Frame, Id, Key, Modal, ScrollArea, Ui};
+use lucide_icons::Icon;
+
+use super::{
+    command::{Command, Outbox, Topic},
+    model::Model,
+    shell,
+    theme::{GAP, Tokens},
+    widgets,
+};
+use crate::game::Error;
+
+trait Form {
+    fn title(&self) -> String;
+
+    fn width(&self) -> f32 {
+        480.0
+    }
+
+    /// Lays out the fields, and says what the buttons do as they now stand.
+    fn fields(&mut self, ui: &mut Ui) -> Buttons;
+
+    /// Takes a file that was dropped on the window.
+    fn take_dropped(&mut self, _: PathBuf) {}
+}
+
+#[derive(Default)]
+struct Buttons {
+    /// Its icon and label, and its command once the form is complete.
+    confirm: Option<(Icon, &'static str, Option<Command>)>,
+    delete: Option<Command>,
+}
+
+impl Buttons {
+    fn confirm(icon: Icon, label: &'static str, command: Option<impl Into<Command>>) -> Self {
+        Self { confirm: Some((icon, label, command.map(Into::into))), delete: None }
+    }
+}
+
+pub struct Dialog {
+    form: Box<dyn Form>,
+    submitted: bool,
+    /// The job that its command started.
+    pub job: Option<u64>,
+    refusal: Option<Error>,
+}
+
+impl Dialog {
+    pub fn about(topic: Topic, model: Option<&Model>) -> Result<Self, Error> {
+        let open = || model.ok_or_else(|| Error::new("no project is open"));
+        let form: Box<dyn Form> = match topic {
+            Topic::NewProject => Box::new(paths::NewProject::new()),
+            Topic::OpenProject => Box::new(paths::OnePath::project(model)),
+            Topic::OpenMap => Box::new(paths::OnePath::map(open()?)),
+            Topic::SavePicture => Box::new(paths::OnePath::picture(open()?)),
+            Topic::Import(replay) => Box::new(paths::Import::new(open()?, replay)?),
+            Topic::Export => Box::new(paths::Export::new(open()?)?),
+            Topic::Learn => Box::new(learn::Learn::new(open()?)?),
+            Topic::Goal(name) => Box::new(goal::GoalForm::new(open()?, name)),
+            Topic::Keys => Box::new(keys::Keys),
+        };
+        Ok(Self { form, submitted: false, job: None, refusal: None })
+    }
+
+    pub fn is_submitted(&self) -> bool {
+        self.submitted
+    }
+
+    #[must_use]
+    pub fn waiting_for(self, job: u64) -> Self {
+        Self { job: Some(job), ..self }
+    }
+
+    /// Its command has failed.
+    pub fn refuse(&mut self, error: Error) {
+        (self.submitted, self.job, self.refusal) = (false, None, Some(error));
+    }
+
+    pub fn take_dropped(&mut self, path: PathBuf) {
+        self.form.take_dropped(path);
+    }
+
+    /// Says whether it is to stay.
+    pub fn show(&mut self, ctx: &Context, model: Option<&Model>, out: &Outbox) -> bool {
+        let (title, tokens) = (self.form.title(), Tokens::of_theme(ctx.theme()));
+        let frame = Frame::window(&ctx.global_style()).inner_margin(20);
+        let modal = Modal::new(Id::unique(("dialog", &title))).frame(frame);
+        let in_menu = ctx.any_popup_open();
+        let shown = modal.backdrop_color(tokens.scrim).show(ctx, |ui| {
+            ui.set_width(self.form.width());
+            ui.spacing_mut().item_spacing.y = GAP;
+            ui.label(egui::RichText::new(title).heading().color(tokens.strong));
+            ui.add_space(GAP / 2.0);
+            let tallest = ctx.content_rect().height() - 200.0;
+            let scroll =
+                ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).auto_shrink([false, true]);
+            let buttons =
+                scroll.show(ui, |ui| ui.add_enabled_ui(!self.submitted, |ui| self.form.fields(ui)).inner).inner;
+            self.refusal.iter().for_each(|error| widgets::failure(ui, &shell::worded(model, error)));
+            ui.add_space(GAP);
+            self.buttons(ui, buttons, out, !in_menu)
+        });
+        // A stray click beside a half-filled form does not throw it away.
+        shown.inner && (in_menu || !ctx.input(|input| input.key_pressed(Key::Escape)))
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, Buttons { confirm, delete }: Buttons, out: &Outbox, takes_enter: bool) -> bool {
+        let (mut stays, mut deleted, mut confirmed) = (true, None, None);
+        let busy = self.submitted;
+        let leading = |ui: &mut Ui| {
+            deleted = delete.filter(|_| widgets::button(ui, Icon::Trash, "Delete").clicked());
+            if busy {
+                ui.spinner();
+            }
+        };
+        widgets::line(ui, leading, |ui| {
+            let closing = if confirm.is_some() { "Cancel" } else { "Close" };
+            if let Some((icon, label, command)) = confirm {
+                let button =
+                    ui.add_enabled_ui(command.is_some() && !busy, |ui| widgets::primary(ui, icon, label)).inner;
+                let entered = takes_enter
+                    && ui.memory(|memory| memory.focused().is_none())
+                    && ui.input(|it| it.key_pressed(Key::Enter));
+                confirmed = command.filter(|_| !busy && (button.clicked() || entered));
+            }
+            stays = !ui.button(closing).clicked();
+        });
+        if let Some(command) = confirmed.or(deleted) {
+            (self.submitted, self.refusal) = (true, None);
+            out.send(command);
+        }
+        stays
+    }
+}

@@ -1,0 +1,62 @@
+//! Commands that change the project, and can be undone.
+
+use crate::{
+    game::Error,
+    ide::{App, command::Edit, model::Model},
+    project::{self, files},
+    trace::Link,
+};
+
+impl App {
+    pub(super) fn edit(&mut self, edit: Edit) -> Result<(), Error> {
+        let model = self.model()?;
+        let (label, edit) = match edit {
+            Edit::Undo => {
+                self.status = model.project.undo().map_or("Nothing to undo".into(), |label| format!("Undid: {label}"));
+                return Ok(());
+            }
+            Edit::Redo => {
+                self.status = model.project.redo().map_or("Nothing to redo".into(), |label| format!("Redid: {label}"));
+                return Ok(());
+            }
+            Edit::SaveAgain => {
+                model.project.save_again();
+                return Ok(());
+            }
+            Edit::Annotate(change, actions) => {
+                (change.label(), model.trace().map(|trace| change.edit(model.game(), trace, &actions)))
+            }
+            Edit::Link { first, second, link } => ("change a relation".into(), relink(model, first, second, link)),
+            Edit::Goal { old, new } => {
+                let label = match (&old, &new) {
+                    (_, Some(goal)) => {
+                        format!("{} the goal {}", if old.is_some() { "change" } else { "make" }, goal.name)
+                    }
+                    _ => "delete a goal".into(),
+                };
+                (label, Some(model.project.goal_edit(old.as_ref(), new)?))
+            }
+            Edit::RemoveTrace(path) => {
+                (format!("remove {}", files::stem(&path)), Some(project::Edit::Trace { path, trace: None }))
+            }
+            Edit::RemoveLibrary(path) => {
+                (format!("remove {}", files::stem(&path)), Some(project::Edit::Library { path, library: None }))
+            }
+        };
+        edit.into_iter().for_each(|edit| model.project.edit(&label, edit));
+        self.status.clear();
+        Ok(())
+    }
+}
+
+/// The edit that replaces whatever the author has said of two intervals.
+fn relink(model: &Model, first: usize, second: usize, link: Option<Link>) -> Option<project::Edit> {
+    let (trace, outline) = (model.trace()?, &model.study.as_ref()?.outline);
+    let pair = [outline.intervals.get(first)?, outline.intervals.get(second)?];
+    let names =
+        |place: usize, (goal, action): &(_, _)| pair[place].goal == *goal && pair[place].actions.contains(action);
+    let mut overrides = trace.content.header.overrides.clone();
+    overrides.retain(|old| ![0, 1].into_iter().any(|place| names(place, &old.first) && names(1 - place, &old.second)));
+    overrides.extend(link.map(|link| outline.override_of(first, second, link)));
+    Some(project::Edit::Overrides { trace: trace.path.clone(), overrides })
+}

@@ -1,0 +1,153 @@
+//! Carries out commands. Nothing else changes the model.
+
+mod edit;
+mod play;
+mod work;
+
+use std::path::PathBuf;
+
+use egui::Theme;
+
+pub use work::Finished;
+
+use super::{
+    App,
+    command::{Command, Play, Select, Topic},
+    dialogs::Dialog,
+    model::{Model, Workspace},
+};
+use crate::{
+    exchange::microrts::load_map,
+    game::Error,
+    project::{
+        Edit, Project,
+        files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
+        folder::{self, MAP_ENDING},
+    },
+};
+
+impl App {
+    pub(super) fn dispatch(&mut self, command: Command) {
+        let (answers_dialog, jobs_before) = (self.dialog.as_ref().is_some_and(Dialog::is_submitted), self.last_job());
+        let outcome = self.carry_out(command);
+        // A dialog stays until its work is done, so that a mistake in it can be mended in place.
+        if answers_dialog && outcome.is_ok() {
+            let job = self.last_job().filter(|job| Some(*job) != jobs_before);
+            self.dialog = self.dialog.take().zip(job).map(|(dialog, job)| dialog.waiting_for(job));
+        }
+        self.conclude(outcome);
+    }
+
+    fn last_job(&self) -> Option<u64> {
+        self.jobs.running().last().map(|job| job.id)
+    }
+
+    fn conclude(&mut self, outcome: Result<(), Error>) {
+        self.model.iter_mut().for_each(Model::refresh);
+        outcome.unwrap_or_else(|error| self.report(error));
+    }
+
+    pub(super) fn report(&mut self, error: Error) {
+        match &mut self.dialog {
+            Some(dialog) if dialog.is_submitted() => dialog.refuse(error),
+            _ if self.errors.contains(&error) => {}
+            _ => self.errors.push(error),
+        }
+    }
+
+    fn model(&mut self) -> Result<&mut Model, Error> {
+        self.model.as_mut().ok_or_else(|| Error::new("no project is open"))
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<(), Error> {
+        match command {
+            Command::Show(workspace) => {
+                let model = self.model()?;
+                if workspace.suits(&model.project) && workspace != model.workspace {
+                    // A game that the author looks away from waits for them.
+                    model.live_mut().into_iter().for_each(|live| live.paused = true);
+                    model.workspace = workspace;
+                }
+            }
+            Command::Ask(topic) => {
+                self.model.iter_mut().filter_map(Model::live_mut).for_each(|live| live.paused = true);
+                self.dialog = Some(Dialog::about(topic, self.model.as_ref())?);
+            }
+            Command::OpenProject(folder) => self.open(folder)?,
+            Command::NewProject { folder, game_file } => {
+                folder::create(&folder, game_file.as_deref())?;
+                self.open(folder)?;
+            }
+            Command::Reload => {
+                let folder = self.model()?.project.folder().into();
+                self.open(folder)?;
+            }
+            Command::TakeIn(path) => self.take_in(path)?,
+            Command::CancelJob(job) => self.jobs.cancel(job),
+            Command::DismissError => {
+                self.errors.pop();
+            }
+            Command::ToggleTheme => {
+                self.ctx.set_theme(if self.ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark });
+            }
+            Command::Select(select) => {
+                if matches!(select, Select::Game(_)) {
+                    self.close_recording()?;
+                }
+                self.model()?.select(select);
+            }
+            Command::Edit(edit) => self.edit(edit)?,
+            Command::Play(play) => self.play(play)?,
+            Command::Start(work) => self.start(work)?,
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, folder: PathBuf) -> Result<(), Error> {
+        self.close_recording()?;
+        let saves = self.model.as_ref().map(|model| &model.project);
+        if saves.is_some_and(Project::has_unsaved_work) {
+            return Err(Error::new("some changes could not be saved, and would be lost; save them again first"));
+        }
+        let (saved, waker) = (saves.map(Project::pending_saves), self.waker.clone());
+        let name = format!("Opening {}", folder.file_name().unwrap_or(folder.as_os_str()).display());
+        self.jobs.start(name, move |_| {
+            // The same folder may be read again, and must not be read before it is written.
+            saved.into_iter().for_each(|wait| wait());
+            Ok(Finished::Opened(Box::new(Project::open(&folder, waker)?)))
+        });
+        Ok(())
+    }
+
+    /// Does the obvious thing with a file that was dropped on the window.
+    fn take_in(&mut self, path: PathBuf) -> Result<(), Error> {
+        let is = |ending| folder::has_ending(&path, ending);
+        if path.is_dir() || is(GAME_ENDING) {
+            return self.open(path.parent().filter(|_| !path.is_dir()).unwrap_or(&path).into());
+        }
+        let project = &mut self.model()?.project;
+        let (name, game) = (files::stem(&path), project.game().name.clone());
+        if is(TRACE_ENDING) {
+            let read = move |_: &_| Ok(Finished::Trace(files::load_trace(&path)?));
+            self.jobs.start(format!("Reading {name}"), read);
+        } else if is(LIBRARY_ENDING) {
+            let library = files::load_library(&path)?;
+            if library.game.name != game {
+                let cause = format!("this is a library for {}, and the game is {game}", library.game.name);
+                return Err(Error::new(cause).in_file(path.display()));
+            }
+            let path = project.new_library_path(&name);
+            project.edit(format!("add {name}"), Edit::Library { path: path.clone(), library: Some(library.into()) });
+            self.model()?.select(Select::Library(path));
+            self.carry_out(Workspace::Behaviors.into())?;
+        } else if is(MAP_ENDING) && load_map(&path).is_ok() {
+            if self.model()?.workspace != Workspace::Rehearse {
+                self.carry_out(Workspace::Demonstrate.into())?;
+            }
+            self.play(Play::Map(path))?;
+        } else {
+            self.carry_out(Topic::Import(Some(path)).into())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,122 @@
+//! Thumbnails and screenshots as textures. They are made on a thread of their own, only when they come into view, and
+//! kept while they are used.
+
+use std::{
+    cell::RefCell,
+    collections::HashMap,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::mpsc::{Receiver, Sender, channel},
+};
+
+use egui::{Color32, ColorImage, Context, Pos2, Rect, TextureHandle, TextureOptions, Ui, Vec2, pos2};
+use image::imageops;
+
+use super::{Moment, Projection, raster::Rasterizer};
+use crate::{
+    game::Error,
+    ide::theme::{RADIUS, Tokens},
+};
+
+/// The pixels to keep, which is about 100 MB.
+const MOST_PIXELS: usize = 25_000_000;
+
+struct Request {
+    key: u64,
+    moment: Moment,
+    size: [u32; 2],
+    tokens: &'static Tokens,
+}
+
+#[derive(Default)]
+struct Exhibit {
+    /// `None` until it is made.
+    texture: Option<TextureHandle>,
+    /// Why the game's screenshot is not what is shown.
+    trouble: Option<Error>,
+    last_shown: u64,
+}
+
+pub struct Gallery {
+    exhibits: RefCell<HashMap<u64, Exhibit>>,
+    requests: Sender<Request>,
+    finished: Receiver<(u64, Option<TextureHandle>, Option<Error>)>,
+}
+
+impl Gallery {
+    pub fn new(ctx: Context) -> Self {
+        let ((requests, inbox), (outbox, finished)) = (channel::<Request>(), channel());
+        std::thread::spawn(move || {
+            let (mut rasterizer, mut waiting) = (Rasterizer::new(), Vec::new());
+            // Newest first: after a fast scroll, those are the ones in view.
+            while let Some(request) = waiting.pop().or_else(|| inbox.recv().ok()) {
+                let (image, trouble) = request.make(&mut rasterizer);
+                let texture = image.map(|image| ctx.load_texture("moment", image, TextureOptions::LINEAR));
+                if outbox.send((request.key, texture, trouble)).is_err() {
+                    break;
+                }
+                ctx.request_repaint();
+                waiting.extend(inbox.try_iter());
+            }
+        });
+        Self { exhibits: RefCell::default(), requests, finished }
+    }
+
+    /// Takes in what has been made, and drops what has been out of view longest.
+    pub fn poll(&mut self) {
+        let exhibits = self.exhibits.get_mut();
+        let area = |exhibit: &Exhibit| exhibit.texture.as_ref().map_or(0, |texture| texture.size().iter().product());
+        for (key, texture, trouble) in self.finished.try_iter() {
+            exhibits.entry(key).and_modify(|exhibit| (exhibit.texture, exhibit.trouble) = (texture, trouble));
+            while exhibits.values().map(area).sum::<usize>() > MOST_PIXELS {
+                let oldest = exhibits.iter().min_by_key(|(_, exhibit)| exhibit.last_shown).map(|(key, _)| *key);
+                oldest.and_then(|oldest| exhibits.remove(&oldest));
+            }
+        }
+    }
+
+    /// Whether everything that was asked for has been made.
+    pub fn is_complete(&self) -> bool {
+        self.exhibits.borrow().values().all(|exhibit| exhibit.texture.is_some() || exhibit.trouble.is_some())
+    }
+
+    /// Paints a moment's screenshot, or else a close-up drawing, and says why if a screenshot could not be shown.
+    /// `identity` must differ wherever the picture does.
+    pub fn paint(&self, ui: &Ui, rect: Rect, identity: impl Hash, moment: impl FnOnce() -> Moment) -> Option<Error> {
+        let (tokens, pixels) = (Tokens::of(ui), rect.size() * ui.pixels_per_point());
+        // Large pictures come in a few sizes, so that resizing a panel does not make one for every frame.
+        let size = [pixels.x, pixels.y]
+            .map(|side| if side > 512.0 { (side as u32).next_multiple_of(256) } else { side as u32 }.max(1));
+        let mut hasher = DefaultHasher::new();
+        (identity, size, tokens.dark).hash(&mut hasher);
+        let (key, mut exhibits) = (hasher.finish(), self.exhibits.borrow_mut());
+        let exhibit = exhibits.entry(key).or_insert_with(|| {
+            let sent = self.requests.send(Request { key, moment: moment(), size, tokens });
+            Exhibit { trouble: sent.err().map(|_| Error::new("pictures can no longer be drawn")), ..Exhibit::default() }
+        });
+        exhibit.last_shown = ui.ctx().cumulative_pass_nr();
+        ui.painter().rect_filled(rect, RADIUS, tokens.canvas);
+        if let Some(texture) = &exhibit.texture {
+            let whole = Rect::from_min_size(Pos2::ZERO, texture.size_vec2());
+            let shape =
+                egui::epaint::RectShape::filled(Projection::fitting(whole, rect).rect(whole), RADIUS, Color32::WHITE);
+            ui.painter().add(shape.with_texture(texture.id(), Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0))));
+        }
+        exhibit.trouble.clone()
+    }
+}
+
+impl Request {
+    fn make(&self, rasterizer: &mut Rasterizer) -> (Option<ColorImage>, Option<Error>) {
+        let (image, trouble) = match self.moment.screenshot.as_ref().map(|screenshot| screenshot.load()).transpose() {
+            Ok(Some(whole)) => {
+                let size = Vec2::new(whole.width() as f32, whole.height() as f32);
+                let room = Vec2::new(self.size[0] as f32, self.size[1] as f32);
+                let size = (size * (room / size).min_elem().min(1.0)).max(Vec2::splat(1.0));
+                (Some(imageops::thumbnail(&whole, size.x as u32, size.y as u32)), None)
+            }
+            other => (self.moment.close_up(rasterizer, self.size, self.tokens), other.err()),
+        };
+        let size = |image: &image::RgbaImage| [image.width() as usize, image.height() as usize];
+        (image.map(|image| ColorImage::from_rgba_unmultiplied(size(&image), &image)), trouble)
+    }
+}

@@ -1,0 +1,102 @@
+//! Pictures of a game. A [`Scene`] is a list of shapes in the game's own coordinates, which is painted in the window
+//! or drawn on the CPU for thumbnails and PNG files.
+
+mod board;
+mod figure;
+mod gallery;
+mod moment;
+mod raster;
+pub mod rts;
+mod schematic;
+pub mod sprites;
+
+use egui::{Color32, Pos2, Rect, Vec2, pos2};
+
+pub use board::{Board, Camera, Click};
+pub use figure::{Figure, Pen, Projection};
+pub use gallery::Gallery;
+pub use moment::{Moment, Screenshot};
+pub use raster::Rasterizer;
+
+use crate::game::{Name, Point};
+
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// All that there is to see.
+    pub bounds: Rect,
+    /// Back to front.
+    pub figures: Vec<Figure>,
+    pub spots: Vec<Spot>,
+    /// The width of one entity's drawing.
+    pub unit: f32,
+    /// Whether positions are whole cells.
+    pub gridded: bool,
+}
+
+/// Where an entity is drawn.
+#[derive(Clone, Debug)]
+pub struct Spot {
+    pub id: Name,
+    pub at: Pos2,
+}
+
+pub fn place(point: Point) -> Pos2 {
+    pos2(point.x as f32, point.y as f32)
+}
+
+impl Scene {
+    pub fn spot(&self, id: &Name) -> Option<Pos2> {
+        self.spots.iter().find(|spot| spot.id == *id).map(|spot| spot.at)
+    }
+
+    /// The room that an entity at this place takes up.
+    pub fn room_at(&self, at: Pos2) -> Rect {
+        Rect::from_center_size(at, Vec2::splat(self.unit))
+    }
+
+    /// The game's position for a place in the picture.
+    pub fn position(&self, at: Pos2) -> Point {
+        let steps = if self.gridded { 1.0 } else { 100.0 };
+        let snap = |coordinate: f32| (f64::from(coordinate) * steps).round() / steps + 0.0;
+        Point::new(snap(at.x), snap(at.y))
+    }
+
+    /// A pen that draws one entity's width around a place.
+    pub fn pen(&mut self, at: Pos2) -> Pen<'_> {
+        Pen::new(&mut self.figures, at, self.unit)
+    }
+
+    pub fn ring(&mut self, at: Pos2, colour: Color32) {
+        let mut pen = self.pen(at);
+        pen.disc(0.0, 0.0, 0.6, colour.gamma_multiply(0.12));
+        pen.ring(0.0, 0.0, 0.6, 0.06, colour);
+    }
+
+    /// Four corners around a place, as in a viewfinder.
+    pub fn brackets(&mut self, at: Pos2, colour: Color32) {
+        let mut pen = self.pen(at);
+        for [x, y] in [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]] {
+            pen.line(&[[0.52 * x, 0.24 * y], [0.52 * x, 0.52 * y], [0.24 * x, 0.52 * y]], 0.07, colour);
+        }
+    }
+
+    /// A dashed arrow between the edges of two entities.
+    pub fn arrow(&mut self, from: Pos2, to: Pos2, colour: Color32) {
+        let (length, way) = ((to - from).length() / self.unit - 0.66, (to - from).normalized());
+        if length < 0.9 {
+            return;
+        }
+        let at = |along: f32, across: f32| (way * along + way.rot90() * across).into();
+        let mut pen = self.pen(from);
+        let dashes = ((length - 0.9) / 0.34).ceil().min(400.0);
+        for dash in 0..dashes as usize {
+            let (start, pitch) = (0.7, (length - 0.9) / dashes);
+            pen.line(
+                &[at(start + dash as f32 * pitch, 0.0), at(start + (dash as f32 + 0.6) * pitch, 0.0)],
+                0.055,
+                colour,
+            );
+        }
+        pen.polygon(&[at(length, 0.0), at(length - 0.26, 0.15), at(length - 0.26, -0.15)], colour);
+    }
+}

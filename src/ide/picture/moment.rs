@@ -1,0 +1,105 @@
+//! The picture of one moment of a trace.
+
+use std::{
+    io::Cursor,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use egui::{Pos2, Rect, Vec2};
+use image::{ImageFormat, RgbaImage};
+
+use super::{Scene, place, raster::Rasterizer, rts, schematic};
+use crate::{
+    game::{Action, Error, Game, ParamType, State},
+    ide::{roster::Roster, theme::Tokens},
+    project::{files, folder},
+    sandbox,
+};
+
+/// All that its picture depends on, so that it can be drawn on any thread.
+#[derive(Clone)]
+pub struct Moment {
+    pub game: Arc<Game>,
+    pub roster: Arc<Roster>,
+    pub state: State,
+    /// The action whose actor and target are highlighted.
+    pub action: Option<Action>,
+    /// The game's own screenshot, which is shown in place of a drawing.
+    pub screenshot: Option<Screenshot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Screenshot {
+    pub project: PathBuf,
+    pub trace: PathBuf,
+    pub image: String,
+}
+
+impl Screenshot {
+    pub fn load(&self) -> Result<RgbaImage, Error> {
+        let path = folder::image_path(&self.project, &self.trace, &self.image)?;
+        let image = image::load_from_memory(&files::read_bytes(&path)?);
+        let refuse = |error| Error::new(format!("cannot show it as a PNG image: {error}")).in_file(path.display());
+        image.map(|image| image.into_rgba8()).map_err(refuse)
+    }
+}
+
+impl Moment {
+    pub fn scene(&self, tokens: &Tokens) -> Scene {
+        let built_in = (self.game.name == sandbox::rts::NAME).then(|| rts::from_state(&self.state, tokens)).flatten();
+        let mut scene = built_in.unwrap_or_else(|| schematic::scene(&self.game, &self.state, &self.roster, tokens));
+        let (actor, targets) = self.cast(&scene);
+        for target in targets {
+            scene.brackets(target, tokens.warning);
+            actor.inspect(|actor| scene.arrow(*actor, target, tokens.warning));
+        }
+        actor.inspect(|actor| scene.ring(*actor, tokens.strong));
+        scene
+    }
+
+    /// Where the actor is, and the entities and positions that it acts on.
+    fn cast(&self, scene: &Scene) -> (Option<Pos2>, Vec<Pos2>) {
+        let Some(action) = &self.action else { return (None, Vec::new()) };
+        let params = self.game.action(&action.name).map_or(&[][..], |known| &known.params);
+        let targets = params.iter().filter_map(|param| {
+            let value = action.args.value(&param.name)?;
+            match param.kind {
+                ParamType::Entity => scene.spot(&value.as_id()?),
+                ParamType::Position => value.as_point().map(place),
+                _ => None,
+            }
+        });
+        (scene.spot(&action.actor), targets.collect())
+    }
+
+    /// A drawing of the actor and its target, with what is around them.
+    pub(super) fn close_up(&self, rasterizer: &mut Rasterizer, size: [u32; 2], tokens: &Tokens) -> Option<RgbaImage> {
+        let scene = self.scene(tokens);
+        let (actor, mut places) = self.cast(&scene);
+        places.extend(actor);
+        let wanted = if places.is_empty() { scene.bounds } else { Rect::from_points(&places).expand(scene.unit * 0.9) };
+        let shape = Vec2::new(size[0] as f32, size[1] as f32);
+        let span = shape * (wanted.size().max(Vec2::splat(scene.unit * 3.0)) / shape).max_elem();
+        // Slid back from the edge of the world, so that the picture is filled where it can be.
+        let slack = ((scene.bounds.size() - span) / 2.0).max(Vec2::ZERO);
+        let centre = scene.bounds.center() + (wanted.center() - scene.bounds.center()).max(-slack).min(slack);
+        rasterizer.draw(&scene.figures, Rect::from_center_size(centre, span), size, tokens.canvas)
+    }
+
+    pub fn save_png(&self, path: &Path, tokens: &Tokens) -> Result<(), Error> {
+        const LONGEST_SIDE: f32 = 1024.0;
+        let drawn = || {
+            let scene = self.scene(tokens);
+            let size = scene.bounds.size() * LONGEST_SIDE / scene.bounds.size().max_elem();
+            let image =
+                Rasterizer::new().draw(&scene.figures, scene.bounds, [size.x as u32, size.y as u32], tokens.canvas);
+            image.ok_or_else(|| Error::new("there is nothing to draw at this moment").in_file(path.display()))
+        };
+        // As in the window, a screenshot that cannot be shown gives way to the drawing.
+        let image = self.screenshot.as_ref().and_then(|screenshot| screenshot.load().ok()).map_or_else(drawn, Ok)?;
+        let mut bytes = Cursor::new(Vec::new());
+        image.write_to(&mut bytes, ImageFormat::Png).map_err(|error| Error::new(error).in_file(path.display()))?;
+        files::write_atomically(path, bytes.into_inner())
+    }
+}

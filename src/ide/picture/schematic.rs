@@ -1,0 +1,123 @@
+//! A scene of a game that Playact knows nothing about, drawn from its entities alone.
+
+use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
+use lucide_icons::Icon;
+
+use super::{Figure, Pen, Scene, Spot, place, rts};
+use crate::{
+    game::{Entity, Game, State, Value},
+    ide::{
+        roster::Roster,
+        theme::{Tokens, rgb},
+    },
+};
+
+/// For kinds that have no icon of their name.
+const SHAPES: [Icon; 6] = [Icon::Box, Icon::Hexagon, Icon::Triangle, Icon::Diamond, Icon::Star, Icon::Pentagon];
+
+pub fn scene(game: &Game, state: &State, roster: &Roster, tokens: &Tokens) -> Scene {
+    let field = roster.extent.unwrap_or(Rect::from_min_size(Pos2::ZERO, vec2(7.0, 0.0)));
+    // On a small grid an entity fills a cell; in any other world it is as large as can be told apart.
+    let span = field.size().max_elem();
+    let unit = if roster.gridded || span == 0.0 { (span / 20.0).max(1.0) } else { span / 14.0 };
+    let mut floor = field.expand(unit);
+    let mut places = spread(state, unit);
+    let unplaced = state.entities().iter().filter(|entity| entity.position.is_none());
+    let across = (field.width() / (unit * 1.8)) as usize + 1;
+    let shelf = pos2(field.left(), roster.extent.map_or(0.0, |field| field.bottom() + unit * 2.0));
+    for (number, entity) in unplaced.enumerate() {
+        let at = shelf + vec2((number % across) as f32, (number / across) as f32) * unit * 1.8;
+        floor = floor.union(Rect::from_center_size(at, Vec2::splat(unit * 2.0)));
+        places.push((entity, at, 1.0));
+    }
+
+    let figures = vec![Figure::Slab { rect: floor, radius: unit * 0.25, fill: tokens.panel }];
+    let mut scene = Scene { bounds: floor, figures, spots: Vec::new(), unit, gridded: roster.gridded };
+    if roster.extent.is_some() {
+        grid(&mut scene, field, tokens);
+    }
+    rts::walls(&mut scene, state.terrain(), tokens);
+    for (entity, at, size) in places {
+        token(&mut Pen::new(&mut scene.figures, at, unit * size), game, entity, roster, tokens);
+        if size == 1.0 {
+            scene.pen(at).text(0.0, 0.62, roster.label(&entity.id), 0.3, tokens.text);
+        }
+        scene.spots.push(Spot { id: entity.id.clone(), at });
+    }
+    scene
+}
+
+/// Where each placed entity is drawn and how large. Those on one spot stand in a ring around it, so that each can be
+/// seen and clicked.
+fn spread(state: &State, unit: f32) -> Vec<(&Entity, Pos2, f32)> {
+    let mut placed: Vec<(&Entity, Pos2)> =
+        state.entities().iter().filter_map(|entity| Some((&**entity, place(entity.position?)))).collect();
+    placed.sort_by(|(_, a), (_, b)| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
+    let rings = placed.chunk_by(|(_, a), (_, b)| a == b).flat_map(|group| {
+        let count = group.len() as f32;
+        let (reach, size) = if group.len() == 1 { (0.0, 1.0) } else { (0.28 + 0.02 * count.min(12.0), 0.68) };
+        let around = move |number: usize| Vec2::angled(std::f32::consts::TAU * number as f32 / count) * reach * unit;
+        group.iter().enumerate().map(move |(number, (entity, at))| (*entity, *at - around(number), size))
+    });
+    rings.collect()
+}
+
+fn grid(scene: &mut Scene, field: Rect, tokens: &Tokens) {
+    let pitch = if scene.gridded { scene.unit.ceil() } else { scene.unit };
+    let (columns, rows) = ((field.width() / pitch) as u8, (field.height() / pitch) as u8);
+    for (column, row) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (column, row))) {
+        scene.pen(field.min + vec2(column.into(), row.into()) * pitch).disc(0.0, 0.0, 0.04, tokens.hover);
+    }
+}
+
+fn token(pen: &mut Pen<'_>, game: &Game, entity: &Entity, roster: &Roster, tokens: &Tokens) {
+    let number = roster.kinds.iter().position(|kind| *kind == entity.kind).unwrap_or(0);
+    let styled = game.kinds.get(&entity.kind).and_then(|style| colour_named(style.colour.as_deref()?));
+    let colour = styled.unwrap_or(tokens.hue(number));
+    let named = icon_named(&entity.kind.to_lowercase());
+    if roster.acting_kinds.contains(&entity.kind) {
+        pen.disc(0.0, 0.0, 0.44, colour);
+        pen.icon(named.unwrap_or(Icon::UserRound), 0.56, tokens.canvas);
+    } else {
+        pen.slab([-0.4, -0.4, 0.4, 0.4], 0.16, tokens.wash(colour));
+        pen.icon(named.unwrap_or(SHAPES[number % SHAPES.len()]), 0.56, colour);
+    }
+    let own = ["colour", "color"].iter().find_map(|name| entity.attributes.get(name).and_then(Value::as_text));
+    if let Some(own) = own.and_then(|name| colour_named(name)) {
+        pen.disc(0.34, -0.34, 0.16, tokens.panel);
+        pen.disc(0.34, -0.34, 0.12, own);
+    }
+}
+
+/// Lucide has icons named for many things that games hold, and a few common words mean the same as one of those.
+fn icon_named(kind: &str) -> Option<Icon> {
+    match kind {
+        "parcel" | "crate" => Some(Icon::Package),
+        "depot" | "storehouse" => Some(Icon::Warehouse),
+        "chest" => Some(Icon::Archive),
+        "door" | "gate" => Some(Icon::DoorClosed),
+        "tree" => Some(Icon::TreePine),
+        "coin" | "gold" => Some(Icon::Coins),
+        "shop" => Some(Icon::Store),
+        "enemy" | "monster" => Some(Icon::Skull),
+        "customer" | "stranger" | "player" | "person" => Some(Icon::UserRound),
+        _ => Icon::try_from(kind).ok(),
+    }
+}
+
+fn colour_named(name: &str) -> Option<Color32> {
+    const NAMED: [(&str, u32); 10] = [
+        ("red", 0xe5484d),
+        ("orange", 0xf08c3a),
+        ("yellow", 0xf0cf3d),
+        ("green", 0x46b55f),
+        ("blue", 0x3e7bf0),
+        ("purple", 0x9b5de0),
+        ("pink", 0xee7fb8),
+        ("brown", 0x96653f),
+        ("white", 0xe8e8e8),
+        ("black", 0x3a3a3a),
+    ];
+    let named = NAMED.iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|(_, hex)| rgb(*hex));
+    named.or_else(|| Color32::from_hex(name).ok())
+}

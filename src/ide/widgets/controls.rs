@@ -1,0 +1,133 @@
+//! Buttons, tabs, menus and fields.
+
+use egui::{Button, Color32, ComboBox, Margin, Response, Stroke, TextEdit, Ui, Vec2, vec2};
+use lucide_icons::Icon;
+
+use super::glyph;
+use crate::ide::theme::{ROW, Tokens, font};
+
+pub fn button(ui: &mut Ui, icon: Icon, label: &str) -> Response {
+    ui.add(Button::new((glyph(icon), label))).accessible_name(label)
+}
+
+/// The button for what most likely comes next.
+pub fn primary(ui: &mut Ui, icon: Icon, label: &str) -> Response {
+    let tokens = Tokens::of(ui);
+    let styled = |ui: &mut Ui| {
+        let widgets = &mut ui.visuals_mut().widgets;
+        let states = [&mut widgets.noninteractive, &mut widgets.inactive, &mut widgets.hovered, &mut widgets.active];
+        for (widget, light) in states.into_iter().zip([0.0, 0.0, 0.12, 0.2]) {
+            widget.weak_bg_fill = tokens.accent.lerp_to_gamma(tokens.on_accent, light);
+            (widget.bg_stroke.color, widget.fg_stroke.color) = (widget.weak_bg_fill, tokens.on_accent);
+        }
+        button(ui, icon, label)
+    };
+    let before = ui.style().clone();
+    let response = styled(ui);
+    ui.set_style(before);
+    response
+}
+
+/// A button with an icon alone. Its name is its tooltip.
+pub fn tool(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    tool_with_tip(ui, icon, name, name)
+}
+
+pub fn tool_with_tip(ui: &mut Ui, icon: Icon, name: &str, tip: &str) -> Response {
+    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding, vec2(6.0, 2.0));
+    let response = ui.add(Button::new(glyph(icon)).frame_when_inactive(false).min_size(Vec2::splat(ROW)));
+    ui.spacing_mut().button_padding = padding;
+    response.accessible_name(name).on_hover_text(tip)
+}
+
+/// One of several things of which one is shown.
+pub fn tab(ui: &mut Ui, icon: Icon, label: &str, selected: bool) -> Response {
+    let tokens = Tokens::of(ui);
+    let (mark, text) = if selected { (tokens.keyword, tokens.strong) } else { (tokens.weak, tokens.weak) };
+    let mut button = Button::selectable(selected, (glyph(icon).color(mark), egui::RichText::new(label).color(text)));
+    if selected {
+        button = button.fill(tokens.raised).stroke(tokens.line());
+    }
+    ui.add(button).accessible_name(label)
+}
+
+/// A few short choices side by side. Gives the one that was clicked.
+pub fn segments<T: PartialEq>(ui: &mut Ui, current: &T, choices: impl IntoIterator<Item = (T, String)>) -> Option<T> {
+    let tokens = Tokens::of(ui);
+    let frame = egui::Frame::new().fill(tokens.canvas).stroke(tokens.line()).corner_radius(6).inner_margin(1);
+    let mut choices: Vec<_> = choices.into_iter().collect();
+    if ui.layout().prefer_right_to_left() {
+        choices.reverse();
+    }
+    let shown = frame.show(ui, |ui| {
+        let spacing = ui.spacing_mut();
+        (spacing.item_spacing.x, spacing.interact_size.y, spacing.button_padding) = (1.0, ROW - 4.0, vec2(7.0, 2.0));
+        let buttons = |ui: &mut Ui| {
+            let mut clicked = None;
+            for (choice, label) in choices {
+                let selected = choice == *current;
+                let text =
+                    egui::RichText::new(label).size(12.0).color(if selected { tokens.strong } else { tokens.weak });
+                let button = Button::selectable(selected, text).stroke(Stroke::new(1.0, Color32::TRANSPARENT));
+                clicked = ui.add(button).clicked().then_some(choice).or(clicked);
+            }
+            clicked
+        };
+        ui.horizontal(buttons).inner
+    });
+    shown.inner
+}
+
+/// A drop-down menu that shows `current`. Gives the choice that was clicked.
+pub fn menu<T>(
+    ui: &mut Ui,
+    name: &str,
+    current: &str,
+    width: f32,
+    choices: impl IntoIterator<Item = (T, String)>,
+) -> Option<T> {
+    let chevron = |ui: &Ui, rect: egui::Rect, _: &_, _| {
+        let (centre, weak) = (egui::Align2::CENTER_CENTER, Tokens::of(ui).weak);
+        ui.painter().text(rect.center(), centre, Icon::ChevronDown.unicode(), font::icon(14.0), weak);
+    };
+    let list = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.spacing_mut().button_padding.x = 7.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        let mut clicked = None;
+        for (choice, label) in choices {
+            clicked = ui.selectable_label(label == current, label).clicked().then_some(choice).or(clicked);
+        }
+        clicked
+    };
+    let combo = ComboBox::from_id_salt(name).selected_text(current).width(width).truncate().icon(chevron);
+    let shown = ui.allocate_ui(vec2(width, ROW), |ui| combo.show_ui(ui, list)).inner;
+    shown.response.accessible_name(name);
+    shown.inner.flatten()
+}
+
+/// A menu over values that are their own labels.
+pub fn choose<T: ToString>(ui: &mut Ui, name: &str, value: &mut T, width: f32, choices: impl IntoIterator<Item = T>) {
+    let labelled =
+        choices.into_iter().map(|choice| (choice.to_string(), choice)).map(|(label, choice)| (choice, label));
+    if let Some(choice) = menu(ui, name, &value.to_string(), width, labelled) {
+        *value = choice;
+    }
+}
+
+pub fn text_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width: f32) -> Response {
+    let edit = TextEdit::singleline(text).id_salt(name).hint_text(hint.to_owned()).margin(Margin::symmetric(7, 5));
+    ui.add_sized(vec2(width, ROW), edit).accessible_name(name)
+}
+
+/// A number that can be typed, dragged, or stepped with the buttons beside it.
+pub fn number_field(ui: &mut Ui, name: &str, number: &mut f64) {
+    let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 2.0);
+    ui.add_sized([56.0, ROW], egui::DragValue::new(number).speed(1.0).max_decimals(3)).accessible_name(name);
+    for (icon, word, step) in [(Icon::Minus, "Lower", -1.0), (Icon::Plus, "Raise", 1.0)] {
+        if tool(ui, icon, &format!("{word} {name}")).clicked() {
+            *number += step;
+        }
+    }
+    ui.spacing_mut().item_spacing.x = gap;
+}
