@@ -1,4 +1,26 @@
-//! Playact's runtime.
+//! Playact's runtime: it plays, inside a game, the behaviors that were learned from demonstrations.
+//!
+//! Load a [`Library`], start an agent on a goal, and each tick give the [`Runtime`] a [`State`] and get actions.
+//!
+//! ```
+//! use playact::{Action, Entity, Library, Runtime, State, Tick};
+//!
+//! let library = Library::from_json(&std::fs::read_to_string("examples/market/shop.library.json")?)?;
+//! let mut runtime = Runtime::new(&library);
+//! runtime.start("shop", "KeepShop()", ["keeper"])?;
+//!
+//! let keeper = Entity::new("keeper", "shopkeeper").at(6, 0);
+//! let customer = Entity::new("c1", "customer").at(2, 3).with("name", "Ada");
+//! let decision = runtime.tick(&Tick::new(0, State::new([keeper, customer])))?;
+//!
+//! let greeting = Action::new("keeper", "Greet").with("customer", "c1").with("words", "Good day, Ada!");
+//! assert_eq!(decision.actions, [greeting]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Recorder`] writes the demonstrations that `playact learn` makes a library from. With
+//! `default-features = false` this crate is only that: it has no window and no commands, and it touches no file,
+//! clock or thread.
 
 mod embed;
 mod game;

@@ -145,6 +145,7 @@ impl Runtime {
     }
 
     /// The state of the last tick.
+    #[cfg(feature = "cli")]
     pub(crate) fn state(&self) -> Option<&State> {
         self.level.as_ref().map(Level::state)
     }
