@@ -1,1 +1,11 @@
+//! How Playact meets other programs: the line protocol, recording, checking, exports and embedding.
 
+mod check;
+mod embed;
+mod export;
+mod fixture;
+mod market;
+mod program;
+mod protocol;
+mod record;
+mod serve;
