@@ -32,7 +32,9 @@ fn steps(behaviors: &[Behavior]) -> impl Iterator<Item = (&Behavior, &Step, Stri
 
 /// A game's conditions that speak of what none of its traces has: most often, a misspelling.
 pub(super) fn of_conditions(game: &Game, seen: &Seen<'_>, report: &mut Report) {
-    let goals = game.goals.iter().map(|goal| (format!("goal {}", goal.name), &goal.success, &goal.params));
+    let goals = game.goals.iter().flat_map(|goal| {
+        [&goal.success, &goal.precondition].map(|condition| (format!("goal {}", goal.name), condition, &goal.params))
+    });
     let actions = game.actions.iter().map(|it| (format!("action {}", it.name), &it.precondition, &it.params));
     for (place, condition, params) in goals.chain(actions).filter(|_| !seen.is_empty()) {
         let Some(condition) = condition else { continue };

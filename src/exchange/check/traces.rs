@@ -8,6 +8,7 @@ use crate::{
 
 /// A line that is blank or cannot be read becomes an empty entry, so that each entry's place gives its line.
 pub(super) fn read(name: &str, text: &str, report: &mut Report) -> Result<Trace, Error> {
+    let text = &text.replace('\r', if text.contains('\n') { " " } else { "\n" });
     let header = text.lines().position(|line| !line.trim().is_empty()).unwrap_or(0);
     let (mut trace, _) =
         Trace::salvage(name, text.lines().nth(header).unwrap_or_default()).or_else(|_| Trace::salvage(name, text))?;

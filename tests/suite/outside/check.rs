@@ -58,7 +58,14 @@ fn every_fault_of_a_trace_is_named_with_its_line() {
         &["line 7", "ghost"],
         &["line 7", "Water(weed)"],
     ];
-    check(&[("day.trace.jsonl", text)], "day.trace.jsonl --game farm.game.json", 2, &findings);
+    for line_end in ["\n", "\r\n", "\r"] {
+        check(
+            &[("day.trace.jsonl", text.replace('\n', line_end))],
+            "day.trace.jsonl --game farm.game.json",
+            2,
+            &findings,
+        );
+    }
 }
 
 #[test]
