@@ -33,7 +33,7 @@ pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
         for context in &contexts {
             let datum = context.eval(&expr);
             seen.note(&datum.to_value(), context.state);
-            let entity = context.entity(&datum).filter(|entity| !kinds.contains(&entity.kind));
+            let entity = datum.name().and_then(|id| context.state.entity(id)).filter(|it| !kinds.contains(&it.kind));
             kinds.extend(entity.map(|entity| entity.kind.clone()));
         }
         let has_value =

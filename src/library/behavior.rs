@@ -44,7 +44,7 @@ pub struct Question {
     pub taken: Expr,
     /// What fits the demonstrations as well.
     pub other: Expr,
-    /// What to demonstrate to settle it.
+    /// The question in words, with what to demonstrate to settle it.
     pub advice: String,
 }
 

@@ -141,7 +141,7 @@ fn behavior_lines(library: &Library, behavior: &Behavior) -> Vec<Line> {
     for (step, code) in behavior.steps.iter().zip(ordered_statements(behavior)) {
         let mut own = wrapped("  ", &code, evidence(step));
         for question in behavior.questions.iter().filter(|question| question.step == step.id) {
-            let parts = broken(&format!("Or {}? {}", question.other, question.advice), WIDTH - 6, WIDTH - 6);
+            let parts = broken(&question.advice, WIDTH - 6, WIDTH - 6);
             own.extend(parts.into_iter().map(|comment| Line { code: "    ".into(), comment, ..Line::default() }));
         }
         lines.extend(own.into_iter().map(|line| Line { step: Some(step.id), ..line }));

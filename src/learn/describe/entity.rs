@@ -18,6 +18,8 @@ use crate::{
 const NOISE: f64 = 0.04;
 /// What having to search adds to a description's cost, in bits, over following a path.
 const SEARCH: f64 = 2.5;
+/// Examples close in time repeat one another, so with each of them a description's length counts this much more.
+const CAUTION: f64 = 0.02;
 const MOST_FILTERS: usize = 4;
 
 /// Every entity that could have been picked at every example, in one list.
@@ -94,7 +96,8 @@ pub(super) fn describe(
             && other.filters == best.filters
             && other.bits < best.bits + 4.0
     });
-    let advice = |other: &Attempt| format!("Show a moment when {} is not {}.", phrase(&best.rank), phrase(&other.rank));
+    let advice =
+        |other: &Attempt| format!("Or {}? Show a moment when that is not {}.", phrase(&other.rank), phrase(&best.rank));
     (written(best), rival.map(|other| (written(other), advice(other))))
 }
 
@@ -209,10 +212,11 @@ impl<'a> Field<'a> {
         let standings: Vec<f64> = rounds
             .flat_map(|(context, (stretch, _))| context.standings(&rank, &self.candidates[stretch.clone()]))
             .collect();
+        let caution = 1.0 + CAUTION * self.rounds.len() as f64;
         let score = |chosen: &[usize]| {
             let (bits, hits) =
                 self.surprise(&rank, &standings, |place| chosen.iter().all(|filter| pool[*filter].passes[place]));
-            (bits + SEARCH + cost + chosen.iter().map(|filter| pool[*filter].cost).sum::<f64>(), hits)
+            (bits + SEARCH + caution * (cost + chosen.iter().map(|filter| pool[*filter].cost).sum::<f64>()), hits)
         };
         let mut chosen: Vec<usize> = Vec::new();
         let mut best = score(&chosen);
@@ -242,12 +246,14 @@ impl<'a> Field<'a> {
         let (mut bits, mut hits) = (0.0, 0);
         for (stretch, picked) in &self.rounds {
             let (standing, distance) = (standings[*picked], self.distances[*picked]);
-            let (mut admitted, mut ahead, mut level, mut nearer, mut as_near) = (0.0, false, 0.0, false, 0.0);
+            let (mut admitted, mut level, mut as_near) = (0.0, 0.0, 0.0);
+            let (mut ahead, mut nearer, mut earlier) = (false, false, false);
             for place in stretch.clone().filter(|place| passes(*place)) {
                 admitted += 1.0;
                 ahead |= standings[place] < standing;
                 if standings[place] == standing {
                     level += 1.0;
+                    earlier |= place < *picked;
                     nearer |= self.distances[place] < distance;
                     as_near += f64::from(self.distances[place] == distance);
                 }
@@ -256,8 +262,11 @@ impl<'a> Field<'a> {
                 (false, _) => NOISE * NOISE / stretch.len() as f64,
                 (true, Rank::Random) => 1.0 / admitted,
                 _ if ahead => NOISE / admitted,
-                // Ties go to the nearest when it runs, which a demonstrator may or may not do.
-                _ => NOISE / admitted + (1.0 - NOISE) * (0.6 / level + if nearer { 0.0 } else { 0.4 / as_near }),
+                // A demonstrator may break a tie by chance, by nearness, or by the order of the list.
+                _ => {
+                    let settled = 0.4 / level + 0.25 * f64::from(!nearer) / as_near + 0.35 * f64::from(!earlier);
+                    NOISE / admitted + (1.0 - NOISE) * settled
+                }
             };
             hits += usize::from(passes(*picked) && !ahead);
             bits -= chance.log2();

@@ -21,6 +21,9 @@ use crate::{
     trace::Ending,
 };
 
+/// The share of a thin goal's cases that are one action. The rest are taken for strays.
+const MOSTLY: f64 = 0.85;
+
 #[derive(Clone)]
 pub(super) struct Piece {
     pub case: usize,
@@ -42,8 +45,8 @@ pub(super) struct Piece {
     pub spot: Spot,
 }
 
-pub(super) fn thin_goals(corpus: &Corpus<'_>, by_goal: &[(&Name, Vec<&Pursuit>)]) -> BTreeSet<Name> {
-    let is_thin = |case: &&Pursuit| {
+/// Whether a case is one action, perhaps repeated, on the very entities that its goal is about.
+pub(super) fn is_thin(corpus: &Corpus<'_>, case: &Pursuit) -> bool {
         let demo = &corpus.demos[case.demo];
         let mut acts = case.acts.iter().map(|act| &demo.acts[*act]).filter(|act| !act.slip);
         let Some(first) = acts.next() else { return true };
@@ -52,15 +55,18 @@ pub(super) fn thin_goals(corpus: &Corpus<'_>, by_goal: &[(&Name, Vec<&Pursuit>)]
         let same_entities =
             subjects.iter().all(|it| targets.contains(it)) && targets.iter().all(|it| subjects.contains(it));
         acts.all(|act| act.call == first.call) && (subjects.is_empty() || same_entities)
-    };
+    }
+
+pub(super) fn thin_goals(corpus: &Corpus<'_>, by_goal: &[(&Name, Vec<&Pursuit>)]) -> BTreeSet<Name> {
     let is_plain = |name: &Name| *name != corpus.top.name && corpus.game.goal(name).is_some_and(|goal| !goal.ongoing);
     let mut thin: BTreeSet<Name> = by_goal
         .iter()
-        .filter(|(name, cases)| is_plain(name) && cases.iter().all(is_thin))
+        .filter(|(name, cases)| is_plain(name) && share(cases, |case| is_thin(corpus, case)) >= MOSTLY)
         .map(|(name, _)| (*name).clone())
         .collect();
     let calls_thick = |cases: &[&Pursuit], thin: &BTreeSet<Name>| {
-        cases.iter().flat_map(|case| &case.children).any(|child| !thin.contains(&corpus.pursuits[*child].goal.name))
+        share(cases, |case| case.children.iter().all(|child| thin.contains(&corpus.pursuits[*child].goal.name)))
+            < MOSTLY
     };
     while let Some((name, _)) = by_goal.iter().find(|(name, cases)| thin.contains(*name) && calls_thick(cases, &thin)) {
         thin.remove(*name);

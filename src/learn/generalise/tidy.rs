@@ -17,7 +17,11 @@ pub(super) fn tidy(behavior: &mut Behavior, goal: &GoalType) {
         names.extend(arg.alias.clone());
     }
     let steps = &behavior.steps;
-    behavior.questions.retain(|question| steps.iter().any(|step| step.id == question.step));
+    behavior.questions.retain(|question| {
+        steps.iter().any(|step| {
+            step.id == question.step && step.args.iter().any(|arg| matches!(arg.description, Expr::Pick(_)))
+        })
+    });
     let of_steps = behavior.steps.iter_mut().flat_map(|step| {
         step.args.iter_mut().map(|arg| &mut arg.description).chain(&mut step.guard).chain(&mut step.unless)
     });

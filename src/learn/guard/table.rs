@@ -13,6 +13,14 @@ use crate::{
 
 /// What choosing a threshold adds to a test's cost, in bits, unless it only asks for none or some.
 const THRESHOLD: f64 = 2.0;
+/// What it adds for the threshold to be a multiple of something.
+const SCALE: f64 = 1.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Limit<'a> {
+    threshold: f64,
+    scale: Option<&'a Expr>,
+}
 
 pub(in crate::learn) struct Column {
     feature: Feature,
@@ -125,28 +133,27 @@ impl Feature {
     }
 }
 
-impl Test {
-    fn threshold(&self) -> f64 {
-        match self.gap {
-            [0.0, high] if high >= 1.0 && high.fract() == 0.0 => 1.0,
-            [low, f64::INFINITY] => round_between(low, 2.0 * low.abs() + 1.0),
-            [low, high] => round_between(low, high),
-        }
+fn threshold(low: f64, high: f64) -> f64 {
+    match [low, high] {
+        [0.0, _] if high >= 1.0 && high.fract() == 0.0 => 1.0,
+        [_, f64::INFINITY] => round_between(low, 2.0 * low.abs() + 1.0),
+        _ => round_between(low, high),
     }
+}
 
+impl Test {
     pub fn passes(&self, columns: &[&Column], row: usize) -> bool {
         let value = columns[self.column].values[row];
-        match value {
-            _ if value.is_nan() => self.keeps_null,
-            _ if value <= self.gap[0] => !self.keeps_high,
-            _ if value >= self.gap[1] => self.keeps_high,
-            _ => (value >= self.threshold()) == self.keeps_high,
-        }
+        if value.is_nan() { self.keeps_null } else { (value >= self.threshold) == self.keeps_high }
+    }
+
+    pub fn limit<'a>(&self, columns: &[&'a Column]) -> Limit<'a> {
+        Limit { threshold: self.threshold, scale: columns[self.column].feature.scale.as_ref() }
     }
 
     pub fn written(&self, columns: &[&Column]) -> Expr {
         let Feature { expr, is_flag, scale, .. } = &columns[self.column].feature;
-        let threshold = self.threshold();
+        let threshold = self.threshold;
         let as_flag = match expr {
             _ if *is_flag => Some(expr.clone()),
             Expr::Quantified(count) if threshold == 1.0 && scale.is_none() => {

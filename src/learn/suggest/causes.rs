@@ -13,7 +13,7 @@ use crate::{
     trace::Ending,
 };
 
-/// An action that names nothing of a goal is its cause only if the goal follows it at least this often.
+/// An action that names nothing of a goal is its cause only if the two go together at least this well.
 const RELIABLE: f64 = 0.3;
 
 struct Turn {
@@ -47,10 +47,13 @@ pub(super) fn find(demo: &Demo<'_>, effects: &Effects) -> Vec<Proposal> {
             kinds.iter().for_each(|kind| *followed.entry(*kind).or_default() += 1);
         }
     }
+    let turned = |kind: usize| turns.iter().filter(|turn| turn.kind == kind).count();
+    let turned: HashMap<usize, usize> = goals.iter().map(|(kind, _)| (*kind, turned(*kind))).collect();
+    // The harmonic mean of how often the goal follows the action, and how often the action precedes the goal.
     let reliability = |act: usize, kind: usize| {
-        tally
-            .get(&sort_of(demo, act))
-            .map_or(0.0, |(times, followed)| *followed.get(&kind).unwrap_or(&0) as f64 / *times as f64)
+        tally.get(&sort_of(demo, act)).map_or(0.0, |(times, followed)| {
+            2.0 * *followed.get(&kind).unwrap_or(&0) as f64 / (times + turned[&kind]) as f64
+        })
     };
     let propose = |turn: Turn| {
         let acts = causes(demo, effects, &turn, |act| reliability(act, turn.kind));
