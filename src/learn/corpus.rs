@@ -4,7 +4,7 @@ use std::{collections::HashSet, ops::Range, rc::Rc};
 
 use super::{Outline, demo::Demo, distinct, vocabulary::Vocabulary};
 use crate::{
-    game::{Call, Context, Doing, Entity, Game, Metric, Name, Value, expr::Bound},
+    game::{Call, Context, Doing, Entity, Expr, Game, Metric, Name, Value, expr::Bound},
     library::Id,
     trace::{Ending, Trace},
 };
@@ -19,6 +19,8 @@ pub(super) struct Corpus<'a> {
     pub metric: Metric,
     /// The kinds of entity that ever acted.
     pub actor_kinds: Vec<Name>,
+    /// The test, over `it`, for being on the demonstrator's side.
+    pub own_side: Option<Expr>,
     /// For each demonstration: each act as team-mates see it, and for each entry the acts under way once it is over.
     activity: Vec<(Vec<Doing>, Vec<Vec<usize>>)>,
     /// The actions that were seen to finish by themselves.
@@ -74,6 +76,7 @@ impl<'a> Corpus<'a> {
             pursuits.extend(pursuits_of(&demos[place], place, outline, first));
         }
         let acts = || demos.iter().flat_map(|demo| demo.acts.iter().map(move |act| (demo, act)));
+        let vocabulary = Vocabulary::of(game, &demos);
         let finished = acts().filter(|(_, act)| act.ending == Ending::Finished);
         Self {
             game,
@@ -83,7 +86,9 @@ impl<'a> Corpus<'a> {
                 .collect(),
             finishing: finished.map(|(_, act)| act.call.name.clone()).collect(),
             actor_kinds: distinct(acts().filter_map(|(demo, act)| Some(demo.actor_at(act, act.start)?.kind.clone()))),
-            vocabulary: Vocabulary::of(game, &demos),
+            own_side: vocabulary
+                .own_side(&acts().filter_map(|(demo, act)| demo.actor_at(act, act.start)).collect::<Vec<_>>()),
+            vocabulary,
             metric: game.nearest.unwrap_or_else(|| likeliest_metric(&demos)),
             demos,
             outlines,

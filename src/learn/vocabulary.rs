@@ -1,9 +1,12 @@
 //! What the demonstrations show a game to have: its kinds, their attributes, and the values that those take.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::{demo::Demo, spread};
-use crate::game::{Expr, Game, Name, Record, State, Value};
+use crate::game::{Entity, Expr, Game, Name, Record, State, Value};
 
 /// Text with more values than this is free text, and no choice among a few.
 const MOST_WORDS: usize = 8;
@@ -15,6 +18,10 @@ pub(super) struct Vocabulary {
     pub events: BTreeMap<Name, Attributes>,
     /// The globals that hold still through each demonstration, such as a level's size.
     pub scales: Vec<Name>,
+    /// The globals that change, and never fall.
+    pub clocks: Vec<Name>,
+    /// The attributes that were seen to change on one entity.
+    flipping: BTreeSet<Name>,
     /// The sets of entities worth counting or measuring from.
     pub groups: Vec<Group>,
 }
@@ -102,16 +109,16 @@ fn note(attributes: &mut Attributes, record: &Record, state: &State) {
 impl Vocabulary {
     pub fn of(game: &Game, demos: &[Demo<'_>]) -> Self {
         let mut vocabulary = Self::default();
-        let mut restless = Vec::new();
+        let (mut restless, mut falling) = (BTreeSet::new(), BTreeSet::new());
         for demo in demos {
             let (mut before, first) = (State::default(), demo.state(0).globals());
             for tick in demo.trace.entries.iter().map(|entry| &entry.tick) {
                 vocabulary.note_entities(&before, &tick.state);
                 note(&mut vocabulary.globals, tick.state.globals(), &tick.state);
                 for (name, value) in tick.state.globals().iter() {
-                    if first.value(name) != Some(value) && !restless.contains(name) {
-                        restless.push(name.clone());
-                    }
+                    restless.extend((first.value(name) != Some(value)).then_some(name));
+                    let was = before.globals().value(name).and_then(Value::as_number);
+                    falling.extend((was > value.as_number()).then_some(name));
                 }
                 for event in &tick.events {
                     let name = event.get("name").and_then(Value::as_text).cloned().unwrap_or_default();
@@ -123,6 +130,7 @@ impl Vocabulary {
         vocabulary.note_derived(game, demos);
         let numbers = vocabulary.globals.iter().filter(|(_, seen)| seen.is_varying_number());
         vocabulary.scales = numbers.map(|(name, _)| name.clone()).filter(|name| !restless.contains(name)).collect();
+        vocabulary.clocks = restless.difference(&falling).map(|name| (*name).clone()).collect();
         vocabulary.groups = vocabulary.groups();
         vocabulary
     }
@@ -131,6 +139,12 @@ impl Vocabulary {
         for (place, entity) in state.entities().iter().enumerate() {
             if !before.entities().get(place).is_some_and(|old| Arc::ptr_eq(old, entity)) {
                 let kind = self.kinds.entry(entity.kind.clone()).or_default();
+                let old = before.entity(&entity.id).map(|old| &old.attributes);
+                let flipped = entity
+                    .attributes
+                    .iter()
+                    .filter(|(name, value)| old.is_some_and(|old| old.value(name) != Some(value)));
+                self.flipping.extend(flipped.map(|(name, _)| name.clone()));
                 kind.moves |= before.entity(&entity.id).is_some_and(|old| old.position != entity.position);
                 note(&mut kind.attributes, &entity.attributes, state);
             }
@@ -162,16 +176,37 @@ impl Vocabulary {
         merged
     }
 
+    /// The test that tells the demonstrator's side from others: a lasting flag that every actor has and some of their
+    /// like lack. Without one, everything is on one side.
+    pub fn own_side(&self, actors: &[&Entity]) -> Option<Expr> {
+        let is_theirs =
+            |name: &Name| actors.iter().all(|actor| actor.attributes.value(name) == Some(&Value::Bool(true)));
+        let attributes = self.attributes(actors.iter().map(|actor| &actor.kind).collect::<BTreeSet<_>>());
+        let side =
+            attributes.iter().find(|(name, seen)| seen.is_flag() && !self.flipping.contains(name) && is_theirs(name));
+        side.map(|(name, _)| Expr::It.dot(name))
+    }
+
     fn groups(&self) -> Vec<Group> {
         let mut groups = Vec::new();
+        let is_shared = |name: &Name| self.kinds.values().filter(|kind| kind.attributes.contains_key(name)).count() > 1;
+        let is_side = |name: &Name| is_shared(name) && !self.flipping.contains(name);
         let both_ways = |name: &Name| [Expr::It.dot(name), Expr::It.dot(name).negated()];
         for (name, kind) in &self.kinds {
             let group = |filter, cost| Group { kind: Some(name.clone()), filter, cost };
-            groups.push(group(None, 0.0));
+            // Where a kind comes in sides, a group that mixes them is seldom what was meant.
+            let has_sides = kind.attributes.iter().any(|(name, seen)| seen.truths == [true; 2] && is_side(name));
+            groups.push(group(None, if has_sides { 0.9 } else { 0.0 }));
+            let mixing = |flag: &Name| if has_sides && !is_side(flag) { 1.5 } else { 0.0 };
             let flags: Vec<&Name> =
                 kind.attributes.iter().filter(|(_, seen)| seen.is_flag()).map(|(name, _)| name).collect();
             for flag in &flags {
-                groups.extend(both_ways(flag).into_iter().zip([0.5, 0.8]).map(|(test, cost)| group(Some(test), cost)));
+                groups.extend(
+                    both_ways(flag)
+                        .into_iter()
+                        .zip([0.5, 0.8])
+                        .map(|(test, cost)| group(Some(test), cost + mixing(flag))),
+                );
             }
             for (attribute, seen) in kind.attributes.iter().filter(|(_, seen)| seen.choices().len() <= 4) {
                 let is = |word: &Name| {
@@ -187,7 +222,7 @@ impl Vocabulary {
         }
         // A flag that several kinds have, such as a side, makes a group across them.
         let everything = self.attributes(self.kinds.keys());
-        let is_shared = |name: &Name| self.kinds.values().filter(|kind| kind.attributes.contains_key(name)).count() > 1;
+
         let shared: Vec<&Name> = everything
             .iter()
             .filter(|(name, seen)| seen.truths[1] && seen.is_flag() && is_shared(name))

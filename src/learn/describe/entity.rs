@@ -111,7 +111,7 @@ fn phrase(rank: &Rank) -> String {
 }
 
 /// Whether the description gives the example's entity, or one that its rank cannot tell from it.
-pub(super) fn picks_out(corpus: &Corpus<'_>, description: &Expr, example: &Example<'_>) -> bool {
+pub(in crate::learn) fn picks_out(corpus: &Corpus<'_>, description: &Expr, example: &Example<'_>) -> bool {
     let context = corpus.context(example.spot);
     let Some(shown) = context.entity(&example.value.into()) else { return false };
     match (description, context.entity(&context.eval(description))) {
@@ -155,7 +155,7 @@ fn ranks(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hints: &Hints) 
     let landmarks = corpus.vocabulary.groups.iter().filter(|group| {
         group.cost < 0.6 && group.kind.as_ref().is_some_and(|it| !field.kinds.contains(it) || field.kinds.len() > 1)
     });
-    let landmarks = landmarks.take(16).map(|group| (group.pick(Rank::Nearest(Expr::Actor)), 6.0 + group.cost));
+    let landmarks = landmarks.take(16).map(|group| (group.pick(Rank::Nearest(Expr::Actor)), 7.5 + group.cost));
     for (anchor, cost) in anchors.chain(landmarks) {
         ranks.extend([(Rank::Nearest(anchor.clone()), cost), (Rank::Farthest(anchor), cost + 2.0)]);
     }

@@ -104,7 +104,7 @@ fn on_value(field: &Field<'_>, own: &Expr, seen: &Seen, cost: f64, terms: &[Term
             both_ways(against(Operator::Equal), cost);
         }
         if term.is_number() && seen.is_varying_number() {
-            both_ways(against(Operator::Equal), cost + 1.0);
+            both_ways(against(Operator::Equal), cost + 2.0);
             let orders = [Operator::AtMost, Operator::AtLeast, Operator::Less, Operator::Greater];
             orders
                 .into_iter()

@@ -6,6 +6,7 @@ mod position;
 mod scalar;
 mod template;
 
+pub(super) use entity::picks_out;
 pub(super) use template::templates;
 
 use super::{

@@ -55,9 +55,8 @@ fn anchors(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<(Expr, f64)> {
     let known = known.map(|term| (term.expr.clone(), if term.expr == Expr::Actor { 0.6 } else { term.cost / 4.0 }));
     let landmarks = corpus.vocabulary.groups.iter().filter(|group| group.cost < 1.0).map(|group| {
         let moves = group.kind.as_ref().is_none_or(|kind| corpus.vocabulary.kinds[kind].moves);
-        // Where a kind comes in sorts, such as ours and theirs, the sort is what carries over.
-        let bare = if group.filter.is_none() { 0.06 } else { group.cost / 10.0 };
-        (group.pick(Rank::Nearest(Expr::Actor)), bare + if moves { 1.2 } else { 0.4 })
+
+        (group.pick(Rank::Nearest(Expr::Actor)), group.cost / 10.0 + if moves { 1.2 } else { 0.4 })
     });
     let mut anchors: Vec<(Expr, f64)> = known.chain(landmarks).collect();
     anchors.sort_by(|a, b| a.1.total_cmp(&b.1));

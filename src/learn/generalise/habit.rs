@@ -1,6 +1,6 @@
 //! One sort as one kind of actor did it: when it could have been begun, and what it cut short.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Lesson, order,
@@ -12,8 +12,9 @@ use crate::{
     game::{Call, Context, Expr, Param},
     learn::{
         corpus::Spot,
+        describe::{Example, picks_out},
         guard::{self, Column, Feature, Topic},
-        share,
+        median, share,
     },
     library::Task,
 };
@@ -28,6 +29,8 @@ pub(super) struct Habit<'a> {
     pub columns: Vec<Column>,
     /// At how many rows it was begun.
     pub starts: usize,
+    /// How long it usually took.
+    pub duration: f64,
     /// How often it cut each sort short.
     pub cuts: BTreeMap<usize, usize>,
     /// The demonstrator kept changing its target, so that going on with it says that it was still wanted.
@@ -99,18 +102,36 @@ impl<'a> Habit<'a> {
         features.retain(Feature::is_topical);
         let contexts: Vec<Option<Context<'_>>> =
             spots.iter().map(|spot| Some(corpus.context(spot.as_ref()?))).collect();
+        let duration = |piece: &usize| {
+            let (piece, demo) = (&lesson.pieces[*piece], &corpus.demos[lesson.pieces[*piece].spot.demo]);
+            demo.time(piece.entries.end) - demo.time(piece.entries.start)
+        };
         let lasts = |piece: &usize| {
             let piece = &lesson.pieces[*piece];
             !piece.finished || 3 * piece.entries.len() > lesson.span(lesson.cases[piece.case]).len()
         };
-        let searches = descriptions.iter().any(|it| matches!(it, Expr::Pick(_)));
+        let searched = descriptions.iter().position(|it| matches!(it, Expr::Pick(_)));
+        let keeps_to_a_worse_target = |row: &&Row| match (row.doings, searched) {
+            (Doings::Busy(piece), Some(param)) if sort_of[piece] == place && lesson.pieces[piece].finished => {
+                !picks_out(
+                    corpus,
+                    &descriptions[param],
+                    &Example { spot: &row.spot, value: &lesson.pieces[piece].call.args[param] },
+                )
+            }
+            _ => false,
+        };
+        let changes = cuts.get(&place).copied().filter(|_| searched.is_some()).unwrap_or(0);
+        let steadfast =
+            || rows.iter().filter(keeps_to_a_worse_target).map(|row| row.run).collect::<BTreeSet<_>>().len();
         Self {
             sort: place,
             wrapping,
             possible: spots.iter().map(Option::is_some).collect(),
             columns: Column::table(features, &contexts),
             starts,
-            fickle: searches && cuts.get(&place).is_some_and(|own| *own >= 2 && own * 6 >= starts),
+            duration: median(pieces.iter().map(duration).collect()).max(corpus.demos[lesson.cases[0].demo].beat()),
+            fickle: changes >= 2 && (changes * 6 >= starts || changes * 2 >= steadfast()),
             cuts,
             lasting: lesson.team && share(&pieces, lasts) > 0.5,
             pieces,

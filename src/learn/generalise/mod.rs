@@ -62,8 +62,10 @@ pub(super) fn behaviors(corpus: &Corpus<'_>, cancel: &AtomicBool) -> Vec<Behavio
     let mut behaviors = Vec::new();
     for (name, cases) in &by_goal {
         let Some(goal) = corpus.game.goal(name).filter(|_| !cancel.load(Ordering::Relaxed)) else { continue };
-        let (pieces, thin) = (pieces::of(corpus, cases, &thin), thin.contains(*name));
-        let whole = Lesson { corpus, goal, id: Id::default(), cases: cases.clone(), pieces, thin, team: false };
+        let is_stray = |case: &&Pursuit| thin.contains(*name) && !case.authored && !pieces::is_thin(corpus, case);
+        let cases: Vec<&Pursuit> = cases.iter().copied().filter(|case| !is_stray(case)).collect();
+        let (pieces, thin) = (pieces::of(corpus, &cases, &thin), thin.contains(*name));
+        let whole = Lesson { corpus, goal, id: Id::default(), cases, pieces, thin, team: false };
         let mut variants: Vec<(Behavior, Lesson<'_>)> = Vec::new();
         for lesson in variants::split(&whole) {
             let behavior = lesson.behavior();

@@ -15,6 +15,12 @@ use crate::{
 /// First the rules that break in on the steps that run once, then those steps, with the other rules among them.
 pub(super) fn arrange(lesson: &Lesson<'_>, mut once: Vec<Draft>, rules: Vec<Vec<Draft>>) -> Vec<Draft> {
     let mut urgent = interleaved(lesson, rules);
+    // What needs every actor takes each as soon as it is free, so the rules for single actors must have their turn first.
+    urgent.sort_by_cached_key(|rule| {
+        let subgoal = lesson.pieces[rule.pieces[0]].subgoal;
+        subgoal
+            .is_some_and(|subgoal| super::pieces::own_part(lesson.corpus, &lesson.corpus.pursuits[subgoal]).is_some())
+    });
     let last_urgent =
         urgent.iter().rposition(|rule| rule.step.interrupt && once.iter().any(|step| cuts(lesson, rule, step)));
     let rules = urgent.split_off(last_urgent.map_or(0, |last| last + 1));

@@ -10,7 +10,7 @@ use std::{
 };
 
 use crate::{
-    game::{Call, Name, Param, ParamType, Value},
+    game::{Call, Expr, Name, Param, ParamType, Value, expr::Quantifier},
     learn::{
         corpus::{Corpus, Pursuit, Spot},
         demo::Demo,
@@ -47,15 +47,15 @@ pub(super) struct Piece {
 
 /// Whether a case is one action, perhaps repeated, on the very entities that its goal is about.
 pub(super) fn is_thin(corpus: &Corpus<'_>, case: &Pursuit) -> bool {
-        let demo = &corpus.demos[case.demo];
-        let mut acts = case.acts.iter().map(|act| &demo.acts[*act]).filter(|act| !act.slip);
-        let Some(first) = acts.next() else { return true };
-        let subjects: Vec<&Value> = case.params.iter().filter(|bound| bound.entity).map(|bound| &bound.value).collect();
-        let targets = typed(corpus, &Task::Action(first.call.name.clone()), &first.call, ParamType::Entity);
-        let same_entities =
-            subjects.iter().all(|it| targets.contains(it)) && targets.iter().all(|it| subjects.contains(it));
-        acts.all(|act| act.call == first.call) && (subjects.is_empty() || same_entities)
-    }
+    let demo = &corpus.demos[case.demo];
+    let mut acts = case.acts.iter().map(|act| &demo.acts[*act]).filter(|act| !act.slip);
+    let Some(first) = acts.next() else { return true };
+    let subjects: Vec<&Value> = case.params.iter().filter(|bound| bound.entity).map(|bound| &bound.value).collect();
+    let targets = typed(corpus, &Task::Action(first.call.name.clone()), &first.call, ParamType::Entity);
+    let same_entities =
+        subjects.iter().all(|it| targets.contains(it)) && targets.iter().all(|it| subjects.contains(it));
+    acts.all(|act| act.call == first.call) && (subjects.is_empty() || same_entities)
+}
 
 pub(super) fn thin_goals(corpus: &Corpus<'_>, by_goal: &[(&Name, Vec<&Pursuit>)]) -> BTreeSet<Name> {
     let is_plain = |name: &Name| *name != corpus.top.name && corpus.game.goal(name).is_some_and(|goal| !goal.ongoing);
@@ -74,6 +74,21 @@ pub(super) fn thin_goals(corpus: &Corpus<'_>, by_goal: &[(&Name, Vec<&Pursuit>)]
     thin
 }
 
+/// Where a goal asks the same of every actor, as a gathering does, what it asks of one: `all(m in kind: m.here)` gives
+/// `actor.here`. Such a goal is what makes a team wait for its members, so it is never unwrapped.
+pub(super) fn own_part(corpus: &Corpus<'_>, case: &Pursuit) -> Option<Expr> {
+    let Expr::Quantified(all) = corpus.game.goal(&case.goal.name)?.success.as_ref()? else { return None };
+    let member = all.variable.clone().map(Expr::Name).filter(|_| all.quantifier == Quantifier::All)?;
+    let part = all.condition.rewritten(&|expr| (*expr == member).then_some(Expr::Actor));
+    let does_its_part = |act: &usize| {
+        let spot = corpus.spot_of(case, *act, Some(corpus.demos[case.demo].acts[*act].actor()));
+        let context = corpus.context(&spot);
+        context.actor.is_some_and(|actor| all.kind.as_ref().is_none_or(|kind| *kind == actor.kind))
+            && !context.holds(&part)
+    };
+    (case.actors.len() > 1 && case.acts.iter().all(does_its_part)).then_some(part)
+}
+
 /// A call's arguments of one type.
 pub(super) fn typed<'a>(corpus: &Corpus<'_>, task: &Task, call: &'a Call, kind: ParamType) -> Vec<&'a Value> {
     let params = task.params(corpus.game).unwrap_or_default();
@@ -89,7 +104,10 @@ pub(super) fn of(corpus: &Corpus<'_>, cases: &[&Pursuit], thin: &BTreeSet<Name>)
         let first = pieces.len();
         for (index, child) in case.children.iter().map(|child| (*child, &corpus.pursuits[*child])) {
             let Some(opening) = opening(demo, child) else { continue };
-            if thin.contains(&child.goal.name) && unwrapped.contains(&wording(corpus, demo, opening)) {
+            if thin.contains(&child.goal.name)
+                && unwrapped.contains(&wording(corpus, demo, opening))
+                && own_part(corpus, child).is_none()
+            {
                 acts.extend(child.acts.iter().map(|act| (*act, Some(index))));
             } else {
                 pieces.push(subgoal(corpus, place, case, index));

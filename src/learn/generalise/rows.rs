@@ -33,8 +33,12 @@ pub(super) struct Row {
     /// Rows of one run share a weight of one to three, however long it is.
     pub run: usize,
     pub weight: f64,
-    /// For the last few of a run, the piece that the actor began next.
-    pub leads_to: Option<usize>,
+    /// How long its run lasted.
+    pub duration: f64,
+    /// The piece that the actor began when the run was over.
+    pub next: Option<usize>,
+    /// It is among the last few of its run.
+    pub late: bool,
 }
 
 struct Run<'a> {
@@ -56,8 +60,10 @@ pub(super) fn weighed(entries: &[usize], leads_up: bool) -> Vec<(usize, f64, boo
 }
 
 impl Row {
-    /// What it weighs against a step, given whether the actor was about to begin that very step.
-    pub fn weight_against(&self, about_to: bool) -> f64 {
+    /// What it weighs against a step, given whether its run ended in that very step. An idle actor about to begin
+    /// anything may only be slow.
+    pub fn weight_against(&self, ended_in_it: bool) -> f64 {
+        let about_to = self.late && (ended_in_it || (self.doings == Doings::Idle && self.next.is_some()));
         if about_to { LAG_WEIGHT } else { self.weight }
     }
 
@@ -96,19 +102,14 @@ pub(super) fn of(lesson: &Lesson<'_>, kind: Option<&Name>, team_pieces: &[usize]
     }
     let mut rows = Vec::new();
     for (run, Run { case, actor, doings, samples, next }) in thinned(runs).into_iter().enumerate() {
+        let demo = &lesson.corpus.demos[lesson.cases[case].demo];
+        let duration = demo.time(samples[samples.len() - 1].0) - demo.time(samples[0].0);
         for (entry, weight, late) in samples {
             let spot = match doings.begun() {
                 Some(piece) => lesson.pieces[piece].spot.clone(),
                 None => lesson.corpus.spot(lesson.cases[case], entry, actor),
             };
-            rows.push(Row {
-                spot,
-                case,
-                doings,
-                run,
-                weight,
-                leads_to: next.filter(|_| late && doings.begun().is_none()),
-            });
+            rows.push(Row { spot, case, doings, run, weight, duration, next, late });
         }
     }
     rows.sort_by_key(|row| (row.spot.demo, row.spot.entry));

@@ -26,6 +26,9 @@ use crate::{
 /// What it costs, in bits, for a rule to stand below one that it was seen to cut short.
 const GIVING_WAY: f64 = 4.0;
 
+/// The most chances to act that one idle stretch stands for.
+const MOST_CHANCES: f64 = 12.0;
+
 pub(super) struct Rules {
     /// One list for each kind of actor, most urgent first.
     pub drafts: Vec<Vec<Draft>>,
@@ -56,6 +59,8 @@ pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Rules {
                 .iter()
                 .for_each(|wrapping| wrapping.apply(lesson, &mut draft.step));
             draft.step.repeat = true;
+            draft.step.unless =
+                draft.step.unless.take().or_else(|| super::pieces::own_part(lesson.corpus, lesson.cases[0]));
             draft
         };
         return Rules {
@@ -125,7 +130,7 @@ impl<'a> Conduct<'a> {
             Form::Dropped => true,
         };
         let weight = |(row, possible): (&Row, &bool)| {
-            let against = -row.weight_against(row.leads_to.is_some_and(is_own));
+            let against = -row.weight_against(row.next.is_some_and(is_own));
             match row.doings {
                 Doings::Began { piece, .. } if is_own(piece) => 1.0,
                 Doings::Busy(piece) if is_own(piece) => f64::from(own.fickle) * row.weight / 3.0,
@@ -137,7 +142,8 @@ impl<'a> Conduct<'a> {
             }
         };
         let mut weights: Vec<f64> = self.rows.iter().zip(&own.possible).map(weight).collect();
-        // A run counts once even if the chance came at only a few of its moments.
+        // A run counts once even if the chance came at only a few of its moments. Standing idle for good counts
+        // about as often as the thing could have been done meanwhile.
         let mut runs: HashMap<usize, f64> = HashMap::new();
         let is_firm = |row: &Row, weight: f64| -weight == row.weight;
         self.rows
@@ -146,7 +152,9 @@ impl<'a> Conduct<'a> {
             .filter(|(row, it)| is_firm(row, **it))
             .for_each(|(row, it)| *runs.entry(row.run).or_default() -= it);
         for (row, weight) in self.rows.iter().zip(&mut weights).filter(|(row, it)| is_firm(row, **it)) {
-            *weight /= runs[&row.run].min(1.0);
+            let forgone = row.doings == Doings::Idle && !row.next.is_some_and(is_own);
+            let chances = if forgone { (row.duration / own.duration).min(MOST_CHANCES) / 3.0 } else { 0.0 };
+            *weight *= chances.max(1.0) / runs[&row.run].min(1.0);
         }
         weights
     }
@@ -157,7 +165,7 @@ impl<'a> Conduct<'a> {
             self.guards.iter().position(|(other, known, _)| *other == habit && *known == weights).unwrap_or_else(
                 || {
                     let columns: Vec<&Column> = self.habits[habit].columns.iter().chain(&self.columns).collect();
-                    let guard = guard::separate(&columns, &weights);
+                    let guard = guard::separate(&columns, &weights).or_when_short(&columns, &weights);
                     self.guards.push((habit, weights, guard));
                     self.guards.len() - 1
                 },

@@ -3,7 +3,14 @@
 use super::{Lesson, Piece, calls, pieces::typed};
 use crate::{
     game::{Expr, Name, ParamType},
-    learn::{describe::Described, grouped, guard::Topic, share},
+    learn::{
+        corpus::Spot,
+        describe::{Described, Example, picks_out},
+        grouped,
+        guard::Topic,
+        share,
+        terms::{self, Term},
+    },
     library::Task,
 };
 
@@ -65,6 +72,10 @@ impl Sort {
         let whole = &self.args[param];
         // A description that lets in several kinds only by chance is as bad as one that does not fit.
         let is_loose = matches!(&whole.expr, Expr::Pick(pick) if pick.kind.is_none()) && !lesson.team;
+        if let Some(groups) = self.by_path(lesson, param) {
+            let part = |(path, pieces)| Self::new(lesson, format!("{} / {path}", self.label), pieces);
+            return groups.into_iter().map(part).collect();
+        }
         if whole.fit() >= 0.9 && !is_loose {
             return vec![self];
         }
@@ -102,6 +113,29 @@ impl Sort {
             .or_else(|| parted(by(&target_kind), &|gain, parts| pays(gain, parts) || alone(gain, parts)))
             .or_else(|| parted(by_fit, &pays));
         parts.unwrap_or_else(|| vec![self])
+    }
+
+    /// The pieces by the path from the goal's parameters that leads to their entity, if a few paths lead to all, as
+    /// `item.left` and `item.right` do.
+    fn by_path(&self, lesson: &Lesson<'_>, param: usize) -> Option<Vec<(Expr, Vec<usize>)>> {
+        const MOST_PATHS: usize = 4;
+        let spots: Vec<&Spot> = self.pieces.iter().map(|piece| &lesson.pieces[*piece].spot).collect();
+        let from_the_goal = |term: &Term| term.is_entity() && term.expr.contains(|part| matches!(part, Expr::Name(_)));
+        let paths: Vec<Expr> =
+            terms::at(lesson.corpus, &spots).into_iter().filter(from_the_goal).map(|term| term.expr).collect();
+        let leads_to = |path: &Expr, piece: &usize| {
+            let piece = &lesson.pieces[*piece];
+            picks_out(lesson.corpus, path, &Example { spot: &piece.spot, value: &piece.call.args[param] })
+        };
+        let (mut left, mut groups) = (self.pieces.clone(), Vec::new());
+        while !left.is_empty() && groups.len() < MOST_PATHS {
+            let best =
+                paths.iter().rev().max_by_key(|path| left.iter().filter(|piece| leads_to(path, piece)).count())?;
+            let (reached, rest): (Vec<usize>, Vec<usize>) = left.iter().partition(|piece| leads_to(best, piece));
+            groups.push((best.clone(), Some(reached).filter(|reached| !reached.is_empty())?));
+            left = rest;
+        }
+        (left.is_empty() && groups.len() > 1).then_some(groups)
     }
 
     fn counts(&self, lesson: &Lesson<'_>) -> Vec<usize> {

@@ -65,12 +65,20 @@ pub(super) fn pause_before(
     };
     let pause = |place: &usize| {
         let demo = &corpus.demos[pieces[*place].spot.demo];
-        demo.time(pieces[*place].entries.start) - demo.time(ready_at(*place))
+        let (piece, case) = (&pieces[*place], lesson.cases[pieces[*place].case]);
+        let was_busy =
+            |entry: &usize| piece.actor.as_ref().is_some_and(|it| corpus.act_of(case.demo, *entry, it).is_some());
+        let free =
+            (ready_at(*place)..piece.entries.start).rev().find(was_busy).map_or(ready_at(*place), |busy| busy + 1);
+        demo.time(piece.entries.start) - demo.time(free)
     };
     let mut moments: Vec<(Spot, f64)> = Vec::new();
     for place in spread(&slot.pieces, 60) {
         let (piece, case) = (&pieces[*place], lesson.cases[pieces[*place].case]);
-        let waited: Vec<usize> = (ready_at(*place)..piece.entries.start).collect();
+        let is_idle = |entry: &usize| {
+            piece.actor.as_ref().is_none_or(|it| lesson.team || corpus.act_of(case.demo, *entry, it).is_none())
+        };
+        let waited: Vec<usize> = (ready_at(*place)..piece.entries.start).filter(is_idle).collect();
         let idle =
             |entry: usize| Spot { params: piece.spot.params.clone(), ..corpus.spot(case, entry, piece.actor.as_ref()) };
         moments.extend(rows::weighed(&waited, true).into_iter().map(|(entry, weight, _)| (idle(entry), -weight)));

@@ -49,7 +49,8 @@ impl<'a> Wrapping<'a> {
             piece.finished && afterwards > 2.0 * (demo.time(it.entries.end) - demo.time(it.entries.start))
         });
         let wrapped = |(place, param): (usize, &Param)| {
-            let passes_on = |own: &usize| served.iter().all(|(piece, it)| piece.call.args[*own] == it.goal.args[place]);
+            let passes_on =
+                |own: &usize| share(&served, |(piece, it)| piece.call.args[*own] == it.goal.args[place]) >= 0.9;
             let own = (0..served[0].0.call.args.len()).find(passes_on);
             let counted = goal.measure(&param.name).filter(|_| as_rule).and_then(|measure| {
                 let now = as_said_by_caller(goal, measure.of, constant)?;

@@ -19,6 +19,8 @@ pub(in crate::learn) struct Feature {
     pub cost: f64,
     /// Asked as a yes or no, where others are compared with a number.
     pub is_flag: bool,
+    /// How many the team has, or has coming, of what the step makes.
+    pub is_supply: bool,
     /// The number is a multiple of this.
     pub scale: Option<Expr>,
 }
@@ -43,11 +45,11 @@ impl Topic {
 
 impl Feature {
     fn flag(expr: Expr, cost: f64) -> Self {
-        Self { expr, cost, is_flag: true, scale: None }
+        Self { expr, cost, is_flag: true, is_supply: false, scale: None }
     }
 
     fn number(expr: Expr, cost: f64) -> Self {
-        Self { expr, cost, is_flag: false, scale: None }
+        Self { expr, cost, is_flag: false, is_supply: false, scale: None }
     }
 
     /// Whether it differs from step to step at one moment.
@@ -77,7 +79,7 @@ pub(in crate::learn) fn features(
     let scaled = distances.flat_map(|it| {
         corpus.vocabulary.scales.iter().map(|scale| Feature {
             scale: Some(Expr::Global(scale.clone())),
-            cost: it.cost + 1.5,
+            cost: it.cost + 0.01,
             ..it.clone()
         })
     });
@@ -98,7 +100,9 @@ fn of_terms(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
     let terms = &terms[..terms.len().min(100)];
     for (place, term) in terms.iter().enumerate() {
         let is_scale = matches!(&term.expr, Expr::Global(name) if corpus.vocabulary.scales.contains(name));
-        let (own, cost) = (term.expr.clone(), 1.0 + term.cost + if is_scale { 3.0 } else { 0.0 });
+        // What only ever rises is a clock, which fits any one-off change of heart and carries over to nothing.
+        let is_clock = matches!(&term.expr, Expr::Global(name) if corpus.vocabulary.clocks.contains(name));
+        let (own, cost) = (term.expr.clone(), 1.0 + term.cost + if is_clock { 4.0 } else { f64::from(is_scale) });
         if term.seen.is_flag() {
             features.push(Feature::flag(own.clone(), cost));
         }
@@ -118,12 +122,12 @@ fn of_terms(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
             if term.is_number() && other.is_number() && (varies(term) || varies(other)) && !is_scale && term.cost < 2.5
             {
                 features.extend(
-                    [Operator::Less, Operator::Greater].map(|operator| Feature::flag(against(operator), cost + 0.5)),
+                    [Operator::Less, Operator::Greater].map(|operator| Feature::flag(against(operator), cost + 1.5)),
                 );
             }
             if term.is_entity() && other.is_entity() && term.cost < 2.5 {
                 let apart = Function::measuring(corpus.metric).of([other.expr.clone(), own.clone()]);
-                features.push(Feature::number(apart, cost));
+                features.push(Feature::number(apart, cost - 1.0));
             }
             for (list, item) in [(term, other), (other, term)] {
                 if list.seen.lists && (item.is_word() || item.is_entity()) {
@@ -209,9 +213,10 @@ fn of_activity(corpus: &Corpus<'_>, terms: &[Term], topic: &Topic, others: &[Top
         .groups
         .iter()
         .filter(|group| group.kind.is_some() && group.kind.as_ref() == topic.words.first());
-    features.extend(
-        made.map(|group| Feature::number(group.count().binary(Operator::Add, underway(topic)), 2.0 + group.cost)),
-    );
+    features.extend(made.map(|group| Feature {
+        is_supply: group.filter == corpus.own_side,
+        ..Feature::number(group.count().binary(Operator::Add, underway(topic)), 1.5 + group.cost)
+    }));
     if topic.calls_off {
         features.push(Feature::flag(Function::Doing.of([Expr::Actor]), 0.5));
     }
@@ -223,7 +228,7 @@ fn of_activity(corpus: &Corpus<'_>, terms: &[Term], topic: &Topic, others: &[Top
             .map(|it| Feature::number(Function::Claimed.of([it.expr.clone()]), 4.0)),
     );
     let actions =
-        corpus.game.actions.iter().map(|action| (&action.name, if action.name == topic.name { 5.0 } else { 7.0 }));
+        corpus.game.actions.iter().map(|action| (&action.name, if action.name == topic.name { 5.0 } else { 9.0 }));
     for (name, cost) in actions.take(12).chain(corpus.vocabulary.events.keys().map(|event| (event, 2.5))) {
         let about = subjects.iter().map(|subject| vec![text(name), subject.expr.clone()]).chain([vec![text(name)]]);
         for args in about {

@@ -9,7 +9,7 @@ mod table;
 pub(super) use features::{Feature, Topic, features};
 pub(super) use table::Column;
 
-use self::table::Test;
+use self::table::{Limit, Test};
 use crate::game::{Expr, expr::Operator};
 
 const MOST_TESTS: usize = 3;
@@ -20,6 +20,9 @@ const BEAM: usize = 3;
 const LEAST_PRECISION: f64 = 0.35;
 /// With many moments there are many chance patterns, so each test costs this much more for each unit of weight.
 const CAUTION: f64 = 0.012;
+
+/// A condition that leaves more than this share of the mistakes of having none is a pattern in the noise.
+const MOST_LEFT_WRONG: f64 = 0.6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Guard {
@@ -55,7 +58,8 @@ pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
     let (mut left, mut clauses) = (weights.to_vec(), Vec::<Clause>::new());
     while clauses.len() < MOST_CLAUSES {
         let rest = Tally::of(&left);
-        let clause = best_clause(columns, &left, toll);
+        let known: Vec<Limit<'_>> = clauses.iter().flat_map(|it| &it.tests).map(|test| test.limit(columns)).collect();
+        let clause = best_clause(columns, &left, &known, toll);
         let joining = if clauses.is_empty() { 0.0 } else { 2.0 };
         let passing = Tally::of(&clause.inside);
         if rest.plus == 0.0
@@ -83,16 +87,41 @@ pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
         return Guard { bits: always.bits.min(all.bits_if_not() + all.plus), ..always };
     }
     let passes = |row| clauses.iter().any(|clause| clause.tests.iter().all(|test| test.passes(columns, row)));
+    let holds: Vec<bool> = (0..weights.len()).map(passes).collect();
+    let wrong: f64 =
+        weights.iter().zip(&holds).filter(|(weight, holds)| (**weight > 0.0) != **holds).map(|(it, _)| it.abs()).sum();
+    if always.explains && wrong > MOST_LEFT_WRONG * all.minus {
+        return always;
+    }
     let written = clauses.iter().filter_map(|clause| Expr::all(clause.tests.iter().map(|test| test.written(columns))));
     Guard {
         condition: written.reduce(|left, right| left.binary(Operator::Or, right)),
-        holds: (0..weights.len()).map(passes).collect(),
+        holds,
         bits,
         explains: rest.plus < 0.6 * all.plus,
     }
 }
 
-fn best_clause(columns: &[&Column], weights: &[f64], toll: f64) -> Clause {
+impl Guard {
+    /// For a step that makes something: also whenever there is less of that than the demonstrator ever put up with.
+    /// Few lessons show a loss being made good, so a guard that fits them may well not provide for one.
+    pub fn or_when_short(mut self, columns: &[&Column], weights: &[f64]) -> Self {
+        let tests = columns.iter().enumerate().filter_map(|(place, column)| column.shortage(place, weights));
+        let covered =
+            |test: &Test| (0..weights.len()).filter(|row| weights[*row] > 0.0 && test.passes(columns, *row)).count();
+        let best = tests.rev().max_by_key(covered);
+        if let Some((condition, test)) = self.condition.clone().zip(best) {
+            let extra = test.written(columns);
+            if !condition.contains(|part| extra.children().contains(&part) && !matches!(part, Expr::Const(_))) {
+                self.holds.iter_mut().enumerate().for_each(|(row, holds)| *holds |= test.passes(columns, row));
+                self.condition = Some(extra.binary(Operator::Or, condition));
+            }
+        }
+        self
+    }
+}
+
+fn best_clause(columns: &[&Column], weights: &[f64], known: &[Limit<'_>], toll: f64) -> Clause {
     let all = Tally::of(weights);
     let mut best = Clause { tests: Vec::new(), inside: weights.to_vec(), length: 0.0, bits: all.bits_if_so() };
     let mut beam = vec![best.clone()];
@@ -101,7 +130,8 @@ fn best_clause(columns: &[&Column], weights: &[f64], toll: f64) -> Clause {
         for (from, clause) in beam.iter().enumerate().filter(|(_, clause)| Tally::of(&clause.inside).minus > 0.0) {
             for (place, column) in columns.iter().enumerate() {
                 // Growing a clause is a matter of information, before the sides have to come out right.
-                let found = column.best_test(place, &clause.inside, |kept| kept.entropy() + all.less(kept).entropy());
+                let found =
+                    column.best_test(place, &clause.inside, known, |kept| kept.entropy() + all.less(kept).entropy());
                 longer.extend(found.map(|(bits, test)| (bits + clause.length + test.cost + toll, from, test)));
             }
         }

@@ -34,8 +34,7 @@ pub(in crate::learn) struct Column {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Test {
     column: usize,
-    /// The values on either side of the threshold.
-    gap: [f64; 2],
+    threshold: f64,
     keeps_high: bool,
     keeps_null: bool,
     pub cost: f64,
@@ -62,8 +61,29 @@ impl Column {
         features.into_iter().filter_map(column).collect()
     }
 
-    /// The test of this column that leaves the fewest bits, by `bits` of what it keeps.
-    pub(super) fn best_test(&self, place: usize, weights: &[f64], bits: impl Fn(Tally) -> f64) -> Option<(f64, Test)> {
+    /// For a supply, the test for less than at any moment against, if some moment for had less.
+    pub(super) fn shortage(&self, place: usize, weights: &[f64]) -> Option<Test> {
+        let least = |sign: f64| {
+            self.order
+                .iter()
+                .map(|row| *row as usize)
+                .find(|row| weights[*row] * sign > 0.2)
+                .map(|row| self.values[row])
+        };
+        let threshold =
+            least(-1.0).filter(|against| self.feature.is_supply && least(1.0).is_some_and(|it| it < *against))?;
+        Some(Test { column: place, threshold, keeps_high: false, keeps_null: false, cost: 0.0 })
+    }
+
+    /// The test of this column that leaves the fewest bits, by `bits` of what it keeps. A limit that is `known` from
+    /// another clause costs nothing to use again.
+    pub(super) fn best_test(
+        &self,
+        place: usize,
+        weights: &[f64],
+        known: &[Limit<'_>],
+        bits: impl Fn(Tally) -> f64,
+    ) -> Option<(f64, Test)> {
         let tally = |rows: &[u32]| rows.iter().fold(Tally::default(), |tally, row| tally.with(weights[*row as usize]));
         let (valued, null) = (tally(&self.order), tally(&self.missing));
         let base = valued.and(null).precision();
@@ -81,17 +101,25 @@ impl Column {
             let is_mixed = run.iter().any(|(_, weight)| weight.signum() != sign);
             // A threshold between two rows of one verdict is never the best.
             if let Some((below, _)) = last.filter(|(_, before)| *before != sign || mixed || is_mixed) {
-                let plain = self.feature.is_flag || (below == 0.0 && self.feature.scale.is_none());
+                let scale = self.feature.scale.as_ref();
+                let again = known.iter().find(|it| {
+                    it.scale == scale && below < it.threshold && it.threshold <= value && it.threshold != 1.0
+                });
+                let choosing = match (again, scale) {
+                    (Some(_), _) => 0.0,
+                    (None, Some(_)) => THRESHOLD + SCALE,
+                    (None, None) if self.feature.is_flag || below == 0.0 => 0.0,
+                    (None, None) => THRESHOLD,
+                };
                 for (keeps_high, keeps_null) in [(false, false), (true, false), (false, true), (true, true)] {
                     let side = if keeps_high { valued.less(low) } else { low };
                     let kept = if keeps_null { side.and(null) } else { side };
-                    let cost =
-                        self.feature.cost + if plain { 0.0 } else { THRESHOLD } + if keeps_null { 0.3 } else { 0.0 };
+                    let cost = self.feature.cost + choosing + if keeps_null { 0.3 } else { 0.0 };
                     if kept.precision() > base && (!keeps_null || null.plus > 0.0) {
                         let bits = bits(kept);
                         if best.is_none_or(|(least, test)| bits + cost < least + test.cost) {
-                            best =
-                                Some((bits, Test { column: place, gap: [below, value], keeps_high, keeps_null, cost }));
+                            let threshold = again.map_or_else(|| threshold(below, value), |it| it.threshold);
+                            best = Some((bits, Test { column: place, threshold, keeps_high, keeps_null, cost }));
                         }
                     }
                 }

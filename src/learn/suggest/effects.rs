@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use crate::{
-    game::{Entity, Name, State, Value},
+    game::{Entity, Metric, Name, State, Value},
     learn::demo::{Act, Demo},
     trace::Ending,
 };
@@ -68,6 +68,10 @@ pub(super) fn differences(before: &State, after: &State) -> Vec<Change> {
     changes
 }
 
+fn is_beside(a: &Entity, b: &Entity) -> bool {
+    a.position.zip(b.position).is_none_or(|(a, b)| Metric::Straight.between(a, b) < 1.5)
+}
+
 impl Effects {
     pub fn of(demo: &Demo<'_>) -> Self {
         let mut running = vec![Vec::new(); demo.len()];
@@ -85,8 +89,12 @@ impl Effects {
             let touched: Vec<_> = finished.iter().map(|act| involved(before, &demo.acts[*act])).collect();
             for change in differences(before, demo.state(entry)) {
                 let by = touched.iter().position(|entities| entities.iter().any(|entity| entity.id == change.entity));
-                // A lever that opens a far gate: a lone action gets the credit for any switch.
-                if let Some(by) = by.or((finished.len() == 1 && change.switch).then_some(0)) {
+                // A lever that opens a far gate: with nothing else going on, an action gets the credit for any switch.
+                let alone = acts.len() == 1 && change.switch;
+                let born = demo.state(entry).entity(&change.entity).filter(|_| change.attribute.is_none());
+                let maker = born
+                    .and_then(|born| touched.iter().position(|entities| entities.iter().any(|it| is_beside(it, born))));
+                if let Some(by) = by.or(maker).or((alone && born.is_none()).then_some(0)) {
                     changes[finished[by]].push(change);
                 }
             }

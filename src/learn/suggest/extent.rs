@@ -1,6 +1,6 @@
 //! Extends each proposed goal back over the actions that its last one depended on.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{
     Proposal,
@@ -8,9 +8,12 @@ use super::{
 };
 use crate::{
     game::{Entity, Name},
-    learn::demo::Demo,
+    learn::{demo::Demo, share},
     trace::Ending,
 };
+
+/// An action is part of a goal if it leads straight on to it at least this often.
+const TOGETHER: f64 = 0.85;
 
 pub(super) fn extend(demo: &Demo<'_>, effects: &Effects, mut proposals: Vec<Proposal>) -> Vec<Proposal> {
     // The goal kinds that each act serves already. They come in the order in which they were met.
@@ -21,14 +24,58 @@ pub(super) fn extend(demo: &Demo<'_>, effects: &Effects, mut proposals: Vec<Prop
             slips[next] = Some(place);
         }
     }
-    for proposal in &mut proposals {
-        let mut acts = Extent { demo, effects, proposal, spoken_for: &spoken_for }.acts();
+    let mut extents = Vec::new();
+    for proposal in &proposals {
+        let acts = Extent { demo, effects, proposal, spoken_for: &spoken_for }.acts();
+        spoken_for.extend(acts.iter().map(|act| (*act, proposal.kind)));
+        extents.push(acts);
+    }
+    let apart = done_apart(demo, &proposals, &extents);
+    for (proposal, mut acts) in proposals.iter_mut().zip(extents) {
+        let (cause, name) = (proposal.acts[0], |act: &usize| &demo.acts[*act].call.name);
+        acts.retain(|act| name(act) == name(&cause) || !apart.contains(&(proposal.kind, name(act))));
         let corrected = |act: &usize| std::iter::successors(slips[*act], |slip| slips[*slip]);
         acts.extend(acts.iter().flat_map(corrected).collect::<Vec<_>>());
         proposal.acts = acts.into_iter().collect();
-        spoken_for.extend(proposal.acts.iter().map(|act| (*act, proposal.kind)));
     }
     proposals
+}
+
+/// By goal kind, the actions that it depends on without their being part of it: they are often left to another actor,
+/// or other work comes between. Baking a loaf depends on filling the oven, but dishes are washed meanwhile.
+fn done_apart<'a>(
+    demo: &'a Demo<'_>,
+    proposals: &[Proposal],
+    extents: &[BTreeSet<usize>],
+) -> HashSet<(usize, &'a Name)> {
+    let interrupts: HashSet<&Name> = demo
+        .acts
+        .iter()
+        .filter_map(|act| {
+            if let (Ending::Replaced(next), false) = (act.ending, act.slip) {
+                Some(&demo.acts[next].call.name)
+            } else {
+                None
+            }
+        })
+        .collect();
+    let mut verdicts: HashMap<(usize, &Name), Vec<bool>> = HashMap::new();
+    for (proposal, acts) in proposals.iter().zip(extents) {
+        let actor = demo.acts[proposal.acts[0]].actor();
+        let is_other_work = |place: &usize| {
+            let act = &demo.acts[*place];
+            act.actor() == actor
+                && act.ending == Ending::Finished
+                && !acts.contains(place)
+                && !interrupts.contains(&act.call.name)
+        };
+        let since = (acts.first().copied().unwrap_or(0)..proposal.acts[0]).rev().find(is_other_work);
+        for act in acts {
+            let together = demo.acts[*act].actor() == actor && since.is_none_or(|since| since < *act);
+            verdicts.entry((proposal.kind, &demo.acts[*act].call.name)).or_default().push(together);
+        }
+    }
+    verdicts.into_iter().filter(|(_, together)| share(together, |it| *it) < TOGETHER).map(|(key, _)| key).collect()
 }
 
 struct Extent<'a> {

@@ -2,7 +2,7 @@
 
 mod commands;
 mod files;
-mod fixtures;
+pub mod fixtures;
 mod lifting;
 mod matches;
 mod orders;
