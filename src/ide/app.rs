@@ -128,11 +128,22 @@ impl Views {
             Workspace::Rehearse => &mut self.rehearse,
         };
         let (frame, room) = (Tokens::of(ui).panel_frame(0), ui.available_size());
-        let files = Panel::left("files").frame(frame).default_size(212.0).size_range(180.0..=room.x * 0.2);
+        let files = Panel::left("files")
+            .frame(frame)
+            .default_size((room.x * 0.165).min(250.0))
+            .size_range(180.0..=room.x * 0.2);
         files.show(ui, |ui| shell::files(ui, desk));
-        let inspector = Panel::right("inspector").frame(frame).default_size(284.0).size_range(264.0..=room.x * 0.28);
+        let inspector = Panel::right("inspector")
+            .frame(frame)
+            .default_size((room.x * 0.222).min(340.0))
+            .size_range(264.0..=room.x * 0.28);
         inspector.show(ui, |ui| super::widgets::scrolled(ui, "inspector", |ui| view.inspector(ui, desk)));
-        let timeline = Panel::bottom("timeline").frame(frame).resizable(true).default_size(room.y * 0.25);
+        // A game needs the room more than its timeline does.
+        let share = if desk.model.workspace.shows_trace() { 0.27 } else { 0.17 };
+        let timeline = Panel::bottom(("timeline", desk.model.workspace.shows_trace()))
+            .frame(frame)
+            .resizable(true)
+            .default_size(room.y * share);
         timeline.size_range(80.0..=room.y * 0.55).show(ui, |ui| self.timeline.show(ui, desk));
         CentralPanel::no_frame().frame(frame).show(ui, |ui| view.centre(ui, desk));
     }

@@ -68,8 +68,9 @@ pub enum Select {
     /// The moment of the trace at a time.
     Time(f64),
     Behavior(Id),
-    /// A step, and which of the moments that taught it.
-    Step {
+    Step(Id),
+    /// A step, and one of the moments that taught it.
+    Source {
         step: Id,
         source: usize,
     },

@@ -74,7 +74,7 @@ const DARK: Tokens = Tokens {
     bad: rgb(0xf2686f),
     keyword: rgb(0x7ea6ff),
     scrim: Color32::from_black_alpha(150),
-    ground: all([0x222d2c, 0x253130]),
+    ground: all([0x263531, 0x2a3a35]),
     wall: all([0x56606e, 0x39414c]),
     hues: all([0xa792f7, 0x3fc5b7, 0x62b1f6, 0xe7b652, 0x8cca63, 0xf2839b, 0xf39660, 0xd98ae6, 0xb7b39b]),
 };
@@ -148,6 +148,7 @@ pub mod font {
 
     pub(super) const BOLD: &str = "bold";
     pub(super) const ICONS: &str = "icons";
+    pub(super) const INLINE_ICONS: &str = "inline icons";
 
     pub fn body() -> FontId {
         FontId::proportional(13.0)
@@ -168,6 +169,11 @@ pub mod font {
     pub fn icon(size: f32) -> FontId {
         FontId::new(size, FontFamily::Name(ICONS.into()))
     }
+
+    /// For an icon on the baseline of a label, where it would otherwise stand too high.
+    pub fn inline_icon() -> FontId {
+        FontId::new(14.0, FontFamily::Name(INLINE_ICONS.into()))
+    }
 }
 
 pub fn fonts() -> FontDefinitions {
@@ -177,11 +183,15 @@ pub fn fonts() -> FontDefinitions {
         let tweak = FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
         FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(tweak)
     };
+    let icons = |y_offset| {
+        FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(FontTweak { y_offset, ..FontTweak::default() })
+    };
     // Icons have a family of their own, since Inter uses some of the same private code points.
     for (name, family, data) in [
         ("text", FontFamily::Proportional, inter(440.0)),
         (font::BOLD, FontFamily::Name(font::BOLD.into()), inter(620.0)),
-        (font::ICONS, FontFamily::Name(font::ICONS.into()), FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)),
+        (font::ICONS, FontFamily::Name(font::ICONS.into()), icons(0.0)),
+        (font::INLINE_ICONS, FontFamily::Name(font::INLINE_ICONS.into()), icons(2.0)),
     ] {
         fonts.font_data.insert(name.into(), Arc::new(data));
         fonts.families.insert(family, [name.into()].into_iter().chain(fallback.clone()).collect());

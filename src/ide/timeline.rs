@@ -66,7 +66,7 @@ impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         let (model, room) = (desk.model, ui.max_rect());
         ui.take_available_space();
-        let of_trace = matches!(model.workspace, Workspace::Annotate | Workspace::Behaviors);
+        let of_trace = model.workspace.shows_trace();
         let shown = match (model.live(), &model.study) {
             (Some(live), _) => {
                 let now = f64::from(live.game.world().time());
@@ -200,15 +200,18 @@ fn bar(ui: &Ui, Desk { model, out, .. }: Desk<'_>, lane: &Lane, bar: &Bar, rect:
             (model.selection.interval == Some(place), Select::Interval(place), bar.label.clone())
         }
         Subject::Action(id) => {
-            ui.painter().rect_filled(rect, 3, tokens.raised);
+            ui.painter().rect_filled(rect, 3, tokens.raised.lerp_to_gamma(colour, 0.08));
             ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.5), 1, colour);
             let select = Select::Action(id, Reach::of(ui.input(|input| input.modifiers)));
             (model.selection.actions.contains(&id), select, format!("{}: {}", lane.label, bar.label))
         }
     };
     let ink = if matches!(bar.subject, Subject::Interval(_)) { colour } else { tokens.text };
-    if rect.width() > 34.0 {
-        widgets::paint_line(ui.painter(), rect.shrink2(vec2(6.0, 0.0)), &bar.label, font::small(), ink);
+    // A name alone says more than a few letters of the whole.
+    let mut labels = [bar.label.as_str()].into_iter().chain(bar.label.split([' ', '(']).next());
+    let fitting = labels.find(|label| rect.width() > 24.0 && widgets::chip_width(ui, label) < rect.width() + 4.0);
+    if let Some(label) = fitting.or((rect.width() > 70.0).then_some(&bar.label)) {
+        widgets::paint_line(ui.painter(), rect.with_min_x(rect.left() + 6.0), label, font::small(), ink);
     }
     let response =
         ui.interact(rect, ui.make_persistent_id(bar.subject), if selectable { Sense::CLICK } else { Sense::hover() });

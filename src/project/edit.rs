@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Document, Project, files, goals};
+use super::{Document, Project, files, folder, goals};
 use crate::{
     game::{GoalType, Name},
     library::Library,
@@ -38,6 +38,8 @@ pub enum Edit {
         path: PathBuf,
         library: Option<Arc<Library>>,
     },
+    /// Several in turn, which are undone together.
+    All(Vec<Edit>),
 }
 
 /// The edits that undo and redo would apply, each with the label of the author's gesture.
@@ -59,6 +61,17 @@ impl Project {
     /// Takes in a trace that was recorded straight to its file. Undo leaves it alone.
     pub fn add_recorded(&mut self, path: PathBuf, trace: Trace) {
         self.apply(Edit::Trace { path, trace: Some(Arc::new(trace)) });
+    }
+
+    /// Takes in a library that was just written, if that was to a place where the project keeps its libraries.
+    pub fn add_exported(&mut self, path: &Path, library: Arc<Library>) {
+        let inside =
+            path.parent().is_some_and(|parent| parent == self.folder || parent == self.folder.join(folder::BEHAVIORS));
+        if inside && folder::has_ending(path, files::LIBRARY_ENDING) {
+            self.damaged.retain(|file| file.path != path);
+            swap_document(&mut self.libraries, path, &mut Some(library));
+            self.revision += 1;
+        }
     }
 
     pub fn undo_label(&self) -> Option<&str> {
@@ -88,6 +101,10 @@ impl Project {
     /// `None` if there is nothing to change.
     fn apply(&mut self, mut edit: Edit) -> Option<Edit> {
         match &mut edit {
+            Edit::All(edits) => {
+                *edits = mem::take(edits).into_iter().filter_map(|edit| self.apply(edit)).collect();
+                edits.reverse();
+            }
             Edit::Annotations { actions, .. } if actions.is_empty() => return None,
             Edit::Annotations { trace, actions } => {
                 for shown in self.trace_mut(trace)?.actions_mut() {

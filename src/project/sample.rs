@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 
-use super::files;
-use crate::game::Error;
+use super::{files, folder};
+use crate::{game::Error, learn, sandbox::rts, trace::Trace};
 
 macro_rules! embed {
     ($($path:literal),*) => {
@@ -35,6 +35,17 @@ pub fn unpack(folder: &Path) -> Result<(), Error> {
     }
     // Beside it first, so that a run that is cut short leaves no half of a project.
     let unfinished = folder.with_added_extension("unfinished");
-    FILES.iter().try_for_each(|(path, text)| files::write_atomically(&unfinished.join(path), text))?;
+    for (path, text) in FILES {
+        let path = unfinished.join(path);
+        let text = if folder::has_ending(&path, files::TRACE_ENDING) { with_suggestions(text)? } else { text.into() };
+        files::write_atomically(&path, text)?;
+    }
     std::fs::rename(&unfinished, folder).map_err(|error| files::io_error(folder, "make", &error))
+}
+
+/// The sample library was learned from suggested goals, so the traces are shown with them.
+fn with_suggestions(text: &str) -> Result<String, Error> {
+    let mut trace = Trace::from_jsonl("", text)?;
+    learn::suggest(&rts::game(), &mut trace);
+    Ok(trace.to_jsonl())
 }

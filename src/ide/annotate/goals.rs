@@ -106,7 +106,7 @@ fn taught(ui: &mut Ui, Sheet { desk, trace, .. }: Sheet<'_>) {
                     ui.add(egui::Label::new(egui::RichText::new(&call).monospace()).truncate());
                 });
                 if response.clicked() {
-                    desk.out.send(Select::Step { step: step.id, source });
+                    desk.out.send(Select::Source { step: step.id, source });
                     desk.out.send(Workspace::Behaviors);
                 }
             }

@@ -55,7 +55,7 @@ impl<'a> Sheet<'a> {
     fn thumbnail(self, ui: &mut Ui, row: Row) {
         let (rect, _) = ui.allocate_exact_size(table::THUMBNAIL, egui::Sense::hover());
         if let Some(moment) = self.desk.model.moment(row.entry, Some(row.shown(self.trace))) {
-            self.desk.gallery.paint(ui, rect, (&self.study.path, row.id), || moment);
+            self.desk.gallery.paint(ui, rect, (&self.study.identity, row.id), || moment);
         }
     }
 }
@@ -75,10 +75,7 @@ impl AnnotateView {
             };
             self.listing_suggestions |= widgets::tab(ui, Icon::Lightbulb, &label, self.listing_suggestions).clicked();
             ui.add_space(8.0);
-            widgets::aside(
-                ui,
-                format!("{} of {} annotated", study.annotated, widgets::count(study.rows.len(), "action")),
-            );
+            widgets::aside(ui, format!("{} of {} annotated", study.annotated, study.rows.len()));
         };
         widgets::ends(ui, tabs, |ui| {
             desk.out.on(widgets::primary(ui, Icon::GraduationCap, "Learn…"), Topic::Learn);

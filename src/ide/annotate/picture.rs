@@ -31,7 +31,7 @@ impl AnnotateView {
         }
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let (entry, focus) = (desk.model.selection.entry, desk.model.selection.focus);
-        match desk.gallery.paint(ui, rect.shrink(GAP * 1.5), (&study.path, entry, focus), || moment) {
+        match desk.gallery.paint(ui, rect.shrink(GAP * 1.5), (&study.identity, entry, focus), || moment) {
             Some(trouble) => widgets::overlay(ui, "trouble", rect, Align2::CENTER_TOP, |ui| {
                 ui.vertical(|ui| widgets::warning(ui, &shell::worded(Some(desk.model), &trouble)));
             }),

@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, camera: &mut Camera)
         let behavior = || node.behavior.or_else(|| Some(reading.behaviors.iter().find(|it| it.goal == node.goal)?.id));
         let select = match node.kind {
             NodeKind::Panel | NodeKind::Note => None,
-            _ => node.step.map(|step| Select::Step { step, source: 0 }).or_else(|| behavior().map(Select::Behavior)),
+            _ => node.step.map(Select::Step).or_else(|| behavior().map(Select::Behavior)),
         };
         let selected = node.behavior.is_some() && (node.behavior, node.step) == (selection.behavior, selection.step);
         let hovered = select.is_some_and(|select| {

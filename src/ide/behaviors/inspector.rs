@@ -63,7 +63,7 @@ fn library(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
                     widgets::icon(ui, Icon::CircleQuestionMark, Tokens::of(ui).warning);
                     ui.add(egui::Label::new(&text).truncate());
                 });
-                desk.out.on(response, Select::Step { step: question.step, source: 0 });
+                desk.out.on(response, Select::Step(question.step));
             }
         });
     }
@@ -132,7 +132,7 @@ fn source(ui: &mut Ui, Desk { model, gallery, out, .. }: Desk<'_>, step: &Step) 
     let Some(source) = step.sources.get(place) else { return };
     let paging = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let turn = |by: usize| Select::Step { step: step.id, source: (place + by) % total };
+        let turn = |by: usize| Select::Source { step: step.id, source: (place + by) % total };
         ui.add_enabled_ui(total > 1, |ui| {
             out.on(widgets::tool(ui, Icon::ChevronRight, "Next moment"), turn(1));
             widgets::aside(ui, format!("{} of {total}", place + 1));
@@ -156,7 +156,7 @@ fn source(ui: &mut Ui, Desk { model, gallery, out, .. }: Desk<'_>, step: &Step) 
         }
         let width = ui.available_width().floor();
         let (rect, _) = ui.allocate_exact_size(vec2(width, (width * 0.66).floor()), Sense::hover());
-        gallery.paint(ui, rect, (&study.path, row.id), || moment);
+        gallery.paint(ui, rect, (&study.identity, row.id), || moment);
         widgets::note(ui, place);
         out.on(widgets::button(ui, Icon::Tags, "Show in the trace"), Workspace::Annotate);
     });

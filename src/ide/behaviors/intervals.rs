@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use crate::{
     ide::{
-        command::{Desk, Edit, Select},
+        command::{Desk, Edit, Select, Work},
         model::{Study, Workspace},
         theme::{GAP, Tokens},
         timeline::Axis,
@@ -41,6 +41,9 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, reveal: bool) {
         let advice = "An interval is a goal, from its first action to its last. Give some actions goals to see them.";
         return widgets::empty(ui, Icon::ChartNoAxesGantt, "No intervals", advice, |ui| {
             desk.out.on(widgets::primary(ui, Icon::Tags, "Give actions goals"), Workspace::Annotate);
+            if desk.model.study.is_some() {
+                desk.out.on(widgets::button(ui, Icon::Sparkles, "Suggest"), Work::Suggest);
+            }
         });
     };
     let chosen = desk.model.selection.interval.filter(|place| *place < study.outline.intervals.len());
@@ -181,7 +184,10 @@ pub fn legend(ui: &mut Ui, desk: Desk<'_>) {
                 for pair in relations.chunks(2) {
                     for relation in pair {
                         diagram(ui, *relation, tokens.keyword, tokens.weak);
-                        ui.label(egui::RichText::new(relation.to_string()).small());
+                        ui.allocate_ui(vec2(74.0, 16.0), |ui| {
+                            ui.take_available_width();
+                            ui.small(relation.to_string())
+                        });
                     }
                     ui.end_row();
                 }

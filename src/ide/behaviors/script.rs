@@ -60,8 +60,7 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, reveal: bool) {
             }
             let width = ui.available_width().max(GUTTER + columns + GAP);
             for (number, line) in (rows.start + 1..).zip(&reading.lines[rows]) {
-                let select =
-                    line.step.map(|step| Select::Step { step, source: 0 }).or(line.behavior.map(Select::Behavior));
+                let select = line.step.map(Select::Step).or(line.behavior.map(Select::Behavior));
                 let (rect, response) = ui.allocate_exact_size(
                     vec2(width, LINE),
                     if select.is_some() { Sense::click() } else { Sense::hover() },
@@ -88,10 +87,10 @@ fn paint(ui: &Ui, reading: &Reading, line: &Line, number: usize, rect: Rect) {
         let stripe = Rect::from_x_y_ranges(at(GUTTER - 11.0).x..=at(GUTTER - 9.0).x, rect.y_range());
         painter.rect_filled(stripe, 0, tokens.goal(game, &behavior.goal).gamma_multiply(0.7));
     }
-    let is_question = line.code.trim().is_empty()
-        && behavior.is_some_and(|it| it.questions.iter().any(|it| Some(it.step) == line.step));
+    let is_evidence = line.comment.starts_with(|first: char| first.is_ascii_digit());
+    let is_question = line.step.is_some() && line.code.trim().is_empty() && !is_evidence;
     let mut job = highlighted(&line.code, game, tokens);
-    let colour = if is_question { tokens.warning } else { tokens.weak };
+    let colour = if is_question { tokens.warning.lerp_to_gamma(tokens.weak, 0.55) } else { tokens.weak };
     job.append(&line.to_string()[line.code.len()..], 0.0, TextFormat::simple(font::code(), colour));
     let galley = painter.layout_job(job);
     painter.galley(at(GUTTER) - vec2(0.0, galley.size().y / 2.0), galley, tokens.text);

@@ -94,7 +94,7 @@ impl DemonstrateView {
             widgets::section(ui, "Orders", |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 for ability in abilities {
-                    if self.button(ui, desk, game, ability) {
+                    for _ in 0..self.button(ui, desk, game, ability) {
                         let able = mine.iter().filter(|unit| Ability::of(world, unit).contains(&ability));
                         self.exercise(desk, ability, able.copied());
                         ui.ctx().request_repaint();
@@ -104,8 +104,8 @@ impl DemonstrateView {
         }
     }
 
-    /// Says whether it was clicked, or its key pressed.
-    fn button(&self, ui: &mut Ui, desk: Desk<'_>, game: &Demonstration, ability: Ability) -> bool {
+    /// Says how many times it was clicked, or its key pressed.
+    fn button(&self, ui: &mut Ui, desk: Desk<'_>, game: &Demonstration, ability: Ability) -> usize {
         let (tokens, world) = (Tokens::of(ui), game.live.game.world());
         let (label, key, icon) = ability.label(world);
         let product = ability.product().map(|kind| &world.table()[kind]);
@@ -130,7 +130,8 @@ impl DemonstrateView {
         };
         let armed = self.aim.map(Ability::Aimed) == Some(ability);
         let clicked = widgets::row(ui, &label, armed, 32.0, |ui| widgets::ends(ui, leading, trailing)).clicked();
-        clicked || key.is_some_and(|key| desk.has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)))
+        let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+        usize::from(clicked) + key.filter(|_| desk.has_keys).map_or(0, presses)
     }
 
     fn exercise<'a>(&mut self, desk: Desk<'_>, ability: Ability, units: impl Iterator<Item = &'a Unit>) {

@@ -21,7 +21,7 @@ impl Form for Keys {
             ui.horizontal(|ui| widgets::title(ui, heading));
             for binding in bindings().iter().filter(|binding| binding.workspaces.first() == first) {
                 let keys = binding.keys.format(&egui::ModifierNames::NAMES, ui.ctx().os().is_mac());
-                let keys = keys.replace(binding.keys.logical_key.name(), binding.keys.logical_key.symbol_or_name());
+                let keys = keys.replace("OpenBracket", "[").replace("CloseBracket", "]");
                 widgets::line(ui, |ui| ui.weak(binding.label), |ui| widgets::keycap(ui, &keys));
             }
         };

@@ -60,10 +60,7 @@ impl Form for Learn {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        widgets::note(
-            ui,
-            "From these traces. The more there are, the better it tells what matters from what was chance.",
-        );
+        widgets::note(ui, "From these traces. With several, it can tell what matters from chance.");
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for Candidate { path, chosen, actions, annotated } in &mut self.traces {
@@ -90,7 +87,7 @@ impl Form for Learn {
             ui,
             match earlier {
                 Some(_) => {
-                    format!("{name} is learned again, and keeps its record of outcomes. Undo brings the old one back.")
+                    format!("{name} is learned again. Undo brings the old one back.")
                 }
                 None => format!("This makes {BEHAVIORS}/{name}{LIBRARY_ENDING}"),
             },

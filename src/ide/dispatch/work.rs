@@ -10,7 +10,7 @@ use crate::{
         export,
         microrts::{self, Replay, load_map},
     },
-    game::Error,
+    game::{Error, Game},
     ide::{
         App,
         command::{Select, Work},
@@ -33,8 +33,11 @@ pub enum Finished {
     Trace(Trace),
     /// A copy of a trace, with suggestions.
     Suggested(PathBuf, Trace),
-    Learned(PathBuf, Box<Library>),
+    /// With the suggestions that it was learned from, as copies of their traces.
+    Learned(PathBuf, Box<Library>, Vec<(PathBuf, Trace)>),
     Wrote(PathBuf),
+    /// A library that was exported whole.
+    Copied(PathBuf, Arc<Library>),
     Rehearsed(Scores),
 }
 
@@ -51,24 +54,32 @@ impl App {
                 let document = model.trace().ok_or_else(|| Error::new("there is no trace to suggest goals for"))?;
                 let (path, trace) = (document.path.clone(), document.content.clone());
                 jobs.start(format!("Suggesting goals for {}", trace.name), move |_| {
-                    let mut copy = Arc::unwrap_or_clone(trace);
-                    learn::suggest(&game, &mut copy);
-                    Ok(Finished::Suggested(path, copy))
+                    Ok(Finished::Suggested(path, with_suggestions(&game, trace)))
                 })
             }
             Work::Learn { traces, suggest, library: path } => {
                 let documents = traces.iter().filter_map(|path| model.project.trace(path));
-                let traces: Vec<Arc<Trace>> = documents.map(|document| document.content.clone()).collect();
+                let sources: Vec<_> =
+                    documents.map(|document| (document.path.clone(), document.content.clone())).collect();
                 jobs.start(format!("Learning {}", files::stem(&path)), move |cancel| {
-                    let traces: Vec<&Trace> = traces.iter().map(|trace| &**trace).collect();
+                    let traces: Vec<&Trace> = sources.iter().map(|(_, trace)| &**trace).collect();
                     let library = learn::learn(&game, &traces, learn::Options { suggest }, cancel)?;
-                    Ok(Finished::Learned(path, Box::new(library)))
+                    let suggested = sources
+                        .into_iter()
+                        .filter(|_| suggest)
+                        .map(|(path, trace)| (path, with_suggestions(&game, trace)));
+                    Ok(Finished::Learned(path, Box::new(library), suggested.collect()))
                 })
             }
             Work::Export { format, path } => {
                 let library = model.library()?.library.clone();
                 jobs.start(format!("Exporting {}", model.library()?.name), move |_| {
-                    files::write_atomically(&path, export::render(&library, format)).map(|()| Finished::Wrote(path))
+                    files::write_atomically(&path, export::render(&library, format))?;
+                    Ok(if format == export::Format::Json {
+                        Finished::Copied(path, library)
+                    } else {
+                        Finished::Wrote(path)
+                    })
                 })
             }
             Work::SavePicture(path) => {
@@ -118,8 +129,12 @@ impl App {
                 self.views.annotate.show_suggestions();
                 format!("Suggested {}", count(found, "goal"))
             }
-            Finished::Learned(path, library) => add_library(self.model()?, path, *library),
+            Finished::Learned(path, library, suggested) => add_library(self.model()?, path, *library, &suggested),
             Finished::Wrote(path) => format!("Wrote {}", self.model()?.project.shorten(&path)),
+            Finished::Copied(path, library) => {
+                self.model()?.project.add_exported(&path, library);
+                return self.receive(Finished::Wrote(path));
+            }
             Finished::Rehearsed(scores) => {
                 format!("Played {}", count(self.model()?.scores.insert(scores).games.len(), "game"))
             }
@@ -159,12 +174,22 @@ fn add_trace(model: &mut Model, mut trace: Trace) -> Result<String, Error> {
     Ok(status)
 }
 
-fn add_library(model: &mut Model, path: PathBuf, mut library: Library) -> String {
+fn with_suggestions(game: &Game, trace: Arc<Trace>) -> Trace {
+    let mut copy = Arc::unwrap_or_clone(trace);
+    learn::suggest(game, &mut copy);
+    copy
+}
+
+/// The suggestions go onto their traces, so that the author can see what was learned from, and correct it.
+fn add_library(model: &mut Model, path: PathBuf, mut library: Library, suggested: &[(PathBuf, Trace)]) -> String {
     if let Some(earlier) = model.project.library(&path) {
         library.inherit(&earlier.content);
     }
     let (name, behaviors) = (files::stem(&path), count(library.behaviors.len(), "behavior"));
-    model.project.edit(format!("learn {name}"), Edit::Library { path: path.clone(), library: Some(library.into()) });
+    let suggestions =
+        suggested.iter().filter_map(|(path, copy)| Some(annotate::take_suggestions(model.project.trace(path)?, copy)));
+    let edits = suggestions.chain([Edit::Library { path: path.clone(), library: Some(library.into()) }]).collect();
+    model.project.edit(format!("learn {name}"), Edit::All(edits));
     model.select(Select::Library(path));
     model.workspace = Workspace::Behaviors;
     format!("Learned {behaviors} into {name}")

@@ -53,7 +53,12 @@ impl Lanes {
                 subject: Subject::Action(span.shown.id),
                 time: time_at(span.start)..time_at(span.end),
                 label: roster.action(game, action),
-                goal: span.shown.with_status(Status::Authored).last().map(|goal| goal.name.clone()),
+                goal: span
+                    .shown
+                    .annotations
+                    .iter()
+                    .rfind(|it| it.status != Status::Rejected)
+                    .map(|it| it.goal.name.clone()),
                 authored: true,
             });
         }

@@ -10,7 +10,7 @@ use crate::{
     },
     project::Project,
     sandbox::rts::{Finish, Match, NAME, Player, Side, Unit},
-    trace::Trace,
+    trace::{Status, Trace},
 };
 
 /// As multiples of the usual speed.
@@ -83,7 +83,15 @@ impl Live {
             before(&mut self.game);
             self.game.step();
         }
-        let entries = self.game.take_entries(self.side);
+        let mut entries = self.game.take_entries(self.side);
+        if let Some(planner) = self.game.seat(self.side).planner() {
+            for shown in entries.iter_mut().flat_map(|entry| &mut entry.actions) {
+                let reasons = planner.why(&shown.action.actor);
+                if reasons.last().is_some_and(|reason| reason.adapted.name == shown.action.name) {
+                    reasons.into_iter().for_each(|reason| shown.annotate(reason.goal, Status::Authored));
+                }
+            }
+        }
         self.roster.extend(&entries);
         let changes = entries.iter().any(|entry| !entry.actions.is_empty() || !entry.tick.ended.is_empty());
         self.trace.entries.extend(entries);

@@ -48,9 +48,14 @@ impl Workspace {
         }
     }
 
+    /// The others show a game as it is played.
+    pub fn shows_trace(self) -> bool {
+        matches!(self, Self::Annotate | Self::Behaviors)
+    }
+
     /// An outside game is played in its own program.
     pub fn suits(self, project: &Project) -> bool {
-        project.is_playable() || matches!(self, Self::Annotate | Self::Behaviors)
+        project.is_playable() || self.shows_trace()
     }
 }
 
@@ -123,7 +128,7 @@ impl Model {
             selection: Selection::default(),
             study: None,
             reading: None,
-            setups: [setup(0)?, setup(2)?],
+            setups: [setup(0)?, setup(1)?],
             demonstration: None,
             run: None,
             scores: None,
@@ -214,6 +219,11 @@ impl Model {
         if !same_trace {
             selection.start_on(self.study.as_ref());
         }
+        // An edit can renumber the intervals.
+        let intervals = self.study.as_ref().map_or(&[][..], |study| &study.outline.intervals);
+        selection
+            .interval
+            .take_if(|place| intervals.get(*place).is_none_or(|it| it.actions.first() != selection.focus.as_ref()));
 
         let library = selection.library.as_ref().and_then(|path| project.library(path));
         let library = library.or_else(|| project.libraries().next());

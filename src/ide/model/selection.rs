@@ -79,8 +79,11 @@ impl Model {
             Select::Trace(path) => self.selection.trace = Some(path),
             Select::Library(path) => self.selection.library = Some(path),
             Select::Behavior(id) => (self.selection.behavior, self.selection.step) = (Some(id), None),
-            Select::Step { step, source } => {
-                self.select_step(step, source);
+            Select::Step(step) => {
+                self.select_step(step, None);
+            }
+            Select::Source { step, source } => {
+                self.select_step(step, Some(source));
             }
             in_trace => {
                 let interval = matches!(in_trace, Select::Interval(_));
@@ -118,7 +121,7 @@ impl Model {
     fn select_what_was_taught(&mut self, interval: bool) -> Option<()> {
         let (reading, trace) = (self.reading.as_ref()?, &self.trace()?.content.name);
         let goal = self.selection.interval.filter(|_| interval).zip(self.study.as_ref());
-        let goal = goal.map(|(place, study)| &study.outline.intervals[place].goal.name);
+        let goal = goal.and_then(|(place, study)| study.outline.intervals.get(place)).map(|it| &it.goal.name);
         let taught = reading.taught_by(trace, self.selection.focus?).find(|(_, step, _)| step.task.goal() == goal);
         let (behavior, step, source) = match taught {
             Some((behavior, step, source)) => (Some(behavior.id), Some(step.id), source),
@@ -128,8 +131,12 @@ impl Model {
         Some(())
     }
 
-    fn select_step(&mut self, id: Id, source: usize) -> Option<()> {
+    /// Unless told which, it takes a moment of the trace that is shown already.
+    fn select_step(&mut self, id: Id, source: Option<usize>) -> Option<()> {
         let (behavior, step) = self.reading.as_ref()?.step(id)?;
+        let shown = self.trace().map(|trace| trace.content.name.as_str());
+        let source =
+            source.or_else(|| step.sources.iter().position(|it| Some(it.trace.as_str()) == shown)).unwrap_or(0);
         (self.selection.behavior, self.selection.step, self.selection.source) = (Some(behavior.id), Some(id), source);
         let moment = step.sources.get(source)?.clone();
         let others = step.sources.iter().filter(|other| other.trace == moment.trace);

@@ -14,6 +14,8 @@ pub struct Study {
     pub path: PathBuf,
     /// The project's, when this was made.
     pub revision: u64,
+    /// Tells this trace's pictures from those of an earlier one at the same path.
+    pub identity: (PathBuf, u64),
     /// One for each action, in order.
     pub rows: Vec<Row>,
     places: HashMap<ActionId, usize>,
@@ -51,6 +53,8 @@ impl Study {
             moment.actions.iter().enumerate().map(move |(place, shown)| Row { id: shown.id, entry, place })
         });
         let rows: Vec<Row> = rows.collect();
+        let identity =
+            earlier.as_ref().map_or((document.path.clone(), project.revision()), |study| study.identity.clone());
         let roster = earlier.map_or_else(|| Arc::new(Roster::of(&trace.entries)), |study| study.roster);
         let outline = Outline::of(game, trace, true);
         let tree = tree(&outline);
@@ -58,6 +62,7 @@ impl Study {
         Self {
             path: document.path.clone(),
             revision: project.revision(),
+            identity,
             places: rows.iter().enumerate().map(|(place, row)| (row.id, place)).collect(),
             lanes: Lanes::of(game, trace, &roster).with_goals(game, &outline, &tree, &roster),
             suggestions: suggestions(trace),

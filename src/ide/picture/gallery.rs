@@ -116,6 +116,7 @@ impl Request {
             }
             other => (self.moment.close_up(rasterizer, self.size, self.tokens), other.err()),
         };
+        let image = image.or_else(|| Some(image::RgbaImage::new(1, 1)));
         let size = |image: &image::RgbaImage| [image.width() as usize, image.height() as usize];
         (image.map(|image| ColorImage::from_rgba_unmultiplied(size(&image), &image)), trouble)
     }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use egui::{Pos2, Rect, Vec2};
-use image::{ImageFormat, RgbaImage};
+use image::{ImageFormat, RgbaImage, imageops};
 
 use super::{Scene, place, raster::Rasterizer, rts, schematic};
 use crate::{
@@ -73,18 +73,21 @@ impl Moment {
         (scene.spot(&action.actor), targets.collect())
     }
 
-    /// A drawing of the actor and its target, with what is around them.
+    /// A drawing of the actor and its target, with what is around them. Where they are too far apart to be made out
+    /// in one picture, each gets half of it.
     pub(super) fn close_up(&self, rasterizer: &mut Rasterizer, size: [u32; 2], tokens: &Tokens) -> Option<RgbaImage> {
         let scene = self.scene(tokens);
-        let (actor, mut places) = self.cast(&scene);
-        places.extend(actor);
-        let wanted = if places.is_empty() { scene.bounds } else { Rect::from_points(&places).expand(scene.unit * 0.9) };
-        let shape = Vec2::new(size[0] as f32, size[1] as f32);
-        let span = shape * (wanted.size().max(Vec2::splat(scene.unit * 3.0)) / shape).max_elem();
-        // Slid back from the edge of the world, so that the picture is filled where it can be.
-        let slack = ((scene.bounds.size() - span) / 2.0).max(Vec2::ZERO);
-        let centre = scene.bounds.center() + (wanted.center() - scene.bounds.center()).max(-slack).min(slack);
-        rasterizer.draw(&scene.figures, Rect::from_center_size(centre, span), size, tokens.canvas)
+        let (actor, targets) = self.cast(&scene);
+        let places: Vec<Pos2> = actor.into_iter().chain(targets).collect();
+        let whole = framing(&scene, &places, size);
+        let pixels_a_unit = size[0] as f32 * scene.unit / whole.width();
+        let mut draw = |part, size| rasterizer.draw(&scene.figures, part, size, tokens.canvas);
+        let ([actor, .., target], true) = (&places[..], pixels_a_unit < 13.0) else { return draw(whole, size) };
+        let (half, mut both) = ([(size[0] / 2).saturating_sub(1), size[1]], RgbaImage::new(size[0], size[1]));
+        for (place, left) in [(actor, 0), (target, size[0] - half[0])] {
+            imageops::replace(&mut both, &draw(framing(&scene, &[*place], half), half)?, left.into(), 0);
+        }
+        Some(both)
     }
 
     pub fn save_png(&self, path: &Path, tokens: &Tokens) -> Result<(), Error> {
@@ -102,4 +105,15 @@ impl Moment {
         image.write_to(&mut bytes, ImageFormat::Png).map_err(|error| Error::new(error).in_file(path.display()))?;
         files::write_atomically(path, bytes.into_inner())
     }
+}
+
+/// The part of a scene that shows some places in a picture of this size; without places, all of it.
+fn framing(scene: &Scene, places: &[Pos2], [width, height]: [u32; 2]) -> Rect {
+    let wanted = if places.is_empty() { scene.bounds } else { Rect::from_points(places).expand(scene.unit * 0.9) };
+    let shape = Vec2::new(width as f32, height as f32);
+    let span = shape * (wanted.size().max(Vec2::new(0.0, scene.unit * 2.6)) / shape).max_elem();
+    // Slid back from the edge of the world, so that the picture is filled where it can be.
+    let slack = ((scene.bounds.size() - span) / 2.0).max(Vec2::ZERO);
+    let centre = scene.bounds.center() + (wanted.center() - scene.bounds.center()).max(-slack).min(slack);
+    Rect::from_center_size(centre, span)
 }

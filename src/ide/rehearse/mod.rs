@@ -65,7 +65,7 @@ impl RehearseView {
             if let Some((_, step)) = reading.step(reason.step) {
                 let statement = egui::Label::new(highlighted(&script::statement(step), game, tokens)).wrap();
                 if ui.add(statement.sense(egui::Sense::click())).on_hover_text("Show what taught this").clicked() {
-                    desk.out.send(Select::Step { step: step.id, source: 0 });
+                    desk.out.send(Select::Step(step.id));
                     desk.out.send(Workspace::Behaviors);
                 }
             }

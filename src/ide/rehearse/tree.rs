@@ -11,6 +11,7 @@ use crate::{
         theme::Tokens,
         widgets,
     },
+    library::script,
     planner::{Branch, BranchKind, Progress},
     sandbox::rts::AGENT,
     trace::Status,
@@ -63,7 +64,10 @@ fn row(ui: &mut Ui, desk: Desk<'_>, run: &Live, branch: &Branch, depth: usize, u
     let (icon, colour, progress) = badge(branch, tokens);
     let is_call = matches!(branch.kind, BranchKind::Goal | BranchKind::Action);
     let call = branch.label.parse::<Call>().ok().filter(|_| is_call);
-    let label = call.map_or_else(|| branch.label.clone(), |call| run.roster.call(game, &call));
+    // A rule's guard would push what it does out of sight, so that is left to the tooltip.
+    let step = branch.step.zip(desk.model.reading.as_ref()).and_then(|(id, reading)| reading.step(id));
+    let label = call.map(|call| run.roster.call(game, &call)).or(step.map(|(_, step)| script::call(step)));
+    let label = label.unwrap_or_else(|| branch.label.clone());
     let words = |ui: &mut Ui| {
         let (left, y) = (ui.cursor().left() + 7.5, ui.max_rect().y_range());
         for level in 0..depth {
@@ -95,7 +99,10 @@ fn row(ui: &mut Ui, desk: Desk<'_>, run: &Live, branch: &Branch, depth: usize, u
     let response = widgets::row(ui, &name, selected, ROW, |ui| widgets::ends(ui, words, actor));
     if response.clicked() {
         *unit = branch.actor.clone();
-        branch.step.into_iter().for_each(|step| desk.out.send(Select::Step { step, source: 0 }));
+        branch.step.into_iter().for_each(|step| desk.out.send(Select::Step(step)));
     }
-    response.on_hover_text(branch.note.as_ref().map_or(name.clone(), |note| format!("{name}; {note}")));
+    response.on_hover_ui(|ui| {
+        ui.label(if is_call { &label } else { &branch.label });
+        widgets::note(ui, branch.note.as_ref().map_or(progress.into(), |note| format!("{progress}: {note}")));
+    });
 }

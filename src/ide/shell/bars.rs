@@ -35,7 +35,7 @@ pub fn top_bar(ui: &mut Ui, model: Option<&Model>, out: &Outbox) {
 fn project_menu(ui: &mut Ui, model: Option<&Model>, out: &Outbox) {
     let name = model.map_or("Project".into(), |model| model.project.name());
     let name = if name.chars().count() > 24 { name.chars().take(23).chain(['…']).collect() } else { name };
-    let button = Button::new((name, widgets::glyph(Icon::ChevronDown))).frame_when_inactive(false);
+    let button = Button::new((name, widgets::mark(Icon::ChevronDown))).frame_when_inactive(false);
     egui::Popup::menu(&ui.add(button).accessible_name("Project menu")).width(230.0).show(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.spacing_mut().button_padding.x = 7.0;
@@ -49,7 +49,7 @@ fn project_menu(ui: &mut Ui, model: Option<&Model>, out: &Outbox) {
                 Command::Ask(Topic::Export) => (Icon::Share, model.is_some_and(|it| it.reading.is_some())),
                 _ => continue,
             };
-            let item = Button::new((widgets::glyph(icon), binding.label)).gap(8.0);
+            let item = Button::new((widgets::mark(icon), binding.label)).gap(8.0);
             let item = item.shortcut_text(ui.ctx().format_shortcut(&binding.keys));
             out.on(ui.add_enabled(enabled, item).accessible_name(binding.label), binding.command);
         }

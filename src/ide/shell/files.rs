@@ -70,7 +70,7 @@ fn traces(ui: &mut Ui, desk: Desk<'_>) {
         }
     };
     list(ui, "Traces", tools, |ui| {
-        let shown = matches!(model.workspace, Workspace::Annotate | Workspace::Behaviors);
+        let shown = model.workspace.shows_trace();
         for trace in model.project.traces() {
             let selected = shown && model.selection.trace.as_ref() == Some(&trace.path);
             let icon =

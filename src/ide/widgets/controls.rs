@@ -3,11 +3,11 @@
 use egui::{Button, Color32, ComboBox, Margin, Response, Stroke, TextEdit, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
-use super::glyph;
+use super::{glyph, mark};
 use crate::ide::theme::{ROW, Tokens, font};
 
 pub fn button(ui: &mut Ui, icon: Icon, label: &str) -> Response {
-    ui.add(Button::new((glyph(icon), label))).accessible_name(label)
+    ui.add(Button::new((mark(icon), label))).accessible_name(label)
 }
 
 /// The button for what most likely comes next.
@@ -43,8 +43,8 @@ pub fn tool_with_tip(ui: &mut Ui, icon: Icon, name: &str, tip: &str) -> Response
 /// One of several things of which one is shown.
 pub fn tab(ui: &mut Ui, icon: Icon, label: &str, selected: bool) -> Response {
     let tokens = Tokens::of(ui);
-    let (mark, text) = if selected { (tokens.keyword, tokens.strong) } else { (tokens.weak, tokens.weak) };
-    let mut button = Button::selectable(selected, (glyph(icon).color(mark), egui::RichText::new(label).color(text)));
+    let (tint, text) = if selected { (tokens.keyword, tokens.strong) } else { (tokens.weak, tokens.weak) };
+    let mut button = Button::selectable(selected, (mark(icon).color(tint), egui::RichText::new(label).color(text)));
     if selected {
         button = button.fill(tokens.raised).stroke(tokens.line());
     }

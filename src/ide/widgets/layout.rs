@@ -100,7 +100,7 @@ pub fn entry(ui: &mut Ui, name: &str, remark: &str) {
 pub fn empty(ui: &mut Ui, icon: Icon, heading: &str, advice: &str, buttons: impl FnOnce(&mut Ui)) {
     let (tokens, room) = (Tokens::of(ui), ui.available_rect_before_wrap());
     let rect =
-        Rect::from_center_size(room.center(), vec2(room.width().min(360.0) - GAP * 2.0, room.height().min(220.0)));
+        Rect::from_center_size(room.center(), vec2((room.width() - GAP * 6.0).min(350.0), room.height().min(220.0)));
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Center)));
     let (badge, _) = ui.allocate_exact_size(vec2(52.0, 52.0), Sense::hover());
     ui.painter().rect_filled(badge, 14, tokens.raised);

@@ -13,6 +13,12 @@ use crate::{
     trace::Status,
 };
 
+/// An icon to stand before a label.
+pub fn mark(icon: Icon) -> RichText {
+    RichText::new(icon.unicode()).font(font::inline_icon())
+}
+
+/// An icon to stand alone.
 pub fn glyph(icon: Icon) -> RichText {
     RichText::new(icon.unicode()).font(font::icon(14.0))
 }
