@@ -40,7 +40,7 @@ pub fn setup_form(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
         chosen.into_iter().for_each(|opponent| out.send(Play::Opponent(opponent)));
     });
     if let Opponent::Script(script) = setup.opponent {
-        widgets::note(ui, format!("This opponent: {}", script.about()));
+        widgets::note(ui, script.about());
     }
 }
 

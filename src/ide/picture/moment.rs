@@ -9,7 +9,7 @@ use std::{
 use egui::{Pos2, Rect, Vec2};
 use image::{ImageFormat, RgbaImage, imageops};
 
-use super::{Scene, place, raster::Rasterizer, rts, schematic};
+use super::{Figure, Scene, place, raster::Rasterizer, rts, schematic};
 use crate::{
     game::{Action, Error, Game, ParamType, State},
     ide::{roster::Roster, theme::Tokens},
@@ -81,7 +81,9 @@ impl Moment {
         let places: Vec<Pos2> = actor.into_iter().chain(targets).collect();
         let whole = framing(&scene, &places, size);
         let pixels_a_unit = size[0] as f32 * scene.unit / whole.width();
-        let mut draw = |part, size| rasterizer.draw(&scene.figures, part, size, tokens.canvas);
+        // The ground goes on to the picture's edges, wherever the world ends.
+let ground = match scene.figures.first() { Some(Figure::Slab { fill, .. }) => *fill, _ => tokens.canvas };
+let mut draw = |part, size| rasterizer.draw(&scene.figures, part, size, ground);
         let ([actor, .., target], true) = (&places[..], pixels_a_unit < 13.0) else { return draw(whole, size) };
         let (half, mut both) = ([(size[0] / 2).saturating_sub(1), size[1]], RgbaImage::new(size[0], size[1]));
         for (place, left) in [(actor, 0), (target, size[0] - half[0])] {

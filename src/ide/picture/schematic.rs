@@ -20,7 +20,7 @@ pub fn scene(game: &Game, state: &State, roster: &Roster, tokens: &Tokens) -> Sc
     // On a small grid an entity fills a cell; in any other world it is as large as can be told apart.
     let span = field.size().max_elem();
     let unit = if roster.gridded || span == 0.0 { (span / 20.0).max(1.0) } else { span / 14.0 };
-    let mut floor = field.expand(unit);
+    let mut floor = field.expand(unit * 1.2);
     let mut places = spread(state, unit);
     let unplaced = state.entities().iter().filter(|entity| entity.position.is_none());
     let across = (field.width() / (unit * 1.8)) as usize + 1;
@@ -31,7 +31,7 @@ pub fn scene(game: &Game, state: &State, roster: &Roster, tokens: &Tokens) -> Sc
         places.push((entity, at, 1.0));
     }
 
-    let figures = vec![Figure::Slab { rect: floor, radius: unit * 0.25, fill: tokens.panel }];
+    let figures = vec![Figure::Slab { rect: floor, radius: unit * 0.25, fill: tokens.floor }];
     let mut scene = Scene { bounds: floor, figures, spots: Vec::new(), unit, gridded: roster.gridded };
     if roster.extent.is_some() {
         grid(&mut scene, field, tokens);
@@ -39,12 +39,30 @@ pub fn scene(game: &Game, state: &State, roster: &Roster, tokens: &Tokens) -> Sc
     rts::walls(&mut scene, state.terrain(), tokens);
     for (entity, at, size) in places {
         token(&mut Pen::new(&mut scene.figures, at, unit * size), game, entity, roster, tokens);
-        if size == 1.0 {
-            scene.pen(at).text(0.0, 0.62, roster.label(&entity.id), 0.3, tokens.text);
+        
+        scene.spots.push(Spot { id: entity.id.clone(), at }); }
+name_entities(&mut scene, roster, tokens);
+scene }
+
+/// Writes each name on the first side of its entity where it covers nothing. One without room is left to the tooltip.
+fn name_entities(scene: &mut Scene, roster: &Roster, tokens: &Tokens) {
+    /// Past this many, names would hide more than they tell.
+    const MOST: usize = 120;
+    const SIZE: f32 = 0.32;
+    if scene.spots.len() > MOST { return; }
+    let mut taken: Vec<Rect> = scene.spots.iter().map(|spot| scene.room_at(spot.at).shrink(scene.unit * 0.05)).collect();
+    for Spot { id, at } in scene.spots.clone() {
+        let label = roster.label(&id);
+        let size = vec2(label.chars().count() as f32 * SIZE * 0.56, SIZE * 1.1);
+        let beside = size.x / 2.0 + 0.66;
+        let room = |side: &Vec2| Rect::from_center_size(at + *side * scene.unit, size * scene.unit);
+        let is_free = |room: Rect| scene.bounds.contains_rect(room) && !taken.iter().any(|other| other.intersects(room));
+        let sides = [vec2(0.0, 0.78), vec2(0.0, -0.78), vec2(beside, 0.0), vec2(-beside, 0.0)];
+        if let Some(side) = sides.into_iter().find(|side| is_free(room(side))) {
+            taken.push(room(&side));
+            scene.pen(at).text(side.x, side.y, label, SIZE, tokens.text);
         }
-        scene.spots.push(Spot { id: entity.id.clone(), at });
     }
-    scene
 }
 
 /// Where each placed entity is drawn and how large. Those on one spot stand in a ring around it, so that each can be
@@ -66,7 +84,7 @@ fn grid(scene: &mut Scene, field: Rect, tokens: &Tokens) {
     let pitch = if scene.gridded { scene.unit.ceil() } else { scene.unit };
     let (columns, rows) = ((field.width() / pitch) as u8, (field.height() / pitch) as u8);
     for (column, row) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (column, row))) {
-        scene.pen(field.min + vec2(column.into(), row.into()) * pitch).disc(0.0, 0.0, 0.04, tokens.hover);
+        scene.pen(field.min + vec2(column.into(), row.into()) * pitch).disc(0.0, 0.0, 0.04, tokens.wall[0].gamma_multiply(0.6));
     }
 }
 
@@ -79,12 +97,12 @@ fn token(pen: &mut Pen<'_>, game: &Game, entity: &Entity, roster: &Roster, token
         pen.disc(0.0, 0.0, 0.44, colour);
         pen.icon(named.unwrap_or(Icon::UserRound), 0.56, tokens.canvas);
     } else {
-        pen.slab([-0.4, -0.4, 0.4, 0.4], 0.16, tokens.wash(colour));
+        pen.slab([-0.4, -0.4, 0.4, 0.4], 0.16, tokens.floor.lerp_to_gamma(colour, 0.2));
         pen.icon(named.unwrap_or(SHAPES[number % SHAPES.len()]), 0.56, colour);
     }
     let own = ["colour", "color"].iter().find_map(|name| entity.attributes.get(name).and_then(Value::as_text));
     if let Some(own) = own.and_then(|name| colour_named(name)) {
-        pen.disc(0.34, -0.34, 0.16, tokens.panel);
+        pen.disc(0.34, -0.34, 0.16, tokens.floor);
         pen.disc(0.34, -0.34, 0.12, own);
     }
 }
