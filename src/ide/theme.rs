@@ -39,8 +39,8 @@ pub struct Tokens {
     /// The two shades of a board's cells.
     pub ground: [Color32; 2],
     /// Beneath a schematic.
-pub floor: Color32,
-/// A wall's top and its face.
+    pub floor: Color32,
+    /// A wall's top and its face.
     pub wall: [Color32; 2],
     /// For goals, and for the kinds of a schematic.
     hues: [Color32; 9],
@@ -77,7 +77,8 @@ const DARK: Tokens = Tokens {
     keyword: rgb(0x7ea6ff),
     scrim: Color32::from_black_alpha(150),
     ground: all([0x263531, 0x2a3a35]),
-    floor: rgb(0x1e2430), wall: all([0x56606e, 0x39414c]),
+    floor: rgb(0x1e2430),
+    wall: all([0x56606e, 0x39414c]),
     hues: all([0xa792f7, 0x3fc5b7, 0x62b1f6, 0xe7b652, 0x8cca63, 0xf2839b, 0xf39660, 0xd98ae6, 0xb7b39b]),
 };
 
@@ -99,7 +100,8 @@ const LIGHT: Tokens = Tokens {
     keyword: rgb(0x2757c4),
     scrim: Color32::from_black_alpha(70),
     ground: all([0xdde8d6, 0xd6e2cf]),
-    floor: rgb(0xe9edf4), wall: all([0x9ba4b0, 0x77818f]),
+    floor: rgb(0xe9edf4),
+    wall: all([0x9ba4b0, 0x77818f]),
     hues: all([0x6c4fd6, 0x0b8278, 0x1672c2, 0x9a6b00, 0x487f1c, 0xc93a5c, 0xbf5515, 0xa23cb5, 0x6e6a50]),
 };
 

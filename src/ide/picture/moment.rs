@@ -82,8 +82,11 @@ impl Moment {
         let whole = framing(&scene, &places, size);
         let pixels_a_unit = size[0] as f32 * scene.unit / whole.width();
         // The ground goes on to the picture's edges, wherever the world ends.
-let ground = match scene.figures.first() { Some(Figure::Slab { fill, .. }) => *fill, _ => tokens.canvas };
-let mut draw = |part, size| rasterizer.draw(&scene.figures, part, size, ground);
+        let ground = match scene.figures.first() {
+            Some(Figure::Slab { fill, .. }) => *fill,
+            _ => tokens.canvas,
+        };
+        let mut draw = |part, size| rasterizer.draw(&scene.figures, part, size, ground);
         let ([actor, .., target], true) = (&places[..], pixels_a_unit < 13.0) else { return draw(whole, size) };
         let (half, mut both) = ([(size[0] / 2).saturating_sub(1), size[1]], RgbaImage::new(size[0], size[1]));
         for (place, left) in [(actor, 0), (target, size[0] - half[0])] {

@@ -39,24 +39,30 @@ pub fn scene(game: &Game, state: &State, roster: &Roster, tokens: &Tokens) -> Sc
     rts::walls(&mut scene, state.terrain(), tokens);
     for (entity, at, size) in places {
         token(&mut Pen::new(&mut scene.figures, at, unit * size), game, entity, roster, tokens);
-        
-        scene.spots.push(Spot { id: entity.id.clone(), at }); }
-name_entities(&mut scene, roster, tokens);
-scene }
+
+        scene.spots.push(Spot { id: entity.id.clone(), at });
+    }
+    name_entities(&mut scene, roster, tokens);
+    scene
+}
 
 /// Writes each name on the first side of its entity where it covers nothing. One without room is left to the tooltip.
 fn name_entities(scene: &mut Scene, roster: &Roster, tokens: &Tokens) {
     /// Past this many, names would hide more than they tell.
     const MOST: usize = 120;
     const SIZE: f32 = 0.32;
-    if scene.spots.len() > MOST { return; }
-    let mut taken: Vec<Rect> = scene.spots.iter().map(|spot| scene.room_at(spot.at).shrink(scene.unit * 0.05)).collect();
+    if scene.spots.len() > MOST {
+        return;
+    }
+    let mut taken: Vec<Rect> =
+        scene.spots.iter().map(|spot| scene.room_at(spot.at).shrink(scene.unit * 0.05)).collect();
     for Spot { id, at } in scene.spots.clone() {
         let label = roster.label(&id);
         let size = vec2(label.chars().count() as f32 * SIZE * 0.56, SIZE * 1.1);
         let beside = size.x / 2.0 + 0.66;
         let room = |side: &Vec2| Rect::from_center_size(at + *side * scene.unit, size * scene.unit);
-        let is_free = |room: Rect| scene.bounds.contains_rect(room) && !taken.iter().any(|other| other.intersects(room));
+        let is_free =
+            |room: Rect| scene.bounds.contains_rect(room) && !taken.iter().any(|other| other.intersects(room));
         let sides = [vec2(0.0, 0.78), vec2(0.0, -0.78), vec2(beside, 0.0), vec2(-beside, 0.0)];
         if let Some(side) = sides.into_iter().find(|side| is_free(room(side))) {
             taken.push(room(&side));
@@ -84,7 +90,12 @@ fn grid(scene: &mut Scene, field: Rect, tokens: &Tokens) {
     let pitch = if scene.gridded { scene.unit.ceil() } else { scene.unit };
     let (columns, rows) = ((field.width() / pitch) as u8, (field.height() / pitch) as u8);
     for (column, row) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (column, row))) {
-        scene.pen(field.min + vec2(column.into(), row.into()) * pitch).disc(0.0, 0.0, 0.04, tokens.wall[0].gamma_multiply(0.6));
+        scene.pen(field.min + vec2(column.into(), row.into()) * pitch).disc(
+            0.0,
+            0.0,
+            0.04,
+            tokens.wall[0].gamma_multiply(0.6),
+        );
     }
 }
 

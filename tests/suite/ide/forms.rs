@@ -1,0 +1,109 @@
+//! New projects, goals of the author's own, importing, and choosing what to learn from.
+
+use assert_cmd::Command;
+use egui::{Key, Modifiers};
+use playact::internal::{project::files, trace::Status};
+
+use super::window::{SAMPLE_TRACE, Window, goals, unannotated_sample};
+
+#[test]
+fn a_goal_built_from_menus_is_used_and_learned_without_the_window() {
+    let mut window = Window::on(unannotated_sample);
+    window.click("New goal");
+    window.fill("Goal name", "raise army");
+    window.click("Add a parameter");
+    window.choose("Kind 1", "Light");
+    window.choose("Only 1", "mine");
+    window.choose("Value 1", "value1");
+    window.fill("Name of parameter 1", "size");
+    window.click("Add a condition");
+    window.choose("Subject 2", "The game's");
+    window.choose("Global 2", "gathered");
+    window.click("Save goal");
+    let game = files::load_game(&window.path("rts.game.json")).unwrap();
+    let success = game.goal(&"RaiseArmy".into()).unwrap().success.as_ref().unwrap().to_string();
+    assert_eq!(success, "count(one in Light: one.mine) >= size and globals.gathered >= 1");
+
+    window.press_with(Modifiers::COMMAND, Key::A);
+    window.click("Add RaiseArmy");
+    window.click("Raise size");
+    window.press(Key::Enter);
+    assert_eq!(goals(&window.trace(SAMPLE_TRACE), Status::Authored)[0], ["RaiseArmy(2)"]);
+
+    let mut learn = Command::new(env!("CARGO_BIN_EXE_playact"));
+    learn.current_dir(window.path("")).args(["learn", "--game", "rts.game.json", SAMPLE_TRACE, "-o", "army.json"]);
+    learn.assert().success();
+    let library = files::load_library(&window.path("army.json")).unwrap();
+    assert!(library.behaviors.iter().any(|behavior| behavior.goal == "RaiseArmy"));
+
+    // It comes back in the menus, and cannot be deleted from under its actions.
+    window.click("Goal RaiseArmy");
+    assert_eq!(window.control("Kind 1").value().as_deref(), Some("Light"));
+    window.click("Delete");
+    window.expect("actions here serve RaiseArmy(2)");
+    assert_eq!(files::load_game(&window.path("rts.game.json")).unwrap(), game);
+}
+
+#[test]
+fn a_condition_that_is_wrong_is_refused_in_the_form() {
+    let mut window = Window::on_empty_project();
+    window.click("New goal");
+    window.fill("Goal name", "Hoard");
+    window.click("Edit as text");
+    window.fill("Condition", "globals.stock >= amount");
+    window.click("Save goal");
+    window.expect("speaks of amount, which is not a parameter");
+    window.fill("Condition", "globals.stock >=");
+    window.click("Save goal");
+    assert!(!window.path("rts.game.json").exists());
+    window.fill("Condition", "globals.stock >= 9");
+    window.click("Save goal");
+    window.expect("Goal Hoard");
+}
+
+#[test]
+fn a_new_project_is_made_and_opened_but_never_over_another() {
+    let mut window = Window::on_sample();
+    let place = window.scratch.path().to_owned();
+    window.choose("Project menu", "New project");
+    window.fill("Inside", &place);
+    window.fill("Project name", "project");
+    window.click("Create");
+    window.expect("this folder is not empty");
+    window.fill("Project name", "Castle siege");
+    window.click("Create");
+    assert!(place.join("Castle-siege/traces").is_dir() && place.join("Castle-siege/behaviors").is_dir());
+    window.expect("Start recording");
+    assert!(!window.shows("light-rush-canyon"));
+
+    window.drop_file(&place.join("project"));
+    window.expect("Trace light-rush-canyon");
+}
+
+#[test]
+fn several_traces_go_into_one_library_and_unannotated_ones_teach_nothing() {
+    let mut window = Window::on(unannotated_sample);
+    let learn = |window: &mut Window, name: &str, toggles: &[&str]| {
+        window.press_with(Modifiers::COMMAND, Key::L);
+        toggles.iter().for_each(|toggle| window.click(toggle));
+        window.fill("Library name", name);
+        window.click("Learn");
+        files::load_library(&window.path(&format!("behaviors/{name}.library.json"))).unwrap()
+    };
+    let all = learn(&mut window, "all", &[]);
+    assert_eq!(all.states.len(), 3);
+    assert!(all.behaviors.len() > 1);
+    let others = ["light-rush-crossing", "light-rush-meadow", "Suggest goals for actions that have none"];
+    assert_eq!(learn(&mut window, "none", &others).behaviors, []);
+}
+
+#[test]
+fn a_replay_becomes_a_trace_and_a_foreign_file_an_error() {
+    let mut window = Window::on_empty_project();
+    let replay = window.scratch.path().join("match.xml");
+    std::fs::write(&replay, "not a replay").unwrap();
+    window.drop_file(&replay);
+    window.click("Import");
+    window.expect("match.xml: ");
+    assert!(!window.path("traces/match.trace.jsonl").exists());
+}

@@ -1,0 +1,149 @@
+//! The project layer by itself.
+
+use std::{
+    fs,
+    sync::{Arc, atomic::Ordering, mpsc},
+};
+
+use playact::internal::{
+    game::Call,
+    project::{
+        Edit, Jobs, Project,
+        annotate::{Change, take_suggestions},
+        files, folder, sample,
+    },
+    trace::{ActionId, Status},
+};
+use proptest::prelude::*;
+use tempfile::TempDir;
+
+use super::window::{SAMPLE_TRACE, goals, unannotated_sample};
+
+fn open_sample() -> (TempDir, Project) {
+    let scratch = TempDir::new().unwrap();
+    unannotated_sample(&scratch.path().join("project"));
+    let project = Project::open(&scratch.path().join("project"), Arc::new(|| {})).unwrap();
+    (scratch, project)
+}
+
+fn change(project: &mut Project, change: &Change, actions: impl IntoIterator<Item = u32>) {
+    let trace = project.traces().next().unwrap();
+    let edit = change.edit(project.game(), trace, &actions.into_iter().map(ActionId).collect());
+    project.edit(change.label(), edit);
+}
+
+fn any_change() -> impl Strategy<Value = Change> {
+    let goal = || {
+        prop::sample::select(vec!["WinGame()", "DefendBase()", "GatherResources(3)"])
+            .prop_map(|it| it.parse::<Call>().unwrap())
+    };
+    prop_oneof![
+        goal().prop_map(Change::Add),
+        goal().prop_map(Change::Remove),
+        (goal(), goal()).prop_map(|(old, new)| Change::Replace(old, new)),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(12))]
+
+    #[test]
+    fn undoing_everything_restores_the_file_and_redoing_it_the_changes(
+        changes in prop::collection::vec((any_change(), prop::collection::vec(0..6_u32, 1..4)), 1..10),
+    ) {
+        let (_scratch, mut project) = open_sample();
+        let on_disk = |project: &Project| {
+            project.pending_saves()();
+            files::load_trace(&project.folder().join(SAMPLE_TRACE)).unwrap()
+        };
+        let before = on_disk(&project);
+        changes.into_iter().for_each(|(it, actions)| change(&mut project, &it, actions));
+        let after = on_disk(&project);
+        prop_assert_eq!(&after, &*project.traces().next().unwrap().content);
+        while project.undo().is_some() {}
+        prop_assert_eq!(on_disk(&project), before);
+        while project.redo().is_some() {}
+        prop_assert_eq!(on_disk(&project), after);
+    }
+}
+
+#[test]
+fn what_the_author_says_while_suggestions_are_being_made_stands() {
+    let (_scratch, mut project) = open_sample();
+    let goal: Call = "WinGame()".parse().unwrap();
+    let mut copy = (*project.traces().next().unwrap().content).clone();
+    copy.actions_mut().take(2).for_each(|shown| shown.annotate(goal.clone(), Status::Suggested));
+    change(&mut project, &Change::Add(goal), [0]);
+    let edit = take_suggestions(project.traces().next().unwrap(), &copy);
+    project.edit("suggest", edit);
+    let trace = &project.traces().next().unwrap().content;
+    assert_eq!(goals(trace, Status::Authored)[..2], [vec!["WinGame()"], vec![]]);
+    assert_eq!(goals(trace, Status::Suggested)[..2], [vec![], vec!["WinGame()"]]);
+}
+
+#[test]
+fn a_removed_trace_is_kept_as_a_backup_and_closing_waits_for_the_disk() {
+    let (_scratch, mut project) = open_sample();
+    let path = project.folder().join(SAMPLE_TRACE);
+    let text = fs::read(&path).unwrap();
+    project.edit("remove", Edit::Trace { path: path.clone(), trace: None });
+    drop(project);
+    assert!(!path.exists());
+    assert_eq!(fs::read(path.with_added_extension("backup")).unwrap(), text);
+}
+
+#[test]
+fn the_sample_is_never_unpacked_over_the_authors_changes() {
+    let (_scratch, project) = open_sample();
+    let (changed, removed) = (project.folder().join(SAMPLE_TRACE), &project.libraries().next().unwrap().path);
+    fs::write(&changed, "mine").unwrap();
+    fs::remove_file(removed).unwrap();
+    sample::unpack(project.folder()).unwrap();
+    assert_eq!(fs::read_to_string(changed).unwrap(), "mine");
+    assert!(!removed.exists());
+}
+
+#[test]
+fn a_new_file_takes_a_free_name_inside_its_folder() {
+    let (_scratch, project) = open_sample();
+    for (words, name) in [("light rush canyon", "light-rush-canyon-2"), ("../../up", "up"), ("", "untitled")] {
+        assert_eq!(project.new_trace_path(words), project.folder().join("traces").join(format!("{name}.trace.jsonl")));
+    }
+}
+
+#[test]
+fn an_image_may_lie_anywhere_in_the_project_and_nowhere_else() {
+    let (scratch, project) = open_sample();
+    let (inside, outside) = (project.folder().join("shot.png"), scratch.path().join("shot.png"));
+    [&inside, &outside].into_iter().for_each(|path| fs::write(path, "").unwrap());
+    let find = |image: &str| folder::image_path(project.folder(), &project.folder().join(SAMPLE_TRACE), image);
+    assert_eq!(find("../shot.png").unwrap(), inside.canonicalize().unwrap());
+    let mut refused = vec!["../../shot.png", outside.to_str().unwrap()];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&outside, project.folder().join("traces/link.png")).unwrap();
+        refused.push("link.png");
+    }
+    for image in refused {
+        assert!(find(image).unwrap_err().cause().contains("outside the project"), "{image}");
+    }
+}
+
+#[test]
+fn a_cancelled_job_is_told_and_gives_no_result() {
+    let ((wake, woken), (stop, stopped)) = (mpsc::channel(), mpsc::channel());
+    let mut jobs = Jobs::new(Arc::new(move || wake.send(()).unwrap()));
+    let endless = jobs.start("Endless".into(), move |cancel| {
+        while !cancel.load(Ordering::Relaxed) {
+            std::thread::yield_now();
+        }
+        stop.send(()).unwrap();
+        Ok("late")
+    });
+    let quick = jobs.start("Quick".into(), |_| Ok("done"));
+    woken.recv().unwrap();
+    assert_eq!(jobs.poll(), Some((quick, Ok("done"))));
+    jobs.cancel(endless);
+    stopped.recv().unwrap();
+    assert!(jobs.poll().is_none() && jobs.running().is_empty());
+}
