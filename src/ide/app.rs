@@ -17,6 +17,7 @@ use super::{
     shell,
     theme::{self, Tokens},
     timeline::Timeline,
+    widgets,
 };
 use crate::{
     game::Error,
@@ -128,23 +129,23 @@ impl Views {
             Workspace::Rehearse => &mut self.rehearse,
         };
         let (frame, room) = (Tokens::of(ui).panel_frame(0), ui.available_size());
-        let files = Panel::left("files")
+        let files = Panel::left(widgets::sized_id(ui, "files"))
             .frame(frame)
             .default_size((room.x * 0.165).min(250.0))
-            .size_range(180.0..=room.x * 0.2);
+            .size_range(180.0..=(room.x * 0.2).max(180.0));
         files.show(ui, |ui| shell::files(ui, desk));
-        let inspector = Panel::right("inspector")
+        let inspector = Panel::right(widgets::sized_id(ui, "inspector"))
             .frame(frame)
             .default_size((room.x * 0.222).min(340.0))
-            .size_range(264.0..=room.x * 0.28);
-        inspector.show(ui, |ui| super::widgets::scrolled(ui, "inspector", |ui| view.inspector(ui, desk)));
+            .size_range(264.0..=(room.x * 0.28).max(264.0));
+        inspector.show(ui, |ui| widgets::scrolled(ui, "inspector", |ui| view.inspector(ui, desk)));
         // A game needs the room more than its timeline does.
         let share = if desk.model.workspace.shows_trace() { 0.27 } else { 0.17 };
-        let timeline = Panel::bottom(("timeline", desk.model.workspace.shows_trace()))
+        let timeline = Panel::bottom((widgets::sized_id(ui, "timeline"), desk.model.workspace.shows_trace()))
             .frame(frame)
             .resizable(true)
             .default_size(room.y * share);
-        timeline.size_range(80.0..=room.y * 0.55).show(ui, |ui| self.timeline.show(ui, desk));
+        timeline.size_range(80.0..=(room.y * 0.55).max(80.0)).show(ui, |ui| self.timeline.show(ui, desk));
         CentralPanel::no_frame().frame(frame).show(ui, |ui| view.centre(ui, desk));
     }
 }

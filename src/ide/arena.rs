@@ -9,7 +9,7 @@ use super::{
     command::{Command, Desk, Play, Topic},
     model::{Live, Opponent, SPEEDS},
     picture::{self, Board, Camera, Pen, Scene, rts::centre, sprites},
-    theme::{ROW, Tokens, font},
+    theme::{GAP, ROW, Tokens, font},
     widgets,
 };
 use crate::{
@@ -40,7 +40,8 @@ pub fn setup_form(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
         chosen.into_iter().for_each(|opponent| out.send(Play::Opponent(opponent)));
     });
     if let Opponent::Script(script) = setup.opponent {
-        widgets::note(ui, script.about());
+        ui.add_space(-GAP);
+        widgets::field(ui, "", |ui, _| widgets::note(ui, script.about()));
     }
 }
 
@@ -149,6 +150,7 @@ pub fn unit_card(ui: &mut Ui, live: &Live, unit: &Unit) {
     let target = |id| world.unit(id).map(|unit| unit_label(world, unit)).unwrap_or_default();
     let doing = match live.game.order_of(unit.id).filter(|_| mine) {
         _ if own.is_resource => format!("{} left", unit.resources),
+        Some(order) if order.cost(world.table()) > world.stock(live.side) => "Waiting for crystals".into(),
         Some(Order::Move(cell)) => format!("Moving to ({}, {})", cell.x, cell.y),
         Some(Order::Harvest(id)) => format!("Harvesting {}", target(id)),
         Some(Order::Attack(id)) => format!("Attacking {}", target(id)),

@@ -195,7 +195,7 @@ pub fn fonts() -> FontDefinitions {
         ("text", FontFamily::Proportional, inter(440.0)),
         (font::BOLD, FontFamily::Name(font::BOLD.into()), inter(620.0)),
         (font::ICONS, FontFamily::Name(font::ICONS.into()), icons(0.0)),
-        (font::INLINE_ICONS, FontFamily::Name(font::INLINE_ICONS.into()), icons(2.0)),
+        (font::INLINE_ICONS, FontFamily::Name(font::INLINE_ICONS.into()), icons(1.0)),
     ] {
         fonts.font_data.insert(name.into(), Arc::new(data));
         fonts.families.insert(family, [name.into()].into_iter().chain(fallback.clone()).collect());

@@ -19,7 +19,10 @@ use super::{
     theme::Tokens,
     widgets,
 };
-use crate::trace::Trace;
+use crate::{
+    game::Call,
+    trace::{ActionId, Status, Trace},
+};
 
 #[derive(Default)]
 pub struct AnnotateView {
@@ -27,6 +30,9 @@ pub struct AnnotateView {
     /// The goal that is being filled in.
     draft: Option<Draft>,
     camera: Camera,
+    /// The action that the camera was last turned to.
+    aimed_at: Option<ActionId>,
+
     /// The drawing is shown even where the game has a screenshot.
     prefers_drawing: bool,
     seen_changes: u64,
@@ -47,7 +53,7 @@ impl<'a> Sheet<'a> {
         Some(Self { desk, trace: &desk.model.trace()?.content, study: desk.model.study.as_ref()? })
     }
 
-    fn goal_chip(self, ui: &mut Ui, goal: &crate::game::Call, status: crate::trace::Status) {
+    fn goal_chip(self, ui: &mut Ui, goal: &Call, status: Status) {
         let game = self.desk.model.game();
         widgets::chip(ui, &self.study.roster.call(game, goal), Tokens::of(ui).goal(game, &goal.name), status);
     }
@@ -97,9 +103,9 @@ impl View for AnnotateView {
         }
         widgets::toolbar(ui, "annotate", |ui| self.toolbar(ui, sheet));
         let (frame, width) = (Tokens::of(ui).panel_frame(0), ui.available_width());
-        let list = Panel::left("actions")
+        let list = Panel::left(widgets::sized_id(ui, "actions"))
             .frame(frame)
-            .default_size(width * 0.52)
+            .default_size((width * 0.52).min(560.0))
             .size_range(340.0..=(width - 240.0).max(340.0));
         list.show(ui, |ui| match self.listing_suggestions {
             true => self.suggestions(ui, sheet),

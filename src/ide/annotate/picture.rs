@@ -8,7 +8,7 @@ use crate::{
     game::{ParamType, Record},
     ide::{
         command::Topic,
-        picture::{Board, Moment, place},
+        picture::{Board, Camera, Moment, place},
         roster::Roster,
         shell,
         theme::{GAP, Tokens},
@@ -43,7 +43,13 @@ impl AnnotateView {
 
     fn caption(&mut self, ui: &mut Ui, Sheet { desk, trace, study }: Sheet<'_>, moment: &Moment) {
         let tick = &trace.entries[desk.model.selection.entry].tick;
+        let wanted = self.draft.as_ref().and_then(|draft| draft.wanted(desk.model));
         let time = |ui: &mut Ui| {
+            if let Some(param) = wanted {
+                widgets::icon(ui, Icon::Crosshair, Tokens::of(ui).keyword);
+                widgets::title(ui, format!("Click {} for “{}”", param.kind, param.name));
+                return;
+            }
             let events =
                 tick.events.iter().filter_map(|event| event.get("name")).map(|name| study.roster.value(name, false));
             let words: Vec<String> = [format!("Time {}", widgets::time(tick.time))].into_iter().chain(events).collect();
@@ -54,7 +60,10 @@ impl AnnotateView {
         };
         widgets::ends(ui, time, |ui| {
             desk.out.on(widgets::tool(ui, Icon::ImageDown, "Save as PNG"), Topic::SavePicture);
-            if moment.screenshot.is_some() {
+            if self.camera != Camera::default() && widgets::tool(ui, Icon::Scan, "Show all").clicked() {
+                self.camera = Camera::default();
+            }
+            if moment.screenshot.is_some() && wanted.is_none() {
                 let kinds = [(false, "Screenshot".into()), (true, "Schematic".into())];
                 self.prefers_drawing =
                     widgets::segments(ui, &self.prefers_drawing, kinds).unwrap_or(self.prefers_drawing);
@@ -65,15 +74,16 @@ impl AnnotateView {
     fn drawing(&mut self, ui: &mut Ui, Sheet { desk, study, .. }: Sheet<'_>, moment: &Moment) {
         let tokens = Tokens::of(ui);
         let mut scene = moment.scene(tokens);
+        let focus = desk.model.selection.focus;
+        if std::mem::replace(&mut self.aimed_at, focus) != focus {
+            self.camera = Camera::showing(&scene, &moment.places(&scene), ui.available_size());
+        }
+        let mut picking = false;
         let board = Board::sense(ui, "Moment", &scene, &mut self.camera, |id| study.roster.label(id));
         if let Some(draft) = &mut self.draft {
             if let Some(param) = draft.wanted(desk.model) {
                 let wants_entity = param.kind == ParamType::Entity;
-                let prompt = format!("Click {} for “{}”", param.kind, param.name);
-                widgets::overlay(ui, "picking", board.response.rect, Align2::CENTER_TOP, |ui| {
-                    widgets::icon(ui, Icon::Crosshair, tokens.keyword);
-                    ui.label(prompt);
-                });
+                picking = true;
                 if let Some(pointer) = board.pointer {
                     ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
                     let entity = board.hovered.as_ref().and_then(|(id, _)| scene.spot(id));
@@ -100,7 +110,9 @@ impl AnnotateView {
         {
             response.on_hover_ui(|ui| {
                 widgets::title(ui, study.roster.label(&entity.id));
-                attributes(ui, &study.roster, &entity.attributes);
+                if !picking {
+                    attributes(ui, &study.roster, &entity.attributes);
+                }
             });
         }
     }

@@ -51,7 +51,7 @@ impl AnnotateView {
         let Sheet { desk, trace, study } = sheet;
         let Some(first) = actions.first().and_then(|id| study.row(*id)) else { return };
         let (name, chosen) = (study.roster.call(desk.model.game(), goal), &desk.model.selection.actions);
-        let selected = chosen.len() == actions.len() && chosen.iter().all(|id| actions.contains(id));
+        let selected = chosen.len() == actions.len() && actions.iter().all(|id| chosen.contains(id));
         let summary = |ui: &mut Ui| {
             sheet.thumbnail(ui, first);
             let (top, bottom) =

@@ -58,7 +58,8 @@ fn library(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
         widgets::section(ui, &widgets::count(questions.len(), "open question"), |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for question in questions {
-                let text = format!("Or {}?", question.other);
+                let task = reading.step(question.step).map_or("", |(_, step)| step.task.name());
+                let text = format!("{task}: {}, or {}?", question.taken, question.other);
                 let response = widgets::row(ui, &text, false, ROW, |ui| {
                     widgets::icon(ui, Icon::CircleQuestionMark, Tokens::of(ui).warning);
                     ui.add(egui::Label::new(&text).truncate());

@@ -62,8 +62,8 @@ impl BehaviorsView {
 
 impl View for BehaviorsView {
     fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        /// From this width on, the hierarchy fits beneath the script and both can still be read.
-        const ROOMY: egui::Vec2 = egui::vec2(1000.0, 640.0);
+        /// What the script's 100 columns take, and the least in which the hierarchy beside it can still be read.
+        const WIDTHS: [f32; 2] = [780.0, 480.0];
         widgets::toolbar(ui, "behaviors", |ui| self.toolbar(ui, desk));
         let changes = desk.model.selection.changes;
         let reveal = std::mem::replace(&mut self.seen_changes, changes) != changes;
@@ -78,10 +78,10 @@ impl View for BehaviorsView {
             }
             (Tab::Hierarchy, Some(reading)) => graph::show(ui, desk, reading, &mut self.camera),
             (Tab::Script, Some(reading)) => {
-                let room = ui.available_size();
-                if room.x >= ROOMY.x && room.y >= ROOMY.y {
-                    let below = Panel::bottom("hierarchy").resizable(true).frame(Tokens::of(ui).canvas_frame());
-                    below.default_size(room.y * 0.5).show(ui, |ui| graph::show(ui, desk, reading, &mut self.camera));
+                let spare = ui.available_width() - WIDTHS[0];
+                if spare >= WIDTHS[1] {
+                    let beside = Panel::right(widgets::sized_id(ui, "hierarchy")).frame(Tokens::of(ui).canvas_frame());
+                    beside.default_size(spare).show(ui, |ui| graph::show(ui, desk, reading, &mut self.camera));
                 }
                 script::show(ui, desk, reading, reveal);
             }

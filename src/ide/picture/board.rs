@@ -38,6 +38,23 @@ impl Camera {
         view(self)
     }
 
+    /// The camera for a board of this size: all of the scene, unless that would make its entities too small to make
+    /// out, and then the surroundings of some places.
+    pub fn showing(scene: &Scene, places: &[Pos2], room: Vec2) -> Self {
+        const TOO_SMALL: f32 = 10.0;
+        const COMFORTABLE: f32 = 24.0;
+        let fit = |part: Rect| (room / part.size()).min_elem();
+        if places.is_empty() || fit(scene.bounds) * scene.unit >= TOO_SMALL {
+            return Self::default();
+        }
+        let part = Rect::from_points(places).expand(scene.unit * 2.0);
+        let scale = fit(part).min(COMFORTABLE / scene.unit).max(fit(scene.bounds));
+        Self {
+            zoom: scale / fit(scene.bounds),
+            pan: scene.framing(part.center(), room / scale).center() - scene.bounds.center(),
+        }
+    }
+
     /// Moves the picture by a distance on the screen.
     pub fn slide(&mut self, distance: Vec2, view: Projection) {
         self.pan -= distance / view.scale;

@@ -54,6 +54,12 @@ impl Scene {
         Rect::from_center_size(at, Vec2::splat(self.unit))
     }
 
+    /// A view of this size around a place, slid back from the edge of the world so that it is filled where it can be.
+    pub fn framing(&self, centre: Pos2, size: Vec2) -> Rect {
+        let slack = ((self.bounds.size() - size) / 2.0).max(Vec2::ZERO);
+        Rect::from_center_size(self.bounds.center() + (centre - self.bounds.center()).max(-slack).min(slack), size)
+    }
+
     /// The game's position for a place in the picture.
     pub fn position(&self, at: Pos2) -> Point {
         let steps = if self.gridded { 1.0 } else { 100.0 };
@@ -67,9 +73,7 @@ impl Scene {
     }
 
     pub fn ring(&mut self, at: Pos2, colour: Color32) {
-        let mut pen = self.pen(at);
-        pen.disc(0.0, 0.0, 0.6, colour.gamma_multiply(0.12));
-        pen.ring(0.0, 0.0, 0.6, 0.06, colour);
+        self.pen(at).ring(0.0, 0.0, 0.6, 0.05, colour);
     }
 
     /// Four corners around a place, as in a viewfinder.

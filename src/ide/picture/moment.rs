@@ -73,12 +73,19 @@ impl Moment {
         (scene.spot(&action.actor), targets.collect())
     }
 
+    /// Where the action is: the actor first.
+    pub fn places(&self, scene: &Scene) -> Vec<Pos2> {
+        let (actor, targets) = self.cast(scene);
+        actor.into_iter().chain(targets).collect()
+    }
+
     /// A drawing of the actor and its target, with what is around them. Where they are too far apart to be made out
     /// in one picture, each gets half of it.
     pub(super) fn close_up(&self, rasterizer: &mut Rasterizer, size: [u32; 2], tokens: &Tokens) -> Option<RgbaImage> {
-        let scene = self.scene(tokens);
-        let (actor, targets) = self.cast(&scene);
-        let places: Vec<Pos2> = actor.into_iter().chain(targets).collect();
+        let mut scene = self.scene(tokens);
+        // A thumbnail would cut names in two, and has them beside it anyway.
+        scene.figures.retain(|figure| size[0] > 200 || !matches!(figure, Figure::Text { icon: false, .. }));
+        let places = self.places(&scene);
         let whole = framing(&scene, &places, size);
         let pixels_a_unit = size[0] as f32 * scene.unit / whole.width();
         // The ground goes on to the picture's edges, wherever the world ends.
@@ -117,8 +124,5 @@ fn framing(scene: &Scene, places: &[Pos2], [width, height]: [u32; 2]) -> Rect {
     let wanted = if places.is_empty() { scene.bounds } else { Rect::from_points(places).expand(scene.unit * 0.9) };
     let shape = Vec2::new(width as f32, height as f32);
     let span = shape * (wanted.size().max(Vec2::new(0.0, scene.unit * 2.6)) / shape).max_elem();
-    // Slid back from the edge of the world, so that the picture is filled where it can be.
-    let slack = ((scene.bounds.size() - span) / 2.0).max(Vec2::ZERO);
-    let centre = scene.bounds.center() + (wanted.center() - scene.bounds.center()).max(-slack).min(slack);
-    Rect::from_center_size(centre, span)
+    scene.framing(wanted.center(), span)
 }

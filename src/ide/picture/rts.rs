@@ -156,8 +156,7 @@ fn stand(scene: &mut Scene, mut pieces: Vec<Piece>, tokens: &Tokens) {
         sprites::draw(&mut scene.pen(at).facing_left(mirrored), &kind, team(mine), pose);
         let mut pen = scene.pen(at);
         if kind == "Resource" {
-            pen.slab([0.08, 0.18, 0.5, 0.48], 0.12, tokens.canvas.gamma_multiply(0.85));
-            pen.text(0.29, 0.33, pose.load, 0.24, tokens.strong);
+            pen.text(0.0, 0.35, pose.load, 0.23, Color32::WHITE);
         } else if health < 1.0 {
             pen.slab([-0.36, 0.42, 0.36, 0.5], 0.04, tokens.canvas);
             let colour = if health > 0.5 { tokens.good } else { tokens.warning };

@@ -59,6 +59,8 @@ fn crystals(pen: &mut Pen<'_>, left: i32) {
         pen.polygon(&[at(-0.7, 0.0), at(-1.0, 0.7), at(0.0, 1.0), at(0.15, 0.66), at(0.1, 0.0)], CRYSTAL);
         pen.polygon(&[at(-1.0, 0.7), at(0.0, 1.0), at(0.15, 0.66)], gleam(CRYSTAL));
     }
+    // The rock that they grow from, on which the amount is written.
+    pen.slab([-0.28, 0.23, 0.28, 0.47], 0.1, CRYSTAL.lerp_to_gamma(INK, 0.76));
 }
 
 fn keep(pen: &mut Pen<'_>, team: Color32) {
@@ -166,7 +168,7 @@ fn archer(pen: &mut Pen<'_>, team: Color32, pose: Pose) {
     pen.line(&[[-0.27, -0.12], [-0.31, -0.21]], 0.08, Color32::WHITE);
     pen.polygon(&[[-0.2, -0.1], [-0.15, -0.47], [0.13, -0.3], [0.1, -0.05]], shade(team));
     person(pen, team, pose, 0.13);
-    pen.polygon(&[arc([0.0, -0.2], [0.175, 0.175], 0.38, 0.94)].concat(), shade(team));
+    pen.polygon(&arc([0.0, -0.2], [0.175, 0.175], 0.38, 0.94), shade(team));
     let pull = 0.2 - 0.14 * pose.swing;
     pen.line(&[[0.22, -0.27], [pull, 0.04], [0.22, 0.35]], 0.015, STEEL);
     pen.line(&arc([0.2, 0.04], [0.19, 0.31], -0.24, 0.24), 0.05, gleam(WOOD).lerp_to_gamma(WOOD, 0.6));

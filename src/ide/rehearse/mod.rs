@@ -99,9 +99,9 @@ impl View for RehearseView {
             }
         });
         let (frame, width) = (Tokens::of(ui).panel_frame(0), ui.available_width());
-        let tree = Panel::right("goal tree")
+        let tree = Panel::right(widgets::sized_id(ui, "goal tree"))
             .frame(frame)
-            .default_size(width * 0.44)
+            .default_size((width * 0.44).min(480.0))
             .size_range(240.0..=(width - 240.0).max(240.0));
         tree.show(ui, |ui| tree::show(ui, desk, &mut self.unit));
         widgets::canvas(ui, |ui| self.board(ui, desk));

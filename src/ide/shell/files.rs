@@ -115,7 +115,7 @@ fn libraries(ui: &mut Ui, desk: Desk<'_>) {
             }
         }
         if model.reading.is_none() {
-            advise(ui, "Annotate a trace, then learn from it.");
+            advise(ui, "Learn one from your traces.");
         }
     });
 }

@@ -73,6 +73,7 @@ pub fn paint_goal_ground(painter: &Painter, tokens: &Tokens, rect: Rect, colour:
     if authored {
         painter.rect(rect, 4, tokens.wash(colour), Stroke::new(1.0, colour.gamma_multiply(0.35)), StrokeKind::Inside);
     } else {
+        painter.rect_filled(rect, 0, colour.gamma_multiply(0.07));
         let edge = rect.shrink(0.5).intersect(painter.clip_rect().expand(2.0));
         let corners = [edge.left_top(), edge.right_top(), edge.right_bottom(), edge.left_bottom(), edge.left_top()];
         painter.extend(Shape::dashed_line(&corners, Stroke::new(1.0, colour.gamma_multiply(0.7)), 3.0, 2.5));

@@ -2,9 +2,10 @@
 
 use assert_cmd::Command;
 use egui::{Key, Modifiers};
-use playact::internal::{project::files, trace::Status};
+use playact::internal::{exchange::microrts::built_in_map, project::files, sandbox::rts::Script, trace::Status};
 
 use super::window::{SAMPLE_TRACE, Window, goals, unannotated_sample};
+use crate::rts::fixtures::scripted_replay;
 
 #[test]
 fn a_goal_built_from_menus_is_used_and_learned_without_the_window() {
@@ -105,5 +106,14 @@ fn a_replay_becomes_a_trace_and_a_foreign_file_an_error() {
     window.drop_file(&replay);
     window.click("Import");
     window.expect("match.xml: ");
+    assert!(!window.path("traces/match.trace.jsonl").exists());
+
+    let world = built_in_map("meadow-8").unwrap().world;
+    std::fs::write(&replay, scripted_replay(world, [Script::Passive, Script::LightRush]).0).unwrap();
+    window.click("Player 1");
+    window.click("Import");
+    window.expect("Action 1: Worker 6, Build Barracks");
+    assert!(window.trace("traces/match.trace.jsonl").actions().any(|(_, shown)| shown.action.name == "Attack"));
+    window.click("Undo");
     assert!(!window.path("traces/match.trace.jsonl").exists());
 }

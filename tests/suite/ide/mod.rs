@@ -7,4 +7,5 @@ mod journey;
 mod outside_game;
 mod playing;
 mod project;
+mod wandering;
 mod window;

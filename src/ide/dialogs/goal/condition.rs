@@ -166,7 +166,7 @@ impl Words<'_> {
                 let numeric = example.as_number().is_some();
                 let comparisons =
                     COMPARISONS[if numeric { 0 } else { 4 }..].iter().map(|(it, words)| (*it, words.to_string()));
-                self.pick(ui, "Test", operator, 112.0, comparisons.collect());
+                self.pick(ui, "Test", operator, 116.0, comparisons.collect());
                 self.operand(ui, operand, numeric);
             }
         }
@@ -245,8 +245,8 @@ impl Words<'_> {
         if !choices.is_empty() || !matches!(operand, Expr::Const(_)) {
             let blank = if numeric { Expr::constant(1) } else { Expr::constant("") };
             let constant = Some(operand.clone()).filter(|it| matches!(it, Expr::Const(_))).unwrap_or(blank);
-            choices.push((constant, "exactly".into()));
-            self.pick(ui, "Value", operand, 86.0, choices);
+            choices.push((constant, if numeric { "the number" } else { "the text" }.into()));
+            self.pick(ui, "Value", operand, 112.0, choices);
         }
         let name = format!("Constant {}", self.number);
         match operand {

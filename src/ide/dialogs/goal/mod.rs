@@ -30,6 +30,8 @@ pub struct GoalForm {
     old: Option<GoalType>,
     /// A goal of a built-in game is only shown.
     fixed: bool,
+    /// The name takes the keyboard when it is next shown.
+    grabs_focus: bool,
     name: String,
     about: String,
     params: Vec<Param>,
@@ -44,6 +46,7 @@ impl GoalForm {
         let (goal, vocabulary) = (old.clone().unwrap_or_default(), Vocabulary::of(model));
         Self {
             fixed: old.as_ref().is_some_and(|old| !model.project.owns_goal(&old.name)),
+            grabs_focus: old.is_none(),
             name: goal.name.to_string(),
             ending: match &goal.success {
                 _ if goal.ongoing => Ending::Never,
@@ -85,9 +88,12 @@ impl GoalForm {
 
     /// The goal as the form has it, once that is complete.
     fn goal(&mut self, ui: &mut Ui) -> Option<GoalType> {
-        widgets::field(ui, "Name", |ui, width| {
-            widgets::text_field(ui, "Goal name", &mut self.name, "RaiseArmy", width)
-        });
+        let hint = "For example: Raise an army";
+        let name =
+            widgets::field(ui, "Name", |ui, width| widgets::text_field(ui, "Goal name", &mut self.name, hint, width));
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.grabs_focus) {
+            name.request_focus();
+        }
         let hint = "What it means, in your words";
         widgets::field(ui, "About", |ui, width| {
             widgets::text_field(ui, "About the goal", &mut self.about, hint, width)
@@ -139,7 +145,7 @@ impl Form for GoalForm {
     }
 
     fn width(&self) -> f32 {
-        if self.fixed { 480.0 } else { 760.0 }
+        if self.fixed { 480.0 } else { 790.0 }
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
