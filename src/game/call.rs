@@ -61,8 +61,9 @@ impl FromStr for Call {
                 if word.is_empty() {
                     return Err(refuse("an argument is missing"));
                 }
-                // An id such as 12e4 would not survive as a number.
-                let exact = |value: &Value| !word.contains(['e', 'E']) || value.to_string() == word;
+                // An id such as 12e4 would not survive as a number. With a point or a sign, as in 1e-05, it is no id.
+                let may_be_id = word.contains(['e', 'E']) && !word.contains(['.', '+', '-']);
+                let exact = |value: &Value| !may_be_id || value.to_string() == word;
                 args.push(serde_json::from_str(word).ok().filter(exact).unwrap_or_else(|| word.into()));
                 length
             };
