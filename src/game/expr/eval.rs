@@ -213,13 +213,24 @@ impl<'a> Context<'a> {
         match operator {
             Operator::Or => Datum::Bool(left.holds() || right().holds()),
             Operator::And => Datum::Bool(left.holds() && right().holds()),
-            Operator::Equal => Datum::Bool(left.equals(&right())),
-            Operator::Unequal => Datum::Bool(!left.equals(&right())),
+            Operator::Equal => Datum::Bool(self.same(&left, &right())),
+            Operator::Unequal => Datum::Bool(!self.same(&left, &right())),
             _ => match (left, right()) {
                 (Datum::Number(a), Datum::Number(b)) => arithmetic(operator, a, b),
                 (a, b) if operator == Operator::Add => joined(&a, &b).unwrap_or_default(),
                 _ => Datum::Null,
             },
+        }
+    }
+
+    /// Equality, where `7` and `"7"` are the same if they are an entity's id.
+    #[inline]
+    fn same(&self, a: &Datum<'a>, b: &Datum<'a>) -> bool {
+        match (a, b) {
+            (id @ Datum::Text(_), number @ Datum::Number(_)) | (number @ Datum::Number(_), id @ Datum::Text(_)) => {
+                self.entity(id).is_some_and(|entity| Datum::Entity(entity).equals(number))
+            }
+            _ => a.equals(b),
         }
     }
 
