@@ -54,15 +54,19 @@ fn room(state: &State, taken: &HashSet<[i32; 2]>, cell: [i32; 2]) -> Option<usiz
 /// The free cell that best combines lying near `wanted` with having `wanted_room` free neighbours, among those that
 /// walls do not keep the actor from.
 pub(super) fn free(context: &Context<'_>, wanted: Point, wanted_room: f64) -> Option<Point> {
+    let walled = !context.state.terrain().blocked.is_empty();
+    spread(context, context.actor.and_then(|actor| actor.position).filter(|_| walled), wanted, wanted_room)
+}
+
+fn spread(context: &Context<'_>, actor: Option<Point>, wanted: Point, wanted_room: f64) -> Option<Point> {
     let (state, taken) = (context.state, taken(context));
-    let walled = !state.terrain().blocked.is_empty();
-    let mut start = context.actor.and_then(|actor| actor.position).filter(|_| walled).unwrap_or(wanted).cell();
+    let mut start = actor.unwrap_or(wanted).cell();
     if let Some([width, height]) = state.terrain().size {
         start = [start[0].min(width - 1).max(0), start[1].min(height - 1).max(0)];
     }
     // Spreading from the actor stays on its side of the walls. Otherwise it spreads from the wanted cell, and can
     // stop as soon as no farther cell could win.
-    let from_actor = walled && context.actor.is_some_and(|actor| actor.position.is_some());
+    let from_actor = actor.is_some();
     let (mut seen, mut queue) = (HashSet::from([start]), VecDeque::from([start]));
     let mut best: Option<(f64, Point)> = None;
     while let Some(cell) = queue.pop_front() {
@@ -80,6 +84,10 @@ pub(super) fn free(context: &Context<'_>, wanted: Point, wanted_room: f64) -> Op
         }
         let passable = |cell: &[i32; 2]| !from_actor || state.terrain().is_open(*cell);
         queue.extend(neighbours(cell).into_iter().filter(|cell| passable(cell) && seen.insert(*cell)));
+    }
+    // The bound ended the search before it got there.
+    if from_actor && seen.len() > MOST_CELLS && !neighbours(wanted.cell()).iter().any(|cell| seen.contains(cell)) {
+        return spread(context, None, wanted, wanted_room);
     }
     best.map(|(_, point)| point)
 }
