@@ -158,16 +158,19 @@ impl Trace {
     pub fn salvage(name: &str, text: &str) -> Result<(Self, Vec<Error>), Error> {
         let text = text.trim_start_matches('\u{feff}');
         let text = &if text.contains('\n') { Cow::Borrowed(text) } else { text.replace('\r', "\n").into() };
-        let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-        let first = lines.next().map_or("", |(_, line)| line);
+        let mut lines = (1..).zip(text.lines());
+        let (start, first) = lines.find(|(_, line)| !line.trim().is_empty()).unwrap_or_default();
         // Another of our files has its format on a later line, and reading it whole says what it is.
         let header = Header::from_line(if first.trim() == "{" { text } else { first })?;
-        let (mut trace, mut problems) = (Self { name: name.into(), header, entries: Vec::new() }, Vec::new());
-        let mut reader = EntryReader::default();
+        let mut trace = Self { name: name.into(), header, entries: Vec::new(), passed_over: (1..start).collect() };
+        let (mut reader, mut problems) = (EntryReader::default(), Vec::new());
         for (number, line) in lines {
             match reader.read(line) {
                 Ok(entry) => trace.entries.push(entry),
-                Err(error) => problems.push(error.at(format!("line {number}"))),
+                Err(error) => {
+                    trace.passed_over.push(number);
+                    problems.extend((!line.trim().is_empty()).then(|| error.at(format!("line {number}"))));
+                }
             }
         }
         Ok((trace, problems))

@@ -19,6 +19,8 @@ pub struct Trace {
     pub name: String,
     pub header: Header,
     pub entries: Vec<Entry>,
+    /// The lines of its file that were blank or unreadable, rising, so that a problem names the right line.
+    pub passed_over: Vec<usize>,
 }
 
 /// The first line of a trace.
@@ -92,7 +94,7 @@ impl Shown {
 
 impl Trace {
     pub fn new(name: impl Into<String>, game: impl Into<Name>) -> Self {
-        Self { name: name.into(), header: Header { game: game.into(), ..Header::default() }, entries: Vec::new() }
+        Self { name: name.into(), header: Header { game: game.into(), ..Header::default() }, ..Self::default() }
     }
 
     /// Every action in order, with the index of its entry.
@@ -102,6 +104,10 @@ impl Trace {
 
     pub fn actions_mut(&mut self) -> impl Iterator<Item = &mut Shown> {
         self.entries.iter_mut().flat_map(|entry| &mut entry.actions)
+    }
+
+    fn line_of(&self, entry: usize) -> usize {
+        self.passed_over.iter().fold(entry + 2, |line, passed| line + usize::from(*passed <= line))
     }
 
     /// Every goal and argument that does not fit the game. Actions that the game does not have are left to
@@ -117,7 +123,7 @@ impl Trace {
             let mut report = |error: Error| {
                 problems.push(error.at(format!(
                     "line {} (time {}), {} by {}",
-                    index + 2,
+                    self.line_of(index),
                     tick.time,
                     action.name,
                     action.actor
