@@ -4,6 +4,7 @@ mod behavior;
 mod case;
 mod edits;
 mod id;
+mod inherit;
 mod outcome;
 pub mod script;
 mod situation;
@@ -87,12 +88,6 @@ impl Library {
             behavior.steps.iter_mut().for_each(|step| step.sources.clear());
         }
         shipped
-    }
-
-    /// Takes over from an earlier library what learning does not make again.
-    pub fn inherit(&mut self, earlier: &Self) {
-        self.edits = earlier.edits.clone();
-        self.outcomes = earlier.outcomes.clone();
     }
 
     /// The behaviors as they run: with the author's edits, and without those that are switched off.
