@@ -1,1 +1,11 @@
+//! The core: the condition language, its files, learning, and running what was learned.
 
+mod architecture;
+mod bad_input;
+mod fixture;
+mod language;
+mod libraries;
+mod outline;
+mod planner;
+mod properties;
+mod stories;

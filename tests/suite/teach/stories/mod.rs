@@ -1,0 +1,6 @@
+//! Something is demonstrated and learned, and then run on a level that was not shown.
+
+mod arguments;
+mod rts;
+mod structure;
+mod timing;
