@@ -129,6 +129,15 @@ impl<'a> Corpus<'a> {
         self.activity[demo].1[entry].iter().rev().copied().find(|act| self.demos[demo].acts[*act].actor() == actor)
     }
 
+    /// The end of another goal, begun earlier and neither above nor beneath this one, that the act served too.
+    pub fn end_of_earlier_claim(&self, pursuit: &Pursuit, act: usize) -> Option<usize> {
+        let outline = &self.outlines[pursuit.demo];
+        let apart =
+            |other: usize| !outline.is_within(other, pursuit.interval) && !outline.is_within(pursuit.interval, other);
+        let others = outline.served(act).iter().copied().filter(|other| *other < pursuit.interval && apart(*other));
+        others.map(|other| outline.intervals[other].entries.end).max()
+    }
+
     pub fn entity(&self, demo: usize, entry: usize, id: &Name) -> Option<&'a Entity> {
         self.demos[demo].state(entry).entity(id)
     }
@@ -141,7 +150,24 @@ impl<'a> Corpus<'a> {
 
 fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -> Vec<Pursuit> {
     let pursuit = |(interval, shown): (usize, &super::Interval)| {
-        let actors: HashSet<&Name> = shown.acts.iter().map(|act| demo.acts[*act].actor()).collect();
+        // A misclick that was put right by turning to another goal was no start on this one.
+        let is_false_start = |act: &&usize| {
+            let next = |act: &usize| {
+                if let (true, Ending::Replaced(next)) = (demo.acts[*act].slip, demo.acts[*act].ending) {
+                    Some(next)
+                } else {
+                    None
+                }
+            };
+            std::iter::successors(Some(**act), next)
+                .last()
+                .is_some_and(|meant| shown.acts.binary_search(&meant).is_err())
+        };
+        let mut acts: Vec<usize> = shown.acts.iter().filter(|act| !is_false_start(act)).copied().collect();
+        if acts.is_empty() {
+            acts.clone_from(&shown.acts);
+        }
+        let actors: HashSet<&Name> = acts.iter().map(|act| demo.acts[*act].actor()).collect();
         let mut actors: Vec<Name> = actors.into_iter().cloned().collect();
         actors.sort();
         Pursuit {
@@ -151,8 +177,9 @@ fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -
             goal: shown.goal.clone(),
             params: Bound::all(demo.game.goal(&shown.goal.name).map_or(&[], |goal| &goal.params), &shown.goal.args)
                 .into(),
-            entries: shown.entries.clone(),
-            acts: shown.acts.clone(),
+            entries: demo.acts[acts[0]].start
+                ..acts.iter().map(|act| demo.acts[*act].end).max().unwrap_or(shown.entries.end),
+            acts,
             own: Vec::new(),
             children: Vec::new(),
             outermost: shown.parent.is_none(),

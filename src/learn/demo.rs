@@ -24,11 +24,11 @@ pub(super) struct Act<'a> {
     pub end: usize,
     /// A replacement is given by its place among the acts.
     pub ending: Ending,
-    /// A misclick: it was replaced at once by the like action.
+    /// A misclick: it was replaced at once.
     pub slip: bool,
 }
 
-/// An action that lasts less than this share of the usual, before its like replaces it, was a misclick.
+/// An action that lasts less than this share of the usual, before it is replaced, was a misclick.
 const SLIP_SHARE: f64 = 0.05;
 
 impl<'a> Act<'a> {
@@ -65,13 +65,28 @@ impl<'a> Demo<'a> {
         let usual: HashMap<Name, f64> =
             durations.into_iter().map(|(name, times)| (name, super::median(times))).collect();
         let beat = self.beat();
+        // By action: how often it was begun, how often in place of another, and how often it finished.
+        let mut habits: HashMap<Name, [usize; 3]> = HashMap::new();
+        for act in &self.acts {
+            let counts = habits.entry(act.call.name.clone()).or_default();
+            counts[0] += 1;
+            counts[2] += usize::from(act.ending == Ending::Finished);
+            if let Ending::Replaced(next) = act.ending {
+                let name = &self.acts[next].call.name;
+                habits.entry(name.clone()).or_default()[1] += usize::from(*name != act.call.name);
+            }
+        }
         for place in 0..self.acts.len() {
             let act = &self.acts[place];
             let Ending::Replaced(next) = act.ending else { continue };
             let (next, lasted) = (&self.acts[next], self.time(act.end) - self.time(act.start));
             let at_once = next.start == act.start || (next.start == act.start + 1 && lasted <= beat);
             let brief = at_once || (next.start <= act.start + 3 && lasted < SLIP_SHARE * usual[&act.call.name]);
-            self.acts[place].slip = brief && (next.call.name == act.call.name || next.start == act.start);
+            // What was begun in earnest can also be cut short at once, by something that is given to interrupting.
+            let ([begun, in_place, _], [.., finished]) = (habits[&next.call.name], habits[&act.call.name]);
+            let interrupted =
+                next.call.name != act.call.name && next.start > act.start && finished > 0 && 2 * in_place >= begun;
+            self.acts[place].slip = brief && !interrupted;
         }
     }
 

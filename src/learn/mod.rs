@@ -56,6 +56,8 @@ pub fn learn(game: &Game, traces: &[&Trace], options: Options, cancel: &AtomicBo
         }
         prepared.push(trace);
     }
+    // So that the same traces give the same library, in whatever order they come.
+    prepared.sort_by(|a, b| a.name.cmp(&b.name));
     let (game, top) = with_top(game);
     let corpus = Corpus::new(&game, &top, prepared.iter().map(|trace| &**trace), options.suggest);
     let behaviors = generalise::behaviors(&corpus, cancel);

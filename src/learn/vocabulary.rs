@@ -229,10 +229,11 @@ impl Vocabulary {
             .map(|(name, _)| name)
             .collect();
         for first in shared.iter().take(6) {
-            groups.push(Group { kind: None, filter: Some(Expr::It.dot(*first)), cost: 0.5 });
+            let fleeting = if is_side(first) { 0.0 } else { 3.0 };
+            groups.push(Group { kind: None, filter: Some(Expr::It.dot(*first)), cost: 0.5 + fleeting });
             let others = shared.iter().take(6).filter(|second| *second != first);
             let pairs = others.map(|second| Expr::all([Expr::It.dot(*first), Expr::It.dot(*second).negated()]));
-            groups.extend(pairs.map(|filter| Group { kind: None, filter, cost: 2.0 }));
+            groups.extend(pairs.map(|filter| Group { kind: None, filter, cost: 2.0 + fleeting }));
         }
         groups
     }

@@ -34,6 +34,9 @@ pub struct Behavior {
     pub situations: Vec<Situation>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<Question>,
+    /// What its cases also did, and how often, that followed no pattern and so is in no step.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<(Name, usize)>,
 }
 
 /// A choice that the demonstrations leave open.

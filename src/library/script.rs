@@ -146,6 +146,10 @@ fn behavior_lines(library: &Library, behavior: &Behavior) -> Vec<Line> {
         }
         lines.extend(own.into_iter().map(|line| Line { step: Some(step.id), ..line }));
     }
+    for (name, times) in &behavior.left_out {
+        let comment = format!("Left out: {} ({times} shown), for which no pattern was found.", Word(name));
+        lines.push(Line { code: "  ".into(), comment, ..Line::default() });
+    }
     lines
 }
 

@@ -20,6 +20,8 @@ const NOISE: f64 = 0.04;
 const SEARCH: f64 = 2.5;
 /// Examples close in time repeat one another, so with each of them a description's length counts this much more.
 const CAUTION: f64 = 0.02;
+/// What it adds to go by way of another entity.
+const BY_HOLDER: f64 = 1.5;
 const MOST_FILTERS: usize = 4;
 
 /// Every entity that could have been picked at every example, in one list.
@@ -41,12 +43,36 @@ struct Attempt {
     hits: usize,
 }
 
-pub(super) fn describe(
-    corpus: &Corpus<'_>,
-    examples: &[Example<'_>],
-    terms: &[Term],
-    hints: &Hints,
-) -> (Expr, Option<(Expr, String)>) {
+/// A description with its cost in bits.
+pub(super) struct Found {
+    pub expr: Expr,
+    pub rival: Option<(Expr, String)>,
+    bits: f64,
+}
+
+/// The entity itself, or else the one that holds it, as in `(nearest oven where ready).contains`.
+pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints: &Hints) -> Found {
+    let by_holder = |(kind, attribute): (Name, Name)| {
+        let holder = |example: &Example<'_>| {
+            let state = corpus.demos[example.spot.demo].state(example.spot.entry);
+            let mut holders =
+                state.of_kind(Some(&kind)).filter(|it| it.attributes.value(&attribute) == Some(example.value));
+            holders.next().filter(|_| holders.next().is_none()).map(|holder| Value::Text(holder.id.clone()))
+        };
+        let holders: Vec<Value> = examples.iter().map(holder).collect::<Option<_>>()?;
+        let examples: Vec<Example<'_>> =
+            examples.iter().zip(&holders).map(|(it, value)| Example { value, ..*it }).collect();
+        let found = directly(corpus, &examples, terms, &Hints::default());
+        Some(Found { expr: found.expr.dot(attribute), rival: None, bits: found.bits + BY_HOLDER })
+    };
+    let direct = directly(corpus, examples, terms, hints);
+    filters::referrers(corpus)
+        .into_iter()
+        .filter_map(by_holder)
+        .fold(direct, |best, it| if it.bits < best.bits { it } else { best })
+}
+
+fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints: &Hints) -> Found {
     let picked = |example: &Example<'_>| corpus.entity(example.spot.demo, example.spot.entry, example.value.as_text()?);
     let examples: Vec<(Example<'_>, &Entity)> = examples.iter().filter_map(|it| Some((*it, picked(it)?))).collect();
     let kind = commonest(examples.iter().map(|(_, entity)| &entity.kind));
@@ -67,10 +93,10 @@ pub(super) fn describe(
     };
     let paths = terms.iter().filter(|term| term.is_entity()).map(|term| (term, path_bits(term)));
     let best = &attempts[0];
-    if let Some((path, _)) =
+    if let Some((path, bits)) =
         paths.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, bits)| *bits < best.bits && !examples.is_empty())
     {
-        return (path.expr.clone(), None);
+        return Found { expr: path.expr.clone(), rival: None, bits };
     }
     // The game's own demands are said where they rule something out that the kind lets in.
     let rules_out = |test: &&Expr| {
@@ -98,7 +124,7 @@ pub(super) fn describe(
     });
     let advice =
         |other: &Attempt| format!("Or {}? Show a moment when that is not {}.", phrase(&other.rank), phrase(&best.rank));
-    (written(best), rival.map(|other| (written(other), advice(other))))
+    Found { expr: written(best), rival: rival.map(|other| (written(other), advice(other))), bits: best.bits }
 }
 
 fn phrase(rank: &Rank) -> String {

@@ -79,7 +79,7 @@ pub(super) fn pool(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hints
 }
 
 /// The attributes by which entities refer to others.
-fn referrers(corpus: &Corpus<'_>) -> Vec<(Name, Name)> {
+pub(super) fn referrers(corpus: &Corpus<'_>) -> Vec<(Name, Name)> {
     let of_kinds = corpus.vocabulary.kinds.iter().flat_map(|(name, kind)| {
         kind.attributes.iter().filter(|(_, seen)| seen.refers).map(|(attribute, _)| (name.clone(), attribute.clone()))
     });

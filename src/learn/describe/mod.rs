@@ -40,6 +40,7 @@ pub(super) struct Hints {
 #[derive(Clone, Debug)]
 pub(super) struct Described {
     pub expr: Expr,
+    is_entity: bool,
     /// For each example, whether the description picks it out.
     pub hits: Vec<bool>,
     /// Another that fits as well, and what to demonstrate to tell them apart.
@@ -50,7 +51,10 @@ pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example
     let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
     let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
     let (expr, rival) = match kind {
-        ParamType::Entity => entity::describe(corpus, &sample, &terms, hints),
+        ParamType::Entity => {
+            let found = entity::describe(corpus, &sample, &terms, hints);
+            (found.expr, found.rival)
+        }
         ParamType::Position => (position::describe(corpus, &sample, &terms), None),
         ParamType::Number => (scalar::number(corpus, &sample, &terms), None),
         ParamType::Text | ParamType::Boolean => (scalar::plain(corpus, &sample, &terms), None),
@@ -60,10 +64,14 @@ pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example
         ParamType::Position => position::comes_close(corpus, &expr, example),
         _ => scalar::gives(corpus, &expr, example),
     };
-    Described { hits: examples.iter().map(hit).collect(), expr, rival }
+    Described { hits: examples.iter().map(hit).collect(), expr, rival, is_entity: kind == ParamType::Entity }
 }
 
 impl Described {
+    /// Whether it searches for an entity, where others follow a path or work something out.
+    pub fn searches(&self) -> bool {
+        self.is_entity && self.expr.contains(|part| matches!(part, Expr::Pick(_)))
+    }
     pub fn fit(&self) -> f64 {
         share(&self.hits, |hit| *hit)
     }

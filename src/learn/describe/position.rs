@@ -79,7 +79,9 @@ fn offsets(shown: &[(Context<'_>, Point)], anchor: &Expr) -> Vec<(Expr, f64)> {
         let reach = LEVERAGE * (x.abs() + y.abs()) + if function == Function::Inward { 0.01 } else { 0.02 };
         (function.of([anchor.clone(), Expr::constant(x), Expr::constant(y)]), reach)
     };
-    vec![(anchor.clone(), 0.0), offset(Function::Inward), offset(Function::Offset)]
+    // Nobody means the place where they already stand.
+    let itself = (*anchor != Expr::Actor).then(|| (anchor.clone(), 0.0));
+    itself.into_iter().chain([offset(Function::Inward), offset(Function::Offset)]).collect()
 }
 
 /// A share of the way from one anchor to another, or beyond either.

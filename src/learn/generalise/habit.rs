@@ -1,6 +1,6 @@
 //! One sort as one kind of actor did it: when it could have been begun, and what it cut short.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::{
     Lesson, order,
@@ -9,10 +9,11 @@ use super::{
     wrapping::Wrapping,
 };
 use crate::{
-    game::{Call, Context, Expr, Param},
+    game::{Call, Context, Param},
     learn::{
         corpus::Spot,
-        describe::{Example, picks_out},
+        describe::{Described, Example, picks_out},
+        grouped,
         guard::{self, Column, Feature, Topic},
         median, share,
     },
@@ -31,10 +32,16 @@ pub(super) struct Habit<'a> {
     pub starts: usize,
     /// How long it usually took.
     pub duration: f64,
+    /// How long the actor usually stood idle before it.
+    pub delay: f64,
+    /// It draws on a shared stock.
+    pub spends: bool,
     /// How often it cut each sort short.
     pub cuts: BTreeMap<usize, usize>,
     /// The demonstrator kept changing its target, so that going on with it says that it was still wanted.
     pub fickle: bool,
+    /// It does nothing but call off what the actor is doing.
+    pub calls_off: bool,
     /// It mostly goes on until something replaces it, or for much of a demonstration.
     pub lasting: bool,
 }
@@ -110,7 +117,7 @@ impl<'a> Habit<'a> {
             let piece = &lesson.pieces[*piece];
             !piece.finished || 3 * piece.entries.len() > lesson.span(lesson.cases[piece.case]).len()
         };
-        let searched = descriptions.iter().position(|it| matches!(it, Expr::Pick(_)));
+        let searched = sort.args.iter().position(Described::searches);
         let keeps_to_a_worse_target = |row: &&Row| match (row.doings, searched) {
             (Doings::Busy(piece), Some(param)) if sort_of[piece] == place && lesson.pieces[piece].finished => {
                 !picks_out(
@@ -122,17 +129,27 @@ impl<'a> Habit<'a> {
             _ => false,
         };
         let changes = cuts.get(&place).copied().filter(|_| searched.is_some()).unwrap_or(0);
-        let steadfast =
-            || rows.iter().filter(keeps_to_a_worse_target).map(|row| row.run).collect::<BTreeSet<_>>().len();
+        // Once may be no more than the time that it takes to notice.
+        let steadfast = || {
+            let runs = grouped(rows.iter().filter(keeps_to_a_worse_target).map(|row| (row.run, ())));
+            runs.iter().filter(|(_, moments)| moments.len() > 2).count()
+        };
+        let waits =
+            rows.iter().filter(|row| row.doings == Doings::Idle && row.next.is_some_and(|next| sort_of[next] == place));
+        let waits: BTreeMap<usize, f64> = waits.map(|row| (row.run, row.duration)).collect();
+        let at_once = std::iter::repeat_n(0.0, starts.saturating_sub(waits.len()));
         Self {
+            delay: median(waits.into_values().chain(at_once).collect()),
+            spends: matches!(&sort.task, Task::Action(name) if corpus.game.action(name).is_some_and(|it| it.cost.is_some())),
             sort: place,
             wrapping,
             possible: spots.iter().map(Option::is_some).collect(),
             columns: Column::table(features, &contexts),
             starts,
             duration: median(pieces.iter().map(duration).collect()).max(corpus.demos[lesson.cases[0].demo].beat()),
-            fickle: changes >= 2 && (changes * 6 >= starts || changes * 2 >= steadfast()),
+            fickle: changes >= 2 && (changes * 8 >= starts || changes * 2 >= steadfast()),
             cuts,
+            calls_off: topic.calls_off,
             lasting: lesson.team && share(&pieces, lasts) > 0.5,
             pieces,
         }

@@ -20,7 +20,11 @@ mod wrapping;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use self::{pieces::Piece, sorts::Sort};
+use self::{
+    pieces::Piece,
+    rules::Doubt,
+    sorts::{Form, Sort},
+};
 use super::{
     corpus::{Corpus, Pursuit},
     distinct, grouped, share, spread,
@@ -96,8 +100,13 @@ impl Lesson<'_> {
         let mut sorts = sorts::of(self);
         let mut rules = rules::learn(self, &sorts);
         // What no guard explains is no rule. If it is rare, it is kept as the steps that were shown.
-        if !rules.unexplained.is_empty() {
-            rules.unexplained.iter().for_each(|sort| sorts[*sort].demote(self));
+        while !rules.doubts.is_empty() {
+            for (sort, doubt) in rules.doubts {
+                match doubt {
+                    Doubt::Unexplained => sorts[sort].demote(self),
+                    Doubt::Noise => sorts[sort].form = Form::Dropped,
+                }
+            }
             rules = rules::learn(self, &sorts);
         }
         let drafts = order::arrange(self, once::learn(self, &sorts), rules.drafts);
@@ -105,6 +114,7 @@ impl Lesson<'_> {
             let actor = case.actors.first().filter(|_| case.actors.len() == 1);
             Situation::of(&self.corpus.context(&self.corpus.spot(case, self.span(case).start, actor)))
         };
+        let dropped = sorts.iter().filter(|sort| sort.form == Form::Dropped);
         let mut behavior = Behavior {
             id: self.id,
             goal: self.goal.name.clone(),
@@ -114,6 +124,7 @@ impl Lesson<'_> {
             cases: self.cases.iter().map(|case| case.id).collect(),
             situations: distinct(spread(&self.cases, MOST_SITUATIONS).map(situation)),
             questions: drafts.iter().filter_map(|draft| draft.question.clone()).collect(),
+            left_out: dropped.map(|sort| (sort.task.name().into(), sort.pieces.len())).collect(),
             steps: drafts.into_iter().map(|draft| draft.step).collect(),
             ..Behavior::default()
         };

@@ -7,7 +7,7 @@ use super::{
     wrapping::Wrapping,
 };
 use crate::{
-    game::{Expr, Name, Param, ParamType, expr::Bound},
+    game::{Expr, Name, ParamType, expr::Bound},
     learn::{describe::Described, spread},
     library::Id,
 };
@@ -45,6 +45,7 @@ pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Vec<Draft> {
                 |purpose: &Expr| !step.guard.iter().any(|it| it.conjuncts().contains(&&purpose.clone().negated()));
             step.unless = purpose::of(lesson, &own).filter(|purpose| !later.is_empty() && is_news(purpose));
         }
+        step.unless = step.unless.take().or_else(|| purpose::shared(lesson, &own));
         Wrapping::of(lesson, &slot.pieces, false).iter().for_each(|wrapping| wrapping.apply(lesson, step));
         drafts.push(draft);
     }
@@ -94,10 +95,7 @@ fn name_aliases(lesson: &Lesson<'_>, slots: &mut [Slot<'_>]) {
     let mut taken: Vec<Name> = lesson.goal.params.iter().map(|param| param.name.clone()).collect();
     for slot in slots {
         let params = slot.sort.task.params(lesson.corpus.game).unwrap_or_default();
-        let searched =
-            |(param, arg): (&Param, &Described)| param.kind == ParamType::Entity && matches!(arg.expr, Expr::Pick(_));
-        if let Some(param) = params.iter().zip(&slot.sort.args).position(searched).filter(|_| taken.len() < MOST_NAMES)
-        {
+        if let Some(param) = slot.sort.args.iter().position(Described::searches).filter(|_| taken.len() < MOST_NAMES) {
             let name = &params[param].name;
             let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}{number}").into()));
             slot.alias = names.find(|name| !taken.contains(name)).map(|name| (param, name));

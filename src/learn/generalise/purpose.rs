@@ -2,10 +2,26 @@
 
 use super::{Lesson, Piece};
 use crate::{
-    game::{Expr, expr::Operator},
+    game::{
+        Expr,
+        expr::{Function, Operator},
+    },
     learn::{corpus::Spot, spread, terms},
     library::Task,
 };
+
+/// For an action that also served an earlier goal, that it has just been done for that one. So it is issued once.
+pub(super) fn shared(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Option<Expr> {
+    let Task::Action(action) = &pieces[0].task else { return None };
+    let gap = |piece: &&Piece| {
+        let demo = &lesson.corpus.demos[piece.spot.demo];
+        let end = lesson.corpus.end_of_earlier_claim(lesson.cases[piece.case], piece.last_act())?;
+        Some(2.0 * (demo.time(end) - demo.time(piece.entries.end)) + demo.beat())
+    };
+    let longest = pieces.iter().filter_map(gap).reduce(f64::max)?;
+    let since = Function::Since.of([Expr::constant(action.clone()), Expr::Actor]);
+    Some(since.binary(Operator::AtMost, Expr::constant(longest)))
+}
 
 /// A condition about the goal's own entities that the action made true in every case.
 pub(super) fn of(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Option<Expr> {

@@ -3,7 +3,7 @@
 //! A moment counts against a rule only if the actor could have begun it and was doing nothing more urgent. So the
 //! guards depend on the order, and the order taken is the one under which they come out shortest.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{
     Draft, Lesson, calls, chance,
@@ -26,14 +26,34 @@ use crate::{
 /// What it costs, in bits, for a rule to stand below one that it was seen to cut short.
 const GIVING_WAY: f64 = 4.0;
 
+/// What a moment that a guard gets wrong adds, when orders are compared. A rule is followed as it stands, not as a bet.
+const MISTAKE: f64 = 2.0;
+/// How much worse it is to start what should not be started, where that takes from a stock that others need.
+const WASTE: f64 = 1.6;
 /// The most chances to act that one idle stretch stands for.
 const MOST_CHANCES: f64 = 12.0;
 
 pub(super) struct Rules {
     /// One list for each kind of actor, most urgent first.
     pub drafts: Vec<Vec<Draft>>,
-    /// The sorts for which no guard was found.
-    pub unexplained: Vec<usize>,
+    /// The sorts that gave no rule.
+    pub doubts: Vec<(usize, Doubt)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Doubt {
+    /// Nothing tells when it was done.
+    Unexplained,
+    /// It is a rare fidget among an actor's real work, and a rule for it would do more harm than good.
+    Noise,
+}
+
+/// A habit's guard, with what it was found from.
+struct Verdict {
+    guard: Guard,
+    weights: Vec<f64>,
+    /// For each row, whether a more urgent rule would have had the idle actor.
+    taken: Vec<bool>,
 }
 
 /// Everything about one kind of actor.
@@ -63,26 +83,30 @@ pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Rules {
                 draft.step.unless.take().or_else(|| super::pieces::own_part(lesson.corpus, lesson.cases[0]));
             draft
         };
-        return Rules {
-            drafts: vec![ruled.iter().map(|sort| plain(&sorts[*sort])).collect()],
-            unexplained: Vec::new(),
-        };
+        return Rules { drafts: vec![ruled.iter().map(|sort| plain(&sorts[*sort])).collect()], doubts: Vec::new() };
     }
     // A team pursues its subgoals side by side, so each of those is a list of its own.
     let performers = ruled
         .iter()
         .flat_map(|sort| sorts[*sort].pieces.iter().map(move |piece| lesson.pieces[*piece].kind.as_ref().ok_or(*sort)));
-    let (mut drafts, mut explained) = (Vec::new(), BTreeSet::new());
+    let (mut drafts, mut explained, mut doubts) = (Vec::new(), BTreeSet::new(), BTreeMap::new());
     for performer in distinct(performers) {
         let own = ruled.iter().copied().filter(|sort| performer.err().is_none_or(|only| only == *sort));
         let mut conduct = Conduct::new(lesson, sorts, &sort_of, performer.ok(), &own.collect::<Vec<_>>());
-        let order = conduct.best_order();
-        let (own, sorts): (Vec<Draft>, Vec<usize>) =
-            (0..order.len()).filter_map(|place| conduct.draft(&order, place)).unzip();
+        let (order, mut own) = (conduct.best_order(), Vec::new());
+        for (place, verdict) in conduct.judge(&order).into_iter().enumerate() {
+            let sort = conduct.habits[order[place]].sort;
+            match conduct.draft(&order, place, verdict) {
+                Ok(draft) => {
+                    own.push(draft);
+                    explained.insert(sort);
+                }
+                Err(doubt) => drop(doubts.insert(sort, doubt)),
+            }
+        }
         drafts.push(own);
-        explained.extend(sorts);
     }
-    Rules { drafts, unexplained: ruled.into_iter().filter(|sort| !explained.contains(sort)).collect() }
+    Rules { drafts, doubts: doubts.into_iter().filter(|(sort, _)| !explained.contains(sort)).collect() }
 }
 
 impl<'a> Conduct<'a> {
@@ -120,8 +144,14 @@ impl<'a> Conduct<'a> {
         cuts > 0 && cuts * 20 >= own.starts
     }
 
-    /// How each row counts for or against a habit, if these stand above it.
-    fn weights(&self, habit: usize, above: &[usize], interrupts: bool) -> Vec<f64> {
+    /// Whether a habit was often cut short by one that is less urgent, which means that its reason had lapsed.
+    fn gives_way(&self, habit: usize, above: &[usize]) -> bool {
+        let mut below = self.habits.iter().enumerate().filter(|(other, _)| *other != habit && !above.contains(other));
+        below.any(|(_, other)| other.cuts.get(&self.habits[habit].sort).is_some_and(|cuts| cuts * 10 >= other.starts))
+    }
+
+    /// How each row counts for or against a habit, if these stand above it and have `taken` those rows.
+    fn weights(&self, habit: usize, above: &[usize], taken: &[bool], interrupts: bool) -> Vec<f64> {
         let own = &self.habits[habit];
         let is_own = |piece: usize| self.sort_of[piece] == own.sort;
         let is_above = |sort: usize| match self.sorts[sort].form {
@@ -129,11 +159,13 @@ impl<'a> Conduct<'a> {
             Form::Once => !own.cuts.contains_key(&sort) && self.lesson.team,
             Form::Dropped => true,
         };
-        let weight = |(row, possible): (&Row, &bool)| {
+        let weight = |(row, possible): (&Row, bool)| {
             let against = -row.weight_against(row.next.is_some_and(is_own));
             match row.doings {
                 Doings::Began { piece, .. } if is_own(piece) => 1.0,
-                Doings::Busy(piece) if is_own(piece) => f64::from(own.fickle) * row.weight / 3.0,
+                Doings::Busy(piece) if is_own(piece) => {
+                    f64::from(own.fickle || self.gives_way(habit, above)) * row.weight / 3.0
+                }
                 _ if !possible => 0.0,
                 Doings::Idle => against,
                 Doings::Began { piece, .. } | Doings::Busy(piece) if is_above(self.sort_of[piece]) => 0.0,
@@ -141,9 +173,14 @@ impl<'a> Conduct<'a> {
                 Doings::Busy(_) => f64::from(interrupts) * against,
             }
         };
-        let mut weights: Vec<f64> = self.rows.iter().zip(&own.possible).map(weight).collect();
-        // A run counts once even if the chance came at only a few of its moments. Standing idle for good counts
-        // about as often as the thing could have been done meanwhile.
+        let mut weights: Vec<f64> = self
+            .rows
+            .iter()
+            .zip(own.possible.iter().zip(taken).map(|(can, taken)| *can && !taken))
+            .map(weight)
+            .collect();
+        // A run counts once even if the chance came at only a few of its moments. Standing idle far longer than
+        // usual counts about as often as the thing could have been done meanwhile.
         let mut runs: HashMap<usize, f64> = HashMap::new();
         let is_firm = |row: &Row, weight: f64| -weight == row.weight;
         self.rows
@@ -152,35 +189,43 @@ impl<'a> Conduct<'a> {
             .filter(|(row, it)| is_firm(row, **it))
             .for_each(|(row, it)| *runs.entry(row.run).or_default() -= it);
         for (row, weight) in self.rows.iter().zip(&mut weights).filter(|(row, it)| is_firm(row, **it)) {
-            let forgone = row.doings == Doings::Idle && !row.next.is_some_and(is_own);
-            let chances = if forgone { (row.duration / own.duration).min(MOST_CHANCES) / 3.0 } else { 0.0 };
-            *weight *= chances.max(1.0) / runs[&row.run].min(1.0);
+            let forgone = if row.doings == Doings::Idle { row.duration - 3.0 * own.delay } else { 0.0 };
+            let chances = (forgone / own.duration).min(MOST_CHANCES) / 3.0;
+            *weight *= chances.max(1.0) * if own.spends { WASTE } else { 1.0 } / runs[&row.run].min(1.0);
         }
         weights
     }
 
-    fn guard(&mut self, habit: usize, above: &[usize]) -> &(usize, Vec<f64>, Guard) {
-        let weights = self.weights(habit, above, self.interrupts(habit, above));
-        let place =
-            self.guards.iter().position(|(other, known, _)| *other == habit && *known == weights).unwrap_or_else(
-                || {
-                    let columns: Vec<&Column> = self.habits[habit].columns.iter().chain(&self.columns).collect();
-                    let guard = guard::separate(&columns, &weights).or_when_short(&columns, &weights);
-                    self.guards.push((habit, weights, guard));
-                    self.guards.len() - 1
-                },
-            );
-        &self.guards[place]
+    /// The guard of each habit in turn, each knowing which rows those above it take.
+    fn judge(&mut self, order: &[usize]) -> Vec<Verdict> {
+        let (mut verdicts, mut taken) = (Vec::new(), vec![false; self.rows.len()]);
+        for (place, habit) in order.iter().copied().enumerate() {
+            let above = &order[..place];
+            let interrupts = self.interrupts(habit, above);
+            let weights = self.weights(habit, above, &taken, interrupts);
+            let known = self.guards.iter().find(|(other, known, _)| *other == habit && *known == weights);
+            let guard = known.map(|(.., guard)| guard.clone()).unwrap_or_else(|| {
+                let columns: Vec<&Column> = self.habits[habit].columns.iter().chain(&self.columns).collect();
+                let guard = guard::separate_keeping_supplied(&columns, &weights);
+                self.guards.push((habit, weights.clone(), guard.clone()));
+                guard
+            });
+            let before = taken.clone();
+            for (row, taken) in taken.iter_mut().enumerate().filter(|(row, _)| self.rows[*row].doings == Doings::Idle) {
+                *taken |= guard.explains && guard.holds[row] && self.habits[habit].possible[row];
+            }
+            verdicts.push(Verdict { guard, weights, taken: before });
+        }
+        verdicts
     }
 
     fn bits(&mut self, order: &[usize]) -> f64 {
-        let mut bits = 0.0;
-        for (place, habit) in order.iter().enumerate() {
-            let cut_above =
-                self.habits[*habit].cuts.keys().filter(|sort| self.is_among(**sort, &order[..place])).count();
-            bits += GIVING_WAY * cut_above as f64 + self.guard(*habit, &order[..place]).2.bits;
-        }
-        bits
+        let cut_above = |(place, habit): (usize, &usize)| {
+            self.habits[*habit].cuts.keys().filter(|sort| self.is_among(**sort, &order[..place])).count()
+        };
+        let giving_way = GIVING_WAY * order.iter().enumerate().map(cut_above).sum::<usize>() as f64;
+        giving_way
+            + self.judge(order).iter().map(|it| it.guard.bits + MISTAKE * it.guard.wrong(&it.weights)).sum::<f64>()
     }
 
     /// Starts with the rare above the common, and moves one habit at a time while that helps.
@@ -209,10 +254,10 @@ impl<'a> Conduct<'a> {
         order
     }
 
-    /// The rule at this place in the order, and its sort; `None` if nothing tells when it was done.
-    fn draft(&mut self, order: &[usize], place: usize) -> Option<(Draft, usize)> {
+    /// The rule at this place in the order.
+    fn draft(&self, order: &[usize], place: usize, verdict: Verdict) -> Result<Draft, Doubt> {
         let (index, above) = (order[place], &order[..place]);
-        let (_, weights, guard) = self.guard(index, above).clone();
+        let Verdict { guard, weights, taken } = verdict;
         let (lesson, habit) = (self.lesson, &self.habits[index]);
         let sort = &self.sorts[habit.sort];
         let begins = |row: &Row| row.begun().is_some_and(|piece| self.sort_of[piece] == habit.sort);
@@ -227,8 +272,14 @@ impl<'a> Conduct<'a> {
         let is_free_choice =
             guard.condition.is_none() && support >= 3 && rivals * 4 >= support && rivals * 4 >= objections * 3;
         let is_merely_late = guard.condition.is_none() && objections <= support + 1;
+        let against = objections + habit.starts - support;
         if !guard.explains && !is_free_choice && !is_merely_late {
-            return None;
+            return Err(Doubt::Unexplained);
+        }
+        let is_minor = habit.starts * 6 < self.habits.iter().map(|other| other.starts).sum();
+        let is_fidget = (habit.calls_off && support < 5) || sort.is_shuffling(lesson);
+        if is_minor && is_fidget {
+            return Err(Doubt::Noise);
         }
         let kind = lesson.pieces[habit.pieces[0]].kind.clone().unwrap_or_default();
         let mut draft =
@@ -236,12 +287,12 @@ impl<'a> Conduct<'a> {
         let below = || order[place + 1..].iter().map(|other| &self.habits[*other]);
         let step = &mut draft.step;
         step.repeat = true;
-        step.evidence = Evidence { support, against: objections + habit.starts - support };
+        step.evidence = Evidence { support, against };
         step.chance = is_free_choice.then(|| chance(support, rivals));
         step.retarget = habit.fickle && !step.is_random();
-        step.yields = below().any(|other| other.cuts.get(&habit.sort).is_some_and(|cuts| cuts * 10 >= other.starts));
+        step.yields = self.gives_way(index, above);
         // It would never get its turn from a rule that does not end, unless it was seen to wait for one.
-        let if_it_did = self.weights(index, above, true);
+        let if_it_did = self.weights(index, above, &taken, true);
         let waited = (0..weights.len())
             .any(|row| guard.holds[row] && weights[row] == 0.0 && -if_it_did[row] >= self.rows[row].weight);
         step.interrupt = self.interrupts(index, above) || (below().any(|other| other.lasting) && !waited);
@@ -253,6 +304,6 @@ impl<'a> Conduct<'a> {
         step.guard = Expr::all(guard.condition.into_iter().chain(singly.then(|| underway.negated())));
         tidy::guard_into_filter(step);
         habit.wrapping.iter().for_each(|wrapping| wrapping.apply(lesson, step));
-        Some((draft, habit.sort))
+        Ok(draft)
     }
 }

@@ -95,10 +95,8 @@ impl Sort {
             grouped(whole.hits.iter().map(|hit| hit.then(|| Name::new("first"))).zip(self.pieces.iter().copied()));
         let hits = |sort: &Self| sort.args[param].fit() * sort.pieces.len() as f64;
         // A search fits any two or three examples, so a part that small must be reached by a path.
-        let is_sound = |part: &Self| {
-            part.args[param].fit() >= GOOD_FIT
-                && (part.pieces.len() > 3 || !matches!(part.args[param].expr, Expr::Pick(_)))
-        };
+        let is_sound =
+            |part: &Self| part.args[param].fit() >= GOOD_FIT && (part.pieces.len() > 3 || !part.args[param].searches());
         let parted = |groups: Vec<(Option<Name>, Vec<usize>)>, worthwhile: &dyn Fn(f64, &[Self]) -> bool| {
             let part = |(key, pieces): (Option<Name>, _)| {
                 Self::new(lesson, format!("{} / {}", self.label, key.unwrap_or_default()), pieces)
@@ -162,12 +160,12 @@ impl Sort {
         {
             return false;
         }
-        let searches = self.args.iter().any(|arg| matches!(arg.expr, Expr::Pick(_)));
+        let searches = self.args.iter().any(Described::searches);
         let targets = |piece: &usize| typed(lesson.corpus, &self.task, &lesson.pieces[*piece].call, ParamType::Entity);
         let goes_round = searches && self.pieces.iter().any(|piece| targets(piece) != targets(&self.pieces[0]));
         let open_ended =
             lesson.goal.success.is_some() || lesson.goal.ongoing || counts.iter().any(|count| *count != counts[0]);
-        let is_route = self.args.iter().any(|arg| !matches!(arg.expr, Expr::Pick(_)) && arg.fit() < 0.5) && !searches;
+        let is_route = self.fit() < 0.5 && !searches;
         lesson.thin
             || self.most_in_a_case(lesson) > MOST_IN_SEQUENCE
             || (lesson.team && (self.fit() >= 0.3 || searches))
@@ -206,6 +204,17 @@ impl Sort {
         let is_usual =
             !lesson.team || self.most_in_a_case(lesson) == 1 || share(self.counts(lesson), |count| count > 0) == 1.0;
         self.form = if self.most_in_a_case(lesson) <= most && is_usual { Form::Once } else { Form::Dropped };
+    }
+
+    /// Whether it mostly does nothing but take the actor a step or two aside.
+    pub fn is_shuffling(&self, lesson: &Lesson<'_>) -> bool {
+        let is_a_step = |piece: &usize| {
+            let piece = &lesson.pieces[*piece];
+            let from = lesson.corpus.context(&piece.spot).actor.and_then(|actor| actor.position);
+            let to = if let [only] = &piece.call.args[..] { only.as_point() } else { None };
+            from.zip(to).is_some_and(|(from, to)| lesson.corpus.metric.between(from, to) <= 2.0)
+        };
+        share(&self.pieces, is_a_step) > 0.5
     }
 
     pub fn descriptions(&self) -> Vec<Expr> {

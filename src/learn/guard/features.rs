@@ -19,7 +19,7 @@ pub(in crate::learn) struct Feature {
     pub cost: f64,
     /// Asked as a yes or no, where others are compared with a number.
     pub is_flag: bool,
-    /// How many the team has, or has coming, of what the step makes.
+    /// How many the team has, or has coming, of what the step makes; or, if it makes nothing, how many are at it.
     pub is_supply: bool,
     /// The number is a multiple of this.
     pub scale: Option<Expr>,
@@ -102,7 +102,7 @@ fn of_terms(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
         let is_scale = matches!(&term.expr, Expr::Global(name) if corpus.vocabulary.scales.contains(name));
         // What only ever rises is a clock, which fits any one-off change of heart and carries over to nothing.
         let is_clock = matches!(&term.expr, Expr::Global(name) if corpus.vocabulary.clocks.contains(name));
-        let (own, cost) = (term.expr.clone(), 1.0 + term.cost + if is_clock { 4.0 } else { f64::from(is_scale) });
+        let (own, cost) = (term.expr.clone(), 1.0 + term.cost + if is_clock { 4.0 } else { 0.0 });
         if term.seen.is_flag() {
             features.push(Feature::flag(own.clone(), cost));
         }
@@ -205,18 +205,14 @@ fn last_test(group: &Group) -> Option<&Expr> {
 fn of_activity(corpus: &Corpus<'_>, terms: &[Term], topic: &Topic, others: &[Topic]) -> Vec<Feature> {
     let text = |name: &Name| Expr::constant(name.clone());
     let underway = Topic::underway;
-    let mut features = vec![Feature::number(underway(topic), 2.5)];
-    features.extend(others.iter().map(|other| Feature::number(underway(other), 5.0)));
+    let mut features = vec![Feature { is_supply: topic.words.is_empty(), ..Feature::number(underway(topic), 1.0) }];
+    features.extend(others.iter().map(|other| Feature::number(underway(other), 6.0)));
     // What is being made counts with what there is.
-    let made = corpus
-        .vocabulary
-        .groups
-        .iter()
-        .filter(|group| group.kind.is_some() && group.kind.as_ref() == topic.words.first());
-    features.extend(made.map(|group| Feature {
-        is_supply: group.filter == corpus.own_side,
-        ..Feature::number(group.count().binary(Operator::Add, underway(topic)), 1.5 + group.cost)
-    }));
+    if let Some(made) = topic.words.first().filter(|word| corpus.vocabulary.kinds.contains_key(*word)) {
+        let count = Expr::quantified(Quantifier::Count, Some(made.clone()), corpus.own_side.clone());
+        features
+            .push(Feature { is_supply: true, ..Feature::number(count.binary(Operator::Add, underway(topic)), 1.5) });
+    }
     if topic.calls_off {
         features.push(Feature::flag(Function::Doing.of([Expr::Actor]), 0.5));
     }

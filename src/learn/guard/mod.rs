@@ -87,37 +87,56 @@ pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
         return Guard { bits: always.bits.min(all.bits_if_not() + all.plus), ..always };
     }
     let passes = |row| clauses.iter().any(|clause| clause.tests.iter().all(|test| test.passes(columns, row)));
-    let holds: Vec<bool> = (0..weights.len()).map(passes).collect();
-    let wrong: f64 =
-        weights.iter().zip(&holds).filter(|(weight, holds)| (**weight > 0.0) != **holds).map(|(it, _)| it.abs()).sum();
-    if always.explains && wrong > MOST_LEFT_WRONG * all.minus {
-        return always;
-    }
-    let written = clauses.iter().filter_map(|clause| Expr::all(clause.tests.iter().map(|test| test.written(columns))));
-    Guard {
+    let written = clauses.iter().filter_map(|it| Expr::all(it.tests.iter().map(|test| test.written(columns))));
+    let guard = Guard {
         condition: written.reduce(|left, right| left.binary(Operator::Or, right)),
-        holds,
+        holds: (0..weights.len()).map(passes).collect(),
         bits,
         explains: rest.plus < 0.6 * all.plus,
+    };
+    if always.explains && guard.wrong(weights) > MOST_LEFT_WRONG * all.minus { always } else { guard }
+}
+
+/// As [`separate`], but also whenever there is less of what the step supplies than the demonstrator ever put up with.
+/// Few lessons show a loss being made good, so a guard that merely fits them may well not provide for one.
+pub(super) fn separate_keeping_supplied(columns: &[&Column], weights: &[f64]) -> Guard {
+    let whole = separate(columns, weights);
+    let shortage = columns.iter().enumerate().find_map(|(place, column)| column.shortage(place, weights));
+    let Some(short) = shortage.filter(|_| whole.condition.is_some()) else { return whole };
+    let is_short = |row: usize| short.passes(columns, row);
+    let left: Vec<f64> = weights.iter().enumerate().map(|(row, it)| if is_short(row) { 0.0 } else { *it }).collect();
+    let joined = |other: Option<&Guard>| Guard {
+        condition: Some(
+            other.and_then(|it| it.condition.clone()).into_iter().fold(short.written(columns), |a, b| either(a, &b)),
+        ),
+        holds: (0..weights.len()).map(|row| is_short(row) || other.is_some_and(|it| it.holds[row])).collect(),
+        bits: whole.bits,
+        explains: true,
+    };
+    let rest = separate(columns, &left);
+    // The plainest of those that get the fewest moments wrong.
+    let choices =
+        [Some(joined(None)), rest.condition.is_some().then(|| joined(Some(&rest))), Some(joined(Some(&whole)))];
+    choices.into_iter().flatten().min_by(|a, b| a.wrong(weights).total_cmp(&b.wrong(weights))).unwrap_or(whole)
+}
+
+/// `a or b`, as one flat run of alternatives.
+fn either(a: Expr, b: &Expr) -> Expr {
+    match b {
+        Expr::Binary(Operator::Or, first, last) => either(either(a, first), last),
+        other => a.binary(Operator::Or, other.clone()),
     }
 }
 
 impl Guard {
-    /// For a step that makes something: also whenever there is less of that than the demonstrator ever put up with.
-    /// Few lessons show a loss being made good, so a guard that fits them may well not provide for one.
-    pub fn or_when_short(mut self, columns: &[&Column], weights: &[f64]) -> Self {
-        let tests = columns.iter().enumerate().filter_map(|(place, column)| column.shortage(place, weights));
-        let covered =
-            |test: &Test| (0..weights.len()).filter(|row| weights[*row] > 0.0 && test.passes(columns, *row)).count();
-        let best = tests.rev().max_by_key(covered);
-        if let Some((condition, test)) = self.condition.clone().zip(best) {
-            let extra = test.written(columns);
-            if !condition.contains(|part| extra.children().contains(&part) && !matches!(part, Expr::Const(_))) {
-                self.holds.iter_mut().enumerate().for_each(|(row, holds)| *holds |= test.passes(columns, row));
-                self.condition = Some(extra.binary(Operator::Or, condition));
-            }
-        }
-        self
+    /// The weight of the rows that it gets wrong.
+    pub fn wrong(&self, weights: &[f64]) -> f64 {
+        weights
+            .iter()
+            .zip(&self.holds)
+            .filter(|(weight, holds)| (**weight > 0.0) != **holds)
+            .map(|(it, _)| it.abs())
+            .sum()
     }
 }
 

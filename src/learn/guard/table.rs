@@ -115,7 +115,9 @@ impl Column {
                     let side = if keeps_high { valued.less(low) } else { low };
                     let kept = if keeps_null { side.and(null) } else { side };
                     let cost = self.feature.cost + choosing + if keeps_null { 0.3 } else { 0.0 };
-                    if kept.precision() > base && (!keeps_null || null.plus > 0.0) {
+                    // A step that waits for its own product would never start.
+                    let feeds_itself = self.feature.is_supply && keeps_high;
+                    if kept.precision() > base && !feeds_itself && (!keeps_null || null.plus > 0.0) {
                         let bits = bits(kept);
                         if best.is_none_or(|(least, test)| bits + cost < least + test.cost) {
                             let threshold = again.map_or_else(|| threshold(below, value), |it| it.threshold);

@@ -48,6 +48,8 @@ pub struct Outline {
     /// In the order in which they start, outermost first.
     pub intervals: Vec<Interval>,
     overrides: Vec<Reduced>,
+    /// For each act, the intervals that it is annotated with.
+    served: Vec<Vec<usize>>,
 }
 
 impl Outline {
@@ -59,8 +61,9 @@ impl Outline {
 
     pub(super) fn of_demo(demo: &Demo<'_>, with_suggested: bool) -> Self {
         let (intervals, served) = intervals::find(demo, with_suggested);
-        let mut outline = Self { intervals, overrides: Vec::new() };
+        let mut outline = Self { intervals, ..Self::default() };
         outline.nest(&served);
+        outline.served = served;
         demo.trace.header.overrides.iter().for_each(|wish| outline.apply(demo, wish));
         outline
     }
@@ -84,6 +87,10 @@ impl Outline {
 
     pub(super) fn overridden(&self, a: usize, b: usize) -> Option<Reduced> {
         self.overrides.iter().rev().find(|wish| [(a, b), (b, a)].contains(&(wish.first, wish.second))).copied()
+    }
+
+    pub(super) fn served(&self, act: usize) -> &[usize] {
+        &self.served[act]
     }
 
     pub(super) fn overrides(&self) -> &[Reduced] {

@@ -7,7 +7,7 @@ use super::{
     effects::{Effects, arguments, references},
 };
 use crate::{
-    game::{Entity, Name},
+    game::{Call, Entity, Name},
     learn::{demo::Demo, share},
     trace::Ending,
 };
@@ -24,9 +24,11 @@ pub(super) fn extend(demo: &Demo<'_>, effects: &Effects, mut proposals: Vec<Prop
             slips[next] = Some(place);
         }
     }
+    let mut met_by: HashMap<usize, Vec<Call>> = HashMap::new();
+    proposals.iter().for_each(|proposal| met_by.entry(proposal.acts[0]).or_default().push(proposal.goal.clone()));
     let mut extents = Vec::new();
     for proposal in &proposals {
-        let acts = Extent { demo, effects, proposal, spoken_for: &spoken_for }.acts();
+        let acts = Extent { demo, effects, proposal, spoken_for: &spoken_for, met_by: &met_by }.acts();
         spoken_for.extend(acts.iter().map(|act| (*act, proposal.kind)));
         extents.push(acts);
     }
@@ -83,6 +85,8 @@ struct Extent<'a> {
     effects: &'a Effects,
     proposal: &'a Proposal,
     spoken_for: &'a HashSet<(usize, usize)>,
+    /// The goals that each act brought about.
+    met_by: &'a HashMap<usize, Vec<Call>>,
 }
 
 impl Extent<'_> {
@@ -120,7 +124,7 @@ impl Extent<'_> {
 
     /// The earlier acts that changed what this one reads or reaches by reference.
     fn needs(&self, place: usize, own: &[&Name]) -> Vec<usize> {
-        let Self { demo, effects, proposal, spoken_for } = self;
+        let Self { demo, effects, proposal, spoken_for, met_by } = self;
         let act = &demo.acts[place];
         let state = demo.state(act.start);
         let switched =
@@ -134,7 +138,13 @@ impl Extent<'_> {
         }
         let targets = arguments(state, act);
         for target in &targets {
-            needs.extend(before(&target.id).find(|earlier| switched(*earlier, &target.id)).filter(unclaimed));
+            // Whoever freed the oven did so for their own loaf.
+            let is_for_it = |earlier: &usize| {
+                met_by.get(earlier).is_none_or(|goals| goals.iter().any(|it| it.mentions(&target.id)))
+            };
+            needs.extend(
+                before(&target.id).find(|earlier| switched(*earlier, &target.id)).filter(unclaimed).filter(is_for_it),
+            );
             // A chest needs its key however that was come by, so references lead into earlier goals of the same kind,
             // unless many share what is referred to, as parcels do a depot.
             for referred in references(state, target).filter(|referred| referred.id != *act.actor()) {
