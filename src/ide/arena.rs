@@ -9,7 +9,7 @@ use super::{
     command::{Command, Desk, Play, Topic},
     model::{Live, Opponent, SPEEDS},
     picture::{self, Board, Camera, Pen, Scene, rts::centre, sprites},
-    theme::{GAP, ROW, Tokens, font},
+    theme::{ROW, Tokens, font},
     widgets,
 };
 use crate::{
@@ -40,7 +40,6 @@ pub fn setup_form(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
         chosen.into_iter().for_each(|opponent| out.send(Play::Opponent(opponent)));
     });
     if let Opponent::Script(script) = setup.opponent {
-        ui.add_space(-GAP);
         widgets::field(ui, "", |ui, _| widgets::note(ui, script.about()));
     }
 }

@@ -25,7 +25,10 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
             return out.on(widgets::button(ui, Icon::LayoutGrid, "Play every map"), Work::Rehearse);
         };
         let won = scores.games.iter().filter(|game| game.result == Finish::Win).count();
-        widgets::note(ui, format!("Won {won} of {}. Click a game to watch it.", scores.games.len()));
+        widgets::note(
+            ui,
+            format!("Won {won} of {}, as player 0 and as player 1. Click a game to watch it.", scores.games.len()),
+        );
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
         ui.spacing_mut().interact_size.y = 22.0;
         for sides in scores.games.chunk_by(|a, b| a.map == b.map) {
