@@ -33,15 +33,15 @@ impl AnnotateView {
     }
 
     fn served(&mut self, ui: &mut Ui, sheet: Sheet<'_>) {
-        const MOST: usize = 8;
         let (Sheet { desk, trace, study }, mut served) = (sheet, Vec::<&Annotation>::new());
         let chosen = &desk.model.selection.actions;
+        let most = if chosen.len() == 1 { usize::MAX } else { 8 };
         let annotations = chosen.iter().filter_map(|id| study.row(*id)).flat_map(|row| &row.shown(trace).annotations);
         for annotation in annotations {
             if !served.contains(&annotation) {
                 served.push(annotation);
             }
-            if served.len() > MOST {
+            if served.len() > most {
                 break;
             }
         }
@@ -49,11 +49,11 @@ impl AnnotateView {
             widgets::note(ui, "No goal yet. What was this for?");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        for Annotation { goal, status } in served.iter().take(MOST) {
+        for Annotation { goal, status } in served.iter().take(most) {
             let chip = |ui: &mut Ui| sheet.goal_chip(ui, goal, *status);
             widgets::line(ui, chip, |ui| self.verdicts(ui, sheet, goal, *status, " here", &|| chosen.clone()));
         }
-        if served.len() > MOST {
+        if served.len() > most {
             widgets::note(ui, "And more. Select fewer actions to see them.");
         }
     }
