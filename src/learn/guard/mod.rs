@@ -21,6 +21,8 @@ const LEAST_PRECISION: f64 = 0.35;
 /// With many moments there are many chance patterns, so each test costs this much more for each unit of weight.
 const CAUTION: f64 = 0.012;
 
+/// Features' costs are set for a game with about this many. Each doubling beyond doubles the chance fits, and adds a bit.
+const FEW_FEATURES: f64 = 25.0;
 /// A condition that leaves more than this share of the mistakes of having none is a pattern in the noise.
 const MOST_LEFT_WRONG: f64 = 0.6;
 
@@ -54,7 +56,7 @@ struct Tally {
 /// `weights` has one for each row: above zero where it was done, below where it was not, and zero to leave a row out.
 pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
     let all = Tally::of(weights);
-    let toll = CAUTION * 2.0 * all.plus.min(all.minus);
+    let toll = CAUTION * 2.0 * all.plus.min(all.minus) + (columns.len() as f64 / FEW_FEATURES).log2().max(0.0);
     let (mut left, mut clauses) = (weights.to_vec(), Vec::<Clause>::new());
     while clauses.len() < MOST_CLAUSES {
         let rest = Tally::of(&left);
@@ -114,10 +116,16 @@ pub(super) fn separate_keeping_supplied(columns: &[&Column], weights: &[f64]) ->
         explains: true,
     };
     let rest = separate(columns, &left);
-    // The plainest of those that get the fewest moments wrong.
+    let misfit = |guard: &Guard| {
+        let mut tests = 0.0;
+        guard.condition.iter().for_each(|it| {
+            it.walk(&mut |part| tests += f64::from(matches!(part, Expr::Binary(Operator::Or | Operator::And, ..))))
+        });
+        guard.wrong(weights) + 2.0 * tests
+    };
     let choices =
         [Some(joined(None)), rest.condition.is_some().then(|| joined(Some(&rest))), Some(joined(Some(&whole)))];
-    choices.into_iter().flatten().min_by(|a, b| a.wrong(weights).total_cmp(&b.wrong(weights))).unwrap_or(whole)
+    choices.into_iter().flatten().min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or(whole)
 }
 
 /// `a or b`, as one flat run of alternatives.

@@ -114,7 +114,7 @@ impl Column {
                 for (keeps_high, keeps_null) in [(false, false), (true, false), (false, true), (true, true)] {
                     let side = if keeps_high { valued.less(low) } else { low };
                     let kept = if keeps_null { side.and(null) } else { side };
-                    let cost = self.feature.cost + choosing + if keeps_null { 0.3 } else { 0.0 };
+                    let cost = self.feature.cost + choosing + f64::from(keeps_null);
                     // A step that waits for its own product would never start.
                     let feeds_itself = self.feature.is_supply && keeps_high;
                     if kept.precision() > base && !feeds_itself && (!keeps_null || null.plus > 0.0) {
