@@ -43,6 +43,8 @@ pub(super) struct Seen {
     pub words: Vec<Name>,
     pub refers: bool,
     pub lists: bool,
+    /// Some list held an entity.
+    pub lists_entities: bool,
     pub null: bool,
 }
 
@@ -65,7 +67,10 @@ impl Seen {
             Value::Text(word) if self.words.len() <= MOST_WORDS && !self.words.contains(word) => {
                 self.words.push(word.clone())
             }
-            Value::List(_) => self.lists = true,
+            Value::List(items) => {
+                self.lists = true;
+                self.lists_entities |= items.iter().filter_map(Value::as_text).any(|id| state.entity(id).is_some());
+            }
             Value::Text(_) => {}
         }
     }
@@ -85,7 +90,13 @@ impl Seen {
         if (2..=MOST_WORDS).contains(&self.words.len()) { &self.words } else { &[] }
     }
 
+    /// Whether it is a list that such a value could be in.
+    pub fn may_hold(&self, item: &Self) -> bool {
+        (self.lists && !item.words.is_empty()) || (self.lists_entities && item.refers)
+    }
+
     fn merge(&mut self, other: &Self) {
+        self.lists_entities |= other.lists_entities;
         self.truths = [self.truths[0] || other.truths[0], self.truths[1] || other.truths[1]];
         let range = |[a, b]: [f64; 2], [c, d]: [f64; 2]| [a.min(c), b.max(d)];
         self.numbers = self.numbers.into_iter().chain(other.numbers).reduce(range);

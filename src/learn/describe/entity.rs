@@ -199,7 +199,9 @@ fn ranks(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hints: &Hints) 
         .iter()
         .filter(|(_, seen)| !seen.refers && (seen.is_flag() || seen.is_varying_number() || seen.words.len() > 1));
     let model: Record = telling.map(|(name, _)| (name, typical(name))).collect();
-    ranks.extend((!model.is_empty()).then(|| (Rank::Like(model), if field.rounds.len() == 1 { 0.8 } else { 9.0 })));
+    if !model.is_empty() {
+        ranks.push((Rank::Like(model), if field.rounds.len() == 1 { 0.8 } else { 9.0 }));
+    }
     ranks
 }
 

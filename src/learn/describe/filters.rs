@@ -41,7 +41,7 @@ pub(super) fn pool(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hints
     let mut both_ways = |test: Expr, cost: f64| tests.extend([(test.clone(), cost), (test.negated(), cost)]);
     both_ways(Function::Claimed.of([Expr::It]), 1.5);
     both_ways(Function::Doing.of([Expr::It]), 4.0);
-    for term in terms.iter().filter(|term| term.is_entity() || term.seen.lists).take(12) {
+    for term in terms.iter().filter(|term| term.is_entity() || term.seen.lists_entities).take(12) {
         match term.seen.lists {
             true => both_ways(Function::Has.of([term.expr.clone(), Expr::It]), 1.5 + term.cost),
             false => both_ways(Expr::It.binary(Operator::Equal, term.expr.clone()), 2.0 + term.cost),
@@ -111,10 +111,10 @@ fn on_value(field: &Field<'_>, own: &Expr, seen: &Seen, cost: f64, terms: &[Term
                 .zip([2.0, 2.0, 2.2, 2.2])
                 .for_each(|(operator, more)| both_ways(against(operator), cost + more));
         }
-        if term.seen.lists && (!seen.words.is_empty() || seen.refers) {
+        if term.seen.may_hold(seen) {
             both_ways(Function::Has.of([term.expr.clone(), own.clone()]), cost + 1.0);
         }
-        if seen.lists && (term.is_word() || term.is_entity()) {
+        if seen.may_hold(&term.seen) {
             both_ways(Function::Has.of([own.clone(), term.expr.clone()]), cost + 1.0);
         }
     }

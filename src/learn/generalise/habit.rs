@@ -24,9 +24,9 @@ pub(super) struct Habit<'a> {
     pub sort: usize,
     pub pieces: Vec<usize>,
     pub wrapping: Option<Wrapping<'a>>,
-    /// For each row, whether the actor could have begun it.
-    pub possible: Vec<bool>,
-    /// The features that are about this habit in particular.
+    /// Each row as this habit sees it; `None` where the actor could not have begun it.
+    pub spots: Vec<Option<Spot>>,
+    /// For the sampled rows, the features that are about this habit in particular.
     pub columns: Vec<Column>,
     /// At how many rows it was begun.
     pub starts: usize,
@@ -54,6 +54,7 @@ impl<'a> Habit<'a> {
         place: usize,
         pieces: Vec<usize>,
         rows: &[Row],
+        sample: &[(usize, f64)],
     ) -> Self {
         let (corpus, sort) = (lesson.corpus, &sorts[place]);
         let (descriptions, params) = (sort.descriptions(), sort.task.params(corpus.game).unwrap_or_default());
@@ -108,7 +109,7 @@ impl<'a> Habit<'a> {
         let mut features = guard::features(corpus, &spots.iter().flatten().collect::<Vec<_>>(), &topic, &others);
         features.retain(Feature::is_topical);
         let contexts: Vec<Option<Context<'_>>> =
-            spots.iter().map(|spot| Some(corpus.context(spot.as_ref()?))).collect();
+            sample.iter().map(|(row, _)| Some(corpus.context(spots[*row].as_ref()?))).collect();
         let duration = |piece: &usize| {
             let (piece, demo) = (&lesson.pieces[*piece], &corpus.demos[lesson.pieces[*piece].spot.demo]);
             demo.time(piece.entries.end) - demo.time(piece.entries.start)
@@ -143,7 +144,7 @@ impl<'a> Habit<'a> {
             spends: matches!(&sort.task, Task::Action(name) if corpus.game.action(name).is_some_and(|it| it.cost.is_some())),
             sort: place,
             wrapping,
-            possible: spots.iter().map(Option::is_some).collect(),
+
             columns: Column::table(features, &contexts),
             starts,
             duration: median(pieces.iter().map(duration).collect()).max(corpus.demos[lesson.cases[0].demo].beat()),
@@ -152,6 +153,7 @@ impl<'a> Habit<'a> {
             calls_off: topic.calls_off,
             lasting: lesson.team && share(&pieces, lasts) > 0.5,
             pieces,
+            spots,
         }
     }
 }

@@ -147,6 +147,10 @@ fn unwrapped_actions(corpus: &Corpus<'_>, cases: &[&Pursuit], thin: &BTreeSet<Na
         let wrapped =
             children.filter_map(|child| Some((opening(demo, child)?, !child.authored && case.actors.len() > 1)));
         let mut counts: HashMap<String, usize> = HashMap::new();
+        // A thin goal's one action is the same step whether or not some case has it within another goal.
+        if thin.contains(&case.goal.name) {
+            unwrapped.extend(case.own.iter().map(|act| wording(corpus, demo, *act)));
+        }
         for (act, loose) in wrapped.chain(case.own.iter().filter(|act| !demo.acts[**act].slip).map(|act| (*act, false)))
         {
             *counts.entry(wording(corpus, demo, act)).or_default() += 1 + usize::from(loose);

@@ -15,8 +15,8 @@ const LAG: usize = 3;
 const LAG_WEIGHT: f64 = 0.12;
 /// How many earlier moments stand for a run in which an actor's doings did not change.
 const SAMPLES: usize = 6;
-/// Beyond this, a kind of actor's runs are thinned out, which bounds the search.
-const MOST_ROWS: usize = 6000;
+/// About how many rows of one sort a search looks at.
+const MOST_ROWS: f64 = 600.0;
 
 /// What an actor was doing at an entry, by the place of the piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +101,7 @@ pub(super) fn of(lesson: &Lesson<'_>, kind: Option<&Name>, team_pieces: &[usize]
         first += pieces.len();
     }
     let mut rows = Vec::new();
-    for (run, Run { case, actor, doings, samples, next }) in thinned(runs).into_iter().enumerate() {
+    for (run, Run { case, actor, doings, samples, next }) in runs.into_iter().enumerate() {
         let demo = &lesson.corpus.demos[lesson.cases[case].demo];
         let duration = demo.time(samples[samples.len() - 1].0) - demo.time(samples[0].0);
         for (entry, weight, late) in samples {
@@ -116,24 +116,22 @@ pub(super) fn of(lesson: &Lesson<'_>, kind: Option<&Name>, team_pieces: &[usize]
     rows
 }
 
-/// Busy moments say least, so they are thinned first, and then whole runs are.
-fn thinned(mut runs: Vec<Run<'_>>) -> Vec<Run<'_>> {
-    let total = |runs: &[Run<'_>]| runs.iter().map(|run| run.samples.len()).sum::<usize>();
-    if total(&runs) > MOST_ROWS {
-        for Run { samples, .. } in runs.iter_mut().filter(|run| matches!(run.doings, Doings::Busy(_))) {
-            let whole: f64 = samples.iter().map(|(_, weight, _)| weight).sum();
-            *samples = distinct([samples[samples.len() / 3], samples[samples.len() - 1]]);
-            let each = whole / samples.len() as f64;
-            samples.iter_mut().for_each(|(_, weight, _)| *weight = each);
-        }
-    }
-    // By the golden ratio, which falls in step with no rhythm of starts and waits.
-    let kept = MOST_ROWS as f64 / total(&runs).max(1) as f64;
-    runs.into_iter()
-        .zip(0..)
-        .filter(|(_, place)| (f64::from(*place) * 0.618_034).fract() < kept)
-        .map(|(run, _)| run)
-        .collect()
+/// The rows that guards are searched on, each with how many it stands for. Runs are thinned sort by sort, so that
+/// what is rare is kept whole.
+pub(super) fn sample(rows: &[Row], sort_of: &[usize]) -> Vec<(usize, f64)> {
+    let stratum = |row: &Row| match row.doings {
+        Doings::Idle => (0, 0),
+        Doings::Busy(piece) => (1, sort_of[piece]),
+        Doings::Began { piece, .. } => (2, sort_of[piece]),
+    };
+    let mut sizes: HashMap<(u8, usize), f64> = HashMap::new();
+    rows.iter().for_each(|row| *sizes.entry(stratum(row)).or_default() += 1.0);
+    let kept = |(place, row): (usize, &Row)| {
+        let stands_for = (sizes[&stratum(row)] / MOST_ROWS).max(1.0);
+        // By the golden ratio, which falls in step with no rhythm of starts and waits.
+        ((row.run as f64 * 0.618_034).fract() * stands_for < 1.0).then_some((place, stands_for))
+    };
+    rows.iter().enumerate().filter_map(kept).collect()
 }
 
 /// An actor's doings at each entry of a case, but for those at which it was absent or at work for some other goal.

@@ -28,6 +28,8 @@ const GIVING_WAY: f64 = 4.0;
 
 /// What a moment that a guard gets wrong adds, when orders are compared. A rule is followed as it stands, not as a bet.
 const MISTAKE: f64 = 2.0;
+/// What it costs for a rule to stand where it would never have had its turn.
+const SHADOWED: f64 = 20.0;
 /// How much worse it is to start what should not be started, where that takes from a stock that others need.
 const WASTE: f64 = 1.6;
 /// The most chances to act that one idle stretch stands for.
@@ -62,6 +64,8 @@ struct Conduct<'a> {
     sorts: &'a [Sort],
     sort_of: &'a [usize],
     rows: Vec<Row>,
+    /// The rows that `columns` are for, each with how many it stands for.
+    sample: Vec<(usize, f64)>,
     columns: Vec<Column>,
     habits: Vec<Habit<'a>>,
     /// The guards found so far, each with its habit and the weights that it was found for.
@@ -118,7 +122,8 @@ impl<'a> Conduct<'a> {
         own: &[usize],
     ) -> Self {
         let rows = rows::of(lesson, kind, &sorts[own[0]].pieces);
-        let spots: Vec<&Spot> = rows.iter().map(|row| &row.spot).collect();
+        let sample = rows::sample(&rows, sort_of);
+        let spots: Vec<&Spot> = sample.iter().map(|(row, _)| &rows[*row].spot).collect();
         let contexts: Vec<Option<Context<'_>>> = spots.iter().map(|spot| Some(lesson.corpus.context(spot))).collect();
         let mut features = guard::features(lesson.corpus, &spots, &Topic::default(), &[]);
         features.retain(|feature| !feature.is_topical());
@@ -126,10 +131,10 @@ impl<'a> Conduct<'a> {
         let habit = |sort: &usize| {
             let pieces: Vec<usize> =
                 sorts[*sort].pieces.iter().copied().filter(|it| lesson.pieces[*it].kind.as_ref() == kind).collect();
-            (!pieces.is_empty()).then(|| Habit::new(lesson, sorts, sort_of, *sort, pieces, &rows))
+            (!pieces.is_empty()).then(|| Habit::new(lesson, sorts, sort_of, *sort, pieces, &rows, &sample))
         };
         let habits = own.iter().filter_map(habit).collect();
-        Self { lesson, sorts, sort_of, rows, columns, habits, guards: Vec::new() }
+        Self { lesson, sorts, sort_of, rows, sample, columns, habits, guards: Vec::new() }
     }
 
     fn is_among(&self, sort: usize, habits: &[usize]) -> bool {
@@ -176,7 +181,7 @@ impl<'a> Conduct<'a> {
         let mut weights: Vec<f64> = self
             .rows
             .iter()
-            .zip(own.possible.iter().zip(taken).map(|(can, taken)| *can && !taken))
+            .zip(own.spots.iter().zip(taken).map(|(spot, taken)| spot.is_some() && !taken))
             .map(weight)
             .collect();
         // A run counts once even if the chance came at only a few of its moments. Standing idle far longer than
@@ -191,9 +196,20 @@ impl<'a> Conduct<'a> {
         for (row, weight) in self.rows.iter().zip(&mut weights).filter(|(row, it)| is_firm(row, **it)) {
             let forgone = if row.doings == Doings::Idle { row.duration - 3.0 * own.delay } else { 0.0 };
             let chances = (forgone / own.duration).min(MOST_CHANCES) / 3.0;
-            *weight *= chances.max(1.0) * if own.spends { WASTE } else { 1.0 } / runs[&row.run].min(1.0);
+            *weight *= chances.max(1.0) * if own.spends && row.begun().is_none() { WASTE } else { 1.0 }
+                / runs[&row.run].min(1.0);
         }
         weights
+    }
+
+    /// Searches on the sample, and then holds the guard against every row.
+    fn search(&self, habit: usize, weights: &[f64]) -> Guard {
+        let own = &self.habits[habit];
+        let columns: Vec<&Column> = own.columns.iter().chain(&self.columns).collect();
+        let sampled: Vec<f64> = self.sample.iter().map(|(row, stands_for)| weights[*row] * stands_for).collect();
+        let guard = guard::separate_keeping_supplied(&columns, &sampled);
+        let holds = |spot: &Spot| guard.condition.iter().all(|it| self.lesson.corpus.context(spot).holds(it));
+        Guard { holds: own.spots.iter().map(|spot| spot.as_ref().is_some_and(holds)).collect(), ..guard }
     }
 
     /// The guard of each habit in turn, each knowing which rows those above it take.
@@ -205,14 +221,13 @@ impl<'a> Conduct<'a> {
             let weights = self.weights(habit, above, &taken, interrupts);
             let known = self.guards.iter().find(|(other, known, _)| *other == habit && *known == weights);
             let guard = known.map(|(.., guard)| guard.clone()).unwrap_or_else(|| {
-                let columns: Vec<&Column> = self.habits[habit].columns.iter().chain(&self.columns).collect();
-                let guard = guard::separate_keeping_supplied(&columns, &weights);
+                let guard = self.search(habit, &weights);
                 self.guards.push((habit, weights.clone(), guard.clone()));
                 guard
             });
             let before = taken.clone();
             for (row, taken) in taken.iter_mut().enumerate().filter(|(row, _)| self.rows[*row].doings == Doings::Idle) {
-                *taken |= guard.explains && guard.holds[row] && self.habits[habit].possible[row];
+                *taken |= guard.explains && guard.holds[row];
             }
             verdicts.push(Verdict { guard, weights, taken: before });
         }
@@ -224,8 +239,18 @@ impl<'a> Conduct<'a> {
             self.habits[*habit].cuts.keys().filter(|sort| self.is_among(**sort, &order[..place])).count()
         };
         let giving_way = GIVING_WAY * order.iter().enumerate().map(cut_above).sum::<usize>() as f64;
+        let verdicts = self.judge(order);
+        let is_shadowed = |place: &usize| {
+            let is_lost =
+                |row: usize| verdicts[..*place].iter().any(|above| above.weights[row] < 0.0 && above.guard.holds[row]);
+            let own = self.habits[order[*place]].sort;
+            let starts =
+                self.rows.iter().enumerate().filter(|(_, row)| row.begun().is_some_and(|it| self.sort_of[it] == own));
+            starts.map(|(row, _)| row).all(is_lost)
+        };
         giving_way
-            + self.judge(order).iter().map(|it| it.guard.bits + MISTAKE * it.guard.wrong(&it.weights)).sum::<f64>()
+            + SHADOWED * (0..order.len()).filter(is_shadowed).count() as f64
+            + verdicts.iter().map(|it| it.guard.bits + MISTAKE * it.guard.wrong(&it.weights)).sum::<f64>()
     }
 
     /// Starts with the rare above the common, and moves one habit at a time while that helps.

@@ -130,7 +130,7 @@ fn of_terms(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
                 features.push(Feature::number(apart, cost - 1.0));
             }
             for (list, item) in [(term, other), (other, term)] {
-                if list.seen.lists && (item.is_word() || item.is_entity()) {
+                if list.seen.may_hold(&item.seen) {
                     features.push(Feature::flag(Function::Has.of([list.expr.clone(), item.expr.clone()]), cost));
                 }
             }

@@ -137,3 +137,9 @@ fn edits_and_outcomes_outlast_learning_again() {
         Run::new(&later, "Tend(bean)", field()).pass(2).check(&["0 ann: Pick(bean)"], Succeeded);
     }
 }
+
+#[test]
+fn ids_do_not_depend_on_the_order_of_the_traces() {
+    let learn = |names: [&str; 2]| ids(&learned(&rules(), &names.map(|name| tending(name, &["Tend(bean)"]))));
+    assert_eq!(learn(["monday", "tuesday"]), learn(["tuesday", "monday"]));
+}

@@ -92,3 +92,21 @@ fn a_rule_outlasts_the_demonstration_and_a_step_keeps_its_guard() {
     .pass(8)
     .check(&orders.iter().map(String::as_str).collect::<Vec<_>>(), Succeeded);
 }
+
+#[test]
+fn an_action_that_serves_two_overlapping_goals_is_issued_once() {
+    let rules = Rules::new()
+        .action("Dress()", "")
+        .action("Drive()", "")
+        .action("Shop()", "")
+        .goal("Morning()", "")
+        .goal("GoOut()", "")
+        .goal("GetFood()", "");
+    let home = || rules.world("ann person mine");
+    let mut world = home();
+    world.perform("ann: Dress()", &["GoOut()"]).perform("ann: Drive()", &["GoOut()", "GetFood()"]);
+    let library = learned(&rules, &[world.perform("ann: Shop()", &["GetFood()"]).trace("morning")]);
+    Run::new(&library, "Morning()", home())
+        .pass(6)
+        .check(&["0 ann: Dress()", "1 ann: Drive()", "2 ann: Shop()"], Succeeded);
+}
