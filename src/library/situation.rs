@@ -13,9 +13,14 @@ pub struct Situation {
     /// The goal's arguments and its actor.
     #[serde(default, skip_serializing_if = "Record::is_empty")]
     pub goal: Record,
-    /// The globals, how many there are of each kind, and how far the world spreads.
+    /// How many there are of each kind, and of each kind with each flag.
     #[serde(default, skip_serializing_if = "Record::is_empty")]
-    pub world: Record,
+    pub counts: Record,
+    #[serde(default, skip_serializing_if = "Record::is_empty")]
+    pub globals: Record,
+    /// The width and height that the entities take up, added together.
+    #[serde(default)]
+    pub spread: Value,
 }
 
 /// The share of similarity that the goal has, where it has arguments or an actor.
@@ -33,12 +38,18 @@ impl Situation {
             }
         }
         context.actor.into_iter().for_each(|actor| describe(context, "actor", actor, &mut goal));
-        Self { goal: goal.into_iter().collect(), world: world(context) }
+        Self { goal: goal.into_iter().collect(), ..world(context) }
     }
 
     /// From 0 to 1.
     pub fn similarity(&self, other: &Self) -> f64 {
-        let world = agreement(&self.world, &other.world);
+        // In equal parts, or the many counts would drown the one spread.
+        let parts = [
+            agreement(&self.counts, &other.counts),
+            agreement(&self.globals, &other.globals),
+            likeness(&self.spread, &other.spread),
+        ];
+        let world = parts.iter().sum::<f64>() / parts.len() as f64;
         if self.goal.is_empty() && other.goal.is_empty() {
             return world;
         }
@@ -57,7 +68,7 @@ fn describe(context: &Context<'_>, role: &str, entity: &Entity, into: &mut Vec<(
     }
 }
 
-fn world(context: &Context<'_>) -> Record {
+fn world(context: &Context<'_>) -> Situation {
     let state = context.state;
     let mut counts: BTreeMap<(&Name, Option<&Name>), u32> = BTreeMap::new();
     for entity in state.of_kind(None) {
@@ -75,13 +86,13 @@ fn world(context: &Context<'_>) -> Record {
         other => !matches!(other, Value::List(_)),
     };
     let globals = state.globals().iter().filter(|(_, value)| plain(value));
-    let globals = globals.map(|(name, value)| (format!("globals.{name}"), value.clone()));
+    let globals = globals.map(|(name, value)| (name, value.clone()));
     let points = || state.of_kind(None).filter_map(|entity| entity.position);
     let spread = |axis: fn(crate::game::Point) -> f64| {
         Some(points().map(axis).reduce(f64::max)? - points().map(axis).reduce(f64::min)?)
     };
     let spread = spread(|point| point.x).zip(spread(|point| point.y)).map(|(x, y)| (x + y).round());
-    counts.chain(globals).chain([("spread".into(), spread.into())]).collect()
+    Situation { goal: Record::default(), counts: counts.collect(), globals: globals.collect(), spread: spread.into() }
 }
 
 /// The mean likeness over the names that either has. A count that one lacks is zero.

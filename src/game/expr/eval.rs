@@ -140,7 +140,12 @@ impl<'a> Context<'a> {
             ParamType::Entity => Some(self.entity(datum)?.id.clone().into()),
             ParamType::Position => Some(self.position(datum)?.into()),
             ParamType::Boolean => Some(datum.holds().into()),
-            ParamType::Number | ParamType::Text => kind.conform(&datum.to_value()),
+            // To twelve digits, so that 393 * 1.2 is not 471.59999999999997.
+            ParamType::Number => match datum.number().filter(|number| number.is_finite())? {
+                whole if whole.fract() == 0.0 => Some(whole.into()),
+                number => format!("{number:.11e}").parse::<f64>().ok().map(Value::from),
+            },
+            ParamType::Text => kind.conform(&datum.to_value()),
         }
     }
 

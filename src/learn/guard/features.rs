@@ -21,6 +21,8 @@ pub(in crate::learn) struct Feature {
     pub is_flag: bool,
     /// How many the team has, or has coming, of what the step makes; or, if it makes nothing, how many are at it.
     pub is_supply: bool,
+    /// The stock that the step draws on.
+    is_stock: bool,
     /// The number is a multiple of this.
     pub scale: Option<Expr>,
 }
@@ -45,21 +47,23 @@ impl Topic {
 
 impl Feature {
     fn flag(expr: Expr, cost: f64) -> Self {
-        Self { expr, cost, is_flag: true, is_supply: false, scale: None }
+        Self { expr, cost, is_flag: true, is_supply: false, is_stock: false, scale: None }
     }
 
     fn number(expr: Expr, cost: f64) -> Self {
-        Self { expr, cost, is_flag: false, is_supply: false, scale: None }
+        Self { expr, cost, is_flag: false, is_supply: false, is_stock: false, scale: None }
     }
 
     /// Whether it differs from step to step at one moment.
     pub fn is_topical(&self) -> bool {
-        self.expr.contains(|part| {
-            matches!(
-                part,
-                Expr::Chosen | Expr::Call(Function::Underway | Function::Doing | Function::Since | Function::Ever, _)
-            )
-        })
+        self.is_stock
+            || self.expr.contains(|part| {
+                matches!(
+                    part,
+                    Expr::Chosen
+                        | Expr::Call(Function::Underway | Function::Doing | Function::Since | Function::Ever, _)
+                )
+            })
     }
 }
 
@@ -213,6 +217,11 @@ fn of_activity(corpus: &Corpus<'_>, terms: &[Term], topic: &Topic, others: &[Top
         features
             .push(Feature { is_supply: true, ..Feature::number(count.binary(Operator::Add, underway(topic)), 1.5) });
     }
+    // What spends is likeliest to depend on what there is to spend.
+    let stock = corpus.game.action(&topic.name).and_then(|action| action.cost.as_ref());
+    features.extend(
+        stock.map(|cost| Feature { is_stock: true, ..Feature::number(Expr::Global(cost.global.clone()), 0.5) }),
+    );
     if topic.calls_off {
         features.push(Feature::flag(Function::Doing.of([Expr::Actor]), 0.5));
     }

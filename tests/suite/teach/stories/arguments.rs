@@ -93,9 +93,14 @@ fn a_choice_that_the_demonstrations_leave_open_is_asked_about() {
 
 #[test]
 fn a_misclick_that_was_replaced_at_once_is_discounted() {
-    let rules = Rules::new().action("Pick(plant)", "plant.picked = true").lasting(6).goal("Tend(crop)", "crop.picked");
+    let rules = Rules::new()
+        .action("Pick(plant)", "plant.picked = true")
+        .lasting(6)
+        .action("Burn(plant)", "")
+        .lasting(6)
+        .goal("Tend(crop)", "crop.picked");
     let field = || rules.world("ann farmer @0,0 mine; bean plant @0,2; leek plant @0,3; kale plant @0,1");
-    let shown = ["ann: Pick(leek)", "ann: Pick(kale)"].map(|slip| {
+    let shown = ["ann: Pick(leek)", "ann: Pick(kale)", "ann: Burn(bean)"].map(|slip| {
         field().order(slip, &["Tend(bean)"]).pass(1).perform("ann: Pick(bean)", &["Tend(bean)"]).trace("field")
     });
     Run::new(&learned(&rules, &shown), "Tend(leek)", field()).pass(8).check(&["0 ann: Pick(leek)"], Succeeded);
