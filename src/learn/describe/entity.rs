@@ -41,6 +41,8 @@ struct Attempt {
     filters: Vec<Expr>,
     bits: f64,
     hits: usize,
+    /// Its rank told some candidates apart.
+    ranks: bool,
 }
 
 /// A description with its cost in bits.
@@ -118,6 +120,7 @@ fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints
         );
         had_choice(best)
             && natural
+            && other.ranks
             && other.hits >= best.hits
             && other.filters == best.filters
             && other.bits < best.bits + 4.0
@@ -261,11 +264,17 @@ impl<'a> Field<'a> {
             }
         }
         chosen.sort_unstable();
+        let ranks = self.rounds.iter().any(|(stretch, picked)| {
+            stretch
+                .clone()
+                .any(|place| standings[place] != standings[*picked] && chosen.iter().all(|it| pool[*it].passes[place]))
+        });
         Attempt {
             rank,
             filters: chosen.iter().map(|filter| pool[*filter].test.clone()).collect(),
             bits: best.0,
             hits: best.1,
+            ranks,
         }
     }
 

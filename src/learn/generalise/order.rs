@@ -7,6 +7,7 @@ use super::{
     sorts::{Form, Sort},
 };
 use crate::{
+    game::{Expr, expr::Function},
     learn::spread,
     library::{Performer, Task},
     trace::{Ending, Link},
@@ -162,7 +163,8 @@ fn interleaved(lesson: &Lesson<'_>, mut lists: Vec<Vec<Draft>>) -> Vec<Draft> {
     let claim = |draft: &Draft| {
         let piece = &lesson.pieces[draft.pieces[0]];
         let cost = corpus.context(&piece.spot).cost(&corpus.demos[piece.spot.demo].acts[piece.acts[0]].call);
-        cost.map_or((false, 0.0), |(_, amount)| (draft.step.guard.is_some(), amount))
+        let counts_its_own = |guard: &Expr| guard.contains(|part| matches!(part, Expr::Call(Function::Underway, _)));
+        cost.map_or((false, 0.0), |(_, amount)| (draft.step.guard.iter().any(counts_its_own), amount))
     };
     let stronger = |a: &(bool, f64), b: &(bool, f64)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1));
     let strongest = |list: &[Draft]| list.iter().map(claim).max_by(stronger).unwrap_or_default();
