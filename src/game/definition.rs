@@ -188,7 +188,17 @@ impl Game {
 
     /// Reads a game file, and refuses one with any of [`Self::problems`].
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        let game: Self = Self::FORMAT.parse(text)?;
+        let mut game: Self = Self::FORMAT.parse(text)?;
+        let of_actions = game
+            .actions
+            .iter_mut()
+            .map(|it| (&it.params, [it.precondition.as_mut(), it.cost.as_mut().map(|it| &mut it.amount)]));
+        let of_goals = game.goals.iter_mut().map(|it| (&it.params, [it.precondition.as_mut(), it.success.as_mut()]));
+        for (params, conditions) in of_actions.chain(of_goals) {
+            for condition in conditions.into_iter().flatten() {
+                params.iter().for_each(|param| *condition = condition.shadowed_by(&param.name));
+            }
+        }
         game.problems().into_iter().next().map_or(Ok(game), Err)
     }
 

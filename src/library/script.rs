@@ -102,6 +102,9 @@ pub fn statement(step: &Step) -> String {
     if !conditions.is_empty() {
         text += &(conditions.join(", ") + ": ");
     }
+    if step.tentative {
+        text += "try ";
+    }
     text += &call(step);
     match &step.by {
         Performer::Anyone => {}

@@ -22,6 +22,9 @@ pub struct Step {
     /// A step that does not repeat waits for its guard to hold, and is not skipped.
     #[serde(default, skip_serializing_if = "json::is_default")]
     pub waits: bool,
+    /// A step that does not repeat may fail, and the behavior goes on.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub tentative: bool,
     /// A standing rule: it starts again and again, for every actor that fits.
     #[serde(default, skip_serializing_if = "json::is_default")]
     pub repeat: bool,
@@ -103,6 +106,7 @@ impl Step {
             guard: None,
             unless: None,
             waits: false,
+            tentative: false,
             repeat: false,
             interrupt: false,
             retarget: false,

@@ -11,6 +11,10 @@ impl Library {
 
     /// Everything in the behaviors that does not fit a game, such as a later version of their own.
     pub fn problems_in(&self, game: &Game) -> Vec<Error> {
+        // For a game with no root goal, learning added one for the top behavior.
+        let added = self.top.iter().filter(|top| game.root_goal().is_none() && game.goal(&top.name).is_none());
+        let added = added.filter_map(|top| self.game.goal(&top.name)).filter(|goal| goal.success.is_none());
+        let game = &Game { goals: game.goals.iter().chain(added).cloned().collect(), ..game.clone() };
         let mut problems: Vec<Error> =
             self.top.iter().filter_map(|top| game.conform_goal(top).err()).map(|error| error.at("\"top\"")).collect();
         for behavior in self.edited_behaviors() {

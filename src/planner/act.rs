@@ -108,7 +108,12 @@ impl<'a> World<'a> {
     }
 
     fn retargeted(&mut self, node: &mut Node, turn: Turn<'a>, actor: &'a Entity, job: &Job) -> Option<Job> {
-        if !turn.step.retarget || !self.first_pass {
+        // A procedure that is half done, as with something in hand, is seen through.
+        let is_half_done = job
+            .node()
+            .and_then(|goal| goal.attempt.as_ref())
+            .is_some_and(|it| it.steps.iter().any(|run| run.phase == Phase::Done));
+        if !turn.step.retarget || !self.first_pass || is_half_done {
             return None;
         }
         let Adapted { call, .. } = self.adapt(node, turn, Some(actor), 0).ok()?;

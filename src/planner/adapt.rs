@@ -42,7 +42,8 @@ impl<'a> World<'a> {
             return Err(Hindrance::Unwanted);
         }
         let params = step.task.params(self.game).ok_or(Hindrance::Lacking)?;
-        let call = self.arguments(&context, step, params, actor).ok_or(Hindrance::Lacking)?;
+        let lack = || if guards_choice && !wanted(&context) { Hindrance::Unwanted } else { Hindrance::Lacking };
+        let call = self.arguments(&context, step, params, actor).ok_or_else(lack)?;
         let context = Context { chosen: Param::chosen(params, &call.args), ..context };
         if step.unless.as_ref().is_some_and(|purpose| context.holds(purpose)) || is_met(&context, step, &call) {
             return Err(Hindrance::Needless);

@@ -78,6 +78,7 @@ impl World<'_> {
                         (attempt.acted, attempt.setbacks) = (true, 0);
                         run.phase = if step.repeat { Phase::Pending } else { Phase::Done };
                     }
+                    Fate::Failed(_) if step.tentative && !step.repeat => run.phase = Phase::Done,
                     Fate::Failed(why) => {
                         self.shunned.note(job.actor.as_ref(), &job.call, false);
                         attempt.setbacks = attempt.setbacks.saturating_add(1);

@@ -190,6 +190,18 @@ impl Expr {
         })
     }
 
+    /// Where a parameter or variable is called `it`, `chosen` or `actor`, the word means that and not its usual thing.
+    #[must_use]
+    pub fn shadowed_by(&self, name: &Name) -> Self {
+        let word = match name.as_str() {
+            "it" => Self::It,
+            "chosen" => Self::Chosen,
+            "actor" => Self::Actor,
+            _ => return self.clone(),
+        };
+        self.rewritten(&|part| (*part == word).then(|| Self::Name(name.clone())))
+    }
+
     /// The names that are neither among `params`, nor variables, nor in a place where they mean attributes of `it`.
     pub fn unknown_names(&self, params: &[Name]) -> Vec<Name> {
         match self {

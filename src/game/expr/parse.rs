@@ -243,6 +243,7 @@ impl<'a> Parser<'a> {
         let kind = self.kind()?;
         let conditional = self.eat("where") || self.eat(":");
         let condition = if conditional { self.expr()? } else { Expr::TRUE };
+        let condition = variable.iter().fold(condition, |condition, name| condition.shadowed_by(name));
         self.need(")")?;
         Ok(Expr::Quantified(Box::new(Quantified { quantifier, variable, kind, condition })))
     }

@@ -47,6 +47,10 @@ pub(super) fn pool(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hints
             false => both_ways(Expr::It.binary(Operator::Equal, term.expr.clone()), 2.0 + term.cost),
         }
     }
+    // A game with numbers for ids may well refer by number.
+    for term in terms.iter().filter(|term| term.is_number() && field.candidates.iter().any(|it| it.numbered)).take(20) {
+        both_ways(Expr::It.dot("id").binary(Operator::Equal, term.expr.clone()), 3.0 + term.cost);
+    }
     for kind in field.kinds.iter().filter(|_| field.kinds.len() > 1) {
         both_ways(Expr::It.dot("kind").binary(Operator::Equal, Expr::constant(kind.clone())), 4.0);
     }

@@ -55,7 +55,7 @@ pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example
             let found = entity::describe(corpus, &sample, &terms, hints);
             (found.expr, found.rival)
         }
-        ParamType::Position => (position::describe(corpus, &sample, &terms), None),
+        ParamType::Position => (position::describe(corpus, &sample, &terms, hints), None),
         ParamType::Number => (scalar::number(corpus, &sample, &terms), None),
         ParamType::Text | ParamType::Boolean => (scalar::plain(corpus, &sample, &terms), None),
     };
@@ -64,7 +64,12 @@ pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example
         ParamType::Position => position::comes_close(corpus, &expr, example),
         _ => scalar::gives(corpus, &expr, example),
     };
-    Described { hits: examples.iter().map(hit).collect(), expr, rival, is_entity: kind == ParamType::Entity }
+    Described {
+        hits: examples.iter().map(hit).collect(),
+        is_entity: kind == ParamType::Entity || matches!(expr, Expr::Pick(_)),
+        expr,
+        rival,
+    }
 }
 
 impl Described {

@@ -1,12 +1,16 @@
 //! Describes a position: as an offset from something, and then as the free cell that is most like the one shown.
 
-use super::Example;
+use super::{Example, Hints, entity};
 use crate::{
     game::{
-        Context, Expr, Point,
+        Context, Expr, Point, Value,
         expr::{Function, Rank, elbow_room, inward_signs},
     },
-    learn::{corpus::Corpus, median, share, terms::Term},
+    learn::{
+        corpus::{Corpus, Spot},
+        median, share,
+        terms::Term,
+    },
 };
 
 /// A position this near to the one shown counts as the same.
@@ -20,7 +24,7 @@ pub(super) fn comes_close(corpus: &Corpus<'_>, description: &Expr, example: &Exa
     found.zip(example.value.as_point()).is_some_and(|(found, shown)| corpus.metric.between(found, shown) <= CLOSE)
 }
 
-pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term]) -> Expr {
+pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints: &Hints) -> Expr {
     let shown: Vec<(Context<'_>, Point)> =
         examples.iter().filter_map(|example| Some((corpus.context(example.spot), example.value.as_point()?))).collect();
     let anchors = anchors(corpus, terms);
@@ -33,6 +37,7 @@ pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[T
         let ends = anchors.iter().filter(|(other, _)| other != anchor && (shown.len() > 2 || *cost < 0.7)).take(12);
         candidates.extend(ends.filter_map(|(end, more)| Some((on_the_way(&shown, anchor, end)?, cost + more + 1.0))));
     }
+    candidates.extend(standing_there(corpus, examples, terms, hints).map(|entity| (entity, 0.3)));
     let misfit = |(expr, cost): &(Expr, f64)| {
         let error = |(context, point): &(Context<'_>, Point)| {
             context.position(&context.eval(expr)).map_or(20.0, |found| corpus.metric.between(found, *point).min(20.0))
@@ -47,6 +52,20 @@ pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[T
         return best;
     }
     Function::Free.of([best, Expr::constant(median(rooms.into_iter().flatten().map(|room| room as f64).collect()))])
+}
+
+/// Where every position shown is that of some entity, a description of those entities.
+fn standing_there(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints: &Hints) -> Option<Expr> {
+    let there = |example: &Example<'_>| {
+        let Spot { demo, entry, actor, .. } = example.spot;
+        let others = corpus.demos[*demo].state(*entry).of_kind(None).filter(|it| Some(&it.id) != actor.as_ref());
+        let there = others.filter(|it| it.position.is_some() && it.position == example.value.as_point());
+        there.min_by_key(|it| corpus.vocabulary.kinds[&it.kind].moves).map(|it| Value::Text(it.id.clone()))
+    };
+    let entities: Vec<Value> = examples.iter().map(there).collect::<Option<_>>()?;
+    let examples: Vec<Example<'_>> =
+        examples.iter().zip(&entities).map(|(it, value)| Example { value, ..*it }).collect();
+    Some(entity::describe(corpus, &examples, terms, &Hints { required: Vec::new(), ..hints.clone() }).expr)
 }
 
 /// What a position can be measured from, with the error that each is worth. What stays put makes the better landmark.
@@ -75,8 +94,9 @@ fn offsets(shown: &[(Context<'_>, Point)], anchor: &Expr) -> Vec<(Expr, f64)> {
             .collect();
         let [x, y] = [0, 1]
             .map(|axis| (median(vectors.iter().map(|vector| vector[axis]).collect()) * 100.0).round() / 100.0 + 0.0);
-        // With nothing to choose between them, a level played from the other side is mirrored.
-        let reach = LEVERAGE * (x.abs() + y.abs()) + if function == Function::Inward { 0.01 } else { 0.02 };
+        // A level with edges is mirrored when played from the other side. One without has no sure middle.
+        let bounded = shown.iter().all(|(context, _)| context.state.terrain().size.is_some());
+        let reach = LEVERAGE * (x.abs() + y.abs()) + if (function == Function::Inward) == bounded { 0.01 } else { 0.3 };
         (function.of([anchor.clone(), Expr::constant(x), Expr::constant(y)]), reach)
     };
     // Nobody means the place where they already stand.

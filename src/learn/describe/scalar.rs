@@ -6,7 +6,13 @@ use crate::{
         Expr,
         expr::{Function, Operator},
     },
-    learn::{commonest, corpus::Corpus, median, terms::Term},
+    learn::{
+        commonest,
+        corpus::Corpus,
+        guard::{self, Topic},
+        median,
+        terms::Term,
+    },
 };
 
 /// The bits that it takes to give a value that a description gets wrong.
@@ -84,8 +90,17 @@ pub(super) fn plain(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term
     candidates.extend(terms.iter().map(|term| (term.expr.clone(), term.cost)));
     let flags = terms.iter().filter(|term| term.seen.is_flag());
     candidates.extend(flags.map(|term| (term.expr.clone().negated(), term.cost + 1.0)));
+    candidates.extend(condition(corpus, examples).map(|condition| (condition, 5.0)));
     candidates.extend(commonest(templates(corpus, examples)).map(|template| (template, -0.1)));
     cheapest(candidates, |expr| MISS * examples.iter().filter(|example| !gives(corpus, expr, example)).count() as f64)
+}
+
+/// For a boolean, the condition under which it was true.
+fn condition(corpus: &Corpus<'_>, examples: &[Example<'_>]) -> Option<Expr> {
+    let weight = |example: &Example<'_>| example.value.as_bool().map(|truth| if truth { 2.0 } else { -2.0 });
+    let weights: Vec<f64> = examples.iter().map(weight).collect::<Option<_>>()?;
+    guard::of_moments(corpus, &examples.iter().map(|it| it.spot).collect::<Vec<_>>(), &Topic::default(), &weights)
+        .condition
 }
 
 fn cheapest(candidates: Vec<(Expr, f64)>, bits: impl Fn(&Expr) -> f64) -> Expr {

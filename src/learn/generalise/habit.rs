@@ -103,8 +103,16 @@ impl<'a> Habit<'a> {
             }
         }
         let starts = rows.iter().filter(|row| row.begun().is_some_and(|piece| sort_of[piece] == place)).count();
-        let topic =
-            Topic { calls_off: params.is_empty() && cuts.values().sum::<usize>() * 10 >= starts * 9, ..sort.topic() };
+        let lasts = |piece: &usize| {
+            let piece = &lesson.pieces[*piece];
+            !piece.finished || 3 * piece.entries.len() > lesson.span(lesson.cases[piece.case]).len()
+        };
+        let lasting = lesson.team && share(&pieces, lasts) > 0.5;
+        let topic = Topic {
+            calls_off: params.is_empty() && cuts.values().sum::<usize>() * 10 >= starts * 9,
+            lasting,
+            ..sort.topic()
+        };
         let others: Vec<Topic> = sorts.iter().filter(|other| other.label != sort.label).map(Sort::topic).collect();
         let mut features = guard::features(corpus, &spots.iter().flatten().collect::<Vec<_>>(), &topic, &others);
         features.retain(Feature::is_topical);
@@ -113,10 +121,6 @@ impl<'a> Habit<'a> {
         let duration = |piece: &usize| {
             let (piece, demo) = (&lesson.pieces[*piece], &corpus.demos[lesson.pieces[*piece].spot.demo]);
             demo.time(piece.entries.end) - demo.time(piece.entries.start)
-        };
-        let lasts = |piece: &usize| {
-            let piece = &lesson.pieces[*piece];
-            !piece.finished || 3 * piece.entries.len() > lesson.span(lesson.cases[piece.case]).len()
         };
         let searched = sort.args.iter().position(Described::searches);
         let keeps_to_a_worse_target = |row: &&Row| match (row.doings, searched) {
@@ -151,7 +155,7 @@ impl<'a> Habit<'a> {
             fickle: changes >= 2 && (changes * 8 >= starts || changes * 2 >= steadfast()),
             cuts,
             calls_off: topic.calls_off,
-            lasting: lesson.team && share(&pieces, lasts) > 0.5,
+            lasting,
             pieces,
             spots,
         }

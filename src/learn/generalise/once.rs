@@ -10,6 +10,7 @@ use crate::{
     game::{Expr, Name, ParamType, expr::Bound},
     learn::{describe::Described, spread},
     library::Id,
+    trace::Ending,
 };
 
 /// Each name is one more thing for every later search to try.
@@ -37,6 +38,9 @@ pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Vec<Draft> {
         if let Some((param, alias)) = &slot.alias {
             step.args[*param].alias = Some(alias.clone());
         }
+        let ending = |piece: &Piece| lesson.corpus.demos[piece.spot.demo].acts[piece.last_act()].ending;
+        let goes_on = |place: &usize| pieces.get(place + 1).is_some_and(|next| next.case == pieces[*place].case);
+        step.tentative = slot.pieces.iter().any(|piece| ending(&pieces[*piece]) == Ending::Failed && goes_on(piece));
         if !lesson.thin {
             let later = &slots[place + 1..];
             timing::guard_against_skips(lesson, slot, &pieces, later, step);
@@ -57,6 +61,11 @@ fn slots<'a>(lesson: &Lesson<'_>, sorts: &'a [Sort]) -> Vec<Slot<'a>> {
     for sort in sorts.iter().filter(|sort| sort.form == Form::Once) {
         let first = slots.len();
         for pieces in sort.pieces.chunk_by(|a, b| lesson.pieces[*a].case == lesson.pieces[*b].case) {
+            // A goal that is kept up begins its behavior again, so one lap is enough.
+            let call = |place: usize| &lesson.pieces[pieces[place]].call;
+            let is_lap =
+                |lap: &usize| lesson.goal.ongoing && (*lap..pieces.len()).all(|place| call(place) == call(place - lap));
+            let pieces = &pieces[..(1..pieces.len()).find(is_lap).unwrap_or(pieces.len())];
             let is_redone = |place: &usize| {
                 pieces
                     .get(place + 1)
@@ -95,7 +104,14 @@ fn name_aliases(lesson: &Lesson<'_>, slots: &mut [Slot<'_>]) {
     let mut taken: Vec<Name> = lesson.goal.params.iter().map(|param| param.name.clone()).collect();
     for slot in slots {
         let params = slot.sort.task.params(lesson.corpus.game).unwrap_or_default();
-        if let Some(param) = slot.sort.args.iter().position(Described::searches).filter(|_| taken.len() < MOST_NAMES) {
+        if let Some(param) = slot
+            .sort
+            .args
+            .iter()
+            .position(Described::searches)
+            .filter(|at| params[*at].kind == ParamType::Entity)
+            .filter(|_| taken.len() < MOST_NAMES)
+        {
             let name = &params[param].name;
             let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}{number}").into()));
             slot.alias = names.find(|name| !taken.contains(name)).map(|name| (param, name));

@@ -223,7 +223,7 @@ impl Sort {
 
     pub fn topic(&self) -> Topic {
         let word = |arg: &Described| if let Expr::Const(value) = &arg.expr { value.as_text().cloned() } else { None };
-        Topic { name: self.task.name().into(), words: self.args.iter().filter_map(word).collect(), calls_off: false }
+        Topic { name: self.task.name().into(), words: self.args.iter().filter_map(word).collect(), ..Topic::default() }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::{Draft, Lesson, Piece, chance, once::Slot, rows};
 use crate::{
-    game::{Context, Expr, Param, expr::Function},
+    game::{Expr, Param, expr::Function},
     learn::{
         corpus::Spot,
-        guard::{self, Column, Guard},
+        guard::{self, Guard},
         median, spread,
     },
     library::{Evidence, Id, Step, Task},
@@ -126,10 +126,9 @@ fn separate(
         *weight > 0.0 || call.is_some() || !when_possible
     });
     let spots: Vec<&Spot> = moments.iter().map(|(spot, _)| spot).collect();
-    let contexts: Vec<Option<Context<'_>>> = spots.iter().map(|spot| Some(corpus.context(spot))).collect();
-    let columns = Column::table(guard::features(corpus, &spots, &slot.sort.topic(), &[]), &contexts);
+
     let weights: Vec<f64> = moments.iter().map(|(_, weight)| *weight).collect();
-    let guard = guard::separate(&columns.iter().collect::<Vec<_>>(), &weights);
+    let guard = guard::of_moments(corpus, &spots, &slot.sort.topic(), &weights);
     let count = |sign: f64, held: bool| {
         weights.iter().zip(&guard.holds).filter(|(it, holds)| **holds == held && **it * sign > 0.2).count()
     };

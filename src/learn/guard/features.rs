@@ -19,7 +19,7 @@ pub(in crate::learn) struct Feature {
     pub cost: f64,
     /// Asked as a yes or no, where others are compared with a number.
     pub is_flag: bool,
-    /// How many the team has, or has coming, of what the step makes; or, if it makes nothing, how many are at it.
+    /// How many the team has, or has coming, of what the step makes; or, if it is lasting, how many are at it.
     pub is_supply: bool,
     /// The stock that the step draws on.
     is_stock: bool,
@@ -35,6 +35,8 @@ pub(in crate::learn) struct Topic {
     pub words: Vec<Name>,
     /// It does nothing but call off what the actor is doing.
     pub calls_off: bool,
+    /// It is a post to be manned, more than a job to be done.
+    pub lasting: bool,
 }
 
 impl Topic {
@@ -120,7 +122,8 @@ fn of_terms(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
             let (cost, against) =
                 (cost + other.cost + 1.5, |operator| own.clone().binary(operator, other.expr.clone()));
             if (term.is_word() && other.is_word()) || term.kinds.iter().any(|kind| other.kinds.contains(kind)) {
-                features.push(Feature::flag(against(Operator::Equal), cost));
+                let is_its_own = other.expr == Expr::Actor;
+                features.push(Feature::flag(against(Operator::Equal), if is_its_own { cost - 1.5 } else { cost }));
             }
             let varies = |term: &Term| term.seen.is_varying_number();
             if term.is_number() && other.is_number() && (varies(term) || varies(other)) && !is_scale && term.cost < 2.5
@@ -209,7 +212,10 @@ fn last_test(group: &Group) -> Option<&Expr> {
 fn of_activity(corpus: &Corpus<'_>, terms: &[Term], topic: &Topic, others: &[Topic]) -> Vec<Feature> {
     let text = |name: &Name| Expr::constant(name.clone());
     let underway = Topic::underway;
-    let mut features = vec![Feature { is_supply: topic.words.is_empty(), ..Feature::number(underway(topic), 1.0) }];
+    let mut features = vec![Feature {
+        is_supply: topic.lasting && topic.words.is_empty(),
+        ..Feature::number(underway(topic), if topic.lasting { 1.0 } else { 3.5 })
+    }];
     features.extend(others.iter().map(|other| Feature::number(underway(other), 6.0)));
     // What is being made counts with what there is.
     if let Some(made) = topic.words.first().filter(|word| corpus.vocabulary.kinds.contains_key(*word)) {

@@ -10,6 +10,7 @@ pub(super) use features::{Feature, Topic, features};
 pub(super) use table::Column;
 
 use self::table::{Limit, Test};
+use super::corpus::{Corpus, Spot};
 use crate::game::{Expr, expr::Operator};
 
 const MOST_TESTS: usize = 3;
@@ -97,6 +98,13 @@ pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
         explains: rest.plus < 0.6 * all.plus,
     };
     if always.explains && guard.wrong(weights) > MOST_LEFT_WRONG * all.minus { always } else { guard }
+}
+
+/// As [`separate`], for moments whose features are needed only once.
+pub(super) fn of_moments(corpus: &Corpus<'_>, spots: &[&Spot], topic: &Topic, weights: &[f64]) -> Guard {
+    let contexts: Vec<_> = spots.iter().map(|spot| Some(corpus.context(spot))).collect();
+    let columns = Column::table(features(corpus, spots, topic, &[]), &contexts);
+    separate(&columns.iter().collect::<Vec<_>>(), weights)
 }
 
 /// As [`separate`], but also whenever there is less of what the step supplies than the demonstrator ever put up with.

@@ -62,15 +62,15 @@ fn is_fresh(demo: &Demo<'_>, interval: &Interval, act: &Act<'_>, actors_last: Op
             let unmet_now = !demo.is_met(&interval.goal, act.start, act.actor());
             unmet_now && (latest.start + 1..=act.start).any(is_met)
         }
-        // With no condition to ask, it was met if its last action finished and it is now begun from the top.
+        // With no condition to ask, it was met if its last action finished, and it is begun from the top after other work.
         _ => {
             let did_other_things = actors_last != Some(*last) || act.actor() != latest.actor();
-            let begins_again = act.call == first.call && latest.call != first.call;
+
             latest.ending == Ending::Finished
                 && latest.end <= act.start
                 && act.call.name == first.call.name
                 && act.actor() == first.actor()
-                && (did_other_things || begins_again)
+                && did_other_things
         }
     }
 }
