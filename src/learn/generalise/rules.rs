@@ -207,7 +207,7 @@ impl<'a> Conduct<'a> {
         let own = &self.habits[habit];
         let columns: Vec<&Column> = own.columns.iter().chain(&self.columns).collect();
         let sampled: Vec<f64> = self.sample.iter().map(|(row, stands_for)| weights[*row] * stands_for).collect();
-        let guard = guard::separate_keeping_supplied(&columns, &sampled);
+        let guard = guard::separate_with_urges(&columns, &sampled);
         let holds = |spot: &Spot| guard.condition.iter().all(|it| self.lesson.corpus.context(spot).holds(it));
         Guard { holds: own.spots.iter().map(|spot| spot.as_ref().is_some_and(holds)).collect(), ..guard }
     }

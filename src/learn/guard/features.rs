@@ -19,12 +19,20 @@ pub(in crate::learn) struct Feature {
     pub cost: f64,
     /// Asked as a yes or no, where others are compared with a number.
     pub is_flag: bool,
-    /// How many the team has, or has coming, of what the step makes; or, if it is lasting, how many are at it.
-    pub is_supply: bool,
+    pub urge: Option<Urge>,
     /// The stock that the step draws on.
     is_stock: bool,
     /// The number is a multiple of this.
     pub scale: Option<Expr>,
+}
+
+/// A reason to act that grows as a feature falls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::learn) enum Urge {
+    /// How many the team has or has coming of what the step makes, or how many are at a lasting step.
+    Shortage,
+    /// How far off the target of a lasting step is.
+    Nearness,
 }
 
 /// The step that a guard is for.
@@ -49,11 +57,11 @@ impl Topic {
 
 impl Feature {
     fn flag(expr: Expr, cost: f64) -> Self {
-        Self { expr, cost, is_flag: true, is_supply: false, is_stock: false, scale: None }
+        Self { expr, cost, is_flag: true, urge: None, is_stock: false, scale: None }
     }
 
     fn number(expr: Expr, cost: f64) -> Self {
-        Self { expr, cost, is_flag: false, is_supply: false, is_stock: false, scale: None }
+        Self { expr, cost, is_flag: false, urge: None, is_stock: false, scale: None }
     }
 
     /// Whether it differs from step to step at one moment.
@@ -80,6 +88,10 @@ pub(in crate::learn) fn features(
     let mut features = of_terms(corpus, &terms);
     features.extend(of_groups(corpus, &terms));
     features.extend(of_activity(corpus, &terms, topic, others));
+    let reach = Function::measuring(corpus.metric).of([Expr::Actor, Expr::Chosen]);
+    let pursued =
+        features.iter_mut().filter(|feature| topic.lasting && topic.words.is_empty() && feature.expr == reach);
+    pursued.for_each(|feature| feature.urge = Some(Urge::Nearness));
     // On a level twice the size, "near" may well be twice as far.
     let distances = features.iter().filter(|it| !it.is_flag && it.cost < 6.0 && is_distance(&it.expr));
     let scaled = distances.flat_map(|it| {
@@ -213,15 +225,17 @@ fn of_activity(corpus: &Corpus<'_>, terms: &[Term], topic: &Topic, others: &[Top
     let text = |name: &Name| Expr::constant(name.clone());
     let underway = Topic::underway;
     let mut features = vec![Feature {
-        is_supply: topic.lasting && topic.words.is_empty(),
+        urge: (topic.lasting && topic.words.is_empty()).then_some(Urge::Shortage),
         ..Feature::number(underway(topic), if topic.lasting { 1.0 } else { 3.5 })
     }];
     features.extend(others.iter().map(|other| Feature::number(underway(other), 6.0)));
     // What is being made counts with what there is.
     if let Some(made) = topic.words.first().filter(|word| corpus.vocabulary.kinds.contains_key(*word)) {
         let count = Expr::quantified(Quantifier::Count, Some(made.clone()), corpus.own_side.clone());
-        features
-            .push(Feature { is_supply: true, ..Feature::number(count.binary(Operator::Add, underway(topic)), 1.5) });
+        features.push(Feature {
+            urge: Some(Urge::Shortage),
+            ..Feature::number(count.binary(Operator::Add, underway(topic)), 1.5)
+        });
     }
     // What spends is likeliest to depend on what there is to spend.
     let stock = corpus.game.action(&topic.name).and_then(|action| action.cost.as_ref());

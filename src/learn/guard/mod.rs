@@ -9,7 +9,10 @@ mod table;
 pub(super) use features::{Feature, Topic, features};
 pub(super) use table::Column;
 
-use self::table::{Limit, Test};
+use self::{
+    features::Urge,
+    table::{Limit, Test},
+};
 use super::corpus::{Corpus, Spot};
 use crate::game::{Expr, expr::Operator};
 
@@ -36,6 +39,8 @@ pub(super) struct Guard {
     pub bits: f64,
     /// Where it holds, the demonstrator mostly acted.
     pub explains: bool,
+    /// The thresholds that the search chose.
+    pub limits: Vec<Limit>,
 }
 
 #[derive(Clone)]
@@ -59,10 +64,13 @@ pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
     let all = Tally::of(weights);
     let toll = CAUTION * 2.0 * all.plus.min(all.minus) + (columns.len() as f64 / FEW_FEATURES).log2().max(0.0);
     let (mut left, mut clauses) = (weights.to_vec(), Vec::<Clause>::new());
+    let limits = |clauses: &[Clause]| -> Vec<Limit> {
+        clauses.iter().flat_map(|it| &it.tests).map(|test| test.limit(columns)).collect()
+    };
     while clauses.len() < MOST_CLAUSES {
         let rest = Tally::of(&left);
-        let known: Vec<Limit<'_>> = clauses.iter().flat_map(|it| &it.tests).map(|test| test.limit(columns)).collect();
-        let clause = best_clause(columns, &left, &known, toll);
+
+        let clause = best_clause(columns, &left, &limits(&clauses), toll);
         let joining = if clauses.is_empty() { 0.0 } else { 2.0 };
         let passing = Tally::of(&clause.inside);
         if rest.plus == 0.0
@@ -82,6 +90,7 @@ pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
         holds: vec![true; weights.len()],
         bits: all.bits_if_so(),
         explains: all.precision() >= LEAST_PRECISION,
+        limits: Vec::new(),
     };
     if clauses.is_empty()
         || clauses.iter().any(|clause| clause.tests.is_empty())
@@ -96,6 +105,7 @@ pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
         holds: (0..weights.len()).map(passes).collect(),
         bits,
         explains: rest.plus < 0.6 * all.plus,
+        limits: limits(&clauses),
     };
     if always.explains && guard.wrong(weights) > MOST_LEFT_WRONG * all.minus { always } else { guard }
 }
@@ -107,21 +117,30 @@ pub(super) fn of_moments(corpus: &Corpus<'_>, spots: &[&Spot], topic: &Topic, we
     separate(&columns.iter().collect::<Vec<_>>(), weights)
 }
 
-/// As [`separate`], but also whenever there is less of what the step supplies than the demonstrator ever put up with.
-/// Few lessons show a loss being made good, so a guard that merely fits them may well not provide for one.
-pub(super) fn separate_keeping_supplied(columns: &[&Column], weights: &[f64]) -> Guard {
+/// As [`separate`], but also wherever the call to act is plainer than at any moment that was let pass: where there is
+/// less of what the step supplies, or its target is nearer. Few lessons show a loss being made good or a foe at arm's
+/// length, so a guard that merely fits them may well not provide for either.
+pub(super) fn separate_with_urges(columns: &[&Column], weights: &[f64]) -> Guard {
     let whole = separate(columns, weights);
-    let shortage = columns.iter().enumerate().find_map(|(place, column)| column.shortage(place, weights));
-    let Some(short) = shortage.filter(|_| whole.condition.is_some()) else { return whole };
-    let is_short = |row: usize| short.passes(columns, row);
-    let left: Vec<f64> = weights.iter().enumerate().map(|(row, it)| if is_short(row) { 0.0 } else { *it }).collect();
+    let covered =
+        |test: &Test| (0..weights.len()).filter(|row| weights[*row] > 0.0 && test.passes(columns, *row)).count();
+    let urged = |urge: Urge| {
+        let tests =
+            columns.iter().enumerate().filter_map(|(place, column)| column.urged(urge, place, weights, &whole.limits));
+        // Where levels differ in size, only a distance in proportion to that carries over.
+        tests.max_by_key(|test| (test.limit(columns).scale.is_some(), covered(test)))
+    };
+    let urges: Vec<Test> = [Urge::Shortage, Urge::Nearness].into_iter().filter_map(urged).collect();
+    let written = urges.iter().map(|test| test.written(columns)).reduce(|a, b| either(a, &b));
+    let Some(urge) = written.filter(|_| whole.condition.is_some()) else { return whole };
+    let is_urged = |row: usize| urges.iter().any(|test| test.passes(columns, row));
+    let left: Vec<f64> = weights.iter().enumerate().map(|(row, it)| if is_urged(row) { 0.0 } else { *it }).collect();
     let joined = |other: Option<&Guard>| Guard {
-        condition: Some(
-            other.and_then(|it| it.condition.clone()).into_iter().fold(short.written(columns), |a, b| either(a, &b)),
-        ),
-        holds: (0..weights.len()).map(|row| is_short(row) || other.is_some_and(|it| it.holds[row])).collect(),
+        condition: Some(other.and_then(|it| it.condition.clone()).into_iter().fold(urge.clone(), |a, b| either(a, &b))),
+        holds: (0..weights.len()).map(|row| is_urged(row) || other.is_some_and(|it| it.holds[row])).collect(),
         bits: whole.bits,
         explains: true,
+        limits: Vec::new(),
     };
     let rest = separate(columns, &left);
     let misfit = |guard: &Guard| {
@@ -140,6 +159,14 @@ pub(super) fn separate_keeping_supplied(columns: &[&Column], weights: &[f64]) ->
 fn either(a: Expr, b: &Expr) -> Expr {
     match b {
         Expr::Binary(Operator::Or, first, last) => either(either(a, first), last),
+        other
+            if a == *other
+                || a.contains(
+                    |it| matches!(it, Expr::Binary(Operator::Or, x, y) if **x == *other || **y == *other),
+                ) =>
+        {
+            a
+        }
         other => a.binary(Operator::Or, other.clone()),
     }
 }
@@ -156,7 +183,7 @@ impl Guard {
     }
 }
 
-fn best_clause(columns: &[&Column], weights: &[f64], known: &[Limit<'_>], toll: f64) -> Clause {
+fn best_clause(columns: &[&Column], weights: &[f64], known: &[Limit], toll: f64) -> Clause {
     let all = Tally::of(weights);
     let mut best = Clause { tests: Vec::new(), inside: weights.to_vec(), length: 0.0, bits: all.bits_if_so() };
     let mut beam = vec![best.clone()];

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Feature, Tally};
+use super::{Feature, Tally, Urge};
 use crate::{
     game::{
         Context, Expr,
@@ -15,11 +15,13 @@ use crate::{
 const THRESHOLD: f64 = 2.0;
 /// What it adds for the threshold to be a multiple of something.
 const SCALE: f64 = 1.0;
+/// With this much weight against a step, it is no accident that none of it had the target near.
+const WELL_TRIED: f64 = 10.0;
 
-#[derive(Clone, Copy)]
-pub(super) struct Limit<'a> {
+#[derive(Clone, Debug)]
+pub(in crate::learn) struct Limit {
     threshold: f64,
-    scale: Option<&'a Expr>,
+    pub scale: Option<Expr>,
 }
 
 pub(in crate::learn) struct Column {
@@ -61,17 +63,25 @@ impl Column {
         features.into_iter().filter_map(column).collect()
     }
 
-    /// For a supply, the test for less than at any moment against, if some moment for had less.
-    pub(super) fn shortage(&self, place: usize, weights: &[f64]) -> Option<Test> {
-        let least = |sign: f64| {
-            self.order
-                .iter()
-                .map(|row| *row as usize)
-                .find(|row| weights[*row] * sign > 0.2)
-                .map(|row| self.values[row])
+    /// If this column measures the urge, the test for less than at any moment against, where some moment for had less.
+    pub(super) fn urged(&self, urge: Urge, place: usize, weights: &[f64], known: &[Limit]) -> Option<Test> {
+        let values = |sign: f64| {
+            let rows = self.order.iter().map(|row| *row as usize).filter(move |row| weights[*row] * sign > 0.2);
+            rows.map(|row| self.values[row])
         };
-        let threshold =
-            least(-1.0).filter(|against| self.feature.is_supply && least(1.0).is_some_and(|it| it < *against))?;
+        let against = values(-1.0).next().filter(|_| self.feature.urge == Some(urge))?;
+        let below = values(1.0).take_while(|value| *value < against).last()?;
+        let threshold = match urge {
+            Urge::Shortage => against,
+            Urge::Nearness if Tally::of(weights).minus < WELL_TRIED => return None,
+            Urge::Nearness => {
+                let is_safe = |it: &&Limit| {
+                    it.scale == self.feature.scale
+                        && (values(1.0).next().unwrap_or(below)..=against).contains(&it.threshold)
+                };
+                known.iter().find(is_safe).map_or_else(|| threshold(below, against), |it| it.threshold)
+            }
+        };
         Some(Test { column: place, threshold, keeps_high: false, keeps_null: false, cost: 0.0 })
     }
 
@@ -81,7 +91,7 @@ impl Column {
         &self,
         place: usize,
         weights: &[f64],
-        known: &[Limit<'_>],
+        known: &[Limit],
         bits: impl Fn(Tally) -> f64,
     ) -> Option<(f64, Test)> {
         let tally = |rows: &[u32]| rows.iter().fold(Tally::default(), |tally, row| tally.with(weights[*row as usize]));
@@ -103,7 +113,7 @@ impl Column {
             if let Some((below, _)) = last.filter(|(_, before)| *before != sign || mixed || is_mixed) {
                 let scale = self.feature.scale.as_ref();
                 let again = known.iter().find(|it| {
-                    it.scale == scale && below < it.threshold && it.threshold <= value && it.threshold != 1.0
+                    it.scale.as_ref() == scale && below < it.threshold && it.threshold <= value && it.threshold != 1.0
                 });
                 let choosing = match (again, scale) {
                     (Some(_), _) => 0.0,
@@ -116,7 +126,7 @@ impl Column {
                     let kept = if keeps_null { side.and(null) } else { side };
                     let cost = self.feature.cost + choosing + f64::from(keeps_null);
                     // A step that waits for its own product would never start.
-                    let feeds_itself = self.feature.is_supply && keeps_high;
+                    let feeds_itself = self.feature.urge == Some(Urge::Shortage) && keeps_high;
                     if kept.precision() > base && !feeds_itself && (!keeps_null || null.plus > 0.0) {
                         let bits = bits(kept);
                         if best.is_none_or(|(least, test)| bits + cost < least + test.cost) {
@@ -177,8 +187,8 @@ impl Test {
         if value.is_nan() { self.keeps_null } else { (value >= self.threshold) == self.keeps_high }
     }
 
-    pub fn limit<'a>(&self, columns: &[&'a Column]) -> Limit<'a> {
-        Limit { threshold: self.threshold, scale: columns[self.column].feature.scale.as_ref() }
+    pub fn limit(&self, columns: &[&Column]) -> Limit {
+        Limit { threshold: self.threshold, scale: columns[self.column].feature.scale.clone() }
     }
 
     pub fn written(&self, columns: &[&Column]) -> Expr {
