@@ -7,7 +7,7 @@ use super::{
     effects::{Effects, arguments, references},
 };
 use crate::{
-    game::{Call, Entity, Name},
+    game::{Call, Entity, Name, State},
     learn::{demo::Demo, share},
     trace::Ending,
 };
@@ -26,9 +26,13 @@ pub(super) fn extend(demo: &Demo<'_>, effects: &Effects, mut proposals: Vec<Prop
     }
     let mut met_by: HashMap<usize, Vec<Call>> = HashMap::new();
     proposals.iter().for_each(|proposal| met_by.entry(proposal.acts[0]).or_default().push(proposal.goal.clone()));
-    let mut extents = Vec::new();
+    let (mut extents, mut extent_of) = (Vec::<BTreeSet<usize>>::new(), HashMap::new());
     for proposal in &proposals {
-        let acts = Extent { demo, effects, proposal, spoken_for: &spoken_for, met_by: &met_by }.acts();
+        let mut acts = Extent { demo, effects, proposal, spoken_for: &spoken_for, met_by: &met_by }.acts();
+        // A goal that needs what met another needs all that the other did.
+        let inner = acts.iter().filter(|act| **act != proposal.acts[0]).filter_map(|act| extent_of.get(act));
+        acts.extend(inner.flat_map(|place: &usize| &extents[*place]).copied().collect::<Vec<usize>>());
+        extent_of.insert(proposal.acts[0], extents.len());
         spoken_for.extend(acts.iter().map(|act| (*act, proposal.kind)));
         extents.push(acts);
     }
@@ -122,6 +126,17 @@ impl Extent<'_> {
         acts
     }
 
+    /// The one entity that referred to the target when it was itself lately acted on, as a box does to the one beneath.
+    fn lone_referrer(&self, place: usize, target: &Entity) -> Option<&Name> {
+        const LATELY: usize = 30;
+        self.demo.acts[..place].iter().rev().take(LATELY).find_map(|earlier| {
+            let state = self.demo.state(earlier.start);
+            let refers = |entity: &&Entity| references(state, entity).any(|it| it.id == target.id);
+            let referrer = arguments(state, earlier).into_iter().find(refers)?;
+            (state.of_kind(Some(&referrer.kind)).filter(refers).count() == 1).then_some(&referrer.id)
+        })
+    }
+
     /// The earlier acts that changed what this one reads or reaches by reference.
     fn needs(&self, place: usize, own: &[&Name]) -> Vec<usize> {
         let Self { demo, effects, proposal, spoken_for, met_by } = self;
@@ -155,6 +170,10 @@ impl Extent<'_> {
                 needs.extend(earlier.filter(|earlier| unclaimed(earlier) || is_private()));
             }
         }
+        for target in targets.iter().filter(|target| own.contains(&&target.id)) {
+            let partners = twins(state, target).into_iter().chain(self.lone_referrer(place, target));
+            needs.extend(partners.filter_map(|partner| before(partner).find(|earlier| switched(*earlier, partner))));
+        }
         // What the actor itself took up earlier, and now uses up.
         for change in effects.changes[place].iter().filter(|change| change.entity == *act.actor() && change.switch) {
             let same = |earlier: &usize| {
@@ -167,4 +186,16 @@ impl Extent<'_> {
         }
         needs
     }
+}
+
+/// The entities of other kinds that share a word with this one and with no third, as a key does its lock's colour.
+fn twins<'a>(state: &'a State, entity: &Entity) -> Vec<&'a Name> {
+    let words =
+        entity.attributes.values().iter().filter(|value| value.as_text().is_some_and(|it| state.entity(it).is_none()));
+    let twin = |word| {
+        let mut others =
+            state.of_kind(None).filter(|other| other.id != entity.id && other.attributes.values().contains(word));
+        others.next().filter(|other| other.kind != entity.kind && others.next().is_none()).map(|other| &other.id)
+    };
+    words.filter_map(twin).collect()
 }
