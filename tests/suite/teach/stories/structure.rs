@@ -1,8 +1,11 @@
 //! Which steps and behaviors are run.
 
-use playact::internal::planner::Status::Succeeded;
+use playact::internal::{
+    game::{Context, Entity, Game, State},
+    planner::Status::Succeeded,
+};
 
-use crate::teach::fixture::{Rules, Run, learned};
+use crate::teach::fixture::{Rules, Run, learned, learned_with};
 
 #[test]
 fn parallel_branches_run_together_and_what_follows_waits_for_both() {
@@ -109,4 +112,71 @@ fn an_action_that_serves_two_overlapping_goals_is_issued_once() {
     Run::new(&library, "Morning()", home())
         .pass(6)
         .check(&["0 ann: Dress()", "1 ann: Drive()", "2 ann: Shop()"], Succeeded);
+}
+
+#[test]
+fn a_step_that_was_seen_to_fail_is_followed_by_what_the_demonstrator_did_next() {
+    let rules = Rules::new()
+        .action("Push(door)", "door.open = true")
+        .failing_if("door.jammed")
+        .action("Kick(door)", "door.open = true")
+        .goal("Enter(way)", "way.open");
+    let mut world = rules.world("ann thief mine; gate door !open jammed");
+    world.perform("ann: Push(gate)", &["Enter(gate)"]).perform("ann: Kick(gate)", &["Enter(gate)"]);
+    let library = learned(&rules, &[world.trace("jammed")]);
+    let enter = |door: &str| Run::new(&library, "Enter(back)", rules.world(&format!("bob thief mine; {door}")));
+    enter("back door !open jammed").pass(4).check(&["0 bob: Push(back)", "1 bob: Kick(back)"], Succeeded);
+    enter("back door !open !jammed").pass(4).check(&["0 bob: Push(back)"], Succeeded);
+}
+
+#[test]
+fn a_routine_that_ends_as_it_began_is_one_case() {
+    let rules = Rules::new().action("Bow(person)", "").action("Talk(person)", "").goal("Visit(host)", "");
+    let mut world = rules.world("ann guest mine; duke lord");
+    for action in ["Bow", "Talk", "Bow"] {
+        world.perform(&format!("ann: {action}(duke)"), &["Visit(duke)"]);
+    }
+    Run::new(&learned(&rules, &[world.trace("court")]), "Visit(earl)", rules.world("bob guest mine; earl lord"))
+        .pass(5)
+        .check(&["0 bob: Bow(earl)", "1 bob: Talk(earl)", "2 bob: Bow(earl)"], Succeeded);
+}
+
+#[test]
+fn suggestions_find_a_recursion_that_goes_by_matching_words() {
+    let rules = Rules::new()
+        .action("Read(scroll)", "scroll.known = true")
+        .action("Dispel(ward)", "ward.down = true")
+        .goal("Rescue()", "all(p in prisoner: p.behind.down)")
+        .goal("Break(barrier)", "barrier.down")
+        .goal("Learn(text)", "text.known");
+    // Each ward falls to the scroll of its rune, which lies behind the next. The last scroll and ward are a decoy.
+    let tower = |runes: &[&str]| {
+        let mut entities = format!("ann wizard mine; cy prisoner behind=w{}", runes[0]);
+        for (place, rune) in runes.iter().enumerate() {
+            let behind =
+                runes[..runes.len() - 1].get(place + 1).map_or(String::new(), |next| format!("behind=w{next}"));
+            entities += &format!("; w{rune} ward !down rune={rune}; s{rune} scroll !known rune={rune} {behind}");
+        }
+        rules.world(&entities)
+    };
+    let shown = [["a", "b", "c", "d"], ["e", "f", "g", "h"]].map(|runes| {
+        let mut world = tower(&runes);
+        for rune in runes[..3].iter().rev() {
+            world.perform(&format!("ann: Read(s{rune})"), &[]).perform(&format!("ann: Dispel(w{rune})"), &[]);
+        }
+        world.trace(runes[0])
+    });
+    Run::new(&learned_with(&rules.game, &shown, true), "Rescue()", tower(&["p", "q", "r"]))
+        .pass(6)
+        .check(&["0 ann: Read(sq)", "1 ann: Dispel(wq)", "2 ann: Read(sp)", "3 ann: Dispel(wp)"], Succeeded);
+}
+
+#[test]
+fn a_parameter_may_be_called_by_a_word_of_the_language() {
+    let file = r#"{"format": "playact-game/1", "name": "farm", "goals": [
+        {"name": "Tend", "params": [{"name": "it", "type": "entity"}], "success": "it.picked"}]}"#;
+    let game = Game::from_json(&Game::from_json(file).unwrap().to_json()).unwrap();
+    let state = State::new([Entity::new("bean", "plant").with("picked", true), Entity::new("leek", "plant")]);
+    let is_met = |goal: &str| Context::new(&game, &state).is_met(&goal.parse().unwrap());
+    assert_eq!((is_met("Tend(bean)"), is_met("Tend(leek)")), (Some(true), Some(false)));
 }
