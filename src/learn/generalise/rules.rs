@@ -98,9 +98,10 @@ pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Rules {
         let own = ruled.iter().copied().filter(|sort| performer.err().is_none_or(|only| only == *sort));
         let mut conduct = Conduct::new(lesson, sorts, &sort_of, performer.ok(), &own.collect::<Vec<_>>());
         let (order, mut own) = (conduct.best_order(), Vec::new());
-        for (place, verdict) in conduct.judge(&order).into_iter().enumerate() {
+        let verdicts = conduct.judge(&order);
+        for place in 0..order.len() {
             let sort = conduct.habits[order[place]].sort;
-            match conduct.draft(&order, place, verdict) {
+            match conduct.draft(&order, place, &verdicts) {
                 Ok(draft) => {
                     own.push(draft);
                     explained.insert(sort);
@@ -280,14 +281,13 @@ impl<'a> Conduct<'a> {
     }
 
     /// The rule at this place in the order.
-    fn draft(&self, order: &[usize], place: usize, verdict: Verdict) -> Result<Draft, Doubt> {
+    fn draft(&self, order: &[usize], place: usize, verdicts: &[Verdict]) -> Result<Draft, Doubt> {
         let (index, above) = (order[place], &order[..place]);
-        let Verdict { guard, weights, taken } = verdict;
+        let Verdict { guard, weights, taken } = &verdicts[place];
         let (lesson, habit) = (self.lesson, &self.habits[index]);
         let sort = &self.sorts[habit.sort];
         let begins = |row: &Row| row.begun().is_some_and(|piece| self.sort_of[piece] == habit.sort);
-        let fired =
-            || self.rows.iter().zip(&weights).zip(&guard.holds).filter(|(_, holds)| **holds).map(|(row, _)| row);
+        let fired = || self.rows.iter().zip(weights).zip(&guard.holds).filter(|(_, holds)| **holds).map(|(row, _)| row);
         let support = fired().filter(|(row, _)| begins(row)).count();
         let objections: Vec<&Row> =
             fired().filter(|(row, weight)| -**weight >= row.weight).map(|(row, _)| row).collect();
@@ -302,7 +302,13 @@ impl<'a> Conduct<'a> {
             return Err(Doubt::Unexplained);
         }
         let is_minor = habit.starts * 6 < self.habits.iter().map(|other| other.starts).sum();
-        let is_fidget = (habit.calls_off && support < 5) || sort.is_shuffling(lesson);
+        // A few halts are meant if the guards of what they halted say just when to leave off.
+        let is_exact = |(other, verdict): (&usize, &Verdict)| {
+            let other = &self.habits[*other];
+            !habit.cuts.contains_key(&other.sort) || verdict.guard.wrong(&verdict.weights) < 0.1 * other.starts as f64
+        };
+        let is_meant = support >= 5 || (support >= 2 && order.iter().zip(verdicts).all(is_exact));
+        let is_fidget = (habit.calls_off && !is_meant) || sort.is_shuffling(lesson);
         if is_minor && is_fidget {
             return Err(Doubt::Noise);
         }
@@ -317,7 +323,7 @@ impl<'a> Conduct<'a> {
         step.retarget = habit.fickle && !step.is_random();
         step.yields = self.gives_way(index, above);
         // It would never get its turn from a rule that does not end, unless it was seen to wait for one.
-        let if_it_did = self.weights(index, above, &taken, true);
+        let if_it_did = self.weights(index, above, taken, true);
         let waited = (0..weights.len())
             .any(|row| guard.holds[row] && weights[row] == 0.0 && -if_it_did[row] >= self.rows[row].weight);
         step.interrupt = self.interrupts(index, above) || (below().any(|other| other.lasting) && !waited);
@@ -326,7 +332,7 @@ impl<'a> Conduct<'a> {
         let is_shared = self.rows.iter().any(|row| begins(row) && lesson.corpus.context(&row.spot).holds(&underway));
         let is_said = guard.condition.iter().any(|it| it.contains(|part| *part == underway));
         let singly = habit.wrapping.as_ref().is_some_and(Wrapping::is_capped) && lesson.team && !is_shared && !is_said;
-        step.guard = Expr::all(guard.condition.into_iter().chain(singly.then(|| underway.negated())));
+        step.guard = Expr::all(guard.condition.clone().into_iter().chain(singly.then(|| underway.negated())));
         tidy::guard_into_filter(step);
         habit.wrapping.iter().for_each(|wrapping| wrapping.apply(lesson, step));
         Ok(draft)
