@@ -7,7 +7,7 @@ mod gallery;
 mod moment;
 mod raster;
 pub mod rts;
-mod schematic;
+pub mod schematic;
 pub mod sprites;
 
 use egui::{Color32, Pos2, Rect, Vec2, pos2};
@@ -18,7 +18,11 @@ pub use gallery::Gallery;
 pub use moment::{Moment, Screenshot};
 pub use raster::Rasterizer;
 
-use crate::game::{Name, Point};
+use super::theme::Tokens;
+use crate::{
+    game::{Name, Point, State},
+    sandbox,
+};
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -38,6 +42,14 @@ pub struct Scene {
 pub struct Spot {
     pub id: Name,
     pub at: Pos2,
+}
+
+/// A state as its game draws it, if the game is built in.
+pub fn built_in(game: &Name, state: &State, tokens: &Tokens) -> Option<Scene> {
+    match game.as_str() {
+        sandbox::rts::NAME => rts::from_state(state, tokens),
+        _ => None,
+    }
 }
 
 pub fn place(point: Point) -> Pos2 {
