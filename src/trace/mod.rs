@@ -30,6 +30,9 @@ pub struct Header {
     /// Where the demonstration came from, in words.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub about: String,
+    /// Marks a stretch in which the author took over from a running behavior. A greater number is newer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub correction: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overrides: Vec<Override>,
     /// Whatever else the game wrote, kept as it is.
@@ -95,6 +98,11 @@ impl Shown {
 impl Trace {
     pub fn new(name: impl Into<String>, game: impl Into<Name>) -> Self {
         Self { name: name.into(), header: Header { game: game.into(), ..Header::default() }, ..Self::default() }
+    }
+
+    /// The number that makes a new correction newer than any among these.
+    pub fn next_correction<'a>(traces: impl IntoIterator<Item = &'a Self>) -> u32 {
+        traces.into_iter().filter_map(|trace| trace.header.correction).max().map_or(1, |last| last.saturating_add(1))
     }
 
     /// Every action in order, with the index of its entry.
