@@ -30,14 +30,27 @@ pub struct Header {
     /// Where the demonstration came from, in words.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub about: String,
-    /// Marks a stretch in which the author took over from a running behavior. A greater number is newer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub correction: Option<u32>,
+    pub correction: Option<Correction>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overrides: Vec<Override>,
     /// Whatever else the game wrote, kept as it is.
     #[serde(flatten)]
     pub other: serde_json::Map<String, serde_json::Value>,
+}
+
+/// Marks a trace as a stretch in which the author took over from a running behavior.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "a correction: an object with \"order\"")]
+pub struct Correction {
+    /// A correction wins over those with a lower number.
+    pub order: u64,
+    /// When the author took over. Earlier entries are the run that led up to it. `None` is the first entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<f64>,
+    /// Who was taken over. Empty is the whole side.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub actors: Vec<Name>,
 }
 
 /// One moment. Without actions, it is one at which the demonstrator chose to do nothing new.
@@ -100,9 +113,10 @@ impl Trace {
         Self { name: name.into(), header: Header { game: game.into(), ..Header::default() }, ..Self::default() }
     }
 
-    /// The number that makes a new correction newer than any among these.
-    pub fn next_correction<'a>(traces: impl IntoIterator<Item = &'a Self>) -> u32 {
-        traces.into_iter().filter_map(|trace| trace.header.correction).max().map_or(1, |last| last.saturating_add(1))
+    /// The order that makes a new correction newer than any among these.
+    pub fn next_correction<'a>(traces: impl IntoIterator<Item = &'a Self>) -> u64 {
+        let orders = traces.into_iter().filter_map(|trace| Some(trace.header.correction.as_ref()?.order));
+        orders.max().map_or(1, |last| last.saturating_add(1))
     }
 
     /// Every action in order, with the index of its entry.
