@@ -22,11 +22,14 @@
 //! `default-features = false` this crate is only that: it has no window and no commands, and it touches no file,
 //! clock or thread.
 
+mod cast;
+mod drama;
 mod embed;
 mod game;
 mod learn;
 mod library;
 mod planner;
+mod story;
 mod trace;
 
 #[cfg(feature = "cli")]
@@ -40,7 +43,7 @@ mod project;
 #[cfg(feature = "cli")]
 mod sandbox;
 
-pub use embed::{Actors, Annotated, Library, Recorder, Runtime};
+pub use embed::*;
 pub use game::{Action, Ended, Entity, Error, Name, Point, Record, State, Tick, Value};
 pub use planner::{Decision, Status};
 
@@ -53,7 +56,7 @@ pub mod internal {
         };
     }
 
-    expose!(game, learn, library, planner, trace);
+    expose!(cast, drama, game, learn, library, planner, story, trace);
     #[cfg(feature = "cli")]
     expose!(cli, exchange, project, sandbox);
     #[cfg(feature = "ide")]

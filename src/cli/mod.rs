@@ -1,7 +1,12 @@
 //! The commands. Results go to standard output, and everything else to standard error.
 
+mod cast;
+mod drama;
 mod outside;
+mod pins;
 mod rts;
+mod stage;
+mod story;
 mod teach;
 
 use std::{
@@ -32,6 +37,20 @@ enum Command {
     Rts(rts::Command),
     #[command(flatten)]
     Outside(outside::Command),
+    #[command(flatten)]
+    Pins(pins::Command),
+    /// Record the scripted demonstrations of the stage
+    #[command(subcommand)]
+    Stage(stage::Command),
+    /// Run characters in their roles
+    #[command(subcommand)]
+    Cast(cast::Command),
+    /// Plan, mediate, check and tell stories
+    #[command(subcommand)]
+    Story(story::Command),
+    /// Run a drama manager, and measure what it saves
+    #[command(subcommand)]
+    Drama(drama::Command),
 }
 
 /// How a command ends when its input was sound. Bad input is an [`Error`], and exit code 2.
@@ -39,6 +58,8 @@ enum Command {
 enum Answer {
     Yes = 0,
     No = 1,
+    /// A search hit its limit.
+    GaveUp = 3,
 }
 
 pub fn run() -> ExitCode {
@@ -47,6 +68,11 @@ pub fn run() -> ExitCode {
         Some(Command::Teach(command)) => command.run(),
         Some(Command::Rts(command)) => command.run(),
         Some(Command::Outside(command)) => command.run(),
+        Some(Command::Pins(command)) => command.run(),
+        Some(Command::Stage(command)) => command.run(),
+        Some(Command::Cast(command)) => command.run(),
+        Some(Command::Story(command)) => command.run(),
+        Some(Command::Drama(command)) => command.run(),
         None => open(arguments.folder),
     };
     ExitCode::from(answer.map_or_else(

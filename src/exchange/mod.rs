@@ -1,7 +1,10 @@
 //! Other programs' files and protocols.
 
 pub mod check;
+pub mod drama;
 pub mod export;
 pub mod microrts;
+pub mod pins;
 pub mod protocol;
 pub mod server;
+pub mod story;

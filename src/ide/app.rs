@@ -5,18 +5,15 @@ use std::{path::PathBuf, sync::Arc};
 use egui::{CentralPanel, Context, Panel, Ui};
 
 use super::{
-    annotate::AnnotateView,
-    behaviors::BehaviorsView,
     command::{self, Command, Desk, Outbox},
-    demonstrate::DemonstrateView,
     dialogs::Dialog,
     dispatch::Finished,
-    model::{Model, Workspace},
+    model::Model,
+    parts::PARTS,
     picture::Gallery,
-    rehearse::RehearseView,
     shell,
     theme::{self, Tokens},
-    timeline::Timeline,
+    view::Views,
     widgets,
 };
 use crate::{
@@ -39,21 +36,6 @@ pub struct App {
     pub(super) errors: Vec<Error>,
     /// The author has been told that closing would lose work.
     warned_of_loss: bool,
-}
-
-/// The middle of the window and its inspector, in one workspace.
-pub(super) trait View {
-    fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>);
-    fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>);
-}
-
-#[derive(Default)]
-pub(super) struct Views {
-    demonstrate: DemonstrateView,
-    pub annotate: AnnotateView,
-    behaviors: BehaviorsView,
-    rehearse: RehearseView,
-    timeline: Timeline,
 }
 
 impl App {
@@ -87,12 +69,14 @@ impl App {
     fn lay_out(&mut self, ui: &mut Ui, out: &Outbox) {
         let has_keys = self.dialog.is_none() && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open();
         if has_keys {
-            command::read_keys(ui.ctx(), self.model.as_ref().map(|model| model.workspace), out);
+            command::read_keys(ui.ctx(), self.model.as_ref(), out);
         }
         shell::top_bar(ui, self.model.as_ref(), out);
         shell::status_bar(ui, self.model.as_ref(), self.jobs.running(), &self.status, out);
         match &self.model {
-            Some(model) => self.views.show(ui, Desk { model, gallery: &self.gallery, out, has_keys }),
+            Some(model) => {
+                self.views.show(ui, Desk { model, gallery: &self.gallery, out, jobs: self.jobs.running(), has_keys })
+            }
             None => shell::welcome(ui, !self.jobs.running().is_empty(), out),
         }
         shell::errors(ui, self.model.as_ref(), &self.errors, out);
@@ -122,12 +106,7 @@ impl App {
 
 impl Views {
     fn show(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let view: &mut dyn View = match desk.model.workspace {
-            Workspace::Demonstrate => &mut self.demonstrate,
-            Workspace::Annotate => &mut self.annotate,
-            Workspace::Behaviors => &mut self.behaviors,
-            Workspace::Rehearse => &mut self.rehearse,
-        };
+        let workspace = desk.model.workspace;
         let (frame, room) = (Tokens::of(ui).panel_frame(0), ui.available_size());
         let files = Panel::left(widgets::sized_id(ui, "files"))
             .frame(frame)
@@ -138,7 +117,7 @@ impl Views {
             .frame(frame)
             .default_size((room.x * 0.222).min(340.0))
             .size_range(264.0..=(room.x * 0.28).max(264.0));
-        inspector.show(ui, |ui| widgets::scrolled(ui, "inspector", |ui| view.inspector(ui, desk)));
+        inspector.show(ui, |ui| widgets::scrolled(ui, "inspector", |ui| self.of(workspace).inspector(ui, desk)));
         // A game needs the room more than its timeline does.
         let share = if desk.model.workspace.shows_trace() { 0.27 } else { 0.17 };
         let timeline = Panel::bottom((widgets::sized_id(ui, "timeline"), desk.model.workspace.shows_trace()))
@@ -146,7 +125,7 @@ impl Views {
             .resizable(true)
             .default_size(room.y * share);
         timeline.size_range(80.0..=(room.y * 0.55).max(80.0)).show(ui, |ui| self.timeline.show(ui, desk));
-        CentralPanel::no_frame().frame(frame).show(ui, |ui| view.centre(ui, desk));
+        CentralPanel::no_frame().frame(frame).show(ui, |ui| self.of(workspace).centre(ui, desk));
     }
 }
 
@@ -155,7 +134,8 @@ impl eframe::App for App {
         self.gallery.poll();
         self.take_finished();
         // A frame that comes late does not make the game leap.
-        self.advance(ui.input(|input| input.stable_dt).min(0.25));
+        let seconds = ui.input(|input| input.stable_dt).min(0.25);
+        PARTS.iter().for_each(|part| (part.advance)(self, seconds));
         let out = Outbox::default();
         self.lay_out(ui, &out);
         for command in out.take() {

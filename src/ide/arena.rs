@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::{
     command::{Command, Desk, Play, Topic},
-    model::{Live, Opponent, SPEEDS},
+    live::{Live, Opponent, SPEEDS},
     picture::{self, Board, Camera, Pen, Scene, rts::centre, sprites},
     theme::{ROW, Tokens, font},
     widgets,

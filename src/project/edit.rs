@@ -38,8 +38,18 @@ pub enum Edit {
         path: PathBuf,
         library: Option<Arc<Library>>,
     },
+    Text {
+        path: PathBuf,
+        text: Option<Arc<String>>,
+    },
     /// Several in turn, which are undone together.
     All(Vec<Edit>),
+}
+
+impl Edit {
+    pub fn text(path: PathBuf, text: impl Into<String>) -> Self {
+        Self::Text { path, text: Some(Arc::new(text.into())) }
+    }
 }
 
 /// The edits that undo and redo would apply, each with the label of the author's gesture.
@@ -56,6 +66,26 @@ impl Project {
             self.history.undo.push((label.into(), inverse));
             self.history.redo.clear();
         }
+    }
+
+    /// As [`Self::edit`], for a gesture that makes many edits, as typing or dragging does. If the last edit had this
+    /// label, one undo takes back both.
+    pub fn edit_on(&mut self, label: impl Into<String>, edit: Edit) {
+        let label = label.into();
+        if self.undo_label() != Some(&label) || !self.history.redo.is_empty() {
+            return self.edit(label, edit);
+        }
+        let Some(inverse) = self.apply(edit) else { return };
+        match (self.history.undo.last_mut(), inverse) {
+            (Some((_, Edit::Text { path, .. })), Edit::Text { path: same, .. }) if *path == same => {}
+            (Some((_, Edit::Library { path, .. })), Edit::Library { path: same, .. }) if *path == same => {}
+            (_, inverse) => self.history.undo.push((label, inverse)),
+        }
+    }
+
+    /// Makes and saves a change that follows from others, and so is no step to undo.
+    pub fn derive(&mut self, edit: Edit) {
+        self.apply(edit);
     }
 
     /// Takes in a trace that was recorded straight to its file. Undo leaves it alone.
@@ -127,6 +157,12 @@ impl Project {
             Edit::Trace { path, trace } => {
                 swap_document(&mut self.traces, path, trace);
                 self.save_trace(path);
+            }
+            Edit::Text { path, text } if self.text(path) == text.as_ref() => return None,
+            Edit::Text { path, text } => {
+                let written = text.clone().map(|text| move || String::clone(&text));
+                swap_document(&mut self.texts, path, text);
+                self.save(path, written);
             }
             Edit::Library { path, library } => {
                 let text = library.clone().map(|library| move || library.to_json());

@@ -4,7 +4,7 @@ use std::{
     panic::{self, AssertUnwindSafe},
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
         mpsc::{Receiver, channel},
     },
     thread,
@@ -26,8 +26,37 @@ pub struct Job<T> {
     pub id: u64,
     /// What it does, as in "Learning light-rush".
     pub name: String,
-    cancel: Arc<AtomicBool>,
+    pub progress: Arc<Progress>,
     result: Receiver<Result<T, Error>>,
+}
+
+/// What a job and the window tell each other while it runs.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// Raised when the result is not wanted any more.
+    pub cancelled: AtomicBool,
+    done: AtomicUsize,
+    total: AtomicUsize,
+}
+
+impl Progress {
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    pub fn set_total(&self, total: usize) {
+        self.total.store(total, Ordering::Relaxed);
+    }
+
+    pub fn add(&self, done: usize) {
+        self.done.fetch_add(done, Ordering::Relaxed);
+    }
+
+    /// From 0 to 1; `None` if the job does not know how much there is to do.
+    pub fn share(&self) -> Option<f32> {
+        let [done, total] = [&self.done, &self.total].map(|count| count.load(Ordering::Relaxed));
+        (total > 0).then(|| (done as f32 / total as f32).min(1.0))
+    }
 }
 
 impl<T: Send + 'static> Jobs<T> {
@@ -35,19 +64,19 @@ impl<T: Send + 'static> Jobs<T> {
         Self { running: Vec::new(), started: 0, waker }
     }
 
-    /// Starts a job and gives its id. `work` may watch the flag, which is raised when its result is no longer wanted.
-    pub fn start(&mut self, name: String, work: impl FnOnce(&AtomicBool) -> Result<T, Error> + Send + 'static) -> u64 {
-        let (cancel, (sender, result)) = (Arc::new(AtomicBool::new(false)), channel());
-        let (flag, waker, title) = (cancel.clone(), self.waker.clone(), name.clone());
+    /// Starts a job and gives its id.
+    pub fn start(&mut self, name: String, work: impl FnOnce(&Progress) -> Result<T, Error> + Send + 'static) -> u64 {
+        let (progress, (sender, result)) = (Arc::new(Progress::default()), channel());
+        let (shared, waker, title) = (progress.clone(), self.waker.clone(), name.clone());
         thread::spawn(move || {
-            let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&flag)));
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&shared)));
             let outcome = outcome.unwrap_or_else(|_| Err(Error::new(format!("{title} stopped on a fault in Playact"))));
             if sender.send(outcome).is_ok() {
                 waker();
             }
         });
         self.started += 1;
-        self.running.push(Job { id: self.started, name, cancel, result });
+        self.running.push(Job { id: self.started, name, progress, result });
         self.started
     }
 
@@ -74,6 +103,6 @@ impl<T: Send + 'static> Jobs<T> {
 
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
-        self.cancel.store(true, Ordering::Relaxed);
+        self.progress.cancelled.store(true, Ordering::Relaxed);
     }
 }

@@ -10,6 +10,7 @@ mod open;
 mod recording;
 pub mod sample;
 mod saver;
+mod texts;
 
 use std::{
     collections::BTreeSet,
@@ -18,7 +19,7 @@ use std::{
 };
 
 pub use edit::Edit;
-pub use jobs::{Job, Jobs, Waker};
+pub use jobs::{Job, Jobs, Progress, Waker};
 pub use recording::Recording;
 
 use self::{edit::History, saver::Saver};
@@ -37,7 +38,8 @@ pub struct Project {
     chosen_game: usize,
     traces: Vec<Document<Trace>>,
     libraries: Vec<Document<Library>>,
-    maps: Vec<PathBuf>,
+    /// Every other file of ours, which whoever uses it reads from its text.
+    texts: Vec<Document<String>>,
     damaged: Vec<Damaged>,
     /// Files that hold more than was read from them, and so are backed up before they are first replaced.
     partly_read: BTreeSet<PathBuf>,
@@ -90,8 +92,7 @@ impl Project {
         &self.games[self.chosen_game].content
     }
 
-    /// Whether the game is one that Playact can play by itself.
-    pub fn is_playable(&self) -> bool {
+    pub fn is_rts(&self) -> bool {
         self.game().name == rts::NAME
     }
 
@@ -124,22 +125,6 @@ impl Project {
         self.libraries().find(|library| library.path == path)
     }
 
-    pub fn maps(&self) -> &[PathBuf] {
-        &self.maps
-    }
-
-    /// Copies a map file into the project, unless it is there already, and says where it is.
-    pub fn add_map(&mut self, source: &Path) -> Result<PathBuf, Error> {
-        let bytes = files::read_bytes(source)?;
-        if let Some(same) = self.maps.iter().find(|map| files::read_bytes(map).is_ok_and(|other| other == bytes)) {
-            return Ok(same.clone());
-        }
-        let path = self.free_path(folder::MAPS, &files::stem(source), folder::MAP_ENDING);
-        files::write_atomically(&path, bytes)?;
-        self.maps.push(path.clone());
-        Ok(path)
-    }
-
     pub fn damaged(&self) -> &[Damaged] {
         &self.damaged
     }
@@ -155,8 +140,9 @@ impl Project {
     }
 
     /// A name is taken by a file of that name in any of the folders, since cases know their trace by name alone.
-    fn free_path(&self, subfolder: &str, name: &str, ending: &str) -> PathBuf {
+    pub fn free_path(&self, subfolder: &str, name: &str, ending: &str) -> PathBuf {
         let held = self.traces.iter().map(|trace| &trace.path).chain(self.libraries.iter().map(|it| &it.path));
+        let held = held.chain(self.texts.iter().map(|text| &text.path));
         let taken: Vec<_> = held.filter_map(|path| path.file_name()).collect();
         folder::free_path(&self.folder.join(subfolder), name, ending, |path| {
             path.file_name().is_some_and(|name| taken.contains(&name))

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::{
     Damaged, Document, History, Project, Saver, Waker,
     files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
-    folder::{self, BEHAVIORS, MAP_ENDING, MAPS, TRACES},
+    folder::{self, BEHAVIORS, TRACES},
 };
 use crate::{
     game::{Error, Game, Name},
@@ -33,6 +33,10 @@ impl Project {
             read_all(folder::list(&[folder, &folder.join(BEHAVIORS)], LIBRARY_ENDING), &mut damaged, |path| {
                 Ok(Document::new(path.into(), files::load_library(path)?))
             });
+
+        let texts = read_all(super::texts::paths(folder), &mut damaged, |path| {
+            Ok(Document::new(path.into(), files::read_text(path)?))
+        });
 
         let mut names = BTreeSet::new();
         set_aside(&mut games, &mut damaged, |game| {
@@ -64,7 +68,7 @@ impl Project {
         let cut_short = traces.iter().filter(|trace| !trace.unread.is_empty()).map(|trace| &trace.path);
         Ok(Self {
             partly_read: cut_short.chain(damaged.iter().map(|file| &file.path)).cloned().collect(),
-            maps: folder::list(&[&folder.join(MAPS)], MAP_ENDING),
+            texts,
             folder: folder.clone(),
             games,
             chosen_game: 0,

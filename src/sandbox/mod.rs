@@ -1,6 +1,8 @@
 //! The built-in games. Each describes itself to the learner and the planner as an outside game would.
 
+pub mod casting;
 pub mod rts;
+pub mod stage;
 
 use crate::game::Game;
 

@@ -11,18 +11,39 @@ use lucide_icons::Icon;
 
 use self::draft::Draft;
 use super::{
-    app::View,
-    command::{Desk, Topic, Work},
+    command::{Desk, Topic},
+    learning::Suggest,
     model::{Row, Study, Workspace},
     picture::Camera,
     shell,
     theme::Tokens,
+    view::View,
     widgets,
 };
 use crate::{
     game::Call,
     trace::{ActionId, Status, Trace},
 };
+
+pub const PART: super::parts::Part = super::parts::Part { bindings, ..super::parts::Part::NONE };
+
+#[derive(Default)]
+pub struct State {}
+
+fn bindings(_: &super::model::Model) -> Vec<super::command::Binding> {
+    use egui::{Key, Modifiers};
+
+    use super::command::{Binding, Reach, Select};
+    let all = [
+        Binding::new("Select downwards", Select::NextAction(1, Reach::Range)).keys(Modifiers::SHIFT, Key::ArrowDown),
+        Binding::new("Select upwards", Select::NextAction(-1, Reach::Range)).keys(Modifiers::SHIFT, Key::ArrowUp),
+        Binding::new("Next action", Select::NextAction(1, Reach::Only)).key(Key::ArrowDown),
+        Binding::new("Previous action", Select::NextAction(-1, Reach::Only)).key(Key::ArrowUp),
+        Binding::new("Select all actions", Select::AllActions).keys(Modifiers::COMMAND, Key::A),
+        Binding::new("Suggest goals", Suggest).keys(Modifiers::COMMAND, Key::G),
+    ];
+    all.map(|binding| binding.within(&[super::model::Workspace::Annotate])).into()
+}
 
 #[derive(Default)]
 pub struct AnnotateView {
@@ -86,7 +107,7 @@ impl AnnotateView {
         widgets::ends(ui, tabs, |ui| {
             desk.out.on(widgets::primary(ui, Icon::GraduationCap, "Learn…"), Topic::Learn);
             let tip = "Propose goals from their success conditions. Nothing that you wrote is changed.";
-            desk.out.on(widgets::button(ui, Icon::Sparkles, "Suggest").on_hover_text(tip), Work::Suggest);
+            desk.out.on(widgets::button(ui, Icon::Sparkles, "Suggest").on_hover_text(tip), Suggest);
         });
     }
 }
@@ -129,7 +150,7 @@ impl View for AnnotateView {
 }
 
 fn no_trace(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
-    if model.project.is_playable() {
+    if model.project.is_rts() {
         widgets::empty(
             ui,
             Icon::Film,

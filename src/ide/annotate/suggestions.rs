@@ -9,7 +9,8 @@ use super::{AnnotateView, Draft, Sheet, table::ROW_HEIGHT};
 use crate::{
     game::Call,
     ide::{
-        command::{Edit, Select, Work},
+        command::{Edit, Select},
+        learning::Suggest,
         theme::Tokens,
         widgets,
     },
@@ -24,7 +25,7 @@ impl AnnotateView {
         if study.suggestions.is_empty() {
             let advice = "Suggest looks for the moments at which a goal came true, and for the actions that led there.";
             return widgets::empty(ui, Icon::Lightbulb, "No suggestions to review", advice, |ui| {
-                desk.out.on(widgets::button(ui, Icon::Sparkles, "Look for goals"), Work::Suggest);
+                desk.out.on(widgets::button(ui, Icon::Sparkles, "Look for goals"), Suggest);
             });
         }
         widgets::toolbar(ui, "suggestions", |ui| {

@@ -7,7 +7,8 @@ use lucide_icons::Icon;
 
 use crate::{
     ide::{
-        command::{Desk, Edit, Select, Work},
+        command::{Desk, Edit, Select},
+        learning::Suggest,
         model::{Study, Workspace},
         theme::{GAP, Tokens},
         timeline::Axis,
@@ -42,7 +43,7 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, reveal: bool) {
         return widgets::empty(ui, Icon::ChartNoAxesGantt, "No intervals", advice, |ui| {
             desk.out.on(widgets::primary(ui, Icon::Tags, "Give actions goals"), Workspace::Annotate);
             if desk.model.study.is_some() {
-                desk.out.on(widgets::button(ui, Icon::Sparkles, "Suggest"), Work::Suggest);
+                desk.out.on(widgets::button(ui, Icon::Sparkles, "Suggest"), Suggest);
             }
         });
     };

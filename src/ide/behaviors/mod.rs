@@ -11,11 +11,11 @@ use lucide_icons::Icon;
 pub use script::highlighted;
 
 use super::{
-    app::View,
     command::{Desk, Topic},
     model::Workspace,
     picture::Camera,
     theme::Tokens,
+    view::View,
     widgets,
 };
 
@@ -26,6 +26,11 @@ enum Tab {
     Hierarchy,
     Intervals,
 }
+
+pub const PART: super::parts::Part = super::parts::Part::NONE;
+
+#[derive(Default)]
+pub struct State {}
 
 #[derive(Default)]
 pub struct BehaviorsView {
@@ -50,7 +55,7 @@ impl BehaviorsView {
         };
         widgets::ends(ui, tabs, |ui| {
             if model.reading.is_some() {
-                if model.project.is_playable() {
+                if model.project.is_rts() {
                     out.on(widgets::primary(ui, Icon::Play, "Try it"), Workspace::Rehearse);
                 }
                 out.on(widgets::button(ui, Icon::Share, "Export…"), Topic::Export);

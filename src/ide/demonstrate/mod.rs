@@ -10,12 +10,12 @@ use lucide_icons::Icon;
 
 use self::orders::Aim;
 use super::{
-    app::View,
     arena,
     command::{Desk, Play},
-    model::Demonstration,
+    live::Demonstration,
     picture::Camera,
     theme::{GAP, Tokens},
+    view::View,
     widgets,
 };
 use crate::sandbox::rts::{Unit, UnitId};
@@ -56,7 +56,7 @@ impl DemonstrateView {
 
     fn toolbar(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         let (Desk { model, out, .. }, setup) = (desk, desk.model.setup());
-        match &model.demonstration {
+        match &model.games.demonstration {
             Some(game) => widgets::ends(
                 ui,
                 |ui| arena::clock(ui, desk, &game.live),
@@ -109,7 +109,7 @@ impl View for DemonstrateView {
     fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         widgets::toolbar(ui, "demonstrate", |ui| self.toolbar(ui, desk));
         widgets::canvas(ui, |ui| {
-            let game = desk.model.demonstration.as_ref();
+            let game = desk.model.games.demonstration.as_ref();
             let playing = game.filter(|game| game.is_recording());
             if let Some(game) = playing {
                 egui::Panel::bottom("prompt")
@@ -128,7 +128,7 @@ impl View for DemonstrateView {
     }
 
     fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        match desk.model.demonstration.as_ref().filter(|game| game.is_recording()) {
+        match desk.model.games.demonstration.as_ref().filter(|game| game.is_recording()) {
             Some(game) => self.orders(ui, desk, game),
             None => widgets::section(ui, "New demonstration", |ui| {
                 widgets::field(ui, "Name", |ui, width| {

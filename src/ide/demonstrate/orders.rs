@@ -8,7 +8,7 @@ use crate::{
     ide::{
         arena,
         command::{Desk, Play},
-        model::Demonstration,
+        live::Demonstration,
         theme::Tokens,
         widgets,
     },

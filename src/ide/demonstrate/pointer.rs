@@ -7,7 +7,7 @@ use crate::{
     ide::{
         arena,
         command::{Desk, Play},
-        model::Demonstration,
+        live::Demonstration,
         picture::{Board, Click, Figure, Scene, rts::centre, sprites},
         theme::Tokens,
     },

@@ -1,10 +1,10 @@
 use egui::Ui;
 
 use super::{Buttons, Form};
-use crate::ide::{command::bindings, model::Workspace, widgets};
+use crate::ide::{command::Binding, widgets};
 
 /// The list of keys, made from the bindings themselves.
-pub struct Keys;
+pub struct Keys(pub Vec<Binding>);
 
 impl Form for Keys {
     fn title(&self) -> String {
@@ -16,20 +16,20 @@ impl Form for Keys {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        let group = |ui: &mut Ui, heading: &str, first: Option<&Workspace>| {
+        let group = |ui: &mut Ui, heading: &str, everywhere: bool| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.horizontal(|ui| widgets::title(ui, heading));
-            for binding in bindings().iter().filter(|binding| binding.workspaces.first() == first) {
-                let keys = binding.keys.format(&egui::ModifierNames::NAMES, ui.ctx().os().is_mac());
+            for binding in self.0.iter().filter(|binding| binding.workspaces.is_empty() == everywhere) {
+                let Some(keys) = binding.keys else { continue };
+                let keys = keys.format(&egui::ModifierNames::NAMES, ui.ctx().os().is_mac());
                 let keys = keys.replace("OpenBracket", "[").replace("CloseBracket", "]");
-                widgets::line(ui, |ui| ui.weak(binding.label), |ui| widgets::keycap(ui, &keys));
+                widgets::line(ui, |ui| ui.weak(&binding.label), |ui| widgets::keycap(ui, &keys));
             }
         };
         ui.spacing_mut().item_spacing.x = 32.0;
         ui.columns_const(|[left, right]| {
-            group(left, "Everywhere", None);
-            group(right, "In a game", Some(&Workspace::Demonstrate));
-            group(right, "While annotating", Some(&Workspace::Annotate));
+            group(left, "Everywhere", true);
+            group(right, "In this workspace", false);
         });
         Buttons::default()
     }

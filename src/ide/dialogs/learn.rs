@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use super::{Buttons, Form};
 use crate::{
     game::Error,
-    ide::{command::Work, model::Model, widgets},
+    ide::{learning, model::Model, widgets},
     project::{
         files::{self, LIBRARY_ENDING},
         folder::{self, BEHAVIORS},
@@ -97,7 +97,7 @@ impl Form for Learn {
         Buttons::confirm(
             Icon::GraduationCap,
             "Learn",
-            ready.then_some(Work::Learn { traces, suggest: self.suggest, library }),
+            ready.then_some(learning::Learn { traces, suggest: self.suggest, library }),
         )
     }
 }

@@ -1,9 +1,9 @@
 //! Forms that take the whole window's attention. Each ends in one command, and stays until that has worked.
 
-mod goal;
+pub mod goal;
 mod keys;
 mod learn;
-mod path;
+pub mod path;
 mod paths;
 
 use std::path::PathBuf;
@@ -20,7 +20,7 @@ use super::{
 };
 use crate::game::Error;
 
-trait Form {
+pub trait Form {
     fn title(&self) -> String;
 
     fn width(&self) -> f32 {
@@ -35,14 +35,14 @@ trait Form {
 }
 
 #[derive(Default)]
-struct Buttons {
+pub struct Buttons {
     /// Its icon and label, and its command once the form is complete.
-    confirm: Option<(Icon, &'static str, Option<Command>)>,
-    delete: Option<Command>,
+    pub confirm: Option<(Icon, &'static str, Option<Command>)>,
+    pub delete: Option<Command>,
 }
 
 impl Buttons {
-    fn confirm(icon: Icon, label: &'static str, command: Option<impl Into<Command>>) -> Self {
+    pub fn confirm(icon: Icon, label: &'static str, command: Option<impl Into<Command>>) -> Self {
         Self { confirm: Some((icon, label, command.map(Into::into))), delete: None }
     }
 }
@@ -55,21 +55,24 @@ pub struct Dialog {
     refusal: Option<Error>,
 }
 
+pub fn about(topic: Topic, model: Option<&Model>) -> Result<Box<dyn Form>, Error> {
+    let open = || model.ok_or_else(|| Error::new("no project is open"));
+    Ok(match topic {
+        Topic::NewProject => Box::new(paths::NewProject::new()),
+        Topic::OpenProject => Box::new(paths::OnePath::project(model)),
+        Topic::OpenMap => Box::new(paths::OnePath::map(open()?)),
+        Topic::SavePicture => Box::new(paths::OnePath::picture(open()?)),
+        Topic::Import(replay) => Box::new(paths::Import::new(open()?, replay)?),
+        Topic::Export => Box::new(paths::Export::new(open()?)?),
+        Topic::Learn => Box::new(learn::Learn::new(open()?)?),
+        Topic::Goal(name) => Box::new(goal::GoalForm::new(open()?, name)),
+        Topic::Keys => Box::new(keys::Keys(super::command::bindings(model))),
+    })
+}
+
 impl Dialog {
-    pub fn about(topic: Topic, model: Option<&Model>) -> Result<Self, Error> {
-        let open = || model.ok_or_else(|| Error::new("no project is open"));
-        let form: Box<dyn Form> = match topic {
-            Topic::NewProject => Box::new(paths::NewProject::new()),
-            Topic::OpenProject => Box::new(paths::OnePath::project(model)),
-            Topic::OpenMap => Box::new(paths::OnePath::map(open()?)),
-            Topic::SavePicture => Box::new(paths::OnePath::picture(open()?)),
-            Topic::Import(replay) => Box::new(paths::Import::new(open()?, replay)?),
-            Topic::Export => Box::new(paths::Export::new(open()?)?),
-            Topic::Learn => Box::new(learn::Learn::new(open()?)?),
-            Topic::Goal(name) => Box::new(goal::GoalForm::new(open()?, name)),
-            Topic::Keys => Box::new(keys::Keys),
-        };
-        Ok(Self { form, submitted: false, job: None, refusal: None })
+    pub fn new(form: Box<dyn Form>) -> Self {
+        Self { form, submitted: false, job: None, refusal: None }
     }
 
     pub fn is_submitted(&self) -> bool {

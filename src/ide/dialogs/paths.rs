@@ -150,7 +150,7 @@ pub struct Import {
 
 impl Import {
     pub fn new(model: &Model, replay: Option<PathBuf>) -> Result<Self, Error> {
-        if !model.project.is_playable() {
+        if !model.project.is_rts() {
             let refusal = Error::new(format!("only the RTS has replays, and the game is {}", model.game().name));
             return Err(replay.into_iter().fold(refusal, |error, path| error.in_file(path.display())));
         }

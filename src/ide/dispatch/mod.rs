@@ -1,7 +1,6 @@
 //! Carries out commands. Nothing else changes the model.
 
 mod edit;
-mod play;
 mod work;
 
 use std::path::PathBuf;
@@ -13,8 +12,9 @@ pub use work::Finished;
 use super::{
     App,
     command::{Command, Play, Select, Topic},
-    dialogs::Dialog,
+    dialogs::{Dialog, Form},
     model::{Model, Workspace},
+    parts::PARTS,
 };
 use crate::{
     exchange::microrts::load_map,
@@ -42,7 +42,7 @@ impl App {
         self.jobs.running().last().map(|job| job.id)
     }
 
-    fn conclude(&mut self, outcome: Result<(), Error>) {
+    pub(super) fn conclude(&mut self, outcome: Result<(), Error>) {
         self.model.iter_mut().for_each(Model::refresh);
         outcome.unwrap_or_else(|error| self.report(error));
     }
@@ -55,24 +55,27 @@ impl App {
         }
     }
 
-    fn model(&mut self) -> Result<&mut Model, Error> {
+    pub(super) fn model(&mut self) -> Result<&mut Model, Error> {
         self.model.as_mut().ok_or_else(|| Error::new("no project is open"))
     }
 
-    fn carry_out(&mut self, command: Command) -> Result<(), Error> {
-        match command {
+    /// Opens a dialog.
+    pub(super) fn ask(&mut self, form: Box<dyn Form>) {
+        self.model.iter_mut().for_each(pause);
+        self.dialog = Some(Dialog::new(form));
+    }
+
+    /// Carries out a command as a part of another.
+    pub(super) fn carry_out(&mut self, command: impl Into<Command>) -> Result<(), Error> {
+        match command.into() {
             Command::Show(workspace) => {
                 let model = self.model()?;
                 if workspace.suits(&model.project) && workspace != model.workspace {
-                    // A game that the author looks away from waits for them.
-                    model.live_mut().into_iter().for_each(|live| live.paused = true);
+                    pause(model);
                     model.workspace = workspace;
                 }
             }
-            Command::Ask(topic) => {
-                self.model.iter_mut().filter_map(Model::live_mut).for_each(|live| live.paused = true);
-                self.dialog = Some(Dialog::about(topic, self.model.as_ref())?);
-            }
+            Command::Ask(topic) => self.ask(super::dialogs::about(topic, self.model.as_ref())?),
             Command::OpenProject(folder) => self.open(folder)?,
             Command::NewProject { folder, game_file } => {
                 folder::create(&folder, game_file.as_deref())?;
@@ -97,7 +100,7 @@ impl App {
                 self.model()?.select(select);
             }
             Command::Edit(edit) => self.edit(edit)?,
-            Command::Play(play) => self.play(play)?,
+            Command::Request(deed) => deed(self)?,
             Command::Start(work) => self.start(work)?,
         }
         Ok(())
@@ -125,6 +128,10 @@ impl App {
         if path.is_dir() || is(GAME_ENDING) {
             return self.open(path.parent().filter(|_| !path.is_dir()).unwrap_or(&path).into());
         }
+        self.model()?;
+        if let Some(taken) = PARTS.iter().find_map(|part| (part.take_in)(self, &path)) {
+            return taken;
+        }
         let project = &mut self.model()?.project;
         let (name, game) = (files::stem(&path), project.game().name.clone());
         if is(TRACE_ENDING) {
@@ -139,15 +146,20 @@ impl App {
             let path = project.new_library_path(&name);
             project.edit(format!("add {name}"), Edit::Library { path: path.clone(), library: Some(library.into()) });
             self.model()?.select(Select::Library(path));
-            self.carry_out(Workspace::Behaviors.into())?;
+            self.carry_out(Workspace::Behaviors)?;
         } else if is(MAP_ENDING) && load_map(&path).is_ok() {
             if self.model()?.workspace != Workspace::Rehearse {
-                self.carry_out(Workspace::Demonstrate.into())?;
+                self.carry_out(Workspace::Demonstrate)?;
             }
-            self.play(Play::Map(path))?;
+            self.carry_out(Play::Map(path))?;
         } else {
-            self.carry_out(Topic::Import(Some(path)).into())?;
+            self.carry_out(Topic::Import(Some(path)))?;
         }
         Ok(())
     }
+}
+
+/// A game that the author looks away from waits for them.
+fn pause(model: &mut Model) {
+    PARTS.iter().for_each(|part| (part.pause)(model));
 }

@@ -1,28 +1,23 @@
 //! Commands that start a background job, and what is done when one ends.
 
-use std::{
-    path::PathBuf,
-    sync::{Arc, atomic::Ordering},
-};
+use std::{path::PathBuf, sync::Arc};
 
 use crate::{
     exchange::{
         export,
-        microrts::{self, Replay, load_map},
+        microrts::{self, Replay},
     },
-    game::{Error, Game},
+    game::Error,
     ide::{
         App,
         command::{Select, Work},
-        model::{Model, Scores, Workspace},
+        model::{Model, Workspace},
         picture::Gallery,
         theme::Tokens,
         widgets::count,
     },
-    learn,
     library::Library,
-    project::{Edit, Project, annotate, files},
-    sandbox::rts::{Player, Rehearsal},
+    project::{Edit, Progress, Project, files},
     trace::Trace,
 };
 
@@ -31,46 +26,35 @@ pub enum Finished {
     Opened(Box<Project>),
     /// A trace from outside the project.
     Trace(Trace),
-    /// A copy of a trace, with suggestions.
-    Suggested(PathBuf, Trace),
-    /// With the suggestions that it was learned from, as copies of their traces.
-    Learned(PathBuf, Box<Library>, Vec<(PathBuf, Trace)>),
     Wrote(PathBuf),
     /// A library that was exported whole.
     Copied(PathBuf, Arc<Library>),
-    Rehearsed(Scores),
+    /// What is left to do in the window.
+    Then(Rest),
 }
 
+type Rest = Box<dyn FnOnce(&mut App) -> Result<(), Error> + Send>;
+
 impl App {
+    /// Does `work` in a job, and gives the job's id. Unless it is cancelled, `then` takes its result into the window.
+    pub(in crate::ide) fn in_background<T: Send + 'static>(
+        &mut self,
+        name: impl Into<String>,
+        work: impl FnOnce(&Progress) -> Result<T, Error> + Send + 'static,
+        then: impl FnOnce(&mut Self, T) -> Result<(), Error> + Send + 'static,
+    ) -> u64 {
+        self.jobs.start(name.into(), |progress| {
+            work(progress).map(|result| Finished::Then(Box::new(|app| then(app, result))))
+        })
+    }
+
     pub(super) fn start(&mut self, work: Work) -> Result<(), Error> {
         let (model, jobs) = (self.model.as_ref().ok_or_else(|| Error::new("no project is open"))?, &mut self.jobs);
-        let game = model.project.game().clone();
         match work {
             Work::Import { replay, side } => jobs.start(format!("Importing {}", files::stem(&replay)), move |_| {
                 let imported = microrts::import(&Replay::load(&replay)?, side, &files::stem(&replay));
                 Ok(Finished::Trace(imported.map_err(|error| error.in_file(replay.display()))?.trace))
             }),
-            Work::Suggest => {
-                let document = model.trace().ok_or_else(|| Error::new("there is no trace to suggest goals for"))?;
-                let (path, trace) = (document.path.clone(), document.content.clone());
-                jobs.start(format!("Suggesting goals for {}", trace.name), move |_| {
-                    Ok(Finished::Suggested(path, with_suggestions(&game, trace)))
-                })
-            }
-            Work::Learn { traces, suggest, library: path } => {
-                let documents = traces.iter().filter_map(|path| model.project.trace(path));
-                let sources: Vec<_> =
-                    documents.map(|document| (document.path.clone(), document.content.clone())).collect();
-                jobs.start(format!("Learning {}", files::stem(&path)), move |cancel| {
-                    let traces: Vec<&Trace> = sources.iter().map(|(_, trace)| &**trace).collect();
-                    let library = learn::learn(&game, &traces, learn::Options { suggest }, cancel)?;
-                    let suggested = sources
-                        .into_iter()
-                        .filter(|_| suggest)
-                        .map(|(path, trace)| (path, with_suggestions(&game, trace)));
-                    Ok(Finished::Learned(path, Box::new(library), suggested.collect()))
-                })
-            }
             Work::Export { format, path } => {
                 let library = model.library()?.library.clone();
                 jobs.start(format!("Exporting {}", model.library()?.name), move |_| {
@@ -87,17 +71,6 @@ impl App {
                 let tokens = Tokens::of_theme(self.ctx.theme());
                 jobs.start("Saving the picture".into(), move |_| {
                     moment.save_png(&path, tokens).map(|()| Finished::Wrote(path))
-                })
-            }
-            Work::Rehearse => {
-                let (library, opponent) = (model.library()?.library.clone(), model.setup().opponent.clone());
-                let (maps, opponents) = (model.maps().collect::<Vec<_>>(), vec![opponent.entrant(&model.project)?]);
-                jobs.start(format!("Rehearsing {}", model.library()?.name), move |cancel| {
-                    let maps = maps.iter().map(load_map).collect::<Result<_, _>>()?;
-                    let go_on = || !cancel.load(Ordering::Relaxed);
-                    let games =
-                        Rehearsal { maps, opponents, seeds: 0..1 }.run(&Player::Library(library.clone()), go_on)?;
-                    Ok(Finished::Rehearsed(Scores { library, opponent, games }))
                 })
             }
         };
@@ -120,24 +93,12 @@ impl App {
         self.status = match finished {
             Finished::Opened(project) => self.move_to(*project)?,
             Finished::Trace(trace) => add_trace(self.model()?, trace)?,
-            Finished::Suggested(path, copy) => {
-                let model = self.model()?;
-                let edit = model.project.trace(&path).map(|trace| annotate::take_suggestions(trace, &copy));
-                edit.into_iter().for_each(|edit| model.project.edit("suggest goals", edit));
-                model.refresh();
-                let found = model.study.as_ref().map_or(0, |study| study.suggestions.len());
-                self.views.annotate.show_suggestions();
-                format!("Suggested {}", count(found, "goal"))
-            }
-            Finished::Learned(path, library, suggested) => add_library(self.model()?, path, *library, &suggested),
             Finished::Wrote(path) => format!("Wrote {}", self.model()?.project.shorten(&path)),
             Finished::Copied(path, library) => {
                 self.model()?.project.add_exported(&path, library);
                 return self.receive(Finished::Wrote(path));
             }
-            Finished::Rehearsed(scores) => {
-                format!("Played {}", count(self.model()?.scores.insert(scores).games.len(), "game"))
-            }
+            Finished::Then(rest) => return rest(self),
         };
         Ok(())
     }
@@ -172,25 +133,4 @@ fn add_trace(model: &mut Model, mut trace: Trace) -> Result<String, Error> {
     model.select(Select::Trace(path));
     model.workspace = Workspace::Annotate;
     Ok(status)
-}
-
-fn with_suggestions(game: &Game, trace: Arc<Trace>) -> Trace {
-    let mut copy = Arc::unwrap_or_clone(trace);
-    learn::suggest(game, &mut copy);
-    copy
-}
-
-/// The suggestions go onto their traces, so that the author can see what was learned from, and correct it.
-fn add_library(model: &mut Model, path: PathBuf, mut library: Library, suggested: &[(PathBuf, Trace)]) -> String {
-    if let Some(earlier) = model.project.library(&path) {
-        library.inherit(&earlier.content);
-    }
-    let (name, behaviors) = (files::stem(&path), count(library.behaviors.len(), "behavior"));
-    let suggestions =
-        suggested.iter().filter_map(|(path, copy)| Some(annotate::take_suggestions(model.project.trace(path)?, copy)));
-    let edits = suggestions.chain([Edit::Library { path: path.clone(), library: Some(library.into()) }]).collect();
-    model.project.edit(format!("learn {name}"), Edit::All(edits));
-    model.select(Select::Library(path));
-    model.workspace = Workspace::Behaviors;
-    format!("Learned {behaviors} into {name}")
 }

@@ -48,3 +48,17 @@ impl Reading {
         })
     }
 }
+
+impl super::Model {
+    pub(super) fn refresh_reading(&mut self) {
+        let Self { project, selection, .. } = self;
+        let library = selection.library.as_ref().and_then(|path| project.library(path));
+        let library = library.or_else(|| project.libraries().next());
+        selection.library = library.map(|library| library.path.clone());
+        let kept = self.reading.take().filter(|reading| library.is_some_and(|library| reading.is_of(library)));
+        if kept.is_none() {
+            (selection.behavior, selection.step) = (None, None);
+        }
+        self.reading = kept.or_else(|| library.map(Reading::of));
+    }
+}

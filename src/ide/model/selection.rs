@@ -2,12 +2,55 @@
 
 use std::{collections::BTreeSet, path::PathBuf};
 
+use egui::Modifiers;
+
 use super::{Model, Study};
 use crate::{
-    ide::command::{Reach, Select},
+    game::Name,
+    ide::picture::{Moment, Screenshot},
     library::Id,
-    trace::ActionId,
+    trace::{ActionId, Shown},
 };
+
+#[derive(Clone, Debug)]
+pub enum Select {
+    Game(Name),
+    Trace(PathBuf),
+    Library(PathBuf),
+    Action(ActionId, Reach),
+    /// The action so many rows on.
+    NextAction(isize, Reach),
+    Actions(Vec<ActionId>),
+    AllActions,
+    Interval(usize),
+    /// The moment of the trace at a time.
+    Time(f64),
+    Behavior(Id),
+    Step(Id),
+    /// A step, and one of the moments that taught it.
+    Source {
+        step: Id,
+        source: usize,
+    },
+}
+
+/// What a click does to the actions that were selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Only,
+    Toggle,
+    Range,
+}
+
+impl Reach {
+    pub fn of(modifiers: Modifiers) -> Self {
+        match modifiers {
+            Modifiers { shift: true, .. } => Self::Range,
+            Modifiers { command: true, .. } => Self::Toggle,
+            _ => Self::Only,
+        }
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Selection {
@@ -72,6 +115,48 @@ impl Selection {
 }
 
 impl Model {
+    /// The selected action that is pictured.
+    pub fn focused(&self) -> Option<&Shown> {
+        Some(self.study.as_ref()?.row(self.selection.focus?)?.shown(&self.trace()?.content))
+    }
+
+    /// The picture of an entry of the selected trace, with an action of that entry highlighted.
+    pub fn moment(&self, entry: usize, shown: Option<&Shown>) -> Option<Moment> {
+        let (trace, study) = (self.trace()?, self.study.as_ref()?);
+        let entry = trace.content.entries.get(entry)?;
+        let screenshot = |image| Screenshot { project: self.project.folder().into(), trace: trace.path.clone(), image };
+        Some(Moment {
+            game: self.project.game().clone(),
+            roster: study.roster.clone(),
+            state: entry.tick.state.clone(),
+            action: shown.filter(|shown| entry.actions.contains(shown)).map(|shown| shown.action.clone()),
+            screenshot: entry.image.clone().map(screenshot),
+        })
+    }
+
+    pub fn selected_moment(&self) -> Option<Moment> {
+        self.moment(self.selection.entry, self.focused())
+    }
+
+    pub(super) fn refresh_study(&mut self) {
+        let Self { project, selection, .. } = self;
+        let trace = selection.trace.as_ref().and_then(|path| project.trace(path)).or_else(|| project.traces().next());
+        let same_trace = self.study.as_ref().map(|study| &study.path) == trace.map(|trace| &trace.path);
+        let earlier = self.study.take().filter(|_| same_trace);
+        self.study = trace.map(|trace| match earlier {
+            Some(study) if study.revision == project.revision() => study,
+            earlier => Study::of(project, trace, earlier),
+        });
+        if !same_trace {
+            selection.start_on(self.study.as_ref());
+        }
+        // An edit can renumber the intervals.
+        let intervals = self.study.as_ref().map_or(&[][..], |study| &study.outline.intervals);
+        selection
+            .interval
+            .take_if(|place| intervals.get(*place).is_none_or(|it| it.actions.first() != selection.focus.as_ref()));
+    }
+
     pub fn select(&mut self, select: Select) {
         self.selection.changes += 1;
         match select {

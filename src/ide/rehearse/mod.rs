@@ -1,19 +1,19 @@
 //! Watching a library play, with its live goal tree beside the game.
 
-mod scores;
 mod tree;
 
 use egui::{Align2, Panel, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    app::View,
     arena,
     behaviors::highlighted,
     command::{Desk, Play, Select, Topic},
-    model::{Live, Reading, Workspace},
+    live::Live,
+    model::{Reading, Workspace},
     picture::Camera,
     theme::{GAP, Tokens},
+    view::View,
     widgets,
 };
 use crate::{game::Name, library::script, trace::Status};
@@ -32,7 +32,7 @@ impl RehearseView {
             self.unit = click.entity.clone();
             ui.ctx().request_repaint();
         }
-        if let Some(run) = &desk.model.run {
+        if let Some(run) = &desk.model.games.run {
             let unit = self.unit.as_ref().and_then(|id| arena::unit_named(run.game.world(), id));
             unit.inspect(|unit| arena::mark(&mut scene, run, unit.id, Tokens::of(ui)));
             if let Some(finish) = run.finish() {
@@ -84,7 +84,7 @@ impl View for RehearseView {
                 });
             });
         };
-        widgets::toolbar(ui, "rehearse", |ui| match &model.run {
+        widgets::toolbar(ui, "rehearse", |ui| match &model.games.run {
             Some(run) => widgets::ends(
                 ui,
                 |ui| arena::clock(ui, desk, run),
@@ -122,14 +122,13 @@ impl View for RehearseView {
                     .for_each(|it| out.send(Select::Library(it)));
             });
             arena::setup_form(ui, desk);
-            if model.run.is_none() {
+            if model.games.run.is_none() {
                 ui.add_space(GAP / 2.0);
                 out.on(widgets::primary(ui, Icon::Play, "Run"), Play::Run);
             }
         });
-        if let Some(run) = model.run.as_ref().filter(|run| run.finish().is_none()) {
+        if let Some(run) = model.games.run.as_ref().filter(|run| run.finish().is_none()) {
             widgets::section(ui, "Why", |ui| self.why(ui, desk, reading, run));
         }
-        scores::show(ui, desk, reading);
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     game::{Call, Name},
     ide::{
         command::{Desk, Select},
-        model::Live,
+        live::Live,
         theme::Tokens,
         widgets,
     },
@@ -22,7 +22,7 @@ const INDENT: f32 = 13.0;
 
 pub fn show(ui: &mut Ui, desk: Desk<'_>, unit: &mut Option<Name>) {
     ui.take_available_space();
-    let run = desk.model.run.as_ref();
+    let run = desk.model.games.run.as_ref();
     let Some((run, root)) = run.and_then(|run| Some((run, run.game.seat(run.side).planner()?.tree(AGENT)?))) else {
         let advice = "Press Run. The goals that the library pursues appear here as it plays.";
         return widgets::empty(ui, Icon::ListTree, "Goal tree", advice, |_| {});

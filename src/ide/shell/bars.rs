@@ -39,29 +39,29 @@ fn project_menu(ui: &mut Ui, model: Option<&Model>, out: &Outbox) {
     egui::Popup::menu(&ui.add(button).accessible_name("Project menu")).width(230.0).show(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.spacing_mut().button_padding.x = 7.0;
-        for binding in bindings() {
+        for binding in bindings(model) {
             let (icon, enabled) = match binding.command {
                 Command::Ask(Topic::NewProject) => (Icon::FolderPlus, true),
                 Command::Ask(Topic::OpenProject) => (Icon::FolderOpen, true),
                 Command::Reload => (Icon::RefreshCw, model.is_some()),
-                Command::Ask(Topic::Import(_)) => (Icon::Import, model.is_some_and(|it| it.project.is_playable())),
+                Command::Ask(Topic::Import(_)) => (Icon::Import, model.is_some_and(|it| it.project.is_rts())),
                 Command::Ask(Topic::Learn) => (Icon::GraduationCap, model.is_some_and(|it| it.study.is_some())),
                 Command::Ask(Topic::Export) => (Icon::Share, model.is_some_and(|it| it.reading.is_some())),
                 _ => continue,
             };
-            let item = Button::new((widgets::mark(icon), binding.label)).gap(8.0);
-            let item = item.shortcut_text(ui.ctx().format_shortcut(&binding.keys));
-            out.on(ui.add_enabled(enabled, item).accessible_name(binding.label), binding.command);
+            let item = Button::new((widgets::mark(icon), binding.label.as_str())).gap(8.0);
+            let item = item.shortcut_text(binding.keys.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default());
+            out.on(ui.add_enabled(enabled, item).accessible_name(&binding.label), binding.command);
         }
     });
 }
 
 /// In the middle of the bar.
 fn workspaces(ui: &mut Ui, bar: Rect, model: &Model, out: &Outbox) {
-    const WIDTH: f32 = 122.0;
+    const WIDTH: f32 = 100.0;
     let shown: Vec<_> = Workspace::ALL.into_iter().filter(|workspace| workspace.suits(&model.project)).collect();
     widgets::within(ui, Rect::from_center_size(bar.center(), vec2(WIDTH * shown.len() as f32, bar.height())), |ui| {
-        ui.spacing_mut().button_padding = vec2(13.0, 6.0);
+        ui.spacing_mut().button_padding = vec2(7.0, 6.0);
         ui.spacing_mut().item_spacing.x = 4.0;
         for workspace in shown {
             let (icon, label) = workspace.label();

@@ -20,6 +20,7 @@ pub fn files(ui: &mut Ui, desk: Desk<'_>) {
         traces(ui, desk);
         libraries(ui, desk);
         goals(ui, desk);
+        crate::ide::parts::PARTS.iter().for_each(|part| (part.files)(ui, desk));
         damaged(ui, desk);
     });
 }
@@ -35,7 +36,7 @@ fn games(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
 }
 
 /// A section whose rows lie close together, and reach a little into its margins.
-fn list(ui: &mut Ui, heading: &str, tools: impl FnOnce(&mut Ui), rows: impl FnOnce(&mut Ui)) {
+pub fn list(ui: &mut Ui, heading: &str, tools: impl FnOnce(&mut Ui), rows: impl FnOnce(&mut Ui)) {
     let tools = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         tools(ui);
@@ -46,25 +47,25 @@ fn list(ui: &mut Ui, heading: &str, tools: impl FnOnce(&mut Ui), rows: impl FnOn
     });
 }
 
-fn advise(ui: &mut Ui, advice: &str) {
+pub fn advise(ui: &mut Ui, advice: &str) {
     egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 3)).show(ui, |ui| widgets::note(ui, advice));
 }
 
-fn file(ui: &mut Ui, what: &str, name: &str, (icon, colour): (Icon, Color32), selected: bool) -> Response {
+pub fn file(ui: &mut Ui, what: &str, name: &str, (icon, colour): (Icon, Color32), selected: bool) -> Response {
     widgets::row(ui, &format!("{what} {name}"), selected, ROW, |ui| {
         widgets::icon(ui, icon, colour);
         ui.add(egui::Label::new(name).truncate());
     })
 }
 
-fn offer_removal(response: &Response, desk: Desk<'_>, removal: Edit) {
+pub fn offer_removal(response: &Response, desk: Desk<'_>, removal: impl Into<Command>) {
     response.context_menu(|ui| desk.out.on(widgets::button(ui, Icon::Trash, "Remove from the project"), removal));
 }
 
 fn traces(ui: &mut Ui, desk: Desk<'_>) {
     let (Desk { model, out, .. }, tokens) = (desk, Tokens::of(ui));
     let tools = |ui: &mut Ui| {
-        if model.project.is_playable() {
+        if model.project.is_rts() {
             out.on(widgets::tool(ui, Icon::Plus, "Record a trace"), Workspace::Demonstrate);
             out.on(widgets::tool(ui, Icon::Import, "Import a microRTS replay"), Topic::Import(None));
         }
@@ -84,15 +85,11 @@ fn traces(ui: &mut Ui, desk: Desk<'_>) {
                 }
             }
         }
-        if let Some(game) = model.demonstration.as_ref().filter(|game| game.is_recording()) {
+        if let Some(name) = model.games.recording() {
             let selected = model.workspace == Workspace::Demonstrate;
-            out.on(
-                file(ui, "Recording", &game.live.trace.name, (Icon::CircleDot, tokens.bad), selected),
-                Workspace::Demonstrate,
-            );
+            out.on(file(ui, "Recording", name, (Icon::CircleDot, tokens.bad), selected), Workspace::Demonstrate);
         } else if model.study.is_none() {
-            let advice =
-                if model.project.is_playable() { "Record one, or import a replay." } else { "Drop a trace here." };
+            let advice = if model.project.is_rts() { "Record one, or import a replay." } else { "Drop a trace here." };
             advise(ui, advice);
         }
     });

@@ -7,7 +7,7 @@ use egui::{Align2, Color32, IconData, Pos2, Rect, Ui, Vec2};
 use lucide_icons::Icon;
 
 pub use bars::{status_bar, top_bar};
-pub use files::files;
+pub use files::{advise, file, files, list, offer_removal};
 
 use super::{
     command::{Command, Outbox, Topic},

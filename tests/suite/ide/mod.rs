@@ -1,11 +1,22 @@
 //! The IDE, driven by clicks and keys through accessible names, and the project layer beneath it.
 
 mod annotating;
+mod cast;
+mod correcting;
 mod damage;
+mod debugging;
+mod drama;
+mod editing;
 mod forms;
 mod journey;
+mod levels;
 mod outside_game;
+mod pins;
 mod playing;
 mod project;
+mod scores;
+mod stage;
+mod story;
+mod timeline;
 mod wandering;
 mod window;

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    sync::{Arc, atomic::Ordering, mpsc},
+    sync::{Arc, mpsc},
 };
 
 use playact::internal::{
@@ -134,7 +134,7 @@ fn a_cancelled_job_is_told_and_gives_no_result() {
     let ((wake, woken), (stop, stopped)) = (mpsc::channel(), mpsc::channel());
     let mut jobs = Jobs::new(Arc::new(move || wake.send(()).unwrap()));
     let endless = jobs.start("Endless".into(), move |cancel| {
-        while !cancel.load(Ordering::Relaxed) {
+        while !cancel.is_cancelled() {
             std::thread::yield_now();
         }
         stop.send(()).unwrap();

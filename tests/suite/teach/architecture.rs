@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use playact::internal::sandbox::rts;
 
 /// The modules that an outside game embeds or learns with.
-const CORE: [&str; 5] = ["game", "trace", "library", "learn", "planner"];
+const CORE: [&str; 8] = ["game", "trace", "library", "learn", "planner", "cast", "story", "drama"];
 /// Above the core, each may use the core and those before it.
 const LAYERS: [&str; 6] = ["embed", "sandbox", "project", "exchange", "ide", "cli"];
 
@@ -14,9 +14,10 @@ fn may_use(module: &str, other: &str) -> bool {
     match module {
         _ if module == other => true,
         "game" => false,
-        "trace" | "library" => other == "game",
+        "trace" | "library" | "story" | "drama" => other == "game",
         "learn" => ["game", "trace", "library"].contains(&other),
         "planner" => ["game", "library"].contains(&other),
+        "cast" => ["game", "library", "planner"].contains(&other),
         _ => layer(other) < layer(module),
     }
 }

@@ -2,10 +2,11 @@
 
 mod architecture;
 mod bad_input;
-mod fixture;
+pub mod fixture;
 mod language;
 mod libraries;
 mod outline;
 mod planner;
 mod properties;
+mod script;
 mod stories;

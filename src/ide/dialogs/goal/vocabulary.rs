@@ -21,7 +21,7 @@ impl Vocabulary {
     pub fn of(model: &Model) -> Self {
         const STATES_A_TRACE: usize = 40;
         let mut vocabulary = Self::default();
-        if model.project.is_playable() {
+        if model.project.is_rts() {
             let (world, table) = (&model.setup().map.world, UnitTable::standard());
             let mut observer = Observer::new(world, 0);
             observer.look(world, 0);

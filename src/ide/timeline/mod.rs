@@ -14,6 +14,11 @@ use super::{
 const LABELS: f32 = 112.0;
 const LANE: f32 = 22.0;
 
+pub const PART: super::parts::Part = super::parts::Part::NONE;
+
+#[derive(Default)]
+pub struct State {}
+
 #[derive(Default)]
 pub struct Timeline {
     /// What was shown last, and the part of it to which the author has zoomed.

@@ -1,18 +1,50 @@
 //! Commands for the game that is being demonstrated or watched, and its clock.
 
+use std::path::PathBuf;
+
+use super::{Demonstration, Live, Opponent, SPEEDS};
 use crate::{
     exchange::microrts::{built_in_map, load_map},
     game::Error,
     ide::{
         App,
-        command::{Play, Select},
-        model::{Demonstration, Live, Model, SPEEDS, Workspace},
+        command::{Request, Select},
+        model::{Model, Workspace},
     },
-    sandbox::rts::Player,
+    sandbox::rts::{Order, Player, Side, UnitId},
 };
 
+/// For the game in the workspace that is shown.
+#[derive(Clone, Debug)]
+pub enum Play {
+    /// A built-in map's name, or a map file.
+    Map(PathBuf),
+    Opponent(Opponent),
+    Side(Side),
+    Record {
+        name: String,
+    },
+    Run,
+    Order(UnitId, Order),
+    TogglePause,
+    Step,
+    /// One of the speeds, by its place.
+    Speed(usize),
+    Faster(isize),
+    /// Ends a recording and turns to annotating it, or ends a run.
+    Finish,
+    /// Clears the board of a game that is over.
+    Clear,
+}
+
+impl Request for Play {
+    fn carry_out(self, app: &mut App) -> Result<(), Error> {
+        app.play(self)
+    }
+}
+
 impl App {
-    pub(super) fn play(&mut self, play: Play) -> Result<(), Error> {
+    fn play(&mut self, play: Play) -> Result<(), Error> {
         let model = self.model()?;
         match play {
             Play::Map(path) => {
@@ -28,25 +60,25 @@ impl App {
                 clear(model);
             }
             Play::Record { name } => {
-                model.demonstration = Some(Demonstration::start(&model.project, model.setup(), &name)?);
+                model.games.demonstration = Some(Demonstration::start(&model.project, model.setup(), &name)?);
                 self.status.clear();
             }
             Play::Run => {
                 let library = model.library()?;
                 let mut run = Live::new(&model.project, model.setup(), &Player::Library(library.library.clone()))?;
-                run.speed = model.run.as_ref().map_or(2, |last| last.speed);
-                model.run = Some(run);
+                run.speed = model.games.run.as_ref().map_or(2, |last| last.speed);
+                model.games.run = Some(run);
             }
             Play::Order(unit, order) => {
                 // A misclick in the heat of a game deserves a word, and no more.
-                let refusal = model.demonstration.as_mut().and_then(|game| game.order(unit, order).err());
+                let refusal = model.games.demonstration.as_mut().and_then(|game| game.order(unit, order).err());
                 self.status = refusal.map(|error| format!("No order given: {error}")).unwrap_or_default();
             }
-            Play::Finish if model.workspace == Workspace::Rehearse => model.run = None,
+            Play::Finish if model.workspace == Workspace::Rehearse => model.games.run = None,
             Play::Finish => {
                 let kept = self.close_recording()?;
                 let model = self.model()?;
-                if model.demonstration.take().is_some() && kept {
+                if model.games.demonstration.take().is_some() && kept {
                     model.workspace = Workspace::Annotate;
                 }
             }
@@ -69,8 +101,8 @@ impl App {
             live.elapse(seconds);
             self.ctx.request_repaint();
         }
-        model.run.iter_mut().for_each(|run| run.catch_up(|_| {}));
-        let Some(game) = model.demonstration.as_mut().filter(|game| game.is_recording()) else { return };
+        model.games.run.iter_mut().for_each(|run| run.catch_up(|_| {}));
+        let Some(game) = model.games.demonstration.as_mut().filter(|game| game.is_recording()) else { return };
         let (written, over) = (game.catch_up(), game.live.finish().is_some());
         written.unwrap_or_else(|error| self.report(error));
         if over {
@@ -82,7 +114,7 @@ impl App {
     /// Ends the recording, if there is one, and selects its trace. Says whether it left one.
     pub(in crate::ide) fn close_recording(&mut self) -> Result<bool, Error> {
         let Some(model) = &mut self.model else { return Ok(false) };
-        let Some(game) = &mut model.demonstration else { return Ok(false) };
+        let Some(game) = &mut model.games.demonstration else { return Ok(false) };
         let (kept, path) = (game.close(&mut model.project)?, game.path.clone());
         self.status = match kept {
             true => format!("Recorded {}", model.project.shorten(&path)),
@@ -98,9 +130,9 @@ impl App {
 /// Takes the workspace's game off the board, unless it is being recorded.
 fn clear(model: &mut Model) -> &mut Model {
     match model.workspace {
-        Workspace::Rehearse => model.run = None,
+        Workspace::Rehearse => model.games.run = None,
         _ => {
-            model.demonstration.take_if(|game| !game.is_recording());
+            model.games.demonstration.take_if(|game| !game.is_recording());
         }
     }
     model

@@ -1,0 +1,19 @@
+//! Casting.
+
+use egui::Ui;
+
+use super::{command::Desk, view::View};
+
+pub const PART: super::parts::Part = super::parts::Part::NONE;
+
+#[derive(Default)]
+pub struct State {}
+
+#[derive(Default)]
+pub struct CastView {}
+
+impl View for CastView {
+    fn centre(&mut self, _: &mut Ui, _: Desk<'_>) {}
+
+    fn inspector(&mut self, _: &mut Ui, _: Desk<'_>) {}
+}

@@ -1,0 +1,147 @@
+//! All that the author can ask for. Views and keys send commands, and only `dispatch` acts on them.
+
+mod bindings;
+
+use std::{cell::RefCell, collections::BTreeSet, path::PathBuf, rc::Rc};
+
+pub use bindings::{Binding, bindings, read_keys};
+
+use super::{
+    App,
+    dispatch::Finished,
+    model::{Model, Workspace},
+    picture::Gallery,
+};
+pub use super::{
+    live::Play,
+    model::{Reach, Select},
+};
+use crate::{
+    exchange::export::Format,
+    game::{Error, GoalType, Name},
+    project::{Job, annotate::Change},
+    sandbox::rts::Side,
+    trace::{ActionId, Link},
+};
+
+/// A family of commands that one part of the IDE defines and carries out.
+pub trait Request: Clone + 'static {
+    fn carry_out(self, app: &mut App) -> Result<(), Error>;
+}
+
+type Deed = Rc<dyn Fn(&mut App) -> Result<(), Error>>;
+
+#[derive(Clone)]
+pub enum Command {
+    Show(Workspace),
+    Ask(Topic),
+    OpenProject(PathBuf),
+    NewProject {
+        folder: PathBuf,
+        game_file: Option<PathBuf>,
+    },
+    Reload,
+    /// A file or folder from outside, of any kind that Playact reads.
+    TakeIn(PathBuf),
+    CancelJob(u64),
+    DismissError,
+    ToggleTheme,
+    /// Whatever needs an open project.
+    Select(Select),
+    Edit(Edit),
+    Start(Work),
+    Request(Deed),
+}
+
+/// What a dialog is about.
+#[derive(Clone, Debug)]
+pub enum Topic {
+    NewProject,
+    OpenProject,
+    OpenMap,
+    Import(Option<PathBuf>),
+    /// A goal of the author's, or a new one.
+    Goal(Option<Name>),
+    Learn,
+    Export,
+    SavePicture,
+    Keys,
+}
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Annotate(Change, BTreeSet<ActionId>),
+    /// Overrides how two intervals relate, or with `None` leaves it to the trace again.
+    Link {
+        first: usize,
+        second: usize,
+        link: Option<Link>,
+    },
+    Goal {
+        old: Option<Name>,
+        new: Option<GoalType>,
+    },
+    RemoveTrace(PathBuf),
+    RemoveLibrary(PathBuf),
+    Undo,
+    Redo,
+    SaveAgain,
+}
+
+/// What is done in a background job.
+#[derive(Clone, Debug)]
+pub enum Work {
+    Import { replay: PathBuf, side: Side },
+    Export { format: Format, path: PathBuf },
+    SavePicture(PathBuf),
+}
+
+macro_rules! commands_from {
+    ($($family:ident => $variant:ident),*) => {
+        $(impl From<$family> for Command {
+            fn from(command: $family) -> Self {
+                Self::$variant(command)
+            }
+        })*
+    };
+}
+
+commands_from!(Workspace => Show, Topic => Ask, Select => Select, Edit => Edit, Work => Start);
+
+impl<R: Request> From<R> for Command {
+    fn from(request: R) -> Self {
+        Self::Request(Rc::new(move |app| request.clone().carry_out(app)))
+    }
+}
+
+/// The commands of this frame.
+#[derive(Default)]
+pub struct Outbox(RefCell<Vec<Command>>);
+
+impl Outbox {
+    pub fn send(&self, command: impl Into<Command>) {
+        self.0.borrow_mut().push(command.into());
+    }
+
+    /// Sends the command if the control was clicked.
+    pub fn on(&self, response: egui::Response, command: impl Into<Command>) {
+        if response.clicked() {
+            self.send(command);
+        }
+    }
+
+    pub fn take(&self) -> Vec<Command> {
+        self.0.take()
+    }
+}
+
+/// What a view is given: the model to read, and the way to ask for a change.
+#[derive(Clone, Copy)]
+pub struct Desk<'a> {
+    pub model: &'a Model,
+    pub gallery: &'a Gallery,
+    pub out: &'a Outbox,
+    pub jobs: &'a [Job<Finished>],
+    /// No dialog or text field has the keyboard.
+    pub has_keys: bool,
+}

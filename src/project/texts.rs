@@ -1,0 +1,58 @@
+//! The files that a project keeps as plain text: maps, pins, scenes, casts, stories and dramas.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{
+    Document, Edit, Project,
+    files::{self, GAME_ENDING, LIBRARY_ENDING},
+    folder::{self, MAP_ENDING, MAPS},
+};
+use crate::game::Error;
+
+/// The folders that hold them, directly or a folder down.
+const FOLDERS: [&str; 7] = [MAPS, "pins", "rehearsals", "scenes", "casts", "stories", "dramas"];
+
+pub(super) fn paths(project: &Path) -> Vec<PathBuf> {
+    let within = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let entries = FOLDERS.iter().flat_map(|name| within(&project.join(name)));
+    let paths = entries.flat_map(|path| if path.is_dir() { within(&path).collect() } else { vec![path] });
+    let ends = |path: &Path, endings: &[&str]| endings.iter().any(|ending| folder::has_ending(path, ending));
+    let is_ours =
+        |path: &PathBuf| ends(path, &[".json", ".pddl", MAP_ENDING]) && !ends(path, &[GAME_ENDING, LIBRARY_ENDING]);
+    let mut paths: Vec<_> = paths.filter(is_ours).collect();
+    paths.sort_by_key(|path| files::stem(path));
+    paths
+}
+
+impl Project {
+    /// Those whose names end so, by name. A document's `Arc` is replaced when its text changes, and only then.
+    pub fn texts<'a>(&'a self, ending: &'a str) -> impl Iterator<Item = &'a Document<String>> {
+        self.texts.iter().filter(move |text| folder::has_ending(&text.path, ending))
+    }
+
+    pub fn text(&self, path: &Path) -> Option<&Arc<String>> {
+        self.texts.iter().find(|text| text.path == path).map(|text| &text.content)
+    }
+
+    pub fn maps(&self) -> impl Iterator<Item = &Path> {
+        self.texts(MAP_ENDING).map(|map| map.path.as_path())
+    }
+
+    /// Copies a map file into the project, unless it is there already, and says where it is.
+    pub fn add_map(&mut self, source: &Path) -> Result<PathBuf, Error> {
+        if self.text(source).is_some() {
+            return Ok(source.into());
+        }
+        let text = files::read_text(source)?;
+        if let Some(same) = self.texts(MAP_ENDING).find(|map| *map.content == text) {
+            return Ok(same.path.clone());
+        }
+        let path = self.free_path(MAPS, &files::stem(source), MAP_ENDING);
+        self.edit(format!("add {}", files::stem(&path)), Edit::text(path.clone(), text));
+        Ok(path)
+    }
+}

@@ -1,0 +1,1 @@
+//! A cast on the stage.
