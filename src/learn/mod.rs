@@ -18,6 +18,7 @@ mod vocabulary;
 
 use std::{
     borrow::Cow,
+    collections::BTreeSet,
     sync::atomic::{AtomicBool, Ordering},
 };
 
@@ -27,7 +28,7 @@ pub use suggest::suggest;
 use self::corpus::Corpus;
 use crate::{
     game::{Call, Error, Game, GoalType},
-    library::Library,
+    library::{Id, Library},
     trace::Trace,
 };
 
@@ -39,6 +40,17 @@ pub struct Options {
 
 /// Learns one library from all the traces. An error about a trace has the trace's name as its file.
 pub fn learn(game: &Game, traces: &[&Trace], options: Options, cancel: &AtomicBool) -> Result<Library, Error> {
+    learn_without(game, traces, options, &BTreeSet::new(), cancel)
+}
+
+/// As [`learn`], but the cases in `cases_off` teach nothing. They stay in the library, to be switched on again.
+pub fn learn_without(
+    game: &Game,
+    traces: &[&Trace],
+    options: Options,
+    cases_off: &BTreeSet<Id>,
+    cancel: &AtomicBool,
+) -> Result<Library, Error> {
     let cancelled = || if cancel.load(Ordering::Relaxed) { Err(Error::new("learning was cancelled")) } else { Ok(()) };
     let mut prepared: Vec<Cow<'_, Trace>> = Vec::new();
     for trace in traces {
@@ -60,7 +72,7 @@ pub fn learn(game: &Game, traces: &[&Trace], options: Options, cancel: &AtomicBo
     prepared.sort_by(|a, b| a.name.cmp(&b.name));
     let (game, top) = with_top(game);
     let corpus = Corpus::new(&game, &top, prepared.iter().map(|trace| &**trace), options.suggest);
-    let behaviors = generalise::behaviors(&corpus, cancel);
+    let behaviors = generalise::behaviors(&corpus, cases_off, cancel);
     cancelled()?;
     let (cases, states) = cases::of(&corpus);
     Ok(Library {

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::{
-    Status,
+    EventKind, Status,
     adapt::{Adapted, Hindrance},
     crew::Link,
     playbook::Play,
@@ -39,20 +39,15 @@ impl<'a> World<'a> {
             self.review(node, turn, &attempt.steps[turn.place]);
         }
         for turn in turns() {
-            // A team does not wait for a subgoal about something that this level does not have.
-            let moot = |earlier: usize| {
-                node.actor.is_none()
-                    && attempt.steps[earlier].phase == Phase::Lacking
-                    && play.behavior.steps[earlier].task.goal().is_some()
-            };
-            let ready =
-                play.after[turn.place].iter().all(|earlier| attempt.has_passed(play, *earlier) || moot(*earlier));
+            let ready = play.after[turn.place].iter().all(|earlier| attempt.lets_pass(play, *earlier, node));
+            let replaced = false && attempt.is_replaced(play, turn.place);
             let run = &mut attempt.steps[turn.place];
             self.carry_on(node, turn, run);
-            if !ready
-                || matches!(run.phase, Phase::Done | Phase::Skipped)
-                || (!turn.step.repeat && !run.jobs.is_empty())
-            {
+            if !ready || run.phase.is_over() || (!turn.step.repeat && !run.jobs.is_empty()) {
+                continue;
+            }
+            if replaced {
+                (run.phase, self.changed) = (Phase::Replaced, true);
                 continue;
             }
             let before = run.phase;
@@ -122,7 +117,7 @@ impl<'a> World<'a> {
         if other_target { self.launch(node, turn, Some(actor), call) } else { None }
     }
 
-    fn can_take(&mut self, actor: &Entity, link: Link) -> bool {
+    pub fn can_take(&mut self, actor: &Entity, link: Link) -> bool {
         self.path.push(link);
         let available = self.shared.crew.is_available(&actor.id, &self.path);
         self.path.pop();
@@ -201,19 +196,12 @@ impl<'a> World<'a> {
         let ticket = self.shared.ticket();
         let link = Link::to(turn.place, turn.step, ticket, actor.is_some());
         let id = actor.map(|actor| actor.id.clone());
-        let work = match &turn.step.task {
-            Task::Action(_) => {
-                self.issue(node, actor?, link, &call);
-                Work::Action
-            }
-            Task::Wait(time) => {
-                id.iter().for_each(|id| self.shared.crew.assign(id, [&self.path[..], &[link]].concat(), None));
-                self.restless = true;
-                Work::Wait { until: self.now + time }
-            }
-            Task::Goal(_) => Work::Goal(Box::new(self.expand(node, turn, link, id.as_ref(), &call)?)),
+        let (behavior, sight, noted) = (&turn.play.behavior, self.sight(node, actor), self.shared.journal.fresh.len());
+        self.note_step(EventKind::StepStarted, [behavior.id, turn.step.id], id.as_ref(), &call, None);
+        let Some(work) = self.begin(node, turn, link, actor, &call) else {
+            self.shared.journal.fresh.truncate(noted);
+            return None;
         };
-        let behavior = &turn.play.behavior;
         if node.actor.is_none() && !behavior.team && behavior.steps.iter().all(|step| !step.repeat) {
             node.lead.clone_from(&id);
         }
@@ -224,7 +212,23 @@ impl<'a> World<'a> {
                 node.params.push(Bound::new(alias, param.kind, value));
             }
         }
-        Some(Job { ticket, actor: id, call, work })
+        Some(Job { ticket, actor: id, call, work, sight })
+    }
+
+    fn begin(&mut self, node: &Node, turn: Turn<'a>, link: Link, actor: Option<&Entity>, call: &Call) -> Option<Work> {
+        let id = actor.map(|actor| &actor.id);
+        Some(match &turn.step.task {
+            Task::Action(_) => {
+                self.issue(node, actor?, link, call);
+                Work::Action
+            }
+            Task::Wait(time) => {
+                id.iter().for_each(|id| self.shared.crew.assign(id, [&self.path[..], &[link]].concat(), None));
+                self.restless = true;
+                Work::Wait { until: self.now + time }
+            }
+            Task::Goal(_) => Work::Goal(Box::new(self.expand(node, turn, link, id, call)?)),
+        })
     }
 
     fn issue(&mut self, node: &Node, actor: &Entity, link: Link, action: &Call) {
@@ -242,6 +246,7 @@ impl<'a> World<'a> {
         let mut child = Node::new(self.game, goal.clone(), actor.or(parent.actor.as_ref()).cloned());
         if let Some(why) = self.endless(&child) {
             (child.status, child.failure) = (Status::Failed, Some(Failure { why, hopeless: true }));
+            self.note_goal(EventKind::GoalFailed, &child);
         } else {
             self.expansions_left -= 1;
             self.within(link, &mut child, Self::run);

@@ -75,7 +75,13 @@ impl<'a> World<'a> {
             && turn.step.args.iter().zip(&call.args).all(|(arg, value)| still_fits(&arg.description, value))
     }
 
-    fn arguments(&self, context: &Context<'_>, step: &Step, params: &[Param], actor: Option<&Entity>) -> Option<Call> {
+    pub fn arguments(
+        &self,
+        context: &Context<'_>,
+        step: &Step,
+        params: &[Param],
+        actor: Option<&Entity>,
+    ) -> Option<Call> {
         let name = match &step.task {
             Task::Action(name) | Task::Goal(name) => name.clone(),
             Task::Wait(_) => step.task.name().into(),

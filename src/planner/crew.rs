@@ -18,6 +18,9 @@ pub(super) struct Link {
     pub yielded: bool,
 }
 
+/// The owner of an actor that was taken from the planner. No step is urgent enough to take it back.
+const OUTSIDE: Link = Link { ticket: u64::MAX, step: 0, interrupt: true, solo: true, yielded: false };
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Duty {
     actor: Name,
@@ -92,6 +95,39 @@ impl Crew {
         self.duties.push(Duty { actor: actor.clone(), chain, ended: None });
         self.wanted.retain(|doing| doing.actor != *actor);
         self.wanted.extend(doing);
+    }
+
+    /// Takes an actor from whichever job has it, as an interrupt would, and leaves its action alone.
+    pub fn reserve(&mut self, actor: &Name) {
+        self.release(actor);
+        self.duties.push(Duty { actor: actor.clone(), chain: vec![OUTSIDE], ended: None });
+    }
+
+    /// Leaves an actor with no owner, and its action alone.
+    pub fn release(&mut self, actor: &Name) {
+        self.duties.retain(|duty| duty.actor != *actor);
+    }
+
+    pub fn reserved(&self) -> impl Iterator<Item = &Name> {
+        self.duties.iter().filter(|duty| duty.chain == [OUTSIDE]).map(|duty| &duty.actor)
+    }
+
+    pub fn is_reserved(&self, actor: &Name) -> bool {
+        self.chain(actor) == [OUTSIDE]
+    }
+
+    /// Notes what an actor is doing on another's word, which the game need not be told.
+    pub fn witness(&mut self, actor: &Name, doing: Option<Doing>) {
+        self.wanted.retain(|doing| doing.actor != *actor);
+        self.told.retain(|(told, _)| told != actor);
+        self.told.extend(doing.iter().map(|doing| (actor.clone(), doing.action.clone())));
+        self.wanted.extend(doing);
+    }
+
+    /// Follows a job whose step has another place or urgency now.
+    pub fn relink(&mut self, moved: Link) {
+        let links = self.duties.iter_mut().flat_map(|duty| &mut duty.chain);
+        links.filter(|link| link.ticket == moved.ticket).for_each(|link| *link = moved);
     }
 
     pub fn set_yielded(&mut self, actor: &Name, ticket: u64, yielded: bool) {

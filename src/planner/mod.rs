@@ -7,12 +7,20 @@
 mod act;
 mod adapt;
 mod crew;
+mod explain;
+mod explanation;
+mod follow;
+mod journal;
 mod playbook;
 mod retrieve;
 mod saved;
 mod settle;
 mod shunned;
+mod sight;
+mod swap;
+mod take_over;
 mod tree;
+mod unstarted;
 mod view;
 mod world;
 
@@ -22,9 +30,15 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
+pub use explanation::{
+    Activity, Check, CheckKind, Considered, Explanation, Lesson, Level, Obstacle, Parameter, Reading, Standing,
+    Unstarted,
+};
+pub use follow::{Frame, Intent};
+pub use journal::{Event, EventKind, Tally, Watch};
 pub use view::{Branch, BranchKind, Progress, Reason};
 
-use self::{crew::Crew, playbook::Playbook, shunned::Shunned, tree::Node, world::World};
+use self::{crew::Crew, journal::Journal, playbook::Playbook, shunned::Shunned, tree::Node, world::World};
 use crate::{
     game::{Action, Call, Context, Error, Expr, History, Name, State, Tick},
     library::{Id, Library, Outcome},
@@ -90,6 +104,8 @@ struct Shared {
     tickets: u64,
     /// `None` unless they are asked for.
     outcomes: Option<Vec<Outcome>>,
+    #[serde(skip)]
+    journal: Journal,
 }
 
 impl Shared {
@@ -109,6 +125,7 @@ impl Planner {
             time: None,
             tickets: 0,
             outcomes: None,
+            journal: Journal::default(),
         };
         Self { playbook: Arc::new(Playbook::new(library)), agents: Vec::new(), shared, settled: None }
     }
@@ -177,6 +194,10 @@ impl Planner {
         self.agent(name).map(|agent| agent.root.status)
     }
 
+    pub fn goal(&self, name: &str) -> Option<&Call> {
+        self.agent(name).map(|agent| &agent.root.goal)
+    }
+
     /// Why an agent's goal failed.
     pub fn failure(&self, name: &str) -> Option<&str> {
         let root = &self.agent(name).filter(|agent| agent.root.status == Status::Failed)?.root;
@@ -221,6 +242,7 @@ impl Planner {
             let mut world = World::new(&self.playbook, tick, actors, &mut self.shared, &mut agent.shunned, &mut spent);
             restless |= world.think(&mut agent.root, agent.ticket, agent.forced);
         }
+        self.shared.journal.close_tick();
         let decision = self.shared.crew.decide(&self.playbook.library.game);
         // What was just started may be what another step's guard waits for.
         self.settled = (!restless && decision == Decision::default()).then(|| tick.state.clone());

@@ -3,12 +3,15 @@
 use rand::RngExt;
 
 use super::{
-    Status,
+    EventKind, Status,
     playbook::Play,
     tree::{Attempt, Failure, Node, StepRun},
     world::World,
 };
-use crate::library::{Performer, Situation};
+use crate::{
+    game::{Context, Entity},
+    library::{Performer, Situation},
+};
 
 /// Scores this close are a tie, which a seeded choice settles in proportion to the demonstrations.
 const TIE: f64 = 0.02;
@@ -24,14 +27,10 @@ impl World<'_> {
         let forced = self.forced.filter(|_| self.path.len() == 1);
         self.playbook.ways_to(&node.goal.name).iter().copied().filter(move |place| {
             let behavior = &self.playbook.plays[*place].behavior;
-            let fits = |by: &Performer| match (by, context.actor.filter(|_| node.actor.is_some())) {
-                (Performer::Kinds(kinds), Some(actor)) => kinds.contains(&actor.kind),
-                _ => true,
-            };
             !node.tried.contains(place)
                 && node.attempt.as_ref().is_none_or(|attempt| attempt.play != *place)
                 && forced.is_none_or(|forced| forced == behavior.id)
-                && (behavior.steps.is_empty() || behavior.steps.iter().any(|step| fits(&step.by)))
+                && self.playbook.plays[*place].is_for(context.actor.filter(|_| node.actor.is_some()))
                 && behavior.precondition.as_ref().is_none_or(|precondition| context.holds(precondition))
         })
     }
@@ -45,8 +44,7 @@ impl World<'_> {
         let (plays, context) = (&self.playbook.plays, self.own_context(node));
         let mut places: Vec<usize> = self.untried(node).collect();
         if places.len() > 1 {
-            let suitability =
-                |place: &usize| plays[*place].behavior.suits.as_ref().map_or(1, |it| 2 * u8::from(context.holds(it)));
+            let suitability = |place: &usize| plays[*place].suitability(&context);
             let best = places.iter().map(suitability).max();
             places.retain(|place| Some(suitability(place)) == best);
         }
@@ -59,7 +57,7 @@ impl World<'_> {
         let Some(play) = best else {
             node.failure.get_or_insert_with(|| Failure::new(format!("no behavior fits {}", node.goal)));
             (node.status, self.changed) = (Status::Failed, true);
-            return;
+            return self.note_goal(EventKind::GoalFailed, node);
         };
         let behavior = &plays[play].behavior;
         node.attempt = Some(Attempt {
@@ -69,7 +67,9 @@ impl World<'_> {
             acted: false,
             setbacks: 0,
             stalled: 0,
+            sight: self.sight(node, None),
         });
+        self.note_goal(EventKind::GoalStarted, node);
         self.changed |= behavior.steps.is_empty();
     }
 
@@ -92,7 +92,27 @@ impl World<'_> {
 }
 
 impl Play {
+    /// Whether it has a step for the one actor that pursues a goal, if there is one.
+    pub fn is_for(&self, actor: Option<&Entity>) -> bool {
+        let fits = |by: &Performer| match (by, actor) {
+            (Performer::Kinds(kinds), Some(actor)) => kinds.contains(&actor.kind),
+            _ => true,
+        };
+        self.behavior.steps.is_empty() || self.behavior.steps.iter().any(|step| fits(&step.by))
+    }
+
+    /// Highest where it is preferred, and lowest where it is preferred elsewhere.
+    pub fn suitability(&self, context: &Context<'_>) -> u8 {
+        self.behavior.suits.as_ref().map_or(1, |it| 2 * u8::from(context.holds(it)))
+    }
+
     fn score(&self, situation: &Situation) -> f64 {
+        let (similarity, score, runs) = self.experience(situation);
+        similarity * score / runs
+    }
+
+    /// How like the nearest known situation this one is, and the score and runs of the record in situations like it.
+    pub fn experience(&self, situation: &Situation) -> (f64, f64, f64) {
         // Having been run in a situation is experience of it, as much as having been shown there.
         let run: Vec<f64> = self.outcomes.iter().map(|outcome| outcome.situation.similarity(situation)).collect();
         let shown = self.behavior.situations.iter().map(|shown| shown.similarity(situation));
@@ -104,6 +124,6 @@ impl Play {
             score += weight * outcome.score;
             runs += weight * f64::from(outcome.runs);
         }
-        similarity * score / runs
+        (similarity, score, runs)
     }
 }

@@ -54,7 +54,8 @@ impl Planner {
             nest(&mut agent.root, &mut goals, &self.playbook, 0)
                 .ok_or_else(|| Error::new(format!("the saved goals of agent \"{}\" are damaged", agent.name)))?;
         }
-        (self.agents, self.shared, self.settled) = (agents, shared, settled);
+        let journal = std::mem::take(&mut self.shared.journal);
+        (self.agents, self.shared, self.settled) = (agents, Shared { journal, ..shared }, settled);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The pass that takes in what happened.
 
 use super::{
-    Status,
+    EventKind, Status,
     crew::Link,
     playbook::Play,
     tree::{Attempt, Failure, Job, Node, Phase, Work},
@@ -26,6 +26,16 @@ enum Fate {
     Dropped,
 }
 
+impl Fate {
+    fn event(&self) -> Option<(EventKind, Option<&str>)> {
+        match self {
+            Self::Worked => Some((EventKind::StepSucceeded, None)),
+            Self::Failed(failure) => Some((EventKind::StepFailed, Some(&failure.why))),
+            Self::Running | Self::Dropped => None,
+        }
+    }
+}
+
 impl World<'_> {
     /// With `lingers`, a goal that is met stays until its actor's action ends: a rule that asks for one more load
     /// would otherwise take the actor off the haul after each.
@@ -48,7 +58,11 @@ impl World<'_> {
         if !attempt.is_over(play) {
             return;
         }
-        let has_rules = play.behavior.steps.iter().any(|step| step.repeat);
+        let steps = || play.behavior.steps.iter();
+        // A routine that is kept up goes round again, whatever may interrupt it.
+        let is_routine =
+            ongoing && steps().any(|step| !step.repeat) && steps().all(|step| !step.repeat || step.interrupt);
+        let has_rules = steps().any(|step| step.repeat) && !is_routine;
         match (ongoing, success.is_none() || play.behavior.ends_early) {
             (false, true) => self.succeed(node),
             _ if has_rules => {}
@@ -64,10 +78,13 @@ impl World<'_> {
     /// Settles every job, and returns the last failure among them with whether its step was a rule.
     fn settle_jobs(&mut self, attempt: &mut Attempt, lingers: bool) -> Option<(Failure, bool)> {
         let mut failure = None;
-        let steps = &self.playbook.plays[attempt.play].behavior.steps;
-        for (place, (step, run)) in steps.iter().zip(&mut attempt.steps).enumerate() {
+        let behavior = &self.playbook.plays[attempt.play].behavior;
+        for (place, (step, run)) in behavior.steps.iter().zip(&mut attempt.steps).enumerate() {
             run.jobs.retain_mut(|job| {
                 let fate = self.fate(place, step, job, lingers);
+                if let Some((kind, why)) = fate.event() {
+                    self.note_step(kind, [behavior.id, step.id], job.actor.as_ref(), &job.call, why);
+                }
                 // What is done for an entity is pointless once that goal is met. Other actions go on, as was shown.
                 let cancel = !matches!(fate, Fate::Worked) || job.node().is_some_and(Node::concerns_an_entity);
                 match fate {
@@ -159,16 +176,19 @@ impl World<'_> {
     fn succeed(&mut self, node: &mut Node) {
         self.record(node, 1.0);
         node.status = Status::Succeeded;
+        self.note_goal(EventKind::GoalSucceeded, node);
     }
 
     /// Ends the behavior, so that the next best is tried.
     fn give_up(&mut self, node: &mut Node, failure: Failure) {
         self.record(node, 0.0);
         node.jobs().for_each(|job| self.shared.crew.dismiss(job.ticket, true));
-        node.tried.extend(node.attempt.take().map(|attempt| attempt.play));
         (node.failure, node.lead) = (Some(failure), None);
+        self.note_goal(EventKind::BehaviorFailed, node);
+        node.tried.extend(node.attempt.take().map(|attempt| attempt.play));
         if !self.has_untried(node) {
             node.status = Status::Failed;
+            self.note_goal(EventKind::GoalFailed, node);
         }
     }
 
@@ -189,14 +209,29 @@ impl World<'_> {
 
 impl Attempt {
     /// Whether the steps after this one may start.
-    pub fn has_passed(&self, play: &Play, place: usize) -> bool {
+    pub fn lets_pass(&self, play: &Play, place: usize, node: &Node) -> bool {
+        // A team does not wait for a subgoal about something that this level does not have.
+        let is_moot = node.actor.is_none()
+            && self.steps[place].phase == Phase::Lacking
+            && play.behavior.steps[place].task.goal().is_some();
+        is_moot || self.has_passed(play, place)
+    }
+
+    fn has_passed(&self, play: &Play, place: usize) -> bool {
         let run = &self.steps[place];
         match run.phase {
-            Phase::Done | Phase::Skipped => true,
+            Phase::Done | Phase::Skipped | Phase::Replaced => true,
             _ if play.ongoing[place] => !run.jobs.is_empty(),
             Phase::Resting => run.jobs.is_empty(),
             Phase::Pending | Phase::Lacking => false,
         }
+    }
+
+    /// Whether a step that this one follows was carried out, or gave way to one that was.
+    pub fn is_replaced(&self, play: &Play, place: usize) -> bool {
+        let is_once = |place: usize| !play.behavior.steps[place].repeat;
+        let was_taken = |it: &usize| is_once(*it) && matches!(self.steps[*it].phase, Phase::Done | Phase::Replaced);
+        is_once(place) && play.after[place].iter().any(was_taken)
     }
 
     fn is_over(&self, play: &Play) -> bool {

@@ -1,8 +1,10 @@
 //! The running state of a goal, apart from the behaviors that define it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::Status;
+use super::{Status, sight::Sight};
 use crate::{
     game::{Call, Game, Name, expr::Bound},
     library::{Id, Outcome, Situation},
@@ -49,6 +51,9 @@ pub(super) struct Attempt {
     pub setbacks: u32,
     /// The ticks for which it has had nothing to do.
     pub stalled: u32,
+    /// How things stood when it was retrieved, if the planner was watched.
+    #[serde(skip)]
+    pub sight: Option<Arc<Sight>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -68,6 +73,14 @@ pub(super) enum Phase {
     Resting,
     Done,
     Skipped,
+    /// An `otherwise` whose step before was carried out.
+    Replaced,
+}
+
+impl Phase {
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Done | Self::Skipped | Self::Replaced)
+    }
 }
 
 /// A step being carried out, once, by one actor or the team.
@@ -77,6 +90,9 @@ pub(super) struct Job {
     pub actor: Option<Name>,
     pub call: Call,
     pub work: Work,
+    /// How things stood when it started, if the planner was watched.
+    #[serde(skip)]
+    pub sight: Option<Arc<Sight>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

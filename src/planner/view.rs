@@ -68,16 +68,12 @@ impl Planner {
     pub fn why(&self, actor: &Name) -> Vec<Reason> {
         let mut chain = self.shared.crew.chain(actor).iter();
         let agent = chain.next().and_then(|link| self.agents.iter().find(|agent| agent.ticket == link.ticket));
-        let mut next = agent.map(|agent| &agent.root);
-        let reason = |link: &super::crew::Link| {
-            let node = next?;
+        let reason = |(node, place, job): (&Node, usize, &Job)| {
             let behavior = &self.playbook.plays[node.attempt.as_ref()?.play].behavior;
-            let job = node.jobs().find(|job| job.ticket == link.ticket)?;
-            next = job.node();
-            let step = behavior.steps.get(link.step)?.id;
+            let step = behavior.steps.get(place)?.id;
             Some(Reason { goal: node.goal.clone(), behavior: behavior.id, step, adapted: job.call.clone() })
         };
-        chain.map_while(reason).collect()
+        agent.into_iter().flat_map(|agent| agent.root.along(chain.as_slice())).map_while(reason).collect()
     }
 
     fn goal_branch(&self, node: &Node) -> Branch {
@@ -112,6 +108,7 @@ impl Planner {
         }
         let progress = match run.phase {
             Phase::Done => Progress::Succeeded,
+            Phase::Replaced => Progress::Skipped,
             _ if over && (step.repeat || !run.jobs.is_empty()) => Progress::Succeeded,
             _ if over => Progress::Skipped,
             Phase::Skipped => Progress::Skipped,

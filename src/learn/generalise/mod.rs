@@ -18,7 +18,10 @@ mod timing;
 mod variants;
 mod wrapping;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::{
+    collections::BTreeSet,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use self::{
     pieces::Piece,
@@ -60,8 +63,9 @@ struct Draft {
 }
 
 /// Callers before those that they call.
-pub(super) fn behaviors(corpus: &Corpus<'_>, cancel: &AtomicBool) -> Vec<Behavior> {
-    let by_goal = grouped(corpus.pursuits.iter().map(|pursuit| (&pursuit.goal.name, pursuit)));
+pub(super) fn behaviors(corpus: &Corpus<'_>, cases_off: &BTreeSet<Id>, cancel: &AtomicBool) -> Vec<Behavior> {
+    let teaching = corpus.pursuits.iter().filter(|pursuit| !cases_off.contains(&pursuit.id));
+    let by_goal = grouped(teaching.map(|pursuit| (&pursuit.goal.name, pursuit)));
     let thin = pieces::thin_goals(corpus, &by_goal);
     let mut behaviors = Vec::new();
     for (name, cases) in &by_goal {

@@ -1,7 +1,9 @@
 //! What the planner does with behaviors that are written out here, so that nothing depends on the learner's choices.
 
 mod goals;
+mod meddling;
 mod steps;
+mod watching;
 
 use playact::internal::{
     game::Expr,

@@ -1,0 +1,141 @@
+//! Makes an [`Explanation`]. It works on copies, so asking changes no decision.
+
+use super::{
+    Activity, Check, CheckKind, Considered, Explanation, Level, Parameter, Planner, Standing, Status,
+    crew::Link,
+    sight::{self, Sight},
+    tree::{Attempt, Job, Node, Work},
+    world::World,
+};
+use crate::{
+    game::{Context, Name, State, Tick},
+    library::{Deed, Id, Situation, script},
+};
+
+impl Planner {
+    /// `state` is that of the last tick.
+    pub fn explain(&self, actor: &Name, state: &State) -> Explanation {
+        let mut explanation = Explanation {
+            actor: actor.clone(),
+            activity: Activity::Unassigned,
+            chain: Vec::new(),
+            unstarted: Vec::new(),
+        };
+        let (tick, crew) = (Tick::new(self.shared.time.unwrap_or(0.0), state.clone()), &self.shared.crew);
+        let links = crew.chain(actor);
+        for agent in self.agents.iter().filter(|agent| agent.root.status == Status::Running) {
+            let actors = agent.actors.among(&Context::new(&self.library().game, state));
+            let Some(entity) = actors.iter().copied().find(|entity| entity.id == *actor) else { continue };
+            let (mut shared, mut shunned, mut spent) = (self.shared.clone(), agent.shunned.clone(), Vec::new());
+            let mut world = World::new(&self.playbook, &tick, actors, &mut shared, &mut shunned, &mut spent);
+            if explanation.activity == Activity::Unassigned {
+                explanation.activity =
+                    crew.doing(actor).map_or(Activity::Idle, |doing| Activity::Lingering(doing.action.clone()));
+            }
+            if links.first().is_some_and(|link| link.ticket == agent.ticket) {
+                for (node, place, job) in agent.root.along(&links[1..]) {
+                    explanation.chain.extend(world.level(node, place, job));
+                    match job.work {
+                        Work::Action => explanation.activity = Activity::Acting(job.call.clone()),
+                        Work::Wait { until } => explanation.activity = Activity::Pausing { until },
+                        Work::Goal(_) | Work::Stored => {}
+                    }
+                }
+            }
+            if !crew.is_reserved(actor) {
+                let link = Link { ticket: agent.ticket, ..Link::default() };
+                explanation.unstarted.extend(world.unstarted(link, &agent.root, entity));
+            }
+        }
+        if crew.is_reserved(actor) {
+            explanation.activity = Activity::TakenOver;
+        }
+        explanation
+    }
+}
+
+impl Node {
+    /// The jobs that these links lead down through, each with its goal and the place of its step.
+    pub(super) fn along<'a>(&'a self, links: &'a [Link]) -> impl Iterator<Item = (&'a Self, usize, &'a Job)> {
+        let mut next = Some(self);
+        links.iter().map_while(move |link| {
+            let node = next?;
+            let job = node.jobs().find(|job| job.ticket == link.ticket)?;
+            next = job.node();
+            Some((node, link.step, job))
+        })
+    }
+}
+
+impl World<'_> {
+    fn level(&self, node: &Node, place: usize, job: &Job) -> Option<Level> {
+        let (library, attempt) = (&*self.playbook.library, node.attempt.as_ref()?);
+        let behavior = &self.playbook.plays[attempt.play].behavior;
+        let step = behavior.steps.get(place)?;
+        let actor = job.actor.as_ref().and_then(|actor| self.actor(actor));
+        let sight = job.sight.clone().unwrap_or_else(|| self.present(node, actor));
+        let lesson = sight.lesson(library, step, &node.goal);
+        let retrieval = attempt.sight.clone().unwrap_or_else(|| self.present(node, None));
+        Some(Level {
+            goal: node.goal.clone(),
+            behavior: behavior.id,
+            considered: self.considered(node, attempt, &retrieval),
+            step: step.id,
+            statement: script::statement(step),
+            adapted: job.call.clone(),
+            time: sight.now,
+            parameters: Parameter::all(library, step, &job.call.args, lesson.as_ref()),
+            checks: sight.checks(library, step, &job.call.args),
+            lesson,
+        })
+    }
+
+    fn considered(&self, node: &Node, attempt: &Attempt, sight: &Sight) -> Vec<Considered> {
+        let (context, plays) = (sight.context(&self.playbook.library), &self.playbook.plays);
+        let situation = Situation::of(&context);
+        let consider = |place: &usize| {
+            let (play, behavior) = (&plays[*place], &plays[*place].behavior);
+            let standing = match behavior.precondition.as_ref() {
+                _ if *place == attempt.play => Standing::Chosen,
+                _ if node.tried.contains(place) => Standing::Failed,
+                _ if !play.is_for(context.actor.filter(|_| node.actor.is_some())) => Standing::OtherActor,
+                Some(precondition) if !context.holds(precondition) => Standing::Barred,
+                _ if play.suitability(&context) < plays[attempt.play].suitability(&context) => Standing::LessSuited,
+                _ => Standing::Outscored,
+            };
+            let conditions = [
+                (CheckKind::Precondition, &behavior.precondition),
+                (CheckKind::Preference, &behavior.suits),
+                (CheckKind::Alive, &behavior.alive),
+            ];
+            let likeness = |case: &Id| Some((*case, self.case_situation(*case, &context)?.similarity(&situation)));
+            let mut cases: Vec<(Id, f64)> = behavior.cases.iter().filter_map(likeness).collect();
+            cases.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let (similarity, score, runs) = play.experience(&situation);
+            let (record, checks) = (score / runs, Check::all(&context, conditions));
+            Considered {
+                behavior: behavior.id,
+                standing,
+                similarity,
+                record,
+                score: similarity * record,
+                checks,
+                cases,
+            }
+        };
+        let mut considered: Vec<Considered> = self.playbook.ways_to(&node.goal.name).iter().map(consider).collect();
+        considered.sort_by(|a, b| a.standing.cmp(&b.standing).then(b.score.total_cmp(&a.score)));
+        considered
+    }
+
+    /// Where a case began, with its actor if the present has one to compare.
+    fn case_situation(&self, case: Id, present: &Context<'_>) -> Option<Situation> {
+        let library = &*self.playbook.library;
+        let case = library.case(case)?;
+        let actor = sight::steps_at(library, &case.start).find_map(|(_, step)| match &step.deed {
+            Deed::Action(action) => Some(&action.actor),
+            Deed::Subgoal { .. } => None,
+        });
+        sight::situation_at(library, &case.start, Some(&case.goal), actor.filter(|_| present.actor.is_some()))
+    }
+}

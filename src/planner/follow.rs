@@ -1,0 +1,153 @@
+//! Running beside a recording: at each moment the planner says what it would do, and then goes along with what was done.
+//!
+//! This is how pins are checked and corrections are understood. Where the recording parts from the planner, the actor is
+//! lent to it as in a take-over, so that goals which had got somewhere are taken up again afterwards.
+
+use super::{
+    Agent, Planner, Status,
+    crew::Link,
+    playbook::Playbook,
+    tree::{Job, Node, Work},
+};
+use crate::{
+    game::{Action, Call, Context, Doing, Error, Name, Tick, expr::Bound},
+    library::Id,
+};
+
+/// What the planner wanted of one actor at one moment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Intent {
+    pub actor: Name,
+    /// What it was doing as the moment began.
+    pub was: Option<Doing>,
+    /// What it would be doing after the decision, which may be the same.
+    pub wanted: Option<Call>,
+    /// The goals that it serves, from the agent's down, and then the team's other live goals.
+    pub frames: Vec<Frame>,
+}
+
+/// A live goal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    pub behavior: Id,
+    /// The goal's parameters, then the arguments that its steps have named.
+    pub params: Vec<Bound>,
+    /// The step that has the actor, and what it became.
+    pub step: Option<(Id, Call)>,
+    /// That step started at this moment.
+    pub fresh: bool,
+}
+
+impl Planner {
+    /// Takes a recorded moment in place of a tick. There is no intent for an actor that is in the middle of an action
+    /// which the planner would not have begun, unless it is [handed back](Self::hand_back) first.
+    pub fn follow(&mut self, tick: &Tick, shown: &[Action]) -> Result<Vec<Intent>, Error> {
+        let has_ended = |actor: &Name| tick.ended.iter().any(|ended| ended.actor == *actor);
+        for actor in self.taken_over() {
+            if has_ended(&actor) || shown.iter().any(|action| action.actor == actor) {
+                self.hand_back(&actor);
+            }
+        }
+        for agent in self.agents.iter_mut().filter(|agent| agent.root.status == Status::Failed) {
+            agent.root = Node::new(&self.playbook.library.game, agent.root.goal.clone(), None);
+        }
+        let before: Vec<Doing> = self.team().iter().filter(|doing| !has_ended(&doing.actor)).cloned().collect();
+        let (last_ticket, playbook) = (self.shared.tickets, self.playbook.clone());
+        self.settled = None;
+        self.tick(tick)?;
+        let (game, mut intents) = (&playbook.library.game, Vec::<Intent>::new());
+        for agent in &self.agents {
+            for actor in agent.actors.among(&Context::new(game, &tick.state)).into_iter().map(|actor| &actor.id) {
+                let links = self.shared.crew.chain(actor);
+                if links.first().is_some_and(|it| it.ticket != agent.ticket)
+                    || intents.iter().any(|it| it.actor == *actor)
+                {
+                    continue;
+                }
+                intents.push(Intent {
+                    actor: actor.clone(),
+                    was: before.iter().find(|doing| doing.actor == *actor).cloned(),
+                    wanted: self.shared.crew.doing(actor).map(|doing| doing.action.clone()),
+                    frames: frames(&playbook, agent, links.get(1..).unwrap_or_default(), last_ticket),
+                });
+            }
+        }
+        for intent in &intents {
+            let action = shown.iter().rfind(|action| action.actor == intent.actor);
+            self.go_along(intent, action.and_then(|action| game.conform_action(action).ok()));
+        }
+        Ok(intents)
+    }
+
+    fn go_along(&mut self, intent: &Intent, shown: Option<Call>) {
+        let Intent { actor, was, wanted, .. } = intent;
+        let Some(shown) = shown else {
+            // A recording does not show that an action was called off, so that much is taken on trust.
+            if wanted.is_some() && wanted.as_ref() != was.as_ref().map(|was| &was.action) {
+                self.shared.crew.release(actor);
+                self.shared.crew.witness(actor, was.clone());
+            }
+            return;
+        };
+        if wanted.as_ref() == Some(&shown) {
+            return;
+        }
+        let mut goals = self.shared.crew.doing(actor).map(|doing| doing.goals.clone()).unwrap_or_default();
+        if self.adopt(actor, &shown).is_none() {
+            self.shared.crew.reserve(actor);
+            goals.clear();
+        }
+        self.shared.crew.witness(actor, Some(Doing { actor: actor.clone(), action: shown, goals }));
+    }
+
+    /// Lets an action count as the actor's step, if it differs only in arguments that no goal above it is about.
+    fn adopt(&mut self, actor: &Name, shown: &Call) -> Option<()> {
+        let links = self.shared.crew.chain(actor).to_vec();
+        let (first, last) = (links.first()?, links.last()?);
+        let mut node = &mut self.agents.iter_mut().find(|agent| agent.ticket == first.ticket)?.root;
+        let mut subjects = node.goal.args.clone();
+        for link in links.get(1..links.len() - 1)? {
+            let Work::Goal(child) = &mut job_mut(node, link)?.work else { return None };
+            node = child;
+            subjects.extend(node.goal.args.iter().cloned());
+        }
+        let step = &self.playbook.plays[node.attempt.as_ref()?.play].behavior.steps[last.step];
+        let job = job_mut(node, last)?;
+        let is_free = job.call.args.iter().zip(&shown.args).all(|(own, it)| own == it || !subjects.contains(own));
+        (matches!(job.work, Work::Action) && job.call.name == shown.name && is_free)
+            .then(|| job.call = shown.clone())?;
+        for (arg, value) in step.args.iter().zip(&shown.args) {
+            let named = node.params.iter_mut().filter(|bound| Some(&bound.name) == arg.alias.as_ref());
+            named.for_each(|bound| bound.value = value.clone());
+        }
+        Some(())
+    }
+}
+
+fn job_mut<'a>(node: &'a mut Node, link: &Link) -> Option<&'a mut Job> {
+    node.attempt.as_mut()?.steps.get_mut(link.step)?.jobs.iter_mut().find(|job| job.ticket == link.ticket)
+}
+
+fn frames(playbook: &Playbook, agent: &Agent, links: &[Link], last_ticket: u64) -> Vec<Frame> {
+    let frame = |node: &Node, job: Option<(usize, &Job)>| {
+        let behavior = &playbook.plays[node.attempt.as_ref()?.play].behavior;
+        Some(Frame {
+            behavior: behavior.id,
+            params: node.params.clone(),
+            step: job.map(|(place, job)| (behavior.steps[place].id, job.call.clone())),
+            fresh: job.is_some_and(|(_, job)| job.ticket > last_ticket),
+        })
+    };
+    let served: Vec<_> = agent.root.along(links).collect();
+    let mut frames: Vec<Frame> =
+        served.iter().filter_map(|(node, place, job)| frame(node, Some((*place, job)))).collect();
+    let mut open: Vec<&Node> =
+        [&agent.root].into_iter().chain(served.last().and_then(|(.., job)| job.node())).collect();
+    while let Some(node) = open.pop() {
+        if !served.iter().any(|(own, ..)| std::ptr::eq(*own, node)) {
+            frames.extend(frame(node, None));
+        }
+        open.extend(node.jobs().filter(|job| job.actor.is_none()).filter_map(Job::node));
+    }
+    frames
+}

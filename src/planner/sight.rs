@@ -1,0 +1,169 @@
+//! How things stood at a decision. Keeping that is cheap, and the conditions are read from it only when someone asks.
+
+use std::sync::Arc;
+
+use super::{Check, CheckKind, Lesson, Parameter, Reading, Watch, tree::Node, world::World};
+use crate::{
+    game::{
+        Call, Context, Doing, Entity, Expr, History, Name, Param, State, Value,
+        expr::{Bound, Operator},
+    },
+    library::{Case, CaseStep, Deed, Library, Moment, Situation, Step, Task},
+};
+
+#[derive(Debug)]
+pub(super) struct Sight {
+    state: State,
+    pub now: f64,
+    params: Vec<Bound>,
+    actor: Option<Name>,
+    team: Vec<Doing>,
+    history: History,
+    /// What the tick's earlier actions had taken from each stock.
+    spent: Vec<(Name, f64)>,
+}
+
+impl World<'_> {
+    #[inline]
+    pub fn sight(&self, node: &Node, actor: Option<&Entity>) -> Option<Arc<Sight>> {
+        (self.shared.journal.watch == Watch::Everything).then(|| self.present(node, actor))
+    }
+
+    /// With no actor, as the goal's own conditions see it.
+    pub fn present(&self, node: &Node, actor: Option<&Entity>) -> Arc<Sight> {
+        Arc::new(Sight {
+            state: self.state.clone(),
+            now: self.now,
+            params: node.params.clone(),
+            actor: actor.or(self.own_context(node).actor).map(|actor| actor.id.clone()),
+            team: self.shared.crew.team().to_vec(),
+            history: self.shared.history.clone(),
+            spent: self.spent.clone(),
+        })
+    }
+}
+
+impl Sight {
+    pub fn context<'a>(&'a self, library: &'a Library) -> Context<'a> {
+        Context {
+            params: &self.params,
+            actor: self.actor.as_ref().and_then(|actor| self.state.entity(actor)),
+            team: &self.team,
+            history: Some(&self.history),
+            now: self.now,
+            metric: library.nearest,
+            ..Context::new(&library.game, &self.state)
+        }
+    }
+
+    /// A step's conditions, given the arguments that it has or would have.
+    pub fn checks(&self, library: &Library, step: &Step, args: &[Value]) -> Vec<Check> {
+        let params = step.task.params(&library.game).unwrap_or_default();
+        let context = Context { chosen: Param::chosen(params, args), ..self.context(library) };
+        let own = [(CheckKind::Guard, &step.guard), (CheckKind::Unless, &step.unless)];
+        let mut checks = Check::all(&context, own);
+        let Task::Action(name) = &step.task else { return checks };
+        let Some(action) = library.game.action(name).filter(|_| args.len() == params.len()) else { return checks };
+        let context = Context { params: &Bound::all(params, args), ..context };
+        let affordable = action.cost.as_ref().map(|cost| {
+            let spent: f64 = self.spent.iter().filter(|(stock, _)| *stock == cost.global).map(|(_, it)| it).sum();
+            let stock = Expr::Global(cost.global.clone());
+            let left = if spent > 0.0 { stock.binary(Operator::Subtract, Expr::constant(spent)) } else { stock };
+            left.binary(Operator::AtLeast, cost.amount.clone())
+        });
+        checks.extend(Check::all(
+            &context,
+            [(CheckKind::Allowed, &action.precondition), (CheckKind::Affordable, &affordable)],
+        ));
+        checks
+    }
+
+    /// Of the moments that taught a step, the one most like this.
+    pub fn lesson(&self, library: &Library, step: &Step, goal: &Call) -> Option<Lesson> {
+        let context = self.context(library);
+        let own = &self.params[..goal.args.len().min(self.params.len())];
+        let present = Situation::of(&Context { params: own, ..context });
+        let lesson = |moment: &Moment| {
+            let shown = || steps_at(library, moment);
+            let action =
+                shown().find_map(|(_, it)| if let Deed::Action(action) = &it.deed { Some(action) } else { None });
+            let actor = action.map(|action| action.actor.clone());
+            let call = match &step.task {
+                Task::Goal(name) => shown().map(|(case, _)| &case.goal).find(|goal| goal.name == *name).cloned(),
+                _ => action.and_then(|action| library.game.conform_action(action).ok()),
+            };
+            let pursued = shown().map(|(case, _)| &case.goal).find(|pursued| pursued.name == goal.name);
+            let there = situation_at(library, moment, pursued, actor.as_ref().filter(|_| context.actor.is_some()));
+            let similarity = there.map_or(0.0, |there| there.similarity(&present));
+            Lesson { moment: moment.clone(), similarity, actor, call }
+        };
+        step.sources.iter().rev().map(lesson).max_by(|a, b| a.similarity.total_cmp(&b.similarity))
+    }
+}
+
+/// The steps of cases that began with the action at a moment.
+pub(super) fn steps_at<'a>(library: &'a Library, moment: &'a Moment) -> impl Iterator<Item = (&'a Case, &'a CaseStep)> {
+    let cases = library.cases.iter().filter(|case| case.start.trace == moment.trace);
+    let steps = cases.flat_map(|case| case.steps.iter().map(move |step| (case, step)));
+    steps.filter(|(_, step)| step.moment.action == moment.action)
+}
+
+pub(super) fn situation_at(
+    library: &Library,
+    moment: &Moment,
+    goal: Option<&Call>,
+    actor: Option<&Name>,
+) -> Option<Situation> {
+    let state = library.state_at(moment)?;
+    let params = goal.and_then(|goal| Some(Bound::all(&library.game.goal(&goal.name)?.params, &goal.args)));
+    let actor = actor.and_then(|actor| state.entity(actor));
+    Some(Situation::of(&Context { params: &params.unwrap_or_default(), actor, ..Context::new(&library.game, state) }))
+}
+
+impl Parameter {
+    pub(super) fn all(library: &Library, step: &Step, args: &[Value], lesson: Option<&Lesson>) -> Vec<Self> {
+        let taught = lesson.and_then(|lesson| lesson.call.as_ref());
+        let params = step.task.params(&library.game).unwrap_or_default().iter().zip(&step.args);
+        params
+            .enumerate()
+            .map(|(place, (param, arg))| Self {
+                name: param.name.clone(),
+                description: arg.description.clone(),
+                taught: taught.and_then(|call| call.args.get(place)).cloned(),
+                adapted: args.get(place).cloned(),
+            })
+            .collect()
+    }
+}
+
+impl Check {
+    pub(super) fn all<const N: usize>(context: &Context<'_>, conditions: [(CheckKind, &Option<Expr>); N]) -> Vec<Self> {
+        let check = |(kind, condition): (CheckKind, &Option<Expr>)| {
+            let reading = Reading::of(context, condition.as_ref()?);
+            Some(Self { kind, passed: reading.holds != (kind == CheckKind::Unless), reading })
+        };
+        conditions.into_iter().filter_map(check).collect()
+    }
+}
+
+impl Reading {
+    pub fn of(context: &Context<'_>, expr: &Expr) -> Self {
+        let datum = context.eval(expr);
+        let parts = match expr {
+            // Their parts have a value for each entity, and none of their own.
+            Expr::Quantified(_) | Expr::Pick(_) => Vec::new(),
+            Expr::Binary(joint @ (Operator::And | Operator::Or), ..) => joined_by(*joint, expr),
+            other => other.children(),
+        };
+        let telling = parts.into_iter().filter(|part| !matches!(part, Expr::Const(_) | Expr::Actor));
+        let parts = telling.map(|part| Self::of(context, part)).collect();
+        Self { expr: expr.clone(), value: datum.to_value(), holds: datum.holds(), parts }
+    }
+}
+
+fn joined_by(joint: Operator, expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::Binary(own, left, right) if *own == joint => [joined_by(joint, left), joined_by(joint, right)].concat(),
+        other => vec![other],
+    }
+}

@@ -1,0 +1,138 @@
+//! Changing the library under running agents.
+//!
+//! A goal keeps its behavior if the new library has that behavior or its heir, and a step keeps its progress if it is
+//! still there. Whatever is dropped is decided again by the next tick, and an action that is wanted again goes on.
+
+use std::sync::Arc;
+
+use super::{
+    Planner, Status,
+    crew::{Crew, Link},
+    playbook::{Play, Playbook},
+    tree::{Attempt, Node, Phase, StepRun, Work},
+};
+use crate::{
+    game::Error,
+    library::{Library, Step},
+};
+
+struct Swap<'a> {
+    old: &'a Playbook,
+    new: &'a Playbook,
+    crew: &'a mut Crew,
+}
+
+impl Planner {
+    /// An agent that had failed tries again. A library that lacks some agent's goal is refused, and changes nothing.
+    pub fn set_library(&mut self, library: Arc<Library>) -> Result<(), Error> {
+        let (was, is) = (&self.library().game.name, &library.game.name);
+        if was != is {
+            return Err(Error::new(format!("this library plays {is}, and the game that is running is {was}")));
+        }
+        for agent in &self.agents {
+            library.game.conform_goal(&agent.root.goal)?;
+        }
+        let new = Playbook::new(library);
+        let mut swap = Swap { old: &self.playbook, new: &new, crew: &mut self.shared.crew };
+        for agent in &mut self.agents {
+            if agent.root.status == Status::Failed {
+                agent.root = Node::new(&new.library.game, agent.root.goal.clone(), None);
+            }
+            swap.goal(&mut agent.root);
+            agent.forced = agent.forced.filter(|forced| new.plays.iter().any(|play| play.behavior.id == *forced));
+        }
+        (self.playbook, self.settled) = (Arc::new(new), None);
+        Ok(())
+    }
+}
+
+impl Swap<'_> {
+    fn goal(&mut self, node: &mut Node) {
+        // A behavior that failed gets another try if it has changed.
+        let unchanged =
+            |old: &usize| self.heir(*old).filter(|new| self.new.plays[*new].behavior == self.old.plays[*old].behavior);
+        node.tried = node.tried.iter().filter_map(unchanged).collect();
+        // The goal's parameters may have been renamed.
+        let named = node.params.split_off(node.goal.args.len().min(node.params.len()));
+        node.params = [Node::new(&self.new.library.game, node.goal.clone(), None).params, named].concat();
+        let Some(attempt) = node.attempt.take() else { return };
+        match self.heir(attempt.play) {
+            Some(play) => node.attempt = Some(self.attempt(attempt, play)),
+            None => {
+                attempt.steps.iter().for_each(|run| self.drop_jobs(run));
+                node.lead = None;
+            }
+        }
+    }
+
+    /// The same behavior, or else the one that has its cases, or else the one that took over as its goal's only way.
+    fn heir(&self, old: usize) -> Option<usize> {
+        let was = &self.old.plays[old].behavior;
+        let ways = self.new.ways_to(&was.goal);
+        let find = |test: &dyn Fn(&Play) -> bool| ways.iter().copied().find(|place| test(&self.new.plays[*place]));
+        find(&|play| play.behavior.id == was.id)
+            .or_else(|| find(&|play| play.behavior.cases.iter().any(|case| was.cases.contains(case))))
+            .or_else(|| find(&|_| ways.len() == 1 && self.old.ways_to(&was.goal).len() == 1))
+    }
+
+    fn attempt(&mut self, attempt: Attempt, place: usize) -> Attempt {
+        let (old, play) = (&self.old.plays[attempt.play].behavior, &self.new.plays[place]);
+        let mut left: Vec<(&Step, StepRun)> = old.steps.iter().zip(attempt.steps).collect();
+        let mut steps = Vec::new();
+        for (place, step) in play.behavior.steps.iter().enumerate() {
+            let is_renamed = |was: &Step| play.behavior.step(was.id).is_none() && does_the_same(was, step);
+            let same = left.iter().position(|(was, _)| was.id == step.id && was.task == step.task);
+            let same = same.or_else(|| left.iter().position(|(was, _)| is_renamed(was))).map(|it| left.remove(it));
+            steps.push(same.map_or_else(StepRun::default, |(was, run)| self.step(was, step, place, run)));
+        }
+        left.iter().for_each(|(_, run)| self.drop_jobs(run));
+        skip_what_is_past(play, &mut steps);
+        let situation = attempt.situation.map(|(_, situation)| (play.behavior.id, situation));
+        Attempt { play: place, steps, situation, setbacks: 0, stalled: 0, ..attempt }
+    }
+
+    fn step(&mut self, was: &Step, step: &Step, place: usize, mut run: StepRun) -> StepRun {
+        let is_same_work = does_the_same(was, step);
+        let is_same_time = (&was.guard, &was.unless, was.repeat, was.waits, &was.after)
+            == (&step.guard, &step.unless, step.repeat, step.waits, &step.after);
+        run.jobs.retain_mut(|job| {
+            // A procedure that is half done is seen through, though it might not be begun now.
+            let stays = (is_same_work && is_same_time) || job.node().is_some_and(Node::has_progress);
+            if !stays {
+                self.crew.dismiss(job.ticket, true);
+                return false;
+            }
+            self.crew.relink(Link::of(place, step, job));
+            if let Work::Goal(child) = &mut job.work {
+                self.goal(child);
+            }
+            true
+        });
+        if !(is_same_work && is_same_time) && (run.phase != Phase::Done || step.repeat) {
+            run.phase = Phase::Pending;
+        }
+        run
+    }
+
+    fn drop_jobs(&mut self, run: &StepRun) {
+        run.jobs.iter().for_each(|job| self.crew.dismiss(job.ticket, true));
+    }
+}
+
+fn does_the_same(a: &Step, b: &Step) -> bool {
+    let descriptions = |step: &Step| step.args.iter().map(|arg| arg.description.clone()).collect::<Vec<_>>();
+    a.task == b.task && a.by == b.by && descriptions(a) == descriptions(b)
+}
+
+/// A step that is new, or has changed, has missed its turn if one that follows it is done or under way.
+fn skip_what_is_past(play: &Play, steps: &mut [StepRun]) {
+    let has_begun = |place: &usize| steps[*place].phase == Phase::Done || !steps[*place].jobs.is_empty();
+    let mut earlier: Vec<usize> = (0..steps.len()).filter(has_begun).flat_map(|it| play.after[it].clone()).collect();
+    while let Some(place) = earlier.pop() {
+        let run = &mut steps[place];
+        if run.phase == Phase::Pending && run.jobs.is_empty() && !play.behavior.steps[place].repeat {
+            run.phase = Phase::Skipped;
+            earlier.extend(&play.after[place]);
+        }
+    }
+}

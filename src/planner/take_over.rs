@@ -1,0 +1,41 @@
+//! Lending actors to the author. To their goals it is an interrupt: those that had got somewhere are taken up again.
+
+use super::Planner;
+use crate::game::{Action, Doing, Name};
+
+impl Planner {
+    /// Gives the actor nothing more to do until it is handed back. Its action is not cancelled, and is returned.
+    pub fn take_over(&mut self, actor: &Name) -> Option<Doing> {
+        self.settled = None;
+        self.shared.crew.reserve(actor);
+        self.shared.crew.doing(actor).cloned()
+    }
+
+    /// The actor goes on with its action until some step has a use for it.
+    pub fn hand_back(&mut self, actor: &Name) {
+        if self.shared.crew.is_reserved(actor) {
+            self.settled = None;
+            self.shared.crew.release(actor);
+        }
+    }
+
+    pub fn taken_over(&self) -> Vec<Name> {
+        self.shared.crew.reserved().cloned().collect()
+    }
+
+    /// Notes an order that the author gave, so that team-mates reckon with it. It comes after the tick that reports the
+    /// end of the actor's last action. One for an actor that is not taken over, or that the game lacks, is passed over.
+    pub fn note_action(&mut self, action: &Action) {
+        let call = self.library().game.conform_action(action).ok();
+        if let Some(call) = call.filter(|_| self.shared.crew.is_reserved(&action.actor)) {
+            self.settled = None;
+            let doing = Doing { actor: action.actor.clone(), action: call, goals: Vec::new() };
+            self.shared.crew.witness(&action.actor, Some(doing));
+        }
+    }
+
+    /// What each busy actor is doing.
+    pub fn team(&self) -> &[Doing] {
+        self.shared.crew.team()
+    }
+}

@@ -1,0 +1,152 @@
+//! Why the steps that an actor could do are not starting.
+
+use super::{
+    CheckKind, Obstacle, Parameter, Status, Unstarted,
+    act::Turn,
+    adapt::Hindrance,
+    crew::Link,
+    tree::{Attempt, Node, Phase},
+    world::World,
+};
+use crate::{
+    game::{Call, Entity},
+    library::{Performer, Task, script},
+};
+
+/// How many subgoals deep a step is tried out, to find what keeps it from starting.
+const MOST_TRIAL_DEPTH: usize = 4;
+
+impl<'a> World<'a> {
+    /// The steps of a live goal and of those beneath it.
+    pub fn unstarted(&mut self, link: Link, node: &Node, actor: &'a Entity) -> Vec<Unstarted> {
+        self.unstarted_within(link, node, actor, MOST_TRIAL_DEPTH)
+    }
+
+    fn unstarted_within(&mut self, link: Link, node: &Node, actor: &'a Entity, trials: usize) -> Vec<Unstarted> {
+        let Some(attempt) = &node.attempt else { return Vec::new() };
+        let (play, mut found) = (&self.playbook.plays[attempt.play], Vec::new());
+        self.path.push(link);
+        self.goals.push((node.goal.clone(), node.actor.clone()));
+        for (place, (step, run)) in play.behavior.steps.iter().zip(&attempt.steps).enumerate() {
+            let own = run.jobs.iter().find(|job| job.actor.as_ref().is_none_or(|id| *id == actor.id));
+            match own.filter(|job| job.actor.is_none() || self.shared.crew.holds(&actor.id, job.ticket)) {
+                Some(job) => found.extend(
+                    job.node()
+                        .map_or(Vec::new(), |it| self.unstarted_within(Link::of(place, step, job), it, actor, trials)),
+                ),
+                None if self.could_do(node, &step.by, actor) => {
+                    found.push(self.examine(node, attempt, Turn { play, place, step }, actor, trials));
+                }
+                None => {}
+            }
+        }
+        self.goals.pop();
+        self.path.pop();
+        found
+    }
+
+    fn could_do(&self, node: &Node, by: &Performer, actor: &Entity) -> bool {
+        match by {
+            Performer::Anyone | Performer::Team => true,
+            Performer::Kinds(kinds) => kinds.contains(&actor.kind),
+            Performer::Described(description) => {
+                let context = self.own_context(node);
+                context.entity(&context.eval(description)).is_some_and(|described| described.id == actor.id)
+            }
+        }
+    }
+
+    fn examine(
+        &mut self,
+        node: &Node,
+        attempt: &Attempt,
+        turn: Turn<'a>,
+        actor: &'a Entity,
+        trials: usize,
+    ) -> Unstarted {
+        let (library, step) = (&*self.playbook.library, turn.step);
+        let performer = (step.by != Performer::Team).then_some(actor);
+        let sight = self.present(node, performer);
+        let (context, params) = (sight.context(library), step.task.params(self.game).unwrap_or_default());
+        // As many of the arguments as can be found.
+        let call =
+            (0..=params.len()).rev().find_map(|count| self.arguments(&context, step, &params[..count], performer));
+        let args = call.map(|call| call.args).unwrap_or_default();
+        let (checks, lesson) = (sight.checks(library, step, &args), sight.lesson(library, step, &node.goal));
+        let fails = |kind: CheckKind| checks.iter().any(|check| check.kind == kind && !check.passed);
+        let link = Link::to(turn.place, step, 0, performer.is_some());
+        let mut within = Vec::new();
+        let obstacle = self.out_of_turn(node, attempt, turn, actor).unwrap_or_else(|| {
+            match self.adapt(node, turn, performer, 0) {
+                Err(Hindrance::Unwanted) => Obstacle::Guard,
+                Err(Hindrance::Lacking) => {
+                    Obstacle::NothingFits(params.get(args.len()).map(|param| param.name.clone()).unwrap_or_default())
+                }
+                Err(Hindrance::Needless) => Obstacle::Needless,
+                Err(Hindrance::Hindered) if fails(CheckKind::Allowed) => Obstacle::NotAllowed,
+                Err(Hindrance::Hindered) if fails(CheckKind::Affordable) => Obstacle::CannotPay,
+                Err(Hindrance::Hindered) => Obstacle::FailedLately,
+                Ok(_) if performer.is_some() && !self.can_take(actor, link) => Obstacle::Busy,
+                Ok(_) if step.chance.is_some() => Obstacle::Chance,
+                Ok(adapted) if matches!(step.task, Task::Goal(_)) => {
+                    let obstacle;
+                    (obstacle, within) = self.try_out(node, link, adapted.call, actor, trials);
+                    obstacle
+                }
+                Ok(_) => Obstacle::Ready,
+            }
+        });
+        Unstarted {
+            goal: node.goal.clone(),
+            behavior: turn.play.behavior.id,
+            step: step.id,
+            statement: script::statement(step),
+            obstacle,
+            parameters: Parameter::all(library, step, &args, lesson.as_ref()),
+            checks,
+            lesson,
+            within,
+        }
+    }
+
+    /// What stands in a step's way whatever the state is.
+    fn out_of_turn(&self, node: &Node, attempt: &Attempt, turn: Turn<'a>, actor: &Entity) -> Option<Obstacle> {
+        let (run, play) = (&attempt.steps[turn.place], turn.play);
+        let awaited = play.after[turn.place].iter().filter(|earlier| !attempt.lets_pass(play, **earlier, node));
+        let awaited: Vec<_> = awaited.map(|earlier| play.behavior.steps[*earlier].id).collect();
+        let holder = run.jobs.first().and_then(|job| job.actor.as_ref()).filter(|_| !turn.step.repeat);
+        let lead = node.lead.as_ref().filter(|lead| turn.step.by != Performer::Team && self.actor(lead).is_some());
+        match run.phase {
+            Phase::Done => Some(Obstacle::Done),
+            Phase::Skipped => Some(Obstacle::Skipped),
+            Phase::Replaced => Some(Obstacle::Replaced),
+            _ if !awaited.is_empty() => Some(Obstacle::Follows(awaited)),
+            _ => holder.or(lead).filter(|other| **other != actor.id).map(|other| Obstacle::GivenTo(other.clone())),
+        }
+    }
+
+    /// Begins a subgoal, sees what comes of it, and takes that back.
+    fn try_out(
+        &mut self,
+        parent: &Node,
+        link: Link,
+        goal: Call,
+        actor: &'a Entity,
+        trials: usize,
+    ) -> (Obstacle, Vec<Unstarted>) {
+        let before = (self.shared.clone(), self.spent.clone());
+        let link = Link { ticket: self.shared.ticket(), ..link };
+        let mut child = Node::new(self.game, goal, link.solo.then(|| actor.id.clone()).or(parent.actor.clone()));
+        self.within(link, &mut child, Self::run);
+        let outcome = if child.is_busy() && child.status == Status::Running {
+            (Obstacle::Ready, Vec::new())
+        } else if child.attempt.is_none() && child.tried.is_empty() {
+            (Obstacle::NoBehavior, Vec::new())
+        } else {
+            let within = trials.checked_sub(1).map(|trials| self.unstarted_within(link, &child, actor, trials));
+            (Obstacle::NothingToDo, within.unwrap_or_default())
+        };
+        (*self.shared, *self.spent) = before;
+        outcome
+    }
+}
