@@ -1,11 +1,104 @@
-use super::Answer;
-use crate::game::Error;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Answer, print, tell};
+use crate::{
+    game::{Call, Error},
+    planner::Status,
+    project::files,
+    sandbox::stage::{Lessons, Pursuits, Scene, Stage},
+};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Play scripted lessons in a scene, and write a trace of each
+    Demonstrate {
+        scene: PathBuf,
+        lessons: PathBuf,
+        /// The folder to write the traces to
+        #[arg(short, long, value_name = "FOLDER")]
+        output: PathBuf,
+    },
+    /// Have one character pursue a goal by a library's behaviors, and print what happens
+    Try(Try),
+    /// Name everything that is wrong with a scene
+    Check { scene: PathBuf },
+}
+
+#[derive(clap::Args)]
+pub(super) struct Try {
+    scene: PathBuf,
+    library: PathBuf,
+    /// A character's id
+    character: String,
+    /// As in "Greet(clara)"
+    goal: String,
+    /// Give up after so many ticks
+    #[arg(long, default_value_t = 5000)]
+    ticks: u32,
+    /// Settles the choice among behaviors
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
 
 impl Command {
     pub(super) fn run(self) -> Result<Answer, Error> {
-        match self {}
+        match self {
+            Self::Demonstrate { scene, lessons, output } => demonstrate(&scene, &lessons, &output),
+            Self::Try(arguments) => arguments.run(),
+            Self::Check { scene } => check(&scene),
+        }
+    }
+}
+
+fn load<T>(path: &Path, read: impl FnOnce(&str) -> Result<T, Error>) -> Result<T, Error> {
+    read(&files::read_text(path)?).map_err(|error| error.in_file(path.display()))
+}
+
+fn demonstrate(scene: &Path, lessons: &Path, folder: &Path) -> Result<Answer, Error> {
+    let scene = load(scene, Scene::from_json)?;
+    for trace in load(lessons, |text| Lessons::from_json(text)?.record(&scene))? {
+        let path = folder.join(format!("{}{}", trace.name, files::TRACE_ENDING));
+        files::write_atomically(&path, trace.to_jsonl())?;
+        print(format_args!("{}: {} actions\n", path.display(), trace.actions().count()))?;
+    }
+    Ok(Answer::Yes)
+}
+
+fn check(path: &Path) -> Result<Answer, Error> {
+    let scene = load(path, Scene::draft)?;
+    scene.warnings().into_iter().for_each(|it| tell(format_args!("warning: {}", it.error.in_file(path.display()))));
+    let mut errors: Vec<Error> = scene.problems().into_iter().map(|it| it.error.in_file(path.display())).collect();
+    let last = errors.pop();
+    errors.iter().for_each(|error| tell(format_args!("error: {error}")));
+    last.map_or(Ok(()), Err)?;
+    print(format_args!("{}: {} things, and no error\n", path.display(), scene.things.len())).map(|()| Answer::Yes)
+}
+
+impl Try {
+    fn run(self) -> Result<Answer, Error> {
+        let mut stage = Stage::new(&load(&self.scene, Scene::from_json)?)?;
+        let who = stage.cast_as(&self.character).map_err(|error| error.in_file(self.scene.display()))?;
+        let goal: Call = self.goal.parse()?;
+        let mut pursuits = Pursuits::new(Arc::new(files::load_library(&self.library)?), self.seed);
+        pursuits.pursue(&mut stage, who, &goal)?;
+        while stage.time() < self.ticks {
+            pursuits.play(&mut stage);
+            match pursuits.status(who) {
+                Some(Status::Running) => stage.step(),
+                Some(Status::Succeeded) => return Ok(Answer::Yes),
+                _ => {
+                    tell(format_args!("{goal} failed: {}", pursuits.failure(who).unwrap_or_default()));
+                    return Ok(Answer::No);
+                }
+            }
+            for event in stage.events() {
+                print(format_args!("{:>5}  {}\n", event.time, stage.narrate(event)))?;
+            }
+        }
+        tell(format_args!("{goal} is not met after {} ticks", self.ticks));
+        Ok(Answer::GaveUp)
     }
 }

@@ -8,5 +8,9 @@ use crate::game::Game;
 
 /// The definition of the built-in game of this name.
 pub fn built_in_game(name: &str) -> Option<Game> {
-    (name == rts::NAME).then(rts::game)
+    match name {
+        rts::NAME => Some(rts::game()),
+        stage::NAME => Some(stage::game()),
+        _ => None,
+    }
 }

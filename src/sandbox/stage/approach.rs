@@ -1,0 +1,201 @@
+//! Walks an actor into reach of what its action is about, going by what it believes.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{
+    Area, Cell, EventKind, Kind, Stage, Who,
+    deed::{Deed, Target},
+    engine::Stride,
+    floor::Ground,
+    thing::Place,
+};
+use crate::game::{Name, Value};
+
+/// From how many cells one speaks to someone.
+const EARSHOT: i32 = 2;
+/// How far from a cell that is taken a walk may end.
+const LEEWAY: i32 = 4;
+/// How many ticks a step takes, for a character whose scene does not say.
+const PACE: f64 = 3.0;
+/// How often an actor changes its way, as when it chases someone, before it gives up.
+const PATIENCE: u32 = 200;
+/// How many rooms an actor looks in for someone before it gives up.
+const MOST_SEARCHED: usize = 16;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Way {
+    /// Last step first.
+    pub route: Vec<Cell>,
+    /// What the route leads to.
+    pub aim: Option<Area>,
+    pub plans: u32,
+    pub searched: Vec<u32>,
+}
+
+pub(super) enum Progress {
+    Going,
+    Arrived,
+    Failed,
+}
+
+/// Where an actor wants to be.
+#[derive(Clone, Copy)]
+struct Aim {
+    area: Area,
+    reach: i32,
+    room: Option<u32>,
+    /// Getting there is not arriving: the actor only looks for someone there.
+    searching: bool,
+}
+
+impl Stage {
+    pub(super) fn approach(&mut self, who: Who, deed: &Deed, way: &mut Way) -> Progress {
+        let body = self.person(who).thing;
+        let Place::Floor { cell: here, room } = self.thing(body).place else { return Progress::Failed };
+        let aim = match (deed, deed.object()) {
+            (Deed::Walk(Target::Cell(cell)), _) => {
+                Some(Aim { area: Area::of(*cell), reach: 0, room: self.set.floor.room(*cell), searching: false })
+            }
+            (Deed::Turn(_), _) | (_, None) => return Progress::Arrived,
+            (_, Some(thing)) if thing == body || self.thing(thing).place == Place::In(body) => {
+                return Progress::Arrived;
+            }
+            (Deed::Give { .. }, Some(thing)) if thing == room => return Progress::Arrived,
+            (Deed::Speak { .. }, Some(thing)) => self.aim_at(who, thing, EARSHOT, way),
+            (_, Some(thing)) => self.aim_at(who, thing, 1, way),
+        };
+        let Some(aim) = aim else { return Progress::Failed };
+        let seated = *self.thing(body).value(&self.set.keys.seat) != Value::Null;
+        let within = aim.area.reaches(here, aim.reach) && aim.room.is_none_or(|wanted| wanted == room);
+        if within && !aim.searching && (seated || (self.set.floor.is_clear(here) && !self.is_taken(who, here))) {
+            return Progress::Arrived;
+        }
+        let barred =
+            |cell: &Cell| matches!(self.set.floor.ground(*cell), Ground::Door(door) if self.is_barred(who, door));
+        if way.aim != Some(aim.area) || way.route.is_empty() || way.route.iter().any(barred) {
+            (way.aim, way.plans) = (Some(aim.area), way.plans + 1);
+            match self.plan(who, here, aim).filter(|_| way.plans <= PATIENCE) {
+                Some(route) if !route.is_empty() => way.route = route,
+                Some(_) if !aim.searching => return Progress::Arrived,
+                None if !aim.searching => return Progress::Failed,
+                _ => {
+                    way.searched.extend(aim.room);
+                    return Progress::Going;
+                }
+            }
+        }
+        way.route.pop().into_iter().for_each(|next| self.stride(who, here, room, next));
+        Progress::Going
+    }
+
+    fn aim_at(&self, who: Who, thing: u32, reach: i32, way: &mut Way) -> Option<Aim> {
+        let known = self.person(who).mind.knows(thing)?;
+        match (known.place, self.thing(thing).kind) {
+            (Place::Floor { cell, room }, Kind::Room) => {
+                Some(Aim { area: Area::of(cell), reach: 0, room: Some(room), searching: false })
+            }
+            (Place::Floor { cell, room }, kind) => {
+                let area = self.area_of(thing).filter(|_| !kind.moves()).unwrap_or(Area::of(cell));
+                Some(Aim { area, reach, room: (kind != Kind::Door).then_some(room), searching: false })
+            }
+            (Place::In(holder), _) => self.aim_at(who, holder, reach, way),
+            (Place::Nowhere, Kind::Character) => self.search(who, way),
+            (Place::Nowhere, _) => None,
+        }
+    }
+
+    pub(super) fn area_of(&self, thing: u32) -> Option<Area> {
+        self.set.scene.things[self.thing(thing).piece as usize].area()
+    }
+
+    /// The next room in which to look for someone: the nearest that the actor knows, or knows a door to.
+    fn search(&self, who: Who, way: &mut Way) -> Option<Aim> {
+        let Place::Floor { cell, room } = self.body(who).place else { return None };
+        if !way.searched.contains(&room) {
+            way.searched.push(room);
+        }
+        let known = self.person(who).mind.known.iter().map(|known| known.thing);
+        let rooms = known.filter(|it| matches!(self.thing(*it).kind, Kind::Room | Kind::Door));
+        let rooms = rooms.flat_map(|it| self.rooms_of(it)).filter(|room| !way.searched.contains(room));
+        let aims = rooms.filter_map(|room| Some((room, self.area_of(room)?)));
+        // It keeps to the room that it set out for.
+        let cost =
+            |(_, area): &(u32, Area)| (way.aim != Some(Area::of(area.centre())), area.gap(cell).iter().sum::<i32>());
+        let (room, area) = aims.min_by_key(cost).filter(|_| way.searched.len() < MOST_SEARCHED)?;
+        Some(Aim { area: Area::of(area.centre()), reach: 0, room: Some(room), searching: true })
+    }
+
+    /// Whether someone else stands at a cell of the actor's room.
+    fn is_taken(&self, who: Who, cell: Cell) -> bool {
+        let stands = |other: &Who| self.person(*other).task.as_ref().is_none_or(|task| task.way.route.is_empty());
+        self.company(who).filter(stands).any(|other| self.body(other).cell() == Some(cell))
+    }
+
+    fn is_barred(&self, who: Who, door: u32) -> bool {
+        let known = self.person(who).mind.knows(door);
+        known.is_some_and(|known| known.entity.attributes.value(&self.set.keys.locked) == Some(&Value::Bool(true)))
+    }
+
+    /// A way to a cell within reach, and if it can be, to one where nobody stands.
+    fn plan(&self, who: Who, here: Cell, aim: Aim) -> Option<Vec<Cell>> {
+        let floor = &self.set.floor;
+        let reaches = aim.reach..=if aim.reach == 0 { LEEWAY } else { aim.reach };
+        [true, false].into_iter().find_map(|alone| {
+            let fits = |cell: &Cell| {
+                floor.is_clear(*cell)
+                    && aim.room.is_none_or(|room| floor.room(*cell) == Some(room))
+                    && !(alone && self.is_taken(who, *cell))
+            };
+            let (near, goals) = reaches.clone().find_map(|reach| {
+                let near = aim.area.grown(reach);
+                let goals: SmallVec<[Cell; 24]> =
+                    near.cells().filter(|cell| aim.area.reaches(*cell, reach)).filter(fits).collect();
+                (!goals.is_empty()).then_some((near, goals))
+            })?;
+            floor.route(here, near, |cell| goals.contains(&cell), |door| !self.is_barred(who, door))
+        })
+    }
+
+    fn stride(&mut self, who: Who, here: Cell, room: u32, next: Cell) {
+        let body = self.person(who).thing;
+        if let Ground::Door(door) = self.set.floor.ground(next) {
+            self.set_open(who, door, true);
+        }
+        self.stand(who);
+        let facing = self.facing(here, next);
+        self.things[body as usize].set(&self.set.keys.facing, facing);
+        self.glide(who, here, next);
+        let entered = self.set.floor.room(next).unwrap_or(room);
+        if entered == room {
+            self.relocate(body, Place::Floor { cell: next, room });
+            return self.show(body);
+        }
+        self.publish(self.event(EventKind::Left, who, Some(room)), self.audience(body));
+        let left: SmallVec<[Who; 8]> = self.company(who).collect();
+        self.relocate(body, Place::Floor { cell: next, room: entered });
+        for witness in left {
+            self.note_all(witness, body);
+            self.note(witness, entered);
+        }
+        self.show(body);
+        self.look(who);
+        self.publish(self.event(EventKind::Entered, who, Some(entered)), self.audience(body));
+    }
+
+    pub(super) fn glide(&mut self, who: Who, from: Cell, to: Cell) {
+        let pace = self.body(who).value(&self.set.keys.pace).as_number().unwrap_or(PACE).clamp(1.0, 100.0);
+        let ticks = (if from[0] != to[0] && from[1] != to[1] { pace * 1.4 } else { pace }).round() as u32;
+        self.person_mut(who).stride = Stride { from, start: self.time, end: self.time.saturating_add(ticks) };
+    }
+
+    pub(super) fn facing(&self, from: Cell, to: Cell) -> Name {
+        let (keys, across, down) = (&self.set.keys, to[0] - from[0], to[1] - from[1]);
+        match (across.abs() >= down.abs(), across > 0, down > 0) {
+            (true, true, _) => keys.east.clone(),
+            (true, false, _) => keys.west.clone(),
+            (false, _, true) => keys.south.clone(),
+            (false, _, false) => keys.north.clone(),
+        }
+    }
+}

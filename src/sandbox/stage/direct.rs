@@ -1,0 +1,136 @@
+//! What a director can do to a scene in play: a story's mediator, a drama manager or a test.
+
+use super::{Cell, Event, EventKind, Kind, Stage, Who, perceive::Audience, thing::Place};
+use crate::game::{Error, Name, Value};
+
+/// Where a prop or a character can be put.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Spot {
+    At(Cell),
+    /// In a container, with a character, or on clear floor near the middle of a room.
+    Inside(Name),
+    Offstage,
+}
+
+impl Stage {
+    fn lookup(&self, id: &str) -> Result<u32, Error> {
+        self.find(&id.into()).ok_or_else(|| Error::new(format!("the scene has no {id}")))
+    }
+
+    /// Lets a character know of a thing as it now is, and of where it is.
+    pub fn tell(&mut self, who: Who, id: &str) -> Result<(), Error> {
+        self.lookup(id).map(|thing| self.acquaint(who, thing))
+    }
+
+    /// Sets an attribute: one of the scene's own, `name`, `look`, `health`, `open` or `locked`.
+    pub fn set(&mut self, id: &str, attribute: &str, value: impl Into<Value>) -> Result<(), Error> {
+        let (thing, value) = (self.lookup(id)?, value.into());
+        let kind = self.thing(thing).kind;
+        let fits = match attribute {
+            "name" | "look" => value.as_text().is_some(),
+            "open" | "locked" if kind.shuts() => value.as_bool().is_some(),
+            "health" if kind == Kind::Character => value.as_number().is_some(),
+            _ => kind.kept().all(|kept| kept != attribute),
+        };
+        if !fits {
+            return Err(Error::new(format!("the \"{attribute}\" of the {kind} {id} cannot be set to {value}")));
+        }
+        let latches = kind.shuts() && ["open", "locked"].contains(&attribute);
+        if latches && value == Value::Bool(true) {
+            self.change(thing, |keys| if attribute == "open" { &keys.locked } else { &keys.open }, false);
+        }
+        self.assign(thing, &attribute.into(), value);
+        self.audience(thing).into_iter().filter(|_| latches).for_each(|witness| self.look(witness));
+        Ok(())
+    }
+
+    pub(super) fn assign(&mut self, thing: u32, key: &Name, value: Value) {
+        match (self.character(thing), value.as_number()) {
+            (Some(who), Some(health)) if *key == self.set.keys.health => self.set_health(who, health),
+            (Some(who), _) if self.person(who).mind.private.value(key).is_some() => {
+                self.person_mut(who).mind.private.set(key, value);
+                self.reconsider(who, thing);
+            }
+            _ if self.things[thing as usize].set(key, value) => self.show(thing),
+            _ => {}
+        }
+    }
+
+    /// Moves a prop or a character at once. Those who saw it before find it missing.
+    pub fn put(&mut self, id: &str, spot: Spot) -> Result<(), Error> {
+        let thing = self.lookup(id)?;
+        let place = self.place_for(thing, &spot).ok_or_else(|| {
+            let there = match spot {
+                Spot::At(cell) => format!("at {cell:?}"),
+                Spot::Inside(holder) => format!("inside {holder}"),
+                Spot::Offstage => "offstage".into(),
+            };
+            Error::new(format!("the {} {id} cannot be put {there}", self.thing(thing).kind))
+        })?;
+        let (mut witnesses, who) = (self.audience(thing), self.character(thing));
+        if let Some(who) = who {
+            self.cut_short(who);
+            self.stand(who);
+            self.person_mut(who).stride = Default::default();
+        }
+        let before = self.room_of(thing);
+        self.relocate(thing, place);
+        witnesses.extend(self.audience(thing));
+        witnesses.into_iter().for_each(|witness| self.look(witness));
+        if let Some((who, room)) = who.zip(self.room_of(thing)).filter(|(_, room)| Some(*room) != before) {
+            self.publish(self.event(EventKind::Entered, who, Some(room)), self.audience(thing));
+        }
+        Ok(())
+    }
+
+    fn place_for(&self, thing: u32, spot: &Spot) -> Option<Place> {
+        let (floor, kind) = (&self.set.floor, Some(self.thing(thing).kind).filter(|kind| kind.moves())?);
+        let holder = match spot {
+            Spot::Offstage => return Some(Place::Nowhere),
+            Spot::At(cell) => return floor.room(*cell).map(|room| Place::Floor { cell: *cell, room }),
+            Spot::Inside(holder) => self.find(holder)?,
+        };
+        match self.thing(holder).kind {
+            Kind::Room => {
+                let area = self.area_of(holder)?;
+                let is_taken = |cell: Cell| {
+                    self.thing(holder)
+                        .holds
+                        .iter()
+                        .any(|it| self.thing(*it).kind.moves() && self.thing(*it).cell() == Some(cell))
+                };
+                let off_centre = |cell: Cell| (0..2).map(|axis| (cell[axis] - area.centre()[axis]).abs()).sum::<i32>();
+                let clear = area.cells().filter(|cell| floor.is_clear(*cell));
+                clear
+                    .min_by_key(|cell| (is_taken(*cell), off_centre(*cell)))
+                    .map(|cell| Place::Floor { cell, room: holder })
+            }
+            Kind::Container | Kind::Character if kind == Kind::Prop => Some(Place::In(holder)),
+            _ => None,
+        }
+    }
+
+    /// Sets one character's feeling toward another, from -100 to 100.
+    pub fn feel(&mut self, who: Who, toward: Who, feeling: i32) {
+        let (own, other) = (self.person(who).thing, self.person(toward).thing);
+        let feelings = &mut self.person_mut(who).mind.feelings;
+        feelings.retain(|(known, _)| *known != other);
+        feelings.push((other, feeling.clamp(-100, 100)));
+        self.reconsider(who, other);
+        self.reconsider(who, own);
+    }
+
+    pub(super) fn sway(&mut self, who: Who, toward: Who, by: i32) {
+        self.feel(who, toward, self.feeling(who, toward).saturating_add(by));
+    }
+
+    /// Makes something happen that nobody did, for those in the room of a thing, or for everyone.
+    pub fn announce(&mut self, name: &str, near: Option<&str>, text: &str) -> Result<(), Error> {
+        let near = near.map(|id| self.lookup(id)).transpose()?;
+        let audience: Audience = near.map_or_else(|| self.characters().collect(), |thing| self.audience(thing));
+        let (kind, thing) = (EventKind::Announced(name.into()), near.map(|thing| self.id_of(thing)));
+        let text = (!text.is_empty()).then(|| text.into());
+        self.publish(Event { time: self.time, kind, by: None, to: None, thing, text, gesture: None }, audience);
+        Ok(())
+    }
+}

@@ -1,0 +1,281 @@
+//! What each action does once its actor is within reach.
+
+use std::sync::Arc;
+
+use super::{
+    Event, EventKind, Kind, Purpose, Stage, Who,
+    approach::Progress,
+    deed::{Deed, Target},
+    thing::{Place, Thing},
+};
+use crate::game::{Name, Value};
+
+/// How a feeling toward someone changes when they give, snatch or strike.
+const GIFT: i32 = 5;
+const THEFT: i32 = -15;
+const BLOW: i32 = -40;
+
+impl Stage {
+    /// Takes a character's task a step further.
+    pub(super) fn advance(&mut self, who: Who) {
+        let Some(mut task) = self.person_mut(who).task.take() else { return };
+        let outcome = match task.until {
+            Some(_) => Some(self.complete(who, &task.deed)),
+            None => match self.approach(who, &task.deed, &mut task.way) {
+                Progress::Going => None,
+                Progress::Failed => Some(false),
+                Progress::Arrived if task.deed.duration() == 0 => Some(true),
+                Progress::Arrived => {
+                    self.begin(who, &task.deed);
+                    task.way.route.clear();
+                    task.until = Some(self.time.saturating_add(task.deed.duration()));
+                    None
+                }
+            },
+        };
+        match outcome {
+            None => self.person_mut(who).task = Some(task),
+            Some(ok) => {
+                self.compose(who);
+                self.person_mut(who).mind.end(ok);
+            }
+        }
+    }
+
+    pub(super) fn drop_task(&mut self, who: Who) {
+        if self.person_mut(who).task.take().is_some() {
+            self.compose(who);
+        }
+    }
+
+    /// Ends whatever a character is doing, as a failure.
+    pub(super) fn cut_short(&mut self, who: Who) {
+        if self.is_busy(who) {
+            self.stop(who);
+            self.person_mut(who).mind.end(false);
+        }
+    }
+
+    fn compose(&mut self, who: Who) {
+        let body = self.person(who).thing;
+        self.change(body, |keys| &keys.saying, Value::Null);
+        self.change(body, |keys| &keys.gesture, Value::Null);
+    }
+
+    fn face(&mut self, who: Who, target: Target) {
+        let toward = match target {
+            Target::Cell(cell) => Some(cell),
+            Target::Thing(thing) => self.person(who).mind.knows(thing).and_then(|it| Some(it.entity.position?.cell())),
+        };
+        if let Some((here, toward)) = self.body(who).cell().zip(toward).filter(|(here, toward)| here != toward) {
+            self.change(self.person(who).thing, |keys| &keys.facing, self.facing(here, toward));
+        }
+    }
+
+    fn begin(&mut self, who: Who, deed: &Deed) {
+        let body = self.person(who).thing;
+        deed.object().into_iter().for_each(|thing| self.face(who, Target::Thing(thing)));
+        match deed {
+            Deed::Turn(target) => self.face(who, *target),
+            Deed::Speak { to, text } => {
+                self.change(body, |keys| &keys.saying, text.clone());
+                let idle = self.character(*to).filter(|it| self.is_able(*it) && !self.is_busy(*it));
+                idle.into_iter().for_each(|listener| self.face(listener, Target::Thing(body)));
+            }
+            Deed::Animate(gesture) => self.change(body, |keys| &keys.gesture, gesture.clone()),
+            Deed::Strike(_) => self.change(body, |keys| &keys.gesture, self.set.keys.strike.clone()),
+            Deed::Take(item) => {
+                if let Some(Place::In(holder)) = self.person(who).mind.knows(*item).map(|known| known.place) {
+                    self.set_open(who, holder, true);
+                }
+            }
+            Deed::Give { to, .. } => self.set_open(who, *to, true),
+            Deed::Walk(_) | Deed::Use(_) | Deed::Sit(_) => {}
+        }
+    }
+
+    /// Says whether it worked.
+    fn complete(&mut self, who: Who, deed: &Deed) -> bool {
+        let body = self.person(who).thing;
+        match *deed {
+            Deed::Walk(_) | Deed::Turn(_) => true,
+            Deed::Speak { to, ref text } => {
+                self.say(who, to, text);
+                true
+            }
+            Deed::Animate(ref gesture) => {
+                let event = Event { gesture: Some(gesture.clone()), ..self.event(EventKind::Gestured, who, None) };
+                self.publish(event, self.audience(body));
+                true
+            }
+            // While the actor was at it, what it was about may have gone.
+            _ if deed.things().any(|thing| !self.sees(who, thing)) => false,
+            Deed::Take(item) => self.take(who, item),
+            Deed::Give { item, to } => self.hand(who, item, to),
+            Deed::Use(thing) if self.thing(thing).kind.shuts() => self.work(who, thing),
+            Deed::Use(thing) => self.employ(who, thing),
+            Deed::Sit(seat) => self.sit(who, seat),
+            Deed::Strike(target) => self.character(target).is_some_and(|victim| self.strike(who, victim)),
+        }
+    }
+
+    fn report(&mut self, kind: EventKind, who: Who, thing: Option<u32>, to: Option<u32>) {
+        let event = Event { to: to.map(|to| self.id_of(to)), ..self.event(kind, who, thing) };
+        let door = thing.filter(|thing| self.thing(*thing).kind == Kind::Door);
+        self.publish(event, self.audience(door.unwrap_or(self.person(who).thing)));
+    }
+
+    /// Moves a prop within a room, for all to see.
+    fn pass(&mut self, item: u32, place: Place) {
+        let old = self.thing(item).place;
+        self.relocate(item, place);
+        for place in [old, place] {
+            self.show(if let Place::In(holder) = place { holder } else { item });
+        }
+    }
+
+    fn take(&mut self, who: Who, item: u32) -> bool {
+        let body = self.person(who).thing;
+        let from = if let Place::In(holder) = self.thing(item).place { Some(holder) } else { None };
+        if from != Some(body) {
+            self.pass(item, Place::In(body));
+            self.report(EventKind::Took, who, Some(item), from);
+            let robbed = from.and_then(|holder| self.character(holder)).filter(|it| self.is_able(*it));
+            robbed.into_iter().for_each(|robbed| self.sway(robbed, who, THEFT));
+        }
+        true
+    }
+
+    fn hand(&mut self, who: Who, item: u32, to: u32) -> bool {
+        let shut = self.thing(to).kind == Kind::Container && !self.thing(to).is(&self.set.keys.open);
+        if shut || self.thing(item).place != Place::In(self.person(who).thing) {
+            return false;
+        }
+        self.pass(item, if self.thing(to).kind == Kind::Room { self.body(who).place } else { Place::In(to) });
+        self.report(EventKind::Gave, who, Some(item), Some(to));
+        self.character(to).into_iter().for_each(|receiver| self.sway(receiver, who, GIFT));
+        true
+    }
+
+    fn carries(&self, who: Who, id: &Name) -> bool {
+        let model = self.find(id);
+        self.body(who).holds.iter().any(|held| Some(*held) == model || Some(self.thing(*held).piece) == model)
+    }
+
+    /// Opens or shuts a door or a lid, unless it is locked or already so.
+    pub(super) fn set_open(&mut self, who: Who, thing: u32, open: bool) {
+        let (it, keys) = (self.thing(thing), &self.set.keys);
+        if it.kind.shuts() && it.is(&keys.open) != open && !it.is(&keys.locked) {
+            self.change(thing, |keys| &keys.open, open);
+            self.audience(thing).into_iter().for_each(|witness| self.look(witness));
+            self.report(if open { EventKind::Opened } else { EventKind::Closed }, who, Some(thing), None);
+        }
+    }
+
+    /// Opens a door or a container, or shuts it. One who carries its key also unlocks or locks it.
+    fn work(&mut self, who: Who, thing: u32) -> bool {
+        let (it, keys) = (self.thing(thing), &self.set.keys);
+        let (open, locked) = (it.is(&keys.open), it.is(&keys.locked));
+        let has_key = it.value(&keys.key).as_text().is_some_and(|key| self.carries(who, key));
+        if self.set.scene.things[it.piece as usize].lidless {
+            return self.employ(who, thing);
+        }
+        if locked && !has_key {
+            return false;
+        }
+        if locked {
+            self.change(thing, |keys| &keys.locked, false);
+            self.report(EventKind::Unlocked, who, Some(thing), None);
+        }
+        self.set_open(who, thing, !open);
+        if open && has_key {
+            self.change(thing, |keys| &keys.locked, true);
+            self.report(EventKind::Locked, who, Some(thing), None);
+        }
+        true
+    }
+
+    fn employ(&mut self, who: Who, thing: u32) -> bool {
+        let (set, body, none) = (self.set.clone(), self.person(who).thing, Purpose::default());
+        let purpose = set.scene.things[self.thing(thing).piece as usize].purpose.as_ref().unwrap_or(&none);
+        if purpose.needs.as_ref().is_some_and(|needed| !self.carries(who, needed)) {
+            return false;
+        }
+        purpose.set.iter().for_each(|(key, value)| self.assign(thing, key, value.clone()));
+        purpose.toggle.iter().for_each(|key| self.assign(thing, key, (!self.thing(thing).is(key)).into()));
+        self.report(EventKind::Used, who, Some(thing), None);
+        if let Some(model) = purpose.makes.as_ref().and_then(|model| self.find(model)) {
+            let copy = self.copy(model);
+            self.pass(copy, Place::In(body));
+        }
+        if !purpose.reads.is_empty() {
+            self.read_words(who, thing, &purpose.reads.as_str().into());
+        }
+        if purpose.spends {
+            self.pass(thing, Place::Nowhere);
+            self.audience(body).into_iter().for_each(|witness| self.person_mut(witness).mind.forget(thing));
+        }
+        purpose.user.iter().for_each(|(key, value)| self.assign(body, key, value.clone()));
+        true
+    }
+
+    /// A new prop like this one, offstage.
+    fn copy(&mut self, model: u32) -> u32 {
+        let mut ids = (self.made.len() + 1..).map(|number| Name::from(format!("{}-{number}", self.id_of(model))));
+        let id = ids.find(|id| self.find(id).is_none()).unwrap_or_default();
+        let (mut copy, index) =
+            (Thing { place: Place::Nowhere, ..self.thing(model).clone() }, self.things.len() as u32);
+        Arc::make_mut(&mut copy.entity).id = id.clone();
+        self.things.push(copy);
+        self.made.insert(id, index);
+        index
+    }
+
+    fn sit(&mut self, who: Who, seat: u32) -> bool {
+        if let Some(sitter) = self.thing(seat).value(&self.set.keys.sitter).as_text() {
+            return sitter == self.id(who);
+        }
+        let Some((here, there)) = self.body(who).cell().zip(self.thing(seat).cell()) else { return false };
+        self.stand(who);
+        self.glide(who, here, there);
+        self.relocate(self.person(who).thing, self.thing(seat).place);
+        self.seat(who, seat);
+        self.report(EventKind::Sat, who, Some(seat), None);
+        true
+    }
+
+    pub(super) fn seat(&mut self, who: Who, seat: u32) {
+        let body = self.person(who).thing;
+        self.things[body as usize].set(&self.set.keys.facing, self.set.keys.south.clone());
+        self.change(body, |keys| &keys.seat, self.id_of(seat));
+        self.change(seat, |keys| &keys.sitter, self.id_of(body));
+    }
+
+    pub(super) fn stand(&mut self, who: Who) {
+        if let Some(seat) = self.body(who).value(&self.set.keys.seat).as_text().and_then(|id| self.find(id)) {
+            self.change(self.person(who).thing, |keys| &keys.seat, Value::Null);
+            self.change(seat, |keys| &keys.sitter, Value::Null);
+        }
+    }
+
+    fn strike(&mut self, who: Who, victim: Who) -> bool {
+        let (keys, target) = (&self.set.keys, self.person(victim).thing);
+        let weapons = self.body(who).holds.iter().filter_map(|held| self.thing(*held).value(&keys.damage).as_number());
+        let health = self.body(victim).value(&keys.health).as_number().unwrap_or(0.0) - weapons.fold(1.0, f64::max);
+        self.report(EventKind::Struck, who, None, Some(target));
+        self.sway(victim, who, BLOW);
+        self.set_health(victim, health);
+        true
+    }
+
+    /// With no health left a character falls, and with some it gets up again.
+    pub(super) fn set_health(&mut self, who: Who, health: f64) {
+        let (body, falls) = (self.person(who).thing, health <= 0.0 && self.is_able(who));
+        self.change(body, |keys| &keys.health, health.max(0.0));
+        self.change(body, |keys| &keys.down, health <= 0.0);
+        if falls {
+            self.cut_short(who);
+            self.report(EventKind::Fell, who, None, None);
+        }
+    }
+}

@@ -1,0 +1,334 @@
+//! The stage in play: its clock, the orders that it takes and the questions that it answers.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Cell, Claim, Event, Kind, News, Passion, Scene,
+    approach::Way,
+    deed::{Deed, call_of},
+    floor::Floor,
+    mind::{Inbox, Mind},
+    record::Recording,
+    script::Script,
+    thing::{Keys, Place, Thing},
+};
+use crate::game::{Action, Call, Ended, Entity, Error, Game, Name, State, Tick};
+
+pub const TICKS_PER_SECOND: u32 = 10;
+
+/// One character of one stage and its clones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Who(pub(super) u32);
+
+impl Who {
+    /// Its place among the scene's characters.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What does not change while a scene plays. Clones of a stage share it.
+#[derive(Debug)]
+pub(super) struct Set {
+    pub scene: Scene,
+    pub game: Game,
+    pub floor: Floor,
+    pub keys: Keys,
+    /// By id, each piece's place in the scene's list.
+    pub ids: FxHashMap<Name, u32>,
+    /// For each piece, the character that it is.
+    pub cast: Vec<Option<Who>>,
+    /// A state with the terrain and nothing on it.
+    pub empty: State,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Person {
+    pub thing: u32,
+    pub mind: Mind,
+    /// Given, and to begin at the next step.
+    pub order: Option<Deed>,
+    pub task: Option<Task>,
+    pub stride: Stride,
+    pub script: Option<Box<Script>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Task {
+    pub deed: Deed,
+    pub way: Way,
+    /// When the deed itself will be done, once the actor is within reach.
+    pub until: Option<u32>,
+}
+
+/// A character's last step. It is at its new cell from the step's start, and goes on only at its end.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Stride {
+    pub from: Cell,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// A scene in play. Things are named inside it by their place in the scene's list.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub(super) set: Arc<Set>,
+    pub(super) time: u32,
+    /// The scene's pieces, and after them the copies that were made.
+    pub(super) things: Vec<Thing>,
+    pub(super) made: FxHashMap<Name, u32>,
+    pub(super) people: Vec<Person>,
+    pub(super) events: Vec<Event>,
+    pub(super) recordings: Vec<Recording>,
+}
+
+impl Stage {
+    pub fn scene(&self) -> &Scene {
+        &self.set.scene
+    }
+
+    pub fn time(&self) -> u32 {
+        self.time
+    }
+
+    pub fn who(&self, id: &str) -> Option<Who> {
+        self.character(self.find(&id.into())?)
+    }
+
+    /// As [`Self::who`], with an error that says why not.
+    pub fn cast_as(&self, id: &str) -> Result<Who, Error> {
+        self.who(id).ok_or_else(|| Error::new(format!("the scene has no character {id}")))
+    }
+
+    pub fn characters(&self) -> impl Iterator<Item = Who> + use<> {
+        (0..self.people.len() as u32).map(Who)
+    }
+
+    pub fn id(&self, who: Who) -> &Name {
+        &self.body(who).entity.id
+    }
+
+    /// On stage, and not struck down.
+    pub fn is_able(&self, who: Who) -> bool {
+        self.body(who).place != Place::Nowhere && !self.body(who).is(&self.set.keys.down)
+    }
+
+    pub fn is_busy(&self, who: Who) -> bool {
+        self.person(who).order.is_some() || self.person(who).task.is_some()
+    }
+
+    /// The others in its room.
+    pub fn company(&self, who: Who) -> impl Iterator<Item = Who> {
+        let room = self.room_of(self.person(who).thing);
+        room.into_iter().flat_map(|room| self.people_in(room)).filter(move |other| *other != who)
+    }
+
+    /// A thing as it truly is. One that is offstage has no position.
+    pub fn entity(&self, id: &str) -> Option<&Entity> {
+        self.find(&id.into()).map(|thing| &*self.thing(thing).entity)
+    }
+
+    /// What a thing is called.
+    pub fn title(&self, id: &Name) -> String {
+        let name = self.find(id).and_then(|thing| self.thing(thing).value(&self.set.keys.name).as_text());
+        name.unwrap_or(id).to_string()
+    }
+
+    /// Everything on stage as it truly is, but for private attributes and feelings.
+    pub fn world(&self) -> State {
+        let present = self.things.iter().filter(|thing| thing.entity.position.is_some());
+        self.set.empty.next(present.map(|thing| thing.entity.clone()).collect(), Default::default())
+    }
+
+    /// All that happened since the last step began, whoever saw it.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// A thing as this character last saw or heard of it.
+    pub fn known(&self, who: Who, id: &Name) -> Option<&Entity> {
+        self.person(who).mind.knows(self.find(id)?).map(|known| &*known.entity)
+    }
+
+    /// All that a character knows. It is kept until that changes.
+    pub fn view(&mut self, who: Who) -> &State {
+        self.people[who.index()].mind.view(&self.set.empty)
+    }
+
+    /// As [`Self::view`], made anew.
+    pub fn knowledge(&self, who: Who) -> State {
+        let known = self.person(who).mind.known.iter().map(|known| known.entity.clone());
+        self.set.empty.next(known.collect(), Default::default())
+    }
+
+    pub fn feeling(&self, who: Who, toward: Who) -> i32 {
+        self.person(who).mind.feeling(self.person(toward).thing).unwrap_or(0)
+    }
+
+    /// What a character has heard or read of loves and hatreds, oldest first.
+    pub fn claims(&self, who: Who) -> &[Claim] {
+        &self.person(who).mind.claims
+    }
+
+    pub fn is_true(&self, claim: &Claim) -> bool {
+        let pair = self.who(&claim.who).zip(self.who(&claim.toward));
+        pair.and_then(|(who, toward)| Passion::of(self.feeling(who, toward))) == Some(claim.passion)
+    }
+
+    pub fn news(&self, who: Who) -> News {
+        self.person(who).mind.inbox.news()
+    }
+
+    /// This moment as a character knows it, with its news, which it is given only once.
+    pub fn tick_for(&mut self, who: Who) -> Tick {
+        let inbox = std::mem::take(&mut self.person_mut(who).mind.inbox);
+        self.tick_with(who, &inbox)
+    }
+
+    pub(super) fn tick_with(&mut self, who: Who, inbox: &Inbox) -> Tick {
+        let mut tick = Tick::new(self.time, self.view(who).clone());
+        tick.ended = inbox.ended.iter().map(|ok| Ended::new(self.id(who), *ok)).collect();
+        tick.events = inbox.events.iter().map(|event| event.to_record()).collect();
+        tick
+    }
+
+    /// Where to draw a character, `share` of the way from the tick before to this one.
+    pub fn spot(&self, who: Who, share: f32) -> Option<[f32; 2]> {
+        let (Stride { from, start, end }, to) = (self.person(who).stride, self.body(who).cell()?);
+        let elapsed = self.time.saturating_sub(start) as f32 - 1.0 + share;
+        let done = if end > start { (elapsed / (end - start) as f32).clamp(0.0, 1.0) } else { 1.0 };
+        Some([0, 1].map(|axis| from[axis] as f32 + (to[axis] - from[axis]) as f32 * done))
+    }
+
+    /// Says why an action would be refused, if it would.
+    pub fn check(&self, action: &Action) -> Result<(), Error> {
+        self.read(self.actor(action)?, &call_of(action)?).map(drop)
+    }
+
+    /// Gives an action, which replaces the actor's last and begins at the next step. One that is refused replaces it
+    /// too, and is reported as ended.
+    pub fn act(&mut self, action: &Action) -> Result<(), Error> {
+        self.order(self.actor(action)?, action)
+    }
+
+    /// As [`Self::act`], for a caller that has looked the actor up.
+    pub fn order(&mut self, who: Who, action: &Action) -> Result<(), Error> {
+        self.give(who, call_of(action), &[])
+    }
+
+    pub(super) fn give(&mut self, who: Who, call: Result<Call, Error>, goals: &[Call]) -> Result<(), Error> {
+        match call.and_then(|call| Ok((self.read(who, &call)?, call))) {
+            Ok((deed, call)) => {
+                self.note_action(who, &deed, &call, goals);
+                self.person_mut(who).order = Some(deed);
+                Ok(())
+            }
+            Err(error) => {
+                self.stop(who);
+                self.person_mut(who).mind.end(false);
+                Err(error)
+            }
+        }
+    }
+
+    /// Drops a character's action, which is not reported as ended.
+    pub fn stop(&mut self, who: Who) {
+        self.person_mut(who).order = None;
+        self.drop_task(who);
+    }
+
+    /// Plays one tick.
+    pub fn step(&mut self) {
+        self.events.clear();
+        self.characters().for_each(|who| self.prompt(who));
+        self.note_moment();
+        for who in self.characters() {
+            if let Some(deed) = self.person_mut(who).order.take() {
+                self.drop_task(who);
+                self.person_mut(who).task = Some(Task { deed, way: Way::default(), until: None });
+            }
+            let person = self.person(who);
+            if person.task.as_ref().is_some_and(|task| task.until.unwrap_or(person.stride.end) <= self.time) {
+                self.advance(who);
+            }
+        }
+        self.time = self.time.saturating_add(1);
+    }
+
+    fn actor(&self, action: &Action) -> Result<Who, Error> {
+        let who = self.find(&action.actor).and_then(|thing| self.character(thing));
+        who.map_or_else(|| self.cast_as(&action.actor), Ok)
+    }
+
+    fn read(&self, who: Who, call: &Call) -> Result<Deed, Error> {
+        let person = self.person(who);
+        let refuse = |why: String| Error::new(format!("{} {why}", self.title(self.id(who))));
+        if !self.is_able(who) {
+            return Err(refuse(if self.body(who).cell().is_some() { "is down" } else { "is offstage" }.into()));
+        }
+        let deed = Deed::read(call, |id| match self.find(id) {
+            Some(thing) if person.mind.knows(thing).is_some() => Ok((thing, self.thing(thing).kind)),
+            Some(_) => Err(refuse(format!("has not seen or heard of {}", self.title(id)))),
+            None => Err(Error::new(format!("the scene has no {id}"))),
+        })?;
+        match deed {
+            Deed::Give { item, .. } if self.thing(item).place != Place::In(person.thing) => {
+                Err(refuse(format!("does not have {}", self.title(&self.thing(item).entity.id))))
+            }
+            Deed::Give { to: other, .. } | Deed::Strike(other) if other == person.thing => {
+                Err(refuse("can do that only to someone else".into()))
+            }
+            deed => Ok(deed),
+        }
+    }
+
+    pub(super) fn find(&self, id: &Name) -> Option<u32> {
+        self.set.ids.get(id).or_else(|| self.made.get(id)).copied()
+    }
+
+    pub(super) fn thing(&self, thing: u32) -> &Thing {
+        &self.things[thing as usize]
+    }
+
+    pub(super) fn id_of(&self, thing: u32) -> Name {
+        self.thing(thing).entity.id.clone()
+    }
+
+    pub(super) fn person(&self, who: Who) -> &Person {
+        &self.people[who.index()]
+    }
+
+    pub(super) fn person_mut(&mut self, who: Who) -> &mut Person {
+        &mut self.people[who.index()]
+    }
+
+    pub(super) fn body(&self, who: Who) -> &Thing {
+        self.thing(self.person(who).thing)
+    }
+
+    pub(super) fn character(&self, thing: u32) -> Option<Who> {
+        self.set.cast.get(thing as usize).copied().flatten()
+    }
+
+    pub(super) fn people_in(&self, room: u32) -> impl Iterator<Item = Who> {
+        self.thing(room).holds.iter().filter_map(|thing| self.character(*thing))
+    }
+
+    pub(super) fn room_of(&self, thing: u32) -> Option<u32> {
+        match self.thing(thing).place {
+            Place::Floor { room, .. } => Some(room),
+            Place::In(holder) => self.room_of(holder),
+            Place::Nowhere => None,
+        }
+    }
+
+    /// The rooms from which a thing can be seen: two for a door.
+    pub(super) fn rooms_of(&self, thing: u32) -> impl Iterator<Item = u32> + use<> {
+        let door = Some(self.thing(thing)).filter(|thing| thing.kind == Kind::Door);
+        let beyond = door.and_then(|door| self.set.floor.sides(door.cell()?)).map(|[_, far]| far);
+        self.room_of(thing).into_iter().chain(beyond)
+    }
+}

@@ -1,0 +1,90 @@
+use serde::{Deserialize, Serialize};
+
+use super::Stage;
+use crate::game::{Name, Record, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EventKind {
+    Spoke,
+    Gestured,
+    Took,
+    Gave,
+    Opened,
+    Closed,
+    Locked,
+    Unlocked,
+    Used,
+    Read,
+    Sat,
+    Struck,
+    Fell,
+    Entered,
+    Left,
+    /// One that a director announced, by its name.
+    Announced(Name),
+}
+
+impl EventKind {
+    pub fn name(&self) -> Name {
+        if let Self::Announced(name) = self { name.clone() } else { format!("{self:?}").into() }
+    }
+}
+
+/// Something that happened. Only those who saw or heard it are told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub time: u32,
+    pub kind: EventKind,
+    pub by: Option<Name>,
+    /// Who was spoken to or struck, or who or what gave up or got a prop.
+    pub to: Option<Name>,
+    /// The prop, door, seat or room concerned, or the first thing that a spoken line names.
+    pub thing: Option<Name>,
+    /// What was said or read.
+    pub text: Option<Name>,
+    pub gesture: Option<Name>,
+}
+
+impl Event {
+    /// As a game reports it in a tick.
+    pub fn to_record(&self) -> Record {
+        let fields = [
+            ("by", &self.by),
+            ("to", &self.to),
+            ("thing", &self.thing),
+            ("text", &self.text),
+            ("gesture", &self.gesture),
+        ];
+        let given = fields.into_iter().filter_map(|(name, value)| Some((name, Value::Text(value.clone()?))));
+        [("name", self.kind.name().into())].into_iter().chain(given).collect()
+    }
+}
+
+impl Stage {
+    /// An event as a line of a story.
+    pub fn narrate(&self, event: &Event) -> String {
+        let called =
+            |id: &Name| if self.who(id).is_some() { self.title(id) } else { format!("the {}", self.title(id)) };
+        let [by, to, thing] =
+            [&event.by, &event.to, &event.thing].map(|id| id.as_ref().map(called).unwrap_or_default());
+        let text = event.text.as_deref().unwrap_or_default();
+        match &event.kind {
+            EventKind::Spoke if event.to == event.by => format!("{by}: “{text}”"),
+            EventKind::Spoke => format!("{by}, to {to}: “{text}”"),
+            EventKind::Gestured => format!("{by} ({})", event.gesture.as_deref().unwrap_or_default()),
+            EventKind::Took if event.to.is_some() => format!("{by} took {thing} from {to}."),
+            EventKind::Took => format!("{by} took {thing}."),
+            EventKind::Gave if event.to.as_ref().is_some_and(|to| self.who(to).is_some()) => {
+                format!("{by} gave {thing} to {to}.")
+            }
+            EventKind::Gave => format!("{by} left {thing} at {to}."),
+            EventKind::Read => format!("{by} read {thing}: “{text}”"),
+            EventKind::Sat => format!("{by} sat on {thing}."),
+            EventKind::Struck => format!("{by} struck {to}."),
+            EventKind::Fell => format!("{by} fell."),
+            EventKind::Announced(name) if text.is_empty() => name.to_string(),
+            EventKind::Announced(_) => text.into(),
+            kind => format!("{by} {} {thing}.", kind.name().to_lowercase()),
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! What can be wrong with a scene.
+
+use rustc_hash::FxHashMap;
+
+use super::{Kind, LONGEST_SIDE, Line, Piece, Purpose, Scene, deed::Deed, floor::Floor};
+use crate::game::{Error, Name, Record, did_you_mean};
+
+/// A message lists no more choices than this.
+const MOST_CHOICES: usize = 12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    /// The thing that has it.
+    pub thing: Option<Name>,
+    pub error: Error,
+}
+
+impl Problem {
+    fn of(index: usize, piece: &Piece, error: Error) -> Self {
+        Self {
+            thing: Some(piece.id.clone()),
+            error: error.at(format!("thing {} ({} {})", index + 1, piece.kind, piece.id)),
+        }
+    }
+}
+
+impl Scene {
+    /// Everything that keeps the scene from being played.
+    pub fn problems(&self) -> Vec<Problem> {
+        self.survey().1
+    }
+
+    /// Fields that are passed over, and so may be misspelt.
+    pub fn warnings(&self) -> Vec<Problem> {
+        let unknown = |field: &String| Error::new(format!("\"{field}\" means nothing here, and is passed over"));
+        let own = self.other.keys().map(|field| Problem { thing: None, error: unknown(field) });
+        let things = self.things.iter().enumerate();
+        own.chain(things.flat_map(|(index, it)| it.other.keys().map(move |key| Problem::of(index, it, unknown(key)))))
+            .collect()
+    }
+
+    pub(super) fn survey(&self) -> (Floor, Vec<Problem>) {
+        let mut problems = Vec::new();
+        let mut report = |index: usize, error| problems.push(Problem::of(index, &self.things[index], error));
+        let mut misfits = Vec::new();
+        let floor = Floor::lay(&self.things, |index, cause| misfits.push((index, cause)));
+        let mut check = Check { scene: self, floor: &floor, ids: FxHashMap::default(), found: Vec::new() };
+        for (index, piece) in self.things.iter().enumerate() {
+            let first = *check.ids.entry(piece.id.clone()).or_insert(index);
+            if first != index {
+                report(index, Error::new(format!("thing {} has this id too", first + 1)).at("\"id\""));
+            }
+        }
+        for (index, piece) in self.things.iter().enumerate() {
+            check.piece(piece);
+            check.found.drain(..).for_each(|error| report(index, error));
+        }
+        // These come last, since a room that is wrong by itself makes misfits of all that stands in it.
+        misfits.into_iter().for_each(|(index, cause)| report(index, Error::new(cause).at("\"at\"")));
+        self.known.iter().for_each(|id| check.refers("known", id, &Kind::ALL));
+        problems.extend(check.found.into_iter().map(|error| Problem { thing: None, error }));
+        (floor, problems)
+    }
+}
+
+struct Check<'a> {
+    scene: &'a Scene,
+    floor: &'a Floor,
+    ids: FxHashMap<Name, usize>,
+    found: Vec<Error>,
+}
+
+impl Check<'_> {
+    fn refuse(&mut self, field: &str, cause: impl std::fmt::Display) {
+        self.found.push(Error::new(cause).at(format!("\"{field}\"")));
+    }
+
+    fn refers(&mut self, field: &str, id: &Name, kinds: &[Kind]) {
+        match self.ids.get(id).map(|index| self.scene.things[*index].kind) {
+            Some(kind) if kinds.contains(&kind) => {}
+            Some(kind) => {
+                let wanted: Vec<&str> = kinds.iter().map(|kind| kind.as_str()).collect();
+                self.refuse(field, format!("{id} is a {kind}, where a {} is needed", wanted.join(" or a ")));
+            }
+            None => self.refuse(field, self.unknown(id, kinds)),
+        }
+    }
+
+    fn unknown(&self, id: &str, kinds: &[Kind]) -> String {
+        let fitting = self.scene.things.iter().filter(|piece| kinds.contains(&piece.kind));
+        let choices: Vec<&str> = fitting.map(|piece| piece.id.as_str()).take(MOST_CHOICES + 1).collect();
+        let hint = (choices.len() <= MOST_CHOICES).then(|| format!("; {}", did_you_mean(id, choices)));
+        format!("the scene has no {id}{}", hint.unwrap_or_default())
+    }
+
+    fn piece(&mut self, piece: &Piece) {
+        if piece.id.trim().is_empty() {
+            self.refuse("id", "an id cannot be empty");
+        }
+        self.fields(piece);
+        self.place(piece);
+        piece.inside.iter().for_each(|id| self.refers("inside", id, &[Kind::Container, Kind::Character]));
+        piece.key.iter().for_each(|id| self.refers("key", id, &[Kind::Prop]));
+        piece.knows.iter().for_each(|id| self.refers("knows", id, &Kind::ALL));
+        if piece.locked && (piece.open || piece.lidless) {
+            self.refuse("locked", "only what is shut can be locked");
+        }
+        for (toward, feeling) in &piece.feelings {
+            self.refers("feelings", toward, &[Kind::Character]);
+            if !(-100..=100).contains(feeling) {
+                self.refuse("feelings", format!("the feeling toward {toward} is {feeling}, and not from -100 to 100"));
+            }
+        }
+        let is_colour = |text: &str| {
+            text.strip_prefix('#').is_some_and(|it| it.len() == 6 && it.bytes().all(|it| it.is_ascii_hexdigit()))
+        };
+        if let Some(colour) = piece.colours.iter().find(|colour| !is_colour(colour)) {
+            self.refuse("colours", format!("\"{colour}\" is not a colour such as \"#8a3b52\""));
+        }
+        self.attributes("attributes", piece.kind, &piece.attributes);
+        self.attributes("private", piece.kind, &piece.private);
+        piece.purpose.iter().for_each(|purpose| self.purpose(piece.kind, purpose));
+        for (number, line) in (1..).zip(&piece.script) {
+            self.found.extend(self.line(line).err().map(|error| error.at(format!("\"script\", line {number}"))));
+        }
+    }
+
+    fn fields(&mut self, piece: &Piece) {
+        let (kind, character) = (piece.kind, piece.kind == Kind::Character);
+        let fields = [
+            ("size", piece.size.is_some_and(|size| size != [1, 1]), kind.has_size()),
+            ("inside", piece.inside.is_some(), kind == Kind::Prop),
+            ("flat", piece.flat, kind == Kind::Fixture),
+            ("lidless", piece.lidless, kind == Kind::Container),
+            ("open", piece.open, kind.shuts()),
+            ("locked", piece.locked, kind.shuts()),
+            ("key", piece.key.is_some(), kind.shuts()),
+            ("use", piece.purpose.is_some(), matches!(kind, Kind::Prop | Kind::Fixture)),
+            ("playable", piece.playable, character),
+            ("private", !piece.private.is_empty(), character),
+            ("feelings", !piece.feelings.is_empty(), character),
+            ("knows", !piece.knows.is_empty(), character),
+            ("script", !piece.script.is_empty(), character),
+        ];
+        for (field, ..) in fields.into_iter().filter(|(_, given, fits)| *given && !fits) {
+            self.refuse(field, format!("a {kind} cannot have this"));
+        }
+    }
+
+    fn place(&mut self, piece: &Piece) {
+        match piece.area() {
+            None if piece.kind.moves() => {}
+            None => self.refuse("at", format!("a {} needs a place", piece.kind)),
+            Some(_) if piece.inside.is_some() => self.refuse("at", "it cannot be both here and inside something"),
+            Some(area) if !area.is_sound() => {
+                let cause = format!("it must be at least one cell, and lie between 0 and {LONGEST_SIDE} each way");
+                self.refuse("at", cause);
+            }
+            Some(_) if piece.kind == Kind::Room && piece.size.is_none() => self.refuse("size", "a room needs a size"),
+            Some(area) if piece.kind.moves() && self.floor.room(area.at).is_none() => {
+                self.refuse("at", format!("{:?} is in no room", area.at));
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn attributes(&mut self, field: &str, kind: Kind, attributes: &Record) {
+        for (name, value) in attributes.iter() {
+            if kind.kept().any(|kept| *name == kept) {
+                self.refuse(field, format!("the stage keeps a {kind}'s \"{name}\" itself; choose another name"));
+            } else if ["health", "pace", "damage"].contains(&name.as_str()) && value.as_number().is_none() {
+                self.refuse(field, format!("\"{name}\" must be a number, and {value} is not"));
+            }
+        }
+    }
+
+    fn purpose(&mut self, kind: Kind, purpose: &Purpose) {
+        purpose.needs.iter().chain(&purpose.makes).for_each(|id| self.refers("use", id, &[Kind::Prop]));
+        self.attributes("use", kind, &purpose.set);
+        self.attributes("use", kind, &purpose.toggle.iter().map(|name| (name, true)).collect());
+        self.attributes("use", Kind::Character, &purpose.user);
+        if purpose.spends && kind != Kind::Prop {
+            self.refuse("use", "only a prop can be used up");
+        }
+    }
+
+    fn line(&self, line: &Line) -> Result<(), Error> {
+        let find = |id: &Name| match self.ids.get(id) {
+            Some(index) => Ok((*index as u32, self.scene.things[*index].kind)),
+            // A copy that something makes gets its id only then.
+            None if id.rsplit_once('-').is_some_and(|(model, _)| self.is_made(model)) => Ok((0, Kind::Prop)),
+            None => Err(Error::new(self.unknown(id, &Kind::ALL))),
+        };
+        Deed::read(&line.call, find).map(drop)
+    }
+
+    fn is_made(&self, model: &str) -> bool {
+        self.scene.things.iter().filter_map(|piece| piece.purpose.as_ref()?.makes.as_ref()).any(|made| *made == model)
+    }
+}

@@ -1,0 +1,67 @@
+//! Records a character's side of a scene as the entries of a trace.
+
+use super::{
+    Stage, Who,
+    deed::{Deed, Target, action_of},
+    mind::Inbox,
+};
+use crate::{
+    game::Call,
+    trace::{ActionId, Entry, Shown, Status},
+};
+
+#[derive(Clone, Debug)]
+pub(super) struct Recording {
+    who: Who,
+    entries: Vec<Entry>,
+    /// The action that was given at this tick.
+    given: Option<Shown>,
+    actions: u32,
+}
+
+impl Stage {
+    /// From now on, records what a character knows and does.
+    pub fn record(&mut self, who: Who) {
+        if self.person(who).mind.copy.is_none() {
+            self.person_mut(who).mind.copy = Some(Inbox { changed: true, ..Inbox::default() }.into());
+            self.recordings.push(Recording { who, entries: Vec::new(), given: None, actions: 0 });
+        }
+    }
+
+    /// What was recorded since the last call. A moment is recorded by the step that follows it.
+    pub fn take_entries(&mut self, who: Who) -> Vec<Entry> {
+        let recording = self.recordings.iter_mut().find(|recording| recording.who == who);
+        recording.map(|recording| std::mem::take(&mut recording.entries)).unwrap_or_default()
+    }
+
+    pub(super) fn note_action(&mut self, who: Who, deed: &Deed, call: &Call, goals: &[Call]) {
+        if let Some(at) = self.recordings.iter().position(|recording| recording.who == who) {
+            let mut call = call.clone();
+            // The game says that these take a position, so that is what a trace holds for a thing.
+            if let (Deed::Walk(Target::Thing(thing)) | Deed::Turn(Target::Thing(thing)), [place]) =
+                (deed, &mut call.args[..])
+            {
+                let believed = self.person(who).mind.knows(*thing).and_then(|known| known.entity.position);
+                *place = believed.or(self.body(who).entity.position).into();
+            }
+            let mut shown = Shown::new(ActionId(self.recordings[at].actions), action_of(self.id(who), &call));
+            goals.iter().for_each(|goal| shown.annotate(goal.clone(), Status::Authored));
+            self.recordings[at].given = Some(shown);
+        }
+    }
+
+    /// Adds this moment to each recording for which it is one of choice.
+    pub(super) fn note_moment(&mut self) {
+        for at in 0..self.recordings.len() {
+            let (who, given) = (self.recordings[at].who, self.recordings[at].given.take());
+            let given = given.filter(|_| self.person(who).order.is_some());
+            let inbox = self.person_mut(who).mind.copy.as_deref_mut().map(std::mem::take).unwrap_or_default();
+            if given.is_some() || inbox.news().any() {
+                let tick = self.tick_with(who, &inbox);
+                let recording = &mut self.recordings[at];
+                recording.actions += u32::from(given.is_some());
+                recording.entries.push(Entry { tick, actions: given.into_iter().collect(), image: None });
+            }
+        }
+    }
+}

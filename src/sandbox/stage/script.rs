@@ -1,0 +1,108 @@
+//! Characters who follow a script: an intruder, a scripted demonstrator, or an earlier take.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Stage, Who, deed::call_of};
+use crate::{
+    game::{Call, Context, Error, Expr, Value, json::is_default},
+    trace::Trace,
+};
+
+/// One action of a script. It starts once the one before has ended and all its own conditions hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a line: an object with \"do\"")]
+pub struct Line {
+    /// Not before this tick.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: u32,
+    /// So many ticks after the line before has ended.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wait: u32,
+    /// Over what the actor knows.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub when: Option<Expr>,
+    /// It does not wait for the line before to end.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cuts: bool,
+    #[serde(rename = "do")]
+    pub call: Call,
+    /// The goals that it serves, outermost first, for a recording.
+    #[serde(default, rename = "for", skip_serializing_if = "is_default")]
+    pub goals: Vec<Call>,
+}
+
+impl Line {
+    pub fn new(call: Call) -> Self {
+        Self { at: 0, wait: 0, when: None, cuts: false, call, goals: Vec::new() }
+    }
+
+    /// One character's actions in a take, each at the tick at which it was given.
+    pub fn of_take(trace: &Trace, actor: &str) -> Vec<Self> {
+        let own = trace.actions().filter(|(_, shown)| shown.action.actor == actor);
+        own.filter_map(|(entry, shown)| {
+            let at = trace.entries[entry].tick.time as u32;
+            Some(Self { at, cuts: true, ..Self::new(call_of(&shown.action).ok()?) })
+        })
+        .collect()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Script {
+    lines: Arc<[Line]>,
+    next: usize,
+    /// The last tick at which the actor was still busy.
+    busy_until: u32,
+    #[serde(skip)]
+    refusal: Option<Error>,
+}
+
+impl Stage {
+    /// Gives a character a script in place of any that it had.
+    pub fn set_script(&mut self, who: Who, lines: Vec<Line>) {
+        let script = Script { lines: lines.into(), next: 0, busy_until: self.time, refusal: None };
+        self.person_mut(who).script = (!script.lines.is_empty()).then(|| script.into());
+    }
+
+    /// Whether its script has lines that have not been started.
+    pub fn is_scripted(&self, who: Who) -> bool {
+        self.person(who).script.as_ref().is_some_and(|script| script.next < script.lines.len())
+    }
+
+    /// How many lines of its script have been started, and why the last was refused, if it was.
+    pub(super) fn progress(&self, who: Who) -> (usize, Option<&Error>) {
+        self.person(who).script.as_ref().map_or((0, None), |script| (script.next, script.refusal.as_ref()))
+    }
+
+    /// Gives a character its next line, if that is due.
+    pub(super) fn prompt(&mut self, who: Who) {
+        if !self.is_scripted(who) {
+            return;
+        }
+        let Some(mut script) = self.person_mut(who).script.take() else { return };
+        let (line, busy) = (&script.lines[script.next], self.is_busy(who));
+        if busy && !line.cuts {
+            script.busy_until = self.time.saturating_add(1);
+        }
+        let due = line.at.max(script.busy_until.saturating_add(line.wait));
+        if self.time >= due && line.when.as_ref().is_none_or(|condition| self.believes(who, condition)) {
+            // A script's author vouches that the actor knows of what it names.
+            for id in line.goals.iter().chain([&line.call]).flat_map(|call| &call.args).filter_map(Value::as_text) {
+                if let Some(thing) = self.find(id).filter(|thing| self.person(who).mind.knows(*thing).is_none()) {
+                    self.acquaint(who, thing);
+                }
+            }
+            script.refusal = self.give(who, Ok(line.call.clone()), &line.goals).err();
+            (script.next, script.busy_until) = (script.next + 1, self.time);
+        }
+        self.person_mut(who).script = Some(script);
+    }
+
+    fn believes(&mut self, who: Who, condition: &Expr) -> bool {
+        let state = self.view(who).clone();
+        let (actor, now) = (state.entity(self.id(who)), self.time.into());
+        Context { actor, now, ..Context::new(&self.set.game, &state) }.holds(condition)
+    }
+}
