@@ -79,16 +79,17 @@ impl Runtime {
     /// If no agent was ever started, time runs backwards, two entities share an id, an event has no name, or an
     /// agent's list or `ended` names an actor that no state has had.
     pub fn tick(&mut self, tick: &Tick) -> Result<Decision, Error> {
-        self.tick_reading(tick.time, &tick.ended, &tick.events, |states| follow(states, &tick.state))
+        self.tick_reading(tick.time, &tick.ended, &tick.events, |states| follow(states, &tick.state), Planner::tick)
     }
 
-    /// As [`Self::tick`], for a state that is still to be read.
+    /// As [`Self::tick`], for a state that is still to be read, and with `decide` asking the planner.
     pub(crate) fn tick_reading(
         &mut self,
         time: f64,
         ended: &[Ended],
         events: &[Record],
         read: impl FnOnce(&mut StateReader) -> Result<State, Error>,
+        decide: impl FnOnce(&mut Planner, &Tick) -> Result<Decision, Error>,
     ) -> Result<Decision, Error> {
         let may_begin_level = self.may_begin_level();
         let current = self.level.as_mut().ok_or_else(|| Error::new("no agent has been started; start one first"))?;
@@ -105,7 +106,7 @@ impl Runtime {
         }
         self.newcomers.clear();
         let tick = Tick { time, state, ended: ended.to_vec(), events: events.to_vec() };
-        let mut decision = self.planner.tick(&tick)?;
+        let mut decision = decide(&mut self.planner, &tick)?;
         self.level.iter_mut().for_each(|level| level.busy.follow(&tick.state, ended, &mut decision));
         Ok(decision)
     }
@@ -149,6 +150,17 @@ impl Runtime {
     pub(crate) fn state(&self) -> Option<&State> {
         self.level.as_ref().map(Level::state)
     }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn planner_mut(&mut self) -> &mut Planner {
+        &mut self.planner
+    }
+
+    /// Lets ticks come before any agent is started.
+    #[cfg(feature = "cli")]
+    pub(crate) fn admit_ticks(&mut self) {
+        self.level.get_or_insert_default();
+    }
 }
 
 pub(super) fn no_agent(agent: &str) -> Error {
@@ -160,7 +172,7 @@ fn running(planner: &Planner) -> impl Iterator<Item = &str> {
 }
 
 /// Takes a state that a game built, with the check that one read from JSON gets.
-fn follow(states: &mut StateReader, state: &State) -> Result<State, Error> {
+pub(super) fn follow(states: &mut StateReader, state: &State) -> Result<State, Error> {
     check_ids(state).map(|()| states.follow(state.clone()))
 }
 

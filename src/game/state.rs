@@ -124,9 +124,18 @@ impl State {
         self.keyed(key_of(id)).find(|entity| entity.id == id)
     }
 
+    /// Where the entity with this id stands in [`Self::entities`].
+    pub(crate) fn place_of(&self, id: &Name) -> Option<usize> {
+        self.places_keyed(id.key()).find(|place| self.entities[*place].id == *id)
+    }
+
     fn keyed(&self, key: u64) -> impl Iterator<Item = &Entity> {
+        self.places_keyed(key).map(|place| &*self.entities[place])
+    }
+
+    fn places_keyed(&self, key: u64) -> impl Iterator<Item = usize> {
         let ids = &self.index.ids[self.index.ids.partition_point(|(other, _)| *other < key)..];
-        ids.iter().take_while(move |(other, _)| *other == key).map(|(_, place)| &*self.entities[*place as usize])
+        ids.iter().take_while(move |(other, _)| *other == key).map(|(_, place)| *place as usize)
     }
 
     /// The entities of a kind, in the game's order; all of them for `None`.

@@ -193,3 +193,40 @@ impl Crew {
         decision
     }
 }
+
+/// All that a crew knows of its only actor, kept apart while the crew serves others.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Post {
+    chain: Vec<Link>,
+    pub ended: Option<bool>,
+    pub action: Option<Call>,
+}
+
+impl Post {
+    /// As [`Crew::dismiss`], cancelling.
+    pub fn withdraw(&mut self, ticket: u64) {
+        if let Some(level) = self.chain.iter().position(|link| link.ticket == ticket) {
+            self.chain.truncate(level);
+            (self.ended, self.action) = (None, None);
+        }
+        if !self.chain.iter().any(|link| link.solo) {
+            self.chain.clear();
+        }
+    }
+}
+
+impl Crew {
+    /// Makes this actor the only one of an empty crew.
+    pub fn seat(&mut self, actor: &Name, Post { chain, ended, action }: Post) {
+        if !chain.is_empty() {
+            self.duties.push(Duty { actor: actor.clone(), chain, ended });
+        }
+        self.wanted.extend(action.map(|action| Doing { actor: actor.clone(), action, goals: Vec::new() }));
+    }
+
+    /// The reverse of [`Self::seat`].
+    pub fn unseat(&mut self) -> Post {
+        let (chain, ended) = self.duties.pop().map(|duty| (duty.chain, duty.ended)).unwrap_or_default();
+        Post { chain, ended, action: self.wanted.pop().map(|doing| doing.action) }
+    }
+}

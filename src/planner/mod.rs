@@ -17,6 +17,7 @@ mod saved;
 mod settle;
 mod shunned;
 mod sight;
+mod solo;
 mod swap;
 mod take_over;
 mod tree;
@@ -36,6 +37,7 @@ pub use explanation::{
 };
 pub use follow::{Frame, Intent};
 pub use journal::{Event, EventKind, Tally, Watch};
+pub use solo::{Coach, Pursuit, SavedPursuit};
 pub use view::{Branch, BranchKind, Progress, Reason};
 
 use self::{crew::Crew, journal::Journal, playbook::Playbook, shunned::Shunned, tree::Node, world::World};

@@ -73,7 +73,7 @@ fn works(node: &mut Node) -> impl DoubleEndedIterator<Item = &mut Work> {
     steps.flat_map(|step| &mut step.jobs).map(|job| &mut job.work)
 }
 
-fn flatten(node: &mut Node, goals: &mut Vec<Node>) {
+pub(super) fn flatten(node: &mut Node, goals: &mut Vec<Node>) {
     for work in works(node) {
         match std::mem::replace(work, Work::Stored) {
             Work::Goal(mut child) => {
@@ -86,7 +86,7 @@ fn flatten(node: &mut Node, goals: &mut Vec<Node>) {
 }
 
 /// The reverse of [`flatten`], which also checks that each goal fits its behavior.
-fn nest(node: &mut Node, goals: &mut Vec<Node>, playbook: &Playbook, depth: usize) -> Option<()> {
+pub(super) fn nest(node: &mut Node, goals: &mut Vec<Node>, playbook: &Playbook, depth: usize) -> Option<()> {
     let fits = node.attempt.as_ref().is_none_or(|attempt| {
         playbook.plays.get(attempt.play).is_some_and(|play| play.behavior.steps.len() == attempt.steps.len())
     });

@@ -2,9 +2,12 @@ use std::{path::PathBuf, sync::Arc};
 
 use super::channel::Channel;
 use crate::{
+    cast::Production,
+    cli::tell,
+    embed::Cast,
     exchange::{
         microrts,
-        protocol::{Session, converse},
+        protocol::{CastSession, Session, converse},
     },
     game::Error,
     project::files,
@@ -13,7 +16,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
-    /// The library to play with
+    /// The library to play with, or a cast that was exported with its library
     library: PathBuf,
     #[command(flatten)]
     channel: Channel,
@@ -27,6 +30,10 @@ pub(in crate::cli) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Error> {
+        let text = files::read_text(&self.library)?;
+        if Production::is_in(&text) {
+            return self.serve_cast(&text);
+        }
         let library = Arc::new(files::load_library(&self.library)?);
         if self.microrts && library.game.name != rts::NAME {
             let cause =
@@ -38,6 +45,19 @@ impl Arguments {
                 return microrts::serve_connection(&library, self.seed, input, output);
             }
             let mut session = Session::new(&library, self.seed);
+            converse(input, output, |line| session.answer(line))
+        })
+    }
+
+    fn serve_cast(self, text: &str) -> Result<(), Error> {
+        let file = self.library.display();
+        if self.microrts {
+            return Err(Error::new("this is a cast, and microRTS needs a library").in_file(file));
+        }
+        let cast = Cast::from_json(text).map_err(|error| error.in_file(&file))?;
+        cast.faults().into_iter().for_each(|fault| tell(format_args!("warning: {}", fault.in_file(&file))));
+        self.channel.open(|input, output| {
+            let mut session = CastSession::new(&cast, self.seed);
             converse(input, output, |line| session.answer(line))
         })
     }

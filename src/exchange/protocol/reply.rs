@@ -42,7 +42,7 @@ fn standing(runtime: &Runtime, agent: &str) -> Json {
     }
 }
 
-fn action(game: &Game, state: &State, action: &Action) -> Json {
+pub(super) fn action(game: &Game, state: &State, action: &Action) -> Json {
     let params = game.action(&action.name).map_or(&[][..], |known| &known.params);
     let is_entity = |name: &Name| params.iter().any(|param| param.name == *name && param.kind == ParamType::Entity);
     let args = action.args.iter().map(|(name, value)| {
@@ -53,7 +53,7 @@ fn action(game: &Game, state: &State, action: &Action) -> Json {
 }
 
 /// An id in the form in which the game gave it.
-fn id(state: &State, id: &Name) -> Json {
+pub(super) fn id(state: &State, id: &Name) -> Json {
     let numbered = state.entity(id).is_some_and(|entity| entity.numbered);
     numbered.then(|| id.parse().ok()).flatten().map_or_else(|| json!(id), Json::Number)
 }

@@ -8,8 +8,9 @@ use super::{
 };
 use crate::{
     embed::{self, Runtime},
-    game::Error,
+    game::{Error, Tick},
     library::Library,
+    planner::{Decision, Planner},
 };
 
 /// One game being played over the protocol: the embedded runtime, spoken to in lines.
@@ -24,11 +25,29 @@ impl Session {
         Self { library: library.clone(), runtime: Runtime::with_seed(&embed::Library(library.clone()), seed) }
     }
 
+    pub fn planner_mut(&mut self) -> &mut Planner {
+        self.runtime.planner_mut()
+    }
+
+    /// Lets ticks come before any `start`, from a game that only wants to be recorded.
+    pub fn admit_ticks(&mut self) {
+        self.runtime.admit_ticks();
+    }
+
     /// Neither line has a line break. A request that is refused changes nothing.
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
+        self.answer_with(line, &mut Planner::tick)
+    }
+
+    /// As [`Self::answer`], with `decide` standing between a tick and the planner.
+    pub fn answer_with(
+        &mut self,
+        line: &str,
+        decide: &mut dyn FnMut(&mut Planner, &Tick) -> Result<Decision, Error>,
+    ) -> Result<String, Error> {
         match Request::read(line)? {
             Request::Tick { time, state, ended, events } => {
-                let decision = self.runtime.tick_reading(time, &ended, &events, |states| states.read(state))?;
+                let decision = self.runtime.tick_reading(time, &ended, &events, |states| states.read(state), decide)?;
                 return Ok(reply::decision(&self.runtime, &self.library.game, &decision).to_string());
             }
             Request::Why(why) => return Ok(json!({"why": self.explain(&why)?}).to_string()),

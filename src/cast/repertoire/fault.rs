@@ -1,0 +1,62 @@
+use std::fmt;
+
+use crate::{
+    cast::Part,
+    game::{Error, Name},
+};
+
+/// Something wrong in a cast. What it stands in is left out, and the rest runs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    pub place: Place,
+    pub cause: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    Cast,
+    Role { role: Name, item: Option<Item> },
+    Part { actor: Name, role: Name, option: Option<Name> },
+}
+
+/// Something in a role, with its place in its list.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    Option(usize, Name),
+    Motive(usize, Name),
+    Behavior(usize, Name),
+    /// With the role that it changes to.
+    Change(usize, Name),
+}
+
+impl Fault {
+    pub fn into_error(self) -> Error {
+        Error::new(self.cause).at(self.place)
+    }
+
+    pub(super) fn of_part(part: &Part, option: Option<&Name>, cause: impl Into<String>) -> Self {
+        let place = Place::Part { actor: part.actor.clone(), role: part.role.clone(), option: option.cloned() };
+        Self { place, cause: cause.into() }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cast => f.write_str("the cast"),
+            Self::Role { role, item: None } => write!(f, "role {role}"),
+            Self::Role { role, item: Some(Item::Option(_, name)) } => write!(f, "role {role}, option {name}"),
+            Self::Role { role, item: Some(Item::Motive(_, name)) } => write!(f, "role {role}, motive {name}"),
+            Self::Role { role, item: Some(Item::Behavior(_, name)) } => write!(f, "role {role}, behavior {name}"),
+            Self::Role { role, item: Some(Item::Change(_, name)) } => write!(f, "role {role}, change to {name}"),
+            Self::Part { actor, role, option: None } => write!(f, "{actor} as {role}"),
+            Self::Part { actor, role, option: Some(option) } => write!(f, "{actor} as {role}, option {option}"),
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.place, self.cause)
+    }
+}

@@ -1,0 +1,15 @@
+//! A cast as it is written and stored. Conditions stay text here, so that a mistake in one spoils nothing else.
+
+mod casting;
+mod catalogue;
+mod cue;
+mod formula;
+mod production;
+mod role;
+
+pub use casting::{Casting, Part};
+pub use catalogue::Catalogue;
+pub use cue::{Cue, CueKind};
+pub use formula::{Errand, Formula};
+pub use production::Production;
+pub use role::{Behavior, Change, Motive, Role, RoleOption};

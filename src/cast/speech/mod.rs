@@ -1,0 +1,144 @@
+//! Tells how like an example phrase something said is, whatever its wording, order and typos.
+//!
+//! Both become sets of weighted meanings: contractions are opened, a word that is not known is taken for the known one
+//! that it is a slip of, endings go, and synonyms merge. The likeness is the share of the example that was said,
+//! lowered a little by whatever else was said, and a lot if only one of the two is a denial.
+
+mod english;
+
+use std::collections::BTreeMap;
+
+/// The words that a cast's spoken cues know.
+#[derive(Clone, Debug)]
+pub struct Lexicon {
+    /// Each known word, and its meaning.
+    words: BTreeMap<String, String>,
+    /// The same by stem, for other forms of those words.
+    stems: BTreeMap<String, String>,
+    weights: BTreeMap<String, f64>,
+}
+
+/// The meanings in a phrase, each once, with their weights.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Gist(BTreeMap<String, f64>);
+
+/// No more of a speech is read, so that a very long one costs no more than this.
+const MOST_WORDS: usize = 200;
+/// The share of the likeness that is lost where the example explains nothing of what was said.
+const RAMBLING: f64 = 0.3;
+const CONTRADICTION: f64 = 0.45;
+
+impl Lexicon {
+    /// The least likeness that counts as a match.
+    pub const MATCH: f64 = 0.5;
+
+    pub fn new<'a>(examples: impl IntoIterator<Item = &'a str>, synonyms: &[Vec<String>]) -> Self {
+        let mut lexicon = Self { words: BTreeMap::new(), stems: BTreeMap::new(), weights: BTreeMap::new() };
+        for (weight, light) in english::LIGHT {
+            for word in light.split_whitespace() {
+                lexicon.words.insert(word.into(), word.into());
+                lexicon.weights.insert(word.into(), weight);
+            }
+        }
+        english::SYNONYMS.iter().for_each(|group| lexicon.merge(&words(group)));
+        synonyms.iter().for_each(|group| lexicon.merge(&words(&group.join(" "))));
+        for word in examples.into_iter().chain([english::COMMON]).flat_map(words) {
+            lexicon.merge(&[word]);
+        }
+        lexicon
+    }
+
+    /// Gives all these words one meaning, along with any that already mean the same as one of them.
+    fn merge(&mut self, group: &[String]) {
+        let meanings: Vec<String> = group.iter().map(|word| self.known(word).unwrap_or(word).clone()).collect();
+        let Some(meaning) = meanings.first() else { return };
+        if group.len() > 1 {
+            let all = self.words.values_mut().chain(self.stems.values_mut());
+            all.filter(|old| meanings.contains(old)).for_each(|old| old.clone_from(meaning));
+        }
+        for word in group {
+            self.words.insert(word.clone(), meaning.clone());
+            if !self.weights.contains_key(meaning) {
+                self.stems.entry(english::stem(word)).or_insert_with(|| meaning.clone());
+            }
+        }
+    }
+
+    fn known(&self, word: &str) -> Option<&String> {
+        self.words.get(word).or_else(|| self.stems.get(&english::stem(word)))
+    }
+
+    /// The meaning of the known word that this is most likely a slip of. Telling words win ties.
+    fn corrected(&self, word: &str, examples: &[&Gist]) -> Option<&String> {
+        let slips = self.words.iter().filter_map(|(known, meaning)| {
+            let expected = examples.iter().any(|example| example.0.contains_key(meaning));
+            Some(((slip(word, known)?, !expected), meaning))
+        });
+        slips.min_by_key(|(rank, _)| *rank).map(|(_, meaning)| meaning)
+    }
+
+    /// Where a slip could be of several words, it is taken for one that the examples have.
+    pub(super) fn gist(&self, text: &str, examples: &[&Gist]) -> Gist {
+        let meaning = |word: String| {
+            let meaning = self.known(&word).or_else(|| self.corrected(&word, examples)).cloned().unwrap_or(word);
+            let weight = self.weights.get(&meaning).copied().unwrap_or(1.0);
+            (meaning, weight)
+        };
+        Gist(words(text).into_iter().take(MOST_WORDS).map(meaning).collect())
+    }
+
+    /// From 0 to 1, for an example that this lexicon was made with.
+    pub fn likeness(&self, said: &str, example: &str) -> f64 {
+        let example = self.gist(example, &[]);
+        self.gist(said, &[&example]).likeness(&example)
+    }
+}
+
+impl Gist {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn likeness(&self, example: &Self) -> f64 {
+        let shared =
+            || example.0.iter().filter(|(meaning, _)| self.0.contains_key(*meaning)).map(|(_, weight)| *weight);
+        let weightiest = example.0.values().copied().fold(0.0, f64::max);
+        if !shared().any(|weight| weight >= weightiest) {
+            return 0.0;
+        }
+        let share_of = |gist: &Self| shared().sum::<f64>() / gist.0.values().sum::<f64>();
+        let denies = |gist: &Self| gist.0.contains_key(english::NEGATION);
+        let agreement = if denies(self) == denies(example) { 1.0 } else { CONTRADICTION };
+        share_of(example) * (1.0 - RAMBLING * (1.0 - share_of(self))) * agreement
+    }
+}
+
+/// In lower case, with contractions opened.
+fn words(text: &str) -> Vec<String> {
+    let text = text.to_lowercase().replace('\u{2019}', "'");
+    let mut words = Vec::new();
+    for word in text.split(|letter: char| !letter.is_alphanumeric() && letter != '\'') {
+        let word = word.trim_matches('\'');
+        let clitic = english::CLITICS.iter().find_map(|(ending, full)| Some([word.strip_suffix(ending)?, full]));
+        match (english::CONTRACTIONS.iter().find(|(short, _)| *short == word), clitic) {
+            (Some((_, full)), _) => words.extend(full.split(' ').map(String::from)),
+            (None, Some(parts)) => words.extend(parts.map(String::from)),
+            (None, None) => words.push(word.into()),
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+/// How many keys were mistyped, if few enough for `typed` to have been meant as `known`.
+fn slip(typed: &str, known: &str) -> Option<usize> {
+    let (typed_length, length) = (typed.chars().count(), known.chars().count());
+    let allowed = if length >= 7 { 2 } else { 1 };
+    if length < 3 || typed_length < 3 || typed_length.abs_diff(length) > allowed || known.contains(char::is_numeric) {
+        return None;
+    }
+    let same_letters = typed.chars().all(|it| known.contains(it)) && known.chars().all(|it| typed.contains(it));
+    // Among short words, one other letter mostly makes another word.
+    let plausible = same_letters || length > 5 || (length > 3 && typed.chars().next() == known.chars().next());
+    Some(strsim::osa_distance(typed, known)).filter(|distance| plausible && *distance <= allowed)
+}

@@ -1,0 +1,108 @@
+//! Finding a partner, and taking turns with it.
+//!
+//! Both sides agree in one step or not at all, so nobody holds one character while asking for another. A character
+//! waits only for a partner that has the turn, or that is at something of a higher rank; ranks cannot rise for ever,
+//! so the waiting forms no circle. Beyond that, nobody waits for longer than the cast's patience.
+
+use super::{
+    character::{Circumstances, Frame},
+    round::Round,
+};
+use crate::{
+    cast::repertoire::Routine,
+    game::{Entity, Metric},
+};
+
+/// A character that has agreed, with the behavior that it answers by.
+pub(super) struct Agreement {
+    pub partner: usize,
+    pub routine: usize,
+}
+
+impl<'a> Round<'a> {
+    /// The nearest who makes eye contact, is willing, and meets the conditions of both.
+    pub fn find_partner(&mut self, me: usize, routine: &Routine, cued: &Circumstances) -> Option<Agreement> {
+        let (body, state) = (self.bodies[me]?, &self.views[me].state);
+        let reach = routine.within.as_ref().and_then(|within| self.amount(me, within));
+        let seen = match body.position.zip(reach) {
+            Some((centre, reach)) => self.nearby.within(state, None, centre, reach),
+            None => state.of_kind(None).collect(),
+        };
+        let is_other = |entity: &'a Entity| Some((*self.troupe.places.get(&entity.id)? as usize, entity));
+        let mut others: Vec<_> = seen.into_iter().filter_map(is_other).filter(|(other, _)| *other != me).collect();
+        others.sort_by(|(_, a), (_, b)| apart(body, a).total_cmp(&apart(body, b)));
+        others.into_iter().find_map(|(partner, entity)| {
+            let answer = self.answer_of(partner, me, routine).filter(|_| self.have_eye_contact(me, partner))?;
+            let fits = |condition| {
+                self.holds(
+                    me,
+                    Some(condition),
+                    Some(&Circumstances { partner: Some(entity.id.clone()), ..cued.clone() }),
+                )
+            };
+            routine.condition.as_ref().is_none_or(fits).then_some(Agreement { partner, routine: answer })
+        })
+    }
+
+    /// Each knows where the other is now, and not only where it was last seen.
+    fn have_eye_contact(&self, me: usize, other: usize) -> bool {
+        let sees = |looker: usize, seen: usize| {
+            let Some(body) = self.bodies[seen] else { return false };
+            std::ptr::eq(self.views[looker], self.views[seen])
+                || self.views[looker].state.entity(&body.id).is_some_and(|known| known.position == body.position)
+        };
+        sees(me, other) && sees(other, me)
+    }
+
+    /// The behavior with which `me` would answer this proposal.
+    fn answer_of(&self, me: usize, initiator: usize, proposal: &Routine) -> Option<usize> {
+        let character = &self.troupe.characters[me];
+        // Or small talk could keep a character from ever getting through one action.
+        let is_recovering = |top: &Frame| top.recovering || top.interrupted_at.is_some();
+        if !character.is_free()
+            || !character.gives_way_to(proposal.rank)
+            || (proposal.rank < Routine::LATENT && character.stack.last().is_some_and(is_recovering))
+        {
+            return None;
+        }
+        let (body, other) = (self.bodies[me]?, self.bodies[initiator]?);
+        self.role(me).routines.iter().enumerate().position(|(place, answer)| {
+            let willing = |condition| {
+                let circumstances = Circumstances { partner: Some(other.id.clone()), ..Circumstances::default() };
+                self.holds(me, Some(condition), Some(&circumstances))
+            };
+            answer.written.reactive
+                && answer.written.topic == proposal.written.topic
+                && character.blank_among(&answer.needs).is_none()
+                && character.cools_until(place, self.now).is_none()
+                && answer.within.as_ref().and_then(|it| self.amount(me, it)).is_none_or(|it| apart(body, other) <= it)
+                && answer.condition.as_ref().is_none_or(willing)
+        })
+    }
+
+    /// The other side of a collaboration: the partner, and the level of its frame.
+    pub fn counterpart(&self, frame: &Frame) -> Option<(usize, usize)> {
+        let partner = frame.bond?.partner as usize;
+        Some((partner, self.troupe.characters[partner].level_of(frame.rank)?))
+    }
+
+    /// Whether it may pursue its next goal. Nobody gets more than one turn ahead.
+    pub fn has_the_turn(&self, frame: &Frame) -> bool {
+        let Some((partner, level)) = self.counterpart(frame) else { return true };
+        let theirs = self.troupe.characters[partner].stack[level].turn;
+        frame.turn + u32::from(frame.bond.is_some_and(|bond| bond.follows)) <= theirs
+    }
+
+    /// Frees both sides of each other, and returns the other side.
+    pub fn cut_bond(&mut self, me: usize, level: usize) -> Option<(usize, usize)> {
+        let (partner, theirs) = self.counterpart(&self.troupe.characters[me].stack[level])?;
+        self.troupe.characters[me].stack[level].bond = None;
+        self.troupe.characters[partner].stack[theirs].bond = None;
+        Some((partner, theirs))
+    }
+}
+
+/// In a world without positions, everyone is at hand.
+fn apart(a: &Entity, b: &Entity) -> f64 {
+    a.position.zip(b.position).map_or(0.0, |(a, b)| Metric::Straight.between(a, b))
+}

@@ -1,0 +1,176 @@
+//! A character as plain data, and why it does what it does.
+
+use std::fmt;
+
+use super::{
+    Cause, Choice, Troupe,
+    character::{Character, Frame, Presence},
+};
+use crate::{
+    cast::repertoire::{Playable, Response},
+    game::{Call, Error, Name},
+    library::script,
+    planner::{Planner, Reason},
+};
+
+/// How a character stands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Portrait {
+    pub actor: Name,
+    pub role: Name,
+    pub on_stage: bool,
+    pub taken_over: bool,
+    pub motives: Vec<Gauge>,
+    /// Topmost first.
+    pub stack: Vec<Layer>,
+    /// The behaviors and roles whose cues have fired, and that wait their turn.
+    pub waiting: Vec<Name>,
+    pub action: Option<Call>,
+    /// Only where choices are kept.
+    pub choice: Option<Choice>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gauge {
+    pub name: Name,
+    pub level: f64,
+}
+
+/// One behavior on a stack.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    pub behavior: Name,
+    /// Latent or ambient, and so on.
+    pub sort: String,
+    pub standing: Standing,
+    pub partner: Option<Name>,
+    pub goal: Option<Call>,
+    pub cause: Cause,
+    /// The cause as a clause.
+    pub because: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Running,
+    /// Its partner has the turn.
+    Attending,
+    Interrupted,
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Running => "running",
+            Self::Attending => "waiting for its turn",
+            Self::Interrupted => "interrupted",
+        })
+    }
+}
+
+impl Troupe {
+    pub fn portrait(&self, actor: &Name) -> Result<Portrait, Error> {
+        let character = &self.characters[self.place(actor)?];
+        let role = &self.repertoire.roles[character.role as usize];
+        let now = self.time.filter(|_| character.presence != Presence::Awaited).unwrap_or(character.motives_at);
+        let gauge = |(place, motive): (usize, &crate::cast::Motive)| Gauge {
+            name: motive.name.clone(),
+            level: character.motive(role, place, now),
+        };
+        let awaited = |alert: u32| match role.alerts[alert as usize].response {
+            Response::Routine(routine) => role.routines[routine].written.name.clone(),
+            Response::Shift(shift) => self.repertoire.roles[role.shifts[shift].role].written.name.clone(),
+        };
+        Ok(Portrait {
+            actor: actor.clone(),
+            role: role.written.name.clone(),
+            on_stage: character.presence == Presence::Here,
+            taken_over: character.lent,
+            motives: role.written.motives.iter().enumerate().map(gauge).collect(),
+            stack: character.stack.iter().rev().map(|frame| layer(role, frame)).collect(),
+            waiting: character.pending.iter().map(|pending| awaited(pending.alert)).collect(),
+            action: character.told.clone(),
+            choice: character.choice.as_deref().cloned(),
+        })
+    }
+
+    /// A planner whose one agent, named after the actor, is the goal of the actor's top behavior.
+    pub fn planner_of(&self, actor: &Name) -> Option<Planner> {
+        let Character { stack, .. } = &self.characters[self.place(actor).ok()?];
+        Some(self.coach.planner_of(stack.last()?.pursuit.as_ref()?, actor))
+    }
+
+    /// From the top behavior's goal down to the action, each with the step that leads on as the script has it.
+    pub fn reasons(&self, actor: &Name) -> Vec<(Reason, String)> {
+        let behaviors = self.library.edited_behaviors();
+        let worded = |reason: Reason| {
+            let step = behaviors.iter().find(|it| it.id == reason.behavior).and_then(|it| it.step(reason.step));
+            (reason, step.map(script::statement).unwrap_or_default())
+        };
+        self.planner_of(actor).iter().flat_map(|planner| planner.why(actor)).map(worded).collect()
+    }
+
+    /// From the role down to the action, in lines for people.
+    pub fn why(&self, actor: &Name) -> Result<String, Error> {
+        let portrait = self.portrait(actor)?;
+        let motives: Vec<String> = portrait.motives.iter().map(|it| format!(", {} {:.0}", it.name, it.level)).collect();
+        let mut lines = vec![format!("{actor} plays {}{}", portrait.role, motives.concat())];
+        lines.extend((!portrait.on_stage).then(|| "It is not on stage".into()));
+        lines.extend(portrait.taken_over.then(|| "It has been taken over".into()));
+        for Layer { behavior, sort, standing, because, .. } in &portrait.stack {
+            lines.push(format!("{behavior} ({sort}) is {standing}. It began because {because}"));
+        }
+        lines.extend(portrait.waiting.iter().map(|name| format!("{name} has been cued, and waits")));
+        let by_motives = portrait.stack.last().is_none_or(|layer| layer.cause == Cause::Motives);
+        if let Some(Choice { time, chosen, weighings }) = portrait.choice.as_ref().filter(|_| by_motives) {
+            lines.push(format!("At {time} it chose {}:", chosen.as_deref().unwrap_or("nothing")));
+            lines.extend(weighings.iter().map(|weighing| format!("  {}: {weighing}", weighing.behavior)));
+        }
+        let steps = self.reasons(actor).into_iter();
+        lines.extend(steps.map(|(reason, step)| format!("{} needs {}, from: {step}", reason.goal, reason.adapted)));
+        Ok(lines.join("\n") + "\n")
+    }
+}
+
+impl fmt::Display for super::Weighing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "appeal {:.0}", self.appeal)?;
+        if !self.urges.is_empty() {
+            let urges: Vec<String> = self.urges.iter().map(|(motive, added)| format!("{motive} {added:+.0}")).collect();
+            write!(f, " ({})", urges.join(", "))?;
+        }
+        match &self.obstacle {
+            Some(obstacle) => write!(f, ", but {obstacle}"),
+            None => write!(f, ", a chance of {:.0}%", 100.0 * self.chance),
+        }
+    }
+}
+
+fn layer(role: &Playable, frame: &Frame) -> Layer {
+    let behavior = &role.routines[frame.routine as usize].written;
+    let who = frame.circumstances.as_ref().and_then(|it| it.who.as_text());
+    let because = match frame.cause {
+        Cause::Motives => "its motives chose it".into(),
+        Cause::Cue(alert) => {
+            let by = who.map(|who| format!(", set off by {who}")).unwrap_or_default();
+            format!("it is cued when {}{by}", role.alerts[alert as usize].written)
+        }
+        Cause::Partner => {
+            let [partner, topic] = [frame.partner(), behavior.topic.as_ref()].map(|it| it.cloned().unwrap_or_default());
+            format!("{partner} made eye contact on the topic \"{topic}\"")
+        }
+    };
+    Layer {
+        behavior: behavior.name.clone(),
+        sort: behavior.sort(),
+        standing: match (frame.interrupted_at, &frame.pursuit, frame.bond) {
+            (Some(_), ..) => Standing::Interrupted,
+            (None, None, Some(_)) => Standing::Attending,
+            _ => Standing::Running,
+        },
+        partner: frame.partner().cloned(),
+        goal: frame.pursuit.as_ref().map(|pursuit| pursuit.goal().clone()),
+        cause: frame.cause,
+        because,
+    }
+}

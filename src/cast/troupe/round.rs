@@ -1,0 +1,231 @@
+//! One tick of a troupe, and how its characters evaluate formulas during it.
+
+use super::{
+    Beat, Happening, Outcome, Troupe,
+    character::{Character, Circumstances, Presence},
+    nearby::Nearby,
+};
+use crate::{
+    cast::repertoire::{PARTNER, Playable, Repertoire, Term},
+    game::{
+        Context, Ended, Entity, Name, ParamType, Tick, Value,
+        expr::{Bound, Datum},
+    },
+    library::Library,
+    planner::Decision,
+};
+
+/// A character is named by its place, as `me`.
+pub(super) struct Round<'a> {
+    pub troupe: &'a mut Troupe,
+    pub repertoire: &'a Repertoire,
+    pub library: &'a Library,
+    pub common: &'a Tick,
+    /// What each character goes by.
+    pub views: &'a [&'a Tick],
+    /// Each character's own entity there.
+    pub bodies: Vec<Option<&'a Entity>>,
+    pub nearby: Nearby<'a>,
+    pub now: f64,
+    /// The time of the tick before.
+    pub before: f64,
+    /// Those who may have to resume or choose, or be given another action.
+    pub touched: Vec<usize>,
+    decision: Decision,
+}
+
+impl<'a> Round<'a> {
+    pub fn new(
+        troupe: &'a mut Troupe,
+        repertoire: &'a Repertoire,
+        library: &'a Library,
+        common: &'a Tick,
+        views: &'a [&'a Tick],
+        before: f64,
+    ) -> Self {
+        let bodies = troupe.characters.iter_mut().zip(views).map(|(character, view)| body(character, view)).collect();
+        let (touched, decision, nearby) = (Vec::new(), Decision::default(), Nearby::new(&common.state));
+        Self { troupe, repertoire, library, common, views, bodies, nearby, now: common.time, before, touched, decision }
+    }
+
+    pub fn play(mut self) -> Decision {
+        for ended in &self.common.ended {
+            if let Some(me) = self.troupe.places.get(&ended.actor) {
+                self.end_action(*me as usize, ended);
+            }
+        }
+        for me in 0..self.views.len() {
+            self.attend(me);
+        }
+        let (audience, mut cued) = (self.audience(), Vec::new());
+        for me in 0..self.views.len() {
+            if self.troupe.characters[me].presence == Presence::Here {
+                self.notice(me, &audience);
+                self.carry_on(me);
+                cued.extend((!self.troupe.characters[me].pending.is_empty()).then_some(me));
+            }
+        }
+        cued.into_iter().for_each(|me| self.respond(me));
+        self.fill_idleness();
+        self.tell_the_game();
+        self.decision
+    }
+
+    /// Follows a character's comings and goings, and what the game asked for it.
+    fn attend(&mut self, me: usize) {
+        let view = self.views[me];
+        if !std::ptr::eq(view, self.common) {
+            view.ended.iter().for_each(|ended| self.end_action(me, ended));
+        }
+        if let Some(order) = self.troupe.characters[me].order.take() {
+            self.abandon_all(me);
+            let character = &mut self.troupe.characters[me];
+            match order.and_then(|part| Character::new(&part, self.repertoire)) {
+                Some(new) => *character = Character { told: character.told.take(), lent: character.lent, ..new },
+                None => {
+                    character.presence = Presence::Dismissed;
+                    self.troupe.places.remove(&character.id);
+                }
+            }
+        }
+        match (self.troupe.characters[me].presence, self.bodies[me].is_some()) {
+            (Presence::Awaited, true) => {
+                let character = &mut self.troupe.characters[me];
+                (character.presence, character.motives_at) = (Presence::Here, self.now);
+                let role = character.role as usize;
+                self.take_role(me, role, Vec::new());
+            }
+            (Presence::Away, true) => self.troupe.characters[me].presence = Presence::Here,
+            (Presence::Here, false) => {
+                self.abandon_all(me);
+                let character = &mut self.troupe.characters[me];
+                (character.presence, character.told) = (Presence::Away, None);
+            }
+            _ => {}
+        }
+    }
+
+    fn end_action(&mut self, me: usize, ended: &Ended) {
+        let character = &mut self.troupe.characters[me];
+        let Some(action) = character.told.take_if(|_| character.id == ended.actor) else { return };
+        if let Some(history) = &mut character.history
+            && ended.ok
+            && self.repertoire.remembered.contains(&action.name)
+        {
+            history.completed(self.now, &ended.actor, &action);
+            history.forget(&self.views[me].state);
+        }
+        if let Some(top) = character.stack.last_mut() {
+            top.recovering = false;
+            top.pursuit.iter_mut().for_each(|pursuit| pursuit.end_action(ended.ok));
+        }
+    }
+
+    /// Those who have waited longest choose first, so that nobody always loses a partner to the same other.
+    fn fill_idleness(&mut self) {
+        let mut idle = self.touched.clone();
+        idle.retain(|me| self.troupe.characters[*me].stack.last().is_none_or(|top| top.interrupted_at.is_some()));
+        let chose_at = |me: &usize| self.troupe.characters[*me].chose_at;
+        idle.sort_unstable_by(|a, b| chose_at(a).total_cmp(&chose_at(b)).then(a.cmp(b)));
+        idle.dedup();
+        idle.iter().for_each(|me| self.resume(*me));
+        for me in idle {
+            let character = &self.troupe.characters[me];
+            if character.is_free() && character.stack.is_empty() {
+                self.choose(me);
+            }
+        }
+    }
+
+    fn tell_the_game(&mut self) {
+        self.touched.sort_unstable();
+        self.touched.dedup();
+        for me in &self.touched {
+            let Character { id, stack, told, .. } = &mut self.troupe.characters[*me];
+            let running = stack.last().filter(|top| top.interrupted_at.is_none());
+            let wanted = running.and_then(|top| top.pursuit.as_ref()?.action());
+            if wanted != told.as_ref() {
+                match wanted {
+                    Some(action) => self.decision.actions.push(self.library.game.action_for(id, action)),
+                    None => self.decision.cancel.push(id.clone()),
+                }
+                *told = wanted.cloned();
+            }
+        }
+    }
+
+    #[inline]
+    pub fn role(&self, me: usize) -> &'a Playable {
+        &self.repertoire.roles[self.troupe.characters[me].role as usize]
+    }
+
+    pub fn report(&mut self, me: usize, event: Beat, name: &Name, with: Option<Name>, outcome: Option<Outcome>) {
+        let actor = self.troupe.characters[me].id.clone();
+        self.troupe.happenings.push(Happening { time: self.now, actor, event, name: name.clone(), with, outcome });
+        self.touched.push(me);
+    }
+
+    /// The world as this character knows it, with its options.
+    #[inline]
+    pub fn context(&self, me: usize) -> Context<'_> {
+        let character = &self.troupe.characters[me];
+        Context {
+            params: &character.options,
+            actor: self.bodies[me],
+            history: character.history.as_deref(),
+            now: self.now,
+            metric: self.library.nearest,
+            ..Context::new(&self.library.game, &self.views[me].state)
+        }
+    }
+
+    #[inline]
+    pub fn eval<T>(
+        &self,
+        me: usize,
+        term: &Term,
+        (circumstances, luck): (Option<&Circumstances>, u64),
+        read: impl for<'b> FnOnce(&Context<'b>, Datum<'b>) -> T,
+    ) -> T {
+        let context = Context { chosen: circumstances.map(|it| &it.who), luck, ..self.context(me) };
+        if term.plain {
+            return read(&context, context.eval(&term.expr));
+        }
+        let (character, role) = (&self.troupe.characters[me], self.role(me));
+        let motives = role.written.motives.iter().enumerate().map(|(place, motive)| {
+            Bound::new(&motive.name, ParamType::Number, &character.motive(role, place, self.now).into())
+        });
+        let mut params: Vec<Bound> = motives.chain(character.options.iter().cloned()).collect();
+        if let Some(Circumstances { partner, event, .. }) = circumstances {
+            params.push(Bound::new(&PARTNER.into(), ParamType::Entity, &partner.clone().into()));
+            params.extend(event.iter().cloned());
+        }
+        let context = Context { params: &params, ..context };
+        read(&context, context.eval(&term.expr))
+    }
+
+    #[inline]
+    pub fn holds(&self, me: usize, condition: Option<&Term>, circumstances: Option<&Circumstances>) -> bool {
+        condition.is_none_or(|term| self.eval(me, term, (circumstances, self.now.to_bits()), |_, it| it.holds()))
+    }
+
+    #[inline]
+    pub fn amount(&self, me: usize, term: &Term) -> Option<f64> {
+        self.eval(me, term, (None, 0), |_, amount| amount.number()).filter(|amount| amount.is_finite())
+    }
+
+    pub fn value(&mut self, me: usize, term: &Term, kind: ParamType, given: Option<&Circumstances>) -> Option<Value> {
+        let luck = self.troupe.coach.luck();
+        self.eval(me, term, (given, luck), |context, datum| context.argument(kind, &datum))
+    }
+}
+
+/// A state mostly lists its entities as the last one did, which saves a search.
+fn body<'a>(character: &mut Character, view: &'a Tick) -> Option<&'a Entity> {
+    let listed = view.state.entities().get(character.listed_at as usize);
+    if let Some(entity) = listed.filter(|entity| entity.id == character.id) {
+        return Some(entity);
+    }
+    character.listed_at = view.state.place_of(&character.id)? as u32;
+    view.state.entity(&character.id)
+}

@@ -1,0 +1,148 @@
+//! The line protocol for a cast, in which characters take the place of agents.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::{Value as Json, json};
+
+use super::reply;
+use crate::{
+    cast::Part,
+    embed::{Cast, Troupe},
+    game::{Ended, Error, Name, RawState, Record, State, Tick, json},
+};
+
+/// One game whose characters are played over the protocol.
+#[derive(Clone, Debug)]
+pub struct CastSession {
+    cast: Cast,
+    seed: u64,
+    troupe: Troupe,
+}
+
+/// The fields of every request, so that a line is parsed once, whichever it is.
+#[derive(Deserialize)]
+struct Request<'a> {
+    time: Option<f64>,
+    #[serde(borrow)]
+    state: Option<RawState<'a>>,
+    views: Option<BTreeMap<String, View>>,
+    ended: Option<Vec<Ended>>,
+    events: Option<Vec<Record>>,
+    start: Option<Start>,
+    cast: Option<Part>,
+    dismiss: Option<About>,
+    take_over: Option<About>,
+    hand_back: Option<About>,
+    why: Option<About>,
+    save: Option<IgnoredAny>,
+    restore: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a view: an object with \"state\", and perhaps \"events\"")]
+struct View {
+    state: State,
+    #[serde(default)]
+    events: Vec<Record>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an empty object")]
+struct Start {
+    goal: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with \"actor\"")]
+struct About {
+    actor: Name,
+}
+
+impl CastSession {
+    pub fn new(cast: &Cast, seed: u64) -> Self {
+        Self { cast: cast.clone(), seed, troupe: Troupe::with_seed(cast, seed).with_explanations() }
+    }
+
+    /// Neither line has a line break. A request that is refused changes nothing.
+    pub fn answer(&mut self, line: &str) -> Result<String, Error> {
+        let request: Request<'_> = serde_json::from_str(line)
+            .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
+        let name = request.name()?;
+        let done = match request {
+            Request { why: Some(about), .. } => return Ok(json!({"why": self.troupe.why(&about.actor)?}).to_string()),
+            Request { save: Some(_), .. } => return Ok(json!({"saved": self.troupe.save()}).to_string()),
+            Request { restore: Some(saved), .. } => self.troupe.restore(&saved),
+            Request { cast: Some(part), .. } => self.troupe.cast_part(&part),
+            Request { dismiss: Some(about), .. } => self.troupe.dismiss(&about.actor),
+            Request { take_over: Some(about), .. } => self.troupe.take_over(&about.actor),
+            Request { hand_back: Some(about), .. } => self.troupe.hand_back(&about.actor),
+            Request { start: Some(Start { goal: Some(_) }), .. } => {
+                Err(Error::new("a cast has roles in place of goals; give an actor one with \"cast\""))
+            }
+            Request { start: Some(_), .. } => {
+                *self = Self::new(&self.cast, self.seed);
+                Ok(())
+            }
+            tick => return self.tick(tick).map(|reply| reply.to_string()),
+        };
+        done.map(|()| acknowledgement().to_string()).map_err(|error| error.at(format!("\"{name}\"")))
+    }
+
+    fn tick(&mut self, request: Request<'_>) -> Result<Json, Error> {
+        let time = request.time.ok_or_else(|| Error::new("a tick needs a \"time\""))?;
+        let seen = |(actor, View { state, events })| (actor, Tick { time, state, ended: Vec::new(), events });
+        let views: BTreeMap<String, Tick> = request.views.into_iter().flatten().map(seen).collect();
+        let (ended, events) = (request.ended.unwrap_or_default(), request.events.unwrap_or_default());
+        let read = |states: &mut crate::game::StateReader| states.read(request.state.unwrap_or_default());
+        let decision = self.troupe.tick_reading(time, &ended, &events, read, |actor| views.get(actor))?;
+
+        let state = |actor: &Name| views.get(actor.as_str()).map_or(self.troupe.state(), |view| &view.state);
+        let (library, mut reply) = (self.cast.library(), acknowledgement());
+        let actions =
+            decision.actions.iter().map(|action| reply::action(&library.0.game, state(&action.actor), action));
+        reply["actions"] = actions.collect();
+        if !decision.cancel.is_empty() {
+            reply["cancel"] = decision.cancel.iter().map(|actor| reply::id(state(actor), actor)).collect();
+        }
+        if !self.troupe.happenings().is_empty() {
+            let happenings = self.troupe.happenings().iter().map(|happening| {
+                let (mut told, state) = (json!(happening), state(&happening.actor));
+                told["actor"] = reply::id(state, &happening.actor);
+                happening.with.iter().for_each(|partner| told["with"] = reply::id(state, partner));
+                told
+            });
+            reply["happenings"] = happenings.collect();
+        }
+        Ok(reply)
+    }
+}
+
+impl Request<'_> {
+    fn name(&self) -> Result<&'static str, Error> {
+        let given = [
+            ("state", self.state.is_some() || self.views.is_some()),
+            ("start", self.start.is_some()),
+            ("cast", self.cast.is_some()),
+            ("dismiss", self.dismiss.is_some()),
+            ("take_over", self.take_over.is_some()),
+            ("hand_back", self.hand_back.is_some()),
+            ("why", self.why.is_some()),
+            ("save", self.save.is_some()),
+            ("restore", self.restore.is_some()),
+        ];
+        let mut names = given.into_iter().filter_map(|(name, given)| given.then_some(name));
+        match (names.next(), names.next()) {
+            (Some(only), None) => Ok(only),
+            (Some(_), Some(_)) => Err(Error::new("the line holds several requests; give each a line of its own")),
+            (None, _) => Err(Error::new(
+                "the line holds no request: a tick has \"time\" and \"state\" or \"views\", and a cast's others are \
+                 \"start\", \"cast\", \"dismiss\", \"take_over\", \"hand_back\", \"why\", \"save\" and \"restore\"",
+            )),
+        }
+    }
+}
+
+fn acknowledgement() -> Json {
+    json!({"actions": [], "status": "running"})
+}
