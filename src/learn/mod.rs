@@ -5,6 +5,7 @@
 //! when the demonstrator acted. Both searches prefer the explanation that is shortest, counted in bits together with
 //! the moments that it gets wrong.
 
+mod alternatives;
 mod cases;
 mod corpus;
 mod demo;
@@ -22,12 +23,13 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
+pub use alternatives::{Alternative, Alternatives, alternatives};
 pub use outline::{Allen, Interval, Outline, Reduced};
 pub use suggest::suggest;
 
 use self::corpus::Corpus;
 use crate::{
-    game::{Call, Error, Game, GoalType},
+    game::{Error, Game},
     library::{Id, Library},
     trace::Trace,
 };
@@ -70,7 +72,7 @@ pub fn learn_without(
     }
     // So that the same traces give the same library, in whatever order they come.
     prepared.sort_by(|a, b| a.name.cmp(&b.name));
-    let (game, top) = with_top(game);
+    let (game, top) = Library::with_top(game);
     let corpus = Corpus::new(&game, &top, prepared.iter().map(|trace| &**trace), options.suggest);
     let behaviors = generalise::behaviors(&corpus, cases_off, cancel);
     cancelled()?;
@@ -78,25 +80,12 @@ pub fn learn_without(
     Ok(Library {
         top: Some(corpus.top.clone()),
         nearest: corpus.metric,
+        suggested: options.suggest,
         behaviors,
         cases,
         states,
         ..Library::empty(game.clone())
     })
-}
-
-/// The game's root goal, or for a game without one, a goal added for the top behavior to have.
-fn with_top(game: &Game) -> (Game, Call) {
-    let mut game = game.clone();
-    if let Some(root) = game.root_goal().and_then(|root| game.conform_goal(&root).ok()) {
-        return (game, root);
-    }
-    let mut name = String::from("Main");
-    while game.goal(&name.as_str().into()).is_some() {
-        name.push('_');
-    }
-    game.goals.push(GoalType { name: name.as_str().into(), ..GoalType::default() });
-    (game, Call::new(name, Vec::new()))
 }
 
 /// The middle one, or the lower of the two in the middle. Zero if there are none.

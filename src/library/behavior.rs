@@ -1,13 +1,19 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Situation, Step};
-use crate::game::{Expr, Name, json};
+use crate::game::{Expr, Game, Name, Param, json};
 
 /// One way to reach a goal: what a group of like cases have in common.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Behavior {
     pub id: Id,
     pub goal: Name,
+    /// What the author calls it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    /// The author's comment.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
     /// It is tried only while this holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub precondition: Option<Expr>,
@@ -54,6 +60,40 @@ pub struct Question {
 impl Behavior {
     pub fn step(&self, id: Id) -> Option<&Step> {
         self.steps.iter().find(|step| step.id == id)
+    }
+
+    /// What its expressions can name: the goal's parameters, and the arguments that its steps give a name.
+    pub fn names(&self, game: &Game) -> Vec<Param> {
+        let aliases = self.steps.iter().flat_map(|step| {
+            let params = step.args.iter().zip(step.task.params(game).unwrap_or_default());
+            params.filter_map(|(arg, param)| Some(Param { name: arg.alias.clone()?, ..param.clone() }))
+        });
+        game.goal(&self.goal).iter().flat_map(|goal| goal.params.clone()).chain(aliases).collect()
+    }
+
+    /// Whether each step that runs once follows the last such step above it, and each rule follows nothing.
+    pub fn is_in_sequence(&self) -> bool {
+        self.steps.iter().zip(self.sequence()).all(|(step, earlier)| step.after == earlier.as_slice())
+    }
+
+    pub fn put_in_sequence(&mut self) {
+        let sequence = self.sequence();
+        self.steps.iter_mut().zip(sequence).for_each(|(step, earlier)| step.after = Vec::from_iter(earlier));
+    }
+
+    fn sequence(&self) -> Vec<Option<Id>> {
+        let mut last_once = None;
+        self.steps.iter().map(|step| if step.repeat { None } else { last_once.replace(step.id) }).collect()
+    }
+
+    /// What followed the step still follows what the step followed.
+    pub fn remove_step(&mut self, id: Id) {
+        let Some(place) = self.steps.iter().position(|step| step.id == id) else { return };
+        let removed = self.steps.remove(place);
+        for step in self.steps.iter_mut().filter(|step| step.after.contains(&id)) {
+            step.after.retain(|earlier| *earlier != id && !removed.after.contains(earlier));
+            step.after.extend(&removed.after);
+        }
     }
 
     /// Every condition and description in it.

@@ -20,6 +20,12 @@ pub struct Case {
     pub waits: Vec<[usize; 2]>,
 }
 
+impl std::fmt::Display for Case {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} in {} at time {}", self.goal, self.start.trace, self.start.time)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaseStep {
     pub id: Id,

@@ -1,8 +1,8 @@
-use std::fmt;
+use std::{collections::BTreeSet, fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::game::stable_hash;
+use crate::game::{Error, stable_hash};
 
 /// Names a case, a behavior or a step. It is made from what the thing is, so learning again gives the same id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,6 +12,21 @@ impl Id {
     pub fn of(identity: impl fmt::Display) -> Self {
         let hash = stable_hash(&identity.to_string());
         Self((hash ^ hash >> 48) & 0xffff_ffff_ffff)
+    }
+
+    /// One for something of the author's, which is added to those that are `taken`.
+    pub fn fresh(taken: &mut BTreeSet<Self>) -> Self {
+        let mut candidates = (taken.len()..).map(|number| Self::of(format_args!("written {number}")));
+        candidates.find(|id| taken.insert(*id)).unwrap_or_default()
+    }
+}
+
+impl FromStr for Id {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let refuse = |_| Error::new(format!("\"{text}\" is not an id, which is hexadecimal"));
+        u64::from_str_radix(text, 16).map(Self).map_err(refuse)
     }
 }
 
@@ -29,8 +44,6 @@ impl Serialize for Id {
 
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = String::deserialize(deserializer)?;
-        let refuse = |_| de::Error::custom(format!("\"{text}\" is not an id, which is hexadecimal"));
-        u64::from_str_radix(&text, 16).map(Self).map_err(refuse)
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }

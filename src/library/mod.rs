@@ -4,12 +4,13 @@ mod behavior;
 mod case;
 mod edits;
 mod id;
-mod inherit;
 mod outcome;
 pub mod script;
 mod situation;
 mod step;
+pub mod terms;
 mod validate;
+mod warnings;
 
 use std::collections::BTreeMap;
 
@@ -17,14 +18,15 @@ use serde::{Deserialize, Serialize};
 
 pub use behavior::{Behavior, Question};
 pub use case::{Case, CaseStep, Deed, Moment, Snapshot};
-pub use edits::Edits;
+pub use edits::{Change, Edit, Edits, Revision};
 pub use id::Id;
 pub use outcome::Outcome;
 pub use situation::Situation;
-pub use step::{Argument, Evidence, Performer, Step, Task};
+pub use step::{Argument, Evidence, Flag, Performer, Step, Task};
+pub use warnings::Warning;
 
 use crate::game::{
-    Call, Error, Game, Metric, Name, State,
+    Call, Error, Game, GoalType, Metric, Name, State,
     json::{self, Format},
 };
 
@@ -36,6 +38,9 @@ pub struct Library {
     pub top: Option<Call>,
     /// What `nearest` measures.
     pub nearest: Metric,
+    /// It was learned from suggested goals too.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub suggested: bool,
     /// Callers before those that they call.
     pub behaviors: Vec<Behavior>,
     /// The author's word, which learning again leaves alone.
@@ -60,6 +65,20 @@ impl Library {
         Self { top: game.root_goal(), nearest: game.nearest.unwrap_or_default(), game, ..Self::default() }
     }
 
+    /// The game's root goal, or for a game without one, a goal added for the top behavior to have.
+    pub fn with_top(game: &Game) -> (Game, Call) {
+        let mut game = game.clone();
+        if let Some(root) = game.root_goal().and_then(|root| game.conform_goal(&root).ok()) {
+            return (game, root);
+        }
+        let mut name = String::from("Main");
+        while game.goal(&name.as_str().into()).is_some() {
+            name.push('_');
+        }
+        game.goals.push(GoalType { name: name.as_str().into(), ..GoalType::default() });
+        (game, Call::new(name, Vec::new()))
+    }
+
     /// Reads a library file, and refuses one with any of [`Self::problems`].
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let library: Self = Self::FORMAT.parse(text)?;
@@ -82,6 +101,8 @@ impl Library {
     #[must_use]
     pub fn for_shipping(&self) -> Self {
         let mut shipped = Self { cases: Vec::new(), states: BTreeMap::new(), ..self.clone() };
+        // Edits can depend on the cases, so they are applied for good.
+        (shipped.behaviors, shipped.edits) = (self.edited_behaviors(), Edits::default());
         for behavior in &mut shipped.behaviors {
             behavior.cases.clear();
             behavior.questions.clear();
@@ -92,7 +113,7 @@ impl Library {
 
     /// The behaviors as they run: with the author's edits, and without those that are switched off.
     pub fn edited_behaviors(&self) -> Vec<Behavior> {
-        self.behaviors.iter().filter_map(|behavior| self.edits.apply(behavior)).collect()
+        self.revision().behaviors
     }
 
     pub fn behaviors_for<'a>(&'a self, goal: &'a Name) -> impl Iterator<Item = &'a Behavior> {

@@ -25,6 +25,10 @@ pub struct Step {
     /// A step that does not repeat may fail, and the behavior goes on.
     #[serde(default, skip_serializing_if = "json::is_default")]
     pub tentative: bool,
+    /// A step that does not repeat is passed over if the one that it follows was carried out, or was itself passed over
+    /// for that reason.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub otherwise: bool,
     /// A standing rule: it starts again and again, for every actor that fits.
     #[serde(default, skip_serializing_if = "json::is_default")]
     pub repeat: bool,
@@ -43,12 +47,18 @@ pub struct Step {
     /// The steps that must be over before it starts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<Id>,
+    /// The author's comment.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
     /// Of the moments at which it would start, how many the demonstrator agreed with.
     #[serde(default)]
     pub evidence: Evidence,
     /// The moments that taught it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Moment>,
+    /// The corrections that made or changed it, by their traces' names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corrections: Vec<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,6 +97,37 @@ pub enum Performer {
     Team,
 }
 
+/// One of a step's switches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Flag {
+    Repeat,
+    Interrupt,
+    Waits,
+    Yields,
+    Tentative,
+    Otherwise,
+    Retarget,
+}
+
+impl Flag {
+    pub const ALL: [Self; 7] =
+        [Self::Repeat, Self::Interrupt, Self::Waits, Self::Yields, Self::Tentative, Self::Otherwise, Self::Retarget];
+
+    /// Completes "The step ...".
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Repeat => "repeats",
+            Self::Interrupt => "interrupts other steps",
+            Self::Waits => "waits for its guard",
+            Self::Yields => "gives way when its guard ends",
+            Self::Tentative => "may fail",
+            Self::Otherwise => "stands in for the step before",
+            Self::Retarget => "changes to a better target",
+        }
+    }
+}
+
 /// Moments of the demonstrations that agree and disagree with something learned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evidence {
@@ -107,14 +148,41 @@ impl Step {
             unless: None,
             waits: false,
             tentative: false,
+            otherwise: false,
             repeat: false,
             interrupt: false,
             retarget: false,
             yields: false,
             chance: None,
             after: Vec::new(),
+            note: String::new(),
             evidence: Evidence::default(),
             sources: Vec::new(),
+            corrections: Vec::new(),
+        }
+    }
+
+    pub fn flag(&self, flag: Flag) -> bool {
+        match flag {
+            Flag::Repeat => self.repeat,
+            Flag::Interrupt => self.interrupt,
+            Flag::Waits => self.waits,
+            Flag::Yields => self.yields,
+            Flag::Tentative => self.tentative,
+            Flag::Otherwise => self.otherwise,
+            Flag::Retarget => self.retarget,
+        }
+    }
+
+    pub fn flag_mut(&mut self, flag: Flag) -> &mut bool {
+        match flag {
+            Flag::Repeat => &mut self.repeat,
+            Flag::Interrupt => &mut self.interrupt,
+            Flag::Waits => &mut self.waits,
+            Flag::Yields => &mut self.yields,
+            Flag::Tentative => &mut self.tentative,
+            Flag::Otherwise => &mut self.otherwise,
+            Flag::Retarget => &mut self.retarget,
         }
     }
 

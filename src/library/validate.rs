@@ -1,5 +1,5 @@
 use super::{Behavior, Library, Performer, Step, Task};
-use crate::game::{Error, Game, Name};
+use crate::game::{Error, Expr, Game, Name};
 
 impl Library {
     /// Everything that would keep this library from running.
@@ -25,13 +25,14 @@ impl Library {
     }
 }
 
-fn behavior_problems(behavior: &Behavior, game: &Game) -> Vec<Error> {
-    let Some(goal) = game.goal(&behavior.goal) else {
+pub(super) fn behavior_problems(behavior: &Behavior, game: &Game) -> Vec<Error> {
+    if game.goal(&behavior.goal).is_none() {
         return vec![Error::new(format!("{} has no goal called {}", game.name, behavior.goal))];
-    };
+    }
     let aliases = behavior.steps.iter().flat_map(|step| &step.args).filter_map(|arg| arg.alias.clone());
-    let names: Vec<Name> = goal.params.iter().map(|param| param.name.clone()).chain(aliases).collect();
-    let mut problems = Vec::new();
+    let names: Vec<Name> = behavior.names(game).into_iter().map(|param| param.name).chain(aliases).collect();
+    let own = [&behavior.precondition, &behavior.alive, &behavior.suits].into_iter().flatten();
+    let mut problems: Vec<Error> = own.flat_map(|expr| strangers(expr, &names)).map(Error::new).collect();
     for (place, step) in behavior.steps.iter().enumerate() {
         let causes = step_problems(behavior, step, &names, game);
         problems.extend(causes.into_iter().map(|cause| Error::new(cause).at(format!("step {}", place + 1))));
@@ -64,9 +65,11 @@ fn step_problems(behavior: &Behavior, step: &Step, names: &[Name], game: &Game) 
     }
     let missing = step.after.iter().filter(|id| behavior.step(**id).is_none());
     causes.extend(missing.map(|id| format!("it comes after {id}, which is no step of this behavior")));
-    for expr in step.expressions() {
-        let unknown = expr.unknown_names(names).into_iter();
-        causes.extend(unknown.map(|name| format!("\"{expr}\" speaks of {name}, which is not a parameter")));
-    }
+    causes.extend(step.expressions().flat_map(|expr| strangers(expr, names)));
     causes
+}
+
+fn strangers(expr: &Expr, names: &[Name]) -> impl Iterator<Item = String> {
+    let unknown = expr.unknown_names(names).into_iter();
+    unknown.map(move |name| format!("\"{expr}\" speaks of {name}, which is not a parameter"))
 }

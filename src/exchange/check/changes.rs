@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::{
-    Report,
-    vocabulary::{Term, Vocabulary, terms_of},
-};
+use super::Report;
 use crate::{
     game::{Error, Game, Name, Param},
-    library::{Behavior, Library, Performer, Step, Task, script},
+    library::{
+        Behavior, Library, Performer, Step, Task, script,
+        terms::{Term, Vocabulary, terms_of},
+    },
 };
 
 /// What each trace has, by its name.
@@ -125,14 +125,14 @@ fn readings(behaviors: &[Behavior], game: &Game) -> Vec<(String, BTreeSet<Term>)
     of_behaviors.chain(of_steps).collect()
 }
 
-/// Goals that are called and have no behavior, so that the call can only fail.
-pub(super) fn unlearned_goals(library: &Library, report: &mut Report) {
+/// What the library itself warns of.
+pub(super) fn of_behaviors(library: &Library, report: &mut Report) {
     let behaviors = library.edited_behaviors();
-    let top = library.top.iter().map(|top| (&top.name, "\"top\"".to_string()));
-    let called = steps(&behaviors).filter_map(|(_, step, place)| Some((step.task.goal()?, place)));
-    for (goal, place) in top.chain(called).filter(|(goal, _)| library.game.goal(goal).is_some()) {
-        if !behaviors.iter().any(|behavior| behavior.goal == *goal) {
-            report.warn(Error::new(format!("the goal {goal} has no behavior; demonstrate it")).at(place));
-        }
+    for warning in library.warnings() {
+        let step =
+            steps(&behaviors).find(|(it, step, _)| (Some(it.id), Some(step.id)) == (warning.behavior, warning.step));
+        let behavior = behaviors.iter().find(|it| Some(it.id) == warning.behavior).map(behavior_place);
+        let whole = if warning.edit.is_some() { "\"edits\"" } else { "\"top\"" };
+        report.warn(Error::new(warning.text).at(step.map(|(.., place)| place).or(behavior).unwrap_or(whole.into())));
     }
 }

@@ -1,18 +1,17 @@
-//! Everything that is wrong with some game files, traces and libraries, each by itself and against the others.
+//! Everything that is wrong with some game files, traces, libraries and scripts, each by itself and against the others.
 //!
 //! Loading a file stops at its first fault. Here each file is read as far as it can be, so that one run names them all.
 
 mod changes;
 mod piecemeal;
+mod scripts;
 mod traces;
-mod vocabulary;
 
 use std::{fmt, path::Path};
 
-use self::vocabulary::Vocabulary;
 use crate::{
     game::{Error, Game, Name},
-    library::Library,
+    library::{Library, terms::Vocabulary},
     project::files,
     sandbox::built_in_game,
     trace::Trace,
@@ -67,6 +66,7 @@ enum Document {
     Game(Game),
     Trace(Trace),
     Library(Box<Library>),
+    Script(String),
 }
 
 /// The findings file by file. Where there are several files of one game, the first is the one to fit.
@@ -81,6 +81,7 @@ pub fn check(paths: &[impl AsRef<Path>]) -> Vec<Finding> {
             Some(Document::Game(game)) => set.check_game(game, &mut report),
             Some(Document::Trace(trace)) => set.check_trace(trace, path, &mut report),
             Some(Document::Library(library)) => set.check_library(library, &mut report),
+            Some(Document::Script(text)) => set.check_script(text, &mut report),
             None => {}
         }
         findings.extend(report.0.into_iter().map(|it| Finding { what: it.what.in_file(path.display()), ..it }));
@@ -91,6 +92,9 @@ pub fn check(paths: &[impl AsRef<Path>]) -> Vec<Finding> {
 /// A file is what its format tag says, and where that is missing, what its name says.
 fn read(path: &Path, report: &mut Report) -> Result<Document, Error> {
     let text = files::read_text(path)?;
+    if scripts::is_script(path, &text) {
+        return Ok(Document::Script(text));
+    }
     let tagged = |kind: &str| text.find(&format!("\"playact-{kind}/"));
     let kinds = [("game", files::GAME_ENDING), ("trace", files::TRACE_ENDING), ("library", files::LIBRARY_ENDING)];
     let by_tag = kinds.iter().filter_map(|(kind, _)| Some((tagged(kind)?, *kind))).min().map(|(_, kind)| kind);
@@ -119,7 +123,12 @@ impl<'a> Set<'a> {
             match document {
                 Document::Game(game) => set.games.push(game),
                 Document::Library(library) => set.libraries.push(library),
-                Document::Trace(trace) => set.traces.push((trace, Vocabulary::of_trace(trace))),
+                Document::Trace(trace) => {
+                    let ticks = || trace.entries.iter().map(|entry| &entry.tick);
+                    let vocabulary = Vocabulary::of_states(ticks().map(|tick| &tick.state));
+                    set.traces.push((trace, vocabulary.with_events(ticks().flat_map(|tick| &tick.events))));
+                }
+                Document::Script(_) => {}
             }
         }
         set
@@ -168,6 +177,6 @@ impl<'a> Set<'a> {
             (None, None) => {}
         }
         changes::of_states(library, &self.seen_in_traces(&library.game.name), report);
-        changes::unlearned_goals(library, report);
+        changes::of_behaviors(library, report);
     }
 }

@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Narrower than the script, since goals stand side by side.
-const MOST_COLUMNS: usize = 52;
+pub(super) const USUAL_COLUMNS: usize = 52;
 
 /// A goal that has a behavior or is called by one.
 pub(super) struct GoalOutline {
@@ -36,22 +36,22 @@ pub(super) struct StepOutline {
     pub after: Vec<usize>,
 }
 
-/// The top goal comes first.
-pub(super) fn outline(library: &Library) -> Vec<GoalOutline> {
+/// The top goal comes first. `room` is how many columns a line may take.
+pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
     let behaviors = library.edited_behaviors();
     let top = library.top.iter().map(|top| &top.name);
     let used = behaviors.iter().flat_map(|behavior| [&behavior.goal].into_iter().chain(behavior.subgoals()));
     let (mut goals, mut places) = (Vec::new(), HashMap::new());
     for goal in top.chain(used).filter_map(|name| library.game.goal(name)) {
         places.entry(&goal.name).or_insert_with(|| {
-            goals.push(goal_outline(library, goal));
+            goals.push(goal_outline(library, goal, room));
             goals.len() - 1
         });
     }
     for behavior in &behaviors {
-        let steps = behavior.steps.iter().map(|step| step_outline(behavior, step, &places)).collect();
+        let steps = behavior.steps.iter().map(|step| step_outline(behavior, step, &places, room)).collect();
         if let Some(place) = places.get(&behavior.goal) {
-            goals[*place].behaviors.push(BehaviorOutline { id: behavior.id, caption: caption(behavior), steps });
+            goals[*place].behaviors.push(BehaviorOutline { id: behavior.id, caption: caption(behavior, room), steps });
         }
     }
     for goal in goals.iter_mut().filter(|goal| goal.behaviors.is_empty()) {
@@ -60,29 +60,39 @@ pub(super) fn outline(library: &Library) -> Vec<GoalOutline> {
     goals
 }
 
-fn goal_outline(library: &Library, goal: &GoalType) -> GoalOutline {
+fn goal_outline(library: &Library, goal: &GoalType, room: usize) -> GoalOutline {
     let heading = script::heading(&library.game, &Behavior { goal: goal.name.clone(), ..Behavior::default() });
     let note = match &goal.success {
         _ if goal.ongoing => "kept up, and never finished".into(),
         Some(success) => format!("until {success}"),
         None => "until its steps are done".into(),
     };
-    GoalOutline { name: goal.name.clone(), heading: wrapped(&heading), note: wrapped(&note), behaviors: Vec::new() }
+    GoalOutline {
+        name: goal.name.clone(),
+        heading: wrapped(&heading, room),
+        note: wrapped(&note, room),
+        behaviors: Vec::new(),
+    }
 }
 
-fn caption(behavior: &Behavior) -> Vec<String> {
+fn caption(behavior: &Behavior, room: usize) -> Vec<String> {
     let plural = if behavior.demonstrations == 1 { "" } else { "s" };
     let conditions = [(&behavior.suits, "preferred if"), (&behavior.precondition, "if"), (&behavior.alive, "while")];
     let conditions = conditions.into_iter().filter_map(|(test, word)| Some(format!("{word} {}", test.as_ref()?)));
-    let lines = [format!("from {} demonstration{plural}", behavior.demonstrations)].into_iter().chain(conditions);
-    lines.flat_map(|line| wrapped(&line)).collect()
+    let origin = match behavior.demonstrations {
+        0 => "written".into(),
+        shown => format!("from {shown} demonstration{plural}"),
+    };
+    let title = if behavior.name.is_empty() { origin } else { format!("{}: {origin}", behavior.name) };
+    let lines = [title].into_iter().chain(conditions);
+    lines.flat_map(|line| wrapped(&line, room)).collect()
 }
 
-fn step_outline(behavior: &Behavior, step: &Step, places: &HashMap<&Name, usize>) -> StepOutline {
+fn step_outline(behavior: &Behavior, step: &Step, places: &HashMap<&Name, usize>, room: usize) -> StepOutline {
     let place = |id: &Id| behavior.steps.iter().position(|other| other.id == *id);
     StepOutline {
         id: step.id,
-        lines: wrapped(&script::statement(step)),
+        lines: wrapped(&script::statement(step), room),
         is_rule: step.repeat,
         calls: step.task.goal().and_then(|goal| places.get(goal)).copied(),
         after: step.after.iter().filter_map(place).collect(),
@@ -95,15 +105,15 @@ pub(super) fn columns(text: &str) -> usize {
 }
 
 /// Breaks after a guard if that is in reach, and otherwise as late as it can.
-fn wrapped(text: &str) -> Vec<String> {
-    /// How far a guard may stick out, rather than leave its last word to the next line.
-    const OVERHANG: usize = 12;
+fn wrapped(text: &str, room: usize) -> Vec<String> {
+    // How far a guard may stick out, rather than leave its last word to the next line.
+    let overhang = room.saturating_sub(USUAL_COLUMNS - 12).min(12);
     let (mut lines, mut rest, mut indent) = (Vec::new(), text, "");
-    while indent.len() + columns(rest) > MOST_COLUMNS {
+    while indent.len() + columns(rest) > room {
         let spaces = || rest.match_indices(' ').map(|(offset, _)| offset);
         let within = |room: usize| spaces().take_while(move |offset| indent.len() + columns(&rest[..*offset]) <= room);
-        let after_guard = within(MOST_COLUMNS + OVERHANG).find(|offset| rest[..*offset].ends_with(':'));
-        let Some(offset) = after_guard.or(within(MOST_COLUMNS).last()).or(spaces().next()) else { break };
+        let after_guard = within(room + overhang).find(|offset| rest[..*offset].ends_with(':'));
+        let Some(offset) = after_guard.or(within(room).last()).or(spaces().next()) else { break };
         lines.push(format!("{indent}{}", &rest[..offset]));
         (rest, indent) = (&rest[offset + 1..], "  ");
     }

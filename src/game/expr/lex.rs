@@ -1,6 +1,6 @@
 use winnow::{
     Parser,
-    ascii::{digit1, multispace0},
+    ascii::digit1,
     combinator::{alt, delimited, opt, preceded, repeat},
     error::EmptyError,
     token::{any, none_of, one_of, take_while},
@@ -30,7 +30,7 @@ pub fn continues_word(letter: char) -> bool {
 pub fn tokens(text: &str) -> Result<Vec<(usize, Token<'_>)>, usize> {
     let (mut rest, mut tokens) = (text, Vec::new());
     loop {
-        let _: Lexed<_> = multispace0(&mut rest);
+        rest = rest.trim_start();
         let offset = text.len() - rest.len();
         if rest.is_empty() {
             return Ok(tokens);
@@ -47,7 +47,7 @@ fn token<'a>(rest: &mut &'a str) -> Lexed<Token<'a>> {
         (one_of(starts_word), take_while(0.., continues_word)).take().map(Token::Word),
         alt((quoted('"'), quoted('\''))).map(Token::Text),
         quoted('`').map(Token::Quoted),
-        alt(("==", "!=", "<=", ">=", one_of(|symbol| "<>+-*/()[],.:".contains(symbol)).take())).map(Token::Symbol),
+        alt(("==", "!=", "<=", ">=", one_of(|symbol| "<>+-*/()[],.:%".contains(symbol)).take())).map(Token::Symbol),
     ))
     .parse_next(rest)
 }

@@ -17,6 +17,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub use datum::Datum;
 pub use eval::{Bound, Context};
 pub use functions::Function;
+pub use parse::{Parsed, Parser, Refusal};
 pub use pick::{Pick, Rank, likeness};
 pub use place::{elbow_room, inward_signs};
 pub use print::Word;
@@ -157,7 +158,7 @@ impl Expr {
         }
     }
 
-    fn children_mut(&mut self) -> Vec<&mut Self> {
+    pub fn children_mut(&mut self) -> Vec<&mut Self> {
         match self {
             Self::Const(_) | Self::Actor | Self::It | Self::Chosen | Self::Name(_) | Self::Global(_) => Vec::new(),
             Self::Attribute(inner, _) | Self::Not(inner) | Self::Negate(inner) => vec![inner],

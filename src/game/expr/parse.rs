@@ -13,6 +13,9 @@ pub const KEYWORDS: &[&str] =
 /// Words that start a description when a kind follows, and are otherwise plain names.
 const RANK_WORDS: &[&str] = &["nearest", "farthest", "the", "any", "first", "last", "random"];
 
+/// Words that can follow an expression in the script, and so are never the kind of a description.
+pub const SEQUELS: &[&str] = &["as", "if", "while"];
+
 // Evaluation recurses, so these bound its stack.
 const MOST_TOKENS: usize = 1000;
 const MOST_NESTING: usize = 40;
@@ -25,36 +28,63 @@ impl FromStr for Expr {
             let shown: String = text.chars().take(200).collect();
             Error::new(format!("cannot read \"{shown}\" at character {}: {cause}", text[..offset].chars().count() + 1))
         };
+        let mut parser = Parser::new(text).map_err(refuse)?;
+        let expr = parser.expression().map_err(refuse)?;
+        if parser.is_done() { Ok(expr) } else { Err(refuse(parser.expected("an operator or the end"))) }
+    }
+}
+
+/// A byte offset and a cause.
+pub type Refusal = (usize, String);
+pub type Parsed<T> = Result<T, Refusal>;
+
+/// Reads text word by word, so that a larger language can have expressions in it.
+pub struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<(usize, Token<'a>)>,
+    next: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str) -> Parsed<Self> {
         let tokens = tokens(text).map_err(|offset| {
             let cause = match text[offset..].chars().next() {
                 Some('"' | '\'' | '`') => "this quote is never closed".into(),
                 Some('=') => "write == to compare".into(),
                 Some('&' | '|' | '!') => "write and, or and not as words".into(),
+                Some('“' | '”' | '‘' | '’') => "write straight quotes".into(),
                 other => format!("{} has no meaning here", other.unwrap_or(' ')),
             };
-            refuse((offset, cause))
+            (offset, cause)
         })?;
-        if tokens.len() > MOST_TOKENS {
-            return Err(refuse((tokens[MOST_TOKENS].0, format!("it is longer than {MOST_TOKENS} words and signs"))));
-        }
-        let mut parser = Parser { tokens, next: 0, end: text.len(), depth: 0 };
-        let expr = parser.expr().map_err(refuse)?;
-        if parser.peek().is_some() { Err(refuse(parser.expected("an operator or the end"))) } else { Ok(expr) }
+        Ok(Self { text, tokens, next: 0, depth: 0 })
     }
-}
 
-/// A byte offset and a cause.
-type Refusal = (usize, String);
-type Parsed<T> = Result<T, Refusal>;
+    /// An expression, up to the first word that cannot be a part of it.
+    pub fn expression(&mut self) -> Parsed<Expr> {
+        // What lies beyond the limit is out of sight, so that no longer tree is ever built.
+        let limit = self.tokens.len().min(self.next + MOST_TOKENS);
+        let beyond = self.tokens.split_off(limit);
+        let expr = self.expr();
+        let too_long = beyond.first().filter(|_| self.is_done()).map(|(offset, _)| *offset);
+        self.tokens.extend(beyond);
+        too_long.map_or(expr, |offset| Err((offset, format!("it is longer than {MOST_TOKENS} words and signs"))))
+    }
 
-struct Parser<'a> {
-    tokens: Vec<(usize, Token<'a>)>,
-    next: usize,
-    end: usize,
-    depth: usize,
-}
+    pub fn is_done(&self) -> bool {
+        self.peek().is_none()
+    }
 
-impl<'a> Parser<'a> {
+    /// Takes a number, and gives it as it was written.
+    pub fn digits(&mut self) -> Option<&'a str> {
+        let start = self.offset();
+        matches!(self.peek(), Some(Token::Number(_))).then(|| {
+            self.next += 1;
+            self.text[start..self.offset()].trim_end()
+        })
+    }
+
     fn ahead(&self, by: usize) -> Option<&Token<'a>> {
         self.tokens.get(self.next + by).map(|(_, token)| token)
     }
@@ -63,29 +93,29 @@ impl<'a> Parser<'a> {
         self.ahead(0)
     }
 
-    fn offset(&self) -> usize {
-        self.tokens.get(self.next).map_or(self.end, |(offset, _)| *offset)
+    pub fn offset(&self) -> usize {
+        self.tokens.get(self.next).map_or(self.text.trim_end().len(), |(offset, _)| *offset)
     }
 
-    fn expected(&self, what: &str) -> Refusal {
+    pub fn expected(&self, what: &str) -> Refusal {
         (self.offset(), format!("expected {what}"))
     }
 
-    fn sees(&self, by: usize, text: &str) -> bool {
+    pub fn sees(&self, by: usize, text: &str) -> bool {
         matches!(self.ahead(by), Some(Token::Word(seen) | Token::Symbol(seen)) if *seen == text)
     }
 
-    fn eat(&mut self, text: &str) -> bool {
+    pub fn eat(&mut self, text: &str) -> bool {
         let seen = self.sees(0, text);
         self.next += usize::from(seen);
         seen
     }
 
-    fn need(&mut self, text: &str) -> Parsed<()> {
+    pub fn need(&mut self, text: &str) -> Parsed<()> {
         if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("\"{text}\""))) }
     }
 
-    fn name(&mut self, what: &str) -> Parsed<Name> {
+    pub fn name(&mut self, what: &str) -> Parsed<Name> {
         let name = match self.peek() {
             Some(Token::Word(word)) => Name::new(word),
             Some(Token::Quoted(word)) => Name::new(word),
@@ -165,7 +195,9 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self) -> Parsed<Expr> {
-        let ranked = RANK_WORDS.iter().any(|word| self.sees(0, word)) && self.sees_name(1);
+        let ranked = RANK_WORDS.iter().any(|word| self.sees(0, word))
+            && self.sees_name(1)
+            && !SEQUELS.iter().any(|word| self.sees(1, word));
         if ranked || (self.sees_name(0) && (self.sees(1, "with") || self.sees(1, "most"))) {
             return self.pick();
         }
@@ -190,7 +222,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn value(&mut self) -> Parsed<Value> {
+    pub fn value(&mut self) -> Parsed<Value> {
         if self.eat("[") {
             return self.list("]", |parser| parser.nested(Self::value)).map(Value::from);
         }

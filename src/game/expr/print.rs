@@ -3,7 +3,7 @@ use std::fmt::{self, Display, Formatter};
 use super::{
     Expr, Operator, Pick, Quantified, Quantifier, Rank,
     lex::{continues_word, starts_word},
-    parse::KEYWORDS,
+    parse::{KEYWORDS, SEQUELS},
 };
 use crate::game::{Name, Value};
 
@@ -13,7 +13,7 @@ pub struct Word<'a>(pub &'a str);
 impl Display for Word<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self(word) = self;
-        let reserved = KEYWORDS.contains(word) || ["entity", "most"].contains(word);
+        let reserved = KEYWORDS.contains(word) || SEQUELS.contains(word) || ["entity", "most"].contains(word);
         if word.starts_with(starts_word) && word.chars().all(continues_word) && !reserved {
             return f.write_str(word);
         }

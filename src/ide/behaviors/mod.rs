@@ -1,5 +1,6 @@
 //! What was learned: the script, the hierarchy, and the intervals that they came from.
 
+mod condition;
 mod graph;
 mod inspector;
 mod intervals;
@@ -8,6 +9,7 @@ mod script;
 use egui::{Panel, Ui};
 use lucide_icons::Icon;
 
+pub use condition::{ConditionEditor, Vocabulary};
 pub use script::highlighted;
 
 use super::{

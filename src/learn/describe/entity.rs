@@ -23,6 +23,7 @@ const CAUTION: f64 = 0.02;
 /// What it adds to go by way of another entity.
 const BY_HOLDER: f64 = 1.5;
 const MOST_FILTERS: usize = 4;
+const MOST_OTHERS: usize = 10;
 
 /// Every entity that could have been picked at every example, in one list.
 pub(super) struct Field<'a> {
@@ -49,6 +50,8 @@ struct Attempt {
 pub(super) struct Found {
     pub expr: Expr,
     pub rival: Option<(Expr, String)>,
+    /// The best filter for each of the likeliest ranks.
+    pub others: Vec<Expr>,
     bits: f64,
 }
 
@@ -65,7 +68,8 @@ pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[T
         let examples: Vec<Example<'_>> =
             examples.iter().zip(&holders).map(|(it, value)| Example { value, ..*it }).collect();
         let found = directly(corpus, &examples, terms, &Hints::default());
-        Some(Found { expr: found.expr.dot(attribute), rival: None, bits: found.bits + BY_HOLDER })
+        let others = found.others.into_iter().map(|other| other.dot(&attribute)).collect();
+        Some(Found { expr: found.expr.dot(attribute), rival: None, others, bits: found.bits + BY_HOLDER })
     };
     let direct = directly(corpus, examples, terms, hints);
     filters::referrers(corpus)
@@ -88,18 +92,6 @@ fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints
         ranks(corpus, &field, terms, hints).into_iter().map(|(rank, cost)| field.attempt(rank, cost, &pool)).collect();
     attempts.sort_by(|a, b| a.bits.total_cmp(&b.bits));
 
-    let path_bits = |term: &Term| {
-        let misses = examples.iter().filter(|(example, _)| !picks_out(corpus, &term.expr, example)).count();
-        let miss = -(NOISE * field.rounds.len() as f64 / field.candidates.len().max(1) as f64).log2() + 2.0;
-        term.cost + misses as f64 * miss
-    };
-    let paths = terms.iter().filter(|term| term.is_entity()).map(|term| (term, path_bits(term)));
-    let best = &attempts[0];
-    if let Some((path, bits)) =
-        paths.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, bits)| *bits < best.bits && !examples.is_empty())
-    {
-        return Found { expr: path.expr.clone(), rival: None, bits };
-    }
     // The game's own demands are said where they rule something out that the kind lets in.
     let rules_out = |test: &&Expr| {
         field
@@ -112,6 +104,19 @@ fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints
         let filter = Expr::all(distinct(required.iter().chain(&attempt.filters).cloned()));
         Pick { kind: kind.clone(), rank: attempt.rank.clone(), filter }.into()
     };
+    let others = attempts.iter().take(MOST_OTHERS).map(written).collect();
+    let path_bits = |term: &Term| {
+        let misses = examples.iter().filter(|(example, _)| !picks_out(corpus, &term.expr, example)).count();
+        let miss = -(NOISE * field.rounds.len() as f64 / field.candidates.len().max(1) as f64).log2() + 2.0;
+        term.cost + misses as f64 * miss
+    };
+    let paths = terms.iter().filter(|term| term.is_entity()).map(|term| (term, path_bits(term)));
+    let best = &attempts[0];
+    if let Some((path, bits)) =
+        paths.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, bits)| *bits < best.bits && !examples.is_empty())
+    {
+        return Found { expr: path.expr.clone(), rival: None, others, bits };
+    }
     let had_choice = |attempt: &Attempt| !matches!(attempt.rank, Rank::Any | Rank::Like(_) | Rank::Random);
     let rival = attempts[1..].iter().find(|other| {
         let natural = matches!(
@@ -127,7 +132,7 @@ fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints
     });
     let advice =
         |other: &Attempt| format!("Or {}? Show a moment when that is not {}.", phrase(&other.rank), phrase(&best.rank));
-    Found { expr: written(best), rival: rival.map(|other| (written(other), advice(other))), bits: best.bits }
+    Found { expr: written(best), rival: rival.map(|other| (written(other), advice(other))), others, bits: best.bits }
 }
 
 fn phrase(rank: &Rank) -> String {

@@ -10,8 +10,10 @@ pub(super) use entity::picks_out;
 pub(super) use template::templates;
 
 use super::{
+    commonest,
     corpus::{Corpus, Spot},
-    share, spread, terms,
+    share, spread,
+    terms::{self, Term},
 };
 use crate::{
     game::{Expr, ParamType, Value},
@@ -50,25 +52,55 @@ pub(super) struct Described {
 pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example<'_>], hints: &Hints) -> Described {
     let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
     let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
-    let (expr, rival) = match kind {
-        ParamType::Entity => {
-            let found = entity::describe(corpus, &sample, &terms, hints);
-            (found.expr, found.rival)
-        }
-        ParamType::Position => (position::describe(corpus, &sample, &terms, hints), None),
-        ParamType::Number => (scalar::number(corpus, &sample, &terms), None),
-        ParamType::Text | ParamType::Boolean => (scalar::plain(corpus, &sample, &terms), None),
-    };
-    let hit = |example: &Example<'_>| match kind {
-        ParamType::Entity => entity::picks_out(corpus, &expr, example),
-        ParamType::Position => position::comes_close(corpus, &expr, example),
-        _ => scalar::gives(corpus, &expr, example),
-    };
+    let (expr, rival, _) = search(corpus, kind, &sample, &terms, hints);
+    let hit = |example: &Example<'_>| fits(corpus, kind, &expr, example);
     Described {
         hits: examples.iter().map(hit).collect(),
         is_entity: kind == ParamType::Entity || matches!(expr, Expr::Pick(_)),
         expr,
         rival,
+    }
+}
+
+/// Descriptions that may fit: the best, those that the search passed over, and all that need no search.
+pub(super) fn candidates(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example<'_>], hints: &Hints) -> Vec<Expr> {
+    let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
+    let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
+    let (best, _, others) = search(corpus, kind, &sample, &terms, hints);
+    // An id means nothing in another game.
+    let usual = commonest(examples.iter().map(|example| example.value)).filter(|_| kind != ParamType::Entity);
+    let plain = terms.into_iter().map(|term| term.expr).chain(usual.cloned().map(Expr::Const));
+    [best].into_iter().chain(others).chain(plain).collect()
+}
+
+/// Whether the description gives what was shown.
+pub(super) fn fits(corpus: &Corpus<'_>, kind: ParamType, description: &Expr, example: &Example<'_>) -> bool {
+    match kind {
+        ParamType::Entity => entity::picks_out(corpus, description, example),
+        ParamType::Position => position::comes_close(corpus, description, example),
+        _ => scalar::gives(corpus, description, example),
+    }
+}
+
+/// The best description, its rival, and others that came near.
+fn search(
+    corpus: &Corpus<'_>,
+    kind: ParamType,
+    sample: &[Example<'_>],
+    terms: &[Term],
+    hints: &Hints,
+) -> (Expr, Option<(Expr, String)>, Vec<Expr>) {
+    match kind {
+        ParamType::Entity => {
+            let found = entity::describe(corpus, sample, terms, hints);
+            (found.expr, found.rival, found.others)
+        }
+        ParamType::Position => {
+            let (best, others) = position::describe(corpus, sample, terms, hints);
+            (best, None, others)
+        }
+        ParamType::Number => (scalar::number(corpus, sample, terms), None, Vec::new()),
+        ParamType::Text | ParamType::Boolean => (scalar::plain(corpus, sample, terms), None, Vec::new()),
     }
 }
 

@@ -17,6 +17,7 @@ use crate::{
 const CLOSE: f64 = 2.0;
 /// An offset carries over to another level the worse the longer it is. This is the error that one unit of it is worth.
 const LEVERAGE: f64 = 0.15;
+const MOST_DESCRIPTIONS: usize = 10;
 
 pub(super) fn comes_close(corpus: &Corpus<'_>, description: &Expr, example: &Example<'_>) -> bool {
     let context = corpus.context(example.spot);
@@ -24,7 +25,13 @@ pub(super) fn comes_close(corpus: &Corpus<'_>, description: &Expr, example: &Exa
     found.zip(example.value.as_point()).is_some_and(|(found, shown)| corpus.metric.between(found, shown) <= CLOSE)
 }
 
-pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints: &Hints) -> Expr {
+/// The best description, and those that come next.
+pub(super) fn describe(
+    corpus: &Corpus<'_>,
+    examples: &[Example<'_>],
+    terms: &[Term],
+    hints: &Hints,
+) -> (Expr, Vec<Expr>) {
     let shown: Vec<(Context<'_>, Point)> =
         examples.iter().filter_map(|example| Some((corpus.context(example.spot), example.value.as_point()?))).collect();
     let anchors = anchors(corpus, terms);
@@ -44,14 +51,16 @@ pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[T
         };
         cost + shown.iter().map(error).sum::<f64>() / shown.len().max(1) as f64
     };
-    let best = candidates.iter().map(|candidate| (misfit(candidate), &candidate.0)).min_by(|a, b| a.0.total_cmp(&b.0));
-    let best = best.map_or_else(|| Expr::constant(fixed), |(_, expr)| expr.clone());
+    let mut ranked: Vec<(f64, &Expr)> = candidates.iter().map(|candidate| (misfit(candidate), &candidate.0)).collect();
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let rooms: Vec<Option<usize>> = shown.iter().map(|(context, point)| elbow_room(context, point.cell())).collect();
-    let given = terms.iter().any(|term| term.expr == best);
-    if given || share(&rooms, Option::is_some) < 0.7 || shown.iter().any(|(_, point)| !point.is_whole()) {
-        return best;
-    }
-    Function::Free.of([best, Expr::constant(median(rooms.into_iter().flatten().map(|room| room as f64).collect()))])
+    let takes_a_cell = share(&rooms, Option::is_some) >= 0.7 && shown.iter().all(|(_, point)| point.is_whole());
+    let room = Expr::constant(median(rooms.into_iter().flatten().map(|room| room as f64).collect()));
+    let mut written = ranked.into_iter().take(MOST_DESCRIPTIONS).map(|(_, place)| {
+        let given = terms.iter().any(|term| term.expr == *place);
+        if takes_a_cell && !given { Function::Free.of([place.clone(), room.clone()]) } else { place.clone() }
+    });
+    (written.next().unwrap_or_else(|| Expr::constant(fixed)), written.collect())
 }
 
 /// Where every position shown is that of some entity, a description of those entities.

@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::Example;
 use crate::{
-    game::{Expr, Value, expr::Operator},
+    game::{Context, Expr, Value, expr::Operator},
     learn::{
         corpus::Corpus,
+        spread,
         terms::{self, Term},
     },
 };
@@ -15,8 +16,15 @@ use crate::{
 /// the same line said to different people.
 pub(in crate::learn) fn templates(corpus: &Corpus<'_>, examples: &[Example<'_>]) -> Vec<Expr> {
     let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
-    let terms: Vec<&Term> =
-        terms.iter().filter(|term| term.is_word() || term.is_entity() || term.is_number()).take(40).collect();
+    // Only those that fill some blank count toward the limit, or a game with many attributes never gets to a path.
+    let fills = |term: &&Term| {
+        spread(examples, 40).any(|example| {
+            let text = example.value.as_text().map_or("", |text| text.as_str());
+            filler(&corpus.context(example.spot), term).is_some_and(|filler| find_word(text, &filler).is_some())
+        })
+    };
+    let terms = terms.iter().filter(|term| term.is_word() || term.is_entity() || term.is_number());
+    let terms: Vec<&Term> = terms.filter(fills).take(40).collect();
     let readings: Vec<Vec<(Expr, bool)>> = examples.iter().map(|example| readings(corpus, example, &terms)).collect();
     // A template that gives several texts has proved itself. One that gives a single text may be chance.
     let mut texts: HashMap<String, (usize, HashSet<String>)> = HashMap::new();
@@ -42,11 +50,7 @@ fn readings(corpus: &Corpus<'_>, example: &Example<'_>, terms: &[&Term]) -> Vec<
     let context = corpus.context(example.spot);
     let text = example.value.as_text().map_or("", |text| text.as_str());
     let fillers = terms.iter().filter_map(|term| {
-        let filler = match context.eval(&term.expr).to_value() {
-            Value::Text(word) => word.to_string(),
-            number @ Value::Number(_) => number.to_string(),
-            _ => return None,
-        };
+        let filler = filler(&context, term)?;
         let is_parameter = matches!(term.expr, Expr::Name(_));
         let plausible = is_parameter || (!term.is_number() && filler != text && filler.chars().count() > 1);
         find_word(text, &filler).map(|_| (filler, &term.expr, plausible))
@@ -63,6 +67,14 @@ fn readings(corpus: &Corpus<'_>, example: &Example<'_>, terms: &[&Term]) -> Vec<
     let sets = [plausible, fillers.iter().collect()].into_iter().chain(fillers.iter().map(|filler| vec![filler]));
     let templates = sets.filter(|set| !set.is_empty()).filter_map(|set| filled(&set));
     crate::learn::distinct(templates.chain([(Expr::Const(example.value.clone()), true)]))
+}
+
+fn filler(context: &Context<'_>, term: &Term) -> Option<String> {
+    match context.eval(&term.expr).to_value() {
+        Value::Text(word) => Some(word.to_string()),
+        number @ Value::Number(_) => Some(number.to_string()),
+        _ => None,
+    }
 }
 
 fn parts(text: &str, fillers: &[&(String, &Expr, bool)]) -> Vec<Expr> {

@@ -28,6 +28,7 @@ use self::{
     rules::Doubt,
     sorts::{Form, Sort},
 };
+pub(super) use self::{rows::possible, tidy::shortened};
 use super::{
     corpus::{Corpus, Pursuit},
     distinct, grouped, share, spread,

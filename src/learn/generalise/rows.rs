@@ -171,7 +171,7 @@ fn timeline(
 }
 
 /// The call that a step would make at a moment, if the game would let it and it would be of any use.
-pub(super) fn possible(context: &Context<'_>, task: &Task, descriptions: &[Expr]) -> Option<Call> {
+pub(in crate::learn) fn possible(context: &Context<'_>, task: &Task, descriptions: &[Expr]) -> Option<Call> {
     let params: &[Param] = task.params(context.game)?;
     let mut call = Call::new(task.name(), Vec::new());
     for (param, description) in params.iter().zip(descriptions) {

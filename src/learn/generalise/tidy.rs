@@ -30,7 +30,7 @@ pub(super) fn tidy(behavior: &mut Behavior, goal: &GoalType) {
 }
 
 /// Writes `it.colour` as `colour`, wherever no parameter has that name.
-pub(super) fn shortened(expr: &Expr, params: &[Name]) -> Expr {
+pub(in crate::learn) fn shortened(expr: &Expr, params: &[Name]) -> Expr {
     expr.rewritten(&|part| match part {
         Expr::Attribute(owner, name) if **owner == Expr::It && !params.contains(name) => Some(Expr::Name(name.clone())),
         _ => None,

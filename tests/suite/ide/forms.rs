@@ -13,13 +13,14 @@ fn a_goal_built_from_menus_is_used_and_learned_without_the_window() {
     window.click("New goal");
     window.fill("Goal name", "raise army");
     window.click("Add a parameter");
-    window.choose("Kind 1", "Light");
-    window.choose("Only 1", "mine");
-    window.choose("Value 1", "value1");
+    window.choose("Condition 1 subject kind", "Light");
+    window.choose("Condition 1 value", "value1");
+    window.click("Filter Condition 1 subject");
+    window.choose("Condition 1 where 1 subject attribute 1", "mine");
     window.fill("Name of parameter 1", "size");
-    window.click("Add a condition");
-    window.choose("Subject 2", "The game's");
-    window.choose("Global 2", "gathered");
+    window.click("Add to Condition");
+    window.choose("Condition 2 subject", "the game's");
+    window.click("gathered");
     window.click("Save goal");
     let game = files::load_game(&window.path("rts.game.json")).unwrap();
     let success = game.goal(&"RaiseArmy".into()).unwrap().success.as_ref().unwrap().to_string();
@@ -39,7 +40,7 @@ fn a_goal_built_from_menus_is_used_and_learned_without_the_window() {
 
     // It comes back in the menus, and cannot be deleted from under its actions.
     window.click("Goal RaiseArmy");
-    assert_eq!(window.control("Kind 1").value().as_deref(), Some("Light"));
+    assert_eq!(window.control("Condition 1 subject kind").value().as_deref(), Some("Light"));
     window.click("Delete");
     window.expect("actions here serve RaiseArmy(2)");
     assert_eq!(files::load_game(&window.path("rts.game.json")).unwrap(), game);
@@ -50,7 +51,7 @@ fn a_condition_that_is_wrong_is_refused_in_the_form() {
     let mut window = Window::on_empty_project();
     window.click("New goal");
     window.fill("Goal name", "Hoard");
-    window.click("Edit as text");
+    window.click("Edit Condition as text");
     window.fill("Condition", "globals.stock >= amount");
     window.click("Save goal");
     window.expect("speaks of amount, which is not a parameter");

@@ -2,7 +2,7 @@
 
 use playact::internal::{
     learn::suggest,
-    library::{Id, Library, Outcome, Situation, script},
+    library::{Behavior, Id, Library, Outcome, Situation, script},
     planner::Status::Succeeded,
     trace::{Status, Trace},
 };
@@ -126,8 +126,11 @@ fn edits_and_outcomes_outlast_learning_again() {
     let traces = ["monday", "tuesday"].map(|name| tending(name, &["Tend(bean)"]));
     let mut earlier = learned(&rules(), &traces[..1]);
     let tend = earlier.behaviors[1].clone();
-    earlier.edits.switched_off.insert(tend.steps[0].id);
-    earlier.edits.guards.insert(tend.steps[1].id, "not crop.rotten".parse().unwrap());
+    let edit = |tend: &mut Behavior| {
+        tend.remove_step(tend.steps[0].id);
+        tend.steps[0].guard = "not crop.rotten".parse().ok();
+    };
+    earlier.revise_one(tend.id, edit).unwrap();
     earlier.remember(Outcome { behavior: tend.id, situation: Situation::default(), runs: 4, score: 3.0 });
     let [monday, tuesday] = traces;
     for traces in [[monday.clone(), tuesday.clone()], [tuesday, monday]] {

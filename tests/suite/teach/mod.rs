@@ -8,5 +8,5 @@ mod libraries;
 mod outline;
 mod planner;
 mod properties;
-mod script;
+pub mod script;
 mod stories;

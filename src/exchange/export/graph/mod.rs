@@ -7,7 +7,7 @@ mod panel;
 mod place;
 mod route;
 
-use super::outline::outline;
+use super::outline::{USUAL_COLUMNS, outline};
 use crate::{
     game::Name,
     library::{Id, Library},
@@ -89,7 +89,24 @@ pub enum EdgeKind {
 impl Graph {
     /// The behaviors as they run, with the author's edits.
     pub fn of(library: &Library) -> Self {
-        let goals = outline(library);
+        Self::wrapped(library, USUAL_COLUMNS)
+    }
+
+    /// The one that can be shown largest in a room of this size. Shorter lines make a graph narrower and taller.
+    pub fn filling(library: &Library, room: [f32; 2]) -> Self {
+        let graphs = [76, 62, USUAL_COLUMNS, 44, 37, 31, 26].map(|columns| Self::wrapped(library, columns));
+        // Broken lines are harder to read, so they must gain something.
+        let gains = |best: &Self, next: &Self| next.scale_in(room).min(1.0) > 1.05 * best.scale_in(room).min(1.0);
+        graphs.into_iter().reduce(|best, next| if gains(&best, &next) { next } else { best }).unwrap_or_default()
+    }
+
+    /// The scale at which it just fits.
+    pub fn scale_in(&self, [width, height]: [f32; 2]) -> f32 {
+        (width / self.size[0]).min(height / self.size[1])
+    }
+
+    fn wrapped(library: &Library, columns: usize) -> Self {
+        let goals = outline(library, columns);
         let sizes: Vec<[f32; 2]> = goals.iter().map(panel::size).collect();
         let placement = place::place(&goals, &sizes);
         let mut graph = Self::default();

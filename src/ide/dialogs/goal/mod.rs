@@ -1,17 +1,13 @@
 //! The form for a goal of the author's own.
 
-mod clause;
-mod condition;
-mod vocabulary;
-
 use egui::Ui;
 use lucide_icons::Icon;
 
-use self::{condition::ConditionForm, vocabulary::Vocabulary};
 use super::{Buttons, Form};
 use crate::{
     game::{GoalType, Name, Param, ParamType},
     ide::{
+        behaviors::{ConditionEditor, Vocabulary},
         command::Edit,
         model::Model,
         theme::{GAP, ROW},
@@ -36,14 +32,13 @@ pub struct GoalForm {
     about: String,
     params: Vec<Param>,
     ending: Ending,
-    condition: ConditionForm,
-    vocabulary: Vocabulary,
+    condition: ConditionEditor,
 }
 
 impl GoalForm {
     pub fn new(model: &Model, name: Option<Name>) -> Self {
         let old = name.and_then(|name| model.game().goal(&name)).cloned();
-        let (goal, vocabulary) = (old.clone().unwrap_or_default(), Vocabulary::of(model));
+        let goal = old.clone().unwrap_or_default();
         Self {
             fixed: old.as_ref().is_some_and(|old| !model.project.owns_goal(&old.name)),
             grabs_focus: old.is_none(),
@@ -53,11 +48,10 @@ impl GoalForm {
                 None if old.is_some() => Ending::Steps,
                 _ => Ending::Condition,
             },
-            condition: ConditionForm::new(goal.success.as_ref(), &vocabulary),
+            condition: ConditionEditor::new("Condition", Vocabulary::of(model), goal.success.as_ref()),
             about: goal.about,
             params: goal.params,
             old,
-            vocabulary,
         }
     }
 
@@ -108,7 +102,7 @@ impl GoalForm {
         self.ending =
             widgets::field(ui, "Is met", |ui, _| widgets::segments(ui, &self.ending, endings)).unwrap_or(self.ending);
         let success = match self.ending {
-            Ending::Condition => Some(self.condition.show(ui, &self.vocabulary, &self.params)?),
+            Ending::Condition => Some(widgets::field(ui, "When", |ui, _| self.condition.show(ui, &self.params))?),
             Ending::Never => self.old.as_ref().filter(|old| old.ongoing).and_then(|old| old.success.clone()),
             Ending::Steps => None,
         };

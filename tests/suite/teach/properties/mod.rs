@@ -4,11 +4,11 @@ mod allen;
 mod files;
 mod learning;
 mod syntax;
-mod values;
+pub mod values;
 
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run, and no file of past failures.
-fn config(cases: u32) -> Config {
+pub fn config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

@@ -31,6 +31,12 @@ pub const WORDS: &[&str] = &[
     "last",
     "random",
     "most",
+    "as",
+    "if",
+    "while",
+    "unless",
+    "by",
+    "after",
     "like",
     "to",
     "from",
@@ -106,6 +112,8 @@ pub fn expression() -> impl Strategy<Value = Expr> {
                 .prop_map(|(function, args)| function.of(&args[..*function.arity().end()])),
             (quantifier, option::of(name()), option::of(name()), inner.clone()).prop_map(
                 |(quantifier, variable, kind, condition)| {
+                    // A variable hides a word of the language that has its name.
+                    let condition = variable.iter().fold(condition, |condition, name| condition.shadowed_by(name));
                     Expr::Quantified(Quantified { quantifier, variable, kind, condition }.into())
                 }
             ),

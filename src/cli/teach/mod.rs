@@ -1,11 +1,13 @@
-//! `learn` and `show`.
+//! `learn`, `show`, `apply` and `edits`.
+
+mod edit;
 
 use std::{path::PathBuf, sync::atomic::AtomicBool};
 
 use super::{Answer, print, tell};
 use crate::{
     game::{Error, Game},
-    learn::{Options, learn},
+    learn::{Options, learn_without},
     library::{Library, script},
     project::files,
     sandbox,
@@ -18,6 +20,10 @@ pub(super) enum Command {
     Learn(Learn),
     /// Print a library as a readable script
     Show { library: PathBuf },
+    /// Make a library run as a script says, or make a new library from a script
+    Apply(edit::Apply),
+    /// List a library's edits, take some back, or switch its cases off and on
+    Edits(edit::Edits),
 }
 
 #[derive(clap::Args)]
@@ -39,6 +45,8 @@ impl Command {
     pub(super) fn run(self) -> Result<Answer, Error> {
         match self {
             Self::Learn(learn) => learn.run(),
+            Self::Apply(apply) => apply.run(),
+            Self::Edits(edits) => edits.run(),
             Self::Show { library } => print(script::text(&files::load_library(&library)?)),
         }
         .map(|()| Answer::Yes)
@@ -61,11 +69,14 @@ impl Learn {
                 ));
             }
         }
-        let earlier = self.earlier()?;
+        let earlier = self.earlier()?.filter(|earlier| earlier.game.name == game.name);
+        let cases_off = earlier.as_ref().map(Library::cases_off).unwrap_or_default();
         let options = Options { suggest: self.suggest };
-        let mut library = learn(&game, &traces.iter().collect::<Vec<_>>(), options, &AtomicBool::new(false))?;
-        earlier.iter().filter(|earlier| earlier.game.name == game.name).for_each(|earlier| library.inherit(earlier));
+        let mut library =
+            learn_without(&game, &traces.iter().collect::<Vec<_>>(), options, &cases_off, &AtomicBool::new(false))?;
+        earlier.iter().for_each(|earlier| library.inherit(earlier));
         files::write_atomically(&self.output, library.to_json())?;
+        edit::warn(&library, &self.output, |warning| warning.edit.is_some());
         if library.behaviors.is_empty() {
             let advice = if self.suggest {
                 "the traces have no actions"

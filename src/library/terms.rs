@@ -6,13 +6,10 @@ use std::{
     sync::Arc,
 };
 
-use crate::{
-    game::{Expr, Game, Name, State, expr::Rank},
-    trace::Trace,
-};
+use crate::game::{Expr, Game, Name, Record, State, expr::Rank};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Term {
+pub enum Term {
     Kind(Name),
     Attribute(Name),
     Global(Name),
@@ -30,7 +27,7 @@ impl fmt::Display for Term {
 
 /// The terms that some states have. An attribute comes with the kinds that carry it.
 #[derive(Default)]
-pub(super) struct Vocabulary(BTreeMap<Term, BTreeSet<Name>>);
+pub struct Vocabulary(BTreeMap<Term, BTreeSet<Name>>);
 
 impl Vocabulary {
     pub fn of_states<'a>(states: impl IntoIterator<Item = &'a State>) -> Self {
@@ -50,13 +47,13 @@ impl Vocabulary {
         Self(terms)
     }
 
-    /// The attributes of its events count too.
-    pub fn of_trace(trace: &Trace) -> Self {
-        let mut vocabulary = Self::of_states(trace.entries.iter().map(|entry| &entry.tick.state));
-        for (name, _) in trace.entries.iter().flat_map(|entry| &entry.tick.events).flat_map(|event| event.iter()) {
-            vocabulary.0.entry(Term::Attribute(name.clone())).or_default();
+    /// With the attributes of these events too.
+    #[must_use]
+    pub fn with_events<'a>(mut self, events: impl IntoIterator<Item = &'a Record>) -> Self {
+        for (name, _) in events.into_iter().flat_map(Record::iter) {
+            self.0.entry(Term::Attribute(name.clone())).or_default();
         }
-        vocabulary
+        self
     }
 
     pub fn has(&self, term: &Term) -> bool {
@@ -72,7 +69,7 @@ impl Vocabulary {
 }
 
 /// What an expression reads from states, by itself or through derived attributes. `names` are its parameters.
-pub(super) fn terms_of(expr: &Expr, names: &[Name], game: &Game) -> BTreeSet<Term> {
+pub fn terms_of(expr: &Expr, names: &[Name], game: &Game) -> BTreeSet<Term> {
     let (mut terms, mut expanded) = (BTreeSet::new(), Vec::new());
     let mut pending = direct_terms(expr, names);
     while let Some(term) = pending.pop() {

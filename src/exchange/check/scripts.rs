@@ -1,0 +1,59 @@
+//! A script against its game, or against its library where that is given too.
+
+use std::path::Path;
+
+use super::{Report, Set};
+use crate::{
+    game::Error,
+    library::{
+        Library, script,
+        terms::{Term, terms_of},
+    },
+};
+
+/// By its first line, or by having a line that starts a behavior.
+pub(super) fn is_script(path: &Path, text: &str) -> bool {
+    let is_json = text.trim_start_matches('\u{feff}').trim_start().starts_with('{');
+    let has_heading =
+        || text.lines().any(|line| line.trim_start_matches('\u{feff}').trim_start().starts_with("behavior "));
+    !is_json && (script::game_of(text).is_some() || has_heading() || path.extension().is_some_and(|it| it == "script"))
+}
+
+impl Set<'_> {
+    pub(super) fn check_script(&self, text: &str, report: &mut Report) {
+        let name = script::game_of(text);
+        let given = self.libraries.iter().find(|it| name.as_ref().is_none_or(|name| *name == it.game.name));
+        let game = || name.as_ref().and_then(|name| self.game_called(name)).or(self.games.first().copied().cloned());
+        let empty = || game().map(|game| Library::empty(Library::with_top(&game).0));
+        let Some(mut library) = given.map(|library| (*library).clone()).or_else(empty) else {
+            return report
+                .errors([Error::new("a script is checked against its game; give its game file or its library too")]);
+        };
+        if let Err(errors) = library.apply_script(text) {
+            return report.errors(errors);
+        }
+        let mut read = script::read(text, &library.game);
+        read.pair_with(&library);
+        let line = |offset: usize| format!("line {}", text[..offset].matches('\n').count() + 1);
+        for warning in library.warnings().into_iter().filter(|warning| warning.edit.is_none()) {
+            let written = read.behaviors.iter().find(|it| Some(it.behavior.id) == warning.behavior);
+            let offset = written.map_or(0, |written| {
+                let step = written.behavior.steps.iter().position(|step| Some(step.id) == warning.step);
+                step.map_or(written.heading.start, |step| written.steps[step].start)
+            });
+            report.warn(Error::new(warning.text).at(line(offset)));
+        }
+        let seen = self.seen_in_traces(&library.game.name);
+        let is_unseen =
+            |term: &Term| !seen.is_empty() && library.states.is_empty() && !seen.iter().any(|(_, it)| it.has(term));
+        for written in &read.behaviors {
+            let names: Vec<_> = written.behavior.names(&library.game).into_iter().map(|param| param.name).collect();
+            for (step, span) in written.behavior.steps.iter().zip(&written.steps) {
+                for term in step.expressions().flat_map(|expr| terms_of(expr, &names, &library.game)).filter(is_unseen)
+                {
+                    report.warn(Error::new(format!("it reads {term}, which no trace has")).at(line(span.start)));
+                }
+            }
+        }
+    }
+}

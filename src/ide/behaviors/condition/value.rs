@@ -1,0 +1,286 @@
+//! A value as a row of menus: what it starts from, the parts of that, and the way on from there.
+
+use egui::{DragValue, Ui};
+
+use super::{
+    menus::{self, choose, offer, word},
+    scope::{ARITHMETIC, Scope, constant},
+    vocabulary::Sort,
+};
+use crate::{
+    game::{
+        Expr, Name, Record, Value,
+        expr::{Function, Operator, Pick, Quantified, Quantifier, Rank},
+    },
+    ide::{theme::ROW, widgets},
+};
+
+const QUANTIFIERS: [(Quantifier, &str); 3] =
+    [(Quantifier::Count, "the number of"), (Quantifier::All, "every"), (Quantifier::Any, "at least one")];
+
+/// The conditions within it are shown beneath the row, by `clauses::nested`.
+pub(super) fn show(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Sort) {
+    path(ui, name, expr, scope, wanted);
+    let sort = scope.sort(expr);
+    let attributes = if matches!(expr, Expr::Const(_)) { Default::default() } else { scope.attributes(&sort) };
+    let mut onward: Vec<(Expr, String)> =
+        attributes.into_keys().map(|name| (expr.clone().dot(&name), name.to_string())).collect();
+    match sort {
+        Sort::Number if !matches!(expr, Expr::Const(_)) => {
+            onward.extend(
+                ARITHMETIC.map(|(operator, words)| (expr.clone().binary(operator, constant(&sort)), words.into())),
+            );
+        }
+        Sort::Text(_) if *wanted == Sort::ANY_TEXT => {
+            onward.push((expr.clone().binary(Operator::Add, Expr::constant("")), "followed by".into()));
+        }
+        _ => {}
+    }
+    if !onward.is_empty()
+        && let Some(longer) = choose(ui, &format!("{name} then"), "", onward)
+    {
+        *expr = longer;
+    }
+}
+
+fn path(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Sort) {
+    let changed =
+        match expr {
+            Expr::Attribute(owner, attribute) => {
+                path(ui, name, owner, scope, &Sort::Unknown);
+                let hops = std::iter::successors(Some(&**owner), |it| {
+                    if let Expr::Attribute(it, _) = it { Some(it) } else { None }
+                });
+                let others = scope.attributes(&scope.sort(owner)).into_keys();
+                let choices = others.map(|other| ((**owner).clone().dot(&other), other.to_string()));
+                let choices = [((**owner).clone(), "(itself)".into())].into_iter().chain(choices);
+                word(ui, "'s");
+                choose(ui, &format!("{name} attribute {}", hops.count()), attribute, choices)
+            }
+            Expr::Binary(operator, left, right) if ARITHMETIC.iter().any(|(it, _)| it == operator) => {
+                word(ui, "(");
+                let operand = if matches!(scope.sort(left), Sort::Text(_)) { Sort::Unknown } else { Sort::Number };
+                show(ui, &format!("{name} left"), left, scope, &operand);
+                let current = ARITHMETIC.iter().find(|(it, _)| it == operator).map_or("", |(_, words)| words);
+                let others = ARITHMETIC.map(|(it, words)| (Expr::Binary(it, left.clone(), right.clone()), words));
+                let choices = others.into_iter().chain([((**left).clone(), "(the first alone)")]);
+                let changed = choose(ui, &format!("{name} operator"), current, choices);
+                show(ui, &format!("{name} right"), right, scope, &operand);
+                word(ui, ")");
+                changed
+            }
+            _ => {
+                let changed = menus::open(ui, name, &start_words(expr, scope), |ui| starts(ui, expr, scope, wanted));
+                parts(ui, name, expr, scope, wanted);
+                changed
+            }
+        };
+    changed.into_iter().for_each(|changed| *expr = changed);
+}
+
+fn start_words(expr: &Expr, scope: &Scope<'_>) -> String {
+    match expr {
+        Expr::Const(Value::Number(_)) => "the number".into(),
+        Expr::Const(Value::Text(_)) => "the text".into(),
+        Expr::Const(Value::Null) => "nothing".into(),
+        Expr::Const(value) if value.as_point().is_some() => "the position".into(),
+        Expr::Actor => "the actor".into(),
+        Expr::Chosen => "the step's target".into(),
+        Expr::Name(name) if scope.named(name).is_none() && scope.it.is_some() => format!("its {name}"),
+        Expr::Name(name) => name.to_string(),
+        Expr::Global(name) => format!("the game's {name}"),
+        Expr::Negate(_) => "minus".into(),
+        Expr::Not(_) | Expr::Binary(..) => "whether…".into(),
+        Expr::Call(function, _) => scope.signature(*function).words.into(),
+        Expr::Quantified(all) => QUANTIFIERS.iter().find(|(it, _)| *it == all.quantifier).map_or("", |it| it.1).into(),
+        Expr::Pick(pick) => rank_words(&pick.rank).into(),
+        other => other.to_string(),
+    }
+}
+
+fn rank_words(rank: &Rank) -> &'static str {
+    match rank {
+        Rank::Any => "any",
+        Rank::First => "the first",
+        Rank::Last => "the last",
+        Rank::Random => "a random",
+        Rank::Nearest(_) => "the nearest",
+        Rank::Farthest(_) => "the farthest",
+        Rank::Least(_) => "the lowest",
+        Rank::Greatest(_) => "the highest",
+        Rank::Like(_) => "the most similar",
+    }
+}
+
+/// All that a value can start from. An entity can lead to anything, so those are always offered.
+fn starts(ui: &mut Ui, current: &Expr, scope: &Scope<'_>, wanted: &Sort) -> Option<Expr> {
+    let labelled = |exprs: Vec<Expr>| {
+        let leads = |expr: &Expr| {
+            matches!(scope.sort(expr), Sort::Entity(_) | Sort::Event(_)) || scope.sort(expr).serves(wanted)
+        };
+        exprs
+            .into_iter()
+            .filter(leads)
+            .map(|expr| (start_words(&expr, scope), expr))
+            .map(|(words, expr)| (expr, words))
+            .collect::<Vec<_>>()
+    };
+    let named = scope.names.iter().map(|(name, _)| Expr::Name(name.clone()));
+    let own = scope.it.iter().map(|_| Expr::It).chain(named).chain(scope.chosen.iter().map(|_| Expr::Chosen));
+    let mut chosen = menus::items(ui, labelled(own.chain([Expr::Actor]).collect()));
+    let globals = labelled(scope.vocabulary.globals.keys().cloned().map(Expr::Global).collect());
+    chosen = menus::submenu(
+        ui,
+        "the game's",
+        globals.into_iter().map(|(it, words)| (it, words.replace("the game's ", ""))).collect(),
+    )
+    .or(chosen);
+    chosen = menus::submenu(ui, "a described entity", labelled(picks(current, scope))).or(chosen);
+    let requantified = |(quantifier, _)| match current {
+        Expr::Quantified(all) if quantifier != Quantifier::All || all.condition != Expr::TRUE => {
+            Expr::Quantified(Quantified { quantifier, ..(**all).clone() }.into())
+        }
+        _ => scope.quantified(quantifier),
+    };
+    chosen = menus::items(ui, labelled(QUANTIFIERS.map(requantified).into())).or(chosen);
+    chosen =
+        menus::submenu(ui, "something worked out", labelled(Function::ALL.map(|it| scope.call(it)).into())).or(chosen);
+    ui.separator();
+    let text = if matches!(wanted, Sort::Text(_)) { wanted } else { &Sort::ANY_TEXT };
+    let fixed = [&Sort::Number, text, &Sort::Position, &Sort::Flag].map(constant).into_iter();
+    menus::items(ui, labelled(fixed.chain([Expr::constant(false), Expr::Const(Value::Null)]).collect())).or(chosen)
+}
+
+/// A description with each rank. One that is there already keeps its kind and its filter.
+fn picks(current: &Expr, scope: &Scope<'_>) -> Vec<Expr> {
+    let (kind, filter) = if let Expr::Pick(pick) = current {
+        (pick.kind.clone(), pick.filter.clone())
+    } else {
+        (scope.first_kind(), None)
+    };
+    let measure = || scope.within(&kind, None).attribute_of(Expr::It, &Sort::Number).unwrap_or(Expr::constant(1));
+    let ranks = [
+        Rank::Nearest(Expr::Actor),
+        Rank::Farthest(Expr::Actor),
+        Rank::Greatest(measure()),
+        Rank::Least(measure()),
+        Rank::Any,
+        Rank::First,
+        Rank::Last,
+        Rank::Random,
+        Rank::Like(Record::default()),
+    ];
+    ranks.map(|rank| Pick { kind: kind.clone(), rank, filter: filter.clone() }.into()).into()
+}
+
+fn parts(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Sort) {
+    match expr {
+        Expr::Const(value) => fixed(ui, name, value, wanted),
+        Expr::Negate(inner) => show(ui, &format!("{name} 1"), inner, scope, &Sort::Number),
+        Expr::Call(function, args) => {
+            for (place, (before, sort)) in scope.signature(*function).takes.into_iter().enumerate() {
+                let name = format!("{name} {}", place + 1);
+                let Some(arg) = args.get_mut(place) else {
+                    args.extend(offer(ui, &format!("Add {name}"), before).then(|| scope.example(&sort)));
+                    break;
+                };
+                word(ui, before);
+                show(ui, &name, arg, scope, &sort);
+                if place >= *function.arity().start()
+                    && widgets::tool(ui, lucide_icons::Icon::Minus, &format!("Remove {name}")).clicked()
+                {
+                    args.pop();
+                }
+            }
+        }
+        Expr::Quantified(all) => {
+            kind(ui, name, &mut all.kind, scope);
+            if all.condition == Expr::TRUE && offer(ui, &format!("Filter {name}"), "where") {
+                scope.give_a_test(all);
+            }
+        }
+        Expr::Pick(pick) => {
+            kind(ui, name, &mut pick.kind, scope);
+            let inner = scope.within(&pick.kind, None);
+            match &mut pick.rank {
+                Rank::Nearest(anchor) | Rank::Farthest(anchor) => {
+                    word(ui, "from");
+                    show(ui, &format!("{name} from"), anchor, scope, &Sort::Position);
+                }
+                Rank::Least(measure) | Rank::Greatest(measure) => {
+                    word(ui, "by");
+                    show(ui, &format!("{name} by"), measure, &inner, &Sort::Number);
+                }
+                Rank::Like(model) => likeness(ui, name, model, &inner),
+                _ => {}
+            }
+            if pick.filter.is_none() && offer(ui, &format!("Filter {name}"), "where") {
+                pick.filter = Some(inner.first_clause());
+            }
+        }
+        _ => {}
+    }
+}
+
+fn kind(ui: &mut Ui, name: &str, kind: &mut Option<Name>, scope: &Scope<'_>) {
+    const ANY: &str = "entity";
+    let choices = scope.vocabulary.kinds().map(|kind| (Some(kind.clone()), kind.as_str())).chain([(None, ANY)]);
+    let chosen = choose(ui, &format!("{name} kind"), kind.as_deref().unwrap_or(ANY), choices);
+    chosen.into_iter().for_each(|chosen| *kind = chosen);
+}
+
+/// The attributes that an entity is to be like. Its menu adds one, or drops one that is there.
+fn likeness(ui: &mut Ui, name: &str, model: &mut Record, scope: &Scope<'_>) {
+    let known = scope.attributes(&scope.sort(&Expr::It));
+    let mut pairs: Vec<(Name, Value)> = model.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
+    for (attribute, value) in &mut pairs {
+        word(ui, &format!("with {attribute}"));
+        let name = format!("{name} {attribute}");
+        match value {
+            Value::Bool(on) => drop(ui.checkbox(on, "").accessible_name(name)),
+            _ => fixed(ui, &name, value, known.get(attribute).unwrap_or(&Sort::Unknown)),
+        }
+    }
+    let plain = known.iter().filter(|(_, sort)| matches!(sort, Sort::Flag | Sort::Number | Sort::Text(_)));
+    match choose(ui, &format!("{name} likeness"), "in", plain.map(|(name, sort)| ((name, sort), name.as_str()))) {
+        Some((name, _)) if model.value(name).is_some() => pairs.retain(|(own, _)| own != name),
+        Some((name, sort)) => {
+            pairs.extend(if let Expr::Const(it) = constant(sort) { Some((name.clone(), it)) } else { None })
+        }
+        None => {}
+    }
+    *model = pairs.into_iter().collect();
+}
+
+fn fixed(ui: &mut Ui, name: &str, value: &mut Value, wanted: &Sort) {
+    let number = |ui: &mut Ui, name: String, number: &mut f64| {
+        let before = *number;
+        ui.add_sized([52.0, ROW], DragValue::new(number).speed(0.25)).accessible_name(name);
+        // The language has no word for these.
+        *number = if number.is_finite() { *number } else { before };
+    };
+    match value {
+        Value::Number(own) => number(ui, format!("{name} number"), own),
+        Value::Text(text) => {
+            let mut typed = text.to_string();
+            widgets::text_field(ui, &format!("{name} text"), &mut typed, "", 120.0);
+            let words = if let Sort::Text(words) = wanted { words.iter().collect() } else { Vec::new() };
+            let choices = words.iter().map(|word| (*word, word.as_str()));
+            let picked = (!words.is_empty()).then(|| choose(ui, &format!("{name} word"), "or", choices)).flatten();
+            *text = picked.cloned().unwrap_or_else(|| typed.into());
+        }
+        Value::List(items) if value_is_point(items) => {
+            let mut coordinates: Vec<f64> = items.iter().filter_map(Value::as_number).collect();
+            coordinates
+                .iter_mut()
+                .zip(["x", "y", "z"])
+                .for_each(|(own, axis)| number(ui, format!("{name} {axis}"), own));
+            *value = coordinates.into_iter().map(Value::Number).collect::<Vec<_>>().into();
+        }
+        _ => {}
+    }
+}
+
+fn value_is_point(items: &[Value]) -> bool {
+    (2..=3).contains(&items.len()) && items.iter().all(|item| item.as_number().is_some())
+}

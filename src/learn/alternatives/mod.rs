@@ -1,0 +1,222 @@
+//! The other descriptions, actors and guards that a step could have, each held against the demonstrations.
+//!
+//! It is worked out when asked for, from the traces, so it serves steps that the author wrote as well as learned ones.
+
+mod moments;
+
+use std::borrow::Cow;
+
+use self::moments::{Moments, Occasion};
+use super::{
+    corpus::{Corpus, Spot},
+    describe::{self, Example, Hints},
+    distinct,
+    generalise::shortened,
+    guard::{self, Column, Topic},
+    suggest,
+};
+use crate::{
+    game::{
+        Error, Expr, Name, Param, ParamType, Value,
+        expr::{Pick, Rank},
+    },
+    library::{Behavior, Evidence, Id, Library, Performer, Step, Task},
+    trace::Trace,
+};
+
+/// How many are offered beside the one in use and the one that was learned.
+const MOST_OFFERED: usize = 7;
+/// The author judges what is offered, so a few moments may suggest a guard that they would not prove.
+const BOLDNESS: f64 = 4.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Alternative<T> {
+    pub choice: T,
+    pub evidence: Evidence,
+}
+
+/// Each list has the best first, and has what the step uses now, however badly that fits.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Alternatives {
+    /// For each argument.
+    pub descriptions: Vec<Vec<Alternative<Expr>>>,
+    pub actors: Vec<Alternative<Performer>>,
+    pub guards: Vec<Alternative<Option<Expr>>>,
+}
+
+/// For a step that runs. Traces that the library was not learned from are passed over, and with no moment at which the
+/// step was shown, there are none.
+pub fn alternatives(library: &Library, traces: &[&Trace], step: Id) -> Result<Alternatives, Error> {
+    let behaviors = library.edited_behaviors();
+    let found = behaviors.iter().find_map(|behavior| Some((behavior, behavior.step(step)?)));
+    let (behavior, step) = found.ok_or_else(|| Error::new("that step is no longer in the library"))?;
+    let Some(top) = &library.top else { return Ok(Alternatives::default()) };
+    let traces = lessons(library, traces);
+    let corpus = Corpus::new(&library.game, top, traces.iter().map(|trace| &**trace), library.suggested);
+    let learned = library.behaviors.iter().find(|learned| learned.id == behavior.id);
+    let moments = Moments::of(&corpus, behavior, learned, &library.cases_off());
+    let taken: Vec<&Occasion> = moments.of_step(step.id).collect();
+    if taken.is_empty() {
+        return Ok(Alternatives::default());
+    }
+    let names = behavior.names(&library.game).into_iter().map(|param| param.name).collect();
+    let known = [step].into_iter().chain(learned.and_then(|learned| learned.step(step.id))).collect();
+    let search = Search { corpus: &corpus, behavior, step, known, names, taken };
+    let params = step.task.params(&library.game).unwrap_or_default();
+    Ok(Alternatives {
+        descriptions: (0..params.len()).map(|place| search.descriptions(params, place)).collect(),
+        actors: search.actors(),
+        guards: search.guards(params, moments.passed_over(step)),
+    })
+}
+
+/// The traces as learning saw them.
+fn lessons<'a>(library: &Library, traces: &[&'a Trace]) -> Vec<Cow<'a, Trace>> {
+    let taught = |trace: &&&Trace| {
+        trace.header.correction.is_none()
+            && library.cases.iter().any(|case| case.start.trace == trace.name.as_str())
+            && trace.problems(&library.game).is_empty()
+    };
+    let mut lessons: Vec<Cow<'_, Trace>> = traces.iter().filter(taught).map(|trace| Cow::Borrowed(*trace)).collect();
+    for trace in lessons.iter_mut().filter(|_| library.suggested) {
+        suggest(&library.game, trace.to_mut());
+    }
+    lessons.sort_by(|a, b| a.name.cmp(&b.name));
+    lessons
+}
+
+struct Search<'a> {
+    corpus: &'a Corpus<'a>,
+    behavior: &'a Behavior,
+    step: &'a Step,
+    /// The step as it runs, and as it was learned.
+    known: Vec<&'a Step>,
+    names: Vec<Name>,
+    taken: Vec<&'a Occasion>,
+}
+
+impl Search<'_> {
+    fn descriptions(&self, params: &[Param], place: usize) -> Vec<Alternative<Expr>> {
+        let spot =
+            |it: &&Occasion| Spot { chosen: Param::chosen(params, &it.args[..place]).cloned(), ..it.spot.clone() };
+        let spots: Vec<Spot> = self.taken.iter().map(spot).collect();
+        let examples: Vec<Example<'_>> =
+            self.taken.iter().zip(&spots).map(|(it, spot)| Example { spot, value: &it.args[place] }).collect();
+        let action = matches!(self.step.task, Task::Action(_)).then(|| Expr::constant(self.step.task.name()));
+        let known: Vec<Expr> = self.known.iter().map(|step| step.args[place].description.clone()).collect();
+        let kind = params[place].kind;
+        let mut found = describe::candidates(self.corpus, kind, &examples, &Hints { required: Vec::new(), action });
+        found.extend(reranked(&known[0], &found));
+        let judge = |expr: &Expr| tally(examples.iter().map(|it| describe::fits(self.corpus, kind, expr, it)));
+        let found = found.iter().map(|expr| shortened(expr, &self.names));
+        offered(known, found, judge, length)
+    }
+
+    fn actors(&self) -> Vec<Alternative<Performer>> {
+        let actor = |it: &&Occasion| self.corpus.entity(it.spot.demo, it.spot.entry, it.spot.actor.as_ref()?);
+        let actors: Vec<_> = self.taken.iter().map(actor).collect();
+        let mut kinds = distinct(actors.iter().flatten().map(|actor| actor.kind.clone()));
+        kinds.sort();
+        let mut found = vec![Performer::Anyone];
+        found.extend(kinds.iter().map(|kind| Performer::Kinds(vec![kind.clone()])));
+        found.extend((kinds.len() > 1).then_some(Performer::Kinds(kinds)));
+        found.extend(self.step.task.goal().map(|_| Performer::Team));
+        // Whoever picks the actor is not yet that actor.
+        let spots: Vec<Spot> = self.taken.iter().map(|it| Spot { actor: None, ..it.spot.clone() }).collect();
+        let ids: Vec<Value> = actors.iter().map(|actor| actor.map(|it| it.id.clone()).into()).collect();
+        let examples: Vec<Example<'_>> = spots.iter().zip(&ids).map(|(spot, value)| Example { spot, value }).collect();
+        if self.behavior.team && !self.step.repeat && actors.iter().all(Option::is_some) {
+            let described = describe::candidates(self.corpus, ParamType::Entity, &examples, &Hints::default());
+            found.extend(described.iter().map(|expr| Performer::Described(shortened(expr, &self.names))));
+        }
+        let judge = |by: &Performer| {
+            tally(actors.iter().zip(&examples).map(|(actor, example)| match by {
+                Performer::Anyone => actor.is_some(),
+                Performer::Team => actor.is_none(),
+                Performer::Kinds(kinds) => actor.is_some_and(|actor| kinds.contains(&actor.kind)),
+                Performer::Described(expr) => describe::picks_out(self.corpus, expr, example),
+            }))
+        };
+        let length = |by: &Performer| if let Performer::Described(expr) = by { length(expr) } else { 0 };
+        offered(self.known.iter().map(|step| step.by.clone()).collect(), found, judge, length)
+    }
+
+    /// `passed` are the moments at which it could have been started and was not, each with its weight.
+    fn guards(&self, params: &[Param], passed: Vec<(Spot, f64)>) -> Vec<Alternative<Option<Expr>>> {
+        let started =
+            |it: &&Occasion| (Spot { chosen: Param::chosen(params, &it.args).cloned(), ..it.spot.clone() }, 1.0);
+        let passed = passed.into_iter().map(|(spot, weight)| (spot, -weight));
+        let (spots, weights): (Vec<Spot>, Vec<f64>) = self.taken.iter().map(started).chain(passed).unzip();
+        let contexts: Vec<_> = spots.iter().map(|spot| Some(self.corpus.context(spot))).collect();
+        let words = self.step.args.iter().filter_map(|arg| match &arg.description {
+            Expr::Const(Value::Text(word)) => Some(word.clone()),
+            _ => None,
+        });
+        let topic = Topic { name: self.step.task.name().into(), words: words.collect(), ..Topic::default() };
+        let features = guard::features(self.corpus, &spots.iter().collect::<Vec<_>>(), &topic, &[]);
+        let mut found = vec![None];
+        if weights.iter().all(|weight| *weight > 0.0) {
+            // It was never let pass, so all that can be offered is what held whenever it was started.
+            let flags = features.iter().filter(|feature| feature.is_flag);
+            found.extend(flags.flat_map(|flag| [flag.expr.clone(), flag.expr.clone().negated()]).map(Some));
+        } else {
+            let bold: Vec<f64> = weights.iter().map(|weight| weight * BOLDNESS).collect();
+            // One by one, since a table keeps only one of those that fit equally, and they are what is asked for.
+            let columns: Vec<Column> = features.into_iter().flat_map(|it| Column::table(vec![it], &contexts)).collect();
+            found.push(guard::separate(&columns.iter().collect::<Vec<_>>(), &weights).condition);
+            found.extend(columns.iter().map(|column| guard::separate(&[column], &bold).condition));
+        }
+        let judge = |guard: &Option<Expr>| {
+            let holds = |row: usize| contexts[row].is_some_and(|context| guard.iter().all(|it| context.holds(it)));
+            let rows = weights.iter().enumerate().map(|(row, weight)| (*weight, holds(row)));
+            let wrong: f64 =
+                rows.clone().filter(|(weight, holds)| (*weight > 0.0) != *holds).map(|it| it.0.abs()).sum();
+            let support = rows.filter(|(weight, holds)| *weight > 0.0 && *holds).count();
+            Evidence { support, against: (wrong - 1e-6).ceil().max(0.0) as usize }
+        };
+        let found = found.into_iter().map(|guard| guard.map(|it| shortened(&it, &self.names)));
+        let known = self.known.iter().map(|step| step.guard.clone()).chain([None]).collect();
+        offered(known, found, judge, |guard| guard.as_ref().map_or(0, length))
+    }
+}
+
+/// The description in use with the ranks that were found, and without each of its tests.
+fn reranked(description: &Expr, found: &[Expr]) -> Vec<Expr> {
+    let Expr::Pick(own) = description else { return Vec::new() };
+    let ranks = found.iter().filter_map(|it| if let Expr::Pick(pick) = it { Some(pick.rank.clone()) } else { None });
+    let tests = own.filter.as_ref().map_or_else(Vec::new, Expr::conjuncts);
+    let without = |test: &&Expr| Expr::all(tests.iter().filter(|other| *other != test).map(|other| (*other).clone()));
+    let looser = tests.iter().map(|test| Pick { filter: without(test), ..(**own).clone() });
+    ranks.map(|rank| Pick { rank, ..(**own).clone() }).chain(looser).map(Expr::from).collect()
+}
+
+/// How much there is to read. A draw fits whatever was picked, so it comes last.
+fn length(expr: &Expr) -> usize {
+    let is_draw = expr.contains(|part| matches!(part, Expr::Pick(pick) if pick.rank == Rank::Random));
+    let mut parts = 0;
+    expr.walk(&mut |_| parts += 1);
+    parts + 100 * usize::from(is_draw)
+}
+
+fn tally(agreements: impl Iterator<Item = bool>) -> Evidence {
+    agreements.fold(Evidence::default(), |Evidence { support, against }, agrees| Evidence {
+        support: support + usize::from(agrees),
+        against: against + usize::from(!agrees),
+    })
+}
+
+/// All that are `known`, and the best of those `found` that are right more often than not.
+fn offered<T: PartialEq>(
+    known: Vec<T>,
+    found: impl IntoIterator<Item = T>,
+    judge: impl Fn(&T) -> Evidence,
+    length: impl Fn(&T) -> usize,
+) -> Vec<Alternative<T>> {
+    let judged = |choice: T| Alternative { evidence: judge(&choice), choice };
+    let found = distinct(found).into_iter().filter(|choice| !known.contains(choice));
+    let mut found: Vec<_> = found.map(judged).filter(|it| it.evidence.support > it.evidence.against).collect();
+    found.sort_by_key(|it| (it.evidence.against, length(&it.choice)));
+    let mut all: Vec<_> = distinct(known).into_iter().map(judged).chain(found.into_iter().take(MOST_OFFERED)).collect();
+    all.sort_by_key(|it| it.evidence.against);
+    all
+}

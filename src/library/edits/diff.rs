@@ -1,0 +1,170 @@
+//! Works out the edits that make the learned behaviors run as the author wants.
+
+use super::{
+    Change, Edit,
+    apply::{arrange, change_heading, change_step, edited},
+};
+use crate::{
+    game::Error,
+    library::{Behavior, Flag, Id, Library, Step, Task, validate::behavior_problems},
+};
+
+impl Library {
+    /// Makes these the behaviors that run. Those with a learned one's id are edits of it, and the others are the
+    /// author's own. If any could not run, nothing changes.
+    pub fn revise(&mut self, wanted: &[Behavior]) -> Result<(), Vec<Error>> {
+        let problems = wanted.iter().flat_map(|behavior| {
+            behavior_problems(behavior, &self.game).into_iter().map(|it| it.at(format!("behavior {}", behavior.goal)))
+        });
+        let problems: Vec<Error> = problems.collect();
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        let (mut new, stray) = (self.differences(wanted), self.revision().stray);
+        let mut changes = Vec::new();
+        for (place, old) in self.edits.changes.iter().enumerate() {
+            let stays = || stray.iter().any(|(it, _)| *it == place) || self.is_unopposed(old, wanted);
+            match new.iter().position(|edit| edit.rivals(old)) {
+                Some(rival) => changes.push(new.remove(rival)),
+                None => changes.extend(stays().then(|| old.clone())),
+            }
+        }
+        self.edits.changes = [changes, new].concat();
+        self.edits.forget_unedited();
+        Ok(())
+    }
+
+    /// Changes one behavior as it runs.
+    pub fn revise_one(&mut self, id: Id, change: impl FnOnce(&mut Behavior)) -> Result<(), Vec<Error>> {
+        let mut wanted = self.edited_behaviors();
+        let gone = || vec![Error::new("that behavior is no longer in the library")];
+        change(wanted.iter_mut().find(|behavior| behavior.id == id).ok_or_else(gone)?);
+        self.revise(&wanted)
+    }
+
+    /// Makes one change to a behavior as it runs, whether that was learned or written.
+    pub fn make(&mut self, edit: &Edit) -> Result<(), Vec<Error>> {
+        let mut wanted = self.edited_behaviors();
+        match (&edit.change, edit.behavior) {
+            (Change::Write { behavior, .. }, _) => wanted.push((**behavior).clone()),
+            (Change::Remove, Some(id)) if edit.step.is_none() => wanted.retain(|behavior| behavior.id != id),
+            (_, id) => {
+                return self.revise_one(id.unwrap_or_default(), |behavior| *behavior = edited(behavior, &[edit]));
+            }
+        }
+        self.revise(&wanted)
+    }
+
+    fn differences(&self, wanted: &[Behavior]) -> Vec<Edit> {
+        let learned: Vec<&Behavior> = self.behaviors.iter().filter(|learned| self.is_taught(learned)).collect();
+        let ids: Vec<Id> = wanted.iter().map(|behavior| behavior.id).collect();
+        let order = reordered(&learned.iter().map(|behavior| behavior.id).collect::<Vec<_>>(), &ids);
+        let mut edits = Vec::from_iter(order.map(|order| Edit::of_library(Change::Arrange(order))));
+        let of = |behavior: &Behavior, change| Edit { behavior: Some(behavior.id), step: None, change };
+        edits.extend(learned.iter().filter(|it| !ids.contains(&it.id)).map(|it| of(it, Change::Remove)));
+        for (place, behavior) in wanted.iter().enumerate() {
+            match learned.iter().find(|learned| learned.id == behavior.id) {
+                Some(learned) => edits.extend(of_behavior(learned, behavior)),
+                None => {
+                    let below = ids[..place].iter().rev().copied().collect();
+                    edits.push(of(behavior, Change::Write { behavior: behavior.clone().into(), below }));
+                }
+            }
+        }
+        edits
+    }
+
+    /// Whether an earlier edit that now makes no difference is still the author's word: learning has come round to it,
+    /// or what it changes is not running.
+    fn is_unopposed(&self, edit: &Edit, wanted: &[Behavior]) -> bool {
+        let Some(id) = edit.behavior else { return !matches!(edit.change, Change::Arrange(_)) };
+        let Some(behavior) = wanted.iter().find(|behavior| behavior.id == id) else {
+            return !matches!(edit.change, Change::Write { .. });
+        };
+        let mut changed = behavior.clone();
+        match (&edit.change, edit.step.map(|id| changed.steps.iter_mut().find(|step| step.id == id))) {
+            (Change::Remove | Change::Add { .. } | Change::After(_), _) => return false,
+            (Change::InSequence, _) => changed.put_in_sequence(),
+            (Change::Order { steps, in_sequence }, _) => {
+                arrange(&mut changed.steps, steps, |step| step.id);
+                if *in_sequence {
+                    changed.put_in_sequence();
+                }
+            }
+            (change, Some(step)) => step.into_iter().for_each(|step| change_step(step, change)),
+            (change, None) => change_heading(&mut changed, change),
+        }
+        changed == *behavior
+    }
+}
+
+/// The ids that both have, as `wanted` has them, unless `learned` has them so too.
+fn reordered(learned: &[Id], wanted: &[Id]) -> Option<Vec<Id>> {
+    let kept: Vec<Id> = wanted.iter().copied().filter(|id| learned.contains(id)).collect();
+    (!learned.iter().filter(|id| kept.contains(id)).eq(&kept)).then_some(kept)
+}
+
+fn of_behavior(learned: &Behavior, wanted: &Behavior) -> Vec<Edit> {
+    let of = |step: Option<Id>, change| Edit { behavior: Some(learned.id), step, change };
+    let ids = |behavior: &Behavior| behavior.steps.iter().map(|step| step.id).collect::<Vec<_>>();
+    let in_sequence = wanted.is_in_sequence();
+    let order = reordered(&ids(learned), &ids(wanted)).map(|steps| Change::Order { steps, in_sequence });
+    let own = unlike(heading_settings(learned), heading_settings(wanted)).chain(order);
+    let mut edits: Vec<Edit> = own.map(|change| of(None, change)).collect();
+    let removed = learned.steps.iter().filter(|step| wanted.step(step.id).is_none());
+    edits.extend(removed.map(|step| of(Some(step.id), Change::Remove)));
+    for (place, step) in wanted.steps.iter().enumerate() {
+        match learned.step(step.id) {
+            Some(old) => edits.extend(unlike(step_settings(old), step_settings(step)).map(|it| of(Some(step.id), it))),
+            None => {
+                let below = wanted.steps[..place].iter().rev().map(|step| step.id).collect();
+                let added = Box::new(Step { after: Vec::new(), ..step.clone() });
+                edits.push(of(Some(step.id), Change::Add { step: added, below, in_sequence }));
+            }
+        }
+    }
+    let so_far = edited(learned, &edits.iter().collect::<Vec<_>>());
+    if in_sequence {
+        edits.extend((!so_far.is_in_sequence()).then(|| of(None, Change::InSequence)));
+    } else {
+        let astray = wanted.steps.iter().zip(&so_far.steps).filter(|(step, so_far)| step.after != so_far.after);
+        edits.extend(astray.map(|(step, _)| of(Some(step.id), Change::After(step.after.clone()))));
+    }
+    edits
+}
+
+fn unlike(learned: Vec<Change>, wanted: Vec<Change>) -> impl Iterator<Item = Change> {
+    wanted.into_iter().filter(move |setting| !learned.contains(setting))
+}
+
+/// The changes that would give any behavior this one's heading.
+fn heading_settings(behavior: &Behavior) -> Vec<Change> {
+    vec![
+        Change::Name(behavior.name.clone()),
+        Change::Note(behavior.note.clone()),
+        Change::Precondition(behavior.precondition.clone()),
+        Change::Alive(behavior.alive.clone()),
+        Change::Suits(behavior.suits.clone()),
+        Change::Team(behavior.team),
+        Change::EndsEarly(behavior.ends_early),
+    ]
+}
+
+fn step_settings(step: &Step) -> Vec<Change> {
+    let mut settings = vec![
+        Change::Note(step.note.clone()),
+        Change::Actor(step.by.clone()),
+        Change::Guard(step.guard.clone()),
+        Change::Unless(step.unless.clone()),
+        Change::Chance(step.chance),
+    ];
+    for (place, arg) in step.args.iter().enumerate() {
+        settings.push(Change::Description { place, to: arg.description.clone() });
+        settings.push(Change::Alias { place, to: arg.alias.clone() });
+    }
+    if let Task::Wait(time) = step.task {
+        settings.push(Change::Pause(time));
+    }
+    settings.extend(Flag::ALL.map(|flag| Change::Flag(flag, step.flag(flag))));
+    settings
+}

@@ -1,0 +1,85 @@
+//! Edits in the author's words.
+
+use super::{Change, Edit};
+use crate::{
+    game::{Expr, Metric},
+    library::{Behavior, Id, Library, Step, script},
+};
+
+impl Library {
+    /// As `set the guard of Wrap(any bench) to item.fragile, in Deliver`.
+    pub fn describe_edit(&self, edit: &Edit) -> String {
+        let (goal, words) = (self.edited_goal(edit), self.edit_label(edit));
+        match (&edit.change, goal) {
+            (Change::Write { .. }, _) | (_, None) => words,
+            (Change::Remove, _) if edit.step.is_none() => words,
+            (_, Some(behavior)) => format!("{words}, in {}", behavior.goal),
+        }
+    }
+
+    fn edited_goal<'a>(&'a self, edit: &Edit) -> Option<&'a Behavior> {
+        self.known_behaviors().find(|behavior| Some(behavior.id) == edit.behavior)
+    }
+
+    fn edited_step(&self, id: Id) -> Option<&Step> {
+        let added = self.edits.changes.iter().filter_map(|edit| match &edit.change {
+            Change::Add { step, .. } => Some(&**step),
+            _ => None,
+        });
+        let learned = self.known_behaviors().flat_map(|behavior| &behavior.steps);
+        learned.chain(added).find(|step| step.id == id)
+    }
+
+    fn edit_label(&self, edit: &Edit) -> String {
+        let step = edit.step.and_then(|id| self.edited_step(id));
+        let it = match (edit.step, step) {
+            (_, Some(step)) => script::call(step),
+            (Some(_), None) => "a step".into(),
+            (None, None) => "the behavior".into(),
+        };
+        let names = |ids: &[Id]| {
+            let names: Vec<&str> = ids.iter().filter_map(|id| Some(self.edited_step(*id)?.task.name())).collect();
+            if names.is_empty() { "nothing".into() } else { names.join(", ") }
+        };
+        let param = |place: usize| {
+            let param = step.and_then(|step| step.task.params(&self.game)?.get(place));
+            param.map_or("argument", |param| param.name.as_str())
+        };
+        let condition = |what: &str, condition: &Option<Expr>| match condition {
+            Some(condition) => format!("set the {what} of {it} to {condition}"),
+            None => format!("drop the {what} of {it}"),
+        };
+        let switch = |on: bool, what: &str| format!("switch {} \"{what}\" for {it}", if on { "on" } else { "off" });
+        match &edit.change {
+            Change::Nearest { wanted: Metric::Straight, .. } => "measure nearest in a straight line".into(),
+            Change::Nearest { .. } => "measure nearest along the axes".into(),
+            Change::Arrange(_) => "reorder the behaviors".into(),
+            Change::CaseOff { shown, .. } => format!("switch off the case {shown}"),
+            Change::Remove => match self.edited_goal(edit).filter(|_| edit.step.is_none()) {
+                Some(behavior) => format!("remove a behavior for {}", behavior.goal),
+                None => format!("remove {it}"),
+            },
+            Change::Note(note) => format!("comment on {it}: {}", note.replace('\n', " ")),
+            Change::Write { behavior, .. } => format!("write a behavior for {}", behavior.goal),
+            Change::Name(name) => format!("call the behavior \"{name}\""),
+            Change::Precondition(to) => condition("precondition", to),
+            Change::Alive(to) => condition("alive condition", to),
+            Change::Suits(to) => condition("preference", to),
+            Change::Team(on) => switch(*on, "as a team"),
+            Change::EndsEarly(on) => switch(*on, "over when its steps are"),
+            Change::Order { steps, .. } => format!("order the steps as {}", names(steps)),
+            Change::InSequence => "run the steps from top to bottom".into(),
+            Change::Add { step, .. } => format!("add {}", script::statement(step)),
+            Change::Description { place, to } => format!("set the {} of {it} to {to}", param(*place)),
+            Change::Alias { place, to: Some(alias) } => format!("name the {} of {it} {alias}", param(*place)),
+            Change::Alias { place, to: None } => format!("drop the name for the {} of {it}", param(*place)),
+            Change::Pause(time) => format!("change {it} to {time}"),
+            Change::Actor(by) => format!("give {it} to {}", script::performer(by, step.is_some_and(|it| it.repeat))),
+            Change::Guard(to) => condition("guard", to),
+            Change::Unless(to) => condition("purpose", to),
+            Change::Chance(chance) => format!("take {it} {}% of the time", script::percent(chance.unwrap_or(1.0))),
+            Change::Flag(flag, on) => switch(*on, flag.meaning()),
+            Change::After(steps) => format!("start {it} after {}", names(steps)),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! A library as text that a designer can read and edit. Every rule that runs is in it, and [`read`] gives them back.
+//!
+//! Steps that run once stand in the order in which they run. Standing rules stand most urgent first.
+
+mod pairing;
+mod read;
+mod read_step;
+mod split;
+mod statement;
+
+pub use read::{Problem, Script, Written, game_of, read};
+pub use statement::{call, heading, percent, performer, statement};
+
+use self::statement::{full_heading, ordered_statements};
+use super::{Behavior, Evidence, Id, Library, Step};
+use crate::game::{Metric, expr::Word};
+
+/// Of the script's language. The first line gives it.
+const VERSION: u32 = 1;
+const CORRECTED: &str = "corrected in ";
+const NO_BEHAVIORS: &str = "No behaviors: annotate some actions with goals, or ask for suggestions.";
+pub const WIDTH: usize = 100;
+const LEAST_WIDTH: usize = 40;
+const COMMENT_COLUMN: usize = 60;
+
+/// One line of the script, and what it shows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Line {
+    /// With its indentation.
+    pub code: String,
+    /// Without its `#`.
+    pub comment: String,
+    pub behavior: Option<Id>,
+    pub step: Option<Id>,
+}
+
+impl Line {
+    fn within(&self, columns: usize) -> String {
+        match (self.comment.as_str(), self.code.trim()) {
+            ("", _) => self.code.clone(),
+            (comment, "") => format!("{}# {comment}", self.code),
+            (comment, _) => {
+                let column = COMMENT_COLUMN.min(columns.saturating_sub(width(comment) + 4));
+                format!("{:column$}  # {comment}", self.code)
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for Line {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.within(WIDTH))
+    }
+}
+
+pub fn text(library: &Library) -> String {
+    text_within(library, WIDTH)
+}
+
+pub fn lines(library: &Library) -> Vec<Line> {
+    lines_within(library, WIDTH)
+}
+
+/// The same script, broken into lines of about this many columns.
+pub fn text_within(library: &Library, columns: usize) -> String {
+    let columns = columns.max(LEAST_WIDTH);
+    lines_within(library, columns).iter().map(|line| line.within(columns) + "\n").collect()
+}
+
+fn lines_within(library: &Library, columns: usize) -> Vec<Line> {
+    let behaviors = library.edited_behaviors();
+    let metric = if library.nearest == Metric::Straight { ", nearest in a straight line" } else { "" };
+    let mut lines =
+        wrapped(columns, "", &format!("script {VERSION} for {}{metric}", Word(&library.game.name)), String::new());
+    if behaviors.is_empty() {
+        lines.extend(notes("", NO_BEHAVIORS));
+    }
+    for behavior in &behaviors {
+        lines.push(Line::default());
+        lines.extend(
+            behavior_lines(library, behavior, columns)
+                .into_iter()
+                .map(|line| Line { behavior: Some(behavior.id), ..line }),
+        );
+    }
+    lines
+}
+
+fn behavior_lines(library: &Library, behavior: &Behavior, columns: usize) -> Vec<Line> {
+    let mut lines = notes("", &behavior.note);
+    lines.extend(wrapped(columns, "", &full_heading(&library.game, behavior), record(library, behavior)));
+    for (step, code) in behavior.steps.iter().zip(ordered_statements(&library.game, behavior)) {
+        let mut own = notes("  ", &step.note);
+        let remarks = [library.edits.mark(behavior.id, Some(step.id)).to_string(), evidence(step)];
+        own.extend(wrapped(columns, "  ", &code, joined(remarks)));
+        for question in behavior.questions.iter().filter(|question| question.step == step.id) {
+            let parts = broken(&question.advice.replace(['\n', '\r'], " "), columns - 6, columns - 6);
+            own.extend(parts.into_iter().map(|comment| Line { code: "    ".into(), comment, ..Line::default() }));
+        }
+        lines.extend(own.into_iter().map(|line| Line { step: Some(step.id), ..line }));
+    }
+    if behavior.steps.is_empty() {
+        lines.push(Line { code: "  do nothing".into(), ..Line::default() });
+    }
+    for (name, times) in &behavior.left_out {
+        let comment = format!("Left out: {} ({times} shown), for which no pattern was found.", Word(name));
+        lines.push(Line { code: "  ".into(), comment, ..Line::default() });
+    }
+    lines
+}
+
+fn notes(indent: &str, note: &str) -> Vec<Line> {
+    note.lines().map(|comment| Line { code: indent.into(), comment: comment.into(), ..Line::default() }).collect()
+}
+
+fn joined(remarks: impl IntoIterator<Item = String>) -> String {
+    remarks.into_iter().filter(|remark| !remark.is_empty()).collect::<Vec<_>>().join(", ")
+}
+
+/// Where a behavior came from, and how it has fared.
+fn record(library: &Library, behavior: &Behavior) -> String {
+    let shown = match behavior.demonstrations {
+        0 => String::new(),
+        1 => "1 demonstration".into(),
+        several => format!("{several} demonstrations"),
+    };
+    let outcomes = library.outcomes.iter().filter(|outcome| outcome.behavior == behavior.id);
+    let total = outcomes.map(|it| (it.score, f64::from(it.runs))).reduce(|a, b| (a.0 + b.0, a.1 + b.1));
+    let scored = total.map_or_else(String::new, |(score, runs)| format!("scored {score} of {runs}"));
+    joined([library.edits.mark(behavior.id, None).into(), shown, scored])
+}
+
+/// The step's timing, then its least supported description where that says something else.
+fn evidence(step: &Step) -> String {
+    let show = |Evidence { support, against }| format!("{support} for, {against} against");
+    let doubtful = step.args.iter().map(|arg| arg.evidence).max_by_key(|evidence| evidence.against);
+    match doubtful.filter(|evidence| evidence.against > 0) {
+        _ if !step.corrections.is_empty() => {
+            format!("{CORRECTED}{}", joined(step.corrections.iter().map(|trace| trace.replace(['\n', '\r'], " "))))
+        }
+        _ if step.evidence == Evidence::default() => String::new(),
+        Some(choice) => format!("{}; choice {}", show(step.evidence), show(choice)),
+        None => show(step.evidence),
+    }
+}
+
+/// Whether a comment is one that printing makes anew, and so is no note of the author's.
+fn is_printed(comment: &str) -> bool {
+    const WORDS: [&str; 10] =
+        ["edited", "added", "written", "demonstration", "demonstrations", "scored", "of", "for", "against", "choice"];
+    let mut words = comment.split([' ', ',', ';']).filter(|word| !word.is_empty());
+    comment.starts_with("Left out: ")
+        || comment.trim_start_matches("edited, ").starts_with(CORRECTED)
+        || comment == NO_BEHAVIORS
+        || words.all(|word| WORDS.contains(&word) || word.parse::<f64>().is_ok())
+}
+
+fn width(text: &str) -> usize {
+    text.chars().count()
+}
+
+fn wrapped(columns: usize, indent: &str, code: &str, comment: String) -> Vec<Line> {
+    let deeper = format!("{indent}    ");
+    let parts = broken(code, columns - indent.len(), columns - deeper.len());
+    let indents = [indent].into_iter().chain(std::iter::repeat(deeper.as_str()));
+    let mut lines: Vec<Line> =
+        indents.zip(parts).map(|(indent, part)| Line { code: format!("{indent}{part}"), ..Line::default() }).collect();
+    match lines.iter_mut().rev().find(|line| comment.is_empty() || width(&line.code) + width(&comment) + 4 <= columns) {
+        Some(line) => line.comment = comment,
+        None => lines.push(Line { code: deeper, comment, ..Line::default() }),
+    }
+    lines
+}
+
+/// Breaks text at spaces outside quotes: after a guard if that is in reach, and else as late as it can.
+fn broken(text: &str, first_width: usize, later_width: usize) -> Vec<String> {
+    let (mut parts, mut rest, mut room) = (Vec::new(), text, first_width);
+    while width(rest) > room {
+        let (mut quote, mut escaped, mut spaces) = (None, false, Vec::new());
+        for (column, (offset, letter)) in rest.char_indices().enumerate() {
+            match (quote, letter) {
+                _ if escaped => escaped = false,
+                (Some(_), '\\') => escaped = true,
+                (Some(open), _) if open == letter => quote = None,
+                (None, '"' | '`') => quote = Some(letter),
+                (None, ' ') if column <= room || spaces.is_empty() => spaces.push(offset),
+                _ => {}
+            }
+        }
+        let after_guard = spaces.iter().rev().find(|offset| rest[..**offset].ends_with(':'));
+        let Some(&offset) = after_guard.or(spaces.last()) else { break };
+        parts.push(rest[..offset].to_string());
+        (rest, room) = (&rest[offset + 1..], later_width);
+    }
+    parts.push(rest.into());
+    parts
+}

@@ -1,0 +1,270 @@
+//! Reads a script back. A fault costs only its own statement, so that one reading names them all.
+
+use std::ops::Range;
+
+use super::{
+    VERSION,
+    read_step::{self, Numbered},
+    split::{Block, Statement, split},
+    statement::heading,
+};
+use crate::{
+    game::{
+        Error, Expr, Game, Metric, Name, Value, did_you_mean,
+        expr::{Parsed, Parser},
+    },
+    library::{Behavior, Id},
+};
+
+/// What could be read of a script. Its ids are only places, until [`Script::pair_with`] gives it a library's.
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// What `nearest` measures, if the first line is there to say.
+    pub nearest: Option<Metric>,
+    pub behaviors: Vec<Written>,
+    /// In the order of the text.
+    pub problems: Vec<Problem>,
+}
+
+/// A behavior, and where in the text its heading and each of its steps stand, in bytes.
+#[derive(Clone, Debug)]
+pub struct Written {
+    pub behavior: Behavior,
+    pub heading: Range<usize>,
+    pub steps: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// In bytes.
+    pub span: Range<usize>,
+    /// Both count from 1.
+    pub line: usize,
+    pub column: usize,
+    pub cause: String,
+}
+
+impl Problem {
+    pub fn to_error(&self) -> Error {
+        Error::new(&self.cause).at(format!("line {}, column {}", self.line, self.column))
+    }
+}
+
+pub fn read(text: &str, game: &Game) -> Script {
+    let (code, blocks) = split(text);
+    let mut reader = Reader { text, code: &code, game, script: Script::default() };
+    for block in &blocks {
+        match &block.heading {
+            Some(heading) => reader.behavior(heading, &block.body),
+            None => reader.preamble(block),
+        }
+    }
+    reader.script.problems.sort_by_key(|problem| problem.span.start);
+    reader.script
+}
+
+/// The game that a script's first line names.
+pub fn game_of(text: &str) -> Option<Name> {
+    let (code, blocks) = split(text);
+    let mut parser = Parser::new(&code[blocks.first()?.body.first()?.span.clone()]).ok()?;
+    (parser.eat("script") && parser.digits().is_some() && parser.eat("for")).then(|| parser.name("").ok())?
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    /// The text without its comments.
+    code: &'a str,
+    game: &'a Game,
+    script: Script,
+}
+
+impl Reader<'_> {
+    /// Marks the word at this offset, or at the end of a statement, the letter before.
+    fn report(&mut self, offset: usize, cause: String) {
+        let (before, rest) = self.text.split_at(offset);
+        let word = rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(rest.len());
+        let span = match rest.chars().next().filter(|letter| !letter.is_whitespace()) {
+            Some(letter) => offset..offset + word.max(letter.len_utf8()),
+            None => offset - before.chars().next_back().map_or(0, char::len_utf8)..offset,
+        };
+        let column = before.chars().rev().take_while(|letter| !matches!(letter, '\n' | '\u{feff}')).count() + 1;
+        self.script.problems.push(Problem { span, line: before.matches('\n').count() + 1, column, cause });
+    }
+
+    /// Reads the whole of a statement, or reports why not.
+    fn statement<T>(&mut self, statement: &Statement, read: impl FnOnce(&mut Parser<'_>) -> Parsed<T>) -> Option<T> {
+        let code = &self.code[statement.span.clone()];
+        let whole = |mut parser: Parser<'_>| {
+            let read = read(&mut parser)?;
+            if parser.is_done() {
+                return Ok(read);
+            }
+            let begins_a_line = code[..parser.offset()].trim_end_matches([' ', '\t']).ends_with('\n');
+            let hint = "the end of the line above, which this one continues since it is indented further";
+            Err(parser.expected(if begins_a_line { hint } else { "the end of the line" }))
+        };
+        let refuse = |(offset, cause)| self.report(statement.span.start + offset, cause);
+        Parser::new(code).and_then(whole).map_err(refuse).ok()
+    }
+
+    fn preamble(&mut self, block: &Block) {
+        let game = self.game;
+        for (place, statement) in block.body.iter().enumerate() {
+            let nearest = self.statement(statement, |parser| {
+                if place > 0 || !parser.eat("script") {
+                    return Err(parser.expected("a behavior, as in: behavior Goal(parameters)"));
+                }
+                first_line(parser, game)
+            });
+            self.script.nearest = self.script.nearest.or(nearest);
+        }
+    }
+
+    fn behavior(&mut self, heading: &Statement, body: &[Statement]) {
+        let (game, number) = (self.game, self.script.behaviors.len());
+        let behavior = self.statement(heading, |parser| read_heading(parser, game));
+        let (mut steps, mut unread) = (Vec::new(), String::new());
+        for (place, statement) in body.iter().enumerate() {
+            let code = &self.code[statement.span.clone()];
+            if code.split_whitespace().eq(["do", "nothing"]) {
+                continue;
+            }
+            let id = Id::of(format_args!("line {number} {place}"));
+            match self.statement(statement, |parser| read_step::step(parser, game, id)) {
+                Some(numbered) => steps.push((statement, numbered)),
+                None => unread += code,
+            }
+        }
+        let Some(mut behavior) = behavior else { return };
+        let above = self.script.behaviors.is_empty().then(|| self.opening_note()).unwrap_or_default();
+        behavior.id = Id::of(format_args!("line {number}"));
+        behavior.note = [above, heading.note.clone()].concat().join("\n");
+        self.order(&mut steps, unread.is_empty());
+        for (statement, numbered) in &mut steps {
+            numbered.step.note = statement.note.join("\n");
+            behavior.steps.push(numbered.step.clone());
+        }
+        let names: Vec<Name> = behavior.names(game).into_iter().map(|param| param.name).collect();
+        let own = [&behavior.suits, &behavior.precondition, &behavior.alive].into_iter().flatten();
+        own.for_each(|expr| self.check_names(heading, expr, &names, &unread));
+        for (statement, numbered) in &steps {
+            numbered.step.expressions().for_each(|expr| self.check_names(statement, expr, &names, &unread));
+        }
+        if petgraph::algo::is_cyclic_directed(&behavior.order()) {
+            self.report(heading.span.start, "its steps wait for one another in a circle".into());
+        }
+        let steps = steps.iter().map(|(statement, _)| statement.span.clone()).collect();
+        self.script.behaviors.push(Written { behavior, heading: heading.span.clone(), steps });
+    }
+
+    /// Comments at the first line, which go to the first behavior so that they are kept.
+    fn opening_note(&self) -> Vec<String> {
+        split(self.text).1.iter().take(1).flat_map(|block| &block.body).flat_map(|line| line.note.clone()).collect()
+    }
+
+    /// A step with a number follows those that it names. Without one, it follows the last step above that runs once.
+    fn order(&mut self, steps: &mut [(&Statement, Numbered)], all_read: bool) {
+        let numbers: Vec<(Option<String>, Id)> = steps.iter().map(|(_, it)| (it.number.clone(), it.step.id)).collect();
+        let mut last_once = None;
+        for (place, (statement, Numbered { step, number, after })) in steps.iter_mut().enumerate() {
+            if let Some(number) = number.as_ref().filter(|_| numbers[..place].iter().any(|(it, _)| it == number)) {
+                self.report(statement.span.start, format!("a step above has the number {number} too"));
+            }
+            let implied = if step.repeat { None } else { last_once.replace(step.id) };
+            step.after.extend(implied.filter(|_| number.is_none() && after.is_empty()));
+            for (offset, wanted) in after.iter() {
+                match numbers.iter().find(|(number, _)| number.as_ref() == Some(wanted)) {
+                    Some((_, id)) if !step.after.contains(id) => step.after.push(*id),
+                    None if all_read => {
+                        self.report(statement.span.start + offset, format!("no step here has the number {wanted}"));
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// A name may well be given in a step that is `unread`.
+    fn check_names(&mut self, statement: &Statement, expr: &Expr, names: &[Name], unread: &str) {
+        for name in expr.unknown_names(names).iter().filter(|name| !unread.contains(&format!("as {name}"))) {
+            let code = &self.code[statement.span.clone()];
+            let in_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '.');
+            let stands_alone = |offset: &usize| {
+                !code[..*offset].ends_with(in_word) && !code[offset + name.len()..].starts_with(char::is_alphanumeric)
+            };
+            let offset = code.match_indices(name.as_str()).map(|(offset, _)| offset).find(stands_alone);
+            let hint = did_you_mean(name, names.iter().map(Name::as_str).chain(["actor"]));
+            let (offset, cause) =
+                (statement.span.start + offset.unwrap_or(0), format!("{name} is not a parameter; {hint}"));
+            if !self.script.problems.iter().any(|known| known.span.start == offset && known.cause == cause) {
+                self.report(offset, cause);
+            }
+        }
+    }
+}
+
+fn first_line(parser: &mut Parser<'_>, game: &Game) -> Parsed<Metric> {
+    let offset = parser.offset();
+    match parser.digits().and_then(|digits| digits.parse::<u32>().ok()) {
+        Some(1..=VERSION) => parser.need("for")?,
+        Some(newer @ 1..) => {
+            let cause = format!("version {newer} is newer than this Playact, which reads up to version {VERSION}");
+            return Err((offset, cause + "; update Playact"));
+        }
+        _ => return Err((offset, format!("expected a version, as in: script {VERSION} for {}", game.name))),
+    }
+    let (offset, name) = (parser.offset(), parser.name("the game's name")?);
+    if name != game.name {
+        return Err((offset, format!("this is a script for {name}, and the game is {}", game.name)));
+    }
+    if !parser.eat(",") {
+        return Ok(Metric::Steps);
+    }
+    "nearest in a straight line".split(' ').try_for_each(|word| parser.need(word)).map(|()| Metric::Straight)
+}
+
+fn read_heading(parser: &mut Parser<'_>, game: &Game) -> Parsed<Behavior> {
+    parser.name("behavior")?;
+    let (offset, name) = (parser.offset(), parser.name("a goal")?);
+    let Some(goal) = game.goal(&name) else {
+        let hint = did_you_mean(&name, game.goals.iter().map(|goal| goal.name.as_str()));
+        return Err((offset, format!("{} has no goal called {name}; {hint}", game.name)));
+    };
+    let mut behavior = Behavior { goal: name, ..Behavior::default() };
+    let has_its_params = parser.eat("(")
+        && goal.params.iter().enumerate().all(|(place, param)| {
+            (place == 0 || parser.eat(",")) && parser.name("").is_ok_and(|name| name == param.name)
+        })
+        && parser.eat(")");
+    if !has_its_params {
+        return Err((offset, format!("write it as {}, as the game does", heading(game, &behavior))));
+    }
+    if parser.eat("called") {
+        let offset = parser.offset();
+        let Ok(Value::Text(name)) = parser.value() else { return Err((offset, "expected a name in quotes".into())) };
+        behavior.name = name.to_string();
+    }
+    loop {
+        let offset = parser.offset();
+        let condition = match ["preferred", "if", "while", "as", ","].into_iter().find(|word| parser.eat(word)) {
+            Some("preferred") => parser.need("if").map(|()| &mut behavior.suits)?,
+            Some("if") => &mut behavior.precondition,
+            Some("while") => &mut behavior.alive,
+            Some(word) => {
+                let (flag, words) = match word {
+                    "as" => (&mut behavior.team, "a team"),
+                    _ => (&mut behavior.ends_early, "over when its steps are"),
+                };
+                *flag = words.split(' ').try_for_each(|word| parser.need(word)).map(|()| true)?;
+                continue;
+            }
+            None => break,
+        };
+        if condition.replace(parser.expression()?).is_some() {
+            return Err((offset, "it has such a condition already; join the two with \"and\"".into()));
+        }
+    }
+    // Out of habit from other languages.
+    parser.eat(":");
+    Ok(behavior)
+}

@@ -1,0 +1,87 @@
+//! Cuts a script into headings and steps, each with the lines that continue it and the author's comments on it.
+
+use std::ops::Range;
+
+use super::is_printed;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Statement {
+    /// In bytes, from its first word to its last.
+    pub span: Range<usize>,
+    pub note: Vec<String>,
+    indent: usize,
+}
+
+/// A heading with its steps. Only the first block can lack a heading.
+#[derive(Debug, Default)]
+pub(super) struct Block {
+    pub heading: Option<Statement>,
+    pub body: Vec<Statement>,
+}
+
+/// The text with spaces in place of its comments, so that every offset holds for both, and its blocks.
+pub(super) fn split(text: &str) -> (String, Vec<Block>) {
+    let (mut code, mut blocks) = (String::with_capacity(text.len()), vec![Block::default()]);
+    let mut above: Vec<String> = Vec::new();
+    for line in text.split_inclusive('\n') {
+        let (own, comment) = line.split_at(comment_start(line).unwrap_or(line.len()));
+        let words = own.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+        let margin = &own[..own.len() - words.len()];
+        let indent = margin.chars().map(|it| if it == '\t' { 4 } else { usize::from(it != '\u{feff}') }).sum();
+        let start = code.len() + margin.len();
+        code.extend([own, &" ".repeat(comment.len())]);
+        let remark = comment.strip_prefix('#').map(str::trim).filter(|it| !is_printed(it)).map(String::from);
+        let Some(block) = blocks.last_mut() else { continue };
+        if words.is_empty() {
+            // What stands indented below a step is a question that printing put there.
+            let is_question = |it: &String| it.starts_with("Or ") || above.last().is_some_and(String::is_empty);
+            let is_deeper = block.body.iter().map(|step| step.indent).min().is_some_and(|least| indent > least);
+            let remark = remark.map(|it| if is_deeper && is_question(&it) { String::new() } else { it });
+            above.extend(remark);
+            continue;
+        }
+        let note = above.drain(..).chain(remark).filter(|it| !it.is_empty()).collect();
+        let statement = Statement { span: start..start + words.trim_end().len(), note, indent };
+        let at_margin = block.heading.as_ref().is_none_or(|heading| indent <= heading.indent);
+        if at_margin && matches!(words.split_whitespace().next(), Some("behavior" | "behaviour")) {
+            blocks.push(Block { heading: Some(statement), body: Vec::new() });
+        } else {
+            block.body.push(statement);
+        }
+    }
+    blocks.iter_mut().for_each(Block::join_continuations);
+    let last = blocks.last_mut().and_then(|block| block.body.last_mut().or(block.heading.as_mut()));
+    last.into_iter().for_each(|last| last.note.extend(above.drain(..).filter(|it| !it.is_empty())));
+    (code, blocks)
+}
+
+impl Block {
+    /// Steps may be indented by any amount. A line that is indented further than they are continues the one above.
+    fn join_continuations(&mut self) {
+        let least = self.body.iter().map(|line| line.indent).min().unwrap_or(0);
+        for line in std::mem::take(&mut self.body) {
+            match self.body.last_mut().or(self.heading.as_mut()).filter(|_| line.indent > least) {
+                Some(above) => {
+                    above.span.end = line.span.end;
+                    above.note.extend(line.note);
+                }
+                None => self.body.push(line),
+            }
+        }
+    }
+}
+
+fn comment_start(line: &str) -> Option<usize> {
+    let (mut quote, mut escaped) = (None, false);
+    for (offset, letter) in line.char_indices() {
+        match (quote, letter) {
+            _ if escaped => escaped = false,
+            (Some(_), '\\') => escaped = true,
+            (Some(open), _) if open == letter => quote = None,
+            (None, '"' | '\'' | '`') => quote = Some(letter),
+            (None, '#') => return Some(offset),
+            _ => {}
+        }
+    }
+    None
+}

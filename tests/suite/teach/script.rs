@@ -1,1 +1,0 @@
-//! Reading scripts back.
