@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use egui::{CentralPanel, Context, Panel, Ui};
+use egui::{CentralPanel, Context, Ui};
 
 use super::{
     command::{self, Command, Desk, Outbox},
@@ -11,10 +11,10 @@ use super::{
     model::Model,
     parts::PARTS,
     picture::Gallery,
-    shell,
+    settings::{Keeper, Settings},
+    shell::{self, Docks, Palette},
     theme::{self, Tokens},
     view::Views,
-    widgets,
 };
 use crate::{
     game::Error,
@@ -30,6 +30,14 @@ pub struct App {
     pub(super) jobs: Jobs<Finished>,
     pub(super) waker: Waker,
     pub(super) dialog: Option<Dialog>,
+    pub(super) palette: Option<Palette>,
+    pub(super) docks: Docks,
+    /// The user's own folder, for the settings, the sample project and unsaved work.
+    pub(super) home: PathBuf,
+    pub(super) settings: Settings,
+    pub(super) keeper: Keeper,
+    /// Why the usual settings stand in for the author's.
+    pub(super) unreadable_settings: Option<Error>,
     /// What happened last, for the status bar.
     pub(super) status: String,
     /// Those that the author has not dismissed, oldest first.
@@ -39,9 +47,16 @@ pub struct App {
 }
 
 impl App {
-    /// The project opens in the background.
-    pub fn new(ctx: &Context, project: PathBuf) -> Self {
+    /// Opens a project in the background: this one, or else the last, or else the sample.
+    pub fn new(ctx: &Context, project: Option<PathBuf>, home: PathBuf) -> Self {
+        let loaded = Settings::load(&home);
+        let (settings, unreadable_settings) = (loaded.clone().unwrap_or_default(), loaded.err());
+        let project = project.or_else(|| settings.recent.first().cloned());
         theme::install(ctx);
+        ctx.add_plugin(shell::DividerNames);
+        settings.apply(ctx);
+        // The scale is ours to change, so that it is remembered.
+        ctx.options_mut(|options| options.zoom_with_keyboard = false);
         let repainted = ctx.clone();
         let waker: Waker = Arc::new(move || repainted.request_repaint());
         let mut app = Self {
@@ -50,34 +65,47 @@ impl App {
             views: Views::default(),
             gallery: Gallery::new(ctx.clone()),
             jobs: Jobs::new(waker.clone()),
+            keeper: Keeper::new(home.clone(), settings.clone(), waker.clone()),
             waker,
+            home,
+            settings,
+            palette: None,
+            docks: Docks::default(),
             dialog: None,
             status: String::new(),
-            errors: Vec::new(),
+            errors: unreadable_settings.iter().cloned().collect(),
+            unreadable_settings,
             warned_of_loss: false,
         };
-        app.dispatch(Command::OpenProject(project));
+        app.dispatch(project.map_or(Command::OpenSample, Command::OpenProject));
         app
     }
 
     /// Whether a job, a save or a picture is still to come.
     pub fn is_busy(&self) -> bool {
         let saving = self.model.as_ref().is_some_and(|model| model.project.is_saving());
-        saving || !self.jobs.running().is_empty() || !self.gallery.is_complete()
+        saving || self.keeper.is_busy() || !self.jobs.running().is_empty() || !self.gallery.is_complete()
     }
 
     fn lay_out(&mut self, ui: &mut Ui, out: &Outbox) {
-        let has_keys = self.dialog.is_none() && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open();
+        let has_keys = self.dialog.is_none()
+            && self.palette.is_none()
+            && !ui.ctx().text_edit_focused()
+            && !ui.ctx().any_popup_open();
         if has_keys {
-            command::read_keys(ui.ctx(), self.model.as_ref(), out);
+            command::read_keys(ui.ctx(), self.model.as_ref(), &self.settings, out);
         }
-        shell::top_bar(ui, self.model.as_ref(), out);
+        shell::top_bar(ui, self.model.as_ref(), &self.settings, out);
         shell::status_bar(ui, self.model.as_ref(), self.jobs.running(), &self.status, out);
         match &self.model {
             Some(model) => {
-                self.views.show(ui, Desk { model, gallery: &self.gallery, out, jobs: self.jobs.running(), has_keys })
+                shell::notices(ui, &model.project, out);
+                let desk = Desk { model, gallery: &self.gallery, out, jobs: self.jobs.running(), has_keys };
+                CentralPanel::no_frame().frame(Tokens::of(ui).panel_frame(0)).show(ui, |ui| {
+                    self.docks.show(ui, &mut self.views, desk, &mut self.settings.layouts);
+                });
             }
-            None => shell::welcome(ui, !self.jobs.running().is_empty(), out),
+            None => shell::welcome(ui, !self.jobs.running().is_empty(), &self.settings.recent, out),
         }
         shell::errors(ui, self.model.as_ref(), &self.errors, out);
         for path in ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect::<Vec<_>>())
@@ -86,6 +114,9 @@ impl App {
                 Some(dialog) => dialog.take_dropped(path),
                 None => out.send(Command::TakeIn(path)),
             }
+        }
+        if self.palette.take_if(|palette| !palette.show(ui.ctx(), out)).is_some() {
+            ui.ctx().request_repaint();
         }
         if let Some(closed) = self.dialog.take_if(|dialog| !dialog.show(ui.ctx(), self.model.as_ref(), out)) {
             closed.job.into_iter().for_each(|job| self.jobs.cancel(job));
@@ -99,33 +130,8 @@ impl App {
         if self.ctx.input(|input| input.viewport().close_requested()) && unsaved && !self.warned_of_loss {
             self.warned_of_loss = true;
             self.ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
-            self.report(Error::new("some changes could not be saved; save again, or close once more to lose them"));
+            self.report(Error::new("some changes could not be saved; save again, or close once more to have them offered at the next start"));
         }
-    }
-}
-
-impl Views {
-    fn show(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let workspace = desk.model.workspace;
-        let (frame, room) = (Tokens::of(ui).panel_frame(0), ui.available_size());
-        let files = Panel::left(widgets::sized_id(ui, "files"))
-            .frame(frame)
-            .default_size((room.x * 0.165).min(250.0))
-            .size_range(180.0..=(room.x * 0.2).max(180.0));
-        files.show(ui, |ui| shell::files(ui, desk));
-        let inspector = Panel::right(widgets::sized_id(ui, "inspector"))
-            .frame(frame)
-            .default_size((room.x * 0.222).min(340.0))
-            .size_range(264.0..=(room.x * 0.28).max(264.0));
-        inspector.show(ui, |ui| widgets::scrolled(ui, "inspector", |ui| self.of(workspace).inspector(ui, desk)));
-        // A game needs the room more than its timeline does.
-        let share = if desk.model.workspace.shows_trace() { 0.27 } else { 0.17 };
-        let timeline = Panel::bottom((widgets::sized_id(ui, "timeline"), desk.model.workspace.shows_trace()))
-            .frame(frame)
-            .resizable(true)
-            .default_size(room.y * share);
-        timeline.size_range(80.0..=(room.y * 0.55).max(80.0)).show(ui, |ui| self.timeline.show(ui, desk));
-        CentralPanel::no_frame().frame(frame).show(ui, |ui| self.of(workspace).centre(ui, desk));
     }
 }
 
@@ -142,6 +148,7 @@ impl eframe::App for App {
             self.dispatch(command);
             ui.ctx().request_repaint();
         }
+        self.keeper.keep(&self.settings).into_iter().for_each(|error| self.tell(error));
         self.guard_closing();
     }
 

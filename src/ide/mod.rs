@@ -23,6 +23,7 @@ mod pins;
 mod rehearse;
 mod roster;
 mod scores;
+mod settings;
 mod shell;
 mod stage;
 mod story;
@@ -35,12 +36,9 @@ use std::path::PathBuf;
 
 pub use app::App;
 
-use crate::{
-    game::Error,
-    project::{folder, sample},
-};
+use crate::{game::Error, project::folder};
 
-/// Opens the IDE on a project folder, or on the sample project.
+/// Opens the IDE on a project folder, or on the last one, or on the sample project.
 pub fn run(project: Option<PathBuf>) -> Result<(), Error> {
     let no_window = |cause: &dyn std::fmt::Display| {
         Error::new(format!("cannot open a window: {cause}; playact --help lists the commands that need none"))
@@ -50,13 +48,19 @@ pub fn run(project: Option<PathBuf>) -> Result<(), Error> {
     if cfg!(all(unix, not(target_os = "macos"))) && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().all(unset) {
         return Err(no_window(&"there is no display"));
     }
-    let project = project.map_or_else(sample::in_data_folder, Ok)?;
+    // Without a home folder the window still opens, and remembers nothing for long.
+    let home = directories::ProjectDirs::from("", "", "Playact");
+    let home = home.map_or_else(|| std::env::temp_dir().join("playact"), |folders| folders.data_dir().into());
     let viewport = egui::ViewportBuilder::default()
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([1120.0, 620.0])
         .with_app_id("playact")
         .with_icon(shell::window_icon());
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("Playact", options, Box::new(|creation| Ok(Box::new(App::new(&creation.egui_ctx, project)))))
-        .map_err(|error| no_window(&error))
+    eframe::run_native(
+        "Playact",
+        options,
+        Box::new(|creation| Ok(Box::new(App::new(&creation.egui_ctx, project, home)))),
+    )
+    .map_err(|error| no_window(&error))
 }

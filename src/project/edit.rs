@@ -9,7 +9,7 @@ use std::{
 
 use super::{Document, Project, files, folder, goals};
 use crate::{
-    game::{GoalType, Name},
+    game::Game,
     library::Library,
     trace::{ActionId, Annotation, Override, Trace},
 };
@@ -25,9 +25,10 @@ pub enum Edit {
         trace: PathBuf,
         overrides: Vec<Override>,
     },
-    Goals {
-        game: Name,
-        goals: Vec<GoalType>,
+    /// Replaces the game of the same name.
+    Game {
+        path: PathBuf,
+        game: Arc<Game>,
     },
     /// Adds or replaces a trace, or with `None` removes it.
     Trace {
@@ -59,12 +60,18 @@ pub(super) struct History {
     redo: Vec<(String, Edit)>,
 }
 
+impl History {
+    pub fn push(&mut self, label: String, inverse: Edit) {
+        self.undo.push((label, inverse));
+        self.redo.clear();
+    }
+}
+
 impl Project {
     /// Makes a change and saves it. `label` completes "Undo ...".
     pub fn edit(&mut self, label: impl Into<String>, edit: Edit) {
         if let Some(inverse) = self.apply(edit) {
-            self.history.undo.push((label.into(), inverse));
-            self.history.redo.clear();
+            self.history.push(label.into(), inverse);
         }
     }
 
@@ -90,6 +97,7 @@ impl Project {
 
     /// Takes in a trace that was recorded straight to its file. Undo leaves it alone.
     pub fn add_recorded(&mut self, path: PathBuf, trace: Trace) {
+        self.stamps.renew(&path);
         self.apply(Edit::Trace { path, trace: Some(Arc::new(trace)) });
     }
 
@@ -99,9 +107,15 @@ impl Project {
             path.parent().is_some_and(|parent| parent == self.folder || parent == self.folder.join(folder::BEHAVIORS));
         if inside && folder::has_ending(path, files::LIBRARY_ENDING) {
             self.damaged.retain(|file| file.path != path);
+            self.stamps.renew(path);
             swap_document(&mut self.libraries, path, &mut Some(library));
             self.revision += 1;
         }
+    }
+
+    /// The labels of what undo would take back, last first, and of what redo would do, next first.
+    pub fn history(&self) -> [impl Iterator<Item = &str>; 2] {
+        [&self.history.undo, &self.history.redo].map(|stack| stack.iter().rev().map(|(label, _)| label.as_str()))
     }
 
     pub fn undo_label(&self) -> Option<&str> {
@@ -128,13 +142,38 @@ impl Project {
         Some(label)
     }
 
-    /// `None` if there is nothing to change.
-    fn apply(&mut self, mut edit: Edit) -> Option<Edit> {
-        match &mut edit {
-            Edit::All(edits) => {
-                *edits = mem::take(edits).into_iter().filter_map(|edit| self.apply(edit)).collect();
-                edits.reverse();
+    /// Makes a change and saves it. `None` if there is nothing to change.
+    fn apply(&mut self, edit: Edit) -> Option<Edit> {
+        if let Edit::All(edits) = edit {
+            let mut inverses: Vec<_> = edits.into_iter().filter_map(|edit| self.apply(edit)).collect();
+            inverses.reverse();
+            return (!inverses.is_empty()).then_some(Edit::All(inverses));
+        }
+        self.saver.journal().note(&edit);
+        let inverse = self.change(edit)?;
+        match &inverse {
+            Edit::Annotations { trace: path, .. } | Edit::Overrides { trace: path, .. } | Edit::Trace { path, .. } => {
+                self.save(path, content(&self.traces, path).map(|trace| move || trace.to_jsonl()));
             }
+            Edit::Game { path, .. } => {
+                let (game, place) = (content(&self.games, path), path.clone());
+                self.save(path, game.map(|game| move || goals::game_file(&place, &game)));
+            }
+            Edit::Library { path, .. } => {
+                self.save(path, content(&self.libraries, path).map(|library| move || library.to_json()));
+            }
+            Edit::Text { path, .. } => {
+                self.save(path, content(&self.texts, path).map(|text| move || String::clone(&text)))
+            }
+            Edit::All(_) => {}
+        }
+        Some(inverse)
+    }
+
+    /// Makes a single change in memory, and gives the edit that takes it back.
+    pub(super) fn change(&mut self, mut edit: Edit) -> Option<Edit> {
+        match &mut edit {
+            Edit::All(_) => return None,
             Edit::Annotations { actions, .. } if actions.is_empty() => return None,
             Edit::Annotations { trace, actions } => {
                 for shown in self.trace_mut(trace)?.actions_mut() {
@@ -142,33 +181,17 @@ impl Project {
                         mem::swap(&mut shown.annotations, annotations);
                     }
                 }
-                self.save_trace(trace);
             }
-            Edit::Overrides { trace, overrides } => {
-                mem::swap(&mut self.trace_mut(trace)?.header.overrides, overrides);
-                self.save_trace(trace);
+            Edit::Overrides { trace, overrides } => mem::swap(&mut self.trace_mut(trace)?.header.overrides, overrides),
+            Edit::Game { path, game } => {
+                let document = self.games.iter_mut().find(|other| other.content.name == game.name)?;
+                mem::swap(&mut document.content, game);
+                document.path.clone_from(path);
             }
-            Edit::Goals { game, goals } => {
-                let document = self.games.iter_mut().find(|other| other.content.name == *game)?;
-                mem::swap(&mut Arc::make_mut(&mut document.content).goals, goals);
-                let (path, game) = (document.path.clone(), document.content.clone());
-                self.save(&path.clone(), Some(move || goals::game_file(&path, &game)));
-            }
-            Edit::Trace { path, trace } => {
-                swap_document(&mut self.traces, path, trace);
-                self.save_trace(path);
-            }
+            Edit::Trace { path, trace } => swap_document(&mut self.traces, path, trace),
+            Edit::Library { path, library } => swap_document(&mut self.libraries, path, library),
             Edit::Text { path, text } if self.text(path) == text.as_ref() => return None,
-            Edit::Text { path, text } => {
-                let written = text.clone().map(|text| move || String::clone(&text));
-                swap_document(&mut self.texts, path, text);
-                self.save(path, written);
-            }
-            Edit::Library { path, library } => {
-                let text = library.clone().map(|library| move || library.to_json());
-                swap_document(&mut self.libraries, path, library);
-                self.save(path, text);
-            }
+            Edit::Text { path, text } => swap_document(&mut self.texts, path, text),
         }
         self.revision += 1;
         Some(edit)
@@ -176,11 +199,6 @@ impl Project {
 
     fn trace_mut(&mut self, path: &Path) -> Option<&mut Trace> {
         self.traces.iter_mut().find(|trace| trace.path == path).map(|trace| Arc::make_mut(&mut trace.content))
-    }
-
-    fn save_trace(&mut self, path: &Path) {
-        let trace = self.traces.iter().find(|trace| trace.path == path).map(|trace| trace.content.clone());
-        self.save(path, trace.map(|trace| move || trace.to_jsonl()));
     }
 
     /// Without a text, the file is removed, and kept as a backup.
@@ -192,6 +210,10 @@ impl Project {
 }
 
 type Stack = Vec<(String, Edit)>;
+
+fn content<T>(documents: &[Document<T>], path: &Path) -> Option<Arc<T>> {
+    documents.iter().find(|document| document.path == path).map(|document| document.content.clone())
+}
 
 fn swap_document<T>(documents: &mut Vec<Document<T>>, path: &Path, content: &mut Option<Arc<T>>) {
     let old = documents.iter().position(|document| document.path == path).map(|place| documents.remove(place).content);

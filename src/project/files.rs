@@ -15,6 +15,8 @@ use crate::{
 pub const GAME_ENDING: &str = ".game.json";
 pub const TRACE_ENDING: &str = ".trace.jsonl";
 pub const LIBRARY_ENDING: &str = ".library.json";
+/// Starts the name of a copy that is being written, to replace a file.
+pub(super) const COPY_PREFIX: &str = ".playact-saving-";
 
 /// An error of the file system, in plain words.
 pub fn io_error(path: &Path, doing: &str, error: &io::Error) -> Error {
@@ -22,6 +24,7 @@ pub fn io_error(path: &Path, doing: &str, error: &io::Error) -> Error {
         io::ErrorKind::NotFound => "there is no such file or folder".into(),
         io::ErrorKind::IsADirectory => "it is a folder".into(),
         io::ErrorKind::PermissionDenied => "permission is denied".into(),
+        io::ErrorKind::ReadOnlyFilesystem => "the disk is read-only".into(),
         io::ErrorKind::StorageFull => "the disk is full".into(),
         _ => error.to_string(),
     };
@@ -69,7 +72,8 @@ pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), E
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         // Made like any new file, where a temporary one would be readable by its owner alone.
-        let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+        let mut file =
+            tempfile::Builder::new().prefix(COPY_PREFIX).make_in(folder, |name| fs::File::create_new(name))?;
         if let Ok(old) = fs::metadata(&path) {
             file.as_file().set_permissions(old.permissions())?;
         }

@@ -3,9 +3,13 @@
 use std::{
     fs,
     path::{Component, Path, PathBuf},
+    time::Duration,
 };
 
-use super::files::{self, GAME_ENDING, io_error};
+use super::{
+    files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING, io_error},
+    recording,
+};
 use crate::game::Error;
 
 pub const TRACES: &str = "traces";
@@ -37,12 +41,50 @@ pub fn has_ending(path: &Path, ending: &str) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().ends_with(ending))
 }
 
-/// The files with this ending that lie directly in any of the folders, by name.
-pub(super) fn list(folders: &[&Path], ending: &str) -> Vec<PathBuf> {
-    let entries = folders.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|path| has_ending(path, ending)).collect();
-    paths.sort_by_key(|path| files::stem(path));
+/// The folders that hold the files which are kept as text, directly or a folder down.
+const TEXT_FOLDERS: [&str; 8] = [MAPS, "pins", "rehearsals", "scenes", "casts", "stories", "dramas", "drafts"];
+
+fn within(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// Every folder of a project that may hold its files.
+pub(super) fn folders(project: &Path) -> Vec<PathBuf> {
+    let texts = TEXT_FOLDERS.map(|name| project.join(name));
+    let inner: Vec<_> = texts.iter().flat_map(|folder| within(folder)).collect();
+    let own = [project.into(), project.join(TRACES), project.join(BEHAVIORS)];
+    own.into_iter().chain(texts).chain(inner).filter(|path| path.is_dir()).collect()
+}
+
+/// The files of a project, by name, without traces that are still being recorded.
+pub(super) fn files(project: &Path) -> Vec<PathBuf> {
+    let is_ours = |folder: &Path, path: &Path| {
+        let ends = |endings: &[&str]| endings.iter().any(|ending| has_ending(path, ending));
+        match folder.strip_prefix(project).ok().and_then(Path::to_str) {
+            Some("") => ends(&[GAME_ENDING, TRACE_ENDING, LIBRARY_ENDING]),
+            Some(TRACES) => ends(&[TRACE_ENDING]),
+            Some(BEHAVIORS) => ends(&[LIBRARY_ENDING]),
+            _ => ends(&[".json", ".pddl", ".txt", MAP_ENDING]) && !ends(&[GAME_ENDING, LIBRARY_ENDING]),
+        }
+    };
+    let folders = folders(project);
+    let ours = folders.iter().flat_map(|folder| within(folder).filter(move |path| is_ours(folder, path)));
+    let mut paths: Vec<_> = ours.filter(|path| !recording::is_under_way(path)).collect();
+    paths.sort_by_cached_key(|path| files::stem(path));
     paths
+}
+
+/// Removes what a crash left that holds no work: half-written copies, and recordings without a first line.
+pub(super) fn sweep(project: &Path) {
+    const LONGEST_SAVE: Duration = Duration::from_secs(600);
+    for path in folders(project).iter().flat_map(|folder| within(folder)) {
+        let Ok(file) = fs::metadata(&path) else { continue };
+        let is_copy = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(files::COPY_PREFIX));
+        let is_old = file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LONGEST_SAVE));
+        if (is_copy && is_old || file.len() == 0 && recording::was_cut(&path)) && fs::remove_file(&path).is_ok() {
+            recording::unmark(&path);
+        }
+    }
 }
 
 /// The author's words as a file name that every system accepts, and that names no other folder.

@@ -31,7 +31,7 @@ impl Project {
                 return Err(Error::new(cause).in_file(self.shorten(&trace.path)));
             }
         }
-        Ok(Edit::Goals { game: game.name, goals: game.goals })
+        Ok(Edit::Game { path: self.games[self.chosen_game].path.clone(), game: game.into() })
     }
 }
 

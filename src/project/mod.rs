@@ -1,15 +1,20 @@
 //! The project folder on disk: its game, traces, libraries and maps, edits to them with undo, and background jobs.
 
 pub mod annotate;
+mod content;
 mod edit;
 pub mod files;
 pub mod folder;
 mod goals;
 mod jobs;
+mod journal;
 mod open;
+mod outside;
 mod recording;
+mod recovery;
 pub mod sample;
 mod saver;
+mod stamps;
 mod texts;
 
 use std::{
@@ -21,8 +26,9 @@ use std::{
 pub use edit::Edit;
 pub use jobs::{Job, Jobs, Progress, Waker};
 pub use recording::Recording;
+pub use saver::Keep;
 
-use self::{edit::History, saver::Saver};
+use self::{edit::History, outside::Watcher, recovery::Recovery, saver::Saver, stamps::Stamps};
 use crate::{
     game::{Error, Game, Name},
     library::Library,
@@ -45,6 +51,11 @@ pub struct Project {
     partly_read: BTreeSet<PathBuf>,
     history: History,
     saver: Saver,
+    stamps: Stamps,
+    watcher: Option<Watcher>,
+    /// A change from outside was passed over while its file was being saved.
+    look_again_later: bool,
+    recovery: Recovery,
     revision: u64,
 }
 
@@ -173,8 +184,20 @@ impl Project {
         self.saver.retry();
     }
 
+    /// The files that were changed both here and outside, and wait for the author's word.
+    pub fn conflicts(&self) -> impl Iterator<Item = &Path> {
+        self.saver.conflicts()
+    }
+
+    pub fn settle_conflict(&mut self, path: &Path, keep: Keep) {
+        self.saver.settle(path, keep);
+        self.look_again_later = true;
+    }
+
     /// The saves that failed since the last call.
     pub fn save_errors(&mut self) -> Vec<Error> {
-        self.saver.poll()
+        let errors = self.saver.poll();
+        self.drop_recovered_journals();
+        errors
     }
 }

@@ -9,11 +9,15 @@ use rayon::prelude::*;
 
 use super::{
     Damaged, Document, History, Project, Saver, Waker,
-    files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
-    folder::{self, BEHAVIORS, TRACES},
+    content::Content,
+    files::{self, GAME_ENDING},
+    folder,
+    recovery::Recovery,
+    stamps::Stamps,
 };
 use crate::{
     game::{Error, Game, Name},
+    library::Library,
     sandbox::{built_in_game, rts},
     trace::Trace,
 };
@@ -23,20 +27,24 @@ impl Project {
     pub fn open(folder: &Path, waker: Waker) -> Result<Self, Error> {
         folder::check(folder)?;
         let folder = &std::path::absolute(folder).map_err(|error| files::io_error(folder, "open", &error))?;
-        let mut damaged = Vec::new();
-        let mut games = read_all(folder::list(&[folder], GAME_ENDING), &mut damaged, |path| {
-            Ok(Document::new(path.into(), files::load_game(path)?))
-        });
-        let mut traces =
-            read_all(folder::list(&[folder, &folder.join(TRACES)], TRACE_ENDING), &mut damaged, Document::read_trace);
-        let libraries =
-            read_all(folder::list(&[folder, &folder.join(BEHAVIORS)], LIBRARY_ENDING), &mut damaged, |path| {
-                Ok(Document::new(path.into(), files::load_library(path)?))
-            });
-
-        let texts = read_all(super::texts::paths(folder), &mut damaged, |path| {
-            Ok(Document::new(path.into(), files::read_text(path)?))
-        });
+        folder::sweep(folder);
+        let (stamps, mut damaged) = (Stamps::default(), Vec::new());
+        let read = |path: PathBuf| {
+            stamps.renew(&path);
+            (Content::read(&path), path)
+        };
+        let (mut games, mut traces, mut libraries, mut texts) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (content, path) in folder::files(folder).into_par_iter().map(read).collect::<Vec<_>>() {
+            match content {
+                Ok(Content::Game(game)) => games.push(Document::<Game>::new(path, game)),
+                Ok(Content::Trace(trace, unread)) => {
+                    traces.push(Document::<Trace> { unread, ..Document::new(path, trace) })
+                }
+                Ok(Content::Library(library)) => libraries.push(Document::<Library>::new(path, library)),
+                Ok(Content::Text(text)) => texts.push(Document::new(path, text)),
+                Err(error) => damaged.push(Damaged { path, error }),
+            }
+        }
 
         let mut names = BTreeSet::new();
         set_aside(&mut games, &mut damaged, |game| {
@@ -48,16 +56,15 @@ impl Project {
         let copies = libraries.iter().map(|library| library.content.game.clone());
         for game in built_in.into_iter().filter_map(|name| built_in_game(name)).chain(copies) {
             if names.insert(game.name.clone()) {
-                games.push(unsaved_game(folder, game, &games));
+                games.push(Document::unsaved_game(folder, game, &games));
             }
         }
         if games.is_empty() {
-            games.push(unsaved_game(folder, rts::game(), &[]));
+            games.push(Document::unsaved_game(folder, rts::game(), &[]));
         }
         set_aside(&mut traces, &mut damaged, |trace| {
             let game = &trace.header.game;
-            (!names.contains(game))
-                .then(|| format!("this is a trace of {game}, and the project has no game file for it"))
+            (!names.contains(game)).then(|| gameless(game).to_string())
         });
         for trace in &mut traces {
             if let Some(game) = game_named(&games, &trace.content.header.game) {
@@ -76,35 +83,18 @@ impl Project {
             libraries,
             damaged,
             history: History::default(),
-            saver: Saver::new(waker),
+            saver: Saver::new(folder.clone(), stamps.clone(), &waker),
+            stamps,
+            watcher: None,
+            look_again_later: false,
+            recovery: Recovery::default(),
             revision: 0,
         })
     }
 }
 
-impl Document<Trace> {
-    /// Reads a trace as far as it goes.
-    fn read_trace(path: &Path) -> Result<Self, Error> {
-        let in_file = |error: Error| error.in_file(path.display());
-        // A crash can cut a file in the middle of a letter, which spoils only its last line.
-        let mut bytes = files::read_bytes(path)?;
-        if let Some(cut) = std::str::from_utf8(&bytes).err().filter(|error| error.error_len().is_none()) {
-            bytes.truncate(cut.valid_up_to());
-        }
-        let text = files::decode(bytes).map_err(in_file)?;
-        let (trace, unread) = Trace::salvage(&files::stem(path), &text).map_err(in_file)?;
-        Ok(Self { unread: unread.into_iter().map(in_file).collect(), ..Self::new(path.into(), trace) })
-    }
-}
-
-fn read_all<T: Send + Sync>(
-    paths: Vec<PathBuf>,
-    damaged: &mut Vec<Damaged>,
-    read: impl Fn(&Path) -> Result<Document<T>, Error> + Sync,
-) -> Vec<Document<T>> {
-    let results: Vec<_> =
-        paths.into_par_iter().map(|path| read(&path).map_err(|error| Damaged { path, error })).collect();
-    results.into_iter().filter_map(|result| result.map_err(|file| damaged.push(file)).ok()).collect()
+pub(super) fn gameless(game: &Name) -> Error {
+    Error::new(format!("this is a trace of {game}, and the project has no game file for it"))
 }
 
 /// Moves the documents that have a fault among the damaged.
@@ -123,7 +113,9 @@ fn game_named<'a>(games: &'a [Document<Game>], name: &Name) -> Option<&'a Game> 
     games.iter().map(|game| &*game.content).find(|game| game.name == *name)
 }
 
-fn unsaved_game(project: &Path, game: Game, others: &[Document<Game>]) -> Document<Game> {
-    let taken = |path: &Path| others.iter().any(|other| other.path == path);
-    Document::new(folder::free_path(project, &game.name, GAME_ENDING, taken), game)
+impl Document<Game> {
+    pub(super) fn unsaved_game(project: &Path, game: Game, others: &[Self]) -> Self {
+        let taken = |path: &Path| others.iter().any(|other| other.path == path);
+        Self::new(folder::free_path(project, &game.name, GAME_ENDING, taken), game)
+    }
 }

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use directories::ProjectDirs;
-
 use super::{files, folder};
 use crate::{game::Error, learn, sandbox::rts, trace::Trace};
 
@@ -20,11 +18,9 @@ const FILES: [(&str, &str); 4] = embed![
     "traces/light-rush-meadow.trace.jsonl"
 ];
 
-/// The sample project in the user's data folder, which the first run puts there.
-pub fn in_data_folder() -> Result<PathBuf, Error> {
-    let homeless =
-        || Error::new("there is no home folder to keep the sample project in; name a project folder to open");
-    let folder = ProjectDirs::from("", "", "Playact").ok_or_else(homeless)?.data_dir().join("sample");
+/// The sample project in the user's own folder, which the first run puts there.
+pub fn in_home(home: &Path) -> Result<PathBuf, Error> {
+    let folder = home.join("sample");
     unpack(&folder).map(|()| folder)
 }
 

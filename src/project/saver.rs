@@ -1,8 +1,8 @@
-//! Writes files on a thread of its own, in the order in which they were changed, so that no frame waits for a disk.
+//! Writes files on threads of its own, each in the order of its changes, so that no frame waits for a disk.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs,
+    fs::{self, File},
     path::{Path, PathBuf},
     sync::{
         Arc, Condvar, Mutex,
@@ -13,11 +13,24 @@ use std::{
 
 use super::{
     Waker,
-    files::{self, io_error},
+    files::{self, TRACE_ENDING, io_error},
+    folder,
+    journal::Journal,
+    stamps::{Stamp, Stamps, locked},
 };
 use crate::game::Error;
 
+/// Held while a file is compared and replaced, so that two windows take turns.
+const TURN_FILE: &str = ".playact.lock";
+
 type Text = Box<dyn Fn() -> String + Send>;
+
+/// Which of two versions a file is to hold. The other is kept beside it as a backup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    Mine,
+    Theirs,
+}
 
 struct Save {
     /// Its place among all saves.
@@ -27,94 +40,118 @@ struct Save {
     text: Option<Text>,
     /// What the file holds now is to be kept under another name.
     backup: bool,
+    /// The author's answer to a conflict.
+    keep: Option<Keep>,
 }
 
-/// How many saves have been tried, for those who wait on another thread.
-#[derive(Default)]
-struct Progress {
-    tried: Mutex<u64>,
-    changed: Condvar,
+enum Failure {
+    Disk(Error),
+    /// Someone else has changed the file.
+    Conflict,
+}
+
+struct Shared {
+    folder: PathBuf,
+    stamps: Stamps,
+    journal: Journal,
+    /// The saves that have not been tried.
+    waiting: Mutex<BTreeSet<u64>>,
+    tried: Condvar,
 }
 
 pub(super) struct Saver {
-    /// The way to the thread, and the thread. Taken when the saver is dropped.
-    worker: Option<(Sender<Save>, JoinHandle<()>)>,
-    results: Receiver<Result<(), (Save, Error)>>,
-    progress: Arc<Progress>,
+    /// One thread for traces and one for the rest, so that a long trace holds up no small file.
+    workers: Vec<(Sender<Save>, JoinHandle<()>)>,
+    results: Receiver<(Save, Result<(), Failure>)>,
+    shared: Arc<Shared>,
     sent: u64,
-    answered: u64,
-    /// The number of each file's last save.
-    latest: BTreeMap<PathBuf, u64>,
-    failed: Vec<Save>,
+    /// The number of each file's last save, until it is answered.
+    unanswered: BTreeMap<PathBuf, u64>,
+    failed: Vec<(Save, Failure)>,
 }
 
 impl Saver {
-    pub fn new(waker: Waker) -> Self {
-        let ((requests, inbox), (outbox, results)) = (channel::<Save>(), channel());
-        let progress = Arc::new(Progress::default());
-        let made = progress.clone();
-        let thread = thread::spawn(move || {
-            // A backup stays owed until it is made, so that no later save gets past one that failed.
-            let mut owed = BTreeSet::new();
-            while let Ok(first) = inbox.recv() {
-                let mut batch: Vec<Save> = [first].into_iter().chain(inbox.try_iter()).collect();
-                while !batch.is_empty() {
-                    let save = batch.remove(0);
-                    owed.extend(save.backup.then(|| save.path.clone()));
-                    let outdated = batch.iter().any(|later| later.path == save.path && later.text.is_some());
-                    let result = if outdated { Ok(()) } else { save.carry_out(&mut owed) };
-                    // Nobody listens once the project is closed, and the saves are still to be made.
-                    let _ = outbox.send(result.map_err(|error| (save, error)));
-                    made.tried.lock().into_iter().for_each(|mut tried| *tried += 1);
-                    made.changed.notify_all();
-                }
-                waker();
-            }
-        });
-        let worker = Some((requests, thread));
-        Self { worker, results, progress, sent: 0, answered: 0, latest: BTreeMap::new(), failed: Vec::new() }
+    pub fn new(folder: PathBuf, stamps: Stamps, waker: &Waker) -> Self {
+        let (journal, waiting, tried) = Default::default();
+        let (shared, (outbox, results)) = (Arc::new(Shared { folder, stamps, journal, waiting, tried }), channel());
+        let worker = |_| {
+            let ((requests, inbox), shared, outbox, waker) = (channel(), shared.clone(), outbox.clone(), waker.clone());
+            (requests, thread::spawn(move || shared.work(&inbox, &outbox, &waker)))
+        };
+        let workers = (0..2).map(worker).collect();
+        Self { workers, results, shared, sent: 0, unanswered: BTreeMap::new(), failed: Vec::new() }
+    }
+
+    pub fn journal(&self) -> &Journal {
+        &self.shared.journal
     }
 
     pub fn save(&mut self, path: PathBuf, text: Option<Text>, backup: bool) {
+        self.send(Save { number: 0, path, text, backup, keep: None });
+    }
+
+    fn send(&mut self, mut save: Save) {
         self.sent += 1;
-        self.failed.retain(|save| save.path != path);
-        self.latest.insert(path.clone(), self.sent);
-        let save = Save { number: self.sent, path, text, backup };
-        if let Some(Err(unsent)) = self.worker.as_ref().map(|(requests, _)| requests.send(save)) {
-            self.answered += 1;
-            self.failed.push(unsent.0);
+        save.number = self.sent;
+        self.failed.retain(|(failed, _)| failed.path != save.path);
+        self.unanswered.insert(save.path.clone(), save.number);
+        locked(&self.shared.waiting).insert(save.number);
+        let (requests, _) = &self.workers[usize::from(folder::has_ending(&save.path, TRACE_ENDING))];
+        if let Err(unsent) = requests.send(save) {
+            self.unanswered.remove(&unsent.0.path);
+            locked(&self.shared.waiting).remove(&self.sent);
+            self.failed.push((unsent.0, Failure::Disk(Error::new("saving stopped on a fault in Playact"))));
         }
     }
 
     pub fn retry(&mut self) {
-        for Save { path, text, .. } in std::mem::take(&mut self.failed) {
-            self.save(path, text, false);
+        std::mem::take(&mut self.failed).into_iter().for_each(|(save, _)| self.send(save));
+    }
+
+    pub fn conflicts(&self) -> impl Iterator<Item = &Path> {
+        self.failed.iter().filter(|(_, failure)| matches!(failure, Failure::Conflict)).map(|(save, _)| &*save.path)
+    }
+
+    pub fn settle(&mut self, path: &Path, keep: Keep) {
+        if let Some(place) = self.failed.iter().position(|(save, _)| save.path == path) {
+            let (save, _) = self.failed.remove(place);
+            self.send(Save { keep: Some(keep), backup: keep == Keep::Mine, ..save });
         }
     }
 
     /// A function that returns once the saves asked for so far have been tried.
     pub fn pending(&self) -> impl FnOnce() + Send + use<> {
-        let (progress, sent) = (self.progress.clone(), self.sent);
-        move || drop(progress.tried.lock().map(|tried| progress.changed.wait_while(tried, |tried| *tried < sent)))
+        let (shared, sent) = (self.shared.clone(), self.sent);
+        move || drop(shared.tried.wait_while(locked(&shared.waiting), |it| it.first().is_some_and(|it| *it <= sent)))
     }
 
     pub fn is_busy(&self) -> bool {
-        self.answered < self.sent
+        !self.unanswered.is_empty()
     }
 
     pub fn has_failed(&self) -> bool {
         !self.failed.is_empty()
     }
 
+    /// Whether the window holds a change to this file that the disk does not.
+    pub fn owes(&self, path: &Path) -> bool {
+        self.unanswered.contains_key(path) || self.failed.iter().any(|(save, _)| save.path == path)
+    }
+
     /// The errors of the saves that failed since the last call, and that no later save makes up for.
     pub fn poll(&mut self) -> Vec<Error> {
         let mut errors = Vec::new();
-        for result in self.results.try_iter() {
-            self.answered += 1;
-            if let Some((save, error)) = result.err().filter(|(save, _)| self.latest[&save.path] == save.number) {
-                self.failed.push(save);
-                errors.push(error);
+        for (save, result) in self.results.try_iter() {
+            if self.unanswered.get(&save.path) == Some(&save.number) {
+                self.unanswered.remove(&save.path);
+                if let Err(Failure::Disk(error)) = &result {
+                    errors.push(error.clone());
+                }
+                self.failed.extend(result.err().map(|failure| (save, failure)));
             }
+        }
+        if !self.is_busy() && !self.has_failed() {
+            self.shared.journal.clear();
         }
         errors
     }
@@ -123,26 +160,69 @@ impl Saver {
 /// Waits for the last saves, so that closing the window loses nothing.
 impl Drop for Saver {
     fn drop(&mut self) {
-        if let Some((requests, thread)) = self.worker.take() {
+        for (requests, thread) in self.workers.drain(..) {
             drop(requests);
             let _ = thread.join();
         }
+        self.poll();
     }
 }
 
-impl Save {
-    fn carry_out(&self, owed: &mut BTreeSet<PathBuf>) -> Result<(), Error> {
-        if owed.contains(&self.path) && self.path.exists() {
-            files::write_atomically(&backup_path(&self.path), files::read_bytes(&self.path)?)?;
-        }
-        owed.remove(&self.path);
-        match &self.text {
-            Some(text) => files::write_atomically(&self.path, text()),
-            None if self.path.exists() => {
-                fs::remove_file(&self.path).map_err(|error| io_error(&self.path, "remove", &error))
+impl Shared {
+    fn work(&self, inbox: &Receiver<Save>, outbox: &Sender<(Save, Result<(), Failure>)>, waker: &Waker) {
+        // A backup stays owed until it is made, so that no later save gets past one that failed.
+        let mut owed = BTreeSet::new();
+        while let Ok(first) = inbox.recv() {
+            let mut batch: Vec<Save> = [first].into_iter().chain(inbox.try_iter()).collect();
+            while !batch.is_empty() {
+                let save = batch.remove(0);
+                owed.extend(save.backup.then(|| save.path.clone()));
+                let outdated = batch.iter().any(|later| later.path == save.path && later.text.is_some());
+                let mut result = Ok(());
+                if !outdated || save.keep.is_some() {
+                    let text = save.text.as_ref().map(|text| text());
+                    result = self.carry_out(&save, text.as_deref(), &mut owed);
+                    self.journal.spare(&save.path, text.as_deref().filter(|_| result.is_err()));
+                }
+                let number = save.number;
+                // Nobody listens once the project is closed, and the saves are still to be made.
+                let _ = outbox.send((save, result));
+                locked(&self.waiting).remove(&number);
+                self.tried.notify_all();
             }
-            None => Ok(()),
+            waker();
         }
+    }
+
+    fn carry_out(&self, save: &Save, text: Option<&str>, owed: &mut BTreeSet<PathBuf>) -> Result<(), Failure> {
+        let path = &save.path;
+        // Where there are no locks, the comparison below still catches all but saves at the very same moment.
+        let turn = File::options().append(true).create(true).open(self.folder.join(TURN_FILE));
+        let _ = turn.as_ref().map(File::lock);
+        if save.keep == Some(Keep::Theirs) {
+            return text
+                .map_or(Ok(()), |text| files::write_atomically(&backup_path(path), text))
+                .map_err(Failure::Disk);
+        }
+        let changed = Stamp::of(path).is_some_and(|stamp| Some(stamp) != self.stamps.get(path));
+        if changed && save.keep.is_none() && files::read_text(path).ok().as_deref() != text {
+            return Err(Failure::Conflict);
+        }
+        replace(path, text, owed).map_err(Failure::Disk)?;
+        self.stamps.renew(path);
+        Ok(())
+    }
+}
+
+fn replace(path: &Path, text: Option<&str>, owed_backups: &mut BTreeSet<PathBuf>) -> Result<(), Error> {
+    if owed_backups.contains(path) && path.exists() {
+        files::write_atomically(&backup_path(path), files::read_bytes(path)?)?;
+    }
+    owed_backups.remove(path);
+    match text {
+        Some(text) => files::write_atomically(path, text),
+        None if path.exists() => fs::remove_file(path).map_err(|error| io_error(path, "remove", &error)),
+        None => Ok(()),
     }
 }
 

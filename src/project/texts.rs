@@ -1,32 +1,15 @@
 //! The files that a project keeps as plain text: maps, pins, scenes, casts, stories and dramas.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use super::{
-    Document, Edit, Project,
-    files::{self, GAME_ENDING, LIBRARY_ENDING},
+    Document, Edit, Project, files,
     folder::{self, MAP_ENDING, MAPS},
 };
 use crate::game::Error;
-
-/// The folders that hold them, directly or a folder down.
-const FOLDERS: [&str; 7] = [MAPS, "pins", "rehearsals", "scenes", "casts", "stories", "dramas"];
-
-pub(super) fn paths(project: &Path) -> Vec<PathBuf> {
-    let within = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let entries = FOLDERS.iter().flat_map(|name| within(&project.join(name)));
-    let paths = entries.flat_map(|path| if path.is_dir() { within(&path).collect() } else { vec![path] });
-    let ends = |path: &Path, endings: &[&str]| endings.iter().any(|ending| folder::has_ending(path, ending));
-    let is_ours =
-        |path: &PathBuf| ends(path, &[".json", ".pddl", MAP_ENDING]) && !ends(path, &[GAME_ENDING, LIBRARY_ENDING]);
-    let mut paths: Vec<_> = paths.filter(is_ours).collect();
-    paths.sort_by_key(|path| files::stem(path));
-    paths
-}
 
 impl Project {
     /// Those whose names end so, by name. A document's `Arc` is replaced when its text changes, and only then.

@@ -6,6 +6,7 @@ use super::{Command, Edit, Outbox, Topic};
 use crate::ide::{
     model::{Model, Workspace},
     parts::PARTS,
+    settings::Settings,
 };
 
 pub struct Binding {
@@ -15,11 +16,25 @@ pub struct Binding {
     /// Where it works; everywhere if empty.
     pub workspaces: &'static [Workspace],
     pub enabled: bool,
+    pub menu: Menu,
+    /// A rule sets it off from the one before.
+    pub starts_group: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Menu {
+    Project,
+    Edit,
+    View,
+    /// What the workspace that is shown offers.
+    Tools,
+    Help,
 }
 
 impl Binding {
     pub fn new(label: impl Into<String>, command: impl Into<Command>) -> Self {
-        Self { label: label.into(), command: command.into(), keys: None, workspaces: &[], enabled: true }
+        let (label, command) = (label.into(), command.into());
+        Self { label, command, keys: None, workspaces: &[], enabled: true, menu: Menu::Tools, starts_group: false }
     }
 
     #[must_use]
@@ -44,37 +59,94 @@ impl Binding {
 }
 
 /// Those that work in the workspace that is shown.
-pub fn bindings(model: Option<&Model>) -> Vec<Binding> {
-    let ctrl = Modifiers::COMMAND;
-    let mut all = vec![
-        Binding::new("New project", Topic::NewProject).keys(ctrl, Key::N),
-        Binding::new("Open project", Topic::OpenProject).keys(ctrl, Key::O),
-        Binding::new("Keys", Topic::Keys).key(Key::F1),
-    ];
-    let Some(model) = model else { return all };
-    let digits = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
-    let suiting = Workspace::ALL.into_iter().filter(|workspace| workspace.suits(&model.project));
-    all.extend(suiting.zip(digits).map(|(it, digit)| Binding::new(it.label().1, it).keys(ctrl, digit)));
-    all.extend([
-        Binding::new("Reload from disk", Command::Reload).key(Key::F5),
-        Binding::new("Import a replay", Topic::Import(None)).keys(ctrl, Key::I).when(model.project.is_rts()),
-        Binding::new("Learn", Topic::Learn).keys(ctrl, Key::L),
-        Binding::new("Export", Topic::Export).keys(ctrl, Key::E),
-        Binding::new("Undo", Edit::Undo).keys(ctrl, Key::Z),
-        Binding::new("Redo", Edit::Redo).keys(ctrl | Modifiers::SHIFT, Key::Z),
-    ]);
-    all.extend(PARTS.iter().flat_map(|part| (part.bindings)(model)));
-    all.retain(|binding| binding.workspaces.is_empty() || binding.workspaces.contains(&model.workspace));
+pub fn bindings(model: Option<&Model>, settings: &Settings) -> Vec<Binding> {
+    let mut all = Vec::new();
+    let parts = model.into_iter().flat_map(|model| PARTS.iter().map(|part| (Menu::Tools, (part.bindings)(model))));
+    for (menu, mut group) in shell_groups(model, settings).into_iter().chain(parts) {
+        group.retain(|it| {
+            it.workspaces.is_empty() || model.is_some_and(|model| it.workspaces.contains(&model.workspace))
+        });
+        all.extend(group.into_iter().enumerate().map(|(place, it)| Binding { menu, starts_group: place == 0, ..it }));
+    }
     all
 }
 
+fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Binding>)> {
+    let (ctrl, project) = (Modifiers::COMMAND, model.map(|model| &model.project));
+    let digits = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+    let workspaces = Workspace::ALL.into_iter().filter(|it| project.is_some_and(|project| it.suits(project)));
+    let workspaces =
+        workspaces.zip(digits).map(|(it, key)| Binding::new(format!("Go to {}", it.label().1), it).keys(ctrl, key));
+    let recent = settings.recent.iter().filter(|folder| project.is_none_or(|project| project.folder() != *folder));
+    let recent = recent.map(|folder| {
+        let name = folder.file_name().unwrap_or(folder.as_os_str()).display();
+        Binding::new(format!("Open recent: {name}"), Command::OpenProject(folder.clone()))
+    });
+    let travel = |verb: &str, label: Option<&str>, edit| {
+        Binding::new(label.map_or(verb.into(), |label| format!("{verb} {label}")), edit).when(label.is_some())
+    };
+    let opening = vec![
+        Binding::new("New project", Topic::NewProject).keys(ctrl, Key::N),
+        Binding::new("Open project", Topic::OpenProject).keys(ctrl, Key::O),
+        Binding::new("Open the sample project", Command::OpenSample),
+    ];
+    let work = vec![
+        Binding::new("Import a replay", Topic::Import(None))
+            .keys(ctrl, Key::I)
+            .when(project.is_some_and(|it| it.is_rts())),
+        Binding::new("Learn", Topic::Learn)
+            .keys(ctrl, Key::L)
+            .when(model.is_some_and(|it| it.selection.trace.is_some())),
+        Binding::new("Export", Topic::Export).keys(ctrl, Key::E).when(model.is_some_and(|it| it.reading.is_some())),
+    ];
+    let disk = vec![
+        Binding::new("Save now", Edit::SaveAgain).keys(ctrl, Key::S).when(model.is_some()),
+        Binding::new("Reload from disk", Command::Reload).key(Key::F5).when(model.is_some()),
+        Binding::new("Quit", Command::Quit).keys(ctrl, Key::Q),
+    ];
+    let history = vec![
+        travel("Undo", project.and_then(|it| it.undo_label()), Edit::Undo).keys(ctrl, Key::Z),
+        travel("Redo", project.and_then(|it| it.redo_label()), Edit::Redo).keys(ctrl | Modifiers::SHIFT, Key::Z),
+        Binding::new("History", Topic::History).when(model.is_some()),
+    ];
+    let looks = vec![
+        Binding::new("Switch between dark and light", Command::ToggleTheme),
+        Binding::new("Larger", Command::Rescale(1)).keys(ctrl, Key::Plus),
+        Binding::new("Smaller", Command::Rescale(-1)).keys(ctrl, Key::Minus),
+        Binding::new("Usual size", Command::Rescale(0)).keys(ctrl, Key::Num0),
+        Binding::new("Put the panels back", Command::ResetPanels).when(model.is_some()),
+    ];
+    let help = vec![
+        Binding::new("Find a command", Command::Palette).keys(ctrl, Key::P),
+        Binding::new("Keys", Topic::Keys).key(Key::F1),
+    ];
+    vec![
+        (Menu::Project, opening),
+        (Menu::Project, recent.collect()),
+        (Menu::Project, work),
+        (Menu::Project, disk),
+        (Menu::Edit, history),
+        (Menu::Edit, vec![Binding::new("Make a goal", Topic::Goal(None)).when(model.is_some())]),
+        (Menu::View, workspaces.collect()),
+        (Menu::View, looks),
+        (Menu::Help, help),
+    ]
+}
+
 /// Sends the commands of the keys that were pressed.
-pub fn read_keys(ctx: &Context, model: Option<&Model>, out: &Outbox) {
+pub fn read_keys(ctx: &Context, model: Option<&Model>, settings: &Settings, out: &Outbox) {
     if ctx.input(|input| input.events.iter().all(|event| !matches!(event, egui::Event::Key { pressed: true, .. }))) {
         return;
     }
-    let mut keyed: Vec<_> =
-        bindings(model).into_iter().filter(|it| it.enabled).filter_map(|it| Some((it.keys?, it.command))).collect();
+    // On many keyboards the plus is the equals key with Shift.
+    if ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Equals)) {
+        out.send(Command::Rescale(1));
+    }
+    let mut keyed: Vec<_> = bindings(model, settings)
+        .into_iter()
+        .filter(|it| it.enabled)
+        .filter_map(|it| Some((it.keys?, it.command)))
+        .collect();
     // A shortcut also matches when Shift or Alt is held besides, so those that name them go first.
     keyed.sort_by_key(|(keys, _)| (!keys.modifiers.shift, !keys.modifiers.alt));
     for (keys, command) in keyed {

@@ -4,7 +4,7 @@ mod bindings;
 
 use std::{cell::RefCell, collections::BTreeSet, path::PathBuf, rc::Rc};
 
-pub use bindings::{Binding, bindings, read_keys};
+pub use bindings::{Binding, Menu, bindings, read_keys};
 
 use super::{
     App,
@@ -45,7 +45,15 @@ pub enum Command {
     TakeIn(PathBuf),
     CancelJob(u64),
     DismissError,
+    OpenSample,
+    Quit,
+    Palette,
     ToggleTheme,
+    /// So many sizes up or down, or with 0 to the usual one.
+    Rescale(isize),
+    /// Brings the panel of this title to the front.
+    ShowPanel(&'static str),
+    ResetPanels,
     /// Whatever needs an open project.
     Select(Select),
     Edit(Edit),
@@ -65,6 +73,7 @@ pub enum Topic {
     Learn,
     Export,
     SavePicture,
+    History,
     Keys,
 }
 
@@ -85,6 +94,8 @@ pub enum Edit {
     RemoveLibrary(PathBuf),
     Undo,
     Redo,
+    /// Undoes so many edits, or redoes them if the number is positive.
+    Travel(isize),
     SaveAgain,
 }
 

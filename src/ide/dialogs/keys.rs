@@ -1,7 +1,7 @@
 use egui::Ui;
 
 use super::{Buttons, Form};
-use crate::ide::{command::Binding, widgets};
+use crate::ide::{command::Binding, shell::keys_text, widgets};
 
 /// The list of keys, made from the bindings themselves.
 pub struct Keys(pub Vec<Binding>);
@@ -12,17 +12,17 @@ impl Form for Keys {
     }
 
     fn width(&self) -> f32 {
-        560.0
+        640.0
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
         let group = |ui: &mut Ui, heading: &str, everywhere: bool| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.horizontal(|ui| widgets::title(ui, heading));
-            for binding in self.0.iter().filter(|binding| binding.workspaces.is_empty() == everywhere) {
-                let Some(keys) = binding.keys else { continue };
-                let keys = keys.format(&egui::ModifierNames::NAMES, ui.ctx().os().is_mac());
-                let keys = keys.replace("OpenBracket", "[").replace("CloseBracket", "]");
+            for binding in
+                self.0.iter().filter(|binding| binding.workspaces.is_empty() == everywhere && binding.keys.is_some())
+            {
+                let keys = keys_text(ui.ctx(), binding);
                 widgets::line(ui, |ui| ui.weak(&binding.label), |ui| widgets::keycap(ui, &keys));
             }
         };

@@ -1,6 +1,7 @@
 //! Forms that take the whole window's attention. Each ends in one command, and stays until that has worked.
 
 pub mod goal;
+mod history;
 mod keys;
 mod learn;
 pub mod path;
@@ -55,7 +56,11 @@ pub struct Dialog {
     refusal: Option<Error>,
 }
 
-pub fn about(topic: Topic, model: Option<&Model>) -> Result<Box<dyn Form>, Error> {
+pub fn about(
+    topic: Topic,
+    model: Option<&Model>,
+    settings: &super::settings::Settings,
+) -> Result<Box<dyn Form>, Error> {
     let open = || model.ok_or_else(|| Error::new("no project is open"));
     Ok(match topic {
         Topic::NewProject => Box::new(paths::NewProject::new()),
@@ -66,7 +71,8 @@ pub fn about(topic: Topic, model: Option<&Model>) -> Result<Box<dyn Form>, Error
         Topic::Export => Box::new(paths::Export::new(open()?)?),
         Topic::Learn => Box::new(learn::Learn::new(open()?)?),
         Topic::Goal(name) => Box::new(goal::GoalForm::new(open()?, name)),
-        Topic::Keys => Box::new(keys::Keys(super::command::bindings(model))),
+        Topic::Keys => Box::new(keys::Keys(super::command::bindings(model, settings))),
+        Topic::History => Box::new(history::History::new(&open()?.project)),
     })
 }
 

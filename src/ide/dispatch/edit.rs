@@ -19,6 +19,10 @@ impl App {
                 self.status = model.project.redo().map_or("Nothing to redo".into(), |label| format!("Redid: {label}"));
                 return Ok(());
             }
+            Edit::Travel(steps) => {
+                let step = if steps < 0 { Edit::Undo } else { Edit::Redo };
+                return (0..steps.unsigned_abs()).try_for_each(|_| self.edit(step.clone()));
+            }
             Edit::SaveAgain => {
                 model.project.save_again();
                 return Ok(());

@@ -15,6 +15,7 @@ use super::{
     dialogs::{Dialog, Form},
     model::{Model, Workspace},
     parts::PARTS,
+    shell::Palette,
 };
 use crate::{
     exchange::microrts::load_map,
@@ -23,6 +24,7 @@ use crate::{
         Edit, Project,
         files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
         folder::{self, MAP_ENDING},
+        sample,
     },
 };
 
@@ -50,8 +52,14 @@ impl App {
     pub(super) fn report(&mut self, error: Error) {
         match &mut self.dialog {
             Some(dialog) if dialog.is_submitted() => dialog.refuse(error),
-            _ if self.errors.contains(&error) => {}
-            _ => self.errors.push(error),
+            _ => self.tell(error),
+        }
+    }
+
+    /// Shows an error that is no dialog's.
+    pub(super) fn tell(&mut self, error: Error) {
+        if !self.errors.contains(&error) {
+            self.errors.push(error);
         }
     }
 
@@ -75,7 +83,7 @@ impl App {
                     model.workspace = workspace;
                 }
             }
-            Command::Ask(topic) => self.ask(super::dialogs::about(topic, self.model.as_ref())?),
+            Command::Ask(topic) => self.ask(super::dialogs::about(topic, self.model.as_ref(), &self.settings)?),
             Command::OpenProject(folder) => self.open(folder)?,
             Command::NewProject { folder, game_file } => {
                 folder::create(&folder, game_file.as_deref())?;
@@ -91,7 +99,24 @@ impl App {
                 self.errors.pop();
             }
             Command::ToggleTheme => {
-                self.ctx.set_theme(if self.ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark });
+                self.settings.dark = Some(self.ctx.theme() == Theme::Light);
+                self.settings.apply(&self.ctx);
+            }
+            Command::Rescale(steps) => {
+                self.settings.rescale(steps);
+                self.settings.apply(&self.ctx);
+            }
+            Command::OpenSample => self.open(sample::in_home(&self.home)?)?,
+            Command::Quit => self.ctx.send_viewport_cmd(egui::ViewportCommand::Close),
+            Command::Palette => {
+                self.model.iter_mut().for_each(pause);
+                let model = self.model.as_ref();
+                self.palette = Some(Palette::new(&self.ctx, super::command::bindings(model, &self.settings), model));
+            }
+            Command::ShowPanel(title) => self.docks.bring_forward(title),
+            Command::ResetPanels => {
+                let workspace = self.model()?.workspace;
+                self.settings.layouts.remove(&workspace);
             }
             Command::Select(select) => {
                 if matches!(select, Select::Game(_)) {
@@ -112,12 +137,15 @@ impl App {
         if saves.is_some_and(Project::has_unsaved_work) {
             return Err(Error::new("some changes could not be saved, and would be lost; save them again first"));
         }
-        let (saved, waker) = (saves.map(Project::pending_saves), self.waker.clone());
+        let (saved, waker, home) = (saves.map(Project::pending_saves), self.waker.clone(), self.home.clone());
         let name = format!("Opening {}", folder.file_name().unwrap_or(folder.as_os_str()).display());
         self.jobs.start(name, move |_| {
             // The same folder may be read again, and must not be read before it is written.
             saved.into_iter().for_each(|wait| wait());
-            Ok(Finished::Opened(Box::new(Project::open(&folder, waker)?)))
+            let mut project = Project::open(&folder, waker.clone())?;
+            project.guard_work(&home);
+            project.watch(waker);
+            Ok(Finished::Opened(Box::new(project)))
         });
         Ok(())
     }

@@ -79,7 +79,12 @@ impl App {
 
     pub(in crate::ide) fn take_finished(&mut self) {
         let failed_saves = self.model.as_mut().map(|model| model.project.save_errors());
-        self.errors.extend(failed_saves.into_iter().flatten());
+        failed_saves.into_iter().flatten().for_each(|error| self.tell(error));
+        let reloaded = self.model.as_mut().map(|model| model.project.take_outside_changes()).unwrap_or_default();
+        if !reloaded.is_empty() {
+            self.status = format!("Reloaded after a change outside: {}", reloaded.join(", "));
+            self.conclude(Ok(()));
+        }
         while let Some((job, result)) = self.jobs.poll() {
             let outcome = result.and_then(|finished| self.receive(finished));
             if outcome.is_ok() {
@@ -113,8 +118,9 @@ impl App {
         }
         let name = model.project.name();
         self.ctx.send_viewport_cmd(egui::ViewportCommand::Title(format!("{name} - Playact")));
+        self.settings.remember(model.project.folder());
         self.jobs.cancel_all();
-        self.errors.clear();
+        self.errors.retain(|error| Some(error) == self.unreadable_settings.as_ref());
         (self.views, self.gallery, self.model) = (Default::default(), Gallery::new(self.ctx.clone()), Some(model));
         Ok(format!("Opened {name}"))
     }

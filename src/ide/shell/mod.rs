@@ -1,13 +1,23 @@
 //! What surrounds every workspace.
 
 mod bars;
+mod dock;
 mod files;
+mod layout;
+mod menus;
+mod notices;
+mod palette;
 
 use egui::{Align2, Color32, IconData, Pos2, Rect, Ui, Vec2};
 use lucide_icons::Icon;
 
 pub use bars::{status_bar, top_bar};
+pub use dock::{DividerNames, Docks, PINS};
 pub use files::{advise, file, files, list, offer_removal};
+pub use layout::Tile;
+pub use menus::keys_text;
+pub use notices::notices;
+pub use palette::Palette;
 
 use super::{
     command::{Command, Outbox, Topic},
@@ -40,13 +50,17 @@ pub fn window_icon() -> IconData {
 }
 
 /// The window without a project.
-pub fn welcome(ui: &mut Ui, opening: bool, out: &Outbox) {
+pub fn welcome(ui: &mut Ui, opening: bool, recent: &[std::path::PathBuf], out: &Outbox) {
     widgets::canvas(ui, |ui| {
         if !opening {
             let advice = "A project is a folder of demonstrations and of the behaviors learned from them.";
             widgets::empty(ui, Icon::FolderOpen, "No project is open", advice, |ui| {
                 out.on(widgets::primary(ui, Icon::FolderPlus, "New project"), Topic::NewProject);
                 out.on(widgets::button(ui, Icon::FolderOpen, "Open project"), Topic::OpenProject);
+                out.on(ui.link("Open the sample project"), Command::OpenSample);
+                for folder in recent {
+                    out.on(ui.link(folder.display().to_string()), Command::OpenProject(folder.clone()));
+                }
             });
         }
     });

@@ -42,9 +42,21 @@ pub fn tool_with_tip(ui: &mut Ui, icon: Icon, name: &str, tip: &str) -> Response
 
 /// One of several things of which one is shown.
 pub fn tab(ui: &mut Ui, icon: Icon, label: &str, selected: bool) -> Response {
+    any_tab(ui, Some(icon), label, selected)
+}
+
+pub fn plain_tab(ui: &mut Ui, label: &str, selected: bool) -> Response {
+    any_tab(ui, None, label, selected)
+}
+
+fn any_tab(ui: &mut Ui, icon: Option<Icon>, label: &str, selected: bool) -> Response {
     let tokens = Tokens::of(ui);
     let (tint, text) = if selected { (tokens.keyword, tokens.strong) } else { (tokens.weak, tokens.weak) };
-    let mut button = Button::selectable(selected, (mark(icon).color(tint), egui::RichText::new(label).color(text)));
+    let words = egui::RichText::new(label).color(text);
+    let mut button = match icon {
+        Some(icon) => Button::selectable(selected, (mark(icon).color(tint), words)),
+        None => Button::selectable(selected, words),
+    };
     if selected {
         button = button.fill(tokens.raised).stroke(tokens.line());
     }

@@ -1,6 +1,9 @@
 //! A window without a display, used as a person would use it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role};
 use egui_kittest::{
@@ -20,7 +23,7 @@ pub const SAMPLE_TRACE: &str = "traces/light-rush-canyon.trace.jsonl";
 pub struct Window {
     pub harness: Harness<'static, App>,
     /// Holds the project folder, and whatever a test puts outside the project.
-    pub scratch: TempDir,
+    pub scratch: Rc<TempDir>,
 }
 
 impl Window {
@@ -29,12 +32,46 @@ impl Window {
         let scratch = TempDir::new().unwrap();
         let folder = scratch.path().join("project");
         prepare(&folder);
-        let harness = Harness::builder()
-            .with_size([1440.0, 1000.0])
-            .build_eframe(|creation| App::new(&creation.egui_ctx, folder));
+        std::fs::create_dir(scratch.path().join("home")).unwrap();
+        let settings = r#"{"format": "playact-settings/1", "has_seen_guide": true}"#;
+        std::fs::write(scratch.path().join("home/settings.json"), settings).unwrap();
+        Self::start(Rc::new(scratch), Some(folder))
+    }
+
+    /// Starts Playact as the user whose files are in `scratch`.
+    pub fn start(scratch: Rc<TempDir>, project: Option<PathBuf>) -> Self {
+        let home = scratch.path().join("home");
+        let mut theme = egui::Theme::Dark;
+        let harness = Harness::builder().with_size([1440.0, 1000.0]).build_eframe(|creation| {
+            let app = App::new(&creation.egui_ctx, project, home);
+            theme = creation.egui_ctx.theme();
+            app
+        });
+        // The harness puts a theme of its own over the one that was remembered.
+        harness.ctx.set_theme(theme);
         let mut window = Self { harness, scratch };
         window.settle();
         window
+    }
+
+    /// Closes the window, and starts Playact again without naming a project.
+    pub fn restart(self) -> Self {
+        drop(self.harness);
+        Self::start(self.scratch, None)
+    }
+
+    /// Runs frames until something that comes from another thread or program is shown.
+    #[track_caller]
+    pub fn wait_for(&mut self, part: &str) {
+        for _ in 0..1000 {
+            if self.shows(part) {
+                break;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            self.harness.step();
+        }
+        self.settle();
+        self.expect(part);
     }
 
     pub fn on_empty_project() -> Self {

@@ -1,0 +1,182 @@
+//! The panels of a workspace, which the author can drag into any arrangement.
+
+use std::collections::BTreeMap;
+
+use egui::{Color32, CornerRadius, Id, Margin, RichText, Stroke, Ui, Vec2, WidgetText};
+use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
+
+use super::layout::{CENTRE, INSPECTOR, PROJECT, Tile};
+use crate::ide::{
+    command::Desk,
+    model::Workspace,
+    theme::{Tokens, font},
+    view::{Place, Views},
+    widgets,
+};
+
+const TIMELINE: &str = "Timeline";
+pub const PINS: &str = "Pins";
+
+#[derive(Default)]
+pub struct Docks {
+    open: BTreeMap<Workspace, Dock>,
+    /// The panel that is to come to the front.
+    wanted: Option<&'static str>,
+}
+
+struct Dock {
+    state: DockState<String>,
+    /// What the state was made from.
+    layout: Tile,
+}
+
+impl Docks {
+    pub fn bring_forward(&mut self, panel: &'static str) {
+        self.wanted = Some(panel);
+    }
+
+    /// `moved` holds the layouts that the author has changed, and is kept up to date.
+    pub fn show(&mut self, ui: &mut Ui, views: &mut Views, desk: Desk<'_>, moved: &mut BTreeMap<Workspace, Tile>) {
+        let workspace = desk.model.workspace;
+        let usual = usual_layout(views, workspace, ui.ctx().content_rect().size());
+        let layout = moved.get(&workspace).filter(|layout| layout.can_replace(&usual)).cloned().unwrap_or(usual);
+        let dock =
+            self.open.entry(workspace).or_insert_with(|| Dock { state: layout.to_dock(), layout: layout.clone() });
+        let mut forward: Vec<String> = Vec::new();
+        if dock.layout != layout {
+            forward.extend(dock.state.iter_leaves().filter_map(|(_, leaf)| leaf.tabs.get(leaf.active.0).cloned()));
+            *dock = Dock { state: layout.to_dock(), layout };
+        }
+        forward.extend(self.wanted.take().map(String::from));
+        for (_, leaf) in dock.state.iter_leaves_mut() {
+            let place = forward.iter().rev().find_map(|title| leaf.tabs.iter().position(|tab| tab == title));
+            leaf.active = place.map_or(leaf.active, Into::into);
+            // The workspace's own tab, in the bar above, names the centre.
+            leaf.tab_bar_hidden = leaf.tabs == [CENTRE];
+        }
+        DockArea::new(&mut dock.state)
+            .id(Id::unique(("dock", workspace.label().1)))
+            .style(style(ui))
+            .hidable_tab_bars(true)
+            .tab_context_menus(false)
+            .show_close_buttons(false)
+            .show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false)
+            .show_inside(ui, &mut Panels { views, desk });
+        // A small window squeezes the panels too, which is not the author's doing.
+        let by_hand = ui.input(|input| input.pointer.any_released() && !input.pointer.any_click());
+        let now = Tile::of(dock.state.main_surface(), NodeIndex::root());
+        if by_hand && now != dock.layout {
+            moved.insert(workspace, now.clone());
+            dock.layout = now;
+        }
+    }
+}
+
+fn usual_layout(views: &mut Views, workspace: Workspace, room: Vec2) -> Tile {
+    let has_timeline = workspace.shows_trace() || workspace.shows_game();
+    let mut panels = Vec::from_iter(has_timeline.then_some((TIMELINE, Place::Below)));
+    panels.extend(views.of(workspace).panels());
+    if workspace.shows_trace() || matches!(workspace, Workspace::Rehearse | Workspace::Scores) {
+        panels.push((PINS, Place::Below));
+    }
+    // Whatever else is in the centre needs the room more than a trace does.
+    let below = match workspace {
+        Workspace::Annotate => 0.4,
+        Workspace::Demonstrate => 0.22,
+        _ => 0.29,
+    };
+    Tile::usual(&panels, room, below)
+}
+
+struct Panels<'a, 'd> {
+    views: &'a mut Views,
+    desk: Desk<'d>,
+}
+
+impl TabViewer for Panels<'_, '_> {
+    type Tab = String;
+
+    fn id(&mut self, title: &mut String) -> Id {
+        Id::unique(("panel", &*title))
+    }
+
+    fn title(&mut self, title: &mut String) -> WidgetText {
+        RichText::new(&*title).font(font::bold(12.0)).into()
+    }
+
+    fn ui(&mut self, ui: &mut Ui, title: &mut String) {
+        let (workspace, Self { views, desk }) = (self.desk.model.workspace, self);
+        match title.as_str() {
+            PROJECT => super::files(ui, *desk),
+            CENTRE => views.of(workspace).centre(ui, *desk),
+            INSPECTOR => widgets::scrolled(ui, "inspector", |ui| views.of(workspace).inspector(ui, *desk)),
+            TIMELINE => views.timeline.show(ui, *desk),
+            PINS => views.pins.show(ui, *desk),
+            other => views.of(workspace).panel(other, ui, *desk),
+        }
+    }
+
+    fn is_closeable(&self, _: &String) -> bool {
+        false
+    }
+
+    fn allowed_in_windows(&self, _: &mut String) -> bool {
+        false
+    }
+
+    fn scroll_bars(&self, _: &String) -> [bool; 2] {
+        [false; 2]
+    }
+}
+
+/// egui_dock gives its dividers no name, and no way to give them one.
+pub struct DividerNames;
+
+impl egui::Plugin for DividerNames {
+    fn debug_name(&self) -> &'static str {
+        "divider names"
+    }
+
+    fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
+        for (_, node) in output.platform_output.accesskit_update.iter_mut().flat_map(|update| &mut update.nodes) {
+            if node.role() == egui::Role::Splitter && node.label().is_none() {
+                node.set_label("Divider between panels");
+            }
+        }
+    }
+}
+
+fn style(ui: &Ui) -> Style {
+    let (tokens, mut style) = (Tokens::of(ui), Style::from_egui(ui.style()));
+    let ground = tokens.panel.lerp_to_gamma(if tokens.dark { tokens.canvas } else { tokens.raised }, 0.6);
+    (style.dock_area_padding, style.main_surface_border_stroke) = (None, Stroke::NONE);
+    let separator = &mut style.separator;
+    (separator.width, separator.extra, separator.extra_interact_width) = (1.0, 60.0, 6.0);
+    (separator.color_idle, separator.color_hovered, separator.color_dragged) =
+        (tokens.border, tokens.weak, tokens.accent);
+    let bar = &mut style.tab_bar;
+    (bar.bg_fill, bar.hline_color, bar.height, bar.corner_radius) = (ground, tokens.border, 26.0, CornerRadius::ZERO);
+    bar.show_scroll_bar_on_overflow = false;
+    let tab = &mut style.tab;
+    for (look, fill, text, outline) in [
+        (&mut tab.active, tokens.panel, tokens.text, tokens.border),
+        (&mut tab.focused, tokens.panel, tokens.text, tokens.border),
+        (&mut tab.inactive, ground, tokens.weak, ground),
+        (&mut tab.hovered, tokens.raised, tokens.strong, tokens.border),
+        (&mut tab.active_with_kb_focus, tokens.panel, tokens.strong, tokens.accent),
+        (&mut tab.focused_with_kb_focus, tokens.panel, tokens.strong, tokens.accent),
+        (&mut tab.inactive_with_kb_focus, ground, tokens.strong, tokens.accent),
+    ] {
+        (look.bg_fill, look.text_color, look.outline_color, look.corner_radius) =
+            (fill, text, outline, CornerRadius::ZERO);
+    }
+    let body = &mut tab.tab_body;
+    (body.inner_margin, body.stroke, body.bg_fill) = (Margin::ZERO, Stroke::NONE, tokens.panel);
+    body.corner_radius = CornerRadius::ZERO;
+    let buttons = &mut style.buttons;
+    (buttons.show_tab_bar_size, buttons.show_tab_bar_hover_expand) = (0.0, 0.0);
+    (buttons.show_tab_bar_color, buttons.show_tab_bar_active_color) = (Color32::TRANSPARENT, Color32::TRANSPARENT);
+    style.overlay.selection_color = tokens.accent.gamma_multiply(0.35);
+    style
+}

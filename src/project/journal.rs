@@ -1,0 +1,172 @@
+//! What a window has changed and not yet saved, kept outside the project for the next start to find.
+//!
+//! A long trace takes a while to save, so a change to its goals is noted here first. A file that cannot be saved is
+//! copied here whole. Each window has a folder of its own, which it holds locked and removes once all is saved. This is
+//! a second line of defence, so its own failures are passed over.
+
+use std::{
+    fs::{self, File},
+    io::Write,
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Edit, files, stamps::locked};
+use crate::{
+    game::{Call, json::Format, stable_hash},
+    trace::{ActionId, Annotation, Override, Status},
+};
+
+const FORMAT: Format = Format { kind: "journal", version: 1 };
+const NOTES: &str = "notes.jsonl";
+const STATUSES: [(Status, &str); 3] =
+    [(Status::Authored, "authored"), (Status::Suggested, "suggested"), (Status::Rejected, "rejected")];
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Note {
+    Format(String),
+    Annotations { trace: PathBuf, actions: Vec<(u32, Vec<(Call, String)>)> },
+    Overrides { trace: PathBuf, overrides: Vec<Override> },
+    Spare(PathBuf),
+}
+
+#[derive(Default)]
+pub(super) struct Journal(Mutex<Pages>);
+
+#[derive(Default)]
+struct Pages {
+    /// Where this project's journals are. Without it, nothing is noted.
+    shelf: Option<PathBuf>,
+    /// This window's folder and its notes, while there are any.
+    open: Option<(PathBuf, File)>,
+}
+
+/// The journal of a window that is gone, locked so that only one other offers it.
+pub(super) struct Abandoned {
+    folder: PathBuf,
+    notes: File,
+    /// Whole files, which come before the edits.
+    pub spares: Vec<(PathBuf, String)>,
+    pub edits: Vec<Edit>,
+}
+
+pub(super) fn shelf(home: &Path, project: &Path) -> PathBuf {
+    home.join("recovery").join(hashed(project))
+}
+
+fn hashed(path: &Path) -> String {
+    format!("{:016x}", stable_hash(&path.to_string_lossy()))
+}
+
+impl Journal {
+    pub fn keep_on(&self, shelf: PathBuf) {
+        locked(&self.0).shelf = Some(shelf);
+    }
+
+    pub fn note(&self, edit: &Edit) {
+        let word = |status| STATUSES.iter().find(|(it, _)| *it == status).map_or("", |(_, word)| word).to_string();
+        let worded = |all: &[Annotation]| all.iter().map(|it| (it.goal.clone(), word(it.status))).collect();
+        let note = match edit {
+            Edit::Annotations { trace, actions } if !actions.is_empty() => {
+                let actions = actions.iter().map(|(id, annotations)| (id.0, worded(annotations))).collect();
+                Note::Annotations { trace: trace.clone(), actions }
+            }
+            Edit::Overrides { trace, overrides } => {
+                Note::Overrides { trace: trace.clone(), overrides: overrides.clone() }
+            }
+            _ => return,
+        };
+        locked(&self.0).write(&note);
+    }
+
+    /// Keeps the text of a file that could not be saved, or with `None` drops what was kept for it.
+    pub fn spare(&self, path: &Path, text: Option<&str>) -> Option<()> {
+        let mut pages = locked(&self.0);
+        if text.is_some() {
+            pages.write(&Note::Spare(path.into()))?;
+        }
+        let copy = pages.open.as_ref()?.0.join(hashed(path));
+        drop(pages);
+        text.map_or_else(|| fs::remove_file(&copy).ok(), |text| files::write_atomically(&copy, text).ok())
+    }
+
+    /// All is saved.
+    pub fn clear(&self) {
+        if let Some((folder, notes)) = locked(&self.0).open.take() {
+            remove(&folder, notes);
+        }
+    }
+}
+
+impl Pages {
+    fn write(&mut self, note: &Note) -> Option<()> {
+        if self.open.is_none() {
+            let shelf = self.shelf.as_ref()?;
+            fs::create_dir_all(shelf).ok()?;
+            let folder = tempfile::Builder::new().prefix("window-").tempdir_in(shelf).ok()?.keep();
+            let notes = File::create_new(folder.join(NOTES)).ok()?;
+            notes.lock().ok()?;
+            self.open = Some((folder, notes));
+            self.write(&Note::Format(FORMAT.tag()))?;
+        }
+        // Serde refuses a path that is not Unicode.
+        let line = serde_json::to_string(note).ok()? + "\n";
+        self.open.as_mut()?.1.write_all(line.as_bytes()).ok()
+    }
+}
+
+/// Emptied before it is unlocked, so that no other window takes it for abandoned work.
+fn remove(folder: &Path, notes: File) {
+    let _ = notes.set_len(0);
+    drop(notes);
+    let _ = fs::remove_dir_all(folder);
+}
+
+impl Abandoned {
+    /// Oldest first.
+    pub fn all_on(shelf: &Path) -> Vec<Self> {
+        let folders = fs::read_dir(shelf).into_iter().flatten().flatten();
+        let mut all: Vec<_> = folders.filter_map(|folder| Self::read(folder.path())).collect();
+        all.sort_by_key(|journal| journal.notes.metadata().and_then(|file| file.modified()).ok());
+        all
+    }
+
+    fn read(folder: PathBuf) -> Option<Self> {
+        let notes = File::options().read(true).write(true).open(folder.join(NOTES)).ok()?;
+        notes.try_lock().ok()?;
+        let mut bytes = Vec::new();
+        std::io::Read::read_to_end(&mut &notes, &mut bytes).ok()?;
+        // The last line may have been cut short.
+        let mut lines = bytes.split(|byte| *byte == b'\n').map_while(|line| serde_json::from_slice(line).ok());
+        if !matches!(lines.next()?, Note::Format(tag) if tag == FORMAT.tag()) {
+            return None;
+        }
+        let mut journal = Self { folder, notes, spares: Vec::new(), edits: Vec::new() };
+        lines.for_each(|note| journal.take(note));
+        Some(journal)
+    }
+
+    fn take(&mut self, note: Note) {
+        let annotation = |(goal, word): (Call, String)| {
+            STATUSES.iter().find(|(_, it)| *it == word).map(|&(status, _)| Annotation { goal, status })
+        };
+        match note {
+            Note::Annotations { trace, actions } => {
+                let read = |(id, all): (u32, Vec<_>)| (ActionId(id), all.into_iter().filter_map(annotation).collect());
+                self.edits.push(Edit::Annotations { trace, actions: actions.into_iter().map(read).collect() });
+            }
+            Note::Overrides { trace, overrides } => self.edits.push(Edit::Overrides { trace, overrides }),
+            Note::Spare(path) if self.spares.iter().all(|(other, _)| *other != path) => {
+                self.spares.extend(files::read_text(&self.folder.join(hashed(&path))).map(|text| (path, text)));
+            }
+            Note::Spare(_) | Note::Format(_) => {}
+        }
+    }
+
+    pub fn remove(self) {
+        remove(&self.folder, self.notes);
+    }
+}

@@ -1,0 +1,171 @@
+//! Files that another program or window changes while the project is open.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::{
+        Arc, Weak,
+        mpsc::{Receiver, RecvTimeoutError, Sender, channel},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use notify::{RecursiveMode, Watcher as _};
+
+use super::{
+    Damaged, Document, Edit, Project, Waker,
+    content::Content,
+    files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
+    folder,
+    stamps::{Stamp, Stamps},
+};
+use crate::{game::Error, sandbox::built_in_game};
+
+/// An editor's save is several events, and the file is read after the last.
+const LULL: Duration = Duration::from_millis(150);
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
+/// How often the folder is looked at where the system tells of no changes.
+const BLIND_PERIOD: Duration = Duration::from_secs(2);
+
+struct Change {
+    path: PathBuf,
+    before: Option<Stamp>,
+    after: Option<Stamp>,
+    /// `None` if the file is gone.
+    content: Option<Result<Content, Error>>,
+}
+
+pub(super) struct Watcher {
+    /// Has the folder looked at. The thread holds it weakly, and so ends with the project.
+    nudges: Arc<Sender<()>>,
+    changes: Receiver<Vec<Change>>,
+}
+
+fn watch(folder: &Path, stamps: &Stamps, nudges: Weak<Sender<()>>, nudged: &Receiver<()>, tell: impl Fn(Vec<Change>)) {
+    let mut system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        if let Some(nudges) = nudges.upgrade().filter(|_| !event.is_ok_and(|event| event.kind.is_access())) {
+            let _ = nudges.send(());
+        }
+    });
+    loop {
+        // Folder by folder, since a project may lie in the root of a game with a great many other files.
+        let mut watch =
+            |it: &PathBuf| system.as_mut().is_ok_and(|on| on.watch(it, RecursiveMode::NonRecursive).is_ok());
+        let is_told = folder::folders(folder).iter().filter(|folder| !watch(folder)).count() == 0;
+        tell(changes(folder, stamps));
+        if nudged.recv_timeout(if is_told { Duration::MAX } else { BLIND_PERIOD })
+            == Err(RecvTimeoutError::Disconnected)
+        {
+            return;
+        }
+        let since = Instant::now();
+        while since.elapsed() < LONGEST_WAIT && nudged.recv_timeout(LULL).is_ok() {}
+    }
+}
+
+fn changes(folder: &Path, stamps: &Stamps) -> Vec<Change> {
+    // A folder that cannot be reached has not lost its files.
+    let is_there = |path: &PathBuf| path.exists() || path.parent().is_some_and(Path::is_dir);
+    let paths: BTreeSet<_> =
+        folder::files(folder).into_iter().chain(stamps.paths().into_iter().filter(is_there)).collect();
+    let change = |path: PathBuf| {
+        let (before, after) = (stamps.get(&path), Stamp::of(&path));
+        (before != after).then(|| Change { content: after.map(|_| Content::read(&path)), path, before, after })
+    };
+    paths.into_iter().filter_map(change).collect()
+}
+
+impl Project {
+    /// From now on, `waker` is called when there is something for [`Self::take_outside_changes`].
+    pub fn watch(&mut self, waker: Waker) {
+        let ((nudges, nudged), (outbox, changes)) = (channel(), channel());
+        let (nudges, folder, stamps) = (Arc::new(nudges), self.folder.clone(), self.stamps.clone());
+        let weak = Arc::downgrade(&nudges);
+        thread::spawn(move || {
+            watch(&folder, &stamps, weak, &nudged, |changes| {
+                if !changes.is_empty() && outbox.send(changes).is_ok() {
+                    waker();
+                }
+            });
+        });
+        self.watcher = Some(Watcher { nudges, changes });
+    }
+
+    pub(super) fn look_again(&self) {
+        let _ = self.watcher.as_ref().map(|watcher| watcher.nudges.send(()));
+    }
+
+    /// Takes in the files that were changed outside, as one step to undo, and gives their names. A file with unsaved
+    /// changes is left as it is here, and its save meets the conflict.
+    pub fn take_outside_changes(&mut self) -> Vec<String> {
+        let mut changes: Vec<_> =
+            self.watcher.iter().flat_map(|watcher| watcher.changes.try_iter()).flatten().collect();
+        // Traces are read against their game.
+        changes.sort_by_key(|change| !folder::has_ending(&change.path, GAME_ENDING));
+        let (mut names, mut inverses) = (Vec::new(), Vec::new());
+        for Change { path, before, after, content } in changes {
+            if self.stamps.get(&path) != before || self.saver.owes(&path) {
+                self.look_again_later = true;
+                continue;
+            }
+            self.stamps.set(&path, after);
+            self.damaged.retain(|file| file.path != path);
+            self.partly_read.remove(&path);
+            names.push(files::stem(&path));
+            match content.map(|content| content.and_then(|content| self.admit(content, &path))).transpose() {
+                Ok(content) => inverses.extend(self.reload(path, content)),
+                Err(error) => {
+                    self.partly_read.insert(path.clone());
+                    self.damaged.push(Damaged { path, error });
+                }
+            }
+        }
+        if !self.saver.is_busy() && !self.saver.has_failed() && std::mem::take(&mut self.look_again_later) {
+            self.look_again();
+        }
+        if !inverses.is_empty() {
+            inverses.reverse();
+            self.history.push(format!("reload {}", names.join(", ")), Edit::All(inverses));
+        }
+        names
+    }
+
+    /// Makes sure that the project has the game that a file is for.
+    fn admit(&mut self, content: Content, path: &Path) -> Result<Content, Error> {
+        let (name, game) = match &content {
+            Content::Trace(trace, _) => (&trace.header.game, built_in_game(&trace.header.game)),
+            Content::Library(library) => (&library.game.name, Some(library.game.clone())),
+            Content::Game(game) => (&game.name, Some((**game).clone())),
+            Content::Text(_) => return Ok(content),
+        };
+        if self.game_names().all(|other| other != name) {
+            let game =
+                built_in_game(name).or(game).ok_or_else(|| super::open::gameless(name).in_file(path.display()))?;
+            self.games.push(Document::unsaved_game(&self.folder, game, &self.games));
+        }
+        Ok(content)
+    }
+
+    /// Gives the edit that takes it back.
+    fn reload(&mut self, path: PathBuf, mut content: Option<Content>) -> Option<Edit> {
+        let unread = match &mut content {
+            Some(Content::Trace(_, unread)) => std::mem::take(unread),
+            _ => Vec::new(),
+        };
+        let (is, place) = (|ending| folder::has_ending(&path, ending), path.clone());
+        let edit = match content {
+            Some(content) => self.edit_to(place, content),
+            None if is(GAME_ENDING) => return None,
+            None if is(TRACE_ENDING) => Edit::Trace { path: place, trace: None },
+            None if is(LIBRARY_ENDING) => Edit::Library { path: place, library: None },
+            None => Edit::Text { path: place, text: None },
+        };
+        let inverse = self.change(edit);
+        if let Some(trace) = self.traces.iter_mut().find(|trace| trace.path == path && !unread.is_empty()) {
+            trace.unread = unread;
+            self.partly_read.insert(path);
+        }
+        inverse
+    }
+}

@@ -1,0 +1,55 @@
+//! How each file stood when this window last read or wrote it, by which a change from outside is noticed.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::SystemTime,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    created: Option<SystemTime>,
+}
+
+impl Stamp {
+    /// `None` if there is no such file.
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = fs::metadata(path).ok()?;
+        Some(Self { length: file.len(), modified: file.modified().ok(), created: file.created().ok() })
+    }
+}
+
+/// Shared by the window, the saver and the watcher.
+#[derive(Clone, Default)]
+pub(super) struct Stamps(Arc<Mutex<BTreeMap<PathBuf, Stamp>>>);
+
+impl Stamps {
+    pub fn get(&self, path: &Path) -> Option<Stamp> {
+        locked(&self.0).get(path).copied()
+    }
+
+    pub fn set(&self, path: &Path, stamp: Option<Stamp>) {
+        match stamp {
+            Some(stamp) => locked(&self.0).insert(path.into(), stamp),
+            None => locked(&self.0).remove(path),
+        };
+    }
+
+    /// Takes the file as it now is for known.
+    pub fn renew(&self, path: &Path) {
+        self.set(path, Stamp::of(path));
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        locked(&self.0).keys().cloned().collect()
+    }
+}
+
+/// What these locks guard is whole after every step, so a thread's panic spoils nothing.
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
