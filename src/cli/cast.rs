@@ -1,11 +1,193 @@
-use super::Answer;
-use crate::game::Error;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Answer, print, tell};
+use crate::{
+    cast::{self, Casting, Catalogue, Fault, Production},
+    game::{Error, json},
+    library::Library,
+    project::files,
+    sandbox::{
+        casting::{self, Performance, patterns},
+        stage::{self, Scene, Stage},
+    },
+};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Run a scene without a player, and print a line of JSON for each thing that a character begins or ends
+    Simulate {
+        #[command(flatten)]
+        source: Source,
+        #[arg(long, value_name = "N")]
+        ticks: u32,
+        /// Settles the choices that are left to chance
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+        /// Also tell what is said and done, on standard error
+        #[arg(long)]
+        narrate: bool,
+        /// At the end, tell why this character does what it does, on standard error
+        #[arg(long, value_name = "CHARACTER")]
+        why: Option<String>,
+    },
+    /// Name everything that is wrong with a cast
+    Check(Source),
+    /// Write a cast with its patterns and its library as one file, for serve or a game to load
+    Export {
+        #[command(flatten)]
+        source: Source,
+        /// The file to write [default: standard output]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// List the built-in patterns, or print one as a file to adapt
+    Patterns { name: Option<String> },
+    /// Play the patterns' scripted demonstrations, and learn the built-in behaviors from them again
+    LearnPatterns {
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
+}
+
+#[derive(clap::Args)]
+pub(super) struct Source {
+    /// A scene, or for check and export also a cast's own file
+    #[arg(value_name = "SCENE")]
+    file: PathBuf,
+    /// The library to play with, in place of the one that the file names or holds
+    #[arg(long, value_name = "FILE")]
+    library: Option<PathBuf>,
+}
+
+/// A cast with all that it needs.
+struct Loaded {
+    casting: Casting,
+    catalogue: Catalogue,
+    library: Library,
+    faults: Vec<Fault>,
+}
 
 impl Command {
     pub(super) fn run(self) -> Result<Answer, Error> {
-        match self {}
+        match self {
+            Self::Simulate { source, ticks, seed, narrate, why } => simulate(&source, ticks, seed, narrate, why),
+            Self::Check(source) => {
+                let Loaded { casting, faults, .. } = source.load()?;
+                faults.iter().try_for_each(|fault| print(format_args!("{}\n", source.placed(fault))))?;
+                if !faults.is_empty() {
+                    return Ok(Answer::No);
+                }
+                print(format_args!("{}: {} parts, and no fault\n", source.file.display(), casting.parts.len()))
+            }
+            Self::Export { source, output } => export(&source, output.as_deref()),
+            Self::Patterns { name } => show_patterns(name.as_deref()),
+            Self::LearnPatterns { output } => files::write_atomically(&output, patterns::learn_library()?.to_json()),
+        }
+        .map(|()| Answer::Yes)
     }
+}
+
+impl Source {
+    fn placed(&self, fault: &Fault) -> Error {
+        fault.clone().into_error().in_file(self.file.display())
+    }
+
+    fn warn(&self, faults: &[Fault]) {
+        faults.iter().for_each(|fault| tell(format_args!("warning: {}", self.placed(fault))));
+    }
+
+    fn load(&self) -> Result<Loaded, Error> {
+        let text = files::read_text(&self.file)?;
+        if !Production::is_in(&text) {
+            let (scene, library) = self.scene()?;
+            let (faults, library) = (casting::faults(&scene, &library), patterns::supplemented(&library, &scene.cast));
+            return Ok(Loaded { casting: scene.cast, catalogue: patterns::catalogue(), library, faults });
+        }
+        let (casting, held) = Production::parts(&text).map_err(|error| error.in_file(self.file.display()))?;
+        let lack =
+            || Error::new("this cast has no library in it; name one with --library").in_file(self.file.display());
+        let library = self.library.as_deref().map(files::load_library).transpose()?.or(held).ok_or_else(lack)?;
+        let catalogue = Catalogue::default();
+        Ok(Loaded { faults: cast::faults(&casting, &catalogue, &library, None), casting, catalogue, library })
+    }
+
+    fn scene(&self) -> Result<(Scene, Library), Error> {
+        let scene = Scene::from_json(&files::read_text(&self.file)?).map_err(|it| it.in_file(self.file.display()))?;
+        let beside = self.file.parent().unwrap_or(Path::new(""));
+        let path = match (&self.library, scene.library.as_deref()) {
+            (Some(path), _) => path.clone(),
+            (None, Some(name)) => match stage::built_in_library(name) {
+                Some(library) => return Ok((scene, library)),
+                None if beside.join(name).is_file() => beside.join(name),
+                None => {
+                    let cause = format!("{name} is neither a built-in library nor a file beside the scene");
+                    return Err(Error::new(cause).at("\"library\"").in_file(self.file.display()));
+                }
+            },
+            (None, None) => return Ok((scene, Library::empty(stage::game()))),
+        };
+        let library = files::load_library(&path)?;
+        if library.game.name != stage::NAME {
+            let cause =
+                format!("this is a library for {}, and a scene needs one for {}", library.game.name, stage::NAME);
+            return Err(Error::new(cause).in_file(path.display()));
+        }
+        Ok((scene, library))
+    }
+}
+
+fn simulate(source: &Source, ticks: u32, seed: u64, narrate: bool, why: Option<String>) -> Result<(), Error> {
+    let (scene, library) = source.scene()?;
+    source.warn(&casting::faults(&scene, &library));
+    if scene.cast.parts.is_empty() {
+        tell(format_args!("warning: {}: nobody in this scene has a role", source.file.display()));
+    }
+    let mut stage = Stage::new(&scene).map_err(|error| error.in_file(source.file.display()))?;
+    let mut performance = Performance::new(&scene, Arc::new(library), seed);
+    if let Some(actor) = &why {
+        performance.troupe().why(&actor.as_str().into()).map_err(|error| error.at("--why"))?;
+        performance.troupe_mut().keep_choices();
+    }
+    for _ in 0..ticks {
+        performance.play(&mut stage);
+        performance.happenings().iter().try_for_each(|it| print(format_args!("{}\n", json::line(it))))?;
+        stage.step();
+        for event in stage.events().iter().filter(|_| narrate) {
+            tell(format_args!("{:>5}  {}", event.time, stage.narrate(event)));
+        }
+    }
+    why.map_or(Ok(()), |actor| {
+        performance.troupe().why(&actor.into()).map(|why| tell(format_args!("{}", why.trim_end())))
+    })
+}
+
+fn export(source: &Source, output: Option<&Path>) -> Result<(), Error> {
+    let Loaded { casting, catalogue, library, faults } = source.load()?;
+    source.warn(&faults);
+    let text = Production::for_shipping(&casting, &catalogue, &library).to_json();
+    let Some(output) = output else { return print(text) };
+    let is_output = |input: &PathBuf| output.canonicalize().is_ok_and(|it| input.canonicalize().ok() == Some(it));
+    if source.library.iter().chain([&source.file]).any(is_output) {
+        let cause = "the export is made from this file, and would replace it; choose another";
+        return Err(Error::new(cause).in_file(output.display()));
+    }
+    files::write_atomically(output, text)
+}
+
+fn show_patterns(name: Option<&str>) -> Result<(), Error> {
+    let Catalogue { patterns } = patterns::catalogue();
+    let Some(name) = name else {
+        return patterns.iter().try_for_each(|pattern| {
+            let options: Vec<&str> = pattern.options.iter().map(|option| option.name.as_str()).collect();
+            print(format_args!("{}({})\n  {}\n", pattern.name, options.join(", "), pattern.about))
+        });
+    };
+    let pattern = patterns.iter().find(|pattern| pattern.name == name).ok_or_else(|| {
+        let hint = crate::game::did_you_mean(name, patterns.iter().map(|pattern| pattern.name.as_str()));
+        Error::new(format!("there is no pattern called {name}; {hint}"))
+    })?;
+    print(pattern.to_json())
 }

@@ -74,8 +74,9 @@ impl<'a> Compiler<'a> {
         for (place, behavior) in role.behaviors.iter().enumerate() {
             self.item(role, Item::Behavior(place, behavior.name.clone()), |compiler| {
                 require(!behavior.name.trim().is_empty(), "it needs a name")?;
-                let is_new = role.behaviors[..place].iter().all(|earlier| earlier.name != behavior.name);
-                require(is_new, "the role has another behavior of this name")?;
+                let is_new =
+                    role.behaviors[..place].iter().all(|it| it.name != behavior.name || it.topic != behavior.topic);
+                require(is_new, "the role has another behavior of this name and topic")?;
                 let routine = compiler.routine(behavior, role)?;
                 let response = Response::Routine(playable.routines.len());
                 playable

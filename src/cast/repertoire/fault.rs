@@ -34,7 +34,7 @@ impl Fault {
         Error::new(self.cause).at(self.place)
     }
 
-    pub(super) fn of_part(part: &Part, option: Option<&Name>, cause: impl Into<String>) -> Self {
+    pub fn of_part(part: &Part, option: Option<&Name>, cause: impl Into<String>) -> Self {
         let place = Place::Part { actor: part.actor.clone(), role: part.role.clone(), option: option.cloned() };
         Self { place, cause: cause.into() }
     }

@@ -8,7 +8,7 @@ mod term;
 
 pub use fault::{Fault, Item, Place};
 pub(super) use parts::part_faults;
-pub(super) use term::{EVENT, PARTNER, Term};
+pub(super) use term::{EVENT, Source, Term};
 
 use super::{Casting, Catalogue, Lexicon, Role, speech::Gist};
 use crate::{

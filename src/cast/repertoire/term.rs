@@ -1,22 +1,35 @@
+use std::cell::RefCell;
+
 use crate::{
     cast::{Formula, Role},
-    game::{Expr, Name, did_you_mean},
+    game::{Error, Expr, Name, did_you_mean},
 };
 
 /// Whoever set off a cue.
 const WHO: &str = "who";
-pub(in crate::cast) const PARTNER: &str = "partner";
+const PARTNER: &str = "partner";
 /// `event.item` is bound under that whole name.
 pub(in crate::cast) const EVENT: &str = "event";
+/// A number from 0 up to 1, drawn anew wherever it stands.
+const ROLL: &str = "roll";
 
-pub(super) const RESERVED: [&str; 3] = [WHO, PARTNER, EVENT];
+pub(super) const RESERVED: [&str; 4] = [WHO, PARTNER, EVENT, ROLL];
 
 /// A formula, ready to evaluate. `who` has become `chosen`.
 #[derive(Clone, Debug)]
 pub(in crate::cast) struct Term {
     pub expr: Expr,
-    /// It speaks of no motive, partner or event, so the character's options are all the names that it needs.
-    pub plain: bool,
+    /// The names that it needs bound. Empty if the character's options will do as they are.
+    pub names: Vec<(Name, Source)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::cast) enum Source {
+    Option,
+    Motive(usize),
+    Partner,
+    Event,
+    Roll,
 }
 
 /// What a formula may speak of where it stands, beside its role's options and motives.
@@ -35,36 +48,52 @@ impl Term {
         company: Company,
         needs: &mut Vec<Name>,
     ) -> Result<Self, String> {
-        let expr: Expr = formula.0.parse().map_err(|error: crate::game::Error| error.to_string())?;
-        let allowed = RESERVED.into_iter().zip([company.who, company.partner, company.event]);
-        let mut known: Vec<Name> = role.options.iter().map(|option| option.name.clone()).collect();
-        known.extend(role.motives.iter().map(|motive| motive.name.clone()));
-        known.extend(allowed.filter(|(_, allowed)| *allowed).map(|(word, _)| word.into()));
-        if let Some(unknown) = expr.unknown_names(&known).first() {
-            let hint = did_you_mean(unknown, known.iter().map(Name::as_str).chain(["actor"]));
-            return Err(match unknown.as_str() {
-                WHO => format!("\"{formula}\" speaks of who, which only an event, speech or a range gives"),
-                PARTNER => format!("\"{formula}\" speaks of partner, which only a behavior with a topic has"),
-                EVENT => format!("\"{formula}\" speaks of event, which only an event or speech gives"),
-                _ => format!("the role has no option or motive called {unknown}; {hint}, or an id in quotes"),
-            });
-        }
-        let is = |expr: &Expr, word: &str| matches!(expr, Expr::Name(name) if name == word);
+        let expr: Expr = formula.0.parse().map_err(|error: Error| error.to_string())?;
+        check_names(&expr, role, company)?;
+        let names = RefCell::new(Vec::<(Name, Source)>::new());
+        let bind = |name: Name, source| {
+            let is_new = names.borrow().iter().all(|(known, _)| *known != name);
+            names.borrow_mut().extend(is_new.then(|| (name.clone(), source)));
+            Some(Expr::Name(name))
+        };
         let expr = expr.rewritten(&|part| match part {
-            _ if company.who && is(part, WHO) => Some(Expr::Chosen),
-            Expr::Attribute(owner, name) if company.event && is(owner, EVENT) => {
-                Some(Expr::Name(format!("{EVENT}.{name}").into()))
+            Expr::Attribute(owner, name) if company.event && **owner == Expr::Name(EVENT.into()) => {
+                bind(format!("{EVENT}.{name}").into(), Source::Event)
+            }
+            Expr::Name(name) if company.who && name == WHO => Some(Expr::Chosen),
+            Expr::Name(name) if company.partner && name == PARTNER => bind(name.clone(), Source::Partner),
+            Expr::Name(name) if name == ROLL => {
+                let count = names.borrow().len();
+                bind(format!("{ROLL}.{count}").into(), Source::Roll)
+            }
+            Expr::Name(name) if role.option(name).is_some() => bind(name.clone(), Source::Option),
+            Expr::Name(name) => {
+                bind(name.clone(), Source::Motive(role.motives.iter().position(|it| it.name == *name)?))
             }
             _ => None,
         });
-        let mut plain = true;
-        expr.walk(&mut |part| match part {
-            Expr::Name(name) if role.option(name).is_some() => {
-                needs.extend((!needs.contains(name)).then(|| name.clone()));
-            }
-            Expr::Name(name) => plain &= !known.contains(name) && !name.contains('.'),
-            _ => {}
-        });
-        Ok(Self { expr, plain })
+        let mut names = names.into_inner();
+        for (name, _) in names.iter().filter(|(_, source)| *source == Source::Option) {
+            needs.extend((!needs.contains(name)).then(|| name.clone()));
+        }
+        if names.iter().all(|(_, source)| *source == Source::Option) {
+            names.clear();
+        }
+        Ok(Self { expr, names })
     }
+}
+
+fn check_names(expr: &Expr, role: &Role, company: Company) -> Result<(), String> {
+    let allowed = RESERVED.into_iter().zip([company.who, company.partner, company.event, true]);
+    let mut known: Vec<Name> = role.options.iter().map(|option| option.name.clone()).collect();
+    known.extend(role.motives.iter().map(|motive| motive.name.clone()));
+    known.extend(allowed.filter(|(_, allowed)| *allowed).map(|(word, _)| word.into()));
+    let Some(unknown) = expr.unknown_names(&known).into_iter().next() else { return Ok(()) };
+    let hint = did_you_mean(&unknown, known.iter().map(Name::as_str).chain(["actor", "an id in quotes"]));
+    Err(match unknown.as_str() {
+        WHO => format!("\"{expr}\" speaks of who, which only an event, speech or a range gives"),
+        PARTNER => format!("\"{expr}\" speaks of partner, which only a behavior with a topic has"),
+        EVENT => format!("\"{expr}\" speaks of event, which only an event or speech gives"),
+        _ => format!("the role has no option or motive called {unknown}; {hint}"),
+    })
 }

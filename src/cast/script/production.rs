@@ -36,20 +36,34 @@ impl Production {
     }
 
     pub fn from_json(text: &str) -> Result<Self, Error> {
+        let (casting, library) = Self::parts(text)?;
+        let lack = || Error::new("this cast has no library in it; make one that has with playact cast export");
+        Ok(Self { casting, library: Arc::new(library.ok_or_else(lack)?) })
+    }
+
+    /// Reads a cast's file, which holds a library once it has been exported.
+    pub fn parts(text: &str) -> Result<(Casting, Option<Library>), Error> {
         #[derive(Deserialize)]
         struct File {
             cast: Casting,
-            library: Box<RawValue>,
+            library: Option<Box<RawValue>>,
         }
 
         let File { cast, library } = Self::FORMAT.parse(text)?;
-        let library = Library::from_json(library.get()).map_err(|error| error.at("\"library\""))?;
-        Ok(Self { casting: cast, library: Arc::new(library) })
+        let library = library.map(|library| Library::from_json(library.get())).transpose();
+        Ok((cast, library.map_err(|error| error.at("\"library\""))?))
     }
 
     pub fn to_json(&self) -> String {
         let cast = serde_json::to_string_pretty(&self.casting).unwrap_or_default();
         let (format, library) = (Self::FORMAT.tag(), self.library.to_json());
         format!("{{\n\"format\": \"{format}\",\n\"cast\": {cast},\n\"library\": {library}}}\n")
+    }
+}
+
+impl Casting {
+    /// A cast's file without a library, as a project keeps it.
+    pub fn to_json(&self) -> String {
+        format!("{:#}\n", serde_json::json!({"format": Production::FORMAT.tag(), "cast": self}))
     }
 }

@@ -82,8 +82,8 @@ pub(super) struct Frame {
     pub interrupted_at: Option<f64>,
     /// Since when it has had nothing to do.
     pub idle_since: Option<f64>,
-    /// It was resumed, and has not yet got through the action that was cut short.
-    pub recovering: bool,
+    /// When the goal in hand was last taken up again.
+    pub resumed_at: Option<f64>,
     /// It has given the game an action, or paused.
     pub acted: bool,
     pub bond: Option<Bond>,
@@ -238,7 +238,7 @@ impl Frame {
             began: now,
             interrupted_at: None,
             idle_since: None,
-            recovering: false,
+            resumed_at: None,
             acted: false,
             bond: None,
             circumstances: (!is_default(&circumstances)).then(|| Box::new(circumstances)),

@@ -57,8 +57,10 @@ impl<'a> Round<'a> {
     /// The behavior with which `me` would answer this proposal.
     fn answer_of(&self, me: usize, initiator: usize, proposal: &Routine) -> Option<usize> {
         let character = &self.troupe.characters[me];
-        // Or small talk could keep a character from ever getting through one action.
-        let is_recovering = |top: &Frame| top.recovering || top.interrupted_at.is_some();
+        // Or small talk could keep a character from ever getting through a goal.
+        let is_recovering = |top: &Frame| {
+            top.interrupted_at.is_some() || top.resumed_at.is_some_and(|at| self.now - at < self.repertoire.patience)
+        };
         if !character.is_free()
             || !character.gives_way_to(proposal.rank)
             || (proposal.rank < Routine::LATENT && character.stack.last().is_some_and(is_recovering))

@@ -127,9 +127,13 @@ impl Troupe {
         self.place(actor).map(|place| &mut self.characters[place])
     }
 
-    /// In the order of their places, which [`Self::tick_with`] passes on.
     pub fn actors(&self) -> impl Iterator<Item = &Name> {
-        self.characters.iter().filter(|it| it.presence != Presence::Dismissed).map(|character| &character.id)
+        self.places().flatten()
+    }
+
+    /// Who has each of the places that [`Self::tick_with`] passes on. A place that was vacated has nobody.
+    pub fn places(&self) -> impl Iterator<Item = Option<&Name>> {
+        self.characters.iter().map(|it| Some(&it.id).filter(|_| it.presence != Presence::Dismissed))
     }
 
     pub fn time(&self) -> Option<f64> {

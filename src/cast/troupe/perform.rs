@@ -111,9 +111,8 @@ impl<'a> Round<'a> {
         for (side, level) in self.sides(me) {
             let frame = &mut self.troupe.characters[side].stack[level];
             let away = frame.interrupted_at.take().map_or(0.0, |at| self.now - at);
-            (frame.began, frame.idle_since) = (frame.began + away, None);
+            (frame.began, frame.idle_since, frame.resumed_at) = (frame.began + away, None, Some(self.now));
             if let Some(mut pursuit) = frame.pursuit.take() {
-                frame.recovering = pursuit.action().is_some();
                 self.troupe.coach.resume(&mut pursuit, away, &self.context(side));
                 self.troupe.characters[side].stack[level].pursuit = Some(pursuit);
             }
@@ -192,7 +191,7 @@ impl<'a> Round<'a> {
             Headway::Met => {}
         }
         let frame = &mut self.troupe.characters[me].stack[level];
-        (frame.turn, frame.pursuit, frame.idle_since, frame.recovering) = (frame.turn + 1, None, None, false);
+        (frame.turn, frame.pursuit, frame.idle_since, frame.resumed_at) = (frame.turn + 1, None, None, None);
         let turns = |(side, level): (usize, usize)| self.troupe.characters[side].stack[level].turn;
         let turn = turns((me, level));
         if self.sides(me).all(|side| turns(side) == turn) {
@@ -224,7 +223,6 @@ impl<'a> Round<'a> {
             Status::Succeeded => Headway::Met,
             Status::Running if !pursuit.lacks_something() => {
                 frame.acted |= pursuit.is_busy();
-                frame.recovering &= pursuit.action().is_some();
                 Headway::Running
             }
             _ => Headway::Failed,
@@ -240,8 +238,12 @@ impl<'a> Round<'a> {
         if !stack.is_empty() {
             stack.shrink_to_fit();
         }
-        let came_to_nothing = outcome != Outcome::Done || (!frame.acted && frame.began == self.now);
-        let sulk = if came_to_nothing && frame.cause == Cause::Motives { SULK * self.repertoire.patience } else { 0.0 };
+        let came_to_nothing = match (frame.cause, outcome) {
+            (Cause::Cue(_), _) | (_, Outcome::Abandoned) => false,
+            (cause, Outcome::Done) => cause == Cause::Motives && !frame.acted && frame.began == self.now,
+            (_, Outcome::Failed) => true,
+        };
+        let sulk = if came_to_nothing { SULK * self.repertoire.patience } else { 0.0 };
         self.conclude(me, frame.routine as usize, outcome, sulk);
         if let Some((partner, level)) = other_side {
             self.finish(partner, level, if outcome == Outcome::Done { outcome } else { Outcome::Abandoned });

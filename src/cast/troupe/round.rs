@@ -1,12 +1,15 @@
 //! One tick of a troupe, and how its characters evaluate formulas during it.
 
+use rand::{RngExt, SeedableRng, rngs::SmallRng};
+use smallvec::SmallVec;
+
 use super::{
     Beat, Happening, Outcome, Troupe,
     character::{Character, Circumstances, Presence},
     nearby::Nearby,
 };
 use crate::{
-    cast::repertoire::{PARTNER, Playable, Repertoire, Term},
+    cast::repertoire::{Playable, Repertoire, Source, Term},
     game::{
         Context, Ended, Entity, Name, ParamType, Tick, Value,
         expr::{Bound, Datum},
@@ -29,6 +32,8 @@ pub(super) struct Round<'a> {
     pub now: f64,
     /// The time of the tick before.
     pub before: f64,
+    /// Decides `roll` and `random` in this tick's conditions.
+    luck: u64,
     /// Those who may have to resume or choose, or be given another action.
     pub touched: Vec<usize>,
     decision: Decision,
@@ -45,7 +50,8 @@ impl<'a> Round<'a> {
     ) -> Self {
         let bodies = troupe.characters.iter_mut().zip(views).map(|(character, view)| body(character, view)).collect();
         let (touched, decision, nearby) = (Vec::new(), Decision::default(), Nearby::new(&common.state));
-        Self { troupe, repertoire, library, common, views, bodies, nearby, now: common.time, before, touched, decision }
+        let (now, luck) = (common.time, troupe.coach.luck());
+        Self { troupe, repertoire, library, common, views, bodies, nearby, now, before, luck, touched, decision }
     }
 
     pub fn play(mut self) -> Decision {
@@ -115,9 +121,8 @@ impl<'a> Round<'a> {
             history.completed(self.now, &ended.actor, &action);
             history.forget(&self.views[me].state);
         }
-        if let Some(top) = character.stack.last_mut() {
-            top.recovering = false;
-            top.pursuit.iter_mut().for_each(|pursuit| pursuit.end_action(ended.ok));
+        if let Some(pursuit) = character.stack.last_mut().and_then(|top| top.pursuit.as_mut()) {
+            pursuit.end_action(ended.ok);
         }
     }
 
@@ -188,25 +193,28 @@ impl<'a> Round<'a> {
         read: impl for<'b> FnOnce(&Context<'b>, Datum<'b>) -> T,
     ) -> T {
         let context = Context { chosen: circumstances.map(|it| &it.who), luck, ..self.context(me) };
-        if term.plain {
+        if term.names.is_empty() {
             return read(&context, context.eval(&term.expr));
         }
-        let (character, role) = (&self.troupe.characters[me], self.role(me));
-        let motives = role.written.motives.iter().enumerate().map(|(place, motive)| {
-            Bound::new(&motive.name, ParamType::Number, &character.motive(role, place, self.now).into())
-        });
-        let mut params: Vec<Bound> = motives.chain(character.options.iter().cloned()).collect();
-        if let Some(Circumstances { partner, event, .. }) = circumstances {
-            params.push(Bound::new(&PARTNER.into(), ParamType::Entity, &partner.clone().into()));
-            params.extend(event.iter().cloned());
-        }
+        let (character, mut dice) = (&self.troupe.characters[me], SmallRng::seed_from_u64(luck));
+        let bound = |(name, source): &(Name, Source)| match source {
+            Source::Option => character.option(name).cloned(),
+            Source::Motive(place) => {
+                Some(Bound::new(name, ParamType::Number, &character.motive(self.role(me), *place, self.now).into()))
+            }
+            Source::Partner => Some(Bound::new(name, ParamType::Entity, &circumstances?.partner.clone().into())),
+            Source::Event => circumstances?.event.iter().find(|bound| bound.name == *name).cloned(),
+            Source::Roll => Some(Bound::new(name, ParamType::Number, &dice.random::<f64>().into())),
+        };
+        let params: SmallVec<[Bound; 4]> = term.names.iter().filter_map(bound).collect();
         let context = Context { params: &params, ..context };
         read(&context, context.eval(&term.expr))
     }
 
     #[inline]
     pub fn holds(&self, me: usize, condition: Option<&Term>, circumstances: Option<&Circumstances>) -> bool {
-        condition.is_none_or(|term| self.eval(me, term, (circumstances, self.now.to_bits()), |_, it| it.holds()))
+        let luck = self.luck.wrapping_add(me as u64);
+        condition.is_none_or(|term| self.eval(me, term, (circumstances, luck), |_, it| it.holds()))
     }
 
     #[inline]

@@ -1,1 +1,6 @@
-//! A cast on the stage.
+//! A cast on the stage, and the patterns that come with it.
+
+pub mod patterns;
+mod performance;
+
+pub use performance::{Performance, faults};

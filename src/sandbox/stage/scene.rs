@@ -23,7 +23,7 @@ pub struct Scene {
     pub words: Words,
     pub things: Vec<Piece>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub cast: serde_json::Value,
+    pub cast: crate::cast::Casting,
     /// Fields that mean nothing here, kept as they are.
     #[serde(flatten)]
     pub other: serde_json::Map<String, serde_json::Value>,
