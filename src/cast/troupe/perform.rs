@@ -91,9 +91,10 @@ impl<'a> Round<'a> {
     fn interrupt(&mut self, me: usize) {
         for (side, level) in self.sides(me) {
             let frame = &mut self.troupe.characters[side].stack[level];
-            frame.idle_since = None;
+            // A partner that is already waiting goes on losing patience.
+            frame.idle_since.take_if(|_| side == me);
             if frame.interrupted_at.is_none() {
-                frame.interrupted_at = Some(self.now);
+                (frame.interrupted_at, frame.idle_since) = (Some(self.now), None);
                 self.announce(side, level, Beat::Interrupt, None);
             }
         }

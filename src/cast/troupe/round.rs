@@ -86,6 +86,7 @@ impl<'a> Round<'a> {
         if let Some(order) = self.troupe.characters[me].order.take() {
             self.abandon_all(me);
             let character = &mut self.troupe.characters[me];
+            character.told.take_if(|_| self.bodies[me].is_none());
             match order.and_then(|part| Character::new(&part, self.repertoire)) {
                 Some(new) => *character = Character { told: character.told.take(), lent: character.lent, ..new },
                 None => {
