@@ -1,1 +1,24 @@
-fn main() {}
+//! What a long trace costs in the window, which runs here without a renderer.
+//!
+//! Run it with `cargo bench --bench window`, and `-- frames`, `-- edits` or `-- hour` for one part.
+
+#[path = "window/depot.rs"]
+mod depot;
+#[path = "window/frames.rs"]
+mod frames;
+#[path = "window/stage.rs"]
+mod stage;
+
+fn main() {
+    let asked: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let wants = |part: &str| asked.is_empty() || asked.iter().any(|word| word == part);
+    if wants("frames") || wants("edits") {
+        let mut windows = frames::open();
+        if wants("frames") {
+            frames::steady(&mut windows);
+        }
+        if wants("edits") {
+            frames::edits(&mut windows);
+        }
+    }
+}

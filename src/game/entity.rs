@@ -4,18 +4,18 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::Serialize
 
 use super::{Name, Point, Value};
 
-/// Named values in dense slots. Records of one shape share their list of names.
+/// Named values in dense slots. Records of one shape share their list of names, and clones share their values.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
     slots: Arc<[Name]>,
-    values: Vec<Value>,
+    values: Arc<[Value]>,
 }
 
 impl Record {
     /// One value for each slot, in the slots' order.
     pub fn with_slots(slots: Arc<[Name]>, mut values: Vec<Value>) -> Self {
         values.resize(slots.len(), Value::Null);
-        Self { slots, values }
+        Self { slots, values: values.into() }
     }
 
     #[inline]
@@ -31,16 +31,16 @@ impl Record {
     pub fn set(&mut self, name: impl Into<Name>, value: impl Into<Value>) {
         let name = name.into();
         match self.slots.iter().position(|slot| *slot == name) {
-            Some(slot) => self.values[slot] = value.into(),
+            Some(slot) => Arc::make_mut(&mut self.values)[slot] = value.into(),
             None => {
                 self.slots = self.slots.iter().cloned().chain([name]).collect();
-                self.values.push(value.into());
+                self.values = self.values.iter().cloned().chain([value.into()]).collect();
             }
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &Value)> {
-        self.slots.iter().zip(&self.values)
+        self.slots.iter().zip(&*self.values)
     }
 
     pub fn values(&self) -> &[Value] {
@@ -48,7 +48,7 @@ impl Record {
     }
 
     pub(super) fn values_mut(&mut self) -> &mut [Value] {
-        &mut self.values
+        Arc::make_mut(&mut self.values)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -68,9 +68,9 @@ impl Record {
 
 impl<N: Into<Name>, V: Into<Value>> FromIterator<(N, V)> for Record {
     fn from_iter<I: IntoIterator<Item = (N, V)>>(pairs: I) -> Self {
-        let (slots, values): (Vec<Name>, _) =
+        let (slots, values): (Vec<Name>, Vec<Value>) =
             pairs.into_iter().map(|(name, value)| (name.into(), value.into())).unzip();
-        Self { slots: slots.into(), values }
+        Self { slots: slots.into(), values: values.into() }
     }
 }
 

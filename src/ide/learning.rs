@@ -1,6 +1,6 @@
 //! Suggesting goals and learning, in the background.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
 use super::{
     App,
@@ -12,8 +12,8 @@ use crate::{
     game::{Error, Game},
     learn,
     library::Library,
-    project::{Edit, annotate, files},
-    trace::Trace,
+    project::{Edit, Project, annotate, files},
+    trace::{Revision, Status, Trace},
 };
 
 pub const PART: super::parts::Part = super::parts::Part::NONE;
@@ -40,13 +40,10 @@ impl Request for Suggest {
         let name = format!("Suggesting goals for {}", trace.name);
         app.in_background(
             name,
-            move |_| Ok(with_suggestions(&game, trace)),
-            move |app, copy| {
-                let model = app.model()?;
-                let edit = model.project.trace(&path).map(|trace| annotate::take_suggestions(trace, &copy));
-                edit.into_iter().for_each(|edit| model.project.edit("suggest goals", edit));
-                model.refresh();
-                let found = model.study.as_ref().map_or(0, |study| study.suggestions.len());
+            move |_| Ok(Suggestions::of(&game, path, trace)),
+            move |app, suggestions| {
+                let (found, project) = (suggestions.goals, &mut app.model()?.project);
+                suggestions.edit(project).into_iter().for_each(|edit| project.edit("suggest goals", edit));
                 app.views.annotate.show_suggestions();
                 app.status = format!("Suggested {}", count(found, "goal"));
                 Ok(())
@@ -61,35 +58,60 @@ impl Request for Learn {
         let (Self { traces, suggest, library: path }, project) = (self, &app.model()?.project);
         let (game, documents) = (project.game().clone(), traces.iter().filter_map(|path| project.trace(path)));
         let sources: Vec<_> = documents.map(|document| (document.path.clone(), document.content.clone())).collect();
+        let off = project.library(&path).map(|earlier| earlier.content.cases_off()).unwrap_or_default();
         let work = move |progress: &crate::project::Progress| {
             let traces: Vec<&Trace> = sources.iter().map(|(_, trace)| &**trace).collect();
-            let library = learn::learn(&game, &traces, learn::Options { suggest }, &progress.cancelled)?;
+            let library = learn::learn_without(&game, &traces, learn::Options { suggest }, &off, &progress.cancelled)?;
             let suggested =
-                sources.into_iter().filter(|_| suggest).map(|(path, trace)| (path, with_suggestions(&game, trace)));
+                sources.into_iter().filter(|_| suggest).map(|(path, trace)| Suggestions::of(&game, path, trace));
             Ok((library, suggested.collect::<Vec<_>>()))
         };
         app.in_background(format!("Learning {}", files::stem(&path)), work, |app, (library, suggested)| {
-            app.status = add_library(app.model()?, path, library, &suggested);
+            app.status = add_library(app.model()?, path, library, suggested);
             Ok(())
         });
         Ok(())
     }
 }
 
-fn with_suggestions(game: &Game, trace: Arc<Trace>) -> Trace {
-    let mut copy = Arc::unwrap_or_clone(trace);
-    learn::suggest(game, &mut copy);
-    copy
+/// The goals that a job proposed for a trace.
+struct Suggestions {
+    path: PathBuf,
+    /// The trace as it was then, a copy with the suggestions, and the way from one to the other.
+    original: Arc<Trace>,
+    copy: Trace,
+    revision: Revision,
+    goals: usize,
+}
+
+impl Suggestions {
+    fn of(game: &Game, path: PathBuf, original: Arc<Trace>) -> Self {
+        let mut copy = Trace::clone(&original);
+        learn::suggest(game, &mut copy);
+        let suggested = copy.actions().flat_map(|(_, shown)| shown.with_status(Status::Suggested));
+        let goals = suggested.map(ToString::to_string).collect::<HashSet<_>>().len();
+        Self { revision: annotate::suggesting(&original, &copy), path, original, copy, goals }
+    }
+
+    /// `None` if the trace has been removed.
+    fn edit(self, project: &Project) -> Option<Edit> {
+        let trace = project.trace(&self.path)?;
+        let edit = match Arc::ptr_eq(&trace.content, &self.original) {
+            true => Edit::Revise { trace: self.path, revision: self.revision },
+            false => annotate::take_suggestions(trace, &self.copy),
+        };
+        annotate::discard(self.copy);
+        Some(edit)
+    }
 }
 
 /// The suggestions go onto their traces, so that the author can see what was learned from, and correct it.
-fn add_library(model: &mut Model, path: PathBuf, mut library: Library, suggested: &[(PathBuf, Trace)]) -> String {
+fn add_library(model: &mut Model, path: PathBuf, mut library: Library, suggested: Vec<Suggestions>) -> String {
     if let Some(earlier) = model.project.library(&path) {
         library.inherit(&earlier.content);
     }
     let (name, behaviors) = (files::stem(&path), count(library.behaviors.len(), "behavior"));
-    let suggestions =
-        suggested.iter().filter_map(|(path, copy)| Some(annotate::take_suggestions(model.project.trace(path)?, copy)));
+    let suggestions = suggested.into_iter().filter_map(|suggestions| suggestions.edit(&model.project));
     let edits = suggestions.chain([Edit::Library { path: path.clone(), library: Some(library.into()) }]).collect();
     model.project.edit(format!("learn {name}"), Edit::All(edits));
     model.select(Select::Library(path));

@@ -1,11 +1,15 @@
 //! What the author can do to the goals of actions, as edits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+    sync::Arc,
+};
 
-use super::{Document, Edit};
+use super::{Document, Edit, Project};
 use crate::{
     game::{Call, Game},
-    trace::{ActionId, Annotation, Shown, Status, Trace},
+    trace::{ActionId, Revision, Seam, Shown, Status, Trace},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +21,8 @@ pub enum Change {
     Accept(Call),
     AcceptAll,
     Reject(Call),
+    /// Says whether the actions take the goal up anew.
+    Seam(Call, Seam),
 }
 
 impl Change {
@@ -29,27 +35,26 @@ impl Change {
             Self::Accept(goal) => format!("accept {}", goal.name),
             Self::AcceptAll => "accept all suggestions".into(),
             Self::Reject(goal) => format!("reject {}", goal.name),
+            Self::Seam(goal, Seam::Begins) => format!("split {}", goal.name),
+            Self::Seam(goal, _) => format!("merge {}", goal.name),
         }
     }
 
     /// The edit that makes this change to some actions of a trace.
     pub fn edit(&self, game: &Game, trace: &Document<Trace>, actions: &BTreeSet<ActionId>) -> Edit {
-        let root = game.root_goal();
-        rewrite(trace, |shown| {
-            if actions.contains(&shown.id) {
-                self.make(shown);
-                // The order settles which of two equal intervals is the outer one.
-                shown.annotations.sort_by_key(|annotation| Some(&annotation.goal) != root.as_ref());
-            }
-        })
+        Edit::Revise {
+            trace: trace.path.clone(),
+            revision: revision(game, &trace.content, &[(self.clone(), actions.clone())]),
+        }
     }
 
     fn make(&self, shown: &mut Shown) {
-        let status = |goal: &Call| shown.annotations.iter().find(|it| it.goal == *goal).map(|it| it.status);
+        let status = |goal: &Call| shown.annotation(goal).map(|it| it.status);
         match self {
             Self::Add(goal) => shown.annotate(goal.clone(), Status::Authored),
             Self::Remove(goal) => shown.annotations.retain(|it| it.goal != *goal),
             Self::Replace(old, new) => {
+                let seam = shown.annotation(old).map(|it| it.seam).unwrap_or_default();
                 match status(old) {
                     Some(Status::Authored) if old != new => shown.annotations.retain(|it| it.goal != *old),
                     // Rejected, or it would be proposed again.
@@ -57,6 +62,7 @@ impl Change {
                     _ => return,
                 }
                 shown.annotate(new.clone(), Status::Authored);
+                Self::Seam(new.clone(), seam).make(shown);
             }
             Self::Accept(goal) if status(goal).is_some() => shown.annotate(goal.clone(), Status::Authored),
             Self::Reject(goal) if status(goal) == Some(Status::Suggested) => {
@@ -66,30 +72,84 @@ impl Change {
                 let suggested = shown.annotations.iter_mut().filter(|it| it.status == Status::Suggested);
                 suggested.for_each(|annotation| annotation.status = Status::Authored);
             }
+            Self::Seam(goal, seam) => {
+                shown.annotations.iter_mut().filter(|it| it.goal == *goal).for_each(|it| it.seam = *seam)
+            }
             Self::Accept(_) | Self::Reject(_) => {}
         }
     }
 }
 
-/// The edit that brings in the suggestions made on a copy of a trace. Whatever the author has said of a goal stands,
-/// even if it was said while the suggestions were being made.
-pub fn take_suggestions(trace: &Document<Trace>, copy: &Trace) -> Edit {
-    let proposed: BTreeMap<_, _> = copy.actions().map(|(_, shown)| (shown.id, shown)).collect();
-    rewrite(trace, |shown| {
-        shown.annotations.retain(|annotation| annotation.status != Status::Suggested);
-        for goal in proposed.get(&shown.id).into_iter().flat_map(|other| other.with_status(Status::Suggested)) {
-            if shown.annotations.iter().all(|annotation| annotation.goal != *goal) {
-                shown.annotations.push(Annotation { goal: goal.clone(), status: Status::Suggested });
-            }
-        }
+/// Several changes in turn, each to its own actions.
+pub fn revision(game: &Game, trace: &Trace, changes: &[(Change, BTreeSet<ActionId>)]) -> Revision {
+    let root = game.root_goal();
+    let is_changed = |shown: &Shown| changes.iter().any(|(_, actions)| actions.contains(&shown.id));
+    rewrite(trace, is_changed, |shown| {
+        let id = shown.id;
+        changes.iter().filter(|(_, actions)| actions.contains(&id)).for_each(|(change, _)| change.make(shown));
+        // The order settles which of two equal intervals is the outer one.
+        shown.annotations.sort_by_key(|annotation| Some(&annotation.goal) != root.as_ref());
     })
 }
 
-fn rewrite(trace: &Document<Trace>, change: impl Fn(&mut Shown)) -> Edit {
-    let changed = trace.content.actions().filter_map(|(_, before)| {
+/// The edit that brings in the suggestions made on a copy of a trace. Whatever the author has said of a goal stands,
+/// even if it was said while the suggestions were being made.
+pub fn take_suggestions(trace: &Document<Trace>, copy: &Trace) -> Edit {
+    Edit::Revise { trace: trace.path.clone(), revision: suggesting(&trace.content, copy) }
+}
+
+/// The same as a revision, which can be worked out on any thread.
+pub fn suggesting(trace: &Trace, copy: &Trace) -> Revision {
+    let proposed: BTreeMap<_, _> = copy.actions().map(|(_, shown)| (shown.id, shown)).collect();
+    let take = |shown: &mut Shown| {
+        shown.annotations.retain(|annotation| annotation.status != Status::Suggested);
+        for goal in proposed.get(&shown.id).into_iter().flat_map(|other| other.with_status(Status::Suggested)) {
+            if shown.annotation(goal).is_none() {
+                shown.annotate(goal.clone(), Status::Suggested);
+            }
+        }
+    };
+    rewrite(trace, |_| true, take)
+}
+
+fn rewrite(trace: &Trace, is_changed: impl Fn(&Shown) -> bool, change: impl Fn(&mut Shown)) -> Revision {
+    let mut revision = Revision::default();
+    for (entry, before) in trace.actions().filter(|(_, shown)| is_changed(shown)) {
         let mut after = before.clone();
         change(&mut after);
-        (after.annotations != before.annotations).then_some((after.id, after.annotations))
-    });
-    Edit::Annotations { trace: trace.path.clone(), actions: changed.collect() }
+        if after.annotations != before.annotations {
+            revision.annotate(entry, after.id, after.annotations);
+        }
+    }
+    revision
+}
+
+/// A long trace, and a copy of it that a job made. The saver and other jobs hold on to the trace while they read it, so
+/// the next edit is made to the copy, and need not make one in a frame.
+#[derive(Default)]
+pub struct Spare(Option<(Arc<Trace>, Trace)>);
+
+impl Spare {
+    pub(super) fn unshare<'a>(&mut self, trace: &'a mut Arc<Trace>) -> &'a mut Trace {
+        if let Some((original, copy)) = self.0.take_if(|(original, _)| Arc::ptr_eq(original, trace)) {
+            *trace = Arc::new(copy);
+            discard(original);
+        }
+        Arc::make_mut(trace)
+    }
+}
+
+impl Project {
+    pub fn keep_spare(&mut self, original: Arc<Trace>, copy: Trace) {
+        self.spare.0.replace((original, copy)).into_iter().for_each(discard);
+    }
+
+    pub fn has_spare(&self, path: &Path) -> bool {
+        self.trace(path).zip(self.spare.0.as_ref()).is_some_and(|(trace, (of, _))| Arc::ptr_eq(of, &trace.content))
+    }
+}
+
+/// Frees something large on a thread of its own.
+pub fn discard(large: impl Send + 'static) {
+    std::thread::spawn(move || drop(large));
 }

@@ -1,7 +1,6 @@
 //! Changes to a project, as values. Applying one gives the edit that takes it back, so undo is never written by hand.
 
 use std::{
-    collections::BTreeMap,
     mem,
     path::{Path, PathBuf},
     sync::Arc,
@@ -11,15 +10,15 @@ use super::{Document, Project, files, folder, goals};
 use crate::{
     game::Game,
     library::Library,
-    trace::{ActionId, Annotation, Override, Trace},
+    trace::{Override, Revision, Trace},
 };
 
 #[derive(Clone, Debug)]
 pub enum Edit {
-    /// Gives some actions of a trace these annotations, in place of those that they have.
-    Annotations {
+    /// Annotates a trace, trims it or drops actions from it.
+    Revise {
         trace: PathBuf,
-        actions: BTreeMap<ActionId, Vec<Annotation>>,
+        revision: Revision,
     },
     Overrides {
         trace: PathBuf,
@@ -152,7 +151,7 @@ impl Project {
         self.saver.journal().note(&edit);
         let inverse = self.change(edit)?;
         match &inverse {
-            Edit::Annotations { trace: path, .. } | Edit::Overrides { trace: path, .. } | Edit::Trace { path, .. } => {
+            Edit::Revise { trace: path, .. } | Edit::Overrides { trace: path, .. } | Edit::Trace { path, .. } => {
                 self.save(path, content(&self.traces, path).map(|trace| move || trace.to_jsonl()));
             }
             Edit::Game { path, .. } => {
@@ -174,13 +173,13 @@ impl Project {
     pub(super) fn change(&mut self, mut edit: Edit) -> Option<Edit> {
         match &mut edit {
             Edit::All(_) => return None,
-            Edit::Annotations { actions, .. } if actions.is_empty() => return None,
-            Edit::Annotations { trace, actions } => {
-                for shown in self.trace_mut(trace)?.actions_mut() {
-                    if let Some(annotations) = actions.get_mut(&shown.id) {
-                        mem::swap(&mut shown.annotations, annotations);
-                    }
+            Edit::Revise { revision, .. } if revision.is_empty() => return None,
+            Edit::Revise { trace, revision } => {
+                // Undo ends with the window, and what was recorded should outlast it.
+                if revision.is_cut() && self.cut.insert(trace.clone()) {
+                    self.partly_read.insert(trace.clone());
                 }
+                revision.swap_with(self.trace_mut(trace)?);
             }
             Edit::Overrides { trace, overrides } => mem::swap(&mut self.trace_mut(trace)?.header.overrides, overrides),
             Edit::Game { path, game } => {
@@ -198,7 +197,7 @@ impl Project {
     }
 
     fn trace_mut(&mut self, path: &Path) -> Option<&mut Trace> {
-        self.traces.iter_mut().find(|trace| trace.path == path).map(|trace| Arc::make_mut(&mut trace.content))
+        self.traces.iter_mut().find(|trace| trace.path == path).map(|trace| self.spare.unshare(&mut trace.content))
     }
 
     /// Without a text, the file is removed, and kept as a backup.

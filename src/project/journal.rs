@@ -1,6 +1,6 @@
 //! What a window has changed and not yet saved, kept outside the project for the next start to find.
 //!
-//! A long trace takes a while to save, so a change to its goals is noted here first. A file that cannot be saved is
+//! A long trace takes a while to save, so a change to it is noted here first. A file that cannot be saved is
 //! copied here whole. Each window has a folder of its own, which it holds locked and removes once all is saved. This is
 //! a second line of defence, so its own failures are passed over.
 
@@ -15,21 +15,22 @@ use serde::{Deserialize, Serialize};
 
 use super::{Edit, files, stamps::locked};
 use crate::{
-    game::{Call, json::Format, stable_hash},
-    trace::{ActionId, Annotation, Override, Status},
+    game::{json::Format, stable_hash},
+    trace::Amendment,
 };
 
 const FORMAT: Format = Format { kind: "journal", version: 1 };
 const NOTES: &str = "notes.jsonl";
-const STATUSES: [(Status, &str); 3] =
-    [(Status::Authored, "authored"), (Status::Suggested, "suggested"), (Status::Rejected, "rejected")];
+/// Noting a change to more actions than this would hold up a frame, so it is left to the save.
+const LARGEST_NOTE: usize = 5000;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Note {
     Format(String),
-    Annotations { trace: PathBuf, actions: Vec<(u32, Vec<(Call, String)>)> },
-    Overrides { trace: PathBuf, overrides: Vec<Override> },
+    Amend(PathBuf, Amendment),
+    /// The trace's last trim or drop was undone.
+    Restore(PathBuf),
     Spare(PathBuf),
 }
 
@@ -48,9 +49,9 @@ struct Pages {
 pub(super) struct Abandoned {
     folder: PathBuf,
     notes: File,
-    /// Whole files, which come before the edits.
+    /// Whole files, which come before the amendments.
     pub spares: Vec<(PathBuf, String)>,
-    pub edits: Vec<Edit>,
+    pub amendments: Vec<(PathBuf, Amendment)>,
 }
 
 pub(super) fn shelf(home: &Path, project: &Path) -> PathBuf {
@@ -67,16 +68,11 @@ impl Journal {
     }
 
     pub fn note(&self, edit: &Edit) {
-        let word = |status| STATUSES.iter().find(|(it, _)| *it == status).map_or("", |(_, word)| word).to_string();
-        let worded = |all: &[Annotation]| all.iter().map(|it| (it.goal.clone(), word(it.status))).collect();
         let note = match edit {
-            Edit::Annotations { trace, actions } if !actions.is_empty() => {
-                let actions = actions.iter().map(|(id, annotations)| (id.0, worded(annotations))).collect();
-                Note::Annotations { trace: trace.clone(), actions }
+            Edit::Revise { trace, revision } if !revision.is_empty() && revision.annotated() <= LARGEST_NOTE => {
+                revision.amendment().map_or(Note::Restore(trace.clone()), |it| Note::Amend(trace.clone(), it))
             }
-            Edit::Overrides { trace, overrides } => {
-                Note::Overrides { trace: trace.clone(), overrides: overrides.clone() }
-            }
+            Edit::Overrides { trace, overrides } => Note::Amend(trace.clone(), Amendment::Overrides(overrides.clone())),
             _ => return,
         };
         locked(&self.0).write(&note);
@@ -144,21 +140,18 @@ impl Abandoned {
         if !matches!(lines.next()?, Note::Format(tag) if tag == FORMAT.tag()) {
             return None;
         }
-        let mut journal = Self { folder, notes, spares: Vec::new(), edits: Vec::new() };
+        let mut journal = Self { folder, notes, spares: Vec::new(), amendments: Vec::new() };
         lines.for_each(|note| journal.take(note));
         Some(journal)
     }
 
     fn take(&mut self, note: Note) {
-        let annotation = |(goal, word): (Call, String)| {
-            STATUSES.iter().find(|(_, it)| *it == word).map(|&(status, _)| Annotation { goal, status })
-        };
         match note {
-            Note::Annotations { trace, actions } => {
-                let read = |(id, all): (u32, Vec<_>)| (ActionId(id), all.into_iter().filter_map(annotation).collect());
-                self.edits.push(Edit::Annotations { trace, actions: actions.into_iter().map(read).collect() });
+            Note::Amend(trace, amendment) => self.amendments.push((trace, amendment)),
+            Note::Restore(trace) => {
+                let cut = self.amendments.iter().rposition(|(path, amendment)| *path == trace && amendment.is_cut());
+                cut.map(|place| self.amendments.remove(place));
             }
-            Note::Overrides { trace, overrides } => self.edits.push(Edit::Overrides { trace, overrides }),
             Note::Spare(path) if self.spares.iter().all(|(other, _)| *other != path) => {
                 self.spares.extend(files::read_text(&self.folder.join(hashed(&path))).map(|text| (path, text)));
             }

@@ -49,6 +49,9 @@ pub struct Project {
     damaged: Vec<Damaged>,
     /// Files that hold more than was read from them, and so are backed up before they are first replaced.
     partly_read: BTreeSet<PathBuf>,
+    /// The traces that have lost entries or actions since the project was opened. The first time, they are backed up.
+    cut: BTreeSet<PathBuf>,
+    spare: annotate::Spare,
     history: History,
     saver: Saver,
     stamps: Stamps,

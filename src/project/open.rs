@@ -82,6 +82,8 @@ impl Project {
             traces,
             libraries,
             damaged,
+            cut: BTreeSet::new(),
+            spare: Default::default(),
             history: History::default(),
             saver: Saver::new(folder.clone(), stamps.clone(), &waker),
             stamps,

@@ -13,13 +13,16 @@ use super::{
     journal::{self, Abandoned},
     recording,
 };
+use crate::trace::{Amendment, Trace};
 
 #[derive(Default)]
 pub(super) struct Recovery {
     recordings: Vec<PathBuf>,
     /// The files that the journals would change.
     changed: BTreeSet<PathBuf>,
+    /// Whole files, and the changes to traces that came after those.
     edits: Vec<Edit>,
+    amendments: Vec<(PathBuf, Amendment)>,
     journals: Vec<Abandoned>,
     /// The author has taken the work back, and the journals go once it is saved.
     taken: bool,
@@ -36,11 +39,11 @@ impl Project {
                 let content = Content::parse(&path, text).ok();
                 recovery.edits.extend(content.map(|content| self.edit_to(path, content)));
             }
-            recovery.edits.append(&mut journal.edits);
+            recovery.amendments.append(&mut journal.amendments);
         }
-        recovery.changed = recovery.edits.iter().filter_map(|edit| self.would_change(edit)).collect();
+        recovery.changed = self.recovered(&recovery).iter().filter_map(file_of).collect();
         if recovery.changed.is_empty() {
-            recovery.edits.clear();
+            recovery.amendments.clear();
             recovery.journals.drain(..).for_each(Abandoned::remove);
         }
         recovery.recordings =
@@ -48,20 +51,19 @@ impl Project {
         self.recovery = recovery;
     }
 
-    /// The file that an edit is for, unless it holds the result already.
-    fn would_change(&self, edit: &Edit) -> Option<PathBuf> {
-        let trace_at = |path: &Path| self.traces.iter().find(|trace| trace.path == path).map(|trace| &trace.content);
-        let (path, differs) = match edit {
-            Edit::Annotations { trace, actions } => {
-                let mut all = trace_at(trace)?.actions();
-                (trace, all.any(|(_, shown)| actions.get(&shown.id).is_some_and(|new| *new != shown.annotations)))
-            }
-            Edit::Overrides { trace, overrides } => (trace, trace_at(trace)?.header.overrides != *overrides),
-            Edit::Trace { path, .. } | Edit::Library { path, .. } | Edit::Text { path, .. } => (path, true),
-            Edit::Game { path, .. } => (path, true),
-            _ => return None,
-        };
-        differs.then(|| path.clone())
+    /// The edits that bring the work back. A trace that holds the result already gets none.
+    fn recovered(&self, Recovery { edits, amendments, .. }: &Recovery) -> Vec<Edit> {
+        let amended = amendments.iter().map(|(path, _)| path).collect::<BTreeSet<_>>().into_iter().filter_map(|path| {
+            let spared = edits.iter().rev().find_map(|edit| match edit {
+                Edit::Trace { path: other, trace } if other == path => trace.as_ref(),
+                _ => None,
+            });
+            let before = spared.or_else(|| self.traces.iter().find(|it| it.path == *path).map(|it| &it.content))?;
+            let mut trace = Trace::clone(before);
+            amendments.iter().filter(|(other, _)| other == path).for_each(|(_, amendment)| amendment.make(&mut trace));
+            (trace != **before).then(|| Edit::Trace { path: path.clone(), trace: Some(trace.into()) })
+        });
+        edits.iter().cloned().chain(amended).collect()
     }
 
     /// The recordings that were cut short, and the files with changes that were never saved.
@@ -78,7 +80,8 @@ impl Project {
                 self.derive(Edit::Trace { path, trace: Some(trace) });
             }
         }
-        let edits = std::mem::take(&mut self.recovery.edits);
+        let edits = self.recovered(&self.recovery);
+        (self.recovery.edits, self.recovery.amendments) = Default::default();
         self.edit("recover unsaved work", Edit::All(edits));
         self.recovery.changed.clear();
         self.recovery.taken = true;
@@ -102,5 +105,14 @@ impl Project {
         if self.recovery.taken && !self.saver.is_busy() {
             std::mem::take(&mut self.recovery).journals.into_iter().for_each(Abandoned::remove);
         }
+    }
+}
+
+fn file_of(edit: &Edit) -> Option<PathBuf> {
+    match edit {
+        Edit::Trace { path, .. } | Edit::Library { path, .. } | Edit::Text { path, .. } | Edit::Game { path, .. } => {
+            Some(path.clone())
+        }
+        _ => None,
     }
 }

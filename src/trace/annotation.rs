@@ -4,13 +4,32 @@ use super::ActionId;
 use crate::game::Call;
 
 /// A goal that an action serves, or is thought to.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Annotation {
     pub goal: Call,
     pub status: Status,
+    pub seam: Seam,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+impl Annotation {
+    pub fn new(goal: Call, status: Status) -> Self {
+        Self { goal, status, seam: Seam::Inferred }
+    }
+}
+
+/// Whether an action takes its goal up anew, or goes on from the last action that had the goal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Seam {
+    /// Anew if the goal was met in between.
+    #[default]
+    Inferred,
+    Begins,
+    Continues,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Status {
     /// Written or accepted by the author.
     Authored,

@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActionId, Annotation, Entry, Header, Shown, Status, Trace};
+use super::{ActionId, Annotation, Entry, Header, Seam, Shown, Status, Thrift, Trace};
 use crate::game::{
     Action, Call, Ended, Error, Name, RawState, Record, State, StateReader, Tick, Value,
     json::{self, Format},
@@ -42,6 +42,11 @@ struct ActionLine {
     suggested: Vec<Call>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rejected: Vec<Call>,
+    /// Of those goals, the ones that the author split off here, and the ones that the author merged here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    begins: Vec<Call>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    continues: Vec<Call>,
 }
 
 /// Reads entries one line at a time, from a file or from a game.
@@ -85,9 +90,13 @@ impl EntryReader {
         self.next_id = self.next_id.max(id.0.saturating_add(1));
         let lists =
             [(line.goals, Status::Authored), (line.suggested, Status::Suggested), (line.rejected, Status::Rejected)];
-        let annotations = lists
-            .into_iter()
-            .flat_map(|(goals, status)| goals.into_iter().map(move |goal| Annotation { goal, status }));
+        let seams = [(&line.begins, Seam::Begins), (&line.continues, Seam::Continues)];
+        let annotations = lists.into_iter().flat_map(|(goals, status)| {
+            goals.into_iter().map(move |goal| {
+                let seam = seams.iter().find(|(goals, _)| goals.contains(&goal)).map(|(_, seam)| *seam);
+                Annotation { goal, status, seam: seam.unwrap_or_default() }
+            })
+        });
         let action = Action { actor: line.actor, name: line.name, args: line.args };
         Shown { id, action, annotations: annotations.collect() }
     }
@@ -105,6 +114,8 @@ impl EntryWriter {
         let Tick { time, state, ended, events } = &entry.tick;
         let actions = entry.actions.iter().map(|shown| {
             let goals = |status| shown.with_status(status).cloned().collect();
+            let seams =
+                |seam| shown.annotations.iter().filter(|it| it.seam == seam).map(|it| it.goal.clone()).collect();
             ActionLine {
                 id: Some(shown.id),
                 actor: shown.action.actor.clone(),
@@ -113,6 +124,8 @@ impl EntryWriter {
                 goals: goals(Status::Authored),
                 suggested: goals(Status::Suggested),
                 rejected: goals(Status::Rejected),
+                begins: seams(Seam::Begins),
+                continues: seams(Seam::Continues),
             }
         });
         let last = self.last.replace(state.clone());
@@ -163,10 +176,13 @@ impl Trace {
         // Another of our files has its format on a later line, and reading it whole says what it is.
         let header = Header::from_line(if first.trim() == "{" { text } else { first })?;
         let mut trace = Self { name: name.into(), header, entries: Vec::new(), passed_over: (1..start).collect() };
-        let (mut reader, mut problems) = (EntryReader::default(), Vec::new());
+        let (mut reader, mut thrift, mut problems) = (EntryReader::default(), Thrift::default(), Vec::new());
         for (number, line) in lines {
             match reader.read(line) {
-                Ok(entry) => trace.entries.push(entry),
+                Ok(mut entry) => {
+                    thrift.share(&mut entry);
+                    trace.entries.push(entry);
+                }
                 Err(error) => {
                     trace.passed_over.push(number);
                     problems.extend((!line.trim().is_empty()).then(|| error.at(format!("line {number}"))));
@@ -177,7 +193,14 @@ impl Trace {
     }
 
     pub fn to_jsonl(&self) -> String {
-        let mut writer = EntryWriter::default();
-        self.entries.iter().fold(self.header.line(), |text, entry| text + &writer.line(entry))
+        let (mut writer, mut text) = (EntryWriter::default(), self.header.line());
+        for line in self.entries.iter().map(|entry| writer.line(entry)) {
+            // Doubling would hold up to twice the size of a long recording's file.
+            if text.capacity() - text.len() < line.len() {
+                text.reserve_exact(line.len() + text.len() / 8);
+            }
+            text.push_str(&line);
+        }
+        text
     }
 }

@@ -2,13 +2,17 @@
 
 mod annotation;
 mod file;
+mod revision;
 mod spans;
+mod thrift;
 
 use serde::{Deserialize, Serialize};
 
-pub use annotation::{Annotation, Link, Override, Status};
+pub use annotation::{Annotation, Link, Override, Seam, Status};
 pub use file::{EntryReader, EntryWriter, FORMAT};
+pub use revision::{Amendment, Revision};
 pub use spans::{Ending, Span};
+pub use thrift::Thrift;
 
 use crate::game::{Action, Call, Error, Game, Name, Tick};
 
@@ -99,11 +103,15 @@ impl Shown {
         self.annotations.iter().filter(move |annotation| annotation.status == status).map(|annotation| &annotation.goal)
     }
 
+    pub fn annotation(&self, goal: &Call) -> Option<&Annotation> {
+        self.annotations.iter().find(|annotation| annotation.goal == *goal)
+    }
+
     /// Gives a goal this status, adding the goal if the action does not have it.
     pub fn annotate(&mut self, goal: Call, status: Status) {
         match self.annotations.iter_mut().find(|annotation| annotation.goal == goal) {
             Some(annotation) => annotation.status = status,
-            None => self.annotations.push(Annotation { goal, status }),
+            None => self.annotations.push(Annotation::new(goal, status)),
         }
     }
 }
@@ -126,6 +134,23 @@ impl Trace {
 
     pub fn actions_mut(&mut self) -> impl Iterator<Item = &mut Shown> {
         self.entries.iter_mut().flat_map(|entry| &mut entry.actions)
+    }
+
+    /// The last entry at or before a time, or else the first.
+    pub fn entry_at(&self, time: f64) -> usize {
+        self.entries.partition_point(|entry| entry.tick.time <= time).saturating_sub(1)
+    }
+
+    /// The entries that tell a stretch of time: from the one at or before its start to the last within it.
+    pub fn entries_of(&self, time: &std::ops::Range<f64>) -> std::ops::Range<usize> {
+        let at_start = self.entries.partition_point(|entry| entry.tick.time < time.start);
+        at_start.min(self.entry_at(time.start))..self.entry_at(time.end) + 1
+    }
+
+    /// Whether going through all of it would hold up a frame.
+    pub fn is_long(&self) -> bool {
+        let entities = self.entries.last().map_or(0, |entry| entry.tick.state.entities().len());
+        self.entries.len() * (entities + 20) > 50_000
     }
 
     fn line_of(&self, entry: usize) -> usize {

@@ -1,6 +1,8 @@
 //! The files and the socket protocol of microRTS.
 
 mod document;
+mod flaws;
+mod level;
 mod lift;
 mod maps;
 mod replay;
@@ -8,6 +10,8 @@ mod schema;
 mod socket;
 mod verify;
 
+pub use flaws::{Flaw, SIDE_NAMES, flaws};
+pub use level::{Level, Paint, Symmetry};
 pub use lift::{Imported, import};
 pub use maps::{BUILT_IN_MAPS, built_in_map, built_in_maps, load_map, read_map};
 pub use replay::Replay;

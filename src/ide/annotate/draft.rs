@@ -3,11 +3,10 @@
 use egui::{DragValue, Key, Ui};
 use lucide_icons::Icon;
 
-use super::Sheet;
+use super::{Command, Sheet};
 use crate::{
     game::{Call, Context, GoalType, Param, ParamType, Point, State, Value},
     ide::{
-        command::Edit,
         model::Model,
         theme::{GAP, ROW},
         widgets,
@@ -45,6 +44,15 @@ impl Draft {
             goal: Call::new(&goal.name, args),
             replaces: None,
         }
+    }
+
+    /// With those arguments of a call that are not null.
+    #[must_use]
+    pub fn with_known(mut self, known: Call) -> Self {
+        let known = self.goal.args.iter_mut().zip(known.args).filter(|(_, known)| *known != Value::Null);
+        known.for_each(|(arg, known)| *arg = known);
+        self.picking = self.goal.args.iter().position(|arg| *arg == Value::Null);
+        self
     }
 
     pub fn replacing(goal: &Call) -> Self {
@@ -105,7 +113,7 @@ impl Draft {
                 if let Some(goal) = complete.filter(|_| confirm.clicked() || pressed(ui, Key::Enter)) {
                     let change =
                         self.replaces.clone().map_or(Change::Add(goal.clone()), |old| Change::Replace(old, goal));
-                    sheet.desk.out.send(Edit::Annotate(change, chosen.clone()));
+                    sheet.desk.out.send(Command::Annotate(change, chosen.clone()));
                     open = false;
                 }
                 open &= !ui.button("Cancel").clicked() && !pressed(ui, Key::Escape);

@@ -3,25 +3,29 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{AnnotateView, Draft, Sheet};
+use super::{AnnotateView, Command, Draft, Sheet, Version};
 use crate::{
-    game::Call,
+    game::{Call, Name},
     ide::{
-        command::{Desk, Edit, Select, Topic},
+        command::{Desk, Select, Topic},
         model::Workspace,
         theme::{ROW, Tokens},
+        timeline::GOAL_KEYS,
         widgets,
     },
-    library::script,
+    library::{Id, Library, script},
     project::annotate::Change,
-    trace::Annotation,
+    trace::{ActionId, Annotation},
 };
+
+/// Of the selected actions, so that a frame costs the same however many there are.
+const MOST_LOOKED_AT: usize = 100;
 
 impl AnnotateView {
     pub(super) fn goals(&mut self, ui: &mut Ui, sheet: Sheet<'_>) {
         let chosen = sheet.desk.model.selection.actions.len();
         if chosen == 0 {
-            let advice = "Select actions in the table to give them goals. Shift selects a run, and Ctrl adds one.";
+            let advice = "Drag along the timeline, or click actions in the table, to give them goals.";
             return widgets::section(ui, "No action selected", |ui| widgets::note(ui, advice));
         }
         if let Some(draft) = self.draft.take() {
@@ -29,16 +33,20 @@ impl AnnotateView {
         }
         widgets::section(ui, &format!("{} selected", widgets::count(chosen, "action")), |ui| self.served(ui, sheet));
         widgets::section(ui, "Add a goal", |ui| self.offered(ui, sheet));
-        taught(ui, sheet);
+        self.taught.show(ui, sheet);
     }
 
     fn served(&mut self, ui: &mut Ui, sheet: Sheet<'_>) {
         let (Sheet { desk, trace, study }, mut served) = (sheet, Vec::<&Annotation>::new());
         let chosen = &desk.model.selection.actions;
         let most = if chosen.len() == 1 { usize::MAX } else { 8 };
-        let annotations = chosen.iter().filter_map(|id| study.row(*id)).flat_map(|row| &row.shown(trace).annotations);
+        let annotations = chosen
+            .iter()
+            .take(MOST_LOOKED_AT)
+            .filter_map(|id| study.row(*id))
+            .flat_map(|row| &row.shown(trace).annotations);
         for annotation in annotations {
-            if !served.contains(&annotation) {
+            if !served.iter().any(|it| it.goal == annotation.goal && it.status == annotation.status) {
                 served.push(annotation);
             }
             if served.len() > most {
@@ -49,33 +57,36 @@ impl AnnotateView {
             widgets::note(ui, "No goal yet. What was this for?");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        for Annotation { goal, status } in served.iter().take(most) {
+        for Annotation { goal, status, .. } in served.iter().take(most) {
             let chip = |ui: &mut Ui| sheet.goal_chip(ui, goal, *status);
             widgets::line(ui, chip, |ui| self.verdicts(ui, sheet, goal, *status, " here", &|| chosen.clone()));
         }
-        if served.len() > most {
-            widgets::note(ui, "And more. Select fewer actions to see them.");
+        if served.len() > most || chosen.len() > MOST_LOOKED_AT {
+            widgets::note(ui, "There may be more. Select fewer actions to see them.");
         }
     }
 
     fn offered(&mut self, ui: &mut Ui, Sheet { desk, .. }: Sheet<'_>) {
         let (Desk { model, out, .. }, tokens) = (desk, Tokens::of(ui));
         ui.spacing_mut().item_spacing.y = 1.0;
-        for goal in &model.game().goals {
+        for (place, goal) in model.game().goals.iter().enumerate() {
             let params: Vec<&str> = goal.params.iter().map(|param| param.name.as_str()).collect();
             let response = widgets::row(ui, &format!("Add {}", goal.name), false, ROW, |ui| {
-                widgets::icon(ui, Icon::Plus, tokens.goal(model.game(), &goal.name));
-                ui.add(egui::Label::new(goal.name.as_str()).truncate());
-                if ui.available_width() > 40.0 {
-                    widgets::aside(ui, params.join(", "));
-                }
+                let name = |ui: &mut Ui| {
+                    widgets::icon(ui, Icon::Plus, tokens.goal(model.game(), &goal.name));
+                    ui.add(egui::Label::new(goal.name.as_str()).truncate());
+                    if ui.available_width() > 40.0 {
+                        widgets::aside(ui, params.join(", "));
+                    }
+                };
+                widgets::ends(ui, name, |ui| GOAL_KEYS.get(place).inspect(|key| widgets::keycap(ui, key.name())));
             });
             let response = if goal.about.is_empty() { response } else { response.on_hover_text(&goal.about) };
             if !response.clicked() {
                 continue;
             }
             if params.is_empty() {
-                out.send(Edit::Annotate(
+                out.send(Command::Annotate(
                     Change::Add(Call::new(&goal.name, Vec::new())),
                     model.selection.actions.clone(),
                 ));
@@ -92,21 +103,38 @@ impl AnnotateView {
     }
 }
 
-/// The steps of the selected library that the pictured action taught.
-fn taught(ui: &mut Ui, Sheet { desk, trace, .. }: Sheet<'_>) {
-    let Some((reading, action)) = desk.model.reading.as_ref().zip(desk.model.selection.focus) else { return };
-    let steps: Vec<_> = reading.taught_by(&trace.name, action).collect();
-    if !steps.is_empty() {
+/// The steps of the selected library that the pictured action taught. Finding them goes through every moment that
+/// taught anything, so it is not done in each frame.
+#[derive(Default)]
+pub(super) struct Taught {
+    of: Option<(Version<Library>, ActionId)>,
+    /// Each with its behavior's goal, its text, and the action's place among its sources.
+    steps: Vec<(Id, Name, String, usize)>,
+}
+
+impl Taught {
+    fn show(&mut self, ui: &mut Ui, Sheet { desk, trace, .. }: Sheet<'_>) {
+        let focus = desk.model.selection.focus.filter(|_| !desk.model.timeline.is_playing());
+        let Some((reading, action)) = desk.model.reading.as_ref().zip(focus) else { return };
+        let of = Some((Version::of(&reading.library), action));
+        if self.of != of {
+            let taught = reading.taught_by(&trace.name, action);
+            let steps =
+                taught.map(|(behavior, step, source)| (step.id, behavior.goal.clone(), script::call(step), source));
+            *self = Self { of, steps: steps.collect() };
+        }
+        if self.steps.is_empty() {
+            return;
+        }
         widgets::section(ui, &format!("What it taught {}", reading.name), |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            for (behavior, step, source) in steps {
-                let call = script::call(step);
+            for (step, goal, call, source) in &self.steps {
                 let response = widgets::row(ui, &format!("Taught {call}"), false, ROW, |ui| {
-                    widgets::icon(ui, Icon::CornerDownRight, Tokens::of(ui).goal(desk.model.game(), &behavior.goal));
-                    ui.add(egui::Label::new(egui::RichText::new(&call).monospace()).truncate());
+                    widgets::icon(ui, Icon::CornerDownRight, Tokens::of(ui).goal(desk.model.game(), goal));
+                    ui.add(egui::Label::new(egui::RichText::new(call).monospace()).truncate());
                 });
                 if response.clicked() {
-                    desk.out.send(Select::Source { step: step.id, source });
+                    desk.out.send(Select::Source { step: *step, source: *source });
                     desk.out.send(Workspace::Behaviors);
                 }
             }

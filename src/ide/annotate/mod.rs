@@ -1,19 +1,36 @@
 //! Saying what each action of a trace was for.
 
+mod bars;
+mod chore;
+mod commands;
 mod draft;
+mod filter;
 mod goals;
+mod guess;
 mod picture;
+mod relearn;
+mod revising;
+mod script;
 mod suggestions;
 mod table;
+
+use std::path::PathBuf;
 
 use egui::{Panel, Ui};
 use lucide_icons::Icon;
 
+pub use bars::{Edge, next_like};
+pub use chore::{Chore, Version};
+pub use commands::Command;
+pub use filter::{Filter, Found};
+
 use self::draft::Draft;
 use super::{
+    App,
     command::{Desk, Topic},
     learning::Suggest,
-    model::{Row, Study, Workspace},
+    model::{Model, Row, Study, Workspace},
+    parts::Part,
     picture::Camera,
     shell,
     theme::Tokens,
@@ -25,24 +42,38 @@ use crate::{
     trace::{ActionId, Status, Trace},
 };
 
-pub const PART: super::parts::Part = super::parts::Part { bindings, ..super::parts::Part::NONE };
+pub const PART: Part = Part { bindings: commands::bindings, refresh, advance, ..Part::NONE };
+
+/// From this width of the centre on, the script has a column there. Otherwise it is in the inspector.
+const ROOM_FOR_SCRIPT: f32 = 1100.0;
 
 #[derive(Default)]
-pub struct State {}
+pub struct State {
+    pub revising: revising::Revising,
+    pub search: filter::Search,
+    pub relearning: relearn::Relearning,
+    /// The trace that the filter belongs to.
+    filtered: Option<PathBuf>,
+}
 
-fn bindings(_: &super::model::Model) -> Vec<super::command::Binding> {
-    use egui::{Key, Modifiers};
+impl State {
+    /// `None` while every action is shown.
+    pub fn found(&self) -> Option<&Found> {
+        self.search.found.as_ref()
+    }
+}
 
-    use super::command::{Binding, Reach, Select};
-    let all = [
-        Binding::new("Select downwards", Select::NextAction(1, Reach::Range)).keys(Modifiers::SHIFT, Key::ArrowDown),
-        Binding::new("Select upwards", Select::NextAction(-1, Reach::Range)).keys(Modifiers::SHIFT, Key::ArrowUp),
-        Binding::new("Next action", Select::NextAction(1, Reach::Only)).key(Key::ArrowDown),
-        Binding::new("Previous action", Select::NextAction(-1, Reach::Only)).key(Key::ArrowUp),
-        Binding::new("Select all actions", Select::AllActions).keys(Modifiers::COMMAND, Key::A),
-        Binding::new("Suggest goals", Suggest).keys(Modifiers::COMMAND, Key::G),
-    ];
-    all.map(|binding| binding.within(&[super::model::Workspace::Annotate])).into()
+fn refresh(Model { annotate, selection, .. }: &mut Model) {
+    if annotate.filtered != selection.trace {
+        annotate.filtered.clone_from(&selection.trace);
+        (annotate.search.filter, annotate.search.found) = Default::default();
+    }
+}
+
+fn advance(app: &mut App, _: f32) {
+    revising::advance(app);
+    filter::advance(app);
+    relearn::advance(app);
 }
 
 #[derive(Default)]
@@ -53,12 +84,15 @@ pub struct AnnotateView {
     camera: Camera,
     /// The action that the camera was last turned to.
     aimed_at: Option<ActionId>,
-
     /// The drawing is shown even where the game has a screenshot.
     prefers_drawing: bool,
     seen_changes: u64,
     /// The trace that the draft and the camera belong to.
-    trace: Option<std::path::PathBuf>,
+    trace: Option<PathBuf>,
+    /// The search field takes the keyboard when it is next shown.
+    wants_search: bool,
+    script_in_centre: bool,
+    taught: goals::Taught,
 }
 
 /// The trace that is being annotated.
@@ -71,7 +105,7 @@ struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     fn of(desk: Desk<'a>) -> Option<Self> {
-        Some(Self { desk, trace: &desk.model.trace()?.content, study: desk.model.study.as_ref()? })
+        desk.model.study.as_ref().map(|study| Self { desk, trace: &study.trace, study })
     }
 
     fn goal_chip(self, ui: &mut Ui, goal: &Call, status: Status) {
@@ -82,7 +116,7 @@ impl<'a> Sheet<'a> {
     fn thumbnail(self, ui: &mut Ui, row: Row) {
         let (rect, _) = ui.allocate_exact_size(table::THUMBNAIL, egui::Sense::hover());
         if let Some(moment) = self.desk.model.moment(row.entry, Some(row.shown(self.trace))) {
-            self.desk.gallery.paint(ui, rect, (&self.study.identity, row.id), || moment);
+            self.desk.gallery.paint(ui, rect, (&self.study.identity, row.entry, row.id), || moment);
         }
     }
 }
@@ -90,6 +124,14 @@ impl<'a> Sheet<'a> {
 impl AnnotateView {
     pub fn show_suggestions(&mut self) {
         self.listing_suggestions = true;
+    }
+
+    /// Forgets what belonged to another trace.
+    fn turn_to(&mut self, trace: &Option<PathBuf>) {
+        if self.trace != *trace {
+            let Self { prefers_drawing, script_in_centre, .. } = *self;
+            *self = Self { trace: trace.clone(), prefers_drawing, script_in_centre, ..Self::default() };
+        }
     }
 
     fn toolbar(&mut self, ui: &mut Ui, Sheet { desk, study, .. }: Sheet<'_>) {
@@ -102,7 +144,12 @@ impl AnnotateView {
             };
             self.listing_suggestions |= widgets::tab(ui, Icon::Lightbulb, &label, self.listing_suggestions).clicked();
             ui.add_space(8.0);
-            widgets::aside(ui, format!("{} of {} annotated", study.annotated, study.rows.len()));
+            if desk.model.annotate.revising.is_stalled(desk) {
+                return desk.out.on(widgets::button(ui, Icon::RefreshCw, "Show the last edit"), Command::ReadAgain);
+            }
+            let (count, what) =
+                desk.model.annotate.found().map_or((study.annotated, "annotated"), |it| (it.actions.len(), "found"));
+            widgets::aside(ui, format!("{count} of {} {what}", study.rows.len()));
         };
         widgets::ends(ui, tabs, |ui| {
             desk.out.on(widgets::primary(ui, Icon::GraduationCap, "Learn…"), Topic::Learn);
@@ -115,15 +162,15 @@ impl AnnotateView {
 impl View for AnnotateView {
     fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         let Some(sheet) = Sheet::of(desk) else { return widgets::canvas(ui, |ui| no_trace(ui, desk)) };
-        if self.trace != desk.model.selection.trace {
-            *self = Self {
-                trace: desk.model.selection.trace.clone(),
-                prefers_drawing: self.prefers_drawing,
-                ..Self::default()
-            };
-        }
+        self.turn_to(&desk.model.selection.trace);
         widgets::toolbar(ui, "annotate", |ui| self.toolbar(ui, sheet));
-        let (frame, width) = (Tokens::of(ui).panel_frame(0), ui.available_width());
+        let frame = Tokens::of(ui).panel_frame(0);
+        self.script_in_centre = ui.available_width() >= ROOM_FOR_SCRIPT;
+        if self.script_in_centre {
+            let script = Panel::right("script").frame(frame).default_size(400.0).size_range(260.0..=480.0);
+            script.show(ui, |ui| widgets::scrolled(ui, "script", |ui| Self::script(ui, sheet)));
+        }
+        let width = ui.available_width();
         let list = Panel::left(widgets::sized_id(ui, "actions"))
             .frame(frame)
             .default_size((width * 0.52).min(560.0))
@@ -143,14 +190,24 @@ impl View for AnnotateView {
         };
         problems(ui, sheet);
         self.goals(ui, sheet);
+        if !self.script_in_centre {
+            Self::script(ui, sheet);
+        }
         if !sheet.trace.header.about.is_empty() {
             widgets::section(ui, "About this trace", |ui| widgets::note(ui, &sheet.trace.header.about));
         }
     }
 }
 
-fn no_trace(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
-    if model.project.is_rts() {
+fn no_trace(ui: &mut Ui, desk: Desk<'_>) {
+    let Desk { model, out, .. } = desk;
+    if let Some(trace) = model.trace() {
+        widgets::empty(ui, Icon::Film, &format!("Reading {}", trace.name()), "A long trace takes a moment.", |ui| {
+            if model.annotate.revising.is_stalled(desk) {
+                out.on(widgets::button(ui, Icon::RefreshCw, "Read it again"), Command::ReadAgain);
+            }
+        });
+    } else if model.project.is_rts() {
         widgets::empty(
             ui,
             Icon::Film,

@@ -5,15 +5,10 @@ use std::collections::BTreeSet;
 use egui::{Margin, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{AnnotateView, Draft, Sheet, table::ROW_HEIGHT};
+use super::{AnnotateView, Command, Draft, Sheet, table::ROW_HEIGHT};
 use crate::{
     game::Call,
-    ide::{
-        command::{Edit, Select},
-        learning::Suggest,
-        theme::Tokens,
-        widgets,
-    },
+    ide::{command::Select, learning::Suggest, theme::Tokens, widgets},
     project::annotate::Change,
     trace::{ActionId, Status},
 };
@@ -34,7 +29,8 @@ impl AnnotateView {
                 |ui| widgets::aside(ui, "Dashed goals are only proposed."),
                 |ui| {
                     if widgets::button(ui, Icon::CheckCheck, "Accept all").clicked() {
-                        desk.out.send(Edit::Annotate(Change::AcceptAll, study.rows.iter().map(|row| row.id).collect()));
+                        desk.out
+                            .send(Command::Annotate(Change::AcceptAll, study.rows.iter().map(|row| row.id).collect()));
                         self.listing_suggestions = false;
                     }
                 },
@@ -52,7 +48,7 @@ impl AnnotateView {
         let Sheet { desk, trace, study } = sheet;
         let Some(first) = actions.first().and_then(|id| study.row(*id)) else { return };
         let (name, chosen) = (study.roster.call(desk.model.game(), goal), &desk.model.selection.actions);
-        let selected = chosen.len() == actions.len() && actions.iter().all(|id| chosen.contains(id));
+        let selected = chosen.len() == actions.len() && actions.iter().take(64).all(|id| chosen.contains(id));
         let summary = |ui: &mut Ui| {
             sheet.thumbnail(ui, first);
             let (top, bottom) =
@@ -95,7 +91,7 @@ impl AnnotateView {
         for (icon, verb, change) in verdicts {
             if widgets::tool(ui, *icon, &format!("{verb} {name}{scope}")).clicked() {
                 match change {
-                    Some(change) => desk.out.send(Edit::Annotate(change(goal.clone()), actions())),
+                    Some(change) => desk.out.send(Command::Annotate(change(goal.clone()), actions())),
                     None => {
                         self.draft = Some(Draft::replacing(goal));
                         desk.out.send(Select::Actions(actions().into_iter().collect()));

@@ -30,40 +30,52 @@ impl AnnotateView {
                 |_| {},
             );
         }
+        widgets::toolbar(ui, "search", |ui| self.search_bar(ui, sheet));
+        let found = sheet.desk.model.annotate.found();
+        if found.is_some_and(|found| found.actions.is_empty()) {
+            return widgets::empty(
+                ui,
+                Icon::Search,
+                "Nothing found",
+                "No action passes the filter. Change or clear it.",
+                |_| {},
+            );
+        }
         let (tokens, reach) = (Tokens::of(ui), Reach::of(ui.input(|input| input.modifiers)));
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.visuals_mut().widgets.hovered.bg_fill = tokens.raised;
         ui.visuals_mut().selection.stroke.color = tokens.text;
-        let header_rule = ui.cursor().top() + 26.0;
-        ui.painter().hline(ui.max_rect().x_range(), header_rule, tokens.line());
+        let time_width = widgets::chip_width(ui, &widgets::time(study.lanes.time.end)).max(36.0);
         let mut table = TableBuilder::new(ui)
             .id_salt(&study.path)
             .sense(Sense::CLICK)
+            .animate_scrolling(false)
             .auto_shrink(false)
             .min_scrolled_height(0.0)
             .max_scroll_height(f32::INFINITY)
             .cell_layout(Layout::left_to_right(Align::Center))
             .column(Column::exact(THUMBNAIL.x + 12.0))
-            .column(Column::exact(36.0).clip(true))
+            .column(Column::exact(time_width).clip(true))
             .column(Column::remainder().clip(true));
         let changed = std::mem::replace(&mut self.seen_changes, selection.changes) != selection.changes;
-        if let Some(place) = selection.focus.filter(|_| changed).and_then(|id| study.place(id)) {
+        let place = |id| found.map_or(study.place(id), |found| found.place(id));
+        if let Some(place) = selection.focus.filter(|_| changed).and_then(place) {
             table = table.scroll_to_row(place, None);
         }
-        let table = table.header(27.0, |mut header| {
-            for (indent, heading) in [(10.0, "Moment"), (0.0, "Time"), (0.0, "Action and its goals")] {
-                header.col(|ui| {
-                    ui.add_space(indent);
-                    widgets::aside(ui, heading);
-                });
-            }
+        let count = found.map_or(study.rows.len(), |found| found.actions.len());
+        table.body(|body| {
+            body.rows(ROW_HEIGHT, count, |cells| {
+                let number = found.map_or(Some(cells.index()), |found| study.place(found.actions[cells.index()]));
+                if let Some(number) = number {
+                    action_row(cells, sheet, number, reach);
+                }
+            });
         });
-        table.body(|body| body.rows(ROW_HEIGHT, study.rows.len(), |cells| action_row(cells, sheet, reach)));
     }
 }
 
-fn action_row(mut cells: TableRow<'_, '_>, sheet: Sheet<'_>, reach: Reach) {
-    let (Sheet { desk, trace, study }, number) = (sheet, cells.index());
+fn action_row(mut cells: TableRow<'_, '_>, sheet: Sheet<'_>, number: usize, reach: Reach) {
+    let Sheet { desk, trace, study } = sheet;
     let row = study.rows[number];
     let (shown, selected) = (row.shown(trace), desk.model.selection.actions.contains(&row.id));
     let (actor, action) =

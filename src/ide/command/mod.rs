@@ -2,7 +2,7 @@
 
 mod bindings;
 
-use std::{cell::RefCell, collections::BTreeSet, path::PathBuf, rc::Rc};
+use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
 pub use bindings::{Binding, Menu, bindings, read_keys};
 
@@ -19,9 +19,9 @@ pub use super::{
 use crate::{
     exchange::export::Format,
     game::{Error, GoalType, Name},
-    project::{Job, annotate::Change},
+    project::Job,
     sandbox::rts::Side,
-    trace::{ActionId, Link},
+    trace::Link,
 };
 
 /// A family of commands that one part of the IDE defines and carries out.
@@ -79,7 +79,6 @@ pub enum Topic {
 
 #[derive(Clone, Debug)]
 pub enum Edit {
-    Annotate(Change, BTreeSet<ActionId>),
     /// Overrides how two intervals relate, or with `None` leaves it to the trace again.
     Link {
         first: usize,

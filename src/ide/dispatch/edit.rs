@@ -27,9 +27,6 @@ impl App {
                 model.project.save_again();
                 return Ok(());
             }
-            Edit::Annotate(change, actions) => {
-                (change.label(), model.trace().map(|trace| change.edit(model.game(), trace, &actions)))
-            }
             Edit::Link { first, second, link } => ("change a relation".into(), relink(model, first, second, link)),
             Edit::Goal { old, new } => {
                 let label = match (&old, &new) {

@@ -1,100 +1,240 @@
-//! A trace as the timeline draws it.
+//! A trace as the timeline draws it: whole, or growing an entry at a time. It holds no state but the last.
 
 use std::{collections::HashMap, ops::Range};
 
 use crate::{
-    game::{Game, Name},
+    game::{Game, Name, State},
     ide::roster::Roster,
     learn::Outline,
-    trace::{ActionId, Status, Trace},
+    trace::{ActionId, Entry, Shown, Status, Trace},
 };
+
+/// In a running game, where there is no outline to nest them by, goals beyond so many at once get no bar.
+const MOST_GROWING_GOALS: usize = 6;
 
 #[derive(Default)]
 pub struct Lanes {
     pub time: Range<f64>,
-    /// The goals, outermost first, and then the actors.
+    /// Outermost first.
+    pub goals: Vec<Lane>,
+    /// In the order in which they first act.
     pub lanes: Vec<Lane>,
+    /// For each interval of the outline, its lane among the goals.
+    pub lane_of: Vec<usize>,
+    places: HashMap<Name, usize>,
+    /// The actors whose last bar has no end yet.
+    busy: Vec<usize>,
+    last: Option<State>,
 }
 
+#[derive(Default)]
 pub struct Lane {
     pub label: String,
+    pub actor: Option<Name>,
     /// In order, and never overlapping.
     pub bars: Vec<Bar>,
 }
 
 pub struct Bar {
     pub subject: Subject,
-    /// An action that is still under way has no end.
+    /// What is still under way ends at infinity.
     pub time: Range<f64>,
     pub label: String,
     /// The goal whose colour it has.
     pub goal: Option<Name>,
-    pub authored: bool,
+    /// A goal that is only suggested, for some of its actions at least.
+    pub ghost: bool,
+    pub failed: bool,
+    /// For an action of a running game, a bit for each goal lane whose bar it keeps open.
+    serves: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Interval(usize),
     Action(ActionId),
+    /// A goal of a running game, by its first action.
+    Pursuit(ActionId),
+}
+
+impl Bar {
+    fn new(subject: Subject, time: Range<f64>, label: String, goal: Option<Name>) -> Self {
+        Self { subject, time, label, goal, ghost: false, failed: false, serves: 0 }
+    }
+
+    pub fn action(&self) -> Option<ActionId> {
+        if let Subject::Action(id) = self.subject { Some(id) } else { None }
+    }
+
+    /// Whether marking a stretch, in a trace that ends at `end`, means this bar: most of the bar is in it, or the bar
+    /// begins in it and fills most of it. A mark that is a little early or late then means the same.
+    pub fn is_marked_by(&self, stretch: &Range<f64>, end: f64) -> bool {
+        let (start, end) = (self.time.start, self.time.end.min(end));
+        let twice_shared = 2.0 * (end.min(stretch.end) - start.max(stretch.start));
+        twice_shared >= end - start || (stretch.contains(&start) && twice_shared >= stretch.end - stretch.start)
+    }
+}
+
+impl Lane {
+    /// The bars that touch a stretch of time.
+    pub fn within(&self, time: &Range<f64>) -> &[Bar] {
+        let from = &self.bars[self.bars.partition_point(|bar| bar.time.end < time.start)..];
+        &from[..from.partition_point(|bar| bar.time.start <= time.end)]
+    }
+
+    fn open_bar(&mut self) -> Option<&mut Bar> {
+        self.bars.last_mut().filter(|bar| bar.time.end.is_infinite())
+    }
 }
 
 impl Lanes {
     /// A lane for each actor.
     pub fn of(game: &Game, trace: &Trace, roster: &Roster) -> Self {
-        let time_at = |entry: usize| trace.entries.get(entry).map_or(f64::INFINITY, |entry| entry.tick.time);
-        let (mut lanes, mut places) = (Vec::<Lane>::new(), HashMap::new());
-        for span in trace.spans() {
-            let action = &span.shown.action;
-            let place = *places.entry(&action.actor).or_insert_with(|| {
-                lanes.push(Lane { label: roster.label(&action.actor), bars: Vec::new() });
-                lanes.len() - 1
-            });
-            lanes[place].bars.push(Bar {
-                subject: Subject::Action(span.shown.id),
-                time: time_at(span.start)..time_at(span.end),
-                label: roster.action(game, action),
-                goal: span
-                    .shown
-                    .annotations
-                    .iter()
-                    .rfind(|it| it.status != Status::Rejected)
-                    .map(|it| it.goal.name.clone()),
-                authored: true,
-            });
+        let mut lanes = Self::default();
+        for entry in &trace.entries {
+            lanes.end_actions(entry);
+            entry.actions.iter().for_each(|shown| lanes.begin(game, shown, roster, 0));
         }
-        let time = trace.entries.first().zip(trace.entries.last()).map(|(first, last)| first.tick.time..last.tick.time);
-        Self { time: time.unwrap_or_default(), lanes }
+        lanes
     }
 
-    /// Puts the goals above the actors, each in the first lane below its parent's that has room for it.
+    /// Adds the next entry of a running game, with bars for the goals on its actions.
+    pub fn push(&mut self, game: &Game, entry: &Entry, roster: &Roster) {
+        self.end_actions(entry);
+        for shown in &entry.actions {
+            self.end(&shown.action.actor, false);
+        }
+        self.end_unserved_goals();
+        for shown in &entry.actions {
+            let serves = self.pursue(game, shown, roster);
+            self.begin(game, shown, roster, serves);
+        }
+    }
+
+    /// Forgets all from a time on, after a rewind.
+    pub fn cut(&mut self, time: f64) {
+        for lanes in [&mut self.goals, &mut self.lanes] {
+            for Lane { bars, .. } in lanes.iter_mut() {
+                bars.truncate(bars.partition_point(|bar| bar.time.start < time));
+                if let Some(bar) = bars.last_mut().filter(|bar| bar.time.end >= time) {
+                    (bar.time.end, bar.failed) = (f64::INFINITY, false);
+                }
+            }
+            lanes.truncate(lanes.iter().rposition(|lane| !lane.bars.is_empty()).map_or(0, |last| last + 1));
+        }
+        self.places.retain(|_, place| *place < self.lanes.len());
+        self.busy = (0..self.lanes.len()).filter(|place| self.lanes[*place].open_bar().is_some()).collect();
+        self.time.end = self.time.end.min(time).max(self.time.start);
+    }
+
+    pub fn lane_of_actor(&self, actor: &Name) -> Option<usize> {
+        self.places.get(actor).copied()
+    }
+
+    /// The actions that marking a stretch on some actors' lanes means, or failing those, all that it touches.
+    pub fn marked(&self, actors: &[usize], stretch: &Range<f64>) -> Vec<ActionId> {
+        let touched = || actors.iter().filter_map(|lane| self.lanes.get(*lane)).flat_map(|lane| lane.within(stretch));
+        let marked: Vec<_> = touched().filter(|bar| bar.is_marked_by(stretch, self.time.end)).collect();
+        if marked.is_empty() {
+            touched().filter_map(Bar::action).collect()
+        } else {
+            marked.into_iter().filter_map(Bar::action).collect()
+        }
+    }
+
+    fn end_actions(&mut self, Entry { tick, .. }: &Entry) {
+        self.time = if self.last.is_some() { self.time.start } else { tick.time }..tick.time;
+        for ended in &tick.ended {
+            self.end(&ended.actor, !ended.ok);
+        }
+        if self.last.replace(tick.state.clone()).is_none_or(|last| !last.shares_cast_with(&tick.state)) {
+            let actors = self.busy.iter().filter_map(|place| self.lanes[*place].actor.as_ref());
+            for actor in actors.filter(|actor| tick.state.entity(actor).is_none()).cloned().collect::<Vec<_>>() {
+                self.end(&actor, false);
+            }
+        }
+    }
+
+    fn end(&mut self, actor: &Name, failed: bool) {
+        let Some(place) = self.lane_of_actor(actor) else { return };
+        if let Some(bar) = self.lanes[place].open_bar() {
+            (bar.time.end, bar.failed) = (self.time.end, failed);
+            self.busy.retain(|other| *other != place);
+        }
+    }
+
+    fn begin(&mut self, game: &Game, Shown { id, action, annotations }: &Shown, roster: &Roster, serves: u8) {
+        self.end(&action.actor, false);
+        let place = *self.places.entry(action.actor.clone()).or_insert_with(|| {
+            let (label, actor) = (roster.label(&action.actor), Some(action.actor.clone()));
+            self.lanes.push(Lane { label, actor, bars: Vec::new() });
+            self.lanes.len() - 1
+        });
+        let goal = annotations.iter().rfind(|it| it.status != Status::Rejected).map(|it| it.goal.name.clone());
+        let bar = Bar::new(Subject::Action(*id), self.time.end..f64::INFINITY, roster.action(game, action), goal);
+        self.lanes[place].bars.push(Bar { serves, ..bar });
+        self.busy.push(place);
+    }
+
+    fn end_unserved_goals(&mut self) {
+        let running = self.busy.iter().filter_map(|place| self.lanes[*place].bars.last());
+        let served = running.fold(0, |served, bar| served | bar.serves);
+        for (_, lane) in self.goals.iter_mut().enumerate().filter(|(place, _)| served & (1 << place) == 0) {
+            lane.open_bar().into_iter().for_each(|bar| bar.time.end = self.time.end);
+        }
+    }
+
+    /// Goes on with the bars of an action's goals where they are the last of their lanes, and otherwise opens new ones.
+    fn pursue(&mut self, game: &Game, shown: &Shown, roster: &Roster) -> u8 {
+        let (mut serves, mut highest) = (0, 0);
+        for goal in shown.goals() {
+            let label = roster.call(game, goal);
+            let last = |lane: usize| self.goals.get(lane).and_then(|lane| lane.bars.last());
+            let same = (0..self.goals.len()).find(|lane| last(*lane).is_some_and(|bar| bar.label == label));
+            let free =
+                (highest..MOST_GROWING_GOALS).find(|lane| last(*lane).is_none_or(|bar| bar.time.end.is_finite()));
+            let Some(lane) = same.or(free) else { continue };
+            self.goals.resize_with(self.goals.len().max(lane + 1), Lane::default);
+            let bars = &mut self.goals[lane].bars;
+            match bars.last_mut().filter(|_| same.is_some()) {
+                Some(bar) => bar.time.end = f64::INFINITY,
+                None => {
+                    let time = self.time.end..f64::INFINITY;
+                    bars.push(Bar::new(Subject::Pursuit(shown.id), time, label, Some(goal.name.clone())));
+                }
+            }
+            (serves, highest) = (serves | (1 << lane), lane + 1);
+        }
+        serves
+    }
+
+    /// Puts each interval in the first lane below its parent's that has room for it. `tree` has parents first.
     #[must_use]
-    pub fn with_goals(mut self, game: &Game, outline: &Outline, tree: &[(usize, usize)], roster: &Roster) -> Self {
-        let (mut lanes, mut lane_of) = (Vec::<Lane>::new(), vec![0; outline.intervals.len()]);
+    pub fn with_goals(
+        mut self,
+        game: &Game,
+        outline: &Outline,
+        tree: &[(usize, usize)],
+        roster: &Roster,
+        ghosts: &[usize],
+    ) -> Self {
+        self.lane_of = vec![0; outline.intervals.len()];
         for (place, _) in tree {
             let interval = &outline.intervals[*place];
             let slot = |lane: &Lane| lane.bars.partition_point(|bar| bar.time.end <= interval.time.start);
             let has_room =
                 |lane: &Lane| lane.bars.get(slot(lane)).is_none_or(|next| next.time.start >= interval.time.end);
-            let highest = interval.parent.map_or(0, |parent| lane_of[parent] + 1);
-            let lane = (highest..lanes.len()).find(|lane| has_room(&lanes[*lane])).unwrap_or_else(|| {
-                lanes.push(Lane {
-                    label: if lanes.is_empty() { "Goals".into() } else { String::new() },
-                    bars: Vec::new(),
-                });
-                lanes.len() - 1
+            let highest = interval.parent.map_or(0, |parent| self.lane_of[parent] + 1);
+            let lane = (highest..self.goals.len()).find(|lane| has_room(&self.goals[*lane])).unwrap_or_else(|| {
+                self.goals.push(Lane::default());
+                self.goals.len() - 1
             });
-            lane_of[*place] = lane;
-            let bar = Bar {
-                subject: Subject::Interval(*place),
-                time: interval.time.clone(),
-                label: roster.call(game, &interval.goal),
-                goal: Some(interval.goal.name.clone()),
-                authored: interval.authored,
-            };
-            let slot = slot(&lanes[lane]);
-            lanes[lane].bars.insert(slot, bar);
+            self.lane_of[*place] = lane;
+            let (label, goal) = (roster.call(game, &interval.goal), Some(interval.goal.name.clone()));
+            let bar = Bar::new(Subject::Interval(*place), interval.time.clone(), label, goal);
+            let slot = slot(&self.goals[lane]);
+            self.goals[lane].bars.insert(slot, Bar { ghost: ghosts.binary_search(place).is_ok(), ..bar });
         }
-        self.lanes.splice(..0, lanes);
         self
     }
 }

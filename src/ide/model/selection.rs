@@ -7,7 +7,8 @@ use egui::Modifiers;
 use super::{Model, Study};
 use crate::{
     game::Name,
-    ide::picture::{Moment, Screenshot},
+    ide::{annotate::Found, picture::Moment},
+    learn::Interval,
     library::Id,
     trace::{ActionId, Shown},
 };
@@ -62,6 +63,10 @@ pub struct Selection {
     anchor: Option<ActionId>,
     /// The entry of the trace that is pictured.
     pub entry: usize,
+    /// The playhead, which is at that entry or between it and the next.
+    pub time: f64,
+    /// What to select once the trace has been studied.
+    wanted: Vec<ActionId>,
     pub interval: Option<usize>,
     pub library: Option<PathBuf>,
     pub behavior: Option<Id>,
@@ -73,16 +78,6 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Turns to a trace, at its first action.
-    pub(super) fn start_on(&mut self, study: Option<&Study>) {
-        self.trace = study.map(|study| study.path.clone());
-        (self.actions, self.focus, self.anchor, self.entry, self.interval) = Default::default();
-        if let Some(study) = study {
-            self.take(study, study.rows.iter().take(1).map(|row| row.id).collect());
-        }
-        self.changes += 1;
-    }
-
     /// Selects these actions, and pictures the first.
     fn take(&mut self, study: &Study, actions: Vec<ActionId>) {
         (self.anchor, self.interval) = (actions.first().copied(), None);
@@ -92,14 +87,18 @@ impl Selection {
 
     fn picture(&mut self, study: &Study, action: Option<ActionId>) {
         let row = action.and_then(|id| study.row(id));
-        (self.focus, self.entry) = (row.map(|row| row.id), row.map_or(self.entry, |row| row.entry));
+        self.focus = row.map(|row| row.id);
+        if let Some(row) = row {
+            (self.entry, self.time) = (row.entry, study.trace.entries[row.entry].tick.time);
+        }
     }
 
-    fn reach(&mut self, study: &Study, id: ActionId, reach: Reach) {
+    fn reach(&mut self, study: &Study, found: Option<&Found>, id: ActionId, reach: Reach) {
         let ends = self.anchor.and_then(|anchor| study.place(anchor)).zip(study.place(id));
         match (reach, ends) {
             (Reach::Range, Some((from, to))) => {
-                self.actions = study.rows[from.min(to)..=from.max(to)].iter().map(|row| row.id).collect();
+                let run = study.rows[from.min(to)..=from.max(to)].iter().map(|row| row.id);
+                self.actions = run.filter(|id| found.is_none_or(|found| found.has(*id))).collect();
             }
             (Reach::Toggle, _) => {
                 self.anchor = Some(id);
@@ -112,49 +111,103 @@ impl Selection {
         self.interval = None;
         self.picture(study, Some(id));
     }
+
+    fn seek(&mut self, study: &Study, time: f64) {
+        self.time = time.min(study.lanes.time.end).max(study.lanes.time.start);
+        self.entry = study.trace.entry_at(self.time);
+    }
+
+    /// Follows an edit, which can renumber the intervals, change their actions, and take actions and entries away.
+    fn carry_over(&mut self, old: &Study, new: &Study) {
+        self.interval = self.interval.and_then(|place| old.outline.intervals.get(place)).and_then(|was| {
+            let anchors = [was.actions.first(), self.focus.as_ref(), was.actions.last()];
+            anchors.into_iter().flatten().find_map(|action| new.interval_at(&was.goal, *action))
+        });
+        let interval = self.interval.map(|place| &new.outline.intervals[place]);
+        if let Some(Interval { actions, .. }) = interval.filter(|it| it.actions.len() != self.actions.len()) {
+            self.actions = actions.iter().copied().collect();
+        }
+        if new.rows.len() < old.rows.len() {
+            self.actions.retain(|id| new.place(*id).is_some());
+            self.focus = self.focus.filter(|id| new.place(*id).is_some()).or(self.actions.first().copied());
+        }
+        if new.identity != old.identity {
+            self.seek(new, self.time);
+        }
+    }
 }
 
 impl Model {
     /// The selected action that is pictured.
     pub fn focused(&self) -> Option<&Shown> {
-        Some(self.study.as_ref()?.row(self.selection.focus?)?.shown(&self.trace()?.content))
+        self.study.as_ref()?.shown(self.selection.focus?)
+    }
+
+    pub fn selected_interval(&self) -> Option<&Interval> {
+        self.study.as_ref()?.outline.intervals.get(self.selection.interval?)
     }
 
     /// The picture of an entry of the selected trace, with an action of that entry highlighted.
     pub fn moment(&self, entry: usize, shown: Option<&Shown>) -> Option<Moment> {
-        let (trace, study) = (self.trace()?, self.study.as_ref()?);
-        let entry = trace.content.entries.get(entry)?;
-        let screenshot = |image| Screenshot { project: self.project.folder().into(), trace: trace.path.clone(), image };
-        Some(Moment {
-            game: self.project.game().clone(),
-            roster: study.roster.clone(),
-            state: entry.tick.state.clone(),
-            action: shown.filter(|shown| entry.actions.contains(shown)).map(|shown| shown.action.clone()),
-            screenshot: entry.image.clone().map(screenshot),
-        })
+        let study = self.study.as_ref()?;
+        let own = &study.trace.entries.get(entry)?.actions;
+        study.moment(entry, shown.filter(|shown| own.iter().any(|other| other.id == shown.id)))
     }
 
     pub fn selected_moment(&self) -> Option<Moment> {
         self.moment(self.selection.entry, self.focused())
     }
 
+    /// Whether the selected trace is still to be studied as it now is.
+    pub fn awaits_study(&self) -> bool {
+        self.trace().is_some_and(|trace| self.study.as_ref().is_none_or(|study| !study.is_of(&self.project, trace)))
+    }
+
+    /// A short trace is studied at once. A long one is left to a job, which ends in [`Self::take_study`].
     pub(super) fn refresh_study(&mut self) {
-        let Self { project, selection, .. } = self;
+        let Self { project, selection, study, .. } = self;
         let trace = selection.trace.as_ref().and_then(|path| project.trace(path)).or_else(|| project.traces().next());
-        let same_trace = self.study.as_ref().map(|study| &study.path) == trace.map(|trace| &trace.path);
-        let earlier = self.study.take().filter(|_| same_trace);
-        self.study = trace.map(|trace| match earlier {
-            Some(study) if study.revision == project.revision() => study,
-            earlier => Study::of(project, trace, earlier),
-        });
-        if !same_trace {
-            selection.start_on(self.study.as_ref());
+        selection.trace = trace.map(|trace| trace.path.clone());
+        if let Some(other) = study.take_if(|study| Some(&study.path) != selection.trace.as_ref()) {
+            other.discard();
+            (selection.actions, selection.focus, selection.anchor, selection.interval) = Default::default();
         }
-        // An edit can renumber the intervals.
-        let intervals = self.study.as_ref().map_or(&[][..], |study| &study.outline.intervals);
-        selection
-            .interval
-            .take_if(|place| intervals.get(*place).is_none_or(|it| it.actions.first() != selection.focus.as_ref()));
+        if let Some(trace) = self.trace().filter(|trace| self.awaits_study() && !trace.content.is_long()) {
+            self.take_study(Study::work(&self.project, trace, self.study.as_ref())());
+        }
+    }
+
+    pub fn take_study(&mut self, new: Study) {
+        let selection = &mut self.selection;
+        if Some(&new.path) != selection.trace.as_ref() {
+            return new.discard();
+        }
+        if let Some(old) = self.study.take() {
+            selection.carry_over(&old, &new);
+            old.discard();
+        } else {
+            let mut wanted = std::mem::take(&mut selection.wanted);
+            wanted.extend(new.rows.first().filter(|_| wanted.is_empty()).map(|row| row.id));
+            selection.seek(&new, f64::NEG_INFINITY);
+            selection.take(&new, wanted);
+            selection.changes += 1;
+        }
+        self.study = Some(new);
+    }
+
+    /// Moves the playhead as playback does: the action begun last is selected.
+    pub fn play_to(&mut self, time: f64) {
+        /// How far back to look for one that passes the filter.
+        const MOST_PASSED_OVER: usize = 256;
+        let (Some(study), selection, found) = (&self.study, &mut self.selection, self.annotate.found()) else { return };
+        selection.seek(study, time);
+        let begun = study.rows_until(selection.entry).iter().rev().take(MOST_PASSED_OVER).map(|row| row.id);
+        let latest = begun.into_iter().find(|id| found.is_none_or(|found| found.has(*id)));
+        if latest.is_some() && latest != selection.focus {
+            (selection.actions, selection.interval) = (latest.into_iter().collect(), None);
+            (selection.focus, selection.anchor) = (latest, latest);
+            selection.changes += 1;
+        }
     }
 
     pub fn select(&mut self, select: Select) {
@@ -170,6 +223,9 @@ impl Model {
             Select::Source { step, source } => {
                 self.select_step(step, Some(source));
             }
+            Select::Time(_) => {
+                self.select_in_trace(select);
+            }
             in_trace => {
                 let interval = matches!(in_trace, Select::Interval(_));
                 self.select_in_trace(in_trace);
@@ -179,24 +235,39 @@ impl Model {
     }
 
     fn select_in_trace(&mut self, select: Select) -> Option<()> {
-        let (study, selection) = (self.study.as_ref()?, &mut self.selection);
+        let (selection, found) = (&mut self.selection, self.annotate.found());
+        let Some(study) = &self.study else {
+            selection.wanted = match select {
+                Select::Action(id, _) => vec![id],
+                Select::Actions(actions) => actions,
+                _ => Vec::new(),
+            };
+            return None;
+        };
+        let passes = |id: &ActionId| found.is_none_or(|found| found.has(*id));
         match select {
-            Select::Action(id, reach) => selection.reach(study, id, reach),
+            Select::Action(id, reach) => selection.reach(study, found, id, reach),
             Select::NextAction(rows, reach) => {
                 let place = selection.focus.and_then(|id| study.place(id));
-                let place = place.map_or(0, |place| place.saturating_add_signed(rows));
-                selection.reach(study, study.rows.get(place)?.id, reach);
+                let (before, after) =
+                    place.map_or((&[][..], &study.rows[..]), |at| (&study.rows[..at], &study.rows[at + 1..]));
+                let skipped = rows.unsigned_abs().saturating_sub(1);
+                let next = match rows < 0 {
+                    true => before.iter().rev().map(|row| row.id).filter(passes).nth(skipped),
+                    false => after.iter().map(|row| row.id).filter(passes).nth(skipped),
+                };
+                selection.reach(study, found, next?, reach);
             }
             Select::Actions(actions) => selection.take(study, actions),
-            Select::AllActions => selection.actions = study.rows.iter().map(|row| row.id).collect(),
+            Select::AllActions => {
+                (selection.actions, selection.interval) =
+                    (study.rows.iter().map(|row| row.id).filter(passes).collect(), None);
+            }
             Select::Interval(place) => {
                 selection.take(study, study.outline.intervals.get(place)?.actions.clone());
                 selection.interval = Some(place);
             }
-            Select::Time(time) => {
-                let entries = &self.project.trace(&study.path)?.content.entries;
-                selection.entry = entries.partition_point(|entry| entry.tick.time <= time).saturating_sub(1);
-            }
+            Select::Time(time) => selection.seek(study, time),
             _ => {}
         }
         Some(())
@@ -229,7 +300,6 @@ impl Model {
         let trace = self.project.traces().find(|trace| moment.trace == trace.content.name.as_str())?;
         self.selection.trace = Some(trace.path.clone());
         self.refresh();
-        self.selection.take(self.study.as_ref()?, actions);
-        Some(())
+        self.select_in_trace(Select::Actions(actions))
     }
 }

@@ -1,33 +1,50 @@
-use std::{collections::HashMap, path::PathBuf, sync::Arc};
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
 use super::Lanes;
 use crate::{
-    game::{Call, Error},
-    ide::roster::Roster,
-    learn::Outline,
-    project::{Document, Project},
+    game::{Call, Error, Game},
+    ide::{
+        picture::{Moment, Screenshot},
+        roster::Roster,
+    },
+    learn::{Interval, Outline},
+    project::{Document, Project, annotate::discard},
     trace::{ActionId, Shown, Status, Trace},
 };
 
 /// What is worked out from a trace once, so that a frame costs the same however long the trace is.
 pub struct Study {
     pub path: PathBuf,
-    /// The project's, when this was made.
-    pub revision: u64,
+    /// The study of a long trace is made in a job, so for a moment after an edit this is older than the project's.
+    pub trace: Arc<Trace>,
+    game: Arc<Game>,
+    folder: PathBuf,
     /// Tells this trace's pictures from those of an earlier one at the same path.
     pub identity: (PathBuf, u64),
     /// One for each action, in order.
     pub rows: Vec<Row>,
     places: HashMap<ActionId, usize>,
     pub roster: Arc<Roster>,
+    /// With every suggested goal.
     pub outline: Outline,
     /// The intervals with their depths, each followed by its subgoals.
     pub tree: Vec<(usize, usize)>,
+    /// The intervals that are still to be accepted or rejected, rising.
+    pub ghosts: Vec<usize>,
     pub lanes: Lanes,
     /// Each suggested goal with its actions, in the order in which they start.
     pub suggestions: Vec<(Call, Vec<ActionId>)>,
     /// How many actions have a goal of the author's.
     pub annotated: usize,
+    /// How long an action usually takes, in the game's unit of time.
+    pub usual_duration: f64,
     pub problems: Vec<Error>,
 }
 
@@ -40,38 +57,70 @@ pub struct Row {
 }
 
 impl Row {
+    /// `trace` is the study's own.
     pub fn shown(self, trace: &Trace) -> &Shown {
         &trace.entries[self.entry].actions[self.place]
     }
 }
 
 impl Study {
-    /// `earlier` is a study of the same trace before an edit, which changes no state.
-    pub fn of(project: &Project, document: &Document<Trace>, earlier: Option<Self>) -> Self {
-        let (game, trace) = (project.game(), &document.content);
-        let rows = trace.entries.iter().enumerate().flat_map(|(entry, moment)| {
-            moment.actions.iter().enumerate().map(move |(place, shown)| Row { id: shown.id, entry, place })
-        });
-        let rows: Vec<Row> = rows.collect();
-        let identity =
-            earlier.as_ref().map_or((document.path.clone(), project.revision()), |study| study.identity.clone());
-        let roster = earlier.map_or_else(|| Arc::new(Roster::of(&trace.entries)), |study| study.roster);
-        let outline = Outline::of(game, trace, true);
-        let tree = tree(&outline);
-        let misfits = trace.problems(game).into_iter().map(|error| error.in_file(document.path.display()));
-        Self {
-            path: document.path.clone(),
-            revision: project.revision(),
-            identity,
-            places: rows.iter().enumerate().map(|(place, row)| (row.id, place)).collect(),
-            lanes: Lanes::of(game, trace, &roster).with_goals(game, &outline, &tree, &roster),
-            suggestions: suggestions(trace),
-            annotated: trace.actions().filter(|(_, shown)| shown.goals().next().is_some()).count(),
-            problems: document.unread.iter().cloned().chain(misfits).collect(),
-            rows,
-            roster,
-            outline,
-            tree,
+    /// The work of studying a trace, which can be done on any thread. `earlier` is its study before an edit.
+    pub fn work(
+        project: &Project,
+        document: &Document<Trace>,
+        earlier: Option<&Self>,
+    ) -> impl FnOnce() -> Self + Send + use<> {
+        static PICTURED: AtomicU64 = AtomicU64::new(0);
+        let (game, folder) = (project.game().clone(), project.folder().to_owned());
+        let (path, trace, unread) = (document.path.clone(), document.content.clone(), document.unread.clone());
+        let kept = earlier.filter(|earlier| has_same_states(&earlier.trace, &trace));
+        let kept = kept.map(|earlier| (earlier.identity.1, earlier.roster.clone()));
+        move || {
+            let (pictured, roster) = kept
+                .unwrap_or_else(|| (PICTURED.fetch_add(1, Ordering::Relaxed), Arc::new(Roster::of(&trace.entries))));
+            let rows = trace.entries.iter().enumerate().flat_map(|(entry, moment)| {
+                moment.actions.iter().enumerate().map(move |(place, shown)| Row { id: shown.id, entry, place })
+            });
+            let rows: Vec<Row> = rows.collect();
+            let places: HashMap<_, _> = rows.iter().enumerate().map(|(place, row)| (row.id, place)).collect();
+            let outline = Outline::as_proposed(&game, &trace);
+            let is_ghost = |interval: &Interval| {
+                let mut actions = interval.actions.iter().filter_map(|id| Some(rows[*places.get(id)?].shown(&trace)));
+                actions.any(|shown| shown.annotation(&interval.goal).is_some_and(|it| it.status == Status::Suggested))
+            };
+            let ghosts: Vec<_> = (0..outline.intervals.len()).filter(|it| is_ghost(&outline.intervals[*it])).collect();
+            let tree = tree(&outline);
+            let lanes = Lanes::of(&game, &trace, &roster).with_goals(&game, &outline, &tree, &roster, &ghosts);
+            let misfits = trace.problems(&game).into_iter().map(|error| error.in_file(path.display()));
+            Self {
+                problems: unread.into_iter().chain(misfits).collect(),
+                identity: (path.clone(), pictured),
+                suggestions: suggestions(&trace),
+                annotated: trace.actions().filter(|(_, shown)| shown.goals().next().is_some()).count(),
+                usual_duration: usual_duration(&lanes),
+                path,
+                trace,
+                game,
+                folder,
+                rows,
+                places,
+                roster,
+                outline,
+                tree,
+                ghosts,
+                lanes,
+            }
+        }
+    }
+
+    pub fn is_of(&self, project: &Project, document: &Document<Trace>) -> bool {
+        Arc::ptr_eq(&self.trace, &document.content) && Arc::ptr_eq(&self.game, project.game())
+    }
+
+    /// Freeing a long one would hold up a frame.
+    pub(super) fn discard(self) {
+        if self.trace.is_long() {
+            discard(self);
         }
     }
 
@@ -83,6 +132,67 @@ impl Study {
     pub fn row(&self, id: ActionId) -> Option<Row> {
         self.place(id).map(|place| self.rows[place])
     }
+
+    pub fn shown(&self, id: ActionId) -> Option<&Shown> {
+        self.row(id).map(|row| row.shown(&self.trace))
+    }
+
+    /// The actions begun at or before an entry.
+    pub fn rows_until(&self, entry: usize) -> &[Row] {
+        &self.rows[..self.rows.partition_point(|row| row.entry <= entry)]
+    }
+
+    /// The interval of this goal that has this action, or goes on around it.
+    pub fn interval_at(&self, goal: &Call, action: ActionId) -> Option<usize> {
+        let place = Some(self.place(action)?);
+        let [first, last] = [<[_]>::first, <[_]>::last].map(|end| move |it: &Interval| self.place(*end(&it.actions)?));
+        self.outline.intervals.iter().position(|it| it.goal == *goal && first(it) <= place && place <= last(it))
+    }
+
+    /// The picture of an entry, with an action highlighted.
+    pub fn moment(&self, entry: usize, shown: Option<&Shown>) -> Option<Moment> {
+        film_moment((&self.game, &self.roster), &self.trace, Some((&self.folder, &self.path)), entry, shown)
+    }
+}
+
+/// The picture of an entry of any trace. `files` are the project's folder and the trace's path, for its screenshots.
+pub fn film_moment(
+    (game, roster): (&Arc<Game>, &Arc<Roster>),
+    trace: &Trace,
+    files: Option<(&PathBuf, &PathBuf)>,
+    entry: usize,
+    shown: Option<&Shown>,
+) -> Option<Moment> {
+    /// A game may take a screenshot only now and then. Between actions, one this many entries old stands in.
+    const OLDEST_SCREENSHOT: usize = 64;
+    let own = trace.entries.get(entry)?;
+    let reach = if own.actions.is_empty() { OLDEST_SCREENSHOT } else { 1 };
+    let image = trace.entries[..=entry].iter().rev().take(reach).find_map(|entry| entry.image.clone());
+    let screenshot = image.zip(files);
+    Some(Moment {
+        game: game.clone(),
+        roster: roster.clone(),
+        state: own.tick.state.clone(),
+        action: shown.map(|shown| shown.action.clone()),
+        screenshot: screenshot.map(|(image, (project, trace))| Screenshot {
+            project: project.clone(),
+            trace: trace.clone(),
+            image,
+        }),
+    })
+}
+
+/// An edit shares every state that it keeps, and takes entries only from the ends.
+fn has_same_states(a: &Trace, b: &Trace) -> bool {
+    let first = |trace: &Trace| trace.entries.first().map(|entry| entry.tick.state.entities().as_ptr());
+    a.entries.len() == b.entries.len() && first(a) == first(b)
+}
+
+fn usual_duration(lanes: &Lanes) -> f64 {
+    let durations = lanes.lanes.iter().flat_map(|lane| &lane.bars).map(|bar| bar.time.end - bar.time.start);
+    let mut durations: Vec<f64> = durations.filter(|it| it.is_finite() && *it > 0.0).collect();
+    durations.sort_by(f64::total_cmp);
+    durations.get(durations.len() / 2).copied().unwrap_or((lanes.time.end - lanes.time.start) / 10.0)
 }
 
 fn tree(outline: &Outline) -> Vec<(usize, usize)> {

@@ -5,7 +5,10 @@ use std::{
     cell::RefCell,
     collections::HashMap,
     hash::{DefaultHasher, Hash, Hasher},
-    sync::mpsc::{Receiver, Sender, channel},
+    sync::{
+        Arc, Weak,
+        mpsc::{Receiver, Sender, channel},
+    },
 };
 
 use egui::{Color32, ColorImage, Context, Pos2, Rect, TextureHandle, TextureOptions, Ui, Vec2, pos2};
@@ -20,11 +23,16 @@ use crate::{
 /// The pixels to keep, which is about 100 MB.
 const MOST_PIXELS: usize = 25_000_000;
 
+/// Wider than any thumbnail.
+const LARGE: f32 = 256.0;
+
 struct Request {
     key: u64,
     moment: Moment,
     size: [u32; 2],
     tokens: &'static Tokens,
+    /// Gone once the picture has left the view, as most do during playback or a zoom.
+    wanted: Weak<()>,
 }
 
 #[derive(Default)]
@@ -34,10 +42,18 @@ struct Exhibit {
     /// Why the game's screenshot is not what is shown.
     trouble: Option<Error>,
     last_shown: u64,
+    /// Held for its request to watch.
+    _wanted: Arc<()>,
 }
 
 pub struct Gallery {
+    ctx: Context,
     exhibits: RefCell<HashMap<u64, Exhibit>>,
+    /// Those that are asked for and not yet made.
+    awaited: RefCell<Vec<u64>>,
+    pixels: usize,
+    /// The last large picture that was made. It stands in for the next, so that playback does not flicker.
+    stand_in: Option<TextureHandle>,
     requests: Sender<Request>,
     finished: Receiver<(u64, Option<TextureHandle>, Option<Error>)>,
 }
@@ -45,10 +61,14 @@ pub struct Gallery {
 impl Gallery {
     pub fn new(ctx: Context) -> Self {
         let ((requests, inbox), (outbox, finished)) = (channel::<Request>(), channel());
+        let own = ctx.clone();
         std::thread::spawn(move || {
             let (mut rasterizer, mut waiting) = (Rasterizer::new(), Vec::new());
             // Newest first: after a fast scroll, those are the ones in view.
             while let Some(request) = waiting.pop().or_else(|| inbox.recv().ok()) {
+                if request.wanted.strong_count() == 0 {
+                    continue;
+                }
                 let (image, trouble) = request.make(&mut rasterizer);
                 let texture = image.map(|image| ctx.load_texture("moment", image, TextureOptions::LINEAR));
                 if outbox.send((request.key, texture, trouble)).is_err() {
@@ -58,25 +78,47 @@ impl Gallery {
                 waiting.extend(inbox.try_iter());
             }
         });
-        Self { exhibits: RefCell::default(), requests, finished }
+        let (exhibits, awaited, stand_in) = Default::default();
+        Self { ctx: own, exhibits, awaited, pixels: 0, stand_in, requests, finished }
     }
 
     /// Takes in what has been made, and drops what has been out of view longest.
     pub fn poll(&mut self) {
-        let exhibits = self.exhibits.get_mut();
+        let (exhibits, now) = (self.exhibits.get_mut(), self.ctx.cumulative_pass_nr());
         let area = |exhibit: &Exhibit| exhibit.texture.as_ref().map_or(0, |texture| texture.size().iter().product());
         for (key, texture, trouble) in self.finished.try_iter() {
-            exhibits.entry(key).and_modify(|exhibit| (exhibit.texture, exhibit.trouble) = (texture, trouble));
-            while exhibits.values().map(area).sum::<usize>() > MOST_PIXELS {
-                let oldest = exhibits.iter().min_by_key(|(_, exhibit)| exhibit.last_shown).map(|(key, _)| *key);
-                oldest.and_then(|oldest| exhibits.remove(&oldest));
+            if let Some(large) = texture.as_ref().filter(|texture| texture.size()[0] as f32 > LARGE) {
+                self.stand_in = Some(large.clone());
+            }
+            let exhibit = exhibits.entry(key).or_default();
+            self.pixels -= area(exhibit);
+            (exhibit.texture, exhibit.trouble) = (texture, trouble);
+            self.pixels += area(exhibit);
+        }
+        self.awaited.get_mut().retain(|key| {
+            let Some(exhibit) = exhibits.get(key).filter(|it| it.texture.is_none() && it.trouble.is_none()) else {
+                return false;
+            };
+            let in_view = exhibit.last_shown + 2 >= now;
+            if !in_view {
+                exhibits.remove(key);
+            }
+            in_view
+        });
+        if self.pixels > MOST_PIXELS {
+            let mut by_age: Vec<_> = exhibits.iter().map(|(key, exhibit)| (exhibit.last_shown, *key)).collect();
+            by_age.sort_unstable();
+            for (_, key) in by_age {
+                if self.pixels > MOST_PIXELS / 4 * 3 {
+                    self.pixels -= exhibits.remove(&key).as_ref().map_or(0, area);
+                }
             }
         }
     }
 
-    /// Whether everything that was asked for has been made.
+    /// Whether everything that is in view has been made.
     pub fn is_complete(&self) -> bool {
-        self.exhibits.borrow().values().all(|exhibit| exhibit.texture.is_some() || exhibit.trouble.is_some())
+        self.awaited.borrow().is_empty()
     }
 
     /// Paints a moment's screenshot, or else a close-up drawing, and says why if a screenshot could not be shown.
@@ -90,12 +132,19 @@ impl Gallery {
         (identity, size, tokens.dark).hash(&mut hasher);
         let (key, mut exhibits) = (hasher.finish(), self.exhibits.borrow_mut());
         let exhibit = exhibits.entry(key).or_insert_with(|| {
-            let sent = self.requests.send(Request { key, moment: moment(), size, tokens });
-            Exhibit { trouble: sent.err().map(|_| Error::new("pictures can no longer be drawn")), ..Exhibit::default() }
+            let wanted = Arc::new(());
+            let sent =
+                self.requests.send(Request { key, moment: moment(), size, tokens, wanted: Arc::downgrade(&wanted) });
+            self.awaited.borrow_mut().push(key);
+            Exhibit {
+                trouble: sent.err().map(|_| Error::new("pictures can no longer be drawn")),
+                _wanted: wanted,
+                ..Exhibit::default()
+            }
         });
         exhibit.last_shown = ui.ctx().cumulative_pass_nr();
         ui.painter().rect_filled(rect, RADIUS, tokens.canvas);
-        if let Some(texture) = &exhibit.texture {
+        if let Some(texture) = exhibit.texture.as_ref().or(self.stand_in.as_ref().filter(|_| pixels.x > LARGE)) {
             let whole = Rect::from_min_size(Pos2::ZERO, texture.size_vec2());
             let shape =
                 egui::epaint::RectShape::filled(Projection::fitting(whole, rect).rect(whole), RADIUS, Color32::WHITE);

@@ -9,12 +9,11 @@ use std::{
 use egui::{Pos2, Rect, Vec2};
 use image::{ImageFormat, RgbaImage, imageops};
 
-use super::{Figure, Scene, place, raster::Rasterizer, rts, schematic};
+use super::{Figure, Scene, place, raster::Rasterizer, schematic};
 use crate::{
     game::{Action, Error, Game, ParamType, State},
     ide::{roster::Roster, theme::Tokens},
     project::{files, folder},
-    sandbox,
 };
 
 /// All that its picture depends on, so that it can be drawn on any thread.
@@ -47,7 +46,7 @@ impl Screenshot {
 
 impl Moment {
     pub fn scene(&self, tokens: &Tokens) -> Scene {
-        let built_in = (self.game.name == sandbox::rts::NAME).then(|| rts::from_state(&self.state, tokens)).flatten();
+        let built_in = super::built_in(&self.game.name, &self.state, tokens);
         let mut scene = built_in.unwrap_or_else(|| schematic::scene(&self.game, &self.state, &self.roster, tokens));
         let (actor, targets) = self.cast(&scene);
         for target in targets {

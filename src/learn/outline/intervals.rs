@@ -1,14 +1,14 @@
 use std::collections::HashMap;
 
-use super::Interval;
+use super::{Interval, Suggested};
 use crate::{
     game::{Call, Name},
     learn::demo::{Act, Demo},
-    trace::{Ending, Status},
+    trace::{Annotation, Ending, Seam, Status},
 };
 
 /// The intervals, and for each act those that it serves, outermost first.
-pub(super) fn find(demo: &Demo<'_>, with_suggested: bool) -> (Vec<Interval>, Vec<Vec<usize>>) {
+pub(super) fn find(demo: &Demo<'_>, suggested: Suggested) -> (Vec<Interval>, Vec<Vec<usize>>) {
     let (mut intervals, mut served) = (Vec::<Interval>::new(), Vec::new());
     let mut open: HashMap<String, usize> = HashMap::new();
     let mut last_of_actor: HashMap<&Name, usize> = HashMap::new();
@@ -16,12 +16,13 @@ pub(super) fn find(demo: &Demo<'_>, with_suggested: bool) -> (Vec<Interval>, Vec
     for (place, act) in demo.acts.iter().enumerate() {
         let before = last_of_actor.insert(act.actor(), place);
         let mut own = Vec::new();
-        for (goal, status) in goals_of(demo, act, root.as_ref(), with_suggested) {
+        for Annotation { goal, status, seam } in goals_of(demo, act, root.as_ref(), suggested) {
             let going_on = open.get(&goal.to_string()).copied().filter(|known| {
                 let interval = &intervals[*known];
                 interval.acts.last() == Some(&place)
                     || Some(&goal) == root.as_ref()
-                    || !is_fresh(demo, interval, act, before)
+                    || seam == Seam::Continues
+                    || (seam == Seam::Inferred && !is_fresh(demo, interval, act, before))
             });
             let index = going_on.unwrap_or_else(|| {
                 open.insert(goal.to_string(), intervals.len());
@@ -40,12 +41,18 @@ pub(super) fn find(demo: &Demo<'_>, with_suggested: bool) -> (Vec<Interval>, Vec
     (intervals, served)
 }
 
-fn goals_of(demo: &Demo<'_>, act: &Act<'_>, root: Option<&Call>, with_suggested: bool) -> Vec<(Call, Status)> {
+fn goals_of(demo: &Demo<'_>, act: &Act<'_>, root: Option<&Call>, suggested: Suggested) -> Vec<Annotation> {
     let known = |status| {
-        act.shown.with_status(status).filter_map(move |goal| Some((demo.game.conform_goal(goal).ok()?, status)))
+        let listed = act.shown.annotations.iter().filter(move |it| it.status == status);
+        listed.filter_map(|it| Some(Annotation { goal: demo.game.conform_goal(&it.goal).ok()?, ..*it }))
     };
-    let mut goals: Vec<(Call, Status)> = known(Status::Authored).collect();
-    if with_suggested && goals.iter().all(|(goal, _)| Some(goal) == root) {
+    let mut goals: Vec<Annotation> = known(Status::Authored).collect();
+    let counts = match suggested {
+        Suggested::Never => false,
+        Suggested::InGaps => goals.iter().all(|it| Some(&it.goal) == root),
+        Suggested::Always => true,
+    };
+    if counts {
         goals.extend(known(Status::Suggested));
     }
     goals

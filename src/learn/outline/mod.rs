@@ -3,6 +3,7 @@
 mod allen;
 mod hierarchy;
 mod intervals;
+mod probe;
 
 use std::ops::Range;
 
@@ -43,6 +44,15 @@ pub struct Reduced {
     pub overridden: bool,
 }
 
+/// Where suggested goals count.
+#[derive(Clone, Copy)]
+enum Suggested {
+    Never,
+    /// On actions for which the author has no goal but the game's root.
+    InGaps,
+    Always,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outline {
     /// In the order in which they start, outermost first.
@@ -59,8 +69,17 @@ impl Outline {
         Self::of_demo(&Demo::new(game, trace), with_suggested)
     }
 
+    /// For review: with every suggested goal, as if all were accepted.
+    pub fn as_proposed(game: &Game, trace: &Trace) -> Self {
+        Self::counting(&Demo::new(game, trace), Suggested::Always)
+    }
+
     pub(super) fn of_demo(demo: &Demo<'_>, with_suggested: bool) -> Self {
-        let (intervals, served) = intervals::find(demo, with_suggested);
+        Self::counting(demo, if with_suggested { Suggested::InGaps } else { Suggested::Never })
+    }
+
+    fn counting(demo: &Demo<'_>, suggested: Suggested) -> Self {
+        let (intervals, served) = intervals::find(demo, suggested);
         let mut outline = Self { intervals, ..Self::default() };
         outline.nest(&served);
         outline.served = served;

@@ -1,7 +1,6 @@
 //! A real process, killed while it records, edits and saves.
 
 use std::{
-    collections::BTreeMap,
     env,
     io::{BufRead, BufReader},
     path::Path,
@@ -13,7 +12,7 @@ use std::{
 
 use playact::internal::{
     project::{Edit, Project, Recording, files, sample},
-    trace::{ActionId, Annotation, Status},
+    trace::{ActionId, Annotation, Revision, Status},
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -42,9 +41,10 @@ fn work_until_killed(scratch: &Path) -> ! {
         let mut entry = source.entries[0].clone();
         (entry.tick.time, entry.actions) = (f64::from(round), Vec::new());
         recording.append(&[entry]).unwrap();
-        let goal = Annotation { goal: format!("GatherResources({round})").parse().unwrap(), status: Status::Authored };
-        let actions = BTreeMap::from([(ActionId(0), vec![goal])]);
-        project.edit("annotate", Edit::Annotations { trace: trace.clone(), actions });
+        let mut revision = Revision::default();
+        let goal = format!("GatherResources({round})").parse().unwrap();
+        revision.annotate(0, ActionId(0), vec![Annotation::new(goal, Status::Authored)]);
+        project.edit("annotate", Edit::Revise { trace: trace.clone(), revision });
         project.edit("type", Edit::text(note.clone(), format!("{round}\n").repeat(20_000)));
         println!("\nround {round}");
         if round % 4 == 0 {
@@ -164,4 +164,36 @@ fn work_that_could_not_be_saved_is_offered_at_the_next_start() {
     window.click("Recover");
     assert_eq!(goals(&window.trace(SAMPLE_TRACE), Status::Authored)[0], ["DefendBase()"]);
     assert!(!window.restart().shows("unsaved changes"));
+}
+
+#[test]
+fn cuts_that_never_reached_the_file_are_made_again_unless_they_were_undone() {
+    let scratch = TempDir::new().unwrap();
+    sample::unpack(&scratch.path().join("project")).unwrap();
+    let mut project = open(scratch.path());
+    let path = project.folder().join(SAMPLE_TRACE);
+    let (original, current) =
+        (std::fs::read(&path).unwrap(), |project: &Project| project.trace(&path).unwrap().content.clone());
+    let revise = |project: &mut Project, revision| project.edit("cut", Edit::Revise { trace: path.clone(), revision });
+    let revision = current(&project).trimming(10..90);
+    revise(&mut project, revision);
+    let revision = current(&project).dropping(&[ActionId(2)].into());
+    revise(&mut project, revision);
+    let wanted = current(&project);
+    revise(&mut project, wanted.trimming(0..5));
+    project.undo();
+    project.pending_saves()();
+    assert_eq!(std::fs::read(path.with_added_extension("backup")).unwrap(), original);
+
+    // As a kill would leave things: the notes, and the file as it was.
+    let first = |folder: &Path| std::fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();
+    let journal = first(&first(&scratch.path().join("home/recovery")));
+    let notes = std::fs::read(journal.join("notes.jsonl")).unwrap();
+    drop(project);
+    std::fs::create_dir_all(&journal).unwrap();
+    std::fs::write(journal.join("notes.jsonl"), notes).unwrap();
+    std::fs::write(&path, original).unwrap();
+    let mut project = open(scratch.path());
+    project.recover();
+    assert_eq!(current(&project), wanted);
 }

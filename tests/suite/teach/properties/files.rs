@@ -91,7 +91,7 @@ prop_compose! {
         goals.sort_by_key(|(status, _)| *status);
         let mut action = Action::new(actor, action);
         action.args = args;
-        let annotations = goals.into_iter().map(|(status, goal)| Annotation { goal, status }).collect();
+        let annotations = goals.into_iter().map(|(status, goal)| Annotation::new(goal, status)).collect();
         Shown { id: ActionId(0), action, annotations }
     }
 }

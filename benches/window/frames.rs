@@ -1,0 +1,113 @@
+//! A frame with a long trace open should cost at most twice a frame with a short one, whatever jobs are running.
+
+use std::time::{Duration, Instant};
+
+use egui::{Key, Modifiers};
+
+use super::{depot, stage::Window};
+
+const ENTRIES: [usize; 2] = [100, 100_000];
+const TARGET: f64 = 2.0;
+const FRAMES: usize = 41;
+const ROUNDS: usize = 3;
+
+pub fn open() -> [Window; 2] {
+    ENTRIES.map(|entries| Window::on(|folder| depot::write(folder, entries)))
+}
+
+fn heading(title: &str) {
+    let [short, long] = ENTRIES.map(|entries| format!("{entries} entries"));
+    println!("{title:52}{short:>16}{long:>16}{:>8}", "ratio");
+}
+
+fn row(name: &str, times: [Duration; 2]) {
+    let [short, long] = times.map(|time| time.as_secs_f64() * 1e3);
+    let verdict = if long / short > TARGET { format!("  over the target of {TARGET}") } else { String::new() };
+    println!("  {name:50}{short:16.2}{long:16.2}{:8.2}{verdict}", long / short);
+}
+
+/// The two windows take turns, so that whatever else the machine does falls on both.
+fn compare(name: &str, windows: &mut [Window; 2]) {
+    let frames: Vec<_> = (0..FRAMES).map(|_| windows.each_mut().map(Window::frame)).collect();
+    let median = |window: usize| {
+        let mut times: Vec<_> = frames.iter().map(|pair| pair[window]).collect();
+        times.sort();
+        times[FRAMES / 2]
+    };
+    row(name, [0, 1].map(median));
+}
+
+fn press(windows: &mut [Window; 2], modifiers: Modifiers, key: Key) {
+    for window in windows {
+        window.press(modifiers, key);
+        window.settle();
+    }
+}
+
+/// The short trace is the measure as it is first shown, and the long one is tried at each depth.
+fn zooms(workspace: &str, windows: &mut [Window; 2]) {
+    windows[1].click("Time ruler");
+    compare(&format!("{workspace}, the whole trace"), windows);
+    let mut clicks = 0;
+    for depth in [4, 7, 9, 10, 13] {
+        (std::mem::replace(&mut clicks, depth)..depth).for_each(|_| windows[1].click("Zoom in"));
+        compare(&format!("{workspace}, {} entries in view", ENTRIES[1] >> depth), windows);
+    }
+    windows[1].click("Show the whole trace");
+}
+
+pub fn steady(windows: &mut [Window; 2]) {
+    heading("The median frame, ms");
+    zooms("Annotate", windows);
+    press(windows, Modifiers::COMMAND, Key::A);
+    compare("Annotate, every action selected", windows);
+    windows.iter_mut().for_each(|window| window.click("Show only"));
+    compare("Annotate, filtered", windows);
+    press(windows, Modifiers::NONE, Key::Home);
+    for window in windows.iter_mut() {
+        window.click("Clear the filter");
+        window.press(Modifiers::NONE, Key::Space);
+    }
+    compare("Annotate, playing", windows);
+    for window in windows.iter_mut() {
+        window.click("Behaviors");
+        window.click("Time ruler");
+    }
+    zooms("Behaviors", windows);
+    for tab in ["Hierarchy", "Intervals"] {
+        windows.iter_mut().for_each(|window| window.click(tab));
+        compare(&format!("Behaviors, {tab}"), windows);
+    }
+    windows.iter_mut().for_each(|window| window.click("Annotate"));
+}
+
+/// From the key to the end of the last job that it causes: saving, studying and learning again.
+pub fn edits(windows: &mut [Window; 2]) {
+    heading("The slowest frame after an edit, ms");
+    for (name, modifiers, key) in [
+        ("give a goal", Modifiers::NONE, Key::Num3),
+        ("drop an action", Modifiers::NONE, Key::Delete),
+        ("trim", Modifiers::SHIFT, Key::I),
+    ] {
+        let mut jobs = Duration::ZERO;
+        // The best round counts, since whatever else the machine does can only add time.
+        let slowest = windows.each_mut().map(|window| {
+            let round = |_| {
+                window.press(Modifiers::NONE, Key::Home);
+                window.click("Action 5:");
+                [(modifiers, key), (Modifiers::COMMAND, Key::Z)].map(|(modifiers, key)| {
+                    let start = Instant::now();
+                    window.press(modifiers, key);
+                    let slowest = window.settle().into_iter().max().unwrap_or_default();
+                    jobs = start.elapsed();
+                    let can_undo = !egui_kittest::kittest::NodeT::accesskit_node(&window.control("Undo")).is_disabled();
+                    assert_eq!(can_undo, key != Key::Z, "the edit is made, and is one step");
+                    slowest
+                })
+            };
+            (0..ROUNDS).map(round).reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or_default()
+        });
+        row(name, slowest.map(|times| times[0]));
+        row(&format!("undo it (the long one's jobs take {:.1} s)", jobs.as_secs_f64()), slowest.map(|times| times[1]));
+    }
+}

@@ -1,0 +1,73 @@
+//! A window on a project of its own.
+
+use std::{
+    fs,
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use egui::{Key, Modifiers, Role};
+use egui_kittest::{Harness, Node, kittest::Queryable};
+use playact::internal::ide::App;
+use tempfile::TempDir;
+
+pub struct Window {
+    pub harness: Harness<'static, App>,
+    pub folder: TempDir,
+}
+
+impl Window {
+    pub fn on(prepare: impl FnOnce(&Path)) -> Self {
+        let folder = TempDir::new().expect("there is a place for temporary files");
+        let (project, home) = (folder.path().join("project"), folder.path().join("home"));
+        let settings = r#"{"format": "playact-settings/1", "has_seen_guide": true}"#;
+        let made =
+            fs::create_dir(&project).and(fs::create_dir(&home)).and(fs::write(home.join("settings.json"), settings));
+        made.expect("the folder can be written");
+        prepare(&project);
+        let builder = Harness::builder().with_size([1920.0, 1080.0]);
+        let harness = builder.build_eframe(|creation| App::new(&creation.egui_ctx, Some(project), home));
+        let mut window = Self { harness, folder };
+        window.settle();
+        window
+    }
+
+    /// One frame, up to the triangles that a renderer would be given.
+    pub fn frame(&mut self) -> Duration {
+        let start = Instant::now();
+        self.harness.step();
+        let output = self.harness.output();
+        std::hint::black_box(self.harness.ctx.tessellate(output.shapes.clone(), output.pixels_per_point));
+        start.elapsed()
+    }
+
+    /// Runs frames until no job is left, and gives the time of each.
+    pub fn settle(&mut self) -> Vec<Duration> {
+        let (mut frames, mut idle) = (Vec::new(), 0);
+        while idle < 3 {
+            frames.push(self.frame());
+            idle = if self.harness.state().is_busy() { 0 } else { idle + 1 };
+            std::thread::sleep(Duration::from_millis(if idle == 0 { 16 } else { 0 }));
+        }
+        frames
+    }
+
+    /// The first control whose name starts so.
+    pub fn control<'a>(&'a self, start: &'a str) -> Node<'a> {
+        let fits = move |label: String| label.starts_with(start);
+        let mut all =
+            self.harness.query_all_by(move |node| node.role() != Role::Label && node.label().is_some_and(fits));
+        all.next().unwrap_or_else(|| panic!("the window has no control {start:?}"))
+    }
+
+    pub fn click(&mut self, start: &str) {
+        self.control(start).click();
+        self.settle();
+    }
+
+    /// As one frame's input, where the harness's own way would take a frame for each event.
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        let event = |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.harness.input_mut().events.extend([event(true), event(false)]);
+    }
+}

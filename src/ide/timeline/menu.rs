@@ -1,0 +1,125 @@
+//! What can be done to a marked stretch, or to what was right-clicked.
+
+use std::ops::Range;
+
+use egui::{Align, Button, Layout, Modifiers, Popup, PopupAnchor, PopupCloseBehavior, Pos2, ScrollArea, Ui};
+use lucide_icons::Icon;
+
+use super::{Command, GOAL_KEYS, Probe};
+use crate::{
+    ide::{
+        annotate::{self, Edge, next_like},
+        command::{self, Desk, Select},
+        model::Study,
+        theme::Tokens,
+        widgets,
+    },
+    learn::Interval,
+};
+
+pub struct Menu {
+    pub at: Pos2,
+    /// The time at which it was opened.
+    pub time: f64,
+    pub stretch: Option<Range<f64>>,
+}
+
+impl Menu {
+    /// Gives itself back while it is open.
+    pub fn show(self, ui: &Ui, desk: Desk<'_>, study: &Study) -> Option<Self> {
+        let mut open = true;
+        let popup =
+            Popup::new(ui.make_persistent_id("menu"), ui.ctx().clone(), PopupAnchor::Position(self.at), ui.layer_id());
+        let popup = popup
+            .layout(Layout::top_down_justified(Align::Min))
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        popup.open_bool(&mut open).width(250.0).show(|ui| {
+            ui.set_max_width(250.0);
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.spacing_mut().button_padding.x = 7.0;
+            match desk.model.selection.interval.zip(desk.model.selected_interval()) {
+                Some((place, interval)) => self.of_bar(ui, desk, study, place, interval),
+                None => self.of_actions(ui, desk),
+            }
+        });
+        open.then_some(self)
+    }
+
+    fn of_bar(&self, ui: &mut Ui, desk: Desk<'_>, study: &Study, place: usize, interval: &Interval) {
+        use annotate::Command::{Accept, ChangeBar, Delete, Merge, Reject, Split};
+        let game = desk.model.game();
+        heading(ui, study.roster.call(game, &interval.goal));
+        if study.ghosts.binary_search(&place).is_ok() {
+            item(ui, desk, Icon::Check, "Accept", "A", Accept);
+            item(ui, desk, Icon::X, "Reject", "X", Reject);
+        } else {
+            item(ui, desk, Icon::X, "Remove", "Delete", Delete);
+        }
+        item(ui, desk, Icon::Pencil, "Change…", "", ChangeBar);
+        if interval.actions.len() > 1 && game.root_goal().as_ref() != Some(&interval.goal) {
+            item(ui, desk, Icon::Scissors, "Split here", "S", Split(Some(self.time)));
+        }
+        if let Some(next) = next_like(study, place) {
+            item(ui, desk, Icon::Merge, &format!("Merge with {}", study.roster.call(game, &next.goal)), "M", Merge);
+        }
+        if let Some(success) = game.goal(&interval.goal.name).and_then(|goal| goal.success.clone()) {
+            let probe = Probe::new(format!("{} is met", interval.goal.name), success);
+            let probe = Probe { goal: Some(interval.goal.name.clone()), ..probe };
+            item(ui, desk, Icon::ScanSearch, "Show where it is met", "", Command::Probe(Some(probe)));
+        }
+    }
+
+    fn of_actions(&self, ui: &mut Ui, desk: Desk<'_>) {
+        use annotate::Command::{DropActions, Give, Keep, Trim};
+        let (game, chosen) = (desk.model.game(), desk.model.selection.actions.len());
+        if chosen > 0 {
+            let actions = widgets::count(chosen, "action");
+            heading(ui, format!("The goal of {actions}"));
+            ScrollArea::vertical().max_height(270.0).show(ui, |ui| {
+                for (place, goal) in game.goals.iter().enumerate() {
+                    let (key, name) = (GOAL_KEYS.get(place), format!("Annotate with {}", goal.name));
+                    let mark = widgets::mark(Icon::Tag).color(Tokens::of(ui).goal(game, &goal.name));
+                    let button =
+                        Button::new((mark, goal.name.as_str())).shortcut_text(key.map_or("", |key| key.name()));
+                    let clicked = ui.add(button.frame_when_inactive(false).truncate()).accessible_name(name).clicked();
+                    // While a menu is open, the window's own keys are not read.
+                    if clicked || key.is_some_and(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, *key)))
+                    {
+                        desk.out.send(Give(goal.name.clone()));
+                        ui.close();
+                    }
+                }
+            });
+            ui.separator();
+            item(ui, desk, Icon::Trash, &format!("Drop {actions}"), "Delete", DropActions);
+        }
+        if let Some(stretch) = &self.stretch {
+            item(ui, desk, Icon::Crop, "Trim to this stretch", "", Keep(stretch.clone()));
+            return;
+        }
+        for (icon, label, edge) in [
+            (Icon::ArrowRightToLine, "Trim all before here", Edge::Start),
+            (Icon::ArrowLeftToLine, "Trim all after here", Edge::End),
+        ] {
+            if item(ui, desk, icon, label, "", Select::Time(self.time)) {
+                desk.out.send(Trim(edge));
+            }
+        }
+    }
+}
+
+fn heading(ui: &mut Ui, text: String) {
+    egui::Frame::new().inner_margin(egui::Margin::symmetric(7, 3)).show(ui, |ui| widgets::aside(ui, text));
+}
+
+fn item(ui: &mut Ui, desk: Desk<'_>, icon: Icon, label: &str, key: &str, command: impl Into<command::Command>) -> bool {
+    let button = Button::new((widgets::mark(icon), label)).shortcut_text(key).frame_when_inactive(false).truncate();
+    let pressed =
+        egui::Key::from_name(key).is_some_and(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+    let chosen = ui.add(button).accessible_name(label).clicked() || pressed;
+    if chosen {
+        desk.out.send(command);
+        ui.close();
+    }
+    chosen
+}

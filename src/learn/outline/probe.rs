@@ -1,0 +1,109 @@
+//! Where in a trace a condition holds.
+
+use std::{
+    collections::BTreeSet,
+    ops::Range,
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+use super::{Outline, Suggested};
+use crate::{
+    game::{
+        Context, Doing, Expr, Game, Name,
+        expr::{Bound, Function},
+    },
+    learn::demo::Demo,
+    trace::Trace,
+};
+
+/// One way to read a condition's free words, and the entries over which it stands.
+struct Reading<'a> {
+    entries: Range<usize>,
+    params: Vec<Bound>,
+    actors: BTreeSet<&'a Name>,
+}
+
+impl Outline {
+    /// The runs of entries at which a condition holds for some actor. `chosen` describes what that word stands for. If
+    /// the condition speaks of `goal`'s parameters, each of the goal's intervals binds them, from its start until the
+    /// entry at which it is over, and elsewhere the condition does not hold.
+    pub fn where_holds(
+        game: &Game,
+        trace: &Trace,
+        condition: &Expr,
+        goal: Option<&Name>,
+        chosen: Option<&Expr>,
+        cancel: &AtomicBool,
+    ) -> Vec<Range<usize>> {
+        let demo = Demo::new(game, trace);
+        let outline = Self::counting(&demo, Suggested::Always);
+        let uses = |test: &dyn Fn(&Expr) -> bool| [condition].into_iter().chain(chosen).any(|expr| expr.contains(test));
+        let params = goal.and_then(|goal| game.goal(goal)).map_or(&[][..], |goal| &goal.params);
+        let of_params = uses(&|part| matches!(part, Expr::Name(name) if params.iter().any(|it| it.name == *name)));
+        let of_team =
+            uses(&|part| matches!(part, Expr::Call(Function::Claimed | Function::Doing | Function::Underway, _)));
+        let of_actor = of_team || uses(&|part| matches!(part, Expr::Actor | Expr::Pick(_)));
+
+        let readings: Vec<Reading<'_>> = if of_params {
+            let intervals = outline.intervals.iter().filter(|interval| Some(&interval.goal.name) == goal);
+            let reading = intervals.map(|interval| Reading {
+                entries: interval.entries.start..interval.entries.end + 1,
+                params: Bound::all(params, &interval.goal.args),
+                actors: interval.acts.iter().map(|act| demo.acts[*act].actor()).collect(),
+            });
+            reading.collect()
+        } else {
+            let actors = demo.acts.iter().map(|act| act.actor()).collect();
+            vec![Reading { entries: 0..demo.len(), params: Vec::new(), actors }]
+        };
+
+        let (mut holds, mut team) = (vec![false; demo.len()], Team::default());
+        let (mut coming, mut open) = (readings.iter().peekable(), Vec::new());
+        for (entry, holds) in holds.iter_mut().enumerate().take_while(|_| !cancel.load(Ordering::Relaxed)) {
+            open.extend(std::iter::from_fn(|| coming.next_if(|reading| reading.entries.start <= entry)));
+            open.retain(|reading| reading.entries.end > entry);
+            if of_team {
+                team.advance(&demo, &outline, entry);
+            }
+            let test = |reading: &Reading<'_>, actor: Option<&Name>| {
+                let context = Context { params: &reading.params, team: &team.doings, ..demo.context(entry, actor) };
+                let value = chosen.map(|chosen| context.eval(chosen).to_value());
+                Context { chosen: value.as_ref(), ..context }.holds(condition)
+            };
+            *holds = open.iter().any(|reading| {
+                let mut present = reading.actors.iter().filter(|actor| demo.state(entry).entity(actor).is_some());
+                if of_actor { present.any(|actor| test(reading, Some(actor))) } else { test(reading, None) }
+            });
+        }
+        let mut start = 0;
+        let runs = holds.chunk_by(|a, b| a == b).filter_map(|run| {
+            start += run.len();
+            run[0].then(|| start - run.len()..start)
+        });
+        runs.collect()
+    }
+}
+
+/// What the actors are doing as they choose, at one entry after another.
+#[derive(Default)]
+struct Team {
+    /// Each with the entry at which it ends.
+    ends: Vec<usize>,
+    doings: Vec<Doing>,
+    begun: usize,
+}
+
+impl Team {
+    fn advance(&mut self, demo: &Demo<'_>, outline: &Outline, entry: usize) {
+        while let Some(act) = demo.acts.get(self.begun).filter(|act| act.start < entry) {
+            let served = outline.served(self.begun).iter().map(|place| &outline.intervals[*place]);
+            let goals = served.filter(|interval| interval.parent.is_some()).map(|interval| interval.goal.clone());
+            self.doings.push(Doing { actor: act.actor().clone(), action: act.call.clone(), goals: goals.collect() });
+            self.ends.push(act.end);
+            self.begun += 1;
+        }
+        let mut ends = self.ends.iter();
+        self.doings.retain(|_| ends.next().is_some_and(|end| *end > entry));
+        self.ends.retain(|end| *end > entry);
+    }
+}

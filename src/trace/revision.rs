@@ -1,0 +1,182 @@
+//! Changes to a trace, as values. Making one costs what it changes, and turns it into the one that takes it back.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+    ops::Range,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{ActionId, Annotation, Ending, Entry, Override, Span, Trace};
+
+#[derive(Clone, Debug, Default)]
+pub struct Revision {
+    parts: Vec<Part>,
+    /// What it takes out of the trace, or with `restores` puts back.
+    cut: Option<Amendment>,
+    restores: bool,
+}
+
+/// What a change means, in few words. Making it twice is the same as making it once.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Amendment {
+    Annotations(Vec<(ActionId, Vec<Annotation>)>),
+    Overrides(Vec<Override>),
+    /// The times of the first and the last entry that are kept.
+    Trim([f64; 2]),
+    Drop(BTreeSet<ActionId>),
+}
+
+impl Amendment {
+    pub fn is_cut(&self) -> bool {
+        matches!(self, Self::Trim(_) | Self::Drop(_))
+    }
+
+    pub fn make(&self, trace: &mut Trace) {
+        match self {
+            Self::Annotations(actions) => {
+                let actions: BTreeMap<_, _> = actions.iter().map(|(id, annotations)| (id, annotations)).collect();
+                for shown in trace.actions_mut() {
+                    actions.get(&shown.id).inspect(|annotations| shown.annotations.clone_from(annotations));
+                }
+            }
+            Self::Overrides(overrides) => trace.header.overrides.clone_from(overrides),
+            Self::Trim([first, last]) => trace.trimming(trace.entries_of(&(*first..*last))).swap_with(trace),
+            Self::Drop(actions) => trace.dropping(actions).swap_with(trace),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Part {
+    Annotations {
+        entry: usize,
+        action: ActionId,
+        annotations: Vec<Annotation>,
+    },
+    /// Puts `entries` in place of those `at`, in a trace of `length` entries.
+    Entries {
+        length: usize,
+        at: Range<usize>,
+        entries: Vec<Entry>,
+    },
+}
+
+impl Revision {
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty()
+    }
+
+    /// Also gives an action of an entry these annotations, in place of those that it has.
+    pub fn annotate(&mut self, entry: usize, action: ActionId, annotations: Vec<Annotation>) {
+        self.parts.push(Part::Annotations { entry, action, annotations });
+    }
+
+    /// Makes the change, and becomes its inverse. What no longer fits the trace is passed over.
+    pub fn swap_with(&mut self, trace: &mut Trace) {
+        self.parts.retain_mut(|part| part.swap_with(trace).is_some());
+        self.parts.reverse();
+        self.restores = self.cut.is_some() && !self.restores;
+    }
+
+    /// How many actions it gives other annotations.
+    pub fn annotated(&self) -> usize {
+        if self.cut.is_some() { 0 } else { self.parts.len() }
+    }
+
+    /// `None` if it puts back what was cut, which takes the entries themselves to say.
+    pub fn amendment(&self) -> Option<Amendment> {
+        let annotations = self.parts.iter().filter_map(|part| match part {
+            Part::Annotations { action, annotations, .. } => Some((*action, annotations.clone())),
+            Part::Entries { .. } => None,
+        });
+        (!self.restores).then(|| self.cut.clone().unwrap_or_else(|| Amendment::Annotations(annotations.collect())))
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.cut.is_some() && !self.restores
+    }
+}
+
+impl Part {
+    fn swap_with(&mut self, trace: &mut Trace) -> Option<()> {
+        match self {
+            Self::Annotations { entry, action, annotations } => {
+                let shown = trace.entries.get_mut(*entry)?.actions.iter_mut().find(|shown| shown.id == *action)?;
+                mem::swap(&mut shown.annotations, annotations);
+            }
+            Self::Entries { length, .. } if *length != trace.entries.len() => return None,
+            Self::Entries { length, at, entries } => {
+                let added = at.start..at.start + entries.len();
+                *entries = trace.entries.splice(at.clone(), mem::take(entries)).collect();
+                (*length, *at) = (trace.entries.len(), added);
+                trace.passed_over.clear();
+            }
+        }
+        Some(())
+    }
+}
+
+impl Trace {
+    /// A copy of a stretch. The actions under way at its start are carried into its first entry.
+    pub fn excerpt(&self, entries: Range<usize>) -> Self {
+        let rest = self.entries.iter().take(entries.end).skip(entries.start + 1).cloned();
+        let entries = self.opening(entries.start).filter(|_| !entries.is_empty()).into_iter().chain(rest).collect();
+        Self { name: self.name.clone(), header: self.header.clone(), entries, passed_over: Vec::new() }
+    }
+
+    /// The revision that leaves only [`Self::excerpt`] of these entries, unless that would be nothing.
+    pub fn trimming(&self, kept: Range<usize>) -> Revision {
+        let (length, mut parts) = (self.entries.len(), Vec::new());
+        let kept = kept.start..kept.end.min(length);
+        if kept.is_empty() {
+            return Revision::default();
+        }
+        if kept.end < length {
+            parts.push(Part::Entries { length, at: kept.end..length, entries: Vec::new() });
+        }
+        if kept.start > 0 {
+            let entries = self.opening(kept.start).into_iter().collect();
+            parts.push(Part::Entries { length: kept.end, at: 0..kept.start + 1, entries });
+        }
+        let times = [kept.start, kept.end - 1].map(|entry| self.entries[entry].tick.time);
+        Revision { parts, cut: Some(Amendment::Trim(times)), restores: false }
+    }
+
+    /// An entry as the first of a trace. Without the actions under way, their actors would seem to have chosen to idle.
+    fn opening(&self, start: usize) -> Option<Entry> {
+        let mut entry = self.entries.get(start)?.clone();
+        let under_way = self.spans().into_iter().filter(|span| span.start < start && span.end > start);
+        entry.actions.splice(..0, under_way.map(|span| span.shown.clone()));
+        entry.tick.ended.retain(|_| start == 0);
+        Some(entry)
+    }
+
+    /// The revision that takes out some actions, and leaves every state. An action that one of them cut short goes on
+    /// in its place.
+    pub fn dropping(&self, actions: &BTreeSet<ActionId>) -> Revision {
+        let (spans, mut changed) = (self.spans(), BTreeMap::new());
+        let is_dropped = |span: &Span<'_>| actions.contains(&span.shown.id);
+        let mut stood_in_for = vec![false; spans.len()];
+        for (place, span) in spans.iter().enumerate() {
+            if let Ending::Replaced(next) = span.ending {
+                stood_in_for[next] = stood_in_for[place] || !is_dropped(span);
+            }
+            if !is_dropped(span) {
+                continue;
+            }
+            let copy = |entry: &usize| self.entries[*entry].clone();
+            changed.entry(span.start).or_insert_with_key(copy).actions.retain(|shown| shown.id != span.shown.id);
+            if matches!(span.ending, Ending::Finished | Ending::Failed) && !stood_in_for[place] {
+                let ended = &mut changed.entry(span.end).or_insert_with_key(copy).tick.ended;
+                ended.retain(|ended| ended.actor != span.shown.action.actor);
+            }
+        }
+        let length = self.entries.len();
+        let parts =
+            changed.into_iter().map(|(at, entry)| Part::Entries { length, at: at..at + 1, entries: vec![entry] });
+        Revision { parts: parts.collect(), cut: Some(Amendment::Drop(actions.clone())), restores: false }
+    }
+}
