@@ -1,111 +1,127 @@
-//! What Demonstrate and Rehearse have in common: setting up a game of the RTS, its clock, and its board.
+//! What Demonstrate and Rehearse have in common, whatever the game: its clock, its board and its timeline.
 
 use std::path::PathBuf;
 
-use egui::{Key, Pos2, RichText, Sense, Ui, Vec2};
+use egui::{Align2, Color32, Key, Pos2, Rect, RichText, Sense, Ui, Vec2};
 use lucide_icons::Icon;
 
 use super::{
-    command::{Command, Desk, Play, Topic},
-    live::{Live, Opponent, SPEEDS},
-    picture::{self, Board, Camera, Pen, Scene, rts::centre, sprites},
-    theme::{ROW, Tokens, font},
+    command::{Desk, Play},
+    live::{Debug, Ending, Gauge, Live, SPEEDS},
+    model::Workspace,
+    picture::{self, Board, Camera, Pen, Scene, sprites},
+    shell,
+    theme::{GAP, ROW, Tokens, font},
+    timeline::{Footage, Pick, Timeline},
     widgets,
 };
-use crate::{
-    game::Name,
-    project::files,
-    sandbox::rts::{Finish, Order, Script, Unit, UnitId, World},
-};
-
-/// The fields for the map, the opponent and the side.
-pub fn setup_form(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
-    let setup = model.setup();
-    widgets::field(ui, "Map", |ui, width| {
-        let maps = model.maps().map(|path| (files::stem(&path), Command::from(Play::Map(path))));
-        let maps =
-            maps.chain([("Open a microRTS map…".into(), Topic::OpenMap.into())]).map(|(name, command)| (command, name));
-        let chosen = widgets::menu(ui, "Map", &map_name(&setup.map.name), width, maps);
-        chosen.into_iter().for_each(|command| out.send(command));
-    });
-    widgets::field(ui, "Side", |ui, _| {
-        let chosen = widgets::segments(ui, &setup.side, [0, 1].map(|side| (side, format!("Player {side}"))));
-        chosen.into_iter().for_each(|side| out.send(Play::Side(side)));
-    });
-    widgets::field(ui, "Opponent", |ui, width| {
-        let libraries = model.project.libraries().map(|library| Opponent::Library(library.path.clone()));
-        let opponents =
-            Script::ALL.into_iter().map(Opponent::Script).chain(libraries).map(|it| (it.clone(), it.name()));
-        let chosen = widgets::menu(ui, "Opponent", &setup.opponent.name(), width, opponents);
-        chosen.into_iter().for_each(|opponent| out.send(Play::Opponent(opponent)));
-    });
-    if let Opponent::Script(script) = setup.opponent {
-        widgets::field(ui, "", |ui, _| widgets::note(ui, script.about()));
-    }
-}
+use crate::{game::Name, project::files, sandbox::rts::Finish};
 
 pub fn map_name(name: &str) -> String {
     files::stem(&PathBuf::from(name))
 }
 
-/// Pause, step and speed, and then the cycle and the stock.
-pub fn clock(ui: &mut Ui, Desk { out, .. }: Desk<'_>, live: &Live) {
-    let tokens = Tokens::of(ui);
-    ui.add_enabled_ui(live.finish().is_none(), |ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
+/// Pause, step and speed, and then the time and the game's own figures.
+pub fn clock(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, live: &Live) {
+    let (tokens, gap) = (Tokens::of(ui), std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 2.0));
+    if model.workspace == Workspace::Rehearse && live.take.is_none() {
+        out.on(widgets::tool_with_tip(ui, Icon::StepBack, "Step back", "Step back (,)"), Debug::StepBack);
+    }
+    let gauges = live.game().gauges(live.pilot());
+    // In a narrow panel the speeds give way to the figures.
+    let roomy = ui.available_width() > 235.0 + 62.0 * gauges.len() as f32;
+    ui.add_enabled_ui(live.ending().is_none(), |ui| {
         let (icon, name) = if live.paused { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
         out.on(widgets::tool_with_tip(ui, icon, name, &format!("{name} (Space)")), Play::TogglePause);
-        out.on(widgets::tool_with_tip(ui, Icon::StepForward, "Step", "Step one cycle (.)"), Play::Step);
-        ui.add_space(6.0);
+        out.on(widgets::tool_with_tip(ui, Icon::StepForward, "Step", "Step (.)"), Play::Step);
+        ui.add_space(4.0);
         let speeds = SPEEDS.iter().enumerate().map(|(place, speed)| (place, format!("{speed}×")));
-        widgets::segments(ui, &live.speed, speeds).into_iter().for_each(|speed| out.send(Play::Speed(speed)));
+        let chosen = match roomy {
+            true => widgets::segments(ui, &live.speed, speeds),
+            false => widgets::menu(ui, "Speed", &format!("{}×", SPEEDS[live.speed]), 62.0, speeds),
+        };
+        chosen.into_iter().for_each(|speed| out.send(Play::Speed(speed)));
     });
-    ui.add_space(4.0);
-    let figure = |ui: &mut Ui, icon, colour, name: &str, number: i32, width| {
+    ui.add_space(6.0);
+    for (place, Gauge { icon, name, value }) in gauges.into_iter().enumerate() {
+        let (number, colour) = (widgets::time(value), if place == 0 { tokens.weak } else { tokens.good });
         widgets::icon(ui, icon, colour).on_hover_text(name);
+        let width = (number.len() as f32 * 8.5).max(if place == 0 { 36.0 } else { 20.0 }) + 6.0;
         let (rect, response) = ui.allocate_exact_size(Vec2::new(width, ROW), Sense::hover());
-        widgets::paint_line(ui.painter(), rect, &number.to_string(), font::bold(13.0), tokens.strong);
+        widgets::paint_line(ui.painter(), rect.with_min_x(rect.left() + 2.0), &number, font::bold(13.0), tokens.strong);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name} {number}")));
         response.on_hover_text(name);
-    };
-    figure(ui, Icon::Clock, tokens.weak, "Cycle", live.game.world().time(), 38.0);
-    figure(ui, Icon::Gem, tokens.good, "Stock", live.game.stock(live.side), 30.0);
+    }
+    ui.spacing_mut().item_spacing.x = gap;
 }
 
-pub fn outcome(finish: Finish, tokens: &Tokens) -> (Icon, egui::Color32, &'static str) {
-    match finish {
-        Finish::Win => (Icon::Trophy, tokens.good, "Won"),
-        Finish::Draw => (Icon::Scale, tokens.warning, "Drawn"),
-        Finish::Loss => (Icon::Skull, tokens.bad, "Lost"),
+pub fn outcome(finish: Finish, tokens: &Tokens) -> (Icon, Color32, &'static str) {
+    ending(finish.into(), tokens)
+}
+
+fn ending(ending: Ending, tokens: &Tokens) -> (Icon, Color32, &'static str) {
+    match ending {
+        Ending::Won => (Icon::Trophy, tokens.good, "Won"),
+        Ending::Drawn => (Icon::Scale, tokens.warning, "Drawn"),
+        Ending::Lost => (Icon::Skull, tokens.bad, "Lost"),
+        Ending::Over => (Icon::Flag, tokens.weak, "Ended"),
     }
 }
 
-/// How a game ended, as the start of a row.
-pub fn result(ui: &mut Ui, live: &Live, finish: Finish) {
-    let tokens = Tokens::of(ui);
-    let (icon, colour, word) = outcome(finish, tokens);
-    widgets::icon(ui, icon, colour);
-    let text = format!("{word} at cycle {}", live.game.world().time());
-    ui.label(RichText::new(text).font(font::bold(13.0)).color(tokens.strong));
+/// How the game ended, over its board, with what can be done next.
+pub fn result(ui: &Ui, over: Rect, live: &Live, buttons: impl FnOnce(&mut Ui)) {
+    let (tokens, Some(how)) = (Tokens::of(ui), live.ending()) else { return };
+    let (icon, colour, word) = ending(how, tokens);
+    let unit = live.game().gauges(live.pilot()).first().map_or("time".into(), |gauge| gauge.name.to_lowercase());
+    widgets::overlay(ui, "result", over, Align2::CENTER_TOP, |ui| {
+        widgets::icon(ui, icon, colour);
+        let text = format!("{word} at {unit} {}", widgets::time(live.time()));
+        ui.label(RichText::new(text).font(font::bold(13.0)).color(tokens.strong));
+        ui.add_space(GAP);
+        buttons(ui);
+    });
 }
 
-pub fn unit_label(world: &World, unit: &Unit) -> String {
-    format!("{} {}", world.type_of(unit).name, unit.id)
+/// A line beneath the board.
+pub fn prompt(ui: &mut Ui, text: &str) {
+    let panel = egui::Panel::bottom("prompt").show_separator_line(false).frame(egui::Frame::new());
+    panel.exact_size(22.0).show(ui, |ui| ui.vertical_centered(|ui| widgets::aside(ui, text)));
 }
 
-pub fn unit_named<'a>(world: &'a World, id: &Name) -> Option<&'a Unit> {
-    world.unit(id.parse().ok()?)
-}
-
-/// The game under way, or else the map as it is set up. The scene is still to be painted.
-pub fn board(ui: &mut Ui, desk: Desk<'_>, camera: &mut Camera) -> Option<(Board, Scene)> {
-    let (tokens, setup) = (Tokens::of(ui), desk.model.setup());
-    let (world, scene) = match desk.model.live() {
-        Some(live) => (live.game.world(), live.scene(tokens)?),
-        None => (&setup.map.world, picture::rts::from_world(&setup.map.world, &[], 1.0, setup.side, tokens)?),
+/// The game under way, or else its beginning as it is set up. The scene is still to be painted.
+pub fn board<'a>(ui: &mut Ui, desk: Desk<'a>, camera: &mut Camera) -> Option<(&'a Live, Board, Scene)> {
+    let live = match desk.model.live().map(Ok).or(desk.model.preview()) {
+        Some(Ok(live)) => live,
+        Some(Err(error)) => {
+            widgets::empty(
+                ui,
+                Icon::CircleAlert,
+                "This game cannot start",
+                &shell::worded(Some(desk.model), error),
+                |_| {},
+            );
+            return None;
+        }
+        None => {
+            let advice =
+                "Start in the inspector, and then let your game connect. It speaks the same lines as to playact serve.";
+            widgets::empty(ui, Icon::Plug, "Your game connects to this window", advice, |_| {});
+            return None;
+        }
     };
-    let label = |id: &Name| unit_named(world, id).map(|unit| unit_label(world, unit)).unwrap_or_default();
-    let board = Board::sense(ui, "Game", &scene, camera, label);
+    let notice = live.game().remote().map(|remote| remote.notice());
+    if let Some(notice) = notice.as_ref().filter(|_| live.pilot().last().is_none()) {
+        let advice = notice.as_deref().unwrap_or("Its first tick will be shown here.");
+        let heading = if live.ending().is_some() { "Your game has left" } else { "No tick has come yet" };
+        widgets::empty(ui, Icon::Plug, heading, advice, |_| {});
+        return None;
+    }
+    let scene = live.scene(Tokens::of(ui));
+    let board = Board::sense(ui, "Game", &scene, camera, |id| live.roster.label(id));
+    if let Some(notice) = notice.flatten() {
+        let warn = |ui: &mut Ui| drop(ui.vertical(|ui| widgets::warning(ui, &notice)));
+        widgets::overlay(ui, "notice", board.response.rect, Align2::CENTER_BOTTOM, warn);
+    }
     if desk.has_keys {
         camera.follow_keys(ui, board.view);
         if ui.input(|input| input.key_pressed(Key::Home)) {
@@ -113,27 +129,32 @@ pub fn board(ui: &mut Ui, desk: Desk<'_>, camera: &mut Camera) -> Option<(Board,
             ui.ctx().request_repaint();
         }
     }
-    Some((board, scene))
+    Some((live, board, scene))
 }
 
-/// Rings a unit, and points to where its order takes it.
-pub fn mark(scene: &mut Scene, live: &Live, unit: UnitId, tokens: &Tokens) {
-    let spot = |scene: &Scene, unit: UnitId| scene.spot(&unit.to_string().into());
-    let Some(at) = spot(scene, unit) else { return };
-    let aim = match live.game.order_of(unit) {
-        Some(Order::Move(cell) | Order::Build(_, cell)) => Some((centre(cell), tokens.weak)),
-        Some(Order::Harvest(target)) => spot(scene, target).map(|at| (at, tokens.good)),
-        Some(Order::Attack(target)) => spot(scene, target).map(|at| (at, tokens.bad)),
-        _ => None,
-    };
-    if let Some((aim, colour)) = aim {
-        scene.arrow(at, aim, colour);
-        scene.brackets(aim, colour);
+/// Where an entity is, and then the entities and positions that it acts on.
+pub fn places(scene: &Scene, live: &Live, actor: &Name) -> Vec<Pos2> {
+    let Some(at) = scene.spot(actor) else { return Vec::new() };
+    let aims = live.pilot().doing(actor).map(|action| scene.targets(live.pilot().definition(), action));
+    [at].into_iter().chain(aims.unwrap_or_default()).collect()
+}
+
+/// Rings an entity, and points to what it acts on.
+pub fn mark(scene: &mut Scene, live: &Live, actor: &Name, tokens: &Tokens) {
+    let [at, aims @ ..] = &places(scene, live, actor)[..] else { return };
+    for aim in aims {
+        scene.arrow(*at, *aim, tokens.warning);
+        scene.brackets(*aim, tokens.warning);
     }
-    scene.ring(at, tokens.strong);
+    scene.ring(*at, tokens.strong);
 }
 
-/// A unit's drawing as part of a row.
+/// What an actor is doing, in a few words.
+pub fn doing(live: &Live, actor: &Name) -> String {
+    live.pilot().doing(actor).map_or("Idle".into(), |action| live.roster.action(live.pilot().definition(), action))
+}
+
+/// The drawing of a unit of the RTS, as part of a row.
 pub fn portrait(ui: &mut Ui, kind: &str, mine: bool, side: f32) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
     let mut figures = Vec::new();
@@ -142,32 +163,21 @@ pub fn portrait(ui: &mut Ui, kind: &str, mine: bool, side: f32) {
     picture::Projection::centred(Pos2::ZERO, side, rect).paint(ui.painter(), &figures);
 }
 
-/// A unit's drawing, its name, and what it is doing.
-pub fn unit_card(ui: &mut Ui, live: &Live, unit: &Unit) {
-    let (world, mine) = (live.game.world(), unit.owner == Some(live.side));
-    let own = world.type_of(unit);
-    let target = |id| world.unit(id).map(|unit| unit_label(world, unit)).unwrap_or_default();
-    let doing = match live.game.order_of(unit.id).filter(|_| mine) {
-        _ if own.is_resource => format!("{} left", unit.resources),
-        Some(order) if order.cost(world.table()) > world.stock(live.side) => "Waiting for crystals".into(),
-        Some(Order::Move(cell)) => format!("Moving to ({}, {})", cell.x, cell.y),
-        Some(Order::Harvest(id)) => format!("Harvesting {}", target(id)),
-        Some(Order::Attack(id)) => format!("Attacking {}", target(id)),
-        Some(Order::Build(kind, _)) => format!("Building a {}", world.table()[kind].name),
-        Some(Order::Train(kind)) => format!("Training a {}", world.table()[kind].name),
-        _ if mine => "Idle".into(),
-        _ => "Enemy".into(),
+/// The game's actions along time. In a run, the ruler rewinds and an action can be asked about.
+pub fn timeline(timeline: &mut Timeline, ui: &mut Ui, desk: Desk<'_>) {
+    let (nothing, live) = (Default::default(), desk.model.live());
+    let rehearses = desk.model.workspace == Workspace::Rehearse;
+    let footage = Footage {
+        lanes: live.map_or(&nothing, |live| &live.lanes),
+        now: live.map_or(0.0, Live::time),
+        head: live.map_or(0.0, Live::head),
+        selected: live.and_then(|live| live.asked.as_ref()?.1),
+        marks: live.map_or(&[][..], |live| &live.marks),
+        film: live.filter(|_| !rehearses).and_then(|live| Some((&live.take.as_ref()?.trace, &live.roster))),
     };
-    ui.horizontal(|ui| {
-        portrait(ui, &own.name, mine, 40.0);
-        ui.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            ui.add_space(4.0);
-            widgets::title(ui, unit_label(world, unit));
-            widgets::aside(
-                ui,
-                if own.is_resource { doing } else { format!("{doing}  ·  {} of {} HP", unit.hp, own.hp) },
-            );
-        });
-    });
+    match timeline.show_live(ui, desk, footage).filter(|_| rehearses) {
+        Some(Pick::Time(time)) => desk.out.send(Debug::Seek(time)),
+        Some(Pick::Action(id)) => desk.out.send(Debug::AskAction(id)),
+        None => {}
+    }
 }

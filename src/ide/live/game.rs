@@ -1,107 +1,141 @@
-use std::sync::Arc;
+//! What a game offers, to be played in the window. Recording, rewinding and debugging are built on this alone.
 
-use super::{Lanes, Setup};
+use std::{any::Any, fmt::Debug};
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{Live, Pilot, controls::GeneralControls};
 use crate::{
-    game::{Error, Game},
+    game::{Action, Call, Error, Name, State},
     ide::{
-        picture::{self, Scene},
-        roster::Roster,
+        command::Desk,
+        picture::{Board, Scene},
         theme::Tokens,
     },
-    project::Project,
-    sandbox::rts::{Finish, Match, NAME, Player, Side, Unit},
-    trace::{Status, Trace},
+    planner::Actors,
+    project::{Project, Waker},
 };
 
-/// As multiples of the usual speed.
-pub const SPEEDS: [f32; 5] = [0.5, 1.0, 2.0, 4.0, 16.0];
-/// At the usual speed a worker crosses a cell in just under a second, which a person can keep up with.
-const CYCLES_A_SECOND: f32 = 12.0;
+pub trait LiveGame: Any {
+    fn time(&self) -> f64;
 
-/// A game of the RTS that is played against the clock, and what its side has done so far.
-pub struct Live {
-    pub game: Match,
-    pub side: Side,
-    pub paused: bool,
-    /// A place among [`SPEEDS`].
-    pub speed: usize,
-    pub trace: Trace,
-    pub roster: Roster,
-    pub lanes: Lanes,
-    definition: Arc<Game>,
-    /// The units a cycle ago, and how far the picture has come from them; past 1, a cycle is due.
-    earlier: Vec<Unit>,
-    share: f32,
+    /// Steps a second, at the usual speed.
+    fn rate(&self) -> f32;
+
+    /// Plays one step, and says whether there was one to play. It calls [`Pilot::decide`] at each moment of choice,
+    /// and whenever [`Pilot::has_orders`]. A snapshot that is given the same decisions must go the same way.
+    fn step(&mut self, pilot: &mut Pilot) -> Result<bool, Error>;
+
+    /// As the piloted side knows it.
+    fn state(&self) -> State;
+
+    /// Those to whom the author may give actions.
+    fn actors(&self) -> Vec<Name>;
+
+    fn snapshot(&self) -> Box<dyn LiveGame>;
+
+    /// The picture, a `share` of the way from the step before. Without one, a schematic of the state is shown.
+    fn scene(&self, share: f32, tokens: &Tokens) -> Option<Scene>;
+
+    /// Says why the author cannot give an action, if they cannot.
+    fn check(&self, _: &Action) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// `None` while it goes on.
+    fn ending(&self) -> Option<Ending> {
+        None
+    }
+
+    fn controls(&self) -> Box<dyn Controls> {
+        Box::new(GeneralControls::default())
+    }
+
+    /// The figures beside the clock. The first is the time.
+    fn gauges(&self, _: &Pilot) -> Vec<Gauge> {
+        vec![Gauge { icon: Icon::Clock, name: "Time", value: self.time() }]
+    }
+
+    /// The link, if the game is played in a program of its own. Its past can then be looked at, but not changed.
+    fn remote(&self) -> Option<&dyn Remote> {
+        None
+    }
 }
 
-impl Live {
-    pub fn new(project: &Project, setup: &Setup, player: &Player) -> Result<Self, Error> {
-        let Setup { map, opponent, side } = setup;
-        let mut game = Match::between(map, player, *side, &opponent.entrant(project)?.player, 0)?;
-        game.record(*side);
-        Ok(Self {
-            game,
-            side: *side,
-            paused: false,
-            speed: 1,
-            trace: Trace::new("", NAME),
-            roster: Roster::default(),
-            lanes: Lanes::default(),
-            definition: project.game().clone(),
-            earlier: Vec::new(),
-            share: 1.0,
-        })
+pub trait Remote {
+    /// Whom to tell when the game has sent something.
+    fn wake_with(&self, waker: Waker);
+
+    /// What the author should know of the connection.
+    fn notice(&self) -> Option<String>;
+}
+
+pub struct Gauge {
+    pub icon: Icon,
+    pub name: &'static str,
+    pub value: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Won,
+    Drawn,
+    Lost,
+    /// In a game that nobody wins.
+    Over,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Demonstrate,
+    Rehearse,
+}
+
+/// The terms on which a game starts.
+pub trait Setup: Any + Debug {
+    fn title(&self) -> String;
+
+    /// Ends the sentence "Played in the IDE" in a trace's header.
+    fn about(&self) -> String;
+
+    /// Its fields, which send [`super::Play::Setup`] with any change.
+    fn form(&self, ui: &mut Ui, desk: Desk<'_>, purpose: Purpose);
+
+    fn start(&self, project: &Project, purpose: Purpose) -> Result<Start, Error>;
+
+    /// Whether a game can be started only to show how it begins.
+    fn has_preview(&self) -> bool {
+        true
+    }
+}
+
+pub struct Start {
+    pub game: Box<dyn LiveGame>,
+    /// Whom a library plays. A remote game says that itself.
+    pub actors: Actors,
+    /// Left out, the library's top goal.
+    pub goal: Option<Call>,
+    /// For the library's planner.
+    pub seed: u64,
+}
+
+/// How the author gives actions, while demonstrating or taking over.
+pub trait Controls {
+    /// Takes the clicks on the board, and adds its marks to the scene.
+    fn point(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live, board: &Board, scene: &mut Scene);
+
+    /// Its sections of the inspector.
+    fn panel(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live);
+
+    /// What the author can do just now, in a line.
+    fn prompt(&self, live: &Live) -> String;
+
+    /// The actors in hand, for whom a goal is declared. With none, it is declared for all.
+    fn selected(&self) -> Vec<Name> {
+        Vec::new()
     }
 
-    /// `None` while the game goes on.
-    pub fn finish(&self) -> Option<Finish> {
-        self.game.verdict().map(|verdict| Finish::of(verdict, self.side))
-    }
-
-    pub fn is_running(&self) -> bool {
-        !self.paused && self.finish().is_none()
-    }
-
-    /// Lets real time pass.
-    pub fn elapse(&mut self, seconds: f32) {
-        if self.is_running() {
-            self.share += seconds * CYCLES_A_SECOND * SPEEDS[self.speed];
-        }
-    }
-
-    /// Pauses, and makes one cycle due.
-    pub fn step(&mut self) {
-        (self.paused, self.share) = (true, self.share.ceil().max(1.0) + 1.0);
-    }
-
-    /// Plays the cycles that are due. `before` is called ahead of each.
-    pub fn catch_up(&mut self, mut before: impl FnMut(&mut Match)) {
-        while self.share > 1.0 {
-            self.share -= 1.0;
-            self.earlier.clear();
-            self.earlier.extend(self.game.world().units());
-            before(&mut self.game);
-            self.game.step();
-        }
-        let mut entries = self.game.take_entries(self.side);
-        if let Some(planner) = self.game.seat(self.side).planner() {
-            for shown in entries.iter_mut().flat_map(|entry| &mut entry.actions) {
-                let reasons = planner.why(&shown.action.actor);
-                if reasons.last().is_some_and(|reason| reason.adapted.name == shown.action.name) {
-                    reasons.into_iter().for_each(|reason| shown.annotate(reason.goal, Status::Authored));
-                }
-            }
-        }
-        self.roster.extend(&entries);
-        let changes = entries.iter().any(|entry| !entry.actions.is_empty() || !entry.tick.ended.is_empty());
-        self.trace.entries.extend(entries);
-        if changes {
-            self.lanes = Lanes::of(&self.definition, &self.trace, &self.roster);
-        }
-    }
-
-    pub fn scene(&self, tokens: &Tokens) -> Option<Scene> {
-        let share = if self.finish().is_some() { 1.0 } else { self.share.min(1.0) };
-        picture::rts::from_world(self.game.world(), &self.earlier, share, self.side, tokens)
-    }
+    /// Takes in hand the actor that the author was asking about.
+    fn select(&mut self, _actor: &Name) {}
 }

@@ -1,94 +1,200 @@
 //! Games that are played in the window, against the clock.
+//!
+//! A [`LiveGame`] only steps and draws itself, and asks a [`Pilot`] what its side does. [`Live`] holds the two, and
+//! adds the clock, the recording, the breakpoints and the past, which are thus the same for every game.
 
-mod demonstration;
+mod breakpoint;
+mod built_in;
+mod call_form;
+mod controls;
+mod correction;
 mod game;
+mod history;
+mod intent;
+mod outside;
+mod pilot;
 mod play;
-mod setup;
+mod rewind;
+pub mod rts;
+mod session;
+mod take;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use egui::{Key, Modifiers};
 
-pub use demonstration::Demonstration;
-pub use game::{Live, SPEEDS};
-pub use play::Play;
-pub use setup::{Opponent, Setup};
+pub use breakpoint::Breakpoint;
+pub use call_form::CallForm;
+pub use game::{Controls, Ending, Gauge, LiveGame, Purpose, Remote, Setup, Start};
+pub use history::Alter;
+pub use intent::Declared;
+pub use pilot::Pilot;
+pub use play::{Debug, Play};
+pub use rts::{Opponent, RtsSetup};
+pub use session::{Live, SPEEDS};
+pub use take::Take;
 
+use self::history::Input;
 use super::{
     App,
     command::Binding,
-    model::{Lanes, Model, Workspace},
+    model::{Model, Workspace},
     parts::Part,
 };
 use crate::{
-    exchange::microrts::{BUILT_IN_MAPS, load_map},
-    game::Error,
+    game::{Error, Name, State},
     project::Project,
-    sandbox::rts::Script,
 };
 
-pub const PART: Part = Part { bindings, advance: App::advance, pause, ..Part::NONE };
+pub const PART: Part = Part { bindings, refresh, advance: App::advance_games, pause, ..Part::NONE };
 
 pub struct Games {
-    /// For demonstrating, and for rehearsing.
-    setups: [Setup; 2],
-    pub demonstration: Option<Demonstration>,
+    /// The game that they are of.
+    game: Name,
+    /// By purpose.
+    setups: [Terms; 2],
+    pub demonstration: Option<Live>,
+    /// What the demonstration was to be called, and whether it has left a trace.
+    name: String,
+    pub kept: bool,
     pub run: Option<Live>,
+    /// The library that plays the run.
+    library: Option<PathBuf>,
+    pub breakpoints: Vec<Breakpoint>,
+}
+
+/// A set-up, and how its game begins.
+struct Terms {
+    setup: Arc<dyn Setup>,
+    preview: Option<Result<Live, Error>>,
+    /// The project's revision when the preview was made.
+    revision: Option<u64>,
+}
+
+impl Terms {
+    fn new(setup: Arc<dyn Setup>) -> Self {
+        Self { setup, preview: None, revision: None }
+    }
 }
 
 impl Games {
+    /// They are set up by the model's first refresh.
     pub fn new() -> Result<Self, Error> {
-        let setup = |map: usize| {
-            let (map, opponent) = (load_map(BUILT_IN_MAPS[map].0)?, Opponent::Script(Script::Passive));
-            Ok::<_, Error>(Setup { map, opponent, side: 0 })
-        };
-        Ok(Self { setups: [setup(0)?, setup(1)?], demonstration: None, run: None })
+        let terms = || Terms::new(Arc::new(outside::OutsideSetup::default()));
+        let (game, demonstration, name, kept, run, library, breakpoints) = Default::default();
+        Ok(Self { game, setups: [terms(), terms()], demonstration, name, kept, run, library, breakpoints })
     }
 
     /// The name of the trace that is being recorded.
     pub fn recording(&self) -> Option<&str> {
-        self.demonstration.as_ref().filter(|game| game.is_recording()).map(|game| game.live.trace.name.as_str())
+        let takes = [&self.demonstration, &self.run].into_iter().flatten().filter_map(|live| live.take.as_ref());
+        takes.map(|take| take.trace.name.as_str()).next()
     }
 }
 
-/// Whether the project's game can be demonstrated and rehearsed in the window.
-pub fn can_play(project: &Project) -> bool {
-    project.is_rts()
+/// Any game can be demonstrated and rehearsed: one that is not built in connects to the window.
+pub fn can_play(_: &Project) -> bool {
+    true
 }
 
 fn pause(model: &mut Model) {
     model.live_mut().into_iter().for_each(|live| live.paused = true);
 }
 
-fn bindings(_: &Model) -> Vec<Binding> {
-    let all = [
+/// Follows the project: its game, its levels, and edits to the library that is playing.
+fn refresh(model: &mut Model) {
+    let (purpose, shown) = (model.purpose(), model.workspace.shows_game());
+    let Model { project, games, selection, .. } = model;
+    if games.game != project.game().name {
+        (games.game, games.demonstration, games.run, games.breakpoints) =
+            (project.game().name.clone(), None, None, Vec::new());
+        for purpose in [Purpose::Demonstrate, Purpose::Rehearse] {
+            let terms = &mut games.setups[purpose as usize];
+            match built_in::setup(project, purpose) {
+                Ok(setup) => *terms = Terms::new(setup),
+                Err(error) => (terms.preview, games.game) = (Some(Err(error)), Name::default()),
+            }
+        }
+    }
+    let terms = &mut games.setups[purpose as usize];
+    let is_stale = terms.revision.is_none_or(|revision| shown && revision != project.revision());
+    if is_stale && terms.setup.has_preview() {
+        let start = terms.setup.start(project, purpose);
+        terms.preview = Some(start.map(|start| Live::new(start.game, project.game().clone(), None)));
+        terms.revision = Some(project.revision());
+    }
+    games.run.take_if(|run| run.take.is_none() && games.library != selection.library);
+    let library = games.library.as_ref().and_then(|path| project.library(path));
+    for live in [&mut games.demonstration, &mut games.run].into_iter().flatten() {
+        live.follow(project, library.map(|library| &library.content));
+    }
+}
+
+impl Live {
+    fn follow(&mut self, project: &Project, library: Option<&Arc<crate::library::Library>>) {
+        let pilot = &self.present.pilot;
+        let game = Some(project.game()).filter(|game| !Arc::ptr_eq(game, &pilot.game));
+        let library = library.filter(|new| pilot.planner().is_some_and(|planner| !Arc::ptr_eq(planner.library(), new)));
+        for input in game.cloned().map(Input::Definition).into_iter().chain(library.cloned().map(Input::Library)) {
+            if let Err(error) = self.input(input) {
+                self.halt = Some(breakpoint::Halt {
+                    words: format!("The edit does not apply to this run: {error}"),
+                    actor: None,
+                });
+            }
+        }
+    }
+}
+
+fn bindings(model: &Model) -> Vec<Binding> {
+    let (live, run) = (model.live().is_some(), model.games.run.as_ref());
+    let (watching, correcting) = (run.is_some_and(|it| it.take.is_none()), run.is_some_and(|it| it.take.is_some()));
+    let asked = run.and_then(|run| run.asked_actor());
+    let both = [
         Binding::new("Pause or play", Play::TogglePause).key(Key::Space),
-        Binding::new("Step one cycle", Play::Step).key(Key::Period),
+        Binding::new("Step", Play::Step).key(Key::Period),
         Binding::new("Slower", Play::Faster(-1)).key(Key::OpenBracket),
         Binding::new("Faster", Play::Faster(1)).key(Key::CloseBracket),
-        Binding::new("Finish", Play::Finish).keys(Modifiers::COMMAND, Key::Enter),
+        Binding::new(if correcting { "Hand back" } else { "Finish" }, Play::Finish)
+            .keys(Modifiers::COMMAND, Key::Enter),
     ];
-    all.map(|binding| binding.within(&[Workspace::Demonstrate, Workspace::Rehearse])).into()
+    let debugging = [
+        Binding::new("Run", Play::Run).keys(Modifiers::COMMAND, Key::R).when(model.reading.is_some()),
+        Binding::new("Step back", Debug::StepBack).key(Key::Comma).when(watching),
+        Binding::new("Return to the present", Debug::Present).key(Key::End).when(watching),
+        Binding::new("Take over", Debug::TakeOver(asked.cloned())).key(Key::T).when(watching),
+        Binding::new("Break on any failure", Debug::Break(Breakpoint::Failure)),
+    ];
+    let both = both.map(|binding| binding.when(live).within(&[Workspace::Demonstrate, Workspace::Rehearse]));
+    both.into_iter().chain(debugging.map(|binding| binding.within(&[Workspace::Rehearse]))).collect()
 }
 
 impl Model {
-    pub fn setup(&self) -> &Setup {
-        &self.games.setups[usize::from(self.workspace == Workspace::Rehearse)]
+    pub fn purpose(&self) -> Purpose {
+        if self.workspace == Workspace::Rehearse { Purpose::Rehearse } else { Purpose::Demonstrate }
     }
 
-    pub fn setup_mut(&mut self) -> &mut Setup {
-        &mut self.games.setups[usize::from(self.workspace == Workspace::Rehearse)]
+    pub fn setup(&self) -> &Arc<dyn Setup> {
+        &self.games.setups[self.purpose() as usize].setup
     }
 
-    /// The built-in maps by name, and the project's by path.
-    pub fn maps(&self) -> impl Iterator<Item = PathBuf> {
-        BUILT_IN_MAPS.iter().map(|(name, _)| name.into()).chain(self.project.maps().map(PathBuf::from))
+    fn set_setup(&mut self, setup: Arc<dyn Setup>) {
+        self.games.setups[self.purpose() as usize] = Terms::new(setup);
+    }
+
+    /// The game as it is set up, before its first step.
+    pub fn preview(&self) -> Option<Result<&Live, &Error>> {
+        self.games.setups[self.purpose() as usize].preview.as_ref().map(Result::as_ref)
+    }
+
+    pub fn opening_state(&self) -> Option<&State> {
+        Some(&self.preview()?.ok()?.sight.state)
     }
 
     /// The game in the workspace that is shown.
     pub fn live(&self) -> Option<&Live> {
         match self.workspace {
-            Workspace::Demonstrate => self.games.demonstration.as_ref().map(|demonstration| &demonstration.live),
+            Workspace::Demonstrate => self.games.demonstration.as_ref(),
             Workspace::Rehearse => self.games.run.as_ref(),
             _ => None,
         }
@@ -96,7 +202,7 @@ impl Model {
 
     pub fn live_mut(&mut self) -> Option<&mut Live> {
         match self.workspace {
-            Workspace::Demonstrate => self.games.demonstration.as_mut().map(|demonstration| &mut demonstration.live),
+            Workspace::Demonstrate => self.games.demonstration.as_mut(),
             Workspace::Rehearse => self.games.run.as_mut(),
             _ => None,
         }

@@ -1,91 +1,130 @@
 //! Commands for the game that is being demonstrated or watched, and its clock.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
-use super::{Demonstration, Live, Opponent, SPEEDS};
+use super::{
+    Alter, Breakpoint, Declared, Live, Purpose, SPEEDS, Setup, Start, Take, history::Input, intent,
+    pilot::watched_planner,
+};
 use crate::{
-    exchange::microrts::{built_in_map, load_map},
-    game::Error,
+    game::{Action, Call, Error, Name},
     ide::{
         App,
         command::{Request, Select},
         model::{Model, Workspace},
     },
-    sandbox::rts::{Order, Player, Side, UnitId},
+    trace::ActionId,
 };
 
+/// The name of a built-in game's one agent.
+const AGENT: &str = "player";
+
 /// For the game in the workspace that is shown.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Play {
-    /// A built-in map's name, or a map file.
+    Setup(Arc<dyn Setup>),
+    /// For the RTS: a built-in map's name, or a map file.
     Map(PathBuf),
-    Opponent(Opponent),
-    Side(Side),
     Record {
         name: String,
     },
+    /// Keeps the recording under way, and begins another on these terms.
+    Retake(Arc<dyn Setup>),
     Run,
-    Order(UnitId, Order),
+    /// Turns to Rehearse, and runs the selected library on these terms.
+    Watch(Arc<dyn Setup>),
+    /// Ends a recording and turns to annotating it, or ends a run.
+    Finish,
+    /// Clears the board of a game that is over.
+    Clear,
+    /// Replaces what the actor is doing.
+    Give(Action),
+    /// Waits until the actor is free.
+    Queue(Action),
+    Alter(Alter),
+    Declare(Declared),
+    EndGoal(Declared),
     TogglePause,
     Step,
     /// One of the speeds, by its place.
     Speed(usize),
     Faster(isize),
-    /// Ends a recording and turns to annotating it, or ends a run.
-    Finish,
-    /// Clears the board of a game that is over.
-    Clear,
+}
+
+/// For the run in Rehearse.
+#[derive(Clone)]
+pub enum Debug {
+    /// Sets a breakpoint, or clears it.
+    Break(Breakpoint),
+    Ask(Option<Name>),
+    /// Turns to the moment at which an action was given.
+    AskAction(ActionId),
+    Seek(f64),
+    StepBack,
+    Present,
+    /// Forgets what came after the moment that is shown, and goes on with the library as it now is.
+    GoOnFromHere,
+    /// One actor, or all.
+    TakeOver(Option<Name>),
+    /// The actor that is asked about, just before its action was given.
+    TakeOverBefore,
+    HandBack,
+    Discard,
+    Try {
+        actor: Name,
+        goal: Call,
+    },
+    EndTrial,
 }
 
 impl Request for Play {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        app.play(self)
-    }
-}
-
-impl App {
-    fn play(&mut self, play: Play) -> Result<(), Error> {
-        let model = self.model()?;
-        match play {
-            Play::Map(path) => {
-                let mut map = load_map(&path)?;
-                if built_in_map(&map.name).is_none() {
-                    map.name = model.project.add_map(&path)?.to_string_lossy().into();
+        let model = app.model()?;
+        match self {
+            Self::Setup(setup) => {
+                app.clear_board()?;
+                app.model()?.set_setup(setup);
+            }
+            Self::Map(path) => {
+                let setup = super::rts::on_map(model, &path)?;
+                app.carry_out(Self::Setup(Arc::new(setup)))?;
+            }
+            Self::Record { name } => app.record(&name)?,
+            Self::Retake(setup) => {
+                let name = model.games.name.clone();
+                app.end_demonstration()?;
+                app.carry_out(Self::Setup(setup))?;
+                app.record(&name)?;
+            }
+            Self::Run => app.run(true)?,
+            Self::Watch(setup) => {
+                app.carry_out(Workspace::Rehearse)?;
+                app.carry_out(Self::Setup(setup))?;
+                app.run(true)?;
+            }
+            Self::Finish if model.workspace == Workspace::Rehearse => {
+                if model.games.run.as_ref().is_some_and(|run| run.take.is_some()) {
+                    return app.hand_back(true);
                 }
-                clear(model).setup_mut().map = map;
+                model.games.run = None;
             }
-            Play::Opponent(opponent) => clear(model).setup_mut().opponent = opponent,
-            Play::Side(side) => clear(model).setup_mut().side = side,
-            Play::Clear => {
-                clear(model);
-            }
-            Play::Record { name } => {
-                model.games.demonstration = Some(Demonstration::start(&model.project, model.setup(), &name)?);
-                self.status.clear();
-            }
-            Play::Run => {
-                let library = model.library()?;
-                let mut run = Live::new(&model.project, model.setup(), &Player::Library(library.library.clone()))?;
-                run.speed = model.games.run.as_ref().map_or(2, |last| last.speed);
-                model.games.run = Some(run);
-            }
-            Play::Order(unit, order) => {
-                // A misclick in the heat of a game deserves a word, and no more.
-                let refusal = model.games.demonstration.as_mut().and_then(|game| game.order(unit, order).err());
-                self.status = refusal.map(|error| format!("No order given: {error}")).unwrap_or_default();
-            }
-            Play::Finish if model.workspace == Workspace::Rehearse => model.games.run = None,
-            Play::Finish => {
-                let kept = self.close_recording()?;
-                let model = self.model()?;
-                if model.games.demonstration.take().is_some() && kept {
+            Self::Finish => {
+                app.end_demonstration()?;
+                let model = app.model()?;
+                if model.games.demonstration.take().is_some() && model.games.kept {
                     model.workspace = Workspace::Annotate;
                 }
             }
-            Play::TogglePause => model.live_mut().into_iter().for_each(|live| live.paused = !live.paused),
-            Play::Step => model.live_mut().into_iter().for_each(Live::step),
-            Play::Speed(speed) => model.live_mut().into_iter().for_each(|live| live.speed = speed),
-            Play::Faster(steps) => {
+            Self::Clear => app.clear_board()?,
+            Self::Give(action) => app.order(&action, Input::Give),
+            Self::Queue(action) => app.order(&action, Input::Queue),
+            Self::Alter(alter) => model.live_mut().map_or(Ok(()), |live| live.input(Input::Alter(alter)))?,
+            Self::Declare(declared) => app.declare(declared)?,
+            Self::EndGoal(goal) => model.live_mut().map_or(Ok(()), |live| live.input(Input::EndGoal(goal)))?,
+            Self::TogglePause => model.live_mut().into_iter().for_each(|live| live.set_paused(!live.paused)),
+            Self::Step => model.live_mut().into_iter().for_each(Live::step),
+            Self::Speed(speed) => model.live_mut().into_iter().for_each(|live| live.speed = speed),
+            Self::Faster(steps) => {
                 if let Some(live) = model.live_mut() {
                     live.speed = live.speed.saturating_add_signed(steps).min(SPEEDS.len() - 1);
                 }
@@ -93,47 +132,189 @@ impl App {
         }
         Ok(())
     }
+}
 
-    /// Lets time pass in the game that is shown.
-    pub(in crate::ide) fn advance(&mut self, seconds: f32) {
-        let Some(model) = &mut self.model else { return };
-        if let Some(live) = model.live_mut().filter(|live| live.is_running()) {
-            live.elapse(seconds);
-            self.ctx.request_repaint();
+impl Request for Debug {
+    fn carry_out(self, app: &mut App) -> Result<(), Error> {
+        if matches!(self, Self::Try { .. }) && app.model()?.games.run.is_none() {
+            app.run(false)?;
         }
-        model.games.run.iter_mut().for_each(|run| run.catch_up(|_| {}));
-        let Some(game) = model.games.demonstration.as_mut().filter(|game| game.is_recording()) else { return };
-        let (written, over) = (game.catch_up(), game.live.finish().is_some());
-        written.unwrap_or_else(|error| self.report(error));
-        if over {
-            let closed = self.close_recording();
-            self.conclude(closed.map(drop));
+        let model = app.model()?;
+        let games = &mut model.games;
+        match (self, &mut games.run) {
+            (Self::Break(breakpoint), _) => match games.breakpoints.iter().position(|other| *other == breakpoint) {
+                Some(place) => drop(games.breakpoints.remove(place)),
+                None => games.breakpoints.push(breakpoint),
+            },
+            (_, None) => {}
+            (Self::Ask(actor), Some(run)) => {
+                run.asked = actor.map(|actor| (actor, None));
+                run.look();
+            }
+            (Self::AskAction(id), Some(run)) => run.seek_action(id).unwrap_or_default(),
+            (Self::Seek(time), Some(run)) => run.seek_time(time),
+            (Self::StepBack, Some(run)) => run.step_back(),
+            (Self::Present, Some(run)) => run.seek(usize::MAX),
+            (Self::GoOnFromHere, Some(run)) => run.branch().map(|()| run.set_paused(false))?,
+            (Self::TakeOver(actor), _) => model.take_over(actor)?,
+            (Self::TakeOverBefore, Some(run)) => {
+                let actor = run.seek_before_action().and(run.asked.clone()).map(|(actor, _)| actor);
+                model.take_over(actor)?;
+            }
+            (Self::HandBack, _) => app.hand_back(true)?,
+            (Self::Discard, _) => app.hand_back(false)?,
+            (Self::Try { .. }, Some(run)) if run.take.is_some() => return Err(Error::new("hand back first")),
+            (Self::Try { actor, goal }, Some(run)) => {
+                run.branch()?;
+                run.asked = Some((actor.clone(), None));
+                run.input(Input::Try { actor, goal })?;
+                run.set_paused(false);
+            }
+            (Self::EndTrial, Some(run)) => {
+                run.seek(usize::MAX);
+                run.input(Input::EndTrial)?;
+            }
         }
-    }
-
-    /// Ends the recording, if there is one, and selects its trace. Says whether it left one.
-    pub(in crate::ide) fn close_recording(&mut self) -> Result<bool, Error> {
-        let Some(model) = &mut self.model else { return Ok(false) };
-        let Some(game) = &mut model.games.demonstration else { return Ok(false) };
-        let (kept, path) = (game.close(&mut model.project)?, game.path.clone());
-        self.status = match kept {
-            true => format!("Recorded {}", model.project.shorten(&path)),
-            false => "No order was given, so no trace was kept".into(),
-        };
-        if kept {
-            model.select(Select::Trace(path));
-        }
-        Ok(kept)
+        Ok(())
     }
 }
 
-/// Takes the workspace's game off the board, unless it is being recorded.
-fn clear(model: &mut Model) -> &mut Model {
-    match model.workspace {
-        Workspace::Rehearse => model.games.run = None,
-        _ => {
-            model.games.demonstration.take_if(|game| !game.is_recording());
+impl App {
+    fn begin(&mut self, purpose: Purpose) -> Result<Start, Error> {
+        let model = self.model()?;
+        let start = model.games.setups[purpose as usize].setup.start(&model.project, purpose)?;
+        start.game.remote().inspect(|remote| remote.wake_with(self.waker.clone()));
+        self.status.clear();
+        Ok(start)
+    }
+
+    fn record(&mut self, name: &str) -> Result<(), Error> {
+        self.end_demonstration()?;
+        self.model()?.games.demonstration = None;
+        let game = self.begin(Purpose::Demonstrate)?.game;
+        let model = self.model()?;
+        let mut live = Live::new(game, model.project.game().clone(), None);
+        (model.games.name, model.games.kept) = (name.into(), false);
+        // The first orders need no hurry, but a remote game is not kept waiting.
+        (live.take, live.paused) = (Some(model.new_take()?), live.game().remote().is_none());
+        model.games.demonstration = Some(live);
+        Ok(())
+    }
+
+    /// Starts a run, in which the library pursues its goal unless it is only to be tried.
+    fn run(&mut self, pursues: bool) -> Result<(), Error> {
+        self.hand_back(true)?;
+        let model = self.model()?;
+        let library = model.library()?.library.clone();
+        // The run before may hold a port that this one needs.
+        let speed = model.games.run.take().map(|last| last.speed);
+        let Start { game, actors, goal, seed } = self.begin(Purpose::Rehearse)?;
+        let (mut planner, is_remote) = (watched_planner(library.clone(), seed), game.remote().is_some());
+        if pursues && !is_remote {
+            let goal = goal.or_else(|| library.top.clone()).or_else(|| library.game.root_goal());
+            planner.start(AGENT, &goal.ok_or_else(|| Error::new("this library has no top goal to pursue"))?, actors)?;
+        }
+        let model = self.model()?;
+        let mut run = Live::new(game, model.project.game().clone(), Some(planner));
+        run.speed = speed.unwrap_or(if is_remote { 1 } else { 2 });
+        (model.games.run, model.games.library) = (Some(run), model.selection.library.clone());
+        Ok(())
+    }
+
+    /// A misclick in the heat of a game deserves a word, and no more.
+    fn order(&mut self, action: &Action, input: fn(Action) -> Input) {
+        let live = self.model.as_mut().and_then(Model::live_mut);
+        let refusal = live.and_then(|live| live.check(action).and_then(|()| live.input(input(action.clone()))).err());
+        self.status = refusal.map(|error| format!("No order given: {error}")).unwrap_or_default();
+    }
+
+    fn declare(&mut self, Declared { goal, actors }: Declared) -> Result<(), Error> {
+        let Some(live) = self.model()?.live_mut().filter(|live| live.take.is_some()) else { return Ok(()) };
+        let game = live.pilot().game.clone();
+        let declared = Declared { goal: game.conform_goal(&goal)?, actors };
+        let words = live.roster.call(&game, &declared.goal);
+        self.status = if intent::is_over(&game, &live.sight.state, &declared.goal, declared.actors.first()) {
+            format!("{words} is met already, so it was not declared")
+        } else {
+            live.input(Input::EndGoal(declared.clone()))?;
+            live.input(Input::Declare(declared))?;
+            format!("Declared {words}")
+        };
+        Ok(())
+    }
+
+    /// Takes the workspace's game off the board, unless it is being demonstrated.
+    fn clear_board(&mut self) -> Result<(), Error> {
+        if self.model()?.workspace == Workspace::Rehearse {
+            self.hand_back(true)?;
+            self.model()?.games.run = None;
+        } else {
+            self.model()?.games.demonstration.take_if(|live| live.take.is_none());
+        }
+        Ok(())
+    }
+
+    /// Lets time pass in the game that is shown.
+    pub(super) fn advance_games(&mut self, seconds: f32) {
+        let Some(model) = &mut self.model else { return };
+        let (breakpoints, rehearses) = (model.games.breakpoints.clone(), model.workspace == Workspace::Rehearse);
+        let Some(live) = model.live_mut() else { return };
+        live.elapse(seconds);
+        let played = live.catch_up(&breakpoints);
+        let written = live.take.as_mut().map_or(Ok(()), Take::write);
+        if live.is_restless() {
+            self.ctx.request_repaint();
+        }
+        let take_is_over = live.take.is_some() && (live.ending().is_some() || live.next_level.is_some());
+        [played, written].into_iter().filter_map(Result::err).for_each(|error| self.report(error));
+        if take_is_over {
+            let closed = if rehearses { self.hand_back(true) } else { self.end_level() };
+            self.conclude(closed);
         }
     }
-    model
+
+    /// Each level of a remote game is a trace of its own.
+    fn end_level(&mut self) -> Result<(), Error> {
+        self.end_demonstration()?;
+        let model = self.model()?;
+        let Some(first) = model.games.demonstration.as_mut().and_then(|live| live.next_level.take()) else {
+            return Ok(());
+        };
+        let mut take = model.new_take()?;
+        take.add(first);
+        model.games.demonstration.iter_mut().zip([take]).for_each(|(live, take)| live.take = Some(take));
+        Ok(())
+    }
+
+    /// Ends the demonstration's take, if there is one, and selects its trace.
+    fn end_demonstration(&mut self) -> Result<(), Error> {
+        let Some(model) = &mut self.model else { return Ok(()) };
+        let Some(take) = model.games.demonstration.as_mut().and_then(Live::end_take) else { return Ok(()) };
+        self.status = match take.close(&mut model.project)? {
+            Some(path) => {
+                let status = format!("Recorded {}", model.project.shorten(&path));
+                model.games.kept = true;
+                model.select(Select::Trace(path));
+                status
+            }
+            None => "No order was given, so no trace was kept".into(),
+        };
+        Ok(())
+    }
+
+    /// Keeps whatever is being recorded, since the author is leaving the project or its game.
+    pub(in crate::ide) fn close_recording(&mut self) -> Result<(), Error> {
+        self.end_demonstration()?;
+        let Some(Model { project, games, .. }) = &mut self.model else { return Ok(()) };
+        games.demonstration = None;
+        let take = games.run.take().and_then(|mut run| run.end_take());
+        take.map_or(Ok(()), |take| take.close(project).map(drop))
+    }
+}
+
+impl Model {
+    fn new_take(&self) -> Result<Take, Error> {
+        let about = format!("Played in the IDE {}.", self.games.setups[0].setup.about());
+        Take::start(&self.project, &self.games.name, about, None)
+    }
 }

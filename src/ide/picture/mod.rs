@@ -20,7 +20,7 @@ pub use raster::Rasterizer;
 
 use super::theme::Tokens;
 use crate::{
-    game::{Name, Point, State},
+    game::{Action, Game, Name, Param, ParamType, Point, State},
     sandbox,
 };
 
@@ -59,6 +59,17 @@ pub fn place(point: Point) -> Pos2 {
 impl Scene {
     pub fn spot(&self, id: &Name) -> Option<Pos2> {
         self.spots.iter().find(|spot| spot.id == *id).map(|spot| spot.at)
+    }
+
+    /// Where the entities and positions are that an action acts on.
+    pub fn targets(&self, game: &Game, action: &Action) -> Vec<Pos2> {
+        let params = game.action(&action.name).map_or(&[][..], |known| &known.params);
+        let target = |param: &Param| match (param.kind, action.args.value(&param.name)?) {
+            (ParamType::Entity, value) => self.spot(&value.as_id()?),
+            (ParamType::Position, value) => value.as_point().map(place),
+            _ => None,
+        };
+        params.iter().filter_map(target).collect()
     }
 
     /// The room that an entity at this place takes up.

@@ -1,83 +1,146 @@
-//! Watching a library play, with its live goal tree beside the game.
+//! Watching a library play, and debugging it: its live goal tree, its reasons, and taking over.
 
+mod breakpoints;
+mod evidence;
+mod lesson;
 mod tree;
+mod trial;
+mod why;
 
-use egui::{Align2, Panel, Ui};
+use egui::{Align2, Margin, Rect, Ui};
 use lucide_icons::Icon;
 
+use self::trial::TrialForm;
 use super::{
     arena,
-    behaviors::highlighted,
     command::{Desk, Play, Select, Topic},
-    live::Live,
+    demonstrate::Console,
+    live::{Debug, Live, Purpose},
     model::{Reading, Workspace},
     picture::Camera,
     theme::{GAP, Tokens},
-    view::View,
+    view::{Place, View},
     widgets,
 };
-use crate::{game::Name, library::script, trace::Status};
+use crate::{game::Name, trace::ActionId};
 
 #[derive(Default)]
 pub struct RehearseView {
     camera: Camera,
-    /// The unit that the author is asking about.
-    unit: Option<Name>,
+    console: Console,
+    trial: TrialForm,
+    tree: tree::Tree,
+    tab: Tab,
+    /// Whom the author was asking about in the last frame. Another question brings Why forward.
+    asked: Option<(Name, Option<ActionId>)>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Run,
+    Why,
+    Breakpoints,
+    Try,
 }
 
 impl RehearseView {
     fn board(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let Some((board, mut scene)) = arena::board(ui, desk, &mut self.camera) else { return };
-        if let Some(click) = &board.click {
-            self.unit = click.entity.clone();
-            ui.ctx().request_repaint();
-        }
-        if let Some(run) = &desk.model.games.run {
-            let unit = self.unit.as_ref().and_then(|id| arena::unit_named(run.game.world(), id));
-            unit.inspect(|unit| arena::mark(&mut scene, run, unit.id, Tokens::of(ui)));
-            if let Some(finish) = run.finish() {
-                widgets::overlay(ui, "result", board.response.rect, Align2::CENTER_TOP, |ui| {
-                    arena::result(ui, run, finish);
-                    ui.add_space(GAP);
-                    desk.out.on(widgets::button(ui, Icon::Share, "Export…"), Topic::Export);
-                });
+        let run = desk.model.games.run.as_ref();
+        let correcting = run.filter(|run| run.take.is_some());
+        let trying = self.trial.prompt().filter(|_| self.tab == Tab::Try);
+        let advice = run.map(|_| "Click an actor to ask why. Drag the timeline's ruler to rewind.".into());
+        let prompt = correcting.map(|run| self.console.prompt(run)).or(trying.clone()).or(advice);
+        prompt.inspect(|prompt| arena::prompt(ui, prompt));
+        let Some((live, board, mut scene)) = arena::board(ui, desk, &mut self.camera) else { return };
+        if correcting.is_some() {
+            self.console.point(ui, desk, live, &board, &mut scene);
+        } else if self.tab == Tab::Try {
+            self.trial.point(ui, desk, live, &board, &mut scene);
+        } else if let Some(run) = run {
+            if let Some(click) = &board.click {
+                desk.out.send(Debug::Ask(click.entity.clone()));
+                self.asked = None;
             }
+            run.asked.iter().for_each(|(actor, _)| arena::mark(&mut scene, run, actor, Tokens::of(ui)));
         }
         board.paint(ui, &scene);
+        run.inspect(|run| banner(ui, desk, run, board.response.rect));
     }
+}
 
-    /// From the top goal down to what the chosen unit is doing.
-    fn why(&self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading, run: &Live) {
-        let unit = self.unit.as_ref().and_then(|id| Some((id, arena::unit_named(run.game.world(), id)?)));
-        let Some((id, unit)) = unit else {
-            widgets::note(ui, "Click a unit to see why it does what it does.");
-            return;
-        };
-        arena::unit_card(ui, run, unit);
-        let (tokens, game) = (Tokens::of(ui), desk.model.game());
-        for reason in run.game.seat(run.side).planner().map(|planner| planner.why(id)).unwrap_or_default() {
-            widgets::chip(
-                ui,
-                &run.roster.call(game, &reason.goal),
-                tokens.goal(game, &reason.goal.name),
-                Status::Authored,
-            );
-            if let Some((_, step)) = reading.step(reason.step) {
-                let statement = egui::Label::new(highlighted(&script::statement(step), game, tokens)).wrap();
-                if ui.add(statement.sense(egui::Sense::click())).on_hover_text("Show what taught this").clicked() {
-                    desk.out.send(Select::Step(step.id));
-                    desk.out.send(Workspace::Behaviors);
-                }
-            }
+fn toolbar(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
+    let out = desk.out;
+    let buttons = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        if run.take.is_some() {
+            let tip = "Learn what you showed, and give the game back to the library (Ctrl+Enter)";
+            out.on(widgets::primary(ui, Icon::GraduationCap, "Hand back").on_hover_text(tip), Debug::HandBack);
+            return out
+                .on(widgets::tool_with_tip(ui, Icon::Trash, "Discard", "Hand back, and keep nothing"), Debug::Discard);
         }
+        out.on(widgets::tool(ui, Icon::Square, "Stop"), Play::Finish);
+        out.on(widgets::tool_with_tip(ui, Icon::RotateCcw, "Restart", "Restart (Ctrl+R)"), Play::Run);
+        let actor = run.asked_actor();
+        let whom = actor.map_or("every actor".into(), |actor| run.roster.label(actor));
+        let tip = format!("Take over {whom}, and show what should be done (T)");
+        let take = |ui: &mut Ui| match ui.available_width() > 400.0 {
+            true => widgets::button(ui, Icon::Gamepad2, "Take over").on_hover_text(tip),
+            false => widgets::tool_with_tip(ui, Icon::Gamepad2, "Take over", &tip),
+        };
+        out.on(ui.add_enabled_ui(run.can_go_on(), take).inner, Debug::TakeOver(actor.cloned()));
+    };
+    widgets::ends(ui, |ui| arena::clock(ui, desk, run), buttons);
+}
+
+/// What has stopped the run, or that it is not the present that is shown.
+fn banner(ui: &Ui, Desk { out, .. }: Desk<'_>, run: &Live, over: Rect) {
+    let tokens = Tokens::of(ui);
+    if run.ending().is_some() {
+        arena::result(ui, over, run, |ui| out.on(widgets::button(ui, Icon::Share, "Export…"), Topic::Export));
+    } else if let Some(halt) = &run.halt {
+        widgets::overlay(ui, "halt", over, Align2::CENTER_TOP, |ui| {
+            widgets::icon(ui, Icon::OctagonPause, tokens.bad);
+            ui.add(egui::Label::new(format!("Paused: {}", halt.words)).wrap());
+        });
     }
+    if run.is_in_past() {
+        widgets::overlay(ui, "past", over, Align2::CENTER_BOTTOM, |ui| {
+            widgets::icon(ui, Icon::Rewind, tokens.warning);
+            if run.can_go_on() {
+                let tip = "Forget what came after this moment, and play on with the library as it is now";
+                out.on(widgets::button(ui, Icon::GitBranch, "Go on from here").on_hover_text(tip), Debug::GoOnFromHere);
+            }
+            out.on(
+                widgets::button(ui, Icon::SkipForward, "Present").on_hover_text("Return to the present (End)"),
+                Debug::Present,
+            );
+        });
+    }
+}
+
+fn setup(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
+    let Desk { model, out, .. } = desk;
+    widgets::section(ui, "Run a library", |ui| {
+        widgets::field(ui, "Library", |ui, width| {
+            let libraries = model.project.libraries().map(|library| (library.path.clone(), library.name()));
+            let chosen = widgets::menu(ui, "Library", &reading.name, width, libraries);
+            chosen.into_iter().for_each(|library| out.send(Select::Library(library)));
+        });
+        model.setup().form(ui, desk, Purpose::Rehearse);
+        ui.add_space(GAP / 2.0);
+        if model.games.run.is_none() {
+            out.on(widgets::primary(ui, Icon::Play, "Run"), Play::Run);
+        }
+        widgets::note(ui, "Edits to the library apply to the game as it runs.");
+    });
 }
 
 impl View for RehearseView {
     fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         let Desk { model, out, .. } = desk;
         let Some(reading) = &model.reading else {
-            let advice = "Learn a library, and then watch it play here, on any map and against any opponent.";
+            let advice = "Learn a library, and then watch it play here, ask it why, and correct it.";
             return widgets::canvas(ui, |ui| {
                 widgets::empty(ui, Icon::CirclePlay, "Nothing to run yet", advice, |ui| {
                     out.on(widgets::primary(ui, Icon::Workflow, "Go to Behaviors"), Workspace::Behaviors);
@@ -85,50 +148,50 @@ impl View for RehearseView {
             });
         };
         widgets::toolbar(ui, "rehearse", |ui| match &model.games.run {
-            Some(run) => widgets::ends(
-                ui,
-                |ui| arena::clock(ui, desk, run),
-                |ui| {
-                    out.on(widgets::button(ui, Icon::Square, "Stop"), Play::Finish);
-                    out.on(widgets::button(ui, Icon::RotateCcw, "Restart"), Play::Run);
-                },
-            ),
+            Some(run) => toolbar(ui, desk, run),
             None => {
-                widgets::title(ui, arena::map_name(&model.setup().map.name));
-                widgets::aside(ui, format!("{} plays blue.", reading.name));
+                widgets::title(ui, model.setup().title());
+                widgets::aside(ui, format!("played by {}", reading.name));
             }
         });
-        let (frame, width) = (Tokens::of(ui).panel_frame(0), ui.available_width());
-        let tree = Panel::right(widgets::sized_id(ui, "goal tree"))
-            .frame(frame)
-            .default_size((width * 0.44).min(480.0))
-            .size_range(240.0..=(width - 240.0).max(240.0));
-        tree.show(ui, |ui| tree::show(ui, desk, &mut self.unit));
         widgets::canvas(ui, |ui| self.board(ui, desk));
     }
 
     fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let Desk { model, out, .. } = desk;
-        let Some(reading) = &model.reading else {
+        let run = desk.model.games.run.as_ref();
+        if let Some(run) = run.filter(|run| run.take.is_some()) {
+            return self.console.panel(ui, desk, run);
+        }
+        let Some(reading) = &desk.model.reading else {
             return widgets::section(ui, "Run a library", |ui| {
                 widgets::note(ui, "There is no library in this project yet.")
             });
         };
-        widgets::section(ui, "Run a library", |ui| {
-            widgets::field(ui, "Library", |ui, width| {
-                let libraries = model.project.libraries().map(|library| (library.path.clone(), library.name()));
-                widgets::menu(ui, "Library", &reading.name, width, libraries)
-                    .into_iter()
-                    .for_each(|it| out.send(Select::Library(it)));
-            });
-            arena::setup_form(ui, desk);
-            if model.games.run.is_none() {
-                ui.add_space(GAP / 2.0);
-                out.on(widgets::primary(ui, Icon::Play, "Run"), Play::Run);
-            }
-        });
-        if let Some(run) = model.games.run.as_ref().filter(|run| run.finish().is_none()) {
-            widgets::section(ui, "Why", |ui| self.why(ui, desk, reading, run));
+        let asked = run.and_then(|run| run.asked.clone());
+        if std::mem::replace(&mut self.asked, asked) != self.asked && self.asked.is_some() && self.tab != Tab::Try {
+            self.tab = Tab::Why;
         }
+        if run.is_none() && self.tab == Tab::Why {
+            self.tab = Tab::Run;
+        }
+        egui::Frame::new().inner_margin(Margin { left: 12, right: 12, top: 8, bottom: 0 }).show(ui, |ui| {
+            let tabs = [(Tab::Run, "Set-up"), (Tab::Why, "Why"), (Tab::Breakpoints, "Breakpoints"), (Tab::Try, "Try")];
+            let tabs = tabs.into_iter().filter(|(tab, _)| run.is_some() || *tab != Tab::Why);
+            self.tab = widgets::segments(ui, &self.tab, tabs.map(|(tab, name)| (tab, name.into()))).unwrap_or(self.tab);
+        });
+        match (self.tab, run) {
+            (Tab::Why, Some(run)) => why::show(ui, desk, run),
+            (Tab::Breakpoints, _) => breakpoints::show(ui, desk, reading),
+            (Tab::Try, _) => self.trial.show(ui, desk, reading),
+            _ => setup(ui, desk, reading),
+        }
+    }
+
+    fn panels(&self) -> &'static [(&'static str, Place)] {
+        &[("Goal tree", Place::Beside(0.4))]
+    }
+
+    fn panel(&mut self, _: &str, ui: &mut Ui, desk: Desk<'_>) {
+        self.tree.show(ui, desk);
     }
 }

@@ -90,14 +90,8 @@ impl Timeline {
     /// The selected trace.
     pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         let Desk { model, out, .. } = desk;
-        if let Some(live) = model.live() {
-            let now = f64::from(live.game.world().time());
-            self.show_live(
-                ui,
-                desk,
-                Footage { lanes: &live.lanes, now, head: now, selected: None, marks: &[], film: None },
-            );
-            return;
+        if model.workspace.shows_game() {
+            return super::arena::timeline(self, ui, desk);
         }
         let Some(study) =
             model.study.as_ref().filter(|it| model.workspace.shows_trace() && !it.trace.entries.is_empty())

@@ -30,7 +30,7 @@ pub use primitive::{Pending, Primitive};
 pub use recorder::Recorder;
 pub use rehearsal::{Entrant, Finish, Played, Rehearsal};
 pub use script::Script;
-pub use seat::{AGENT, Player, Seat};
+pub use seat::{AGENT, Guide, Player, Seat, own_units, planner_seed};
 pub use table::{ClashRule, Kind, UnitTable, UnitType};
 pub use world::{Side, Unit, UnitId, World};
 

@@ -1,4 +1,4 @@
-use super::{Engine, Entrant, NAME, Order, Player, Primitive, Script, Seat, Side, UnitId, World};
+use super::{Engine, Entrant, Guide, NAME, Order, Player, Primitive, Script, Seat, Side, UnitId, World};
 use crate::{
     game::{Error, State},
     trace::{Entry, Trace},
@@ -22,6 +22,7 @@ pub enum Verdict {
 }
 
 /// One game between two players.
+#[derive(Clone)]
 pub struct Match {
     engine: Engine,
     seats: [Seat; 2],
@@ -78,13 +79,36 @@ impl Match {
         for seat in &mut self.seats {
             seat.play(self.engine.world(), self.changed, &mut self.primitives);
         }
+        self.advance();
+        if self.verdict().is_some() {
+            self.seats.iter_mut().for_each(|seat| seat.finish(self.engine.world()));
+        }
+    }
+
+    /// Plays one cycle in which a guide decides for a side. Given a library's decisions, the game is the very one that
+    /// the library would play from the seat.
+    pub fn step_guided(&mut self, side: Side, mut guide: Guide<'_>) {
+        if self.verdict().is_some() {
+            return;
+        }
+        for (place, seat) in self.seats.iter_mut().enumerate() {
+            match place == side {
+                true => seat.play_guided(self.engine.world(), self.changed, &mut guide, &mut self.primitives),
+                false => seat.play(self.engine.world(), self.changed, &mut self.primitives),
+            }
+        }
+        self.advance();
+        if self.verdict().is_some() {
+            self.seats[side].finish_guided(self.engine.world(), &mut guide);
+        }
+    }
+
+    #[inline]
+    fn advance(&mut self) {
         for (unit, primitive) in self.primitives.drain(..) {
             self.engine.issue(unit, primitive);
         }
         self.changed = self.engine.advance();
-        if self.verdict().is_some() {
-            self.seats.iter_mut().for_each(|seat| seat.finish(self.engine.world()));
-        }
     }
 
     /// Plays to the end.

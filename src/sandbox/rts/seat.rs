@@ -7,7 +7,7 @@ use super::{Executor, NAME, Observer, Order, Primitive, Recorder, Script, Side, 
 use crate::{
     game::{Error, Expr, State, Tick},
     library::Library,
-    planner::{Actors, Planner},
+    planner::{Actors, Decision, Planner},
     trace::Entry,
 };
 
@@ -31,6 +31,7 @@ impl Player {
     }
 }
 
+#[derive(Clone)]
 enum Mind {
     Human,
     Script(Script, Box<ChaCha8Rng>),
@@ -44,11 +45,29 @@ fn start_planner(library: &Arc<Library>, seed: u64) -> Result<Planner, Error> {
     let top = library.top.clone().or_else(|| library.game.root_goal());
     let top = top.ok_or_else(|| Error::new("this library has no top goal to pursue"))?;
     let mut planner = Planner::new(library.clone(), seed);
-    planner.start(AGENT, &top, Actors::Where(Expr::Name("mine".into())))?;
+    planner.start(AGENT, &top, own_units())?;
     Ok(planner)
 }
 
+/// The actors of a library that plays a side.
+pub fn own_units() -> Actors {
+    Actors::Where(Expr::Name("mine".into()))
+}
+
+/// The seed of a side's planner in a game of this seed.
+pub fn planner_seed(seed: u64, side: Side) -> u64 {
+    seed.wrapping_mul(2) + side as u64
+}
+
+/// Decides for a side from outside its seat, at the moments at which a library in the seat would.
+pub struct Guide<'a> {
+    /// It has something to say in this cycle, whatever has happened.
+    pub eager: bool,
+    pub decide: &'a mut dyn FnMut(&Tick) -> Decision,
+}
+
 /// One side of one game: its player, its orders and its recording.
+#[derive(Clone)]
 pub struct Seat {
     mind: Mind,
     executor: Executor,
@@ -70,9 +89,7 @@ impl Seat {
                 luck.set_stream(1 + side as u64);
                 Mind::Script(*script, Box::new(luck))
             }
-            Player::Library(library) => {
-                Mind::Library(Box::new(start_planner(library, seed.wrapping_mul(2) + side as u64)?))
-            }
+            Player::Library(library) => Mind::Library(Box::new(start_planner(library, planner_seed(seed, side))?)),
         };
         let executor = Executor::new(side);
         Ok(Self { mind, executor, observer: None, recorder: None, orders: Vec::new(), stale: true })
@@ -143,19 +160,51 @@ impl Seat {
         }
     }
 
+    /// As [`Self::play`], with a guide's decisions.
+    pub(super) fn play_guided(
+        &mut self,
+        world: &World,
+        changed: bool,
+        guide: &mut Guide<'_>,
+        primitives: &mut Vec<(UnitId, Primitive)>,
+    ) {
+        if std::mem::take(&mut self.stale) || changed || guide.eager || world.time() >= self.due() {
+            self.executor.review(world);
+            if let Some(tick) = self.moment(world, true, guide.eager) {
+                self.obey(world, &(guide.decide)(&tick));
+            }
+            self.give_orders(world);
+            self.executor.act(world, primitives);
+        }
+    }
+
+    /// Shows a guide the last state.
+    pub(super) fn finish_guided(&mut self, world: &World, guide: &mut Guide<'_>) {
+        self.executor.review(world);
+        self.moment(world, true, true).inspect(|tick| drop((guide.decide)(tick)));
+    }
+
+    fn is_heard(&self) -> bool {
+        self.recorder.is_some() || self.planner().is_some()
+    }
+
     fn decide(&mut self, world: &World) {
         self.executor.review(world);
         self.stale = false;
         if let Mind::Script(script, luck) = &mut self.mind {
             script.decide(world, &self.executor, luck, &mut self.orders);
         }
-        let tick = self.moment(world, false);
+        let tick = self.moment(world, self.is_heard(), false);
         if let Some(tick) = tick {
             self.consult(world, &tick);
             if let Some(recorder) = &mut self.recorder {
                 recorder.note(tick, &self.orders, world.table());
             }
         }
+        self.give_orders(world);
+    }
+
+    fn give_orders(&mut self, world: &World) {
         for (unit, order) in self.orders.drain(..) {
             // The executor reports a refusal as a failed order.
             self.executor.give(world, unit, order).ok();
@@ -165,7 +214,12 @@ impl Seat {
     /// Lets a library decide.
     fn consult(&mut self, world: &World, tick: &Tick) {
         // The planner refuses only time that runs backwards, and a seat is for one game.
-        let Some(Ok(decision)) = self.planner_mut().map(|planner| planner.tick(tick)) else { return };
+        if let Some(Ok(decision)) = self.planner_mut().map(|planner| planner.tick(tick)) {
+            self.obey(world, &decision);
+        }
+    }
+
+    fn obey(&mut self, world: &World, decision: &Decision) {
         decision.cancel.iter().filter_map(|actor| actor.parse().ok()).for_each(|unit| self.executor.cancel(unit));
         for action in &decision.actions {
             let Ok(unit) = action.actor.parse() else { continue };
@@ -179,7 +233,7 @@ impl Seat {
     /// Shows the last state, in which the game's result is plain, to the recording and to a library.
     pub fn finish(&mut self, world: &World) {
         self.executor.review(world);
-        let Some(tick) = self.moment(world, true) else { return };
+        let Some(tick) = self.moment(world, self.is_heard(), true) else { return };
         self.consult(world, &tick);
         self.orders.clear();
         if let Some(recorder) = &mut self.recorder {
@@ -189,9 +243,9 @@ impl Seat {
 
     /// This cycle as a tick, if anyone listens and it is a moment of choice: orders are given or have ended, or the
     /// state has changed while a unit is free to act.
-    fn moment(&mut self, world: &World, last: bool) -> Option<Tick> {
-        let (side, heard) = (self.executor.side(), self.recorder.is_some() || self.planner().is_some());
-        let eventful = last || !self.orders.is_empty() || self.executor.has_ended();
+    fn moment(&mut self, world: &World, heard: bool, forced: bool) -> Option<Tick> {
+        let side = self.executor.side();
+        let eventful = forced || !self.orders.is_empty() || self.executor.has_ended();
         if !heard || (!eventful && world.units_of(side).all(|unit| unit.pending.is_some())) {
             self.executor.take_ended().for_each(drop);
             return None;

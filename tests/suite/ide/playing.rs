@@ -107,19 +107,6 @@ fn a_microrts_map_is_opened_kept_and_played_from_the_other_side() {
 }
 
 #[test]
-fn the_sample_plays_every_map_and_a_unit_says_why_it_acts() {
-    let mut window = Window::on_sample();
-    window.press_with(Modifiers::COMMAND, Key::Num4);
-    window.click("Play every map");
-    window.expect("Won 14 of 14");
-    window.click("Won on meadow-8 as player 1*");
-    window.press(Key::Space);
-    window.click("Worker 6");
-    let words = window.words();
-    assert!(words.iter().any(|line| line.starts_with("Harvesting") || line.starts_with("Building a")), "{words:#?}");
-}
-
-#[test]
 fn an_idle_window_asks_for_no_more_frames() {
     let mut window = Window::on_sample();
     for workspace in ["Annotate", "Behaviors", "Rehearse", "Demonstrate", "Start recording"] {

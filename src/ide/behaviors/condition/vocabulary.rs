@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{
     game::{Context, Game, Name, Param, ParamType, Record, State, Value},
     ide::model::Model,
-    sandbox::rts::{Observer, UnitTable},
+    sandbox::rts::UnitTable,
 };
 
 /// The most words that are offered for one attribute.
@@ -42,12 +42,7 @@ impl Vocabulary {
     pub fn of(model: &Model) -> Self {
         const STATES_A_TRACE: usize = 40;
         let mut vocabulary = Self::of_states(model.game(), []);
-        if model.project.is_rts() {
-            let world = &model.setup().map.world;
-            let mut observer = Observer::new(world, 0);
-            observer.look(world, 0);
-            vocabulary.note(observer.state());
-        }
+        model.opening_state().inspect(|state| vocabulary.note(state));
         for entries in model.project.traces().map(|trace| &trace.content.entries) {
             let sample = entries.iter().step_by(entries.len() / STATES_A_TRACE + 1).chain(entries.last());
             sample.for_each(|entry| vocabulary.note(&entry.tick.state));

@@ -2,12 +2,12 @@
 
 use egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Ui};
 
-use super::{DemonstrateView, orders::Aim};
+use super::{Rts, RtsControls, name_of, orders::Aim};
 use crate::{
     ide::{
         arena,
         command::{Desk, Play},
-        live::Demonstration,
+        live::Live,
         picture::{Board, Click, Figure, Scene, rts::centre, sprites},
         theme::Tokens,
     },
@@ -18,9 +18,17 @@ fn cell_at(at: Pos2) -> Cell {
     Cell::new(at.x.round() as i32, at.y.round() as i32)
 }
 
-impl DemonstrateView {
-    pub(super) fn point(&mut self, ui: &Ui, desk: Desk<'_>, game: &Demonstration, board: &Board, scene: &mut Scene) {
-        let (tokens, world) = (Tokens::of(ui), game.live.game.world());
+impl RtsControls {
+    pub(super) fn follow_pointer(
+        &mut self,
+        ui: &Ui,
+        desk: Desk<'_>,
+        live: &Live,
+        game: &Rts,
+        board: &Board,
+        scene: &mut Scene,
+    ) {
+        let (tokens, world) = (Tokens::of(ui), game.world());
         if desk.has_keys && ui.input(|input| input.key_pressed(Key::Escape)) && self.aim.take().is_none() {
             self.selected.clear();
         }
@@ -29,10 +37,8 @@ impl DemonstrateView {
             ui.ctx().request_repaint();
         }
         self.drag(ui, game, board, scene);
-        self.selected.iter().for_each(|unit| match world.unit(*unit).filter(|it| it.owner == Some(game.live.side)) {
-            Some(_) => arena::mark(scene, &game.live, *unit, tokens),
-            None => scene.spot(&unit.to_string().into()).into_iter().for_each(|at| scene.ring(at, tokens.weak)),
-        });
+        self.selected.retain(|unit| world.unit(*unit).is_some());
+        self.selected.iter().for_each(|unit| arena::mark(scene, live, &name_of(*unit), tokens));
         let cell = board.pointer.map(cell_at).filter(|cell| world.ground().contains(*cell));
         if let Some((aim, cell)) = self.aim.zip(cell) {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
@@ -45,9 +51,9 @@ impl DemonstrateView {
         }
     }
 
-    fn click(&mut self, desk: Desk<'_>, game: &Demonstration, click: &Click, adding: bool) {
-        let (world, side) = (game.live.game.world(), game.live.side);
-        let target = click.entity.as_ref().and_then(|id| arena::unit_named(world, id));
+    fn click(&mut self, desk: Desk<'_>, game: &Rts, click: &Click, adding: bool) {
+        let (world, side) = (game.world(), game.side);
+        let target = click.entity.as_ref().and_then(|id| game.unit(id));
         let is_mine = |unit: &&Unit| unit.owner == Some(side);
         match (click.button, self.aim.take()) {
             (PointerButton::Secondary, Some(_)) => {}
@@ -69,8 +75,8 @@ impl DemonstrateView {
     }
 
     /// Without an aim, the order is the one that suits what was clicked.
-    fn command(&self, desk: Desk<'_>, game: &Demonstration, aim: Option<Aim>, target: Option<&Unit>, cell: Cell) {
-        let (world, side) = (game.live.game.world(), game.live.side);
+    fn command(&self, desk: Desk<'_>, game: &Rts, aim: Option<Aim>, target: Option<&Unit>, cell: Cell) {
+        let (world, side) = (game.world(), game.side);
         let mut units: Vec<&Unit> = self.units(game).into_iter().filter(|unit| unit.owner == Some(side)).collect();
         let nearest = |fits: &dyn Fn(&Unit) -> bool| world.nearest(cell, fits).map(|unit| unit.id);
         let order = match (aim, target) {
@@ -89,10 +95,10 @@ impl DemonstrateView {
         let able = units.iter().filter(|unit| order.check(world, side, unit.id).is_ok()).count();
         // One builder is enough. Where nobody is able, one is still asked, so that the author is told why not.
         let asked = if order.product().is_some() { 1 } else { able.max(1) };
-        units.iter().take(asked).for_each(|unit| desk.out.send(Play::Order(unit.id, order)));
+        units.iter().take(asked).for_each(|unit| desk.out.send(Play::Give(game.action(unit, order))));
     }
 
-    fn drag(&mut self, ui: &Ui, game: &Demonstration, board: &Board, scene: &mut Scene) {
+    fn drag(&mut self, ui: &Ui, game: &Rts, board: &Board, scene: &mut Scene) {
         let (origin, pointer, modifiers) =
             ui.input(|input| (input.pointer.press_origin(), input.pointer.latest_pos(), input.modifiers));
         if board.response.drag_started_by(PointerButton::Primary) && !modifiers.alt {
@@ -107,10 +113,10 @@ impl DemonstrateView {
             scene.figures.push(Figure::Slab { rect, radius: 0.0, fill: colour.gamma_multiply(0.12) });
             return scene.figures.push(Figure::Line { points, width, colour });
         }
-        let world = game.live.game.world();
+        let world = game.world();
         let inside = scene.spots.iter().filter(|spot| rect.expand(0.3).contains(spot.at));
-        let inside = inside.filter_map(|spot| arena::unit_named(world, &spot.id));
-        let mine: Vec<&Unit> = inside.filter(|unit| unit.owner == Some(game.live.side)).collect();
+        let inside = inside.filter_map(|spot| game.unit(&spot.id));
+        let mine: Vec<&Unit> = inside.filter(|unit| unit.owner == Some(game.side)).collect();
         // Buildings are left out of a box that holds anything that walks.
         let walkers = mine.iter().any(|unit| world.type_of(unit).moves);
         if !modifiers.shift {

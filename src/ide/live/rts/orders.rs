@@ -3,12 +3,12 @@
 use egui::{Key, Modifiers, Ui};
 use lucide_icons::Icon;
 
-use super::DemonstrateView;
+use super::{Rts, RtsControls, cards};
 use crate::{
     ide::{
         arena,
         command::{Desk, Play},
-        live::Demonstration,
+        live::Pilot,
         theme::Tokens,
         widgets,
     },
@@ -77,10 +77,10 @@ impl Ability {
     }
 }
 
-impl DemonstrateView {
-    pub(super) fn orders(&mut self, ui: &mut Ui, desk: Desk<'_>, game: &Demonstration) {
-        let (units, world) = (self.units(game), game.live.game.world());
-        let mine: Vec<&Unit> = units.iter().copied().filter(|unit| unit.owner == Some(game.live.side)).collect();
+impl RtsControls {
+    pub(super) fn orders(&mut self, ui: &mut Ui, desk: Desk<'_>, game: &Rts, pilot: &Pilot) {
+        let (units, world) = (self.units(game), game.world());
+        let mine: Vec<&Unit> = units.iter().copied().filter(|unit| game.owns(unit)).collect();
         let mut abilities = Vec::new();
         for ability in mine.iter().flat_map(|unit| Ability::of(world, unit)) {
             if !abilities.contains(&ability) {
@@ -89,14 +89,14 @@ impl DemonstrateView {
         }
         abilities.sort_by_key(|ability| *ability == Ability::Stop);
         self.aim = self.aim.filter(|aim| abilities.contains(&Ability::Aimed(*aim)));
-        widgets::section(ui, "Selection", |ui| selection(ui, game, &units));
+        widgets::section(ui, "Selection", |ui| cards::selection(ui, game, pilot, &units));
         if !abilities.is_empty() {
             widgets::section(ui, "Orders", |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 for ability in abilities {
-                    for _ in 0..self.button(ui, desk, game, ability) {
+                    for _ in 0..self.button(ui, desk, game, pilot, ability) {
                         let able = mine.iter().filter(|unit| Ability::of(world, unit).contains(&ability));
-                        self.exercise(desk, ability, able.copied());
+                        self.exercise(desk, game, ability, able.copied());
                         ui.ctx().request_repaint();
                     }
                 }
@@ -105,8 +105,8 @@ impl DemonstrateView {
     }
 
     /// Says how many times it was clicked, or its key pressed.
-    fn button(&self, ui: &mut Ui, desk: Desk<'_>, game: &Demonstration, ability: Ability) -> usize {
-        let (tokens, world) = (Tokens::of(ui), game.live.game.world());
+    fn button(&self, ui: &mut Ui, desk: Desk<'_>, game: &Rts, pilot: &Pilot, ability: Ability) -> usize {
+        let (tokens, world) = (Tokens::of(ui), game.world());
         let (label, key, icon) = ability.label(world);
         let product = ability.product().map(|kind| &world.table()[kind]);
         let leading = |ui: &mut Ui| {
@@ -121,8 +121,7 @@ impl DemonstrateView {
         let trailing = |ui: &mut Ui| {
             key.inspect(|key| widgets::keycap(ui, key.name()));
             if let Some(product) = product {
-                let colour =
-                    if product.cost <= game.live.game.stock(game.live.side) { tokens.good } else { tokens.bad };
+                let colour = if product.cost <= game.stock(pilot) { tokens.good } else { tokens.bad };
                 ui.colored_label(colour, product.cost.to_string());
                 ui.add_space(-5.0);
                 widgets::icon(ui, Icon::Gem, colour).on_hover_text("Its cost. If the stock is short, the order waits.");
@@ -134,36 +133,17 @@ impl DemonstrateView {
         usize::from(clicked) + key.filter(|_| desk.has_keys).map_or(0, presses)
     }
 
-    fn exercise<'a>(&mut self, desk: Desk<'_>, ability: Ability, units: impl Iterator<Item = &'a Unit>) {
+    fn exercise<'a>(&mut self, desk: Desk<'_>, game: &Rts, ability: Ability, units: impl Iterator<Item = &'a Unit>) {
         let order = match ability {
             Ability::Aimed(aim) => return self.aim = Some(aim),
             Ability::Train(kind) => Order::Train(kind),
             Ability::Stop => Order::Stop,
         };
         self.aim = None;
-        units.for_each(|unit| desk.out.send(Play::Order(unit.id, order)));
-    }
-}
-
-fn selection(ui: &mut Ui, game: &Demonstration, units: &[&Unit]) {
-    let world = game.live.game.world();
-    let portraits = |ui: &mut Ui, kinds: Vec<Kind>| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        kinds.into_iter().for_each(|kind| arena::portrait(ui, &world.table()[kind].name, true, 28.0));
-    };
-    match units {
-        [] => {
-            widgets::note(ui, "Select a worker to harvest or build, or a building to train units.");
-        }
-        [unit] => {
-            arena::unit_card(ui, &game.live, unit);
-            if let Some(queue) = game.queues.get(&unit.id).filter(|queue| !queue.is_empty()) {
-                widgets::field(ui, "Next", |ui, _| portraits(ui, queue.iter().copied().collect()));
-            }
-        }
-        _ => {
-            widgets::aside(ui, widgets::count(units.len(), "unit"));
-            ui.horizontal_wrapped(|ui| portraits(ui, units.iter().take(24).map(|unit| unit.kind).collect()));
+        for unit in units {
+            // A new order would replace the training that is under way.
+            let send = if matches!(order, Order::Train(_)) { Play::Queue } else { Play::Give };
+            desk.out.send(send(game.action(unit, order)));
         }
     }
 }

@@ -1,0 +1,298 @@
+//! Who decides for the side that is shown: a library, the author, or each for some of the actors.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use super::intent::Intent;
+use crate::{
+    game::{Action, Call, Error, Game, Name, Tick},
+    library::Library,
+    planner::{self, Actors, Decision, Event, Planner, Watch},
+    trace::{ActionId, Entry, Shown, Status},
+};
+
+/// The name of the one agent of a trial.
+pub const TRIAL: &str = "trial";
+const LONGEST_QUEUE: usize = 5;
+
+#[derive(Clone)]
+pub struct Pilot {
+    pub(super) game: Arc<Game>,
+    pub(super) planner: Option<Planner>,
+    pub(super) intent: Intent,
+    trial: Option<Trial>,
+    in_control: bool,
+    /// Even actors that appear later are the author's.
+    holds_all: bool,
+    /// The library has cause to think again, whatever the game does.
+    stirred: bool,
+    /// The author's actions for the next moment, at most one for each actor.
+    orders: Vec<Action>,
+    /// Those that wait for their actors to be free.
+    queued: Vec<Action>,
+    doing: BTreeMap<Name, Shown>,
+    last: Option<Tick>,
+    actions: u32,
+    report: Report,
+}
+
+/// One goal that is being tried on one actor, apart from whatever else the library does.
+#[derive(Clone)]
+pub struct Trial {
+    pub actor: Name,
+    pub goal: Call,
+    pub planner: Planner,
+    begun: bool,
+}
+
+/// What happened in some steps.
+#[derive(Clone, Default)]
+pub struct Report {
+    pub entries: Vec<Entry>,
+    /// The actions among them that the author gave.
+    pub authored: BTreeSet<ActionId>,
+    pub events: Vec<Event>,
+}
+
+/// What a person did in a remote game itself, and the screenshot that it took.
+#[derive(Default)]
+pub struct Witnessed {
+    pub actions: Vec<(Action, Vec<Call>)>,
+    pub image: Option<String>,
+}
+
+pub fn watched_planner(library: Arc<Library>, seed: u64) -> Planner {
+    let mut planner = Planner::new(library, seed);
+    planner.watch(Watch::Everything);
+    planner
+}
+
+impl Pilot {
+    /// Without a planner, the author is in control throughout.
+    pub(super) fn new(game: Arc<Game>, planner: Option<Planner>) -> Self {
+        Self {
+            game,
+            in_control: planner.is_none(),
+            holds_all: false,
+            stirred: false,
+            planner,
+            intent: Intent::default(),
+            trial: None,
+            orders: Vec::new(),
+            queued: Vec::new(),
+            doing: BTreeMap::new(),
+            last: None,
+            actions: 0,
+            report: Report::default(),
+        }
+    }
+
+    pub fn definition(&self) -> &Game {
+        &self.game
+    }
+
+    /// Whether it has something to say, even if nothing has happened.
+    pub fn has_orders(&self) -> bool {
+        !self.orders.is_empty() || self.trial.as_ref().is_some_and(|trial| !trial.begun) || self.stirred
+    }
+
+    /// The author's actions that the next step gives.
+    pub fn orders(&self) -> &[Action] {
+        &self.orders
+    }
+
+    pub fn queued<'a>(&'a self, actor: &'a Name) -> impl Iterator<Item = &'a Action> {
+        self.queued.iter().filter(move |action| action.actor == *actor)
+    }
+
+    /// An actor's latest action, if it is not over.
+    pub fn doing(&self, actor: &Name) -> Option<&Action> {
+        self.orders.iter().find(|order| order.actor == *actor).or(self.doing.get(actor).map(|shown| &shown.action))
+    }
+
+    /// The actions that have been given and are not over.
+    pub fn under_way(&self) -> impl Iterator<Item = &Shown> {
+        self.doing.values()
+    }
+
+    pub fn is_in_control(&self) -> bool {
+        self.in_control
+    }
+
+    /// The latest moment of choice.
+    pub fn last(&self) -> Option<&Tick> {
+        self.last.as_ref()
+    }
+
+    pub fn planner(&self) -> Option<&Planner> {
+        self.planner.as_ref()
+    }
+
+    pub fn trial(&self) -> Option<&Trial> {
+        self.trial.as_ref()
+    }
+
+    pub fn planner_of(&self, actor: &Name) -> Option<&Planner> {
+        self.trial.as_ref().filter(|trial| trial.actor == *actor).map(|trial| &trial.planner).or(self.planner())
+    }
+
+    /// Says what is to start and to stop at a moment of choice.
+    pub fn decide(&mut self, tick: &Tick) -> Decision {
+        let mut planner = self.planner.take();
+        // A planner refuses only time that runs backwards, which a built-in game's does not.
+        let decision = self.decide_with(planner.as_mut(), tick, Witnessed::default()).unwrap_or_default();
+        self.planner = planner;
+        decision
+    }
+
+    /// As [`Self::decide`], while the planner is lent out.
+    pub(super) fn decide_with(
+        &mut self,
+        mut planner: Option<&mut Planner>,
+        tick: &Tick,
+        witnessed: Witnessed,
+    ) -> Result<Decision, Error> {
+        if self.last.as_ref().is_some_and(|last| tick.time < last.time) {
+            (self.doing, self.queued, self.intent, self.trial) = Default::default();
+        }
+        let seen = if self.in_control { witnessed.actions } else { Vec::new() };
+        self.take_in(tick);
+        if let Some(planner) = planner.as_deref_mut().filter(|_| self.holds_all) {
+            tick.state.entities().iter().for_each(|entity| self.intent.take_over(planner, &entity.id));
+        }
+        let given = self.orders.iter().map(|order| (order.clone(), Vec::new()));
+        let mut shown = Vec::new();
+        for (action, goals) in given.chain(seen).collect::<Vec<_>>() {
+            planner.iter_mut().for_each(|planner| self.intent.take_over(planner, &action.actor));
+            let goals =
+                if goals.is_empty() { self.intent.goals_of(&action, planner.as_deref(), &tick.state) } else { goals };
+            self.report.authored.insert(ActionId(self.actions));
+            shown.push(self.note(action, goals));
+        }
+        let mut decision = Decision::default();
+        if let Some(planner) = planner {
+            decision = planner.tick(tick)?;
+            self.report.events.extend(planner.take_events());
+            shown.iter().for_each(|shown| planner.note_action(&shown.action));
+            shown.extend(decision.actions.iter().map(|action| self.note(action.clone(), reasons(planner, action))));
+            for action in self.try_on(tick, &mut decision)? {
+                planner.note_action(&action.action);
+                shown.push(action);
+            }
+        }
+        decision.cancel.iter().for_each(|actor| drop(self.doing.remove(actor)));
+        decision.actions.append(&mut self.orders);
+        (self.last, self.stirred) = (Some(tick.clone()), false);
+        self.report.entries.push(Entry { tick: tick.clone(), actions: shown, image: witnessed.image });
+        Ok(decision)
+    }
+
+    /// Forgets what is over, and lets the queues move up.
+    fn take_in(&mut self, tick: &Tick) {
+        let present = |actor: &Name| tick.state.entity(actor).is_some();
+        tick.ended.iter().for_each(|ended| drop(self.doing.remove(&ended.actor)));
+        self.doing.retain(|actor, _| present(actor));
+        self.orders.retain(|order| present(&order.actor));
+        for action in std::mem::take(&mut self.queued).into_iter().filter(|action| present(&action.actor)) {
+            if self.doing(&action.actor).is_some() { self.queued.push(action) } else { self.orders.push(action) }
+        }
+        self.intent.follow(&self.game, &tick.state);
+    }
+
+    /// Adds the trial's part to a decision.
+    fn try_on(&mut self, tick: &Tick, decision: &mut Decision) -> Result<Vec<Shown>, Error> {
+        let Some(trial) = &mut self.trial else { return Ok(Vec::new()) };
+        let own = trial.planner.tick(tick)?;
+        self.report.events.extend(trial.planner.take_events());
+        if !std::mem::replace(&mut trial.begun, true) && own.actions.is_empty() && self.doing.contains_key(&trial.actor)
+        {
+            decision.cancel.push(trial.actor.clone());
+        }
+        let actions: Vec<_> = own.actions.iter().map(|it| (it.clone(), reasons(&trial.planner, it))).collect();
+        decision.actions.extend(own.actions);
+        decision.cancel.extend(own.cancel);
+        Ok(actions.into_iter().map(|(action, goals)| self.note(action, goals)).collect())
+    }
+
+    fn note(&mut self, action: Action, goals: Vec<Call>) -> Shown {
+        let mut shown = Shown::new(ActionId(self.actions), action);
+        goals.into_iter().for_each(|goal| shown.annotate(goal, Status::Authored));
+        self.actions += 1;
+        self.doing.insert(shown.action.actor.clone(), shown.clone());
+        shown
+    }
+
+    pub(super) fn take_report(&mut self) -> Report {
+        std::mem::take(&mut self.report)
+    }
+
+    pub(super) fn give(&mut self, action: Action) {
+        self.orders.retain(|order| order.actor != action.actor);
+        self.queued.retain(|queued| queued.actor != action.actor);
+        self.orders.push(action);
+    }
+
+    pub(super) fn queue(&mut self, action: Action) -> Result<(), Error> {
+        match self.doing(&action.actor) {
+            None => self.give(action),
+            Some(_) if self.queued(&action.actor).count() < LONGEST_QUEUE => self.queued.push(action),
+            Some(_) => return Err(Error::new("the queue is full")),
+        }
+        Ok(())
+    }
+
+    /// Takes one actor, or all. Any other becomes the author's once they give it an action.
+    pub(super) fn take_control(&mut self, actor: Option<&Name>) {
+        self.end_trial();
+        (self.in_control, self.holds_all, self.stirred) = (true, actor.is_none(), true);
+        if let Some((planner, actor)) = self.planner.as_mut().zip(actor) {
+            self.intent.take_over(planner, actor);
+        }
+    }
+
+    pub(super) fn hand_back(&mut self) {
+        (self.in_control, self.holds_all, self.orders, self.queued, self.intent) = Default::default();
+        self.stirred = true;
+        if let Some(planner) = &mut self.planner {
+            planner.taken_over().to_vec().iter().for_each(|actor| planner.hand_back(actor));
+        }
+    }
+
+    pub(super) fn set_library(&mut self, library: &Arc<Library>) -> Result<(), Error> {
+        self.stirred = true;
+        let mut planners = self.planner.iter_mut().chain(self.trial.as_mut().map(|trial| &mut trial.planner));
+        planners.try_for_each(|planner| planner.set_library(library.clone()))
+    }
+
+    pub(super) fn begin_trial(&mut self, actor: &Name, goal: &Call) -> Result<(), Error> {
+        let library = self.planner().ok_or_else(|| Error::new("no library is playing"))?.library().clone();
+        let mut planner = watched_planner(library, 0);
+        planner.start(TRIAL, goal, Actors::These(vec![actor.clone()]))?;
+        self.end_trial();
+        self.planner.iter_mut().for_each(|planner| drop(planner.take_over(actor)));
+        self.trial = Some(Trial { actor: actor.clone(), goal: goal.clone(), planner, begun: false });
+        Ok(())
+    }
+
+    pub(super) fn end_trial(&mut self) {
+        if let Some((trial, planner)) = self.trial.take().zip(self.planner.as_mut()) {
+            planner.hand_back(&trial.actor);
+            self.stirred = true;
+        }
+    }
+}
+
+impl Trial {
+    pub fn status(&self) -> planner::Status {
+        self.planner.status(TRIAL).unwrap_or_default()
+    }
+}
+
+/// The goals for which a planner has just given an action, outermost first.
+fn reasons(planner: &Planner, action: &Action) -> Vec<Call> {
+    let reasons = planner.why(&action.actor);
+    let fits = reasons.last().is_some_and(|reason| reason.adapted.name == action.name);
+    reasons.into_iter().filter(|_| fits).map(|reason| reason.goal).collect()
+}

@@ -1,0 +1,196 @@
+//! Looking back through a run, and going on from there.
+
+use super::{
+    Live, Take,
+    history::{Frame, History, Input},
+    pilot::Report,
+    session::Allowance,
+    take::carry_into,
+};
+use crate::{
+    game::{Error, Name},
+    trace::{ActionId, Trace},
+};
+
+/// Bounds the run that is saved with a correction, as its steps times its entities.
+const MOST_LEAD_UP: usize = 200_000;
+
+pub struct Past {
+    pub history: History,
+    /// The moment that is shown in place of the present.
+    pub shown: Option<Frame>,
+    /// A frame on its way to a step. A long way takes several of the window's frames.
+    sought: Option<(Frame, usize)>,
+    /// A frame on its way to the present, which gives a correction the run that led up to it.
+    lead_up: Option<Frame>,
+    /// Every action, with the step that gave it and its actor.
+    actions: Vec<(ActionId, usize, Name)>,
+}
+
+impl Past {
+    pub fn new(history: History) -> Self {
+        Self { history, shown: None, sought: None, lead_up: None, actions: Vec::new() }
+    }
+
+    pub fn note_actions(&mut self, step: usize, report: &Report) {
+        let actions = report.entries.iter().flat_map(|entry| &entry.actions);
+        self.actions.extend(actions.map(|shown| (shown.id, step, shown.action.actor.clone())));
+    }
+}
+
+impl Live {
+    pub fn is_in_past(&self) -> bool {
+        self.past.as_ref().is_some_and(|past| past.shown.is_some())
+    }
+
+    pub fn is_seeking(&self) -> bool {
+        self.past.as_ref().is_some_and(|past| past.sought.is_some() || past.lead_up.is_some())
+    }
+
+    /// Whether the game can go on from the moment that is shown.
+    pub fn can_go_on(&self) -> bool {
+        self.ending().is_none() && !(self.is_in_past() && self.game().remote().is_some())
+    }
+
+    /// The step that is shown, or soon will be.
+    fn aim(&self) -> usize {
+        self.past.as_ref().and_then(|past| past.sought.as_ref()).map_or(self.shown().step, |(_, step)| *step)
+    }
+
+    pub(super) fn seek(&mut self, step: usize) {
+        let Some(past) = self.past.as_mut().filter(|_| self.take.is_none()) else { return };
+        let step = step.max(past.history.first_step());
+        (self.paused, self.halt, self.share) = (true, None, 1.0);
+        if step >= self.present.step {
+            (past.shown, past.sought) = (None, None);
+            return self.look();
+        }
+        let snapshot = past.history.before(step);
+        let is_nearer = |frame: &Frame| (snapshot.step..=step).contains(&frame.step);
+        let under_way = past.sought.take().map(|(frame, _)| frame).filter(is_nearer);
+        let from =
+            under_way.unwrap_or_else(|| past.shown.as_ref().filter(|it| is_nearer(it)).unwrap_or(snapshot).clone());
+        past.sought = Some((from, step));
+    }
+
+    pub(super) fn seek_time(&mut self, time: f64) {
+        self.seek(self.past.as_ref().map_or(0, |past| past.history.step_at(time)));
+    }
+
+    pub(super) fn step_back(&mut self) {
+        self.seek(self.aim().saturating_sub(1));
+    }
+
+    /// Turns to the moment at which an action was given, and asks about its actor.
+    pub(super) fn seek_action(&mut self, id: ActionId) -> Option<()> {
+        let actions = &self.past.as_ref()?.actions;
+        let (_, step, actor) = actions[actions.binary_search_by_key(&id, |(id, ..)| *id).ok()?].clone();
+        self.asked = Some((actor, Some(id)));
+        self.seek(step);
+        self.look();
+        Some(())
+    }
+
+    /// Turns to the last moment before the action that the author is asking about.
+    pub(super) fn seek_before_action(&mut self) -> Option<()> {
+        let (actions, (actor, _)) = (&self.past.as_ref()?.actions, self.asked.as_ref()?);
+        let (_, step, _) = actions.iter().rfind(|(_, step, other)| other == actor && *step <= self.aim())?;
+        self.seek(step - 1);
+        Some(())
+    }
+
+    /// Goes on towards the step that is sought.
+    pub(super) fn pursue(&mut self, allowance: &mut Allowance) -> Result<(), Error> {
+        let Some(past) = &mut self.past else { return Ok(()) };
+        if let Some((mut frame, take)) = past.lead_up.take().zip(self.take.as_mut()) {
+            while frame.step < self.present.step && allowance.spend() {
+                take.add(Report { entries: past.history.replay(&mut frame)?.entries, ..Report::default() });
+            }
+            past.lead_up = (frame.step < self.present.step).then_some(frame);
+        }
+        let Some((mut frame, step)) = past.sought.take() else { return Ok(()) };
+        while frame.step < step && allowance.spend() {
+            past.history.replay(&mut frame)?;
+        }
+        if frame.step < step {
+            past.sought = Some((frame, step))
+        } else {
+            past.shown = Some(frame)
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish_seeking(&mut self) -> Result<(), Error> {
+        while self.is_seeking() {
+            self.pursue(&mut Allowance::new())?;
+        }
+        Ok(())
+    }
+
+    /// Where the run that is kept with the moment shown begins: at its start, unless that is too long ago.
+    fn lead_up(&self) -> Option<Frame> {
+        let steps = MOST_LEAD_UP / self.sight.state.entities().len().max(1);
+        Some(self.past.as_ref()?.history.before(self.shown().step.saturating_sub(steps)).clone())
+    }
+
+    /// Begins a take with the run that led up to it.
+    pub(super) fn lead_up_to(&mut self, take: Take) {
+        let Some((frame, past)) = self.lead_up().zip(self.past.as_mut()) else { return };
+        self.take = Some(take.carrying(frame.pilot.under_way().cloned().collect()));
+        past.lead_up = Some(frame);
+    }
+
+    /// The game up to the moment that is shown, as a trace.
+    pub fn so_far(&self) -> Result<Trace, Error> {
+        let mut trace = Trace::new("the run", &self.pilot().game.name);
+        let Some((mut frame, past)) = self.lead_up().zip(self.past.as_ref()) else {
+            return Ok(self.take.as_ref().map_or(trace, |take| take.trace.clone()));
+        };
+        let carried = frame.pilot.under_way().cloned().collect();
+        while frame.step < self.shown().step {
+            trace.entries.extend(past.history.replay(&mut frame)?.entries);
+        }
+        if let Some(first) = trace.entries.first_mut() {
+            carry_into(first, carried);
+        }
+        Ok(trace)
+    }
+
+    /// Plays a step of the past again, if the past is shown.
+    pub(super) fn replay_one(&mut self) -> Result<Option<Report>, Error> {
+        let Some(Past { history, shown, .. }) = &mut self.past else { return Ok(None) };
+        let report = shown.as_mut().map(|frame| history.replay(frame)).transpose()?;
+        shown.take_if(|frame| frame.step >= self.present.step);
+        Ok(report)
+    }
+
+    /// Makes the moment that is shown the present, and forgets what came after it.
+    pub(super) fn branch(&mut self) -> Result<(), Error> {
+        self.finish_seeking()?;
+        if !self.can_go_on() {
+            let over = self.ending().is_some();
+            let cause = if over {
+                "the game is over; rewind it first"
+            } else {
+                "a game in its own program cannot be rewound; return to the present"
+            };
+            return Err(Error::new(cause));
+        }
+        let Some(past) = &mut self.past else { return Ok(()) };
+        if let Some(frame) = past.shown.take() {
+            let time = frame.game.time();
+            past.history.cut(frame.step);
+            past.actions.retain(|(_, step, _)| *step <= frame.step);
+            self.lanes.cut(time);
+            self.marks.retain(|(stretch, _)| stretch.start < time);
+            self.marks.iter_mut().for_each(|(stretch, _)| stretch.end = stretch.end.min(time));
+            self.present = frame;
+            // That moment may lie within a stretch that was taken over.
+            if self.present.pilot.is_in_control() {
+                self.input(Input::HandBack)?;
+            }
+        }
+        self.look();
+        Ok(())
+    }
+}

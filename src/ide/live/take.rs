@@ -1,0 +1,92 @@
+use std::path::PathBuf;
+
+use super::pilot::Report;
+use crate::{
+    game::Error,
+    project::{Project, Recording, files},
+    trace::{Correction, Entry, Shown, Thrift, Trace},
+};
+
+/// A stretch in which the author is in control, which is written to its trace as it goes.
+pub struct Take {
+    pub path: PathBuf,
+    pub trace: Trace,
+    /// How many actions the author has given.
+    pub given: usize,
+    /// What was under way when it began, until the first entry has taken that up.
+    carried: Vec<Shown>,
+    /// `None` once its file has failed.
+    recording: Option<Recording>,
+    written: usize,
+    thrift: Thrift,
+}
+
+impl Take {
+    pub fn start(project: &Project, name: &str, about: String, correction: Option<Correction>) -> Result<Self, Error> {
+        let path = project.new_trace_path(name);
+        let mut trace = Trace::new(files::stem(&path), &project.game().name);
+        (trace.header.about, trace.header.correction) = (about, correction);
+        let recording = Some(Recording::start(path.clone(), &trace.header)?);
+        let (given, carried, written, thrift) = Default::default();
+        Ok(Self { path, trace, given, carried, recording, written, thrift })
+    }
+
+    /// Repeats these actions in the first entry, so that their actors do not seem idle.
+    #[must_use]
+    pub fn carrying(self, carried: Vec<Shown>) -> Self {
+        Self { carried, ..self }
+    }
+
+    pub fn add(&mut self, report: Report) {
+        for mut entry in report.entries {
+            for shown in entry.actions.iter().filter(|shown| report.authored.contains(&shown.id)) {
+                self.given += 1;
+                // An empty list stands for the whole side.
+                let taken = self.trace.header.correction.as_mut().map(|correction| &mut correction.actors);
+                if let Some(taken) = taken.filter(|taken| !taken.is_empty() && !taken.contains(&shown.action.actor)) {
+                    taken.push(shown.action.actor.clone());
+                }
+            }
+            if self.trace.entries.is_empty() {
+                carry_into(&mut entry, std::mem::take(&mut self.carried));
+            }
+            self.thrift.share(&mut entry);
+            self.trace.entries.push(entry);
+        }
+    }
+
+    /// Writes what is new. If the file fails, the take goes on in memory.
+    pub fn write(&mut self) -> Result<(), Error> {
+        let new = &self.trace.entries[self.written..];
+        self.written += new.len();
+        let written = self.recording.as_mut().filter(|_| !new.is_empty()).map_or(Ok(()), |file| file.append(new));
+        written.inspect_err(|_| self.recording = None)
+    }
+
+    /// Makes its trace part of the project, unless it shows nothing. Says where it is.
+    pub fn close(self, project: &mut Project) -> Result<Option<PathBuf>, Error> {
+        // To let time pass in a correction is to show that nothing should be done.
+        let from = self.trace.header.correction.as_ref().and_then(|correction| correction.from);
+        let waited = from.zip(self.trace.entries.last()).is_some_and(|(from, last)| last.tick.time > from);
+        if self.given == 0 && !waited {
+            return self.discard().map(|()| None);
+        }
+        project.add_recorded(self.path.clone(), self.trace);
+        Ok(Some(self.path))
+    }
+
+    pub fn discard(self) -> Result<(), Error> {
+        self.recording.map_or(Ok(()), Recording::discard)
+    }
+}
+
+/// Makes an entry the first of a trace, in which the actions that were under way are given again.
+pub fn carry_into(entry: &mut Entry, mut carried: Vec<Shown>) {
+    let ended = std::mem::take(&mut entry.tick.ended);
+    carried.retain(|Shown { action, .. }| {
+        entry.tick.state.entity(&action.actor).is_some()
+            && ended.iter().all(|ended| ended.actor != action.actor)
+            && entry.actions.iter().all(|new| new.action.actor != action.actor)
+    });
+    entry.actions.splice(..0, carried);
+}

@@ -1,0 +1,189 @@
+use egui::{Key, Modifiers, PointerButton};
+use playact::internal::{project::files, trace::Status};
+use serde_json::{Value as Json, json};
+
+use super::farm::{Farm, write_game};
+use crate::ide::window::{Window, actions, goals};
+
+const TRACE: &str = "traces/demonstration.trace.jsonl";
+
+fn told(name: &str, plant: &str) -> Json {
+    json!([{"actor": 1, "name": name, "args": {"plant": plant}}])
+}
+
+/// Listens on a free port, and not on the usual one, which some other program may have.
+fn listen(window: &mut Window, button: &str) {
+    window.fill("Port", "0");
+    window.press(Key::Enter);
+    assert_eq!(window.control("Port").value().as_deref(), Some("0"));
+    window.click(button);
+}
+
+fn recording(dry: &[bool]) -> (Window, Farm) {
+    let mut window = Window::on(write_game);
+    listen(&mut window, "Start recording");
+    let farm = Farm::connect(&window, dry);
+    (window, farm)
+}
+
+/// Records a player who picks three plants in the game itself, learns that, and runs it where a plant is dry.
+fn running() -> (Window, Farm) {
+    let (mut window, mut farm) = recording(&[false; 3]);
+    for plant in ["p0", "p1", "p2"] {
+        let mut entry = farm.tick();
+        entry["actions"] = told("Pick", plant);
+        entry["actions"][0]["goals"] = json!(["Harvest()", format!("Tend({plant})")]);
+        assert_eq!(farm.ask(&mut window, &entry)["actions"], json!([]), "the game's own actions are not sent back");
+        farm.carry_out(&entry["actions"][0]);
+    }
+    farm.play(&mut window);
+    window.click("Finish");
+    window.click("Learn…");
+    window.click("Learn");
+    window.click("Rehearse");
+    listen(&mut window, "Run");
+    let mut farm = Farm::connect(&window, &[false, true, false]);
+    assert_eq!(farm.ask(&mut window, &json!({"start": {"goal": "Harvest()", "actors": [1]}}))["status"], "running");
+    (window, farm)
+}
+
+#[test]
+fn any_of_its_actions_is_given_by_clicks_and_forms_and_recorded() {
+    let (mut window, mut farm) = recording(&[true, false]);
+    farm.play(&mut window);
+    window.click("farmer 1");
+    window.press(Key::Num2);
+    window.click("plant p0");
+    window.click("Water");
+    window.click("plant p0");
+    assert_eq!(farm.play(&mut window), told("Water", "p0"));
+    window.click("Pick");
+    window.choose("plant", "plant p0");
+    window.click("Give Pick");
+    assert_eq!(farm.play(&mut window), told("Pick", "p0"));
+    window.click("Dig");
+    let between = window.control("plant p0").rect().center().lerp(window.control("plant p1").rect().center(), 0.5);
+    window.gesture(PointerButton::Primary, between, between);
+    assert_eq!(farm.play(&mut window)[0]["args"], json!({"at": [3, 4]}));
+    window.click("Sing");
+    window.fill("song", "Oats");
+    window.click("Raise verses");
+    window.click("No");
+    window.click("Give Sing");
+    assert_eq!(farm.play(&mut window)[0]["args"], json!({"song": "Oats", "verses": 2, "loud": false}));
+
+    drop(farm);
+    window.watch_for("Ended at time 5");
+    let trace = window.trace(TRACE);
+    assert_eq!(actions(&trace), ["1 Water(p0)", "1 Pick(p0)", "1 Dig([3, 4])", "1 Sing(Oats, 2, false)"]);
+    assert_eq!(goals(&trace, Status::Authored), [&["Tend(p0)"][..], &["Tend(p0)"], &[], &[]]);
+}
+
+#[test]
+fn a_bad_line_is_refused_and_shown_and_each_level_is_a_trace() {
+    let (mut window, mut farm) = recording(&[false]);
+    let mut entry = farm.tick();
+    entry["actions"] = told("Pik", "p0");
+    assert!(farm.ask(&mut window, &entry)["error"].as_str().unwrap().contains("no action called Pik"));
+    window.expect("The game's last line was refused");
+    let header = |game: &str| json!({"format": "playact-trace/1", "game": game});
+    assert!(farm.ask(&mut window, &header("mine"))["error"].as_str().unwrap().contains("the game is farm"));
+
+    for (time, name) in [(7, "Water"), (0, "Pick")] {
+        farm.ask(&mut window, &header("farm"));
+        (entry["time"], entry["actions"]) = (json!(time), told(name, "p0"));
+        assert_eq!(farm.ask(&mut window, &entry)["status"], "running");
+    }
+    window.click("Finish");
+    assert_eq!(actions(&window.trace(TRACE)), ["1 Water(p0)"]);
+    assert_eq!(actions(&window.trace("traces/demonstration-2.trace.jsonl")), ["1 Pick(p0)"]);
+}
+
+#[test]
+fn a_port_that_is_taken_is_reported() {
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let (mut window, port) = (Window::on(write_game), taken.local_addr().unwrap().port());
+    window.fill("Port", port.to_string());
+    window.press(Key::Enter);
+    window.click("Start recording");
+    window.expect(&format!("port {port} is in use"));
+    assert!(!window.path(TRACE).exists());
+}
+
+#[test]
+fn it_is_held_at_a_failure_looked_back_on_taken_over_and_learned_from() {
+    let (mut window, mut farm) = running();
+    window.click("Breakpoints");
+    window.click("On any failure");
+    assert_eq!(farm.play(&mut window), told("Pick", "p0"));
+    assert_eq!(farm.play(&mut window), told("Pick", "p1"));
+    farm.play(&mut window);
+    window.expect("Paused: Pick(plant p1) failed for farmer 1");
+    let tick = farm.tick();
+    farm.send(&tick);
+    assert_eq!(farm.receive(&mut window, 10), None, "a paused game waits for its answer");
+
+    window.click("farmer 1: Pick plant p0*");
+    assert_eq!(window.gauge("Time"), 1.0);
+    window.expect("For Tend(plant p0)");
+    window.expect("Taught in demonstration");
+    assert!(!window.shows("Go on from here"));
+    window.click("Present");
+
+    window.click("Take over");
+    window.click("Water");
+    window.click("plant p1");
+    window.click("Step");
+    assert_eq!(farm.obey(&mut window)["actions"], told("Water", "p1"));
+    window.click("Pick");
+    window.click("plant p1");
+    window.press(Key::Space);
+    assert_eq!(farm.play(&mut window), told("Pick", "p1"));
+    assert_eq!(farm.play(&mut window), json!([]), "the library leaves the farmer to the author");
+    window.press_with(Modifiers::COMMAND, Key::Enter);
+
+    let trace = window.trace("traces/demonstration-correction.trace.jsonl");
+    assert!(trace.header.correction.as_ref().unwrap().from.unwrap() > 3.0);
+    assert_eq!(actions(&trace)[..2], ["1 Pick(p0)", "1 Pick(p1)"]);
+    assert_eq!(goals(&trace, Status::Authored).last().unwrap(), &["Harvest()", "Tend(p1)"]);
+    let library = files::load_library(&window.path("behaviors/demonstration.library.json")).unwrap();
+    assert!(library.behaviors.iter().flat_map(|it| &it.steps).any(|step| step.task.name() == "Water"));
+
+    window.press(Key::Space);
+    (0..4).for_each(|_| drop(farm.play(&mut window)));
+    assert_eq!(farm.picked, [true; 3]);
+}
+
+#[test]
+fn a_condition_pauses_it_once_as_it_comes_true() {
+    let (mut window, mut farm) = running();
+    window.click("Breakpoints");
+    window.click("On a condition…");
+    window.click("Edit Condition as text");
+    window.fill("Condition", "any(p in plant: p.picked)");
+    window.click("Add breakpoint");
+    window.press(Key::Space);
+    farm.play(&mut window);
+    assert!(!window.shows("Paused: "));
+    farm.play(&mut window);
+    window.expect("came true");
+    window.press(Key::Space);
+    farm.play(&mut window);
+    assert!(!window.shows("Paused: "));
+}
+
+#[test]
+fn a_goal_is_tried_in_it() {
+    let (mut window, mut farm) = running();
+    farm.play(&mut window);
+    window.click("Try");
+    window.choose("Goal", "Tend");
+    window.click("plant p2");
+    window.click("Try it");
+    assert_eq!(farm.play(&mut window), told("Pick", "p2"));
+    farm.play(&mut window);
+    window.expect("Paused: Tend(plant p2) succeeded");
+    window.click("End the trial");
+    window.press(Key::Space);
+    assert_eq!(farm.play(&mut window), told("Pick", "p1"));
+}

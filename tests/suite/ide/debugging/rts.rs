@@ -1,0 +1,222 @@
+use std::sync::Arc;
+
+use egui::{Key, Modifiers, PointerButton};
+use playact::internal::{
+    exchange::microrts::load_map,
+    project::files,
+    sandbox::rts::{Match, Player, Script},
+    trace::Status,
+};
+
+use crate::ide::window::{Window, actions, goals};
+
+const LIBRARY: &str = "behaviors/light-rush.library.json";
+const CORRECTION: &str = "traces/light-rush-correction.trace.jsonl";
+
+fn rehearsing() -> Window {
+    let mut window = Window::on_sample();
+    window.click("Rehearse");
+    window.choose("Map", "meadow-8");
+    window
+}
+
+/// A run that has paused as its first Light sets out.
+fn at_first_attack() -> Window {
+    let mut window = rehearsing();
+    window.click("Breakpoints");
+    window.choose("Break on a goal", "KillUnit");
+    window.press_with(Modifiers::COMMAND, Key::R);
+    window.click("16×");
+    window.watch_for("Paused: KillUnit(");
+    window
+}
+
+fn rewind_to_start(window: &mut Window) {
+    let ruler = window.control("Time ruler").rect();
+    window.gesture(PointerButton::Primary, ruler.center(), ruler.left_center() - egui::vec2(20.0, 0.0));
+    assert_eq!(window.gauge("Cycle"), 0.0);
+}
+
+#[test]
+fn a_run_is_the_very_game_that_a_rehearsal_plays() {
+    let mut window = rehearsing();
+    window.choose("Opponent", "random");
+    window.click("Player 1");
+    window.click("Raise Seed");
+    window.click("Run");
+    window.click("16×");
+    window.watch_for(" at cycle ");
+
+    let library = Player::Library(Arc::new(files::load_library(&window.path(LIBRARY)).unwrap()));
+    let mut game =
+        Match::between(&load_map("meadow-8").unwrap(), &library, 1, &Player::Script(Script::Random), 1).unwrap();
+    game.run();
+    assert_eq!(window.gauge("Cycle"), f64::from(game.world().time()));
+}
+
+#[test]
+fn a_breakpoint_pauses_and_why_leads_to_the_moment_that_taught_the_action() {
+    let mut window = at_first_attack();
+    let cycle = window.gauge("Cycle");
+    window.harness.run_steps(5);
+    assert_eq!(window.gauge("Cycle"), cycle);
+    for part in [
+        "For KillUnit(",
+        "For WinGame",
+        "Attack(unit)",
+        "when taught",
+        "Chosen, with a score of",
+        "Taught in light-rush-",
+    ] {
+        window.expect(part);
+    }
+    window.expect("The teaching moment beside the present");
+
+    window.click("Go to the step Attack");
+    window.expect("Taught by");
+    window.click("Rehearse");
+    assert_eq!(window.gauge("Cycle"), cycle);
+    window.click("Go to the teaching moment*");
+    window.expect("Action ");
+    assert!(!window.shows("Take over"));
+}
+
+#[test]
+fn an_idle_unit_says_what_keeps_each_step_from_starting() {
+    let mut window = at_first_attack();
+    window.click("Base 3");
+    window.expect("Idle: no live goal has a step for it");
+    window.click("Breakpoints");
+    window.click("Remove breakpoint: KillUnit starts");
+    window.click("Worker 5");
+    window.expect("Harvest Resource 1");
+    window.click("HaveUnits: *");
+    window.expect("HaveUnits(\"Barracks\", 1)");
+    window.click("Base 4");
+    window.expect("No running agent commands it");
+}
+
+#[test]
+fn the_past_is_shown_again_exactly_and_any_action_can_be_asked_about() {
+    let mut window = at_first_attack();
+    let (cycle, stock) = (window.gauge("Cycle"), window.gauge("Stock"));
+    window.click("Step back");
+    assert_eq!(window.gauge("Cycle"), cycle - 1.0);
+    assert!(!window.shows("Attack(Worker") && !window.shows("For KillUnit("));
+
+    window.click("Worker 5: Build Barracks*");
+    assert_eq!(window.gauge("Cycle"), 1.0);
+    window.expect("For HaveUnits(Barracks, 1)");
+    window.expect("The guard held");
+
+    // Playing on from the past meets the same breakpoint in the same cycle.
+    window.press(Key::Space);
+    window.watch_for("Paused: KillUnit(");
+    assert_eq!((window.gauge("Cycle"), window.gauge("Stock")), (cycle, stock));
+
+    rewind_to_start(&mut window);
+    window.click("Present");
+    assert_eq!(window.gauge("Cycle"), cycle);
+    rewind_to_start(&mut window);
+    window.click("Go on from here");
+    assert!(!window.shows(": Attack "), "what came later is forgotten");
+    window.watch_for("Paused: KillUnit(");
+    assert_eq!(window.gauge("Cycle"), cycle);
+}
+
+#[test]
+fn a_step_is_broken_on_from_the_goal_tree() {
+    let mut window = rehearsing();
+    window.click("Run");
+    window.press(Key::Space);
+    window.click("Break at GatherResources*");
+    window.click("16×");
+    window.press(Key::Space);
+    window.watch_for("Paused: GatherResources(1) started for Worker 5");
+    window.expect("Harvest(Resource 1): running");
+    window.click("Fold WinGame");
+    assert!(!window.shows("Harvest(Resource 1): running"));
+}
+
+#[test]
+fn a_goal_is_tried_on_one_actor() {
+    let mut window = rehearsing();
+    window.click("Try");
+    window.click("Worker 5");
+    window.choose("Goal", "GatherResources");
+    window.click("Raise amount");
+    window.click("Try it");
+    window.watch_for("Paused: GatherResources(2) succeeded");
+    window.expect("Worker 5 has met GatherResources(2)");
+    assert!(!window.shows("Barracks 7"), "nothing else was pursued");
+}
+
+#[test]
+fn a_rewound_stretch_that_was_taken_over_is_saved_annotated_and_learned() {
+    let mut window = at_first_attack();
+    let (cycle, before) = (window.gauge("Cycle"), files::load_library(&window.path(LIBRARY)).unwrap());
+    window.click("Show it otherwise");
+    assert_eq!(window.gauge("Cycle"), cycle - 1.0);
+    window.right_click("Base 4");
+    window.press(Key::Period);
+    window.press(Key::Period);
+    window.click("Hand back");
+
+    let trace = window.trace(CORRECTION);
+    let (correction, given) = (trace.header.correction.clone().unwrap(), actions(&trace));
+    assert_eq!(correction.from, Some(cycle - 1.0));
+    assert_eq!(trace.entries[0].tick.time, 0.0, "the run that led up to it is kept");
+    let shown = given.iter().position(|it| *it == format!("{} Attack(4)", correction.actors[0])).unwrap();
+    assert_eq!(goals(&trace, Status::Authored)[shown], ["WinGame()", "KillUnit(\"4\")"]);
+    assert_eq!(given.iter().filter(|action| action.contains("Attack")).count(), 1);
+    let after = files::load_library(&window.path(LIBRARY)).unwrap();
+    assert!(after != before && after.states.contains_key("light-rush-correction"));
+
+    window.click("Breakpoints");
+    window.click("Remove breakpoint: KillUnit starts");
+    window.click("16×");
+    window.press(Key::Space);
+    window.watch_for("Won at cycle");
+}
+
+#[test]
+fn a_take_over_that_is_discarded_or_shows_nothing_leaves_no_trace() {
+    let mut window = at_first_attack();
+    window.click("Stop asking");
+    window.press(Key::T);
+    window.click("Base 3");
+    window.press(Key::W);
+    window.press(Key::Period);
+    assert!(window.path(CORRECTION).exists(), "it is written as it goes");
+    window.click("Discard");
+    assert!(!window.path(CORRECTION).exists());
+    window.click("Take over");
+    window.click("Hand back");
+    window.expect("Nothing was shown");
+    assert!(!window.path(CORRECTION).exists());
+}
+
+#[test]
+fn goals_are_declared_while_demonstrating() {
+    let mut window = Window::on_empty_project();
+    window.click("Start recording");
+    window.press(Key::Num1);
+    window.expect("Declared WinGame");
+    window.click("Worker 5");
+    window.click("Declare GatherResources");
+    window.press(Key::Enter);
+    window.right_click("Resource 1");
+    window.click("Base 3");
+    window.press(Key::W);
+    window.press(Key::Space);
+    window.watch_until(|window| !window.shows("End GatherResources(1)"));
+    window.press(Key::Space);
+    window.click("Worker 5");
+    window.press(Key::S);
+    window.press(Key::Period);
+    window.press(Key::Num1);
+    window.press(Key::S);
+    window.click("Finish");
+    let declared = goals(&window.trace("traces/demonstration.trace.jsonl"), Status::Authored);
+    assert_eq!(declared, [&["WinGame()", "GatherResources(1)"][..], &["WinGame()"], &["WinGame()"], &[]]);
+}
