@@ -1,1 +1,30 @@
-//! Stories.
+//! Stories: reading PDDL, plans with causal links, mediation and suspense.
+//!
+//! [`pddl`] reads the texts, and a [`Task`] is their problem without variables. A [`Solver`] finds a sequence of acts,
+//! and a [`Plan`] keeps only the order that it needs. A [`Story`] adds what the author says of the player and of the
+//! telling, for the [`Mediator`] and the [`Teller`].
+
+mod budget;
+mod facts;
+mod file;
+mod ground;
+mod mediate;
+mod note;
+pub mod pddl;
+mod plan;
+mod prose;
+mod reading;
+mod search;
+mod suspense;
+mod task;
+
+pub use budget::{Budget, Stop};
+pub use facts::{Condition, FactId, Facts, Literal};
+pub use file::{ENDING, StoryFile, Suspense};
+pub use mediate::{Breach, Choice, Course, Decision, Kind, Mediator, Outcome, Ruling, Speculation, Survey};
+pub use note::{Note, Part, Reading, Span};
+pub use plan::{Link, Plan};
+pub use reading::{Rules, Sources, Story};
+pub use search::{Solver, Unreachable};
+pub use suspense::{Count, Reader, Teller, Telling};
+pub use task::{Act, ActId, Change, Task};

@@ -1,0 +1,14 @@
+(define (problem one-coin)
+  (:domain island)
+  (:objects
+    bob - person
+    beach - spot
+    drawbridge - crossing
+    vending - kiosk
+    coin - money
+    chips - food)
+  (:init
+    (stranded bob)
+    (at bob beach)
+    (has bob coin))
+  (:goal (not (stranded bob))))

@@ -1,0 +1,5 @@
+(define (problem wedding)
+  (:domain princess)
+  (:objects princess prince - person)
+  (:init (locked princess))
+  (:goal (married princess prince)))

@@ -1,0 +1,18 @@
+(define (problem embassy-ball)
+  (:domain spy)
+  (:objects
+    vera - agent
+    drask - officer
+    odile fenn - helper)
+  (:init
+    (at vera hotel)
+    (has-ring vera)
+    (has-pass vera)
+    (has-car vera)
+    (is-maid odile)
+    (is-ferryman fenn)
+    (trains-run)
+    (leads hotel ballroom)
+    (leads ballroom study)
+    (leads study street))
+  (:goal (and (caught vera) (has-codebook vera) (safe vera))))

@@ -1,0 +1,55 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Why a search ended without an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    GaveUp,
+    Cancelled,
+}
+
+/// How much a search may still do. A step is about the work of making one state, so it bounds time and memory alike.
+#[derive(Debug)]
+pub struct Budget<'a> {
+    left: u64,
+    cancel: [&'a AtomicBool; 2],
+}
+
+impl<'a> Budget<'a> {
+    /// Enough for some seconds of search.
+    pub const USUAL: u64 = 30_000_000;
+
+    pub fn new(steps: u64, cancel: &'a AtomicBool) -> Self {
+        Self { left: steps, cancel: [cancel; 2] }
+    }
+
+    /// The same budget, which a second flag cancels too.
+    #[must_use]
+    pub fn or_until(self, flag: &'a AtomicBool) -> Self {
+        Self { cancel: [self.cancel[0], flag], ..self }
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Result<(), Stop> {
+        if self.cancel.iter().any(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Stop::Cancelled);
+        }
+        let left = self.left.checked_sub(steps as u64);
+        self.left = left.unwrap_or(0);
+        left.map(drop).ok_or(Stop::GaveUp)
+    }
+
+    /// Lets `work` spend up to `most` of what is left. It is `None` if that was not enough.
+    pub fn share<T>(&mut self, most: u64, work: impl FnOnce(&mut Self) -> Result<T, Stop>) -> Result<Option<T>, Stop> {
+        let kept = self.left.saturating_sub(most);
+        self.left -= kept;
+        let result = work(self);
+        self.left += kept;
+        match result {
+            Err(Stop::GaveUp) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    pub fn left(&self) -> u64 {
+        self.left
+    }
+}

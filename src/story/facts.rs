@@ -1,0 +1,149 @@
+//! States, and conditions on them, once no variable is left.
+
+use std::ops::Not;
+
+use smallvec::SmallVec;
+
+pub type FactId = u32;
+
+/// A fact or its negation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Literal(u32);
+
+impl Literal {
+    pub fn new(fact: FactId, holds: bool) -> Self {
+        Self(fact * 2 + u32::from(holds))
+    }
+
+    pub fn fact(self) -> FactId {
+        self.0 / 2
+    }
+
+    pub fn holds(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    /// Below twice the number of facts.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Not for Literal {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+/// The facts that hold. Those of most stories fit in place, so a search seldom allocates.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Facts(SmallVec<[u64; 4]>);
+
+impl Facts {
+    pub fn none(count: usize) -> Self {
+        Self(SmallVec::from_elem(0, count.div_ceil(64)))
+    }
+
+    pub fn has(&self, literal: Literal) -> bool {
+        (self.0[literal.fact() as usize / 64] >> (literal.fact() % 64) & 1 == 1) == literal.holds()
+    }
+
+    pub fn set(&mut self, literal: Literal) {
+        let (word, bit) = (&mut self.0[literal.fact() as usize / 64], 1 << (literal.fact() % 64));
+        *word = if literal.holds() { *word | bit } else { *word & !bit };
+    }
+
+    #[must_use]
+    pub fn within(mut self, others: &Self) -> Self {
+        self.0.iter_mut().zip(&others.0).for_each(|(word, other)| *word &= other);
+        self
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = FactId> {
+        self.0.iter().zip(0..).flat_map(|(word, index)| {
+            let rests = std::iter::successors(Some(*word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|rest| *rest != 0).map(move |rest| index * 64 + rest.trailing_zeros())
+        })
+    }
+
+    /// The steps of a budget that keeping one costs.
+    pub fn weight(&self) -> usize {
+        4 + self.0.len() / 2
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Condition {
+    Is(Literal),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+}
+
+impl Condition {
+    pub const TRUE: Self = Self::All(Vec::new());
+
+    pub fn constant(holds: bool) -> Self {
+        if holds { Self::TRUE } else { Self::Any(Vec::new()) }
+    }
+
+    pub fn is_constant(&self, holds: bool) -> bool {
+        *self == Self::constant(holds)
+    }
+
+    /// `all` of the parts or else any of them, simplified. It takes no part after one that settles it.
+    pub fn join<E>(all: bool, parts: impl IntoIterator<Item = Result<Self, E>>) -> Result<Self, E> {
+        let mut kept = Vec::new();
+        for part in parts {
+            match (part?, all) {
+                (part, _) if part.is_constant(!all) => return Ok(part),
+                (Self::All(inner), true) | (Self::Any(inner), false) => kept.extend(inner),
+                (part, _) => kept.push(part),
+            }
+        }
+        Ok(match <[Self; 1]>::try_from(kept) {
+            Ok([one]) => one,
+            Err(kept) if all => Self::All(kept),
+            Err(kept) => Self::Any(kept),
+        })
+    }
+
+    pub fn holds(&self, facts: &Facts) -> bool {
+        match self {
+            Self::Is(literal) => facts.has(*literal),
+            Self::All(parts) => parts.iter().all(|part| part.holds(facts)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(facts)),
+        }
+    }
+
+    pub fn conjuncts(&self) -> &[Self] {
+        match self {
+            Self::All(parts) => parts,
+            other => std::slice::from_ref(other),
+        }
+    }
+
+    pub fn each_literal(&self, visit: &mut impl FnMut(Literal)) {
+        match self {
+            Self::Is(literal) => visit(*literal),
+            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.each_literal(visit)),
+        }
+    }
+
+    /// Literals of `facts` that are enough to make it come out as it does there. Given a choice, the least costly.
+    pub fn reasons(&self, facts: &Facts, cost: &impl Fn(Literal) -> usize) -> Vec<Literal> {
+        let holds = self.holds(facts);
+        match self {
+            Self::Is(literal) => vec![if holds { *literal } else { !*literal }],
+            Self::All(parts) | Self::Any(parts) => {
+                let each = parts.iter().filter(|part| part.holds(facts) == holds).map(|it| it.reasons(facts, cost));
+                if matches!(self, Self::All(_)) == holds {
+                    each.flatten().collect()
+                } else {
+                    each.min_by_key(|reasons| reasons.iter().copied().map(cost).sum::<usize>()).unwrap_or_default()
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{
+    Error,
+    json::{Format, is_default},
+};
+
+pub const ENDING: &str = ".story.json";
+const FORMAT: Format = Format { kind: "story", version: 1 };
+
+/// What the author says of a story beside its PDDL. Its maps and lists name actions, unless a comment says otherwise.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StoryFile {
+    format: String,
+    /// Relative to this file, as is the problem.
+    pub domain: String,
+    pub problem: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub player: Option<String>,
+    /// In order of preference.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub failure_modes: BTreeMap<String, Vec<String>>,
+    /// The parameter whose object a failure is put down to. Otherwise it is the last.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blame: BTreeMap<String, String>,
+    /// Stopped whenever they threaten the plan, even if another plan exists.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub prevent: Vec<String>,
+    /// Never stopped.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub observed: Vec<String>,
+    /// Planned only when the ending cannot be reached without them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repairs: Vec<String>,
+    /// Failure modes that are kept from a second object while there is an alternative.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub once: Vec<String>,
+    /// Failure modes that an object goes on showing, even when the action would do no harm.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lasting: Vec<String>,
+    /// How long an undecided action waits, in seconds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub patience: Option<f64>,
+    /// What prose calls each object.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub names: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub templates: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suspense: Suspense,
+    /// The name of the scene in which it is played.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scene: Option<String>,
+    /// The game's id for each object whose name is not that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub entities: BTreeMap<String, String>,
+    /// The goals that carry an action out, one after another.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub goals: BTreeMap<String, Vec<String>>,
+    /// For a predicate, the condition on the game under which its facts hold.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facts: BTreeMap<String, String>,
+    /// Fields that mean nothing to us, which are warned of and kept.
+    #[serde(flatten)]
+    pub others: BTreeMap<String, serde_json::Value>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Suspense {
+    /// What the reader hopes for, in PDDL. Otherwise it is the problem's goal.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hope: Option<String>,
+    /// The longest plan that the reader thinks of.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub depth: Option<usize>,
+    /// How many events have happened where suspense is measured.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub point: Option<usize>,
+    /// How many of those are told.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub events: Option<usize>,
+    /// All that happens, in order. Otherwise it is the plan.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub plot: Vec<String>,
+}
+
+impl StoryFile {
+    pub const PATIENCE: f64 = 0.5;
+
+    pub fn new(domain: &str, problem: &str) -> Self {
+        Self { format: FORMAT.tag(), domain: domain.into(), problem: problem.into(), ..Self::default() }
+    }
+
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        FORMAT.parse(text)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+}

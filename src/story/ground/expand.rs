@@ -1,0 +1,197 @@
+//! Puts objects in the place of variables, and writes out quantifiers and derived facts.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{MOST_ACTS, MOST_FACTS, MOST_WORK};
+use crate::story::{
+    Budget, Change, Condition, Note, Span, Stop,
+    pddl::{Atom, Effect, Formula, ObjectId, Pddl, Term, TypeId},
+    task::Key,
+};
+
+#[derive(Clone, Copy)]
+pub enum Refusal {
+    Acts,
+    Facts,
+    Work(Stop),
+}
+
+impl From<Stop> for Refusal {
+    fn from(stop: Stop) -> Self {
+        Self::Work(stop)
+    }
+}
+
+impl Refusal {
+    pub fn note(self, span: Span, what: &str) -> Note {
+        let limit = match self {
+            Self::Acts => format!("{MOST_ACTS} actions"),
+            Self::Facts => format!("{MOST_FACTS} facts"),
+            Self::Work(Stop::GaveUp) => format!("{MOST_WORK} parts"),
+            Self::Work(Stop::Cancelled) => return span.error("the reading was cancelled"),
+        };
+        let advice = "give it fewer variables or narrower types";
+        span.error(format!(
+            "written out for all its objects, {what} takes the story over the limit of {limit}; {advice}"
+        ))
+    }
+}
+
+pub fn value(term: Term, values: &[ObjectId]) -> ObjectId {
+    match term {
+        Term::Variable(index) => values[index],
+        Term::Object(object) => object,
+    }
+}
+
+pub fn key(atom: &Atom, values: &[ObjectId]) -> Key {
+    [atom.predicate].into_iter().chain(atom.terms.iter().map(|term| value(*term, values))).collect()
+}
+
+/// What a fact, or its negation, comes to.
+pub trait Resolve: Fn(&Key, bool) -> Condition {}
+impl<F: Fn(&Key, bool) -> Condition> Resolve for F {}
+
+pub struct Expander<'a> {
+    pub pddl: &'a Pddl,
+    pub budget: Budget<'a>,
+    members: FxHashMap<Vec<TypeId>, Rc<[ObjectId]>>,
+}
+
+impl<'a> Expander<'a> {
+    pub fn new(pddl: &'a Pddl, budget: Budget<'a>) -> Self {
+        Self { pddl, budget, members: FxHashMap::default() }
+    }
+
+    /// In ascending order.
+    pub fn members(&mut self, types: &[TypeId]) -> Result<Rc<[ObjectId]>, Stop> {
+        if let Some(members) = self.members.get(types) {
+            return Ok(members.clone());
+        }
+        self.budget.spend(self.pddl.objects.len() + self.pddl.types.len())?;
+        Ok(self.members.entry(types.to_vec()).or_insert(self.pddl.members(types).into()).clone())
+    }
+
+    fn is_declared(&self, object: ObjectId) -> bool {
+        !self.pddl.objects[object as usize].types.is_empty()
+    }
+
+    pub fn condition(
+        &mut self,
+        formula: &Formula,
+        values: &mut Vec<ObjectId>,
+        resolve: &impl Resolve,
+    ) -> Result<Condition, Refusal> {
+        self.signed(formula, true, values, resolve)
+    }
+
+    /// The formula if it is `wanted`, and otherwise its negation.
+    fn signed(
+        &mut self,
+        formula: &Formula,
+        wanted: bool,
+        values: &mut Vec<ObjectId>,
+        resolve: &impl Resolve,
+    ) -> Result<Condition, Refusal> {
+        self.budget.spend(1)?;
+        let all = matches!(formula, Formula::All(_) | Formula::Forall(..)) == wanted;
+        match formula {
+            Formula::Atom(holds, atom) => {
+                let (key, pddl) = (key(atom, values), self.pddl);
+                match &pddl.predicates[atom.predicate as usize].definition {
+                    Some(definition) => self.signed(definition, *holds == wanted, &mut key[1..].to_vec(), resolve),
+                    None => Ok(resolve(&key, *holds == wanted)),
+                }
+            }
+            Formula::Equal(holds, left, right) => {
+                Ok(Condition::constant((value(*left, values) == value(*right, values)) == (*holds == wanted)))
+            }
+            Formula::All(parts) | Formula::Any(parts) => {
+                Condition::join(all, parts.iter().map(|part| self.signed(part, wanted, values, resolve)))
+            }
+            Formula::Forall(types, inner) | Formula::Exists(types, inner) => {
+                let members = self.members(types)?;
+                let case = |object: &ObjectId| {
+                    if !self.is_declared(*object) {
+                        return self.budget.spend(1).map(|()| Condition::constant(all)).map_err(Refusal::from);
+                    }
+                    values.push(*object);
+                    let condition = self.signed(inner, wanted, values, resolve);
+                    values.pop();
+                    condition
+                };
+                Condition::join(all, members.iter().map(case))
+            }
+        }
+    }
+
+    /// Gives `found` each fact that the effects may set, with the conditions on the way to it.
+    pub fn each_effect(
+        &mut self,
+        effects: &[Effect],
+        values: &mut Vec<ObjectId>,
+        when: &mut Vec<Condition>,
+        resolve: &impl Resolve,
+        found: &mut impl FnMut(&mut Budget, &[Condition], Key, bool) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        self.budget.spend(effects.len())?;
+        for effect in effects {
+            match effect {
+                Effect::Set(holds, atom) => found(&mut self.budget, when, key(atom, values), *holds)?,
+                Effect::When(formula, inner) => {
+                    let condition = self.condition(formula, values, resolve)?;
+                    if !condition.is_constant(false) {
+                        let outer = when.len();
+                        when.extend_from_slice(condition.conjuncts());
+                        self.each_effect(inner, values, when, resolve, found)?;
+                        when.truncate(outer);
+                    }
+                }
+                Effect::Forall(types, inner) => {
+                    for object in self.members(types)?.iter() {
+                        self.budget.spend(1)?;
+                        if self.is_declared(*object) {
+                            values.push(*object);
+                            self.each_effect(inner, values, when, resolve, found)?;
+                            values.pop();
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The unconditional change, then the others.
+    pub fn changes(
+        &mut self,
+        effects: &[Effect],
+        values: &mut Vec<ObjectId>,
+        resolve: &impl Resolve,
+    ) -> Result<Vec<Change>, Refusal> {
+        let mut changes = vec![Change { when: Condition::TRUE, literals: Vec::new() }];
+        self.each_effect(effects, values, &mut Vec::new(), resolve, &mut |budget, when, key, holds| {
+            let Condition::Is(literal) = resolve(&key, holds) else { return Ok(()) };
+            let mut size = 0;
+            when.iter().for_each(|part| part.each_literal(&mut |_| size += 1));
+            budget.spend(size)?;
+            let index = if when.is_empty() { 0 } else { changes.len() - 1 };
+            if changes[index].when.conjuncts() == when {
+                changes[index].literals.push(literal);
+            } else {
+                changes.push(Change { when: Condition::All(when.to_vec()), literals: vec![literal] });
+            }
+            Ok(())
+        })?;
+        changes[0].literals.sort_unstable();
+        changes[0].literals.dedup();
+        let sure = changes[0].literals.clone();
+        for change in &mut changes {
+            change.literals.retain(|literal| literal.holds() || sure.binary_search(&!*literal).is_err());
+        }
+        changes.retain(|change| !change.literals.is_empty());
+        Ok(changes)
+    }
+}

@@ -1,0 +1,195 @@
+//! Finds the facts and acts that can be reached if nothing is ever undone. Each new fact is joined with the earlier
+//! ones through the facts that an action's precondition is sure to need.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    MOST_ACTS, MOST_FACTS,
+    expand::{Expander, Refusal, value},
+};
+use crate::story::{
+    Condition, Literal, Note,
+    pddl::{Atom, Formula, ObjectId, PredicateId, Term},
+    task::Key,
+};
+
+const UNBOUND: ObjectId = ObjectId::MAX;
+
+struct Schema<'a> {
+    id: u32,
+    needs: Vec<&'a Atom>,
+    /// For each parameter, the objects of its type.
+    members: Vec<Rc<[ObjectId]>>,
+}
+
+#[derive(Default)]
+struct Found {
+    facts: Vec<Key>,
+    known: FxHashSet<Key>,
+}
+
+impl Found {
+    fn add(&mut self, key: Key) -> Result<(), Refusal> {
+        if self.known.insert(key.clone()) {
+            self.facts.push(key);
+        }
+        if self.facts.len() > MOST_FACTS { Err(Refusal::Facts) } else { Ok(()) }
+    }
+}
+
+/// The facts that have had their turn: by predicate, and by predicate, position and object.
+type Index = FxHashMap<(PredicateId, Option<(usize, ObjectId)>), Vec<usize>>;
+
+struct Explorer<'a, 'b> {
+    expander: &'b mut Expander<'a>,
+    changing: &'b [bool],
+    constants: &'b FxHashSet<Key>,
+    found: Found,
+    calls: FxHashSet<Key>,
+}
+
+/// The facts, and the actions with their arguments.
+pub fn explore(
+    expander: &mut Expander,
+    start: &[Key],
+    open: &[PredicateId],
+    changing: &[bool],
+    constants: &FxHashSet<Key>,
+) -> Result<(Vec<Key>, Vec<Key>), Note> {
+    let pddl = expander.pddl;
+    let mut explorer = Explorer { expander, changing, constants, found: Found::default(), calls: Default::default() };
+    let of_predicate = |id: PredicateId, refusal: Refusal| {
+        refusal.note(pddl.predicates[id as usize].span, &pddl.predicates[id as usize].name)
+    };
+    let of_action = |id: usize, refusal: Refusal| refusal.note(pddl.actions[id].span, &pddl.actions[id].name);
+    for key in start {
+        explorer.found.add(key.clone()).map_err(|refusal| of_predicate(key[0], refusal))?;
+    }
+    for id in open {
+        explorer.every_fact(&mut [*id].into_iter().collect()).map_err(|refusal| of_predicate(*id, refusal))?;
+    }
+    let (mut schemas, mut index) = (Vec::new(), Index::default());
+    let mut waiting = vec![Vec::new(); pddl.predicates.len()];
+    for id in 0..pddl.actions.len() {
+        let schema = explorer.schema(id).map_err(|refusal| of_action(id, refusal))?;
+        schema.needs.iter().for_each(|atom| waiting[atom.predicate as usize].push((id, *atom)));
+        if schema.needs.is_empty() {
+            let mut values = vec![UNBOUND; schema.members.len()];
+            explorer.complete(&schema, &mut values).map_err(|refusal| of_action(id, refusal))?;
+        }
+        schemas.push(schema);
+    }
+    let mut turn = 0;
+    while let Some(fact) = explorer.found.facts.get(turn).cloned() {
+        for place in fact[1..].iter().copied().enumerate().map(Some).chain([None]) {
+            index.entry((fact[0], place)).or_default().push(turn);
+        }
+        for (id, atom) in &waiting[fact[0] as usize] {
+            let schema = &schemas[*id];
+            let values = vec![UNBOUND; schema.members.len()];
+            explorer.join(schema, &index, atom, turn, &values).map_err(|refusal| of_action(*id, refusal))?;
+        }
+        turn += 1;
+    }
+    Ok((explorer.found.facts, explorer.calls.into_iter().collect()))
+}
+
+impl<'a> Explorer<'a, '_> {
+    fn schema(&mut self, id: usize) -> Result<Schema<'a>, Refusal> {
+        let pddl = self.expander.pddl;
+        let needed = |part: &'a Formula| match part {
+            Formula::Atom(true, atom) if pddl.predicates[atom.predicate as usize].definition.is_none() => Some(atom),
+            _ => None,
+        };
+        let needs = pddl.actions[id].precondition.conjuncts().into_iter().filter_map(needed).collect();
+        let members = pddl.actions[id].params.iter().map(|param| self.expander.members(&param.types));
+        Ok(Schema { id: id as u32, needs, members: members.collect::<Result<_, _>>()? })
+    }
+
+    fn every_fact(&mut self, key: &mut Key) -> Result<(), Refusal> {
+        self.expander.budget.spend(1)?;
+        let Some(param) = self.expander.pddl.predicates[key[0] as usize].params.get(key.len() - 1) else {
+            return self.found.add(key.clone());
+        };
+        for object in self.expander.members(&param.types)?.iter() {
+            key.push(*object);
+            self.every_fact(key)?;
+            key.pop();
+        }
+        Ok(())
+    }
+
+    /// Matches `atom` with a fact, then goes on with the need that the fewest facts can meet.
+    fn join(
+        &mut self,
+        schema: &Schema,
+        index: &Index,
+        atom: &Atom,
+        fact: usize,
+        values: &[ObjectId],
+    ) -> Result<(), Refusal> {
+        self.expander.budget.spend(1)?;
+        let mut values = Key::from(values);
+        for (term, object) in atom.terms.iter().zip(&self.found.facts[fact][1..]) {
+            match *term {
+                Term::Variable(at) if values[at] == UNBOUND && schema.members[at].binary_search(object).is_ok() => {
+                    values[at] = *object;
+                }
+                _ if value(*term, &values) == *object => {}
+                _ => return Ok(()),
+            }
+        }
+        self.expander.budget.spend(schema.needs.len() / 4)?;
+        let mut best: Option<(&Atom, &[usize])> = None;
+        for need in &schema.needs {
+            let key = super::expand::key(need, &values);
+            if !key.contains(&UNBOUND) {
+                if self.found.known.contains(&key) {
+                    continue;
+                }
+                return Ok(());
+            }
+            let places = key[1..].iter().copied().enumerate().filter(|(_, object)| *object != UNBOUND);
+            for place in places.map(Some).chain([None]) {
+                let facts = index.get(&(need.predicate, place)).map_or(&[][..], Vec::as_slice);
+                best = best.filter(|(_, fewest)| fewest.len() <= facts.len()).or(Some((need, facts)));
+            }
+        }
+        match best {
+            Some((need, facts)) => facts.iter().try_for_each(|fact| self.join(schema, index, need, *fact, &values)),
+            None => self.complete(schema, &mut values.to_vec()),
+        }
+    }
+
+    /// Gives every object in turn to the parameters that no need settles.
+    fn complete(&mut self, schema: &Schema, values: &mut Vec<ObjectId>) -> Result<(), Refusal> {
+        self.expander.budget.spend(1)?;
+        if let Some(at) = values.iter().position(|value| *value == UNBOUND) {
+            for object in schema.members[at].iter() {
+                values[at] = *object;
+                self.complete(schema, values)?;
+            }
+            values[at] = UNBOUND;
+            return Ok(());
+        }
+        let (action, found) = (&self.expander.pddl.actions[schema.id as usize], &mut self.found);
+        let resolve = |key: &Key, holds: bool| match self.changing[key[0] as usize] {
+            true => Condition::Is(Literal::new(0, holds)),
+            false => Condition::constant(self.constants.contains(key) == holds),
+        };
+        let call: Key = [schema.id].into_iter().chain(values.iter().copied()).collect();
+        if self.calls.contains(&call)
+            || self.expander.condition(&action.precondition, values, &resolve)?.is_constant(false)
+        {
+            return Ok(());
+        } else if self.calls.len() == MOST_ACTS {
+            return Err(Refusal::Acts);
+        }
+        self.calls.insert(call);
+        self.expander.each_effect(&action.effects, values, &mut Vec::new(), &resolve, &mut |_, _, key, holds| {
+            if holds { found.add(key) } else { Ok(()) }
+        })
+    }
+}

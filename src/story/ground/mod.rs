@@ -1,0 +1,73 @@
+//! Turns a problem into a [`Task`]. An action is written out only for the objects with which it could be done if
+//! nothing that was once true ever became false, which is usually a small part of all their combinations.
+
+mod expand;
+mod explore;
+
+use std::sync::atomic::AtomicBool;
+
+use expand::{Expander, Refusal};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Act, Budget, Condition, FactId, Facts, Literal, Note, Task,
+    pddl::{Pddl, PredicateId},
+    task::Key,
+};
+
+pub const MOST_ACTS: usize = 300_000;
+pub const MOST_FACTS: usize = 300_000;
+/// In facts matched and parts of formulas written out.
+pub const MOST_WORK: u64 = 20_000_000;
+
+fn known<'a>(ids: &'a FxHashMap<Key, FactId>, constants: &'a FxHashSet<Key>) -> impl Fn(&Key, bool) -> Condition {
+    |key, holds| match ids.get(key) {
+        Some(fact) => Condition::Is(Literal::new(*fact, holds)),
+        None => Condition::constant(constants.contains(key) == holds),
+    }
+}
+
+impl Task {
+    /// The facts of the `open` predicates may change by other means than actions.
+    pub fn new(pddl: Pddl, open: &[PredicateId], cancel: &AtomicBool) -> Result<Self, Note> {
+        let mut changing = pddl.changing();
+        open.iter().for_each(|predicate| changing[*predicate as usize] = true);
+        let mut expander = Expander::new(&pddl, Budget::new(MOST_WORK, cancel));
+        let start: Vec<Key> = pddl.start.iter().map(|atom| expand::key(atom, &[])).collect();
+        let constants: FxHashSet<Key> = start.iter().filter(|key| !changing[key[0] as usize]).cloned().collect();
+        let (mut facts, mut calls) = explore::explore(&mut expander, &start, open, &changing, &constants)?;
+        facts.retain(|key| changing[key[0] as usize]);
+        facts.sort_unstable();
+        calls.sort_unstable();
+        let fact_ids: FxHashMap<Key, FactId> = facts.iter().cloned().zip(0..).collect();
+
+        let (mut acts, mut goals) = (Vec::new(), Vec::new());
+        {
+            let resolve = known(&fact_ids, &constants);
+            for call in calls {
+                let (action, mut values) = (&pddl.actions[call[0] as usize], call[1..].to_vec());
+                let refuse = |refusal: Refusal| refusal.note(action.span, &action.name);
+                let precondition = expander.condition(&action.precondition, &mut values, &resolve).map_err(refuse)?;
+                if !precondition.is_constant(false) {
+                    let changes = expander.changes(&action.effects, &mut values, &resolve).map_err(refuse)?;
+                    acts.push(Act { action: call[0] as usize, args: call[1..].into(), precondition, changes });
+                }
+            }
+            for goal in &pddl.goal {
+                let condition = expander.condition(&goal.formula, &mut Vec::new(), &resolve);
+                goals.push(condition.map_err(|refusal| refusal.note(goal.span, "the goal"))?);
+            }
+        }
+        let mut first = Facts::none(facts.len());
+        start.iter().filter_map(|key| fact_ids.get(key)).for_each(|fact| first.set(Literal::new(*fact, true)));
+        Ok(Self { pddl, acts, start: first, goals, facts, fact_ids, constants })
+    }
+
+    /// Reads a condition in the domain's words.
+    pub fn condition(&self, text: &str, cancel: &AtomicBool) -> Result<Condition, String> {
+        let formula = self.pddl.condition(text)?;
+        let mut expander = Expander::new(&self.pddl, Budget::new(MOST_WORK, cancel));
+        let condition = expander.condition(&formula, &mut Vec::new(), &known(&self.fact_ids, &self.constants));
+        condition.map_err(|refusal| refusal.note(Default::default(), "the condition").message)
+    }
+}

@@ -1,0 +1,198 @@
+//! Decides between accommodating an action and each of its failure modes, by planning from where each would lead.
+
+use std::collections::BTreeMap;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::{Course, Decision};
+use crate::story::{ActId, Budget, Facts, Plan, Stop, Story, Unreachable, pddl::ObjectId};
+
+/// What one search for a plan may spend: about a second.
+const SEARCH: u64 = Budget::USUAL / 6;
+/// What shortening a plan may spend. It is little, since every entry of the bad list has a plan of its own.
+const POLISH: u64 = 9_000;
+
+/// The failure mode that the player has seen, for an action and the object that it was put down to.
+pub type Seen = BTreeMap<(usize, ObjectId), usize>;
+
+#[derive(Clone)]
+enum Route {
+    Found(Vec<ActId>),
+    Closed,
+    Unknown,
+}
+
+#[derive(Clone, Copy)]
+enum Move {
+    Accommodate { with_repairs: bool },
+    Fail(usize),
+}
+
+impl Story {
+    fn blamed(&self, act: ActId) -> Option<(usize, ObjectId)> {
+        let it = self.task.act(act);
+        Some((it.action, *it.args.get(self.rules_of(act).blame)?))
+    }
+
+    fn seen_mode(&self, seen: &Seen, act: ActId) -> Option<usize> {
+        seen.get(&self.blamed(act)?).copied()
+    }
+
+    /// Whether the player has seen it fail in a way that lasts.
+    pub(super) fn keeps_failing(&self, seen: &Seen, act: ActId) -> bool {
+        self.seen_mode(seen, act).is_some_and(|mode| self.rules[mode].lasting) && self.is_players(act)
+    }
+
+    pub(super) fn remember(&self, seen: &Seen, tried: ActId, happened: ActId) -> Seen {
+        let mut seen = seen.clone();
+        seen.extend(self.blamed(tried).filter(|_| tried != happened).map(|key| (key, self.task.act(happened).action)));
+        seen
+    }
+
+    /// What could be done about an act, in order of preference.
+    fn moves(&self, seen: &Seen, act: ActId) -> Vec<Move> {
+        let [plainly, with_repairs] = [false, true].map(|with_repairs| Move::Accommodate { with_repairs });
+        let rules = self.rules_of(act);
+        if rules.observed {
+            return vec![plainly, with_repairs];
+        }
+        let known = self.seen_mode(seen, act);
+        let is_spent = |mode: &usize| self.rules[*mode].once && seen.values().any(|used| used == mode);
+        let others = rules.failure_modes.iter().copied().filter(|mode| Some(*mode) != known);
+        let (spent, fresh): (Vec<usize>, Vec<usize>) = others.partition(is_spent);
+        let [known, fresh, spent] =
+            [Vec::from_iter(known), fresh, spent].map(|modes| modes.into_iter().map(Move::Fail).collect::<Vec<_>>());
+        if rules.prevent {
+            [known, fresh, vec![plainly, with_repairs], spent].concat()
+        } else if self.keeps_failing(seen, act) {
+            [known, vec![plainly, with_repairs], fresh, spent].concat()
+        } else {
+            [vec![plainly], known, vec![with_repairs], fresh, spent].concat()
+        }
+    }
+}
+
+/// Each search has the same allowance, so an answer does not depend on what was asked before it, or on which thread.
+pub struct Judge<'a> {
+    story: &'a Story,
+    routes: FxHashMap<(Facts, FixedBitSet), Route>,
+    blames: FxHashMap<Facts, Unreachable>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(story: &'a Story) -> Self {
+        Self { story, routes: FxHashMap::default(), blames: FxHashMap::default() }
+    }
+
+    /// `old` is the plan so far, which is kept if it still serves.
+    pub fn decide(
+        &mut self,
+        facts: &Facts,
+        seen: &Seen,
+        old: &[ActId],
+        act: ActId,
+        budget: &mut Budget,
+    ) -> Result<Decision, Stop> {
+        let (story, task) = (self.story, &self.story.task);
+        let mut is_sure = true;
+        // A lasting failure gives way only if the ending needs what it would block.
+        for keeps_lasting in [true, false] {
+            for choice in story.moves(seen, act) {
+                let (happened, tiers): (_, &[bool]) = match choice {
+                    Move::Accommodate { with_repairs } => (Some(act), if with_repairs { &[true] } else { &[false] }),
+                    Move::Fail(mode) => (task.find_act(mode, &task.act(act).args), &[false, true]),
+                };
+                let Some(happened) = happened.filter(|it| task.act(*it).precondition.holds(facts)) else { continue };
+                let after = task.act(happened).apply(facts);
+                let seen = if keeps_lasting { story.remember(seen, act, happened) } else { Seen::new() };
+                for with_repairs in tiers {
+                    match self.route(&after, &seen, old, *with_repairs, budget)? {
+                        Route::Found(steps) => return Ok(Decision { happened, course: self.planned(&after, steps) }),
+                        Route::Unknown if happened == act => is_sure = false,
+                        _ => {}
+                    }
+                }
+            }
+        }
+        Ok(Decision { happened: act, course: self.without_plan(&task.act(act).apply(facts), is_sure, budget)? })
+    }
+
+    /// The course from some facts, where nothing is to be decided.
+    pub fn replan(&mut self, facts: &Facts, seen: &Seen, budget: &mut Budget) -> Result<Course, Stop> {
+        let mut last = Route::Unknown;
+        for (seen, with_repairs) in [(seen, false), (seen, true), (&Seen::new(), false), (&Seen::new(), true)] {
+            last = self.route(facts, seen, &[], with_repairs, budget)?;
+            if let Route::Found(steps) = last {
+                return Ok(self.planned(facts, steps));
+            }
+        }
+        self.without_plan(facts, matches!(last, Route::Closed), budget)
+    }
+
+    pub fn planned(&self, facts: &Facts, steps: Vec<ActId>) -> Course {
+        Course::Planned(Plan::new(&self.story.task, facts, &self.story.solver.goal, steps))
+    }
+
+    fn without_plan(&mut self, facts: &Facts, is_sure: bool, budget: &mut Budget) -> Result<Course, Stop> {
+        let (story, key) = (self.story, self.story.solver.essence(facts.clone()));
+        if !is_sure {
+            return Ok(Course::GaveUp);
+        } else if let Some(known) = self.blames.get(&key) {
+            return Ok(Course::Lost(known.clone()));
+        }
+        let blame = story.task.blame(facts, |act| !story.rules_of(act).is_failure_mode, budget)?;
+        Ok(Course::Lost(self.blames.entry(key).or_insert(blame).clone()))
+    }
+
+    fn route(
+        &mut self,
+        facts: &Facts,
+        seen: &Seen,
+        old: &[ActId],
+        with_repairs: bool,
+        budget: &mut Budget,
+    ) -> Result<Route, Stop> {
+        let (story, task) = (self.story, &self.story.task);
+        let mut banned = FixedBitSet::with_capacity(task.acts.len());
+        if seen.values().any(|mode| story.rules[*mode].lasting) {
+            banned.extend(task.act_ids().filter(|act| story.keeps_failing(seen, *act)).map(|act| act as usize));
+        }
+        if !with_repairs {
+            banned.union_with(&story.repairs);
+        }
+        if old.iter().all(|act| !banned.contains(*act as usize)) && story.solver.solves(task, facts, old) {
+            return story.solver.trimmed(task, facts, old.to_vec(), budget).map(Route::Found);
+        }
+        let mut route = self.search(facts, &banned, budget)?;
+        // A repair is often a short cut too, so each kind has to show that it is needed.
+        for action in (0..story.rules.len()).filter(|action| with_repairs && story.rules[*action].is_repair) {
+            let Route::Found(steps) = &route else { break };
+            let is_this = |act: &ActId| task.act(*act).action == action;
+            let mut fewer = banned.clone();
+            fewer.extend(task.act_ids().filter(is_this).map(|act| act as usize));
+            if !steps.iter().any(is_this) {
+                banned = fewer;
+            } else if let found @ Route::Found(_) = self.search(facts, &fewer, budget)? {
+                (route, banned) = (found, fewer);
+            }
+        }
+        Ok(route)
+    }
+
+    fn search(&mut self, facts: &Facts, banned: &FixedBitSet, budget: &mut Budget) -> Result<Route, Stop> {
+        let (solver, task) = (&self.story.solver, &self.story.task);
+        let key = (solver.essence(facts.clone()), banned.clone());
+        if let Some(known) = self.routes.get(&key) {
+            return Ok(known.clone());
+        }
+        let route = match budget.share(SEARCH, |budget| solver.any_plan(task, facts, banned, budget))? {
+            Some(Some(steps)) => Route::Found(solver.shortened(task, facts, steps, banned, POLISH, budget)?),
+            Some(None) => Route::Closed,
+            None => Route::Unknown,
+        };
+        // A search that was cut short because the whole budget ran out says nothing about the story.
+        budget.spend(1 + task.acts.len() / 256)?;
+        Ok(self.routes.entry(key).or_insert(route).clone())
+    }
+}

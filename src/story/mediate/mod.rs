@@ -1,0 +1,256 @@
+//! Saretto and Young's mediation: the player does as they please, and the ending stays within reach.
+
+mod judge;
+mod moment;
+mod saved;
+mod survey;
+
+use std::sync::{Arc, atomic::AtomicBool};
+
+use judge::Judge;
+pub use moment::{Choice, Speculation};
+use moment::{Moment, locked};
+use serde::{Deserialize, Serialize};
+pub use survey::{Breach, Survey};
+
+use super::{ActId, Budget, Facts, Literal, Plan, Stop, Story, StoryFile, Unreachable};
+
+/// How an action of the player stands to the plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// It is a step whose turn has come.
+    Constituent,
+    Consistent,
+    /// It breaks a causal link that spans the present.
+    Threatening,
+}
+
+/// What the mediator made of an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Ruling {
+    /// It happened, and the plan stands.
+    Allow,
+    /// It happened, and the story was planned anew.
+    Accommodate,
+    /// One of its failure modes happened instead.
+    Intervene,
+    /// Nothing happened, because the player cannot do it now.
+    Impossible,
+}
+
+/// How the story goes on from some facts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Course {
+    Planned(Plan),
+    /// No search has been made yet.
+    Pending,
+    GaveUp,
+    Lost(Unreachable),
+}
+
+impl Course {
+    pub fn plan(&self) -> Option<&Plan> {
+        if let Self::Planned(plan) = self { Some(plan) } else { None }
+    }
+
+    pub fn steps(&self) -> &[ActId] {
+        self.plan().map_or(&[], |plan| &plan.steps)
+    }
+
+    /// The acts of the steps that wait for no other.
+    pub fn ready(&self) -> Vec<ActId> {
+        self.plan().map(|plan| plan.ready().map(|step| plan.steps[step]).collect()).unwrap_or_default()
+    }
+
+    /// Why no plan is coming, if none is.
+    pub fn trouble(&self) -> Option<String> {
+        match self {
+            Self::Planned(_) | Self::Pending => None,
+            Self::GaveUp => Some("the search for a plan gave up".into()),
+            Self::Lost(why) => Some(why.to_string()),
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.plan().is_some_and(|plan| plan.steps.is_empty())
+    }
+}
+
+/// An entry of the bad list: the action itself or a failure mode, and how the story goes on after that.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decision {
+    pub happened: ActId,
+    pub course: Course,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub ruling: Ruling,
+    pub happened: Option<ActId>,
+}
+
+impl Outcome {
+    pub const IMPOSSIBLE: Self = Self { ruling: Ruling::Impossible, happened: None };
+}
+
+impl Choice {
+    pub fn outcome(&self, happened: ActId) -> Outcome {
+        let ruling = match self.kind {
+            _ if happened != self.act => Ruling::Intervene,
+            Kind::Threatening => Ruling::Accommodate,
+            Kind::Constituent | Kind::Consistent => Ruling::Allow,
+        };
+        Outcome { ruling, happened: Some(happened) }
+    }
+}
+
+#[derive(Debug)]
+pub struct Mediator {
+    moment: Arc<Moment>,
+    /// Whether this moment's speculation has been handed out.
+    is_speculating: bool,
+    /// The act that waits for a decision, and the time at which it was first attempted.
+    waiting: Option<(ActId, f64)>,
+    history: Vec<ActId>,
+}
+
+impl Drop for Mediator {
+    fn drop(&mut self) {
+        self.moment.end();
+    }
+}
+
+impl Mediator {
+    /// At the story's start. The first plan comes from [`Self::settle`] or from the speculation.
+    pub fn new(story: Arc<Story>) -> Self {
+        let start = story.task.start.clone();
+        let moment = Arc::new(Moment::new(story, start, Default::default(), Course::Pending));
+        Self { moment, is_speculating: false, waiting: None, history: Vec::new() }
+    }
+
+    pub fn story(&self) -> &Arc<Story> {
+        &self.moment.story
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.moment.facts
+    }
+
+    pub fn course(&self) -> &Course {
+        &self.moment.course
+    }
+
+    /// All that has happened.
+    pub fn history(&self) -> &[ActId] {
+        &self.history
+    }
+
+    /// All that the player can do now. Those that are listed make up the bad list.
+    pub fn choices(&self) -> &[Choice] {
+        &self.moment.choices
+    }
+
+    /// The steps whose turn has come, and which are not the player's.
+    pub fn cues(&self) -> Vec<ActId> {
+        self.course().ready().into_iter().filter(|act| !self.story().is_players(*act)).collect()
+    }
+
+    /// The work that this moment needs, once. Asking again after each happening keeps the bad list ahead of the player.
+    pub fn speculation(&mut self) -> Option<Speculation> {
+        self.take_new_plan();
+        let has_work = *self.course() == Course::Pending || self.choices().iter().any(Choice::is_undecided);
+        (has_work && !std::mem::replace(&mut self.is_speculating, true)).then(|| Speculation(self.moment.clone()))
+    }
+
+    /// Takes up the plan that the speculation has found for a pending course, and says whether there was one.
+    pub fn take_new_plan(&mut self) -> bool {
+        let found = locked(&self.moment.replanned).clone();
+        found.map(|course| self.revise(self.facts().clone(), course)).is_some()
+    }
+
+    /// Plans now, if the course is pending.
+    pub fn settle(&mut self, cancel: &AtomicBool) -> Result<(), Stop> {
+        if !self.take_new_plan() && *self.course() == Course::Pending {
+            let budget = &mut Budget::new(u64::MAX, cancel);
+            let course = Judge::new(self.story()).replan(self.facts(), &self.moment.seen, budget)?;
+            self.revise(self.facts().clone(), course);
+        }
+        Ok(())
+    }
+
+    /// The index of a choice, or `None` if the player cannot do it now. As plans write it, it takes one look-up.
+    pub fn find(&self, action: &str) -> Result<Option<usize>, String> {
+        if let Some(index) = self.moment.index.get(action) {
+            return Ok(Some(*index));
+        }
+        let act = self.story().task.read_act(action)?;
+        Ok(act.and_then(|act| self.choices().binary_search_by_key(&act, |choice| choice.act).ok()))
+    }
+
+    /// Rules on a choice without any search. If it is undecided, the answer is `None` until the speculation has come to
+    /// it, or until `now`, in seconds, has moved on by the story's patience; it is then accommodated.
+    pub fn attempt(&mut self, index: usize, now: f64) -> Option<Outcome> {
+        let moment = self.moment.clone();
+        let Some(choice) = moment.choices.get(index) else { return Some(Outcome::IMPOSSIBLE) };
+        let decision = choice.decision();
+        if decision.is_none() && choice.is_listed && !moment.story.rules_of(choice.act).observed {
+            let since = self.waiting.filter(|(act, _)| *act == choice.act).map_or(now, |(_, since)| since);
+            if now - since < moment.story.file.patience.unwrap_or(StoryFile::PATIENCE) {
+                self.waiting = Some((choice.act, since));
+                moment.hurry(index);
+                return None;
+            }
+        }
+        Some(self.commit(choice, &decision.unwrap_or_else(|| Arc::new(moment.let_happen(choice.act)))))
+    }
+
+    /// Rules on a choice, and searches for as long as that takes.
+    pub fn rule(&mut self, index: usize, cancel: &AtomicBool) -> Result<Outcome, Stop> {
+        let moment = self.moment.clone();
+        let Some(choice) = moment.choices.get(index) else { return Ok(Outcome::IMPOSSIBLE) };
+        let decision = moment.decide(choice, &mut Judge::new(&moment.story), &mut Budget::new(u64::MAX, cancel))?;
+        Ok(self.commit(choice, &decision))
+    }
+
+    fn commit(&mut self, choice: &Choice, decision: &Decision) -> Outcome {
+        self.enter(self.moment.after(choice.act, decision));
+        self.waiting = None;
+        self.history.push(decision.happened);
+        choice.outcome(decision.happened)
+    }
+
+    /// Takes in an act that has happened already, whoever did it. It says whether the story allows for that now.
+    pub fn observe(&mut self, act: ActId) -> bool {
+        self.take_new_plan();
+        if !self.story().task.act(act).precondition.holds(self.facts()) {
+            return false;
+        }
+        let known = self.choices().iter().find(|choice| choice.act == act).and_then(Choice::decision);
+        let decision = known.filter(|it| it.happened == act).unwrap_or_else(|| Arc::new(self.moment.let_happen(act)));
+        self.enter(self.moment.after(act, &decision));
+        self.history.push(act);
+        true
+    }
+
+    /// Takes in changes that no act of the story made.
+    pub fn observe_facts(&mut self, literals: &[Literal]) {
+        self.take_new_plan();
+        let mut facts = self.facts().clone();
+        literals.iter().for_each(|literal| facts.set(*literal));
+        if facts != *self.facts() {
+            let course = self.moment.carried_on(&facts, None);
+            self.revise(facts, course);
+        }
+    }
+
+    fn revise(&mut self, facts: Facts, course: Course) {
+        self.enter(Moment::new(self.story().clone(), facts, self.moment.seen.clone(), course));
+    }
+
+    fn enter(&mut self, moment: Moment) {
+        std::mem::replace(&mut self.moment, Arc::new(moment)).end();
+        self.is_speculating = false;
+    }
+}

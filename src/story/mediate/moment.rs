@@ -1,0 +1,184 @@
+//! The story between two happenings, with its bad list, and the speculation that fills the list in.
+
+use std::sync::{
+    Arc, Mutex, MutexGuard, PoisonError,
+    atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+};
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Course, Decision, Kind,
+    judge::{Judge, Seen},
+};
+use crate::story::{ActId, Budget, Facts, Link, Stop, Story};
+
+const NOTHING: usize = usize::MAX;
+
+/// A slot holds a whole value or none, so one that a panicking thread held is still sound.
+pub fn locked<T>(slot: &Mutex<T>) -> MutexGuard<'_, T> {
+    slot.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Something that the player can do now.
+#[derive(Debug)]
+pub struct Choice {
+    pub act: ActId,
+    pub kind: Kind,
+    /// The causal links that it would break.
+    pub threatens: Vec<Link>,
+    /// Whether it is on the bad list, and so needs a decision.
+    pub is_listed: bool,
+    decision: Mutex<Option<Arc<Decision>>>,
+}
+
+impl Choice {
+    pub fn decision(&self) -> Option<Arc<Decision>> {
+        locked(&self.decision).clone()
+    }
+
+    pub fn is_undecided(&self) -> bool {
+        self.is_listed && locked(&self.decision).is_none()
+    }
+}
+
+#[derive(Debug)]
+pub struct Moment {
+    pub story: Arc<Story>,
+    pub facts: Facts,
+    pub seen: Seen,
+    pub course: Course,
+    pub choices: Vec<Choice>,
+    /// Each choice by the way it is written.
+    pub index: FxHashMap<String, usize>,
+    /// What a pending course turned out to be.
+    pub replanned: Mutex<Option<Course>>,
+    /// The choice that the player is waiting on.
+    urgent: AtomicUsize,
+    in_hand: AtomicUsize,
+    is_past: AtomicBool,
+    /// Ends the search in hand, because the moment is past or something is more urgent.
+    interrupt: AtomicBool,
+}
+
+impl Moment {
+    pub fn new(story: Arc<Story>, facts: Facts, seen: Seen, course: Course) -> Self {
+        let task = &story.task;
+        let ready = course.ready();
+        let choose = |act: ActId| {
+            let after = task.act(act).apply(&facts);
+            let spanning = course.plan().into_iter().flat_map(|plan| plan.spanning());
+            let mut threatens: Vec<Link> = spanning.filter(|link| !after.has(link.literal)).copied().collect();
+            let kind = match course {
+                _ if ready.contains(&act) => Kind::Constituent,
+                // Without a plan there is no telling what is safe.
+                Course::Pending | Course::GaveUp => Kind::Threatening,
+                _ if threatens.is_empty() => Kind::Consistent,
+                _ => Kind::Threatening,
+            };
+            threatens.retain(|_| kind == Kind::Threatening);
+            let fails = kind == Kind::Consistent && story.keeps_failing(&seen, act) && course.plan().is_some();
+            Choice { act, kind, threatens, is_listed: kind == Kind::Threatening || fails, decision: Mutex::new(None) }
+        };
+        let possible = task.act_ids().filter(|act| story.is_players(*act) && task.act(*act).precondition.holds(&facts));
+        let choices: Vec<Choice> = possible.map(choose).collect();
+        let index = choices.iter().enumerate().map(|(index, choice)| (task.act_text(choice.act), index)).collect();
+        let [urgent, in_hand] = [NOTHING; 2].map(AtomicUsize::new);
+        let (replanned, is_past, interrupt) = Default::default();
+        Self { story, facts, seen, course, choices, index, replanned, urgent, in_hand, is_past, interrupt }
+    }
+
+    /// The decision on a choice, made now unless it is there already.
+    pub fn decide(&self, choice: &Choice, judge: &mut Judge, budget: &mut Budget) -> Result<Arc<Decision>, Stop> {
+        if let Some(known) = choice.decision() {
+            return Ok(known);
+        } else if !choice.is_listed {
+            return Ok(Arc::new(self.let_happen(choice.act)));
+        }
+        let decision = Arc::new(judge.decide(&self.facts, &self.seen, self.course.steps(), choice.act, budget)?);
+        *locked(&choice.decision) = Some(decision.clone());
+        Ok(decision)
+    }
+
+    /// What follows from an act without any search.
+    pub fn let_happen(&self, act: ActId) -> Decision {
+        let after = self.story.task.act(act).apply(&self.facts);
+        let course = match &self.course {
+            Course::Lost(why) if !self.story.rules_of(act).is_failure_mode => Course::Lost(why.clone()),
+            _ => self.carried_on(&after, Some(act)),
+        };
+        Decision { happened: act, course }
+    }
+
+    /// What is left of the plan once the facts are these, perhaps because one of its steps is `done`.
+    pub fn carried_on(&self, facts: &Facts, done: Option<ActId>) -> Course {
+        let (solver, task, steps) = (&self.story.solver, &self.story.task, self.course.steps());
+        let without = |at: usize| [&steps[..at], &steps[at + 1..]].concat();
+        let shorter = (0..steps.len()).filter(|at| Some(steps[*at]) == done).map(without);
+        let never = AtomicBool::new(false);
+        let rest = shorter.chain([steps.to_vec()]).find(|rest| solver.solves(task, facts, rest));
+        let rest = rest.or_else(|| solver.goal.holds(facts).then(Vec::new));
+        let rest = rest.and_then(|rest| solver.trimmed(task, facts, rest, &mut Budget::new(u64::MAX, &never)).ok());
+        rest.map_or(Course::Pending, |rest| Judge::new(&self.story).planned(facts, rest))
+    }
+
+    /// The moment after a decision on what was `tried`.
+    pub fn after(&self, tried: ActId, decision: &Decision) -> Self {
+        let facts = self.story.task.act(decision.happened).apply(&self.facts);
+        let seen = self.story.remember(&self.seen, tried, decision.happened);
+        Self::new(self.story.clone(), facts, seen, decision.course.clone())
+    }
+
+    /// Puts a choice at the head of the speculation.
+    pub fn hurry(&self, choice: usize) {
+        if self.urgent.swap(choice, SeqCst) != choice && self.in_hand.load(SeqCst) != choice {
+            self.interrupt.store(true, SeqCst);
+        }
+    }
+
+    pub fn end(&self) {
+        self.is_past.store(true, SeqCst);
+        self.interrupt.store(true, SeqCst);
+    }
+}
+
+/// The planning that fills in the bad list of one moment. It can be sent to another thread.
+#[derive(Clone, Debug)]
+pub struct Speculation(pub(super) Arc<Moment>);
+
+impl Speculation {
+    /// Works until all is decided, the story has moved on or `cancel` is set.
+    pub fn run(&self, cancel: &AtomicBool) {
+        let mut judge = Judge::new(&self.0.story);
+        while self.work(&mut judge, cancel) {}
+    }
+
+    /// Makes one decision, and says whether there was one to make.
+    pub fn step(&self, cancel: &AtomicBool) -> bool {
+        self.work(&mut Judge::new(&self.0.story), cancel)
+    }
+
+    fn work(&self, judge: &mut Judge, cancel: &AtomicBool) -> bool {
+        let moment = &self.0;
+        moment.interrupt.store(false, SeqCst);
+        if moment.is_past.load(SeqCst) || cancel.load(SeqCst) {
+            return false;
+        }
+        let mut budget = Budget::new(u64::MAX, cancel).or_until(&moment.interrupt);
+        let is_open = |index: &usize| moment.choices.get(*index).is_some_and(Choice::is_undecided);
+        let urgent = Some(moment.urgent.load(SeqCst)).filter(is_open);
+        if urgent.is_none() && moment.course == Course::Pending {
+            // The other choices are weighed in the next moment, against the plan that this finds.
+            let is_wanted = locked(&moment.replanned).is_none();
+            if is_wanted && let Ok(course) = judge.replan(&moment.facts, &moment.seen, &mut budget) {
+                *locked(&moment.replanned) = Some(course);
+            }
+            return is_wanted;
+        }
+        let Some(index) = urgent.or_else(|| (0..moment.choices.len()).find(is_open)) else { return false };
+        moment.in_hand.store(index, SeqCst);
+        // A decision that was interrupted is taken up again.
+        let _ = moment.decide(&moment.choices[index], judge, &mut budget);
+        true
+    }
+}

@@ -1,0 +1,151 @@
+//! Plays every way through a mediated story, shortest first, to find those that put the ending out of reach.
+
+use std::{collections::VecDeque, fmt, sync::Arc};
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    Course, Decision,
+    judge::{Judge, Seen},
+    moment::Moment,
+};
+use crate::story::{ActId, Budget, FactId, Facts, Literal, Stop, Story, Unreachable};
+
+/// An act of the player that can lose the ending, with no failure mode to stop it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Breach {
+    /// The way there: what the player tries and the steps that others take, and last the act itself.
+    pub sequence: Vec<ActId>,
+    pub lost: Unreachable,
+    /// Whether every shorter way was tried.
+    pub is_shortest: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Survey {
+    /// How the story stands before anyone has acted.
+    pub start: Course,
+    pub breaches: Vec<Breach>,
+    /// How many of the nearest situations were looked at.
+    pub situations: usize,
+    /// Every sequence of this many acts was tried.
+    pub depth: usize,
+    /// Whether those situations were all, and no search gave up.
+    pub is_complete: bool,
+}
+
+impl fmt::Display for Survey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.breaches.len() {
+            0 => write!(f, "no way to break the story")?,
+            1 => write!(f, "1 way to break the story")?,
+            count => write!(f, "{count} ways to break the story")?,
+        }
+        match self.is_complete {
+            true => write!(f, " in all {} situations", self.situations),
+            false => write!(f, " found, in every sequence of up to {} actions and in some longer ones", self.depth),
+        }
+    }
+}
+
+/// Which situations a pass goes on from.
+enum Sieve {
+    /// Every one that differs in its facts, in the failures seen, or in what the plan has the others do.
+    All(FxHashSet<(Facts, Seen, Vec<ActId>)>),
+    /// Those in which a changed fact holds together with another for the first time (Lipovetzky and Geffner's width).
+    Novel(FxHashSet<(Literal, Option<FactId>)>, bool),
+}
+
+impl Sieve {
+    fn admits(&mut self, story: &Story, before: &Facts, after: &Facts, seen: &Seen, steps: &[ActId]) -> bool {
+        match self {
+            Self::All(known) => {
+                let mut others: Vec<_> = steps.iter().copied().filter(|act| !story.is_players(*act)).collect();
+                others.sort_unstable();
+                known.insert((after.clone(), seen.clone(), others))
+            }
+            Self::Novel(known, in_pairs) => {
+                let now =
+                    before.iter().chain(after.iter()).map(|it| Literal::new(it, after.has(Literal::new(it, true))));
+                let partners = || after.iter().filter(|_| *in_pairs).map(Some).chain([None]);
+                let pairs = now.filter(|it| !before.has(*it)).flat_map(|it| partners().map(move |other| (it, other)));
+                pairs.filter(|pair| known.insert(*pair)).count() > 0
+            }
+        }
+    }
+}
+
+impl Survey {
+    /// Half the budget goes on every situation, nearest first. If there are more, the rest goes on those with something
+    /// new in them, which reaches far deeper. Its only error is to be cancelled.
+    pub fn of(story: &Arc<Story>, budget: &mut Budget) -> Result<Self, Stop> {
+        let mut survey = Self { start: Course::GaveUp, breaches: vec![], situations: 0, depth: 0, is_complete: true };
+        let mut judge = Judge::new(story);
+        let start = budget.share(u64::MAX, |budget| judge.replan(&story.task.start, &Seen::new(), budget))?;
+        survey.start = start.unwrap_or(Course::GaveUp);
+        if survey.start.plan().is_none() {
+            return Ok(Self { is_complete: survey.start != Course::GaveUp, ..survey });
+        }
+        let sieves = [false, true].map(|in_pairs| Sieve::Novel(FxHashSet::default(), in_pairs));
+        let mut pass =
+            |sieve, most, budget: &mut Budget| budget.share(most, |it| survey.explore(story, &mut judge, sieve, it));
+        if pass(Sieve::All(FxHashSet::default()), budget.left() / 2, budget)?.is_none() {
+            sieves.into_iter().try_for_each(|sieve| pass(sieve, u64::MAX, budget).map(drop))?;
+            survey.is_complete = false;
+        }
+        Ok(survey)
+    }
+
+    fn explore(
+        &mut self,
+        story: &Arc<Story>,
+        judge: &mut Judge,
+        mut sieve: Sieve,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        let (task, is_exhaustive) = (&story.task, matches!(sieve, Sieve::All(_)));
+        sieve.admits(story, &task.start, &task.start, &Seen::new(), self.start.steps());
+        let mut open = VecDeque::from([(task.start.clone(), Seen::new(), self.start.steps().to_vec(), vec![])]);
+        while let Some((facts, seen, steps, way)) = open.pop_front() {
+            if steps.is_empty() {
+                continue;
+            } else if is_exhaustive {
+                (self.situations, self.depth) = (self.situations + 1, way.len());
+            }
+            budget.spend(task.acts.len() / 16)?;
+            let course = judge.planned(&facts, steps);
+            let moment = Moment::new(story.clone(), facts, seen, course);
+            let cues = moment.course.ready().into_iter().filter(|act| !story.is_players(*act));
+            let mut turns: Vec<(ActId, Arc<Decision>)> = cues.map(|act| (act, moment.let_happen(act).into())).collect();
+            for choice in &moment.choices {
+                turns.push((choice.act, moment.decide(choice, judge, budget)?));
+            }
+            for (tried, decision) in turns {
+                budget.spend(10 + moment.facts.weight() + 8 * decision.course.steps().len() + way.len())?;
+                let sequence = [&way[..], &[tried]].concat();
+                match &decision.course {
+                    Course::Planned(plan) => {
+                        let facts = task.act(decision.happened).apply(&moment.facts);
+                        let seen = story.remember(&moment.seen, tried, decision.happened);
+                        if sieve.admits(story, &moment.facts, &facts, &seen, &plan.steps) {
+                            open.push_back((facts, seen, plan.steps.clone(), sequence));
+                        }
+                    }
+                    Course::Lost(lost) => {
+                        self.note(Breach { sequence, lost: lost.clone(), is_shortest: is_exhaustive })
+                    }
+                    Course::Pending | Course::GaveUp => self.is_complete = false,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, breach: Breach) {
+        match self.breaches.iter_mut().find(|known| known.sequence.last() == breach.sequence.last()) {
+            Some(known) if breach.sequence.len() < known.sequence.len() => *known = breach,
+            Some(_) => {}
+            None => self.breaches.push(breach),
+        }
+    }
+}

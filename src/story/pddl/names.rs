@@ -1,0 +1,207 @@
+//! Declarations, and what becomes of a name that has none.
+
+use rustc_hash::FxHashSet;
+
+use super::{Object, ObjectId, Pddl, Predicate, PredicateId, Term, Type, TypeId, Variable, tree::Node};
+use crate::story::{Note, Part, Span};
+
+pub const MOST_PARAMETERS: usize = 32;
+const MOST_WARNINGS: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Reader {
+    pub pddl: Pddl,
+    pub notes: Vec<Note>,
+    /// The variables in scope, outermost first.
+    pub scope: Vec<String>,
+    /// Objects below this id are the domain's own.
+    pub constants: usize,
+    /// Whether a name without a declaration is an error, as it is once the domain and the problem have been read.
+    pub is_strict: bool,
+    warned: FxHashSet<String>,
+    predicate_names: FxHashSet<String>,
+}
+
+impl Reader {
+    pub fn of(pddl: Pddl) -> Self {
+        Self { pddl, is_strict: true, ..Self::default() }
+    }
+
+    /// Says each thing once, at its first place.
+    pub fn warn(&mut self, span: Span, message: impl Into<String>) {
+        let message = message.into();
+        if self.warned.len() < MOST_WARNINGS && self.warned.insert(message.clone()) {
+            self.notes.push(span.warning(message));
+        }
+    }
+
+    pub fn type_id(&mut self, name: &str) -> TypeId {
+        let types = &mut self.pddl.types;
+        *self.pddl.type_ids.entry(name.into()).or_insert_with(|| {
+            types.push(Type { name: name.into(), parents: Vec::new() });
+            types.len() - 1
+        })
+    }
+
+    /// Reads `a b - t c - (either u v) d`. Unless it `declares` types, those that it names should be known.
+    pub fn typed(&mut self, nodes: &[Node], declares: bool) -> Result<Vec<(Span, Variable)>, Note> {
+        let (mut list, mut first_untyped, mut nodes) = (Vec::<(Span, Variable)>::new(), 0, nodes.iter());
+        while let Some(node) = nodes.next() {
+            let word = node.name("a name")?;
+            let names = match word.strip_prefix('-') {
+                None => {
+                    list.push((node.span, Variable { name: word.into(), types: vec![0] }));
+                    continue;
+                }
+                Some("") => match nodes.next().ok_or_else(|| node.span.error("a type is missing after this dash"))? {
+                    either if either.head() == "either" => {
+                        either.rest().iter().map(|it| Ok((it.name("a type")?, it.span))).collect::<Result<_, _>>()?
+                    }
+                    single => vec![(single.name("a type")?, single.span)],
+                },
+                Some(name) => {
+                    self.warn(node.span, format!("a space is missing in {word}; it is read as the type {name}"));
+                    vec![(name, node.span)]
+                }
+            };
+            let mut types = Vec::new();
+            for (name, span) in names {
+                if !declares && !self.pddl.type_ids.contains_key(name) {
+                    self.warn(span, format!("the type {name} is not declared; it is read as a kind of object"));
+                }
+                types.push(self.type_id(name));
+            }
+            if types.len() > MOST_PARAMETERS {
+                return Err(node.span.error(format!("either has more types than the limit of {MOST_PARAMETERS}")));
+            }
+            list[first_untyped..].iter_mut().for_each(|(_, variable)| variable.types.clone_from(&types));
+            first_untyped = list.len();
+        }
+        Ok(list)
+    }
+
+    /// Reads variables, and brings them into scope.
+    pub fn variables(&mut self, nodes: &[Node]) -> Result<Vec<Variable>, Note> {
+        let outer = self.scope.len();
+        let mut variables = Vec::new();
+        for (span, variable) in self.typed(nodes, false)? {
+            let name = &variable.name;
+            if self.scope[outer..].contains(name) {
+                return Err(span.error(format!("there are two variables called {name}")));
+            } else if self.scope.len() == MOST_PARAMETERS {
+                return Err(span.error(format!("more variables are in scope than the limit of {MOST_PARAMETERS}")));
+            } else if !name.starts_with('?') {
+                self.warn(span, format!("{name} lacks its question mark; it is read as a variable"));
+            }
+            self.scope.push(name.clone());
+            variables.push(variable);
+        }
+        Ok(variables)
+    }
+
+    pub fn declare_types(&mut self, section: &Node) -> Result<(), Note> {
+        for (_, kind) in self.typed(section.rest(), true)? {
+            let id = self.type_id(&kind.name);
+            self.pddl.types[id].parents.extend(kind.types);
+        }
+        Ok(())
+    }
+
+    pub fn declare_objects(&mut self, section: &Node) -> Result<(), Note> {
+        for (span, Variable { name, types }) in self.typed(section.rest(), false)? {
+            if name.starts_with(['?', ':']) {
+                return Err(span.error(format!("{name} cannot be the name of an object")));
+            } else if self.pddl.object(&name).is_some() {
+                self.warn(span, format!("{name} is declared twice; it is read as one object"));
+            } else if !name.starts_with(char::is_alphabetic) {
+                self.warn(span, format!("the name {name} does not start with a letter, which other planners refuse"));
+            }
+            let id = self.object_id(&name);
+            self.pddl.objects[id as usize].types.extend(types);
+        }
+        Ok(())
+    }
+
+    pub fn declare_predicates(&mut self, section: &Node) -> Result<(), Note> {
+        for node in section.rest() {
+            let name = node.list("a predicate")?.first().ok_or_else(|| node.span.error("a predicate needs a name"))?;
+            let name = name.name("a predicate's name")?;
+            let params: Vec<Variable> = self.typed(node.rest(), false)?.into_iter().map(|(_, it)| it).collect();
+            if let Some(constant) = params.iter().find(|param| !param.name.starts_with('?')) {
+                let message = format!("{} in the declaration of {name} is read as a parameter", constant.name);
+                self.warn(node.span, message);
+            }
+            match self.pddl.predicate_ids.get(&(name.into(), params.len())) {
+                Some(known) => {
+                    let earlier = &mut self.pddl.predicates[*known as usize].params;
+                    earlier.iter_mut().zip(params).for_each(|(earlier, param)| earlier.types.extend(param.types));
+                    self.warn(node.span, format!("{name} is declared twice; it is read as one predicate"));
+                }
+                None => drop(self.add_predicate(name, params, node.span)),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_predicate(&mut self, name: &str, params: Vec<Variable>, span: Span) -> PredicateId {
+        let id = self.pddl.predicates.len() as PredicateId;
+        self.pddl.predicate_ids.insert((name.into(), params.len()), id);
+        self.predicate_names.insert(name.into());
+        self.pddl.predicates.push(Predicate { name: name.into(), params, definition: None, span });
+        id
+    }
+
+    pub fn has_predicate(&self, name: &str, arity: usize) -> bool {
+        self.pddl.predicate_ids.contains_key(&(name.into(), arity))
+    }
+
+    pub fn predicate(&mut self, name: &str, arity: usize, span: Span) -> Result<PredicateId, Note> {
+        if let Some(id) = self.pddl.predicate_ids.get(&(name.into(), arity)) {
+            return Ok(*id);
+        } else if self.is_strict {
+            return Err(span.error(format!("there is no predicate {name} with {arity} arguments")));
+        } else if self.predicate_names.contains(name) {
+            let message = format!("{name} has another number of arguments elsewhere; with {arity} it is a fact apart");
+            self.warn(span, message);
+        } else {
+            self.warn(span, format!("the predicate {name} is not declared; it is read as it is used"));
+        }
+        let params = (1..=arity).map(|index| Variable { name: format!("?x{index}"), types: vec![0] });
+        Ok(self.add_predicate(name, params.collect(), span))
+    }
+
+    fn object_id(&mut self, name: &str) -> ObjectId {
+        let objects = &mut self.pddl.objects;
+        *self.pddl.object_ids.entry(name.into()).or_insert_with(|| {
+            objects.push(Object { name: name.into(), types: Vec::new() });
+            objects.len() as ObjectId - 1
+        })
+    }
+
+    pub fn term(&mut self, node: &Node) -> Result<Term, Note> {
+        let nested = || node.span.error("functions and facts as arguments are not supported");
+        let name = node.word().ok_or_else(nested)?;
+        if let Some(index) = self.scope.iter().rposition(|variable| variable == name) {
+            return Ok(Term::Variable(index));
+        }
+        match self.pddl.object(name).map(|id| id as usize) {
+            None if name.starts_with('?') => {
+                return Err(node.span.error(format!("{name} is neither a parameter nor a quantifier's variable")));
+            }
+            None if self.is_strict => return Err(node.span.error(format!("there is no object {name}"))),
+            None => self.warn(
+                node.span,
+                format!("{name} is not declared; it is read as an object without a type, which quantifiers pass over"),
+            ),
+            Some(id)
+                if node.span.part == Part::Domain
+                    && id >= self.constants
+                    && !self.pddl.objects[id].types.is_empty() =>
+            {
+                self.warn(node.span, format!("{name} is an object of the problem; it is read as a constant"));
+            }
+            Some(_) => {}
+        }
+        Ok(Term::Object(self.object_id(name)))
+    }
+}

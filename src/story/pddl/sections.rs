@@ -1,0 +1,159 @@
+//! The two `define` forms. Declarations are read first, wherever they stand, and an error spoils only its section.
+
+use super::{
+    Formula, Goal, Pddl,
+    names::Reader,
+    tree::{self, Node},
+};
+use crate::story::{Note, Part, Reading, Span};
+
+const MOST_ERRORS: usize = 50;
+const DECLARATIONS: [&str; 4] = [":types", ":constants", ":objects", ":predicates"];
+
+impl Pddl {
+    pub fn read(domain: &str, problem: &str) -> Reading<Self> {
+        let mut reader = Reader::default();
+        reader.type_id("object");
+        let defines = [(domain, Part::Domain), (problem, Part::Problem)]
+            .map(|(text, part)| define(text, part, &mut reader.notes).map_err(|note| reader.notes.push(note)));
+        if let [Ok(domain), Ok(problem)] = &defines {
+            reader.sections(domain, problem);
+        }
+        Reading::new(Some(reader.pddl), reader.notes)
+    }
+
+    /// Reads a condition in this domain's words.
+    pub fn condition(&self, text: &str) -> Result<Formula, String> {
+        let nodes = tree::parse(text, Part::Story, &mut Vec::new()).map_err(|note| note.message)?;
+        Reader::of(self.clone()).formulas(&nodes, true).map(Formula::All).map_err(|note| note.message)
+    }
+}
+
+/// The `(define (domain ...) ...)` or `(define (problem ...) ...)` of a text, which may hold both.
+pub fn define(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Node, Note> {
+    let (wanted, other) = if part == Part::Domain { ("domain", "problem") } else { ("problem", "domain") };
+    let mut nodes = tree::parse(text, part, notes)?;
+    let defines =
+        |node: &Node, kind| node.head() == "define" && node.rest().first().is_some_and(|it| it.head() == kind);
+    let Some(index) = nodes.iter().position(|node| defines(node, wanted)) else {
+        let span = nodes.first().map_or(Span { part, start: 0, end: 0 }, Node::head_span);
+        return Err(span.error(match nodes.first() {
+            None => format!("the text is empty, where a PDDL {wanted} was expected"),
+            Some(node) if defines(node, other) => format!("this is a PDDL {other}, where a {wanted} was expected"),
+            Some(_) => format!("this is not a PDDL {wanted}, which starts with (define ({wanted} NAME)"),
+        }));
+    };
+    let define = nodes.remove(index);
+    if nodes.iter().any(|node| node.head().starts_with(':')) {
+        let span = Span { start: define.span.end - 1, ..define.span };
+        return Err(span.error(format!("this bracket closes the {wanted} too early, since sections follow it")));
+    }
+    if let Some(stray) = nodes.iter().find(|node| !defines(node, other)) {
+        notes.push(stray.head_span().warning(format!("this stands outside the {wanted}, and is left out")));
+    }
+    Ok(define)
+}
+
+impl Reader {
+    fn sections(&mut self, domain: &Node, problem: &Node) {
+        let mut sections: Vec<&Node> = [domain, problem].into_iter().flat_map(|it| &it.rest()[1..]).collect();
+        sections.sort_by_key(|it| DECLARATIONS.iter().position(|head| *head == it.head()).unwrap_or(usize::MAX));
+        let (mut axioms, mut errors) = (Vec::new(), Vec::new());
+        for section in &sections {
+            self.scope.clear();
+            let read = match section.head() {
+                ":axiom" => self.axiom(section).map(|axiom| axioms.extend(axiom)),
+                _ => self.section(section),
+            };
+            errors.extend(read.err().filter(|_| errors.len() < MOST_ERRORS));
+        }
+        if errors.is_empty() {
+            errors.extend(self.define_by_axioms(axioms).and_then(|()| self.check_definitions()).err());
+        }
+        let find = |head| sections.iter().find(|it| it.head() == head && it.span.part == Part::Problem);
+        let name = |node: &Node| node.rest().first().map(Node::to_string).unwrap_or_default();
+        let (own, title) = (name(&domain.rest()[0]), problem.rest()[0].span);
+        match find(":domain") {
+            None => self.warn(title, format!("the problem names no :domain; it is read with {own}")),
+            Some(named) if name(named) != own => {
+                self.warn(named.span, format!("the problem names the domain {}; it is read with {own}", name(named)));
+            }
+            Some(_) => {}
+        }
+        if find(":goal").is_none() && errors.is_empty() {
+            errors.push(title.error("the problem has no :goal"));
+        }
+        self.notes.extend(errors);
+    }
+
+    fn section(&mut self, section: &Node) -> Result<(), Note> {
+        let refuse = |feature: &str| Err(section.head_span().error(format!("{feature} are not supported")));
+        match section.head() {
+            ":types" => self.declare_types(section)?,
+            ":constants" => {
+                self.declare_objects(section)?;
+                self.constants = self.pddl.objects.len();
+            }
+            ":objects" => self.declare_objects(section)?,
+            ":predicates" => self.declare_predicates(section)?,
+            ":action" => self.action(section)?,
+            ":derived" => self.derived(section)?,
+            ":init" => self.start(section.rest())?,
+            ":goal" => {
+                if let Some(second) = section.rest().get(1) {
+                    self.warn(second.span, "the goal has several parts; they are read as (and ...)");
+                }
+                self.goal(section.rest())?;
+            }
+            // A feature is refused where it is used, since many files ask for more than they use.
+            ":requirements" | ":domain" | ":functions" | ":length" => {}
+            ":metric" => self.warn_of_costs(section.head_span()),
+            ":durative-action" => return refuse("durative actions"),
+            ":process" | ":event" => return refuse("processes and events"),
+            ":constraints" => return refuse("constraints"),
+            ":task" | ":method" | ":htn" | ":decomposition" => return refuse("hierarchical tasks"),
+            head if head.starts_with(':') => return refuse(&format!("{head} sections")),
+            _ => {
+                let cause = "a section such as (:action ...) is expected here; a bracket may have closed one too early";
+                return Err(section.head_span().error(cause));
+            }
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, facts: &[Node]) -> Result<(), Note> {
+        for fact in facts {
+            match (fact.head(), fact.rest()) {
+                ("and", inner) => {
+                    self.warn(fact.head_span(), ":init takes a list of facts; the and is left out");
+                    self.start(inner)?;
+                }
+                // Whatever is not stated is false already.
+                ("not", [_]) => {}
+                // Any use of a function other than as a cost is refused where it stands.
+                ("=", [function, _]) if function.word().is_none() => self.warn_of_costs(fact.span),
+                ("at", [_, timed]) if timed.word().is_none() => {
+                    return Err(fact.head_span().error("timed initial facts are not supported"));
+                }
+                _ if self.is_intention(fact) => {}
+                _ => {
+                    let atom = self.atom(fact)?;
+                    self.pddl.start.push(atom);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn goal(&mut self, parts: &[Node]) -> Result<(), Note> {
+        for part in parts {
+            if part.head() == "and" {
+                self.goal(part.rest())?;
+            } else {
+                let formula = self.formula(part, true)?;
+                self.pddl.goal.push(Goal { text: part.to_string(), formula, span: part.span });
+            }
+        }
+        Ok(())
+    }
+}

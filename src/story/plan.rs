@@ -1,0 +1,158 @@
+//! A partial-order plan, made by taking from a sequence all the order that it does not need.
+
+use std::collections::BTreeSet;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::{ActId, Condition, Facts, Literal, Task};
+
+/// A step brings about a literal that a later one needs, and nothing may undo it between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    /// `None` is the present.
+    pub from: Option<usize>,
+    /// `None` is the ending.
+    pub to: Option<usize>,
+    pub literal: Literal,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Plan {
+    /// In one of the orders that are allowed.
+    pub steps: Vec<ActId>,
+    pub links: Vec<Link>,
+    /// Pairs of an earlier and a later step. None follows from the others.
+    pub orderings: Vec<(usize, usize)>,
+}
+
+impl Plan {
+    /// The steps must lead from `start` to the goal.
+    pub fn new(task: &Task, start: &Facts, goal: &Condition, steps: Vec<ActId>) -> Self {
+        let mut states = vec![start.clone()];
+        let mut makers: FxHashMap<Literal, Vec<(usize, &Condition)>> = FxHashMap::default();
+        for (step, act) in steps.iter().map(|act| task.act(*act)).enumerate() {
+            states.push(act.apply(&states[step]));
+            for change in &act.changes {
+                change.literals.iter().for_each(|it| makers.entry(*it).or_default().push((step, &change.when)));
+            }
+        }
+        let mut linker = Linker { states, makers, needs: BTreeSet::new(), open: Vec::new(), before: BTreeSet::new() };
+        linker.need(goal, steps.len());
+        steps.iter().enumerate().for_each(|(step, act)| linker.need(&task.act(*act).precondition, step));
+        let mut links = Vec::new();
+        while let Some((step, literal)) = linker.open.pop() {
+            let from = linker.link(step, literal);
+            links.push(Link { from, to: (step < steps.len()).then_some(step), literal });
+        }
+        links.sort_unstable();
+        Self { orderings: reduced(steps.len(), &linker.before), steps, links }
+    }
+
+    /// The steps that wait for no other.
+    pub fn ready(&self) -> impl Iterator<Item = usize> {
+        (0..self.steps.len()).filter(|step| self.orderings.iter().all(|(_, later)| later != step))
+    }
+
+    /// The links that span the present.
+    pub fn spanning(&self) -> impl Iterator<Item = &Link> {
+        self.links.iter().take_while(|link| link.from.is_none())
+    }
+
+    /// For each step, the length of the longest chain of steps that must come before it.
+    pub fn depths(&self) -> Vec<usize> {
+        let mut depths = vec![0; self.steps.len()];
+        self.orderings.iter().for_each(|(earlier, later)| depths[*later] = depths[*later].max(depths[*earlier] + 1));
+        depths
+    }
+}
+
+struct Linker<'a> {
+    /// Before each step, and at the end.
+    states: Vec<Facts>,
+    /// For each literal, the steps that may bring it about, and when they do.
+    makers: FxHashMap<Literal, Vec<(usize, &'a Condition)>>,
+    needs: BTreeSet<(usize, Literal)>,
+    /// The needs that have no link yet.
+    open: Vec<(usize, Literal)>,
+    before: BTreeSet<(usize, usize)>,
+}
+
+impl<'a> Linker<'a> {
+    fn makers(&self, literal: Literal) -> &[(usize, &'a Condition)] {
+        self.makers.get(&literal).map_or(&[], Vec::as_slice)
+    }
+
+    /// The first state from which a literal holds without a break until `step`.
+    fn since(&self, literal: Literal, step: usize) -> usize {
+        self.states[..step].iter().rposition(|facts| !facts.has(literal)).map_or(0, |last| last + 1)
+    }
+
+    fn reasons(&self, condition: &Condition, step: usize) -> Vec<Literal> {
+        let orderings = |literal: Literal| usize::from(self.since(literal, step) > 0) + self.makers(!literal).len();
+        condition.reasons(&self.states[step], &orderings)
+    }
+
+    /// Makes sure that a condition comes out at `step` as it does in the sequence.
+    fn need(&mut self, condition: &Condition, step: usize) {
+        for literal in self.reasons(condition, step) {
+            if self.needs.insert((step, literal)) {
+                self.open.push((step, literal));
+            }
+        }
+    }
+
+    /// Keeps the change by which `step` brings about a literal, and says whether there is one.
+    fn keep_making(&mut self, literal: Literal, step: usize) -> bool {
+        let facts = &self.states[step];
+        let when = self.makers(literal).iter().find(|(maker, when)| *maker == step && when.holds(facts)).copied();
+        when.map(|(_, when)| self.need(when, step)).is_some()
+    }
+
+    /// Finds the step that supplies a need, and keeps every step that could undo it out of the way.
+    fn link(&mut self, user: usize, literal: Literal) -> Option<usize> {
+        let first = self.since(literal, user);
+        let maker = first.checked_sub(1);
+        if let Some(maker) = maker {
+            self.keep_making(literal, maker);
+            self.before.insert((maker, user));
+        }
+        for (threat, when) in self.makers(!literal).to_vec().into_iter().filter(|(threat, _)| *threat != user) {
+            let happens = when.holds(&self.states[threat]);
+            let is_sure = |reason: &Literal| self.states[0].has(*reason) && self.makers(!*reason).is_empty();
+            let never_happens = !happens && self.reasons(when, threat).iter().all(is_sure);
+            if Some(threat) == maker && literal.holds() {
+                // Its adding outweighs its removing.
+            } else if never_happens || (first.saturating_sub(1)..user).contains(&threat) {
+                if happens {
+                    self.keep_making(literal, threat);
+                } else {
+                    self.need(when, threat);
+                }
+            } else if threat > user {
+                self.before.insert((user, threat));
+            } else if let Some(maker) = maker {
+                self.before.insert((threat, maker));
+            }
+        }
+        maker
+    }
+}
+
+/// The orderings between steps that do not follow from others, in ascending order.
+fn reduced(count: usize, before: &BTreeSet<(usize, usize)>) -> Vec<(usize, usize)> {
+    let mut after = vec![FixedBitSet::new(); count];
+    let mut kept = Vec::new();
+    for earlier in (0..count).rev() {
+        let mut reached = FixedBitSet::with_capacity(count);
+        for (_, later) in before.range((earlier, 0)..(earlier, count)) {
+            if !reached.put(*later) {
+                reached.union_with(&after[*later]);
+                kept.push((earlier, *later));
+            }
+        }
+        after[earlier] = reached;
+    }
+    kept.sort_unstable();
+    kept
+}

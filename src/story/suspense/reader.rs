@@ -1,0 +1,112 @@
+//! A reader who tries to solve the protagonist's problem, and counts the ways.
+
+use std::fmt;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::story::{ActId, Budget, Facts, Solver, Stop, Story};
+
+/// What one count may spend.
+const THOUGHT: u64 = 1_000_000;
+
+/// The acts of a plan in ascending order, since another order of the same acts is the same plan.
+type Bag = SmallVec<[ActId; 12]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Count {
+    pub plans: usize,
+    /// What the reader hopes for holds already.
+    pub is_won: bool,
+    /// Otherwise the reader tired before thinking of every plan.
+    pub is_exact: bool,
+}
+
+impl Count {
+    /// One over the number of plans. Where the outcome is settled, for better or for worse, there is none.
+    pub fn suspense(self) -> f64 {
+        if self.plans == 0 { 0.0 } else { 1.0 / self.plans as f64 }
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let floor = if self.is_exact { "" } else { "at least " };
+        match self.plans {
+            0 if self.is_won => write!(f, "the hope is met"),
+            0 => write!(f, "the reader sees no way to succeed"),
+            1 => write!(f, "the reader sees {floor}1 way to succeed"),
+            plans => write!(f, "the reader sees {floor}{plans} ways to succeed"),
+        }
+    }
+}
+
+fn is_within(small: &Bag, large: &Bag) -> bool {
+    let mut rest = large.iter();
+    small.iter().all(|act| rest.find(|other| *other >= act) == Some(act))
+}
+
+pub struct Reader<'a> {
+    story: &'a Story,
+    solver: Solver,
+    depth: usize,
+    counts: FxHashMap<Facts, Count>,
+}
+
+impl<'a> Reader<'a> {
+    /// One who thinks of plans of up to `depth` steps.
+    pub fn new(story: &'a Story, depth: usize) -> Self {
+        let solver = Solver::new(&story.task, story.hope.clone(), |act| story.is_ordinary(act));
+        Self { story, solver, depth, counts: FxHashMap::default() }
+    }
+
+    /// The plans from these facts of which no smaller part is a plan too.
+    pub fn count(&mut self, facts: &Facts, budget: &mut Budget) -> Result<Count, Stop> {
+        let facts = self.solver.essence(facts.clone());
+        if let Some(known) = self.counts.get(&facts) {
+            return Ok(*known);
+        }
+        let (mut plans, is_won) = (Vec::new(), self.solver.goal.holds(&facts));
+        let is_exact = is_won || budget.share(THOUGHT, |budget| self.think(&facts, &mut plans, budget))?.is_some();
+        budget.spend(1)?;
+        Ok(*self.counts.entry(facts).or_insert(Count { plans: plans.len(), is_won, is_exact }))
+    }
+
+    /// Goes one step deeper at a time, so that a plan is found before any that contains it.
+    fn think(&self, start: &Facts, plans: &mut Vec<Bag>, budget: &mut Budget) -> Result<(), Stop> {
+        let (solver, task, none) = (&self.solver, &self.story.task, FixedBitSet::new());
+        let mut estimator = solver.estimator(&none);
+        // For each state, the fewest steps that it still needs, and the ways that led to it.
+        let mut reached: FxHashMap<Facts, (Option<u32>, Vec<Bag>)> = FxHashMap::default();
+        reached.insert(start.clone(), (Some(0), vec![Bag::new()]));
+        let mut layer = vec![(start.clone(), Bag::new())];
+        for left in (0..self.depth).rev() {
+            for (facts, bag) in std::mem::take(&mut layer) {
+                for act in solver.options(task, &facts) {
+                    let (after, mut bag) = (solver.essence(task.act(act).apply(&facts)), bag.clone());
+                    bag.insert(bag.partition_point(|other| *other < act), act);
+                    if !reached.contains_key(&after) {
+                        budget.spend(estimator.weight() + after.weight())?;
+                    }
+                    let (needed, ways) =
+                        reached.entry(after.clone()).or_insert_with(|| (estimator.at_least(&after), vec![]));
+                    budget.spend(2 + (ways.len() + plans.len()) / 16)?;
+                    let is_too_far = needed.is_none_or(|needed| needed as usize > left);
+                    if is_too_far || ways.iter().chain(&*plans).any(|smaller| is_within(smaller, &bag)) {
+                        continue;
+                    } else if solver.goal.holds(&after) {
+                        plans.push(bag);
+                    } else {
+                        ways.push(bag.clone());
+                        layer.push((after, bag));
+                    }
+                }
+            }
+            if layer.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

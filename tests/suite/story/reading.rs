@@ -1,0 +1,175 @@
+use playact::internal::story::{Sources, Story, Task};
+use serde_json::json;
+
+use super::fixture::{NEVER, defined, notes, plan, shipped_sources, sources, task, with_fields};
+
+/// Each expected note is the start of one that was given.
+#[track_caller]
+fn check_notes(found: &[String], expected: &[&str]) {
+    let agree = found.len() == expected.len() && found.iter().zip(expected).all(|(found, it)| found.starts_with(it));
+    assert!(agree, "{found:#?}");
+}
+
+#[track_caller]
+fn check(sources: Sources, expected_plan: &str, expected_notes: &[&str]) {
+    check_notes(&notes(&Task::read(&sources, &NEVER), &sources), expected_notes);
+    assert_eq!(plan(&task(&sources)), expected_plan);
+}
+
+#[track_caller]
+fn refuses(sources: Sources, expected: &str) {
+    let reading = Task::read(&sources, &NEVER);
+    let errors: Vec<_> = notes(&reading, &sources).into_iter().filter(|note| note.starts_with("error")).collect();
+    assert!(reading.value.is_none() && errors.len() == 1 && errors[0].contains(expected), "{errors:#?}");
+}
+
+#[test]
+fn types_constants_and_equality() {
+    let domain = "(:types horse - animal horse - gift ring - gift person) (:constants King - person)
+        (:predicates (has ?p - person ?g - gift) (fed ?a))
+        (:action give :parameters (?from ?to - person ?g - gift)
+          :precondition (and (has ?from ?g) (not (= ?from ?to))) :effect (and (not (has ?from ?g)) (has ?to ?g)))
+        (:action feed :parameters (?a - (either animal person)) :precondition (has king ?a) :effect (fed ?a))";
+    let problem = |goal| {
+        format!("(:objects ann - person ash - horse opal - ring) (:init (has ann ash) (has ann opal)) (:goal {goal})")
+    };
+    check(defined(domain, &problem("(FED Ash)")), "(give ann king ash) (feed ash)", &[]);
+    check(defined(domain, &problem("(fed opal)")), "(fed opal) cannot be reached", &[]);
+}
+
+#[test]
+fn quantifiers_choices_and_conditional_effects() {
+    let domain = "(:predicates (guest ?x) (asleep ?x) (deaf ?x) (shaken ?x) (fed))
+        (:action ring :effect (forall (?x) (when (not (deaf ?x)) (not (asleep ?x)))))
+        (:action shake :parameters (?x) :precondition (and (deaf ?x) (exists (?y) (and (guest ?y) (not (asleep ?y)))))
+          :effect (not (asleep ?x)))
+        (:action serve :precondition (forall (?x) (imply (guest ?x) (or (shaken ?x) (not (asleep ?x))))) :effect (fed))";
+    let problem = "(:objects a b cat) (:init (guest a) (guest b) (asleep a) (asleep b) (asleep cat) (deaf b) (deaf cat)) (:goal (fed))";
+    check(defined(domain, problem), "(ring) (shake b) (serve)", &[]);
+}
+
+#[test]
+fn slips_with_one_meaning_are_warned_of_where_they_stand() {
+    let domain = "(define (domain tale)\r\n(:types hero)\r\n(:predicates (open ark))\r\n\
+        (:action go :parameters (?h -hero ?to - place)\r\n\
+        :preconditions (awake?h) :effect (and (at ?h ?to) (open vault) (seen ghost))))";
+    let problem = "(define (problem 01)\n(:objects ann - hero 52nd - place vault)\n(:init (and (awake ann)))\n(:goal (at ann 52nd)))";
+    let expected = [
+        "warning: domain: line 3, column 14: ark in the declaration of open",
+        "warning: domain: line 4, column 29: a space is missing in -hero",
+        "warning: domain: line 5, column 1: :preconditions is read as :precondition",
+        "warning: domain: line 5, column 17: the predicate awake is not declared",
+        "warning: domain: line 5, column 22: a space is missing before ?h",
+        "warning: domain: line 5, column 40: the predicate at is not declared",
+        "warning: domain: line 5, column 57: vault is an object of the problem",
+        "warning: domain: line 5, column 65: the predicate seen is not declared",
+        "warning: domain: line 5, column 70: ghost is not declared",
+        "warning: problem: line 1, column 9: the problem names no :domain",
+        "warning: problem: line 2, column 22: the name 52nd does not start with a letter",
+        "warning: problem: line 2, column 29: the type place is not declared",
+        "warning: problem: line 3, column 9: :init takes a list of facts",
+    ];
+    check(sources(domain, problem, ""), "(go ann 52nd)", &expected);
+}
+
+#[test]
+fn intentions_and_costs_are_left_out_with_a_warning() {
+    let domain = "(:predicates (free ?x)) (:functions (total-cost))
+(:action flee :parameters (?x) :precondition (intends ?x (free ?x))
+:effect (and (free ?x) (intends ?x (not (free ?x))) (increase (total-cost) 3)) :agents (?x))";
+    let problem =
+        "(:objects a) (:init (intends a (free a)) (= (total-cost) 0)) (:goal (free a)) (:metric minimize (total-cost))";
+    let expected = [
+        "warning: domain: line 3, column 47: characters' intentions",
+        "warning: domain: line 4, column 53: action costs",
+    ];
+    check(defined(domain, problem), "(flee a)", &expected);
+}
+
+#[test]
+fn derived_facts_and_pairs_of_axioms_stand_for_their_condition() {
+    let common = "(:types gun) (:predicates (has ?p ?g) (armed ?p) (in ?p))
+        (:action drop :parameters (?p ?g) :precondition (has ?p ?g) :effect (not (has ?p ?g)))
+        (:action enter :parameters (?p) :precondition (not (armed ?p)) :effect (in ?p))";
+    let derived = "(:derived (armed ?p) (exists (?g - gun) (has ?p ?g)))";
+    let on = "(:axiom :vars (?p) :context (and (not (armed ?p)) (exists (?g - gun) (has ?p ?g))) :implies (armed ?p))";
+    let off =
+        "(:axiom :vars (?p) :context (and (armed ?p) (forall (?g - gun) (not (has ?p ?g)))) :implies (not (armed ?p)))";
+    let with = |rules: &str| {
+        defined(
+            &format!("{common} {rules}"),
+            "(:objects colt - gun al hat) (:init (has al colt) (has al hat)) (:goal (in al))",
+        )
+    };
+    check(with(derived), "(drop al colt) (enter al)", &[]);
+    check(with(&format!("{on} {off}")), "(drop al colt) (enter al)", &[]);
+    refuses(with(on), "axioms are not supported");
+    refuses(with("(:derived (armed ?p) (exists (?q) (armed ?q)))"), "armed is derived through itself");
+    refuses(with("(:derived (in ?p) (armed ?p))"), "in is derived, so no action may change it");
+}
+
+#[test]
+fn a_feature_that_is_not_supported_is_named() {
+    for (domain, start, expected) in [
+        ("(:durative-action a)", "", "line 2, column 2: durative actions are not supported"),
+        ("(:action a :precondition (> (gold) 3))", "", "line 2, column 27: numeric fluents (>) are not supported"),
+        ("(:action a :effect (decrease (gold) 3))", "", "numeric fluents (decrease) are not supported"),
+        ("(:action a :effect (oneof (p) (q)))", "", "uncertain outcomes (oneof) are not supported"),
+        ("(:action a :observe (p))", "", ":observe is not supported"),
+        ("(:method m)", "", "hierarchical tasks are not supported"),
+        ("", "(at 10 (p))", "timed initial facts are not supported"),
+    ] {
+        refuses(defined(domain, &format!("(:init {start}) (:goal (p))")), expected);
+    }
+}
+
+#[test]
+fn what_has_no_one_meaning_is_refused_where_it_stands() {
+    for (domain, expected) in [
+        ("(:action a :effect (p ?x))", "domain: line 2, column 23: ?x is neither a parameter"),
+        ("(:action a :parameters (?x ?x))", "line 2, column 28: there are two variables called ?x"),
+        ("(:action a :precondition (not (p) (q)))", "line 2, column 27: not takes one condition, and has 2"),
+        ("(:action a :effect (or (p) (q)))", "line 2, column 21: or cannot stand here"),
+        ("(:action a :effect (p)\n(:action b :effect (q))", "line 2, column 1: this bracket is never closed"),
+        ("(:action a :effect (p)))", "line 2, column 25: this bracket closes nothing"),
+        ("(:action a)) (:action b", "line 2, column 12: this bracket closes the domain too early"),
+    ] {
+        refuses(defined(domain, "(:goal (p))"), expected);
+    }
+    refuses(defined("", "(:init)"), "problem: line 1, column 9: the problem has no :goal");
+    let problem = "(define (problem p) (:goal (p)))";
+    refuses(
+        sources(problem, problem, ""),
+        "domain: line 1, column 2: this is a PDDL problem, where a domain was expected",
+    );
+    refuses(sources("; nothing", problem, ""), "the text is empty");
+}
+
+#[test]
+fn each_section_gives_its_own_error() {
+    let sources = defined("(:action a :effect (p ?x))\n(:action b :effect (p ?y))", "(:goal (p ?z))");
+    let errors = Task::read(&sources, &NEVER).notes.into_iter().filter(|note| note.is_error);
+    let marked: Vec<_> = errors.map(|note| &sources.text(note.span.part)[note.span.range()]).collect();
+    assert_eq!(marked, ["?x", "?y", "?z"]);
+}
+
+#[test]
+fn a_wrong_name_in_the_story_file_is_reported_where_it_stands() {
+    for (fields, expected) in [
+        (json!({"player": "rob"}), "error: story: line 5, column 13: there is no object rob"),
+        (json!({"failure_modes": {"buy": ["jam"]}}), "error: story: line 7, column 7: there is no action jam"),
+        (json!({"failure_modes": {"buy": ["go"]}}), "error: story: line 7, column 7: go must take the same arguments"),
+        (json!({"templates": {"go": "{whom}"}}), "error: story: line 6, column 11: there is no parameter whom"),
+        (json!({"blame": {"buy": "shop"}}), "error: story: line 6, column 12: there is no parameter shop"),
+        (json!({"suspense": {"hope": "(rich bob)"}}), "error: story: line 6, column 13: there is no predicate rich"),
+        (
+            json!({"suspense": {"plot": ["(go bob vending beach)"]}}),
+            "error: story: line 7, column 7: event 1 of the plot",
+        ),
+        (json!({"prevent": ["go"]}), "warning: story: line 6, column 5: go has no failure mode"),
+        (json!({"failure-modes": {}}), "warning: story: line 5, column 3: \"failure-modes\" is no field"),
+    ] {
+        let (file, sources) = with_fields(shipped_sources("island"), fields);
+        check_notes(&notes(&Story::read(file, &sources, &NEVER), &sources), &[expected]);
+    }
+}
