@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Why a search ended without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub enum Halt {
     GaveUp,
     Cancelled,
 }
@@ -28,23 +28,23 @@ impl<'a> Budget<'a> {
         Self { cancel: [self.cancel[0], flag], ..self }
     }
 
-    pub fn spend(&mut self, steps: usize) -> Result<(), Stop> {
+    pub fn spend(&mut self, steps: usize) -> Result<(), Halt> {
         if self.cancel.iter().any(|flag| flag.load(Ordering::Relaxed)) {
-            return Err(Stop::Cancelled);
+            return Err(Halt::Cancelled);
         }
         let left = self.left.checked_sub(steps as u64);
         self.left = left.unwrap_or(0);
-        left.map(drop).ok_or(Stop::GaveUp)
+        left.map(drop).ok_or(Halt::GaveUp)
     }
 
     /// Lets `work` spend up to `most` of what is left. It is `None` if that was not enough.
-    pub fn share<T>(&mut self, most: u64, work: impl FnOnce(&mut Self) -> Result<T, Stop>) -> Result<Option<T>, Stop> {
+    pub fn share<T>(&mut self, most: u64, work: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<Option<T>, Halt> {
         let kept = self.left.saturating_sub(most);
         self.left -= kept;
         let result = work(self);
         self.left += kept;
         match result {
-            Err(Stop::GaveUp) => Ok(None),
+            Err(Halt::GaveUp) => Ok(None),
             other => other.map(Some),
         }
     }

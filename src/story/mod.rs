@@ -18,7 +18,7 @@ mod search;
 mod suspense;
 mod task;
 
-pub use budget::{Budget, Stop};
+pub use budget::{Budget, Halt};
 pub use facts::{Condition, FactId, Facts, Literal};
 pub use file::{ENDING, StoryFile, Suspense};
 pub use mediate::{Breach, Choice, Course, Decision, Kind, Mediator, Outcome, Ruling, Speculation, Survey};

@@ -8,7 +8,7 @@ use std::{
 use fixedbitset::FixedBitSet;
 
 use super::{
-    ActId, Budget, Condition, Note, Part, Reading, Solver, Span, Stop, StoryFile, Task, Unreachable,
+    ActId, Budget, Condition, Halt, Note, Part, Reading, Solver, Span, StoryFile, Task, Unreachable,
     pddl::{ObjectId, Pddl},
     prose,
 };
@@ -248,7 +248,7 @@ impl Story {
     }
 
     /// All that happens in the telling: the author's plot, or else a plan.
-    pub fn events(&self, budget: &mut Budget) -> Result<Result<Vec<ActId>, Unreachable>, Stop> {
+    pub fn events(&self, budget: &mut Budget) -> Result<Result<Vec<ActId>, Unreachable>, Halt> {
         if self.plot.is_empty() {
             self.task.solve(|act| self.is_ordinary(act), budget)
         } else {

@@ -10,7 +10,7 @@ use super::{Answer, print, tell};
 use crate::{
     exchange::story as files,
     game::Error,
-    story::{Budget, Course, Plan, Reading, Sources, Stop, Story, Survey, Task, Teller, Unreachable},
+    story::{Budget, Course, Halt, Plan, Reading, Sources, Story, Survey, Task, Teller, Unreachable},
 };
 
 /// Ctrl+C ends the whole process, so no command cancels a search.
@@ -78,7 +78,7 @@ impl Limit {
     }
 
     /// What was found, or else how the command ends, having said why.
-    fn found<T>(&self, result: Result<Result<T, Unreachable>, Stop>) -> Result<T, Answer> {
+    fn found<T>(&self, result: Result<Result<T, Unreachable>, Halt>) -> Result<T, Answer> {
         result.map_err(|_| self.gave_up())?.map_err(|why| no_plan(&why))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::story::{ActId, Budget, Count, Link, Plan, Stop, Story, Survey, Task, Teller, Telling};
+use crate::story::{ActId, Budget, Count, Halt, Link, Plan, Story, Survey, Task, Teller, Telling};
 
 pub fn plan_json(task: &Task, plan: &Plan) -> String {
     let link = |link: &Link| json!({"from": link.from, "to": link.to, "fact": task.literal_text(link.literal)});
@@ -42,7 +42,7 @@ pub fn telling_json(
     teller: &mut Teller,
     telling: &Telling,
     budget: &mut Budget,
-) -> Result<String, Stop> {
+) -> Result<String, Halt> {
     let curve: Vec<f64> =
         teller.curve(|event| telling.tells(event), budget)?.into_iter().map(Count::suspense).collect();
     let event = |(event, act): (usize, &ActId)| {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{MOST_ACTS, MOST_FACTS, MOST_WORK};
 use crate::story::{
-    Budget, Change, Condition, Note, Span, Stop,
+    Budget, Change, Condition, Halt, Note, Span,
     pddl::{Atom, Effect, Formula, ObjectId, Pddl, Term, TypeId},
     task::Key,
 };
@@ -15,11 +15,11 @@ use crate::story::{
 pub enum Refusal {
     Acts,
     Facts,
-    Work(Stop),
+    Work(Halt),
 }
 
-impl From<Stop> for Refusal {
-    fn from(stop: Stop) -> Self {
+impl From<Halt> for Refusal {
+    fn from(stop: Halt) -> Self {
         Self::Work(stop)
     }
 }
@@ -29,8 +29,8 @@ impl Refusal {
         let limit = match self {
             Self::Acts => format!("{MOST_ACTS} actions"),
             Self::Facts => format!("{MOST_FACTS} facts"),
-            Self::Work(Stop::GaveUp) => format!("{MOST_WORK} parts"),
-            Self::Work(Stop::Cancelled) => return span.error("the reading was cancelled"),
+            Self::Work(Halt::GaveUp) => format!("{MOST_WORK} parts"),
+            Self::Work(Halt::Cancelled) => return span.error("the reading was cancelled"),
         };
         let advice = "give it fewer variables or narrower types";
         span.error(format!(
@@ -66,7 +66,7 @@ impl<'a> Expander<'a> {
     }
 
     /// In ascending order.
-    pub fn members(&mut self, types: &[TypeId]) -> Result<Rc<[ObjectId]>, Stop> {
+    pub fn members(&mut self, types: &[TypeId]) -> Result<Rc<[ObjectId]>, Halt> {
         if let Some(members) = self.members.get(types) {
             return Ok(members.clone());
         }

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{Course, Decision};
-use crate::story::{ActId, Budget, Facts, Plan, Stop, Story, Unreachable, pddl::ObjectId};
+use crate::story::{ActId, Budget, Facts, Halt, Plan, Story, Unreachable, pddl::ObjectId};
 
 /// What one search for a plan may spend: about a second.
 const SEARCH: u64 = Budget::USUAL / 6;
@@ -24,7 +24,7 @@ enum Route {
 }
 
 #[derive(Clone, Copy)]
-enum Move {
+enum Remedy {
     Accommodate { with_repairs: bool },
     Fail(usize),
 }
@@ -51,8 +51,8 @@ impl Story {
     }
 
     /// What could be done about an act, in order of preference.
-    fn moves(&self, seen: &Seen, act: ActId) -> Vec<Move> {
-        let [plainly, with_repairs] = [false, true].map(|with_repairs| Move::Accommodate { with_repairs });
+    fn remedies(&self, seen: &Seen, act: ActId) -> Vec<Remedy> {
+        let [plainly, with_repairs] = [false, true].map(|with_repairs| Remedy::Accommodate { with_repairs });
         let rules = self.rules_of(act);
         if rules.observed {
             return vec![plainly, with_repairs];
@@ -62,7 +62,7 @@ impl Story {
         let others = rules.failure_modes.iter().copied().filter(|mode| Some(*mode) != known);
         let (spent, fresh): (Vec<usize>, Vec<usize>) = others.partition(is_spent);
         let [known, fresh, spent] =
-            [Vec::from_iter(known), fresh, spent].map(|modes| modes.into_iter().map(Move::Fail).collect::<Vec<_>>());
+            [Vec::from_iter(known), fresh, spent].map(|modes| modes.into_iter().map(Remedy::Fail).collect::<Vec<_>>());
         if rules.prevent {
             [known, fresh, vec![plainly, with_repairs], spent].concat()
         } else if self.keeps_failing(seen, act) {
@@ -93,15 +93,15 @@ impl<'a> Judge<'a> {
         old: &[ActId],
         act: ActId,
         budget: &mut Budget,
-    ) -> Result<Decision, Stop> {
+    ) -> Result<Decision, Halt> {
         let (story, task) = (self.story, &self.story.task);
         let mut is_sure = true;
         // A lasting failure gives way only if the ending needs what it would block.
         for keeps_lasting in [true, false] {
-            for choice in story.moves(seen, act) {
+            for choice in story.remedies(seen, act) {
                 let (happened, tiers): (_, &[bool]) = match choice {
-                    Move::Accommodate { with_repairs } => (Some(act), if with_repairs { &[true] } else { &[false] }),
-                    Move::Fail(mode) => (task.find_act(mode, &task.act(act).args), &[false, true]),
+                    Remedy::Accommodate { with_repairs } => (Some(act), if with_repairs { &[true] } else { &[false] }),
+                    Remedy::Fail(mode) => (task.find_act(mode, &task.act(act).args), &[false, true]),
                 };
                 let Some(happened) = happened.filter(|it| task.act(*it).precondition.holds(facts)) else { continue };
                 let after = task.act(happened).apply(facts);
@@ -119,7 +119,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The course from some facts, where nothing is to be decided.
-    pub fn replan(&mut self, facts: &Facts, seen: &Seen, budget: &mut Budget) -> Result<Course, Stop> {
+    pub fn replan(&mut self, facts: &Facts, seen: &Seen, budget: &mut Budget) -> Result<Course, Halt> {
         let mut last = Route::Unknown;
         for (seen, with_repairs) in [(seen, false), (seen, true), (&Seen::new(), false), (&Seen::new(), true)] {
             last = self.route(facts, seen, &[], with_repairs, budget)?;
@@ -134,7 +134,7 @@ impl<'a> Judge<'a> {
         Course::Planned(Plan::new(&self.story.task, facts, &self.story.solver.goal, steps))
     }
 
-    fn without_plan(&mut self, facts: &Facts, is_sure: bool, budget: &mut Budget) -> Result<Course, Stop> {
+    fn without_plan(&mut self, facts: &Facts, is_sure: bool, budget: &mut Budget) -> Result<Course, Halt> {
         let (story, key) = (self.story, self.story.solver.essence(facts.clone()));
         if !is_sure {
             return Ok(Course::GaveUp);
@@ -152,7 +152,7 @@ impl<'a> Judge<'a> {
         old: &[ActId],
         with_repairs: bool,
         budget: &mut Budget,
-    ) -> Result<Route, Stop> {
+    ) -> Result<Route, Halt> {
         let (story, task) = (self.story, &self.story.task);
         let mut banned = FixedBitSet::with_capacity(task.acts.len());
         if seen.values().any(|mode| story.rules[*mode].lasting) {
@@ -180,7 +180,7 @@ impl<'a> Judge<'a> {
         Ok(route)
     }
 
-    fn search(&mut self, facts: &Facts, banned: &FixedBitSet, budget: &mut Budget) -> Result<Route, Stop> {
+    fn search(&mut self, facts: &Facts, banned: &FixedBitSet, budget: &mut Budget) -> Result<Route, Halt> {
         let (solver, task) = (&self.story.solver, &self.story.task);
         let key = (solver.essence(facts.clone()), banned.clone());
         if let Some(known) = self.routes.get(&key) {

@@ -13,7 +13,7 @@ use moment::{Moment, locked};
 use serde::{Deserialize, Serialize};
 pub use survey::{Breach, Survey};
 
-use super::{ActId, Budget, Facts, Literal, Plan, Stop, Story, StoryFile, Unreachable};
+use super::{ActId, Budget, Facts, Halt, Literal, Plan, Story, StoryFile, Unreachable};
 
 /// How an action of the player stands to the plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,7 +171,7 @@ impl Mediator {
     }
 
     /// Plans now, if the course is pending.
-    pub fn settle(&mut self, cancel: &AtomicBool) -> Result<(), Stop> {
+    pub fn settle(&mut self, cancel: &AtomicBool) -> Result<(), Halt> {
         if !self.take_new_plan() && *self.course() == Course::Pending {
             let budget = &mut Budget::new(u64::MAX, cancel);
             let course = Judge::new(self.story()).replan(self.facts(), &self.moment.seen, budget)?;
@@ -207,7 +207,7 @@ impl Mediator {
     }
 
     /// Rules on a choice, and searches for as long as that takes.
-    pub fn rule(&mut self, index: usize, cancel: &AtomicBool) -> Result<Outcome, Stop> {
+    pub fn rule(&mut self, index: usize, cancel: &AtomicBool) -> Result<Outcome, Halt> {
         let moment = self.moment.clone();
         let Some(choice) = moment.choices.get(index) else { return Ok(Outcome::IMPOSSIBLE) };
         let decision = moment.decide(choice, &mut Judge::new(&moment.story), &mut Budget::new(u64::MAX, cancel))?;

@@ -11,7 +11,7 @@ use super::{
     Course, Decision, Kind,
     judge::{Judge, Seen},
 };
-use crate::story::{ActId, Budget, Facts, Link, Stop, Story};
+use crate::story::{ActId, Budget, Facts, Halt, Link, Story};
 
 const NOTHING: usize = usize::MAX;
 
@@ -89,7 +89,7 @@ impl Moment {
     }
 
     /// The decision on a choice, made now unless it is there already.
-    pub fn decide(&self, choice: &Choice, judge: &mut Judge, budget: &mut Budget) -> Result<Arc<Decision>, Stop> {
+    pub fn decide(&self, choice: &Choice, judge: &mut Judge, budget: &mut Budget) -> Result<Arc<Decision>, Halt> {
         if let Some(known) = choice.decision() {
             return Ok(known);
         } else if !choice.is_listed {

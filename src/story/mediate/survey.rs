@@ -9,7 +9,7 @@ use super::{
     judge::{Judge, Seen},
     moment::Moment,
 };
-use crate::story::{ActId, Budget, FactId, Facts, Literal, Stop, Story, Unreachable};
+use crate::story::{ActId, Budget, FactId, Facts, Halt, Literal, Story, Unreachable};
 
 /// An act of the player that can lose the ending, with no failure mode to stop it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,7 +78,7 @@ impl Sieve {
 impl Survey {
     /// Half the budget goes on every situation, nearest first. If there are more, the rest goes on those with something
     /// new in them, which reaches far deeper. Its only error is to be cancelled.
-    pub fn of(story: &Arc<Story>, budget: &mut Budget) -> Result<Self, Stop> {
+    pub fn of(story: &Arc<Story>, budget: &mut Budget) -> Result<Self, Halt> {
         let mut survey = Self { start: Course::GaveUp, breaches: vec![], situations: 0, depth: 0, is_complete: true };
         let mut judge = Judge::new(story);
         let start = budget.share(u64::MAX, |budget| judge.replan(&story.task.start, &Seen::new(), budget))?;
@@ -102,7 +102,7 @@ impl Survey {
         judge: &mut Judge,
         mut sieve: Sieve,
         budget: &mut Budget,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         let (task, is_exhaustive) = (&story.task, matches!(sieve, Sieve::All(_)));
         sieve.admits(story, &task.start, &task.start, &Seen::new(), self.start.steps());
         let mut open = VecDeque::from([(task.start.clone(), Seen::new(), self.start.steps().to_vec(), vec![])]);

@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Solver;
-use crate::story::{ActId, Budget, Facts, Stop, Task};
+use crate::story::{ActId, Budget, Facts, Halt, Task};
 
 /// The turns that the helpful queue gains when the estimate improves.
 const BOOST: i64 = 1000;
@@ -62,7 +62,7 @@ pub fn search(
     banned: &FixedBitSet,
     beat: Option<Beat>,
     budget: &mut Budget,
-) -> Result<Option<Vec<ActId>>, Stop> {
+) -> Result<Option<Vec<ActId>>, Halt> {
     let mut estimator = solver.estimator(banned);
     let [mut helpful, mut novel, mut all] = std::array::from_fn(|_| Queue::default());
     let (mut visits, mut depths, mut seen) = (Vec::<Visit>::new(), FxHashMap::default(), FxHashSet::default());
@@ -90,11 +90,16 @@ pub fn search(
                     let length = beat.map_or(0, |beat| u64::from(depth) + beat.weight * u64::from(estimate));
                     length << 20 | u64::from(estimate)
                 };
-                let (options, relaxed_plan) = (solver.options(task, &next.facts), estimator.helpful.clone());
+                let (mut options, relaxed_plan) = (solver.options(task, &next.facts), estimator.helpful.clone());
+                let looks_ahead = beat.is_some_and(|beat| beat.looks_ahead);
+                // Ties then fall the other way than in the first search, whose detours often come from one.
+                if looks_ahead {
+                    options.reverse();
+                }
                 budget.spend(options.len() / 2)?;
                 for act in options.into_iter().filter(|act| !banned.contains(*act as usize)) {
                     let (edge, own_key) = ((visits.len() as u32, act), key(next.depth, estimate));
-                    match (relaxed_plan.binary_search(&act).is_ok(), beat.is_some_and(|beat| beat.looks_ahead)) {
+                    match (relaxed_plan.binary_search(&act).is_ok(), looks_ahead) {
                         (true, true) => {
                             budget.spend(estimator.weight())?;
                             let further = estimator.estimate(&task.act(act).apply(&next.facts));

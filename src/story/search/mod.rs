@@ -12,7 +12,7 @@ use fixedbitset::FixedBitSet;
 pub use relaxed::Estimator;
 use relaxed::Relaxed;
 
-use super::{ActId, Budget, Condition, Facts, Literal, Stop, Task};
+use super::{ActId, Budget, Condition, Facts, Halt, Literal, Task};
 
 /// What the searches for a shorter plan may spend: some milliseconds.
 const POLISH: u64 = 60_000;
@@ -71,7 +71,7 @@ impl Solver {
         start: &Facts,
         banned: &FixedBitSet,
         budget: &mut Budget,
-    ) -> Result<Option<Vec<ActId>>, Stop> {
+    ) -> Result<Option<Vec<ActId>>, Halt> {
         let found = best_first::search(self, task, start, banned, None, budget)?;
         found.map(|acts| self.trimmed(task, start, acts, budget)).transpose()
     }
@@ -85,7 +85,7 @@ impl Solver {
         banned: &FixedBitSet,
         effort: u64,
         budget: &mut Budget,
-    ) -> Result<Vec<ActId>, Stop> {
+    ) -> Result<Vec<ActId>, Halt> {
         for (weight, looks_ahead) in [(3, true), (2, false), (1, false)] {
             let beat = |acts: &[ActId]| Some(Beat { length: acts.len() as u32, weight, looks_ahead });
             budget.share(effort / 3, |budget| {
@@ -109,7 +109,7 @@ impl Solver {
         start: &Facts,
         mut acts: Vec<ActId>,
         budget: &mut Budget,
-    ) -> Result<Vec<ActId>, Stop> {
+    ) -> Result<Vec<ActId>, Halt> {
         loop {
             let (length, mut before, mut at) = (acts.len(), start.clone(), 0);
             while at < acts.len() {
@@ -155,7 +155,7 @@ impl Task {
         &self,
         may_use: impl Fn(ActId) -> bool,
         budget: &mut Budget,
-    ) -> Result<Result<Vec<ActId>, Unreachable>, Stop> {
+    ) -> Result<Result<Vec<ActId>, Unreachable>, Halt> {
         let (solver, none) = (Solver::new(self, self.goal(), &may_use), FixedBitSet::new());
         match solver.any_plan(self, &self.start, &none, budget)? {
             Some(acts) => solver.shortened(self, &self.start, acts, &none, POLISH, budget).map(Ok),
@@ -169,7 +169,7 @@ impl Task {
         start: &Facts,
         may_use: impl Fn(ActId) -> bool,
         budget: &mut Budget,
-    ) -> Result<Unreachable, Stop> {
+    ) -> Result<Unreachable, Halt> {
         let each = budget.left().min(Budget::USUAL / 10) / (2 * self.goals.len() as u64).max(1);
         let mut is_hopeless = |parts: &[usize]| {
             let proof = budget.share(each, |budget| {

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 pub use reader::{Count, Reader};
 
-use super::{ActId, Budget, Condition, Facts, Plan, Stop, Story};
+use super::{ActId, Budget, Condition, Facts, Halt, Plan, Story};
 
 /// With more tellings than this to choose from, one is improved by swaps and not all are tried.
 const MOST_TELLINGS: f64 = 50_000.0;
@@ -91,24 +91,24 @@ impl<'a> Teller<'a> {
         self.known(told).ones().fold(task.start.clone(), |facts, event| task.act(self.plan.steps[event]).apply(&facts))
     }
 
-    pub fn count(&mut self, told: &[usize], budget: &mut Budget) -> Result<Count, Stop> {
+    pub fn count(&mut self, told: &[usize], budget: &mut Budget) -> Result<Count, Halt> {
         budget.spend(4 + self.plan.steps.len())?;
         self.reader.count(&self.believed(told), budget)
     }
 
     /// The count before any event and after each, of which only those that are `told` reach the reader.
-    pub fn curve(&mut self, is_told: impl Fn(usize) -> bool, budget: &mut Budget) -> Result<Vec<Count>, Stop> {
+    pub fn curve(&mut self, is_told: impl Fn(usize) -> bool, budget: &mut Budget) -> Result<Vec<Count>, Halt> {
         let told = |point: usize| (0..point).filter(|event| is_told(*event)).collect::<Vec<_>>();
         (0..=self.plan.steps.len()).map(|point| self.count(&told(point), budget)).collect()
     }
 
-    fn merit(&mut self, told: &[usize], budget: &mut Budget) -> Result<Merit, Stop> {
+    fn merit(&mut self, told: &[usize], budget: &mut Budget) -> Result<Merit, Halt> {
         let plans = self.count(told, budget)?.plans;
         Ok((plans > 0, Reverse(plans), Reverse(self.known(told).count_ones(..))))
     }
 
     /// The most suspenseful way to tell so many of the events before a point.
-    pub fn tell(&mut self, point: usize, events: usize, budget: &mut Budget) -> Result<Telling, Stop> {
+    pub fn tell(&mut self, point: usize, events: usize, budget: &mut Budget) -> Result<Telling, Halt> {
         let backbone = self.backbone(point, events);
         let free: Vec<usize> = (0..point).filter(|event| !backbone.contains(event)).collect();
         let room = (events - backbone.len()).min(free.len());

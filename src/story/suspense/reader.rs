@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::story::{ActId, Budget, Facts, Solver, Stop, Story};
+use crate::story::{ActId, Budget, Facts, Halt, Solver, Story};
 
 /// What one count may spend.
 const THOUGHT: u64 = 1_000_000;
@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The plans from these facts of which no smaller part is a plan too.
-    pub fn count(&mut self, facts: &Facts, budget: &mut Budget) -> Result<Count, Stop> {
+    pub fn count(&mut self, facts: &Facts, budget: &mut Budget) -> Result<Count, Halt> {
         let facts = self.solver.essence(facts.clone());
         if let Some(known) = self.counts.get(&facts) {
             return Ok(*known);
@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Goes one step deeper at a time, so that a plan is found before any that contains it.
-    fn think(&self, start: &Facts, plans: &mut Vec<Bag>, budget: &mut Budget) -> Result<(), Stop> {
+    fn think(&self, start: &Facts, plans: &mut Vec<Bag>, budget: &mut Budget) -> Result<(), Halt> {
         let (solver, task, none) = (&self.solver, &self.story.task, FixedBitSet::new());
         let mut estimator = solver.estimator(&none);
         // For each state, the fewest steps that it still needs, and the ways that led to it.

@@ -1,6 +1,6 @@
 use std::sync::atomic::AtomicBool;
 
-use playact::internal::story::{Budget, Course, Mediator, Sources, Stop, Survey, Task, Teller};
+use playact::internal::story::{Budget, Course, Halt, Mediator, Sources, Survey, Task, Teller};
 use proptest::prelude::*;
 
 use super::fixture::{NEVER, budget, defined, mediator, notes, shipped, shipped_sources, sources};
@@ -43,17 +43,17 @@ fn every_search_can_be_cancelled() {
     let (stop, story) = (AtomicBool::new(true), shipped("mystery"));
     let cancelled = || Budget::new(Budget::USUAL, &stop);
     assert!(Task::read(&shipped_sources("mystery"), &stop).notes[0].message.contains("cancelled"));
-    assert_eq!(story.events(&mut cancelled()), Err(Stop::Cancelled));
-    assert_eq!(Survey::of(&story, &mut cancelled()), Err(Stop::Cancelled));
+    assert_eq!(story.events(&mut cancelled()), Err(Halt::Cancelled));
+    assert_eq!(Survey::of(&story, &mut cancelled()), Err(Halt::Cancelled));
     let mut teller = Teller::new(&story, story.events(&mut budget()).unwrap().unwrap());
-    assert_eq!(teller.tell(4, 2, &mut cancelled()), Err(Stop::Cancelled));
+    assert_eq!(teller.tell(4, 2, &mut cancelled()), Err(Halt::Cancelled));
 
     let mut unplanned = Mediator::new(story.clone());
-    assert_eq!((unplanned.settle(&stop), unplanned.course()), (Err(Stop::Cancelled), &Course::Pending));
+    assert_eq!((unplanned.settle(&stop), unplanned.course()), (Err(Halt::Cancelled), &Course::Pending));
     let mut mediator = mediator(&story);
     let threat = mediator.choices().iter().position(|choice| choice.is_listed).unwrap();
     mediator.speculation().unwrap().run(&stop);
-    assert_eq!(mediator.rule(threat, &stop), Err(Stop::Cancelled));
+    assert_eq!(mediator.rule(threat, &stop), Err(Halt::Cancelled));
     assert!(mediator.choices()[threat].is_undecided() && mediator.history().is_empty());
 }
 

@@ -1,4 +1,4 @@
-use playact::internal::story::{Budget, Condition, Plan, Stop, Task};
+use playact::internal::story::{Budget, Condition, Halt, Plan, Task};
 use proptest::prelude::*;
 
 use super::{
@@ -63,7 +63,7 @@ fn no_plan_names_only_the_goals_that_are_out_of_reach() {
 
 #[test]
 fn giving_up_is_not_the_answer_that_there_is_no_plan() {
-    assert_eq!(shipped("mystery").events(&mut Budget::new(50, &NEVER)), Err(Stop::GaveUp));
+    assert_eq!(shipped("mystery").events(&mut Budget::new(50, &NEVER)), Err(Halt::GaveUp));
 }
 
 /// Every order of so many steps that keeps the orderings.
