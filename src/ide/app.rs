@@ -12,7 +12,7 @@ use super::{
     parts::PARTS,
     picture::Gallery,
     settings::{Keeper, Settings},
-    shell::{self, Docks, Palette},
+    shell::{self, Docks, Guide, Palette},
     theme::{self, Tokens},
     view::Views,
 };
@@ -32,6 +32,7 @@ pub struct App {
     pub(super) dialog: Option<Dialog>,
     pub(super) palette: Option<Palette>,
     pub(super) docks: Docks,
+    pub(super) guide: Guide,
     /// The user's own folder, for the settings, the sample project and unsaved work.
     pub(super) home: PathBuf,
     pub(super) settings: Settings,
@@ -71,6 +72,7 @@ impl App {
             settings,
             palette: None,
             docks: Docks::default(),
+            guide: Guide::default(),
             dialog: None,
             status: String::new(),
             errors: unreadable_settings.iter().cloned().collect(),
@@ -100,6 +102,7 @@ impl App {
         match &self.model {
             Some(model) => {
                 shell::notices(ui, &model.project, out);
+                self.guide.show(ui, model, !self.settings.has_seen_guide, out);
                 let desk = Desk { model, gallery: &self.gallery, out, jobs: self.jobs.running(), has_keys };
                 CentralPanel::no_frame().frame(Tokens::of(ui).panel_frame(0)).show(ui, |ui| {
                     self.docks.show(ui, &mut self.views, desk, &mut self.settings.layouts);

@@ -10,7 +10,7 @@ use super::{
     files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING, io_error},
     recording,
 };
-use crate::game::Error;
+use crate::{game::Error, sandbox::stage};
 
 pub const TRACES: &str = "traces";
 pub const BEHAVIORS: &str = "behaviors";
@@ -25,12 +25,23 @@ pub fn check(folder: &Path) -> Result<(), Error> {
     fs::read_dir(folder).map(drop).map_err(|error| io_error(folder, "open", &error))
 }
 
-/// Makes a project for the game of a game file, or else for the built-in RTS.
-pub fn create(folder: &Path, game_file: Option<&Path>) -> Result<(), Error> {
+/// The game that a new project is for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Start {
+    Rts,
+    Stage,
+    GameFile(PathBuf),
+}
+
+pub fn create(folder: &Path, start: &Start) -> Result<(), Error> {
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::new("this folder is not empty; open it, or choose another").in_file(folder.display()));
     }
-    let game = game_file.map(|path| Ok::<_, Error>((files::load_game(path)?, files::read_text(path)?))).transpose()?;
+    let game = match start {
+        Start::Rts => None,
+        Start::Stage => Some((stage::game(), stage::GAME_FILE.into())),
+        Start::GameFile(path) => Some((files::load_game(path)?, files::read_text(path)?)),
+    };
     for subfolder in [TRACES, BEHAVIORS] {
         fs::create_dir_all(folder.join(subfolder)).map_err(|error| io_error(folder, "make", &error))?;
     }

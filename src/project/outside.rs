@@ -131,6 +131,13 @@ impl Project {
         names
     }
 
+    /// Adds the built-in game of this name to the project's, unless it is among them.
+    pub fn offer_game(&mut self, name: &str) {
+        if let Some(game) = built_in_game(name).filter(|game| self.game_names().all(|other| *other != game.name)) {
+            self.games.push(Document::unsaved_game(&self.folder, game, &self.games));
+        }
+    }
+
     /// Makes sure that the project has the game that a file is for.
     fn admit(&mut self, content: Content, path: &Path) -> Result<Content, Error> {
         let (name, game) = match &content {

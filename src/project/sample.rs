@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{files, folder};
-use crate::{game::Error, learn, sandbox::rts, trace::Trace};
+use crate::{game::Error, learn, sandbox::{casting::patterns, rts, stage::mystery}, trace::Trace};
 
 macro_rules! embed {
     ($($path:literal),*) => {
@@ -21,11 +21,20 @@ const FILES: [(&str, &str); 4] = embed![
 /// The sample project in the user's own folder, which the first run puts there.
 pub fn in_home(home: &Path) -> Result<PathBuf, Error> {
     let folder = home.join("sample");
-    unpack(&folder).map(|()| folder)
+    let stage = || {
+        let post = (format!("scenes/{}.scene.json", patterns::GUARD_POST), patterns::GUARD_POST_FILE.into());
+        Ok(mystery::sample_files()?.into_iter().chain([post]).collect())
+    };
+    unpack_with(&folder, stage).map(|()| folder)
 }
 
-/// Writes the sample project to a folder that does not exist yet. One that does is the author's, and is left alone.
+/// Writes the sample of the RTS alone.
 pub fn unpack(folder: &Path) -> Result<(), Error> {
+    unpack_with(folder, || Ok(Vec::new()))
+}
+
+/// A folder that exists already is the author's, and is left alone.
+fn unpack_with(folder: &Path, more: impl FnOnce() -> Result<Vec<(String, String)>, Error>) -> Result<(), Error> {
     if folder.exists() {
         return Ok(());
     }
@@ -36,6 +45,7 @@ pub fn unpack(folder: &Path) -> Result<(), Error> {
         let text = if folder::has_ending(&path, files::TRACE_ENDING) { with_suggestions(text)? } else { text.into() };
         files::write_atomically(&path, text)?;
     }
+    more()?.into_iter().try_for_each(|(path, text)| files::write_atomically(&unfinished.join(path), text))?;
     std::fs::rename(&unfinished, folder).map_err(|error| files::io_error(folder, "make", &error))
 }
 

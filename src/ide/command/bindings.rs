@@ -7,6 +7,7 @@ use crate::ide::{
     model::{Model, Workspace},
     parts::PARTS,
     settings::Settings,
+    shell::Guidance,
 };
 
 pub struct Binding {
@@ -118,6 +119,7 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
     ];
     let help = vec![
         Binding::new("Find a command", Command::Palette).keys(ctrl, Key::P),
+        Binding::new("Teach a first behavior", Guidance::Start),
         Binding::new("Keys", Topic::Keys).key(Key::F1),
     ];
     vec![

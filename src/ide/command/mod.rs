@@ -38,7 +38,7 @@ pub enum Command {
     OpenProject(PathBuf),
     NewProject {
         folder: PathBuf,
-        game_file: Option<PathBuf>,
+        game: crate::project::folder::Start,
     },
     Reload,
     /// A file or folder from outside, of any kind that Playact reads.

@@ -17,7 +17,7 @@ use crate::{
         model::Model,
         widgets,
     },
-    project::folder::{self, BEHAVIORS},
+    project::folder::{self, BEHAVIORS, Start},
     sandbox::rts::Side,
 };
 
@@ -101,14 +101,15 @@ impl Form for OnePath {
 pub struct NewProject {
     name: String,
     place: PathField,
-    own_game: bool,
+    /// A built-in game, or `None` for one of the author's.
+    game: Option<Start>,
     game_file: PathField,
 }
 
 impl NewProject {
     pub fn new() -> Self {
         let place = PathField::new(Wanted::Folder, &home(), "~/Playact").unfocused();
-        Self { name: "My project".into(), place, own_game: false, game_file: PathField::new(Wanted::File, &home(), "") }
+        Self { name: "My project".into(), place, game: Some(Start::Rts), game_file: PathField::new(Wanted::File, &home(), "") }
     }
 }
 
@@ -120,10 +121,12 @@ impl Form for NewProject {
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
         widgets::field(ui, "Name", |ui, width| widgets::text_field(ui, "Project name", &mut self.name, "", width));
         self.place.show(ui, "Inside");
-        let games = [(false, "The built-in RTS".into()), (true, "A game of my own".into())];
-        self.own_game =
-            widgets::field(ui, "Game", |ui, _| widgets::segments(ui, &self.own_game, games)).unwrap_or(self.own_game);
-        if self.own_game {
+        let games = [(Some(Start::Rts), "The built-in RTS"), (Some(Start::Stage), "The stage"), (None, "A game of my own")];
+        let games = games.map(|(game, label)| (game, label.into()));
+        if let Some(game) = widgets::field(ui, "Game", |ui, _| widgets::segments(ui, &self.game, games)) {
+            self.game = game;
+        }
+        if self.game.is_none() {
             self.game_file.show(ui, "Game file");
             widgets::note(ui, "The game file lists your game's actions and goals. It is copied into the project.");
         }
@@ -132,13 +135,12 @@ impl Form for NewProject {
         if let Some(folder) = &folder {
             widgets::note(ui, format!("This makes the folder {}", folder.display()));
         }
-        let game_file = self.game_file.path().filter(|_| self.own_game);
-        let folder = folder.filter(|_| game_file.is_some() == self.own_game);
-        Buttons::confirm(Icon::FolderPlus, "Create", folder.map(|folder| Command::NewProject { folder, game_file }))
+        let game = self.game.clone().or_else(|| self.game_file.path().map(Start::GameFile));
+        Buttons::confirm(Icon::FolderPlus, "Create", folder.zip(game).map(|(folder, game)| Command::NewProject { folder, game }))
     }
 
     fn take_dropped(&mut self, path: PathBuf) {
-        self.own_game |= !path.is_dir();
+        self.game.take_if(|_| !path.is_dir());
         if path.is_dir() { &mut self.place } else { &mut self.game_file }.set(&path);
     }
 }

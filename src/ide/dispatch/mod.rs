@@ -26,6 +26,7 @@ use crate::{
         folder::{self, MAP_ENDING},
         sample,
     },
+    sandbox::stage,
 };
 
 impl App {
@@ -85,8 +86,8 @@ impl App {
             }
             Command::Ask(topic) => self.ask(super::dialogs::about(topic, self.model.as_ref(), &self.settings)?),
             Command::OpenProject(folder) => self.open(folder)?,
-            Command::NewProject { folder, game_file } => {
-                folder::create(&folder, game_file.as_deref())?;
+            Command::NewProject { folder, game } => {
+                folder::create(&folder, &game)?;
                 self.open(folder)?;
             }
             Command::Reload => {
@@ -119,8 +120,9 @@ impl App {
                 self.settings.layouts.remove(&workspace);
             }
             Command::Select(select) => {
-                if matches!(select, Select::Game(_)) {
+                if let Select::Game(name) = &select {
                     self.close_recording()?;
+                    self.model()?.project.offer_game(name);
                 }
                 self.model()?.select(select);
             }
@@ -143,6 +145,9 @@ impl App {
             // The same folder may be read again, and must not be read before it is written.
             saved.into_iter().for_each(|wait| wait());
             let mut project = Project::open(&folder, waker.clone())?;
+            if project.texts(".scene.json").next().is_some() {
+                project.offer_game(stage::NAME);
+            }
             project.guard_work(&home);
             project.watch(waker);
             Ok(Finished::Opened(Box::new(project)))

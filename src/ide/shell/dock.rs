@@ -74,7 +74,8 @@ impl Docks {
 }
 
 fn usual_layout(views: &mut Views, workspace: Workspace, room: Vec2) -> Tile {
-    let has_timeline = workspace.shows_trace() || workspace.shows_game();
+    let has_timeline = (workspace.shows_trace() || workspace.shows_game())
+        && views.of(workspace).panels().iter().all(|(title, _)| *title != TIMELINE);
     let mut panels = Vec::from_iter(has_timeline.then_some((TIMELINE, Place::Below)));
     panels.extend(views.of(workspace).panels());
     if workspace.shows_trace() || matches!(workspace, Workspace::Rehearse | Workspace::Scores) {
@@ -111,7 +112,7 @@ impl TabViewer for Panels<'_, '_> {
             PROJECT => super::files(ui, *desk),
             CENTRE => views.of(workspace).centre(ui, *desk),
             INSPECTOR => widgets::scrolled(ui, "inspector", |ui| views.of(workspace).inspector(ui, *desk)),
-            TIMELINE => views.timeline.show(ui, *desk),
+            TIMELINE if views.of(workspace).panels().iter().all(|(own, _)| *own != TIMELINE) => views.timeline.show(ui, *desk),
             PINS => views.pins.show(ui, *desk),
             other => views.of(workspace).panel(other, ui, *desk),
         }

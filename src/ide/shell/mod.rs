@@ -3,6 +3,7 @@
 mod bars;
 mod dock;
 mod files;
+mod guide;
 mod layout;
 mod menus;
 mod notices;
@@ -14,6 +15,7 @@ use lucide_icons::Icon;
 pub use bars::{status_bar, top_bar};
 pub use dock::{DividerNames, Docks, PINS};
 pub use files::{advise, file, files, list, offer_removal};
+pub use guide::{Guidance, Guide};
 pub use layout::Tile;
 pub use menus::keys_text;
 pub use notices::notices;

@@ -21,5 +21,6 @@ mod sharing;
 mod stage;
 mod story;
 mod timeline;
+mod tutorial;
 mod wandering;
 mod window;

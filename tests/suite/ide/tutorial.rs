@@ -1,0 +1,75 @@
+//! The first run: the guide, and the tutorial that goes on from it.
+
+use std::rc::Rc;
+
+use egui::{Key, Modifiers};
+
+use super::window::Window;
+
+fn first_run() -> Window {
+    Window::start(Rc::new(tempfile::tempdir().unwrap()), None)
+}
+
+#[test]
+fn the_guide_leads_to_a_behavior_that_wins_on_another_map() {
+    let mut window = first_run();
+    window.expect("Opened sample");
+    window.click("Start the guide");
+    window.expect("Step 1 of 6");
+    window.click("Start recording");
+
+    window.expect("Step 2 of 6");
+    window.click("Worker 5");
+    window.right_click("Worker 6");
+    window.play_until("Idle");
+    window.right_click("Base 4");
+    window.press(Key::Space);
+    window.watch_until(|window| window.shows("Won at cycle"));
+    window.settle();
+
+    window.expect("Step 3 of 6");
+    window.click("Annotate this game");
+    window.press_with(Modifiers::COMMAND, Key::A);
+    window.click("Add WinGame");
+
+    window.expect("Step 4 of 6");
+    window.click("Learn…");
+    window.click("Learn");
+
+    window.expect("Step 5 of 6");
+    window.click("Rehearse");
+    window.choose("Map", "ridge-16");
+    window.click("Run");
+
+    window.expect("Step 6 of 6");
+    window.press(Key::Space);
+    window.click("Worker 9");
+    window.expect("You have taught a behavior");
+    window.press(Key::Space);
+    window.click("4×");
+    window.watch_until(|window| window.shows(" at cycle "));
+    window.expect("Won at cycle");
+}
+
+#[test]
+fn a_guide_that_was_declined_stays_in_the_menu() {
+    let mut window = first_run();
+    window.click("No thanks");
+    let mut window = window.restart();
+    assert!(!window.shows("New to Playact?"));
+    window.choose("Help menu", "Teach a first behavior");
+    window.click("Start recording");
+    window.press_with(Modifiers::COMMAND, Key::Enter);
+    window.expect("Step 1 of 6");
+}
+
+#[test]
+fn the_sample_and_a_new_project_can_be_for_the_stage() {
+    let mut window = first_run();
+    window.choose("Game", "stage");
+    window.expect("Library mystery");
+    window.choose("Project menu", "New project");
+    window.fill("Inside", window.scratch.path().to_owned());
+    window.choose("The stage", "Create");
+    window.expect("Goal Greet");
+}
