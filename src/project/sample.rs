@@ -3,7 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::{files, folder};
-use crate::{game::Error, learn, sandbox::{casting::patterns, rts, stage::mystery}, trace::Trace};
+use crate::{
+    game::Error,
+    learn,
+    sandbox::{casting::patterns, rts, stage::mystery},
+    trace::Trace,
+};
 
 macro_rules! embed {
     ($($path:literal),*) => {

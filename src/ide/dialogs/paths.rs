@@ -109,7 +109,12 @@ pub struct NewProject {
 impl NewProject {
     pub fn new() -> Self {
         let place = PathField::new(Wanted::Folder, &home(), "~/Playact").unfocused();
-        Self { name: "My project".into(), place, game: Some(Start::Rts), game_file: PathField::new(Wanted::File, &home(), "") }
+        Self {
+            name: "My project".into(),
+            place,
+            game: Some(Start::Rts),
+            game_file: PathField::new(Wanted::File, &home(), ""),
+        }
     }
 }
 
@@ -121,7 +126,8 @@ impl Form for NewProject {
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
         widgets::field(ui, "Name", |ui, width| widgets::text_field(ui, "Project name", &mut self.name, "", width));
         self.place.show(ui, "Inside");
-        let games = [(Some(Start::Rts), "The built-in RTS"), (Some(Start::Stage), "The stage"), (None, "A game of my own")];
+        let games =
+            [(Some(Start::Rts), "The built-in RTS"), (Some(Start::Stage), "The stage"), (None, "A game of my own")];
         let games = games.map(|(game, label)| (game, label.into()));
         if let Some(game) = widgets::field(ui, "Game", |ui, _| widgets::segments(ui, &self.game, games)) {
             self.game = game;
@@ -136,7 +142,11 @@ impl Form for NewProject {
             widgets::note(ui, format!("This makes the folder {}", folder.display()));
         }
         let game = self.game.clone().or_else(|| self.game_file.path().map(Start::GameFile));
-        Buttons::confirm(Icon::FolderPlus, "Create", folder.zip(game).map(|(folder, game)| Command::NewProject { folder, game }))
+        Buttons::confirm(
+            Icon::FolderPlus,
+            "Create",
+            folder.zip(game).map(|(folder, game)| Command::NewProject { folder, game }),
+        )
     }
 
     fn take_dropped(&mut self, path: PathBuf) {

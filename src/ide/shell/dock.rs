@@ -112,7 +112,9 @@ impl TabViewer for Panels<'_, '_> {
             PROJECT => super::files(ui, *desk),
             CENTRE => views.of(workspace).centre(ui, *desk),
             INSPECTOR => widgets::scrolled(ui, "inspector", |ui| views.of(workspace).inspector(ui, *desk)),
-            TIMELINE if views.of(workspace).panels().iter().all(|(own, _)| *own != TIMELINE) => views.timeline.show(ui, *desk),
+            TIMELINE if views.of(workspace).panels().iter().all(|(own, _)| *own != TIMELINE) => {
+                views.timeline.show(ui, *desk)
+            }
             PINS => views.pins.show(ui, *desk),
             other => views.of(workspace).panel(other, ui, *desk),
         }

@@ -24,7 +24,10 @@ const STEPS: [Step; 6] = [
     ("You will teach a worker to win a fight by playing one yourself. Press Start recording, at the right.", |model| {
         model.games.recording().is_some() || has_played(model)
     }),
-    ("Click your blue worker, right-click the red worker, and press Space. When it falls, right-click the red base.", has_played),
+    (
+        "Click your blue worker, right-click the red worker, and press Space. When it falls, right-click the red base.",
+        has_played,
+    ),
     ("Say what that was for. In Annotate, press Ctrl+A to select your actions, and add the goal WinGame.", |model| {
         let mut actions = model.project.traces().flat_map(|trace| trace.content.actions());
         actions.any(|(_, shown)| shown.with_status(Status::Authored).next().is_some())
@@ -32,9 +35,10 @@ const STEPS: [Step; 6] = [
     ("Press Learn, and confirm. Playact works out whom you attacked and why, and writes it as a script.", |model| {
         model.reading.is_some() && model.workspace != Workspace::Annotate
     }),
-    ("That script is your behavior. Now go to Rehearse, choose a map that it has never seen, and press Run.", |model| {
-        model.games.run.is_some()
-    }),
+    (
+        "That script is your behavior. Now go to Rehearse, choose a map that it has never seen, and press Run.",
+        |model| model.games.run.is_some(),
+    ),
     ("Pause with Space, and click your worker to see why it does what it does, and which moment taught it.", |model| {
         model.games.run.as_ref().is_some_and(|run| run.asked_actor().is_some())
     }),
@@ -84,7 +88,8 @@ impl Guide {
         // A recording that was ended with no order in it has left nothing to go on with.
         self.step = if has_played(model) { self.step } else { 0 };
         self.step += STEPS[self.step..].iter().take_while(|(_, is_done)| is_done(model)).count();
-        let last = "You have taught a behavior. Where it goes wrong, pause and press Take over to show it the right thing.";
+        let last =
+            "You have taught a behavior. Where it goes wrong, pause and press Take over to show it the right thing.";
         strip(ui, "guide", badge, STEPS.get(self.step).map_or(last, |(text, _)| text), |ui| {
             out.on(widgets::tool(ui, Icon::X, "Close the guide"), Guidance::End);
             if self.step < STEPS.len() {

@@ -43,7 +43,7 @@ fn the_guide_leads_to_a_behavior_that_wins_on_another_map() {
 
     window.expect("Step 6 of 6");
     window.press(Key::Space);
-    window.click("Worker 9");
+    window.click("Worker 11");
     window.expect("You have taught a behavior");
     window.press(Key::Space);
     window.click("4×");

@@ -11,7 +11,8 @@ use rand_chacha::ChaCha8Rng;
 use super::window::Window;
 
 /// These lead out of the project folder, or to the desktop's own dialog.
-const AVOIDED: [&str; 6] = ["Browse", "Teach a first behavior", "Quit", "Open the sample project", "New project", "Open project"];
+const AVOIDED: [&str; 6] =
+    ["Browse", "Teach a first behavior", "Quit", "Open the sample project", "New project", "Open project"];
 
 #[test]
 fn no_run_of_clicks_at_any_window_size_panics_or_spoils_a_file() {
