@@ -7,6 +7,7 @@ use crate::{game::Error, project::Project, sandbox};
 pub fn setup(project: &Project, purpose: Purpose) -> Result<Arc<dyn Setup>, Error> {
     Ok(match project.game().name.as_str() {
         sandbox::rts::NAME => Arc::new(RtsSetup::first(purpose)?),
+        sandbox::stage::NAME => crate::ide::stage::setup(project)?,
         _ => Arc::new(OutsideSetup::default()),
     })
 }

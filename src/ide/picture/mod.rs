@@ -13,7 +13,7 @@ pub mod sprites;
 use egui::{Color32, Pos2, Rect, Vec2, pos2};
 
 pub use board::{Board, Camera, Click};
-pub use figure::{Figure, Pen, Projection};
+pub use figure::{Figure, Pen, Projection, arc};
 pub use gallery::Gallery;
 pub use moment::{Moment, Screenshot};
 pub use raster::Rasterizer;
@@ -48,6 +48,7 @@ pub struct Spot {
 pub fn built_in(game: &Name, state: &State, tokens: &Tokens) -> Option<Scene> {
     match game.as_str() {
         sandbox::rts::NAME => rts::from_state(state, tokens),
+        sandbox::stage::NAME => super::stage::from_state(state, tokens),
         _ => None,
     }
 }

@@ -65,6 +65,12 @@ pub(super) fn action_of(actor: &Name, call: &Call) -> Action {
     action
 }
 
+/// Whether an argument of an action is one that names a thing, where others are words.
+pub(super) fn names_thing(call: &Call, argument: usize) -> bool {
+    let param = params_of(&call.name).unwrap_or_default().get(argument);
+    param.is_some_and(|param| !["text", "gesture"].contains(param))
+}
+
 impl Deed {
     /// `find` gives a thing's place in the scene's list and its kind, or says why it cannot be named.
     pub fn read(call: &Call, find: impl Fn(&Name) -> Result<(u32, Kind), Error>) -> Result<Self, Error> {

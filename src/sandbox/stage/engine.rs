@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cell, Claim, Event, Kind, News, Passion, Scene,
+    Cell, Event, Kind, News, Scene,
     approach::Way,
     deed::{Deed, call_of},
     floor::Floor,
@@ -168,18 +168,13 @@ impl Stage {
         self.person(who).mind.feeling(self.person(toward).thing).unwrap_or(0)
     }
 
-    /// What a character has heard or read of loves and hatreds, oldest first.
-    pub fn claims(&self, who: Who) -> &[Claim] {
-        &self.person(who).mind.claims
-    }
-
-    pub fn is_true(&self, claim: &Claim) -> bool {
-        let pair = self.who(&claim.who).zip(self.who(&claim.toward));
-        pair.and_then(|(who, toward)| Passion::of(self.feeling(who, toward))) == Some(claim.passion)
-    }
-
     pub fn news(&self, who: Who) -> News {
         self.person(who).mind.inbox.news()
+    }
+
+    /// The events that its next tick will bring.
+    pub fn unread(&self, who: Who) -> impl Iterator<Item = &Event> {
+        self.person(who).mind.inbox.events.iter().map(|event| &**event)
     }
 
     /// This moment as a character knows it, with its news, which it is given only once.

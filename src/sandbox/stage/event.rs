@@ -61,10 +61,14 @@ impl Event {
 }
 
 impl Stage {
+    /// A thing as a sentence names it: "Clara", or "the rose".
+    pub fn called(&self, id: &Name) -> String {
+        if self.who(id).is_some() { self.title(id) } else { format!("the {}", self.title(id)) }
+    }
+
     /// An event as a line of a story.
     pub fn narrate(&self, event: &Event) -> String {
-        let called =
-            |id: &Name| if self.who(id).is_some() { self.title(id) } else { format!("the {}", self.title(id)) };
+        let called = |id: &Name| self.called(id);
         let [by, to, thing] =
             [&event.by, &event.to, &event.thing].map(|id| id.as_ref().map(called).unwrap_or_default());
         let text = event.text.as_deref().unwrap_or_default();

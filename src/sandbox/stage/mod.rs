@@ -7,8 +7,10 @@
 mod approach;
 mod deed;
 mod direct;
+mod edit;
 mod effects;
 mod engine;
+mod ensemble;
 mod event;
 mod floor;
 mod lessons;
@@ -29,6 +31,7 @@ mod thing;
 pub use deed::GESTURES;
 pub use direct::Spot;
 pub use engine::{Stage, TICKS_PER_SECOND, Who};
+pub use ensemble::{Ensemble, Layer};
 pub use event::{Event, EventKind};
 pub use floor::{Area, Cell, LONGEST_SIDE};
 pub use lessons::{Lesson, Lessons};

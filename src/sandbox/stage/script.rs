@@ -38,14 +38,16 @@ impl Line {
         Self { at: 0, wait: 0, when: None, cuts: false, call, goals: Vec::new() }
     }
 
-    /// One character's actions in a take, each at the tick at which it was given.
+    /// One character's actions in a take, each at the tick at which it was given. For a take that began in mid-scene,
+    /// the character first walks to where it then stood.
     pub fn of_take(trace: &Trace, actor: &str) -> Vec<Self> {
-        let own = trace.actions().filter(|(_, shown)| shown.action.actor == actor);
-        own.filter_map(|(entry, shown)| {
+        let opening = trace.entries.first().map(|entry| &entry.tick).filter(|tick| tick.time > 0.0);
+        let mark = opening.and_then(|tick| tick.state.find(actor)?.position);
+        let own = trace.actions().filter(|(_, shown)| shown.action.actor == actor).filter_map(|(entry, shown)| {
             let at = trace.entries[entry].tick.time as u32;
             Some(Self { at, cuts: true, ..Self::new(call_of(&shown.action).ok()?) })
-        })
-        .collect()
+        });
+        mark.map(|mark| Self::new(Call::new("Walk", vec![mark.into()]))).into_iter().chain(own).collect()
     }
 }
 

@@ -81,6 +81,11 @@ impl Stage {
 }
 
 impl Piece {
+    /// As an entity that is nowhere.
+    pub fn likeness(&self) -> Entity {
+        self.entity(&Keys::default())
+    }
+
     /// As it is before it is put anywhere. Those of one kind have the same attributes first, in the same order.
     fn entity(&self, keys: &Keys) -> Entity {
         let look = if self.look.is_empty() { Value::Null } else { self.look.as_str().into() };

@@ -62,6 +62,23 @@ impl Words {
 type Mention = (usize, u32);
 
 impl Stage {
+    /// What a character has heard or read of loves and hatreds, oldest first.
+    pub fn claims(&self, who: Who) -> &[Claim] {
+        &self.person(who).mind.claims
+    }
+
+    pub fn is_true(&self, claim: &Claim) -> bool {
+        let pair = self.who(&claim.who).zip(self.who(&claim.toward));
+        pair.and_then(|(who, toward)| Passion::of(self.feeling(who, toward))) == Some(claim.passion)
+    }
+
+    /// How many of the others' loves and hatreds a character has truly heard of, and how many there are.
+    pub fn secrets(&self, who: Who) -> (usize, usize) {
+        let feelings = self.characters().filter(|other| *other != who).flat_map(|it| &self.person(it).mind.feelings);
+        let found = self.claims(who).iter().filter(|claim| claim.who != *self.id(who) && self.is_true(claim));
+        (found.count(), feelings.filter(|(_, feeling)| Passion::of(*feeling).is_some()).count())
+    }
+
     pub(super) fn say(&mut self, who: Who, to: u32, text: &Name) {
         let (speaker, hearers) = (self.person(who).thing, self.hearers(who, to));
         let named = self.mentions(who, &words_of(text));

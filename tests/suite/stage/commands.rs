@@ -21,7 +21,7 @@ fn demonstrate_makes_the_shipped_traces_again() {
     let folder = tempfile::tempdir().unwrap();
     let (code, said) =
         stage(&["demonstrate", SCENE, "assets/mystery/mystery.lessons.json", "-o", folder.path().to_str().unwrap()]);
-    assert_eq!((code, said.lines().count()), (0, 9), "{said}");
+    assert_eq!((code, said.lines().count()), (0, 3), "{said}");
     let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/mystery/traces");
     for made in fs::read_dir(folder.path()).unwrap().map(Result::unwrap) {
         let same = fs::read(made.path()).unwrap() == fs::read(shipped.join(made.file_name())).unwrap();

@@ -1,8 +1,10 @@
 mod actions;
 mod commands;
+mod editing;
 mod fixture;
 mod knowledge;
 mod mystery;
+mod party;
 mod properties;
 mod scenes;
 mod table_two;

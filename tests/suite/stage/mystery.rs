@@ -66,7 +66,10 @@ fn check_edmund(library: &Library) {
             "HandOver(iced_cake, clara)",
             &["Edmund took the cake from the kitchen table.", "Edmund gave the cake to Clara."],
         ),
-        ("ConfessHate(ambrose)", &["Edmund, to Ambrose: “Since you ask, Ambrose: I hate Julian.”", "Edmund (frown)"]),
+        (
+            "ConfessHate(ambrose)",
+            &["Edmund, to Ambrose: “Between ourselves, Ambrose, I hate Julian.”", "Edmund (frown)"],
+        ),
         ("Reply(clara, \"Quite so.\")", &["Edmund, to Clara: “Quite so.”"]),
     ];
     for (goal, expected) in cases {

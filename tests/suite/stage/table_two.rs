@@ -69,6 +69,16 @@ fn table_two_gives_figure_three() {
 }
 
 #[test]
+fn a_line_that_was_shown_with_a_walk_to_another_room_is_still_said_to_someone_in_sight() {
+    let lesson = r#"{"format": "playact-lessons/1", "lessons": [{"name": "far", "actor": "c1", "lines": [
+      {"do": "Speak(c4, \"Hi Wanda\")", "for": ["Greet(c4)"]}, {"do": "Animate(bow)", "for": ["Greet(c4)"]}]}]}"#;
+    let trace = Lessons::from_json(lesson).unwrap().record(&house()).unwrap().remove(0);
+    let library = learn(&stage::game(), &[&trace], Options::default(), &AtomicBool::new(false)).unwrap();
+    let story = pursue(&mut Stage::new(&house()).unwrap(), &library, "c2", "Greet(c1)");
+    assert_eq!(story, ["Tracy, to Mary: “Hi Mary”", "Tracy (bow)"]);
+}
+
+#[test]
 fn another_character_uses_it_on_another_listener_in_another_room() {
     let (library, mut stage) = (learned(), Stage::new(&house()).unwrap());
     assert_eq!([stage.truth("c3", "room"), stage.truth("c4", "room")], ["landing".into(), "attic".into()]);

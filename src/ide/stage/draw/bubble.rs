@@ -1,0 +1,114 @@
+//! Names and speech bubbles, which lie over everything else.
+
+use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
+
+use super::{INK, PAPER, SHADOW, Seen};
+use crate::{
+    ide::{
+        picture::{Figure, Scene},
+        theme::Tokens,
+    },
+    sandbox::stage::GESTURES,
+};
+
+const NAME_SIZE: f32 = 0.44;
+const SPEECH_SIZE: f32 = 0.54;
+const LEADING: f32 = 0.66;
+/// In ems.
+const WIDEST_LINE: f32 = 13.0;
+const MOST_LINES: usize = 6;
+
+/// About how many ems wide text is. A picture is laid out with no font at hand.
+pub fn width_of(text: &str) -> f32 {
+    let width = |letter: char| match letter {
+        ' ' | 'i' | 'l' | 'j' | 'I' | '.' | ',' | '\'' | '!' | ':' | ';' => 0.28,
+        'f' | 't' | 'r' => 0.38,
+        'm' | 'w' | 'M' | 'W' => 0.88,
+        '\u{2e80}'.. => 1.0,
+        _ if letter.is_uppercase() => 0.7,
+        _ => 0.59,
+    };
+    text.chars().map(width).sum()
+}
+
+fn wrapped(text: &str) -> Vec<String> {
+    let (mut lines, mut line) = (Vec::new(), String::new());
+    for word in text.split_whitespace() {
+        if !line.is_empty() && width_of(&line) + width_of(word) > WIDEST_LINE {
+            lines.push(std::mem::take(&mut line));
+        }
+        line.extend((!line.is_empty()).then_some(' '));
+        for letter in word.chars() {
+            // A word that is longer than a line is broken anywhere.
+            if width_of(&line) > WIDEST_LINE + 1.0 {
+                lines.push(std::mem::take(&mut line));
+            }
+            line.push(letter);
+        }
+    }
+    lines.push(line);
+    if lines.len() > MOST_LINES {
+        lines.truncate(MOST_LINES);
+        lines[MOST_LINES - 1].push('…');
+    }
+    lines
+}
+
+pub fn captions(picture: &mut Scene, people: &[(Seen<'_>, Pos2)], tokens: &Tokens) {
+    let mut tags: Vec<Rect> = Vec::new();
+    for (person, at) in people {
+        let mut tag =
+            Rect::from_center_size(*at + vec2(0.0, 0.78), vec2(width_of(person.name()) * NAME_SIZE + 0.3, 0.54));
+        if let Some(other) = tags.iter().find(|other| other.shrink(0.05).intersects(tag)) {
+            let overlap = other.intersect(tag).width();
+            tag = tag.translate(vec2(overlap.copysign(tag.center().x - other.center().x), 0.0));
+        }
+        let ink = if person.is_remembered() { PAPER.gamma_multiply(0.55) } else { PAPER };
+        picture.figures.push(Figure::Slab { rect: tag, radius: 0.2, fill: Color32::from_black_alpha(140) });
+        picture.pen(tag.center()).text(0.0, 0.0, person.name(), NAME_SIZE, ink);
+        tags.push(tag);
+    }
+    let mut taken = Vec::new();
+    for (person, at) in people.iter().filter(|(person, _)| !person.is_remembered()) {
+        // A gesture that has no drawing is told in words.
+        let undrawn =
+            person.text("gesture").filter(|gesture| **gesture != "strike" && !GESTURES.contains(&gesture.as_str()));
+        if let Some(text) = person.text("saying").map(ToString::to_string).or(undrawn.map(|it| format!("({it})"))) {
+            taken.push(bubble(picture, *at, &wrapped(&text), &taken, tokens));
+        }
+    }
+}
+
+/// Above the speaker if there is room, and otherwise below. Says where it is.
+fn bubble(picture: &mut Scene, speaker: Pos2, lines: &[String], taken: &[Rect], tokens: &Tokens) -> Rect {
+    let widest = lines.iter().map(|line| width_of(line)).fold(1.0, f32::max);
+    let (size, bounds) = (vec2(widest * SPEECH_SIZE + 0.7, lines.len() as f32 * LEADING + 0.35), picture.bounds);
+    let placed = |(side, shift): (f32, f32)| {
+        let slack = ((bounds.width() - size.x) / 2.0).max(0.0);
+        let x = (speaker.x + shift * (size.x / 2.0 - 0.5)).clamp(bounds.center().x - slack, bounds.center().x + slack);
+        Rect::from_center_size(pos2(x, speaker.y + side * (size.y / 2.0 + 1.4)), size)
+    };
+    let places = [(-1.0, 0.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, 0.0), (1.0, 1.0), (1.0, -1.0)].map(placed);
+    let fits = |rect: &&Rect| {
+        rect.top() >= bounds.top()
+            && rect.bottom() <= bounds.bottom()
+            && !taken.iter().any(|other| other.intersects(**rect))
+    };
+    let rect = *places.iter().find(fits).unwrap_or(&places[0]);
+    let (edge, tip) =
+        if rect.center().y < speaker.y { (rect.bottom() - 0.03, -1.05) } else { (rect.top() + 0.03, 1.08) };
+    let root = speaker.x.max(rect.left() + 0.5).min(rect.right() - 0.5);
+    let outline = if tokens.dark { SHADOW } else { Color32::from_black_alpha(90) };
+    picture.figures.push(Figure::Slab {
+        rect: rect.expand(0.05).translate(Vec2::DOWN * 0.03),
+        radius: 0.36,
+        fill: outline,
+    });
+    picture.figures.push(Figure::Slab { rect, radius: 0.32, fill: PAPER });
+    let mut pen = picture.pen(Pos2::ZERO);
+    pen.polygon(&[[root - 0.2, edge], [root + 0.2, edge], [speaker.x, speaker.y + tip]], PAPER);
+    for (row, line) in lines.iter().enumerate() {
+        pen.text(rect.center().x, rect.top() + 0.17 + (row as f32 + 0.5) * LEADING, line, SPEECH_SIZE, INK);
+    }
+    rect
+}

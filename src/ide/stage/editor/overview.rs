@@ -1,0 +1,102 @@
+//! The scene as a whole: its toolbar, its own fields, its problems and the list of its things.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{SceneEdit, fields};
+use crate::{
+    ide::{
+        command::Desk,
+        stage::{OpenScene, call_fields, portrait},
+        theme::{ROW, Tokens},
+        widgets,
+    },
+    project::files,
+    sandbox::stage::{Kind, Problem, Scene, Words},
+};
+
+pub fn toolbar(ui: &mut Ui, Desk { out, .. }: Desk<'_>, open: &OpenScene) {
+    let heading = |ui: &mut Ui| {
+        widgets::title(ui, files::stem(&open.path));
+        if !open.problems.is_empty() {
+            widgets::icon(ui, Icon::CircleAlert, Tokens::of(ui).bad);
+            out.on(ui.link(widgets::count(open.problems.len(), "problem")), SceneEdit::Select(None));
+        }
+    };
+    widgets::ends(ui, heading, |ui| {
+        let play =
+            ui.add_enabled_ui(open.problems.is_empty(), |ui| widgets::primary(ui, Icon::Play, "Play the scene")).inner;
+        let play = play.on_hover_text("Play a character, with the others in their roles (Ctrl+R)");
+        out.on(
+            play.on_disabled_hover_text("Mend its problems first"),
+            SceneEdit::Perform(Some(open.path.clone()), None),
+        );
+    });
+}
+
+fn problems(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene) {
+    let mut show = |problem: &Problem, callout: fn(&mut Ui, &str)| {
+        callout(ui, &problem.error.to_string());
+        if let Some(id) = &problem.thing {
+            let button = widgets::button(ui, Icon::Crosshair, &format!("Show {}", call_fields::label_of(scene, id)));
+            desk.out.on(button, SceneEdit::Select(Some(id.clone())));
+        }
+    };
+    open.problems.iter().for_each(|problem| show(problem, widgets::failure));
+    open.warnings.iter().for_each(|problem| show(problem, widgets::warning));
+}
+
+fn words(ui: &mut Ui, words: &mut Words, drafts: &mut fields::Drafts) {
+    widgets::note(ui, "A line with one of these tells of a love or a hatred, or gives offence.");
+    let Words { love, hate, insult, denial, you, me } = words;
+    for (name, list) in
+        [("Love", love), ("Hate", hate), ("Insult", insult), ("Denial", denial), ("You", you), ("Me", me)]
+    {
+        let typed = widgets::field(ui, name, |ui, width| {
+            drafts.field(ui, &format!("Words for {name}"), &list.join(" "), "", width)
+        });
+        typed.into_iter().for_each(|typed| *list = typed.split_whitespace().map(Into::into).collect());
+    }
+}
+
+pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, drafts: &mut fields::Drafts) {
+    let mut new = scene.clone();
+    if !open.problems.is_empty() || !open.warnings.is_empty() {
+        widgets::section(ui, "Problems", |ui| problems(ui, desk, open, scene));
+    }
+    widgets::section(ui, "Scene", |ui| {
+        fields::text(ui, "Title", &mut new.name, "");
+        fields::paragraph(ui, "About", &mut new.about, "What happens here");
+        widgets::field(ui, "Library", |ui, width| {
+            let libraries = desk.model.project.libraries().map(|library| (Some(library.name()), library.name()));
+            let choices = [(None, "None".into())].into_iter().chain(libraries);
+            let chosen = widgets::menu(ui, "Library", scene.library.as_deref().unwrap_or("None"), width, choices);
+            chosen.into_iter().for_each(|library| new.library = library);
+        });
+    });
+    widgets::section(ui, "Everyone knows", |ui| {
+        fields::references(ui, "Add to what everyone knows", scene, &mut new.known)
+    });
+    widgets::section(ui, "Things", |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for piece in Kind::ALL.into_iter().rev().flat_map(|kind| scene.of_kind(kind)) {
+            let remark = match (&piece.inside, piece.at) {
+                (Some(holder), _) => call_fields::label_of(scene, holder),
+                (None, None) => "offstage".into(),
+                _ => piece.kind.to_string(),
+            };
+            let title = call_fields::label(scene, piece);
+            let row = widgets::row(ui, &format!("Edit {title}"), false, ROW, |ui| {
+                if ui.is_rect_visible(ui.max_rect()) {
+                    portrait(ui, &piece.likeness(), ROW - 4.0);
+                    widgets::entry(ui, &title, &remark);
+                }
+            });
+            desk.out.on(row, SceneEdit::Select(Some(piece.id.clone())));
+        }
+    });
+    widgets::section(ui, "Words", |ui| words(ui, &mut new.words, drafts));
+    if new != *scene {
+        fields::send(ui, desk, "the scene", [scene, &new], new.clone());
+    }
+}

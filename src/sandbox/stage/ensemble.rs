@@ -1,0 +1,83 @@
+use std::sync::Arc;
+
+use super::{Line, Pursuits, Scene, Stage, Who};
+use crate::{
+    game::{Call, Error, Name},
+    library::Library,
+    sandbox::casting::Performance,
+    trace::Trace,
+};
+
+/// The attribute by which a cast's cues tell the player's character from the others.
+const PLAYER: &str = "player";
+
+/// What plays a character.
+#[derive(Clone, Debug, Default)]
+pub enum Layer {
+    /// Its script in the scene, if it has one.
+    #[default]
+    Script,
+    /// An earlier take, action for action.
+    Take(Arc<Trace>),
+    /// A goal, by learned behaviors.
+    Goal(Call),
+    /// Its role in the scene's cast.
+    Role,
+}
+
+/// A stage on which each character is played by its own layer, and one by the caller.
+#[derive(Clone, Debug)]
+pub struct Ensemble {
+    pub stage: Stage,
+    player: Option<Who>,
+    pursuits: Pursuits,
+    performance: Option<Performance>,
+}
+
+impl Ensemble {
+    pub fn new(scene: &Scene, library: Arc<Library>, seed: u64, layer: impl Fn(&Name) -> Layer) -> Result<Self, Error> {
+        let (mut stage, mut cast) = (Stage::new(scene)?, scene.clone());
+        let mut pursuits = Pursuits::new(library.clone(), seed);
+        for who in stage.characters() {
+            let id = stage.id(who).clone();
+            match layer(&id) {
+                Layer::Script | Layer::Role => {}
+                Layer::Take(take) => stage.set_script(who, Line::of_take(&take, &id)),
+                Layer::Goal(goal) => {
+                    stage.set_script(who, Vec::new());
+                    pursuits.pursue(&mut stage, who, &goal).map_err(|error| error.at(&id))?;
+                }
+            }
+        }
+        cast.cast.parts.retain(|part| matches!(layer(&part.actor), Layer::Role));
+        let performance = (!cast.cast.parts.is_empty()).then(|| Performance::new(&cast, library, seed));
+        Ok(Self { stage, player: None, pursuits, performance })
+    }
+
+    /// Leaves a character to the caller from now on. The one that the caller had goes back to its role, if it has one.
+    pub fn hand_to_player(&mut self, who: Who) -> Result<(), Error> {
+        self.pursuits.release(&mut self.stage, who);
+        self.stage.set_script(who, Vec::new());
+        self.stage.stop(who);
+        let (before, id) =
+            (self.player.replace(who).map(|before| self.stage.id(before).clone()), self.stage.id(who).clone());
+        let Some(performance) = &mut self.performance else { return Ok(()) };
+        // Either may have no part, and then the cast has nothing to give up or to take back.
+        if let Some(before) = before {
+            performance.hand_back(&before).ok();
+            self.stage.set(&before, PLAYER, false)?;
+        }
+        performance.take_over(&id).ok();
+        self.stage.set(&id, PLAYER, true)
+    }
+
+    /// Lets all but the player decide, and plays one tick.
+    pub fn step(&mut self) {
+        // A cast reads the news of those whom it has given up too, and the player's are for the caller.
+        let news = self.player.map(|who| (who, self.stage.person(who).mind.inbox.clone()));
+        self.pursuits.play(&mut self.stage);
+        self.performance.iter_mut().for_each(|performance| performance.play(&mut self.stage));
+        news.into_iter().for_each(|(who, news)| self.stage.person_mut(who).mind.inbox = news);
+        self.stage.step();
+    }
+}
