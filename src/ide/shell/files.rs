@@ -9,6 +9,7 @@ use crate::{
     ide::{
         command::{Command, Desk, Edit, Select, Topic},
         model::Workspace,
+        parts::PARTS,
         theme::{ROW, Tokens},
         widgets,
     },
@@ -17,11 +18,11 @@ use crate::{
 pub fn files(ui: &mut Ui, desk: Desk<'_>) {
     widgets::scrolled(ui, "files", |ui| {
         games(ui, desk);
+        damaged(ui, desk);
         traces(ui, desk);
         libraries(ui, desk);
+        PARTS.iter().for_each(|part| (part.files)(ui, desk));
         goals(ui, desk);
-        crate::ide::parts::PARTS.iter().for_each(|part| (part.files)(ui, desk));
-        damaged(ui, desk);
     });
 }
 
