@@ -82,10 +82,17 @@ pub fn result(ui: &Ui, over: Rect, live: &Live, buttons: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// A line beneath the board.
+/// A row beneath the board. Its height is fixed, so that the board stays where it is.
+pub fn footer(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let frame = egui::Frame::new().inner_margin(egui::Margin::symmetric(12, 0));
+    let panel = egui::Panel::bottom("footer").show_separator_line(false).resizable(false).frame(frame);
+    panel.exact_size(34.0).show(ui, |ui| ui.horizontal_centered(contents));
+}
+
+/// What the author can do just now.
 pub fn prompt(ui: &mut Ui, text: &str) {
-    let panel = egui::Panel::bottom("prompt").show_separator_line(false).frame(egui::Frame::new());
-    panel.exact_size(22.0).show(ui, |ui| ui.vertical_centered(|ui| widgets::aside(ui, text)));
+    let centred = egui::Layout::centered_and_justified(egui::Direction::LeftToRight);
+    footer(ui, |ui| drop(ui.with_layout(centred, |ui| widgets::aside(ui, text))));
 }
 
 /// The game under way, or else its beginning as it is set up. The scene is still to be painted.

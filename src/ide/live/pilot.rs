@@ -7,7 +7,7 @@ use std::{
 
 use super::intent::Intent;
 use crate::{
-    game::{Action, Call, Error, Game, Name, Tick},
+    game::{Action, Call, Context, Error, Game, History, Name, Tick},
     library::Library,
     planner::{self, Actors, Decision, Event, Planner, Watch},
     trace::{ActionId, Entry, Shown, Status},
@@ -34,6 +34,7 @@ pub struct Pilot {
     queued: Vec<Action>,
     doing: BTreeMap<Name, Shown>,
     last: Option<Tick>,
+    history: History,
     actions: u32,
     report: Report,
 }
@@ -84,6 +85,7 @@ impl Pilot {
             queued: Vec::new(),
             doing: BTreeMap::new(),
             last: None,
+            history: History::default(),
             actions: 0,
             report: Report::default(),
         }
@@ -126,6 +128,12 @@ impl Pilot {
         self.last.as_ref()
     }
 
+    /// What a condition sees at that moment.
+    pub fn context(&self) -> Option<Context<'_>> {
+        let (tick, team) = (self.last()?, self.planner().map_or(&[][..], Planner::team));
+        Some(Context { team, history: Some(&self.history), now: tick.time, ..Context::new(&self.game, &tick.state) })
+    }
+
     pub fn planner(&self) -> Option<&Planner> {
         self.planner.as_ref()
     }
@@ -155,7 +163,7 @@ impl Pilot {
         witnessed: Witnessed,
     ) -> Result<Decision, Error> {
         if self.last.as_ref().is_some_and(|last| tick.time < last.time) {
-            (self.doing, self.queued, self.intent, self.trial) = Default::default();
+            (self.doing, self.queued, self.intent, self.trial, self.history) = Default::default();
         }
         let seen = if self.in_control { witnessed.actions } else { Vec::new() };
         self.take_in(tick);
@@ -192,7 +200,15 @@ impl Pilot {
     /// Forgets what is over, and lets the queues move up.
     fn take_in(&mut self, tick: &Tick) {
         let present = |actor: &Name| tick.state.entity(actor).is_some();
-        tick.ended.iter().for_each(|ended| drop(self.doing.remove(&ended.actor)));
+        for ended in &tick.ended {
+            let done = self.doing.remove(&ended.actor).filter(|_| ended.ok);
+            let done = done.and_then(|shown| self.game.conform_action(&shown.action).ok());
+            done.inspect(|call| self.history.completed(tick.time, &ended.actor, call));
+        }
+        tick.events.iter().for_each(|event| self.history.happened(tick.time, event));
+        if !tick.ended.is_empty() || !tick.events.is_empty() {
+            self.history.forget(&tick.state);
+        }
         self.doing.retain(|actor, _| present(actor));
         self.orders.retain(|order| present(&order.actor));
         for action in std::mem::take(&mut self.queued).into_iter().filter(|action| present(&action.actor)) {

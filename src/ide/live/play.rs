@@ -3,17 +3,15 @@
 use std::{path::PathBuf, sync::Arc};
 
 use super::{
-    Alter, Breakpoint, Declared, Live, Purpose, SPEEDS, Setup, Start, Take, history::Input, intent,
-    pilot::watched_planner,
+    Alter, Declared, Live, Purpose, SPEEDS, Setup, Start, Take, history::Input, intent, pilot::watched_planner,
 };
 use crate::{
-    game::{Action, Call, Error, Name},
+    game::{Action, Error},
     ide::{
         App,
         command::{Request, Select},
         model::{Model, Workspace},
     },
-    trace::ActionId,
 };
 
 /// The name of a built-in game's one agent.
@@ -49,32 +47,6 @@ pub enum Play {
     /// One of the speeds, by its place.
     Speed(usize),
     Faster(isize),
-}
-
-/// For the run in Rehearse.
-#[derive(Clone)]
-pub enum Debug {
-    /// Sets a breakpoint, or clears it.
-    Break(Breakpoint),
-    Ask(Option<Name>),
-    /// Turns to the moment at which an action was given.
-    AskAction(ActionId),
-    Seek(f64),
-    StepBack,
-    Present,
-    /// Forgets what came after the moment that is shown, and goes on with the library as it now is.
-    GoOnFromHere,
-    /// One actor, or all.
-    TakeOver(Option<Name>),
-    /// The actor that is asked about, just before its action was given.
-    TakeOverBefore,
-    HandBack,
-    Discard,
-    Try {
-        actor: Name,
-        goal: Call,
-    },
-    EndTrial,
 }
 
 impl Request for Play {
@@ -134,56 +106,12 @@ impl Request for Play {
     }
 }
 
-impl Request for Debug {
-    fn carry_out(self, app: &mut App) -> Result<(), Error> {
-        if matches!(self, Self::Try { .. }) && app.model()?.games.run.is_none() {
-            app.run(false)?;
-        }
-        let model = app.model()?;
-        let games = &mut model.games;
-        match (self, &mut games.run) {
-            (Self::Break(breakpoint), _) => match games.breakpoints.iter().position(|other| *other == breakpoint) {
-                Some(place) => drop(games.breakpoints.remove(place)),
-                None => games.breakpoints.push(breakpoint),
-            },
-            (_, None) => {}
-            (Self::Ask(actor), Some(run)) => {
-                run.asked = actor.map(|actor| (actor, None));
-                run.look();
-            }
-            (Self::AskAction(id), Some(run)) => run.seek_action(id).unwrap_or_default(),
-            (Self::Seek(time), Some(run)) => run.seek_time(time),
-            (Self::StepBack, Some(run)) => run.step_back(),
-            (Self::Present, Some(run)) => run.seek(usize::MAX),
-            (Self::GoOnFromHere, Some(run)) => run.branch().map(|()| run.set_paused(false))?,
-            (Self::TakeOver(actor), _) => model.take_over(actor)?,
-            (Self::TakeOverBefore, Some(run)) => {
-                let actor = run.seek_before_action().and(run.asked.clone()).map(|(actor, _)| actor);
-                model.take_over(actor)?;
-            }
-            (Self::HandBack, _) => app.hand_back(true)?,
-            (Self::Discard, _) => app.hand_back(false)?,
-            (Self::Try { .. }, Some(run)) if run.take.is_some() => return Err(Error::new("hand back first")),
-            (Self::Try { actor, goal }, Some(run)) => {
-                run.branch()?;
-                run.asked = Some((actor.clone(), None));
-                run.input(Input::Try { actor, goal })?;
-                run.set_paused(false);
-            }
-            (Self::EndTrial, Some(run)) => {
-                run.seek(usize::MAX);
-                run.input(Input::EndTrial)?;
-            }
-        }
-        Ok(())
-    }
-}
-
 impl App {
     fn begin(&mut self, purpose: Purpose) -> Result<Start, Error> {
         let model = self.model()?;
         let start = model.games.setups[purpose as usize].setup.start(&model.project, purpose)?;
-        start.game.remote().inspect(|remote| remote.wake_with(self.waker.clone()));
+        let ctx = self.ctx.clone();
+        start.game.remote().inspect(|remote| remote.wake_with(Arc::new(move || wake_even_if_hidden(&ctx))));
         self.status.clear();
         Ok(start)
     }
@@ -202,7 +130,7 @@ impl App {
     }
 
     /// Starts a run, in which the library pursues its goal unless it is only to be tried.
-    fn run(&mut self, pursues: bool) -> Result<(), Error> {
+    pub(super) fn run(&mut self, pursues: bool) -> Result<(), Error> {
         self.hand_back(true)?;
         let model = self.model()?;
         let library = model.library()?.library.clone();
@@ -262,8 +190,10 @@ impl App {
         live.elapse(seconds);
         let played = live.catch_up(&breakpoints);
         let written = live.take.as_mut().map_or(Ok(()), Take::write);
-        if live.is_restless() {
-            self.ctx.request_repaint();
+        match live.is_restless() {
+            true if live.game().remote().is_some() => wake_even_if_hidden(&self.ctx),
+            true => self.ctx.request_repaint(),
+            false => {}
         }
         let take_is_over = live.take.is_some() && (live.ending().is_some() || live.next_level.is_some());
         [played, written].into_iter().filter_map(Result::err).for_each(|error| self.report(error));
@@ -310,6 +240,11 @@ impl App {
         let take = games.run.take().and_then(|mut run| run.end_take());
         take.map_or(Ok(()), |take| take.close(project).map(drop))
     }
+}
+
+/// A remote game often covers the window, and must be answered all the same.
+fn wake_even_if_hidden(ctx: &egui::Context) {
+    ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaintWhileHidden);
 }
 
 impl Model {

@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     Breakpoint, Controls, Declared, Ending, LiveGame, Pilot, Take,
-    breakpoint::{Halt, Passage},
+    breakpoint::Halt,
     history::{Frame, History, Input},
     pilot::{Report, TRIAL},
     rewind::Past,
@@ -199,23 +199,22 @@ impl Live {
 
     /// Says whether there was a step to play.
     pub(super) fn play_one(&mut self, breakpoints: &[Breakpoint]) -> Result<bool, Error> {
-        let before = self.pilot().last().map(|tick| (tick.time, tick.state.clone()));
+        let before = self.pilot().last().map(|tick| tick.time);
+        let breakpoints = if self.pilot().is_in_control() { &[] } else { breakpoints };
+        let held: Vec<_> = breakpoints.iter().map(|breakpoint| breakpoint.holders(self.shown())).collect();
         let trying = self.pilot().trial().is_some_and(|trial| trial.status() == Status::Running);
         let replayed = self.replay_one()?;
         let is_new = replayed.is_none();
         let Some(report) = replayed.map_or_else(|| self.present.advance(), |report| Ok(Some(report)))? else {
             return Ok(false);
         };
-        let earlier = before.as_ref().zip(report.entries.first());
-        let begins_level = earlier.is_some_and(|((time, _), entry)| entry.tick.time < *time);
+        let begins_level = before.zip(report.entries.first()).is_some_and(|(time, entry)| entry.tick.time < time);
         if is_new {
             self.chronicle(&report, begins_level);
         }
-        let (frame, before) = (self.shown(), before.as_ref().map(|(_, state)| state));
-        let (game, actors) = (&frame.pilot.game, &|| frame.game.actors());
-        let passage = Passage { game, roster: &self.roster, before, report: &report, actors };
-        let watched = breakpoints.iter().filter(|_| !frame.pilot.is_in_control());
-        let halt = watched.filter_map(|it| it.halt(&passage)).next().or_else(|| self.verdict().filter(|_| trying));
+        let mut watched = breakpoints.iter().zip(&held);
+        let halt = watched.find_map(|(it, held)| it.halt(self.shown(), &report.events, held, &self.roster));
+        let halt = halt.or_else(|| self.verdict().filter(|_| trying));
         if let Some(halt) = halt {
             self.asked = halt.actor.clone().map(|actor| (actor, None)).or(self.asked.take());
             (self.halt, self.paused, self.share) = (Some(halt), true, 1.0);

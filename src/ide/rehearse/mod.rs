@@ -7,7 +7,7 @@ mod tree;
 mod trial;
 mod why;
 
-use egui::{Align2, Margin, Rect, Ui};
+use egui::{Margin, Ui, text::LayoutJob};
 use lucide_icons::Icon;
 
 use self::trial::TrialForm;
@@ -18,7 +18,7 @@ use super::{
     live::{Debug, Live, Purpose},
     model::{Reading, Workspace},
     picture::Camera,
-    theme::{GAP, Tokens},
+    theme::{GAP, Tokens, font},
     view::{Place, View},
     widgets,
 };
@@ -48,10 +48,15 @@ impl RehearseView {
     fn board(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         let run = desk.model.games.run.as_ref();
         let correcting = run.filter(|run| run.take.is_some());
-        let trying = self.trial.prompt().filter(|_| self.tab == Tab::Try);
-        let advice = run.map(|_| "Click an actor to ask why. Drag the timeline's ruler to rewind.".into());
-        let prompt = correcting.map(|run| self.console.prompt(run)).or(trying.clone()).or(advice);
-        prompt.inspect(|prompt| arena::prompt(ui, prompt));
+        match (correcting, run) {
+            (Some(run), _) => arena::prompt(ui, &self.console.prompt(run)),
+            (None, Some(run)) if run.halt.is_some() || run.is_in_past() => {
+                arena::footer(ui, |ui| notice(ui, desk, run))
+            }
+            _ if self.tab == Tab::Try => arena::prompt(ui, &self.trial.prompt()),
+            (None, Some(_)) => arena::prompt(ui, "Click an actor to ask why. Drag the timeline's ruler to rewind."),
+            (None, None) => arena::footer(ui, |_| {}),
+        }
         let Some((live, board, mut scene)) = arena::board(ui, desk, &mut self.camera) else { return };
         if correcting.is_some() {
             self.console.point(ui, desk, live, &board, &mut scene);
@@ -65,7 +70,8 @@ impl RehearseView {
             run.asked.iter().for_each(|(actor, _)| arena::mark(&mut scene, run, actor, Tokens::of(ui)));
         }
         board.paint(ui, &scene);
-        run.inspect(|run| banner(ui, desk, run, board.response.rect));
+        let export = |ui: &mut Ui| desk.out.on(widgets::button(ui, Icon::Share, "Export…"), Topic::Export);
+        arena::result(ui, board.response.rect, live, export);
     }
 }
 
@@ -94,29 +100,30 @@ fn toolbar(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
 }
 
 /// What has stopped the run, or that it is not the present that is shown.
-fn banner(ui: &Ui, Desk { out, .. }: Desk<'_>, run: &Live, over: Rect) {
+fn notice(ui: &mut Ui, Desk { out, .. }: Desk<'_>, run: &Live) {
     let tokens = Tokens::of(ui);
-    if run.ending().is_some() {
-        arena::result(ui, over, run, |ui| out.on(widgets::button(ui, Icon::Share, "Export…"), Topic::Export));
-    } else if let Some(halt) = &run.halt {
-        widgets::overlay(ui, "halt", over, Align2::CENTER_TOP, |ui| {
-            widgets::icon(ui, Icon::OctagonPause, tokens.bad);
-            ui.add(egui::Label::new(format!("Paused: {}", halt.words)).wrap());
-        });
-    }
-    if run.is_in_past() {
-        widgets::overlay(ui, "past", over, Align2::CENTER_BOTTOM, |ui| {
-            widgets::icon(ui, Icon::Rewind, tokens.warning);
-            if run.can_go_on() {
-                let tip = "Forget what came after this moment, and play on with the library as it is now";
-                out.on(widgets::button(ui, Icon::GitBranch, "Go on from here").on_hover_text(tip), Debug::GoOnFromHere);
-            }
-            out.on(
-                widgets::button(ui, Icon::SkipForward, "Present").on_hover_text("Return to the present (End)"),
-                Debug::Present,
-            );
-        });
-    }
+    let (icon, colour, text) = match &run.halt {
+        Some(halt) => (Icon::OctagonPause, tokens.bad, format!("Paused: {}", halt.words)),
+        None => (Icon::Rewind, tokens.warning, "This is the past.".into()),
+    };
+    ui.painter().rect_filled(ui.max_rect().expand2(egui::vec2(GAP * 1.5, 0.0)), 0, tokens.wash(colour));
+    let words = |ui: &mut Ui| {
+        widgets::icon(ui, icon, colour);
+        let mut job = LayoutJob::simple(text, font::small(), tokens.strong, ui.available_width());
+        job.wrap.max_rows = 2;
+        let galley = ui.painter().layout_job(job);
+        ui.label(galley)
+    };
+    widgets::ends(ui, words, |ui| {
+        if run.is_in_past() {
+            let present = widgets::button(ui, Icon::SkipForward, "Present");
+            out.on(present.on_hover_text("Return to the present (End)"), Debug::Present);
+        }
+        if run.is_in_past() && run.can_go_on() {
+            let tip = "Forget what came after this moment, and play on with the library as it is now";
+            out.on(widgets::button(ui, Icon::GitBranch, "Go on from here").on_hover_text(tip), Debug::GoOnFromHere);
+        }
+    });
 }
 
 fn setup(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {

@@ -24,8 +24,8 @@ pub struct TrialForm {
 }
 
 impl TrialForm {
-    pub fn prompt(&self) -> Option<String> {
-        Some(self.goal.as_ref().and_then(CallForm::prompt).unwrap_or("Click the actor that is to try the goal.".into()))
+    pub fn prompt(&self) -> String {
+        self.goal.as_ref().and_then(CallForm::prompt).unwrap_or("Click the actor that is to try the goal.".into())
     }
 
     pub fn point(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live, board: &Board, scene: &mut Scene) {

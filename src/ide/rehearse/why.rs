@@ -94,8 +94,8 @@ fn level(ui: &mut Ui, inquiry: Inquiry<'_>, level: &Level, innermost: bool) {
         inquiry.statement(ui, &level.statement);
         inquiry.parameters(ui, &level.parameters);
         inquiry.checks(ui, &level.checks);
-        if !level.checks.is_empty() {
-            widgets::note(ui, format!("As things stood at time {}.", widgets::time(level.time)));
+        if level.time < inquiry.run.time() - 1.0 {
+            widgets::note(ui, format!("As things stood when it started, at {}.", widgets::time(level.time)));
         }
         level.lesson.iter().for_each(|taught| lesson::show(ui, inquiry, level.step, taught, innermost));
         inquiry.considered(ui, &level.considered);

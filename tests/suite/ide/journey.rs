@@ -122,7 +122,7 @@ fn run_elsewhere(window: &mut Window) {
     window.click("Player 1");
     window.click("Run");
     window.expect("WinGame: running");
-    window.click("4×");
+    window.choose("Speed", "4×");
     window.watch_until(|window| window.shows("KillUnit(") && window.shows("Attack("));
     window.watch_until(|window| window.shows(" at cycle "));
     window.expect("Won at cycle");

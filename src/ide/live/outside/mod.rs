@@ -105,8 +105,17 @@ impl Outside {
         });
         lent.iter_mut().for_each(|planner| std::mem::swap(planner, session.planner_mut()));
         pilot.planner = lent;
-        answer
+        if plays { answer } else { answer.map(still_running) }
     }
+}
+
+/// A recording goes on for as long as the game does, whether or not that has started an agent.
+fn still_running(answer: String) -> String {
+    let Ok(mut reply) = serde_json::from_str::<serde_json::Value>(&answer) else { return answer };
+    if let Some(status) = reply.get_mut("status") {
+        *status = "running".into();
+    }
+    reply.to_string()
 }
 
 /// A game that has started no agent has not said who can act, and so anything may.

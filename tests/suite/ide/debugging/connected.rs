@@ -58,8 +58,7 @@ fn any_of_its_actions_is_given_by_clicks_and_forms_and_recorded() {
     window.click("plant p0");
     assert_eq!(farm.play(&mut window), told("Water", "p0"));
     window.click("Pick");
-    window.choose("plant", "plant p0");
-    window.click("Give Pick");
+    window.click("plant p0");
     assert_eq!(farm.play(&mut window), told("Pick", "p0"));
     window.click("Dig");
     let between = window.control("plant p0").rect().center().lerp(window.control("plant p1").rect().center(), 0.5);
@@ -160,7 +159,7 @@ fn a_condition_pauses_it_once_as_it_comes_true() {
     window.click("Breakpoints");
     window.click("On a condition…");
     window.click("Edit Condition as text");
-    window.fill("Condition", "any(p in plant: p.picked)");
+    window.fill("Condition", "any(p in plant: p.picked) and since(\"Pick\") < 100");
     window.click("Add breakpoint");
     window.press(Key::Space);
     farm.play(&mut window);

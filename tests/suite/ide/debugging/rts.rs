@@ -3,6 +3,7 @@ use std::sync::Arc;
 use egui::{Key, Modifiers, PointerButton};
 use playact::internal::{
     exchange::microrts::load_map,
+    library::script,
     project::files,
     sandbox::rts::{Match, Player, Script},
     trace::Status,
@@ -26,7 +27,7 @@ fn at_first_attack() -> Window {
     window.click("Breakpoints");
     window.choose("Break on a goal", "KillUnit");
     window.press_with(Modifiers::COMMAND, Key::R);
-    window.click("16×");
+    window.choose("Speed", "16×");
     window.watch_for("Paused: KillUnit(");
     window
 }
@@ -44,7 +45,7 @@ fn a_run_is_the_very_game_that_a_rehearsal_plays() {
     window.click("Player 1");
     window.click("Raise Seed");
     window.click("Run");
-    window.click("16×");
+    window.choose("Speed", "16×");
     window.watch_for(" at cycle ");
 
     let library = Player::Library(Arc::new(files::load_library(&window.path(LIBRARY)).unwrap()));
@@ -130,12 +131,29 @@ fn a_step_is_broken_on_from_the_goal_tree() {
     window.click("Run");
     window.press(Key::Space);
     window.click("Break at GatherResources*");
-    window.click("16×");
+    window.choose("Speed", "16×");
     window.press(Key::Space);
     window.watch_for("Paused: GatherResources(1) started for Worker 5");
     window.expect("Harvest(Resource 1): running");
     window.click("Fold WinGame");
     assert!(!window.shows("Harvest(Resource 1): running"));
+}
+
+#[test]
+fn an_edit_applies_to_the_running_game_and_the_past_keeps_the_library_that_it_had() {
+    let mut window = at_first_attack();
+    let (cycle, library) = (window.gauge("Cycle"), files::load_library(&window.path(LIBRARY)).unwrap());
+    let edited =
+        script::text(&library).replace("KillUnit(nearest entity where enemy)", "KillUnit(nearest Worker where enemy)");
+    let mut library = library.clone();
+    library.apply_script(&edited).unwrap();
+    std::fs::write(window.path(LIBRARY), library.to_json()).unwrap();
+    window.wait_for("KillUnit(nearest Worker where enemy)");
+    assert_eq!(window.gauge("Cycle"), cycle);
+    window.press(Key::Space);
+    window.watch_for("Paused: KillUnit(Worker 6) started");
+    window.click("Light 8: Attack Base 4*");
+    window.expect("KillUnit(nearest entity where enemy)");
 }
 
 #[test]
@@ -174,7 +192,7 @@ fn a_rewound_stretch_that_was_taken_over_is_saved_annotated_and_learned() {
 
     window.click("Breakpoints");
     window.click("Remove breakpoint: KillUnit starts");
-    window.click("16×");
+    window.choose("Speed", "16×");
     window.press(Key::Space);
     window.watch_for("Won at cycle");
 }
