@@ -1,1 +1,31 @@
-//! The drama manager.
+//! Declarative optimization-based drama management, and what it saves an author.
+//!
+//! An author's [`DramaFile`] is checked and compiled into a [`Drama`]. A [`Course`] is one story so far, and holds the
+//! rules. After each plot point a [`Policy`] picks an action or none: the [`Search`], or a [`tree::Tree`] learned from it.
+
+mod bits;
+mod check;
+mod course;
+mod evaluation;
+pub mod file;
+mod formula;
+pub mod leverage;
+mod luck;
+mod map;
+mod player;
+mod search;
+mod simulate;
+pub mod tree;
+mod workers;
+mod world;
+
+pub use bits::Points;
+pub use check::{Finding, Subject, check};
+pub use course::{Choice, Course};
+pub use evaluation::Score;
+pub use file::DramaFile;
+pub use map::Map;
+pub use search::{Search, Verdict};
+pub use simulate::{Example, Policy, Simulation, Story};
+pub use workers::{Alone, Cancelled, Part, Workers};
+pub use world::Drama;

@@ -16,7 +16,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
-    /// The library to play with, or a cast that was exported with its library
+    /// The library to play with, a cast that was exported with its library, or a drama to manage
     library: PathBuf,
     #[command(flatten)]
     channel: Channel,
@@ -26,10 +26,20 @@ pub(in crate::cli) struct Arguments {
     /// Settles the choices that are left to chance. Every connection starts from it
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    drama: crate::cli::drama::Serving,
 }
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Error> {
+        if !self.microrts
+            && let Some(session) = self.drama.session(&self.library)?
+        {
+            return self.channel.open(|input, output| {
+                let mut session = session.clone();
+                converse(input, output, |line| session.answer(line))
+            });
+        }
         let text = files::read_text(&self.library)?;
         if Production::is_in(&text) {
             return self.serve_cast(&text);

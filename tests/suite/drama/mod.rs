@@ -1,1 +1,9 @@
-//! Tests.
+//! The drama manager and its leverage.
+
+mod checking;
+mod commands;
+mod fixture;
+mod managing;
+mod rules;
+mod search;
+mod trees;

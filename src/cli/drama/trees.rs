@@ -1,0 +1,107 @@
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+use super::{Playing, load, some_stories};
+use crate::{
+    cli::{print, tell},
+    drama::{
+        Part, Search,
+        tree::{Classifier, Compilation, Table},
+    },
+    exchange::drama::{arff, load_policy, tree_text},
+    game::Error,
+    project::files,
+};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Compile {
+    /// A drama file, or a built-in drama's name
+    drama: PathBuf,
+    /// The policy file to write
+    #[arg(short, long, value_name = "POLICY")]
+    output: PathBuf,
+    /// The share of the search's gain in quality that is enough. Less gives a smaller tree
+    #[arg(long, default_value_t = Compilation::default().keep, value_name = "SHARE", value_parser = share)]
+    keep: f64,
+    /// How many stories each round learns from
+    #[arg(long, default_value_t = Compilation::default().stories, value_name = "N", value_parser = some_stories())]
+    stories: u64,
+    #[command(flatten)]
+    playing: Playing,
+}
+
+pub(super) fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("a share is from 0 to 1, as in 0.9")
+}
+
+impl Compile {
+    pub(super) fn run(self) -> Result<(), Error> {
+        let drama = load(&self.drama, self.playing.player)?;
+        if self.output.canonicalize().is_ok_and(|output| self.drama.canonicalize().is_ok_and(|input| input == output)) {
+            return Err(Error::new("this is the drama itself; name another file").in_file(self.output.display()));
+        }
+        let (stories, keep, seed) = (self.stories, self.keep, self.playing.seed);
+        let compiled = self.playing.with_progress(|workers, _| {
+            let search = Search::new(&drama, self.playing.budget, &Part::new(workers, 0.0..0.1)).map_err(Error::new)?;
+            let compilation = Compilation { stories, keep, seed, ..Compilation::default() };
+            compilation.run(&drama, &search, &Part::new(workers, 0.1..1.0)).map_err(Error::new)
+        })?;
+        files::write_atomically(&self.output, compiled.tree.to_json(&drama))?;
+        let (nodes, kept) = (compiled.tree.size(), 100.0 * compiled.kept);
+        tell(format_args!("{}: {nodes} nodes, which keep {kept:.1}% of the search's gain", self.output.display()));
+        if compiled.kept < keep {
+            tell("warning: that is less than --keep asks for; more --stories may help");
+        }
+        Ok(())
+    }
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Show {
+    /// A drama file, or a built-in drama's name
+    drama: PathBuf,
+    policy: PathBuf,
+}
+
+impl Show {
+    pub(super) fn run(self) -> Result<(), Error> {
+        let drama = load(&self.drama, None)?;
+        print(tree_text(&load_policy(&self.policy, &drama)?, &drama))
+    }
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Classify {
+    /// An ARFF file of flags, with the class last
+    training: PathBuf,
+    /// An ARFF file with the same attributes, on which to measure the accuracy too
+    #[arg(long, value_name = "FILE")]
+    test: Option<PathBuf>,
+    /// The fewest rows in a leaf
+    #[arg(long, default_value_t = 2, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    leaf_size: u32,
+}
+
+fn load_table(path: &Path) -> Result<Table, Error> {
+    arff::read(&files::read_text(path)?).map_err(|error| error.in_file(path.display()))
+}
+
+impl Classify {
+    pub(super) fn run(self) -> Result<(), Error> {
+        let (training, test) = (load_table(&self.training)?, self.test.as_deref().map(load_table).transpose()?);
+        if let Some((test, path)) = test.as_ref().zip(self.test)
+            && (&test.headings, &test.class_names) != (&training.headings, &training.class_names)
+        {
+            let cause = format!("its attributes differ from those of {}", self.training.display());
+            return Err(Error::new(cause).in_file(path.display()));
+        }
+        let start = Instant::now();
+        let tree = Classifier::learn(&training, self.leaf_size as usize);
+        tell(format_args!("learned in {:.3} s", start.elapsed().as_secs_f64()));
+        let accuracy = |name, table| format!("{name} accuracy: {:.2}%\n", 100.0 * tree.accuracy(table));
+        let held_out = test.as_ref().map(|test| accuracy("held-out", test)).unwrap_or_default();
+        print(format_args!("nodes: {}\n{}{held_out}", tree.size(), accuracy("training", &training)))
+    }
+}

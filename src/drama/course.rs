@@ -1,0 +1,275 @@
+//! The rules of a story.
+//!
+//! An action is legal only if the player is left something to do and an ending stays within reach, counting on the
+//! re-enabling actions that are still unused. Doing nothing is held to the same rule. So a legal choice always exists,
+//! and any policy that makes only legal choices finishes its story.
+
+use super::{Drama, Points, bits::MOST_POINTS, evaluation::Tally, file::Does, luck::Key, world::Effect};
+
+/// An action, or none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Choice(pub(super) u8);
+
+impl Choice {
+    pub const NONE: Self = Self(0);
+
+    pub fn of(action: u8) -> Self {
+        Self(action + 1)
+    }
+
+    pub fn action(self) -> Option<u8> {
+        self.0.checked_sub(1)
+    }
+
+    /// Its place among [`Drama::choices`].
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+const ANYWHERE: u16 = u16::MAX;
+
+/// A story so far. It holds nothing on the heap, so a search copies it freely.
+#[derive(Clone, Debug)]
+pub struct Course {
+    happened: Points,
+    /// Not yet happened, and with their ordering constraints met.
+    open: Points,
+    denied: Points,
+    /// The denied ones whose denial runs out.
+    timed: Points,
+    /// A game may be slow to carry a cause out, and no other action is to cross it meanwhile.
+    caused: Points,
+    /// What the last action caused.
+    forced: Points,
+    is_over: bool,
+    length: u8,
+    room: u16,
+    used: [u64; 4],
+    pub(super) tally: Tally,
+    pub(super) manipulation: f64,
+    order: [u8; MOST_POINTS],
+    /// Counted from 1, and 0 for what has not happened.
+    places: [u8; MOST_POINTS],
+    /// The length at which a timed denial runs out.
+    lapses: [u8; MOST_POINTS],
+    rooms: [u16; MOST_POINTS],
+    /// The strength of the hints given.
+    pulls: [f32; MOST_POINTS],
+}
+
+impl Course {
+    pub fn new(drama: &Drama) -> Self {
+        let room = |point: usize| drama.points.get(point).and_then(|point| point.room).unwrap_or(ANYWHERE);
+        Self {
+            happened: Points::NONE,
+            open: drama.ordering.all().iter().filter(|point| drama.ordering.allows(*point, Points::NONE)).collect(),
+            denied: Points::NONE,
+            timed: Points::NONE,
+            caused: Points::NONE,
+            forced: Points::NONE,
+            is_over: false,
+            length: 0,
+            room: drama.map.start as u16,
+            used: [0; 4],
+            tally: Tally::default(),
+            manipulation: 0.0,
+            order: [0; MOST_POINTS],
+            places: [0; MOST_POINTS],
+            lapses: [0; MOST_POINTS],
+            rooms: std::array::from_fn(room),
+            pulls: [1.0; MOST_POINTS],
+        }
+    }
+
+    pub fn happened(&self) -> Points {
+        self.happened
+    }
+
+    pub fn order(&self) -> &[u8] {
+        &self.order[..self.length.into()]
+    }
+
+    pub fn last(&self) -> Option<usize> {
+        self.order().last().map(|point| usize::from(*point))
+    }
+
+    /// Counted from 1.
+    pub fn place(&self, point: usize) -> Option<usize> {
+        Some(self.places[point].into()).filter(|place| *place > 0)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    /// The plot points that the ordering allows next, denied or not.
+    pub fn open(&self) -> Points {
+        self.open
+    }
+
+    pub fn denied(&self) -> Points {
+        self.denied
+    }
+
+    /// The plot points that the player can bring about.
+    pub fn available(&self) -> Points {
+        self.open - self.denied
+    }
+
+    /// The plot points of which one happens next.
+    pub fn next(&self) -> Points {
+        if self.forced.is_empty() { self.available() } else { self.forced }
+    }
+
+    pub fn has_used(&self, action: u8) -> bool {
+        self.used[usize::from(action / 64)] >> (action % 64) & 1 == 1
+    }
+
+    /// The player's room: that of the last plot point that the player went to.
+    pub fn room(&self) -> usize {
+        self.room.into()
+    }
+
+    /// Where a plot point would happen. One that is caused comes to the player.
+    pub fn room_of(&self, point: usize) -> usize {
+        if self.rooms[point] == ANYWHERE || self.forced.has(point) { self.room() } else { self.rooms[point].into() }
+    }
+
+    pub(super) fn is_anywhere(&self, point: usize) -> bool {
+        self.rooms[point] == ANYWHERE
+    }
+
+    pub fn pull(&self, point: usize) -> f32 {
+        self.pulls[point]
+    }
+
+    /// An open plot point happens. Returns the plot points whose denials ran out.
+    pub fn happen(&mut self, drama: &Drama, point: usize) -> Points {
+        let room = self.room_of(point);
+        let options = if self.forced.has(point) { 1 } else { self.available().len() };
+        self.tally = self.tally.after(drama, self, point, drama.map.distance(self.room(), room), options);
+        self.order[usize::from(self.length)] = point as u8;
+        self.length += 1;
+        self.places[point] = self.length;
+        (self.room, self.forced) = (room as u16, Points::NONE);
+        self.happened.insert(point);
+        self.open.remove(point);
+        self.lift(Points::only(point));
+        if drama.ordering.endings.has(point) {
+            (self.is_over, self.open) = (true, Points::NONE);
+            return Points::NONE;
+        }
+        for follower in (drama.points[point].followers - self.happened - self.open).iter() {
+            if drama.ordering.allows(follower, self.happened) {
+                self.open.insert(follower);
+            }
+        }
+        if self.timed.is_empty() {
+            return Points::NONE;
+        }
+        let due: Points = self.timed.iter().filter(|point| self.lapses[*point] <= self.length).collect();
+        self.lift(due);
+        // Time is counted in plot points, so a player with nothing else to do would wait for ever.
+        if self.available().is_empty() { due | self.wait_out() } else { due }
+    }
+
+    /// Ends the timed denial of an open plot point that would run out first, if there is one.
+    pub fn wait_out(&mut self) -> Points {
+        let first = (self.timed & self.open).iter().min_by_key(|point| self.lapses[*point]).into_iter().collect();
+        self.lift(first);
+        first
+    }
+
+    fn lift(&mut self, points: Points) {
+        (self.denied, self.timed) = (self.denied - points, self.timed - points);
+    }
+
+    pub fn is_legal(&self, drama: &Drama, choice: Choice) -> bool {
+        let available = self.available();
+        let Some(action) = choice.action() else { return !available.is_empty() };
+        let Effect { does, point, lasts, to, early, .. } = drama.effects[usize::from(action)];
+        if self.is_over || self.has_used(action) || (self.happened | self.caused).has(point) {
+            return false;
+        }
+        let is_free = (early || self.open.has(point)) && !self.denied.has(point) && !available.is_empty();
+        match does {
+            Does::Cause => available.has(point),
+            Does::Hint => is_free,
+            Does::Relocate => is_free && to != Some(self.rooms[point]),
+            Does::ReEnable => self.denied.has(point) && (self.open.has(point) || !available.is_empty()),
+            Does::Deny => {
+                is_free && available != Points::only(point) && (lasts.is_some() || self.can_do_without(drama, point))
+            }
+        }
+    }
+
+    /// An unused action that re-enables the plot point.
+    pub fn way_back(&self, drama: &Drama, point: usize) -> Option<Choice> {
+        let fits =
+            |action: &&u8| drama.effects[usize::from(**action)].does == Does::ReEnable && !self.has_used(**action);
+        drama.points[point].actions.iter().find(fits).map(|action| Choice::of(*action))
+    }
+
+    fn can_do_without(&self, drama: &Drama, point: usize) -> bool {
+        let is_lost = |point: &usize| self.way_back(drama, *point).is_none();
+        let lost = || ((self.denied - self.timed) | Points::only(point)).iter().filter(is_lost).collect();
+        !is_lost(&point) || drama.ordering.reach(self.happened, lost()).meets(drama.ordering.endings)
+    }
+
+    /// In the order of [`Drama::choices`].
+    pub fn legal<'a>(&'a self, drama: &'a Drama) -> impl Iterator<Item = Choice> + 'a {
+        drama.choices().filter(|choice| self.is_legal(drama, *choice))
+    }
+
+    /// The action that re-enables an open plot point, and an ending only if there is no other.
+    pub fn rescue(&self, drama: &Drama) -> Option<Choice> {
+        let (blocked, endings) = (self.denied & self.open, drama.ordering.endings);
+        (blocked - endings).iter().chain((blocked & endings).iter()).find_map(|point| self.way_back(drama, point))
+    }
+
+    /// The least that a manager may do: nothing, unless the player is stuck.
+    pub fn least(&self, drama: &Drama) -> Choice {
+        if self.available().is_empty() { self.rescue(drama).unwrap_or_default() } else { Choice::NONE }
+    }
+
+    /// Takes a legal choice.
+    pub fn take(&mut self, drama: &Drama, choice: Choice) {
+        let Some(action) = choice.action() else { return };
+        let Effect { does, point, lasts, to, strength, manipulation, .. } = drama.effects[usize::from(action)];
+        self.used[usize::from(action / 64)] |= 1 << (action % 64);
+        self.manipulation += manipulation;
+        match does {
+            Does::Cause => (self.forced, self.caused) = (Points::only(point), self.caused | Points::only(point)),
+            Does::Hint => self.pulls[point] = (self.pulls[point] * strength).min(1e6),
+            Does::Relocate => self.rooms[point] = to.unwrap_or(ANYWHERE),
+            Does::ReEnable => self.lift(Points::only(point)),
+            Does::Deny => {
+                self.denied.insert(point);
+                if let Some(lasts) = lasts {
+                    self.timed.insert(point);
+                    self.lapses[point] = self.length + lasts;
+                }
+            }
+        }
+    }
+
+    /// Equal for two stories whose futures are the same, and whose qualities will differ only by the manipulation so far.
+    pub(super) fn key(&self, drama: &Drama) -> Key {
+        let mut key = Key::default();
+        let (to_come, last) = (drama.ordering.all() - self.happened, self.last().map(|last| drama.points[last].quest));
+        let here = u64::from(self.room) << 8 | last.unwrap_or(MOST_POINTS) as u64;
+        for word in [self.happened.0, self.denied.0, self.forced.0, (self.caused & to_come).0, here] {
+            key.add(word);
+        }
+        for point in to_come.iter() {
+            let used = drama.points[point].actions.iter().filter(|action| self.has_used(**action));
+            let lapses = if self.timed.has(point) { self.lapses[point] } else { 0 };
+            used.for_each(|action| {
+                key.add(u64::from(self.rooms[point]) << 16 | u64::from(lapses) << 8 | u64::from(*action))
+            });
+        }
+        drama.evaluation.add_past(drama, self, &mut key);
+        key
+    }
+}

@@ -1,0 +1,135 @@
+//! A story's quality: the weighted mean of features that each run from 0 to 1.
+
+use super::{Course, Drama, DramaFile, Points, formula::Formula, luck::Key, world::Point};
+use crate::game::Error;
+
+/// With this many plot points to choose from, a player has all the choice that counts.
+const ENOUGH_OPTIONS: usize = 3;
+/// Every count of motives up to 16 divides it, so the shares add up the same in any order.
+const FULLY_MOTIVATED: u32 = 720_720;
+
+/// What the features need to know of a story so far, kept up as it goes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tally {
+    motivation: u32,
+    /// The plot points that have motives.
+    motivated: u8,
+    /// The plot points that kept to the quest of the one before.
+    kept_to_quest: u8,
+    spare_options: u16,
+    doors: u32,
+}
+
+impl Tally {
+    pub fn after(mut self, drama: &Drama, before: &Course, point: usize, doors: u16, options: usize) -> Self {
+        let Point { motives, quest, .. } = drama.points[point];
+        if !motives.is_empty() {
+            self.motivated += 1;
+            self.motivation += FULLY_MOTIVATED * (motives & before.happened()).len() as u32 / motives.len() as u32;
+        }
+        self.kept_to_quest += u8::from(before.last().is_some_and(|last| drama.points[last].quest == quest));
+        self.spare_options += options.clamp(1, ENOUGH_OPTIONS) as u16 - 1;
+        self.doors += u32::from(doors);
+        self
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Evaluation {
+    /// They sum to 1, and the built-in ones come first.
+    weights: Vec<f64>,
+    formulas: Vec<Formula>,
+    /// The plot points whose places the formulas read.
+    placed: Points,
+    /// How many plot points make a story's opening, and its close.
+    act: usize,
+    quests: usize,
+    /// The most decisions that a story can have.
+    turns: f64,
+}
+
+/// One feature of one story.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Score<'a> {
+    pub feature: &'a str,
+    pub value: f64,
+}
+
+impl Evaluation {
+    pub fn new(file: &DramaFile, points: &[Point]) -> Result<Self, Error> {
+        let total: f64 = file.weights().map(|(_, weight)| weight).sum();
+        let formulas = file.features.iter().map(|feature| Formula::new(&feature.score, file));
+        let formulas = formulas.collect::<Result<Vec<_>, _>>()?;
+        Ok(Self {
+            weights: file.weights().map(|(_, weight)| weight / total).collect(),
+            placed: formulas.iter().fold(Points::NONE, |all, formula| all | formula.points()),
+            formulas,
+            act: points.len().div_ceil(3).max(2),
+            quests: points.iter().map(|point| point.quest).collect::<Points>().len(),
+            turns: (points.len().max(2) - 1) as f64,
+        })
+    }
+
+    fn quests_in(drama: &Drama, points: &[u8]) -> Points {
+        points.iter().map(|point| drama.points[usize::from(*point)].quest).collect()
+    }
+
+    fn opening<'a>(&self, course: &'a Course) -> &'a [u8] {
+        &course.order()[..self.act.min(course.order().len())]
+    }
+
+    fn built_in(&self, drama: &Drama, course: &Course) -> [f64; 7] {
+        let (order, tally) = (course.order(), &course.tally);
+        let length = order.len() as f64;
+        let share = |part: f64, whole: f64, otherwise: f64| if whole > 0.0 { part / whole } else { otherwise };
+        let spread = |points: &[u8], otherwise| {
+            let most = points.len().min(self.quests) as f64;
+            share(Self::quests_in(drama, points).len() as f64 - 1.0, most - 1.0, otherwise)
+        };
+        [
+            share(tally.motivation.into(), f64::from(tally.motivated) * f64::from(FULLY_MOTIVATED), 1.0),
+            share(tally.kept_to_quest.into(), length - 1.0, 1.0),
+            1.0 - share(tally.doors.into(), length * drama.map.span as f64, 0.0),
+            spread(self.opening(course), 1.0),
+            1.0 - spread(&order[order.len().saturating_sub(self.act)..], 0.0),
+            share(tally.spare_options.into(), length * (ENOUGH_OPTIONS - 1) as f64, 1.0),
+            (1.0 - course.manipulation / self.turns).max(0.0),
+        ]
+    }
+
+    /// What the manipulation so far takes off the quality, however the story goes on.
+    pub fn sunk(&self, course: &Course) -> f64 {
+        self.weights[6] * course.manipulation / self.turns
+    }
+
+    /// Adds all of the past that can bear on the quality, but for the manipulation.
+    pub fn add_past(&self, drama: &Drama, course: &Course, key: &mut Key) {
+        let Tally { motivation, kept_to_quest, spare_options, doors, .. } = course.tally;
+        key.add(u64::from(motivation) << 32 | u64::from(doors));
+        key.add(u64::from(kept_to_quest) << 32 | u64::from(spare_options));
+        let opened = Self::quests_in(drama, self.opening(course));
+        key.add(if course.order().len() < self.act { opened.0 } else { opened.len() as u64 });
+        // At least one more plot point is to come, so the close can reach this far back.
+        for count in 1..self.act.min(course.order().len() + 1) {
+            key.add(Self::quests_in(drama, &course.order()[course.order().len() - count..]).0);
+        }
+        self.placed.iter().for_each(|point| key.add(course.place(point).unwrap_or(0) as u64));
+    }
+}
+
+impl Drama {
+    fn features<'a>(&'a self, course: &'a Course) -> impl Iterator<Item = f64> + 'a {
+        let own = self.evaluation.formulas.iter().map(|formula| formula.score(course));
+        self.evaluation.built_in(self, course).into_iter().chain(own)
+    }
+
+    /// From 0 to 1.
+    pub fn quality(&self, course: &Course) -> f64 {
+        let weighted = self.features(course).zip(&self.evaluation.weights).map(|(value, weight)| value * weight);
+        weighted.sum::<f64>().clamp(0.0, 1.0)
+    }
+
+    pub fn scores(&self, course: &Course) -> Vec<Score<'_>> {
+        self.file().weights().zip(self.features(course)).map(|((feature, _), value)| Score { feature, value }).collect()
+    }
+}

@@ -1,0 +1,63 @@
+//! Sampled endings, in which a tree plays the manager's part.
+//!
+//! The player is run as a race: each plot point has an exponential clock that runs down at the rate of its weight. That
+//! gives the same odds as a draw at each step, but two stories that share their clocks stay alike after an action has
+//! changed one plot point. So the difference between two actions shows in far fewer samples.
+
+use crate::drama::{Course, Drama, bits::MOST_POINTS, luck::Luck, tree::Tree};
+
+/// How many sets of clocks there are. A budget beyond them is better spent on depth.
+pub(super) const SAMPLES: usize = 4096;
+/// Within this many samples, each clock covers its range evenly.
+const STRATA: usize = 16;
+
+#[derive(Clone, Debug)]
+pub(super) struct Endings {
+    clocks: Vec<f32>,
+    points: usize,
+    /// Plays the manager's part.
+    pub guide: Tree,
+}
+
+impl Endings {
+    pub fn new(drama: &Drama) -> Self {
+        let (points, mut luck) = (drama.points.len(), Luck::new(0, 0));
+        let mut clocks = vec![0.0; SAMPLES * points];
+        for block in clocks.chunks_mut(STRATA * points) {
+            for point in 0..points {
+                let mut strata: Vec<usize> = (0..STRATA).collect();
+                for sample in block.chunks_mut(points) {
+                    let stratum = strata.swap_remove(luck.below(strata.len()));
+                    sample[point] = -(1.0 - (stratum as f64 + luck.fraction()) / STRATA as f64).ln() as f32;
+                }
+            }
+        }
+        Self { clocks, points, guide: Tree::leaf(Vec::new()) }
+    }
+
+    /// The mean quality of `count` endings of a story in which the player is to move.
+    pub fn mean(&self, drama: &Drama, course: &Course, first: usize, count: usize) -> f64 {
+        let first = first / STRATA * STRATA;
+        (first..first + count).map(|sample| self.play(drama, course.clone(), sample % SAMPLES)).sum::<f64>()
+            / count as f64
+    }
+
+    fn play(&self, drama: &Drama, mut course: Course, sample: usize) -> f64 {
+        let (mut clocks, mut rates) = ([0.0; MOST_POINTS], [0.0; MOST_POINTS]);
+        clocks[..self.points].copy_from_slice(&self.clocks[sample * self.points..][..self.points]);
+        loop {
+            let (next, mut winner, mut soonest) = (course.next(), None, f32::INFINITY);
+            for point in next.iter() {
+                rates[point] = drama.file().player.weight(drama, &course, point);
+                let time = clocks[point] / rates[point];
+                if time < soonest {
+                    (winner, soonest) = (Some(point), time);
+                }
+            }
+            let Some(winner) = winner else { return drama.quality(&course) };
+            next.iter().for_each(|point| clocks[point] -= soonest * rates[point]);
+            course.happen(drama, winner);
+            course.take(drama, self.guide.decide(drama, &course));
+        }
+    }
+}

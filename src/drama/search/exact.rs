@@ -1,0 +1,53 @@
+use rustc_hash::FxHashMap;
+
+use crate::drama::{Course, Drama, Workers, luck::Key};
+
+/// What it costs to look at a story here, in steps of a sampled ending.
+pub(super) const NODE_STEPS: u64 = 4;
+/// Some 200 MB. Past it, values are worked out again rather than kept.
+const MOST_REMEMBERED: usize = 4_000_000;
+
+/// Expectimax to the ends of the story, remembering the values of the stories that it has met.
+pub(super) struct Exact<'a, W> {
+    drama: &'a Drama,
+    workers: &'a W,
+    steps_left: u64,
+    /// Values without the manipulation so far, which lets more stories share one.
+    memory: FxHashMap<Key, f64>,
+}
+
+impl<'a, W: Workers> Exact<'a, W> {
+    pub fn new(drama: &'a Drama, workers: &'a W, budget: u64) -> Self {
+        Self { drama, workers, steps_left: budget, memory: FxHashMap::default() }
+    }
+
+    /// The value of a story in which the player is to move; `None` if the budget ran out or the work was cancelled.
+    pub fn players_turn(&mut self, course: &Course) -> Option<f64> {
+        let mut value = 0.0;
+        for (point, probability) in self.drama.file().player.odds(self.drama, course) {
+            self.steps_left = self.steps_left.checked_sub(NODE_STEPS)?;
+            let mut next = course.clone();
+            next.happen(self.drama, point);
+            value += probability * if next.is_over() { self.drama.quality(&next) } else { self.managers_turn(&next)? };
+        }
+        Some(value)
+    }
+
+    fn managers_turn(&mut self, course: &Course) -> Option<f64> {
+        let (key, sunk) = (course.key(self.drama), self.drama.evaluation.sunk(course));
+        if let Some(value) = self.memory.get(&key) {
+            return Some(value - sunk);
+        }
+        self.workers.go_on().ok()?;
+        let mut best = f64::NEG_INFINITY;
+        for choice in course.legal(self.drama) {
+            let mut next = course.clone();
+            next.take(self.drama, choice);
+            best = best.max(self.players_turn(&next)?);
+        }
+        if self.memory.len() < MOST_REMEMBERED {
+            self.memory.insert(key, best + sunk);
+        }
+        Some(best)
+    }
+}

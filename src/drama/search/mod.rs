@@ -1,0 +1,242 @@
+//! The manager: expectimax over its own choices and the player's plot points.
+//!
+//! A few random walks tell how large the tree is. If it may fit the budget, it is searched to its ends. Otherwise the
+//! choices are compared in rounds, each of which drops the worse half and searches the rest as deep as their share of
+//! the budget allows, with sampled endings below. A verdict depends on the story and the budget alone.
+//!
+//! Endings in which nobody manages would undervalue a choice that pays only when it is followed up. So the search first
+//! rehearses: it plays stories on a small budget, learns a tree from them to manage the endings, and does so again.
+
+mod endings;
+mod exact;
+
+use endings::{Endings, SAMPLES};
+use exact::{Exact, NODE_STEPS};
+
+use super::{Cancelled, Choice, Course, Drama, Simulation, Workers, luck::Luck, tree::Ranking, workers::Part};
+
+/// The walks that measure the tree.
+const PROBES: usize = 6;
+/// With fewer endings below each story, the best of several choices is mostly the luckiest.
+const FEWEST_SAMPLES: usize = 16;
+/// Less of a gain than this is rounding, and the manager keeps out of the way.
+const WORTHWHILE: f64 = 1e-9;
+/// The quality that an estimate gains for each nat of entropy left to the player. Among choices that are about as good,
+/// the manager would otherwise drive every player down the same few stories.
+const FREEDOM: f64 = 0.002;
+
+const REHEARSALS: u64 = 3;
+const REHEARSAL_BUDGET: u64 = 2000;
+const REHEARSAL_DECISIONS: u64 = 6000;
+/// How often a rehearsal takes any legal choice, so that the tree also knows the stories that a worse choice leads to.
+const STRAYING: f64 = 0.2;
+/// The quality, for each story, that a split of that tree must add.
+const SPLIT_PRICE: f32 = 2e-5;
+
+#[derive(Clone, Debug)]
+pub struct Search {
+    budget: u64,
+    endings: Endings,
+}
+
+/// What the search makes of a story in which the manager is to choose.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    pub choice: Choice,
+    /// The quality that it expects.
+    pub value: f64,
+    pub is_exact: bool,
+    /// Each legal choice, and what it expects to gain by it over [`Course::least`].
+    pub gains: Vec<(Choice, f32)>,
+}
+
+/// The tree at one depth below a choice, as the probes saw it.
+#[derive(Clone, Copy, Default)]
+struct Level {
+    /// Stories in which the player is to move.
+    stories: f64,
+    /// The steps that one ending of each takes in all.
+    steps: f64,
+}
+
+/// A legal choice, and what is known of it so far.
+struct Candidate {
+    choice: Choice,
+    course: Course,
+    value: f64,
+    gain: f64,
+}
+
+impl Candidate {
+    /// Its estimated value, and a little for the entropy of the player's next plot point.
+    fn merit(&self, drama: &Drama) -> f64 {
+        let odds = drama.file().player.odds(drama, &self.course);
+        self.value - FREEDOM * odds.map(|(_, probability)| probability * probability.ln()).sum::<f64>()
+    }
+}
+
+impl Search {
+    pub const USUAL_BUDGET: u64 = 30_000;
+
+    /// The budget is the number of plot points that one decision may play out, roughly. This rehearses, which takes as
+    /// long as a thousand decisions or so.
+    pub fn new(drama: &Drama, budget: u64, workers: &impl Workers) -> Result<Self, Cancelled> {
+        let mut search = Self { budget: budget.min(REHEARSAL_BUDGET), endings: Endings::new(drama) };
+        let stories = (budget / 5).min(REHEARSAL_DECISIONS) / drama.points.len().max(10) as u64;
+        let mut luck = Luck::new(0, 1);
+        for round in 0..REHEARSALS {
+            let stray = |_: &Course, Verdict { choice, gains, .. }: &Verdict| match luck.fraction() < STRAYING {
+                true => gains[luck.below(gains.len())].0,
+                false => *choice,
+            };
+            // Seeds that nobody types, so that no story that is measured was rehearsed.
+            let simulation =
+                Simulation { doing: "Rehearsing", ..Simulation::new(drama, stories, 0x5eed << 48 | round) };
+            let part = Part::nth(workers, round as usize, REHEARSALS as usize);
+            let (_, examples) = simulation.examples_along(&search, stray, &part)?;
+            search.endings.guide = Ranking::learn(drama, &examples).cut(SPLIT_PRICE * stories as f32).0;
+        }
+        Ok(search.with_budget(budget))
+    }
+
+    /// With what it has rehearsed.
+    #[must_use]
+    pub fn with_budget(self, budget: u64) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// For a story that is not over.
+    pub fn decide(&self, drama: &Drama, course: &Course, workers: &impl Workers) -> Result<Verdict, Cancelled> {
+        let least = course.least(drama);
+        let candidate = |choice| {
+            let mut course = course.clone();
+            course.take(drama, choice);
+            Candidate { choice, course, value: 0.0, gain: 0.0 }
+        };
+        // The least comes first, as the mark that the others are held against.
+        let others = course.legal(drama).filter(|choice| *choice != least);
+        let mut candidates: Vec<Candidate> = [least].into_iter().chain(others).map(candidate).collect();
+        let mut luck = Luck::new(course.key(drama).0, 0);
+        let levels = probe(drama, &candidates, &mut luck);
+        let is_exact = self.settle(drama, &mut candidates, &levels, workers);
+        let finalists = match is_exact {
+            true => (0..candidates.len()).collect(),
+            false => self.compare(drama, &mut candidates, &levels, luck.below(SAMPLES), workers),
+        };
+        workers.go_on()?;
+        let best = finalists.into_iter().map(|index| &candidates[index]);
+        let best =
+            best.fold(&candidates[0], |best, other| if other.gain > best.gain + WORTHWHILE { other } else { best });
+        let gains = candidates.iter().map(|candidate| (candidate.choice, candidate.gain as f32)).collect();
+        Ok(Verdict { choice: best.choice, value: best.value, is_exact, gains })
+    }
+
+    /// Finds the exact values, if it can within half the budget.
+    fn settle(&self, drama: &Drama, candidates: &mut [Candidate], levels: &[Level], workers: &impl Workers) -> bool {
+        let share = self.budget / 2 / candidates.len() as u64;
+        // Memory saves the more, the larger the tree is.
+        let stories: f64 = levels.iter().map(|level| level.stories).sum();
+        if stories.powf(0.8) * NODE_STEPS as f64 > share as f64 {
+            return false;
+        }
+        // A memory for each, since what fits the budget must not depend on which thread came first.
+        let value = |index: usize| Exact::new(drama, workers, share).players_turn(&candidates[index].course);
+        let values: Option<Vec<f64>> = workers.map(candidates.len(), value).into_iter().collect();
+        let Some(values) = values else { return false };
+        for (candidate, value) in candidates.iter_mut().zip(&values) {
+            (candidate.value, candidate.gain) = (*value, value - values[0]);
+        }
+        true
+    }
+
+    /// Estimates the values by successive halving. Returns the candidates that lasted to the end.
+    fn compare(
+        &self,
+        drama: &Drama,
+        candidates: &mut [Candidate],
+        levels: &[Level],
+        mut first: usize,
+        workers: &impl Workers,
+    ) -> Vec<usize> {
+        let rounds = (candidates.len().max(3) - 1).ilog2();
+        let mut field: Vec<usize> = (0..candidates.len()).collect();
+        let (mut last_depth, mut pooled) = (0, 0);
+        for round in 1..=rounds {
+            let share = self.budget as f64 / f64::from(rounds) / field.len() as f64;
+            let samples = |depth: usize| (share / levels[depth].steps.max(1.0)) as usize;
+            let depth = (1..levels.len()).take_while(|depth| samples(*depth) >= FEWEST_SAMPLES).last().unwrap_or(0);
+            let samples = samples(depth).clamp(1, SAMPLES);
+            let sampled = Sampled { drama, endings: &self.endings, samples, workers };
+            let values =
+                workers.map(field.len(), |at| sampled.players_turn(&candidates[field[at]].course, depth, first));
+            // Values from different depths do not mix: the deeper count on more of the manager's help.
+            pooled = if depth == last_depth { pooled + samples } else { samples };
+            for (index, value) in field.iter().zip(values) {
+                candidates[*index].value += (value - candidates[*index].value) * samples as f64 / pooled as f64;
+                candidates[*index].gain = candidates[*index].merit(drama) - candidates[0].merit(drama);
+            }
+            (last_depth, first) = (depth, first + samples.next_multiple_of(FEWEST_SAMPLES));
+            if round < rounds {
+                field[1..].sort_by(|a, b| candidates[*b].gain.total_cmp(&candidates[*a].gain));
+                field.truncate(1 + field.len() / 2);
+            }
+        }
+        field
+    }
+}
+
+/// Knuth's estimate of the tree below one candidate, level by level.
+fn probe(drama: &Drama, candidates: &[Candidate], luck: &mut Luck) -> Vec<Level> {
+    let mut levels: Vec<Level> = Vec::new();
+    for _ in 0..PROBES {
+        let mut course = candidates[luck.below(candidates.len())].course.clone();
+        let mut widths = vec![1.0];
+        while let Some(point) = luck.pick(course.next().iter().map(|point| (point, 1.0))) {
+            let width = widths[widths.len() - 1] * course.next().len() as f64;
+            course.happen(drama, point);
+            let legal: Vec<Choice> = course.legal(drama).collect();
+            if !legal.is_empty() {
+                widths.push(width * legal.len() as f64);
+                course.take(drama, legal[luck.below(legal.len())]);
+            }
+        }
+        levels.resize(levels.len().max(widths.len()), Level::default());
+        for (depth, (level, width)) in levels.iter_mut().zip(&widths).enumerate() {
+            level.stories += width / PROBES as f64;
+            level.steps += width * (widths.len() - depth) as f64 / PROBES as f64;
+        }
+    }
+    levels
+}
+
+/// Expectimax to a depth, with sampled endings below it.
+struct Sampled<'a, W> {
+    drama: &'a Drama,
+    endings: &'a Endings,
+    samples: usize,
+    workers: &'a W,
+}
+
+impl<W: Workers> Sampled<'_, W> {
+    /// `depth` is the number of the manager's further decisions to search, and `first` the first sample to use.
+    fn players_turn(&self, course: &Course, depth: usize, first: usize) -> f64 {
+        let drama = self.drama;
+        if self.workers.is_cancelled() {
+            return 0.0;
+        }
+        if depth == 0 {
+            return self.endings.mean(drama, course, first, self.samples);
+        }
+        let outcome = |point: usize| {
+            let mut course = course.clone();
+            course.happen(drama, point);
+            let value = |choice| {
+                let mut course = course.clone();
+                course.take(drama, choice);
+                self.players_turn(&course, depth - 1, first + point * self.samples)
+            };
+            course.legal(drama).map(value).reduce(f64::max).unwrap_or_else(|| drama.quality(&course))
+        };
+        drama.file().player.odds(drama, course).map(|(point, probability)| probability * outcome(point)).sum()
+    }
+}

@@ -1,0 +1,189 @@
+//! Plays stories with a simulated player.
+
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Cancelled, Choice, Course, Drama, Search, Verdict, Workers,
+    luck::Luck,
+    player::Playing,
+    tree::Tree,
+    workers::{Part, Within},
+};
+
+/// How many stories are played side by side, which bounds the memory.
+const BATCH: u64 = 50_000;
+
+/// What chooses the manager's actions.
+#[derive(Clone, Copy, Debug)]
+pub enum Policy<'a> {
+    None,
+    Search(&'a Search),
+    Tree(&'a Tree),
+}
+
+/// A finished story.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Story {
+    pub points: Vec<u8>,
+    /// One after each plot point but the last.
+    pub choices: Vec<Choice>,
+    pub quality: f64,
+}
+
+/// A story so far, and what the search made of it.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// The story's number.
+    pub story: u64,
+    pub course: Course,
+    pub verdict: Verdict,
+}
+
+/// Stories are numbered, and each number has its own luck, whichever others are played with it.
+#[derive(Clone, Debug)]
+pub struct Simulation<'a> {
+    pub drama: &'a Drama,
+    pub seed: u64,
+    pub stories: Range<u64>,
+    /// The words for the progress report.
+    pub doing: &'a str,
+}
+
+struct Underway {
+    number: u64,
+    playing: Playing,
+    course: Course,
+    choices: Vec<Choice>,
+}
+
+impl Underway {
+    /// Whether the manager has a choice to make afterwards.
+    fn advance(&mut self, drama: &Drama) -> bool {
+        let next = self.playing.next(drama, &self.course);
+        next.map(|point| self.course.happen(drama, point)).is_some() && !self.course.is_over()
+    }
+
+    fn take(&mut self, drama: &Drama, choice: Choice) {
+        self.course.take(drama, choice);
+        self.choices.push(choice);
+    }
+
+    fn finish(self, drama: &Drama) -> Story {
+        Story { points: self.course.order().into(), quality: drama.quality(&self.course), choices: self.choices }
+    }
+}
+
+impl<'a> Simulation<'a> {
+    /// The first `stories` stories.
+    pub fn new(drama: &'a Drama, stories: u64, seed: u64) -> Self {
+        Self { drama, seed, stories: 0..stories, doing: "Playing stories" }
+    }
+
+    /// The same stories, a part at a time.
+    pub fn batches(&self) -> impl Iterator<Item = Self> {
+        let starts = self.stories.clone().step_by(BATCH as usize);
+        starts.map(|start| Self { stories: start..self.stories.end.min(start.saturating_add(BATCH)), ..self.clone() })
+    }
+
+    pub fn play(&self, policy: Policy<'_>, workers: &impl Workers) -> Result<Vec<Story>, Cancelled> {
+        let mut stories = Vec::new();
+        let batches = self.batches().count();
+        for (index, batch) in self.batches().enumerate() {
+            let workers = &Part::nth(workers, index, batches);
+            stories.extend(match policy {
+                Policy::None => batch.each_alone(|_| Choice::NONE, workers)?,
+                Policy::Tree(tree) => batch.each_alone(|course| tree.decide(self.drama, course), workers)?,
+                Policy::Search(search) => batch.side_by_side(search, |_, verdict| verdict.choice, workers)?,
+            });
+        }
+        Ok(stories)
+    }
+
+    /// The search's stories, and its verdict at each decision.
+    pub fn examples(&self, search: &Search, workers: &impl Workers) -> Result<(Vec<Story>, Vec<Example>), Cancelled> {
+        self.examples_along(search, |_, verdict| verdict.choice, workers)
+    }
+
+    /// As [`Self::examples`], in stories that take the legal choices of `steer`, whatever the verdicts.
+    pub(super) fn examples_along(
+        &self,
+        search: &Search,
+        mut steer: impl FnMut(&Course, &Verdict) -> Choice,
+        workers: &impl Workers,
+    ) -> Result<(Vec<Story>, Vec<Example>), Cancelled> {
+        let mut examples = Vec::new();
+        let choose = |story: &Underway, verdict: &Verdict| {
+            examples.push(Example { story: story.number, course: story.course.clone(), verdict: verdict.clone() });
+            steer(&story.course, verdict)
+        };
+        let stories = self.side_by_side(search, choose, workers)?;
+        examples.sort_by_key(|example| example.story);
+        Ok((stories, examples))
+    }
+
+    fn begin(&self, number: u64) -> Underway {
+        let playing = Playing::new(self.drama.file().player, Luck::new(self.seed, number));
+        Underway { number, playing, course: Course::new(self.drama), choices: Vec::new() }
+    }
+
+    fn each_alone(
+        &self,
+        choose: impl Fn(&Course) -> Choice + Sync,
+        workers: &impl Workers,
+    ) -> Result<Vec<Story>, Cancelled> {
+        let play = |index: usize| {
+            workers.go_on()?;
+            let mut story = self.begin(self.stories.start + index as u64);
+            while story.advance(self.drama) {
+                story.take(self.drama, choose(&story.course));
+            }
+            Ok(story.finish(self.drama))
+        };
+        workers.map(self.stories.clone().count(), play).into_iter().collect()
+    }
+
+    /// All stories go a step at a time, so that those which stand alike share one search, with no lock between threads.
+    fn side_by_side(
+        &self,
+        search: &Search,
+        mut choose: impl FnMut(&Underway, &Verdict) -> Choice,
+        workers: &impl Workers,
+    ) -> Result<Vec<Story>, Cancelled> {
+        let drama = self.drama;
+        let mut stories: Vec<Underway> = self.stories.clone().map(|number| self.begin(number)).collect();
+        let steps = drama.points.len();
+        for step in 0..steps {
+            let (mut known, mut distinct, mut waiting) = (FxHashMap::default(), Vec::new(), Vec::new());
+            for (index, story) in stories.iter_mut().enumerate() {
+                if story.advance(drama) {
+                    // With the manipulation, so that a verdict is the same to the last bit whichever story asks first.
+                    let key = (story.course.key(drama), story.course.manipulation.to_bits());
+                    let twin = *known.entry(key).or_insert(distinct.len());
+                    distinct.extend((twin == distinct.len()).then_some(index));
+                    waiting.push((index, twin));
+                }
+            }
+            let done = AtomicUsize::new(0);
+            let decide = |twin: usize| {
+                workers.go_on()?;
+                let share = done.fetch_add(1, Relaxed) as f64 / distinct.len() as f64;
+                workers.report(self.doing, (step as f64 + share) / steps as f64);
+                search.decide(drama, &stories[distinct[twin]].course, &Within(&|| workers.is_cancelled()))
+            };
+            let verdicts: Vec<Verdict> = match distinct.as_slice() {
+                [only] => vec![search.decide(drama, &stories[*only].course, workers)?],
+                _ => workers.map(distinct.len(), decide).into_iter().collect::<Result<_, _>>()?,
+            };
+            for (index, twin) in waiting {
+                let choice = choose(&stories[index], &verdicts[twin]);
+                stories[index].take(drama, choice);
+            }
+        }
+        Ok(stories.into_iter().map(|story| story.finish(drama)).collect())
+    }
+}

@@ -1,0 +1,81 @@
+//! A tree's file. It names plot points and actions, so it outlasts additions to its drama.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Flag, Node, Tree};
+use crate::{
+    drama::{Drama, file::item_a_line},
+    game::{Error, json::Format},
+};
+
+const FORMAT: Format = Format { kind: "policy", version: 1 };
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TreeFile {
+    format: String,
+    drama: String,
+    /// A test is followed by the branch in which it holds, and then by the other.
+    nodes: Vec<Written>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Written {
+    If(Flag<String>),
+    Do(Vec<String>),
+}
+
+impl Written {
+    fn read(&self, drama: &Drama) -> Result<Node, Error> {
+        let point = |name: &String| drama.point_named(name).map(|point| point as u8);
+        let action = |name: &String| {
+            drama
+                .choice_named(name)?
+                .action()
+                .ok_or_else(|| Error::new("\"used\" needs an action, and none is not one"))
+        };
+        Ok(match self {
+            Self::If(flag) => Node::Test { flag: flag.convert(point, action)?, otherwise: 0 },
+            Self::Do(names) => Node::Leaf(names.iter().map(|name| drama.choice_named(name)).collect::<Result<_, _>>()?),
+        })
+    }
+}
+
+impl Tree {
+    pub fn to_json(&self, drama: &Drama) -> String {
+        let nodes = self.nodes.iter().map(|node| match node {
+            Node::Test { flag, .. } => Written::If(flag.named(drama)),
+            Node::Leaf(choices) => {
+                Written::Do(choices.iter().map(|choice| drama.choice_name(*choice).into()).collect())
+            }
+        });
+        item_a_line(&TreeFile { format: FORMAT.tag(), drama: drama.file().name.clone(), nodes: nodes.collect() })
+    }
+
+    pub fn from_json(text: &str, drama: &Drama) -> Result<Self, Error> {
+        let file: TreeFile = FORMAT.parse(text)?;
+        let place = |index: usize| match &drama.file().name {
+            name if *name == file.drama => format!("node {}", index + 1),
+            name => format!("node {} (the policy is for {}, and this drama is {name})", index + 1, file.drama),
+        };
+        // The tests whose second branch is still to come.
+        let (mut nodes, mut waiting) = (Vec::<Node>::new(), Vec::new());
+        for (index, written) in file.nodes.iter().enumerate() {
+            if let Some(Node::Leaf(_)) = nodes.last() {
+                let Some(Node::Test { otherwise, .. }) = waiting.pop().and_then(|test: usize| nodes.get_mut(test))
+                else {
+                    return Err(Error::new("the tree is complete before this node").at(place(index)));
+                };
+                *otherwise = index;
+            }
+            waiting.extend(matches!(written, Written::If(_)).then_some(index));
+            nodes.push(written.read(drama).map_err(|error| error.at(place(index)))?);
+        }
+        match waiting.last() {
+            Some(test) => Err(Error::new("this test needs two branches after it").at(place(*test))),
+            None if nodes.is_empty() => Err(Error::new("the tree has no nodes")),
+            None => Ok(Self { nodes }),
+        }
+    }
+}

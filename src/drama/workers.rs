@@ -1,0 +1,76 @@
+use std::ops::Range;
+
+/// What long work needs from its caller, who owns the threads. No result depends on how the work is shared out.
+pub trait Workers: Sync {
+    /// `work` on each number below `count`, in any order and on any thread, with the results in order.
+    fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T>;
+
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    /// Says what is being done, and what share of that is over.
+    fn report(&self, _doing: &str, _share: f64) {}
+
+    fn go_on(&self) -> Result<(), Cancelled> {
+        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+    }
+}
+
+/// The calling thread alone, never cancelled.
+#[derive(Clone, Copy, Debug)]
+pub struct Alone;
+
+impl Workers for Alone {
+    fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+        (0..count).map(work).collect()
+    }
+}
+
+/// A stretch of some longer work, whose progress is reported as that of the whole.
+pub struct Part<'a, W> {
+    workers: &'a W,
+    shares: Range<f64>,
+}
+
+impl<'a, W: Workers> Part<'a, W> {
+    pub fn new(workers: &'a W, shares: Range<f64>) -> Self {
+        Self { workers, shares }
+    }
+
+    /// One of `count` equal stretches.
+    pub fn nth(workers: &'a W, index: usize, count: usize) -> Self {
+        Self::new(workers, index as f64 / count as f64..(index + 1) as f64 / count as f64)
+    }
+}
+
+impl<W: Workers> Workers for Part<'_, W> {
+    fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+        self.workers.map(count, work)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.workers.is_cancelled()
+    }
+
+    fn report(&self, doing: &str, share: f64) {
+        self.workers.report(doing, self.shares.start + share * (self.shares.end - self.shares.start));
+    }
+}
+
+/// One thread's share of work that is already shared out.
+pub(super) struct Within<'a>(pub &'a (dyn Fn() -> bool + Sync));
+
+impl Workers for Within<'_> {
+    fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+        Alone.map(count, work)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.0()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the work was cancelled")]
+pub struct Cancelled;

@@ -1,0 +1,158 @@
+use super::{
+    Choice, DramaFile, Map, Points, check,
+    evaluation::Evaluation,
+    file::{Action, Does, Need},
+};
+use crate::game::{Error, did_you_mean};
+
+/// A drama that has passed its checks, with numbers for names.
+#[derive(Clone, Debug)]
+pub struct Drama {
+    file: DramaFile,
+    pub map: Map,
+    pub(super) ordering: Ordering,
+    pub(super) points: Vec<Point>,
+    pub(super) effects: Vec<Effect>,
+    pub(super) evaluation: Evaluation,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Point {
+    pub quest: usize,
+    pub room: Option<u16>,
+    pub motives: Points,
+    /// The plot points whose ordering constraints name this one.
+    pub followers: Points,
+    pub actions: Vec<u8>,
+}
+
+/// What an action does.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Effect {
+    pub does: Does,
+    pub point: usize,
+    pub lasts: Option<u8>,
+    pub to: Option<u16>,
+    pub strength: f32,
+    pub manipulation: f64,
+    pub early: bool,
+}
+
+/// The ordering constraints.
+#[derive(Clone, Debug)]
+pub(super) struct Ordering {
+    /// For each plot point, the sets of which one member each must come first.
+    pub needs: Vec<Vec<Points>>,
+    pub endings: Points,
+}
+
+fn known(file: &DramaFile, names: &[String]) -> Points {
+    names.iter().filter_map(|name| file.point(name)).collect()
+}
+
+impl Ordering {
+    /// Unknown names are passed over.
+    pub fn new(file: &DramaFile) -> Self {
+        let sets =
+            |after: &[Need]| after.iter().map(|need| known(file, need.names())).filter(|set| !set.is_empty()).collect();
+        Self {
+            needs: file.points.iter().map(|point| sets(&point.after)).collect(),
+            endings: (0..file.points.len()).filter(|point| file.points[*point].ending).collect(),
+        }
+    }
+
+    pub fn all(&self) -> Points {
+        (0..self.needs.len()).collect()
+    }
+
+    pub fn allows(&self, point: usize, happened: Points) -> bool {
+        self.needs[point].iter().all(|need| need.meets(happened))
+    }
+
+    /// All that has happened or still can, if nothing in `barred` does. Nothing follows an ending.
+    pub fn reach(&self, happened: Points, barred: Points) -> Points {
+        let (candidates, mut reached) = (self.all() - barred, happened);
+        loop {
+            let allowed = |point: &usize| self.allows(*point, reached - self.endings);
+            let more: Points = (candidates - reached).iter().filter(allowed).collect();
+            if more.is_empty() {
+                return reached;
+            }
+            reached = reached | more;
+        }
+    }
+}
+
+impl Drama {
+    /// # Errors
+    /// The first error that [`check`] finds.
+    pub fn new(file: DramaFile) -> Result<Self, Error> {
+        if let Some(finding) = check(&file).into_iter().find(|finding| finding.is_error) {
+            return Err(finding.error);
+        }
+        let ordering = Ordering::new(&file);
+        let room = |name: &Option<String>| Some(file.room(name.as_ref()?)? as u16);
+        let effect = |action: &Action| Effect {
+            does: action.does,
+            point: file.point(&action.point).unwrap_or_default(),
+            lasts: action.lasts.map(|lasts| lasts.min(file.points.len() as i32) as u8),
+            to: room(&action.to),
+            strength: action.strength.unwrap_or(Action::USUAL_STRENGTH) as f32,
+            manipulation: action.manipulation,
+            early: action.early,
+        };
+        let effects: Vec<Effect> = file.actions.iter().map(effect).collect();
+        let points = file.points.iter().enumerate().map(|(own, point)| Point {
+            // A quest goes by its first plot point, and a plot point without one is a quest of its own.
+            quest: (file.points.iter().position(|other| !point.quest.is_empty() && other.quest == point.quest))
+                .unwrap_or(own),
+            room: room(&point.location),
+            motives: known(&file, &point.motivated_by),
+            followers: (ordering.all().iter())
+                .filter(|other| ordering.needs[*other].iter().any(|need| need.has(own)))
+                .collect(),
+            actions: (0..effects.len()).filter(|action| effects[*action].point == own).map(|it| it as u8).collect(),
+        });
+        let points: Vec<Point> = points.collect();
+        Ok(Self { map: Map::new(&file), evaluation: Evaluation::new(&file, &points)?, ordering, points, effects, file })
+    }
+
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        Self::new(DramaFile::from_json(text)?)
+    }
+
+    pub fn file(&self) -> &DramaFile {
+        &self.file
+    }
+
+    pub fn point_name(&self, point: usize) -> &str {
+        &self.file.points[point].name
+    }
+
+    pub fn action(&self, action: u8) -> &Action {
+        &self.file.actions[usize::from(action)]
+    }
+
+    pub fn choice_name(&self, choice: Choice) -> &str {
+        choice.action().map_or(Action::NONE, |action| &self.action(action).name)
+    }
+
+    /// Doing nothing, then every action.
+    pub fn choices(&self) -> impl ExactSizeIterator<Item = Choice> + use<> {
+        (0..self.effects.len() + 1).map(|index| Choice(index as u8))
+    }
+
+    pub fn point_named(&self, name: &str) -> Result<usize, Error> {
+        self.file.point(name).ok_or_else(|| {
+            let known = self.file.points.iter().map(|point| point.name.as_str());
+            Error::new(format!("there is no plot point {name}; {}", did_you_mean(name, known)))
+        })
+    }
+
+    pub fn choice_named(&self, name: &str) -> Result<Choice, Error> {
+        self.choices().find(|choice| self.choice_name(*choice) == name).ok_or_else(|| {
+            let known = self.choices().map(|choice| self.choice_name(choice));
+            Error::new(format!("there is no action {name}; {}", did_you_mean(name, known)))
+        })
+    }
+}

@@ -1,0 +1,54 @@
+use super::{POLICY_ENDING, arff, plots, report_json, report_text};
+use crate::{
+    drama::{
+        Drama,
+        leverage::Leverage,
+        tree::{Flag, Node, Table, Tree},
+    },
+    game::Error,
+};
+
+/// A tree as an outline, and then as triggers.
+pub fn tree_text(tree: &Tree, drama: &Drama) -> String {
+    let outline: String = tree.outline(drama).iter().map(|line| format!("{line}\n")).collect();
+    let triggers: Vec<String> = tree.triggers(drama).iter().map(|trigger| format!("{trigger}\n")).collect();
+    format!("{outline}\nAs triggers, of which there are {}:\n\n{}", triggers.len(), triggers.concat())
+}
+
+fn tree_dot(tree: &Tree, drama: &Drama) -> String {
+    let node = |(at, node): (usize, &Node)| {
+        let label = node.words(drama).replace('\\', "\\\\").replace('"', "\\\"");
+        match node {
+            Node::Leaf(_) => format!("  {at} [label=\"{label}\", shape=box];\n"),
+            Node::Test { otherwise, .. } => {
+                format!(
+                    "  {at} [label=\"{label}\"];\n  {at} -> {} [label=yes];\n  {at} -> {otherwise} [label=no];\n",
+                    at + 1
+                )
+            }
+        }
+    };
+    format!("digraph policy {{\n{}}}\n", tree.nodes().iter().enumerate().map(node).collect::<String>())
+}
+
+/// The name and the text of each file that the experiment leaves.
+pub fn exports(drama: &Drama, leverage: &Leverage) -> Result<Vec<(String, String)>, Error> {
+    let (found, flags) = (&leverage.complexity, Flag::of_history(drama));
+    let mut files = vec![
+        ("report.txt".into(), report_text(drama, leverage)),
+        ("report.json".into(), report_json(drama, leverage)),
+        ("quality.svg".into(), plots::quality(found)),
+        ("variety.svg".into(), plots::variety(&leverage.variety)),
+    ];
+    files.extend((!leverage.versions.is_empty()).then(|| ("change.svg".into(), plots::change(&leverage.versions))));
+    for (name, examples) in [("training", &found.training), ("held-out", &found.held_out)] {
+        let table = Table::of(drama, &flags, examples);
+        files.push((format!("{name}.arff"), arff::write(&table, &drama.file().name)));
+        files.push((format!("{name}.csv"), arff::write_csv(&table)?));
+    }
+    for learned in &found.trees {
+        files.push((learned.name().replace(' ', "-") + POLICY_ENDING, learned.tree.to_json(drama)));
+    }
+    files.extend(found.closest().map(|closest| ("closest.dot".into(), tree_dot(&closest.tree, drama))));
+    Ok(files)
+}

@@ -1,0 +1,74 @@
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::json;
+
+use super::Threads;
+use crate::{
+    embed::{DramaDirection, DramaManager},
+    game::{Error, RawState, StateReader, json},
+};
+
+/// One story being managed over the line protocol.
+#[derive(Clone, Debug)]
+pub struct Session {
+    manager: DramaManager,
+    states: StateReader,
+}
+
+/// Other fields are passed over, so that a game can send the ticks that it sends to a library.
+#[derive(Deserialize)]
+struct Request<'a> {
+    happened: Option<String>,
+    #[serde(borrow)]
+    state: Option<RawState<'a>>,
+    relent: Option<IgnoredAny>,
+    restart: Option<IgnoredAny>,
+    save: Option<IgnoredAny>,
+    restore: Option<String>,
+}
+
+impl Session {
+    pub fn new(manager: DramaManager) -> Self {
+        Self { manager, states: StateReader::default() }
+    }
+
+    /// Neither line has a line break. A request that is refused changes nothing.
+    pub fn answer(&mut self, line: &str) -> Result<String, Error> {
+        let Request { happened, state, relent, restart, save, restore } = serde_json::from_str(line)
+            .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
+        let direction = match (happened, state, relent, restart, save, restore) {
+            (Some(point), None, None, None, None, None) => self.manager.report_with(&point, &Threads::UNWATCHED)?,
+            (None, Some(state), None, None, None, None) => {
+                self.manager.observe_with(&self.states.read(state)?, &Threads::UNWATCHED)
+            }
+            (None, None, Some(_), None, None, None) => self.manager.relent(),
+            (None, None, None, Some(_), None, None) => {
+                self.manager.restart();
+                self.begin()
+            }
+            (None, None, None, None, Some(_), None) => return Ok(json!({"saved": self.manager.save()}).to_string()),
+            (None, None, None, None, None, Some(saved)) => {
+                self.manager.restore(&saved).map_err(|error| error.at("\"restore\""))?;
+                self.begin()
+            }
+            _ => {
+                return Err(Error::new(
+                    "a line holds exactly one of \"happened\", \"state\", \"relent\", \"restart\", \"save\" and \"restore\"",
+                ));
+            }
+        };
+        let (mut reply, manager) = (json!(direction), &self.manager);
+        reply["available"] = manager.available().collect();
+        reply["denied"] = manager.denied().collect();
+        reply["status"] = json!(if manager.is_over() { "ended" } else { "running" });
+        if let Some(quality) = manager.quality() {
+            reply["quality"] = json!(quality);
+        }
+        Ok(reply.to_string())
+    }
+
+    /// The states of another story say nothing about this one's.
+    fn begin(&mut self) -> DramaDirection {
+        self.states = StateReader::default();
+        DramaDirection::default()
+    }
+}
