@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Moment};
-use crate::game::{Expr, Game, Name, Param, expr::Rank, json};
+use crate::game::{Expr, Game, Name, Param, ParamType, expr::Rank, json};
 
 /// One line of a behavior.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -184,6 +184,13 @@ impl Step {
             Flag::Otherwise => &mut self.otherwise,
             Flag::Retarget => &mut self.retarget,
         }
+    }
+
+    /// The argument that `chosen` stands for, by its place and its description.
+    pub fn chosen(&self, game: &Game) -> Option<(usize, &Expr)> {
+        let is_a_place = |param: &Param| matches!(param.kind, ParamType::Entity | ParamType::Position);
+        let place = self.task.params(game)?.iter().position(is_a_place)?;
+        Some((place, &self.args.get(place)?.description))
     }
 
     pub fn is_random(&self) -> bool {

@@ -1,8 +1,7 @@
 use std::sync::Arc;
 
 use crate::{
-    exchange::export::graph::Graph,
-    library::{Behavior, Id, Library, Step, script},
+    library::{Behavior, Id, Library, Revision, Step, Warning, script},
     project::Document,
     trace::ActionId,
 };
@@ -14,14 +13,16 @@ pub struct Reading {
     /// As they run.
     pub behaviors: Vec<Behavior>,
     pub lines: Vec<script::Line>,
-    pub graph: Graph,
+    pub warnings: Vec<Warning>,
+    /// The edits that are not made, by their places, each with the reason.
+    pub stray: Vec<(usize, String)>,
 }
 
 impl Reading {
     pub fn of(document: &Document<Library>) -> Self {
         let library = document.content.clone();
-        let (behaviors, lines, graph) = (library.edited_behaviors(), script::lines(&library), Graph::of(&library));
-        Self { name: document.name(), library, behaviors, lines, graph }
+        let (Revision { behaviors, stray }, lines) = (library.revision(), script::lines(&library));
+        Self { name: document.name(), warnings: library.warnings(), library, behaviors, lines, stray }
     }
 
     pub fn is_of(&self, document: &Document<Library>) -> bool {
@@ -30,6 +31,16 @@ impl Reading {
 
     pub fn behavior(&self, id: Id) -> Option<&Behavior> {
         self.behaviors.iter().find(|behavior| behavior.id == id)
+    }
+
+    /// Whether this behavior runs, and has this step.
+    pub fn has(&self, behavior: Id, step: Option<Id>) -> bool {
+        self.behavior(behavior).is_some_and(|behavior| step.is_none_or(|step| behavior.step(step).is_some()))
+    }
+
+    /// Of a step, or without one, of the behavior's heading.
+    pub fn warnings_on(&self, behavior: Id, step: Option<Id>) -> impl Iterator<Item = &Warning> {
+        self.warnings.iter().filter(move |warning| (warning.behavior, warning.step) == (Some(behavior), step))
     }
 
     pub fn steps(&self) -> impl Iterator<Item = (&Behavior, &Step)> {
@@ -55,10 +66,22 @@ impl super::Model {
         let library = selection.library.as_ref().and_then(|path| project.library(path));
         let library = library.or_else(|| project.libraries().next());
         selection.library = library.map(|library| library.path.clone());
+        let earlier = self.reading.as_ref().map(|reading| (reading.name.clone(), reading.library.clone()));
         let kept = self.reading.take().filter(|reading| library.is_some_and(|library| reading.is_of(library)));
-        if kept.is_none() {
-            (selection.behavior, selection.step) = (None, None);
-        }
         self.reading = kept.or_else(|| library.map(Reading::of));
+        let reading = self.reading.as_ref();
+        // Learning again can give what is selected another id.
+        if let Some((reading, (name, earlier))) = reading.zip(earlier)
+            && reading.name == name
+            && !Arc::ptr_eq(&reading.library, &earlier)
+        {
+            for id in selection.behavior.iter_mut().chain(&mut selection.step) {
+                *id = reading.library.heir(&earlier, *id).unwrap_or(*id);
+            }
+        }
+        selection.step.take_if(|step| reading.is_none_or(|reading| reading.step(*step).is_none()));
+        selection.behavior.take_if(|behavior| reading.is_none_or(|reading| reading.behavior(*behavior).is_none()));
+        let sources = selection.step.and_then(|step| reading?.step(step)).map_or(0, |(_, step)| step.sources.len());
+        selection.source = selection.source.min(sources.saturating_sub(1));
     }
 }

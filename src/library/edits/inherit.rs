@@ -12,13 +12,7 @@ impl Library {
     /// Takes over from an earlier library what learning does not make again.
     pub fn inherit(&mut self, earlier: &Self) {
         let mut ancestors = earlier.ancestors();
-        let pairs = best_pairs(&ancestors, &self.behaviors, |(_, old), (_, new)| {
-            let shared = new.cases.iter().filter(|case| old.cases.contains(case)).count();
-            let is_sole = |library: &Self| library.behaviors_for(&old.goal).count() <= 1;
-            // A way that was removed says nothing of one that was shown afresh.
-            let succeeds = is_sole(self) && is_sole(earlier) && !earlier.has_removed(old.id);
-            (old.goal == new.goal && (shared > 0 || old.id == new.id || succeeds)).then_some((shared, old.id == new.id))
-        });
+        let pairs = self.behavior_heirs(earlier, &ancestors);
         let (own, mut heirs) = (self.ids(), BTreeMap::new());
         let mut taken = &own | &earlier.ids();
         let mut apart = |id: Id| if own.contains(&id) { Id::fresh(&mut taken) } else { id };
@@ -47,6 +41,25 @@ impl Library {
         self.edits.forget_unedited();
         self.outcomes =
             earlier.outcomes.iter().map(|it| Outcome { behavior: heir(it.behavior), ..it.clone() }).collect();
+    }
+
+    /// The id that an earlier library's behavior or step has in this one, if it was learned again.
+    pub fn heir(&self, earlier: &Self, id: Id) -> Option<Id> {
+        let place = earlier.behaviors.iter().position(|old| old.id == id || old.step(id).is_some())?;
+        let (old, new) =
+            (&earlier.behaviors[place], &self.behaviors[self.behavior_heirs(earlier, &earlier.behaviors)[place]?]);
+        old.steps.iter().position(|step| step.id == id).map_or(Some(new.id), |step| step_heirs(old, new)[step])
+    }
+
+    /// For each of an earlier library's behaviors, its place among this one's.
+    fn behavior_heirs(&self, earlier: &Self, behaviors: &[Behavior]) -> Vec<Option<usize>> {
+        best_pairs(behaviors, &self.behaviors, |(_, old), (_, new)| {
+            let shared = new.cases.iter().filter(|case| old.cases.contains(case)).count();
+            let is_sole = |library: &Self| library.behaviors_for(&old.goal).count() <= 1;
+            // A way that was removed says nothing of one that was shown afresh.
+            let succeeds = is_sole(self) && is_sole(earlier) && !earlier.has_removed(old.id);
+            (old.goal == new.goal && (shared > 0 || old.id == new.id || succeeds)).then_some((shared, old.id == new.id))
+        })
     }
 
     /// All that edits can be about: the learned behaviors, and the behaviors and steps that were lost before.

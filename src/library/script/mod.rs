@@ -165,7 +165,11 @@ fn wrapped(columns: usize, indent: &str, code: &str, comment: String) -> Vec<Lin
     let indents = [indent].into_iter().chain(std::iter::repeat(deeper.as_str()));
     let mut lines: Vec<Line> =
         indents.zip(parts).map(|(indent, part)| Line { code: format!("{indent}{part}"), ..Line::default() }).collect();
-    match lines.iter_mut().rev().find(|line| comment.is_empty() || width(&line.code) + width(&comment) + 4 <= columns) {
+    let fits = |line: &Line, comment: &str| comment.is_empty() || width(&line.code) + width(comment) + 4 <= columns;
+    // Rather shorter than on a line of its own.
+    let short = comment.replace(", 0 against", "");
+    let comment = if lines.iter().any(|line| fits(line, &comment)) { comment } else { short };
+    match lines.iter_mut().rev().find(|line| fits(line, &comment)) {
         Some(line) => line.comment = comment,
         None => lines.push(Line { code: deeper, comment, ..Line::default() }),
     }

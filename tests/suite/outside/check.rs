@@ -12,7 +12,7 @@ fn check(files: &[(&str, String)], arguments: &str, code: i32, findings: &[&[&st
     files.iter().for_each(|(name, contents)| folder.write(name, contents));
     let done = folder.run(&format!("check {arguments}"));
     // Dither calls itself on purpose, and is rightly warned of.
-    let is_finding = |line: &&str| line.contains(": ") && !line.contains("behavior Dither");
+    let is_finding = |line: &&str| line.contains(": ") && !line.contains("it calls its own goal");
     let lines: Vec<&str> = done.output.lines().filter(is_finding).collect();
     assert_eq!((done.code, lines.len()), (code, findings.len()), "{}{}", done.output, done.errors);
     lines.iter().zip(findings).for_each(|(line, parts)| assert_mentions(line, parts));

@@ -17,7 +17,7 @@ use super::Rect;
 use crate::exchange::export::outline::GoalOutline;
 
 const PANEL_GAP: f64 = 28.0;
-pub(super) const COLUMN_GAP: f32 = 96.0;
+pub(super) const COLUMN_GAP: f32 = 64.0;
 
 #[derive(Default)]
 pub(super) struct Placement {

@@ -85,26 +85,30 @@ impl ConditionEditor {
         let scope = Scope::new(&self.vocabulary, params, self.chosen.clone());
         let spacing = ui.spacing_mut();
         (spacing.item_spacing, spacing.button_padding.x) = (vec2(4.0, 4.0), 7.0);
-        let expr = match (&self.gives, self.expr.take()) {
-            (None, expr) => {
-                let condition = expr.unwrap_or_else(|| scope.first_clause());
-                clauses::group(ui, &self.name, condition, &scope, false).unwrap_or_else(|| scope.first_clause())
+        let mut expr = self.expr.take().unwrap_or_else(|| match &self.gives {
+            None => scope.first_clause(),
+            Some(wanted) => {
+                Some(scope.example(wanted)).filter(|it| *it != Expr::Actor).unwrap_or_else(|| scope.nearest())
             }
-            (Some(wanted), expr) => {
-                let start =
-                    || Some(scope.example(wanted)).filter(|it| *it != Expr::Actor).unwrap_or_else(|| scope.nearest());
-                let mut expr = expr.unwrap_or_else(start);
-                ui.horizontal_wrapped(|ui| value::show(ui, &self.name, &mut expr, &scope, wanted));
-                clauses::nested(ui, &self.name, &mut expr, &scope);
-                expr
-            }
-        };
+        });
         let text = expr.to_string();
         ui.horizontal_top(|ui| {
             let edit = widgets::tool_with_tip(ui, Icon::Code, &format!("Edit {} as text", self.name), "Edit as text");
             ui.vertical(|ui| widgets::code_block(ui, highlighted(&text, &self.vocabulary.game, Tokens::of(ui))));
             self.text = edit.clicked().then_some(text);
         });
+        let before = expr.clone();
+        match &self.gives {
+            None => expr = clauses::group(ui, &self.name, expr, &scope, false).unwrap_or_else(|| scope.first_clause()),
+            Some(wanted) => {
+                ui.horizontal_wrapped(|ui| value::show(ui, &self.name, &mut expr, &scope, wanted));
+                clauses::nested(ui, &self.name, &mut expr, &scope);
+            }
+        }
+        // The text above was drawn before the change.
+        if expr != before {
+            ui.ctx().request_repaint();
+        }
         self.expr.insert(expr).clone()
     }
 

@@ -21,7 +21,11 @@ fn of_kind(kind: &Option<Name>) -> Sort {
 
 impl<'a> Scope<'a> {
     pub fn new(vocabulary: &'a Vocabulary, params: &[Param], chosen: Option<Sort>) -> Self {
-        let names = params.iter().map(|param| (param.name.clone(), Sort::of_param(param))).collect();
+        let sort = |param: &Param| match (Sort::of_param(param), vocabulary.params.get(&param.name)) {
+            (Sort::Entity(_), Some(seen @ Sort::Entity(_))) => seen.clone(),
+            (declared, _) => declared,
+        };
+        let names = params.iter().map(|param| (param.name.clone(), sort(param))).collect();
         Self { vocabulary, names, it: None, chosen }
     }
 

@@ -262,12 +262,20 @@ fn fixed(ui: &mut Ui, name: &str, value: &mut Value, wanted: &Sort) {
     match value {
         Value::Number(own) => number(ui, format!("{name} number"), own),
         Value::Text(text) => {
-            let mut typed = text.to_string();
-            widgets::text_field(ui, &format!("{name} text"), &mut typed, "", 120.0);
-            let words = if let Sort::Text(words) = wanted { words.iter().collect() } else { Vec::new() };
-            let choices = words.iter().map(|word| (*word, word.as_str()));
-            let picked = (!words.is_empty()).then(|| choose(ui, &format!("{name} word"), "or", choices)).flatten();
-            *text = picked.cloned().unwrap_or_else(|| typed.into());
+            let words: Vec<&Name> = if let Sort::Text(words) = wanted { words.iter().collect() } else { Vec::new() };
+            let field = ui.make_persistent_id(("typing", name));
+            let is_typed = !words.contains(&&*text) || ui.data(|data| data.get_temp(field)).unwrap_or(false);
+            if is_typed {
+                let mut typed = text.to_string();
+                let has_focus = widgets::text_field(ui, &format!("{name} text"), &mut typed, "", 120.0).has_focus();
+                ui.data_mut(|data| *data.get_temp_mut_or_default(field) = has_focus);
+                *text = typed.into();
+            }
+            let choices =
+                words.iter().map(|word| ((*word).clone(), word.as_str())).chain([(Name::default(), "(other text)")]);
+            let current = if is_typed { "choose" } else { text.as_str() };
+            let picked = (!words.is_empty()).then(|| choose(ui, &format!("{name} word"), current, choices)).flatten();
+            picked.into_iter().for_each(|picked| *text = picked);
         }
         Value::List(items) if value_is_point(items) => {
             let mut coordinates: Vec<f64> = items.iter().filter_map(Value::as_number).collect();

@@ -3,6 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{
     game::{Context, Game, Name, Param, ParamType, Record, State, Value},
     ide::model::Model,
+    library::Library,
     sandbox::rts::UnitTable,
 };
 
@@ -35,6 +36,8 @@ pub struct Vocabulary {
     pub(super) kinds: BTreeMap<Name, Attributes>,
     pub(super) globals: Attributes,
     pub(super) events: BTreeMap<Name, Attributes>,
+    /// What the parameters were seen to be, which says more than their types.
+    pub(super) params: Attributes,
 }
 
 impl Vocabulary {
@@ -88,6 +91,19 @@ impl Vocabulary {
     pub fn note_event(&mut self, event: &Record, state: &State) {
         if let Some(name) = event.get("name").and_then(Value::as_text) {
             add(self.events.entry(name.clone()).or_default(), event, state);
+        }
+    }
+
+    /// Narrows the menus to the kinds of entity that a goal's cases were about.
+    pub fn note_cases(&mut self, library: &Library, goal: &Name) {
+        let params = library.game.goal(goal).map_or(&[][..], |goal| &goal.params);
+        for case in library.cases.iter().filter(|case| case.goal.name == *goal) {
+            for (param, value) in params.iter().zip(&case.goal.args) {
+                self.params
+                    .entry(param.name.clone())
+                    .or_default()
+                    .widen(Sort::of(value, library.state_at(&case.start)));
+            }
         }
     }
 

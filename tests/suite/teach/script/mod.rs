@@ -7,6 +7,7 @@ mod identity;
 mod reading;
 mod warnings;
 
+pub use alternatives::harvests;
 use playact::internal::{
     library::{Library, script},
     trace::Trace,

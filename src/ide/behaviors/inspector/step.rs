@@ -1,0 +1,91 @@
+//! A step's parts, each with the way to change it.
+
+use egui::{Popup, Ui};
+use lucide_icons::Icon;
+
+use super::{code, part, settled_number, text_setting, warnings};
+use crate::{
+    ide::{
+        behaviors::{
+            chooser::Subject,
+            commands::{Command, Target},
+            menus,
+        },
+        command::Desk,
+        model::Reading,
+        theme::Tokens,
+        widgets,
+    },
+    library::{Behavior, Change, Flag, Step, Task, script},
+};
+
+pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior, step: &Step) {
+    let target = Target { behavior: behavior.id, step: Some(step.id) };
+    let tools = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        desk.out.on(widgets::tool(ui, Icon::Trash, "Remove the step"), Command::Make(target, Change::Remove));
+        Popup::menu(&widgets::tool(ui, Icon::Plus, "Add a step below")).show(|ui| menus::tasks(ui, desk, target));
+        for (icon, name, by) in [(Icon::ArrowDown, "Move the step down", 1), (Icon::ArrowUp, "Move the step up", -1)] {
+            let moved = target.shifted(behavior, by);
+            let button = ui.add_enabled_ui(moved.is_some(), |ui| widgets::tool(ui, icon, name)).inner;
+            moved.into_iter().for_each(|moved| desk.out.on(button.clone(), moved));
+        }
+    };
+    widgets::section_with(ui, if step.repeat { "Standing rule" } else { "Step" }, tools, |ui| {
+        code(ui, reading, &script::statement(step));
+        warnings(ui, desk, reading, target);
+        ui.spacing_mut().item_spacing.y = 2.0;
+        Subject::all_of(Some(step)).into_iter().for_each(|subject| part(ui, desk, reading, target, subject));
+        for question in behavior.questions.iter().filter(|question| question.step == step.id) {
+            ui.add_space(4.0);
+            widgets::callout(ui, Icon::CircleQuestionMark, Tokens::of(ui).warning, &question.advice);
+        }
+    });
+}
+
+/// How and when it runs.
+pub(super) fn manner(ui: &mut Ui, desk: Desk<'_>, behavior: &Behavior, step: &Step) {
+    let target = Target { behavior: behavior.id, step: Some(step.id) };
+    let make = |change| desk.out.send(Command::Make(target, change));
+    widgets::section(ui, "How it runs", |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let matters = |flag: &Flag| match flag {
+            Flag::Waits | Flag::Tentative | Flag::Otherwise => !step.repeat || step.flag(*flag),
+            _ => true,
+        };
+        for flag in Flag::ALL.into_iter().filter(matters) {
+            if ui.checkbox(&mut step.flag(flag), format!("It {}", flag.meaning())).changed() {
+                make(Change::Flag(flag, !step.flag(flag)));
+            }
+        }
+        widgets::field(ui, "Taken", |ui, _| {
+            let percent = settled_number(ui, "Chance in percent", step.chance.unwrap_or(1.0) * 100.0, 100.0);
+            percent.into_iter().for_each(|it| make(Change::Chance((it < 100.0).then(|| it.round() / 100.0))));
+            ui.weak("% of the time");
+        });
+        if let Task::Wait(time) = step.task {
+            let time = widgets::field(ui, "Lasts", |ui, _| settled_number(ui, "Length of the pause", time, 1e9));
+            time.into_iter().for_each(|time| make(Change::Pause(time)));
+        }
+        order(ui, behavior, step).into_iter().for_each(make);
+        text_setting(ui, "Comment", step.id, &step.note).into_iter().for_each(|note| make(Change::Note(note)));
+    });
+}
+
+/// A menu of the other steps, in which each click adds or drops one that this must follow.
+fn order(ui: &mut Ui, behavior: &Behavior, step: &Step) -> Option<Change> {
+    let others = || (1..).zip(&behavior.steps).filter(|(_, other)| other.id != step.id);
+    let follows = |other: &Step| step.after.contains(&other.id);
+    let names: Vec<&str> = others().filter(|(_, other)| follows(other)).map(|(_, other)| other.task.name()).collect();
+    let current = if names.is_empty() { "nothing".into() } else { names.join(", ") };
+    let choice = |(number, other): (usize, &Step)| {
+        let kept = step.after.iter().copied().filter(|id| *id != other.id);
+        let after = kept.chain((!follows(other)).then_some(other.id)).collect();
+        (
+            Change::After(after),
+            format!("{} {number}. {}", if follows(other) { "Not after" } else { "After" }, other.task.name()),
+        )
+    };
+    others().next()?;
+    widgets::field(ui, "Follows", |ui, width| widgets::menu(ui, "Follows", &current, width, others().map(choice)))
+}
