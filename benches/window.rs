@@ -1,11 +1,16 @@
 //! What a long trace costs in the window, which runs here without a renderer.
 //!
-//! Run it with `cargo bench --bench window`, and `-- frames`, `-- edits` or `-- hour` for one part.
+//! Run it with `cargo bench --bench window`, and `-- frames`, `-- edits` or `-- hour` for one part. A number after
+//! `hour` gives other minutes than 60.
 
 #[path = "window/depot.rs"]
 mod depot;
 #[path = "window/frames.rs"]
 mod frames;
+#[path = "learning/heap.rs"]
+mod heap;
+#[path = "window/hour.rs"]
+mod hour;
 #[path = "window/stage.rs"]
 mod stage;
 
@@ -20,5 +25,8 @@ fn main() {
         if wants("edits") {
             frames::edits(&mut windows);
         }
+    }
+    if wants("hour") {
+        hour::run(asked.iter().find_map(|word| word.parse::<f64>().ok()).map_or(1.0, |minutes| minutes / 60.0));
     }
 }

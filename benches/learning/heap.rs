@@ -26,6 +26,17 @@ unsafe impl GlobalAlloc for Counting {
         IN_USE.fetch_sub(layout.size(), Relaxed);
         unsafe { System.dealloc(pointer, layout) }
     }
+
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        IN_USE.fetch_sub(layout.size(), Relaxed);
+        PEAK.fetch_max(IN_USE.fetch_add(size, Relaxed) + size, Relaxed);
+        unsafe { System.realloc(pointer, layout, size) }
+    }
+}
+
+#[allow(dead_code, reason = "not every benchmark that shares this file asks")]
+pub fn in_use() -> usize {
+    IN_USE.load(Relaxed)
 }
 
 /// The work's result, and the most bytes that it held at once.

@@ -7,13 +7,16 @@ use std::{
 };
 
 use egui::{Key, Modifiers, Role};
-use egui_kittest::{Harness, Node, kittest::Queryable};
+use egui_kittest::{
+    Harness, Node,
+    kittest::{NodeT, Queryable},
+};
 use playact::internal::ide::App;
 use tempfile::TempDir;
 
 pub struct Window {
     pub harness: Harness<'static, App>,
-    pub folder: TempDir,
+    folder: TempDir,
 }
 
 impl Window {
@@ -25,6 +28,16 @@ impl Window {
             fs::create_dir(&project).and(fs::create_dir(&home)).and(fs::write(home.join("settings.json"), settings));
         made.expect("the folder can be written");
         prepare(&project);
+        Self::again(folder)
+    }
+
+    pub fn close(self) -> TempDir {
+        self.folder
+    }
+
+    /// On what a window that was closed has left.
+    pub fn again(folder: TempDir) -> Self {
+        let (project, home) = (folder.path().join("project"), folder.path().join("home"));
         let builder = Harness::builder().with_size([1920.0, 1080.0]);
         let harness = builder.build_eframe(|creation| App::new(&creation.egui_ctx, Some(project), home));
         let mut window = Self { harness, folder };
@@ -52,12 +65,23 @@ impl Window {
         frames
     }
 
-    /// The first control whose name starts so.
-    pub fn control<'a>(&'a self, start: &'a str) -> Node<'a> {
-        let fits = move |label: String| label.starts_with(start);
-        let mut all =
-            self.harness.query_all_by(move |node| node.role() != Role::Label && node.label().is_some_and(fits));
-        all.next().unwrap_or_else(|| panic!("the window has no control {start:?}"))
+    /// The topmost control of this name, or else the first whose name starts so.
+    pub fn control<'a>(&'a self, name: &'a str) -> Node<'a> {
+        let named = |fits: fn(&str, &str) -> bool| {
+            self.harness
+                .query_all_by(move |node| node.role() != Role::Label && node.label().is_some_and(|it| fits(&it, name)))
+        };
+        let found = named(|label, name| label == name)
+            .next_back()
+            .or_else(|| named(|label, name| label.starts_with(name)).next());
+        found.unwrap_or_else(|| {
+            panic!("the window has no control {name:?}, only {:?}", self.words().collect::<Vec<_>>())
+        })
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = String> {
+        let nodes = self.harness.root().children_recursive().map(|node| node.accesskit_node());
+        nodes.filter_map(|node| node.label().or(node.value()))
     }
 
     pub fn click(&mut self, start: &str) {

@@ -1,6 +1,6 @@
 //! Suggesting goals and learning, in the background.
 
-use std::{collections::HashSet, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use super::{
     App,
@@ -13,7 +13,7 @@ use crate::{
     learn,
     library::Library,
     project::{Edit, Project, annotate, files},
-    trace::{Revision, Status, Trace},
+    trace::{Revision, Trace},
 };
 
 pub const PART: super::parts::Part = super::parts::Part::NONE;
@@ -88,8 +88,7 @@ impl Suggestions {
     fn of(game: &Game, path: PathBuf, original: Arc<Trace>) -> Self {
         let mut copy = Trace::clone(&original);
         learn::suggest(game, &mut copy);
-        let suggested = copy.actions().flat_map(|(_, shown)| shown.with_status(Status::Suggested));
-        let goals = suggested.map(ToString::to_string).collect::<HashSet<_>>().len();
+        let goals = learn::Outline::as_proposed(game, &copy).intervals.iter().filter(|it| !it.authored).count();
         Self { revision: annotate::suggesting(&original, &copy), path, original, copy, goals }
     }
 

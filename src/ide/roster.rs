@@ -1,6 +1,6 @@
 //! Who is in a trace, and what to call them: a designer reads "parcel 3" where the game wrote `e4f09a1c2d7`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use egui::{Rect, pos2};
 
@@ -14,6 +14,8 @@ use crate::{
 pub struct Roster {
     labels: HashMap<Name, String>,
     numbers: HashMap<Name, usize>,
+    /// The values of `name` attributes that some entity goes by.
+    own_names: HashSet<Name>,
     /// By name, so that a kind has the same colour in every trace.
     pub kinds: BTreeSet<Name>,
     pub acting_kinds: BTreeSet<Name>,
@@ -25,8 +27,8 @@ pub struct Roster {
 
 impl Default for Roster {
     fn default() -> Self {
-        let (labels, numbers, kinds, acting_kinds) = Default::default();
-        Self { labels, numbers, kinds, acting_kinds, extent: None, gridded: true }
+        let (labels, numbers, own_names, kinds, acting_kinds) = Default::default();
+        Self { labels, numbers, own_names, kinds, acting_kinds, extent: None, gridded: true }
     }
 }
 
@@ -66,7 +68,7 @@ impl Roster {
         }
     }
 
-    fn meet(&mut self, Entity { id, kind, .. }: &Entity) {
+    fn meet(&mut self, Entity { id, kind, attributes, .. }: &Entity) {
         if self.labels.contains_key(id) {
             return;
         }
@@ -74,7 +76,11 @@ impl Roster {
         let number = self.numbers.entry(kind.clone()).or_default();
         *number += 1;
         let is_name = id.len() <= 16 && id.chars().filter(char::is_ascii_digit).count() <= 2;
-        let label = if is_name && id.to_lowercase().contains(&kind.to_lowercase()) {
+        let own_name =
+            attributes.get("name").and_then(Value::as_text).filter(|name| (1..=24).contains(&name.trim().len()));
+        let label = if let Some(name) = own_name.filter(|name| self.own_names.insert(Name::clone(name))) {
+            name.to_string()
+        } else if is_name && id.to_lowercase().contains(&kind.to_lowercase()) {
             id.to_string()
         } else if id.len() <= 5 || (is_name && !id.contains(|letter: char| letter.is_ascii_digit())) {
             format!("{kind} {id}")

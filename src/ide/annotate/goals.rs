@@ -33,7 +33,6 @@ impl AnnotateView {
         }
         widgets::section(ui, &format!("{} selected", widgets::count(chosen, "action")), |ui| self.served(ui, sheet));
         widgets::section(ui, "Add a goal", |ui| self.offered(ui, sheet));
-        self.taught.show(ui, sheet);
     }
 
     fn served(&mut self, ui: &mut Ui, sheet: Sheet<'_>) {
@@ -113,7 +112,7 @@ pub(super) struct Taught {
 }
 
 impl Taught {
-    fn show(&mut self, ui: &mut Ui, Sheet { desk, trace, .. }: Sheet<'_>) {
+    pub(super) fn show(&mut self, ui: &mut Ui, Sheet { desk, trace, .. }: Sheet<'_>) {
         let focus = desk.model.selection.focus.filter(|_| !desk.model.timeline.is_playing());
         let Some((reading, action)) = desk.model.reading.as_ref().zip(focus) else { return };
         let of = Some((Version::of(&reading.library), action));

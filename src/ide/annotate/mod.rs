@@ -138,7 +138,7 @@ impl AnnotateView {
         let tabs = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             self.listing_suggestions &= !widgets::tab(ui, Icon::List, "Actions", !self.listing_suggestions).clicked();
-            let label = match study.suggestions.len() {
+            let label = match study.ghosts.len() {
                 0 => "Suggestions".into(),
                 count => format!("Suggestions ({count})"),
             };
@@ -193,6 +193,7 @@ impl View for AnnotateView {
         if !self.script_in_centre {
             Self::script(ui, sheet);
         }
+        self.taught.show(ui, sheet);
         if !sheet.trace.header.about.is_empty() {
             widgets::section(ui, "About this trace", |ui| widgets::note(ui, &sheet.trace.header.about));
         }

@@ -10,7 +10,10 @@ use std::{
 use super::chore::{Chore, Version};
 use crate::{
     game::{Error, Game, Name},
-    ide::{App, model::Model},
+    ide::{
+        App,
+        model::{Model, Workspace},
+    },
     learn,
     library::{Library, script},
     project::{Edit, Progress, annotate::discard},
@@ -117,7 +120,7 @@ pub fn advance(app: &mut App) {
     let Some(model) = &mut app.model else { return };
     model.watch_sources();
     // A preview is not worth learning until it would be seen.
-    let wanted = model.reading.is_some() || model.workspace == crate::ide::model::Workspace::Annotate;
+    let wanted = model.reading.is_some() || model.workspace == Workspace::Annotate;
     let own = &model.annotate.relearning;
     let (round, earlier) = (own.round.filter(|_| wanted), model.reading.as_ref().map(|it| it.library.clone()));
     let kept = earlier.clone();
@@ -145,7 +148,10 @@ fn learn_again(
     earlier: Option<&Library>,
     progress: &Progress,
 ) -> Result<(Library, Vec<script::Line>), Error> {
-    let traces: Vec<&Trace> = traces.iter().map(|trace| &**trace).collect();
+    // A trace with no goal adds nothing to a preview, and may be an hour long.
+    let teaches =
+        |trace: &&Trace| earlier.is_some() || trace.actions().any(|(_, shown)| shown.goals().next().is_some());
+    let traces: Vec<&Trace> = traces.iter().map(|trace| &**trace).filter(teaches).collect();
     let options = learn::Options { suggest: earlier.is_some_and(|earlier| earlier.suggested) };
     let off = earlier.map(Library::cases_off).unwrap_or_default();
     let mut library = learn::learn_without(game, &traces, options, &off, &progress.cancelled)?;

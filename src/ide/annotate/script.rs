@@ -20,6 +20,9 @@ use crate::{
 /// A longer script is read in Behaviors.
 const MOST_LINES: usize = 80;
 
+/// How much further in the rest of a wrapped line stands.
+const HANG: i8 = 12;
+
 impl AnnotateView {
     pub(super) fn script(ui: &mut Ui, Sheet { desk, trace, .. }: Sheet<'_>) {
         let (Desk { model, out, .. }, own) = (desk, &desk.model.annotate.relearning);
@@ -87,8 +90,11 @@ fn line(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, line: &Line, fresh: bool
     let (tokens, code) = (Tokens::of(ui), line.code.trim_start());
     let (ground, left) = (ui.painter().add(egui::Shape::Noop), ui.cursor().left());
     let step = line.step.filter(|_| model.reading.is_some());
-    let label = Label::new(highlighted(code, model.game(), tokens)).wrap();
-    let indent = egui::Margin { left: ((line.code.len() - code.len()).min(20) * 5) as i8, ..Default::default() };
+    let mut job = highlighted(code, model.game(), tokens);
+    job.sections.iter_mut().for_each(|section| section.format.font_id.size -= 1.0);
+    job.sections.iter_mut().take(1).for_each(|section| section.leading_space = -f32::from(HANG));
+    let label = Label::new(job).wrap();
+    let indent = egui::Margin { left: ((line.code.len() - code.len()).min(20) * 5) as i8 + HANG, ..Default::default() };
     let sense = if step.is_some() { Sense::click() } else { Sense::hover() };
     let response = egui::Frame::new().inner_margin(indent).show(ui, |ui| ui.add(label.sense(sense))).inner;
     let selected = step.is_some() && step == model.selection.step;

@@ -9,6 +9,7 @@ use super::{AnnotateView, Command, Draft, Sheet, table::ROW_HEIGHT};
 use crate::{
     game::Call,
     ide::{command::Select, learning::Suggest, theme::Tokens, widgets},
+    learn::Interval,
     project::annotate::Change,
     trace::{ActionId, Status},
 };
@@ -17,7 +18,7 @@ impl AnnotateView {
     pub(super) fn suggestions(&mut self, ui: &mut Ui, sheet: Sheet<'_>) {
         let Sheet { desk, study, .. } = sheet;
         ui.take_available_space();
-        if study.suggestions.is_empty() {
+        if study.ghosts.is_empty() {
             let advice = "Suggest looks for the moments at which a goal came true, and for the actions that led there.";
             return widgets::empty(ui, Icon::Lightbulb, "No suggestions to review", advice, |ui| {
                 desk.out.on(widgets::button(ui, Icon::Sparkles, "Look for goals"), Suggest);
@@ -38,17 +39,18 @@ impl AnnotateView {
         });
         Tokens::of(ui).panel_frame(Margin::symmetric(4, 2)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, study.suggestions.len(), |ui, rows| {
-                study.suggestions[rows].iter().for_each(|(goal, actions)| self.suggestion(ui, sheet, goal, actions));
+            ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, study.ghosts.len(), |ui, rows| {
+                study.ghosts[rows].iter().for_each(|ghost| self.suggestion(ui, sheet, *ghost));
             });
         });
     }
 
-    fn suggestion(&mut self, ui: &mut Ui, sheet: Sheet<'_>, goal: &Call, actions: &[ActionId]) {
+    fn suggestion(&mut self, ui: &mut Ui, sheet: Sheet<'_>, ghost: usize) {
         let Sheet { desk, trace, study } = sheet;
+        let Interval { goal, actions, .. } = &study.outline.intervals[ghost];
         let Some(first) = actions.first().and_then(|id| study.row(*id)) else { return };
-        let (name, chosen) = (study.roster.call(desk.model.game(), goal), &desk.model.selection.actions);
-        let selected = chosen.len() == actions.len() && actions.iter().take(64).all(|id| chosen.contains(id));
+        let (name, selected) =
+            (study.roster.call(desk.model.game(), goal), desk.model.selection.interval == Some(ghost));
         let summary = |ui: &mut Ui| {
             sheet.thumbnail(ui, first);
             let (top, bottom) =
@@ -64,7 +66,7 @@ impl AnnotateView {
                 self.verdicts(ui, sheet, goal, Status::Suggested, "", &|| actions.iter().copied().collect())
             });
         });
-        desk.out.on(response, Select::Actions(actions.to_vec()));
+        desk.out.on(response, Select::Interval(ghost));
     }
 
     /// From the right: the buttons that settle a goal of this status for some actions. `scope` ends their names.

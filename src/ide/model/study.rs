@@ -39,8 +39,6 @@ pub struct Study {
     /// The intervals that are still to be accepted or rejected, rising.
     pub ghosts: Vec<usize>,
     pub lanes: Lanes,
-    /// Each suggested goal with its actions, in the order in which they start.
-    pub suggestions: Vec<(Call, Vec<ActionId>)>,
     /// How many actions have a goal of the author's.
     pub annotated: usize,
     /// How long an action usually takes, in the game's unit of time.
@@ -95,7 +93,6 @@ impl Study {
             Self {
                 problems: unread.into_iter().chain(misfits).collect(),
                 identity: (path.clone(), pictured),
-                suggestions: suggestions(&trace),
                 annotated: trace.actions().filter(|(_, shown)| shown.goals().next().is_some()).count(),
                 usual_duration: usual_duration(&lanes),
                 path,
@@ -204,18 +201,4 @@ fn tree(outline: &Outline) -> Vec<(usize, usize)> {
     let mut paths: Vec<_> = (0..outline.intervals.len()).map(path).collect();
     paths.sort();
     paths.iter().map(|path| (path[path.len() - 1], path.len() - 1)).collect()
-}
-
-fn suggestions(trace: &Trace) -> Vec<(Call, Vec<ActionId>)> {
-    let (mut suggestions, mut places) = (Vec::<(Call, Vec<ActionId>)>::new(), HashMap::new());
-    for (_, shown) in trace.actions() {
-        for goal in shown.with_status(Status::Suggested) {
-            let place = *places.entry(goal.to_string()).or_insert_with(|| {
-                suggestions.push((goal.clone(), Vec::new()));
-                suggestions.len() - 1
-            });
-            suggestions[place].1.push(shown.id);
-        }
-    }
-    suggestions
 }

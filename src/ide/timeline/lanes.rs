@@ -14,7 +14,7 @@ use crate::ide::{
     widgets,
 };
 
-pub const LANE: f32 = 21.0;
+pub const LANE: f32 = 19.0;
 /// With more bars than this in view, a lane is crowded: its narrow bars are painted as a barcode.
 const MOST_BARS: usize = 24;
 const NARROW: f32 = 40.0;
@@ -78,7 +78,7 @@ impl<'a> Reel<'a> {
     }
 
     pub(super) fn place(&self, bar: &Bar, y: Rangef) -> Rect {
-        self.axis.clipped(&(bar.time.start..bar.time.end.min(self.footage.head)), y.shrink(1.5))
+        self.axis.clipped(&(bar.time.start..bar.time.end.min(self.footage.head)), y.shrink(1.0))
     }
 }
 

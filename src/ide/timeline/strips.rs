@@ -71,9 +71,11 @@ pub fn film(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
         };
         // A running game is known by its states, since a rewind gives an entry's place to another.
         let running = study.is_none().then(|| (&trace.name, own.tick.state.entities().as_ptr()));
-        let identity = (study.map(|study| &study.identity), running, entry, shown.map(|shown| shown.id));
+        let identity = ("film", study.map(|study| &study.identity), running, entry, shown.map(|shown| shown.id));
         let place = Rect::from_min_size(pos2(axis.x(time), rect.top() + 4.0), PICTURE);
-        if let Some(moment) = moment {
+        if let Some(mut moment) = moment {
+            // With its target too, a picture this small would be cut in two.
+            moment.action.iter_mut().for_each(|action| action.args = Default::default());
             desk.gallery.paint(ui, place, identity, || moment);
         }
     }
