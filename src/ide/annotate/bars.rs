@@ -49,7 +49,7 @@ pub fn resize(study: &Study, interval: &Interval, edge: Edge, time: f64, anyone:
     let old = if edge == Edge::Start { interval.time.start } else { interval.time.end };
     let swept = old.min(time)..old.max(time);
     let swept_in = |lane: usize| {
-        let bars = lanes.lanes[lane].within(&swept).iter();
+        let bars = lanes.actors[lane].within(&swept).iter();
         bars.filter(|bar| (swept.start..=swept.end).contains(&middle(bar))).filter_map(Bar::action)
     };
     let actors = interval.actions.iter().filter_map(|id| lanes.lane_of_actor(&study.shown(*id)?.action.actor));
@@ -58,7 +58,7 @@ pub fn resize(study: &Study, interval: &Interval, edge: Edge, time: f64, anyone:
     if (edge == Edge::Start) == (time < old) {
         let is_new = |id: &ActionId| !members.contains(id);
         let everyone = anyone || !own.iter().any(is_new);
-        let added = if everyone { (0..lanes.lanes.len()).flat_map(swept_in).collect() } else { own };
+        let added = if everyone { (0..lanes.actors.len()).flat_map(swept_in).collect() } else { own };
         kept.extend(added.into_iter().filter(is_new));
         kept.sort_by_key(|id| study.place(*id));
     } else {

@@ -18,7 +18,7 @@ pub struct Lanes {
     /// Outermost first.
     pub goals: Vec<Lane>,
     /// In the order in which they first act.
-    pub lanes: Vec<Lane>,
+    pub actors: Vec<Lane>,
     /// For each interval of the outline, its lane among the goals.
     pub lane_of: Vec<usize>,
     places: HashMap<Name, usize>,
@@ -113,7 +113,7 @@ impl Lanes {
 
     /// Forgets all from a time on, after a rewind.
     pub fn cut(&mut self, time: f64) {
-        for lanes in [&mut self.goals, &mut self.lanes] {
+        for lanes in [&mut self.goals, &mut self.actors] {
             for Lane { bars, .. } in lanes.iter_mut() {
                 bars.truncate(bars.partition_point(|bar| bar.time.start < time));
                 if let Some(bar) = bars.last_mut().filter(|bar| bar.time.end >= time) {
@@ -122,8 +122,8 @@ impl Lanes {
             }
             lanes.truncate(lanes.iter().rposition(|lane| !lane.bars.is_empty()).map_or(0, |last| last + 1));
         }
-        self.places.retain(|_, place| *place < self.lanes.len());
-        self.busy = (0..self.lanes.len()).filter(|place| self.lanes[*place].open_bar().is_some()).collect();
+        self.places.retain(|_, place| *place < self.actors.len());
+        self.busy = (0..self.actors.len()).filter(|place| self.actors[*place].open_bar().is_some()).collect();
         self.time.end = self.time.end.min(time).max(self.time.start);
     }
 
@@ -133,7 +133,7 @@ impl Lanes {
 
     /// The actions that marking a stretch on some actors' lanes means, or failing those, all that it touches.
     pub fn marked(&self, actors: &[usize], stretch: &Range<f64>) -> Vec<ActionId> {
-        let touched = || actors.iter().filter_map(|lane| self.lanes.get(*lane)).flat_map(|lane| lane.within(stretch));
+        let touched = || actors.iter().filter_map(|lane| self.actors.get(*lane)).flat_map(|lane| lane.within(stretch));
         let marked: Vec<_> = touched().filter(|bar| bar.is_marked_by(stretch, self.time.end)).collect();
         if marked.is_empty() {
             touched().filter_map(Bar::action).collect()
@@ -148,7 +148,7 @@ impl Lanes {
             self.end(&ended.actor, !ended.ok);
         }
         if self.last.replace(tick.state.clone()).is_none_or(|last| !last.shares_cast_with(&tick.state)) {
-            let actors = self.busy.iter().filter_map(|place| self.lanes[*place].actor.as_ref());
+            let actors = self.busy.iter().filter_map(|place| self.actors[*place].actor.as_ref());
             for actor in actors.filter(|actor| tick.state.entity(actor).is_none()).cloned().collect::<Vec<_>>() {
                 self.end(&actor, false);
             }
@@ -157,7 +157,7 @@ impl Lanes {
 
     fn end(&mut self, actor: &Name, failed: bool) {
         let Some(place) = self.lane_of_actor(actor) else { return };
-        if let Some(bar) = self.lanes[place].open_bar() {
+        if let Some(bar) = self.actors[place].open_bar() {
             (bar.time.end, bar.failed) = (self.time.end, failed);
             self.busy.retain(|other| *other != place);
         }
@@ -167,17 +167,17 @@ impl Lanes {
         self.end(&action.actor, false);
         let place = *self.places.entry(action.actor.clone()).or_insert_with(|| {
             let (label, actor) = (roster.label(&action.actor), Some(action.actor.clone()));
-            self.lanes.push(Lane { label, actor, bars: Vec::new() });
-            self.lanes.len() - 1
+            self.actors.push(Lane { label, actor, bars: Vec::new() });
+            self.actors.len() - 1
         });
         let goal = annotations.iter().rfind(|it| it.status != Status::Rejected).map(|it| it.goal.name.clone());
         let bar = Bar::new(Subject::Action(*id), self.time.end..f64::INFINITY, roster.action(game, action), goal);
-        self.lanes[place].bars.push(Bar { serves, ..bar });
+        self.actors[place].bars.push(Bar { serves, ..bar });
         self.busy.push(place);
     }
 
     fn end_unserved_goals(&mut self) {
-        let running = self.busy.iter().filter_map(|place| self.lanes[*place].bars.last());
+        let running = self.busy.iter().filter_map(|place| self.actors[*place].bars.last());
         let served = running.fold(0, |served, bar| served | bar.serves);
         for (_, lane) in self.goals.iter_mut().enumerate().filter(|(place, _)| served & (1 << place) == 0) {
             lane.open_bar().into_iter().for_each(|bar| bar.time.end = self.time.end);

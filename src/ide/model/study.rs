@@ -186,7 +186,7 @@ fn has_same_states(a: &Trace, b: &Trace) -> bool {
 }
 
 fn usual_duration(lanes: &Lanes) -> f64 {
-    let durations = lanes.lanes.iter().flat_map(|lane| &lane.bars).map(|bar| bar.time.end - bar.time.start);
+    let durations = lanes.actors.iter().flat_map(|lane| &lane.bars).map(|bar| bar.time.end - bar.time.start);
     let mut durations: Vec<f64> = durations.filter(|it| it.is_finite() && *it > 0.0).collect();
     durations.sort_by(f64::total_cmp);
     durations.get(durations.len() / 2).copied().unwrap_or((lanes.time.end - lanes.time.start) / 10.0)

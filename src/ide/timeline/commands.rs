@@ -150,7 +150,7 @@ fn end_goal(app: &mut App, place: usize) -> Result<(), Error> {
     let model = app.model()?;
     let ((goal, from), now) = (model.timeline.held.remove(place), model.selection.time);
     let (Some(study), found) = (&model.study, model.annotate.found()) else { return Ok(()) };
-    let lanes: Vec<usize> = found.map_or_else(|| (0..study.lanes.lanes.len()).collect(), |found| found.lanes.clone());
+    let lanes: Vec<usize> = found.map_or_else(|| (0..study.lanes.actors.len()).collect(), |found| found.lanes.clone());
     let mut actions = study.lanes.marked(&lanes, &(from.min(now)..from.max(now)));
     actions.retain(|id| found.is_none_or(|found| found.has(*id)));
     actions.sort_by_key(|id| study.place(*id));

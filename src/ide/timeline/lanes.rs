@@ -38,7 +38,7 @@ pub struct Rows<'a> {
 
 impl<'a> Reel<'a> {
     fn count(&self) -> usize {
-        self.footage.lanes.goals.len() + self.found.map_or(self.footage.lanes.lanes.len(), |found| found.lanes.len())
+        self.footage.lanes.goals.len() + self.found.map_or(self.footage.lanes.actors.len(), |found| found.lanes.len())
     }
 
     /// The place among the actors of a row's lane.
@@ -48,7 +48,7 @@ impl<'a> Reel<'a> {
     }
 
     fn lane(&self, row: usize) -> Option<&'a Lane> {
-        self.footage.lanes.goals.get(row).or_else(|| self.footage.lanes.lanes.get(self.actor(row)?))
+        self.footage.lanes.goals.get(row).or_else(|| self.footage.lanes.actors.get(self.actor(row)?))
     }
 
     /// The row of what is selected.

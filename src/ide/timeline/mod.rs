@@ -122,7 +122,7 @@ impl Timeline {
         }
         if let Some(lane) = pointed.named {
             let old = &model.annotate.search.filter;
-            let actor = study.lanes.lanes[lane].actor.clone().filter(|_| old.actor.is_none());
+            let actor = study.lanes.actors[lane].actor.clone().filter(|_| old.actor.is_none());
             out.send(annotate::Command::Filter(Filter { actor, ..old.clone() }));
         }
         self.menu = self.menu.take().and_then(|menu| menu.show(ui, desk, study));
@@ -130,7 +130,7 @@ impl Timeline {
 
     /// A running game, in all of the `ui`.
     pub fn show_live(&mut self, ui: &mut Ui, desk: Desk<'_>, footage: Footage<'_>) -> Option<Pick> {
-        if footage.lanes.lanes.is_empty() {
+        if footage.lanes.actors.is_empty() {
             advise(ui, "Each action appears here as it is given, in its actor's lane.");
             return None;
         }
