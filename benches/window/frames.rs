@@ -94,6 +94,7 @@ pub fn edits(windows: &mut [Window; 2]) {
         let slowest = windows.each_mut().map(|window| {
             let round = |_| {
                 window.press(Modifiers::NONE, Key::Home);
+                window.settle();
                 window.click("Action 5:");
                 [(modifiers, key), (Modifiers::COMMAND, Key::Z)].map(|(modifiers, key)| {
                     let start = Instant::now();

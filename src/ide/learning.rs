@@ -113,6 +113,7 @@ fn add_library(model: &mut Model, path: PathBuf, mut library: Library, suggested
     let suggestions = suggested.into_iter().filter_map(|suggestions| suggestions.edit(&model.project));
     let edits = suggestions.chain([Edit::Library { path: path.clone(), library: Some(library.into()) }]).collect();
     model.project.edit(format!("learn {name}"), Edit::All(edits));
+    model.annotate.relearning.joined.clear();
     model.select(Select::Library(path));
     model.workspace = Workspace::Behaviors;
     format!("Learned {behaviors} into {name}")

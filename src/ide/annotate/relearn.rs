@@ -12,11 +12,11 @@ use crate::{
     game::{Error, Game, Name},
     ide::{
         App,
-        model::{Model, Workspace},
+        model::{Model, Reading, Workspace},
     },
     learn,
     library::{Library, script},
-    project::{Edit, Progress, annotate::discard},
+    project::{Document, Edit, Progress, annotate::discard},
     trace::Trace,
 };
 
@@ -28,6 +28,10 @@ pub struct Relearning {
     library: Option<(PathBuf, Version<Library>)>,
     /// The names of its traces. One stays among them when it loses its last goal, and so its last case.
     pub sources: BTreeSet<Name>,
+    /// Those that joined it with no step to undo. Undoing an earlier edit to the library must not take them away.
+    pub joined: BTreeSet<Name>,
+    /// The traces that the project has had while it was open. One that the author removes teaches no more.
+    known: BTreeSet<String>,
     /// What it was learned from, or is being.
     inputs: Option<(Version<Game>, Vec<Version<Trace>>)>,
     /// Its traces have changed since, and it was not learned again.
@@ -56,37 +60,48 @@ impl Model {
         if self.reading.is_none() {
             return Ok(traces().collect());
         }
-        let named = |name| traces().find(|trace| Name::as_str(name) == trace.name).ok_or(name);
-        self.annotate.relearning.sources.iter().map(named).collect()
+        let own = &self.annotate.relearning;
+        let named = |name| match traces().find(|trace| Name::as_str(name) == trace.name) {
+            None if own.known.contains(Name::as_str(name)) => None,
+            found => Some(found.ok_or(name)),
+        };
+        own.sources.iter().filter_map(named).collect()
     }
 
     /// Learns the selected library again, with one more trace.
     pub fn learn_from(&mut self, trace: Name) {
         self.watch_sources();
-        self.annotate.relearning.sources.insert(trace);
-        self.annotate.relearning.ask();
+        let own = &mut self.annotate.relearning;
+        own.joined.insert(trace.clone());
+        own.sources.insert(trace);
+        own.ask();
     }
 
     fn watch_sources(&mut self) {
-        let library = self.selection.library.as_ref().and_then(|path| self.project.library(path));
-        let (seen, own) =
-            (library.map(|it| (it.path.clone(), Version::of(&it.content))), &mut self.annotate.relearning);
-        let replaced = own.library != seen;
+        let (own, project) = (&mut self.annotate.relearning, &self.project);
+        for trace in project.traces().map(|trace| &trace.content.name) {
+            if !own.known.contains(trace) {
+                own.known.insert(trace.clone());
+            }
+        }
+        let library = self.selection.library.as_ref().and_then(|path| project.library(path));
+        let seen = library.map(|it| (it.path.clone(), Version::of(&it.content)));
+        let (replaced, mut lacks_one) = (own.library != seen, false);
         if replaced {
             if own.library.as_ref().map(|(path, _)| path) != library.map(|it| &it.path) {
-                (own.inputs, own.round, own.stale, own.trouble, own.fresh) = Default::default();
+                (own.inputs, own.round, own.stale, own.trouble, own.fresh, own.joined) = Default::default();
             }
-            let cases = library.iter().flat_map(|it| it.content.cases.chunk_by(|a, b| a.start.trace == b.start.trace));
-            let states = library.iter().flat_map(|it| it.content.states.keys()).map(|name| name.as_str().into());
-            (own.sources, own.library) = (cases.map(|run| run[0].start.trace.clone()).chain(states).collect(), seen);
+            (own.sources, own.library) = (library.map(|it| teachers(&it.content)).unwrap_or_default(), seen);
+            lacks_one = !own.joined.is_subset(&own.sources);
+            own.sources.extend(own.joined.iter().cloned());
         }
         let traces = self.sources().unwrap_or_default().into_iter().map(Version::of).collect();
-        let (inputs, own) = (Some((Version::of(self.project.game()), traces)), &mut self.annotate.relearning);
-        if own.inputs == inputs {
+        let (inputs, own) = (Some((Version::of(project.game()), traces)), &mut self.annotate.relearning);
+        if own.inputs == inputs && !lacks_one {
             return;
         }
         own.inputs = inputs;
-        if library.is_some() && replaced {
+        if library.is_some() && replaced && !lacks_one {
             // Changed together, as by Learn or by undoing it, they fit each other.
             (own.round, own.stale, own.trouble) = (None, false, None);
         } else if own.held && library.is_some() {
@@ -96,24 +111,31 @@ impl Model {
         }
     }
 
-    fn take_relearned(&mut self, earlier: Option<&Arc<Library>>, (mut library, lines): (Library, Vec<script::Line>)) {
+    /// `earlier` is the library whose edits it has inherited.
+    fn take_relearned(&mut self, earlier: Option<Version<Library>>, new: Reading) {
         let own = &mut self.annotate.relearning;
+        if earlier != self.reading.as_ref().map(|reading| Version::of(&reading.library)) {
+            discard(new);
+            return own.ask();
+        }
         let before = self.reading.as_ref().map_or(&own.preview, |reading| &reading.lines);
         let before: HashSet<&String> = before.iter().map(|line| &line.code).collect();
-        let fresh = lines.iter().map(|line| &line.code).filter(|code| !before.is_empty() && !before.contains(code));
+        let fresh = new.lines.iter().map(|line| &line.code).filter(|code| !before.is_empty() && !before.contains(code));
         (own.fresh, own.stale) = (fresh.cloned().collect(), false);
-        let Some(document) = self.selection.library.as_ref().and_then(|path| self.project.library(path)) else {
-            own.preview = lines;
-            return discard(library);
+        let Some(path) = self.selection.library.clone() else {
+            own.preview.clone_from(&new.lines);
+            return discard(new);
         };
-        if earlier.is_none_or(|earlier| !Arc::ptr_eq(earlier, &document.content)) {
-            library.inherit(&document.content);
-        }
-        let (path, library) = (document.path.clone(), Arc::new(library));
-        own.library = Some((path.clone(), Version::of(&library)));
-        discard(document.content.clone());
-        self.project.derive(Edit::Library { path, library: Some(library) });
+        own.library = Some((path.clone(), Version::of(&new.library)));
+        self.project.derive(Edit::Library { path, library: Some(new.library.clone()) });
+        discard(self.reading.replace(new));
     }
+}
+
+/// The names of the traces that a library was learned from.
+fn teachers(library: &Library) -> BTreeSet<Name> {
+    let cases = library.cases.chunk_by(|a, b| a.start.trace == b.start.trace).map(|run| run[0].start.trace.clone());
+    cases.chain(library.states.keys().map(|name| name.as_str().into())).collect()
 }
 
 pub fn advance(app: &mut App) {
@@ -121,25 +143,23 @@ pub fn advance(app: &mut App) {
     model.watch_sources();
     // A preview is not worth learning until it would be seen.
     let wanted = model.reading.is_some() || model.workspace == Workspace::Annotate;
-    let own = &model.annotate.relearning;
-    let (round, earlier) = (own.round.filter(|_| wanted), model.reading.as_ref().map(|it| it.library.clone()));
-    let kept = earlier.clone();
+    let round = model.annotate.relearning.round.filter(|_| wanted);
+    let version = model.reading.as_ref().map(|reading| Version::of(&reading.library));
     let work = |model: &Model| {
         let traces: Vec<Arc<Trace>> = model.sources().ok().filter(|it| !it.is_empty())?.into_iter().cloned().collect();
-        let (game, name) = (model.project.game().clone(), model.reading.as_ref().map_or("a preview", |it| &it.name));
-        Some((format!("Learning {name}"), move |progress: &Progress| {
-            learn_again(&game, &traces, earlier.as_deref(), progress)
-        }))
+        let (game, path) = (model.project.game().clone(), model.selection.library.clone().unwrap_or_default());
+        let earlier = model.reading.as_ref().map(|reading| reading.library.clone());
+        let work = move |progress: &Progress| {
+            let content = learn_again(&game, &traces, earlier.as_deref(), progress)?.into();
+            Ok(Reading::of(&Document { path, content, unread: Vec::new() }))
+        };
+        Some((format!("Learning {}", model.reading.as_ref().map_or("a preview", |it| &it.name)), work))
     };
-    app.keep_up(
-        |model| &mut model.annotate.relearning.chore,
-        round,
-        work,
-        move |model, learned| {
-            // The author sees the trouble beside the script, and is not interrupted by it at each edit.
-            model.annotate.relearning.trouble = learned.map(|it| model.take_relearned(kept.as_ref(), it)).err();
-        },
-    );
+    let then = move |model: &mut Model, learned: Result<Reading, Error>| {
+        // The author sees the trouble beside the script, and is not interrupted by it at each edit.
+        model.annotate.relearning.trouble = learned.map(|reading| model.take_relearned(version, reading)).err();
+    };
+    app.keep_up(|model| &mut model.annotate.relearning.chore, round, work, then);
 }
 
 fn learn_again(
@@ -147,7 +167,7 @@ fn learn_again(
     traces: &[Arc<Trace>],
     earlier: Option<&Library>,
     progress: &Progress,
-) -> Result<(Library, Vec<script::Line>), Error> {
+) -> Result<Library, Error> {
     // A trace with no goal adds nothing to a preview, and may be an hour long.
     let teaches =
         |trace: &&Trace| earlier.is_some() || trace.actions().any(|(_, shown)| shown.goals().next().is_some());
@@ -156,6 +176,5 @@ fn learn_again(
     let off = earlier.map(Library::cases_off).unwrap_or_default();
     let mut library = learn::learn_without(game, &traces, options, &off, &progress.cancelled)?;
     earlier.into_iter().for_each(|earlier| library.inherit(earlier));
-    let lines = script::lines(&library);
-    Ok((library, lines))
+    Ok(library)
 }

@@ -59,7 +59,10 @@ impl AnnotateView {
             .column(Column::remainder().clip(true));
         let changed = std::mem::replace(&mut self.seen_changes, selection.changes) != selection.changes;
         let place = |id| found.map_or(study.place(id), |found| found.place(id));
-        if let Some(place) = selection.focus.filter(|_| changed).and_then(place) {
+        // Once the playhead is scrubbed away from the selected action, the table follows the playhead.
+        let pictured = selection.focus.filter(|id| study.row(*id).is_some_and(|row| row.entry == selection.entry));
+        let at_playhead = study.rows_until(selection.entry).last().or(study.rows.first()).map(|row| row.id);
+        if let Some(place) = pictured.or(at_playhead).filter(|_| changed).and_then(place) {
             table = table.scroll_to_row(place, None);
         }
         let count = found.map_or(study.rows.len(), |found| found.actions.len());

@@ -45,7 +45,8 @@ impl Learn {
         });
         let traces: Vec<_> = traces.collect();
         Ok(Self {
-            suggest: traces.iter().any(|trace| trace.chosen && trace.annotated == 0),
+            suggest: again.is_some_and(|reading| reading.library.suggested)
+                || traces.iter().any(|trace| trace.chosen && trace.annotated == 0),
             traces,
             name: again.map_or_else(|| selected.name(), |reading| reading.name.clone()),
             libraries: model.project.libraries().map(|library| library.path.clone()).collect(),

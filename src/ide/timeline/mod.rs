@@ -39,7 +39,8 @@ pub struct Timeline {
     zoomed: Option<std::path::PathBuf>,
     /// The playhead in the last frame. When it moves, the view follows.
     seen_time: f64,
-    seen_changes: u64,
+    /// The selected interval and action in the last frame. When they change, the lanes scroll to them.
+    seen_choice: (Option<usize>, Option<ActionId>),
     drag: Option<Drag>,
     menu: Option<Menu>,
 }
@@ -183,9 +184,8 @@ impl Timeline {
         let scrubbed = strips::ruler(ui, &reel, ruler, film.map_or(ruler.bottom(), |film| film.bottom()));
         film.inspect(|film| strips::film(ui, &reel, *film));
         band.inspect(|band| probe::band(ui, &reel, *band));
-        let selection = &desk.model.selection;
-        let changed =
-            study.is_some() && std::mem::replace(&mut self.seen_changes, selection.changes) != selection.changes;
+        let choice = (desk.model.selection.interval, desk.model.selection.focus);
+        let changed = study.is_some() && std::mem::replace(&mut self.seen_choice, choice) != choice;
         let marking = self.drag.as_ref().and_then(Drag::marking);
         let rows = Rows::show(ui, &reel, rest.with_min_y(rest.top() + 2.0), changed, marking);
         if let Some(study) = study {

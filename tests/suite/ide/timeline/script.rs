@@ -76,6 +76,13 @@ fn it_can_be_held_and_given_another_trace() {
     window.click("Learn from this trace too");
     assert!(tidies(&window));
     assert_eq!(saved(&window).states.keys().collect::<Vec<_>>(), ["day", "night"]);
+
+    window.click("Follow the annotations");
+    window.right_click("Trace night");
+    window.click("Remove from the project");
+    assert!(!tidies(&window), "a trace that is removed teaches no more");
+    window.click("Undo");
+    assert!(tidies(&window));
 }
 
 #[test]
@@ -85,4 +92,16 @@ fn a_library_whose_trace_is_missing_is_left_as_it_is() {
     window.press(Key::Delete);
     window.expect("It was learned from lost, which the project does not have");
     assert!(tidies(&window));
+}
+
+#[test]
+fn the_author_s_edits_outlast_it() {
+    let mut window = with_library(|library| {
+        let tend = library.behaviors.iter().find(|behavior| behavior.goal == "Tend").unwrap().id;
+        library.revise_one(tend, |tend| tend.steps[0].guard = Some("crop.x < 7".parse().unwrap())).unwrap();
+    });
+    window.click("Tidy, from 0");
+    window.press(Key::Delete);
+    assert!(!tidies(&window));
+    assert!(script::text(&saved(&window)).contains("if crop.x < 7: Dig(crop)"), "{}", script::text(&saved(&window)));
 }
