@@ -28,7 +28,7 @@ use super::{
 };
 use crate::{
     game::{self, Error, Name},
-    project::files,
+    project::{Project, files},
     sandbox::stage::{self, Problem, Scene},
 };
 
@@ -71,7 +71,14 @@ impl Model {
     }
 }
 
+/// The scene to begin with: the one with the most playable characters.
+fn first_scene(project: &Project) -> Option<PathBuf> {
+    let playable = |text: &str| Scene::draft(text).map_or(0, |it| it.things.iter().filter(|it| it.playable).count());
+    project.texts(SCENE_ENDING).max_by_key(|text| playable(&text.content)).map(|text| text.path.clone())
+}
+
 fn refresh(Model { project, stage, .. }: &mut Model) {
+    stage.chosen = stage.chosen.take().or_else(|| first_scene(project));
     let chosen = project.texts(SCENE_ENDING).find(|text| Some(&text.path) == stage.chosen.as_ref());
     let Some(document) = chosen.or_else(|| project.texts(SCENE_ENDING).next()) else {
         stage.open = None;

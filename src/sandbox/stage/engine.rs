@@ -100,7 +100,7 @@ impl Stage {
 
     /// As [`Self::who`], with an error that says why not.
     pub fn cast_as(&self, id: &str) -> Result<Who, Error> {
-        self.who(id).ok_or_else(|| Error::new(format!("the scene has no character {id}")))
+        self.who(id).ok_or_else(|| Error::new(self.scene().unknown("character ", id, &[Kind::Character])))
     }
 
     pub fn characters(&self) -> impl Iterator<Item = Who> + use<> {

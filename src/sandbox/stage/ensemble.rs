@@ -73,11 +73,16 @@ impl Ensemble {
 
     /// Lets all but the player decide, and plays one tick.
     pub fn step(&mut self) {
-        // A cast reads the news of those whom it has given up too, and the player's are for the caller.
-        let news = self.player.map(|who| (who, self.stage.person(who).mind.inbox.clone()));
+        // A cast reads the news of one whom it has given up, and calls off its action, but those are the caller's now.
+        let own = self
+            .player
+            .map(|who| (who, self.stage.person(who).mind.inbox.clone(), self.stage.person(who).order.clone()));
         self.pursuits.play(&mut self.stage);
         self.performance.iter_mut().for_each(|performance| performance.play(&mut self.stage));
-        news.into_iter().for_each(|(who, news)| self.stage.person_mut(who).mind.inbox = news);
+        if let Some((who, news, order)) = own {
+            let person = self.stage.person_mut(who);
+            (person.mind.inbox, person.order) = (news, order);
+        }
         self.stage.step();
     }
 }

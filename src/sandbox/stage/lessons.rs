@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Cell, Line, NAME, Scene, Stage};
+use super::{Cell, Line, NAME, Scene, Stage, lenient};
 use crate::{
     game::{Error, Name, json::Format},
     trace::Trace,
@@ -26,7 +26,7 @@ pub struct Lesson {
     pub name: String,
     pub actor: Name,
     /// Characters and props that begin somewhere else.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "lenient::cells")]
     pub moved: BTreeMap<Name, Cell>,
     pub lines: Vec<Line>,
     /// The scripts of other characters.

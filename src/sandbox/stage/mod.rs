@@ -13,6 +13,7 @@ mod engine;
 mod ensemble;
 mod event;
 mod floor;
+mod lenient;
 mod lessons;
 mod mind;
 pub mod mystery;

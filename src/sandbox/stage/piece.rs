@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Cell, Line};
+use super::{Area, Cell, Line, lenient};
 use crate::game::{Name, Record, json::is_default};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -86,20 +86,20 @@ pub struct Piece {
     pub kind: Kind,
     pub id: Name,
     /// What characters call it. Left out, it is the id.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, deserialize_with = "lenient::or_default", skip_serializing_if = "is_default")]
     pub name: String,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, deserialize_with = "lenient::or_default", skip_serializing_if = "is_default")]
     pub about: String,
     /// Which drawing it has.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, deserialize_with = "lenient::or_default", skip_serializing_if = "is_default")]
     pub look: String,
     /// A character's clothes, hair and skin, each as `#rrggbb`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub colours: Vec<String>,
     /// Its top left cell. With neither this nor `inside`, it waits offstage.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, deserialize_with = "lenient::cell", skip_serializing_if = "is_default")]
     pub at: Option<Cell>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, deserialize_with = "lenient::cell", skip_serializing_if = "is_default")]
     pub size: Option<[i32; 2]>,
     /// The container or character that has this prop.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -128,7 +128,7 @@ pub struct Piece {
     #[serde(default, skip_serializing_if = "Record::is_empty")]
     pub private: Record,
     /// Toward other characters, from -100 to 100.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, deserialize_with = "lenient::feelings", skip_serializing_if = "is_default")]
     pub feelings: BTreeMap<Name, i32>,
     /// What this character knows from the start. A room stands for all that shows in it.
     #[serde(default, skip_serializing_if = "is_default")]

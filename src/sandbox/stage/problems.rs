@@ -39,6 +39,15 @@ impl Scene {
             .collect()
     }
 
+    /// Says that there is no such thing, and what there is of the kinds that would do.
+    pub(super) fn unknown(&self, noun: &str, id: &str, kinds: &[Kind]) -> String {
+        let fitting = || self.things.iter().filter(|piece| kinds.contains(&piece.kind)).map(|piece| piece.id.as_str());
+        let is_few = fitting().nth(MOST_CHOICES).is_none();
+        let choices: Vec<&str> = fitting().filter(|other| is_few || other.eq_ignore_ascii_case(id)).collect();
+        let hint = (is_few || !choices.is_empty()).then(|| format!("; {}", did_you_mean(id, choices)));
+        format!("the scene has no {noun}{id}{}", hint.unwrap_or_default())
+    }
+
     pub(super) fn survey(&self) -> (Floor, Vec<Problem>) {
         let mut problems = Vec::new();
         let mut report = |index: usize, error| problems.push(Problem::of(index, &self.things[index], error));
@@ -82,15 +91,8 @@ impl Check<'_> {
                 let wanted: Vec<&str> = kinds.iter().map(|kind| kind.as_str()).collect();
                 self.refuse(field, format!("{id} is a {kind}, where a {} is needed", wanted.join(" or a ")));
             }
-            None => self.refuse(field, self.unknown(id, kinds)),
+            None => self.refuse(field, self.scene.unknown("", id, kinds)),
         }
-    }
-
-    fn unknown(&self, id: &str, kinds: &[Kind]) -> String {
-        let fitting = self.scene.things.iter().filter(|piece| kinds.contains(&piece.kind));
-        let choices: Vec<&str> = fitting.map(|piece| piece.id.as_str()).take(MOST_CHOICES + 1).collect();
-        let hint = (choices.len() <= MOST_CHOICES).then(|| format!("; {}", did_you_mean(id, choices)));
-        format!("the scene has no {id}{}", hint.unwrap_or_default())
     }
 
     fn piece(&mut self, piece: &Piece) {
@@ -189,7 +191,7 @@ impl Check<'_> {
             Some(index) => Ok((*index as u32, self.scene.things[*index].kind)),
             // A copy that something makes gets its id only then.
             None if id.rsplit_once('-').is_some_and(|(model, _)| self.is_made(model)) => Ok((0, Kind::Prop)),
-            None => Err(Error::new(self.unknown(id, &Kind::ALL))),
+            None => Err(Error::new(self.scene.unknown("", id, &Kind::ALL))),
         };
         Deed::read(&line.call, find).map(drop)
     }

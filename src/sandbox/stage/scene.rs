@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Piece, Words};
+use super::{Kind, Piece, Words, lenient};
 use crate::game::{
     Error, Name,
     json::{self, Format, is_default},
@@ -9,9 +9,9 @@ use crate::game::{
 /// A set, its props and its characters, as they are when the curtain rises.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
-    #[serde(default)]
+    #[serde(default, deserialize_with = "lenient::or_default")]
     pub name: String,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, deserialize_with = "lenient::or_default", skip_serializing_if = "is_default")]
     pub about: String,
     /// The library that its cast plays: a file beside the scene, or a built-in library's name.
     #[serde(default, skip_serializing_if = "is_default")]

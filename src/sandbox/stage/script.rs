@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Stage, Who, deed::call_of};
+use super::{Stage, Who, deed::call_of, lenient};
 use crate::{
     game::{Call, Context, Error, Expr, Value, json::is_default},
     trace::Trace,
@@ -15,10 +15,10 @@ use crate::{
 #[serde(deny_unknown_fields, expecting = "a line: an object with \"do\"")]
 pub struct Line {
     /// Not before this tick.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, deserialize_with = "lenient::ticks", skip_serializing_if = "is_default")]
     pub at: u32,
     /// So many ticks after the line before has ended.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, deserialize_with = "lenient::ticks", skip_serializing_if = "is_default")]
     pub wait: u32,
     /// Over what the actor knows.
     #[serde(default, skip_serializing_if = "is_default")]

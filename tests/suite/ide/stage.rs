@@ -26,6 +26,11 @@ impl Window {
         Scene::draft(&std::fs::read_to_string(self.path(path)).unwrap()).unwrap()
     }
 
+    fn reveal(&mut self, control: &str) {
+        self.control(control).scroll_to_me();
+        self.harness.run_steps(4);
+    }
+
     fn say(&mut self, line: &str) {
         self.fill("Line", line);
         self.press(Key::Enter);
@@ -124,10 +129,8 @@ fn a_learned_goal_is_rehearsed_explained_and_taken_over() {
     window.choose("Part of Edmund who", "Finch");
     window.click("Run");
     window.press(Key::Space);
-    let edmund =
-        window.words().into_iter().find(|label| ["Edmund", "character edmund"].contains(&label.as_str())).unwrap();
-    window.click(&edmund);
-    window.expect("You are a fool, Finch");
+    window.click(if window.shows("character edmund") { "character edmund" } else { "Edmund" });
+    window.expect("who.name");
     window.click("Take over");
     window.expect("Playing Edmund");
     window.click("Animate shrug");
@@ -163,9 +166,12 @@ fn things_are_placed_moved_and_edited_with_undo() {
     window.click("character Clara");
     window.fill("Id", "bride");
     window.press(Key::Enter);
+    window.reveal("Add a line");
     window.choose("Add a line", "Sit");
+    window.reveal("Line 1 seat");
     window.choose("Line 1 seat", "bench");
     window.click("door study door");
+    window.reveal("Open");
     window.click("Open");
 
     let scene = window.scene(SCENE);
@@ -181,7 +187,7 @@ fn things_are_placed_moved_and_edited_with_undo() {
 #[test]
 fn a_new_scene_gets_a_room_and_a_door_and_shows_its_problems() {
     let mut window = on_mystery("Scenes");
-    window.click("New scene");
+    window.choose("Open scene", "Add an empty scene");
     let cell = |window: &Window, x: f32, y: f32| {
         let ada = window.control("character Ada").rect();
         ada.center() + egui::vec2(x - 5.0, y - 3.85) * ada.width() / 0.8

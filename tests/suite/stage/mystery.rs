@@ -3,7 +3,7 @@ use std::sync::{Arc, atomic::AtomicBool};
 use playact::{
     Status,
     internal::{
-        learn::{Options, learn},
+        learn::{Options, learn, suggest},
         library::Library,
         sandbox::stage::{self, EventKind, Kind, Line, Pursuits, Stage, mystery},
     },
@@ -99,6 +99,26 @@ fn so_does_one_that_is_learned_afresh() {
     let traces = mystery::demonstrations().unwrap();
     let traces: Vec<_> = traces.iter().collect();
     check_edmund(&learn(&stage::game(), &traces, Options::default(), &AtomicBool::new(false)).unwrap());
+}
+
+#[test]
+fn errands_are_learned_from_suggestions_alone() {
+    let mut traces = mystery::demonstrations().unwrap();
+    for trace in &mut traces {
+        trace.actions_mut().for_each(|shown| shown.annotations.clear());
+        suggest(&stage::game(), trace);
+        for shown in trace.actions_mut() {
+            // The top behavior is most of the work of learning, and is not tried here.
+            shown.annotations.retain(|annotation| annotation.goal.name != "PlayPart");
+            shown
+                .annotations
+                .iter_mut()
+                .for_each(|annotation| annotation.status = playact::internal::trace::Status::Authored);
+        }
+    }
+    let library = learn(&stage::game(), &Vec::from_iter(&traces), Options::default(), &AtomicBool::new(false)).unwrap();
+    let story = pursue(&mut mansion(), &library, "edmund", "HandOver(port_bottle, ambrose)");
+    assert_eq!(story, ["Edmund took the port from the dining table.", "Edmund gave the port to Ambrose."]);
 }
 
 #[test]

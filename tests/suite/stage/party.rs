@@ -104,6 +104,25 @@ fn a_murder_raises_the_alarm_among_those_who_see_it() {
 }
 
 #[test]
+fn a_guest_who_is_taken_over_in_mid_action_does_what_the_player_says() {
+    let mut party = party();
+    let busy = loop {
+        party.step();
+        if let Some(who) = party.stage.characters().find(|who| party.stage.is_busy(*who)) {
+            break who;
+        }
+    };
+    let id = party.stage.id(busy).clone();
+    party.hand_to_player(busy).unwrap();
+    party.stage.act(&action(&id, "Animate(shrug)")).unwrap();
+    (0..8).for_each(|_| party.step());
+    assert_eq!(
+        [party.stage.truth(&id, "gesture"), party.stage.truth("julian", "player")],
+        ["shrug".into(), false.into()]
+    );
+}
+
+#[test]
 fn left_alone_the_guests_mingle_and_the_player_stands_still() {
     let (mut party, mut kinds, mut speakers) = (party(), Vec::new(), std::collections::BTreeSet::new());
     for _ in 0..2500 {

@@ -50,6 +50,22 @@ fn a_scene_is_written_back_with_all_that_it_had() {
 }
 
 #[test]
+fn whole_numbers_may_have_a_point_and_null_is_as_left_out() {
+    let written = COTTAGE.replace("[12, 5]", "[12.0, 5.0], \"name\": null").replace("80", "80.0");
+    assert_eq!(Scene::from_json(&written), Scene::from_json(COTTAGE));
+    check("[12, 5]", "[12.5, 5]", "12.5 is not a whole number");
+}
+
+#[test]
+fn the_manual_s_scene_and_lesson_play() {
+    let manual = include_str!("../../../docs/stage.md");
+    let blocks: Vec<&str> = manual.split("```json").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let traces = Lessons::from_json(blocks[1]).unwrap().record(&Scene::from_json(blocks[0]).unwrap()).unwrap();
+    let ruby = traces[0].entries.last().unwrap().tick.state.find("ruby").unwrap();
+    assert_eq!(ruby.attributes.get("holder"), Some(&"ida".into()));
+}
+
+#[test]
 fn a_lesson_that_does_not_go_as_written_is_refused() {
     for (lesson, expected) in [
         (

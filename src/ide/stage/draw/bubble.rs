@@ -2,7 +2,7 @@
 
 use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 
-use super::{INK, PAPER, SHADOW, Seen};
+use super::{INK, PAPER, SHADOW, Seen, darker};
 use crate::{
     ide::{
         picture::{Figure, Scene},
@@ -11,10 +11,9 @@ use crate::{
     sandbox::stage::GESTURES,
 };
 
-const NAME_SIZE: f32 = 0.44;
-const SPEECH_SIZE: f32 = 0.54;
-const LEADING: f32 = 0.66;
-/// In ems.
+const NAME_SIZE: f32 = 0.46;
+/// In ems, as is the next.
+const LEADING: f32 = 1.22;
 const WIDEST_LINE: f32 = 13.0;
 const MOST_LINES: usize = 6;
 
@@ -54,7 +53,8 @@ fn wrapped(text: &str) -> Vec<String> {
     lines
 }
 
-pub fn captions(picture: &mut Scene, people: &[(Seen<'_>, Pos2)], tokens: &Tokens) {
+/// `em` is the size of speech, in cells.
+pub fn captions(picture: &mut Scene, people: &[(Seen<'_>, Pos2)], em: f32, tokens: &Tokens) {
     let mut tags: Vec<Rect> = Vec::new();
     for (person, at) in people {
         let mut tag =
@@ -63,38 +63,44 @@ pub fn captions(picture: &mut Scene, people: &[(Seen<'_>, Pos2)], tokens: &Token
             let overlap = other.intersect(tag).width();
             tag = tag.translate(vec2(overlap.copysign(tag.center().x - other.center().x), 0.0));
         }
-        let ink = if person.is_remembered() { PAPER.gamma_multiply(0.55) } else { PAPER };
-        picture.figures.push(Figure::Slab { rect: tag, radius: 0.2, fill: Color32::from_black_alpha(140) });
-        picture.pen(tag.center()).text(0.0, 0.0, person.name(), NAME_SIZE, ink);
+        let ink = if person.is_remembered() { darker(PAPER, 0.4) } else { PAPER };
+        // An outline, where a plate would be left blank once the name is too small to show.
+        let mut pen = picture.pen(tag.center());
+        for [x, y] in [[-0.045, -0.045], [0.045, -0.045], [-0.045, 0.045], [0.045, 0.045], [0.0, 0.07]] {
+            pen.text(x, y, person.name(), NAME_SIZE, INK);
+        }
+        pen.text(0.0, 0.0, person.name(), NAME_SIZE, ink);
         tags.push(tag);
     }
-    let mut taken = Vec::new();
+    let mut taken: Vec<Rect> = people.iter().map(|(_, at)| Rect::from_center_size(*at, vec2(0.6, 1.7))).collect();
     for (person, at) in people.iter().filter(|(person, _)| !person.is_remembered()) {
         // A gesture that has no drawing is told in words.
         let undrawn =
             person.text("gesture").filter(|gesture| **gesture != "strike" && !GESTURES.contains(&gesture.as_str()));
         if let Some(text) = person.text("saying").map(ToString::to_string).or(undrawn.map(|it| format!("({it})"))) {
-            taken.push(bubble(picture, *at, &wrapped(&text), &taken, tokens));
+            taken.push(bubble(picture, *at, &wrapped(&text), em, &taken, tokens));
         }
     }
 }
 
-/// Above the speaker if there is room, and otherwise below. Says where it is.
-fn bubble(picture: &mut Scene, speaker: Pos2, lines: &[String], taken: &[Rect], tokens: &Tokens) -> Rect {
+/// Above or below the speaker, wherever it hides the least of what is `taken`. Says where it is.
+fn bubble(picture: &mut Scene, speaker: Pos2, lines: &[String], em: f32, taken: &[Rect], tokens: &Tokens) -> Rect {
     let widest = lines.iter().map(|line| width_of(line)).fold(1.0, f32::max);
-    let (size, bounds) = (vec2(widest * SPEECH_SIZE + 0.7, lines.len() as f32 * LEADING + 0.35), picture.bounds);
+    let (size, bounds) = (vec2(widest * em + 0.7, lines.len() as f32 * LEADING * em + 0.35), picture.bounds);
     let placed = |(side, shift): (f32, f32)| {
         let slack = ((bounds.width() - size.x) / 2.0).max(0.0);
         let x = (speaker.x + shift * (size.x / 2.0 - 0.5)).clamp(bounds.center().x - slack, bounds.center().x + slack);
         Rect::from_center_size(pos2(x, speaker.y + side * (size.y / 2.0 + 1.4)), size)
     };
     let places = [(-1.0, 0.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, 0.0), (1.0, 1.0), (1.0, -1.0)].map(placed);
-    let fits = |rect: &&Rect| {
-        rect.top() >= bounds.top()
-            && rect.bottom() <= bounds.bottom()
-            && !taken.iter().any(|other| other.intersects(**rect))
+    let harm = |rect: &Rect| {
+        let hidden: f32 =
+            taken.iter().filter(|other| other.intersects(*rect)).map(|other| other.intersect(*rect).area()).sum();
+        // Below, it costs a little, so that it does not flit about when someone walks past.
+        (hidden + f32::from(rect.top() > speaker.y) * 0.8) as u32
+            + 100 * u32::from(rect.top() < bounds.top() || rect.bottom() > bounds.bottom())
     };
-    let rect = *places.iter().find(fits).unwrap_or(&places[0]);
+    let rect = places.into_iter().min_by_key(harm).unwrap_or(places[0]);
     let (edge, tip) =
         if rect.center().y < speaker.y { (rect.bottom() - 0.03, -1.05) } else { (rect.top() + 0.03, 1.08) };
     let root = speaker.x.max(rect.left() + 0.5).min(rect.right() - 0.5);
@@ -108,7 +114,7 @@ fn bubble(picture: &mut Scene, speaker: Pos2, lines: &[String], taken: &[Rect], 
     let mut pen = picture.pen(Pos2::ZERO);
     pen.polygon(&[[root - 0.2, edge], [root + 0.2, edge], [speaker.x, speaker.y + tip]], PAPER);
     for (row, line) in lines.iter().enumerate() {
-        pen.text(rect.center().x, rect.top() + 0.17 + (row as f32 + 0.5) * LEADING, line, SPEECH_SIZE, INK);
+        pen.text(rect.center().x, rect.top() + 0.17 + (row as f32 + 0.5) * LEADING * em, line, em, INK);
     }
     rect
 }

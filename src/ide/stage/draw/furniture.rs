@@ -61,7 +61,7 @@ fn container(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2) {
         "table" | "counter" | "desk" => {
             let top = match it.look() {
                 "table" => WOOD,
-                "counter" => rgb(0xd9bd8c),
+                "counter" => rgb(0x9a7248),
                 _ => rgb(0x5d3823),
             };
             legs(pen, x - 0.05, y);

@@ -152,8 +152,12 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
     let (rooms, mut things): (Vec<_>, Vec<_>) = all.partition(|(it, _)| it.kind() == Some(Kind::Room));
     let bounds = bounds(rooms.iter().map(|(_, area)| *area));
     let mut picture = picture::Scene { bounds, figures: Vec::new(), spots: Vec::new(), unit: 1.0, gridded: true };
-    let doors: Vec<Area> = things.iter().filter(|(it, _)| it.kind() == Some(Kind::Door)).map(|(_, at)| *at).collect();
-    rooms::draw(&mut picture, &rooms, &doors);
+    let stands_tall = |it: Seen<'_>| {
+        it.kind() == Some(Kind::Door)
+            || ["cabinet", "fireplace", "clock", "tree", "lamp", "statue"].contains(&it.look())
+    };
+    let fittings: Vec<Area> = things.iter().filter(|(it, _)| stands_tall(*it)).map(|(_, area)| *area).collect();
+    rooms::draw(&mut picture, &rooms, &fittings);
     let (contained, mut people) =
         (things.extract_if(.., |(it, _)| it.text("inside").is_some()).collect::<Vec<_>>(), Vec::new());
     things.retain(|(it, _)| it.text("holder").is_none());
@@ -204,7 +208,8 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
     }
     // People come last, so that a click on one is not taken by the seat or the rug beneath.
     picture.spots.extend(people.iter().map(|(it, at)| Spot { id: it.0.id.clone(), at: *at - vec2(0.0, 0.15) }));
-    bubble::captions(&mut picture, &people, tokens);
+    // A recorded moment is shown smaller than a live one.
+    bubble::captions(&mut picture, &people, if live.is_some() { 0.54 } else { 0.7 }, tokens);
     picture
 }
 

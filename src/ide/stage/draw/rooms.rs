@@ -31,7 +31,7 @@ fn colours(look: &str) -> [Color32; 2] {
     .map(rgb)
 }
 
-pub fn draw(picture: &mut Scene, rooms: &[(Seen<'_>, Area)], doors: &[Area]) {
+pub fn draw(picture: &mut Scene, rooms: &[(Seen<'_>, Area)], fittings: &[Area]) {
     for (_, area) in rooms {
         let rect = rect_of(*area).expand(0.52);
         picture.figures.push(Figure::Slab { rect: rect.with_min_y(rect.top() - 0.48), radius: 0.15, fill: WALL });
@@ -40,7 +40,7 @@ pub fn draw(picture: &mut Scene, rooms: &[(Seen<'_>, Area)], doors: &[Area]) {
     for pass in [wallpaper, ground] {
         for (room, area) in rooms {
             let first = picture.figures.len();
-            pass(picture, *room, *area, doors);
+            pass(picture, *room, *area, fittings);
             if room.is_remembered() {
                 dim(&mut picture.figures[first..]);
             }
@@ -48,16 +48,20 @@ pub fn draw(picture: &mut Scene, rooms: &[(Seen<'_>, Area)], doors: &[Area]) {
     }
 }
 
-fn wallpaper(picture: &mut Scene, room: Seen<'_>, area: Area, doors: &[Area]) {
+fn wallpaper(picture: &mut Scene, room: Seen<'_>, area: Area, fittings: &[Area]) {
     let (rect, [_, paper]) = (rect_of(area), colours(room.look()));
     let mut pen = picture.pen(rect.left_top());
     pen.slab([0.0, -0.78, rect.width(), 0.0], 0.0, paper);
     pen.slab([0.0, -0.1, rect.width(), 0.0], 0.0, darker(paper, 0.3));
-    // The name stands on the wall, at whichever end has no door in its way.
+    // The name stands on the wall, where the fewest doors and tall things are in its way.
     let half = width_of(room.name()) * NAME_SIZE / 2.0 + 0.25;
-    let is_clear =
-        |x: &f32| !doors.iter().any(|door| door.at[1] == area.at[1] - 1 && (door.at[0] as f32 - x).abs() < half + 0.3);
-    let x = [rect.left() + half, rect.right() - half].into_iter().find(is_clear).unwrap_or(rect.left() + half);
+    let is_in_way = |it: &Area, x: f32| {
+        (area.at[1] - 1..=area.at[1]).contains(&it.at[1])
+            && rect_of(*it).x_range().intersects((x - half + 0.3..=x + half - 0.3).into())
+    };
+    let places = [rect.left() + half, rect.right() - half, rect.center().x];
+    let x =
+        places.into_iter().min_by_key(|x| fittings.iter().filter(|it| is_in_way(it, *x)).count()).unwrap_or(places[0]);
     pen.text(x - rect.left(), -0.45, room.name(), NAME_SIZE, lighter(paper, 0.75));
     picture.spots.push(Spot { id: room.0.id.clone(), at: pos2(x, rect.top() - 0.5) });
 }

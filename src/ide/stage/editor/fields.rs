@@ -61,7 +61,7 @@ pub fn paragraph(ui: &mut Ui, name: &str, text: &mut String, hint: &str) {
             .hint_text(hint.to_owned())
             .desired_rows(1)
             .margin(egui::Margin::symmetric(7, 5));
-        ui.add(edit.desired_width(width - GAP * 2.0)).accessible_name(name)
+        ui.add(edit.desired_width(width)).accessible_name(name)
     });
 }
 

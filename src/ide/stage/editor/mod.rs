@@ -177,6 +177,14 @@ impl Model {
     }
 }
 
+fn new_scenes() -> [(&'static str, SceneEdit); 3] {
+    [
+        ("Add an empty scene", SceneEdit::New),
+        ("Add Murder Mystery", SceneEdit::AddSample(mystery::NAME, mystery::SCENE_FILE)),
+        ("Add the guard post", SceneEdit::AddSample("guard-post", patterns::GUARD_POST_FILE)),
+    ]
+}
+
 pub fn bindings(model: &Model) -> Vec<Binding> {
     let on_piece = [
         Binding::new("Delete the thing", SceneEdit::Delete).key(Key::Delete),
@@ -190,11 +198,7 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
     let own = on_piece.map(|binding| binding.when(model.selected_piece().is_some())).into_iter();
     let own = own
         .chain([Binding::new("Play the scene", play).keys(Modifiers::COMMAND, Key::R).when(model.draft().is_some())]);
-    let new = [
-        Binding::new("New scene", SceneEdit::New),
-        Binding::new("Add the Murder Mystery scene", SceneEdit::AddSample(mystery::NAME, mystery::SCENE_FILE)),
-        Binding::new("Add the guard post scene", SceneEdit::AddSample("guard-post", patterns::GUARD_POST_FILE)),
-    ];
+    let new = new_scenes().map(|(label, edit)| Binding::new(label, edit));
     own.chain(new).map(|binding| binding.within(&[Workspace::Scenes])).collect()
 }
 

@@ -7,7 +7,7 @@ use super::{SceneEdit, fields};
 use crate::{
     ide::{
         command::Desk,
-        stage::{OpenScene, call_fields, portrait},
+        stage::{OpenScene, SCENE_ENDING, call_fields, portrait},
         theme::{ROW, Tokens},
         widgets,
     },
@@ -15,9 +15,12 @@ use crate::{
     sandbox::stage::{Kind, Problem, Scene, Words},
 };
 
-pub fn toolbar(ui: &mut Ui, Desk { out, .. }: Desk<'_>, open: &OpenScene) {
+pub fn toolbar(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, open: &OpenScene) {
     let heading = |ui: &mut Ui| {
-        widgets::title(ui, files::stem(&open.path));
+        let scenes = model.project.texts(SCENE_ENDING).map(|text| (SceneEdit::Open(text.path.clone()), text.name()));
+        let choices = scenes.chain(super::new_scenes().map(|(label, edit)| (edit, label.into())));
+        let chosen = widgets::menu(ui, "Open scene", &files::stem(&open.path), 170.0, choices);
+        chosen.into_iter().for_each(|edit| out.send(edit));
         if !open.problems.is_empty() {
             widgets::icon(ui, Icon::CircleAlert, Tokens::of(ui).bad);
             out.on(ui.link(widgets::count(open.problems.len(), "problem")), SceneEdit::Select(None));

@@ -53,22 +53,12 @@ fn tile(ui: &mut Ui, piece: Piece, brush: &mut Option<Piece>) {
 }
 
 pub fn show(ui: &mut Ui, brush: &mut Option<Piece>) {
-    let groups: [(&str, &[Kind]); 4] = [
-        ("Rooms", &[Kind::Room, Kind::Door]),
-        ("People", &[Kind::Character]),
-        ("Furniture", &[Kind::Seat, Kind::Container, Kind::Fixture]),
-        ("Props", &[Kind::Prop]),
-    ];
+    let kinds = [Kind::Room, Kind::Door, Kind::Character, Kind::Seat, Kind::Container, Kind::Fixture, Kind::Prop];
+    let pieces = kinds.into_iter().flat_map(|kind| draw::looks(kind).iter().map(move |look| template(kind, look)));
     widgets::scrolled(ui, "palette", |ui| {
         egui::Frame::new().inner_margin(GAP * 1.5).show(ui, |ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(GAP / 2.0);
-            for (heading, kinds) in groups {
-                widgets::field(ui, heading, |ui, _| {
-                    let pieces =
-                        kinds.iter().flat_map(|kind| draw::looks(*kind).iter().map(|look| template(*kind, look)));
-                    ui.horizontal_wrapped(|ui| pieces.for_each(|piece| tile(ui, piece, brush)));
-                });
-            }
+            ui.horizontal_wrapped(|ui| pieces.for_each(|piece| tile(ui, piece, brush)));
         });
     });
 }

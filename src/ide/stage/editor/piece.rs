@@ -123,7 +123,7 @@ fn contents(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, holder: &Piece) {
     widgets::section(ui, if holder.kind == Kind::Character { "Carries" } else { "Holds" }, |ui| {
         let held: Vec<&Piece> = scene.things.iter().filter(|piece| piece.inside.as_ref() == Some(&holder.id)).collect();
         if held.is_empty() {
-            widgets::note(ui, "Nothing. Drop a prop on it.");
+            return drop(widgets::note(ui, "Nothing. Drop a prop on it."));
         }
         ui.horizontal_wrapped(|ui| {
             for prop in held {

@@ -130,7 +130,9 @@ impl Controls for StageControls {
         if std::mem::replace(&mut self.hint, hint) != self.hint {
             ui.ctx().request_repaint();
         }
-        if let [at, aims @ ..] = &arena::places(scene, live, game.actor())[..] {
+        // These marks would lie over the bubble.
+        let is_silent = live.sight.state.entity(game.actor()).is_some_and(|it| Seen(it).text("saying").is_none());
+        if let ([at, aims @ ..], true) = (&arena::places(scene, live, game.actor())[..], is_silent) {
             aims.iter().for_each(|aim| scene.brackets(*aim, tokens.warning));
             scene
                 .pen(*at)

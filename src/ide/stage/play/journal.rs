@@ -12,7 +12,8 @@ use crate::{
 pub fn show(ui: &mut Ui, game: &StageGame) {
     widgets::section(ui, "Seen and heard", |ui| {
         if game.journal.is_empty() {
-            widgets::note(ui, "Nothing yet. Click someone, and say something to them.");
+            let about = &game.stage().scene().about;
+            widgets::note(ui, format!("{about} Click someone to speak to them.").trim());
         }
         ScrollArea::vertical()
             .id_salt("journal")

@@ -17,7 +17,7 @@ use crate::{
         command::{Desk, Play},
         live::{Purpose, Setup, Start},
         model::Model,
-        stage::{SCENE_ENDING, SceneEdit, call_fields},
+        stage::{SCENE_ENDING, SceneEdit, call_fields, first_scene},
         theme::{GAP, ROW},
         widgets,
     },
@@ -28,7 +28,7 @@ use crate::{
 };
 
 /// The scene is played up to a take's first tick within one frame, so that cannot be later than this.
-const LATEST_START: u32 = 6000;
+const LATEST_START: u32 = 3000;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Part {
@@ -57,10 +57,7 @@ pub struct StageSetup {
 }
 
 pub fn setup(project: &Project) -> Result<Arc<dyn Setup>, Error> {
-    // A project with several scenes begins with the one that has most to play.
-    let playable = |text: &str| Scene::draft(text).map_or(0, |it| it.things.iter().filter(|it| it.playable).count());
-    let scene = project.texts(SCENE_ENDING).max_by_key(|text| playable(&text.content)).map(|text| text.path.clone());
-    Ok(StageSetup { scene, ..StageSetup::default() }.finished(project))
+    Ok(StageSetup { scene: first_scene(project), ..StageSetup::default() }.finished(project))
 }
 
 /// The library that a scene names: the project's of that name, or a built-in one. Otherwise it is the project's first.
