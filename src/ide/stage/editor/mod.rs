@@ -142,17 +142,17 @@ impl App {
 }
 
 impl Model {
-    fn draft(&self) -> Option<&Scene> {
+    fn open_scene(&self) -> Option<&Scene> {
         self.scene()?.scene.as_deref().ok()
     }
 
     fn selected_piece(&self) -> Option<&Piece> {
-        self.draft()?.piece(self.stage.selected.as_ref()?)
+        self.open_scene()?.piece(self.stage.selected.as_ref()?)
     }
 
     /// Edits the open scene, as one step to undo.
     pub fn change_scene(&mut self, label: String, goes_on: bool, change: impl FnOnce(&mut Scene)) {
-        let Some((open, before)) = self.scene().zip(self.draft()) else { return };
+        let Some((open, before)) = self.scene().zip(self.open_scene()) else { return };
         let (mut scene, path) = (before.clone(), open.path.clone());
         change(&mut scene);
         if scene != *before {
@@ -163,10 +163,12 @@ impl Model {
 
     /// Under an id of its own, and selected.
     fn add_piece(&mut self, mut piece: Piece) {
-        let Some(id) = self.draft().map(|scene| scene.free_id(&piece.id)) else { return };
+        let Some(id) = self.open_scene().map(|scene| scene.free_id(&piece.id)) else { return };
         if piece.kind == Kind::Character && piece.name.is_empty() {
-            piece.name =
-                format!("Character {}", self.draft().map_or(0, |scene| scene.of_kind(Kind::Character).count()) + 1);
+            piece.name = format!(
+                "Character {}",
+                self.open_scene().map_or(0, |scene| scene.of_kind(Kind::Character).count()) + 1
+            );
         }
         self.change_scene(format!("add {}", piece.title()), false, |scene| {
             let at = piece.at.take();
@@ -196,8 +198,9 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
     ];
     let play = SceneEdit::Perform(model.scene().map(|open| open.path.clone()), None);
     let own = on_piece.map(|binding| binding.when(model.selected_piece().is_some())).into_iter();
-    let own = own
-        .chain([Binding::new("Play the scene", play).keys(Modifiers::COMMAND, Key::R).when(model.draft().is_some())]);
+    let own = own.chain([Binding::new("Play the scene", play)
+        .keys(Modifiers::COMMAND, Key::R)
+        .when(model.open_scene().is_some())]);
     let new = new_scenes().map(|(label, edit)| Binding::new(label, edit));
     own.chain(new).map(|binding| binding.within(&[Workspace::Scenes])).collect()
 }
@@ -240,7 +243,7 @@ impl View for ScenesView {
     }
 
     fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let Some((open, scene)) = desk.model.scene().zip(desk.model.draft()) else {
+        let Some((open, scene)) = desk.model.scene().zip(desk.model.open_scene()) else {
             return widgets::section(ui, "Scene", |ui| {
                 widgets::note(ui, "Make or open a scene to edit its things here.")
             });
@@ -258,6 +261,6 @@ impl View for ScenesView {
     }
 
     fn panel(&mut self, _: &str, ui: &mut Ui, desk: Desk<'_>) {
-        ui.add_enabled_ui(desk.model.draft().is_some(), |ui| palette::show(ui, &mut self.board.brush));
+        ui.add_enabled_ui(desk.model.open_scene().is_some(), |ui| palette::show(ui, &mut self.board.brush));
     }
 }

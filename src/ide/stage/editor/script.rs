@@ -68,7 +68,7 @@ pub struct ConditionForm {
 
 impl ConditionForm {
     pub fn new(model: &Model, piece: &Piece, line: usize) -> Option<Self> {
-        let scene = model.draft()?.clone();
+        let scene = model.open_scene()?.clone();
         let world = Stage::new(&scene).map_or_else(|_| scene.sketch(), |stage| stage.world());
         let editor = ConditionEditor::new(
             "Condition",
