@@ -9,7 +9,9 @@ mod traces;
 
 use std::{fmt, path::Path};
 
+use super::drama::{is_drama, read_drama};
 use crate::{
+    drama,
     game::{Error, Game, Name},
     library::{Library, terms::Vocabulary},
     project::files,
@@ -67,6 +69,8 @@ enum Document {
     Trace(Trace),
     Library(Box<Library>),
     Script(String),
+    /// One that has nothing to do with the others.
+    Checked,
 }
 
 /// The findings file by file. Where there are several files of one game, the first is the one to fit.
@@ -82,7 +86,7 @@ pub fn check(paths: &[impl AsRef<Path>]) -> Vec<Finding> {
             Some(Document::Trace(trace)) => set.check_trace(trace, path, &mut report),
             Some(Document::Library(library)) => set.check_library(library, &mut report),
             Some(Document::Script(text)) => set.check_script(text, &mut report),
-            None => {}
+            Some(Document::Checked) | None => {}
         }
         findings.extend(report.0.into_iter().map(|it| Finding { what: it.what.in_file(path.display()), ..it }));
     }
@@ -95,6 +99,12 @@ fn read(path: &Path, report: &mut Report) -> Result<Document, Error> {
     if scripts::is_script(path, &text) {
         return Ok(Document::Script(text));
     }
+    if is_drama(path) {
+        for finding in drama::check(&read_drama(path)?) {
+            if finding.is_error { report.errors([finding.error]) } else { report.warn(finding.error) }
+        }
+        return Ok(Document::Checked);
+    }
     let tagged = |kind: &str| text.find(&format!("\"playact-{kind}/"));
     let kinds = [("game", files::GAME_ENDING), ("trace", files::TRACE_ENDING), ("library", files::LIBRARY_ENDING)];
     let by_tag = kinds.iter().filter_map(|(kind, _)| Some((tagged(kind)?, *kind))).min().map(|(_, kind)| kind);
@@ -104,7 +114,7 @@ fn read(path: &Path, report: &mut Report) -> Result<Document, Error> {
         Some("trace") => traces::read(&files::stem(path), &text, report).map(Document::Trace),
         Some(_) => piecemeal::library(&text, report).map(|library| Document::Library(Box::new(library))),
         None if text.trim().is_empty() => Err(Error::new("the file is empty")),
-        None => Err(Error::new("this is no Playact game file, trace or library: it has none of their \"format\" tags")),
+        None => Err(Error::new("this is no Playact game file, trace, library, script or drama")),
     }
 }
 
@@ -128,7 +138,7 @@ impl<'a> Set<'a> {
                     let vocabulary = Vocabulary::of_states(ticks().map(|tick| &tick.state));
                     set.traces.push((trace, vocabulary.with_events(ticks().flat_map(|tick| &tick.events))));
                 }
-                Document::Script(_) => {}
+                Document::Script(_) | Document::Checked => {}
             }
         }
         set

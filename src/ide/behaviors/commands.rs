@@ -4,11 +4,7 @@ use std::sync::Arc;
 
 use egui::{Key, Modifiers};
 
-use super::{
-    Tab,
-    chooser::{Chooser, Subject},
-    starting::new_step,
-};
+use super::{Tab, chooser::Chooser, starting::new_step, subject::Subject};
 use crate::{
     game::{Error, Name},
     ide::{

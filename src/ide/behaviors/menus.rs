@@ -3,8 +3,8 @@
 use egui::{Response, ScrollArea, Ui};
 
 use super::{
-    chooser::Subject,
     commands::{Command, Target},
+    subject::Subject,
 };
 use crate::{
     ide::{

@@ -14,6 +14,7 @@ mod menus;
 mod probe;
 mod script;
 mod starting;
+mod subject;
 
 use egui::{Align2, Panel, Popup, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo};
 use lucide_icons::Icon;

@@ -1,6 +1,6 @@
 //! Shows on the timeline where the condition that is selected or being edited holds.
 
-use super::{chooser::Subject, commands::Target};
+use super::{commands::Target, subject::Subject};
 use crate::{
     game::Expr,
     ide::{

@@ -156,8 +156,12 @@ impl Search<'_> {
         let features = guard::features(self.corpus, &spots.iter().collect::<Vec<_>>(), &topic, &[]);
         let mut found = vec![None];
         if weights.iter().all(|weight| *weight > 0.0) {
-            // It was never let pass, so all that can be offered is what held whenever it was started.
-            let flags = features.iter().filter(|feature| feature.is_flag);
+            // It was never let pass, so all that can be offered is what held of its actor and arguments at each start.
+            let is_concerned = |part: &Expr| match part {
+                Expr::Name(name) => self.names.contains(name),
+                other => matches!(other, Expr::Actor | Expr::Chosen),
+            };
+            let flags = features.iter().filter(|feature| feature.is_flag && feature.expr.contains(is_concerned));
             found.extend(flags.flat_map(|flag| [flag.expr.clone(), flag.expr.clone().negated()]).map(Some));
         } else {
             let bold: Vec<f64> = weights.iter().map(|weight| weight * BOLDNESS).collect();

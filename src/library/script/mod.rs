@@ -17,6 +17,7 @@ use crate::game::{Metric, expr::Word};
 
 /// Of the script's language. The first line gives it.
 const VERSION: u32 = 1;
+const LEFT_OUT: &str = "Left out: ";
 const CORRECTED: &str = "corrected in ";
 const NO_BEHAVIORS: &str = "No behaviors: annotate some actions with goals, or ask for suggestions.";
 pub const WIDTH: usize = 100;
@@ -103,7 +104,7 @@ fn behavior_lines(library: &Library, behavior: &Behavior, columns: usize) -> Vec
         lines.push(Line { code: "  do nothing".into(), ..Line::default() });
     }
     for (name, times) in &behavior.left_out {
-        let comment = format!("Left out: {} ({times} shown), for which no pattern was found.", Word(name));
+        let comment = format!("{LEFT_OUT}{} ({times} shown), for which no pattern was found.", Word(name));
         lines.push(Line { code: "  ".into(), comment, ..Line::default() });
     }
     lines
@@ -144,15 +145,24 @@ fn evidence(step: &Step) -> String {
     }
 }
 
-/// Whether a comment is one that printing makes anew, and so is no note of the author's.
-fn is_printed(comment: &str) -> bool {
+/// What is left of a comment without the part that printing makes anew.
+fn authors_part(comment: &str) -> Option<&str> {
     const WORDS: [&str; 10] =
         ["edited", "added", "written", "demonstration", "demonstrations", "scored", "of", "for", "against", "choice"];
-    let mut words = comment.split([' ', ',', ';']).filter(|word| !word.is_empty());
-    comment.starts_with("Left out: ")
-        || comment.trim_start_matches("edited, ").starts_with(CORRECTED)
-        || comment == NO_BEHAVIORS
-        || words.all(|word| WORDS.contains(&word) || word.parse::<f64>().is_ok())
+    let is_gap = |letter: char| letter.is_whitespace() || ",;".contains(letter);
+    let words = || comment.split(is_gap).filter(|word| !word.is_empty());
+    let printed: Vec<&str> = words().take_while(|word| WORDS.contains(word) || word.parse::<f64>().is_ok()).collect();
+    let plain = words().collect::<Vec<_>>().join(" ");
+    let starts = [LEFT_OUT, CORRECTED, "No behaviors: "];
+    if printed.len() == words().count()
+        || starts.iter().any(|start| plain.trim_start_matches("edited ").starts_with(start))
+    {
+        return None;
+    }
+    // The author may have typed on after it.
+    let end = printed.iter().rposition(|word| matches!(*word, "against" | "demonstration" | "demonstrations"));
+    let before = &printed[..end.filter(|end| *end > 0).map_or(0, |end| end + 1)];
+    Some(before.iter().fold(comment, |rest, word| rest.strip_prefix(word).unwrap_or(rest).trim_start_matches(is_gap)))
 }
 
 fn width(text: &str) -> usize {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::is_printed;
+use super::authors_part;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Statement {
@@ -21,6 +21,7 @@ pub(super) struct Block {
 
 /// The text with spaces in place of its comments, so that every offset holds for both, and its blocks.
 pub(super) fn split(text: &str) -> (String, Vec<Block>) {
+    let text = if text.contains('\n') { text.into() } else { text.replace('\r', "\n") };
     let (mut code, mut blocks) = (String::with_capacity(text.len()), vec![Block::default()]);
     let mut above: Vec<String> = Vec::new();
     for line in text.split_inclusive('\n') {
@@ -29,12 +30,14 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
         let margin = &own[..own.len() - words.len()];
         let indent = margin.chars().map(|it| if it == '\t' { 4 } else { usize::from(it != '\u{feff}') }).sum();
         let start = code.len() + margin.len();
-        code.extend([own, &" ".repeat(comment.len())]);
-        let remark = comment.strip_prefix('#').map(str::trim).filter(|it| !is_printed(it)).map(String::from);
+        let remark_end = comment.strip_suffix('\n').map_or(comment.len(), str::len);
+        code.extend([own, &" ".repeat(remark_end), &comment[remark_end..]]);
+        let remark = comment.strip_prefix('#').map(str::trim).and_then(authors_part).map(String::from);
         let Some(block) = blocks.last_mut() else { continue };
         if words.is_empty() {
             // What stands indented below a step is a question that printing put there.
-            let is_question = |it: &String| it.starts_with("Or ") || above.last().is_some_and(String::is_empty);
+            let is_question =
+                |it: &String| it.split_whitespace().next() == Some("Or") || above.last().is_some_and(String::is_empty);
             let is_deeper = block.body.iter().map(|step| step.indent).min().is_some_and(|least| indent > least);
             let remark = remark.map(|it| if is_deeper && is_question(&it) { String::new() } else { it });
             above.extend(remark);
@@ -49,7 +52,7 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
             block.body.push(statement);
         }
     }
-    blocks.iter_mut().for_each(Block::join_continuations);
+    blocks.iter_mut().for_each(|block| block.join_continuations(&code));
     let last = blocks.last_mut().and_then(|block| block.body.last_mut().or(block.heading.as_mut()));
     last.into_iter().for_each(|last| last.note.extend(above.drain(..).filter(|it| !it.is_empty())));
     (code, blocks)
@@ -57,10 +60,15 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
 
 impl Block {
     /// Steps may be indented by any amount. A line that is indented further than they are continues the one above.
-    fn join_continuations(&mut self) {
+    fn join_continuations(&mut self, code: &str) {
         let least = self.body.iter().map(|line| line.indent).min().unwrap_or(0);
         for line in std::mem::take(&mut self.body) {
-            match self.body.last_mut().or(self.heading.as_mut()).filter(|_| line.indent > least) {
+            // Further by only a little, it is more likely a step that is out of line, unless the words say otherwise.
+            let continues = |above: &Statement| {
+                line.indent >= least + 4
+                    || (line.indent > least && runs_on(&code[above.span.clone()], &code[line.span.clone()]))
+            };
+            match self.body.last_mut().or(self.heading.as_mut()).filter(|above| continues(above)) {
                 Some(above) => {
                     above.span.end = line.span.end;
                     above.note.extend(line.note);
@@ -69,6 +77,15 @@ impl Block {
             }
         }
     }
+}
+
+fn runs_on(above: &str, line: &str) -> bool {
+    const JOINTS: [&str; 8] = ["and", "or", "where", "by", "unless", "to", "from", "as"];
+    let is_heading = above.starts_with("behavio");
+    let is_open = above.matches('(').count() > above.matches(')').count()
+        || (above.ends_with([':', ',', '+', '-', '*', '/', '=', '<', '>']) && !is_heading);
+    let words = above.split_whitespace().next_back().into_iter().chain(line.split_whitespace().next());
+    is_open || line.starts_with(',') || words.into_iter().any(|word| JOINTS.contains(&word))
 }
 
 fn comment_start(line: &str) -> Option<usize> {

@@ -9,9 +9,9 @@ use super::{code, part, text_setting, warnings};
 use crate::{
     ide::{
         behaviors::{
-            chooser::Subject,
             commands::{Command, Target},
             menus,
+            subject::Subject,
         },
         command::{Desk, Select},
         model::Reading,

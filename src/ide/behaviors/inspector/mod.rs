@@ -8,9 +8,9 @@ use lucide_icons::Icon;
 
 use super::{
     changes,
-    chooser::Subject,
     commands::{Command, Target},
     highlighted,
+    subject::Subject,
 };
 use crate::{
     ide::{

@@ -7,9 +7,9 @@ use super::{code, part, settled_number, text_setting, warnings};
 use crate::{
     ide::{
         behaviors::{
-            chooser::Subject,
             commands::{Command, Target},
             menus,
+            subject::Subject,
         },
         command::Desk,
         model::Reading,

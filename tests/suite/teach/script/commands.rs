@@ -97,6 +97,13 @@ fn a_bad_script_has_all_its_faults_named_and_changes_nothing() {
 }
 
 #[test]
+fn check_reads_a_drama_beside_a_library() {
+    let folder = Folder::new();
+    folder.write("bad.drama.json", "{\"format\": \"playact-drama/9\"}");
+    assert_mentions(&folder.run("check farm.library.json bad.drama.json", 2), &["bad.drama.json: ", "newer than"]);
+}
+
+#[test]
 fn check_warns_of_a_script_by_its_lines() {
     let folder = Folder::new();
     folder.write("odd.txt", "behavior Harvest()\n  if false: Wave()\n  Pick(any plnt)\n");

@@ -73,7 +73,7 @@ fn faults_of_order_and_layout_are_named() {
         "behavior Salute()\n  1. Wave()\n  1. Wave(), after 7",
         &["3:3 [1] a step above has", "3:20 [7] no step here"],
     );
-    check("behavior Salute()\n  Wave()\n    Wave()", &["3:5 [Wave] expected the end of the line above"]);
+    check("behavior Salute()\n  Wave()\n      Wave()", &["3:7 [Wave] expected the end of the line above"]);
     check(
         "Wave()\nbehavior Salute() if x\n  Wave()",
         &["1:1 [Wave] expected a behavior", "2:22 [x] x is not a parameter"],
@@ -97,6 +97,9 @@ fn it_is_read_however_an_editor_saved_it() {
     let indented = |by: &str| text.replace("\n  ", &format!("\n{by}"));
     let spellings = [
         format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        text.replace('\n', "\r"),
+        text.replace(' ', "\u{a0}"),
+        text.replace("\n  Pick", "\nPick").replace("\n  repeat Tend(", "\n  repeat Tend(\n   "),
         indented("\t"),
         indented("    "),
         indented(""),
@@ -114,7 +117,7 @@ fn it_is_read_however_an_editor_saved_it() {
 #[test]
 fn the_authors_comments_are_kept_and_the_printed_ones_are_not_taken_for_them() {
     let library = written(
-        "# Manners\nbehavior Salute()  # 3 demonstrations\n  # twice is rude\n  Wave()  # 2 for, 0 against\n  Say(\"#1\") # it's loud",
+        "# Manners\nbehavior Salute()  # 3 demonstrations\n  # twice is rude\n  Wave()  # 2 for, 0 against\n  Say(\"#1\") # 2 for, 0 against it's loud",
     );
     let behavior = &library.edited_behaviors()[0];
     assert_eq!(

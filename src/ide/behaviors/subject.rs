@@ -1,0 +1,104 @@
+use crate::{
+    game::{Expr, Game},
+    library::{Behavior, Change, Performer, Step},
+};
+
+/// A part of a step or heading that is an expression, or can be one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Guard,
+    Description(usize),
+    Actor,
+    Unless,
+    Precondition,
+    Alive,
+    Suits,
+}
+
+impl Subject {
+    /// Those of a step, or else of a heading.
+    pub fn all_of(step: Option<&Step>) -> Vec<Self> {
+        match step {
+            Some(step) => {
+                (0..step.args.len()).map(Self::Description).chain([Self::Guard, Self::Actor, Self::Unless]).collect()
+            }
+            None => vec![Self::Precondition, Self::Alive, Self::Suits],
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Guard => "guard",
+            Self::Description(_) => "description",
+            Self::Actor => "actor",
+            Self::Unless => "purpose",
+            Self::Precondition => "precondition",
+            Self::Alive => "alive condition",
+            Self::Suits => "preference",
+        }
+    }
+
+    /// Its noun, or for a description, the parameter's name.
+    pub fn name<'a>(self, step: Option<&Step>, game: &'a Game) -> &'a str {
+        let param = if let Self::Description(place) = self {
+            step.and_then(|it| it.task.params(game)?.get(place))
+        } else {
+            None
+        };
+        param.map_or(self.noun(), |param| &param.name)
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Guard => "The step starts only where this holds.",
+            Self::Description(_) => "How the step finds this, just before it starts.",
+            Self::Actor => "Who carries out the step.",
+            Self::Unless => "The step is skipped where this already holds.",
+            Self::Precondition => "The behavior is begun only where this holds.",
+            Self::Alive => "The behavior fails as soon as this stops holding.",
+            Self::Suits => "Where this holds, the behavior is tried before the goal's others.",
+        }
+    }
+
+    /// What stands for having none.
+    pub fn absence(self) -> &'static str {
+        match self {
+            Self::Unless | Self::Suits => "none",
+            _ => "always",
+        }
+    }
+
+    pub fn has_alternatives(self) -> bool {
+        matches!(self, Self::Guard | Self::Description(_) | Self::Actor)
+    }
+
+    pub fn expr<'a>(self, behavior: &'a Behavior, step: Option<&'a Step>) -> Option<&'a Expr> {
+        match self {
+            Self::Guard => step?.guard.as_ref(),
+            Self::Description(place) => Some(&step?.args.get(place)?.description),
+            Self::Actor => {
+                if let Performer::Described(actor) = &step?.by {
+                    Some(actor)
+                } else {
+                    None
+                }
+            }
+            Self::Unless => step?.unless.as_ref(),
+            Self::Precondition => behavior.precondition.as_ref(),
+            Self::Alive => behavior.alive.as_ref(),
+            Self::Suits => behavior.suits.as_ref(),
+        }
+    }
+
+    pub fn change(self, expr: Option<Expr>) -> Option<Change> {
+        Some(match self {
+            Self::Guard => Change::Guard(expr),
+            Self::Description(place) => Change::Description { place, to: expr? },
+            Self::Actor => Change::Actor(Performer::Described(expr?)),
+            Self::Unless => Change::Unless(expr),
+            Self::Precondition => Change::Precondition(expr),
+            Self::Alive => Change::Alive(expr),
+            Self::Suits => Change::Suits(expr),
+        })
+    }
+}
