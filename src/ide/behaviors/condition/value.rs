@@ -255,7 +255,8 @@ fn likeness(ui: &mut Ui, name: &str, model: &mut Record, scope: &Scope<'_>) {
 fn fixed(ui: &mut Ui, name: &str, value: &mut Value, wanted: &Sort) {
     let number = |ui: &mut Ui, name: String, number: &mut f64| {
         let before = *number;
-        ui.add_sized([52.0, ROW], DragValue::new(number).speed(0.25)).accessible_name(name);
+        ui.add_sized([52.0, ROW], DragValue::new(number).speed(0.25).custom_formatter(|number, _| number.to_string()))
+            .accessible_name(name);
         // The language has no word for these.
         *number = if number.is_finite() { *number } else { before };
     };
