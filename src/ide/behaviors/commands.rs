@@ -77,7 +77,7 @@ pub(super) fn bindings(model: &Model) -> Vec<Binding> {
     let tabs =
         Tab::ALL.map(|tab| Binding::new(format!("Show the {}", tab.label().1.to_lowercase()), Command::Show(tab)));
     let mut all = Vec::from(tabs);
-    if model.draft().is_some() {
+    if model.script_draft().is_some() {
         all.push(Binding::new("Apply the script", Command::ApplyScript).keys(Modifiers::COMMAND, Key::Enter));
         all.push(Binding::new("Discard the changes to the script", Command::DiscardScript));
     }
@@ -119,11 +119,11 @@ impl Request for Command {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
         let model = app.model()?;
         if !matches!(self, Self::Type(_) | Self::DiscardScript | Self::Show(_)) {
-            model.apply_draft()?;
+            model.apply_script_draft()?;
         }
         match self {
             Self::Make(target, change) => {
-                model.make(&target.edit(change))?;
+                model.make_edit(&target.edit(change))?;
                 app.views.behaviors.chooser = None;
             }
             Self::Move(target, place) => {
@@ -137,10 +137,10 @@ impl Request for Command {
             }
             Self::Add(target, task) => {
                 let (step, change) = new_step(model, target, task)?;
-                model.make(&Target { step: Some(step), ..target }.edit(change))?;
+                model.make_edit(&Target { step: Some(step), ..target }.edit(change))?;
                 model.select(Select::Step(step));
             }
-            Self::Write(goal) => model.write(goal)?,
+            Self::Write(goal) => model.write_behavior(goal)?,
             Self::Revert(place) => {
                 let library = model.library()?.library.clone();
                 let Some(edit) = library.edits.changes.get(place) else { return Ok(()) };
@@ -169,7 +169,7 @@ impl Request for Command {
             }
             Self::Type(text) => model.type_script(text)?,
             Self::ApplyScript => {}
-            Self::DiscardScript => model.drop_draft(),
+            Self::DiscardScript => model.drop_script_draft(),
             Self::Show(tab) => app.views.behaviors.show(tab),
         }
         Ok(())
@@ -204,7 +204,7 @@ impl Model {
         Ok(library)
     }
 
-    fn make(&mut self, edit: &Edit) -> Result<(), Error> {
+    fn make_edit(&mut self, edit: &Edit) -> Result<(), Error> {
         let label = self.library()?.library.describe_edit(edit);
         self.edit_library(label, |library| library.make(edit))
     }
@@ -230,14 +230,14 @@ impl Model {
         Ok(())
     }
 
-    fn write(&mut self, goal: Name) -> Result<(), Error> {
+    fn write_behavior(&mut self, goal: Name) -> Result<(), Error> {
         let empty = || Library::empty(Library::with_top(self.game()).0);
         let mut library = self.library_to_edit().unwrap_or_else(|_| empty());
         let behavior = Behavior { id: Id::fresh(&mut library.ids()), goal, ..Behavior::default() };
         let target = Target { behavior: behavior.id, step: None };
         let edit = target.edit(Change::Write { behavior: behavior.into(), below: Vec::new() });
         if self.reading.is_some() {
-            self.make(&edit)?;
+            self.make_edit(&edit)?;
         } else {
             library.make(&edit).map_err(|mut errors| errors.remove(0))?;
             let (label, path) = (library.describe_edit(&edit), self.project.new_library_path(&library.game.name));

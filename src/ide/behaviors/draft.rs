@@ -66,11 +66,11 @@ impl Sheet {
 }
 
 impl Model {
-    pub(super) fn draft(&self) -> Option<&Draft> {
+    pub(super) fn script_draft(&self) -> Option<&Draft> {
         self.behaviors.drafts.by_library.get(self.selection.library.as_ref()?)
     }
 
-    fn draft_path(&self, library: &Path) -> PathBuf {
+    fn script_draft_path(&self, library: &Path) -> PathBuf {
         self.project.folder().join("drafts").join(format!("{}.txt", files::stem(library)))
     }
 
@@ -85,23 +85,24 @@ impl Model {
     }
 
     /// Takes up the draft that an earlier run left behind.
-    pub(super) fn recover_draft(&mut self) {
-        let left = self.selection.library.as_ref().and_then(|library| self.project.text(&self.draft_path(library)));
-        if let Some(text) = left.filter(|_| self.draft().is_none()) {
+    pub(super) fn recover_script_draft(&mut self) {
+        let left =
+            self.selection.library.as_ref().and_then(|library| self.project.text(&self.script_draft_path(library)));
+        if let Some(text) = left.filter(|_| self.script_draft().is_none()) {
             // Without a library there is nothing to take it up for.
             let _ = self.type_script(String::clone(text));
         }
     }
 
-    pub(super) fn drop_draft(&mut self) {
+    pub(super) fn drop_script_draft(&mut self) {
         let Some(library) = self.selection.library.clone() else { return };
         self.behaviors.drafts.by_library.remove(&library);
-        self.project.derive(Edit::Text { path: self.draft_path(&library), text: None });
+        self.project.derive(Edit::Text { path: self.script_draft_path(&library), text: None });
     }
 
     /// Makes the library run as the draft says, if there is one.
-    pub(super) fn apply_draft(&mut self) -> Result<(), Error> {
-        let Some(draft) = self.draft() else { return Ok(()) };
+    pub(super) fn apply_script_draft(&mut self) -> Result<(), Error> {
+        let Some(draft) = self.script_draft() else { return Ok(()) };
         if let Some(first) = draft.sheet.problems.first() {
             let (errors, first) = (count(draft.sheet.problems.len(), "error"), first.to_error());
             return Err(Error::new(format!("the script has {errors} ({first}); mend it, or discard the changes")));
@@ -118,7 +119,7 @@ impl Model {
             library.outcomes = outcomes;
             Ok(())
         })?;
-        self.drop_draft();
+        self.drop_script_draft();
         Ok(())
     }
 }
@@ -142,6 +143,6 @@ pub(super) fn save(app: &mut App) {
         (library.clone(), Arc::new(draft.sheet.text.clone()))
     });
     for (library, text) in texts.collect::<Vec<_>>() {
-        model.project.derive(Edit::Text { path: model.draft_path(&library), text: Some(text) });
+        model.project.derive(Edit::Text { path: model.script_draft_path(&library), text: Some(text) });
     }
 }

@@ -65,13 +65,13 @@ impl Tab {
 
 pub const PART: Part = Part {
     bindings: commands::bindings,
-    refresh: Model::recover_draft,
+    refresh: Model::recover_script_draft,
     advance: |app, _| {
         draft::save(app);
         probe::follow(app);
     },
     // What the author goes on to try or export is what they typed. A draft with errors stays a draft.
-    pause: |model| drop(model.apply_draft()),
+    pause: |model| drop(model.apply_script_draft()),
     ..Part::NONE
 };
 

@@ -52,7 +52,7 @@ impl ScriptView {
             let sheet = Sheet::of(script::text_within(&reading.library, columns), &reading.library);
             (reading.library.clone(), columns, sheet)
         });
-        let draft = desk.model.draft().map(|draft| &draft.sheet);
+        let draft = desk.model.script_draft().map(|draft| &draft.sheet);
         let asked_for = draft.and_then(|draft| draft_bar(ui, desk, draft));
         let (sheet, cursor) = (draft.unwrap_or(printed), &mut self.cursor);
         ScrollArea::both().id_salt(("script", &reading.name)).auto_shrink(false).show(ui, |ui| {
