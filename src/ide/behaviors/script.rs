@@ -169,7 +169,7 @@ impl Page<'_> {
                     tokens.goal(&reading.library.game, &behavior.goal).gamma_multiply(0.7),
                 );
             }
-            let response = ui.interact(rect, ui.id().with(("line", number)), Sense::click());
+            let response = ui.interact(rect, ui.scope_id().with(("line", number)), Sense::click());
             let selected = Target::selected(desk.model) == Some(target);
             response.widget_info(|| {
                 WidgetInfo::selected(Role::Button, true, selected, format!("Line {number}: {}", line.trim()))
@@ -177,7 +177,7 @@ impl Page<'_> {
             menus::on_right_click(&response, desk, reading, target);
             desk.out.on(response, target.select());
             if self.sheet.parts.iter().any(|(part, _)| span.contains(&part.start)) {
-                let id = ui.id().with(("warning", number));
+                let id = ui.scope_id().with(("warning", number));
                 warning_sign(
                     ui,
                     id,
@@ -200,7 +200,7 @@ impl Page<'_> {
             let wave = (0..=(marked.width() / 2.0) as u16)
                 .map(|step| marked.left_bottom() + vec2(2.0 * f32::from(step), -3.0 - 1.5 * f32::from(step % 2)));
             ui.painter().line(wave.collect(), Stroke::new(1.0, tokens.bad));
-            let response = ui.interact(marked, ui.id().with(("problem", place)), Sense::hover());
+            let response = ui.interact(marked, ui.scope_id().with(("problem", place)), Sense::hover());
             response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Error: {}", problem.cause)));
             response.on_hover_text(&problem.cause);
             if self.sheet.problems[..place].iter().all(|other| other.line != problem.line) {

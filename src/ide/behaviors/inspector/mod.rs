@@ -135,7 +135,7 @@ pub(super) fn evidence_words(Evidence { support, against }: Evidence) -> String 
 
 /// Gives the text once the author has done typing, so that it is one edit.
 fn text_setting(ui: &mut Ui, name: &str, owner: Id, current: &str) -> Option<String> {
-    let id = ui.id().with((name, owner));
+    let id = ui.scope_id().with((name, owner));
     let mut text: String = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| current.replace('\n', " "));
     let response = ui
         .push_id(owner, |ui| widgets::field(ui, name, |ui, width| widgets::text_field(ui, name, &mut text, "", width)))
@@ -153,7 +153,7 @@ fn text_setting(ui: &mut Ui, name: &str, owner: Id, current: &str) -> Option<Str
 
 /// Gives the number once the author has done dragging or typing.
 fn settled_number(ui: &mut Ui, name: &str, current: f64, most: f64) -> Option<f64> {
-    let id = ui.id().with(name);
+    let id = ui.scope_id().with(name);
     let mut number = ui.data(|data| data.get_temp(id)).unwrap_or(current);
     let response =
         ui.add_sized([56.0, ROW], DragValue::new(&mut number).range(0.0..=most).max_decimals(2)).accessible_name(name);
