@@ -12,6 +12,7 @@ use std::{
     net::TcpStream,
     path::Path,
     process::ExitCode,
+    str::FromStr,
     time::Duration,
 };
 
@@ -99,10 +100,10 @@ impl Window {
         Ok(())
     }
 
-    /// The rest of the first text that starts so.
-    fn text_after(&self, start: &str) -> Option<String> {
+    /// What follows these words in the window.
+    fn read<T: FromStr>(&self, start: &str) -> Option<T> {
         let nodes = self.0.root().children_recursive().map(|node| node.accesskit_node());
-        nodes.flat_map(|node| [node.label(), node.value()]).find_map(|text| Some(text?.strip_prefix(start)?.to_owned()))
+        nodes.flat_map(|node| [node.label(), node.value()]).find_map(|text| text?.strip_prefix(start)?.parse().ok())
     }
 
     fn listen(&mut self) -> Outcome<String> {
@@ -113,19 +114,22 @@ impl Window {
         self.0.key_press(Key::Enter);
         self.settle();
         self.click("Run")?;
-        Ok(self.text_after("Waiting for your game on ").ok_or("the window does not listen")?)
+        Ok(self.read("Waiting for your game on ").ok_or("the window does not listen")?)
     }
 
     /// Clicks near the start of the ruler, and gives the time that is then shown.
-    fn rewind(&mut self) -> Outcome<String> {
+    fn rewind(&mut self) -> Outcome<usize> {
         let (pos, button) = (self.control("Time ruler")?.rect().lerp_inside([0.005, 0.5]), PointerButton::Primary);
         self.0.event(Event::PointerMoved(pos));
         for pressed in [true, false] {
             self.0.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
         }
-        self.0.run_steps(40);
+        self.0.run_steps(10);
+        while self.read::<String>("Rewinding").is_some() {
+            self.0.step();
+        }
         self.control("Present")?;
-        Ok(self.text_after("Time ").ok_or("no time is shown")?)
+        Ok(self.read("Time ").ok_or("no time is shown")?)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A run's past. It is kept as a bounded number of snapshots and what the author did, and the rest is played again.
 
-use std::{any::Any, rc::Rc, sync::Arc};
+use std::{any::Any, ops::RangeInclusive, rc::Rc, sync::Arc};
 
 use super::{Declared, LiveGame, Pilot, pilot::Report};
 use crate::{
@@ -8,9 +8,11 @@ use crate::{
     library::Library,
 };
 
-/// Once there are more, every other one is dropped.
-const MOST_SNAPSHOTS: usize = 160;
-const FIRST_SPACING: usize = 16;
+const SNAPSHOTS: RangeInclusive<usize> = 4..=160;
+/// Within those bounds, there are as many as fit in this, going by [`Frame::weight`].
+const MOST_BYTES: usize = 256 << 20;
+/// The steps between two snapshots, before any is dropped.
+const SPACING: usize = 16;
 
 /// A game and its pilot, after so many steps.
 pub struct Frame {
@@ -65,6 +67,16 @@ impl Frame {
         Ok(Some(self.pilot.take_report()))
     }
 
+    /// Roughly the most bytes that a snapshot keeps alive. For Why, the planner holds the state in which each action
+    /// was begun, and for each of its goals what the team was doing, so this grows with the square of the team.
+    fn weight(&self) -> usize {
+        let Some(state) = self.pilot.last().map(|tick| &tick.state) else { return 0 };
+        let state_bytes: usize = state.entities().iter().map(|it| 150 + 32 * it.attributes.values().len()).sum();
+        let busy = self.pilot.under_way().count();
+        let goals: usize = self.pilot.under_way().map(|shown| shown.annotations.len()).sum();
+        (busy + 4) * state_bytes + goals * busy * 75
+    }
+
     pub fn apply(&mut self, input: Input) -> Result<(), Error> {
         let pilot = &mut self.pilot;
         match input {
@@ -87,7 +99,6 @@ impl Frame {
 pub struct History {
     /// Never empty. Each is as its step left it, before any input.
     snapshots: Vec<Frame>,
-    spacing: usize,
     inputs: Vec<(usize, Input)>,
     /// The game's time after each step, from the first snapshot's on.
     times: Vec<f64>,
@@ -95,12 +106,7 @@ pub struct History {
 
 impl History {
     pub fn from(frame: &Frame) -> Self {
-        Self {
-            snapshots: vec![frame.clone()],
-            spacing: FIRST_SPACING,
-            inputs: Vec::new(),
-            times: vec![frame.game.time()],
-        }
+        Self { snapshots: vec![frame.clone()], inputs: Vec::new(), times: vec![frame.game.time()] }
     }
 
     pub fn first_step(&self) -> usize {
@@ -113,13 +119,25 @@ impl History {
 
     pub fn note_step(&mut self, frame: &Frame) {
         self.times.push(frame.game.time());
-        let first = self.first_step();
-        if (frame.step - first).is_multiple_of(self.spacing) {
-            self.snapshots.push(frame.clone());
-        }
-        if self.snapshots.len() > MOST_SNAPSHOTS {
-            self.spacing *= 2;
-            self.snapshots.retain(|snapshot| (snapshot.step - first).is_multiple_of(self.spacing));
+        self.offer(frame);
+    }
+
+    /// Keeps a snapshot of a frame that is being played, if one is due. Those far from it make way, so that the moments
+    /// around the one that the author is looking at are quick to reach.
+    pub fn offer(&mut self, frame: &Frame) {
+        let place = self.snapshots.binary_search_by_key(&frame.step, |snapshot| snapshot.step);
+        let Some(place) = place.err().filter(|_| frame.step.is_multiple_of(SPACING)) else { return };
+        self.snapshots.insert(place, frame.clone());
+        let mut bytes: usize = self.snapshots.iter().map(Frame::weight).sum();
+        while self.snapshots.len() > *SNAPSHOTS.end()
+            || (bytes > MOST_BYTES && self.snapshots.len() > *SNAPSHOTS.start())
+        {
+            let loss = |place: &usize| {
+                let [before, own, after] = [place - 1, *place, place + 1].map(|place| self.snapshots[place].step);
+                (after - before) as f64 / ((own.abs_diff(frame.step) + 1) as f64).sqrt()
+            };
+            let Some(least) = (1..self.snapshots.len() - 1).min_by(|a, b| loss(a).total_cmp(&loss(b))) else { break };
+            bytes -= self.snapshots.remove(least).weight();
         }
     }
 

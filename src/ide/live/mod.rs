@@ -12,6 +12,7 @@ mod debug;
 mod game;
 mod history;
 mod intent;
+mod lead_up;
 mod outside;
 mod pilot;
 mod play;

@@ -3,9 +3,9 @@
 use super::{
     Live, Take,
     history::{Frame, History, Input},
+    lead_up::LeadUp,
     pilot::Report,
     session::Allowance,
-    take::carry_into,
 };
 use crate::{
     game::{Error, Name},
@@ -14,17 +14,26 @@ use crate::{
 
 /// Bounds the run that is saved with a correction, as its steps times its entities.
 const MOST_LEAD_UP: usize = 200_000;
+/// A rewind over more steps than this shows its progress.
+const SLOW_REWIND: usize = 100;
 
 pub struct Past {
     pub history: History,
     /// The moment that is shown in place of the present.
     pub shown: Option<Frame>,
     /// A frame on its way to a step. A long way takes several of the window's frames.
-    sought: Option<(Frame, usize)>,
-    /// A frame on its way to the present, which gives a correction the run that led up to it.
-    lead_up: Option<Frame>,
+    sought: Option<(Frame, Sought)>,
+    /// What is still to be put into a correction, ahead of what the author does.
+    lead_up: Option<LeadUp>,
     /// Every action, with the step that gave it and its actor.
     actions: Vec<(ActionId, usize, Name)>,
+}
+
+/// The steps between which a frame is on its way.
+#[derive(Clone, Copy)]
+struct Sought {
+    from: usize,
+    to: usize,
 }
 
 impl Past {
@@ -47,6 +56,12 @@ impl Live {
         self.past.as_ref().is_some_and(|past| past.sought.is_some() || past.lead_up.is_some())
     }
 
+    /// How far a rewind that is not done at once has got, from 0 to 1.
+    pub fn rewinding(&self) -> Option<f32> {
+        let (frame, Sought { from, to }) = self.past.as_ref()?.sought.as_ref()?;
+        (to - from > SLOW_REWIND).then(|| (frame.step - from) as f32 / (to - from) as f32)
+    }
+
     /// Whether the game can go on from the moment that is shown.
     pub fn can_go_on(&self) -> bool {
         self.ending().is_none() && !(self.is_in_past() && self.game().remote().is_some())
@@ -54,7 +69,7 @@ impl Live {
 
     /// The step that is shown, or soon will be.
     fn aim(&self) -> usize {
-        self.past.as_ref().and_then(|past| past.sought.as_ref()).map_or(self.shown().step, |(_, step)| *step)
+        self.past.as_ref().and_then(|past| past.sought.as_ref()).map_or(self.shown().step, |(_, way)| way.to)
     }
 
     pub(super) fn seek(&mut self, step: usize) {
@@ -70,7 +85,8 @@ impl Live {
         let under_way = past.sought.take().map(|(frame, _)| frame).filter(is_nearer);
         let from =
             under_way.unwrap_or_else(|| past.shown.as_ref().filter(|it| is_nearer(it)).unwrap_or(snapshot).clone());
-        past.sought = Some((from, step));
+        let way = Sought { from: from.step, to: step };
+        past.sought = Some((from, way));
     }
 
     pub(super) fn seek_time(&mut self, time: f64) {
@@ -102,18 +118,19 @@ impl Live {
     /// Goes on towards the step that is sought.
     pub(super) fn pursue(&mut self, allowance: &mut Allowance) -> Result<(), Error> {
         let Some(past) = &mut self.past else { return Ok(()) };
-        if let Some((mut frame, take)) = past.lead_up.take().zip(self.take.as_mut()) {
-            while frame.step < self.present.step && allowance.spend() {
-                take.add(Report { entries: past.history.replay(&mut frame)?.entries, ..Report::default() });
+        if let Some((mut lead_up, take)) = past.lead_up.take().zip(self.take.as_mut()) {
+            while lead_up.frame.step < self.present.step && allowance.spend() {
+                take.add(Report { entries: lead_up.next(&past.history)?, ..Report::default() });
             }
-            past.lead_up = (frame.step < self.present.step).then_some(frame);
+            past.lead_up = (lead_up.frame.step < self.present.step).then_some(lead_up);
         }
-        let Some((mut frame, step)) = past.sought.take() else { return Ok(()) };
-        while frame.step < step && allowance.spend() {
+        let Some((mut frame, way)) = past.sought.take() else { return Ok(()) };
+        while frame.step < way.to && allowance.spend() {
             past.history.replay(&mut frame)?;
+            past.history.offer(&frame);
         }
-        if frame.step < step {
-            past.sought = Some((frame, step))
+        if frame.step < way.to {
+            past.sought = Some((frame, way))
         } else {
             past.shown = Some(frame)
         }
@@ -127,31 +144,28 @@ impl Live {
         Ok(())
     }
 
-    /// Where the run that is kept with the moment shown begins: at its start, unless that is too long ago.
-    fn lead_up(&self) -> Option<Frame> {
+    /// The run that is kept with the moment shown: all of it, unless its start is too long ago.
+    fn lead_up(&self) -> Option<LeadUp> {
         let steps = MOST_LEAD_UP / self.sight.state.entities().len().max(1);
-        Some(self.past.as_ref()?.history.before(self.shown().step.saturating_sub(steps)).clone())
+        let first = self.shown().step.saturating_sub(steps);
+        Some(LeadUp::new(&self.past.as_ref()?.history, first))
     }
 
     /// Begins a take with the run that led up to it.
     pub(super) fn lead_up_to(&mut self, take: Take) {
-        let Some((frame, past)) = self.lead_up().zip(self.past.as_mut()) else { return };
-        self.take = Some(take.carrying(frame.pilot.under_way().cloned().collect()));
-        past.lead_up = Some(frame);
+        self.take = Some(take);
+        let lead_up = self.lead_up();
+        self.past.iter_mut().zip(lead_up).for_each(|(past, lead_up)| past.lead_up = Some(lead_up));
     }
 
     /// The game up to the moment that is shown, as a trace.
     pub fn so_far(&self) -> Result<Trace, Error> {
         let mut trace = Trace::new("the run", &self.pilot().game.name);
-        let Some((mut frame, past)) = self.lead_up().zip(self.past.as_ref()) else {
+        let Some((mut lead_up, past)) = self.lead_up().zip(self.past.as_ref()) else {
             return Ok(self.take.as_ref().map_or(trace, |take| take.trace.clone()));
         };
-        let carried = frame.pilot.under_way().cloned().collect();
-        while frame.step < self.shown().step {
-            trace.entries.extend(past.history.replay(&mut frame)?.entries);
-        }
-        if let Some(first) = trace.entries.first_mut() {
-            carry_into(first, carried);
+        while lead_up.frame.step < self.shown().step {
+            trace.entries.extend(lead_up.next(&past.history)?);
         }
         Ok(trace)
     }
@@ -160,6 +174,7 @@ impl Live {
     pub(super) fn replay_one(&mut self) -> Result<Option<Report>, Error> {
         let Some(Past { history, shown, .. }) = &mut self.past else { return Ok(None) };
         let report = shown.as_mut().map(|frame| history.replay(frame)).transpose()?;
+        shown.iter().for_each(|frame| history.offer(frame));
         shown.take_if(|frame| frame.step >= self.present.step);
         Ok(report)
     }

@@ -4,7 +4,7 @@ use super::pilot::Report;
 use crate::{
     game::Error,
     project::{Project, Recording, files},
-    trace::{Correction, Entry, Shown, Thrift, Trace},
+    trace::{Correction, Thrift, Trace},
 };
 
 /// A stretch in which the author is in control, which is written to its trace as it goes.
@@ -13,8 +13,6 @@ pub struct Take {
     pub trace: Trace,
     /// How many actions the author has given.
     pub given: usize,
-    /// What was under way when it began, until the first entry has taken that up.
-    carried: Vec<Shown>,
     /// `None` once its file has failed.
     recording: Option<Recording>,
     written: usize,
@@ -27,14 +25,8 @@ impl Take {
         let mut trace = Trace::new(files::stem(&path), &project.game().name);
         (trace.header.about, trace.header.correction) = (about, correction);
         let recording = Some(Recording::start(path.clone(), &trace.header)?);
-        let (given, carried, written, thrift) = Default::default();
-        Ok(Self { path, trace, given, carried, recording, written, thrift })
-    }
-
-    /// Repeats these actions in the first entry, so that their actors do not seem idle.
-    #[must_use]
-    pub fn carrying(self, carried: Vec<Shown>) -> Self {
-        Self { carried, ..self }
+        let (given, written, thrift) = Default::default();
+        Ok(Self { path, trace, given, recording, written, thrift })
     }
 
     pub fn add(&mut self, report: Report) {
@@ -46,9 +38,6 @@ impl Take {
                 if let Some(taken) = taken.filter(|taken| !taken.is_empty() && !taken.contains(&shown.action.actor)) {
                     taken.push(shown.action.actor.clone());
                 }
-            }
-            if self.trace.entries.is_empty() {
-                carry_into(&mut entry, std::mem::take(&mut self.carried));
             }
             self.thrift.share(&mut entry);
             self.trace.entries.push(entry);
@@ -78,15 +67,4 @@ impl Take {
     pub fn discard(self) -> Result<(), Error> {
         self.recording.map_or(Ok(()), Recording::discard)
     }
-}
-
-/// Makes an entry the first of a trace, in which the actions that were under way are given again.
-pub fn carry_into(entry: &mut Entry, mut carried: Vec<Shown>) {
-    let ended = std::mem::take(&mut entry.tick.ended);
-    carried.retain(|Shown { action, .. }| {
-        entry.tick.state.entity(&action.actor).is_some()
-            && ended.iter().all(|ended| ended.actor != action.actor)
-            && entry.actions.iter().all(|new| new.action.actor != action.actor)
-    });
-    entry.actions.splice(..0, carried);
 }

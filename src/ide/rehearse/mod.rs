@@ -49,6 +49,9 @@ impl RehearseView {
         let run = desk.model.games.run.as_ref();
         let correcting = run.filter(|run| run.take.is_some());
         match (correcting, run) {
+            _ if let Some(share) = run.and_then(Live::rewinding) => {
+                arena::prompt(ui, &format!("Rewinding: {:.0}%", share * 100.0));
+            }
             (Some(run), _) => arena::prompt(ui, &self.console.prompt(run)),
             (None, Some(run)) if run.halt.is_some() || run.is_in_past() => {
                 arena::footer(ui, |ui| notice(ui, desk, run))
