@@ -175,7 +175,7 @@ impl Shared {
         while let Ok(first) = inbox.recv() {
             let mut batch: Vec<Save> = [first].into_iter().chain(inbox.try_iter()).collect();
             while !batch.is_empty() {
-                let save = batch.remove(0);
+                let mut save = batch.remove(0);
                 owed.extend(save.backup.then(|| save.path.clone()));
                 let outdated = batch.iter().any(|later| later.path == save.path && later.text.is_some());
                 let mut result = Ok(());
@@ -184,6 +184,8 @@ impl Shared {
                     result = self.carry_out(&save, text.as_deref(), &mut owed);
                     self.journal.spare(&save.path, text.as_deref().filter(|_| result.is_err()));
                 }
+                // It may hold the last of a long trace, which no frame is to spend its time freeing.
+                save.text.take_if(|_| result.is_ok());
                 let number = save.number;
                 // Nobody listens once the project is closed, and the saves are still to be made.
                 let _ = outbox.send((save, result));
@@ -216,7 +218,9 @@ impl Shared {
 
 fn replace(path: &Path, text: Option<&str>, owed_backups: &mut BTreeSet<PathBuf>) -> Result<(), Error> {
     if owed_backups.contains(path) && path.exists() {
-        files::write_atomically(&backup_path(path), files::read_bytes(path)?)?;
+        let backup = backup_path(path);
+        let copied = fs::copy(path, &backup).and_then(|_| File::options().append(true).open(&backup)?.sync_all());
+        copied.map_err(|error| io_error(&backup, "write", &error))?;
     }
     owed_backups.remove(path);
     match text {
