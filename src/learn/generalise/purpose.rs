@@ -3,7 +3,7 @@
 use super::{Lesson, Piece};
 use crate::{
     game::{
-        Expr,
+        Expr, Name,
         expr::{Function, Operator},
     },
     learn::{corpus::Spot, spread, terms},
@@ -39,13 +39,25 @@ pub(super) fn of(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Option<Expr> {
     let terms = terms::at(corpus, &befores.iter().chain(&afters).collect::<Vec<_>>());
     // Not what it had to search for: a lit oven may hold another's loaf.
     let subjects: Vec<&Expr> = terms.iter().map(|term| &term.expr).filter(|it| matches!(it, Expr::Name(_))).collect();
+    // What changed on bystanders too, every time, is a side effect: walking up to someone brings a whole room into view.
+    let is_side_effect = |attribute: &Name| {
+        befores.iter().zip(&afters).all(|(before, after)| {
+            let [before, after] = [before, after].map(|spot| corpus.demos[spot.demo].state(spot.entry));
+            let flipped = after.entities().iter().filter(|now| {
+                before
+                    .entity(&now.id)
+                    .is_some_and(|was| was.attributes.value(attribute) != now.attributes.value(attribute))
+            });
+            flipped.count() > 2
+        })
+    };
     let mut candidates = Vec::new();
     for term in &terms {
-        let Expr::Attribute(owner, _) = &term.expr else { continue };
+        let Expr::Attribute(owner, attribute) = &term.expr else { continue };
         let is = |other: &Expr| term.expr.clone().binary(Operator::Equal, other.clone());
         match (subjects.contains(&&**owner), term.is_entity()) {
             (true, true) => candidates.push(is(&Expr::Actor)),
-            (true, false) if term.seen.truths == [true; 2] => {
+            (true, false) if term.seen.truths == [true; 2] && !is_side_effect(attribute) => {
                 candidates.extend([term.expr.clone(), term.expr.clone().negated()])
             }
             (false, true) if **owner == Expr::Actor => candidates.extend(subjects.iter().map(|subject| is(subject))),
