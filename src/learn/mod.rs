@@ -3,11 +3,12 @@
 //! `outline` finds each trace's goal intervals, and `cases` stores each interval as it was shown. `generalise` then
 //! draws a behavior from each group of like cases, asking `describe` how the demonstrator picked arguments and `guard`
 //! when the demonstrator acted. Both searches prefer the explanation that is shortest, counted in bits together with
-//! the moments that it gets wrong.
+//! the moments that it gets wrong. Last, `correct` mends the behaviors to fit what the author showed on taking over.
 
 mod alternatives;
 mod cases;
 mod corpus;
+mod correct;
 mod demo;
 mod describe;
 mod generalise;
@@ -24,6 +25,7 @@ use std::{
 };
 
 pub use alternatives::{Alternative, Alternatives, alternatives};
+pub use correct::leads_to;
 pub use outline::{Allen, Interval, Outline, Reduced};
 pub use suggest::suggest;
 
@@ -61,7 +63,7 @@ pub fn learn_without(
             return Err(problem.in_file(&trace.name));
         }
         let mut trace = Cow::Borrowed(*trace);
-        if options.suggest {
+        if options.suggest && trace.header.correction.is_none() {
             suggest(game, trace.to_mut());
         }
         // Cases name their trace, and files in different folders can share a name.
@@ -73,11 +75,13 @@ pub fn learn_without(
     // So that the same traces give the same library, in whatever order they come.
     prepared.sort_by(|a, b| a.name.cmp(&b.name));
     let (game, top) = Library::with_top(game);
-    let corpus = Corpus::new(&game, &top, prepared.iter().map(|trace| &**trace), options.suggest);
+    let (corrections, demonstrations): (Vec<&Trace>, Vec<&Trace>) =
+        prepared.iter().map(|trace| &**trace).partition(|trace| trace.header.correction.is_some());
+    let corpus = Corpus::new(&game, &top, demonstrations.iter().copied(), options.suggest);
     let behaviors = generalise::behaviors(&corpus, cases_off, cancel);
     cancelled()?;
     let (cases, states) = cases::of(&corpus);
-    Ok(Library {
+    let mut library = Library {
         top: Some(corpus.top.clone()),
         nearest: corpus.metric,
         suggested: options.suggest,
@@ -85,7 +89,11 @@ pub fn learn_without(
         cases,
         states,
         ..Library::empty(game.clone())
-    })
+    };
+    if !corrections.is_empty() {
+        correct::apply(&mut library, &demonstrations, &corrections, cases_off, cancel);
+    }
+    cancelled().map(|()| library)
 }
 
 /// The middle one, or the lower of the two in the middle. Zero if there are none.

@@ -40,7 +40,7 @@ impl<'a> World<'a> {
         }
         for turn in turns() {
             let ready = play.after[turn.place].iter().all(|earlier| attempt.lets_pass(play, *earlier, node));
-            let replaced = false && attempt.is_replaced(play, turn.place);
+            let replaced = turn.step.otherwise && attempt.is_replaced(play, turn.place);
             let run = &mut attempt.steps[turn.place];
             self.carry_on(node, turn, run);
             if !ready || run.phase.is_over() || (!turn.step.repeat && !run.jobs.is_empty()) {

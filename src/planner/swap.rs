@@ -93,8 +93,8 @@ impl Swap<'_> {
 
     fn step(&mut self, was: &Step, step: &Step, place: usize, mut run: StepRun) -> StepRun {
         let is_same_work = does_the_same(was, step);
-        let is_same_time = (&was.guard, &was.unless, was.repeat, was.waits, &was.after)
-            == (&step.guard, &step.unless, step.repeat, step.waits, &step.after);
+        let is_same_time = (&was.guard, &was.unless, was.repeat, was.waits, was.otherwise, &was.after)
+            == (&step.guard, &step.unless, step.repeat, step.waits, step.otherwise, &step.after);
         run.jobs.retain_mut(|job| {
             // A procedure that is half done is seen through, though it might not be begun now.
             let stays = (is_same_work && is_same_time) || job.node().is_some_and(Node::has_progress);

@@ -55,6 +55,9 @@ pub struct Correction {
     /// Who was taken over. Empty is the whole side.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub actors: Vec<Name>,
+    /// The goal that the run pursued, if not the library's top goal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<Call>,
 }
 
 /// One moment. Without actions, it is one at which the demonstrator chose to do nothing new.

@@ -25,6 +25,7 @@ impl Model {
             order: Trace::next_correction(project.traces().map(|trace| &*trace.content)),
             from: Some(if decided { run.time().next_up() } else { run.time() }),
             actors: actor.iter().cloned().collect(),
+            goal: None,
         };
         let library = games.library.as_deref().map(files::stem).unwrap_or_default();
         let about = format!("A correction of {library}, played in the IDE {}.", games.setups[1].setup.about());

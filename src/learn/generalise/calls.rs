@@ -2,7 +2,7 @@
 
 use super::{Draft, Lesson, Piece};
 use crate::{
-    game::{Expr, Param, expr::Function},
+    game::{Expr, Game, Param, expr::Function},
     learn::{
         corpus::Spot,
         describe::{Described, Example, Hints, describe},
@@ -21,14 +21,13 @@ pub(super) fn describe_all(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Vec<Descri
     let described = |(place, param): (usize, &Param)| {
         let spots: Vec<Spot> = pieces.iter().map(|piece| piece.spot_for(corpus, place)).collect();
         let examples = pieces.iter().zip(&spots).map(|(piece, spot)| Example { spot, value: &piece.call.args[place] });
-        describe(corpus, param.kind, &examples.collect::<Vec<_>>(), &hints(lesson, task, params, param))
+        describe(corpus, param.kind, &examples.collect::<Vec<_>>(), &hints(corpus.game, task, params, param))
     };
     params.iter().enumerate().map(described).collect()
 }
 
 /// An action's precondition, or that a goal is not met already, as far as either speaks of this one parameter.
-fn hints(lesson: &Lesson<'_>, task: &Task, params: &[Param], param: &Param) -> Hints {
-    let game = lesson.corpus.game;
+pub(in crate::learn) fn hints(game: &Game, task: &Task, params: &[Param], param: &Param) -> Hints {
     let (demands, action): (Vec<Expr>, _) = match task {
         Task::Action(name) => {
             let precondition = game.action(name).and_then(|action| action.precondition.as_ref());

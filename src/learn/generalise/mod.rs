@@ -23,12 +23,16 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
+pub(super) use self::{
+    calls::hints,
+    rows::{in_stock, possible},
+    tidy::{callers_first, shortened},
+};
 use self::{
     pieces::Piece,
     rules::Doubt,
     sorts::{Form, Sort},
 };
-pub(super) use self::{rows::possible, tidy::shortened};
 use super::{
     corpus::{Corpus, Pursuit},
     distinct, grouped, share, spread,

@@ -193,6 +193,6 @@ pub(in crate::learn) fn possible(context: &Context<'_>, task: &Task, description
     allowed.then_some(call)
 }
 
-pub(super) fn in_stock(context: &Context<'_>, stock: &Name) -> f64 {
+pub(in crate::learn) fn in_stock(context: &Context<'_>, stock: &Name) -> f64 {
     context.state.globals().value(stock).and_then(Value::as_number).unwrap_or(0.0)
 }

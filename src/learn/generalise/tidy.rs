@@ -87,7 +87,7 @@ pub(super) fn guard_into_filter(step: &mut Step) {
     step.guard = Expr::all(rest.into_iter().cloned());
 }
 
-pub(super) fn callers_first(mut behaviors: Vec<Behavior>, top: &Name) -> Vec<Behavior> {
+pub(in crate::learn) fn callers_first(mut behaviors: Vec<Behavior>, top: &Name) -> Vec<Behavior> {
     let mut goals = vec![top.clone()];
     let mut reached = 0;
     while let Some(goal) = goals.get(reached).cloned() {

@@ -57,3 +57,17 @@ fn an_actor_that_is_handed_back_takes_its_goal_up_where_it_was() {
     run.planner.hand_back(&"ann".into());
     run.pass(2).check(&["0 ann: Water(bean)", "1 ann: Pick(bean)", "5 ann: Pull(dock)", "6 ann: Pick(bean)"], Running);
 }
+
+#[test]
+fn otherwise_runs_only_where_no_step_before_it_did() {
+    let when = |guard, text| Step { guard: expr(guard), ..step(text) };
+    for (flag, first) in [("ripe", "0 ann: Pull(bean)"), ("dry", "0 ann: Water(bean)"), ("other", "0 ann: Water(leek)")]
+    {
+        let second = Step { otherwise: true, ..when("any(plant where dry or ripe)", "Water(first plant)") };
+        let last = Step { otherwise: true, ..step("Water(last plant)") };
+        let behavior = in_order("Spend", [when("any(plant where ripe)", "Pull(first plant)"), second, last]);
+        let mut run = Run::new(&library([behavior]), "Spend()", field());
+        run.world.set("bean", flag, true);
+        run.pass(4).check(&[first], Succeeded);
+    }
+}
