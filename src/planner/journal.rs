@@ -54,7 +54,7 @@ impl EventKind {
 }
 
 /// How often a behavior or a step was begun. Those that neither succeeded nor failed were cut short, or still run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
     pub ran: u64,
     pub succeeded: u64,

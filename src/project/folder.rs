@@ -68,7 +68,7 @@ pub(super) fn folders(project: &Path) -> Vec<PathBuf> {
 }
 
 /// The files of a project, by name, without traces that are still being recorded.
-pub(super) fn files(project: &Path) -> Vec<PathBuf> {
+pub fn files(project: &Path) -> Vec<PathBuf> {
     let is_ours = |folder: &Path, path: &Path| {
         let ends = |endings: &[&str]| endings.iter().any(|ending| has_ending(path, ending));
         match folder.strip_prefix(project).ok().and_then(Path::to_str) {

@@ -12,8 +12,11 @@ use crate::{
     game::{Error, json},
     library::Library,
     project::files,
-    sandbox::rts::{Finish, Played, Player, Rehearsal},
+    sandbox::rts::{Coverage, Played, Player, Rehearsal, Score},
 };
+
+/// How many failing behaviors and steps are listed.
+const MOST_FAILING: usize = 8;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
@@ -65,14 +68,17 @@ impl Arguments {
                 pool.install(|| remember(&rehearsal, Arc::unwrap_or_clone(library), Path::new(&self.player)))?;
             player = Player::Library(Arc::new(library));
         }
-        let games = pool.install(|| with_progress(rehearsal.games(), |go_on| rehearsal.run(&player, go_on)))?;
         if self.json {
-            print(format_args!(
-                "{{\"games\": [\n{}\n]}}\n",
-                games.iter().map(json::line).collect::<Vec<_>>().join(",\n")
-            ))?;
-        } else {
-            print(table(&games))?;
+            let games = pool.install(|| with_progress(rehearsal.games(), |go_on| rehearsal.run(&player, go_on)))?;
+            let lines: Vec<String> = games.iter().map(json::line).collect();
+            print(format_args!("{{\"games\": [\n{}\n]}}\n", lines.join(",\n")))?;
+            return Ok(Answer::Yes);
+        }
+        let results =
+            pool.install(|| with_progress(rehearsal.games(), |go_on| rehearsal.run_counting(&player, go_on)))?;
+        print(table(&results.games))?;
+        if let Player::Library(library) = &player {
+            print(coverage(&Coverage::of(library, &results.tallies)))?;
         }
         Ok(Answer::Yes)
     }
@@ -105,18 +111,29 @@ fn table(games: &[Played]) -> String {
     };
     let (maps, opponents) = (width("map", |game| &game.map), width("opponent", |game| &game.opponent));
     let row = |map: &str, opponent: &str, games: &[Played]| {
-        let [won, drawn, lost] = [Finish::Win, Finish::Draw, Finish::Loss]
-            .map(|finish| games.iter().filter(|game| game.result == finish).count());
-        let mean = |of: fn(&Played) -> f64| games.iter().map(of).sum::<f64>() / games.len() as f64;
-        let (score, cycles) = (mean(|game| game.result.score()), mean(|game| game.cycles.into()));
-        format!("{map:maps$}  {opponent:opponents$}  {won:5}  {drawn:5}  {lost:5}  {score:5.2}  {cycles:6.0}\n")
+        let Some(score @ Score { won, drawn, lost, mean, .. }) = Score::of(games) else { return String::new() };
+        let cycles = games.iter().map(|game| f64::from(game.cycles)).sum::<f64>() / games.len() as f64;
+        let counts = format!("{won:5}  {drawn:5}  {lost:5}");
+        format!("{map:maps$}  {opponent:opponents$}  {counts}  {mean:5.2}  {}  {cycles:6.0}\n", score.interval())
     };
     let groups = games.chunk_by(|a, b| (&a.map, &a.opponent) == (&b.map, &b.opponent));
     let rows: String = groups.map(|group| row(&group[0].map, &group[0].opponent, group)).collect();
     format!(
-        "{:maps$}  {:opponents$}    won  drawn   lost  score  cycles\n{rows}{}",
+        "{:maps$}  {:opponents$}    won  drawn   lost  score  95% interval  cycles\n{rows}{}",
         "map",
         "opponent",
         row("all", "", games)
+    )
+}
+
+fn coverage(Coverage { never_ran, failing }: &Coverage) -> String {
+    let listed = |heading: &str, none: &str, lines: Vec<String>| {
+        if lines.is_empty() { format!("{none}\n") } else { format!("{heading}\n  {}\n", lines.join("\n  ")) }
+    };
+    let failures = failing.iter().map(|it| format!("{} of {}  {}", it.tally.failed, it.tally.ran, it.label));
+    format!(
+        "\n{}{}",
+        listed("Never ran:", "Every behavior and step ran.", never_ran.iter().map(|it| it.label.clone()).collect()),
+        listed("Failed most:", "Nothing failed.", failures.take(MOST_FAILING).collect())
     )
 }

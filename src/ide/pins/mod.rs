@@ -1,17 +1,169 @@
-//! Pinned moments.
+//! Pinned moments. They are checked in the background whenever one of them or a library changes.
 
-use egui::Ui;
+mod form;
+mod panel;
+mod report;
 
-use super::command::Desk;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-pub const PART: super::parts::Part = super::parts::Part::NONE;
+use egui::Key;
+
+pub use panel::PinsView;
+
+use self::{
+    form::PinForm,
+    report::{Inputs, Report},
+};
+use super::{
+    App,
+    command::{Binding, Command, Request},
+    model::{Model, Workspace},
+    parts::Part,
+    shell::PINS,
+    widgets::count,
+};
+use crate::{
+    exchange::pins::{ENDING, FOLDER, Pin},
+    game::Error,
+    project::{Edit, files, folder},
+    trace::Trace,
+};
+
+pub const PART: Part = Part { bindings, refresh, advance, take_in, ..Part::NONE };
 
 #[derive(Default)]
-pub struct State {}
+pub struct State {
+    reports: Vec<Arc<Report>>,
+    /// What the next check is to be of, or the last was.
+    inputs: Inputs,
+    due: bool,
+    job: Option<u64>,
+}
 
-#[derive(Default)]
-pub struct PinsView {}
+#[derive(Clone)]
+pub enum Pins {
+    /// Asks what is expected at the moment that is shown, of a run or of a trace.
+    Ask,
+    Change(PathBuf),
+    /// `replaces` is the pin's file, if it has one already.
+    Save {
+        name: String,
+        pin: Arc<Pin>,
+        replaces: Option<PathBuf>,
+    },
+    Remove(PathBuf),
+}
 
-impl PinsView {
-    pub fn show(&mut self, _: &mut Ui, _: Desk<'_>) {}
+impl Request for Pins {
+    fn carry_out(self, app: &mut App) -> Result<(), Error> {
+        let model = app.model()?;
+        match self {
+            Self::Ask => {
+                let form = ask(model)?;
+                super::parts::PARTS.iter().for_each(|part| (part.pause)(model));
+                app.ask(Box::new(form));
+            }
+            Self::Change(path) => {
+                let text =
+                    model.project.text(&path).ok_or_else(|| Error::new("that pin is no longer in the project"))?;
+                let pin = Pin::from_json(text).map_err(|error| error.in_file(path.display()))?;
+                let form = PinForm::changing(model, pin, path);
+                app.ask(Box::new(form));
+            }
+            Self::Save { name, pin, replaces } => {
+                let same = replaces.clone().filter(|path| name_of(path) == folder::file_name(&name));
+                let path = same.unwrap_or_else(|| model.project.free_path(FOLDER, &name, ENDING));
+                let label = format!("{} {}", if replaces.is_some() { "change the pin" } else { "pin" }, name_of(&path));
+                let renamed = replaces.filter(|old| *old != path).map(|path| Edit::Text { path, text: None });
+                let status = format!("Pinned {}", name_of(&path));
+                model
+                    .project
+                    .edit(label, Edit::All(renamed.into_iter().chain([Edit::text(path, pin.to_json())]).collect()));
+                app.status = status;
+                app.carry_out(Command::ShowPanel(PINS))?;
+            }
+            Self::Remove(path) => {
+                model.project.edit(format!("remove the pin {}", name_of(&path)), Edit::Text { path, text: None })
+            }
+        }
+        Ok(())
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().trim_end_matches(ENDING).into()
+}
+
+fn can_pin(model: &Model) -> bool {
+    match model.workspace {
+        Workspace::Rehearse => model.games.run.is_some(),
+        workspace => {
+            workspace.shows_trace() && model.study.as_ref().is_some_and(|study| !study.trace.entries.is_empty())
+        }
+    }
+}
+
+fn ask(model: &Model) -> Result<PinForm, Error> {
+    if let Some(run) = model.games.run.as_ref().filter(|_| model.workspace == Workspace::Rehearse) {
+        let trace: Arc<Trace> = Arc::new(run.so_far()?);
+        let planner = run.pilot().planner();
+        let agent = planner.and_then(|planner| {
+            let (name, _) = planner.agents().next()?;
+            let goal = planner.goal(name).filter(|goal| planner.library().top.as_ref() != Some(goal)).cloned();
+            Some((goal, planner.actors(name)?.clone()))
+        });
+        let (entry, side) = (trace.entries.len().saturating_sub(1), run.game().actors());
+        return PinForm::new(model, trace, entry, run.asked_actor().into_iter().chain(&side).cloned().collect(), agent);
+    }
+    let study = model.study.as_ref().ok_or_else(|| Error::new("open a trace or run a library, and choose a moment"))?;
+    let focused = model.selection.focus.and_then(|action| study.shown(action)).map(|shown| &shown.action.actor);
+    let actors = focused.into_iter().chain(study.trace.actions().map(|(_, shown)| &shown.action.actor));
+    PinForm::new(model, study.trace.clone(), model.selection.entry, actors.cloned().collect(), None)
+}
+
+fn bindings(model: &Model) -> Vec<Binding> {
+    let pinning = Binding::new("Pin this moment", Pins::Ask).key(Key::P).when(can_pin(model));
+    vec![pinning.within(&[Workspace::Annotate, Workspace::Behaviors, Workspace::Rehearse])]
+}
+
+fn refresh(model: &mut Model) {
+    let inputs = Inputs::of(&model.project);
+    if !inputs.is_same(&model.pins.inputs) {
+        model.pins.reports.retain(|report| model.project.text(&report.path).is_some());
+        (model.pins.due, model.pins.inputs) = (inputs.has_pins(), inputs);
+    }
+}
+
+fn advance(app: &mut App, _: f32) {
+    let Some(pins) = app.model.as_mut().map(|model| &mut model.pins).filter(|pins| pins.due) else { return };
+    let (inputs, known, stale) = (pins.inputs.clone(), pins.reports.clone(), pins.job.take());
+    pins.due = false;
+    stale.into_iter().for_each(|job| app.jobs.cancel(job));
+    let job = app.in_background(
+        "Checking pins",
+        move |progress| Ok(inputs.check(&known, progress)),
+        |app, mut reports| {
+            let Model { pins, project, .. } = app.model()?;
+            reports.retain(|report| project.text(&report.path).is_some());
+            let held = |report: &Report| pins.reports.iter().any(|was| was.path == report.path && was.holds());
+            let broke = reports.iter().filter(|report| !report.holds() && held(report)).count();
+            (pins.reports, pins.job) = (reports, None);
+            if broke > 0 {
+                app.status =
+                    format!("{}. That broke {}", app.status, count(broke, "pin")).trim_start_matches(". ").into();
+            }
+            Ok(())
+        },
+    );
+    app.model.iter_mut().for_each(|model| model.pins.job = Some(job));
+}
+
+fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
+    folder::has_ending(path, ENDING).then(|| {
+        let pin = Pin::from_json(&files::read_text(path)?).map_err(|error| error.in_file(path.display()))?;
+        Pins::Save { name: name_of(path), pin: Arc::new(pin), replaces: None }.carry_out(app)
+    })
 }

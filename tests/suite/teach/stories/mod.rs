@@ -1,6 +1,8 @@
 //! Something is demonstrated and learned, and then run on a level that was not shown.
 
 mod arguments;
+mod corrections;
+mod rehearsing;
 mod rts;
 mod structure;
 mod timing;

@@ -1,15 +1,22 @@
 //! Many games of one player, to see how it fares. They run on the caller's rayon pool, and each depends on its own
 //! seed alone, so the results are the same on any number of threads.
 
-use std::ops::Range;
+mod coverage;
+mod score;
+
+use std::{collections::BTreeMap, ops::Range};
 
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+pub use coverage::{Coverage, Finding};
+pub use score::{Comparison, Score};
 
 use super::{AGENT, Map, Match, Player, Side, Verdict};
 use crate::{
     game::Error,
     library::{Id, Library, Outcome},
+    planner::{Tally, Watch},
 };
 
 /// A player with the name that results give it.
@@ -20,7 +27,7 @@ pub struct Entrant {
 }
 
 /// How a game ended for one side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Finish {
     Win,
@@ -47,7 +54,7 @@ impl Finish {
 }
 
 /// One game of a rehearsal.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Played {
     pub map: String,
     pub opponent: String,
@@ -55,6 +62,14 @@ pub struct Played {
     pub seed: u64,
     pub result: Finish,
     pub cycles: i32,
+}
+
+/// What came of a rehearsal.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub games: Vec<Played>,
+    /// For a library, how its behaviors and steps fared over all the games.
+    pub tallies: BTreeMap<Id, Tally>,
 }
 
 /// Every map, opponent, side and seed, in that order.
@@ -99,19 +114,29 @@ impl Rehearsal {
 
     /// Plays every game. `go_on` is called after each, from any thread, and cancels the rest by returning false.
     pub fn run(&self, player: &Player, go_on: impl Fn() -> bool + Sync) -> Result<Vec<Played>, Error> {
-        each(self.fixtures().collect(), go_on, |fixture| {
+        self.run_watching(player, Watch::Nothing, go_on).map(|results| results.games)
+    }
+
+    /// As [`Self::run`], and counts what a library's behaviors do.
+    pub fn run_counting(&self, player: &Player, go_on: impl Fn() -> bool + Sync) -> Result<Results, Error> {
+        self.run_watching(player, Watch::Counts, go_on)
+    }
+
+    fn run_watching(&self, player: &Player, watch: Watch, go_on: impl Fn() -> bool + Sync) -> Result<Results, Error> {
+        let ends = each(self.fixtures().collect(), go_on, |fixture| {
             let mut game = fixture.start(player)?;
             let Fixture { map, opponent, side, seed } = fixture;
-            let result = Finish::of(game.run(), side);
-            Ok(Played {
-                map: map.name.clone(),
-                opponent: opponent.name.clone(),
-                side,
-                seed,
-                result,
-                cycles: game.world().time(),
-            })
-        })
+            game.seat_mut(side).planner_mut().into_iter().for_each(|planner| planner.watch(watch));
+            let (result, cycles) = (Finish::of(game.run(), side), game.world().time());
+            let played = Played { map: map.name.clone(), opponent: opponent.name.clone(), side, seed, result, cycles };
+            Ok((played, game.seat(side).planner().map(|planner| planner.tallies().clone()).unwrap_or_default()))
+        })?;
+        let mut results = Results::default();
+        for (played, tallies) in ends {
+            results.games.push(played);
+            tallies.into_iter().for_each(|(id, tally)| *results.tallies.entry(id).or_default() += tally);
+        }
+        Ok(results)
     }
 
     /// Plays every game once with each of a library's behaviors for its top goal, and returns how those and the

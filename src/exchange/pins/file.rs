@@ -1,0 +1,50 @@
+//! A pin as JSON: its terms, and then its moments as a trace has them, one a line.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{Pin, Terms};
+use crate::{
+    game::{
+        Error,
+        json::{self, Format},
+    },
+    trace::{Entry, EntryReader, EntryWriter},
+};
+
+const FORMAT: Format = Format { kind: "pin", version: 1 };
+
+#[derive(Deserialize)]
+struct Moments {
+    moments: Vec<Box<RawValue>>,
+}
+
+impl Pin {
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        let (terms, Moments { moments }): (Terms, _) = (FORMAT.parse(text)?, FORMAT.parse(text)?);
+        let mut reader = EntryReader::default();
+        let read = |(place, moment): (usize, &Box<RawValue>)| {
+            reader.read(moment.get()).map_err(|error| Error::new(error.cause()).at(format!("moment {}", place + 1)))
+        };
+        let mut lead_up: Vec<Entry> = moments.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+        let moment = lead_up.pop().ok_or_else(|| Error::new("a pin needs at least one moment").at("\"moments\""))?.tick;
+        if moment.state.entity(&terms.actor).is_none() {
+            return Err(Error::new(format!("the last moment has no entity {}", terms.actor)).at("\"actor\""));
+        }
+        Ok(Self { terms, lead_up, moment })
+    }
+
+    pub fn to_json(&self) -> String {
+        let terms = serde_json::to_value(&self.terms).unwrap_or_default();
+        let terms: String = terms
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| format!("{}: {value},\n", json::line(key)))
+            .collect();
+        let (mut writer, last) = (EntryWriter::default(), Entry { tick: self.moment.clone(), ..Entry::default() });
+        let moments: Vec<String> =
+            self.lead_up.iter().chain([&last]).map(|entry| writer.line(entry).trim_end().into()).collect();
+        format!("{{\n\"format\": \"{}\",\n{terms}\"moments\": [\n{}\n]\n}}\n", FORMAT.tag(), moments.join(",\n"))
+    }
+}
