@@ -23,7 +23,7 @@ use crate::game::Error;
 #[derive(Parser)]
 #[command(name = "playact", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// The project folder to open [default: the sample project]
+    /// The project folder to open [default: the last one, or the sample]
     folder: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
