@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::NodeT;
 
 use super::{depot, stage::Window};
 
 const ENTRIES: [usize; 2] = [100, 100_000];
 const TARGET: f64 = 2.0;
 const FRAMES: usize = 41;
-const ROUNDS: usize = 3;
 
 pub fn open() -> [Window; 2] {
     ENTRIES.map(|entries| Window::on(|folder| depot::write(folder, entries)))
@@ -30,7 +30,7 @@ fn row(name: &str, times: [Duration; 2]) {
 fn compare(name: &str, windows: &mut [Window; 2]) {
     let frames: Vec<_> = (0..FRAMES).map(|_| windows.each_mut().map(Window::frame)).collect();
     let median = |window: usize| {
-        let mut times: Vec<_> = frames.iter().map(|pair| pair[window]).collect();
+        let mut times: Vec<_> = frames.iter().map(|pair| pair[window].work).collect();
         times.sort();
         times[FRAMES / 2]
     };
@@ -83,32 +83,31 @@ pub fn steady(windows: &mut [Window; 2]) {
 
 /// From the key to the end of the last job that it causes: saving, studying and learning again.
 pub fn edits(windows: &mut [Window; 2]) {
-    heading("The slowest frame after an edit, ms");
-    for (name, modifiers, key) in [
-        ("give a goal", Modifiers::NONE, Key::Num3),
-        ("drop an action", Modifiers::NONE, Key::Delete),
-        ("trim", Modifiers::SHIFT, Key::I),
-    ] {
-        let mut jobs = Duration::ZERO;
-        // The best round counts, since whatever else the machine does can only add time.
-        let slowest = windows.each_mut().map(|window| {
-            let round = |_| {
-                window.press(Modifiers::NONE, Key::Home);
-                window.settle();
-                window.click("Action 5:");
-                [(modifiers, key), (Modifiers::COMMAND, Key::Z)].map(|(modifiers, key)| {
-                    let start = Instant::now();
-                    window.press(modifiers, key);
-                    let slowest = window.settle().into_iter().max().unwrap_or_default();
-                    jobs = start.elapsed();
-                    let can_undo = !egui_kittest::kittest::NodeT::accesskit_node(&window.control("Undo")).is_disabled();
-                    assert_eq!(can_undo, key != Key::Z, "the edit is made, and is one step");
-                    slowest
-                })
-            };
-            (0..ROUNDS).map(round).reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or_default()
-        });
-        row(name, slowest.map(|times| times[0]));
-        row(&format!("undo it (the long one's jobs take {:.1} s)", jobs.as_secs_f64()), slowest.map(|times| times[1]));
+    heading("The costliest frame after an edit, ms");
+    let undo = (Modifiers::COMMAND, Key::Z);
+    let edits = [
+        ("give a goal", (Modifiers::NONE, Key::Num3)),
+        ("drop an action", (Modifiers::NONE, Key::Delete)),
+        ("trim", (Modifiers::SHIFT, Key::I)),
+    ];
+    let (mut longest, mut jobs) = (Duration::ZERO, Duration::MAX);
+    for (name, edit) in edits {
+        press(windows, Modifiers::NONE, Key::Home);
+        windows.iter_mut().for_each(|window| window.click("Action 5:"));
+        for (name, (modifiers, key)) in [(name, edit), ("undo it", undo)] {
+            let [short, long] = windows.each_mut().map(|window| {
+                let start = Instant::now();
+                window.press(modifiers, key);
+                let frames = window.settle();
+                let can_undo = !window.control("Undo").accesskit_node().is_disabled();
+                assert_eq!(can_undo, key != Key::Z, "the edit is made, and is one step");
+                (frames, start.elapsed())
+            });
+            row(name, [&short.0, &long.0].map(|frames| frames.iter().map(|it| it.work).max().unwrap_or_default()));
+            (longest, jobs) = (long.0.iter().map(|frame| frame.waited).fold(longest, Duration::max), jobs.min(long.1));
+        }
     }
+    println!(
+        "  By the clock, the long trace's slowest frame took {longest:.0?}, and an edit's jobs at least {jobs:.1?}."
+    );
 }

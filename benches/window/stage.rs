@@ -19,6 +19,21 @@ pub struct Window {
     folder: TempDir,
 }
 
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// The window's own time on a processor, where the system tells it. Other threads and programs do not add to it.
+    pub work: Duration,
+    /// By the clock.
+    pub waited: Duration,
+}
+
+fn time_on_processor() -> Option<Duration> {
+    // Linux brings the figure up to date when a thread gives way.
+    std::thread::yield_now();
+    let figures = fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    Some(Duration::from_nanos(figures.split(' ').next()?.parse().ok()?)).filter(|time| !time.is_zero())
+}
+
 impl Window {
     pub fn on(prepare: impl FnOnce(&Path)) -> Self {
         let folder = TempDir::new().expect("there is a place for temporary files");
@@ -46,21 +61,23 @@ impl Window {
     }
 
     /// One frame, up to the triangles that a renderer would be given.
-    pub fn frame(&mut self) -> Duration {
-        let start = Instant::now();
+    pub fn frame(&mut self) -> Frame {
+        let (start, worked) = (Instant::now(), time_on_processor());
         self.harness.step();
         let output = self.harness.output();
         std::hint::black_box(self.harness.ctx.tessellate(output.shapes.clone(), output.pixels_per_point));
-        start.elapsed()
+        let waited = start.elapsed();
+        Frame { work: time_on_processor().zip(worked).map_or(waited, |(now, before)| now - before), waited }
     }
 
-    /// Runs frames until no job is left, and gives the time of each.
-    pub fn settle(&mut self) -> Vec<Duration> {
+    /// Runs frames until no job is left.
+    pub fn settle(&mut self) -> Vec<Frame> {
         let (mut frames, mut idle) = (Vec::new(), 0);
         while idle < 3 {
             frames.push(self.frame());
             idle = if self.harness.state().is_busy() { 0 } else { idle + 1 };
-            std::thread::sleep(Duration::from_millis(if idle == 0 { 16 } else { 0 }));
+            let pause = if idle == 0 { frames.len().min(100) } else { 0 };
+            std::thread::sleep(Duration::from_millis(pause as u64));
         }
         frames
     }

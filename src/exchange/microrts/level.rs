@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt::Write, sync::Arc};
 
 use crate::{
     game::Error,
-    sandbox::rts::{Cell, Ground, Kind, Side, Unit, UnitTable, World},
+    sandbox::rts::{Cell, Ground, Kind, Side, Unit, UnitId, UnitTable, World},
 };
 
 /// What can be put on a cell.
@@ -94,13 +94,20 @@ impl Level {
 
     /// Replaces whatever is on a cell and on its twin, where a unit belongs to the other side.
     pub fn paint(&mut self, cell: Cell, paint: Paint, symmetry: Symmetry) {
-        self.put(cell, paint);
-        if let Some(twin) = self.twin(cell, symmetry) {
-            self.put(twin, paint.opposed());
+        self.paint_all([cell], paint, symmetry);
+    }
+
+    pub fn paint_all(&mut self, cells: impl IntoIterator<Item = Cell>, paint: Paint, symmetry: Symmetry) {
+        let mut last_id = self.units.values().map(|unit| unit.id).max().unwrap_or(0);
+        for cell in cells {
+            self.put(cell, paint, &mut last_id);
+            if let Some(twin) = self.twin(cell, symmetry) {
+                self.put(twin, paint.opposed(), &mut last_id);
+            }
         }
     }
 
-    fn put(&mut self, cell: Cell, paint: Paint) {
+    fn put(&mut self, cell: Cell, paint: Paint, last_id: &mut UnitId) {
         let Some(slot) = self.slot(cell) else { return };
         self.walls[slot] = paint == Paint::Wall;
         if self.at(cell) == Some(paint) {
@@ -113,8 +120,9 @@ impl Level {
             (Paint::Unit(kind, side), _) => (kind, Some(side), 0),
             _ => return,
         };
-        let id = self.units.values().map(|unit| unit.id + 1).max().unwrap_or(1);
-        self.units.insert(cell, Unit { id, kind, owner, cell, hp: self.table[kind].hp, resources, pending: None });
+        *last_id += 1;
+        self.units
+            .insert(cell, Unit { id: *last_id, kind, owner, cell, hp: self.table[kind].hp, resources, pending: None });
     }
 
     /// Moves a unit or a resource to a cell of bare floor, and its twin likewise if it has one.

@@ -52,7 +52,7 @@ pub struct State {
     pub revising: revising::Revising,
     pub search: filter::Search,
     pub relearning: relearn::Relearning,
-    /// The trace that the filter belongs to.
+    /// The trace that the filter and the playback belong to.
     filtered: Option<PathBuf>,
 }
 
@@ -63,10 +63,11 @@ impl State {
     }
 }
 
-fn refresh(Model { annotate, selection, .. }: &mut Model) {
+fn refresh(Model { annotate, selection, timeline, .. }: &mut Model) {
     if annotate.filtered != selection.trace {
         annotate.filtered.clone_from(&selection.trace);
         (annotate.search.filter, annotate.search.found) = Default::default();
+        timeline.stop();
     }
 }
 

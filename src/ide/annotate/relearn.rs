@@ -43,19 +43,21 @@ pub struct Relearning {
     pub preview: Vec<script::Line>,
     /// The lines that the last learning brought.
     pub fresh: HashSet<String>,
-    pub trouble: Option<Error>,
+    trouble: Option<Error>,
+    /// The author asked for this round, perhaps from where the script is not shown, and so is told if it fails.
+    awaited: bool,
 }
 
 impl Relearning {
     pub fn ask(&mut self) {
         self.rounds += 1;
-        (self.round, self.stale) = (Some(self.rounds), true);
+        (self.round, self.stale, self.trouble) = (Some(self.rounds), true, None);
     }
 }
 
 impl Model {
     /// The traces to learn from, or the name of one that the project does not have.
-    pub(super) fn sources(&self) -> Result<Vec<&Arc<Trace>>, &Name> {
+    fn sources(&self) -> Result<Vec<&Arc<Trace>>, &Name> {
         let traces = || self.project.traces().map(|trace| &trace.content);
         if self.reading.is_none() {
             return Ok(traces().collect());
@@ -75,6 +77,24 @@ impl Model {
         own.joined.insert(trace.clone());
         own.sources.insert(trace);
         own.ask();
+        own.awaited = true;
+    }
+
+    pub fn learn_again(&mut self) -> Result<(), Error> {
+        self.library()?;
+        self.annotate.relearning.ask();
+        self.annotate.relearning.awaited = true;
+        Ok(())
+    }
+
+    /// Why the library is not, or was not, learned again.
+    pub(super) fn hindrance(&self) -> Option<Error> {
+        let cause = match self.sources() {
+            Err(name) => format!("it was learned from {name}, which the project does not have"),
+            Ok(traces) if traces.is_empty() => "the project has none of the traces that it was learned from".into(),
+            Ok(_) => return self.annotate.relearning.trouble.clone(),
+        };
+        Some(Error::new(cause))
     }
 
     fn watch_sources(&mut self) {
@@ -121,7 +141,7 @@ impl Model {
         let before = self.reading.as_ref().map_or(&own.preview, |reading| &reading.lines);
         let before: HashSet<&String> = before.iter().map(|line| &line.code).collect();
         let fresh = new.lines.iter().map(|line| &line.code).filter(|code| !before.is_empty() && !before.contains(code));
-        (own.fresh, own.stale) = (fresh.cloned().collect(), false);
+        (own.fresh, own.stale, own.awaited) = (fresh.cloned().collect(), false, false);
         let Some(path) = self.selection.library.clone() else {
             own.preview.clone_from(&new.lines);
             return discard(new);
@@ -160,6 +180,13 @@ pub fn advance(app: &mut App) {
         model.annotate.relearning.trouble = learned.map(|reading| model.take_relearned(version, reading)).err();
     };
     app.keep_up(|model| &mut model.annotate.relearning.chore, round, work, then);
+
+    let Some(model) = app.model.as_mut().filter(|model| model.annotate.relearning.awaited) else { return };
+    if let Some((error, reading)) = model.hindrance().zip(model.reading.as_ref()) {
+        let error = Error::new(format!("{} cannot be learned again: {error}", reading.name));
+        model.annotate.relearning.awaited = false;
+        app.report(error);
+    }
 }
 
 fn learn_again(

@@ -42,22 +42,12 @@ impl AnnotateView {
         };
         let heading = model.reading.as_ref().map_or("Script (preview)".into(), |it| format!("Script of {}", it.name));
         widgets::section_with(ui, &heading, tools, |ui| {
-            let missing = model.sources().err();
-            if let Some(trouble) = &own.trouble {
-                widgets::warning(ui, &format!("It cannot be learned again: {}", shell::worded(Some(model), trouble)));
-            } else if let Some(name) = missing {
-                widgets::note(
-                    ui,
-                    format!("It was learned from {name}, which the project does not have, so it stays as it is."),
-                );
+            if let Some(hindrance) = model.hindrance() {
+                widgets::warning(ui, &format!("It stays as it is: {}", shell::worded(Some(model), &hindrance)));
             } else if model.reading.is_some() && !own.sources.contains(&trace.name.as_str().into()) {
                 widgets::note(ui, "It does not learn from this trace.");
-                let button = if own.sources.is_empty() {
-                    None
-                } else {
-                    Some(widgets::button(ui, Icon::Plus, "Learn from this trace too"))
-                };
-                button.into_iter().for_each(|button| out.on(button, Command::LearnFrom(trace.name.as_str().into())));
+                let button = widgets::button(ui, Icon::Plus, "Learn from this trace too");
+                out.on(button, Command::LearnFrom(trace.name.as_str().into()));
             } else if model.reading.is_some() && own.stale && !own.chore.is_running(desk) {
                 out.on(widgets::button(ui, Icon::RefreshCw, "Learn again"), Command::Relearn);
             }

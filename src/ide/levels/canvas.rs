@@ -98,9 +98,9 @@ impl Stroke {
             None => level.shift(from, to, symmetry),
             Some(paint) if boxed => {
                 let cells = span(from.y, to.y).flat_map(|y| span(from.x, to.x).map(move |x| Cell::new(x, y)));
-                cells.for_each(|cell| level.paint(cell, paint, symmetry));
+                level.paint_all(cells, paint, symmetry);
             }
-            Some(paint) => self.cells.iter().for_each(|cell| level.paint(*cell, paint, symmetry)),
+            Some(paint) => level.paint_all(self.cells.iter().copied(), paint, symmetry),
         }
         level
     }

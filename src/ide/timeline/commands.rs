@@ -24,8 +24,7 @@ pub const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
 const SECONDS_AN_ACTION: f64 = 1.5;
 
 pub struct State {
-    /// The trace that is playing.
-    playing: Option<std::path::PathBuf>,
+    playing: bool,
     /// A place among [`SPEEDS`].
     pub(super) speed: usize,
     /// The goals whose keys were pressed once during playback, each with the time.
@@ -35,18 +34,23 @@ pub struct State {
 
 impl Default for State {
     fn default() -> Self {
-        Self { playing: None, speed: 2, held: Vec::new(), probing: Probing::default() }
+        Self { playing: false, speed: 2, held: Vec::new(), probing: Probing::default() }
     }
 }
 
 impl State {
     pub fn is_playing(&self) -> bool {
-        self.playing.is_some()
+        self.playing
     }
 
     /// A goal that is held stays so, and can be ended wherever the playhead is then moved.
     pub fn pause(&mut self) {
-        self.playing = None;
+        self.playing = false;
+    }
+
+    /// For another trace.
+    pub fn stop(&mut self) {
+        (self.playing, self.held) = Default::default();
     }
 }
 
@@ -107,7 +111,7 @@ impl Request for Command {
                 if model.study.as_ref().is_some_and(|study| model.selection.time >= study.lanes.time.end) {
                     model.play_to(f64::NEG_INFINITY);
                 }
-                model.timeline.playing = model.selection.trace.clone();
+                model.timeline.playing = true;
             }
             Self::Faster(steps) => {
                 model.timeline.speed = model.timeline.speed.saturating_add_signed(steps).min(SPEEDS.len() - 1)
@@ -131,7 +135,7 @@ impl Request for Command {
             },
             Self::Release => model.timeline.held.clear(),
             Self::Probe(probe) => model.timeline.probing.probe = probe,
-            Self::Relearn => model.annotate.relearning.ask(),
+            Self::Relearn => model.learn_again()?,
             Self::LearnFrom(trace) => model.learn_from(trace),
             Self::Follow(follows) => {
                 let own = &mut model.annotate.relearning;
@@ -166,9 +170,6 @@ fn end_goal(app: &mut App, place: usize) -> Result<(), Error> {
 fn advance(app: &mut App, seconds: f32) {
     probe::advance(app);
     let Some(model) = &mut app.model else { return };
-    if model.timeline.playing.take_if(|path| Some(&*path) != model.selection.trace.as_ref()).is_some() {
-        model.timeline.held.clear();
-    }
     let Some(study) = model.study.as_ref().filter(|_| model.timeline.is_playing()) else { return };
     let pace = study.usual_duration / SECONDS_AN_ACTION * SPEEDS[model.timeline.speed];
     let (time, end) = (model.selection.time + pace * f64::from(seconds), study.lanes.time.end);

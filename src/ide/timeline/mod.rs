@@ -131,6 +131,9 @@ impl Timeline {
 
     /// A running game, in all of the `ui`.
     pub fn show_live(&mut self, ui: &mut Ui, desk: Desk<'_>, footage: Footage<'_>) -> Option<Pick> {
+        if self.zoomed.is_some() {
+            *self = Self::default();
+        }
         if footage.lanes.actors.is_empty() {
             advise(ui, "Each action appears here as it is given, in its actor's lane.");
             return None;

@@ -90,7 +90,9 @@ fn a_library_whose_trace_is_missing_is_left_as_it_is() {
     let mut window = with_library(|library| drop(library.states.insert("lost".into(), Vec::new())));
     window.click("Tidy, from 0");
     window.press(Key::Delete);
-    window.expect("It was learned from lost, which the project does not have");
+    window.expect("It stays as it is: it was learned from lost, which the project does not have");
+    window.choose("Tools menu", "Learn again");
+    window.expect("keeper cannot be learned again");
     assert!(tidies(&window));
 }
 
