@@ -14,7 +14,7 @@ use crate::ide::{
     widgets,
 };
 
-pub const LANE: f32 = 19.0;
+const LANE: f32 = 19.0;
 /// With more bars than this in view, a lane is crowded: its narrow bars are painted as a barcode.
 const MOST_BARS: usize = 24;
 const NARROW: f32 = 40.0;

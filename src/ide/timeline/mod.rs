@@ -174,7 +174,7 @@ impl Timeline {
         };
         let ruler = strip(strips::RULER);
         let film = (footage.film.is_some() && room.height() >= ROOM_FOR_FILM).then(|| strip(strips::FILM));
-        let band = study.and(desk.model.probe()).map(|_| strip(lanes::LANE + 2.0));
+        let band = study.and(desk.model.probe()).map(|_| strip(probe::HEIGHT));
         let axis =
             self.zoom.follow(ui, &whole, Rect::from_x_y_ranges(whole.x, room.y_range()), rest.top(), footage.now);
         let reel =

@@ -21,6 +21,8 @@ use crate::{
     trace::Trace,
 };
 
+pub const HEIGHT: f32 = 27.0;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
     pub label: String,
@@ -102,13 +104,14 @@ pub(super) fn band(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
     ui.painter().text(close.center(), egui::Align2::CENTER_CENTER, Icon::X.unicode(), font::icon(12.0), ink);
     desk.out.on(response.on_hover_text("Hide the condition"), Command::Probe(None));
 
-    ui.painter().rect_filled(track, 3, tokens.canvas);
+    let (words, line) = track.split_top_bottom_at_y(track.bottom() - 7.0);
+    ui.painter().rect_filled(line, 2, tokens.raised);
     let stretches = band.as_ref().map_or(&[][..], |band| &band.stretches);
     let (mut rest, mut mesh) =
         (&stretches[stretches.partition_point(|it| it.end < axis.time.start)..], Mesh::default());
     while let Some((stretch, later)) = rest.split_first().filter(|(stretch, _)| stretch.start <= axis.time.end) {
-        let place = axis.clipped(stretch, track.y_range());
-        mesh.add_colored_rect(place, tokens.panel.lerp_to_gamma(tokens.good, 0.42));
+        let place = axis.clipped(stretch, line.y_range());
+        mesh.add_colored_rect(place, tokens.good);
         let hidden = axis.time(place.right());
         rest = &later[later.partition_point(|it| it.end <= hidden)..];
     }
@@ -118,7 +121,7 @@ pub(super) fn band(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
         Some(Band { entries: 0, .. }) => format!("{}: holds nowhere in this trace", probe.label),
         Some(band) => format!("{}: holds at {} of {} moments", probe.label, band.entries, study.trace.entries.len()),
     };
-    widgets::paint_line(ui.painter(), track.shrink2(vec2(6.0, 0.0)), &summary, font::small(), tokens.strong);
+    widgets::paint_line(ui.painter(), words.shrink2(vec2(6.0, 0.0)), &summary, font::small(), tokens.text);
     let response = ui.interact(track, ui.make_persistent_id("band"), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &summary));
     if response.clicked() {

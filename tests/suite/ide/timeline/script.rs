@@ -107,3 +107,11 @@ fn the_author_s_edits_outlast_it() {
     assert!(!tidies(&window));
     assert!(script::text(&saved(&window)).contains("if crop.x < 7: Dig(crop)"), "{}", script::text(&saved(&window)));
 }
+
+#[test]
+fn a_library_that_was_learned_from_suggestions_goes_on_learning_from_them() {
+    let mut window = Window::on_sample();
+    window.click("Accept the suggestion");
+    window.expect("1 of 31 annotated");
+    window.expect("script: behavior KillUnit");
+}
