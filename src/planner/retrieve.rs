@@ -63,7 +63,7 @@ impl World<'_> {
         node.attempt = Some(Attempt {
             play,
             steps: vec![StepRun::default(); behavior.steps.len()],
-            situation: situation.filter(|_| remembered).map(|situation| (behavior.id, situation)),
+            situation: situation.filter(|_| remembered).map(|situation| Box::new((behavior.id, situation))),
             acted: false,
             setbacks: 0,
             stalled: 0,

@@ -87,7 +87,7 @@ impl Swap<'_> {
         }
         left.iter().for_each(|(_, run)| self.drop_jobs(run));
         skip_what_is_past(play, &mut steps);
-        let situation = attempt.situation.map(|(_, situation)| (play.behavior.id, situation));
+        let situation = attempt.situation.map(|kept| Box::new((play.behavior.id, kept.1)));
         Attempt { play: place, steps, situation, setbacks: 0, stalled: 0, ..attempt }
     }
 

@@ -44,7 +44,7 @@ pub(super) struct Attempt {
     pub play: usize,
     pub steps: Vec<StepRun>,
     /// Kept only where its outcome is to be remembered.
-    pub situation: Option<(Id, Situation)>,
+    pub situation: Option<Box<(Id, Situation)>>,
     /// Some step of it has done something.
     pub acted: bool,
     /// The jobs that failed since one last worked.
@@ -152,7 +152,7 @@ impl Job {
 impl Attempt {
     /// Given once at most.
     pub fn outcome(&mut self, score: f64) -> Option<Outcome> {
-        self.situation.take().map(|(behavior, situation)| Outcome { behavior, situation, runs: 1, score })
+        self.situation.take().map(|kept| *kept).map(|(behavior, situation)| Outcome { behavior, situation, runs: 1, score })
     }
 }
 

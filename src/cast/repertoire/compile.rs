@@ -54,8 +54,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn role(&mut self, role: &Role) -> Playable {
-        let (defaults, routines, shifts, alerts) = Default::default();
-        let mut playable = Playable { written: role.clone(), defaults, routines, shifts, alerts };
+        let mut playable = Playable { written: role.clone(), ..Playable::default() };
         for (place, option) in role.options.iter().enumerate() {
             let default = self.item(role, Item::Option(place, option.name.clone()), |compiler| {
                 check_name(&option.name, role.options[..place].iter().map(|it| &it.name))?;
@@ -94,6 +93,7 @@ impl<'a> Compiler<'a> {
                 Ok(())
             });
         }
+        playable.sort_cues();
         playable
     }
 
@@ -171,15 +171,18 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn term(&mut self, formula: &Formula, role: &Role, company: Company) -> Compiled<Term> {
-        let term = Term::read(formula, role, company, &mut self.needs)?;
+        let term = Term::read(formula, (role, &self.library.game), company, &mut self.needs)?;
         self.asked.conditions.push(term.expr.clone());
         Ok(term)
     }
 
     /// A term that must come to this type, as far as can be told before it runs.
     pub fn value(&mut self, formula: &Formula, kind: ParamType, role: &Role, company: Company) -> Compiled<Term> {
-        let term = self.term(formula, role, company)?;
+        let mut term = self.term(formula, role, company)?;
         let is_place = matches!(kind, ParamType::Entity | ParamType::Position);
+        // Anything else may refer to an entity that no option names.
+        term.steady &= !is_place
+            || matches!(&term.expr, Expr::Name(name) if role.option(name).is_some_and(|it| it.kind != ParamType::Text));
         match &term.expr {
             Expr::Const(value) if is_place && value.as_id().is_some() => {
                 let lacks = |id: &Name| self.world.is_some_and(|world| world.entity(id).is_none());

@@ -1,11 +1,11 @@
 use super::{
-    Alert, Response, Trigger,
+    Alert, Playable, Response, Trigger,
     compile::{Compiled, Compiler, require},
     term::Company,
 };
 use crate::{
     cast::{Cue, CueKind, Role},
-    game::{ParamType, did_you_mean},
+    game::{Expr, ParamType, did_you_mean},
 };
 
 pub(super) fn of(role: &Role) -> impl Iterator<Item = &Cue> {
@@ -17,6 +17,29 @@ pub(super) fn company_of(cue: &Cue) -> Company {
     Company { who: event || cue.near.is_some(), partner: false, event }
 }
 
+impl Playable {
+    pub(super) fn sort_cues(&mut self) {
+        for (place, alert) in self.alerts.iter_mut().enumerate() {
+            let (terms, moves) = match &alert.trigger {
+                Trigger::Said(_) | Trigger::Event(_) | Trigger::Finished(_) => continue,
+                Trigger::Range { place, within, .. } => ([Some(place), Some(within)], true),
+                Trigger::After(time) => ([Some(time), alert.condition.as_ref()], false),
+                Trigger::Every(time) => ([Some(time), None], false),
+                Trigger::Condition => ([alert.condition.as_ref(), None], false),
+            };
+            let names_one = matches!(alert.trigger, Trigger::Range { who: Some(_), .. });
+            alert.steady = !names_one && terms.iter().flatten().all(|term| term.steady);
+            self.restless.extend((moves || !alert.steady).then_some(place));
+            for term in terms.into_iter().flatten().filter(|term| term.steady) {
+                term.expr.walk(&mut |part| match part {
+                    Expr::Name(name) if !self.anchored.contains(name) => self.anchored.push(name.clone()),
+                    _ => {}
+                });
+            }
+        }
+    }
+}
+
 impl Compiler<'_> {
     pub fn alert(&mut self, cue: &Cue, role: &Role, response: Response) -> Compiled<Alert> {
         let kinds = cue.kinds();
@@ -25,7 +48,7 @@ impl Compiler<'_> {
         require(!has_range || kinds == [CueKind::Range], "within, kind and who belong to a cue with near")?;
         let trigger = self.trigger(cue, role)?;
         let condition = cue.condition.as_ref().map(|it| self.term(it, role, company_of(cue))).transpose()?;
-        Ok(Alert { written: cue.clone(), trigger, condition, response, needs: self.needs.clone() })
+        Ok(Alert { written: cue.clone(), trigger, condition, response, steady: true, needs: self.needs.clone() })
     }
 
     fn trigger(&mut self, cue: &Cue, role: &Role) -> Compiled<Trigger> {

@@ -29,7 +29,7 @@ pub(super) struct Repertoire {
 }
 
 /// A role without whatever is at fault in it.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Playable {
     pub written: Role,
     /// For each option.
@@ -37,6 +37,10 @@ pub(super) struct Playable {
     pub routines: Vec<Routine>,
     pub shifts: Vec<Shift>,
     pub alerts: Vec<Alert>,
+    /// The places of the cues that have to be looked at whenever the character is.
+    pub restless: Vec<usize>,
+    /// The options that steady formulas of its cues read.
+    pub anchored: Vec<Name>,
 }
 
 /// A behavior, ready to run.
@@ -84,6 +88,8 @@ pub(super) struct Alert {
     pub trigger: Trigger,
     pub condition: Option<Term>,
     pub response: Response,
+    /// Only time, its options' entities and what is in its range can set it off.
+    pub steady: bool,
     /// The options that it and its response speak of.
     pub needs: Vec<Name>,
 }

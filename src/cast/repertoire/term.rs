@@ -2,7 +2,7 @@ use std::cell::RefCell;
 
 use crate::{
     cast::{Formula, Role},
-    game::{Error, Expr, Name, did_you_mean},
+    game::{Error, Expr, Game, Name, ParamType, did_you_mean, expr::Function},
 };
 
 /// Whoever set off a cue.
@@ -21,6 +21,8 @@ pub(in crate::cast) struct Term {
     pub expr: Expr,
     /// The names that it needs bound. Empty if the character's options will do as they are.
     pub names: Vec<(Name, Source)>,
+    /// It changes only when an entity that an option names does.
+    pub steady: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +46,7 @@ impl Term {
     /// Adds the options that it speaks of to `needs`.
     pub(super) fn read(
         formula: &Formula,
-        role: &Role,
+        (role, game): (&Role, &Game),
         company: Company,
         needs: &mut Vec<Name>,
     ) -> Result<Self, String> {
@@ -79,7 +81,20 @@ impl Term {
         if names.iter().all(|(_, source)| *source == Source::Option) {
             names.clear();
         }
-        Ok(Self { expr, names })
+        Ok(Self { steady: is_steady(&expr, role, game), expr, names })
+    }
+}
+
+fn is_steady(expr: &Expr, role: &Role, game: &Game) -> bool {
+    let kind = |expr: &Expr| if let Expr::Name(name) = expr { role.option(name).map(|it| it.kind) } else { None };
+    let is_anchor = |expr: &Expr| matches!(kind(expr), Some(ParamType::Entity | ParamType::Position));
+    match expr {
+        Expr::Const(_) => true,
+        Expr::Name(_) => kind(expr).is_some(),
+        Expr::Attribute(owner, name) => is_anchor(owner) && game.derived.iter().all(|derived| derived.name != *name),
+        Expr::Call(Function::Exists | Function::Distance | Function::Steps, args) => args.iter().all(is_anchor),
+        Expr::Not(_) | Expr::Negate(_) | Expr::Binary(..) => expr.children().iter().all(|it| is_steady(it, role, game)),
+        _ => false,
     }
 }
 

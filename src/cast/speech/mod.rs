@@ -8,14 +8,18 @@ mod english;
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 /// The words that a cast's spoken cues know.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Lexicon {
     /// Each known word, and its meaning.
-    words: BTreeMap<String, String>,
+    words: FxHashMap<String, String>,
     /// The same by stem, for other forms of those words.
-    stems: BTreeMap<String, String>,
-    weights: BTreeMap<String, f64>,
+    stems: FxHashMap<String, String>,
+    weights: FxHashMap<String, f64>,
+    /// Each known word with the letters that it has, by which most are ruled out at a glance as what a slip meant.
+    spellings: Vec<(u64, String)>,
 }
 
 /// The meanings in a phrase, each once, with their weights.
@@ -33,7 +37,7 @@ impl Lexicon {
     pub const MATCH: f64 = 0.5;
 
     pub fn new<'a>(examples: impl IntoIterator<Item = &'a str>, synonyms: &[Vec<String>]) -> Self {
-        let mut lexicon = Self { words: BTreeMap::new(), stems: BTreeMap::new(), weights: BTreeMap::new() };
+        let mut lexicon = Self::default();
         for (weight, light) in english::LIGHT {
             for word in light.split_whitespace() {
                 lexicon.words.insert(word.into(), word.into());
@@ -45,6 +49,8 @@ impl Lexicon {
         for word in examples.into_iter().chain([english::COMMON]).flat_map(words) {
             lexicon.merge(&[word]);
         }
+        lexicon.spellings = lexicon.words.keys().map(|word| (letters(word), word.clone())).collect();
+        lexicon.spellings.sort_by(|(_, a), (_, b)| a.cmp(b));
         lexicon
     }
 
@@ -70,9 +76,14 @@ impl Lexicon {
 
     /// The meaning of the known word that this is most likely a slip of. Telling words win ties.
     fn corrected(&self, word: &str, examples: &[&Gist]) -> Option<&String> {
-        let slips = self.words.iter().filter_map(|(known, meaning)| {
-            let expected = examples.iter().any(|example| example.0.contains_key(meaning));
-            Some(((slip(word, known)?, !expected), meaning))
+        let typed = letters(word);
+        let alike = self
+            .spellings
+            .iter()
+            .filter(|(known, _)| (known & !typed).count_ones().max((typed & !known).count_ones()) <= 2);
+        let slips = alike.filter_map(|(_, known)| {
+            let (distance, meaning) = (slip(word, known)?, self.words.get(known)?);
+            Some(((distance, !examples.iter().any(|example| example.0.contains_key(meaning))), meaning))
         });
         slips.min_by_key(|(rank, _)| *rank).map(|(_, meaning)| meaning)
     }
@@ -130,6 +141,10 @@ fn words(text: &str) -> Vec<String> {
     words
 }
 
+fn letters(word: &str) -> u64 {
+    word.chars().fold(0, |letters, letter| letters | 1 << (u32::from(letter) % 64))
+}
+
 /// How many keys were mistyped, if few enough for `typed` to have been meant as `known`.
 fn slip(typed: &str, known: &str) -> Option<usize> {
     let (typed_length, length) = (typed.chars().count(), known.chars().count());
@@ -137,8 +152,8 @@ fn slip(typed: &str, known: &str) -> Option<usize> {
     if length < 3 || typed_length < 3 || typed_length.abs_diff(length) > allowed || known.contains(char::is_numeric) {
         return None;
     }
-    let same_letters = typed.chars().all(|it| known.contains(it)) && known.chars().all(|it| typed.contains(it));
     // Among short words, one other letter mostly makes another word.
-    let plausible = same_letters || length > 5 || (length > 3 && typed.chars().next() == known.chars().next());
-    Some(strsim::osa_distance(typed, known)).filter(|distance| plausible && *distance <= allowed)
+    let plausible =
+        letters(typed) == letters(known) || length > 5 || (length > 3 && typed.chars().next() == known.chars().next());
+    plausible.then(|| strsim::osa_distance(typed, known)).filter(|distance| *distance <= allowed)
 }

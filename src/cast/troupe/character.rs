@@ -8,7 +8,7 @@ use crate::{
         Motive, Part,
         repertoire::{Playable, Repertoire},
     },
-    game::{Call, History, Name, ParamType, Value, expr::Bound, json::is_default},
+    game::{Call, History, Name, ParamType, State, Value, expr::Bound, json::is_default},
     planner::Pursuit,
 };
 
@@ -16,9 +16,6 @@ use crate::{
 pub(super) struct Character {
     pub id: Name,
     pub presence: Presence,
-    /// Where its entity last was in the state's list.
-    #[serde(skip)]
-    pub listed_at: u32,
     /// Someone else has taken it over.
     pub lent: bool,
     /// What the game asked for between ticks: another part, or none.
@@ -137,7 +134,6 @@ impl Character {
         let mut character = Self {
             id: part.actor.clone(),
             presence: Presence::Awaited,
-            listed_at: 0,
             lent: false,
             order: None,
             role: role as u32,
@@ -178,10 +174,28 @@ impl Character {
         if self.blanks.is_empty() { None } else { needs.iter().find(|need| self.blanks.contains(need)) }
     }
 
+    /// Takes note of the strangers that it now knows, and says whether there were any. From then on it holds their
+    /// ids as the game does, which take no room and compare at a glance.
+    pub fn meet(&mut self, state: &State) -> bool {
+        let before = self.strangers.len();
+        self.strangers.retain(|id| state.entity(id).is_none());
+        if self.strangers.len() == before {
+            return false;
+        }
+        self.strangers.shrink_to_fit();
+        for option in self.options.iter_mut().filter(|option| option.entity) {
+            if let Some(entity) = option.value.as_text().and_then(|id| state.entity(id)) {
+                option.value = entity.id.clone().into();
+            }
+        }
+        true
+    }
+
     pub fn find_blanks(&mut self, role: &Playable) {
         let is_stranger = |bound: &Bound| bound.value.as_text().is_some_and(|id| self.strangers.contains(id));
         let names = role.written.options.iter().map(|option| &option.name);
         self.blanks = names.filter(|name| self.option(name).is_none_or(is_stranger)).cloned().collect();
+        self.blanks.shrink_to_fit();
     }
 
     #[inline]

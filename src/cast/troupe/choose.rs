@@ -65,10 +65,12 @@ impl Round<'_> {
     /// What is costly to find out, such as whether there is a partner, is asked only of a behavior that is drawn. If
     /// that one cannot begin the draw is made again, which comes to the same as leaving it out.
     pub fn choose(&mut self, me: usize) {
-        if !self.troupe.characters[me].blanks.is_empty() {
+        let (role, character) = (self.role(me), &self.troupe.characters[me]);
+        let has_default = |blank: &Name| role.written.option(blank).is_some_and(|option| option.default.is_some());
+        if character.blanks.iter().any(has_default) {
             self.fill_defaults(me);
         }
-        let (role, mut candidates) = (self.role(me), self.candidates(me));
+        let mut candidates = self.candidates(me);
         let urges = self.troupe.keeps_choices.then(|| candidates.iter().map(|it| self.urges(me, it.routine)).collect());
         let chosen = loop {
             let total: f64 = candidates.iter().map(|candidate| candidate.weight).sum();

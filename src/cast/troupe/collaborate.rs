@@ -6,6 +6,7 @@
 
 use super::{
     character::{Circumstances, Frame},
+    chart::Circle,
     round::Round,
 };
 use crate::{
@@ -22,10 +23,10 @@ pub(super) struct Agreement {
 impl<'a> Round<'a> {
     /// The nearest who makes eye contact, is willing, and meets the conditions of both.
     pub fn find_partner(&mut self, me: usize, routine: &Routine, cued: &Circumstances) -> Option<Agreement> {
-        let (body, state) = (self.bodies[me]?, &self.views[me].state);
+        let (body, state) = (self.body(me)?, &self.views[me].state);
         let reach = routine.within.as_ref().and_then(|within| self.amount(me, within));
         let seen = match body.position.zip(reach) {
-            Some((centre, reach)) => self.nearby.within(state, None, centre, reach),
+            Some((centre, reach)) => self.search(me, None, Circle { centre, reach }),
             None => state.of_kind(None).collect(),
         };
         let is_other = |entity: &'a Entity| Some((*self.troupe.places.get(&entity.id)? as usize, entity));
@@ -47,7 +48,7 @@ impl<'a> Round<'a> {
     /// Each knows where the other is now, and not only where it was last seen.
     fn have_eye_contact(&self, me: usize, other: usize) -> bool {
         let sees = |looker: usize, seen: usize| {
-            let Some(body) = self.bodies[seen] else { return false };
+            let Some(body) = self.body(seen) else { return false };
             std::ptr::eq(self.views[looker], self.views[seen])
                 || self.views[looker].state.entity(&body.id).is_some_and(|known| known.position == body.position)
         };
@@ -67,7 +68,7 @@ impl<'a> Round<'a> {
         {
             return None;
         }
-        let (body, other) = (self.bodies[me]?, self.bodies[initiator]?);
+        let (body, other) = (self.body(me)?, self.body(initiator)?);
         self.role(me).routines.iter().enumerate().position(|(place, answer)| {
             let willing = |condition| {
                 let circumstances = Circumstances { partner: Some(other.id.clone()), ..Circumstances::default() };
@@ -100,6 +101,7 @@ impl<'a> Round<'a> {
         let (partner, theirs) = self.counterpart(&self.troupe.characters[me].stack[level])?;
         self.troupe.characters[me].stack[level].bond = None;
         self.troupe.characters[partner].stack[theirs].bond = None;
+        self.touched.extend([me, partner]);
         Some((partner, theirs))
     }
 }

@@ -4,16 +4,18 @@
 //! nothing running resume or choose; and the game is told what changed.
 
 mod character;
+mod chart;
 mod choose;
 mod collaborate;
 mod explain;
 mod happening;
-mod nearby;
+mod lull;
 mod notice;
 mod perform;
 mod respond;
 mod round;
 mod saved;
+mod watch;
 
 use std::sync::Arc;
 
@@ -26,6 +28,8 @@ pub use happening::{Beat, Happening, Outcome};
 
 use self::{
     character::{Character, Presence},
+    chart::Chart,
+    lull::Lull,
     round::Round,
 };
 use super::{
@@ -45,6 +49,9 @@ pub struct Troupe {
     library: Arc<Library>,
     coach: Coach,
     characters: Vec<Character>,
+    /// One for each character.
+    lulls: Vec<Lull>,
+    chart: Chart,
     places: FxHashMap<Name, u32>,
     time: Option<f64>,
     /// Of the last tick.
@@ -60,6 +67,8 @@ impl Troupe {
             coach: Coach::new(library.clone(), seed),
             library,
             characters: Vec::with_capacity(casting.parts.len()),
+            lulls: Vec::with_capacity(casting.parts.len()),
+            chart: Chart::default(),
             places: FxHashMap::default(),
             time: None,
             happenings: Vec::new(),
@@ -86,9 +95,9 @@ impl Troupe {
     pub fn cast(&mut self, part: &Part) -> Result<(), Error> {
         let fault = part_faults(&self.repertoire, part, None).into_iter().next();
         fault.map_or(Ok(()), |fault: Fault| Err(fault.into_error()))?;
-        match self.places.get(&part.actor) {
-            Some(place) => self.characters[*place as usize].order = Some(Box::new(Some(part.clone()))),
-            None => self.enrol(part),
+        match self.character_mut(&part.actor) {
+            Ok(character) => character.order = Some(Box::new(Some(part.clone()))),
+            Err(_) => self.enrol(part),
         }
         Ok(())
     }
@@ -99,8 +108,11 @@ impl Troupe {
         let place = if self.places.len() < self.characters.len() { vacant() } else { None };
         self.places.insert(part.actor.clone(), place.unwrap_or(self.characters.len()) as u32);
         match place {
-            Some(place) => self.characters[place] = character,
-            None => self.characters.push(character),
+            Some(place) => (self.characters[place], self.lulls[place]) = (character, Lull::default()),
+            None => {
+                self.characters.push(character);
+                self.lulls.push(Lull::default());
+            }
         }
     }
 
@@ -124,7 +136,9 @@ impl Troupe {
     }
 
     fn character_mut(&mut self, actor: &Name) -> Result<&mut Character, Error> {
-        self.place(actor).map(|place| &mut self.characters[place])
+        let place = self.place(actor)?;
+        self.lulls[place] = Lull::default();
+        Ok(&mut self.characters[place])
     }
 
     pub fn actors(&self) -> impl Iterator<Item = &Name> {
@@ -165,7 +179,8 @@ impl Troupe {
             return Err(Error::new(format!("time runs backwards, from {before} to {}", common.time)));
         }
         let before = self.time.replace(common.time).unwrap_or(common.time);
-        self.happenings.clear();
+        self.happenings = Vec::new();
+        self.chart.follow(&common.state);
         let (repertoire, library) = (self.repertoire.clone(), self.library.clone());
         let views: Vec<&Tick> =
             self.characters.iter().enumerate().map(|(place, it)| view(place, &it.id).unwrap_or(common)).collect();

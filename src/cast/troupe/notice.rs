@@ -1,16 +1,18 @@
 //! What a character makes of the moment: which events reach it, and which of its cues fire.
 
+use std::cell::OnceCell;
+
 use super::{
     character::{Circumstances, Pending},
-    nearby::Found,
+    chart::Circle,
     round::Round,
 };
 use crate::{
     cast::{
         Lexicon,
-        repertoire::{Alert, EVENT, Term, Trigger},
+        repertoire::{Alert, EVENT, Trigger},
     },
-    game::{Metric, Name, Record, Value, expr::Bound},
+    game::{Name, Record, Value, expr::Bound},
 };
 
 /// Who notices each of the common events, by its place.
@@ -24,7 +26,7 @@ pub(super) struct Audience {
 /// Beyond this many cues waiting for a character, the oldest is forgotten.
 const MOST_PENDING: usize = 32;
 
-impl<'a> Round<'a> {
+impl Round<'_> {
     /// An event reaches its `witnesses` if it lists them. Otherwise it reaches all within hearing of whom it is `by`.
     pub fn audience(&mut self) -> Audience {
         let (mut audience, state) = (Audience::default(), &self.common.state);
@@ -33,9 +35,13 @@ impl<'a> Round<'a> {
             let source = named("by").and_then(|id| state.entity(&id)?.position);
             let ids: Vec<Name> = match (event.get("witnesses"), source.zip(self.repertoire.hearing)) {
                 (Some(Value::List(witnesses)), _) => witnesses.iter().filter_map(Value::as_id).collect(),
-                (_, Some((source, reach))) => {
-                    self.nearby.within(state, None, source, reach).iter().map(|it| it.id.clone()).collect()
-                }
+                (_, Some((centre, reach))) => self
+                    .troupe
+                    .chart
+                    .search(state, None, Circle { centre, reach })
+                    .iter()
+                    .map(|it| it.id.clone())
+                    .collect(),
                 _ => {
                     audience.everyone.push(place);
                     continue;
@@ -46,16 +52,20 @@ impl<'a> Round<'a> {
         }
         audience.some.sort_unstable();
         audience.some.dedup();
+        audience.some.iter().for_each(|(me, _)| self.troupe.lulls[*me].alert = true);
+        if !audience.everyone.is_empty() {
+            self.troupe.lulls.iter_mut().for_each(|lull| lull.alert = true);
+        }
         audience
     }
 
+    #[inline]
     pub fn notice(&mut self, me: usize, audience: &Audience) {
         let (view, role) = (self.views[me], self.role(me));
         let character = &mut self.troupe.characters[me];
-        if character.strangers.iter().any(|id| view.state.entity(id).is_some()) {
-            character.strangers = character.strangers.drain(..).filter(|id| view.state.entity(id).is_none()).collect();
-            character.strangers.shrink_to_fit();
+        if !character.strangers.is_empty() && character.meet(&view.state) {
             character.find_blanks(role);
+            self.troupe.lulls[me].cues_until = None;
         }
         if !std::ptr::eq(view, self.common) {
             view.events.iter().for_each(|event| self.witness(me, event));
@@ -64,11 +74,7 @@ impl<'a> Round<'a> {
             let own = own.iter().take_while(|(other, _)| *other == me).map(|(_, place)| place);
             audience.everyone.iter().chain(own).for_each(|place| self.witness(me, &view.events[*place]));
         }
-        for (place, alert) in role.alerts.iter().enumerate() {
-            if self.troupe.characters[me].blank_among(&alert.needs).is_none() {
-                self.watch(me, place, alert);
-            }
-        }
+        self.watch(me);
     }
 
     fn witness(&mut self, me: usize, event: &Record) {
@@ -114,92 +120,21 @@ impl<'a> Round<'a> {
             return;
         }
         let examples: Vec<_> = spoken().flat_map(|(_, _, examples)| examples).collect();
-        let (gist, circumstances) = (self.repertoire.lexicon.gist(words, &examples), circumstances_of(event));
+        let (gist, circumstances) = (self.repertoire.lexicon.gist(words, &examples), OnceCell::new());
+        let given = || circumstances.get_or_init(|| circumstances_of(event));
         let mut best: Option<(f64, usize)> = None;
         for (place, alert, examples) in spoken() {
             let likeness = examples.iter().map(|example| gist.likeness(example)).reduce(f64::max);
             if likeness.is_none_or(|likeness| likeness >= Lexicon::MATCH)
                 && best.is_none_or(|(leading, _)| likeness.unwrap_or(0.0) > leading)
-                && self.applies(me, alert, &circumstances)
+                && self.applies(me, alert, given())
                 && self.can_answer(me, alert)
             {
                 best = Some((likeness.unwrap_or(0.0), place));
             }
         }
         if let Some((_, place)) = best {
-            self.fire(me, place, circumstances);
-        }
-    }
-
-    /// Looks at a cue that no event sets off.
-    #[inline]
-    fn watch(&mut self, me: usize, place: usize, alert: &'a Alert) {
-        let (condition, since) = (alert.condition.as_ref(), self.troupe.characters[me].role_since);
-        match &alert.trigger {
-            Trigger::Said(_) | Trigger::Event(_) | Trigger::Finished(_) => {}
-            Trigger::Condition => self.follow(me, place, self.holds(me, condition, None).then_some(None).as_slice()),
-            Trigger::After(time) => {
-                let is_due = self.amount(me, time).is_some_and(|time| self.now - since >= time);
-                self.follow(me, place, (is_due && self.holds(me, condition, None)).then_some(None).as_slice());
-            }
-            Trigger::Every(time) => {
-                let laps = |until: f64, time: f64| ((until - since).max(0.0) / time).floor();
-                let is_due = self.amount(me, time).is_some_and(|time| laps(self.now, time) > laps(self.before, time));
-                if is_due && self.holds(me, condition, None) {
-                    self.fire(me, place, Circumstances::default());
-                }
-            }
-            Trigger::Range { place: centre, within, who } => {
-                let mut near = self.in_range(me, alert, centre, within, who.as_ref()).unwrap_or_default();
-                near.retain(|entity| {
-                    let who = entity.id.clone().into();
-                    self.holds(me, condition, Some(&Circumstances { who, ..Circumstances::default() }))
-                });
-                self.follow(me, place, &near.iter().map(|entity| Some(&entity.id)).collect::<Vec<_>>());
-            }
-        }
-    }
-
-    fn in_range(
-        &mut self,
-        me: usize,
-        alert: &Alert,
-        of: &Term,
-        within: &Term,
-        who: Option<&Term>,
-    ) -> Option<Found<'a>> {
-        let (state, reach, body) = (&self.views[me].state, self.amount(me, within)?, self.bodies[me]?);
-        let (centre, hub) = self.eval(me, of, (None, 0), |context, place| {
-            let hub = context.entity(&place);
-            Some((hub.map_or_else(|| place.point(), |hub| hub.position)?, hub.map(std::ptr::from_ref)))
-        })?;
-        if let Some(who) = who {
-            let id = self.eval(me, who, (None, 0), |context, who| Some(context.entity(&who)?.id.clone()))?;
-            let entity = state.entity(&id)?;
-            return (Metric::Straight.between(entity.position?, centre) <= reach).then(|| Found::from_elem(entity, 1));
-        }
-        let mut near = self.nearby.within(state, alert.written.kind.as_ref(), centre, reach);
-        near.retain(|entity| !std::ptr::eq(*entity, body) && Some(std::ptr::from_ref(*entity)) != hub);
-        Some(near)
-    }
-
-    /// Fires a cue for each for whom it holds now and did not before. One that lapses while it waits is dropped.
-    #[inline]
-    fn follow(&mut self, me: usize, place: usize, now: &[Option<&Name>]) {
-        let character = &mut self.troupe.characters[me];
-        if now.is_empty() && character.holding.is_empty() {
-            return;
-        }
-        let lapsed = |alert: u32, who: Option<&Name>| alert as usize == place && !now.contains(&who);
-        character.holding.retain(|(alert, who)| !lapsed(*alert, who.as_ref()));
-        character.pending.retain(|pending| !lapsed(pending.alert, pending.circumstances.who.as_text()));
-        for who in now {
-            let holding = &mut self.troupe.characters[me].holding;
-            if !holding.iter().any(|(alert, known)| *alert as usize == place && known.as_ref() == *who) {
-                holding.reserve_exact(1);
-                holding.push((place as u32, who.cloned()));
-                self.fire(me, place, Circumstances { who: who.cloned().into(), ..Circumstances::default() });
-            }
+            self.fire(me, place, given().clone());
         }
     }
 

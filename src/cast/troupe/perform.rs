@@ -129,6 +129,9 @@ impl<'a> Round<'a> {
         if character.lent {
             return self.interrupt(me);
         }
+        if self.troupe.lulls[me].behavior_until.is_some_and(|until| self.now < until) {
+            return;
+        }
         let Some(top) = character.stack.last() else { return self.touched.push(me) };
         let (level, routine) = (character.stack.len() - 1, self.routine_of(me, top));
         let limit = routine.limit.as_ref().and_then(|limit| self.amount(me, limit));
@@ -145,6 +148,18 @@ impl<'a> Round<'a> {
         self.mind_patience(me);
     }
 
+    /// The time before which only the end of its action, or another character, can move its top behavior on.
+    pub fn untroubled_until(&self, me: usize) -> Option<f64> {
+        let character = &self.troupe.characters[me];
+        let top = character.stack.last().filter(|top| top.interrupted_at.is_none() && character.is_free())?;
+        match (&top.pursuit, top.idle_since) {
+            _ if self.routine_of(me, top).limit.is_some() => None,
+            (Some(pursuit), None) => pursuit.sleeps_until(),
+            (None, Some(since)) if !self.has_the_turn(top) => Some(since + self.repertoire.patience / 2.0),
+            _ => None,
+        }
+    }
+
     fn mind_patience(&mut self, me: usize) {
         let role = self.role(me);
         let stack = &mut self.troupe.characters[me].stack;
@@ -156,6 +171,7 @@ impl<'a> Round<'a> {
             (None, Some(pursuit)) => !is_bounded && pursuit.action().is_none() && !pursuit.is_busy(),
             (None, None) => !is_bounded || top.bond.is_some(),
         };
+        self.touched.extend((is_waiting != top.idle_since.is_some()).then_some(me));
         top.idle_since = is_waiting.then(|| top.idle_since.unwrap_or(self.now));
         if top.idle_since.is_some_and(|since| self.now - since > self.repertoire.patience) {
             let outcome = if top.bond.is_some() { Outcome::Abandoned } else { Outcome::Failed };
@@ -215,9 +231,10 @@ impl<'a> Round<'a> {
             let Some(goal) = self.aimed(me, aim, given.as_deref()) else { return Headway::Failed };
             self.troupe.characters[me].stack[level].pursuit = Some(Box::new(self.troupe.coach.begin(goal)));
         }
+        let body = self.body(me);
         let character = &mut self.troupe.characters[me];
         let frame = &mut character.stack[level];
-        let Some((pursuit, body)) = frame.pursuit.as_mut().zip(self.bodies[me]) else { return Headway::Failed };
+        let Some((pursuit, body)) = frame.pursuit.as_mut().zip(body) else { return Headway::Failed };
         self.troupe.coach.think(pursuit, body, self.views[me], self.now, character.history.as_deref_mut());
         self.touched.push(me);
         match pursuit.status() {

@@ -118,6 +118,7 @@ impl Round<'_> {
         let character = &mut self.troupe.characters[me];
         character.options.shrink_to_fit();
         character.find_blanks(role);
+        self.troupe.lulls[me].cues_until = None;
     }
 }
 

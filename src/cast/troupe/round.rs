@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::{
     Beat, Happening, Outcome, Troupe,
     character::{Character, Circumstances, Presence},
-    nearby::Nearby,
+    chart::{Circle, Found},
 };
 use crate::{
     cast::repertoire::{Playable, Repertoire, Source, Term},
@@ -26,9 +26,6 @@ pub(super) struct Round<'a> {
     pub common: &'a Tick,
     /// What each character goes by.
     pub views: &'a [&'a Tick],
-    /// Each character's own entity there.
-    pub bodies: Vec<Option<&'a Entity>>,
-    pub nearby: Nearby<'a>,
     pub now: f64,
     /// The time of the tick before.
     pub before: f64,
@@ -48,10 +45,8 @@ impl<'a> Round<'a> {
         views: &'a [&'a Tick],
         before: f64,
     ) -> Self {
-        let bodies = troupe.characters.iter_mut().zip(views).map(|(character, view)| body(character, view)).collect();
-        let (touched, decision, nearby) = (Vec::new(), Decision::default(), Nearby::new(&common.state));
-        let (now, luck) = (common.time, troupe.coach.luck());
-        Self { troupe, repertoire, library, common, views, bodies, nearby, now, before, luck, touched, decision }
+        let (now, luck, touched, decision) = (common.time, troupe.coach.luck(), Vec::new(), Decision::default());
+        Self { troupe, repertoire, library, common, views, now, before, luck, touched, decision }
     }
 
     pub fn play(mut self) -> Decision {
@@ -60,33 +55,57 @@ impl<'a> Round<'a> {
                 self.end_action(*me as usize, ended);
             }
         }
-        for me in 0..self.views.len() {
-            self.attend(me);
-        }
-        let (audience, mut cued) = (self.audience(), Vec::new());
-        for me in 0..self.views.len() {
+        let audience = self.audience();
+        let (awake, mut cued) = (self.wake(), Vec::new());
+        awake.iter().for_each(|me| self.attend(*me));
+        for me in awake {
             if self.troupe.characters[me].presence == Presence::Here {
                 self.notice(me, &audience);
                 self.carry_on(me);
                 cued.extend((!self.troupe.characters[me].pending.is_empty()).then_some(me));
             }
         }
+        self.touched.extend(&cued);
         cued.into_iter().for_each(|me| self.respond(me));
         self.fill_idleness();
         self.tell_the_game();
         self.decision
     }
 
+    /// Those whose lull is over.
+    fn wake(&mut self) -> Vec<usize> {
+        let Troupe { lulls, characters, chart, .. } = &mut *self.troupe;
+        let own = |me: usize| Some(self.views[me]).filter(|view| !std::ptr::eq(*view, self.common));
+        let awake: Vec<usize> = (0..lulls.len()).filter(|me| !lulls[*me].lasts(self.now, own(*me), chart)).collect();
+        awake.iter().for_each(|me| lulls[*me].wake(&characters[*me].id, &self.views[*me].state, own(*me).is_some()));
+        awake
+    }
+
+    /// A character's own entity, in the state that it goes by.
+    #[inline]
+    pub fn body(&self, me: usize) -> Option<&'a Entity> {
+        Some(self.views[me].state.entities().get(self.troupe.lulls[me].body? as usize)?)
+    }
+
+    /// What a character knows to be in a circle.
+    #[inline]
+    pub fn search(&mut self, me: usize, kind: Option<&Name>, circle: Circle) -> Found<'a> {
+        match self.views[me] {
+            view if std::ptr::eq(view, self.common) => self.troupe.chart.search(&view.state, kind, circle),
+            view => circle.search(&view.state, kind),
+        }
+    }
+
     /// Follows a character's comings and goings, and what the game asked for it.
     fn attend(&mut self, me: usize) {
-        let view = self.views[me];
+        let (view, body) = (self.views[me], self.body(me));
         if !std::ptr::eq(view, self.common) {
             view.ended.iter().for_each(|ended| self.end_action(me, ended));
         }
         if let Some(order) = self.troupe.characters[me].order.take() {
             self.abandon_all(me);
             let character = &mut self.troupe.characters[me];
-            character.told.take_if(|_| self.bodies[me].is_none());
+            character.told.take_if(|_| body.is_none());
             match order.and_then(|part| Character::new(&part, self.repertoire)) {
                 Some(new) => *character = Character { told: character.told.take(), lent: character.lent, ..new },
                 None => {
@@ -95,15 +114,15 @@ impl<'a> Round<'a> {
                 }
             }
         }
-        match (self.troupe.characters[me].presence, self.bodies[me].is_some()) {
-            (Presence::Awaited, true) => {
+        match (self.troupe.characters[me].presence, body) {
+            (Presence::Awaited, Some(body)) => {
                 let character = &mut self.troupe.characters[me];
-                (character.presence, character.motives_at) = (Presence::Here, self.now);
+                (character.presence, character.motives_at, character.id) = (Presence::Here, self.now, body.id.clone());
                 let role = character.role as usize;
                 self.take_role(me, role, Vec::new());
             }
-            (Presence::Away, true) => self.troupe.characters[me].presence = Presence::Here,
-            (Presence::Here, false) => {
+            (Presence::Away, Some(_)) => self.troupe.characters[me].presence = Presence::Here,
+            (Presence::Here, None) => {
                 self.abandon_all(me);
                 let character = &mut self.troupe.characters[me];
                 (character.presence, character.told) = (Presence::Away, None);
@@ -115,6 +134,7 @@ impl<'a> Round<'a> {
     fn end_action(&mut self, me: usize, ended: &Ended) {
         let character = &mut self.troupe.characters[me];
         let Some(action) = character.told.take_if(|_| character.id == ended.actor) else { return };
+        self.troupe.lulls[me].behavior_until = None;
         if let Some(history) = &mut character.history
             && ended.ok
             && self.repertoire.remembered.contains(&action.name)
@@ -147,6 +167,8 @@ impl<'a> Round<'a> {
         self.touched.sort_unstable();
         self.touched.dedup();
         for me in &self.touched {
+            self.troupe.lulls[*me].behavior_until = self.untroubled_until(*me);
+            self.troupe.lulls[*me].alert |= !self.troupe.characters[*me].pending.is_empty();
             let Character { id, stack, told, .. } = &mut self.troupe.characters[*me];
             let running = stack.last().filter(|top| top.interrupted_at.is_none());
             let wanted = running.and_then(|top| top.pursuit.as_ref()?.action());
@@ -177,7 +199,7 @@ impl<'a> Round<'a> {
         let character = &self.troupe.characters[me];
         Context {
             params: &character.options,
-            actor: self.bodies[me],
+            actor: self.body(me),
             history: character.history.as_deref(),
             now: self.now,
             metric: self.library.nearest,
@@ -227,14 +249,4 @@ impl<'a> Round<'a> {
         let luck = self.troupe.coach.luck();
         self.eval(me, term, (given, luck), |context, datum| context.argument(kind, &datum))
     }
-}
-
-/// A state mostly lists its entities as the last one did, which saves a search.
-fn body<'a>(character: &mut Character, view: &'a Tick) -> Option<&'a Entity> {
-    let listed = view.state.entities().get(character.listed_at as usize);
-    if let Some(entity) = listed.filter(|entity| entity.id == character.id) {
-        return Some(entity);
-    }
-    character.listed_at = view.state.place_of(&character.id)? as u32;
-    view.state.entity(&character.id)
 }

@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use super::{
     Cause, Troupe,
     character::{Character, Frame, Presence},
+    lull::Lull,
 };
 use crate::{
     game::{
@@ -67,6 +68,7 @@ impl Troupe {
             characters[place].stack.iter_mut().zip(revived).for_each(|(frame, pursuit)| frame.pursuit = pursuit);
         }
         (self.characters, self.places, self.coach, self.time) = (characters, places, coach, time);
+        self.lulls = vec![Lull::default(); self.characters.len()];
         self.happenings.clear();
         Ok(())
     }
