@@ -3,6 +3,8 @@
 //!
 //! Run it with `cargo bench --bench cast`. It exits with 1 if a target is missed.
 
+#[path = "cast/clock.rs"]
+mod clock;
 #[path = "learning/heap.rs"]
 mod heap;
 #[path = "cast/tree.rs"]
@@ -10,7 +12,7 @@ mod tree;
 #[path = "cast/world.rs"]
 mod world;
 
-use std::{process::ExitCode, sync::Arc, time::Instant};
+use std::{process::ExitCode, sync::Arc};
 
 use playact::internal::{
     cast::{Casting, Part, Troupe},
@@ -89,15 +91,15 @@ impl Contestant {
     }
 
     fn play(&mut self, ticks: u32) -> [f64; 2] {
-        let (start, mut deciding) = (Instant::now(), 0.0);
+        let (start, mut deciding) = (clock::seconds(), 0.0);
         for _ in 0..ticks {
-            let before = Instant::now();
+            let before = clock::seconds();
             let (actions, cancel) = self.decide();
-            deciding += before.elapsed().as_secs_f64();
+            deciding += clock::seconds() - before;
             self.actions += actions.len();
             self.world.step(&actions, &cancel);
         }
-        [deciding, start.elapsed().as_secs_f64()]
+        [deciding, clock::seconds() - start]
     }
 }
 
@@ -110,6 +112,13 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 /// The median over the stretches, of which each is the same ticks for both.
 fn ratio(a: &Contestant, b: &Contestant, column: usize) -> f64 {
     median(a.stretches.iter().zip(&b.stretches).map(|(a, b)| a[column] / b[column]))
+}
+
+/// Left alone, 1,000 guards stay in the processor's cache from tick to tick, and 10,000 do not. Here all contestants
+/// take turns at single ticks, so that each finds the cache full of other things, as after the rest of a game's frame.
+fn cold_growth(all: &mut [[Contestant; 2]; 3]) -> [f64; 3] {
+    let ticks: Vec<_> = (0..STRETCH).map(|_| all.each_mut().map(|pair| pair.each_mut().map(|it| it.play(1)[0]))).collect();
+    [0, 1, 2].map(|sort| median(ticks.iter().map(|tick| tick[sort][1] / tick[sort][0])))
 }
 
 /// The bytes that dropping it frees: a block that is taken straight afterwards raises the peak by that much less.
@@ -146,9 +155,17 @@ fn main() -> ExitCode {
             [0, 1].map(|at| median(contestant.stretches.iter().map(|it| it[at])) * 1e3 / f64::from(STRETCH));
         println!("{name:20}{guards:8}{deciding:16.3}{whole:18.3}{:18.1}", contestant.actions as f64 / guards as f64);
     }
+    let cold = cold_growth(&mut all);
     let [views, shared, trees] = all;
-    println!("{:58}{:8.1}", "\nbonsai-bt, 10,000 over 1,000, deciding", ratio(&trees[1], &trees[0], 0));
-    println!("{:58}{:8.1}", "cast over bonsai-bt at 10,000, with the world", ratio(&views[1], &trees[1], 1));
+    println!();
+    for (what, figure) in [
+        ("cast over bonsai-bt at 10,000, with the world", ratio(&views[1], &trees[1], 1)),
+        ("bonsai-bt, 10,000 over 1,000, deciding", ratio(&trees[1], &trees[0], 0)),
+        ("cast with own views, the same from a cold cache", cold[0]),
+        ("cast with one state, the same from a cold cache", cold[1]),
+    ] {
+        println!("{what:58}{figure:8.1}");
+    }
     let mut met =
         verdict("cast over bonsai-bt at 10,000, deciding", ratio(&views[1], &trees[1], 0), MOST_TIMES_THE_TREE);
     met &= verdict("cast with own views, 10,000 over 1,000, deciding", ratio(&views[1], &views[0], 0), MOST_GROWTH);

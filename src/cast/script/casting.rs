@@ -102,13 +102,11 @@ impl Casting {
         Some(name)
     }
 
-    /// Renames one of its own roles, wherever it is named.
-    pub fn rename_role(&mut self, old: &Name, new: &Name) {
-        let in_roles = self
-            .roles
-            .iter_mut()
-            .flat_map(|Role { name, changes, .. }| changes.iter_mut().map(|change| &mut change.role).chain([name]));
-        let names = in_roles.chain(self.parts.iter_mut().map(|part| &mut part.role));
-        names.filter(|name| *name == old).for_each(|name| *name = new.clone());
+    /// The role of this name, to change. A pattern is first copied into the cast, where it stands in for the original.
+    pub fn role_mut(&mut self, name: &Name, catalogue: &Catalogue) -> Option<&mut Role> {
+        if self.roles.iter().all(|role| role.name != *name) {
+            self.roles.push(catalogue.pattern(name)?.clone());
+        }
+        self.roles.iter_mut().find(|role| role.name == *name)
     }
 }

@@ -5,6 +5,7 @@ mod catalogue;
 mod cue;
 mod formula;
 mod production;
+mod rename;
 mod role;
 
 pub use casting::{Casting, Part};

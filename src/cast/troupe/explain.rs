@@ -132,17 +132,20 @@ impl Troupe {
     }
 }
 
+impl super::Weighing {
+    /// Its appeal, what made that, and anything that stood in its way.
+    pub fn grounds(&self) -> String {
+        let urges: Vec<String> = self.urges.iter().map(|(motive, added)| format!("{motive} {added:+.0}")).collect();
+        let urges = if urges.is_empty() { String::new() } else { format!(" ({})", urges.join(", ")) };
+        let obstacle = self.obstacle.as_ref().map(|obstacle| format!(", but {obstacle}")).unwrap_or_default();
+        format!("appeal {:.0}{urges}{obstacle}", self.appeal)
+    }
+}
+
 impl fmt::Display for super::Weighing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "appeal {:.0}", self.appeal)?;
-        if !self.urges.is_empty() {
-            let urges: Vec<String> = self.urges.iter().map(|(motive, added)| format!("{motive} {added:+.0}")).collect();
-            write!(f, " ({})", urges.join(", "))?;
-        }
-        match &self.obstacle {
-            Some(obstacle) => write!(f, ", but {obstacle}"),
-            None => write!(f, ", a chance of {:.0}%", 100.0 * self.chance),
-        }
+        f.write_str(&self.grounds())?;
+        if self.obstacle.is_none() { write!(f, ", a chance of {:.0}%", 100.0 * self.chance) } else { Ok(()) }
     }
 }
 

@@ -58,6 +58,9 @@ pub struct World {
     pub troupe: Troupe,
     pub time: u32,
     pub entities: Vec<Entity>,
+    /// Each state shares with the last what did not change, which lets characters doze.
+    pub shares: bool,
+    state: State,
     pub events: Vec<Record>,
     /// Each actor's action, and when it ends.
     pub doing: BTreeMap<Name, (Call, u32)>,
@@ -77,8 +80,8 @@ impl World {
         let mut troupe = Troupe::new(Arc::new(library()), casting, &Catalogue::default(), seed);
         troupe.keep_choices();
         let entities = people.chain([Entity::new("chest", "thing").at(50, 0)]).collect();
-        let (events, doing, happenings, done) = Default::default();
-        Self { troupe, time: 0, entities, events, doing, happenings, done }
+        let (state, events, doing, happenings, done) = Default::default();
+        Self { troupe, time: 0, entities, shares: true, state, events, doing, happenings, done }
     }
 
     /// Ann alone, in a role called R with these fields.
@@ -89,7 +92,7 @@ impl World {
 
     pub fn run(&mut self, ticks: u32) -> &mut Self {
         for _ in 0..ticks {
-            let mut tick = Tick::new(self.time, State::new(self.entities.clone()));
+            let mut tick = Tick::new(self.time, self.next_state());
             tick.events = std::mem::take(&mut self.events);
             self.doing.retain(|actor, _| tick.state.entity(actor).is_some());
             for (actor, (call, _)) in self.doing.extract_if(.., |_, (_, end)| *end <= self.time) {
@@ -108,6 +111,14 @@ impl World {
             self.time += 1;
         }
         self
+    }
+
+    fn next_state(&mut self) -> State {
+        let kept = |entity: &Entity| self.state.entities().iter().find(|old| self.shares && ***old == *entity).cloned();
+        let entities = self.entities.iter().map(|entity| kept(entity).unwrap_or_else(|| entity.clone().into()));
+        let before = if self.shares { self.state.clone() } else { State::default() };
+        self.state = before.next(entities.collect(), Record::default());
+        self.state.clone()
     }
 
     pub fn event(&mut self, attributes: &Json) -> &mut Self {

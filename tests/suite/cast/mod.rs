@@ -4,6 +4,7 @@ mod behaviors;
 mod collaboration;
 mod commands;
 mod cues;
+mod dozing;
 mod embedding;
 mod faults;
 mod fixture;

@@ -1,0 +1,106 @@
+//! The middle of the workspace: the scene as it plays, under the controls that play it.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{
+    Selected,
+    commands::{Ask, CastEdit},
+    open::{self, OpenCast},
+    run::{Run, SPEEDS, Transport},
+};
+use crate::{
+    game::Name,
+    ide::{
+        command::Desk,
+        model::Workspace,
+        picture::{Board, Camera},
+        shell,
+        stage::{self, SceneEdit},
+        theme::Tokens,
+        widgets,
+    },
+};
+
+pub fn show(ui: &mut Ui, desk: Desk<'_>, camera: &mut Camera) {
+    let Desk { model, out, .. } = desk;
+    if let Some((cast, run)) = model.cast.cast().zip(model.cast.run.as_ref()) {
+        widgets::toolbar(ui, "cast transport", |ui| transport(ui, desk, cast, run));
+        return widgets::canvas(ui, |ui| picture(ui, desk, cast, run, camera));
+    }
+    let guard_post =
+        |ui: &mut Ui| out.on(widgets::button(ui, Icon::Shield, "Open the guard post"), CastEdit::OpenGuardPost);
+    widgets::canvas(ui, |ui| match &model.cast.open {
+        Some(Err(error)) => {
+            widgets::empty(
+                ui,
+                Icon::CircleAlert,
+                "This file cannot be read",
+                &shell::worded(Some(model), error),
+                |_| {},
+            );
+        }
+        Some(Ok(cast)) if cast.scene.is_some() => {
+            let advice = "Its roles can be edited, and it will play once its things are in order.";
+            widgets::empty(ui, Icon::TriangleAlert, "This scene has a problem", advice, |ui| {
+                out.on(widgets::primary(ui, Icon::Armchair, "Mend the scene"), Workspace::Scenes);
+            });
+        }
+        Some(Ok(_)) => {
+            let advice = "Make roles from your library's goals and cast characters in them. Then export the cast, and \
+                          run it in your game with playact serve or the embedded Troupe.";
+            widgets::empty(ui, Icon::Users, "This cast plays in your own game", advice, |ui| {
+                out.on(widgets::primary(ui, Icon::Download, "Export the cast"), Ask::Export);
+            });
+        }
+        None => {
+            let advice = "A cast gives characters roles, which decide what goal each pursues and when.";
+            widgets::empty(ui, Icon::Users, "No cast yet", advice, |ui| {
+                if open::has_scenes(model) {
+                    out.on(widgets::primary(ui, Icon::Plus, "Make a scene"), SceneEdit::New);
+                } else {
+                    out.on(widgets::primary(ui, Icon::Plus, "Make a cast"), CastEdit::New);
+                }
+                guard_post(ui);
+            });
+        }
+    });
+}
+
+fn transport(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, cast: &OpenCast, run: &Run) {
+    let settings = &model.cast.transport;
+    let (icon, word) = if settings.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+    let leading = |ui: &mut Ui| {
+        out.on(widgets::primary(ui, icon, word), Transport::Toggle);
+        out.on(widgets::tool(ui, Icon::StepForward, "Go to the next happening"), Transport::Next);
+        out.on(widgets::tool(ui, Icon::RotateCcw, "Begin the scene again"), Transport::Restart);
+        let tip = format!("Begin again with other luck. The seed is now {}.", settings.seed);
+        out.on(widgets::tool_with_tip(ui, Icon::Dices, "Begin again with other luck", &tip), Transport::Reseed);
+        let speed = widgets::segments(ui, &settings.speed, SPEEDS.map(|speed| (speed, format!("{speed}×"))));
+        speed.into_iter().for_each(|speed| out.send(Transport::Speed(speed)));
+        widgets::aside(ui, format!("Tick {}", run.stage.time()));
+    };
+    widgets::ends(ui, leading, |ui| {
+        out.on(widgets::tool(ui, Icon::Download, "Export the cast"), Ask::Export);
+        let perform = SceneEdit::Perform(Some(cast.path.clone()), None);
+        out.on(widgets::tool(ui, Icon::Gamepad2, "Join in as a character"), perform);
+    });
+    if settings.playing {
+        ui.ctx().request_repaint();
+    }
+}
+
+fn picture(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, cast: &OpenCast, run: &Run, camera: &mut Camera) {
+    let tokens = Tokens::of(ui);
+    let mut scene = stage::paint(&run.stage, run.share, tokens);
+    let board = Board::sense(ui, "The scene", &scene, camera, |id: &Name| format!("{} on stage", run.stage.title(id)));
+    if let Some((actor, at)) = model.cast.actor().and_then(|actor| Some((actor, scene.spot(actor)?))) {
+        let portrait = run.performance.troupe().portrait(actor).ok();
+        let partner = portrait.and_then(|portrait| scene.spot(portrait.stack.first()?.partner.as_ref()?));
+        partner.into_iter().for_each(|partner| scene.ring(partner, tokens.good));
+        scene.brackets(at, tokens.accent);
+    }
+    board.paint(ui, &scene);
+    let clicked = board.click.and_then(|click| click.entity).filter(|id| cast.characters().contains(id));
+    clicked.into_iter().for_each(|actor| out.send(CastEdit::Select(Selected::Actor(actor))));
+}
