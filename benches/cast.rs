@@ -117,7 +117,8 @@ fn ratio(a: &Contestant, b: &Contestant, column: usize) -> f64 {
 /// Left alone, 1,000 guards stay in the processor's cache from tick to tick, and 10,000 do not. Here all contestants
 /// take turns at single ticks, so that each finds the cache full of other things, as after the rest of a game's frame.
 fn cold_growth(all: &mut [[Contestant; 2]; 3]) -> [f64; 3] {
-    let ticks: Vec<_> = (0..STRETCH).map(|_| all.each_mut().map(|pair| pair.each_mut().map(|it| it.play(1)[0]))).collect();
+    let ticks: Vec<_> =
+        (0..STRETCH).map(|_| all.each_mut().map(|pair| pair.each_mut().map(|it| it.play(1)[0]))).collect();
     [0, 1, 2].map(|sort| median(ticks.iter().map(|tick| tick[sort][1] / tick[sort][0])))
 }
 

@@ -18,7 +18,8 @@ fn watchers(crowd: i32) -> World {
         cued("Overdue", json!({"after": 50, "if": "post.x > 4"})),
     ];
     let role = json!({"name": "R", "options": [{"name": "post", "type": "entity"}], "behaviors": behaviors});
-    let parts = [0, 1, 2].map(|it| json!({"actor": format!("a{it}"), "role": "R", "options": {"post": format!("e{it}")}}));
+    let parts =
+        [0, 1, 2].map(|it| json!({"actor": format!("a{it}"), "role": "R", "options": {"post": format!("e{it}")}}));
     let mut world = World::new(&json!({"roles": [role], "parts": parts, "patience": 25}));
     world.entities.extend((0..6 + crowd).map(|it| Entity::new(format!("e{it}"), "pet").at(4 * it, 2)));
     world

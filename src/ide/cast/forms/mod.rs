@@ -93,8 +93,8 @@ impl Draft {
     fn with_role(&self, name: &Name, change: impl FnOnce(&mut Role)) -> Casting {
         let mut casting = self.cast.casting.clone();
         if let Some(role) = casting.role_mut(name, &self.cast.catalogue()) {
- change(role);
-}
+            change(role);
+        }
         casting
     }
 
