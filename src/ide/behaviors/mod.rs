@@ -16,6 +16,8 @@ mod script;
 mod starting;
 mod subject;
 
+use std::sync::Arc;
+
 use egui::{Align2, Panel, Popup, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo};
 use lucide_icons::Icon;
 
@@ -37,7 +39,7 @@ use super::{
     view::{Place, View},
     widgets,
 };
-use crate::library::Warning;
+use crate::library::{Library, Warning};
 
 const EDITS: &str = "Edits";
 /// From this width on, the script and the graph stand side by side.
@@ -77,6 +79,8 @@ pub const PART: Part = Part {
 
 #[derive(Default)]
 pub struct State {
+    /// The library whose ids the selection has, with its name.
+    pub selected_in: Option<(String, Arc<Library>)>,
     drafts: draft::Drafts,
     /// The condition that this workspace last put on the timeline.
     probe: Option<Probe>,

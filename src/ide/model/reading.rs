@@ -66,10 +66,11 @@ impl super::Model {
         let library = selection.library.as_ref().and_then(|path| project.library(path));
         let library = library.or_else(|| project.libraries().next());
         selection.library = library.map(|library| library.path.clone());
-        let earlier = self.reading.as_ref().map(|reading| (reading.name.clone(), reading.library.clone()));
         let kept = self.reading.take().filter(|reading| library.is_some_and(|library| reading.is_of(library)));
         self.reading = kept.or_else(|| library.map(Reading::of));
         let reading = self.reading.as_ref();
+        let now = reading.map(|reading| (reading.name.clone(), reading.library.clone()));
+        let earlier = std::mem::replace(&mut self.behaviors.selected_in, now);
         // Learning again can give what is selected another id.
         if let Some((reading, (name, earlier))) = reading.zip(earlier)
             && reading.name == name

@@ -64,9 +64,11 @@ impl Block {
         let least = self.body.iter().map(|line| line.indent).min().unwrap_or(0);
         for line in std::mem::take(&mut self.body) {
             // Further by only a little, it is more likely a step that is out of line, unless the words say otherwise.
+            let far =
+                if self.body.is_empty() { self.heading.as_ref().map_or(least, |it| it.indent) } else { least } + 4;
             let continues = |above: &Statement| {
-                line.indent >= least + 4
-                    || (line.indent > least && runs_on(&code[above.span.clone()], &code[line.span.clone()]))
+                line.indent > least
+                    && (line.indent >= far || runs_on(&code[above.span.clone()], &code[line.span.clone()]))
             };
             match self.body.last_mut().or(self.heading.as_mut()).filter(|above| continues(above)) {
                 Some(above) => {
