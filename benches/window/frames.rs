@@ -7,16 +7,16 @@ use egui_kittest::kittest::NodeT;
 
 use super::{depot, stage::Window};
 
-const ENTRIES: [usize; 2] = [100, 100_000];
+const SHORT: usize = 100;
 const TARGET: f64 = 2.0;
 const FRAMES: usize = 41;
 
-pub fn open() -> [Window; 2] {
-    ENTRIES.map(|entries| Window::on(|folder| depot::write(folder, entries)))
+pub fn open(long: usize) -> [Window; 2] {
+    [SHORT, long].map(|entries| Window::on(|folder| depot::write(folder, entries)))
 }
 
-fn heading(title: &str) {
-    let [short, long] = ENTRIES.map(|entries| format!("{entries} entries"));
+fn heading(title: &str, long: usize) {
+    let [short, long] = [SHORT, long].map(|entries| format!("{entries} entries"));
     println!("{title:52}{short:>16}{long:>16}{:>8}", "ratio");
 }
 
@@ -45,20 +45,21 @@ fn press(windows: &mut [Window; 2], modifiers: Modifiers, key: Key) {
 }
 
 /// The short trace is the measure as it is first shown, and the long one is tried at each depth.
-fn zooms(workspace: &str, windows: &mut [Window; 2]) {
+fn zooms(workspace: &str, windows: &mut [Window; 2], long: usize) {
     windows[1].click("Time ruler");
     compare(&format!("{workspace}, the whole trace"), windows);
     let mut clicks = 0;
     for depth in [4, 7, 9, 10, 13] {
-        (std::mem::replace(&mut clicks, depth)..depth).for_each(|_| windows[1].click("Zoom in"));
-        compare(&format!("{workspace}, {} entries in view", ENTRIES[1] >> depth), windows);
+        (std::mem::replace(&mut clicks, depth)..depth).for_each(|_| windows[1].click("Zoom the timeline in"));
+        assert!(windows[1].words().any(|words| words.starts_with("In view")), "the timeline is zoomed");
+        compare(&format!("{workspace}, {} entries in view", long >> depth), windows);
     }
     windows[1].click("Show the whole trace");
 }
 
-pub fn steady(windows: &mut [Window; 2]) {
-    heading("The median frame, ms");
-    zooms("Annotate", windows);
+pub fn steady(windows: &mut [Window; 2], long: usize) {
+    heading("The median frame, ms", long);
+    zooms("Annotate", windows, long);
     press(windows, Modifiers::COMMAND, Key::A);
     compare("Annotate, every action selected", windows);
     windows.iter_mut().for_each(|window| window.click("Show only"));
@@ -73,7 +74,7 @@ pub fn steady(windows: &mut [Window; 2]) {
         window.click("Behaviors");
         window.click("Time ruler");
     }
-    zooms("Behaviors", windows);
+    zooms("Behaviors", windows, long);
     for tab in ["Hierarchy", "Intervals"] {
         windows.iter_mut().for_each(|window| window.click(tab));
         compare(&format!("Behaviors, {tab}"), windows);
@@ -82,8 +83,8 @@ pub fn steady(windows: &mut [Window; 2]) {
 }
 
 /// From the key to the end of the last job that it causes: saving, studying and learning again.
-pub fn edits(windows: &mut [Window; 2]) {
-    heading("The costliest frame after an edit, ms");
+pub fn edits(windows: &mut [Window; 2], long: usize) {
+    heading("The costliest frame after an edit, ms", long);
     let undo = (Modifiers::COMMAND, Key::Z);
     let edits = [
         ("give a goal", (Modifiers::NONE, Key::Num3)),

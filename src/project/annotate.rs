@@ -149,7 +149,11 @@ impl Project {
     }
 }
 
-/// Frees something large on a thread of its own.
+/// Frees something large on a thread of its own. It waits a little, so that whoever shares a part of it and lets go in
+/// the same frame is not left to free that part.
 pub fn discard(large: impl Send + 'static) {
-    std::thread::spawn(move || drop(large));
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        drop(large);
+    });
 }

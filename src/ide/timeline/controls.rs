@@ -48,8 +48,8 @@ pub fn show(ui: &mut Ui, rect: Rect, desk: Desk<'_>, study: &Study, shows_all: b
                 (Icon::Maximize2, "Show the whole trace", "0"),
                 Command::Zoom(f64::MIN_POSITIVE),
             );
-            tool(ui, desk, true, (Icon::ZoomIn, "Zoom in", "+"), Command::Zoom(2.0));
-            tool(ui, desk, !shows_all, (Icon::ZoomOut, "Zoom out", "-"), Command::Zoom(0.5));
+            tool(ui, desk, true, (Icon::ZoomIn, "Zoom the timeline in", "+"), Command::Zoom(2.0));
+            tool(ui, desk, !shows_all, (Icon::ZoomOut, "Zoom the timeline out", "-"), Command::Zoom(0.5));
         });
     });
 }

@@ -108,6 +108,12 @@ impl Outline {
         self.overrides.iter().rev().find(|wish| [(a, b), (b, a)].contains(&(wish.first, wish.second))).copied()
     }
 
+    /// The first earlier interval whose link with this one the author has set.
+    pub fn overruled_before(&self, interval: usize) -> Option<usize> {
+        let pairs = self.overrides.iter().map(|wish| (wish.first.min(wish.second), wish.first.max(wish.second)));
+        pairs.filter(|(_, later)| *later == interval).map(|(earlier, _)| earlier).min()
+    }
+
     pub(super) fn served(&self, act: usize) -> &[usize] {
         &self.served[act]
     }

@@ -19,7 +19,7 @@ fn the_ruler_scrubs_and_the_view_zooms_and_follows() {
     window.expect("Time 35");
 
     window.press(Key::Home);
-    (0..2).for_each(|_| window.click("Zoom in"));
+    (0..2).for_each(|_| window.click("Zoom the timeline in"));
     window.expect("In view: 0 to 15");
     assert!(window.shows("Tend(plant1), from 0") && !window.shows("Tend(plant3), from 40"));
     window.press(Key::End);
