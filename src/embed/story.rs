@@ -2,7 +2,7 @@ use std::sync::{Arc, atomic::AtomicBool};
 
 pub use crate::story::Ruling;
 use crate::{
-    game::Error,
+    game::{Error, Game, State},
     story::{self, ActId, Literal, Outcome, Sources, StoryFile},
 };
 
@@ -39,6 +39,15 @@ impl Story {
     /// If the story has no such action.
     pub fn sentence(&self, action: &str) -> Result<String, Error> {
         read_act(&self.story, action).map(|act| self.story.sentence(act))
+    }
+
+    /// The goals, such as `GoTo(quay)`, by which an action's first argument carries it out, one after another. Each can
+    /// be given to [`Runtime::start`](crate::Runtime::start).
+    ///
+    /// # Errors
+    /// If the story has no such action.
+    pub fn goals(&self, action: &str) -> Result<Vec<String>, Error> {
+        read_act(&self.story, action).map(|act| self.story.goals(act).iter().map(ToString::to_string).collect())
     }
 }
 
@@ -156,6 +165,13 @@ impl Mediator {
         let fact = self.0.story().task.read_fact(fact).map_err(Error::new)?;
         self.0.observe_facts(&[Literal::new(fact, holds)]);
         Ok(())
+    }
+
+    /// Takes in the facts that the story file binds to conditions, as this state has them. If one action of the player
+    /// explains what changed, it is taken to have happened. Leave it uncalled while a step is half done.
+    pub fn observe_state(&mut self, state: &State) {
+        let (story, game) = (self.0.story().clone(), Game::default());
+        self.0.sense(&story.bound_facts().filter_map(|fact| story.shown(fact, &game, state)).collect::<Vec<_>>());
     }
 
     /// All that the player can do now.

@@ -50,6 +50,11 @@ impl Facts {
         (self.0[literal.fact() as usize / 64] >> (literal.fact() % 64) & 1 == 1) == literal.holds()
     }
 
+    /// The fact or its negation, whichever holds.
+    pub fn literal(&self, fact: FactId) -> Literal {
+        Literal::new(fact, self.has(Literal::new(fact, true)))
+    }
+
     pub fn set(&mut self, literal: Literal) {
         let (word, bit) = (&mut self.0[literal.fact() as usize / 64], 1 << (literal.fact() % 64));
         *word = if literal.holds() { *word | bit } else { *word & !bit };

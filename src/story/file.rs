@@ -87,11 +87,35 @@ pub struct Suspense {
     pub plot: Vec<String>,
 }
 
+impl Suspense {
+    pub fn usual_depth(events: usize) -> usize {
+        events.min(12)
+    }
+}
+
 impl StoryFile {
     pub const PATIENCE: f64 = 0.5;
 
     pub fn new(domain: &str, problem: &str) -> Self {
         Self { format: FORMAT.tag(), domain: domain.into(), problem: problem.into(), ..Self::default() }
+    }
+
+    /// Drops all that it says of an action.
+    pub fn forget_action(&mut self, name: &str) {
+        let differs = |other: &String| !other.eq_ignore_ascii_case(name);
+        let lists = [&mut self.prevent, &mut self.observed, &mut self.repairs, &mut self.once, &mut self.lasting];
+        lists.into_iter().chain(self.failure_modes.values_mut()).for_each(|list| list.retain(differs));
+        for lists in [&mut self.failure_modes, &mut self.goals] {
+            lists.retain(|key, list| differs(key) && !list.is_empty());
+        }
+        [&mut self.blame, &mut self.templates].into_iter().for_each(|map| map.retain(|key, _| differs(key)));
+    }
+
+    pub fn forget_object(&mut self, name: &str) {
+        self.player.take_if(|player| player.eq_ignore_ascii_case(name));
+        for map in [&mut self.names, &mut self.entities] {
+            map.retain(|key, _| !key.eq_ignore_ascii_case(name));
+        }
     }
 
     pub fn from_json(text: &str) -> Result<Self, Error> {

@@ -4,6 +4,7 @@
 //! and a [`Plan`] keeps only the order that it needs. A [`Story`] adds what the author says of the player and of the
 //! telling, for the [`Mediator`] and the [`Teller`].
 
+mod binding;
 mod budget;
 mod facts;
 mod file;
@@ -18,6 +19,7 @@ mod search;
 mod suspense;
 mod task;
 
+pub use binding::Setting;
 pub use budget::{Budget, Halt};
 pub use facts::{Condition, FactId, Facts, Literal};
 pub use file::{ENDING, StoryFile, Suspense};

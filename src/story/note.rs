@@ -24,6 +24,10 @@ impl Span {
         self.start..self.end
     }
 
+    pub fn contains(self, inner: Self) -> bool {
+        self.part == inner.part && self.range().contains(&inner.start)
+    }
+
     pub fn error(self, message: impl fmt::Display) -> Note {
         Note { span: self, is_error: true, message: message.to_string() }
     }

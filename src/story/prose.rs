@@ -2,7 +2,7 @@
 
 use super::{
     ActId, Story,
-    pddl::{ObjectId, Variable},
+    pddl::{ObjectId, Variable, plain_name},
 };
 use crate::game::did_you_mean;
 
@@ -12,7 +12,7 @@ pub fn fill(template: &str, params: &[Variable], name: impl Fn(usize) -> String)
     let (mut sentence, mut rest) = (String::new(), template);
     while let Some((before, after)) = rest.split_once('{') {
         let (inside, after) = after.split_once('}').ok_or("a { in this template is never closed")?;
-        let wanted = inside.trim().trim_start_matches('?').replace('-', "_").to_lowercase();
+        let wanted = plain_name(inside);
         let unknown =
             || format!("there is no parameter {inside}; {}", did_you_mean(inside, names.iter().map(|it| &**it)));
         sentence += before;

@@ -9,7 +9,8 @@ use fixedbitset::FixedBitSet;
 
 use super::{
     ActId, Budget, Condition, Halt, Note, Part, Reading, Solver, Span, StoryFile, Task, Unreachable,
-    pddl::{ObjectId, Pddl},
+    binding::Bindings,
+    pddl::{ObjectId, Pddl, plain_name},
     prose,
 };
 use crate::game::{Error, did_you_mean};
@@ -55,6 +56,7 @@ pub struct Story {
     pub rules: Vec<Rules>,
     /// What the reader hopes for.
     pub hope: Condition,
+    pub(super) bindings: Bindings,
     pub(super) plot: Vec<ActId>,
     pub(super) names: BTreeMap<ObjectId, String>,
     /// For the ending, by any act but a failure mode.
@@ -129,7 +131,7 @@ impl Checker<'_> {
         for (name, param) in &file.blame {
             let Some(action) = self.action(&["blame", name]) else { continue };
             let names: Vec<String> = actions[action].params.iter().map(|it| it.plain_name()).collect();
-            let path = ["blame", name, &param.trim_start_matches('?').replace('-', "_")];
+            let path = ["blame", name, &plain_name(param)];
             rules[action].blame = self.find(&path, "parameter", names.iter().map(String::as_str)).unwrap_or(0);
         }
         for (name, template) in &file.templates {
@@ -211,7 +213,7 @@ impl Story {
         let open: Vec<_> = file.facts.keys().filter_map(|name| pddl.predicate(&name.to_lowercase())).collect();
         let task = Task::new(pddl, &open, cancel).map_err(|note| notes.push(note)).ok()?;
         let mut checker = Checker { text, pddl: &task.pddl, notes };
-        let rules = checker.rules(&file);
+        let (rules, bindings) = (checker.rules(&file), checker.bindings(&file));
         let player = file.player.as_ref().and_then(|name| checker.object(&["player", name]));
         let names = file.names.iter().filter_map(|(id, name)| Some((checker.object(&["names", id])?, name.clone())));
         let names = names.collect();
@@ -231,7 +233,7 @@ impl Story {
         let of = |act: ActId| &rules[task.act(act).action];
         let solver = Solver::new(&task, task.goal(), |act| !of(act).is_failure_mode);
         let repairs = task.act_ids().filter(|act| of(*act).is_repair).map(|act| act as usize).collect();
-        Some(Self { file, task, player, rules, hope, plot, names, solver, repairs })
+        Some(Self { file, task, player, rules, hope, bindings, plot, names, solver, repairs })
     }
 
     pub fn rules_of(&self, act: ActId) -> &Rules {

@@ -1,18 +1,27 @@
-//! A story's files on disk, and the lines of `story play --stdio`.
+//! A story's files on disk, the lines of `story play --stdio`, and playing a story on the stage.
+
+pub mod samples;
+mod session;
+mod show;
 
 use std::{
     fs::File,
     io::Read,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, atomic::AtomicBool},
 };
 
 use serde_json::{Value as Json, json};
+pub use session::{Happening, Session};
+pub use show::Show;
 
 use crate::{
     game::Error,
-    project::files,
-    story::{Mediator, Outcome, Ruling, Sources, StoryFile, pddl::tree::MOST_BYTES},
+    project::{files, folder},
+    story::{
+        Mediator, Outcome, Part, Ruling, Sources, StoryFile,
+        pddl::{self, tree::MOST_BYTES},
+    },
 };
 
 /// Reads no more than it takes to know that a file is too long. Old PDDL often has Latin-1 in its comments.
@@ -34,11 +43,30 @@ pub fn load_pddl(domain: &Path, problem: &Path) -> Result<Sources, Error> {
     })
 }
 
+/// A problem, with the only domain in its folder.
+pub fn load_problem(problem: &Path) -> Result<Sources, Error> {
+    let is_domain =
+        |path: &Path| read_pddl(path).is_ok_and(|text| pddl::define(&text, Part::Domain, &mut vec![]).is_ok());
+    let folder = std::fs::read_dir(beside(problem, ".")).map_err(|error| files::io_error(problem, "read", &error))?;
+    let paths = folder.flatten().map(|entry| entry.path());
+    let refuse = |cause: &str| Err(Error::new(cause).in_file(problem.display()));
+    match &paths.filter(|path| folder::has_ending(path, ".pddl") && is_domain(path)).collect::<Vec<_>>()[..] {
+        _ if is_domain(problem) => refuse("this is a domain; give a problem, and the domain beside it is taken too"),
+        [domain] => load_pddl(domain, problem),
+        [] => refuse("its folder has no PDDL domain that can be read"),
+        _ => refuse("its folder has several PDDL domains; put it in a folder with just its own"),
+    }
+}
+
+/// Where a file is that a story file names.
+pub fn beside(story: &Path, name: &str) -> PathBuf {
+    story.with_file_name("").join(name.replace('\\', "/"))
+}
+
 pub fn load(path: &Path) -> Result<(StoryFile, Sources), Error> {
     let text = files::read_text(path)?;
     let file = StoryFile::from_json(&text).map_err(|error| error.in_file(path.display()))?;
-    let beside = |name: &str| path.with_file_name("").join(name.replace('\\', "/"));
-    let mut sources = load_pddl(&beside(&file.domain), &beside(&file.problem))?;
+    let mut sources = load_pddl(&beside(path, &file.domain), &beside(path, &file.problem))?;
     (sources.names[2], sources.texts[2]) = (path.display().to_string(), Arc::new(text));
     Ok((file, sources))
 }

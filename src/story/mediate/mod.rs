@@ -186,7 +186,7 @@ impl Mediator {
             return Ok(Some(*index));
         }
         let act = self.story().task.read_act(action)?;
-        Ok(act.and_then(|act| self.choices().binary_search_by_key(&act, |choice| choice.act).ok()))
+        Ok(act.and_then(|act| self.choice_of(act)))
     }
 
     /// Rules on a choice without any search. If it is undecided, the answer is `None` until the speculation has come to
@@ -243,6 +243,26 @@ impl Mediator {
             let course = self.moment.carried_on(&facts, None);
             self.revise(facts, course);
         }
+    }
+
+    /// Takes in the facts that a game shows, as the act of the player that explains them if there is one.
+    pub fn sense(&mut self, shown: &[Literal]) -> Option<Outcome> {
+        if shown.iter().all(|literal| self.facts().has(*literal)) {
+            return None;
+        }
+        let explains = |choice: &&Choice| {
+            let after = self.story().task.act(choice.act).apply(self.facts());
+            shown.iter().all(|literal| after.has(*literal))
+        };
+        let outcome = self.choices().iter().find(explains).map(|choice| choice.outcome(choice.act));
+        if !outcome.and_then(|outcome| outcome.happened).is_some_and(|act| self.observe(act)) {
+            self.observe_facts(shown);
+        }
+        outcome
+    }
+
+    pub fn choice_of(&self, act: ActId) -> Option<usize> {
+        self.choices().binary_search_by_key(&act, |choice| choice.act).ok()
     }
 
     fn revise(&mut self, facts: Facts, course: Course) {

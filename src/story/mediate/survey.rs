@@ -65,8 +65,7 @@ impl Sieve {
                 known.insert((after.clone(), seen.clone(), others))
             }
             Self::Novel(known, in_pairs) => {
-                let now =
-                    before.iter().chain(after.iter()).map(|it| Literal::new(it, after.has(Literal::new(it, true))));
+                let now = before.iter().chain(after.iter()).map(|it| after.literal(it));
                 let partners = || after.iter().filter(|_| *in_pairs).map(Some).chain([None]);
                 let pairs = now.filter(|it| !before.has(*it)).flat_map(|it| partners().map(move |other| (it, other)));
                 pairs.filter(|pair| known.insert(*pair)).count() > 0

@@ -4,12 +4,12 @@ mod actions;
 mod axioms;
 mod formulas;
 mod names;
+pub mod outline;
 mod sections;
 pub mod tree;
 
-pub use sections::define;
-
 use rustc_hash::FxHashMap;
+pub use sections::define;
 
 use super::Span;
 
@@ -112,10 +112,14 @@ pub enum Effect {
     Forall(Vec<TypeId>, Vec<Effect>),
 }
 
+/// A variable as templates and conditions on the game call it: `?old-place` is `old_place`.
+pub fn plain_name(variable: &str) -> String {
+    variable.trim().trim_start_matches('?').replace('-', "_").to_lowercase()
+}
+
 impl Variable {
-    /// As templates and conditions on the game call it: `?old-place` is `old_place`.
     pub fn plain_name(&self) -> String {
-        self.name.trim_start_matches('?').replace('-', "_")
+        plain_name(&self.name)
     }
 }
 

@@ -53,11 +53,6 @@ impl Node {
         let runs = self.rest().chunk_by(|_, next| !is_key(next));
         runs.filter_map(<[Self]>::split_first).filter(|(key, _)| is_key(key)).collect()
     }
-
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
-        visit(self);
-        self.items.iter().for_each(|item| item.walk(visit));
-    }
 }
 
 impl fmt::Display for Node {

@@ -86,16 +86,51 @@ impl Solver {
         effort: u64,
         budget: &mut Budget,
     ) -> Result<Vec<ActId>, Halt> {
+        budget.share(effort, |budget| self.straighten(task, start, &mut acts, banned, budget))?;
         for (weight, looks_ahead) in [(3, true), (2, false), (1, false)] {
             let beat = |acts: &[ActId]| Some(Beat { length: acts.len() as u32, weight, looks_ahead });
             budget.share(effort / 3, |budget| {
                 while let Some(shorter) = best_first::search(self, task, start, banned, beat(&acts), budget)? {
                     acts = self.trimmed(task, start, shorter, budget)?;
+                    self.straighten(task, start, &mut acts, banned, budget)?;
                 }
                 Ok(())
             })?;
         }
         Ok(acts)
+    }
+
+    /// Drops each step for which later ones can make up by adding the same facts in another way, as in a detour.
+    fn straighten(
+        &self,
+        task: &Task,
+        start: &Facts,
+        acts: &mut Vec<ActId>,
+        banned: &FixedBitSet,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let adds = |act: ActId| task.act(act).literals().filter(|literal| literal.holds());
+        for dropped in (0..acts.len()).rev() {
+            budget.spend(acts.len())?;
+            let (mut facts, mut shorter) = (start.clone(), Vec::new());
+            for (_, act) in acts.iter().copied().enumerate().filter(|(at, _)| *at != dropped) {
+                let is_like = |other: &ActId| {
+                    task.act(*other).action == task.act(act).action
+                        && !banned.contains(*other as usize)
+                        && adds(*other).eq(adds(act))
+                };
+                let possible = Some(act).filter(|act| task.act(*act).precondition.holds(&facts));
+                let Some(act) = possible.or_else(|| self.options(task, &facts).into_iter().find(is_like)) else {
+                    break;
+                };
+                facts = task.act(act).apply(&facts);
+                shorter.push(act);
+            }
+            if self.goal.holds(&facts) {
+                *acts = self.trimmed(task, start, shorter, budget)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn solves(&self, task: &Task, start: &Facts, acts: &[ActId]) -> bool {

@@ -7,11 +7,10 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 pub use reader::{Count, Reader};
 
-use super::{ActId, Budget, Condition, Facts, Halt, Plan, Story};
+use super::{ActId, Budget, Condition, Facts, Halt, Plan, Story, Suspense};
 
 /// With more tellings than this to choose from, one is improved by swaps and not all are tried.
 const MOST_TELLINGS: f64 = 50_000.0;
-const USUAL_DEPTH: usize = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Telling {
@@ -49,7 +48,7 @@ impl<'a> Teller<'a> {
             let (earlier, later) = causes.split_at_mut(to);
             later[0].union_with(&earlier[from]);
         }
-        let depth = story.file.suspense.depth.unwrap_or(count.min(USUAL_DEPTH));
+        let depth = story.file.suspense.depth.unwrap_or(Suspense::usual_depth(count));
         Self { story, plan, causes, reader: Reader::new(story, depth) }
     }
 

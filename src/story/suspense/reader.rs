@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::story::{ActId, Budget, Facts, Halt, Solver, Story};
 
 /// What one count may spend.
-const THOUGHT: u64 = 1_000_000;
+const THOUGHT: u64 = 300_000;
 
 /// The acts of a plan in ascending order, since another order of the same acts is the same plan.
 type Bag = SmallVec<[ActId; 12]>;

@@ -1,4 +1,4 @@
-use playact::{Mediator, Ruling, Story};
+use playact::{Entity, Mediator, Ruling, State, Story};
 
 use super::fixture::{NEVER, shipped_sources};
 
@@ -56,6 +56,20 @@ fn a_fact_that_changes_by_itself_can_lose_the_ending_and_bring_it_back() {
         speculate(&mut mediator);
         assert_eq!((mediator.failure().as_deref(), mediator.plan().is_some()), (failure, holds));
     }
+}
+
+#[test]
+fn an_action_is_bound_to_goals_and_the_facts_to_a_state() {
+    let goals = story("mystery").goals("(examine julian edmund hall)").unwrap();
+    assert_eq!(goals, ["GoTo(edmund)", r#"Reply(julian, "Edmund is dead!")"#]);
+
+    let mut mediator = Mediator::new(&story("island"));
+    let things = [("bob", "arcade"), ("palm", "shore"), ("vending", "arcade"), ("toll_box", "quay")];
+    let things = things.map(|(id, room)| Entity::new(id, "thing").with("room", room));
+    mediator.observe_state(&State::new(things.into_iter().chain([Entity::new("coin", "thing").with("holder", "bob")])));
+    speculate(&mut mediator);
+    assert!(mediator.save().contains(r#""history":["(go bob beach vending)"]"#));
+    assert_eq!(mediator.plan().unwrap()[0], "(go bob vending drawbridge)");
 }
 
 #[test]

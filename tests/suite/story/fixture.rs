@@ -4,7 +4,7 @@ use std::{
 };
 
 use playact::internal::{
-    exchange,
+    exchange::story::samples::SAMPLES,
     story::{Budget, Mediator, Reading, Sources, Story, StoryFile, Task},
 };
 use serde_json::{Value as Json, json};
@@ -67,12 +67,13 @@ pub fn shipped_path(name: &str) -> PathBuf {
 }
 
 pub fn shipped_sources(name: &str) -> Sources {
-    let texts = exchange::story::load(&shipped_path(name)).unwrap().1.texts;
-    sources(&texts[0], &texts[1], &texts[2])
+    let [domain, problem, story] = SAMPLES.iter().find(|sample| sample.name == name).unwrap().texts;
+    sources(domain, problem, story)
 }
 
 pub fn shipped(name: &str) -> Arc<Story> {
-    let (file, sources) = exchange::story::load(&shipped_path(name)).unwrap();
+    let sources = shipped_sources(name);
+    let file = StoryFile::from_json(&sources.texts[2]).unwrap();
     let reading = Story::read(file, &sources, &NEVER);
     assert_eq!(notes(&reading, &sources), [""; 0]);
     Arc::new(reading.value.unwrap())

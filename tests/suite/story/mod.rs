@@ -8,4 +8,5 @@ mod mediation;
 mod planning;
 mod random;
 mod reading;
+mod staging;
 mod suspense;

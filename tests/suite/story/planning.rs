@@ -2,7 +2,7 @@ use playact::internal::story::{Budget, Condition, Halt, Plan, Task};
 use proptest::prelude::*;
 
 use super::{
-    fixture::{NEVER, budget, defined, plan, shipped, task},
+    fixture::{NEVER, budget, defined, mediator, plan, shipped, task},
     random::{Problem, actions_of, acts_of, problem},
 };
 
@@ -44,6 +44,16 @@ fn the_island_has_the_plan_of_the_paper() {
 fn the_princess_is_rescued_before_she_marries() {
     let steps = ["(rescue prince princess)", "(fall-in-love princess prince)", "(marry princess prince)"];
     assert_eq!(shipped_plan("princess").0, steps);
+}
+
+#[test]
+fn nobody_in_the_mystery_walks_twice_in_a_row() {
+    let mediator = mediator(&shipped("mystery"));
+    let steps = mediator.story().task.act_texts(mediator.course().steps());
+    for who in ["julian", "ambrose", "edmund", "finch"] {
+        let own: Vec<_> = steps.iter().filter(|step| step.split(' ').nth(1) == Some(who)).collect();
+        assert!(!own.windows(2).any(|pair| pair.iter().all(|step| step.starts_with("(walk"))), "{steps:#?}");
+    }
 }
 
 #[test]

@@ -166,6 +166,8 @@ fn a_wrong_name_in_the_story_file_is_reported_where_it_stands() {
             json!({"suspense": {"plot": ["(go bob vending beach)"]}}),
             "error: story: line 7, column 7: event 1 of the plot",
         ),
+        (json!({"facts": {"at": "whom.here"}}), "error: story: line 6, column 11: whom is not a parameter"),
+        (json!({"goals": {"go": ["GoTo(to"]}}), "error: story: line 7, column 7: cannot read the goal"),
         (json!({"prevent": ["go"]}), "warning: story: line 6, column 5: go has no failure mode"),
         (json!({"failure-modes": {}}), "warning: story: line 5, column 3: \"failure-modes\" is no field"),
     ] {

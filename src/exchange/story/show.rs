@@ -1,0 +1,209 @@
+//! A story on the stage. Learned behaviors carry out its steps, the stage is then made to agree with what each step
+//! should have done, and whatever else changes there is reported to the mediator.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use super::Happening;
+use crate::{
+    game::{Action, Call, Error, Point, Value},
+    library::Library,
+    planner::Status,
+    sandbox::stage::{Cell, Pursuits, Scene, Spot, Stage, TICKS_PER_SECOND, Who},
+    story::{ActId, FactId, Literal, Mediator, Outcome, Setting, Story},
+};
+
+/// The pause before the others start further steps, which gives the player time to meddle.
+const BEAT: u32 = 3 * TICKS_PER_SECOND;
+/// A behavior that runs for longer than this is taken to have failed.
+const LONGEST_STEP: u32 = 60 * TICKS_PER_SECOND;
+
+/// An act that is being carried out.
+struct Turn {
+    act: ActId,
+    /// `None` for something that just happens.
+    who: Option<Who>,
+    /// The first is being pursued, once `has_begun`.
+    goals: VecDeque<Call>,
+    has_begun: bool,
+    /// Whether the mediator has taken it in. The player's acts are ruled on before they are carried out.
+    is_told: bool,
+    deadline: u32,
+}
+
+pub struct Show {
+    pub stage: Stage,
+    pub player: Who,
+    /// Each time that a behavior could not carry out its step.
+    pub mishaps: Vec<String>,
+    library: Arc<Library>,
+    pursuits: Pursuits,
+    turns: Vec<Turn>,
+    next_beat: u32,
+}
+
+impl Show {
+    pub(super) fn new(story: &Story, scene: &Scene, library: Arc<Library>) -> Result<Self, Error> {
+        let player = story.player.ok_or_else(|| Error::new("the story has no player; choose one of its objects"))?;
+        let mut objects = story.bound_facts().flat_map(|fact| story.task.fact(fact).1);
+        if let Some(missing) = objects.find(|object| scene.piece(story.entity(**object)).is_none()) {
+            let (id, object) = (story.entity(*missing), &story.task.pddl.objects[*missing as usize].name);
+            return Err(Error::new(format!("the scene {} has no {id} to stand for the object {object}", scene.name)));
+        }
+        let stage = Stage::new(scene)?;
+        let (player, pursuits) = (stage.cast_as(story.entity(player))?, Pursuits::new(library.clone(), 0));
+        let mut show = Self { stage, player, mishaps: vec![], library, pursuits, turns: vec![], next_beat: BEAT };
+        show.enforce(story, story.bound_facts().map(|fact| story.task.start.literal(fact)).collect());
+        Ok(show)
+    }
+
+    pub(super) fn seconds(&self) -> f64 {
+        f64::from(self.stage.time()) / f64::from(TICKS_PER_SECOND)
+    }
+
+    pub fn is_player_free(&self) -> bool {
+        self.turns.iter().all(|turn| turn.who != Some(self.player))
+    }
+
+    pub(super) fn is_still(&self) -> bool {
+        self.turns.is_empty()
+    }
+
+    /// The steps of the plan that are under way.
+    pub fn under_way(&self) -> impl Iterator<Item = ActId> {
+        self.turns.iter().filter(|turn| !turn.is_told).map(|turn| turn.act)
+    }
+
+    pub(super) fn walk(&mut self, [x, y]: Cell) {
+        if self.is_player_free() {
+            let to = Point::new(f64::from(x), f64::from(y));
+            // Where there is no way, the player just stays.
+            let _ = self.stage.act(&Action::new(self.stage.id(self.player), "Walk").with("to", to));
+        }
+    }
+
+    fn performer(&self, story: &Story, act: ActId) -> Option<Who> {
+        self.stage.who(story.entity(*story.task.act(act).args.first()?))
+    }
+
+    pub(super) fn begin(&mut self, story: &Story, act: ActId, is_told: bool) {
+        let (who, deadline) = (self.performer(story, act), self.stage.time() + LONGEST_STEP);
+        who.into_iter().for_each(|who| self.stage.stop(who));
+        self.turns.push(Turn { act, who, goals: story.goals(act).into(), has_begun: false, is_told, deadline });
+    }
+
+    pub(super) fn step(&mut self, mediator: &mut Mediator, log: &mut Vec<Happening>) {
+        let story = mediator.story().clone();
+        self.follow_plan(&story, mediator);
+        self.pursuits.play(&mut self.stage);
+        self.stage.step();
+        for mut turn in std::mem::take(&mut self.turns) {
+            let is_done = !self.pursue(&story, &mut turn);
+            // Told as soon as it shows, so that the player cannot head off what has plainly happened.
+            if !turn.is_told && (is_done || self.has_shown(&story, mediator, turn.act)) && mediator.observe(turn.act) {
+                log.push(Happening { act: turn.act, ruling: None });
+                turn.is_told = true;
+            }
+            if is_done {
+                self.finish(&story, mediator, &turn);
+            } else {
+                self.turns.push(turn);
+            }
+        }
+        if !mediator.course().is_over()
+            && let Some(Outcome { ruling, happened: Some(act) }) = mediator.sense(&self.settled_facts(&story))
+        {
+            log.push(Happening { act, ruling: Some(ruling) });
+        }
+    }
+
+    /// Calls off the steps that the plan has dropped, and starts those whose turn has come.
+    fn follow_plan(&mut self, story: &Story, mediator: &Mediator) {
+        let cues = mediator.cues();
+        let is_impossible = |act: ActId| !story.task.act(act).precondition.holds(mediator.facts());
+        let is_dropped = |act: ActId| mediator.course().plan().is_some() && !cues.contains(&act) || is_impossible(act);
+        for turn in self.turns.extract_if(.., |turn| !turn.is_told && is_dropped(turn.act)) {
+            turn.who.into_iter().for_each(|who| self.pursuits.release(&mut self.stage, who));
+        }
+        // A step may need what an act that is told, but not yet done, will bring about.
+        if self.stage.time() >= self.next_beat && self.turns.iter().all(|turn| !turn.is_told) {
+            for act in cues {
+                let who = self.performer(story, act);
+                if self.turns.iter().all(|turn| turn.act != act && (who.is_none() || turn.who != who)) {
+                    self.begin(story, act, false);
+                }
+            }
+        }
+    }
+
+    /// Keeps a turn's performer at its goals, and says whether any is left.
+    fn pursue(&mut self, story: &Story, turn: &mut Turn) -> bool {
+        while let Some((who, goal)) = turn.who.zip(turn.goals.front()) {
+            let failure = match (std::mem::replace(&mut turn.has_begun, true), self.pursuits.status(who)) {
+                (false, _) => match self.pursuits.pursue(&mut self.stage, who, goal) {
+                    Ok(()) => return true,
+                    Err(error) => Some(error.to_string()),
+                },
+                (true, Some(Status::Running)) if self.stage.time() < turn.deadline => return true,
+                (true, Some(Status::Running)) => Some("it took too long".into()),
+                (true, _) => self.pursuits.failure(who).map(String::from),
+            };
+            let step = story.task.act_text(turn.act);
+            self.mishaps.extend(failure.map(|why| format!("{goal} did not carry out {step}: {why}")));
+            (_, turn.has_begun) = (turn.goals.pop_front(), false);
+        }
+        false
+    }
+
+    fn has_shown(&self, story: &Story, mediator: &Mediator, act: ActId) -> bool {
+        let (act, world) = (story.task.act(act), self.stage.world());
+        let after = act.apply(mediator.facts());
+        let news = act.literals().filter(|literal| after.has(*literal) && !mediator.facts().has(*literal));
+        let shown: Vec<_> = news.filter_map(|news| story.shown(news.fact(), &self.library.game, &world)).collect();
+        !shown.is_empty() && shown.iter().all(|literal| after.has(*literal))
+    }
+
+    fn finish(&mut self, story: &Story, mediator: &Mediator, turn: &Turn) {
+        turn.who.into_iter().for_each(|who| self.pursuits.release(&mut self.stage, who));
+        if turn.is_told {
+            let touched = story.task.act(turn.act).literals();
+            self.enforce(story, touched.map(|literal| mediator.facts().literal(literal.fact())).collect());
+        }
+        self.next_beat = self.stage.time() + BEAT;
+    }
+
+    /// Makes the stage show these literals, as far as their conditions can be set.
+    fn enforce(&mut self, story: &Story, mut literals: Vec<Literal>) {
+        // Giving a prop to one character already takes it from another.
+        literals.sort_by_key(|literal| !literal.holds());
+        for literal in literals {
+            let (game, world) = (&self.library.game, self.stage.world());
+            if story.shown(literal.fact(), game, &world) != Some(!literal) {
+                continue;
+            }
+            let Some(Setting { entity, attribute, value }) = story.setting(literal, game, &world) else { continue };
+            let set = match (attribute.as_str(), value) {
+                ("holder" | "inside" | "room", Value::Text(place)) => self.stage.put(&entity, Spot::Inside(place)),
+                ("holder" | "inside", Value::Null) => self.stage.put(&entity, Spot::Offstage),
+                (attribute, value) => self.stage.set(&entity, attribute, value),
+            };
+            self.mishaps
+                .extend(set.err().map(|why| format!("{} cannot be shown: {why}", story.task.literal_text(literal))));
+        }
+    }
+
+    /// The bound facts, but for those of a performer or an act in mid-course.
+    fn settled_facts(&self, story: &Story) -> Vec<Literal> {
+        let is_moving = |fact: FactId| {
+            self.turns.iter().map(|turn| story.task.act(turn.act)).any(|act| {
+                act.literals().any(|literal| literal.fact() == fact)
+                    || act.args.first().is_some_and(|performer| story.task.fact(fact).1.contains(performer))
+            })
+        };
+        let world = self.stage.world();
+        story
+            .bound_facts()
+            .filter(|it| !is_moving(*it))
+            .filter_map(|it| story.shown(it, &self.library.game, &world))
+            .collect()
+    }
+}

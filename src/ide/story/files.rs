@@ -1,0 +1,151 @@
+//! Stories in the project panel: making, taking in and removing them.
+
+use std::path::{Path, PathBuf};
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::requests::Ask;
+use crate::{
+    exchange::story::{self, beside, samples::SAMPLES},
+    game::Error,
+    ide::{
+        App,
+        command::{Desk, Request},
+        dialogs::{Buttons, Form},
+        model::Workspace,
+        shell,
+        theme::Tokens,
+        widgets,
+    },
+    project::{Edit, files, folder},
+    story::{ENDING, StoryFile},
+};
+
+const DOMAIN: &str = "(define (domain story)\n  (:requirements :adl)\n  (:types\n    person place - object))\n";
+const PROBLEM: &str = "(define (problem story)\n  (:domain story)\n  (:objects\n    hero - person)\n  (:goal (and)))\n";
+
+#[derive(Clone)]
+pub enum Shelf {
+    Blank(String),
+    Sample(usize),
+    Remove(PathBuf),
+}
+
+impl Request for Shelf {
+    fn carry_out(self, app: &mut App) -> Result<(), Error> {
+        match self {
+            Self::Blank(name) => {
+                let mut file = StoryFile::new("", "");
+                file.player = Some("hero".into());
+                app.add_story(&name, file, [DOMAIN, PROBLEM], Vec::new())
+            }
+            Self::Sample(index) => {
+                let (sample, project) = (&SAMPLES[index], &app.model()?.project);
+                let path = project.folder().join(format!("scenes/{}.scene.json", sample.name));
+                let scene = sample.scene.filter(|_| project.text(&path).is_none()).map(|text| Edit::text(path, text));
+                let [domain, problem, story] = sample.texts;
+                app.add_story(sample.name, StoryFile::from_json(story)?, [domain, problem], Vec::from_iter(scene))
+            }
+            Self::Remove(path) => {
+                let project = &mut app.model()?.project;
+                let pddl = |path: &Path| {
+                    let file = project.text(path).and_then(|text| StoryFile::from_json(text).ok());
+                    file.map(|file| [beside(path, &file.domain), beside(path, &file.problem)]).into_iter().flatten()
+                };
+                let others = project.texts(ENDING).filter(|other| other.path != path);
+                let shared: Vec<PathBuf> = others.flat_map(|other| pddl(&other.path)).collect();
+                let own =
+                    pddl(&path).filter(|it| !shared.contains(it) && project.text(it).is_some()).chain([path.clone()]);
+                let edits = own.map(|path| Edit::Text { path, text: None }).collect();
+                project.edit(format!("remove the story {}", files::stem(&path)), Edit::All(edits));
+                Ok(())
+            }
+        }
+    }
+}
+
+impl App {
+    /// Gives a story a folder of its own.
+    fn add_story(
+        &mut self,
+        name: &str,
+        mut file: StoryFile,
+        pddl: [&str; 2],
+        mut edits: Vec<Edit>,
+    ) -> Result<(), Error> {
+        let project = &mut self.model()?.project;
+        let name = files::stem(&project.free_path("stories", name, ENDING));
+        let is_taken = |folder: &Path| project.texts("").any(|text| text.path.starts_with(folder));
+        let path =
+            folder::free_path(&project.folder().join("stories"), &name, "", is_taken).join(format!("{name}{ENDING}"));
+        (file.domain, file.problem) = ("domain.pddl".into(), "problem.pddl".into());
+        edits.extend(
+            [&file.domain, &file.problem]
+                .into_iter()
+                .zip(pddl)
+                .map(|(name, text)| Edit::text(beside(&path, name), text)),
+        );
+        edits.push(Edit::text(path.clone(), file.to_json()));
+        project.edit(format!("add the story {name}"), Edit::All(edits));
+        self.carry_out(Ask::Open(path))
+    }
+}
+
+/// Takes a story file with its PDDL, or a PDDL problem with the domain in its folder.
+pub fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
+    let (name, loaded) = if folder::has_ending(path, ENDING) {
+        (files::stem(path), story::load(path))
+    } else if folder::has_ending(path, ".pddl") {
+        (files::stem(path), story::load_problem(path).map(|sources| (StoryFile::new("", ""), sources)))
+    } else {
+        return None;
+    };
+    Some(loaded.and_then(|(file, sources)| app.add_story(&name, file, [&sources.texts[0], &sources.texts[1]], vec![])))
+}
+
+pub fn list(ui: &mut Ui, desk: Desk<'_>) {
+    let Desk { model, out, .. } = desk;
+    let (open, is_shown) = (model.story.open.as_ref(), model.workspace == Workspace::Story);
+    if open.is_none() && !is_shown {
+        return;
+    }
+    let tools = |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "Add a story"), Ask::NewStory);
+    shell::list(ui, "Stories", tools, |ui| {
+        for path in model.project.texts(ENDING).map(|document| &document.path) {
+            let selected = is_shown && open.is_some_and(|open| open.path() == path);
+            let row = shell::file(ui, "Story", &files::stem(path), (Icon::BookOpen, Tokens::of(ui).weak), selected);
+            shell::offer_removal(&row, desk, Shelf::Remove(path.clone()));
+            out.on(row, Ask::Open(path.clone()));
+        }
+        if open.is_none() {
+            shell::advise(ui, "Make one, or drop a PDDL problem here.");
+        }
+    });
+}
+
+#[derive(Default)]
+pub struct NewStory {
+    name: String,
+    sample: Option<usize>,
+}
+
+impl Form for NewStory {
+    fn title(&self) -> String {
+        "New story".into()
+    }
+
+    fn fields(&mut self, ui: &mut Ui) -> Buttons {
+        let samples = SAMPLES.iter().enumerate().map(|(index, sample)| (Some(index), sample.name.to_owned()));
+        let choices = [(None, "blank".to_owned())].into_iter().chain(samples);
+        self.sample = widgets::field(ui, "Start from", |ui, _| widgets::segments(ui, &self.sample, choices))
+            .unwrap_or(self.sample);
+        if self.sample.is_none() {
+            widgets::field(ui, "Name", |ui, width| {
+                widgets::text_field(ui, "Story name", &mut self.name, "heist", width)
+            });
+        }
+        let blank = Some(self.name.trim()).filter(|name| !name.is_empty()).map(|name| Shelf::Blank(name.into()));
+        Buttons::confirm(Icon::Plus, "Create", self.sample.map(Shelf::Sample).or(blank))
+    }
+}

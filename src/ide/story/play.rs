@@ -1,0 +1,174 @@
+//! Going through a story: step by step, or as the player on the stage.
+
+use std::{sync::Arc, time::Duration};
+
+use egui::{Align2, Panel, RichText, Ui};
+use lucide_icons::Icon;
+
+use super::{bad_list, open::Study, view::BAD_LIST};
+use crate::{
+    exchange::story::{Session, Show},
+    game::{Error, Name},
+    ide::{
+        App,
+        command::{Command, Desk, Request},
+        picture::{Board, Camera},
+        stage::{self, SCENE_ENDING},
+        theme::Tokens,
+        widgets,
+    },
+    library::Library,
+    project::{Progress, Project, files},
+    sandbox::stage::{Cell, Kind, Scene, TICKS_PER_SECOND, built_in_library},
+    story::{ActId, StoryFile},
+};
+
+#[derive(Clone)]
+pub enum Play {
+    /// Takes the story to the stage, or pauses or resumes it there.
+    Toggle,
+    Reset,
+    Try(ActId),
+    Cue(ActId),
+    Walk(Cell),
+}
+
+/// The scene that a story is played in, and the behaviors of its characters.
+pub fn setting(project: &Project, file: &StoryFile) -> Result<(Scene, Arc<Library>), Error> {
+    let name = file.scene.as_ref().ok_or_else(|| Error::new("the story has no scene; choose one in the inspector"))?;
+    let document = project.texts(SCENE_ENDING).find(|document| document.name() == *name);
+    let document = document.ok_or_else(|| Error::new(format!("the project has no scene called {name}")))?;
+    let scene = Scene::from_json(&document.content).map_err(|error| error.in_file(document.path.display()))?;
+    let wanted = scene.library.as_deref().map(|name| files::stem(name.as_ref()));
+    let own = project.libraries().find(|library| wanted.as_ref().is_none_or(|name| library.name() == *name));
+    let library = own.map(|own| own.content.clone()).or_else(|| built_in_library(wanted.as_ref()?).map(Arc::new));
+    let library = library.ok_or_else(|| Error::new(format!("the scene {name} has no library; learn one first")))?;
+    Ok((scene, library))
+}
+
+impl Request for Play {
+    fn carry_out(self, app: &mut App) -> Result<(), Error> {
+        let model = app.model()?;
+        let (state, project) = (&mut model.story, &model.project);
+        let Some(open) = &mut state.open else { return Ok(()) };
+        let soundness = open.sound().map(drop);
+        let Some(Study { story, session, tension, .. }) = &mut open.study else { return soundness };
+        match self {
+            Self::Toggle if session.show.is_some() && !session.is_over() => state.is_running ^= true,
+            Self::Toggle => {
+                let (scene, library) = soundness.and_then(|()| setting(project, &story.file))?;
+                (*session, state.is_running) = (Session::on_stage(story.clone(), &scene, library)?, true);
+                app.carry_out(Command::ShowPanel(BAD_LIST))?;
+            }
+            Self::Reset => {
+                (*session, state.is_running) = (Session::new(story.clone()), false);
+                // What the author cancelled is worked out again.
+                open.jobs.retain(|_| tension.is_some());
+            }
+            Self::Try(act) => (session.wish, state.is_running) = (Some(act), session.show.is_some()),
+            Self::Cue(act) => session.cue(act),
+            Self::Walk(to) => {
+                session.walk(to);
+                state.is_running = true;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn advance(app: &mut App, seconds: f32) -> Result<(), Error> {
+    let ctx = app.ctx.clone();
+    let state = &mut app.model()?.story;
+    let Some(Study { session, .. }) = state.open.as_mut().and_then(|open| open.study.as_mut()) else { return Ok(()) };
+    if session.show.is_none() {
+        session.step();
+    } else if state.is_running {
+        state.share += seconds * TICKS_PER_SECOND as f32;
+        (0..state.share as u32).for_each(|_| session.step());
+        (state.share, state.is_running) = (state.share.fract(), !session.is_over());
+        ctx.request_repaint();
+    }
+    if session.wish.is_some() && session.show.is_none() {
+        ctx.request_repaint_after(Duration::from_millis(50));
+    }
+    if let Some(speculation) = session.mediator.speculation() {
+        let run = move |progress: &Progress| {
+            speculation.run(&progress.cancelled);
+            Ok(())
+        };
+        app.in_background("Planning ahead", run, |_, ()| Ok(()));
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+pub struct StageView {
+    camera: Camera,
+    /// The thing whose actions are offered.
+    focus: Option<Name>,
+}
+
+impl StageView {
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk<'_>, study: &Study, show: &Show) {
+        let (tokens, Study { story, session, .. }) = (Tokens::of(ui), study);
+        let frame = tokens.panel_frame(egui::Margin::symmetric(12, 0));
+        Panel::bottom("caption").exact_size(32.0).resizable(false).frame(frame).show(ui, |ui| {
+            ui.horizontal_centered(|ui| caption(ui, study));
+        });
+        let about = |id: &Name| -> Vec<ActId> {
+            let acts = session.mediator.choices().iter().map(|choice| choice.act);
+            acts.filter(|act| story.task.act(*act).args[1..].iter().any(|object| story.entity(*object) == id)).collect()
+        };
+        widgets::canvas(ui, |ui| {
+            let mut picture = stage::paint(&show.stage, desk.model.story.share, tokens);
+            let board = Board::sense(ui, "Stage", &picture, &mut self.camera, |id| show.stage.title(id));
+            if let Some(click) = &board.click {
+                let is_thing = |id: &Name| show.stage.entity(id).is_some_and(|it| it.kind != Kind::Room.as_str());
+                self.focus = click.entity.clone().filter(|id| is_thing(id) && !about(id).is_empty());
+                if self.focus.is_none() {
+                    desk.out.send(Play::Walk(picture.position(click.at).cell()));
+                }
+            }
+            let offers = self.focus.as_ref().map(about).unwrap_or_default();
+            let marks = [
+                (Some(show.stage.id(show.player)), tokens.accent),
+                (self.focus.as_ref().filter(|_| !offers.is_empty()), tokens.warning),
+            ];
+            for (id, colour) in marks {
+                id.and_then(|id| picture.spot(id)).into_iter().for_each(|at| picture.brackets(at, colour));
+            }
+            board.paint(ui, &picture);
+            if offers.is_empty() {
+                return;
+            }
+            widgets::overlay(ui, "offers", board.response.rect, Align2::CENTER_BOTTOM, |ui| {
+                ui.vertical(|ui| {
+                    for act in offers {
+                        if widgets::button(ui, Icon::Hand, &story.sentence(act)).clicked() {
+                            desk.out.send(Play::Try(act));
+                            self.focus = None;
+                        }
+                    }
+                });
+            });
+        });
+    }
+}
+
+fn caption(ui: &mut Ui, Study { story, session, .. }: &Study) {
+    let tokens = Tokens::of(ui);
+    let last = session.log.last();
+    let (icon, colour) = bad_list::sign(last.and_then(|it| it.ruling), tokens);
+    let words = last.map_or("Click the floor to walk, or a thing to act on it.".into(), |it| story.sentence(it.act));
+    let leading = |ui: &mut Ui| {
+        widgets::icon(ui, if last.is_some() { icon } else { Icon::MousePointerClick }, colour);
+        ui.add(egui::Label::new(words).truncate());
+    };
+    widgets::ends(ui, leading, |ui| {
+        if session.is_over() {
+            ui.label(RichText::new("The end").color(tokens.good));
+        } else if session.mediator.course().trouble().is_some() {
+            ui.label(RichText::new("The ending is lost").color(tokens.bad));
+        }
+    });
+}
