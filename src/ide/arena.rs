@@ -15,7 +15,11 @@ use super::{
     timeline::{Footage, Pick, Timeline},
     widgets,
 };
-use crate::{game::Name, project::files, sandbox::rts::Finish};
+use crate::{
+    game::{Entity, Name},
+    project::files,
+    sandbox::rts::Finish,
+};
 
 pub fn map_name(name: &str) -> String {
     files::stem(&PathBuf::from(name))
@@ -28,8 +32,8 @@ pub fn clock(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, live: &Live) {
         out.on(widgets::tool_with_tip(ui, Icon::StepBack, "Step back", "Step back (,)"), Debug::StepBack);
     }
     let gauges = live.game().gauges(live.pilot());
-    // In a narrow panel the speeds give way to the figures.
-    let roomy = ui.available_width() > 235.0 + 62.0 * gauges.len() as f32;
+    // Beside the goal tree, or in a narrow window, the speeds give way to the figures.
+    let roomy = model.workspace != Workspace::Rehearse && ui.available_width() > 235.0 + 62.0 * gauges.len() as f32;
     ui.add_enabled_ui(live.ending().is_none(), |ui| {
         let (icon, name) = if live.paused { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
         out.on(widgets::tool_with_tip(ui, icon, name, &format!("{name} (Space)")), Play::TogglePause);
@@ -125,6 +129,15 @@ pub fn board<'a>(ui: &mut Ui, desk: Desk<'a>, camera: &mut Camera) -> Option<(&'
     }
     let scene = live.scene(Tokens::of(ui));
     let board = Board::sense(ui, "Game", &scene, camera, |id| live.roster.label(id));
+    // While orders are given, a tooltip would hide what they are aimed at; but a schematic says little without it.
+    let hovered = board.hovered.clone().filter(|_| live.take.is_none() || notice.is_some());
+    if let Some((entity, response)) = hovered.and_then(|(id, response)| Some((live.sight.state.entity(&id)?, response)))
+    {
+        response.on_hover_ui(|ui| {
+            widgets::title(ui, live.roster.label(&entity.id));
+            attributes(ui, live, entity);
+        });
+    }
     if let Some(notice) = notice.flatten() {
         let warn = |ui: &mut Ui| drop(ui.vertical(|ui| widgets::warning(ui, &notice)));
         widgets::overlay(ui, "notice", board.response.rect, Align2::CENTER_BOTTOM, warn);
@@ -137,6 +150,17 @@ pub fn board<'a>(ui: &mut Ui, desk: Desk<'a>, camera: &mut Camera) -> Option<(&'
         }
     }
     Some((live, board, scene))
+}
+
+pub fn attributes(ui: &mut Ui, live: &Live, entity: &Entity) {
+    let (width, height) =
+        (ui.available_width().min(230.0), std::mem::replace(&mut ui.spacing_mut().interact_size.y, 12.0));
+    for (name, value) in entity.attributes.iter() {
+        ui.allocate_ui(Vec2::new(width, 14.0), |ui| {
+            ui.horizontal(|ui| widgets::entry(ui, name, &live.roster.value(value, true)))
+        });
+    }
+    ui.spacing_mut().interact_size.y = height;
 }
 
 /// Where an entity is, and then the entities and positions that it acts on.

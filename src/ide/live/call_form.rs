@@ -83,9 +83,12 @@ impl CallForm {
     }
 
     pub fn fields(&mut self, ui: &mut Ui, live: &Live) {
+        // It may stand in a list, whose rows lie closer than fields should.
+        let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 6.0);
         for (place, param) in self.params.clone().iter().enumerate() {
             widgets::field(ui, &param.name, |ui, width| self.argument(ui, live, place, param, width));
         }
+        ui.spacing_mut().item_spacing.y = gap;
     }
 
     fn argument(&mut self, ui: &mut Ui, live: &Live, place: usize, param: &Param, width: f32) {

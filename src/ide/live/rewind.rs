@@ -64,7 +64,7 @@ impl Live {
 
     /// Whether the game can go on from the moment that is shown.
     pub fn can_go_on(&self) -> bool {
-        self.ending().is_none() && !(self.is_in_past() && self.game().remote().is_some())
+        self.ending().is_none() && !self.is_awaited() && !(self.is_in_past() && self.game().remote().is_some())
     }
 
     /// The step that is shown, or soon will be.
@@ -183,13 +183,11 @@ impl Live {
     pub(super) fn branch(&mut self) -> Result<(), Error> {
         self.finish_seeking()?;
         if !self.can_go_on() {
-            let over = self.ending().is_some();
-            let cause = if over {
-                "the game is over; rewind it first"
-            } else {
-                "a game in its own program cannot be rewound; return to the present"
-            };
-            return Err(Error::new(cause));
+            return Err(Error::new(match self.game().remote() {
+                None => "the game is over; rewind it first",
+                Some(_) if self.is_in_past() => "a game in its own program cannot be rewound; return to the present",
+                Some(_) => "your game is not playing",
+            }));
         }
         let Some(past) = &mut self.past else { return Ok(()) };
         if let Some(frame) = past.shown.take() {

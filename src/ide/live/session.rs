@@ -141,6 +141,11 @@ impl Live {
         self.game().ending().filter(|_| !self.is_in_past())
     }
 
+    /// Whether it is a remote game that has sent no tick yet.
+    pub fn is_awaited(&self) -> bool {
+        self.game().remote().is_some() && self.present.pilot.last().is_none()
+    }
+
     pub fn is_running(&self) -> bool {
         !self.paused && self.ending().is_none()
     }

@@ -22,6 +22,8 @@ use crate::{
     trace::{ActionId, Entry},
 };
 
+const CAPTION: f32 = 17.0;
+
 pub fn show(ui: &mut Ui, inquiry: Inquiry<'_>, step: Id, lesson: &Lesson, pictured: bool) {
     let (model, moment) = (inquiry.desk.model, &lesson.moment);
     if pictured {
@@ -53,10 +55,10 @@ pub fn show(ui: &mut Ui, inquiry: Inquiry<'_>, step: Id, lesson: &Lesson, pictur
 
 fn pictures(ui: &mut Ui, inquiry: Inquiry<'_>, lesson: &Lesson, width: f32) -> egui::Response {
     let size = vec2(((width - GAP / 2.0) / 2.0).floor(), (width * 0.4).floor());
-    let (rect, response) = ui.allocate_exact_size(vec2(width, size.y), Sense::hover());
+    let (rect, response) = ui.allocate_exact_size(vec2(width, size.y + CAPTION), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "The teaching moment beside the present"));
-    let [then, now] =
-        [rect.left(), rect.right() - size.x].map(|left| Rect::from_min_size(egui::pos2(left, rect.top()), size));
+    let [then, now] = [rect.left(), rect.right() - size.x]
+        .map(|left| Rect::from_min_size(egui::pos2(left, rect.top() + CAPTION), size));
     if ui.is_rect_visible(rect) {
         let identity = (&lesson.moment.trace, lesson.moment.action, inquiry.desk.model.project.revision());
         inquiry.desk.gallery.paint(ui, then, identity, || taught(inquiry, lesson));
@@ -99,8 +101,6 @@ fn present(ui: &Ui, Inquiry { run, actor, .. }: Inquiry<'_>, rect: Rect) {
 }
 
 fn caption(ui: &Ui, picture: Rect, name: &str) {
-    let tokens = Tokens::of(ui);
-    let tag = Rect::from_min_size(picture.min + vec2(3.0, 3.0), vec2(widgets::chip_width(ui, name) - 3.0, 16.0));
-    ui.painter().rect_filled(tag, 3, tokens.panel.gamma_multiply(0.85));
-    widgets::paint_line(ui.painter(), tag.with_min_x(tag.left() + 4.0), name, font::small(), tokens.text);
+    let above = Rect::from_min_size(picture.min - vec2(0.0, CAPTION), vec2(picture.width(), CAPTION - 2.0));
+    widgets::paint_line(ui.painter(), above, name, font::small(), Tokens::of(ui).text);
 }

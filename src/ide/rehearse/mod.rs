@@ -49,6 +49,7 @@ impl RehearseView {
         let run = desk.model.games.run.as_ref();
         let correcting = run.filter(|run| run.take.is_some());
         match (correcting, run) {
+            (_, Some(run)) if run.is_awaited() => arena::footer(ui, |_| {}),
             _ if let Some(share) = run.and_then(Live::rewinding) => {
                 arena::prompt(ui, &format!("Rewinding: {:.0}%", share * 100.0));
             }

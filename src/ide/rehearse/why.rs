@@ -69,10 +69,7 @@ fn summary(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
         });
     }
     if explanation.activity == Activity::Unassigned {
-        let entity = run.sight.state.entity(actor).into_iter().flat_map(|entity| entity.attributes.iter());
-        entity.for_each(|(name, value)| {
-            drop(ui.horizontal(|ui| widgets::entry(ui, name, &run.roster.value(value, true))))
-        });
+        run.sight.state.entity(actor).inspect(|entity| arena::attributes(ui, run, entity));
     } else if run.pilot().doing(actor).is_some() && run.game().remote().is_none() {
         let tip = "Rewind to just before this action was given, and show what should be done";
         desk.out.on(widgets::button(ui, Icon::Gamepad2, "Show it otherwise").on_hover_text(tip), Debug::TakeOverBefore);

@@ -4,12 +4,12 @@ use egui::{Key, Modifiers, PointerButton};
 use playact::internal::{
     exchange::microrts::load_map,
     library::script,
-    project::files,
+    project::{files, sample},
     sandbox::rts::{Match, Player, Script},
     trace::Status,
 };
 
-use crate::ide::window::{Window, actions, goals};
+use crate::ide::window::{SAMPLE_TRACE, Window, actions, goals};
 
 const LIBRARY: &str = "behaviors/light-rush.library.json";
 const CORRECTION: &str = "traces/light-rush-correction.trace.jsonl";
@@ -53,6 +53,14 @@ fn a_run_is_the_very_game_that_a_rehearsal_plays() {
         Match::between(&load_map("meadow-8").unwrap(), &library, 1, &Player::Script(Script::Random), 1).unwrap();
     game.run();
     assert_eq!(window.gauge("Cycle"), f64::from(game.world().time()));
+
+    // The opponent's luck is part of a snapshot, so the game comes out the same from its middle.
+    let middle = window.control("Time ruler").rect().lerp_inside([0.4, 0.5]);
+    window.gesture(PointerButton::Primary, middle, middle);
+    assert!((1.0..f64::from(game.world().time())).contains(&window.gauge("Cycle")));
+    window.click("Go on from here");
+    window.watch_for(" at cycle ");
+    assert_eq!(window.gauge("Cycle"), f64::from(game.world().time()));
 }
 
 #[test]
@@ -95,6 +103,11 @@ fn an_idle_unit_says_what_keeps_each_step_from_starting() {
     window.expect("HaveUnits(\"Barracks\", 1)");
     window.click("Base 4");
     window.expect("No running agent commands it");
+
+    window.click("Barracks 7: Train Light*");
+    window.click("Step back");
+    window.expect("Idle: none of its steps can start");
+    window.expect("It cost more than there was");
 }
 
 #[test]
@@ -212,6 +225,21 @@ fn a_take_over_that_is_discarded_or_shows_nothing_leaves_no_trace() {
     window.click("Hand back");
     window.expect("Nothing was shown");
     assert!(!window.path(CORRECTION).exists());
+}
+
+#[test]
+fn a_correction_is_kept_but_not_learned_when_a_teacher_is_missing() {
+    let mut window = Window::on(|folder| {
+        sample::unpack(folder).unwrap();
+        std::fs::remove_file(folder.join(SAMPLE_TRACE)).unwrap();
+    });
+    let before = std::fs::read(window.path(LIBRARY)).unwrap();
+    for control in ["Rehearse", "Run", "Take over", "Step", "Step", "Hand back"] {
+        window.click(control);
+    }
+    window.expect("was learned from light-rush-canyon, which is not in the project");
+    assert!(window.trace(CORRECTION).header.correction.unwrap().actors.is_empty(), "the whole side was taken");
+    assert_eq!(std::fs::read(window.path(LIBRARY)).unwrap(), before);
 }
 
 #[test]
