@@ -18,7 +18,6 @@ use super::{
 use crate::{
     game::{Entity, Name},
     project::files,
-    sandbox::rts::Finish,
 };
 
 pub fn map_name(name: &str) -> String {
@@ -57,10 +56,6 @@ pub fn clock(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, live: &Live) {
         response.on_hover_text(name);
     }
     ui.spacing_mut().item_spacing.x = gap;
-}
-
-pub fn outcome(finish: Finish, tokens: &Tokens) -> (Icon, Color32, &'static str) {
-    ending(finish.into(), tokens)
 }
 
 fn ending(ending: Ending, tokens: &Tokens) -> (Icon, Color32, &'static str) {

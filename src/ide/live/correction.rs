@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Take, history::Input};
+use super::{Take, history::Input, intent::top_goal};
 use crate::{
     game::{Error, Name},
     ide::{App, model::Model},
@@ -21,11 +21,13 @@ impl Model {
         }
         // What was decided at this very time was still the library's doing.
         let decided = run.pilot().last().is_some_and(|last| last.time >= run.time());
+        let (planner, first) = (run.pilot().planner(), actor.clone().or_else(|| run.game().actors().first().cloned()));
+        let goal = planner.zip(first).and_then(|(planner, actor)| top_goal(planner, &actor));
         let correction = Correction {
             order: Trace::next_correction(project.traces().map(|trace| &*trace.content)),
             from: Some(if decided { run.time().next_up() } else { run.time() }),
             actors: actor.iter().cloned().collect(),
-            goal: None,
+            goal: goal.filter(|goal| planner.is_some_and(|it| it.library().top.as_ref() != Some(goal))),
         };
         let library = games.library.as_deref().map(files::stem).unwrap_or_default();
         let about = format!("A correction of {library}, played in the IDE {}.", games.setups[1].setup.about());

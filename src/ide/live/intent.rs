@@ -65,7 +65,7 @@ pub fn is_over(game: &Game, state: &State, goal: &Call, actor: Option<&Name>) ->
 }
 
 /// The goal of an actor's agent.
-fn top_goal(planner: &Planner, actor: &Name) -> Option<Call> {
+pub fn top_goal(planner: &Planner, actor: &Name) -> Option<Call> {
     let lists = |agent: &&str| matches!(planner.actors(agent), Some(Actors::These(ids)) if ids.contains(actor));
     let agents = || planner.agents().map(|(agent, _)| agent);
     let root = agents().find(lists).or(agents().next()).and_then(|agent| planner.goal(agent).cloned());

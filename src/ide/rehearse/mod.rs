@@ -18,6 +18,7 @@ use super::{
     live::{Debug, Live, Purpose},
     model::{Reading, Workspace},
     picture::Camera,
+    pins::Pins,
     theme::{GAP, Tokens, font},
     view::{Place, View},
     widgets,
@@ -45,21 +46,24 @@ enum Tab {
 }
 
 impl RehearseView {
+    fn footer(&self, ui: &mut Ui, desk: Desk<'_>, run: &Live) {
+        let advice = match run.rewinding() {
+            Some(share) => format!("Rewinding: {:.0}%", share * 100.0),
+            None if run.take.is_some() => return arena::prompt(ui, &self.console.prompt(run)),
+            None if run.halt.is_some() || run.is_in_past() => return arena::footer(ui, |ui| notice(ui, desk, run)),
+            None if self.tab == Tab::Try => self.trial.prompt(),
+            None => "Click an actor to ask why. Drag the timeline's ruler to rewind.".into(),
+        };
+        arena::footer(ui, |ui| widgets::ends(ui, |ui| widgets::aside(ui, advice), |ui| pin(ui, desk)));
+    }
+
     fn board(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         let run = desk.model.games.run.as_ref();
         let correcting = run.filter(|run| run.take.is_some());
-        match (correcting, run) {
-            (_, Some(run)) if run.is_awaited() => arena::footer(ui, |_| {}),
-            _ if let Some(share) = run.and_then(Live::rewinding) => {
-                arena::prompt(ui, &format!("Rewinding: {:.0}%", share * 100.0));
-            }
-            (Some(run), _) => arena::prompt(ui, &self.console.prompt(run)),
-            (None, Some(run)) if run.halt.is_some() || run.is_in_past() => {
-                arena::footer(ui, |ui| notice(ui, desk, run))
-            }
-            _ if self.tab == Tab::Try => arena::prompt(ui, &self.trial.prompt()),
-            (None, Some(_)) => arena::prompt(ui, "Click an actor to ask why. Drag the timeline's ruler to rewind."),
-            (None, None) => arena::footer(ui, |_| {}),
+        match run {
+            Some(run) if !run.is_awaited() => self.footer(ui, desk, run),
+            None if self.tab == Tab::Try => arena::prompt(ui, &self.trial.prompt()),
+            _ => arena::footer(ui, |_| {}),
         }
         let Some((live, board, mut scene)) = arena::board(ui, desk, &mut self.camera) else { return };
         if correcting.is_some() {
@@ -103,9 +107,13 @@ fn toolbar(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
     widgets::ends(ui, |ui| arena::clock(ui, desk, run), buttons);
 }
 
+fn pin(ui: &mut Ui, desk: Desk<'_>) {
+    desk.out.on(widgets::tool_with_tip(ui, Icon::Pin, "Pin the run here", "Pin this moment (P)"), Pins::Ask);
+}
+
 /// What has stopped the run, or that it is not the present that is shown.
-fn notice(ui: &mut Ui, Desk { out, .. }: Desk<'_>, run: &Live) {
-    let tokens = Tokens::of(ui);
+fn notice(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
+    let (tokens, out) = (Tokens::of(ui), desk.out);
     let (icon, colour, text) = match &run.halt {
         Some(halt) => (Icon::OctagonPause, tokens.bad, format!("Paused: {}", halt.words)),
         None => (Icon::Rewind, tokens.warning, "This is the past.".into()),
@@ -119,6 +127,8 @@ fn notice(ui: &mut Ui, Desk { out, .. }: Desk<'_>, run: &Live) {
         ui.label(galley)
     };
     widgets::ends(ui, words, |ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        pin(ui, desk);
         if run.is_in_past() {
             let present = widgets::button(ui, Icon::SkipForward, "Present");
             out.on(present.on_hover_text("Return to the present (End)"), Debug::Present);

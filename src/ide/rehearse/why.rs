@@ -10,6 +10,7 @@ use crate::{
         arena,
         command::Desk,
         live::{Debug, Live},
+        pins::Pins,
         theme::{Tokens, font},
         widgets,
     },
@@ -27,8 +28,15 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
     };
     let Some(planner) = run.pilot().planner_of(&explanation.actor) else { return };
     let inquiry = Inquiry { desk, run, actor: &explanation.actor, library: planner.library() };
-    let close = |ui: &mut Ui| desk.out.on(widgets::tool(ui, Icon::X, "Stop asking"), Debug::Ask(None));
-    widgets::section_with(ui, &run.roster.label(&explanation.actor), close, |ui| summary(ui, inquiry, explanation));
+    let name = run.roster.label(&explanation.actor);
+    let tools = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        desk.out.on(widgets::tool(ui, Icon::X, "Stop asking"), Debug::Ask(None));
+        if run.asked_actor().is_some() {
+            desk.out.on(widgets::tool(ui, Icon::Pin, &format!("Pin what {name} does")), Pins::Ask);
+        }
+    };
+    widgets::section_with(ui, &name, tools, |ui| summary(ui, inquiry, explanation));
     // The innermost is the one most often asked about.
     for (depth, level) in explanation.chain.iter().enumerate().rev() {
         ui.push_id(depth, |ui| self::level(ui, inquiry, level, depth + 1 == explanation.chain.len()));

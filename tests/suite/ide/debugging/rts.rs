@@ -106,6 +106,7 @@ fn an_idle_unit_says_what_keeps_each_step_from_starting() {
 
     window.click("Barracks 7: Train Light*");
     window.click("Step back");
+    window.click("Step back");
     window.expect("Idle: none of its steps can start");
     window.expect("It cost more than there was");
 }
@@ -167,6 +168,17 @@ fn an_edit_applies_to_the_running_game_and_the_past_keeps_the_library_that_it_ha
     window.watch_for("Paused: KillUnit(Worker 6) started");
     window.click("Light 8: Attack Base 4*");
     window.expect("KillUnit(nearest entity where enemy)");
+}
+
+#[test]
+fn the_moment_that_is_shown_is_pinned() {
+    let mut window = at_first_attack();
+    window.click("Worker 5: Build Barracks*");
+    window.click("Pin what Worker 5 does");
+    window.press(Key::Enter);
+    let pins: Vec<_> = std::fs::read_dir(window.path("pins")).unwrap().map(|it| it.unwrap().path()).collect();
+    let pin = files::read_text(&pins[0]).unwrap();
+    assert!(pin.contains("Build") && !pin.contains("Attack"), "{pin}");
 }
 
 #[test]
