@@ -124,6 +124,11 @@ impl State {
         self.keyed(key_of(id)).find(|entity| entity.id == id)
     }
 
+    /// As [`Self::entities`]. A later state in which none changed has the very same list.
+    pub(crate) fn list(&self) -> &Arc<[Arc<Entity>]> {
+        &self.entities
+    }
+
     /// Where the entity with this id stands in [`Self::entities`].
     pub(crate) fn place_of(&self, id: &Name) -> Option<usize> {
         self.places_keyed(id.key()).find(|place| self.entities[*place].id == *id)

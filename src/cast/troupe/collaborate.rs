@@ -101,7 +101,7 @@ impl<'a> Round<'a> {
         let (partner, theirs) = self.counterpart(&self.troupe.characters[me].stack[level])?;
         self.troupe.characters[me].stack[level].bond = None;
         self.troupe.characters[partner].stack[theirs].bond = None;
-        self.touched.extend([me, partner]);
+        [me, partner].into_iter().for_each(|side| self.touch(side));
         Some((partner, theirs))
     }
 }

@@ -19,10 +19,12 @@ pub(super) struct Lull {
     pub cues_until: Option<f64>,
     /// Something else needs it in the next tick, such as a cue that is not steady.
     pub alert: bool,
+    /// Its stack has been moved on in this tick, perhaps by its partner.
+    pub touched: bool,
     /// Where its own entity is in the list of the state that it goes by.
     pub body: Option<u32>,
-    /// The view of its own that it last went by.
-    view: Option<State>,
+    /// The entities of the view of its own that it last went by.
+    view: Option<Arc<[Arc<Entity>]>>,
     /// The entities that its steady formulas read, each with its place in the state's list.
     anchors: SmallVec<[(usize, Arc<Entity>); 2]>,
     /// For each range whose place and distance are steady, by the cue's place.
@@ -36,7 +38,7 @@ impl Lull {
         let is_early = [self.behavior_until, self.cues_until].iter().all(|until| until.is_some_and(|it| now < it));
         let is_unchanged = || match (own, &self.view) {
             (Some(own), Some(last)) => {
-                own.ended.is_empty() && own.events.is_empty() && std::ptr::eq(own.state.entities(), last.entities())
+                own.ended.is_empty() && own.events.is_empty() && Arc::ptr_eq(own.state.list(), last)
             }
             (None, None) => chart.is_calm(self.anchors.iter().map(|it| it.0), self.circles.iter().map(|it| it.1)),
             _ => false,
@@ -51,8 +53,8 @@ impl Lull {
         if listed.is_none_or(|entity| entity.id != *id) {
             self.body = state.place_of(id).map(|place| place as u32);
         }
-        if !is_own || self.view.as_ref().is_none_or(|last| !std::ptr::eq(last.entities(), state.entities())) {
-            self.view = is_own.then(|| state.clone());
+        if !is_own || self.view.as_ref().is_none_or(|last| !Arc::ptr_eq(last, state.list())) {
+            self.view = is_own.then(|| state.list().clone());
         }
         self.alert = false;
     }

@@ -129,10 +129,12 @@ impl<'a> Round<'a> {
         if character.lent {
             return self.interrupt(me);
         }
-        if self.troupe.lulls[me].behavior_until.is_some_and(|until| self.now < until) {
+        // One whom its partner has moved on is left as it is, just as if it were dozing.
+        let lull = &self.troupe.lulls[me];
+        if lull.touched || lull.behavior_until.is_some_and(|until| self.now < until) {
             return;
         }
-        let Some(top) = character.stack.last() else { return self.touched.push(me) };
+        let Some(top) = character.stack.last() else { return self.touch(me) };
         let (level, routine) = (character.stack.len() - 1, self.routine_of(me, top));
         let limit = routine.limit.as_ref().and_then(|limit| self.amount(me, limit));
         if top.interrupted_at.is_none() && limit.is_some_and(|limit| self.now - top.began >= limit) {
@@ -142,8 +144,9 @@ impl<'a> Round<'a> {
         match pursuit {
             Some(pursuit) if Coach::stirs(pursuit, &self.context(me)) => self.run(me),
             Some(_) => {}
-            None if top.interrupted_at.is_some() => self.touched.push(me),
-            None => self.run(me),
+            None if top.interrupted_at.is_some() => self.touch(me),
+            None if self.has_the_turn(top) => self.run(me),
+            None => {}
         }
         self.mind_patience(me);
     }
@@ -171,11 +174,13 @@ impl<'a> Round<'a> {
             (None, Some(pursuit)) => !is_bounded && pursuit.action().is_none() && !pursuit.is_busy(),
             (None, None) => !is_bounded || top.bond.is_some(),
         };
-        self.touched.extend((is_waiting != top.idle_since.is_some()).then_some(me));
+        let has_changed = is_waiting != top.idle_since.is_some();
         top.idle_since = is_waiting.then(|| top.idle_since.unwrap_or(self.now));
         if top.idle_since.is_some_and(|since| self.now - since > self.repertoire.patience) {
             let outcome = if top.bond.is_some() { Outcome::Abandoned } else { Outcome::Failed };
             self.finish(me, level, outcome);
+        } else if has_changed {
+            self.touch(me);
         }
     }
 
@@ -199,7 +204,9 @@ impl<'a> Round<'a> {
         if !self.has_the_turn(frame) || stands_by {
             return false;
         }
-        match routine.goals.get(frame.turn as usize).map_or(Headway::Met, |aim| self.pursue(me, level, aim)) {
+        let aim = routine.goals.get(frame.turn as usize);
+        self.touch(me);
+        match aim.map_or(Headway::Met, |aim| self.pursue(me, level, aim)) {
             Headway::Running => return false,
             Headway::Failed => {
                 self.finish(me, level, Outcome::Failed);
@@ -236,7 +243,6 @@ impl<'a> Round<'a> {
         let frame = &mut character.stack[level];
         let Some((pursuit, body)) = frame.pursuit.as_mut().zip(body) else { return Headway::Failed };
         self.troupe.coach.think(pursuit, body, self.views[me], self.now, character.history.as_deref_mut());
-        self.touched.push(me);
         match pursuit.status() {
             Status::Succeeded => Headway::Met,
             Status::Running if !pursuit.lacks_something() => {
@@ -303,6 +309,6 @@ impl<'a> Round<'a> {
             self.finish(me, level, Outcome::Abandoned);
         }
         self.troupe.characters[me].pending.clear();
-        self.touched.push(me);
+        self.touch(me);
     }
 }

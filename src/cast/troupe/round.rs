@@ -32,7 +32,7 @@ pub(super) struct Round<'a> {
     /// Decides `roll` and `random` in this tick's conditions.
     luck: u64,
     /// Those who may have to resume or choose, or be given another action.
-    pub touched: Vec<usize>,
+    touched: Vec<usize>,
     decision: Decision,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Round<'a> {
                 cued.extend((!self.troupe.characters[me].pending.is_empty()).then_some(me));
             }
         }
-        self.touched.extend(&cued);
+        cued.iter().for_each(|me| self.touch(*me));
         cued.into_iter().for_each(|me| self.respond(me));
         self.fill_idleness();
         self.tell_the_game();
@@ -153,7 +153,6 @@ impl<'a> Round<'a> {
         idle.retain(|me| self.troupe.characters[*me].stack.last().is_none_or(|top| top.interrupted_at.is_some()));
         let chose_at = |me: &usize| self.troupe.characters[*me].chose_at;
         idle.sort_unstable_by(|a, b| chose_at(a).total_cmp(&chose_at(b)).then(a.cmp(b)));
-        idle.dedup();
         idle.iter().for_each(|me| self.resume(*me));
         for me in idle {
             let character = &self.troupe.characters[me];
@@ -165,8 +164,8 @@ impl<'a> Round<'a> {
 
     fn tell_the_game(&mut self) {
         self.touched.sort_unstable();
-        self.touched.dedup();
         for me in &self.touched {
+            self.troupe.lulls[*me].touched = false;
             self.troupe.lulls[*me].behavior_until = self.untroubled_until(*me);
             self.troupe.lulls[*me].alert |= !self.troupe.characters[*me].pending.is_empty();
             let Character { id, stack, told, .. } = &mut self.troupe.characters[*me];
@@ -187,10 +186,15 @@ impl<'a> Round<'a> {
         &self.repertoire.roles[self.troupe.characters[me].role as usize]
     }
 
+    #[inline]
+    pub fn touch(&mut self, me: usize) {
+        self.touched.extend((!std::mem::replace(&mut self.troupe.lulls[me].touched, true)).then_some(me));
+    }
+
     pub fn report(&mut self, me: usize, event: Beat, name: &Name, with: Option<Name>, outcome: Option<Outcome>) {
         let actor = self.troupe.characters[me].id.clone();
         self.troupe.happenings.push(Happening { time: self.now, actor, event, name: name.clone(), with, outcome });
-        self.touched.push(me);
+        self.touch(me);
     }
 
     /// The world as this character knows it, with its options.

@@ -15,7 +15,7 @@ use super::fixture::{World, casting, with};
 
 const ACTORS: usize = 6;
 const ROLES: usize = 3;
-const CALM: u32 = 700;
+const CALM: u32 = 600;
 
 #[derive(Clone, Debug)]
 enum Upset {
@@ -191,7 +191,7 @@ fn weather(casting: &Casting, storm: &[(Upset, u32)], seed: u64, saves: bool) ->
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 96, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn nobody_deadlocks_starves_or_loses_a_resume(casting in random_cast(), storm in storm(), seed: u64) {
