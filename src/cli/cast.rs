@@ -8,7 +8,7 @@ use crate::{
     cast::{self, Casting, Catalogue, Fault, Production},
     game::{Error, json},
     library::Library,
-    project::files,
+    project::{files, folder},
     sandbox::{
         casting::{self, Performance, patterns},
         stage::{self, Scene, Stage},
@@ -119,14 +119,21 @@ impl Source {
         let beside = self.file.parent().unwrap_or(Path::new(""));
         let path = match (&self.library, scene.library.as_deref()) {
             (Some(path), _) => path.clone(),
-            (None, Some(name)) => match stage::built_in_library(name) {
-                Some(library) => return Ok((scene, library)),
-                None if beside.join(name).is_file() => beside.join(name),
-                None => {
-                    let cause = format!("{name} is neither a built-in library nor a file beside the scene");
-                    return Err(Error::new(cause).at("\"library\"").in_file(self.file.display()));
+            (None, Some(name)) => {
+                let in_project =
+                    Path::new("..").join(folder::BEHAVIORS).join(format!("{name}{}", files::LIBRARY_ENDING));
+                let file = [beside.join(name), beside.join(in_project)].into_iter().find(|path| path.is_file());
+                match (file, stage::built_in_library(name)) {
+                    (Some(path), _) => path,
+                    (None, Some(library)) => return Ok((scene, library)),
+                    (None, None) => {
+                        let cause = format!(
+                            "{name} is neither a file beside the scene, a library of its project nor a built-in one"
+                        );
+                        return Err(Error::new(cause).at("\"library\"").in_file(self.file.display()));
+                    }
                 }
-            },
+            }
             (None, None) => return Ok((scene, Library::empty(stage::game()))),
         };
         let library = files::load_library(&path)?;

@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Cause, character::Circumstances, round::Round};
-use crate::game::Name;
+use crate::{
+    cast::repertoire::{Routine, Source},
+    game::Name,
+};
 
 /// How a character weighed its behaviors when it last chose.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,13 +113,15 @@ impl Round<'_> {
     fn candidates(&self, me: usize) -> SmallVec<[Candidate; 8]> {
         let (role, character) = (self.role(me), &self.troupe.characters[me]);
         let spontaneous = role.routines.iter().enumerate().filter(|(_, routine)| routine.written.is_spontaneous());
-        let candidate = |(place, routine): (usize, &crate::cast::repertoire::Routine)| {
+        let candidate = |(place, routine): (usize, &Routine)| {
             let urges = routine.urges.iter().map(|(motive, urge)| urge * character.motive(role, *motive, self.now));
             let appeal = (routine.written.base_appeal() + urges.sum::<f64>()).clamp(-MOST_APPEAL, MOST_APPEAL);
             let blank = character.blank_among(&routine.needs).map(|option| Obstacle::Blank { option: option.clone() });
             let cooling = || character.cools_until(place, self.now).map(|until| Obstacle::Cooling { until });
             let appeals = appeal > 0.0;
-            let obstacle = blank.or_else(cooling).or((!appeals).then_some(Obstacle::NoAppeal));
+            let own = routine.condition.as_ref().filter(|it| it.names.iter().all(|(_, it)| *it != Source::Partner));
+            let unmet = || (!self.holds(me, own, None)).then_some(Obstacle::Condition);
+            let obstacle = blank.or_else(cooling).or((!appeals).then_some(Obstacle::NoAppeal)).or_else(unmet);
             let focus = i32::from(role.written.focus.unwrap_or(1).min(MOST_FOCUS));
             let weight = if obstacle.is_none() { appeal.powi(focus).max(f64::MIN_POSITIVE) } else { 0.0 };
             Candidate { routine: place, appeal: if appeal.is_nan() { 0.0 } else { appeal }, weight, obstacle }

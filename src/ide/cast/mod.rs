@@ -96,7 +96,9 @@ impl View for CastView {
 
     fn panel(&mut self, title: &str, ui: &mut Ui, desk: Desk<'_>) {
         match (title, desk.model.cast.cast()) {
-            (_, None) => shell::advise(ui, "Open a scene or make a cast first."),
+            (_, None) => {
+                widgets::section(ui, "No cast is open", |ui| widgets::note(ui, "Open a scene, or make a cast."))
+            }
             (ROLES, Some(cast)) => roles::show(ui, desk, cast),
             (CHARACTERS, Some(cast)) => characters::cards(ui, desk, cast),
             (_, Some(cast)) => characters::happenings(ui, desk, cast),

@@ -41,7 +41,7 @@ fn weighing(ui: &mut Ui, Choice { time, chosen, weighings }: &Choice) {
     let tokens = Tokens::of(ui);
     widgets::section(ui, &format!("Why {}", chosen.as_deref().unwrap_or("nothing")), |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        widgets::note(ui, format!("The last draw among its own behaviors, at tick {}.", widgets::time(*time)));
+        widgets::note(ui, format!("Its last draw, at tick {}.", widgets::time(*time)));
         for weighing in weighings {
             let colour = if chosen.as_ref() == Some(&weighing.behavior) { tokens.good } else { tokens.weak };
             let chance = format!("{:.0}%", 100.0 * weighing.chance);

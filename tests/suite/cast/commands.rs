@@ -1,7 +1,10 @@
 use std::{fs, path::Path};
 
 use assert_cmd::cargo::cargo_bin_cmd;
-use playact::internal::sandbox::casting::patterns::GUARD_POST_FILE;
+use playact::internal::{
+    project::files,
+    sandbox::casting::patterns::{self, GUARD_POST_FILE},
+};
 use serde_json::Value as Json;
 
 pub struct Run {
@@ -74,6 +77,18 @@ fn what_cannot_be_read_is_refused_with_its_place() {
         let run = playact(copy_with(old, new).path(), "cast simulate post.json --ticks 1", "");
         assert!(run.code == 2 && run.err.starts_with("error: post.json: ") && run.err.contains(report), "{}", run.err);
     }
+}
+
+#[test]
+fn a_scene_in_a_project_plays_the_library_that_it_names_before_the_built_in_behaviors() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |path: &str, text: String| files::write_atomically(&folder.path().join(path), text).unwrap();
+    write("scenes/post.scene.json", GUARD_POST_FILE.replacen(r#""known""#, r#""library": "mine", "known""#, 1));
+    let mut library = patterns::library();
+    library.behaviors.retain(|behavior| behavior.goal == "Order");
+    write("behaviors/mine.library.json", library.to_json().replace("An ale, please, ", "Mead, "));
+    let run = playact(folder.path(), "cast simulate scenes/post.scene.json --ticks 400 --narrate", "");
+    assert!(run.err.contains("Mead, Mabel.") && run.err.contains("There you are, Osric."), "{}", run.err);
 }
 
 #[test]

@@ -3,7 +3,9 @@ use std::collections::BTreeMap;
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{Draft, Selected, cue::tidied, formula::Scope, heading, name_field, number, optional, replace, trimmed};
+use super::{
+    Draft, Selected, compact, cue::tidied, formula::Scope, heading, name_field, number, optional, replace, trimmed,
+};
 use crate::{
     cast::{Behavior, CueKind, Errand, Formula, Item, Place, Role},
     game::{GoalType, Name},
@@ -205,7 +207,7 @@ impl Form for BehaviorForm {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        ui.spacing_mut().item_spacing.y = 5.0;
+        compact(ui);
         widgets::field(ui, "Name", |ui, width| {
             name_field(ui, "Name", &mut self.behavior.name, "What it is called", width)
         });

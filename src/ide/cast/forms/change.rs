@@ -1,7 +1,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{Draft, Selected, cue::tidied, formula::Scope, heading, optional, replace};
+use super::{Draft, Selected, compact, cue::tidied, formula::Scope, heading, optional, replace};
 use crate::{
     cast::{Change, CueKind, Item, Place, Role},
     game::{Name, Param},
@@ -57,7 +57,7 @@ impl Form for ChangeForm {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        ui.spacing_mut().item_spacing.y = 5.0;
+        compact(ui);
         let roles = self.draft.cast.role_names();
         widgets::field(ui, "Becomes", |ui, width| {
             widgets::choose(ui, "Next role", &mut self.change.role, width, roles)

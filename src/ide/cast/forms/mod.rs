@@ -141,3 +141,9 @@ fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(2.0);
     widgets::title(ui, text);
 }
+
+/// For a long form: close rows, and room for the scroll bar.
+fn compact(ui: &mut Ui) {
+    ui.spacing_mut().item_spacing.y = 5.0;
+    ui.set_max_width(ui.available_width() - 10.0);
+}

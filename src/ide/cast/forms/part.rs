@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{Draft, Selected, heading, name_field, number, replace, trimmed};
+use super::{Draft, Selected, compact, heading, name_field, number, replace, trimmed};
 use crate::{
     cast::{Motive, Part, Place, Role, RoleOption},
     game::{Name, ParamType, Point, Value},
@@ -119,7 +119,7 @@ impl Form for PartForm {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        ui.spacing_mut().item_spacing.y = 5.0;
+        compact(ui);
         self.who_as_what(ui);
         let (mut casting, catalogue) = (self.draft.cast.casting.clone(), self.draft.cast.catalogue());
         let roles: Vec<Role> = casting.reached_from([&self.role], &catalogue).into_iter().cloned().collect();

@@ -1,7 +1,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{Draft, Selected, formula::Scope, heading, name_field, number, replace, trimmed};
+use super::{Draft, Selected, compact, formula::Scope, heading, name_field, number, replace, trimmed};
 use crate::{
     cast::{Casting, Item, Motive, Place, Role, RoleOption},
     game::{Name, Param, ParamType},
@@ -155,7 +155,7 @@ impl Form for RoleForm {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        ui.spacing_mut().item_spacing.y = 5.0;
+        compact(ui);
         widgets::field(ui, "Name", |ui, width| name_field(ui, "Name", &mut self.role.name, "What it is called", width));
         widgets::field(ui, "About", |ui, width| {
             widgets::text_field(ui, "About", &mut self.role.about, "What it does", width)
