@@ -1,7 +1,7 @@
 //! Renaming something in a cast, wherever it is named.
 
 use super::{Casting, Cue, Formula, Role};
-use crate::game::{Expr, Name, Value};
+use crate::game::{Expr, Name};
 
 impl Cue {
     fn formulas_mut(&mut self) -> impl Iterator<Item = &mut Formula> {
@@ -73,21 +73,5 @@ impl Casting {
         for given in parts.flat_map(|part| [&mut part.options, &mut part.motives]) {
             *given = given.iter().filter_map(|(name, value)| Some((kept(name)?, value.clone()))).collect();
         }
-    }
-
-    /// Follows an entity whose id has changed. Text options are left alone, so `is_entity` says which options are not.
-    pub fn follow_entity(&mut self, old: &Name, new: &Name, is_entity: impl Fn(&Name) -> bool) {
-        let (was, is) = (Value::from(old.clone()), Value::from(new.clone()));
-        for part in &mut self.parts {
-            if part.actor == *old {
-                part.actor = new.clone();
-            }
-            let followed = |(name, value): (&Name, &Value)| {
-                (name.clone(), if *value == was && is_entity(name) { is.clone() } else { value.clone() })
-            };
-            part.options = part.options.iter().map(followed).collect();
-        }
-        let renamed = |part: &Expr| matches!(part, Expr::Const(id) if *id == was).then(|| Expr::Const(is.clone()));
-        self.roles.iter_mut().for_each(|role| role.rewrite(&renamed));
     }
 }
