@@ -87,7 +87,8 @@ pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), E
 /// A file's name without any of our endings.
 pub fn stem(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let kinds = ["game", "trace", "library", "pins", "rehearsal", "scene", "cast", "pattern", "story", "drama", "policy"];
+    let kinds =
+        ["game", "trace", "library", "pins", "rehearsal", "scene", "cast", "pattern", "story", "drama", "policy"];
     let bare = name.strip_suffix(".json").or(name.strip_suffix(".jsonl")).and_then(|name| name.rsplit_once('.'));
     let bare = bare.filter(|(_, kind)| kinds.contains(kind)).map(|(name, _)| name);
     bare.map_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into(), String::from)

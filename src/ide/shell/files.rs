@@ -66,8 +66,8 @@ pub fn offer_removal(response: &Response, desk: Desk<'_>, removal: impl Into<Com
 fn traces(ui: &mut Ui, desk: Desk<'_>) {
     let (Desk { model, out, .. }, tokens) = (desk, Tokens::of(ui));
     let tools = |ui: &mut Ui| {
+        out.on(widgets::tool(ui, Icon::Plus, "Record a trace"), Workspace::Demonstrate);
         if model.project.is_rts() {
-            out.on(widgets::tool(ui, Icon::Plus, "Record a trace"), Workspace::Demonstrate);
             out.on(widgets::tool(ui, Icon::Import, "Import a microRTS replay"), Topic::Import(None));
         }
     };
@@ -90,7 +90,11 @@ fn traces(ui: &mut Ui, desk: Desk<'_>) {
             let selected = model.workspace == Workspace::Demonstrate;
             out.on(file(ui, "Recording", name, (Icon::CircleDot, tokens.bad), selected), Workspace::Demonstrate);
         } else if model.study.is_none() {
-            let advice = if model.project.is_rts() { "Record one, or import a replay." } else { "Drop a trace here." };
+            let advice = if model.project.is_rts() {
+                "Record one, or import a replay."
+            } else {
+                "Record one, or drop one here."
+            };
             advise(ui, advice);
         }
     });

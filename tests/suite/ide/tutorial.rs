@@ -1,13 +1,25 @@
 //! The first run: the guide, and the tutorial that goes on from it.
 
-use std::rc::Rc;
+use std::{path::Path, rc::Rc};
 
-use egui::{Key, Modifiers};
+use egui::{Event, Key, Modifiers};
 
 use super::window::Window;
 
 fn first_run() -> Window {
-    Window::start(Rc::new(tempfile::tempdir().unwrap()), None)
+    let mut window = Window::start(Rc::new(tempfile::tempdir().unwrap()), None);
+    window.harness.set_size([1440.0, 860.0].into());
+    window.settle();
+    window
+}
+
+/// Saves what the window shows, if `PLAYACT_PICTURES` names a folder.
+fn picture(window: &mut Window, name: &str) {
+    if let Some(folder) = std::env::var_os("PLAYACT_PICTURES") {
+        window.harness.event(Event::PointerGone);
+        window.settle();
+        window.harness.render().unwrap().save(Path::new(&folder).join(format!("{name}.png"))).unwrap();
+    }
 }
 
 #[test]
@@ -21,6 +33,8 @@ fn the_guide_leads_to_a_behavior_that_wins_on_another_map() {
     window.expect("Step 2 of 6");
     window.click("Worker 5");
     window.right_click("Worker 6");
+    window.press(Key::Period);
+    picture(&mut window, "tutorial-demonstrate");
     window.play_until("Idle");
     window.right_click("Base 4");
     window.press(Key::Space);
@@ -33,10 +47,13 @@ fn the_guide_leads_to_a_behavior_that_wins_on_another_map() {
     window.click("Add WinGame");
 
     window.expect("Step 4 of 6");
+    picture(&mut window, "tutorial-annotate");
     window.click("Learn…");
     window.click("Learn");
 
     window.expect("Step 5 of 6");
+    window.click("Line 4:*");
+    picture(&mut window, "tutorial-learn");
     window.click("Rehearse");
     window.choose("Map", "ridge-16");
     window.click("Run");
@@ -45,8 +62,10 @@ fn the_guide_leads_to_a_behavior_that_wins_on_another_map() {
     window.press(Key::Space);
     window.click("Worker 11");
     window.expect("You have taught a behavior");
-    window.press(Key::Space);
-    window.click("4×");
+    picture(&mut window, "tutorial-why");
+    for key in [Key::CloseBracket, Key::CloseBracket, Key::Space] {
+        window.press(key);
+    }
     window.watch_until(|window| window.shows(" at cycle "));
     window.expect("Won at cycle");
 }
