@@ -123,6 +123,16 @@ impl DramaManager {
         Self::new(drama.0.clone(), Search::new(&drama.0, budget, &Alone).map_or(DramaPolicy::None, DramaPolicy::Search))
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn drama(&self) -> Arc<drama::Drama> {
+        self.drama.clone()
+    }
+
+    #[cfg(feature = "ide")]
+    pub(crate) fn scores(&self) -> Vec<drama::Score<'_>> {
+        self.drama.scores(&self.course)
+    }
+
     /// Begins a new story.
     pub fn restart(&mut self) {
         (self.course, self.events) = (Course::new(&self.drama), Vec::new());

@@ -1,6 +1,7 @@
 //! The built-in games. Each describes itself to the learner and the planner as an outside game would.
 
 pub mod casting;
+pub mod drama;
 pub mod rts;
 pub mod stage;
 

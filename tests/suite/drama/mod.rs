@@ -6,4 +6,5 @@ mod fixture;
 mod managing;
 mod rules;
 mod search;
+mod staging;
 mod trees;

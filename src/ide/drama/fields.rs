@@ -1,0 +1,84 @@
+//! The inspector's controls. Each gives its new value at the moment that it changes.
+
+use std::ops::RangeInclusive;
+
+use egui::{Key, Slider, Ui};
+use lucide_icons::Icon;
+
+use crate::ide::{theme::ROW, widgets};
+
+/// Text that counts once the author has left the field, so that a half-typed name changes nothing.
+pub(super) fn bare_text(ui: &mut Ui, name: &str, value: &str, hint: &str, width: f32) -> Option<String> {
+    let id = ui.scope_id().with(("typing", name));
+    let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| value.into());
+    let response = widgets::text_field(ui, name, &mut typed, hint, width);
+    // On the press and not the click, which may make an edit of its own to the drama as it was.
+    let is_left = response.has_focus() && !response.contains_pointer() && ui.input(|input| input.pointer.any_pressed());
+    if is_left {
+        response.surrender_focus();
+    } else if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+    }
+    let is_kept = is_left || response.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
+    (is_kept && typed.trim() != value).then(|| typed.trim().into())
+}
+
+pub(super) fn text(ui: &mut Ui, label: &str, value: &str, hint: &str) -> Option<String> {
+    widgets::field(ui, label, |ui, width| bare_text(ui, label, value, hint, width))
+}
+
+pub(super) fn pick<T>(
+    ui: &mut Ui,
+    label: &str,
+    current: &str,
+    choices: impl Iterator<Item = (T, String)>,
+) -> Option<T> {
+    widgets::field(ui, label, |ui, width| widgets::menu(ui, label, current, width, choices))
+}
+
+/// A choice among names.
+pub(super) fn name<'a>(
+    ui: &mut Ui,
+    label: &str,
+    current: &str,
+    names: impl Iterator<Item = &'a String>,
+) -> Option<String> {
+    pick(ui, label, current, names.map(|name| (name.clone(), name.clone())))
+}
+
+/// Fills the rest of its row. A value from outside the range stays as it is until the slider is moved.
+pub(super) fn slider(ui: &mut Ui, name: &str, value: f64, range: RangeInclusive<f64>, step: f64) -> Option<f64> {
+    let mut moved = value;
+    ui.spacing_mut().slider_width = (ui.available_width() - 58.0).max(30.0);
+    let slider = Slider::new(&mut moved, range).clamping(egui::SliderClamping::Edits).step_by(step).trailing_fill(true);
+    let changed = ui.add(slider.fixed_decimals(if step < 0.1 { 2 } else { 1 })).accessible_name(name).changed();
+    // Steps of a tenth do not add up exactly, and the file would show it.
+    changed.then(|| (moved * 100.0).round() / 100.0)
+}
+
+pub(super) fn tick(ui: &mut Ui, label: &str, mut value: bool) -> Option<bool> {
+    ui.checkbox(&mut value, label).changed().then_some(value)
+}
+
+/// A list of names, each with a button that removes it, and a menu that adds one of `all`.
+pub(super) fn names<'a>(
+    ui: &mut Ui,
+    (adding, between): (&str, &str),
+    listed: &[String],
+    all: impl Iterator<Item = &'a String>,
+) -> Option<Vec<String>> {
+    let mut changed = None;
+    for (place, name) in listed.iter().enumerate() {
+        let words = format!("{}{name}", if place == 0 { "" } else { between });
+        let remove = |ui: &mut Ui| {
+            if widgets::tool(ui, Icon::X, &format!("Remove {name}")).clicked() {
+                changed = Some([&listed[..place], &listed[place + 1..]].concat());
+            }
+        };
+        widgets::line(ui, |ui| ui.add(egui::Label::new(words).truncate()), remove);
+    }
+    let others = all.filter(|name| !listed.contains(name)).map(|name| (name.clone(), name.clone()));
+    let width = if between.is_empty() { ui.available_width() } else { 4.0 * ROW };
+    let shown = if between.is_empty() { adding } else { "or else…" };
+    changed.or(widgets::menu(ui, adding, shown, width, others).map(|name| [listed, &[name]].concat()))
+}

@@ -1,0 +1,189 @@
+//! The dialogs: a plot point's condition, an action's goal, and where the measures go.
+
+use std::path::Path;
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{edit::Revise, fields, measure::Measure, play};
+use crate::{
+    drama::DramaFile,
+    game::{Call, Error, Game, Param, ParamType, Point, Value},
+    ide::{
+        App,
+        behaviors::{ConditionEditor, Vocabulary},
+        command::Request,
+        dialogs::{
+            Buttons, Form,
+            path::{PathField, Wanted},
+        },
+        widgets,
+    },
+    project::folder,
+    sandbox::stage::{self, Kind, Stage},
+};
+
+/// Opens a dialog about a plot point or an action, by its place.
+#[derive(Clone, Copy)]
+pub(super) enum Ask {
+    Condition(usize),
+    Goal(usize),
+}
+
+impl Request for Ask {
+    fn carry_out(self, app: &mut App) -> Result<(), Error> {
+        let model = app.model()?;
+        let Some(file) = model.drama.open.as_ref().map(|open| open.file.clone()).transpose()? else { return Ok(()) };
+        // A drama with a scene is played on the stage, whatever the project's game is.
+        let scene = play::scene(&model.project, &file.name);
+        let game = if scene.is_some() { stage::game() } else { model.game().clone() };
+        let form: Box<dyn Form> = match self {
+            Self::Condition(point) => {
+                let world = scene.and_then(|scene| Stage::new(&scene).ok()).map(|stage| stage.world());
+                let vocabulary =
+                    world.map_or_else(|| Vocabulary::of(model), |world| Vocabulary::of_states(&game, [&world]));
+                let editor = ConditionEditor::new("Condition", vocabulary, file.points[point].when.as_ref());
+                Box::new(ConditionForm { file, point, editor })
+            }
+            Self::Goal(action) => {
+                let pieces = scene.iter().flat_map(|scene| &scene.things).filter(|piece| piece.kind != Kind::Door);
+                let things = pieces.map(|piece| (piece.id.to_string(), piece.kind)).collect();
+                let (goal, actor) = (file.actions[action].goal.clone(), file.actions[action].actor.clone());
+                Box::new(GoalForm { file, action, game, things, goal, actor: actor.unwrap_or_default() })
+            }
+        };
+        app.ask(form);
+        Ok(())
+    }
+}
+
+struct ConditionForm {
+    file: DramaFile,
+    point: usize,
+    editor: ConditionEditor,
+}
+
+impl Form for ConditionForm {
+    fn title(&self) -> String {
+        format!("{} has happened when", self.file.points[self.point].name)
+    }
+
+    fn width(&self) -> f32 {
+        640.0
+    }
+
+    fn fields(&mut self, ui: &mut Ui) -> Buttons {
+        let (when, old) = (self.editor.show(ui, &[]), &self.file.points[self.point]);
+        let set =
+            |when| Revise::new(format!("change {}", old.name), &self.file, |file| file.points[self.point].when = when);
+        let delete = old.when.is_some().then(|| set(None).into());
+        Buttons { delete, ..Buttons::confirm(Icon::Check, "Save", when.map(|when| set(Some(when)))) }
+    }
+}
+
+struct GoalForm {
+    file: DramaFile,
+    action: usize,
+    game: Game,
+    /// Those of the drama's scene, if it has one.
+    things: Vec<(String, Kind)>,
+    goal: Option<Call>,
+    actor: String,
+}
+
+fn blank(param: &Param) -> Value {
+    match param.kind {
+        ParamType::Number => 0.0.into(),
+        ParamType::Boolean => false.into(),
+        ParamType::Position => Point::new(0, 0).into(),
+        _ => "".into(),
+    }
+}
+
+/// A menu of ids where any are known, and otherwise a field to type in.
+fn word<'a>(ui: &mut Ui, label: &str, text: &mut String, known: impl Iterator<Item = &'a String>) {
+    let mut known = known.peekable();
+    if known.peek().is_none() {
+        widgets::field(ui, label, |ui, width| widgets::text_field(ui, label, text, "", width));
+    } else if let Some(id) = fields::name(ui, label, text, known) {
+        *text = id;
+    }
+}
+
+fn argument(ui: &mut Ui, param: &Param, value: &mut Value, things: &[(String, Kind)]) {
+    let label = param.name.as_str();
+    match (param.kind, &mut *value) {
+        (_, Value::Number(number)) => widgets::field(ui, label, |ui, _| widgets::number_field(ui, label, number)),
+        (_, Value::Bool(truth)) => *truth = fields::tick(ui, label, *truth).unwrap_or(*truth),
+        (ParamType::Position, _) => {
+            let mut at = value.as_point().unwrap_or(Point::new(0, 0));
+            widgets::field(ui, label, |ui, _| {
+                widgets::number_field(ui, &format!("{label} x"), &mut at.x);
+                widgets::number_field(ui, &format!("{label} y"), &mut at.y);
+            });
+            *value = at.into();
+        }
+        (kind, _) => {
+            let mut text = value.as_text().map(ToString::to_string).unwrap_or_default();
+            word(ui, label, &mut text, things.iter().filter(|_| kind == ParamType::Entity).map(|(id, _)| id));
+            *value = text.as_str().into();
+        }
+    }
+}
+
+impl Form for GoalForm {
+    fn title(&self) -> String {
+        format!("The goal that carries out {}", self.file.actions[self.action].name)
+    }
+
+    fn fields(&mut self, ui: &mut Ui) -> Buttons {
+        let characters = self.things.iter().filter(|(_, kind)| *kind == Kind::Character).map(|(id, _)| id);
+        word(ui, "Actor", &mut self.actor, characters);
+        let current = self.goal.as_ref().map_or("Choose a goal", |goal| goal.name.as_str());
+        if let Some(known) =
+            fields::pick(ui, "Goal", current, self.game.goals.iter().map(|it| (it, it.name.to_string())))
+        {
+            self.goal = Some(Call::new(&known.name, known.params.iter().map(blank).collect()));
+        }
+        if let Some(goal) = &mut self.goal {
+            let params = self.game.goal(&goal.name).into_iter().flat_map(|known| &known.params);
+            params.zip(&mut goal.args).for_each(|(param, value)| argument(ui, param, value, &self.things));
+        }
+        let old = &self.file.actions[self.action];
+        let set = |goal: Option<Call>| {
+            let actor = Some(self.actor.trim().to_string()).filter(|actor| goal.is_some() && !actor.is_empty());
+            Revise::new(format!("change {}", old.name), &self.file, |file| {
+                (file.actions[self.action].goal, file.actions[self.action].actor) = (goal, actor);
+            })
+        };
+        let whole = self.goal.clone().filter(|goal| !goal.args.contains(&"".into()));
+        let delete = old.goal.is_some().then(|| set(None).into());
+        Buttons { delete, ..Buttons::confirm(Icon::Check, "Save", whole.map(|goal| set(Some(goal)))) }
+    }
+}
+
+pub(super) struct ExportForm(PathField);
+
+impl ExportForm {
+    pub fn new(project: &Path, drama: &str) -> Self {
+        Self(PathField::new(Wanted::Folder, project, format!("exports/{}-leverage", folder::file_name(drama))))
+    }
+}
+
+impl Form for ExportForm {
+    fn title(&self) -> String {
+        "Export the measures".into()
+    }
+
+    fn fields(&mut self, ui: &mut Ui) -> Buttons {
+        widgets::note(
+            ui,
+            "The report, the plots as SVG, the training set as ARFF and CSV, and every tree as a policy.",
+        );
+        self.0.show(ui, "Folder");
+        if self.0.path().is_some_and(|folder| folder.join("report.txt").exists()) {
+            widgets::warning(ui, "This folder holds an earlier export, whose files will be replaced.");
+        }
+        Buttons::confirm(Icon::Download, "Export", self.0.path().map(Measure::Export))
+    }
+}

@@ -1,0 +1,245 @@
+//! The drama on the stage: the author plays the hero, and watches the manager at work.
+
+use std::{path::PathBuf, sync::Arc};
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{
+    canvas, fields,
+    files::Files,
+    measure::{QUICK_BUDGET, for_job},
+    state::Page,
+};
+use crate::{
+    drama::{Search, tree::Tree},
+    embed::{DramaManager, DramaPolicy},
+    exchange::drama::POLICY_ENDING,
+    game::{Error, Name},
+    ide::{
+        App,
+        command::{Desk, Request},
+        model::Workspace,
+        picture::{Board, Camera},
+        stage::{self, SCENE_ENDING},
+        theme::{ROW, Tokens},
+        widgets,
+    },
+    project::{Progress, Project, files},
+    sandbox::{
+        drama::{Beat, Performance, Staging},
+        stage::{Scene, TICKS_PER_SECOND, built_in_library},
+    },
+};
+
+/// A dungeon is a long walk at the stage's own pace.
+const PACE: f32 = 1.5;
+const PREPARING: &str = "Preparing the manager";
+
+#[derive(Default)]
+pub(super) struct Playing {
+    manager: Manager,
+    performance: Option<Performance>,
+    /// How far it is from the last tick to the next.
+    share: f32,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) enum Manager {
+    #[default]
+    Search,
+    None,
+    Policy(PathBuf),
+}
+
+#[derive(Clone)]
+pub(super) enum Play {
+    Choose(Manager),
+    Start,
+    Walk([i32; 2]),
+    Approach(Name),
+    Relent,
+}
+
+/// The project's scene that stages a drama.
+pub(super) fn scene(project: &Project, drama: &str) -> Option<Scene> {
+    let candidates = project.texts(SCENE_ENDING).filter(|scene| scene.content.contains("\"drama\""));
+    candidates.filter_map(|scene| Scene::draft(&scene.content).ok()).find(|scene| Staging::is_for(scene, drama))
+}
+
+impl Request for Play {
+    fn carry_out(self, app: &mut App) -> Result<(), Error> {
+        let playing = &mut app.model()?.drama.playing;
+        match (self, &mut playing.performance) {
+            (Self::Choose(manager), performance) => {
+                playing.manager = manager;
+                if performance.is_some() { start(app) } else { Ok(()) }
+            }
+            (Self::Start, _) => start(app),
+            (Self::Walk(cell), Some(performance)) => performance.walk(cell),
+            (Self::Approach(id), Some(performance)) => performance.approach(&id),
+            (Self::Relent, Some(performance)) => {
+                performance.relent();
+                Ok(())
+            }
+            (_, None) => Ok(()),
+        }
+    }
+}
+
+fn start(app: &mut App) -> Result<(), Error> {
+    let model = app.model()?;
+    model.drama.page = Page::Play;
+    let (drama, project) = (model.drama.drama()?, &model.project);
+    let name = &drama.file().name;
+    let scene = scene(project, name).ok_or_else(|| Error::new(format!("no scene of this project stages {name}")))?;
+    let wanted = scene.library.as_deref().unwrap_or_default();
+    let own = project.libraries().find(|library| library.name() == files::stem(wanted.as_ref()));
+    let library = own.map(|own| own.content.clone()).or_else(|| built_in_library(wanted).map(Arc::new));
+    let library =
+        library.ok_or_else(|| Error::new(format!("the scene {} needs a library of the stage", scene.name)))?;
+    let ready = match &model.drama.playing.manager {
+        Manager::Search => None,
+        Manager::None => Some(DramaPolicy::None),
+        Manager::Policy(path) => {
+            let tree = Tree::from_json(project.text(path).map_or("", |text| text), &drama);
+            Some(DramaPolicy::Tree(tree.map_err(|error| error.in_file(project.shorten(path)))?))
+        }
+    };
+    let work = move |progress: &Progress| {
+        let search =
+            || for_job(progress, |workers| Search::new(&drama, QUICK_BUDGET, workers)).map(DramaPolicy::Search);
+        let manager = DramaManager::new(drama.clone(), ready.map_or_else(search, Ok)?);
+        Performance::new(&scene, library, manager).map_err(|error| error.at(format!("scene {}", scene.name)))
+    };
+    let earlier: Vec<u64> = app.jobs.running().iter().filter(|job| job.name == PREPARING).map(|job| job.id).collect();
+    earlier.into_iter().for_each(|job| app.jobs.cancel(job));
+    app.in_background(PREPARING, work, |app, performance| {
+        let state = &mut app.model()?.drama;
+        if state.is_current(&performance.drama) {
+            state.playing.performance = Some(performance);
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+/// The stage runs only while somebody on it is doing something, so a window left alone is idle.
+pub(super) fn advance(app: &mut App, seconds: f32) {
+    let Some(model) = app.model.as_mut().filter(|it| it.workspace == Workspace::Drama && it.drama.page == Page::Play)
+    else {
+        return;
+    };
+    let Playing { performance: Some(performance), share, .. } = &mut model.drama.playing else { return };
+    *share += seconds * PACE * TICKS_PER_SECOND as f32;
+    while *share >= 1.0 && !performance.is_at_rest() {
+        performance.step();
+        *share -= 1.0;
+    }
+    *share = share.min(1.0);
+}
+
+pub(super) fn show(ui: &mut Ui, Desk { model, out, jobs, .. }: Desk<'_>, camera: &mut Camera) {
+    let Playing { performance: Some(performance), share, .. } = &model.drama.playing else {
+        let is_staged = model.drama.drama().is_ok_and(|drama| scene(&model.project, &drama.file().name).is_some());
+        let advice = match is_staged {
+            true => "Play the hero yourself. The manager sends characters to you, and hides or moves what you seek.",
+            false => "No scene of this project stages this drama. The sample dungeon-small comes with one that does.",
+        };
+        return widgets::empty(ui, Icon::Gamepad2, "Play it on the stage", advice, |ui| match is_staged {
+            true if jobs.iter().any(|job| job.name == PREPARING) => {
+                drop(widgets::note(ui, "The manager is rehearsing…"))
+            }
+            true => out.on(widgets::primary(ui, Icon::Play, "Begin the story"), Play::Start),
+            false => out.on(widgets::button(ui, Icon::Castle, "Open dungeon-small"), Files::Samples),
+        });
+    };
+    canvas::caption(ui, "Click the floor to walk, a thing to take or use it, and a character to go up to it.");
+    let tokens = Tokens::of(ui);
+    let mut picture = stage::paint(&performance.stage, *share, tokens);
+    for thing in performance.manager.available().filter_map(|point| performance.thing(point)) {
+        picture.spot(thing).into_iter().for_each(|at| picture.ring(at, tokens.warning));
+    }
+    let hero = performance.stage.id(performance.player);
+    picture.spot(hero).into_iter().for_each(|at| picture.brackets(at, tokens.keyword));
+    let board = Board::sense(ui, "The stage", &picture, camera, |id| performance.stage.title(id));
+    board.paint(ui, &picture);
+    if let Some((id, response)) = board.hovered {
+        response.on_hover_text(performance.stage.title(&id));
+    }
+    if let Some(click) = board.click.filter(|click| click.entity.as_ref() != Some(hero)) {
+        out.send(click.entity.map_or_else(|| Play::Walk(picture.position(click.at).cell()), Play::Approach));
+    }
+    if !performance.is_at_rest() || *share < 1.0 {
+        ui.ctx().request_repaint();
+    }
+}
+
+pub(super) fn inspect(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
+    let (Playing { manager, performance, .. }, tokens) = (&model.drama.playing, Tokens::of(ui));
+    let restart = |ui: &mut Ui| {
+        if performance.is_some() {
+            out.on(widgets::tool(ui, Icon::RotateCcw, "Begin again"), Play::Start);
+        }
+    };
+    widgets::section_with(ui, "Performance", restart, |ui| {
+        let words = |manager: &Manager| match manager {
+            Manager::Search => "the search".into(),
+            Manager::None => "none".into(),
+            Manager::Policy(path) => files::stem(path).trim_end_matches(".policy").to_string(),
+        };
+        let kept = model.project.texts(POLICY_ENDING).map(|policy| Manager::Policy(policy.path.clone()));
+        let choices = [Manager::Search, Manager::None].into_iter().chain(kept).map(|it| (it.clone(), words(&it)));
+        fields::pick(ui, "Manager", &words(manager), choices).into_iter().for_each(|it| out.send(Play::Choose(it)));
+        if performance.as_ref().is_some_and(|performance| !model.drama.is_current(&performance.drama)) {
+            widgets::warning(ui, "The drama has changed. Begin again to play the new one.");
+        }
+    });
+    let Some(performance) = performance else { return };
+    let (manager, file) = (&performance.manager, performance.drama.file());
+    widgets::section(ui, if manager.is_over() { "The end" } else { "What you can do" }, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        if let Some(quality) = manager.quality() {
+            ui.label(format!("This story's quality is {quality:.3}."));
+            for score in manager.scores() {
+                ui.horizontal(|ui| {
+                    widgets::entry(ui, &score.feature.replace('_', " "), &format!("{:.2}", score.value))
+                });
+            }
+        }
+        for (point, thing) in manager.available().filter_map(|point| Some((point, performance.thing(point)?))) {
+            let title = performance.stage.title(thing);
+            let row = widgets::row(ui, &format!("Go for {point}"), false, ROW, |ui| widgets::entry(ui, point, &title));
+            out.on(row, Play::Approach(thing.clone()));
+        }
+        if !manager.is_over() && manager.denied().next().is_some() {
+            ui.add_space(6.0);
+            out.on(widgets::button(ui, Icon::LockOpen, "I am stuck"), Play::Relent);
+        }
+    });
+    widgets::section(ui, "The story so far, latest first", |ui| {
+        for beat in performance.beats.iter().rev() {
+            let (icon, colour, words) = match beat {
+                Beat::Happened(point) => {
+                    let point = &file.points[*point];
+                    (Icon::Check, tokens.good, if point.text.is_empty() { &point.name } else { &point.text }.clone())
+                }
+                Beat::Took(action) => {
+                    let action = &file.actions[*action];
+                    (canvas::effect_icon(action.does), tokens.keyword, format!("The manager: {}", action.name))
+                }
+                Beat::Lapsed(point) => {
+                    (Icon::Hourglass, tokens.weak, format!("{} is possible again", file.points[*point].name))
+                }
+                Beat::Fault(words) => (Icon::TriangleAlert, tokens.bad, words.clone()),
+            };
+            ui.horizontal_top(|ui| {
+                widgets::icon(ui, icon, colour);
+                ui.add(egui::Label::new(words).wrap());
+            });
+        }
+        if performance.beats.is_empty() {
+            widgets::note(ui, "Nothing has happened yet. Click something with a ring around it.");
+        }
+    });
+}
