@@ -75,6 +75,7 @@ pub fn learn_without(
     // So that the same traces give the same library, in whatever order they come.
     prepared.sort_by(|a, b| a.name.cmp(&b.name));
     let (game, top) = Library::with_top(game);
+    prepared.iter().try_for_each(|trace| correct::check(&game, trace))?;
     let (corrections, demonstrations): (Vec<&Trace>, Vec<&Trace>) =
         prepared.iter().map(|trace| &**trace).partition(|trace| trace.header.correction.is_some());
     let corpus = Corpus::new(&game, &top, demonstrations.iter().copied(), options.suggest);

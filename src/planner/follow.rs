@@ -7,12 +7,15 @@ use super::{
     Agent, Planner, Status,
     crew::Link,
     playbook::Playbook,
-    tree::{Job, Node, Work},
+    tree::{Job, Node, Phase, StepRun, Work},
 };
 use crate::{
-    game::{Action, Call, Context, Doing, Error, Name, Tick, expr::Bound},
+    game::{Action, Call, Context, Doing, Error, Name, Tick, Value, expr::Bound},
     library::Id,
 };
+
+/// How many steps of a sequence a recording may have missed.
+const MOST_PASSED: usize = 40;
 
 /// What the planner wanted of one actor at one moment.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +82,45 @@ impl Planner {
         Ok(intents)
     }
 
+    /// Comes before following a recording that starts in mid-game. Where an actor is at a later step of a sequence than
+    /// the planner would begin with, the steps before are taken to be done, unless the state says that they are not.
+    pub fn catch_up(&mut self, tick: &Tick, shown: &[Action]) {
+        for action in shown {
+            let mut ahead = self.clone();
+            for passed in 0..MOST_PASSED {
+                ahead.settled = None;
+                if ahead.tick(tick).is_ok()
+                    && ahead.shared.crew.doing(&action.actor).is_some_and(|it| it.action.name == action.name)
+                {
+                    if passed > 0 {
+                        // Nothing has been told to the game, so the next decision is made afresh.
+                        for doing in ahead.team().to_vec() {
+                            ahead.shared.crew.release(&doing.actor);
+                            ahead.shared.crew.witness(&doing.actor, None);
+                        }
+                        *self = ahead;
+                    }
+                    break;
+                }
+                if ahead.pass_step(&action.actor).is_none() {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Counts the actor's step as done, if it runs once and leaves no sign of having run.
+    fn pass_step(&mut self, actor: &Name) -> Option<()> {
+        let links = self.shared.crew.chain(actor).to_vec();
+        let (node, _) = descend(&mut self.agents, &links)?;
+        let (last, attempt) = (links.last()?, node.attempt.as_mut()?);
+        let step = &self.playbook.plays[attempt.play].behavior.steps[last.step];
+        (!step.repeat && step.unless.is_none()).then(|| {
+            (attempt.steps[last.step], attempt.acted) = (StepRun { phase: Phase::Done, jobs: Vec::new() }, true);
+            self.shared.crew.dismiss(last.ticket, true);
+        })
+    }
+
     fn go_along(&mut self, intent: &Intent, shown: Option<Call>) {
         let Intent { actor, was, wanted, .. } = intent;
         let Some(shown) = shown else {
@@ -103,14 +145,7 @@ impl Planner {
     /// Lets an action count as the actor's step, if it differs only in arguments that no goal above it is about.
     fn adopt(&mut self, actor: &Name, shown: &Call) -> Option<()> {
         let links = self.shared.crew.chain(actor).to_vec();
-        let (first, last) = (links.first()?, links.last()?);
-        let mut node = &mut self.agents.iter_mut().find(|agent| agent.ticket == first.ticket)?.root;
-        let mut subjects = node.goal.args.clone();
-        for link in links.get(1..links.len() - 1)? {
-            let Work::Goal(child) = &mut job_mut(node, link)?.work else { return None };
-            node = child;
-            subjects.extend(node.goal.args.iter().cloned());
-        }
+        let (last, (node, subjects)) = (links.last()?, descend(&mut self.agents, &links)?);
         let step = &self.playbook.plays[node.attempt.as_ref()?.play].behavior.steps[last.step];
         let job = job_mut(node, last)?;
         let is_free = job.call.args.iter().zip(&shown.args).all(|(own, it)| own == it || !subjects.contains(own));
@@ -122,6 +157,19 @@ impl Planner {
         }
         Some(())
     }
+}
+
+/// The goal whose step is the last of these links, and the arguments of all the goals down to it.
+fn descend<'a>(agents: &'a mut [Agent], links: &[Link]) -> Option<(&'a mut Node, Vec<Value>)> {
+    let first = links.first()?;
+    let mut node = &mut agents.iter_mut().find(|agent| agent.ticket == first.ticket)?.root;
+    let mut subjects = node.goal.args.clone();
+    for link in links.get(1..links.len() - 1)? {
+        let Work::Goal(child) = &mut job_mut(node, link)?.work else { return None };
+        node = child;
+        subjects.extend(node.goal.args.iter().cloned());
+    }
+    Some((node, subjects))
 }
 
 fn job_mut<'a>(node: &'a mut Node, link: &Link) -> Option<&'a mut Job> {

@@ -67,8 +67,11 @@ impl Pin {
         let goal = goal.ok_or_else(|| Error::new("the library has no top goal, and the pin names none"))?;
         let mut planner = Planner::new(library.clone(), seed);
         planner.start("pin", &goal, actors.clone()).map_err(|error| error.at("\"goal\""))?;
-        for entry in &self.lead_up {
+        for (place, entry) in self.lead_up.iter().enumerate() {
             let shown: Vec<Action> = entry.actions.iter().map(|shown| shown.action.clone()).collect();
+            if place == 0 {
+                planner.catch_up(&entry.tick, &shown);
+            }
             planner.follow(&entry.tick, &shown)?;
         }
         // An action that the library would not have begun is none of its doing.

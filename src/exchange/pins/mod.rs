@@ -51,7 +51,7 @@ pub struct Terms {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Expected {
     Nothing,
     /// An argument that is left out may be anything.

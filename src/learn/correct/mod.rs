@@ -31,7 +31,7 @@ use self::{
 };
 use super::{Options, corpus::Corpus, demo::Demo, generalise, spread};
 use crate::{
-    game::{Call, Name},
+    game::{Call, Error, Game, Name},
     library::{Behavior, Case, CaseStep, Deed, Id, Library, Moment, Snapshot},
     trace::Trace,
 };
@@ -53,6 +53,18 @@ struct Mending<'a> {
     rows: Vec<Vec<Row>>,
     /// The demonstrations, beside the library as they taught it.
     usual: Vec<Row>,
+}
+
+/// Refuses a correction whose header does not fit its entries or its game.
+pub(super) fn check(game: &Game, trace: &Trace) -> Result<(), Error> {
+    let Some(correction) = &trace.header.correction else { return Ok(()) };
+    let in_header = |error: Error| error.at("\"correction\"").at("line 1").in_file(&trace.name);
+    correction.goal.iter().try_for_each(|goal| game.conform_goal(goal).map(drop)).map_err(in_header)?;
+    let is_absent = |actor: &&Name| trace.entries.iter().all(|entry| entry.tick.state.entity(actor).is_none());
+    match correction.actors.iter().find(is_absent).filter(|_| !trace.entries.is_empty()) {
+        Some(actor) => Err(in_header(Error::new(format!("{actor} was taken over, and no state has that entity")))),
+        None => Ok(()),
+    }
 }
 
 /// `library` is what `demonstrations` taught.
@@ -120,28 +132,31 @@ impl Mending<'_> {
         changes.sort_by(|a, b| a.bits.total_cmp(&b.bits));
         let mut best: Option<(f64, Library, Vec<Vec<Row>>)> = None;
         for change in changes {
-            if best.as_ref().is_some_and(|(least, ..)| *least <= change.bits) {
+            let most = best.as_ref().map_or(f64::INFINITY, |(least, ..)| least - change.bits);
+            if most <= 0.0 {
                 break;
             }
             let mut library = self.library.clone();
             change.apply(&mut library);
-            let Some((left, rows)) = self.trial(&library, take, seed) else { continue };
-            if best.as_ref().is_none_or(|(least, ..)| left + change.bits < *least) {
+            let Some((left, rows)) = self.trial(&library, take, seed, most) else { continue };
+            if left < most {
                 best = Some((left + change.bits, library, rows));
             }
         }
         best.map(|(_, library, rows)| (library, rows))
     }
 
-    /// What a changed library leaves in dispute, in bits, unless it is no help or spoils a newer correction.
-    fn trial(&self, library: &Library, take: usize, seed: &Row) -> Option<(f64, Vec<Vec<Row>>)> {
+    /// What a changed library leaves in dispute, in bits, unless it is no help, spoils a newer correction, or is
+    /// sure to leave more than `most`.
+    fn trial(&self, library: &Library, take: usize, seed: &Row, most: f64) -> Option<(f64, Vec<Vec<Row>>)> {
         let own = self.takes[take].replay(self.corpus, library);
         let now = disputed(&own).find(|row| row.actor() == seed.actor() && row.entry >= seed.entry);
         // Where the author waited, holding one step back may only let the next one in.
         let moved_on = |row: &Row| row.entry > seed.entry || (seed.act.is_none() && row.steps().ne(seed.steps()));
         let is_known = |row: &Row| disputed(&self.rows[take]).any(|known| known.key() == row.key());
         let spoils = disputed(&own).any(|row| row.entry < seed.entry && !is_known(row));
-        if !now.is_none_or(moved_on) || spoils || !library.problems().is_empty() {
+        let is_worse = disputed(&own).count() as f64 * OWN_DISPUTE >= most;
+        if !now.is_none_or(moved_on) || spoils || is_worse || !library.problems().is_empty() {
             return None;
         }
         let (mut left, mut all, mut own) = (0.0, Vec::new(), Some(own));

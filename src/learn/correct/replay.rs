@@ -114,6 +114,9 @@ impl Take {
         for (entry, tick) in demo.trace.entries.iter().map(|entry| &entry.tick).enumerate().take(length) {
             let acts = next..next + demo.acts[next..].partition_point(|act| act.start == entry);
             let shown: Vec<Action> = demo.acts[acts.clone()].iter().map(|act| act.shown.action.clone()).collect();
+            if entry == 0 && self.joins_late {
+                planner.catch_up(tick, &shown);
+            }
             let before: Vec<Name> = planner.team().iter().map(|doing| doing.actor.clone()).collect();
             let Ok(intents) = planner.follow(tick, &shown) else { break };
             let (after, all): (Vec<Doing>, Rc<[Doing]>) = (planner.team().to_vec(), planner.team().into());

@@ -22,6 +22,8 @@ pub(super) struct Take {
     pub goal: Call,
     pub actors: Vec<Name>,
     pub seed: u64,
+    /// The trace starts later in its game than the demonstrations do.
+    pub joins_late: bool,
     /// The first entry that is the author's. None of a demonstration is.
     pub from: usize,
     /// The actors whose doings are the author's word from then on.
@@ -58,7 +60,17 @@ impl Take {
     pub fn of(corpus: &Corpus<'_>, place: usize) -> Self {
         let actors = distinct(corpus.demos[place].acts.iter().map(|act| act.actor().clone()));
         let (goal, concerned) = (corpus.top.clone(), Vec::new());
-        Self { demo: place, goal, actors, seed: 0, from: usize::MAX, concerned, patience: 0.0, fussy: false }
+        Self {
+            demo: place,
+            goal,
+            actors,
+            seed: 0,
+            joins_late: false,
+            from: usize::MAX,
+            concerned,
+            patience: 0.0,
+            fussy: false,
+        }
     }
 
     /// One for each top behavior that the run may have had.
@@ -66,6 +78,9 @@ impl Take {
         let (demo, mut take) = (&corpus.demos[place], Self::of(corpus, place));
         let Some(correction) = &demo.trace.header.correction else { return Vec::new() };
         take.from = first_entry(demo.trace);
+        let demonstrations = corpus.demos.iter().filter(|other| other.trace.header.correction.is_none());
+        take.joins_late =
+            demonstrations.map(|other| other.time(0)).reduce(f64::min).is_some_and(|it| it < demo.time(0));
         take.goal = correction.goal.clone().unwrap_or(take.goal);
         let ordered = distinct(demo.acts.iter().filter(|act| act.start >= take.from).map(|act| act.actor().clone()));
         let context = demo.context(take.from, None);

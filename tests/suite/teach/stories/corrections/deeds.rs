@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::atomic::AtomicBool};
 
-use playact::internal::learn::{Options, learn_without};
+use playact::internal::learn::{Options, learn, learn_without};
 
 use super::*;
 
@@ -131,4 +131,36 @@ fn corrections_alone_teach_rules() {
     let mut world = round(&["weight=4"]);
     world.add("fido dog @7,1 !tame");
     course.does(world, "Shoo(fido)");
+}
+
+#[test]
+fn a_correction_that_starts_in_mid_routine_leaves_the_earlier_steps_alone() {
+    let rules = ["Enter()", "Bow()", "Sing()", "Wave()", "Leave()"]
+        .into_iter()
+        .fold(Rules::new(), |rules, it| rules.action(it, ""));
+    let rules = rules.goal("Perform()", "");
+    let (mut shown, stage) = (rules.world("al singer mine"), || rules.world("bo singer mine"));
+    for action in ["Enter", "Bow", "Sing", "Leave"] {
+        shown.perform(&format!("al: {action}()"), &["Perform()"]);
+    }
+    let mut course = Course::new(rules.clone(), vec![shown.trace("show")]);
+    course.correct(stage(), 3, "bo", |world| _ = world.perform("bo: Wave()", &[]).perform("bo: Leave()", &[]));
+    let trimmed = course.traces[1].excerpt(2..6);
+    Course::new(rules.clone(), vec![course.traces[0].clone(), trimmed])
+        .does(stage(), "Enter() Bow() Sing() Wave() Leave()");
+}
+
+#[test]
+fn any_stretch_of_a_correction_gives_a_sound_library_and_a_bad_header_an_error() {
+    let mut course = Course::careless();
+    course.correct(round(&["weight=2", "fragile weight=3"]), 4, "bo", wraps);
+    let (whole, cancel) = (course.traces.pop().unwrap(), AtomicBool::new(false));
+    let with = |trace: &Trace| learn(&post().game, &[&course.traces[0], trace], Options::default(), &cancel);
+    for stretch in (0..8).flat_map(|start| [start..start, start..start + 1, start..start + 3]) {
+        let library = with(&whole.excerpt(stretch.clone())).unwrap();
+        assert!(library.problems().is_empty() && library.states.contains_key(&whole.name), "{stretch:?}");
+    }
+    let mut strange = whole;
+    strange.header.correction.as_mut().unwrap().actors.push("al".into());
+    assert_mentions(&with(&strange).unwrap_err().to_string(), &["fix-9: line 1, \"correction\": al was taken over"]);
 }
