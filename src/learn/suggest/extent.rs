@@ -7,7 +7,7 @@ use super::{
     effects::{Effects, arguments, references},
 };
 use crate::{
-    game::{Call, Entity, Name, State},
+    game::{Call, Entity, Name, State, Value},
     learn::{demo::Demo, share},
     trace::Ending,
 };
@@ -32,6 +32,10 @@ pub(super) fn extend(demo: &Demo<'_>, effects: &Effects, mut proposals: Vec<Prop
         // A goal that needs what met another needs all that the other did.
         let inner = acts.iter().filter(|act| **act != proposal.acts[0]).filter_map(|act| extent_of.get(act));
         acts.extend(inner.flat_map(|place: &usize| &extents[*place]).copied().collect::<Vec<usize>>());
+        // What served an earlier goal of this kind, with other work since, is not done again for this one: a chest that
+        // was unlocked for a ring is simply open when the sabre is fetched.
+        let since = other_work(demo, proposal, &acts, &HashSet::new());
+        acts.retain(|act| since.is_none_or(|since| since < *act) || !spoken_for.contains(&(*act, proposal.kind)));
         extent_of.insert(proposal.acts[0], extents.len());
         spoken_for.extend(acts.iter().map(|act| (*act, proposal.kind)));
         extents.push(acts);
@@ -68,20 +72,30 @@ fn done_apart<'a>(
     let mut verdicts: HashMap<(usize, &Name), Vec<bool>> = HashMap::new();
     for (proposal, acts) in proposals.iter().zip(extents) {
         let actor = demo.acts[proposal.acts[0]].actor();
-        let is_other_work = |place: &usize| {
-            let act = &demo.acts[*place];
-            act.actor() == actor
-                && act.ending == Ending::Finished
-                && !acts.contains(place)
-                && !interrupts.contains(&act.call.name)
-        };
-        let since = (acts.first().copied().unwrap_or(0)..proposal.acts[0]).rev().find(is_other_work);
+        let since = other_work(demo, proposal, acts, &interrupts);
         for act in acts {
             let together = demo.acts[*act].actor() == actor && since.is_none_or(|since| since < *act);
             verdicts.entry((proposal.kind, &demo.acts[*act].call.name)).or_default().push(together);
         }
     }
     verdicts.into_iter().filter(|(_, together)| share(together, |it| *it) < TOGETHER).map(|(key, _)| key).collect()
+}
+
+/// The last act among those of an extent that its actor finished for something else.
+fn other_work(
+    demo: &Demo<'_>,
+    proposal: &Proposal,
+    acts: &BTreeSet<usize>,
+    interrupts: &HashSet<&Name>,
+) -> Option<usize> {
+    let actor = demo.acts[proposal.acts[0]].actor();
+    (acts.first().copied().unwrap_or(0)..proposal.acts[0]).rev().find(|place| {
+        let act = &demo.acts[*place];
+        act.actor() == actor
+            && act.ending == Ending::Finished
+            && !acts.contains(place)
+            && !interrupts.contains(&act.call.name)
+    })
 }
 
 struct Extent<'a> {
@@ -181,7 +195,18 @@ impl Extent<'_> {
                     .iter()
                     .any(|it| it.entity == change.entity && it.attribute == change.attribute)
             };
+            // One that met a goal of its own counts only if it left something in hand. Handing a gift over did not.
+            let held = change.attribute.as_ref().and_then(|name| state.entity(act.actor())?.attributes.value(name));
+            let provided = |earlier: &usize| match held {
+                Some(Value::Text(id)) if state.entity(id).is_some() => self.touching(id).any(|it| it == *earlier),
+                Some(Value::List(items)) => {
+                    items.iter().filter_map(Value::as_text).any(|id| self.touching(id).any(|it| it == *earlier))
+                        || items.iter().any(|item| item.as_text().is_none_or(|id| state.entity(id).is_none()))
+                }
+                other => other.is_some_and(|value| *value != Value::Null),
+            };
             let earlier = before(act.actor()).find(same).filter(unclaimed);
+            let earlier = earlier.filter(|earlier| !met_by.contains_key(earlier) || provided(earlier));
             needs.extend(earlier.filter(|earlier| demo.acts[*earlier].actor() == act.actor()));
         }
         needs
