@@ -15,7 +15,7 @@ fn may_use(module: &str, other: &str) -> bool {
         _ if module == other => true,
         "game" => false,
         "trace" | "library" | "story" | "drama" => other == "game",
-        "learn" => ["game", "trace", "library"].contains(&other),
+        "learn" => ["game", "trace", "library", "planner"].contains(&other),
         "planner" => ["game", "library"].contains(&other),
         "cast" => ["game", "library", "planner"].contains(&other),
         _ => layer(other) < layer(module),
