@@ -10,7 +10,7 @@ use crate::{
 
 const SNAPSHOTS: RangeInclusive<usize> = 4..=160;
 /// Within those bounds, there are as many as fit in this, going by [`Frame::weight`].
-const MOST_BYTES: usize = 256 << 20;
+const MOST_BYTES: usize = 300 << 20;
 /// The steps between two snapshots, before any is dropped.
 const SPACING: usize = 16;
 
@@ -74,7 +74,7 @@ impl Frame {
         let state_bytes: usize = state.entities().iter().map(|it| 150 + 32 * it.attributes.values().len()).sum();
         let busy = self.pilot.under_way().count();
         let goals: usize = self.pilot.under_way().map(|shown| shown.annotations.len()).sum();
-        (busy + 4) * state_bytes + goals * busy * 75
+        (busy + 4) * state_bytes + goals * busy * 300
     }
 
     pub fn apply(&mut self, input: Input) -> Result<(), Error> {
