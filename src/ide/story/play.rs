@@ -52,7 +52,12 @@ impl Request for Play {
         let (state, project) = (&mut model.story, &model.project);
         let Some(open) = &mut state.open else { return Ok(()) };
         let soundness = open.sound().map(drop);
-        let Some(Study { story, session, tension, .. }) = &mut open.study else { return soundness };
+        let is_worked_out = open.is_read && open.study.as_ref().is_some_and(|study| study.tension.is_some());
+        if matches!(self, Self::Reset) && !is_worked_out {
+            // What the author cancelled is taken up again.
+            open.jobs.clear();
+        }
+        let Some(Study { story, session, .. }) = &mut open.study else { return Ok(()) };
         match self {
             Self::Toggle if session.show.is_some() && !session.is_over() => state.is_running ^= true,
             Self::Toggle => {
@@ -60,11 +65,7 @@ impl Request for Play {
                 (*session, state.is_running) = (Session::on_stage(story.clone(), &scene, library)?, true);
                 app.carry_out(Command::ShowPanel(BAD_LIST))?;
             }
-            Self::Reset => {
-                (*session, state.is_running) = (Session::new(story.clone()), false);
-                // What the author cancelled is worked out again.
-                open.jobs.retain(|_| tension.is_some());
-            }
+            Self::Reset => (*session, state.is_running) = (Session::new(story.clone()), false),
             Self::Try(act) => (session.wish, state.is_running) = (Some(act), session.show.is_some()),
             Self::Cue(act) => session.cue(act),
             Self::Walk(to) => {

@@ -105,6 +105,25 @@ fn when_the_player_takes_the_weapon_the_killer_fetches_another() {
 }
 
 #[test]
+fn the_mystery_reaches_its_ending_after_a_player_has_got_in_everyones_way() {
+    for seed in 1..4 {
+        let session = &mut on_stage("mystery");
+        run_until(session, |session| {
+            let (time, choices) = (stage(session).time() as usize, session.mediator.choices());
+            let pick = time / 40 * (2 * seed + 5) + seed;
+            match time % 40 {
+                0 if pick % 3 == 0 => session.walk([[22, 5], [12, 4], [13, 12], [22, 13]][pick % 4]),
+                0 => session.wish = Some(choices[choices.len() - 1 - pick % choices.len().min(3)].act),
+                _ => {}
+            }
+            time > 800
+        });
+        play_along(session);
+        assert_eq!(attribute(session, "edmund", "down"), "true", "{:#?}", told(session));
+    }
+}
+
+#[test]
 fn an_object_that_the_scene_lacks_is_named() {
     let scene = Scene::from_json(SAMPLES[1].scene.unwrap()).unwrap();
     let refusal = Session::on_stage(shipped("island"), &scene, Arc::new(built_in_library("mystery").unwrap())).err();
