@@ -93,7 +93,7 @@ pub fn run(share: f64) {
     let pairs = states().zip(states().skip(1)).flat_map(|(before, after)| before.iter().zip(after));
     let changes = pairs.filter(|(before, after)| !std::sync::Arc::ptr_eq(before, after)).count();
     let (entries, actions, entities) =
-        (trace.entries.len(), trace.actions().count(), states().last().map_or(0, <[_]>::len));
+        (trace.entries.len(), trace.actions().count(), states().next_back().map_or(0, <[_]>::len));
     println!(
         "  It has {entries} entries, {actions} actions, {entities} entities at its end, and {changes} changes to them."
     );

@@ -84,7 +84,7 @@ impl Zoom {
     /// Shows so much time, with `held` this share of the way across.
     pub fn show(&mut self, whole: &Axis, length: f64, held: f64, share: f64) {
         let length = length.max(whole.length() / Self::DEEPEST);
-        self.part = (length < whole.length()).then(|| held - length * share..held + length * (1.0 - share));
+        self.part = (length < whole.length()).then_some(held - length * share..held + length * (1.0 - share));
     }
 
     /// Turns the page if a time is out of view.
