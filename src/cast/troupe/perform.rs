@@ -144,11 +144,11 @@ impl<'a> Round<'a> {
         match pursuit {
             Some(pursuit) if Coach::stirs(pursuit, &self.context(me)) => self.run(me),
             Some(_) => {}
-            None if top.interrupted_at.is_some() => self.touch(me),
-            None if self.has_the_turn(top) => self.run(me),
+            None if top.interrupted_at.is_none() && self.has_the_turn(top) => self.run(me),
             None => {}
         }
         self.mind_patience(me);
+        self.touch(me);
     }
 
     /// The time before which only the end of its action, or another character, can move its top behavior on.
@@ -174,13 +174,10 @@ impl<'a> Round<'a> {
             (None, Some(pursuit)) => !is_bounded && pursuit.action().is_none() && !pursuit.is_busy(),
             (None, None) => !is_bounded || top.bond.is_some(),
         };
-        let has_changed = is_waiting != top.idle_since.is_some();
         top.idle_since = is_waiting.then(|| top.idle_since.unwrap_or(self.now));
         if top.idle_since.is_some_and(|since| self.now - since > self.repertoire.patience) {
             let outcome = if top.bond.is_some() { Outcome::Abandoned } else { Outcome::Failed };
             self.finish(me, level, outcome);
-        } else if has_changed {
-            self.touch(me);
         }
     }
 

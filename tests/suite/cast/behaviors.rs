@@ -116,6 +116,15 @@ fn a_character_that_is_taken_over_resumes_when_it_is_handed_back() {
 }
 
 #[test]
+fn a_character_that_is_handed_back_before_the_next_tick_is_given_its_action_again() {
+    let mut world = World::of_role(json!({"behaviors": [once(chore("Sweep"))]}));
+    world.run(4).troupe.take_over(&"ann".into()).unwrap();
+    world.troupe.hand_back(&"ann".into()).unwrap();
+    world.doing.clear();
+    assert_eq!(world.run(10).deeds("ann"), "sweep1 sweep2 sweep3");
+}
+
+#[test]
 fn characters_are_cast_and_dismissed_in_mid_run() {
     let mut world = World::of_role(json!({"behaviors": [chore("Sweep")]}));
     world.run(2).troupe.dismiss(&"ann".into()).unwrap();

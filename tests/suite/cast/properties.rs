@@ -83,6 +83,8 @@ fn storm() -> impl Strategy<Value = Vec<(Upset, u32)>> {
 struct Begun {
     name: Name,
     with: Option<Name>,
+    /// Both sides of a collaboration have the same.
+    number: usize,
     interrupted: bool,
     /// How many of its actions are done.
     steps: usize,
@@ -107,15 +109,26 @@ impl Referee {
             assert_eq!(call.args[1].as_number().unwrap() as usize, *steps % 3 + 1, "no step is lost or done twice");
             *steps += 1;
         }
-        let happenings = &self.world.happenings[happenings..];
+        let (first, happenings) = (happenings, &self.world.happenings[happenings..]);
+        let (mut proposed, mut abandoned) = (None, None);
         let mut upset = std::mem::take(&mut self.upset);
         upset.extend(happenings.iter().filter(|it| it.event == Beat::Role).map(|it| it.actor.clone()));
-        for it in happenings {
+        for (number, it) in (first..).zip(happenings) {
             let stack = self.stacks.entry(it.actor.clone()).or_default();
             match it.event {
                 Beat::Start => {
                     assert!(stack.iter().all(|begun| begun.interrupted), "{it:?} over {stack:?}");
-                    stack.push(Begun { name: it.name.clone(), with: it.with.clone(), interrupted: false, steps: 0 });
+                    let number = proposed.take().unwrap_or_else(|| {
+                        proposed = it.with.is_some().then_some(number);
+                        number
+                    });
+                    stack.push(Begun {
+                        number,
+                        name: it.name.clone(),
+                        with: it.with.clone(),
+                        interrupted: false,
+                        steps: 0,
+                    });
                 }
                 Beat::Interrupt | Beat::Resume => {
                     let Begun { name, interrupted, .. } = stack.last_mut().unwrap();
@@ -129,9 +142,10 @@ impl Referee {
                 }
                 Beat::Finish => {
                     assert!(it.with.iter().chain([&it.actor]).any(|side| upset.contains(side)), "{it:?} had no cause");
-                    stack.remove(
-                        stack.iter().rposition(|begun| begun.name == it.name && begun.with == it.with).unwrap(),
-                    );
+                    // One behavior can stand at two levels. If the partner has just abandoned its side, that says which.
+                    let fits = |begun: &Begun| begun.name == it.name && begun.with == it.with;
+                    let other_side = stack.iter().position(|begun| fits(begun) && Some(begun.number) == abandoned);
+                    abandoned = Some(stack.remove(other_side.or(stack.iter().rposition(fits)).unwrap()).number);
                 }
                 _ => assert!(stack.is_empty(), "{it:?} over {stack:?}"),
             }

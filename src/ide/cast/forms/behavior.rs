@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use super::{
     Draft, Selected, compact, cue::tidied, formula::Scope, heading, name_field, number, optional, replace, trimmed,
+    whole,
 };
 use crate::{
     cast::{Behavior, CueKind, Errand, Formula, Item, Place, Role},
@@ -63,9 +64,7 @@ impl BehaviorForm {
         if let Some(cue) = &mut behavior.cue {
             draft.cue(ui, cue, &self.role, &mut self.trial);
             widgets::field(ui, "Priority", |ui, _| {
-                let mut priority = f64::from(behavior.priority);
-                number(ui, "Priority", &mut priority, 0.0..=255.0, 0.05);
-                behavior.priority = priority.round() as u8;
+                whole(ui, "Priority", &mut behavior.priority, u8::MAX);
                 widgets::aside(ui, "It interrupts all that has no cue, and cued behaviors of a lower priority.");
             });
         }

@@ -129,6 +129,10 @@ fn number(ui: &mut Ui, name: &str, value: &mut f64, range: std::ops::RangeInclus
     ui.add_sized([72.0, ROW], field).accessible_name(name).changed()
 }
 
+fn whole(ui: &mut Ui, name: &str, value: &mut u8, most: u8) {
+    ui.add_sized([72.0, ROW], DragValue::new(value).speed(0.05).range(0..=most)).accessible_name(name);
+}
+
 /// A tick box for something that may be left out.
 fn optional<T>(ui: &mut Ui, label: &str, value: &mut Option<T>, first: impl FnOnce() -> T) {
     let mut is_given = value.is_some();

@@ -1,7 +1,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{Draft, Selected, compact, formula::Scope, heading, name_field, number, replace, trimmed};
+use super::{Draft, Selected, compact, formula::Scope, heading, name_field, number, replace, trimmed, whole};
 use crate::{
     cast::{Casting, Item, Motive, Place, Role, RoleOption},
     game::{Name, Param, ParamType},
@@ -90,10 +90,9 @@ impl RoleForm {
             self.motive_names.push(None);
         }
         widgets::field(ui, "Focus", |ui, _| {
-            let mut focus = f64::from(self.role.focus.unwrap_or(1));
-            if number(ui, "Focus", &mut focus, 0.0..=32.0, 0.05) {
-                self.role.focus = Some(focus.round() as u8).filter(|focus| *focus != 1);
-            }
+            let mut focus = self.role.focus.unwrap_or(1);
+            whole(ui, "Focus", &mut focus, 32);
+            self.role.focus = Some(focus).filter(|focus| *focus != 1);
             widgets::aside(ui, "At 1, chance follows appeal. The higher, the more surely the strongest wins.");
         });
     }
