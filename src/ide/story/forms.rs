@@ -24,6 +24,9 @@ use crate::{
 /// What has been typed into each field that names something new.
 pub type Drafts = BTreeMap<String, String>;
 
+/// One of the maps of a story file.
+type Entries = fn(&mut StoryFile) -> &mut BTreeMap<String, String>;
+
 #[derive(Clone, Copy)]
 pub struct Forms<'a> {
     pub desk: Desk<'a>,
@@ -70,7 +73,7 @@ impl<'a> Forms<'a> {
         self,
         ui: &mut Ui,
         name: &str,
-        (map, key): (fn(&mut StoryFile) -> &mut BTreeMap<String, String>, &str),
+        (map, key): (Entries, &str),
         current: Option<&String>,
         hint: &str,
         width: f32,

@@ -215,7 +215,7 @@ impl Drawing<'_> {
         let needs: Vec<String> =
             card.needs.iter().map(|it| format!("{}, {}", fact(story, it.literal), source(it))).collect();
         let title = card.step.map_or(words.clone(), |step| format!("Step {}: {words}", step + 1));
-        let response = ui.interact(card.rect, ui.id().with(card.step), Sense::click());
+        let response = ui.interact(card.rect, ui.scope_id().with(card.step), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{title} Needs {}", needs.join("; "))));
         let request = act.filter(|_| is_due && (is_players || session.show.is_none()));
         let response = response.on_hover_ui(|ui| {

@@ -102,7 +102,7 @@ impl TextView {
             ui.painter().rect_filled(rect, 2, colour.gamma_multiply(0.16));
             ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(1.5, colour));
             ui.painter().circle_filled(pos2(output.galley_pos.x - GUTTER + 8.0, rect.center().y), 3.0, colour);
-            ui.interact(rect, ui.id().with(index), Sense::hover()).on_hover_text(&note.message);
+            ui.interact(rect, ui.scope_id().with(index), Sense::hover()).on_hover_text(&note.message);
         }
     }
 }

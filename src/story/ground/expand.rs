@@ -122,7 +122,12 @@ impl<'a> Expander<'a> {
                     values.pop();
                     condition
                 };
-                Condition::join(all, members.iter().map(case))
+                let condition = Condition::join(all, members.iter().map(case))?;
+                // What is kept costs memory as well as time.
+                if let Condition::All(parts) | Condition::Any(parts) = &condition {
+                    self.budget.spend(3 * parts.len())?;
+                }
+                Ok(condition)
             }
         }
     }

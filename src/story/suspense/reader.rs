@@ -19,7 +19,7 @@ pub struct Count {
     pub plans: usize,
     /// What the reader hopes for holds already.
     pub is_won: bool,
-    /// Otherwise the reader tired before thinking of every plan.
+    /// Otherwise the reader tired before thinking of every plan, and the count is rough.
     pub is_exact: bool,
 }
 
@@ -32,12 +32,13 @@ impl Count {
 
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let floor = if self.is_exact { "" } else { "at least " };
+        let doubt = if self.is_exact { "" } else { "roughly " };
         match self.plans {
             0 if self.is_won => write!(f, "the hope is met"),
+            0 if !self.is_exact => write!(f, "the reader tires before finding a way to succeed"),
             0 => write!(f, "the reader sees no way to succeed"),
-            1 => write!(f, "the reader sees {floor}1 way to succeed"),
-            plans => write!(f, "the reader sees {floor}{plans} ways to succeed"),
+            1 => write!(f, "the reader sees {doubt}1 way to succeed"),
+            plans => write!(f, "the reader sees {doubt}{plans} ways to succeed"),
         }
     }
 }
@@ -68,20 +69,41 @@ impl<'a> Reader<'a> {
             return Ok(*known);
         }
         let (mut plans, is_won) = (Vec::new(), self.solver.goal.holds(&facts));
-        let is_exact = is_won || budget.share(THOUGHT, |budget| self.think(&facts, &mut plans, budget))?.is_some();
+        let thorough = |budget: &mut Budget| self.think(&facts, self.depth, false, &mut plans, budget);
+        let is_exact = is_won || budget.share(THOUGHT, thorough)?.is_some();
+        let mut most = plans.len();
+        if !is_exact {
+            // Short plans first, so that there is something to show when this is cut off too.
+            budget.share(THOUGHT, |budget| {
+                (1..=self.depth).try_for_each(|depth| {
+                    plans.clear();
+                    let thought = self.think(&facts, depth, true, &mut plans, budget);
+                    most = most.max(plans.len());
+                    thought
+                })
+            })?;
+        }
         budget.spend(1)?;
-        Ok(*self.counts.entry(facts).or_insert(Count { plans: plans.len(), is_won, is_exact }))
+        Ok(*self.counts.entry(facts).or_insert(Count { plans: most, is_won, is_exact }))
     }
 
-    /// Goes one step deeper at a time, so that a plan is found before any that contains it.
-    fn think(&self, start: &Facts, plans: &mut Vec<Bag>, budget: &mut Budget) -> Result<(), Halt> {
+    /// Goes one step deeper at a time, so that a plan is found before any that contains it. One who is `hasty` drops
+    /// a state that only seems too far from the goal.
+    fn think(
+        &self,
+        start: &Facts,
+        depth: usize,
+        hasty: bool,
+        plans: &mut Vec<Bag>,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
         let (solver, task, none) = (&self.solver, &self.story.task, FixedBitSet::new());
         let mut estimator = solver.estimator(&none);
         // For each state, the fewest steps that it still needs, and the ways that led to it.
         let mut reached: FxHashMap<Facts, (Option<u32>, Vec<Bag>)> = FxHashMap::default();
         reached.insert(start.clone(), (Some(0), vec![Bag::new()]));
         let mut layer = vec![(start.clone(), Bag::new())];
-        for left in (0..self.depth).rev() {
+        for left in (0..depth).rev() {
             for (facts, bag) in std::mem::take(&mut layer) {
                 for act in solver.options(task, &facts) {
                     let (after, mut bag) = (solver.essence(task.act(act).apply(&facts)), bag.clone());
@@ -89,8 +111,9 @@ impl<'a> Reader<'a> {
                     if !reached.contains_key(&after) {
                         budget.spend(estimator.weight() + after.weight())?;
                     }
-                    let (needed, ways) =
-                        reached.entry(after.clone()).or_insert_with(|| (estimator.at_least(&after), vec![]));
+                    let (needed, ways) = reached.entry(after.clone()).or_insert_with(|| {
+                        (if hasty { estimator.estimate(&after) } else { estimator.at_least(&after) }, vec![])
+                    });
                     budget.spend(2 + (ways.len() + plans.len()) / 16)?;
                     let is_too_far = needed.is_none_or(|needed| needed as usize > left);
                     if is_too_far || ways.iter().chain(&*plans).any(|smaller| is_within(smaller, &bag)) {

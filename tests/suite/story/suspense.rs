@@ -86,6 +86,13 @@ fn the_spy_story_is_told_with_more_suspense_than_95_percent_of_all_tellings_of_i
 }
 
 #[test]
+fn a_reader_who_tires_still_sees_that_the_mystery_can_be_solved() {
+    let mystery = shipped("mystery");
+    let count = Reader::new(&mystery, 16).count(&mystery.task.start, &mut budget()).unwrap();
+    assert!(!count.is_exact && count.plans > 0, "{count:?}");
+}
+
+#[test]
 fn there_is_no_suspense_once_the_outcome_is_settled() {
     let domain =
         "(:action jump :precondition (bridge) :effect (over)) (:action swim :precondition (calm) :effect (over))
