@@ -20,7 +20,7 @@ pub struct Role {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub motives: Vec<Motive>,
     /// A behavior's chance goes with its appeal to this power: 1 if left out, and the higher the more single-minded.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "small")]
     pub focus: Option<u8>,
     #[serde(default)]
     pub behaviors: Vec<Behavior>,
@@ -75,7 +75,7 @@ pub struct Behavior {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cue: Option<Cue>,
     /// Among latent behaviors, a higher one interrupts a lower.
-    #[serde(default, skip_serializing_if = "json::is_default")]
+    #[serde(default, skip_serializing_if = "json::is_default", deserialize_with = "small")]
     pub priority: u8,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topic: Option<Name>,
@@ -174,4 +174,10 @@ impl RoleOption {
     pub fn new(name: impl Into<Name>, kind: ParamType) -> Self {
         Self { name: name.into(), kind, of: None, about: String::new(), default: None, optional: false }
     }
+}
+
+/// A whole number from 0 to 255, which may be written with a point.
+fn small<'de, D: serde::Deserializer<'de>, T: From<u8>>(deserializer: D) -> Result<T, D::Error> {
+    let json::Whole(number) = Deserialize::deserialize(deserializer)?;
+    u8::try_from(number).map(T::from).map_err(|_| serde::de::Error::custom(format!("{number} is not from 0 to 255")))
 }

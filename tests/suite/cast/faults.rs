@@ -95,3 +95,10 @@ fn roles_are_written_as_they_were_read() {
         assert_eq!(Role::from_json(&pattern.to_json()).unwrap(), pattern);
     }
 }
+
+#[test]
+fn a_whole_number_may_be_written_with_a_point() {
+    let read = |focus: &str| serde_json::from_str::<Role>(&format!(r#"{{"name": "R", "focus": {focus}}}"#));
+    assert_eq!(read("2.0").unwrap().focus, Some(2));
+    assert!(read("300").unwrap_err().to_string().contains("not from 0 to 255") && read("2.5").is_err());
+}
