@@ -8,6 +8,7 @@ use super::{
     command::{self, Command, Desk, Outbox},
     dialogs::Dialog,
     dispatch::Finished,
+    live::Live,
     model::Model,
     parts::PARTS,
     picture::Gallery,
@@ -86,7 +87,8 @@ impl App {
     /// Whether a job, a save or a picture is still to come.
     pub fn is_busy(&self) -> bool {
         let saving = self.model.as_ref().is_some_and(|model| model.project.is_saving());
-        saving || self.keeper.is_busy() || !self.jobs.running().is_empty() || !self.gallery.is_complete()
+        let replaying = self.model.as_ref().and_then(Model::live).is_some_and(Live::has_put_off);
+        saving || replaying || self.keeper.is_busy() || !self.jobs.running().is_empty() || !self.gallery.is_complete()
     }
 
     fn lay_out(&mut self, ui: &mut Ui, out: &Outbox) {

@@ -16,11 +16,6 @@ use crate::{
     trace::{Revision, Trace},
 };
 
-pub const PART: super::parts::Part = super::parts::Part::NONE;
-
-#[derive(Default)]
-pub struct State {}
-
 /// Proposes goals for the selected trace.
 #[derive(Clone)]
 pub struct Suggest;

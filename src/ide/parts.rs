@@ -7,7 +7,7 @@ use egui::Ui;
 use super::{
     App, annotate, behaviors, cast,
     command::{Binding, Desk},
-    drama, learning, levels, live,
+    drama, levels, live,
     model::Model,
     pins, scores, stage, story, timeline,
 };
@@ -39,11 +39,10 @@ impl Part {
     };
 }
 
-pub const PARTS: [Part; 12] = [
+pub const PARTS: [Part; 11] = [
     live::PART,
     annotate::PART,
     timeline::PART,
-    learning::PART,
     behaviors::PART,
     pins::PART,
     scores::PART,

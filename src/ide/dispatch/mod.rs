@@ -168,7 +168,7 @@ impl App {
         let project = &mut self.model()?.project;
         let (name, game) = (files::stem(&path), project.game().name.clone());
         if is(TRACE_ENDING) {
-            let read = move |_: &_| Ok(Finished::Trace(files::load_trace(&path)?));
+            let read = move |_: &_| Ok(Finished::Trace(files::load_trace(&path)?.into()));
             self.jobs.start(format!("Reading {name}"), read);
         } else if is(LIBRARY_ENDING) {
             let library = files::load_library(&path)?;

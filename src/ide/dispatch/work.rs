@@ -25,7 +25,7 @@ use crate::{
 pub enum Finished {
     Opened(Box<Project>),
     /// A trace from outside the project.
-    Trace(Trace),
+    Trace(Box<Trace>),
     Wrote(PathBuf),
     /// A library that was exported whole.
     Copied(PathBuf, Arc<Library>),
@@ -53,7 +53,7 @@ impl App {
         match work {
             Work::Import { replay, side } => jobs.start(format!("Importing {}", files::stem(&replay)), move |_| {
                 let imported = microrts::import(&Replay::load(&replay)?, side, &files::stem(&replay));
-                Ok(Finished::Trace(imported.map_err(|error| error.in_file(replay.display()))?.trace))
+                Ok(Finished::Trace(imported.map_err(|error| error.in_file(replay.display()))?.trace.into()))
             }),
             Work::Export { format, path } => {
                 let library = model.library()?.library.clone();
@@ -97,7 +97,7 @@ impl App {
     fn receive(&mut self, finished: Finished) -> Result<(), Error> {
         self.status = match finished {
             Finished::Opened(project) => self.move_to(*project)?,
-            Finished::Trace(trace) => add_trace(self.model()?, trace)?,
+            Finished::Trace(trace) => add_trace(self.model()?, *trace)?,
             Finished::Wrote(path) => format!("Wrote {}", self.model()?.project.shorten(&path)),
             Finished::Copied(path, library) => {
                 self.model()?.project.add_exported(&path, library);

@@ -38,6 +38,11 @@ impl Request for Debug {
         }
         let model = app.model()?;
         let games = &mut model.games;
+        let needs_present =
+            matches!(self, Self::GoOnFromHere | Self::TakeOver(_) | Self::HandBack | Self::Discard | Self::Try { .. });
+        if needs_present && games.run.as_mut().is_some_and(|run| run.put_off(self.clone())) {
+            return Ok(());
+        }
         match (self, &mut games.run) {
             (Self::Break(breakpoint), _) => match games.breakpoints.iter().position(|other| *other == breakpoint) {
                 Some(place) => drop(games.breakpoints.remove(place)),
@@ -56,7 +61,7 @@ impl Request for Debug {
             (Self::TakeOver(actor), _) => model.take_over(actor)?,
             (Self::TakeOverBefore, Some(run)) => {
                 let actor = run.seek_before_action().and(run.asked.clone()).map(|(actor, _)| actor);
-                model.take_over(actor)?;
+                app.carry_out(Self::TakeOver(actor))?;
             }
             (Self::HandBack, _) => app.hand_back(true)?,
             (Self::Discard, _) => app.hand_back(false)?,

@@ -43,7 +43,9 @@ pub enum Input {
 
 /// A change that only one game knows how to make.
 #[derive(Clone)]
-pub struct Alter(Rc<dyn Fn(&mut dyn LiveGame)>);
+pub struct Alter(Rc<Change>);
+
+type Change = dyn Fn(&mut dyn LiveGame);
 
 impl Alter {
     pub fn of<G: LiveGame>(change: impl Fn(&mut G) + 'static) -> Self {

@@ -76,7 +76,7 @@ impl Request for Play {
             }
             Self::Finish if model.workspace == Workspace::Rehearse => {
                 if model.games.run.as_ref().is_some_and(|run| run.take.is_some()) {
-                    return app.hand_back(true);
+                    return app.carry_out(super::Debug::HandBack);
                 }
                 model.games.run = None;
             }
@@ -195,12 +195,16 @@ impl App {
             true => self.ctx.request_repaint(),
             false => {}
         }
+        let is_ready = !live.is_seeking();
+        let due = live.past.as_mut().filter(|_| is_ready).map(|past| std::mem::take(&mut past.put_off));
+        let due = due.filter(|_| played.is_ok());
         let take_is_over = live.take.is_some() && (live.ending().is_some() || live.next_level.is_some());
         [played, written].into_iter().filter_map(Result::err).for_each(|error| self.report(error));
         if take_is_over {
             let closed = if rehearses { self.hand_back(true) } else { self.end_level() };
             self.conclude(closed);
         }
+        due.into_iter().flatten().for_each(|command| self.dispatch(command));
     }
 
     /// Each level of a remote game is a trace of its own.

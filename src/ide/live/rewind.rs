@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     game::{Error, Name},
+    ide::command::Command,
     trace::{ActionId, Trace},
 };
 
@@ -25,6 +26,10 @@ pub struct Past {
     sought: Option<(Frame, Sought)>,
     /// What is still to be put into a correction, ahead of what the author does.
     lead_up: Option<LeadUp>,
+    /// The run up to the moment shown, on its way into a trace.
+    gathered: Option<(LeadUp, Trace)>,
+    /// Commands that wait for those three, so that no frame does.
+    pub put_off: Vec<Command>,
     /// Every action, with the step that gave it and its actor.
     actions: Vec<(ActionId, usize, Name)>,
 }
@@ -38,7 +43,15 @@ struct Sought {
 
 impl Past {
     pub fn new(history: History) -> Self {
-        Self { history, shown: None, sought: None, lead_up: None, actions: Vec::new() }
+        Self {
+            history,
+            shown: None,
+            sought: None,
+            lead_up: None,
+            gathered: None,
+            put_off: Vec::new(),
+            actions: Vec::new(),
+        }
     }
 
     pub fn note_actions(&mut self, step: usize, report: &Report) {
@@ -53,7 +66,19 @@ impl Live {
     }
 
     pub fn is_seeking(&self) -> bool {
-        self.past.as_ref().is_some_and(|past| past.sought.is_some() || past.lead_up.is_some())
+        let Some(past) = &self.past else { return false };
+        let is_gathering = past.gathered.as_ref().is_some_and(|(lead_up, _)| lead_up.frame.step < self.shown().step);
+        past.sought.is_some() || past.lead_up.is_some() || is_gathering
+    }
+
+    /// If the past is being played again, has a command sent once that is done, and says so.
+    pub fn put_off(&mut self, command: impl Into<Command>) -> bool {
+        let is_seeking = self.is_seeking();
+        self.past.as_mut().filter(|_| is_seeking).map(|past| past.put_off.push(command.into())).is_some()
+    }
+
+    pub fn has_put_off(&self) -> bool {
+        self.past.as_ref().is_some_and(|past| !past.put_off.is_empty())
     }
 
     /// How far a rewind that is not done at once has got, from 0 to 1.
@@ -76,6 +101,8 @@ impl Live {
         let Some(past) = self.past.as_mut().filter(|_| self.take.is_none()) else { return };
         let step = step.max(past.history.first_step());
         (self.paused, self.halt, self.share) = (true, None, 1.0);
+        // They were meant for another moment.
+        (past.gathered, past.put_off) = (None, Vec::new());
         if step >= self.present.step {
             (past.shown, past.sought) = (None, None);
             return self.look();
@@ -117,7 +144,14 @@ impl Live {
 
     /// Goes on towards the step that is sought.
     pub(super) fn pursue(&mut self, allowance: &mut Allowance) -> Result<(), Error> {
+        let shown = self.shown().step;
         let Some(past) = &mut self.past else { return Ok(()) };
+        if let Some((mut lead_up, mut trace)) = past.gathered.take() {
+            while lead_up.frame.step < shown && allowance.spend() {
+                trace.entries.extend(lead_up.next(&past.history)?);
+            }
+            past.gathered = Some((lead_up, trace));
+        }
         if let Some((mut lead_up, take)) = past.lead_up.take().zip(self.take.as_mut()) {
             while lead_up.frame.step < self.present.step && allowance.spend() {
                 take.add(Report { entries: lead_up.next(&past.history)?, ..Report::default() });
@@ -158,16 +192,19 @@ impl Live {
         self.past.iter_mut().zip(lead_up).for_each(|(past, lead_up)| past.lead_up = Some(lead_up));
     }
 
-    /// The game up to the moment that is shown, as a trace.
-    pub fn so_far(&self) -> Result<Trace, Error> {
-        let mut trace = Trace::new("the run", &self.pilot().game.name);
-        let Some((mut lead_up, past)) = self.lead_up().zip(self.past.as_ref()) else {
-            return Ok(self.take.as_ref().map_or(trace, |take| take.trace.clone()));
-        };
-        while lead_up.frame.step < self.shown().step {
-            trace.entries.extend(lead_up.next(&past.history)?);
+    /// The game up to the moment that is shown, as a trace. The first call pauses it and starts on that; ask again
+    /// when it is not seeking.
+    pub fn so_far(&mut self) -> Option<Trace> {
+        let empty = Trace::new("the run", &self.pilot().game.name);
+        if self.past.is_none() {
+            return Some(self.take.as_ref().map_or(empty, |take| take.trace.clone()));
         }
-        Ok(trace)
+        if !self.is_seeking() && self.past.as_ref()?.gathered.is_none() {
+            (self.paused, self.share) = (true, 1.0);
+            self.past.as_mut()?.gathered = Some((self.lead_up()?, empty));
+        }
+        let is_done = !self.is_seeking();
+        self.past.as_mut()?.gathered.take_if(|_| is_done).map(|(_, trace)| trace)
     }
 
     /// Plays a step of the past again, if the past is shown.

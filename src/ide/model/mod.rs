@@ -13,7 +13,7 @@ pub use study::*;
 pub use workspace::Workspace;
 
 use super::{
-    annotate, behaviors, cast, drama, learning, levels, live::Games, parts::PARTS, pins, scores, stage, story, timeline,
+    annotate, behaviors, cast, drama, levels, live::Games, parts::PARTS, pins, scores, stage, story, timeline,
 };
 use crate::{
     game::{Error, Game},
@@ -32,7 +32,6 @@ pub struct Model {
     pub games: Games,
     pub annotate: annotate::State,
     pub timeline: timeline::State,
-    pub learning: learning::State,
     pub behaviors: behaviors::State,
     pub pins: pins::State,
     pub scores: scores::State,
@@ -55,7 +54,6 @@ impl Model {
             games: Games::new()?,
             annotate: annotate::State::default(),
             timeline: timeline::State::default(),
-            learning: learning::State::default(),
             behaviors: behaviors::State::default(),
             pins: pins::State::default(),
             scores: scores::State::default(),

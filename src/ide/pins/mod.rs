@@ -62,7 +62,14 @@ impl Request for Pins {
         let model = app.model()?;
         match self {
             Self::Ask => {
-                let form = ask(model)?;
+                let mut so_far = None;
+                if let Some(run) = model.games.run.as_mut().filter(|_| model.workspace == Workspace::Rehearse) {
+                    so_far = run.so_far();
+                    if run.put_off(Self::Ask) {
+                        return Ok(());
+                    }
+                }
+                let form = ask(model, so_far)?;
                 super::parts::PARTS.iter().for_each(|part| (part.pause)(model));
                 app.ask(Box::new(form));
             }
@@ -106,9 +113,9 @@ fn can_pin(model: &Model) -> bool {
     }
 }
 
-fn ask(model: &Model) -> Result<PinForm, Error> {
-    if let Some(run) = model.games.run.as_ref().filter(|_| model.workspace == Workspace::Rehearse) {
-        let trace: Arc<Trace> = Arc::new(run.so_far()?);
+/// Of the run, if its trace so far is given, and else of the selected trace.
+fn ask(model: &Model, so_far: Option<Trace>) -> Result<PinForm, Error> {
+    if let Some((run, trace)) = model.games.run.as_ref().zip(so_far.map(Arc::new)) {
         let planner = run.pilot().planner();
         let agent = planner.and_then(|planner| {
             let (name, _) = planner.agents().next()?;

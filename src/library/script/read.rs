@@ -137,7 +137,7 @@ impl Reader<'_> {
             }
         }
         let Some(mut behavior) = behavior else { return };
-        let above = self.script.behaviors.is_empty().then(|| self.opening_note()).unwrap_or_default();
+        let above = if self.script.behaviors.is_empty() { self.opening_note() } else { Vec::new() };
         behavior.id = Id::of(format_args!("line {number}"));
         behavior.note = [above, heading.note.clone()].concat().join("\n");
         self.order(&mut steps, unread.is_empty());

@@ -1,6 +1,6 @@
 //! The controls of the RTS, and running libraries in it.
 
-use egui::{Key, Modifiers, PointerButton};
+use egui::{Key, PointerButton};
 use playact::internal::exchange::microrts::BUILT_IN_MAPS;
 
 use super::window::{Window, actions};

@@ -88,7 +88,75 @@ fn the_sample_and_a_new_project_can_be_for_the_stage() {
     window.choose("Game", "stage");
     window.expect("Library mystery");
     window.choose("Project menu", "New project");
-    window.fill("Inside", window.scratch.path().to_owned());
+    window.fill("Inside", window.scratch.clone().path());
     window.choose("The stage", "Create");
     window.expect("Goal Greet");
+}
+
+#[test]
+fn the_sample_has_something_to_show_in_each_workspace_of_the_rts() {
+    let mut window = first_run();
+    window.click("No thanks");
+    window.click("Action 4:*");
+    picture(&mut window, "app");
+
+    window.click("Behaviors");
+    window.click("Line 4:*");
+    window.expect("Taught by");
+    picture(&mut window, "behaviors");
+
+    window.click("Rehearse");
+    window.click("Breakpoints");
+    window.choose("Break on a goal", "KillUnit");
+    window.press_with(Modifiers::COMMAND, Key::R);
+    window.choose("Speed", "16×");
+    window.watch_until(|window| window.shows("Paused: KillUnit("));
+    picture(&mut window, "rehearse");
+
+    window.click("Scores");
+    window.click("Play the grid");
+    window.expect("The 95% interval");
+    picture(&mut window, "scores");
+
+    window.click("Levels");
+    window.click("New map…");
+    window.choose("Start from", "twin-forts-20");
+    window.click("Make the map");
+    window.expect("Ground, ");
+    picture(&mut window, "levels");
+}
+
+#[test]
+fn the_sample_has_something_to_show_in_each_workspace_of_the_stage() {
+    let mut window = first_run();
+    window.click("No thanks");
+    window.choose("Game", "stage");
+    window.click("Scene mystery");
+    window.click("Scenes");
+    picture(&mut window, "scenes");
+
+    window.click("Play the scene");
+    window.choose("Speak to", "Beatrice");
+    window.fill("Line", "And whom do you love?");
+    window.press(Key::Enter);
+    window.watch_until(|window| window.shows("1 of 10 uncovered"));
+    picture(&mut window, "stage");
+
+    window.click("Scene guard-post");
+    window.click("Cast");
+    window.click("Play");
+    window.watch_until(|window| window.shows("is interrupted"));
+    window.click("Pause");
+    picture(&mut window, "cast");
+
+    for control in ["Story", "New story", "island", "Create"] {
+        window.click(control);
+    }
+    window.expect("Step 2: Bob pays");
+    picture(&mut window, "story");
+
+    window.click("Drama");
+    window.click("Add the sample dungeons");
+    window.expect("Plot point ");
+    picture(&mut window, "drama");
 }
