@@ -46,6 +46,8 @@ pub struct App {
     pub(super) errors: Vec<Error>,
     /// The author has been told that closing would lose work.
     warned_of_loss: bool,
+    /// No time passes in any game, so that a test can wait for jobs and get the same game on any machine.
+    pub holds_clock: bool,
 }
 
 impl App {
@@ -79,6 +81,7 @@ impl App {
             errors: unreadable_settings.iter().cloned().collect(),
             unreadable_settings,
             warned_of_loss: false,
+            holds_clock: false,
         };
         app.dispatch(project.map_or(Command::OpenSample, Command::OpenProject));
         app
@@ -145,7 +148,7 @@ impl eframe::App for App {
         self.gallery.poll();
         self.take_finished();
         // A frame that comes late does not make the game leap.
-        let seconds = ui.input(|input| input.stable_dt).min(0.25);
+        let seconds = if self.holds_clock { 0.0 } else { ui.input(|input| input.stable_dt).min(0.25) };
         PARTS.iter().for_each(|part| (part.advance)(self, seconds));
         let out = Outbox::default();
         self.lay_out(ui, &out);

@@ -108,7 +108,7 @@ fn row(
         }
         ui.painter().rect_filled(axis.bar(&interval.time, y.shrink(11.0)), 3, colour(place));
         // One that the author took out of its parent still shows that choice, so that it can be taken back.
-        let overruled = || (0..place).find(|other| study.outline.link(place, *other).overridden);
+        let overruled = || study.outline.overruled_before(place);
         let Some(other) = chosen.or(interval.parent).or_else(overruled).filter(|other| *other != place) else { return };
         let (relation, other_name) =
             (study.outline.relation(place, other), study.roster.call(game, &intervals[other].goal));

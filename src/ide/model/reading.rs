@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{collections::{BTreeMap, BTreeSet}, sync::{Arc, OnceLock}};
 
 use crate::{
     library::{Behavior, Id, Library, Revision, Step, Warning, script},
@@ -16,13 +16,27 @@ pub struct Reading {
     pub warnings: Vec<Warning>,
     /// The edits that are not made, by their places, each with the reason.
     pub stray: Vec<(usize, String)>,
+    /// By behavior, each found when it is first asked for, since a long trace has a great many.
+    cases: BTreeMap<Id, OnceLock<Vec<usize>>>,
 }
 
 impl Reading {
     pub fn of(document: &Document<Library>) -> Self {
         let library = document.content.clone();
         let (Revision { behaviors, stray }, lines) = (library.revision(), script::lines(&library));
-        Self { name: document.name(), warnings: library.warnings(), library, behaviors, lines, stray }
+        let cases = behaviors.iter().map(|behavior| (behavior.id, OnceLock::new())).collect();
+        Self { name: document.name(), warnings: library.warnings(), library, behaviors, lines, stray, cases }
+    }
+
+    /// The places in the library of the cases of a behavior's goal that no other behavior has, switched off or not.
+    pub fn cases_of(&self, behavior: &Behavior) -> &[usize] {
+        let find = || {
+            let others = self.library.behaviors_for(&behavior.goal).filter(|other| other.id != behavior.id);
+            let theirs: BTreeSet<_> = others.flat_map(|other| &other.cases).collect();
+            let cases = self.library.cases.iter().enumerate();
+            cases.filter(|(_, it)| it.goal.name == behavior.goal && !theirs.contains(&it.id)).map(|(place, _)| place).collect()
+        };
+        self.cases.get(&behavior.id).map_or(&[], |cases| cases.get_or_init(find))
     }
 
     pub fn is_of(&self, document: &Document<Library>) -> bool {

@@ -120,7 +120,7 @@ fn the_sample_has_something_to_show_in_each_workspace_of_the_rts() {
 
     window.click("Levels");
     window.click("New map…");
-    window.choose("Start from", "twin-forts-20");
+    window.choose("Start from", "The built-in twin-forts-20");
     window.click("Make the map");
     window.expect("Ground, ");
     picture(&mut window, "levels");

@@ -93,10 +93,12 @@ impl Window {
     /// Runs frames until every job, save and picture is done.
     pub fn settle(&mut self) {
         self.harness.run_steps(2);
+        self.harness.state_mut().holds_clock = true;
         while self.harness.state().is_busy() {
             std::thread::sleep(std::time::Duration::from_millis(2));
             self.harness.step();
         }
+        self.harness.state_mut().holds_clock = false;
         self.harness.run_steps(2);
     }
 

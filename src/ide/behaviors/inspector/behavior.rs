@@ -1,7 +1,5 @@
 //! A behavior's name, its conditions, and the cases that it is drawn from.
 
-use std::collections::BTreeSet;
-
 use egui::{Popup, ScrollArea, Ui};
 use lucide_icons::Icon;
 
@@ -60,10 +58,7 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Be
 /// Its own, and those of its goal that no behavior has.
 fn cases(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior) {
     let (library, off) = (&reading.library, reading.library.cases_off());
-    let others = library.behaviors_for(&behavior.goal).filter(|other| other.id != behavior.id);
-    let theirs: BTreeSet<_> = others.flat_map(|other| &other.cases).collect();
-    let is_listed = |case: &&Case| case.goal.name == behavior.goal && !theirs.contains(&case.id);
-    let cases: Vec<&Case> = library.cases.iter().filter(is_listed).collect();
+    let cases = reading.cases_of(behavior);
     if cases.is_empty() {
         return;
     }
@@ -72,7 +67,7 @@ fn cases(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior) {
         ui.spacing_mut().item_spacing.y = 0.0;
         let list = ScrollArea::vertical().max_height(ROW * 8.0).min_scrolled_height(ROW * 8.0);
         list.show_rows(ui, ROW, cases.len(), |ui, rows| {
-            for case in &cases[rows] {
+            for case in cases[rows].iter().map(|place| &library.cases[*place]) {
                 let on = !off.contains(&case.id);
                 let switch = |ui: &mut Ui| {
                     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
