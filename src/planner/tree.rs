@@ -152,7 +152,12 @@ impl Job {
 impl Attempt {
     /// Given once at most.
     pub fn outcome(&mut self, score: f64) -> Option<Outcome> {
-        self.situation.take().map(|kept| *kept).map(|(behavior, situation)| Outcome { behavior, situation, runs: 1, score })
+        self.situation.take().map(|kept| *kept).map(|(behavior, situation)| Outcome {
+            behavior,
+            situation,
+            runs: 1,
+            score,
+        })
     }
 }
 

@@ -1,4 +1,7 @@
-use std::{collections::{BTreeMap, BTreeSet}, sync::{Arc, OnceLock}};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Arc, OnceLock},
+};
 
 use crate::{
     library::{Behavior, Id, Library, Revision, Step, Warning, script},
@@ -34,7 +37,10 @@ impl Reading {
             let others = self.library.behaviors_for(&behavior.goal).filter(|other| other.id != behavior.id);
             let theirs: BTreeSet<_> = others.flat_map(|other| &other.cases).collect();
             let cases = self.library.cases.iter().enumerate();
-            cases.filter(|(_, it)| it.goal.name == behavior.goal && !theirs.contains(&it.id)).map(|(place, _)| place).collect()
+            cases
+                .filter(|(_, it)| it.goal.name == behavior.goal && !theirs.contains(&it.id))
+                .map(|(place, _)| place)
+                .collect()
         };
         self.cases.get(&behavior.id).map_or(&[], |cases| cases.get_or_init(find))
     }
