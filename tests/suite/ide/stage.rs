@@ -1,6 +1,10 @@
 //! Journeys on the stage: playing a character, and editing a scene.
 
-use egui::{Key, Modifiers, PointerButton, Pos2};
+use egui::{Key, Modifiers, PointerButton, Pos2, Role};
+use egui_kittest::{
+    Node,
+    kittest::{NodeT, Queryable},
+};
 use playact::internal::{
     project::files,
     sandbox::stage::{Kind, Scene, mystery},
@@ -26,6 +30,25 @@ impl Window {
         Scene::draft(&std::fs::read_to_string(self.path(path)).unwrap()).unwrap()
     }
 
+    /// As `choose`, where a thing on the board has the item's name too.
+    fn pick(&mut self, menu: &str, item: &str) {
+        self.click(menu);
+        let is_item = |node: &Node<'_>| node.accesskit_node().toggled().is_some();
+        self.harness
+            .query_all_by_label(item)
+            .filter(is_item)
+            .last()
+            .unwrap_or_else(|| panic!("{menu} has no {item}"))
+            .click();
+        self.settle();
+    }
+
+    fn on_board<'a>(&'a self, name: &'a str) -> Node<'a> {
+        let board = self.control("Game").rect();
+        let mut all = self.harness.query_all_by_label(name);
+        all.find(|node| node.accesskit_node().role() == Role::Button && board.contains_rect(node.rect())).unwrap()
+    }
+
     fn reveal(&mut self, control: &str) {
         self.control(control).scroll_to_me();
         self.harness.run_steps(4);
@@ -38,7 +61,7 @@ impl Window {
 
     fn record_as(&mut self, name: &str, character: &str) {
         self.fill("Trace name", name);
-        self.choose("Play as", character);
+        self.pick("Play as", character);
         self.click("Start recording");
     }
 
@@ -67,7 +90,7 @@ fn all_nine_actions_are_given_and_recorded() {
         ("Sit", "bench"),
         ("Strike", "Julian"),
     ] {
-        window.choose(menu, choice);
+        window.pick(menu, choice);
         window.play_out();
     }
     window.click("Animate bow");
@@ -90,6 +113,29 @@ fn all_nine_actions_are_given_and_recorded() {
 }
 
 #[test]
+fn clicks_on_the_board_take_use_give_and_sit() {
+    let mut window = on_mystery("Demonstrate");
+    window.record_as("clicks", "Julian");
+    window.on_board("desk_chair").click();
+    window.settle();
+    window.expect("Julian has not seen or heard of desk chair");
+    for (thing, other_button) in [("diary", true), ("diary", false), ("Ambrose", true), ("library chair", false)] {
+        let thing = window.on_board(thing);
+        if other_button {
+            thing.click_secondary()
+        } else {
+            thing.click()
+        }
+        window.settle();
+        window.play_out();
+    }
+    window.expect("Beatrice loves Edmund");
+    window.click("Finish");
+    let expected = ["Use(green_diary)", "Take(green_diary)", "Give(green_diary, ambrose)", "Sit(library_chair)"];
+    assert_eq!(actions(&window.trace("traces/clicks.trace.jsonl")), expected.map(|it| format!("julian {it}")));
+}
+
+#[test]
 fn a_take_plays_under_the_next_and_a_paused_moment_starts_another() {
     let mut window = on_mystery("Demonstrate");
     window.record_as("first", "Julian");
@@ -98,18 +144,18 @@ fn a_take_plays_under_the_next_and_a_paused_moment_starts_another() {
     window.click("Finish");
 
     window.click("Demonstrate");
-    window.choose("Play as", "Beatrice");
-    window.choose("Part of Julian", "Take: first");
-    window.choose("Part of Finch", "Goal: Greet");
-    window.choose("Part of Finch who", "Beatrice");
+    window.pick("Play as", "Beatrice");
+    window.pick("Part of Julian", "Take: first");
+    window.pick("Part of Finch", "Goal: Greet");
+    window.pick("Part of Finch who", "Beatrice");
     window.record_as("second", "Beatrice");
     window.play_until("Finch, to Beatrice: “Good evening, Beatrice.”");
     window.expect("Julian, to Beatrice: “What a bore you are.”");
     window.click("Animate cry");
     window.play_out();
-    window.choose("New take as", "Finch");
+    window.pick("New take as", "Finch");
     window.expect("Playing Finch");
-    window.choose("Strike", "Julian");
+    window.pick("Strike", "Julian");
     window.play_out();
     window.click("Finish");
 
@@ -124,12 +170,13 @@ fn a_take_plays_under_the_next_and_a_paused_moment_starts_another() {
 #[test]
 fn a_learned_goal_is_rehearsed_explained_and_taken_over() {
     let mut window = on_mystery("Rehearse");
-    window.choose("Play as", "Edmund");
-    window.choose("Part of Edmund", "Goal: Hurt");
-    window.choose("Part of Edmund who", "Finch");
+    window.pick("Play as", "Edmund");
+    window.pick("Part of Edmund", "Goal: Hurt");
+    window.pick("Part of Edmund who", "Finch");
     window.click("Run");
     window.press(Key::Space);
-    window.click(if window.shows("character edmund") { "character edmund" } else { "Edmund" });
+    window.on_board("Edmund").click();
+    window.settle();
     window.expect("who.name");
     window.click("Take over");
     window.expect("Playing Edmund");
@@ -147,7 +194,7 @@ fn a_learned_goal_is_rehearsed_explained_and_taken_over() {
 fn at_the_party_a_typed_question_uncovers_a_secret() {
     let mut window = on_mystery("Scenes");
     window.click("Play the scene");
-    window.choose("Speak to", "Beatrice");
+    window.pick("Speak to", "Beatrice");
     window.say("And whom do you love?");
     window.watch_until(|window| window.shows("1 of 10 uncovered"));
     window.expect("Beatrice loves Edmund");
@@ -161,15 +208,20 @@ fn things_are_placed_moved_and_edited_with_undo() {
     window.gesture(left, window.mansion_cell(23.0, 8.0), window.mansion_cell(23.0, 8.0));
     assert_eq!(window.scene(SCENE).piece("gem_1").unwrap().inside.as_deref(), Some("dresser"));
     window.fill("Name", "sapphire");
-    window.choose("Add attribute", "Yes or no");
+    window.pick("Add attribute", "Yes or no");
     window.gesture(left, window.mansion_cell(17.0, 13.0), window.mansion_cell(11.0, 14.0));
     window.click("character Clara");
     window.fill("Id", "bride");
     window.press(Key::Enter);
     window.reveal("Add a line");
-    window.choose("Add a line", "Sit");
+    window.pick("Add a line", "Sit");
     window.reveal("Line 1 seat");
-    window.choose("Line 1 seat", "bench");
+    window.pick("Line 1 seat", "bench");
+    window.reveal("Condition of Line 1");
+    window.click("Condition of Line 1");
+    window.click("Edit Condition as text");
+    window.fill("Condition", "actor.health < 3");
+    window.click("Save");
     window.click("door study door");
     window.reveal("Open");
     window.click("Open");
@@ -179,15 +231,16 @@ fn things_are_placed_moved_and_edited_with_undo() {
     assert_eq!((piece("gem_1").title(), piece("gem_1").attributes.get("new_1")), ("sapphire", Some(&true.into())));
     assert_eq!((piece("hall_bench").at, piece("study_door").open), (Some([11, 14]), true));
     assert_eq!(piece("bride").script[0].call.to_string(), "Sit(hall_bench)");
+    assert_eq!(piece("bride").script[0].when, "actor.health < 3".parse().ok());
     assert!(piece("edmund").feelings.contains_key(&"bride".into()) && scene.problems().is_empty());
-    (0..8).for_each(|_| window.press_with(Modifiers::COMMAND, Key::Z));
+    (0..9).for_each(|_| window.press_with(Modifiers::COMMAND, Key::Z));
     assert_eq!(window.scene(SCENE), before);
 }
 
 #[test]
 fn a_new_scene_gets_a_room_and_a_door_and_shows_its_problems() {
     let mut window = on_mystery("Scenes");
-    window.choose("Open scene", "Add an empty scene");
+    window.pick("Open scene", "Add an empty scene");
     let cell = |window: &Window, x: f32, y: f32| {
         let ada = window.control("character Ada").rect();
         ada.center() + egui::vec2(x - 5.0, y - 3.85) * ada.width() / 0.8

@@ -57,8 +57,13 @@ fn wrapped(text: &str) -> Vec<String> {
 pub fn captions(picture: &mut Scene, people: &[(Seen<'_>, Pos2)], em: f32, tokens: &Tokens) {
     let mut tags: Vec<Rect> = Vec::new();
     for (person, at) in people {
-        let mut tag =
-            Rect::from_center_size(*at + vec2(0.0, 0.78), vec2(width_of(person.name()) * NAME_SIZE + 0.3, 0.54));
+        // Beneath, the name would hide the face of someone who stands there.
+        let is_crowded =
+            people.iter().any(|(_, other)| (other.x - at.x).abs() < 1.2 && (0.7..1.8).contains(&(other.y - at.y)));
+        let mut tag = Rect::from_center_size(
+            *at + vec2(0.0, if is_crowded { -1.25 } else { 0.78 }),
+            vec2(width_of(person.name()) * NAME_SIZE + 0.3, 0.54),
+        );
         if let Some(other) = tags.iter().find(|other| other.shrink(0.05).intersects(tag)) {
             let overlap = other.intersect(tag).width();
             tag = tag.translate(vec2(overlap.copysign(tag.center().x - other.center().x), 0.0));
@@ -97,7 +102,7 @@ fn bubble(picture: &mut Scene, speaker: Pos2, lines: &[String], em: f32, taken: 
         let hidden: f32 =
             taken.iter().filter(|other| other.intersects(*rect)).map(|other| other.intersect(*rect).area()).sum();
         // Below, it costs a little, so that it does not flit about when someone walks past.
-        (hidden + f32::from(rect.top() > speaker.y) * 0.8) as u32
+        (hidden * 6.0 + f32::from(rect.top() > speaker.y) * 1.5) as u32
             + 100 * u32::from(rect.top() < bounds.top() || rect.bottom() > bounds.bottom())
     };
     let rect = places.into_iter().min_by_key(harm).unwrap_or(places[0]);

@@ -1,6 +1,6 @@
 //! Walls, floors and doors.
 
-use egui::{Color32, Pos2, Rect, pos2};
+use egui::{Color32, Rect, pos2};
 
 use super::{GOLD, INK, PAPER, Seen, WOOD, bubble::width_of, darker, dim, lighter, rect_of};
 use crate::{
@@ -72,7 +72,7 @@ fn ground(picture: &mut Scene, room: Seen<'_>, area: Area, _: &[Area]) {
 
 pub fn floor(figures: &mut Vec<Figure>, rect: Rect, look: &str) {
     let ([base, _], [width, height]) = (colours(look), rect.size().into());
-    let mut pen = Pen::new(figures, Pos2::from(rect.min), 1.0);
+    let mut pen = Pen::new(figures, rect.min, 1.0);
     pen.slab([0.0, 0.0, width, height], 0.0, base);
     if rect.area() > MOST_PATTERNED {
         return;

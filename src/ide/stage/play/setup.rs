@@ -3,7 +3,6 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
-    rc::Rc,
     sync::Arc,
 };
 
@@ -51,7 +50,7 @@ pub struct StageSetup {
     /// Until this tick, the author's character is played by its part too.
     from: u32,
     /// A paused moment, to go on from in place of the scene's beginning.
-    moment: Option<Rc<Ensemble>>,
+    moment: Option<Arc<Ensemble>>,
     /// For the header of a trace.
     names: String,
 }
@@ -79,7 +78,7 @@ impl StageSetup {
     /// For a new take from where a game stands.
     pub(super) fn from_moment(model: &Model, game: &StageGame, actor: Name) -> Arc<dyn Setup> {
         let before = (&**model.setup() as &dyn std::any::Any).downcast_ref::<Self>().cloned().unwrap_or_default();
-        let moment = Some(Rc::new(game.ensemble.clone()));
+        let moment = Some(Arc::new(game.ensemble.clone()));
         Self { actor: Some(actor), moment, blinkered: game.blinkered, ..before }.finished(&model.project)
     }
 
@@ -253,7 +252,7 @@ impl Setup for StageSetup {
             Part::Goal(goal) if library_plays.is_some() => Some(goal),
             _ => None,
         };
-        for goal in &goal {
+        if let Some(goal) = &goal {
             let params = project.game().goal(&goal.name).into_iter().flat_map(|goal| &goal.params);
             let things = params.zip(&goal.args).filter(|(param, _)| param.kind == ParamType::Entity);
             things.filter_map(|(_, id)| id.as_text()).try_for_each(|id| game.ensemble.stage.tell(game.who, id))?;
