@@ -135,11 +135,40 @@ impl Planner {
             return;
         }
         let mut goals = self.shared.crew.doing(actor).map(|doing| doing.goals.clone()).unwrap_or_default();
+        if let Some(own) = wanted.as_ref().filter(|own| own.name == shown.name) {
+            for (own, other) in own.args.iter().zip(&shown.args).filter(|(own, other)| own != other) {
+                if self.turn_to(actor, own, other).is_some() {
+                    goals.iter_mut().for_each(|goal| replace(&mut goal.args, own, other));
+                }
+            }
+        }
         if self.adopt(actor, &shown).is_none() {
             self.shared.crew.reserve(actor);
             goals.clear();
         }
         self.shared.crew.witness(actor, Some(Doing { actor: actor.clone(), action: shown, goals }));
+    }
+
+    /// Makes a procedure that has only just been begun for one entity be about another, so that its later steps are too.
+    fn turn_to(&mut self, actor: &Name, own: &Value, other: &Value) -> Option<()> {
+        let links = self.shared.crew.chain(actor).to_vec();
+        let (leaf, _) = descend(&mut self.agents, &links)?;
+        let is_procedure = !self.playbook.plays[leaf.attempt.as_ref()?.play].behavior.steps[links.last()?.step].repeat;
+        let is_about =
+            |node: &Node| node.params.iter().take(node.goal.args.len()).any(|it| it.entity && it.value == *own);
+        let outermost =
+            (2..=links.len()).find(|end| descend(&mut self.agents, &links[..*end]).is_some_and(|it| is_about(it.0)))?;
+        (is_procedure && outermost > 2 && !descend(&mut self.agents, &links[..outermost])?.0.has_progress())
+            .then_some(())?;
+        for end in outermost - 1..=links.len() {
+            let (node, _) = descend(&mut self.agents, &links[..end])?;
+            replace(&mut job_mut(node, &links[end - 1])?.call.args, own, other);
+            if end >= outermost {
+                replace(&mut node.goal.args, own, other);
+                replace(node.params.iter_mut().map(|bound| &mut bound.value), own, other);
+            }
+        }
+        Some(())
     }
 
     /// Lets an action count as the actor's step, if it differs only in arguments that no goal above it is about.
@@ -170,6 +199,10 @@ fn descend<'a>(agents: &'a mut [Agent], links: &[Link]) -> Option<(&'a mut Node,
         subjects.extend(node.goal.args.iter().cloned());
     }
     Some((node, subjects))
+}
+
+fn replace<'a>(values: impl IntoIterator<Item = &'a mut Value>, old: &Value, new: &Value) {
+    values.into_iter().filter(|value| **value == *old).for_each(|value| *value = new.clone());
 }
 
 fn job_mut<'a>(node: &'a mut Node, link: &Link) -> Option<&'a mut Job> {

@@ -23,10 +23,11 @@ impl Pin {
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let (terms, Moments { moments }): (Terms, _) = (FORMAT.parse(text)?, FORMAT.parse(text)?);
         let mut reader = EntryReader::default();
-        let read = |(place, moment): (usize, &Box<RawValue>)| {
+        let read = |(place, moment): (usize, &RawValue)| {
             reader.read(moment.get()).map_err(|error| Error::new(error.cause()).at(format!("moment {}", place + 1)))
         };
-        let mut lead_up: Vec<Entry> = moments.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+        let mut lead_up: Vec<Entry> =
+            moments.iter().map(Box::as_ref).enumerate().map(read).collect::<Result<_, _>>()?;
         let moment = lead_up.pop().ok_or_else(|| Error::new("a pin needs at least one moment").at("\"moments\""))?.tick;
         if moment.state.entity(&terms.actor).is_none() {
             return Err(Error::new(format!("the last moment has no entity {}", terms.actor)).at("\"actor\""));

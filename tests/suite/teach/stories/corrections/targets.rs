@@ -54,3 +54,17 @@ fn another_number_holds_for_like_cases() {
     let order = "PickUp(a) Charge(a, 20) Drop(hub) PickUp(b) Charge(b, 10) Drop(hub)";
     course.does(round(&["urgent weight=7", "weight=5"]), order);
 }
+
+#[test]
+fn a_choice_among_equals_is_followed_through_and_teaches_nothing() {
+    let mut world = round(&["weight=2"]);
+    world.add("twin parcel @2,0 fragile !urgent !delivered weight=2");
+    let mut course = Course::careless();
+    course.correct(world, 0, "bo", |world| {
+        for order in ["PickUp(twin)", "Wrap(desk)", "Drop(hub)", "PickUp(a)", "Drop(hub)"] {
+            world.perform(&format!("bo: {order}"), &[]);
+        }
+    });
+    course.reads(&["if item.fragile: Wrap("]);
+    assert_eq!(script::text(&course.library).matches("corrected in").count(), 1);
+}
