@@ -9,9 +9,11 @@ use super::{CAST_ENDING, PATTERN_ENDING, Selected, run::Run};
 use crate::{
     cast::{self, Casting, Catalogue, Fault, Place, Production, Role},
     game::{Error, Name},
-    ide::model::{Model, Workspace},
+    ide::{
+        model::{Model, Workspace},
+        stage::library_for,
+    },
     library::Library,
-    project::files,
     sandbox::{
         casting::{self, patterns},
         stage::{self, Kind, Scene},
@@ -85,7 +87,7 @@ impl OpenCast {
         });
         let scene = model.scene().filter(|_| has_scenes(model)).map(|open| open.scene.clone()).transpose()?;
         let (casting, built_in, library) = match &scene {
-            Some(scene) => (scene.cast.clone(), patterns::catalogue(), library_of(model, scene)),
+            Some(scene) => (scene.cast.clone(), patterns::catalogue(), library_for(&model.project, scene)),
             None => {
                 let text = model.project.text(path).map_or("", |text| text.as_str());
                 let (casting, _) = Production::parts(text).map_err(|error| error.in_file(path.display()))?;
@@ -165,13 +167,4 @@ impl OpenCast {
     pub fn faults_in_part<'a>(&'a self, id: &'a Name) -> impl Iterator<Item = &'a Fault> {
         self.faults.iter().filter(move |fault| matches!(&fault.place, Place::Part { actor, .. } if actor == id))
     }
-}
-
-/// The project's library of the name that the scene gives, or a built-in one. Otherwise it is the project's first.
-fn library_of(model: &Model, scene: &Scene) -> Arc<Library> {
-    let (name, project) = (scene.library.as_deref().map(|name| files::stem(Path::new(name))), &model.project);
-    let own = project.libraries().find(|library| Some(library.name()) == name).map(|library| library.content.clone());
-    let named = own.or_else(|| stage::built_in_library(name.as_deref()?).map(Arc::new));
-    let any = named.or_else(|| Some(project.libraries().next()?.content.clone()));
-    any.unwrap_or_else(|| Library::empty(model.game().clone()).into())
 }

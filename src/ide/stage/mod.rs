@@ -15,7 +15,7 @@ use lucide_icons::Icon;
 
 pub use draw::{from_state, paint, portrait};
 pub use editor::{SceneEdit, ScenesView};
-pub use play::setup;
+pub use play::{library_for, setup};
 
 use super::{
     App,

@@ -18,7 +18,7 @@ const LANE: f32 = 19.0;
 /// With more bars than this in view, a lane is crowded: its narrow bars are painted as a barcode.
 const MOST_BARS: usize = 24;
 const NARROW: f32 = 40.0;
-const STRIPE: f32 = 5.0;
+const STRIPE: f32 = 10.0;
 
 /// A stretch that is being marked, and the heights between which.
 pub struct Marking {

@@ -63,7 +63,8 @@ fn rehearse_prints_a_table_and_names_what_it_cannot_find() {
     let here = Path::new(".");
     let table = run(here, "rehearse light-rush --maps meadow-8 --opponents passive", 0);
     assert!(table.starts_with(
-        "map       opponent    won  drawn   lost  score  cycles\nmeadow-8  passive       2      0      0   1.00"
+        "map       opponent    won  drawn   lost  score  95% interval  cycles\n\
+         meadow-8  passive       2      0      0   1.00  0.34 to 1.00"
     ));
     assert!(run(here, "rehearse Turtle", 2).contains("did you mean turtle?"));
     assert!(run(here, "rehearse turtle --maps moon", 2).contains("moon: there is no such file, and no built-in map"));

@@ -9,7 +9,7 @@ use std::{collections::VecDeque, rc::Rc};
 
 use lucide_icons::Icon;
 
-pub use setup::{StageSetup, setup};
+pub use setup::{StageSetup, library_for, setup};
 
 use super::draw;
 use crate::{

@@ -60,7 +60,7 @@ pub fn setup(project: &Project) -> Result<Arc<dyn Setup>, Error> {
 }
 
 /// The library that a scene names: the project's of that name, or a built-in one. Otherwise it is the project's first.
-fn library_for(project: &Project, scene: &Scene) -> Arc<Library> {
+pub fn library_for(project: &Project, scene: &Scene) -> Arc<Library> {
     let name = scene.library.as_deref().map(|name| files::stem(Path::new(name)));
     let own = project.libraries().find(|library| Some(library.name()) == name).map(|library| library.content.clone());
     let named = own.or_else(|| stage::built_in_library(name.as_deref()?).map(Arc::new));
