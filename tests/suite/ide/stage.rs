@@ -34,12 +34,9 @@ impl Window {
     fn pick(&mut self, menu: &str, item: &str) {
         self.click(menu);
         let is_item = |node: &Node<'_>| node.accesskit_node().toggled().is_some();
-        self.harness
-            .query_all_by_label(item)
-            .filter(is_item)
-            .last()
-            .unwrap_or_else(|| panic!("{menu} has no {item}"))
-            .click();
+        let item =
+            self.harness.query_all_by_label(item).rfind(is_item).unwrap_or_else(|| panic!("{menu} has no {item}"));
+        item.click();
         self.settle();
     }
 
