@@ -200,6 +200,11 @@ impl Planner {
         self.agent(name).map(|agent| &agent.root.goal)
     }
 
+    /// The next time at which it needs a tick even if nothing in the game changes.
+    pub fn due(&self) -> Option<f64> {
+        self.agents.iter().filter_map(|agent| agent.root.end_of_pause(self.shared.time?)).min_by(f64::total_cmp)
+    }
+
     /// Why an agent's goal failed.
     pub fn failure(&self, name: &str) -> Option<&str> {
         let root = &self.agent(name).filter(|agent| agent.root.status == Status::Failed)?.root;

@@ -127,6 +127,15 @@ impl Node {
         self.attempt.iter().flat_map(|attempt| &attempt.steps).flat_map(|step| &step.jobs)
     }
 
+    /// When the first pause beneath it that outlasts `now` ends.
+    pub fn end_of_pause(&self, now: f64) -> Option<f64> {
+        let end = |job: &Job| match &job.work {
+            Work::Wait { until } => Some(*until).filter(|until| *until > now),
+            _ => job.node()?.end_of_pause(now),
+        };
+        self.jobs().filter_map(end).min_by(f64::total_cmp)
+    }
+
     /// Whether an action or a pause is under way somewhere beneath it.
     pub fn is_busy(&self) -> bool {
         self.jobs().any(|job| job.node().is_none_or(Self::is_busy))

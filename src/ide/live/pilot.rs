@@ -100,6 +100,12 @@ impl Pilot {
         !self.orders.is_empty() || self.trial.as_ref().is_some_and(|trial| !trial.begun) || self.stirred
     }
 
+    /// Whether a pause of a behavior has ended by this time.
+    pub fn is_due(&self, time: f64) -> bool {
+        let mut planners = self.planner.iter().chain(self.trial.as_ref().map(|trial| &trial.planner));
+        planners.any(|planner| planner.due().is_some_and(|due| due <= time))
+    }
+
     /// The author's actions that the next step gives.
     pub fn orders(&self) -> &[Action] {
         &self.orders

@@ -78,6 +78,8 @@ pub struct Seat {
     orders: Vec<(UnitId, Order)>,
     /// The world has changed since the player was last asked.
     stale: bool,
+    /// The cycle at which a pause of its library ends.
+    alarm: i32,
 }
 
 impl Seat {
@@ -92,7 +94,7 @@ impl Seat {
             Player::Library(library) => Mind::Library(Box::new(start_planner(library, planner_seed(seed, side))?)),
         };
         let executor = Executor::new(side);
-        Ok(Self { mind, executor, observer: None, recorder: None, orders: Vec::new(), stale: true })
+        Ok(Self { mind, executor, observer: None, recorder: None, orders: Vec::new(), stale: true, alarm: i32::MAX })
     }
 
     /// A library's planner, whose one agent is called [`AGENT`].
@@ -106,7 +108,7 @@ impl Seat {
 
     /// The next cycle at which there is work even if nothing in the world changes.
     pub fn due(&self) -> i32 {
-        self.executor.due()
+        self.executor.due().min(self.alarm)
     }
 
     /// Takes an order, which is given and recorded in the next [`Self::play`].
@@ -194,7 +196,7 @@ impl Seat {
         if let Mind::Script(script, luck) = &mut self.mind {
             script.decide(world, &self.executor, luck, &mut self.orders);
         }
-        let tick = self.moment(world, self.is_heard(), false);
+        let tick = self.moment(world, self.is_heard(), world.time() >= self.alarm);
         if let Some(tick) = tick {
             self.consult(world, &tick);
             if let Some(recorder) = &mut self.recorder {
@@ -217,6 +219,7 @@ impl Seat {
         if let Some(Ok(decision)) = self.planner_mut().map(|planner| planner.tick(tick)) {
             self.obey(world, &decision);
         }
+        self.alarm = self.planner().and_then(Planner::due).map_or(i32::MAX, |time| time.ceil() as i32);
     }
 
     fn obey(&mut self, world: &World, decision: &Decision) {

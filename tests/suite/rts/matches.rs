@@ -94,6 +94,14 @@ fn a_library_plays_and_an_empty_one_does_nothing() {
 }
 
 #[test]
+fn a_pause_ends_though_nothing_else_happens() {
+    let text = "script 1 for rts\nbehavior WinGame()\n  Attack(the Worker where enemy)\n  \
+                Wait(41)\n  Attack(the Base where enemy)\n";
+    let player = Player::Library(Arc::new(Library::from_script(text, &rts::game()).unwrap()));
+    assert_eq!(results(&player, Script::Passive)[..2], [Finish::Win; 2]);
+}
+
+#[test]
 fn an_order_of_a_library_that_is_not_legal_fails() {
     let player = Player::Library(Arc::new(library(vec![vec![rule(
         "Worker",

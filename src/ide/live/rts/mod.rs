@@ -96,7 +96,8 @@ impl LiveGame for Rts {
     fn step(&mut self, pilot: &mut Pilot) -> Result<bool, Error> {
         self.earlier.clear();
         self.earlier.extend(self.game.world().units());
-        self.game.step_guided(self.side, Guide { eager: pilot.has_orders(), decide: &mut |tick| pilot.decide(tick) });
+        let eager = pilot.has_orders() || pilot.is_due(self.time());
+        self.game.step_guided(self.side, Guide { eager, decide: &mut |tick| pilot.decide(tick) });
         Ok(true)
     }
 
