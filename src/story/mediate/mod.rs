@@ -254,10 +254,18 @@ impl Mediator {
             let after = self.story().task.act(choice.act).apply(self.facts());
             shown.iter().all(|literal| after.has(*literal))
         };
-        let outcome = self.choices().iter().find(explains).map(|choice| choice.outcome(choice.act));
-        if !outcome.and_then(|outcome| outcome.happened).is_some_and(|act| self.observe(act)) {
-            self.observe_facts(shown);
+        // A game may change more at once than the story's action says, as when crossing a bridge also leaves its foot.
+        let explains_part = |choice: &&Choice| {
+            let (before, after) = (self.facts(), self.story().task.act(choice.act).apply(self.facts()));
+            let mut changed = shown.iter().filter(|it| before.has(**it) != after.has(**it)).peekable();
+            changed.peek().is_some() && changed.all(|literal| after.has(*literal))
+        };
+        let choice = self.choices().iter().find(explains).or_else(|| self.choices().iter().find(explains_part));
+        let outcome = choice.map(|choice| choice.outcome(choice.act));
+        if let Some(act) = outcome.and_then(|outcome| outcome.happened) {
+            self.observe(act);
         }
+        self.observe_facts(shown);
         outcome
     }
 

@@ -73,6 +73,19 @@ fn an_action_is_bound_to_goals_and_the_facts_to_a_state() {
 }
 
 #[test]
+fn an_action_is_seen_in_a_state_that_changed_more_than_it_says() {
+    let mut mediator = Mediator::new(&story("island"));
+    for action in ["(go bob beach drawbridge)", "(open-bridge bob coin drawbridge)"] {
+        mediator.observe(action).unwrap();
+    }
+    let things = [("bob", "mainland"), ("palm", "shore"), ("vending", "arcade"), ("toll_box", "quay")];
+    let things = things.map(|(id, room)| Entity::new(id, "thing").with("room", room));
+    let bridge = Entity::new("bridge", "door").with("open", true);
+    mediator.observe_state(&State::new(things.into_iter().map(|it| it.with("works", "bridge")).chain([bridge])));
+    assert!(mediator.save().contains(r#""(leave-island bob drawbridge)"]"#), "{}", mediator.save());
+}
+
+#[test]
 fn an_error_says_why_and_changes_nothing() {
     let mut mediator = Mediator::new(&story("island"));
     speculate(&mut mediator);
