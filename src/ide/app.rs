@@ -95,11 +95,9 @@ impl App {
     }
 
     fn lay_out(&mut self, ui: &mut Ui, out: &Outbox) {
-        let has_keys = self.dialog.is_none()
-            && self.palette.is_none()
-            && !ui.ctx().text_edit_focused()
-            && !ui.ctx().any_popup_open();
-        if has_keys {
+        let is_free = self.dialog.is_none() && self.palette.is_none() && !ui.ctx().any_popup_open();
+        let has_keys = is_free && !ui.ctx().text_edit_focused();
+        if is_free {
             command::read_keys(ui.ctx(), self.model.as_ref(), &self.settings, out);
         }
         shell::top_bar(ui, self.model.as_ref(), &self.settings, out);

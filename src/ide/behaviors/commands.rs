@@ -119,6 +119,11 @@ impl Request for Command {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
         let model = app.model()?;
         if !matches!(self, Self::Type(_) | Self::DiscardScript | Self::Show(_)) {
+            // Its errors stand in the script itself, and go as they are mended.
+            if let Some(refusal) = model.script_draft().and_then(super::draft::Draft::refusal) {
+                app.status = refusal;
+                return Ok(());
+            }
             model.apply_script_draft()?;
         }
         match self {

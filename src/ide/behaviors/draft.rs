@@ -65,6 +65,14 @@ impl Sheet {
     }
 }
 
+impl Draft {
+    /// Why it cannot be applied.
+    pub fn refusal(&self) -> Option<String> {
+        let (errors, first) = (count(self.sheet.problems.len(), "error"), self.sheet.problems.first()?.to_error());
+        Some(format!("Not applied: the script has {errors} ({first}); mend it, or discard the changes"))
+    }
+}
+
 impl Model {
     pub(super) fn script_draft(&self) -> Option<&Draft> {
         self.behaviors.drafts.by_library.get(self.selection.library.as_ref()?)
@@ -103,10 +111,7 @@ impl Model {
     /// Makes the library run as the draft says, if there is one.
     pub(super) fn apply_script_draft(&mut self) -> Result<(), Error> {
         let Some(draft) = self.script_draft() else { return Ok(()) };
-        if let Some(first) = draft.sheet.problems.first() {
-            let (errors, first) = (count(draft.sheet.problems.len(), "error"), first.to_error());
-            return Err(Error::new(format!("the script has {errors} ({first}); mend it, or discard the changes")));
-        }
+        draft.refusal().map_or(Ok(()), |refusal| Err(Error::new(refusal)))?;
         let (text, mut base) = (draft.sheet.text.clone(), draft.base.clone());
         self.edit_library("edit the script".into(), |library| {
             if library.behaviors == base.behaviors {

@@ -100,7 +100,9 @@ fn editor<'a>(
         desk.out.send(Command::Type(text));
     }
     if applies {
-        response.surrender_focus();
+        if sheet.problems.is_empty() {
+            response.surrender_focus();
+        }
         desk.out.send(Command::ApplyScript);
     }
     let now = output.cursor_range.filter(|_| response.has_focus()).map(|range| usize::from(range.primary.index));

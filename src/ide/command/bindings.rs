@@ -144,9 +144,11 @@ pub fn read_keys(ctx: &Context, model: Option<&Model>, settings: &Settings, out:
     if ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Equals)) {
         out.send(Command::Rescale(1));
     }
+    // A text field has its own undo, and needs the letters.
+    let is_typing = ctx.text_edit_focused();
     let mut keyed: Vec<_> = bindings(model, settings)
         .into_iter()
-        .filter(|it| it.enabled)
+        .filter(|it| it.enabled && !(is_typing && matches!(it.menu, Menu::Edit | Menu::Tools)))
         .filter_map(|it| Some((it.keys?, it.command)))
         .collect();
     // A shortcut also matches when Shift or Alt is held besides, so those that name them go first.

@@ -54,7 +54,7 @@ impl View for DemonstrateView {
     fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         widgets::toolbar(ui, "demonstrate", |ui| toolbar(ui, desk));
         widgets::canvas(ui, |ui| {
-            recording(desk).inspect(|live| arena::prompt(ui, &self.console.prompt(live)));
+            arena::prompt(ui, &recording(desk).map(|live| self.console.prompt(live)).unwrap_or_default());
             let Some((live, board, mut scene)) = arena::board(ui, desk, &mut self.camera) else { return };
             recording(desk).inspect(|live| self.console.point(ui, desk, live, &board, &mut scene));
             board.paint(ui, &scene);

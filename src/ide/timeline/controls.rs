@@ -7,7 +7,7 @@ use super::{Command, commands::SPEEDS};
 use crate::ide::{
     annotate::{self, Edge},
     command::{self, Desk, Select},
-    model::Study,
+    model::{Study, Workspace},
     theme::{GAP, Tokens},
     widgets,
 };
@@ -97,6 +97,7 @@ fn advice(Desk { model, .. }: Desk<'_>, study: &Study) -> String {
     match study.ghosts.len() {
         _ if !model.timeline.held.is_empty() => "Press the goal's key again where it ends.".into(),
         _ if model.timeline.is_playing() => "Press a goal's key where it begins.".into(),
+        _ if model.workspace != Workspace::Annotate => "Drag along the ruler to see any moment.".into(),
         0 if model.selection.interval.is_some() => "Drag the bar's edges to change what it covers.".into(),
         0 => "Drag along the lanes to give a stretch its goal.".into(),
         ghosts => format!("{ghosts} dashed to review: A accepts, X rejects, N skips."),

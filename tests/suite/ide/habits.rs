@@ -32,6 +32,15 @@ fn the_palette_finds_commands_and_files_by_a_part_of_their_names() {
 }
 
 #[test]
+fn the_windows_own_keys_work_while_typing() {
+    let mut window = Window::on_sample();
+    window.click("Behaviors");
+    window.click("Script text");
+    window.press_with(Modifiers::COMMAND, Key::Num1);
+    window.expect("Start recording");
+}
+
+#[test]
 fn the_edit_menu_names_what_it_undoes_and_the_history_goes_to_any_edit() {
     let mut window = Window::on_sample();
     let authored = |window: &Window| goals(&window.trace(SAMPLE_TRACE), Status::Authored)[0].len();

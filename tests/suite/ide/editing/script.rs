@@ -19,7 +19,6 @@ fn a_script_is_mended_applied_undone_and_outlasts_learning() {
     window.press_with(Modifiers::COMMAND, Key::Enter);
     window.expect("the script has 2 errors");
     assert_eq!(saved(&window), learned);
-    window.click("Dismiss");
 
     retype(&mut window, "Pik(crop)\n  Say(wrds)", "Pick(crop)\n  Say(\"done\")");
     window.click("Apply the script");
