@@ -32,6 +32,8 @@ mod planner;
 mod story;
 mod trace;
 
+#[cfg(feature = "c")]
+mod c;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
@@ -57,6 +59,8 @@ pub mod internal {
     }
 
     expose!(cast, drama, game, learn, library, planner, story, trace);
+    #[cfg(feature = "c")]
+    expose!(c);
     #[cfg(feature = "cli")]
     expose!(cli, exchange, project, sandbox);
     #[cfg(feature = "ide")]

@@ -6,5 +6,7 @@ pub mod export;
 pub mod microrts;
 pub mod pins;
 pub mod protocol;
+pub mod schema;
 pub mod server;
 pub mod story;
+pub mod table;

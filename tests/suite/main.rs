@@ -2,10 +2,18 @@
 
 mod cast;
 mod drama;
+mod engines;
+mod formats;
+mod frozen;
 #[cfg(feature = "ide")]
 mod ide;
+mod limits;
+mod opening;
 mod outside;
 mod rts;
+mod safety;
+mod speed;
 mod stage;
 mod story;
+mod tables;
 mod teach;

@@ -1,0 +1,1 @@
+//! Traces and annotations as tables.

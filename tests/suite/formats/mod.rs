@@ -1,0 +1,1 @@
+//! The schemas, and a frozen file of each format version.

@@ -1,0 +1,1 @@
+//! Programs written against a release.

@@ -1,0 +1,1 @@
+//! The stated limits, and damaged input to every parser.

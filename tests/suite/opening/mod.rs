@@ -1,0 +1,1 @@
+//! What the speed of opening, importing and learning rests on.

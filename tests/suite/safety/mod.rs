@@ -1,0 +1,1 @@
+//! A user's text stays text, and paths stay inside the project.

@@ -1,0 +1,1 @@
+//! What the planner's speed rests on.

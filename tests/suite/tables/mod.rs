@@ -1,0 +1,1 @@
+//! Tables, and files as people save them.
