@@ -10,6 +10,7 @@ mod ide;
 mod limits;
 mod opening;
 mod outside;
+mod program;
 mod rts;
 mod safety;
 mod speed;

@@ -8,10 +8,8 @@ use playact::{
 };
 use serde_json::{Value as Json, json};
 
-use super::{
-    commands::playact,
-    fixture::{casting, chore, library, reflex},
-};
+use super::fixture::{casting, chore, library, reflex};
+use crate::program;
 
 fn exported(name: &str) -> String {
     let role =
@@ -66,8 +64,7 @@ fn serve(lines: &[Json]) -> Vec<Json> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bare.cast.json"), exported("Sweep")).unwrap();
     let input: String = lines.iter().map(|line| format!("{line}\n")).collect();
-    let run = playact(folder.path(), "serve bare.cast.json --stdio", &input);
-    run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    program::feed(folder.path(), "serve bare.cast.json --stdio", input).answers()
 }
 
 #[test]

@@ -1,38 +1,26 @@
-use std::fs;
-
 use serde_json::{Value as Json, json};
-use tempfile::TempDir;
 
 use super::fixture::heist;
+use crate::program;
 
 /// A folder with `heist.drama.json`, to run the real binary in.
-struct Folder(TempDir);
+struct Folder(program::Folder);
 
 impl Folder {
     fn new(drama: &Json) -> Self {
-        let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("heist.drama.json"), drama.to_string()).unwrap();
+        let folder = program::Folder::new();
+        folder.write("heist.drama.json", drama);
         Self(folder)
     }
 
     /// The standard output, or both outputs if the input was refused.
     fn feed(&self, arguments: &str, input: &str) -> Result<String, String> {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_playact"));
-        let done = command.current_dir(self.0.path()).args(arguments.split(' ')).write_stdin(input).output().unwrap();
-        let [output, errors] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        match done.status.code() {
-            Some(0) => Ok(output),
-            Some(2) => Err(output + &errors),
-            code => panic!("{code:?}: {errors}"),
-        }
+        let done = self.0.feed(arguments, input);
+        if done.code == 0 { Ok(done.output) } else { Err(done.printed_with(2)) }
     }
 
     fn drama(&self, arguments: &str) -> Result<String, String> {
         self.feed(&format!("drama {arguments}"), "")
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 }
 
@@ -81,16 +69,16 @@ fn leverage_gives_the_three_measures_and_exports_them() {
             .iter()
             .all(|it| text.contains(it))
     );
-    let report: Json = serde_json::from_str(&folder.read("out/report.json")).unwrap();
+    let report: Json = serde_json::from_str(&folder.0.read("out/report.json")).unwrap();
     let change = &report["change"]["changes"][0];
     assert!(change["drama_edits"] == 2 && change["tree_edits"].as_u64() > Some(2), "{change}");
     assert_eq!(report["variety"].as_array().unwrap().len(), 5);
     assert!(report["variety"][0]["distinct"].as_u64() > report["variety"][1]["distinct"].as_u64());
-    assert_eq!(json!(folder.read("out/training.csv").lines().count() - 1), report["complexity"]["decisions"]);
+    assert_eq!(json!(folder.0.read("out/training.csv").lines().count() - 1), report["complexity"]["decisions"]);
     let classified = folder.drama("classify out/training.arff --test out/held-out.arff").unwrap();
     assert!(classified.starts_with(&format!("nodes: {}\n", report["complexity"]["trees"][0]["nodes"])));
     for (plot, words) in [("quality", "leaf size 200"), ("change", "heist reweighed"), ("variety", "compiled")] {
-        let svg = folder.read(&format!("out/{plot}.svg"));
+        let svg = folder.0.read(&format!("out/{plot}.svg"));
         assert!(svg.starts_with("<svg") && svg.contains(words) && !svg.contains("NaN"));
     }
     assert_eq!(
@@ -106,7 +94,7 @@ fn a_drama_with_nothing_to_decide_goes_through_every_command() {
         Folder::new(&json!({"format": "playact-drama/1", "name": "x", "points": [{"name": "end", "ending": true}]}));
     assert_eq!(lines(&folder.drama("simulate heist.drama.json --stories 1").unwrap())[0]["points"], json!(["end"]));
     let report = folder.drama("leverage heist.drama.json heist.drama.json --stories 5 --runs 5 -o out").unwrap();
-    assert!(!report.contains("NaN") && !folder.read("out/quality.svg").contains("NaN"));
+    assert!(!report.contains("NaN") && !folder.0.read("out/quality.svg").contains("NaN"));
 }
 
 #[test]
@@ -128,7 +116,7 @@ fn every_command_names_all_that_is_wrong_with_a_drama() {
 fn serve_manages_a_story_and_another_process_restores_it() {
     let folder = Folder::new(&heist());
     let policy = json!({"format": "playact-policy/1", "drama": "heist", "nodes": [{"do": ["lock"]}]});
-    fs::write(folder.0.path().join("p.json"), policy.to_string()).unwrap();
+    folder.0.write("p.json", policy);
     let talk = |requests: &[Json]| {
         let input: String = requests.iter().map(|request| format!("{request}\n")).collect();
         lines(&folder.feed("serve heist.drama.json --stdio --policy p.json", &input).unwrap())

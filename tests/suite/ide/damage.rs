@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use assert_cmd::Command;
 use playact::internal::{project::sample, trace::Status};
 
 use super::window::{SAMPLE_TRACE, Window, goals};
+use crate::program::{self, Finished};
 
 #[test]
 fn damaged_files_are_listed_with_their_errors_and_the_rest_opens() {
@@ -82,9 +82,9 @@ fn a_failed_save_keeps_the_work_and_says_so() {
 #[test]
 fn a_window_that_cannot_open_says_why() {
     let refusal = |folder: &std::path::Path| {
-        let mut playact = Command::new(env!("CARGO_BIN_EXE_playact"));
-        let output = playact.arg(folder).env_clear().assert().code(2).get_output().stderr.clone();
-        String::from_utf8(output).unwrap()
+        let mut playact = program::command(&std::env::temp_dir());
+        playact.arg(folder).env_clear();
+        Finished::of(playact, "").printed_with(2)
     };
     let folder = tempfile::tempdir().unwrap();
     assert!(refusal(&folder.path().join("nowhere")).contains("nowhere: cannot open it"));

@@ -1,11 +1,10 @@
 //! New projects, goals of the author's own, importing, and choosing what to learn from.
 
-use assert_cmd::Command;
 use egui::{Key, Modifiers};
 use playact::internal::{exchange::microrts::built_in_map, project::files, sandbox::rts::Script, trace::Status};
 
 use super::window::{SAMPLE_TRACE, Window, goals, unannotated_sample};
-use crate::rts::fixtures::scripted_replay;
+use crate::{program, rts::fixtures::scripted_replay};
 
 #[test]
 fn a_goal_built_from_menus_is_used_and_learned_without_the_window() {
@@ -32,9 +31,7 @@ fn a_goal_built_from_menus_is_used_and_learned_without_the_window() {
     window.press(Key::Enter);
     assert_eq!(goals(&window.trace(SAMPLE_TRACE), Status::Authored)[0], ["RaiseArmy(2)"]);
 
-    let mut learn = Command::new(env!("CARGO_BIN_EXE_playact"));
-    learn.current_dir(window.path("")).args(["learn", "--game", "rts.game.json", SAMPLE_TRACE, "-o", "army.json"]);
-    learn.assert().success();
+    program::run(&window.path(""), &format!("learn --game rts.game.json {SAMPLE_TRACE} -o army.json")).printed_with(0);
     let library = files::load_library(&window.path("army.json")).unwrap();
     assert!(library.behaviors.iter().any(|behavior| behavior.goal == "RaiseArmy"));
 

@@ -3,10 +3,10 @@
 use egui::{Key, Modifiers};
 
 use super::window::Window;
+use crate::program;
 
 fn test_passes(window: &Window) -> bool {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_playact"));
-    command.arg("test").arg(window.path("")).output().unwrap().status.success()
+    program::run(&window.path(""), "test").code == 0
 }
 
 #[test]

@@ -1,14 +1,11 @@
 use serde_json::{Value as Json, json};
 
-use super::{
-    fixture::{assert_mentions, entry, game, header, library_json, lines},
-    program::Folder,
-};
+use super::fixture::{self, assert_mentions, entry, game, header, library_json, lines};
 
 /// Checks `files` beside the fixture's own, and expects this exit code and a line for each list of parts.
 #[track_caller]
 fn check(files: &[(&str, String)], arguments: &str, code: i32, findings: &[&[&str]]) {
-    let folder = Folder::new();
+    let folder = fixture::folder();
     files.iter().for_each(|(name, contents)| folder.write(name, contents));
     let done = folder.run(&format!("check {arguments}"));
     // Dither calls itself on purpose, and is rightly warned of.

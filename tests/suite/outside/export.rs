@@ -10,14 +10,11 @@ use playact::internal::{
 use proptest::prelude::*;
 use quick_xml::events::Event;
 
-use super::{
-    fixture::{self, assert_mentions},
-    program::Folder,
-};
+use super::fixture::{self, assert_mentions};
 
 #[test]
 fn each_format_is_written_to_a_file_or_printed() {
-    let folder = Folder::new();
+    let folder = fixture::folder();
     for (format, start) in [("json", "{"), ("script", "script 1 for farm"), ("dot", "digraph"), ("svg", "<svg")] {
         assert_eq!(folder.run(&format!("export farm.library.json --format {format} -o out/{format}")).code, 0);
         let text = folder.read(&format!("out/{format}"));
@@ -30,7 +27,7 @@ fn each_format_is_written_to_a_file_or_printed() {
 
 #[test]
 fn an_export_does_not_replace_its_library_by_less() {
-    let folder = Folder::new();
+    let folder = fixture::folder();
     for arguments in
         ["--shipping -o ./farm.library.json", "--format svg -o farm.library.json", "--format dot --shipping"]
     {

@@ -5,6 +5,10 @@ use std::sync::Arc;
 use playact::internal::library::Library;
 use serde_json::{Value as Json, json};
 
+use crate::program::Folder;
+
+pub use crate::program::assert_mentions;
+
 pub fn game() -> Json {
     let entity = |name: &str| json!({"name": name, "type": "entity"});
     json!({
@@ -84,9 +88,10 @@ pub fn lines(values: &[Json]) -> String {
     values.iter().map(|value| format!("{value}\n")).collect()
 }
 
-#[track_caller]
-pub fn assert_mentions(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "{part:?} is not in:\n{text}");
-    }
+/// With `farm.game.json` and `farm.library.json`.
+pub fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("farm.game.json", game());
+    folder.write("farm.library.json", library_json());
+    folder
 }

@@ -14,7 +14,7 @@ use playact::{Action, Actors, Library, Runtime};
 use shop::Shop;
 use squad::Squad;
 
-use super::program::Folder;
+use crate::program::Folder;
 
 /// A library as it was learned, and as it is shipped.
 struct Learned {

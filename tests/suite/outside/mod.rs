@@ -5,7 +5,7 @@ mod embed;
 mod export;
 mod fixture;
 mod market;
-mod program;
+
 mod protocol;
 mod record;
 mod serve;

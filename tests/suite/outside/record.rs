@@ -1,10 +1,8 @@
 use playact::internal::{project::files::load_trace, trace::Trace};
 use serde_json::{Value as Json, json};
 
-use super::{
-    fixture::{assert_mentions, entry, header, lines, start, tick},
-    program::Folder,
-};
+use super::fixture::{self, assert_mentions, entry, header, lines, start, tick};
+use crate::program::Folder;
 
 #[track_caller]
 fn assert_recorded(folder: &Folder, name: &str, entries: &[Json]) {
@@ -15,7 +13,7 @@ fn assert_recorded(folder: &Folder, name: &str, entries: &[Json]) {
 
 #[test]
 fn a_recording_is_the_trace_that_was_sent() {
-    let (folder, entries) = (Folder::new(), [entry(0), tick(1), entry(2)]);
+    let (folder, entries) = (fixture::folder(), [entry(0), tick(1), entry(2)]);
     let done = folder.feed("record --stdio -o takes/day.trace.jsonl", lines(&[header()]) + &lines(&entries));
     assert_eq!((done.code, &done.answers()[3]["entries"]), (0, &json!(3)));
     assert_recorded(&folder, "takes/day.trace.jsonl", &entries);
@@ -36,7 +34,7 @@ fn what_does_not_fit_the_game_is_refused_and_leaves_no_mark() {
         (entry(0), "time runs backwards"),
         (json!({"format": "playact-trace/1", "game": "mine"}), "a header for mine"),
     ];
-    let (folder, last) = (Folder::new(), json!({"time": 2, "state": {"changes": true}}));
+    let (folder, last) = (fixture::folder(), json!({"time": 2, "state": {"changes": true}}));
     let input = lines(&[entry(1)]) + &lines(&bad.clone().map(|(line, _)| line)) + &lines(&[last]);
     let done = folder.feed("record --game farm.game.json --stdio -o day.trace.jsonl", input);
     for (answer, (_, cause)) in done.answers()[1..].iter().zip(bad) {
@@ -47,7 +45,7 @@ fn what_does_not_fit_the_game_is_refused_and_leaves_no_mark() {
 
 #[test]
 fn without_a_game_file_a_header_must_come_first() {
-    let folder = Folder::new();
+    let folder = fixture::folder();
     let done = folder.feed("record --stdio -o day.trace.jsonl", lines(&[entry(0)]));
     assert_mentions(&done.output, &["send a trace's header first"]);
     assert!(!folder.file("day.trace.jsonl").exists());
@@ -55,7 +53,7 @@ fn without_a_game_file_a_header_must_come_first() {
 
 #[test]
 fn a_start_begins_another_trace_and_no_file_is_replaced() {
-    let (folder, command) = (Folder::new(), "record --game farm.game.json --stdio -o day.trace.jsonl");
+    let (folder, command) = (fixture::folder(), "record --game farm.game.json --stdio -o day.trace.jsonl");
     let start = start("Harvest()", &["ann"]);
     folder.write("day-2.trace.jsonl", "precious");
     folder.feed(command, lines(&[start.clone(), entry(7), start, entry(0)]));
@@ -69,7 +67,7 @@ fn a_start_begins_another_trace_and_no_file_is_replaced() {
 
 #[test]
 fn each_connection_has_its_own_trace_on_disk_before_it_is_answered() {
-    let folder = Folder::new();
+    let folder = fixture::folder();
     let server = folder.listen("record --game farm.game.json -o day.trace.jsonl");
     let (mut first, mut second) = (server.connect(), server.connect());
     assert_eq!(first.ask(&entry(5))["trace"], "day-1.trace.jsonl");

@@ -3,10 +3,7 @@
 use playact::internal::exchange::protocol::MOST_LINE_BYTES;
 use serde_json::json;
 
-use super::{
-    fixture::{action, assert_mentions, lines, start, tick},
-    program::Folder,
-};
+use super::fixture::{self, action, assert_mentions, lines, start, tick};
 
 const STDIO: &str = "serve farm.library.json --stdio";
 
@@ -23,7 +20,7 @@ fn every_line_gets_one_answer_and_the_session_outlives_the_bad_ones() {
     let (first, last) = (format!("\u{feff}{}\r", start("Harvest()", &["ann"])), tick(0).to_string());
     let input: Vec<&[u8]> =
         [first.as_bytes()].into_iter().chain(bad.map(|(line, _)| line)).chain([last.as_bytes()]).collect();
-    let done = Folder::new().feed(STDIO, input.join(&b'\n'));
+    let done = fixture::folder().feed(STDIO, input.join(&b'\n'));
     let answers = done.answers();
     assert_eq!((done.code, answers.len()), (0, input.len()));
     for (answer, (_, cause)) in answers[1..].iter().zip(bad) {
@@ -34,7 +31,7 @@ fn every_line_gets_one_answer_and_the_session_outlives_the_bad_ones() {
 
 #[test]
 fn a_save_goes_on_in_another_process() {
-    let (folder, mut next) = (Folder::new(), json!({"time": 1, "state": {"changes": true}}));
+    let (folder, mut next) = (fixture::folder(), json!({"time": 1, "state": {"changes": true}}));
     next["ended"] = json!([{"actor": "ann", "ok": true}]);
     let first = folder
         .feed(STDIO, lines(&[start("Harvest()", &["ann"]), tick(0), json!({"save": {}}), next.clone()]))
@@ -46,7 +43,7 @@ fn a_save_goes_on_in_another_process() {
 
 #[test]
 fn connections_are_apart_and_a_dropped_one_ends_only_itself() {
-    let folder = Folder::new();
+    let folder = fixture::folder();
     let server = folder.listen("serve farm.library.json");
     let [mut west, mut east, mut broken] = [(); 3].map(|()| server.connect());
     broken.send("{\"start\": {\"go");
@@ -62,7 +59,7 @@ fn connections_are_apart_and_a_dropped_one_ends_only_itself() {
 
 #[test]
 fn what_cannot_be_served_is_bad_input() {
-    let folder = Folder::new();
+    let folder = fixture::folder();
     let server = folder.listen("serve farm.library.json");
     for (arguments, cause) in [
         (format!("farm.library.json --port {}", server.port), "cannot listen on 127.0.0.1"),

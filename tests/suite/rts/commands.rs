@@ -2,7 +2,6 @@
 
 use std::{fs, path::Path};
 
-use assert_cmd::Command;
 use playact::internal::{
     library::Id,
     project::files::{load_library, load_trace},
@@ -12,13 +11,12 @@ use serde_json::Value;
 use tempfile::tempdir;
 
 use super::fixtures::{library, rule, scripted_replay, state_xml, swarm, world};
+use crate::program;
 
 /// Runs a command line in a folder, checks its exit code, and returns its output and then its messages.
 #[track_caller]
 fn run(folder: &Path, line: &str, code: i32) -> String {
-    let done =
-        Command::new(env!("CARGO_BIN_EXE_playact")).current_dir(folder).args(line.split(' ')).assert().code(code);
-    String::from_utf8([&done.get_output().stdout[..], &done.get_output().stderr].concat()).unwrap()
+    program::run(folder, line).printed_with(code)
 }
 
 #[test]

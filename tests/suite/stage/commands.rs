@@ -1,19 +1,16 @@
 use std::{fs, path::Path};
 
-use assert_cmd::cargo::cargo_bin_cmd;
+use crate::program::{self, Finished};
 
 const SCENE: &str = "assets/scenes/mystery.scene.json";
 const LIBRARY: &str = "assets/mystery/mystery.library.json";
 
 /// The exit code, and all that was printed.
 fn stage(arguments: &[&str]) -> (i32, String) {
-    let output = cargo_bin_cmd!("playact")
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .arg("stage")
-        .args(arguments)
-        .output()
-        .unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    let mut command = program::command(Path::new(env!("CARGO_MANIFEST_DIR")));
+    command.arg("stage").args(arguments);
+    let done = Finished::of(command, "");
+    (done.code, done.output + &done.errors)
 }
 
 #[test]

@@ -1,24 +1,15 @@
-use std::{
-    fs,
-    io::Write,
-    path::Path,
-    process::{Command, Stdio},
-};
+use std::{fs, path::Path};
 
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
 use super::fixture::shipped_path;
+use crate::program;
 
 /// The exit code, the output and the errors.
 fn run(folder: &Path, arguments: &str, input: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_playact"));
-    command.current_dir(folder).arg("story").args(arguments.split(' '));
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, errors)
+    let done = program::feed(folder, &format!("story {arguments}"), input);
+    (done.code, done.output, done.errors)
 }
 
 fn run_shipped(name: &str, arguments: &str, input: &str) -> (i32, String, String) {

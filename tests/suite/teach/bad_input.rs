@@ -5,6 +5,7 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::fixture::{Rules, assert_mentions, learned};
+use crate::program;
 
 const GAME: &str = "farm.game.json";
 const TRACE: &str = "day.trace.jsonl";
@@ -24,9 +25,9 @@ fn check(file: &str, spoil: impl Fn(&str) -> String, expected: &[&str]) {
     let library = || fs::read(folder.path().join(LIBRARY)).unwrap();
     let before = library();
     let run = |arguments: &[&str]| {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_playact"));
-        let refused = command.current_dir(folder.path()).args(arguments).assert().code(2).stdout("");
-        String::from_utf8(refused.get_output().stderr.clone()).unwrap()
+        let refused = program::run(folder.path(), &arguments.join(" "));
+        assert_eq!(refused.output, "");
+        refused.printed_with(2)
     };
     let errors =
         if file == LIBRARY { run(&["show", LIBRARY]) } else { run(&["learn", "--game", GAME, TRACE, "-o", LIBRARY]) };

@@ -1,19 +1,15 @@
 //! `apply`, `edits`, and `check` on scripts.
 
-use std::fs;
-
-use tempfile::TempDir;
-
 use super::{rules, tending};
-use crate::teach::fixture::assert_mentions;
+use crate::{program, teach::fixture::assert_mentions};
 
 const LEARN: &str = "learn --game farm.game.json friday.trace.jsonl monday.trace.jsonl -o farm.library.json";
 
-struct Folder(TempDir);
+struct Folder(program::Folder);
 
 impl Folder {
     fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
+        let folder = Self(program::Folder::new());
         folder.write("farm.game.json", &rules().game.to_json());
         folder.write("friday.trace.jsonl", &tending("friday", &["Water", "Weed", "Pick"]).to_jsonl());
         folder.write("monday.trace.jsonl", &tending("monday", &["Water", "Pick"]).to_jsonl());
@@ -22,15 +18,13 @@ impl Folder {
     }
 
     fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
+        self.0.write(name, text);
     }
 
     /// All that it printed, on either stream.
     #[track_caller]
     fn run(&self, arguments: &str, code: i32) -> String {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_playact"));
-        let done = command.current_dir(self.0.path()).args(arguments.split(' ')).assert().code(code);
-        String::from_utf8([&done.get_output().stdout[..], &done.get_output().stderr].concat()).unwrap()
+        self.0.run(arguments).printed_with(code)
     }
 
     fn show(&self) -> String {

@@ -2,7 +2,7 @@
 
 use playact::internal::sandbox::rts::{Comparison, Finish, Played, Score};
 
-use crate::teach::fixture::assert_mentions;
+use crate::{program, teach::fixture::assert_mentions};
 
 /// A game for each of the letters `w`, `d` and `l`, each of another length.
 fn games(results: &str) -> Vec<Played> {
@@ -40,12 +40,9 @@ fn the_command_prints_intervals_and_what_never_ran() {
                   repeat Attack(nearest entity where enemy) by each Worker\n\nbehavior KillUnit(unit)\n  Attack(unit)\n";
     let library =
         playact::internal::library::Library::from_script(script, &playact::internal::sandbox::rts::game()).unwrap();
-    let path = folder.path().join("lone.library.json");
-    std::fs::write(&path, library.to_json()).unwrap();
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_playact"));
-    let done =
-        command.arg("rehearse").arg(path).args(["--maps", "meadow-8", "--opponents", "passive"]).assert().success();
+    std::fs::write(folder.path().join("lone.library.json"), library.to_json()).unwrap();
+    let done = program::run(folder.path(), "rehearse lone.library.json --maps meadow-8 --opponents passive");
     let parts =
         ["95% interval", "1.00  0.", " to 1.00", "Never ran:\n  Train(\"Worker\") in WinGame\n  KillUnit(unit)\n"];
-    assert_mentions(&String::from_utf8_lossy(&done.get_output().stdout), &parts);
+    assert_mentions(&done.printed_with(0), &parts);
 }

@@ -9,6 +9,7 @@ use playact::internal::{
 };
 
 use super::*;
+use crate::program::{self, Finished};
 
 /// The library before and after it is taught to wrap, and a pin of the moment at which it is to.
 fn wrapping() -> ([Arc<Library>; 2], Pin) {
@@ -60,12 +61,9 @@ fn every_moment_of_a_demonstration_holds_for_what_it_taught() {
 
 #[track_caller]
 fn test(folder: &Path, arguments: &[&str], code: i32, parts: &[&str]) {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_playact"));
-    let done = command.current_dir(folder).arg("test").args(arguments).assert().code(code);
-    assert_mentions(
-        &String::from_utf8_lossy(&[&done.get_output().stdout[..], &done.get_output().stderr].concat()),
-        parts,
-    );
+    let mut command = program::command(folder);
+    command.arg("test").args(arguments);
+    assert_mentions(&Finished::of(command, "").printed_with(code), parts);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Runs the real binary in a folder of its own.
+//! Runs the real binary.
 
 use std::{
     fs,
@@ -11,8 +11,32 @@ use std::{
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
-use super::fixture;
+/// The binary, to be run in a folder.
+pub fn command(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_playact"));
+    command.current_dir(folder);
+    command
+}
 
+/// The arguments are split at each space. Where one holds a space, use [`command`] and [`Finished::of`].
+pub fn run(folder: &Path, arguments: &str) -> Finished {
+    feed(folder, arguments, "")
+}
+
+pub fn feed(folder: &Path, arguments: &str, input: impl Into<Vec<u8>>) -> Finished {
+    let mut command = command(folder);
+    command.args(arguments.split(' '));
+    Finished::of(command, input)
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
+
+/// An empty folder to run commands in, which is removed with it.
 pub struct Folder(TempDir);
 
 pub struct Finished {
@@ -22,12 +46,8 @@ pub struct Finished {
 }
 
 impl Folder {
-    /// With `farm.game.json` and `farm.library.json`.
     pub fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        folder.write("farm.game.json", fixture::game());
-        folder.write("farm.library.json", fixture::library_json());
-        folder
+        Self(TempDir::new().unwrap())
     }
 
     pub fn path(&self) -> &Path {
@@ -46,25 +66,18 @@ impl Folder {
         fs::read_to_string(self.file(name)).unwrap()
     }
 
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_playact"));
-        command.current_dir(self.path()).args(arguments.split(' '));
-        command
-    }
-
     pub fn run(&self, arguments: &str) -> Finished {
-        self.feed(arguments, "")
+        run(self.path(), arguments)
     }
 
     pub fn feed(&self, arguments: &str, input: impl Into<Vec<u8>>) -> Finished {
-        let done = assert_cmd::Command::from_std(self.command(arguments)).write_stdin(input).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Finished { code: done.status.code().unwrap(), output: text(done.stdout), errors: text(done.stderr) }
+        feed(self.path(), arguments, input)
     }
 
     /// Starts a command that listens on a free port.
     pub fn listen(&self, arguments: &str) -> Listening {
-        let mut command = self.command(&format!("{arguments} --port 0"));
+        let mut command = command(self.path());
+        command.args(arguments.split(' ')).args(["--port", "0"]);
         let mut listening =
             Listening { child: command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(), port: 0 };
         let mut line = String::new();
@@ -75,6 +88,20 @@ impl Folder {
 }
 
 impl Finished {
+    pub fn of(command: Command, input: impl Into<Vec<u8>>) -> Self {
+        let done = assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: done.status.code().unwrap(), output: text(done.stdout), errors: text(done.stderr) }
+    }
+
+    /// Holds that it ended with this exit code, and gives its output and then its errors.
+    #[track_caller]
+    pub fn printed_with(self, code: i32) -> String {
+        let printed = self.output + &self.errors;
+        assert_eq!(self.code, code, "{printed}");
+        printed
+    }
+
     pub fn answers(&self) -> Vec<Json> {
         self.output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
