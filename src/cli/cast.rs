@@ -3,7 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Answer, print, tell};
+use super::{Answer, is_same_file, print, tell};
 use crate::{
     cast::{self, Casting, Catalogue, Fault, Production},
     game::{Error, json},
@@ -176,8 +176,7 @@ fn export(source: &Source, output: Option<&Path>) -> Result<(), Error> {
     source.warn(&faults);
     let text = Production::for_shipping(&casting, &catalogue, &library).to_json();
     let Some(output) = output else { return print(text) };
-    let is_output = |input: &PathBuf| output.canonicalize().is_ok_and(|it| input.canonicalize().ok() == Some(it));
-    if source.library.iter().chain([&source.file]).any(is_output) {
+    if source.library.iter().chain([&source.file]).any(|input| is_same_file(output, input)) {
         let cause = "the export is made from this file, and would replace it; choose another";
         return Err(Error::new(cause).in_file(output.display()));
     }

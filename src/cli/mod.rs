@@ -11,7 +11,7 @@ mod teach;
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
@@ -105,4 +105,23 @@ fn print(text: impl std::fmt::Display) -> Result<(), Error> {
 /// Writes a line to standard error, which has nowhere to report its own failure.
 fn tell(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Fails if there are errors. It tells all but the last, with which the command then ends.
+fn refuse(errors: impl Iterator<Item = Error>) -> Result<(), Error> {
+    let mut errors: Vec<Error> = errors.collect();
+    let last = errors.pop();
+    errors.iter().for_each(|error| tell(format_args!("error: {error}")));
+    last.map_or(Ok(()), Err)
+}
+
+/// Whether writing to `output` would replace `input`, under whatever name.
+fn is_same_file(output: &Path, input: &Path) -> bool {
+    output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output))
+}
+
+/// So many threads, or one for each core.
+fn pool(threads: Option<u16>) -> Result<rayon::ThreadPool, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
+    pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))
 }

@@ -3,7 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Answer, print, tell};
+use super::{Answer, print, refuse, tell};
 use crate::{
     game::{Call, Error},
     planner::Status,
@@ -70,10 +70,7 @@ fn demonstrate(scene: &Path, lessons: &Path, folder: &Path) -> Result<Answer, Er
 fn check(path: &Path) -> Result<Answer, Error> {
     let scene = load(path, Scene::draft)?;
     scene.warnings().into_iter().for_each(|it| tell(format_args!("warning: {}", it.error.in_file(path.display()))));
-    let mut errors: Vec<Error> = scene.problems().into_iter().map(|it| it.error.in_file(path.display())).collect();
-    let last = errors.pop();
-    errors.iter().for_each(|error| tell(format_args!("error: {error}")));
-    last.map_or(Ok(()), Err)?;
+    refuse(scene.problems().into_iter().map(|it| it.error.in_file(path.display())))?;
     print(format_args!("{}: {} things, and no error\n", path.display(), scene.things.len())).map(|()| Answer::Yes)
 }
 

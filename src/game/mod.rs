@@ -14,6 +14,7 @@ mod state;
 mod state_reader;
 mod tick;
 mod value;
+mod words;
 
 pub use action::Action;
 pub use activity::{Doing, History};
@@ -28,3 +29,4 @@ pub use state::{State, Terrain};
 pub use state_reader::{RawState, StateReader};
 pub use tick::{Ended, Tick};
 pub use value::Value;
+pub use words::{capitalised, count};

@@ -4,7 +4,7 @@ use super::{
     ActId, Story,
     pddl::{ObjectId, Variable, plain_name},
 };
-use crate::game::did_you_mean;
+use crate::game::{capitalised, did_you_mean};
 
 /// Puts a name in the place of each `{parameter}`, given the parameter's index.
 pub fn fill(template: &str, params: &[Variable], name: impl Fn(usize) -> String) -> Result<String, String> {
@@ -44,7 +44,6 @@ impl Story {
                 [actor, others @ ..] => format!("{actor}: {verb} ({}).", others.join(", ")),
             }
         });
-        let mut letters = sentence.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        capitalised(&sentence)
     }
 }

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use indicatif::{ProgressBar, ProgressStyle};
 pub(super) use play::Serving;
 
-use super::{Answer, print};
+use super::{Answer, pool, print, refuse};
 use crate::{
     drama::{self, Drama, Search, file::Player},
     exchange::drama::{Threads, read_drama},
-    game::Error,
+    game::{Error, count},
 };
 
 #[derive(clap::Subcommand)]
@@ -57,13 +57,13 @@ fn check(paths: &[PathBuf]) -> Result<(), Error> {
             |file| drama::check(&file).into_iter().map(|finding| (finding.is_error, finding.error)).collect(),
         );
         for (is_error, error) in findings {
-            let (severity, count) = if is_error { ("error", &mut errors) } else { ("warning", &mut warnings) };
-            *count += 1;
+            let (severity, tally) = if is_error { ("error", &mut errors) } else { ("warning", &mut warnings) };
+            *tally += 1;
             print(format_args!("{severity}: {}\n", error.in_file(path.display())))?;
         }
     }
-    let some = |count: usize, thing| format!("{count} {thing}{}", if count == 1 { "" } else { "s" });
-    let summary = format!("{} and {}", some(errors, "error"), some(warnings, "warning"));
+
+    let summary = format!("{} and {}", count(errors, "error"), count(warnings, "warning"));
     if errors == 0 { print(summary + "\n") } else { Err(Error::new(summary)) }
 }
 
@@ -98,10 +98,8 @@ fn load(path: &Path, player: Option<Player>) -> Result<Drama, Error> {
     let mut file = read_drama(path)?;
     file.player = player.unwrap_or(file.player);
     let errors = drama::check(&file).into_iter().filter(|finding| finding.is_error);
-    let mut errors: Vec<Error> = errors.map(|finding| finding.error.in_file(path.display())).collect();
-    let Some(last) = errors.pop() else { return Drama::new(file) };
-    errors.iter().for_each(|error| super::tell(format_args!("error: {error}")));
-    Err(last)
+    refuse(errors.map(|finding| finding.error.in_file(path.display())))?;
+    Drama::new(file)
 }
 
 impl Playing {
@@ -111,8 +109,7 @@ impl Playing {
         work: impl FnOnce(&Threads<'_>, &ProgressBar) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
         const TICKS: u64 = 1000;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
-        let pool = pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))?;
+        let pool = pool(self.threads)?;
         let style =
             ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed:>3} {wide_msg}").map_err(Error::new)?;
         let bar = ProgressBar::new(TICKS).with_style(style);

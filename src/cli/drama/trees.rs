@@ -5,7 +5,7 @@ use std::{
 
 use super::{Playing, load, some_stories};
 use crate::{
-    cli::{print, tell},
+    cli::{is_same_file, print, tell},
     drama::{
         Part, Search,
         tree::{Classifier, Compilation, Table},
@@ -39,7 +39,7 @@ pub(super) fn share(text: &str) -> Result<f64, &'static str> {
 impl Compile {
     pub(super) fn run(self) -> Result<(), Error> {
         let drama = load(&self.drama, self.playing.player)?;
-        if self.output.canonicalize().is_ok_and(|output| self.drama.canonicalize().is_ok_and(|input| input == output)) {
+        if is_same_file(&self.output, &self.drama) {
             return Err(Error::new("this is the drama itself; name another file").in_file(self.output.display()));
         }
         let (stories, keep, seed) = (self.stories, self.keep, self.playing.seed);

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use crate::{
     cli::print,
     exchange::check::{Severity, check},
-    game::Error,
+    game::{Error, count},
 };
 
 #[derive(clap::Args)]
@@ -22,14 +22,10 @@ impl Arguments {
         let paths: Vec<&PathBuf> = self.game.iter().chain(others).collect();
         let findings = check(&paths);
         findings.iter().try_for_each(|finding| print(format_args!("{finding}\n")))?;
-        let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
-        let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+        let found = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+        let (errors, warnings) = (found(Severity::Error), found(Severity::Warning));
         let summary =
-            format!("{} and {} in {}", some(errors, "error"), some(warnings, "warning"), some(paths.len(), "file"));
+            format!("{} and {} in {}", count(errors, "error"), count(warnings, "warning"), count(paths.len(), "file"));
         if errors == 0 { print(summary + "\n") } else { Err(Error::new(summary)) }
     }
-}
-
-fn some(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use crate::{
-    cli::print,
+    cli::{is_same_file, print},
     exchange::export::{Format, render},
     game::Error,
     project::files,
@@ -45,8 +45,7 @@ impl Arguments {
         };
         let text = render(&files::load_library(&self.library)?, format);
         let Some(output) = &self.output else { return print(text) };
-        let is_the_library = output.canonicalize().is_ok_and(|output| self.library.canonicalize().ok() == Some(output));
-        if is_the_library && format != Format::Json {
+        if is_same_file(output, &self.library) && format != Format::Json {
             let cause = "this is the library itself, which the export would replace; choose another file";
             return Err(Error::new(cause).in_file(output.display()));
         }

@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 
 use super::entrant;
 use crate::{
-    cli::{Answer, print, tell},
+    cli::{Answer, pool, print, tell},
     exchange::microrts::{BUILT_IN_MAPS, load_map},
     game::{Error, json},
     library::Library,
@@ -55,8 +55,7 @@ impl Arguments {
             opponents: self.opponents.iter().map(|name| entrant(name)).collect::<Result<_, _>>()?,
             seeds: self.seed..end,
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
-        let pool = pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))?;
+        let pool = pool(self.threads)?;
         if self.remember {
             let Player::Library(library) = player else {
                 return Err(Error::new(format!(

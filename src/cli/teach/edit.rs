@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     cli::{print, tell},
-    game::{Error, Game},
+    game::{Error, Game, count},
     library::{Id, Library, Warning, script},
     project::files,
     sandbox::built_in_game,
@@ -65,14 +65,14 @@ impl Apply {
             errors.iter().for_each(|error| tell(format_args!("error: {}", in_script(error.clone()))));
             return Err(in_script(Error::new(format!(
                 "nothing was changed, because of {}",
-                some(errors.len(), "error")
+                count(errors.len(), "error")
             ))));
         }
         let output = self.output.as_ref().unwrap_or(&self.library);
         files::write_atomically(output, library.to_json())?;
         warn(&library, output, |_| true);
         let (behaviors, edits) = (library.edited_behaviors().len(), library.edits.changes.len());
-        print(format_args!("{}: {} with {}\n", output.display(), some(behaviors, "behavior"), some(edits, "edit")))
+        print(format_args!("{}: {} with {}\n", output.display(), count(behaviors, "behavior"), count(edits, "edit")))
     }
 
     fn game(&self, text: &str) -> Result<Game, Error> {
@@ -119,11 +119,11 @@ impl Edits {
     }
 
     fn change(&self, library: &mut Library) -> Result<(), Error> {
-        let count = library.edits.changes.len();
-        if let Some(number) = self.revert.iter().find(|number| !(1..=count).contains(*number)) {
-            return Err(Error::new(format!("there is no edit {number}; the library has {}", some(count, "edit"))));
+        let edits = library.edits.changes.len();
+        if let Some(number) = self.revert.iter().find(|number| !(1..=edits).contains(*number)) {
+            return Err(Error::new(format!("there is no edit {number}; the library has {}", count(edits, "edit"))));
         }
-        for number in (1..=count).rev().filter(|number| self.revert.contains(number)) {
+        for number in (1..=edits).rev().filter(|number| self.revert.contains(number)) {
             library.revert(number - 1);
         }
         self.case_off.iter().try_for_each(|case| library.switch_case(*case, false))?;
@@ -139,8 +139,4 @@ pub(super) fn warn(library: &Library, path: &Path, wanted: impl Fn(&Warning) -> 
         let places = step.into_iter().chain(behavior.map(|behavior| format!("behavior {}", behavior.goal)));
         tell(format_args!("warning: {}", places.fold(Error::new(warning.text), Error::at).in_file(path.display())));
     }
-}
-
-fn some(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
