@@ -40,6 +40,8 @@ mod cli;
 mod exchange;
 #[cfg(feature = "ide")]
 mod ide;
+#[cfg(feature = "c")]
+mod messages;
 #[cfg(feature = "cli")]
 mod project;
 #[cfg(feature = "cli")]
@@ -60,7 +62,7 @@ pub mod internal {
 
     expose!(cast, drama, game, learn, library, planner, story, trace);
     #[cfg(feature = "c")]
-    expose!(c);
+    expose!(c, messages);
     #[cfg(feature = "cli")]
     expose!(cli, exchange, project, sandbox);
     #[cfg(feature = "ide")]

@@ -210,8 +210,13 @@ impl Troupe {
     }
 
     /// The common state of the last tick.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "c")]
     pub(crate) fn state(&self) -> &State {
         self.level.state()
+    }
+
+    #[cfg(feature = "c")]
+    pub(crate) fn portrait(&self, actor: &str) -> Result<cast::Portrait, Error> {
+        self.troupe.portrait(&actor.into())
     }
 }

@@ -146,7 +146,7 @@ impl Runtime {
     }
 
     /// The state of the last tick.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "c")]
     pub(crate) fn state(&self) -> Option<&State> {
         self.level.as_ref().map(Level::state)
     }

@@ -10,8 +10,9 @@ use super::{Playing, load};
 use crate::{
     drama::{Drama, Part, Policy, Search, Simulation, Story, Workers},
     embed::{DramaManager, DramaPolicy},
-    exchange::drama::{Session, Threads, is_drama, load_policy},
+    exchange::drama::{Threads, is_drama, load_policy},
     game::Error,
+    messages::DramaSession,
 };
 
 #[derive(clap::Args)]
@@ -86,13 +87,13 @@ pub(in crate::cli) struct Serving {
 
 impl Serving {
     /// The session that each connection starts from; `None` if the file is not a drama.
-    pub fn session(&self, path: &Path) -> Result<Option<Session>, Error> {
+    pub fn session(&self, path: &Path) -> Result<Option<DramaSession>, Error> {
         if self.policy.is_none() && self.budget.is_none() && !is_drama(path) {
             return Ok(None);
         }
         let (drama, budget) = (load(path, None)?, self.budget.unwrap_or(Search::USUAL_BUDGET));
         let policy =
             policy(self.policy.as_deref().unwrap_or(Path::new("search")), &drama, budget, &Threads::UNWATCHED)?;
-        Ok(Some(Session::new(DramaManager::new(Arc::new(drama), policy))))
+        Ok(Some(DramaSession::new(DramaManager::new(Arc::new(drama), policy))))
     }
 }

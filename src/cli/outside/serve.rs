@@ -5,11 +5,9 @@ use crate::{
     cast::Production,
     cli::tell,
     embed::Cast,
-    exchange::{
-        microrts,
-        protocol::{CastSession, Session, converse},
-    },
+    exchange::{drama::Threads, microrts, protocol::converse},
     game::Error,
+    messages::{CastSession, Session},
     project::files,
     sandbox::rts,
 };
@@ -37,7 +35,7 @@ impl Arguments {
         {
             return self.channel.open(|input, output| {
                 let mut session = session.clone();
-                converse(input, output, |line| session.answer(line))
+                converse(input, output, |line| session.answer(line, &Threads::UNWATCHED))
             });
         }
         let text = files::read_text(&self.library)?;

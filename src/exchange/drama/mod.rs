@@ -1,17 +1,15 @@
-//! Dramas on disk and on the wire, and what the leverage experiment exports.
+//! Dramas on disk, and what the leverage experiment exports.
 
 pub mod arff;
 mod exports;
 mod plots;
 mod report;
-mod session;
 mod threads;
 
 use std::path::Path;
 
 pub use exports::{exports, tree_text};
 pub use report::{report_json, report_text};
-pub use session::Session;
 pub use threads::Threads;
 
 use crate::{

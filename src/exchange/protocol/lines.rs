@@ -1,6 +1,9 @@
 use std::io::{self, BufRead, Read, Write};
 
-use crate::game::{Error, json};
+use crate::{
+    game::{Error, json},
+    messages,
+};
 
 /// The longest line that is read, without its line break.
 pub const MOST_LINE_BYTES: usize = 16 << 20;
@@ -37,11 +40,8 @@ fn next_line<'a>(input: &mut impl BufRead, buffer: &'a mut Vec<u8>) -> io::Resul
         input.skip_until(b'\n')?;
         return Ok(Some(Err(Error::new(format!("the line is longer than {} MiB", MOST_LINE_BYTES >> 20)))));
     }
-    // Some runtimes, .NET among them, begin a stream with a byte-order mark.
-    Ok(Some(match str::from_utf8(buffer).map(|line| line.trim_start_matches('\u{feff}').trim_end()) {
-        Ok("") => Err(Error::new("the line is empty")),
-        Ok(line) if line.trim_start().starts_with('{') => Ok(line),
-        Ok(_) => Err(Error::new("the line is not a JSON object, which starts with {")),
+    Ok(Some(match str::from_utf8(buffer) {
+        Ok(line) => messages::trimmed(line),
         Err(error) => Err(Error::new("this is not UTF-8 text").at(format!("byte {}", error.valid_up_to() + 1))),
     }))
 }

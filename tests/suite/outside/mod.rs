@@ -3,7 +3,7 @@
 mod check;
 mod embed;
 mod export;
-mod fixture;
+pub mod fixture;
 mod market;
 
 mod protocol;

@@ -1,6 +1,6 @@
 //! What each request means, on a session with no stream beneath it.
 
-use playact::internal::exchange::protocol::Session;
+use playact::internal::messages::Session;
 use serde_json::{Value as Json, json};
 
 use super::fixture::{self, action, assert_mentions, start, tick};

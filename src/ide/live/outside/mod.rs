@@ -16,10 +16,10 @@ pub use setup::OutsideSetup;
 use self::{link::Link, spool::Cursor};
 use super::{Ending, LiveGame, Pilot, Remote, pilot::Witnessed};
 use crate::{
-    exchange::protocol::Session,
     game::{Action, Call, Context, Error, Game, Name, State, Tick, json},
     ide::{picture::Scene, theme::Tokens},
     library::Library,
+    messages::Session,
     planner::{Actors, Planner},
     trace::Header,
 };

@@ -1,15 +1,15 @@
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 
-use super::Threads;
 use crate::{
+    drama::Workers,
     embed::{DramaDirection, DramaManager},
-    game::{Error, RawState, StateReader, json},
+    game::{Error, RawState, StateReader},
 };
 
 /// One story being managed over the line protocol.
 #[derive(Clone, Debug)]
-pub struct Session {
+pub struct DramaSession {
     manager: DramaManager,
     states: StateReader,
 }
@@ -22,43 +22,50 @@ struct Request<'a> {
     state: Option<RawState<'a>>,
     relent: Option<IgnoredAny>,
     restart: Option<IgnoredAny>,
+    inspect: Option<IgnoredAny>,
     save: Option<IgnoredAny>,
     restore: Option<String>,
 }
 
-impl Session {
+impl DramaSession {
     pub fn new(manager: DramaManager) -> Self {
         Self { manager, states: StateReader::default() }
     }
 
     /// Neither line has a line break. A request that is refused changes nothing.
-    pub fn answer(&mut self, line: &str) -> Result<String, Error> {
-        let Request { happened, state, relent, restart, save, restore } = serde_json::from_str(line)
-            .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
-        let direction = match (happened, state, relent, restart, save, restore) {
-            (Some(point), None, None, None, None, None) => self.manager.report_with(&point, &Threads::UNWATCHED)?,
-            (None, Some(state), None, None, None, None) => {
-                self.manager.observe_with(&self.states.read(state)?, &Threads::UNWATCHED)
+    pub fn answer(&mut self, line: &str, workers: &impl Workers) -> Result<String, Error> {
+        let Request { happened, state, relent, restart, inspect, save, restore } = super::read(line)?;
+        let direction = match (happened, state, relent, restart, inspect, save, restore) {
+            (Some(point), None, None, None, None, None, None) => self.manager.report_with(&point, workers)?,
+            (None, Some(state), None, None, None, None, None) => {
+                self.manager.observe_with(&self.states.read(state)?, workers)
             }
-            (None, None, Some(_), None, None, None) => self.manager.relent(),
-            (None, None, None, Some(_), None, None) => {
+            (None, None, Some(_), None, None, None, None) => self.manager.relent(),
+            (None, None, None, Some(_), None, None, None) => {
                 self.manager.restart();
                 self.begin()
             }
-            (None, None, None, None, Some(_), None) => return Ok(json!({"saved": self.manager.save()}).to_string()),
-            (None, None, None, None, None, Some(saved)) => {
+            (None, None, None, None, Some(_), None, None) => DramaDirection::default(),
+            (None, None, None, None, None, Some(_), None) => {
+                return Ok(json!({"saved": self.manager.save()}).to_string());
+            }
+            (None, None, None, None, None, None, Some(saved)) => {
                 self.manager.restore(&saved).map_err(|error| error.at("\"restore\""))?;
                 self.begin()
             }
             _ => {
                 return Err(Error::new(
-                    "a line holds exactly one of \"happened\", \"state\", \"relent\", \"restart\", \"save\" and \"restore\"",
+                    "a line holds exactly one of \"happened\", \"state\", \"relent\", \"restart\", \"inspect\", \
+                     \"save\" and \"restore\"",
                 ));
             }
         };
         let (mut reply, manager) = (json!(direction), &self.manager);
         reply["available"] = manager.available().collect();
         reply["denied"] = manager.denied().collect();
+        if inspect.is_some() {
+            reply["story"] = manager.happened().collect();
+        }
         reply["status"] = json!(if manager.is_over() { "ended" } else { "running" });
         if let Some(quality) = manager.quality() {
             reply["quality"] = json!(quality);

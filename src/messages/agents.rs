@@ -25,11 +25,13 @@ impl Session {
         Self { library: library.clone(), runtime: Runtime::with_seed(&embed::Library(library.clone()), seed) }
     }
 
+    #[cfg(feature = "cli")]
     pub fn planner_mut(&mut self) -> &mut Planner {
         self.runtime.planner_mut()
     }
 
     /// Lets ticks come before any `start`, from a game that only wants to be recorded.
+    #[cfg(feature = "cli")]
     pub fn admit_ticks(&mut self) {
         self.runtime.admit_ticks();
     }
@@ -51,6 +53,7 @@ impl Session {
                 return Ok(reply::decision(&self.runtime, &self.library.game, &decision).to_string());
             }
             Request::Why(why) => return Ok(json!({"why": self.explain(&why)?}).to_string()),
+            Request::Inspect => return Ok(reply::inspection(&self.runtime).to_string()),
             // As text, which no game's JSON library will round or reorder.
             Request::Save => return Ok(json!({"saved": self.runtime.save()}).to_string()),
             Request::Restore(saved) => self.runtime.restore(&saved).map_err(|error| error.at("\"restore\""))?,

@@ -3,7 +3,7 @@ use serde_json::Value as Json;
 
 use crate::{
     embed::Actors,
-    game::{Ended, Error, Name, RawState, Record, json},
+    game::{Ended, Error, Name, RawState, Record},
 };
 
 /// The name of an agent that the game did not name.
@@ -15,6 +15,7 @@ pub(super) enum Request<'a> {
     Change(Orders),
     Stop(Stop),
     Why(Why),
+    Inspect,
     Save,
     Restore(String),
 }
@@ -60,14 +61,15 @@ struct Fields<'a> {
     change: Option<Orders>,
     stop: Option<Stop>,
     why: Option<Why>,
+    inspect: Option<IgnoredAny>,
     save: Option<IgnoredAny>,
     restore: Option<String>,
 }
 
 impl<'a> Request<'a> {
     pub fn read(line: &'a str) -> Result<Self, Error> {
-        let Fields { time, state, ended, events, start, change, stop, why, save, restore } = serde_json::from_str(line)
-            .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
+        let Fields { time, state, ended, events, start, change, stop, why, inspect, save, restore } =
+            super::read(line)?;
         let tick = state.map(|state| {
             let time = time.ok_or_else(|| Error::new("a tick needs a \"time\""))?;
             Ok(Self::Tick { time, state, ended: ended.unwrap_or_default(), events: events.unwrap_or_default() })
@@ -78,6 +80,7 @@ impl<'a> Request<'a> {
             change.map(Self::Change),
             stop.map(Self::Stop),
             why.map(Self::Why),
+            inspect.map(|_| Self::Inspect),
             save.map(|_| Self::Save),
             restore.map(Self::Restore),
         ];
@@ -87,7 +90,7 @@ impl<'a> Request<'a> {
             (Some(_), Some(_)) => Err(Error::new("the line holds several requests; give each a line of its own")),
             (None, _) => Err(Error::new(
                 "the line holds no request: a tick has \"time\" and \"state\", and the others are \"start\", \
-                 \"change\", \"stop\", \"why\", \"save\" and \"restore\"",
+                 \"change\", \"stop\", \"why\", \"inspect\", \"save\" and \"restore\"",
             )),
         }
     }

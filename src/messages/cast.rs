@@ -9,7 +9,7 @@ use super::reply;
 use crate::{
     cast::Part,
     embed::{Cast, Troupe},
-    game::{Ended, Error, Name, RawState, Record, State, Tick, json},
+    game::{Ended, Error, Name, RawState, Record, State, Tick},
 };
 
 /// One game whose characters are played over the protocol.
@@ -35,6 +35,7 @@ struct Request<'a> {
     take_over: Option<About>,
     hand_back: Option<About>,
     why: Option<About>,
+    inspect: Option<Inspect>,
     save: Option<IgnoredAny>,
     restore: Option<String>,
 }
@@ -59,6 +60,12 @@ struct About {
     actor: Name,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object, perhaps with \"actor\"")]
+struct Inspect {
+    actor: Option<Name>,
+}
+
 impl CastSession {
     pub fn new(cast: &Cast, seed: u64) -> Self {
         Self { cast: cast.clone(), seed, troupe: Troupe::with_seed(cast, seed).with_explanations() }
@@ -66,11 +73,11 @@ impl CastSession {
 
     /// Neither line has a line break. A request that is refused changes nothing.
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
-        let request: Request<'_> = serde_json::from_str(line)
-            .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
+        let request: Request<'_> = super::read(line)?;
         let name = request.name()?;
         let done = match request {
             Request { why: Some(about), .. } => return Ok(json!({"why": self.troupe.why(&about.actor)?}).to_string()),
+            Request { inspect: Some(inspect), .. } => return self.inspect(&inspect).map(|reply| reply.to_string()),
             Request { save: Some(_), .. } => return Ok(json!({"saved": self.troupe.save()}).to_string()),
             Request { restore: Some(saved), .. } => self.troupe.restore(&saved),
             Request { cast: Some(part), .. } => self.troupe.cast_part(&part),
@@ -87,6 +94,22 @@ impl CastSession {
             tick => return self.tick(tick).map(|reply| reply.to_string()),
         };
         done.map(|()| acknowledgement().to_string()).map_err(|error| error.at(format!("\"{name}\"")))
+    }
+
+    fn inspect(&self, inspect: &Inspect) -> Result<Json, Error> {
+        let characters: Result<Vec<Json>, Error> = match &inspect.actor {
+            Some(actor) => self.character(actor).map(|character| vec![character]),
+            None => self.troupe.actors().map(|actor| self.character(actor)).collect(),
+        };
+        Ok(json!({"characters": characters?}))
+    }
+
+    fn character(&self, actor: &str) -> Result<Json, Error> {
+        let portrait = self.troupe.portrait(actor)?;
+        let behaviors: Vec<&Name> = portrait.stack.iter().map(|layer| &layer.behavior).collect();
+        let motives: Record = portrait.motives.iter().map(|gauge| (gauge.name.clone(), gauge.level)).collect();
+        let actor = reply::id(self.troupe.state(), &portrait.actor);
+        Ok(json!({"actor": actor, "role": portrait.role, "behaviors": behaviors, "motives": motives}))
     }
 
     fn tick(&mut self, request: Request<'_>) -> Result<Json, Error> {
@@ -128,6 +151,7 @@ impl Request<'_> {
             ("take_over", self.take_over.is_some()),
             ("hand_back", self.hand_back.is_some()),
             ("why", self.why.is_some()),
+            ("inspect", self.inspect.is_some()),
             ("save", self.save.is_some()),
             ("restore", self.restore.is_some()),
         ];
@@ -137,7 +161,8 @@ impl Request<'_> {
             (Some(_), Some(_)) => Err(Error::new("the line holds several requests; give each a line of its own")),
             (None, _) => Err(Error::new(
                 "the line holds no request: a tick has \"time\" and \"state\" or \"views\", and a cast's others are \
-                 \"start\", \"cast\", \"dismiss\", \"take_over\", \"hand_back\", \"why\", \"save\" and \"restore\"",
+                 \"start\", \"cast\", \"dismiss\", \"take_over\", \"hand_back\", \"why\", \"inspect\", \
+                 \"save\" and \"restore\"",
             )),
         }
     }

@@ -25,9 +25,17 @@ pub(super) fn decision(runtime: &Runtime, game: &Game, decision: &Decision) -> J
         reply["failure"] = json!(runtime.agents().find_map(|agent| runtime.failure(agent)));
     }
     if runtime.agents().any(|agent| agent != MAIN_AGENT) {
-        reply["agents"] = runtime.agents().map(|agent| (agent, standing(runtime, agent))).collect();
+        reply["agents"] = agents(runtime);
     }
     reply
+}
+
+pub(super) fn inspection(runtime: &Runtime) -> Json {
+    json!({"status": overall_status(runtime), "agents": agents(runtime)})
+}
+
+fn agents(runtime: &Runtime) -> Json {
+    runtime.agents().map(|agent| (agent, standing(runtime, agent))).collect()
 }
 
 fn overall_status(runtime: &Runtime) -> Status {

@@ -1,0 +1,36 @@
+//! What a game asks and is answered, in JSON. The line protocol and the C interface both carry these messages.
+
+mod agents;
+mod cast;
+mod drama;
+mod reply;
+mod request;
+mod story;
+mod trace;
+
+use serde::Deserialize;
+
+pub use agents::Session;
+pub use cast::CastSession;
+pub use drama::DramaSession;
+pub use story::StorySession;
+pub use trace::TraceSession;
+
+use crate::game::{Error, json};
+
+/// A request without what may surround it. Some runtimes, .NET among them, begin a stream with a byte-order mark.
+pub fn trimmed(line: &str) -> Result<&str, Error> {
+    match line.trim_start_matches('\u{feff}').trim_end() {
+        "" => Err(Error::new("the line is empty")),
+        line if line.trim_start().starts_with('{') => Ok(line),
+        _ => Err(Error::new("the line is not a JSON object, which starts with {")),
+    }
+}
+
+fn read<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T, Error> {
+    serde_json::from_str(line).map_err(|error| match error.line() {
+        // Only the C interface lets a request have line breaks.
+        2.. => json::located(&error, 1),
+        _ => json::unlocated(&error).at(format!("column {}", error.column())),
+    })
+}

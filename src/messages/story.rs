@@ -1,0 +1,127 @@
+use std::sync::{Arc, atomic::AtomicBool};
+
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::{Value as Json, json};
+
+use crate::{
+    embed::{Mediator, Speculation, Story, Verdict},
+    game::{Error, RawState, StateReader},
+};
+
+/// One story being mediated.
+#[derive(Debug)]
+pub struct StorySession {
+    mediator: Mediator,
+    states: StateReader,
+    speculation: Option<Arc<Speculation>>,
+}
+
+/// Other fields are passed over, so that a game can send the ticks that it sends to a library.
+#[derive(Deserialize)]
+struct Fields<'a> {
+    attempt: Option<Attempt>,
+    decide: Option<String>,
+    replan: Option<IgnoredAny>,
+    observe: Option<String>,
+    observe_fact: Option<Fact>,
+    #[serde(borrow)]
+    state: Option<RawState<'a>>,
+    inspect: Option<IgnoredAny>,
+    save: Option<IgnoredAny>,
+    restore: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with \"action\" and \"now\"")]
+struct Attempt {
+    action: String,
+    now: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with \"fact\" and \"holds\"")]
+struct Fact {
+    fact: String,
+    holds: bool,
+}
+
+enum Request<'a> {
+    Attempt(Attempt),
+    Decide(String),
+    Replan,
+    Observe(String),
+    ObserveFact(Fact),
+    State(RawState<'a>),
+    Inspect,
+    Save,
+    Restore(String),
+}
+
+impl<'a> Request<'a> {
+    fn read(line: &'a str) -> Result<Self, Error> {
+        let fields: Fields<'a> = super::read(line)?;
+        let requests = [
+            fields.attempt.map(Self::Attempt),
+            fields.decide.map(Self::Decide),
+            fields.replan.map(|_| Self::Replan),
+            fields.observe.map(Self::Observe),
+            fields.observe_fact.map(Self::ObserveFact),
+            fields.state.map(Self::State),
+            fields.inspect.map(|_| Self::Inspect),
+            fields.save.map(|_| Self::Save),
+            fields.restore.map(Self::Restore),
+        ];
+        let mut requests = requests.into_iter().flatten();
+        requests.next().filter(|_| requests.next().is_none()).ok_or_else(|| {
+            Error::new(
+                "a request holds exactly one of \"attempt\", \"decide\", \"replan\", \"observe\", \"observe_fact\", \
+                 \"state\", \"inspect\", \"save\" and \"restore\"",
+            )
+        })
+    }
+}
+
+impl StorySession {
+    pub fn new(story: &Story) -> Self {
+        Self { mediator: Mediator::new(story), states: StateReader::default(), speculation: None }
+    }
+
+    /// A request that is refused changes nothing.
+    pub fn answer(&mut self, line: &str, cancel: &AtomicBool) -> Result<String, Error> {
+        let mut verdict = None;
+        match Request::read(line)? {
+            Request::Attempt(Attempt { action, now }) => verdict = self.mediator.attempt(&action, now)?,
+            Request::Decide(action) => verdict = Some(self.mediator.decide(&action, cancel)?),
+            Request::Replan => self.mediator.replan(cancel)?,
+            Request::Observe(action) => self.mediator.observe(&action)?,
+            Request::ObserveFact(Fact { fact, holds }) => self.mediator.observe_fact(&fact, holds)?,
+            Request::State(state) => self.mediator.observe_state(&self.states.read(state)?),
+            Request::Inspect => {}
+            Request::Save => return Ok(json!({"saved": self.mediator.save()}).to_string()),
+            Request::Restore(saved) => {
+                self.mediator.restore(&saved).map_err(|error| error.at("\"restore\""))?;
+                self.states = StateReader::default();
+            }
+        }
+        Ok(self.reply(verdict).to_string())
+    }
+
+    fn reply(&self, verdict: Option<Verdict>) -> Json {
+        json!({
+            "ruling": verdict.as_ref().map(|verdict| verdict.ruling),
+            "happened": verdict.and_then(|verdict| verdict.happened),
+            "plan": self.mediator.plan(),
+            "cues": self.mediator.cues(),
+            "choices": self.mediator.choices(),
+            "failure": self.mediator.failure(),
+        })
+    }
+
+    /// Takes in a plan that was found meanwhile, and gives the latest planning ahead, which may be done already.
+    pub fn speculation(&mut self) -> Option<Arc<Speculation>> {
+        if let Some(new) = self.mediator.speculation() {
+            self.speculation = Some(Arc::new(new));
+        }
+        self.speculation.clone()
+    }
+}
