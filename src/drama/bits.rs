@@ -1,8 +1,8 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
-pub const MOST_POINTS: usize = 64;
-/// With doing nothing, a choice then fits a byte.
-pub const MOST_ACTIONS: usize = 255;
+use crate::game::limits;
+
+pub const MOST_POINTS: usize = limits::PLOT_POINTS.most;
 
 /// A set of plot points, by their places in the drama.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

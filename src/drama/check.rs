@@ -4,13 +4,14 @@ use std::fmt::Display;
 
 use super::{
     DramaFile, Map, Points,
-    bits::{MOST_ACTIONS, MOST_POINTS},
     file::{Action, Does},
     formula::Formula,
-    map::MOST_ROOMS,
     world::Ordering,
 };
-use crate::game::{Error, did_you_mean};
+use crate::game::{Error, did_you_mean, limits};
+
+/// Past this many, names that are unknown go unreported.
+const MOST_FINDINGS: usize = 10_000;
 
 /// The part of a drama that a finding is about, by its place in the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,12 +78,12 @@ impl Checker<'_> {
     fn sizes(&mut self) {
         let file = self.file;
         let sizes = [
-            ("plot points", file.points.len(), MOST_POINTS),
-            ("actions", file.actions.len(), MOST_ACTIONS),
-            ("rooms", file.rooms.len(), MOST_ROOMS),
+            (file.points.len(), limits::PLOT_POINTS),
+            (file.actions.len(), limits::DRAMA_ACTIONS),
+            (file.rooms.len(), limits::ROOMS),
         ];
-        for (things, count, most) in sizes.into_iter().filter(|(_, count, most)| count > most) {
-            self.error(Subject::Whole, format!("there are {count} {things}, and a drama holds at most {most}"));
+        for (_, limit) in sizes.into_iter().filter(|(count, limit)| *count > limit.most) {
+            self.error(Subject::Whole, limit.cause());
         }
     }
 
@@ -108,7 +109,7 @@ impl Checker<'_> {
     }
 
     fn known_point(&mut self, subject: Subject, field: &str, name: &str) {
-        if self.file.point(name).is_none() {
+        if self.file.point(name).is_none() && self.findings.len() < MOST_FINDINGS {
             let help = did_you_mean(name, self.file.points.iter().map(|point| point.name.as_str()));
             self.error(subject, format!("\"{field}\" names {name}, and there is no such plot point; {help}"));
         }
@@ -116,7 +117,7 @@ impl Checker<'_> {
 
     fn known_room(&mut self, subject: Subject, field: &str, name: &str) -> Option<usize> {
         let room = self.file.room(name);
-        if room.is_none() {
+        if room.is_none() && self.findings.len() < MOST_FINDINGS {
             let help = did_you_mean(name, self.file.rooms.iter().map(|room| room.name.as_str()));
             self.error(subject, format!("\"{field}\" names {name}, and there is no such room; {help}"));
         }

@@ -2,7 +2,6 @@ use std::collections::VecDeque;
 
 use super::DramaFile;
 
-pub const MOST_ROOMS: usize = 2048;
 const NO_WAY: u16 = u16::MAX;
 
 /// The rooms, and how many doors lie between any two. A drama without rooms has one.

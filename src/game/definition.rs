@@ -189,6 +189,7 @@ impl Game {
     /// Reads a game file, and refuses one with any of [`Self::problems`].
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let mut game: Self = Self::FORMAT.parse(text)?;
+        game.check_limits()?;
         let of_actions = game
             .actions
             .iter_mut()
@@ -263,6 +264,9 @@ impl Game {
 
     /// Everything that is wrong with this definition.
     pub fn problems(&self) -> Vec<Error> {
+        if let Err(error) = self.check_limits() {
+            return vec![error];
+        }
         let mut problems = Vec::new();
         if self.name.trim().is_empty() {
             problems.push(Error::new("the game needs a name").at("\"name\""));

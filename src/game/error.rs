@@ -50,10 +50,14 @@ impl fmt::Display for Error {
 
 /// The end of a message about an unknown name: the one that differs only in case, or else all that are known.
 pub fn did_you_mean<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 64;
     let known: Vec<&str> = known.into_iter().collect();
     match known.iter().find(|name| name.to_lowercase() == unknown.to_lowercase()) {
         Some(name) => format!("did you mean {name}?"),
         None if known.is_empty() => "there are none".into(),
+        None if known.len() > MOST_LISTED => {
+            format!("the choices are {} and {} more", known[..MOST_LISTED].join(", "), known.len() - MOST_LISTED)
+        }
         None => format!("the choices are {}", known.join(", ")),
     }
 }

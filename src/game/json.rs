@@ -1,9 +1,9 @@
 //! What all our JSON files share: a format tag, and errors that name the place.
 
 use serde::{Deserialize, Serializer, de::DeserializeOwned};
-use serde_json::error::Category;
+use serde_json::{error::Category, value::RawValue};
 
-use super::Error;
+use super::{Error, limits};
 
 /// A kind of file and the newest version of it that this build reads and writes.
 #[derive(Clone, Copy, Debug)]
@@ -21,11 +21,13 @@ impl Format {
     /// Reads a whole document. The tag is checked first, so that a foreign or newer file is called that.
     pub fn parse<T: DeserializeOwned>(self, text: &str) -> Result<T, Error> {
         #[derive(Deserialize)]
-        struct Tagged {
-            format: Option<serde_json::Value>,
+        struct Tagged<'a> {
+            #[serde(borrow)]
+            format: Option<&'a RawValue>,
         }
 
         let text = text.trim_start_matches('\u{feff}');
+        limits::of_kind(self.kind).check(text.len())?;
         if text.trim().is_empty() {
             return Err(Error::new(format!("the file is empty, where a Playact {} was expected", self.kind)));
         }
@@ -35,7 +37,8 @@ impl Format {
         // Only the first value, so that a trace given in place of another file is recognised by its header.
         let mut first = serde_json::Deserializer::from_str(text);
         let tagged = Tagged::deserialize(&mut first).map_err(|error| located(&error, 1))?;
-        self.check(tagged.format.as_ref().and_then(|tag| tag.as_str())).map_err(|error| error.at("\"format\""))?;
+        let tag = tagged.format.and_then(|tag| serde_json::from_str::<String>(tag.get()).ok());
+        self.check(tag.as_deref()).map_err(|error| error.at("\"format\""))?;
         serde_json::from_str(text).map_err(|error| located(&error, 1))
     }
 
@@ -69,6 +72,7 @@ pub fn unlocated(error: &serde_json::Error) -> Error {
     let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
     match error.classify() {
         Category::Eof => Error::new("the text stops in the middle of a value; it may have been cut short"),
+        Category::Syntax if cause == "recursion limit exceeded" => limits::JSON_DEPTH.error(),
         Category::Syntax => Error::new(format!("this is not valid JSON: {cause}")),
         Category::Data | Category::Io => Error::new(cause),
     }

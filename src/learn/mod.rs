@@ -94,6 +94,7 @@ pub fn learn_without(
     if !corrections.is_empty() {
         correct::apply(&mut library, &demonstrations, &corrections, cases_off, cancel);
     }
+    library.check_limits()?;
     cancelled().map(|()| library)
 }
 

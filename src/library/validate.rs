@@ -1,12 +1,25 @@
 use super::{Behavior, Library, Performer, Step, Task};
-use crate::game::{Error, Expr, Game, Name};
+use crate::game::{Error, Expr, Game, Name, limits};
 
 impl Library {
     /// Everything that would keep this library from running.
     pub fn problems(&self) -> Vec<Error> {
+        if let Err(error) = self.check_limits() {
+            return vec![error];
+        }
         let mut problems: Vec<Error> = self.game.problems().into_iter().map(|error| error.at("\"game\"")).collect();
         problems.extend(self.problems_in(&self.game));
         problems
+    }
+
+    /// Of what was learned. What edits make of it is held to the same limits as any behavior is checked.
+    pub(crate) fn check_limits(&self) -> Result<(), Error> {
+        self.game.check_limits().map_err(|error| error.at("\"game\""))?;
+        limits::BEHAVIORS.check(self.behaviors.len())?;
+        self.behaviors.iter().try_for_each(|behavior| {
+            let place = |error: Error| error.at(format!("behavior {} ({})", behavior.goal, behavior.id));
+            limits::STEPS.check(behavior.steps.len()).map_err(place)
+        })
     }
 
     /// Everything in the behaviors that does not fit a game, such as a later version of their own.
@@ -28,6 +41,9 @@ impl Library {
 pub(super) fn behavior_problems(behavior: &Behavior, game: &Game) -> Vec<Error> {
     if game.goal(&behavior.goal).is_none() {
         return vec![Error::new(format!("{} has no goal called {}", game.name, behavior.goal))];
+    }
+    if let Err(error) = limits::STEPS.check(behavior.steps.len()) {
+        return vec![error];
     }
     let aliases = behavior.steps.iter().flat_map(|step| &step.args).filter_map(|arg| arg.alias.clone());
     let names: Vec<Name> = behavior.names(game).into_iter().map(|param| param.name).chain(aliases).collect();

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    game::{Error, Game},
+    game::{Error, Game, limits},
     library::Library,
     trace::Trace,
 };
@@ -32,7 +32,36 @@ pub fn io_error(path: &Path, doing: &str, error: &io::Error) -> Error {
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    fs::read(path).map_err(|error| io_error(path, "read", &error))
+    let unread = |error| io_error(path, "read", &error);
+    let file = fs::File::open(path).map_err(unread)?;
+    let size = file.metadata().ok().filter(fs::Metadata::is_file).map(|it| it.len().try_into().unwrap_or(usize::MAX));
+    let limit = Some(limit_of(path)).filter(|it| size.is_some() || it.most < limits::STREAM.most);
+    let (limit, size) = (limit.unwrap_or(limits::STREAM), size.unwrap_or(0));
+    let bytes = if size > limit.most { None } else { read_up_to(file, size, limit.most).map_err(unread)? };
+    bytes.ok_or_else(|| limit.error().in_file(path.display()))
+}
+
+/// The limit on a file's size, by its name.
+pub fn limit_of(path: &Path) -> limits::Limit {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    match name.strip_suffix(".json").and_then(|name| name.rsplit_once('.')) {
+        Some((_, kind)) => limits::of_kind(kind),
+        None => limits::FILE,
+    }
+}
+
+/// `None` if there is more. Memory that runs out is an error, and little more is asked for than is filled.
+pub fn read_up_to(mut input: impl io::Read, expected: usize, most: usize) -> io::Result<Option<Vec<u8>>> {
+    let (mut bytes, mut room) = (Vec::new(), expected + 1);
+    while bytes.len() <= most {
+        room = room.min(most + 1 - bytes.len());
+        bytes.try_reserve_exact(room)?;
+        if io::Read::read_to_end(&mut io::Read::take(&mut input, room as u64), &mut bytes)? < room {
+            return Ok(Some(bytes));
+        }
+        room = (bytes.len() / 4).max(1 << 16);
+    }
+    Ok(None)
 }
 
 pub fn read_text(path: &Path) -> Result<String, Error> {

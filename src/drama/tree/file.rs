@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Flag, Node, Tree};
 use crate::{
     drama::{Drama, file::item_a_line},
-    game::{Error, json::Format},
+    game::{Error, json::Format, limits},
 };
 
 const FORMAT: Format = Format { kind: "policy", version: 1 };
@@ -60,20 +60,25 @@ impl Tree {
             name => format!("node {} (the policy is for {}, and this drama is {name})", index + 1, file.drama),
         };
         // The tests whose second branch is still to come.
-        let (mut nodes, mut waiting) = (Vec::<Node>::new(), Vec::new());
+        let (mut nodes, mut waiting, mut depth) = (Vec::<Node>::new(), Vec::<(usize, usize)>::new(), 0);
         for (index, written) in file.nodes.iter().enumerate() {
             if let Some(Node::Leaf(_)) = nodes.last() {
-                let Some(Node::Test { otherwise, .. }) = waiting.pop().and_then(|test: usize| nodes.get_mut(test))
+                let Some((Node::Test { otherwise, .. }, level)) =
+                    waiting.pop().map(|(test, it)| (&mut nodes[test], it))
                 else {
                     return Err(Error::new("the tree is complete before this node").at(place(index)));
                 };
-                *otherwise = index;
+                (*otherwise, depth) = (index, level);
             }
-            waiting.extend(matches!(written, Written::If(_)).then_some(index));
+            if let Written::If(_) = written {
+                depth += 1;
+                limits::POLICY_DEPTH.check(depth).map_err(|error| error.at(place(index)))?;
+                waiting.push((index, depth));
+            }
             nodes.push(written.read(drama).map_err(|error| error.at(place(index)))?);
         }
         match waiting.last() {
-            Some(test) => Err(Error::new("this test needs two branches after it").at(place(*test))),
+            Some((test, _)) => Err(Error::new("this test needs two branches after it").at(place(*test))),
             None if nodes.is_empty() => Err(Error::new("the tree has no nodes")),
             None => Ok(Self { nodes }),
         }

@@ -8,10 +8,7 @@ use quick_xml::{
 };
 use serde_json::Value;
 
-use crate::game::{Error, json};
-
-/// Several times deeper than anything that microRTS writes.
-const MOST_DEPTH: usize = 32;
+use crate::game::{Error, json, limits};
 
 /// An XML element, or a JSON object named by its key. A JSON array is a node whose children have no name.
 #[derive(Debug, Default)]
@@ -42,6 +39,8 @@ impl<'a> Node<'a> {
         if !text.trim_start().starts_with('{') {
             return Self::from_xml(text, root, what);
         }
+        // Each part but the first follows one of these.
+        limits::MICRORTS_PARTS.check(text.bytes().filter(|byte| b",[{".contains(byte)).count())?;
         let value = serde_json::from_str(text).map_err(|error| json::located(&error, 1))?;
         Ok(Self::from_json(String::new(), value))
     }
@@ -66,6 +65,16 @@ impl<'a> Node<'a> {
     }
 
     pub fn from_xml(text: &'a str, root: &str, what: &str) -> Result<Self, Error> {
+        Self::from_long_xml(text, root, what, |_, _| Ok(false))
+    }
+
+    /// Offers each element to `take` as it ends, with those that it is in. One that is taken is left out of the tree.
+    pub fn from_long_xml(
+        text: &'a str,
+        root: &str,
+        what: &str,
+        mut take: impl FnMut(&[Self], &Self) -> Result<bool, Error>,
+    ) -> Result<Self, Error> {
         if text.trim().is_empty() {
             return Err(Error::new(format!("it is empty, where a microRTS {what} was expected")));
         }
@@ -76,7 +85,7 @@ impl<'a> Node<'a> {
         }
         let mut reader = Reader::from_str(text);
         let mut open: Vec<Self> = Vec::new();
-        let (mut line, mut counted) = (1, 0);
+        let (mut line, mut counted, mut parts) = (1, 0, 0);
         loop {
             let position = (reader.buffer_position() as usize).clamp(counted, text.len());
             line += text.as_bytes()[counted..position].iter().filter(|byte| **byte == b'\n').count();
@@ -88,16 +97,29 @@ impl<'a> Node<'a> {
                 if open.is_empty() && node.name != root {
                     return Err(here(foreign(&format!("; it starts with <{}>", node.name))));
                 }
-                if open.len() == MOST_DEPTH {
-                    return Err(here(Error::new(format!("elements are nested more than {MOST_DEPTH} deep"))));
-                }
+                parts += 1 + node.attributes.len();
+                limits::MICRORTS_PARTS.check(parts).and(limits::XML_DEPTH.check(open.len() + 1)).map_err(here)?;
                 open.push(node);
             }
             match event {
-                Event::End(_) | Event::Empty(_) => match (open.pop(), open.last_mut()) {
-                    (Some(node), Some(parent)) => parent.children.push(node),
-                    (node, _) => return node.ok_or_else(|| here(foreign(""))),
-                },
+                Event::End(_) | Event::Empty(_) => {
+                    let node = open.pop().ok_or_else(|| here(foreign("")))?;
+                    let is_taken = take(&open, &node)?;
+                    match open.last_mut() {
+                        None => return Ok(node),
+                        Some(_) if is_taken => parts -= node.parts(),
+                        Some(parent) => parent.children.push(node),
+                    }
+                }
+                Event::DocType(declarations) if declarations.contains("<!ENTITY") => {
+                    return Err(here(limits::XML_ENTITIES.error()));
+                }
+                Event::GeneralRef(_) => {
+                    let reference = text.get(position..reader.buffer_position() as usize).unwrap_or_default();
+                    let letter = quick_xml::escape::unescape(reference).map_err(|error| here(malformed(error)))?;
+                    open.last_mut().into_iter().for_each(|node| node.text.to_mut().push_str(&letter));
+                }
+                Event::CData(content) => open.last_mut().into_iter().for_each(|it| it.text.to_mut().push_str(&content)),
                 Event::Text(_) => {
                     let content = text.get(position..reader.buffer_position() as usize).unwrap_or_default().trim();
                     if let Some(node) = open.last_mut().filter(|_| !content.is_empty()) {
@@ -116,7 +138,14 @@ impl<'a> Node<'a> {
         }
     }
 
+    fn parts(&self) -> usize {
+        1 + self.attributes.len() + self.children.iter().map(Self::parts).sum::<usize>()
+    }
+
     fn from_tag(tag: &BytesStart<'_>, line: usize) -> Result<Self, Error> {
+        if tag.len() > limits::XML_TAG.most {
+            limits::XML_TAG.check(tag.chars().count())?;
+        }
         let mut node = Self { name: tag.name().as_ref().to_owned().into(), line: Some(line), ..Self::default() };
         for attribute in tag.attributes() {
             let attribute = attribute.map_err(malformed)?;
@@ -174,6 +203,13 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// An amount, a time or a coordinate.
+    pub fn amount(&self, name: &str, least: i32) -> Result<i32, Error> {
+        let size = self.word(name)?.trim().parse::<f64>().map_or(0.0, f64::abs);
+        limits::AMOUNT.check(size as usize).map_err(|error| self.locate(error.at(name)))?;
+        self.number(name, least..=limits::AMOUNT.most as i32)
+    }
+
     /// As [`Self::number`], for one that may be left out.
     pub fn number_or(&self, name: &str, range: RangeInclusive<i32>, default: i32) -> Result<i32, Error> {
         self.attribute(name).map_or(Ok(default), |_| self.number(name, range))
@@ -186,5 +222,5 @@ impl<'a> Node<'a> {
 }
 
 fn malformed(error: impl Display) -> Error {
-    Error::new(format!("this is not well-formed XML, and may have been cut short: {error}"))
+    Error::new(format!("this is not well-formed XML, and may have been cut short: {:.200}", error.to_string()))
 }

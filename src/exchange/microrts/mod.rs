@@ -16,5 +16,5 @@ pub use lift::{Imported, import};
 pub use maps::{BUILT_IN_MAPS, built_in_map, built_in_maps, load_map, read_map};
 pub use replay::Replay;
 pub use schema::read_unit_table;
-pub use socket::{LONGEST_LINE, serve_connection};
+pub use socket::serve_connection;
 pub use verify::{Verification, verify};

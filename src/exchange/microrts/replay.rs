@@ -1,18 +1,15 @@
 use std::{
-    io::{Cursor, Read},
+    io::{self, Cursor},
     path::Path,
     sync::Arc,
 };
 
 use super::{document::Node, schema};
 use crate::{
-    game::Error,
+    game::{Error, limits},
     project::files,
     sandbox::rts::{Ground, Primitive, Unit, UnitId, UnitTable, World},
 };
-
-/// The most text that a zipped replay may hold: several times a long game on a large map.
-const LONGEST_TEXT: u64 = 512 << 20;
 
 /// A recorded game of microRTS. It has at least one entry, and its times never fall.
 #[derive(Clone, Debug)]
@@ -46,13 +43,27 @@ impl Replay {
     /// Reads XML, plain or as the only entry of a zip.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Error> {
         let text = files::decode(if bytes.starts_with(b"PK") { unzip(&bytes)? } else { bytes })?;
-        let root = Node::from_xml(&text, "rts.Trace", "replay")?;
-        let table = Arc::new(schema::table(root.child(schema::TABLE, "utt")?)?);
-        let mut entries: Vec<Entry> = Vec::new();
-        for node in &root.child("entries", "entries")?.children {
-            let entry = read_entry(node, &table, entries.last());
+        let (mut table, mut entries, mut terrains) = (None, Vec::<Entry>::new(), 0);
+        let mut add = |node: &Node<'_>, table: &Arc<UnitTable>| {
+            let entry = read_entry(node, table, entries.last()).and_then(|entry| {
+                // A terrain takes a few letters to write, and as much memory as the map.
+                terrains += usize::from(entries.last().is_some_and(|last| !Arc::ptr_eq(&last.ground, &entry.ground)));
+                limits::TERRAINS.check(terrains).map(|()| entry)
+            });
             entries.push(entry.map_err(|error| error.at(format!("entry {}", entries.len() + 1)))?);
-        }
+            Ok::<(), Error>(())
+        };
+        // The table comes first as microRTS writes it, so that each entry can be read and let go.
+        let root = Node::from_long_xml(&text, "rts.Trace", "replay", |within, node| match (within, &table) {
+            ([_], None) if node.name == schema::TABLE => {
+                table = Some(Arc::new(schema::table(node)?));
+                Ok(false)
+            }
+            ([_, list], Some(table)) if list.name == "entries" => add(node, table).map(|()| true),
+            _ => Ok(false),
+        })?;
+        let table = table.map_or_else(|| schema::table(root.child(schema::TABLE, "utt")?).map(Arc::new), Ok)?;
+        root.child("entries", "entries")?.children.iter().try_for_each(|node| add(node, &table))?;
         if entries.is_empty() {
             return Err(root.error("the replay has no entries"));
         }
@@ -66,7 +77,7 @@ impl Replay {
 }
 
 fn read_entry(node: &Node<'_>, table: &Arc<UnitTable>, before: Option<&Entry>) -> Result<Entry, Error> {
-    let time = node.number("time", 0..=schema::MOST)?;
+    let time = node.amount("time", 0)?;
     if let Some(before) = before.filter(|before| time < before.time) {
         return Err(node.error(format!("time runs backwards, from {} to {time}", before.time)));
     }
@@ -90,12 +101,12 @@ fn unzip(bytes: &[u8]) -> Result<Vec<u8>, Error> {
         return Err(Error::new(format!("a zipped replay holds one file, and this holds {}", archive.len())));
     }
     let file = archive.by_index(0).map_err(|error| damaged(&error))?;
-    let mut text = Vec::new();
-    // The size that an archive states may be false, so the reading is bounded too.
-    if file.size() > LONGEST_TEXT
-        || file.take(LONGEST_TEXT + 1).read_to_end(&mut text).map_err(|error| damaged(&error))? as u64 > LONGEST_TEXT
-    {
-        return Err(Error::new(format!("unzipped, it is over the limit of {} MiB", LONGEST_TEXT >> 20)));
-    }
-    Ok(text)
+    let size = file.size();
+    limits::UNZIPPED.check(size.try_into().unwrap_or(usize::MAX))?;
+    // The size that an archive states may be false.
+    let text = files::read_up_to(file, size as usize, size as usize).map_err(|error| match error.kind() {
+        io::ErrorKind::OutOfMemory => Error::new("there is too little memory to unzip it"),
+        _ => damaged(&error),
+    })?;
+    text.ok_or_else(|| damaged(&format!("unzipped, it is over the {size} bytes that it states")))
 }

@@ -6,16 +6,14 @@ use serde_json::{Map, Value};
 
 use super::document::Node;
 use crate::{
-    game::Error,
+    game::{Error, limits},
     sandbox::rts::{Cell, ClashRule, Direction, Ground, Kind, Primitive, Unit, UnitId, UnitTable, UnitType, World},
 };
 
 pub(super) const TABLE: &str = "rts.units.UnitTypeTable";
 pub(super) const STATE: &str = "rts.PhysicalGameState";
 
-/// Bounds every amount and time, far above real use and far enough below `i32::MAX` that sums cannot overflow.
-pub(super) const MOST: i32 = 100_000_000;
-const MOST_TYPES: usize = 256;
+const MOST: i32 = limits::AMOUNT.most as i32;
 /// Greater ids do not survive a reader that holds numbers as floats.
 const GREATEST_ID: UnitId = 1 << 52;
 
@@ -28,9 +26,10 @@ pub(super) fn table(node: &Node<'_>) -> Result<UnitTable, Error> {
     let rules = [ClashRule::Both, ClashRule::Random, ClashRule::Alternating];
     let clash_rule = rules[node.number_or("moveConflictResolutionStrategy", 1..=3, 1)? as usize - 1];
     let nodes = &node.find("unitTypes").unwrap_or(node).children;
-    if !(1..=MOST_TYPES).contains(&nodes.len()) {
-        return Err(node.error(format!("a unit table has 1 to {MOST_TYPES} types, and this has {}", nodes.len())));
+    if nodes.is_empty() {
+        return Err(node.error("the unit table has no types"));
     }
+    limits::UNIT_TYPES.check(nodes.len()).map_err(|error| node.locate(error))?;
     let mut table = UnitTable { types: nodes.iter().map(unit_type).collect::<Result<_, _>>()?, clash_rule };
     for (place, node) in nodes.iter().enumerate() {
         if table.kind(&table.types[place].name)? != Kind(place) {
@@ -47,7 +46,7 @@ pub(super) fn table(node: &Node<'_>) -> Result<UnitTable, Error> {
 }
 
 fn unit_type(node: &Node<'_>) -> Result<UnitType, Error> {
-    let amount = |name| node.number(name, 0..=MOST);
+    let amount = |name| node.amount(name, 0);
     // Early versions of microRTS have one figure for damage.
     let damage = |name| amount(if node.attribute("damage").is_some() { "damage" } else { name });
     Ok(UnitType {
@@ -61,7 +60,7 @@ fn unit_type(node: &Node<'_>) -> Result<UnitType, Error> {
         move_time: amount("moveTime")?,
         attack_time: amount("attackTime")?,
         harvest_time: amount("harvestTime")?,
-        harvest_amount: node.number_or("harvestAmount", 0..=MOST, 1)?,
+        harvest_amount: node.attribute("harvestAmount").map_or(Ok(1), |_| amount("harvestAmount"))?,
         is_resource: node.flag("isResource")?,
         is_stockpile: node.flag("isStockpile")?,
         harvests: node.flag("canHarvest")?,
@@ -76,9 +75,10 @@ fn ground(node: &Node<'_>, known: Option<&Arc<Ground>>) -> Result<Arc<Ground>, E
     let Some(terrain) = node.find("terrain").map(|terrain| &*terrain.text).or(node.attribute("terrain")) else {
         return known.cloned().ok_or_else(|| node.error("the state has no terrain, and none was given before it"));
     };
-    let side = |name| node.number(name, 1..=Ground::LONGEST_SIDE);
+    let side = |name| node.number(name, 1..=i32::MAX);
     let (width, height) = (side("width")?, side("height")?);
-    let ground = walls(terrain, Ground::area(width, height)?).and_then(|walls| Ground::new(width, height, walls));
+    let area = Ground::area(width, height).map_err(|error| node.locate(error))?;
+    let ground = walls(terrain, area).and_then(|walls| Ground::new(width, height, walls));
     let ground = ground.map_err(|error| node.find("terrain").unwrap_or(node).locate(error))?;
     Ok(known.filter(|known| ***known == ground).cloned().unwrap_or_else(|| Arc::new(ground)))
 }
@@ -87,19 +87,22 @@ fn ground(node: &Node<'_>, known: Option<&Arc<Ground>>) -> Result<Arc<Ground>, E
 fn walls(terrain: &str, area: usize) -> Result<Vec<bool>, Error> {
     let stray =
         |letter: char| Error::new(format!("the terrain holds {letter:?}, and must be 0s and 1s, or runs of A and B"));
+    let excess = || Error::new(format!("the terrain has more than the map's {area} cells"));
     let mut letters = terrain.chars().filter(|letter| !letter.is_whitespace()).peekable();
     if !matches!(letters.peek(), Some('A' | 'B')) {
-        return letters.map(|letter| letter.to_digit(2).map(|digit| digit == 1).ok_or_else(|| stray(letter))).collect();
+        let wall = |letter: char| letter.to_digit(2).map(|digit| digit == 1).ok_or_else(|| stray(letter));
+        let walls: Result<_, _> = letters.by_ref().take(limits::MAP_SIDE.most.pow(2)).map(wall).collect();
+        return if letters.next().is_some() { walls.and(Err(excess())) } else { walls };
     }
     let mut walls = Vec::with_capacity(area);
     while let Some(letter) = letters.next() {
         if !matches!(letter, 'A' | 'B') {
             return Err(stray(letter));
         }
-        let digits: String = std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)).collect();
+        let digits: String = std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)).take(20).collect();
         let run = if digits.is_empty() { 1 } else { digits.parse().unwrap_or(usize::MAX) };
         if run > area - walls.len() {
-            return Err(Error::new(format!("the terrain has more than the map's {area} cells")));
+            return Err(excess());
         }
         walls.resize(walls.len() + run, letter == 'B');
     }
@@ -120,9 +123,10 @@ pub(super) fn world(
     let ground = ground(node, known)?;
     let mut stock = [0; 2];
     for player in &node.child("players", "players")?.children {
-        stock[player.number("ID", 0..=1_usize)?] = player.number("resources", -MOST..=MOST)?;
+        stock[player.number("ID", 0..=1_usize)?] = player.amount("resources", -MOST)?;
     }
     let list = node.child("units", "units")?;
+    limits::ENTITIES.check(list.children.len()).map_err(|error| list.locate(error))?;
     let units = list.children.iter().map(|node| unit(node, table)).collect::<Result<_, _>>()?;
     World::new(ground, table.clone(), time, stock, units).map_err(|error| list.locate(error))
 }
@@ -133,8 +137,8 @@ fn unit(node: &Node<'_>, table: &UnitTable) -> Result<Unit, Error> {
         kind: table.kind(node.word("type")?).map_err(|error| node.locate(error))?,
         owner: usize::try_from(node.number("player", -1..=1)?).ok(),
         cell: cell(node)?,
-        hp: node.number("hitpoints", -MOST..=MOST)?,
-        resources: node.number("resources", 0..=MOST)?,
+        hp: node.amount("hitpoints", -MOST)?,
+        resources: node.amount("resources", 0)?,
         pending: None,
     })
 }
@@ -144,7 +148,7 @@ pub(super) fn unit_id(node: &Node<'_>, name: &str) -> Result<UnitId, Error> {
 }
 
 fn cell(node: &Node<'_>) -> Result<Cell, Error> {
-    Ok(Cell::new(node.number("x", -MOST..=MOST)?, node.number("y", -MOST..=MOST)?))
+    Ok(Cell::new(node.amount("x", -MOST)?, node.amount("y", -MOST)?))
 }
 
 /// The action of a unit of this kind. One with no real direction is illegal, and so a wait of the same length.

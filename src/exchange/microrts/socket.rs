@@ -10,13 +10,10 @@ use super::{
     read_unit_table, schema,
 };
 use crate::{
-    game::Error,
+    game::{Error, limits},
     library::Library,
     sandbox::rts::{Ground, Player, Primitive, Seat, Side, UnitId, UnitTable, World},
 };
-
-/// In bytes. The state of the largest map, crowded, takes a fraction of it.
-pub const LONGEST_LINE: u64 = 8 << 20;
 
 /// Answers one connection's requests, for any number of games, until it closes. Bad input ends it with an error.
 pub fn serve_connection(
@@ -56,11 +53,9 @@ impl<R: BufRead> Lines<R> {
         loop {
             let mut line = String::new();
             self.number += 1;
-            match self.reader.by_ref().take(LONGEST_LINE + 1).read_line(&mut line) {
+            match self.reader.by_ref().take(limits::LINE.most as u64 + 1).read_line(&mut line) {
                 Ok(0) => return Ok(None),
-                Ok(length) if length as u64 > LONGEST_LINE => {
-                    return Err(Error::new(format!("it is longer than the limit of {} MiB", LONGEST_LINE >> 20)));
-                }
+                Ok(length) if length > limits::LINE.most && !line.ends_with('\n') => return Err(limits::LINE.error()),
                 Ok(_) if line.trim().is_empty() => {}
                 Ok(_) => return Ok(Some(line)),
                 Err(error) => return Err(Error::new(format!("cannot read it: {error}"))),
@@ -114,13 +109,13 @@ impl Session {
 
     fn read_state(&mut self, text: &str) -> Result<World, Error> {
         let node = Node::parse(text, "rts.GameState", "game state")?;
-        let time = node.number("time", 0..=schema::MOST)?;
+        let time = node.amount("time", 0)?;
         let mut world = schema::world(node.child(schema::STATE, "pgs")?, &self.table, time, self.ground.as_ref())?;
         self.ground = Some(world.ground().clone());
         for pending in node.find("actions").iter().flat_map(|actions| &actions.children) {
             if let Some(&unit) = world.unit(schema::unit_id(pending, "ID")?) {
                 let primitive = schema::primitive(pending.child("UnitAction", "action")?, unit.kind, &self.table)?;
-                world.set_under_way(unit.id, primitive, pending.number("time", 0..=schema::MOST)?);
+                world.set_under_way(unit.id, primitive, pending.amount("time", 0)?);
             }
         }
         Ok(world)

@@ -4,7 +4,7 @@ use super::{
     Expr, Function, Operator, Pick, Quantified, Quantifier, Rank,
     lex::{Token, tokens},
 };
-use crate::game::{Error, Name, Record, Value, did_you_mean};
+use crate::game::{Error, Name, Record, Value, did_you_mean, limits};
 
 /// Words that cannot be a bare name.
 pub const KEYWORDS: &[&str] =
@@ -15,10 +15,6 @@ const RANK_WORDS: &[&str] = &["nearest", "farthest", "the", "any", "first", "las
 
 /// Words that can follow an expression in the script, and so are never the kind of a description.
 pub const SEQUELS: &[&str] = &["as", "if", "while"];
-
-// Evaluation recurses, so these bound its stack.
-const MOST_TOKENS: usize = 1000;
-const MOST_NESTING: usize = 40;
 
 impl FromStr for Expr {
     type Err = Error;
@@ -44,10 +40,16 @@ pub struct Parser<'a> {
     tokens: Vec<(usize, Token<'a>)>,
     next: usize,
     depth: usize,
+    deepest: usize,
+    /// The token at which the expression being read becomes too long.
+    horizon: usize,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Parsed<Self> {
+        if text.len() > limits::EXPRESSION_SIZE.most {
+            return Err((0, limits::EXPRESSION_SIZE.cause()));
+        }
         let tokens = tokens(text).map_err(|offset| {
             let cause = match text[offset..].chars().next() {
                 Some('"' | '\'' | '`') => "this quote is never closed".into(),
@@ -58,18 +60,48 @@ impl<'a> Parser<'a> {
             };
             (offset, cause)
         })?;
-        Ok(Self { text, tokens, next: 0, depth: 0 })
+        Ok(Self { text, tokens, next: 0, depth: 0, deepest: 0, horizon: usize::MAX })
     }
 
     /// An expression, up to the first word that cannot be a part of it.
     pub fn expression(&mut self) -> Parsed<Expr> {
-        // What lies beyond the limit is out of sight, so that no longer tree is ever built.
-        let limit = self.tokens.len().min(self.next + MOST_TOKENS);
-        let beyond = self.tokens.split_off(limit);
-        let expr = self.expr();
-        let too_long = beyond.first().filter(|_| self.is_done()).map(|(offset, _)| *offset);
-        self.tokens.extend(beyond);
-        too_long.map_or(expr, |offset| Err((offset, format!("it is longer than {MOST_TOKENS} words and signs"))))
+        let (offset, first) = (self.offset(), self.next);
+        let expr = self.bounded()?;
+        if expr.searches() > limits::SEARCHES.most {
+            return Err((offset, limits::SEARCHES.cause()));
+        }
+        // It is stored as it prints, which can take more brackets than the author wrote.
+        if self.may_outgrow(first, offset) {
+            let printed = expr.to_string();
+            Parser::new(&printed).and_then(|mut again| again.bounded()).map_err(|(_, cause)| (offset, cause))?;
+        }
+        Ok(expr)
+    }
+
+    fn bounded(&mut self) -> Parsed<Expr> {
+        (self.horizon, self.deepest) = (self.next + limits::EXPRESSION_LENGTH.most, 0);
+        let expr = self.expr().and_then(|expr| self.check_length().map(|()| expr));
+        self.horizon = usize::MAX;
+        expr
+    }
+
+    /// Whether what was read since this token and offset is near enough to a limit to pass it in print.
+    fn may_outgrow(&self, token: usize, offset: usize) -> bool {
+        self.deepest > limits::EXPRESSION_DEPTH.most / 4
+            || self.next - token > limits::EXPRESSION_LENGTH.most / 4
+            || self.offset() - offset > limits::EXPRESSION_SIZE.most / 8
+    }
+
+    fn check_length(&self) -> Parsed<()> {
+        if self.next > self.horizon { Err((self.offset(), limits::EXPRESSION_LENGTH.cause())) } else { Ok(()) }
+    }
+
+    /// Reads constants, which count as one word however many they are: a game's lists can be of any length.
+    fn constants<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let (first, horizon) = (self.next, self.horizon);
+        let parsed = parse(self);
+        self.horizon = horizon.saturating_add((self.next - first).saturating_sub(1));
+        parsed
     }
 
     pub fn is_done(&self) -> bool {
@@ -137,10 +169,11 @@ impl<'a> Parser<'a> {
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        self.depth += 1;
-        if self.depth > MOST_NESTING {
-            return Err((self.offset(), format!("it is nested more than {MOST_NESTING} deep")));
+        if self.depth > limits::EXPRESSION_DEPTH.most {
+            return Err((self.offset(), limits::EXPRESSION_DEPTH.cause()));
         }
+        self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
         let parsed = parse(self);
         self.depth -= 1;
         parsed
@@ -150,6 +183,7 @@ impl<'a> Parser<'a> {
         let mut left = operand(self)?;
         while let Some(operator) = operators.iter().find(|operator| self.sees(0, operator.symbol())) {
             self.next += 1;
+            self.check_length()?;
             left = left.binary(*operator, operand(self)?);
         }
         Ok(left)
@@ -187,8 +221,9 @@ impl<'a> Parser<'a> {
     }
 
     fn path(&mut self) -> Parsed<Expr> {
-        let mut path = self.nested(Self::atom)?;
+        let mut path = self.atom()?;
         while self.eat(".") {
+            self.check_length()?;
             path = path.dot(self.name("an attribute's name")?);
         }
         Ok(path)
@@ -223,8 +258,13 @@ impl<'a> Parser<'a> {
     }
 
     pub fn value(&mut self) -> Parsed<Value> {
+        self.constants(|parser| parser.value_within(limits::LIST_DEPTH.most))
+    }
+
+    fn value_within(&mut self, levels: usize) -> Parsed<Value> {
         if self.eat("[") {
-            return self.list("]", |parser| parser.nested(Self::value)).map(Value::from);
+            let levels = levels.checked_sub(1).ok_or_else(|| (self.offset(), limits::LIST_DEPTH.cause()))?;
+            return self.list("]", |parser| parser.value_within(levels)).map(Value::from);
         }
         let sign = if self.eat("-") { -1.0 } else { 1.0 };
         let value = match self.peek() {
@@ -283,7 +323,7 @@ impl<'a> Parser<'a> {
     fn pick(&mut self) -> Parsed<Expr> {
         let word = if self.sees(1, "with") || self.sees(1, "most") { None } else { Some(self.name("a rank")?) };
         let kind = self.kind()?;
-        let mut anchor = |word| if self.eat(word) { self.path() } else { Ok(Expr::Actor) };
+        let mut anchor = |word| if self.eat(word) { self.nested(Self::path) } else { Ok(Expr::Actor) };
         let rank = match word.as_deref() {
             Some("nearest") => Rank::Nearest(anchor("to")?),
             Some("farthest") => Rank::Farthest(anchor("from")?),
@@ -302,15 +342,34 @@ impl<'a> Parser<'a> {
             self.need("(")?;
             let pair =
                 |parser: &mut Self| Ok((parser.name("an attribute")?, parser.need(":").and_then(|()| parser.value())?));
-            return Ok(Rank::Like(self.list(")", pair)?.into_iter().collect::<Record>()));
+            return Ok(Rank::Like(self.constants(|parser| parser.list(")", pair))?.into_iter().collect::<Record>()));
         }
         if !self.eat("with") {
             return Ok(Rank::Any);
         }
         self.need("the")?;
         if self.eat("greatest") {
-            return self.path().map(Rank::Greatest);
+            return self.nested(Self::path).map(Rank::Greatest);
         }
-        if self.eat("least") { self.path().map(Rank::Least) } else { Err(self.expected("\"greatest\" or \"least\"")) }
+        if self.eat("least") {
+            self.nested(Self::path).map(Rank::Least)
+        } else {
+            Err(self.expected("\"greatest\" or \"least\""))
+        }
+    }
+}
+
+impl Expr {
+    /// How many searches over entities stand one within another.
+    fn searches(&self) -> usize {
+        let deepest = |parts: Vec<&Self>| parts.into_iter().map(Self::searches).max().unwrap_or(0);
+        match self {
+            // What it is near to is worked out once, and not for each entity.
+            Self::Pick(pick) if let Rank::Nearest(anchor) | Rank::Farthest(anchor) = &pick.rank => {
+                anchor.searches().max(1 + pick.filter.as_ref().map_or(0, Self::searches))
+            }
+            Self::Pick(_) | Self::Quantified(_) => 1 + deepest(self.children()),
+            _ => deepest(self.children()),
+        }
     }
 }

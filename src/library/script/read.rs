@@ -12,9 +12,13 @@ use crate::{
     game::{
         Error, Expr, Game, Metric, Name, Value, did_you_mean,
         expr::{Parsed, Parser},
+        limits,
     },
     library::{Behavior, Id},
 };
+
+/// A text with more faults than this is no script, and finding the place of each takes a pass over it.
+const MOST_PROBLEMS: usize = 200;
 
 /// What could be read of a script. Its ids are only places, until [`Script::pair_with`] gives it a library's.
 #[derive(Clone, Debug, Default)]
@@ -51,10 +55,21 @@ impl Problem {
 }
 
 pub fn read(text: &str, game: &Game) -> Script {
+    if text.len() > limits::DOCUMENT.most {
+        let problem = Problem { span: 0..0, line: 1, column: 1, cause: limits::DOCUMENT.cause() };
+        return Script { problems: vec![problem], ..Script::default() };
+    }
     let (code, blocks) = split(text);
     let mut reader = Reader { text, code: &code, game, script: Script::default() };
-    for block in &blocks {
+    for (place, block) in blocks.iter().enumerate() {
         match &block.heading {
+            Some(heading) if place > limits::BEHAVIORS.most => {
+                reader.report(heading.span.start, limits::BEHAVIORS.cause());
+                break;
+            }
+            Some(heading) if block.body.len() > limits::STEPS.most => {
+                reader.report(heading.span.start, limits::STEPS.cause());
+            }
             Some(heading) => reader.behavior(heading, &block.body),
             None => reader.preamble(block),
         }
@@ -65,6 +80,7 @@ pub fn read(text: &str, game: &Game) -> Script {
 
 /// The game that a script's first line names.
 pub fn game_of(text: &str) -> Option<Name> {
+    limits::DOCUMENT.check(text.len()).ok()?;
     let (code, blocks) = split(text);
     let mut parser = Parser::new(&code[blocks.first()?.body.first()?.span.clone()]).ok()?;
     (parser.eat("script") && parser.digits().is_some() && parser.eat("for")).then(|| parser.name("").ok())?
@@ -81,6 +97,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Marks the word at this offset, or at the end of a statement, the letter before.
     fn report(&mut self, offset: usize, cause: String) {
+        if self.script.problems.len() == MOST_PROBLEMS {
+            return;
+        }
         let (before, rest) = self.text.split_at(offset);
         let word = rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(rest.len());
         let span = match rest.chars().next().filter(|letter| !letter.is_whitespace()) {

@@ -17,6 +17,8 @@ pub(super) struct Statement {
 pub(super) struct Block {
     pub heading: Option<Statement>,
     pub body: Vec<Statement>,
+    /// The least indentation in the body.
+    margin: Option<usize>,
 }
 
 /// The text with spaces in place of its comments, so that every offset holds for both, and its blocks.
@@ -38,7 +40,7 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
             // What stands indented below a step is a question that printing put there.
             let is_question =
                 |it: &String| it.split_whitespace().next() == Some("Or") || above.last().is_some_and(String::is_empty);
-            let is_deeper = block.body.iter().map(|step| step.indent).min().is_some_and(|least| indent > least);
+            let is_deeper = block.margin.is_some_and(|least| indent > least);
             let remark = remark.map(|it| if is_deeper && is_question(&it) { String::new() } else { it });
             above.extend(remark);
             continue;
@@ -47,8 +49,9 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
         let statement = Statement { span: start..start + words.trim_end().len(), note, indent };
         let at_margin = block.heading.as_ref().is_none_or(|heading| indent <= heading.indent);
         if at_margin && matches!(words.split_whitespace().next(), Some("behavior" | "behaviour")) {
-            blocks.push(Block { heading: Some(statement), body: Vec::new() });
+            blocks.push(Block { heading: Some(statement), ..Block::default() });
         } else {
+            block.margin = Some(block.margin.map_or(indent, |least| least.min(indent)));
             block.body.push(statement);
         }
     }
@@ -61,7 +64,7 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
 impl Block {
     /// Steps may be indented by any amount. A line that is indented further than they are continues the one above.
     fn join_continuations(&mut self, code: &str) {
-        let least = self.body.iter().map(|line| line.indent).min().unwrap_or(0);
+        let least = self.margin.unwrap_or(0);
         for line in std::mem::take(&mut self.body) {
             // Further by only a little, it is more likely a step that is out of line, unless the words say otherwise.
             let far =
@@ -83,6 +86,10 @@ impl Block {
 
 fn runs_on(above: &str, line: &str) -> bool {
     const JOINTS: [&str; 8] = ["and", "or", "where", "by", "unless", "to", "from", "as"];
+    // So long a statement is not counted through again for each further line.
+    if above.len() > 10_000 {
+        return true;
+    }
     let is_heading = above.starts_with("behavio");
     let is_open = above.matches('(').count() > above.matches(')').count()
         || (above.ends_with([':', ',', '+', '-', '*', '/', '=', '<', '>']) && !is_heading);

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::game::{Error, Point, Terrain};
+use crate::game::{Error, Point, Terrain, limits};
 
 /// A square of the map. `y` grows downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,14 +83,14 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub const LONGEST_SIDE: i32 = 1024;
+    pub const LONGEST_SIDE: i32 = limits::MAP_SIDE.most as i32;
 
     /// The number of cells, if a map can have this size.
     pub fn area(width: i32, height: i32) -> Result<usize, Error> {
-        if [width, height].iter().all(|side| (1..=Self::LONGEST_SIDE).contains(side)) {
-            return Ok((width * height) as usize);
+        if width.min(height) < 1 {
+            return Err(Error::new(format!("a map needs a cell, and this is {width} by {height}")));
         }
-        Err(Error::new(format!("a map's sides are 1 to {} cells, and this is {width} by {height}", Self::LONGEST_SIDE)))
+        limits::MAP_SIDE.check(width.max(height) as usize).map(|()| (width * height) as usize)
     }
 
     /// `walls` goes row by row.

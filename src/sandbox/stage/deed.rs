@@ -3,13 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Kind, LONGEST_SIDE};
-use crate::game::{Action, Call, Error, Name, Record, Value, did_you_mean};
+use crate::game::{Action, Call, Error, Name, Record, Value, did_you_mean, limits};
 
 /// The gestures that have a drawing. Any other word can be animated too.
 pub const GESTURES: [&str; 10] = ["wave", "smile", "bow", "nod", "shrug", "laugh", "frown", "point", "cry", "gasp"];
-
-/// The longest line that can be spoken, in characters.
-const LONGEST_LINE: usize = 500;
 
 const SIGNATURES: [(&str, &[&str]); 9] = [
     ("Walk", &["to"]),
@@ -92,9 +89,7 @@ impl Deed {
             _ => thing(0, "a position on the stage, or a thing", |_| true).map(Target::Thing),
         };
         let text = |at: usize| match &call.args[at] {
-            Value::Text(text) if text.chars().count() > LONGEST_LINE => {
-                Err(Error::new(format!("a line can be {LONGEST_LINE} characters long, and this is longer")))
-            }
+            Value::Text(text) if text.chars().count() > limits::SPEECH.most => Err(limits::SPEECH.error()),
             Value::Text(text) if !text.trim().is_empty() => Ok(text.clone()),
             _ => Err(wrong(at, "some words")),
         };

@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Piece};
-use crate::game::Terrain;
+use crate::game::{Terrain, limits};
 
 pub type Cell = [i32; 2];
 
 /// Nothing lies at or beyond this many cells from the corner.
-pub const LONGEST_SIDE: i32 = 4096;
+pub const LONGEST_SIDE: i32 = limits::SCENE_SIDE.most as i32;
 
 /// A search for a way gives up after this many cells.
 const MOST_VISITS: usize = 200_000;

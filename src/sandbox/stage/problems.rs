@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Kind, LONGEST_SIDE, Line, Piece, Purpose, Scene, deed::Deed, floor::Floor};
-use crate::game::{Error, Name, Record, did_you_mean};
+use crate::game::{Error, Name, Record, did_you_mean, limits};
 
 /// A message lists no more choices than this.
 const MOST_CHOICES: usize = 12;
@@ -49,10 +49,17 @@ impl Scene {
     }
 
     pub(super) fn survey(&self) -> (Floor, Vec<Problem>) {
+        let refuse = |error| (Floor::default(), vec![Problem { thing: None, error }]);
+        if let Err(error) = self.check_size() {
+            return refuse(error);
+        }
         let mut problems = Vec::new();
         let mut report = |index: usize, error| problems.push(Problem::of(index, &self.things[index], error));
         let mut misfits = Vec::new();
         let floor = Floor::lay(&self.things, |index, cause| misfits.push((index, cause)));
+        if let Err(error) = limits::ACQUAINTANCES.check(self.acquaintances(&floor)) {
+            return refuse(error);
+        }
         let mut check = Check { scene: self, floor: &floor, ids: FxHashMap::default(), found: Vec::new() };
         for (index, piece) in self.things.iter().enumerate() {
             let first = *check.ids.entry(piece.id.clone()).or_insert(index);
@@ -69,6 +76,25 @@ impl Scene {
         self.known.iter().for_each(|id| check.refers("known", id, &Kind::ALL));
         problems.extend(check.found.into_iter().map(|error| Problem { thing: None, error }));
         (floor, problems)
+    }
+
+    fn check_size(&self) -> Result<(), Error> {
+        limits::THINGS.check(self.things.len())?;
+        let laid = self.things.iter().filter(|piece| piece.kind == Kind::Room || piece.kind.is_furniture());
+        let areas = laid.filter_map(Piece::area).filter(|area| area.is_sound());
+        limits::SCENE_CELLS
+            .check(areas.map(|area| (area.size[0] * area.size[1]) as usize).fold(0, usize::saturating_add))
+    }
+
+    /// About how many things the characters know at the start: what stands in their rooms, and what all know.
+    fn acquaintances(&self, floor: &Floor) -> usize {
+        let room = |piece: &Piece| floor.room(piece.at?).map(|room| &self.things[room as usize].id);
+        let mut filled: FxHashMap<&Name, usize> = FxHashMap::default();
+        self.things.iter().filter_map(room).for_each(|room| *filled.entry(room).or_default() += 1);
+        let shown = |id: &Name| 1 + filled.get(id).unwrap_or(&0);
+        let common = self.known.iter().map(shown).fold(0, usize::saturating_add);
+        let own = |piece: &Piece| piece.knows.iter().chain(room(piece)).map(shown).fold(common, usize::saturating_add);
+        self.of_kind(Kind::Character).map(|piece| own(piece).min(self.things.len())).sum()
     }
 }
 
@@ -154,10 +180,10 @@ impl Check<'_> {
             None if piece.kind.moves() => {}
             None => self.refuse("at", format!("a {} needs a place", piece.kind)),
             Some(_) if piece.inside.is_some() => self.refuse("at", "it cannot be both here and inside something"),
-            Some(area) if !area.is_sound() => {
-                let cause = format!("it must be at least one cell, and lie between 0 and {LONGEST_SIDE} each way");
-                self.refuse("at", cause);
+            Some(area) if (0..2).any(|axis| area.at[axis].saturating_add(area.size[axis]) > LONGEST_SIDE) => {
+                self.refuse("at", limits::SCENE_SIDE.cause());
             }
+            Some(area) if !area.is_sound() => self.refuse("at", "it must be at least one cell, and lie at 0 or beyond"),
             Some(_) if piece.kind == Kind::Room && piece.size.is_none() => self.refuse("size", "a room needs a size"),
             Some(area) if piece.kind.moves() && self.floor.room(area.at).is_none() => {
                 self.refuse("at", format!("{:?} is in no room", area.at));

@@ -4,11 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{MOST_ACTS, MOST_FACTS, MOST_WORK};
-use crate::story::{
-    Budget, Change, Condition, Halt, Note, Span,
-    pddl::{Atom, Effect, Formula, ObjectId, Pddl, Term, TypeId},
-    task::Key,
+use crate::{
+    game::limits,
+    story::{
+        Budget, Change, Condition, Halt, Note, Span,
+        pddl::{Atom, Effect, Formula, ObjectId, Pddl, Term, TypeId},
+        task::Key,
+    },
 };
 
 #[derive(Clone, Copy)]
@@ -27,9 +29,9 @@ impl From<Halt> for Refusal {
 impl Refusal {
     pub fn note(self, span: Span, what: &str) -> Note {
         let limit = match self {
-            Self::Acts => format!("{MOST_ACTS} actions"),
-            Self::Facts => format!("{MOST_FACTS} facts"),
-            Self::Work(Halt::GaveUp) => format!("{MOST_WORK} parts"),
+            Self::Acts => limits::ACTS,
+            Self::Facts => limits::FACTS,
+            Self::Work(Halt::GaveUp) => limits::GROUNDING,
             Self::Work(Halt::Cancelled) => return span.error("the reading was cancelled"),
         };
         let advice = "give it fewer variables or narrower types";

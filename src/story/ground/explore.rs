@@ -5,14 +5,14 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    MOST_ACTS, MOST_FACTS,
-    expand::{Expander, Refusal, value},
-};
-use crate::story::{
-    Condition, Literal, Note,
-    pddl::{Atom, Formula, ObjectId, PredicateId, Term},
-    task::Key,
+use super::expand::{Expander, Refusal, value};
+use crate::{
+    game::limits,
+    story::{
+        Condition, Literal, Note,
+        pddl::{Atom, Formula, ObjectId, PredicateId, Term},
+        task::Key,
+    },
 };
 
 const UNBOUND: ObjectId = ObjectId::MAX;
@@ -35,7 +35,7 @@ impl Found {
         if self.known.insert(key.clone()) {
             self.facts.push(key);
         }
-        if self.facts.len() > MOST_FACTS { Err(Refusal::Facts) } else { Ok(()) }
+        if self.facts.len() > limits::FACTS.most { Err(Refusal::Facts) } else { Ok(()) }
     }
 }
 
@@ -184,7 +184,7 @@ impl<'a> Explorer<'a, '_> {
             || self.expander.condition(&action.precondition, values, &resolve)?.is_constant(false)
         {
             return Ok(());
-        } else if self.calls.len() == MOST_ACTS {
+        } else if self.calls.len() == limits::ACTS.most {
             return Err(Refusal::Acts);
         }
         self.calls.insert(call);

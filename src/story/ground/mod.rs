@@ -14,11 +14,9 @@ use super::{
     pddl::{Pddl, PredicateId},
     task::Key,
 };
+use crate::game::limits;
 
-pub const MOST_ACTS: usize = 300_000;
-pub const MOST_FACTS: usize = 300_000;
-/// In facts matched and parts of formulas written out.
-pub const MOST_WORK: u64 = 20_000_000;
+const MOST_WORK: u64 = limits::GROUNDING.most as u64;
 
 fn known<'a>(ids: &'a FxHashMap<Key, FactId>, constants: &'a FxHashSet<Key>) -> impl Fn(&Key, bool) -> Condition {
     |key, holds| match ids.get(key) {

@@ -1,7 +1,5 @@
 use super::{Action, Formula, names::Reader, tree::Node};
-use crate::story::Note;
-
-const MOST_ACTIONS: usize = 10_000;
+use crate::{game::limits, story::Note};
 
 impl Reader {
     pub fn action(&mut self, section: &Node) -> Result<(), Note> {
@@ -10,8 +8,8 @@ impl Reader {
         let name = first.word().filter(|name| !name.starts_with([':', '?'])).ok_or_else(unnamed)?;
         if let Some(stray) = section.items.get(2).filter(|it| !it.word().is_some_and(|word| word.starts_with(':'))) {
             return Err(stray.span.error(":parameters, :precondition or :effect is expected here"));
-        } else if self.pddl.actions.len() == MOST_ACTIONS {
-            return Err(first.span.error(format!("there are more actions than the limit of {MOST_ACTIONS}")));
+        } else if self.pddl.actions.len() == limits::PDDL_ACTIONS.most {
+            return Err(first.span.error(limits::PDDL_ACTIONS.cause()));
         }
         let (mut params, mut conditions, mut effects) = (Vec::new(), Vec::new(), Vec::new());
         let mut fields = section.fields();

@@ -1,10 +1,10 @@
 //! Facts that stand for a condition: `:derived`, and the pairs of `:axiom` that narrative planners use for the same.
 
 use super::{Atom, Effect, Formula, PredicateId, Term, Variable, names::Reader, tree::Node};
-use crate::story::{Note, Span};
-
-/// How many derived predicates may stand one within another.
-const MOST_NESTING: usize = 8;
+use crate::{
+    game::limits,
+    story::{Note, Span},
+};
 
 /// An axiom that makes a fact true, or false, whenever a condition holds.
 pub(super) struct Axiom {
@@ -82,14 +82,14 @@ impl Reader {
         let predicates = &self.pddl.predicates;
         let uses: Vec<_> = predicates.iter().map(|it| it.definition.as_ref().map(Formula::predicates)).collect();
         let mut is_settled: Vec<bool> = uses.iter().map(Option::is_none).collect();
-        for _ in 0..MOST_NESTING {
+        for _ in 0..limits::PDDL_DERIVING.most {
             is_settled = uses.iter().map(|it| it.iter().flatten().all(|used| is_settled[*used as usize])).collect();
         }
         for ((predicate, is_settled), changes) in predicates.iter().zip(is_settled).zip(self.pddl.changing()) {
             let name = &predicate.name;
             if !is_settled {
-                let how = format!("through itself or more than {MOST_NESTING} others");
-                return Err(predicate.span.error(format!("{name} is derived {how}, which is not supported")));
+                let cause = limits::PDDL_DERIVING.cause();
+                return Err(predicate.span.error(format!("{name} is derived through itself, or else {cause}")));
             } else if changes && predicate.definition.is_some() {
                 return Err(predicate.span.error(format!("{name} is derived, so no action may change it")));
             }

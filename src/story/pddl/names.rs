@@ -3,9 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::{Object, ObjectId, Pddl, Predicate, PredicateId, Term, Type, TypeId, Variable, tree::Node};
-use crate::story::{Note, Part, Span};
+use crate::{
+    game::limits,
+    story::{Note, Part, Span},
+};
 
-pub const MOST_PARAMETERS: usize = 32;
 const MOST_WARNINGS: usize = 200;
 
 #[derive(Default)]
@@ -71,8 +73,8 @@ impl Reader {
                 }
                 types.push(self.type_id(name));
             }
-            if types.len() > MOST_PARAMETERS {
-                return Err(node.span.error(format!("either has more types than the limit of {MOST_PARAMETERS}")));
+            if types.len() > limits::PDDL_EITHER.most {
+                return Err(node.span.error(limits::PDDL_EITHER.cause()));
             }
             list[first_untyped..].iter_mut().for_each(|(_, variable)| variable.types.clone_from(&types));
             first_untyped = list.len();
@@ -88,8 +90,8 @@ impl Reader {
             let name = &variable.name;
             if self.scope[outer..].contains(name) {
                 return Err(span.error(format!("there are two variables called {name}")));
-            } else if self.scope.len() == MOST_PARAMETERS {
-                return Err(span.error(format!("more variables are in scope than the limit of {MOST_PARAMETERS}")));
+            } else if self.scope.len() == limits::PDDL_VARIABLES.most {
+                return Err(span.error(limits::PDDL_VARIABLES.cause()));
             } else if !name.starts_with('?') {
                 self.warn(span, format!("{name} lacks its question mark; it is read as a variable"));
             }
@@ -127,6 +129,9 @@ impl Reader {
             let name = node.list("a predicate")?.first().ok_or_else(|| node.span.error("a predicate needs a name"))?;
             let name = name.name("a predicate's name")?;
             let params: Vec<Variable> = self.typed(node.rest(), false)?.into_iter().map(|(_, it)| it).collect();
+            if params.len() > limits::PDDL_ARITY.most {
+                return Err(node.head_span().error(limits::PDDL_ARITY.cause()));
+            }
             if let Some(constant) = params.iter().find(|param| !param.name.starts_with('?')) {
                 let message = format!("{} in the declaration of {name} is read as a parameter", constant.name);
                 self.warn(node.span, message);
@@ -158,6 +163,8 @@ impl Reader {
     pub fn predicate(&mut self, name: &str, arity: usize, span: Span) -> Result<PredicateId, Note> {
         if let Some(id) = self.pddl.predicate_ids.get(&(name.into(), arity)) {
             return Ok(*id);
+        } else if arity > limits::PDDL_ARITY.most {
+            return Err(span.error(limits::PDDL_ARITY.cause()));
         } else if self.is_strict {
             return Err(span.error(format!("there is no predicate {name} with {arity} arguments")));
         } else if self.predicate_names.contains(name) {

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use crate::story::{Note, Part, Span};
+use crate::{
+    game::limits,
+    story::{Note, Part, Span},
+};
 
-pub const MOST_BYTES: usize = 4 << 20;
-/// Keeps every walk over a formula well within the stack.
-pub const MOST_DEPTH: usize = 100;
+pub const MOST_BYTES: usize = limits::PDDL_SIZE.most;
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -68,7 +69,7 @@ impl fmt::Display for Node {
 pub fn parse(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Vec<Node>, Note> {
     let span = |start, end| Span { part, start, end };
     if text.len() > MOST_BYTES {
-        return Err(span(0, 0).error(format!("the text is over the limit of {} MB", MOST_BYTES >> 20)));
+        return Err(span(0, 0).error(limits::PDDL_SIZE.cause()));
     }
     let is_blank = |letter: char| letter.is_whitespace() || letter.is_control() || "\u{feff}\u{200b}".contains(letter);
     let mut open: Vec<(usize, Vec<Node>)> = Vec::new();
@@ -80,8 +81,8 @@ pub fn parse(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Vec<Node>,
         at += letter.len_utf8();
         match letter {
             ';' => at = text[at..].find(['\n', '\r']).map_or(text.len(), |length| at + length),
-            '(' if open.len() == MOST_DEPTH => {
-                return Err(span(start, at).error(format!("brackets nest deeper than the limit of {MOST_DEPTH}")));
+            '(' if open.len() == limits::PDDL_DEPTH.most => {
+                return Err(span(start, at).error(limits::PDDL_DEPTH.cause()));
             }
             '(' => {
                 if open.len() > 1 && text[at..].starts_with(':') {

@@ -88,7 +88,7 @@ fn numbers_and_names_that_make_no_sense_are_refused() {
     let cut_off = ["plot point crowbar: no doors lead from the start to room vault", "plot point gem: no doors"];
     refused(|file| file["rooms"][1]["doors"] = json!([]), &cut_off);
     let many: Json = (0..65).map(|point| json!({"name": format!("p{point}")})).collect();
-    refused(|file| file["points"] = many.clone(), &["there are 65 plot points"]);
+    refused(|file| file["points"] = many.clone(), &["the drama is over the limit of 64 plot points"]);
 }
 
 #[test]

@@ -39,11 +39,7 @@ fn terrain_reads_as_digits_or_as_runs() {
 fn a_bad_map_is_refused_with_the_place_and_the_cause() {
     let map = state_xml(&world(&["W.#", "##b"], 0));
     let faults = [
-        (
-            "width=\"3\"",
-            "width=\"2000000000\"",
-            "line 1: width is \"2000000000\", and must be a whole number from 1 to 1024",
-        ),
+        ("width=\"3\"", "width=\"2000000000\"", "line 1: the map is over the limit of 1,024 cells a side"),
         ("001110", "0011", "line 2: the terrain has 4 cells, and 3 by 2 is 6"),
         ("001110", "A99999999999999999999999", "line 2: the terrain has more than the map's 6 cells"),
         ("001110", "00x110", "line 2: the terrain holds 'x'"),
@@ -55,7 +51,7 @@ fn a_bad_map_is_refused_with_the_place_and_the_cause() {
         (" hitpoints=\"1\"", "", "line 8: <rts.units.Unit> lacks its hitpoints"),
         ("</rts.PhysicalGameState>", "", "line 12: the text stops inside <rts.PhysicalGameState>"),
         ("rts.PhysicalGameState", "html", "line 1: this is not a microRTS map"),
-        ("<units>", &"<a>".repeat(99), "line 7: elements are nested more than 32 deep"),
+        ("<units>", &"<a>".repeat(99), "line 7: the XML is over the limit of 32 levels"),
         (&map, " ", "it is empty"),
     ];
     for (sound, faulty, message) in faults {

@@ -7,8 +7,8 @@ use std::{
 };
 
 use playact::internal::{
-    exchange::microrts::{LONGEST_LINE, built_in_map, serve_connection},
-    game::Error,
+    exchange::microrts::{built_in_map, serve_connection},
+    game::{Error, limits},
     sandbox::rts::{Cell, Direction, Engine, Match, Player, Primitive, UnitTable, World},
 };
 use serde_json::{Value, json};
@@ -88,7 +88,7 @@ fn bad_input_ends_the_session_with_the_line_and_the_cause() {
         ("utt\n".into(), "the connection closed after utt"),
         ("getAction 0\n{\"time\": \n".into(), "cut short"),
         (format!("getAction 0\n{lean}\n"), "the state has no terrain"),
-        ("x".repeat(LONGEST_LINE as usize + 1), "longer than the limit of 8 MiB"),
+        ("x".repeat(limits::LINE.most + 1), "over the limit of 16 MiB"),
     ];
     for (requests, message) in faults {
         let error = session(&requests).1.unwrap_err().to_string();

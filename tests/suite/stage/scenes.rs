@@ -16,7 +16,7 @@ fn an_error_names_the_thing_the_field_and_the_cause() {
     check("[8, 1]", "[5, 1]", "thing 10 (seat stool), \"at\": other furniture stands at [5, 1]");
     check("[5, 1]", "[12, 2]", "(container shelf), \"at\": at [12, 2] it does not stand within one room");
     check("[2, 3]", "[0, 0]", "(character ann), \"at\": [0, 0] is in no room");
-    check("[12, 5]", "[2147483647, 5]", "lie between 0 and 4096");
+    check("[12, 5]", "[2147483647, 5]", "over the limit of 4,096 cells a side");
     check("\"inside\": \"box\"", "\"inside\": \"Box\"", "\"inside\": the scene has no Box; did you mean box?");
     check("\"key\": \"latchkey\"", "\"key\": \"ann\"", "\"key\": ann is a character, where a prop is needed");
     check("\"id\": \"cy\"", "\"id\": \"ann\"", "thing 21 (character ann), \"id\": thing 19 has this id too");

@@ -19,8 +19,8 @@ fn crowd(goal: &str) -> String {
 #[test]
 fn a_text_that_is_too_deep_or_too_long_is_refused() {
     let goal = format!("(:goal {}(p){})", "(not ".repeat(100_000), ")".repeat(100_000));
-    refuses(defined("", &goal), ["problem: line 2, column 498", "deeper than the limit of 100"]);
-    refuses(sources(&" ".repeat(5 << 20), "", ""), ["domain: line 1", "over the limit of 4 MB"]);
+    refuses(defined("", &goal), ["problem: line 2, column 498", "over the limit of 100 levels"]);
+    refuses(sources(&" ".repeat(5 << 20), "", ""), ["domain: line 1", "over the limit of 4 MiB"]);
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn an_action_with_too_many_combinations_is_refused_by_name() {
     let domain = "(:action idle)\n(:action mingle :parameters (?a ?b ?c ?d ?e ?f ?g) :effect (p))";
     refuses(
         defined(domain, &crowd("(p)")),
-        ["domain: line 3, column 10", "mingle takes the story over the limit of 300000 actions"],
+        ["domain: line 3, column 10", "mingle takes the story over the limit of 300,000 actions"],
     );
 }
 

@@ -1,0 +1,160 @@
+//! How large, deep and numerous input may be. `docs/limits.md` promises these, so they can rise and never fall.
+//!
+//! The budgets of searches are not here: running out of one is an answer, and no fault of the input.
+
+use std::fmt;
+
+use super::{Error, State};
+
+/// The most that one thing may have of something. It prints as the amount: `16 MiB`, `64 plot points`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    /// What is limited, as a sentence starts with it.
+    pub subject: &'static str,
+    pub most: usize,
+    unit: &'static str,
+}
+
+const BYTES: &str = "bytes";
+const MIB: usize = 1 << 20;
+
+macro_rules! limits {
+    ($($(#[$about:meta])* $name:ident: $subject:literal, $most:expr, $unit:expr;)*) => {
+        $($(#[$about])* pub const $name: Limit = Limit { subject: $subject, most: $most, unit: $unit };)*
+        pub const ALL: &[Limit] = &[$($name),*];
+    };
+}
+
+limits! {
+    FILE: "the file", 1024 * MIB, BYTES;
+    /// What an author writes, as against what is recorded or learned.
+    DOCUMENT: "the document", 16 * MIB, BYTES;
+    /// Its length is known only by reading it.
+    STREAM: "the pipe or device", 256 * MIB, BYTES;
+    UNZIPPED: "the unzipped replay", 512 * MIB, BYTES;
+    LINE: "the line", 16 * MIB, BYTES;
+    /// This one is serde_json's.
+    JSON_DEPTH: "the JSON", 127, "levels";
+    XML_DEPTH: "the XML", 32, "levels";
+    XML_TAG: "the XML tag", 10_000, "characters";
+    XML_ENTITIES: "the XML", 0, "declared entities";
+    MICRORTS_PARTS: "the microRTS state", 1_000_000, "elements and attributes";
+
+    ENTITIES: "the state", 100_000, "entities";
+    KINDS: "the state", 10_000, "kinds";
+    ATTRIBUTES: "the object", 10_000, "named values";
+    /// Leaves room for the levels of any file that holds the list.
+    LIST_DEPTH: "the list", 32, "levels";
+    ENTRIES: "the trace", 5_000_000, "entries";
+    /// A state of a few bytes of changes lists every entity in memory.
+    SIGHTINGS: "the trace", 100_000_000, "entries times entities";
+    BLOCKED: "the trace", 20_000_000, "blocked cells";
+
+    EXPRESSION_SIZE: "the expression or step", MIB, BYTES;
+    /// Evaluating, printing and dropping recurse, so these two bound the stack.
+    EXPRESSION_LENGTH: "the expression", 1000, "words and signs";
+    EXPRESSION_DEPTH: "the expression", 32, "levels";
+    /// Each multiplies the work by the number of entities.
+    SEARCHES: "the expression", 6, "searches within one another";
+    DERIVATION: "the derived attribute", 100_000, "parts";
+    DEFINITIONS: "the game", 10_000, "actions, goals and derived attributes";
+    PARAMETERS: "the action or goal", 100, "parameters";
+    BEHAVIORS: "the library", 100_000, "behaviors";
+    STEPS: "the behavior", 1000, "steps";
+
+    MAP_SIDE: "the map", 1024, "cells a side";
+    UNIT_TYPES: "the unit table", 256, "types";
+    /// Far enough below `i32::MAX` that sums cannot overflow.
+    AMOUNT: "the microRTS number", 100_000_000, "either way from 0";
+    TERRAINS: "the replay", 16, "changes of terrain";
+    SCENE_SIDE: "the scene", 4096, "cells a side";
+    SCENE_CELLS: "the scene", 20_000_000, "cells of rooms and furniture";
+    THINGS: "the scene", 100_000, "things";
+    /// Each character keeps its own copy of what it knows.
+    ACQUAINTANCES: "the scene", 5_000_000, "things known to its characters";
+    SPEECH: "the spoken line", 500, "characters";
+
+    PDDL_SIZE: "the PDDL", 4 * MIB, BYTES;
+    PDDL_DEPTH: "the PDDL", 100, "levels";
+    PDDL_ACTIONS: "the domain", 10_000, "actions";
+    PDDL_VARIABLES: "the formula", 32, "variables in scope";
+    PDDL_EITHER: "the either", 32, "types";
+    PDDL_ARITY: "the predicate", 100, "arguments";
+    PDDL_DERIVING: "the derived predicate", 8, "levels";
+    ACTS: "the story", 300_000, "actions";
+    FACTS: "the story", 300_000, "facts";
+    /// Facts matched and parts of formulas written out.
+    GROUNDING: "the story", 20_000_000, "parts";
+
+    /// A set of them is one word.
+    PLOT_POINTS: "the drama", 64, "plot points";
+    /// With doing nothing, a choice fits a byte.
+    DRAMA_ACTIONS: "the drama", 255, "actions";
+    ROOMS: "the drama", 2048, "rooms";
+    POLICY_DEPTH: "the policy", 1000, "levels";
+}
+
+impl Limit {
+    #[inline]
+    pub fn check(self, count: usize) -> Result<(), Error> {
+        if count > self.most { Err(self.error()) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub fn error(self) -> Error {
+        Error::new(self.cause())
+    }
+
+    /// The one wording of every refusal.
+    pub fn cause(self) -> String {
+        format!("{} is over the limit of {self}", self.subject)
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (amount, unit) = if self.unit == BYTES { (self.most / MIB, "MiB") } else { (self.most, self.unit) };
+        let digits = amount.to_string();
+        for (place, digit) in digits.char_indices() {
+            let comma = if place > 0 && (digits.len() - place) % 3 == 0 { "," } else { "" };
+            write!(f, "{comma}{digit}")?;
+        }
+        write!(f, " {unit}")
+    }
+}
+
+/// The limit on the size of a file of this kind, as its format tag or the end of its name gives it.
+pub fn of_kind(kind: &str) -> Limit {
+    match kind {
+        "game" | "scene" | "lessons" | "pattern" | "story" | "drama" => DOCUMENT,
+        _ => FILE,
+    }
+}
+
+/// Holds a run of states to what a trace may have, as it is read or written.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    foreseen: usize,
+    entries: usize,
+    most_entities: usize,
+    blocked: usize,
+}
+
+impl Tally {
+    /// Knowing how many states will come, it refuses a run at its first large state and not once memory is full.
+    pub fn of(entries: usize) -> Result<Self, Error> {
+        ENTRIES.check(entries).map(|()| Self { foreseen: entries, ..Self::default() })
+    }
+
+    pub fn add(&mut self, state: &State, before: Option<&State>) -> Result<(), Error> {
+        self.entries += 1;
+        self.most_entities = self.most_entities.max(state.entities().len());
+        let terrain = state.terrain();
+        if before.is_none_or(|it| !std::sync::Arc::ptr_eq(it.terrain(), terrain) && it.terrain() != terrain) {
+            self.blocked += terrain.blocked.len();
+        }
+        ENTRIES.check(self.entries)?;
+        SIGHTINGS.check(self.entries.max(self.foreseen).saturating_mul(self.most_entities))?;
+        BLOCKED.check(self.blocked)
+    }
+}
