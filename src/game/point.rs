@@ -18,7 +18,7 @@ impl Point {
         [self.x.round() as i32, self.y.round() as i32]
     }
 
-    pub fn is_whole(self) -> bool {
+    pub(crate) fn is_whole(self) -> bool {
         [self.x, self.y, self.z].iter().all(|coordinate| coordinate.fract() == 0.0)
     }
 }

@@ -1,0 +1,5 @@
+(define (problem one-penny)
+  (:domain gate)
+  (:objects ann tom - person penny - thing)
+  (:init (has ann penny) (porter tom))
+  (:goal (open)))
