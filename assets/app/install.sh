@@ -1,0 +1,36 @@
+#!/bin/sh
+# Puts Playact in this user's application menu, or with --remove takes it out again. Projects are never touched.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+data=${XDG_DATA_HOME:-$HOME/.local/share}
+program=$HOME/.local/bin/playact
+entry=$data/applications/playact.desktop
+icon=$data/icons/hicolor/scalable/apps/playact.svg
+
+case ${1-} in
+"") ;;
+--remove)
+    rm -f "$program" "$entry" "$icon"
+    echo "Playact is removed. Your projects are where they were."
+    exit
+    ;;
+*)
+    echo "usage: install.sh [--remove]" >&2
+    exit 2
+    ;;
+esac
+
+mkdir -p "$(dirname "$program")" "$(dirname "$entry")" "$(dirname "$icon")"
+# By a rename, since a program that is running cannot be written over.
+cp "$here/playact" "$program.new"
+mv "$program.new" "$program"
+cp "$here/playact.svg" "$icon"
+
+# A desktop session may not have ~/.local/bin in its PATH, so the entry names the program in full. The desktop
+# entry specification escapes a quoted argument once, and then the whole value again.
+quoted=$(printf '%s' "$program" | sed -e 's/[\\"`$]/\\&/g' -e 's/\\/\\\\/g' -e 's/%/%%/g')
+{
+    grep -v '^Exec=' "$here/playact.desktop"
+    printf 'Exec="%s" %%f\n' "$quoted"
+} >"$entry"
+echo "Playact is in your application menu, and its command is $program."
