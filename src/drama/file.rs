@@ -10,8 +10,11 @@ use crate::game::{
 pub const FORMAT: Format = Format { kind: "drama", version: 1 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct DramaFile {
+    #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
+    pub schema: Option<String>,
     pub format: String,
     pub name: String,
     /// The player that the manager expects.
@@ -19,20 +22,25 @@ pub struct DramaFile {
     pub player: Player,
     #[serde(default = "Weights::even")]
     pub weights: Weights,
+    /// The author's own measures of a story's quality.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub features: Vec<OwnFeature>,
+    /// What can happen.
     pub points: Vec<PlotPoint>,
+    /// What the manager can do about it.
     #[serde(default)]
     pub actions: Vec<Action>,
     /// The room in which the player starts; otherwise the first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<String>,
+    /// The map, for players who explore it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rooms: Vec<Room>,
 }
 
 /// A simulated player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Player {
     /// Picks evenly among the plot points that can happen.
@@ -53,6 +61,7 @@ impl Player {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a room: an object with a \"name\"")]
 pub struct Room {
     pub name: String,
@@ -64,12 +73,16 @@ pub struct Room {
     pub doors: Vec<String>,
 }
 
+/// Something important that can happen in a story.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a plot point: an object with a \"name\"")]
 pub struct PlotPoint {
     pub name: String,
+    /// What happens, in words.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub text: String,
+    /// The thread of the story that it belongs to.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub quest: String,
     /// Without one, it happens wherever the player is.
@@ -78,8 +91,10 @@ pub struct PlotPoint {
     /// All of these must be met first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<Need>,
+    /// The plot points that give the player a reason for it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub motivated_by: Vec<String>,
+    /// The story is over once it has happened.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ending: bool,
     /// The condition on a game's state that means it has happened.
@@ -89,6 +104,7 @@ pub struct PlotPoint {
 
 /// One ordering constraint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(
     untagged,
     deny_unknown_fields,
@@ -114,11 +130,14 @@ impl Need {
     }
 }
 
+/// Something that the manager can do after a plot point.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an action: an object with \"name\", \"does\" and \"point\"")]
 pub struct Action {
     pub name: String,
     pub does: Does,
+    /// The plot point that it acts on.
     pub point: String,
     /// How many plot points a denial lasts; otherwise until it is re-enabled.
     #[serde(default, rename = "for", skip_serializing_if = "Option::is_none", deserialize_with = "whole")]
@@ -155,6 +174,7 @@ fn whole<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<i32
 
 /// What an action does to its plot point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Does {
@@ -180,6 +200,7 @@ impl Does {
 
 /// The weights of the built-in features. One that is left out is 0.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Weights {
     motivation: f64,
@@ -214,6 +235,7 @@ impl Weights {
 
 /// A feature of the author's own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a feature: an object with \"name\", \"weight\" and \"score\"")]
 pub struct OwnFeature {
     pub name: String,

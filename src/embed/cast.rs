@@ -55,9 +55,11 @@ pub struct Troupe {
 const FORMAT: Format = Format { kind: "troupe", version: 1 };
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Saved {
     format: String,
     level: Level,
+    #[cfg_attr(feature = "cli", schemars(schema_with = "crate::cast::Troupe::save_schema"))]
     troupe: Box<RawValue>,
 }
 
@@ -190,6 +192,11 @@ impl Troupe {
     /// If it has no part.
     pub fn why(&self, actor: &str) -> Result<String, Error> {
         self.troupe.why(&actor.into())
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn save_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        FORMAT.schema::<Saved>(generator)
     }
 
     /// Everything about the characters, as one line of JSON to keep in the game's own save.

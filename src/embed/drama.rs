@@ -61,6 +61,7 @@ pub(crate) enum DramaPolicy {
 
 /// What the manager took in, and what the game is to do about it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DramaDirection {
     /// The plot points that have just happened.
@@ -72,6 +73,7 @@ pub struct DramaDirection {
 
 /// An action of the drama file, for the game to carry out.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DramaAction {
     pub name: String,
@@ -91,6 +93,7 @@ pub struct DramaAction {
 
 /// A save is what happened, by name, so it outlasts a change of policy and additions to the drama.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum Event {
     Happened(String),
@@ -99,6 +102,7 @@ enum Event {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Saved {
     format: String,
     events: Vec<Event>,
@@ -255,6 +259,11 @@ impl DramaManager {
     /// The finished story's quality, from 0 to 1.
     pub fn quality(&self) -> Option<f64> {
         self.is_over().then(|| self.drama.quality(&self.course))
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn save_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        FORMAT.schema::<Saved>(generator)
     }
 
     /// The story so far, as one line of JSON to keep in the game's own save.

@@ -9,6 +9,7 @@ use crate::{
 
 /// What a run of ticks has shown so far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(from = "Stored", into = "Stored")]
 pub(super) struct Level {
     states: StateReader,
@@ -21,12 +22,14 @@ pub(super) struct Level {
 /// The actors whose actions have not ended. The planner forgets them when an agent is started while none is running,
 /// and the game must still be told to cancel.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Busy {
     actors: BTreeSet<Name>,
     pub forgotten: bool,
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Stored {
     time: Option<f64>,
     state: State,

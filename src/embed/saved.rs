@@ -14,14 +14,21 @@ use crate::game::{
 const FORMAT: Format = Format { kind: "save", version: 1 };
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Saved {
     format: String,
     level: Option<Level>,
     newcomers: BTreeMap<String, Call>,
+    #[cfg_attr(feature = "cli", schemars(schema_with = "crate::planner::Planner::save_schema"))]
     planner: Box<RawValue>,
 }
 
 impl Runtime {
+    #[cfg(feature = "cli")]
+    pub(crate) fn save_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        FORMAT.schema::<Saved>(generator)
+    }
+
     /// Everything about the running agents, as one line of JSON to keep in the game's own save.
     pub fn save(&self) -> String {
         json::line(&Saved {

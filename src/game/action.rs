@@ -6,6 +6,7 @@ use super::{Call, Name, Record, Value};
 
 /// Something that an actor is told to do. It replaces whatever that actor was doing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Action {
     pub actor: Name,

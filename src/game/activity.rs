@@ -8,6 +8,7 @@ use super::{Call, Name, Record, State, Value};
 
 /// What one actor is doing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Doing {
     pub actor: Name,
     pub action: Call,
@@ -24,6 +25,7 @@ impl Doing {
 /// When actions were completed and events happened. It answers for any moment, so that one history serves a whole
 /// trace; a running game calls [`History::forget`] to keep it small.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct History {
     /// By action or event, then by whom it concerned, with empty text for anyone. Times rise.
     times: BTreeMap<Name, BTreeMap<Name, Vec<f64>>>,

@@ -10,17 +10,23 @@ use super::{
 
 /// What a game says about itself: its actions and goals, and whatever else helps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Game {
+    /// Traces and libraries name their game by it.
     pub name: Name,
+    /// What actors can do.
     #[serde(default)]
     pub actions: Vec<ActionType>,
+    /// Why they do it.
     #[serde(default)]
     pub goals: Vec<GoalType>,
     /// The goal that covers a whole demonstration; otherwise the first without parameters.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub root: Option<Call>,
+    /// Attributes that are worked out from others.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub derived: Vec<Derived>,
+    /// How each kind of entity is drawn.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub kinds: BTreeMap<Name, KindStyle>,
     /// What `nearest` measures. Left out, it is learned.
@@ -28,14 +34,17 @@ pub struct Game {
     pub nearest: Option<Metric>,
 }
 
+/// Something that an actor can be told to do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct ActionType {
     pub name: Name,
+    /// A description for the author.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub about: String,
     #[serde(default)]
     pub params: Vec<Param>,
-    /// Over `actor` and the parameters.
+    /// A condition over `actor` and the parameters. The action is given only where it holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub precondition: Option<Expr>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -44,15 +53,20 @@ pub struct ActionType {
 
 /// What an action draws from a stock that all actors share.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Cost {
     /// The global that holds what is left once the actions under way are paid for.
     pub global: Name,
+    /// A formula over `actor` and the parameters.
     pub amount: Expr,
 }
 
+/// Something that actions are done for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct GoalType {
     pub name: Name,
+    /// A description for the author.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub about: String,
     #[serde(default)]
@@ -60,7 +74,7 @@ pub struct GoalType {
     /// What the goal can be about. It is suggested only where this held just before it was met.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub precondition: Option<Expr>,
-    /// Without one, the goal is met when its behavior's steps are done.
+    /// A condition over `actor` and the parameters. Without one, the goal is met when its behavior's steps are done.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub success: Option<Expr>,
     /// Kept up, and never finished.
@@ -68,7 +82,9 @@ pub struct GoalType {
     pub ongoing: bool,
 }
 
+/// A parameter of an action or a goal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Param {
     pub name: Name,
     #[serde(rename = "type")]
@@ -78,7 +94,9 @@ pub struct Param {
     pub choices: Vec<Name>,
 }
 
+/// What a parameter takes. A position is `[x, y]` or `[x, y, z]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum ParamType {
     Entity,
@@ -90,6 +108,7 @@ pub enum ParamType {
 
 /// An attribute that is worked out from others, for entities that do not carry it. `it` is the entity.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Derived {
     pub name: Name,
     /// Left out, every kind has it.
@@ -100,6 +119,7 @@ pub struct Derived {
 
 /// How a kind is drawn in a schematic.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct KindStyle {
     /// As `#rrggbb`.
     #[serde(default, alias = "color", skip_serializing_if = "Option::is_none")]

@@ -12,6 +12,8 @@ pub mod json;
 pub mod limits;
 mod name;
 mod point;
+#[cfg(feature = "cli")]
+pub(crate) mod schema;
 mod state;
 mod state_reader;
 mod tick;

@@ -15,15 +15,22 @@ use super::{
 
 /// A state as it stands in a line of JSON, with its entities not yet parsed.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, expecting = "a state: an object with \"entities\"")]
+#[cfg_attr(feature = "cli", schemars(rename = "State", description = "What one side knows of the game at one moment."))]
 pub struct RawState<'a> {
     /// What is not mentioned stays as it was.
     changes: bool,
     #[serde(borrow)]
+    #[cfg_attr(feature = "cli", schemars(with = "Vec<Entity>"))]
     entities: Vec<&'a RawValue>,
+    /// With `changes`, the ids that have vanished.
     gone: Vec<Name>,
+    /// Values that belong to no entity.
     globals: Option<Record>,
+    /// The width and height of a grid that starts at `[0, 0]`. It holds until replaced.
     size: Option<[Whole; 2]>,
+    /// The cells where nothing can stand. They hold until replaced.
     blocked: Option<Vec<[Whole; 2]>>,
 }
 

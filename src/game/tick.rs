@@ -38,10 +38,12 @@ impl Tick {
 
 /// The end of an actor's action.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(expecting = "an ended action: an object with \"actor\" and \"ok\"")]
 #[non_exhaustive]
 pub struct Ended {
     pub actor: Name,
+    /// It finished, and did not fail.
     #[serde(default = "worked")]
     pub ok: bool,
 }

@@ -22,6 +22,7 @@ mod picture;
 mod pins;
 mod rehearse;
 mod roster;
+mod schemas;
 mod scores;
 mod settings;
 mod shell;
@@ -35,6 +36,7 @@ mod widgets;
 use std::path::PathBuf;
 
 pub use app::App;
+pub use schemas::SCHEMAS;
 
 use crate::{game::Error, project::folder};
 

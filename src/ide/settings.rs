@@ -13,11 +13,11 @@ use crate::{
     project::{Jobs, Waker, files},
 };
 
-const FORMAT: Format = Format { kind: "settings", version: 1 };
+pub const FORMAT: Format = Format { kind: "settings", version: 1 };
 const MOST_RECENT: usize = 8;
 pub const SCALES: [f32; 7] = [0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 2.0];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub struct Settings {
     format: String,

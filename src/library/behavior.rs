@@ -5,6 +5,7 @@ use crate::game::{Expr, Game, Name, Param, json};
 
 /// One way to reach a goal: what a group of like cases have in common.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Behavior {
     pub id: Id,
     pub goal: Name,
@@ -47,6 +48,7 @@ pub struct Behavior {
 
 /// A choice that the demonstrations leave open.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Question {
     pub step: Id,
     /// What the step uses.

@@ -5,6 +5,7 @@ use crate::game::{Action, Call, Name, State, json};
 
 /// One goal as it was pursued once, with its concrete parameters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Case {
     pub id: Id,
     pub goal: Call,
@@ -27,6 +28,7 @@ impl std::fmt::Display for Case {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct CaseStep {
     pub id: Id,
     #[serde(flatten)]
@@ -38,6 +40,7 @@ pub struct CaseStep {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Deed {
     Action(Action),
@@ -46,6 +49,7 @@ pub enum Deed {
 
 /// A place in a demonstration.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Moment {
     pub trace: Name,
     /// The entry's place in the trace when the library was learned.

@@ -32,6 +32,7 @@ use crate::game::{
 
 /// Everything learned for one game. It runs with no other file beside it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Library {
     pub game: Game,
     /// The goal of the top behavior, which calls the rest.
@@ -53,7 +54,9 @@ pub struct Library {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cases: Vec<Case>,
     /// By trace, the states in which the cases' steps were shown.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty", with = "case::snapshots")]
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(serialize_with = "case::snapshots::serialize", deserialize_with = "case::snapshots::deserialize")]
+    #[cfg_attr(feature = "cli", schemars(with = "Vec<(String, Vec<(usize, crate::game::RawState<'static>)>)>"))]
     pub states: BTreeMap<String, Vec<Snapshot>>,
 }
 

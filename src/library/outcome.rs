@@ -4,6 +4,7 @@ use super::{Id, Library, Situation};
 
 /// How a behavior fared when it was started in one situation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Outcome {
     pub behavior: Id,
     pub situation: Situation,

@@ -9,6 +9,7 @@ use crate::game::{
 
 /// A summary of the state in which a goal was taken up, with no ids in it, so that it compares across levels.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Situation {
     /// The goal's arguments and its actor.
     #[serde(default, skip_serializing_if = "Record::is_empty")]

@@ -5,6 +5,7 @@ use crate::game::{Expr, Game, Name, Param, ParamType, expr::Rank, json};
 
 /// One line of a behavior.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Step {
     pub id: Id,
     pub task: Task,
@@ -62,6 +63,7 @@ pub struct Step {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Task {
     Action(Name),
@@ -72,6 +74,7 @@ pub enum Task {
 
 /// How a step finds one of its arguments.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Argument {
     pub description: Expr,
     /// What later steps call the value that it was given.
@@ -84,6 +87,7 @@ pub struct Argument {
 
 /// Who carries out a step.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Performer {
     /// The actor that pursues the goal, or for a team's goal, whichever is free.
@@ -99,6 +103,7 @@ pub enum Performer {
 
 /// One of a step's switches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Flag {
     Repeat,
@@ -130,6 +135,7 @@ impl Flag {
 
 /// Moments of the demonstrations that agree and disagree with something learned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Evidence {
     pub support: usize,
     pub against: usize,

@@ -36,6 +36,11 @@ impl Session {
         self.runtime.admit_ticks();
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn request_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        Request::schema(generator)
+    }
+
     /// Neither line has a line break. A request that is refused changes nothing.
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
         self.answer_with(line, &mut Planner::tick)

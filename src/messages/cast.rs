@@ -22,12 +22,14 @@ pub struct CastSession {
 
 /// The fields of every request, so that a line is parsed once, whichever it is.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Request<'a> {
     time: Option<f64>,
     #[serde(borrow)]
     state: Option<RawState<'a>>,
     views: Option<BTreeMap<String, View>>,
     ended: Option<Vec<Ended>>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<Vec<crate::game::schema::Event>>"))]
     events: Option<Vec<Record>>,
     start: Option<Start>,
     cast: Option<Part>,
@@ -36,11 +38,13 @@ struct Request<'a> {
     hand_back: Option<About>,
     why: Option<About>,
     inspect: Option<Inspect>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     save: Option<IgnoredAny>,
     restore: Option<String>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a view: an object with \"state\", and perhaps \"events\"")]
 struct View {
     state: State,
@@ -49,18 +53,22 @@ struct View {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(expecting = "an empty object")]
 struct Start {
+    #[cfg_attr(feature = "cli", schemars(with = "Option<()>"))]
     goal: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with \"actor\"")]
 struct About {
     actor: Name,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object, perhaps with \"actor\"")]
 struct Inspect {
     actor: Option<Name>,
@@ -69,6 +77,11 @@ struct Inspect {
 impl CastSession {
     pub fn new(cast: &Cast, seed: u64) -> Self {
         Self { cast: cast.clone(), seed, troupe: Troupe::with_seed(cast, seed).with_explanations() }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn request_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        <Request<'_> as schemars::JsonSchema>::json_schema(generator)
     }
 
     /// Neither line has a line break. A request that is refused changes nothing.

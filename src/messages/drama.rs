@@ -16,13 +16,18 @@ pub struct DramaSession {
 
 /// Other fields are passed over, so that a game can send the ticks that it sends to a library.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Request<'a> {
     happened: Option<String>,
     #[serde(borrow)]
     state: Option<RawState<'a>>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     relent: Option<IgnoredAny>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     restart: Option<IgnoredAny>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     inspect: Option<IgnoredAny>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     save: Option<IgnoredAny>,
     restore: Option<String>,
 }
@@ -30,6 +35,11 @@ struct Request<'a> {
 impl DramaSession {
     pub fn new(manager: DramaManager) -> Self {
         Self { manager, states: StateReader::default() }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn request_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        <Request<'_> as schemars::JsonSchema>::json_schema(generator)
     }
 
     /// Neither line has a line break. A request that is refused changes nothing.

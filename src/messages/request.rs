@@ -20,17 +20,21 @@ pub(super) enum Request<'a> {
     Restore(String),
 }
 
+/// An agent's goal and actors.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(expecting = "an object with \"goal\" and \"actors\", and perhaps \"name\"")]
 pub(super) struct Orders {
     #[serde(default = "main_agent")]
     pub name: Name,
     pub goal: Option<String>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<crate::planner::Actors>"))]
     actors: Option<Json>,
 }
 
 /// A misspelt field would stop the wrong agent.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object, perhaps with \"name\"")]
 pub(super) struct Stop {
     #[serde(default = "main_agent")]
@@ -38,6 +42,7 @@ pub(super) struct Stop {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object, perhaps with \"actor\" or \"name\"")]
 pub(super) struct Why {
     #[serde(default = "main_agent")]
@@ -51,22 +56,38 @@ fn main_agent() -> Name {
 
 /// The fields of every request, so that a line is parsed once, whichever it is.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Fields<'a> {
+    /// A tick's time.
     time: Option<f64>,
     #[serde(borrow)]
     state: Option<RawState<'a>>,
     ended: Option<Vec<Ended>>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<Vec<crate::game::schema::Event>>"))]
     events: Option<Vec<Record>>,
+    /// Starts an agent, in place of any other of its name.
     start: Option<Orders>,
+    /// Gives a running agent another goal or other actors.
     change: Option<Orders>,
+    /// Stops an agent.
     stop: Option<Stop>,
+    /// Asks why an actor does what it does, or for an agent's goal tree.
     why: Option<Why>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     inspect: Option<IgnoredAny>,
+    /// Asks for a save.
+    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     save: Option<IgnoredAny>,
+    /// Goes on from the text of a save.
     restore: Option<String>,
 }
 
 impl<'a> Request<'a> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        <Fields<'_> as schemars::JsonSchema>::json_schema(generator)
+    }
+
     pub fn read(line: &'a str) -> Result<Self, Error> {
         let Fields { time, state, ended, events, start, change, stop, why, inspect, save, restore } =
             super::read(line)?;

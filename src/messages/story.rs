@@ -18,20 +18,25 @@ pub struct StorySession {
 
 /// Other fields are passed over, so that a game can send the ticks that it sends to a library.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Fields<'a> {
     attempt: Option<Attempt>,
     decide: Option<String>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     replan: Option<IgnoredAny>,
     observe: Option<String>,
     observe_fact: Option<Fact>,
     #[serde(borrow)]
     state: Option<RawState<'a>>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     inspect: Option<IgnoredAny>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     save: Option<IgnoredAny>,
     restore: Option<String>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with \"action\" and \"now\"")]
 struct Attempt {
     action: String,
@@ -39,6 +44,7 @@ struct Attempt {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with \"fact\" and \"holds\"")]
 struct Fact {
     fact: String,
@@ -84,6 +90,11 @@ impl<'a> Request<'a> {
 impl StorySession {
     pub fn new(story: &Story) -> Self {
         Self { mediator: Mediator::new(story), states: StateReader::default(), speculation: None }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn request_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        <Fields<'_> as schemars::JsonSchema>::json_schema(generator)
     }
 
     /// A request that is refused changes nothing.

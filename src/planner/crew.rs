@@ -7,6 +7,7 @@ use crate::game::{Call, Doing, Ended, Entity, Game, Name, State};
 
 /// One level of the way from an agent down to a job.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Link {
     pub ticket: u64,
     /// The step's place in its behavior: lower is more urgent.
@@ -22,6 +23,7 @@ pub(super) struct Link {
 const OUTSIDE: Link = Link { ticket: u64::MAX, step: 0, interrupt: true, solo: true, yielded: false };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Duty {
     actor: Name,
     chain: Vec<Link>,
@@ -30,6 +32,7 @@ struct Duty {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Crew {
     duties: Vec<Duty>,
     /// What each actor is to be doing. An action can outlive its duty, as hauling outlives a goal of ten loads.
@@ -196,6 +199,7 @@ impl Crew {
 
 /// All that a crew knows of its only actor, kept apart while the crew serves others.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Post {
     chain: Vec<Link>,
     pub ended: Option<bool>,

@@ -55,6 +55,7 @@ impl EventKind {
 
 /// How often a behavior or a step was begun. Those that neither succeeded nor failed were cut short, or still run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Tally {
     pub ran: u64,
     pub succeeded: u64,

@@ -58,6 +58,7 @@ pub struct Planner {
 
 /// The actors that an agent may give actions to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "\"actors\" must be a list of ids, or a condition as text")]
 pub enum Actors {
     These(Vec<Name>),
@@ -67,6 +68,7 @@ pub enum Actors {
 
 /// How an agent's goal stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
@@ -86,6 +88,7 @@ pub struct Decision {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Agent {
     name: String,
     ticket: u64,
@@ -98,9 +101,12 @@ struct Agent {
 
 /// What all agents have in common.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Shared {
     crew: Crew,
     history: History,
+    #[serde(serialize_with = "saved::Random::write", deserialize_with = "saved::Random::read")]
+    #[cfg_attr(feature = "cli", schemars(with = "saved::Random"))]
     random: ChaCha8Rng,
     time: Option<f64>,
     tickets: u64,

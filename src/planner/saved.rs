@@ -1,6 +1,8 @@
 //! Saving running agents, so that a game can be saved and go on identically.
 
-use serde::{Deserialize, Serialize};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
     Agent, Planner, Shared,
@@ -18,6 +20,7 @@ use crate::{
 const FORMAT: Format = Format { kind: "save", version: 1 };
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Saved {
     format: String,
     /// Running goals point into the behaviors, so a save fits only behaviors of the same shape.
@@ -29,7 +32,34 @@ struct Saved {
     settled: Option<State>,
 }
 
+/// The random generator, in the terms of ChaCha8 itself and not in the layout of whichever crate provides it.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+pub(super) struct Random {
+    seed: [u8; 32],
+    /// How many 32-bit words have been drawn.
+    drawn: u64,
+}
+
+impl Random {
+    pub fn write<S: Serializer>(random: &ChaCha8Rng, serializer: S) -> Result<S::Ok, S::Error> {
+        Self { seed: random.get_seed(), drawn: random.get_word_pos() as u64 }.serialize(serializer)
+    }
+
+    pub fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ChaCha8Rng, D::Error> {
+        let Self { seed, drawn } = Self::deserialize(deserializer)?;
+        let mut random = ChaCha8Rng::from_seed(seed);
+        random.set_word_pos(drawn.into());
+        Ok(random)
+    }
+}
+
 impl Planner {
+    #[cfg(feature = "cli")]
+    pub(crate) fn save_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        FORMAT.schema::<Saved>(generator)
+    }
+
     /// One line of JSON.
     pub fn save(&self) -> String {
         let (mut agents, mut goals) = (self.agents.clone(), Vec::new());

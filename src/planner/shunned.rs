@@ -4,9 +4,11 @@ use crate::game::{Call, Name};
 
 /// What failed lately. It is left alone for a while, twice as long after each failure, so that something else is tried.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Shunned(Vec<Setback>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Setback {
     actor: Option<Name>,
     call: Call,

@@ -33,6 +33,7 @@ pub struct Pursuit {
 
 /// What, beside the end of its action, a pursuit has to be thought about for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 enum Vigil {
     /// A pause that ends, or a goal that is met by the way.
     For {
@@ -43,6 +44,7 @@ enum Vigil {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct SavedPursuit {
     root: Node,
     goals: Vec<Node>,

@@ -12,6 +12,7 @@ use crate::{
 
 /// A goal being pursued.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Node {
     pub goal: Call,
     /// The one actor that pursues it; `None` for the whole team.
@@ -31,6 +32,7 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Failure {
     pub why: String,
     /// Trying again cannot help, as with recursion that has no end.
@@ -39,6 +41,7 @@ pub(super) struct Failure {
 
 /// One behavior being tried for a goal.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Attempt {
     /// The behavior's place in the playbook.
     pub play: usize,
@@ -57,12 +60,14 @@ pub(super) struct Attempt {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct StepRun {
     pub phase: Phase,
     pub jobs: Vec<Job>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) enum Phase {
     /// Its turn has not come, or it waits for an actor, its guard or the stock.
     #[default]
@@ -85,6 +90,7 @@ impl Phase {
 
 /// A step being carried out, once, by one actor or the team.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Job {
     pub ticket: u64,
     pub actor: Option<Name>,
@@ -96,6 +102,7 @@ pub(super) struct Job {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) enum Work {
     Action,
     Wait {

@@ -24,10 +24,10 @@ const NOTES: &str = "notes.jsonl";
 /// Noting a change to more actions than this would hold up a frame, so it is left to the save.
 const LARGEST_NOTE: usize = 5000;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Note {
-    Format(String),
+    Format(#[schemars(extend("const" = FORMAT.tag()))] String),
     Amend(PathBuf, Amendment),
     /// The trace's last trim or drop was undone.
     Restore(PathBuf),
@@ -52,6 +52,10 @@ pub(super) struct Abandoned {
     /// Whole files, which come before the amendments.
     pub spares: Vec<(PathBuf, String)>,
     pub amendments: Vec<(PathBuf, Amendment)>,
+}
+
+pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    <Note as schemars::JsonSchema>::json_schema(generator)
 }
 
 pub(super) fn shelf(home: &Path, project: &Path) -> PathBuf {

@@ -25,6 +25,7 @@ use std::{
 
 pub use edit::Edit;
 pub use jobs::{Job, Jobs, Progress, Waker};
+pub(crate) use journal::schema as journal_schema;
 pub use recording::Recording;
 pub use saver::Keep;
 

@@ -12,14 +12,17 @@ const FORMAT: Format = Format { kind: "story", version: 1 };
 
 /// What the author says of a story beside its PDDL. Its maps and lists name actions, unless a comment says otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct StoryFile {
     format: String,
-    /// Relative to this file, as is the problem.
+    /// The PDDL domain, relative to this file.
     pub domain: String,
+    /// The PDDL problem, relative to this file.
     pub problem: String,
+    /// The object whose actions are the player's: those that have it as their first argument.
     #[serde(default, skip_serializing_if = "is_default")]
     pub player: Option<String>,
-    /// In order of preference.
+    /// For an action, those that may happen instead of it, in order of preference.
     #[serde(default, skip_serializing_if = "is_default")]
     pub failure_modes: BTreeMap<String, Vec<String>>,
     /// The parameter whose object a failure is put down to. Otherwise it is the last.
@@ -42,10 +45,12 @@ pub struct StoryFile {
     pub lasting: Vec<String>,
     /// How long an undecided action waits, in seconds.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "cli", schemars(range(min = 0)))]
     pub patience: Option<f64>,
     /// What prose calls each object.
     #[serde(default, skip_serializing_if = "is_default")]
     pub names: BTreeMap<String, String>,
+    /// For an action, the sentence that tells it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub templates: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -67,7 +72,9 @@ pub struct StoryFile {
     pub others: BTreeMap<String, serde_json::Value>,
 }
 
+/// How a telling is chosen for suspense.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Suspense {
     /// What the reader hopes for, in PDDL. Otherwise it is the problem's goal.
@@ -116,6 +123,11 @@ impl StoryFile {
         for map in [&mut self.names, &mut self.entities] {
             map.retain(|key, _| !key.eq_ignore_ascii_case(name));
         }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        FORMAT.schema::<Self>(generator)
     }
 
     pub fn from_json(text: &str) -> Result<Self, Error> {

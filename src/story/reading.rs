@@ -225,7 +225,7 @@ impl Story {
         if file.patience.is_some_and(|seconds| seconds < 0.0) {
             checker.refuse(&["patience"], "patience is a number of seconds, and cannot be negative");
         }
-        for key in file.others.keys() {
+        for key in file.others.keys().filter(|key| *key != "$schema") {
             checker
                 .notes
                 .push(checker.place(&[key]).warning(format!("\"{key}\" is no field of a story, and is left out")));

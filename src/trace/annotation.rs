@@ -5,6 +5,7 @@ use crate::game::Call;
 
 /// A goal that an action serves, or is thought to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Annotation {
     pub goal: Call,
     pub status: Status,
@@ -19,6 +20,7 @@ impl Annotation {
 
 /// Whether an action takes its goal up anew, or goes on from the last action that had the goal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Seam {
     /// Anew if the goal was met in between.
@@ -29,6 +31,7 @@ pub enum Seam {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     /// Written or accepted by the author.
@@ -41,6 +44,7 @@ pub enum Status {
 
 /// What a relation between two goal intervals means for a behavior.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Link {
     /// The first is done before the second starts.
@@ -52,6 +56,7 @@ pub enum Link {
 
 /// The author's word on how two goal intervals relate. Each is named by its goal and one of its actions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Override {
     pub first: (Call, ActionId),
     pub second: (Call, ActionId),

@@ -12,39 +12,58 @@ use crate::game::{
 
 pub const FORMAT: Format = Format { kind: "trace", version: 1 };
 
+/// One moment of a demonstration.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(expecting = "an entry: an object with \"time\" and \"state\"")]
+#[cfg_attr(feature = "cli", schemars(rename = "Entry"))]
 struct EntryLine<S> {
+    /// In any unit, but the same in every trace and at play. It never runs backwards.
     #[serde(serialize_with = "json::number")]
     time: f64,
+    /// The state in which the actions were chosen.
     state: S,
+    /// The actions that finished or failed since the last entry. One that was replaced is not listed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ended: Vec<Ended>,
+    /// What happened since the last entry.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "cli", schemars(with = "Vec<crate::game::schema::Event>"))]
     events: Vec<Record>,
+    /// Without any, the demonstrator chose to do nothing new.
     #[serde(default)]
     actions: Vec<ActionLine>,
+    /// A screenshot, relative to the trace.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     image: Option<String>,
 }
 
+/// An action that the demonstrator gave. It replaces whatever its actor was doing.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(expecting = "an action: an object with \"actor\" and \"name\"")]
+#[cfg_attr(feature = "cli", schemars(rename = "ShownAction"))]
 struct ActionLine {
+    /// It stays with the action when the trace is edited. Left out, one is given.
     id: Option<ActionId>,
     actor: Name,
     name: Name,
+    /// By the names of the action's parameters.
     #[serde(default)]
     args: Record,
+    /// The goals that it serves, outermost first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     goals: Vec<Call>,
+    /// Goals that were proposed, and are learned from only when suggestions are asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     suggested: Vec<Call>,
+    /// Goals that the author turned down.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rejected: Vec<Call>,
-    /// Of those goals, the ones that the author split off here, and the ones that the author merged here.
+    /// Of those goals, the ones that the author split off here.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     begins: Vec<Call>,
+    /// Of those goals, the ones that the author merged here.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     continues: Vec<Call>,
 }
@@ -137,6 +156,13 @@ impl EntryWriter {
             actions: actions.collect(),
             image: entry.image.clone(),
         }) + "\n"
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Entry {
+    pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        generator.subschema_for::<EntryLine<RawState<'_>>>()
     }
 }
 

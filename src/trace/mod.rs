@@ -29,7 +29,9 @@ pub struct Trace {
 
 /// The first line of a trace.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Header {
+    /// The game's name.
     pub game: Name,
     /// Where the demonstration came from, in words.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -45,6 +47,7 @@ pub struct Header {
 
 /// Marks a trace as a stretch in which the author took over from a running behavior.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, expecting = "a correction: an object with \"order\"")]
 pub struct Correction {
     /// A correction wins over those with a lower number.
@@ -81,6 +84,7 @@ pub struct Shown {
 
 /// Names an action within its trace, whatever is added to or taken from the trace later.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct ActionId(pub u32);
 
 impl<'de> Deserialize<'de> for ActionId {

@@ -20,6 +20,7 @@ pub struct Revision {
 
 /// What a change means, in few words. Making it twice is the same as making it once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Amendment {
     Annotations(Vec<(ActionId, Vec<Annotation>)>),

@@ -12,7 +12,7 @@ pub(super) use term::{EVENT, Source, Term};
 
 use super::{Casting, Catalogue, Lexicon, Role, speech::Gist};
 use crate::{
-    game::{Expr, Name, ParamType, State, expr::Function, json},
+    game::{Expr, Name, ParamType, State, expr::Function},
     library::{Id, Library},
 };
 
@@ -41,6 +41,23 @@ pub(super) struct Playable {
     pub restless: Vec<usize>,
     /// The options that steady formulas of its cues read.
     pub anchored: Vec<Name>,
+}
+
+impl Playable {
+    /// All that a saved character points into, and nothing else, so that a save outlasts the tuning of a role and any
+    /// change in how roles are written. Saves hold its hash, so the text must stay as it is.
+    fn outline(&self) -> String {
+        let motives = self.written.motives.iter().map(|motive| format!("motive {}\n", motive.name));
+        let routines = self.routines.iter().map(|routine| {
+            let goals: Vec<&str> = routine.goals.iter().map(|aim| aim.goal.as_str()).collect();
+            format!("behavior {} {} {}\n", routine.written.name, routine.rank, goals.join(" "))
+        });
+        let alerts = self.alerts.iter().map(|alert| match alert.response {
+            Response::Routine(place) => format!("cue of behavior {place}\n"),
+            Response::Shift(place) => format!("cue of change {place}\n"),
+        });
+        format!("role {}\n{}", self.written.name, motives.chain(routines).chain(alerts).collect::<String>())
+    }
 }
 
 /// A behavior, ready to run.
@@ -153,7 +170,7 @@ impl Repertoire {
         let roles: Vec<Playable> = written.iter().map(|role| compiler.role(role)).collect();
         let (role_faults, asked) = compiler.finish();
         faults.extend(role_faults);
-        let shape = Id::of(json::line(&written));
+        let shape = Id::of(roles.iter().map(Playable::outline).collect::<String>());
         (Self { roles, patience, hearing, lexicon, remembered: remembered(library, &asked), shape }, faults)
     }
 

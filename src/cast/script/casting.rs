@@ -5,11 +5,13 @@ use crate::game::{Name, Record};
 
 /// Who plays which role.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Casting {
     /// Its own roles. Any other that it names is a pattern of the catalogue.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub roles: Vec<Role>,
+    /// The role with which each character begins.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
     /// How long a character waits: for a partner, to act on a cue, or for a goal to give it something to do.
@@ -25,6 +27,7 @@ pub struct Casting {
 
 /// One character's first role. Its options and motives stay with it, by name, from role to role.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Part {
     pub actor: Name,

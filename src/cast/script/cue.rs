@@ -7,6 +7,7 @@ use crate::game::{Name, json};
 
 /// What starts a latent behavior or changes a role. One of its first six fields gives its kind, or else `condition`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Cue {
     /// Something like one of these is said to the character. With none, anything that no other cue matches.
@@ -21,11 +22,13 @@ pub struct Cue {
     /// The character has had its role for this long.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after: Option<Formula>,
+    /// This much time has passed again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub every: Option<Formula>,
     /// The character brings the behavior of this name to its end.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finished: Option<Name>,
+    /// For a range: how near is near.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub within: Option<Formula>,
     /// For a range: the kind of entity that counts.

@@ -63,6 +63,7 @@ impl<'de> Deserialize<'de> for Formula {
 
 /// A goal of the library, with a formula for each of its parameters: `Fetch(nearest key)`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(from = "String", into = "String")]
 pub struct Errand {
     pub goal: Name,

@@ -16,6 +16,20 @@ pub struct Production {
     pub library: Arc<Library>,
 }
 
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+struct File {
+    cast: Casting,
+    /// The behaviors that the roles' goals are pursued by. An exported cast has them, and a project's does not.
+    #[cfg_attr(feature = "cli", schemars(default, schema_with = "library_schema"))]
+    library: Option<Box<RawValue>>,
+}
+
+#[cfg(feature = "cli")]
+fn library_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({"anyOf": [Library::FORMAT.schema::<Library>(generator), {"type": "null"}]})
+}
+
 impl Production {
     pub const FORMAT: Format = Format { kind: "cast", version: 1 };
 
@@ -35,6 +49,11 @@ impl Production {
         tagged.is_ok_and(|tagged| tagged.format.starts_with(&format!("playact-{}/", Self::FORMAT.kind)))
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        Self::FORMAT.schema::<File>(generator)
+    }
+
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let (casting, library) = Self::parts(text)?;
         let lack = || Error::new("this cast has no library in it; make one that has with playact cast export");
@@ -43,12 +62,6 @@ impl Production {
 
     /// Reads a cast's file, which holds a library once it has been exported.
     pub fn parts(text: &str) -> Result<(Casting, Option<Library>), Error> {
-        #[derive(Deserialize)]
-        struct File {
-            cast: Casting,
-            library: Option<Box<RawValue>>,
-        }
-
         let File { cast, library } = Self::FORMAT.parse(text)?;
         let library = library.map(|library| Library::from_json(library.get())).transpose();
         Ok((cast, library.map_err(|error| error.at("\"library\""))?))

@@ -10,6 +10,7 @@ use crate::game::{
 
 /// A set of behaviors, with the motives that choose among them. A role in a catalogue is a pattern.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Role {
     pub name: Name,
@@ -24,12 +25,14 @@ pub struct Role {
     pub focus: Option<u8>,
     #[serde(default)]
     pub behaviors: Vec<Behavior>,
+    /// The cues on which it gives way to another role.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<Change>,
 }
 
 /// Something that is set for each character who plays a role.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct RoleOption {
     pub name: Name,
@@ -48,8 +51,9 @@ pub struct RoleOption {
     pub optional: bool,
 }
 
-/// A need that stands between 0 and [`Motive::FULL`].
+/// A need that stands between 0 and 100.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Motive {
     pub name: Name,
@@ -66,7 +70,9 @@ impl Motive {
 
 /// Goals of the library, with when to pursue them. With a cue it is latent, and with a topic collaborative.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "cli", schemars(rename = "RoleBehavior"))]
 pub struct Behavior {
     pub name: Name,
     /// Pursued in order. Partners take turns, a goal at a time.
@@ -133,7 +139,9 @@ impl Behavior {
 
 /// A cue that gives the character another role.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "cli", schemars(rename = "RoleChange"))]
 pub struct Change {
     pub cue: Cue,
     pub role: Name,
@@ -146,8 +154,11 @@ pub struct Change {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct PatternFile {
+    #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
+    schema: Option<String>,
     format: String,
     pattern: Role,
 }
@@ -155,13 +166,18 @@ struct PatternFile {
 impl Role {
     pub const FORMAT: Format = Format { kind: "pattern", version: 1 };
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn pattern_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        Self::FORMAT.schema::<PatternFile>(generator)
+    }
+
     /// Reads a pattern's file.
     pub fn from_json(text: &str) -> Result<Self, Error> {
         Self::FORMAT.parse(text).map(|file: PatternFile| file.pattern)
     }
 
     pub fn to_json(&self) -> String {
-        let file = PatternFile { format: Self::FORMAT.tag(), pattern: self.clone() };
+        let file = PatternFile { schema: None, format: Self::FORMAT.tag(), pattern: self.clone() };
         serde_json::to_string_pretty(&file).unwrap_or_default() + "\n"
     }
 

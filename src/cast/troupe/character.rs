@@ -13,6 +13,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Character {
     pub id: Name,
     pub presence: Presence,
@@ -54,6 +55,7 @@ fn present<'de, D: serde::Deserializer<'de>, T: Deserialize<'de>>(deserializer: 
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) enum Presence {
     /// It has yet to take its role.
     Awaited,
@@ -65,6 +67,7 @@ pub(super) enum Presence {
 
 /// A behavior that has begun.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Frame {
     pub routine: u32,
     /// Both sides of a collaboration have its initiator's. Ranks rise up the stack.
@@ -90,6 +93,7 @@ pub(super) struct Frame {
 
 /// Why a behavior began.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub enum Cause {
     Motives,
     /// By the cue's place among its role's.
@@ -99,6 +103,7 @@ pub enum Cause {
 
 /// One side of a collaboration. The other is the partner's frame of the same rank.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Bond {
     pub partner: u32,
     /// It goes only once its partner has had the same turn.
@@ -107,6 +112,7 @@ pub(super) struct Bond {
 
 /// What formulas can speak of, beside options and motives.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(super) struct Circumstances {
     #[serde(skip_serializing_if = "is_default")]
@@ -119,6 +125,7 @@ pub(super) struct Circumstances {
 
 /// A cue that fired, and has yet to be acted on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Pending {
     pub alert: u32,
     pub at: f64,

@@ -13,6 +13,7 @@ use crate::{
 
 /// How a character weighed its behaviors when it last chose.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Choice {
     pub time: f64,
     pub chosen: Option<Name>,
@@ -20,6 +21,7 @@ pub struct Choice {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Weighing {
     pub behavior: Name,
     pub appeal: f64,
@@ -32,6 +34,7 @@ pub struct Weighing {
 
 /// Why a behavior could not begin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub enum Obstacle {
     NoAppeal,
     Blank { option: Name },

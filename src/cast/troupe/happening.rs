@@ -4,6 +4,7 @@ use crate::game::{Name, json};
 
 /// A behavior that began, stopped or went on, or a role that was taken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Happening {
     #[serde(serialize_with = "json::number")]
@@ -22,6 +23,7 @@ pub struct Happening {
 
 /// Every `Start` has its `Finish`, and every `Interrupt` its `Resume` unless the behavior is abandoned first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Beat {
@@ -34,6 +36,7 @@ pub enum Beat {
 
 /// How a behavior finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Outcome {

@@ -21,6 +21,7 @@ use crate::{
 const FORMAT: Format = Format { kind: "troupe", version: 1 };
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Saved {
     format: String,
     shape: Id,
@@ -28,10 +29,16 @@ struct Saved {
     characters: Vec<Character>,
     /// One for each frame of each character.
     pursuits: Vec<Option<SavedPursuit>>,
+    #[cfg_attr(feature = "cli", schemars(schema_with = "crate::planner::Planner::save_schema"))]
     coach: Box<RawValue>,
 }
 
 impl Troupe {
+    #[cfg(feature = "cli")]
+    pub(crate) fn save_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        FORMAT.schema::<Saved>(generator)
+    }
+
     /// One line of JSON.
     pub fn save(&self) -> String {
         let frames = self.characters.iter().flat_map(|character| &character.stack);

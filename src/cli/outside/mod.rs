@@ -4,6 +4,7 @@ mod channel;
 mod check;
 mod export;
 mod record;
+mod schema;
 mod serve;
 
 use super::Answer;
@@ -15,6 +16,8 @@ pub(super) enum Command {
     Export(export::Arguments),
     /// Name everything that is wrong with game files, traces and libraries
     Check(check::Arguments),
+    /// Print the JSON Schema of a file format or protocol, or list them
+    Schema(schema::Arguments),
     /// Write a trace of what an outside game sends over the line protocol
     Record(record::Arguments),
     /// Play an outside game with a library, over the line protocol
@@ -26,6 +29,7 @@ impl Command {
         match self {
             Self::Export(arguments) => arguments.run(),
             Self::Check(arguments) => arguments.run(),
+            Self::Schema(arguments) => arguments.run(),
             Self::Record(arguments) => arguments.run(),
             Self::Serve(arguments) => arguments.run(),
         }

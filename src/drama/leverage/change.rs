@@ -8,6 +8,7 @@ use crate::drama::{
 
 /// One version of a drama, with the smallest tree that comes close to its search, or else the best.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Version {
     #[serde(skip)]
     drama: Drama,
@@ -29,6 +30,7 @@ pub struct Version {
 
 /// What it takes to go from one version to another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Change {
     pub from: String,
     pub to: String,

@@ -25,6 +25,7 @@ impl Default for Sweep {
 
 /// A tree, and how it did on the held-out stories.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Learned {
     #[serde(skip)]
     pub tree: Tree,
@@ -61,6 +62,7 @@ pub struct Complexity {
 
 /// One policy's stories, over many runs.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Variety {
     pub policy: String,
     pub nodes: Option<usize>,

@@ -50,6 +50,7 @@ pub fn share_of_gain(quality: f64, unmanaged: f64, searched: f64) -> f64 {
 
 /// What a policy's stories are like.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Summary {
     pub stories: usize,
     /// The mean.

@@ -11,8 +11,11 @@ use crate::{
 const FORMAT: Format = Format { kind: "policy", version: 1 };
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct TreeFile {
+    #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
+    schema: Option<String>,
     format: String,
     drama: String,
     /// A test is followed by the branch in which it holds, and then by the other.
@@ -20,6 +23,7 @@ struct TreeFile {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum Written {
     If(Flag<String>),
@@ -50,7 +54,17 @@ impl Tree {
                 Written::Do(choices.iter().map(|choice| drama.choice_name(*choice).into()).collect())
             }
         });
-        item_a_line(&TreeFile { format: FORMAT.tag(), drama: drama.file().name.clone(), nodes: nodes.collect() })
+        item_a_line(&TreeFile {
+            schema: None,
+            format: FORMAT.tag(),
+            drama: drama.file().name.clone(),
+            nodes: nodes.collect(),
+        })
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        FORMAT.schema::<TreeFile>(generator)
     }
 
     pub fn from_json(text: &str, drama: &Drama) -> Result<Self, Error> {

@@ -4,6 +4,7 @@ use crate::drama::{Course, Drama};
 
 /// A fact about a story so far, which a tree can test. `T` is a number, or in a file a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Flag<T = u8> {
     Happened(T),

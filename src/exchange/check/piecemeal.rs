@@ -103,8 +103,8 @@ impl Inspection<'_> {
         for field in missing.filter(|field| with(field, None).is_err()) {
             self.report.errors([self.placed(Error::new(format!("it needs \"{field}\"")))]);
         }
-        // The tag was checked when the file was parsed.
-        for (field, value) in given.into_iter().filter(|(field, _)| field != "format") {
+        // The tag was checked when the file was parsed, and "$schema" is for editors.
+        for (field, value) in given.into_iter().filter(|(field, _)| field != "format" && field != "$schema") {
             match with(&field, Some(&value)) {
                 Err(error) => self.report.errors([self.placed(error.at(format!("\"{field}\"")))]),
                 // No field that is read could hold this.

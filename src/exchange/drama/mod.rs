@@ -9,6 +9,7 @@ mod threads;
 use std::path::Path;
 
 pub use exports::{exports, tree_text};
+pub(crate) use report::report_schema;
 pub use report::{report_json, report_text};
 pub use threads::Threads;
 

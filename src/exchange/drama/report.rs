@@ -1,11 +1,15 @@
 //! The leverage experiment's results, as tables to read and as JSON.
 
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::tree_text;
-use crate::drama::{
-    Drama,
-    leverage::{Complexity, Leverage, Summary},
+use crate::{
+    drama::{
+        Drama,
+        leverage::{Change, Complexity, Learned, Leverage, Summary, Variety, Version},
+    },
+    game::json::{self, Format},
 };
 
 /// The first column is set to the left, and the others to the right.
@@ -86,20 +90,53 @@ pub fn report_text(drama: &Drama, leverage: &Leverage) -> String {
     )
 }
 
+const FORMAT: Format = Format { kind: "leverage", version: 1 };
+
+#[derive(Serialize, JsonSchema)]
+struct Report<'a> {
+    format: String,
+    /// The drama's name.
+    drama: &'a str,
+    complexity: Sizes<'a>,
+    change: Edits<'a>,
+    variety: &'a [Variety],
+}
+
+/// How large a tree has to be to do as well as the search.
+#[derive(Serialize, JsonSchema)]
+struct Sizes<'a> {
+    /// How many of the search's decisions the trees were learned from.
+    decisions: usize,
+    none: &'a Summary,
+    search: &'a Summary,
+    trees: &'a [Learned],
+    closest_leaf_size: Option<usize>,
+}
+
+/// How much of the tree changes with the drama.
+#[derive(Serialize, JsonSchema)]
+struct Edits<'a> {
+    versions: &'a [Version],
+    changes: &'a [Change],
+}
+
 pub fn report_json(drama: &Drama, leverage: &Leverage) -> String {
     let found = &leverage.complexity;
-    let report = json!({
-        "format": "playact-leverage/1",
-        "drama": drama.file().name,
-        "complexity": {
-            "decisions": found.training.len(),
-            "none": found.none,
-            "search": found.search,
-            "trees": found.trees,
-            "closest_leaf_size": found.closest().and_then(|closest| closest.leaf_size),
+    json::line(&Report {
+        format: FORMAT.tag(),
+        drama: &drama.file().name,
+        complexity: Sizes {
+            decisions: found.training.len(),
+            none: &found.none,
+            search: &found.search,
+            trees: &found.trees,
+            closest_leaf_size: found.closest().and_then(|closest| closest.leaf_size),
         },
-        "change": {"versions": leverage.versions, "changes": leverage.changes},
-        "variety": leverage.variety,
-    });
-    format!("{report}\n")
+        change: Edits { versions: &leverage.versions, changes: &leverage.changes },
+        variety: &leverage.variety,
+    }) + "\n"
+}
+
+pub(crate) fn report_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    FORMAT.schema::<Report<'_>>(generator)
 }

@@ -20,6 +20,18 @@ struct Moments {
 }
 
 impl Pin {
+    pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let mut pin = FORMAT.schema::<Terms>(generator);
+        let moments = schemars::json_schema!({
+            "description": "The moments that led up to the pin, and last its own, each as an entry of a trace.",
+            "type": "array",
+            "items": Entry::schema(generator),
+            "minItems": 1,
+        });
+        crate::game::schema::require(&mut pin, "moments", moments);
+        pin
+    }
+
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let (terms, Moments { moments }): (Terms, _) = (FORMAT.parse(text)?, FORMAT.parse(text)?);
         let mut reader = EntryReader::default();

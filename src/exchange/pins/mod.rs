@@ -32,7 +32,7 @@ pub struct Pin {
 }
 
 /// What a pin asks, and of whom.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Terms {
     pub game: Name,
     /// The name of the library that is held to it. Without one, every library of the game is.
@@ -50,7 +50,7 @@ pub struct Terms {
     pub expect: Expected,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Expected {
     Nothing,

@@ -5,6 +5,7 @@ use crate::game::{Call, Doing, Entity, Game, History, Metric, Name, Param, Param
 
 /// A parameter with its value.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Bound {
     pub name: Name,
     pub value: Value,

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ide::live, project::Project};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 pub enum Workspace {
     Demonstrate,
     Annotate,

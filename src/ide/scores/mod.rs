@@ -2,7 +2,7 @@
 
 mod grid;
 mod inspector;
-mod record;
+pub(super) mod record;
 mod sheet;
 
 use std::sync::Arc;

@@ -17,20 +17,21 @@ use crate::{
 };
 
 const FOLDER: &str = "rehearsals";
-const GRID: Format = Format { kind: "grid", version: 1 };
-const SCORES: Format = Format { kind: "scores", version: 1 };
+pub const GRID: Format = Format { kind: "grid", version: 1 };
+pub const SCORES: Format = Format { kind: "scores", version: 1 };
 pub const MOST_SEEDS: u64 = 100;
 
 /// What is played. Maps and opponents are named as the window names them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Grid {
     pub maps: Vec<String>,
     pub opponents: Vec<String>,
     /// For each map, opponent and side.
+    #[schemars(range(min = 1, max = MOST_SEEDS))]
     pub seeds: u64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Scores {
     /// Of the behaviors that played, to tell whether they have changed since.
     pub fingerprint: Id,

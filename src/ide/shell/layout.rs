@@ -10,7 +10,7 @@ pub const PROJECT: &str = "Project";
 pub const CENTRE: &str = "View";
 pub const INSPECTOR: &str = "Inspector";
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Tile {
     Tabs(Vec<String>),

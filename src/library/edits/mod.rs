@@ -18,6 +18,7 @@ use super::{Behavior, Flag, Id, Library, Performer, Step, Task};
 use crate::game::{Error, Expr, Metric, Name};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Edits {
     /// Oldest first. One that finds no place is kept, and applies again if its place comes back.
@@ -29,6 +30,7 @@ pub struct Edits {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Edit {
     /// `None` for a change to the library as a whole.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -40,6 +42,7 @@ pub struct Edit {
 
 /// `below` is all that stood above something new, nearest first. It goes below the first of those that is still there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
     // To the library.

@@ -10,7 +10,7 @@ use crate::{
 pub const DUNGEON_SCENE: &str = include_str!("../../../assets/dramas/dungeon-small.scene.json");
 
 /// A scene's `drama` field: which of its things stand for a drama's plot points.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Staging {
     /// The drama's.

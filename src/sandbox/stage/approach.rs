@@ -23,7 +23,7 @@ const PATIENCE: u32 = 200;
 /// How many rooms an actor looks in for someone before it gives up.
 const MOST_SEARCHED: usize = 16;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) struct Way {
     /// Last step first.
     pub route: Vec<Cell>,

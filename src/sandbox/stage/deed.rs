@@ -21,7 +21,7 @@ const SIGNATURES: [(&str, &[&str]); 9] = [
 ];
 
 /// An action whose arguments have been looked up.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) enum Deed {
     Walk(Target),
     Turn(Target),
@@ -34,7 +34,7 @@ pub(super) enum Deed {
     Strike(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) enum Target {
     Cell(Cell),
     Thing(u32),

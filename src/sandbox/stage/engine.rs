@@ -20,7 +20,7 @@ use crate::game::{Action, Call, Ended, Entity, Error, Game, Name, State, Tick};
 pub const TICKS_PER_SECOND: u32 = 10;
 
 /// One character of one stage and its clones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Who(pub(super) u32);
 
 impl Who {
@@ -45,7 +45,7 @@ pub(super) struct Set {
     pub empty: State,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) struct Person {
     pub thing: u32,
     pub mind: Mind,
@@ -56,7 +56,7 @@ pub(super) struct Person {
     pub script: Option<Box<Script>>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) struct Task {
     pub deed: Deed,
     pub way: Way,
@@ -65,7 +65,7 @@ pub(super) struct Task {
 }
 
 /// A character's last step. It is at its new cell from the step's start, and goes on only at its end.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) struct Stride {
     pub from: Cell,
     pub start: u32,

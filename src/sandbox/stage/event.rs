@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::Stage;
 use crate::game::{Name, Record, Value};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub enum EventKind {
     Spoke,
     Gestured,
@@ -31,7 +31,7 @@ impl EventKind {
 }
 
 /// Something that happened. Only those who saw or heard it are told.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Event {
     pub time: u32,
     pub kind: EventKind,

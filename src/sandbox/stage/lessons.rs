@@ -13,20 +13,22 @@ use crate::{
 /// A lesson that is not over after so many ticks waits for something that will not happen.
 const LONGEST: u32 = 20_000;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, schemars::JsonSchema)]
 pub struct Lessons {
     pub lessons: Vec<Lesson>,
 }
 
 /// One take, from the start of a scene. The scene's own scripts are not played.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a lesson: an object with \"name\", \"actor\" and \"lines\"")]
 pub struct Lesson {
     /// The trace's name.
     pub name: String,
+    /// The character who demonstrates.
     pub actor: Name,
     /// Characters and props that begin somewhere else.
     #[serde(default, deserialize_with = "lenient::cells")]
+    #[schemars(with = "Option<BTreeMap<Name, Cell>>")]
     pub moved: BTreeMap<Name, Cell>,
     pub lines: Vec<Line>,
     /// The scripts of other characters.

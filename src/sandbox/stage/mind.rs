@@ -13,7 +13,7 @@ pub const STRONG_FEELING: i32 = 50;
 /// A character that nobody asks keeps no more than this many events and endings.
 const MOST_UNREAD: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub enum Passion {
     Loves,
     Hates,
@@ -30,7 +30,7 @@ impl Passion {
 }
 
 /// What a character has heard or read of someone's heart. It may be a lie.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Claim {
     pub who: Name,
     pub passion: Passion,
@@ -55,7 +55,7 @@ impl News {
 }
 
 /// A thing as it was last seen or heard of.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) struct Known {
     pub thing: u32,
     pub place: Place,
@@ -64,7 +64,7 @@ pub(super) struct Known {
 }
 
 /// News that waits to be read.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) struct Inbox {
     pub ended: VecDeque<bool>,
     pub events: VecDeque<Arc<Event>>,
@@ -84,7 +84,7 @@ fn post<T>(list: &mut VecDeque<T>, item: T) {
     list.push_back(item);
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) struct Mind {
     /// In the scene's order.
     pub known: Vec<Known>,

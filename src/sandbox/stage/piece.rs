@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Area, Cell, Line, lenient};
 use crate::game::{Name, Record, json::is_default};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Room,
@@ -80,18 +80,21 @@ impl fmt::Display for Kind {
 }
 
 /// One thing in a scene, as it is when the scene begins.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(expecting = "a thing: an object with \"kind\" and \"id\"")]
 pub struct Piece {
     pub kind: Kind,
     pub id: Name,
     /// What characters call it. Left out, it is the id.
     #[serde(default, deserialize_with = "lenient::or_default", skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<String>")]
     pub name: String,
     #[serde(default, deserialize_with = "lenient::or_default", skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<String>")]
     pub about: String,
     /// Which drawing it has.
     #[serde(default, deserialize_with = "lenient::or_default", skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<String>")]
     pub look: String,
     /// A character's clothes, hair and skin, each as `#rrggbb`.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -99,6 +102,7 @@ pub struct Piece {
     /// Its top left cell. With neither this nor `inside`, it waits offstage.
     #[serde(default, deserialize_with = "lenient::cell", skip_serializing_if = "is_default")]
     pub at: Option<Cell>,
+    /// Its width and height, in cells.
     #[serde(default, deserialize_with = "lenient::cell", skip_serializing_if = "is_default")]
     pub size: Option<[i32; 2]>,
     /// The container or character that has this prop.
@@ -119,6 +123,7 @@ pub struct Piece {
     pub key: Option<Name>,
     #[serde(default, rename = "use", skip_serializing_if = "is_default")]
     pub purpose: Option<Purpose>,
+    /// The author can play this character.
     #[serde(default, skip_serializing_if = "is_default")]
     pub playable: bool,
     /// What anyone who sees it knows.
@@ -129,10 +134,12 @@ pub struct Piece {
     pub private: Record,
     /// Toward other characters, from -100 to 100.
     #[serde(default, deserialize_with = "lenient::feelings", skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<BTreeMap<Name, i32>>")]
     pub feelings: BTreeMap<Name, i32>,
     /// What this character knows from the start. A room stands for all that shows in it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub knows: Vec<Name>,
+    /// What this character does when no role and no player moves it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub script: Vec<Line>,
     /// Fields that mean nothing here, kept as they are.
@@ -141,7 +148,7 @@ pub struct Piece {
 }
 
 /// What using a prop or a fixture does.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Purpose {
     /// A prop that the user must carry.

@@ -33,7 +33,8 @@ impl Scene {
     /// Fields that are passed over, and so may be misspelt.
     pub fn warnings(&self) -> Vec<Problem> {
         let unknown = |field: &String| Error::new(format!("\"{field}\" means nothing here, and is passed over"));
-        let own = self.other.keys().map(|field| Problem { thing: None, error: unknown(field) });
+        let strangers = self.other.keys().filter(|field| !["$schema", "drama"].contains(&field.as_str()));
+        let own = strangers.map(|field| Problem { thing: None, error: unknown(field) });
         let things = self.things.iter().enumerate();
         own.chain(things.flat_map(|(index, it)| it.other.keys().map(move |key| Problem::of(index, it, unknown(key)))))
             .collect()

@@ -18,7 +18,7 @@ use crate::game::{
 
 const FORMAT: Format = Format { kind: "stage", version: 1 };
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
 struct Saved<'a> {
     format: String,
     /// A digest of the scene's things.
@@ -33,6 +33,10 @@ fn digest(scene: &Scene) -> String {
 }
 
 impl Stage {
+    pub(crate) fn save_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        FORMAT.schema::<Saved<'_>>(generator)
+    }
+
     /// Everything but recordings, as one line.
     pub fn save(&self) -> String {
         let (things, people) = (self.things.as_slice().into(), self.people.as_slice().into());

@@ -7,11 +7,13 @@ use crate::game::{
 };
 
 /// A set, its props and its characters, as they are when the curtain rises.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Scene {
     #[serde(default, deserialize_with = "lenient::or_default")]
+    #[schemars(with = "Option<String>")]
     pub name: String,
     #[serde(default, deserialize_with = "lenient::or_default", skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<String>")]
     pub about: String,
     /// The library that its cast plays: a file beside the scene, or a built-in library's name.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -21,6 +23,7 @@ pub struct Scene {
     pub known: Vec<Name>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub words: Words,
+    /// Its rooms, doors, furniture, props and characters.
     pub things: Vec<Piece>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub cast: crate::cast::Casting,

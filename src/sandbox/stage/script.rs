@@ -11,14 +11,16 @@ use crate::{
 };
 
 /// One action of a script. It starts once the one before has ended and all its own conditions hold.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a line: an object with \"do\"")]
 pub struct Line {
     /// Not before this tick.
     #[serde(default, deserialize_with = "lenient::ticks", skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<u32>")]
     pub at: u32,
     /// So many ticks after the line before has ended.
     #[serde(default, deserialize_with = "lenient::ticks", skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<u32>")]
     pub wait: u32,
     /// Over what the actor knows.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -26,6 +28,7 @@ pub struct Line {
     /// It does not wait for the line before to end.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cuts: bool,
+    /// The action, as in `Take(key)`.
     #[serde(rename = "do")]
     pub call: Call,
     /// The goals that it serves, outermost first, for a recording.
@@ -51,7 +54,7 @@ impl Line {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) struct Script {
     lines: Arc<[Line]>,
     next: usize,

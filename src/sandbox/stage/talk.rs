@@ -11,7 +11,7 @@ const CARRIES: i32 = 6;
 const INSULT: i32 = -20;
 
 /// The words that characters understand, each in all its forms.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Words {
     pub love: Vec<String>,

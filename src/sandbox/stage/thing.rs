@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Cell, Kind};
 use crate::game::{Entity, Name, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) enum Place {
     /// A room stands in itself, and a door in the first of its two.
     Floor {
@@ -19,7 +19,7 @@ pub(super) enum Place {
     Nowhere,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub(super) struct Thing {
     pub kind: Kind,
     /// The piece of the scene that it is, or is a copy of.

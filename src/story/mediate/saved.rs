@@ -14,6 +14,7 @@ use crate::{
 const FORMAT: Format = Format { kind: "mediator", version: 1 };
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Saved {
     format: String,
     facts: Vec<String>,
@@ -23,6 +24,7 @@ struct Saved {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Failure {
     action: String,
     object: String,
@@ -30,6 +32,11 @@ struct Failure {
 }
 
 impl Mediator {
+    #[cfg(feature = "cli")]
+    pub(crate) fn save_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        FORMAT.schema::<Saved>(generator)
+    }
+
     pub fn save(&self) -> String {
         let (task, pddl) = (&self.story().task, &self.story().task.pddl);
         let failures = self.moment.seen.iter().map(|((action, object), mode)| Failure {

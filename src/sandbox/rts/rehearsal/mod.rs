@@ -27,7 +27,7 @@ pub struct Entrant {
 }
 
 /// How a game ended for one side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Finish {
     Win,
@@ -54,10 +54,11 @@ impl Finish {
 }
 
 /// One game of a rehearsal.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Played {
     pub map: String,
     pub opponent: String,
+    #[schemars(range(max = 1))]
     pub side: Side,
     pub seed: u64,
     pub result: Finish,
@@ -65,7 +66,7 @@ pub struct Played {
 }
 
 /// What came of a rehearsal.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Results {
     pub games: Vec<Played>,
     /// For a library, how its behaviors and steps fared over all the games.

@@ -1,0 +1,56 @@
+//! The files, but for those that only the window knows.
+
+use schemars::{Schema, SchemaGenerator, json_schema};
+
+use super::Subject;
+use crate::{
+    cast::{Production, Role},
+    drama::{self, DramaFile, tree::Tree},
+    embed::{DramaManager, Runtime, Troupe},
+    exchange::{drama::report_schema, pins::Pin},
+    game::{Game, schema::allow},
+    library::Library,
+    project::journal_schema,
+    sandbox::{
+        drama::Staging,
+        stage::{Lessons, Scene, Stage},
+    },
+    story::{Mediator, StoryFile},
+    trace::{self, Entry, Header},
+};
+
+pub const FILES: &[Subject] = &[
+    Subject::new("game", "A game's actions and goals", |it| Game::FORMAT.schema::<Game>(it)),
+    Subject::new("trace", "One line of a demonstration: its header, or an entry", trace_line),
+    Subject::new("library", "The behaviors that were learned for a game", |it| Library::FORMAT.schema::<Library>(it)),
+    Subject::new("pin", "A moment of a game, with what one actor is expected to do there", Pin::schema),
+    Subject::new("scene", "The rooms, props and characters of a stage", scene),
+    Subject::new("lessons", "Scripted demonstrations on the stage", |it| Lessons::FORMAT.schema::<Lessons>(it)),
+    Subject::new("cast", "Roles, and who plays them", Production::schema),
+    Subject::new("pattern", "A role that any cast can use", Role::pattern_schema),
+    Subject::new("story", "What an author says of a story beside its PDDL", StoryFile::schema),
+    Subject::new("drama", "Plot points, and what a manager can do about them", |it| {
+        drama::file::FORMAT.schema::<DramaFile>(it)
+    }),
+    Subject::new("policy", "A decision tree that stands in for the drama manager's search", Tree::schema),
+    Subject::new("leverage", "The results of the authorial leverage experiment", report_schema),
+    Subject::new("save", "A runtime's agents in mid-game", Runtime::save_schema),
+    Subject::new("troupe", "A cast's characters in mid-game", Troupe::save_schema),
+    Subject::new("mediator", "A mediated story in mid-game", Mediator::save_schema),
+    Subject::new("drama-save", "A managed drama in mid-game", DramaManager::save_schema),
+    Subject::new("stage", "A stage in mid-scene", Stage::save_schema),
+    Subject::new("journal", "One line of the changes that a window had yet to save", journal_schema),
+];
+
+fn trace_line(generator: &mut SchemaGenerator) -> Schema {
+    let header = trace::FORMAT.schema::<Header>(generator);
+    generator.definitions_mut().insert("Header".into(), header.into());
+    json_schema!({"anyOf": [{"$ref": "#/definitions/Header"}, Entry::schema(generator)]})
+}
+
+/// A scene keeps its `drama` among the fields that it does not read itself.
+fn scene(generator: &mut SchemaGenerator) -> Schema {
+    let mut scene = Scene::FORMAT.schema::<Scene>(generator);
+    allow(&mut scene, "drama", generator.subschema_for::<Staging>());
+    scene
+}

@@ -1,0 +1,39 @@
+//! What a module needs to give the JSON Schema of a file whose types it keeps to itself.
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde_json::{Value as Json, json};
+
+use super::json::Format;
+
+/// Stands for a record that needs a `name`.
+pub struct Event;
+
+impl Format {
+    /// The schema of an object that has this format's tag and the fields of `T`.
+    pub(crate) fn schema<T: JsonSchema>(self, generator: &mut SchemaGenerator) -> Schema {
+        let mut schema = T::json_schema(generator);
+        let tag = json_schema!({"description": "The kind of file, and its version.", "const": self.tag()});
+        require(&mut schema, "format", tag);
+        allow(
+            &mut schema,
+            "$schema",
+            json_schema!({"description": "For an editor: where this schema is.", "type": "string"}),
+        );
+        schema
+    }
+}
+
+/// Gives an object's schema an optional field, in place of any of that name.
+pub fn allow(object: &mut Schema, name: &str, field: Schema) {
+    object.ensure_object().entry("properties").or_insert_with(|| json!({}))[name] = field.into();
+}
+
+/// Gives an object's schema a field that must be there.
+pub fn require(object: &mut Schema, name: &str, field: Schema) {
+    allow(object, name, field);
+    if let Json::Array(required) = object.ensure_object().entry("required").or_insert_with(|| json!([]))
+        && !required.contains(&json!(name))
+    {
+        required.push(json!(name));
+    }
+}
