@@ -37,6 +37,8 @@ use std::path::PathBuf;
 
 pub use app::App;
 pub use schemas::SCHEMAS;
+pub use scores::record::{Grid, Scores};
+pub use settings::Settings;
 
 use crate::{game::Error, project::folder};
 

@@ -49,14 +49,27 @@ impl Settings {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let mut settings: Self = FORMAT.parse(&files::read_text(&path)?).map_err(|it| it.in_file(path.display()))?;
+        let mut settings: Self = Self::from_json(&files::read_text(&path)?).map_err(|it| it.in_file(path.display()))?;
         settings.scale = settings.scale.clamp(SCALES[0], SCALES[SCALES.len() - 1]);
         settings.recent.retain(|folder| folder.is_dir());
         Ok(settings)
     }
 
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        FORMAT.parse(text)
+    }
+
+    pub fn to_json(&self) -> Result<String, Error> {
+        Ok(serde_json::to_string_pretty(self).map_err(Error::new)? + "\n")
+    }
+
+    /// A newer release's settings are left for it to find again.
     fn save(&self, home: &Path) -> Result<(), Error> {
-        files::write_atomically(&Self::path(home), serde_json::to_string_pretty(self).map_err(Error::new)? + "\n")
+        let path = Self::path(home);
+        if version_in(&path).is_some_and(|version| version > FORMAT.version) {
+            return Ok(());
+        }
+        files::write_atomically(&path, self.to_json()?)
     }
 
     pub fn remember(&mut self, project: &Path) {
@@ -76,6 +89,11 @@ impl Settings {
         ctx.set_theme(self.dark.map_or(System, |dark| if dark { Dark } else { Light }));
         ctx.set_zoom_factor(self.scale);
     }
+}
+
+fn version_in(path: &Path) -> Option<u32> {
+    let file: serde_json::Value = serde_json::from_str(&files::read_text(path).ok()?).ok()?;
+    file["format"].as_str()?.rsplit_once('/')?.1.parse().ok()
 }
 
 /// Writes the settings whenever they have changed, one save at a time.

@@ -18,7 +18,7 @@ use super::{
     journal::Journal,
     stamps::{Stamp, Stamps, locked},
 };
-use crate::game::Error;
+use crate::game::{Error, json};
 
 /// Held while a file is compared and replaced, so that two windows take turns.
 const TURN_FILE: &str = ".playact.lock";
@@ -224,10 +224,26 @@ fn replace(path: &Path, text: Option<&str>, owed_backups: &mut BTreeSet<PathBuf>
     }
     owed_backups.remove(path);
     match text {
-        Some(text) => files::write_atomically(path, text),
+        Some(text) => files::write_atomically(path, with_schema_of(path, text).as_deref().unwrap_or(text)),
         None if path.exists() => fs::remove_file(path).map_err(|error| io_error(path, "remove", &error)),
         None => Ok(()),
     }
+}
+
+/// The new text of a file with the `$schema` that the old one has for the author's editor, if it would lose that.
+fn with_schema_of(path: &Path, text: &str) -> Option<String> {
+    #[derive(serde::Deserialize)]
+    struct Named {
+        #[serde(rename = "$schema")]
+        schema: String,
+    }
+
+    let named = |text: &str| text.contains("\"$schema\"").then(|| serde_json::from_str::<Named>(text).ok())?;
+    let fields =
+        text.strip_prefix('{').filter(|it| folder::has_ending(path, ".json") && it.trim_start().starts_with('"'))?;
+    let schema = named(&files::read_text(path).ok()?)?.schema;
+    let margin = &fields[..fields.len() - fields.trim_start().len()];
+    (!text.contains("\"$schema\"")).then(|| format!("{{{margin}\"$schema\": {},{fields}", json::line(&schema)))
 }
 
 /// `NAME.backup`, or if that is taken, `NAME.backup2` and so on.

@@ -23,4 +23,4 @@ mod story;
 mod timeline;
 mod tutorial;
 mod wandering;
-mod window;
+pub mod window;

@@ -1,0 +1,75 @@
+//! The work that a window left unsaved comes back in a later release.
+
+use std::{fs, path::PathBuf, sync::Arc};
+
+use playact::internal::{
+    game::stable_hash,
+    project::{Project, files},
+    trace::{Link, Status},
+};
+use serde_json::json;
+
+use super::fixture::frozen;
+use crate::program::Folder;
+
+const TRACE: &str = "traces/day.trace.jsonl";
+const DRAFT: &str = "drafts/note.txt";
+
+/// A project with the frozen game and trace.
+pub fn farm() -> Folder {
+    let folder = Folder::new();
+    fs::create_dir_all(folder.file("farm/traces")).unwrap();
+    folder.write("farm/farm.game.json", frozen("game-1.json"));
+    folder.write(&format!("farm/{TRACE}"), frozen("trace-1.jsonl"));
+    folder
+}
+
+pub fn open(folder: &Folder) -> Project {
+    let mut project = Project::open(&folder.file("farm"), Arc::new(|| {})).unwrap();
+    project.guard_work(&folder.file("home"));
+    project
+}
+
+/// Lays a journal out as the first release did, and gives the file of its notes.
+fn abandon(folder: &Folder, notes: &str) -> PathBuf {
+    let hashed = |path: PathBuf| format!("{:016x}", stable_hash(&path.to_string_lossy()));
+    let project = folder.file("farm");
+    let window = folder.file("home/recovery").join(hashed(project.canonicalize().unwrap())).join("window-1");
+    fs::create_dir_all(&window).unwrap();
+    let moved =
+        |notes: String, file| notes.replace(&format!("\"/farm/{file}\""), &json!(project.join(file)).to_string());
+    fs::write(window.join("notes.jsonl"), [TRACE, DRAFT].into_iter().fold(notes.into(), moved)).unwrap();
+    fs::write(window.join(hashed(project.join(DRAFT))), "unsaved words").unwrap();
+    window.join("notes.jsonl")
+}
+
+#[test]
+fn the_hash_that_names_journals_and_marks_saves_is_fnv_1a() {
+    assert_eq!(["", "foobar"].map(stable_hash), [0xcbf2_9ce4_8422_2325, 0x8594_4171_f739_67e8]);
+}
+
+#[test]
+fn every_kind_of_note_is_recovered() {
+    let folder = farm();
+    abandon(&folder, &frozen("journal-1.jsonl"));
+    let mut project = open(&folder);
+    project.recover();
+    project.pending_saves()();
+    assert_eq!(folder.read(&format!("farm/{DRAFT}")), "unsaved words");
+    let trace = files::load_trace(&project.folder().join(TRACE)).unwrap();
+    assert_eq!(trace.header.overrides.iter().map(|it| it.link).collect::<Vec<_>>(), [Link::Parallel]);
+    // The end was trimmed. So was the beginning, and that was undone.
+    assert_eq!([trace.entries[0].tick.time, trace.entries.last().unwrap().tick.time], [0.0, 10.0]);
+    let names: Vec<&str> = trace.actions().map(|(_, shown)| shown.action.name.as_str()).collect();
+    assert_eq!(names, ["Water", "Pick", "Pick"]);
+    let first = trace.actions().next().unwrap().1;
+    assert_eq!(first.with_status(Status::Suggested).map(ToString::to_string).collect::<Vec<_>>(), ["Idle()"]);
+}
+
+#[test]
+fn a_newer_journal_is_left_for_the_release_that_wrote_it() {
+    let folder = farm();
+    let notes = abandon(&folder, &frozen("journal-1.jsonl").replace("playact-journal/1", "playact-journal/99"));
+    assert!(open(&folder).recoverable().1.is_empty());
+    assert!(fs::read_to_string(notes).unwrap().contains("amend"));
+}
