@@ -80,7 +80,7 @@ impl History {
     pub fn forget(&mut self, state: &State) {
         const MOST_STRANGERS: usize = 4096;
         for times in self.times.values_mut() {
-            if times.len() > state.entities().len() + MOST_STRANGERS {
+            if times.len() > state.entity_count() + MOST_STRANGERS {
                 times.retain(|id, _| id.is_empty() || state.entity(id).is_some());
             }
             times.values_mut().for_each(|times| drop(times.drain(..times.len().saturating_sub(1))));

@@ -49,7 +49,7 @@ impl FromStr for Call {
             return Err(refuse("it has no name"));
         }
         let mut rest = rest.trim().strip_suffix(')').ok_or_else(|| refuse("it does not end with )"))?.trim();
-        let mut args = Vec::new();
+        let mut args = Vec::with_capacity(usize::from(!rest.is_empty()));
         while !rest.is_empty() {
             let length = if rest.starts_with(['"', '[']) {
                 let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
@@ -64,7 +64,8 @@ impl FromStr for Call {
                 // An id such as 12e4 would not survive as a number. With a point or a sign, as in 1e-05, it is no id.
                 let may_be_id = word.contains(['e', 'E']) && !word.contains(['.', '+', '-']);
                 let exact = |value: &Value| !may_be_id || value.to_string() == word;
-                args.push(serde_json::from_str(word).ok().filter(exact).unwrap_or_else(|| word.into()));
+                let value = if is_bare(word) { None } else { serde_json::from_str(word).ok() };
+                args.push(value.filter(exact).unwrap_or_else(|| word.into()));
                 length
             };
             rest = rest[length..].trim_start();

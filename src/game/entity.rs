@@ -1,11 +1,12 @@
 use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeMap};
+use smallvec::SmallVec;
 
-use super::{Name, Point, Value};
+use super::{Name, Point, Value, population::same};
 
 /// Named values in dense slots. Records of one shape share their list of names, and clones share their values.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Record {
     slots: Arc<[Name]>,
     values: Arc<[Value]>,
@@ -13,17 +14,18 @@ pub struct Record {
 
 impl Record {
     /// One value for each slot, in the slots' order.
-    pub fn with_slots(slots: Arc<[Name]>, mut values: Vec<Value>) -> Self {
+    pub(crate) fn with_slots(slots: Arc<[Name]>, mut values: Vec<Value>) -> Self {
         values.resize(slots.len(), Value::Null);
         Self { slots, values: values.into() }
     }
 
+    #[doc(hidden)]
     #[inline]
     pub fn value(&self, name: &Name) -> Option<&Value> {
         self.slots.iter().position(|slot| slot == name).map(|slot| &self.values[slot])
     }
 
-    /// As [`Self::value`], for callers that hold no [`Name`].
+    /// The value of this name.
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.iter().find(|(slot, _)| *slot == name).map(|(_, value)| value)
     }
@@ -55,22 +57,26 @@ impl Record {
         self.values.is_empty()
     }
 
-    /// Takes its list of names from `shapes` where that has an equal one, and otherwise adds it there.
-    pub(super) fn share_slots(&mut self, shapes: &mut Vec<Arc<[Name]>>) {
-        const MOST_SHAPES: usize = 256;
-        match shapes.iter().find(|shape| **shape == self.slots) {
-            Some(shape) => self.slots = shape.clone(),
-            None if shapes.len() < MOST_SHAPES => shapes.push(self.slots.clone()),
-            None => {}
-        }
+    pub(crate) fn slots(&self) -> &Arc<[Name]> {
+        &self.slots
+    }
+
+    pub(super) fn of(slots: Arc<[Name]>, values: &[Value]) -> Self {
+        Self { slots, values: if values.is_empty() { Arc::default() } else { values.into() } }
+    }
+}
+
+impl PartialEq for Record {
+    fn eq(&self, other: &Self) -> bool {
+        same(&self.values, &other.values) && same(&self.slots, &other.slots)
     }
 }
 
 impl<N: Into<Name>, V: Into<Value>> FromIterator<(N, V)> for Record {
     fn from_iter<I: IntoIterator<Item = (N, V)>>(pairs: I) -> Self {
-        let (slots, values): (Vec<Name>, Vec<Value>) =
+        let (slots, values): (SmallVec<[Name; 8]>, SmallVec<[Value; 8]>) =
             pairs.into_iter().map(|(name, value)| (name.into(), value.into())).unzip();
-        Self { slots: slots.into(), values: values.into() }
+        if slots.is_empty() { Self::default() } else { Self::of(slots.as_slice().into(), &values) }
     }
 }
 
@@ -129,26 +135,6 @@ impl Entity {
         self.attributes.set(attribute, value);
         self
     }
-
-    fn from_record(record: &Record) -> Result<Self, String> {
-        let id = record.get("id").ok_or("an entity needs an \"id\"")?;
-        let numbered = id.as_number().is_some();
-        let id = id.as_id().ok_or_else(|| format!("the id {id} is neither text nor a whole number"))?;
-        let kind = record.get("kind").and_then(Value::as_text);
-        let kind = kind.ok_or_else(|| format!("entity {id} needs a \"kind\", as text"))?.clone();
-        let coordinate = |axis: &str| match record.get(axis) {
-            None | Some(Value::Null) => Ok(None),
-            Some(Value::Number(number)) => Ok(Some(*number)),
-            Some(other) => Err(format!("entity {id} has {other} for {axis}, where a number is needed")),
-        };
-        let position = match [coordinate("x")?, coordinate("y")?, coordinate("z")?] {
-            [None, None, None] => None,
-            [x, y, z] => Some(Point { x: x.unwrap_or(0.0), y: y.unwrap_or(0.0), z: z.unwrap_or(0.0) }),
-        };
-        let own = record.iter().filter(|(name, _)| !matches!(name.as_str(), "id" | "kind" | "x" | "y" | "z"));
-        let attributes = own.map(|(name, value)| (name, value.clone())).collect();
-        Ok(Self { id, kind, position, attributes, numbered })
-    }
 }
 
 impl Serialize for Entity {
@@ -170,11 +156,5 @@ impl Serialize for Entity {
             map.serialize_entry(name, value)?;
         }
         map.end()
-    }
-}
-
-impl<'de> Deserialize<'de> for Entity {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_record(&Record::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

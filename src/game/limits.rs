@@ -148,7 +148,7 @@ impl Tally {
 
     pub fn add(&mut self, state: &State, before: Option<&State>) -> Result<(), Error> {
         self.entries += 1;
-        self.most_entities = self.most_entities.max(state.entities().len());
+        self.most_entities = self.most_entities.max(state.entity_count());
         let terrain = state.terrain();
         if before.is_none_or(|it| !std::sync::Arc::ptr_eq(it.terrain(), terrain) && it.terrain() != terrain) {
             self.blocked += terrain.blocked.len();

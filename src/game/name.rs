@@ -1,5 +1,6 @@
-use std::{cmp::Ordering, collections::HashMap, fmt, hash::Hash, ops::Deref, sync::Arc};
+use std::{cmp::Ordering, fmt, hash::Hash, ops::Deref, sync::Arc};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// Shared text that is cheap to clone and to compare: an id, a kind, an attribute's name or a text value.
@@ -8,33 +9,65 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 /// running game compare with no table between them.
 #[derive(Clone)]
 pub struct Name {
-    key: u64,
-    text: Arc<Box<str>>,
+    /// A name of up to seven bytes is its own key, with its length last, and so is never allocated.
+    key: [u8; 8],
+    long: Option<Arc<Box<str>>>,
 }
 
-/// Marks a key that is a hash. A name of up to seven bytes is its own key.
+const SHORT: usize = 7;
+/// Marks a key that is a hash.
 const HASHED: u64 = 0xff << 56;
 
 impl Name {
+    #[inline]
     pub fn new(text: &str) -> Self {
-        Self { key: key_of(text), text: Arc::new(text.into()) }
+        Self { key: key_of(text).to_le_bytes(), long: (text.len() > SHORT).then(|| Arc::new(text.into())) }
     }
 
+    /// The id that a game writes as this number.
+    pub(crate) fn of_whole(number: i64) -> Self {
+        if !(1..10_000_000).contains(&number) {
+            return number.to_string().into();
+        }
+        let (mut key, length) = ([0; 8], number.ilog10() as usize + 1);
+        key[..length].iter_mut().rev().fold(number, |rest, digit| {
+            *digit = b'0' + (rest % 10) as u8;
+            rest / 10
+        });
+        key[SHORT] = length as u8;
+        Self { key, long: None }
+    }
+
+    #[inline]
     pub fn as_str(&self) -> &str {
-        &self.text
+        match &self.long {
+            Some(text) => text,
+            None => std::str::from_utf8(self.utf8()).unwrap_or_default(),
+        }
+    }
+
+    /// Quicker than [`Self::as_str`], for comparing.
+    #[inline]
+    pub(crate) fn utf8(&self) -> &[u8] {
+        match &self.long {
+            Some(text) => text.as_bytes(),
+            None => &self.key[..usize::from(self.key[SHORT]) & SHORT],
+        }
     }
 
     /// Equal names have equal keys.
+    #[inline]
     pub(crate) fn key(&self) -> u64 {
-        self.key
+        u64::from_le_bytes(self.key)
     }
 }
 
+#[inline]
 pub(super) fn key_of(text: &str) -> u64 {
-    if text.len() > 7 {
+    if text.len() > SHORT {
         return stable_hash(text) | HASHED;
     }
-    text.bytes().fold(0, |key, byte| key << 8 | u64::from(byte)) | (text.len() as u64) << 56
+    text.bytes().rev().fold(0, |key, byte| key << 8 | u64::from(byte)) | (text.len() as u64) << 56
 }
 
 /// FNV-1a. Stored ids are made from it, so it may never change, which the standard hashers do not promise.
@@ -45,7 +78,7 @@ pub fn stable_hash(text: &str) -> u64 {
 impl PartialEq for Name {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.key == other.key && (self.key < HASHED || Arc::ptr_eq(&self.text, &other.text) || self.text == other.text)
+        self.key() == other.key() && self.long == other.long
     }
 }
 
@@ -53,19 +86,22 @@ impl Eq for Name {}
 
 impl PartialEq<str> for Name {
     fn eq(&self, other: &str) -> bool {
-        self.as_str() == other
+        self.utf8() == other.as_bytes()
     }
 }
 
 impl PartialEq<&str> for Name {
     fn eq(&self, other: &&str) -> bool {
-        self.as_str() == *other
+        self.utf8() == other.as_bytes()
     }
 }
 
 impl Ord for Name {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.as_str().cmp(other.as_str())
+        if self.long.is_none() && other.long.is_none() {
+            return u64::from_be_bytes(self.key).cmp(&u64::from_be_bytes(other.key));
+        }
+        self.utf8().cmp(other.utf8())
     }
 }
 
@@ -77,7 +113,7 @@ impl PartialOrd for Name {
 
 impl Hash for Name {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.key.hash(state);
+        self.key().hash(state);
     }
 }
 
@@ -147,7 +183,7 @@ impl<'de> Deserialize<'de> for Name {
             }
 
             fn visit_u64<E>(self, number: u64) -> Result<Name, E> {
-                Ok(number.to_string().into())
+                Ok(i64::try_from(number).map_or_else(|_| number.to_string().into(), Name::of_whole))
             }
 
             // Some engines have no whole numbers, and write 7 as 7.0.
@@ -167,10 +203,18 @@ impl<'de> Deserialize<'de> for Name {
 
 /// Interns names, so that a long trace holds each once.
 #[derive(Clone, Debug, Default)]
-pub struct Names(HashMap<u64, Name>);
+pub(super) struct Names(FxHashMap<u64, Name>);
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Name {
+        /// A running game may never stop making up ids and speech.
+        const MOST_NAMES: usize = 1 << 14;
+        if text.len() <= SHORT {
+            return Name::new(text);
+        }
+        if self.0.len() >= MOST_NAMES {
+            self.0.clear();
+        }
         let known = self.0.entry(key_of(text)).or_insert_with(|| Name::new(text));
         if known == text { known.clone() } else { Name::new(text) }
     }

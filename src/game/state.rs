@@ -2,7 +2,11 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::SerializeMap};
 
-use super::{Entity, Name, Record, Value, name::key_of};
+use super::{
+    Entity, Name, Record, Value,
+    name::key_of,
+    population::{Population, same},
+};
 
 /// The ground, which seldom changes.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,35 +26,9 @@ impl Terrain {
 /// The world at one moment, as one side knows it. Clones, and states made by [`State::next`], share their parts.
 #[derive(Clone, Debug, Default)]
 pub struct State {
-    entities: Arc<[Arc<Entity>]>,
-    index: Arc<Index>,
+    population: Population,
     globals: Arc<Record>,
     terrain: Arc<Terrain>,
-}
-
-/// Where each id and each kind is. It holds for as long as no entity comes or goes.
-#[derive(Debug, Default)]
-struct Index {
-    /// Sorted by the id's key.
-    ids: Vec<(u64, u32)>,
-    kinds: Vec<(Name, Vec<u32>)>,
-    all: Vec<u32>,
-}
-
-impl Index {
-    fn of(entities: &[Arc<Entity>]) -> Self {
-        let mut index = Self::default();
-        for (place, entity) in (0..).zip(entities) {
-            index.ids.push((entity.id.key(), place));
-            index.all.push(place);
-            match index.kinds.iter_mut().find(|(kind, _)| *kind == entity.kind) {
-                Some((_, places)) => places.push(place),
-                None => index.kinds.push((entity.kind.clone(), vec![place])),
-            }
-        }
-        index.ids.sort_unstable();
-        index
-    }
 }
 
 impl State {
@@ -82,29 +60,47 @@ impl State {
     #[doc(hidden)]
     #[must_use]
     pub fn next(&self, entities: Vec<Arc<Entity>>, globals: Record) -> Self {
-        let same = |(a, b): (&Arc<Entity>, &Arc<Entity>)| Arc::ptr_eq(a, b) || (a.id == b.id && a.kind == b.kind);
-        let same_cast = entities.len() == self.entities.len() && entities.iter().zip(&*self.entities).all(same);
-        Self {
-            index: if same_cast { self.index.clone() } else { Arc::new(Index::of(&entities)) },
-            entities: if *entities == *self.entities { self.entities.clone() } else { entities.into() },
-            globals: if globals == *self.globals { self.globals.clone() } else { Arc::new(globals) },
-            terrain: self.terrain.clone(),
-        }
+        self.followed_by(self.population.next(entities), globals)
     }
 
-    #[doc(hidden)]
+    /// The same, given by the entities that changed or came and the ids of those that went.
+    pub(super) fn patched(&self, changed: &[Arc<Entity>], gone: &[Name], globals: Record) -> Self {
+        self.followed_by(self.population.patched(changed, gone), globals)
+    }
+
+    fn followed_by(&self, population: Population, globals: Record) -> Self {
+        let globals = if globals == *self.globals { self.globals.clone() } else { Arc::new(globals) };
+        Self { population, globals, terrain: self.terrain.clone() }
+    }
+
     #[must_use]
-    pub fn on_terrain(mut self, terrain: Arc<Terrain>) -> Self {
+    pub(crate) fn on_terrain(mut self, terrain: Arc<Terrain>) -> Self {
         self.terrain = terrain;
         self
     }
 
+    /// A state that was read as changes makes this list when asked, and keeps it. So whatever goes through a whole
+    /// trace asks [`Self::of_kind`] or [`Self::changed_since`].
     #[doc(hidden)]
+    #[inline]
     pub fn entities(&self) -> &[Arc<Entity>] {
-        &self.entities
+        self.list()
+    }
+
+    /// As [`Self::entities`]. A later state in which none changed has the very same list.
+    #[inline]
+    pub(crate) fn list(&self) -> &Arc<[Arc<Entity>]> {
+        self.population.list()
     }
 
     #[doc(hidden)]
+    #[inline]
+    pub fn entity_count(&self) -> usize {
+        self.population.len()
+    }
+
+    #[doc(hidden)]
+    #[inline]
     pub fn globals(&self) -> &Record {
         &self.globals
     }
@@ -115,78 +111,81 @@ impl State {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn entity(&self, id: &Name) -> Option<&Entity> {
-        self.keyed(id.key()).find(|entity| entity.id == *id)
+        self.shared(id).map(|entity| &**entity)
+    }
+
+    #[inline]
+    pub(crate) fn shared(&self, id: &Name) -> Option<&Arc<Entity>> {
+        self.population.locate(id.key(), |entity| entity.id == *id).map(|(_, entity)| entity)
     }
 
     /// The entity with this id.
     pub fn find(&self, id: &str) -> Option<&Entity> {
-        self.keyed(key_of(id)).find(|entity| entity.id == id)
-    }
-
-    /// As [`Self::entities`]. A later state in which none changed has the very same list.
-    pub(crate) fn list(&self) -> &Arc<[Arc<Entity>]> {
-        &self.entities
+        self.population.locate(key_of(id), |entity| entity.id == id).map(|(_, entity)| &**entity)
     }
 
     /// Where the entity with this id stands in [`Self::entities`].
+    #[inline]
     pub(crate) fn place_of(&self, id: &Name) -> Option<usize> {
-        self.places_keyed(id.key()).find(|place| self.entities[*place].id == *id)
-    }
-
-    fn keyed(&self, key: u64) -> impl Iterator<Item = &Entity> {
-        self.places_keyed(key).map(|place| &*self.entities[place])
-    }
-
-    fn places_keyed(&self, key: u64) -> impl Iterator<Item = usize> {
-        let ids = &self.index.ids[self.index.ids.partition_point(|(other, _)| *other < key)..];
-        ids.iter().take_while(move |(other, _)| *other == key).map(|(_, place)| *place as usize)
+        self.population.locate(id.key(), |entity| entity.id == *id).map(|(slot, _)| self.population.place(slot))
     }
 
     /// The entities of a kind, in the game's order; all of them for `None`.
     #[doc(hidden)]
+    #[inline]
     pub fn of_kind(&self, kind: Option<&Name>) -> impl Iterator<Item = &Entity> + Clone + use<'_> {
-        let places = match kind {
-            None => self.index.all.as_slice(),
-            Some(kind) => {
-                self.index.kinds.iter().find(|(other, _)| other == kind).map_or(&[][..], |(_, places)| places)
-            }
-        };
-        places.iter().map(|place| &*self.entities[*place as usize])
+        self.population.of_kind(kind).map(|entity| &**entity)
     }
 
+    /// Every entity, as it is shared between states.
+    pub(crate) fn members(&self) -> impl Iterator<Item = &Arc<Entity>> + Clone {
+        self.population.of_kind(None)
+    }
+
+    /// The entities that are not the very ones in the same places of `before`: all that changed, and perhaps more.
     #[doc(hidden)]
-    pub fn kinds(&self) -> impl Iterator<Item = &Name> {
-        self.index.kinds.iter().map(|(kind, _)| kind)
+    pub fn changed_since<'a>(&'a self, before: &Self) -> impl Iterator<Item = &'a Entity> {
+        let (mut earlier, differs) = (before.members(), !self.shares_entities_with(before));
+        let members = self.members().take_while(move |_| differs);
+        members.filter(move |entity| earlier.next().is_none_or(|old| !Arc::ptr_eq(old, entity))).map(|it| &**it)
+    }
+
+    /// Some may come more than once.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = &Name> {
+        self.population.kinds()
+    }
+
+    /// Whether no entity differs, known without looking at them. `false` proves nothing.
+    #[inline]
+    pub(crate) fn shares_entities_with(&self, other: &Self) -> bool {
+        self.population.is(&other.population)
     }
 
     /// Whether both hold the same ids, known without looking at them. `false` proves nothing.
+    #[inline]
     pub(crate) fn shares_cast_with(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.index, &other.index)
+        self.population.shares_cast_with(&other.population)
     }
 
     pub(crate) fn repeated_id(&self) -> Option<&Name> {
-        let id = |(_, place): (u64, u32)| &self.entities[place as usize].id;
-        self.index.ids.windows(2).find(|pair| id(pair[0]) == id(pair[1])).map(|pair| id(pair[0]))
+        self.population.repeated_id()
     }
 }
 
 impl PartialEq for State {
     fn eq(&self, other: &Self) -> bool {
-        fn equal<T: PartialEq + ?Sized>(a: &Arc<T>, b: &Arc<T>) -> bool {
-            Arc::ptr_eq(a, b) || a == b
-        }
-        equal(&self.globals, &other.globals)
-            && self.entities.len() == other.entities.len()
-            && self.entities.iter().zip(&*other.entities).all(|(a, b)| equal(a, b))
-            && equal(&self.terrain, &other.terrain)
+        same(&self.globals, &other.globals)
+            && self.population == other.population
+            && same(&self.terrain, &other.terrain)
     }
 }
 
 impl Serialize for State {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("entities", &self.entities)?;
+        map.serialize_entry("entities", self.entities())?;
         if !self.globals.is_empty() {
             map.serialize_entry("globals", &self.globals)?;
         }

@@ -1,16 +1,16 @@
 //! Reads a run of states from JSON, each whole or as its changes from the one before, and writes the changes.
 
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{
-    Entity, Error, Name, Names, Record, State, Terrain, Value,
+    Entity, Error, Name, Record, Records, State, Terrain,
+    entity_reader::EntityReader,
     json::{self, Whole},
+    population::same,
+    vanished::Vanished,
 };
 
 /// A state as it stands in a line of JSON, with its entities not yet parsed.
@@ -38,71 +38,59 @@ pub struct RawState<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct StateReader {
     last: State,
-    /// The last whole state's entities by their text, so that one that did not change is not parsed again.
-    parsed: HashMap<Box<str>, Arc<Entity>>,
-    vanished: HashSet<Name>,
-    names: Names,
-    shapes: Vec<Arc<[Name]>>,
+    entities: EntityReader,
+    /// The last whole state, so that an entity whose text did not change is not parsed again.
+    whole: Texts,
+    spare: Texts,
+    vanished: Vanished,
+    /// The blocked cells as they were last given.
+    blocked: Option<Vec<[Whole; 2]>>,
+}
+
+/// Entities in order, each with its text.
+#[derive(Clone, Debug, Default)]
+struct Texts {
+    text: String,
+    entities: Vec<(Range<usize>, Arc<Entity>)>,
 }
 
 impl StateReader {
+    /// A reader for states that will all be kept. Those that it gives share their equal attributes.
+    pub fn keeping() -> Self {
+        let mut reader = Self::default();
+        reader.entities.records = Some(Records::default());
+        reader
+    }
+
     /// A state that is refused leaves the reader as it was.
     pub fn read(&mut self, raw: RawState<'_>) -> Result<State, Error> {
-        let mut entities = Vec::with_capacity(raw.entities.len());
-        for (index, text) in raw.entities.iter().enumerate() {
-            entities.push(self.entity(text.get()).map_err(|error| error.at(format!("entity {}", index + 1)))?);
-        }
-        let mut state = if raw.changes {
-            let globals = raw.globals.unwrap_or_else(|| self.last.globals().clone());
-            self.last.next(patched(&self.last, entities, &raw.gone), globals)
+        let globals = raw.globals.map(|globals| match self.last.globals().slots() {
+            slots if slots == globals.slots() => Record::of(slots.clone(), globals.values()),
+            _ => globals,
+        });
+        let state = if raw.changes {
+            let changed = self.read_changes(&raw.entities)?;
+            self.vanished.after_changes(&self.last, changed, &raw.gone, globals.as_ref().unwrap_or(self.last.globals()))
         } else {
-            self.remember(&raw.entities, &entities);
-            self.last.next(entities, raw.globals.unwrap_or_default())
-        };
-        if !state.shares_cast_with(&self.last)
-            && let Some(id) = state.repeated_id()
-        {
-            return Err(Error::new(format!("two entities have the id {id}")));
-        }
-        if raw.size.is_some() || raw.blocked.is_some() {
-            let old = self.last.terrain();
-            let cell = |cell: [Whole; 2]| cell.map(|whole| whole.0);
-            let blocked =
-                raw.blocked.map_or_else(|| old.blocked.clone(), |cells| cells.into_iter().map(cell).collect());
-            let terrain = Terrain { size: raw.size.map(cell).or(old.size), blocked };
-            if terrain != **old {
-                state = state.on_terrain(Arc::new(terrain));
+            let entities = self.read_whole(&raw.entities)?;
+            let state = self.last.next(entities, globals.unwrap_or_default());
+            if !state.shares_cast_with(&self.last) {
+                refuse_repeated(state.repeated_id())?;
             }
-        }
-        Ok(self.follow(state))
+            self.vanished.after_whole(&self.last, state)
+        };
+        self.last = match self.new_terrain(raw.size, raw.blocked) {
+            Some(terrain) => state.on_terrain(Arc::new(terrain)),
+            None => state,
+        };
+        Ok(self.last.clone())
     }
 
     /// Takes the next state of the run, and gives it back with its references to vanished entities made null.
-    pub fn follow(&mut self, mut state: State) -> State {
-        if !state.shares_cast_with(&self.last) {
-            let gone = self.last.of_kind(None).filter(|entity| state.entity(&entity.id).is_none());
-            self.vanished.extend(gone.map(|entity| entity.id.clone()));
-            for entity in state.of_kind(None) {
-                self.vanished.remove(&entity.id);
-            }
-        }
-        let dangling = |value: &Value| value.as_text().is_some_and(|text| self.vanished.contains(text));
-        let dangles = |record: &Record| record.values().iter().any(dangling);
-        if !self.vanished.is_empty()
-            && (dangles(state.globals()) || state.of_kind(None).any(|entity| dangles(&entity.attributes)))
-        {
-            let clear = |record: &mut Record| {
-                record.values_mut().iter_mut().filter(|value| dangling(value)).for_each(|value| *value = Value::Null);
-            };
-            let (mut entities, mut globals) = (state.entities().to_vec(), state.globals().clone());
-            for entity in entities.iter_mut().filter(|entity| dangles(&entity.attributes)) {
-                clear(&mut Arc::make_mut(entity).attributes);
-            }
-            clear(&mut globals);
-            state = state.next(entities, globals);
-        }
-        self.last = state.clone();
-        state
+    pub fn follow(&mut self, state: State) -> State {
+        self.blocked = None;
+        self.last = self.vanished.after_whole(&self.last, state);
+        self.last.clone()
     }
 
     /// The state read last.
@@ -112,49 +100,69 @@ impl StateReader {
 
     /// The ids that have come and gone, in order.
     pub fn vanished(&self) -> BTreeSet<Name> {
-        self.vanished.iter().cloned().collect()
+        self.vanished.ids.iter().cloned().collect()
     }
 
     /// A reader that goes on where one with this [`Self::last`] and [`Self::vanished`] stopped.
     pub fn resume(last: State, vanished: BTreeSet<Name>) -> Self {
-        Self { last, vanished: vanished.into_iter().collect(), ..Self::default() }
+        Self { last, vanished: Vanished::of(vanished), ..Self::default() }
     }
 
-    fn entity(&mut self, text: &str) -> Result<Arc<Entity>, Error> {
-        if let Some(entity) = self.parsed.get(text) {
-            return Ok(entity.clone());
-        }
-        let mut entity: Entity = serde_json::from_str(text).map_err(|error| json::unlocated(&error))?;
-        entity.kind = self.names.intern(&entity.kind);
-        // A number too long for a float is read as text, and only the line itself says which it was.
-        entity.numbered |=
-            entity.id.len() > 15 && entity.id.parse::<i128>().is_ok() && !text.contains(&format!("\"{}\"", entity.id));
-        if let Some(before) = self.last.entity(&entity.id) {
-            entity.id = before.id.clone();
-        }
-        entity.attributes.share_slots(&mut self.shapes);
-        Ok(Arc::new(entity))
+    fn entity(&mut self, place: usize, text: &str) -> Result<Arc<Entity>, Error> {
+        self.entities.read(text, &self.last).map_err(|error| error.at(format!("entity {}", place + 1)))
     }
 
-    fn remember(&mut self, texts: &[&RawValue], entities: &[Arc<Entity>]) {
-        if self.parsed.len() > 4 * entities.len() + 64 {
-            self.parsed.clear();
+    fn read_changes(&mut self, texts: &[&RawValue]) -> Result<Vec<Arc<Entity>>, Error> {
+        let mut changed = Vec::with_capacity(texts.len());
+        for (place, text) in texts.iter().enumerate() {
+            changed.push(self.entity(place, text.get())?);
         }
-        for (text, entity) in texts.iter().zip(entities) {
-            if !self.parsed.contains_key(text.get()) {
-                self.parsed.insert(text.get().into(), entity.clone());
-            }
+        let mut new: Vec<&Name> = changed.iter().map(|it| &it.id).filter(|id| self.last.entity(id).is_none()).collect();
+        new.sort_unstable();
+        refuse_repeated(new.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0]))?;
+        Ok(changed)
+    }
+
+    fn read_whole(&mut self, texts: &[&RawValue]) -> Result<Vec<Arc<Entity>>, Error> {
+        self.spare.text.clear();
+        self.spare.entities.clear();
+        // Games mostly keep their order, so each entity is looked for after the one before it.
+        let mut expected = 0;
+        for (place, text) in texts.iter().map(|text| text.get()).enumerate() {
+            let known = self.whole.entities.get(expected).filter(|(at, _)| self.whole.text[at.clone()] == *text);
+            let entity = match known {
+                Some((_, entity)) => {
+                    expected += 1;
+                    entity.clone()
+                }
+                None => {
+                    let entity = self.entity(place, text)?;
+                    expected = self.last.place_of(&entity.id).map_or(expected, |place| place + 1);
+                    entity
+                }
+            };
+            let start = self.spare.text.len();
+            self.spare.text.push_str(text);
+            self.spare.entities.push((start..start + text.len(), entity));
         }
+        std::mem::swap(&mut self.whole, &mut self.spare);
+        Ok(self.whole.entities.iter().map(|(_, entity)| entity.clone()).collect())
+    }
+
+    fn new_terrain(&mut self, size: Option<[Whole; 2]>, blocked: Option<Vec<[Whole; 2]>>) -> Option<Terrain> {
+        let (old, cell) = (self.last.terrain(), |cell: [Whole; 2]| cell.map(|whole| whole.0));
+        let size = size.map(cell).or(old.size);
+        let terrain = match blocked.filter(|cells| Some(cells) != self.blocked.as_ref()) {
+            Some(cells) => Terrain { size, blocked: self.blocked.insert(cells).iter().copied().map(cell).collect() },
+            None if size == old.size => return None,
+            None => Terrain { size, blocked: old.blocked.clone() },
+        };
+        (terrain != **old).then_some(terrain)
     }
 }
 
-/// Changed entities keep their places, and new ones go last.
-fn patched(last: &State, changed: Vec<Arc<Entity>>, gone: &[Name]) -> Vec<Arc<Entity>> {
-    let gone: HashSet<&Name> = gone.iter().collect();
-    let (known, new): (Vec<_>, Vec<_>) = changed.into_iter().partition(|entity| last.entity(&entity.id).is_some());
-    let known: HashMap<&Name, &Arc<Entity>> = known.iter().map(|entity| (&entity.id, entity)).collect();
-    let kept = last.entities().iter().filter(|entity| !gone.contains(&entity.id));
-    kept.map(|entity| known.get(&entity.id).copied().unwrap_or(entity).clone()).chain(new).collect()
+fn refuse_repeated(id: Option<&Name>) -> Result<(), Error> {
+    id.map_or(Ok(()), |id| Err(Error::new(format!("two entities have the id {id}"))))
 }
 
 /// A state in the form that [`StateReader`] reads after `before`.
@@ -183,22 +191,24 @@ impl State {
             Some(old) => !Arc::ptr_eq(old, terrain) && old != terrain,
             None => **terrain != Terrain::default(),
         };
-        let mut written = Written {
-            entities: self.of_kind(None).collect(),
+        let written = Written {
             globals: Some(self.globals()).filter(|globals| !globals.is_empty()),
             size: terrain.size.filter(|_| new_terrain),
             blocked: new_terrain.then_some(&terrain.blocked),
             ..Written::default()
         };
-        let Some(before) = before else { return written };
-        let (kept, gone): (Vec<_>, Vec<_>) =
-            before.of_kind(None).map(|entity| &entity.id).partition(|id| self.entity(id).is_some());
-        if kept.iter().zip(self.entities()).all(|(id, entity)| **id == entity.id) {
-            written.changes = true;
-            written.entities.retain(|entity| before.entity(&entity.id) != Some(entity));
-            written.gone = gone;
-            written.globals = Some(self.globals()).filter(|globals| *globals != before.globals());
+        let Some(before) = before else { return Written { entities: self.of_kind(None).collect(), ..written } };
+        let (mut changed, mut gone, mut rest) = (Vec::new(), Vec::new(), self.members().peekable());
+        let differs = !self.shares_entities_with(before);
+        for old in before.members().take_while(|_| differs) {
+            match rest.next_if(|entity| Arc::ptr_eq(entity, old) || entity.id == old.id) {
+                Some(entity) => changed.extend((!same(entity, old)).then_some(&**entity)),
+                None if self.entity(&old.id).is_none() => gone.push(&old.id),
+                None => return Written { entities: self.of_kind(None).collect(), ..written },
+            }
         }
-        written
+        changed.extend(rest.take_while(|_| differs).map(|entity| &**entity));
+        let globals = Some(self.globals()).filter(|globals| *globals != before.globals());
+        Written { changes: true, entities: changed, gone, globals, ..written }
     }
 }

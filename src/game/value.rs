@@ -1,8 +1,9 @@
 use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use smallvec::SmallVec;
 
-use super::{Name, Point, json};
+use super::{Name, Point, json, name::Names};
 
 /// An attribute or an argument. Text that equals an entity's id refers to that entity, and a position is a list of
 /// two or three numbers.
@@ -38,6 +39,7 @@ impl Value {
     pub(crate) fn as_id(&self) -> Option<Name> {
         match self {
             Self::Text(id) => Some(id.clone()),
+            Self::Number(number) if *number == f64::from(*number as i32) => Some(Name::of_whole(*number as i64)),
             Self::Number(number) if number.fract() == 0.0 => Some(number.to_string().into()),
             _ => None,
         }
@@ -136,16 +138,25 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ValueVisitor)
+        deserializer.deserialize_any(ValueReader(None))
     }
 }
 
-struct ValueVisitor;
+/// Reads a value, and interns its text if it is given the means.
+pub(super) struct ValueReader<'a>(pub Option<&'a mut Names>);
+
+impl<'de> de::DeserializeSeed<'de> for ValueReader<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
 
 /// Past this a whole number does not fit a float. It can only be an id, so it is kept exactly, as text.
 const EXACT: u64 = 1 << 53;
 
-impl<'de> de::Visitor<'de> for ValueVisitor {
+impl<'de> de::Visitor<'de> for ValueReader<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -173,10 +184,14 @@ impl<'de> de::Visitor<'de> for ValueVisitor {
     }
 
     fn visit_str<E>(self, value: &str) -> Result<Value, E> {
-        Ok(value.into())
+        Ok(Value::Text(self.0.map_or_else(|| value.into(), |names| names.intern(value))))
     }
 
-    fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Value, A::Error> {
-        Vec::<Value>::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Value::from)
+    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut list: A) -> Result<Value, A::Error> {
+        let mut items = SmallVec::<[Value; 4]>::new();
+        while let Some(item) = list.next_element_seed(ValueReader(self.0.as_deref_mut()))? {
+            items.push(item);
+        }
+        Ok(Value::List(if items.is_empty() { Arc::default() } else { items.iter_mut().map(std::mem::take).collect() }))
     }
 }

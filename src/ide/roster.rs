@@ -44,7 +44,7 @@ impl Roster {
         for Entry { tick, actions, .. } in entries {
             let state = &tick.state;
             if last.is_none_or(|last| !last.shares_cast_with(state)) {
-                state.entities().iter().for_each(|entity| self.meet(entity));
+                state.of_kind(None).for_each(|entity| self.meet(entity));
             }
             if last.is_none_or(|last| !std::sync::Arc::ptr_eq(last.terrain(), state.terrain())) {
                 let corners =
@@ -52,7 +52,7 @@ impl Roster {
                 let cells = corners.chain(state.terrain().blocked.iter().copied());
                 cells.for_each(|[x, y]| self.reach(pos2(x as f32, y as f32)));
             }
-            for position in state.entities().iter().filter_map(|entity| entity.position) {
+            for position in state.of_kind(None).filter_map(|entity| entity.position) {
                 self.gridded &= position.is_whole();
                 self.reach(place(position));
             }

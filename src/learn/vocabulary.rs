@@ -1,9 +1,6 @@
 //! What the demonstrations show a game to have: its kinds, their attributes, and the values that those take.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{demo::Demo, spread};
 use crate::game::{Entity, Expr, Game, Name, Record, State, Value};
@@ -147,18 +144,15 @@ impl Vocabulary {
     }
 
     fn note_entities(&mut self, before: &State, state: &State) {
-        for (place, entity) in state.entities().iter().enumerate() {
-            if !before.entities().get(place).is_some_and(|old| Arc::ptr_eq(old, entity)) {
-                let kind = self.kinds.entry(entity.kind.clone()).or_default();
-                let old = before.entity(&entity.id).map(|old| &old.attributes);
-                let flipped = entity
-                    .attributes
-                    .iter()
-                    .filter(|(name, value)| old.is_some_and(|old| old.value(name) != Some(value)));
+        for entity in state.changed_since(before) {
+            let kind = self.kinds.entry(entity.kind.clone()).or_default();
+            if let Some(old) = before.entity(&entity.id) {
+                let flipped =
+                    entity.attributes.iter().filter(|(name, value)| old.attributes.value(name) != Some(value));
                 self.flipping.extend(flipped.map(|(name, _)| name.clone()));
-                kind.moves |= before.entity(&entity.id).is_some_and(|old| old.position != entity.position);
-                note(&mut kind.attributes, &entity.attributes, state);
+                kind.moves |= old.position != entity.position;
             }
+            note(&mut kind.attributes, &entity.attributes, state);
         }
     }
 

@@ -90,7 +90,7 @@ pub(super) mod snapshots {
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ByTrace, D::Error> {
         let traces = Vec::<(String, Vec<(usize, RawState<'de>)>)>::deserialize(deserializer)?;
         let read = |(trace, states): (String, Vec<(usize, RawState<'de>)>)| {
-            let mut reader = StateReader::default();
+            let mut reader = StateReader::keeping();
             let snapshots =
                 states.into_iter().map(|(entry, raw)| reader.read(raw).map(|state| Snapshot { entry, state }));
             Ok((trace, snapshots.collect::<Result<_, _>>().map_err(de::Error::custom)?))

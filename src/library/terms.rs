@@ -3,7 +3,6 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fmt,
-    sync::Arc,
 };
 
 use crate::game::{Expr, Game, Name, Record, State, expr::Rank};
@@ -31,18 +30,17 @@ pub struct Vocabulary(BTreeMap<Term, BTreeSet<Name>>);
 
 impl Vocabulary {
     pub fn of_states<'a>(states: impl IntoIterator<Item = &'a State>) -> Self {
-        let (mut terms, mut before) = (BTreeMap::<Term, BTreeSet<Name>>::new(), &[][..]);
+        let nothing = State::default();
+        let (mut terms, mut before) = (BTreeMap::<Term, BTreeSet<Name>>::new(), &nothing);
         for state in states {
-            let changed =
-                |(place, entity): &(usize, _)| before.get(*place).is_none_or(|old| !Arc::ptr_eq(old, *entity));
-            for (_, entity) in state.entities().iter().enumerate().filter(changed) {
+            for entity in state.changed_since(before) {
                 terms.entry(Term::Kind(entity.kind.clone())).or_default();
                 for (name, _) in entity.attributes.iter() {
                     terms.entry(Term::Attribute(name.clone())).or_default().insert(entity.kind.clone());
                 }
             }
             terms.extend(state.globals().iter().map(|(name, _)| (Term::Global(name.clone()), BTreeSet::new())));
-            before = state.entities();
+            before = state;
         }
         Self(terms)
     }

@@ -1,10 +1,11 @@
 //! A trace as JSON Lines. Each line can be read and written by itself, so that a recording is stored as it goes.
 
-use std::{borrow::Cow, collections::HashSet};
+use std::borrow::Cow;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{ActionId, Annotation, Entry, Header, Seam, Shown, Status, Thrift, Trace};
+use super::{ActionId, Annotation, Entry, Header, Seam, Shown, Status, Trace};
 use crate::game::{
     Action, Call, Ended, Error, Name, RawState, Record, State, StateReader, Tick, Value,
     json::{self, Format},
@@ -73,7 +74,7 @@ struct ActionLine {
 pub struct EntryReader {
     states: StateReader,
     time: Option<f64>,
-    ids: HashSet<ActionId>,
+    ids: FxHashSet<ActionId>,
     next_id: u32,
 }
 
@@ -90,7 +91,8 @@ impl EntryReader {
         }
         let state = self.states.read(state)?;
         self.time = Some(time);
-        let actions = actions.into_iter().map(|line| self.shown(line)).collect();
+        let mut actions: Vec<Shown> = actions.into_iter().map(|line| self.shown(line)).collect();
+        actions.shrink_to_fit();
         Ok(Entry { tick: Tick { time, state, ended, events }, actions, image })
     }
 
@@ -107,6 +109,7 @@ impl EntryReader {
             self.next_id = self.next_id.wrapping_add(1);
         }
         self.next_id = self.next_id.max(id.0.saturating_add(1));
+        let mut kept = Vec::with_capacity(line.goals.len() + line.suggested.len() + line.rejected.len());
         let lists =
             [(line.goals, Status::Authored), (line.suggested, Status::Suggested), (line.rejected, Status::Rejected)];
         let seams = [(&line.begins, Seam::Begins), (&line.continues, Seam::Continues)];
@@ -117,7 +120,8 @@ impl EntryReader {
             })
         });
         let action = Action { actor: line.actor, name: line.name, args: line.args };
-        Shown { id, action, annotations: annotations.collect() }
+        kept.extend(annotations);
+        Shown { id, action, annotations: kept }
     }
 }
 
@@ -189,12 +193,20 @@ impl Header {
 impl Trace {
     /// Reads a whole trace, and refuses one with a bad line.
     pub fn from_jsonl(name: &str, text: &str) -> Result<Self, Error> {
-        let (trace, problems) = Self::salvage(name, text)?;
-        problems.into_iter().next().map_or(Ok(trace), Err)
+        Self::read(name, text, Err)
     }
 
     /// Reads the lines that can be read, and says what is wrong with the others.
     pub fn salvage(name: &str, text: &str) -> Result<(Self, Vec<Error>), Error> {
+        let mut problems = Vec::new();
+        let note = |problem| {
+            problems.push(problem);
+            Ok(())
+        };
+        Ok((Self::read(name, text, note)?, problems))
+    }
+
+    fn read(name: &str, text: &str, mut bad_line: impl FnMut(Error) -> Result<(), Error>) -> Result<Self, Error> {
         let text = text.trim_start_matches('\u{feff}');
         let text = &if text.contains('\n') { Cow::Borrowed(text) } else { text.replace('\r', "\n").into() };
         let mut lines = (1..).zip(text.lines());
@@ -202,20 +214,20 @@ impl Trace {
         // Another of our files has its format on a later line, and reading it whole says what it is.
         let header = Header::from_line(if first.trim() == "{" { text } else { first })?;
         let mut trace = Self { name: name.into(), header, entries: Vec::new(), passed_over: (1..start).collect() };
-        let (mut reader, mut thrift, mut problems) = (EntryReader::default(), Thrift::default(), Vec::new());
+        let mut reader = EntryReader { states: StateReader::keeping(), ..EntryReader::default() };
         for (number, line) in lines {
-            match reader.read(line) {
-                Ok(mut entry) => {
-                    thrift.share(&mut entry);
-                    trace.entries.push(entry);
-                }
-                Err(error) => {
+            match (!line.trim_start().is_empty()).then(|| reader.read(line)) {
+                Some(Ok(entry)) => trace.entries.push(entry),
+                unread => {
                     trace.passed_over.push(number);
-                    problems.extend((!line.trim().is_empty()).then(|| error.at(format!("line {number}"))));
+                    if let Some(Err(error)) = unread {
+                        bad_line(error.at(format!("line {number}")))?;
+                    }
                 }
             }
         }
-        Ok((trace, problems))
+        trace.entries.shrink_to_fit();
+        Ok(trace)
     }
 
     pub fn to_jsonl(&self) -> String {

@@ -156,12 +156,18 @@ impl Trace {
 
     /// Whether going through all of it would hold up a frame.
     pub fn is_long(&self) -> bool {
-        let entities = self.entries.last().map_or(0, |entry| entry.tick.state.entities().len());
+        let entities = self.entries.last().map_or(0, |entry| entry.tick.state.entity_count());
         self.entries.len() * (entities + 20) > 50_000
     }
 
     fn line_of(&self, entry: usize) -> usize {
-        self.passed_over.iter().fold(entry + 2, |line, passed| line + usize::from(*passed <= line))
+        // By halves, since a file may have a blank line after every entry.
+        let (mut passed, mut most) = (0, self.passed_over.len());
+        while passed < most {
+            let middle = passed.midpoint(most);
+            if self.passed_over[middle] <= entry + 2 + middle { passed = middle + 1 } else { most = middle }
+        }
+        entry + 2 + passed
     }
 
     /// Every goal and argument that does not fit the game. Actions that the game does not have are left to

@@ -1,17 +1,11 @@
-//! Keeps a long run of states small. Most changes are moves, after which an entity's attributes are ones seen before.
+//! Keeps a long recording small, as reading keeps a long file.
 
-use std::{
-    hash::{Hash, Hasher},
-    sync::Arc,
-};
+use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 
 use super::Entry;
-use crate::game::{Entity, Record, State, Value};
-
-/// Where attributes never recur, remembering more of them would only add to their cost.
-const MOST_RECORDS: usize = 1 << 15;
+use crate::game::{Entity, Records, State};
 
 /// Makes the entries of one trace, given in order, share their equal attributes.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +13,7 @@ pub struct Thrift {
     /// The last state, as it came and as it was given back.
     given: State,
     kept: State,
-    records: FxHashMap<u64, Record>,
+    records: Records,
 }
 
 impl Thrift {
@@ -36,34 +30,13 @@ impl Thrift {
             match place.filter(|place| Arc::ptr_eq(&given[*place], entity)) {
                 Some(place) => kept[place].clone(),
                 None => {
-                    Arc::new(Entity { attributes: shared(&mut self.records, &entity.attributes), ..(**entity).clone() })
+                    let own = &entity.attributes;
+                    let attributes = self.records.shared(own.slots(), own.values(), || own.clone());
+                    Arc::new(Entity { attributes, ..(**entity).clone() })
                 }
             }
         });
         self.kept = self.kept.next(entities.collect(), state.globals().clone()).on_terrain(state.terrain().clone());
         self.given = std::mem::replace(&mut entry.tick.state, self.kept.clone());
-    }
-}
-
-fn shared(records: &mut FxHashMap<u64, Record>, record: &Record) -> Record {
-    if records.len() >= MOST_RECORDS {
-        records.clear();
-    }
-    let mut hasher = FxHasher::default();
-    for (name, value) in record.iter() {
-        name.hash(&mut hasher);
-        hash(value, &mut hasher);
-    }
-    let known = records.entry(hasher.finish()).or_insert_with(|| record.clone());
-    if known == record { known.clone() } else { record.clone() }
-}
-
-fn hash(value: &Value, hasher: &mut FxHasher) {
-    match value {
-        Value::Null => hasher.write_u8(2),
-        Value::Bool(value) => value.hash(hasher),
-        Value::Number(number) => number.to_bits().swap_bytes().hash(hasher),
-        Value::Text(text) => text.hash(hasher),
-        Value::List(items) => items.iter().for_each(|item| hash(item, hasher)),
     }
 }

@@ -1,6 +1,6 @@
 //! What each action touched and changed, read off the states around it.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
 use crate::{
     game::{Entity, Metric, Name, State, Value},
@@ -50,10 +50,7 @@ pub(super) fn involved<'a>(state: &'a State, act: &Act<'_>) -> Vec<&'a Entity> {
 
 pub(super) fn differences(before: &State, after: &State) -> Vec<Change> {
     let mut changes = Vec::new();
-    for (place, entity) in after.entities().iter().enumerate() {
-        if before.entities().get(place).is_some_and(|old| Arc::ptr_eq(old, entity)) {
-            continue;
-        }
+    for entity in after.changed_since(before) {
         let change = |attribute, switch| Change { entity: entity.id.clone(), attribute, switch };
         let Some(old) = before.entity(&entity.id) else {
             changes.push(change(None, true));

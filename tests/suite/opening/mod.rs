@@ -1,1 +1,4 @@
 //! What the speed of opening, importing and learning rests on.
+
+mod changes;
+mod sharing;

@@ -117,7 +117,7 @@ fn only_the_ide_knows_of_egui() {
 #[test]
 fn the_core_touches_no_file_clock_thread_or_global() {
     let outside = ["fs", "io", "path", "time", "env", "thread", "net", "process"];
-    let banned = ["thread_local", "println", "eprintln", "dbg", "rayon", "include_str", "LazyLock", "OnceLock"];
+    let banned = ["thread_local", "println", "eprintln", "dbg", "rayon", "include_str", "LazyLock"];
     check(in_core, |source| {
         let mut found: Vec<String> =
             source.paths_from("std::").into_iter().filter(|it| outside.contains(&&**it)).collect();

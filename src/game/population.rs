@@ -1,0 +1,240 @@
+//! The entities of a state, in the game's order, found by id and by kind.
+//!
+//! A state that differs from an earlier one in a few entities shares that one's list and index, and holds only a patch.
+//! Once the patch has grown to about the root of the list's length, a new list is cheaper. So a line of changes costs
+//! little more than its own length, however many entities stand still.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Entity, Name};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Population {
+    list: Arc<[Arc<Entity>]>,
+    index: Arc<Index>,
+    patch: Option<Arc<Patch>>,
+}
+
+/// Where each id and each kind is in a list. It holds for as long as no entity comes or goes.
+#[derive(Debug, Default)]
+struct Index {
+    /// Sorted by the id's key.
+    ids: Vec<(u64, u32)>,
+    kinds: Vec<(Name, Vec<u32>)>,
+    all: Vec<u32>,
+}
+
+/// What now stands in a slot, of the same id and kind as before. The slots past the list's end are the newcomers'.
+type Edit = (u32, Option<Arc<Entity>>);
+
+#[derive(Debug)]
+struct Patch {
+    /// By rising slot.
+    edits: Box<[Edit]>,
+    len: usize,
+    /// Made only for a caller that needs a slice.
+    applied: OnceLock<Arc<[Arc<Entity>]>>,
+}
+
+impl Index {
+    fn of(entities: &[Arc<Entity>]) -> Self {
+        let mut ids: Vec<_> = entities.iter().map(|entity| entity.id.key()).zip(0..).collect();
+        ids.sort_unstable();
+        let mut kinds: Vec<(Name, Vec<u32>)> = Vec::new();
+        for (place, entity) in (0..).zip(entities) {
+            match kinds.iter_mut().find(|(kind, _)| *kind == entity.kind) {
+                Some((_, places)) => places.push(place),
+                None => kinds.push((entity.kind.clone(), vec![place])),
+            }
+        }
+        Self { ids, kinds, all: (0..entities.len() as u32).collect() }
+    }
+}
+
+pub(super) fn same<T: PartialEq + ?Sized>(a: &Arc<T>, b: &Arc<T>) -> bool {
+    Arc::ptr_eq(a, b) || a == b
+}
+
+impl Population {
+    /// These entities, sharing what they can with the present ones.
+    pub fn next(&self, entities: Vec<Arc<Entity>>) -> Self {
+        let alike = |(a, b): (&Arc<Entity>, &Arc<Entity>)| Arc::ptr_eq(a, b) || (a.id == b.id && a.kind == b.kind);
+        if entities.len() == self.len() && entities.iter().zip(self.of_kind(None)).all(|(a, b)| same(a, b)) {
+            return self.clone();
+        }
+        let same_cast = entities.len() == self.list.len() && entities.iter().zip(&*self.list).all(alike);
+        let index = if same_cast { self.index.clone() } else { Arc::new(Index::of(&entities)) };
+        Self { list: entities.into(), index, patch: None }
+    }
+
+    /// Changed entities keep their places, and new ones go last. No two new ones may have one id.
+    pub fn patched(&self, changed: &[Arc<Entity>], gone: &[Name]) -> Self {
+        if changed.is_empty() && gone.is_empty() {
+            return self.clone();
+        }
+        let end = self.list.len() as u32;
+        let mut free = self.edits().last().map_or(end, |(slot, _)| end.max(slot + 1))..;
+        let mut edits = Vec::with_capacity(self.edits().len() + changed.len() + gone.len());
+        let mut changes_kind = false;
+        edits.extend_from_slice(self.edits());
+        for entity in changed {
+            let before = self.locate(entity.id.key(), |it| it.id == entity.id);
+            changes_kind |= before.is_some_and(|(_, before)| before.kind != entity.kind);
+            edits.extend(before.map(|(slot, _)| slot).or_else(|| free.next()).map(|slot| (slot, Some(entity.clone()))));
+        }
+        edits.extend(gone.iter().filter_map(|id| Some((self.locate(id.key(), |it| it.id == *id)?.0, None))));
+        edits.sort_by_key(|(slot, _)| *slot);
+        edits.dedup_by(|later, earlier| {
+            let replaces = later.0 == earlier.0;
+            if replaces {
+                std::mem::swap(later, earlier);
+            }
+            replaces
+        });
+        edits.retain(|(slot, entity)| *slot < end || entity.is_some());
+        let left = edits.iter().filter(|(_, entity)| entity.is_none()).count();
+        let len = self.list.len() - left + edits.iter().filter(|(slot, _)| *slot >= end).count();
+        if changes_kind || edits.len() > (2 * len).isqrt() {
+            let mut entities = Vec::with_capacity(len);
+            entities.extend(Members { edits: &edits, ..self.of_kind(None) }.cloned());
+            return self.next(entities);
+        }
+        let patch = Patch { edits: edits.into(), len, applied: OnceLock::new() };
+        Self { list: self.list.clone(), index: self.index.clone(), patch: Some(Arc::new(patch)) }
+    }
+
+    #[inline]
+    fn edits(&self) -> &[Edit] {
+        self.patch.as_ref().map_or(&[], |patch| &patch.edits)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.patch.as_ref().map_or(self.list.len(), |patch| patch.len)
+    }
+
+    #[inline]
+    pub fn list(&self) -> &Arc<[Arc<Entity>]> {
+        match &self.patch {
+            None => &self.list,
+            Some(patch) => patch.applied.get_or_init(|| self.of_kind(None).cloned().collect()),
+        }
+    }
+
+    /// The entity whose id has this key and that passes the test, with its slot.
+    #[inline]
+    pub fn locate(&self, key: u64, is_it: impl Fn(&Entity) -> bool) -> Option<(u32, &Arc<Entity>)> {
+        let ids = &self.index.ids[self.index.ids.partition_point(|(other, _)| *other < key)..];
+        let slots = ids.iter().take_while(|(other, _)| *other == key).map(|(_, slot)| *slot);
+        let listed = slots.map(|slot| (slot, &self.list[slot as usize])).find(|(_, entity)| is_it(entity));
+        let Some(Patch { edits, .. }) = self.patch.as_deref() else { return listed };
+        let present = listed.and_then(|(slot, entity)| match edits.binary_search_by_key(&slot, |(slot, _)| *slot) {
+            Ok(edit) => Some((slot, edits[edit].1.as_ref()?)),
+            Err(_) => Some((slot, entity)),
+        });
+        present.or_else(|| self.newcomers().find(|(_, entity)| entity.id.key() == key && is_it(entity)))
+    }
+
+    /// Last first.
+    fn newcomers(&self) -> impl Iterator<Item = (u32, &Arc<Entity>)> {
+        let edits = self.edits().iter().rev().take_while(|(slot, _)| *slot as usize >= self.list.len());
+        edits.filter_map(|(slot, entity)| Some((*slot, entity.as_ref()?)))
+    }
+
+    /// Where the entity in this slot stands in [`Self::list`].
+    #[inline]
+    pub fn place(&self, slot: u32) -> usize {
+        if slot as usize >= self.list.len() {
+            return self.len() - self.newcomers().filter(|(other, _)| *other >= slot).count();
+        }
+        slot as usize - self.edits().iter().filter(|(other, entity)| *other < slot && entity.is_none()).count()
+    }
+
+    #[inline]
+    pub fn of_kind(&self, kind: Option<&Name>) -> Members<'_> {
+        let slots = match kind {
+            None => self.index.all.as_slice(),
+            Some(kind) => self.index.kinds.iter().find(|(other, _)| other == kind).map_or(&[][..], |(_, slots)| slots),
+        };
+        let kind = kind.filter(|_| self.patch.is_some()).cloned();
+        Members { list: &self.list, slots: slots.iter(), edits: self.edits(), kind }
+    }
+
+    /// Some may come more than once.
+    pub fn kinds(&self) -> impl Iterator<Item = &Name> {
+        let listed = self.index.kinds.iter().map(|(kind, _)| kind);
+        let present = listed.filter(|kind| self.patch.is_none() || self.of_kind(Some(kind)).next().is_some());
+        present.chain(self.newcomers().map(|(_, entity)| &entity.kind))
+    }
+
+    #[inline]
+    pub fn shares_cast_with(&self, other: &Self) -> bool {
+        let is_patched = self.patch.is_some() || other.patch.is_some();
+        Arc::ptr_eq(&self.index, &other.index) && (!is_patched || self.turnover().eq(other.turnover()))
+    }
+
+    /// Who has come or gone since the list was made.
+    fn turnover(&self) -> impl Iterator<Item = (u32, Option<(&Name, &Name)>)> {
+        let edits = self.edits().iter().filter(|(slot, entity)| entity.is_none() || *slot as usize >= self.list.len());
+        edits.map(|(slot, entity)| (*slot, entity.as_ref().map(|entity| (&entity.id, &entity.kind))))
+    }
+
+    /// Whether both are the very same, known without looking at any entity.
+    #[inline]
+    pub fn is(&self, other: &Self) -> bool {
+        let address = |it: &Self| it.patch.as_ref().map(Arc::as_ptr);
+        Arc::ptr_eq(&self.list, &other.list) && address(self) == address(other)
+    }
+
+    pub fn repeated_id(&self) -> Option<&Name> {
+        let id = |(_, slot): (u64, u32)| &self.list[slot as usize].id;
+        let mut pairs = self.index.ids.windows(2);
+        pairs.find(|pair| pair[0].0 == pair[1].0 && id(pair[0]) == id(pair[1])).map(|pair| id(pair[0]))
+    }
+}
+
+impl PartialEq for Population {
+    fn eq(&self, other: &Self) -> bool {
+        let pairs = || self.of_kind(None).zip(other.of_kind(None));
+        self.is(other) || (self.len() == other.len() && pairs().all(|(a, b)| same(a, b)))
+    }
+}
+
+/// The entities in some slots of a list as a patch leaves them, and then the newcomers of a kind.
+#[derive(Clone)]
+pub(super) struct Members<'a> {
+    list: &'a [Arc<Entity>],
+    slots: std::slice::Iter<'a, u32>,
+    /// Those that have not been passed yet.
+    edits: &'a [Edit],
+    kind: Option<Name>,
+}
+
+impl<'a> Iterator for Members<'a> {
+    type Item = &'a Arc<Entity>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        while let Some(slot) = self.slots.next().copied() {
+            while self.edits.first().is_some_and(|(edited, _)| *edited < slot) {
+                self.edits = &self.edits[1..];
+            }
+            match self.edits.first().filter(|(edited, _)| *edited == slot) {
+                None => return Some(&self.list[slot as usize]),
+                Some((_, Some(entity))) => return Some(entity),
+                Some((_, None)) => {}
+            }
+        }
+        while let Some((slot, entity)) = self.edits.split_off_first() {
+            let newcomer = entity.as_ref().filter(|_| *slot as usize >= self.list.len());
+            if newcomer.is_some_and(|entity| self.kind.as_ref().is_none_or(|kind| *kind == entity.kind)) {
+                return newcomer;
+            }
+        }
+        None
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.slots.len().saturating_sub(self.edits.len()), Some(self.slots.len() + self.edits.len()))
+    }
+}

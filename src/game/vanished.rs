@@ -1,0 +1,124 @@
+//! A reference to an entity that has vanished is null.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::{Entity, Name, Record, State, Value};
+
+/// The ids that have come and gone in a run of states.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Vanished {
+    pub ids: FxHashSet<Name>,
+    /// Kept through lines of changes, so that one in which an entity goes need not look at all the others.
+    mentions: Option<Mentions>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Mentions {
+    /// For each text, the entities that have it as an attribute, and some that had.
+    by_text: FxHashMap<Name, SmallVec<[Name; 1]>>,
+    /// How many more may be noted before so many are stale that it is better to begin again.
+    room: usize,
+}
+
+impl Mentions {
+    fn of(state: &State) -> Self {
+        let mut mentions = Self::default();
+        let noted: usize = state.of_kind(None).map(|entity| 1 + mentions.note(entity)).sum();
+        Self { room: 8 * noted, ..mentions }
+    }
+
+    fn note(&mut self, entity: &Entity) -> usize {
+        let mut noted = 0;
+        for text in entity.attributes.values().iter().filter_map(Value::as_text) {
+            self.by_text.entry(text.clone()).or_default().push(entity.id.clone());
+            noted += 1;
+        }
+        noted
+    }
+}
+
+impl Vanished {
+    pub fn of(ids: impl IntoIterator<Item = Name>) -> Self {
+        Self { ids: ids.into_iter().collect(), mentions: None }
+    }
+
+    /// The state that follows `last`, with its references to vanished entities made null.
+    pub fn after_whole(&mut self, last: &State, state: State) -> State {
+        self.mentions = None;
+        let mut any_went = false;
+        if !state.shares_cast_with(last) {
+            for entity in last.of_kind(None).filter(|entity| state.entity(&entity.id).is_none()) {
+                any_went |= self.ids.insert(entity.id.clone());
+            }
+            if !self.ids.is_empty() {
+                state.of_kind(None).for_each(|entity| drop(self.ids.take(&entity.id)));
+            }
+        }
+        if self.ids.is_empty() {
+            return state;
+        }
+        let nobody = State::default();
+        let suspects = state.changed_since(if any_went { &nobody } else { last });
+        if !self.dangles(state.globals()) && !{ suspects }.any(|entity| self.dangles(&entity.attributes)) {
+            return state;
+        }
+        let entity = |entity: &Arc<Entity>| self.mended(entity).unwrap_or_else(|| entity.clone());
+        state.next(state.members().map(entity).collect(), self.cleared(state.globals()))
+    }
+
+    /// The same for a state that is given by its changes.
+    pub fn after_changes(
+        &mut self,
+        last: &State,
+        mut changed: Vec<Arc<Entity>>,
+        gone: &[Name],
+        globals: &Record,
+    ) -> State {
+        if !self.ids.is_empty() {
+            changed.iter().for_each(|entity| drop(self.ids.take(&entity.id)));
+        }
+        let went = || gone.iter().filter(|id| last.entity(id).is_some());
+        self.ids.extend(went().cloned());
+        for entity in &mut changed {
+            if let Some(mended) = self.mended(entity) {
+                *entity = mended;
+            }
+            if let Some(mentions) = &mut self.mentions {
+                mentions.room = mentions.room.saturating_sub(mentions.note(entity));
+            }
+        }
+        self.mentions.take_if(|mentions| mentions.room == 0);
+        let state = last.patched(&changed, gone, self.cleared(globals));
+        let mut holders = Vec::new();
+        for id in went() {
+            let mentions = self.mentions.get_or_insert_with(|| Mentions::of(&state));
+            holders.extend(mentions.by_text.remove(id).into_iter().flatten());
+        }
+        let mended: Vec<_> = holders.iter().filter_map(|id| self.mended(state.entity(id)?)).collect();
+        if mended.is_empty() { state } else { state.patched(&mended, &[], state.globals().clone()) }
+    }
+
+    fn is_dangling(&self, value: &Value) -> bool {
+        value.as_text().is_some_and(|text| self.ids.contains(text))
+    }
+
+    fn dangles(&self, record: &Record) -> bool {
+        !self.ids.is_empty() && record.values().iter().any(|value| self.is_dangling(value))
+    }
+
+    fn cleared(&self, record: &Record) -> Record {
+        let mut record = record.clone();
+        if self.dangles(&record) {
+            record.values_mut().iter_mut().filter(|it| self.is_dangling(it)).for_each(|it| *it = Value::Null);
+        }
+        record
+    }
+
+    fn mended(&self, entity: &Entity) -> Option<Arc<Entity>> {
+        let mend = || Arc::new(Entity { attributes: self.cleared(&entity.attributes), ..entity.clone() });
+        self.dangles(&entity.attributes).then(mend)
+    }
+}
