@@ -83,9 +83,14 @@ fn waits(corpus: &Corpus<'_>, pursuit: &Pursuit) -> Vec<[usize; 2]> {
     let demo = &corpus.demos[pursuit.demo];
     let mut runs: Vec<[usize; 2]> = Vec::new();
     for entry in pursuit.entries.clone().filter(|entry| demo.trace.entries[*entry].actions.is_empty()) {
-        let is_free =
-            |actor| demo.state(entry).entity(actor).is_some() && corpus.act_of(pursuit.demo, entry, actor).is_none();
-        if pursuit.actors.iter().any(is_free) {
+        let (state, is_free) = (demo.state(entry), |actor| demo.act_at(entry, actor).is_none());
+        // In a long game, far more have acted than are there at any one time.
+        let any_is_free = if pursuit.actors.len() > state.entity_count() {
+            state.of_kind(None).any(|it| pursuit.actors.binary_search(&it.id).is_ok() && is_free(&it.id))
+        } else {
+            pursuit.actors.iter().any(|actor| is_free(actor) && state.entity(actor).is_some())
+        };
+        if any_is_free {
             match runs.last_mut().filter(|run| run[1] + 1 == entry) {
                 Some(run) => run[1] = entry,
                 None => runs.push([entry, entry]),

@@ -70,20 +70,20 @@ impl<'a> Corpus<'a> {
                 outline.crown(demo, top);
             }
         }
-        let mut pursuits = Vec::new();
+        let mut pursuits: Vec<Pursuit> = Vec::new();
         for (place, outline) in outlines.iter().enumerate() {
             let first = pursuits.len();
             pursuits.extend(pursuits_of(&demos[place], place, outline, first));
         }
+        let first_of = |demo: usize| pursuits.partition_point(|pursuit| pursuit.demo < demo);
+        let of_demo = |demo: usize| &pursuits[first_of(demo)..first_of(demo + 1)];
         let acts = || demos.iter().flat_map(|demo| demo.acts.iter().map(move |act| (demo, act)));
         let vocabulary = Vocabulary::of(game, &demos);
         let finished = acts().filter(|(_, act)| act.ending == Ending::Finished);
         Self {
             game,
             top: top.clone(),
-            activity: (0..demos.len())
-                .map(|demo| activity(&demos[demo], pursuits.iter().filter(|it| it.demo == demo)))
-                .collect(),
+            activity: (0..demos.len()).map(|demo| activity(&demos[demo], of_demo(demo).iter())).collect(),
             finishing: finished.map(|(_, act)| act.call.name.clone()).collect(),
             actor_kinds: distinct(acts().filter_map(|(demo, act)| Some(demo.actor_at(act, act.start)?.kind.clone()))),
             own_side: vocabulary
@@ -126,7 +126,7 @@ impl<'a> Corpus<'a> {
 
     /// The act that the actor is doing once this entry is over.
     pub fn act_of(&self, demo: usize, entry: usize, actor: &Name) -> Option<usize> {
-        self.activity[demo].1[entry].iter().rev().copied().find(|act| self.demos[demo].acts[*act].actor() == actor)
+        self.demos[demo].act_at(entry, actor)
     }
 
     /// The end of another goal, begun earlier and neither above nor beneath this one, that the act served too.

@@ -1,4 +1,6 @@
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
+
+use rustc_hash::FxHashMap;
 
 use crate::{
     game::{Call, Context, Entity, Game, History, Name, State},
@@ -14,6 +16,17 @@ pub(super) struct Demo<'a> {
     /// The actions that the game knows, in order.
     pub acts: Vec<Act<'a>>,
     pub history: History,
+    /// The shortest usual time from one entry to the next.
+    pub beat: f64,
+    careers: FxHashMap<&'a Name, Career>,
+}
+
+/// One actor's part in a demonstration.
+#[derive(Default)]
+struct Career {
+    /// From the first entry that has it to the last.
+    entries: Range<usize>,
+    acts: Vec<usize>,
 }
 
 pub(super) struct Act<'a> {
@@ -51,7 +64,8 @@ impl<'a> Demo<'a> {
                 act.ending = places[next].map_or(Ending::Open, Ending::Replaced);
             }
         }
-        let mut demo = Self { game, trace, name: trace.name.as_str().into(), acts, history: History::default() };
+        let (name, careers) = (trace.name.as_str().into(), careers(trace, &acts));
+        let mut demo = Self { game, trace, name, acts, history: History::default(), beat: beat(trace), careers };
         demo.mark_slips();
         demo.write_history();
         demo
@@ -64,7 +78,7 @@ impl<'a> Demo<'a> {
         }
         let usual: HashMap<Name, f64> =
             durations.into_iter().map(|(name, times)| (name, super::median(times))).collect();
-        let beat = self.beat();
+        let beat = self.beat;
         // By action: how often it was begun, how often in place of another, and how often it finished.
         let mut habits: HashMap<Name, [usize; 3]> = HashMap::new();
         for act in &self.acts {
@@ -101,12 +115,16 @@ impl<'a> Demo<'a> {
         self.history = history;
     }
 
-    /// The shortest usual time from one entry to the next.
-    pub fn beat(&self) -> f64 {
-        let gaps = self.trace.entries.windows(2).map(|pair| pair[1].tick.time - pair[0].tick.time);
-        let mut gaps: Vec<f64> = gaps.filter(|gap| *gap > 0.0).collect();
-        gaps.sort_by(f64::total_cmp);
-        gaps.get(gaps.len() / 20).copied().unwrap_or(1.0)
+    /// The entries from an actor's first appearance to its last.
+    pub fn lifetime(&self, actor: &Name) -> Range<usize> {
+        self.careers.get(actor).map_or(0..0, |career| career.entries.clone())
+    }
+
+    /// The act that the actor is doing once this entry is over.
+    pub fn act_at(&self, entry: usize, actor: &Name) -> Option<usize> {
+        let own = &self.careers.get(actor)?.acts;
+        let latest = *own[..own.partition_point(|act| self.acts[*act].start <= entry)].last()?;
+        (entry < self.acts[latest].end).then_some(latest)
     }
 
     pub fn len(&self) -> usize {
@@ -140,4 +158,26 @@ impl<'a> Demo<'a> {
         let act = &self.acts[act];
         Moment { trace: self.name.clone(), entry: act.start, time: self.time(act.start), action: act.shown.id.0 }
     }
+}
+
+fn beat(trace: &Trace) -> f64 {
+    let gaps = trace.entries.windows(2).map(|pair| pair[1].tick.time - pair[0].tick.time);
+    let mut gaps: Vec<f64> = gaps.filter(|gap| *gap > 0.0).collect();
+    gaps.sort_by(f64::total_cmp);
+    gaps.get(gaps.len() / 20).copied().unwrap_or(1.0)
+}
+
+fn careers<'a>(trace: &Trace, acts: &[Act<'a>]) -> FxHashMap<&'a Name, Career> {
+    let mut careers: FxHashMap<&Name, Career> = FxHashMap::default();
+    acts.iter().enumerate().for_each(|(place, act)| careers.entry(act.actor()).or_default().acts.push(place));
+    let mut start = 0;
+    for run in trace.entries.chunk_by(|a, b| a.tick.state.shares_cast_with(&b.tick.state)) {
+        for entity in run[0].tick.state.of_kind(None) {
+            if let Some(Career { entries, .. }) = careers.get_mut(&entity.id) {
+                *entries = if entries.end == 0 { start } else { entries.start }..start + run.len();
+            }
+        }
+        start += run.len();
+    }
+    careers
 }

@@ -166,7 +166,8 @@ impl Search<'_> {
         } else {
             let bold: Vec<f64> = weights.iter().map(|weight| weight * BOLDNESS).collect();
             // One by one, since a table keeps only one of those that fit equally, and they are what is asked for.
-            let columns: Vec<Column> = features.into_iter().flat_map(|it| Column::table(vec![it], &contexts)).collect();
+            let columns: Vec<Column> =
+                features.into_iter().flat_map(|it| Column::table(self.corpus, vec![it], &contexts)).collect();
             found.push(guard::separate(&columns.iter().collect::<Vec<_>>(), &weights).condition);
             found.extend(columns.iter().map(|column| guard::separate(&[column], &bold).condition));
         }

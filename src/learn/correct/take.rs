@@ -91,7 +91,7 @@ impl Take {
         let choices = [correction.actors.clone(), ordered, side.map(|entity| entity.id.clone()).collect()];
         take.concerned = choices.into_iter().find(|actors| !actors.is_empty()).unwrap_or_default();
         take.actors = distinct(take.actors.iter().chain(&take.concerned).cloned());
-        take.patience = (2.0 * usual_duration(corpus)).max((LAG as f64 + 0.5) * demo.beat());
+        take.patience = (2.0 * usual_duration(corpus)).max((LAG as f64 + 0.5) * demo.beat);
 
         let rivals = library.behaviors_for(&take.goal.name).count();
         let mut drawn = BTreeSet::new();

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::{
     Example, Hints,
     filters::{self, Filter},
+    surprise::{Marks, NOISE, Ranking},
 };
 use crate::{
     game::{
@@ -14,8 +17,6 @@ use crate::{
     learn::{commonest, corpus::Corpus, distinct, median, share, terms::Term},
 };
 
-/// How often the demonstrator is taken to pick against their own habit.
-const NOISE: f64 = 0.04;
 /// What having to search adds to a description's cost, in bits, over following a path.
 const SEARCH: f64 = 2.5;
 /// Examples close in time repeat one another, so with each of them a description's length counts this much more.
@@ -244,14 +245,13 @@ impl<'a> Field<'a> {
 
     /// The rank with the filters that pay for themselves.
     fn attempt(&self, rank: Rank, cost: f64, pool: &[Filter]) -> Attempt {
-        let rounds = self.contexts.iter().zip(&self.rounds);
-        let standings: Vec<f64> = rounds
-            .flat_map(|(context, (stretch, _))| context.standings(&rank, &self.candidates[stretch.clone()]))
-            .collect();
+        let ranking = Ranking::new(self, &rank);
+        let passing = |chosen: &[usize]| -> SmallVec<[&Marks; MOST_FILTERS]> {
+            chosen.iter().map(|filter| &pool[*filter].passes).collect()
+        };
         let caution = 1.0 + CAUTION * self.rounds.len() as f64;
         let score = |chosen: &[usize]| {
-            let (bits, hits) =
-                self.surprise(&rank, &standings, |place| chosen.iter().all(|filter| pool[*filter].passes[place]));
+            let (bits, hits) = ranking.surprise(&passing(chosen));
             (bits + SEARCH + caution * (cost + chosen.iter().map(|filter| pool[*filter].cost).sum::<f64>()), hits)
         };
         let mut chosen: Vec<usize> = Vec::new();
@@ -269,11 +269,7 @@ impl<'a> Field<'a> {
             }
         }
         chosen.sort_unstable();
-        let ranks = self.rounds.iter().any(|(stretch, picked)| {
-            stretch
-                .clone()
-                .any(|place| standings[place] != standings[*picked] && chosen.iter().all(|it| pool[*it].passes[place]))
-        });
+        let ranks = ranking.tells_apart(&passing(&chosen));
         Attempt {
             rank,
             filters: chosen.iter().map(|filter| pool[*filter].test.clone()).collect(),
@@ -281,38 +277,5 @@ impl<'a> Field<'a> {
             hits: best.1,
             ranks,
         }
-    }
-
-    /// The bits that it takes to name each picked entity given a description, and how many it names outright.
-    fn surprise(&self, rank: &Rank, standings: &[f64], passes: impl Fn(usize) -> bool) -> (f64, usize) {
-        let (mut bits, mut hits) = (0.0, 0);
-        for (stretch, picked) in &self.rounds {
-            let (standing, distance) = (standings[*picked], self.distances[*picked]);
-            let (mut admitted, mut level, mut as_near) = (0.0, 0.0, 0.0);
-            let (mut ahead, mut nearer, mut earlier) = (false, false, false);
-            for place in stretch.clone().filter(|place| passes(*place)) {
-                admitted += 1.0;
-                ahead |= standings[place] < standing;
-                if standings[place] == standing {
-                    level += 1.0;
-                    earlier |= place < *picked;
-                    nearer |= self.distances[place] < distance;
-                    as_near += f64::from(self.distances[place] == distance);
-                }
-            }
-            let chance = match (passes(*picked), rank) {
-                (false, _) => NOISE * NOISE / stretch.len() as f64,
-                (true, Rank::Random) => 1.0 / admitted,
-                _ if ahead => NOISE / admitted,
-                // A demonstrator may break a tie by chance, by nearness, or by the order of the list.
-                _ => {
-                    let settled = 0.4 / level + 0.25 * f64::from(!nearer) / as_near + 0.35 * f64::from(!earlier);
-                    NOISE / admitted + (1.0 - NOISE) * settled
-                }
-            };
-            hits += usize::from(passes(*picked) && !ahead);
-            bits -= chance.log2();
-        }
-        (bits, hits)
     }
 }

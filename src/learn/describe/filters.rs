@@ -1,11 +1,11 @@
 //! The tests that nearly every picked entity passes, from which a description's `where` is made.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
-use super::{Hints, entity::Field};
+use super::{Hints, entity::Field, surprise::Marks};
 use crate::{
     game::{
-        Expr, Name, Value,
+        Context, Expr, Name, Value,
         expr::{Function, Operator, Quantified, Quantifier},
     },
     learn::{corpus::Corpus, distinct, round_between, share, terms::Term, vocabulary::Seen},
@@ -19,8 +19,7 @@ pub(super) struct Filter {
     pub test: Expr,
     /// In bits.
     pub cost: f64,
-    /// For each candidate of the field.
-    pub passes: Vec<bool>,
+    pub passes: Marks,
 }
 
 /// Cheapest first, with no two that let through the same candidates.
@@ -54,11 +53,15 @@ pub(super) fn pool(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hints
     for kind in field.kinds.iter().filter(|_| field.kinds.len() > 1) {
         both_ways(Expr::It.dot("kind").binary(Operator::Equal, Expr::constant(kind.clone())), 4.0);
     }
+    let mut referrals = Vec::new();
     for (kind, attribute) in referrers(corpus) {
         let other = Name::new("other");
-        let condition = Expr::Name(other.clone()).dot(attribute).binary(Operator::Equal, Expr::It);
-        let quantified = Quantified { quantifier: Quantifier::Any, variable: Some(other), kind: Some(kind), condition };
-        both_ways(Expr::Quantified(Box::new(quantified)), 5.0);
+        let condition = Expr::Name(other.clone()).dot(&attribute).binary(Operator::Equal, Expr::It);
+        let any =
+            Quantified { quantifier: Quantifier::Any, variable: Some(other), kind: Some(kind.clone()), condition };
+        let test = Expr::Quantified(Box::new(any));
+        both_ways(test.clone(), 5.0);
+        referrals.push(([test.clone().negated(), test], kind, attribute));
     }
     let happenings = corpus.game.actions.iter().map(|action| &action.name).chain(corpus.vocabulary.events.keys());
     for name in happenings.map(|name| Expr::constant(name.clone())) {
@@ -70,16 +73,34 @@ pub(super) fn pool(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hints
     bounds(field, &reach, 7.0, &mut |test, cost| tests.push((test, cost)));
 
     tests.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let mut known = HashSet::new();
+    let mut known = FxHashSet::default();
     let filter = |(test, cost): (Expr, f64)| {
         let holds = |round: usize, place: usize| field.contexts[round].eval_on(&test, field.candidates[place]).holds();
         if share(field.rounds.iter().enumerate(), |(round, (_, picked))| holds(round, *picked)) < NEARLY_ALL {
             return None;
         }
-        let passes: Vec<bool> = field.places().map(|(round, place)| holds(round, place)).collect();
-        (passes.contains(&false) && known.insert(passes.clone())).then_some(Filter { test, cost, passes })
+        let passes = match referrals.iter().find(|(tests, ..)| tests.contains(&test)) {
+            // Asking each candidate would go through all the referrers again.
+            Some(([_, is_referred_to], kind, attribute)) => {
+                let ids: Vec<_> = field.contexts.iter().map(|context| referred(context, kind, attribute)).collect();
+                let wanted = test == *is_referred_to;
+                field.marks(|round, place| ids[round].contains(&field.candidates[place].id) == wanted)
+            }
+            None => field.marks(holds),
+        };
+        (passes.count() < field.candidates.len() && known.insert(passes.clone())).then_some(Filter {
+            test,
+            cost,
+            passes,
+        })
     };
     tests.into_iter().filter_map(filter).take(MOST_TESTS).collect()
+}
+
+/// The ids that the entities of a kind refer to by an attribute.
+fn referred<'a>(context: &Context<'a>, kind: &Name, attribute: &Name) -> FxHashSet<&'a Name> {
+    let referred = context.state.of_kind(Some(kind)).filter_map(|it| context.entity(&context.attribute(it, attribute)));
+    referred.map(|entity| &entity.id).collect()
 }
 
 /// The attributes by which entities refer to others.

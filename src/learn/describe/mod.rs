@@ -4,6 +4,7 @@ mod entity;
 mod filters;
 mod position;
 mod scalar;
+mod surprise;
 mod template;
 
 pub(super) use entity::picks_out;

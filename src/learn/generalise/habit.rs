@@ -13,9 +13,8 @@ use crate::{
     learn::{
         corpus::Spot,
         describe::{Described, Example, picks_out},
-        grouped,
         guard::{self, Column, Feature, Topic},
-        median, share,
+        hash_grouped, median, share,
     },
     library::Task,
 };
@@ -136,7 +135,7 @@ impl<'a> Habit<'a> {
         let changes = cuts.get(&place).copied().filter(|_| searched.is_some()).unwrap_or(0);
         // Once may be no more than the time that it takes to notice.
         let steadfast = || {
-            let runs = grouped(rows.iter().filter(keeps_to_a_worse_target).map(|row| (row.run, ())));
+            let runs = hash_grouped(rows.iter().filter(keeps_to_a_worse_target).map(|row| (row.run, ())));
             runs.iter().filter(|(_, moments)| moments.len() > 2).count()
         };
         let waits =
@@ -149,9 +148,9 @@ impl<'a> Habit<'a> {
             sort: place,
             wrapping,
 
-            columns: Column::table(features, &contexts),
+            columns: Column::table(corpus, features, &contexts),
             starts,
-            duration: median(pieces.iter().map(duration).collect()).max(corpus.demos[lesson.cases[0].demo].beat()),
+            duration: median(pieces.iter().map(duration).collect()).max(corpus.demos[lesson.cases[0].demo].beat),
             fickle: changes >= 2 && (changes * 8 >= starts || changes * 2 >= steadfast()),
             cuts,
             calls_off: topic.calls_off,

@@ -16,7 +16,7 @@ pub(super) fn shared(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Option<Expr> {
     let gap = |piece: &&Piece| {
         let demo = &lesson.corpus.demos[piece.spot.demo];
         let end = lesson.corpus.end_of_earlier_claim(lesson.cases[piece.case], piece.last_act())?;
-        Some(2.0 * (demo.time(end) - demo.time(piece.entries.end)) + demo.beat())
+        Some(2.0 * (demo.time(end) - demo.time(piece.entries.end)) + demo.beat)
     };
     let longest = pieces.iter().filter_map(gap).reduce(f64::max)?;
     let since = Function::Since.of([Expr::constant(action.clone()), Expr::Actor]);
@@ -43,7 +43,7 @@ pub(super) fn of(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Option<Expr> {
     let is_side_effect = |attribute: &Name| {
         befores.iter().zip(&afters).all(|(before, after)| {
             let [before, after] = [before, after].map(|spot| corpus.demos[spot.demo].state(spot.entry));
-            let flipped = after.entities().iter().filter(|now| {
+            let flipped = after.of_kind(None).filter(|now| {
                 before
                     .entity(&now.id)
                     .is_some_and(|was| was.attributes.value(attribute) != now.attributes.value(attribute))

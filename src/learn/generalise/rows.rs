@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Lesson;
 use crate::{
     game::{Call, Context, Expr, Name, Param, Value, expr::Function},
-    learn::{corpus::Spot, distinct, spread},
+    learn::{corpus::Spot, hash_grouped, spread},
     library::Task,
     trace::Ending,
 };
@@ -85,12 +85,12 @@ pub(super) fn of(lesson: &Lesson<'_>, kind: Option<&Name>, team_pieces: &[usize]
         let (case, numbered) = (pieces[0].case, || (first..).zip(pieces));
         let piece_of: HashMap<usize, usize> =
             numbered().flat_map(|(at, it)| it.acts.iter().map(move |act| (*act, at))).collect();
-        for actor in
-            distinct(pieces.iter().filter(|piece| piece.kind.as_ref() == kind).map(|piece| piece.actor.as_ref()))
-        {
-            let own = numbered()
-                .filter(|(at, it)| it.actor.as_ref() == actor && (actor.is_some() || team_pieces.contains(at)));
-            let timeline = timeline(lesson, case, actor, &own.map(|(at, _)| at).collect::<Vec<_>>(), &piece_of);
+        for (actor, mut own) in hash_grouped(numbered().map(|(at, piece)| (piece.actor.as_ref(), at))) {
+            if own.iter().all(|piece: &usize| lesson.pieces[*piece].kind.as_ref() != kind) {
+                continue;
+            }
+            own.retain(|piece| actor.is_some() || team_pieces.binary_search(piece).is_ok());
+            let timeline = timeline(lesson, case, actor, &own, &piece_of);
             let stretches: Vec<_> = timeline.chunk_by(|a, b| a.1 == b.1).collect();
             for (order, stretch) in stretches.iter().enumerate() {
                 let samples = weighed(&stretch.iter().map(|(entry, _)| *entry).collect::<Vec<_>>(), false);
@@ -146,7 +146,8 @@ fn timeline(
     let (demo, span) = (&corpus.demos[case.demo], lesson.span(case));
     let (mut timeline, mut coming, mut open) = (Vec::new(), own.iter().copied().peekable(), Vec::<usize>::new());
     let mut last_act: Option<usize> = None;
-    for entry in span {
+    let lifetime = actor.map_or(span.clone(), |actor| demo.lifetime(actor));
+    for entry in span.start.max(lifetime.start)..span.end.min(lifetime.end) {
         open.retain(|piece| lesson.pieces[*piece].entries.end > entry);
         let act = actor.and_then(|actor| corpus.act_of(case.demo, entry, actor));
         let began = std::iter::from_fn(|| coming.next_if(|piece| lesson.pieces[*piece].entries.start <= entry)).last();

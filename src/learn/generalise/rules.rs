@@ -128,7 +128,7 @@ impl<'a> Conduct<'a> {
         let contexts: Vec<Option<Context<'_>>> = spots.iter().map(|spot| Some(lesson.corpus.context(spot))).collect();
         let mut features = guard::features(lesson.corpus, &spots, &Topic::default(), &[]);
         features.retain(|feature| !feature.is_topical());
-        let columns = Column::table(features, &contexts);
+        let columns = Column::table(lesson.corpus, features, &contexts);
         let habit = |sort: &usize| {
             let pieces: Vec<usize> =
                 sorts[*sort].pieces.iter().copied().filter(|it| lesson.pieces[*it].kind.as_ref() == kind).collect();

@@ -96,7 +96,7 @@ pub(super) fn pause_before(
     let own: Vec<f64> = slot.pieces.iter().map(pause).collect();
     let others: Vec<usize> = (0..pieces.len()).filter(|piece| slot.pieces.binary_search(piece).is_err()).collect();
     let usual =
-        median(spread(&others, 200).map(pause).collect()).max(corpus.demos[pieces[slot.pieces[0]].spot.demo].beat());
+        median(spread(&others, 200).map(pause).collect()).max(corpus.demos[pieces[slot.pieces[0]].spot.demo].beat);
     let length = median(own.clone());
     let deliberate = length >= DELIBERATE * usual && own.iter().all(|it| (length / 2.0..=length * 2.0).contains(it));
     (deliberate && follows && !lesson.team).then(|| {

@@ -111,7 +111,7 @@ pub(super) fn tell_apart(variants: &mut [(Behavior, Lesson<'_>)]) {
     }
     let spots: Vec<&Spot> = starts.iter().map(|(.., spot)| spot).collect();
     let contexts: Vec<_> = spots.iter().map(|spot| Some(corpus.context(spot))).collect();
-    let columns = Column::table(guard::features(corpus, &spots, &Topic::default(), &[]), &contexts);
+    let columns = Column::table(corpus, guard::features(corpus, &spots, &Topic::default(), &[]), &contexts);
     for (variant, (behavior, lesson)) in variants.iter_mut().enumerate() {
         let weights: Vec<f64> = starts.iter().map(|(own, ..)| if *own == variant { 1.0 } else { -1.0 }).collect();
         let guard = guard::separate(&columns.iter().collect::<Vec<_>>(), &weights);

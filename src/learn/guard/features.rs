@@ -1,6 +1,7 @@
 //! What a guard can ask about a moment. Each question has a cost in bits: the nearer to the actor and its goal, the
 //! cheaper.
 
+use super::census::{Question, Survey};
 use crate::{
     game::{
         Expr, Name,
@@ -24,6 +25,8 @@ pub(in crate::learn) struct Feature {
     is_stock: bool,
     /// The number is a multiple of this.
     pub scale: Option<Expr>,
+    /// A quicker way to the same number.
+    pub(super) survey: Option<Survey>,
 }
 
 /// A reason to act that grows as a feature falls.
@@ -57,11 +60,11 @@ impl Topic {
 
 impl Feature {
     fn flag(expr: Expr, cost: f64) -> Self {
-        Self { expr, cost, is_flag: true, urge: None, is_stock: false, scale: None }
+        Self { expr, cost, is_flag: true, urge: None, is_stock: false, scale: None, survey: None }
     }
 
     fn number(expr: Expr, cost: f64) -> Self {
-        Self { expr, cost, is_flag: false, urge: None, is_stock: false, scale: None }
+        Self { expr, cost, is_flag: false, urge: None, is_stock: false, scale: None, survey: None }
     }
 
     /// Whether it differs from step to step at one moment.
@@ -162,30 +165,35 @@ fn of_groups(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
     let vocabulary = &corpus.vocabulary;
     let apart = |from: Expr, to: Expr| Function::measuring(corpus.metric).of([from, to]);
     let mut features = Vec::new();
-    for group in &vocabulary.groups {
-        features.push(Feature::number(group.count(), 3.5 + group.cost));
+    for (place, group) in vocabulary.groups.iter().enumerate() {
+        let asking = |question: Question, cost: f64| {
+            let expr = match &question {
+                Question::Count => group.count(),
+                Question::Nearest(from) => apart(from.clone(), group.pick(Rank::Nearest(from.clone()))),
+                Question::Farthest(from) => apart(from.clone(), group.pick(Rank::Farthest(from.clone()))),
+                Question::Least(name) => group.pick(Rank::Least(Expr::It.dot(name))).dot(name),
+                Question::Greatest(name) => group.pick(Rank::Greatest(Expr::It.dot(name))).dot(name),
+            };
+            Feature { survey: Some(Survey { group: place, question }), ..Feature::number(expr, cost + group.cost) }
+        };
+        features.push(asking(Question::Count, 3.5));
         if group.cost > 2.5 {
             continue;
         }
-        features.push(Feature::number(apart(Expr::Actor, group.pick(Rank::Nearest(Expr::Actor))), 4.0 + group.cost));
+        features.push(asking(Question::Nearest(Expr::Actor), 4.0));
         if group.cost > 1.0 {
             continue;
         }
-        features.push(Feature::number(apart(Expr::Actor, group.pick(Rank::Farthest(Expr::Actor))), 6.0 + group.cost));
+        features.push(asking(Question::Farthest(Expr::Actor), 6.0));
         for subject in terms.iter().filter(|term| term.is_entity() && term.cost < 1.0 && term.expr != Expr::Actor) {
-            let to = |rank: fn(Expr) -> Rank| apart(subject.expr.clone(), group.pick(rank(subject.expr.clone())));
-            features.extend([
-                Feature::number(to(Rank::Nearest), 7.0 + group.cost),
-                Feature::number(to(Rank::Farthest), 7.0 + group.cost),
-            ]);
+            features.extend([Question::Nearest, Question::Farthest].map(|to| asking(to(subject.expr.clone()), 7.0)));
         }
         let attributes = match &group.kind {
             Some(kind) => vocabulary.attributes([kind]),
             None => vocabulary.attributes(vocabulary.kinds.keys()),
         };
         for (name, _) in attributes.iter().filter(|(_, seen)| seen.is_varying_number()) {
-            let extreme = |rank: fn(Expr) -> Rank| group.pick(rank(Expr::It.dot(name))).dot(name);
-            features.extend([Rank::Least, Rank::Greatest].map(|rank| Feature::number(extreme(rank), 6.5 + group.cost)));
+            features.extend([Question::Least, Question::Greatest].map(|extreme| asking(extreme(name.clone()), 6.5)));
         }
         // What belongs to a subject, as the tickets that refer to a table.
         for (name, _) in attributes.iter().filter(|(_, seen)| seen.refers) {

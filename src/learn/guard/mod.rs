@@ -3,6 +3,7 @@
 //! A condition is a few clauses joined by `or`, each a few tests joined by `and`. Its cost is its own length plus the
 //! bits that it takes to say, given the condition, what the demonstrator did at each moment.
 
+mod census;
 mod features;
 mod table;
 
@@ -113,7 +114,7 @@ pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
 /// As [`separate`], for moments whose features are needed only once.
 pub(super) fn of_moments(corpus: &Corpus<'_>, spots: &[&Spot], topic: &Topic, weights: &[f64]) -> Guard {
     let contexts: Vec<_> = spots.iter().map(|spot| Some(corpus.context(spot))).collect();
-    let columns = Column::table(features(corpus, spots, topic, &[]), &contexts);
+    let columns = Column::table(corpus, features(corpus, spots, topic, &[]), &contexts);
     separate(&columns.iter().collect::<Vec<_>>(), weights)
 }
 

@@ -1,14 +1,14 @@
 //! Features worked out for every row, and the tests that can be made of them.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
-use super::{Feature, Tally, Urge};
+use super::{Feature, Tally, Urge, census::Census};
 use crate::{
     game::{
         Context, Expr,
-        expr::{Datum, Function, Operator, Quantifier},
+        expr::{Function, Operator, Quantifier},
     },
-    learn::round_between,
+    learn::{corpus::Corpus, round_between},
 };
 
 /// What choosing a threshold adds to a test's cost, in bits, unless it only asks for none or some.
@@ -44,11 +44,10 @@ pub(super) struct Test {
 
 impl Column {
     /// A column for each feature that varies, unless a cheaper one says the same. A row without a context is null.
-    pub fn table(mut features: Vec<Feature>, rows: &[Option<Context<'_>>]) -> Vec<Self> {
+    pub fn table(corpus: &Corpus<'_>, mut features: Vec<Feature>, rows: &[Option<Context<'_>>]) -> Vec<Self> {
         features.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        let mut known = HashSet::new();
-        let column = |feature: Feature| {
-            let values = feature.values(rows);
+        let (all_values, mut known) = (values(corpus, &features, rows), FxHashSet::default());
+        let column = |(feature, values): (Feature, Vec<f64>)| {
             let bits: Vec<u64> = values.iter().map(|value| value.to_bits()).collect();
             let mut present = bits.iter().zip(rows).filter(|(_, row)| row.is_some()).map(|(bits, _)| bits);
             let first = present.next();
@@ -60,7 +59,7 @@ impl Column {
             order.sort_by(|a, b| values[*a as usize].total_cmp(&values[*b as usize]));
             Some(Self { feature, values, order, missing })
         };
-        features.into_iter().filter_map(column).collect()
+        features.into_iter().zip(all_values).filter_map(column).collect()
     }
 
     /// If this column measures the urge, the test for less than at any moment against, where some moment for had less.
@@ -143,33 +142,41 @@ impl Column {
     }
 }
 
+/// For each feature, its value at each row.
+fn values<'a>(corpus: &'a Corpus<'_>, features: &'a [Feature], rows: &[Option<Context<'a>>]) -> Vec<Vec<f64>> {
+    let personal: Vec<bool> = features.iter().map(Feature::is_personal).collect();
+    let mut all: Vec<Vec<f64>> = features.iter().map(|_| vec![f64::NAN; rows.len()]).collect();
+    let (mut census, mut last) = (Census::of(&corpus.vocabulary.groups), None::<(usize, &Context<'a>)>);
+    for (row, context) in rows.iter().enumerate().filter_map(|(row, context)| Some((row, context.as_ref()?))) {
+        // Rows of one moment come together, and agree on all that does not speak of the actor.
+        let alike = last.replace((row, context)).filter(|(_, before)| std::ptr::eq(before.state, context.state));
+        for ((feature, personal), values) in features.iter().zip(&personal).zip(&mut all) {
+            values[row] = match alike {
+                Some((before, _)) if !personal => values[before],
+                _ => feature.value(context, &mut census).unwrap_or(f64::NAN),
+            };
+        }
+    }
+    all
+}
+
 impl Feature {
-    fn values(&self, rows: &[Option<Context<'_>>]) -> Vec<f64> {
-        let personal = self.expr.contains(|part| match part {
+    fn is_personal(&self) -> bool {
+        self.expr.contains(|part| match part {
             Expr::Actor | Expr::Chosen | Expr::Name(_) => true,
             Expr::Call(function, _) => matches!(function, Function::Claimed | Function::Underway | Function::Doing),
             _ => false,
-        });
-        let mut last: Option<(&Context<'_>, f64)> = None;
-        let value = |row: &'_ Option<Context<'_>>| row.as_ref().map_or(f64::NAN, |context| self.value(context));
-        let mut values = Vec::with_capacity(rows.len());
-        for row in rows {
-            // Rows of one moment come together, and agree on all that does not speak of the actor.
-            let same = last
-                .filter(|(before, _)| !personal && row.as_ref().is_some_and(|it| std::ptr::eq(it.state, before.state)));
-            values.push(same.map_or_else(|| value(row), |(_, value)| value));
-            last = row.as_ref().zip(values.last().copied());
-        }
-        values
+        })
     }
 
-    fn value(&self, context: &Context<'_>) -> f64 {
+    fn value<'a>(&'a self, context: &Context<'a>, census: &mut Census<'a>) -> Option<f64> {
+        let number = match &self.survey {
+            Some(survey) => census.answer(survey, context)?,
+            None if self.is_flag => return Some(f64::from(context.holds(&self.expr))),
+            None => context.eval(&self.expr).number()?,
+        };
         let scale = self.scale.as_ref().map_or(Some(1.0), |scale| context.eval(scale).number().filter(|it| *it > 0.0));
-        match (context.eval(&self.expr), scale) {
-            (datum, _) if self.is_flag => f64::from(datum.holds()),
-            (Datum::Number(number), Some(scale)) => number / scale + 0.0,
-            _ => f64::NAN,
-        }
+        Some(number / scale? + 0.0)
     }
 }
 
