@@ -1,17 +1,17 @@
 //! How well each order that a unit could have had explains each of its steps. A cost is a degree of surprise, on the
 //! scale of the prices in `explain`, where giving an order costs 1.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::{
     frames::{self, Frame},
-    reach::Reach,
+    reach::{Reach, Ways},
     steps::{Deed, Log, Step, WAIT},
 };
 use crate::{
     exchange::microrts::Replay,
     game::Error,
-    sandbox::rts::{Cell, Direction, Order, Side, Unit, UnitId, World},
+    sandbox::rts::{Cell, Direction, Order, Primitive, Side, Unit, UnitId, World},
 };
 
 /// A step that would be on a shortest path if no other unit were in the way.
@@ -129,19 +129,16 @@ struct Scene<'a> {
     unit: &'a Unit,
     deed: Deed,
     known: Hindsight,
-    /// The cells that team-mates claimed earlier in this cycle.
-    claims: Vec<Cell>,
-    round_units: OnceCell<Reach<'a>>,
-    through_units: OnceCell<Reach<'a>>,
+    /// What was asked for in this cycle.
+    actions: &'a [(UnitId, Primitive)],
+    round_units: OnceCell<RefCell<Reach<'a>>>,
+    through_units: OnceCell<RefCell<Reach<'a>>>,
 }
 
 impl<'a> Scene<'a> {
     fn new(frame: &'a Frame, side: Side, unit: &'a Unit, deed: Deed, known: Hindsight) -> Self {
-        let world = &frame.world;
-        let earlier = frame.actions.iter().take_while(|(id, _)| *id != unit.id);
-        let mate = |id| world.unit(id).filter(|mate| mate.owner == unit.owner);
-        let claims = earlier.filter_map(|(id, primitive)| primitive.claim(mate(*id)?.cell)).collect();
-        Self { world, side, unit, deed, known, claims, round_units: OnceCell::new(), through_units: OnceCell::new() }
+        let (world, actions) = (&frame.world, &frame.actions[..]);
+        Self { world, side, unit, deed, known, actions, round_units: OnceCell::new(), through_units: OnceCell::new() }
     }
 
     fn readings(&self) -> Vec<Reading> {
@@ -163,30 +160,36 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn round_units(&self) -> &Reach<'a> {
-        let is_open = |cell| self.world.is_free(cell) && !self.claims.contains(&cell);
-        self.round_units.get_or_init(|| Reach::from(self.unit.cell, self.world.ground(), is_open))
+    /// Also round the cells that team-mates claimed earlier in this cycle.
+    fn round_units(&self, place: Cell, range: i32) -> Option<Ways> {
+        let reach = self.round_units.get_or_init(|| {
+            let earlier = self.actions.iter().take_while(|(id, _)| *id != self.unit.id);
+            let mate = |id| self.world.unit(id).filter(|mate| mate.owner == self.unit.owner);
+            let claims: Vec<Cell> = earlier.filter_map(|(id, primitive)| primitive.claim(mate(*id)?.cell)).collect();
+            Reach::from(self.unit.cell, self.world, World::is_free, &claims).into()
+        });
+        reach.borrow_mut().ways_to(place, range)
     }
 
-    fn through_units(&self) -> &Reach<'a> {
-        let is_open = |cell| !self.world.is_built_up(cell);
-        self.through_units.get_or_init(|| Reach::from(self.unit.cell, self.world.ground(), is_open))
+    fn through_units(&self, place: Cell, range: i32) -> Option<Ways> {
+        let search = || Reach::from(self.unit.cell, self.world, |world, cell| !world.is_built_up(cell), &[]).into();
+        self.through_units.get_or_init(search).borrow_mut().ways_to(place, range)
     }
 
     /// The step as part of an order whose work is done within `range` of `place`.
     fn toward(&self, order: Order, place: Cell, range: i32) -> Reading {
         let from = self.unit.cell;
         let arrived = from.reaches(place, range);
-        let leads = |reach: &Reach<'_>, way: Direction| reach.ways_to(place, range).is_some_and(|ways| ways.has(way));
+        let leads = |ways: Option<Ways>, way: Direction| ways.is_some_and(|ways| ways.has(way));
         let cost = match self.deed {
             Deed::Move(_) if from == place => 0.0,
             Deed::Move(_) if arrived => DESERTION,
-            Deed::Move(way) if leads(self.round_units(), way) => 0.0,
-            Deed::Move(way) if leads(self.through_units(), way) => CROWD_BLIND,
+            Deed::Move(way) if leads(self.round_units(place, range), way) => 0.0,
+            Deed::Move(way) if leads(self.through_units(place, range), way) => CROWD_BLIND,
             Deed::Move(way) if from.toward(way).steps_to(place) < from.steps_to(place) => WALL_BLIND,
             Deed::Move(_) => DETOUR,
             Deed::Wait if arrived || !self.world.type_of(self.unit).moves => DAWDLING * self.known.weight,
-            Deed::Wait if self.round_units().ways_to(place, range).is_some() => DAWDLING * self.known.weight,
+            Deed::Wait if self.round_units(place, range).is_some() => DAWDLING * self.known.weight,
             Deed::Wait => BLOCKED * self.known.weight,
             _ => 0.0,
         };
@@ -195,12 +198,26 @@ impl<'a> Scene<'a> {
 
     fn attacks(&self) -> Vec<Reading> {
         let (own, from) = (self.world.type_of(self.unit), self.unit.cell);
-        let mut enemies: Vec<&Unit> =
-            self.world.units().iter().filter(|it| own.attacks && it.is_enemy_of(self.side)).collect();
-        enemies.sort_by_key(|enemy| enemy.cell.steps_to(from));
+        if !own.attacks {
+            return Vec::new();
+        }
+        // The nearest few, and of equals the oldest.
+        let mut enemies: Vec<&Unit> = Vec::with_capacity(SUSPECTS + 2);
+        let order = |enemy: &Unit| (enemy.cell.steps_to(from), enemy.id);
+        for enemy in self.world.units().iter().filter(|it| it.is_enemy_of(self.side)) {
+            if enemies.get(SUSPECTS - 1).is_none_or(|last| order(enemy) < order(last)) {
+                enemies.insert(enemies.partition_point(|it| order(it) < order(enemy)), enemy);
+                enemies.truncate(SUSPECTS);
+            }
+        }
+        let struck = [self.known.last, self.known.next].into_iter().filter_map(|deed| match deed? {
+            Deed::Strike(id) => self.world.unit(id).filter(|it| it.is_enemy_of(self.side)),
+            _ => None,
+        });
+        enemies.extend(struck);
+        enemies.sort_by_key(|enemy| order(enemy));
+        enemies.dedup_by_key(|enemy| enemy.id);
         let least = enemies.first().map(|enemy| enemy.cell.steps_to(from));
-        let struck = |enemy: &Unit| [self.known.last, self.known.next].contains(&Some(Deed::Strike(enemy.id)));
-        let suspects = enemies.iter().enumerate().filter(|(rank, enemy)| *rank < SUSPECTS || struck(enemy));
         let reading = |(rank, enemy): (usize, &&Unit)| {
             let reading = self.toward(Order::Attack(enemy.id), enemy.cell, own.range);
             let nearest = Some(reading.away) == least;
@@ -208,7 +225,7 @@ impl<'a> Scene<'a> {
             let weight = if self.deed == Deed::Wait { self.known.weight / 2.0 } else { 1.0 };
             Reading { cost: reading.cost + doubt * weight, nearest, ..reading }
         };
-        suspects.map(reading).collect()
+        enemies.iter().enumerate().map(reading).collect()
     }
 
     fn harvests(&self) -> Vec<Reading> {
@@ -218,15 +235,13 @@ impl<'a> Scene<'a> {
         }
         let Hindsight { last_resource, next_resource, .. } = self.known;
         let nearest = world.nearest(unit.cell, |it| world.type_of(it).is_resource).map(|it| it.id);
-        let stockpiles = world.units_of(self.side).filter(|it| world.type_of(it).is_stockpile);
         let mut resources: Vec<UnitId> = [next_resource, last_resource, nearest].into_iter().flatten().collect();
         resources.sort_unstable();
         resources.dedup();
         let reading = |id: UnitId| {
             let (order, resource) = (Order::Harvest(id), world.unit(id));
             let reading = if unit.resources > 0 {
-                let deliveries = stockpiles.clone().map(|stockpile| self.toward(order, stockpile.cell, 1));
-                let Some(best) = deliveries.min_by(|a, b| a.cost.total_cmp(&b.cost)) else {
+                let Some(best) = self.delivery(order) else {
                     // A bot can walk on to where its last stockpile stood.
                     let walks_on = Reading { cost: WALL_BLIND, can_start: false, ..Reading::certain(order) };
                     return (self.deed != Deed::Wait).then_some(walks_on);
@@ -248,6 +263,21 @@ impl<'a> Scene<'a> {
             Some(Reading { cost: reading.cost + doubt, can_start: resource.is_some(), ..reading })
         };
         resources.into_iter().filter_map(reading).collect()
+    }
+
+    /// The step as part of taking a load to whichever stockpile explains it best, and of equals the nearest.
+    fn delivery(&self, order: Order) -> Option<Reading> {
+        let stockpiles = self.world.units_of(self.side).filter(|it| self.world.type_of(it).is_stockpile);
+        let mut cells: Vec<Cell> = stockpiles.map(|stockpile| stockpile.cell).collect();
+        cells.sort_by_key(|cell| cell.steps_to(self.unit.cell));
+        let mut best: Option<Reading> = None;
+        for reading in cells.into_iter().map(|cell| self.toward(order, cell, 1)) {
+            best = best.filter(|best| best.cost <= reading.cost).or(Some(reading));
+            if reading.cost == 0.0 {
+                break;
+            }
+        }
+        best
     }
 
     /// Only the walk that ends in a produce can be known for a Build.

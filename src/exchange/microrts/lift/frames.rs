@@ -23,10 +23,12 @@ pub(super) fn for_each(replay: &Replay, mut visit: impl FnMut(&Frame, Option<&Fr
         let actions: Vec<_> = entries.iter().flat_map(|entry| entry.actions.iter().copied()).collect();
         if let Some(last) = &last {
             world.count_deliveries_since(&last.world);
+            let mut acting: Vec<UnitId> = actions.iter().map(|(id, _)| *id).collect();
+            acting.sort_unstable();
             for unit in last.issued.units() {
                 // Where luck settled a clash otherwise than our engine did, the replay shows the unit to be free.
                 let busy = world.unit(unit.id).is_some_and(|now| now.cell == unit.cell)
-                    && actions.iter().all(|(id, _)| *id != unit.id);
+                    && acting.binary_search(&unit.id).is_err();
                 if let Some(pending) = unit.pending.filter(|pending| busy && pending.end > world.time()) {
                     world.set_under_way(unit.id, pending.primitive, pending.start);
                 }

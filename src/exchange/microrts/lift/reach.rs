@@ -1,6 +1,6 @@
-use std::collections::VecDeque;
+use smallvec::SmallVec;
 
-use crate::sandbox::rts::{Cell, Direction, Ground};
+use crate::sandbox::rts::{Cell, Direction, Ground, World};
 
 /// A set of directions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,45 +12,73 @@ impl Ways {
     }
 }
 
-/// From one cell to every other: how far it is, and all the first steps of the shortest paths. One search thus tests a
-/// step against any number of goals, whichever way a bot breaks its ties.
+/// From one cell to others: how far it is, and all the first steps of the shortest paths. One search thus tests a step
+/// against any number of goals, whichever way a bot breaks its ties. It spreads no further than those goals need.
 pub(super) struct Reach<'a> {
-    ground: &'a Ground,
-    /// Row by row.
-    cells: Vec<Option<(i32, Ways)>>,
+    world: &'a World,
+    is_open: fn(&World, Cell) -> bool,
+    /// Row by row: zero, or else the cell's rank above four bits of [`Ways`]. The start's rank is 1.
+    cells: Vec<u32>,
+    /// The cells that were reached last, and their rank.
+    front: Vec<Cell>,
+    rank: u32,
+    spare: Vec<Cell>,
 }
 
+const WAY_BITS: u32 = 4;
+const WAYS: u32 = (1 << WAY_BITS) - 1;
+const TAKEN: u32 = u32::MAX;
+
 impl<'a> Reach<'a> {
-    pub fn from(start: Cell, ground: &'a Ground, is_open: impl Fn(Cell) -> bool) -> Self {
-        let place = |cell: Cell| (cell.y * ground.width() + cell.x) as usize;
-        let mut cells = vec![None; (ground.width() * ground.height()) as usize];
-        cells[place(start)] = Some((0, Ways::default()));
-        let mut queue = VecDeque::from([start]);
-        while let Some(cell) = queue.pop_front() {
-            let Some((length, ways)) = cells[place(cell)] else { continue };
+    /// Over the open cells that are not `taken`.
+    pub fn from(start: Cell, world: &'a World, is_open: fn(&World, Cell) -> bool, taken: &[Cell]) -> Self {
+        let ground = world.ground();
+        let mut cells = vec![0; (ground.width() * ground.height()) as usize];
+        taken.iter().filter(|cell| ground.contains(**cell)).for_each(|cell| cells[place(ground, *cell)] = TAKEN);
+        cells[place(ground, start)] = 1 << WAY_BITS;
+        Self { world, is_open, cells, front: vec![start], rank: 1, spare: Vec::new() }
+    }
+
+    fn spread(&mut self) {
+        let (ground, rank) = (self.world.ground(), self.rank + 1);
+        std::mem::swap(&mut self.front, &mut self.spare);
+        for cell in self.spare.drain(..) {
+            let ways = self.cells[place(ground, cell)] & WAYS;
             for way in Direction::ALL.into_iter().filter(|way| ground.contains(cell.toward(*way))) {
-                let (next, ways) = (cell.toward(way), if length == 0 { Ways(1 << way as u8) } else { ways });
-                match &mut cells[place(next)] {
-                    Some((known, others)) if *known == length + 1 => others.0 |= ways.0,
-                    unseen @ None if is_open(next) => {
-                        *unseen = Some((length + 1, ways));
-                        queue.push_back(next);
-                    }
-                    _ => {}
+                let (next, ways) = (cell.toward(way), if self.rank == 1 { 1 << way as u8 } else { ways });
+                let known = &mut self.cells[place(ground, next)];
+                if *known >> WAY_BITS == rank {
+                    *known |= ways;
+                } else if *known == 0 && (self.is_open)(self.world, next) {
+                    *known = rank << WAY_BITS | ways;
+                    self.front.push(next);
                 }
             }
         }
-        Self { ground, cells }
+        self.rank = rank;
     }
 
     /// The first steps of the shortest paths to within range of a goal; `None` if there is no path.
-    pub fn ways_to(&self, goal: Cell, range: i32) -> Option<Ways> {
-        let [low, high] = [-range, range].map(|by| self.ground.clamp(Cell::new(goal.x + by, goal.y + by)));
+    pub fn ways_to(&mut self, goal: Cell, range: i32) -> Option<Ways> {
+        let ground = self.world.ground();
+        let [low, high] = [-range, range].map(|by| ground.clamp(Cell::new(goal.x + by, goal.y + by)));
         let around = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y)));
-        let reached = around
-            .filter(|cell| cell.reaches(goal, range))
-            .filter_map(|cell| self.cells[(cell.y * self.ground.width() + cell.x) as usize]);
-        let least = reached.clone().map(|(length, _)| length).min()?;
-        Some(Ways(reached.filter(|(length, _)| *length == least).fold(0, |all, (_, ways)| all | ways.0)))
+        let may_be_reached = |cell: &Cell| match self.cells[place(ground, *cell)] {
+            0 => (self.is_open)(self.world, *cell),
+            known => known != TAKEN,
+        };
+        let ends = around.filter(|cell| cell.reaches(goal, range)).filter(may_be_reached);
+        let ends: SmallVec<[usize; 32]> = ends.map(|cell| place(ground, cell)).collect();
+        while !ends.is_empty() && !self.front.is_empty() && ends.iter().all(|end| self.cells[*end] == 0) {
+            self.spread();
+        }
+        let reached = ends.iter().map(|end| self.cells[*end]).filter(|known| *known != 0);
+        let least = reached.clone().min()? >> WAY_BITS;
+        let ways = reached.filter(|known| known >> WAY_BITS == least).fold(0, |all, known| all | (known & WAYS));
+        Some(Ways(ways as u8))
     }
+}
+
+fn place(ground: &Ground, cell: Cell) -> usize {
+    (cell.y * ground.width() + cell.x) as usize
 }
