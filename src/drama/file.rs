@@ -20,6 +20,7 @@ pub struct DramaFile {
     /// The player that the manager expects.
     #[serde(default)]
     pub player: Player,
+    /// Left out, each of the built-in features has a weight of 1.
     #[serde(default = "Weights::even")]
     pub weights: Weights,
     /// The author's own measures of a story's quality.
@@ -203,12 +204,19 @@ impl Does {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Weights {
+    /// How many of a plot point's motives came before it.
     motivation: f64,
+    /// How often a plot point keeps to the quest of the one before.
     thought_flow: f64,
+    /// How few doors lie between one plot point and the next.
     location_flow: f64,
+    /// How many quests the opening touches.
     plot_mixing: f64,
+    /// How few quests the close touches.
     plot_homing: f64,
+    /// How many options the player has at each step.
     choices: f64,
+    /// How little the manager railroads the player.
     manipulativity: f64,
 }
 

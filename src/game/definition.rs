@@ -47,6 +47,7 @@ pub struct ActionType {
     /// A condition over `actor` and the parameters. The action is given only where it holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub precondition: Option<Expr>,
+    /// What it draws from a stock that all actors share.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cost: Option<Cost>,
 }

@@ -27,14 +27,20 @@ struct Request<'a> {
     time: Option<f64>,
     #[serde(borrow)]
     state: Option<RawState<'a>>,
+    /// By actor, what that character alone knows in this tick.
     views: Option<BTreeMap<String, View>>,
     ended: Option<Vec<Ended>>,
     #[cfg_attr(feature = "cli", schemars(with = "Option<Vec<crate::game::schema::Event>>"))]
     events: Option<Vec<Record>>,
+    /// Begins again as the file has it.
     start: Option<Start>,
+    /// Gives an actor a part from the next tick on.
     cast: Option<Part>,
+    /// Takes an actor out of the cast.
     dismiss: Option<About>,
+    /// Interrupts a character, and gives it no actions.
     take_over: Option<About>,
+    /// Lets a character that was taken over resume.
     hand_back: Option<About>,
     why: Option<About>,
     inspect: Option<Inspect>,

@@ -18,9 +18,12 @@ pub struct DramaSession {
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Request<'a> {
+    /// The plot point that has just happened.
     happened: Option<String>,
+    /// Reports every plot point whose `when` holds.
     #[serde(borrow)]
     state: Option<RawState<'a>>,
+    /// Asks for one denial to be lifted.
     #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]
     relent: Option<IgnoredAny>,
     #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Value>"))]

@@ -32,7 +32,7 @@ pub(super) struct Orders {
     actors: Option<Json>,
 }
 
-/// A misspelt field would stop the wrong agent.
+/// The agent to stop. An unknown field is refused, since a misspelt one would stop the wrong agent.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object, perhaps with \"name\"")]

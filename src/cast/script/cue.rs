@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Formula;
 use crate::game::{Name, json};
 
-/// What starts a latent behavior or changes a role. One of its first six fields gives its kind, or else `condition`.
+/// What starts a latent behavior or changes a role: `said`, `event`, `near`, `after`, `every`, `finished`, or else `if`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]

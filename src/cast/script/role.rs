@@ -22,6 +22,7 @@ pub struct Role {
     pub motives: Vec<Motive>,
     /// A behavior's chance goes with its appeal to this power: 1 if left out, and the higher the more single-minded.
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "small")]
+    #[cfg_attr(feature = "cli", schemars(with = "u8"))]
     pub focus: Option<u8>,
     #[serde(default)]
     pub behaviors: Vec<Behavior>,
@@ -78,11 +79,13 @@ pub struct Behavior {
     /// Pursued in order. Partners take turns, a goal at a time.
     #[serde(default)]
     pub goals: Vec<Errand>,
+    /// What begins it. Without one, the motives choose it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cue: Option<Cue>,
     /// Among latent behaviors, a higher one interrupts a lower.
     #[serde(default, skip_serializing_if = "json::is_default", deserialize_with = "small")]
     pub priority: u8,
+    /// What it is done about together with a partner.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topic: Option<Name>,
     /// It answers another character's behavior on its topic, and never begins by itself.
@@ -97,7 +100,7 @@ pub struct Behavior {
     /// It begins only while this holds, which may speak of `partner`.
     #[serde(rename = "if", default, skip_serializing_if = "Option::is_none")]
     pub condition: Option<Formula>,
-    /// Its appeal before motives count. Left out, it is 0 with urges and [`Behavior::PLAIN_APPEAL`] without.
+    /// Its appeal before motives count. Left out, it is 0 with urges and 50 without.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub appeal: Option<f64>,
     /// What each point of a motive adds to its appeal.
@@ -144,6 +147,7 @@ impl Behavior {
 #[cfg_attr(feature = "cli", schemars(rename = "RoleChange"))]
 pub struct Change {
     pub cue: Cue,
+    /// The role to change to.
     pub role: Name,
     /// Options to set as it changes, worked out in the old role.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]

@@ -17,6 +17,7 @@ struct TreeFile {
     #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
     schema: Option<String>,
     format: String,
+    /// The drama's name.
     drama: String,
     /// A test is followed by the branch in which it holds, and then by the other.
     nodes: Vec<Written>,

@@ -6,6 +6,7 @@ use crate::drama::{Course, Drama};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "cli", schemars(description = "A fact about a story so far, which a tree can test."))]
 pub enum Flag<T = u8> {
     Happened(T),
     /// The action has been taken.

@@ -59,6 +59,11 @@ impl Subject {
 fn without_rust(schema: &mut Schema) {
     schema.remove("format");
     if let Some(Json::String(text)) = schema.get_mut("description") {
-        *text = text.replace("`None`", "`null`").replace("[`", "`").replace("`]", "`").replace('\n', " ");
+        *text = text
+            .replace("`None`", "`null`")
+            .replace("[`crate::", "`")
+            .replace("[`", "`")
+            .replace("`]", "`")
+            .replace('\n', " ");
     }
 }

@@ -3,7 +3,10 @@
 use playact::Error;
 use serde_json::{Value as Json, json};
 
-use super::fixture::{places, specimen, validator, values};
+use super::{
+    fixture::{places, specimen, validator, values},
+    rewriting::rewriters,
+};
 
 /// The value with one place removed, given another type, or given a field that means nothing.
 pub fn spoilt(value: &Json) -> Vec<(String, Json)> {
@@ -38,6 +41,23 @@ pub fn disagreement<T>(read: Result<T, Error>, is_valid: bool) -> Option<String>
         }
         _ => None,
     }
+}
+
+#[test]
+fn a_schema_and_its_reader_take_the_same_shapes() {
+    let mut found = Vec::new();
+    for (kind, version, rewrite) in rewriters() {
+        let (validator, lines) = (validator(&kind), values(&specimen(&kind, version)));
+        for (number, line) in lines.iter().enumerate() {
+            // The library within a cast is tried as a library.
+            for (how, spoilt) in spoilt(line).into_iter().filter(|(how, _)| !how.starts_with("/library/")) {
+                let text: String = lines[..number].iter().chain([&spoilt]).map(|line| format!("{line}\n")).collect();
+                let fault = disagreement(rewrite(&text), validator.is_valid(&spoilt));
+                found.extend(fault.map(|fault| format!("{kind}: {how} {fault}")));
+            }
+        }
+    }
+    assert!(found.is_empty(), "{found:#?}");
 }
 
 #[test]

@@ -43,6 +43,14 @@ pub fn specimen(kind: &str, version: u32) -> String {
     frozen(&format!("{kind}-{version}.{}", if ["trace", "journal"].contains(&kind) { "jsonl" } else { "json" }))
 }
 
+/// That file, and any others with its tag.
+pub fn specimens(kind: &str, version: u32) -> Vec<String> {
+    let texts = files_in(&frozen_folder()).into_iter().map(|path| fs::read_to_string(path).unwrap());
+    texts
+        .filter(|text| text.starts_with('{') && values(text)[0]["format"] == format!("playact-{kind}/{version}"))
+        .collect()
+}
+
 /// A document, or each line of JSON Lines.
 pub fn values(text: &str) -> Vec<Json> {
     serde_json::Deserializer::from_str(text).into_iter().map(Result::unwrap).collect()

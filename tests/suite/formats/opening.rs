@@ -7,7 +7,9 @@ use playact::internal::{
 use serde_json::Value as Json;
 
 use super::{
-    fixture::{assert_kept, assert_valid, formats, frozen, frozen_folder, places, specimen, validator, values},
+    fixture::{
+        assert_kept, assert_valid, formats, frozen, frozen_folder, places, specimen, specimens, validator, values,
+    },
     rewriting::rewriters,
 };
 use crate::program::{Folder, assert_mentions, run};
@@ -17,6 +19,12 @@ fn with_copies(names: &[&str]) -> Folder {
     let folder = Folder::new();
     names.iter().for_each(|name| folder.write(name, frozen(name)));
     folder
+}
+
+/// A script without its layout and comments, which are not promised.
+fn words(script: &str) -> String {
+    let code = script.lines().flat_map(|line| line.split('#').next()).flat_map(str::split_whitespace);
+    code.collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -35,8 +43,8 @@ fn every_version_of_every_format_has_a_frozen_file() {
 #[test]
 fn nothing_is_lost_when_a_file_is_read_and_written_again() {
     for (kind, newest, rewrite) in rewriters() {
-        for version in 1..=newest {
-            let text = specimen(&kind, version);
+        let of_version = |version| specimens(&kind, version).into_iter().map(move |text| (version, text));
+        for (version, text) in (1..=newest).flat_map(of_version) {
             let written = values(&rewrite(&text).unwrap_or_else(|error| panic!("{kind} {version}: {error}")));
             written.iter().for_each(|value| assert_valid(&validator(&kind), value, &kind));
             // An older version is written as the newest, so what it holds is left to the tests of its meaning.
@@ -91,15 +99,20 @@ fn a_library_keeps_its_edits_and_outcomes_when_it_is_learned_again() {
 }
 
 #[test]
+fn edits_that_reorder_and_an_edit_whose_step_is_lost_keep_their_meaning() {
+    let shown = run(&frozen_folder(), "show library-1.edited.json").output;
+    assert_eq!(words(&shown), words(&frozen("library-1.edited.txt")));
+    assert_mentions(
+        &run(&frozen_folder(), "edits library-1.edited.json").printed_with(0),
+        &["Walk(", "[1, 1]", "not made"],
+    );
+}
+
+#[test]
 fn a_script_gives_the_behaviors_that_print_as_it() {
     let folder = with_copies(&["game-1.json", "script-1.txt"]);
     folder.run("apply script-1.txt farm.library.json --game game-1.json").printed_with(0);
     let printed = folder.run("show farm.library.json").output;
-    // Neither the layout nor the wording of Playact's own comments is promised.
-    let words = |script: &str| {
-        let code = script.lines().flat_map(|line| line.split('#').next()).flat_map(str::split_whitespace);
-        code.collect::<Vec<_>>().join(" ")
-    };
     assert_eq!(words(&printed), words(&frozen("script-1.txt")));
     assert_mentions(&printed, &["# Slugs come first."]);
 }

@@ -10,7 +10,10 @@ use playact::{
         exchange::pins::Pin,
         game::Game,
         library::Library,
-        sandbox::stage::{Lessons, Scene, Stage},
+        sandbox::{
+            drama::Staging,
+            stage::{Lessons, Scene, Stage},
+        },
         story::StoryFile,
         trace::Trace,
     },
@@ -21,7 +24,11 @@ use super::fixture::{formats, frozen};
 pub type Rewriter = Box<dyn Fn(&str) -> Result<String, Error>>;
 
 pub fn story() -> Story {
-    Story::from_texts(&frozen("story-1.json"), &frozen("story-1.domain.pddl"), &frozen("story-1.problem.pddl")).unwrap()
+    story_of(&frozen("story-1.json")).unwrap()
+}
+
+fn story_of(text: &str) -> Result<Story, Error> {
+    Story::from_texts(text, &frozen("story-1.domain.pddl"), &frozen("story-1.problem.pddl"))
 }
 
 pub fn scene() -> Scene {
@@ -39,10 +46,14 @@ fn rewriter(kind: &str) -> Option<Rewriter> {
         "trace" => Box::new(|text| Ok(Trace::from_jsonl("trace", text)?.to_jsonl())),
         "library" => Box::new(|text| Ok(Library::from_json(text)?.to_json())),
         "pin" => Box::new(|text| Ok(Pin::from_json(text)?.to_json())),
-        "scene" => Box::new(|text| Ok(Scene::draft(text)?.to_json())),
+        "scene" => Box::new(|text| {
+            let scene = Scene::draft(text)?;
+            scene.other.contains_key("drama").then(|| Staging::of(&scene)).transpose()?;
+            Ok(scene.to_json())
+        }),
         "cast" => Box::new(|text| Ok(Production::from_json(text)?.to_json())),
         "pattern" => Box::new(|text| Ok(Role::from_json(text)?.to_json())),
-        "story" => Box::new(|text| Ok(StoryFile::from_json(text)?.to_json())),
+        "story" => Box::new(|text| story_of(text).and_then(|_| Ok(StoryFile::from_json(text)?.to_json()))),
         "drama" => Box::new(|text| Ok(DramaFile::from_json(text)?.to_json())),
         // Playact writes none, so what it makes of one is tested by playing it.
         "lessons" => Box::new(|text| Lessons::from_json(text).map(|_| text.into())),

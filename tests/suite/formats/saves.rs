@@ -33,6 +33,18 @@ fn characters_go_on() {
     check("serve cast-1.json --stdio", "troupe-1");
 }
 
+/// One agent has failed, and another was started and has yet to see a tick.
+#[test]
+fn agents_go_on_between_a_start_and_its_first_tick() {
+    check("serve library-1.json --stdio", "save-1.failed");
+}
+
+/// Two characters are in a conversation, and a third has been cast and has yet to appear.
+#[test]
+fn partners_go_on() {
+    check("serve cast-1.json --stdio", "troupe-1.chatting");
+}
+
 /// A denial is to run out after two more plot points.
 #[test]
 fn a_drama_goes_on() {
