@@ -8,7 +8,7 @@ use crate::{
     cast::{self, Casting, Catalogue, Fault, Production},
     game::{Error, json},
     library::Library,
-    project::{files, folder},
+    project::{Reach, files, folder},
     sandbox::{
         casting::{self, Performance, patterns},
         stage::{self, Scene, Stage},
@@ -116,13 +116,13 @@ impl Source {
 
     fn scene(&self) -> Result<(Scene, Library), Error> {
         let scene = Scene::from_json(&files::read_text(&self.file)?).map_err(|it| it.in_file(self.file.display()))?;
-        let beside = self.file.parent().unwrap_or(Path::new(""));
         let path = match (&self.library, scene.library.as_deref()) {
             (Some(path), _) => path.clone(),
             (None, Some(name)) => {
-                let in_project =
-                    Path::new("..").join(folder::BEHAVIORS).join(format!("{name}{}", files::LIBRARY_ENDING));
-                let file = [beside.join(name), beside.join(in_project)].into_iter().find(|path| path.is_file());
+                let reach = Reach::of(&self.file);
+                let beside = reach.find(name).map_err(|error| error.at("\"library\""))?;
+                let in_project = reach.find(&format!("../{}/{name}{}", folder::BEHAVIORS, files::LIBRARY_ENDING));
+                let file = [beside].into_iter().chain(in_project).find(|path| path.is_file());
                 match (file, stage::built_in_library(name)) {
                     (Some(path), _) => path,
                     (None, Some(library)) => return Ok((scene, library)),

@@ -108,11 +108,11 @@ fn check(
     if libraries.is_empty() {
         return Err(pin.orphaned());
     }
-    let file = path.file_name().unwrap_or_default().to_string_lossy();
+    let file = files::stem(path);
     for (name, library) in libraries {
         let (breach, expected) = (pin.check(library)?, pin.terms.expect.in_words(&library.game));
         let (actor, time) = (&pin.terms.actor, pin.moment.time);
-        let heading = format!("{} ({name}): at {time}, {actor} is to do {expected}", file.trim_end_matches(ENDING));
+        let heading = format!("{file} ({name}): at {time}, {actor} is to do {expected}");
         let Some(breach) = breach else {
             count.held += 1;
             print(format_args!("held    {heading}\n"))?;

@@ -7,7 +7,7 @@ use super::{Answer, print, refuse, tell};
 use crate::{
     game::{Call, Error},
     planner::Status,
-    project::files,
+    project::{files, naming},
     sandbox::stage::{Lessons, Pursuits, Scene, Stage},
 };
 
@@ -59,7 +59,14 @@ fn load<T>(path: &Path, read: impl FnOnce(&str) -> Result<T, Error>) -> Result<T
 
 fn demonstrate(scene: &Path, lessons: &Path, folder: &Path) -> Result<Answer, Error> {
     let scene = load(scene, Scene::from_json)?;
-    for trace in load(lessons, |text| Lessons::from_json(text)?.record(&scene))? {
+    let record = |text: &str| {
+        let all = Lessons::from_json(text)?;
+        match naming::unfit(all.lessons.iter().map(|lesson| lesson.name.as_str())) {
+            Some((at, cause)) => Err(Error::new(cause).at(format!("lesson {} ({})", at + 1, all.lessons[at].name))),
+            None => all.record(&scene),
+        }
+    };
+    for trace in load(lessons, record)? {
         let path = folder.join(format!("{}{}", trace.name, files::TRACE_ENDING));
         files::write_atomically(&path, trace.to_jsonl())?;
         print(format_args!("{}: {} actions\n", path.display(), trace.actions().count()))?;

@@ -1,4 +1,6 @@
-use std::fmt;
+use std::fmt::{self, Write};
+
+use super::expr::is_unprintable;
 
 /// Why some input was refused: the file, the place in it and the cause, as far as each is known.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,14 +40,23 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(file) = &self.file {
-            write!(f, "{file}: ")?;
-        }
-        if !self.places.is_empty() {
-            write!(f, "{}: ", self.places.join(", "))?;
-        }
-        f.write_str(&self.cause)
+        let places = (!self.places.is_empty()).then(|| self.places.join(", "));
+        let parts = self.file.iter().chain(&places).flat_map(|part| [part.as_str(), ": "]).chain([self.cause.as_str()]);
+        // It may quote a file, which is not to give orders to the terminal, or to hide what is wrong with it.
+        parts.flat_map(str::chars).try_for_each(|letter| match is_unprintable(letter) {
+            true => write!(f, "{}", letter.escape_default()),
+            false => f.write_char(letter),
+        })
     }
+}
+
+/// Whether `loose` looks to be `joined` with its accents written apart, as macOS writes some names.
+fn is_decomposed(loose: &str, joined: &str) -> bool {
+    let bare = || loose.chars().filter(|it| !matches!(it, '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}'));
+    bare().count() < loose.chars().count()
+        && bare().count() == joined.chars().count()
+        && !joined.is_ascii()
+        && bare().zip(joined.chars()).all(|(bare, whole)| bare == whole || !whole.is_ascii())
 }
 
 /// The end of a message about an unknown name: the one that differs only in case, or else all that are known.
@@ -54,6 +65,9 @@ pub fn did_you_mean<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>)
     let known: Vec<&str> = known.into_iter().collect();
     match known.iter().find(|name| name.to_lowercase() == unknown.to_lowercase()) {
         Some(name) => format!("did you mean {name}?"),
+        None if let Some(name) = known.iter().find(|it| is_decomposed(it, unknown) || is_decomposed(unknown, it)) => {
+            format!("did you mean {name}? In one of the two, an accent is written apart from its letter")
+        }
         None if known.is_empty() => "there are none".into(),
         None if known.len() > MOST_LISTED => {
             format!("the choices are {} and {} more", known[..MOST_LISTED].join(", "), known.len() - MOST_LISTED)

@@ -54,6 +54,10 @@ impl Vocabulary {
         self
     }
 
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.0.keys()
+    }
+
     pub fn has(&self, term: &Term) -> bool {
         self.0.contains_key(term)
     }

@@ -4,8 +4,11 @@ use std::{
     fs,
     io::{self, Write},
     path::Path,
+    thread,
+    time::Duration,
 };
 
+pub use super::encoding::{decode, decode_stream};
 use crate::{
     game::{Error, Game, limits},
     library::Library,
@@ -68,27 +71,6 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
     decode(read_bytes(path)?).map_err(|error| error.in_file(path.display()))
 }
 
-/// UTF-8, or UTF-16 with a byte-order mark, as Windows tools save it.
-pub fn decode(bytes: Vec<u8>) -> Result<String, Error> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
-        String::from_utf16(&units).map_err(|_| Error::new("it starts as UTF-16 text, and does not go on as such"))
-    };
-    match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [b'P', b'K', 3, 4, ..] => Err(Error::new("this is a zip archive, where text was expected")),
-        _ => match String::from_utf8(bytes) {
-            Ok(text) => Ok(text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text)),
-            Err(error) => {
-                let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                let line = good.iter().filter(|byte| **byte == b'\n').count() + 1;
-                Err(Error::new("this is not UTF-8 text; if it is text, save it as UTF-8").at(format!("line {line}")))
-            }
-        },
-    }
-}
-
 /// Replaces a file in one step, so that a reader or a crash finds either all of the old or all of the new.
 pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
     let write = || -> io::Result<()> {
@@ -108,19 +90,53 @@ pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), E
         }
         file.write_all(contents.as_ref())?;
         file.as_file().sync_all()?;
-        file.persist(&path).map(drop).map_err(|refusal| refusal.error)
+        let mut copy = file.into_temp_path();
+        patiently(|| fs::rename(&copy, &path))?;
+        copy.disable_cleanup(true);
+        Ok(())
     };
     write().map_err(|error| io_error(path, "write", &error))
 }
 
-/// A file's name without any of our endings.
+/// Windows will not replace or remove a file that another program has open, as a virus scanner has each new one for a
+/// moment. Elsewhere this tries once.
+pub(super) fn patiently(mut change: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    // Access denied, sharing violation and lock violation.
+    let is_in_use = |error: &io::Error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33));
+    for pause in [10, 30, 100, 300, 600] {
+        match change() {
+            Err(error) if is_in_use(&error) => thread::sleep(Duration::from_millis(pause)),
+            result => return result,
+        }
+    }
+    change()
+}
+
+/// A file's name without any of our endings, in whatever letter case. The path may have been written on Windows.
 pub fn stem(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let kinds =
-        ["game", "trace", "library", "pins", "rehearsal", "scene", "cast", "pattern", "story", "drama", "policy"];
-    let bare = name.strip_suffix(".json").or(name.strip_suffix(".jsonl")).and_then(|name| name.rsplit_once('.'));
-    let bare = bare.filter(|(_, kind)| kinds.contains(kind)).map(|(name, _)| name);
-    bare.map_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into(), String::from)
+    let name = name.rsplit('\\').next().unwrap_or_default();
+    let kinds = [
+        "game",
+        "trace",
+        "library",
+        "pin",
+        "pins",
+        "rehearsal",
+        "scene",
+        "cast",
+        "pattern",
+        "story",
+        "drama",
+        "policy",
+    ];
+    let bare = without_ending(name, &["json", "jsonl"]).and_then(|name| without_ending(name, &kinds));
+    bare.map_or_else(|| Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into(), String::from)
+}
+
+fn without_ending<'a>(name: &'a str, endings: &[&str]) -> Option<&'a str> {
+    let (rest, last) = name.rsplit_once('.')?;
+    endings.iter().any(|ending| ending.eq_ignore_ascii_case(last)).then_some(rest)
 }
 
 pub fn load_game(path: &Path) -> Result<Game, Error> {

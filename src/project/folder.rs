@@ -1,14 +1,17 @@
 //! Where things are in a project folder.
 
 use std::{
+    ffi::OsStr,
     fs,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     time::Duration,
 };
 
+pub use super::naming::{file_name, free_path};
 use super::{
     files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING, io_error},
     recording,
+    saver::TURN_FILE,
 };
 use crate::{game::Error, sandbox::stage};
 
@@ -48,8 +51,10 @@ pub fn create(folder: &Path, start: &Start) -> Result<(), Error> {
     game.map_or(Ok(()), |(game, text)| files::write_atomically(&folder.join(file_name(&game.name) + GAME_ENDING), text))
 }
 
+/// In any letter case, as Windows and macOS see it.
 pub fn has_ending(path: &Path, ending: &str) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().ends_with(ending))
+    let Some(name) = path.file_name().map(OsStr::as_encoded_bytes) else { return false };
+    name[name.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending.as_bytes())
 }
 
 /// The folders that hold the files which are kept as text, directly or a folder down.
@@ -67,13 +72,30 @@ pub(super) fn folders(project: &Path) -> Vec<PathBuf> {
     own.into_iter().chain(texts).chain(inner).filter(|path| path.is_dir()).collect()
 }
 
+/// The project of a file in this folder, where no project is open. Only a project's own layout leads further up.
+pub(super) fn project_around(folder: &Path) -> PathBuf {
+    let is_one_of = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.ends_with(name));
+    let is_project = |folder: &&Path| {
+        [TRACES, BEHAVIORS, TURN_FILE].iter().any(|name| folder.join(name).exists())
+            || within(folder).any(|path| has_ending(&path, GAME_ENDING))
+    };
+    // A project may itself have the name of one of its folders.
+    let holds_others = |folder: &&Path| [TRACES, BEHAVIORS].iter().any(|name| folder.join(name).is_dir());
+    let shelf = Some(folder).filter(|it| is_one_of(it, &[TRACES, BEHAVIORS]) || is_one_of(it, &TEXT_FOLDERS));
+    let shelf = shelf.or(folder.parent().filter(|it| is_one_of(it, &TEXT_FOLDERS)));
+    let around = shelf.map(|shelf| shelf.parent().filter(is_project).unwrap_or(shelf));
+    Some(folder).filter(holds_others).or(around).unwrap_or(folder).into()
+}
+
 /// The files of a project, by name, without traces that are still being recorded.
 pub fn files(project: &Path) -> Vec<PathBuf> {
     let is_ours = |folder: &Path, path: &Path| {
         let ends = |endings: &[&str]| endings.iter().any(|ending| has_ending(path, ending));
         match folder.strip_prefix(project).ok().and_then(Path::to_str) {
+            // What macOS leaves beside each file on a foreign disk or in a zip.
+            _ if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._")) => false,
             Some("") => ends(&[GAME_ENDING, TRACE_ENDING, LIBRARY_ENDING]),
-            Some(TRACES) => ends(&[TRACE_ENDING]),
+            Some(TRACES) => ends(&[GAME_ENDING, TRACE_ENDING]),
             Some(BEHAVIORS) => ends(&[LIBRARY_ENDING]),
             _ => ends(&[".json", ".pddl", ".txt", MAP_ENDING]) && !ends(&[GAME_ENDING, LIBRARY_ENDING]),
         }
@@ -98,41 +120,11 @@ pub(super) fn sweep(project: &Path) {
     }
 }
 
-/// The author's words as a file name that every system accepts, and that names no other folder.
-pub fn file_name(words: &str) -> String {
-    let parts = words.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|part| !part.is_empty());
-    let name: String = parts.collect::<Vec<_>>().join("-").chars().take(60).collect();
-    if name.is_empty() { "untitled".into() } else { name }
-}
-
-/// The first of `name`, `name-2`, `name-3`... that is neither on disk nor `taken`.
-pub fn free_path(folder: &Path, name: &str, ending: &str, taken: impl Fn(&Path) -> bool) -> PathBuf {
-    let name = file_name(name);
-    let (mut path, mut number) = (folder.join(format!("{name}{ending}")), 1);
-    while path.exists() || taken(&path) {
-        number += 1;
-        path = folder.join(format!("{name}-{number}{ending}"));
-    }
-    path
-}
-
 /// A path without the quotes that file managers copy with it, and with `~` as the home folder.
 pub fn typed_path(typed: &str) -> PathBuf {
     let typed = typed.trim().trim_matches('"');
-    match (typed.strip_prefix("~/"), std::env::home_dir()) {
+    match (typed.strip_prefix('~').and_then(|rest| rest.strip_prefix(std::path::is_separator)), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => typed.into(),
     }
-}
-
-/// The file of a screenshot that a trace names. A trace may come from anyone, so it may not reach outside the project,
-/// by `..` or through a link.
-pub fn image_path(project: &Path, trace: &Path, image: &str) -> Result<PathBuf, Error> {
-    let outside = || Error::new(format!("the image \"{image}\" is outside the project")).in_file(trace.display());
-    if Path::new(image).components().any(|part| matches!(part, Component::RootDir | Component::Prefix(_))) {
-        return Err(outside());
-    }
-    let real = |path: &Path| fs::canonicalize(path).map_err(|error| io_error(path, "read", &error));
-    let path = real(&trace.with_file_name(image))?;
-    if path.starts_with(real(project)?) { Ok(path) } else { Err(outside()) }
 }

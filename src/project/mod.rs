@@ -3,13 +3,16 @@
 pub mod annotate;
 mod content;
 mod edit;
+mod encoding;
 pub mod files;
 pub mod folder;
 mod goals;
 mod jobs;
 mod journal;
+pub mod naming;
 mod open;
 mod outside;
+mod reach;
 mod recording;
 mod recovery;
 pub mod sample;
@@ -26,6 +29,7 @@ use std::{
 pub use edit::Edit;
 pub use jobs::{Job, Jobs, Progress, Waker};
 pub(crate) use journal::schema as journal_schema;
+pub use reach::Reach;
 pub use recording::Recording;
 pub use saver::Keep;
 
@@ -158,15 +162,14 @@ impl Project {
     pub fn free_path(&self, subfolder: &str, name: &str, ending: &str) -> PathBuf {
         let held = self.traces.iter().map(|trace| &trace.path).chain(self.libraries.iter().map(|it| &it.path));
         let held = held.chain(self.texts.iter().map(|text| &text.path));
-        let taken: Vec<_> = held.filter_map(|path| path.file_name()).collect();
-        folder::free_path(&self.folder.join(subfolder), name, ending, |path| {
-            path.file_name().is_some_and(|name| taken.contains(&name))
-        })
+        let taken: BTreeSet<_> = held.map(|path| naming::key(path)).collect();
+        naming::free_path(&self.folder.join(subfolder), name, ending, |path| taken.contains(&naming::key(path)))
     }
 
-    /// A path as it is shown: from the project folder, if it is inside.
+    /// A path as it is shown: from the project folder and with `/`, if it is inside.
     pub fn shorten(&self, path: &Path) -> String {
-        path.strip_prefix(&self.folder).unwrap_or(path).display().to_string()
+        let inside = |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        path.strip_prefix(&self.folder).map_or_else(|_| path.display().to_string(), inside)
     }
 
     pub fn is_saving(&self) -> bool {

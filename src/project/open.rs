@@ -11,7 +11,7 @@ use super::{
     Damaged, Document, History, Project, Saver, Waker,
     content::Content,
     files::{self, GAME_ENDING},
-    folder,
+    folder, naming,
     recovery::Recovery,
     stamps::Stamps,
 };
@@ -117,7 +117,7 @@ fn game_named<'a>(games: &'a [Document<Game>], name: &Name) -> Option<&'a Game> 
 
 impl Document<Game> {
     pub(super) fn unsaved_game(project: &Path, game: Game, others: &[Self]) -> Self {
-        let taken = |path: &Path| others.iter().any(|other| other.path == path);
+        let taken = |path: &Path| others.iter().any(|other| naming::key(&other.path) == naming::key(path));
         Self::new(folder::free_path(project, &game.name, GAME_ENDING, taken), game)
     }
 }

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::files::io_error;
+use super::files::{io_error, patiently};
 use crate::{
     game::Error,
     trace::{Entry, EntryWriter, Header},
@@ -76,6 +76,6 @@ impl Recording {
     /// Removes the file of a recording in which nothing was shown.
     pub fn discard(self) -> Result<(), Error> {
         drop(self.file);
-        fs::remove_file(&self.path).map_err(|error| io_error(&self.path, "remove", &error))
+        patiently(|| fs::remove_file(&self.path)).map_err(|error| io_error(&self.path, "remove", &error))
     }
 }

@@ -11,7 +11,7 @@ use super::{
     Edit, Project,
     content::Content,
     journal::{self, Abandoned},
-    recording,
+    reach, recording,
 };
 use crate::trace::{Amendment, Trace};
 
@@ -36,7 +36,7 @@ impl Project {
         self.saver.journal().keep_on(shelf);
         for journal in &mut recovery.journals {
             for (path, text) in std::mem::take(&mut journal.spares) {
-                let content = Content::parse(&path, text).ok();
+                let content = Content::parse(&path, text).ok().filter(|_| reach::belongs_to(&self.folder, &path));
                 recovery.edits.extend(content.map(|content| self.edit_to(path, content)));
             }
             recovery.amendments.append(&mut journal.amendments);

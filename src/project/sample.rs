@@ -51,7 +51,7 @@ fn unpack_with(folder: &Path, more: impl FnOnce() -> Result<Vec<(String, String)
         files::write_atomically(&path, text)?;
     }
     more()?.into_iter().try_for_each(|(path, text)| files::write_atomically(&unfinished.join(path), text))?;
-    std::fs::rename(&unfinished, folder).map_err(|error| files::io_error(folder, "make", &error))
+    files::patiently(|| std::fs::rename(&unfinished, folder)).map_err(|error| files::io_error(folder, "make", &error))
 }
 
 /// The sample library was learned from suggested goals, so the traces are shown with them.

@@ -21,7 +21,7 @@ use super::{
 use crate::game::{Error, json};
 
 /// Held while a file is compared and replaced, so that two windows take turns.
-const TURN_FILE: &str = ".playact.lock";
+pub(super) const TURN_FILE: &str = ".playact.lock";
 
 type Text = Box<dyn Fn() -> String + Send>;
 
@@ -199,7 +199,8 @@ impl Shared {
     fn carry_out(&self, save: &Save, text: Option<&str>, owed: &mut BTreeSet<PathBuf>) -> Result<(), Failure> {
         let path = &save.path;
         // Where there are no locks, the comparison below still catches all but saves at the very same moment.
-        let turn = File::options().append(true).create(true).open(self.folder.join(TURN_FILE));
+        // Windows locks no file that is open only for appending.
+        let turn = File::options().read(true).append(true).create(true).open(self.folder.join(TURN_FILE));
         let _ = turn.as_ref().map(File::lock);
         if save.keep == Some(Keep::Theirs) {
             return text
@@ -219,13 +220,15 @@ impl Shared {
 fn replace(path: &Path, text: Option<&str>, owed_backups: &mut BTreeSet<PathBuf>) -> Result<(), Error> {
     if owed_backups.contains(path) && path.exists() {
         let backup = backup_path(path);
-        let copied = fs::copy(path, &backup).and_then(|_| File::options().append(true).open(&backup)?.sync_all());
+        let copied = fs::copy(path, &backup).and_then(|_| File::options().write(true).open(&backup)?.sync_all());
         copied.map_err(|error| io_error(&backup, "write", &error))?;
     }
     owed_backups.remove(path);
     match text {
         Some(text) => files::write_atomically(path, with_schema_of(path, text).as_deref().unwrap_or(text)),
-        None if path.exists() => fs::remove_file(path).map_err(|error| io_error(path, "remove", &error)),
+        None if path.exists() => {
+            files::patiently(|| fs::remove_file(path)).map_err(|error| io_error(path, "remove", &error))
+        }
         None => Ok(()),
     }
 }

@@ -109,7 +109,7 @@ impl StoryFile {
 
     /// Drops all that it says of an action.
     pub fn forget_action(&mut self, name: &str) {
-        let differs = |other: &String| !other.eq_ignore_ascii_case(name);
+        let differs = |other: &String| other.to_lowercase() != name.to_lowercase();
         let lists = [&mut self.prevent, &mut self.observed, &mut self.repairs, &mut self.once, &mut self.lasting];
         lists.into_iter().chain(self.failure_modes.values_mut()).for_each(|list| list.retain(differs));
         for lists in [&mut self.failure_modes, &mut self.goals] {
@@ -119,9 +119,9 @@ impl StoryFile {
     }
 
     pub fn forget_object(&mut self, name: &str) {
-        self.player.take_if(|player| player.eq_ignore_ascii_case(name));
+        self.player.take_if(|player| player.to_lowercase() == name.to_lowercase());
         for map in [&mut self.names, &mut self.entities] {
-            map.retain(|key, _| !key.eq_ignore_ascii_case(name));
+            map.retain(|key, _| key.to_lowercase() != name.to_lowercase());
         }
     }
 

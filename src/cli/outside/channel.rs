@@ -4,6 +4,7 @@ use crate::{
     cli::{print, tell},
     exchange::server::Server,
     game::Error,
+    project::files,
 };
 
 /// Where a game's lines come from.
@@ -27,7 +28,9 @@ impl Channel {
         &self,
         serve: impl Fn(&mut dyn BufRead, &mut dyn Write) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
-        let Some(port) = self.port else { return serve(&mut io::stdin().lock(), &mut io::stdout().lock()) };
+        let Some(port) = self.port else {
+            return serve(&mut files::decode_stream(io::stdin().lock()), &mut io::stdout().lock());
+        };
         let server = Server::bind(&self.host, port)?;
         print(format_args!("listening on {}\n", server.address()))?;
         server

@@ -1,6 +1,7 @@
 //! `story play`: for a program on the other end of a pipe, or for a person at a terminal.
 
 use std::{
+    cell::LazyCell,
     io::{self, BufRead, Read},
     sync::{Arc, mpsc},
     thread,
@@ -10,6 +11,7 @@ use super::{Answer, NEVER, no_plan, print, tell};
 use crate::{
     exchange::story::{Turn, reply, take_turn},
     game::Error,
+    project::files,
     story::{Course, Kind, Mediator, Outcome, Ruling, Speculation, Story},
 };
 
@@ -27,6 +29,8 @@ pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
     }
     let (ahead, work) = mpsc::channel::<Speculation>();
     thread::spawn(move || work.iter().for_each(|speculation| speculation.run(&NEVER)));
+    // Not before the first menu is printed, since it waits for the first line.
+    let mut input = LazyCell::new(|| files::decode_stream(io::stdin().lock()));
     loop {
         if !stdio {
             print(let_others_act(&mut mediator) + &menu(&mediator))?;
@@ -36,7 +40,7 @@ pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
         }
         // Without the thread, each decision is made when it is needed.
         let _ = mediator.speculation().map(|speculation| ahead.send(speculation));
-        let Some(line) = read_line()? else { return Ok(Answer::Yes) };
+        let Some(line) = read_line(&mut *input)? else { return Ok(Answer::Yes) };
         let turn = match &line {
             Ok(line) if line.is_empty() => continue,
             Ok(line) => {
@@ -51,15 +55,15 @@ pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
 }
 
 /// `None` at the end of the input.
-fn read_line() -> Result<Option<Result<String, String>>, Error> {
-    let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
+fn read_line(input: &mut impl BufRead) -> Result<Option<Result<String, String>>, Error> {
+    let mut bytes = Vec::new();
     let unread = |error| Error::new(format!("cannot read the input: {error}"));
     let length = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unread)?;
     if length as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
         input.skip_until(b'\n').map_err(unread)?;
         return Ok(Some(Err(format!("the line is over the limit of {LONGEST_LINE} bytes"))));
     }
-    Ok((length > 0).then(|| Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().into())))
+    Ok((length > 0).then(|| files::decode(bytes).map(|line| line.trim().into()).map_err(|error| error.cause().into())))
 }
 
 fn narrate(story: &Story, turn: Turn) -> String {

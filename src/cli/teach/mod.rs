@@ -6,6 +6,7 @@ use std::{path::PathBuf, sync::atomic::AtomicBool};
 
 use super::{Answer, print, tell};
 use crate::{
+    exchange::check::lookalikes,
     game::{Error, Game},
     learn::{Options, learn_without},
     library::{Library, script},
@@ -77,6 +78,7 @@ impl Learn {
         earlier.iter().for_each(|earlier| library.inherit(earlier));
         files::write_atomically(&self.output, library.to_json())?;
         edit::warn(&library, &self.output, |warning| warning.edit.is_some());
+        lookalikes(&library).iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         if library.behaviors.is_empty() {
             let advice = if self.suggest {
                 "the traces have no actions"

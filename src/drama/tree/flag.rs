@@ -72,10 +72,12 @@ impl Flag {
 
     /// As a column of a table.
     pub fn heading(self, drama: &Drama) -> String {
+        // So that no two pairs have one heading.
+        let apart = |name: String| name.replace('\\', "\\\\").replace(':', "\\:");
         match self.named(drama) {
             Flag::Happened(point) => format!("happened:{point}"),
             Flag::Used(action) => format!("used:{action}"),
-            Flag::Before(first, second) => format!("before:{first}:{second}"),
+            Flag::Before(first, second) => format!("before:{}:{}", apart(first), apart(second)),
             Flag::Last(point) => format!("last:{point}"),
             Flag::Available(point) => format!("available:{point}"),
         }

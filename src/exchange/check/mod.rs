@@ -5,16 +5,19 @@
 mod changes;
 mod piecemeal;
 mod scripts;
+mod spellings;
 mod traces;
 
 use std::{fmt, path::Path};
+
+pub use spellings::lookalikes;
 
 use super::drama::{is_drama, read_drama};
 use crate::{
     drama,
     game::{Error, Game, Name},
     library::{Library, terms::Vocabulary},
-    project::files,
+    project::{files, folder},
     sandbox::built_in_game,
     trace::Trace,
 };
@@ -108,7 +111,7 @@ fn read(path: &Path, report: &mut Report) -> Result<Document, Error> {
     let tagged = |kind: &str| text.find(&format!("\"playact-{kind}/"));
     let kinds = [("game", files::GAME_ENDING), ("trace", files::TRACE_ENDING), ("library", files::LIBRARY_ENDING)];
     let by_tag = kinds.iter().filter_map(|(kind, _)| Some((tagged(kind)?, *kind))).min().map(|(_, kind)| kind);
-    let by_name = || kinds.iter().find(|(_, ending)| path.to_string_lossy().ends_with(ending)).map(|(kind, _)| *kind);
+    let by_name = || kinds.iter().find(|(_, ending)| folder::has_ending(path, ending)).map(|(kind, _)| *kind);
     match by_tag.or_else(by_name) {
         Some("game") => piecemeal::game(&text, report).map(Document::Game),
         Some("trace") => traces::read(&files::stem(path), &text, report).map(Document::Trace),
@@ -170,6 +173,13 @@ impl<'a> Set<'a> {
         // Against a game of another name, the finding is that the names differ.
         let game = self.game_called(name).or_else(|| of_library().or(self.games.first().copied()).cloned());
         traces::check(trace, game.as_ref(), path, report);
+        // Told at the game's first trace, for all of them.
+        let mut kin = self.traces.iter().filter(|(other, _)| other.header.game == *name).peekable();
+        if kin.peek().is_some_and(|(first, _)| std::ptr::eq(*first, trace)) {
+            let seen = kin.flat_map(|(_, vocabulary)| vocabulary.terms()).cloned();
+            let terms = seen.chain(game.iter().flat_map(spellings::spoken_of)).collect();
+            spellings::among(terms).into_iter().for_each(|warning| report.warn(warning));
+        }
     }
 
     fn check_library(&self, library: &Library, report: &mut Report) {

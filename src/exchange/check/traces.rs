@@ -3,6 +3,7 @@ use std::{collections::HashSet, path::Path};
 use super::Report;
 use crate::{
     game::{Call, Error, Game, Name, Param, ParamType},
+    project::Reach,
     trace::{Entry, EntryReader, Trace},
 };
 
@@ -42,12 +43,25 @@ pub(super) fn check(trace: &Trace, game: Option<&Game>, path: &Path, report: &mu
             "no action has a goal, so it teaches nothing until it is annotated or learned with --suggest",
         ));
     }
-    let images = trace.entries.iter().enumerate().filter_map(|(index, entry)| Some((index, entry.image.as_ref()?)));
-    let mut missing = images.filter(|(_, image)| !path.parent().unwrap_or(path).join(image).is_file());
-    if let Some((index, image)) = missing.next() {
-        report
-            .warn(Error::new(format!("the image {image} is missing ({} in all)", missing.count() + 1)).at(line(index)));
+    images(trace, &Reach::of(path), report);
+}
+
+/// Names the first that is refused and the first that is missing.
+fn images(trace: &Trace, reach: &Reach, report: &mut Report) {
+    let (mut refused, mut missing) = (Vec::new(), Vec::new());
+    for (index, entry) in trace.entries.iter().enumerate() {
+        let Some(image) = &entry.image else { continue };
+        match reach.find(image) {
+            Ok(path) if path.is_file() => {}
+            Ok(_) => missing.push((index, format!("the image {image} is missing"))),
+            Err(error) => refused.push((index, error.cause().to_string())),
+        }
     }
+    let first = |faults: &[(usize, String)]| {
+        faults.first().map(|(index, cause)| Error::new(format!("{cause} ({} in all)", faults.len())).at(line(*index)))
+    };
+    report.errors(first(&refused));
+    first(&missing).into_iter().for_each(|warning| report.warn(warning));
 }
 
 fn line(entry: usize) -> String {

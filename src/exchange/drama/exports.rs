@@ -5,6 +5,7 @@ use crate::{
         leverage::Leverage,
         tree::{Flag, Node, Table, Tree},
     },
+    exchange::export::escaped,
     game::Error,
 };
 
@@ -15,9 +16,10 @@ pub fn tree_text(tree: &Tree, drama: &Drama) -> String {
     format!("{outline}\nAs triggers, of which there are {}:\n\n{}", triggers.len(), triggers.concat())
 }
 
-fn tree_dot(tree: &Tree, drama: &Drama) -> String {
+pub fn tree_dot(tree: &Tree, drama: &Drama) -> String {
     let node = |(at, node): (usize, &Node)| {
-        let label = node.words(drama).replace('\\', "\\\\").replace('"', "\\\"");
+        // Graphviz reads entities even in a plain label, and `\N` and the like as commands.
+        let label = escaped(&node.words(drama)).replace('\\', "\\\\");
         match node {
             Node::Leaf(_) => format!("  {at} [label=\"{label}\", shape=box];\n"),
             Node::Test { otherwise, .. } => {

@@ -8,7 +8,7 @@ mod threads;
 
 use std::path::Path;
 
-pub use exports::{exports, tree_text};
+pub use exports::{exports, tree_dot, tree_text};
 pub(crate) use report::report_schema;
 pub use report::{report_json, report_text};
 pub use threads::Threads;
@@ -16,7 +16,7 @@ pub use threads::Threads;
 use crate::{
     drama::{Drama, DramaFile, tree::Tree},
     game::Error,
-    project::files,
+    project::{files, folder},
 };
 
 pub const DRAMA_ENDING: &str = ".drama.json";
@@ -40,7 +40,7 @@ pub fn is_drama(path: &Path) -> bool {
     };
     // Only a plain file is looked into, since a pipe can be read but once.
     built_in(path).is_some()
-        || path.to_string_lossy().ends_with(DRAMA_ENDING)
+        || folder::has_ending(path, DRAMA_ENDING)
         || path.is_file() && files::read_text(path).is_ok_and(says_so)
 }
 

@@ -1,8 +1,9 @@
 //! The three measures as SVG.
 
-use quick_xml::escape::escape;
-
-use crate::drama::leverage::{BINS, Complexity, Variety, Version};
+use crate::{
+    drama::leverage::{BINS, Complexity, Variety, Version},
+    exchange::export::escaped,
+};
 
 const INK: &str = "#1f2430";
 const FAINT: &str = "#8a93a5";
@@ -11,8 +12,7 @@ const ACCENT: &str = "#3b5bdb";
 const WIDTH: f64 = 860.0;
 
 fn text([x, y]: [f64; 2], anchor: &str, words: &str) -> String {
-    let words = words.replace(char::is_control, " ");
-    format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">{}</text>\n", escape(words.as_str()))
+    format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">{}</text>\n", escaped(words))
 }
 
 fn line(points: &[[f64; 2]], colour: &str, width: f64) -> String {

@@ -16,7 +16,7 @@ pub(super) fn goal_colour(game: &Game, goal: &Name) -> &'static str {
 }
 
 /// Text that XML takes as text. It has no way to write most control characters.
-pub(super) fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut markup = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {

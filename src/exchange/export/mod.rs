@@ -6,6 +6,8 @@ mod markup;
 mod outline;
 mod svg;
 
+pub(super) use markup::escaped;
+
 use crate::{
     library::{Library, script},
     project::files::LIBRARY_ENDING,

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fmt::Write, sync::Arc};
 
 use crate::{
+    exchange::export::escaped,
     game::Error,
     sandbox::rts::{Cell, Ground, Kind, Side, Unit, UnitId, UnitTable, World},
 };
@@ -173,7 +174,7 @@ impl Level {
         let mut units: Vec<&Unit> = self.units.values().collect();
         units.sort_by_key(|unit| unit.id);
         for Unit { id, kind, owner, cell: Cell { x, y }, hp, resources, .. } in units {
-            let (kind, player) = (&self.table[*kind].name, owner.map_or(-1, |side| side as i32));
+            let (kind, player) = (escaped(&self.table[*kind].name), owner.map_or(-1, |side| side as i32));
             let _ = writeln!(
                 text,
                 "    <rts.units.Unit type=\"{kind}\" ID=\"{id}\" player=\"{player}\" x=\"{x}\" y=\"{y}\" \

@@ -17,22 +17,32 @@ pub use show::Show;
 
 use crate::{
     game::Error,
-    project::{files, folder},
+    project::{Reach, files, folder},
     story::{
         Mediator, Outcome, Part, Ruling, Sources, StoryFile,
         pddl::{self, tree::MOST_BYTES},
     },
 };
 
-/// Reads no more than it takes to know that a file is too long. Old PDDL often has Latin-1 in its comments.
+/// Reads no more than it takes to know that a file is too long, even in UTF-16.
 fn read_pddl(path: &Path) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(2 * MOST_BYTES as u64 + 4).read_to_end(&mut bytes));
-    read.map_err(|error| files::io_error(path, "read", &error))?;
-    files::decode(bytes.clone()).or_else(|error| match bytes.contains(&0) {
-        true => Err(error.in_file(path.display())),
-        false => Ok(bytes.into_iter().map(char::from).collect()),
-    })
+    let (mut bytes, too_many) = (Vec::new(), 2 * MOST_BYTES + 4);
+    let read = File::open(path).and_then(|file| file.take(too_many as u64).read_to_end(&mut bytes));
+    if read.map_err(|error| files::io_error(path, "read", &error))? == too_many {
+        return Err(
+            Error::new(format!("the text is over the limit of {} MB", MOST_BYTES >> 20)).in_file(path.display())
+        );
+    }
+    let text = files::decode(bytes.clone()).or_else(|_| files::decode(with_plain_comments(bytes)));
+    text.map_err(|error| error.in_file(path.display()))
+}
+
+/// Published PDDL often has its authors' names in some old encoding, which does no harm in a comment.
+fn with_plain_comments(mut bytes: Vec<u8>) -> Vec<u8> {
+    for line in bytes.split_mut(|byte| matches!(byte, b'\n' | b'\r')) {
+        line.iter_mut().skip_while(|byte| **byte != b';').filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
+    }
+    bytes
 }
 
 /// A domain and a problem that have no story file.
@@ -47,7 +57,8 @@ pub fn load_pddl(domain: &Path, problem: &Path) -> Result<Sources, Error> {
 pub fn load_problem(problem: &Path) -> Result<Sources, Error> {
     let is_domain =
         |path: &Path| read_pddl(path).is_ok_and(|text| pddl::define(&text, Part::Domain, &mut vec![]).is_ok());
-    let folder = std::fs::read_dir(beside(problem, ".")).map_err(|error| files::io_error(problem, "read", &error))?;
+    let folder =
+        std::fs::read_dir(problem.with_file_name(".")).map_err(|error| files::io_error(problem, "read", &error))?;
     let paths = folder.flatten().map(|entry| entry.path());
     let refuse = |cause: &str| Err(Error::new(cause).in_file(problem.display()));
     match &paths.filter(|path| folder::has_ending(path, ".pddl") && is_domain(path)).collect::<Vec<_>>()[..] {
@@ -58,15 +69,17 @@ pub fn load_problem(problem: &Path) -> Result<Sources, Error> {
     }
 }
 
-/// Where a file is that a story file names.
-pub fn beside(story: &Path, name: &str) -> PathBuf {
-    story.with_file_name("").join(name.replace('\\', "/"))
+/// Where the domain and the problem are that a story file names.
+pub fn pddl_paths(file: &StoryFile, reach: &Reach) -> Result<[PathBuf; 2], Error> {
+    let find = |field: &str, name: &str| reach.find(name).map_err(|error| error.at(format!("\"{field}\"")));
+    Ok([find("domain", &file.domain)?, find("problem", &file.problem)?])
 }
 
 pub fn load(path: &Path) -> Result<(StoryFile, Sources), Error> {
     let text = files::read_text(path)?;
     let file = StoryFile::from_json(&text).map_err(|error| error.in_file(path.display()))?;
-    let mut sources = load_pddl(&beside(path, &file.domain), &beside(path, &file.problem))?;
+    let [domain, problem] = pddl_paths(&file, &Reach::of(path))?;
+    let mut sources = load_pddl(&domain, &problem)?;
     (sources.names[2], sources.texts[2]) = (path.display().to_string(), Arc::new(text));
     Ok((file, sources))
 }

@@ -22,8 +22,9 @@ pub fn starts_word(letter: char) -> bool {
     letter.is_alphabetic() || letter == '_'
 }
 
+/// The marks and joiners count too, without which Hindi, Thai or Persian cannot be spelled.
 pub fn continues_word(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
+    letter.is_alphanumeric() || unicode_ident::is_xid_continue(letter)
 }
 
 /// The tokens with their byte offsets, or the offset at which none can be read.

@@ -17,10 +17,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub use datum::Datum;
 pub use eval::{Bound, Context};
 pub use functions::Function;
+pub use lex::continues_word;
 pub use parse::{Parsed, Parser, Refusal};
 pub use pick::{Pick, Rank, likeness};
 pub use place::{elbow_room, inward_signs};
-pub use print::Word;
+pub use print::{Word, is_unprintable};
 
 use super::{Name, Value};
 

@@ -1,4 +1,4 @@
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
 
 use super::{
     Expr, Operator, Pick, Quantified, Quantifier, Rank,
@@ -17,7 +17,41 @@ impl Display for Word<'_> {
         if word.starts_with(starts_word) && word.chars().all(continues_word) && !reserved {
             return f.write_str(word);
         }
-        write!(f, "`{}`", word.replace('\\', "\\\\").replace('`', "\\`").replace('\n', "\\n").replace('\r', "\\r"))
+        quote(f, '`', word)
+    }
+}
+
+/// Whether a terminal or an editor would act on this in place of showing it: by breaking the line, say, or by turning
+/// the rest of it round.
+pub fn is_unprintable(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn quote(f: &mut Formatter<'_>, mark: char, text: &str) -> fmt::Result {
+    f.write_char(mark)?;
+    for letter in text.chars() {
+        match letter {
+            '\n' | '\r' | '\t' | '\\' => write!(f, "{}", letter.escape_default()),
+            _ if letter == mark => write!(f, "\\{mark}"),
+            _ if is_unprintable(letter) => write!(f, "\\u{:04x}", u32::from(letter)),
+            _ => f.write_char(letter),
+        }?;
+    }
+    f.write_char(mark)
+}
+
+/// A value as the language writes it, which lacks some of JSON's escapes.
+struct Literal<'a>(&'a Value);
+
+impl Display for Literal<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Value::Text(text) => quote(f, '"', text),
+            Value::List(items) => {
+                write!(f, "[{}]", items.iter().map(|item| Literal(item).to_string()).collect::<Vec<_>>().join(", "))
+            }
+            plain => plain.fmt(f),
+        }
     }
 }
 
@@ -64,14 +98,7 @@ impl Display for AtLeast<'_> {
 impl Display for Expr {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            // JSON's two escapes that the language lacks.
-            Self::Const(Value::Text(text)) if text.contains(['\u{8}', '\u{c}']) => {
-                let escape = |letter: char| format!("\\u{:04x}", u32::from(letter));
-                let plain = |letter: char| !letter.is_ascii_control() && !"\"\\".contains(letter);
-                let letters = text.chars().map(|letter| if plain(letter) { letter.into() } else { escape(letter) });
-                write!(f, "\"{}\"", letters.collect::<String>())
-            }
-            Self::Const(value) => value.fmt(f),
+            Self::Const(value) => Literal(value).fmt(f),
             Self::Actor => f.write_str("actor"),
             Self::It => f.write_str("it"),
             Self::Chosen => f.write_str("chosen"),
@@ -127,7 +154,8 @@ impl Display for Pick {
             Rank::Greatest(measure) => write!(f, "{kind} with the greatest {}", AtLeast(PATH, measure)),
             Rank::Least(measure) => write!(f, "{kind} with the least {}", AtLeast(PATH, measure)),
             Rank::Like(model) => {
-                let pairs: Vec<_> = model.iter().map(|(name, value)| format!("{}: {value}", Word(name))).collect();
+                let pairs: Vec<_> =
+                    model.iter().map(|(name, value)| format!("{}: {}", Word(name), Literal(value))).collect();
                 write!(f, "{kind} most like ({})", pairs.join(", "))
             }
         }?;

@@ -3,7 +3,7 @@
 use egui::{Color32, TextFormat, text::LayoutJob};
 
 use crate::{
-    game::Game,
+    game::{Game, expr::continues_word},
     ide::theme::{Tokens, font},
 };
 
@@ -31,16 +31,15 @@ pub(super) fn script_job(text: &str, game: &Game, tokens: &Tokens) -> LayoutJob 
 }
 
 fn append(job: &mut LayoutJob, mut rest: &str, game: &Game, tokens: &Tokens) {
-    let in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let mut is_attribute = false;
     while let Some(first) = rest.chars().next() {
         let length = match first {
             '#' => None,
             '"' | '\'' | '`' => closing_quote(rest, first),
-            _ => rest.find(|letter| in_word(letter) != in_word(first) || "\"'`#".contains(letter)),
+            _ => rest.find(|letter| continues_word(letter) != continues_word(first) || "\"'`#".contains(letter)),
         };
         let (token, after) = rest.split_at(length.unwrap_or(rest.len()));
-        let colour = if is_attribute && in_word(first) && !first.is_ascii_digit() {
+        let colour = if is_attribute && continues_word(first) && !first.is_ascii_digit() {
             tokens.text
         } else {
             colour(token, after.starts_with('('), game, tokens)

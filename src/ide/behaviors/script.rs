@@ -227,7 +227,7 @@ impl Page<'_> {
 fn draft_bar(ui: &mut Ui, desk: Desk<'_>, draft: &Sheet) -> Option<Range<usize>> {
     let (tokens, mut asked_for) = (Tokens::of(ui), None);
     let state = |ui: &mut Ui| match draft.problems.first() {
-        None => drop(widgets::aside(ui, "Changed. Ctrl+Enter applies it.")),
+        None => drop(widgets::aside(ui, widgets::with_keys(ui, "Changed. Ctrl+Enter applies it."))),
         Some(first) => {
             let text =
                 format!("{}. Line {}: {}", widgets::count(draft.problems.len(), "error"), first.line, first.cause);

@@ -154,7 +154,10 @@ pub fn read_keys(ctx: &Context, model: Option<&Model>, settings: &Settings, out:
     // A shortcut also matches when Shift or Alt is held besides, so those that name them go first.
     keyed.sort_by_key(|(keys, _)| (!keys.modifiers.shift, !keys.modifiers.alt));
     for (keys, command) in keyed {
-        let presses = ctx.input_mut(|input| input.count_and_consume_key(keys.modifiers, keys.logical_key));
+        let count = |key| ctx.input_mut(|input| input.count_and_consume_key(keys.modifiers, key));
+        // The key that a Mac calls "delete" is Backspace.
+        let is_delete = keys.logical_key == Key::Delete && ctx.os().is_mac() && !is_typing;
+        let presses = count(keys.logical_key) + if is_delete { count(Key::Backspace) } else { 0 };
         (0..presses).for_each(|_| out.send(command.clone()));
     }
 }

@@ -13,7 +13,7 @@ use super::{Figure, Scene, place, raster::Rasterizer, schematic};
 use crate::{
     game::{Action, Error, Game, ParamType, State},
     ide::{roster::Roster, theme::Tokens},
-    project::{files, folder},
+    project::{Reach, files},
 };
 
 /// All that its picture depends on, so that it can be drawn on any thread.
@@ -37,7 +37,7 @@ pub struct Screenshot {
 
 impl Screenshot {
     pub fn load(&self) -> Result<RgbaImage, Error> {
-        let path = folder::image_path(&self.project, &self.trace, &self.image)?;
+        let path = Reach::within(&self.project, &self.trace).find(&self.image)?;
         let image = image::load_from_memory(&files::read_bytes(&path)?);
         let refuse = |error| Error::new(format!("cannot show it as a PNG image: {error}")).in_file(path.display());
         image.map(|image| image.into_rgba8()).map_err(refuse)

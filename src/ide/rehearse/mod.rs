@@ -88,7 +88,8 @@ fn toolbar(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         if run.take.is_some() {
-            let tip = "Learn what you showed, and give the game back to the library (Ctrl+Enter)";
+            let tip =
+                widgets::with_keys(ui, "Learn what you showed, and give the game back to the library (Ctrl+Enter)");
             out.on(widgets::primary(ui, Icon::GraduationCap, "Hand back").on_hover_text(tip), Debug::HandBack);
             return out
                 .on(widgets::tool_with_tip(ui, Icon::Trash, "Discard", "Hand back, and keep nothing"), Debug::Discard);

@@ -90,7 +90,8 @@ impl Guide {
         self.step += STEPS[self.step..].iter().take_while(|(_, is_done)| is_done(model)).count();
         let last =
             "You have taught a behavior. Where it goes wrong, pause and press Take over to show it the right thing.";
-        strip(ui, "guide", badge, STEPS.get(self.step).map_or(last, |(text, _)| text), |ui| {
+        let text = widgets::with_keys(ui, STEPS.get(self.step).map_or(last, |(text, _)| text));
+        strip(ui, "guide", badge, &text, |ui| {
             out.on(widgets::tool(ui, Icon::X, "Close the guide"), Guidance::End);
             if self.step < STEPS.len() {
                 widgets::aside(ui, format!("Step {} of {}", self.step + 1, STEPS.len()));

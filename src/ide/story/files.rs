@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::requests::Ask;
 use crate::{
-    exchange::story::{self, beside, samples::SAMPLES},
+    exchange::story::{self, pddl_paths, samples::SAMPLES},
     game::Error,
     ide::{
         App,
@@ -18,7 +18,7 @@ use crate::{
         theme::Tokens,
         widgets,
     },
-    project::{Edit, files, folder},
+    project::{Edit, Reach, files, folder},
     story::{ENDING, StoryFile},
 };
 
@@ -51,7 +51,9 @@ impl Request for Shelf {
                 let project = &mut app.model()?.project;
                 let pddl = |path: &Path| {
                     let file = project.text(path).and_then(|text| StoryFile::from_json(text).ok());
-                    file.map(|file| [beside(path, &file.domain), beside(path, &file.problem)]).into_iter().flatten()
+                    file.and_then(|file| pddl_paths(&file, &Reach::within(project.folder(), path)).ok())
+                        .into_iter()
+                        .flatten()
                 };
                 let others = project.texts(ENDING).filter(|other| other.path != path);
                 let shared: Vec<PathBuf> = others.flat_map(|other| pddl(&other.path)).collect();
@@ -84,7 +86,7 @@ impl App {
             [&file.domain, &file.problem]
                 .into_iter()
                 .zip(pddl)
-                .map(|(name, text)| Edit::text(beside(&path, name), text)),
+                .map(|(name, text)| Edit::text(path.with_file_name(name), text)),
         );
         edits.push(Edit::text(path.clone(), file.to_json()));
         project.edit(format!("add the story {name}"), Edit::All(edits));

@@ -7,6 +7,7 @@ use lucide_icons::Icon;
 
 use super::{open::Open, requests::Change};
 use crate::{
+    game::expr::continues_word,
     ide::{
         command::Desk,
         theme::{GAP, RADIUS, Tokens},
@@ -148,7 +149,7 @@ pub fn new_name(
     let draft = drafts.entry(what.into()).or_default();
     let name = together(ui, 150.0, |ui| {
         let field = widgets::text_field(ui, &format!("New {what}"), draft, &format!("new {hint}"), 116.0);
-        let words = draft.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|it| !it.is_empty());
+        let words = draft.split(|letter: char| !continues_word(letter)).filter(|it| !it.is_empty());
         let name = words.collect::<Vec<_>>().join("-").to_lowercase();
         let is_sound = name.starts_with(char::is_alphabetic) && !is_taken(&name) && !RESERVED.contains(&name.as_str());
         let button = ui.add_enabled_ui(is_sound, |ui| widgets::tool(ui, Icon::Plus, &format!("Add the {what}"))).inner;

@@ -7,13 +7,13 @@ use std::{
 
 use super::{State, play, suspense::Tension};
 use crate::{
-    exchange::story::{Session, beside},
+    exchange::story::{Session, pddl_paths},
     game::Error,
     ide::{
         App,
         model::{Model, Workspace},
     },
-    project::{Progress, Project},
+    project::{Progress, Project, Reach},
     story::{ENDING, Note, Part, Reading, Sources, Story, StoryFile, Survey, pddl::outline::Outline},
 };
 
@@ -43,14 +43,14 @@ pub struct Study {
 impl Open {
     fn read(project: &Project, path: &Path, text: &Arc<String>) -> Self {
         let file = StoryFile::from_json(text).map_err(|error| error.in_file(path.display()));
-        let named = |file: &StoryFile| [beside(path, &file.domain), beside(path, &file.problem)];
-        let [domain, problem] = file.as_ref().map(named).unwrap_or_default();
+        let named = file.clone().and_then(|file| pddl_paths(&file, &Reach::within(project.folder(), path)));
+        let [domain, problem] = named.clone().unwrap_or_default();
         let paths = [domain, problem, path.into()];
         let missing = paths.iter().find(|path| project.text(path).is_none());
         let refusal = |path: &PathBuf| {
             Error::new("the story names this file, and the project has none such").in_file(path.display())
         };
-        let file = file.and_then(|file| missing.map(refusal).map_or(Ok(file), Err));
+        let file = named.and(file).and_then(|file| missing.map(refusal).map_or(Ok(file), Err));
         let sources = Sources {
             names: paths.each_ref().map(|path| project.shorten(path)),
             texts: paths.each_ref().map(|path| project.text(path).cloned().unwrap_or_default()),

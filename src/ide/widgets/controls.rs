@@ -37,7 +37,7 @@ pub fn tool_with_tip(ui: &mut Ui, icon: Icon, name: &str, tip: &str) -> Response
     let padding = std::mem::replace(&mut ui.spacing_mut().button_padding, vec2(6.0, 2.0));
     let response = ui.add(Button::new(glyph(icon)).frame_when_inactive(false).min_size(Vec2::splat(ROW)));
     ui.spacing_mut().button_padding = padding;
-    response.accessible_name(name).on_hover_text(tip)
+    response.accessible_name(name).on_hover_text(super::with_keys(ui, tip))
 }
 
 /// One of several things of which one is shown.

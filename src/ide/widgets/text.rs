@@ -13,6 +13,11 @@ use crate::{
     trace::Status,
 };
 
+/// Text that names keys, with the key that macOS has in place of Ctrl.
+pub fn with_keys(ui: &Ui, text: &str) -> String {
+    if ui.ctx().os().is_mac() { text.replace("Ctrl+", "Cmd+") } else { text.into() }
+}
+
 /// An icon to stand before a label.
 pub fn mark(icon: Icon) -> RichText {
     RichText::new(icon.unicode()).font(font::inline_icon())

@@ -13,7 +13,10 @@ pub use statement::{call, heading, percent, performer, statement};
 
 use self::statement::{full_heading, ordered_statements};
 use super::{Behavior, Evidence, Id, Library, Step};
-use crate::game::{Metric, expr::Word};
+use crate::game::{
+    Metric,
+    expr::{Word, is_unprintable},
+};
 
 /// Of the script's language. The first line gives it.
 const VERSION: u32 = 1;
@@ -37,7 +40,8 @@ pub struct Line {
 
 impl Line {
     fn within(&self, columns: usize) -> String {
-        match (self.comment.as_str(), self.code.trim()) {
+        // Else what follows a break in a name or a note could pass for a step.
+        match (self.comment.replace(is_unprintable, " ").as_str(), self.code.trim()) {
             ("", _) => self.code.clone(),
             (comment, "") => format!("{}# {comment}", self.code),
             (comment, _) => {
@@ -95,7 +99,7 @@ fn behavior_lines(library: &Library, behavior: &Behavior, columns: usize) -> Vec
         let remarks = [library.edits.mark(behavior.id, Some(step.id)).to_string(), evidence(step)];
         own.extend(wrapped(columns, "  ", &code, joined(remarks)));
         for question in behavior.questions.iter().filter(|question| question.step == step.id) {
-            let parts = broken(&question.advice.replace(['\n', '\r'], " "), columns - 6, columns - 6);
+            let parts = broken(&question.advice.replace(is_unprintable, " "), columns - 6, columns - 6);
             own.extend(parts.into_iter().map(|comment| Line { code: "    ".into(), comment, ..Line::default() }));
         }
         lines.extend(own.into_iter().map(|line| Line { step: Some(step.id), ..line }));
@@ -137,7 +141,7 @@ fn evidence(step: &Step) -> String {
     let doubtful = step.args.iter().map(|arg| arg.evidence).max_by_key(|evidence| evidence.against);
     match doubtful.filter(|evidence| evidence.against > 0) {
         _ if !step.corrections.is_empty() => {
-            format!("{CORRECTED}{}", joined(step.corrections.iter().map(|trace| trace.replace(['\n', '\r'], " "))))
+            format!("{CORRECTED}{}", joined(step.corrections.iter().map(|trace| trace.replace(is_unprintable, " "))))
         }
         _ if step.evidence == Evidence::default() => String::new(),
         Some(choice) => format!("{}; choice {}", show(step.evidence), show(choice)),

@@ -40,17 +40,7 @@ impl Lessons {
     pub const FORMAT: Format = Format { kind: "lessons", version: 1 };
 
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        let lessons: Self = Self::FORMAT.parse(text)?;
-        for (index, Lesson { name, .. }) in lessons.lessons.iter().enumerate() {
-            let refuse = |cause: &str| Err(Error::new(cause).at(format!("lesson {} ({name})", index + 1)));
-            if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || "-_ ".contains(letter)) {
-                return refuse("its name becomes a file's, so it can have only letters, digits, spaces, - and _");
-            }
-            if lessons.lessons[..index].iter().any(|earlier| earlier.name == *name) {
-                return refuse("an earlier lesson has this name");
-            }
-        }
-        Ok(lessons)
+        Self::FORMAT.parse(text)
     }
 
     pub fn record(&self, scene: &Scene) -> Result<Vec<Trace>, Error> {

@@ -10,7 +10,7 @@ use playact::internal::{
     project::{
         Edit, Jobs, Project,
         annotate::{Change, take_suggestions},
-        files, folder, sample,
+        files, sample,
     },
     trace::{ActionId, Status},
 };
@@ -108,24 +108,6 @@ fn a_new_file_takes_a_free_name_inside_its_folder() {
     let (_scratch, project) = open_sample();
     for (words, name) in [("light rush canyon", "light-rush-canyon-2"), ("../../up", "up"), ("", "untitled")] {
         assert_eq!(project.new_trace_path(words), project.folder().join("traces").join(format!("{name}.trace.jsonl")));
-    }
-}
-
-#[test]
-fn an_image_may_lie_anywhere_in_the_project_and_nowhere_else() {
-    let (scratch, project) = open_sample();
-    let (inside, outside) = (project.folder().join("shot.png"), scratch.path().join("shot.png"));
-    [&inside, &outside].into_iter().for_each(|path| fs::write(path, "").unwrap());
-    let find = |image: &str| folder::image_path(project.folder(), &project.folder().join(SAMPLE_TRACE), image);
-    assert_eq!(find("../shot.png").unwrap(), inside.canonicalize().unwrap());
-    let mut refused = vec!["../../shot.png", outside.to_str().unwrap()];
-    #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink(&outside, project.folder().join("traces/link.png")).unwrap();
-        refused.push("link.png");
-    }
-    for image in refused {
-        assert!(find(image).unwrap_err().cause().contains("outside the project"), "{image}");
     }
 }
 

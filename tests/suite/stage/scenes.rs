@@ -75,7 +75,6 @@ fn a_lesson_that_does_not_go_as_written_is_refused() {
         (r#""name": "a", "lines": [{"do": "Give(gem, bob)"}]"#, "line 1: Ann does not have gem"),
         (r#""name": "a", "lines": [{"when": "false", "do": "Sit(stool)"}]"#, "line 1: it has not started"),
         (r#""name": "a", "moved": {"dee": [2, 2]}, "lines": []"#, "\"moved\": the scene has no dee"),
-        (r#""name": "../a", "lines": []"#, "its name becomes a file's"),
     ] {
         let text = format!(r#"{{"format": "playact-lessons/1", "lessons": [{{"actor": "ann", {lesson}}}]}}"#);
         let recorded = Lessons::from_json(&text).and_then(|it| it.record(&Scene::from_json(COTTAGE).unwrap()));

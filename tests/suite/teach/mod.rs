@@ -7,6 +7,6 @@ mod language;
 mod libraries;
 mod outline;
 mod planner;
-mod properties;
+pub mod properties;
 pub mod script;
 mod stories;

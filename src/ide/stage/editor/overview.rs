@@ -29,7 +29,8 @@ pub fn toolbar(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, open: &OpenScene)
     widgets::ends(ui, heading, |ui| {
         let play =
             ui.add_enabled_ui(open.problems.is_empty(), |ui| widgets::primary(ui, Icon::Play, "Play the scene")).inner;
-        let play = play.on_hover_text("Play a character, with the others in their roles (Ctrl+R)");
+        let play =
+            play.on_hover_text(widgets::with_keys(ui, "Play a character, with the others in their roles (Ctrl+R)"));
         out.on(
             play.on_disabled_hover_text("Mend its problems first"),
             SceneEdit::Perform(Some(open.path.clone()), None),
