@@ -177,7 +177,7 @@ namespace Playact
         readonly List<GameEvent> events = new List<GameEvent>();
         readonly Fields views = new Fields();
 
-        public Tick(double time, State state) { Time = time; State = state; }
+        public Tick(double time, State state) { Time = time; State = Json.Needed(state, nameof(state)); }
 
         /// <summary>
         /// Reports that an actor's action is over, and whether it worked. A replaced one is not reported.
@@ -245,14 +245,16 @@ namespace Playact
     /// <summary>The entities that an agent may give actions to. An id or an array of ids converts to this.</summary>
     public sealed class Actors
     {
-        internal readonly object Json;
+        readonly object chosen;
 
-        Actors(object json) { Json = json; }
+        Actors(object chosen) { this.chosen = chosen; }
+
+        internal static object ToJson(Actors actors) => Json.Needed(actors, nameof(actors)).chosen;
 
         public static Actors These(IEnumerable<string> ids) => new Actors(ids.ToArray());
 
         /// <summary>Every entity for which a condition such as "mine" holds at the time.</summary>
-        public static Actors Matching(string condition) => new Actors(condition);
+        public static Actors Matching(string condition) => new Actors(Json.Needed(condition, nameof(condition)));
 
         public static implicit operator Actors(string id) => These(new[] { id });
         public static implicit operator Actors(string[] ids) => These(ids);
@@ -461,6 +463,9 @@ namespace Playact
 
         internal Resource(IntPtr pointer, Action<IntPtr> free) { Handle = new Handle(pointer, free); }
 
+        internal static Handle HandleOf<T>(T resource) where T : Resource =>
+            Json.Needed(resource, typeof(T).Name.ToLowerInvariant()).Handle;
+
         public virtual void Dispose() => Handle.Dispose();
     }
 
@@ -533,7 +538,12 @@ namespace Playact
         /// <summary>Goes on from a save of the same content, exactly as it would have.</summary>
         public void Restore(string saved) => Ask("restore", saved);
 
-        internal Value Ask(string request, object content) => Ask(new Fields { { request, content } });
+        internal Value Ask(string request, object content) =>
+            Ask(new Fields { { request, Json.Needed(content, request) } });
+
+        internal Value About(string request, string actor) =>
+            Ask(request, new Fields { { "actor", Json.Needed(actor, nameof(actor)) } });
+
         internal virtual Value Ask(Fields request) => Native.Ask(Handle, request);
     }
 
@@ -541,24 +551,23 @@ namespace Playact
     public sealed class Runtime : Session
     {
         /// <summary>The seed settles the choices that the demonstrations left to chance.</summary>
-        public Runtime(Library library, ulong seed = 0) : base(Native.playact_runtime_new(library.Handle, seed)) { }
+        public Runtime(Library library, ulong seed = 0) : base(Native.playact_runtime_new(HandleOf(library), seed)) { }
 
         /// <summary>The native library's version.</summary>
         public static string Version => Native.Text(Native.playact_version());
 
         /// <summary>Starts an agent on a goal such as "Harvest()", in place of any agent of that name.</summary>
         public void Start(string agent, string goal, Actors actors) =>
-            Ask("start", new Fields { { "name", agent }, { "goal", goal }, { "actors", actors.Json } });
+            Ask("start", Named(agent).With("goal", goal).With("actors", Actors.ToJson(actors)));
 
         /// <summary>Removes an agent. The next decision cancels its actions.</summary>
-        public void Stop(string agent) => Ask("stop", new Fields { { "name", agent } });
+        public void Stop(string agent) => Ask("stop", Named(agent));
 
-        public void SetGoal(string agent, string goal) =>
-            Ask("change", new Fields { { "name", agent }, { "goal", goal } });
+        public void SetGoal(string agent, string goal) => Ask("change", Named(agent).With("goal", goal));
 
         /// <summary>Gives an agent other actors. It keeps its goal and its progress.</summary>
         public void SetActors(string agent, Actors actors) =>
-            Ask("change", new Fields { { "name", agent }, { "actors", actors.Json } });
+            Ask("change", Named(agent).With("actors", Actors.ToJson(actors)));
 
         /// <summary>
         /// Takes in one moment. Call it when an action ends or the state changes; more often does no harm.
@@ -570,16 +579,18 @@ namespace Playact
             Ask("inspect", new Fields())["agents"].Fields.Select(agent => new Agent(agent.Key, agent.Value)).ToArray();
 
         /// <summary>Why an actor is doing what it does. The wording is for people, and may change.</summary>
-        public string Why(string actor) => Ask("why", new Fields { { "actor", actor } })["why"].AsText();
+        public string Why(string actor) => About("why", actor)["why"].AsText();
 
         /// <summary>An agent's live goal tree, a line for each goal and step.</summary>
-        public string GoalTree(string agent) => Ask("why", new Fields { { "name", agent } })["why"].AsText();
+        public string GoalTree(string agent) => Ask("why", Named(agent))["why"].AsText();
+
+        static Fields Named(string agent) => new Fields { { "name", Json.Needed(agent, nameof(agent)) } };
     }
 
     /// <summary>Runs a cast's characters. Each takes its role in the first tick whose state has it.</summary>
     public sealed class Troupe : Session
     {
-        public Troupe(Cast cast, ulong seed = 0) : base(Native.playact_troupe_new(cast.Handle, seed)) { }
+        public Troupe(Cast cast, ulong seed = 0) : base(Native.playact_troupe_new(HandleOf(cast), seed)) { }
 
         public Decision Tick(Tick tick) => new Decision(Ask(tick.ToJson()));
 
@@ -590,9 +601,7 @@ namespace Playact
             IDictionary<string, Value> options = null, IDictionary<string, Value> motives = null)
         {
             var part = new Fields { { "actor", actor }, { "role", role } };
-            part.Add("options", options);
-            part.Add("motives", motives);
-            Ask("cast", part);
+            Ask("cast", part.With("options", options).With("motives", motives));
         }
 
         /// <summary>Takes an actor out of the cast. The next decision cancels its action.</summary>
@@ -613,8 +622,6 @@ namespace Playact
 
         /// <summary>Explains a character, from its role and motives down to its action.</summary>
         public string Why(string actor) => About("why", actor)["why"].AsText();
-
-        Value About(string request, string actor) => Ask(request, new Fields { { "actor", actor } });
     }
 
     /// <summary>Keeps a story's ending within reach, whatever the player does.</summary>
@@ -625,7 +632,7 @@ namespace Playact
         bool hasNews = true, isEnding;
         volatile PlayactException fault;
 
-        public Mediator(Story story) : base(Native.playact_mediator_new(story.Handle)) { }
+        public Mediator(Story story) : base(Native.playact_mediator_new(HandleOf(story))) { }
 
         /// <summary>
         /// Starts a thread that decides ahead of time on what the player may do next. It runs until Dispose.
@@ -717,14 +724,14 @@ namespace Playact
 
         /// <summary>Runs what "playact drama compile" wrote.</summary>
         public static DramaManager WithPolicy(Drama drama, string policy) =>
-            new DramaManager(Native.playact_manager_with_policy(drama.Handle, Native.Bytes(policy)));
+            new DramaManager(Native.playact_manager_with_policy(HandleOf(drama), Native.Bytes(policy)));
 
         /// <summary>
         /// Plays out about this many plot points for each decision. It rehearses first, which can take seconds: make it
         /// once, and restart it.
         /// </summary>
         public static DramaManager WithSearch(Drama drama, ulong budget = 30000) =>
-            new DramaManager(Native.playact_manager_with_search(drama.Handle, budget));
+            new DramaManager(Native.playact_manager_with_search(HandleOf(drama), budget));
 
         public DramaDirection Report(string point) => new DramaDirection(Ask("happened", point));
 
@@ -750,7 +757,7 @@ namespace Playact
         /// <summary>Begins a trace of the game that has this name in its game file.</summary>
         public Recorder(Stream output, string game, bool leaveOpen = false) : this(game)
         {
-            this.output = output ?? throw new ArgumentNullException(nameof(output));
+            this.output = Json.Needed(output, nameof(output));
             this.leaveOpen = leaveOpen;
         }
 
@@ -771,8 +778,7 @@ namespace Playact
 
         public void Record(Tick tick, IEnumerable<GameAction> actions)
         {
-            var entry = tick.ToJson();
-            entry.Add("actions", actions);
+            var entry = tick.ToJson().With("actions", actions);
             lock (gate)
             {
                 // Each line holds only what changed, so none may follow one that was lost.
@@ -863,8 +869,7 @@ namespace Playact
 
         public static byte[] Bytes(string text)
         {
-            if (text == null) throw new ArgumentNullException(nameof(text));
-            if (text.IndexOf('\0') >= 0)
+            if (Json.Needed(text, nameof(text)).IndexOf('\0') >= 0)
             {
                 throw new ArgumentException("the text has a NUL in it; was UTF-16 read as UTF-8?");
             }
@@ -912,6 +917,8 @@ namespace Playact
             if (value != null) Add(new KeyValuePair<string, object>(name, value));
         }
 
+        public Fields With(string name, object value) { Add(name, value); return this; }
+
         public Fields With(IEnumerable<KeyValuePair<string, Value>> attributes)
         {
             var own = Count;
@@ -933,6 +940,10 @@ namespace Playact
     sealed class Json
     {
         public static readonly CultureInfo Culture = CultureInfo.InvariantCulture;
+
+        /// <summary>A null would be left out, and so ask about the main agent, or about all characters.</summary>
+        public static T Needed<T>(T value, string name) where T : class =>
+            value ?? throw new ArgumentNullException(name);
 
         public static string Write(object value) => Write(new StringBuilder(), value).ToString();
 
@@ -968,6 +979,8 @@ namespace Playact
 
         static StringBuilder WriteNumber(StringBuilder json, double number)
         {
+            // Most are whole, and those are much quicker to write.
+            if (Math.Abs(number) < int.MaxValue && number % 1 == 0) return json.Append(((int)number).ToString(Culture));
             var digits = number.ToString("R", Culture);
             if (double.IsNaN(number) || double.IsInfinity(number))
             {

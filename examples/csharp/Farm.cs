@@ -161,6 +161,7 @@ static class Farm
         Throws<PlayactException>(() => runtime.Start("farm", "Pflügen()", Field.Farmer));
         Throws<ArgumentException>(() => runtime.Tick(new Tick(double.NaN, new State())));
         Throws<ArgumentException>(() => runtime.Tick(new Tick(0, new State(new Entity("a", "b").With("kind", "c")))));
+        Throws<ArgumentNullException>(() => runtime.Stop(null));
         runtime.Dispose();
         Throws<ObjectDisposedException>(() => runtime.Save());
     }
