@@ -120,6 +120,9 @@ pub struct Entity {
 }
 
 impl Entity {
+    /// The kind of one that is known only by its id. No game's kind is called so, since in a condition it means any.
+    pub(crate) const UNKNOWN_KIND: &str = "entity";
+
     pub fn new(id: impl Into<Name>, kind: impl Into<Name>) -> Self {
         Self { id: id.into(), kind: kind.into(), position: None, attributes: Record::default(), numbered: false }
     }

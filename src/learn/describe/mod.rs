@@ -2,6 +2,7 @@
 
 mod entity;
 mod filters;
+mod named;
 mod position;
 mod scalar;
 mod surprise;
@@ -92,6 +93,7 @@ fn search(
     hints: &Hints,
 ) -> (Expr, Option<(Expr, String)>, Vec<Expr>) {
     match kind {
+        ParamType::Entity if let Some(named) = named::describe(corpus, sample, terms) => (named, None, Vec::new()),
         ParamType::Entity => {
             let found = entity::describe(corpus, sample, terms, hints);
             (found.expr, found.rival, found.others)

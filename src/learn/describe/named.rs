@@ -1,0 +1,21 @@
+//! Describes an entity of which only the id is known, as in a trace that was imported from a table.
+
+use super::{Example, picks_out};
+use crate::{
+    game::{Entity, Expr},
+    learn::{commonest, corpus::Corpus, terms::Term},
+};
+
+/// With nothing to search by, it is a parameter or an earlier argument, or else the very entity that was named.
+/// `None` if more is known of some example.
+pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term]) -> Option<Expr> {
+    let picked = |example: &Example<'_>| corpus.entity(example.spot.demo, example.spot.entry, example.value.as_text()?);
+    if !examples.iter().all(|example| picked(example).is_some_and(|entity| entity.kind == Entity::UNKNOWN_KIND)) {
+        return None;
+    }
+    let usual = Expr::Const(commonest(examples.iter().map(|example| example.value))?.clone());
+    let misses = |expr: &Expr| examples.iter().filter(|example| !picks_out(corpus, expr, example)).count();
+    let paths = terms.iter().filter(|term| term.is_entity()).map(|term| (&term.expr, term.cost));
+    let candidates = paths.chain([(&usual, f64::INFINITY)]).map(|(expr, cost)| (misses(expr), cost, expr));
+    candidates.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., expr)| expr.clone())
+}
