@@ -7,6 +7,7 @@ mod pins;
 mod rts;
 mod stage;
 mod story;
+mod tables;
 mod teach;
 
 use std::{
@@ -33,6 +34,8 @@ struct Arguments {
 enum Command {
     #[command(flatten)]
     Teach(teach::Command),
+    #[command(flatten)]
+    Tables(tables::Command),
     #[command(flatten)]
     Rts(rts::Command),
     #[command(flatten)]
@@ -66,6 +69,7 @@ pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let answer = match arguments.command {
         Some(Command::Teach(command)) => command.run(),
+        Some(Command::Tables(command)) => command.run(),
         Some(Command::Rts(command)) => command.run(),
         Some(Command::Outside(command)) => command.run(),
         Some(Command::Pins(command)) => command.run(),

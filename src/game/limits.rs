@@ -62,6 +62,12 @@ limits! {
     BEHAVIORS: "the library", 100_000, "behaviors";
     STEPS: "the behavior", 1000, "steps";
 
+    /// As many as a spreadsheet has.
+    TABLE_COLUMNS: "the row", 16_384, "cells";
+    TABLE_GOALS: "the row", 100, "goals";
+    /// A dash takes two bytes, and in the trace as many as the goals above it.
+    TABLE_REPEATS: "what the dashes repeat", 256 * MIB, BYTES;
+
     MAP_SIDE: "the map", 1024, "cells a side";
     UNIT_TYPES: "the unit table", 256, "types";
     /// Far enough below `i32::MAX` that sums cannot overflow.

@@ -1,7 +1,6 @@
 //! The commands of the RTS sandbox and of microRTS's files.
 
 mod demonstrate;
-mod import;
 mod rehearse;
 mod verify;
 
@@ -18,8 +17,6 @@ use crate::{
 pub(super) enum Command {
     /// Re-simulate microRTS replays, and compare every state
     Verify(verify::Arguments),
-    /// Turn one side of a microRTS replay into a trace of orders
-    Import(import::Arguments),
     /// Play a library or a script on every map, against every opponent, from both sides
     Rehearse(rehearse::Arguments),
     /// Record a built-in script's game as a trace
@@ -30,7 +27,6 @@ impl Command {
     pub(super) fn run(self) -> Result<Answer, Error> {
         match self {
             Self::Verify(arguments) => arguments.run(),
-            Self::Import(arguments) => arguments.run(),
             Self::Rehearse(arguments) => arguments.run(),
             Self::Demonstrate(arguments) => arguments.run(),
         }

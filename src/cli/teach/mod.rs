@@ -11,7 +11,6 @@ use crate::{
     learn::{Options, learn_without},
     library::{Library, script},
     project::files,
-    sandbox,
     trace::Trace,
 };
 
@@ -29,7 +28,7 @@ pub(super) enum Command {
 
 #[derive(clap::Args)]
 pub(super) struct Learn {
-    /// The game file [default: the built-in game that the traces name]
+    /// The game file [default: the game that the traces name, built in or in a file beside them]
     #[arg(long)]
     game: Option<PathBuf>,
     #[arg(required = true, value_name = "TRACE")]
@@ -95,10 +94,8 @@ impl Learn {
         let name = &first.header.game;
         let unknown =
             || Error::new(format!("{name} is not a built-in game; give its game file with --game")).at("line 1");
-        match &self.game {
-            Some(path) => files::load_game(path),
-            None => sandbox::built_in_game(name).ok_or_else(|| unknown().in_file(self.traces[0].display())),
-        }
+        let game = super::tables::game_of(first, &self.traces[0], self.game.as_deref())?;
+        game.ok_or_else(|| unknown().in_file(self.traces[0].display()))
     }
 
     /// The library that is being replaced. Any other file with something in it is left alone.

@@ -1,1 +1,99 @@
-//! Traces and annotations as tables.
+//! Traces and annotations as tables, in the forms in which people type them and spreadsheets save them.
+//!
+//! `rows` cuts text into cells, and `sheet` finds the header among them. `deeds` reads each row as it is written, with
+//! no game in mind. `import` then takes one player's rows, fits their `calls` to a game (`fit`) or works a game out from
+//! them (`infer`), and makes the trace. `annotations` sends a trace's goals out to a table and takes them back.
+
+mod annotations;
+mod calls;
+mod choices;
+mod deeds;
+mod fit;
+mod headings;
+mod hierarchy;
+mod import;
+mod infer;
+mod layout;
+mod moments;
+mod names;
+mod numbers;
+mod rows;
+mod sheet;
+mod times;
+mod write;
+
+use std::path::Path;
+
+pub use annotations::Annotations;
+pub use choices::{Choices, Players};
+pub use deeds::{Player, Table};
+pub use import::Imported;
+pub use numbers::Decimal;
+pub use sheet::Preview;
+pub use write::write;
+
+use crate::{game::Error, project::files};
+
+/// What "-" means in a column of goals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Dash {
+    /// The same goals as in that player's row above
+    #[value(alias = "continues")]
+    Continue,
+    /// No goal
+    None,
+}
+
+impl Dash {
+    fn unsaid(line: usize) -> Error {
+        let cause =
+            "\"-\" could continue the goal above or mean no goal; say which with --dash continue or --dash none";
+        on_line(line, cause)
+    }
+}
+
+const ENDINGS: [&str; 4] = ["csv", "tsv", "tab", "txt"];
+const WORKBOOKS: [&str; 4] = ["xlsx", "xls", "ods", "numbers"];
+
+fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+/// Whether a file is named as a table or a workbook is.
+pub fn is_named_as_table(path: &Path) -> bool {
+    ends_in(path, &ENDINGS) || ends_in(path, &WORKBOOKS)
+}
+
+/// Whether a file is a table, by its name or else by a header near its start.
+pub fn is_table(path: &Path, bytes: &[u8]) -> bool {
+    let start = || String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)]).replace('\0', "");
+    is_named_as_table(path) || (!ends_in(path, &["xml", "zip"]) && sheet::Sheet::find(&start()).is_ok())
+}
+
+/// The text of a table's file.
+pub fn text_of(path: &Path, bytes: Vec<u8>) -> Result<String, Error> {
+    let workbook = || Error::new("this is a workbook; in the spreadsheet, save the sheet as CSV and import that");
+    let text = if ends_in(path, &WORKBOOKS) { Err(workbook()) } else { files::decode(bytes) };
+    text.map_err(|error| error.in_file(path.display()))
+}
+
+fn on_line(line: usize, cause: impl std::fmt::Display) -> Error {
+    Error::new(cause).at(format!("line {line}"))
+}
+
+/// A cell as a message quotes it.
+fn quote(cell: &str) -> String {
+    const LONGEST: usize = 60;
+    let start: String = cell.chars().take(LONGEST).map(|it| if it.is_control() { ' ' } else { it }).collect();
+    format!("\"{start}{}\"", if cell.chars().nth(LONGEST).is_some() { "…" } else { "" })
+}
+
+/// The first few of a list, for a message.
+fn listed<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items = items.into_iter();
+    let first = items.by_ref().take(8).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}

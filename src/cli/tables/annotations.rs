@@ -1,0 +1,78 @@
+use std::path::PathBuf;
+
+use super::{game_of, keep_apart};
+use crate::{
+    cli::{print, tell},
+    exchange::table::{self, Annotations, Dash},
+    game::{Error, count},
+    project::files,
+};
+
+#[derive(clap::Subcommand)]
+pub(in crate::cli) enum Command {
+    /// Write a trace's actions and their goals as CSV
+    Export {
+        trace: PathBuf,
+        /// The table to write [default: standard output]
+        #[arg(short, long, value_name = "TABLE")]
+        output: Option<PathBuf>,
+    },
+    /// Give a trace the goals of a table that was exported from it
+    Import(Import),
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Import {
+    trace: PathBuf,
+    table: PathBuf,
+    /// The game that new goals must fit [default: the built-in one, or the game file beside the trace]
+    #[arg(long)]
+    game: Option<PathBuf>,
+    /// What "-" means among the goals
+    #[arg(long, value_enum, ignore_case = true)]
+    dash: Option<Dash>,
+    /// The trace to write [default: the one that is read]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Command {
+    pub(super) fn run(self) -> Result<(), Error> {
+        match self {
+            Self::Export { trace, output: None } => print(Annotations::export(&files::load_trace(&trace)?)),
+            Self::Export { trace, output: Some(output) } => {
+                keep_apart(&trace, &output)?;
+                files::write_atomically(&output, Annotations::export(&files::load_trace(&trace)?))
+            }
+            Self::Import(import) => import.run(),
+        }
+    }
+}
+
+impl Import {
+    fn run(self) -> Result<(), Error> {
+        let output = self.output.as_ref().unwrap_or(&self.trace);
+        keep_apart(&self.table, output)?;
+        let mut trace = files::load_trace(&self.trace)?;
+        let game = game_of(&trace, &self.trace, self.game.as_deref())?;
+        if let Some(game) = game.as_ref().filter(|game| game.name != trace.header.game) {
+            let cause = format!("this is a trace of {}, and the game is {}", trace.header.game, game.name);
+            return Err(Error::new(cause).in_file(self.trace.display()));
+        }
+        let text = table::text_of(&self.table, files::read_bytes(&self.table)?)?;
+        let revision = Annotations::read(&text).and_then(|table| table.revision(&trace, game.as_ref(), self.dash));
+        let mut revision = revision.map_err(|error| error.in_file(self.table.display()))?;
+        let changed = revision.annotated();
+        revision.swap_with(&mut trace);
+        if changed > 0 || self.output.is_some() {
+            files::write_atomically(output, trace.to_jsonl())?;
+        }
+        if changed > 0 && game.is_none() {
+            tell(format_args!(
+                "warning: the goals were not checked; give the game file of {} with --game",
+                trace.header.game
+            ));
+        }
+        print(format_args!("{}: the goals of {} changed\n", output.display(), count(changed, "action")))
+    }
+}

@@ -1,0 +1,118 @@
+use std::path::PathBuf;
+
+use super::{game_file_beside, keep_apart, named_game};
+use crate::{
+    cli::{print, tell},
+    exchange::{
+        microrts::{self, Replay},
+        table::{self, Choices, Dash, Decimal, Imported, Players, Table},
+    },
+    game::{Error, count},
+    project::{files, folder},
+    sandbox::built_in_game,
+};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Arguments {
+    /// A table of actions (CSV or TSV), or a microRTS replay (XML or zipped)
+    file: PathBuf,
+    /// Whose actions to learn: 0 or 1 in a replay, or a name in a table, where it may be repeated
+    #[arg(long)]
+    player: Vec<String>,
+    /// Learn all the players of a table as one side
+    #[arg(long, conflicts_with = "player")]
+    all_players: bool,
+    /// What "-" means among a table's goals
+    #[arg(long, value_enum, ignore_case = true)]
+    dash: Option<Dash>,
+    /// What stands before a fraction, where a table's numbers do not show it
+    #[arg(long, value_enum, ignore_case = true)]
+    decimal: Option<Decimal>,
+    /// A table's game: a game file, rts or stage [default: one is worked out and written beside the trace]
+    #[arg(long)]
+    game: Option<PathBuf>,
+    /// The trace to write
+    #[arg(short, long, value_name = "TRACE")]
+    output: PathBuf,
+}
+
+impl Arguments {
+    pub(super) fn run(self) -> Result<(), Error> {
+        keep_apart(&self.file, &self.output)?;
+        let bytes = files::read_bytes(&self.file)?;
+        let imported = if table::is_table(&self.file, &bytes) { self.table(bytes) } else { self.replay(bytes) };
+        imported.map_err(|error| error.in_file(self.file.display()))
+    }
+
+    fn replay(&self, bytes: Vec<u8>) -> Result<(), Error> {
+        let replay = Replay::from_bytes(bytes)?;
+        if self.all_players || self.dash.is_some() || self.decimal.is_some() || self.game.is_some() {
+            return Err(Error::new("--all-players, --dash, --decimal and --game are for tables, and this is a replay"));
+        }
+        let side = match self.player.as_slice() {
+            [side] if side == "0" => 0,
+            [side] if side == "1" => 1,
+            _ => return Err(Error::new("say which side of the replay to learn, with --player 0 or --player 1")),
+        };
+        let microrts::Imported { trace, primitives, explained } =
+            microrts::import(&replay, side, &files::stem(&self.output))?;
+        files::write_atomically(&self.output, trace.to_jsonl())?;
+        let (name, orders) = (self.output.display(), trace.actions().count());
+        print(format_args!("{name}: {orders} orders, which explain {explained} of {primitives} primitive actions\n"))
+    }
+
+    fn table(&self, bytes: Vec<u8>) -> Result<(), Error> {
+        let table = Table::read(&table::text_of(&self.file, bytes)?)?;
+        let players = match self.player.as_slice() {
+            [] if self.all_players => Players::All,
+            [] => Players::Unsaid,
+            names => Players::These(names.into()),
+        };
+        let choices = Choices { players, dash: self.dash, decimal: self.decimal };
+        let (Imported { trace, game, warnings }, game_file) = match &self.game {
+            Some(game) => (table.import(&files::stem(&self.output), Some(&named_game(game)?), &choices)?, None),
+            None => self.with_game_beside(&table, &choices).map(|(imported, file)| (imported, Some(file)))?,
+        };
+        if let Some((game, file)) = game.as_ref().zip(game_file.as_ref()) {
+            files::write_atomically(file, game.to_json())?;
+        }
+        files::write_atomically(&self.output, trace.to_jsonl())?;
+        for warning in warnings {
+            tell(format_args!("warning: {}", warning.in_file(self.file.display())));
+        }
+        let (actions, all) = (trace.actions().count(), table.players.iter().map(|it| it.actions).sum::<usize>());
+        let annotated = trace.actions().filter(|(_, shown)| !shown.annotations.is_empty()).count();
+        let others =
+            if all > actions { format!(", and {} of other players left out", all - actions) } else { String::new() };
+        print(format_args!(
+            "{}: {}, {annotated} with goals{others}\n",
+            self.output.display(),
+            count(actions, "action")
+        ))?;
+        let origin = if game.is_some() { "worked out from the table" } else { "which was there already" };
+        game_file.map_or(Ok(()), |file| print(format_args!("{}: its game, {origin}\n", file.display())))?;
+        tell(
+            "note: a table has no states, so what is learned from it is the goals' steps and their order, and no conditions",
+        );
+        Ok(())
+    }
+
+    /// A game file beside the trace may hold the author's work, so it is used if the table fits it and never replaced.
+    fn with_game_beside(&self, table: &Table, choices: &Choices) -> Result<(Imported, PathBuf), Error> {
+        // Short enough that a number after it stays in the file's name.
+        let stem: String = folder::file_name(&files::stem(&self.output)).chars().take(40).collect();
+        let (mut name, mut number) = (stem.clone(), 1);
+        loop {
+            let file = game_file_beside(&self.output, &name);
+            if built_in_game(&name).is_none() && !file.exists() {
+                return Ok((table.import(&name, None, choices)?, file));
+            }
+            let game = files::load_game(&file).ok().filter(|game| game.name == name.as_str());
+            if let Some(imported) = game.and_then(|game| table.import(&name, Some(&game), choices).ok()) {
+                return Ok((imported, file));
+            }
+            number += 1;
+            name = format!("{stem}-{number}");
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Actions and goals as they are written in a cell: `Give(cup, to = "Old Tom")`, with any kind of quotes.
+
+use std::str::CharIndices;
+
+use super::quote;
+use crate::game::{Error, Name, limits};
+
+const OPENERS: [char; 2] = ['(', '（'];
+const CLOSERS: [char; 2] = [')', '）'];
+const COMMAS: [char; 3] = [',', '，', '、'];
+
+#[derive(Clone, Debug, Default)]
+pub struct Written {
+    pub name: String,
+    pub args: Vec<Argument>,
+}
+
+/// An argument whose type is not known yet.
+#[derive(Clone, Debug, Default)]
+pub struct Argument {
+    pub name: Option<Name>,
+    /// Without its quotes.
+    pub text: String,
+    pub quoted: bool,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Source {
+    #[default]
+    Call,
+    /// A cell of its own, in which a comma may be a decimal one.
+    Cell,
+    /// A column such as `Target`, whose name need not be the parameter's.
+    UsualColumn,
+    /// A column that may have nothing to do with the action.
+    OtherColumn,
+}
+
+/// Goes through text, and says of each letter whether it is outside all brackets and quotes.
+pub struct Scan<'a> {
+    letters: CharIndices<'a>,
+    depth: usize,
+    /// The letters that would end the quotation that is open.
+    closers: Option<&'static str>,
+    previous: char,
+}
+
+pub struct Letter {
+    pub at: usize,
+    pub letter: char,
+    /// The outermost closing bracket is outside, too.
+    pub outside: bool,
+}
+
+fn closers_of(quote: char) -> Option<&'static str> {
+    Some(match quote {
+        '"' => "\"",
+        '“' | '”' | '„' => "”“\"",
+        '\'' | '‘' | '‚' => "'’‘",
+        '«' => "»",
+        '「' => "」",
+        _ => return None,
+    })
+}
+
+impl<'a> Scan<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { letters: text.char_indices(), depth: 0, closers: None, previous: ',' }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.depth > 0 || self.closers.is_some()
+    }
+}
+
+impl Iterator for Scan<'_> {
+    type Item = Letter;
+
+    /// A quotation begins and ends only where an argument does, so the apostrophe of `don't` is a letter.
+    fn next(&mut self) -> Option<Letter> {
+        let (at, letter) = self.letters.next()?;
+        let is_escaped = self.previous == '\\';
+        match (self.closers, letter) {
+            (Some(closers), _) if closers.contains(letter) && !is_escaped => {
+                let next = self.letters.as_str().trim_start().chars().next();
+                self.closers.take_if(|_| next.is_none_or(|next| ",，、;:)）]}".contains(next)));
+            }
+            (Some(_), _) => {}
+            (None, '(' | '（' | '[') => self.depth += 1,
+            (None, ')' | '）' | ']') => self.depth = self.depth.saturating_sub(1),
+            (None, _) => self.closers = closers_of(letter).filter(|_| ",，、;:=(（[".contains(self.previous)),
+        }
+        if is_escaped || !letter.is_whitespace() {
+            self.previous = if is_escaped { '_' } else { letter };
+        }
+        Some(Letter { at, letter, outside: !self.is_open() })
+    }
+}
+
+/// Cuts text at each letter outside brackets and quotes that `ends` a piece. Only a closing bracket stays in its piece.
+fn pieces(text: &str, ends: impl Fn(char) -> bool) -> Result<Vec<&str>, Error> {
+    let (mut scan, mut start, mut pieces) = (Scan::new(text), 0, Vec::new());
+    for Letter { at, letter, .. } in scan.by_ref().filter(|it| it.outside && ends(it.letter)) {
+        pieces.push(&text[start..if CLOSERS.contains(&letter) { at + letter.len_utf8() } else { at }]);
+        start = at + letter.len_utf8();
+        // Far more than any cell holds, and before they fill the memory.
+        limits::TABLE_COLUMNS.check(pieces.len())?;
+    }
+    if scan.is_open() {
+        return Err(Error::new(format!(
+            "{} opens a bracket or a quotation that it does not close; close it",
+            quote(text)
+        )));
+    }
+    pieces.push(&text[start..]);
+    Ok(pieces.into_iter().map(str::trim).collect())
+}
+
+/// The text of each goal in a cell. Whatever stands between them is left out.
+pub fn goals(cell: &str) -> Result<Vec<&str>, Error> {
+    let pieces =
+        pieces(cell, |letter| CLOSERS.contains(&letter) || COMMAS.contains(&letter) || ";|>\n".contains(letter))?;
+    let goals = pieces.into_iter().map(|piece| piece.trim_matches([' ', '/', '+', '&', '-', '→', '.']));
+    let goals: Vec<&str> = goals.filter(|goal| !goal.is_empty()).collect();
+    limits::TABLE_GOALS.check(goals.len()).map(|()| goals)
+}
+
+impl Written {
+    /// Without arguments, the brackets may be left out.
+    pub fn read(text: &str) -> Result<Self, Error> {
+        let refuse = |why: &str| Error::new(format!("{} {why}; write it as Name(argument, ...)", quote(text)));
+        let (name, rest) = text.split_once(OPENERS).unwrap_or((text, ")"));
+        let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let is_foreign = |letter: char| letter.is_control() || CLOSERS.contains(&letter);
+        if name.is_empty() || name.starts_with('#') || name.contains(is_foreign) {
+            return Err(refuse("does not start with a name"));
+        }
+        let inside = rest.trim_end_matches('.').strip_suffix(CLOSERS);
+        let inside = inside.ok_or_else(|| refuse("does not end with its closing bracket"))?;
+        if pieces(text, |letter| CLOSERS.contains(&letter))?.len() > 2 {
+            return Err(refuse("is more than one call"));
+        }
+        Ok(Self { name, args: arguments(inside)? })
+    }
+}
+
+/// Arguments with commas between them, or with semicolons, which leave the comma free to be a decimal one.
+pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
+    let list = list.strip_prefix('{').and_then(|object| object.strip_suffix('}')).unwrap_or(list).trim();
+    let (mut parts, mut source) = (pieces(list, |letter| letter == ';')?, Source::Cell);
+    if parts.len() == 1 {
+        (parts, source) = (pieces(list, |letter| COMMAS.contains(&letter))?, Source::Call);
+    }
+    if parts.len() == 1 && list.split_whitespace().all(|word| word.contains('=')) {
+        parts = pieces(list, char::is_whitespace)?;
+        parts.retain(|part| !part.is_empty());
+    }
+    limits::PARAMETERS.check(parts.len())?;
+    if parts.contains(&"") {
+        return Err(Error::new(format!(
+            "{} leaves an argument out; fill it in, or write \"\" for no text",
+            quote(list)
+        )));
+    }
+    Ok(parts.into_iter().map(|part| Argument { source, ..Argument::maybe_named(part, &['=', ':']) }).collect())
+}
+
+impl Argument {
+    pub fn value(text: &str) -> Self {
+        let mut letters = text.chars();
+        let closers = letters.next().and_then(closers_of);
+        if closers.zip(letters.next_back()).is_some_and(|(closers, last)| closers.contains(last)) {
+            let text = serde_json::from_str(text).unwrap_or_else(|_| letters.as_str().to_owned());
+            return Self { text, quoted: true, ..Self::default() };
+        }
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub fn maybe_named(text: &str, signs: &[char]) -> Self {
+        let sign = Scan::new(text).find(|it| it.outside && signs.contains(&it.letter));
+        let named = sign.map(|sign| (Self::value(text[..sign.at].trim()).text, text[sign.at + 1..].trim()));
+        let is_word = |name: &str| {
+            name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_alphanumeric() || it == '_')
+        };
+        match named.filter(|(name, value)| is_word(name) && !value.is_empty() && !value.starts_with("//")) {
+            Some((name, value)) => Self { name: Some(name.into()), ..Self::value(value) },
+            None => Self::value(text),
+        }
+    }
+}

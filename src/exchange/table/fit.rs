@@ -1,0 +1,136 @@
+//! Fitting a call as it is written to an action or a goal of a game.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use super::{
+    calls::{Argument, Source, Written},
+    listed,
+    names::{key, whole},
+    numbers::{self, Decimal},
+    quote,
+};
+use crate::game::{Call, Error, Game, Name, Param, ParamType, Value};
+
+/// A game's actions, or its goals.
+pub struct Signatures<'a> {
+    game: &'a Name,
+    what: &'static str,
+    all: Vec<(&'a Name, &'a [Param])>,
+    /// By the exact name, and by what its spellings share.
+    places: HashMap<String, usize>,
+    mark: Decimal,
+}
+
+impl<'a> Signatures<'a> {
+    pub fn of_actions(game: &'a Game, mark: Decimal) -> Self {
+        Self::new(game, "action", game.actions.iter().map(|it| (&it.name, &it.params[..])).collect(), mark)
+    }
+
+    pub fn of_goals(game: &'a Game, mark: Decimal) -> Self {
+        Self::new(game, "goal", game.goals.iter().map(|it| (&it.name, &it.params[..])).collect(), mark)
+    }
+
+    fn new(game: &'a Game, what: &'static str, all: Vec<(&'a Name, &'a [Param])>, mark: Decimal) -> Self {
+        let names = all.iter().map(|(name, _)| name).zip(0..);
+        let keys = names.clone().map(|(name, place)| (key(name), place));
+        let places = keys.chain(names.map(|(name, place)| (name.to_string(), place))).collect();
+        Self { game: &game.name, what, all, places, mark }
+    }
+
+    pub fn find(&self, name: &str) -> Option<(&'a Name, &'a [Param])> {
+        self.places.get(name).or_else(|| self.places.get(&key(name))).map(|place| self.all[*place])
+    }
+
+    /// The call as the game has it, and its parameters. The first `skipped` arguments are left out.
+    pub fn fit(&self, written: &Written, skipped: usize) -> Result<(Call, &'a [Param]), Error> {
+        let (name, params) = self.find(&written.name).ok_or_else(|| {
+            let known = match listed(self.all.iter().map(|(name, _)| name)) {
+                known if known.is_empty() => "it has none".into(),
+                known => format!("it has {known}"),
+            };
+            Error::new(format!("{} has no {} called {}; {known}", self.game, self.what, quote(&written.name)))
+        })?;
+        let bound = bind(name, written.args.get(skipped..).unwrap_or_default(), params)?;
+        let values = params.iter().zip(&bound).map(|(param, argument)| {
+            let cause =
+                || format!("{name}'s {} must be {}, and {} is not", param.name, param.kind, quote(&argument.text));
+            value(argument, param, self.mark).ok_or_else(|| Error::new(cause()))
+        });
+        Ok((Call::new(name, values.collect::<Result<_, _>>()?), params))
+    }
+}
+
+/// An argument for each parameter: by name, then by place, and last from columns such as `Target`.
+pub fn bind<'a>(owner: &str, args: &'a [Argument], params: &[Param]) -> Result<Vec<Cow<'a, Argument>>, Error> {
+    let refuse = |why: String| {
+        let names = params.iter().map(|param| param.name.as_str()).collect::<Vec<_>>().join(", ");
+        Error::new(format!("{owner} {why}; write it as {owner}({names})"))
+    };
+    let mut slots: Vec<Option<Cow<'a, Argument>>> = vec![None; params.len()];
+    let mut unnamed: Vec<&Argument> = args.iter().filter(|argument| argument.name.is_none()).collect();
+    let mut spare = Vec::new();
+    for (name, argument) in args.iter().filter_map(|argument| Some((argument.name.as_ref()?, argument))) {
+        let place = params.iter().position(|param| param.name == *name);
+        let place = place.or_else(|| params.iter().position(|param| key(&param.name) == key(name)));
+        let is_column = matches!(argument.source, Source::UsualColumn | Source::OtherColumn);
+        let is_needed = slots.iter().filter(|slot| slot.is_none()).count() > unnamed.len();
+        match place {
+            Some(place) if slots[place].is_none() && (is_needed || !is_column) => {
+                slots[place] = Some(Cow::Borrowed(argument))
+            }
+            None if argument.source == Source::UsualColumn => spare.push(argument),
+            _ if is_column => {}
+            Some(_) => return Err(refuse(format!("is given its {name} twice"))),
+            None => return Err(refuse(format!("has no argument called {}", quote(name)))),
+        }
+    }
+    let open: Vec<usize> = (0..params.len()).filter(|place| slots[*place].is_none()).collect();
+    for (done, place) in open.iter().enumerate() {
+        let (param, later) = (&params[*place], &open[done + 1..]);
+        let is_number = |argument: &&&Argument| !argument.quoted && argument.text.parse::<f64>().is_ok();
+        let is_number = |argument: &&&Argument| {
+            is_number(argument) || (unnamed.len() > later.len() + 1 && numbers::is_pair(&argument.text))
+        };
+        let loose = if param.kind == ParamType::Position { unnamed.iter().take_while(is_number).count() } else { 0 };
+        slots[*place] = if loose >= 2 {
+            // Numbers in a row make a position, with a third if no later parameter needs it.
+            let needed: usize = later.iter().map(|it| 1 + usize::from(params[*it].kind == ParamType::Position)).sum();
+            let axes = if loose > 2 && unnamed.len() >= needed + 3 { 3 } else { 2 };
+            let text = unnamed.drain(..axes).map(|axis| axis.text.as_str()).collect::<Vec<_>>().join("; ");
+            Some(Cow::Owned(Argument { text, ..Argument::default() }))
+        } else if !unnamed.is_empty() {
+            Some(Cow::Borrowed(unnamed.remove(0)))
+        } else {
+            let fitting = spare.iter().position(|argument| value(argument, param, Decimal::Point).is_some());
+            let fitting = fitting.ok_or_else(|| refuse(format!("lacks its {}", param.name)))?;
+            Some(Cow::Borrowed(spare.remove(fitting)))
+        };
+    }
+    match unnamed.first() {
+        Some(extra) => Err(refuse(format!("has no place for {}", quote(&extra.text)))),
+        None => Ok(slots.into_iter().flatten().collect()),
+    }
+}
+
+/// The argument as a parameter's type holds it.
+pub fn value(argument: &Argument, param: &Param, mark: Decimal) -> Option<Value> {
+    let text = argument.text.as_str();
+    // Where commas stand between arguments, none is a decimal one.
+    let mark = if argument.source == Source::Call { Decimal::Point } else { mark };
+    match param.kind {
+        ParamType::Number => mark.read(text).map(Value::from),
+        ParamType::Position => numbers::position(text, mark).map(Value::from),
+        ParamType::Boolean => match key(text).as_str() {
+            "true" | "yes" | "1" => Some(true.into()),
+            "false" | "no" | "0" => Some(false.into()),
+            _ => None,
+        },
+        ParamType::Entity if argument.quoted => (!text.is_empty()).then(|| text.into()),
+        ParamType::Entity => (!text.starts_with(['[', '('])).then(|| whole(text).into()),
+        ParamType::Text if argument.quoted => Some(text.into()),
+        ParamType::Text => {
+            let choice = param.choices.iter().find(|choice| key(choice) == key(text));
+            Some(choice.map_or(text, Name::as_str).into())
+        }
+    }
+}

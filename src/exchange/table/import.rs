@@ -1,0 +1,216 @@
+//! From a table's rows to a trace.
+//!
+//! A table has no states, and none are made up. Every entry has the same one, with an entity for each name that the rows
+//! use, and nothing known of it but that id.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::{
+    Dash,
+    calls::Written,
+    choices::Choices,
+    deeds::{Deed, Table},
+    fit::Signatures,
+    hierarchy::Goals,
+    infer, listed,
+    moments::{entries, times},
+    names::{Spellings, key},
+    numbers::Decimal,
+    on_line,
+};
+use crate::{
+    game::{Action, ActionType, Call, Entity, Error, Game, GoalType, Name, Param, ParamType, State, Value, limits},
+    trace::{ActionId, Annotation, Shown, Status, Trace},
+};
+
+#[derive(Clone, Debug)]
+pub struct Imported {
+    pub trace: Trace,
+    /// The game that was worked out, if none was given. It has the trace's name.
+    pub game: Option<Game>,
+    /// What was passed over or assumed.
+    pub warnings: Vec<Error>,
+}
+
+/// The entities that the rows speak of.
+struct Cast {
+    spellings: Spellings,
+    ids: BTreeSet<Name>,
+}
+
+impl Cast {
+    fn enter(&mut self, name: &str) -> Name {
+        let id = self.spellings.settle(name);
+        self.ids.insert(id.clone());
+        id
+    }
+
+    fn enter_arguments(&mut self, (mut call, params): (Call, &[Param])) -> Call {
+        for (value, _) in call.args.iter_mut().zip(params).filter(|(_, param)| param.kind == ParamType::Entity) {
+            *value = value.as_text().map(|name| self.enter(name)).into();
+        }
+        call
+    }
+}
+
+impl Table {
+    /// Whether the game has every action of the table.
+    pub fn suits(&self, game: &Game) -> bool {
+        let actions = Signatures::of_actions(game, Decimal::Point);
+        self.deeds.iter().all(|deed| actions.find(&deed.action.name).is_some())
+    }
+
+    /// Makes a trace of this name. Without a game, it works one out.
+    pub fn import(&self, name: &str, game: Option<&Game>, choices: &Choices) -> Result<Imported, Error> {
+        let chosen = self.chosen(&choices.players)?;
+        if let (None, Some(line)) = (choices.dash, self.first_dash(&chosen)) {
+            return Err(Dash::unsaid(line));
+        }
+        if let Some(doubt) = choices.decimal.is_none().then(|| self.doubtful_number(game.is_some())).flatten() {
+            return Err(Error::new(format!("{doubt}; say which with --decimal point or --decimal comma")));
+        }
+        let mark = choices.decimal.or(self.decimal).unwrap_or_default();
+        let deeds: Vec<&Deed> = self.deeds.iter().filter(|deed| chosen[deed.player]).collect();
+        let mut warnings = self.warnings.clone();
+        let mut worked_out = game.is_none().then(|| self.work_out(name, &deeds, mark, &mut warnings)).transpose()?;
+        let no_game = Game::default();
+        let rules = game.or(worked_out.as_ref()).unwrap_or(&no_game);
+
+        let mut cast = Cast { spellings: self.spellings.clone(), ids: BTreeSet::new() };
+        let actions = self.actions(&deeds, &Signatures::of_actions(rules, mark), &mut cast)?;
+        let times = times(&deeds, &actions, mark, &mut warnings)?;
+        let mut goals = self.goals(&deeds, &Signatures::of_goals(rules, mark), choices.dash, &mut cast)?;
+        warnings.extend(goals.put_outermost_first(game.and_then(Game::root_goal).as_ref()));
+        warnings.extend(cast.spellings.warning().into_iter().chain(self.unread_columns(game)));
+
+        let shown = actions.into_iter().enumerate().map(|(place, action)| {
+            let annotations = goals.of_action(place).map(|goal| Annotation::new(goal.clone(), Status::Authored));
+            Shown { id: ActionId::default(), action, annotations: annotations.collect() }
+        });
+        limits::ENTITIES.check(cast.ids.len())?;
+        let state = State::new(cast.ids.iter().map(|id| Entity::new(id, Entity::UNKNOWN_KIND)));
+        let mut trace = Trace::new(name, &rules.name);
+        trace.entries = entries(times.into_iter().zip(shown).collect(), &state);
+        // Otherwise it would be written, and then not open.
+        let mut tally = limits::Tally::of(trace.entries.len())?;
+        (0..trace.entries.len()).try_for_each(|place| tally.add(&state, (place > 0).then_some(&state)))?;
+        trace.header.about = "Imported from a table, so its states hold only ids.".into();
+        worked_out.iter_mut().for_each(|game| crown(game, goals.root()));
+        worked_out.iter().try_for_each(|game| limits::DEFINITIONS.check(game.actions.len() + game.goals.len()))?;
+        Ok(Imported { trace, game: worked_out, warnings })
+    }
+
+    fn work_out(&self, name: &str, deeds: &[&Deed], mark: Decimal, warnings: &mut Vec<Error>) -> Result<Game, Error> {
+        let actions = deeds.iter().map(|deed| {
+            let number = deed.undivided.as_ref().filter(|_| mark == Decimal::Comma && deed.pair().is_some());
+            (deed.line, number.unwrap_or(&deed.action))
+        });
+        let cells = deeds.iter().flat_map(|deed| &deed.goals).filter(|cell| !cell.dashed);
+        let cells = cells.map(|cell| &self.goal_cells[cell.place]);
+        let goals = cells.flat_map(|(line, goals)| goals.iter().map(move |goal| (*line, goal)));
+        let actions = infer::signatures(&actions.collect::<Vec<_>>(), &self.spellings, warnings)?.into_iter();
+        let goals = infer::signatures(&goals.collect::<Vec<_>>(), &self.spellings, warnings)?.into_iter();
+        Ok(Game {
+            name: name.into(),
+            actions: actions.map(|(name, params)| ActionType { name, params, ..ActionType::default() }).collect(),
+            goals: goals.map(|(name, params)| GoalType { name, params, ..GoalType::default() }).collect(),
+            ..Game::default()
+        })
+    }
+
+    /// Where the table has only players, every action may name its actor first, as `Build(5, "farm", 4, 22)` does.
+    fn actions(&self, deeds: &[&Deed], known: &Signatures<'_>, cast: &mut Cast) -> Result<Vec<Action>, Error> {
+        let fit_all = |skipped: usize| {
+            let fit = |deed: &&Deed| {
+                let undivided = |error| deed.undivided.as_ref().and_then(|it| known.fit(it, skipped).ok()).ok_or(error);
+                let has_actor = skipped == 0 || deed.action.args.first().is_some_and(|first| first.name.is_none());
+                let fitted = known.fit(&deed.action, skipped).or_else(undivided);
+                fitted
+                    .and_then(|it| {
+                        has_actor
+                            .then_some(it)
+                            .ok_or_else(|| Error::new("the action names no actor first, as those above do"))
+                    })
+                    .map_err(|error| (deed.line, error))
+            };
+            deeds.iter().map(fit).collect::<Result<Vec<_>, _>>()
+        };
+        let (fitted, actor_is_first) = match (fit_all(0), (!self.names_actors).then(|| fit_all(1))) {
+            (Ok(plain), Some(Ok(other))) if plain.iter().zip(&other).any(|(a, b)| is_flatter(&b.0, &a.0)) => {
+                let cause = "the first number could be the actor or part of the position; write the position as \
+                             [x, y] or [x, y, z], or add a column headed Actor";
+                return Err(on_line(deeds[0].line, cause));
+            }
+            (Ok(plain), _) => (plain, false),
+            (Err(_), Some(Ok(other))) => (other, true),
+            (Err((first, _)), Some(Err((line, error)))) if line > first => return Err(error.at(format!("line {line}"))),
+            (Err((line, error)), _) => return Err(error.at(format!("line {line}"))),
+        };
+        let action = |(deed, (call, params)): (&&Deed, (Call, &[Param]))| {
+            let actor = cast.enter(if actor_is_first { &deed.action.args[0].text } else { &deed.actor });
+            let Call { name, args } = cast.enter_arguments((call, params));
+            Action { actor, name, args: params.iter().map(|param| &param.name).zip(args).collect() }
+        };
+        Ok(deeds.iter().zip(fitted).map(action).collect())
+    }
+
+    fn goals(
+        &self,
+        deeds: &[&Deed],
+        known: &Signatures<'_>,
+        dash: Option<Dash>,
+        cast: &mut Cast,
+    ) -> Result<Goals, Error> {
+        let (mut goals, mut fitted, mut repeated) = (Goals::default(), vec![Vec::new(); self.goal_cells.len()], 0);
+        for deed in deeds {
+            let mut cells = Vec::new();
+            for cell in deed.goals.iter().filter(|cell| !cell.dashed || dash == Some(Dash::Continue)) {
+                let (line, written) = &self.goal_cells[cell.place];
+                if cell.dashed {
+                    let length =
+                        |it: &Written| it.name.len() + it.args.iter().map(|it| it.text.len() + 1).sum::<usize>();
+                    repeated += written.iter().map(length).sum::<usize>();
+                } else {
+                    for goal in written {
+                        let goal = known.fit(goal, 0).map_err(|error| error.at(format!("line {line}")))?;
+                        fitted[cell.place].push(goals.place_of(cast.enter_arguments(goal)));
+                    }
+                }
+                cells.push(fitted[cell.place].clone());
+            }
+            limits::TABLE_REPEATS.check(repeated).map_err(|error| error.at(format!("line {}", deed.line)))?;
+            goals.of_actions.push(cells);
+        }
+        Ok(goals)
+    }
+
+    fn unread_columns(&self, game: Option<&Game>) -> Option<Error> {
+        let params = game.into_iter().flat_map(|game| &game.actions).flat_map(|action| &action.params);
+        let read: HashSet<String> =
+            params.map(|param| key(&param.name)).chain(["x", "y", "z"].map(Into::into)).collect();
+        let unread = self.other_columns.iter().filter(|(name, _)| !read.contains(&key(name)));
+        let unread = listed(unread.map(|(_, heading)| heading));
+        (!unread.is_empty()).then(|| Error::new(format!("these columns are not read: {unread}")))
+    }
+}
+
+/// Whether a position of the first has fewer axes than the second's.
+fn is_flatter(first: &Call, second: &Call) -> bool {
+    first
+        .args
+        .iter()
+        .zip(&second.args)
+        .any(|pair| matches!(pair, (Value::List(a), Value::List(b)) if a.len() < b.len()))
+}
+
+/// Names the root of a game that was worked out. Otherwise any goal without parameters would be taken for it.
+fn crown(game: &mut Game, root: Option<&Call>) {
+    game.root = Some(root.cloned().unwrap_or_else(|| {
+        let mut name = String::from("Main");
+        while game.goal(&name.as_str().into()).is_some() {
+            name.push('_');
+        }
+        game.goals.push(GoalType { name: name.as_str().into(), ..GoalType::default() });
+        Call::new(name, Vec::new())
+    }));
+}

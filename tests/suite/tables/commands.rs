@@ -1,0 +1,70 @@
+//! `import`, `learn` and `annotations` in a folder.
+
+use super::BAKERY;
+use crate::program::{Folder, assert_mentions};
+
+const IMPORT: &str = "import day.CSV --player Ines --dash continue -o out/day.trace.jsonl";
+
+fn imported() -> Folder {
+    let folder = Folder::new();
+    folder.write("day.CSV", BAKERY);
+    assert_mentions(
+        &folder.run(IMPORT).printed_with(0),
+        &["4 actions, 3 with goals", "2 of other players", "day.game.json", "no states"],
+    );
+    folder
+}
+
+#[test]
+fn a_table_with_no_game_is_learned_and_checked() {
+    let folder = imported();
+    folder.run("learn out/day.trace.jsonl -o day.library.json").printed_with(0);
+    assert_mentions(&folder.run("show day.library.json").printed_with(0), &["behavior Bake(", "behavior Call("]);
+    folder.run("check out/day.game.json out/day.trace.jsonl").printed_with(0);
+}
+
+#[test]
+fn a_game_file_beside_the_trace_is_used_or_left_alone() {
+    let folder = imported();
+    let edited =
+        folder.read("out/day.game.json").replace("\"number\",\n          \"type", "\"minutes\",\n          \"type");
+    folder.write("out/day.game.json", &edited);
+    folder.run(IMPORT).printed_with(0);
+    assert_mentions(&folder.read("out/day.trace.jsonl"), &["minutes"]);
+    folder.write("day.CSV", BAKERY.replace("Light", "Stoke"));
+    assert_mentions(&folder.run(IMPORT).printed_with(0), &["day-2.game.json"]);
+    assert_eq!(folder.read("out/day.game.json"), edited);
+    folder.run("learn out/day.trace.jsonl -o day.library.json").printed_with(0);
+}
+
+#[test]
+fn a_refusal_names_the_file_and_writes_nothing() {
+    let folder = Folder::new();
+    folder.write("day", BAKERY);
+    folder.write("day.xlsx", "PK");
+    for (arguments, part) in [
+        ("day -o t", "day: the table has the actions of"),
+        ("day --player Ines -o t", "day: line 6"),
+        ("day --player Ines --dash none --game stage -o t", "day: line 2: stage has no action"),
+        ("day.xlsx -o t", "save the sheet as CSV"),
+        ("day -o day", "would be replaced"),
+    ] {
+        assert_mentions(&folder.run(&format!("import {arguments}")).printed_with(2), &[part]);
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn annotations_go_out_and_come_back() {
+    let folder = imported();
+    let before = folder.read("out/day.trace.jsonl");
+    folder.run("annotations export out/day.trace.jsonl -o goals.csv").printed_with(0);
+    folder.write("new.csv", folder.read("goals.csv").replace("Call(Olaf)", "Bake(rye)"));
+    assert_mentions(
+        &folder.run("annotations import out/day.trace.jsonl new.csv").printed_with(0),
+        &["1 action changed"],
+    );
+    assert_eq!(folder.read("out/day.trace.jsonl"), before.replace("Call(Olaf)", "Bake(rye)"));
+    folder.run("annotations import out/day.trace.jsonl goals.csv").printed_with(0);
+    assert_eq!(folder.read("out/day.trace.jsonl"), before);
+}
