@@ -28,6 +28,7 @@ mod settings;
 mod shell;
 mod stage;
 mod story;
+mod tables;
 mod theme;
 mod timeline;
 mod view;

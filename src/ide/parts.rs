@@ -9,7 +9,7 @@ use super::{
     command::{Binding, Desk},
     drama, levels, live,
     model::Model,
-    pins, scores, stage, story, timeline,
+    pins, scores, stage, story, tables, timeline,
 };
 use crate::game::Error;
 
@@ -39,7 +39,7 @@ impl Part {
     };
 }
 
-pub const PARTS: [Part; 11] = [
+pub const PARTS: [Part; 12] = [
     live::PART,
     annotate::PART,
     timeline::PART,
@@ -51,4 +51,5 @@ pub const PARTS: [Part; 11] = [
     cast::PART,
     story::PART,
     drama::PART,
+    tables::PART,
 ];

@@ -2,13 +2,30 @@
 
 use std::path::Path;
 
-use super::{Edit, Project, files};
+use super::{Document, Edit, Project, files, folder};
 use crate::{
     game::{Error, Game, GoalType, Name},
     sandbox::built_in_game,
 };
 
 impl Project {
+    /// About this name, for a game that is neither built in nor in the project.
+    pub fn new_game_name(&self, name: &str) -> String {
+        let is_taken = |path: &Path| {
+            let name = files::stem(path);
+            built_in_game(&name).is_some() || self.game_names().any(|other| *other == name.as_str())
+        };
+        files::stem(&folder::free_path(&self.folder, name, files::GAME_ENDING, is_taken))
+    }
+
+    /// Adds a game and saves its file. Undo leaves it alone.
+    pub fn add_game(&mut self, game: Game) {
+        let document = Document::unsaved_game(&self.folder, game, &self.games);
+        let edit = Edit::Game { path: document.path.clone(), game: document.content.clone() };
+        self.games.push(document);
+        self.derive(edit);
+    }
+
     /// Whether the author may change this goal: any but those that come with a built-in game.
     pub fn owns_goal(&self, name: &Name) -> bool {
         built_in_game(&self.game().name).is_none_or(|game| game.goal(name).is_none())

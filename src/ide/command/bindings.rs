@@ -8,6 +8,7 @@ use crate::ide::{
     parts::PARTS,
     settings::Settings,
     shell::Guidance,
+    tables,
 };
 
 pub struct Binding {
@@ -126,6 +127,7 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
         (Menu::Project, opening),
         (Menu::Project, recent.collect()),
         (Menu::Project, work),
+        (Menu::Project, tables::bindings(model)),
         (Menu::Project, disk),
         (Menu::Edit, history),
         (Menu::Edit, vec![Binding::new("Make a goal", Topic::Goal(None)).when(model.is_some())]),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use egui::Theme;
 
-pub use work::Finished;
+pub use work::{Finished, add_trace};
 
 use super::{
     App,

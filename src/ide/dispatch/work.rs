@@ -126,7 +126,7 @@ impl App {
     }
 }
 
-fn add_trace(model: &mut Model, mut trace: Trace) -> Result<String, Error> {
+pub fn add_trace(model: &mut Model, mut trace: Trace) -> Result<String, Error> {
     if trace.header.game != model.game().name {
         let cause = format!("this is a trace of {}, and the game is {}", trace.header.game, model.game().name);
         return Err(Error::new(cause).in_file(&trace.name));

@@ -10,6 +10,7 @@ use crate::{
         command::{Command, Desk, Edit, Select, Topic},
         model::Workspace,
         parts::PARTS,
+        tables::{self, Errand},
         theme::{ROW, Tokens},
         widgets,
     },
@@ -67,6 +68,7 @@ fn traces(ui: &mut Ui, desk: Desk<'_>) {
     let (Desk { model, out, .. }, tokens) = (desk, Tokens::of(ui));
     let tools = |ui: &mut Ui| {
         out.on(widgets::tool(ui, Icon::Plus, "Record a trace"), Workspace::Demonstrate);
+        out.on(widgets::tool(ui, Icon::Table, "Import a table of actions"), tables::Command::Ask(Errand::ImportTrace));
         if model.project.is_rts() {
             out.on(widgets::tool(ui, Icon::Import, "Import a microRTS replay"), Topic::Import(None));
         }

@@ -1,0 +1,196 @@
+//! Tables in the window: a trace from a table, and annotations out to one and back.
+
+mod forms;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use self::forms::{FileForm, ReturnForm, TableForm};
+use super::{
+    App,
+    command::{Binding, Request, Select},
+    dispatch::{Finished, add_trace},
+    model::{Model, Workspace},
+    parts::Part,
+};
+use crate::{
+    exchange::table::{self, Annotations, Choices, Dash, Imported, Table},
+    game::{Error, Game, count},
+    project::{Progress, files},
+    trace::{Revision, Trace},
+};
+
+pub const PART: Part = Part { take_in, ..Part::NONE };
+
+#[derive(Clone)]
+pub enum Command {
+    Ask(Errand),
+    /// Reads a table of either kind, and goes on as its kind requires.
+    Open(PathBuf),
+    OpenAnnotations(PathBuf),
+    Export(PathBuf),
+    Import {
+        path: PathBuf,
+        table: Arc<Table>,
+        choices: Choices,
+        in_own_game: bool,
+    },
+    Return {
+        path: PathBuf,
+        table: Arc<Annotations>,
+        dash: Option<Dash>,
+    },
+}
+
+/// What a file is asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Errand {
+    ImportTrace,
+    ExportAnnotations,
+    ImportAnnotations,
+}
+
+impl Errand {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::ImportTrace => "Import a table",
+            Self::ExportAnnotations => "Export annotations to a table",
+            Self::ImportAnnotations => "Import annotations from a table",
+        }
+    }
+}
+
+pub fn bindings(model: Option<&Model>) -> Vec<Binding> {
+    let has_trace = model.is_some_and(|model| model.trace().is_some());
+    let errands = [
+        (Errand::ImportTrace, model.is_some()),
+        (Errand::ExportAnnotations, has_trace),
+        (Errand::ImportAnnotations, has_trace),
+    ];
+    errands.map(|(errand, enabled)| Binding::new(errand.label(), Command::Ask(errand)).when(enabled)).into()
+}
+
+fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
+    table::is_named_as_table(path).then(|| app.carry_out(Command::Open(path.into())))
+}
+
+impl Request for Command {
+    fn carry_out(self, app: &mut App) -> Result<(), Error> {
+        match self {
+            Self::Ask(errand) => {
+                let form = FileForm::new(app.model()?, errand);
+                app.ask(Box::new(form));
+            }
+            Self::Open(path) => open(app, path, false)?,
+            Self::OpenAnnotations(path) => open(app, path, true)?,
+            Self::Export(path) => {
+                let trace = app.model()?.trace().ok_or_else(|| Error::new("no trace is selected"))?.content.clone();
+                app.jobs.start(format!("Exporting the annotations of {}", trace.name), move |_| {
+                    files::write_atomically(&path, Annotations::export(&trace)).map(|()| Finished::Wrote(path))
+                });
+            }
+            Self::Import { path, table, choices, in_own_game } => {
+                let project = &app.model()?.project;
+                let game = (!in_own_game).then(|| project.game().clone());
+                let name = if in_own_game { project.new_game_name(&files::stem(&path)) } else { files::stem(&path) };
+                let job = format!("Importing {name}");
+                let import = move |_: &Progress| {
+                    table.import(&name, game.as_deref(), &choices).map_err(|error| error.in_file(path.display()))
+                };
+                app.in_background(job, import, receive);
+            }
+            Self::Return { path, table, dash } => {
+                let (origins, job) = (Origins::of(app.model()?), format!("Importing {}", files::stem(&path)));
+                let take = move |_: &Progress| {
+                    origins.take(&path, &table, dash).map_err(|error| error.in_file(path.display()))
+                };
+                app.in_background(job, take, revise);
+            }
+        }
+        Ok(())
+    }
+}
+
+enum Opened {
+    Actions(Box<TableForm>),
+    Dashes(ReturnForm),
+    Returned(Returned),
+}
+
+fn open(app: &mut App, path: PathBuf, must_be_annotations: bool) -> Result<(), Error> {
+    let (origins, job) = (Origins::of(app.model()?), format!("Reading {}", files::stem(&path)));
+    let read = move |path: &Path| {
+        let text = table::text_of(path, files::read_bytes(path)?)?;
+        if !must_be_annotations && !Annotations::are_in(&text) {
+            return Ok(Opened::Actions(TableForm::new(path.into(), Table::read(&text)?, &origins.game).into()));
+        }
+        match Annotations::read(&text)? {
+            table if table.dash.is_some() => Ok(Opened::Dashes(ReturnForm::new(path.into(), table.into()))),
+            table => origins.take(path, &table, None).map(Opened::Returned),
+        }
+    };
+    let read = move |_: &Progress| read(&path).map_err(|error| error.in_file(path.display()));
+    app.in_background(job, read, |app, opened| {
+        match opened {
+            Opened::Actions(form) => app.ask(form),
+            Opened::Dashes(form) => app.ask(Box::new(form)),
+            Opened::Returned(returned) => revise(app, returned)?,
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+fn receive(app: &mut App, Imported { trace, game, warnings }: Imported) -> Result<(), Error> {
+    if let Some(game) = game {
+        let name = game.name.clone();
+        app.model()?.project.add_game(game);
+        app.carry_out(Select::Game(name))?;
+    }
+    let added = add_trace(app.model()?, trace)?;
+    app.status = warnings.iter().fold(added, |status, warning| format!("{status}; {warning}"));
+    Ok(())
+}
+
+/// The traces that annotations may have come from. Among copies of one, the selected one is meant.
+struct Origins {
+    traces: Vec<(PathBuf, Arc<Trace>)>,
+    game: Arc<Game>,
+}
+
+/// What a table changes, and in which trace.
+struct Returned {
+    table: PathBuf,
+    trace: PathBuf,
+    revision: Revision,
+}
+
+impl Origins {
+    fn of(model: &Model) -> Self {
+        let traces = model.trace().into_iter().chain(model.project.traces());
+        Self {
+            traces: traces.map(|it| (it.path.clone(), it.content.clone())).collect(),
+            game: model.project.game().clone(),
+        }
+    }
+
+    fn take(self, path: &Path, table: &Annotations, dash: Option<Dash>) -> Result<Returned, Error> {
+        let foreign = || Error::new("these are the annotations of no trace here, or of one that has been cut since");
+        let (trace, content) = self.traces.into_iter().find(|(_, trace)| table.is_of(trace)).ok_or_else(foreign)?;
+        Ok(Returned { table: path.into(), trace, revision: table.revision(&content, Some(&self.game), dash)? })
+    }
+}
+
+fn revise(app: &mut App, Returned { table, trace, revision }: Returned) -> Result<(), Error> {
+    let status = format!("The goals of {} changed in {}", count(revision.annotated(), "action"), files::stem(&trace));
+    let model = app.model()?;
+    if model.project.trace(&trace).is_none() {
+        return Err(Error::new("the trace was removed meanwhile").in_file(trace.display()));
+    }
+    model.select(Select::Trace(trace));
+    model.revise(format!("import annotations from {}", files::stem(&table)), move |_| revision.clone())?;
+    app.status = status;
+    app.carry_out(Workspace::Annotate)
+}
