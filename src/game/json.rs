@@ -74,7 +74,16 @@ pub fn unlocated(error: &serde_json::Error) -> Error {
         Category::Eof => Error::new("the text stops in the middle of a value; it may have been cut short"),
         Category::Syntax if cause == "recursion limit exceeded" => limits::JSON_DEPTH.error(),
         Category::Syntax => Error::new(format!("this is not valid JSON: {cause}")),
-        Category::Data | Category::Io => Error::new(cause),
+        Category::Data | Category::Io => Error::new(in_plain_words(cause)),
+    }
+}
+
+/// Serde names a number's type as Rust does.
+fn in_plain_words(cause: &str) -> String {
+    match cause.rsplit_once(", expected ") {
+        Some((found, "f32" | "f64")) => format!("{found}, expected a number"),
+        Some((found, "usize" | "u64" | "u32")) => format!("{found}, expected a whole number from 0, without a point"),
+        _ => cause.into(),
     }
 }
 

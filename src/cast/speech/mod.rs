@@ -10,6 +10,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use crate::game::expr::continues_word;
+
 /// The words that a cast's spoken cues know.
 #[derive(Clone, Debug, Default)]
 pub struct Lexicon {
@@ -128,7 +130,7 @@ impl Gist {
 fn words(text: &str) -> Vec<String> {
     let text = text.to_lowercase().replace('\u{2019}', "'");
     let mut words = Vec::new();
-    for word in text.split(|letter: char| !letter.is_alphanumeric() && letter != '\'') {
+    for word in text.split(|letter: char| letter == '_' || !continues_word(letter) && letter != '\'') {
         let word = word.trim_matches('\'');
         let clitic = english::CLITICS.iter().find_map(|(ending, full)| Some([word.strip_suffix(ending)?, full]));
         match (english::CONTRACTIONS.iter().find(|(short, _)| *short == word), clitic) {

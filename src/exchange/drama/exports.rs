@@ -16,10 +16,16 @@ pub fn tree_text(tree: &Tree, drama: &Drama) -> String {
     format!("{outline}\nAs triggers, of which there are {}:\n\n{}", triggers.len(), triggers.concat())
 }
 
+/// Graphviz reads entities even in a plain label, takes `\N` and the like for commands, and refuses a very long line.
+fn label(words: &str) -> String {
+    let letters: Vec<char> = words.chars().collect();
+    let lines = letters.chunks(1000).map(|line| escaped(&String::from_iter(line)).replace('\\', "\\\\"));
+    lines.collect::<Vec<_>>().join("\\n")
+}
+
 pub fn tree_dot(tree: &Tree, drama: &Drama) -> String {
     let node = |(at, node): (usize, &Node)| {
-        // Graphviz reads entities even in a plain label, and `\N` and the like as commands.
-        let label = escaped(&node.words(drama)).replace('\\', "\\\\");
+        let label = label(&node.words(drama));
         match node {
             Node::Leaf(_) => format!("  {at} [label=\"{label}\", shape=box];\n"),
             Node::Test { otherwise, .. } => {

@@ -9,6 +9,8 @@ use crate::{
 
 /// Narrower than the script, since goals stand side by side.
 pub(super) const USUAL_COLUMNS: usize = 52;
+/// In bytes. A longer line is broken even within a word: Graphviz refuses a very long one, and Chinese has no spaces.
+const LONGEST_LINE: usize = 300;
 
 /// A goal that has a behavior or is called by one.
 pub(super) struct GoalOutline {
@@ -109,13 +111,21 @@ fn wrapped(text: &str, room: usize) -> Vec<String> {
     // How far a guard may stick out, rather than leave its last word to the next line.
     let overhang = room.saturating_sub(USUAL_COLUMNS - 12).min(12);
     let (mut lines, mut rest, mut indent) = (Vec::new(), text, "");
-    while indent.len() + columns(rest) > room {
-        let spaces = || rest.match_indices(' ').map(|(offset, _)| offset);
+    loop {
+        let head = &rest[..rest.floor_char_boundary(LONGEST_LINE)];
+        if head.len() == rest.len() && indent.len() + columns(rest) <= room {
+            break;
+        }
+        let spaces = || head.match_indices(' ').map(|(offset, _)| offset);
         let within = |room: usize| spaces().take_while(move |offset| indent.len() + columns(&rest[..*offset]) <= room);
         let after_guard = within(room + overhang).find(|offset| rest[..*offset].ends_with(':'));
-        let Some(offset) = after_guard.or(within(room).last()).or(spaces().next()) else { break };
-        lines.push(format!("{indent}{}", &rest[..offset]));
-        (rest, indent) = (&rest[offset + 1..], "  ");
+        let (end, next) = match after_guard.or(within(room).last()).or(spaces().next()) {
+            Some(space) => (space, space + 1),
+            None if head.len() < rest.len() => (head.len(), head.len()),
+            None => break,
+        };
+        lines.push(format!("{indent}{}", &rest[..end]));
+        (rest, indent) = (&rest[next..], "  ");
     }
     lines.push(format!("{indent}{rest}"));
     lines

@@ -97,10 +97,16 @@ fn unzip(bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let damaged =
         |error: &dyn std::fmt::Display| Error::new(format!("the zip archive is damaged or cut short: {error}"));
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
-    if archive.len() != 1 {
-        return Err(Error::new(format!("a zipped replay holds one file, and this holds {}", archive.len())));
-    }
-    let file = archive.by_index(0).map_err(|error| damaged(&error))?;
+    // Zipping a file on macOS, or its folder anywhere, adds entries. No entry's name is ever used as a path.
+    let is_content =
+        |name: &str| !name.ends_with(['/', '\\']) && !name.starts_with("__MACOSX/") && !name.ends_with(".DS_Store");
+    let contents: Vec<usize> = (0..archive.len())
+        .filter(|at| archive.name_for_index(*at).and_then(Result::ok).is_none_or(|name| is_content(&name)))
+        .collect();
+    let [only] = contents[..] else {
+        return Err(Error::new(format!("a zipped replay holds one file, and this holds {}", contents.len())));
+    };
+    let file = archive.by_index(only).map_err(|error| damaged(&error))?;
     let size = file.size();
     limits::UNZIPPED.check(size.try_into().unwrap_or(usize::MAX))?;
     // The size that an archive states may be false.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Area, Claim, Event, EventKind, Kind, Passion, Stage, Who, mind::Known, perceive::Audience, thing::Place};
-use crate::game::Name;
+use crate::game::{Name, expr::continues_word};
 
 /// From how many cells a line is overheard, in the room or through an open door.
 const CARRIES: i32 = 6;
@@ -41,8 +41,9 @@ impl Default for Words {
 
 fn words_of(text: &str) -> Vec<String> {
     let text = text.to_lowercase().replace('’', "'");
-    let words =
-        text.split(|letter: char| !letter.is_alphanumeric() && letter != '\'').map(|word| word.trim_matches('\''));
+    let words = text
+        .split(|letter: char| letter == '_' || !continues_word(letter) && letter != '\'')
+        .map(|word| word.trim_matches('\''));
     words.filter(|word| !word.is_empty()).map(Into::into).collect()
 }
 

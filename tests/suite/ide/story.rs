@@ -3,6 +3,7 @@
 use std::fs;
 
 use egui::{Key, Modifiers};
+use playact::internal::{exchange::story::samples::SAMPLES, project::files};
 use serde_json::{Value as Json, json};
 
 use super::window::Window;
@@ -186,4 +187,26 @@ fn a_dropped_problem_brings_its_domain_and_a_removed_story_comes_back() {
     assert!(window.shows("No story yet") && !window.path("stories/problem/domain.pddl").exists());
     window.press_with(Modifiers::COMMAND, Key::Z);
     window.expect("Step 3: Princess: marry (prince).");
+}
+
+#[test]
+fn a_story_may_share_a_domain_within_its_project_and_no_further() {
+    for (domain, shown) in
+        [("..\\domain.pddl", "Step 2: Bob pays with his coin"), ("../../../domain.pddl", "leads outside the project")]
+    {
+        let mut window = Window::on(|folder| {
+            let [domain_text, problem, story] = SAMPLES.iter().find(|it| it.name == "island").unwrap().texts;
+            let story = story.replace("\"domain.pddl\"", &json!(domain).to_string());
+            for (path, text) in [
+                ("../domain.pddl", domain_text),
+                ("stories/domain.pddl", domain_text),
+                ("stories/a/problem.pddl", problem),
+                ("stories/a/a.story.json", &story),
+            ] {
+                files::write_atomically(&folder.join(path), text).unwrap();
+            }
+        });
+        window.click("Story");
+        window.expect(shown);
+    }
 }

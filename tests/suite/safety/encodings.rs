@@ -1,8 +1,14 @@
 //! Files and piped lines as Windows and editors save them give the same result as clean ones.
 
-use std::io::{BufReader, Read};
+use std::{
+    io::{BufReader, Cursor, Read, Write},
+    sync::Arc,
+};
 
-use playact::internal::project::files;
+use playact::internal::{
+    exchange::microrts::Replay,
+    project::{Project, files},
+};
 use proptest::prelude::*;
 
 use super::{odd_text, put, sample};
@@ -87,6 +93,45 @@ fn a_scene_a_drama_and_a_map_read_the_same() {
     check(&[("d", sample("assets/dramas/dungeon-small.drama.json"))], "drama simulate d --policy none --stories 2", "");
     let rehearse = "rehearse worker-rush --maps m --opponents passive --seeds 1 --json";
     check(&[("m", sample("assets/maps/meadow-8.xml"))], rehearse, "");
+}
+
+#[test]
+fn a_project_opens_the_same_after_a_visit_to_windows_and_macos() {
+    let (clean, travelled) = (Folder::new(), Folder::new());
+    for (path, source) in [
+        ("rts.game.json", "assets/games/rts.game.json"),
+        ("traces/a.trace.jsonl", "traces/light-rush-meadow.trace.jsonl"),
+        ("behaviors/a.library.json", "behaviors/light-rush.library.json"),
+        ("casts/a.pattern.json", "assets/patterns/guard.pattern.json"),
+        ("stories/a.pddl", "assets/stories/island/domain.pddl"),
+    ] {
+        put(&clean, path, sample(source));
+        let (name, ending) = path.split_once('.').unwrap();
+        put(&travelled, &format!("{name}.{}", ending.to_uppercase()), &from_windows(&sample(source))[0]);
+    }
+    put(&travelled, "traces/._a.trace.jsonl", b"\0\x05\x16\x07");
+    let [clean, travelled] = [clean, travelled].map(|folder| {
+        let project = Project::open(folder.path(), Arc::new(|| {})).unwrap();
+        assert_eq!(project.damaged().len(), 0);
+        let traces = project.traces().map(|it| (it.name(), it.content.to_jsonl()));
+        let libraries = project.libraries().map(|it| (it.name(), it.content.to_json()));
+        let texts = project.texts("").map(|it| (it.name(), it.content.to_string()));
+        traces.chain(libraries).chain(texts).collect::<Vec<_>>()
+    });
+    assert!(clean.len() == 4 && clean == travelled);
+}
+
+#[test]
+fn a_zipped_replay_may_lie_in_a_folder_and_beside_what_macos_adds() {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in
+        [("games/", ""), ("games/.DS_Store", "?"), ("../game.xml", "<inner/>"), ("__MACOSX/._game.xml", "?")]
+    {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    let error = Replay::from_bytes(zip.finish().unwrap().into_inner()).unwrap_err();
+    assert_mentions(error.cause(), &["it starts with <inner>"]);
 }
 
 #[test]

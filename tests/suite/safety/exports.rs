@@ -160,6 +160,16 @@ proptest! {
 }
 
 #[test]
+fn no_line_is_longer_than_graphviz_reads() {
+    let long = "荷&".repeat(9000);
+    let drama = drama(&std::array::from_fn(|_| long.clone()));
+    let tree = tree_dot(&Tree::leaf(drama.choices().collect()), &drama);
+    let graph =
+        render(&library(&std::array::from_fn(|at| if at == 8 { String::new() } else { long.clone() })), Format::Dot);
+    assert!(tree.split("\\n").chain(graph.split('<')).all(|line| line.len() < 16_000));
+}
+
+#[test]
 fn no_two_columns_have_one_heading() {
     let points = ["a:b", "c", "a", "b:c"].map(|name| json!({"name": name, "ending": name == "c"}));
     let drama =
