@@ -80,7 +80,7 @@ impl Roster {
             attributes.get("name").and_then(Value::as_text).filter(|name| (1..=24).contains(&name.trim().len()));
         let label = if let Some(name) = own_name.filter(|name| self.own_names.insert(Name::clone(name))) {
             name.to_string()
-        } else if is_name && id.to_lowercase().contains(&kind.to_lowercase()) {
+        } else if *kind == Entity::UNKNOWN_KIND || (is_name && id.to_lowercase().contains(&kind.to_lowercase())) {
             id.to_string()
         } else if id.len() <= 5 || (is_name && !id.contains(|letter: char| letter.is_ascii_digit())) {
             format!("{kind} {id}")

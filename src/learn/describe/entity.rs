@@ -82,7 +82,7 @@ pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[T
 fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints: &Hints) -> Found {
     let picked = |example: &Example<'_>| corpus.entity(example.spot.demo, example.spot.entry, example.value.as_text()?);
     let examples: Vec<(Example<'_>, &Entity)> = examples.iter().filter_map(|it| Some((*it, picked(it)?))).collect();
-    let kind = commonest(examples.iter().map(|(_, entity)| &entity.kind));
+    let kind = commonest(examples.iter().map(|(_, entity)| &entity.kind)).filter(|it| **it != Entity::UNKNOWN_KIND);
     let kind = kind.filter(|kind| share(&examples, |(_, entity)| entity.kind == **kind) >= 0.97).cloned();
     let required =
         |test: &&Expr| examples.iter().all(|(it, entity)| corpus.context(it.spot).eval_on(test, entity).holds());

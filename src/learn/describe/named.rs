@@ -3,8 +3,11 @@
 use super::{Example, picks_out};
 use crate::{
     game::{Entity, Expr},
-    learn::{commonest, corpus::Corpus, terms::Term},
+    learn::{commonest, corpus::Corpus, distinct, terms::Term},
 };
+
+/// More ids than this make a rule and not a list of steps, and a rule needs a search.
+const MOST_IDS: usize = 40;
 
 /// With nothing to search by, it is a parameter or an earlier argument, or else the very entity that was named.
 /// `None` if more is known of some example.
@@ -17,5 +20,7 @@ pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[T
     let misses = |expr: &Expr| examples.iter().filter(|example| !picks_out(corpus, expr, example)).count();
     let paths = terms.iter().filter(|term| term.is_entity()).map(|term| (&term.expr, term.cost));
     let candidates = paths.chain([(&usual, f64::INFINITY)]).map(|(expr, cost)| (misses(expr), cost, expr));
-    candidates.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., expr)| expr.clone())
+    let (misses, _, best) = candidates.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
+    let is_hopeless = misses * 2 > examples.len() && distinct(examples.iter().map(|it| it.value)).len() > MOST_IDS;
+    (!is_hopeless).then(|| best.clone())
 }
