@@ -91,9 +91,7 @@ impl Arguments {
         ))?;
         let origin = if game.is_some() { "worked out from the table" } else { "which was there already" };
         game_file.map_or(Ok(()), |file| print(format_args!("{}: its game, {origin}\n", file.display())))?;
-        tell(
-            "note: a table has no states, so what is learned from it is the goals' steps and their order, and no conditions",
-        );
+        tell("note: a table has no states, so it teaches the goals' steps and their order, and nothing of the world");
         Ok(())
     }
 

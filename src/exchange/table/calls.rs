@@ -119,6 +119,10 @@ fn pieces(text: &str, ends: impl Fn(char) -> bool) -> Result<Vec<&str>, Error> {
 
 /// The text of each goal in a cell. Whatever stands between them is left out.
 pub fn goals(cell: &str) -> Result<Vec<&str>, Error> {
+    // As a trace lists them.
+    if let Ok(goals) = serde_json::from_str::<Vec<&str>>(cell) {
+        return limits::TABLE_GOALS.check(goals.len()).map(|()| goals);
+    }
     let pieces =
         pieces(cell, |letter| CLOSERS.contains(&letter) || COMMAS.contains(&letter) || ";|>\n".contains(letter))?;
     let goals = pieces.into_iter().map(|piece| piece.trim_matches([' ', '/', '+', '&', '-', '→', '.']));

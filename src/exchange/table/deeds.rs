@@ -6,7 +6,7 @@ use super::{
     calls::{self, Source, Written},
     headings::Role,
     layout::Layout,
-    names::{Spellings, is_blank, is_dash, tidy},
+    names::{Spellings, is_blank, is_dash, is_formula_error, tidy},
     numbers::{self, Decimal},
     on_line, quote,
     rows::Row,
@@ -127,6 +127,14 @@ impl Table {
     ) -> Result<(), Error> {
         let (action, undivided) = layout.action_in(row)?;
         let (player, actor) = (row.cell(layout.player), row.cell(layout.actor));
+        let args = action.args.iter().filter(|it| !it.quoted && it.source != Source::OtherColumn);
+        if let Some(fault) = args.map(|it| it.text.as_str()).chain([player, actor]).find(|cell| is_formula_error(cell))
+        {
+            return Err(Error::new(format!(
+                "{} is a spreadsheet's error; mend its formula, or type the value",
+                quote(fault)
+            )));
+        }
         if is_blank(player) {
             return Err(Error::new(format!("the row does not say who does {}; fill that in", quote(&action.name))));
         }

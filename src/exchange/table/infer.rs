@@ -7,7 +7,7 @@ use super::{
     fit::bind,
     names::{Spellings, key},
     numbers::{self, Decimal},
-    on_line,
+    on_line, quote,
 };
 use crate::game::{Error, Name, Param, ParamType, limits};
 
@@ -29,14 +29,22 @@ pub fn signatures(
         groups[place].1.push((*line, *call));
     }
     warnings.extend(spellings.warning());
-    groups.into_iter().map(|(name, calls)| params(&name, &calls, actors).map(|params| (name, params))).collect()
+    groups
+        .into_iter()
+        .map(|(name, calls)| params(&name, &calls, actors, warnings).map(|params| (name, params)))
+        .collect()
 }
 
 fn own(call: &Written) -> impl Iterator<Item = &Argument> {
     call.args.iter().filter(|argument| argument.source != Source::OtherColumn)
 }
 
-fn params(name: &str, calls: &[(usize, &Written)], actors: &Spellings) -> Result<Vec<Param>, Error> {
+fn params(
+    name: &str,
+    calls: &[(usize, &Written)],
+    actors: &Spellings,
+    warnings: &mut Vec<Error>,
+) -> Result<Vec<Param>, Error> {
     let named = |call: &Written| own(call).filter(|argument| argument.name.is_some()).count();
     let Some((model_line, model)) = calls.iter().rev().max_by_key(|(_, call)| named(call)) else {
         return Ok(Vec::new());
@@ -46,6 +54,8 @@ fn params(name: &str, calls: &[(usize, &Written)], actors: &Spellings) -> Result
         own(model).enumerate().map(|(place, it)| it.name.clone().unwrap_or_else(|| (place + 1).to_string().into()));
     let mut params: Vec<Param> = names.map(|name| Param::new(name, ParamType::Text)).collect();
     let mut kinds: Vec<Option<Looks>> = vec![None; params.len()];
+    // For each parameter, the first value that may be a number gone wrong, and whether others are numbers.
+    let mut odd = vec![(None, false); params.len()];
     for (line, call) in calls {
         let args: Vec<Argument> = own(call).cloned().collect();
         if args.len() != params.len() {
@@ -57,10 +67,21 @@ fn params(name: &str, calls: &[(usize, &Written)], actors: &Spellings) -> Result
             return Err(on_line(*line, cause));
         }
         let bound = bind(name, &args, &params).map_err(|error| error.at(format!("line {line}")))?;
-        for (kind, argument) in kinds.iter_mut().zip(&bound) {
+        for ((kind, (first_odd, wants_number)), argument) in kinds.iter_mut().zip(&mut odd).zip(&bound) {
             let looks = Looks::of(argument, actors);
+            let is_number = matches!(looks, Looks::Whole | Looks::Fraction);
+            *wants_number |= is_number || looks == Looks::Amount;
+            if !is_number && !argument.quoted {
+                first_odd.get_or_insert_with(|| (*line, quote(&argument.text)));
+            }
             *kind = Some(kind.map_or(looks, |kind| kind.with(looks)));
         }
+    }
+    for (line, value) in odd.into_iter().filter_map(|(first, wants_number)| first.filter(|_| wants_number)) {
+        let cause = format!(
+            "{value} is no plain number, so this argument of {name} is never read as one; correct it if it should be"
+        );
+        warnings.push(on_line(line, cause));
     }
     for (place, looks) in kinds.into_iter().enumerate() {
         let (kind, usual_name) = match looks {
@@ -68,7 +89,7 @@ fn params(name: &str, calls: &[(usize, &Written)], actors: &Spellings) -> Result
             Some(Looks::Position) => (ParamType::Position, "place"),
             Some(Looks::Boolean) => (ParamType::Boolean, "flag"),
             Some(Looks::Word) => (ParamType::Entity, "target"),
-            Some(Looks::Text) | None => (ParamType::Text, "text"),
+            Some(Looks::Text | Looks::Amount) | None => (ParamType::Text, "text"),
         };
         params[place].kind = kind;
         if params[place].name.starts_with(|first: char| first.is_ascii_digit()) {
@@ -87,6 +108,8 @@ enum Looks {
     Fraction,
     Position,
     Boolean,
+    /// A number with a unit or a currency, without quotes.
+    Amount,
     /// A word without quotes, or an actor's name.
     Word,
     Text,
@@ -108,6 +131,7 @@ impl Looks {
             Some(_) => Self::Fraction,
             None if numbers::position(text, Decimal::Point).is_some() => Self::Position,
             None if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => Self::Boolean,
+            None if numbers::is_amount(text) => Self::Amount,
             None if is_word() || actors.find(text).is_some() => Self::Word,
             None => Self::Text,
         }

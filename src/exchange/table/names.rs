@@ -39,6 +39,10 @@ pub fn is_blank(cell: &str) -> bool {
     cell.chars().all(|letter| ".…:".contains(letter)) || is_dash(cell.trim_matches(':'))
 }
 
+pub fn is_formula_error(cell: &str) -> bool {
+    cell == "#N/A" || (cell.starts_with('#') && cell.ends_with(['!', '?']) && !cell.contains(char::is_lowercase))
+}
+
 /// One spelling for each name.
 #[derive(Clone, Debug, Default)]
 pub struct Spellings {

@@ -63,6 +63,14 @@ pub fn is_pair(text: &str) -> bool {
     text.contains(',') && !text.contains(['.', ' ']) && Decimal::Comma.read_strictly(text).is_some()
 }
 
+/// Whether it is such as `$2.50`, `40%` or `3 kg`.
+pub fn is_amount(text: &str) -> bool {
+    let before_unit =
+        text.rsplit_once(' ').filter(|(_, unit)| unit.chars().count() <= 3).map_or(text, |(number, _)| number);
+    let number = before_unit.trim_matches(['$', '€', '£', '¥', '%', '°', ' ']);
+    number != text && Decimal::Point.read(number).is_some()
+}
+
 /// Two or three numbers, in brackets or not.
 pub fn position(text: &str, mark: Decimal) -> Option<Vec<f64>> {
     let inside = text.trim_matches(['[', ']', '(', ')', ' ']);

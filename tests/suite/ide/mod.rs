@@ -20,6 +20,7 @@ mod scores;
 mod sharing;
 mod stage;
 mod story;
+mod tables;
 mod timeline;
 mod tutorial;
 mod wandering;

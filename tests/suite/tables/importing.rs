@@ -71,7 +71,13 @@ fn the_outer_goal_is_found_whichever_end_of_the_cell_it_is_at() {
         )
     };
     let rows = |last| ["1 0 Dig(3) for Farm(0) for Plant(0, 3)", "2 0 Sow(3) for Farm(0) for Plant(0, 3)", last];
-    for both in ["Farm(0) Plant(0,3)", "Plant(0,3); Farm(0)", "\"Plant(0,3)\nFarm(0)\"", "Plant(0,3)\n\t\t\tFarm(0)"] {
+    for both in [
+        "Farm(0) Plant(0,3)",
+        "Plant(0,3); Farm(0)",
+        r#"["Farm(0)", "Plant(0,3)"]"#,
+        "\"Plant(0,3)\nFarm(0)\"",
+        "Plant(0,3)\n\t\t\tFarm(0)",
+    ] {
         let shown = check(&table([both, both, "Farm(0)"]), None, &rows("3 0 Reap(4) for Farm(0)"));
         assert_eq!(shown.warnings, []);
         let tied = check(&table([both; 3]), None, &rows("3 0 Reap(4) for Farm(0) for Plant(0, 3)"));
@@ -150,6 +156,27 @@ fn a_game_is_worked_out_from_how_the_arguments_look() {
 }
 
 #[test]
+fn a_number_that_has_become_text_is_pointed_out() {
+    for (first, second, odd) in
+        [("2.5", "n/a", "line 3: \"n/a\""), ("$2.5", "$3", "line 2: \"$2.5\""), ("2", "3 kg", "line 3: \"3 kg\"")]
+    {
+        let table = format!("Time,Actor,Action,Arg: price\n1,a,Pay,{first}\n2,a,Pay,{second}");
+        let imported = import(&table, None, &Choices::default()).unwrap();
+        assert_eq!(imported.game.unwrap().actions[0].params[0].kind, ParamType::Text);
+        assert_mentions(&imported.warnings[0].to_string(), &[odd, "no plain number"]);
+    }
+}
+
+#[test]
+fn a_long_run_of_different_entities_is_a_rule_over_any_kind() {
+    let rows: String = (0..60).map(|n| format!("{n},a,Fetch(box{n}),Clear() Carry(box{n})\n")).collect();
+    let imported = import(&format!("Time,Actor,Action,Goals\n{rows}"), None, &Choices::default()).unwrap();
+    let script = learned(&imported, None);
+    assert_mentions(&script, &["repeat Carry(", " entity", "Fetch(target)"]);
+    assert!(!script.contains("box") && !script.contains('`'), "{script}");
+}
+
+#[test]
 fn actors_may_be_listed_one_after_another() {
     let table = "Time,Team,Unit,Action\n1,red,a,Dig\n5,red,a,Sow\n5,red,a,Rest\n2,red,b,Dig";
     let trace = check(table, None, &["1 a Dig()", "2 b Dig()", "5 a Sow()", "5 a Rest()"]).trace;
@@ -169,6 +196,7 @@ fn a_fault_is_named_with_its_line_its_value_and_its_fix() {
         ("2,Ann,Take(cup) Use(cup)", ["more than one call", "write it as"]),
         ("2,Ann,Take(cup),Grab(cup)", ["no goal called \"Grab\"", "Greet"]),
         ("2,Ann,,Greet(Bo)", ["\"Greet(Bo)\"", "no action"]),
+        ("2,Ann,Take(#REF!)", ["\"#REF!\"", "formula"]),
         ("2,,Take(cup)", ["who does \"Take\"", "fill"]),
         ("soon,Ann,Take(cup)", ["\"soon\" is no time", "clock time"]),
         ("0.5,Ann,Take(cup)", ["runs backwards", "sort the rows"]),
