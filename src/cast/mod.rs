@@ -13,6 +13,4 @@ pub use script::{
     Behavior, Casting, Catalogue, Change, Cue, CueKind, Errand, Formula, Motive, Part, Production, Role, RoleOption,
 };
 pub use speech::Lexicon;
-pub use troupe::{
-    Beat, Cause, Choice, Gauge, Happening, Layer, Obstacle, Outcome, Portrait, Standing, Troupe, Weighing,
-};
+pub use troupe::{Beat, Choice, Gauge, Happening, Layer, Outcome, Portrait, Standing, Troupe};

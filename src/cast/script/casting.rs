@@ -48,10 +48,6 @@ impl Part {
 impl Casting {
     pub const PATIENCE: f64 = 300.0;
 
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-
     pub fn role<'a>(&'a self, name: &Name, catalogue: &'a Catalogue) -> Option<&'a Role> {
         self.roles.iter().find(|role| role.name == *name).or_else(|| catalogue.pattern(name))
     }

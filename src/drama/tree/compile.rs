@@ -27,7 +27,6 @@ pub struct Compiled {
     pub tree: Tree,
     /// The share of the search's gain that it kept in the trials by which it was chosen.
     pub kept: f64,
-    pub rounds: u64,
 }
 
 impl Default for Compilation {
@@ -55,7 +54,7 @@ impl Compilation {
         let trial = Simulation::new(drama, TRIAL_STORIES.min(self.stories.saturating_mul(8)), !self.seed);
         let unmanaged = mean_quality(&trial.play(Policy::None, workers)?);
         let kept = |quality| share_of_gain(quality, unmanaged, searched);
-        let mut best = Compiled { tree: Tree::leaf(Vec::new()), kept: kept(unmanaged), rounds: 1 };
+        let mut best = Compiled { tree: Tree::leaf(Vec::new()), kept: kept(unmanaged) };
         for round in 1..=self.rounds {
             let workers = &Part::nth(workers, round as usize - 1, self.rounds as usize);
             if round > 1 {
@@ -74,7 +73,7 @@ impl Compilation {
                 let (tree, _) = ranking.cut(price * (round * self.stories) as f32);
                 let kept = kept(mean_quality(&trial.play(Policy::Tree(&tree), workers)?));
                 if kept > best.kept {
-                    best = Compiled { tree, kept, rounds: round };
+                    best = Compiled { tree, kept };
                 }
             }
             if best.kept >= self.keep {

@@ -10,12 +10,12 @@ mod table;
 mod text;
 
 pub use c45::Classifier;
-pub use compile::{Compilation, Compiled};
+pub use compile::Compilation;
 pub use distance::edit_distance;
 pub use flag::Flag;
 pub(super) use ranking::Ranking;
 pub use table::Table;
-pub use text::{Line, Trigger};
+pub use text::Line;
 
 use super::{Choice, Course, Drama};
 

@@ -83,8 +83,6 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub const LONGEST_SIDE: i32 = limits::MAP_SIDE.most as i32;
-
     /// The number of cells, if a map can have this size.
     pub fn area(width: i32, height: i32) -> Result<usize, Error> {
         if width.min(height) < 1 {

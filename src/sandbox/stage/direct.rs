@@ -1,6 +1,6 @@
 //! What a director can do to a scene in play: a story's mediator, a drama manager or a test.
 
-use super::{Cell, Event, EventKind, Kind, Stage, Who, perceive::Audience, thing::Place};
+use super::{Cell, EventKind, Kind, Stage, Who, thing::Place};
 use crate::game::{Error, Name, Value};
 
 /// Where a prop or a character can be put.
@@ -122,15 +122,5 @@ impl Stage {
 
     pub(super) fn sway(&mut self, who: Who, toward: Who, by: i32) {
         self.feel(who, toward, self.feeling(who, toward).saturating_add(by));
-    }
-
-    /// Makes something happen that nobody did, for those in the room of a thing, or for everyone.
-    pub fn announce(&mut self, name: &str, near: Option<&str>, text: &str) -> Result<(), Error> {
-        let near = near.map(|id| self.lookup(id)).transpose()?;
-        let audience: Audience = near.map_or_else(|| self.characters().collect(), |thing| self.audience(thing));
-        let (kind, thing) = (EventKind::Announced(name.into()), near.map(|thing| self.id_of(thing)));
-        let text = (!text.is_empty()).then(|| text.into());
-        self.publish(Event { time: self.time, kind, by: None, to: None, thing, text, gesture: None }, audience);
-        Ok(())
     }
 }

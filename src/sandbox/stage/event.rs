@@ -20,13 +20,11 @@ pub enum EventKind {
     Fell,
     Entered,
     Left,
-    /// One that a director announced, by its name.
-    Announced(Name),
 }
 
 impl EventKind {
     pub fn name(&self) -> Name {
-        if let Self::Announced(name) = self { name.clone() } else { format!("{self:?}").into() }
+        format!("{self:?}").into()
     }
 }
 
@@ -86,8 +84,7 @@ impl Stage {
             EventKind::Sat => format!("{by} sat on {thing}."),
             EventKind::Struck => format!("{by} struck {to}."),
             EventKind::Fell => format!("{by} fell."),
-            EventKind::Announced(name) if text.is_empty() => name.to_string(),
-            EventKind::Announced(_) => text.into(),
+
             kind => format!("{by} {} {thing}.", kind.name().to_lowercase()),
         }
     }

@@ -11,7 +11,7 @@ use judge::Judge;
 pub use moment::{Choice, Speculation};
 use moment::{Moment, locked};
 use serde::{Deserialize, Serialize};
-pub use survey::{Breach, Survey};
+pub use survey::Survey;
 
 use super::{ActId, Budget, Facts, Halt, Literal, Plan, Story, StoryFile, Unreachable};
 

@@ -36,7 +36,6 @@ pub struct Pddl {
 
 #[derive(Clone, Debug)]
 pub struct Type {
-    pub name: String,
     pub parents: Vec<TypeId>,
 }
 

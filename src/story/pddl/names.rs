@@ -40,7 +40,7 @@ impl Reader {
     pub fn type_id(&mut self, name: &str) -> TypeId {
         let types = &mut self.pddl.types;
         *self.pddl.type_ids.entry(name.into()).or_insert_with(|| {
-            types.push(Type { name: name.into(), parents: Vec::new() });
+            types.push(Type { parents: Vec::new() });
             types.len() - 1
         })
     }

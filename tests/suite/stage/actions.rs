@@ -165,9 +165,9 @@ fn a_director_moves_things_and_is_refused_what_makes_no_sense() {
     let mut stage = cottage();
     stage.put("cy", Spot::Inside("parlour".into())).unwrap();
     stage.put("ale", Spot::Inside("cy".into())).unwrap();
-    stage.announce("Thunder", Some("parlour"), "").unwrap();
+
     assert_eq!(stage.belief("ann", "ale", "holder"), Some("cy".into()));
-    assert_eq!(stage.heard("ann"), ["Entered", "Thunder"]);
+    assert_eq!(stage.heard("ann"), ["Entered"]);
     stage.put("cy", Spot::Offstage).unwrap();
     assert_eq!(stage.belief("ann", "cy", "missing"), Some(true.into()));
     assert!(!stage.is_able(stage.the("cy")) && stage.world().find("ale").is_none());

@@ -7,6 +7,7 @@ mod identity;
 mod reading;
 mod warnings;
 
+#[cfg(feature = "ide")]
 pub use alternatives::harvests;
 use playact::internal::{
     library::{Library, script},

@@ -1,0 +1,114 @@
+//! The goals by which the manager's actions are carried out, each by its actor.
+
+use super::Performance;
+use crate::{
+    drama::file::Does,
+    game::{Call, Error, Name, Value},
+    planner::Status,
+    sandbox::stage::{Kind, Spot, TICKS_PER_SECOND, Who},
+};
+
+/// An actor who has not met its goal by then gives up.
+const PATIENCE: u32 = 90 * TICKS_PER_SECOND;
+
+#[derive(Clone, Debug)]
+pub(super) struct Errand {
+    action: usize,
+    actor: Who,
+    goal: Call,
+    /// When it was begun, and whether the actor came on stage for it.
+    begun: Option<(u32, bool)>,
+}
+
+impl Errand {
+    pub(super) fn new(action: usize, actor: Who, goal: Call) -> Self {
+        Self { action, actor, goal, begun: None }
+    }
+}
+
+impl Performance {
+    pub(super) fn run_errands(&mut self) {
+        let mut engaged = Vec::new();
+        for mut errand in std::mem::take(&mut self.errands) {
+            let goes_on = if engaged.contains(&errand.actor) { Ok(true) } else { self.run(&mut errand) };
+            if goes_on == Ok(true) {
+                engaged.push(errand.actor);
+                self.errands.push_back(errand);
+            } else {
+                let name = self.drama.file().actions[errand.action].name.clone();
+                let outcome = self.dismiss(&errand).and(goes_on.map(drop));
+                self.note(outcome.map_err(|error| error.at(format!("action {name}"))));
+            }
+        }
+    }
+
+    /// Says whether the errand goes on.
+    fn run(&mut self, errand: &mut Errand) -> Result<bool, Error> {
+        let Some((begun, _)) = errand.begun else { return self.begin(errand) };
+        // The player does not stand still, and the manager's people always know where to look.
+        let player = self.stage.id(self.player).clone();
+        self.stage.tell(errand.actor, &player)?;
+        match self.pursuits.status(errand.actor) {
+            Some(Status::Failed) => Err(Error::new(self.pursuits.failure(errand.actor).unwrap_or("its goal failed"))),
+            Some(Status::Running) if self.stage.time() > begun + PATIENCE => Err(Error::new("it took too long")),
+            status => Ok(status == Some(Status::Running)),
+        }
+    }
+
+    fn begin(&mut self, errand: &mut Errand) -> Result<bool, Error> {
+        let (drama, actor) = (self.drama.clone(), self.stage.id(errand.actor).clone());
+        let action = &drama.file().actions[errand.action];
+        if self.manager.is_over() || self.manager.happened().any(|point| point == action.point) {
+            return Ok(false);
+        }
+        let is_speaking = |who: Who| {
+            let speaker = self.stage.entity(self.stage.id(who));
+            speaker.is_some_and(|speaker| speaker.attributes.get("saying").and_then(Value::as_text).is_some())
+        };
+        // It does not break in on a line, which may well be the plot point that led to it.
+        if self.stage.characters().any(is_speaking) {
+            return Ok(true);
+        }
+        let enters = self.room_of(&actor).is_none();
+        errand.begun = Some((self.stage.time(), enters));
+        if enters {
+            self.stage.put(&actor, self.entrance())?;
+        }
+        if let Some(thing) = self.thing(&action.point).cloned().filter(|_| action.does == Does::Cause) {
+            if thing == actor {
+                // Its goal takes the place of the lines that it had for the player.
+                self.stage.set_script(errand.actor, Vec::new());
+            } else if errand.goal.mentions(&thing)
+                && self.stage.scene().piece(&thing).is_some_and(|it| it.kind == Kind::Prop)
+            {
+                self.stage.put(&thing, Spot::Inside(actor))?;
+            }
+        }
+        self.pursuits.pursue(&mut self.stage, errand.actor, &errand.goal).map(|()| true)
+    }
+
+    /// One who came on stage for an errand leaves it, and leaves behind what was to be handed over.
+    fn dismiss(&mut self, errand: &Errand) -> Result<(), Error> {
+        self.pursuits.release(&mut self.stage, errand.actor);
+        let (Some((_, true)), actor) = (errand.begun, self.stage.id(errand.actor).clone()) else { return Ok(()) };
+        for thing in self.things.iter().flatten() {
+            let holder = self.stage.entity(&thing.id).and_then(|it| it.attributes.get("holder")?.as_text());
+            if holder == Some(&actor) {
+                self.stage.put(&thing.id, thing.home.clone())?;
+            }
+        }
+        self.stage.put(&actor, Spot::Offstage)
+    }
+
+    fn room_of(&self, id: &str) -> Option<&Name> {
+        self.stage.entity(id).filter(|it| it.position.is_some())?.attributes.get("room")?.as_text()
+    }
+
+    /// A room next to the player's on the drama's map, or else the player's own.
+    fn entrance(&self) -> Spot {
+        let (file, here) = (self.drama.file(), self.room_of(self.stage.id(self.player)));
+        let neighbours = here.and_then(|here| file.room(here)).map_or(&[][..], |room| self.drama.map.neighbours(room));
+        let next_door = neighbours.iter().find_map(|room| self.stage.scene().piece(&file.rooms[*room].name));
+        next_door.map(|room| &room.id).or(here).cloned().map_or(Spot::Offstage, Spot::Inside)
+    }
+}
