@@ -57,7 +57,7 @@ impl App {
         let (settings, unreadable_settings) = (loaded.clone().unwrap_or_default(), loaded.err());
         let project = project.or_else(|| settings.recent.first().cloned());
         theme::install(ctx);
-        ctx.add_plugin(shell::DividerNames);
+        ctx.add_plugin(shell::DockNames);
         settings.apply(ctx);
         // The scale is ours to change, so that it is remembered.
         ctx.options_mut(|options| options.zoom_with_keyboard = false);

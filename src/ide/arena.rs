@@ -183,10 +183,14 @@ pub fn doing(live: &Live, actor: &Name) -> String {
 /// The drawing of a unit of the RTS, as part of a row.
 pub fn portrait(ui: &mut Ui, kind: &str, mine: bool, side: f32) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
+    paint_unit(ui, rect, kind, mine);
+}
+
+pub fn paint_unit(ui: &Ui, rect: Rect, kind: &str, mine: bool) {
     let mut figures = Vec::new();
     let pose = sprites::Pose { load: if kind == "Resource" { 20 } else { 0 }, ..Default::default() };
     sprites::draw(&mut Pen::new(&mut figures, Pos2::ZERO, 1.0), kind, picture::rts::team(mine), pose);
-    picture::Projection::centred(Pos2::ZERO, side, rect).paint(ui.painter(), &figures);
+    picture::Projection::centred(Pos2::ZERO, rect.width(), rect).paint(ui.painter(), &figures);
 }
 
 /// The game's actions along time. In a run, the ruler rewinds and an action can be asked about.

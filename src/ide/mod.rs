@@ -6,6 +6,7 @@
 mod annotate;
 mod app;
 mod arena;
+mod argument;
 mod behaviors;
 mod cast;
 mod command;

@@ -1,14 +1,15 @@
 //! The form in which a goal gets its arguments.
 
-use egui::{DragValue, Key, Ui};
+use egui::{Key, Ui};
 use lucide_icons::Icon;
 
 use super::{Command, Sheet};
 use crate::{
-    game::{Call, Context, GoalType, Param, ParamType, Point, State, Value},
+    game::{Call, Context, GoalType, Param, Value},
     ide::{
+        argument::{self, Picker},
         model::Model,
-        theme::{GAP, ROW},
+        theme::GAP,
         widgets,
     },
     project::annotate::Change,
@@ -31,19 +32,10 @@ impl Draft {
             let like = known.iter().filter(|other| other.kind == param.kind);
             let like = like.min_by_key(|other| other.name != param.name);
             let given = like.and_then(|other| param.kind.conform(action?.args.value(&other.name)?));
-            given.unwrap_or_else(|| match param.kind {
-                ParamType::Number => 1.into(),
-                ParamType::Boolean => true.into(),
-                ParamType::Text => param.choices.first().cloned().unwrap_or_default().into(),
-                ParamType::Entity | ParamType::Position => Value::Null,
-            })
+            given.unwrap_or_else(|| argument::first(param))
         };
         let args: Vec<Value> = goal.params.iter().map(guess).collect();
-        Self {
-            picking: args.iter().position(|arg| *arg == Value::Null),
-            goal: Call::new(&goal.name, args),
-            replaces: None,
-        }
+        Self { picking: argument::missing(&args), goal: Call::new(&goal.name, args), replaces: None }
     }
 
     /// With those arguments of a call that are not null.
@@ -51,7 +43,7 @@ impl Draft {
     pub fn with_known(mut self, known: Call) -> Self {
         let known = self.goal.args.iter_mut().zip(known.args).filter(|(_, known)| *known != Value::Null);
         known.for_each(|(arg, known)| *arg = known);
-        self.picking = self.goal.args.iter().position(|arg| *arg == Value::Null);
+        self.picking = argument::missing(&self.goal.args);
         self
     }
 
@@ -69,7 +61,7 @@ impl Draft {
         if let Some(arg) = self.picking.and_then(|place| self.goal.args.get_mut(place)) {
             *arg = value;
         }
-        self.picking = self.goal.args.iter().position(|arg| *arg == Value::Null);
+        self.picking = argument::missing(&self.goal.args);
     }
 
     pub fn args(&self) -> &[Value] {
@@ -92,8 +84,9 @@ impl Draft {
                 if !goal.about.is_empty() {
                     widgets::note(ui, &goal.about);
                 }
+                let picker = Picker { state, roster: &sheet.study.roster, whence: "in the picture" };
                 for (place, param) in goal.params.iter().enumerate() {
-                    widgets::field(ui, &param.name, |ui, width| self.argument(ui, sheet, state, place, param, width));
+                    picker.field(ui, param, &mut self.goal.args, place, &mut self.picking);
                 }
             }
             let complete = game.conform_goal(&self.goal).ok();
@@ -120,61 +113,5 @@ impl Draft {
             });
         });
         open.then_some(self)
-    }
-
-    fn argument(&mut self, ui: &mut Ui, sheet: Sheet<'_>, state: &State, place: usize, param: &Param, width: f32) {
-        let (value, name, roster) = (&mut self.goal.args[place], param.name.as_str(), &sheet.study.roster);
-        let beside_picker = width - ROW - GAP - 8.0;
-        match param.kind {
-            ParamType::Entity => {
-                let current = value.as_id().map_or("Choose…".into(), |id| roster.label(&id));
-                let entities = state.entities().iter().map(|entity| (entity.id.clone(), roster.label(&entity.id)));
-                if let Some(id) = widgets::menu(ui, name, &current, beside_picker, entities) {
-                    (*value, self.picking) = (id.into(), None);
-                }
-            }
-            ParamType::Position => {
-                let mut point = value.as_point().unwrap_or_default();
-                let Point { x, y, .. } = &mut point;
-                for (axis, coordinate) in [("x", x), ("y", y)] {
-                    let field = DragValue::new(coordinate).speed(0.1).max_decimals(if roster.gridded { 0 } else { 2 });
-                    let field = ui
-                        .add_sized([(beside_picker - GAP) / 2.0, ROW], field)
-                        .accessible_name(format!("{name} {axis}"));
-                    self.picking.take_if(|_| field.changed());
-                }
-                if value.as_point().is_some() || self.picking != Some(place) {
-                    *value = point.into();
-                }
-            }
-            ParamType::Number => {
-                let mut number = value.as_number().unwrap_or_default();
-                widgets::number_field(ui, name, &mut number);
-                *value = number.into();
-            }
-            ParamType::Text => {
-                let mut text = value.as_text().map(|text| text.to_string()).unwrap_or_default();
-                match param.choices.is_empty() {
-                    true => {
-                        widgets::text_field(ui, name, &mut text, "", width);
-                    }
-                    false => widgets::choose(ui, name, &mut text, width, param.choices.iter().map(|it| it.to_string())),
-                }
-                *value = text.into();
-            }
-            ParamType::Boolean => {
-                let current = value.as_bool().unwrap_or_default();
-                *value = widgets::segments(ui, &current, [(true, "Yes".into()), (false, "No".into())])
-                    .unwrap_or(current)
-                    .into();
-            }
-        }
-        if matches!(param.kind, ParamType::Entity | ParamType::Position) {
-            let (picking, label) = (self.picking == Some(place), format!("Pick {name} in the picture"));
-            let button = egui::Button::new(widgets::glyph(Icon::Crosshair)).selected(picking);
-            if ui.add(button).accessible_name(&label).on_hover_text(label).clicked() {
-                self.picking = (!picking).then_some(place);
-            }
-        }
     }
 }

@@ -1,12 +1,13 @@
 //! The selected moment, large enough to pick entities and positions in.
 
-use egui::{Align2, CursorIcon, Grid, Margin, Panel, Sense, Ui};
+use egui::{Align2, Grid, Margin, Panel, Sense, Ui};
 use lucide_icons::Icon;
 
 use super::{AnnotateView, Sheet};
 use crate::{
-    game::{ParamType, Record},
+    game::Record,
     ide::{
+        argument,
         command::Topic,
         picture::{Board, Camera, Moment, place},
         roster::Roster,
@@ -82,19 +83,8 @@ impl AnnotateView {
         let board = Board::sense(ui, "Moment", &scene, &mut self.camera, |id| study.roster.label(id));
         if let Some(draft) = &mut self.draft {
             if let Some(param) = draft.wanted(desk.model) {
-                let wants_entity = param.kind == ParamType::Entity;
                 picking = true;
-                if let Some(pointer) = board.pointer {
-                    ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
-                    let entity = board.hovered.as_ref().and_then(|(id, _)| scene.spot(id));
-                    let aim = if wants_entity { entity } else { Some(place(scene.position(pointer))) };
-                    aim.inspect(|aim| scene.brackets(*aim, tokens.keyword));
-                }
-                let picked = board.click.as_ref().and_then(|click| match wants_entity {
-                    true => click.entity.clone().map(Into::into),
-                    false => Some(scene.position(click.at).into()),
-                });
-                if let Some(value) = picked {
+                if let Some(value) = argument::picked(ui, param, &board, &mut scene) {
                     draft.pick(value);
                     ui.ctx().request_repaint();
                 }

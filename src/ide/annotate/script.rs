@@ -10,7 +10,7 @@ use crate::{
         command::{Desk, Select, Topic},
         model::Workspace,
         shell,
-        theme::{GAP, RADIUS, Tokens},
+        theme::{GAP, Tokens},
         timeline::Command,
         widgets,
     },
@@ -58,8 +58,7 @@ impl AnnotateView {
                 widgets::note(ui, "Give some actions a goal, and what would be learned from them appears here.");
                 return;
             }
-            egui::Frame::new().fill(Tokens::of(ui).canvas).corner_radius(RADIUS).inner_margin(GAP).show(ui, |ui| {
-                ui.take_available_width();
+            widgets::code_frame(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 3.0;
                 for (place, line) in code.by_ref().take(MOST_LINES).enumerate() {
                     ui.add_space(if place > 0 && !line.code.starts_with(' ') { GAP } else { 0.0 });

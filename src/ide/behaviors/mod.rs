@@ -39,7 +39,10 @@ use super::{
     view::{Place, View},
     widgets,
 };
-use crate::library::{Library, Warning};
+use crate::{
+    game::capitalised,
+    library::{Library, Warning},
+};
 
 const EDITS: &str = "Edits";
 /// From this width on, the script and the graph stand side by side.
@@ -113,9 +116,7 @@ impl BehaviorsView {
         };
         widgets::ends(ui, tabs, |ui| {
             let Some(reading) = &model.reading else { return };
-            if Workspace::Rehearse.suits(&model.project) {
-                out.on(widgets::primary(ui, Icon::Play, "Try it"), Workspace::Rehearse);
-            }
+            out.on(widgets::primary(ui, Icon::Play, "Try it"), Workspace::Rehearse);
             out.on(widgets::button(ui, Icon::GraduationCap, "Learn…"), Topic::Learn);
             out.on(button(ui, Icon::Share, "Export…"), Topic::Export);
             Popup::menu(&button(ui, Icon::PenLine, "Write a behavior")).show(|ui| menus::goals(ui, desk));
@@ -210,5 +211,5 @@ fn warning_sign<'a>(ui: &Ui, id: egui::Id, centre: Pos2, warnings: impl Iterator
 }
 
 fn sentence(text: &str) -> String {
-    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).chain(['.']).collect()
+    capitalised(text) + "."
 }

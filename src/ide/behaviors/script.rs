@@ -32,6 +32,8 @@ pub(super) struct ScriptView {
     printed: Option<(Arc<Library>, usize, Sheet)>,
     /// Where the cursor was, in letters.
     cursor: Option<usize>,
+    /// Of the part that could be seen in the last frame.
+    height: f32,
 }
 
 /// The text as it lies in the window.
@@ -55,6 +57,7 @@ impl ScriptView {
         let draft = desk.model.script_draft().map(|draft| &draft.sheet);
         let asked_for = draft.and_then(|draft| draft_bar(ui, desk, draft));
         let (sheet, cursor) = (draft.unwrap_or(printed), &mut self.cursor);
+        let has_shrunk = std::mem::replace(&mut self.height, ui.available_height()) > self.height;
         ScrollArea::both().id_salt(("script", &reading.name)).auto_shrink(false).show(ui, |ui| {
             let (ground, across) = (ui.painter().add(Shape::Noop), ui.clip_rect().x_range());
             let Some((page, typing)) = editor(ui, desk, reading, sheet, across, cursor) else { return };
@@ -64,6 +67,11 @@ impl ScriptView {
             }
             if let Some(span) = asked_for.as_ref().or(selected.filter(|_| reveal && !typing).map(|(span, _)| span)) {
                 ui.scroll_to_rect(page.band(span).with_max_x(across.min), None);
+            }
+            // The first letter that is typed brings up the draft's bar, which may cover its line.
+            if let Some(letters) = cursor.filter(|_| typing && has_shrunk) {
+                let caret = page.galley.pos_from_cursor(CCursor::new(letters)).translate(page.corner.to_vec2());
+                ui.scroll_to_rect(caret.expand(GAP), None);
             }
             page.gutter(ui, desk, reading);
             page.problems(ui);

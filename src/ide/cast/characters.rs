@@ -1,4 +1,4 @@
-//! Every character at a glance, and what they have begun and ended.
+//! Every character at a glance.
 
 use egui::{Color32, Frame, Rect, Role, ScrollArea, Sense, Stroke, Ui, UiBuilder, WidgetInfo, vec2};
 use lucide_icons::Icon;
@@ -9,11 +9,11 @@ use super::{
     open::OpenCast,
 };
 use crate::{
-    cast::{Beat, Gauge, Happening, Layer, Motive, Outcome, Part, Standing},
+    cast::{Gauge, Layer, Motive, Part, Standing},
     game::stable_hash,
     ide::{
         command::Desk,
-        shell, stage,
+        stage,
         theme::{GAP, RADIUS, Tokens, font},
         widgets,
     },
@@ -116,47 +116,4 @@ fn tag(ui: &mut Ui, text: &str, name: &str, icon: Icon, colour: Color32) {
     let at = rect.left_center() + vec2(10.0, 0.0);
     ui.painter().text(at, egui::Align2::CENTER_CENTER, icon.unicode(), font::icon(10.0), colour);
     widgets::paint_line(ui.painter(), rect.with_min_x(rect.left() + 20.0), text, font::small(), colour);
-}
-
-/// Newest first.
-pub fn happenings(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, cast: &OpenCast) {
-    let Some(run) = model.cast.run.as_ref().filter(|run| !run.log.is_empty()) else {
-        return shell::advise(ui, "Play a scene whose characters have roles, to see what each begins and ends.");
-    };
-    Frame::new().inner_margin(GAP / 2.0).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().id_salt("happenings").auto_shrink(false).show_rows(
-            ui,
-            22.0,
-            run.log.len(),
-            |ui, shown| {
-                for happening in run.log.iter().rev().take(shown.end).skip(shown.start) {
-                    let (words, is_own) = (told(cast, happening), model.cast.actor() == Some(&happening.actor));
-                    let row = widgets::row(ui, &words, false, 22.0, |ui| {
-                        ui.add_sized(
-                            [44.0, 18.0],
-                            egui::Label::new(egui::RichText::new(widgets::time(happening.time)).small().weak()),
-                        );
-                        let colour = if is_own { Tokens::of(ui).strong } else { Tokens::of(ui).weak };
-                        ui.add(egui::Label::new(egui::RichText::new(&words).color(colour)).truncate());
-                    });
-                    out.on(row, CastEdit::Select(Selected::Actor(happening.actor.clone())));
-                }
-            },
-        );
-    });
-}
-
-fn told(cast: &OpenCast, Happening { actor, event, name, with, outcome, .. }: &Happening) -> String {
-    let verb = match (event, outcome) {
-        (Beat::Start, _) => "starts",
-        (Beat::Interrupt, _) => "is interrupted in",
-        (Beat::Resume, _) => "resumes",
-        (Beat::Role, _) => "takes the role",
-        (Beat::Finish, Some(Outcome::Failed)) => "fails at",
-        (Beat::Finish, Some(Outcome::Abandoned)) => "abandons",
-        (Beat::Finish, _) => "finishes",
-    };
-    let with = with.as_ref().map(|partner| format!(" with {}", cast.title(partner))).unwrap_or_default();
-    format!("{} {verb} {name}{with}", cast.title(actor))
 }

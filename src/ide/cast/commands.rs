@@ -21,7 +21,6 @@ pub enum CastEdit {
     New,
     Open(PathBuf),
     OpenGuardPost,
-    RemoveFile(PathBuf),
     Select(Selected),
     /// Replaces the open cast, as one step to undo.
     Replace {
@@ -112,9 +111,7 @@ impl Request for CastEdit {
                 app.carry_out(opening)?;
                 app.carry_out(Workspace::Cast)?;
             }
-            Self::RemoveFile(path) => {
-                model.project.edit(format!("remove {}", files::stem(&path)), Edit::Text { path, text: None });
-            }
+
             Self::Select(selected) => model.cast.selected = Some(selected),
             Self::Replace { label, casting, then } => {
                 model.replace_cast(label, *casting)?;

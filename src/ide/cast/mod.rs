@@ -3,6 +3,7 @@
 mod characters;
 mod commands;
 mod forms;
+mod happenings;
 mod inspector;
 mod open;
 mod roles;
@@ -22,12 +23,11 @@ use self::{
 };
 use super::{
     App,
-    command::{Binding, Desk},
+    command::{self, Binding, Desk},
     model::{Model, Workspace},
     parts::Part,
     picture::Camera,
     shell,
-    theme::Tokens,
     view::{Place, View},
     widgets,
 };
@@ -101,7 +101,7 @@ impl View for CastView {
             }
             (ROLES, Some(cast)) => roles::show(ui, desk, cast),
             (CHARACTERS, Some(cast)) => characters::cards(ui, desk, cast),
-            (_, Some(cast)) => characters::happenings(ui, desk, cast),
+            (_, Some(cast)) => happenings::show(ui, desk, cast),
         }
     }
 }
@@ -124,20 +124,25 @@ fn pause(model: &mut Model) {
 }
 
 fn files(ui: &mut Ui, desk: Desk<'_>) {
-    let Desk { model, out, .. } = desk;
+    let model = desk.model;
     if open::has_scenes(model) || model.project.texts(CAST_ENDING).next().is_none() {
         return;
     }
-    let tools = |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "New cast"), CastEdit::New);
-    shell::list(ui, "Casts", tools, |ui| {
-        let open = open::current_path(model).filter(|_| model.workspace == Workspace::Cast);
-        for document in model.project.texts(CAST_ENDING) {
-            let icon = (Icon::Users, Tokens::of(ui).weak);
-            let row = shell::file(ui, "Cast file", &document.name(), icon, open == Some(&document.path));
-            shell::offer_removal(&row, desk, CastEdit::RemoveFile(document.path.clone()));
-            out.on(row, CastEdit::Open(document.path.clone()));
-        }
-    });
+    let listing = shell::Listing {
+        heading: "Casts",
+        noun: "Cast file",
+        icon: Icon::Users,
+        ending: CAST_ENDING,
+        advice: "Make one, or drop a cast here.",
+        new: ("New cast", CastEdit::New.into()),
+        open: |path| CastEdit::Open(path).into(),
+        remove: |path| command::Edit::RemoveText(path).into(),
+    };
+    listing.show(
+        ui,
+        desk,
+        open::current_path(model).filter(|_| model.workspace == Workspace::Cast).map(PathBuf::as_path),
+    );
 }
 
 /// Of an exported cast, only the roles and parts are taken: its library has no demonstrations to go on from.

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     cast::{Place, Role},
     ide::{
-        command::Desk,
+        command::{Desk, Edit},
         shell,
         theme::{ROW, Tokens},
         widgets,
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, cast: &OpenCast) {
                 match pattern {
                     Ok(pattern) => {
                         let row = entry(ui, desk, cast, "Pattern", pattern);
-                        shell::offer_removal(&row, desk, CastEdit::RemoveFile(path.clone()));
+                        shell::offer_removal(&row, desk, Edit::RemoveText(path.clone()));
                     }
                     Err(error) => widgets::failure(ui, &shell::worded(Some(desk.model), error)),
                 }

@@ -91,6 +91,8 @@ pub enum Edit {
     },
     RemoveTrace(PathBuf),
     RemoveLibrary(PathBuf),
+    /// A map, a scene, or any other file that the project keeps as text.
+    RemoveText(PathBuf),
     Undo,
     Redo,
     /// Undoes so many edits, or redoes them if the number is positive.

@@ -1,5 +1,6 @@
 //! Forms that take the whole window's attention. Each ends in one command, and stays until that has worked.
 
+pub mod condition;
 pub mod goal;
 mod history;
 mod keys;

@@ -40,6 +40,9 @@ impl App {
             Edit::RemoveTrace(path) => {
                 (format!("remove {}", files::stem(&path)), Some(project::Edit::Trace { path, trace: None }))
             }
+            Edit::RemoveText(path) => {
+                (format!("remove {}", files::stem(&path)), Some(project::Edit::Text { path, text: None }))
+            }
             Edit::RemoveLibrary(path) => {
                 (format!("remove {}", files::stem(&path)), Some(project::Edit::Library { path, library: None }))
             }

@@ -48,6 +48,12 @@ impl App {
         })
     }
 
+    /// Cancels the jobs of this name, whose results would be out of date.
+    pub(in crate::ide) fn cancel_named(&mut self, name: &str) {
+        let named: Vec<u64> = self.jobs.running().iter().filter(|job| job.name == name).map(|job| job.id).collect();
+        named.into_iter().for_each(|job| self.jobs.cancel(job));
+    }
+
     pub(super) fn start(&mut self, work: Work) -> Result<(), Error> {
         let (model, jobs) = (self.model.as_ref().ok_or_else(|| Error::new("no project is open"))?, &mut self.jobs);
         match work {
@@ -110,7 +116,7 @@ impl App {
 
     fn move_to(&mut self, project: Project) -> Result<String, Error> {
         self.close_recording()?;
-        let mut model = Model::new(project)?;
+        let mut model = Model::new(project);
         if let Some(before) = self.model.take().filter(|before| before.project.folder() == model.project.folder()) {
             model.select(Select::Game(before.game().name.clone()));
             (model.selection.trace, model.selection.library) = (before.selection.trace, before.selection.library);

@@ -4,7 +4,7 @@ use egui::{Color32, Rect, Sense, Ui, vec2};
 use egui_plot::{AxisHints, HoverPosition, Line, Plot};
 use lucide_icons::Icon;
 
-use super::{measure::Measure, state::Open};
+use super::{measuring::Measure, state::Open};
 use crate::{
     drama::leverage::{BINS, Summary},
     ide::{

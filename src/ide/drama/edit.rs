@@ -18,6 +18,8 @@ pub(super) struct Revise {
     select: Option<Subject>,
     /// It is part of a drag, and is undone with the rest of it.
     goes_on: bool,
+    /// A plot point that it renames, or with `None` removes.
+    point: Option<(String, Option<String>)>,
 }
 
 impl Revise {
@@ -25,15 +27,20 @@ impl Revise {
     pub fn new(label: impl Into<String>, file: &DramaFile, change: impl FnOnce(&mut DramaFile)) -> Self {
         let mut file = Box::new(file.clone());
         change(&mut file);
-        Self { label: label.into(), file: Ok(file), select: None, goes_on: false }
+        Self { label: label.into(), file: Ok(file), select: None, goes_on: false, point: None }
     }
 
     pub fn refused(error: Error) -> Self {
-        Self { label: String::new(), file: Err(error), select: None, goes_on: false }
+        Self { label: String::new(), file: Err(error), select: None, goes_on: false, point: None }
     }
 
     pub fn going_on(self) -> Self {
         Self { goes_on: true, ..self }
+    }
+
+    /// Has the drama's scene follow a plot point to its new name. Nothing else is named there but the drama itself.
+    fn following(self, subject: Subject, old: &str, new: Option<&str>) -> Self {
+        Self { point: matches!(subject, Subject::Point(_)).then(|| (old.into(), new.map(String::from))), ..self }
     }
 
     fn selecting(self, subject: Subject) -> Self {
@@ -47,7 +54,18 @@ impl Request for Revise {
         let Some(open) = model.drama.open.as_ref().filter(|open| open.file.as_ref() != Ok(&*file)) else {
             return Ok(());
         };
-        let edit = Edit::text(open.path.clone(), file.to_json());
+        let mut edit = Edit::text(open.path.clone(), file.to_json());
+        let restaged = model.drama.staged.as_ref().and_then(|staged| {
+            staged.edit(|staging| {
+                staging.name.clone_from(&file.name);
+                if let Some((old, new)) = self.point.as_ref().filter(|(old, _)| file.point(old).is_none()) {
+                    staging.follow_point(old, new.as_deref());
+                }
+            })
+        });
+        if let Some(restaged) = restaged {
+            edit = Edit::All(vec![edit, restaged]);
+        }
         if self.goes_on {
             model.project.edit_on(self.label, edit)
         } else {
@@ -201,6 +219,7 @@ pub(super) fn rename(file: &DramaFile, subject: Subject, new: &str) -> Revise {
         }
         Subject::Feature(index) => file.features[index].name = new.into(),
     })
+    .following(subject, old, Some(new))
 }
 
 /// With all that would mean nothing without it. `None` for the whole drama.
@@ -224,5 +243,5 @@ pub(super) fn remove(file: &DramaFile, subject: Subject) -> Option<Revise> {
         }
         Subject::Feature(index) => drop(file.features.remove(index)),
     });
-    Some(removal.selecting(Subject::Whole))
+    Some(removal.following(subject, old, None).selecting(Subject::Whole))
 }

@@ -2,29 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Key, Slider, Ui};
+use egui::{Slider, Ui};
 use lucide_icons::Icon;
 
 use crate::ide::{theme::ROW, widgets};
 
-/// Text that counts once the author has left the field, so that a half-typed name changes nothing.
-pub(super) fn bare_text(ui: &mut Ui, name: &str, value: &str, hint: &str, width: f32) -> Option<String> {
-    let id = ui.scope_id().with(("typing", name));
-    let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| value.into());
-    let response = widgets::text_field(ui, name, &mut typed, hint, width);
-    // On the press and not the click, which may make an edit of its own to the drama as it was.
-    let is_left = response.has_focus() && !response.contains_pointer() && ui.input(|input| input.pointer.any_pressed());
-    if is_left {
-        response.surrender_focus();
-    } else if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
-    }
-    let is_kept = is_left || response.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
-    (is_kept && typed.trim() != value).then(|| typed.trim().into())
-}
-
 pub(super) fn text(ui: &mut Ui, label: &str, value: &str, hint: &str) -> Option<String> {
-    widgets::field(ui, label, |ui, width| bare_text(ui, label, value, hint, width))
+    widgets::field(ui, label, |ui, width| widgets::settled_text(ui, label, value, hint, width))
 }
 
 pub(super) fn pick<T>(

@@ -12,12 +12,10 @@ use crate::{
     game::Error,
     ide::{
         App,
-        command::{Desk, Request},
+        command::{self, Desk, Request},
         model::Workspace,
         shell,
         stage::SCENE_ENDING,
-        theme::Tokens,
-        widgets,
     },
     project::{Edit, files, folder},
     sandbox::drama::DUNGEON_SCENE,
@@ -30,7 +28,6 @@ pub(super) enum Files {
     New,
     Samples,
     Copy(PathBuf),
-    Remove(PathBuf),
 }
 
 impl Request for Files {
@@ -63,10 +60,6 @@ impl Request for Files {
                 project.edit(format!("add {}", files::stem(&path)), Edit::text(path.clone(), text));
                 path
             }
-            Self::Remove(path) => {
-                project.edit(format!("remove {}", files::stem(&path)), Edit::Text { path, text: None });
-                return Ok(());
-            }
         };
         app.carry_out(Show::Drama(shown))
     }
@@ -77,25 +70,19 @@ pub(super) fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
 }
 
 pub(super) fn list(ui: &mut Ui, desk: Desk<'_>) {
-    let (Desk { model, out, .. }, tokens) = (desk, Tokens::of(ui));
-    let (is_shown, is_empty) = (model.workspace == Workspace::Drama, model.drama.open.is_none());
-    if is_empty && !is_shown {
+    let (open, is_shown) = (desk.model.drama.open.as_ref(), desk.model.workspace == Workspace::Drama);
+    if open.is_none() && !is_shown {
         return;
     }
-    shell::list(
-        ui,
-        "Dramas",
-        |ui| out.on(widgets::tool(ui, Icon::Plus, "New drama"), Files::New),
-        |ui| {
-            for drama in model.project.texts(DRAMA_ENDING) {
-                let selected = is_shown && model.drama.open.as_ref().is_some_and(|open| open.path == drama.path);
-                let response = shell::file(ui, "Drama", &drama.name(), (Icon::Drama, tokens.weak), selected);
-                shell::offer_removal(&response, desk, Files::Remove(drama.path.clone()));
-                out.on(response, Show::Drama(drama.path.clone()));
-            }
-            if is_empty {
-                shell::advise(ui, "Start one with +, or drop a drama file on the window.");
-            }
-        },
-    );
+    let listing = shell::Listing {
+        heading: "Dramas",
+        noun: "Drama",
+        icon: Icon::Drama,
+        ending: DRAMA_ENDING,
+        advice: "Start one with +, or drop a drama file on the window.",
+        new: ("New drama", Files::New.into()),
+        open: |path| Show::Drama(path).into(),
+        remove: |path| command::Edit::RemoveText(path).into(),
+    };
+    listing.show(ui, desk, open.filter(|_| is_shown).map(|open| open.path.as_path()));
 }

@@ -5,16 +5,17 @@ use std::path::Path;
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{edit::Revise, fields, measure::Measure, play};
+use super::{edit::Revise, fields, measuring::Measure};
 use crate::{
     drama::DramaFile,
-    game::{Call, Error, Game, Param, ParamType, Point, Value},
+    game::{Call, Error, Expr, Game, Param, ParamType, Point, Value},
     ide::{
         App,
-        behaviors::{ConditionEditor, Vocabulary},
+        behaviors::Vocabulary,
         command::Request,
         dialogs::{
             Buttons, Form,
+            condition::ConditionForm,
             path::{PathField, Wanted},
         },
         widgets,
@@ -35,15 +36,14 @@ impl Request for Ask {
         let model = app.model()?;
         let Some(file) = model.drama.open.as_ref().map(|open| open.file.clone()).transpose()? else { return Ok(()) };
         // A drama with a scene is played on the stage, whatever the project's game is.
-        let scene = play::scene(&model.project, &file.name);
+        let scene = model.drama.staged.as_ref().map(|staged| &staged.scene);
         let game = if scene.is_some() { stage::game() } else { model.game().clone() };
         let form: Box<dyn Form> = match self {
             Self::Condition(point) => {
-                let world = scene.and_then(|scene| Stage::new(&scene).ok()).map(|stage| stage.world());
+                let world = scene.and_then(|scene| Stage::new(scene).ok()).map(|stage| stage.world());
                 let vocabulary =
                     world.map_or_else(|| Vocabulary::of(model), |world| Vocabulary::of_states(&game, [&world]));
-                let editor = ConditionEditor::new("Condition", vocabulary, file.points[point].when.as_ref());
-                Box::new(ConditionForm { file, point, editor })
+                Box::new(condition_form(file, point, vocabulary))
             }
             Self::Goal(action) => {
                 let pieces = scene.iter().flat_map(|scene| &scene.things).filter(|piece| piece.kind != Kind::Door);
@@ -57,28 +57,15 @@ impl Request for Ask {
     }
 }
 
-struct ConditionForm {
-    file: DramaFile,
-    point: usize,
-    editor: ConditionEditor,
-}
-
-impl Form for ConditionForm {
-    fn title(&self) -> String {
-        format!("{} has happened when", self.file.points[self.point].name)
-    }
-
-    fn width(&self) -> f32 {
-        640.0
-    }
-
-    fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        let (when, old) = (self.editor.show(ui, &[]), &self.file.points[self.point]);
-        let set =
-            |when| Revise::new(format!("change {}", old.name), &self.file, |file| file.points[self.point].when = when);
-        let delete = old.when.is_some().then(|| set(None).into());
-        Buttons { delete, ..Buttons::confirm(Icon::Check, "Save", when.map(|when| set(Some(when)))) }
-    }
+fn condition_form(file: DramaFile, point: usize, vocabulary: Vocabulary) -> ConditionForm {
+    let (name, old) = (file.points[point].name.clone(), file.points[point].when.clone());
+    let title = format!("{name} has happened when");
+    let set =
+        move |when: Option<Expr>| Revise::new(format!("change {name}"), &file, |file| file.points[point].when = when);
+    let delete = old.is_some().then(|| set(None).into());
+    let mut form = ConditionForm::new(title, vocabulary, old.as_ref(), move |when| set(Some(when)));
+    form.delete = delete;
+    form
 }
 
 struct GoalForm {

@@ -8,10 +8,11 @@ mod files;
 mod forms;
 mod graph;
 mod inspector;
+mod leverage;
 mod map;
-mod measure;
-mod measures;
+mod measuring;
 mod play;
+mod staging;
 mod state;
 mod weights;
 
@@ -21,7 +22,7 @@ pub use state::State;
 
 use self::{
     files::Files,
-    measure::Measure,
+    measuring::Measure,
     play::Play,
     state::{Open, Page, Show},
 };
@@ -39,7 +40,7 @@ pub const PART: Part = Part {
     bindings,
     refresh: state::refresh,
     advance: |app, seconds| {
-        measure::keep_preview(app);
+        measuring::keep_preview(app);
         play::advance(app, seconds);
     },
     files: files::list,
@@ -70,7 +71,7 @@ fn bindings(model: &Model) -> Vec<Binding> {
 
 #[derive(Default)]
 pub struct DramaView {
-    measures: measures::MeasuresView,
+    leverage: leverage::LeverageView,
     camera: Camera,
 }
 
@@ -109,7 +110,7 @@ impl View for DramaView {
                     out.on(widgets::primary(ui, Icon::Workflow, "Show the errors"), Show::Page(Page::Plot));
                 });
             }
-            (Ok(_), Page::Leverage) => self.measures.show(ui, desk),
+            (Ok(_), Page::Leverage) => self.leverage.show(ui, desk),
             (Ok(_), Page::Play) => play::show(ui, desk, &mut self.camera),
         });
     }
@@ -118,8 +119,8 @@ impl View for DramaView {
         let state = &desk.model.drama;
         match (state.open.as_ref().and_then(|open| Some((open, open.file.as_ref().ok()?))), state.page) {
             (None, _) => widgets::section(ui, "Drama", |ui| widgets::note(ui, "Open a drama to see its details here.")),
-            (Some(_), Page::Leverage) => self.measures.inspect(ui, desk),
-            (Some(_), Page::Play) => play::inspect(ui, desk),
+            (Some(_), Page::Leverage) => self.leverage.inspect(ui, desk),
+            (Some((_, file)), Page::Play) => play::inspect(ui, desk, file),
             (Some((open, file)), _) => inspector::show(ui, desk, open, file),
         }
     }

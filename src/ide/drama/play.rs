@@ -8,11 +8,12 @@ use lucide_icons::Icon;
 use super::{
     canvas, fields,
     files::Files,
-    measure::{QUICK_BUDGET, for_job},
+    measuring::{QUICK_BUDGET, for_job},
+    staging,
     state::Page,
 };
 use crate::{
-    drama::{Search, tree::Tree},
+    drama::{DramaFile, Search, tree::Tree},
     embed::{DramaManager, DramaPolicy},
     exchange::drama::POLICY_ENDING,
     game::{Error, Name},
@@ -21,14 +22,16 @@ use crate::{
         command::{Desk, Request},
         model::Workspace,
         picture::{Board, Camera},
-        stage::{self, SCENE_ENDING},
+        stage,
         theme::{ROW, Tokens},
         widgets,
     },
-    project::{Progress, Project, files},
+    library::Library,
+    project::{Progress, files},
     sandbox::{
-        drama::{Beat, Performance, Staging},
-        stage::{Scene, TICKS_PER_SECOND, built_in_library},
+        self,
+        drama::{Beat, Performance},
+        stage::TICKS_PER_SECOND,
     },
 };
 
@@ -56,15 +59,10 @@ pub(super) enum Manager {
 pub(super) enum Play {
     Choose(Manager),
     Start,
+    Stop,
     Walk([i32; 2]),
     Approach(Name),
     Relent,
-}
-
-/// The project's scene that stages a drama.
-pub(super) fn scene(project: &Project, drama: &str) -> Option<Scene> {
-    let candidates = project.texts(SCENE_ENDING).filter(|scene| scene.content.contains("\"drama\""));
-    candidates.filter_map(|scene| Scene::draft(&scene.content).ok()).find(|scene| Staging::is_for(scene, drama))
 }
 
 impl Request for Play {
@@ -76,6 +74,10 @@ impl Request for Play {
                 if performance.is_some() { start(app) } else { Ok(()) }
             }
             (Self::Start, _) => start(app),
+            (Self::Stop, performance) => {
+                *performance = None;
+                Ok(())
+            }
             (Self::Walk(cell), Some(performance)) => performance.walk(cell),
             (Self::Approach(id), Some(performance)) => performance.approach(&id),
             (Self::Relent, Some(performance)) => {
@@ -92,10 +94,15 @@ fn start(app: &mut App) -> Result<(), Error> {
     model.drama.page = Page::Play;
     let (drama, project) = (model.drama.drama()?, &model.project);
     let name = &drama.file().name;
-    let scene = scene(project, name).ok_or_else(|| Error::new(format!("no scene of this project stages {name}")))?;
-    let wanted = scene.library.as_deref().unwrap_or_default();
-    let own = project.libraries().find(|library| library.name() == files::stem(wanted.as_ref()));
-    let library = own.map(|own| own.content.clone()).or_else(|| built_in_library(wanted).map(Arc::new));
+    let staged = model
+        .drama
+        .staged
+        .as_ref()
+        .ok_or_else(|| Error::new(format!("{name} has no scene; choose one in the inspector")));
+    let scene = staged?.scene.clone();
+    // A drama whose actions have no goals needs no behaviors.
+    let none = || scene.library.is_none().then(|| Arc::new(Library::empty(sandbox::stage::game())));
+    let library = stage::named_library(project, &scene).filter(|it| it.game.name == sandbox::stage::NAME).or_else(none);
     let library =
         library.ok_or_else(|| Error::new(format!("the scene {} needs a library of the stage", scene.name)))?;
     let ready = match &model.drama.playing.manager {
@@ -112,8 +119,7 @@ fn start(app: &mut App) -> Result<(), Error> {
         let manager = DramaManager::new(drama.clone(), ready.map_or_else(search, Ok)?);
         Performance::new(&scene, library, manager).map_err(|error| error.at(format!("scene {}", scene.name)))
     };
-    let earlier: Vec<u64> = app.jobs.running().iter().filter(|job| job.name == PREPARING).map(|job| job.id).collect();
-    earlier.into_iter().for_each(|job| app.jobs.cancel(job));
+    app.cancel_named(PREPARING);
     app.in_background(PREPARING, work, |app, performance| {
         let state = &mut app.model()?.drama;
         if state.is_current(&performance.drama) {
@@ -141,10 +147,10 @@ pub(super) fn advance(app: &mut App, seconds: f32) {
 
 pub(super) fn show(ui: &mut Ui, Desk { model, out, jobs, .. }: Desk<'_>, camera: &mut Camera) {
     let Playing { performance: Some(performance), share, .. } = &model.drama.playing else {
-        let is_staged = model.drama.drama().is_ok_and(|drama| scene(&model.project, &drama.file().name).is_some());
+        let is_staged = model.drama.staged.is_some();
         let advice = match is_staged {
             true => "Play the hero yourself. The manager sends characters to you, and hides or moves what you seek.",
-            false => "No scene of this project stages this drama. The sample dungeon-small comes with one that does.",
+            false => "Choose a scene for this drama in the inspector. The sample dungeon-small comes with one.",
         };
         return widgets::empty(ui, Icon::Gamepad2, "Play it on the stage", advice, |ui| match is_staged {
             true if jobs.iter().any(|job| job.name == PREPARING) => {
@@ -175,10 +181,11 @@ pub(super) fn show(ui: &mut Ui, Desk { model, out, jobs, .. }: Desk<'_>, camera:
     }
 }
 
-pub(super) fn inspect(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
+pub(super) fn inspect(ui: &mut Ui, desk @ Desk { model, out, .. }: Desk<'_>, file: &DramaFile) {
     let (Playing { manager, performance, .. }, tokens) = (&model.drama.playing, Tokens::of(ui));
     let restart = |ui: &mut Ui| {
         if performance.is_some() {
+            out.on(widgets::tool(ui, Icon::Square, "Stop, and change the staging"), Play::Stop);
             out.on(widgets::tool(ui, Icon::RotateCcw, "Begin again"), Play::Start);
         }
     };
@@ -195,7 +202,7 @@ pub(super) fn inspect(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
             widgets::warning(ui, "The drama has changed. Begin again to play the new one.");
         }
     });
-    let Some(performance) = performance else { return };
+    let Some(performance) = performance else { return staging::show(ui, desk, file) };
     let (manager, file) = (&performance.manager, performance.drama.file());
     widgets::section(ui, if manager.is_over() { "The end" } else { "What you can do" }, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;

@@ -3,8 +3,9 @@ use std::{path::PathBuf, sync::Arc};
 use lucide_icons::Icon;
 
 use super::{
-    measure::{Measured, Preview, Setup},
+    measuring::{Measured, Preview, Setup},
     play::Playing,
+    staging::Staged,
 };
 use crate::{
     drama::{Drama, DramaFile, Finding, Subject, check},
@@ -24,6 +25,8 @@ pub struct State {
     pub(super) subject: Subject,
     pub(super) setup: Setup,
     pub(super) playing: Playing,
+    /// The scene that stages the drama, while this workspace is shown.
+    pub(super) staged: Option<Staged>,
 }
 
 /// The drama that is shown, and all that has been worked out from it.
@@ -103,7 +106,7 @@ impl Open {
     }
 }
 
-pub(super) fn refresh(Model { project, drama: state, .. }: &mut Model) {
+pub(super) fn refresh(Model { project, drama: state, workspace, .. }: &mut Model) {
     let same = state.open.as_ref().and_then(|open| Some((&open.path, project.text(&open.path)?)));
     match same.or_else(|| project.texts(DRAMA_ENDING).next().map(|first| (&first.path, &first.content))) {
         Some((_, text)) if state.open.as_ref().is_some_and(|open| Arc::ptr_eq(&open.text, text)) => {}
@@ -111,6 +114,7 @@ pub(super) fn refresh(Model { project, drama: state, .. }: &mut Model) {
         None => state.open = None,
     }
     let file = state.open.as_ref().and_then(|open| open.file.as_ref().ok());
+    state.staged = file.filter(|_| *workspace == Workspace::Drama).and_then(|file| Staged::find(project, &file.name));
     let exists = file.is_some_and(|file| match state.subject {
         Subject::Point(index) => index < file.points.len(),
         Subject::Action(index) => index < file.actions.len(),

@@ -1,6 +1,6 @@
 //! The evaluation: the weight of each feature, and the author's own features.
 
-use egui::{Label, Ui, vec2};
+use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
@@ -13,7 +13,7 @@ use crate::{
         file::{OwnFeature, Weights},
     },
     game::{Expr, expr::Word},
-    ide::{command::Desk, theme::ROW, widgets},
+    ide::{command::Desk, widgets},
 };
 
 /// In the order of [`Weights::NAMES`].
@@ -94,10 +94,7 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, file: &DramaFile) {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (place, (name, about)) in FEATURES.into_iter().enumerate() {
             ui.horizontal(|ui| {
-                ui.allocate_ui_with_layout(vec2(92.0, ROW), egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                    ui.take_available_width();
-                    ui.add(Label::new(name).truncate()).on_hover_text(about);
-                });
+                widgets::cell(ui, 92.0, name).on_hover_text(about);
                 weight(ui, place, &name.to_lowercase());
             });
         }
@@ -131,7 +128,7 @@ fn own(ui: &mut Ui, Desk { out, .. }: Desk<'_>, file: &DramaFile, index: usize) 
     let (OwnFeature { name, score, .. }, subject) = (&file.features[index], Subject::Feature(index));
     let rescore = |score: Expr| Revise::new(format!("change {name}"), file, |file| file.features[index].score = score);
     let rename = |ui: &mut Ui| {
-        let new = fields::bare_text(ui, &format!("Name of feature {}", index + 1), name, "", ui.available_width());
+        let new = widgets::settled_text(ui, &format!("Name of feature {}", index + 1), name, "", ui.available_width());
         new.into_iter().for_each(|new| out.send(edit::rename(file, subject, &new)));
     };
     widgets::line(ui, rename, |ui| {

@@ -33,7 +33,6 @@ pub enum Command {
     /// Copies a map file into the project as it is.
     Import(PathBuf),
     Select(PathBuf),
-    Remove(PathBuf),
     Brush(Brush),
     /// Replaces the selected map. The label completes "Undo ...".
     Save(String, Level),
@@ -91,9 +90,7 @@ impl Request for Command {
                 levels.selected = Some(path);
                 app.carry_out(Workspace::Levels)?;
             }
-            Self::Remove(path) => {
-                project.edit(format!("remove {}", files::stem(&path)), Edit::Text { path, text: None })
-            }
+
             Self::Brush(brush) => levels.brush = brush,
             Self::Save(_, level) if levels.plan().is_some_and(|plan| plan.level == level) => {}
             Self::Save(label, level) => project.edit(label, Edit::text(selected?, level.to_xml())),

@@ -13,8 +13,8 @@ use super::{
 use crate::{
     exchange::microrts::{Level, SIDE_NAMES},
     ide::{
+        arena,
         command::Desk,
-        picture::{Pen, Projection, rts, sprites},
         theme::{RADIUS, ROW, Tokens, font},
         widgets,
     },
@@ -147,13 +147,7 @@ fn tile(ui: &mut Ui, size: Vec2, tool: Tool, name: &str, brush: Brush) -> egui::
         Tool::Move => icon(Icon::Move),
         Tool::Erase => icon(Icon::Eraser),
         Tool::Wall => icon(Icon::BrickWall),
-        Tool::Resource | Tool::Unit(_) => {
-            let (mut figures, pose) =
-                (Vec::new(), sprites::Pose { load: if tool == Tool::Resource { 20 } else { 0 }, ..Default::default() });
-            sprites::draw(&mut Pen::new(&mut figures, egui::Pos2::ZERO, 1.0), name, rts::team(brush.side == 0), pose);
-            Projection::fitting(Rect::from_center_size(egui::Pos2::ZERO, Vec2::splat(1.0)), picture)
-                .paint(ui.painter(), &figures);
-        }
+        Tool::Resource | Tool::Unit(_) => arena::paint_unit(ui, picture, name, brush.side == 0),
     }
     let ink = if selected { tokens.strong } else { tokens.weak };
     ui.painter().text(rect.center_bottom() - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, name, font::small(), ink);

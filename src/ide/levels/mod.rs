@@ -19,19 +19,18 @@ use self::{
 };
 use super::{
     App,
-    command::Desk,
+    command::{Desk, Edit},
     model::{Model, Workspace},
     parts::Part,
     picture::Camera,
     shell,
-    theme::Tokens,
     view::View,
     widgets,
 };
 use crate::{
     exchange::microrts::{Flaw, Level, flaws, read_map},
     game::Error,
-    project::{files, folder},
+    project::folder,
     sandbox::rts::{Cell, World},
 };
 
@@ -87,23 +86,22 @@ fn refresh(Model { project, levels, workspace, .. }: &mut Model) {
 }
 
 fn list(ui: &mut Ui, desk: Desk<'_>) {
-    let Desk { model, out, .. } = desk;
+    let model = desk.model;
     let shown = model.workspace == Workspace::Levels;
     if !model.project.is_rts() || !(shown || model.project.maps().next().is_some()) {
         return;
     }
-    let tools = |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "Make a map"), Command::AskNew);
-    shell::list(ui, "Maps", tools, |ui| {
-        for path in model.project.maps() {
-            let selected = shown && model.levels.selected.as_deref() == Some(path);
-            let response = shell::file(ui, "Map", &files::stem(path), (Icon::Map, Tokens::of(ui).weak), selected);
-            shell::offer_removal(&response, desk, Command::Remove(path.into()));
-            out.on(response, Command::Select(path.into()));
-        }
-        if model.project.maps().next().is_none() {
-            shell::advise(ui, "Make one, or drop a microRTS map here.");
-        }
-    });
+    let listing = shell::Listing {
+        heading: "Maps",
+        noun: "Map",
+        icon: Icon::Map,
+        ending: folder::MAP_ENDING,
+        advice: "Make one, or drop a microRTS map here.",
+        new: ("Make a map", Command::AskNew.into()),
+        open: |path| Command::Select(path).into(),
+        remove: |path| Edit::RemoveText(path).into(),
+    };
+    listing.show(ui, desk, model.levels.selected.as_deref().filter(|_| shown));
 }
 
 fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {

@@ -104,9 +104,9 @@ pub trait Setup: Any + Debug {
 
     fn start(&self, project: &Project, purpose: Purpose) -> Result<Start, Error>;
 
-    /// Whether a game can be started only to show how it begins.
-    fn has_preview(&self) -> bool {
-        true
+    /// A game that only shows how it begins, if one can be started for that.
+    fn preview(&self, project: &Project, purpose: Purpose) -> Option<Result<Start, Error>> {
+        Some(self.start(project, purpose))
     }
 }
 

@@ -82,10 +82,10 @@ impl Terms {
 
 impl Games {
     /// They are set up by the model's first refresh.
-    pub fn new() -> Result<Self, Error> {
+    pub fn new() -> Self {
         let terms = || Terms::new(Arc::new(outside::OutsideSetup::default()));
         let (game, demonstration, name, kept, run, library, breakpoints) = Default::default();
-        Ok(Self { game, setups: [terms(), terms()], demonstration, name, kept, run, library, breakpoints })
+        Self { game, setups: [terms(), terms()], demonstration, name, kept, run, library, breakpoints }
     }
 
     /// The name of the trace that is being recorded.
@@ -93,11 +93,6 @@ impl Games {
         let takes = [&self.demonstration, &self.run].into_iter().flatten().filter_map(|live| live.take.as_ref());
         takes.map(|take| take.trace.name.as_str()).next()
     }
-}
-
-/// Any game can be demonstrated and rehearsed: one that is not built in connects to the window.
-pub fn can_play(_: &Project) -> bool {
-    true
 }
 
 fn pause(model: &mut Model) {
@@ -121,8 +116,7 @@ fn refresh(model: &mut Model) {
     }
     let terms = &mut games.setups[purpose as usize];
     let is_stale = terms.revision.is_none_or(|revision| shown && revision != project.revision());
-    if is_stale && terms.setup.has_preview() {
-        let start = terms.setup.start(project, purpose);
+    if is_stale && let Some(start) = terms.setup.preview(project, purpose) {
         terms.preview = Some(start.map(|start| Live::new(start.game, project.game().clone(), None)));
         terms.revision = Some(project.revision());
     }
@@ -179,6 +173,13 @@ impl Model {
 
     pub fn setup(&self) -> &Arc<dyn Setup> {
         &self.games.setups[self.purpose() as usize].setup
+    }
+
+    /// The set-up for a purpose, whose preview is to be made again.
+    pub fn renew_setup(&mut self, purpose: Purpose) -> &Arc<dyn Setup> {
+        let terms = &mut self.games.setups[purpose as usize];
+        terms.revision = None;
+        &terms.setup
     }
 
     fn set_setup(&mut self, setup: Arc<dyn Setup>) {

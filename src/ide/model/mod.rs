@@ -43,15 +43,15 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(project: Project) -> Result<Self, Error> {
-        let begins = Workspace::Demonstrate.suits(&project) && project.traces().next().is_none();
+    pub fn new(project: Project) -> Self {
+        let begins = project.traces().next().is_none();
         let mut model = Self {
             workspace: if begins { Workspace::Demonstrate } else { Workspace::Annotate },
             project,
             selection: Selection::default(),
             study: None,
             reading: None,
-            games: Games::new()?,
+            games: Games::new(),
             annotate: annotate::State::default(),
             timeline: timeline::State::default(),
             behaviors: behaviors::State::default(),
@@ -64,7 +64,7 @@ impl Model {
             drama: drama::State::default(),
         };
         model.refresh();
-        Ok(model)
+        model
     }
 
     pub fn game(&self) -> &Game {

@@ -1,7 +1,7 @@
 use lucide_icons::Icon;
 use serde::{Deserialize, Serialize};
 
-use crate::{ide::live, project::Project};
+use crate::project::Project;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 pub enum Workspace {
@@ -58,7 +58,6 @@ impl Workspace {
 
     pub fn suits(self, project: &Project) -> bool {
         match self {
-            Self::Demonstrate | Self::Rehearse => live::can_play(project),
             Self::Scores | Self::Levels => project.is_rts(),
             Self::Scenes => project.game().name == "stage",
             _ => true,

@@ -7,9 +7,9 @@ use crate::{
     game::Error,
     ide::{
         App,
-        behaviors::{ConditionEditor, Vocabulary},
+        behaviors::Vocabulary,
         command::{Desk, Request},
-        dialogs::{Buttons, Form},
+        dialogs::condition::ConditionForm,
         live::{Breakpoint, Debug},
         model::Reading,
         theme::Tokens,
@@ -77,28 +77,12 @@ impl Request for AskCondition {
         let model = app.model()?;
         let mut vocabulary = Vocabulary::of(model);
         model.games.run.iter().for_each(|run| vocabulary.note(&run.sight.state));
-        app.ask(Box::new(ConditionForm(ConditionEditor::new("Condition", vocabulary, None))));
+        let mut form =
+            ConditionForm::new("Break on a condition", vocabulary, None, |it| Debug::Break(Breakpoint::Condition(it)));
+        form.advice =
+            Some("The run pauses each time that this comes true. If it speaks of the actor, any actor counts.");
+        form.button = (Icon::CircleDot, "Add breakpoint");
+        app.ask(Box::new(form));
         Ok(())
-    }
-}
-
-struct ConditionForm(ConditionEditor);
-
-impl Form for ConditionForm {
-    fn title(&self) -> String {
-        "Break on a condition".into()
-    }
-
-    fn width(&self) -> f32 {
-        700.0
-    }
-
-    fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        widgets::note(
-            ui,
-            "The run pauses each time that this comes true. If it speaks of the actor, any actor counts.",
-        );
-        let condition = self.0.show(ui, &[]);
-        Buttons::confirm(Icon::CircleDot, "Add breakpoint", condition.map(|it| Debug::Break(Breakpoint::Condition(it))))
     }
 }

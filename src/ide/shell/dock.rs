@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use egui::{Color32, CornerRadius, Id, Margin, RichText, Stroke, Ui, Vec2, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
 
-use super::layout::{CENTRE, INSPECTOR, PROJECT, Tile};
+use super::{
+    access::Focus,
+    layout::{CENTRE, INSPECTOR, PROJECT, Tile},
+};
 use crate::ide::{
     command::Desk,
     model::Workspace,
@@ -22,6 +25,7 @@ pub struct Docks {
     open: BTreeMap<Workspace, Dock>,
     /// The panel that is to come to the front.
     wanted: Option<&'static str>,
+    focus: Focus,
 }
 
 struct Dock {
@@ -54,6 +58,7 @@ impl Docks {
             // The workspace's own tab, in the bar above, names the centre.
             leaf.tab_bar_hidden = leaf.tabs == [CENTRE];
         }
+        self.focus.pass_over_unseen(ui.ctx());
         DockArea::new(&mut dock.state)
             .id(Id::unique(("dock", workspace.label().1)))
             .style(style(ui))
@@ -130,23 +135,6 @@ impl TabViewer for Panels<'_, '_> {
 
     fn scroll_bars(&self, _: &String) -> [bool; 2] {
         [false; 2]
-    }
-}
-
-/// egui_dock gives its dividers no name, and no way to give them one.
-pub struct DividerNames;
-
-impl egui::Plugin for DividerNames {
-    fn debug_name(&self) -> &'static str {
-        "divider names"
-    }
-
-    fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
-        for (_, node) in output.platform_output.accesskit_update.iter_mut().flat_map(|update| &mut update.nodes) {
-            if node.role() == egui::Role::Splitter && node.label().is_none() {
-                node.set_label("Divider between panels");
-            }
-        }
     }
 }
 

@@ -1,10 +1,12 @@
 //! What surrounds every workspace.
 
+mod access;
 mod bars;
 mod dock;
 mod files;
 mod guide;
 mod layout;
+mod listing;
 mod menus;
 mod notices;
 mod palette;
@@ -12,11 +14,13 @@ mod palette;
 use egui::{Align2, Color32, IconData, Pos2, Rect, Ui, Vec2};
 use lucide_icons::Icon;
 
+pub use access::DockNames;
 pub use bars::{status_bar, top_bar};
-pub use dock::{DividerNames, Docks, PINS};
+pub use dock::{Docks, PINS};
 pub use files::{advise, file, files, list, offer_removal};
 pub use guide::{Guidance, Guide};
 pub use layout::Tile;
+pub use listing::Listing;
 pub use menus::keys_text;
 pub use notices::notices;
 pub use palette::Palette;

@@ -13,26 +13,27 @@ use std::{
 use egui::Ui;
 use lucide_icons::Icon;
 
+pub use call_fields::label_of;
 pub use draw::{from_state, paint, portrait};
 pub use editor::{SceneEdit, ScenesView};
-pub use play::{library_for, setup};
+pub use play::setup;
 
 use super::{
     App,
-    command::Desk,
+    command::{Desk, Edit},
     model::{Model, Workspace},
     parts::Part,
     shell,
-    theme::Tokens,
-    widgets,
 };
 use crate::{
     game::{self, Error, Name},
+    library::Library,
     project::{Project, files},
     sandbox::stage::{self, Problem, Scene},
 };
 
-pub const PART: Part = Part { bindings: editor::bindings, refresh, files, take_in, ..Part::NONE };
+pub const PART: Part =
+    Part { bindings: editor::bindings, refresh, advance: |app, _| play::advance(app), files, take_in, ..Part::NONE };
 
 pub const SCENE_ENDING: &str = ".scene.json";
 
@@ -77,6 +78,19 @@ fn first_scene(project: &Project) -> Option<PathBuf> {
     project.texts(SCENE_ENDING).max_by_key(|text| playable(&text.content)).map(|text| text.path.clone())
 }
 
+/// The library that a scene names: the project's of that name, or a built-in one. If it names none, the project's first.
+pub fn named_library(project: &Project, scene: &Scene) -> Option<Arc<Library>> {
+    let name = scene.library.as_deref().map(|name| files::stem(Path::new(name)));
+    let own = project.libraries().find(|library| name.as_ref().is_none_or(|name| library.name() == *name));
+    own.map(|own| own.content.clone()).or_else(|| stage::built_in_library(name.as_deref()?).map(Arc::new))
+}
+
+/// As [`named_library`], for a scene that has to play even if that is gone.
+pub fn library_for(project: &Project, scene: &Scene) -> Arc<Library> {
+    let first = || Some(project.libraries().next()?.content.clone());
+    named_library(project, scene).or_else(first).unwrap_or_else(|| Library::empty(stage::game()).into())
+}
+
 fn refresh(Model { project, stage, .. }: &mut Model) {
     stage.chosen = stage.chosen.take().or_else(|| first_scene(project));
     let chosen = project.texts(SCENE_ENDING).find(|text| Some(&text.path) == stage.chosen.as_ref());
@@ -91,23 +105,22 @@ fn refresh(Model { project, stage, .. }: &mut Model) {
 }
 
 fn files(ui: &mut Ui, desk: Desk<'_>) {
-    let Desk { model, out, .. } = desk;
+    let model = desk.model;
     if model.game().name != stage::NAME && model.scene().is_none() {
         return;
     }
-    let tools = |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "New scene"), SceneEdit::New);
-    shell::list(ui, "Scenes", tools, |ui| {
-        let shown = matches!(model.workspace, Workspace::Scenes | Workspace::Cast);
-        for document in model.project.texts(SCENE_ENDING) {
-            let selected = shown && model.scene().is_some_and(|open| open.path == document.path);
-            let row = shell::file(ui, "Scene", &document.name(), (Icon::Armchair, Tokens::of(ui).weak), selected);
-            shell::offer_removal(&row, desk, SceneEdit::RemoveScene(document.path.clone()));
-            out.on(row, SceneEdit::Open(document.path.clone()));
-        }
-        if model.scene().is_none() {
-            shell::advise(ui, "Make one, or drop a scene here.");
-        }
-    });
+    let is_shown = matches!(model.workspace, Workspace::Scenes | Workspace::Cast);
+    let listing = shell::Listing {
+        heading: "Scenes",
+        noun: "Scene",
+        icon: Icon::Armchair,
+        ending: SCENE_ENDING,
+        advice: "Make one, or drop a scene here.",
+        new: ("New scene", SceneEdit::New.into()),
+        open: |path| SceneEdit::Open(path).into(),
+        remove: |path| Edit::RemoveText(path).into(),
+    };
+    listing.show(ui, desk, model.scene().filter(|_| is_shown).map(|open| open.path.as_path()));
 }
 
 fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {

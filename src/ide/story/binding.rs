@@ -5,13 +5,8 @@ use lucide_icons::Icon;
 
 use super::{forms::Forms, play::setting, requests::Change};
 use crate::{
-    game::{Call, Error, Game, GoalType, Param, ParamType, Value},
-    ide::{
-        behaviors::{ConditionEditor, Vocabulary},
-        dialogs::{Buttons, Form},
-        model::Model,
-        widgets,
-    },
+    game::{Call, Error, Expr, Game, GoalType, Param, ParamType, Value},
+    ide::{behaviors::Vocabulary, dialogs::condition::ConditionForm, model::Model, widgets},
     sandbox::stage::{self, Stage},
     story::{
         StoryFile,
@@ -100,56 +95,32 @@ fn argument(ui: &mut Ui, name: &str, param: &Param, arg: &mut Value, params: &[S
     false
 }
 
-pub struct FactForm {
-    predicate: String,
-    params: Vec<Param>,
-    editor: ConditionEditor,
-    file: StoryFile,
-}
-
-impl FactForm {
-    pub fn new(model: &Model, predicate: String) -> Result<Self, Error> {
-        let open = model.story.open.as_ref().ok_or_else(|| Error::new("no story is open"))?;
-        let file = open.file.clone()?;
-        let declared = open.outline.iter().flat_map(|outline| outline.predicates()).find(|it| it.head() == predicate);
-        let variables = declared.map(|declared| Declared::all(declared.rest())).unwrap_or_default();
-        let params = variables.iter().map(|it| Param::new(plain_name(&it.name), ParamType::Entity)).collect();
-        let vocabulary = match file.scene {
-            Some(_) => {
-                let (scene, library) = setting(&model.project, &file)?;
-                Vocabulary::of_states(&library.game, [&Stage::new(&scene)?.world()])
-            }
-            None => Vocabulary::of(model),
-        };
-        let condition = file.facts.get(&predicate).and_then(|text| text.parse().ok());
-        Ok(Self { editor: ConditionEditor::new("Condition", vocabulary, condition.as_ref()), predicate, params, file })
-    }
-
-    fn change(&self, verb: &str, condition: Option<String>) -> Change {
-        let mut file = self.file.clone();
-        file.facts.remove(&self.predicate);
-        file.facts.extend(condition.map(|condition| (self.predicate.clone(), condition)));
-        Change { label: format!("{verb} the fact {}", self.predicate), file: Some(file), ..Change::default() }
-    }
-}
-
-impl Form for FactForm {
-    fn title(&self) -> String {
-        format!("“{}” holds in the game when", self.predicate)
-    }
-
-    fn width(&self) -> f32 {
-        700.0
-    }
-
-    fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        let condition = self.editor.show(ui, &self.params);
-        widgets::note(
-            ui,
-            "The story follows this in the game. If it tests one attribute, a step can also set that on the stage.",
-        );
-        let bind = condition.map(|condition| self.change("bind", Some(condition.to_string())));
-        let delete = self.file.facts.contains_key(&self.predicate).then(|| self.change("unbind", None).into());
-        Buttons { delete, ..Buttons::confirm(Icon::Link, "Bind", bind) }
-    }
+/// Asks when a predicate holds in the game.
+pub fn fact_form(model: &Model, predicate: String) -> Result<ConditionForm, Error> {
+    let open = model.story.open.as_ref().ok_or_else(|| Error::new("no story is open"))?;
+    let file = open.file.clone()?;
+    let declared = open.outline.iter().flat_map(|outline| outline.predicates()).find(|it| it.head() == predicate);
+    let variables = declared.map(|declared| Declared::all(declared.rest())).unwrap_or_default();
+    let params = variables.iter().map(|it| Param::new(plain_name(&it.name), ParamType::Entity)).collect();
+    let vocabulary = match file.scene {
+        Some(_) => {
+            let (scene, library) = setting(&model.project, &file)?;
+            Vocabulary::of_states(&library.game, [&Stage::new(&scene)?.world()])
+        }
+        None => Vocabulary::of(model),
+    };
+    let old: Option<Expr> = file.facts.get(&predicate).and_then(|text| text.parse().ok());
+    let (title, is_bound) = (format!("“{predicate}” holds in the game when"), file.facts.contains_key(&predicate));
+    let change = move |verb: &str, condition: Option<Expr>| {
+        let mut file = file.clone();
+        file.facts.remove(&predicate);
+        file.facts.extend(condition.map(|condition| (predicate.clone(), condition.to_string())));
+        Change { label: format!("{verb} the fact {predicate}"), file: Some(file), ..Change::default() }
+    };
+    let delete = is_bound.then(|| change("unbind", None).into());
+    let mut form = ConditionForm::new(title, vocabulary, old.as_ref(), move |it| change("bind", Some(it)));
+    form.advice =
+        Some("The story follows this in the game. If it tests one attribute, a step can also set that on the stage.");
+    (form.params, form.button, form.delete) = (params, (Icon::Link, "Bind"), delete);
+    Ok(form)
 }

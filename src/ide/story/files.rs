@@ -14,9 +14,7 @@ use crate::{
         command::{Desk, Request},
         dialogs::{Buttons, Form},
         model::Workspace,
-        shell,
-        theme::Tokens,
-        widgets,
+        shell, widgets,
     },
     project::{Edit, Reach, files, folder},
     story::{ENDING, StoryFile},
@@ -107,23 +105,22 @@ pub fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
 }
 
 pub fn list(ui: &mut Ui, desk: Desk<'_>) {
-    let Desk { model, out, .. } = desk;
+    let model = desk.model;
     let (open, is_shown) = (model.story.open.as_ref(), model.workspace == Workspace::Story);
     if open.is_none() && !is_shown {
         return;
     }
-    let tools = |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "Add a story"), Ask::NewStory);
-    shell::list(ui, "Stories", tools, |ui| {
-        for path in model.project.texts(ENDING).map(|document| &document.path) {
-            let selected = is_shown && open.is_some_and(|open| open.path() == path);
-            let row = shell::file(ui, "Story", &files::stem(path), (Icon::BookOpen, Tokens::of(ui).weak), selected);
-            shell::offer_removal(&row, desk, Shelf::Remove(path.clone()));
-            out.on(row, Ask::Open(path.clone()));
-        }
-        if open.is_none() {
-            shell::advise(ui, "Make one, or drop a PDDL problem here.");
-        }
-    });
+    let listing = shell::Listing {
+        heading: "Stories",
+        noun: "Story",
+        icon: Icon::BookOpen,
+        ending: ENDING,
+        advice: "Make one, or drop a PDDL problem here.",
+        new: ("Add a story", Ask::NewStory.into()),
+        open: |path| Ask::Open(path).into(),
+        remove: |path| Shelf::Remove(path).into(),
+    };
+    listing.show(ui, desk, open.filter(|_| is_shown).map(|open| open.path()));
 }
 
 #[derive(Default)]

@@ -18,8 +18,8 @@ use crate::{
         widgets,
     },
     library::Library,
-    project::{Progress, Project, files},
-    sandbox::stage::{Cell, Kind, Scene, TICKS_PER_SECOND, built_in_library},
+    project::{Progress, Project},
+    sandbox::stage::{Cell, Kind, Scene, TICKS_PER_SECOND},
     story::{ActId, StoryFile},
 };
 
@@ -39,10 +39,9 @@ pub fn setting(project: &Project, file: &StoryFile) -> Result<(Scene, Arc<Librar
     let document = project.texts(SCENE_ENDING).find(|document| document.name() == *name);
     let document = document.ok_or_else(|| Error::new(format!("the project has no scene called {name}")))?;
     let scene = Scene::from_json(&document.content).map_err(|error| error.in_file(document.path.display()))?;
-    let wanted = scene.library.as_deref().map(|name| files::stem(name.as_ref()));
-    let own = project.libraries().find(|library| wanted.as_ref().is_none_or(|name| library.name() == *name));
-    let library = own.map(|own| own.content.clone()).or_else(|| built_in_library(wanted.as_ref()?).map(Arc::new));
-    let library = library.ok_or_else(|| Error::new(format!("the scene {name} has no library; learn one first")))?;
+
+    let library = stage::named_library(project, &scene)
+        .ok_or_else(|| Error::new(format!("the scene {name} has no library; learn one first")))?;
     Ok((scene, library))
 }
 

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::{binding::FactForm, files::NewStory, view::CHECK};
+use super::{binding::fact_form, files::NewStory, view::CHECK};
 use crate::{
     game::Error,
     ide::{
@@ -32,7 +32,7 @@ impl Request for Ask {
                 app.carry_out(Workspace::Story)?;
             }
             Self::Bind(predicate) => {
-                let form = FactForm::new(app.model()?, predicate)?;
+                let form = fact_form(app.model()?, predicate)?;
                 app.ask(Box::new(form));
             }
             Self::Check => {

@@ -1,6 +1,6 @@
 //! What there is, what can be true of it, and how the story starts and ends.
 
-use egui::{Label, Ui, vec2};
+use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
@@ -9,10 +9,7 @@ use super::{
     requests::Ask,
 };
 use crate::{
-    ide::{
-        theme::{ROW, Tokens},
-        widgets,
-    },
+    ide::{theme::Tokens, widgets},
     story::{
         Part, Span,
         pddl::{
@@ -34,19 +31,14 @@ pub fn show(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
     });
 }
 
-fn name_cell(ui: &mut Ui, name: &str) {
-    ui.allocate_ui_with_layout(vec2(120.0, ROW), egui::Layout::left_to_right(egui::Align::Center), |ui| {
-        ui.take_available_width();
-        ui.add(Label::new(name).truncate());
-    });
-}
+const NAME_WIDTH: f32 = 120.0;
 
 fn objects(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
     let (outline, file) = (forms.outline, forms.file);
     for object in &outline.objects {
         let name = &object.name;
         ui.horizontal(|ui| {
-            name_cell(ui, name);
+            widgets::cell(ui, NAME_WIDTH, name);
             forms.type_menu(ui, &format!("Type of {name}"), object);
             let width = ((ui.available_width() - 48.0) / 2.0).clamp(60.0, 220.0);
             forms.entry_field(
@@ -84,7 +76,7 @@ fn types(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
     for (index, kind) in outline.types.iter().enumerate() {
         let name = &kind.name;
         let row = |ui: &mut Ui| {
-            name_cell(ui, name);
+            widgets::cell(ui, NAME_WIDTH, name);
             forms.type_menu(ui, &format!("Parent of {name}"), kind);
             if widgets::tool(ui, Icon::X, &format!("Remove the type {name}")).clicked() {
                 forms.splice(format!("remove the type {name}"), [kind.remove(outline.source_of(kind))]);

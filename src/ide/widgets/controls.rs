@@ -132,6 +132,22 @@ pub fn text_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width:
     ui.add_sized(vec2(width, ROW), edit).accessible_name(name)
 }
 
+/// Text that counts once the author has left the field, so that a half-typed name changes nothing.
+pub fn settled_text(ui: &mut Ui, name: &str, value: &str, hint: &str, width: f32) -> Option<String> {
+    let id = ui.scope_id().with(("typing", name));
+    let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| value.into());
+    let response = text_field(ui, name, &mut typed, hint, width);
+    // On the press and not the click, which may make an edit of its own to the file as it was.
+    let is_left = response.has_focus() && !response.contains_pointer() && ui.input(|input| input.pointer.any_pressed());
+    if is_left {
+        response.surrender_focus();
+    } else if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+    }
+    let is_kept = is_left || response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    (is_kept && typed.trim() != value).then(|| typed.trim().into())
+}
+
 /// A number that can be typed, dragged, or stepped with the buttons beside it.
 pub fn number_field(ui: &mut Ui, name: &str, number: &mut f64) {
     let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 2.0);

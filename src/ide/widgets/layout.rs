@@ -67,13 +67,19 @@ pub fn scrolled(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, contents);
 }
 
+/// A label of a fixed width, so that what follows it in several rows lines up.
+pub fn cell(ui: &mut Ui, width: f32, text: impl Into<egui::WidgetText>) -> Response {
+    let label = |ui: &mut Ui| {
+        ui.take_available_width();
+        ui.add(egui::Label::new(text).truncate())
+    };
+    ui.allocate_ui_with_layout(vec2(width, ROW), Layout::left_to_right(Align::Center), label).inner
+}
+
 /// A label and its control on one row. `contents` is given the width that it may fill.
 pub fn field<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui, f32) -> R) -> R {
     let row = |ui: &mut Ui| {
-        ui.allocate_ui_with_layout(vec2(68.0, ROW), Layout::left_to_right(Align::Center), |ui| {
-            ui.take_available_width();
-            ui.add(egui::Label::new(RichText::new(label).weak()).truncate());
-        });
+        cell(ui, 68.0, RichText::new(label).weak());
         let width = ui.available_width();
         contents(ui, width)
     };

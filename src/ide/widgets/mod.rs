@@ -7,3 +7,5 @@ mod text;
 pub use controls::*;
 pub use layout::*;
 pub use text::*;
+
+pub use crate::game::count;

@@ -49,11 +49,6 @@ pub fn aside(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.add(Label::new(RichText::new(text).small().weak()).truncate())
 }
 
-/// As "1 action" and "2 actions".
-pub fn count(number: usize, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
-}
-
 /// A time of the game, without the noise of a long fraction.
 pub fn time(time: f64) -> String {
     ((time * 100.0).round() / 100.0).to_string()
@@ -137,8 +132,12 @@ pub fn failure(ui: &mut Ui, text: &str) {
 
 /// Script or a condition, set apart and wrapped.
 pub fn code_block(ui: &mut Ui, code: impl Into<egui::WidgetText>) {
+    code_frame(ui, |ui| drop(ui.add(Label::new(code).wrap())));
+}
+
+pub fn code_frame(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     Frame::new().fill(Tokens::of(ui).canvas).corner_radius(RADIUS).inner_margin(GAP).show(ui, |ui| {
         ui.take_available_width();
-        ui.add(Label::new(code).wrap());
+        contents(ui);
     });
 }

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{Area, Cell, Kind, Piece, Scene, deed::names_thing};
-use crate::game::{Call, Entity, Error, Name, Point, State, Value};
+use crate::{
+    game::{Call, Entity, Error, Name, Point, State, Value},
+    sandbox::drama::Staging,
+};
 
 impl Scene {
     /// An id like `wanted` that nothing has.
@@ -75,6 +78,10 @@ impl Scene {
             named.is_empty() || new.is_some()
         };
         follow_all(&mut self.known);
+        if let Ok(mut staging) = Staging::of(self) {
+            staging.follow_thing(old, new);
+            Staging::set(self, Some(&staging));
+        }
         for piece in &mut self.things {
             let purpose = piece.purpose.iter_mut().flat_map(|purpose| [&mut purpose.needs, &mut purpose.makes]);
             purpose.chain([&mut piece.inside, &mut piece.key]).for_each(|id| *id = id.take().and_then(follow));

@@ -3,7 +3,10 @@
 use std::fs;
 
 use egui::{Key, Modifiers, PointerButton};
-use playact::internal::drama::{DramaFile, file::Need};
+use playact::internal::{
+    drama::{DramaFile, file::Need},
+    sandbox::{drama::Staging, stage::Scene},
+};
 use serde_json::json;
 
 use super::window::Window;
@@ -155,6 +158,50 @@ fn the_sample_dungeon_is_played_with_a_policy_live() {
     window.click("Smith");
     window.watch_until(|window| window.shows("The hero takes up the sword"));
     window.expect("The manager: give_sword");
+}
+
+#[test]
+fn a_new_drama_is_staged_with_menus_and_its_scene_follows_new_names() {
+    let mut window = Window::on_empty_project();
+    for control in ["Drama", "Start a drama of your own", "On stage", "Make a scene", "Drama drama"] {
+        window.click(control);
+    }
+    let staging = |window: &Window| {
+        Staging::of(&Scene::from_json(&fs::read_to_string(window.path("scenes/scene.scene.json")).unwrap()).unwrap())
+    };
+    window.choose("Scene", "scene");
+    window.choose("Thing of the_end", "Ada");
+    window.click("the_end waits");
+    assert_eq!(staging(&window).unwrap().waiting, ["the_end"]);
+
+    window.click("Edit the scene");
+    window.click("Edit Ada");
+    retype(&mut window, "Id", "heroine");
+    window.click("Drama drama");
+    window.click("Plot");
+    retype(&mut window, "Name", "quest");
+    window.click("Plot point the_end");
+    retype(&mut window, "Name", "finale");
+    let Staging { name, player, things, waiting } = staging(&window).unwrap();
+    assert_eq!(
+        [name.as_str(), player.as_str(), things["finale"].as_str(), &waiting.concat()],
+        ["quest", "heroine", "heroine", "finale"]
+    );
+    window.press_with(Modifiers::COMMAND, Key::Z);
+    assert!(staging(&window).unwrap().things.contains_key("the_end"));
+
+    window.click("On stage");
+    window.choose("Thing of the_end", "no thing");
+    window.click("Begin the story");
+    window.expect("it has no condition");
+    window.click("Dismiss");
+    window.click("Condition of the_end");
+    window.click("Save");
+    window.click("Begin the story");
+    window.expect("The story so far");
+    window.click("Stop, and change the staging");
+    window.choose("Scene", "none");
+    assert!(staging(&window).is_err());
 }
 
 #[test]

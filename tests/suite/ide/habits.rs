@@ -146,3 +146,21 @@ fn the_keyboard_alone_reaches_a_button_and_presses_it() {
     window.press(Key::Enter);
     assert_eq!(goals(&window.trace(SAMPLE_TRACE), Status::Authored)[0], ["DefendBase()"]);
 }
+
+#[test]
+fn the_keyboard_stops_at_nothing_that_cannot_be_seen() {
+    let mut window = Window::on_empty_project();
+    assert!(!window.shows("Show tab bar"));
+    for modifiers in [Modifiers::NONE, Modifiers::SHIFT] {
+        let mut stops = std::collections::HashSet::new();
+        for _ in 0..70 {
+            window.harness.key_press_modifiers(modifiers, Key::Tab);
+            window.harness.run_steps(6);
+            let ctx = &window.harness.ctx;
+            let focused = ctx.memory(|memory| memory.focused()).and_then(|id| ctx.read_response(id));
+            assert!(focused.iter().all(|control| control.rect.is_positive()), "{focused:?}");
+            stops.extend(focused.map(|control| control.id));
+        }
+        assert!((20..70).contains(&stops.len()), "it did not go round: {} stops", stops.len());
+    }
+}

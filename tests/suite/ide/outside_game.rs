@@ -99,7 +99,7 @@ fn a_screenshot_outside_the_project_is_not_read() {
         write_game(folder, "garden", Some("../private.png"));
         magenta_screenshot(&folder.with_file_name("private.png"));
     });
-    window.expect("the image \"../private.png\" is outside the project");
+    window.expect("the path \"../private.png\" leads outside the project");
     assert!(saved_picture(&mut window).pixels().all(|pixel| pixel.0 != [255, 0, 255]));
 }
 

@@ -165,6 +165,21 @@ fn a_take_plays_under_the_next_and_a_paused_moment_starts_another() {
 }
 
 #[test]
+fn the_ticks_before_a_late_take_are_played_in_the_background() {
+    let mut window = on_mystery("Demonstrate");
+    window.fill("From tick", "400");
+    window.harness.key_press(Key::Enter);
+    window.watch_until(|window| window.harness.state().is_busy());
+    window.expect("Playing up to the take");
+    window.settle();
+    window.record_as("late", "Julian");
+    window.click("Animate cry");
+    window.play_out();
+    window.click("Finish");
+    assert_eq!(window.trace("traces/late.trace.jsonl").entries[0].tick.time, 400.0);
+}
+
+#[test]
 fn a_learned_goal_is_rehearsed_explained_and_taken_over() {
     let mut window = on_mystery("Rehearse");
     window.pick("Play as", "Edmund");

@@ -62,7 +62,7 @@ impl Setup for OutsideSetup {
         Ok(Start { game, actors: Actors::These(Vec::new()), goal: None, seed: 0 })
     }
 
-    fn has_preview(&self) -> bool {
-        false
+    fn preview(&self, _: &Project, _: Purpose) -> Option<Result<Start, Error>> {
+        None
     }
 }

@@ -53,21 +53,30 @@ fn wrapped(text: &str) -> Vec<String> {
     lines
 }
 
+/// Beneath its owner if there is room, and else above or to a side, wherever it hides the least of other names and people.
+fn name_tag(person: Seen<'_>, at: Pos2, people: &[(Seen<'_>, Pos2)], taken: &[Rect]) -> Rect {
+    // In a small picture, letters are drawn up to this much larger than they are laid out, so that they can be read.
+    const ENLARGED: f32 = 1.35;
+    let size = vec2(width_of(person.name()) * NAME_SIZE * ENLARGED + 0.1, NAME_SIZE * ENLARGED);
+    let (aside, beside) = ((size.x / 2.0 - 0.4).max(0.2), size.x / 2.0 + 0.3);
+    let offsets = [0.0, -aside, aside].into_iter().flat_map(|x| [vec2(x, 0.78), vec2(x, -1.25)]);
+    let tags = offsets.chain([vec2(-beside, -0.2), vec2(beside, -0.2)]).map(|it| Rect::from_center_size(at + it, size));
+    let others = people.iter().filter(|(_, other)| *other != at);
+    let bodies = others.map(|(_, it)| Rect::from_center_size(*it - vec2(0.0, 0.15), vec2(0.6, 1.2)));
+    let harm = |tag: &Rect| {
+        let hidden = |other: Rect| if other.intersects(*tag) { other.intersect(*tag).area() } else { 0.0 };
+        let is_under_bubble = person.text("saying").is_some() && tag.bottom() < at.y - 0.5;
+        (taken.iter().copied().map(hidden).sum::<f32>() * 200.0 + bodies.clone().map(hidden).sum::<f32>() * 50.0) as u32
+            + 4 * u32::from(is_under_bubble)
+    };
+    tags.min_by_key(harm).unwrap_or(Rect::from_center_size(at, size))
+}
+
 /// `em` is the size of speech, in cells.
 pub fn captions(picture: &mut Scene, people: &[(Seen<'_>, Pos2)], em: f32, tokens: &Tokens) {
     let mut tags: Vec<Rect> = Vec::new();
     for (person, at) in people {
-        // Beneath, the name would hide the face of someone who stands there.
-        let is_crowded =
-            people.iter().any(|(_, other)| (other.x - at.x).abs() < 1.2 && (0.7..1.8).contains(&(other.y - at.y)));
-        let mut tag = Rect::from_center_size(
-            *at + vec2(0.0, if is_crowded { -1.25 } else { 0.78 }),
-            vec2(width_of(person.name()) * NAME_SIZE + 0.3, 0.54),
-        );
-        if let Some(other) = tags.iter().find(|other| other.shrink(0.05).intersects(tag)) {
-            let overlap = other.intersect(tag).width();
-            tag = tag.translate(vec2(overlap.copysign(tag.center().x - other.center().x), 0.0));
-        }
+        let tag = name_tag(*person, *at, people, &tags);
         let ink = if person.is_remembered() { darker(PAPER, 0.4) } else { PAPER };
         // An outline, where a plate would be left blank once the name is too small to show.
         let mut pen = picture.pen(tag.center());

@@ -3,10 +3,7 @@
 use egui::{Color32, Slider, Ui};
 use lucide_icons::Icon;
 
-use super::{
-    fields::{self, Drafts},
-    script,
-};
+use super::{fields, script};
 use crate::{
     ide::{
         command::Desk,
@@ -17,12 +14,10 @@ use crate::{
     sandbox::stage::{Kind, Passion, Piece, Scene},
 };
 
-pub fn sections(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, piece: &mut Piece, drafts: &mut Drafts) {
+pub fn sections(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, piece: &mut Piece) {
     widgets::section(ui, "Colours", |ui| colours(ui, piece));
     widgets::section(ui, "Feelings", |ui| feelings(ui, scene, piece));
-    widgets::section(ui, "Known only to itself", |ui| {
-        fields::record(ui, "private attribute", &mut piece.private, drafts)
-    });
+    widgets::section(ui, "Known only to itself", |ui| fields::record(ui, "private attribute", &mut piece.private));
     widgets::section(ui, "Knows of", |ui| fields::references(ui, "Add to what it knows", scene, &mut piece.knows));
     widgets::section(ui, "Script", |ui| script::lines(ui, desk, scene, piece));
 }

@@ -15,26 +15,6 @@ use crate::{
     sandbox::stage::{Kind, Scene},
 };
 
-/// The text of the one field that is being typed in, where that takes effect only once it is left.
-#[derive(Default)]
-pub struct Drafts(Option<(egui::Id, String)>);
-
-impl Drafts {
-    /// Gives the text once the field is left, if it was changed.
-    pub fn field(&mut self, ui: &mut Ui, name: &str, current: &str, hint: &str, width: f32) -> Option<String> {
-        let key = ui.scope_id().with(name);
-        let mut text = self.0.as_ref().filter(|(other, _)| *other == key).map_or(current, |(_, text)| text).to_string();
-        let response = widgets::text_field(ui, name, &mut text, hint, width);
-        if response.has_focus() {
-            self.0 = Some((key, text));
-            return None;
-        }
-        self.0.take_if(|(other, _)| *other == key);
-        let cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
-        Some(text).filter(|text| text != current && !cancelled)
-    }
-}
-
 /// Sends an edited copy of the scene, labelled by the first field in which `old` and `new` differ.
 pub fn send<T: serde::Serialize>(ui: &Ui, desk: Desk<'_>, whose: &str, [old, new]: [&T; 2], scene: Scene) {
     let [old, new] =
@@ -95,15 +75,15 @@ pub fn references(ui: &mut Ui, name: &str, scene: &Scene, ids: &mut Vec<Name>) {
 }
 
 /// Named values. Each control is named by `noun` and the value's name.
-pub fn record(ui: &mut Ui, noun: &str, record: &mut Record, drafts: &mut Drafts) {
+pub fn record(ui: &mut Ui, noun: &str, record: &mut Record) {
     let mut rows: Vec<(Name, Value)> = record.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
     let is_free = |name: &str| !name.is_empty() && record.get(name).is_none();
     let width = (ui.available_width() - ROW - GAP * 2.5) / 2.0;
     rows.retain_mut(|(name, value)| {
         let title = format!("{noun} {name}");
         let row = |ui: &mut Ui| {
-            let renamed = drafts.field(ui, &format!("Name of {title}"), name, "name", width);
-            renamed.iter().map(|new| new.trim()).filter(|new| is_free(new)).for_each(|new| *name = new.into());
+            let renamed = widgets::settled_text(ui, &format!("Name of {title}"), name, "name", width);
+            renamed.into_iter().filter(|new| is_free(new)).for_each(|new| *name = new.into());
             plain(ui, &format!("Value of {title}"), value, width);
             let mut kept = true;
             widgets::ends(ui, |_| {}, |ui| kept = !widgets::tool(ui, Icon::X, &format!("Remove {title}")).clicked());

@@ -18,7 +18,7 @@ use crate::{
 pub fn toolbar(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, open: &OpenScene) {
     let heading = |ui: &mut Ui| {
         let scenes = model.project.texts(SCENE_ENDING).map(|text| (SceneEdit::Open(text.path.clone()), text.name()));
-        let choices = scenes.chain(super::new_scenes().map(|(label, edit)| (edit, label.into())));
+        let choices = scenes.chain(super::commands::new_scenes().map(|(label, edit)| (edit, label.into())));
         let chosen = widgets::menu(ui, "Open scene", &files::stem(&open.path), 170.0, choices);
         chosen.into_iter().for_each(|edit| out.send(edit));
         if !open.problems.is_empty() {
@@ -50,20 +50,20 @@ fn problems(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene) {
     open.warnings.iter().for_each(|problem| show(problem, widgets::warning));
 }
 
-fn words(ui: &mut Ui, words: &mut Words, drafts: &mut fields::Drafts) {
+fn words(ui: &mut Ui, words: &mut Words) {
     widgets::note(ui, "A line with one of these tells of a love or a hatred, or gives offence.");
     let Words { love, hate, insult, denial, you, me } = words;
     for (name, list) in
         [("Love", love), ("Hate", hate), ("Insult", insult), ("Denial", denial), ("You", you), ("Me", me)]
     {
         let typed = widgets::field(ui, name, |ui, width| {
-            drafts.field(ui, &format!("Words for {name}"), &list.join(" "), "", width)
+            widgets::settled_text(ui, &format!("Words for {name}"), &list.join(" "), "", width)
         });
         typed.into_iter().for_each(|typed| *list = typed.split_whitespace().map(Into::into).collect());
     }
 }
 
-pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, drafts: &mut fields::Drafts) {
+pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene) {
     let mut new = scene.clone();
     if !open.problems.is_empty() || !open.warnings.is_empty() {
         widgets::section(ui, "Problems", |ui| problems(ui, desk, open, scene));
@@ -99,7 +99,7 @@ pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, drafts
             desk.out.on(row, SceneEdit::Select(Some(piece.id.clone())));
         }
     });
-    widgets::section(ui, "Words", |ui| words(ui, &mut new.words, drafts));
+    widgets::section(ui, "Words", |ui| words(ui, &mut new.words));
     if new != *scene {
         fields::send(ui, desk, "the scene", [scene, &new], new.clone());
     }

@@ -3,10 +3,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{
-    SceneEdit, character,
-    fields::{self, Drafts},
-};
+use super::{SceneEdit, character, fields};
 use crate::{
     ide::{
         command::Desk,
@@ -16,7 +13,7 @@ use crate::{
     sandbox::stage::{Kind, Piece, Purpose, Scene},
 };
 
-pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, piece: &Piece, drafts: &mut Drafts) {
+pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, piece: &Piece) {
     let (mut new, out) = (piece.clone(), desk.out);
     let tools = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
@@ -32,7 +29,7 @@ pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, piece:
         let own = open.problems.iter().filter(|problem| problem.thing.as_ref() == Some(&piece.id));
         own.for_each(|problem| widgets::failure(ui, problem.error.cause()));
         fields::text(ui, "Name", &mut new.name, &piece.id);
-        renamed = widgets::field(ui, "Id", |ui, width| drafts.field(ui, "Id", &piece.id, "", width));
+        renamed = widgets::field(ui, "Id", |ui, width| widgets::settled_text(ui, "Id", &piece.id, "", width));
         fields::paragraph(ui, "About", &mut new.about, "A note for yourself");
         if let looks @ [first, _, ..] = draw::looks(piece.kind) {
             let current = if piece.look.is_empty() { first } else { piece.look.as_str() };
@@ -46,12 +43,10 @@ pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, piece:
     if matches!(piece.kind, Kind::Container | Kind::Character) {
         contents(ui, desk, scene, piece);
     }
-    widgets::section(ui, "Attributes", |ui| fields::record(ui, "attribute", &mut new.attributes, drafts));
+    widgets::section(ui, "Attributes", |ui| fields::record(ui, "attribute", &mut new.attributes));
     match piece.kind {
-        Kind::Character => character::sections(ui, desk, scene, &mut new, drafts),
-        Kind::Prop | Kind::Fixture => {
-            widgets::section(ui, "When it is used", |ui| purpose(ui, scene, &mut new, drafts))
-        }
+        Kind::Character => character::sections(ui, desk, scene, &mut new),
+        Kind::Prop | Kind::Fixture => widgets::section(ui, "When it is used", |ui| purpose(ui, scene, &mut new)),
         _ => {}
     }
     if new != *piece {
@@ -63,7 +58,7 @@ pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, piece:
         changed.piece_mut(&piece.id).into_iter().for_each(|old| *old = new.clone());
         fields::send(ui, desk, &piece.id, [piece, &new], changed);
     }
-    renamed.into_iter().for_each(|id| out.send(SceneEdit::Rename(id.trim().into())));
+    renamed.into_iter().for_each(|id| out.send(SceneEdit::Rename(id.into())));
 }
 
 fn place(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
@@ -133,7 +128,7 @@ fn contents(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, holder: &Piece) {
     });
 }
 
-fn purpose(ui: &mut Ui, scene: &Scene, piece: &mut Piece, drafts: &mut Drafts) {
+fn purpose(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
     let before = piece.purpose.clone().unwrap_or_default();
     let mut purpose = before.clone();
     fields::reference(ui, "Needs", scene, &[Kind::Prop], &mut purpose.needs);
@@ -145,8 +140,8 @@ fn purpose(ui: &mut Ui, scene: &Scene, piece: &mut Piece, drafts: &mut Drafts) {
     if piece.kind == Kind::Prop {
         widgets::field(ui, "", |ui, _| ui.checkbox(&mut purpose.spends, "Is used up"));
     }
-    fields::record(ui, "change to it", &mut purpose.set, drafts);
-    fields::record(ui, "change to its user", &mut purpose.user, drafts);
+    fields::record(ui, "change to it", &mut purpose.set);
+    fields::record(ui, "change to its user", &mut purpose.user);
     if purpose != before {
         piece.purpose = (purpose != Purpose::default()).then_some(purpose);
     }

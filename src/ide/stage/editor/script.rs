@@ -5,11 +5,11 @@ use lucide_icons::Icon;
 
 use super::SceneEdit;
 use crate::{
-    game::Name,
+    game::Expr,
     ide::{
-        behaviors::{ConditionEditor, Vocabulary},
+        behaviors::Vocabulary,
         command::Desk,
-        dialogs::{Buttons, Form},
+        dialogs::condition::ConditionForm,
         model::Model,
         stage::call_fields,
         theme::{GAP, ROW},
@@ -59,48 +59,19 @@ pub fn lines(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, piece: &mut Piece) {
 }
 
 /// Asks what a line waits for.
-pub struct ConditionForm {
-    scene: Scene,
-    actor: Name,
-    line: usize,
-    editor: ConditionEditor,
-}
-
-impl ConditionForm {
-    pub fn new(model: &Model, piece: &Piece, line: usize) -> Option<Self> {
-        let scene = model.open_scene()?.clone();
-        let world = Stage::new(&scene).map_or_else(|_| scene.sketch(), |stage| stage.world());
-        let editor = ConditionEditor::new(
-            "Condition",
-            Vocabulary::of_states(model.game(), [&world]),
-            piece.script.get(line)?.when.as_ref(),
-        );
-        Some(Self { scene, actor: piece.id.clone(), line, editor })
-    }
-
-    fn change(&self, when: Option<crate::game::Expr>) -> SceneEdit {
-        let mut scene = self.scene.clone();
-        scene
-            .piece_mut(&self.actor)
-            .and_then(|piece| piece.script.get_mut(self.line))
-            .into_iter()
-            .for_each(|line| line.when = when.clone());
-        SceneEdit::Change { label: format!("change the script of {}", self.actor), scene: scene.into(), goes_on: false }
-    }
-}
-
-impl Form for ConditionForm {
-    fn title(&self) -> String {
-        format!("Line {} waits until", self.line + 1)
-    }
-
-    fn width(&self) -> f32 {
-        620.0
-    }
-
-    fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        let condition = self.editor.show(ui, &[]);
-        let save = condition.map(|it| self.change(Some(it).filter(|it| *it != crate::game::Expr::TRUE)));
-        Buttons { delete: Some(self.change(None).into()), ..Buttons::confirm(Icon::Check, "Save", save) }
-    }
+pub fn condition_form(model: &Model, piece: &Piece, line: usize) -> Option<ConditionForm> {
+    let (scene, actor, old) = (model.open_scene()?.clone(), piece.id.clone(), piece.script.get(line)?.when.as_ref());
+    let world = Stage::new(&scene).map_or_else(|_| scene.sketch(), |stage| stage.world());
+    let change = move |when: Option<Expr>| {
+        let mut scene = scene.clone();
+        if let Some(line) = scene.piece_mut(&actor).and_then(|piece| piece.script.get_mut(line)) {
+            line.when = when.filter(|it| *it != Expr::TRUE);
+        }
+        SceneEdit::Change { label: format!("change the script of {actor}"), scene: scene.into(), goes_on: false }
+    };
+    let (vocabulary, delete) = (Vocabulary::of_states(model.game(), [&world]), change(None));
+    let mut form =
+        ConditionForm::new(format!("Line {} waits until", line + 1), vocabulary, old, move |it| change(Some(it)));
+    form.delete = Some(delete.into());
+    Some(form)
 }

@@ -2,6 +2,7 @@
 
 mod controls;
 mod journal;
+mod lead_in;
 mod panel;
 mod setup;
 
@@ -9,7 +10,8 @@ use std::{collections::VecDeque, rc::Rc};
 
 use lucide_icons::Icon;
 
-pub use setup::{StageSetup, library_for, setup};
+pub use lead_in::advance;
+pub use setup::{StageSetup, setup};
 
 use super::draw;
 use crate::{

@@ -1,6 +1,8 @@
 //! The terms of a take: the scene, the author's character, and what plays each of the others.
 
 use std::{
+    any::Any,
+    cell::RefCell,
     collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
@@ -9,24 +11,22 @@ use std::{
 use egui::{DragValue, Ui};
 use lucide_icons::Icon;
 
-use super::StageGame;
+use super::{StageGame, lead_in::LeadIn};
 use crate::{
     game::{Call, Error, Name, ParamType},
     ide::{
         command::{Desk, Play},
         live::{Purpose, Setup, Start},
         model::Model,
-        stage::{SCENE_ENDING, SceneEdit, call_fields, first_scene},
+        stage::{SCENE_ENDING, SceneEdit, call_fields, first_scene, library_for},
         theme::{GAP, ROW},
         widgets,
     },
-    library::Library,
     planner::Actors,
     project::{Project, files},
-    sandbox::stage::{self, Ensemble, Kind, Layer, Piece, Scene, mystery},
+    sandbox::stage::{Ensemble, Kind, Layer, Piece, Scene, mystery},
 };
 
-/// The scene is played up to a take's first tick within one frame, so that cannot be later than this.
 const LATEST_START: u32 = 3000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,20 +53,12 @@ pub struct StageSetup {
     moment: Option<Arc<Ensemble>>,
     /// For the header of a trace.
     names: String,
+    /// The ticks before `from`, as far as they have been played.
+    pub(super) lead_in: RefCell<LeadIn>,
 }
 
 pub fn setup(project: &Project) -> Result<Arc<dyn Setup>, Error> {
     Ok(StageSetup { scene: first_scene(project), ..StageSetup::default() }.finished(project))
-}
-
-/// The library that a scene names: the project's of that name, or a built-in one. Otherwise it is the project's first.
-pub fn library_for(project: &Project, scene: &Scene) -> Arc<Library> {
-    let name = scene.library.as_deref().map(|name| files::stem(Path::new(name)));
-    let own = project.libraries().find(|library| Some(library.name()) == name).map(|library| library.content.clone());
-    let named = own.or_else(|| stage::built_in_library(name.as_deref()?).map(Arc::new));
-    named
-        .or_else(|| Some(project.libraries().next()?.content.clone()))
-        .unwrap_or_else(|| Library::empty(stage::game()).into())
 }
 
 impl StageSetup {
@@ -77,15 +69,20 @@ impl StageSetup {
 
     /// For a new take from where a game stands.
     pub(super) fn from_moment(model: &Model, game: &StageGame, actor: Name) -> Arc<dyn Setup> {
-        let before = (&**model.setup() as &dyn std::any::Any).downcast_ref::<Self>().cloned().unwrap_or_default();
+        let before = (&**model.setup() as &dyn Any).downcast_ref::<Self>().cloned().unwrap_or_default();
         let moment = Some(Arc::new(game.ensemble.clone()));
         Self { actor: Some(actor), moment, blinkered: game.blinkered, ..before }.finished(&model.project)
+    }
+
+    /// How many ticks are played before the take begins.
+    pub(super) fn leading_ticks(&self) -> u32 {
+        if self.moment.is_some() { 0 } else { self.from }
     }
 
     fn finished(self, project: &Project) -> Arc<dyn Setup> {
         let scene = self.read(project).unwrap_or_default();
         let actor = self.actor(&scene).map_or("nobody", Piece::title);
-        Arc::new(Self { names: format!("in {}, as {actor}", self.title()), ..self })
+        Arc::new(Self { names: format!("in {}, as {actor}", self.title()), lead_in: RefCell::default(), ..self })
     }
 
     fn path(&self, project: &Project) -> Option<PathBuf> {
@@ -113,7 +110,10 @@ impl StageSetup {
         self.parts.get(id).cloned().unwrap_or(usual)
     }
 
-    fn ensemble(&self, project: &Project, scene: &Scene, library_plays: Option<&Name>) -> Result<Ensemble, Error> {
+    /// The scene at its first tick.
+    pub(super) fn ensemble(&self, project: &Project, purpose: Purpose) -> Result<Ensemble, Error> {
+        let scene = &self.read(project)?;
+        let library_plays = self.actor(scene).map(|actor| &actor.id).filter(|_| purpose == Purpose::Rehearse);
         let mut layers = BTreeMap::new();
         for id in scene.of_kind(Kind::Character).map(|piece| &piece.id) {
             let gone = |path: &Path| Error::new("this take is no longer in the project").in_file(path.display());
@@ -127,9 +127,33 @@ impl StageSetup {
             layers.insert(id, layer);
         }
         let layer = |id: &Name| layers.get(id).cloned().unwrap_or_default();
-        let mut ensemble = Ensemble::new(scene, library_for(project, scene), 0, layer)?;
-        (0..self.from).for_each(|_| ensemble.step());
-        Ok(ensemble)
+        Ensemble::new(scene, library_for(project, scene), 0, layer)
+    }
+
+    /// `ticks` are played here and now, unless the lead-in has been played in the background.
+    fn start_after(&self, ticks: u32, project: &Project, purpose: Purpose) -> Result<Start, Error> {
+        let scene = self.read(project)?;
+        let nobody = || Error::new("this scene has no character on stage; place one in Scenes");
+        let actor = self.actor(&scene).ok_or_else(nobody)?.id.clone();
+        let ready = self.moment.as_deref().cloned().or_else(|| self.lead_in.borrow().played(project));
+        let play = || {
+            self.ensemble(project, purpose).map(|mut ensemble| {
+                (0..ticks).for_each(|_| ensemble.step());
+                ensemble
+            })
+        };
+        let ensemble = ready.map_or_else(play, Ok)?;
+        let mut game = StageGame::new(ensemble, &actor, self.blinkered)?;
+        let goal = match self.part(&scene, &actor) {
+            Part::Goal(goal) if purpose == Purpose::Rehearse => Some(goal),
+            _ => None,
+        };
+        if let Some(goal) = &goal {
+            let params = project.game().goal(&goal.name).into_iter().flat_map(|goal| &goal.params);
+            let things = params.zip(&goal.args).filter(|(param, _)| param.kind == ParamType::Entity);
+            things.filter_map(|(_, id)| id.as_text()).try_for_each(|id| game.ensemble.stage.tell(game.who, id))?;
+        }
+        Ok(Start { game: Box::new(game), actors: Actors::These(vec![actor]), goal, seed: 0 })
     }
 
     /// A character's menu of parts, and the arguments of its goal.
@@ -239,24 +263,10 @@ impl Setup for StageSetup {
     }
 
     fn start(&self, project: &Project, purpose: Purpose) -> Result<Start, Error> {
-        let scene = self.read(project)?;
-        let nobody = || Error::new("this scene has no character on stage; place one in Scenes");
-        let actor = self.actor(&scene).ok_or_else(nobody)?.id.clone();
-        let library_plays = Some(&actor).filter(|_| purpose == Purpose::Rehearse);
-        let ensemble = match &self.moment {
-            Some(moment) => Ensemble::clone(moment),
-            None => self.ensemble(project, &scene, library_plays)?,
-        };
-        let mut game = StageGame::new(ensemble, &actor, self.blinkered)?;
-        let goal = match self.part(&scene, &actor) {
-            Part::Goal(goal) if library_plays.is_some() => Some(goal),
-            _ => None,
-        };
-        if let Some(goal) = &goal {
-            let params = project.game().goal(&goal.name).into_iter().flat_map(|goal| &goal.params);
-            let things = params.zip(&goal.args).filter(|(param, _)| param.kind == ParamType::Entity);
-            things.filter_map(|(_, id)| id.as_text()).try_for_each(|id| game.ensemble.stage.tell(game.who, id))?;
-        }
-        Ok(Start { game: Box::new(game), actors: Actors::These(vec![actor]), goal, seed: 0 })
+        self.start_after(self.from, project, purpose)
+    }
+
+    fn preview(&self, project: &Project, purpose: Purpose) -> Option<Result<Start, Error>> {
+        Some(self.start_after(0, project, purpose))
     }
 }

@@ -1,4 +1,5 @@
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 use playact::internal::library::script;
 
 use super::{WATER, Window, open, saved, tend};
@@ -84,4 +85,20 @@ fn the_script_and_the_graph_share_the_selection() {
     window.click("Node Pick(crop)");
     window.click("Script");
     assert!(is_selected(&window, &format!("Line {}:*", line + 1)) && !is_selected(&window, &format!("Line {line}:*")));
+}
+
+#[test]
+fn the_line_that_is_typed_in_is_not_covered_by_the_bar_of_errors() {
+    let mut window = open();
+    let text = window.control("Script text").value().unwrap();
+    window.fill("Script text", format!("{}\n{}", text.trim_end(), "  Wave()\n".repeat(60)));
+    window.click("Apply the script");
+    window.control("Script text").focus();
+    window.settle();
+    window.press_with(Modifiers::COMMAND | Modifiers::CTRL, Key::End);
+    window.harness.event(egui::Event::Text("?".into()));
+    window.settle();
+    let line =
+        window.harness.query_all_by_label_contains("Error: ").map(|error| error.rect().bottom()).reduce(f32::max);
+    assert!(line.is_some_and(|bottom| bottom < window.control("Apply the script").rect().top()), "{line:?}");
 }

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::{Buttons, Form};
 use crate::{
-    game::{GoalType, Name, Param, ParamType},
+    game::{GoalType, Name, Param, ParamType, capitalised},
     ide::{
         behaviors::{ConditionEditor, Vocabulary},
         command::Edit,
@@ -107,11 +107,9 @@ impl GoalForm {
             Ending::Steps => None,
         };
         // "raise army" becomes RaiseArmy, which a script can hold without quoting.
-        let capitalised =
-            |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
+
         let kept = self.old.as_ref().filter(|old| old.name == self.name.as_str()).map(|old| old.name.clone());
-        let name = kept
-            .unwrap_or_else(|| self.name.split_whitespace().map::<String, _>(capitalised).collect::<String>().into());
+        let name = kept.unwrap_or_else(|| self.name.split_whitespace().map(capitalised).collect::<String>().into());
         let complete = !name.is_empty() && self.params.iter().all(|param| !param.name.is_empty());
         let (about, params) = (self.about.trim().into(), self.params.clone());
         let (ongoing, rest) = (self.ending == Ending::Never, self.old.clone().unwrap_or_default());

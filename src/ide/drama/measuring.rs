@@ -215,8 +215,7 @@ fn run(app: &mut App) -> Result<(), Error> {
         });
         Ok(Measured { texts: texts.collect(), leverage, drama })
     };
-    let earlier: Vec<u64> = app.jobs.running().iter().filter(|job| job.name == MEASURING).map(|job| job.id).collect();
-    earlier.into_iter().for_each(|job| app.jobs.cancel(job));
+    app.cancel_named(MEASURING);
     app.in_background(MEASURING, work, move |app, measured| {
         if let Some(open) = app.model()?.drama.open.as_mut().filter(|open| Some(&open.path) == path.as_ref()) {
             open.measured = Some(Arc::new(measured));

@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use super::{
     charts::{self, Series},
     fields,
-    measure::{Against, MEASURING, Measure, Measured, Setup},
+    measuring::{Against, MEASURING, Measure, Measured, Setup},
 };
 use crate::{
     drama::leverage::Leverage,
@@ -30,14 +30,14 @@ enum Aspect {
 }
 
 #[derive(Default)]
-pub(super) struct MeasuresView {
+pub(super) struct LeverageView {
     aspect: Aspect,
     /// The tree that the author picked, and from which results.
     picked: Option<(Arc<Measured>, usize)>,
     as_triggers: bool,
 }
 
-impl MeasuresView {
+impl LeverageView {
     fn tree(&self, measured: &Arc<Measured>) -> usize {
         let found = &measured.leverage.complexity;
         let closest =

@@ -1,0 +1,114 @@
+//! The control for one argument of a goal or an action, beside a picture in which it can also be picked.
+
+use egui::{CursorIcon, DragValue, PointerButton, Ui};
+use lucide_icons::Icon;
+
+use super::{
+    picture::{Board, Scene, place},
+    roster::Roster,
+    theme::{GAP, ROW, Tokens},
+    widgets,
+};
+use crate::game::{Param, ParamType, Point, State, Value};
+
+/// What to begin from. An entity or a position is null until it is given.
+pub fn first(param: &Param) -> Value {
+    match param.kind {
+        ParamType::Number => 1.into(),
+        ParamType::Boolean => true.into(),
+        ParamType::Text => param.choices.first().cloned().unwrap_or_default().into(),
+        ParamType::Entity | ParamType::Position => Value::Null,
+    }
+}
+
+/// The place of the first that is still to be given.
+pub fn missing(args: &[Value]) -> Option<usize> {
+    args.iter().position(|arg| *arg == Value::Null)
+}
+
+/// Marks what a click on a picture would give for a parameter, and gives that once it is clicked.
+pub fn picked(ui: &Ui, param: &Param, board: &Board, scene: &mut Scene) -> Option<Value> {
+    let wants_entity = param.kind == ParamType::Entity;
+    if let Some(pointer) = board.pointer {
+        ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        let entity = board.hovered.as_ref().and_then(|(id, _)| scene.spot(id));
+        let aim = if wants_entity { entity } else { Some(place(scene.position(pointer))) };
+        aim.inspect(|aim| scene.brackets(*aim, Tokens::of(ui).keyword));
+    }
+    let click = board.click.as_ref().filter(|click| click.button == PointerButton::Primary)?;
+    if wants_entity { click.entity.clone().map(Into::into) } else { Some(scene.position(click.at).into()) }
+}
+
+/// The moment that the arguments are chosen from.
+#[derive(Clone, Copy)]
+pub struct Picker<'a> {
+    pub state: &'a State,
+    pub roster: &'a Roster,
+    /// Ends "Pick it ...".
+    pub whence: &'static str,
+}
+
+impl Picker<'_> {
+    /// A labelled row. `picking` is the place of the argument that a click in the picture gives.
+    pub fn field(self, ui: &mut Ui, param: &Param, args: &mut [Value], place: usize, picking: &mut Option<usize>) {
+        widgets::field(ui, &param.name, |ui, width| {
+            if self.control(ui, param, &mut args[place], width) {
+                *picking = missing(args);
+            }
+            if matches!(param.kind, ParamType::Entity | ParamType::Position) {
+                let (is_picked, label) = (*picking == Some(place), format!("Pick {} {}", param.name, self.whence));
+                let button = egui::Button::new(widgets::glyph(Icon::Crosshair)).selected(is_picked);
+                if ui.add(button).accessible_name(&label).on_hover_text(label).clicked() {
+                    *picking = (!is_picked).then_some(place);
+                }
+            }
+        });
+    }
+
+    /// Says whether an entity or a position was given, which then needs no click.
+    fn control(self, ui: &mut Ui, param: &Param, value: &mut Value, width: f32) -> bool {
+        let (name, roster, beside_button, mut given) =
+            (param.name.as_str(), self.roster, width - ROW - GAP * 2.0, false);
+        match param.kind {
+            ParamType::Entity => {
+                let current = value.as_id().map_or("Choose…".into(), |id| roster.label(&id));
+                let entities = self.state.entities().iter().map(|it| (it.id.clone(), roster.label(&it.id)));
+                if let Some(id) = widgets::menu(ui, name, &current, beside_button, entities) {
+                    (*value, given) = (id.into(), true);
+                }
+            }
+            ParamType::Position => {
+                let mut point = value.as_point().unwrap_or_default();
+                let Point { x, y, .. } = &mut point;
+                for (axis, coordinate) in [("x", x), ("y", y)] {
+                    let field = DragValue::new(coordinate).speed(0.1).max_decimals(if roster.gridded { 0 } else { 2 });
+                    let field = ui.add_sized([(beside_button - GAP) / 2.0, ROW], field);
+                    given |= field.accessible_name(format!("{name} {axis}")).changed();
+                }
+                if given {
+                    *value = point.into();
+                }
+            }
+            ParamType::Number => {
+                let mut number = value.as_number().unwrap_or_default();
+                widgets::number_field(ui, name, &mut number);
+                *value = number.into();
+            }
+            ParamType::Text => {
+                let mut text = value.as_text().map(|text| text.to_string()).unwrap_or_default();
+                if param.choices.is_empty() {
+                    widgets::text_field(ui, name, &mut text, "", width);
+                } else {
+                    widgets::choose(ui, name, &mut text, width, param.choices.iter().map(|it| it.to_string()));
+                }
+                *value = text.into();
+            }
+            ParamType::Boolean => {
+                let (current, choices) =
+                    (value.as_bool().unwrap_or_default(), [(true, "Yes".into()), (false, "No".into())]);
+                *value = widgets::segments(ui, &current, choices).unwrap_or(current).into();
+            }
+        }
+        given
+    }
+}
