@@ -87,7 +87,7 @@ impl Arguments {
             self.playing.with_progress(|workers, _| experiment.run(drama, &others, workers).map_err(Error::new))?;
         print(if self.json { report_json(drama, &leverage) } else { report_text(drama, &leverage) })?;
         if let Some(folder) = &self.output {
-            let exports = exports(drama, &leverage)?;
+            let exports = exports(drama, &leverage);
             exports.iter().try_for_each(|(name, text)| files::write_atomically(&folder.join(name), text))?;
             tell(format_args!("{}: wrote {} files", folder.display(), exports.len()));
         }

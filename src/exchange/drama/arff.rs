@@ -1,6 +1,6 @@
 //! A training set as ARFF, which Weka reads, and as CSV.
 
-use crate::{drama::tree::Table, game::Error};
+use crate::{drama::tree::Table, exchange, game::Error};
 
 /// The heading of the last column.
 const CLASS: &str = "action";
@@ -27,14 +27,10 @@ pub fn write(table: &Table, relation: &str) -> String {
     text
 }
 
-pub fn write_csv(table: &Table) -> Result<String, Error> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(table.headings.iter().map(String::as_str).chain([CLASS])).map_err(Error::new)?;
-    for row in 0..table.rows() {
-        let class = table.class_names[table.class(row)].as_str();
-        writer.write_record(flags(table, row).chain([class])).map_err(Error::new)?;
-    }
-    String::from_utf8(writer.into_inner().map_err(Error::new)?).map_err(Error::new)
+pub fn write_csv(table: &Table) -> String {
+    let headings: Vec<&str> = table.headings.iter().map(String::as_str).chain([CLASS]).collect();
+    let row = |row| flags(table, row).chain([table.class_names[table.class(row)].as_str()]).collect();
+    exchange::table::write([headings].into_iter().chain((0..table.rows()).map(row)))
 }
 
 /// Takes the first word off some text, with or without quotes. `None` at the end or at a comment.

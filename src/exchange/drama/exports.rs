@@ -6,7 +6,6 @@ use crate::{
         tree::{Flag, Node, Table, Tree},
     },
     exchange::export::escaped,
-    game::Error,
 };
 
 /// A tree as an outline, and then as triggers.
@@ -40,7 +39,7 @@ pub fn tree_dot(tree: &Tree, drama: &Drama) -> String {
 }
 
 /// The name and the text of each file that the experiment leaves.
-pub fn exports(drama: &Drama, leverage: &Leverage) -> Result<Vec<(String, String)>, Error> {
+pub fn exports(drama: &Drama, leverage: &Leverage) -> Vec<(String, String)> {
     let (found, flags) = (&leverage.complexity, Flag::of_history(drama));
     let mut files = vec![
         ("report.txt".into(), report_text(drama, leverage)),
@@ -52,11 +51,11 @@ pub fn exports(drama: &Drama, leverage: &Leverage) -> Result<Vec<(String, String
     for (name, examples) in [("training", &found.training), ("held-out", &found.held_out)] {
         let table = Table::of(drama, &flags, examples);
         files.push((format!("{name}.arff"), arff::write(&table, &drama.file().name)));
-        files.push((format!("{name}.csv"), arff::write_csv(&table)?));
+        files.push((format!("{name}.csv"), arff::write_csv(&table)));
     }
     for learned in &found.trees {
         files.push((learned.name().replace(' ', "-") + POLICY_ENDING, learned.tree.to_json(drama)));
     }
     files.extend(found.closest().map(|closest| ("closest.dot".into(), tree_dot(&closest.tree, drama))));
-    Ok(files)
+    files
 }

@@ -169,7 +169,7 @@ impl Request for Measure {
             Self::Export(folder) => {
                 let measured = measured?;
                 let work = move |_: &Progress| {
-                    let all = exports(&measured.drama, &measured.leverage)?;
+                    let all = exports(&measured.drama, &measured.leverage);
                     all.iter().try_for_each(|(name, text)| files::write_atomically(&folder.join(name), text))?;
                     Ok(format!("Wrote {} files to {}", all.len(), folder.display()))
                 };

@@ -42,8 +42,8 @@ fn a_table_reads_back_from_arff_and_has_as_many_rows_in_csv() {
         arff::read(&format!("% a note\r\n{}", text.replace('\n', " \r\n").replace("@data", "@DATA"))).unwrap(),
         table
     );
-    let csv = arff::write_csv(&table).unwrap();
-    assert!(csv.starts_with("a,\"it's, b\",c {d},e\\,%f,action\n") && csv.lines().count() == 51);
+    let csv = arff::write_csv(&table);
+    assert!(csv.starts_with(r#""a","it's, b","c {d}","e\","'%f","action""#) && csv.lines().count() == 51);
     let refusal = |text: &str| arff::read(text).unwrap_err().to_string();
     assert_eq!(refusal(&format!("{text}0,1\n")), "line 61: this row has fewer than 6 values");
     assert_eq!(refusal(&format!("{text}2,1,0,0,0,none\n")), "line 61: a cannot be 2, but only 0 or 1");

@@ -157,6 +157,19 @@ proptest! {
         let table = training_set(&drama(&names));
         prop_assert_eq!(arff::read(&arff::write(&table, &relation)), Ok(table));
     }
+
+    #[test]
+    fn a_training_set_has_no_formula_in_csv(names in uniform::<_, 4>(odd_text())) {
+        let table = training_set(&drama(&names));
+        let text = arff::write_csv(&table);
+        let rows: Vec<_> = csv::Reader::from_reader(text.as_bytes()).into_records().map(Result::unwrap).collect();
+        prop_assert_eq!(rows.len(), table.class_names.len());
+        for (row, name) in rows.iter().zip(&table.class_names) {
+            let cell = &row[table.headings.len()];
+            let is_harmless = !cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.parse::<f64>().is_ok();
+            prop_assert!(is_harmless && (cell == name || cell.strip_prefix('\'') == Some(name.as_str())), "{}", cell);
+        }
+    }
 }
 
 #[test]
