@@ -68,7 +68,7 @@ fn demonstrate(scene: &Path, lessons: &Path, folder: &Path) -> Result<Answer, Er
     };
     for trace in load(lessons, record)? {
         let path = folder.join(format!("{}{}", trace.name, files::TRACE_ENDING));
-        files::write_atomically(&path, trace.to_jsonl())?;
+        files::save_trace(&path, &trace)?;
         print(format_args!("{}: {} actions\n", path.display(), trace.actions().count()))?;
     }
     Ok(Answer::Yes)

@@ -58,7 +58,8 @@ impl<W: Write> Recorder<W> {
     /// Records a moment and the actions chosen in it. Record the moments without actions too: they teach when to wait.
     ///
     /// # Errors
-    /// If time runs backwards, two entities share an id, a goal cannot be read, or the output cannot be written.
+    /// If time runs backwards, two entities share an id, a goal cannot be read, the trace would be over a limit,
+    /// or the output cannot be written.
     pub fn record(&mut self, tick: &Tick, actions: &[Annotated]) -> Result<(), Error> {
         check_moment(self.time, tick.time, &tick.events)?;
         check_ids(&tick.state)?;
@@ -76,7 +77,7 @@ impl<W: Write> Recorder<W> {
     pub(crate) fn record_entry(&mut self, entry: &Entry) -> Result<(), Error> {
         // Each line holds only what changed, so one that was not written must not count as the last.
         let mut entries = self.entries.clone();
-        self.write(&entries.line(entry))?;
+        self.write(&entries.checked_line(entry)?)?;
         (self.entries, self.time) = (entries, Some(entry.tick.time));
         self.actions += entry.actions.len() as u32;
         Ok(())

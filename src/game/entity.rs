@@ -3,7 +3,7 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeMap};
 use smallvec::SmallVec;
 
-use super::{Name, Point, Value, population::same};
+use super::{Name, Point, Value, limits, population::same};
 
 /// Named values in dense slots. Records of one shape share their list of names, and clones share their values.
 #[derive(Clone, Debug, Default)]
@@ -98,7 +98,9 @@ impl<'de> Deserialize<'de> for Record {
             }
 
             fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Record, A::Error> {
-                std::iter::from_fn(|| map.next_entry::<Name, Value>().transpose()).collect()
+                let pairs = std::iter::from_fn(|| map.next_entry::<Name, Value>().transpose());
+                let record = pairs.take(limits::ATTRIBUTES.most + 1).collect::<Result<Record, _>>()?;
+                limits::ATTRIBUTES.check(record.values.len()).map(|()| record).map_err(de::Error::custom)
             }
         }
 

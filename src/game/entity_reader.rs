@@ -9,7 +9,7 @@ use std::{
 use rustc_hash::{FxHashMap, FxHasher};
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Entity, Error, Name, Point, Record, State, Value, json, name::Names, value::ValueReader};
+use super::{Entity, Error, Name, Point, Record, State, Value, json, limits, name::Names, value::ValueReader};
 
 /// What every entity may have, and no attribute is called.
 const BUILT_IN: [&str; 5] = ["id", "kind", "x", "y", "z"];
@@ -81,6 +81,7 @@ impl<'de> de::Visitor<'de> for &mut EntityReader {
                 Some(place) => drop(built_in[place].get_or_insert(value)),
                 None => self.values.push(value),
             }
+            limits::ATTRIBUTES.check(self.values.len()).map_err(de::Error::custom)?;
         }
         self.slots.truncate(self.values.len());
         bare(built_in).map_err(de::Error::custom)

@@ -2,9 +2,9 @@
 //!
 //! The budgets of searches are not here: running out of one is an answer, and no fault of the input.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
-use super::{Error, State};
+use super::{Error, Record, State, Value};
 
 /// The most that one thing may have of something. It prints as the amount: `16 MiB`, `64 plot points`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,13 +41,12 @@ limits! {
     MICRORTS_PARTS: "the microRTS state", 1_000_000, "elements and attributes";
 
     ENTITIES: "the state", 100_000, "entities";
-    KINDS: "the state", 10_000, "kinds";
     ATTRIBUTES: "the object", 10_000, "named values";
     /// Leaves room for the levels of any file that holds the list.
     LIST_DEPTH: "the list", 32, "levels";
     ENTRIES: "the trace", 5_000_000, "entries";
-    /// A state of a few bytes of changes lists every entity in memory.
-    SIGHTINGS: "the trace", 100_000_000, "entries times entities";
+    /// A change takes a few bytes to write, and learning goes through every entity of the state that it makes.
+    SIGHTINGS: "the trace", 100_000_000, "entities over all its changes";
     BLOCKED: "the trace", 20_000_000, "blocked cells";
 
     EXPRESSION_SIZE: "the expression or step", MIB, BYTES;
@@ -140,27 +139,44 @@ pub fn of_kind(kind: &str) -> Limit {
 /// Holds a run of states to what a trace may have, as it is read or written.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
-    foreseen: usize,
     entries: usize,
-    most_entities: usize,
+    entities: usize,
     blocked: usize,
 }
 
 impl Tally {
-    /// Knowing how many states will come, it refuses a run at its first large state and not once memory is full.
+    /// Refuses at once a run that is known to be too long.
     pub fn of(entries: usize) -> Result<Self, Error> {
-        ENTRIES.check(entries).map(|()| Self { foreseen: entries, ..Self::default() })
+        ENTRIES.check(entries).map(|()| Self::default())
     }
 
     pub fn add(&mut self, state: &State, before: Option<&State>) -> Result<(), Error> {
         self.entries += 1;
-        self.most_entities = self.most_entities.max(state.entity_count());
+        if before.is_none_or(|before| !state.shares_entities_with(before)) {
+            self.entities += state.entity_count();
+        }
         let terrain = state.terrain();
-        if before.is_none_or(|it| !std::sync::Arc::ptr_eq(it.terrain(), terrain) && it.terrain() != terrain) {
+        if before.is_none_or(|before| !Arc::ptr_eq(before.terrain(), terrain) && before.terrain() != terrain) {
             self.blocked += terrain.blocked.len();
         }
+        self.check()
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
         ENTRIES.check(self.entries)?;
-        SIGHTINGS.check(self.entries.max(self.foreseen).saturating_mul(self.most_entities))?;
+        SIGHTINGS.check(self.entities)?;
         BLOCKED.check(self.blocked)
     }
+}
+
+/// For named values that a program made. Those in a file are checked as they are read.
+pub fn check_record(record: &Record) -> Result<(), Error> {
+    ATTRIBUTES.check(record.values().len())?;
+    LIST_DEPTH.check(levels(record.values()))
+}
+
+/// Of the most deeply nested list among these.
+pub fn levels(values: &[Value]) -> usize {
+    let of_one = |value: &Value| if let Value::List(items) = value { 1 + levels(items) } else { 0 };
+    values.iter().map(of_one).max().unwrap_or(0)
 }

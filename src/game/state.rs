@@ -3,7 +3,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::SerializeMap};
 
 use super::{
-    Entity, Name, Record, Value,
+    Entity, Name, Record, Value, limits,
     name::key_of,
     population::{Population, same},
 };
@@ -212,6 +212,7 @@ impl<'de> Deserialize<'de> for State {
         }
 
         let Parts { entities, globals, size, blocked } = Parts::deserialize(deserializer)?;
+        limits::ENTITIES.check(entities.len()).map_err(serde::de::Error::custom)?;
         Ok(Self::default().next(entities, globals).on_terrain(Arc::new(Terrain { size, blocked })))
     }
 }

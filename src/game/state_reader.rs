@@ -9,6 +9,7 @@ use super::{
     Entity, Error, Name, Record, Records, State, Terrain,
     entity_reader::EntityReader,
     json::{self, Whole},
+    limits,
     population::same,
     vanished::Vanished,
 };
@@ -64,12 +65,16 @@ impl StateReader {
 
     /// A state that is refused leaves the reader as it was.
     pub fn read(&mut self, raw: RawState<'_>) -> Result<State, Error> {
+        limits::ENTITIES.check(raw.entities.len())?;
         let globals = raw.globals.map(|globals| match self.last.globals().slots() {
             slots if slots == globals.slots() => Record::of(slots.clone(), globals.values()),
             _ => globals,
         });
         let state = if raw.changes {
             let changed = self.read_changes(&raw.entities)?;
+            if self.last.entity_count() + changed.len() > limits::ENTITIES.most {
+                limits::ENTITIES.check(self.last.patched(&changed, &raw.gone, Record::default()).entity_count())?;
+            }
             self.vanished.after_changes(&self.last, changed, &raw.gone, globals.as_ref().unwrap_or(self.last.globals()))
         } else {
             let entities = self.read_whole(&raw.entities)?;

@@ -3,7 +3,7 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use smallvec::SmallVec;
 
-use super::{Name, Point, json, name::Names};
+use super::{Name, Point, json, limits, name::Names};
 
 /// An attribute or an argument. Text that equals an entity's id refers to that entity, and a position is a list of
 /// two or three numbers.
@@ -192,6 +192,7 @@ impl<'de> de::Visitor<'de> for ValueReader<'_> {
         while let Some(item) = list.next_element_seed(ValueReader(self.0.as_deref_mut()))? {
             items.push(item);
         }
+        limits::LIST_DEPTH.check(1 + limits::levels(&items)).map_err(de::Error::custom)?;
         Ok(Value::List(if items.is_empty() { Arc::default() } else { items.iter_mut().map(std::mem::take).collect() }))
     }
 }

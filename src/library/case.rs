@@ -74,7 +74,7 @@ pub(super) mod snapshots {
     use serde::{Deserialize, Deserializer, Serializer, de};
 
     use super::Snapshot;
-    use crate::game::{RawState, StateReader};
+    use crate::game::{RawState, StateReader, limits::Tally};
 
     type ByTrace = BTreeMap<String, Vec<Snapshot>>;
 
@@ -90,9 +90,11 @@ pub(super) mod snapshots {
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ByTrace, D::Error> {
         let traces = Vec::<(String, Vec<(usize, RawState<'de>)>)>::deserialize(deserializer)?;
         let read = |(trace, states): (String, Vec<(usize, RawState<'de>)>)| {
-            let mut reader = StateReader::keeping();
-            let snapshots =
-                states.into_iter().map(|(entry, raw)| reader.read(raw).map(|state| Snapshot { entry, state }));
+            let (mut reader, mut tally) = (StateReader::keeping(), Tally::default());
+            let snapshots = states.into_iter().map(|(entry, raw)| {
+                let (before, state) = (reader.last().clone(), reader.read(raw)?);
+                tally.add(&state, Some(&before)).map(|()| Snapshot { entry, state })
+            });
             Ok((trace, snapshots.collect::<Result<_, _>>().map_err(de::Error::custom)?))
         };
         traces.into_iter().map(read).collect()

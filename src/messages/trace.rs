@@ -22,7 +22,7 @@ impl TraceSession {
 
     /// Takes a trace's entry, and answers with the text to append to the trace. One that is refused changes nothing.
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
-        let entry = self.reader.read(line)?;
-        Ok(json!({"append": std::mem::take(&mut self.unsent) + &self.writer.line(&entry)}).to_string())
+        let line = self.writer.checked_line(&self.reader.read(line)?)?;
+        Ok(json!({"append": std::mem::take(&mut self.unsent) + &line}).to_string())
     }
 }

@@ -45,7 +45,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 /// The limit on a file's size, by its name.
-pub fn limit_of(path: &Path) -> limits::Limit {
+fn limit_of(path: &Path) -> limits::Limit {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     match name.strip_suffix(".json").and_then(|name| name.rsplit_once('.')) {
         Some((_, kind)) => limits::of_kind(kind),
@@ -73,6 +73,7 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 
 /// Replaces a file in one step, so that a reader or a crash finds either all of the old or all of the new.
 pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
+    limit_of(path).check(contents.as_ref().len()).map_err(|error| error.in_file(path.display()))?;
     let write = || -> io::Result<()> {
         // A device or a pipe cannot be replaced, only written to.
         if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
@@ -145,6 +146,11 @@ pub fn load_game(path: &Path) -> Result<Game, Error> {
 
 pub fn load_trace(path: &Path) -> Result<Trace, Error> {
     Trace::from_jsonl(&stem(path), &read_text(path)?).map_err(|error| error.in_file(path.display()))
+}
+
+/// Refuses a trace that could not be loaded again.
+pub fn save_trace(path: &Path, trace: &Trace) -> Result<(), Error> {
+    write_atomically(path, trace.to_checked_jsonl().map_err(|error| error.in_file(path.display()))?)
 }
 
 pub fn load_library(path: &Path) -> Result<Library, Error> {

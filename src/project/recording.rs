@@ -69,7 +69,10 @@ impl Recording {
     }
 
     pub fn append(&mut self, entries: &[Entry]) -> Result<(), Error> {
-        let lines: String = entries.iter().map(|entry| self.writer.line(entry)).collect();
+        let mut writer = self.writer.clone();
+        let lines = entries.iter().map(|entry| writer.checked_line(entry)).collect::<Result<String, _>>();
+        let lines = lines.map_err(|error| error.in_file(self.path.display()))?;
+        self.writer = writer;
         self.file.write_all(lines.as_bytes()).map_err(|error| io_error(&self.path, "write", &error))
     }
 

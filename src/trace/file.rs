@@ -9,9 +9,12 @@ use super::{ActionId, Annotation, Entry, Header, Seam, Shown, Status, Trace};
 use crate::game::{
     Action, Call, Ended, Error, Name, RawState, Record, State, StateReader, Tick, Value,
     json::{self, Format},
+    limits,
 };
 
 pub const FORMAT: Format = Format { kind: "trace", version: 1 };
+/// Of a damaged trace's bad lines, only so many are explained.
+pub const MOST_PROBLEMS: usize = 1000;
 
 /// One moment of a demonstration.
 #[derive(Serialize, Deserialize)]
@@ -76,11 +79,14 @@ pub struct EntryReader {
     time: Option<f64>,
     ids: FxHashSet<ActionId>,
     next_id: u32,
+    tally: limits::Tally,
 }
 
 impl EntryReader {
-    /// A line that is refused leaves the reader as it was.
+    /// A line that is refused leaves the reader as it was, unless the trace has grown too large for any more.
     pub fn read(&mut self, line: &str) -> Result<Entry, Error> {
+        limits::LINE.check(line.len())?;
+        self.tally.check()?;
         let EntryLine::<RawState<'_>> { time, state, ended, events, actions, image } = serde_json::from_str(line)
             .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
         if let Some(before) = self.time.filter(|before| time < *before) {
@@ -89,7 +95,9 @@ impl EntryReader {
         if events.iter().any(|event| event.get("name").and_then(Value::as_text).is_none()) {
             return Err(Error::new("an event needs a \"name\", as text"));
         }
+        let before = self.states.last().clone();
         let state = self.states.read(state)?;
+        self.tally.add(&state, Some(&before))?;
         self.time = Some(time);
         let mut actions: Vec<Shown> = actions.into_iter().map(|line| self.shown(line)).collect();
         actions.shrink_to_fit();
@@ -129,9 +137,29 @@ impl EntryReader {
 #[derive(Clone, Debug, Default)]
 pub struct EntryWriter {
     last: Option<State>,
+    tally: limits::Tally,
+    bytes: usize,
 }
 
 impl EntryWriter {
+    /// As [`Self::line`], but it refuses an entry that would make the trace unreadable, and then stays as it was.
+    pub fn checked_line(&mut self, entry: &Entry) -> Result<String, Error> {
+        let (mut next, Tick { state, events, .. }) = (self.clone(), &entry.tick);
+        limits::ENTITIES.check(state.entity_count())?;
+        let nothing = State::default();
+        let attributes = state.changed_since(self.last.as_ref().unwrap_or(&nothing)).map(|entity| &entity.attributes);
+        let args = entry.actions.iter().map(|shown| &shown.action.args);
+        attributes.chain([state.globals()]).chain(events).chain(args).try_for_each(limits::check_record)?;
+        next.tally.add(state, self.last.as_ref())?;
+        let line = next.line(entry);
+        limits::LINE.check(line.len() - 1)?;
+        next.bytes += line.len();
+        // With room for the longest header.
+        limits::FILE.check(next.bytes + limits::LINE.most)?;
+        *self = next;
+        Ok(line)
+    }
+
     /// The entry's line, with its line break.
     pub fn line(&mut self, entry: &Entry) -> String {
         let Tick { time, state, ended, events } = &entry.tick;
@@ -200,7 +228,7 @@ impl Trace {
     pub fn salvage(name: &str, text: &str) -> Result<(Self, Vec<Error>), Error> {
         let mut problems = Vec::new();
         let note = |problem| {
-            problems.push(problem);
+            problems.extend((problems.len() < MOST_PROBLEMS).then_some(problem));
             Ok(())
         };
         Ok((Self::read(name, text, note)?, problems))
@@ -209,8 +237,12 @@ impl Trace {
     fn read(name: &str, text: &str, mut bad_line: impl FnMut(Error) -> Result<(), Error>) -> Result<Self, Error> {
         let text = text.trim_start_matches('\u{feff}');
         let text = &if text.contains('\n') { Cow::Borrowed(text) } else { text.replace('\r', "\n").into() };
+        if text.len() > limits::ENTRIES.most {
+            limits::ENTRIES.check(text.lines().skip(1).take(limits::ENTRIES.most + 1).count())?;
+        }
         let mut lines = (1..).zip(text.lines());
         let (start, first) = lines.find(|(_, line)| !line.trim().is_empty()).unwrap_or_default();
+        limits::LINE.check(first.len()).map_err(|error| error.at(format!("line {start}")))?;
         // Another of our files has its format on a later line, and reading it whole says what it is.
         let header = Header::from_line(if first.trim() == "{" { text } else { first })?;
         let mut trace = Self { name: name.into(), header, entries: Vec::new(), passed_over: (1..start).collect() };
@@ -230,15 +262,26 @@ impl Trace {
         Ok(trace)
     }
 
+    /// For a trace that was read or recorded, and so is within the limits.
     pub fn to_jsonl(&self) -> String {
+        self.written(|writer, entry| Ok(writer.line(entry))).unwrap_or_default()
+    }
+
+    /// For one that was made from something else.
+    pub fn to_checked_jsonl(&self) -> Result<String, Error> {
+        self.written(EntryWriter::checked_line)
+    }
+
+    fn written(&self, line: fn(&mut EntryWriter, &Entry) -> Result<String, Error>) -> Result<String, Error> {
         let (mut writer, mut text) = (EntryWriter::default(), self.header.line());
-        for line in self.entries.iter().map(|entry| writer.line(entry)) {
+        for entry in &self.entries {
+            let line = line(&mut writer, entry)?;
             // Doubling would hold up to twice the size of a long recording's file.
             if text.capacity() - text.len() < line.len() {
                 text.reserve_exact(line.len() + text.len() / 8);
             }
             text.push_str(&line);
         }
-        text
+        Ok(text)
     }
 }

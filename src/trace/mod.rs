@@ -9,7 +9,7 @@ mod thrift;
 use serde::{Deserialize, Serialize};
 
 pub use annotation::{Annotation, Link, Override, Seam, Status};
-pub use file::{EntryReader, EntryWriter, FORMAT};
+pub use file::{EntryReader, EntryWriter, FORMAT, MOST_PROBLEMS};
 pub use revision::{Amendment, Revision};
 pub use spans::{Ending, Span};
 pub use thrift::Thrift;

@@ -36,7 +36,7 @@ impl Arguments {
             || Error::new(format!("no built-in script is called {}; {}", self.script, script_hint(&self.script)));
         let (script, side) = (Script::named(&self.script).ok_or_else(unknown)?, self.side.into());
         let (trace, verdict) = demonstrate(script, &load_map(&self.map)?, &entrant(&self.opponent)?, side, self.seed)?;
-        files::write_atomically(&self.output, trace.to_jsonl())?;
+        files::save_trace(&self.output, &trace)?;
         let result = match Finish::of(verdict, side) {
             Finish::Win => "won",
             Finish::Draw => "drawn",

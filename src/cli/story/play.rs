@@ -10,12 +10,10 @@ use std::{
 use super::{Answer, NEVER, no_plan, print, tell};
 use crate::{
     exchange::story::{Turn, reply, take_turn},
-    game::Error,
+    game::{Error, limits},
     project::files,
     story::{Course, Kind, Mediator, Outcome, Ruling, Speculation, Story},
 };
-
-const LONGEST_LINE: u64 = 1 << 16;
 
 pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
     let mut mediator = Mediator::new(story);
@@ -58,10 +56,10 @@ pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
 fn read_line(input: &mut impl BufRead) -> Result<Option<Result<String, String>>, Error> {
     let mut bytes = Vec::new();
     let unread = |error| Error::new(format!("cannot read the input: {error}"));
-    let length = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unread)?;
-    if length as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
+    let length = input.by_ref().take(limits::LINE.most as u64 + 1).read_until(b'\n', &mut bytes).map_err(unread)?;
+    if length > limits::LINE.most && !bytes.ends_with(b"\n") {
         input.skip_until(b'\n').map_err(unread)?;
-        return Ok(Some(Err(format!("the line is over the limit of {LONGEST_LINE} bytes"))));
+        return Ok(Some(Err(limits::LINE.cause())));
     }
     Ok((length > 0).then(|| files::decode(bytes).map(|line| line.trim().into()).map_err(|error| error.cause().into())))
 }

@@ -65,7 +65,7 @@ impl Import {
         let changed = revision.annotated();
         revision.swap_with(&mut trace);
         if changed > 0 || self.output.is_some() {
-            files::write_atomically(output, trace.to_jsonl())?;
+            files::save_trace(output, &trace)?;
         }
         if changed > 0 && game.is_none() {
             tell(format_args!(

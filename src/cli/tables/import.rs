@@ -56,7 +56,7 @@ impl Arguments {
         };
         let microrts::Imported { trace, primitives, explained } =
             microrts::import(&replay, side, &files::stem(&self.output))?;
-        files::write_atomically(&self.output, trace.to_jsonl())?;
+        files::save_trace(&self.output, &trace)?;
         let (name, orders) = (self.output.display(), trace.actions().count());
         print(format_args!("{name}: {orders} orders, which explain {explained} of {primitives} primitive actions\n"))
     }
@@ -76,7 +76,7 @@ impl Arguments {
         if let Some((game, file)) = game.as_ref().zip(game_file.as_ref()) {
             files::write_atomically(file, game.to_json())?;
         }
-        files::write_atomically(&self.output, trace.to_jsonl())?;
+        files::save_trace(&self.output, &trace)?;
         for warning in warnings {
             tell(format_args!("warning: {}", warning.in_file(self.file.display())));
         }

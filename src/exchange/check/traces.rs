@@ -2,20 +2,26 @@ use std::{collections::HashSet, path::Path};
 
 use super::Report;
 use crate::{
-    game::{Call, Error, Game, Name, Param, ParamType},
+    game::{Call, Error, Game, Name, Param, ParamType, limits},
     project::Reach,
-    trace::{Entry, EntryReader, Trace},
+    trace::{Entry, EntryReader, MOST_PROBLEMS, Trace},
 };
 
 /// A line that is blank or cannot be read becomes an empty entry, so that each entry's place gives its line.
 pub(super) fn read(name: &str, text: &str, report: &mut Report) -> Result<Trace, Error> {
+    let breaks = |end: u8| text.bytes().rev().skip(2).filter(|byte| *byte == end).count();
+    limits::ENTRIES.check(breaks(b'\n').max(breaks(b'\r')))?;
     let text = &text.replace('\r', if text.contains('\n') { " " } else { "\n" });
     let header = text.lines().position(|line| !line.trim().is_empty()).unwrap_or(0);
     let (mut trace, _) =
         Trace::salvage(name, text.lines().nth(header).unwrap_or_default()).or_else(|_| Trace::salvage(name, text))?;
-    let mut reader = EntryReader::default();
+    let (mut reader, mut bad_lines, blank) = (EntryReader::default(), 0, Entry::default());
     for (index, line) in text.lines().enumerate().skip(1) {
-        let entry = if index <= header || line.trim().is_empty() { Ok(Entry::default()) } else { reader.read(line) };
+        let entry = if index <= header || line.trim().is_empty() { Ok(blank.clone()) } else { reader.read(line) };
+        bad_lines += usize::from(entry.is_err());
+        if bad_lines > MOST_PROBLEMS {
+            return Err(Error::new("too many lines cannot be read, so the rest is not checked"));
+        }
         let unreadable = |error: &Error| report.errors([error.clone().at(format!("line {}", index + 1))]);
         trace.entries.push(entry.inspect_err(unreadable).unwrap_or_default());
     }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt::Write, sync::Arc};
 
 use crate::{
     exchange::export::escaped,
-    game::Error,
+    game::{Error, limits},
     sandbox::rts::{Cell, Ground, Kind, Side, Unit, UnitId, UnitTable, World},
 };
 
@@ -121,6 +121,9 @@ impl Level {
             (Paint::Unit(kind, side), _) => (kind, Some(side), 0),
             _ => return,
         };
+        if self.units.len() == limits::ENTITIES.most {
+            return;
+        }
         *last_id += 1;
         self.units
             .insert(cell, Unit { id: *last_id, kind, owner, cell, hp: self.table[kind].hp, resources, pending: None });

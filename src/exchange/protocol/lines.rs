@@ -1,12 +1,9 @@
 use std::io::{self, BufRead, Read, Write};
 
 use crate::{
-    game::{Error, json},
+    game::{Error, json, limits},
     messages,
 };
-
-/// The longest line that is read, without its line break.
-pub const MOST_LINE_BYTES: usize = 16 << 20;
 
 /// Answers each line until the input ends or the other side goes away. A refusal is an answer like any other.
 pub fn converse(
@@ -18,8 +15,9 @@ pub fn converse(
     let mut talk = || -> io::Result<()> {
         while let Some(line) = next_line(&mut input, &mut buffer)? {
             let refusal = |error: Error| json::line(&serde_json::json!({"error": error.to_string()}));
+            let answer = line.and_then(&mut answer).and_then(returnable);
             // In one write, so that the answer leaves in one packet.
-            output.write_all((line.and_then(&mut answer).unwrap_or_else(refusal) + "\n").as_bytes())?;
+            output.write_all((answer.unwrap_or_else(refusal) + "\n").as_bytes())?;
             output.flush()?;
         }
         Ok(())
@@ -30,15 +28,21 @@ pub fn converse(
     })
 }
 
+/// A save must not go out that is too long to come back, when "saved" has become "restore".
+fn returnable(answer: String) -> Result<String, Error> {
+    let length = answer.len() + "restore".len() - "saved".len();
+    limits::LINE.check(length).map(|()| answer).map_err(|error| error.at("the answer"))
+}
+
 fn next_line<'a>(input: &mut impl BufRead, buffer: &'a mut Vec<u8>) -> io::Result<Option<Result<&'a str, Error>>> {
     buffer.clear();
-    if input.take(MOST_LINE_BYTES as u64 + 1).read_until(b'\n', buffer)? == 0 {
+    if input.take(limits::LINE.most as u64 + 1).read_until(b'\n', buffer)? == 0 {
         return Ok(None);
     }
-    if buffer.len() > MOST_LINE_BYTES && !buffer.ends_with(b"\n") {
+    if buffer.len() > limits::LINE.most && !buffer.ends_with(b"\n") {
         *buffer = Vec::new();
         input.skip_until(b'\n')?;
-        return Ok(Some(Err(Error::new(format!("the line is longer than {} MiB", MOST_LINE_BYTES >> 20)))));
+        return Ok(Some(Err(limits::LINE.error())));
     }
     Ok(Some(match str::from_utf8(buffer) {
         Ok(line) => messages::trimmed(line),

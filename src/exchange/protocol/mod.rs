@@ -3,5 +3,5 @@
 mod lines;
 mod recording;
 
-pub use lines::{MOST_LINE_BYTES, converse};
+pub use lines::converse;
 pub use recording::Recording;

@@ -16,22 +16,17 @@ pub use session::{Happening, Session};
 pub use show::Show;
 
 use crate::{
-    game::Error,
+    game::{Error, limits},
     project::{Reach, files, folder},
-    story::{
-        Mediator, Outcome, Part, Ruling, Sources, StoryFile,
-        pddl::{self, tree::MOST_BYTES},
-    },
+    story::{Mediator, Outcome, Part, Ruling, Sources, StoryFile, pddl},
 };
 
 /// Reads no more than it takes to know that a file is too long, even in UTF-16.
 fn read_pddl(path: &Path) -> Result<String, Error> {
-    let (mut bytes, too_many) = (Vec::new(), 2 * MOST_BYTES + 4);
+    let (mut bytes, too_many) = (Vec::new(), 2 * limits::PDDL_SIZE.most + 4);
     let read = File::open(path).and_then(|file| file.take(too_many as u64).read_to_end(&mut bytes));
     if read.map_err(|error| files::io_error(path, "read", &error))? == too_many {
-        return Err(
-            Error::new(format!("the text is over the limit of {} MB", MOST_BYTES >> 20)).in_file(path.display())
-        );
+        return Err(limits::PDDL_SIZE.error().in_file(path.display()));
     }
     let text = files::decode(bytes.clone()).or_else(|_| files::decode(with_plain_comments(bytes)));
     text.map_err(|error| error.in_file(path.display()))

@@ -7,8 +7,6 @@ use crate::{
     story::{Note, Part, Span},
 };
 
-pub const MOST_BYTES: usize = limits::PDDL_SIZE.most;
-
 #[derive(Clone, Debug)]
 pub struct Node {
     pub span: Span,
@@ -68,7 +66,7 @@ impl fmt::Display for Node {
 /// All that stands at the top level of a text.
 pub fn parse(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Vec<Node>, Note> {
     let span = |start, end| Span { part, start, end };
-    if text.len() > MOST_BYTES {
+    if text.len() > limits::PDDL_SIZE.most {
         return Err(span(0, 0).error(limits::PDDL_SIZE.cause()));
     }
     let is_blank = |letter: char| letter.is_whitespace() || letter.is_control() || "\u{feff}\u{200b}".contains(letter);

@@ -1,1 +1,7 @@
 //! The stated limits, and damaged input to every parser.
+
+mod damage;
+mod inputs;
+mod parsers;
+mod refusals;
+mod writing;

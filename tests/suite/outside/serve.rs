@@ -1,6 +1,6 @@
 //! `playact serve` over its two streams.
 
-use playact::internal::exchange::protocol::MOST_LINE_BYTES;
+use playact::internal::game::limits;
 use serde_json::json;
 
 use super::fixture::{self, action, assert_mentions, lines, start, tick};
@@ -9,13 +9,13 @@ const STDIO: &str = "serve farm.library.json --stdio";
 
 #[test]
 fn every_line_gets_one_answer_and_the_session_outlives_the_bad_ones() {
-    let long = format!("{{\"padding\": \"{}\"}}", "x".repeat(MOST_LINE_BYTES));
+    let long = format!("{{\"padding\": \"{}\"}}", "x".repeat(limits::LINE.most));
     let bad: [(&[u8], &str); 5] = [
         (b"{\"time\": 0, \"sta", "cut short"),
         (b"hello", "not a JSON object"),
         (b"{\"\xff\": 1}", "byte 3: this is not UTF-8"),
         (b"", "empty"),
-        (long.as_bytes(), "longer than 16 MiB"),
+        (long.as_bytes(), "over the limit of 16 MiB"),
     ];
     let (first, last) = (format!("\u{feff}{}\r", start("Harvest()", &["ann"])), tick(0).to_string());
     let input: Vec<&[u8]> =
