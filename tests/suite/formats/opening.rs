@@ -157,3 +157,13 @@ fn a_leverage_report_has_every_field_that_it_had() {
     let lost: Vec<String> = places(&old).into_iter().filter(|place| report.pointer(place).is_none()).collect();
     assert!(lost.is_empty(), "{lost:?}");
 }
+
+/// Its keys hold a hash of the trace. Since it was exported, the last action has been given a goal.
+#[test]
+fn a_table_of_annotations_goes_back_to_its_trace() {
+    let folder = with_copies(&["game-1.json", "trace-1.jsonl", "annotations-1.csv"]);
+    folder.run("annotations import trace-1.jsonl annotations-1.csv --game game-1.json").printed_with(0);
+    let mut expected = values(&frozen("trace-1.jsonl"));
+    expected[6]["actions"][0]["goals"] = ["Idle()"].into();
+    assert_kept(&expected.into(), &values(&folder.read("trace-1.jsonl")).into(), "the trace");
+}
