@@ -25,7 +25,7 @@ pub use grid::{Cell, Direction, Ground};
 pub use observer::Observer;
 pub use order::Order;
 pub use path::{Crowd, Pathfinder, Route};
-pub use play::{CYCLE_LIMIT, Map, Match, Verdict, demonstrate};
+pub use play::{Map, Match, Verdict, demonstrate};
 pub use primitive::{Pending, Primitive};
 pub use recorder::Recorder;
 pub use rehearsal::{Comparison, Coverage, Entrant, Finding, Finish, Played, Rehearsal, Results, Score};

@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
-use super::{Cell, Side, Unit, UnitId, UnitTable, World};
+use smallvec::SmallVec;
+
+use super::{Cell, Kind, Side, Unit, UnitId, UnitTable, World};
 use crate::game::{Ended, Entity, Name, Record, State, Tick, Value};
 
 /// All that an entity's attributes depend on, besides what never changes for one unit.
@@ -19,6 +21,10 @@ const OWNED: [&str; 9] =
 const NEUTRAL: [&str; 4] = ["mine", "enemy", "resources", "distance_to_base"];
 const GLOBALS: [&str; 5] = ["stock", "gathered", "width", "height", "prices"];
 
+fn id_of(unit: UnitId) -> Name {
+    i64::try_from(unit).map_or_else(|_| unit.to_string().into(), Name::of_whole)
+}
+
 /// Tells one game to one side, as the states of a trace or of the planner. Each shares what did not change.
 #[derive(Clone, Debug)]
 pub struct Observer {
@@ -32,7 +38,8 @@ pub struct Observer {
     building_slots: Arc<[Name]>,
     neutral_slots: Arc<[Name]>,
     global_slots: Arc<[Name]>,
-    /// By kind.
+    /// By kind. The names are copies, since games on other threads count their references to the table's.
+    kinds: Vec<Name>,
     makes: Vec<Value>,
     prices: Value,
 }
@@ -41,9 +48,10 @@ impl Observer {
     pub fn new(world: &World, side: Side) -> Self {
         let slots = |names: &[&str]| names.iter().copied().map(Name::new).collect();
         let table: &UnitTable = world.table();
-        let names = |kinds: &[_]| kinds.iter().map(|kind| table[*kind].name.clone()).collect::<Vec<_>>().into();
+        let kinds: Vec<Name> = table.types.iter().map(|kind| Name::new(&kind.name)).collect();
+        let names = |made: &[Kind]| made.iter().map(|kind| kinds[kind.0].clone()).collect::<Vec<_>>().into();
         let for_sale = table.types.iter().filter(|kind| !kind.is_resource);
-        let prices = for_sale.flat_map(|kind| [Value::from(kind.name.clone()), kind.cost.into()]);
+        let prices = for_sale.flat_map(|kind| [Value::from(kind.name.as_str()), kind.cost.into()]);
         Self {
             side,
             last: State::default().on_terrain(Arc::new(world.ground().terrain())),
@@ -56,6 +64,7 @@ impl Observer {
             global_slots: slots(&GLOBALS),
             makes: table.types.iter().map(|kind| names(&kind.makes)).collect(),
             prices: prices.collect::<Vec<_>>().into(),
+            kinds,
         }
     }
 
@@ -67,14 +76,14 @@ impl Observer {
     /// That state as a tick, with the units whose orders ended and whether each worked.
     pub fn tick(&self, time: i32, ended: impl Iterator<Item = (UnitId, bool)>) -> Tick {
         let mut tick = Tick::new(time, self.last.clone());
-        tick.ended.extend(ended.map(|(unit, ok)| Ended::new(unit.to_string(), ok)));
+        tick.ended.extend(ended.map(|(unit, ok)| Ended::new(id_of(unit), ok)));
         tick
     }
 
     /// Brings the state up to date, and says whether it changed. `stock` is what the side has not promised.
     pub fn look(&mut self, world: &World, stock: i32) -> bool {
         let bases = world.units_of(self.side).filter(|unit| world.type_of(unit).is_stockpile);
-        let bases: Vec<Cell> = bases.map(|base| base.cell).collect();
+        let bases: SmallVec<[Cell; 4]> = bases.map(|base| base.cell).collect();
         let mut changed = self.known.len() != world.units().len();
         let mut before = std::mem::replace(&mut self.known, std::mem::take(&mut self.spare));
         let mut earlier = before.drain(..).peekable();
@@ -88,7 +97,7 @@ impl Observer {
                 Some((_, seen, entity)) if seen == look => entity,
                 stale => {
                     changed = true;
-                    let id = stale.map_or_else(|| unit.id.to_string().into(), |(.., entity)| entity.id.clone());
+                    let id = stale.map_or_else(|| id_of(unit.id), |(.., entity)| entity.id.clone());
                     Arc::new(self.describe(world, unit, id, look))
                 }
             };
@@ -130,6 +139,12 @@ impl Observer {
             }
         };
         let attributes = Record::with_slots(slots.clone(), values);
-        Entity { id, kind: own.name.clone(), position: Some(unit.cell.into()), attributes, numbered: true }
+        Entity {
+            id,
+            kind: self.kinds[unit.kind.0].clone(),
+            position: Some(unit.cell.into()),
+            attributes,
+            numbered: true,
+        }
     }
 }

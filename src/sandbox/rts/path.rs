@@ -21,24 +21,28 @@ pub struct Route {
     pub arrives: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Visit {
-    search: u32,
-    length: i32,
-}
+/// The length of the shortest known way to a cell, beneath a stamp that falls with each search. So what an earlier
+/// search left is longer than any way, and one comparison tells whether a way is worth taking.
+type Visit = u64;
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
     cell: Cell,
-    length: i32,
+    length: u32,
     first: Option<Direction>,
+}
+
+impl Node {
+    fn route(self, arrives: bool) -> Route {
+        Route { first: self.first, length: self.length as i32, arrives }
+    }
 }
 
 /// Keeps its tables from one search to the next, so that a search allocates and clears nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Pathfinder {
     visits: Vec<Visit>,
-    search: u32,
+    stamp: u32,
     best: Vec<Node>,
     worse: Vec<Node>,
 }
@@ -47,49 +51,60 @@ impl Pathfinder {
     /// The way from a cell to any within `range` of `goal`. Both cells must be in the map.
     pub fn route(&mut self, world: &World, from: Cell, goal: Cell, range: i32, crowd: Crowd<'_>) -> Route {
         let ground = &**world.ground();
-        self.search = self.search.wrapping_add(1);
-        if self.visits.len() != ground.slots() || self.search == 0 {
-            (self.visits, self.search) = (vec![Visit::default(); ground.slots()], 1);
+        if self.visits.len() != ground.slots() || self.stamp == 0 {
+            (self.visits, self.stamp) = (vec![Visit::MAX; ground.slots()], u32::MAX);
         }
-        let search = self.search;
+        self.stamp -= 1;
+        let (stamp, row) = (Visit::from(self.stamp) << 32, ground.slot(Cell::new(-1, 0)));
         let (blocking, closed) = match crowd {
             Crowd::Avoid(cells) => (u8::MAX, cells),
             Crowd::Ignore => (obstacle::WALL | obstacle::FIXTURE, &[][..]),
         };
-        for cell in closed.iter().chain([&from]) {
-            self.visits[ground.slot(*cell)] = Visit { search, length: 0 };
-        }
-        let mut nearest = Node { cell: from, length: 0, first: None };
-        self.best.clear();
-        self.worse.clear();
-        self.best.push(nearest);
+        let (visits, best, worse) = (&mut self.visits[..], &mut self.best, &mut self.worse);
+        let obstacles = &world.obstacles[..visits.len()];
+        closed.iter().chain([&from]).for_each(|cell| visits[ground.slot(*cell)] = stamp);
+        let mut node = Node { cell: from, length: 0, first: None };
+        let mut nearest = (node, from.steps_to(goal));
+        best.clear();
+        worse.clear();
         loop {
-            let Some(node) = self.best.pop() else {
-                if self.worse.is_empty() {
-                    return Route { first: nearest.first, length: nearest.length, arrives: false };
+            let (cell, slot) = (node.cell, ground.slot(node.cell));
+            let visit = stamp | Visit::from(node.length);
+            // The last step toward the goal would be the top of `best`, and is taken without going through it.
+            let mut ahead = None;
+            if visit <= visits[slot] {
+                let away = cell.steps_to(goal);
+                if away <= 2 * range && cell.reaches(goal, range) {
+                    return node.route(true);
                 }
-                std::mem::swap(&mut self.best, &mut self.worse);
-                continue;
-            };
-            if node.length > self.visits[ground.slot(node.cell)].length {
-                continue;
-            }
-            if node.cell.reaches(goal, range) {
-                return Route { first: node.first, length: node.length, arrives: true };
-            }
-            let away = node.cell.steps_to(goal);
-            if away < nearest.cell.steps_to(goal) {
-                nearest = node;
-            }
-            for direction in Direction::ALL {
-                let (cell, length) = (node.cell.toward(direction), node.length + 1);
-                let slot = ground.slot(cell);
-                let visit = &mut self.visits[slot];
-                if world.obstacles[slot] & blocking == 0 && (visit.search != search || length < visit.length) {
-                    *visit = Visit { search, length };
-                    let stack = if cell.steps_to(goal) < away { &mut self.best } else { &mut self.worse };
-                    stack.push(Node { cell, length, first: node.first.or(Some(direction)) });
+                if away < nearest.1 {
+                    nearest = (node, away);
                 }
+                let ways = [
+                    (Direction::Up, slot - row, goal.y < cell.y),
+                    (Direction::Right, slot + 1, goal.x > cell.x),
+                    (Direction::Down, slot + row, goal.y > cell.y),
+                    (Direction::Left, slot - 1, goal.x < cell.x),
+                ];
+                for (way, slot, is_toward) in ways {
+                    if visit + 1 < visits[slot] && obstacles[slot] & blocking == 0 {
+                        visits[slot] = visit + 1;
+                        let next =
+                            Node { cell: cell.toward(way), length: node.length + 1, first: node.first.or(Some(way)) };
+                        if !is_toward {
+                            worse.push(next);
+                        } else if let Some(earlier) = ahead.replace(next) {
+                            best.push(earlier);
+                        }
+                    }
+                }
+            }
+            if ahead.is_none() && best.is_empty() {
+                std::mem::swap(best, worse);
+            }
+            match ahead.or_else(|| best.pop()) {
+                Some(next) => node = next,
+                None => return nearest.0.route(false),
             }
         }
     }

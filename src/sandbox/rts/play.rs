@@ -5,7 +5,7 @@ use crate::{
 };
 
 /// A game that has gone on for this many cycles is a draw.
-pub const CYCLE_LIMIT: i32 = 5000;
+const CYCLE_LIMIT: i32 = 5000;
 
 /// The world in which a game starts.
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ impl Match {
         Self::new(map, if side == 0 { [player, opponent] } else { [opponent, player] }, seed)
     }
 
-    /// Calls the draw at another cycle than [`CYCLE_LIMIT`].
+    /// Calls the draw at another cycle than the 5,000th.
     #[must_use]
     pub fn with_limit(mut self, cycles: i32) -> Self {
         self.limit = cycles;

@@ -3,6 +3,7 @@
 
 mod coverage;
 mod score;
+mod understudies;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use coverage::{Coverage, Finding};
 pub use score::{Comparison, Score};
 
+use self::understudies::Understudies;
 use super::{AGENT, Map, Match, Player, Side, Verdict};
 use crate::{
     game::Error,
@@ -84,23 +86,35 @@ pub struct Rehearsal {
 #[derive(Clone, Copy)]
 struct Fixture<'a> {
     map: &'a Map,
-    opponent: &'a Entrant,
+    /// Its place among the opponents.
+    opponent: usize,
     side: Side,
     seed: u64,
 }
 
-impl Fixture<'_> {
-    fn start(self, player: &Player) -> Result<Match, Error> {
-        Match::between(self.map, player, self.side, &self.opponent.player, self.seed)
+/// The player and all its opponents.
+struct Lineup {
+    player: Understudies,
+    opponents: Vec<Understudies>,
+}
+
+impl Lineup {
+    fn start(&self, Fixture { map, opponent, side, seed }: Fixture<'_>) -> Result<Match, Error> {
+        Match::between(map, self.player.for_this_thread(), side, self.opponents[opponent].for_this_thread(), seed)
     }
 }
 
 impl Rehearsal {
     fn fixtures(&self) -> impl Iterator<Item = Fixture<'_>> {
-        let pairs = self.maps.iter().flat_map(|map| self.opponents.iter().map(move |opponent| (map, opponent)));
+        let pairs = self.maps.iter().flat_map(|map| (0..self.opponents.len()).map(move |opponent| (map, opponent)));
         let seated = pairs.flat_map(|(map, opponent)| [0, 1].map(|side| (map, opponent, side)));
         seated
             .flat_map(|(map, opponent, side)| self.seeds.clone().map(move |seed| Fixture { map, opponent, side, seed }))
+    }
+
+    fn lineup(&self, player: &Player) -> Lineup {
+        let opponents = self.opponents.iter().map(|opponent| Understudies::of(&opponent.player)).collect();
+        Lineup { player: Understudies::of(player), opponents }
     }
 
     /// How many games [`Self::run`] plays.
@@ -124,12 +138,14 @@ impl Rehearsal {
     }
 
     fn run_watching(&self, player: &Player, watch: Watch, go_on: impl Fn() -> bool + Sync) -> Result<Results, Error> {
+        let lineup = self.lineup(player);
         let ends = each(self.fixtures().collect(), go_on, |fixture| {
-            let mut game = fixture.start(player)?;
+            let mut game = lineup.start(fixture)?;
             let Fixture { map, opponent, side, seed } = fixture;
             game.seat_mut(side).planner_mut().into_iter().for_each(|planner| planner.watch(watch));
             let (result, cycles) = (Finish::of(game.run(), side), game.world().time());
-            let played = Played { map: map.name.clone(), opponent: opponent.name.clone(), side, seed, result, cycles };
+            let opponent = self.opponents[opponent].name.clone();
+            let played = Played { map: map.name.clone(), opponent, side, seed, result, cycles };
             Ok((played, game.seat(side).planner().map(|planner| planner.tallies().clone()).unwrap_or_default()))
         })?;
         let mut results = Results::default();
@@ -143,10 +159,11 @@ impl Rehearsal {
     /// Plays every game once with each of a library's behaviors for its top goal, and returns how those and the
     /// behaviors below them fared, for [`Library::remember`]. `go_on` is as for [`Self::run`].
     pub fn try_behaviors(&self, library: &Library, go_on: impl Fn() -> bool + Sync) -> Result<Vec<Outcome>, Error> {
-        let (player, behaviors) = (Player::Library(library.for_shipping().into()), top_behaviors(library));
+        let (lineup, behaviors) =
+            (self.lineup(&Player::Library(library.for_shipping().into())), top_behaviors(library));
         let trials = self.fixtures().flat_map(|fixture| behaviors.iter().map(move |behavior| (fixture, *behavior)));
         let outcomes = each(trials.collect(), go_on, |(fixture, behavior)| {
-            let mut game = fixture.start(&player)?;
+            let mut game = lineup.start(fixture)?;
             if let Some(planner) = game.seat_mut(fixture.side).planner_mut() {
                 planner.keep_outcomes();
                 planner.force(AGENT, behavior)?;
