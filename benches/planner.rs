@@ -1,1 +1,98 @@
-fn main() {}
+//! What the planner costs a game: choosing among many behaviors, ticks in which nothing happens, and its worst ticks.
+//!
+//! Run it with `cargo bench --bench planner`. It exits with 1 if a target is missed.
+
+#[path = "planner/allocations.rs"]
+mod allocations;
+#[path = "planner/battle.rs"]
+mod battle;
+#[path = "planner/depot.rs"]
+mod depot;
+#[path = "planner/quiet.rs"]
+mod quiet;
+
+use std::{process::ExitCode, sync::Arc, time::Instant};
+
+use playact::internal::planner::{Actors, Planner};
+
+use self::depot::{Depot, Sort};
+
+const FEW: usize = 10;
+const MANY: usize = 1_000;
+const MOST_GROWTH: f64 = 3.0;
+const MOST_TIMES_THE_MEDIAN: f64 = 10.0;
+/// The two sizes take turns at so many rounds of so many decisions, so that a busy machine slows both alike.
+const ROUNDS: usize = 41;
+const DECISIONS: usize = 200;
+
+/// The figure below which this share of them lie.
+fn percentile(figures: &mut [f64], share: f64) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures[((figures.len() as f64 * share).ceil() as usize).max(1) - 1]
+}
+
+fn verdict(row: &str, figure: f64, most: f64) -> bool {
+    println!("{row}{figure:8.1}   target {most}{}", if figure <= most { "" } else { ", missed" });
+    figure <= most
+}
+
+/// Gives a round of decisions, and its microseconds for each. A decision is a new goal, and the tick that acts on it.
+fn decider(sort: Sort, behaviors: usize) -> impl FnMut() -> f64 {
+    let Depot { library, questions } = Depot::new(sort, behaviors, DECISIONS);
+    let mut planner = Planner::new(Arc::new(library), 0);
+    planner
+        .start("porter", &questions[0].0, Actors::These(vec![depot::PORTER.into()]))
+        .expect("the goal is the game's");
+    move || {
+        let start = Instant::now();
+        for (goal, tick) in &questions {
+            let decision = planner.set_goal("porter", goal).and_then(|()| planner.tick(tick));
+            assert_eq!(decision.map(|decision| decision.actions.len()), Ok(1));
+        }
+        start.elapsed().as_secs_f64() * 1e6 / DECISIONS as f64
+    }
+}
+
+fn choosing() -> bool {
+    println!("{:52}{:>10}{:>10}{:>8}", "a decision, in microseconds, among", FEW, MANY, "ratio");
+    let met = Sort::ALL.map(|sort| {
+        let mut deciders = [FEW, MANY].map(|behaviors| decider(sort, behaviors));
+        let rounds: Vec<[f64; 2]> = (0..ROUNDS).map(|_| deciders.each_mut().map(|decide| decide())).collect();
+        let [few, many] = [0, 1].map(|size| percentile(&mut Vec::from_iter(rounds.iter().map(|it| it[size])), 0.5));
+        verdict(&format!("{:52}{few:10.2}{many:10.2}", sort.about()), many / few, MOST_GROWTH)
+    });
+    met.iter().all(|met| *met)
+}
+
+fn resting() -> bool {
+    println!("\n{:72}{:>8}", "allocations in a hundred ticks of a `Runtime`", "");
+    let mut met = true;
+    for scene in quiet::SCENES {
+        let counts = quiet::CHANGES.map(|change| quiet::allocations(scene, change));
+        met &= verdict(&format!("{:72}", scene.about), counts.iter().sum::<usize>() as f64, 0.0);
+    }
+    met
+}
+
+fn fighting() -> bool {
+    println!(
+        "\n{:42}{:>10}{:>10}{:>10}{:>8}",
+        "ticks with an order, in microseconds", "ticks", "median", "99%", "ratio"
+    );
+    let met = [("128 by 128, 200 units, open ground", false), ("128 by 128, 200 units, walls", true)].map(
+        |(about, walls)| {
+            let mut ticks = battle::ticks_with_orders(walls);
+            let [median, worst] = [0.5, 0.99].map(|share| percentile(&mut ticks, share) * 1e6);
+            verdict(
+                &format!("{about:42}{:10}{median:10.1}{worst:10.1}", ticks.len()),
+                worst / median,
+                MOST_TIMES_THE_MEDIAN,
+            )
+        },
+    );
+    met.iter().all(|met| *met)
+}
+
+fn main() -> ExitCode {
+    if choosing() & resting() & fighting() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

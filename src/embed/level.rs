@@ -65,7 +65,12 @@ impl Level {
             return Err(error);
         }
         if !state.shares_cast_with(&before) {
-            self.known.extend(state.of_kind(None).map(|entity| entity.id.clone()));
+            // One by one, since `extend` makes room for ids that are known already.
+            for entity in state.of_kind(None) {
+                if !self.known.contains(&entity.id) {
+                    self.known.insert(entity.id.clone());
+                }
+            }
         }
         self.time = Some(time);
         Ok(state)

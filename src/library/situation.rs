@@ -24,10 +24,10 @@ pub struct Situation {
     pub spread: Value,
 }
 
-/// The share of similarity that the goal has, where it has arguments or an actor.
-const GOAL_SHARE: f64 = 0.75;
-
 impl Situation {
+    /// The share of similarity that the goal has, where it has arguments or an actor.
+    pub const GOAL_SHARE: f64 = 0.75;
+
     /// The situation of the goal whose parameters and actor the context holds.
     pub fn of(context: &Context<'_>) -> Self {
         let mut goal = Vec::new();
@@ -42,7 +42,7 @@ impl Situation {
         Self { goal: goal.into_iter().collect(), ..world(context) }
     }
 
-    /// From 0 to 1.
+    /// From 0 to 1. The planner's atlas has the same formula for many at once.
     pub fn similarity(&self, other: &Self) -> f64 {
         // In equal parts, or the many counts would drown the one spread.
         let parts = [
@@ -54,7 +54,7 @@ impl Situation {
         if self.goal.is_empty() && other.goal.is_empty() {
             return world;
         }
-        GOAL_SHARE * agreement(&self.goal, &other.goal) + (1.0 - GOAL_SHARE) * world
+        Self::GOAL_SHARE * agreement(&self.goal, &other.goal) + (1.0 - Self::GOAL_SHARE) * world
     }
 }
 

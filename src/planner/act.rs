@@ -1,12 +1,13 @@
 //! The pass that starts steps.
 
 use rand::RngExt;
+use smallvec::SmallVec;
 
 use super::{
     EventKind, Status,
     adapt::{Adapted, Hindrance},
     crew::Link,
-    playbook::Play,
+    playbook::{Callee, Play},
     tree::{Failure, Job, Node, Phase, StepRun, Work},
     world::World,
 };
@@ -17,6 +18,9 @@ use crate::{
 
 /// Goals within goals. Recursion that goes deeper is taken to have no end.
 pub(super) const MOST_DEPTH: usize = 200;
+
+/// `None` is the team.
+type Candidates<'a> = SmallVec<[Option<&'a Entity>; 32]>;
 
 /// A step with its place in its behavior.
 #[derive(Clone, Copy)]
@@ -111,10 +115,10 @@ impl<'a> World<'a> {
         if !turn.step.retarget || !self.first_pass || is_half_done {
             return None;
         }
-        let Adapted { call, .. } = self.adapt(node, turn, Some(actor), 0).ok()?;
-        let mut pairs = call.args.iter().zip(&job.call.args);
+        let adapted = self.adapt(node, turn, Some(actor), 0).ok()?;
+        let mut pairs = adapted.args.iter().zip(&job.call.args);
         let other_target = pairs.any(|(new, old)| new != old && new.as_number().is_none());
-        if other_target { self.launch(node, turn, Some(actor), call) } else { None }
+        if other_target { self.launch(node, turn, Some(actor), adapted) } else { None }
     }
 
     pub fn can_take(&mut self, actor: &Entity, link: Link) -> bool {
@@ -124,36 +128,39 @@ impl<'a> World<'a> {
         available
     }
 
-    /// Those who could be given the step now. `None` is the team.
-    fn candidates(&mut self, node: &Node, turn: Turn<'a>, run: &StepRun) -> Vec<Option<&'a Entity>> {
+    /// Lists those who could be given the step now.
+    fn find_candidates(&mut self, node: &Node, turn: Turn<'a>, run: &StepRun, found: &mut Candidates<'a>) {
         let Turn { place, step, .. } = turn;
-        let mut actors: Vec<&'a Entity> = match (&step.by, &node.actor) {
-            (Performer::Team, _) => return if run.jobs.is_empty() { vec![None] } else { Vec::new() },
+        let only = match (&step.by, &node.actor) {
+            (Performer::Team, _) => return found.extend(run.jobs.is_empty().then_some(None)),
             (Performer::Described(description), _) => {
                 let context = self.own_context(node);
-                context.entity(&context.eval(description)).and_then(|it| self.actor(&it.id)).into_iter().collect()
+                Some(context.entity(&context.eval(description)).and_then(|it| self.actor(&it.id)))
             }
-            (_, Some(own)) => self.actor(own).into_iter().collect(),
-            (_, None) => node
-                .lead
-                .as_ref()
-                .and_then(|lead| self.actor(lead))
-                .map_or_else(|| self.actors.clone(), |lead| vec![lead]),
+            (_, Some(own)) => Some(self.actor(own)),
+            (_, None) => node.lead.as_ref().and_then(|lead| self.actor(lead)).map(Some),
         };
-        actors.retain(|actor| {
-            !matches!(&step.by, Performer::Kinds(kinds) if !kinds.contains(&actor.kind))
+        for actor in only.as_ref().map_or(self.actors, Option::as_slice) {
+            if !matches!(&step.by, Performer::Kinds(kinds) if !kinds.contains(&actor.kind))
                 && !run.jobs.iter().any(|job| job.actor.as_ref() == Some(&actor.id))
                 && self.can_take(actor, Link::to(place, step, 0, true))
-        });
-        actors.into_iter().map(Some).collect()
+            {
+                found.push(Some(*actor));
+            }
+        }
     }
 
     /// Starts the step for whoever can start it: a rule for all of them, any other step for the best.
     fn offer(&mut self, node: &mut Node, turn: Turn<'a>, run: &mut StepRun) {
         let step = turn.step;
-        let luck = if step.chance.is_some() || step.is_random() { self.shared.random.random() } else { 0 };
-        let (mut offers, mut hindrance) = (Vec::new(), None);
-        for actor in self.candidates(node, turn, run) {
+        let (mut offers, mut hindrance) = (SmallVec::<[_; 2]>::new(), None);
+        let mut candidates = Candidates::new();
+        self.find_candidates(node, turn, run, &mut candidates);
+        // A draw ends a lull, so there is none for a step that has no cause to start.
+        let draws = (step.chance.is_some() || step.is_random())
+            && candidates.iter().any(|actor| self.may_be_wanted(node, turn, *actor));
+        let luck = if draws { self.shared.random.random() } else { 0 };
+        for actor in candidates.iter().copied() {
             match self.adapt(node, turn, actor, luck) {
                 Ok(adapted) => offers.push((actor, adapted)),
                 Err(why) => hindrance = hindrance.max(Some(why)),
@@ -164,16 +171,16 @@ impl<'a> World<'a> {
         offers.sort_by(|(a, first), (b, second)| {
             is_busy(*a).cmp(&is_busy(*b)).then(first.distance.total_cmp(&second.distance))
         });
-        for (order, (actor, adapted)) in offers.into_iter().enumerate() {
+        for (order, (actor, adapted)) in offers.drain(..).enumerate() {
             // Those before may have taken the target, the stock or the need.
             let fresh =
                 if order == 0 { Ok(adapted) } else { self.adapt(node, turn, actor, luck.rotate_left(order as u32)) };
-            let Ok(Adapted { call, .. }) = fresh else { continue };
+            let Ok(adapted) = fresh else { continue };
             if step.chance.is_some_and(|chance| self.shared.random.random::<f64>() >= chance) {
                 (self.restless, hindrance) = (true, hindrance.max(Some(Hindrance::Unwanted)));
                 if step.repeat { continue } else { break }
             }
-            match self.launch(node, turn, actor, call) {
+            match self.launch(node, turn, actor, adapted) {
                 Some(job) => run.jobs.push(job),
                 None => hindrance = hindrance.max(Some(Hindrance::Hindered)),
             }
@@ -192,21 +199,29 @@ impl<'a> World<'a> {
     }
 
     /// Makes a job of an adapted step. There is none if it is one actor's subgoal and gives that actor nothing to do.
-    fn launch(&mut self, node: &mut Node, turn: Turn<'a>, actor: Option<&'a Entity>, call: Call) -> Option<Job> {
-        let ticket = self.shared.ticket();
+    fn launch(
+        &mut self,
+        node: &mut Node,
+        turn: Turn<'a>,
+        actor: Option<&'a Entity>,
+        adapted: Adapted<'a>,
+    ) -> Option<Job> {
+        let (ticket, launches, callee) = (self.shared.ticket(), self.launches, adapted.callee);
+        let call = adapted.into_call();
         let link = Link::to(turn.place, turn.step, ticket, actor.is_some());
         let id = actor.map(|actor| actor.id.clone());
         let (behavior, sight, noted) = (&turn.play.behavior, self.sight(node, actor), self.shared.journal.fresh.len());
         self.note_step(EventKind::StepStarted, [behavior.id, turn.step.id], id.as_ref(), &call, None);
         let Some(work) = self.begin(node, turn, link, actor, &call) else {
             self.shared.journal.fresh.truncate(noted);
+            self.launches = launches;
             return None;
         };
+        self.launches += 1;
         if node.actor.is_none() && !behavior.team && behavior.steps.iter().all(|step| !step.repeat) {
             node.lead.clone_from(&id);
         }
-        let params = turn.step.task.params(self.game).unwrap_or_default();
-        for ((arg, param), value) in turn.step.args.iter().zip(params).zip(&call.args) {
+        for ((arg, param), value) in turn.step.args.iter().zip(callee.params()).zip(&call.args) {
             if let Some(alias) = &arg.alias {
                 node.params.retain(|bound| bound.name != *alias);
                 node.params.push(Bound::new(alias, param.kind, value));
@@ -219,7 +234,7 @@ impl<'a> World<'a> {
         let id = actor.map(|actor| &actor.id);
         Some(match &turn.step.task {
             Task::Action(_) => {
-                self.issue(node, actor?, link, call);
+                self.issue(node, turn, actor?, link, call);
                 Work::Action
             }
             Task::Wait(time) => {
@@ -231,19 +246,21 @@ impl<'a> World<'a> {
         })
     }
 
-    fn issue(&mut self, node: &Node, actor: &Entity, link: Link, action: &Call) {
-        if !self.shared.crew.is_under_way(&actor.id, action) {
-            let cost = self.context(node, Some(actor)).cost(action).map(|(stock, amount)| (stock.clone(), amount));
-            self.spent.extend(cost);
+    fn issue(&mut self, node: &Node, turn: Turn<'a>, actor: &Entity, link: Link, action: &Call) {
+        if let Some(Callee::Action(known)) = self.playbook.callee(turn.play, turn.place)
+            && !self.shared.crew.is_under_way(&actor.id, &action.name, &action.args)
+        {
+            let cost = self.context(node, Some(actor)).cost_with(known, &action.args);
+            self.spent.extend(cost.map(|(stock, amount)| (stock.clone(), amount)));
         }
         let own_goals = self.goals.iter().zip(&self.path).filter(|(_, link)| link.solo);
-        let goals = own_goals.map(|((goal, _), _)| goal.clone()).collect();
+        let goals = own_goals.map(|((goal, _), _)| Call::clone(goal)).collect();
         let doing = Doing { actor: actor.id.clone(), action: action.clone(), goals };
         self.shared.crew.assign(&actor.id, [&self.path[..], &[link]].concat(), Some(doing));
     }
 
     fn expand(&mut self, parent: &Node, turn: Turn<'a>, link: Link, actor: Option<&Name>, goal: &Call) -> Option<Node> {
-        let mut child = Node::new(self.game, goal.clone(), actor.or(parent.actor.as_ref()).cloned());
+        let mut child = Node::new(self.playbook, goal.clone(), actor.or(parent.actor.as_ref()).cloned());
         if let Some(why) = self.endless(&child) {
             (child.status, child.failure) = (Status::Failed, Some(Failure { why, hopeless: true }));
             self.note_goal(EventKind::GoalFailed, &child);

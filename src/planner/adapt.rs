@@ -1,15 +1,24 @@
 //! Fits a step to the state at hand, just before it starts.
 
-use super::{act::Turn, tree::Node, world::World};
-use crate::{
-    game::{Call, Context, Entity, Expr, Param, ParamType, Value, expr::Datum},
-    library::{Step, Task},
-};
+use smallvec::SmallVec;
 
-pub(super) struct Adapted {
-    pub call: Call,
+use super::{act::Turn, playbook::Callee, tree::Node, world::World};
+use crate::game::{ActionType, Call, Context, Entity, Expr, Param, ParamType, Value, expr::Datum};
+
+/// Most steps that are adapted do not start, so their arguments stay off the heap.
+pub(super) type Arguments = SmallVec<[Value; 3]>;
+
+pub(super) struct Adapted<'a> {
+    pub callee: Callee<'a>,
+    pub args: Arguments,
     /// From the actor to what it acts on.
     pub distance: f64,
+}
+
+impl Adapted<'_> {
+    pub fn into_call(self) -> Call {
+        Call::new(self.callee.name(), self.args.into_vec())
+    }
 }
 
 /// Why a step does not start. Where actors differ, the last of these counts.
@@ -26,45 +35,63 @@ pub(super) enum Hindrance {
 }
 
 impl<'a> World<'a> {
+    pub fn params(&self, turn: Turn<'_>) -> &'a [Param] {
+        self.playbook.callee(turn.play, turn.place).map_or(&[], Callee::params)
+    }
+
+    #[inline]
+    fn step_context<'b>(&'b self, node: &'b Node, actor: Option<&'b Entity>) -> Context<'b> {
+        if actor.is_some() { self.context(node, actor) } else { self.own_context(node) }
+    }
+
+    /// Whether a step's guard holds, or could with some arguments and some luck.
+    pub fn may_be_wanted(&self, node: &Node, turn: Turn<'a>, actor: Option<&'a Entity>) -> bool {
+        turn.play.guards_choice[turn.place]
+            || turn.play.guards_luck[turn.place]
+            || turn.step.guard.iter().all(|guard| self.step_context(node, actor).holds(guard))
+    }
+
     pub fn adapt(
         &self,
         node: &Node,
         turn: Turn<'a>,
         actor: Option<&'a Entity>,
         luck: u64,
-    ) -> Result<Adapted, Hindrance> {
+    ) -> Result<Adapted<'a>, Hindrance> {
         let step = turn.step;
-        let context =
-            Context { luck, ..if actor.is_some() { self.context(node, actor) } else { self.own_context(node) } };
+        let context = Context { luck, ..self.step_context(node, actor) };
         let guards_choice = turn.play.guards_choice[turn.place];
         let wanted = |context: &Context<'_>| step.guard.as_ref().is_none_or(|guard| context.holds(guard));
         if !guards_choice && !wanted(&context) {
             return Err(Hindrance::Unwanted);
         }
-        let params = step.task.params(self.game).ok_or(Hindrance::Lacking)?;
-        let lack = || if guards_choice && !wanted(&context) { Hindrance::Unwanted } else { Hindrance::Lacking };
-        let call = self.arguments(&context, step, params, actor).ok_or_else(lack)?;
-        let context = Context { chosen: Param::chosen(params, &call.args), ..context };
-        if step.unless.as_ref().is_some_and(|purpose| context.holds(purpose)) || is_met(&context, step, &call) {
+        let callee = self.playbook.callee(turn.play, turn.place).ok_or(Hindrance::Lacking)?;
+        let (params, mut args) = (callee.params(), Arguments::new());
+        if self.find_arguments(&context, turn, actor, &mut args).is_none() {
+            return Err(if guards_choice && !wanted(&context) { Hindrance::Unwanted } else { Hindrance::Lacking });
+        }
+        let context = Context { chosen: Param::chosen(params, &args), ..context };
+        if step.unless.as_ref().is_some_and(|purpose| context.holds(purpose)) || is_met(&context, callee, &args) {
             return Err(Hindrance::Needless);
         }
         if guards_choice && !wanted(&context) {
             return Err(Hindrance::Unwanted);
         }
-        let id = actor.map(|actor| &actor.id);
-        let barred = matches!(step.task, Task::Action(_)) && !(context.allows(&call) && self.can_pay(&context, &call));
-        if barred || self.shunned.keeps_failing(id, &call) {
+        let is_barred = |action| !(context.allows_with(action, &args) && self.can_pay(&context, action, &args));
+        if matches!(callee, Callee::Action(action) if is_barred(action))
+            || self.shunned.keeps_failing(actor.map(|actor| &actor.id), &step.task, &args)
+        {
             return Err(Hindrance::Hindered);
         }
         let there = context.chosen.and_then(|chosen| context.position(&chosen.into()));
-        let distance =
-            actor.and_then(|actor| actor.position).zip(there).map_or(0.0, |(a, b)| context.metric.between(a, b));
-        Ok(Adapted { call, distance })
+        let ends = there.and_then(|there| Some((context.position_of(actor?)?, there)));
+        let distance = ends.map_or(0.0, |(here, there)| context.metric.between(here, there));
+        Ok(Adapted { callee, args, distance })
     }
 
     /// Whether the reasons for which a running job was started still hold.
     pub fn still_wanted(&self, node: &Node, turn: Turn<'a>, actor: &'a Entity, call: &Call) -> bool {
-        let params = turn.step.task.params(self.game).unwrap_or_default();
+        let params = self.params(turn);
         let context = Context { chosen: Param::chosen(params, &call.args), ..self.context(node, Some(actor)) };
         let still_fits = |description: &Expr, value: &Value| match (description, context.entity(&value.into())) {
             (Expr::Pick(pick), Some(entity)) => pick.filter.iter().all(|it| context.eval_on(it, entity).holds()),
@@ -75,55 +102,55 @@ impl<'a> World<'a> {
             && turn.step.args.iter().zip(&call.args).all(|(arg, value)| still_fits(&arg.description, value))
     }
 
-    pub fn arguments(
+    /// Adds a step's arguments in order, and gives `None` at the first that cannot be found.
+    pub fn find_arguments(
         &self,
         context: &Context<'_>,
-        step: &Step,
-        params: &[Param],
+        turn: Turn<'_>,
         actor: Option<&Entity>,
-    ) -> Option<Call> {
-        let name = match &step.task {
-            Task::Action(name) | Task::Goal(name) => name.clone(),
-            Task::Wait(_) => step.task.name().into(),
-        };
-        let mut call = Call::new(name, Vec::with_capacity(params.len()));
-        for (arg, param) in step.args.iter().zip(params) {
-            let context = &Context { chosen: Param::chosen(params, &call.args), ..*context };
+        args: &mut Arguments,
+    ) -> Option<()> {
+        let callee = self.playbook.callee(turn.play, turn.place)?;
+        let params = callee.params();
+        for (arg, param) in turn.step.args.iter().zip(params) {
+            let context = &Context { chosen: Param::chosen(params, args), ..*context };
             let datum = match &arg.description {
                 Expr::Pick(pick) if param.kind == ParamType::Entity => {
                     // With one parameter, a candidate is the whole call, and one that would come to nothing is passed over.
                     let useful = |entity: &Entity| {
-                        let call = Call::new(&call.name, vec![entity.id.clone().into()]);
-                        params.len() > 1
-                            || if step.task.goal().is_some() {
-                                !is_met(context, step, &call)
-                            } else {
-                                context.allows(&call)
-                            }
+                        let only = || [Value::from(entity.id.clone())];
+                        match callee {
+                            _ if params.len() > 1 => true,
+                            Callee::Action(action) => context.allows_with(action, &only()),
+                            _ => !is_met(context, callee, &only()),
+                        }
                     };
-                    let id = actor.map(|actor| &actor.id);
-                    let failed =
-                        |entity: &Entity| self.shunned.lately(id, &call.name).any(|it| it.mentions(&entity.id));
-                    let best = context.pick(pick, |entity| useful(entity) && !failed(entity));
-                    Datum::Entity(best.or_else(|| context.pick(pick, |entity| failed(entity) && useful(entity)))?)
+                    let lately = || self.shunned.lately(actor.map(|actor| &actor.id), &turn.step.task);
+                    let failed = |entity: &Entity| lately().any(|it| it.mentions(&entity.id));
+                    let as_a_last_resort =
+                        || lately().next().and_then(|_| context.pick(pick, |entity| failed(entity) && useful(entity)));
+                    Datum::Entity(
+                        context.pick(pick, |entity| useful(entity) && !failed(entity)).or_else(as_a_last_resort)?,
+                    )
                 }
                 description => context.eval(description),
             };
             let value = context.argument(param.kind, &datum)?;
-            call.args.push(value);
+            drop(datum);
+            args.push(value);
         }
-        Some(call)
+        Some(())
     }
 
-    fn can_pay(&self, context: &Context<'_>, action: &Call) -> bool {
-        let Some((stock, amount)) = context.cost(action) else { return true };
+    fn can_pay(&self, context: &Context<'_>, action: &ActionType, args: &[Value]) -> bool {
+        let Some((stock, amount)) = context.cost_with(action, args) else { return true };
         let spent: f64 = self.spent.iter().filter(|(name, _)| name == stock).map(|(_, amount)| amount).sum();
-        let left = self.state.globals().value(stock).and_then(Value::as_number).unwrap_or(0.0) - spent;
-        amount <= left || context.actor.is_some_and(|actor| self.shared.crew.is_under_way(&actor.id, action))
+        let left = context.global(stock).and_then(Value::as_number).unwrap_or(0.0) - spent;
+        amount <= left
+            || context.actor.is_some_and(|actor| self.shared.crew.is_under_way(&actor.id, &action.name, args))
     }
 }
 
-fn is_met(context: &Context<'_>, step: &Step, call: &Call) -> bool {
-    let goal = step.task.goal().and_then(|goal| context.game.goal(goal));
-    goal.is_some_and(|goal| !goal.ongoing) && context.is_met(call) == Some(true)
+fn is_met(context: &Context<'_>, callee: Callee<'_>, args: &[Value]) -> bool {
+    matches!(callee, Callee::Goal(goal) if !goal.ongoing && context.is_met_with(goal, args) == Some(true))
 }

@@ -1,12 +1,17 @@
 //! Who is doing what, and for whom. An actor has one owner at a time.
 
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
+
 use serde::{Deserialize, Serialize};
 
-use super::Decision;
-use crate::game::{Call, Doing, Ended, Entity, Game, Name, State};
+use super::{Decision, playbook::Playbook};
+use crate::game::{Call, Doing, Ended, Entity, Name, State, Value};
 
 /// One level of the way from an agent down to a job.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Link {
     pub ticket: u64,
@@ -22,7 +27,7 @@ pub(super) struct Link {
 /// The owner of an actor that was taken from the planner. No step is urgent enough to take it back.
 const OUTSIDE: Link = Link { ticket: u64::MAX, step: 0, interrupt: true, solo: true, yielded: false };
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 struct Duty {
     actor: Name,
@@ -36,13 +41,22 @@ struct Duty {
 pub(super) struct Crew {
     duties: Vec<Duty>,
     /// What each actor is to be doing. An action can outlive its duty, as hauling outlives a goal of ten loads.
-    wanted: Vec<Doing>,
+    wanted: Team,
     /// What the game was last told. A decision is the difference, so an action that two goals want is issued once.
     told: Vec<(Name, Call)>,
 }
 
+/// A watched planner keeps the team as each step saw it, and copies it only when it changes.
+pub(super) type Team = Arc<Vec<Doing>>;
+
+fn leave(team: &mut Team, actor: &Name) {
+    if team.iter().any(|doing| doing.actor == *actor) {
+        Arc::make_mut(team).retain(|doing| doing.actor != *actor);
+    }
+}
+
 impl Crew {
-    pub fn team(&self) -> &[Doing] {
+    pub fn team(&self) -> &Team {
         &self.wanted
     }
 
@@ -50,8 +64,17 @@ impl Crew {
         self.wanted.iter().find(|doing| doing.actor == *actor)
     }
 
-    pub fn is_under_way(&self, actor: &Name, action: &Call) -> bool {
-        self.told.iter().any(|(told, call)| told == actor && call == action)
+    pub fn is_under_way(&self, actor: &Name, action: &Name, args: &[Value]) -> bool {
+        self.told.iter().any(|(told, call)| told == actor && call.name == *action && call.args == args)
+    }
+
+    /// All who have a duty or an action, some of them twice.
+    pub fn members(&self) -> impl Iterator<Item = &Name> {
+        self.duties.iter().map(|duty| &duty.actor).chain(self.wanted.iter().map(|doing| &doing.actor))
+    }
+
+    pub fn hash_duties(&self, hasher: &mut impl Hasher) {
+        self.duties.hash(hasher);
     }
 
     fn duty(&self, actor: &Name) -> Option<&Duty> {
@@ -96,8 +119,8 @@ impl Crew {
     pub fn assign(&mut self, actor: &Name, chain: Vec<Link>, doing: Option<Doing>) {
         self.duties.retain(|duty| duty.actor != *actor);
         self.duties.push(Duty { actor: actor.clone(), chain, ended: None });
-        self.wanted.retain(|doing| doing.actor != *actor);
-        self.wanted.extend(doing);
+        leave(&mut self.wanted, actor);
+        Arc::make_mut(&mut self.wanted).extend(doing);
     }
 
     /// Takes an actor from whichever job has it, as an interrupt would, and leaves its action alone.
@@ -121,10 +144,10 @@ impl Crew {
 
     /// Notes what an actor is doing on another's word, which the game need not be told.
     pub fn witness(&mut self, actor: &Name, doing: Option<Doing>) {
-        self.wanted.retain(|doing| doing.actor != *actor);
+        leave(&mut self.wanted, actor);
         self.told.retain(|(told, _)| told != actor);
         self.told.extend(doing.iter().map(|doing| (actor.clone(), doing.action.clone())));
-        self.wanted.extend(doing);
+        Arc::make_mut(&mut self.wanted).extend(doing);
     }
 
     /// Follows a job whose step has another place or urgency now.
@@ -145,7 +168,7 @@ impl Crew {
             duty.chain.truncate(level);
             duty.ended = None;
             if cancel {
-                self.wanted.retain(|doing| doing.actor != duty.actor);
+                leave(&mut self.wanted, &duty.actor);
             }
             duty.chain.iter().any(|link| link.solo)
         });
@@ -157,7 +180,7 @@ impl Crew {
             let stays = duty.chain.first().is_none_or(|link| link.ticket != agent)
                 || actors.iter().any(|actor| actor.id == duty.actor);
             if !stays {
-                self.wanted.retain(|doing| doing.actor != duty.actor);
+                leave(&mut self.wanted, &duty.actor);
             }
             stays
         });
@@ -166,34 +189,37 @@ impl Crew {
     /// Notes that an action ended, and returns it.
     pub fn end(&mut self, ended: &Ended) -> Option<Call> {
         let (_, action) = self.told.remove(self.told.iter().position(|(actor, _)| *actor == ended.actor)?);
-        self.wanted.retain(|doing| doing.actor != ended.actor);
+        leave(&mut self.wanted, &ended.actor);
         self.duties.iter_mut().filter(|duty| duty.actor == ended.actor).for_each(|duty| duty.ended = Some(ended.ok));
         Some(action)
     }
 
     pub fn drop_absent(&mut self, state: &State) {
         self.duties.retain(|duty| state.entity(&duty.actor).is_some());
-        self.wanted.retain(|doing| state.entity(&doing.actor).is_some());
+        let is_present = |doing: &Doing| state.entity(&doing.actor).is_some();
+        if !self.wanted.iter().all(is_present) {
+            Arc::make_mut(&mut self.wanted).retain(is_present);
+        }
         self.told.retain(|(actor, _)| state.entity(actor).is_some());
     }
 
     /// Tells the game what changed.
-    pub fn decide(&mut self, game: &Game) -> Decision {
-        let new = self.wanted.iter().filter(|doing| !self.is_under_way(&doing.actor, &doing.action));
-        let decision = Decision {
-            actions: new.map(|doing| game.action_for(&doing.actor, &doing.action)).collect(),
-            cancel: self
-                .told
-                .iter()
-                .map(|(actor, _)| actor)
-                .filter(|actor| self.doing(actor).is_none())
-                .cloned()
-                .collect(),
-        };
-        if decision != Decision::default() {
-            self.told = self.wanted.iter().map(|doing| (doing.actor.clone(), doing.action.clone())).collect();
+    pub fn decide(&mut self, playbook: &Playbook) -> Decision {
+        let mut actions = Vec::new();
+        // `told` is kept in the order of `wanted`, so that an actor is mostly found at once.
+        for (place, Doing { actor, action, .. }) in self.wanted.iter().enumerate() {
+            let found = self.told[place..].iter().position(|(told, _)| told == actor);
+            match found {
+                Some(0) => {}
+                Some(ahead) => self.told[place..=place + ahead].rotate_right(1),
+                None => self.told.insert(place, (actor.clone(), action.clone())),
+            }
+            if found.is_none() || self.told[place].1 != *action {
+                self.told[place].1.clone_from(action);
+                actions.push(playbook.action_for(actor, action));
+            }
         }
-        decision
+        Decision { actions, cancel: self.told.drain(self.wanted.len()..).map(|(actor, _)| actor).collect() }
     }
 }
 
@@ -225,12 +251,16 @@ impl Crew {
         if !chain.is_empty() {
             self.duties.push(Duty { actor: actor.clone(), chain, ended });
         }
-        self.wanted.extend(action.map(|action| Doing { actor: actor.clone(), action, goals: Vec::new() }));
+        Arc::make_mut(&mut self.wanted).extend(action.map(|action| Doing {
+            actor: actor.clone(),
+            action,
+            goals: Vec::new(),
+        }));
     }
 
     /// The reverse of [`Self::seat`].
     pub fn unseat(&mut self) -> Post {
         let (chain, ended) = self.duties.pop().map(|duty| (duty.chain, duty.ended)).unwrap_or_default();
-        Post { chain, ended, action: self.wanted.pop().map(|doing| doing.action) }
+        Post { chain, ended, action: Arc::make_mut(&mut self.wanted).pop().map(|doing| doing.action) }
     }
 }

@@ -8,7 +8,7 @@ use super::{
     world::World,
 };
 use crate::{
-    game::{Context, Name, State, Tick},
+    game::{Call, Context, Name, State, Tick},
     library::{Deed, Id, Situation, script},
 };
 
@@ -27,7 +27,7 @@ impl Planner {
             let actors = agent.actors.among(&Context::new(&self.library().game, state));
             let Some(entity) = actors.iter().copied().find(|entity| entity.id == *actor) else { continue };
             let (mut shared, mut shunned, mut spent) = (self.shared.clone(), agent.shunned.clone(), Vec::new());
-            let mut world = World::new(&self.playbook, &tick, actors, &mut shared, &mut shunned, &mut spent);
+            let mut world = World::new(&self.playbook, &tick, &actors, &mut shared, &mut shunned, &mut spent);
             if explanation.activity == Activity::Unassigned {
                 explanation.activity =
                     crew.doing(actor).map_or(Activity::Idle, |doing| Activity::Lingering(doing.action.clone()));
@@ -77,7 +77,7 @@ impl World<'_> {
         let lesson = sight.lesson(library, step, &node.goal);
         let retrieval = attempt.sight.clone().unwrap_or_else(|| self.present(node, None));
         Some(Level {
-            goal: node.goal.clone(),
+            goal: Call::clone(&node.goal),
             behavior: behavior.id,
             considered: self.considered(node, attempt, &retrieval),
             step: step.id,

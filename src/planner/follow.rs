@@ -3,6 +3,8 @@
 //! This is how pins are checked and corrections are understood. Where the recording parts from the planner, the actor is
 //! lent to it as in a take-over, so that goals which had got somewhere are taken up again afterwards.
 
+use std::sync::Arc;
+
 use super::{
     Agent, Planner, Status,
     crew::Link,
@@ -52,11 +54,11 @@ impl Planner {
             }
         }
         for agent in self.agents.iter_mut().filter(|agent| agent.root.status == Status::Failed) {
-            agent.root = Node::new(&self.playbook.library.game, agent.root.goal.clone(), None);
+            agent.root = Node::new(&self.playbook, agent.root.goal.clone(), None);
         }
         let before: Vec<Doing> = self.team().iter().filter(|doing| !has_ended(&doing.actor)).cloned().collect();
         let (last_ticket, playbook) = (self.shared.tickets, self.playbook.clone());
-        self.settled = None;
+        self.rest.end();
         self.tick(tick)?;
         let (game, mut intents) = (&playbook.library.game, Vec::<Intent>::new());
         for agent in &self.agents {
@@ -79,6 +81,7 @@ impl Planner {
             let action = shown.iter().rfind(|action| action.actor == intent.actor);
             self.go_along(intent, action.and_then(|action| game.conform_action(action).ok()));
         }
+        self.rest.end_lull();
         Ok(intents)
     }
 
@@ -88,7 +91,7 @@ impl Planner {
         for action in shown {
             let mut ahead = self.clone();
             for passed in 0..MOST_PASSED {
-                ahead.settled = None;
+                ahead.rest.end();
                 if ahead.tick(tick).is_ok()
                     && ahead.shared.crew.doing(&action.actor).is_some_and(|it| it.action.name == action.name)
                 {
@@ -98,6 +101,7 @@ impl Planner {
                             ahead.shared.crew.release(&doing.actor);
                             ahead.shared.crew.witness(&doing.actor, None);
                         }
+                        ahead.rest.end_lull();
                         *self = ahead;
                     }
                     break;
@@ -164,7 +168,7 @@ impl Planner {
             let (node, _) = descend(&mut self.agents, &links[..end])?;
             replace(&mut job_mut(node, &links[end - 1])?.call.args, own, other);
             if end >= outermost {
-                replace(&mut node.goal.args, own, other);
+                replace(&mut Arc::make_mut(&mut node.goal).args, own, other);
                 replace(node.params.iter_mut().map(|bound| &mut bound.value), own, other);
             }
         }

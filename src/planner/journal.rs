@@ -127,7 +127,7 @@ impl World<'_> {
             self.shared.journal.fresh.push(Event {
                 time: self.now,
                 kind,
-                goal: node.goal.clone(),
+                goal: Call::clone(&node.goal),
                 actor: node.actor.clone(),
                 behavior: node.attempt.as_ref().map(|attempt| self.playbook.plays[attempt.play].behavior.id),
                 step: None,
@@ -144,7 +144,7 @@ impl World<'_> {
             self.shared.journal.fresh.push(Event {
                 time: self.now,
                 kind,
-                goal: goal.clone(),
+                goal: Call::clone(goal),
                 actor: actor.cloned(),
                 behavior: Some(behavior),
                 step: Some((step, call.clone())),

@@ -12,9 +12,11 @@ mod explanation;
 mod follow;
 mod journal;
 mod playbook;
+mod rest;
 mod retrieve;
 mod saved;
 mod settle;
+mod shelf;
 mod shunned;
 mod sight;
 mod solo;
@@ -30,6 +32,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 pub use explanation::{
     Activity, Check, CheckKind, Considered, Explanation, Lesson, Level, Obstacle, Parameter, Reading, Standing,
@@ -40,9 +43,9 @@ pub use journal::{Event, EventKind, Tally, Watch};
 pub use solo::{Coach, Pursuit, SavedPursuit};
 pub use view::{Branch, BranchKind, Progress, Reason};
 
-use self::{crew::Crew, journal::Journal, playbook::Playbook, shunned::Shunned, tree::Node, world::World};
+use self::{crew::Crew, journal::Journal, playbook::Playbook, rest::Rest, shunned::Shunned, tree::Node, world::World};
 use crate::{
-    game::{Action, Call, Context, Error, Expr, History, Name, State, Tick},
+    game::{Action, Call, Context, Entity, Error, Expr, History, Name, Tick, expr::Tracker},
     library::{Id, Library, Outcome},
 };
 
@@ -52,8 +55,7 @@ pub struct Planner {
     playbook: Arc<Playbook>,
     agents: Vec<Agent>,
     shared: Shared,
-    /// The state of the last tick, while thinking about it again could change nothing.
-    settled: Option<State>,
+    rest: Rest,
 }
 
 /// The actors that an agent may give actions to.
@@ -116,6 +118,14 @@ struct Shared {
     journal: Journal,
 }
 
+/// What came of going over all the trees.
+struct Thought {
+    /// Something depends on the passing of ticks.
+    restless: bool,
+    /// Some job was begun.
+    launched: bool,
+}
+
 impl Shared {
     fn ticket(&mut self) -> u64 {
         self.tickets = self.tickets.wrapping_add(1);
@@ -135,7 +145,7 @@ impl Planner {
             outcomes: None,
             journal: Journal::default(),
         };
-        Self { playbook: Arc::new(Playbook::new(library)), agents: Vec::new(), shared, settled: None }
+        Self { playbook: Arc::new(Playbook::new(library)), agents: Vec::new(), shared, rest: Rest::default() }
     }
 
     pub fn library(&self) -> &Arc<Library> {
@@ -145,7 +155,7 @@ impl Planner {
     /// Starts an agent, in place of any of that name. If no other agent is running, this begins a new level: time may
     /// start again, and nothing is remembered of what the actors were doing.
     pub fn start(&mut self, name: &str, goal: &Call, actors: Actors) -> Result<(), Error> {
-        let root = Node::new(&self.library().game, self.library().game.conform_goal(goal)?, None);
+        let root = Node::new(&self.playbook, self.playbook.conform_goal(goal)?, None);
         self.stop(name);
         if self.agents.iter().all(|agent| agent.root.status != Status::Running) {
             (self.shared.crew, self.shared.history, self.shared.time) = Default::default();
@@ -157,7 +167,7 @@ impl Planner {
 
     /// Removes an agent, and says whether there was one. Its actions are cancelled by the next decision.
     pub fn stop(&mut self, name: &str) -> bool {
-        self.settled = None;
+        self.rest.end();
         let Some(place) = self.agents.iter().position(|agent| agent.name == name) else { return false };
         self.shared.crew.dismiss(self.agents.remove(place).ticket, true);
         true
@@ -165,7 +175,7 @@ impl Planner {
 
     /// Gives an agent another goal. Actions that the new goal has no use for are cancelled by the next decision.
     pub fn set_goal(&mut self, name: &str, goal: &Call) -> Result<(), Error> {
-        let root = Node::new(&self.library().game, self.library().game.conform_goal(goal)?, None);
+        let root = Node::new(&self.playbook, self.playbook.conform_goal(goal)?, None);
         let agent = self.agent_mut(name)?;
         (agent.root, agent.forced) = (root, None);
         let ticket = agent.ticket;
@@ -184,7 +194,7 @@ impl Planner {
     }
 
     fn agent_mut(&mut self, name: &str) -> Result<&mut Agent, Error> {
-        self.settled = None;
+        self.rest.end();
         let agent = self.agents.iter_mut().find(|agent| agent.name == name);
         agent.ok_or_else(|| Error::new(format!("no agent is called \"{name}\"")))
     }
@@ -203,12 +213,13 @@ impl Planner {
     }
 
     pub fn goal(&self, name: &str) -> Option<&Call> {
-        self.agent(name).map(|agent| &agent.root.goal)
+        self.agent(name).map(|agent| &*agent.root.goal)
     }
 
     /// The next time at which it needs a tick even if nothing in the game changes.
     pub fn due(&self) -> Option<f64> {
-        self.agents.iter().filter_map(|agent| agent.root.end_of_pause(self.shared.time?)).min_by(f64::total_cmp)
+        let pauses = self.agents.iter().filter_map(|agent| agent.root.end_of_pause(self.shared.time?));
+        pauses.chain(self.rest.reads.until()).min_by(f64::total_cmp)
     }
 
     /// Why an agent's goal failed.
@@ -244,22 +255,36 @@ impl Planner {
             return Err(Error::new(format!("time runs backwards, from {before} to {}", tick.time)));
         }
         self.shared.time = Some(tick.time);
-        if tick.ended.is_empty() && tick.events.is_empty() && self.settled.as_ref() == Some(&tick.state) {
+        if tick.ended.is_empty() && tick.events.is_empty() && self.rests_through(tick) {
             return Ok(Decision::default());
         }
         self.observe(tick);
-        let (mut restless, mut spent) = (self.playbook.uses_history, Vec::new());
-        for agent in self.agents.iter_mut().filter(|agent| agent.root.status == Status::Running) {
-            let actors = agent.actors.among(&Context::new(&self.playbook.library.game, &tick.state));
-            self.shared.crew.keep_to(agent.ticket, &actors);
-            let mut world = World::new(&self.playbook, tick, actors, &mut self.shared, &mut agent.shunned, &mut spent);
-            restless |= world.think(&mut agent.root, agent.ticket, agent.forced);
-        }
+        // An action that ended moves the tree on, so what is read then matters only for `due`.
+        let before = tick.ended.is_empty().then(|| self.mark());
+        let is_tracked = before.is_some() || self.playbook.uses_history;
+        let tracker = Tracker::new(std::mem::take(&mut self.rest.reads));
+        let Thought { restless, launched } = self.think(tick, is_tracked.then_some(&tracker));
         self.shared.journal.close_tick();
-        let decision = self.shared.crew.decide(&self.playbook.library.game);
+        let decision = self.shared.crew.decide(&self.playbook);
         // What was just started may be what another step's guard waits for.
-        self.settled = (!restless && decision == Decision::default()).then(|| tick.state.clone());
+        let is_quiet = decision == Decision::default();
+        self.rest.settled = (is_quiet && !restless).then(|| tick.state.clone());
+        self.begin_lull(&tick.state, before.filter(|_| is_quiet && !launched), tracker);
         Ok(decision)
+    }
+
+    fn think(&mut self, tick: &Tick, tracker: Option<&Tracker>) -> Thought {
+        let (mut thought, mut spent) = (Thought { restless: self.playbook.uses_history, launched: false }, Vec::new());
+        for agent in self.agents.iter_mut().filter(|agent| agent.root.status == Status::Running) {
+            let actors =
+                agent.actors.among(&Context { tracker, ..Context::new(&self.playbook.library.game, &tick.state) });
+            self.shared.crew.keep_to(agent.ticket, &actors);
+            let mut world = World::new(&self.playbook, tick, &actors, &mut self.shared, &mut agent.shunned, &mut spent);
+            world.tracker = tracker;
+            thought.restless |= world.think(&mut agent.root, agent.ticket, agent.forced);
+            thought.launched |= world.launches > 0;
+        }
+        thought
     }
 
     fn observe(&mut self, tick: &Tick) {
@@ -280,14 +305,12 @@ impl Planner {
 }
 
 impl Actors {
-    fn among<'a>(&self, context: &Context<'a>) -> Vec<&'a crate::game::Entity> {
-        let state = context.state;
+    fn among<'a>(&'a self, context: &Context<'a>) -> SmallVec<[&'a Entity; 32]> {
+        let mut actors = SmallVec::new();
         match self {
-            Self::These(ids) => ids.iter().filter_map(|id| state.entity(id)).collect(),
-            Self::Where(condition) => {
-                let fits = |entity| Context { actor: Some(entity), ..*context }.eval_on(condition, entity).holds();
-                state.of_kind(None).filter(|entity| fits(entity)).collect()
-            }
+            Self::These(ids) => actors.extend(ids.iter().filter_map(|id| context.with_id(id))),
+            Self::Where(condition) => context.actors_where(condition, |actor| actors.push(actor)),
         }
+        actors
     }
 }

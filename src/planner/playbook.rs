@@ -1,8 +1,14 @@
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
+use super::shelf::Shelf;
 use crate::{
-    game::{Expr, Name, expr::Function},
-    library::{Behavior, Id, Library, Outcome, Task},
+    game::{
+        Action, ActionType, Call, Error, Expr, GoalType, Name, Param, Record,
+        expr::{Function, Rank},
+    },
+    library::{Behavior, Id, Library, Outcome, Step, Task},
 };
 
 /// A library arranged for running: edits applied, and everything that a decision needs one look-up away.
@@ -10,7 +16,12 @@ use crate::{
 pub(super) struct Playbook {
     pub library: Arc<Library>,
     pub plays: Vec<Play>,
-    by_goal: HashMap<Name, Vec<usize>>,
+    /// The places of the game's goals.
+    goals: FxHashMap<Name, usize>,
+    /// The places of the game's actions, with the names of their parameters.
+    actions: FxHashMap<Name, (usize, Arc<[Name]>)>,
+    /// The behaviors of each of the game's goals.
+    shelves: Vec<Shelf>,
     /// Some condition asks how long ago something happened, and so can change while the state does not.
     pub uses_history: bool,
 }
@@ -22,45 +33,122 @@ pub(super) struct Play {
     pub after: Vec<Vec<usize>>,
     /// For each step, whether its guard speaks of its arguments, and so has to wait for them.
     pub guards_choice: Vec<bool>,
+    /// For each step, whether its guard speaks of a random entity.
+    pub guards_luck: Vec<bool>,
     /// For each step, whether it calls a goal that never finishes, and so holds nothing up.
     pub ongoing: Vec<bool>,
+    /// For each step, the place of its action or goal among the game's.
+    callees: Vec<Option<usize>>,
     pub outcomes: Vec<Outcome>,
+}
+
+/// What a step calls.
+#[derive(Clone, Copy)]
+pub(super) enum Callee<'a> {
+    Action(&'a ActionType),
+    Goal(&'a GoalType),
+    Wait,
+}
+
+impl<'a> Callee<'a> {
+    pub fn params(self) -> &'a [Param] {
+        match self {
+            Self::Action(action) => &action.params,
+            Self::Goal(goal) => &goal.params,
+            Self::Wait => &[],
+        }
+    }
+
+    pub fn name(self) -> Name {
+        match self {
+            Self::Action(action) => action.name.clone(),
+            Self::Goal(goal) => goal.name.clone(),
+            Self::Wait => Task::Wait(0.0).name().into(),
+        }
+    }
 }
 
 impl Playbook {
     pub fn new(library: Arc<Library>) -> Self {
-        let mut outcomes: HashMap<Id, Vec<Outcome>> = HashMap::new();
+        let game = &library.game;
+        // In reverse, so that the first of two of one name counts.
+        let goals: FxHashMap<_, _> =
+            game.goals.iter().enumerate().rev().map(|(place, goal)| (goal.name.clone(), place)).collect();
+        let slots = |action: &ActionType| action.params.iter().map(|param| param.name.clone()).collect();
+        let actions: FxHashMap<_, _> =
+            game.actions.iter().enumerate().rev().map(|(place, it)| (it.name.clone(), (place, slots(it)))).collect();
+        let mut outcomes: FxHashMap<Id, Vec<Outcome>> = FxHashMap::default();
         library.outcomes.iter().for_each(|outcome| outcomes.entry(outcome.behavior).or_default().push(outcome.clone()));
-        let mut by_goal: HashMap<Name, Vec<usize>> = HashMap::new();
-        let mut plays = Vec::new();
+        let (mut plays, mut ways) = (Vec::new(), vec![Vec::new(); game.goals.len()]);
         for behavior in library.edited_behaviors() {
-            by_goal.entry(behavior.goal.clone()).or_default().push(plays.len());
+            goals.get(&behavior.goal).into_iter().for_each(|goal| ways[*goal].push(plays.len()));
             let steps = || behavior.steps.iter();
             let place = |id: &Id| steps().position(|step| step.id == *id);
+            let callee = |step: &Step| match &step.task {
+                Task::Action(name) => actions.get(name).map(|(place, _)| *place),
+                Task::Goal(name) => goals.get(name).copied(),
+                Task::Wait(_) => None,
+            };
             let is_ongoing =
-                |task: &Task| task.goal().and_then(|goal| library.game.goal(goal)).is_some_and(|goal| goal.ongoing);
+                |step: &Step| step.task.goal().and(callee(step)).is_some_and(|goal| game.goals[goal].ongoing);
+            let guards =
+                |test: fn(&Expr) -> bool| steps().map(|step| step.guard.iter().any(|it| it.contains(test))).collect();
             plays.push(Play {
                 after: steps().map(|step| step.after.iter().filter_map(place).collect()).collect(),
-                guards_choice: steps()
-                    .map(|step| step.guard.iter().any(|it| it.contains(|part| *part == Expr::Chosen)))
-                    .collect(),
-                ongoing: steps().map(|step| is_ongoing(&step.task)).collect(),
+                guards_choice: guards(|part| *part == Expr::Chosen),
+                guards_luck: guards(|part| matches!(part, Expr::Pick(pick) if pick.rank == Rank::Random)),
+                ongoing: steps().map(is_ongoing).collect(),
+                callees: steps().map(callee).collect(),
                 outcomes: outcomes.remove(&behavior.id).unwrap_or_default(),
                 behavior,
             });
         }
-        let game = &library.game;
         let of_game = game.goals.iter().flat_map(|goal| &goal.success).chain(game.derived.iter().map(|it| &it.value));
         let of_game = of_game.chain(game.actions.iter().flat_map(|action| &action.precondition));
         let mut expressions = plays.iter().flat_map(|play| play.behavior.expressions()).chain(of_game);
         let uses_history = expressions
             .any(|expr| expr.contains(|part| matches!(part, Expr::Call(Function::Since | Function::Ever, _))));
         drop(expressions);
-        Self { library, plays, by_goal, uses_history }
+        let shelves = ways.into_iter().map(|ways| Shelf::new(ways, &plays)).collect();
+        Self { library, plays, goals, actions, shelves, uses_history }
+    }
+
+    #[inline]
+    pub fn goal(&self, name: &Name) -> Option<&GoalType> {
+        self.goals.get(name).map(|place| &self.library.game.goals[*place])
+    }
+
+    pub fn shelf(&self, goal: &Name) -> Option<&Shelf> {
+        self.goals.get(goal).map(|place| &self.shelves[*place])
     }
 
     /// The places of a goal's behaviors.
     pub fn ways_to(&self, goal: &Name) -> &[usize] {
-        self.by_goal.get(goal).map_or(&[], Vec::as_slice)
+        self.shelf(goal).map_or(&[], |shelf| &shelf.ways)
+    }
+
+    /// `None` if the game has no such action or goal.
+    #[inline]
+    pub fn callee(&self, play: &Play, step: usize) -> Option<Callee<'_>> {
+        Some(match play.behavior.steps[step].task {
+            Task::Action(_) => Callee::Action(&self.library.game.actions[play.callees[step]?]),
+            Task::Goal(_) => Callee::Goal(&self.library.game.goals[play.callees[step]?]),
+            Task::Wait(_) => Callee::Wait,
+        })
+    }
+
+    /// As the game's own, without going through its goals unless there is a fault to name.
+    pub fn conform_goal(&self, call: &Call) -> Result<Call, Error> {
+        let conformed = self.goal(&call.name).filter(|goal| goal.params.len() == call.args.len()).and_then(|goal| {
+            let args = goal.params.iter().zip(&call.args).map(|(param, value)| param.kind.conform(value));
+            Some(Call::new(&goal.name, args.collect::<Option<_>>()?))
+        });
+        conformed.map_or_else(|| self.library.game.conform_goal(call), Ok)
+    }
+
+    /// A call as the game is told it.
+    pub fn action_for(&self, actor: &Name, call: &Call) -> Action {
+        let slots = self.actions.get(&call.name).map(|(_, slots)| slots.clone()).unwrap_or_default();
+        Action { actor: actor.clone(), name: call.name.clone(), args: Record::with_slots(slots, call.args.clone()) }
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::{
     Agent, Planner, Shared,
     playbook::Playbook,
+    rest::Rest,
     tree::{Node, Work},
 };
 use crate::{
@@ -70,7 +71,7 @@ impl Planner {
             agents,
             goals,
             shared: self.shared.clone(),
-            settled: self.settled.clone(),
+            settled: self.rest.settled.clone(),
         })
     }
 
@@ -85,7 +86,7 @@ impl Planner {
                 .ok_or_else(|| Error::new(format!("the saved goals of agent \"{}\" are damaged", agent.name)))?;
         }
         let journal = std::mem::take(&mut self.shared.journal);
-        (self.agents, self.shared, self.settled) = (agents, Shared { journal, ..shared }, settled);
+        (self.agents, self.shared, self.rest) = (agents, Shared { journal, ..shared }, Rest::settled_in(settled));
         Ok(())
     }
 }

@@ -44,7 +44,7 @@ impl World<'_> {
             return;
         }
         let failure = node.attempt.as_mut().and_then(|attempt| self.settle_jobs(attempt, lingers));
-        let goal = self.game.goal(&node.goal.name);
+        let goal = self.playbook.goal(&node.goal.name);
         let ongoing = goal.is_some_and(|goal| goal.ongoing);
         let success = goal.and_then(|goal| goal.success.as_ref()).filter(|_| !ongoing);
         if success.is_some_and(|success| self.own_context(node).holds(success)) && !(lingers && node.is_busy()) {
@@ -146,10 +146,11 @@ impl World<'_> {
         }
         let idle = !node.is_busy();
         let subjects = node.params.iter().take(node.goal.args.len()).filter(|bound| bound.entity);
-        if let Some(gone) =
-            subjects.filter_map(|bound| bound.value.as_text()).find(|id| self.state.entity(id).is_none())
-            && play.behavior.steps.iter().zip(&attempt.steps).any(|(_, run)| run.phase == Phase::Lacking)
-            && idle
+        if idle
+            && attempt.steps.iter().any(|run| run.phase == Phase::Lacking)
+            && let Some(gone) = subjects
+                .filter_map(|bound| bound.value.as_text())
+                .find(|id| self.own_context(node).with_id(id).is_none())
         {
             return Some(Failure::new(format!("{gone} is gone, and {} is not met", node.goal)));
         }

@@ -1,6 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Call, Name};
+use crate::{
+    game::{Call, Name, Value},
+    library::Task,
+};
 
 /// What failed lately. It is left alone for a while, twice as long after each failure, so that something else is tried.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -25,6 +28,10 @@ impl Setback {
         self.actor.as_ref() == actor && self.call == *call
     }
 
+    fn bears_on(&self, actor: Option<&Name>, task: &Task) -> bool {
+        self.is_fresh() && self.actor.as_ref() == actor && self.call.name == task.name()
+    }
+
     fn is_fresh(&self) -> bool {
         self.age < 1 << self.failures.min(LONGEST.ilog2())
     }
@@ -33,6 +40,11 @@ impl Setback {
 impl Shunned {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Whether something is being left alone, and so will be tried again with no other cause.
+    pub fn bars_something(&self) -> bool {
+        self.0.iter().any(Setback::is_fresh)
     }
 
     pub fn note(&mut self, actor: Option<&Name>, call: &Call, ok: bool) {
@@ -49,15 +61,12 @@ impl Shunned {
     }
 
     /// Whether this failed more than once, and lately. A single failure may have been bad luck.
-    pub fn keeps_failing(&self, actor: Option<&Name>, call: &Call) -> bool {
-        self.0.iter().any(|setback| setback.failures > 1 && setback.is_fresh() && setback.is(actor, call))
+    pub fn keeps_failing(&self, actor: Option<&Name>, task: &Task, args: &[Value]) -> bool {
+        self.0.iter().any(|setback| setback.failures > 1 && setback.bears_on(actor, task) && setback.call.args == args)
     }
 
-    /// The calls of this name that lately failed for this actor.
-    pub fn lately<'a>(&'a self, actor: Option<&'a Name>, name: &'a str) -> impl Iterator<Item = &'a Call> {
-        let fits = move |setback: &&Setback| {
-            setback.is_fresh() && setback.actor.as_ref() == actor && setback.call.name == name
-        };
-        self.0.iter().filter(fits).map(|setback| &setback.call)
+    /// The calls of this task that lately failed for this actor.
+    pub fn lately<'a>(&'a self, actor: Option<&'a Name>, task: &'a Task) -> impl Iterator<Item = &'a Call> {
+        self.0.iter().filter(move |setback| setback.bears_on(actor, task)).map(|setback| &setback.call)
     }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Check, CheckKind, Lesson, Parameter, Reading, Watch, tree::Node, world::World};
+use super::{Check, CheckKind, Lesson, Parameter, Reading, Watch, crew::Team, tree::Node, world::World};
 use crate::{
     game::{
-        Call, Context, Doing, Entity, Expr, History, Name, Param, State, Value,
+        Call, Context, Entity, Expr, History, Name, Param, State, Value,
         expr::{Bound, Operator},
     },
     library::{Case, CaseStep, Deed, Library, Moment, Situation, Step, Task},
@@ -17,7 +17,7 @@ pub(super) struct Sight {
     pub now: f64,
     params: Vec<Bound>,
     actor: Option<Name>,
-    team: Vec<Doing>,
+    team: Team,
     history: History,
     /// What the tick's earlier actions had taken from each stock.
     spent: Vec<(Name, f64)>,
@@ -36,7 +36,7 @@ impl World<'_> {
             now: self.now,
             params: node.params.clone(),
             actor: actor.or(self.own_context(node).actor).map(|actor| actor.id.clone()),
-            team: self.shared.crew.team().to_vec(),
+            team: self.shared.crew.team().clone(),
             history: self.shared.history.clone(),
             spent: self.spent.clone(),
         })

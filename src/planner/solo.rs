@@ -6,7 +6,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Branch, Planner, Reason, Status,
+    Agent, Planner, Status,
     crew::Post,
     playbook::Playbook,
     saved,
@@ -70,7 +70,7 @@ impl Coach {
     }
 
     pub fn begin(&self, goal: Call) -> Pursuit {
-        let root = Node::new(&self.library().game, goal, None);
+        let root = Node::new(&self.0.playbook, goal, None);
         Pursuit { root, post: Post::default(), shunned: Shunned::default(), vigil: Vigil::Anything }
     }
 
@@ -91,8 +91,8 @@ impl Coach {
         let mut past = past;
         past.iter_mut().for_each(|past| std::mem::swap(&mut shared.history, past));
         shared.crew.seat(&actor.id, std::mem::take(&mut pursuit.post));
-        let mut spent = Vec::new();
-        let mut world = World::new(playbook, seen, vec![actor], shared, &mut pursuit.shunned, &mut spent);
+        let (actors, mut spent) = ([actor], Vec::new());
+        let mut world = World::new(playbook, seen, &actors, shared, &mut pursuit.shunned, &mut spent);
         world.now = now;
         world.think(&mut pursuit.root, ROOT, None);
         pursuit.post = shared.crew.unseat();
@@ -128,14 +128,6 @@ impl Coach {
         planner
     }
 
-    pub fn why(&self, pursuit: &Pursuit, actor: &Name) -> Vec<Reason> {
-        self.planner_of(pursuit, actor).why(actor)
-    }
-
-    pub fn tree(&self, pursuit: &Pursuit, actor: &Name) -> Option<Branch> {
-        self.planner_of(pursuit, actor).tree(actor)
-    }
-
     pub fn save(&self) -> String {
         self.0.save()
     }
@@ -159,10 +151,6 @@ impl Pursuit {
 
     pub fn status(&self) -> Status {
         self.root.status
-    }
-
-    pub fn failure(&self) -> Option<&str> {
-        self.root.failure.as_ref().map(|failure| failure.why.as_str())
     }
 
     /// What its actor is to be doing.
@@ -210,7 +198,7 @@ fn is_met_somewhere(node: &Node, context: &Context<'_>) -> bool {
 /// Widens the vigil to all that this tree depends on, and frees the room that it no longer needs.
 fn survey(node: &mut Node, playbook: &Playbook, vigil: &mut Vigil) {
     if let Vigil::For { goals, .. } = vigil {
-        *goals |= playbook.library.game.goal(&node.goal.name).is_some_and(|it| it.success.is_some() && !it.ongoing);
+        *goals |= playbook.goal(&node.goal.name).is_some_and(|it| it.success.is_some() && !it.ongoing);
     }
     let Some(attempt) = &mut node.attempt else { return };
     let behavior = &playbook.plays[attempt.play].behavior;

@@ -36,12 +36,13 @@ impl Planner {
         let mut swap = Swap { old: &self.playbook, new: &new, crew: &mut self.shared.crew };
         for agent in &mut self.agents {
             if agent.root.status == Status::Failed {
-                agent.root = Node::new(&new.library.game, agent.root.goal.clone(), None);
+                agent.root = Node::new(&new, agent.root.goal.clone(), None);
             }
             swap.goal(&mut agent.root);
             agent.forced = agent.forced.filter(|forced| new.plays.iter().any(|play| play.behavior.id == *forced));
         }
-        (self.playbook, self.settled) = (Arc::new(new), None);
+        self.playbook = Arc::new(new);
+        self.rest.end();
         Ok(())
     }
 }
@@ -54,7 +55,7 @@ impl Swap<'_> {
         node.tried = node.tried.iter().filter_map(unchanged).collect();
         // The goal's parameters may have been renamed.
         let named = node.params.split_off(node.goal.args.len().min(node.params.len()));
-        node.params = [Node::new(&self.new.library.game, node.goal.clone(), None).params, named].concat();
+        node.params = [Node::new(self.new, node.goal.clone(), None).params, named].concat();
         let Some(attempt) = node.attempt.take() else { return };
         match self.heir(attempt.play) {
             Some(play) => node.attempt = Some(self.attempt(attempt, play)),

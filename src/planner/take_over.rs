@@ -6,7 +6,7 @@ use crate::game::{Action, Doing, Name};
 impl Planner {
     /// Gives the actor nothing more to do until it is handed back. Its action is not cancelled, and is returned.
     pub fn take_over(&mut self, actor: &Name) -> Option<Doing> {
-        self.settled = None;
+        self.rest.end();
         self.shared.crew.reserve(actor);
         self.shared.crew.doing(actor).cloned()
     }
@@ -14,7 +14,7 @@ impl Planner {
     /// The actor goes on with its action until some step has a use for it.
     pub fn hand_back(&mut self, actor: &Name) {
         if self.shared.crew.is_reserved(actor) {
-            self.settled = None;
+            self.rest.end();
             self.shared.crew.release(actor);
         }
     }
@@ -28,7 +28,7 @@ impl Planner {
     pub fn note_action(&mut self, action: &Action) {
         let call = self.library().game.conform_action(action).ok();
         if let Some(call) = call.filter(|_| self.shared.crew.is_reserved(&action.actor)) {
-            self.settled = None;
+            self.rest.end();
             let doing = Doing { actor: action.actor.clone(), action: call, goals: Vec::new() };
             self.shared.crew.witness(&action.actor, Some(doing));
         }

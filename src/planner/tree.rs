@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Status, sight::Sight};
+use super::{Status, playbook::Playbook, sight::Sight};
 use crate::{
-    game::{Call, Game, Name, expr::Bound},
+    game::{Call, Name, expr::Bound},
     library::{Id, Outcome, Situation},
 };
 
@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Node {
-    pub goal: Call,
+    pub goal: Arc<Call>,
     /// The one actor that pursues it; `None` for the whole team.
     pub actor: Option<Name>,
     /// Where the team was given a behavior for one actor, the one that began it.
@@ -115,8 +115,9 @@ pub(super) enum Work {
 }
 
 impl Node {
-    pub fn new(game: &Game, goal: Call, actor: Option<Name>) -> Self {
-        let params = Bound::all(game.goal(&goal.name).map_or(&[], |known| &known.params), &goal.args);
+    pub fn new(playbook: &Playbook, goal: impl Into<Arc<Call>>, actor: Option<Name>) -> Self {
+        let goal = goal.into();
+        let params = Bound::all(playbook.goal(&goal.name).map_or(&[], |known| &known.params), &goal.args);
         Self {
             goal,
             actor,

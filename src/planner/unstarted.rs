@@ -3,7 +3,7 @@
 use super::{
     CheckKind, Obstacle, Parameter, Status, Unstarted,
     act::Turn,
-    adapt::Hindrance,
+    adapt::{Arguments, Hindrance},
     crew::Link,
     tree::{Attempt, Node, Phase},
     world::World,
@@ -69,9 +69,8 @@ impl<'a> World<'a> {
         let sight = self.present(node, performer);
         let (context, params) = (sight.context(library), step.task.params(self.game).unwrap_or_default());
         // As many of the arguments as can be found.
-        let call =
-            (0..=params.len()).rev().find_map(|count| self.arguments(&context, step, &params[..count], performer));
-        let args = call.map(|call| call.args).unwrap_or_default();
+        let mut args = Arguments::new();
+        self.find_arguments(&context, turn, performer, &mut args);
         let (checks, lesson) = (sight.checks(library, step, &args), sight.lesson(library, step, &node.goal));
         let fails = |kind: CheckKind| checks.iter().any(|check| check.kind == kind && !check.passed);
         let link = Link::to(turn.place, step, 0, performer.is_some());
@@ -90,14 +89,14 @@ impl<'a> World<'a> {
                 Ok(_) if step.chance.is_some() => Obstacle::Chance,
                 Ok(adapted) if matches!(step.task, Task::Goal(_)) => {
                     let obstacle;
-                    (obstacle, within) = self.try_out(node, link, adapted.call, actor, trials);
+                    (obstacle, within) = self.try_out(node, link, adapted.into_call(), actor, trials);
                     obstacle
                 }
                 Ok(_) => Obstacle::Ready,
             }
         });
         Unstarted {
-            goal: node.goal.clone(),
+            goal: Call::clone(&node.goal),
             behavior: turn.play.behavior.id,
             step: step.id,
             statement: script::statement(step),
@@ -136,7 +135,7 @@ impl<'a> World<'a> {
     ) -> (Obstacle, Vec<Unstarted>) {
         let before = (self.shared.clone(), self.spent.clone());
         let link = Link { ticket: self.shared.ticket(), ..link };
-        let mut child = Node::new(self.game, goal, link.solo.then(|| actor.id.clone()).or(parent.actor.clone()));
+        let mut child = Node::new(self.playbook, goal, link.solo.then(|| actor.id.clone()).or(parent.actor.clone()));
         self.within(link, &mut child, Self::run);
         let outcome = if child.is_busy() && child.status == Status::Running {
             (Obstacle::Ready, Vec::new())

@@ -71,7 +71,7 @@ impl Planner {
         let reason = |(node, place, job): (&Node, usize, &Job)| {
             let behavior = &self.playbook.plays[node.attempt.as_ref()?.play].behavior;
             let step = behavior.steps.get(place)?.id;
-            Some(Reason { goal: node.goal.clone(), behavior: behavior.id, step, adapted: job.call.clone() })
+            Some(Reason { goal: Call::clone(&node.goal), behavior: behavior.id, step, adapted: job.call.clone() })
         };
         agent.into_iter().flat_map(|agent| agent.root.along(chain.as_slice())).map_while(reason).collect()
     }

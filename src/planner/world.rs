@@ -1,3 +1,7 @@
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
 use super::{
     Shared, Status,
     crew::Link,
@@ -6,7 +10,7 @@ use super::{
     tree::{Job, Node},
 };
 use crate::{
-    game::{Call, Context, Entity, Game, Name, State, Tick},
+    game::{Call, Context, Entity, Game, Name, State, Tick, expr::Tracker},
     library::{Id, Step},
 };
 
@@ -21,15 +25,17 @@ pub(super) struct World<'a> {
     pub game: &'a Game,
     pub state: &'a State,
     pub now: f64,
-    pub actors: Vec<&'a Entity>,
+    pub actors: &'a [&'a Entity],
+    /// Is told what the conditions read.
+    pub tracker: Option<&'a Tracker>,
     pub shared: &'a mut Shared,
     pub shunned: &'a mut Shunned,
     /// What this tick's actions have taken from each stock.
     pub spent: &'a mut Vec<(Name, f64)>,
     /// From the agent down to the job being visited.
-    pub path: Vec<Link>,
+    pub path: SmallVec<[Link; 8]>,
     /// The goal and actor at each level of `path`.
-    pub goals: Vec<(Call, Option<Name>)>,
+    pub goals: SmallVec<[(Arc<Call>, Option<Name>); 8]>,
     pub forced: Option<Id>,
     /// A step moved on in a way that calls for another pass.
     pub changed: bool,
@@ -37,13 +43,15 @@ pub(super) struct World<'a> {
     pub restless: bool,
     pub first_pass: bool,
     pub expansions_left: u32,
+    /// The jobs that were begun, without those of a subgoal that came to nothing.
+    pub launches: usize,
 }
 
 impl<'a> World<'a> {
     pub fn new(
         playbook: &'a Playbook,
         tick: &'a Tick,
-        actors: Vec<&'a Entity>,
+        actors: &'a [&'a Entity],
         shared: &'a mut Shared,
         shunned: &'a mut Shunned,
         spent: &'a mut Vec<(Name, f64)>,
@@ -54,16 +62,18 @@ impl<'a> World<'a> {
             state: &tick.state,
             now: tick.time,
             actors,
+            tracker: None,
             shared,
             shunned,
             spent,
-            path: Vec::new(),
-            goals: Vec::new(),
+            path: SmallVec::new(),
+            goals: SmallVec::new(),
             forced: None,
             changed: false,
             restless: false,
             first_pass: true,
             expansions_left: MOST_EXPANSIONS,
+            launches: 0,
         }
     }
 
@@ -104,6 +114,7 @@ impl<'a> World<'a> {
         self.path.pop();
     }
 
+    #[inline]
     pub fn context<'b>(&'b self, node: &'b Node, actor: Option<&'b Entity>) -> Context<'b> {
         Context {
             params: &node.params,
@@ -112,13 +123,15 @@ impl<'a> World<'a> {
             history: Some(&self.shared.history),
             now: self.now,
             metric: self.playbook.library.nearest,
+            tracker: self.tracker,
             ..Context::new(self.game, self.state)
         }
     }
 
     /// The context of a goal's own conditions. An agent with one actor has it as `actor` throughout.
+    #[inline]
     pub fn own_context<'b>(&'b self, node: &'b Node) -> Context<'b> {
-        let only = if let [only] = self.actors[..] { Some(only) } else { None };
+        let only = if let [only] = self.actors { Some(*only) } else { None };
         self.context(node, node.actor.as_ref().map_or(only, |id| self.actor(id)))
     }
 

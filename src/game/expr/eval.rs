@@ -1,45 +1,9 @@
+//! Evaluation. A condition has a way of its own, `holds_in`, which makes no [`Datum`] of its parts.
+
 use std::borrow::Cow;
 
-use super::{Datum, Expr, Operator, Quantified, Quantifier};
-use crate::game::{Call, Doing, Entity, Game, History, Metric, Name, Param, ParamType, Point, State, Value};
-
-/// A parameter with its value.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub struct Bound {
-    pub name: Name,
-    pub value: Value,
-    /// The value is an id, and so is null once its entity has gone.
-    pub entity: bool,
-}
-
-impl Bound {
-    pub fn new(name: &Name, kind: ParamType, value: &Value) -> Self {
-        Self { name: name.clone(), value: value.clone(), entity: kind == ParamType::Entity }
-    }
-
-    pub fn all(params: &[Param], args: &[Value]) -> Vec<Self> {
-        params.iter().zip(args).map(|(param, value)| Self::new(&param.name, param.kind, value)).collect()
-    }
-}
-
-/// Everything that an expression can see.
-#[derive(Clone, Copy, Debug)]
-pub struct Context<'a> {
-    pub game: &'a Game,
-    pub state: &'a State,
-    pub params: &'a [Bound],
-    pub actor: Option<&'a Entity>,
-    pub chosen: Option<&'a Value>,
-    /// What the team is doing. The actor's own entry is passed over.
-    pub team: &'a [Doing],
-    pub history: Option<&'a History>,
-    pub now: f64,
-    /// What `nearest` measures.
-    pub metric: Metric,
-    /// Decides `random`.
-    pub luck: u64,
-}
+use super::{Bound, Context, Datum, Expr, Function, Operator};
+use crate::game::{Entity, Name, Point, Value};
 
 /// The entities that quantifiers and descriptions have in hand, innermost first.
 #[derive(Clone, Copy, Default)]
@@ -50,14 +14,25 @@ pub(super) struct Scope<'a, 'outer> {
     deriving: u8,
 }
 
-impl<'a> Scope<'a, '_> {
+impl<'a, 'outer> Scope<'a, 'outer> {
     pub fn with_it(self, it: &'a Entity) -> Self {
         Self { it: Some(it), ..self }
     }
 
-    fn variable(&self, name: &Name) -> Option<&'a Entity> {
-        let (own, entity, outer) = self.variable?;
-        if own == name { Some(entity) } else { outer.variable(name) }
+    pub fn with_variable(&'outer self, name: &'a Name, entity: &'a Entity) -> Self {
+        Self { variable: Some((name, entity, self)), ..*self }
+    }
+
+    #[inline]
+    pub fn variable(&self, name: &Name) -> Option<&'a Entity> {
+        let mut scope = self;
+        loop {
+            let (own, entity, outer) = scope.variable?;
+            if own == name {
+                return Some(entity);
+            }
+            scope = outer;
+        }
     }
 }
 
@@ -65,105 +40,89 @@ impl<'a> Scope<'a, '_> {
 const MOST_DERIVING: u8 = 4;
 
 impl<'a> Context<'a> {
-    /// A context with no actor, parameters or past.
-    pub fn new(game: &'a Game, state: &'a State) -> Self {
-        let metric = game.nearest.unwrap_or_default();
-        Self {
-            game,
-            state,
-            params: &[],
-            actor: None,
-            chosen: None,
-            team: &[],
-            history: None,
-            now: 0.0,
-            metric,
-            luck: 0,
+    /// Leaves are most of any expression, and are read without a call.
+    #[inline]
+    pub(super) fn eval_in(&self, expr: &'a Expr, scope: &Scope<'a, '_>) -> Datum<'a> {
+        match expr {
+            Expr::Const(value) => value.into(),
+            Expr::Actor => self.actor.map_or(Datum::Null, Datum::Entity),
+            Expr::Name(name) => self.named(name, scope),
+            Expr::Attribute(owner, name) => self.dotted(owner, name, scope),
+            _ => self.compound(expr, scope),
         }
     }
 
-    pub fn eval(&self, expr: &'a Expr) -> Datum<'a> {
-        self.eval_in(expr, &Scope::default())
+    fn compound(&self, expr: &'a Expr, scope: &Scope<'a, '_>) -> Datum<'a> {
+        let entity = |entity: Option<&'a Entity>| entity.map_or(Datum::Null, Datum::Entity);
+        match expr {
+            Expr::Const(_) | Expr::Actor | Expr::Name(_) | Expr::Attribute(..) => self.eval_in(expr, scope),
+            Expr::It => entity(scope.it),
+            Expr::Chosen => self.chosen.map_or(Datum::Null, Into::into),
+            Expr::Global(name) => self.global(name).map_or(Datum::Null, Into::into),
+            Expr::Not(_) | Expr::Binary(Operator::Or | Operator::And | Operator::Equal | Operator::Unequal, ..) => {
+                Datum::Bool(self.holds_in(expr, scope))
+            }
+            Expr::Negate(inner) => self.eval_in(inner, scope).number().map_or(Datum::Null, |n| Datum::Number(-n)),
+            Expr::Binary(operator, left, right) => self.binary(*operator, left, right, scope),
+            Expr::Call(function, args) => self.call(*function, args, scope).unwrap_or_default(),
+            Expr::Quantified(quantified) => self.quantified(quantified, scope),
+            Expr::Pick(pick) => entity(self.pick_in(pick, scope, |_| true)),
+        }
     }
 
-    pub fn holds(&self, expr: &'a Expr) -> bool {
-        self.eval(expr).holds()
+    pub(super) fn holds_in(&self, expr: &'a Expr, scope: &Scope<'a, '_>) -> bool {
+        match expr {
+            Expr::Not(inner) => !self.holds_in(inner, scope),
+            Expr::Binary(Operator::Or, left, right) => self.holds_in(left, scope) || self.holds_in(right, scope),
+            Expr::Binary(Operator::And, left, right) => self.holds_in(left, scope) && self.holds_in(right, scope),
+            Expr::Binary(operator @ (Operator::Equal | Operator::Unequal), left, right) => {
+                self.same(&self.eval_in(left, scope), &self.eval_in(right, scope)) == (*operator == Operator::Equal)
+            }
+            _ => self.eval_in(expr, scope).holds(),
+        }
     }
 
-    /// Evaluates with `it` as this entity.
-    pub fn eval_on(&self, expr: &'a Expr, it: &'a Entity) -> Datum<'a> {
-        self.eval_in(expr, &Scope::default().with_it(it))
+    fn named(&self, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
+        if let Some(entity) = scope.variable(name) {
+            return Datum::Entity(entity);
+        }
+        match self.params.iter().find(|bound| bound.name == *name) {
+            Some(Bound { value, entity: true, .. }) => self.entity(&value.into()).map_or(Datum::Null, Datum::Entity),
+            Some(bound) => (&bound.value).into(),
+            None => scope.it.map_or(Datum::Null, |it| self.attribute_in(it, name, scope)),
+        }
     }
 
-    /// Whether a goal's success condition holds; `None` if it has none.
-    pub fn is_met(&self, goal: &Call) -> Option<bool> {
-        let known = self.game.goal(&goal.name)?;
-        let params = Bound::all(&known.params, &goal.args);
-        Some(Context { params: &params, ..*self }.holds(known.success.as_ref()?))
-    }
-
-    /// Whether the game's precondition lets the actor start this action.
-    pub fn allows(&self, action: &Call) -> bool {
-        let Some(known) = self.game.action(&action.name) else { return false };
-        known.precondition.as_ref().is_none_or(|precondition| {
-            Context { params: &Bound::all(&known.params, &action.args), ..*self }.holds(precondition)
-        })
-    }
-
-    /// The global that this action draws on, and how much it takes.
-    pub fn cost(&self, action: &Call) -> Option<(&'a Name, f64)> {
-        let known = self.game.action(&action.name)?;
-        let cost = known.cost.as_ref()?;
-        let params = Bound::all(&known.params, &action.args);
-        Some((&cost.global, Context { params: &params, ..*self }.eval(&cost.amount).number()?))
-    }
-
-    /// The entity that a datum is or refers to.
-    #[inline]
-    pub fn entity(&self, datum: &Datum<'a>) -> Option<&'a Entity> {
-        match datum {
-            Datum::Entity(entity) => Some(entity),
-            Datum::Text(id) => self.state.entity(id),
-            Datum::Number(number) => self.state.find(&number.to_string()).filter(|entity| entity.numbered),
+    fn dotted(&self, owner: &'a Expr, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
+        let in_hand = match owner {
+            Expr::Actor => self.actor,
+            Expr::Name(variable) => scope.variable(variable),
             _ => None,
+        };
+        if let Some(entity) = in_hand {
+            return self.attribute_in(entity, name, scope);
         }
-    }
-
-    /// The position that a datum is or has.
-    #[inline]
-    pub fn position(&self, datum: &Datum<'a>) -> Option<Point> {
-        datum.point().or_else(|| self.entity(datum)?.position)
-    }
-
-    /// A datum as the argument of a parameter of this type, if it can be one.
-    pub fn argument(&self, kind: ParamType, datum: &Datum<'a>) -> Option<Value> {
-        match kind {
-            ParamType::Entity => Some(self.entity(datum)?.id.clone().into()),
-            ParamType::Position => Some(self.position(datum)?.into()),
-            ParamType::Boolean => Some(datum.holds().into()),
-            // To twelve digits, so that 393 * 1.2 is not 471.59999999999997.
-            ParamType::Number => match datum.number().filter(|number| number.is_finite())? {
-                whole if whole.fract() == 0.0 => Some(whole.into()),
-                number => format!("{number:.11e}").parse::<f64>().ok().map(Value::from),
+        match self.eval_in(owner, scope) {
+            Datum::Event(event) => event.value(name).map_or(Datum::Null, Into::into),
+            owner => match self.entity(&owner) {
+                Some(entity) => self.attribute_in(entity, name, scope),
+                None => coordinate(owner.point(), name),
             },
-            ParamType::Text => kind.conform(&datum.to_value()),
         }
-    }
-
-    /// An entity's own, built-in or derived attribute.
-    pub fn attribute(&self, entity: &'a Entity, name: &Name) -> Datum<'a> {
-        self.attribute_in(entity, name, &Scope::default())
     }
 
     #[inline]
-    fn attribute_in(&self, entity: &'a Entity, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
-        if let Some(value) = entity.attributes.value(name) {
-            return value.into();
-        }
-        match name.as_str() {
-            "id" => Datum::Entity(entity),
-            "kind" => Datum::Text(Cow::Borrowed(&entity.kind)),
-            "x" | "y" | "z" => coordinate(entity.position, name),
+    pub(super) fn attribute_in(&self, entity: &'a Entity, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
+        self.note(entity.id.key(), name.key());
+        entity.attributes.value(name).map_or_else(|| self.unlisted(entity, name, scope), Into::into)
+    }
+
+    /// An attribute that the entity does not carry.
+    pub(super) fn unlisted(&self, entity: &'a Entity, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
+        match name.utf8() {
+            b"id" => Datum::Entity(entity),
+            b"kind" => Datum::Text(Cow::Borrowed(&entity.kind)),
+            b"x" | b"y" | b"z" => coordinate(self.position_of(entity), name),
             _ => {
                 let mut derived = self.game.derived.iter().filter(|derived| derived.name == *name);
                 match derived.find(|derived| derived.kind.as_ref().is_none_or(|kind| *kind == entity.kind)) {
@@ -177,90 +136,53 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(super) fn eval_in(&self, expr: &'a Expr, scope: &Scope<'a, '_>) -> Datum<'a> {
-        let entity = |entity: Option<&'a Entity>| entity.map_or(Datum::Null, Datum::Entity);
-        match expr {
-            Expr::Const(value) => value.into(),
-            Expr::Actor => entity(self.actor),
-            Expr::It => entity(scope.it),
-            Expr::Chosen => self.chosen.map_or(Datum::Null, Into::into),
-            Expr::Name(name) => self.named(name, scope),
-            Expr::Global(name) => self.state.globals().value(name).map_or(Datum::Null, Into::into),
-            Expr::Attribute(owner, name) => match self.eval_in(owner, scope) {
-                Datum::Event(event) => event.value(name).map_or(Datum::Null, Into::into),
-                owner => match self.entity(&owner) {
-                    Some(entity) => self.attribute_in(entity, name, scope),
-                    None => coordinate(owner.point(), name),
-                },
-            },
-            Expr::Not(inner) => Datum::Bool(!self.eval_in(inner, scope).holds()),
-            Expr::Negate(inner) => self.eval_in(inner, scope).number().map_or(Datum::Null, |n| Datum::Number(-n)),
-            Expr::Binary(operator, left, right) => self.binary(*operator, left, right, scope),
-            Expr::Call(function, args) => self.call(*function, args, scope).unwrap_or_default(),
-            Expr::Quantified(quantified) => self.quantified(quantified, scope),
-            Expr::Pick(pick) => entity(self.pick_in(pick, scope, |_| true)),
-        }
-    }
-
-    #[inline]
-    fn named(&self, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
-        if let Some(entity) = scope.variable(name) {
-            return Datum::Entity(entity);
-        }
-        match self.params.iter().find(|bound| bound.name == *name) {
-            Some(Bound { value, entity: true, .. }) => self.entity(&value.into()).map_or(Datum::Null, Datum::Entity),
-            Some(bound) => (&bound.value).into(),
-            None => scope.it.map_or(Datum::Null, |it| self.attribute_in(it, name, scope)),
-        }
-    }
-
     fn binary(&self, operator: Operator, left: &'a Expr, right: &'a Expr, scope: &Scope<'a, '_>) -> Datum<'a> {
-        let (left, right) = (self.eval_in(left, scope), || self.eval_in(right, scope));
-        match operator {
-            Operator::Or => Datum::Bool(left.holds() || right().holds()),
-            Operator::And => Datum::Bool(left.holds() && right().holds()),
-            Operator::Equal => Datum::Bool(self.same(&left, &right())),
-            Operator::Unequal => Datum::Bool(!self.same(&left, &right())),
-            _ => match (left, right()) {
-                (Datum::Number(a), Datum::Number(b)) => arithmetic(operator, a, b),
-                (a, b) if operator == Operator::Add => joined(&a, &b).unwrap_or_default(),
-                _ => Datum::Null,
-            },
+        let is_comparison = || Operator::COMPARISONS.contains(&operator);
+        let operands = match (left, right) {
+            (Expr::Call(Function::Since, args), limit) if is_comparison() => self.timed(args, limit, scope),
+            (limit, Expr::Call(Function::Since, args)) if is_comparison() => {
+                let (since, limit) = self.timed(args, limit, scope);
+                (limit, since)
+            }
+            _ => (self.eval_in(left, scope), self.eval_in(right, scope)),
+        };
+        match &operands {
+            (Datum::Number(a), Datum::Number(b)) => arithmetic(operator, *a, *b),
+            (a, b) if operator == Operator::Add => joined(a, b).unwrap_or_default(),
+            _ => Datum::Null,
         }
+    }
+
+    /// A `since` and what it is compared with. The answer holds until the one reaches the other.
+    fn timed(&self, args: &'a [Expr], limit: &'a Expr, scope: &Scope<'a, '_>) -> (Datum<'a>, Datum<'a>) {
+        let (since, limit) = (self.since(args, scope), self.eval_in(limit, scope));
+        if let (Some(tracker), Some(since), Some(limit)) = (self.tracker, since, limit.number())
+            && since <= limit
+            && limit.is_finite()
+        {
+            tracker.expire(self.now + (limit - since));
+        }
+        (since.map_or(Datum::Null, Datum::Number), limit)
     }
 
     /// Equality, where `7` and `"7"` are the same if they are an entity's id.
     #[inline]
     fn same(&self, a: &Datum<'a>, b: &Datum<'a>) -> bool {
         match (a, b) {
+            (Datum::Text(a), Datum::Text(b)) => a == b,
             (id @ Datum::Text(_), number @ Datum::Number(_)) | (number @ Datum::Number(_), id @ Datum::Text(_)) => {
                 self.entity(id).is_some_and(|entity| Datum::Entity(entity).equals(number))
             }
             _ => a.equals(b),
         }
     }
-
-    fn quantified(&self, quantified: &'a Quantified, scope: &Scope<'a, '_>) -> Datum<'a> {
-        let mut verdicts = self.state.of_kind(quantified.kind.as_ref()).map(|entity| {
-            let scope = match &quantified.variable {
-                Some(name) => Scope { variable: Some((name, entity, scope)), ..*scope },
-                None => scope.with_it(entity),
-            };
-            self.eval_in(&quantified.condition, &scope).holds()
-        });
-        match quantified.quantifier {
-            Quantifier::All => Datum::Bool(verdicts.all(|holds| holds)),
-            Quantifier::Any => Datum::Bool(verdicts.any(|holds| holds)),
-            Quantifier::Count => Datum::Number(verdicts.filter(|holds| *holds).count() as f64),
-        }
-    }
 }
 
-fn coordinate<'a>(point: Option<Point>, axis: &str) -> Datum<'a> {
-    match (point, axis) {
-        (Some(point), "x") => Datum::Number(point.x),
-        (Some(point), "y") => Datum::Number(point.y),
-        (Some(point), "z") => Datum::Number(point.z),
+fn coordinate<'a>(point: Option<Point>, axis: &Name) -> Datum<'a> {
+    match (point, axis.utf8()) {
+        (Some(point), b"x") => Datum::Number(point.x),
+        (Some(point), b"y") => Datum::Number(point.y),
+        (Some(point), b"z") => Datum::Number(point.z),
         _ => Datum::Null,
     }
 }

@@ -135,23 +135,32 @@ impl<'a> Context<'a> {
                 };
                 Datum::Number(self.mates().filter(fits).count() as f64)
             }
-            Function::Since | Function::Ever => {
-                let about = if args.len() > 1 { Some(&self.entity(&arg(1))?.id) } else { None };
-                let name = arg(0);
-                let name = name.name()?;
-                let since = self.history.map_or(f64::INFINITY, |history| history.since(self.now, name, about));
-                if function == Function::Since { Datum::Number(since) } else { Datum::Bool(since.is_finite()) }
+            Function::Since => {
+                let since = self.since(args, scope)?;
+                self.tracker.iter().filter(|_| since.is_finite()).for_each(|tracker| tracker.expire(self.now));
+                Datum::Number(since)
             }
+            Function::Ever => Datum::Bool(self.since(args, scope)?.is_finite()),
             Function::Latest => Datum::Event(self.history?.latest(self.now, arg(0).name()?)?),
             Function::Offset | Function::Inward => {
                 let from = position(0)?;
-                let [x, y] =
-                    if function == Function::Inward { place::inward_signs(self.state, from) } else { [1.0; 2] };
+                let [x, y] = if function == Function::Inward { place::inward(self, from) } else { [1.0; 2] };
                 Datum::Point(Point { x: from.x + x * number(1)?, y: from.y + y * number(2)?, z: from.z })
             }
             Function::Between => Datum::Point(place::between(position(0)?, position(1)?, number(2)?)),
             Function::Free => Datum::Point(place::free(self, position(0)?, number(1).unwrap_or(0.0))?),
         })
+    }
+
+    /// The value of `since`, for a caller that knows when its growing will matter.
+    pub(super) fn since(&self, args: &'a [Expr], scope: &Scope<'a, '_>) -> Option<f64> {
+        let about = match args.get(1) {
+            Some(about) => Some(&self.entity(&self.eval_in(about, scope))?.id),
+            None => None,
+        };
+        let name = self.eval_in(args.first()?, scope);
+        let name = name.name()?;
+        Some(self.history.map_or(f64::INFINITY, |history| history.since(self.now, name, about)))
     }
 
     pub(super) fn mates(&self) -> impl Iterator<Item = &'a Doing> {

@@ -3,6 +3,7 @@
 //! Text is parsed once into an [`Expr`], which prints back as the same text. Evaluation cannot fail: whatever makes
 //! no sense in a state is null, which counts as false.
 
+mod context;
 mod datum;
 mod eval;
 mod functions;
@@ -11,17 +12,20 @@ mod parse;
 mod pick;
 mod place;
 mod print;
+mod reads;
+mod scan;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+pub use context::{Bound, Context};
 pub use datum::Datum;
-pub use eval::{Bound, Context};
 pub use functions::Function;
 pub use lex::continues_word;
 pub use parse::{Parsed, Parser, Refusal};
 pub use pick::{Pick, Rank, likeness};
 pub use place::{elbow_room, inward_signs};
 pub use print::{Word, is_unprintable};
+pub use reads::{Reads, Tracker};
 
 use super::{Name, Value};
 

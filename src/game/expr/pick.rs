@@ -1,4 +1,4 @@
-use super::{Context, Expr, eval::Scope};
+use super::{Context, Expr, Function, eval::Scope};
 use crate::game::{Entity, Name, Point, Record, Value, stable_hash};
 
 /// A way to pick out one entity: of a kind, passing a filter, best by a rank. Ties go to the one nearest the actor,
@@ -75,13 +75,17 @@ impl<'a> Context<'a> {
         scope: &Scope<'a, '_>,
         mut admit: impl FnMut(&'a Entity) -> bool,
     ) -> Option<&'a Entity> {
-        let (anchor, home) = (self.anchor(&pick.rank, scope), self.actor.and_then(|actor| actor.position));
+        let anchor = self.anchor(&pick.rank, scope);
+        let home = self.actor.and_then(|actor| self.position_of(actor));
+        let screen = self.screen(pick.filter.as_ref(), None, scope);
         let mut best: Option<((f64, f64), &Entity)> = None;
-        for (place, entity) in self.state.of_kind(pick.kind.as_ref()).enumerate() {
-            if pick.filter.as_ref().is_some_and(|filter| !self.eval_in(filter, &scope.with_it(entity)).holds()) {
+        for (place, entity) in self.screened(pick.kind.as_ref(), screen).enumerate() {
+            if !self.passes(screen, entity, scope) {
                 continue;
             }
-            let standing = (self.standing(&pick.rank, anchor, place, entity, scope), self.apart(home, entity));
+            // This notes the position as read, for the rank too.
+            let from_home = self.apart(home, self.position_of(entity));
+            let standing = (self.standing(&pick.rank, anchor, place, entity, scope), from_home);
             if best.is_none_or(|(leading, _)| standing < leading) && admit(entity) {
                 best = Some((standing, entity));
             }
@@ -96,10 +100,12 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn apart(&self, from: Option<Point>, entity: &Entity) -> f64 {
-        from.zip(entity.position).map_or(f64::INFINITY, |(from, to)| self.metric.between(from, to))
+    #[inline]
+    fn apart(&self, from: Option<Point>, to: Option<Point>) -> f64 {
+        from.zip(to).map_or(f64::INFINITY, |(from, to)| self.metric.between(from, to))
     }
 
+    #[inline]
     fn standing(
         &self,
         rank: &'a Rank,
@@ -108,7 +114,11 @@ impl<'a> Context<'a> {
         it: &'a Entity,
         scope: &Scope<'a, '_>,
     ) -> f64 {
-        let measure = |expr| self.eval_in(expr, &scope.with_it(it)).number().filter(|number| !number.is_nan());
+        let measure = |expr: &'a Expr| match expr {
+            // All of them grow alike, so time does not change their order.
+            Expr::Call(Function::Since, args) => self.since(args, &scope.with_it(it)),
+            _ => self.eval_in(expr, &scope.with_it(it)).number().filter(|number| !number.is_nan()),
+        };
         match rank {
             Rank::Any => 0.0,
             Rank::First => place as f64,
@@ -117,8 +127,10 @@ impl<'a> Context<'a> {
                 let mixed = (stable_hash(&it.id) ^ self.luck).wrapping_mul(0x9e37_79b9_7f4a_7c15);
                 ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 11) as f64
             }
-            Rank::Nearest(_) => self.apart(anchor, it),
-            Rank::Farthest(_) => Some(-self.apart(anchor, it)).filter(|far| far.is_finite()).unwrap_or(f64::INFINITY),
+            Rank::Nearest(_) => self.apart(anchor, it.position),
+            Rank::Farthest(_) => {
+                Some(-self.apart(anchor, it.position)).filter(|far| far.is_finite()).unwrap_or(f64::INFINITY)
+            }
             Rank::Least(expr) => measure(expr).unwrap_or(f64::INFINITY),
             Rank::Greatest(expr) => measure(expr).map_or(f64::INFINITY, |number| -number),
             Rank::Like(model) => {

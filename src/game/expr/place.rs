@@ -1,14 +1,30 @@
 //! Positions: carrying one over from the level where it was shown to the level at hand.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
-use super::Context;
+use rustc_hash::FxHashSet;
+
+use super::{
+    Context,
+    reads::{EVERYONE, POSITION, PRESENCE, TERRAIN},
+};
 use crate::game::{Metric, Point, State};
 
 /// Bounds the search for a free cell, on open ground as on a very large map.
 const MOST_CELLS: usize = 20_000;
 /// How many steps from the wanted cell one missing open neighbour is worth.
 const CRAMPED: f64 = 0.75;
+
+type Cells = FxHashSet<[i32; 2]>;
+
+/// As [`inward_signs`], noting what that reads.
+pub(super) fn inward(context: &Context<'_>, from: Point) -> [f64; 2] {
+    context.note(EVERYONE, TERRAIN);
+    if context.state.terrain().size.is_none() {
+        [PRESENCE, POSITION].into_iter().for_each(|part| context.note(EVERYONE, part));
+    }
+    inward_signs(context.state, from)
+}
 
 /// For each axis, the sign that leads from `from` toward the middle of the world.
 pub fn inward_signs(state: &State, from: Point) -> [f64; 2] {
@@ -35,8 +51,9 @@ fn neighbours([x, y]: [i32; 2]) -> [[i32; 2]; 4] {
 }
 
 /// The cells that others stand on, or that a team-mate's action is bound for.
-fn taken(context: &Context<'_>) -> HashSet<[i32; 2]> {
-    let others = context.state.of_kind(None).filter(|entity| context.actor.is_none_or(|actor| actor.id != entity.id));
+fn taken(context: &Context<'_>) -> Cells {
+    let others =
+        context.each(None, Some(POSITION)).filter(|entity| context.actor.is_none_or(|actor| actor.id != entity.id));
     let promised = context.mates().flat_map(|mate| &mate.action.args).filter_map(|arg| arg.as_point());
     others.filter_map(|entity| entity.position).chain(promised).map(Point::cell).collect()
 }
@@ -46,7 +63,7 @@ pub fn elbow_room(context: &Context<'_>, cell: [i32; 2]) -> Option<usize> {
     room(context.state, &taken(context), cell)
 }
 
-fn room(state: &State, taken: &HashSet<[i32; 2]>, cell: [i32; 2]) -> Option<usize> {
+fn room(state: &State, taken: &Cells, cell: [i32; 2]) -> Option<usize> {
     let is_free = |cell: &[i32; 2]| state.terrain().is_open(*cell) && !taken.contains(cell);
     is_free(&cell).then(|| neighbours(cell).iter().filter(|cell| is_free(cell)).count())
 }
@@ -54,40 +71,63 @@ fn room(state: &State, taken: &HashSet<[i32; 2]>, cell: [i32; 2]) -> Option<usiz
 /// The free cell that best combines lying near `wanted` with having `wanted_room` free neighbours, among those that
 /// walls do not keep the actor from.
 pub(super) fn free(context: &Context<'_>, wanted: Point, wanted_room: f64) -> Option<Point> {
-    let walled = !context.state.terrain().blocked.is_empty();
-    spread(context, context.actor.and_then(|actor| actor.position).filter(|_| walled), wanted, wanted_room)
+    context.note(EVERYONE, TERRAIN);
+    let search = Search { state: context.state, taken: taken(context), wanted, wanted_room };
+    let (least, unwalled) = search.spread(None)?;
+    match context.actor.and_then(|actor| actor.position).filter(|_| !context.state.terrain().blocked.is_empty()) {
+        Some(actor) => search.spread(Some(Walk { from: actor, least, otherwise: unwalled })).map(|(_, point)| point),
+        None => Some(unwalled),
+    }
 }
 
-fn spread(context: &Context<'_>, actor: Option<Point>, wanted: Point, wanted_room: f64) -> Option<Point> {
-    let (state, taken) = (context.state, taken(context));
-    let mut start = actor.unwrap_or(wanted).cell();
-    if let Some([width, height]) = state.terrain().size {
-        start = [start[0].min(width - 1).max(0), start[1].min(height - 1).max(0)];
-    }
-    // Spreading from the actor stays on its side of the walls. Otherwise it spreads from the wanted cell, and can
-    // stop as soon as no farther cell could win.
-    let from_actor = actor.is_some();
-    let (mut seen, mut queue) = (HashSet::from([start]), VecDeque::from([start]));
-    let mut best: Option<(f64, Point)> = None;
-    while let Some(cell) = queue.pop_front() {
-        let point = Point { z: wanted.z, ..Point::new(cell[0], cell[1]) };
-        let away = Metric::Steps.between(point, wanted);
-        if seen.len() > MOST_CELLS || best.is_some_and(|(least, _)| least == 0.0 || (!from_actor && away > least + 1.0))
-        {
-            break;
+struct Search<'a> {
+    state: &'a State,
+    taken: Cells,
+    wanted: Point,
+    wanted_room: f64,
+}
+
+/// A search from the actor, which stays on its side of the walls.
+#[derive(Clone, Copy)]
+struct Walk {
+    from: Point,
+    /// The misfit of the best cell on either side, which none can better.
+    least: f64,
+    /// That cell, for when the bound ends the search before it gets there.
+    otherwise: Point,
+}
+
+impl Search<'_> {
+    /// The best cell, with its misfit. Without a walk it spreads from the wanted cell, through walls.
+    fn spread(&self, walk: Option<Walk>) -> Option<(f64, Point)> {
+        let (terrain, wanted) = (self.state.terrain(), self.wanted);
+        let mut start = walk.map_or(wanted, |walk| walk.from).cell();
+        if let Some([width, height]) = terrain.size {
+            start = [start[0].min(width - 1).max(0), start[1].min(height - 1).max(0)];
         }
-        if best.is_none_or(|(least, _)| away < least)
-            && let Some(room) = room(state, &taken, cell)
-        {
-            let misfit = away + CRAMPED * (wanted_room - room as f64).max(0.0);
-            best = best.filter(|(least, _)| *least <= misfit).or(Some((misfit, point)));
+        let (mut seen, mut queue) = (Cells::from_iter([start]), VecDeque::from([start]));
+        let mut best: Option<(f64, Point)> = None;
+        while let Some(cell) = queue.pop_front() {
+            let point = Point { z: wanted.z, ..Point::new(cell[0], cell[1]) };
+            let away = Metric::Steps.between(point, wanted);
+            let is_final = |least: f64| walk.map_or(least == 0.0 || away > least + 1.0, |walk| least <= walk.least);
+            if seen.len() > MOST_CELLS || best.is_some_and(|(least, _)| is_final(least)) {
+                break;
+            }
+            if best.is_none_or(|(least, _)| away < least)
+                && let Some(room) = room(self.state, &self.taken, cell)
+            {
+                let misfit = away + CRAMPED * (self.wanted_room - room as f64).max(0.0);
+                best = best.filter(|(least, _)| *least <= misfit).or(Some((misfit, point)));
+            }
+            for next in neighbours(cell) {
+                if !seen.contains(&next) && (walk.is_none() || terrain.is_open(next)) {
+                    seen.insert(next);
+                    queue.push_back(next);
+                }
+            }
         }
-        let passable = |cell: &[i32; 2]| !from_actor || state.terrain().is_open(*cell);
-        queue.extend(neighbours(cell).into_iter().filter(|cell| passable(cell) && seen.insert(*cell)));
+        let is_cut_short = seen.len() > MOST_CELLS && !neighbours(wanted.cell()).iter().any(|it| seen.contains(it));
+        walk.filter(|_| is_cut_short).map(|walk| (walk.least, walk.otherwise)).or(best)
     }
-    // The bound ended the search before it got there.
-    if from_actor && seen.len() > MOST_CELLS && !neighbours(wanted.cell()).iter().any(|cell| seen.contains(cell)) {
-        return spread(context, None, wanted, wanted_room);
-    }
-    best.map(|(_, point)| point)
 }

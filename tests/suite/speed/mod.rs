@@ -1,1 +1,10 @@
-//! What the planner's speed rests on.
+//! The short cuts that make the planner fast: that they are taken, and that they change no decision.
+
+#[path = "../../../benches/planner/allocations.rs"]
+mod allocations;
+#[path = "../../../benches/planner/depot.rs"]
+mod depot;
+mod lulls;
+#[path = "../../../benches/planner/quiet.rs"]
+mod quiet;
+mod retrieval;

@@ -1,0 +1,120 @@
+//! What some evaluations read of a state, so that a later state can be told to make no difference to them.
+
+use std::{
+    cell::{Cell, RefCell},
+    sync::Arc,
+};
+
+use rustc_hash::FxHashSet;
+
+use crate::game::{Entity, Name, Record, State};
+
+/// An id, a kind or an attribute by its name's key, or one of the constants here, which are no name's.
+pub(super) type Key = u64;
+
+/// Whose part was read, besides an id's or a kind's.
+pub(super) const EVERYONE: Key = 0x80 << 56;
+pub(super) const GLOBALS: Key = 0x81 << 56;
+/// What was read, besides an attribute. Presence includes the order among those whose presence was read.
+pub(super) const PRESENCE: Key = 0x82 << 56;
+pub(super) const POSITION: Key = 0x83 << 56;
+pub(super) const TERRAIN: Key = 0x84 << 56;
+
+/// A wait is looked at this share of its end early, so that rounding cannot make it late.
+const EARLY: f64 = 1e-9;
+
+/// Two facts may share a hash, which only makes a change look as if it mattered.
+fn fact(owner: Key, part: Key) -> u64 {
+    owner.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ part
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Reads {
+    facts: FxHashSet<u64>,
+    until: Option<f64>,
+}
+
+/// Collects [`Reads`] through a shared [`super::Context`].
+#[derive(Debug)]
+pub struct Tracker {
+    facts: RefCell<FxHashSet<u64>>,
+    until: Cell<Option<f64>>,
+}
+
+impl Tracker {
+    /// Starts afresh, in the memory of earlier reads.
+    pub fn new(mut earlier: Reads) -> Self {
+        earlier.facts.clear();
+        Self { facts: RefCell::new(earlier.facts), until: Cell::new(None) }
+    }
+
+    pub fn finish(self) -> Reads {
+        Reads { facts: self.facts.into_inner(), until: self.until.get() }
+    }
+
+    pub(super) fn note(&self, owner: Key, part: Key) {
+        self.facts.borrow_mut().insert(fact(owner, part));
+    }
+
+    /// Notes that an answer may change at this time, though the state does not.
+    pub(super) fn expire(&self, time: f64) {
+        let time = time - time.abs() * EARLY;
+        self.until.set(Some(self.until.get().map_or(time, |until| until.min(time))));
+    }
+}
+
+impl Reads {
+    /// The first time at which an answer may change by the passing of time alone.
+    pub fn until(&self) -> Option<f64> {
+        self.until
+    }
+
+    /// Whether all that was read of `before` is the same in `after`. It allocates nothing.
+    pub fn are_same_in(&self, before: &State, after: &State) -> bool {
+        let is_same_ground = || Arc::ptr_eq(before.terrain(), after.terrain()) || before.terrain() == after.terrain();
+        same_record(before.globals(), after.globals(), |name| self.has(GLOBALS, name.key()))
+            && (before.shares_entities_with(after) || self.same_entities(before, after))
+            && (!self.has(EVERYONE, TERRAIN) || is_same_ground())
+    }
+
+    fn has(&self, owner: Key, part: Key) -> bool {
+        self.facts.contains(&fact(owner, part))
+    }
+
+    fn has_of(&self, entity: &Entity, part: Key) -> bool {
+        [entity.id.key(), entity.kind.key(), EVERYONE].into_iter().any(|owner| self.has(owner, part))
+    }
+
+    fn same_entities(&self, before: &State, after: &State) -> bool {
+        let is_unseen = |entity: &Entity| !self.has_of(entity, PRESENCE);
+        let (mut before, mut after) = (before.of_kind(None), after.of_kind(None));
+        let mut pair = (before.next(), after.next());
+        loop {
+            pair = match pair {
+                (None, None) => return true,
+                (Some(a), Some(b)) if (&a.id, &a.kind, a.numbered) == (&b.id, &b.kind, b.numbered) => {
+                    if !std::ptr::eq(a, b) && !self.same_entity(a, b) {
+                        return false;
+                    }
+                    (before.next(), after.next())
+                }
+                (Some(gone), b) if is_unseen(gone) => (before.next(), b),
+                (a, Some(new)) if is_unseen(new) => (a, after.next()),
+                _ => return false,
+            };
+        }
+    }
+
+    fn same_entity(&self, a: &Entity, b: &Entity) -> bool {
+        (a.position == b.position || !self.has_of(a, POSITION))
+            && same_record(&a.attributes, &b.attributes, |name| self.has_of(a, name.key()))
+    }
+}
+
+fn same_record(a: &Record, b: &Record, is_read: impl Fn(&Name) -> bool) -> bool {
+    let pairs = || a.iter().zip(b.iter());
+    if a.values().len() == b.values().len() && pairs().all(|((a, _), (b, _))| a == b) {
+        return pairs().all(|((name, a), (_, b))| a == b || !is_read(name));
+    }
+    a.iter().chain(b.iter()).all(|(name, _)| a.value(name) == b.value(name) || !is_read(name))
+}

@@ -1,0 +1,96 @@
+//! Tests each entity of a kind, which is where evaluation spends its time.
+
+use super::{Context, Datum, Expr, Operator, Quantified, Quantifier, eval::Scope};
+use crate::game::{Entity, Name, Value};
+
+/// A condition made ready for many entities. Most begin with a flag, as `enemy` or `u.mine and u.hp > 2` do, and
+/// what that name means is settled once.
+#[derive(Clone, Copy)]
+pub(super) struct Screen<'a> {
+    /// The attribute that is looked at first, and whether it must hold.
+    flag: Option<(&'a Name, bool)>,
+    rest: Option<&'a Expr>,
+    /// What the condition calls the entity, if not `it`.
+    variable: Option<&'a Name>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn screen(
+        &self,
+        condition: Option<&'a Expr>,
+        variable: Option<&'a Name>,
+        scope: &Scope<'a, '_>,
+    ) -> Screen<'a> {
+        let is_free = |name: &Name| scope.variable(name).is_none() && self.params.iter().all(|it| it.name != *name);
+        let attribute = |expr: &'a Expr| match (expr, variable) {
+            (Expr::Name(name), None) if is_free(name) => Some(name),
+            (Expr::Attribute(owner, name), Some(own)) if matches!(&**owner, Expr::Name(it) if it == own) => Some(name),
+            _ => None,
+        };
+        let flag = |expr: &'a Expr| match expr {
+            Expr::Not(inner) => attribute(inner).map(|name| (name, false)),
+            other => attribute(other).map(|name| (name, true)),
+        };
+        let (flag, rest) = match condition {
+            None | Some(Expr::Const(Value::Bool(true))) => (None, None),
+            Some(whole @ Expr::Binary(Operator::And, first, rest)) => match flag(first) {
+                Some(flag) => (Some(flag), Some(&**rest)),
+                None => (None, Some(whole)),
+            },
+            Some(whole) => flag(whole).map_or((None, Some(whole)), |flag| (Some(flag), None)),
+        };
+        Screen { flag, rest, variable }
+    }
+
+    /// The entities that a screen is for.
+    #[inline]
+    pub(super) fn screened(
+        &self,
+        kind: Option<&Name>,
+        screen: Screen<'_>,
+    ) -> impl Iterator<Item = &'a Entity> + use<'a> {
+        self.each(kind, screen.flag.map(|(name, _)| name.key()))
+    }
+
+    #[inline(always)]
+    pub(super) fn passes(&self, screen: Screen<'a>, entity: &'a Entity, scope: &Scope<'a, '_>) -> bool {
+        let has_flag = |(name, wanted): (&Name, bool)| match entity.attributes.value(name) {
+            Some(Value::Bool(flag)) => *flag == wanted,
+            Some(value) => Datum::from(value).holds() == wanted,
+            None => self.unlisted(entity, name, scope).holds() == wanted,
+        };
+        screen.flag.is_none_or(has_flag)
+            && screen.rest.is_none_or(|rest| match screen.variable {
+                Some(name) => self.holds_in(rest, &scope.with_variable(name, entity)),
+                None => self.holds_in(rest, &scope.with_it(entity)),
+            })
+    }
+
+    pub(super) fn quantified(&self, quantified: &'a Quantified, scope: &Scope<'a, '_>) -> Datum<'a> {
+        let screen = self.screen(Some(&quantified.condition), quantified.variable.as_ref(), scope);
+        let mut count = 0_u32;
+        for entity in self.screened(quantified.kind.as_ref(), screen) {
+            match (self.passes(screen, entity, scope), quantified.quantifier) {
+                (true, Quantifier::Any) => return Datum::Bool(true),
+                (false, Quantifier::All) => return Datum::Bool(false),
+                (passes, _) => count += u32::from(passes),
+            }
+        }
+        match quantified.quantifier {
+            Quantifier::Count => Datum::Number(count.into()),
+            other => Datum::Bool(other == Quantifier::All),
+        }
+    }
+
+    /// Calls `found` with each entity for which a condition holds, with that entity as `it` and as `actor`.
+    pub fn actors_where(&self, condition: &'a Expr, mut found: impl FnMut(&'a Entity)) {
+        let (scope, mut context) = (Scope::default(), *self);
+        let screen = self.screen(Some(condition), None, &scope);
+        for entity in self.screened(None, screen) {
+            context.actor = Some(entity);
+            if context.passes(screen, entity, &scope) {
+                found(entity);
+            }
+        }
+    }
+}
