@@ -83,7 +83,7 @@ fn text_of(xml: &str, elements: &str) -> String {
 
 /// Without what a picture may break a line at, or cannot show.
 fn legible(text: &str) -> String {
-    text.replace(|it: char| it.is_whitespace() || it.is_control() || it >= '\u{fffd}' && it <= '\u{ffff}', "")
+    text.replace(|it: char| it.is_whitespace() || it.is_control() || ('\u{fffd}'..='\u{ffff}').contains(&it), "")
 }
 
 /// Three plot points and an action, with these in their names.
