@@ -248,6 +248,16 @@ impl Game {
         self.root.clone().or_else(|| first().map(|goal| Call::new(&goal.name, Vec::new())))
     }
 
+    /// Adds a goal that can be the root, under a name that no other has.
+    pub fn add_main_goal(&mut self) -> Call {
+        let mut name = String::from("Main");
+        while self.goal(&name.as_str().into()).is_some() {
+            name.push('_');
+        }
+        self.goals.push(GoalType { name: name.as_str().into(), ..GoalType::default() });
+        Call::new(name, Vec::new())
+    }
+
     /// The goal with its arguments as their types hold them, or why this game has no such goal.
     pub fn conform_goal(&self, call: &Call) -> Result<Call, Error> {
         let goal = self.goal(&call.name).ok_or_else(|| {

@@ -26,7 +26,7 @@ pub use step::{Argument, Evidence, Flag, Performer, Step, Task};
 pub use warnings::Warning;
 
 use crate::game::{
-    Call, Error, Game, GoalType, Metric, Name, State,
+    Call, Error, Game, Metric, Name, State,
     json::{self, Format},
 };
 
@@ -74,12 +74,8 @@ impl Library {
         if let Some(root) = game.root_goal().and_then(|root| game.conform_goal(&root).ok()) {
             return (game, root);
         }
-        let mut name = String::from("Main");
-        while game.goal(&name.as_str().into()).is_some() {
-            name.push('_');
-        }
-        game.goals.push(GoalType { name: name.as_str().into(), ..GoalType::default() });
-        (game, Call::new(name, Vec::new()))
+        let main = game.add_main_goal();
+        (game, main)
     }
 
     /// Reads a library file, and refuses one with any of [`Self::problems`].

@@ -174,16 +174,13 @@ impl Request<'_> {
             ("save", self.save.is_some()),
             ("restore", self.restore.is_some()),
         ];
-        let mut names = given.into_iter().filter_map(|(name, given)| given.then_some(name));
-        match (names.next(), names.next()) {
-            (Some(only), None) => Ok(only),
-            (Some(_), Some(_)) => Err(Error::new("the line holds several requests; give each a line of its own")),
-            (None, _) => Err(Error::new(
-                "the line holds no request: a tick has \"time\" and \"state\" or \"views\", and a cast's others are \
+        let names = given.into_iter().filter_map(|(name, given)| given.then_some(name));
+        super::only(
+            names,
+            "the line holds no request: a tick has \"time\" and \"state\" or \"views\", and a cast's others are \
                  \"start\", \"cast\", \"dismiss\", \"take_over\", \"hand_back\", \"why\", \"inspect\", \
                  \"save\" and \"restore\"",
-            )),
-        }
+        )
     }
 }
 

@@ -34,3 +34,12 @@ fn read<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T, Error> {
         _ => json::unlocated(&error).at(format!("column {}", error.column())),
     })
 }
+
+/// The one request of a line. `none` is the error for a line that has none.
+fn only<T>(mut requests: impl Iterator<Item = T>, none: &str) -> Result<T, Error> {
+    match (requests.next(), requests.next()) {
+        (Some(only), None) => Ok(only),
+        (Some(_), Some(_)) => Err(Error::new("the line holds several requests; give each a line of its own")),
+        (None, _) => Err(Error::new(none)),
+    }
+}

@@ -105,15 +105,11 @@ impl<'a> Request<'a> {
             save.map(|_| Self::Save),
             restore.map(Self::Restore),
         ];
-        let mut requests = requests.into_iter().flatten();
-        match (requests.next(), requests.next()) {
-            (Some(only), None) => Ok(only),
-            (Some(_), Some(_)) => Err(Error::new("the line holds several requests; give each a line of its own")),
-            (None, _) => Err(Error::new(
-                "the line holds no request: a tick has \"time\" and \"state\", and the others are \"start\", \
+        super::only(
+            requests.into_iter().flatten(),
+            "the line holds no request: a tick has \"time\" and \"state\", and the others are \"start\", \
                  \"change\", \"stop\", \"why\", \"inspect\", \"save\" and \"restore\"",
-            )),
-        }
+        )
     }
 }
 

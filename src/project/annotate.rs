@@ -40,14 +40,6 @@ impl Change {
         }
     }
 
-    /// The edit that makes this change to some actions of a trace.
-    pub fn edit(&self, game: &Game, trace: &Document<Trace>, actions: &BTreeSet<ActionId>) -> Edit {
-        Edit::Revise {
-            trace: trace.path.clone(),
-            revision: revision(game, &trace.content, &[(self.clone(), actions.clone())]),
-        }
-    }
-
     fn make(&self, shown: &mut Shown) {
         let status = |goal: &Call| shown.annotation(goal).map(|it| it.status);
         match self {

@@ -205,12 +205,5 @@ fn is_flatter(first: &Call, second: &Call) -> bool {
 
 /// Names the root of a game that was worked out. Otherwise any goal without parameters would be taken for it.
 fn crown(game: &mut Game, root: Option<&Call>) {
-    game.root = Some(root.cloned().unwrap_or_else(|| {
-        let mut name = String::from("Main");
-        while game.goal(&name.as_str().into()).is_some() {
-            name.push('_');
-        }
-        game.goals.push(GoalType { name: name.as_str().into(), ..GoalType::default() });
-        Call::new(name, Vec::new())
-    }));
+    game.root = Some(root.cloned().unwrap_or_else(|| game.add_main_goal()));
 }

@@ -1,12 +1,15 @@
 //! Forms that take the whole window's attention. Each ends in one command, and stays until that has worked.
 
 pub mod condition;
+mod export;
 pub mod goal;
 mod history;
+mod import;
 mod keys;
 mod learn;
-pub mod path;
-mod paths;
+mod new_project;
+mod one_path;
+pub mod path_field;
 
 use std::path::PathBuf;
 
@@ -64,12 +67,12 @@ pub fn about(
 ) -> Result<Box<dyn Form>, Error> {
     let open = || model.ok_or_else(|| Error::new("no project is open"));
     Ok(match topic {
-        Topic::NewProject => Box::new(paths::NewProject::new()),
-        Topic::OpenProject => Box::new(paths::OnePath::project(model)),
-        Topic::OpenMap => Box::new(paths::OnePath::map(open()?)),
-        Topic::SavePicture => Box::new(paths::OnePath::picture(open()?)),
-        Topic::Import(replay) => Box::new(paths::Import::new(open()?, replay)?),
-        Topic::Export => Box::new(paths::Export::new(open()?)?),
+        Topic::NewProject => Box::new(new_project::NewProject::new()),
+        Topic::OpenProject => Box::new(one_path::OnePath::project(model)),
+        Topic::OpenMap => Box::new(one_path::OnePath::map(open()?)),
+        Topic::SavePicture => Box::new(one_path::OnePath::picture(open()?)),
+        Topic::Import(replay) => Box::new(import::Import::new(open()?, replay)?),
+        Topic::Export => Box::new(export::Export::new(open()?)?),
         Topic::Learn => Box::new(learn::Learn::new(open()?)?),
         Topic::Goal(name) => Box::new(goal::GoalForm::new(open()?, name)),
         Topic::Keys => Box::new(keys::Keys(super::command::bindings(model, settings))),

@@ -16,7 +16,7 @@ use crate::{
         dialogs::{
             Buttons, Form,
             condition::ConditionForm,
-            path::{PathField, Wanted},
+            path_field::{PathField, Wanted},
         },
         widgets,
     },

@@ -29,6 +29,7 @@ use crate::{
 /// A third of the usual, so that an edit shows its effect in a second or so.
 pub(super) const QUICK_BUDGET: u64 = 10_000;
 const QUICK_STORIES: u64 = 400;
+const PLAYING: &str = "Playing stories";
 /// An edit that follows within this time, as in a drag, cancels the work before it has begun.
 const LULL: Duration = Duration::from_millis(150);
 
@@ -98,11 +99,10 @@ pub(super) fn keep_preview(app: &mut App) {
     let Some((open, drama)) = model.drama.open.as_ref().and_then(|open| Some((open, open.drama.clone()?))) else {
         return;
     };
-    match &open.preview.asked {
-        Some((asked, _)) if Arc::ptr_eq(asked, &drama) => return,
-        Some((_, job)) => app.jobs.cancel(*job),
-        None => {}
+    if open.preview.asked.as_ref().is_some_and(|(asked, _)| Arc::ptr_eq(asked, &drama)) {
+        return;
     }
+    app.cancel_named(PLAYING);
     let asked = drama.clone();
     let work = move |progress: &Progress| {
         std::thread::sleep(LULL);
@@ -115,7 +115,7 @@ pub(super) fn keep_preview(app: &mut App) {
             Ok(Found { none: Summary::of(&none, &unmanaged), search: Summary::of(&managed, &unmanaged), drama })
         })
     };
-    let job = app.in_background("Playing stories", work, |app, found| {
+    let job = app.in_background(PLAYING, work, |app, found| {
         let state = &mut app.model()?.drama;
         if state.is_current(&found.drama)
             && let Some(open) = &mut state.open

@@ -14,7 +14,7 @@ use crate::{
     ide::{
         dialogs::{
             Buttons, Form,
-            path::{PathField, Wanted},
+            path_field::{PathField, Wanted},
         },
         theme::ROW,
         widgets,

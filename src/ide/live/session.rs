@@ -12,7 +12,7 @@ use super::{
     Breakpoint, Controls, Declared, Ending, LiveGame, Pilot, Take,
     breakpoint::Halt,
     history::{Frame, History, Input},
-    pilot::{Report, TRIAL},
+    pilot::Report,
     rewind::Past,
 };
 use crate::{
@@ -253,7 +253,7 @@ impl Live {
         let goal = self.roster.call(&self.pilot().game, &trial.goal);
         let words = match trial.status() {
             Status::Succeeded => format!("{goal} succeeded"),
-            Status::Failed => format!("{goal} failed: {}", trial.planner.failure(TRIAL).unwrap_or_default()),
+            Status::Failed => format!("{goal} failed: {}", trial.failure().unwrap_or_default()),
             _ => return None,
         };
         Some(Halt { words, actor: Some(trial.actor.clone()) })

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     ide::{
         command::{Desk, Select},
+        live::Opponent,
         model::Workspace,
         shell,
         theme::{ROW, Tokens},
@@ -45,9 +46,7 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>) {
         }
     });
     choices(ui, desk, "Maps", record::maps(project).map(|(name, _)| name).collect(), |grid| &mut grid.maps);
-    choices(ui, desk, "Opponents", record::opponents(project).map(|it| it.name()).collect(), |grid| {
-        &mut grid.opponents
-    });
+    choices(ui, desk, "Opponents", Opponent::all(project).map(|it| it.name()).collect(), |grid| &mut grid.opponents);
 }
 
 fn findings(

@@ -126,11 +126,6 @@ pub fn maps(project: &Project) -> impl Iterator<Item = (String, Option<&std::pat
     BUILT_IN_MAPS.iter().map(|(name, _)| ((*name).into(), None)).chain(own)
 }
 
-pub fn opponents(project: &Project) -> impl Iterator<Item = Opponent> {
-    let learned = project.libraries().map(|library| Opponent::Library(library.path.clone()));
-    Script::ALL.into_iter().map(Opponent::Script).chain(learned)
-}
-
 pub fn map(project: &Project, name: &str) -> Result<Map, Error> {
     let path = maps(project).find(|(known, _)| known == name).and_then(|(_, path)| path);
     match path.and_then(|path| Some((path, project.text(path)?))) {
@@ -141,7 +136,7 @@ pub fn map(project: &Project, name: &str) -> Result<Map, Error> {
 
 pub fn opponent(project: &Project, name: &str) -> Result<Opponent, Error> {
     let gone = || Error::new(format!("the opponent {name} is no longer in the project"));
-    opponents(project).find(|opponent| opponent.name() == name).ok_or_else(gone)
+    Opponent::all(project).find(|opponent| opponent.name() == name).ok_or_else(gone)
 }
 
 /// With a line for each game, so that a change shows as a small difference.

@@ -15,7 +15,7 @@ use crate::{
     ide::{
         dialogs::{
             Buttons, Form,
-            path::{PathField, Wanted},
+            path_field::{PathField, Wanted},
         },
         model::Model,
         theme::{GAP, RADIUS, Tokens, font},

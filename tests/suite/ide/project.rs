@@ -9,7 +9,7 @@ use playact::internal::{
     game::Call,
     project::{
         Edit, Jobs, Project,
-        annotate::{Change, take_suggestions},
+        annotate::{Change, revision, take_suggestions},
         files, sample,
     },
     trace::{ActionId, Status},
@@ -28,7 +28,8 @@ fn open_sample() -> (TempDir, Project) {
 
 fn change(project: &mut Project, change: &Change, actions: impl IntoIterator<Item = u32>) {
     let trace = project.traces().next().unwrap();
-    let edit = change.edit(project.game(), trace, &actions.into_iter().map(ActionId).collect());
+    let changes = [(change.clone(), actions.into_iter().map(ActionId).collect())];
+    let edit = Edit::Revise { trace: trace.path.clone(), revision: revision(project.game(), &trace.content, &changes) };
     project.edit(change.label(), edit);
 }
 

@@ -11,7 +11,7 @@ use crate::{
         cast::CAST_ENDING,
         dialogs::{
             Buttons, Form,
-            path::{PathField, Wanted},
+            path_field::{PathField, Wanted},
         },
         model::Model,
         widgets,

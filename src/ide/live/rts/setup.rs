@@ -38,6 +38,12 @@ pub enum Opponent {
 }
 
 impl Opponent {
+    /// The scripts, and then the project's libraries.
+    pub fn all(project: &Project) -> impl Iterator<Item = Self> {
+        let learned = project.libraries().map(|library| Self::Library(library.path.clone()));
+        Script::ALL.into_iter().map(Self::Script).chain(learned)
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::Script(script) => script.name().into(),
@@ -98,9 +104,7 @@ impl Setup for RtsSetup {
             chosen.into_iter().for_each(|side| change(Self { side, ..self.clone() }));
         });
         widgets::field(ui, "Opponent", |ui, width| {
-            let libraries = model.project.libraries().map(|library| Opponent::Library(library.path.clone()));
-            let opponents =
-                Script::ALL.into_iter().map(Opponent::Script).chain(libraries).map(|it| (it.clone(), it.name()));
+            let opponents = Opponent::all(&model.project).map(|it| (it.clone(), it.name()));
             let chosen = widgets::menu(ui, "Opponent", &self.opponent.name(), width, opponents);
             chosen.into_iter().for_each(|opponent| change(Self { opponent, ..self.clone() }));
         });

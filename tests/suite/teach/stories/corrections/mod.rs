@@ -38,21 +38,23 @@ fn round(parcels: &[&str]) -> World {
     world
 }
 
+/// A demonstration in which four parcels are taken to the hub, in their order.
+fn delivering(name: &str, parcels: &[&str; 4]) -> Trace {
+    let mut world = round(parcels);
+    for id in ["a", "b", "c", "d"] {
+        let goals = ["DeliverAll()", &format!("Deliver({id})")];
+        world.perform(&format!("bo: PickUp({id})"), &goals).perform("bo: Drop(hub)", &goals);
+    }
+    world.trace(name)
+}
+
 /// Two demonstrations in which every parcel, fragile and urgent ones too, is taken nearest first to the nearest depot.
 fn careless() -> Vec<Trace> {
     let levels = [
         ["weight=3", "fragile weight=1", "weight=4", "urgent weight=2"],
         ["weight=2", "weight=5", "urgent weight=1", "fragile weight=3"],
     ];
-    let demonstration = |(place, parcels): (usize, &[&str; 4])| {
-        let mut world = round(parcels);
-        for id in ["a", "b", "c", "d"] {
-            let goals = ["DeliverAll()", &format!("Deliver({id})")];
-            world.perform(&format!("bo: PickUp({id})"), &goals).perform("bo: Drop(hub)", &goals);
-        }
-        world.trace(&format!("round-{place}"))
-    };
-    levels.iter().enumerate().map(demonstration).collect()
+    levels.iter().enumerate().map(|(place, parcels)| delivering(&format!("round-{place}"), parcels)).collect()
 }
 
 /// Demonstrations with their corrections, oldest first.

@@ -14,12 +14,7 @@ fn another_target_is_preferred_where_there_is_one_like_it() {
 
 #[test]
 fn a_rank_that_the_demonstrations_left_open_is_settled() {
-    let mut world = round(&["weight=9", "weight=7", "weight=4", "weight=2"]);
-    for id in ["a", "b", "c", "d"] {
-        let goals = ["DeliverAll()", &format!("Deliver({id})")];
-        world.perform(&format!("bo: PickUp({id})"), &goals).perform("bo: Drop(hub)", &goals);
-    }
-    let mut course = Course::new(post(), vec![world.trace("round")]);
+    let mut course = Course::new(post(), vec![delivering("round", &["weight=9", "weight=7", "weight=4", "weight=2"])]);
     course.reads(&["nearest parcel"]);
     course.correct(round(&["weight=2", "weight=8", "weight=5"]), 0, "bo", |world| {
         _ = world.perform("bo: PickUp(b)", &[])

@@ -1,20 +1,21 @@
 //! Who decides for the side that is shown: a library, the author, or each for some of the actors.
 
+mod trial;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
 
+use self::trial::Trial;
 use super::intent::Intent;
 use crate::{
     game::{Action, Call, Context, Error, Game, History, Name, Tick},
     library::Library,
-    planner::{self, Actors, Decision, Event, Planner, Watch},
+    planner::{Decision, Event, Planner, Watch},
     trace::{ActionId, Entry, Shown, Status},
 };
 
-/// The name of the one agent of a trial.
-pub const TRIAL: &str = "trial";
 const LONGEST_QUEUE: usize = 5;
 
 #[derive(Clone)]
@@ -37,15 +38,6 @@ pub struct Pilot {
     history: History,
     actions: u32,
     report: Report,
-}
-
-/// One goal that is being tried on one actor, apart from whatever else the library does.
-#[derive(Clone)]
-pub struct Trial {
-    pub actor: Name,
-    pub goal: Call,
-    pub planner: Planner,
-    begun: bool,
 }
 
 /// What happened in some steps.
@@ -223,21 +215,6 @@ impl Pilot {
         self.intent.follow(&self.game, &tick.state);
     }
 
-    /// Adds the trial's part to a decision.
-    fn try_on(&mut self, tick: &Tick, decision: &mut Decision) -> Result<Vec<Shown>, Error> {
-        let Some(trial) = &mut self.trial else { return Ok(Vec::new()) };
-        let own = trial.planner.tick(tick)?;
-        self.report.events.extend(trial.planner.take_events());
-        if !std::mem::replace(&mut trial.begun, true) && own.actions.is_empty() && self.doing.contains_key(&trial.actor)
-        {
-            decision.cancel.push(trial.actor.clone());
-        }
-        let actions: Vec<_> = own.actions.iter().map(|it| (it.clone(), reasons(&trial.planner, it))).collect();
-        decision.actions.extend(own.actions);
-        decision.cancel.extend(own.cancel);
-        Ok(actions.into_iter().map(|(action, goals)| self.note(action, goals)).collect())
-    }
-
     fn note(&mut self, action: Action, goals: Vec<Call>) -> Shown {
         let mut shown = Shown::new(ActionId(self.actions), action);
         goals.into_iter().for_each(|goal| shown.annotate(goal, Status::Authored));
@@ -286,29 +263,6 @@ impl Pilot {
         self.stirred = true;
         let mut planners = self.planner.iter_mut().chain(self.trial.as_mut().map(|trial| &mut trial.planner));
         planners.try_for_each(|planner| planner.set_library(library.clone()))
-    }
-
-    pub(super) fn begin_trial(&mut self, actor: &Name, goal: &Call) -> Result<(), Error> {
-        let library = self.planner().ok_or_else(|| Error::new("no library is playing"))?.library().clone();
-        let mut planner = watched_planner(library, 0);
-        planner.start(TRIAL, goal, Actors::These(vec![actor.clone()]))?;
-        self.end_trial();
-        self.planner.iter_mut().for_each(|planner| drop(planner.take_over(actor)));
-        self.trial = Some(Trial { actor: actor.clone(), goal: goal.clone(), planner, begun: false });
-        Ok(())
-    }
-
-    pub(super) fn end_trial(&mut self) {
-        if let Some((trial, planner)) = self.trial.take().zip(self.planner.as_mut()) {
-            planner.hand_back(&trial.actor);
-            self.stirred = true;
-        }
-    }
-}
-
-impl Trial {
-    pub fn status(&self) -> planner::Status {
-        self.planner.status(TRIAL).unwrap_or_default()
     }
 }
 

@@ -1,0 +1,88 @@
+//! Exporting a library.
+
+use std::path::PathBuf;
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{
+    Buttons, Form,
+    path_field::{PathField, Wanted},
+};
+use crate::{
+    exchange::export::Format,
+    game::Error,
+    ide::{command::Work, model::Model, widgets},
+    project::folder::BEHAVIORS,
+};
+
+pub struct Export {
+    name: String,
+    /// The library's own file.
+    own: Option<PathBuf>,
+    format: Format,
+    file: PathField,
+}
+
+impl Export {
+    pub fn new(model: &Model) -> Result<Self, Error> {
+        let name = model.library()?.name.clone();
+        let format = Format::default();
+        let file = PathField::new(
+            Wanted::FileToWrite,
+            model.project.folder(),
+            format!("{BEHAVIORS}/{name}{}", format.ending()),
+        );
+        Ok(Self { name, own: model.selection.library.clone(), format, file })
+    }
+}
+
+impl Form for Export {
+    fn title(&self) -> String {
+        format!("Export {}", self.name)
+    }
+
+    fn fields(&mut self, ui: &mut Ui) -> Buttons {
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for format in Format::ALL {
+                let (icon, purpose) = match format {
+                    Format::Json => (Icon::Braces, "Runs with no other file beside it"),
+                    Format::Shipping => (Icon::Package, "The same, without the demonstrations"),
+                    Format::Script => (Icon::ScrollText, "To read, and to compare"),
+                    Format::Dot => (Icon::Network, "For Graphviz"),
+                    Format::Svg => (Icon::Image, "The hierarchy, for a document"),
+                };
+                let row = widgets::row(ui, format.label(), format == self.format, 32.0, |ui| {
+                    widgets::icon(ui, icon, ui.visuals().weak_text_color());
+                    widgets::entry(ui, format.label(), purpose);
+                });
+                if row.clicked() {
+                    if let Some(bare) = self.file.text.strip_suffix(self.format.ending()) {
+                        self.file.text = format!("{bare}{}", format.ending());
+                    }
+                    self.format = format;
+                }
+            }
+        });
+        self.file.show(ui, "File");
+        let (path, format) = (self.file.path(), self.format);
+        let spoils_own = path == self.own && format != Format::Json;
+        if spoils_own {
+            widgets::failure(ui, "That is the library's own file. Choose another name.");
+        } else if path == self.own {
+            widgets::note(
+                ui,
+                "That is the library's own file, which is always up to date. Type another path for a copy.",
+            );
+        } else {
+            self.file.warn_of_replacing(ui);
+        }
+        Buttons::confirm(Icon::Share, "Export", path.filter(|_| !spoils_own).map(|path| Work::Export { format, path }))
+    }
+
+    /// A folder is where the file is to go.
+    fn take_dropped(&mut self, path: PathBuf) {
+        self.file.set(&if path.is_dir() { path.join(format!("{}{}", self.name, self.format.ending())) } else { path });
+    }
+}

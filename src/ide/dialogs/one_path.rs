@@ -1,0 +1,93 @@
+//! The forms that ask for a path and nothing else.
+
+use std::path::PathBuf;
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::{
+    Buttons, Form,
+    path_field::{PathField, Wanted},
+};
+use crate::{
+    ide::{
+        command::{Command, Play, Work},
+        model::Model,
+        widgets,
+    },
+    project::folder,
+};
+
+pub struct OnePath {
+    title: &'static str,
+    advice: &'static str,
+    label: &'static str,
+    field: PathField,
+    button: (Icon, &'static str),
+    command: fn(PathBuf) -> Command,
+    writes: bool,
+}
+
+impl OnePath {
+    pub fn project(model: Option<&Model>) -> Self {
+        let beside = model
+            .and_then(|model| model.project.folder().parent())
+            .map_or_else(|| std::env::home_dir().unwrap_or_default(), Into::into);
+        Self {
+            title: "Open a project",
+            advice: "A project is a folder with traces, behaviors and, for a game of your own, its game file.",
+            label: "Folder",
+            field: PathField::new(Wanted::Folder, &beside, ""),
+            button: (Icon::FolderOpen, "Open"),
+            command: Command::OpenProject,
+            writes: false,
+        }
+    }
+
+    pub fn map(model: &Model) -> Self {
+        Self {
+            title: "Open a microRTS map",
+            advice: "The map is copied into the project's maps folder.",
+            label: "Map file",
+            field: PathField::new(Wanted::File, model.project.folder(), ""),
+            button: (Icon::Map, "Open"),
+            command: |path| Play::Map(path).into(),
+            writes: false,
+        }
+    }
+
+    pub fn picture(model: &Model) -> Self {
+        let trace = model.trace().map(|trace| &trace.content);
+        let moment = trace
+            .and_then(|trace| Some(format!("{}-{}", trace.name, trace.entries.get(model.selection.entry)?.tick.time)));
+        let name = format!("pictures/{}.png", folder::file_name(&moment.unwrap_or_default()));
+        Self {
+            title: "Save this moment as PNG",
+            advice: "A path that is not absolute starts at the project folder.",
+            label: "File",
+            field: PathField::new(Wanted::FileToWrite, model.project.folder(), name),
+            button: (Icon::ImageDown, "Save"),
+            command: |path| Work::SavePicture(path).into(),
+            writes: true,
+        }
+    }
+}
+
+impl Form for OnePath {
+    fn title(&self) -> String {
+        self.title.into()
+    }
+
+    fn fields(&mut self, ui: &mut Ui) -> Buttons {
+        self.field.show(ui, self.label);
+        widgets::note(ui, self.advice);
+        if self.writes {
+            self.field.warn_of_replacing(ui);
+        }
+        Buttons::confirm(self.button.0, self.button.1, self.field.path().map(self.command))
+    }
+
+    fn take_dropped(&mut self, path: PathBuf) {
+        self.field.set(&path);
+    }
+}
