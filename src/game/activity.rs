@@ -71,11 +71,6 @@ impl History {
         events[..events.partition_point(|(time, _)| *time <= now)].last().map(|(_, event)| event)
     }
 
-    /// The names of the events, each with the first that bore it.
-    pub fn event_kinds(&self) -> impl Iterator<Item = (&Name, &Record)> {
-        self.events.iter().filter_map(|(name, events)| Some((name, &events.first()?.1)))
-    }
-
     /// Drops all but the last time of everything, and, once there is much, what concerns no entity of `state`.
     pub fn forget(&mut self, state: &State) {
         const MOST_STRANGERS: usize = 4096;

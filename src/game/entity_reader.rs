@@ -8,11 +8,17 @@ use std::{
 
 use rustc_hash::{FxHashMap, FxHasher};
 use serde::{Deserialize, Deserializer, de};
+use serde_json::value::RawValue;
 
-use super::{Entity, Error, Name, Point, Record, State, Value, json, limits, name::Names, value::ValueReader};
+use super::{
+    Entity, Error, Name, Point, Record, State, Value, json, limits, name::Names, scan::Scan, value::ValueReader,
+};
 
 /// What every entity may have, and no attribute is called.
 const BUILT_IN: [&str; 5] = ["id", "kind", "x", "y", "z"];
+type BuiltIn = [Option<Value>; BUILT_IN.len()];
+/// An entity with more attributes than this is left to the parser that holds it to the limits.
+const MOST_SCANNED: usize = 256;
 const MOST_SHAPES: usize = 256;
 /// Where attributes never recur, remembering more of them would only add to their cost.
 const MOST_RECORDS: usize = 1 << 15;
@@ -28,18 +34,56 @@ pub(super) struct EntityReader {
 }
 
 impl EntityReader {
-    /// The entity, which shares what it can with its former self in `last`.
-    pub fn read(&mut self, text: &str, last: &State) -> Result<Arc<Entity>, Error> {
-        let mut entity = serde_json::Deserializer::from_str(text)
-            .deserialize_map(&mut *self)
-            .map_err(|error| json::unlocated(&error))?;
+    /// The entity, which shares what it can with its former self in `last`, and the slot that it had there.
+    pub fn read(&mut self, raw: &RawValue, last: &State) -> Result<(Arc<Entity>, Option<u32>), Error> {
+        let text = raw.get();
+        let mut entity = match self.scan(text) {
+            Some(entity) => entity,
+            None => (serde_json::Deserializer::from_str(text).deserialize_map(&mut *self))
+                .map_err(|error| json::unlocated(&error))?,
+        };
         // A number too long for a float is read as text, and only the line itself says which it was.
         entity.numbered |= entity.id.utf8().len() > 15
             && entity.id.parse::<i128>().is_ok()
             && !text.contains(&format!("\"{}\"", entity.id));
-        let before = last.shared(&entity.id);
+        let (slot, before) = last.locate(&entity.id).unzip();
         entity.attributes = self.attributes(before.map(|before| &before.attributes));
-        Ok(before.filter(|before| ***before == entity).cloned().unwrap_or_else(|| Arc::new(entity)))
+        let unchanged = before.filter(|before| before.position == entity.position && ***before == entity);
+        Ok((unchanged.cloned().unwrap_or_else(|| Arc::new(entity)), slot))
+    }
+
+    /// As the visitor below.
+    fn scan(&mut self, text: &str) -> Option<Entity> {
+        let (mut scan, mut built_in) = (Scan::of_object(text)?, BuiltIn::default());
+        self.values.clear();
+        while scan.has_more() {
+            let key = self.key(&scan.string()?);
+            let value = scan.value(&mut self.names, 0).filter(|_| self.values.len() < MOST_SCANNED)?;
+            self.keep(key, value, &mut built_in);
+        }
+        self.slots.truncate(self.values.len());
+        bare(built_in).ok()
+    }
+
+    /// A key's place in [`BUILT_IN`]. Any other goes into the next slot.
+    #[inline]
+    fn key(&mut self, key: &str) -> Option<usize> {
+        let built_in = BUILT_IN.iter().position(|it| *it == key);
+        match self.slots.get_mut(self.values.len()) {
+            _ if built_in.is_some() => {}
+            Some(slot) if *slot == key => {}
+            Some(slot) => *slot = self.names.intern(key),
+            None => self.slots.push(self.names.intern(key)),
+        }
+        built_in
+    }
+
+    #[inline]
+    fn keep(&mut self, key: Option<usize>, value: Value, built_in: &mut BuiltIn) {
+        match key {
+            Some(place) => _ = built_in[place].get_or_insert(value),
+            None => self.values.push(value),
+        }
     }
 
     fn attributes(&mut self, before: Option<&Record>) -> Record {
@@ -57,9 +101,14 @@ impl EntityReader {
             });
             Record::of(shape, values)
         };
+        let drifts =
+            |(now, was): (&Value, &Value)| now.as_number().is_some_and(|it| it != it as i64 as f64 && now != was);
         match records {
-            Some(records) => records.shared(slots, values, make),
-            None => make(),
+            // A fraction that keeps changing is unlikely to come again.
+            Some(records) if before.is_none_or(|before| !values.iter().zip(before.values()).any(drifts)) => {
+                records.shared(slots, values, make)
+            }
+            _ => make(),
         }
     }
 }
@@ -73,14 +122,11 @@ impl<'de> de::Visitor<'de> for &mut EntityReader {
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Entity, A::Error> {
-        let mut built_in: [Option<Value>; 5] = Default::default();
+        let mut built_in = BuiltIn::default();
         self.values.clear();
         while let Some(key) = map.next_key_seed(Key(self))? {
             let value = map.next_value_seed(ValueReader(Some(&mut self.names)))?;
-            match key {
-                Some(place) => drop(built_in[place].get_or_insert(value)),
-                None => self.values.push(value),
-            }
+            self.keep(key, value, &mut built_in);
             limits::ATTRIBUTES.check(self.values.len()).map_err(de::Error::custom)?;
         }
         self.slots.truncate(self.values.len());
@@ -88,7 +134,6 @@ impl<'de> de::Visitor<'de> for &mut EntityReader {
     }
 }
 
-/// Reads a key as its place in [`BUILT_IN`], or else into the next slot.
 struct Key<'a>(&'a mut EntityReader);
 
 impl<'de> de::DeserializeSeed<'de> for Key<'_> {
@@ -107,19 +152,11 @@ impl de::Visitor<'_> for Key<'_> {
     }
 
     fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
-        let EntityReader { names, slots, values, .. } = self.0;
-        let built_in = BUILT_IN.iter().position(|it| *it == key);
-        match slots.get_mut(values.len()) {
-            _ if built_in.is_some() => {}
-            Some(slot) if *slot == key => {}
-            Some(slot) => *slot = names.intern(key),
-            None => slots.push(names.intern(key)),
-        }
-        Ok(built_in)
+        Ok(self.0.key(key))
     }
 }
 
-fn bare([id, kind, x, y, z]: [Option<Value>; 5]) -> Result<Entity, String> {
+fn bare([id, kind, x, y, z]: BuiltIn) -> Result<Entity, String> {
     let id = id.ok_or("an entity needs an \"id\"")?;
     let numbered = id.as_number().is_some();
     let id = id.as_id().ok_or_else(|| format!("the id {id} is neither text nor a whole number"))?;

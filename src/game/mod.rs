@@ -14,6 +14,7 @@ pub mod limits;
 mod name;
 mod point;
 mod population;
+mod scan;
 #[cfg(feature = "cli")]
 pub(crate) mod schema;
 mod state;

@@ -94,7 +94,9 @@ impl Population {
         edits.retain(|(slot, entity)| *slot < end || entity.is_some());
         let left = edits.iter().filter(|(_, entity)| entity.is_none()).count();
         let len = self.list.len() - left + edits.iter().filter(|(slot, _)| *slot >= end).count();
-        if changes_kind || edits.len() > (2 * len).isqrt() {
+        // Where any came or went, a new list needs a new index too, and is put off for longer.
+        let worth = if left == 0 && len == self.list.len() { 2 * len } else { 8 * len };
+        if changes_kind || edits.len().saturating_pow(2) > worth {
             let mut entities = Vec::with_capacity(len);
             entities.extend(Members { edits: &edits, ..self.of_kind(None) }.cloned());
             return self.next(entities);
@@ -158,13 +160,6 @@ impl Population {
         };
         let kind = kind.filter(|_| self.patch.is_some()).cloned();
         Members { list: &self.list, slots: slots.iter(), edits: self.edits(), kind }
-    }
-
-    /// Some may come more than once.
-    pub fn kinds(&self) -> impl Iterator<Item = &Name> {
-        let listed = self.index.kinds.iter().map(|(kind, _)| kind);
-        let present = listed.filter(|kind| self.patch.is_none() || self.of_kind(Some(kind)).next().is_some());
-        present.chain(self.newcomers().map(|(_, entity)| &entity.kind))
     }
 
     #[inline]

@@ -113,12 +113,13 @@ impl State {
     #[doc(hidden)]
     #[inline]
     pub fn entity(&self, id: &Name) -> Option<&Entity> {
-        self.shared(id).map(|entity| &**entity)
+        self.locate(id).map(|(_, entity)| &**entity)
     }
 
+    /// The entity as it is shared, and its slot, which in a state that was given whole is its place.
     #[inline]
-    pub(crate) fn shared(&self, id: &Name) -> Option<&Arc<Entity>> {
-        self.population.locate(id.key(), |entity| entity.id == *id).map(|(_, entity)| entity)
+    pub(super) fn locate(&self, id: &Name) -> Option<(u32, &Arc<Entity>)> {
+        self.population.locate(id.key(), |entity| entity.id == *id)
     }
 
     /// The entity with this id.
@@ -129,7 +130,7 @@ impl State {
     /// Where the entity with this id stands in [`Self::entities`].
     #[inline]
     pub(crate) fn place_of(&self, id: &Name) -> Option<usize> {
-        self.population.locate(id.key(), |entity| entity.id == *id).map(|(slot, _)| self.population.place(slot))
+        self.locate(id).map(|(slot, _)| self.population.place(slot))
     }
 
     /// The entities of a kind, in the game's order; all of them for `None`.
@@ -150,11 +151,6 @@ impl State {
         let (mut earlier, differs) = (before.members(), !self.shares_entities_with(before));
         let members = self.members().take_while(move |_| differs);
         members.filter(move |entity| earlier.next().is_none_or(|old| !Arc::ptr_eq(old, entity))).map(|it| &**it)
-    }
-
-    /// Some may come more than once.
-    pub(crate) fn kinds(&self) -> impl Iterator<Item = &Name> {
-        self.population.kinds()
     }
 
     /// Whether no entity differs, known without looking at them. `false` proves nothing.

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use smallvec::SmallVec;
 
 use super::{
     Entity, Error, Name, Record, Records, State, Terrain,
@@ -113,18 +114,19 @@ impl StateReader {
         Self { last, vanished: Vanished::of(vanished), ..Self::default() }
     }
 
-    fn entity(&mut self, place: usize, text: &str) -> Result<Arc<Entity>, Error> {
-        self.entities.read(text, &self.last).map_err(|error| error.at(format!("entity {}", place + 1)))
+    fn entity(&mut self, place: usize, raw: &RawValue) -> Result<(Arc<Entity>, Option<u32>), Error> {
+        self.entities.read(raw, &self.last).map_err(|error| error.at(format!("entity {}", place + 1)))
     }
 
     fn read_changes(&mut self, texts: &[&RawValue]) -> Result<Vec<Arc<Entity>>, Error> {
-        let mut changed = Vec::with_capacity(texts.len());
-        for (place, text) in texts.iter().enumerate() {
-            changed.push(self.entity(place, text.get())?);
+        let (mut changed, mut new) = (Vec::with_capacity(texts.len()), SmallVec::<[Name; 4]>::new());
+        for (place, raw) in texts.iter().enumerate() {
+            let (entity, slot) = self.entity(place, raw)?;
+            new.extend(slot.is_none().then(|| entity.id.clone()));
+            changed.push(entity);
         }
-        let mut new: Vec<&Name> = changed.iter().map(|it| &it.id).filter(|id| self.last.entity(id).is_none()).collect();
         new.sort_unstable();
-        refuse_repeated(new.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0]))?;
+        refuse_repeated(new.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| &pair[0]))?;
         Ok(changed)
     }
 
@@ -133,7 +135,8 @@ impl StateReader {
         self.spare.entities.clear();
         // Games mostly keep their order, so each entity is looked for after the one before it.
         let mut expected = 0;
-        for (place, text) in texts.iter().map(|text| text.get()).enumerate() {
+        for (place, raw) in texts.iter().enumerate() {
+            let text = raw.get();
             let known = self.whole.entities.get(expected).filter(|(at, _)| self.whole.text[at.clone()] == *text);
             let entity = match known {
                 Some((_, entity)) => {
@@ -141,8 +144,8 @@ impl StateReader {
                     entity.clone()
                 }
                 None => {
-                    let entity = self.entity(place, text)?;
-                    expected = self.last.place_of(&entity.id).map_or(expected, |place| place + 1);
+                    let (entity, slot) = self.entity(place, raw)?;
+                    expected = slot.map_or(expected, |slot| slot as usize + 1);
                     entity
                 }
             };

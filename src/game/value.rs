@@ -35,6 +35,10 @@ impl Value {
         if let Self::List(items) = self { point_of(items) } else { None }
     }
 
+    pub(super) fn list(mut items: SmallVec<[Self; 4]>) -> Self {
+        Self::List(if items.is_empty() { Arc::default() } else { items.iter_mut().map(std::mem::take).collect() })
+    }
+
     /// The id that this value could be: text, or a whole number.
     pub(crate) fn as_id(&self) -> Option<Name> {
         match self {
@@ -193,6 +197,6 @@ impl<'de> de::Visitor<'de> for ValueReader<'_> {
             items.push(item);
         }
         limits::LIST_DEPTH.check(1 + limits::levels(&items)).map_err(de::Error::custom)?;
-        Ok(Value::List(if items.is_empty() { Arc::default() } else { items.iter_mut().map(std::mem::take).collect() }))
+        Ok(Value::list(items))
     }
 }

@@ -106,3 +106,23 @@ fn changes_that_bring_one_id_twice_are_refused_and_leave_no_mark() {
     assert_eq!(reader.read(&line(json!([ant, ant]))).unwrap_err().cause(), "two entities have the id 1");
     assert_eq!(reader.read(&line(json!([]))).unwrap().tick.state.entity_count(), 0);
 }
+
+/// A state's entities are read by a scan of our own, and one by itself by serde_json.
+#[test]
+fn an_entity_in_a_state_is_read_as_it_is_by_itself() {
+    let values = r#"0 -0 7 -7 0.1 -2.5e-7 1E3 1e+2 999999999999999 9007199254740993 -9007199254740993 1e999
+        123456789012345678901234567890 true false null "" "a,b:c]}" "é宝" "\u00e9\ud83d\ude00" "a\"b\\" "\ud83d"
+        [] [[]] [1,"a",[2.5,null]] [[[[[1]]]]] {} [{}]"#;
+    for value in values.split_whitespace() {
+        let texts = [
+            format!(r#"{{"id":1,"kind":"ant","it":{value}}}"#),
+            format!("{{ \"\\u0069t\" :\t{value} , \"kind\" : \"ant\" , \"id\" : \"a\" }}"),
+            format!(r#"{{"x":{value},"id":"a","kind":"ant"}}"#),
+        ];
+        for text in texts {
+            let entry = EntryReader::default().read(&format!(r#"{{"time":0,"state":{{"entities":[{text}]}}}}"#));
+            let read = entry.ok().map(|entry| Entity::clone(&entry.tick.state.entities()[0]));
+            assert_eq!(read, serde_json::from_str(&text).ok(), "{text}");
+        }
+    }
+}

@@ -140,7 +140,7 @@ pub fn paint_for(stage: &Stage, who: Who, share: f32, tokens: &Tokens) -> pictur
 
 /// A recorded state, or `None` if it has no room.
 pub fn from_state(state: &State, tokens: &Tokens) -> Option<picture::Scene> {
-    state.kinds().any(|kind| *kind == Kind::Room.as_str()).then(|| picture_of(state, None, tokens))
+    state.of_kind(Some(&Kind::Room.as_str().into())).next().map(|_| picture_of(state, None, tokens))
 }
 
 fn bounds(rooms: impl Iterator<Item = Area>) -> Rect {
