@@ -2,9 +2,15 @@
 
 use std::{collections::HashSet, ops::Range, rc::Rc};
 
-use super::{Outline, demo::Demo, distinct, vocabulary::Vocabulary};
+use super::{
+    Outline,
+    demo::Demo,
+    distinct,
+    team::{Activity, Team},
+    vocabulary::Vocabulary,
+};
 use crate::{
-    game::{Call, Context, Doing, Entity, Expr, Game, Metric, Name, Value, expr::Bound},
+    game::{Call, Context, Entity, Expr, Game, Metric, Name, Value, expr::Bound},
     library::Id,
     trace::{Ending, Trace},
 };
@@ -21,8 +27,8 @@ pub(super) struct Corpus<'a> {
     pub actor_kinds: Vec<Name>,
     /// The test, over `it`, for being on the demonstrator's side.
     pub own_side: Option<Expr>,
-    /// For each demonstration: each act as team-mates see it, and for each entry the acts under way once it is over.
-    activity: Vec<(Vec<Doing>, Vec<Vec<usize>>)>,
+    /// For each demonstration.
+    activity: Vec<Activity>,
     /// The actions that were seen to finish by themselves.
     finishing: HashSet<Name>,
 }
@@ -53,7 +59,7 @@ pub(super) struct Spot {
     pub entry: usize,
     pub actor: Option<Name>,
     pub params: Rc<[Bound]>,
-    pub team: Rc<[Doing]>,
+    pub team: Team,
     /// What `chosen` is.
     pub chosen: Option<Value>,
 }
@@ -83,7 +89,7 @@ impl<'a> Corpus<'a> {
         Self {
             game,
             top: top.clone(),
-            activity: (0..demos.len()).map(|demo| activity(&demos[demo], of_demo(demo).iter())).collect(),
+            activity: (0..demos.len()).map(|demo| Activity::of(&demos[demo], of_demo(demo))).collect(),
             finishing: finished.map(|(_, act)| act.call.name.clone()).collect(),
             actor_kinds: distinct(acts().filter_map(|(demo, act)| Some(demo.actor_at(act, act.start)?.kind.clone()))),
             own_side: vocabulary
@@ -112,15 +118,7 @@ impl<'a> Corpus<'a> {
     }
 
     fn spot_before(&self, pursuit: &Pursuit, entry: usize, actor: Option<&Name>, act: usize) -> Spot {
-        let (demo, (doings, active)) = (&self.demos[pursuit.demo], &self.activity[pursuit.demo]);
-        let is_own = |place: usize| Some(demo.acts[place].actor()) == actor;
-        let begun = active[entry].iter().filter(|it| **it < act && !(is_own(**it) && demo.acts[**it].start == entry));
-        let replaced = |it: &&usize| {
-            let late = matches!(demo.acts[**it].ending, Ending::Replaced(next) if next >= act || is_own(**it));
-            late && demo.acts[**it].end == entry
-        };
-        let before = entry.checked_sub(1).map_or(&[][..], |before| &active[before]);
-        let team = begun.chain(before.iter().filter(replaced)).map(|place| doings[*place].clone()).collect();
+        let team = self.activity[pursuit.demo].before(&self.demos[pursuit.demo], entry, actor, act);
         Spot { demo: pursuit.demo, entry, actor: actor.cloned(), params: pursuit.params.clone(), team, chosen: None }
     }
 
@@ -200,20 +198,6 @@ fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -
         pursuit.own = pursuit.acts.iter().copied().filter(|act| !delegated.contains(&(place, *act))).collect();
     }
     pursuits
-}
-
-fn activity<'a>(demo: &Demo<'_>, pursuits: impl Iterator<Item = &'a Pursuit>) -> (Vec<Doing>, Vec<Vec<usize>>) {
-    let doing =
-        |act: &super::demo::Act<'_>| Doing { actor: act.actor().clone(), action: act.call.clone(), goals: Vec::new() };
-    let mut doings: Vec<Doing> = demo.acts.iter().map(doing).collect();
-    for pursuit in pursuits.filter(|pursuit| pursuit.actors.len() == 1 && !pursuit.outermost) {
-        pursuit.acts.iter().for_each(|act| doings[*act].goals.push(pursuit.goal.clone()));
-    }
-    let mut active = vec![Vec::new(); demo.len()];
-    for (place, act) in demo.acts.iter().enumerate() {
-        active[act.start..act.end].iter_mut().for_each(|acts| acts.push(place));
-    }
-    (doings, active)
 }
 
 /// The metric by which more targets were the nearest of their like. Undecided, it is steps on a grid.

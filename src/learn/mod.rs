@@ -15,6 +15,7 @@ mod generalise;
 mod guard;
 mod outline;
 mod suggest;
+mod team;
 mod terms;
 mod vocabulary;
 

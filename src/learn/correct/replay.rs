@@ -73,7 +73,7 @@ impl Row {
     }
 
     pub fn spot(&self, params: &[Bound]) -> Spot {
-        let (actor, team) = (Some(self.actor().clone()), self.team.clone());
+        let (actor, team) = (Some(self.actor().clone()), self.team.clone().into());
         Spot { demo: self.demo, entry: self.entry, actor, params: params.into(), team, chosen: None }
     }
 

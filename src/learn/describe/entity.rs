@@ -23,6 +23,8 @@ const SEARCH: f64 = 2.5;
 const CAUTION: f64 = 0.02;
 /// What it adds to go by way of another entity.
 const BY_HOLDER: f64 = 1.5;
+/// A description that is no more than this many bits longer than the best is its rival.
+const RIVALRY: f64 = 4.0;
 const MOST_FILTERS: usize = 4;
 const MOST_OTHERS: usize = 10;
 
@@ -56,9 +58,23 @@ pub(super) struct Found {
     bits: f64,
 }
 
+/// What a search is asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    /// The best and its rival. Whatever is too long to be either, however well it fitted, is not tried.
+    Best,
+    WithOthers,
+}
+
 /// The entity itself, or else the one that holds it, as in `(nearest oven where ready).contains`.
-pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints: &Hints) -> Found {
-    let by_holder = |(kind, attribute): (Name, Name)| {
+pub(super) fn describe(
+    corpus: &Corpus<'_>,
+    examples: &[Example<'_>],
+    terms: &[Term],
+    hints: &Hints,
+    wanted: Wanted,
+) -> Found {
+    let by_holder = |(kind, attribute): (Name, Name), to_beat: f64| {
         let holder = |example: &Example<'_>| {
             let state = corpus.demos[example.spot.demo].state(example.spot.entry);
             let mut holders =
@@ -68,18 +84,26 @@ pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[T
         let holders: Vec<Value> = examples.iter().map(holder).collect::<Option<_>>()?;
         let examples: Vec<Example<'_>> =
             examples.iter().zip(&holders).map(|(it, value)| Example { value, ..*it }).collect();
-        let found = directly(corpus, &examples, terms, &Hints::default());
+        let found = directly(corpus, &examples, terms, &Hints::default(), wanted, to_beat - BY_HOLDER);
         let others = found.others.into_iter().map(|other| other.dot(&attribute)).collect();
         Some(Found { expr: found.expr.dot(attribute), rival: None, others, bits: found.bits + BY_HOLDER })
     };
-    let direct = directly(corpus, examples, terms, hints);
-    filters::referrers(corpus)
-        .into_iter()
-        .filter_map(by_holder)
-        .fold(direct, |best, it| if it.bits < best.bits { it } else { best })
+    let direct = directly(corpus, examples, terms, hints, wanted, f64::INFINITY);
+    filters::referrers(corpus).into_iter().fold(direct, |best, referrer| {
+        let found = (BY_HOLDER < best.bits).then(|| by_holder(referrer, best.bits)).flatten();
+        found.filter(|found| found.bits < best.bits).unwrap_or(best)
+    })
 }
 
-fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints: &Hints) -> Found {
+/// A description of more than `to_beat` bits is of no use to the caller, and need not be the best.
+fn directly(
+    corpus: &Corpus<'_>,
+    examples: &[Example<'_>],
+    terms: &[Term],
+    hints: &Hints,
+    wanted: Wanted,
+    to_beat: f64,
+) -> Found {
     let picked = |example: &Example<'_>| corpus.entity(example.spot.demo, example.spot.entry, example.value.as_text()?);
     let examples: Vec<(Example<'_>, &Entity)> = examples.iter().filter_map(|it| Some((*it, picked(it)?))).collect();
     let kind = commonest(examples.iter().map(|(_, entity)| &entity.kind)).filter(|it| **it != Entity::UNKNOWN_KIND);
@@ -88,9 +112,25 @@ fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints
         |test: &&Expr| examples.iter().all(|(it, entity)| corpus.context(it.spot).eval_on(test, entity).holds());
     let required: Vec<Expr> = hints.required.iter().filter(required).cloned().collect();
     let field = Field::new(corpus, &examples, kind.as_ref(), &required);
-    let pool = filters::pool(corpus, &field, terms, hints);
-    let mut attempts: Vec<Attempt> =
-        ranks(corpus, &field, terms, hints).into_iter().map(|(rank, cost)| field.attempt(rank, cost, &pool)).collect();
+    let path_bits = |term: &Term| {
+        let misses = examples.iter().filter(|(example, _)| !picks_out(corpus, &term.expr, example)).count();
+        let miss = -(NOISE * field.rounds.len() as f64 / field.candidates.len().max(1) as f64).log2() + 2.0;
+        term.cost + misses as f64 * miss
+    };
+    let paths = terms.iter().filter(|term| term.is_entity()).map(|term| (term, path_bits(term)));
+    let path = paths.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| !examples.is_empty());
+    let mut least = path.map_or(to_beat, |(_, bits)| bits.min(to_beat));
+    if let Some((path, bits)) = path.filter(|_| wanted == Wanted::Best && least < SEARCH) {
+        return Found { expr: path.expr.clone(), rival: None, others: Vec::new(), bits };
+    }
+    let (pool, mut attempts) = (filters::pool(corpus, &field, terms, hints), Vec::<Attempt>::new());
+    for (rank, cost) in ranks(corpus, &field, terms, hints) {
+        if attempts.is_empty() || wanted == Wanted::WithOthers || field.length(cost) < least + RIVALRY {
+            let attempt = field.attempt(rank, cost, &pool);
+            least = least.min(attempt.bits);
+            attempts.push(attempt);
+        }
+    }
     attempts.sort_by(|a, b| a.bits.total_cmp(&b.bits));
 
     // The game's own demands are said where they rule something out that the kind lets in.
@@ -106,16 +146,8 @@ fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints
         Pick { kind: kind.clone(), rank: attempt.rank.clone(), filter }.into()
     };
     let others = attempts.iter().take(MOST_OTHERS).map(written).collect();
-    let path_bits = |term: &Term| {
-        let misses = examples.iter().filter(|(example, _)| !picks_out(corpus, &term.expr, example)).count();
-        let miss = -(NOISE * field.rounds.len() as f64 / field.candidates.len().max(1) as f64).log2() + 2.0;
-        term.cost + misses as f64 * miss
-    };
-    let paths = terms.iter().filter(|term| term.is_entity()).map(|term| (term, path_bits(term)));
     let best = &attempts[0];
-    if let Some((path, bits)) =
-        paths.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, bits)| *bits < best.bits && !examples.is_empty())
-    {
+    if let Some((path, bits)) = path.filter(|(_, bits)| *bits < best.bits) {
         return Found { expr: path.expr.clone(), rival: None, others, bits };
     }
     let had_choice = |attempt: &Attempt| !matches!(attempt.rank, Rank::Any | Rank::Like(_) | Rank::Random);
@@ -129,7 +161,7 @@ fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints
             && other.ranks
             && other.hits >= best.hits
             && other.filters == best.filters
-            && other.bits < best.bits + 4.0
+            && other.bits < best.bits + RIVALRY
     });
     let advice =
         |other: &Attempt| format!("Or {}? Show a moment when that is not {}.", phrase(&other.rank), phrase(&best.rank));
@@ -243,16 +275,20 @@ impl<'a> Field<'a> {
         field
     }
 
+    /// The bits of a search whose parts cost this much, before those for what it gets wrong.
+    fn length(&self, cost: f64) -> f64 {
+        SEARCH + (1.0 + CAUTION * self.rounds.len() as f64) * cost
+    }
+
     /// The rank with the filters that pay for themselves.
     fn attempt(&self, rank: Rank, cost: f64, pool: &[Filter]) -> Attempt {
         let ranking = Ranking::new(self, &rank);
         let passing = |chosen: &[usize]| -> SmallVec<[&Marks; MOST_FILTERS]> {
             chosen.iter().map(|filter| &pool[*filter].passes).collect()
         };
-        let caution = 1.0 + CAUTION * self.rounds.len() as f64;
         let score = |chosen: &[usize]| {
             let (bits, hits) = ranking.surprise(&passing(chosen));
-            (bits + SEARCH + caution * (cost + chosen.iter().map(|filter| pool[*filter].cost).sum::<f64>()), hits)
+            (bits + self.length(cost + chosen.iter().map(|filter| pool[*filter].cost).sum::<f64>()), hits)
         };
         let mut chosen: Vec<usize> = Vec::new();
         let mut best = score(&chosen);

@@ -28,6 +28,9 @@ pub(super) fn pool(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hints
     for (name, seen) in corpus.vocabulary.attributes(&field.kinds) {
         let own = Expr::It.dot(&name);
         on_value(field, &own, &seen, 0.0, terms, &mut tests);
+        if !seen.refers && seen.words.is_empty() {
+            continue;
+        }
         let referred = field
             .values(&own)
             .into_iter()

@@ -11,6 +11,7 @@ mod template;
 pub(super) use entity::picks_out;
 pub(super) use template::templates;
 
+use self::entity::Wanted;
 use super::{
     commonest,
     corpus::{Corpus, Spot},
@@ -54,7 +55,7 @@ pub(super) struct Described {
 pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example<'_>], hints: &Hints) -> Described {
     let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
     let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
-    let (expr, rival, _) = search(corpus, kind, &sample, &terms, hints);
+    let (expr, rival, _) = search(corpus, kind, &sample, &terms, hints, Wanted::Best);
     let hit = |example: &Example<'_>| fits(corpus, kind, &expr, example);
     Described {
         hits: examples.iter().map(hit).collect(),
@@ -68,7 +69,7 @@ pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example
 pub(super) fn candidates(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example<'_>], hints: &Hints) -> Vec<Expr> {
     let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
     let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
-    let (best, _, others) = search(corpus, kind, &sample, &terms, hints);
+    let (best, _, others) = search(corpus, kind, &sample, &terms, hints, Wanted::WithOthers);
     // An id means nothing in another game.
     let usual = commonest(examples.iter().map(|example| example.value)).filter(|_| kind != ParamType::Entity);
     let plain = terms.into_iter().map(|term| term.expr).chain(usual.cloned().map(Expr::Const));
@@ -91,11 +92,12 @@ fn search(
     sample: &[Example<'_>],
     terms: &[Term],
     hints: &Hints,
+    wanted: Wanted,
 ) -> (Expr, Option<(Expr, String)>, Vec<Expr>) {
     match kind {
         ParamType::Entity if let Some(named) = named::describe(corpus, sample, terms) => (named, None, Vec::new()),
         ParamType::Entity => {
-            let found = entity::describe(corpus, sample, terms, hints);
+            let found = entity::describe(corpus, sample, terms, hints, wanted);
             (found.expr, found.rival, found.others)
         }
         ParamType::Position => {

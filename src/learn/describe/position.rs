@@ -74,7 +74,16 @@ fn standing_there(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term],
     let entities: Vec<Value> = examples.iter().map(there).collect::<Option<_>>()?;
     let examples: Vec<Example<'_>> =
         examples.iter().zip(&entities).map(|(it, value)| Example { value, ..*it }).collect();
-    Some(entity::describe(corpus, &examples, terms, &Hints { required: Vec::new(), ..hints.clone() }).expr)
+    Some(
+        entity::describe(
+            corpus,
+            &examples,
+            terms,
+            &Hints { required: Vec::new(), ..hints.clone() },
+            entity::Wanted::Best,
+        )
+        .expr,
+    )
 }
 
 /// What a position can be measured from, with the error that each is worth. What stays put makes the better landmark.
