@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Lesson;
 use crate::{
-    game::{Call, Context, Expr, Name, Param, Value, expr::Function},
+    game::{Call, Context, Expr, Name, Param, ParamType, Value, expr::{Datum, Function, Pick}},
     learn::{corpus::Spot, hash_grouped, spread},
     library::Task,
     trace::Ending,
@@ -179,7 +179,7 @@ pub(in crate::learn) fn possible(context: &Context<'_>, task: &Task, description
         // Finding the very cell is slow, and a guard needs only to know about where.
         let description = if let Expr::Call(Function::Free, args) = description { &args[0] } else { description };
         let context = Context { chosen: Param::chosen(params, &call.args), ..*context };
-        let value = context.argument(param.kind, &context.eval(description))?;
+        let value = argument(&context, param.kind, description)?;
         call.args.push(value);
     }
     let allowed = match task {
@@ -192,6 +192,19 @@ pub(in crate::learn) fn possible(context: &Context<'_>, task: &Task, description
         }
     };
     allowed.then_some(call)
+}
+
+fn argument(context: &Context<'_>, kind: ParamType, description: &Expr) -> Option<Value> {
+    let asks_the_team = |test: &Expr| test.contains(|part| matches!(part, Expr::Call(Function::Claimed, _)));
+    match description {
+        // Going through the team for every candidate is slow, and only one that would lead needs it.
+        Expr::Pick(pick) if pick.filter.as_ref().is_some_and(asks_the_team) => {
+            let unfiltered = Pick { kind: pick.kind.clone(), rank: pick.rank.clone(), filter: None };
+            let picked = context.pick(&unfiltered, |it| pick.filter.iter().all(|test| context.eval_on(test, it).holds()));
+            context.argument(kind, &Datum::Entity(picked?))
+        }
+        _ => context.argument(kind, &context.eval(description)),
+    }
 }
 
 pub(in crate::learn) fn in_stock(context: &Context<'_>, stock: &Name) -> f64 {

@@ -2,8 +2,8 @@
 //! whoever asks it.
 
 use crate::{
-    game::{Context, Entity, Expr, Name, State},
-    learn::vocabulary::Group,
+    game::{Context, Derived, Entity, Expr, Name, State},
+    learn::{corpus::Corpus, vocabulary::Group},
 };
 
 /// A feature as a question about the group at this place in the vocabulary.
@@ -26,26 +26,54 @@ pub(super) enum Question {
 
 pub(super) struct Census<'a> {
     groups: &'a [Group],
-    /// For each group, the state that it was last asked about, and its members there.
-    members: Vec<(Option<&'a State>, Vec<&'a Entity>)>,
+    derived: &'a [Derived],
+    rolls: Vec<Roll<'a>>,
+}
+
+/// One group, in the state that it was last asked about.
+#[derive(Clone, Default)]
+struct Roll<'a> {
+    state: Option<&'a State>,
+    /// Everyone of its kind, and whether they belong.
+    verdicts: Vec<(&'a Entity, bool)>,
+    members: Vec<&'a Entity>,
 }
 
 impl<'a> Census<'a> {
-    pub fn of(groups: &'a [Group]) -> Self {
-        Self { groups, members: vec![(None, Vec::new()); groups.len()] }
+    pub fn of(corpus: &'a Corpus<'_>) -> Self {
+        let groups = &corpus.vocabulary.groups;
+        Self { groups, derived: &corpus.game.derived, rolls: vec![Roll::default(); groups.len()] }
+    }
+
+    fn members(&mut self, group: usize, context: &Context<'a>) -> &[&'a Entity] {
+        let (Group { kind, filter, .. }, roll) = (&self.groups[group], &mut self.rolls[group]);
+        if roll.state.replace(context.state).is_some_and(|state| std::ptr::eq(state, context.state)) {
+            return &roll.members;
+        }
+        // A filter asks only about the entity's own attributes, so one that has not changed keeps its verdict.
+        let is_derived =
+            |part: &Expr| matches!(part, Expr::Attribute(_, name) if self.derived.iter().any(|it| it.name == *name));
+        if !self.derived.is_empty() && filter.iter().any(|test| test.contains(is_derived)) {
+            roll.verdicts.clear();
+        }
+        roll.members.clear();
+        for (place, entity) in context.state.of_kind(kind.as_ref()).enumerate() {
+            let judged = || (entity, filter.as_ref().is_none_or(|test| context.eval_on(test, entity).holds()));
+            match roll.verdicts.get_mut(place) {
+                Some((known, _)) if std::ptr::eq(*known, entity) => {}
+                Some(stale) => *stale = judged(),
+                None => roll.verdicts.push(judged()),
+            }
+            if roll.verdicts[place].1 {
+                roll.members.push(entity);
+            }
+        }
+        &roll.members
     }
 
     /// What the feature's expression comes to, if that is a number.
     pub fn answer(&mut self, survey: &'a Survey, context: &Context<'a>) -> Option<f64> {
-        let (Group { kind, filter, .. }, (asked, members)) =
-            (&self.groups[survey.group], &mut self.members[survey.group]);
-        if !asked.replace(context.state).is_some_and(|state| std::ptr::eq(state, context.state)) {
-            let belongs =
-                |entity: &&'a Entity| filter.as_ref().is_none_or(|test| context.eval_on(test, entity).holds());
-            members.clear();
-            members.extend(context.state.of_kind(kind.as_ref()).filter(belongs));
-        }
-        let members = &*members;
+        let members = self.members(survey.group, context);
         let distances = |subject: &'a Expr| {
             let from = context.position(&context.eval(subject))?;
             Some(members.iter().filter_map(move |member| Some(context.metric.between(from, member.position?))))

@@ -146,9 +146,12 @@ impl Column {
 fn values<'a>(corpus: &'a Corpus<'_>, features: &'a [Feature], rows: &[Option<Context<'a>>]) -> Vec<Vec<f64>> {
     let personal: Vec<bool> = features.iter().map(Feature::is_personal).collect();
     let mut all: Vec<Vec<f64>> = features.iter().map(|_| vec![f64::NAN; rows.len()]).collect();
-    let (mut census, mut last) = (Census::of(&corpus.vocabulary.groups), None::<(usize, &Context<'a>)>);
-    for (row, context) in rows.iter().enumerate().filter_map(|(row, context)| Some((row, context.as_ref()?))) {
-        // Rows of one moment come together, and agree on all that does not speak of the actor.
+    let (mut census, mut last) = (Census::of(corpus), None::<(usize, &Context<'a>)>);
+    let mut rows: Vec<_> = rows.iter().enumerate().filter_map(|(row, context)| Some((row, context.as_ref()?))).collect();
+    // A trace's states lie in order in memory, so this brings those that are alike together.
+    rows.sort_by_key(|(_, context)| std::ptr::from_ref(context.state));
+    for (row, context) in rows {
+        // Rows of one moment agree on all that does not speak of the actor.
         let alike = last.replace((row, context)).filter(|(_, before)| std::ptr::eq(before.state, context.state));
         for ((feature, personal), values) in features.iter().zip(&personal).zip(&mut all) {
             values[row] = match alike {
