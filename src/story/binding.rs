@@ -114,10 +114,14 @@ impl Story {
         Some((condition, names.iter().zip(args.iter().copied()).map(bind).collect()))
     }
 
-    /// A fact as the game has it, if it is bound.
+    /// A fact as the game has it, if it is bound and the state can tell.
     pub fn shown(&self, fact: FactId, game: &Game, state: &State) -> Option<Literal> {
         let (condition, params) = self.condition(fact)?;
-        Some(Literal::new(fact, Context { params: &params, ..Context::new(game, state) }.holds(condition)))
+        let holds = Context { params: &params, ..Context::new(game, state) }.holds(condition);
+        // Null equals null, so `what.holder == who` would give whatever lies about to everyone who is absent.
+        let is_absent = |param: &Bound| param.value.as_id().is_some_and(|id| state.entity(&id).is_none());
+        let is_vacuous = holds && params.len() > 1 && params.iter().any(is_absent);
+        (!is_vacuous).then(|| Literal::new(fact, holds))
     }
 
     /// How to bring a literal about, if its condition is one attribute of an entity, alone or compared with a value.

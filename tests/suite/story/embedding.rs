@@ -86,6 +86,14 @@ fn an_action_is_seen_in_a_state_that_changed_more_than_it_says() {
 }
 
 #[test]
+fn nobody_gains_a_thing_by_being_absent() {
+    let mut mediator = Mediator::new(&story("island"));
+    let before = mediator.save();
+    mediator.observe_state(&State::new([Entity::new("chips", "thing")]));
+    assert!(before.contains("(has bob coin)") && !mediator.save().contains("(has bob chips)"), "{}", mediator.save());
+}
+
+#[test]
 fn an_error_says_why_and_changes_nothing() {
     let mut mediator = Mediator::new(&story("island"));
     speculate(&mut mediator);
