@@ -57,19 +57,22 @@ pub enum Change {
     Attributes,
     /// Where a cat is.
     Bystander,
+    /// Nothing, and the cat goes on naming a mouse that is gone.
+    Vanished,
 }
 
-pub const CHANGES: [Change; 3] = [Change::Nothing, Change::Attributes, Change::Bystander];
+pub const CHANGES: [Change; 4] = [Change::Nothing, Change::Attributes, Change::Bystander, Change::Vanished];
 
 fn state(change: Change, time: u32) -> State {
     let [frame, step] = [Change::Attributes, Change::Bystander].map(|it| if it == change { time } else { 0 });
     let entities = [
         Entity::new("the innkeeper", "keeper").at(0, 0).with("staff", true).with("frame", frame),
-        Entity::new("the cat", "cat").at(step, 3),
+        Entity::new("the cat", "cat").at(step, 3).with("after", "mouse"),
         Entity::new("ada", "guest").at(2, 2).with("hungry", true).with("frame", frame),
         Entity::new("bo", "guest").at(5, 2).with("hungry", true),
     ];
-    State::new(entities).with_global("flour", 1).with_global("wind", frame)
+    let mouse = (change != Change::Vanished || time == 0).then(|| Entity::new("mouse", "mouse"));
+    State::new(entities.into_iter().chain(mouse)).with_global("flour", 1).with_global("wind", frame)
 }
 
 /// An innkeeper with these steps.

@@ -210,6 +210,19 @@ impl<'a> Iterator for Members<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
+        if self.edits.is_empty() {
+            return self.slots.next().map(|slot| &self.list[*slot as usize]);
+        }
+        self.next_patched()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.slots.len().saturating_sub(self.edits.len()), Some(self.slots.len() + self.edits.len()))
+    }
+}
+
+impl<'a> Members<'a> {
+    fn next_patched(&mut self) -> Option<&'a Arc<Entity>> {
         while let Some(slot) = self.slots.next().copied() {
             while self.edits.first().is_some_and(|(edited, _)| *edited < slot) {
                 self.edits = &self.edits[1..];
@@ -227,9 +240,5 @@ impl<'a> Iterator for Members<'a> {
             }
         }
         None
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.slots.len().saturating_sub(self.edits.len()), Some(self.slots.len() + self.edits.len()))
     }
 }

@@ -60,10 +60,14 @@ impl Vanished {
         if self.ids.is_empty() {
             return state;
         }
-        let nobody = State::default();
-        let suspects = state.changed_since(if any_went { &nobody } else { last });
-        if !self.dangles(state.globals()) && !{ suspects }.any(|entity| self.dangles(&entity.attributes)) {
+        let dangles = |entity: &Entity| self.dangles(&entity.attributes);
+        let any_dangles =
+            if any_went { state.of_kind(None).any(dangles) } else { state.changed_since(last).any(dangles) };
+        if !any_dangles && !self.dangles(state.globals()) {
             return state;
+        }
+        if self.comes_to(&state, last) {
+            return last.clone();
         }
         let entity = |entity: &Arc<Entity>| self.mended(entity).unwrap_or_else(|| entity.clone());
         state.next(state.members().map(entity).collect(), self.cleared(state.globals()))
@@ -99,6 +103,23 @@ impl Vanished {
         }
         let mended: Vec<_> = holders.iter().filter_map(|id| self.mended(state.entity(id)?)).collect();
         if mended.is_empty() { state } else { state.patched(&mended, &[], state.globals().clone()) }
+    }
+
+    /// Whether mending a state would give `last` again, as when a game goes on naming a target that is gone.
+    fn comes_to(&self, state: &State, last: &State) -> bool {
+        let same_value =
+            |(own, last): (&Value, &Value)| if self.is_dangling(own) { *last == Value::Null } else { own == last };
+        let same_record = |own: &Record, last: &Record| {
+            own.slots() == last.slots() && own.values().iter().zip(last.values()).all(same_value)
+        };
+        let same_entity = |(a, b): (&Entity, &Entity)| {
+            (&a.id, &a.kind, a.position, a.numbered) == (&b.id, &b.kind, b.position, b.numbered)
+                && same_record(&a.attributes, &b.attributes)
+        };
+        state.entity_count() == last.entity_count()
+            && same_record(state.globals(), last.globals())
+            && state.of_kind(None).zip(last.of_kind(None)).all(same_entity)
+            && state.terrain() == last.terrain()
     }
 
     fn is_dangling(&self, value: &Value) -> bool {

@@ -107,18 +107,17 @@ impl<'a> World<'a> {
     }
 
     fn retargeted(&mut self, node: &mut Node, turn: Turn<'a>, actor: &'a Entity, job: &Job) -> Option<Job> {
+        if !turn.step.retarget || !self.first_pass {
+            return None;
+        }
         // A procedure that is half done, as with something in hand, is seen through.
-        let is_half_done = job
-            .node()
-            .and_then(|goal| goal.attempt.as_ref())
-            .is_some_and(|it| it.steps.iter().any(|run| run.phase == Phase::Done));
-        if !turn.step.retarget || !self.first_pass || is_half_done {
+        let attempt = job.node().and_then(|goal| goal.attempt.as_ref());
+        let is_half_done = attempt.is_some_and(|it| it.steps.iter().any(|run| run.phase == Phase::Done));
+        if is_half_done || !self.has_other_target(node, turn, actor, &job.call) {
             return None;
         }
         let adapted = self.adapt(node, turn, Some(actor), 0).ok()?;
-        let mut pairs = adapted.args.iter().zip(&job.call.args);
-        let other_target = pairs.any(|(new, old)| new != old && new.as_number().is_none());
-        if other_target { self.launch(node, turn, Some(actor), adapted) } else { None }
+        self.launch(node, turn, Some(actor), adapted)
     }
 
     pub fn can_take(&mut self, actor: &Entity, link: Link) -> bool {

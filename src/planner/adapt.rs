@@ -89,6 +89,14 @@ impl<'a> World<'a> {
         Ok(Adapted { callee, args, distance })
     }
 
+    /// Whether a step's descriptions now pick out something else than they did for a running job.
+    pub fn has_other_target(&self, node: &Node, turn: Turn<'a>, actor: &'a Entity, call: &Call) -> bool {
+        let mut args = Arguments::new();
+        self.may_be_wanted(node, turn, Some(actor))
+            && self.find_arguments(&self.context(node, Some(actor)), turn, Some(actor), &mut args).is_some()
+            && args.iter().zip(&call.args).any(|(new, old)| new != old && new.as_number().is_none())
+    }
+
     /// Whether the reasons for which a running job was started still hold.
     pub fn still_wanted(&self, node: &Node, turn: Turn<'a>, actor: &'a Entity, call: &Call) -> bool {
         let params = self.params(turn);

@@ -218,7 +218,8 @@ impl Planner {
 
     /// The next time at which it needs a tick even if nothing in the game changes.
     pub fn due(&self) -> Option<f64> {
-        let pauses = self.agents.iter().filter_map(|agent| agent.root.end_of_pause(self.shared.time?));
+        let agents = self.agents.iter().filter(|_| self.playbook.has_pauses);
+        let pauses = agents.filter_map(|agent| agent.root.end_of_pause(self.shared.time?));
         pauses.chain(self.rest.reads.until()).min_by(f64::total_cmp)
     }
 
@@ -260,7 +261,7 @@ impl Planner {
         }
         self.observe(tick);
         // An action that ended moves the tree on, so what is read then matters only for `due`.
-        let before = tick.ended.is_empty().then(|| self.mark());
+        let before = tick.ended.is_empty().then(|| self.mark_before(&tick.state));
         let is_tracked = before.is_some() || self.playbook.uses_history;
         let tracker = Tracker::new(std::mem::take(&mut self.rest.reads));
         let Thought { restless, launched } = self.think(tick, is_tracked.then_some(&tracker));
@@ -296,7 +297,9 @@ impl Planner {
                 noted = true;
             }
         }
-        crew.drop_absent(&tick.state);
+        if !self.rest.has_same_cast(&tick.state) {
+            crew.drop_absent(&tick.state);
+        }
         tick.events.iter().for_each(|event| history.happened(tick.time, event));
         if noted {
             history.forget(&tick.state);

@@ -24,6 +24,7 @@ pub(super) struct Playbook {
     shelves: Vec<Shelf>,
     /// Some condition asks how long ago something happened, and so can change while the state does not.
     pub uses_history: bool,
+    pub has_pauses: bool,
 }
 
 #[derive(Debug)]
@@ -110,7 +111,8 @@ impl Playbook {
             .any(|expr| expr.contains(|part| matches!(part, Expr::Call(Function::Since | Function::Ever, _))));
         drop(expressions);
         let shelves = ways.into_iter().map(|ways| Shelf::new(ways, &plays)).collect();
-        Self { library, plays, goals, actions, shelves, uses_history }
+        let has_pauses = plays.iter().flat_map(|play| &play.behavior.steps).any(|it| matches!(it.task, Task::Wait(_)));
+        Self { library, plays, goals, actions, shelves, uses_history, has_pauses }
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use rustc_hash::FxHasher;
 
 use super::{Planner, Status, tree::Node};
 use crate::game::{
-    Context, State, Tick,
+    State, Tick,
     expr::{Reads, Tracker},
 };
 
@@ -26,10 +26,11 @@ pub(super) struct Rest {
 struct Lull {
     state: State,
     until: Option<f64>,
+    mark: Mark,
 }
 
 /// Enough of a planner to tell whether a tick that began no job changed it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Mark {
     progress: u64,
     tickets: u64,
@@ -45,6 +46,11 @@ impl Rest {
         (self.settled, self.lull) = (None, None);
     }
 
+    /// Whether nobody has come or gone since a lull began. `false` proves nothing.
+    pub fn has_same_cast(&self, state: &State) -> bool {
+        self.lull.as_ref().is_some_and(|lull| lull.state.shares_cast_with(state))
+    }
+
     pub fn end_lull(&mut self) {
         self.lull = None;
     }
@@ -54,7 +60,7 @@ impl Planner {
     /// Whether a tick in which nothing ended or happened can be passed over.
     pub(super) fn rests_through(&mut self, tick: &Tick) -> bool {
         let Rest { settled, reads, lull } = &mut self.rest;
-        let Some(Lull { state, until }) = lull else { return settled.as_ref() == Some(&tick.state) };
+        let Some(Lull { state, until, .. }) = lull else { return settled.as_ref() == Some(&tick.state) };
         if until.is_some_and(|until| tick.time >= until) || !reads.are_same_in(state, &tick.state) {
             return false;
         }
@@ -64,7 +70,12 @@ impl Planner {
         true
     }
 
-    pub(super) fn mark(&self) -> Mark {
+    /// The mark before thinking about a state in which no action ended.
+    pub(super) fn mark_before(&self, state: &State) -> Mark {
+        self.rest.lull.as_ref().filter(|_| self.rest.has_same_cast(state)).map_or_else(|| self.mark(), |lull| lull.mark)
+    }
+
+    fn mark(&self) -> Mark {
         let mut hasher = FxHasher::default();
         self.agents.iter().for_each(|agent| hash_progress(&agent.root, &mut hasher));
         self.shared.crew.hash_duties(&mut hasher);
@@ -81,11 +92,10 @@ impl Planner {
             // Subgoals that were tried out in vain took some.
             self.shared.tickets = before.tickets;
             // An action ends with its actor, even one that no agent has any more.
-            let context = Context { tracker: Some(&tracker), ..Context::new(&self.playbook.library.game, state) };
-            self.shared.crew.members().for_each(|member| _ = context.with_id(member));
+            tracker.note_presence(self.shared.crew.members());
         }
         self.rest.reads = tracker.finish();
-        self.rest.lull = unchanged.map(|_| Lull { state: state.clone(), until: self.due() });
+        self.rest.lull = unchanged.map(|mark| Lull { state: state.clone(), until: self.due(), mark });
     }
 }
 

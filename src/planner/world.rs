@@ -106,6 +106,7 @@ impl<'a> World<'a> {
     }
 
     /// Visits a goal one level down.
+    #[inline]
     pub fn within(&mut self, link: Link, node: &mut Node, visit: impl FnOnce(&mut Self, &mut Node)) {
         self.path.push(link);
         self.goals.push((node.goal.clone(), node.actor.clone()));
@@ -135,6 +136,7 @@ impl<'a> World<'a> {
         self.context(node, node.actor.as_ref().map_or(only, |id| self.actor(id)))
     }
 
+    #[inline]
     pub fn actor(&self, id: &Name) -> Option<&'a Entity> {
         self.actors.iter().copied().find(|actor| actor.id == *id)
     }

@@ -78,10 +78,12 @@ impl<'a> Context<'a> {
             Expr::Binary(operator @ (Operator::Equal | Operator::Unequal), left, right) => {
                 self.same(&self.eval_in(left, scope), &self.eval_in(right, scope)) == (*operator == Operator::Equal)
             }
+            Expr::Call(Function::Exists, args) => self.exists(args, scope),
             _ => self.eval_in(expr, scope).holds(),
         }
     }
 
+    #[inline]
     fn named(&self, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
         if let Some(entity) = scope.variable(name) {
             return Datum::Entity(entity);
@@ -187,6 +189,7 @@ fn coordinate<'a>(point: Option<Point>, axis: &Name) -> Datum<'a> {
     }
 }
 
+#[inline]
 fn arithmetic<'a>(operator: Operator, a: f64, b: f64) -> Datum<'a> {
     match operator {
         Operator::Less => Datum::Bool(a < b),

@@ -99,10 +99,7 @@ impl<'a> Context<'a> {
         let (number, position) = (|index| arg(index).number(), |index| self.position(&arg(index)));
         let list = || if let Datum::List(items) = arg(0) { Some(items) } else { None };
         Some(match function {
-            Function::Exists => Datum::Bool(match arg(0) {
-                Datum::Event(_) => true,
-                other => self.entity(&other).is_some(),
-            }),
+            Function::Exists => Datum::Bool(self.exists(args, scope)),
             Function::Distance => Datum::Number(Metric::Straight.between(position(0)?, position(1)?)),
             Function::Steps => Datum::Number(Metric::Steps.between(position(0)?, position(1)?)),
             Function::Has => {
@@ -150,6 +147,11 @@ impl<'a> Context<'a> {
             Function::Between => Datum::Point(place::between(position(0)?, position(1)?, number(2)?)),
             Function::Free => Datum::Point(place::free(self, position(0)?, number(1).unwrap_or(0.0))?),
         })
+    }
+
+    pub(super) fn exists(&self, args: &'a [Expr], scope: &Scope<'a, '_>) -> bool {
+        let datum = args.first().map_or(Datum::Null, |arg| self.eval_in(arg, scope));
+        matches!(datum, Datum::Event(_)) || self.entity(&datum).is_some()
     }
 
     /// The value of `since`, for a caller that knows when its growing will matter.

@@ -58,8 +58,10 @@ pub fn likeness(a: &Value, b: &Value) -> f64 {
 
 impl<'a> Context<'a> {
     /// The entity that a description picks out from among those that `admit` lets in.
-    pub fn pick(&self, pick: &'a Pick, admit: impl FnMut(&'a Entity) -> bool) -> Option<&'a Entity> {
-        self.pick_in(pick, &Scope::default(), admit)
+    pub fn pick(&self, pick: &'a Pick, mut admit: impl FnMut(&'a Entity) -> bool) -> Option<&'a Entity> {
+        // Asking costs more than ranking, and the best is mostly let in.
+        let best = self.pick_in(pick, &Scope::default(), |_| true)?;
+        if admit(best) { Some(best) } else { self.pick_in(pick, &Scope::default(), admit) }
     }
 
     /// Where a rank puts each of these entities. Lower is better, and infinite where the rank cannot tell.
@@ -85,7 +87,10 @@ impl<'a> Context<'a> {
             }
             // This notes the position as read, for the rank too.
             let from_home = self.apart(home, self.position_of(entity));
-            let standing = (self.standing(&pick.rank, anchor, place, entity, scope), from_home);
+            let standing = match pick.rank {
+                Rank::Nearest(Expr::Actor) => (from_home, from_home),
+                _ => (self.standing(&pick.rank, anchor, place, entity, scope), from_home),
+            };
             if best.is_none_or(|(leading, _)| standing < leading) && admit(entity) {
                 best = Some((standing, entity));
             }

@@ -22,10 +22,13 @@ pub(super) const TERRAIN: Key = 0x84 << 56;
 
 /// A wait is looked at this share of its end early, so that rounding cannot make it late.
 const EARLY: f64 = 1e-9;
+const RECENT: usize = 128;
+const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Two facts may share a hash, which only makes a change look as if it mattered.
+#[inline]
 fn fact(owner: Key, part: Key) -> u64 {
-    owner.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ part
+    owner.wrapping_mul(MIXER).rotate_left(32) ^ part
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +41,8 @@ pub struct Reads {
 #[derive(Debug)]
 pub struct Tracker {
     facts: RefCell<FxHashSet<u64>>,
+    /// Most facts are noted many times over, and are then found here sooner than in the set.
+    recent: [Cell<u64>; RECENT],
     until: Cell<Option<f64>>,
 }
 
@@ -45,15 +50,35 @@ impl Tracker {
     /// Starts afresh, in the memory of earlier reads.
     pub fn new(mut earlier: Reads) -> Self {
         earlier.facts.clear();
-        Self { facts: RefCell::new(earlier.facts), until: Cell::new(None) }
+        Self {
+            facts: RefCell::new(earlier.facts),
+            recent: [const { Cell::new(u64::MAX) }; RECENT],
+            until: Cell::new(None),
+        }
     }
 
     pub fn finish(self) -> Reads {
         Reads { facts: self.facts.into_inner(), until: self.until.get() }
     }
 
+    #[inline]
     pub(super) fn note(&self, owner: Key, part: Key) {
-        self.facts.borrow_mut().insert(fact(owner, part));
+        let fact = fact(owner, part);
+        if self.recent[(fact.wrapping_mul(MIXER) >> 56) as usize % RECENT].replace(fact) != fact {
+            self.insert(fact);
+        }
+    }
+
+    #[inline(never)]
+    fn insert(&self, fact: u64) {
+        self.facts.borrow_mut().insert(fact);
+    }
+
+    /// Notes that it matters whether these are in the state.
+    pub fn note_presence<'a>(&self, ids: impl Iterator<Item = &'a Name>) {
+        if !self.facts.borrow().contains(&fact(EVERYONE, PRESENCE)) {
+            ids.for_each(|id| self.note(id.key(), PRESENCE));
+        }
     }
 
     /// Notes that an answer may change at this time, though the state does not.

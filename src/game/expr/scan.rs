@@ -15,6 +15,7 @@ pub(super) struct Screen<'a> {
 }
 
 impl<'a> Context<'a> {
+    #[inline]
     pub(super) fn screen(
         &self,
         condition: Option<&'a Expr>,
@@ -54,16 +55,26 @@ impl<'a> Context<'a> {
 
     #[inline(always)]
     pub(super) fn passes(&self, screen: Screen<'a>, entity: &'a Entity, scope: &Scope<'a, '_>) -> bool {
-        let has_flag = |(name, wanted): (&Name, bool)| match entity.attributes.value(name) {
-            Some(Value::Bool(flag)) => *flag == wanted,
-            Some(value) => Datum::from(value).holds() == wanted,
-            None => self.unlisted(entity, name, scope).holds() == wanted,
-        };
-        screen.flag.is_none_or(has_flag)
-            && screen.rest.is_none_or(|rest| match screen.variable {
-                Some(name) => self.holds_in(rest, &scope.with_variable(name, entity)),
-                None => self.holds_in(rest, &scope.with_it(entity)),
-            })
+        if let Some((name, wanted)) = screen.flag {
+            let holds = match entity.attributes.value(name) {
+                Some(Value::Bool(flag)) => *flag,
+                other => self.holds_as_flag(other, entity, name, scope),
+            };
+            if holds != wanted {
+                return false;
+            }
+        }
+        match (screen.rest, screen.variable) {
+            (None, _) => true,
+            (Some(rest), Some(name)) => self.holds_in(rest, &scope.with_variable(name, entity)),
+            (Some(rest), None) => self.holds_in(rest, &scope.with_it(entity)),
+        }
+    }
+
+    /// Kept out of line, so that the loops around [`Self::passes`] stay small.
+    #[inline(never)]
+    fn holds_as_flag(&self, own: Option<&'a Value>, entity: &'a Entity, name: &Name, scope: &Scope<'a, '_>) -> bool {
+        own.map_or_else(|| self.unlisted(entity, name, scope), Datum::from).holds()
     }
 
     pub(super) fn quantified(&self, quantified: &'a Quantified, scope: &Scope<'a, '_>) -> Datum<'a> {

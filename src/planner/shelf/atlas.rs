@@ -4,24 +4,23 @@
 //! and one pass over the page gives the best score that each box could hold. The box around one situation is that
 //! situation, so the same pass scores a leaf. It follows [`Situation::similarity`], in single precision.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    choice::WORD,
-    survey::{GOAL, Legend, Mark, PARTS, Query, apart},
+    choice::{WORD, ways_in},
+    feature::{BOXES, Feature, Row, greater},
+    survey::{GOAL, Legend, Mark, PARTS, Query},
 };
 use crate::{library::Situation, planner::playbook::Play};
 
 /// How far an estimate can be from the score.
 pub(super) const SLACK: f64 = 1e-4;
-const BOXES: usize = 16;
 /// How many pairs of situations are compared to find the feature that divides them best.
 const SAMPLES: usize = 48;
 const GOAL_SHARE: f32 = Situation::GOAL_SHARE as f32;
 
-type Row = [f32; BOXES];
 /// Some behaviors, as words of a choice with their places.
 type Group = Vec<(usize, u64)>;
 
@@ -47,16 +46,6 @@ struct Page {
 enum Content {
     Page(Box<Page>),
     Behaviors(Group),
-}
-
-/// The extent of each box in one feature.
-#[derive(Debug)]
-struct Feature {
-    place: usize,
-    numbers: [Row; 2],
-    codes: [Row; 2],
-    /// One where some situation in the box has it.
-    present: Row,
 }
 
 /// One situation, and the behaviors of one best record that know it.
@@ -119,20 +108,17 @@ impl Page {
         if size > 1 {
             arrange(sites, size, legend);
         }
-        let mut extents: BTreeMap<usize, Feature> = BTreeMap::new();
         let (mut records, mut goalless) = ([0.0; BOXES], [false; BOXES]);
         for (lane, boxed) in sites.chunks(size).enumerate() {
-            let mut marks: BTreeMap<usize, Vec<Mark>> = BTreeMap::new();
-            boxed.iter().flat_map(|site| &site.marks).for_each(|(at, mark)| marks.entry(*at).or_default().push(*mark));
-            for (place, mut marks) in marks {
-                marks.extend((marks.len() < boxed.len()).then(Mark::default));
-                extents.entry(place).or_insert_with(|| Feature::new(place)).enclose(lane, &marks);
-            }
             records[lane] = boxed.iter().map(|site| site.record).fold(0.0, f32::max);
             goalless[lane] = boxed.iter().any(|site| site.marks.iter().all(|(at, _)| legend.parts[*at] != GOAL));
         }
         let mut features: [Vec<Feature>; PARTS] = Default::default();
-        extents.into_values().for_each(|feature| features[legend.parts[feature.place]].push(feature));
+        let places: BTreeSet<usize> = sites.iter().flat_map(|site| &site.marks).map(|(place, _)| *place).collect();
+        for place in places {
+            let boxes = sites.chunks(size).map(|boxed| boxed.iter().map(move |site| site.mark(place)));
+            features[legend.parts[place]].push(Feature::new(place, boxes));
+        }
         let content = |boxed: &mut [Site]| match boxed {
             [site] => Content::Behaviors(std::mem::take(&mut site.behaviors)),
             several => Content::Page(Box::new(Self::new(several, legend))),
@@ -142,15 +128,19 @@ impl Page {
 
     fn search(&self, query: &Query, floor: &mut f32, visit: &mut impl FnMut(&[(usize, u64)], f64) -> f64) {
         let bounds = self.bounds(query);
-        let boxes = 0..self.contents.len();
-        // The best box raises the floor the most. The order of the rest is not worth sorting for.
-        let first = boxes.clone().reduce(|best, lane| if bounds[lane] > bounds[best] { lane } else { best });
-        for lane in first.into_iter().chain(boxes.filter(|lane| Some(*lane) != first)) {
+        let worth = |floor: f32| (0..BOXES).fold(0, |lanes, lane| lanes | u64::from(bounds[lane] >= floor) << lane);
+        let mut left = worth(*floor) & ((1 << self.contents.len()) - 1);
+        // The best box raises the floor the most.
+        while let Some(lane) =
+            ways_in(0, left).reduce(|best, lane| if bounds[lane] > bounds[best] { lane } else { best })
+            && bounds[lane] >= *floor
+        {
+            let before = *floor;
             match &self.contents[lane] {
-                _ if bounds[lane] < *floor => {}
                 Content::Page(page) => page.search(query, floor, visit),
                 Content::Behaviors(group) => *floor = visit(group, bounds[lane].into()) as f32,
             }
+            left &= !(1 << lane) & if *floor > before { worth(*floor) } else { left };
         }
     }
 
@@ -159,11 +149,16 @@ impl Page {
         let mut agreement = [[0.0; BOXES]; PARTS];
         let mut has_goal = [false; BOXES];
         for (part, features) in self.features.iter().enumerate() {
-            let (mut unlikeness, mut counts) = ([query.unlikeness[part]; BOXES], [query.counts[part]; BOXES]);
+            let (mut unlikeness, mut counts) = ([0.0; BOXES], [query.counts[part]; BOXES]);
+            // What the present has and the page lacks is compared with zero.
+            let mut lacked = query.unlikeness[part];
             for feature in features {
-                feature.compare(query.marks[feature.place], &mut unlikeness, &mut counts);
+                let (mark, against_zero) = query.marks[feature.place];
+                feature.compare(mark, &mut unlikeness, &mut counts);
+                lacked -= against_zero;
             }
-            agreement[part] = std::array::from_fn(|lane| 1.0 - unlikeness[lane] / greater(counts[lane], 1.0));
+            agreement[part] =
+                std::array::from_fn(|lane| 1.0 - (unlikeness[lane] + lacked) / greater(counts[lane], 1.0));
             if part == GOAL {
                 has_goal = counts.map(|count| count > 0.0);
             }
@@ -179,52 +174,13 @@ impl Page {
     }
 }
 
-impl Feature {
-    fn new(place: usize) -> Self {
-        Self { place, numbers: [[0.0; BOXES]; 2], codes: [[0.0; BOXES]; 2], present: [0.0; BOXES] }
-    }
-
-    fn enclose(&mut self, lane: usize, marks: &[Mark]) {
-        let extent = |of: fn(&Mark) -> f32| {
-            (marks.iter().map(of).fold(f32::MAX, f32::min), marks.iter().map(of).fold(f32::MIN, f32::max))
-        };
-        (self.numbers[0][lane], self.numbers[1][lane]) = extent(|mark| mark.number);
-        (self.codes[0][lane], self.codes[1][lane]) = extent(|mark| mark.code);
-        self.present[lane] = 1.0;
-    }
-
-    /// Puts the least unlikeness of each box in place of that to a missing value. It has no branch for a box, so that
-    /// the compiler can take several at once.
-    #[inline]
-    fn compare(&self, present: Option<Mark>, unlikeness: &mut Row, counts: &mut Row) {
-        let (mark, is_extra) = (present.unwrap_or_default(), f32::from(present.is_none()));
-        let counted = mark.unlikeness(Mark::default());
-        for lane in 0..BOXES {
-            let nearest = lesser(greater(mark.number, self.numbers[0][lane]), self.numbers[1][lane]);
-            let is_other = (mark.code < self.codes[0][lane]) | (mark.code > self.codes[1][lane]);
-            unlikeness[lane] += greater(apart(nearest, mark.number), if is_other { 1.0 } else { 0.0 }) - counted;
-            counts[lane] += self.present[lane] * is_extra;
-        }
-    }
-}
-
-// The standard ones take care over NaN, which cannot come up here.
-#[inline]
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
-#[inline]
-fn lesser(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
 /// Orders sites so that each run of `size` holds like ones, by halving them along the feature that matters most.
 fn arrange(sites: &mut [Site], size: usize, legend: &Legend) {
     if sites.len() <= size {
         return;
     }
-    let mut differences: BTreeMap<usize, f32> = BTreeMap::new();
+    // By feature, with `None` for the record.
+    let mut differences: BTreeMap<Option<usize>, f32> = BTreeMap::new();
     for sample in 0..SAMPLES.min(sites.len()) {
         // Two primes, so that the pairs do not keep to an order that the sites are in already.
         let (a, b) = (&sites[sample * 7919 % sites.len()], &sites[(sample + 1) * 104_729 % sites.len()]);
@@ -235,13 +191,16 @@ fn arrange(sites: &mut [Site], size: usize, legend: &Legend) {
             GOAL => GOAL_SHARE,
             _ => (1.0 - GOAL_SHARE) / 3.0,
         };
+        *differences.entry(None).or_default() += (a.record - b.record).abs() / a.record;
         for (place, mark) in &a.marks {
             let (part, unlikeness) = (legend.parts[*place], mark.unlikeness(b.mark(*place).unwrap_or_default()));
-            *differences.entry(*place).or_default() += unlikeness * share(part) / counts[part];
+            *differences.entry(Some(*place)).or_default() += unlikeness * share(part) / counts[part];
         }
     }
     if let Some((widest, _)) = differences.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
-        let key = |site: &Site| site.mark(widest).unwrap_or_default();
+        let key = |site: &Site| {
+            widest.map_or(Mark { code: 0.0, number: site.record }, |place| site.mark(place).unwrap_or_default())
+        };
         sites.sort_by(|a, b| key(a).code.total_cmp(&key(b).code).then(key(a).number.total_cmp(&key(b).number)));
     }
     let (first, second) = sites.split_at_mut(sites.len().div_ceil(size) / 2 * size);

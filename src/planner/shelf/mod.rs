@@ -5,6 +5,7 @@
 
 mod atlas;
 mod choice;
+mod feature;
 mod merit;
 mod sieve;
 mod survey;

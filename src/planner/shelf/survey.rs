@@ -25,6 +25,7 @@ pub(super) struct Mark {
 
 impl Mark {
     /// One less `likeness`.
+    #[inline]
     pub fn unlikeness(self, other: Self) -> f32 {
         if self.code == other.code { apart(self.number, other.number) } else { 1.0 }
     }
@@ -49,8 +50,8 @@ pub(super) struct Legend {
 
 /// The present, as the atlas compares it.
 pub(super) struct Query {
-    /// By the features' places.
-    pub marks: Vec<Option<Mark>>,
+    /// By the features' places, each with its unlikeness to a missing value.
+    pub marks: Vec<(Option<Mark>, f32)>,
     /// For each part, how many features it has, and its unlikeness to a situation that has none.
     pub counts: [f32; PARTS],
     pub unlikeness: [f32; PARTS],
@@ -82,12 +83,14 @@ impl Legend {
     }
 
     pub fn query(&self, situation: &Situation) -> Query {
-        let mut query = Query { marks: vec![None; self.parts.len()], counts: [0.0; PARTS], unlikeness: [0.0; PARTS] };
+        let mut query =
+            Query { marks: vec![(None, 0.0); self.parts.len()], counts: [0.0; PARTS], unlikeness: [0.0; PARTS] };
         each_feature(situation, &self.unnamed, |part, name, value| {
             let mark = self.mark(value);
-            self.places[part].get(name).into_iter().for_each(|place| query.marks[*place] = Some(mark));
+            let against_zero = mark.unlikeness(Mark::default());
+            self.places[part].get(name).into_iter().for_each(|place| query.marks[*place] = (Some(mark), against_zero));
             query.counts[part] += 1.0;
-            query.unlikeness[part] += mark.unlikeness(Mark::default());
+            query.unlikeness[part] += against_zero;
         });
         query
     }

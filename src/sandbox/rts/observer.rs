@@ -32,7 +32,6 @@ pub struct Observer {
     last: State,
     /// By rising id.
     known: Vec<(UnitId, Look, Arc<Entity>)>,
-    spare: Vec<(UnitId, Look, Arc<Entity>)>,
     harvester_slots: Arc<[Name]>,
     soldier_slots: Arc<[Name]>,
     building_slots: Arc<[Name]>,
@@ -56,7 +55,6 @@ impl Observer {
             side,
             last: State::default().on_terrain(Arc::new(world.ground().terrain())),
             known: Vec::new(),
-            spare: Vec::new(),
             harvester_slots: slots(&[&OWNED[..], &["carrying"]].concat()),
             soldier_slots: slots(&OWNED),
             building_slots: slots(&[&OWNED[..], &["shut_in"]].concat()),
@@ -84,36 +82,43 @@ impl Observer {
     pub fn look(&mut self, world: &World, stock: i32) -> bool {
         let bases = world.units_of(self.side).filter(|unit| world.type_of(unit).is_stockpile);
         let bases: SmallVec<[Cell; 4]> = bases.map(|base| base.cell).collect();
-        let mut changed = self.known.len() != world.units().len();
-        let mut before = std::mem::replace(&mut self.known, std::mem::take(&mut self.spare));
-        let mut earlier = before.drain(..).peekable();
-        for unit in world.units() {
+        let known = self.known.len();
+        let mut ids = world.units().iter().map(|unit| unit.id).peekable();
+        self.known.retain(|(id, ..)| {
+            while ids.next_if(|other| other < id).is_some() {}
+            ids.next_if_eq(id).is_some()
+        });
+        let mut changed = self.known.len() != known;
+        for (place, unit) in world.units().iter().enumerate() {
             let distance_to_base = bases.iter().map(|base| base.steps_to(unit.cell)).min();
             let is_building = unit.owner.is_some() && !world.type_of(unit).moves;
             let shut_in = is_building && !unit.cell.neighbours().into_iter().any(|cell| world.is_empty(cell));
             let look = Look { cell: unit.cell, hp: unit.hp, resources: unit.resources, distance_to_base, shut_in };
-            while earlier.next_if(|(id, ..)| *id < unit.id).is_some() {}
-            let entity = match earlier.next_if(|(id, ..)| *id == unit.id) {
-                Some((_, seen, entity)) if seen == look => entity,
-                stale => {
-                    changed = true;
-                    let id = stale.map_or_else(|| id_of(unit.id), |(.., entity)| entity.id.clone());
-                    Arc::new(self.describe(world, unit, id, look))
+            let seen = self.known.get(place).filter(|(id, ..)| *id == unit.id).map(|(_, seen, _)| *seen == look);
+            if seen != Some(true) {
+                let fresh = (unit.id, look, Arc::new(self.describe(world, unit, id_of(unit.id), look)));
+                if seen.is_some() {
+                    self.known[place] = fresh
+                } else {
+                    self.known.insert(place, fresh)
                 }
-            };
-            self.known.push((unit.id, look, entity));
+                changed = true;
+            }
         }
-        drop(earlier);
-        self.spare = before;
         let counts =
             [stock, world.gathered(self.side), world.ground().width(), world.ground().height()].map(Value::from);
-        changed |= !self.last.globals().values().starts_with(&counts);
-        if changed {
-            let globals = counts.into_iter().chain([self.prices.clone()]).collect();
-            let entities = self.known.iter().map(|(.., entity)| entity.clone()).collect();
-            self.last = self.last.next(entities, Record::with_slots(self.global_slots.clone(), globals));
+        let has_same_counts = self.last.globals().values().starts_with(&counts);
+        if changed || !has_same_counts {
+            let globals = match has_same_counts {
+                true => self.last.globals().clone(),
+                false => {
+                    let values = counts.into_iter().chain([self.prices.clone()]).collect();
+                    Record::with_slots(self.global_slots.clone(), values)
+                }
+            };
+            self.last = self.last.next(self.known.iter().map(|(.., entity)| entity.clone()).collect(), globals);
         }
-        changed
+        changed || !has_same_counts
     }
 
     fn describe(&self, world: &World, unit: &Unit, id: Name, look: Look) -> Entity {
