@@ -11,7 +11,7 @@ use super::{
 use crate::game::{Error, did_you_mean, limits};
 
 /// Past this many, names that are unknown go unreported.
-const MOST_FINDINGS: usize = 10_000;
+const MOST_FINDINGS: usize = 1000;
 
 /// The part of a drama that a finding is about, by its place in the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Error, Expr, Game, Name, limits};
-
-/// How many derived attributes an evaluation follows, one within another.
-const DERIVING: usize = 4;
+use super::{Error, Expr, Game, Name, expr::MOST_DERIVING, limits};
 
 impl Game {
     pub(crate) fn check_limits(&self) -> Result<(), Error> {
@@ -16,7 +13,7 @@ impl Game {
         }
         // A few that each use the next many times are small to write, and vast to work out.
         let mut sizes: BTreeMap<&Name, usize> = BTreeMap::new();
-        for _ in 0..DERIVING {
+        for _ in 0..MOST_DERIVING {
             let inner = std::mem::take(&mut sizes);
             for derived in &self.derived {
                 let size = sizes.entry(&derived.name).or_default();

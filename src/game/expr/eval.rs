@@ -37,7 +37,7 @@ impl<'a, 'outer> Scope<'a, 'outer> {
 }
 
 /// Ends derived attributes that are defined by one another.
-const MOST_DERIVING: u8 = 4;
+pub(crate) const MOST_DERIVING: u8 = 4;
 
 impl<'a> Context<'a> {
     /// Leaves are most of any expression, and are read without a call.

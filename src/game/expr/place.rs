@@ -29,7 +29,7 @@ pub(super) fn inward(context: &Context<'_>, from: Point) -> [f64; 2] {
 /// For each axis, the sign that leads from `from` toward the middle of the world.
 pub fn inward_signs(state: &State, from: Point) -> [f64; 2] {
     let middle = match state.terrain().size {
-        Some([width, height]) => Point::new(f64::from(width - 1) / 2.0, f64::from(height - 1) / 2.0),
+        Some([width, height]) => Point::new((f64::from(width) - 1.0) / 2.0, (f64::from(height) - 1.0) / 2.0),
         None => {
             let points: Vec<Point> = state.of_kind(None).filter_map(|entity| entity.position).collect();
             let mean = |axis: fn(&Point) -> f64| points.iter().map(axis).sum::<f64>() / points.len().max(1) as f64;
@@ -103,7 +103,7 @@ impl Search<'_> {
         let (terrain, wanted) = (self.state.terrain(), self.wanted);
         let mut start = walk.map_or(wanted, |walk| walk.from).cell();
         if let Some([width, height]) = terrain.size {
-            start = [start[0].min(width - 1).max(0), start[1].min(height - 1).max(0)];
+            start = [start[0].clamp(0, width.max(1) - 1), start[1].clamp(0, height.max(1) - 1)];
         }
         let (mut seen, mut queue) = (Cells::from_iter([start]), VecDeque::from([start]));
         let mut best: Option<(f64, Point)> = None;

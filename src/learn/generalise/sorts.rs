@@ -44,7 +44,12 @@ pub(super) fn of(lesson: &Lesson<'_>) -> Vec<Sort> {
     let labelled = grouped(lesson.pieces.iter().enumerate().map(|(place, piece)| (&piece.label, place)));
     let sorts = labelled.into_iter().flat_map(|(label, pieces)| Sort::new(lesson, label.clone(), pieces).split(lesson));
     let mut sorts: Vec<Sort> = sorts.collect();
+    let mut labels = std::collections::BTreeSet::new();
     for sort in &mut sorts {
+        // Steps get their ids from these, and a game's own words can make two alike.
+        while !labels.insert(sort.label.clone()) {
+            sort.label.push('+');
+        }
         sort.form = if sort.loops(lesson) { Form::Rule } else { Form::Once };
     }
     let looping: Vec<usize> =

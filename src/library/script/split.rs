@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::authors_part;
+use crate::game::expr::is_unprintable;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Statement {
@@ -34,6 +35,8 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
         let start = code.len() + margin.len();
         let remark_end = comment.strip_suffix('\n').map_or(comment.len(), str::len);
         code.extend([own, &" ".repeat(remark_end), &comment[remark_end..]]);
+        // As it will be printed, so that it reads the same each time.
+        let comment = comment.replace(is_unprintable, " ");
         let remark = comment.strip_prefix('#').map(str::trim).and_then(authors_part).map(String::from);
         let Some(block) = blocks.last_mut() else { continue };
         if words.is_empty() {

@@ -1,6 +1,7 @@
 //! The stated limits, and damaged input to every parser.
 
 mod damage;
+mod findings;
 mod inputs;
 mod parsers;
 mod refusals;
