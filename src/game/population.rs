@@ -6,6 +6,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use smallvec::SmallVec;
+
 use super::{Entity, Name};
 
 #[derive(Clone, Debug, Default)]
@@ -30,8 +32,10 @@ type Edit = (u32, Option<Arc<Entity>>);
 #[derive(Debug)]
 struct Patch {
     /// By rising slot.
-    edits: Box<[Edit]>,
+    edits: Vec<Edit>,
     len: usize,
+    /// Some have come or gone.
+    recast: bool,
     /// Made only for a caller that needs a slice.
     applied: OnceLock<Arc<[Arc<Entity>]>>,
 }
@@ -42,12 +46,44 @@ impl Index {
         ids.sort_unstable();
         let mut kinds: Vec<(Name, Vec<u32>)> = Vec::new();
         for (place, entity) in (0..).zip(entities) {
-            match kinds.iter_mut().find(|(kind, _)| *kind == entity.kind) {
-                Some((_, places)) => places.push(place),
-                None => kinds.push((entity.kind.clone(), vec![place])),
-            }
+            enrol(&mut kinds, &entity.kind, place);
         }
         Self { ids, kinds, all: (0..entities.len() as u32).collect() }
+    }
+
+    /// The index of the list that these edits leave. It is made from this one, with no look at those who stay.
+    fn after(&self, edits: &[Edit]) -> Self {
+        let mut places: Vec<Option<u32>> = vec![Some(0); self.all.len()];
+        let (listed, newcomers) = edits.split_at(edits.partition_point(|(slot, _)| (*slot as usize) < self.all.len()));
+        listed.iter().filter(|(_, entity)| entity.is_none()).for_each(|(slot, _)| places[*slot as usize] = None);
+        let mut len = 0;
+        for place in places.iter_mut().flatten() {
+            (*place, len) = (len, len + 1);
+        }
+        let moved = |slot: &u32| places[*slot as usize];
+        let mut ids = Vec::with_capacity(len as usize + newcomers.len());
+        ids.extend(self.ids.iter().filter_map(|(key, slot)| Some((*key, moved(slot)?))));
+        let mut kinds: Vec<(Name, Vec<u32>)> = Vec::with_capacity(self.kinds.len());
+        for (kind, slots) in &self.kinds {
+            let mut kept = Vec::with_capacity(slots.len());
+            kept.extend(slots.iter().filter_map(moved));
+            kinds.extend((!kept.is_empty()).then(|| (kind.clone(), kept)));
+        }
+        for entity in newcomers.iter().filter_map(|(_, entity)| entity.as_ref()) {
+            ids.push((entity.id.key(), len));
+            enrol(&mut kinds, &entity.kind, len);
+            len += 1;
+        }
+        // This sort takes the long run that is in order as it is.
+        ids.sort_by_key(|(key, _)| *key);
+        Self { ids, kinds, all: (0..len).collect() }
+    }
+}
+
+fn enrol(kinds: &mut Vec<(Name, Vec<u32>)>, kind: &Name, place: u32) {
+    match kinds.iter_mut().find(|(known, _)| known == kind) {
+        Some((_, places)) => places.push(place),
+        None => kinds.push((kind.clone(), vec![place])),
     }
 }
 
@@ -69,40 +105,49 @@ impl Population {
 
     /// Changed entities keep their places, and new ones go last. No two new ones may have one id.
     pub fn patched(&self, changed: &[Arc<Entity>], gone: &[Name]) -> Self {
-        if changed.is_empty() && gone.is_empty() {
-            return self.clone();
-        }
         let end = self.list.len() as u32;
-        let mut free = self.edits().last().map_or(end, |(slot, _)| end.max(slot + 1))..;
-        let mut edits = Vec::with_capacity(self.edits().len() + changed.len() + gone.len());
-        let mut changes_kind = false;
-        edits.extend_from_slice(self.edits());
+        let first_free = self.edits().last().map_or(end, |(slot, _)| end.max(slot + 1));
+        let mut fresh = SmallVec::<[(u32, Option<&Arc<Entity>>); 8]>::with_capacity(changed.len() + gone.len());
+        let (mut came, mut changes_kind) = (0, false);
+        // Of several for one slot the first is kept: a departure, or else the last change.
+        fresh.extend(gone.iter().filter_map(|id| Some((self.locate(id.key(), |it| it.id == *id)?.0, None))));
+        let departures = fresh.len();
         for entity in changed {
             let before = self.locate(entity.id.key(), |it| it.id == entity.id);
             changes_kind |= before.is_some_and(|(_, before)| before.kind != entity.kind);
-            edits.extend(before.map(|(slot, _)| slot).or_else(|| free.next()).map(|slot| (slot, Some(entity.clone()))));
+            fresh.push((before.map_or(first_free + came, |(slot, _)| slot), Some(entity)));
+            came += u32::from(before.is_none());
         }
-        edits.extend(gone.iter().filter_map(|id| Some((self.locate(id.key(), |it| it.id == *id)?.0, None))));
-        edits.sort_by_key(|(slot, _)| *slot);
-        edits.dedup_by(|later, earlier| {
-            let replaces = later.0 == earlier.0;
-            if replaces {
-                std::mem::swap(later, earlier);
-            }
-            replaces
-        });
-        edits.retain(|(slot, entity)| *slot < end || entity.is_some());
-        let left = edits.iter().filter(|(_, entity)| entity.is_none()).count();
-        let len = self.list.len() - left + edits.iter().filter(|(slot, _)| *slot >= end).count();
+        if fresh.is_empty() {
+            return self.clone();
+        }
+        fresh[departures..].reverse();
+        fresh.sort_by_key(|(slot, _)| *slot);
+        fresh.dedup_by_key(|(slot, _)| *slot);
+        let went = fresh.iter().filter(|(_, entity)| entity.is_none()).count();
+        let len = self.len() + came as usize - went;
+        let recast = came > 0 || went > 0 || self.patch.as_ref().is_some_and(|patch| patch.recast);
+        let (mut edits, mut old) = (Vec::with_capacity(self.edits().len() + fresh.len()), self.edits());
+        for (slot, entity) in fresh {
+            let (earlier, later) = old.split_at(old.partition_point(|(other, _)| *other < slot));
+            edits.extend_from_slice(earlier);
+            edits.extend((slot < end || entity.is_some()).then(|| (slot, entity.cloned())));
+            old = if later.first().is_some_and(|(other, _)| *other == slot) { &later[1..] } else { later };
+        }
+        edits.extend_from_slice(old);
         // Where any came or went, a new list needs a new index too, and is put off for longer.
-        let worth = if left == 0 && len == self.list.len() { 2 * len } else { 8 * len };
-        if changes_kind || edits.len().saturating_pow(2) > worth {
-            let mut entities = Vec::with_capacity(len);
-            entities.extend(Members { edits: &edits, ..self.of_kind(None) }.cloned());
-            return self.next(entities);
+        if !changes_kind && edits.len().saturating_pow(2) <= len * if recast { 6 } else { 2 } {
+            let patch = Patch { edits, len, recast, applied: OnceLock::new() };
+            return Self { list: self.list.clone(), index: self.index.clone(), patch: Some(Arc::new(patch)) };
         }
-        let patch = Patch { edits: edits.into(), len, applied: OnceLock::new() };
-        Self { list: self.list.clone(), index: self.index.clone(), patch: Some(Arc::new(patch)) }
+        let mut entities = Vec::with_capacity(len);
+        entities.extend(Members { edits: &edits, ..self.of_kind(None) }.cloned());
+        let index = match recast {
+            _ if changes_kind => Arc::new(Index::of(&entities)),
+            true => Arc::new(self.index.after(&edits)),
+            false => self.index.clone(),
+        };
+        Self { list: entities.into(), index, patch: None }
     }
 
     #[inline]

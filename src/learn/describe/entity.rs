@@ -181,12 +181,22 @@ fn phrase(rank: &Rank) -> String {
 pub(in crate::learn) fn picks_out(corpus: &Corpus<'_>, description: &Expr, example: &Example<'_>) -> bool {
     let context = corpus.context(example.spot);
     let Some(shown) = context.entity(&example.value.into()) else { return false };
+    let admits = |pick: &Pick| {
+        pick.kind.iter().all(|kind| *kind == shown.kind)
+            && pick.filter.iter().all(|test| context.eval_on(test, shown).holds())
+    };
+    // Where the rank tells none apart, no other candidate need be looked at.
+    if let Expr::Pick(pick) = description
+        && matches!(pick.rank, Rank::Any | Rank::Random)
+    {
+        return admits(pick);
+    }
     match (description, context.entity(&context.eval(description))) {
         (_, None) => false,
         (Expr::Pick(pick), Some(best)) if best.id != shown.id => {
             let standings = context.standings(&pick.rank, &[best, shown]);
             let ties = !matches!(pick.rank, Rank::First | Rank::Last) && standings[0] == standings[1];
-            (ties || pick.rank == Rank::Random) && context.pick(pick, |entity| entity.id == shown.id).is_some()
+            ties && admits(pick)
         }
         (_, Some(best)) => best.id == shown.id,
     }

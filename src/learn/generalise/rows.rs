@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use super::Lesson;
 use crate::{
-    game::{Call, Context, Expr, Name, Param, ParamType, Value, expr::{Datum, Function, Pick}},
+    game::{
+        Call, Context, Expr, Name, Param, ParamType, Value,
+        expr::{Datum, Function, Pick},
+    },
     learn::{corpus::Spot, hash_grouped, spread},
     library::Task,
     trace::Ending,
@@ -195,12 +198,15 @@ pub(in crate::learn) fn possible(context: &Context<'_>, task: &Task, description
 }
 
 fn argument(context: &Context<'_>, kind: ParamType, description: &Expr) -> Option<Value> {
-    let asks_the_team = |test: &Expr| test.contains(|part| matches!(part, Expr::Call(Function::Claimed, _)));
+    let is_slow = |test: &Expr| {
+        test.contains(|part| matches!(part, Expr::Call(Function::Claimed | Function::Ever | Function::Since, _)))
+    };
     match description {
-        // Going through the team for every candidate is slow, and only one that would lead needs it.
-        Expr::Pick(pick) if pick.filter.as_ref().is_some_and(asks_the_team) => {
+        // Going through the team or the past for every candidate is slow, and only one that would lead needs it.
+        Expr::Pick(pick) if pick.filter.as_ref().is_some_and(is_slow) => {
             let unfiltered = Pick { kind: pick.kind.clone(), rank: pick.rank.clone(), filter: None };
-            let picked = context.pick(&unfiltered, |it| pick.filter.iter().all(|test| context.eval_on(test, it).holds()));
+            let picked =
+                context.pick(&unfiltered, |it| pick.filter.iter().all(|test| context.eval_on(test, it).holds()));
             context.argument(kind, &Datum::Entity(picked?))
         }
         _ => context.argument(kind, &context.eval(description)),

@@ -147,7 +147,8 @@ fn values<'a>(corpus: &'a Corpus<'_>, features: &'a [Feature], rows: &[Option<Co
     let personal: Vec<bool> = features.iter().map(Feature::is_personal).collect();
     let mut all: Vec<Vec<f64>> = features.iter().map(|_| vec![f64::NAN; rows.len()]).collect();
     let (mut census, mut last) = (Census::of(corpus), None::<(usize, &Context<'a>)>);
-    let mut rows: Vec<_> = rows.iter().enumerate().filter_map(|(row, context)| Some((row, context.as_ref()?))).collect();
+    let mut rows: Vec<_> =
+        rows.iter().enumerate().filter_map(|(row, context)| Some((row, context.as_ref()?))).collect();
     // A trace's states lie in order in memory, so this brings those that are alike together.
     rows.sort_by_key(|(_, context)| std::ptr::from_ref(context.state));
     for (row, context) in rows {
