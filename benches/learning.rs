@@ -1,72 +1,62 @@
-//! How learning's time and memory grow: ten times the demonstrations should cost at most twelve times as much.
+//! Learning from ten times the usual should cost at most twelve times the time and the memory.
 //!
-//! Run it with `cargo bench --bench learning`.
+//! Run it with `cargo bench --bench learning`. Words after `--` choose the rows that have them.
 
-#[path = "learning/demonstrations.rs"]
-mod demonstrations;
+#[path = "learning/battles.rs"]
+mod battles;
+#[path = "cast/clock.rs"]
+mod clock;
+#[path = "learning/growth.rs"]
+mod growth;
 #[path = "learning/heap.rs"]
 mod heap;
+#[path = "learning/lessons.rs"]
+mod lessons;
+#[path = "learning/orchard.rs"]
+mod orchard;
 
-use std::{sync::atomic::AtomicBool, time::Instant};
+use std::process::ExitCode;
 
 use playact::internal::{
     game::Game,
-    learn::{Options, learn},
-    trace::Trace,
+    learn,
+    sandbox::rts,
+    trace::{Status, Trace},
 };
 
-const FEW: usize = 3;
-const TIMES: usize = 10;
-const TARGET: f64 = 12.0;
-/// The fastest of these runs counts, since whatever else the machine does can only add time.
-const RUNS: usize = 3;
+use self::{
+    battles::Battle,
+    growth::{Grown, Play},
+    orchard::Harvest,
+};
 
-#[derive(Clone, Copy, Default)]
-struct Cost {
-    entries: f64,
-    seconds: f64,
-    /// The most that was allocated at once, beyond the traces themselves.
-    bytes: f64,
-}
-
-fn cost(game: &Game, traces: &[Trace], options: Options) -> Cost {
-    let traces: Vec<&Trace> = traces.iter().collect();
-    let entries = traces.iter().map(|trace| trace.entries.len() as f64).sum();
-    let run = |_| {
-        let start = Instant::now();
-        let (library, bytes) = heap::peak_during(|| learn(game, &traces, options, &AtomicBool::new(false)));
-        let seconds = start.elapsed().as_secs_f64();
-        assert!(library.is_ok_and(|library| !library.behaviors.is_empty()));
-        Cost { entries, seconds, bytes: bytes as f64 }
+/// Learns from annotated traces, and from the same without their goals.
+fn holds(title: &str, game: &Game, bare: &Grown<Vec<String>>, annotated: &Grown<Vec<String>>) -> bool {
+    let row = |how: &str, files: &Grown<Vec<String>>, suggest| {
+        let traces = files.map(|files| lessons::opened(files));
+        growth::holds(&format!("{title}, {how}"), &traces, |traces| lessons::learned(game, traces, suggest))
     };
-    (0..RUNS).map(run).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap_or_default()
+    row("annotated", annotated, false) & row("--suggest", bare, true)
 }
 
-/// Demonstrations differ in length, so the cost of a few is the mean over the groups that make up the many.
-fn report(title: &str, game: &Game, traces: &[Trace], options: Options) {
-    let groups: Vec<Cost> = traces.chunks(FEW).map(|group| cost(game, group, options)).collect();
-    let many = cost(game, traces, options);
-    println!(
-        "{title}\n{:12}{:>12}{:>12}{:>8}",
-        "",
-        format!("{FEW} traces"),
-        format!("{} traces", traces.len()),
-        "ratio"
-    );
-    let row = |name: &str, measure: fn(&Cost) -> f64| {
-        let few = groups.iter().map(measure).sum::<f64>() / groups.len() as f64;
-        let ratio = measure(&many) / few;
-        let verdict = if ratio > TARGET { format!("  over the target of {TARGET}") } else { String::new() };
-        println!("  {name:10}{few:12.1}{:12.1}{ratio:8.1}{verdict}", measure(&many));
-    };
-    row("entries", |cost| cost.entries);
-    row("time, ms", |cost| cost.seconds * 1e3);
-    row("heap, KiB", |cost| cost.bytes / 1024.0);
+fn accepted(game: &Game, mut trace: Trace) -> String {
+    learn::suggest(game, &mut trace);
+    trace.actions_mut().flat_map(|shown| &mut shown.annotations).for_each(|it| it.status = Status::Authored);
+    trace.to_jsonl()
 }
 
-fn main() {
-    let (game, traces) = demonstrations::rts(FEW * TIMES);
-    report("RTS, with suggested goals", &game, &traces, Options { suggest: true });
-    let (game, traces) = demonstrations::orchard(FEW * TIMES);
-    report("Orchard, annotated", &game, &traces, Options::default());
+fn main() -> ExitCode {
+    growth::heading();
+    let mut met = true;
+    for plays in Harvest::grown() {
+        let files = |annotated| plays.map(|plays| plays.iter().map(|play| play.jsonl(annotated)).collect());
+        met &= holds("Orchard", &orchard::game(), &files(false), &files(true));
+    }
+    let game = rts::game();
+    for plays in Battle::grown() {
+        let bare: Grown<Vec<_>> = plays.map(|plays| plays.iter().map(|play| battles::imported(&play.xml())).collect());
+        let annotated = bare.map(|files| lessons::opened(files).into_iter().map(|it| accepted(&game, it)).collect());
+        met &= holds("RTS", &game, &bare, &annotated);
+    }
+    ExitCode::from(u8::from(!met))
 }

@@ -4,11 +4,12 @@
 
 use std::{
     alloc::{GlobalAlloc, Layout, System},
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
 };
 
 static IN_USE: AtomicUsize = AtomicUsize::new(0);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
+static PAUSED: AtomicBool = AtomicBool::new(false);
 
 struct Counting;
 
@@ -18,20 +19,35 @@ static ALLOCATOR: Counting = Counting;
 // SAFETY: every call goes to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        PEAK.fetch_max(IN_USE.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
+        count(0, layout.size());
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        IN_USE.fetch_sub(layout.size(), Relaxed);
+        count(layout.size(), 0);
         unsafe { System.dealloc(pointer, layout) }
     }
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        IN_USE.fetch_sub(layout.size(), Relaxed);
-        PEAK.fetch_max(IN_USE.fetch_add(size, Relaxed) + size, Relaxed);
+        count(layout.size(), size);
         unsafe { System.realloc(pointer, layout, size) }
     }
+}
+
+fn count(freed: usize, taken: usize) {
+    if !PAUSED.load(Relaxed) {
+        let change = taken.wrapping_sub(freed);
+        PEAK.fetch_max(IN_USE.fetch_add(change, Relaxed).wrapping_add(change), Relaxed);
+    }
+}
+
+/// Counting takes time, which would tell against whatever allocates more. The work must free what it allocates.
+#[allow(dead_code, reason = "not every benchmark that shares this file asks")]
+pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
+    PAUSED.store(true, Relaxed);
+    let result = work();
+    PAUSED.store(false, Relaxed);
+    result
 }
 
 #[allow(dead_code, reason = "not every benchmark that shares this file asks")]
