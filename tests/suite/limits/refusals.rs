@@ -78,7 +78,7 @@ fn endless_nesting_and_endless_chains_are_refused_within_the_stack() {
 #[test]
 fn a_file_that_is_too_large_is_refused_unread() {
     let folder = folder();
-    assert!(limits::FILE.most >= 1 << 30);
+    const { assert!(limits::FILE.most >= 1 << 30) };
     // It is all one hole, and takes no room on the disk.
     File::create(folder.file("big")).unwrap().set_len(limits::FILE.most as u64 + 1).unwrap();
     for command in ["show big", "verify big", "check big", "learn big -o out", "serve big --stdio", "story check big"] {
@@ -98,7 +98,7 @@ fn a_file_that_is_within_the_limit_and_beyond_the_memory_is_refused() {
 #[cfg(unix)]
 fn a_pipe_is_read_and_a_device_that_never_ends_is_refused() {
     let folder = folder();
-    assert!(limits::STREAM.most >= 256 << 20);
+    const { assert!(limits::STREAM.most >= 256 << 20) };
     let game = SMALL_FILES[0].1.to_string() + &" ".repeat(1 << 20);
     capped(&folder, "check /dev/stdin", game).printed_with(0);
     for command in ["show /dev/zero", "verify /dev/zero", "learn /dev/zero -o out"] {
@@ -110,7 +110,7 @@ fn a_pipe_is_read_and_a_device_that_never_ends_is_refused() {
 #[test]
 fn a_zip_is_held_to_the_limit_and_to_the_size_that_it_states() {
     let (folder, zip) = (folder(), zipped(&vec![b' '; 1 << 20]));
-    assert!(limits::UNZIPPED.most >= 512 << 20);
+    const { assert!(limits::UNZIPPED.most >= 512 << 20) };
     let state = |size: usize| {
         let (mut zip, directory) = (zip.clone(), zip.windows(4).rposition(|it| it == b"PK\x01\x02").unwrap());
         [22, directory + 24].iter().for_each(|at| zip[*at..at + 4].copy_from_slice(&(size as u32).to_le_bytes()));
