@@ -1,4 +1,5 @@
 //! What the planner costs a game: choosing among many behaviors, ticks in which nothing happens, and its worst ticks.
+//! Also what a second thread adds to a rehearsal.
 //!
 //! Run it with `cargo bench --bench planner`. It exits with 1 if a target is missed.
 
@@ -6,14 +7,21 @@
 mod allocations;
 #[path = "planner/battle.rs"]
 mod battle;
+#[path = "cast/clock.rs"]
+mod clock;
 #[path = "planner/depot.rs"]
 mod depot;
 #[path = "planner/quiet.rs"]
 mod quiet;
+#[path = "planner/threads.rs"]
+mod threads;
 
-use std::{process::ExitCode, sync::Arc, time::Instant};
+use std::{process::ExitCode, sync::Arc};
 
-use playact::internal::planner::{Actors, Planner};
+use playact::internal::{
+    planner::{Actors, Planner},
+    sandbox::rts::{Player, Script},
+};
 
 use self::depot::{Depot, Sort};
 
@@ -21,6 +29,7 @@ const FEW: usize = 10;
 const MANY: usize = 1_000;
 const MOST_GROWTH: f64 = 3.0;
 const MOST_TIMES_THE_MEDIAN: f64 = 10.0;
+const LEAST_GAIN: f64 = 1.7;
 /// The two sizes take turns at so many rounds of so many decisions, so that a busy machine slows both alike.
 const ROUNDS: usize = 41;
 const DECISIONS: usize = 200;
@@ -36,7 +45,8 @@ fn verdict(row: &str, figure: f64, most: f64) -> bool {
     figure <= most
 }
 
-/// Gives a round of decisions, and its microseconds for each. A decision is a new goal, and the tick that acts on it.
+/// Gives a round of decisions, and the microseconds of processor time for each.
+/// A decision is a new goal, and the tick that acts on it.
 fn decider(sort: Sort, behaviors: usize) -> impl FnMut() -> f64 {
     let Depot { library, questions } = Depot::new(sort, behaviors, DECISIONS);
     let mut planner = Planner::new(Arc::new(library), 0);
@@ -44,12 +54,12 @@ fn decider(sort: Sort, behaviors: usize) -> impl FnMut() -> f64 {
         .start("porter", &questions[0].0, Actors::These(vec![depot::PORTER.into()]))
         .expect("the goal is the game's");
     move || {
-        let start = Instant::now();
+        let start = clock::seconds();
         for (goal, tick) in &questions {
             let decision = planner.set_goal("porter", goal).and_then(|()| planner.tick(tick));
             assert_eq!(decision.map(|decision| decision.actions.len()), Ok(1));
         }
-        start.elapsed().as_secs_f64() * 1e6 / DECISIONS as f64
+        (clock::seconds() - start) * 1e6 / DECISIONS as f64
     }
 }
 
@@ -65,7 +75,7 @@ fn choosing() -> bool {
 }
 
 fn resting() -> bool {
-    println!("\n{:72}{:>8}", "allocations in a hundred ticks of a `Runtime`", "");
+    println!("\nallocations in a runtime's ticks with no relevant change, while");
     let mut met = true;
     for scene in quiet::SCENES {
         let counts = quiet::CHANGES.map(|change| quiet::allocations(scene, change));
@@ -93,6 +103,21 @@ fn fighting() -> bool {
     met.iter().all(|met| *met)
 }
 
+fn rehearsing() -> bool {
+    println!("\n{:52}{:>10}{:>10}{:>8}", "thousands of cycles a second, on threads", 1, 2, "ratio");
+    let players = [
+        ("a script", Player::Script(Script::LightRush), 40),
+        ("the sample library", Player::Library(battle::sample_library()), 10),
+    ];
+    let met = players.map(|(about, player, seeds)| {
+        let [one, two] = threads::rates(&player, seeds).map(|rate| rate / 1e3);
+        let (gain, note) = (two / one, if two / one < LEAST_GAIN { ", missed" } else { "" });
+        println!("{about:52}{one:10.0}{two:10.0}{gain:8.2}   at least {LEAST_GAIN}{note}");
+        gain >= LEAST_GAIN
+    });
+    met.iter().all(|met| *met)
+}
+
 fn main() -> ExitCode {
-    if choosing() & resting() & fighting() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if choosing() & resting() & fighting() & rehearsing() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -65,9 +65,13 @@ fn play(library: &Arc<Library>, map: &Map) -> Vec<f64> {
     seconds
 }
 
-pub fn ticks_with_orders(walls: bool) -> Vec<f64> {
+pub fn sample_library() -> Arc<Library> {
     let library = Library::from_json(include_str!("../../behaviors/light-rush.library.json"));
-    let library = Arc::new(library.expect("the sample library reads"));
+    Arc::new(library.expect("the sample library reads"))
+}
+
+pub fn ticks_with_orders(walls: bool) -> Vec<f64> {
+    let library = sample_library();
     let least = |a: Vec<f64>, b: Vec<f64>| a.into_iter().zip(b).map(|(a, b)| a.min(b)).collect();
     let game = |map: Map| (0..REPEATS).map(|_| play(&library, &map)).reduce(least).unwrap_or_default();
     (0..GAMES).flat_map(|seed| game(map(walls, seed))).collect()
