@@ -13,7 +13,7 @@ use crate::{
     project::journal_schema,
     sandbox::{
         drama::Staging,
-        stage::{Lessons, Scene, Stage},
+        stage::{Lessons, Scene},
     },
     story::{Mediator, StoryFile},
     trace::{self, Entry, Header},
@@ -38,7 +38,6 @@ pub const FILES: &[Subject] = &[
     Subject::new("troupe", "A cast's characters in mid-game", Troupe::save_schema),
     Subject::new("mediator", "A mediated story in mid-game", Mediator::save_schema),
     Subject::new("drama-save", "A managed drama in mid-game", DramaManager::save_schema),
-    Subject::new("stage", "A stage in mid-scene", Stage::save_schema),
     Subject::new("journal", "One line of the changes that a window had yet to save", journal_schema),
 ];
 

@@ -1,6 +1,5 @@
 //! Walks an actor into reach of what its action is about, going by what it believes.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
@@ -23,7 +22,7 @@ const PATIENCE: u32 = 200;
 /// How many rooms an actor looks in for someone before it gives up.
 const MOST_SEARCHED: usize = 16;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Way {
     /// Last step first.
     pub route: Vec<Cell>,

@@ -1,7 +1,5 @@
 //! The nine actions.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Cell, Kind, LONGEST_SIDE};
 use crate::game::{Action, Call, Error, Name, Record, Value, did_you_mean, limits};
 
@@ -21,7 +19,7 @@ const SIGNATURES: [(&str, &[&str]); 9] = [
 ];
 
 /// An action whose arguments have been looked up.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Deed {
     Walk(Target),
     Turn(Target),
@@ -34,7 +32,7 @@ pub(super) enum Deed {
     Strike(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Target {
     Cell(Cell),
     Thing(u32),

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::{
     Cell, Event, Kind, News, Scene,
@@ -20,7 +19,7 @@ use crate::game::{Ended, Entity, Error, Game, Name, State, Tick};
 pub const TICKS_PER_SECOND: u32 = 10;
 
 /// One character of one stage and its clones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Who(pub(super) u32);
 
 impl Who {
@@ -45,7 +44,7 @@ pub(super) struct Set {
     pub empty: State,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug)]
 pub(super) struct Person {
     pub thing: u32,
     pub mind: Mind,
@@ -56,7 +55,7 @@ pub(super) struct Person {
     pub script: Option<Box<Script>>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug)]
 pub(super) struct Task {
     pub deed: Deed,
     pub way: Way,
@@ -65,7 +64,7 @@ pub(super) struct Task {
 }
 
 /// A character's last step. It is at its new cell from the step's start, and goes on only at its end.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stride {
     pub from: Cell,
     pub start: u32,

@@ -1,9 +1,7 @@
-use serde::{Deserialize, Serialize};
-
 use super::Stage;
 use crate::game::{Name, Record, Value};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EventKind {
     Spoke,
     Gestured,
@@ -29,7 +27,7 @@ impl EventKind {
 }
 
 /// Something that happened. Only those who saw or heard it are told.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     pub time: u32,
     pub kind: EventKind,

@@ -55,7 +55,7 @@ impl News {
 }
 
 /// A thing as it was last seen or heard of.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Known {
     pub thing: u32,
     pub place: Place,
@@ -64,7 +64,7 @@ pub(super) struct Known {
 }
 
 /// News that waits to be read.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Inbox {
     pub ended: VecDeque<bool>,
     pub events: VecDeque<Arc<Event>>,
@@ -84,7 +84,7 @@ fn post<T>(list: &mut VecDeque<T>, item: T) {
     list.push_back(item);
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Mind {
     /// In the scene's order.
     pub known: Vec<Known>,
@@ -93,12 +93,9 @@ pub(super) struct Mind {
     pub private: Record,
     pub inbox: Inbox,
     /// A recording reads the same news at its own pace.
-    #[serde(skip)]
     pub copy: Option<Box<Inbox>>,
     /// The last view, whose parts the next one shares.
-    #[serde(skip)]
     view: Option<State>,
-    #[serde(skip)]
     view_is_current: bool,
 }
 

@@ -23,7 +23,6 @@ mod piece;
 mod problems;
 mod pursuits;
 mod record;
-mod saved;
 mod scene;
 mod script;
 mod setup;

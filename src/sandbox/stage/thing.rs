@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Cell, Kind};
 use crate::game::{Entity, Name, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Place {
     /// A room stands in itself, and a door in the first of its two.
     Floor {
@@ -19,7 +17,7 @@ pub(super) enum Place {
     Nowhere,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Thing {
     pub kind: Kind,
     /// The piece of the scene that it is, or is a copy of.

@@ -12,7 +12,7 @@ use playact::{
         library::Library,
         sandbox::{
             drama::Staging,
-            stage::{Lessons, Scene, Stage},
+            stage::{Lessons, Scene},
         },
         story::StoryFile,
         trace::Trace,
@@ -29,10 +29,6 @@ pub fn story() -> Story {
 
 fn story_of(text: &str) -> Result<Story, Error> {
     Story::from_texts(text, &frozen("story-1.domain.pddl"), &frozen("story-1.problem.pddl"))
-}
-
-pub fn scene() -> Scene {
-    Scene::from_json(&frozen("scene-1.json")).unwrap()
 }
 
 /// Each format that can be read from text, with its newest version. What is saved fits the other frozen files.
@@ -60,10 +56,6 @@ fn rewriter(kind: &str) -> Option<Rewriter> {
         "policy" => {
             let drama = Drama::from_json(&frozen("drama-1.json")).unwrap();
             Box::new(move |text| Ok(Tree::from_json(text, &drama)?.to_json(&drama)))
-        }
-        "stage" => {
-            let scene = scene();
-            Box::new(move |text| Ok(Stage::restore(&scene, text)?.save()))
         }
         "save" => {
             let library = playact::Library::from_json(&frozen("library-1.json")).unwrap();

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::AtomicBool;
 
-use playact::{Cast, Mediator, Ruling, Troupe, Value, internal::sandbox::stage::Stage};
+use playact::{Cast, Mediator, Ruling, Troupe};
 use serde_json::json;
 
 use super::{
     fixture::{assert_kept, conversation, frozen, frozen_folder},
-    rewriting::{scene, story},
+    rewriting::story,
 };
 use crate::program::{assert_mentions, feed};
 
@@ -77,18 +77,4 @@ fn a_story_goes_on() {
     assert_eq!(rule("(show ann marrow)").ruling, Ruling::Allow);
     // It could do no harm by now, so only the failure that was saved stops it.
     assert_eq!(rule("(eat ann marrow)").happened.unwrap(), "(find-it-sour ann marrow)");
-}
-
-/// Ann has drawn a cup of water and is on her way to the gate, with a line of her script still to come.
-#[test]
-fn a_stage_goes_on() {
-    let mut stage = Stage::restore(&scene(), &frozen("stage-1.json")).unwrap();
-    let attribute = |stage: &Stage, id: &str, name: &str| {
-        stage.entity(id).unwrap().attributes.get(name).cloned().unwrap_or_default()
-    };
-    assert_eq!(attribute(&stage, "pump", "primed"), Value::from(true));
-    assert_eq!(attribute(&stage, "gate", "locked"), Value::from(true));
-    (0..200).for_each(|_| stage.step());
-    assert_eq!(attribute(&stage, "gourd", "holder"), Value::from("ann"));
-    assert_eq!(attribute(&stage, "stool", "sitter"), Value::from("bo"));
 }

@@ -2,11 +2,11 @@
 
 use playact::{
     Value,
-    internal::sandbox::stage::{Scene, Spot, Stage},
+    internal::sandbox::stage::{Spot, Stage},
 };
 use proptest::{prelude::*, sample::select};
 
-use super::fixture::{COTTAGE, action, cottage};
+use super::fixture::{action, cottage};
 
 #[derive(Clone, Debug)]
 enum Move {
@@ -75,33 +75,14 @@ proptest! {
     }
 
     #[test]
-    fn a_restored_save_and_a_clone_go_on_as_the_original_does(before in moves(), after in moves()) {
+    fn a_clone_goes_on_as_the_original_does(before in moves(), after in moves()) {
         let mut stage = cottage();
         before.iter().for_each(|one| play(&mut stage, one));
-        let mut all = [Stage::restore(stage.scene(), &stage.save()).unwrap(), stage.clone(), stage];
-        for stage in &mut all {
-            after.iter().for_each(|one| play(stage, one));
-        }
-        prop_assert!(all[0].save() == all[2].save() && all[1].save() == all[2].save());
-    }
-
-    #[test]
-    fn a_damaged_save_is_refused_or_plays(before in moves(), after in moves(), place in any::<prop::sample::Index>(), number in 0..40u32) {
-        let mut stage = cottage();
-        before.iter().for_each(|one| play(&mut stage, one));
-        let mut text = stage.save();
-        let digits: Vec<usize> = text.match_indices(|it: char| it.is_ascii_digit()).map(|(at, _)| at).collect();
-        let at = *place.get(&digits);
-        text.replace_range(at..=at, &number.to_string());
-        if let Ok(mut stage) = Stage::restore(stage.scene(), &text) {
-            after.iter().for_each(|one| play(&mut stage, one));
-            prop_assert!(Stage::restore(stage.scene(), &stage.save()).is_ok());
+        let mut clone = stage.clone();
+        after.iter().for_each(|one| play(&mut stage, one));
+        after.iter().for_each(|one| play(&mut clone, one));
+        for id in [PEOPLE, PROPS, PLACES].concat() {
+            prop_assert_eq!(stage.entity(id), clone.entity(id));
         }
     }
-}
-
-#[test]
-fn a_save_fits_only_its_own_scene() {
-    let other = Scene::from_json(&COTTAGE.replace("[8, 1]", "[9, 1]")).unwrap();
-    assert!(Stage::restore(&other, &cottage().save()).unwrap_err().cause().contains("another scene"));
 }

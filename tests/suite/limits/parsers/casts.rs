@@ -27,7 +27,6 @@ pub const PARSERS: &[Parser] = &[
     of_text!(pattern, patterns::catalogue().patterns.iter().map(Role::to_json)),
     of_text!(cast, [CAST]),
     of_text!(cast_protocol, [format!("{}{REQUESTS}", TRACE.split_once('\n').unwrap().1)]),
-    of_text!(stage_save, [3, 30].map(|ticks| performed(&SCENE, ticks).unwrap().0.save())),
     of_text!(troupe_save, [3, 30].map(|ticks| performed(&SCENE, ticks).unwrap().1.troupe().save())),
 ];
 
@@ -95,8 +94,7 @@ fn scene(text: &str) -> Result<(), Error> {
     let scene = Scene::draft(text)?;
     reads_back(&scene, Scene::to_json, Scene::draft);
     casting::faults(&scene, &LIBRARY);
-    let (stage, mut performance) = performed(&scene, 30)?;
-    Stage::restore(&scene, &stage.save()).unwrap();
+    let (_, mut performance) = performed(&scene, 30)?;
     let saved = performance.troupe().save();
     performance.troupe_mut().restore(&saved).unwrap();
     Ok(())
@@ -139,13 +137,6 @@ fn talk(mut session: CastSession, lines: &str) -> Result<(), Error> {
     let saved = session.answer(r#"{"save": {}}"#).unwrap();
     session.answer(&saved.replacen("saved", "restore", 1)).unwrap();
     first_refusal
-}
-
-fn stage_save(text: &str) -> Result<(), Error> {
-    let mut stage = Stage::restore(&SCENE, text)?;
-    reads_back(&stage, Stage::save, |text| Stage::restore(&SCENE, text));
-    perform(&mut stage, &mut PERFORMANCE.clone(), 12);
-    Ok(())
 }
 
 fn troupe_save(text: &str) -> Result<(), Error> {
