@@ -79,6 +79,7 @@ impl StageSetup {
         if self.moment.is_some() { 0 } else { self.from }
     }
 
+    #[expect(clippy::arc_with_non_send_sync, reason = "every set-up is shared so, and stays on the window's thread")]
     fn finished(self, project: &Project) -> Arc<dyn Setup> {
         let scene = self.read(project).unwrap_or_default();
         let actor = self.actor(&scene).map_or("nobody", Piece::title);
