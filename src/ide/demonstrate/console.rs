@@ -65,6 +65,13 @@ impl Console {
                 self.goal(ui, desk, live, goal, GOAL_KEYS.get(place));
             }
         });
+        widgets::section(ui, "Time to think", |ui| {
+            let mut awaits_orders = desk.model.games.awaits_orders;
+            if ui.checkbox(&mut awaits_orders, "Pause when an action ends").changed() {
+                desk.out.send(Play::AwaitOrders(awaits_orders));
+            }
+            widgets::note(ui, "An actor that stands idle while time runs is taught to wait.");
+        });
     }
 
     fn goal(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live, goal: &GoalType, key: Option<&Key>) {

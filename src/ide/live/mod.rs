@@ -64,6 +64,8 @@ pub struct Games {
     /// The library that plays the run.
     library: Option<PathBuf>,
     pub breakpoints: Vec<Breakpoint>,
+    /// Whether a take pauses when an actor falls idle, so that the author's time to think is not learned as a wait.
+    pub awaits_orders: bool,
 }
 
 /// A set-up, and how its game begins.
@@ -84,8 +86,8 @@ impl Games {
     /// They are set up by the model's first refresh.
     pub fn new() -> Self {
         let terms = || Terms::new(Arc::new(outside::OutsideSetup::default()));
-        let (game, demonstration, name, kept, run, library, breakpoints) = Default::default();
-        Self { game, setups: [terms(), terms()], demonstration, name, kept, run, library, breakpoints }
+        let (game, demonstration, name, kept, run, library, breakpoints, awaits_orders) = Default::default();
+        Self { game, setups: [terms(), terms()], demonstration, name, kept, run, library, breakpoints, awaits_orders }
     }
 
     /// The name of the trace that is being recorded.

@@ -43,6 +43,8 @@ pub enum Play {
     Declare(Declared),
     EndGoal(Declared),
     TogglePause,
+    /// Whether to pause when one of the author's actors falls idle.
+    AwaitOrders(bool),
     Step,
     /// One of the speeds, by its place.
     Speed(usize),
@@ -94,6 +96,7 @@ impl Request for Play {
             Self::Declare(declared) => app.declare(declared)?,
             Self::EndGoal(goal) => model.live_mut().map_or(Ok(()), |live| live.input(Input::EndGoal(goal)))?,
             Self::TogglePause => model.live_mut().into_iter().for_each(|live| live.set_paused(!live.paused)),
+            Self::AwaitOrders(awaits) => model.games.awaits_orders = awaits,
             Self::Step => model.live_mut().into_iter().for_each(Live::step),
             Self::Speed(speed) => model.live_mut().into_iter().for_each(|live| live.speed = speed),
             Self::Faster(steps) => {
@@ -186,9 +189,10 @@ impl App {
     pub(super) fn advance_games(&mut self, seconds: f32) {
         let Some(model) = &mut self.model else { return };
         let (breakpoints, rehearses) = (model.games.breakpoints.clone(), model.workspace == Workspace::Rehearse);
+        let awaits_orders = model.games.awaits_orders;
         let Some(live) = model.live_mut() else { return };
         live.elapse(seconds);
-        let played = live.catch_up(&breakpoints);
+        let played = live.catch_up(&breakpoints, awaits_orders);
         let written = live.take.as_mut().map_or(Ok(()), Take::write);
         match live.is_restless() {
             true if live.game().remote().is_some() => wake_even_if_hidden(&self.ctx),

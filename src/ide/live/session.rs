@@ -178,8 +178,8 @@ impl Live {
         (self.paused, self.halt, self.share) = (true, None, self.share.ceil().max(1.0) + 1.0);
     }
 
-    /// Plays the steps that are due, up to a breakpoint.
-    pub(super) fn catch_up(&mut self, breakpoints: &[Breakpoint]) -> Result<(), Error> {
+    /// Plays the steps that are due, up to a breakpoint, or to an idle actor if the game `awaits_orders`.
+    pub(super) fn catch_up(&mut self, breakpoints: &[Breakpoint], awaits_orders: bool) -> Result<(), Error> {
         let (mut allowance, before) = (Allowance::new(), self.shown().step);
         let mut outcome = self.pursue(&mut allowance);
         while self.share > 1.0 && outcome.is_ok() && !self.is_seeking() && self.next_level.is_none() {
@@ -189,7 +189,11 @@ impl Live {
                 break;
             }
             self.share -= 1.0;
+            let busy = if awaits_orders && self.take.is_some() { self.pilot().busy_for_author() } else { Vec::new() };
             outcome = self.play_one(breakpoints).map(|played| self.starved = !played);
+            if busy.iter().any(|actor| self.pilot().doing(actor).is_none() && self.game().actors().contains(actor)) {
+                (self.paused, self.share) = (true, 1.0);
+            }
             if self.starved {
                 // A step that the author asked for waits for the game.
                 self.share = if self.paused && self.ending().is_none() { 2.0 } else { 1.0 };

@@ -8,7 +8,7 @@ use crate::{
     game::Error,
     ide::{
         App,
-        command::{Command, Outbox, Request},
+        command::{Command, Outbox, Play, Request},
         model::{Model, Workspace},
         theme::Tokens,
         widgets,
@@ -25,7 +25,8 @@ const STEPS: [Step; 6] = [
         model.games.recording().is_some() || has_played(model)
     }),
     (
-        "Click your blue worker, right-click the red worker, and press Space. When it falls, right-click the red base.",
+        "Click your blue worker, right-click the red worker, and press Space. When it falls, right-click the red base, \
+         and press Space again.",
         has_played,
     ),
     ("Say what that was for. In Annotate, press Ctrl+A to select your actions, and add the goal WinGame.", |model| {
@@ -52,6 +53,8 @@ fn has_played(model: &Model) -> bool {
 pub struct Guide {
     /// The project that was made for it, while it is being followed.
     project: Option<std::path::PathBuf>,
+    /// That project has opened.
+    has_begun: bool,
     step: usize,
 }
 
@@ -84,6 +87,9 @@ impl Guide {
                 });
             }
             return;
+        }
+        if !std::mem::replace(&mut self.has_begun, true) {
+            out.send(Play::AwaitOrders(true));
         }
         // A recording that was ended with no order in it has left nothing to go on with.
         self.step = if has_played(model) { self.step } else { 0 };

@@ -56,6 +56,35 @@ fn time_passes_only_as_the_author_lets_it() {
 }
 
 #[test]
+fn hesitation_is_learned_as_a_wait_unless_the_game_pauses_when_an_action_ends() {
+    for pauses in [false, true] {
+        let mut window = recording();
+        if pauses {
+            window.click("Pause when an action ends");
+        }
+        window.click("Worker 5");
+        window.press(Key::Num1);
+        window.right_click("Worker 6");
+        window.press(Key::Space);
+        window.watch_until(|window| window.shows("Idle"));
+        window.harness.run_steps(12);
+        assert_eq!(window.shows("Paused."), pauses);
+        if !pauses {
+            window.press(Key::Space);
+        }
+        window.right_click("Base 4");
+        window.press(Key::Space);
+        window.watch_until(|window| window.shows("Won at cycle"));
+        window.settle();
+        for control in ["Annotate this game", "Learn…", "Learn"] {
+            window.click(control);
+        }
+        window.expect("Line 4:");
+        assert_eq!(window.shows("Wait("), !pauses);
+    }
+}
+
+#[test]
 fn the_wheel_zooms_the_middle_button_pans_and_home_shows_all() {
     let mut window = recording();
     let whole = window.control("Base 3").rect();

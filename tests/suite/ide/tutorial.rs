@@ -35,11 +35,10 @@ fn the_guide_leads_to_a_behavior_that_wins_on_another_map() {
     window.right_click("Worker 6");
     window.press(Key::Period);
     picture(&mut window, "tutorial-demonstrate");
-    window.play_until("Idle");
-    // A beginner hesitates, which is learned as a pause.
     window.press(Key::Space);
+    window.watch_until(|window| window.shows("Idle"));
+    // A beginner hesitates, and the game waits.
     window.harness.run_steps(12);
-    window.press(Key::Space);
     window.right_click("Base 4");
     window.press(Key::Space);
     window.watch_until(|window| window.shows("Won at cycle"));
@@ -56,7 +55,8 @@ fn the_guide_leads_to_a_behavior_that_wins_on_another_map() {
     window.click("Learn");
 
     window.expect("Step 5 of 6");
-    window.expect("Wait(");
+    window.expect("Line 4:");
+    assert!(!window.shows("Wait("));
     window.click("Line 4:*");
     picture(&mut window, "tutorial-learn");
     window.click("Rehearse");

@@ -117,6 +117,13 @@ impl Pilot {
         self.doing.values()
     }
 
+    /// The author's actors that have something to do.
+    pub(super) fn busy_for_author(&self) -> Vec<Name> {
+        let taken = self.planner().map(Planner::taken_over);
+        let busy = self.doing.keys().chain(self.orders.iter().map(|order| &order.actor));
+        busy.filter(|actor| taken.as_ref().is_none_or(|taken| taken.contains(actor))).cloned().collect()
+    }
+
     pub fn is_in_control(&self) -> bool {
         self.in_control
     }
