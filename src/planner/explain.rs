@@ -1,5 +1,7 @@
 //! Makes an [`Explanation`]. It works on copies, so asking changes no decision.
 
+use std::collections::BTreeSet;
+
 use super::{
     Activity, Check, CheckKind, Considered, Explanation, Level, Parameter, Planner, Standing, Status,
     crew::Link,
@@ -9,7 +11,7 @@ use super::{
 };
 use crate::{
     game::{Call, Context, Name, State, Tick},
-    library::{Deed, Id, Situation, script},
+    library::{Behavior, Case, Deed, Id, Library, Situation, script},
 };
 
 impl Planner {
@@ -108,7 +110,7 @@ impl World<'_> {
                 (CheckKind::Preference, &behavior.suits),
                 (CheckKind::Alive, &behavior.alive),
             ];
-            let likeness = |case: &Id| Some((*case, self.case_situation(*case, &context)?.similarity(&situation)));
+            let likeness = |case: &Id| Some((*case, self.case_situation(behavior, *case)?.similarity(&situation)));
             let mut cases: Vec<(Id, f64)> = behavior.cases.iter().filter_map(likeness).collect();
             cases.sort_by(|a, b| b.1.total_cmp(&a.1));
             let (similarity, score, runs) = play.experience(&situation);
@@ -128,14 +130,29 @@ impl World<'_> {
         considered
     }
 
-    /// Where a case began, with its actor if the present has one to compare.
-    fn case_situation(&self, case: Id, present: &Context<'_>) -> Option<Situation> {
+    /// Where a case began, as the learner noted it for retrieval: with its actor, if it had only one.
+    fn case_situation(&self, behavior: &Behavior, case: Id) -> Option<Situation> {
         let library = &*self.playbook.library;
         let case = library.case(case)?;
-        let actor = sight::steps_at(library, &case.start).find_map(|(_, step)| match &step.deed {
-            Deed::Action(action) => Some(&action.actor),
-            Deed::Subgoal { .. } => None,
-        });
-        sight::situation_at(library, &case.start, Some(&case.goal), actor.filter(|_| present.actor.is_some()))
+        let mut actors = actors_of(library, case);
+        let actor = actors.next().filter(|first| !behavior.team || actors.all(|other| other == *first));
+        sight::situation_at(library, &case.start, Some(&case.goal), actor)
     }
+}
+
+/// The actor of each action in a case and its subgoals.
+fn actors_of<'a>(library: &'a Library, case: &'a Case) -> impl Iterator<Item = &'a Name> {
+    // An edited file could make a case part of itself.
+    let (mut deeds, mut seen): (Vec<_>, _) = (case.steps.iter().map(|step| &step.deed).collect(), BTreeSet::new());
+    std::iter::from_fn(move || {
+        loop {
+            match deeds.pop()? {
+                Deed::Action(action) => return Some(&action.actor),
+                Deed::Subgoal { case, .. } => {
+                    let part = library.case(*case).filter(|part| seen.insert(part.id));
+                    deeds.extend(part.into_iter().flat_map(|part| &part.steps).map(|step| &step.deed));
+                }
+            }
+        }
+    })
 }

@@ -102,7 +102,7 @@ impl Sight {
 }
 
 /// The steps of cases that began with the action at a moment.
-pub(super) fn steps_at<'a>(library: &'a Library, moment: &'a Moment) -> impl Iterator<Item = (&'a Case, &'a CaseStep)> {
+fn steps_at<'a>(library: &'a Library, moment: &'a Moment) -> impl Iterator<Item = (&'a Case, &'a CaseStep)> {
     let cases = library.cases.iter().filter(|case| case.start.trace == moment.trace);
     let steps = cases.flat_map(|case| case.steps.iter().map(move |step| (case, step)));
     steps.filter(|(_, step)| step.moment.action == moment.action)

@@ -60,6 +60,24 @@ fn the_lesson_is_the_teaching_moment_most_like_the_present() {
 }
 
 #[test]
+fn a_behavior_is_as_alike_as_its_nearest_case_whether_one_or_several_act() {
+    let farm = |farmers: &str| rules().world(&format!("{farmers}; pea plant @0,1; marrow plant @0,2"));
+    let crews = ["ann farmer @0,0 mine", "ann farmer @0,0 mine; bo farmer @4,4 mine"];
+    for (teachers, second) in crews.into_iter().zip(["ann", "bo"]) {
+        let mut world = farm(teachers);
+        world.perform("ann: Pick(pea)", &["Harvest()", "Tend(pea)"]);
+        world.perform(&format!("{second}: Pick(marrow)"), &["Harvest()", "Tend(marrow)"]);
+        let library = learned(&rules(), &[world.trace("garden")]);
+        for crew in crews {
+            let mut run = watched(&library, "Harvest()", farm(crew));
+            run.planner.set_library(library.clone().into()).unwrap();
+            let top = explain(run.pass(1), "ann").chain.remove(0).considered.remove(0);
+            assert_eq!(top.similarity, top.cases[0].1, "shown by {teachers}, and run by {crew}");
+        }
+    }
+}
+
+#[test]
 fn an_idle_actor_is_told_why_each_step_is_not_starting() {
     let guarded = |text| Step { guard: expr("any(plant where ripe)"), ..rule(text) };
     let waiting = Step { guard: expr("any(weed)"), waits: true, ..step("Pull(last plant)") };
