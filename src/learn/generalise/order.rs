@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
+
 use super::{
     Draft, Lesson, Piece,
     sorts::{Form, Sort},
@@ -33,6 +35,8 @@ pub(super) fn arrange(lesson: &Lesson<'_>, mut once: Vec<Draft>, rules: Vec<Vec<
     let is_free = |draft: &Draft| draft.step.repeat && lesson.team && draft.step.by != Performer::Team;
     let binds = |a: &Draft, b: &Draft| !is_free(a) || lesson.is_authored_subgoal(b.pieces[0]);
     let mut earlier: Vec<Vec<usize>> = vec![Vec::new(); drafts.len()];
+    // For each step, all that come before it by the links so far.
+    let mut before = vec![FixedBitSet::with_capacity(drafts.len()); drafts.len()];
     for (b, second) in drafts.iter().enumerate().skip(first_ordered) {
         for (a, first) in drafts.iter().enumerate().skip(first_ordered) {
             let counts =
@@ -41,13 +45,18 @@ pub(super) fn arrange(lesson: &Lesson<'_>, mut once: Vec<Draft>, rules: Vec<Vec<
             let follows = || {
                 if lesson.team || a > b { precedes(lesson, first, second) } else { may_precede(lesson, first, second) }
             };
-            if counts && follows() && !reaches(&earlier, a, b) {
+            if counts && follows() && !before[a].contains(b) {
                 earlier[b].push(a);
             }
         }
+        let mut gained = before_any(&before, &earlier[b]);
+        gained.extend(earlier[b].iter().copied());
+        before.iter_mut().filter(|later| later.contains(b)).for_each(|later| later.union_with(&gained));
+        before[b] = gained;
     }
     for place in 0..drafts.len() {
-        let is_direct = |a: &&usize| !earlier[place].iter().any(|other| other != *a && reaches(&earlier, *other, **a));
+        let implied = before_any(&before, &earlier[place]);
+        let is_direct = |a: &&usize| !implied.contains(**a);
         drafts[place].step.after = earlier[place].iter().filter(is_direct).map(|a| drafts[*a].step.id).collect();
         let own = &drafts[place];
         let must_take_over = |other: &Draft| is_free(other) && lesson.kinds(&other.pieces) == lesson.kinds(&own.pieces);
@@ -61,13 +70,11 @@ pub(super) fn arrange(lesson: &Lesson<'_>, mut once: Vec<Draft>, rules: Vec<Vec<
     drafts
 }
 
-/// Whether `to` comes before `from` by the links so far.
-fn reaches(earlier: &[Vec<usize>], from: usize, to: usize) -> bool {
-    let (mut seen, mut queue) = (vec![false; earlier.len()], vec![from]);
-    while let Some(place) = queue.pop() {
-        queue.extend(earlier[place].iter().filter(|next| !std::mem::replace(&mut seen[**next], true)));
-    }
-    seen[to]
+/// The steps that come before any of these.
+fn before_any(before: &[FixedBitSet], steps: &[usize]) -> FixedBitSet {
+    let mut all = FixedBitSet::with_capacity(before.len());
+    steps.iter().for_each(|step| all.union_with(&before[*step]));
+    all
 }
 
 /// For each case that has both, the last of `a`'s pieces to end and the first of `b`'s.

@@ -36,6 +36,17 @@ fn a_dash_continues_that_players_goal_or_is_none() {
 }
 
 #[test]
+fn a_long_speech_is_learned_as_one_chain() {
+    let lines = (0..400).map(|line| format!("{line},Ann,Say(\"line {line}\"),Recite()\n"));
+    let table = format!("Time,Actor,Action,Goals\n{}", lines.collect::<String>());
+    let Imported { trace, game, .. } = import(&table, None, &Choices::default()).unwrap();
+    let library = learn(&game.unwrap(), &[&trace], Options::default(), &AtomicBool::new(false)).unwrap();
+    let steps = &library.behaviors[0].steps;
+    assert_eq!(steps.len(), 400);
+    assert!(steps.windows(2).all(|pair| pair[1].after == [pair[0].id]));
+}
+
+#[test]
 fn the_author_is_asked_only_what_matters() {
     check_refusal(BAKERY, None, &["\"Ines\", \"Olaf\"", "--player", "--all-players"]);
     let only = |name: &str| Choices { players: Players::These(vec![name.into()]), ..Choices::default() };
