@@ -1,8 +1,8 @@
 //! Holds a game's definition to its limits, before anything goes through it pair by pair.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Error, Expr, Game, Name, expr::MOST_DERIVING, limits};
+use super::{Error, Expr, Game, Name, limits};
 
 impl Game {
     pub(crate) fn check_limits(&self) -> Result<(), Error> {
@@ -13,13 +13,28 @@ impl Game {
         }
         // A few that each use the next many times are small to write, and vast to work out.
         let mut sizes: BTreeMap<&Name, usize> = BTreeMap::new();
-        for _ in 0..MOST_DERIVING {
+        for _ in 0..limits::DERIVING.most {
             let inner = std::mem::take(&mut sizes);
             for derived in &self.derived {
                 let size = sizes.entry(&derived.name).or_default();
                 *size = parts(&derived.value, &inner).max(*size);
                 limits::DERIVATION.check(*size).map_err(|it| it.at(format!("derived attribute {}", derived.name)))?;
             }
+        }
+        self.check_deriving()
+    }
+
+    /// Refuses a chain too long to be worked out. A ring is let through, since the entities may end it.
+    fn check_deriving(&self) -> Result<(), Error> {
+        let mut open: BTreeSet<&Name> = self.derived.iter().map(|derived| &derived.name).collect();
+        for level in 1..=limits::DERIVING.most + 1 {
+            let is_open = |part: &Expr| matches!(part, Expr::Attribute(_, it) | Expr::Name(it) if open.contains(it));
+            let deeper = self.derived.iter().filter(|derived| derived.value.contains(is_open));
+            let deeper: BTreeSet<&Name> = deeper.map(|derived| &derived.name).collect();
+            if let Some(name) = open.difference(&deeper).next() {
+                limits::DERIVING.check(level).map_err(|error| error.at(format!("derived attribute {name}")))?;
+            }
+            open = deeper;
         }
         Ok(())
     }

@@ -56,6 +56,7 @@ limits! {
     /// Each multiplies the work by the number of entities.
     SEARCHES: "the expression", 6, "searches within one another";
     DERIVATION: "the derived attribute", 100_000, "parts";
+    DERIVING: "the derived attribute", 8, "levels";
     DEFINITIONS: "the game", 10_000, "actions, goals and derived attributes";
     PARAMETERS: "the action or goal", 100, "parameters";
     BEHAVIORS: "the library", 100_000, "behaviors";

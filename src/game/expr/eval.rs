@@ -36,9 +36,6 @@ impl<'a, 'outer> Scope<'a, 'outer> {
     }
 }
 
-/// Ends derived attributes that are defined by one another.
-pub(crate) const MOST_DERIVING: u8 = 4;
-
 impl<'a> Context<'a> {
     /// Leaves are most of any expression, and are read without a call.
     #[inline]
@@ -128,7 +125,7 @@ impl<'a> Context<'a> {
             _ => {
                 let mut derived = self.game.derived.iter().filter(|derived| derived.name == *name);
                 match derived.find(|derived| derived.kind.as_ref().is_none_or(|kind| *kind == entity.kind)) {
-                    Some(derived) if scope.deriving < MOST_DERIVING => {
+                    Some(derived) if usize::from(scope.deriving) < crate::game::limits::DERIVING.most => {
                         let scope = Scope { it: Some(entity), variable: None, deriving: scope.deriving + 1 };
                         Context { params: &[], ..*self }.eval_in(&derived.value, &scope)
                     }

@@ -19,7 +19,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 pub use context::{Bound, Context};
 pub use datum::Datum;
-pub(super) use eval::MOST_DERIVING;
 pub use functions::Function;
 pub use lex::continues_word;
 pub use parse::{Parsed, Parser, Refusal};

@@ -71,6 +71,10 @@ pub const USABLE: &[Input] = inputs! {
     LIST_DEPTH, 32, CHECK_GAME, |depth| condition(nested("[", "1", "]", depth));
     SEARCHES, 6, CHECK_GAME, |depth| condition(nested("any(entity where ", "x", ")", depth));
     DEFINITIONS, 10_000, CHECK_GAME, |count| game(json!({"derived": list(count, |it| json!({"name": it, "value": "1"}))}));
+    DERIVING, 8, CHECK_GAME, |depth| {
+        let value = |level: usize| if level == 0 { "1".into() } else { format!("it.d{} + 1", level - 1) };
+        game(json!({"derived": list(depth, |it| json!({"name": format!("d{it}"), "value": value(it)}))}))
+    };
     PARAMETERS, 100, CHECK_GAME, |count| {
         game(json!({"actions": [{"name": "A", "params": list(count, |it| json!({"name": it, "type": "text"}))}]}))
     };

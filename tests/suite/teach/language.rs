@@ -12,6 +12,9 @@ fn game() -> Game {
         {"name": "heavy", "kind": "parcel", "value": "weight > 2"},
         {"name": "awkward", "value": "heavy and not it.delivered"},
         {"name": "colour", "value": "'plain'"},
+        {"name": "d1", "value": "1"}, {"name": "d2", "value": "d1 + 1"}, {"name": "d3", "value": "d2 + 1"},
+        {"name": "d4", "value": "d3 + 1"}, {"name": "d5", "value": "d4 + 1"}, {"name": "d6", "value": "d5 + 1"},
+        {"name": "d7", "value": "d6 + 1"}, {"name": "d8", "value": "d7 + 1"},
         {"name": "circular", "value": "circular + 1"},
     ]);
     Game::from_json(&json!({"format": "playact-game/1", "name": "post", "derived": derived}).to_string()).unwrap()
@@ -142,7 +145,7 @@ fn distances_are_straight_and_steps_are_along_the_axes() {
 #[test]
 fn derived_attributes_fill_in_for_those_that_an_entity_lacks() {
     check_true(&["item.heavy", "item.awkward", "item.colour == 'red'", "actor.colour == 'plain'"]);
-    check(&[("count(entity where awkward)", json!(1))]);
+    check(&[("count(entity where awkward)", json!(1)), ("item.d8", json!(8))]);
     check_null(&["actor.heavy", "item.circular"]);
 }
 
