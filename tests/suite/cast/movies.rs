@@ -256,5 +256,6 @@ fn the_guard_post_plays_the_whole_demonstration_whatever_the_seed() {
 fn the_patterns_work_on_behaviors_that_are_demonstrated_and_learned_afresh() {
     let learned = patterns::learn_library().unwrap();
     assert!(patterns::library().behaviors.iter().all(|built_in| learned.behaviors_for(&built_in.goal).count() > 0));
+    assert!(patterns::library().game == learned.game, "the stage has changed; run playact cast learn-patterns");
     assert_plays_the_demonstration(learned, 0);
 }
