@@ -55,7 +55,10 @@ class Entity:
 
     def to_json(self) -> Json:
         position = () if self.position is None else self.position
-        return {**self.attributes, "id": self.id, "kind": self.kind, **dict(zip("xyz", position, strict=False))}
+        own = {"id": self.id, "kind": self.kind, **dict(zip("xyz", position, strict=False))}
+        if clashes := own.keys() & self.attributes.keys():
+            raise ValueError(f"entity {self.id}: an attribute cannot be called {min(clashes)}")
+        return {**self.attributes, **own}
 
 
 @dataclass

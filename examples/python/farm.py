@@ -170,6 +170,7 @@ def main(program: str, folder: Path) -> None:
     def spawn(*arguments: str | Path) -> Connection:
         return Connection.spawn(*arguments, program=program)
 
+    expect_error(ValueError, Entity("bean", "plant", attributes={"kind": "runner"}).to_json)
     library, cast = folder / "farm.library.json", folder / "farm.cast.json"
     recording: list[str | Path] = ["record", "--game", GAME, "-o", folder / "day.trace.jsonl"]
     with Recorder(spawn(*recording)) as recorder:
