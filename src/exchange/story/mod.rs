@@ -74,6 +74,12 @@ pub fn load(path: &Path) -> Result<(StoryFile, Sources), Error> {
     let text = files::read_text(path)?;
     let file = StoryFile::from_json(&text).map_err(|error| error.in_file(path.display()))?;
     let [domain, problem] = pddl_paths(&file, &Reach::of(path))?;
+    for (field, named) in [("domain", &domain), ("problem", &problem)] {
+        if named.is_dir() || !named.exists() {
+            let cause = format!("there is no such file as {}", named.display());
+            return Err(Error::new(cause).at(format!("\"{field}\"")).in_file(path.display()));
+        }
+    }
     let mut sources = load_pddl(&domain, &problem)?;
     (sources.names[2], sources.texts[2]) = (path.display().to_string(), Arc::new(text));
     Ok((file, sources))
