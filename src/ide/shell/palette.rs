@@ -70,7 +70,7 @@ impl Palette {
                     taken = row.clicked().then_some(commands).or(taken);
                 }
                 if fitting.is_empty() {
-                    widgets::note(ui, "Nothing here is called so. Each workspace has commands of its own.");
+                    widgets::note(ui, "Nothing is called so in this game, or among this workspace's commands.");
                 }
             });
             taken.into_iter().flatten().for_each(|command| out.send(command.clone()));

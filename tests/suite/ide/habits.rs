@@ -26,9 +26,9 @@ fn the_palette_finds_commands_and_files_by_a_part_of_their_names() {
     window.click("Add DefendBase");
     assert_eq!(goals(&window.trace("traces/light-rush-meadow.trace.jsonl"), Status::Authored)[0], ["DefendBase()"]);
     run_from_palette(&mut window, "zzz");
-    window.expect("Nothing here is called so");
+    window.expect("Nothing is called so");
     window.press(Key::Escape);
-    assert!(!window.shows("Nothing here is called so"));
+    assert!(!window.shows("Nothing is called so"));
 }
 
 #[test]
