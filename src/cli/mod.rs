@@ -18,7 +18,7 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
-use crate::game::Error;
+use crate::{game::Error, project::files, trace::Trace};
 
 /// Author game behavior by showing it. Without a command, opens the IDE.
 #[derive(Parser)]
@@ -122,6 +122,21 @@ fn refuse(errors: impl Iterator<Item = Error>) -> Result<(), Error> {
 /// Whether writing to `output` would replace `input`, under whatever name.
 fn is_same_file(output: &Path, input: &Path) -> bool {
     output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output))
+}
+
+/// Writes a file. One that may hold the author's work, and says something else, is first copied beside it.
+fn write_keeping_old(path: &Path, text: &str) -> Result<(), Error> {
+    let old = path.is_file().then(|| files::read_bytes(path)).transpose()?;
+    if let Some(old) = old.filter(|old| !old.is_empty() && old != text.as_bytes()) {
+        let copy = path.with_added_extension("bak");
+        files::write_atomically(&copy, old)?;
+        tell(format_args!("note: {} is replaced, and what it held is kept as {}", path.display(), copy.display()));
+    }
+    files::write_atomically(path, text)
+}
+
+fn save_trace_keeping_old(path: &Path, trace: &Trace) -> Result<(), Error> {
+    write_keeping_old(path, &trace.to_checked_jsonl().map_err(|error| error.in_file(path.display()))?)
 }
 
 /// So many threads, or one for each core.

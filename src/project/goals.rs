@@ -1,10 +1,10 @@
-//! The author's own goals, which live in the project's game file.
+//! The author's own goals, and the actions that their tables bring, which live in the project's game file.
 
 use std::path::Path;
 
 use super::{Document, Edit, Project, files, folder};
 use crate::{
-    game::{Error, Game, GoalType, Name},
+    game::{ActionType, Error, Game, GoalType, Name},
     sandbox::built_in_game,
 };
 
@@ -48,15 +48,29 @@ impl Project {
                 return Err(Error::new(cause).in_file(self.shorten(&trace.path)));
             }
         }
-        Ok(Edit::Game { path: self.games[self.chosen_game].path.clone(), game: game.into() })
+        Ok(self.game_edit(game))
+    }
+
+    /// The edit that replaces the chosen game.
+    pub fn game_edit(&self, game: Game) -> Edit {
+        Edit::Game { path: self.games[self.chosen_game].path.clone(), game: game.into() }
     }
 }
 
-/// The text of a game file with the game's goals. Whatever else an outside game wrote in it stays as it is.
+/// The text of a game file with the game's goals and its choice of actions. Whatever else an outside game wrote in it stays as it is.
 pub(super) fn game_file(path: &Path, game: &Game) -> String {
     let patched = || {
         let mut file: serde_json::Map<_, _> = serde_json::from_str(&files::read_text(path).ok()?).ok()?;
         file.insert("goals".into(), serde_json::to_value(&game.goals).ok()?);
+        let written = file.get("actions").and_then(|actions| actions.as_array());
+        let action = |action: &ActionType| {
+            let same = written.into_iter().flatten().find(|it| it["name"] == action.name.as_str());
+            same.cloned().or_else(|| serde_json::to_value(action).ok())
+        };
+        let actions = game.actions.iter().map(action).collect::<Option<Vec<_>>>()?;
+        if written.is_some() || !actions.is_empty() {
+            file.insert("actions".into(), actions.into());
+        }
         Some(serde_json::to_string_pretty(&file).ok()? + "\n")
     };
     patched().unwrap_or_else(|| game.to_json())

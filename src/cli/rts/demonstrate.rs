@@ -2,10 +2,9 @@ use std::path::PathBuf;
 
 use super::{entrant, script_hint};
 use crate::{
-    cli::{Answer, print},
+    cli::{Answer, print, save_trace_keeping_old},
     exchange::microrts::{BUILT_IN_MAPS, load_map},
     game::Error,
-    project::files,
     sandbox::rts::{Finish, Script, demonstrate},
 };
 
@@ -36,7 +35,7 @@ impl Arguments {
             || Error::new(format!("no built-in script is called {}; {}", self.script, script_hint(&self.script)));
         let (script, side) = (Script::named(&self.script).ok_or_else(unknown)?, self.side.into());
         let (trace, verdict) = demonstrate(script, &load_map(&self.map)?, &entrant(&self.opponent)?, side, self.seed)?;
-        files::save_trace(&self.output, &trace)?;
+        save_trace_keeping_old(&self.output, &trace)?;
         let result = match Finish::of(verdict, side) {
             Finish::Win => "won",
             Finish::Draw => "drawn",

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::{game_of, keep_apart};
 use crate::{
-    cli::{print, tell},
+    cli::{print, save_trace_keeping_old, tell, write_keeping_old},
     exchange::table::{self, Annotations, Dash},
     game::{Error, count},
     project::files,
@@ -42,7 +42,7 @@ impl Command {
             Self::Export { trace, output: None } => print(Annotations::export(&files::load_trace(&trace)?)),
             Self::Export { trace, output: Some(output) } => {
                 keep_apart(&trace, &output)?;
-                files::write_atomically(&output, Annotations::export(&files::load_trace(&trace)?))
+                write_keeping_old(&output, &Annotations::export(&files::load_trace(&trace)?))
             }
             Self::Import(import) => import.run(),
         }
@@ -60,11 +60,15 @@ impl Import {
             return Err(Error::new(cause).in_file(self.trace.display()));
         }
         let text = table::text_of(&self.table, files::read_bytes(&self.table)?)?;
-        let revision = Annotations::read(&text).and_then(|table| table.revision(&trace, game.as_ref(), self.dash));
-        let mut revision = revision.map_err(|error| error.in_file(self.table.display()))?;
+        let in_table = |error: Error| error.in_file(self.table.display());
+        let table = Annotations::read(&text).map_err(in_table)?;
+        let mut revision = table.revision(&trace, game.as_ref(), self.dash).map_err(in_table)?;
+        table.warning.into_iter().for_each(|warning| tell(format_args!("warning: {}", in_table(warning))));
         let changed = revision.annotated();
         revision.swap_with(&mut trace);
-        if changed > 0 || self.output.is_some() {
+        if self.output.is_some() {
+            save_trace_keeping_old(output, &trace)?;
+        } else if changed > 0 {
             files::save_trace(output, &trace)?;
         }
         if changed > 0 && game.is_none() {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::{game_file_beside, keep_apart, named_game};
 use crate::{
-    cli::{print, tell},
+    cli::{print, save_trace_keeping_old, tell},
     exchange::{
         microrts::{self, Replay},
         table::{self, Choices, Dash, Decimal, Imported, Players, Table},
@@ -56,7 +56,7 @@ impl Arguments {
         };
         let microrts::Imported { trace, primitives, explained } =
             microrts::import(&replay, side, &files::stem(&self.output))?;
-        files::save_trace(&self.output, &trace)?;
+        save_trace_keeping_old(&self.output, &trace)?;
         let (name, orders) = (self.output.display(), trace.actions().count());
         print(format_args!("{name}: {orders} orders, which explain {explained} of {primitives} primitive actions\n"))
     }
@@ -76,7 +76,7 @@ impl Arguments {
         if let Some((game, file)) = game.as_ref().zip(game_file.as_ref()) {
             files::write_atomically(file, game.to_json())?;
         }
-        files::save_trace(&self.output, &trace)?;
+        save_trace_keeping_old(&self.output, &trace)?;
         for warning in warnings {
             tell(format_args!("warning: {}", warning.in_file(self.file.display())));
         }

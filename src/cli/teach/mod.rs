@@ -7,7 +7,7 @@ use std::{path::PathBuf, sync::atomic::AtomicBool};
 use super::{Answer, print, tell};
 use crate::{
     exchange::check::lookalikes,
-    game::{Error, Game},
+    game::{Error, Game, count},
     learn::{Options, learn_without},
     library::{Library, script},
     project::files,
@@ -86,8 +86,8 @@ impl Learn {
             };
             tell(format_args!("warning: nothing was learned: {advice}"));
         }
-        let (behaviors, cases) = (library.behaviors.len(), library.cases.len());
-        print(format_args!("{}: {behaviors} behaviors from {cases} cases\n", self.output.display()))
+        let (behaviors, cases) = (count(library.behaviors.len(), "behavior"), count(library.cases.len(), "case"));
+        print(format_args!("{}: {behaviors} from {cases}\n", self.output.display()))
     }
 
     fn game(&self, first: &Trace) -> Result<Game, Error> {

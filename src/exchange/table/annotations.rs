@@ -11,7 +11,7 @@ use std::{
 use super::{
     Dash,
     calls::{self, Written},
-    fit::Signatures,
+    fit::{Signatures, unlisted},
     headings::{KEY, Role},
     names::{is_blank, is_dash, key, tidy},
     numbers::Decimal,
@@ -71,6 +71,8 @@ pub struct Annotations {
     pub preview: Preview,
     /// The first line on which it matters what "-" means.
     pub dash: Option<usize>,
+    /// Names the columns that are passed over, since one may hold goals under a mistyped heading.
+    pub warning: Option<Error>,
     rows: Vec<Returned>,
 }
 
@@ -117,7 +119,12 @@ impl Annotations {
         if columns.iter().all(Option::is_none) {
             return Err(sheet.lacks("Goals"));
         }
-        let (mut table, mut above) = (Self { preview: sheet.preview(), dash: None, rows: Vec::new() }, HashMap::new());
+        let read = [&columns[..], &[Some(keys), actors, actions, sheet.column(Role::Time)?]].concat();
+        let headings = sheet.header.cells.iter().enumerate();
+        let unread = headings.filter(|(place, heading)| !heading.is_empty() && !read.contains(&Some(*place)));
+        let warning = super::unread_columns(unread.map(|(_, heading)| quote(heading)));
+        let mut table = Self { preview: sheet.preview(), dash: None, warning, rows: Vec::new() };
+        let mut above = HashMap::new();
         for row in sheet.rows() {
             let row = row?;
             if columns.iter().chain([&Some(keys), &actions]).all(|column| is_blank(row.cell(*column))) {
@@ -264,12 +271,16 @@ impl<'a> GoalReader<'a> {
         };
         let (goal, params) = game.fit(&written, 0)?;
         let states = self.trace.entries.iter().map(|entry| &entry.tick.state);
+        let is_kind = |text: &Name| states.clone().any(|state| state.of_kind(Some(text)).next().is_some());
+        if let Some((_, cause)) = unlisted(&goal, params).find(|(text, _)| !is_kind(text)) {
+            return Err(Error::new(cause));
+        }
         let ids = || self.ids.get_or_init(|| states.clone().flat_map(|it| it.of_kind(None)).map(|it| &it.id).collect());
         let entities = goal.args.iter().zip(params).filter(|(_, param)| param.kind == ParamType::Entity);
         let mut named = entities.filter_map(|(value, _)| value.as_text());
         if let Some(id) = named.find(|id| state.entity(id).is_none() && !ids().contains(id)) {
             return Err(Error::new(format!(
-                "{goal} speaks of {}, and the trace has no entity with that id",
+                "{goal} speaks of {}, and the trace has no entity with that id; write the id alone, as in the Actor column",
                 quote(id)
             )));
         }

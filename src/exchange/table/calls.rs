@@ -1,8 +1,8 @@
 //! Actions and goals as they are written in a cell: `Give(cup, to = "Old Tom")`, with any kind of quotes.
 
-use std::str::CharIndices;
+use std::{borrow::Cow, str::CharIndices};
 
-use super::quote;
+use super::{numbers, quote};
 use crate::game::{Error, Name, limits};
 
 const OPENERS: [char; 2] = ['(', '（'];
@@ -23,6 +23,8 @@ pub struct Argument {
     pub text: String,
     pub quoted: bool,
     pub source: Source,
+    /// It may be the end of the number before it, as the 5 of `dough, 2,5` is.
+    pub may_be_fraction: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -147,6 +149,27 @@ impl Written {
         }
         Ok(Self { name, args: arguments(inside)? })
     }
+
+    /// Each number such as `2,5`, which has been read as two arguments.
+    pub fn pairs(&self) -> impl Iterator<Item = String> {
+        let pairs = self.args.windows(2).filter(|pair| pair[1].may_be_fraction);
+        pairs.map(|pair| format!("{},{}", pair[0].text, pair[1].text))
+    }
+
+    /// The call with each of its [`Self::pairs`] as one number.
+    pub fn with_decimal_commas(&self) -> Cow<'_, Self> {
+        if self.pairs().next().is_none() {
+            return Cow::Borrowed(self);
+        }
+        let mut args: Vec<Argument> = Vec::new();
+        for argument in &self.args {
+            match args.last_mut().filter(|_| argument.may_be_fraction) {
+                Some(whole) => (whole.text, whole.source) = (format!("{},{}", whole.text, argument.text), Source::Cell),
+                None => args.push(argument.clone()),
+            }
+        }
+        Cow::Owned(Self { name: self.name.clone(), args })
+    }
 }
 
 /// Arguments with commas between them, or with semicolons, which leave the comma free to be a decimal one.
@@ -167,7 +190,27 @@ pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
             quote(list)
         )));
     }
-    Ok(parts.into_iter().map(|part| Argument { source, ..Argument::maybe_named(part, &['=', ':']) }).collect())
+    let args = parts.into_iter().map(|part| Argument { source, ..Argument::maybe_named(part, &['=', ':']) });
+    let mut args: Vec<Argument> = args.collect();
+    if source == Source::Call {
+        mark_fractions(list, &mut args);
+    }
+    Ok(args)
+}
+
+/// A comma with no space after it may be a decimal one, unless the list has such a comma that cannot be.
+fn mark_fractions(list: &str, args: &mut [Argument]) {
+    let commas = Scan::new(list).filter(|it| it.outside && COMMAS.contains(&it.letter)).zip(1..);
+    let tight = commas.filter(|(it, _)| it.letter == ',' && !list[it.at + 1..].starts_with(char::is_whitespace));
+    let places: Vec<usize> = tight.map(|(_, place)| place).collect();
+    let is_number = |place: &usize| {
+        let (whole, fraction) = (&args[place - 1], &args[*place]);
+        let is_plain = !whole.quoted && !fraction.quoted && fraction.name.is_none();
+        is_plain && numbers::is_pair(&format!("{},{}", whole.text, fraction.text))
+    };
+    if places.iter().all(is_number) && places.windows(2).all(|pair| pair[1] > pair[0] + 1) {
+        places.into_iter().for_each(|place| args[place].may_be_fraction = true);
+    }
 }
 
 impl Argument {

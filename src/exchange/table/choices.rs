@@ -2,7 +2,7 @@
 
 use super::{
     Dash,
-    calls::Source,
+    calls::{Source, Written},
     deeds::Table,
     listed,
     names::key,
@@ -62,14 +62,55 @@ impl Table {
         }
         // Only where commas do not separate cells are points likely to group thousands, as in 500 and then 1.250.
         let may_group = self.separator != ',' && self.deeds.iter().any(|deed| !deed.time.contains('.'));
-        self.deeds.iter().find_map(|deed| {
-            let time = Some(&deed.time).filter(|time| may_group || time.contains(','));
-            let own = deed.action.args.iter().filter(|it| matches!(it.source, Source::Cell | Source::UsualColumn));
-            let cells = own.map(|argument| &argument.text).filter(|text| text.contains(','));
+        let cells = self.deeds.iter().flat_map(|deed| own_cells(&deed.action));
+        let has_commas = Decimal::shown_by(cells) == Some(Decimal::Comma);
+        let in_cells = self.deeds.iter().find_map(|deed| {
+            let time = Some(deed.time.as_str()).filter(|time| may_group || time.contains(','));
+            let cells = own_cells(&deed.action).filter(|text| has_commas || text.contains(','));
             let pair = deed.pair().filter(|_| !has_game && self.separator != ',');
-            let doubt = time.into_iter().chain(cells).find_map(|text| numbers::two_meanings(text));
-            let doubt = doubt.or(pair.map(|pair| format!("\"{pair}\" could be two arguments or one number")));
-            doubt.map(|doubt| on_line(deed.line, doubt))
-        })
+            let doubt = time.into_iter().chain(cells).find_map(numbers::two_meanings);
+            doubt.or(pair.map(one_or_two)).map(|doubt| on_line(deed.line, doubt))
+        });
+        // `Move(4,22)` is how many people write two numbers, but hardly `Knead(dough, 2,5)`.
+        let mut mixed = self
+            .calls()
+            .filter(|(_, call)| !has_game && call.args.iter().filter(|it| it.source == Source::Call).count() > 2);
+        in_cells.or_else(|| mixed.find_map(|(line, call)| Some(on_line(line, one_or_two(&call.pairs().next()?)))))
     }
+
+    /// In a table with decimal commas, the first of each kind of number in a call that might mean something else.
+    pub(super) fn assumed_numbers(&self, pairs_are_open: bool) -> impl Iterator<Item = Error> {
+        let pair = self.calls().filter(|_| pairs_are_open).find_map(|(line, call)| {
+            let cause = format!(
+                "\"{}\" is read as one number; if it is two, put a space after the comma",
+                call.pairs().next()?
+            );
+            Some(on_line(line, cause))
+        });
+        let point = self.calls().find_map(|(line, call)| {
+            let mut numbers = call.args.iter().filter(|it| it.source == Source::Call && !it.quoted);
+            let doubt = numbers.find_map(|it| numbers::two_meanings(&it.text))?;
+            Some(on_line(
+                line,
+                format!("{doubt}, and in a call it is read as the first; leave the point out for the second"),
+            ))
+        });
+        pair.into_iter().chain(point)
+    }
+
+    /// The actions and then the goals, each with its line.
+    pub(super) fn calls(&self) -> impl Iterator<Item = (usize, &Written)> {
+        let goals = self.goal_cells.iter().flat_map(|(line, goals)| goals.iter().map(|goal| (*line, goal)));
+        self.deeds.iter().map(|deed| (deed.line, &deed.action)).chain(goals)
+    }
+}
+
+/// The arguments that have cells to themselves.
+fn own_cells(call: &Written) -> impl Iterator<Item = &str> {
+    let own = call.args.iter().filter(|it| matches!(it.source, Source::Cell | Source::UsualColumn));
+    own.map(|argument| argument.text.as_str())
+}
+
+fn one_or_two(pair: &str) -> String {
+    format!("\"{pair}\" could be two arguments or one number")
 }

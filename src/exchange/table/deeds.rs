@@ -92,9 +92,10 @@ impl Table {
 
     /// A row with nothing but goals is a second line of the row above.
     fn rows_with_actions<'a>(&mut self, sheet: &Sheet<'a>, layout: &Layout) -> Result<Vec<Row<'a>>, Error> {
-        let (mut rows, mut passed) = (Vec::<Row<'a>>::new(), Vec::new());
+        let (mut rows, mut passed, mut swallowed) = (Vec::<Row<'a>>::new(), Vec::new(), None);
         for row in sheet.rows() {
             let mut row = row?;
+            swallowed = swallowed.or_else(|| sheet.swallowed(&row));
             row.cells.iter_mut().filter(|cell| !cell.is_ascii()).for_each(|cell| *cell = tidy(cell).into());
             let goals = || layout.goals.iter().copied().filter(|column| !is_blank(row.cell(*column)));
             if !is_blank(row.cell(layout.action)) {
@@ -110,6 +111,7 @@ impl Table {
                 passed.push(row.line);
             }
         }
+        self.warnings.extend(swallowed);
         if !passed.is_empty() {
             self.warnings
                 .push(Error::new(format!("these lines have no action, and are left out: {}", super::listed(passed))));

@@ -9,7 +9,7 @@ use super::{
     numbers::{self, Decimal},
     quote,
 };
-use crate::game::{Call, Error, Game, Name, Param, ParamType, Value};
+use crate::game::{Call, Error, Game, Name, Param, ParamType, Value, did_you_mean};
 
 /// A game's actions, or its goals.
 pub struct Signatures<'a> {
@@ -43,6 +43,17 @@ impl<'a> Signatures<'a> {
 
     /// The call as the game has it, and its parameters. The first `skipped` arguments are left out.
     pub fn fit(&self, written: &Written, skipped: usize) -> Result<(Call, &'a [Param]), Error> {
+        let is_clear = |pair: String| self.mark == Decimal::Comma || numbers::two_meanings(&pair).is_none();
+        if written.pairs().next().is_none() || !written.pairs().all(is_clear) {
+            return self.fit_as_read(written, skipped);
+        }
+        // The parameters settle whether `2,5` is one number or two, and the mark does where both would fit.
+        let joined = written.with_decimal_commas();
+        let [first, second] = if self.mark == Decimal::Comma { [&*joined, written] } else { [written, &*joined] };
+        self.fit_as_read(first, skipped).or_else(|error| self.fit_as_read(second, skipped).map_err(|_| error))
+    }
+
+    fn fit_as_read(&self, written: &Written, skipped: usize) -> Result<(Call, &'a [Param]), Error> {
         let (name, params) = self.find(&written.name).ok_or_else(|| {
             let known = match listed(self.all.iter().map(|(name, _)| name)) {
                 known if known.is_empty() => "it has none".into(),
@@ -58,6 +69,15 @@ impl<'a> Signatures<'a> {
         });
         Ok((Call::new(name, values.collect::<Result<_, _>>()?), params))
     }
+}
+
+/// Each text that is none of its parameter's choices, and that in words.
+pub fn unlisted<'a>(call: &'a Call, params: &'a [Param]) -> impl Iterator<Item = (&'a Name, String)> {
+    call.args.iter().zip(params).filter_map(|(value, param)| {
+        let text = value.as_text().filter(|text| !param.choices.is_empty() && !param.choices.contains(text))?;
+        let hint = did_you_mean(text, param.choices.iter().map(Name::as_str));
+        Some((text, format!("{} is no known {} of {}; {hint}", quote(text), param.name, call.name)))
+    })
 }
 
 /// An argument for each parameter: by name, then by place, and last from columns such as `Target`.

@@ -10,16 +10,16 @@ use super::{
     calls::Written,
     choices::Choices,
     deeds::{Deed, Table},
-    fit::Signatures,
+    fit::{Signatures, unlisted},
     hierarchy::Goals,
-    infer, listed,
     moments::{entries, times},
     names::{Spellings, key},
+    novelties::known_to,
     numbers::Decimal,
     on_line,
 };
 use crate::{
-    game::{Action, ActionType, Call, Entity, Error, Game, GoalType, Name, Param, ParamType, State, Value, limits},
+    game::{Action, Call, Entity, Error, Game, Name, Param, ParamType, State, Value, limits},
     trace::{ActionId, Annotation, Shown, Status, Trace},
 };
 
@@ -54,12 +54,6 @@ impl Cast {
 }
 
 impl Table {
-    /// Whether the game has every action of the table.
-    pub fn suits(&self, game: &Game) -> bool {
-        let actions = Signatures::of_actions(game, Decimal::Point);
-        self.deeds.iter().all(|deed| actions.find(&deed.action.name).is_some())
-    }
-
     /// Makes a trace of this name. Without a game, it works one out.
     pub fn import(&self, name: &str, game: Option<&Game>, choices: &Choices) -> Result<Imported, Error> {
         let chosen = self.chosen(&choices.players)?;
@@ -72,8 +66,12 @@ impl Table {
         let mark = choices.decimal.or(self.decimal).unwrap_or_default();
         let deeds: Vec<&Deed> = self.deeds.iter().filter(|deed| chosen[deed.player]).collect();
         let mut warnings = self.warnings.clone();
-        let mut worked_out = game.is_none().then(|| self.work_out(name, &deeds, mark, &mut warnings)).transpose()?;
-        let no_game = Game::default();
+        if mark == Decimal::Comma {
+            warnings.extend(self.assumed_numbers(game.is_none() && choices.decimal.is_none()));
+        }
+        let no_game = Game { name: name.into(), ..Game::default() };
+        let mut worked_out =
+            game.is_none().then(|| self.work_out(&no_game, &deeds, mark, &mut warnings)).transpose()?;
         let rules = game.or(worked_out.as_ref()).unwrap_or(&no_game);
 
         let mut cast = Cast { spellings: self.spellings.clone(), ids: BTreeSet::new() };
@@ -83,11 +81,13 @@ impl Table {
         warnings.extend(goals.put_outermost_first(game.and_then(Game::root_goal).as_ref()));
         warnings.extend(cast.spellings.warning().into_iter().chain(self.unread_columns(game)));
 
+        warnings.extend(self.unlisted_choice(rules));
+
         let shown = actions.into_iter().enumerate().map(|(place, action)| {
             let annotations = goals.of_action(place).map(|goal| Annotation::new(goal.clone(), Status::Authored));
             Shown { id: ActionId::default(), action, annotations: annotations.collect() }
         });
-        limits::ENTITIES.check(cast.ids.len())?;
+        limits::ENTITIES.check(cast.ids.len()).map_err(|error| error.at("its names, each of which is an entity"))?;
         let state = State::new(cast.ids.iter().map(|id| Entity::new(id, Entity::UNKNOWN_KIND)));
         let mut trace = Trace::new(name, &rules.name);
         trace.entries = entries(times.into_iter().zip(shown).collect(), &state);
@@ -98,24 +98,6 @@ impl Table {
         worked_out.iter_mut().for_each(|game| crown(game, goals.root()));
         worked_out.iter().try_for_each(|game| limits::DEFINITIONS.check(game.actions.len() + game.goals.len()))?;
         Ok(Imported { trace, game: worked_out, warnings })
-    }
-
-    fn work_out(&self, name: &str, deeds: &[&Deed], mark: Decimal, warnings: &mut Vec<Error>) -> Result<Game, Error> {
-        let actions = deeds.iter().map(|deed| {
-            let number = deed.undivided.as_ref().filter(|_| mark == Decimal::Comma && deed.pair().is_some());
-            (deed.line, number.unwrap_or(&deed.action))
-        });
-        let cells = deeds.iter().flat_map(|deed| &deed.goals).filter(|cell| !cell.dashed);
-        let cells = cells.map(|cell| &self.goal_cells[cell.place]);
-        let goals = cells.flat_map(|(line, goals)| goals.iter().map(move |goal| (*line, goal)));
-        let actions = infer::signatures(&actions.collect::<Vec<_>>(), &self.spellings, warnings)?.into_iter();
-        let goals = infer::signatures(&goals.collect::<Vec<_>>(), &self.spellings, warnings)?.into_iter();
-        Ok(Game {
-            name: name.into(),
-            actions: actions.map(|(name, params)| ActionType { name, params, ..ActionType::default() }).collect(),
-            goals: goals.map(|(name, params)| GoalType { name, params, ..GoalType::default() }).collect(),
-            ..Game::default()
-        })
     }
 
     /// Where the table has only players, every action may name its actor first, as `Build(5, "farm", 4, 22)` does.
@@ -184,13 +166,25 @@ impl Table {
         Ok(goals)
     }
 
+    /// The first text that is none of its parameter's choices. A game may have more, but most often it is misspelt.
+    fn unlisted_choice(&self, game: &Game) -> Option<Error> {
+        let known = known_to(game);
+        let has_choices = |known: &Signatures<'_>, call: &Written| {
+            known.find(&call.name).is_some_and(|(_, params)| params.iter().any(|param| !param.choices.is_empty()))
+        };
+        self.calls().find_map(|(line, call)| {
+            let known = known.iter().find(|known| has_choices(known, call))?;
+            let (call, params) = known.fit(call, 0).or_else(|_| known.fit(call, 1)).ok()?;
+            unlisted(&call, params).next().map(|(_, cause)| on_line(line, cause))
+        })
+    }
+
     fn unread_columns(&self, game: Option<&Game>) -> Option<Error> {
         let params = game.into_iter().flat_map(|game| &game.actions).flat_map(|action| &action.params);
         let read: HashSet<String> =
             params.map(|param| key(&param.name)).chain(["x", "y", "z"].map(Into::into)).collect();
         let unread = self.other_columns.iter().filter(|(name, _)| !read.contains(&key(name)));
-        let unread = listed(unread.map(|(_, heading)| heading));
-        (!unread.is_empty()).then(|| Error::new(format!("these columns are not read: {unread}")))
+        super::unread_columns(unread.map(|(_, heading)| heading))
     }
 }
 

@@ -80,7 +80,7 @@ fn position_in(args: &[Argument]) -> Option<Argument> {
     Some(Argument {
         name: Some("position".into()),
         text: format!("[{text}]"),
-        quoted: false,
         source: Source::UsualColumn,
+        ..Argument::default()
     })
 }

@@ -2,7 +2,7 @@
 //!
 //! `rows` cuts text into cells, and `sheet` finds the header among them. `deeds` reads each row as it is written, with
 //! no game in mind. `import` then takes one player's rows, fits their `calls` to a game (`fit`) or works a game out from
-//! them (`infer`), and makes the trace. `annotations` sends a trace's goals out to a table and takes them back.
+//! them (`novelties`, `infer`), and makes the trace. `annotations` sends a trace's goals out and takes them back.
 
 mod annotations;
 mod calls;
@@ -16,6 +16,7 @@ mod infer;
 mod layout;
 mod moments;
 mod names;
+mod novelties;
 mod numbers;
 mod rows;
 mod sheet;
@@ -28,6 +29,7 @@ pub use annotations::Annotations;
 pub use choices::{Choices, Players};
 pub use deeds::{Player, Table};
 pub use import::Imported;
+pub use novelties::Overlap;
 pub use numbers::Decimal;
 pub use sheet::Preview;
 pub use write::write;
@@ -79,6 +81,11 @@ pub fn text_of(path: &Path, bytes: Vec<u8>) -> Result<String, Error> {
 
 fn on_line(line: usize, cause: impl std::fmt::Display) -> Error {
     Error::new(cause).at(format!("line {line}"))
+}
+
+fn unread_columns(headings: impl IntoIterator<Item = impl std::fmt::Display>) -> Option<Error> {
+    let unread = listed(headings);
+    (!unread.is_empty()).then(|| Error::new(format!("these columns are not read: {unread}")))
 }
 
 /// A cell as a message quotes it.

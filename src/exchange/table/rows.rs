@@ -11,6 +11,8 @@ use crate::game::{Error, limits::TABLE_COLUMNS};
 pub struct Row<'a> {
     /// The line of the file on which it starts.
     pub line: usize,
+    /// Later, if a cell in quotes has line breaks.
+    pub last_line: usize,
     /// Without the spaces around them.
     pub cells: Vec<Cow<'a, str>>,
 }
@@ -36,7 +38,7 @@ impl<'a> Rows<'a> {
     }
 
     fn row(&mut self) -> Result<Row<'a>, Error> {
-        let mut row = Row { line: self.line, cells: Vec::new() };
+        let mut row = Row { line: self.line, last_line: self.line, cells: Vec::new() };
         let mut minds_brackets = self.separator != '\t';
         while row.cells.len() < TABLE_COLUMNS.most {
             self.rest = self.rest.trim_start_matches(' ');
@@ -44,6 +46,7 @@ impl<'a> Rows<'a> {
             row.cells.push(unescaped(cell));
             let Some(rest) = self.rest.strip_prefix(self.separator) else {
                 let rest = self.rest.strip_prefix('\r').unwrap_or(self.rest);
+                row.last_line = self.line;
                 (self.rest, self.line) = (rest.strip_prefix('\n').unwrap_or(rest), self.line + 1);
                 return Ok(row);
             };

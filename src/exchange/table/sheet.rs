@@ -108,6 +108,18 @@ impl<'a> Sheet<'a> {
         })
     }
 
+    /// Two stray quotes, or two ditto marks, make one cell of the rows between them.
+    pub fn swallowed(&self, row: &Row<'_>) -> Option<Error> {
+        let holds_a_row = |cell: &str| cell.matches(self.separator()).count() + 1 >= self.header.cells.len();
+        let cell = (row.last_line > row.line).then(|| row.cells.iter().find(|cell| holds_a_row(cell)))??;
+        let cause = format!(
+            "quotes make one cell of {}, down to line {}; if that is meant as rows, take the quotes out",
+            quote(cell),
+            row.last_line
+        );
+        Some(on_line(row.line, cause))
+    }
+
     pub fn preview(&self) -> Preview {
         let named: Vec<_> = (0..self.header.cells.len()).filter(|it| !self.header.cell(*it).is_empty()).collect();
         let shown = |cell: &str| cell.chars().take(120).map(|it| if it.is_control() { ' ' } else { it }).collect();

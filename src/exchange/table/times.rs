@@ -89,6 +89,15 @@ fn day(date: &str) -> Option<i64> {
     let [year @ 1000..=9999, month @ 1..=12, day @ 1..=31] = parts.collect::<Option<Vec<_>>>()?[..] else {
         return None;
     };
+    let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    let days = match month {
+        2 => 28 + i64::from(is_leap),
+        4 | 6 | 9 | 11 => 30,
+        _ => 31,
+    };
+    if day > days {
+        return None;
+    }
     // With the year beginning in March, the leap day is its last.
     let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
     Some(year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day)

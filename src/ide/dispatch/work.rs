@@ -7,7 +7,7 @@ use crate::{
         export,
         microrts::{self, Replay},
     },
-    game::Error,
+    game::{Error, Game},
     ide::{
         App,
         command::{Select, Work},
@@ -103,7 +103,7 @@ impl App {
     fn receive(&mut self, finished: Finished) -> Result<(), Error> {
         self.status = match finished {
             Finished::Opened(project) => self.move_to(*project)?,
-            Finished::Trace(trace) => add_trace(self.model()?, *trace)?,
+            Finished::Trace(trace) => add_trace(self.model()?, *trace, None)?,
             Finished::Wrote(path) => format!("Wrote {}", self.model()?.project.shorten(&path)),
             Finished::Copied(path, library) => {
                 self.model()?.project.add_exported(&path, library);
@@ -132,16 +132,23 @@ impl App {
     }
 }
 
-pub fn add_trace(model: &mut Model, mut trace: Trace) -> Result<String, Error> {
+/// With the game `enlarged` for it, in the same step to undo.
+pub fn add_trace(model: &mut Model, mut trace: Trace, enlarged: Option<Game>) -> Result<String, Error> {
     if trace.header.game != model.game().name {
         let cause = format!("this is a trace of {}, and the game is {}", trace.header.game, model.game().name);
         return Err(Error::new(cause).in_file(&trace.name));
     }
     let path = model.project.new_trace_path(&trace.name);
     trace.name = files::stem(&path);
-    trace.conform(model.game());
+    trace.conform(enlarged.as_ref().unwrap_or(model.game()));
     let status = format!("Added {}, with {}", trace.name, count(trace.actions().count(), "action"));
-    model.project.edit(format!("add {}", trace.name), Edit::Trace { path: path.clone(), trace: Some(trace.into()) });
+    let label = format!("add {}", trace.name);
+    let added = Edit::Trace { path: path.clone(), trace: Some(trace.into()) };
+    let edit = match enlarged {
+        Some(game) => Edit::All(vec![model.project.game_edit(game), added]),
+        None => added,
+    };
+    model.project.edit(label, edit);
     model.select(Select::Trace(path));
     model.workspace = Workspace::Annotate;
     Ok(status)

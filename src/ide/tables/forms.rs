@@ -8,7 +8,7 @@ use std::{
 use egui::{Frame, Grid, Label, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::{Command, Errand};
+use super::{Command, Errand, Home};
 use crate::{
     exchange::table::{Annotations, Choices, Dash, Decimal, Players, Preview, Table},
     game::{Error, Game, Name, count},
@@ -21,6 +21,7 @@ use crate::{
         theme::{GAP, RADIUS, Tokens, font},
         widgets,
     },
+    sandbox::built_in_game,
 };
 
 const WIDTH: f32 = 680.0;
@@ -88,7 +89,9 @@ pub struct TableForm {
     choices: Choices,
     /// The project's.
     game: Name,
-    in_own_game: bool,
+    /// What it takes to import into that.
+    in_project: Home,
+    home: Home,
     /// The number that could be read in two ways: in the project's game, and in one of the table's own.
     doubts: [Option<Error>; 2],
 }
@@ -96,8 +99,12 @@ pub struct TableForm {
 impl TableForm {
     /// It goes through the whole table, so it is made in a job.
     pub fn new(path: PathBuf, table: Table, game: &Game) -> Self {
-        let (in_own_game, doubts) = (!table.suits(game), [true, false].map(|has_game| table.doubtful_number(has_game)));
-        Self { path, table: table.into(), choices: Choices::default(), game: game.name.clone(), in_own_game, doubts }
+        let (overlap, doubts) = (table.overlap(game), [true, false].map(|has_game| table.doubtful_number(has_game)));
+        let must_grow = !(overlap.all_actions && overlap.all_goals) && built_in_game(&game.name).is_none();
+        let in_project = if must_grow { Home::Enlarged } else { Home::Project };
+        let home = if overlap.all_actions || (must_grow && overlap.some_actions) { in_project } else { Home::New };
+        let (choices, game) = (Choices::default(), game.name.clone());
+        Self { path, table: table.into(), choices, game, in_project, home, doubts }
     }
 
     fn player(&mut self, ui: &mut Ui) {
@@ -130,15 +137,24 @@ impl Form for TableForm {
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
         preview(ui, &self.table.preview, self.table.players.iter().map(|player| player.actions).sum());
         self.table.warnings.iter().for_each(|warning| widgets::warning(ui, &warning.to_string()));
-        let games = [(false, format!("This project's: {}", self.game)), (true, "A new one, from the table".into())];
-        choose(ui, "Game", &mut self.in_own_game, games);
+        let games = [
+            (self.in_project, format!("This project's: {}", self.game)),
+            (Home::New, "A new one, from the table".into()),
+        ];
+        choose(ui, "Game", &mut self.home, games);
+        if self.home == Home::Enlarged {
+            widgets::note(
+                ui,
+                format!("The table has actions or goals that {} lacks. They are added to it.", self.game),
+            );
+        }
         if self.table.players.len() > 1 {
             self.player(ui);
         }
         let chosen = self.table.chosen(&self.choices.players).ok();
         let first_dash = chosen.as_ref().and_then(|chosen| self.table.first_dash(chosen));
         let knows_dash = dash(ui, first_dash, &mut self.choices.dash);
-        let doubt = &self.doubts[usize::from(self.in_own_game)];
+        let doubt = &self.doubts[usize::from(self.home != Home::Project)];
         if let Some(doubt) = doubt {
             let marks = [(Decimal::Point, "A point: 1,234.5"), (Decimal::Comma, "A comma: 1.234,5")];
             choose(ui, "Decimals", &mut self.choices.decimal, marks.map(|(mark, label)| (Some(mark), label.into())));
@@ -153,7 +169,7 @@ impl Form for TableForm {
             path: self.path.clone(),
             table: self.table.clone(),
             choices: self.choices.clone(),
-            in_own_game: self.in_own_game,
+            home: self.home,
         });
         Buttons::confirm(Icon::Import, "Import", import)
     }

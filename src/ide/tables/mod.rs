@@ -35,13 +35,22 @@ pub enum Command {
         path: PathBuf,
         table: Arc<Table>,
         choices: Choices,
-        in_own_game: bool,
+        home: Home,
     },
     Return {
         path: PathBuf,
         table: Arc<Annotations>,
         dash: Option<Dash>,
     },
+}
+
+/// The game that a table's trace is to be of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Home {
+    Project,
+    /// The project's, with the actions and goals that it lacks.
+    Enlarged,
+    New,
 }
 
 /// What a file is asked for.
@@ -91,16 +100,7 @@ impl Request for Command {
                     files::write_atomically(&path, Annotations::export(&trace)).map(|()| Finished::Wrote(path))
                 });
             }
-            Self::Import { path, table, choices, in_own_game } => {
-                let project = &app.model()?.project;
-                let game = (!in_own_game).then(|| project.game().clone());
-                let name = if in_own_game { project.new_game_name(&files::stem(&path)) } else { files::stem(&path) };
-                let job = format!("Importing {name}");
-                let import = move |_: &Progress| {
-                    table.import(&name, game.as_deref(), &choices).map_err(|error| error.in_file(path.display()))
-                };
-                app.in_background(job, import, receive);
-            }
+            Self::Import { path, table, choices, home } => import(app, path, table, choices, home)?,
             Self::Return { path, table, dash } => {
                 let (origins, job) = (Origins::of(app.model()?), format!("Importing {}", files::stem(&path)));
                 let take = move |_: &Progress| {
@@ -143,13 +143,35 @@ fn open(app: &mut App, path: PathBuf, must_be_annotations: bool) -> Result<(), E
     Ok(())
 }
 
-fn receive(app: &mut App, Imported { trace, game, warnings }: Imported) -> Result<(), Error> {
+fn import(app: &mut App, path: PathBuf, table: Arc<Table>, choices: Choices, home: Home) -> Result<(), Error> {
+    let project = &app.model()?.project;
+    let name = if home == Home::New { project.new_game_name(&files::stem(&path)) } else { files::stem(&path) };
+    let (job, game) = (format!("Importing {name}"), project.game().clone());
+    let import = move || match home {
+        Home::New => Ok((table.import(&name, None, &choices)?, None)),
+        Home::Project => Ok((table.import(&name, Some(&game), &choices)?, None)),
+        Home::Enlarged => {
+            let (new, mut enlarged) = (table.novelties(&game, &choices)?, Game::clone(&game));
+            enlarged.actions.extend(new.actions);
+            enlarged.goals.extend(new.goals);
+            enlarged.problems().into_iter().next().map_or(Ok(()), Err)?;
+            Ok((table.import(&name, Some(&enlarged), &choices)?, Some(enlarged)))
+        }
+    };
+    app.in_background(job, move |_: &Progress| import().map_err(|it: Error| it.in_file(path.display())), receive);
+    Ok(())
+}
+
+fn receive(
+    app: &mut App,
+    (Imported { trace, game, warnings }, enlarged): (Imported, Option<Game>),
+) -> Result<(), Error> {
     if let Some(game) = game {
         let name = game.name.clone();
         app.model()?.project.add_game(game);
         app.carry_out(Select::Game(name))?;
     }
-    let added = add_trace(app.model()?, trace)?;
+    let added = add_trace(app.model()?, trace, enlarged)?;
     app.status = warnings.iter().fold(added, |status, warning| format!("{status}; {warning}"));
     Ok(())
 }
@@ -165,6 +187,7 @@ struct Returned {
     table: PathBuf,
     trace: PathBuf,
     revision: Revision,
+    warning: Option<Error>,
 }
 
 impl Origins {
@@ -179,11 +202,12 @@ impl Origins {
     fn take(self, path: &Path, table: &Annotations, dash: Option<Dash>) -> Result<Returned, Error> {
         let foreign = || Error::new("these are the annotations of no trace here, or of one that has been cut since");
         let (trace, content) = self.traces.into_iter().find(|(_, trace)| table.is_of(trace)).ok_or_else(foreign)?;
-        Ok(Returned { table: path.into(), trace, revision: table.revision(&content, Some(&self.game), dash)? })
+        let revision = table.revision(&content, Some(&self.game), dash)?;
+        Ok(Returned { table: path.into(), trace, revision, warning: table.warning.clone() })
     }
 }
 
-fn revise(app: &mut App, Returned { table, trace, revision }: Returned) -> Result<(), Error> {
+fn revise(app: &mut App, Returned { table, trace, revision, warning }: Returned) -> Result<(), Error> {
     let status = format!("The goals of {} changed in {}", count(revision.annotated(), "action"), files::stem(&trace));
     let model = app.model()?;
     if model.project.trace(&trace).is_none() {
@@ -191,6 +215,6 @@ fn revise(app: &mut App, Returned { table, trace, revision }: Returned) -> Resul
     }
     model.select(Select::Trace(trace));
     model.revise(format!("import annotations from {}", files::stem(&table)), move |_| revision.clone())?;
-    app.status = status;
+    app.status = warning.iter().fold(status, |status, warning| format!("{status}; {warning}"));
     app.carry_out(Workspace::Annotate)
 }

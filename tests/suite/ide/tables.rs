@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use egui::{Key, Modifiers};
+use egui::{Event, Key, Modifiers, PointerButton};
 use egui_kittest::kittest::NodeT;
-use playact::internal::trace::Status;
+use playact::internal::{game::Game, trace::Status};
 
 use super::window::{SAMPLE_TRACE, Window, actions, goals};
 use crate::tables::BAKERY;
@@ -94,4 +94,50 @@ fn returning_annotations_ask_what_a_dash_means() {
     window.click("The goal above goes on");
     window.click("Import");
     assert_eq!(goals(&window.trace("traces/day.trace.jsonl"), Status::Authored), [["Thank()"]; 2]);
+}
+
+#[test]
+fn a_second_table_adds_its_actions_and_goals_to_the_game_of_the_first() {
+    let mut window = Window::on_empty_project();
+    let drop_table = |window: &mut Window, name: &str, rows: &str| {
+        let table = window.scratch.path().join(name);
+        fs::write(&table, format!("Time,Actor,Action,Goals\n1,Ann,Nod,Thank\n{rows}")).unwrap();
+        window.drop_file(&table);
+    };
+    let game = |window: &Window| Game::from_json(&fs::read_to_string(window.path("day.game.json")).unwrap()).unwrap();
+    drop_table(&mut window, "day.csv", "");
+    window.click("Import");
+    let before = game(&window);
+
+    drop_table(&mut window, "night.csv", "2,Ann,Lock(door),Leave");
+    window.expect("that day lacks");
+    window.click("Import");
+    let trace = window.trace("traces/night.trace.jsonl");
+    assert_eq!(actions(&trace), ["Ann Nod()", "Ann Lock(door)"]);
+    assert_eq!((trace.header.game.as_str(), trace.problems(&game(&window))), ("day", Vec::new()));
+    window.expect("Trace day");
+
+    window.press_with(Modifiers::COMMAND, Key::Z);
+    assert!(!window.path("traces/night.trace.jsonl").exists());
+    assert_eq!(game(&window), before);
+}
+
+#[test]
+fn a_list_that_is_opened_by_a_tap_is_in_front_of_its_dialog() {
+    let mut window = Window::on_empty_project();
+    let table = window.scratch.path().join("bakery.csv");
+    fs::write(&table, BAKERY).unwrap();
+    window.drop_file(&table);
+    let tap = |window: &mut Window, name: &str| {
+        let (pos, button, modifiers) = (window.control(name).rect().center(), PointerButton::Primary, Modifiers::NONE);
+        let [down, up] = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
+        window.harness.hover_at(pos);
+        window.settle();
+        window.harness.input_mut().events.extend([down, up]);
+        window.settle();
+    };
+    for control in ["Player to learn", "A new one, from the table", "Player to learn", "Ines (4 actions)"] {
+        tap(&mut window, control);
+    }
+    window.expect("has a dash below a goal");
 }

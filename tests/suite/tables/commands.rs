@@ -68,3 +68,41 @@ fn annotations_go_out_and_come_back() {
     folder.run("annotations import out/day.trace.jsonl goals.csv").printed_with(0);
     assert_eq!(folder.read("out/day.trace.jsonl"), before);
 }
+
+#[test]
+fn a_mistyped_heading_of_annotations_is_pointed_out() {
+    let folder = imported();
+    folder.run("annotations export out/day.trace.jsonl -o goals.csv").printed_with(0);
+    let back = || folder.run("annotations import out/day.trace.jsonl goals.csv").printed_with(0);
+    assert!(!back().contains("warning"));
+    folder.write("goals.csv", folder.read("goals.csv").replace("Goals", "Goalz"));
+    assert_mentions(&back(), &["goals.csv", "not read", "Goalz"]);
+}
+
+#[test]
+fn a_misspelt_choice_is_pointed_out() {
+    let folder = Folder::new();
+    folder.write("day.csv", "Time,Actor,Action,Goals\n1,3,Train(Wroker),WinGame()");
+    let imported = folder.run("import day.csv --game rts -o day.trace.jsonl").printed_with(0);
+    assert_mentions(&imported, &["warning", "line 2", "\"Wroker\"", "Worker, Light"]);
+    folder.run("annotations export day.trace.jsonl -o goals.csv").printed_with(0);
+    folder.write("goals.csv", folder.read("goals.csv").replace("WinGame()", "HaveUnits(Lihgt, 2)"));
+    let refusal = folder.run("annotations import day.trace.jsonl goals.csv").printed_with(2);
+    assert_mentions(&refusal, &["goals.csv", "line 2", "\"Lihgt\""]);
+}
+
+#[test]
+fn what_a_replaced_file_held_is_kept() {
+    let folder = imported();
+    let trace = "out/day.trace.jsonl";
+    assert!(!folder.run(IMPORT).printed_with(0).contains("replaced"), "nothing differs");
+    let annotated = folder.read(trace).replace("Call(Olaf)", "Bake(rye)");
+    folder.write("other.trace.jsonl", &annotated);
+    let demonstrate = format!("demonstrate light-rush -o {trace}");
+    for command in [IMPORT, &format!("annotations export other.trace.jsonl -o {trace}"), &demonstrate] {
+        let work = format!("{annotated}{command}");
+        folder.write(trace, &work);
+        assert_mentions(&folder.run(command).printed_with(0), &["is replaced", "day.trace.jsonl.bak"]);
+        assert_eq!(folder.read("out/day.trace.jsonl.bak"), work);
+    }
+}

@@ -87,6 +87,7 @@ fn clock_times_run_on_past_midnight() {
     assert_mentions(&short.warnings[0].to_string(), &["\"2:17\"", "minutes and seconds"]);
     let dates = "Time,Actor,Action\n01/02/2024 10:00,a,Go\n02/02/2024 10:00,a,Go";
     check_refusal(dates, None, &["line 3", "\"02/02/2024\"", "write dates as"]);
+    check_refusal("Time,Actor,Action\n2025-02-28 10:00,a,Go\n2025-02-29 10:00,a,Go", None, &["line 3", "2025-02-29"]);
 }
 
 #[test]
@@ -104,6 +105,42 @@ fn a_number_with_two_readings_is_not_guessed() {
         }
     }
     check("Time,Actor,Action\n1,a,Go\n1.250,a,Go", None, &["1 a Go()", "1.25 a Go()"]);
+}
+
+#[test]
+fn a_decimal_comma_in_a_call_is_read_by_the_times_the_game_or_the_author() {
+    let table = |time: &str, call: &str| format!("Time;Actor;Action;Goal\n{time};a;{call};");
+    let warned = |call, expected: &str, parts: &[&str]| {
+        let imported = check(&table("1,5", call), None, &[&format!("1.5 a {expected}")]);
+        assert_eq!(imported.warnings.len(), usize::from(!parts.is_empty()), "{:?}", imported.warnings);
+        imported.warnings.iter().for_each(|warning| assert_mentions(&warning.to_string(), parts));
+        imported.game.unwrap()
+    };
+    let rests = warned("Rest(2,5)", "Rest(2.5)", &["line 2", "\"2,5\" is read as one number"]);
+    let aims = warned("Aim(2, 5)", "Aim(2, 5)", &[]);
+    warned("Knead(dough, 2,5)", "Knead(dough, 2.5)", &["\"2,5\""]);
+    warned("Build(farm,4,22)", "Build(farm, 4, 22)", &[]);
+    warned("Aim(1,2,3)", "Aim(1, 2, 3)", &[]);
+    warned("Pay(1.250)", "Pay(1.25)", &["could be 1.25 or 1250"]);
+
+    check(&table("1", "Rest(2,5)"), Some(&rests), &["1 a Rest(2.5)"]);
+    check(&table("1,5", "Aim(2,5)"), Some(&aims), &["1.5 a Aim(2, 5)"]);
+    check_refusal(&table("1", "Rest(1,250)"), Some(&rests), &["line 2", "no place for"]);
+    check(&table("1", "Aim(2,5)"), None, &["1 a Aim(2, 5)"]);
+
+    let open = table("1", "Knead(dough, 2,5)") + "Bake(rye, 0,5)";
+    check_refusal(&open, None, &["line 2", "two arguments or one number", "--decimal"]);
+    let choices = Choices { decimal: Some(Decimal::Comma), ..Choices::default() };
+    assert_eq!(rows(&import(&open, None, &choices).unwrap().trace), ["1 a Knead(dough, 2.5) for Bake(rye, 0.5)"]);
+    check_refusal("Time;Actor;Action;Arg 1\n1;a;Pay;2,5\n2;a;Pay;1.250", None, &["line 3", "could be", "--decimal"]);
+}
+
+#[test]
+fn ditto_marks_that_swallow_a_row_are_pointed_out() {
+    let table = |note: &str| format!("Time,Actor,Action,Notes\n1,a,Go,{note}\n3,a,Stop,");
+    let warnings = |note| check(&table(note), None, &["1 a Go()", "3 a Stop()"]).warnings;
+    assert_mentions(&warnings("\"\n2,a,Jump,\"")[0].to_string(), &["line 2", "Jump", "down to line 3"]);
+    assert_eq!(warnings("\"slowly,\nand with care\"").len(), 1, "only that Notes is not read");
 }
 
 proptest! {
