@@ -12,13 +12,15 @@ impl Game {
             limits::PARAMETERS.check(params.len()).map_err(|error| error.at(format!("{what} {name}")))?;
         }
         // A few that each use the next many times are small to write, and vast to work out.
-        let mut sizes: BTreeMap<&Name, usize> = BTreeMap::new();
+        let mut sizes: BTreeMap<&Name, Size> = BTreeMap::new();
         for _ in 0..limits::DERIVING.most {
             let inner = std::mem::take(&mut sizes);
             for derived in &self.derived {
                 let size = sizes.entry(&derived.name).or_default();
-                *size = parts(&derived.value, &inner).max(*size);
-                limits::DERIVATION.check(*size).map_err(|it| it.at(format!("derived attribute {}", derived.name)))?;
+                let Size { parts, chain } = Size::of(&derived.value, &inner);
+                *size = Size { parts: parts.max(size.parts), chain: chain.max(size.chain) };
+                let checked = limits::DERIVATION.check(parts).and(limits::DERIVING_CHAIN.check(chain));
+                checked.map_err(|error| error.at(format!("derived attribute {}", derived.name)))?;
             }
         }
         self.check_deriving()
@@ -40,14 +42,25 @@ impl Game {
     }
 }
 
-/// With the derived attributes that it reads written out.
-fn parts(expr: &Expr, derived: &BTreeMap<&Name, usize>) -> usize {
-    let mut parts = 0;
-    expr.walk(&mut |part| {
-        parts += match part {
-            Expr::Attribute(_, name) | Expr::Name(name) => 1 + derived.get(name).unwrap_or(&0),
-            _ => 1,
-        };
-    });
-    parts
+#[derive(Clone, Copy, Default)]
+struct Size {
+    /// With the derived attributes that it reads written out.
+    parts: usize,
+    /// Its own parts, and those of the longest chain of derived attributes that it reads.
+    chain: usize,
+}
+
+impl Size {
+    fn of(expr: &Expr, derived: &BTreeMap<&Name, Self>) -> Self {
+        let (mut own, mut read) = (0, Self::default());
+        expr.walk(&mut |part| {
+            own += 1;
+            if let Expr::Attribute(_, name) | Expr::Name(name) = part
+                && let Some(size) = derived.get(name)
+            {
+                read = Self { parts: read.parts + size.parts, chain: read.chain.max(size.chain) };
+            }
+        });
+        Self { parts: own + read.parts, chain: own + read.chain }
+    }
 }

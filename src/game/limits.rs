@@ -57,6 +57,8 @@ limits! {
     SEARCHES: "the expression", 6, "searches within one another";
     DERIVATION: "the derived attribute", 100_000, "parts";
     DERIVING: "the derived attribute", 8, "levels";
+    /// Bounds the stack, as the length of one expression does.
+    DERIVING_CHAIN: "the chain of derived attributes", 1000, "parts";
     DEFINITIONS: "the game", 10_000, "actions, goals and derived attributes";
     PARAMETERS: "the action or goal", 100, "parameters";
     BEHAVIORS: "the library", 100_000, "behaviors";

@@ -40,7 +40,7 @@ impl<'a> Clock<'a> {
             let days = if first == date { Some(0) } else { day(date).zip(day(first)).map(|(day, first)| day - first) };
             let doubt = || {
                 Error::new(format!(
-                    "cannot tell how long {} is after {}; write dates as 2025-03-31",
+                    "cannot tell how long {} is after {}; write dates as 2025-03-31, and only those that exist",
                     quote(date),
                     quote(first)
                 ))

@@ -75,6 +75,10 @@ pub const USABLE: &[Input] = inputs! {
         let value = |level: usize| if level == 0 { "1".into() } else { format!("it.d{} + 1", level - 1) };
         game(json!({"derived": list(depth, |it| json!({"name": format!("d{it}"), "value": value(it)}))}))
     };
+    DERIVING_CHAIN, 1000, CHECK_GAME, |parts| {
+        let last = ["a", "it.a"][parts % 2].to_owned() + &" + 1".repeat(parts / 2 - 250);
+        game(json!({"derived": [{"name": "a", "value": format!("1{}", " + 1".repeat(249))}, {"name": "b", "value": last}]}))
+    };
     PARAMETERS, 100, CHECK_GAME, |count| {
         game(json!({"actions": [{"name": "A", "params": list(count, |it| json!({"name": it, "type": "text"}))}]}))
     };
