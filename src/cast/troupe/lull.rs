@@ -21,6 +21,8 @@ pub(super) struct Lull {
     pub alert: bool,
     /// Its stack has been moved on in this tick, perhaps by its partner.
     pub touched: bool,
+    /// Its action has ended in this tick, and it has yet to go on from that.
+    pub action_ended: bool,
     /// Where its own entity is in the list of the state that it goes by.
     pub body: Option<u32>,
     /// The entities of the view of its own that it last went by.

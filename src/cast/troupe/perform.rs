@@ -125,13 +125,15 @@ impl<'a> Round<'a> {
     /// Goes on with whatever is on top, and gives up on what has kept the character waiting for too long.
     #[inline]
     pub fn carry_on(&mut self, me: usize) {
+        let action_ended = std::mem::take(&mut self.troupe.lulls[me].action_ended);
         let character = &self.troupe.characters[me];
         if character.lent {
             return self.interrupt(me);
         }
-        // One whom its partner has moved on is left as it is, just as if it were dozing.
+        // One whom its partner has moved on is left as it is, just as if it were dozing. The end of its action
+        // would have woken it.
         let lull = &self.troupe.lulls[me];
-        if lull.touched || lull.behavior_until.is_some_and(|until| self.now < until) {
+        if (lull.touched && !action_ended) || lull.behavior_until.is_some_and(|until| self.now < until) {
             return;
         }
         let Some(top) = character.stack.last() else { return self.touch(me) };

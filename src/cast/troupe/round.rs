@@ -134,7 +134,7 @@ impl<'a> Round<'a> {
     fn end_action(&mut self, me: usize, ended: &Ended) {
         let character = &mut self.troupe.characters[me];
         let Some(action) = character.told.take_if(|_| character.id == ended.actor) else { return };
-        self.troupe.lulls[me].behavior_until = None;
+        (self.troupe.lulls[me].behavior_until, self.troupe.lulls[me].action_ended) = (None, true);
         if let Some(history) = &mut character.history
             && ended.ok
             && self.repertoire.remembered.contains(&action.name)

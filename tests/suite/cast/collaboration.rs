@@ -92,6 +92,16 @@ fn a_collaboration_survives_either_partner_being_interrupted() {
 }
 
 #[test]
+fn a_waiting_partner_who_leaves_does_not_hold_up_what_the_other_is_at() {
+    let deeds = |leaves_at: u32| {
+        let fire = with(chore("Bell"), json!({"cue": {"event": "Bell"}}));
+        let mut world = company(&[talk(), fire], &[listen()]);
+        world.run(1).event(&alarm("ann")).run(leaves_at).remove("bob").run(10 - leaves_at).deeds("ann")
+    };
+    (1..8).for_each(|leaves_at| assert_eq!(deeds(leaves_at), "bell1 bell2 bell3", "at {leaves_at}"));
+}
+
+#[test]
 fn a_partner_who_is_removed_or_kept_away_too_long_frees_the_other() {
     for removed in [true, false] {
         let sweep = once(chore("Sweep"));
