@@ -13,6 +13,7 @@ mod outside;
 mod program;
 mod rts;
 mod safety;
+mod seeded;
 mod speed;
 mod stage;
 mod story;

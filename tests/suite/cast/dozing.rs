@@ -26,7 +26,7 @@ fn watchers(crowd: i32) -> World {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded::config(48))]
 
     #[test]
     fn a_world_that_shares_its_entities_is_played_as_one_that_does_not(

@@ -205,7 +205,7 @@ fn weather(casting: &Casting, storm: &[(Upset, u32)], seed: u64, saves: bool) ->
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded::config(64))]
 
     #[test]
     fn nobody_deadlocks_starves_or_loses_a_resume(casting in random_cast(), storm in storm(), seed: u64) {

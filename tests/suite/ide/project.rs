@@ -46,7 +46,7 @@ fn any_change() -> impl Strategy<Value = Change> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(12))]
+    #![proptest_config(crate::seeded::config(12))]
 
     #[test]
     fn undoing_everything_restores_the_file_and_redoing_it_the_changes(

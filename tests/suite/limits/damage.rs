@@ -4,7 +4,7 @@ use proptest::{
     collection::vec,
     prelude::*,
     sample::Index,
-    test_runner::{Config, RngSeed, TestRunner},
+    test_runner::{Config, TestRunner},
 };
 
 use super::parsers::{self, Parser, harm::Harm};
@@ -28,7 +28,7 @@ fn survives(parser: &Parser) -> Result<(), String> {
 /// `PROPTEST_CASES` asks for more.
 fn config() -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(64, |cases| cases.parse().unwrap());
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    crate::seeded::config(cases)
 }
 
 #[test]

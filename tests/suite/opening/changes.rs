@@ -53,7 +53,7 @@ impl Model {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded::config(60))]
 
     #[test]
     fn a_run_of_changes_gives_the_states_that_it_says(

@@ -84,6 +84,8 @@ fn calling(calls: &[Vec<usize>]) -> Library {
 }
 
 proptest! {
+    #![proptest_config(crate::seeded::config(256))]
+
     #[test]
     fn panels_keep_apart_and_calls_go_round_them(calls in prop::collection::vec(prop::collection::vec(0..12usize, 0..5), 1..12)) {
         let graph = Graph::of(&calling(&calls));

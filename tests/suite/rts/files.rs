@@ -145,6 +145,8 @@ fn a_bad_replay_is_refused_with_the_cause() {
 }
 
 proptest! {
+    #![proptest_config(crate::seeded::config(256))]
+
     #[test]
     fn a_replay_with_altered_numbers_is_refused_or_gives_a_sound_trace(
         changes in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(vec![-1, 0, 1, 2, 3, 5, 100_000_000])), 1..4),

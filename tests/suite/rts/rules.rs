@@ -159,6 +159,8 @@ fn any_primitive() -> impl Strategy<Value = Primitive> {
 }
 
 proptest! {
+    #![proptest_config(crate::seeded::config(256))]
+
     #[test]
     fn whatever_is_issued_each_unit_has_a_cell_of_its_own(
         actions in prop::collection::vec((1..12_u64, any_primitive(), 0..6), 0..300),

@@ -14,7 +14,7 @@ use proptest::prelude::*;
 use super::{odd_text, put, sample};
 use crate::{
     program::{Folder, assert_mentions},
-    teach::properties::config,
+    seeded::config,
 };
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {

@@ -20,7 +20,7 @@ use quick_xml::{Reader, escape::unescape, events::Event};
 use serde_json::json;
 
 use super::odd_text;
-use crate::teach::properties::config;
+use crate::seeded::config;
 
 /// One behavior, with the given text wherever an author or a game can put any.
 fn library(texts: &[String; 9]) -> Library {

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{odd_text, put, sample};
 use crate::{
     program::{Folder, assert_mentions},
-    teach::properties::config,
+    seeded::config,
 };
 
 proptest! {

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{put, sample};
 use crate::{
     program::{Folder, assert_mentions},
-    teach::properties::config,
+    seeded::config,
 };
 
 /// `project`, and beside it sound files that would be read if only they could be reached.

@@ -48,7 +48,7 @@ fn play(stage: &mut Stage, one: &Move) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded::config(24))]
 
     #[test]
     fn what_is_in_sight_is_known_as_it_is_and_every_action_ends(moves in moves()) {

@@ -58,6 +58,8 @@ fn every_search_can_be_cancelled() {
 }
 
 proptest! {
+    #![proptest_config(crate::seeded::config(256))]
+
     #[test]
     fn damaged_pddl_is_read_or_refused_at_a_place_in_it(
         cuts in prop::collection::vec((0..2usize, any::<prop::sample::Index>(), 0..12usize, "[()?: é;-]{0,2}|and|not|when"), 1..4)

@@ -238,7 +238,7 @@ fn in_a_story_too_large_to_go_through_the_check_still_finds_a_deep_break() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(8))]
+    #![proptest_config(crate::seeded::config(8))]
 
     #[test]
     fn whatever_the_player_does_the_plan_reaches_the_ending_and_a_save_goes_on_alike(picks in prop::collection::vec(0..100usize, 16)) {

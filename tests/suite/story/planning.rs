@@ -106,7 +106,7 @@ fn solved(problem: &Problem, task: &Task) -> Option<Plan> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(1000))]
+    #![proptest_config(crate::seeded::config(1000))]
 
     #[test]
     fn a_plan_is_found_if_there_is_one_and_holds_in_every_order(problem in prop_oneof![problem(true), problem(false)]) {

@@ -36,6 +36,8 @@ fn tellings(point: usize, events: usize) -> impl Iterator<Item = Vec<usize>> {
 }
 
 proptest! {
+    #![proptest_config(crate::seeded::config(256))]
+
     #[test]
     fn the_count_of_plans_is_that_of_brute_force(problem in prop_oneof![problem(true), problem(false)]) {
         let story = story(problem.sources(), json!({}));

@@ -5,7 +5,7 @@ use playact::internal::{
     game::{Call, Error, Game, Value},
     trace::{Seam, Status, Trace},
 };
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use super::{BAKERY, choices, import};
 use crate::program::assert_mentions;
@@ -146,7 +146,7 @@ fn no_cell_is_run_or_changed_by_a_spreadsheet() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded::config(256))]
 
     #[test]
     fn any_text_comes_back(name in "[=@]?[A-Zя]{1,3}", words in "[-=a7é\u{301}\u{a0} ,;:'“”\"\\\\()\\[\\]\n\t]{0,8}") {

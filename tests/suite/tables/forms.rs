@@ -5,7 +5,7 @@ use playact::internal::{
     project::files,
     trace::Trace,
 };
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{collection::vec, prelude::*, sample::select};
 
 use super::{BAKERY, check, check_refusal, choices, import, rows};
 use crate::program::assert_mentions;
@@ -144,7 +144,7 @@ fn ditto_marks_that_swallow_a_row_are_pointed_out() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded::config(256))]
 
     /// Whatever is done to a table, it is refused or gives sound files.
     #[test]

@@ -64,6 +64,8 @@ fn sharing_attributes_changes_no_entry() {
 }
 
 proptest! {
+    #![proptest_config(crate::seeded::config(256))]
+
     #[test]
     fn any_cut_reads_back_and_is_taken_back(from in 0..15_usize, to in 0..15_usize, ids in prop::collection::vec(0..9_u32, 0..5)) {
         let original = day(3, true);

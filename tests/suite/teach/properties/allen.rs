@@ -28,7 +28,7 @@ fn interval() -> impl Strategy<Value = Range<i32>> {
 }
 
 proptest! {
-    #![proptest_config(super::config(2000))]
+    #![proptest_config(crate::seeded::config(2000))]
 
     #[test]
     fn exactly_one_relation_holds_and_it_is_the_one_returned(a in interval(), b in interval()) {

@@ -128,7 +128,7 @@ prop_compose! {
 }
 
 proptest! {
-    #![proptest_config(super::config(200))]
+    #![proptest_config(crate::seeded::config(200))]
 
     #[test]
     fn a_game_survives(game in game()) {

@@ -49,7 +49,7 @@ prop_compose! {
 }
 
 proptest! {
-    #![proptest_config(super::config(300))]
+    #![proptest_config(crate::seeded::config(300))]
 
     #[test]
     fn a_library_is_sound_and_survives(library in library()) {

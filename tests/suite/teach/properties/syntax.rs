@@ -14,7 +14,7 @@ fn jumble() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(super::config(2000))]
+    #![proptest_config(crate::seeded::config(2000))]
 
     #[test]
     fn an_expression_reads_back_as_itself(expr in expression()) {

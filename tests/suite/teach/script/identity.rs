@@ -7,7 +7,7 @@ use playact::internal::{
 };
 use proptest::{collection::vec, option, prelude::*, sample::select};
 
-use crate::teach::properties::{config, values};
+use crate::{seeded::config, teach::properties::values};
 
 /// With names that the script uses itself, and one that is both an action and a goal.
 fn game() -> Game {
