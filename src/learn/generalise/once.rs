@@ -30,7 +30,7 @@ pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Vec<Draft> {
     let mut slots = in_usual_order(lesson, slots(lesson, sorts));
     name_aliases(lesson, &mut slots);
     let pieces = with_aliases(lesson, &slots);
-    let mut drafts = Vec::new();
+    let (mut drafts, mut wrappings) = (Vec::new(), Vec::new());
     for (place, slot) in slots.iter().enumerate() {
         let own: Vec<&Piece> = slot.pieces.iter().map(|piece| &pieces[*piece]).collect();
         let mut draft = calls::draft(lesson, slot.id, &slot.pieces, &calls::describe_all(lesson, &own));
@@ -50,10 +50,25 @@ pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Vec<Draft> {
             step.unless = purpose::of(lesson, &own).filter(|purpose| !later.is_empty() && is_news(purpose));
         }
         step.unless = step.unless.take().or_else(|| purpose::shared(lesson, &own));
-        Wrapping::of(lesson, &slot.pieces, false).iter().for_each(|wrapping| wrapping.apply(lesson, step));
+        wrappings.extend(Wrapping::of(lesson, &slot.pieces, false).map(|wrapping| (drafts.len(), wrapping)));
         drafts.push(draft);
     }
+    for (place, wrapping) in wrappings {
+        let mut wrapped = drafts[place].step.clone();
+        wrapping.apply(lesson, &mut wrapped);
+        // A goal that does not take the entity would leave other steps with a name for nothing.
+        let is_lost = |alias: &&Name| wrapped.args.iter().all(|arg| arg.alias.as_ref() != Some(alias));
+        let mut lost = drafts[place].step.args.iter().filter_map(|arg| arg.alias.as_ref()).filter(is_lost);
+        if !lost.any(|alias| is_spoken_of(alias, &drafts)) {
+            drafts[place].step = wrapped;
+        }
+    }
     drafts
+}
+
+fn is_spoken_of(alias: &Name, drafts: &[Draft]) -> bool {
+    let mut expressions = drafts.iter().flat_map(|draft| draft.step.expressions());
+    expressions.any(|expr| expr.contains(|part| matches!(part, Expr::Name(name) if name == alias)))
 }
 
 fn slots<'a>(lesson: &Lesson<'_>, sorts: &'a [Sort]) -> Vec<Slot<'a>> {
