@@ -54,14 +54,19 @@ impl<'a> Wrapping<'a> {
             let own = (0..served[0].0.call.args.len()).find(passes_on);
             let counted = goal.measure(&param.name).filter(|_| as_rule).and_then(|measure| {
                 let now = as_said_by_caller(goal, measure.of, constant)?;
-                let is_ahead = |(piece, it): &(&Piece, &Pursuit)| {
+                let differs = |(piece, it): &(&Piece, &Pursuit)| {
                     corpus.context(&piece.spot).eval(&now).number().map(|now| now + measure.slack)
                         != it.goal.args[place].as_number()
                 };
-                let ahead = share(&served, is_ahead) > 0.5;
+                // Where losses keep pace with the work, the number reached is one that held at its start. A step that
+                // asked for that would never run.
+                let held =
+                    |(piece, it): &(&Piece, &Pursuit)| corpus.context(&piece.spot).is_met(&it.goal) == Some(true);
+                let ahead = share(&served, |it| differs(it) || held(it)) > 0.5;
+                let is_cap = stopped && share(&served, |it| differs(it) && !held(it)) > 0.5;
                 let step = measure.slack + if ahead { measure.further } else { 0.0 };
                 let next = if step == 0.0 { now } else { now.binary(Operator::Add, Expr::constant(step)) };
-                Some(constant(place).filter(|_| stopped && ahead).unwrap_or(next))
+                Some(constant(place).filter(|_| is_cap).unwrap_or(next))
             });
             counted.map(Wrapped::Other).or(own.map(Wrapped::Own)).or_else(|| {
                 let examples =

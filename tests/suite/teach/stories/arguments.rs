@@ -1,8 +1,11 @@
 //! Whom and what an action is aimed at.
 
-use playact::internal::{library::script, planner::Status::Succeeded};
+use playact::internal::{
+    library::script,
+    planner::Status::{Running, Succeeded},
+};
 
-use crate::teach::fixture::{Rules, Run, assert_mentions, learned};
+use crate::teach::fixture::{Rules, Run, assert_mentions, learned, learned_with};
 
 #[test]
 fn an_introduction_shown_on_tracy_greets_another_person_by_name() {
@@ -104,4 +107,22 @@ fn a_misclick_that_was_replaced_at_once_is_discounted() {
         field().order(slip, &["Tend(bean)"]).pass(1).perform("ann: Pick(bean)", &["Tend(bean)"]).trace("field")
     });
     Run::new(&learned(&rules, &shown), "Tend(leek)", field()).pass(8).check(&["0 ann: Pick(leek)"], Succeeded);
+}
+
+#[test]
+fn a_rule_asks_for_one_more_even_where_losses_kept_pace_with_the_work() {
+    let rules = Rules::new().action("Stoke()", "actor.heat = actor.heat + 1").lasting(3);
+    let rules = rules.ongoing("Mind()").goal("Warm(level: number)", "actor.heat >= level");
+    let mut forge = rules.world("ann smith mine heat=2");
+    for heat in [2.0, 3.0, 4.0] {
+        // Two stokings of three only make up for what is lost meanwhile.
+        for _ in 0..3 {
+            forge.order("ann: Stoke()", &["Mind()"]).pass(1).set("ann", "heat", heat);
+            forge.pass(2);
+        }
+    }
+    let library = learned_with(&rules.game, &[forge.trace("forge")], true);
+    assert_mentions(&script::text(&library), &["Warm(actor.heat + 1)"]);
+    let mut run = Run::new(&library, "Mind()", rules.world("bob smith mine heat=5"));
+    run.pass(4).check(&["0 bob: Stoke()", "3 bob: Stoke()"], Running);
 }
