@@ -133,7 +133,7 @@ pub(super) fn separate_with_urges(columns: &[&Column], weights: &[f64]) -> Guard
     };
     let urges: Vec<Test> = [Urge::Shortage, Urge::Nearness].into_iter().filter_map(urged).collect();
     let written = urges.iter().map(|test| test.written(columns)).reduce(|a, b| either(a, &b));
-    let Some(urge) = written.filter(|_| whole.condition.is_some()) else { return whole };
+    let Some(urge) = written else { return whole };
     let is_urged = |row: usize| urges.iter().any(|test| test.passes(columns, row));
     let left: Vec<f64> = weights.iter().enumerate().map(|(row, it)| if is_urged(row) { 0.0 } else { *it }).collect();
     let joined = |other: Option<&Guard>| Guard {
@@ -143,6 +143,10 @@ pub(super) fn separate_with_urges(columns: &[&Column], weights: &[f64]) -> Guard
         explains: true,
         limits: Vec::new(),
     };
+    // A loss made good once is too little to pay for a condition, but without one the step would be taken all the time.
+    if whole.condition.is_none() {
+        return if !whole.explains && left.iter().all(|it| *it <= 0.0) { joined(None) } else { whole };
+    }
     let rest = separate(columns, &left);
     let misfit = |guard: &Guard| {
         let mut tests = 0.0;

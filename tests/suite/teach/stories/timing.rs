@@ -109,3 +109,29 @@ fn a_procedure_goes_on_where_it_was_after_an_interrupt() {
     let orders = ["0 ann: Knead(a)", "5 ann: Shape(a)", "7 ann: Douse(hob)", "9 ann: Shape(a)", "14 ann: Glaze(a)"];
     run.pass(14).check(&orders, Succeeded);
 }
+
+#[test]
+fn a_loss_that_was_made_good_once_is_not_taken_for_a_habit() {
+    let rules = Rules::new().action("Hire(trade: text)", "").lasting(2).action("Sweep()", "").ongoing("KeepInn()");
+    let (inn, goals) = (|| rules.world("ann keeper mine; bob porter mine; cy cook mine"), ["KeepInn()"]);
+    let mut shown = inn();
+    for round in 0..10 {
+        // With much else that varies, one moment does not pay for a condition.
+        for number in 0..60 {
+            shown.set("ann", &format!("mood{number}"), f64::from((round * number + number / 7) % 11));
+        }
+        if round == 4 {
+            shown.remove("cy");
+            shown.order(r#"ann: Hire("cook")"#, &goals);
+        }
+        if round == 6 {
+            shown.add("dee cook mine");
+        }
+        shown.order("bob: Sweep()", &goals).pass(1);
+    }
+    let library = learned(&rules, &[shown.trace("inn")]);
+    let mut run = Run::new(&library, "KeepInn()", inn());
+    run.pass(20).world.remove("cy");
+    let hired: Vec<&String> = run.pass(1).log.iter().filter(|order| order.contains("Hire")).collect();
+    assert_eq!(hired, ["20 ann: Hire(cook)"], "{}", script::text(&library));
+}
