@@ -145,7 +145,8 @@ pub(super) fn separate_with_urges(columns: &[&Column], weights: &[f64]) -> Guard
     };
     // A loss made good once is too little to pay for a condition, but without one the step would be taken all the time.
     if whole.condition.is_none() {
-        return if !whole.explains && left.iter().all(|it| *it <= 0.0) { joined(None) } else { whole };
+        let is_mostly_undone = Tally::of(weights).precision() < 0.5;
+        return if is_mostly_undone && left.iter().all(|it| *it <= 0.0) { joined(None) } else { whole };
     }
     let rest = separate(columns, &left);
     let misfit = |guard: &Guard| {
