@@ -32,6 +32,9 @@ pub struct Behavior {
     pub team: bool,
     /// Most urgent first. Their order in time is in each step's `after`.
     pub steps: Vec<Step>,
+    /// After standing still for this long, it falls back on the step whose precedents are most like the present.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub patience: Option<f64>,
     /// How many cases it was drawn from.
     pub demonstrations: usize,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -5,6 +5,7 @@ mod case;
 mod edits;
 mod id;
 mod outcome;
+mod report;
 pub mod script;
 mod situation;
 mod step;
@@ -21,6 +22,7 @@ pub use case::{Case, CaseStep, Deed, Moment, Snapshot};
 pub use edits::{Change, Edit, Edits, Revision};
 pub use id::Id;
 pub use outcome::Outcome;
+pub use report::{Divergence, Report, TraceFit};
 pub use situation::Situation;
 pub use step::{Argument, Evidence, Flag, Performer, Step, Task};
 pub use warnings::Warning;
@@ -50,6 +52,9 @@ pub struct Library {
     /// How behaviors fared, which learning again leaves alone.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outcomes: Vec<Outcome>,
+    /// How the behaviors fared beside the demonstrations when they were learned.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub report: Report,
     /// The demonstrations as they were given. Decisions need neither these nor `states`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cases: Vec<Case>,
@@ -99,7 +104,8 @@ impl Library {
     /// The library that a game ships: it decides exactly as this one does, without the demonstrations.
     #[must_use]
     pub fn for_shipping(&self) -> Self {
-        let mut shipped = Self { cases: Vec::new(), states: BTreeMap::new(), ..self.clone() };
+        let mut shipped =
+            Self { cases: Vec::new(), states: BTreeMap::new(), report: Report::default(), ..self.clone() };
         // Edits can depend on the cases, so they are applied for good.
         (shipped.behaviors, shipped.edits) = (self.edited_behaviors(), Edits::default());
         for behavior in &mut shipped.behaviors {

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Id, Moment};
+use super::{Id, Moment, Situation};
 use crate::game::{Expr, Game, Name, Param, ParamType, expr::Rank, json};
 
 /// One line of a behavior.
@@ -45,6 +45,15 @@ pub struct Step {
     /// How often it is taken when it could be. Otherwise the turn passes to the next step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub chance: Option<f64>,
+    /// A rule starts for actors that are new to it only when this many of them are ready at once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<u32>,
+    /// A pause lasts for a drawn time, from its own to this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub longest: Option<f64>,
+    /// Some of the situations in which it was shown, for a behavior that has stalled. Without any, it is never forced.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub precedents: Vec<Situation>,
     /// The steps that must be over before it starts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<Id>,
@@ -160,6 +169,9 @@ impl Step {
             retarget: false,
             yields: false,
             chance: None,
+            group: None,
+            longest: None,
+            precedents: Vec::new(),
             after: Vec::new(),
             note: String::new(),
             evidence: Evidence::default(),
