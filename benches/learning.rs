@@ -14,6 +14,8 @@ mod heap;
 mod lessons;
 #[path = "learning/orchard.rs"]
 mod orchard;
+#[path = "learning/switchboard.rs"]
+mod switchboard;
 
 use std::process::ExitCode;
 
@@ -26,8 +28,9 @@ use playact::internal::{
 
 use self::{
     battles::Battle,
-    growth::{Grown, Play},
+    growth::{FEW, Grown, Play},
     orchard::Harvest,
+    switchboard::Switchboard,
 };
 
 /// Learns from annotated traces, and from the same without their goals.
@@ -45,6 +48,24 @@ fn accepted(game: &Game, mut trace: Trace) -> String {
     trace.to_jsonl()
 }
 
+/// Prints the time alone, which is what an author waits for after a change.
+fn time_usual_battles(game: &Game) {
+    let row = "RTS, annotated: three traces";
+    if !growth::is_wanted(row) {
+        return;
+    }
+    let bare: Vec<String> = (0..FEW).map(|number| battles::imported(&Battle::numbered(number).xml())).collect();
+    let annotated: Vec<String> = lessons::opened(&bare).into_iter().map(|it| accepted(game, it)).collect();
+    let traces = lessons::opened(&annotated);
+    let mut least = f64::INFINITY;
+    for _ in 0..3 {
+        let start = clock::seconds();
+        lessons::learned(game, &traces, false);
+        least = least.min(clock::seconds() - start);
+    }
+    println!("{row:52}{:10.1}", least * 1e3);
+}
+
 fn main() -> ExitCode {
     growth::heading();
     let mut met = true;
@@ -52,7 +73,12 @@ fn main() -> ExitCode {
         let files = |annotated| plays.map(|plays| plays.iter().map(|play| play.jsonl(annotated)).collect());
         met &= holds("Orchard", &orchard::game(), &files(false), &files(true));
     }
+    for (how, suggest) in [("annotated", false), ("--suggest", true)] {
+        let learn = |it: &Switchboard| lessons::learned(&it.game, &it.traces, suggest);
+        met &= growth::holds(&format!("Switchboard, {how}"), &Switchboard::grown(!suggest), learn);
+    }
     let game = rts::game();
+    time_usual_battles(&game);
     for plays in Battle::grown() {
         let bare: Grown<Vec<_>> = plays.map(|plays| plays.iter().map(|play| battles::imported(&play.xml())).collect());
         let annotated = bare.map(|files| lessons::opened(files).into_iter().map(|it| accepted(&game, it)).collect());

@@ -281,6 +281,8 @@ namespace Playact
         public string Failure { get; }
         /// <summary>In a troupe, the behaviors that began, stopped or went on, and the roles that were taken.</summary>
         public IReadOnlyList<Happening> Happenings { get; }
+        /// <summary>The steps that were forced in this tick. The game need do nothing about them.</summary>
+        public IReadOnlyList<Fallback> Fallback { get; }
 
         internal Decision(Value json)
         {
@@ -289,6 +291,25 @@ namespace Playact
             Status = json["status"].AsEnum<Status>();
             Failure = json["failure"].AsText();
             Happenings = json["happenings"].Each(happening => new Happening(happening));
+            Fallback = json["fallback"].Each(forced => new Fallback(forced));
+        }
+    }
+
+    /// <summary>A step that was forced because its behavior had stalled.</summary>
+    public sealed class Fallback
+    {
+        /// <summary>Null for a subgoal that was given to the team.</summary>
+        public string Actor { get; }
+        /// <summary>The goal whose behavior has the step.</summary>
+        public string Goal { get; }
+        /// <summary>The step as the script has it.</summary>
+        public string Step { get; }
+
+        internal Fallback(Value json)
+        {
+            Actor = json["actor"].AsText();
+            Goal = json["goal"].AsText();
+            Step = json["step"].AsText();
         }
     }
 

@@ -167,6 +167,15 @@ class Happening:
 
 
 @dataclass(frozen=True)
+class Fallback:
+    """A step of `goal` that was forced because its behavior had stalled. `actor` is None for the team's subgoal."""
+
+    actor: Id | None
+    goal: str
+    step: str
+
+
+@dataclass(frozen=True)
 class Decision:
     """What the game is to do after a tick: start `actions`, and stop the actors in `cancel`."""
 
@@ -175,6 +184,7 @@ class Decision:
     status: Status
     failure: str | None
     happenings: list[Happening]
+    fallback: list[Fallback] = field(default_factory=list)
 
     @staticmethod
     def from_json(answer: Json) -> Decision:
@@ -183,7 +193,9 @@ class Decision:
             Happening(it["time"], it["actor"], it["event"], it["name"], it.get("with"), it.get("outcome"))
             for it in answer.get("happenings", [])
         ]
-        return Decision(actions, answer.get("cancel", []), answer["status"], answer.get("failure"), happenings)
+        fallback = [Fallback(it.get("actor"), it["goal"], it["step"]) for it in answer.get("fallback", [])]
+        cancel = answer.get("cancel", [])
+        return Decision(actions, cancel, answer["status"], answer.get("failure"), happenings, fallback)
 
 
 @dataclass(frozen=True)

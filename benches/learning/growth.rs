@@ -20,6 +20,9 @@ pub enum Way {
     Entities,
     /// Each state has ten times the entities, and ten times as many act.
     Actors,
+    /// The game has ten times the kinds of action, and each is shown as often.
+    #[allow(dead_code, reason = "only one of the benchmarks that share this file grows in this way")]
+    Kinds,
 }
 
 /// An input that has grown in one way, and inputs of the usual size whose mean it is held against.

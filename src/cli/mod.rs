@@ -4,6 +4,7 @@ mod cast;
 mod drama;
 mod outside;
 mod pins;
+mod progress;
 mod rts;
 mod stage;
 mod story;

@@ -16,7 +16,6 @@ mod player;
 mod search;
 mod simulate;
 pub mod tree;
-mod workers;
 mod world;
 
 pub use bits::Points;
@@ -27,5 +26,6 @@ pub use file::DramaFile;
 pub use map::Map;
 pub use search::{Search, Verdict};
 pub use simulate::{Example, Policy, Simulation, Story};
-pub use workers::{Alone, Cancelled, Part, Workers};
 pub use world::Drama;
+
+pub use crate::game::workers::{Alone, Cancelled, Part, Workers};

@@ -7,13 +7,8 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    Cancelled, Choice, Course, Drama, Search, Verdict, Workers,
-    luck::Luck,
-    player::Playing,
-    tree::Tree,
-    workers::{Part, Within},
-};
+use super::{Cancelled, Choice, Course, Drama, Search, Verdict, Workers, luck::Luck, player::Playing, tree::Tree};
+use crate::game::workers::{Part, Within};
 
 /// How many stories are played side by side, which bounds the memory.
 const BATCH: u64 = 50_000;

@@ -6,16 +6,17 @@ use super::{Runtime, runtime::no_agent};
 use crate::{
     game::Error,
     library::script,
-    planner::{Branch, Progress},
+    planner::{Branch, Obstacle, Progress},
 };
 
 impl Runtime {
     /// Why an actor is doing what it does: a line for each goal from the agent's down, with the step that leads on.
+    /// It also says if a step was forced as a fall-back, and if the actor waits for a group.
     /// The wording is for people, and may change.
     pub fn why(&self, actor: &str) -> String {
         let reasons = self.planner.why(&actor.into());
         if reasons.is_empty() {
-            return format!("{actor} has been given nothing to do\n");
+            return format!("{actor} has been given nothing to do\n{}", self.gathering(actor));
         }
         let behaviors = self.planner.library().edited_behaviors();
         let mut text = String::new();
@@ -23,6 +24,24 @@ impl Runtime {
             let behavior = behaviors.iter().find(|behavior| behavior.id == reason.behavior);
             let step = behavior.and_then(|behavior| behavior.step(reason.step)).map(script::statement);
             let _ = writeln!(text, "{} needs {}, from: {}", reason.goal, reason.adapted, step.unwrap_or_default());
+            if let Some(forced) = reason.forced {
+                let _ = writeln!(text, "  {forced}");
+            }
+        }
+        text + &self.gathering(actor)
+    }
+
+    /// A line for each rule for which the actor waits for others.
+    fn gathering(&self, actor: &str) -> String {
+        // A whole explanation is costly, and a game may ask in every frame.
+        let Some(level) = self.level.as_ref().filter(|_| self.planner.has_groups()) else { return String::new() };
+        let mut steps = self.planner.explain(&actor.into(), level.state()).unstarted;
+        let mut text = String::new();
+        while let Some(step) = steps.pop() {
+            if matches!(step.obstacle, Obstacle::Gathering { .. }) {
+                text.insert_str(0, &format!("{}: {}\n", step.statement, step.obstacle));
+            }
+            steps.extend(step.within);
         }
         text
     }

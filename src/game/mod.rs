@@ -23,6 +23,7 @@ mod tick;
 mod value;
 mod vanished;
 mod words;
+pub mod workers;
 
 pub use action::Action;
 pub use activity::{Doing, History};

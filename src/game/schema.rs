@@ -12,14 +12,23 @@ impl Format {
     /// The schema of an object that has this format's tag and the fields of `T`.
     pub(crate) fn schema<T: JsonSchema>(self, generator: &mut SchemaGenerator) -> Schema {
         let mut schema = T::json_schema(generator);
-        let tag = json_schema!({"description": "The kind of file, and its version.", "const": self.tag()});
-        require(&mut schema, "format", tag);
+        require(&mut schema, "format", self.tag_schema());
         allow(
             &mut schema,
             "$schema",
             json_schema!({"description": "For an editor: where this schema is.", "type": "string"}),
         );
         schema
+    }
+
+    /// Any version's tag, since the reader takes them all.
+    fn tag_schema(self) -> Schema {
+        let description = "The kind of file, and its version.";
+        if self.version == 1 {
+            return json_schema!({"description": description, "const": self.tag()});
+        }
+        let versions = (1..=self.version).rev().map(|version| json!({"const": Self { version, ..self }.tag()}));
+        json_schema!({"description": description, "anyOf": versions.collect::<Vec<_>>()})
     }
 }
 

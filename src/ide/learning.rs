@@ -1,6 +1,6 @@
 //! Suggesting goals and learning, in the background.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
 use super::{
     App,
@@ -11,8 +11,8 @@ use super::{
 use crate::{
     game::{Error, Game},
     learn,
-    library::Library,
-    project::{Edit, Project, annotate, files},
+    library::{Id, Library},
+    project::{Edit, Progress, Project, annotate, files},
     trace::{Revision, Trace},
 };
 
@@ -35,7 +35,7 @@ impl Request for Suggest {
         let name = format!("Suggesting goals for {}", trace.name);
         app.in_background(
             name,
-            move |_| Ok(Suggestions::of(&game, path, trace)),
+            move |_| Ok(Suggestions::of(&game, path, trace, learn::suggest)),
             move |app, suggestions| {
                 let (found, project) = (suggestions.goals, &mut app.model()?.project);
                 suggestions.edit(project).into_iter().for_each(|edit| project.edit("suggest goals", edit));
@@ -54,11 +54,13 @@ impl Request for Learn {
         let (game, documents) = (project.game().clone(), traces.iter().filter_map(|path| project.trace(path)));
         let sources: Vec<_> = documents.map(|document| (document.path.clone(), document.content.clone())).collect();
         let off = project.library(&path).map(|earlier| earlier.content.cases_off()).unwrap_or_default();
-        let work = move |progress: &crate::project::Progress| {
+        let work = move |progress: &Progress| {
             let traces: Vec<&Trace> = sources.iter().map(|(_, trace)| &**trace).collect();
-            let library = learn::learn_without(&game, &traces, learn::Options { suggest }, &off, &progress.cancelled)?;
-            let suggested =
-                sources.into_iter().filter(|_| suggest).map(|(path, trace)| Suggestions::of(&game, path, trace));
+            let library = learned(&game, &traces, suggest, off, progress)?;
+            let suggested = sources
+                .into_iter()
+                .filter(|_| suggest)
+                .map(|(path, trace)| Suggestions::of(&game, path, trace, learn::fill_gaps));
             Ok((library, suggested.collect::<Vec<_>>()))
         };
         app.in_background(format!("Learning {}", files::stem(&path)), work, |app, (library, suggested)| {
@@ -67,6 +69,18 @@ impl Request for Learn {
         });
         Ok(())
     }
+}
+
+/// Learns on all cores, for a job.
+pub(super) fn learned(
+    game: &Game,
+    traces: &[&Trace],
+    suggest: bool,
+    cases_off: BTreeSet<Id>,
+    progress: &Progress,
+) -> Result<Library, Error> {
+    let settings = learn::Settings { options: learn::Options { suggest }, cases_off, without: None };
+    super::threads::for_job(progress, |threads| learn::learn_with(game, traces, &settings, threads))
 }
 
 /// The goals that a job proposed for a trace.
@@ -80,10 +94,10 @@ struct Suggestions {
 }
 
 impl Suggestions {
-    fn of(game: &Game, path: PathBuf, original: Arc<Trace>) -> Self {
+    fn of(game: &Game, path: PathBuf, original: Arc<Trace>, suggest: fn(&Game, &mut Trace) -> usize) -> Self {
         let mut copy = Trace::clone(&original);
-        learn::suggest(game, &mut copy);
-        let goals = learn::Outline::as_proposed(game, &copy).intervals.iter().filter(|it| !it.authored).count();
+        suggest(game, &mut copy);
+        let goals = learn::Outline::of(game, &copy, true).intervals.iter().filter(|it| !it.authored).count();
         Self { revision: annotate::suggesting(&original, &copy), path, original, copy, goals }
     }
 

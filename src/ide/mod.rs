@@ -31,6 +31,7 @@ mod stage;
 mod story;
 mod tables;
 mod theme;
+mod threads;
 mod timeline;
 mod view;
 mod widgets;

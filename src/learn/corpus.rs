@@ -1,16 +1,21 @@
 //! All the demonstrations together, with their goal intervals as one list of pursuits.
 
-use std::{collections::HashSet, ops::Range, rc::Rc};
+use std::{collections::HashSet, ops::Range, sync::Arc};
 
 use super::{
     Outline,
     demo::Demo,
-    distinct,
+    distinct, intent,
+    priors::{Prior, bits},
+    score,
     team::{Activity, Team},
     vocabulary::Vocabulary,
 };
 use crate::{
-    game::{Call, Context, Entity, Expr, Game, Metric, Name, Value, expr::Bound},
+    game::{
+        Call, Context, Entity, Expr, Game, Metric, Name, Value,
+        expr::{Bound, Function},
+    },
     library::Id,
     trace::{Ending, Trace},
 };
@@ -27,6 +32,8 @@ pub(super) struct Corpus<'a> {
     pub actor_kinds: Vec<Name>,
     /// The test, over `it`, for being on the demonstrator's side.
     pub own_side: Option<Expr>,
+    /// The prior that is switched off, if one is.
+    without: Option<Prior>,
     /// For each demonstration.
     activity: Vec<Activity>,
     /// The actions that were seen to finish by themselves.
@@ -39,7 +46,7 @@ pub(super) struct Pursuit {
     pub demo: usize,
     pub interval: usize,
     pub goal: Call,
-    pub params: Rc<[Bound]>,
+    pub params: Arc<[Bound]>,
     pub entries: Range<usize>,
     /// Every act beneath it.
     pub acts: Vec<usize>,
@@ -48,7 +55,6 @@ pub(super) struct Pursuit {
     pub children: Vec<usize>,
     pub outermost: bool,
     pub actors: Vec<Name>,
-    pub authored: bool,
     pub met: bool,
 }
 
@@ -58,7 +64,7 @@ pub(super) struct Spot {
     pub demo: usize,
     pub entry: usize,
     pub actor: Option<Name>,
-    pub params: Rc<[Bound]>,
+    pub params: Arc<[Bound]>,
     pub team: Team,
     /// What `chosen` is.
     pub chosen: Option<Value>,
@@ -66,8 +72,26 @@ pub(super) struct Spot {
 
 impl<'a> Corpus<'a> {
     pub fn new(game: &'a Game, top: &Call, traces: impl Iterator<Item = &'a Trace>, with_suggested: bool) -> Self {
-        let demos: Vec<Demo<'_>> =
+        Self::without(None, game, top, traces, with_suggested)
+    }
+
+    pub fn without(
+        without: Option<Prior>,
+        game: &'a Game,
+        top: &Call,
+        traces: impl Iterator<Item = &'a Trace>,
+        with_suggested: bool,
+    ) -> Self {
+        let mut demos: Vec<Demo<'_>> =
             traces.filter(|trace| !trace.entries.is_empty()).map(|trace| Demo::new(game, trace)).collect();
+        intent::pool_reaction_times(&mut demos);
+        for demo in &mut demos {
+            match without {
+                Some(Prior::Reaction) => demo.reaction = 0.0,
+                Some(Prior::Slips) => demo.acts.iter_mut().for_each(|act| act.slip = false),
+                _ => {}
+            }
+        }
         let mut outlines: Vec<Outline> = demos.iter().map(|demo| Outline::of_demo(demo, with_suggested)).collect();
         let shown = outlines.iter().any(|outline| outline.intervals.iter().any(|interval| interval.goal == *top));
         for (outline, demo) in outlines.iter_mut().zip(&demos) {
@@ -84,7 +108,10 @@ impl<'a> Corpus<'a> {
         let first_of = |demo: usize| pursuits.partition_point(|pursuit| pursuit.demo < demo);
         let of_demo = |demo: usize| &pursuits[first_of(demo)..first_of(demo + 1)];
         let acts = || demos.iter().flat_map(|demo| demo.acts.iter().map(move |act| (demo, act)));
-        let vocabulary = Vocabulary::of(game, &demos);
+        let mut vocabulary = Vocabulary::of(game, &demos);
+        let own_side =
+            vocabulary.own_side(&acts().filter_map(|(demo, act)| demo.actor_at(act, act.start)).collect::<Vec<_>>());
+        own_side.iter().for_each(|side| vocabulary.keep_to_side(side));
         let finished = acts().filter(|(_, act)| act.ending == Ending::Finished);
         Self {
             game,
@@ -92,14 +119,43 @@ impl<'a> Corpus<'a> {
             activity: (0..demos.len()).map(|demo| Activity::of(&demos[demo], of_demo(demo))).collect(),
             finishing: finished.map(|(_, act)| act.call.name.clone()).collect(),
             actor_kinds: distinct(acts().filter_map(|(demo, act)| Some(demo.actor_at(act, act.start)?.kind.clone()))),
-            own_side: vocabulary
-                .own_side(&acts().filter_map(|(demo, act)| demo.actor_at(act, act.start)).collect::<Vec<_>>()),
+            own_side,
             vocabulary,
+            without,
             metric: game.nearest.unwrap_or_else(|| likeliest_metric(&demos)),
             demos,
             outlines,
             pursuits,
         }
+    }
+
+    pub fn uses(&self, prior: Prior) -> bool {
+        self.without != Some(prior)
+    }
+
+    /// See [`score::length_factor`].
+    pub fn length_factor(&self, decisions: f64) -> f64 {
+        if self.uses(Prior::Support) { score::length_factor(decisions) } else { 1.0 }
+    }
+
+    /// The distance between two places, by the library's metric.
+    pub fn apart(&self, from: Expr, to: Expr) -> Expr {
+        Function::measuring(self.metric).of([from, to])
+    }
+
+    /// What it adds to ask how far the actor is from things of these kinds. No kinds are all of them.
+    pub fn whereabouts(&self, kinds: &[Name]) -> f64 {
+        let stay_put = !kinds.is_empty() && kinds.iter().all(|kind| !self.vocabulary.kinds[kind].moves);
+        if stay_put { self.whereabouts_cost() } else { 0.0 }
+    }
+
+    pub fn whereabouts_cost(&self) -> f64 {
+        if self.uses(Prior::Settings) { bits::WHEREABOUTS } else { 0.0 }
+    }
+
+    /// What a distance may be a multiple of.
+    pub fn scales(&self) -> impl Iterator<Item = Expr> {
+        self.vocabulary.scales.iter().filter(|_| self.uses(Prior::Scale)).map(|name| Expr::Global(name.clone()))
     }
 
     pub fn context<'b>(&'b self, spot: &'b Spot) -> Context<'b> {
@@ -110,6 +166,11 @@ impl<'a> Corpus<'a> {
     /// The moment once everything issued at this entry is under way.
     pub fn spot(&self, pursuit: &Pursuit, entry: usize, actor: Option<&Name>) -> Spot {
         self.spot_before(pursuit, entry, actor, usize::MAX)
+    }
+
+    /// The moment before anything is issued at this entry.
+    pub fn spot_at_start(&self, pursuit: &Pursuit, entry: usize, actor: Option<&Name>) -> Spot {
+        self.spot_before(pursuit, entry, actor, self.demos[pursuit.demo].acts.partition_point(|act| act.start < entry))
     }
 
     /// The moment at which an act was chosen: those issued later at the same entry have not begun.
@@ -182,7 +243,6 @@ fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -
             children: Vec::new(),
             outermost: shown.parent.is_none(),
             actors,
-            authored: shown.authored,
             met: shown.met,
         }
     };

@@ -1,11 +1,11 @@
-use std::{collections::HashMap, ops::Range};
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use crate::{
     game::{Call, Context, Entity, Game, History, Name, State},
     library::Moment,
-    trace::{Ending, Shown, Trace},
+    trace::{Ending, Shown, Span, Trace},
 };
 
 /// A trace made ready for learning.
@@ -18,6 +18,8 @@ pub(super) struct Demo<'a> {
     pub history: History,
     /// The shortest usual time from one entry to the next.
     pub beat: f64,
+    /// The longest delay before an order that is put down to the demonstrator's reacting.
+    pub reaction: f64,
     careers: FxHashMap<&'a Name, Career>,
 }
 
@@ -37,12 +39,15 @@ pub(super) struct Act<'a> {
     pub end: usize,
     /// A replacement is given by its place among the acts.
     pub ending: Ending,
-    /// A misclick: it was replaced at once.
+    /// A misclick: it was replaced as soon as the demonstrator could react.
     pub slip: bool,
+    /// How many actors were given this same order at once.
+    pub group_size: usize,
+    /// It is the first of those, and stands for them all where decisions are counted.
+    pub leads_group: bool,
+    /// How long it had been possible to give it, if its actor was free.
+    pub delay: Option<f64>,
 }
-
-/// An action that lasts less than this share of the usual, before it is replaced, was a misclick.
-const SLIP_SHARE: f64 = 0.05;
 
 impl<'a> Act<'a> {
     pub fn actor(&self) -> &'a Name {
@@ -52,56 +57,13 @@ impl<'a> Act<'a> {
 
 impl<'a> Demo<'a> {
     pub fn new(game: &'a Game, trace: &'a Trace) -> Self {
-        let (mut acts, mut places) = (Vec::new(), Vec::new());
-        for span in trace.spans() {
-            let call = game.conform_action(&span.shown.action).ok();
-            places.push(call.is_some().then_some(acts.len()));
-            let (shown, start, ending) = (span.shown, span.start, span.ending);
-            acts.extend(call.map(|call| Act { shown, call, start, end: span.end.max(start + 1), ending, slip: false }));
-        }
-        for act in &mut acts {
-            if let Ending::Replaced(next) = act.ending {
-                act.ending = places[next].map_or(Ending::Open, Ending::Replaced);
-            }
-        }
+        let acts = acts(game, trace);
         let (name, careers) = (trace.name.as_str().into(), careers(trace, &acts));
-        let mut demo = Self { game, trace, name, acts, history: History::default(), beat: beat(trace), careers };
-        demo.mark_slips();
+        let (history, beat) = (History::default(), beat(trace));
+        let mut demo = Self { game, trace, name, acts, history, beat, reaction: 0.0, careers };
         demo.write_history();
+        demo.read_intent();
         demo
-    }
-
-    fn mark_slips(&mut self) {
-        let mut durations: HashMap<Name, Vec<f64>> = HashMap::new();
-        for act in &self.acts {
-            durations.entry(act.call.name.clone()).or_default().push(self.time(act.end) - self.time(act.start));
-        }
-        let usual: HashMap<Name, f64> =
-            durations.into_iter().map(|(name, times)| (name, super::median(times))).collect();
-        let beat = self.beat;
-        // By action: how often it was begun, how often in place of another, and how often it finished.
-        let mut habits: HashMap<Name, [usize; 3]> = HashMap::new();
-        for act in &self.acts {
-            let counts = habits.entry(act.call.name.clone()).or_default();
-            counts[0] += 1;
-            counts[2] += usize::from(act.ending == Ending::Finished);
-            if let Ending::Replaced(next) = act.ending {
-                let name = &self.acts[next].call.name;
-                habits.entry(name.clone()).or_default()[1] += usize::from(*name != act.call.name);
-            }
-        }
-        for place in 0..self.acts.len() {
-            let act = &self.acts[place];
-            let Ending::Replaced(next) = act.ending else { continue };
-            let (next, lasted) = (&self.acts[next], self.time(act.end) - self.time(act.start));
-            let at_once = next.start == act.start || (next.start == act.start + 1 && lasted <= beat);
-            let brief = at_once || (next.start <= act.start + 3 && lasted < SLIP_SHARE * usual[&act.call.name]);
-            // What was begun in earnest can also be cut short at once, by something that is given to interrupting.
-            let ([begun, in_place, _], [.., finished]) = (habits[&next.call.name], habits[&act.call.name]);
-            let interrupted =
-                next.call.name != act.call.name && next.start > act.start && finished > 0 && 2 * in_place >= begun;
-            self.acts[place].slip = brief && !interrupted;
-        }
     }
 
     fn write_history(&mut self) {
@@ -125,6 +87,18 @@ impl<'a> Demo<'a> {
         let own = &self.careers.get(actor)?.acts;
         let latest = *own[..own.partition_point(|act| self.acts[*act].start <= entry)].last()?;
         (entry < self.acts[latest].end).then_some(latest)
+    }
+
+    /// The acts that were given at an entry.
+    pub fn begun_at(&self, entry: usize) -> &[Act<'a>] {
+        let first = self.acts.partition_point(|act| act.start < entry);
+        &self.acts[first..first + self.acts[first..].partition_point(|act| act.start == entry)]
+    }
+
+    /// The misclick that an act put right.
+    pub fn slip_before(&self, act: usize) -> Option<usize> {
+        let own = &self.careers.get(self.acts[act].actor())?.acts;
+        own[..own.partition_point(|other| *other < act)].last().copied().filter(|before| self.acts[*before].slip)
     }
 
     pub fn len(&self) -> usize {
@@ -158,6 +132,43 @@ impl<'a> Demo<'a> {
         let act = &self.acts[act];
         Moment { trace: self.name.clone(), entry: act.start, time: self.time(act.start), action: act.shown.id.0 }
     }
+}
+
+/// The actions that the game knows. Those of one entry stand in an order of their own, whatever the file's: by name,
+/// and then as the planner gives them out, the actor nearest to its work first.
+fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
+    let spans = trace.spans();
+    let calls: Vec<Option<Call>> = spans.iter().map(|span| game.conform_action(&span.shown.action).ok()).collect();
+    let mut order: Vec<usize> = (0..spans.len()).filter(|span| calls[*span].is_some()).collect();
+    for together in order.chunk_by_mut(|a, b| spans[*a].start == spans[*b].start).filter(|it| it.len() > 1) {
+        together.sort_by_cached_key(|place| {
+            // An actor's orders of one entry keep their order, and go where the last of them does.
+            let mut last = *place;
+            while let Ending::Replaced(next) = spans[last].ending
+                && spans[next].start == spans[last].start
+            {
+                last = next;
+            }
+            let (action, state) = (&spans[last].shown.action, &trace.entries[spans[last].start].tick.state);
+            let context = Context::new(game, state);
+            let here = state.entity(&action.actor).and_then(|actor| actor.position);
+            let there = action.args.values().iter().find_map(|arg| context.position(&arg.into()));
+            let distance = here.zip(there).map_or(0.0, |(here, there)| context.metric.between(here, there));
+            (&action.name, distance.to_bits(), &action.actor)
+        });
+    }
+    let mut places = vec![None; spans.len()];
+    order.iter().enumerate().for_each(|(place, span)| places[*span] = Some(place));
+    let act = |place: &usize| {
+        let Span { shown, start, end, ending } = spans[*place];
+        let ending = match ending {
+            Ending::Replaced(next) => places[next].map_or(Ending::Open, Ending::Replaced),
+            other => other,
+        };
+        let (call, end) = (calls[*place].clone()?, end.max(start + 1));
+        Some(Act { shown, call, start, end, ending, slip: false, group_size: 1, leads_group: true, delay: None })
+    };
+    order.iter().filter_map(act).collect()
 }
 
 fn beat(trace: &Trace) -> f64 {

@@ -1,9 +1,8 @@
 //! What the team is doing at each moment of a demonstration, as one of its actors sees it.
 
 use std::{
-    cell::RefCell,
     ops::{Deref, Range},
-    rc::{Rc, Weak},
+    sync::{Arc, Mutex, PoisonError, Weak},
 };
 
 use super::{
@@ -18,12 +17,12 @@ use crate::{
 /// A stretch of a list that all who act at one entry share. Each with its own would take the square of their number.
 #[derive(Clone)]
 pub(super) struct Team {
-    all: Rc<[Doing]>,
+    all: Arc<[Doing]>,
     seen: Range<usize>,
 }
 
-impl From<Rc<[Doing]>> for Team {
-    fn from(all: Rc<[Doing]>) -> Self {
+impl From<Arc<[Doing]>> for Team {
+    fn from(all: Arc<[Doing]>) -> Self {
         Self { seen: 0..all.len(), all }
     }
 }
@@ -49,7 +48,7 @@ struct Moment {
     /// The acts under way once the entry is over, rising.
     active: Vec<usize>,
     /// Both, one after the other, while any spot holds them.
-    all: RefCell<Option<Weak<[Doing]>>>,
+    all: Mutex<Option<Weak<[Doing]>>>,
 }
 
 impl Activity {
@@ -81,13 +80,15 @@ impl Activity {
         let own_last = || over.iter().map(|(_, other)| other).filter(|other| is_own(other));
         if new.iter().any(is_own) || own_last().next().is_some() {
             let others = earlier.iter().chain(new.iter().filter(|other| !is_own(other)));
-            let team: Rc<[Doing]> = others.chain(own_last()).chain(still.iter().map(|(_, it)| it)).map(doing).collect();
+            let team: Arc<[Doing]> =
+                others.chain(own_last()).chain(still.iter().map(|(_, it)| it)).map(doing).collect();
             return team.into();
         }
-        let known = all.borrow().as_ref().and_then(Weak::upgrade);
-        let shared: Rc<[Doing]> =
+        let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = all.as_ref().and_then(Weak::upgrade);
+        let shared: Arc<[Doing]> =
             known.unwrap_or_else(|| replaced.iter().map(|(_, other)| other).chain(active).map(doing).collect());
-        all.replace(Some(Rc::downgrade(&shared)));
+        *all = Some(Arc::downgrade(&shared));
         Team { all: shared, seen: over.len()..replaced.len() + begun.len() }
     }
 }

@@ -2,18 +2,18 @@
 
 use super::{
     corpus::{Corpus, Spot},
-    distinct, spread,
+    distinct,
+    priors::bits,
+    spread,
     vocabulary::{Group, Seen},
 };
 use crate::game::{
-    Expr, Name,
-    expr::{Function, Pick, Quantifier, Rank},
+    Context, Expr, Name,
+    expr::{Datum, Function, Pick, Quantifier, Rank},
 };
 
 /// How many references a path follows.
 const LONGEST_PATH: usize = 3;
-/// What one step along a path adds to a term's cost, in bits.
-const HOP: f64 = 1.0;
 
 /// An expression with what it was seen to be.
 #[derive(Clone, Debug)]
@@ -36,6 +36,9 @@ pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
             let entity = datum.name().and_then(|id| context.state.entity(id)).filter(|it| !kinds.contains(&it.kind));
             kinds.extend(entity.map(|entity| entity.kind.clone()));
         }
+        if seen.is_varying_number() && corpus.vocabulary.has_numeric_ids {
+            kinds.extend(kind_named_by(contexts.iter().map(|context| (context, context.eval(&expr)))));
+        }
         let has_value =
             seen.truths != [false; 2] || seen.numbers.is_some() || seen.refers || seen.lists || !seen.words.is_empty();
         has_value.then_some(Term { expr, cost, seen, kinds })
@@ -44,18 +47,19 @@ pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
     let params = distinct(spread(spots, 300).flat_map(|spot| spot.params.iter().map(|bound| &bound.name)));
     let events = vocabulary.events.iter().flat_map(|(event, attributes)| {
         let own = attributes.keys().filter(|attribute| *attribute != "name");
-        own.map(|attribute| (Function::Latest.of([Expr::constant(event.clone())]).dot(attribute), 2.0))
+        own.map(|attribute| (Function::Latest.of([Expr::constant(event.clone())]).dot(attribute), bits::GLOBAL))
     });
     let roots = params.into_iter().map(|name| (Expr::Name(name.clone()), 0.0));
-    let roots = roots.chain([(Expr::Actor, 0.2), (Expr::Chosen, 0.4)]).chain(events);
-    let roots = roots.chain(vocabulary.globals.keys().map(|name| (Expr::Global(name.clone()), 2.0)));
+    let roots = roots.chain([(Expr::Actor, bits::ACTOR), (Expr::Chosen, bits::CHOSEN)]).chain(events);
+    let roots = roots.chain(vocabulary.globals.keys().map(|name| (Expr::Global(name.clone()), bits::GLOBAL)));
     let mut terms: Vec<Term> = roots.filter_map(|(expr, cost)| term(expr, cost)).collect();
     let mut reached = 0;
     for _ in 0..LONGEST_PATH {
         let onward = terms[reached..].iter().flat_map(|owner| {
             let kind = (owner.kinds.len() > 1).then(|| Name::new("kind"));
             let names = vocabulary.attributes(&owner.kinds).into_keys().chain(kind);
-            names.filter_map(|name| term(owner.expr.clone().dot(name), owner.cost + HOP))
+            let cost = owner.cost + bits::HOP + if owner.is_number() { bits::NUMERIC_ID } else { 0.0 };
+            names.filter_map(move |name| term(owner.expr.clone().dot(name), cost))
         });
         let onward: Vec<Term> = onward.take(300).collect();
         reached = terms.len();
@@ -63,6 +67,21 @@ pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
     }
     terms.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     terms
+}
+
+/// The one kind of entity whose ids these numbers are, if they are ids. Zero or less may stand for none.
+pub(super) fn kind_named_by<'a>(numbers: impl Iterator<Item = (&'a Context<'a>, Datum<'a>)>) -> Option<Name> {
+    let mut named = Vec::new();
+    for (context, number) in numbers {
+        match context.entity(&number) {
+            Some(entity) => named.push(entity),
+            None if number.number().is_some_and(|number| number > 0.0) => return None,
+            None => {}
+        }
+    }
+    let first = named.first()?;
+    let are_ids = named.iter().all(|it| it.kind == first.kind) && named.iter().any(|it| it.id != first.id);
+    are_ids.then(|| first.kind.clone())
 }
 
 impl Term {
@@ -76,6 +95,11 @@ impl Term {
 
     pub fn is_word(&self) -> bool {
         !self.seen.words.is_empty()
+    }
+
+    /// Whether it comes from the goal's parameters or the globals, which say what is asked for.
+    pub fn is_given(&self) -> bool {
+        self.expr.contains(|part| matches!(part, Expr::Name(_) | Expr::Global(_)))
     }
 
     /// The attribute that it ends in.

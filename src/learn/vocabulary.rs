@@ -7,6 +7,8 @@ use crate::game::{Entity, Expr, Game, Name, Record, State, Value};
 
 /// Text with more values than this is free text, and no choice among a few.
 const MOST_WORDS: usize = 8;
+/// In bits.
+const MIXED_SIDES: f64 = 3.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Vocabulary {
@@ -17,8 +19,10 @@ pub(super) struct Vocabulary {
     pub scales: Vec<Name>,
     /// The globals that change, and never fall.
     pub clocks: Vec<Name>,
-    /// The attributes that were seen to change on one entity.
-    flipping: BTreeSet<Name>,
+    /// Some entity's id is a number, so that a number may refer to it.
+    pub has_numeric_ids: bool,
+    /// How often each attribute changed on an entity that stood still, and on one that moved.
+    changes: BTreeMap<Name, [usize; 2]>,
     /// The sets of entities worth counting or measuring from.
     pub groups: Vec<Group>,
 }
@@ -87,6 +91,10 @@ impl Seen {
         if (2..=MOST_WORDS).contains(&self.words.len()) { &self.words } else { &[] }
     }
 
+    pub fn has_many_words(&self) -> bool {
+        self.words.len() > MOST_WORDS
+    }
+
     /// Whether it is a list that such a value could be in.
     pub fn may_hold(&self, item: &Self) -> bool {
         (self.lists && !item.words.is_empty()) || (self.lists_entities && item.refers)
@@ -145,11 +153,14 @@ impl Vocabulary {
 
     fn note_entities(&mut self, before: &State, state: &State) {
         for entity in state.changed_since(before) {
+            self.has_numeric_ids |= entity.numbered;
             let kind = self.kinds.entry(entity.kind.clone()).or_default();
             if let Some(old) = before.entity(&entity.id) {
                 let flipped =
                     entity.attributes.iter().filter(|(name, value)| old.attributes.value(name) != Some(value));
-                self.flipping.extend(flipped.map(|(name, _)| name.clone()));
+                for (name, _) in flipped {
+                    self.changes.entry(name.clone()).or_default()[usize::from(old.position != entity.position)] += 1;
+                }
                 kind.moves |= old.position != entity.position;
             }
             note(&mut kind.attributes, &entity.attributes, state);
@@ -166,6 +177,34 @@ impl Vocabulary {
                     seen.or_default().note(&context.attribute(entity, &derived.name).to_value(), context.state);
                 }
             }
+        }
+    }
+
+    /// Whether an attribute mostly changes as its entity moves, as a distance does.
+    pub fn is_spatial(&self, attribute: &Name) -> bool {
+        self.changes.get(attribute).is_some_and(|[still, moved]| moved > still)
+    }
+
+    /// Confines to the demonstrator's side the kinds that were only ever seen on it. The other side may have them too.
+    pub fn keep_to_side(&mut self, side: &Expr) {
+        let Expr::Attribute(_, flag) = side else { return };
+        // The flags that differ within a kind, for good, are those of the sides.
+        let differs = |name: &&Name| {
+            self.kinds.values().any(|kind| kind.attributes.get(*name).is_some_and(|it| it.truths == [true; 2]))
+        };
+        let flags = self.attributes(self.kinds.keys());
+        let sides: Vec<Name> =
+            flags.keys().filter(differs).filter(|name| !self.changes.contains_key(*name)).cloned().collect();
+        for group in &mut self.groups {
+            // A group across kinds that names no side mixes friend and foe, which is seldom what was meant.
+            let is_side = |test: &&Expr| matches!(test, Expr::Attribute(_, name) if sides.contains(name));
+            if group.kind.is_none() && !group.filter.iter().flat_map(Expr::conjuncts).any(|test| is_side(&test)) {
+                group.cost += MIXED_SIDES;
+            }
+        }
+        for group in self.groups.iter_mut().filter(|group| group.filter.is_none()) {
+            let seen = group.kind.as_ref().and_then(|kind| self.kinds[kind].attributes.get(flag));
+            group.filter = seen.filter(|seen| seen.truths == [false, true]).map(|_| side.clone());
         }
     }
 
@@ -187,15 +226,16 @@ impl Vocabulary {
         let is_theirs =
             |name: &Name| actors.iter().all(|actor| actor.attributes.value(name) == Some(&Value::Bool(true)));
         let attributes = self.attributes(actors.iter().map(|actor| &actor.kind).collect::<BTreeSet<_>>());
-        let side =
-            attributes.iter().find(|(name, seen)| seen.is_flag() && !self.flipping.contains(name) && is_theirs(name));
+        let side = attributes
+            .iter()
+            .find(|(name, seen)| seen.is_flag() && !self.changes.contains_key(name) && is_theirs(name));
         side.map(|(name, _)| Expr::It.dot(name))
     }
 
     fn groups(&self) -> Vec<Group> {
         let mut groups = Vec::new();
         let is_shared = |name: &Name| self.kinds.values().filter(|kind| kind.attributes.contains_key(name)).count() > 1;
-        let is_side = |name: &Name| is_shared(name) && !self.flipping.contains(name);
+        let is_side = |name: &Name| is_shared(name) && !self.changes.contains_key(name);
         let both_ways = |name: &Name| [Expr::It.dot(name), Expr::It.dot(name).negated()];
         for (name, kind) in &self.kinds {
             let group = |filter, cost| Group { kind: Some(name.clone()), filter, cost };
@@ -213,7 +253,7 @@ impl Vocabulary {
                         .map(|(test, cost)| group(Some(test), cost + mixing(flag))),
                 );
             }
-            for (attribute, seen) in kind.attributes.iter().filter(|(_, seen)| seen.choices().len() <= 4) {
+            for (attribute, seen) in kind.attributes.iter().filter(|(_, seen)| seen.choices().len() <= 6) {
                 let is = |word: &Name| {
                     Expr::It.dot(attribute).binary(crate::game::expr::Operator::Equal, Expr::constant(word.clone()))
                 };

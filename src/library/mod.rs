@@ -3,6 +3,7 @@
 mod behavior;
 mod case;
 mod edits;
+mod findings;
 mod id;
 mod outcome;
 mod report;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use behavior::{Behavior, Question};
 pub use case::{Case, CaseStep, Deed, Moment, Snapshot};
 pub use edits::{Change, Edit, Edits, Revision};
+pub use findings::{Finding, FindingKind, Findings, Fit};
 pub use id::Id;
 pub use outcome::Outcome;
 pub use report::{Divergence, Report, TraceFit};
@@ -66,7 +68,8 @@ pub struct Library {
 }
 
 impl Library {
-    pub const FORMAT: Format = Format { kind: "library", version: 1 };
+    /// Version 2 only adds optional fields and kinds of edit, so the same types read version 1.
+    pub const FORMAT: Format = Format { kind: "library", version: 2 };
 
     /// A library that knows no behavior, and so does nothing.
     pub fn empty(game: Game) -> Self {

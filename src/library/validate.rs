@@ -53,6 +53,9 @@ pub(super) fn behavior_problems(behavior: &Behavior, game: &Game) -> Vec<Error> 
         let causes = step_problems(behavior, step, &names, game);
         problems.extend(causes.into_iter().map(|cause| Error::new(cause).at(format!("step {}", place + 1))));
     }
+    if behavior.patience.is_some_and(|time| !(time.is_finite() && time >= 0.0)) {
+        problems.push(Error::new("its patience is not a time of 0 or more"));
+    }
     if petgraph::algo::is_cyclic_directed(&behavior.order()) {
         problems.push(Error::new("its steps wait for one another in a circle"));
     }
@@ -76,6 +79,7 @@ fn step_problems(behavior: &Behavior, step: &Step, names: &[Name], game: &Game) 
     if step.chance.is_some_and(|chance| !(0.0..=1.0).contains(&chance)) {
         causes.push("its chance is not between 0 and 1".into());
     }
+    causes.extend(group_problem(step).into_iter().chain(range_problem(step)).map(String::from));
     if behavior.steps.iter().filter(|other| other.id == step.id).count() > 1 {
         causes.push(format!("another step has the id {} too", step.id));
     }
@@ -83,6 +87,22 @@ fn step_problems(behavior: &Behavior, step: &Step, names: &[Name], game: &Game) 
     causes.extend(missing.map(|id| format!("it comes after {id}, which is no step of this behavior")));
     causes.extend(step.expressions().flat_map(|expr| strangers(expr, names)));
     causes
+}
+
+pub(super) fn group_problem(step: &Step) -> Option<&'static str> {
+    match step.group? {
+        0 | 1 => Some("a group has at least 2 actors"),
+        _ if !step.repeat => Some("only a standing rule can start in groups; begin it with \"repeat\""),
+        _ if step.by == Performer::Team => Some("a rule that is given to the team has no actors of its own to group"),
+        _ => None,
+    }
+}
+
+pub(super) fn range_problem(step: &Step) -> Option<&'static str> {
+    let longest = step.longest?;
+    let Task::Wait(shortest) = step.task else { return Some("only a pause can have a longest time") };
+    let is_sound = longest.is_finite() && (0.0..=longest).contains(&shortest);
+    (!is_sound).then_some("a pause goes from a shorter time to a longer one, as in Wait(20 to 60)")
 }
 
 fn strangers(expr: &Expr, names: &[Name]) -> impl Iterator<Item = String> {

@@ -147,6 +147,10 @@ impl CastSession {
         if !decision.cancel.is_empty() {
             reply["cancel"] = decision.cancel.iter().map(|actor| reply::id(state(actor), actor)).collect();
         }
+        if !decision.fallback.is_empty() {
+            let id = |actor: &Name| reply::id(state(actor), actor);
+            reply["fallback"] = decision.fallback.iter().map(|forced| reply::fallback(forced, id)).collect();
+        }
         if !self.troupe.happenings().is_empty() {
             let happenings = self.troupe.happenings().iter().map(|happening| {
                 let (mut told, state) = (json!(happening), state(&happening.actor));

@@ -4,7 +4,7 @@ use super::request::MAIN_AGENT;
 use crate::{
     embed::Runtime,
     game::{Action, Game, Name, ParamType, State},
-    planner::{Decision, Status},
+    planner::{Decision, Fallback, Status},
 };
 
 /// The answer to a request that decides nothing.
@@ -19,6 +19,9 @@ pub(super) fn decision(runtime: &Runtime, game: &Game, decision: &Decision) -> J
         reply["actions"] = decision.actions.iter().map(|chosen| action(game, state, chosen)).collect();
         if !decision.cancel.is_empty() {
             reply["cancel"] = decision.cancel.iter().map(|actor| id(state, actor)).collect();
+        }
+        if !decision.fallback.is_empty() {
+            reply["fallback"] = decision.fallback.iter().map(|forced| fallback(forced, |it| id(state, it))).collect();
         }
     }
     if overall_status(runtime) == Status::Failed {
@@ -58,6 +61,11 @@ pub(super) fn action(game: &Game, state: &State, action: &Action) -> Json {
         (name.to_string(), entity.map_or_else(|| json!(value), |entity| id(state, entity)))
     });
     json!({"actor": id(state, &action.actor), "name": action.name, "args": args.collect::<Map<_, _>>()})
+}
+
+/// `id` gives an actor's id in the game's own form.
+pub(super) fn fallback(forced: &Fallback, id: impl Fn(&Name) -> Json) -> Json {
+    json!({"actor": forced.actor.as_ref().map(id), "goal": forced.goal, "step": forced.step})
 }
 
 /// An id in the form in which the game gave it.

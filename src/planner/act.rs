@@ -7,6 +7,7 @@ use super::{
     EventKind, Status,
     adapt::{Adapted, Hindrance},
     crew::Link,
+    group::Members,
     playbook::{Callee, Play},
     tree::{Failure, Job, Node, Phase, StepRun, Work},
     world::World,
@@ -20,7 +21,11 @@ use crate::{
 pub(super) const MOST_DEPTH: usize = 200;
 
 /// `None` is the team.
-type Candidates<'a> = SmallVec<[Option<&'a Entity>; 32]>;
+pub(super) type Candidates<'a> = SmallVec<[Option<&'a Entity>; 32]>;
+
+/// A step as it would start for one candidate.
+pub(super) type Offer<'a> = (Option<&'a Entity>, Adapted<'a>);
+pub(super) type Offers<'a> = SmallVec<[Offer<'a>; 2]>;
 
 /// A step with its place in its behavior.
 #[derive(Clone, Copy)]
@@ -39,11 +44,13 @@ impl<'a> World<'a> {
         let Some(mut attempt) = node.attempt.take() else { return };
         let play = &self.playbook.plays[attempt.play];
         let turns = || play.behavior.steps.iter().enumerate().map(|(place, step)| Turn { play, place, step });
+        let written_waits = self.written_waits;
+        self.forget_absent(node, &mut attempt.members);
         for turn in turns().filter(|turn| turn.step.yields) {
             self.review(node, turn, &attempt.steps[turn.place]);
         }
         for turn in turns() {
-            let ready = play.after[turn.place].iter().all(|earlier| attempt.lets_pass(play, *earlier, node));
+            let ready = attempt.is_turn_of(play, turn.place, node);
             let replaced = turn.step.otherwise && attempt.is_replaced(play, turn.place);
             let run = &mut attempt.steps[turn.place];
             self.carry_on(node, turn, run);
@@ -55,13 +62,10 @@ impl<'a> World<'a> {
                 continue;
             }
             let before = run.phase;
-            self.offer(node, turn, run);
+            self.offer(node, turn, run, &mut attempt.members);
             self.changed |= run.phase != before && run.phase != Phase::Pending;
             if !run.jobs.is_empty() || run.phase == Phase::Done {
-                // A loop is over for good once what follows it has begun.
-                for earlier in play.after[turn.place].iter().filter(|earlier| play.behavior.steps[**earlier].repeat) {
-                    attempt.steps[*earlier].phase = Phase::Done;
-                }
+                attempt.end_loops_before(play, turn.place);
             }
         }
         let idle = attempt.steps.iter().all(|run| run.jobs.is_empty());
@@ -70,6 +74,9 @@ impl<'a> World<'a> {
         attempt.stalled =
             if idle && holds_actor && !waiting { attempt.stalled + u32::from(self.first_pass) } else { 0 };
         self.restless |= attempt.stalled > 0;
+        if self.playbook.has_patience {
+            self.note_written_wait(node, &mut attempt, written_waits);
+        }
         node.attempt = Some(attempt);
     }
 
@@ -128,7 +135,7 @@ impl<'a> World<'a> {
     }
 
     /// Lists those who could be given the step now.
-    fn find_candidates(&mut self, node: &Node, turn: Turn<'a>, run: &StepRun, found: &mut Candidates<'a>) {
+    pub fn find_candidates(&mut self, node: &Node, turn: Turn<'a>, run: &StepRun, found: &mut Candidates<'a>) {
         let Turn { place, step, .. } = turn;
         let only = match (&step.by, &node.actor) {
             (Performer::Team, _) => return found.extend(run.jobs.is_empty().then_some(None)),
@@ -150,9 +157,9 @@ impl<'a> World<'a> {
     }
 
     /// Starts the step for whoever can start it: a rule for all of them, any other step for the best.
-    fn offer(&mut self, node: &mut Node, turn: Turn<'a>, run: &mut StepRun) {
+    fn offer(&mut self, node: &mut Node, turn: Turn<'a>, run: &mut StepRun, members: &mut Members) {
         let step = turn.step;
-        let (mut offers, mut hindrance) = (SmallVec::<[_; 2]>::new(), None);
+        let (mut offers, mut hindrance) = (Offers::new(), None);
         let mut candidates = Candidates::new();
         self.find_candidates(node, turn, run, &mut candidates);
         // A draw ends a lull, so there is none for a step that has no cause to start.
@@ -170,13 +177,15 @@ impl<'a> World<'a> {
         offers.sort_by(|(a, first), (b, second)| {
             is_busy(*a).cmp(&is_busy(*b)).then(first.distance.total_cmp(&second.distance))
         });
+        let newcomers =
+            if step.group.is_some() { members.split_off_newcomers(turn.place, &mut offers) } else { Vec::new() };
         for (order, (actor, adapted)) in offers.drain(..).enumerate() {
             // Those before may have taken the target, the stock or the need.
             let fresh =
                 if order == 0 { Ok(adapted) } else { self.adapt(node, turn, actor, luck.rotate_left(order as u32)) };
             let Ok(adapted) = fresh else { continue };
-            if step.chance.is_some_and(|chance| self.shared.random.random::<f64>() >= chance) {
-                (self.restless, hindrance) = (true, hindrance.max(Some(Hindrance::Unwanted)));
+            if self.loses_draw(step) {
+                hindrance = hindrance.max(Some(Hindrance::Unwanted));
                 if step.repeat { continue } else { break }
             }
             match self.launch(node, turn, actor, adapted) {
@@ -185,6 +194,12 @@ impl<'a> World<'a> {
             }
             if !step.repeat && !run.jobs.is_empty() {
                 break;
+            }
+        }
+        if !newcomers.is_empty() {
+            match self.launch_group(node, turn, run, newcomers, luck) {
+                Ok(()) => members.admit(turn.place, run),
+                Err(why) => hindrance = hindrance.max(Some(why)),
             }
         }
         run.phase = match hindrance {
@@ -197,13 +212,34 @@ impl<'a> World<'a> {
         };
     }
 
+    /// Whether a step that is taken only some of the time is passed over now.
+    pub fn loses_draw(&mut self, step: &Step) -> bool {
+        let loses = step.chance.is_some_and(|chance| self.shared.random.random::<f64>() >= chance);
+        self.restless |= loses;
+        loses
+    }
+
     /// Makes a job of an adapted step. There is none if it is one actor's subgoal and gives that actor nothing to do.
-    fn launch(
+    pub fn launch(
         &mut self,
         node: &mut Node,
         turn: Turn<'a>,
         actor: Option<&'a Entity>,
         adapted: Adapted<'a>,
+    ) -> Option<Job> {
+        self.launch_with(node, turn, actor, adapted, |world, node, link, call| {
+            world.begin(node, turn, link, actor, call)
+        })
+    }
+
+    /// As [`Self::launch`], with another way to begin the work.
+    pub fn launch_with(
+        &mut self,
+        node: &mut Node,
+        turn: Turn<'a>,
+        actor: Option<&'a Entity>,
+        adapted: Adapted<'a>,
+        begin: impl FnOnce(&mut Self, &Node, Link, &Call) -> Option<Work>,
     ) -> Option<Job> {
         let (ticket, launches, callee) = (self.shared.ticket(), self.launches, adapted.callee);
         let call = adapted.into_call();
@@ -211,7 +247,7 @@ impl<'a> World<'a> {
         let id = actor.map(|actor| actor.id.clone());
         let (behavior, sight, noted) = (&turn.play.behavior, self.sight(node, actor), self.shared.journal.fresh.len());
         self.note_step(EventKind::StepStarted, [behavior.id, turn.step.id], id.as_ref(), &call, None);
-        let Some(work) = self.begin(node, turn, link, actor, &call) else {
+        let Some(work) = begin(self, node, link, &call) else {
             self.shared.journal.fresh.truncate(noted);
             self.launches = launches;
             return None;
@@ -226,10 +262,17 @@ impl<'a> World<'a> {
                 node.params.push(Bound::new(alias, param.kind, value));
             }
         }
-        Some(Job { ticket, actor: id, call, work, sight })
+        Some(Job { ticket, actor: id, call, work, forced: None, sight })
     }
 
-    fn begin(&mut self, node: &Node, turn: Turn<'a>, link: Link, actor: Option<&Entity>, call: &Call) -> Option<Work> {
+    pub fn begin(
+        &mut self,
+        node: &Node,
+        turn: Turn<'a>,
+        link: Link,
+        actor: Option<&Entity>,
+        call: &Call,
+    ) -> Option<Work> {
         let id = actor.map(|actor| &actor.id);
         Some(match &turn.step.task {
             Task::Action(_) => {
@@ -239,10 +282,20 @@ impl<'a> World<'a> {
             Task::Wait(time) => {
                 id.iter().for_each(|id| self.shared.crew.assign(id, [&self.path[..], &[link]].concat(), None));
                 self.restless = true;
-                Work::Wait { until: self.now + time }
+                Work::Wait { until: self.now + self.pause_length(*time, turn.step.longest) }
             }
             Task::Goal(_) => Work::Goal(Box::new(self.expand(node, turn, link, id, call)?)),
         })
+    }
+
+    fn pause_length(&mut self, shortest: f64, longest: Option<f64>) -> f64 {
+        let Some(longest) = longest.filter(|longest| *longest > shortest) else { return shortest };
+        let share: f64 = self.shared.random.random();
+        if shortest.fract() == 0.0 && longest.fract() == 0.0 {
+            (shortest + (share * (longest - shortest + 1.0)).floor()).min(longest)
+        } else {
+            shortest + share * (longest - shortest)
+        }
     }
 
     fn issue(&mut self, node: &Node, turn: Turn<'a>, actor: &Entity, link: Link, action: &Call) {
@@ -277,7 +330,7 @@ impl<'a> World<'a> {
         Some(child)
     }
 
-    fn endless(&self, child: &Node) -> Option<String> {
+    pub fn endless(&self, child: &Node) -> Option<String> {
         if let Some(level) = self.goals.iter().position(|(goal, actor)| *goal == child.goal && *actor == child.actor) {
             let circle: Vec<String> = self.goals[level..].iter().map(|(goal, _)| goal.to_string()).collect();
             return Some(format!("the recursion cannot end: {} needs {} again", circle.join(" needs "), child.goal));

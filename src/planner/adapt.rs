@@ -40,7 +40,7 @@ impl<'a> World<'a> {
     }
 
     #[inline]
-    fn step_context<'b>(&'b self, node: &'b Node, actor: Option<&'b Entity>) -> Context<'b> {
+    pub fn step_context<'b>(&'b self, node: &'b Node, actor: Option<&'b Entity>) -> Context<'b> {
         if actor.is_some() { self.context(node, actor) } else { self.own_context(node) }
     }
 
@@ -54,7 +54,7 @@ impl<'a> World<'a> {
     pub fn adapt(
         &self,
         node: &Node,
-        turn: Turn<'a>,
+        turn: Turn<'_>,
         actor: Option<&'a Entity>,
         luck: u64,
     ) -> Result<Adapted<'a>, Hindrance> {

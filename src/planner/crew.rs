@@ -219,7 +219,8 @@ impl Crew {
                 actions.push(playbook.action_for(actor, action));
             }
         }
-        Decision { actions, cancel: self.told.drain(self.wanted.len()..).map(|(actor, _)| actor).collect() }
+        let cancel = self.told.drain(self.wanted.len()..).map(|(actor, _)| actor).collect();
+        Decision { actions, cancel, fallback: Vec::new() }
     }
 }
 

@@ -85,6 +85,7 @@ impl World<'_> {
             step: step.id,
             statement: script::statement(step),
             adapted: job.call.clone(),
+            forced: job.forced.as_deref().cloned(),
             time: sight.now,
             parameters: Parameter::all(library, step, &job.call.args, lesson.as_ref()),
             checks: sight.checks(library, step, &job.call.args),

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Forced;
 use crate::{
     game::{Call, Expr, Name, Value},
     library::{Id, Moment},
@@ -43,6 +44,8 @@ pub struct Level {
     pub statement: String,
     /// What the step became here.
     pub adapted: Call,
+    /// Why the step was started as a fall-back, if it was.
+    pub forced: Option<Forced>,
     /// When the parameters and checks were read: at the step's start if the planner was watched then, or else now.
     pub time: f64,
     pub parameters: Vec<Parameter>,
@@ -169,6 +172,11 @@ pub enum Obstacle {
     Busy,
     /// It is an `otherwise`, and the step before it was carried out.
     Replaced,
+    /// The actor is new to a rule that starts for `size` newcomers at once, and only `ready` could start it.
+    Gathering {
+        size: u32,
+        ready: usize,
+    },
     /// It is taken only some of the time.
     Chance,
     NoBehavior,
@@ -193,6 +201,10 @@ impl fmt::Display for Obstacle {
             Self::FailedLately => "it has just failed more than once",
             Self::Busy => "the actor is at something that it may not interrupt",
             Self::Replaced => "another step was taken in its place",
+            Self::Gathering { size, ready } => {
+                let verb = if *ready == 1 { "is" } else { "are" };
+                return write!(f, "it waits for a group of {size}, and {ready} {verb} ready");
+            }
             Self::Chance => "it is taken only some of the time",
             Self::NoBehavior => "no behavior fits its goal",
             Self::NothingToDo => "its goal has no step that can start",

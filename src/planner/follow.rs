@@ -31,6 +31,17 @@ pub struct Intent {
     pub frames: Vec<Frame>,
 }
 
+impl Intent {
+    /// Whether the planner would start something.
+    pub fn is_eager(&self) -> bool {
+        self.wanted.is_some() && self.wanted.as_ref() != self.was.as_ref().map(|was| &was.action)
+    }
+
+    pub fn wants(&self, action: &Name) -> bool {
+        self.wanted.as_ref().is_some_and(|wanted| wanted.name == *action)
+    }
+}
+
 /// A live goal.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {

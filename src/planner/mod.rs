@@ -2,16 +2,20 @@
 //!
 //! A tick has two passes over each tree, repeated until nothing changes. `settle` takes in what happened: ended
 //! actions, goals that are met, behaviors that failed. `act` then goes through the steps, most urgent first, and starts
-//! those that can start: it retrieves a behavior for a goal only then, and adapts an action only then.
+//! those that can start: it retrieves a behavior for a goal only then, and adapts an action only then. Once
+//! the tree is at rest, `check_stalls` looks for behaviors that have stood still for too long.
 
 mod act;
 mod adapt;
 mod crew;
 mod explain;
 mod explanation;
+mod fallback;
 mod follow;
+mod group;
 mod journal;
 mod playbook;
+mod relax;
 mod rest;
 mod retrieve;
 mod saved;
@@ -20,6 +24,7 @@ mod shelf;
 mod shunned;
 mod sight;
 mod solo;
+mod stall;
 mod swap;
 mod take_over;
 mod tree;
@@ -38,6 +43,7 @@ pub use explanation::{
     Activity, Check, CheckKind, Considered, Explanation, Lesson, Level, Obstacle, Parameter, Reading, Standing,
     Unstarted,
 };
+pub use fallback::{Fallback, Forced};
 pub use follow::{Frame, Intent};
 pub use journal::{Event, EventKind, Tally, Watch};
 pub use solo::{Coach, Pursuit, SavedPursuit};
@@ -87,6 +93,8 @@ pub struct Decision {
     pub actions: Vec<Action>,
     /// The actors whose actions are no longer wanted, and who are given no new one.
     pub cancel: Vec<Name>,
+    /// The steps that were forced in this tick, because their behaviors had stalled. The game need do nothing about it.
+    pub fallback: Vec<Fallback>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -116,6 +124,9 @@ struct Shared {
     outcomes: Option<Vec<Outcome>>,
     #[serde(skip)]
     journal: Journal,
+    /// Those of this tick, until its decision takes them.
+    #[serde(skip)]
+    fallbacks: Vec<Fallback>,
 }
 
 /// What came of going over all the trees.
@@ -144,6 +155,7 @@ impl Planner {
             tickets: 0,
             outcomes: None,
             journal: Journal::default(),
+            fallbacks: Vec::new(),
         };
         Self { playbook: Arc::new(Playbook::new(library)), agents: Vec::new(), shared, rest: Rest::default() }
     }
@@ -220,7 +232,9 @@ impl Planner {
     pub fn due(&self) -> Option<f64> {
         let agents = self.agents.iter().filter(|_| self.playbook.has_pauses);
         let pauses = agents.filter_map(|agent| agent.root.end_of_pause(self.shared.time?));
-        pauses.chain(self.rest.reads.until()).min_by(f64::total_cmp)
+        let running = self.agents.iter().filter(|it| self.playbook.has_patience && it.root.status == Status::Running);
+        let fallbacks = running.filter_map(|agent| agent.root.next_fallback(&self.playbook, self.shared.time?));
+        pauses.chain(fallbacks).chain(self.rest.reads.until()).min_by(f64::total_cmp)
     }
 
     /// Why an agent's goal failed.
@@ -266,7 +280,8 @@ impl Planner {
         let tracker = Tracker::new(std::mem::take(&mut self.rest.reads));
         let Thought { restless, launched } = self.think(tick, is_tracked.then_some(&tracker));
         self.shared.journal.close_tick();
-        let decision = self.shared.crew.decide(&self.playbook);
+        let fallback = std::mem::take(&mut self.shared.fallbacks);
+        let decision = Decision { fallback, ..self.shared.crew.decide(&self.playbook) };
         // What was just started may be what another step's guard waits for.
         let is_quiet = decision == Decision::default();
         self.rest.settled = (is_quiet && !restless).then(|| tick.state.clone());

@@ -25,6 +25,8 @@ pub(super) struct Playbook {
     /// Some condition asks how long ago something happened, and so can change while the state does not.
     pub uses_history: bool,
     pub has_pauses: bool,
+    /// Some behavior falls back when it stalls.
+    pub has_patience: bool,
 }
 
 #[derive(Debug)]
@@ -41,6 +43,16 @@ pub(super) struct Play {
     /// For each step, the place of its action or goal among the game's.
     callees: Vec<Option<usize>>,
     pub outcomes: Vec<Outcome>,
+    /// The behavior's patience, if it has a step that may be forced.
+    pub patience: Option<f64>,
+}
+
+impl Play {
+    /// Whether, for a goal that is kept up, it goes round again, whatever may interrupt it.
+    pub fn is_routine(&self) -> bool {
+        let steps = || self.behavior.steps.iter();
+        steps().any(|step| !step.repeat) && steps().all(|step| !step.repeat || step.interrupt)
+    }
 }
 
 /// What a step calls.
@@ -101,6 +113,7 @@ impl Playbook {
                 ongoing: steps().map(is_ongoing).collect(),
                 callees: steps().map(callee).collect(),
                 outcomes: outcomes.remove(&behavior.id).unwrap_or_default(),
+                patience: behavior.patience.filter(|_| steps().any(|step| !step.precedents.is_empty())),
                 behavior,
             });
         }
@@ -112,7 +125,8 @@ impl Playbook {
         drop(expressions);
         let shelves = ways.into_iter().map(|ways| Shelf::new(ways, &plays)).collect();
         let has_pauses = plays.iter().flat_map(|play| &play.behavior.steps).any(|it| matches!(it.task, Task::Wait(_)));
-        Self { library, plays, goals, actions, shelves, uses_history, has_pauses }
+        let has_patience = plays.iter().any(|play| play.patience.is_some());
+        Self { library, plays, goals, actions, shelves, uses_history, has_pauses, has_patience }
     }
 
     #[inline]

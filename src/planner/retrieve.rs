@@ -4,6 +4,7 @@ use rand::RngExt;
 
 use super::{
     EventKind, Status,
+    group::Members,
     shelf::{Choice, Shelf},
     tree::{Attempt, Failure, Node, StepRun},
     world::World,
@@ -62,6 +63,9 @@ impl<'a> World<'a> {
             acted: false,
             setbacks: 0,
             stalled: 0,
+            members: Members::default(),
+            stall: None,
+            at_written_wait: false,
             sight: self.sight(node, None),
         });
         self.note_goal(EventKind::GoalStarted, node);

@@ -58,11 +58,7 @@ impl World<'_> {
         if !attempt.is_over(play) {
             return;
         }
-        let steps = || play.behavior.steps.iter();
-        // A routine that is kept up goes round again, whatever may interrupt it.
-        let is_routine =
-            ongoing && steps().any(|step| !step.repeat) && steps().all(|step| !step.repeat || step.interrupt);
-        let has_rules = steps().any(|step| step.repeat) && !is_routine;
+        let has_rules = play.behavior.steps.iter().any(|step| step.repeat) && !(ongoing && play.is_routine());
         match (ongoing, success.is_none() || play.behavior.ends_early) {
             (false, true) => self.succeed(node),
             _ if has_rules => {}
@@ -84,6 +80,9 @@ impl World<'_> {
                 let fate = self.fate(place, step, job, lingers);
                 if let Some((kind, why)) = fate.event() {
                     self.note_step(kind, [behavior.id, step.id], job.actor.as_ref(), &job.call, why);
+                }
+                if let (Fate::Failed(_), Some(_), Some(stall)) = (&fate, &job.forced, &mut attempt.stall) {
+                    stall.note_failure(place);
                 }
                 // What is done for an entity is pointless once that goal is met. Other actions go on, as was shown.
                 let cancel = !matches!(fate, Fate::Worked) || job.node().is_some_and(Node::concerns_an_entity);
@@ -111,7 +110,7 @@ impl World<'_> {
 
     fn fate(&mut self, place: usize, step: &Step, job: &mut Job, lingers: bool) -> Fate {
         let link = Link::of(place, step, job);
-        let held = job.actor.as_ref().is_none_or(|actor| self.shared.crew.holds(actor, job.ticket));
+        let held = self.has_its_actor(job);
         match &mut job.work {
             Work::Goal(node) => {
                 let lingers = lingers || (step.repeat && link.solo && !node.concerns_an_entity());
@@ -209,6 +208,19 @@ impl World<'_> {
 }
 
 impl Attempt {
+    /// Whether all the steps that this one follows let it start.
+    #[inline]
+    pub fn is_turn_of(&self, play: &Play, place: usize, node: &Node) -> bool {
+        play.after[place].iter().all(|earlier| self.lets_pass(play, *earlier, node))
+    }
+
+    /// A loop is over for good once what follows it has begun.
+    pub fn end_loops_before(&mut self, play: &Play, place: usize) {
+        for earlier in play.after[place].iter().filter(|earlier| play.behavior.steps[**earlier].repeat) {
+            self.steps[*earlier].phase = Phase::Done;
+        }
+    }
+
     /// Whether the steps after this one may start.
     pub fn lets_pass(&self, play: &Play, place: usize, node: &Node) -> bool {
         // A team does not wait for a subgoal about something that this level does not have.
@@ -235,7 +247,7 @@ impl Attempt {
         is_once(place) && play.after[place].iter().any(was_taken)
     }
 
-    fn is_over(&self, play: &Play) -> bool {
+    pub fn is_over(&self, play: &Play) -> bool {
         let only_ongoing = !play.ongoing.is_empty() && play.ongoing.iter().all(|ongoing| *ongoing);
         !only_ongoing && (0..self.steps.len()).all(|place| self.has_passed(play, place))
     }

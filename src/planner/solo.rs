@@ -6,7 +6,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Planner, Status,
+    Agent, Fallback, Planner, Status,
     crew::Post,
     playbook::Playbook,
     saved,
@@ -102,6 +102,11 @@ impl Coach {
         if !pursuit.shunned.is_empty() || !pursuit.root.is_busy() {
             pursuit.vigil = Vigil::Anything;
         }
+    }
+
+    /// The steps that were forced since the last call.
+    pub fn take_fallbacks(&mut self) -> Vec<Fallback> {
+        std::mem::take(&mut self.0.shared.fallbacks)
     }
 
     /// Takes a pursuit up again. Its pauses go on from where they were, and a step is done again if the one after it
@@ -222,6 +227,7 @@ fn survey(node: &mut Node, playbook: &Playbook, vigil: &mut Vigil) {
 /// Returns the ticket of a job that was dropped so that the step before it is done again.
 fn take_up(node: &mut Node, playbook: &Playbook, away: f64, context: &Context<'_>) -> Option<u64> {
     let attempt = node.attempt.as_mut()?;
+    attempt.stop_stall_clock();
     let play = &playbook.plays[attempt.play];
     let context = Context { params: &node.params, ..*context };
     let mut dropped = None;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::{
     Planner, Status,
     crew::{Crew, Link},
+    group::Members,
     playbook::{Play, Playbook},
     tree::{Attempt, Node, Phase, StepRun, Work},
 };
@@ -79,17 +80,25 @@ impl Swap<'_> {
     fn attempt(&mut self, attempt: Attempt, place: usize) -> Attempt {
         let (old, play) = (&self.old.plays[attempt.play].behavior, &self.new.plays[place]);
         let mut left: Vec<(&Step, StepRun)> = old.steps.iter().zip(attempt.steps).collect();
-        let mut steps = Vec::new();
+        let (mut steps, mut members) = (Vec::new(), Members::default());
         for (place, step) in play.behavior.steps.iter().enumerate() {
             let is_renamed = |was: &Step| play.behavior.step(was.id).is_none() && does_the_same(was, step);
             let same = left.iter().position(|(was, _)| was.id == step.id && was.task == step.task);
             let same = same.or_else(|| left.iter().position(|(was, _)| is_renamed(was))).map(|it| left.remove(it));
+            let old_place = same.as_ref().and_then(|(was, _)| old.steps.iter().position(|it| it.id == was.id));
+            if let Some(old_place) = old_place.filter(|_| step.group.is_some()) {
+                members.inherit(place, &attempt.members, old_place);
+            }
+            if let Some((_, run)) = same.as_ref().filter(|_| step.group.is_some()) {
+                // Those who were at the rule before it asked for a group are not called back.
+                members.admit(place, run);
+            }
             steps.push(same.map_or_else(StepRun::default, |(was, run)| self.step(was, step, place, run)));
         }
         left.iter().for_each(|(_, run)| self.drop_jobs(run));
         skip_what_is_past(play, &mut steps);
         let situation = attempt.situation.map(|kept| Box::new((play.behavior.id, kept.1)));
-        Attempt { play: place, steps, situation, setbacks: 0, stalled: 0, ..attempt }
+        Attempt { play: place, steps, situation, setbacks: 0, stalled: 0, members, stall: None, ..attempt }
     }
 
     fn step(&mut self, was: &Step, step: &Step, place: usize, mut run: StepRun) -> StepRun {
@@ -122,7 +131,7 @@ impl Swap<'_> {
 
 fn does_the_same(a: &Step, b: &Step) -> bool {
     let descriptions = |step: &Step| step.args.iter().map(|arg| arg.description.clone()).collect::<Vec<_>>();
-    a.task == b.task && a.by == b.by && descriptions(a) == descriptions(b)
+    a.task == b.task && a.longest == b.longest && a.by == b.by && descriptions(a) == descriptions(b)
 }
 
 /// A step that is new, or has changed, has missed its turn if one that follows it is done or under way.

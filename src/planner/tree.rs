@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Status, playbook::Playbook, sight::Sight};
+use super::{Forced, Status, group::Members, playbook::Playbook, sight::Sight, stall::Stall};
 use crate::{
-    game::{Call, Name, expr::Bound},
+    game::{Call, Name, expr::Bound, json},
     library::{Id, Outcome, Situation},
 };
 
@@ -54,6 +54,14 @@ pub(super) struct Attempt {
     pub setbacks: u32,
     /// The ticks for which it has had nothing to do.
     pub stalled: u32,
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub members: Members,
+    /// `None` until a behavior with patience first stands still.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stall: Option<Box<Stall>>,
+    /// It waits at a `when` of the author's, so nothing is forced. Each tick works this out anew.
+    #[serde(skip)]
+    pub at_written_wait: bool,
     /// How things stood when it was retrieved, if the planner was watched.
     #[serde(skip)]
     pub sight: Option<Arc<Sight>>,
@@ -96,6 +104,9 @@ pub(super) struct Job {
     pub actor: Option<Name>,
     pub call: Call,
     pub work: Work,
+    /// Why it was started as a fall-back, if it was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forced: Option<Box<Forced>>,
     /// How things stood when it started, if the planner was watched.
     #[serde(skip)]
     pub sight: Option<Arc<Sight>>,

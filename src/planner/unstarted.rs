@@ -86,6 +86,7 @@ impl<'a> World<'a> {
                 Err(Hindrance::Hindered) if fails(CheckKind::Affordable) => Obstacle::CannotPay,
                 Err(Hindrance::Hindered) => Obstacle::FailedLately,
                 Ok(_) if performer.is_some() && !self.can_take(actor, link) => Obstacle::Busy,
+                Ok(_) if let Some(gathering) = self.gathering(node, attempt, turn, actor) => gathering,
                 Ok(_) if step.chance.is_some() => Obstacle::Chance,
                 Ok(adapted) if matches!(step.task, Task::Goal(_)) => {
                     let obstacle;
@@ -106,6 +107,12 @@ impl<'a> World<'a> {
             lesson,
             within,
         }
+    }
+
+    fn gathering(&mut self, node: &Node, attempt: &Attempt, turn: Turn<'a>, actor: &Entity) -> Option<Obstacle> {
+        let size = turn.step.group.filter(|_| !attempt.members.has(turn.place, Some(actor)))?;
+        let ready = self.ready_newcomers(node, attempt, turn);
+        (ready < size as usize).then_some(Obstacle::Gathering { size, ready })
     }
 
     /// What stands in a step's way whatever the state is.

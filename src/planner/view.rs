@@ -1,7 +1,7 @@
 //! The goal tree as plain data. Nothing here costs anything until it is asked for.
 
 use super::{
-    Planner, Status,
+    Forced, Planner, Status,
     tree::{Job, Node, Phase, StepRun, Work},
 };
 use crate::{
@@ -24,7 +24,7 @@ pub struct Branch {
     pub behavior: Option<Id>,
     /// The step that it comes from.
     pub step: Option<Id>,
-    /// Why it failed, or why the behavior before this one did.
+    /// Why it failed, why the behavior before this one did, or that it was forced.
     pub note: Option<String>,
     pub children: Vec<Branch>,
 }
@@ -57,6 +57,8 @@ pub struct Reason {
     pub step: Id,
     /// What the step became here.
     pub adapted: Call,
+    /// Why the step was started as a fall-back, if it was.
+    pub forced: Option<Forced>,
 }
 
 impl Planner {
@@ -71,7 +73,8 @@ impl Planner {
         let reason = |(node, place, job): (&Node, usize, &Job)| {
             let behavior = &self.playbook.plays[node.attempt.as_ref()?.play].behavior;
             let step = behavior.steps.get(place)?.id;
-            Some(Reason { goal: Call::clone(&node.goal), behavior: behavior.id, step, adapted: job.call.clone() })
+            let (adapted, forced) = (job.call.clone(), job.forced.as_deref().cloned());
+            Some(Reason { goal: Call::clone(&node.goal), behavior: behavior.id, step, adapted, forced })
         };
         agent.into_iter().flat_map(|agent| agent.root.along(chain.as_slice())).map_while(reason).collect()
     }
@@ -128,6 +131,9 @@ impl Planner {
         };
         if job.actor.as_ref().is_some_and(|actor| !self.shared.crew.holds(actor, job.ticket)) {
             branch.progress = Progress::Interrupted;
+        }
+        if job.forced.is_some() {
+            branch.note.get_or_insert_with(|| "forced as a fall-back".into());
         }
         Branch { actor: job.actor.clone(), step: Some(step.id), ..branch }
     }

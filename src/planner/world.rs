@@ -45,6 +45,8 @@ pub(super) struct World<'a> {
     pub expansions_left: u32,
     /// The jobs that were begun, without those of a subgoal that came to nothing.
     pub launches: usize,
+    /// How often a `when` that may not be forced was found waiting.
+    pub written_waits: usize,
 }
 
 impl<'a> World<'a> {
@@ -74,6 +76,7 @@ impl<'a> World<'a> {
             first_pass: true,
             expansions_left: MOST_EXPANSIONS,
             launches: 0,
+            written_waits: 0,
         }
     }
 
@@ -82,6 +85,9 @@ impl<'a> World<'a> {
         self.forced = forced;
         self.shunned.grow_older();
         self.within(Link { ticket, ..Link::default() }, root, Self::run);
+        if self.playbook.has_patience {
+            self.within(Link { ticket, ..Link::default() }, root, Self::check_stalls);
+        }
         if root.status != Status::Running {
             self.shared.crew.dismiss(ticket, true);
         }
@@ -107,12 +113,13 @@ impl<'a> World<'a> {
 
     /// Visits a goal one level down.
     #[inline]
-    pub fn within(&mut self, link: Link, node: &mut Node, visit: impl FnOnce(&mut Self, &mut Node)) {
+    pub fn within<T>(&mut self, link: Link, node: &mut Node, visit: impl FnOnce(&mut Self, &mut Node) -> T) -> T {
         self.path.push(link);
         self.goals.push((node.goal.clone(), node.actor.clone()));
-        visit(self, node);
+        let result = visit(self, node);
         self.goals.pop();
         self.path.pop();
+        result
     }
 
     #[inline]

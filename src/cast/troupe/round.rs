@@ -69,6 +69,7 @@ impl<'a> Round<'a> {
         cued.into_iter().for_each(|me| self.respond(me));
         self.fill_idleness();
         self.tell_the_game();
+        self.decision.fallback = self.troupe.coach.take_fallbacks();
         self.decision
     }
 

@@ -83,8 +83,9 @@ impl Arguments {
             change_stories: self.change_stories,
             variety_runs: self.runs,
         };
-        let leverage =
-            self.playing.with_progress(|workers, _| experiment.run(drama, &others, workers).map_err(Error::new))?;
+        let leverage = crate::cli::progress::with_progress(self.playing.threads, |workers, _| {
+            experiment.run(drama, &others, workers).map_err(Error::new)
+        })?;
         print(if self.json { report_json(drama, &leverage) } else { report_text(drama, &leverage) })?;
         if let Some(folder) = &self.output {
             let exports = exports(drama, &leverage);

@@ -6,13 +6,12 @@ mod trees;
 
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
 pub(super) use play::Serving;
 
-use super::{Answer, pool, print, refuse};
+use super::{Answer, print, refuse};
 use crate::{
     drama::{self, Drama, Search, file::Player},
-    exchange::drama::{Threads, read_drama},
+    exchange::drama::read_drama,
     game::{Error, count},
 };
 
@@ -100,28 +99,4 @@ fn load(path: &Path, player: Option<Player>) -> Result<Drama, Error> {
     let errors = drama::check(&file).into_iter().filter(|finding| finding.is_error);
     refuse(errors.map(|finding| finding.error.in_file(path.display())))?;
     Drama::new(file)
-}
-
-impl Playing {
-    /// Runs `work` on the threads that were asked for. The bar draws itself only on a terminal.
-    fn with_progress<T: Send>(
-        &self,
-        work: impl FnOnce(&Threads<'_>, &ProgressBar) -> Result<T, Error> + Send,
-    ) -> Result<T, Error> {
-        const TICKS: u64 = 1000;
-        let pool = pool(self.threads)?;
-        let style =
-            ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed:>3} {wide_msg}").map_err(Error::new)?;
-        let bar = ProgressBar::new(TICKS).with_style(style);
-        let report = |doing: &str, share: f64| {
-            let position = (share * TICKS as f64) as u64;
-            if position > bar.position() {
-                bar.set_position(position);
-                bar.set_message(doing.to_string());
-            }
-        };
-        let done = pool.install(|| work(&Threads { report: &report, ..Threads::UNWATCHED }, &bar));
-        bar.finish_and_clear();
-        done
-    }
 }

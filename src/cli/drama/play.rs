@@ -50,7 +50,7 @@ fn line(drama: &Drama, story: &Story) -> String {
 impl Simulate {
     pub(super) fn run(self) -> Result<(), Error> {
         let drama = load(&self.drama, self.playing.player)?;
-        self.playing.with_progress(|workers, bar| {
+        crate::cli::progress::with_progress(self.playing.threads, |workers, bar| {
             let policy = policy(&self.policy, &drama, self.playing.budget, &Part::new(workers, 0.0..0.2))?;
             let policy = match &policy {
                 DramaPolicy::None => Policy::None,

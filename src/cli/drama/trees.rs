@@ -43,7 +43,7 @@ impl Compile {
             return Err(Error::new("this is the drama itself; name another file").in_file(self.output.display()));
         }
         let (stories, keep, seed) = (self.stories, self.keep, self.playing.seed);
-        let compiled = self.playing.with_progress(|workers, _| {
+        let compiled = crate::cli::progress::with_progress(self.playing.threads, |workers, _| {
             let search = Search::new(&drama, self.playing.budget, &Part::new(workers, 0.0..0.1)).map_err(Error::new)?;
             let compilation = Compilation { stories, keep, seed, ..Compilation::default() };
             compilation.run(&drama, &search, &Part::new(workers, 0.1..1.0)).map_err(Error::new)

@@ -2,13 +2,13 @@
 
 mod edit;
 
-use std::{path::PathBuf, sync::atomic::AtomicBool};
+use std::path::PathBuf;
 
 use super::{Answer, print, tell};
 use crate::{
-    exchange::check::lookalikes,
+    exchange::check::{fit_report, lookalikes},
     game::{Error, Game, count},
-    learn::{Options, learn_without},
+    learn::{Options, Settings, learn_with},
     library::{Library, script},
     project::files,
     trace::Trace,
@@ -71,9 +71,10 @@ impl Learn {
         }
         let earlier = self.earlier()?.filter(|earlier| earlier.game.name == game.name);
         let cases_off = earlier.as_ref().map(Library::cases_off).unwrap_or_default();
-        let options = Options { suggest: self.suggest };
+        let settings = Settings { options: Options { suggest: self.suggest }, cases_off, without: None };
+        let traces: Vec<&Trace> = traces.iter().collect();
         let mut library =
-            learn_without(&game, &traces.iter().collect::<Vec<_>>(), options, &cases_off, &AtomicBool::new(false))?;
+            super::progress::with_progress(None, |threads, _| learn_with(&game, &traces, &settings, threads))?;
         earlier.iter().for_each(|earlier| library.inherit(earlier));
         files::write_atomically(&self.output, library.to_json())?;
         edit::warn(&library, &self.output, |warning| warning.edit.is_some());
@@ -86,6 +87,7 @@ impl Learn {
             };
             tell(format_args!("warning: nothing was learned: {advice}"));
         }
+        fit_report(&library).iter().for_each(tell);
         let (behaviors, cases) = (count(library.behaviors.len(), "behavior"), count(library.cases.len(), "case"));
         print(format_args!("{}: {behaviors} from {cases}\n", self.output.display()))
     }

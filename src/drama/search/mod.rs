@@ -13,7 +13,7 @@ mod exact;
 use endings::{Endings, SAMPLES};
 use exact::{Exact, NODE_STEPS};
 
-use super::{Cancelled, Choice, Course, Drama, Simulation, Workers, luck::Luck, tree::Ranking, workers::Part};
+use super::{Cancelled, Choice, Course, Drama, Part, Simulation, Workers, luck::Luck, tree::Ranking};
 
 /// The walks that measure the tree.
 const PROBES: usize = 6;

@@ -3,6 +3,7 @@
 //! Loading a file stops at its first fault. Here each file is read as far as it can be, so that one run names them all.
 
 mod changes;
+mod fit;
 mod piecemeal;
 mod scripts;
 mod spellings;
@@ -10,6 +11,7 @@ mod traces;
 
 use std::{fmt, path::Path};
 
+pub use fit::fit_report;
 pub use spellings::lookalikes;
 
 use super::drama::{is_drama, read_drama};
@@ -34,7 +36,7 @@ pub enum Severity {
     Error,
     /// It can, but may not do what its author meant.
     Warning,
-    /// A change that needs nothing done.
+    /// A change or a figure that may need nothing done.
     Note,
 }
 
@@ -198,5 +200,6 @@ impl<'a> Set<'a> {
         }
         changes::of_states(library, &self.seen_in_traces(&library.game.name), report);
         changes::of_behaviors(library, report);
+        report.0.extend(fit_report(library));
     }
 }

@@ -114,6 +114,8 @@ struct Decision {
     status: Status,
     /// The actors that are to stop what they are doing.
     cancel: Option<Vec<Name>>,
+    /// The steps that were forced in this tick, because their behaviors had stalled.
+    fallback: Option<Vec<Fallback>>,
     /// Why the status is failed.
     failure: Option<String>,
     /// By name, if the game has named any.
@@ -122,6 +124,17 @@ struct Decision {
     trace: Option<String>,
     /// When recording: how many entries that file now has.
     entries: Option<usize>,
+}
+
+/// A step that was started without its learned guard.
+#[derive(JsonSchema)]
+struct Fallback {
+    /// Null for a subgoal that was given to the team.
+    actor: Option<Name>,
+    /// The goal whose behavior has the step.
+    goal: String,
+    /// The step as the script has it.
+    step: String,
 }
 
 /// How one agent stands.
@@ -158,6 +171,8 @@ struct CastDecision {
     status: Status,
     /// The actors that are to stop what they are doing.
     cancel: Option<Vec<Name>>,
+    /// The steps that were forced in this tick, because their behaviors had stalled.
+    fallback: Option<Vec<Fallback>>,
     happenings: Option<Vec<Happening>>,
 }
 

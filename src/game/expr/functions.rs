@@ -14,6 +14,7 @@ pub enum Function {
     Round,
     Min,
     Max,
+    Bonus,
     Claimed,
     Doing,
     Underway,
@@ -27,7 +28,7 @@ pub enum Function {
 }
 
 impl Function {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 20] = [
         Self::Exists,
         Self::Distance,
         Self::Steps,
@@ -37,6 +38,7 @@ impl Function {
         Self::Round,
         Self::Min,
         Self::Max,
+        Self::Bonus,
         Self::Claimed,
         Self::Doing,
         Self::Underway,
@@ -61,6 +63,7 @@ impl Function {
             Self::Round => "round(number)",
             Self::Min => "min(a, b)",
             Self::Max => "max(a, b)",
+            Self::Bonus => "bonus(condition, amount)",
             Self::Claimed => "claimed(entity)",
             Self::Doing => "doing(entity)",
             Self::Underway => "underway(name, argument?)",
@@ -114,6 +117,7 @@ impl<'a> Context<'a> {
             Function::Round => Datum::Number(number(0)?.round()),
             Function::Min => Datum::Number(number(0)?.min(number(1)?)),
             Function::Max => Datum::Number(number(0)?.max(number(1)?)),
+            Function::Bonus => Datum::Number(if arg(0).holds() { number(1)? } else { 0.0 }),
             Function::Claimed => {
                 let id = &self.entity(&arg(0))?.id;
                 Datum::Number(self.mates().filter(|mate| mate.calls().any(|call| call.mentions(id))).count() as f64)

@@ -14,7 +14,6 @@ use crate::{
         App,
         model::{Model, Reading, Workspace},
     },
-    learn,
     library::{Library, script},
     project::{Document, Edit, Progress, annotate::discard},
     trace::Trace,
@@ -199,9 +198,9 @@ fn learn_again(
     let teaches =
         |trace: &&Trace| earlier.is_some() || trace.actions().any(|(_, shown)| shown.goals().next().is_some());
     let traces: Vec<&Trace> = traces.iter().map(|trace| &**trace).filter(teaches).collect();
-    let options = learn::Options { suggest: earlier.is_some_and(|earlier| earlier.suggested) };
+    let suggest = earlier.is_some_and(|earlier| earlier.suggested);
     let off = earlier.map(Library::cases_off).unwrap_or_default();
-    let mut library = learn::learn_without(game, &traces, options, &off, &progress.cancelled)?;
+    let mut library = crate::ide::learning::learned(game, &traces, suggest, off, progress)?;
     earlier.into_iter().for_each(|earlier| library.inherit(earlier));
     Ok(library)
 }

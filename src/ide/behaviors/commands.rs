@@ -14,7 +14,7 @@ use crate::{
         timeline,
     },
     learn::alternatives,
-    library::{Behavior, Change, Edit, Id, Library, Task},
+    library::{Behavior, Change, Edit, Id, Library, Moment, Task},
     project,
 };
 
@@ -47,6 +47,10 @@ pub enum Command {
     ApplyScript,
     DiscardScript,
     Show(Tab),
+    /// Unfolds the report's findings, or folds them away.
+    ShowFindings(bool),
+    /// Goes to a moment of a trace, with the step that is to blame for it selected.
+    ShowMoment(Moment, Option<Target>),
 }
 
 impl Target {
@@ -118,7 +122,7 @@ fn neighbours(model: &Model) -> Vec<Binding> {
 impl Request for Command {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
         let model = app.model()?;
-        if !matches!(self, Self::Type(_) | Self::DiscardScript | Self::Show(_)) {
+        if !matches!(self, Self::Type(_) | Self::DiscardScript | Self::Show(_) | Self::ShowFindings(_)) {
             // Its errors stand in the script itself, and go as they are mended.
             if let Some(refusal) = model.script_draft().and_then(super::draft::Draft::refusal) {
                 app.status = refusal;
@@ -176,6 +180,16 @@ impl Request for Command {
             Self::ApplyScript => {}
             Self::DiscardScript => model.drop_script_draft(),
             Self::Show(tab) => app.views.behaviors.show(tab),
+            Self::ShowFindings(shown) => {
+                app.views.behaviors.hides_findings = !shown;
+                app.views.behaviors.chooser.take_if(|_| shown);
+            }
+            Self::ShowMoment(moment, blamed) => {
+                model.select_moment(&moment)?;
+                (model.selection.behavior, model.selection.step) =
+                    (blamed.map(|it| it.behavior), blamed.and_then(|it| it.step));
+                app.carry_out(Workspace::Annotate)?;
+            }
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ mod inspector;
 mod intervals;
 mod menus;
 mod probe;
+mod report;
 mod script;
 mod starting;
 mod subject;
@@ -96,6 +97,7 @@ pub struct BehaviorsView {
     graph: GraphView,
     chooser: Option<Chooser>,
     seen_changes: u64,
+    hides_findings: bool,
 }
 
 impl BehaviorsView {
@@ -132,6 +134,8 @@ impl BehaviorsView {
     fn library(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading, reveal: bool) {
         let tokens = Tokens::of(ui);
         self.chooser.take_if(|chooser| Some(chooser.target) != Target::selected(desk.model));
+        // The chooser needs the room.
+        report::show(ui, desk, &reading.findings, !self.hides_findings && self.chooser.is_none());
         self.chooser.take_if(|chooser| {
             let height = ui.available_height();
             let pane = Panel::bottom(widgets::sized_id(ui, "chooser")).frame(tokens.panel_frame(0)).resizable(true);

@@ -1,13 +1,6 @@
 //! The work that is done in the background: the histogram that follows each edit, and the leverage experiment.
 
-use std::{
-    path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use super::{files::FOLDER, forms::ExportForm, state::Page};
 use crate::{
@@ -16,12 +9,13 @@ use crate::{
         leverage::{Experiment, Leverage, Qualities, Summary, Sweep},
         tree::Line,
     },
-    exchange::drama::{POLICY_ENDING, Threads, exports},
+    exchange::drama::{POLICY_ENDING, exports},
     game::Error,
     ide::{
         App,
         command::{Desk, Request},
         model::Workspace,
+        threads::for_job,
     },
     project::{Edit, Progress, files},
 };
@@ -76,21 +70,6 @@ pub(super) struct Measured {
     pub texts: Vec<[Vec<Line>; 2]>,
 }
 
-/// Runs work on every core, for a job.
-pub(super) fn for_job<T>(
-    progress: &Progress,
-    work: impl FnOnce(&Threads<'_>) -> Result<T, Cancelled>,
-) -> Result<T, Error> {
-    const TICKS: usize = 1000;
-    progress.set_total(TICKS);
-    let reached = AtomicUsize::new(0);
-    let report = |_: &str, share: f64| {
-        let now = (share * TICKS as f64) as usize;
-        progress.add(now.saturating_sub(reached.fetch_max(now, Relaxed)));
-    };
-    work(&Threads { is_cancelled: &|| progress.is_cancelled(), report: &report }).map_err(Error::new)
-}
-
 /// Starts on the histogram of a version that has none, while the author can see it.
 pub(super) fn keep_preview(app: &mut App) {
     let Some(model) = app.model.as_ref().filter(|it| it.workspace == Workspace::Drama && it.drama.page.edits()) else {
@@ -114,6 +93,7 @@ pub(super) fn keep_preview(app: &mut App) {
                 Simulation::new(&drama, QUICK_STORIES, 0).play(Policy::Search(&search), &Part::nth(workers, 1, 2))?;
             Ok(Found { none: Summary::of(&none, &unmanaged), search: Summary::of(&managed, &unmanaged), drama })
         })
+        .map_err(|cancelled: Cancelled| Error::new(cancelled))
     };
     let job = app.in_background(PLAYING, work, |app, found| {
         let state = &mut app.model()?.drama;
@@ -203,7 +183,7 @@ fn run(app: &mut App) -> Result<(), Error> {
     let quick = Experiment { sweep, budget: QUICK_BUDGET, change_stories: 500, variety_runs: 2500 };
     let experiment = if state.setup.is_full { Experiment::default() } else { quick };
     let work = move |progress: &Progress| {
-        let leverage = for_job(progress, |workers| experiment.run(&drama, &others, workers))?;
+        let leverage = for_job(progress, |workers| experiment.run(&drama, &others, workers)).map_err(Error::new)?;
         let texts = leverage.complexity.trees.iter().map(|learned| {
             let triggers: Vec<String> = learned.tree.triggers(&drama).iter().map(ToString::to_string).collect();
             let line = |text: &str| Line {

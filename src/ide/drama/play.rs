@@ -5,13 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{
-    canvas, fields,
-    files::Files,
-    measuring::{QUICK_BUDGET, for_job},
-    staging,
-    state::Page,
-};
+use super::{canvas, fields, files::Files, measuring::QUICK_BUDGET, staging, state::Page};
 use crate::{
     drama::{DramaFile, Search, tree::Tree},
     embed::{DramaManager, DramaPolicy},
@@ -114,8 +108,12 @@ fn start(app: &mut App) -> Result<(), Error> {
         }
     };
     let work = move |progress: &Progress| {
-        let search =
-            || for_job(progress, |workers| Search::new(&drama, QUICK_BUDGET, workers)).map(DramaPolicy::Search);
+        let search = || {
+            crate::ide::threads::for_job(progress, |workers| {
+                Search::new(&drama, QUICK_BUDGET, workers).map_err(Error::new)
+            })
+            .map(DramaPolicy::Search)
+        };
         let manager = DramaManager::new(drama.clone(), ready.map_or_else(search, Ok)?);
         Performance::new(&scene, library, manager).map_err(|error| error.at(format!("scene {}", scene.name)))
     };

@@ -64,7 +64,7 @@ pub struct Games {
     /// The library that plays the run.
     library: Option<PathBuf>,
     pub breakpoints: Vec<Breakpoint>,
-    /// Whether a take pauses when an actor falls idle, so that the author's time to think is not learned as a wait.
+    /// Whether a take pauses when an actor falls idle, so that the author has time to think.
     pub awaits_orders: bool,
 }
 

@@ -4,7 +4,7 @@ use std::{
 };
 
 use crate::{
-    library::{Behavior, Id, Library, Revision, Step, Warning, script},
+    library::{Behavior, Findings, Id, Library, Revision, Step, Warning, script},
     project::Document,
     trace::ActionId,
 };
@@ -17,6 +17,7 @@ pub struct Reading {
     pub behaviors: Vec<Behavior>,
     pub lines: Vec<script::Line>,
     pub warnings: Vec<Warning>,
+    pub findings: Findings,
     /// The edits that are not made, by their places, each with the reason.
     pub stray: Vec<(usize, String)>,
     /// By behavior, each found when it is first asked for, since a long trace has a great many.
@@ -28,7 +29,8 @@ impl Reading {
         let library = document.content.clone();
         let (Revision { behaviors, stray }, lines) = (library.revision(), script::lines(&library));
         let cases = behaviors.iter().map(|behavior| (behavior.id, OnceLock::new())).collect();
-        Self { name: document.name(), warnings: library.warnings(), library, behaviors, lines, stray, cases }
+        let (warnings, findings) = (library.warnings(), library.findings());
+        Self { name: document.name(), warnings, findings, library, behaviors, lines, stray, cases }
     }
 
     /// The places in the library of the cases of a behavior's goal that no other behavior has, switched off or not.

@@ -6,10 +6,10 @@ use egui::Modifiers;
 
 use super::{Model, Study};
 use crate::{
-    game::Name,
+    game::{Error, Name},
     ide::{annotate::Found, picture::Moment},
     learn::Interval,
-    library::Id,
+    library::{self, Id},
     trace::{ActionId, Shown},
 };
 
@@ -67,6 +67,8 @@ pub struct Selection {
     pub time: f64,
     /// What to select once the trace has been studied.
     wanted: Vec<ActionId>,
+    /// Where to put the playhead then.
+    wanted_time: Option<f64>,
     pub interval: Option<usize>,
     pub library: Option<PathBuf>,
     pub behavior: Option<Id>,
@@ -190,6 +192,9 @@ impl Model {
             wanted.extend(new.rows.first().filter(|_| wanted.is_empty()).map(|row| row.id));
             selection.seek(&new, f64::NEG_INFINITY);
             selection.take(&new, wanted);
+            if let Some(time) = selection.wanted_time.take() {
+                selection.seek(&new, time);
+            }
             selection.changes += 1;
         }
         self.study = Some(new);
@@ -234,9 +239,26 @@ impl Model {
         }
     }
 
+    /// Selects a moment's trace and the action that started there, if any did, and puts the playhead there.
+    pub fn select_moment(&mut self, moment: &library::Moment) -> Result<(), Error> {
+        let trace = self.project.traces().find(|trace| moment.trace == trace.content.name.as_str());
+        let trace = trace.ok_or_else(|| Error::new(format!("the project has no trace called {}", moment.trace)))?;
+        let shown = trace.content.entries.get(moment.entry).into_iter().flat_map(|entry| &entry.actions);
+        let actions = shown.map(|shown| shown.id).filter(|id| id.0 == moment.action).collect();
+        self.select(Select::Trace(trace.path.clone()));
+        self.refresh();
+        self.select_in_trace(Select::Actions(actions));
+        match &self.study {
+            Some(study) => self.selection.seek(study, moment.time),
+            None => self.selection.wanted_time = Some(moment.time),
+        }
+        Ok(())
+    }
+
     fn select_in_trace(&mut self, select: Select) -> Option<()> {
         let (selection, found) = (&mut self.selection, self.annotate.found());
         let Some(study) = &self.study else {
+            selection.wanted_time = None;
             selection.wanted = match select {
                 Select::Action(id, _) => vec![id],
                 Select::Actions(actions) => actions,

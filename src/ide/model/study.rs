@@ -81,7 +81,7 @@ impl Study {
             });
             let rows: Vec<Row> = rows.collect();
             let places: HashMap<_, _> = rows.iter().enumerate().map(|(place, row)| (row.id, place)).collect();
-            let outline = Outline::as_proposed(&game, &trace);
+            let outline = Outline::of(&game, &trace, true);
             let is_ghost = |interval: &Interval| {
                 let mut actions = interval.actions.iter().filter_map(|id| Some(rows[*places.get(id)?].shown(&trace)));
                 actions.any(|shown| shown.annotation(&interval.goal).is_some_and(|it| it.status == Status::Suggested))

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::{evidence::Inquiry, lesson};
 use crate::{
-    game::Call,
+    game::{Call, capitalised},
     ide::{
         arena,
         command::Desk,
@@ -97,6 +97,9 @@ fn level(ui: &mut Ui, inquiry: Inquiry<'_>, level: &Level, innermost: bool) {
     let tools = |ui: &mut Ui| inquiry.step_tools(ui, level.step, &level.adapted.name);
     widgets::section_with(ui, &format!("For {}", inquiry.call(&level.goal)), tools, |ui| {
         inquiry.statement(ui, &level.statement);
+        if let Some(forced) = &level.forced {
+            widgets::warning(ui, &(capitalised(&forced.to_string()) + "."));
+        }
         inquiry.parameters(ui, &level.parameters);
         inquiry.checks(ui, &level.checks);
         if level.time < inquiry.run.time() - 1.0 {

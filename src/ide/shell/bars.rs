@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use super::{LOGO_BOUNDS, logo, menus::menus};
 use crate::{
+    game::capitalised,
     ide::{
         command::{Command, Edit, Outbox, bindings},
         model::{Model, Workspace},
@@ -95,6 +96,7 @@ pub fn status_bar<T>(ui: &mut Ui, model: Option<&Model>, jobs: &[Job<T>], status
             let text = if project.is_saving() { "Saving" } else { "All changes saved" };
             widgets::aside(ui, text);
             widgets::aside(ui, format!("{}  ·", project.name())).on_hover_text(project.folder().display().to_string());
+            model.into_iter().for_each(|model| fit(ui, model, out));
         }
         None => {}
     };
@@ -102,4 +104,15 @@ pub fn status_bar<T>(ui: &mut Ui, model: Option<&Model>, jobs: &[Job<T>], status
         ui.spacing_mut().interact_size.y = 18.0;
         ui.horizontal_centered(|ui| widgets::ends(ui, activity, saving));
     });
+}
+
+/// The selected library's share of the demonstrated decisions, in the workspaces in which it can be learned again.
+fn fit(ui: &mut Ui, model: &Model, out: &Outbox) {
+    let is_wanted = matches!(model.workspace, Workspace::Annotate | Workspace::Behaviors | Workspace::Rehearse);
+    let Some(reading) = model.reading.as_ref().filter(|_| is_wanted) else { return };
+    let Some(fit) = reading.findings.fit else { return };
+    widgets::aside(ui, "·");
+    let text = format!("{} fits {}% of your decisions", reading.name, fit.percent());
+    let link = ui.link(RichText::new(text).small()).on_hover_text(capitalised(&fit.to_string()));
+    out.on(link, Workspace::Behaviors);
 }

@@ -2,6 +2,7 @@
 //!
 //! It is worked out when asked for, from the traces, so it serves steps that the author wrote as well as learned ones.
 
+mod guards;
 mod moments;
 
 use std::borrow::Cow;
@@ -10,15 +11,15 @@ use self::moments::{Moments, Occasion};
 use super::{
     corpus::{Corpus, Spot},
     describe::{self, Example, Hints},
-    distinct,
+    distinct, fill_gaps,
     generalise::shortened,
-    guard::{self, Column, Topic},
-    suggest,
+    prove::Prover,
 };
 use crate::{
     game::{
         Error, Expr, Name, Param, ParamType, Value,
         expr::{Pick, Rank},
+        workers::{Alone, Shared},
     },
     library::{Behavior, Evidence, Id, Library, Performer, Step, Task},
     trace::Trace,
@@ -26,8 +27,6 @@ use crate::{
 
 /// How many are offered beside the one in use and the one that was learned.
 const MOST_OFFERED: usize = 7;
-/// The author judges what is offered, so a few moments may suggest a guard that they would not prove.
-const BOLDNESS: f64 = 4.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Alternative<T> {
@@ -66,7 +65,11 @@ pub fn alternatives(library: &Library, traces: &[&Trace], step: Id) -> Result<Al
     Ok(Alternatives {
         descriptions: (0..params.len()).map(|place| search.descriptions(params, place)).collect(),
         actors: search.actors(),
-        guards: search.guards(params, moments.passed_over(step)),
+        guards: guards::alternatives(
+            &search,
+            &Prover::new(&corpus, &library.cases_off(), &Shared::new(&Alone)),
+            &behaviors,
+        ),
     })
 }
 
@@ -79,7 +82,7 @@ fn lessons<'a>(library: &Library, traces: &[&'a Trace]) -> Vec<Cow<'a, Trace>> {
     };
     let mut lessons: Vec<Cow<'_, Trace>> = traces.iter().filter(taught).map(|trace| Cow::Borrowed(*trace)).collect();
     for trace in lessons.iter_mut().filter(|_| library.suggested) {
-        suggest(&library.game, trace.to_mut());
+        fill_gaps(&library.game, trace.to_mut());
     }
     lessons.sort_by(|a, b| a.name.cmp(&b.name));
     lessons
@@ -139,49 +142,6 @@ impl Search<'_> {
         };
         let length = |by: &Performer| if let Performer::Described(expr) = by { length(expr) } else { 0 };
         offered(self.known.iter().map(|step| step.by.clone()).collect(), found, judge, length)
-    }
-
-    /// `passed` are the moments at which it could have been started and was not, each with its weight.
-    fn guards(&self, params: &[Param], passed: Vec<(Spot, f64)>) -> Vec<Alternative<Option<Expr>>> {
-        let started =
-            |it: &&Occasion| (Spot { chosen: Param::chosen(params, &it.args).cloned(), ..it.spot.clone() }, 1.0);
-        let passed = passed.into_iter().map(|(spot, weight)| (spot, -weight));
-        let (spots, weights): (Vec<Spot>, Vec<f64>) = self.taken.iter().map(started).chain(passed).unzip();
-        let contexts: Vec<_> = spots.iter().map(|spot| Some(self.corpus.context(spot))).collect();
-        let words = self.step.args.iter().filter_map(|arg| match &arg.description {
-            Expr::Const(Value::Text(word)) => Some(word.clone()),
-            _ => None,
-        });
-        let topic = Topic { name: self.step.task.name().into(), words: words.collect(), ..Topic::default() };
-        let features = guard::features(self.corpus, &spots.iter().collect::<Vec<_>>(), &topic, &[]);
-        let mut found = vec![None];
-        if weights.iter().all(|weight| *weight > 0.0) {
-            // It was never let pass, so all that can be offered is what held of its actor and arguments at each start.
-            let is_concerned = |part: &Expr| match part {
-                Expr::Name(name) => self.names.contains(name),
-                other => matches!(other, Expr::Actor | Expr::Chosen),
-            };
-            let flags = features.iter().filter(|feature| feature.is_flag && feature.expr.contains(is_concerned));
-            found.extend(flags.flat_map(|flag| [flag.expr.clone(), flag.expr.clone().negated()]).map(Some));
-        } else {
-            let bold: Vec<f64> = weights.iter().map(|weight| weight * BOLDNESS).collect();
-            // One by one, since a table keeps only one of those that fit equally, and they are what is asked for.
-            let columns: Vec<Column> =
-                features.into_iter().flat_map(|it| Column::table(self.corpus, vec![it], &contexts)).collect();
-            found.push(guard::separate(&columns.iter().collect::<Vec<_>>(), &weights).condition);
-            found.extend(columns.iter().map(|column| guard::separate(&[column], &bold).condition));
-        }
-        let judge = |guard: &Option<Expr>| {
-            let holds = |row: usize| contexts[row].is_some_and(|context| guard.iter().all(|it| context.holds(it)));
-            let rows = weights.iter().enumerate().map(|(row, weight)| (*weight, holds(row)));
-            let wrong: f64 =
-                rows.clone().filter(|(weight, holds)| (*weight > 0.0) != *holds).map(|it| it.0.abs()).sum();
-            let support = rows.filter(|(weight, holds)| *weight > 0.0 && *holds).count();
-            Evidence { support, against: (wrong - 1e-6).ceil().max(0.0) as usize }
-        };
-        let found = found.into_iter().map(|guard| guard.map(|it| shortened(&it, &self.names)));
-        let known = self.known.iter().map(|step| step.guard.clone()).chain([None]).collect();
-        offered(known, found, judge, |guard| guard.as_ref().map_or(0, length))
     }
 }
 

@@ -1,23 +1,15 @@
-//! Finds in a behavior's cases the moments at which each step was taken, and those at which it was let pass.
+//! Finds in a behavior's cases the moments at which each step was taken.
 
 use std::{collections::BTreeSet, ops::Range};
 
 use crate::{
-    game::{Expr, Name, Param, Value, expr::Bound},
+    game::{Expr, Name, Value, expr::Bound},
     learn::{
         corpus::{Corpus, Pursuit, Spot},
         describe::{Example, fits},
-        generalise::possible,
-        spread,
     },
     library::{Behavior, Id, Performer, Step, Task},
 };
-
-/// People react late, so this many entries before a start do not count against a rule.
-const LAG: usize = 3;
-/// How many moments stand for one run in which a step was let pass.
-const SAMPLES: usize = 3;
-const MOST_RUNS: usize = 200;
 
 /// One time that a step was taken.
 pub(super) struct Occasion {
@@ -146,75 +138,5 @@ impl<'a> Moments<'a> {
 
     pub fn of_step(&self, step: Id) -> impl Iterator<Item = &Occasion> {
         self.occasions.iter().filter(move |occasion| occasion.step == step)
-    }
-
-    /// The moments at which the step could have been started and was not. Those of one run share a weight of one.
-    pub fn passed_over(&self, step: &Step) -> Vec<(Spot, f64)> {
-        let runs: Vec<Vec<Spot>> = match step.repeat || step.waits {
-            true => (0..self.cases.len()).flat_map(|case| self.waits(step, case)).collect(),
-            false => (0..self.cases.len()).filter_map(|case| Some(vec![self.skip(step, case)?])).collect(),
-        };
-        let descriptions: Vec<Expr> = step.args.iter().map(|arg| arg.description.clone()).collect();
-        let params = step.task.params(self.corpus.game).unwrap_or_default();
-        let facing = |spot: &Spot| {
-            let call = possible(&self.corpus.context(spot), &step.task, &descriptions);
-            let chosen = call.as_ref().and_then(|call| Param::chosen(params, &call.args).cloned());
-            (call.is_some() || !(step.repeat || step.waits)).then(|| Spot { chosen, ..spot.clone() })
-        };
-        let weighed = |run: &Vec<Spot>| {
-            let spots: Vec<Spot> = run.iter().filter_map(facing).collect();
-            let weight = 1.0 / spots.len() as f64;
-            spots.into_iter().map(move |spot| (spot, weight))
-        };
-        spread(&runs, MOST_RUNS).flat_map(weighed).collect()
-    }
-
-    /// In a case without the step, the moment at which its turn had come: when a later one was begun.
-    fn skip(&self, step: &Step, case: usize) -> Option<Spot> {
-        let own = || self.occasions.iter().filter(|it| it.case == case);
-        let next = own().find(|it| self.rank(it.step) > self.rank(step.id));
-        let at_the_end = || {
-            let (last, demo) = (own().next_back()?, &self.corpus.demos[self.cases[case].demo]);
-            Some(self.named(case, Spot { entry: last.entries.end.min(demo.len() - 1), ..last.spot.clone() }))
-        };
-        own().all(|it| it.step != step.id).then(|| next.map(|it| it.spot.clone()).or_else(at_the_end))?
-    }
-
-    fn rank(&self, step: Id) -> Option<usize> {
-        self.behavior.steps.iter().position(|other| other.id == step)
-    }
-
-    /// The runs in which an actor was free for the step, and did nothing or something less urgent.
-    fn waits(&self, step: &Step, place: usize) -> Vec<Vec<Spot>> {
-        let (corpus, case) = (self.corpus, self.cases[place]);
-        let own: Vec<&Occasion> = self.occasions.iter().filter(|it| it.case == place).collect();
-        let whole = if case.goal == corpus.top { 0..corpus.demos[case.demo].len() - 1 } else { case.entries.clone() };
-        let earlier = own.iter().filter(|it| step.after.contains(&it.step)).map(|it| it.entries.end).max();
-        let first_start = own.iter().find(|it| it.step == step.id && !step.repeat).map(|it| it.entries.start);
-        let span = earlier.unwrap_or(whole.start)..first_start.unwrap_or(whole.end);
-        let actors: Vec<Option<&Name>> =
-            if step.by == Performer::Team { vec![None] } else { case.actors.iter().map(Some).collect() };
-        let mut runs = Vec::new();
-        for actor in actors {
-            let doings: Vec<&&Occasion> = own.iter().filter(|it| it.spot.actor.as_ref() == actor).collect();
-            let is_free = |entry: &usize| {
-                let at = || doings.iter().filter(|it| it.entries.contains(entry));
-                let lag = if step.repeat { LAG } else { 0 };
-                let about_to =
-                    doings.iter().any(|it| it.step == step.id && (*entry..=entry + lag).contains(&it.entries.start));
-                let Some(actor) = actor else { return !about_to && at().all(|it| it.step != step.id) };
-                let gives_way = |it: &&&Occasion| {
-                    self.rank(it.step) > self.rank(step.id) && (step.interrupt || it.entries.start == *entry)
-                };
-                let is_idle = at().next().is_none() && corpus.act_of(case.demo, *entry, actor).is_none();
-                !about_to
-                    && self.may_do(step, case, *entry, actor)
-                    && (is_idle || (at().next().is_some() && at().all(gives_way)))
-            };
-            let free: Vec<usize> = span.clone().filter(is_free).collect();
-            let spot = |entry: &usize| self.named(place, corpus.spot(case, *entry, actor));
-            runs.extend(free.chunk_by(|a, b| a + 1 == *b).map(|run| spread(run, SAMPLES).map(spot).collect()));
-        }
-        runs
     }
 }

@@ -4,7 +4,7 @@ use super::{
     brief::{Brief, Viewpoint, frame_with, words},
     change::{Change, Place},
     likeness::{Caution, Likeness},
-    repairs::{CAUTION, FORCE, GREAT_CAUTION, filtered, topic, without_own_names},
+    repairs::{CAUTION, FORCE, GREAT_CAUTION, filtered, without_own_names},
     replay::{Row, Verdict},
 };
 use crate::{
@@ -28,7 +28,7 @@ impl Brief<'_> {
         // A step that runs once has had its turn by the time that the author's action is over.
         let is_due = |row: &Row| old.repeat || !row.is_sequel || row.verdict != Verdict::Agreed;
         let view = |row: &Row| self.with_choice(params(row).filter(|_| is_due(row))?, &step);
-        let likenesses = self.likenesses(Some(old.id), &view, &topic(&step), CAUTION);
+        let likenesses = self.likenesses(Some(old.id), &view, &Topic::of(&step), CAUTION);
         let bits = ADDING_A_STEP + self.plainness(new);
         let needs = self.needs(&step, &params).filter(|_| !old.repeat);
         let guarded = |likeness: &Likeness, also: Option<&Expr>| Step {
@@ -64,7 +64,7 @@ impl Brief<'_> {
             .is_some_and(|it| Some(it.id) == id(last) && !it.repeat);
         let Some(step) = is_last.then(|| self.step_for(new, &params)).flatten() else { return Vec::new() };
         let view = |row: &Row| self.with_choice(params(row)?, &step);
-        self.under(&self.likenesses(None, &view, &topic(&step), CAUTION), |likeness| {
+        self.under(&self.likenesses(None, &view, &Topic::of(&step), CAUTION), |likeness| {
             let guard = Expr::all(self.needs(&step, &params).into_iter().chain(likeness.condition.clone()));
             let step = Step { guard, ..step.clone() };
             Some(self.change(last.behavior, step, Place::Last, ADDING_A_STEP + self.plainness(new) - FORCE / 2.0))
@@ -96,7 +96,7 @@ impl Brief<'_> {
         };
         let view = |row: &Row| self.with_choice(params(row).filter(|_| !is_at_it(row))?, &step);
         let cuts_in = self.akin.iter().any(|row| row.intent.was.is_some());
-        let topic = Topic { calls_off: cuts_in && step.args.is_empty(), ..topic(&step) };
+        let topic = Topic { calls_off: cuts_in && step.args.is_empty(), ..Topic::of(&step) };
         let spends = self.shown.and_then(|it| self.corpus.game.action(&it.name)).is_some_and(|it| it.cost.is_some());
         let is_harmless = !spends && self.akin.iter().all(|row| row.intent.wanted.is_none());
         let newer: Vec<&Name> = self.corpus.demos[..self.seed.demo].iter().map(|demo| &demo.name).collect();

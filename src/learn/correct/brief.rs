@@ -173,8 +173,9 @@ impl<'a> Brief<'a> {
             let demo = &self.corpus.demos[row.demo];
             row.act.map_or_else(|| idle_moment(demo, row.entry), |act| demo.moment(act))
         };
-        let mut change = Change { behavior, step, place, bits, sources: opening.map(moment).collect(), rivals: None };
-        if place != Place::Own {
+        let sources = opening.filter(|_| place != Place::Nowhere).map(moment).collect();
+        let mut change = Change { behavior, step, place, bits, sources, rivals: None };
+        if place.adds() {
             let (demo, steps) =
                 (&self.corpus.demos[self.seed.demo], self.behavior(behavior).map_or(&[][..], |it| &it.steps));
             let id = |turn| Id::of(format_args!("{behavior} {} {} {turn}", demo.name, change.step.task.name()));

@@ -2,7 +2,7 @@
 
 use crate::{
     game::{Expr, Name, expr::Operator},
-    learn::generalise::shortened,
+    learn::{distinct, generalise::shortened},
     library::{Behavior, Evidence, Id, Library, Moment, Question, Step, script},
 };
 
@@ -32,6 +32,14 @@ pub(super) enum Place {
     /// Before this step, which becomes its `otherwise`.
     InsteadOf(Id),
     Last,
+    /// Nowhere: the step with its id is taken out.
+    Nowhere,
+}
+
+impl Place {
+    pub fn adds(self) -> bool {
+        !matches!(self, Self::Own | Self::Nowhere)
+    }
 }
 
 impl Change {
@@ -54,7 +62,9 @@ impl Change {
             let either = twin.guard.clone().zip(step.guard).map(|(own, new)| own.binary(Operator::Or, new));
             step = Step { guard: either, ..twin.clone() };
         }
-        if place != Place::Own {
+        // A stall must not force a step in the moments that it was shown in, once the author has said otherwise.
+        step.precedents.clear();
+        if place.adds() {
             (step.sources, step.corrections) = Default::default();
             step.evidence = Evidence { support: self.sources.len(), against: 0 };
         }
@@ -102,6 +112,13 @@ fn insert(behavior: &mut Behavior, mut step: Step, place: Place) {
             step.after = std::mem::replace(&mut steps[at].after, vec![step.id]);
             step.otherwise = std::mem::replace(&mut steps[at].otherwise, place == Place::InsteadOf(other));
             steps.insert(at, step);
+        }
+        Place::Nowhere => {
+            steps.retain(|it| it.id != step.id);
+            for later in steps.iter_mut().filter(|it| it.after.contains(&step.id)) {
+                later.after = distinct(later.after.iter().chain(&step.after).copied().filter(|it| *it != step.id));
+            }
+            behavior.left_out.push((Name::new(step.task.name()), step.sources.len()));
         }
         Place::Last => {
             let is_last = |it: &&Step| !it.repeat && steps.iter().all(|other| !other.after.contains(&it.id));

@@ -16,12 +16,7 @@ mod replay;
 mod take;
 mod thresholds;
 
-use std::{
-    collections::BTreeSet,
-    sync::atomic::{AtomicBool, Ordering},
-};
-
-pub use repairs::leads_to;
+use std::collections::BTreeSet;
 
 use self::{
     brief::Brief,
@@ -29,9 +24,12 @@ use self::{
     replay::{Row, Verdict},
     take::Take,
 };
-use super::{Options, corpus::Corpus, demo::Demo, generalise, spread};
+use super::{Settings, corpus::Corpus, demo::Demo, generalise, spread};
 use crate::{
-    game::{Call, Error, Game, Name},
+    game::{
+        Call, Error, Game, Name,
+        workers::{Shared, Workers},
+    },
     library::{Behavior, Case, CaseStep, Deed, Id, Library, Moment, Snapshot},
     trace::Trace,
 };
@@ -73,7 +71,7 @@ pub(super) fn apply(
     demonstrations: &[&Trace],
     corrections: &[&Trace],
     cases_off: &BTreeSet<Id>,
-    cancel: &AtomicBool,
+    workers: &Shared<'_>,
 ) {
     let (game, Some(top)) = (library.game.clone(), library.top.clone()) else { return };
     // Even one that teaches nothing is among the library's teachers.
@@ -83,7 +81,7 @@ pub(super) fn apply(
     corrections.reverse();
     corrections.iter().for_each(|trace| store(library, &Demo::new(&game, trace), &top));
     corrections.retain(|trace| !cases_off.contains(&case_id(&trace.name)));
-    learn_new_goals(library, &corrections, cancel);
+    learn_new_goals(library, &corrections, workers);
     let funded: Vec<Trace> = corrections.iter().map(|trace| take::funded(&game, trace)).collect();
     let traces = funded.iter().chain(spread(demonstrations, MOST_DEMONSTRATIONS).copied());
     let mut corpus = Corpus::new(&game, &top, traces, false);
@@ -102,7 +100,7 @@ pub(super) fn apply(
     let at_first: Vec<Vec<(usize, Name)>> =
         mending.rows.iter().map(|rows| disputed(rows).map(Row::key).collect()).collect();
     for (take, at_first) in at_first.iter().enumerate() {
-        mending.mend(take, at_first, cancel);
+        mending.mend(take, at_first, workers);
     }
     library.behaviors = mending.library.behaviors;
     library.behaviors.retain(|behavior| behavior.id != spare.id || !behavior.steps.is_empty());
@@ -110,13 +108,13 @@ pub(super) fn apply(
 
 impl Mending<'_> {
     /// Settles a take's disputes in the order of time. `at_first` are those that it had before any change.
-    fn mend(&mut self, take: usize, at_first: &[(usize, Name)], cancel: &AtomicBool) {
+    fn mend(&mut self, take: usize, at_first: &[(usize, Name)], workers: &Shared<'_>) {
         let is_new = |row: &&Row| !at_first.contains(&row.key());
         // What a newer correction changed, it changed knowing of this one.
         let mut given_up: Vec<(usize, Name)> = disputed(&self.rows[take]).filter(is_new).map(Row::key).collect();
         for _ in 0..MOST_CHANGES {
             let seed = disputed(&self.rows[take]).find(|row| !given_up.contains(&row.key()));
-            let Some(seed) = seed.filter(|_| !cancel.load(Ordering::Relaxed)).cloned() else { break };
+            let Some(seed) = seed.filter(|_| !workers.is_cancelled()).cloned() else { break };
             match self.best_repair(take, &seed) {
                 Some((library, rows)) => (self.library, self.rows) = (library, rows),
                 None => {
@@ -195,7 +193,7 @@ fn case_id(trace: &str) -> Id {
 }
 
 /// A goal that the author declared while in control, and that nothing else teaches, is learned as any is.
-fn learn_new_goals(library: &mut Library, corrections: &[&Trace], cancel: &AtomicBool) {
+fn learn_new_goals(library: &mut Library, corrections: &[&Trace], workers: &Shared<'_>) {
     let is_new = |goal: &Name| {
         library.behaviors_for(goal).next().is_none() && library.top.as_ref().is_some_and(|top| top.name != *goal)
     };
@@ -207,7 +205,13 @@ fn learn_new_goals(library: &mut Library, corrections: &[&Trace], cancel: &Atomi
         declares.then_some(own)
     };
     let parts: Vec<Trace> = corrections.iter().filter_map(own_part).collect();
-    let Ok(taught) = super::learn(&library.game, &parts.iter().collect::<Vec<_>>(), Options::default(), cancel) else {
+    let Ok(taught) = super::learn_in_stages(
+        &library.game,
+        &parts.iter().collect::<Vec<_>>(),
+        &Settings::default(),
+        workers,
+        &|_, _| {},
+    ) else {
         return;
     };
     let mut behaviors: Vec<Behavior> = taught.behaviors.into_iter().filter(|it| is_new(&it.goal)).collect();

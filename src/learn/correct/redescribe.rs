@@ -4,7 +4,7 @@ use super::{
     brief::{Brief, Viewpoint, frame_with},
     change::{Change, Place},
     likeness::{Caution, Likeness},
-    repairs::{CAUTION, leads_to, topic, without_own_names},
+    repairs::{CAUTION, without_own_names},
     replay::{Row, step_of},
 };
 use crate::{
@@ -17,7 +17,8 @@ use crate::{
         describe::{Example, Hints, describe},
         distinct,
         generalise::hints,
-        spread,
+        guard::Topic,
+        leads_to, spread,
     },
     library::{Argument, Evidence, Id, Performer, Step, Task},
     planner::Frame,
@@ -177,7 +178,7 @@ impl Brief<'_> {
             let caution = if kind == ParamType::Entity { Caution { allowed: 0.25, ..CAUTION } } else { CAUTION };
             let mut bits = bits;
             description.walk(&mut |_| bits += WORD);
-            let likenesses = self.likenesses(Some(step.id), &differs, &topic(step), caution);
+            let likenesses = self.likenesses(Some(step.id), &differs, &Topic::of(step), caution);
             changes.extend(
                 self.under(&likenesses, |likeness| {
                     Some(self.preferring(frame, step, new.clone(), place, likeness, bits))

@@ -14,8 +14,8 @@ use crate::{
         Context, Expr, Name, Param,
         expr::{Bound, Operator},
     },
-    learn::{corpus::Spot, generalise::possible, guard::Topic},
-    library::{Behavior, Id, Performer, Step, Task},
+    learn::{corpus::Spot, generalise::possible, guard::Topic, leads_to},
+    library::{Id, Performer, Step},
     planner::Frame,
 };
 
@@ -25,6 +25,11 @@ pub(super) const CAUTION: Caution = Caution { bits: 2.5, allowed: 0.1 };
 pub(super) const GREAT_CAUTION: Caution = Caution { bits: 3.5, allowed: 0.05 };
 
 const MOVING_A_LIMIT: f64 = 3.0;
+/// Taking out a rule, and more for each time that it was right in the demonstrations, less those that it was wrong.
+const REMOVING: f64 = 2.0;
+const PROVEN: f64 = 4.0;
+/// Dropping a test from a guard that kept its step from ever starting.
+const REVIVING: f64 = 1.0;
 const NARROWING: f64 = 1.5;
 const WIDENING: f64 = 2.0;
 /// What it adds to prefer the milder of two forms: a step added to one swapped, a rule to an interrupt.
@@ -65,7 +70,7 @@ impl Brief<'_> {
         let spots: Vec<Spot> = self.rows(Some(step.id)).into_iter().filter_map(view).collect();
         let mut changes = self.limits_moved(frame, step, &spots, false);
         let caution = if self.shown.is_some() { CAUTION } else { GREAT_CAUTION };
-        let likenesses = self.likenesses(Some(step.id), &view, &topic(step), caution);
+        let likenesses = self.likenesses(Some(step.id), &view, &Topic::of(step), caution);
         let narrowed =
             |it: &Likeness| with(Expr::all(step.guard.clone().into_iter().chain([it.denial.clone()])), NARROWING);
         changes.extend(self.under(&likenesses, |likeness| Some(narrowed(likeness))));
@@ -73,6 +78,10 @@ impl Brief<'_> {
             let step = filtered(step, &likeness.denial).filter(|it| it.repeat || self.shown.is_some())?;
             Some(self.change(frame.behavior, step, Place::Own, NARROWING - FORCE))
         }));
+        if step.repeat && step.corrections.is_empty() {
+            let proof = step.evidence.support.saturating_sub(step.evidence.against) as f64;
+            changes.push(self.change(frame.behavior, step.clone(), Place::Nowhere, REMOVING + PROVEN * proof));
+        }
         if !step.repeat && step.guard.is_none() {
             changes.extend(self.under(&likenesses, |likeness| {
                 // Where the author went on to nothing else, the step was put off rather than left out.
@@ -96,7 +105,7 @@ impl Brief<'_> {
             .filter(|step| self.is_for_the_actor(step) && leads_to(&library.behaviors, step, &shown.name))
         {
             let view = |row: &Row| self.as_it_would_start(row, frame.behavior, step);
-            let is_other_use = !wording.is_empty() && !topic(step).words.iter().all(|word| wording.contains(word));
+            let is_other_use = !wording.is_empty() && !Topic::of(step).words.iter().all(|word| wording.contains(word));
             if is_other_use {
                 continue;
             }
@@ -113,8 +122,16 @@ impl Brief<'_> {
             let Some(guard) = step.guard.as_ref().filter(is_barred) else { continue };
             let with = |guard, bits| self.change(frame.behavior, Step { guard, ..step.clone() }, Place::Own, bits);
             let barred = |row: &Row| view(row).filter(|spot| !self.corpus.context(spot).holds(guard));
-            changes.extend(self.under(&self.likenesses(None, &barred, &topic(step), GREAT_CAUTION), |likeness| {
-                Some(with(likeness.condition.clone().map(|it| guard.clone().binary(Operator::Or, it)), WIDENING))
+            // A guard that let the step start at none of the moments it was shown in is wrong, not just too narrow.
+            let is_dead = step.evidence.support == 0 && step.corrections.is_empty();
+            if is_dead {
+                let tests = guard.conjuncts();
+                let without = |test: &&Expr| Expr::all(tests.iter().filter(|it| *it != test).map(|it| (*it).clone()));
+                changes.extend(tests.iter().map(|test| with(without(test), REVIVING)));
+            }
+            let widened = |new: Expr| if is_dead { new } else { guard.clone().binary(Operator::Or, new) };
+            changes.extend(self.under(&self.likenesses(None, &barred, &Topic::of(step), GREAT_CAUTION), |likeness| {
+                Some(with(likeness.condition.clone().map(widened), WIDENING))
             }));
         }
         changes
@@ -172,25 +189,6 @@ impl Brief<'_> {
 pub(super) fn without_own_names(frame: &Frame, step: &Step) -> Vec<Bound> {
     let is_own = |name: &Name| step.args.iter().any(|arg| arg.alias.as_ref() == Some(name));
     frame.params.iter().filter(|bound| !is_own(&bound.name)).cloned().collect()
-}
-
-pub(super) fn topic(step: &Step) -> Topic {
-    let words =
-        step.args.iter().filter_map(|arg| if let Expr::Const(it) = &arg.description { it.as_text() } else { None });
-    Topic { name: step.task.name().into(), words: words.cloned().collect(), ..Topic::default() }
-}
-
-/// Whether a step is this action, or calls a goal that comes to it.
-pub fn leads_to(behaviors: &[Behavior], step: &Step, action: &Name) -> bool {
-    let (mut tasks, mut reached) = (vec![&step.task], 0);
-    while let Some(task) = tasks.get(reached) {
-        let behaviors = behaviors.iter().filter(|behavior| Some(&behavior.goal) == task.goal());
-        let onward: Vec<&Task> =
-            behaviors.flat_map(|it| &it.steps).map(|it| &it.task).filter(|it| !tasks.contains(it)).collect();
-        tasks.extend(onward);
-        reached += 1;
-    }
-    tasks.contains(&&Task::Action(action.clone()))
 }
 
 /// The step with a test of its chosen entity in its description, so that one which fails it is passed over for the next.

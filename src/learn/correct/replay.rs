@@ -1,13 +1,13 @@
 //! Runs the planner beside a trace, and judges each moment: did it want what was done?
 
-use std::{collections::HashMap, rc::Rc, sync::Arc};
+use std::{collections::HashMap, sync::Arc};
 
 use super::take::{LAG, Take};
 use crate::{
-    game::{Action, Call, Doing, Expr, Name, Value, expr::Bound},
+    game::{Action, Call, Doing, Name, expr::Bound},
     learn::{
         corpus::{Corpus, Spot},
-        describe::{Example, picks_out},
+        prove,
     },
     library::{Id, Library, Step},
     planner::{Actors, Frame, Intent, Planner},
@@ -15,11 +15,6 @@ use crate::{
 
 /// How much of a demonstration is replayed.
 const MOST_ENTRIES: usize = 1500;
-/// A position this near to the planner's may be only a hand's aim.
-const CLOSE: f64 = 2.0;
-/// The same for a number, as a share of it.
-const ROUNDING: f64 = 0.02;
-
 /// One actor at one entry.
 #[derive(Clone)]
 pub(super) struct Row {
@@ -29,7 +24,7 @@ pub(super) struct Row {
     /// The act that it was given there.
     pub act: Option<usize>,
     /// What the team was doing when its turn came.
-    pub team: Rc<[Doing]>,
+    pub team: Arc<[Doing]>,
     /// The goal whose step it has just finished.
     pub finished: Option<Frame>,
     pub verdict: Verdict,
@@ -79,13 +74,12 @@ impl Row {
 
     /// Whether the planner would start something, and nothing was started.
     fn is_eager(&self) -> bool {
-        let Intent { was, wanted, .. } = &self.intent;
-        self.act.is_none() && wanted.is_some() && wanted.as_ref() != was.as_ref().map(|was| &was.action)
+        self.act.is_none() && self.intent.is_eager()
     }
 }
 
 pub(super) fn step_of<'a>(library: &'a Library, frame: &Frame) -> Option<&'a Step> {
-    library.behaviors.iter().find(|behavior| behavior.id == frame.behavior)?.step(frame.step.as_ref()?.0)
+    prove::step_of(&library.behaviors, frame)
 }
 
 impl Take {
@@ -119,7 +113,7 @@ impl Take {
             }
             let before: Vec<Name> = planner.team().iter().map(|doing| doing.actor.clone()).collect();
             let Ok(intents) = planner.follow(tick, &shown) else { break };
-            let (after, all): (Vec<Doing>, Rc<[Doing]>) = (planner.team().to_vec(), planner.team().into());
+            let (after, all): (Vec<Doing>, Arc<[Doing]>) = (planner.team().to_vec(), planner.team().into());
             for mut intent in intents {
                 let act = acts.clone().rfind(|act| *demo.acts[*act].actor() == intent.actor);
                 // Those who were given their orders later in the entry have not begun.
@@ -164,7 +158,9 @@ impl Take {
             (None, _) => Verdict::Agreed,
             (Some(act), Some(wanted)) if act.call == *wanted => Verdict::Agreed,
             (Some(act), _) if act.slip => Verdict::Unsure,
-            (Some(act), Some(wanted)) if !self.fussy && is_near(corpus, library, row, wanted, &act.call) => {
+            (Some(act), Some(wanted))
+                if !self.fussy && prove::is_near(corpus, library, &row.intent, &row.spot(&[]), wanted, &act.call) =>
+            {
                 Verdict::Near
             }
             (Some(_), _) => Verdict::Disputed { opens: true },
@@ -201,22 +197,4 @@ fn excuse_lag(rows: &mut [&mut Row]) {
                 .for_each(|row| row.verdict = Verdict::Unsure);
         }
     }
-}
-
-fn is_near(corpus: &Corpus<'_>, library: &Library, row: &Row, wanted: &Call, shown: &Call) -> bool {
-    let could_pick = |own: &Value, value: &Value| {
-        let described = row.intent.frames.iter().filter_map(|frame| {
-            let place = frame.step.as_ref()?.1.args.iter().position(|arg| arg == own)?;
-            Some((frame, &step_of(library, frame)?.args.get(place)?.description))
-        });
-        described.filter(|(_, description)| matches!(description, Expr::Pick(_))).take(1).any(|(frame, description)| {
-            picks_out(corpus, description, &Example { spot: &row.spot(&frame.params), value })
-        })
-    };
-    let is_near = |(own, value): (&Value, &Value)| match (own.as_point().zip(value.as_point()), own, value) {
-        (Some((a, b)), ..) => corpus.metric.between(a, b) <= CLOSE,
-        (_, Value::Number(a), Value::Number(b)) => (a - b).abs() <= ROUNDING * a.abs(),
-        _ => own == value || could_pick(own, value),
-    };
-    wanted.name == shown.name && wanted.args.iter().zip(&shown.args).all(is_near)
 }

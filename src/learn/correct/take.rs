@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::replay::{Row, Verdict};
 use crate::{
-    game::{Call, Context, Game, Name},
-    learn::{corpus::Corpus, distinct, generalise::in_stock, median},
+    game::{Call, Game, Name},
+    learn::{corpus::Corpus, distinct, median, prove},
     library::Library,
     trace::{Ending, Trace},
 };
@@ -39,19 +39,11 @@ pub(super) fn first_entry(trace: &Trace) -> usize {
     from.map_or(0, |from| trace.entries.partition_point(|entry| entry.tick.time < from))
 }
 
-/// The correction as if the stock had covered each of the author's orders. A game may let an order wait for its stock,
-/// but the planner never gives one, and would seem to have no wish in the matter.
+/// The correction as if the stock had covered each of the author's orders.
 pub(super) fn funded(game: &Game, trace: &Trace) -> Trace {
-    let (mut funded, first) = (trace.clone(), first_entry(trace));
-    for entry in &mut funded.entries[first..] {
-        for action in entry.actions.iter().map(|shown| &shown.action) {
-            let state = entry.tick.state.clone();
-            let context = Context { actor: state.entity(&action.actor), ..Context::new(game, &state) };
-            let cost = game.conform_action(action).ok().and_then(|call| context.cost(&call));
-            if let Some((stock, amount)) = cost.filter(|(stock, amount)| in_stock(&context, stock) < *amount) {
-                entry.tick.state = state.clone().with_global(stock, amount);
-            }
-        }
+    let mut funded = trace.clone();
+    for entry in &mut funded.entries[first_entry(trace)..] {
+        entry.tick = prove::funded(game, entry).into_owned();
     }
     funded
 }

@@ -1,194 +1,336 @@
-//! The tests that nearly every picked entity passes, from which a description's `where` is made.
+//! The grammar of a description's `where`: the tests that can be made of a candidate, and what each costs.
 
 use rustc_hash::FxHashSet;
 
-use super::{Hints, entity::Field, surprise::Marks};
+use super::{
+    Hints,
+    field::{Field, marks},
+};
 use crate::{
     game::{
-        Context, Expr, Name, Value,
+        Expr, Name,
         expr::{Function, Operator, Quantified, Quantifier},
     },
-    learn::{corpus::Corpus, distinct, round_between, share, terms::Term, vocabulary::Seen},
+    learn::{
+        corpus::Corpus,
+        correlation, distinct,
+        guard::{compared, threshold_between},
+        priors::bits,
+        share, spread,
+        terms::{self, Term},
+        vocabulary::Seen,
+    },
 };
 
-/// A test must let through this share of what was picked.
-const NEARLY_ALL: f64 = 0.85;
-const MOST_TESTS: usize = 40;
+/// How many other actions a filter may ask about.
+const MOST_OTHERS: usize = 6;
 
-pub(super) struct Filter {
-    pub test: Expr,
-    /// In bits.
-    pub cost: f64,
-    pub passes: Marks,
+#[derive(Clone)]
+pub(in crate::learn) struct Filter {
+    pub(super) test: Expr,
+    pub(super) cost: f64,
+    pub(super) role: Role,
+    /// For each moment, the candidates that pass.
+    pub passes: Vec<u64>,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It matches the candidate with the goal, or keeps team-mates apart.
+    Match,
+    /// It keeps to what is near the actor, by one measure or another.
+    Nearness,
+    Other,
+}
+
+/// Which tests are worth a search's time.
+#[derive(Clone, Copy)]
+pub(super) struct Breadth {
+    /// The share of the picks that a plain test must let through. Any other must let most through.
+    least_share: f64,
+    thresholds: usize,
+    most_tests: usize,
+}
+
+impl Breadth {
+    /// For one description of all the picks.
+    pub const NARROW: Self = Self { least_share: MOST, thresholds: 2, most_tests: 48 };
+    /// For rules that may each cover some of them.
+    pub const WIDE: Self = Self { least_share: 0.08, thresholds: 14, most_tests: 240 };
+}
+
+const MOST: f64 = 0.7;
+/// Measures that are correlated more than this say much the same.
+const ALIKE: f64 = 0.7;
 
 /// Cheapest first, with no two that let through the same candidates.
-pub(super) fn pool(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hints: &Hints) -> Vec<Filter> {
-    let mut tests = Vec::new();
-    for (name, seen) in corpus.vocabulary.attributes(&field.kinds) {
-        let own = Expr::It.dot(&name);
-        on_value(field, &own, &seen, 0.0, terms, &mut tests);
-        if !seen.refers && seen.words.is_empty() {
-            continue;
-        }
-        let referred = field
-            .values(&own)
-            .into_iter()
-            .zip(field.places())
-            .filter_map(|(value, (round, _))| Some(&field.contexts[round].state.entity(value.as_text()?)?.kind));
-        for (next, seen) in corpus.vocabulary.attributes(distinct(referred)) {
-            on_value(field, &own.clone().dot(next), &seen, 2.0, terms, &mut tests);
-        }
+pub(super) fn pool(
+    corpus: &Corpus<'_>,
+    field: &Field<'_>,
+    terms: &[Term],
+    hints: &Hints,
+    breadth: Breadth,
+) -> Vec<Filter> {
+    let distance = corpus.apart(Expr::Actor, Expr::It);
+    let whereabouts = corpus.whereabouts(&distinct(field.picks().map(|(_, entity)| entity.kind.clone())));
+    let mut pool =
+        Pool { corpus, field, terms, breadth, distances: field.measured(&distance), whereabouts, filters: Vec::new() };
+    let kinds = field.kinds();
+    for (name, seen) in corpus.vocabulary.attributes(&kinds) {
+        pool.on_attribute(&name, &seen);
     }
-    let mut both_ways = |test: Expr, cost: f64| tests.extend([(test.clone(), cost), (test.negated(), cost)]);
-    both_ways(Function::Claimed.of([Expr::It]), 1.5);
-    both_ways(Function::Doing.of([Expr::It]), 4.0);
-    for term in terms.iter().filter(|term| term.is_entity() || term.seen.lists_entities).take(12) {
-        match term.seen.lists {
-            true => both_ways(Function::Has.of([term.expr.clone(), Expr::It]), 1.5 + term.cost),
-            false => both_ways(Expr::It.binary(Operator::Equal, term.expr.clone()), 2.0 + term.cost),
-        }
-    }
-    // A game with numbers for ids may well refer by number.
-    for term in terms.iter().filter(|term| term.is_number() && field.candidates.iter().any(|it| it.numbered)).take(20) {
-        both_ways(Expr::It.dot("id").binary(Operator::Equal, term.expr.clone()), 3.0 + term.cost);
-    }
-    for kind in field.kinds.iter().filter(|_| field.kinds.len() > 1) {
-        both_ways(Expr::It.dot("kind").binary(Operator::Equal, Expr::constant(kind.clone())), 4.0);
-    }
-    let mut referrals = Vec::new();
-    for (kind, attribute) in referrers(corpus) {
-        let other = Name::new("other");
-        let condition = Expr::Name(other.clone()).dot(&attribute).binary(Operator::Equal, Expr::It);
-        let any =
-            Quantified { quantifier: Quantifier::Any, variable: Some(other), kind: Some(kind.clone()), condition };
-        let test = Expr::Quantified(Box::new(any));
-        both_ways(test.clone(), 5.0);
-        referrals.push(([test.clone().negated(), test], kind, attribute));
-    }
-    let happenings = corpus.game.actions.iter().map(|action| &action.name).chain(corpus.vocabulary.events.keys());
-    for name in happenings.map(|name| Expr::constant(name.clone())) {
-        let cost = if Some(&name) == hints.action.as_ref() { 3.5 } else { 4.5 };
-        both_ways(Function::Ever.of([name.clone(), Expr::It]), cost);
-        bounds(field, &Function::Since.of([name, Expr::It]), cost + 2.0, &mut both_ways);
-    }
-    let reach = Function::measuring(corpus.metric).of([Expr::Actor, Expr::It]);
-    bounds(field, &reach, 7.0, &mut |test, cost| tests.push((test, cost)));
+    pool.on_kind(&kinds);
+    pool.on_identity();
+    pool.on_activity(hints);
+    pool.on_number(&distance, bits::BOUND_FILTER - bits::FLAG, true);
 
-    tests.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let mut known = FxHashSet::default();
-    let filter = |(test, cost): (Expr, f64)| {
-        let holds = |round: usize, place: usize| field.contexts[round].eval_on(&test, field.candidates[place]).holds();
-        if share(field.rounds.iter().enumerate(), |(round, (_, picked))| holds(round, *picked)) < NEARLY_ALL {
-            return None;
-        }
-        let passes = match referrals.iter().find(|(tests, ..)| tests.contains(&test)) {
-            // Asking each candidate would go through all the referrers again.
-            Some(([_, is_referred_to], kind, attribute)) => {
-                let ids: Vec<_> = field.contexts.iter().map(|context| referred(context, kind, attribute)).collect();
-                let wanted = test == *is_referred_to;
-                field.marks(|round, place| ids[round].contains(&field.candidates[place].id) == wanted)
-            }
-            None => field.marks(holds),
-        };
-        (passes.count() < field.candidates.len() && known.insert(passes.clone())).then_some(Filter {
-            test,
-            cost,
-            passes,
-        })
-    };
-    tests.into_iter().filter_map(filter).take(MOST_TESTS).collect()
-}
-
-/// The ids that the entities of a kind refer to by an attribute.
-fn referred<'a>(context: &Context<'a>, kind: &Name, attribute: &Name) -> FxHashSet<&'a Name> {
-    let referred = context.state.of_kind(Some(kind)).filter_map(|it| context.entity(&context.attribute(it, attribute)));
-    referred.map(|entity| &entity.id).collect()
+    let Pool { mut filters, .. } = pool;
+    filters.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let mut known = FxHashSet::from_iter([field.rounds.iter().map(|round| round.all()).collect::<Vec<u64>>()]);
+    filters.retain(|filter| known.insert(filter.passes.clone()));
+    filters.truncate(breadth.most_tests);
+    filters
 }
 
 /// The attributes by which entities refer to others.
 pub(super) fn referrers(corpus: &Corpus<'_>) -> Vec<(Name, Name)> {
-    let of_kinds = corpus.vocabulary.kinds.iter().flat_map(|(name, kind)| {
-        kind.attributes.iter().filter(|(_, seen)| seen.refers).map(|(attribute, _)| (name.clone(), attribute.clone()))
-    });
-    of_kinds.collect()
+    let mut referrers = Vec::new();
+    for (name, kind) in &corpus.vocabulary.kinds {
+        let referring = kind.attributes.iter().filter(|(_, seen)| seen.refers);
+        referrers.extend(referring.map(|(attribute, _)| (name.clone(), attribute.clone())));
+    }
+    referrers
 }
 
-/// The tests of one of the candidate's values: by itself, and against what the step knows.
-fn on_value(field: &Field<'_>, own: &Expr, seen: &Seen, cost: f64, terms: &[Term], tests: &mut Vec<(Expr, f64)>) {
-    let mut both_ways = |test: Expr, cost: f64| tests.extend([(test.clone(), cost), (test.negated(), cost + 0.1)]);
-    if seen.is_flag() {
-        both_ways(own.clone(), cost + 2.0);
+/// Whether a term's values are words for these kinds.
+pub(super) fn names_a_kind(term: &Term, kinds: &[Name]) -> bool {
+    term.is_given() && term.seen.words.iter().any(|word| kinds.contains(word))
+}
+
+struct Pool<'a> {
+    corpus: &'a Corpus<'a>,
+    field: &'a Field<'a>,
+    terms: &'a [Term],
+    breadth: Breadth,
+    /// From the actor, for each candidate.
+    distances: Vec<f64>,
+    /// What it adds to ask about those, or about any measure that goes with them.
+    whereabouts: f64,
+    filters: Vec<Filter>,
+}
+
+impl Pool<'_> {
+    /// Adds the test and its denial, each if enough of the picks pass it.
+    fn either_way(&mut self, test: Expr, cost: f64) {
+        let picks: Vec<_> = self.field.picks().collect();
+        let passing = share(spread(&picks, 100), |(round, entity)| round.context.eval_on(&test, entity).holds());
+        let least = if cost <= bits::WORD_FILTER { self.breadth.least_share } else { MOST };
+        if passing.max(1.0 - passing) < least {
+            return;
+        }
+        let passes = self.field.passing(&test);
+        if 1.0 - passing >= least {
+            let fails = self.field.rounds.iter().zip(&passes).map(|(round, passes)| round.all() & !passes).collect();
+            self.filters.push(Filter {
+                test: test.clone().negated(),
+                cost: cost + 0.1,
+                role: Role::Other,
+                passes: fails,
+            });
+        }
+        if passing >= least {
+            self.filters.push(Filter { test, cost, role: Role::Other, passes });
+        }
     }
-    for word in seen.choices() {
-        both_ways(own.clone().binary(Operator::Equal, Expr::constant(word.clone())), cost + 4.0);
+
+    /// Adds a test that says nothing unless most picks pass it. There are many of these, and few do.
+    fn if_usual(&mut self, test: Expr, cost: f64, is_match: bool) {
+        let picks: Vec<_> = self.field.picks().collect();
+        if share(spread(&picks, 40), |(round, entity)| round.context.eval_on(&test, entity).holds()) >= MOST {
+            self.filters.push(Filter {
+                passes: self.field.passing(&test),
+                test,
+                cost,
+                role: if is_match { Role::Match } else { Role::Other },
+            });
+        }
     }
-    for term in terms.iter().take(80) {
-        // The same name on both sides, as in `colour == item.colour`, is the likeliest of relations.
-        let named_alike = matches!(own, Expr::Attribute(_, name) if term.attribute() == Some(name));
-        let cost = cost + term.cost + if named_alike { 0.5 } else { 2.0 };
+
+    fn on_attribute(&mut self, name: &Name, seen: &Seen) {
+        let own = Expr::It.dot(name);
+        self.on_value(&own, seen, 0.0);
+        let values =
+            || self.field.picks().map(|(round, entity)| (&round.context, round.context.attribute(entity, name)));
+        let (referred, cost) = if seen.refers {
+            (distinct(values().filter_map(|(context, value)| Some(context.entity(&value)?.kind.clone()))), 0.0)
+        } else if seen.numbers.is_some() && self.corpus.vocabulary.has_numeric_ids {
+            (Vec::from_iter(terms::kind_named_by(values())), bits::NUMERIC_ID)
+        } else {
+            return;
+        };
+        for (next, seen) in self.corpus.vocabulary.attributes(&referred) {
+            self.on_value(&own.clone().dot(next), &seen, cost + 2.0 * bits::HOP);
+        }
+    }
+
+    /// The tests of one of the candidate's values: by itself, and against what the step knows.
+    fn on_value(&mut self, own: &Expr, seen: &Seen, cost: f64) {
+        if seen.is_flag() {
+            self.either_way(own.clone(), cost + bits::FLAG_FILTER);
+        }
+        for word in seen.choices() {
+            let test = own.clone().binary(Operator::Equal, Expr::constant(word.clone()));
+            self.either_way(test, cost + bits::WORD_FILTER);
+        }
+        if seen.has_many_words() {
+            let picked = self.field.picks().map(|(round, entity)| round.context.eval_on(own, entity).to_value());
+            for word in crate::learn::lists::recurring(picked.filter(|value| value.as_text().is_some())) {
+                self.either_way(own.clone().binary(Operator::Equal, Expr::Const(word)), cost + bits::WORD_FILTER);
+            }
+        }
+        if seen.is_varying_number() {
+            self.on_number(own, cost + bits::BOUND_FILTER, false);
+        }
+        for term in self.terms.iter().take(80) {
+            self.against_term(own, seen, term, cost);
+        }
+    }
+
+    fn against_term(&mut self, own: &Expr, seen: &Seen, term: &Term, cost: f64) {
+        let names = if let Expr::Attribute(_, name) = own { term.attribute().map(|it| (it, name)) } else { None };
+        let is_like_named = names.is_some_and(|(theirs, name)| theirs.ends_with(name.as_str()));
+        let cost = cost + term.cost + if is_like_named { bits::LIKE_NAMED } else { bits::UNLIKE_NAMED };
         let against = |operator| own.clone().binary(operator, term.expr.clone());
         if (term.is_word() && !seen.words.is_empty()) || (term.is_entity() && seen.refers) {
-            both_ways(against(Operator::Equal), cost);
+            self.if_usual(against(Operator::Equal), cost, term.is_given() && is_like_named);
+            self.if_usual(against(Operator::Unequal), cost + 0.1, false);
         }
-        if term.is_number() && seen.is_varying_number() {
-            both_ways(against(Operator::Equal), cost + 2.0);
-            let orders = [Operator::AtMost, Operator::AtLeast, Operator::Less, Operator::Greater];
-            orders
-                .into_iter()
-                .zip([2.0, 2.0, 2.2, 2.2])
-                .for_each(|(operator, more)| both_ways(against(operator), cost + more));
+        if seen.is_varying_number() && term.is_entity() && self.corpus.vocabulary.has_numeric_ids {
+            self.if_usual(against(Operator::Equal), cost + bits::NUMERIC_ID, false);
         }
-        if term.seen.may_hold(seen) {
-            both_ways(Function::Has.of([term.expr.clone(), own.clone()]), cost + 1.0);
+        if seen.is_varying_number() && term.is_number() {
+            // Two numbers with unlike names seldom measure the same thing.
+            let cost = if is_like_named { cost } else { cost + bits::UNLIKE_NAMED };
+            for operator in [Operator::Equal, Operator::AtMost, Operator::AtLeast, Operator::Less, Operator::Greater] {
+                self.if_usual(against(operator), cost + bits::THRESHOLD, false);
+            }
         }
-        if seen.may_hold(&term.seen) {
-            both_ways(Function::Has.of([own.clone(), term.expr.clone()]), cost + 1.0);
+        for (list, item, fits) in
+            [(&term.expr, own, term.seen.may_hold(seen)), (own, &term.expr, seen.may_hold(&term.seen))]
+        {
+            if fits {
+                let test = Function::Has.of([list.clone(), item.clone()]);
+                self.if_usual(test.clone().negated(), cost + bits::FLAG + 0.1, false);
+                self.if_usual(test, cost + bits::FLAG, false);
+            }
         }
     }
-    if seen.is_varying_number() {
-        bounds(field, own, cost + 5.5, &mut |test, cost| tests.push((test, cost)));
-    }
-}
 
-/// Limits from above and below, each half way from the picked values to the next that was passed over.
-fn bounds(field: &Field<'_>, measure: &Expr, cost: f64, add: &mut impl FnMut(Expr, f64)) {
-    let number =
-        |(round, place): (usize, usize)| field.contexts[round].eval_on(measure, field.candidates[place]).number();
-    let values: Vec<Option<f64>> = field.places().map(number).collect();
-    let mut picked: Vec<f64> = field.rounds.iter().filter_map(|(_, picked)| values[*picked]).collect();
-    picked.sort_by(f64::total_cmp);
-    let others = || values.iter().flatten().copied().filter(|value| value.is_finite());
-    // With and without the few that a slip of the hand may have put out of range.
-    for stray in distinct([0, picked.len() / 12]) {
-        let (Some(low), Some(high)) = (picked.get(stray), picked.iter().rev().nth(stray)) else { return };
-        // A test against zero is hardly a choice of number.
-        let cost = |edge: f64| if edge == 0.0 { cost - 2.5 } else { cost };
-        if let Some(above) = others().filter(|value| value > high).reduce(f64::min) {
-            add(measure.clone().binary(Operator::Less, Expr::constant(round_between(*high, above))), cost(*high));
+    fn on_kind(&mut self, kinds: &[Name]) {
+        if kinds.len() < 2 {
+            return;
         }
-        if let Some(below) = others().filter(|value| value < low).reduce(f64::max).filter(|_| low.is_finite()) {
-            let test = match below {
-                0.0 => measure.clone().binary(Operator::Greater, Expr::constant(0)),
-                _ => measure.clone().binary(Operator::AtLeast, Expr::constant(round_between(below, *low))),
+        let own = || Expr::It.dot("kind");
+        let picked = distinct(self.field.picks().map(|(_, entity)| entity.kind.clone()));
+        for kind in &picked {
+            self.either_way(own().binary(Operator::Equal, Expr::constant(kind.clone())), bits::FLAG_FILTER);
+        }
+        if (2..=3).contains(&picked.len()) {
+            let cost = bits::FLAG_FILTER * picked.len() as f64;
+            self.if_usual(Function::Has.of([Expr::constant(picked), own()]), cost, false);
+        }
+        for term in self.terms.iter().filter(|term| names_a_kind(term, kinds)) {
+            self.if_usual(own().binary(Operator::Equal, term.expr.clone()), (term.cost - bits::HOP).max(0.0), true);
+        }
+    }
+
+    /// Whether the candidate is something that the step knows, or is referred to.
+    fn on_identity(&mut self) {
+        for term in self.terms.iter().filter(|term| term.is_entity() || term.seen.lists_entities).take(12) {
+            let test = match term.seen.lists {
+                true => Function::Has.of([term.expr.clone(), Expr::It]),
+                false => Expr::It.binary(Operator::Equal, term.expr.clone()),
             };
-            add(test, cost(below));
+            self.if_usual(test.clone().negated(), term.cost + bits::FLAG_FILTER, false);
+            self.if_usual(test, term.cost + bits::FLAG_FILTER, false);
+        }
+        for (kind, attribute) in referrers(self.corpus) {
+            let other = Name::new("other");
+            let condition = Expr::Name(other.clone()).dot(&attribute).binary(Operator::Equal, Expr::It);
+            let any = Quantified { quantifier: Quantifier::Any, variable: Some(other), kind: Some(kind), condition };
+            self.either_way(Expr::Quantified(Box::new(any)), bits::BOUND_FILTER);
         }
     }
-}
 
-impl Field<'_> {
-    /// Every candidate's round and place.
-    fn places(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.rounds
-            .iter()
-            .enumerate()
-            .flat_map(|(round, (stretch, _))| stretch.clone().map(move |place| (round, place)))
+    fn on_activity(&mut self, hints: &Hints) {
+        // The opposite would have each actor wait for another to go first.
+        self.if_usual(Function::Claimed.of([Expr::It]).negated(), bits::FLAG_FILTER, true);
+        self.either_way(Function::Doing.of([Expr::It]), bits::BOUND_FILTER);
+        let others = self.corpus.game.actions.iter().map(|action| &action.name).take(MOST_OTHERS);
+        let names = others.chain(self.corpus.vocabulary.events.keys()).map(|name| Expr::constant(name.clone()));
+        for name in distinct(hints.action.clone().into_iter().chain(names)) {
+            let is_own = Some(&name) == hints.action.as_ref();
+            let cost = if is_own { bits::COUNT } else { bits::OWN_PAST };
+            let ever = Function::Ever.of([name.clone(), Expr::It]);
+            self.if_usual(ever.clone().negated(), cost, false);
+            if !is_own {
+                self.if_usual(ever, cost, false);
+            }
+            if is_own || !self.corpus.game.actions.iter().any(|action| Expr::constant(action.name.clone()) == name) {
+                let known = self.filters.len();
+                self.on_number(&Function::Since.of([name, Expr::It]), cost + bits::COUNT, false);
+                // A step that took only what it had lately taken would never start.
+                let is_lately =
+                    |it: &mut Filter| is_own && matches!(it.test, Expr::Binary(Operator::Less | Operator::AtMost, ..));
+                self.filters.extract_if(known.., is_lately).for_each(drop);
+            }
+        }
     }
 
-    fn values(&self, expr: &Expr) -> Vec<Value> {
-        self.places()
-            .map(|(round, place)| self.contexts[round].eval_on(expr, self.candidates[place]).to_value())
-            .collect()
+    /// Limits from above and below, each half way from a picked value to the next that any candidate had.
+    fn on_number(&mut self, measure: &Expr, cost: f64, may_scale: bool) {
+        let values = self.field.measured(measure);
+        let is_distance = correlation(&values, &self.distances) > ALIKE;
+        let cost = if is_distance { cost + self.whereabouts } else { cost };
+        self.bounds(measure, None, &values, cost, is_distance);
+        for scale in self.corpus.scales().filter(|_| may_scale) {
+            let scales = self.field.measured(&scale);
+            let scaled: Vec<f64> = values.iter().zip(scales).map(|(value, scale)| value / scale).collect();
+            self.bounds(measure, Some(&scale), &scaled, cost + 0.01, is_distance);
+        }
+    }
+
+    fn bounds(&mut self, measure: &Expr, scale: Option<&Expr>, values: &[f64], cost: f64, is_distance: bool) {
+        let sorted = |values: &mut dyn Iterator<Item = f64>| {
+            let mut sorted: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
+            sorted.sort_unstable_by(f64::total_cmp);
+            sorted
+        };
+        let picked =
+            sorted(&mut self.field.rounds.iter().filter_map(|round| Some(values[round.span.start + round.picked?])));
+        let all = sorted(&mut values.iter().copied());
+        // From the extreme inwards, and with few thresholds only past what a slip may have put out of range.
+        let stride = picked.len() as f64 / self.breadth.thresholds.max(12) as f64;
+        let strays = distinct((0..self.breadth.thresholds).map(|step| (step as f64 * stride) as usize));
+        for keeps_high in [false, true] {
+            let edge = |stray: &usize| if keeps_high { picked.get(*stray) } else { picked.iter().rev().nth(*stray) };
+            for edge in distinct(strays.iter().filter_map(edge)) {
+                let (below, above) = match keeps_high {
+                    true => (all[..all.partition_point(|value| value < edge)].last(), Some(edge)),
+                    false => (Some(edge), all.get(all.partition_point(|value| value <= edge))),
+                };
+                let Some((below, above)) = below.zip(above).filter(|(below, _)| below.is_finite()) else { continue };
+                let threshold = threshold_between(*below, *above);
+                let passes = self.field.rounds.iter().map(|round| {
+                    let own = &values[round.span.clone()];
+                    marks(own.len(), |place| !own[place].is_nan() && (own[place] >= threshold) == keeps_high)
+                });
+                let cost = if *below == 0.0 && scale.is_none() { cost - bits::THRESHOLD } else { cost };
+                let cost = cost + if is_distance && keeps_high { bits::NOT_TOO_NEAR } else { 0.0 };
+                let test = compared(measure, keeps_high, threshold, scale);
+                let role = if is_distance && !keeps_high { Role::Nearness } else { Role::Other };
+                self.filters.push(Filter { test, cost, role, passes: passes.collect() });
+            }
+        }
     }
 }

@@ -1,17 +1,23 @@
 //! Searches for the ways to pick out what the demonstrator picked.
 
 mod entity;
+mod field;
 mod filters;
 mod named;
 mod position;
+mod ranks;
 mod scalar;
-mod surprise;
+mod search;
+mod targets;
 mod template;
+mod weighted;
 
 pub(super) use entity::picks_out;
+pub(super) use field::Field;
+pub(super) use targets::{Closeness, Targets};
 pub(super) use template::templates;
 
-use self::entity::Wanted;
+use self::entity::{Found, Wanted};
 use super::{
     commonest,
     corpus::{Corpus, Spot},
@@ -24,7 +30,7 @@ use crate::{
 };
 
 /// The searches look at this many examples, and the result is then held against all.
-const MOST_EXAMPLES: usize = 150;
+const MOST_EXAMPLES: usize = 300;
 
 /// One demonstrated argument.
 #[derive(Clone, Copy)]
@@ -45,23 +51,29 @@ pub(super) struct Hints {
 #[derive(Clone, Debug)]
 pub(super) struct Described {
     pub expr: Expr,
-    is_entity: bool,
+    /// The argument is an entity, and not the place where one stands.
+    pub is_of_an_entity: bool,
     /// For each example, whether the description picks it out.
     pub hits: Vec<bool>,
     /// Another that fits as well, and what to demonstrate to tell them apart.
     pub rival: Option<(Expr, String)>,
+    /// The bits of the description itself, and those that it then takes to name one example.
+    pub length: f64,
+    pub surprise: f64,
 }
 
 pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example<'_>], hints: &Hints) -> Described {
     let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
     let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
-    let (expr, rival, _) = search(corpus, kind, &sample, &terms, hints, Wanted::Best);
+    let Found { expr, rival, length, surprise, .. } = search(corpus, kind, &sample, &terms, hints, Wanted::Best);
     let hit = |example: &Example<'_>| fits(corpus, kind, &expr, example);
     Described {
         hits: examples.iter().map(hit).collect(),
-        is_entity: kind == ParamType::Entity || matches!(expr, Expr::Pick(_)),
+        is_of_an_entity: kind == ParamType::Entity,
         expr,
         rival,
+        length,
+        surprise: surprise / sample.len().max(1) as f64,
     }
 }
 
@@ -69,11 +81,25 @@ pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example
 pub(super) fn candidates(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example<'_>], hints: &Hints) -> Vec<Expr> {
     let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
     let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
-    let (best, _, others) = search(corpus, kind, &sample, &terms, hints, Wanted::WithOthers);
+    let Found { expr: best, others, .. } = search(corpus, kind, &sample, &terms, hints, Wanted::WithOthers);
     // An id means nothing in another game.
     let usual = commonest(examples.iter().map(|example| example.value)).filter(|_| kind != ParamType::Entity);
     let plain = terms.into_iter().map(|term| term.expr).chain(usual.cloned().map(Expr::Const));
     [best].into_iter().chain(others).chain(plain).collect()
+}
+
+/// How near a description comes to what was shown. A place that is no better than where the actor stood says nothing.
+pub(super) fn closeness(corpus: &Corpus<'_>, kind: ParamType, description: &Expr, example: &Example<'_>) -> Closeness {
+    let context = corpus.context(example.spot);
+    let error =
+        |expr: &Expr| Some(corpus.metric.between(context.position(&context.eval(expr))?, example.value.as_point()?));
+    match kind {
+        ParamType::Position if error(description) >= error(&Expr::Actor) && error(&Expr::Actor).is_some() => {
+            Closeness::Unrelated
+        }
+        _ if fits(corpus, kind, description, example) => Closeness::Same,
+        _ => Closeness::Near,
+    }
 }
 
 /// Whether the description gives what was shown.
@@ -85,7 +111,6 @@ pub(super) fn fits(corpus: &Corpus<'_>, kind: ParamType, description: &Expr, exa
     }
 }
 
-/// The best description, its rival, and others that came near.
 fn search(
     corpus: &Corpus<'_>,
     kind: ParamType,
@@ -93,27 +118,32 @@ fn search(
     terms: &[Term],
     hints: &Hints,
     wanted: Wanted,
-) -> (Expr, Option<(Expr, String)>, Vec<Expr>) {
+) -> Found {
     match kind {
-        ParamType::Entity if let Some(named) = named::describe(corpus, sample, terms) => (named, None, Vec::new()),
-        ParamType::Entity => {
-            let found = entity::describe(corpus, sample, terms, hints, wanted);
-            (found.expr, found.rival, found.others)
-        }
+        ParamType::Entity if let Some(named) = named::describe(corpus, sample, terms) => Found::plain(named),
+        ParamType::Entity => entity::describe(corpus, sample, terms, hints, wanted),
         ParamType::Position => {
             let (best, others) = position::describe(corpus, sample, terms, hints);
-            (best, None, others)
+            Found { others, ..Found::plain(best) }
         }
-        ParamType::Number => (scalar::number(corpus, sample, terms), None, Vec::new()),
-        ParamType::Text | ParamType::Boolean => (scalar::plain(corpus, sample, terms), None, Vec::new()),
+        ParamType::Number => Found::plain(scalar::number(corpus, sample, terms)),
+        ParamType::Text | ParamType::Boolean => Found::plain(scalar::plain(corpus, sample, terms)),
     }
 }
 
 impl Described {
+    /// Another description of the same entity, held against these examples.
+    pub fn replaced(&self, corpus: &Corpus<'_>, expr: Expr, examples: &[Example<'_>]) -> Self {
+        let hits = examples.iter().map(|example| picks_out(corpus, &expr, example)).collect();
+        Self { rival: self.rival.clone().filter(|_| expr == self.expr), expr, hits, ..*self }
+    }
+
     /// Whether it searches for an entity, where others follow a path or work something out.
     pub fn searches(&self) -> bool {
-        self.is_entity && self.expr.contains(|part| matches!(part, Expr::Pick(_)))
+        matches!(self.expr, Expr::Pick(_))
+            || (self.is_of_an_entity && self.expr.contains(|part| matches!(part, Expr::Pick(_))))
     }
+
     pub fn fit(&self) -> f64 {
         share(&self.hits, |hit| *hit)
     }

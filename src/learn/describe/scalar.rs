@@ -97,7 +97,7 @@ pub(super) fn plain(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term
 
 /// For a boolean, the condition under which it was true.
 fn condition(corpus: &Corpus<'_>, examples: &[Example<'_>]) -> Option<Expr> {
-    let weight = |example: &Example<'_>| example.value.as_bool().map(|truth| if truth { 2.0 } else { -2.0 });
+    let weight = |example: &Example<'_>| example.value.as_bool().map(|truth| if truth { 1.0 } else { -1.0 });
     let weights: Vec<f64> = examples.iter().map(weight).collect::<Option<_>>()?;
     guard::of_moments(corpus, &examples.iter().map(|it| it.spot).collect::<Vec<_>>(), &Topic::default(), &weights)
         .condition

@@ -7,6 +7,7 @@ use crate::{
     game::{Context, Expr, Value, expr::Operator},
     learn::{
         corpus::Corpus,
+        priors::bits,
         spread,
         terms::{self, Term},
     },
@@ -15,7 +16,12 @@ use crate::{
 /// For each example, the template that gives its text, or else the text itself. Examples with the same template are
 /// the same line said to different people.
 pub(in crate::learn) fn templates(corpus: &Corpus<'_>, examples: &[Example<'_>]) -> Vec<Expr> {
-    let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
+    let mut terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
+    // An entity's id or look often reads the same as its name, until someone else is cast.
+    let cost = |term: &Term| {
+        term.cost - if matches!(&term.expr, Expr::Attribute(_, name) if name == "name") { 1.5 * bits::HOP } else { 0.0 }
+    };
+    terms.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
     // Only those that fill some blank count toward the limit, or a game with many attributes never gets to a path.
     let fills = |term: &&Term| {
         spread(examples, 40).any(|example| {

@@ -1,16 +1,19 @@
 //! Draws behaviors from cases.
 //!
 //! The cases of a goal are cut into `pieces`, and parted into `variants` that go about it in one way. Within a variant,
-//! like pieces form one of the `sorts`. A sort that recurs folds into standing `rules`; the others become the `once`
-//! steps of a partial `order`. `calls` gives both their descriptions.
+//! like pieces form one of the `sorts`. A sort becomes either standing `rules`, which are found on a table of
+//! `decisions`, or `once` steps in a partial `order`. `calls` gives both their descriptions. Where it is unclear which,
+//! there are several `finalists`.
 
 mod calls;
-mod habit;
+mod decisions;
+mod effects;
+mod fallback;
+mod finalists;
 mod once;
 mod order;
 mod pieces;
 mod purpose;
-mod rows;
 mod rules;
 mod sorts;
 mod tidy;
@@ -18,27 +21,27 @@ mod timing;
 mod variants;
 mod wrapping;
 
-use std::{
-    collections::BTreeSet,
-    sync::atomic::{AtomicBool, Ordering},
-};
-
 pub(super) use self::{
     calls::hints,
-    rows::{in_stock, possible},
+    decisions::{in_stock, is_affordable, possible},
+    finalists::{Finalist, finalists},
     tidy::{callers_first, shortened},
 };
 use self::{
     pieces::Piece,
-    rules::Doubt,
     sorts::{Form, Sort},
 };
 use super::{
     corpus::{Corpus, Pursuit},
-    distinct, grouped, share, spread,
+    distinct,
+    priors::bits,
+    share, spread,
 };
 use crate::{
-    game::{GoalType, Name},
+    game::{
+        GoalType, Name,
+        workers::{Shared, Workers},
+    },
     library::{Behavior, Id, Question, Situation, Step},
     trace::Ending,
 };
@@ -47,8 +50,10 @@ use crate::{
 const MOST_SITUATIONS: usize = 12;
 
 /// The cases from which one behavior is drawn.
+#[derive(Clone)]
 struct Lesson<'a> {
     corpus: &'a Corpus<'a>,
+    workers: &'a Shared<'a>,
     goal: &'a GoalType,
     id: Id,
     cases: Vec<&'a Pursuit>,
@@ -56,6 +61,8 @@ struct Lesson<'a> {
     pieces: Vec<Piece>,
     /// Its cases are each one action, perhaps repeated, and its caller decides when.
     thin: bool,
+    /// Some case reached the goal.
+    is_ever_met: bool,
     /// Some case has more than one actor.
     team: bool,
 }
@@ -65,33 +72,18 @@ struct Draft {
     step: Step,
     pieces: Vec<usize>,
     question: Option<Question>,
+    /// In bits.
+    length: f64,
+    /// The demonstrator stood idle until it could start.
+    is_awaited: bool,
 }
 
-/// Callers before those that they call.
-pub(super) fn behaviors(corpus: &Corpus<'_>, cases_off: &BTreeSet<Id>, cancel: &AtomicBool) -> Vec<Behavior> {
-    let teaching = corpus.pursuits.iter().filter(|pursuit| !cases_off.contains(&pursuit.id));
-    let by_goal = grouped(teaching.map(|pursuit| (&pursuit.goal.name, pursuit)));
-    let thin = pieces::thin_goals(corpus, &by_goal);
-    let mut behaviors = Vec::new();
-    for (name, cases) in &by_goal {
-        let Some(goal) = corpus.game.goal(name).filter(|_| !cancel.load(Ordering::Relaxed)) else { continue };
-        let is_stray = |case: &&Pursuit| thin.contains(*name) && !case.authored && !pieces::is_thin(corpus, case);
-        let cases: Vec<&Pursuit> = cases.iter().copied().filter(|case| !is_stray(case)).collect();
-        let (pieces, thin) = (pieces::of(corpus, &cases, &thin), thin.contains(*name));
-        let whole = Lesson { corpus, goal, id: Id::default(), cases, pieces, thin, team: false };
-        let mut variants: Vec<(Behavior, Lesson<'_>)> = Vec::new();
-        for lesson in variants::split(&whole) {
-            let behavior = lesson.behavior();
-            // Several steps that nothing tells when to take are better kept as the sequences that were shown.
-            match behavior.steps.iter().filter(|step| !step.repeat && step.chance.is_some()).count() {
-                0 | 1 => variants.push((behavior, lesson)),
-                _ => variants.extend(variants::by_sequence(&lesson).into_iter().map(|it| (it.behavior(), it))),
-            }
-        }
-        variants::tell_apart(&mut variants);
-        behaviors.extend(variants.into_iter().map(|(behavior, _)| behavior));
-    }
-    tidy::callers_first(behaviors, &corpus.top.name)
+/// What is made of a lesson's sorts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    /// Those that recur are rules, and the others keep their order.
+    AsShown,
+    Rules,
 }
 
 impl Lesson<'_> {
@@ -105,29 +97,49 @@ impl Lesson<'_> {
         Self { id, team, cases, pieces: pieces.collect(), ..*self }
     }
 
-    fn behavior(&self) -> Behavior {
-        let mut sorts = sorts::of(self);
+    fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+        self.workers.map(count, work)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.workers.is_cancelled()
+    }
+
+    /// With its length in bits.
+    fn behavior(&self, mut sorts: Vec<Sort>, reading: Reading) -> (Behavior, f64) {
+        if reading == Reading::Rules {
+            let is_one_actors = |sort: &&mut Sort| self.pieces[sort.pieces[0]].actor.is_some();
+            sorts.iter_mut().filter(is_one_actors).for_each(|sort| sort.form = Form::Rule);
+        }
         let mut rules = rules::learn(self, &sorts);
-        // What no guard explains is no rule. If it is rare, it is kept as the steps that were shown.
-        while !rules.doubts.is_empty() {
-            for (sort, doubt) in rules.doubts {
-                match doubt {
-                    Doubt::Unexplained => sorts[sort].demote(self),
-                    Doubt::Noise => sorts[sort].form = Form::Dropped,
-                }
+        // What no guard explains is no rule. It may still have its place in a sequence, around which rules differ.
+        while !rules.unexplained.is_empty() {
+            for sort in &rules.unexplained {
+                sorts[*sort].form =
+                    if reading == Reading::Rules { Form::Dropped } else { sorts[*sort].form_if_no_rule(self) };
+            }
+            if rules.unexplained.iter().all(|sort| sorts[*sort].form == Form::Dropped) {
+                break;
             }
             rules = rules::learn(self, &sorts);
         }
-        let drafts = order::arrange(self, once::learn(self, &sorts), rules.drafts);
+        let mut drafts = order::arrange(self, once::learn(self, &sorts), rules.drafts);
+        let patience = fallback::prepare(self, &mut drafts);
+        let is_rule = |id: &Id| drafts.iter().any(|draft| draft.step.id == *id && draft.step.repeat);
+        let rule_links =
+            drafts.iter().flat_map(|it| it.step.after.iter().filter(|id| it.step.repeat || is_rule(id))).count();
+        let length = drafts.iter().map(|draft| draft.length).sum::<f64>() + bits::LINK * rule_links as f64;
         let situation = |case: &&Pursuit| {
             let actor = case.actors.first().filter(|_| case.actors.len() == 1);
             Situation::of(&self.corpus.context(&self.corpus.spot(case, self.span(case).start, actor)))
         };
-        let dropped = sorts.iter().filter(|sort| sort.form == Form::Dropped);
+        let is_taught = |sort: &&Sort| drafts.iter().any(|draft| sort.pieces.binary_search(&draft.pieces[0]).is_ok());
+        let dropped = sorts.iter().filter(|sort| !is_taught(sort));
         let mut behavior = Behavior {
             id: self.id,
             goal: self.goal.name.clone(),
             team: self.team,
+            patience,
             ends_early: self.goal.success.is_some() && self.ends_early(),
             demonstrations: self.cases.len(),
             cases: self.cases.iter().map(|case| case.id).collect(),
@@ -138,7 +150,7 @@ impl Lesson<'_> {
             ..Behavior::default()
         };
         tidy::tidy(&mut behavior, self.goal);
-        behavior
+        (behavior, length)
     }
 
     /// The entries at which a case's actors could have acted for it. The top goal holds for the whole demonstration.
@@ -164,9 +176,9 @@ impl Lesson<'_> {
         kinds
     }
 
-    /// Whether a piece is a subgoal that the author wrote or accepted.
-    fn is_authored_subgoal(&self, piece: usize) -> bool {
-        self.pieces[piece].subgoal.is_some_and(|pursuit| self.corpus.pursuits[pursuit].authored)
+    /// Whether a piece is a subgoal, so that the author has said something about its place among the others.
+    fn is_deliberate(&self, piece: usize) -> bool {
+        self.pieces[piece].subgoal.is_some()
     }
 
     fn step_id(&self, sort: &Sort, detail: impl std::fmt::Display) -> Id {

@@ -1,7 +1,9 @@
 //! The steps that run once: lining them up across cases, and naming what later steps take from earlier ones.
 
+use std::collections::HashSet;
+
 use super::{
-    Draft, Lesson, Piece, calls, purpose,
+    Draft, Lesson, Piece, calls, order, purpose,
     sorts::{Form, Sort},
     timing,
     wrapping::Wrapping,
@@ -10,7 +12,6 @@ use crate::{
     game::{Expr, Name, ParamType, expr::Bound},
     learn::{describe::Described, spread},
     library::Id,
-    trace::Ending,
 };
 
 /// Each name is one more thing for every later search to try.
@@ -29,8 +30,23 @@ pub(super) struct Slot<'a> {
 pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Vec<Draft> {
     let mut slots = in_usual_order(lesson, slots(lesson, sorts));
     name_aliases(lesson, &mut slots);
-    let pieces = with_aliases(lesson, &slots);
+    loop {
+        let drafts = drafts(lesson, sorts, &slots);
+        // A step that was left out cannot name anything for the others.
+        let is_left_out = |slot: &Slot<'_>| drafts.iter().all(|draft| draft.step.id != slot.id);
+        let is_missed =
+            |slot: &&mut Slot<'_>| is_left_out(slot) && slot.alias.iter().any(|(_, name)| is_spoken_of(name, &drafts));
+        match slots.iter_mut().find(is_missed) {
+            Some(slot) => slot.alias = None,
+            None => return drafts,
+        }
+    }
+}
+
+fn drafts(lesson: &Lesson<'_>, sorts: &[Sort], slots: &[Slot<'_>]) -> Vec<Draft> {
+    let pieces = with_aliases(lesson, slots);
     let (mut drafts, mut wrappings) = (Vec::new(), Vec::new());
+    let (earlier, mut replaced) = (first_slots_after(lesson, sorts, slots), HashSet::new());
     for (place, slot) in slots.iter().enumerate() {
         let own: Vec<&Piece> = slot.pieces.iter().map(|piece| &pieces[*piece]).collect();
         let mut draft = calls::draft(lesson, slot.id, &slot.pieces, &calls::describe_all(lesson, &own));
@@ -38,17 +54,26 @@ pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Vec<Draft> {
         if let Some((param, alias)) = &slot.alias {
             step.args[*param].alias = Some(alias.clone());
         }
-        let ending = |piece: &Piece| lesson.corpus.demos[piece.spot.demo].acts[piece.last_act()].ending;
         let goes_on = |place: &usize| pieces.get(place + 1).is_some_and(|next| next.case == pieces[*place].case);
-        step.tentative = slot.pieces.iter().any(|piece| ending(&pieces[*piece]) == Ending::Failed && goes_on(piece));
+        step.tentative = slot.pieces.iter().any(|piece| pieces[*piece].has_failed(lesson.corpus) && goes_on(piece));
         if !lesson.thin {
-            let later = &slots[place + 1..];
-            timing::guard_against_skips(lesson, slot, &pieces, later, step);
-            drafts.extend(timing::pause_before(lesson, slot, &pieces, place > 0, step));
-            let is_news =
-                |purpose: &Expr| !step.guard.iter().any(|it| it.conjuncts().contains(&&purpose.clone().negated()));
-            step.unless = purpose::of(lesson, &own).filter(|purpose| !later.is_empty() && is_news(purpose));
+            let is_earlier = |piece: usize| earlier[piece].is_some_and(|turn| turn <= place);
+            let cases: HashSet<usize> = slot.pieces.iter().map(|piece| pieces[*piece].case).collect();
+            // Steps that were each taken only where the one before was not are alternatives.
+            if !is_alternative(lesson, &replaced, &cases) {
+                replaced.clear();
+            }
+            draft.step.otherwise = !replaced.is_empty();
+            if !timing::guard_against_skips(lesson, slot, &pieces, is_earlier, &replaced, &mut draft) {
+                continue;
+            }
+            replaced.extend(cases);
+            drafts.extend(timing::pause_before(lesson, slot, &pieces, place > 0, &mut draft));
+            let guard = &draft.step.guard;
+            let is_news = |purpose: &Expr| !guard.iter().any(|it| it.conjuncts().contains(&&purpose.clone().negated()));
+            draft.step.unless = purpose::of(lesson, &own).filter(|purpose| place + 1 < slots.len() && is_news(purpose));
         }
+        let step = &mut draft.step;
         step.unless = step.unless.take().or_else(|| purpose::shared(lesson, &own));
         wrappings.extend(Wrapping::of(lesson, &slot.pieces, false).map(|wrapping| (drafts.len(), wrapping)));
         drafts.push(draft);
@@ -64,6 +89,25 @@ pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Vec<Draft> {
         }
     }
     drafts
+}
+
+/// For each piece, the place of the first slot that the planner comes to after it, if its place is known.
+fn first_slots_after(lesson: &Lesson<'_>, sorts: &[Sort], slots: &[Slot<'_>]) -> Vec<Option<usize>> {
+    let mut after = vec![None; lesson.pieces.len()];
+    for (place, slot) in slots.iter().enumerate() {
+        slot.pieces.iter().for_each(|piece| after[*piece] = Some(place + 1));
+    }
+    for sort in sorts.iter().filter(|sort| sort.form == Form::Rule) {
+        let follower = slots.iter().position(|slot| order::always_before(lesson, &sort.pieces, &slot.pieces));
+        sort.pieces.iter().for_each(|piece| after[*piece] = follower);
+    }
+    after
+}
+
+/// Whether a step was taken in none of the cases that had those before it, and that can hardly be chance.
+fn is_alternative(lesson: &Lesson<'_>, replaced: &HashSet<usize>, own: &HashSet<usize>) -> bool {
+    let by_chance = (replaced.len() * own.len()) as f64 / lesson.cases.len() as f64;
+    !lesson.team && replaced.is_disjoint(own) && (by_chance >= 2.0 || replaced.len() + own.len() == lesson.cases.len())
 }
 
 fn is_spoken_of(alias: &Name, drafts: &[Draft]) -> bool {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     game::{Expr, expr::Function},
-    learn::spread,
+    learn::{Prior, spread},
     library::{Performer, Task},
     trace::{Ending, Link},
 };
@@ -33,7 +33,7 @@ pub(super) fn arrange(lesson: &Lesson<'_>, mut once: Vec<Draft>, rules: Vec<Vec<
     let mut drafts: Vec<Draft> = [urgent, once, rules, closing].into_iter().flatten().collect();
     // A team's rule follows only the goals that the author put first. What else came first, came by chance.
     let is_free = |draft: &Draft| draft.step.repeat && lesson.team && draft.step.by != Performer::Team;
-    let binds = |a: &Draft, b: &Draft| !is_free(a) || lesson.is_authored_subgoal(b.pieces[0]);
+    let binds = |a: &Draft, b: &Draft| !is_free(a) || lesson.is_deliberate(b.pieces[0]);
     let mut earlier: Vec<Vec<usize>> = vec![Vec::new(); drafts.len()];
     // For each step, all that come before it by the links so far.
     let mut before = vec![FixedBitSet::with_capacity(drafts.len()); drafts.len()];
@@ -108,6 +108,11 @@ fn is_over_before(lesson: &Lesson<'_>, a: &Piece, b: &Piece) -> bool {
     }
 }
 
+/// Whether all of `a` was over before any of `b` in every case that has both, of which there is at least one.
+pub(super) fn always_before(lesson: &Lesson<'_>, a: &[usize], b: &[usize]) -> bool {
+    meetings(lesson, a, b).next().is_some() && meetings(lesson, a, b).all(|(a, b)| is_over_before(lesson, a, b))
+}
+
 /// Whether `a` was over before `b` in every case that has both, of which there is at least one.
 fn precedes(lesson: &Lesson<'_>, a: &Draft, b: &Draft) -> bool {
     meetings(lesson, &a.pieces, &b.pieces).next().is_some() && may_precede(lesson, a, b)
@@ -146,13 +151,10 @@ fn is_called_away(lesson: &Lesson<'_>, draft: &Draft) -> bool {
 /// For each case, the entries between the steps that always come before a sort and those that always come after.
 pub(super) fn window(lesson: &Lesson<'_>, sorts: &[Sort], sort: &Sort) -> Vec<Range<usize>> {
     let mut window: Vec<Range<usize>> = lesson.cases.iter().map(|case| lesson.span(case)).collect();
-    let binds =
-        |other: &&Sort| other.form == Form::Once && (!lesson.team || lesson.is_authored_subgoal(other.pieces[0]));
+    let binds = |other: &&Sort| other.form == Form::Once && (!lesson.team || lesson.is_deliberate(other.pieces[0]));
     for other in sorts.iter().filter(binds) {
-        let always = |a, b| {
-            meetings(lesson, a, b).next().is_some() && meetings(lesson, a, b).all(|(a, b)| is_over_before(lesson, a, b))
-        };
-        let (before, after) = (always(&other.pieces, &sort.pieces), always(&sort.pieces, &other.pieces));
+        let before = always_before(lesson, &other.pieces, &sort.pieces);
+        let after = always_before(lesson, &sort.pieces, &other.pieces);
         for piece in other.pieces.iter().map(|piece| &lesson.pieces[*piece]) {
             let own = &mut window[piece.case];
             own.start = if before { own.start.max(piece.entries.end) } else { own.start };
@@ -167,6 +169,9 @@ pub(super) fn window(lesson: &Lesson<'_>, sorts: &[Sort], sort: &Sort) -> Vec<Ra
 /// must have put first what has a limit, or it would have starved, and then what takes the most saving up.
 fn interleaved(lesson: &Lesson<'_>, mut lists: Vec<Vec<Draft>>) -> Vec<Draft> {
     let corpus = lesson.corpus;
+    if !corpus.uses(Prior::StockOrder) {
+        return lists.into_iter().flatten().collect();
+    }
     let claim = |draft: &Draft| {
         let piece = &lesson.pieces[draft.pieces[0]];
         let cost = corpus.context(&piece.spot).cost(&corpus.demos[piece.spot.demo].acts[piece.acts[0]].call);

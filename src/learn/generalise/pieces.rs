@@ -5,19 +5,19 @@
 //! the actions, and the goals are remembered as their wrapping.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     ops::Range,
 };
 
 use crate::{
-    game::{Call, Expr, Name, Param, ParamType, Value, expr::Quantifier},
+    game::{Call, Entity, Expr, Name, Param, ParamType, Value, expr::Quantifier},
     learn::{
         corpus::{Corpus, Pursuit, Spot},
         demo::Demo,
         describe::{Example, templates},
         grouped, share,
     },
-    library::Task,
+    library::{Id, Task},
     trace::Ending,
 };
 
@@ -116,12 +116,54 @@ pub(super) fn of(corpus: &Corpus<'_>, cases: &[&Pursuit], thin: &BTreeSet<Name>)
         // An action that serves overlapping goals is one piece.
         acts.sort_unstable();
         acts.dedup_by_key(|(act, _)| *act);
-        acts.retain(|(act, _)| !demo.acts[*act].slip);
-        pieces.extend(acts.into_iter().map(|(act, wrapping)| Piece { wrapping, ..action(corpus, place, case, act) }));
+        pieces.extend(actions(corpus, place, case, acts));
         pieces[first..].sort_by_key(|piece: &Piece| piece.acts[0]);
     }
     share_with_teams(corpus, &mut pieces);
     label(corpus, &mut pieces);
+    pieces
+}
+
+/// The actions beneath these cases, whatever goals they served on the way.
+pub(super) fn flat(
+    corpus: &Corpus<'_>,
+    cases: &[&Pursuit],
+    thin: &BTreeSet<Name>,
+    cases_off: &BTreeSet<Id>,
+) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for (place, case) in cases.iter().enumerate() {
+        let mut wrappings: BTreeMap<usize, Option<usize>> = case.acts.iter().map(|act| (*act, None)).collect();
+        let mut open: Vec<usize> = case.children.clone();
+        while let Some(index) = open.pop() {
+            let child = &corpus.pursuits[index];
+            if cases_off.contains(&child.id) {
+                wrappings.retain(|act, _| child.acts.binary_search(act).is_err());
+            } else if thin.contains(&child.goal.name) {
+                for act in &child.acts {
+                    wrappings.entry(*act).and_modify(|it| *it = Some(index));
+                }
+            } else {
+                open.extend(&child.children);
+            }
+        }
+        pieces.extend(actions(corpus, place, case, wrappings));
+    }
+    label(corpus, &mut pieces);
+    pieces
+}
+
+/// A piece for each of these acts that was meant, with the thin goal that it serves.
+fn actions(
+    corpus: &Corpus<'_>,
+    place: usize,
+    case: &Pursuit,
+    acts: impl IntoIterator<Item = (usize, Option<usize>)>,
+) -> Vec<Piece> {
+    let meant = acts.into_iter().filter(|(act, _)| !corpus.demos[case.demo].acts[*act].slip);
+    let mut pieces: Vec<Piece> =
+        meant.map(|(act, wrapping)| Piece { wrapping, ..action(corpus, place, case, act) }).collect();
+    pieces.sort_by_key(|piece| piece.acts[0]);
     pieces
 }
 
@@ -143,9 +185,12 @@ fn unwrapped_actions(corpus: &Corpus<'_>, cases: &[&Pursuit], thin: &BTreeSet<Na
         let demo = &corpus.demos[case.demo];
         let children =
             case.children.iter().map(|child| &corpus.pursuits[*child]).filter(|it| thin.contains(&it.goal.name));
-        // Where a team's goals are only suggested, nobody said that they are to be done once and in that order.
-        let wrapped =
-            children.filter_map(|child| Some((opening(demo, child)?, !child.authored && case.actors.len() > 1)));
+        // A goal with a condition says itself when it is needed, and a team is not bound to do it once and in turn.
+        let has_condition = |child: &Pursuit| corpus.game.goal(&child.goal.name).is_some_and(|it| it.success.is_some());
+        let is_team = case.actors.len() > 1;
+        // One actor's goal without parameters leaves nothing to choose, and knows when it is over.
+        let children = children.filter(|child| is_team || !child.goal.args.is_empty() || !has_condition(child));
+        let wrapped = children.filter_map(|child| Some((opening(demo, child)?, is_team && has_condition(child))));
         let mut counts: HashMap<String, usize> = HashMap::new();
         // A thin goal's one action is the same step whether or not some case has it within another goal.
         if thin.contains(&case.goal.name) {
@@ -163,12 +208,8 @@ fn unwrapped_actions(corpus: &Corpus<'_>, cases: &[&Pursuit], thin: &BTreeSet<Na
 fn action(corpus: &Corpus<'_>, place: usize, case: &Pursuit, index: usize) -> Piece {
     let demo = &corpus.demos[case.demo];
     let act = &demo.acts[index];
-    // A corrected misclick was the start of this action.
-    let corrected = |later: &usize| {
-        let mut earlier = (0..*later).rev().take_while(|it| demo.acts[*it].start + 3 >= demo.acts[*later].start);
-        earlier.find(|it| demo.acts[*it].slip && demo.acts[*it].ending == Ending::Replaced(*later))
-    };
-    let mut acts: Vec<usize> = std::iter::successors(Some(index), corrected).collect();
+    // A corrected misclick was the start of this action, and the choice is judged as it was put right.
+    let mut acts: Vec<usize> = std::iter::successors(Some(index), |later| demo.slip_before(*later)).collect();
     acts.reverse();
     Piece {
         case: place,
@@ -181,7 +222,7 @@ fn action(corpus: &Corpus<'_>, place: usize, case: &Pursuit, index: usize) -> Pi
         entries: demo.acts[acts[0]].start..act.end,
         finished: matches!(act.ending, Ending::Finished | Ending::Failed),
         label: String::new(),
-        spot: corpus.spot_of(case, acts[0], Some(act.actor())),
+        spot: corpus.spot_of(case, index, Some(act.actor())),
         acts,
     }
 }
@@ -196,7 +237,7 @@ fn subgoal(corpus: &Corpus<'_>, place: usize, case: &Pursuit, index: usize) -> P
         acts: child.acts.clone(),
         entries: child.entries.clone(),
         finished: child.met || last.ending == Ending::Finished,
-        ..action(corpus, place, case, child.acts[0])
+        ..action(corpus, place, case, opening(&corpus.demos[case.demo], child).unwrap_or(child.acts[0]))
     }
 }
 
@@ -235,6 +276,15 @@ impl Piece {
     pub fn spot_for(&self, corpus: &Corpus<'_>, param: usize) -> Spot {
         let params = self.task.params(corpus.game).unwrap_or_default();
         Spot { chosen: Param::chosen(params, &self.call.args[..param]).cloned(), ..self.spot.clone() }
+    }
+
+    /// Its first argument, if that is an entity.
+    pub fn target<'a>(&self, corpus: &Corpus<'a>) -> Option<&'a Entity> {
+        corpus.entity(self.spot.demo, self.spot.entry, self.call.args.first()?.as_text()?)
+    }
+
+    pub fn has_failed(&self, corpus: &Corpus<'_>) -> bool {
+        corpus.demos[self.spot.demo].acts[self.last_act()].ending == Ending::Failed
     }
 
     pub fn last_act(&self) -> usize {

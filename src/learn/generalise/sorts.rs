@@ -1,14 +1,14 @@
 //! Groups like pieces, and decides which groups become standing rules.
 
-use super::{Lesson, Piece, calls, pieces::typed};
+use super::{Lesson, Piece, calls, effects, pieces::typed};
 use crate::{
-    game::{Expr, Name, ParamType},
+    game::{Expr, Name, ParamType, expr::Pick},
     learn::{
         corpus::Spot,
         describe::{Described, Example, picks_out},
         grouped,
         guard::Topic,
-        share,
+        priors::bits,
         terms::{self, Term},
     },
     library::Task,
@@ -16,12 +16,19 @@ use crate::{
 
 /// A description that fits this share of its examples is taken to be what the demonstrator meant.
 pub(super) const GOOD_FIT: f64 = 0.8;
+/// A description that leaves fewer bits than this to say about each example needs no splitting.
+const UNSURPRISING: f64 = 0.6;
+const MOST_PARTS: usize = 12;
 /// More like steps than this in one case are not kept as a sequence.
 const MOST_IN_SEQUENCE: usize = 40;
 /// The same where several actors work at once, and a long sequence would say little.
 const MOST_IN_TEAM_SEQUENCE: usize = 6;
 
+/// What pieces may be parted by.
+type Key<'a> = &'a dyn Fn(&Piece) -> Option<Name>;
+
 /// Like pieces: the same task, with arguments that one description picks out.
+#[derive(Clone)]
 pub(super) struct Sort {
     pub label: String,
     pub task: Task,
@@ -42,8 +49,9 @@ pub(super) enum Form {
 
 pub(super) fn of(lesson: &Lesson<'_>) -> Vec<Sort> {
     let labelled = grouped(lesson.pieces.iter().enumerate().map(|(place, piece)| (&piece.label, place)));
-    let sorts = labelled.into_iter().flat_map(|(label, pieces)| Sort::new(lesson, label.clone(), pieces).split(lesson));
-    let mut sorts: Vec<Sort> = sorts.collect();
+    let sort = |place: usize| Sort::new(lesson, labelled[place].0.clone(), labelled[place].1.clone()).split(lesson);
+    let sorts = lesson.map(labelled.len(), sort).into_iter().flatten();
+    let mut sorts: Vec<Sort> = sorts.flat_map(|sort| sort.split_by_effect(lesson)).collect();
     let mut labels = std::collections::BTreeSet::new();
     for sort in &mut sorts {
         // Steps get their ids from these, and a game's own words can make two alike.
@@ -55,11 +63,7 @@ pub(super) fn of(lesson: &Lesson<'_>) -> Vec<Sort> {
     let looping: Vec<usize> =
         sorts.iter().filter(|sort| sort.form == Form::Rule).flat_map(|sort| sort.pieces.clone()).collect();
     for sort in sorts.iter_mut().filter(|sort| sort.form == Form::Once) {
-        if sort.reacts(lesson, &looping) {
-            sort.form = Form::Rule;
-        } else {
-            sort.demote(lesson);
-        }
+        sort.form = if sort.reacts(lesson, &looping) { Form::Rule } else { sort.form_if_no_rule(lesson) };
     }
     sorts
 }
@@ -70,52 +74,54 @@ impl Sort {
         Self { label, task: own[0].task.clone(), args: calls::describe_all(lesson, &own), pieces, form: Form::Once }
     }
 
-    /// Parts the pieces whose entities one description cannot pick out, where two or more can.
+    /// One verb may have several purposes. Parts the pieces by who did them or to what kind of thing, where the
+    /// parts' descriptions are shorter than the whole's, together with what they get wrong.
     fn split(self, lesson: &Lesson<'_>) -> Vec<Self> {
-        let params = self.task.params(lesson.corpus.game).unwrap_or_default();
+        let corpus = lesson.corpus;
+        let params = self.task.params(corpus.game).unwrap_or_default();
         let Some(param) = params.iter().position(|param| param.kind == ParamType::Entity) else { return vec![self] };
-        let whole = &self.args[param];
-        // A description that lets in several kinds only by chance is as bad as one that does not fit.
-        let is_loose = matches!(&whole.expr, Expr::Pick(pick) if pick.kind.is_none()) && !lesson.team;
+        let part = |name: &dyn std::fmt::Display, pieces| Self::new(lesson, format!("{} / {name}", self.label), pieces);
         if let Some(groups) = self.by_path(lesson, param) {
-            let part = |(path, pieces)| Self::new(lesson, format!("{} / {path}", self.label), pieces);
-            return groups.into_iter().map(part).collect();
+            return groups.into_iter().map(|(path, pieces)| part(&path, pieces)).collect();
         }
-        if whole.fit() >= 0.9 && !is_loose {
+        if self.args[param].surprise < UNSURPRISING {
             return vec![self];
         }
+        let actor_kind = |piece: &Piece| piece.kind.clone();
         let target_kind = |piece: &Piece| {
-            Some(
-                lesson
-                    .corpus
-                    .entity(piece.spot.demo, piece.spot.entry, piece.call.args[param].as_text()?)?
-                    .kind
-                    .clone(),
-            )
+            Some(corpus.entity(piece.spot.demo, piece.spot.entry, piece.call.args[param].as_text()?)?.kind.clone())
         };
-        let by = |key: &dyn Fn(&Piece) -> Option<Name>| {
-            grouped(self.pieces.iter().map(|it| (key(&lesson.pieces[*it]), *it)))
+        let mut keys: Vec<Key<'_>> = vec![&actor_kind];
+        // Where the game says what can be a target, a rule must also cover the kinds that were never shown.
+        let is_action = self.task.goal().is_none();
+        if !is_action || calls::hints(corpus.game, &self.task, params, &params[param]).required.is_empty() {
+            keys.push(&target_kind);
+        }
+        let total = |sort: &Self| {
+            bits::FURTHER_RULE + sort.args[param].length + sort.args[param].surprise * sort.pieces.len() as f64
         };
-        let by_fit =
-            grouped(whole.hits.iter().map(|hit| hit.then(|| Name::new("first"))).zip(self.pieces.iter().copied()));
-        let hits = |sort: &Self| sort.args[param].fit() * sort.pieces.len() as f64;
-        // A search fits any two or three examples, so a part that small must be reached by a path.
-        let is_sound =
-            |part: &Self| part.args[param].fit() >= GOOD_FIT && (part.pieces.len() > 3 || !part.args[param].searches());
-        let parted = |groups: Vec<(Option<Name>, Vec<usize>)>, worthwhile: &dyn Fn(f64, &[Self]) -> bool| {
-            let part = |(key, pieces): (Option<Name>, _)| {
-                Self::new(lesson, format!("{} / {}", self.label, key.unwrap_or_default()), pieces)
-            };
-            let parts: Vec<Self> = (2..=6).contains(&groups.len()).then(|| groups.into_iter().map(part).collect())?;
-            let gain = (parts.iter().map(hits).sum::<f64>() - hits(&self)) / self.pieces.len() as f64;
-            worthwhile(gain, &parts).then_some(parts)
-        };
-        let pays = |gain: f64, parts: &[Self]| gain >= 0.15 && parts.iter().all(is_sound);
-        let alone = |gain: f64, parts: &[Self]| !lesson.team && (gain > 0.0 || self.pieces.len() < 3 * parts.len());
-        let parts = parted(by(&|piece| piece.kind.clone()), &|gain, _| gain >= 0.1)
-            .or_else(|| parted(by(&target_kind), &|gain, parts| pays(gain, parts) || alone(gain, parts)))
-            .or_else(|| parted(by_fit, &pays));
-        parts.unwrap_or_else(|| vec![self])
+        for key in keys {
+            let groups = grouped(self.pieces.iter().map(|piece| (key(&lesson.pieces[*piece]), *piece)));
+            if (2..=MOST_PARTS).contains(&groups.len()) {
+                let parts: Vec<Self> =
+                    groups.into_iter().map(|(key, pieces)| part(&key.unwrap_or_default(), pieces)).collect();
+                if parts.iter().map(total).sum::<f64>() < total(&self) {
+                    return parts;
+                }
+            }
+        }
+        vec![self]
+    }
+
+    fn split_by_effect(self, lesson: &Lesson<'_>) -> Vec<Self> {
+        match self.search().filter(|_| self.task.goal().is_none()).and_then(|_| effects::purposes(lesson, &self.pieces))
+        {
+            Some(parts) => parts
+                .into_iter()
+                .map(|(effect, pieces)| Self::new(lesson, format!("{} / {effect}", self.label), pieces))
+                .collect(),
+            None => vec![self],
+        }
     }
 
     /// The pieces by the path from the goal's parameters that leads to their entity, if a few paths lead to all, as
@@ -196,30 +202,25 @@ impl Sort {
             let cut = |other: &Piece| other.entries.end == piece.entries.start && !other.finished && is_resumed(other);
             lesson.pieces.iter().any(|other| alike(other, piece) && (around(other) || cut(other)))
         };
-        let authored = self.pieces.iter().any(|piece| lesson.is_authored_subgoal(*piece));
-        let suggested = pieces().any(|piece| piece.wrapping.is_some_and(|it| !lesson.corpus.pursuits[it].authored));
-        let in_a_team = lesson.team && !authored && (!looping.is_empty() || suggested);
+        // A sequence that never came to its goal cannot be the whole plan.
+        let goes_on = !looping.is_empty() || (lesson.goal.success.is_some() && !lesson.is_ever_met);
+        let in_a_team = lesson.team && !lesson.is_deliberate(self.pieces[0]) && goes_on;
         in_a_team || pieces().take(30).any(|piece| amid_a_loop(piece) || breaks_in(piece))
     }
 
-    /// Makes it no rule.
-    pub fn demote(&mut self, lesson: &Lesson<'_>) {
+    pub fn form_if_no_rule(&self, lesson: &Lesson<'_>) -> Form {
         let most = if lesson.team { MOST_IN_TEAM_SEQUENCE } else { MOST_IN_SEQUENCE };
         // An aside that only some of a team's demonstrations have would hold up an actor for no known reason.
-        let is_usual =
-            !lesson.team || self.most_in_a_case(lesson) == 1 || share(self.counts(lesson), |count| count > 0) == 1.0;
-        self.form = if self.most_in_a_case(lesson) <= most && is_usual { Form::Once } else { Form::Dropped };
+        let is_usual = !lesson.team || self.most_in_a_case(lesson) == 1 || !self.counts(lesson).contains(&0);
+        if self.most_in_a_case(lesson) <= most && is_usual { Form::Once } else { Form::Dropped }
     }
 
-    /// Whether it mostly does nothing but take the actor a step or two aside.
-    pub fn is_shuffling(&self, lesson: &Lesson<'_>) -> bool {
-        let is_a_step = |piece: &usize| {
-            let piece = &lesson.pieces[*piece];
-            let from = lesson.corpus.context(&piece.spot).actor.and_then(|actor| actor.position);
-            let to = if let [only] = &piece.call.args[..] { only.as_point() } else { None };
-            from.zip(to).is_some_and(|(from, to)| lesson.corpus.metric.between(from, to) <= 2.0)
-        };
-        share(&self.pieces, is_a_step) > 0.5
+    /// Its description, if it has one argument and searches for that.
+    pub fn search(&self) -> Option<&Pick> {
+        match &self.args[..] {
+            [only @ Described { expr: Expr::Pick(pick), .. }] if only.is_of_an_entity => Some(pick),
+            _ => None,
+        }
     }
 
     pub fn descriptions(&self) -> Vec<Expr> {

@@ -1,7 +1,7 @@
 //! Makes behaviors shorter to read without changing what they do.
 
 use crate::{
-    game::{Expr, GoalType, Name, expr::Rank},
+    game::{Expr, GoalType, Name},
     library::{Behavior, Evidence, Id, Performer, Step},
 };
 
@@ -67,24 +67,6 @@ fn merge_kinds(steps: &mut Vec<Step>) {
         kept.evidence.against += merged.evidence.against;
         kept.sources.extend(merged.sources);
     }
-}
-
-/// Moves a guard's tests of the chosen entity into its description, so that one that fails them is passed over for
-/// the next that does not.
-pub(super) fn guard_into_filter(step: &mut Step) {
-    let (Some(guard), Some(arg)) = (&step.guard, step.args.first_mut()) else { return };
-    let (is_exact, Expr::Pick(pick)) = (arg.evidence.against == 0, &mut arg.description) else { return };
-    let is_own = |test: &&Expr| {
-        let reaches_out = |part: &Expr| matches!(part, Expr::Pick(_) | Expr::Quantified(_) | Expr::Actor);
-        is_exact
-            && pick.rank != Rank::Random
-            && test.contains(|part| *part == Expr::Chosen)
-            && !test.contains(reaches_out)
-    };
-    let (own, rest): (Vec<&Expr>, Vec<&Expr>) = guard.conjuncts().into_iter().partition(is_own);
-    let own = own.into_iter().map(|test| test.rewritten(&|part| (*part == Expr::Chosen).then_some(Expr::It)));
-    pick.filter = Expr::all(pick.filter.take().into_iter().chain(own));
-    step.guard = Expr::all(rest.into_iter().cloned());
 }
 
 pub(in crate::learn) fn callers_first(mut behaviors: Vec<Behavior>, top: &Name) -> Vec<Behavior> {

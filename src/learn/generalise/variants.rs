@@ -97,11 +97,11 @@ pub(super) fn by_sequence<'a>(lesson: &Lesson<'a>) -> Vec<Lesson<'a>> {
 }
 
 /// Finds when each behavior of one goal was preferred to the others that its actors also used.
-pub(super) fn tell_apart(variants: &mut [(Behavior, Lesson<'_>)]) {
-    let [(_, first), _, ..] = variants else { return };
+pub(super) fn tell_apart(variants: &mut [(Behavior, f64, Lesson<'_>)]) {
+    let [(_, _, first), _, ..] = variants else { return };
     let (corpus, is_top) = (first.corpus, first.goal.name == first.corpus.top.name);
     let mut starts: Vec<(usize, Option<Name>, Spot)> = Vec::new();
-    for (variant, (_, lesson)) in variants.iter().enumerate() {
+    for (variant, (_, _, lesson)) in variants.iter().enumerate() {
         let openings: Vec<_> = lesson.pieces.chunk_by(|a, b| a.case == b.case).map(|pieces| &pieces[0]).collect();
         starts.extend(spread(&openings, 100).map(|piece| (variant, piece.kind.clone(), piece.spot.clone())));
     }
@@ -110,12 +110,13 @@ pub(super) fn tell_apart(variants: &mut [(Behavior, Lesson<'_>)]) {
         return;
     }
     let spots: Vec<&Spot> = starts.iter().map(|(.., spot)| spot).collect();
-    let contexts: Vec<_> = spots.iter().map(|spot| Some(corpus.context(spot))).collect();
-    let columns = Column::table(corpus, guard::features(corpus, &spots, &Topic::default(), &[]), &contexts);
-    for (variant, (behavior, lesson)) in variants.iter_mut().enumerate() {
+    let rows: Vec<_> = spots.iter().copied().map(Some).collect();
+    let columns = Column::table(corpus, guard::features(corpus, &spots, &Topic::default(), &[]), &rows);
+    for (variant, (behavior, length, lesson)) in variants.iter_mut().enumerate() {
         let weights: Vec<f64> = starts.iter().map(|(own, ..)| if *own == variant { 1.0 } else { -1.0 }).collect();
         let guard = guard::separate(&columns.iter().collect::<Vec<_>>(), &weights);
         let params: Vec<Name> = lesson.goal.params.iter().map(|param| param.name.clone()).collect();
+        *length += guard.bits;
         behavior.suits = guard.condition.filter(|_| guard.explains).map(|it| super::tidy::shortened(&it, &params));
     }
 }

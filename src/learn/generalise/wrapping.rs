@@ -1,6 +1,10 @@
 //! Turns a step that was learned as an action back into a call of the thin goal that the action served.
 
-use super::{Lesson, Piece, sorts::GOOD_FIT};
+use super::{
+    Lesson, Piece,
+    decisions::possible,
+    sorts::{GOOD_FIT, Sort},
+};
 use crate::{
     game::{
         Expr, GoalType, Name, Param, ParamType, Value,
@@ -10,7 +14,7 @@ use crate::{
         commonest,
         corpus::Pursuit,
         describe::{Example, Hints, describe},
-        share,
+        share, spread,
     },
     library::{Step, Task},
 };
@@ -39,6 +43,15 @@ impl<'a> Wrapping<'a> {
         let name = commonest(served.iter().map(|(_, it)| &it.goal.name))?;
         served.retain(|(_, it)| it.goal.name == *name);
         let goal = corpus.game.goal(name).filter(|_| 2 * served.len() >= pieces.len())?;
+        // The goal's own behavior would choose among all that was done for it.
+        let (action, kind) = (&served[0].0.call.name, &served[0].0.kind);
+        let firsts =
+            corpus.pursuits.iter().filter(|it| it.goal.name == *name).map(|it| (it.demo, it.acts[it.acts.len() - 1]));
+        let acts = firsts.map(|(demo, act)| (&corpus.demos[demo], &corpus.demos[demo].acts[act]));
+        let by_its_kind = acts.filter(|(demo, act)| demo.actor_at(act, act.start).map(|it| &it.kind) == kind.as_ref());
+        if share(by_its_kind, |(_, act)| act.call.name != *action) > 1.0 - GOOD_FIT {
+            return None;
+        }
         let constant = |place: usize| {
             let first = &served[0].1.goal.args[place];
             served.iter().all(|(_, it)| it.goal.args[place] == *first).then(|| Expr::Const(first.clone()))
@@ -81,6 +94,33 @@ impl<'a> Wrapping<'a> {
     /// Whether it asks for a fixed number of something, so that it needs no guard to stop.
     pub fn is_capped(&self) -> bool {
         self.args.iter().any(|arg| matches!(arg, Wrapped::Other(Expr::Const(Value::Number(_)))))
+    }
+
+    /// The goal and its arguments, if meeting it stops the step whatever the step would choose.
+    pub fn limit(&self, own: &[Expr]) -> Option<(Task, Vec<Expr>)> {
+        (self.is_capped() || self.args.is_empty()).then(|| (Task::Goal(self.goal.name.clone()), self.descriptions(own)))
+    }
+
+    pub fn passes_on_a_target(&self) -> bool {
+        self.goal.params.iter().any(|param| param.kind == ParamType::Entity)
+    }
+
+    /// Whether a rule that calls the goal would still do all that the sort did.
+    pub fn suits_a_rule(&self, lesson: &Lesson<'_>, sorts: &[Sort], sort: &Sort) -> bool {
+        let label = |sort: &Sort| &lesson.pieces[sort.pieces[0]].label;
+        // The goal's own behavior picks the entities that the goal is not told, and has one way to do so.
+        let is_alone = sorts.iter().all(|other| other.label == sort.label || label(other) != label(sort));
+        let is_unmet = |piece: &usize| {
+            let piece = &lesson.pieces[*piece];
+            let shown: Vec<Expr> = piece.call.args.iter().cloned().map(Expr::Const).collect();
+            possible(
+                &lesson.corpus.context(&piece.spot),
+                &Task::Goal(self.goal.name.clone()),
+                &self.descriptions(&shown),
+            )
+            .is_some()
+        };
+        (is_alone || self.passes_on_a_target()) && share(spread(&sort.pieces, 200), is_unmet) > 0.95
     }
 
     /// The goal's arguments, given the action's.

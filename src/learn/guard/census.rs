@@ -22,6 +22,11 @@ pub(super) enum Question {
     /// The least value of an attribute.
     Least(Name),
     Greatest(Name),
+    /// An attribute of the member that is nearest to the actor.
+    NumberOfNearest(Name),
+    FlagOfNearest(Name),
+    /// Where that member is from the actor, along an axis.
+    OffsetOfNearest(Name),
 }
 
 pub(super) struct Census<'a> {
@@ -79,12 +84,26 @@ impl<'a> Census<'a> {
             Some(members.iter().filter_map(move |member| Some(context.metric.between(from, member.position?))))
         };
         let values = |name: &'a Name| members.iter().filter_map(move |member| context.attribute(member, name).number());
+        let nearest = || {
+            let home = context.actor.and_then(|actor| actor.position);
+            let away = |member: &Entity| {
+                home.zip(member.position).map_or(f64::INFINITY, |(a, b)| context.metric.between(a, b))
+            };
+            members.iter().copied().min_by(|a, b| away(a).total_cmp(&away(b)))
+        };
         match &survey.question {
             Question::Count => Some(members.len() as f64),
             Question::Nearest(subject) => distances(subject)?.reduce(f64::min),
             Question::Farthest(subject) => distances(subject)?.reduce(f64::max),
             Question::Least(name) => values(name).reduce(f64::min),
             Question::Greatest(name) => values(name).reduce(f64::max),
+            Question::NumberOfNearest(name) => context.attribute(nearest()?, name).number(),
+            Question::FlagOfNearest(name) => {
+                Some(f64::from(nearest().is_some_and(|it| context.attribute(it, name).holds())))
+            }
+            Question::OffsetOfNearest(axis) => {
+                Some(context.attribute(nearest()?, axis).number()? - context.attribute(context.actor?, axis).number()?)
+            }
         }
     }
 }

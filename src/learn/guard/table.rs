@@ -1,145 +1,99 @@
-//! Features worked out for every row, and the tests that can be made of them.
+//! Features worked out for every row of a table, and the tests that can be made of them.
 
 use rustc_hash::FxHashSet;
 
-use super::{Feature, Tally, Urge, census::Census};
+use super::{census::Census, features::Feature};
 use crate::{
     game::{
         Context, Expr,
-        expr::{Function, Operator, Quantifier},
+        expr::{Function, Operator, Quantified, Quantifier},
     },
-    learn::{corpus::Corpus, round_between},
+    learn::{
+        corpus::{Corpus, Spot},
+        priors::{Prior, bits},
+    },
 };
 
-/// What choosing a threshold adds to a test's cost, in bits, unless it only asks for none or some.
-const THRESHOLD: f64 = 2.0;
-/// What it adds for the threshold to be a multiple of something.
-const SCALE: f64 = 1.0;
-/// With this much weight against a step, it is no accident that none of it had the target near.
-const WELL_TRIED: f64 = 10.0;
-
-#[derive(Clone, Debug)]
-pub(in crate::learn) struct Limit {
-    threshold: f64,
-    pub scale: Option<Expr>,
-}
+/// Values are sorted into this many bins at most, and thresholds lie between bins. Bin 0 is for null.
+pub(super) const BINS: usize = 256;
 
 pub(in crate::learn) struct Column {
-    feature: Feature,
+    pub feature: Feature,
     /// Not a number where the feature is null.
     values: Vec<f64>,
-    /// The rows that have a value, by rising value.
-    order: Vec<u32>,
-    missing: Vec<u32>,
+    pub(super) bins: Vec<u8>,
+    /// The least and the greatest value in each bin.
+    pub(super) ranges: Vec<[f64; 2]>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Test {
-    column: usize,
-    threshold: f64,
-    keeps_high: bool,
-    keeps_null: bool,
+/// A comparison of one column with a threshold. A flag is 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::learn) struct Test {
+    pub column: usize,
+    pub threshold: f64,
+    pub keeps_high: bool,
+    pub keeps_null: bool,
     pub cost: f64,
 }
 
 impl Column {
-    /// A column for each feature that varies, unless a cheaper one says the same. A row without a context is null.
-    pub fn table(corpus: &Corpus<'_>, mut features: Vec<Feature>, rows: &[Option<Context<'_>>]) -> Vec<Self> {
+    /// A column for each feature that varies, unless a cheaper one says the same. A row without a moment is null.
+    pub fn table(corpus: &Corpus<'_>, mut features: Vec<Feature>, rows: &[Option<&Spot>]) -> Vec<Self> {
         features.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        let (all_values, mut known) = (values(corpus, &features, rows), FxHashSet::default());
-        let column = |(feature, values): (Feature, Vec<f64>)| {
-            let bits: Vec<u64> = values.iter().map(|value| value.to_bits()).collect();
-            let mut present = bits.iter().zip(rows).filter(|(_, row)| row.is_some()).map(|(bits, _)| bits);
+        let contexts: Vec<_> = rows.iter().map(|spot| spot.map(|spot| corpus.context(spot))).collect();
+        let all_values = values(corpus, &features, &contexts);
+        let (mut known, mut columns) = (FxHashSet::default(), Vec::new());
+        for (mut feature, values) in features.into_iter().zip(all_values) {
+            let patterns: Vec<u64> = values.iter().map(|value| value.to_bits()).collect();
+            let mut present = patterns.iter().zip(rows).filter(|(_, row)| row.is_some()).map(|(pattern, _)| pattern);
             let first = present.next();
-            if !present.any(|other| Some(other) != first) || !known.insert(bits) {
-                return None;
+            if !present.any(|other| Some(other) != first) {
+                continue;
             }
-            let (missing, mut order): (Vec<u32>, Vec<u32>) =
-                (0..values.len() as u32).partition(|row| values[*row as usize].is_nan());
-            order.sort_by(|a, b| values[*a as usize].total_cmp(&values[*b as usize]));
-            Some(Self { feature, values, order, missing })
-        };
-        features.into_iter().zip(all_values).filter_map(column).collect()
-    }
-
-    /// If this column measures the urge, the test for less than at any moment against, where some moment for had less.
-    pub(super) fn urged(&self, urge: Urge, place: usize, weights: &[f64], known: &[Limit]) -> Option<Test> {
-        let values = |sign: f64| {
-            let rows = self.order.iter().map(|row| *row as usize).filter(move |row| weights[*row] * sign > 0.2);
-            rows.map(|row| self.values[row])
-        };
-        let against = values(-1.0).next().filter(|_| self.feature.urge == Some(urge))?;
-        let below = values(1.0).take_while(|value| *value < against).last()?;
-        let threshold = match urge {
-            Urge::Shortage => against,
-            Urge::Nearness if Tally::of(weights).minus < WELL_TRIED => return None,
-            Urge::Nearness => {
-                let is_safe = |it: &&Limit| {
-                    it.scale == self.feature.scale
-                        && (values(1.0).next().unwrap_or(below)..=against).contains(&it.threshold)
-                };
-                known.iter().find(is_safe).map_or_else(|| threshold(below, against), |it| it.threshold)
+            if corpus.uses(Prior::Settings) && feature.is_of_the_level() && is_steady_in_each_trace(&patterns, rows) {
+                feature.cost += bits::SETTING;
             }
-        };
-        Some(Test { column: place, threshold, keeps_high: false, keeps_null: false, cost: 0.0 })
-    }
-
-    /// The test of this column that leaves the fewest bits, by `bits` of what it keeps. A limit that is `known` from
-    /// another clause costs nothing to use again.
-    pub(super) fn best_test(
-        &self,
-        place: usize,
-        weights: &[f64],
-        known: &[Limit],
-        bits: impl Fn(Tally) -> f64,
-    ) -> Option<(f64, Test)> {
-        let tally = |rows: &[u32]| rows.iter().fold(Tally::default(), |tally, row| tally.with(weights[*row as usize]));
-        let (valued, null) = (tally(&self.order), tally(&self.missing));
-        let base = valued.and(null).precision();
-        let mut best: Option<(f64, Test)> = None;
-        let (mut low, mut last) = (Tally::default(), None::<(f64, f64)>);
-        let mut mixed = false;
-        let rows: Vec<(f64, f64)> = self
-            .order
-            .iter()
-            .map(|row| (self.values[*row as usize], weights[*row as usize]))
-            .filter(|(_, it)| *it != 0.0)
-            .collect();
-        for run in rows.chunk_by(|a, b| a.0 == b.0) {
-            let (value, sign) = (run[0].0, run[0].1.signum());
-            let is_mixed = run.iter().any(|(_, weight)| weight.signum() != sign);
-            // A threshold between two rows of one verdict is never the best.
-            if let Some((below, _)) = last.filter(|(_, before)| *before != sign || mixed || is_mixed) {
-                let scale = self.feature.scale.as_ref();
-                let again = known.iter().find(|it| {
-                    it.scale.as_ref() == scale && below < it.threshold && it.threshold <= value && it.threshold != 1.0
-                });
-                let choosing = match (again, scale) {
-                    (Some(_), _) => 0.0,
-                    (None, Some(_)) => THRESHOLD + SCALE,
-                    (None, None) if self.feature.is_flag || below == 0.0 => 0.0,
-                    (None, None) => THRESHOLD,
-                };
-                for (keeps_high, keeps_null) in [(false, false), (true, false), (false, true), (true, true)] {
-                    let side = if keeps_high { valued.less(low) } else { low };
-                    let kept = if keeps_null { side.and(null) } else { side };
-                    let cost = self.feature.cost + choosing + f64::from(keeps_null);
-                    // A step that waits for its own product would never start.
-                    let feeds_itself = self.feature.urge == Some(Urge::Shortage) && keeps_high;
-                    if kept.precision() > base && !feeds_itself && (!keeps_null || null.plus > 0.0) {
-                        let bits = bits(kept);
-                        if best.is_none_or(|(least, test)| bits + cost < least + test.cost) {
-                            let threshold = again.map_or_else(|| threshold(below, value), |it| it.threshold);
-                            best = Some((bits, Test { column: place, threshold, keeps_high, keeps_null, cost }));
-                        }
-                    }
-                }
+            if known.insert((feature.only, patterns)) {
+                columns.push(Self::new(feature, values));
             }
-            low = run.iter().fold(low, |tally, (_, weight)| tally.with(*weight));
-            (last, mixed) = (Some((value, sign)), is_mixed);
         }
-        best
+        columns
     }
+
+    pub fn new(feature: Feature, values: Vec<f64>) -> Self {
+        let mut sorted: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
+        sorted.sort_unstable_by(f64::total_cmp);
+        sorted.dedup();
+        let per_bin = sorted.len().div_ceil(BINS - 1).max(1);
+        let filled = sorted.chunks(per_bin).map(|bin| [bin[0], bin[bin.len() - 1]]);
+        let ranges: Vec<[f64; 2]> = [[f64::NAN; 2]].into_iter().chain(filled).collect();
+        let bin = |value: &f64| match value.is_nan() {
+            true => 0,
+            false => 1 + ranges[1..].partition_point(|[_, high]| high < value) as u8,
+        };
+        Self { feature, bins: values.iter().map(bin).collect(), values, ranges }
+    }
+
+    /// Not a number where the feature is null.
+    pub fn value(&self, row: usize) -> f64 {
+        self.values[row]
+    }
+
+    /// Gives the first row of each pair the value of the second.
+    pub fn copy_rows(&mut self, pairs: &[(usize, usize)]) {
+        for (to, from) in pairs {
+            self.values[*to] = self.values[*from];
+            self.bins[*to] = self.bins[*from];
+        }
+    }
+}
+
+/// Whether values tell traces apart and nothing within one. Traces of a row or two each say nothing either way.
+fn is_steady_in_each_trace(patterns: &[u64], rows: &[Option<&Spot>]) -> bool {
+    let present: Vec<(usize, u64)> =
+        rows.iter().zip(patterns).filter_map(|(row, it)| Some(((*row)?.demo, *it))).collect();
+    let traces = present.chunk_by(|a, b| a.0 == b.0).count();
+    present.len() >= 3 * traces && present.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1)
 }
 
 /// For each feature, its value at each row.
@@ -173,6 +127,11 @@ impl Feature {
         })
     }
 
+    /// Whether it asks about neither the goal's entities nor the step's.
+    fn is_of_the_level(&self) -> bool {
+        !self.expr.contains(|part| matches!(part, Expr::Chosen | Expr::Name(_)))
+    }
+
     fn value<'a>(&'a self, context: &Context<'a>, census: &mut Census<'a>) -> Option<f64> {
         let number = match &self.survey {
             Some(survey) => census.answer(survey, context)?,
@@ -184,49 +143,39 @@ impl Feature {
     }
 }
 
-fn threshold(low: f64, high: f64) -> f64 {
-    match [low, high] {
-        [0.0, _] if high >= 1.0 && high.fract() == 0.0 => 1.0,
-        [_, f64::INFINITY] => round_between(low, 2.0 * low.abs() + 1.0),
-        _ => round_between(low, high),
-    }
-}
-
 impl Test {
-    pub fn passes(&self, columns: &[&Column], row: usize) -> bool {
-        let value = columns[self.column].values[row];
+    pub fn passes(&self, column: &Column, row: usize) -> bool {
+        let value = column.values[row];
         if value.is_nan() { self.keeps_null } else { (value >= self.threshold) == self.keeps_high }
     }
 
-    pub fn limit(&self, columns: &[&Column]) -> Limit {
-        Limit { threshold: self.threshold, scale: columns[self.column].feature.scale.clone() }
-    }
-
-    pub fn written(&self, columns: &[&Column]) -> Expr {
-        let Feature { expr, is_flag, scale, .. } = &columns[self.column].feature;
-        let threshold = self.threshold;
+    pub fn written(&self, column: &Column) -> Expr {
+        let Feature { expr, is_flag, scale, .. } = &column.feature;
         let as_flag = match expr {
             _ if *is_flag => Some(expr.clone()),
-            Expr::Quantified(count) if threshold == 1.0 && scale.is_none() => {
-                Some(Expr::Quantified(Box::new(crate::game::expr::Quantified {
-                    quantifier: Quantifier::Any,
-                    ..(**count).clone()
-                })))
+            Expr::Quantified(count) if self.threshold == 1.0 && scale.is_none() => {
+                Some(Expr::Quantified(Box::new(Quantified { quantifier: Quantifier::Any, ..(**count).clone() })))
             }
-            Expr::Call(Function::Underway | Function::Claimed, _) if threshold == 1.0 => Some(expr.clone()),
+            Expr::Call(Function::Underway | Function::Claimed, _) if self.threshold == 1.0 => Some(expr.clone()),
             _ => None,
         };
         if let Some(flag) = as_flag {
             return if self.keeps_high { flag } else { flag.negated() };
         }
-        let limit = match scale {
-            Some(scale) if threshold == 1.0 => scale.clone(),
-            Some(scale) => scale.clone().binary(Operator::Multiply, Expr::constant(threshold)),
-            None => Expr::constant(threshold),
-        };
-        let against =
-            |high: bool| expr.clone().binary(if high { Operator::AtLeast } else { Operator::Less }, limit.clone());
         // A comparison with null is false, so the opposite one, negated, lets null through.
-        if self.keeps_null { against(!self.keeps_high).negated() } else { against(self.keeps_high) }
+        match self.keeps_null {
+            true => compared(expr, !self.keeps_high, self.threshold, scale.as_ref()).negated(),
+            false => compared(expr, self.keeps_high, self.threshold, scale.as_ref()),
+        }
     }
+}
+
+/// `measure >= threshold` or `measure < threshold`, where the threshold may be a multiple of something.
+pub(in crate::learn) fn compared(measure: &Expr, keeps_high: bool, threshold: f64, scale: Option<&Expr>) -> Expr {
+    let limit = match scale {
+        Some(scale) if threshold == 1.0 => scale.clone(),
+        Some(scale) => scale.clone().binary(Operator::Multiply, Expr::constant(threshold)),
+        None => Expr::constant(threshold),
+    };
+    measure.clone().binary(if keeps_high { Operator::AtLeast } else { Operator::Less }, limit)
 }

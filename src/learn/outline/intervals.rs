@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use super::{Interval, Suggested};
+use super::Interval;
 use crate::{
     game::{Call, Name},
     learn::demo::{Act, Demo},
@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The intervals, and for each act those that it serves, outermost first.
-pub(super) fn find(demo: &Demo<'_>, suggested: Suggested) -> (Vec<Interval>, Vec<Vec<usize>>) {
+pub(super) fn find(demo: &Demo<'_>, with_suggested: bool) -> (Vec<Interval>, Vec<Vec<usize>>) {
     let (mut intervals, mut served) = (Vec::<Interval>::new(), Vec::new());
     let mut open: HashMap<String, usize> = HashMap::new();
     let mut last_of_actor: HashMap<&Name, usize> = HashMap::new();
@@ -16,7 +16,7 @@ pub(super) fn find(demo: &Demo<'_>, suggested: Suggested) -> (Vec<Interval>, Vec
     for (place, act) in demo.acts.iter().enumerate() {
         let before = last_of_actor.insert(act.actor(), place);
         let mut own = Vec::new();
-        for Annotation { goal, status, seam } in goals_of(demo, act, root.as_ref(), suggested) {
+        for Annotation { goal, status, seam } in goals_of(demo, act, with_suggested) {
             let going_on = open.get(&goal.to_string()).copied().filter(|known| {
                 let interval = &intervals[*known];
                 interval.acts.last() == Some(&place)
@@ -41,21 +41,10 @@ pub(super) fn find(demo: &Demo<'_>, suggested: Suggested) -> (Vec<Interval>, Vec
     (intervals, served)
 }
 
-fn goals_of(demo: &Demo<'_>, act: &Act<'_>, root: Option<&Call>, suggested: Suggested) -> Vec<Annotation> {
-    let known = |status| {
-        let listed = act.shown.annotations.iter().filter(move |it| it.status == status);
-        listed.filter_map(|it| Some(Annotation { goal: demo.game.conform_goal(&it.goal).ok()?, ..*it }))
-    };
-    let mut goals: Vec<Annotation> = known(Status::Authored).collect();
-    let counts = match suggested {
-        Suggested::Never => false,
-        Suggested::InGaps => goals.iter().all(|it| Some(&it.goal) == root),
-        Suggested::Always => true,
-    };
-    if counts {
-        goals.extend(known(Status::Suggested));
-    }
-    goals
+fn goals_of(demo: &Demo<'_>, act: &Act<'_>, with_suggested: bool) -> Vec<Annotation> {
+    let counts = |it: &&Annotation| it.status == Status::Authored || (with_suggested && it.status == Status::Suggested);
+    let known = |it: &Annotation| Some(Annotation { goal: demo.game.conform_goal(&it.goal).ok()?, ..*it });
+    act.shown.annotations.iter().filter(counts).filter_map(known).collect()
 }
 
 /// Whether an act takes the goal up again after it was met, where otherwise it goes on with it.
@@ -71,7 +60,7 @@ fn is_fresh(demo: &Demo<'_>, interval: &Interval, act: &Act<'_>, actors_last: Op
         }
         // With no condition to ask, it was met if its last action finished, and it is begun from the top after other work.
         _ => {
-            let did_other_things = actors_last != Some(*last) || act.actor() != latest.actor();
+            let did_other_things = actors_last.is_some_and(|act| interval.acts.binary_search(&act).is_err());
 
             latest.ending == Ending::Finished
                 && latest.end <= act.start

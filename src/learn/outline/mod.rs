@@ -44,15 +44,6 @@ pub struct Reduced {
     pub overridden: bool,
 }
 
-/// Where suggested goals count.
-#[derive(Clone, Copy)]
-enum Suggested {
-    Never,
-    /// On actions for which the author has no goal but the game's root.
-    InGaps,
-    Always,
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outline {
     /// In the order in which they start, outermost first.
@@ -63,23 +54,13 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// Suggested goals count only `with_suggested`, and then only on actions for which the author has no goal but
-    /// the game's root.
+    /// Suggested goals count only `with_suggested`, and then as if all were accepted.
     pub fn of(game: &Game, trace: &Trace, with_suggested: bool) -> Self {
         Self::of_demo(&Demo::new(game, trace), with_suggested)
     }
 
-    /// For review: with every suggested goal, as if all were accepted.
-    pub fn as_proposed(game: &Game, trace: &Trace) -> Self {
-        Self::counting(&Demo::new(game, trace), Suggested::Always)
-    }
-
     pub(super) fn of_demo(demo: &Demo<'_>, with_suggested: bool) -> Self {
-        Self::counting(demo, if with_suggested { Suggested::InGaps } else { Suggested::Never })
-    }
-
-    fn counting(demo: &Demo<'_>, suggested: Suggested) -> Self {
-        let (intervals, served) = intervals::find(demo, suggested);
+        let (intervals, served) = intervals::find(demo, with_suggested);
         let mut outline = Self { intervals, ..Self::default() };
         outline.nest(&served);
         outline.served = served;

@@ -6,7 +6,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
-use super::{Outline, Suggested};
+use super::Outline;
 use crate::{
     game::{
         Context, Doing, Expr, Game, Name,
@@ -36,7 +36,7 @@ impl Outline {
         cancel: &AtomicBool,
     ) -> Vec<Range<usize>> {
         let demo = Demo::new(game, trace);
-        let outline = Self::counting(&demo, Suggested::Always);
+        let outline = Self::of_demo(&demo, true);
         let uses = |test: &dyn Fn(&Expr) -> bool| [condition].into_iter().chain(chosen).any(|expr| expr.contains(test));
         let params = goal.and_then(|goal| game.goal(goal)).map_or(&[][..], |goal| &goal.params);
         let of_params = uses(&|part| matches!(part, Expr::Name(name) if params.iter().any(|it| it.name == *name)));

@@ -184,9 +184,14 @@ impl Extent<'_> {
                 needs.extend(earlier.filter(|earlier| unclaimed(earlier) || is_private()));
             }
         }
+        let is_taking =
+            |earlier: usize, id: &Name| switched(earlier, act.actor()) && demo.acts[earlier].call.mentions(id);
         for target in targets.iter().filter(|target| own.contains(&&target.id)) {
-            let partners = twins(state, target).into_iter().chain(self.lone_referrer(place, target));
-            needs.extend(partners.filter_map(|partner| before(partner).find(|earlier| switched(*earlier, partner))));
+            let partners = twins(state, target).into_iter().chain(held_twins(state, act.actor(), target));
+            let partners = partners.chain(self.lone_referrer(place, target));
+            needs.extend(partners.filter_map(|partner| {
+                before(partner).find(|earlier| switched(*earlier, partner) || is_taking(*earlier, partner))
+            }));
         }
         // What the actor itself took up earlier, and now uses up.
         for change in effects.changes[place].iter().filter(|change| change.entity == *act.actor() && change.switch) {
@@ -223,4 +228,15 @@ fn twins<'a>(state: &'a State, entity: &Entity) -> Vec<&'a Name> {
         others.next().filter(|other| other.kind != entity.kind && others.next().is_none()).map(|other| &other.id)
     };
     words.filter_map(twin).collect()
+}
+
+/// What the actor holds that shares a word with the target, however many other things do.
+fn held_twins<'a>(state: &'a State, actor: &Name, target: &Entity) -> Vec<&'a Name> {
+    let is_word = |value: &Value| value.as_text().is_some_and(|text| state.entity(text).is_none());
+    let shares_a_word = |held: &&Entity| {
+        held.kind != target.kind
+            && held.attributes.iter().any(|(name, it)| is_word(it) && target.attributes.value(name) == Some(it))
+    };
+    let held = state.entity(actor).into_iter().flat_map(|actor| references(state, actor));
+    held.filter(shares_a_word).map(|held| &held.id).collect()
 }

@@ -14,7 +14,7 @@ use self::effects::Effects;
 use super::demo::Demo;
 use crate::{
     game::{Call, Game},
-    trace::{ActionId, Status, Trace},
+    trace::{ActionId, Shown, Status, Trace},
 };
 
 struct Proposal {
@@ -29,9 +29,19 @@ struct Proposal {
 /// Replaces the trace's suggestions, and returns how many there now are, counted once for each action. What the
 /// author wrote or rejected stays as it is.
 pub fn suggest(game: &Game, trace: &mut Trace) -> usize {
+    suggest_where(game, trace, |_| true)
+}
+
+/// As [`suggest`], but only for the actions to which the author has given no goal but the game's root.
+pub fn fill_gaps(game: &Game, trace: &mut Trace) -> usize {
+    let root = game.root_goal();
+    suggest_where(game, trace, |shown| shown.goals().all(|goal| Some(goal) == root.as_ref()))
+}
+
+fn suggest_where(game: &Game, trace: &mut Trace, is_wanted: impl Fn(&Shown) -> bool) -> usize {
     let mut proposed = propose(&Demo::new(game, trace));
     let mut count = 0;
-    for shown in trace.actions_mut() {
+    for shown in trace.actions_mut().filter(|shown| is_wanted(shown)) {
         shown.annotations.retain(|annotation| annotation.status != Status::Suggested);
         for goal in proposed.remove(&shown.id).unwrap_or_default() {
             if !shown.annotations.iter().any(|known| game.conform_goal(&known.goal).is_ok_and(|known| known == goal)) {

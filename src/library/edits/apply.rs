@@ -3,7 +3,7 @@
 use super::{Change, Edit};
 use crate::{
     game::Game,
-    library::{Behavior, Evidence, Id, Library, Step, Task, validate::behavior_problems},
+    library::{Behavior, Evidence, Flag, Id, Library, Step, Task, validate::behavior_problems},
 };
 
 /// What comes of the edits.
@@ -149,6 +149,9 @@ pub(super) fn change_heading(behavior: &mut Behavior, change: &Change) {
 
 /// The evidence was for what was learned, so it goes with that.
 pub(super) fn change_step(step: &mut Step, change: &Change) {
+    if is_overruled_by_forcing(change) {
+        step.precedents.clear();
+    }
     match change.clone() {
         Change::Note(note) => step.note = note,
         Change::Description { place, to } => {
@@ -157,14 +160,34 @@ pub(super) fn change_step(step: &mut Step, change: &Change) {
             }
         }
         Change::Alias { place, to } => step.args.get_mut(place).into_iter().for_each(|arg| arg.alias.clone_from(&to)),
-        Change::Pause(time) if matches!(step.task, Task::Wait(_)) => step.task = Task::Wait(time),
+        Change::Pause(time) if matches!(step.task, Task::Wait(_)) => {
+            (step.task, step.longest) = (Task::Wait(time), None)
+        }
+        Change::PauseRange { shortest, longest } if matches!(step.task, Task::Wait(_)) => {
+            (step.task, step.longest) = (Task::Wait(shortest), Some(longest));
+        }
         Change::Actor(by) => step.by = by,
         Change::Guard(guard) if guard != step.guard => (step.guard, step.evidence) = (guard, Evidence::default()),
         Change::Unless(purpose) => step.unless = purpose,
         Change::Chance(chance) => step.chance = chance,
+        Change::Group(size) => step.group = size,
+        // Only a rule has a group.
+        Change::Flag(Flag::Repeat, false) => (step.repeat, step.group) = (false, None),
         Change::Flag(flag, on) => *step.flag_mut(flag) = on,
         _ => {}
     }
+}
+
+/// Whether a fall-back would ignore what this sets. The author's word stands, so such a step is never forced.
+fn is_overruled_by_forcing(change: &Change) -> bool {
+    matches!(
+        change,
+        Change::Guard(_)
+            | Change::Description { .. }
+            | Change::Chance(_)
+            | Change::Group(_)
+            | Change::Flag(Flag::Waits | Flag::Yields, _)
+    )
 }
 
 /// Puts the items that `order` names in that order, within the places that they have. The others stay where they are.

@@ -67,7 +67,11 @@ impl Library {
                 Some(learned) => edits.extend(of_behavior(learned, behavior)),
                 None => {
                     let below = ids[..place].iter().rev().copied().collect();
-                    edits.push(of(behavior, Change::Write { behavior: behavior.clone().into(), below }));
+                    let mut written = Box::new(Behavior { patience: None, ..behavior.clone() });
+                    for step in &mut written.steps {
+                        step.precedents.clear();
+                    }
+                    edits.push(of(behavior, Change::Write { behavior: written, below }));
                 }
             }
         }
@@ -118,7 +122,7 @@ fn of_behavior(learned: &Behavior, wanted: &Behavior) -> Vec<Edit> {
             Some(old) => edits.extend(unlike(step_settings(old), step_settings(step)).map(|it| of(Some(step.id), it))),
             None => {
                 let below = wanted.steps[..place].iter().rev().map(|step| step.id).collect();
-                let added = Box::new(Step { after: Vec::new(), ..step.clone() });
+                let added = Box::new(Step { after: Vec::new(), precedents: Vec::new(), ..step.clone() });
                 edits.push(of(Some(step.id), Change::Add { step: added, below, in_sequence }));
             }
         }
@@ -157,13 +161,14 @@ fn step_settings(step: &Step) -> Vec<Change> {
         Change::Guard(step.guard.clone()),
         Change::Unless(step.unless.clone()),
         Change::Chance(step.chance),
+        Change::Group(step.group),
     ];
     for (place, arg) in step.args.iter().enumerate() {
         settings.push(Change::Description { place, to: arg.description.clone() });
         settings.push(Change::Alias { place, to: arg.alias.clone() });
     }
-    if let Task::Wait(time) = step.task {
-        settings.push(Change::Pause(time));
+    if let Task::Wait(shortest) = step.task {
+        settings.push(step.longest.map_or(Change::Pause(shortest), |longest| Change::PauseRange { shortest, longest }));
     }
     settings.extend(Flag::ALL.map(|flag| Change::Flag(flag, step.flag(flag))));
     settings

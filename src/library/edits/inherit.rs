@@ -93,6 +93,7 @@ impl Edits {
                 .flat_map(|mut edit| edit.ids_mut().into_iter().map(|id| *id).collect::<Vec<_>>())
                 .collect();
             behavior.steps.retain(|step| spoken.contains(&step.id));
+            behavior.steps.iter_mut().for_each(|step| step.precedents.clear());
             behavior.situations.clear();
             behavior.questions.clear();
             !spoken.is_empty()

@@ -90,10 +90,16 @@ pub enum Change {
         to: Option<Name>,
     },
     Pause(f64),
+    /// A pause whose length is drawn. It takes the place of a `Pause`, and the other way round.
+    PauseRange {
+        shortest: f64,
+        longest: f64,
+    },
     Actor(Performer),
     Guard(Option<Expr>),
     Unless(Option<Expr>),
     Chance(Option<f64>),
+    Group(Option<u32>),
     Flag(Flag, bool),
     After(Vec<Id>),
 }
@@ -123,6 +129,7 @@ impl Edit {
             && match (&self.change, &other.change) {
                 (Change::Description { place: a, .. }, Change::Description { place: b, .. })
                 | (Change::Alias { place: a, .. }, Change::Alias { place: b, .. }) => a == b,
+                (Change::Pause(_) | Change::PauseRange { .. }, Change::Pause(_) | Change::PauseRange { .. }) => true,
                 (Change::Flag(a, _), Change::Flag(b, _)) => a == b,
                 (Change::CaseOff { case: a, .. }, Change::CaseOff { case: b, .. }) => a == b,
                 (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),

@@ -74,10 +74,13 @@ impl Library {
             Change::Alias { place, to: Some(alias) } => format!("name the {} of {it} {alias}", param(*place)),
             Change::Alias { place, to: None } => format!("drop the name for the {} of {it}", param(*place)),
             Change::Pause(time) => format!("change {it} to {time}"),
+            Change::PauseRange { shortest, longest } => format!("change {it} to between {shortest} and {longest}"),
             Change::Actor(by) => format!("give {it} to {}", script::performer(by, step.is_some_and(|it| it.repeat))),
             Change::Guard(to) => condition("guard", to),
             Change::Unless(to) => condition("purpose", to),
             Change::Chance(chance) => format!("take {it} {}% of the time", script::percent(chance.unwrap_or(1.0))),
+            Change::Group(Some(size)) => format!("start {it} in groups of {size}"),
+            Change::Group(None) => format!("start {it} without waiting for a group"),
             Change::Flag(flag, on) => switch(*on, flag.meaning()),
             Change::After(steps) => format!("start {it} after {}", names(steps)),
         }

@@ -97,8 +97,8 @@ fn step_likeness(new: &Step, old: &Step) -> Option<usize> {
         (new.guard == old.guard, 150),
         (new.by == old.by, 150),
         (new.unless == old.unless, 20),
-        (new.chance == old.chance, 20),
-        (new.task == old.task, 20),
+        ((new.chance, new.group) == (old.chance, old.group), 20),
+        (new.task == old.task && new.longest == old.longest, 20),
         (new.note == old.note, 20),
         (new.args.iter().map(|arg| &arg.alias).eq(old.args.iter().map(|arg| &arg.alias)), 20),
     ];

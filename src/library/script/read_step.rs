@@ -6,7 +6,10 @@ use crate::{
         Expr, Game, Name, Value, did_you_mean,
         expr::{Parsed, Parser},
     },
-    library::{Argument, Evidence, Flag, Id, Performer, Step, Task},
+    library::{
+        Argument, Evidence, Flag, Id, Performer, Step, Task,
+        validate::{group_problem, range_problem},
+    },
 };
 
 /// A step before the numbers in it are known to be other steps'.
@@ -42,7 +45,13 @@ pub(super) fn step(parser: &mut Parser<'_>, game: &Game, id: Id) -> Parsed<Numbe
             *step.flag_mut(flag) = true;
             continue;
         }
-        parser.need("after").map_err(|_| parser.expected("after, retargeting, yielding or waiting"))?;
+        if parser.sees(0, "in") {
+            group(parser, &mut step)?;
+            continue;
+        }
+        parser
+            .need("after")
+            .map_err(|_| parser.expected("after, retargeting, yielding, waiting or \"in groups of\""))?;
         let mut more = true;
         while more {
             after.push((parser.offset(), parser.digits().ok_or_else(|| parser.expected("a step's number"))?.into()));
@@ -50,6 +59,14 @@ pub(super) fn step(parser: &mut Parser<'_>, game: &Game, id: Id) -> Parsed<Numbe
         }
     }
     Ok(Numbered { step, number, after })
+}
+
+fn group(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
+    let start = parser.offset();
+    ["in", "groups", "of"].into_iter().try_for_each(|word| parser.need(word))?;
+    let expected = parser.expected("a whole number of actors, as in: in groups of 3");
+    step.group = Some(parser.digits().and_then(|digits| digits.parse().ok()).ok_or(expected)?);
+    group_problem(step).map_or(Ok(()), |cause| Err((start, cause.into())))
 }
 
 /// All that stands before the call.
@@ -86,13 +103,8 @@ fn call(parser: &mut Parser<'_>, game: &Game, step: &mut Step) -> Parsed<()> {
     let name = parser.name("an action or a goal")?;
     step.task = task(game, &name, sort).map_err(|cause| (offset, cause))?;
     parser.need("(")?;
-    if let Task::Wait(time) = &mut step.task {
-        let offset = parser.offset();
-        *time = match parser.value() {
-            Ok(Value::Number(number)) if number >= 0.0 => number,
-            _ => return Err((offset, "expected how long to wait, as in Wait(10)".into())),
-        };
-        return parser.need(")");
+    if matches!(step.task, Task::Wait(_)) {
+        return pause(parser, step);
     }
     while !parser.eat(")") {
         if !step.args.is_empty() && !parser.eat(",") {
@@ -108,6 +120,20 @@ fn call(parser: &mut Parser<'_>, game: &Game, step: &mut Step) -> Parsed<()> {
     }
     let names: Vec<&str> = params.iter().map(|param| param.name.as_str()).collect();
     Err((offset, format!("write it as {name}({}); it is given {}", names.join(", "), step.args.len())))
+}
+
+/// What follows `Wait(`.
+fn pause(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
+    let time = |parser: &mut Parser<'_>| match (parser.offset(), parser.value()) {
+        (_, Ok(Value::Number(number))) if number >= 0.0 => Ok(number),
+        (offset, _) => Err((offset, "expected how long to wait, as in Wait(10) or Wait(20 to 60)".to_string())),
+    };
+    let offset = parser.offset();
+    step.task = Task::Wait(time(parser)?);
+    if parser.eat("to") {
+        step.longest = Some(time(parser)?);
+    }
+    range_problem(step).map_or_else(|| parser.need(")"), |cause| Err((offset, cause.into())))
 }
 
 fn task(game: &Game, name: &Name, sort: Option<&str>) -> Result<Task, String> {

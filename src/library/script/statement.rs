@@ -53,8 +53,9 @@ pub fn call(step: &Step) -> String {
     };
     let name = step.task.name();
     let name = if OPENERS.contains(&name) { format!("`{name}`") } else { Word(name).to_string() };
-    match &step.task {
-        Task::Wait(time) => format!("Wait({})", Value::Number(*time)),
+    match (&step.task, step.longest) {
+        (Task::Wait(time), None) => format!("Wait({})", Value::Number(*time)),
+        (Task::Wait(time), Some(longest)) => format!("Wait({} to {})", Value::Number(*time), Value::Number(longest)),
         _ => format!("{name}({})", step.args.iter().map(argument).collect::<Vec<_>>().join(", ")),
     }
 }
@@ -105,6 +106,9 @@ fn qualified(step: &Step, sort: &str) -> String {
         text += &format!(" by {}", performer(&step.by, step.repeat));
     }
     step.unless.iter().for_each(|purpose| text += &format!(" unless {purpose}"));
+    if let Some(size) = step.group {
+        text += &format!(", in groups of {size}");
+    }
     let endings = [
         (step.retarget, ", retargeting"),
         (step.yields && word != "while", ", yielding"),

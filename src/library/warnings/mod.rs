@@ -135,6 +135,9 @@ impl<'a> Survey<'a> {
         if step.by == Performer::Kinds(Vec::new()) {
             return Some("it is given to nobody".into());
         }
+        if let (Some(size), Performer::Described(_)) = (step.group, &step.by) {
+            return Some(format!("it waits for a group of {size}, and is given to one actor"));
+        }
         let earlier = earlier_steps(behavior, step);
         let waits_for_good = |step: &&&Step| step.waits && !step.repeat && step.guard.as_ref().is_some_and(never_holds);
         if let Some(stuck) = earlier.iter().find(waits_for_good) {
@@ -198,6 +201,7 @@ fn overshadowed(above: &[Step], rule: &Step) -> Option<String> {
     let covers = |other: &&Step| {
         let is_plain = other.repeat && other.chance.is_none() && other.unless.is_none() && other.after.is_empty();
         is_plain
+            && other.group.is_none()
             && (other.interrupt || !rule.interrupt)
             && (&other.by, script::call(other)) == (&rule.by, script::call(rule))
             && other.guard.as_ref().is_none_or(|guard| implies(rule.guard.as_ref(), guard))

@@ -1,9 +1,15 @@
 //! One character: motives, priorities, resuming and roles.
 
-use playact::{Entity, internal::cast::Part};
+use playact::{
+    Entity, State, Tick,
+    internal::{
+        cast::{Catalogue, Part, Troupe},
+        library::Situation,
+    },
+};
 use serde_json::json;
 
-use super::fixture::{World, chore, once, reflex, with};
+use super::fixture::{World, casting, chore, library, once, reflex, with};
 
 #[test]
 fn an_interrupted_behavior_resumes_at_the_step_that_was_cut_short() {
@@ -151,4 +157,20 @@ fn why_goes_from_the_weighing_of_behaviors_down_to_the_action() {
     }
     let why = world.raise("Bell").run(1).troupe.why(&"ann".into()).unwrap();
     assert!(why.contains("cued when Bell happens") && why.contains("proactive) is interrupted"), "{why}");
+}
+
+#[test]
+fn a_character_whose_behavior_stalls_falls_back_on_time() {
+    let mut library = library();
+    let say = library.behaviors.iter_mut().find(|behavior| behavior.goal == "Say").unwrap();
+    (say.patience, say.steps[0].precedents) = (Some(5.0), vec![Situation::default()]);
+    (say.steps[0].guard, say.steps[0].waits) = ("actor.keen".parse().ok(), true);
+    let role = json!({"name": "R", "behaviors": [{"name": "Greet", "goals": ["Say('hi')"]}]});
+    let cast = casting(&json!({"roles": [role], "parts": [{"actor": "ann", "role": "R"}]}));
+    let mut troupe = Troupe::new(library.into(), &cast, &Catalogue::default(), 0);
+    let state = State::new([Entity::new("ann", "person")]);
+    for time in 0..8 {
+        let decision = troupe.tick(&Tick::new(time, state.clone())).unwrap();
+        assert_eq!([decision.actions.len(), decision.fallback.len()], [usize::from(time == 6); 2], "at {time}");
+    }
 }

@@ -69,7 +69,7 @@ fn typical_mistakes_are_refused() {
         ("game", "/goals/0/success", Some(json!(true))),
         ("trace", "/game", None),
         ("library", "/behaviors/0/id", Some(json!("first"))),
-        ("cast", "/library/format", Some(json!("playact-library/2"))),
+        ("cast", "/library/format", Some(json!("playact-library/99"))),
         ("cast", "/cast/roles/0/behaviors/1/priority", Some(json!(256))),
         ("pin", "/moments", Some(json!([]))),
         ("pin", "/moments/0/state/entities/0/kind", None),

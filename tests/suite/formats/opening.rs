@@ -2,17 +2,19 @@
 
 use playact::internal::{
     exchange::microrts::{Level, Paint, read_map},
+    library::Library,
     sandbox::rts::Cell,
 };
 use serde_json::Value as Json;
 
 use super::{
     fixture::{
-        assert_kept, assert_valid, formats, frozen, frozen_folder, places, specimen, specimens, validator, values,
+        assert_kept, assert_valid, conversation, formats, frozen, frozen_folder, places, specimen, specimens,
+        validator, values,
     },
     rewriting::rewriters,
 };
-use crate::program::{Folder, assert_mentions, run};
+use crate::program::{Folder, assert_mentions, feed, run};
 
 /// A scratch folder with copies of these frozen files.
 fn with_copies(names: &[&str]) -> Folder {
@@ -49,7 +51,12 @@ fn nothing_is_lost_when_a_file_is_read_and_written_again() {
             written.iter().for_each(|value| assert_valid(&validator(&kind), value, &kind));
             // An older version is written as the newest, so what it holds is left to the tests of its meaning.
             if version == newest {
-                assert_kept(&values(&text).into(), &written.into(), &kind);
+                let mut read = values(&text);
+                // The library within a cast has a version of its own.
+                if let Some(tag) = read[0].pointer_mut("/library/format") {
+                    *tag = Library::FORMAT.tag().into();
+                }
+                assert_kept(&read.into(), &written.into(), &kind);
             }
         }
     }
@@ -106,6 +113,32 @@ fn edits_that_reorder_and_an_edit_whose_step_is_lost_keep_their_meaning() {
         &run(&frozen_folder(), "edits library-1.edited.json").printed_with(0),
         &["Walk(", "[1, 1]", "not made"],
     );
+}
+
+#[test]
+fn a_library_of_version_1_is_written_as_version_2_with_all_that_it_held() {
+    for text in specimens("library", 1) {
+        let written = values(&Library::from_json(&text).unwrap().to_json()).remove(0);
+        let mut read = values(&text).remove(0);
+        read["format"] = "playact-library/2".into();
+        assert_kept(&read, &written, "library");
+    }
+}
+
+#[test]
+fn groups_ranges_of_pauses_and_a_report_keep_their_meaning() {
+    let shown = run(&frozen_folder(), "show library-2.json").output;
+    assert_eq!(words(&shown), words(&frozen("library-2.txt")));
+    assert_mentions(&run(&frozen_folder(), "check library-2.json").printed_with(0), &["its group is not ready"]);
+}
+
+/// Only one farmer is there for a rule that needs a group, so nothing starts until the behavior's patience runs out.
+#[test]
+fn patience_and_precedents_keep_their_meaning() {
+    let (requests, replies): (Vec<_>, Vec<_>) = conversation("library-2.lines").into_iter().unzip();
+    let lines: String = requests.iter().map(|line| format!("{line}\n")).collect();
+    let answers = feed(&frozen_folder(), "serve library-2.json --stdio", lines).answers();
+    assert_kept(&replies.into(), &answers.into(), "library-2");
 }
 
 #[test]

@@ -4,6 +4,8 @@
 #[path = "../../frozen/programs/api.rs"]
 mod api;
 mod coverage;
+#[path = "../../frozen/programs/fallback.rs"]
+mod fallback;
 mod transcript;
 
 use std::{

@@ -56,7 +56,7 @@ fn time_passes_only_as_the_author_lets_it() {
 }
 
 #[test]
-fn hesitation_is_learned_as_a_wait_unless_the_game_pauses_when_an_action_ends() {
+fn hesitation_is_no_wait_whether_or_not_the_game_pauses_when_an_action_ends() {
     for pauses in [false, true] {
         let mut window = recording();
         if pauses {
@@ -80,7 +80,7 @@ fn hesitation_is_learned_as_a_wait_unless_the_game_pauses_when_an_action_ends() 
             window.click(control);
         }
         window.expect("Line 4:");
-        assert_eq!(window.shows("Wait("), !pauses);
+        assert!(!window.shows("Wait("));
     }
 }
 

@@ -8,8 +8,9 @@ fn check(files: &[(&str, String)], arguments: &str, code: i32, findings: &[&[&st
     let folder = fixture::folder();
     files.iter().for_each(|(name, contents)| folder.write(name, contents));
     let done = folder.run(&format!("check {arguments}"));
-    // Dither calls itself on purpose, and is rightly warned of.
-    let is_finding = |line: &&str| line.contains(": ") && !line.contains("it calls its own goal");
+    // On purpose, Dither calls itself, and it and Sow are started only by name. Both things are rightly told of.
+    let expected = ["it calls its own goal", "nothing under Harvest calls"];
+    let is_finding = |line: &&str| line.contains(": ") && !expected.iter().any(|it| line.contains(it));
     let lines: Vec<&str> = done.output.lines().filter(is_finding).collect();
     assert_eq!((done.code, lines.len()), (code, findings.len()), "{}{}", done.output, done.errors);
     lines.iter().zip(findings).for_each(|(line, parts)| assert_mentions(line, parts));

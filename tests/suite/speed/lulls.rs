@@ -4,7 +4,7 @@ use playact::{
     Entity, State, Tick,
     internal::{
         exchange::microrts::built_in_maps,
-        library::Library,
+        library::{Library, Situation},
         sandbox::rts::{self, Match, Player, Script},
     },
 };
@@ -126,4 +126,19 @@ fn a_guard_that_waits_for_time_starts_its_step_in_a_game_where_nothing_else_happ
         // The first is reported as done in the cycle after it.
         assert_eq!(times, [0.0, 1.0 + wait], "{guard}");
     }
+}
+
+#[test]
+fn a_stalled_behavior_falls_back_in_a_game_where_nothing_else_happens() {
+    let text = "behavior WinGame()\n  repeat if false: Stop() by each Base\n";
+    let mut behaviors = Library::from_script(text, &rts::game()).unwrap().edited_behaviors();
+    (behaviors[0].patience, behaviors[0].steps[0].precedents) = (Some(20.0), vec![Situation::default()]);
+    let player = Player::Library(Arc::new(Library { behaviors, ..Library::empty(rts::game()) }));
+    let game = Match::between(&built_in_maps()[0], &player, 0, &Player::Script(Script::Passive), 0);
+    let mut game = game.unwrap().with_limit(60);
+    game.record(0);
+    game.run();
+    let entries = game.take_entries(0);
+    let times: Vec<f64> = entries.iter().filter(|it| !it.actions.is_empty()).map(|it| it.tick.time).collect();
+    assert_eq!(times, [21.0, 43.0]);
 }

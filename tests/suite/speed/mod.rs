@@ -1,7 +1,7 @@
 //! The short cuts that make the planner fast: that they are taken, and that they change no decision.
 
 #[path = "../../../benches/planner/allocations.rs"]
-mod allocations;
+pub mod allocations;
 #[path = "../../../benches/planner/depot.rs"]
 mod depot;
 mod lulls;

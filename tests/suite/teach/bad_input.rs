@@ -68,9 +68,10 @@ fn a_foreign_file() {
 
 #[test]
 fn a_newer_version() {
-    for file in [GAME, TRACE, LIBRARY] {
+    for file in [GAME, TRACE] {
         check(file, replacing("/1\"", "/2\""), &["\"format\"", "version 2 is newer"]);
     }
+    check(LIBRARY, replacing("library/2\"", "library/3\""), &["\"format\"", "version 3 is newer"]);
 }
 
 #[test]

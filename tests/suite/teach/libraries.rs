@@ -96,7 +96,8 @@ fn suggestions_leave_the_authors_goals_alone() {
         suggest(&rules().game, &mut trace);
         assert_eq!(last_annotations(&trace), ["Authored Harvest()", "Authored Salute()", "Suggested Tend(bean)"]);
     }
-    check(&learned_with(&rules().game, &[trace], true), &["Harvest x1: Salute", "Salute x1: Water Pick"]);
+    let behaviors = ["Harvest x1: Salute", "Salute x1: Tend", "Tend x1: Water Pick"];
+    check(&learned_with(&rules().game, &[trace], true), &behaviors);
 }
 
 #[test]

@@ -8,5 +8,6 @@ mod libraries;
 mod outline;
 mod planner;
 pub mod properties;
+pub mod report;
 pub mod script;
 mod stories;

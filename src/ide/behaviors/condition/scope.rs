@@ -100,6 +100,7 @@ impl<'a> Scope<'a> {
             Function::Round => ("the whole number nearest", Number, vec![("", Number)]),
             Function::Min => ("the lesser of", Number, vec![("", Number), ("and", Number)]),
             Function::Max => ("the greater of", Number, vec![("", Number), ("and", Number)]),
+            Function::Bonus => ("a bonus if", Number, vec![("", Flag), ("of", Number)]),
             Function::Claimed => ("how many team-mates are after", Number, vec![("", entity())]),
             Function::Doing => ("the present action of", happening(), vec![("", entity())]),
             Function::Underway => ("how many team-mates are at", Number, vec![("", happening()), ("with", Unknown)]),

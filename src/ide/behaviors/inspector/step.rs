@@ -16,7 +16,7 @@ use crate::{
         theme::Tokens,
         widgets,
     },
-    library::{Behavior, Change, Flag, Step, Task, script},
+    library::{Behavior, Change, Flag, Performer, Step, Task, script},
 };
 
 pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior, step: &Step) {
@@ -63,13 +63,36 @@ pub(super) fn manner(ui: &mut Ui, desk: Desk<'_>, behavior: &Behavior, step: &St
             percent.into_iter().for_each(|it| make(Change::Chance((it < 100.0).then(|| it.round() / 100.0))));
             ui.weak("% of the time");
         });
+        if step.repeat && step.by != Performer::Team {
+            group(ui, step).into_iter().for_each(make);
+        }
         if let Task::Wait(time) = step.task {
-            let time = widgets::field(ui, "Lasts", |ui, _| settled_number(ui, "Length of the pause", time, 1e9));
-            time.into_iter().for_each(|time| make(Change::Pause(time)));
+            pause(ui, time, step.longest).into_iter().for_each(make);
         }
         order(ui, behavior, step).into_iter().for_each(make);
         text_setting(ui, "Comment", step.id, &step.note).into_iter().for_each(|note| make(Change::Note(note)));
     });
+}
+
+/// A size of 1 is no group.
+fn group(ui: &mut Ui, step: &Step) -> Option<Change> {
+    let size = widgets::field(ui, "Starts for", |ui, _| {
+        let size = settled_number(ui, "Size of the group", step.group.unwrap_or(1).into(), 1e6);
+        ui.weak("at once").on_hover_text("Actors that are new to this rule wait until this many of them are ready.");
+        size
+    })?;
+    Some(Change::Group(Some(size.round() as u32).filter(|size| *size > 1)))
+}
+
+/// With both ends the same, the pause has a fixed length.
+fn pause(ui: &mut Ui, shortest: f64, longest: Option<f64>) -> Option<Change> {
+    let (shortest, longest) = widgets::field(ui, "Lasts", |ui, _| {
+        let from = settled_number(ui, "Length of the pause", shortest, 1e9);
+        ui.weak("to");
+        let to = settled_number(ui, "Longest length of the pause", longest.unwrap_or(shortest), 1e9);
+        from.map(|from| (from, longest.unwrap_or(from))).or(to.map(|to| (shortest.min(to), to)))
+    })?;
+    Some(if longest > shortest { Change::PauseRange { shortest, longest } } else { Change::Pause(shortest) })
 }
 
 /// A menu of the other steps, in which each click adds or drops one that this must follow.

@@ -52,6 +52,7 @@ impl Pilot {
         let actions: Vec<_> = own.actions.iter().map(|it| (it.clone(), reasons(&trial.planner, it))).collect();
         decision.actions.extend(own.actions);
         decision.cancel.extend(own.cancel);
+        decision.fallback.extend(own.fallback);
         Ok(actions.into_iter().map(|(action, goals)| self.note(action, goals)).collect())
     }
 

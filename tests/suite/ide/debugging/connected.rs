@@ -1,5 +1,9 @@
 use egui::{Key, Modifiers, PointerButton};
-use playact::internal::{project::files, trace::Status};
+use playact::internal::{
+    library::{Library, Situation},
+    project::files,
+    trace::Status,
+};
 use serde_json::{Value as Json, json};
 
 use super::farm::{Farm, write_game};
@@ -185,4 +189,29 @@ fn a_goal_is_tried_in_it() {
     window.click("End the trial");
     window.press(Key::Space);
     assert_eq!(farm.play(&mut window), told("Pick", "p1"));
+}
+
+#[test]
+fn why_tells_of_a_group_that_gathers_and_of_a_step_that_was_forced() {
+    let mut window = Window::on(|folder| {
+        write_game(folder);
+        let game = files::load_game(&folder.join("farm.game.json")).unwrap();
+        let script = "behavior Harvest()\n  repeat Pick(nearest plant), in groups of 3";
+        let mut behaviors = Library::from_script(script, &game).unwrap().edited_behaviors();
+        (behaviors[0].patience, behaviors[0].steps[0].precedents) = (Some(1.0), vec![Situation::default()]);
+        std::fs::create_dir(folder.join("behaviors")).unwrap();
+        let library = Library { behaviors, ..Library::empty(game) };
+        files::write_atomically(&folder.join("behaviors/farm.library.json"), library.to_json()).unwrap();
+    });
+    window.click("Rehearse");
+    listen(&mut window, "Run");
+    let mut farm = Farm::connect(&window, &[false]);
+    farm.ask(&mut window, &json!({"start": {"goal": "Harvest()", "actors": [1]}}));
+    farm.play(&mut window);
+    window.click("farmer 1");
+    window.expect("it waits for a group of 3, and 1 is ready");
+    farm.play(&mut window);
+    let tick = farm.tick();
+    assert_eq!(farm.ask(&mut window, &tick)["fallback"][0]["actor"], 1);
+    window.expect("It was forced as a fall-back, because no step could start for a time of 2");
 }

@@ -36,7 +36,7 @@ fn a_guard_a_description_and_an_actor_are_picked_from_what_fits() {
     let mut window = on_graph();
     window.click(&format!("Node {WATER}"));
     window.click("Change the guard");
-    window.expect("Alternative always: 6 for, 6 against");
+    window.expect("Alternative always: 6 for, 0 against");
     window.click("Alternative not crop.wet: 6 for, 0 against");
     window.click("Apply");
     window.click("Change the actor");
@@ -133,4 +133,26 @@ fn a_behavior_is_written_where_nothing_was_learned() {
     window.choose("Add a step", "Add the action Pick");
     let library = playact::internal::project::files::load_library(&window.path("behaviors/test.library.json")).unwrap();
     assert_eq!(code_of(&library, "Tend"), ["behavior Tend(crop)", "Pick(crop)"]);
+}
+
+#[test]
+fn a_group_and_the_range_of_a_pause_are_set_in_the_inspector() {
+    let mut window = on_graph();
+    let set = |window: &mut Window, field: &str, number: &str| {
+        window.fill(field, number);
+        window.press(Key::Enter);
+    };
+    window.click("Node repeat Tend(*");
+    set(&mut window, "Size of the group", "3");
+    assert!(code_of(&saved(&window), "Harvest")[1].ends_with(", in groups of 3"));
+    set(&mut window, "Size of the group", "1");
+    assert_eq!(saved(&window).edits.changes, []);
+
+    window.right_click("Node Pick(crop)");
+    window.choose("Add a step below", "Add the pause Wait");
+    set(&mut window, "Longest length of the pause", "60");
+    set(&mut window, "Length of the pause", "20");
+    assert_eq!(tend(&window)[2], "Wait(20 to 60)");
+    set(&mut window, "Longest length of the pause", "5");
+    assert_eq!(tend(&window)[2], "Wait(5)");
 }

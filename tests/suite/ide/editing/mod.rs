@@ -2,6 +2,7 @@
 
 mod conditions;
 mod graph;
+mod report;
 mod script;
 
 use std::{fs, path::Path};

@@ -18,7 +18,7 @@ fn trimming_keeps_what_was_under_way_and_is_undone() {
     scrub(&mut window, 26.0);
     window.press_with(Modifiers::SHIFT, Key::I);
     assert_eq!(actions(&window.trace(TRACE))[..3], ["bob Sweep()", "ann Dig(plant2)", "ann Water(plant2)"]);
-    assert_eq!(bars(&window), ["Tidy() 25-60", "Tend(plant2) 25-40", "Tend(plant3) 40-60"]);
+    assert_eq!(bars(&window), ["Tend(plant2) 25-40", "Tidy() 25-60", "Tend(plant3) 40-60"]);
     window.click("Undo");
 
     drag(&mut window, "Show only gardener ann", 21.0, 41.0);

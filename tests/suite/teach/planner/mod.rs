@@ -1,6 +1,8 @@
 //! What the planner does with behaviors that are written out here, so that nothing depends on the learner's choices.
 
+mod fallback;
 mod goals;
+mod groups;
 mod meddling;
 mod steps;
 mod watching;
@@ -60,6 +62,10 @@ fn together<const N: usize>(goal: &str, steps: [Step; N]) -> Behavior {
 fn in_order<const N: usize>(goal: &str, mut steps: [Step; N]) -> Behavior {
     (1..N).for_each(|place| steps[place].after = vec![steps[place - 1].id]);
     Behavior { team: false, ..together(goal, steps) }
+}
+
+fn written(script: &str) -> Library {
+    Library::from_script(script, &rules().game).unwrap()
 }
 
 fn library<const N: usize>(behaviors: [Behavior; N]) -> Library {

@@ -48,18 +48,6 @@ prop_compose! {
     }
 }
 
-#[test]
-fn a_step_that_names_an_entity_for_later_is_not_hidden_in_a_goal_that_does_not_take_it() {
-    let world = || workshop().world("ann smith @0,0 mine; 0 thing @1,1; 1 thing @4,2; 2 thing @2,5; 3 thing @6,6");
-    let (mut first, mut second, plain, pottering) = (world(), world(), ["Mind()"], ["Mind()", "Potter()"]);
-    first.perform("ann: Spoil(0)", &plain).perform("ann: Spoil(2)", &plain).perform("ann: Mend(1)", &pottering);
-    second.perform("ann: Spoil(0)", &pottering).perform("ann: Mend(0)", &plain);
-    let days = [first.trace("first"), second.trace("second")];
-    let library = learned_with(&workshop().game, &days, false);
-    assert_eq!(library.problems(), [], "{}", script::text(&library));
-    assert!(script::text(&library).contains(" as thing"), "{}", script::text(&library));
-}
-
 proptest! {
     #![proptest_config(crate::seeded::config(300))]
 

@@ -58,7 +58,8 @@ fn descriptions_that_fit_equally_are_all_offered() {
 fn guards_are_held_against_the_cases_that_skipped_the_step() {
     let offered = of(&learned(&rules(), &harvests()), "Water");
     let guard = |text: &str| evidence(&offered.guards, |it| *it == text.parse().ok());
-    assert_eq!([guard("not crop.wet"), guard("crop.sunny"), guard("")], [[6, 0], [6, 0], [6, 6]]);
+    // Without a guard the step is still skipped where its plant is wet, by its `unless`.
+    assert_eq!([guard("not crop.wet"), guard("crop.sunny"), guard("")], [[6, 0]; 3]);
     assert_eq!(evidence(&offered.actors, |it| *it == Performer::Kinds(vec!["farmer".into()])), [6, 0]);
 }
 
@@ -69,9 +70,26 @@ fn what_the_author_set_is_judged_beside_what_was_learned() {
     let offered = of(&library, "Pick");
     assert_eq!(evidence(&offered.descriptions[0], |it| it.to_string() == "farthest plant"), [3, 9]);
     assert_eq!(offered.descriptions[0][0].choice.to_string(), "crop");
-    assert_eq!(evidence(&offered.guards, |it| *it == "crop.sunny".parse().ok()), [6, 6]);
     assert_eq!(evidence(&offered.actors, |it| *it == Performer::Kinds(vec!["dog".into()])), [0, 12]);
     assert_eq!(of(&library, "Wave"), Alternatives::default());
+}
+
+#[test]
+fn a_guard_that_the_author_set_is_judged_by_the_starts_that_it_would_miss() {
+    let mut library = learned(&rules(), &harvests());
+    rewrite(&mut library, &[("Pick(crop)", "if crop.sunny: Pick(crop)")]);
+    let offered = of(&library, "Pick").guards;
+    assert!(matches!(evidence(&offered, |it| *it == "crop.sunny".parse().ok()), [6, 1..=6]));
+    assert_eq!(evidence(&offered, Option::is_none), [12, 0]);
+}
+
+#[test]
+fn the_guard_in_use_has_the_counts_that_the_script_shows() {
+    let library = learned(&rules(), &harvests());
+    for step in library.behaviors.iter().flat_map(|behavior| &behavior.steps) {
+        let offered = of(&library, step.task.name()).guards;
+        assert_eq!(evidence(&offered, |it| *it == step.guard), [step.evidence.support, step.evidence.against]);
+    }
 }
 
 #[test]

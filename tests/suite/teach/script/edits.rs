@@ -1,9 +1,8 @@
 //! Edits are kept apart from what was learned, and outlast learning again.
 
-use std::sync::atomic::AtomicBool;
-
 use playact::internal::{
-    learn::{Options, learn_without},
+    game::workers::Alone,
+    learn::{Settings, learn_with},
     library::Library,
     planner::Status::Succeeded,
     trace::Trace,
@@ -15,8 +14,10 @@ use crate::teach::fixture::{Run, assert_mentions, learned};
 /// By way of its file.
 fn relearned(earlier: &Library, traces: &[Trace]) -> Library {
     let earlier = Library::from_json(&earlier.to_json()).unwrap();
-    let (traces, cancel) = (traces.iter().collect::<Vec<_>>(), AtomicBool::new(false));
-    let mut later = learn_without(&rules().game, &traces, Options::default(), &earlier.cases_off(), &cancel).unwrap();
+    let traces: Vec<&Trace> = traces.iter().collect();
+    let mut later =
+        learn_with(&rules().game, &traces, &Settings { cases_off: earlier.cases_off(), ..Settings::default() }, &Alone)
+            .unwrap();
     later.inherit(&earlier);
     later
 }

@@ -57,6 +57,12 @@ fn step() -> impl Strategy<Value = (Step, u8)> {
             let mut step =
                 Step { args: args.collect(), by, guard, unless, chance, ..Step::new(Id::default(), task, []) };
             (0..).zip(Flag::ALL).for_each(|(bit, flag)| *step.flag_mut(flag) = (bits[0] & bits[1]) >> bit & 1 == 1);
+            if step.repeat && step.by != Performer::Team && bits[0] % 2 == 0 {
+                step.group = Some(2 + u32::from(bits[1]));
+            }
+            if let Task::Wait(time) = step.task {
+                step.longest = (bits[0] % 3 > 0).then(|| time + f64::from(bits[1]));
+            }
             (step, bits[2])
         },
     )

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod corrections;
+mod people;
+mod reach;
 mod rehearsing;
 mod rts;
 mod structure;

@@ -23,7 +23,7 @@ fn parallel_branches_run_together_and_what_follows_waits_for_both() {
     let library = learned(&rules, &[world.perform("bob: Serve()", &["Host()"]).trace("dinner")]);
     Run::new(&library, "Host()", rules.world("w waiter mine; c cook mine"))
         .pass(6)
-        .check(&["0 c: Roast()", "0 w: Lay()", "4 w: Serve()"], Succeeded);
+        .check(&["0 w: Lay()", "0 c: Roast()", "4 w: Serve()"], Succeeded);
 }
 
 #[test]

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, sync::atomic::AtomicBool};
 
-use playact::internal::learn::{Options, learn, learn_without};
+use playact::internal::{
+    game::workers::Alone,
+    learn::{Options, Settings, learn, learn_with},
+};
 
 use super::*;
 
@@ -118,7 +121,8 @@ fn doing_as_the_library_does_changes_nothing_and_a_correction_can_be_switched_of
     let off: BTreeSet<_> =
         course.library.cases.iter().filter(|case| case.start.trace == "fix-8").map(|case| case.id).collect();
     let traces: Vec<&Trace> = course.traces.iter().collect();
-    let without = learn_without(&post().game, &traces, Options::default(), &off, &AtomicBool::new(false)).unwrap();
+    let without =
+        learn_with(&post().game, &traces, &Settings { cases_off: off, ..Settings::default() }, &Alone).unwrap();
     assert_eq!((without.behaviors, without.cases), (taught, course.library.cases));
 }
 

@@ -89,3 +89,17 @@ fn a_step_is_put_off_until_what_the_author_waited_for() {
     run.pass(15).world.set("door", "open", true);
     assert_eq!(run.pass(3).log, ["0 ann: Ring()", "15 ann: Enter(door)"]);
 }
+
+#[test]
+fn a_rule_that_was_never_meant_is_taken_out() {
+    let mut world = bed();
+    for _ in 0..3 {
+        grow(&mut world, 12, waters_at(12.0, &["Garden()"]));
+        world.perform("ann: Ring()", &["Garden()"]);
+    }
+    let mut course = Course::new(garden(), vec![world.trace("bed")]);
+    assert_mentions(&script::text(&course.library), &["Ring()"]);
+    course.take_over(bed(), "ann", |world| grow(world, 60, waters_at(12.0, &[])));
+    let script = script::text(&course.library);
+    assert!(script.contains("Water(") && !script.contains("Ring()"), "{script}");
+}

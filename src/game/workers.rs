@@ -1,4 +1,4 @@
-use std::ops::Range;
+use std::{ops::Range, sync::Mutex};
 
 /// What long work needs from its caller, who owns the threads. No result depends on how the work is shared out.
 pub trait Workers: Sync {
@@ -24,6 +24,43 @@ pub struct Alone;
 impl Workers for Alone {
     fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
         (0..count).map(work).collect()
+    }
+}
+
+/// Any workers behind one type, so that what uses them is compiled once.
+pub struct Shared<'a> {
+    each: Box<dyn Fn(usize, Work<'_>) + Sync + 'a>,
+    is_cancelled: Box<dyn Fn() -> bool + Sync + 'a>,
+}
+
+type Work<'a> = &'a (dyn Fn(usize) + Sync);
+
+impl<'a> Shared<'a> {
+    pub fn new(workers: &'a impl Workers) -> Self {
+        Self {
+            each: Box::new(|count, work| drop(workers.map(count, work))),
+            is_cancelled: Box::new(|| workers.is_cancelled()),
+        }
+    }
+}
+
+impl Workers for Shared<'_> {
+    fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+        if count < 2 {
+            return Alone.map(count, work);
+        }
+        let results: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::new(None)).collect();
+        (self.each)(count, &|place| {
+            let result = work(place);
+            if let Ok(mut slot) = results[place].lock() {
+                *slot = Some(result);
+            }
+        });
+        results.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect()
+    }
+
+    fn is_cancelled(&self) -> bool {
+        (self.is_cancelled)()
     }
 }
 
@@ -59,7 +96,7 @@ impl<W: Workers> Workers for Part<'_, W> {
 }
 
 /// One thread's share of work that is already shared out.
-pub(super) struct Within<'a>(pub &'a (dyn Fn() -> bool + Sync));
+pub(crate) struct Within<'a>(pub &'a (dyn Fn() -> bool + Sync));
 
 impl Workers for Within<'_> {
     fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {

@@ -1,0 +1,122 @@
+//! Turns input into decisions: how late the demonstrator reacts, which orders were slips, and which were one order
+//! to a group.
+
+use std::collections::HashMap;
+
+use super::{demo::Demo, generalise::is_affordable, quantile};
+use crate::{game::Name, trace::Ending};
+
+/// With fewer delays than this, a trace takes the reaction time of all the traces together.
+const FEW_DELAYS: usize = 8;
+
+/// The longest delay that is put down to reacting or thinking, given those seen. Up to a third of them may be
+/// deliberate waits, and all are if they hardly vary, since nobody reacts by the clock.
+pub(super) fn reaction_time(delays: Vec<f64>) -> f64 {
+    let is_steady = delays.len() >= 4 && quantile(delays.clone(), 0.25) == quantile(delays.clone(), 1.0);
+    if is_steady { 0.0 } else { 2.0 * quantile(delays, 2.0 / 3.0) }
+}
+
+/// Gives the reaction time of them all to the traces that are too short to tell, and to those that seem quicker, as one
+/// with many queued orders does.
+pub(super) fn pool_reaction_times(demos: &mut [Demo<'_>]) {
+    let pooled = reaction_time(demos.iter().flat_map(Demo::delays).collect());
+    for demo in demos.iter_mut().filter(|demo| demo.delays().len() < FEW_DELAYS || demo.reaction < pooled) {
+        demo.reaction = pooled;
+    }
+}
+
+impl Demo<'_> {
+    /// How long before an order its cause may lie. Even a program may take a tick or two.
+    pub fn allowance(&self) -> f64 {
+        self.reaction.max(2.0 * self.beat)
+    }
+
+    /// The entry until which a person was looking the level over: that of the first order of all.
+    pub fn opening(&self) -> usize {
+        self.acts.first().filter(|_| self.reaction > 0.0).map_or(0, |act| act.start)
+    }
+
+    pub(super) fn read_intent(&mut self) {
+        self.mark_groups();
+        self.measure_delays();
+        self.reaction = reaction_time(self.delays());
+        self.mark_slips();
+    }
+
+    fn mark_groups(&mut self) {
+        for together in self.acts.chunk_by_mut(|a, b| a.start == b.start && a.call.name == b.call.name) {
+            let mut groups: HashMap<String, Vec<usize>> = HashMap::new();
+            for (place, act) in together.iter().enumerate().filter(|_| together.len() > 1) {
+                groups.entry(act.call.to_string()).or_default().push(place);
+            }
+            for members in groups.values() {
+                for member in members {
+                    together[*member].group_size = members.len();
+                    together[*member].leads_group = *member == members[0];
+                }
+            }
+        }
+    }
+
+    fn delays(&self) -> Vec<f64> {
+        self.acts.iter().filter_map(|act| act.delay).collect()
+    }
+
+    fn measure_delays(&mut self) {
+        let mut previous: HashMap<&Name, usize> = HashMap::new();
+        for place in 0..self.acts.len() {
+            let act = &self.acts[place];
+            let before = previous.insert(act.actor(), place).map(|before| &self.acts[before]);
+            if before.is_some_and(|before| matches!(before.ending, Ending::Replaced(_))) {
+                continue;
+            }
+            let free = before.map_or(self.lifetime(act.actor()).start, |before| before.end);
+            let is_possible = |entry: &usize| {
+                let context = self.context(*entry, Some(act.actor()));
+                context.allows(&act.call) && is_affordable(&context, &act.call, 0.0)
+            };
+            let first = (free..act.start).rev().take_while(is_possible).last().unwrap_or(act.start);
+            self.acts[place].delay = Some(self.time(act.start) - self.time(first));
+        }
+        // A group could be given its order only once the last of it was ready.
+        for together in self.acts.chunk_by_mut(|a, b| a.start == b.start && a.call.name == b.call.name) {
+            for member in (0..together.len()).filter(|it| !together[*it].leads_group).collect::<Vec<_>>() {
+                let delay = together[member].delay.take();
+                let leader = together.iter().position(|it| it.call == together[member].call).unwrap_or(member);
+                together[leader].delay = together[leader].delay.into_iter().chain(delay).reduce(f64::min);
+            }
+        }
+    }
+
+    fn mark_slips(&mut self) {
+        #[derive(Default)]
+        struct Counts {
+            begun: usize,
+            in_place_of_another: usize,
+            finished: usize,
+        }
+        let mut counts: HashMap<Name, Counts> = HashMap::new();
+        for act in &self.acts {
+            let own = counts.entry(act.call.name.clone()).or_default();
+            own.begun += 1;
+            own.finished += usize::from(act.ending == Ending::Finished);
+            if let Ending::Replaced(next) = act.ending {
+                let name = &self.acts[next].call.name;
+                counts.entry(name.clone()).or_default().in_place_of_another += usize::from(*name != act.call.name);
+            }
+        }
+        for place in 0..self.acts.len() {
+            let act = &self.acts[place];
+            let Ending::Replaced(next) = act.ending else { continue };
+            let next = &self.acts[next];
+            let is_brief = self.time(next.start) - self.time(act.start) <= self.reaction.max(self.beat);
+            // What was begun in earnest can also be cut short at once, by something that is given to interrupting.
+            let usually_interrupts = 2 * counts[&next.call.name].in_place_of_another >= counts[&next.call.name].begun;
+            let is_interrupted = next.call.name != act.call.name
+                && next.start > act.start
+                && counts[&act.call.name].finished > 0
+                && usually_interrupts;
+            self.acts[place].slip = is_brief && !is_interrupted;
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Proves behaviors by running the planner beside the demonstrations. That chooses among each goal's finalists, gives
+//! the counts in the script, and makes the report.
+
+mod divergence;
+mod evidence;
+mod order;
+mod replay;
+
+use std::sync::Arc;
+
+pub use evidence::leads_to;
+pub(super) use evidence::{Bearing, bearings, evidence};
+pub(super) use replay::{Decision, funded, is_near, step_of};
+
+use self::replay::{Agreement, Replay};
+use super::{
+    corpus::{Corpus, Pursuit},
+    generalise::{Finalist, callers_first},
+    score, spread,
+};
+use crate::{
+    game::{
+        Name,
+        workers::{Shared, Workers},
+    },
+    library::{Behavior, Id, Library, Performer, Report, Step, Task, TraceFit},
+};
+
+/// Finalists are run beside this many demonstrations at most.
+const MOST_TRIALS: usize = 24;
+/// Of the orders in which rules could get a stock, this many are tried at a time.
+const MOST_ORDERS: usize = 10;
+/// How many wrong decisions a flat reading must save before the author's goals are left out of it.
+const FLAT_MARGIN: f64 = 1.0;
+/// How many more it counts to leave out a step that was shown, which the author can then not even edit.
+const LEAVING_OUT: f64 = 1.0;
+
+pub(super) struct Prover<'a> {
+    corpus: &'a Corpus<'a>,
+    workers: &'a Shared<'a>,
+    /// The outermost goals of the demonstrations.
+    cases: Vec<&'a Pursuit>,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(corpus: &'a Corpus<'a>, cases_off: &std::collections::BTreeSet<Id>, workers: &'a Shared<'a>) -> Self {
+        let cases = corpus.pursuits.iter().filter(|case| case.outermost && !cases_off.contains(&case.id)).collect();
+        Self { corpus, workers, cases }
+    }
+
+    /// The library that the planner needs, and no more.
+    fn library(&self, behaviors: Vec<Behavior>) -> Arc<Library> {
+        let (top, nearest) = (Some(self.corpus.top.clone()), self.corpus.metric);
+        let mut library = Library { top, nearest, behaviors, ..Library::empty(self.corpus.game.clone()) };
+        // What is asked is whether the steps fit, not whether the planner can get by without them.
+        library.behaviors.iter_mut().for_each(|behavior| behavior.patience = None);
+        Arc::new(library)
+    }
+
+    fn replays(&self, library: &Arc<Library>, cases: &[&Pursuit]) -> Vec<Vec<Decision>> {
+        self.workers.map(cases.len(), |place| {
+            let replay = Replay::new(self.corpus, library, cases[place]).filter(|_| !self.workers.is_cancelled());
+            replay.map_or_else(Vec::new, |replay| replay.run(None).decisions)
+        })
+    }
+
+    /// Every decision of the demonstrations, as these behaviors would have made it.
+    pub fn decisions(&self, behaviors: Vec<Behavior>) -> Vec<Decision> {
+        self.replays(&self.library(behaviors), &self.cases).into_iter().flatten().collect()
+    }
+
+    /// The behaviors of each goal's best finalist, callers first. Goals are settled one at a time, the others staying
+    /// as they are.
+    pub fn choose(&self, goals: Vec<Vec<Finalist>>) -> Vec<Behavior> {
+        let trials: Vec<&Pursuit> = spread(&self.cases, MOST_TRIALS).copied().collect();
+        let behaviors = |chosen: &[usize]| -> Vec<Behavior> {
+            goals.iter().zip(chosen).flat_map(|(finalists, place)| finalists[*place].behaviors.clone()).collect()
+        };
+        let trial = |chosen: &[usize]| self.trial(&goals, chosen, behaviors(chosen), &trials);
+        // The goals that others call come later, and are settled first. A flat reading must beat the best hierarchy.
+        let mut rivals: Vec<(usize, usize)> = Vec::new();
+        for (goal, finalists) in goals.iter().enumerate().rev() {
+            rivals.extend((1..finalists.len()).map(|place| (goal, place)));
+        }
+        rivals.sort_by_key(|(goal, place)| goals[*goal][*place].is_flat);
+
+        let (mut chosen, mut best) = (vec![0; goals.len()], None);
+        for (goal, place) in rivals {
+            let mut other = chosen.clone();
+            other[goal] = place;
+            let (own, theirs) = (*best.get_or_insert_with(|| trial(&chosen)), trial(&other));
+            let mistake = score::mistake_bits(own.wrong.min(theirs.wrong), own.decisions);
+            if theirs.length + mistake * theirs.wrong < own.length + mistake * own.wrong {
+                (chosen, best) = (other, Some(theirs));
+            }
+        }
+        callers_first(self.in_best_order(behaviors(&chosen), &trials), &self.corpus.top.name)
+    }
+
+    /// Moves the rules that share a stock while that makes more decisions right.
+    fn in_best_order(&self, mut behaviors: Vec<Behavior>, cases: &[&Pursuit]) -> Vec<Behavior> {
+        let mut least = None;
+        loop {
+            let others = order::reorderings(self.corpus.game, &behaviors).into_iter().take(MOST_ORDERS);
+            let best = others
+                .map(|other| (self.replayed(other.clone(), cases).wrong, other))
+                .min_by(|a, b| a.0.total_cmp(&b.0));
+            match best {
+                Some((wrong, other))
+                    if wrong < *least.get_or_insert_with(|| self.replayed(behaviors.clone(), cases).wrong) - 0.5 =>
+                {
+                    (least, behaviors) = (Some(wrong), other);
+                }
+                _ => return behaviors,
+            }
+        }
+    }
+
+    fn trial(&self, goals: &[Vec<Finalist>], chosen: &[usize], behaviors: Vec<Behavior>, cases: &[&Pursuit]) -> Trial {
+        let mut called: Vec<&Name> = super::distinct(cases.iter().map(|case| &case.goal.name));
+        let mut reached = 0;
+        while let Some(goal) = called.get(reached).copied() {
+            let subgoals = behaviors.iter().filter(|behavior| behavior.goal == *goal).flat_map(Behavior::subgoals);
+            called = super::distinct(called.iter().copied().chain(subgoals));
+            reached += 1;
+        }
+        let mut trial = self.replayed(behaviors.clone(), cases);
+        for finalist in goals.iter().zip(chosen).map(|(finalists, place)| &finalists[*place]) {
+            if finalist.behaviors.iter().any(|behavior| called.contains(&&behavior.goal)) {
+                trial.length += finalist.length * cases.len() as f64 / self.cases.len() as f64;
+                trial.wrong += finalist.behaviors.iter().map(|it| it.left_out.len() as f64 * LEAVING_OUT).sum::<f64>();
+                trial.wrong += if finalist.is_flat { FLAT_MARGIN } else { 0.0 };
+            }
+        }
+        trial
+    }
+
+    fn replayed(&self, behaviors: Vec<Behavior>, cases: &[&Pursuit]) -> Trial {
+        let mut trial = Trial::default();
+        for decision in self.replays(&self.library(behaviors), cases).iter().flatten() {
+            trial.decisions += self.weight(decision);
+            trial.wrong += self.weight(decision) * decision.agreement.loss();
+        }
+        trial
+    }
+
+    /// An order to a group is one decision.
+    fn weight(&self, decision: &Decision) -> f64 {
+        decision.act.map_or(1.0, |act| 1.0 / self.corpus.demos[decision.spot.demo].acts[act].group_size as f64)
+    }
+
+    /// Gives each step the counts of its replay, and says how the whole fared.
+    pub fn report(&self, behaviors: &mut [Behavior]) -> Report {
+        let library = self.library(behaviors.to_vec());
+        let replays = self.replays(&library, &self.cases);
+        let counts = evidence(self.corpus, behaviors, replays.iter().flatten());
+        let mut never_started = Vec::new();
+        for step in behaviors.iter_mut().flat_map(|behavior| &mut behavior.steps) {
+            if let Some(count) = counts.get(&step.id).filter(|_| step.is_judged_by_replay()) {
+                step.evidence = *count;
+                never_started.extend((count.support == 0).then_some(step.id));
+            }
+        }
+        let fits = self.workers.map(self.cases.len(), |place| self.fit(&library, self.cases[place], &replays[place]));
+        let mut traces: Vec<TraceFit> = Vec::new();
+        for fit in fits {
+            match traces.last_mut().filter(|last| last.trace == fit.trace) {
+                Some(last) => {
+                    (last.decisions, last.matched) = (last.decisions + fit.decisions, last.matched + fit.matched);
+                    last.divergence = last.divergence.take().or(fit.divergence);
+                }
+                None => traces.push(fit),
+            }
+        }
+        Report { traces, never_started }
+    }
+
+    fn fit(&self, library: &Arc<Library>, case: &Pursuit, decisions: &[Decision]) -> TraceFit {
+        let demo = &self.corpus.demos[case.demo];
+        let counted = || decisions.iter().filter(|it| it.act.is_none_or(|act| demo.acts[act].leads_group));
+        let first = counted().filter(|it| it.agreement < Agreement::Whole).min_by_key(|it| it.entry);
+        TraceFit {
+            trace: demo.name.clone(),
+            decisions: counted().count(),
+            matched: counted().filter(|it| it.agreement == Agreement::Whole).count(),
+            divergence: first.map(|decision| divergence::explained(self.corpus, library, case, decision)),
+        }
+    }
+}
+
+impl Step {
+    /// A pause or a team's subgoal gives no order when it starts, and a chance is no claim about one moment.
+    pub(super) fn is_judged_by_replay(&self) -> bool {
+        self.by != Performer::Team && !matches!(self.task, Task::Wait(_)) && self.chance.is_none()
+    }
+}
+
+/// How one choice of finalists fared.
+#[derive(Clone, Copy, Default)]
+struct Trial {
+    /// In bits.
+    length: f64,
+    decisions: f64,
+    wrong: f64,
+}

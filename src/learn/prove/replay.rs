@@ -1,0 +1,252 @@
+//! Runs the planner beside a demonstration, and notes each decision with what the planner made of it.
+
+use std::{borrow::Cow, collections::HashMap, ops::Range, sync::Arc};
+
+use crate::{
+    game::{Action, Call, Context, Expr, Game, Name, Tick, Value, expr::Bound},
+    learn::{
+        corpus::{Corpus, Pursuit, Spot},
+        demo::Demo,
+        describe::{Example, picks_out},
+        generalise::in_stock,
+        score,
+    },
+    library::{Library, Step},
+    planner::{Actors, Frame, Intent, Planner},
+    trace::Entry,
+};
+
+/// Beside the entries at which something happened, about this many of a trace are given to the planner.
+const MOST_QUIET_ENTRIES: usize = 200;
+/// A position this near to the planner's may be only a hand's aim.
+const CLOSE: f64 = 2.0;
+/// The same for a number, as a share of it.
+const ROUNDING: f64 = 0.02;
+
+/// An order that the demonstrator gave, or a time for which an actor was left as it was.
+pub(in crate::learn) struct Decision {
+    pub entry: usize,
+    /// `None` for a wait.
+    pub act: Option<usize>,
+    pub intent: Intent,
+    /// As the planner saw it, with no parameters.
+    pub spot: Spot,
+    pub agreement: Agreement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::learn) enum Agreement {
+    None,
+    /// The same action, with another argument.
+    Action,
+    Whole,
+}
+
+impl Agreement {
+    /// How much of a decision is wrong.
+    pub fn loss(self) -> f64 {
+        match self {
+            Self::None => 1.0,
+            Self::Action => 1.0 - score::PART_CREDIT,
+            Self::Whole => 0.0,
+        }
+    }
+}
+
+/// The planner beside one outermost goal of a demonstration.
+pub(in crate::learn) struct Replay<'a> {
+    corpus: &'a Corpus<'a>,
+    case: &'a Pursuit,
+    demo: &'a Demo<'a>,
+    pub planner: Planner,
+    pub decisions: Vec<Decision>,
+    /// For each actor that is left as it is: since when it is idle, and the planner's first wish for something else.
+    waits: HashMap<Name, Wait>,
+}
+
+#[derive(Default)]
+struct Wait {
+    idle_since: Option<usize>,
+    wish: Option<Decision>,
+    is_counted: bool,
+}
+
+impl<'a> Replay<'a> {
+    /// `None` if the library's game has no such goal.
+    pub fn new(corpus: &'a Corpus<'a>, library: &Arc<Library>, case: &'a Pursuit) -> Option<Self> {
+        let mut planner = Planner::new(library.clone(), 0);
+        planner.start("", &case.goal, Actors::These(case.actors.clone())).ok()?;
+        // Which strategy was meant is not what is being asked.
+        if let Some(own) = library.behaviors_for(&case.goal.name).find(|behavior| behavior.cases.contains(&case.id)) {
+            planner.force("", own.id).ok()?;
+        }
+        Some(Self {
+            corpus,
+            case,
+            demo: &corpus.demos[case.demo],
+            planner,
+            decisions: Vec::new(),
+            waits: HashMap::new(),
+        })
+    }
+
+    fn entries(&self) -> Range<usize> {
+        if self.case.goal == self.corpus.top { 0..self.demo.len() } else { self.case.entries.clone() }
+    }
+
+    /// Follows the demonstration up to this entry, or to its end.
+    pub fn run(mut self, until: Option<usize>) -> Self {
+        let entries = self.entries();
+        let stride = entries.len().div_ceil(MOST_QUIET_ENTRIES);
+        for entry in entries.start..until.unwrap_or(entries.end) {
+            let own = &self.demo.trace.entries[entry];
+            let is_eventful = !(own.actions.is_empty() && own.tick.ended.is_empty() && own.tick.events.is_empty());
+            if (is_eventful || (entry - entries.start).is_multiple_of(stride)) && self.follow(entry).is_none() {
+                break;
+            }
+        }
+        self
+    }
+
+    fn follow(&mut self, entry: usize) -> Option<()> {
+        let demo = self.demo;
+        let first = demo.acts.partition_point(|act| act.start < entry);
+        let acts: Vec<usize> =
+            (first..first + demo.begun_at(entry).len()).filter(|act| !demo.acts[*act].slip).collect();
+        let shown: Vec<Action> = acts.iter().map(|act| demo.acts[*act].shown.action.clone()).collect();
+        let intents = self.planner.follow(&funded(demo.game, &demo.trace.entries[entry]), &shown).ok()?;
+        let act_of: HashMap<&Name, usize> = acts.iter().map(|act| (demo.acts[*act].actor(), *act)).collect();
+        for intent in &intents {
+            match act_of.get(&intent.actor) {
+                Some(act) => self.judge_order(*act, intent, &intents, &act_of),
+                None if entry + 1 < demo.len() => self.judge_wait(entry, intent),
+                None => {}
+            }
+        }
+        Some(())
+    }
+
+    fn judge_order(&mut self, place: usize, own: &Intent, all: &[Intent], act_of: &HashMap<&Name, usize>) {
+        let act = &self.demo.acts[place];
+        self.waits.remove(&own.actor);
+        let is_repeated = own.was.as_ref().is_some_and(|was| was.action == act.call);
+        if self.case.acts.binary_search(&place).is_err() || is_repeated {
+            return;
+        }
+        // That the planner would have given the order to another actor is no disagreement.
+        let stands_in =
+            |other: &&Intent| !act_of.contains_key(&other.actor) && other.is_eager() && other.wants(&act.call.name);
+        let intent = if own.wants(&act.call.name) { own } else { all.iter().find(stands_in).unwrap_or(own) };
+        let spot = Spot { params: Arc::default(), ..self.corpus.spot_of(self.case, place, Some(&intent.actor)) };
+        let agreement = match &intent.wanted {
+            Some(wanted) if is_near(self.corpus, self.planner.library(), intent, &spot, wanted, &act.call) => {
+                Agreement::Whole
+            }
+            _ if intent.wants(&act.call.name) && has_same_words(self.corpus, intent.wanted.as_ref(), &act.call) => {
+                Agreement::Action
+            }
+            _ => Agreement::None,
+        };
+        self.decisions.push(Decision { entry: act.start, act: Some(place), intent: intent.clone(), spot, agreement });
+    }
+
+    /// A wait is one decision, once it has outlasted the time to react.
+    fn judge_wait(&mut self, entry: usize, intent: &Intent) {
+        let (demo, corpus, case) = (self.demo, self.corpus, self.case);
+        let is_idle = demo.act_at(entry, &intent.actor).is_none();
+        if !is_idle && !intent.is_eager() {
+            self.waits.remove(&intent.actor);
+            return;
+        }
+        let wait = self.waits.entry(intent.actor.clone()).or_default();
+        let decision = |agreement| {
+            let spot = Spot { params: Arc::default(), ..corpus.spot(case, entry, Some(&intent.actor)) };
+            Decision { entry, act: None, intent: intent.clone(), spot, agreement }
+        };
+        let is_long_ago = |since: usize| demo.time(entry) - demo.time(since) > demo.allowance();
+        wait.wish = intent.is_eager().then(|| wait.wish.take().unwrap_or_else(|| decision(Agreement::None)));
+        let earlier = self
+            .decisions
+            .iter()
+            .rposition(|it| wait.is_counted && it.act.is_none() && it.intent.actor == intent.actor);
+        if wait.wish.as_ref().is_some_and(|wish| is_long_ago(wish.entry)) {
+            match earlier {
+                Some(earlier) if self.decisions[earlier].agreement == Agreement::None => return,
+                Some(earlier) => drop(self.decisions.remove(earlier)),
+                None => {}
+            }
+            self.decisions.extend(wait.wish.take());
+            wait.is_counted = true;
+        } else if is_idle
+            && !wait.is_counted
+            && wait.wish.is_none()
+            && is_long_ago(*wait.idle_since.get_or_insert(entry))
+        {
+            self.decisions.push(decision(Agreement::Whole));
+            wait.is_counted = true;
+        }
+    }
+}
+
+impl Decision {
+    /// The moment with a goal's parameters.
+    pub fn spot_with(&self, params: &[Bound]) -> Spot {
+        Spot { params: params.into(), ..self.spot.clone() }
+    }
+}
+
+/// An entry's tick as if the stock had covered each of its orders. A game may let an order wait for its stock, but the
+/// planner never gives one, and would seem to have no wish in the matter.
+pub(in crate::learn) fn funded<'a>(game: &Game, entry: &'a Entry) -> Cow<'a, Tick> {
+    let mut tick = Cow::Borrowed(&entry.tick);
+    for action in entry.actions.iter().map(|shown| &shown.action) {
+        let state = tick.state.clone();
+        let context = Context { actor: state.entity(&action.actor), ..Context::new(game, &state) };
+        let cost = game.conform_action(action).ok().and_then(|call| context.cost(&call));
+        if let Some((stock, amount)) = cost.filter(|(stock, amount)| in_stock(&context, stock) < *amount) {
+            tick.to_mut().state = state.clone().with_global(stock, amount);
+        }
+    }
+    tick
+}
+
+pub(in crate::learn) fn step_of<'a>(behaviors: &'a [crate::library::Behavior], frame: &Frame) -> Option<&'a Step> {
+    behaviors.iter().find(|behavior| behavior.id == frame.behavior)?.step(frame.step.as_ref()?.0)
+}
+
+/// Whether two calls of one action agree in their text arguments, which say what kind of thing is done.
+fn has_same_words(corpus: &Corpus<'_>, wanted: Option<&Call>, shown: &Call) -> bool {
+    let params = corpus.game.action(&shown.name).map_or(&[][..], |action| &action.params);
+    let mut args = params.iter().zip(wanted.iter().flat_map(|it| &it.args)).zip(&shown.args);
+    args.all(|((param, own), value)| param.kind != crate::game::ParamType::Text || own == value)
+}
+
+/// Whether what was shown is what the planner wanted, or something that its descriptions could as well have given.
+pub(in crate::learn) fn is_near(
+    corpus: &Corpus<'_>,
+    library: &Library,
+    intent: &Intent,
+    spot: &Spot,
+    wanted: &Call,
+    shown: &Call,
+) -> bool {
+    let could_pick = |own: &Value, value: &Value| {
+        let mut described = intent.frames.iter().filter_map(|frame| {
+            let place = frame.step.as_ref()?.1.args.iter().position(|arg| arg == own)?;
+            Some((frame, &step_of(&library.behaviors, frame)?.args.get(place)?.description))
+        });
+        described.find(|(_, description)| matches!(description, Expr::Pick(_))).is_some_and(|(frame, description)| {
+            picks_out(
+                corpus,
+                description,
+                &Example { spot: &Spot { params: frame.params[..].into(), ..spot.clone() }, value },
+            )
+        })
+    };
+    let is_near = |(own, value): (&Value, &Value)| match (own.as_point().zip(value.as_point()), own, value) {
+        (Some((a, b)), ..) => corpus.metric.between(a, b) <= CLOSE,
+        (_, Value::Number(a), Value::Number(b)) => (a - b).abs() <= ROUNDING * a.abs(),
+        _ => own == value || could_pick(own, value),
+    };
+    wanted.name == shown.name && wanted.args.iter().zip(&shown.args).all(is_near)
+}
