@@ -46,7 +46,8 @@ fn longest_standstill(lesson: &Lesson<'_>) -> f64 {
             longest = longest.max(demo.time(act.start) - demo.time(busy_until));
             busy_until = busy_until.max(act.end);
         }
-        longest = longest.max(demo.allowance());
+        let at_the_end = demo.time(lesson.span(case).end) - demo.time(busy_until);
+        longest = longest.max(at_the_end).max(demo.allowance());
     }
     longest
 }

@@ -56,6 +56,8 @@ impl<'a> Wrapping<'a> {
             let first = &served[0].1.goal.args[place];
             served.iter().all(|(_, it)| it.goal.args[place] == *first).then(|| Expr::Const(first.clone()))
         };
+        let some_number_varies = (goal.params.iter().enumerate())
+            .any(|(place, param)| goal.measure(&param.name).is_some() && constant(place).is_none());
         let stopped = served.iter().any(|(piece, it)| {
             let (demo, span) = (&corpus.demos[it.demo], lesson.span(lesson.cases[piece.case]));
             let afterwards = demo.time(span.end) - demo.time(it.entries.end);
@@ -71,10 +73,12 @@ impl<'a> Wrapping<'a> {
                     corpus.context(&piece.spot).eval(&now).number().map(|now| now + measure.slack)
                         != it.goal.args[place].as_number()
                 };
+                let is_worked_on = !some_number_varies || constant(place).is_none();
                 // Where losses keep pace with the work, the number reached is one that held at its start. A step that
                 // asked for that would never run.
-                let held =
-                    |(piece, it): &(&Piece, &Pursuit)| corpus.context(&piece.spot).is_met(&it.goal) == Some(true);
+                let held = |(piece, it): &(&Piece, &Pursuit)| {
+                    is_worked_on && corpus.context(&piece.spot).is_met(&it.goal) == Some(true)
+                };
                 let ahead = share(&served, |it| differs(it) || held(it)) > 0.5;
                 let is_cap = stopped && share(&served, |it| differs(it) && !held(it)) > 0.5;
                 let step = measure.slack + if ahead { measure.further } else { 0.0 };

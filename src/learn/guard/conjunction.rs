@@ -3,8 +3,9 @@
 
 use super::{
     Guess,
+    held_out::{Fold, Gains},
     table::{Column, Test},
-    threshold::{FOLDS, Scan, Worth},
+    threshold::{Scan, Worth},
 };
 use crate::learn::{describe::Targets, score};
 
@@ -12,8 +13,6 @@ use crate::learn::{describe::Targets, score};
 const MOST_TESTS: usize = 4;
 /// No two tests are shorter than one of this many bits by enough to be worth the search.
 const PLAIN_TEST: f64 = 12.0;
-/// A gain on other traces bears out one this many times as large.
-const BORNE_OUT: f64 = 2.0;
 const BEAM: usize = 4;
 /// How many of the best tests are checked on left-out traces, at each step.
 const FINALISTS: usize = 6;
@@ -43,8 +42,8 @@ pub(in crate::learn) struct Search<'a> {
     /// Of asking about each column.
     pub costs: &'a [f64],
     pub targets: &'a Targets,
-    /// For each row, the turn in which its trace is left out. Empty if none is.
-    pub folds: &'a [u8],
+    /// For each row. Empty if nothing is left out.
+    pub folds: &'a [Fold],
     pub length_factor: f64,
 }
 
@@ -124,14 +123,13 @@ impl Search<'_> {
         tests.sum::<f64>() + self.targets.length(conjunction)
     }
 
-    /// The same, with the doubts that these rows raise about its tests.
-    pub fn length_on(&self, conjunction: &Conjunction, stakes: &[Stake]) -> f64 {
-        if self.folds.is_empty() {
-            return self.length(conjunction);
+    /// The bits of a conjunction's worth that rest on one part of one trace.
+    pub fn doubt(&self, conjunction: &Conjunction, stakes: &[Stake]) -> f64 {
+        let mut gains = Gains::default();
+        for (row, value) in self.values(&self.candidate(conjunction.clone(), stakes)) {
+            self.folds.get(row as usize).into_iter().for_each(|fold| gains.add(*fold, f64::from(value)));
         }
-        let never = Candidate { conjunction: conjunction.clone(), rows: Vec::new(), score: 0.0 };
-        let gain = self.lone_gain(&never, &self.candidate(conjunction.clone(), stakes).rows);
-        self.length(conjunction) + score::doubt(gain) / self.length_factor
+        score::doubt(gains.in_one_part())
     }
 
     /// The targets that pass at a row. The rule fires if there is any.
@@ -228,16 +226,20 @@ impl Search<'_> {
         self.ranked(conjunction, rows)
     }
 
-    /// What narrowing a candidate to these rows gains on a trace without which it would gain nothing.
+    /// What narrowing a candidate to these rows gains that is not borne out by the rows left out.
     fn lone_gain(&self, parent: &Candidate, rows: &[(Stake, u64)]) -> f64 {
-        let mut gains = [0.0; FOLDS];
-        for (rows, sign) in [(rows, 1.0), (&parent.rows[..], -1.0)] {
-            for (stake, passing) in rows {
-                let value = stake.firing + self.target_value(stake, parent.conjunction.rank, *passing);
-                gains[usize::from(self.folds[stake.row as usize])] += sign * f64::from(value);
-            }
+        let mut gains = Gains::default();
+        let worth = |(stake, passing): &(Stake, u64)| {
+            let value = stake.firing + self.target_value(stake, parent.conjunction.rank, *passing);
+            (self.folds[stake.row as usize], f64::from(value))
+        };
+        for (fold, value) in parent.rows.iter().map(worth) {
+            gains.add_before(fold, value);
         }
-        lone_gain(gains)
+        for (fold, value) in rows.iter().map(worth) {
+            gains.add_after(fold, value);
+        }
+        gains.unconfirmed()
     }
 
     /// What each row is worth to a candidate, where that is anything.
@@ -284,10 +286,4 @@ impl Search<'_> {
         let finalists = by_worth.iter().take(FINALISTS).map(|(_, it)| self.extended(parent, *it, &values));
         (finalists.rev().max_by(|a, b| a.score.total_cmp(&b.score)), by_promise)
     }
-}
-
-/// What is gained on one fold's traces beyond what the other folds bear out.
-pub(in crate::learn) fn lone_gain(gains: [f64; FOLDS]) -> f64 {
-    let (all, most) = (gains.iter().sum::<f64>(), gains.into_iter().fold(0.0, f64::max));
-    (most.min(all) - BORNE_OUT * (all - most).max(0.0)).max(0.0)
 }

@@ -335,7 +335,7 @@ fn of_team(corpus: &Corpus<'_>, subjects: &[&Term], topic: &Topic, others: &[Top
     let shortage = if guess.is_some() { bits::SHORTAGE } else { bits::TEAM_MATES };
     let staffing = if topic.lasting { shortage + bits::NUMBER } else { bits::COUNT };
     let mut features = vec![Feature {
-        guess: guess.filter(|_| topic.lasting && topic.words.is_empty()),
+        guess: guess.filter(|_| topic.lasting && topic.words.is_empty() && !topic.pursues),
         ..Feature::number(topic.underway(), staffing).only(Side::Low)
     }];
     features.extend(others.iter().take(MOST_OTHERS).map(|other| Feature::number(other.underway(), bits::TEAM_MATES)));

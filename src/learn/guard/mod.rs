@@ -6,13 +6,15 @@
 mod census;
 mod conjunction;
 mod features;
+mod held_out;
 mod table;
 mod threshold;
 
-pub(super) use conjunction::{Conjunction, Search, Stake, lone_gain};
+pub(super) use conjunction::{Conjunction, Search, Stake};
 pub(super) use features::{Feature, Guess, Side, Topic, features, of_rare_words};
+pub(super) use held_out::{Fold, Gains};
 pub(super) use table::{Column, Test, compared};
-pub(super) use threshold::{FOLDS, threshold_between};
+pub(super) use threshold::threshold_between;
 
 use super::{
     corpus::{Corpus, Spot},

@@ -2,14 +2,13 @@
 
 use super::{
     features::Side,
+    held_out::{Fold, TURNS},
     table::{BINS, Column, Test},
 };
 use crate::learn::{priors::bits, round_between};
 
 /// A distance of more than this share of the level's size is rather written as that share.
 const LONG_WAY: f64 = 0.4;
-/// Traces are left out one at a time, or in this many turns where there are more.
-pub(in crate::learn) const FOLDS: usize = 5;
 
 /// What some rows are worth to a rule that fires on them, in bits: those that it gets right, and the others.
 #[derive(Clone, Copy, Debug, Default)]
@@ -79,13 +78,13 @@ impl Scan<'_> {
     }
 
     /// How much less a test is worth when each trace is judged by the threshold that the others give.
-    pub fn optimism(&self, test: &Test, rows: &[(u32, f32)], folds: &[u8]) -> f64 {
+    pub fn optimism(&self, test: &Test, rows: &[(u32, f32)], folds: &[Fold]) -> f64 {
         if self.column.ranges.len() <= 3 {
             return 0.0;
         }
         let mut lost = 0.0;
-        for fold in 0..FOLDS as u8 {
-            let is_left_out = |row: &&(u32, f32)| folds[row.0 as usize] == fold;
+        for turn in 0..TURNS as u8 {
+            let is_left_out = |row: &&(u32, f32)| folds[row.0 as usize].turn == turn;
             let mut histogram = [Worth::default(); BINS];
             for (row, value) in rows.iter().filter(|row| !is_left_out(row)) {
                 histogram[usize::from(self.column.bins[*row as usize])].add(*value);

@@ -45,8 +45,12 @@ pub(in crate::learn::generalise) struct Choice<'a> {
     /// At how many rows it was begun, and at how many of those it cut another step short.
     pub starts: usize,
     pub interruptions: usize,
-    /// So it may go on only while its reason lasts.
-    pub is_often_cut_short: bool,
+    /// It was called off, or often cut short, so it may go on only while its reason lasts.
+    pub may_yield: bool,
+    /// It has a target, and neither a cost nor a limit, so there is always more of it to do.
+    pub is_work: bool,
+    /// It does nothing but end what the actor is doing.
+    pub calls_off: bool,
     /// The demonstrator kept changing its target.
     pub retargets: bool,
     /// It mostly goes on until something replaces it, or for much of a demonstration.
@@ -69,6 +73,8 @@ impl<'a> Choice<'a> {
         let starts = count(&|row| row.takes(own));
         let interruptions = count(&|row| row.takes(own) && row.running.is_some() && !row.runs(own));
         let cut_short = count(&|row| row.runs(own) && row.taken.is_some() && !row.takes(own));
+        // A change of target is no new decision to do the step.
+        let is_fresh = |row: &Row| row.takes(own) && !row.runs(own);
         let lasts = |piece: &usize| {
             let piece = &lesson.pieces[*piece];
             !piece.finished || 3 * piece.entries.len() > lesson.span(lesson.cases[piece.case]).len()
@@ -97,7 +103,7 @@ impl<'a> Choice<'a> {
         };
         let others: Vec<Topic> = sorts.iter().filter(|other| other.label != sort.label).map(Sort::topic).collect();
         let columns = own_columns(lesson, &pieces, rows, &spots, &topic, &others, sort.search().is_some());
-        let own_rows = || rows.iter().filter(|row| row.takes(own));
+        let own_rows = || rows.iter().filter(|row| is_fresh(row));
         let decisions: f64 = own_rows().map(|row| (row.weight / row.stands_for).min(1.0)).sum();
         let stands_for = own_rows().next().map_or(1.0, |row| row.stands_for);
         Self {
@@ -105,7 +111,9 @@ impl<'a> Choice<'a> {
             blame: blame(lesson, &pieces, rows),
             // A sample's noise is as large as its own, times the rows that each stands for.
             length_factor: corpus.length_factor(decisions) * stands_for,
-            is_often_cut_short: cut_short >= 2 && cut_short * 10 >= starts,
+            may_yield: cut_short >= 2 && cut_short * 10 >= starts,
+            calls_off,
+            is_work: sort.search().is_some() && needs.is_empty() && !spends(lesson, &pieces),
             retargets: retargets(lesson, sort, own, rows, starts, pursues && lesson.team),
             sort: place,
             group_column: None,
@@ -324,7 +332,7 @@ fn blame(lesson: &Lesson<'_>, pieces: &[usize], rows: &[Row]) -> Vec<f64> {
         let (piece, demo) = (&lesson.pieces[*piece], &lesson.corpus.demos[lesson.pieces[*piece].spot.demo]);
         demo.time(piece.entries.end) - demo.time(piece.entries.start)
     };
-    let spends = lesson.corpus.game.action(&lesson.pieces[pieces[0]].call.name).is_some_and(|it| it.cost.is_some());
+    let spends = spends(lesson, pieces);
     let duration = median(pieces.iter().map(lasted).collect());
     let blame = |row: &Row| {
         let demo = &lesson.corpus.demos[row.spot.demo];
@@ -334,9 +342,15 @@ fn blame(lesson: &Lesson<'_>, pieces: &[usize], rows: &[Row]) -> Vec<f64> {
         };
         let is_excused = row.taken.is_none() && row.before.is_none() && lesson.team && next.is_some_and(is_soon);
         let times = if row.before.is_none() && spends { row.idle_for / duration.max(demo.allowance()) } else { 1.0 };
-        row.weight * if is_excused { HESITATION } else { times.clamp(1.0, MOST_TIMES).sqrt() }
+        // The stock would not have gone round, so taking none of the busy actors off their work is one decision.
+        let rivals = if spends && row.running.is_some() { row.busy.max(1) } else { 1 };
+        row.weight / f64::from(rivals) * if is_excused { HESITATION } else { times.clamp(1.0, MOST_TIMES).sqrt() }
     };
     rows.iter().map(blame).collect()
+}
+
+fn spends(lesson: &Lesson<'_>, pieces: &[usize]) -> bool {
+    lesson.corpus.game.action(&lesson.pieces[pieces[0]].call.name).is_some_and(|it| it.cost.is_some())
 }
 
 /// Whether the demonstrator changed over to a better target more often than keeping to a worse one. Where the

@@ -23,7 +23,7 @@ use crate::{
     game::{Entity, Name, Value},
     learn::{
         corpus::Spot,
-        guard::{self, Column, FOLDS, Topic},
+        guard::{self, Column, Fold, Topic},
         priors::Prior,
     },
     trace::Ending,
@@ -46,8 +46,8 @@ pub(super) struct Decisions<'a> {
     pub choices: Vec<Choice<'a>>,
     /// The features that are the same whichever step is asked about.
     pub columns: Vec<Column>,
-    /// For each row, the turn in which its trace is left out.
-    pub folds: Vec<u8>,
+    /// For each row. Empty if there is only one trace.
+    pub folds: Vec<Fold>,
 }
 
 /// One actor at one moment.
@@ -64,6 +64,8 @@ pub(super) struct Row {
     pub stands_for: f64,
     /// The weight of the wait that its order ended. A list that would go on waiting has that wrong too.
     pub waited: f64,
+    /// How many actors of its kind were at some step then.
+    pub busy: u32,
     /// How long the actor stood idle, in the stretch that the row stands for.
     pub idle_for: f64,
     /// The piece that it was about to be given, if the moment may be no more than the time to react.
@@ -105,14 +107,21 @@ impl<'a> Decisions<'a> {
         let mut features = guard::features(corpus, &spots, &Topic::default(), &[]);
         features.retain(|feature| !feature.is_topical());
         let columns = Column::table(corpus, features, &spots.iter().copied().map(Some).collect::<Vec<_>>());
-        let choices = lesson.map(ruled.len(), |choice| {
+        let mut choices = lesson.map(ruled.len(), |choice| {
             let pieces = sorts[ruled[choice]].pieces.iter().copied().filter(is_own).collect();
             let mut own = Choice::new(lesson, sorts, ruled[choice], choice, pieces, &rows, &columns);
             own.add_group_column(lesson, &stretches, &rows, choice);
             own
         });
+        for row in &rows {
+            let [running, taken] = [row.running, row.taken].map(|step| step?.choice);
+            if let Some((running, taken)) = running.zip(taken).filter(|(running, taken)| running != taken) {
+                choices[running].may_yield |= choices[taken].calls_off;
+            }
+        }
         let is_checked = corpus.uses(Prior::HeldOut) && rows.iter().any(|row| row.spot.demo != rows[0].spot.demo);
-        let folds = rows.iter().filter(|_| is_checked).map(|row| (row.spot.demo % FOLDS) as u8).collect();
+        let fold = |Row { spot, .. }: &Row| Fold::of(spot.demo, spot.entry, corpus.demos[spot.demo].len());
+        let folds = rows.iter().filter(|_| is_checked).map(fold).collect();
         Self { rows, choices, columns, folds }
     }
 }
@@ -132,7 +141,9 @@ fn rows(lesson: &Lesson<'_>, stretches: &[Stretch<'_>], steps: &[Option<Step>]) 
     let mut sizes: FxHashMap<_, f64> = FxHashMap::default();
     stretches.iter().filter(counts).for_each(|stretch| *sizes.entry(stratum(stretch.doings)).or_default() += 1.0);
 
-    let (mut rows, idle, mut waited) = (Vec::new(), idle_counts(stretches), FxHashMap::<usize, f64>::default());
+    let (mut rows, mut waited) = (Vec::new(), FxHashMap::<usize, f64>::default());
+    let idle = head_counts(stretches, |doings| doings == Doings::default());
+    let busy = head_counts(stretches, |doings| doings.running.is_some());
     let all_starts: f64 = sizes.iter().filter(|((is_start, _), _)| *is_start).map(|(_, size)| size).sum();
     for (place, stretch) in stretches.iter().filter(counts).enumerate() {
         let Stretch { case, actor, doings, .. } = *stretch;
@@ -145,6 +156,7 @@ fn rows(lesson: &Lesson<'_>, stretches: &[Stretch<'_>], steps: &[Option<Step>]) 
         };
         moments.retain(|moment| !moment.is_hesitation || stretch.next.is_some());
         for moment in &mut moments {
+            // Idle actors are overlooked together.
             let crowd = if running.is_none() { idle[&(case, moment.entry)] } else { 1 };
             moment.weight *= trust(lesson, case) / f64::from(crowd).powf(if moment.is_hesitation { 1.0 } else { 0.5 });
         }
@@ -174,6 +186,7 @@ fn rows(lesson: &Lesson<'_>, stretches: &[Stretch<'_>], steps: &[Option<Step>]) 
                 weight,
                 stands_for,
                 waited: waited.remove(&taken.piece).unwrap_or(0.0) * stands_for,
+                busy: 0,
                 idle_for: 0.0,
                 before: None,
             });
@@ -188,6 +201,7 @@ fn rows(lesson: &Lesson<'_>, stretches: &[Stretch<'_>], steps: &[Option<Step>]) 
                 weight: stands_for * sample.weight,
                 stands_for,
                 waited: 0.0,
+                busy: busy.get(&(case, sample.entry)).copied().unwrap_or(0),
                 idle_for: if running.is_none() {
                     demo.time(stretch.entries.end) - demo.time(stretch.entries.start)
                 } else {
@@ -224,10 +238,10 @@ fn trust(lesson: &Lesson<'_>, case: usize) -> f64 {
     if lesson.is_ever_met && !lesson.cases[case].met && lesson.cases[case].outermost { 0.5 } else { 1.0 }
 }
 
-/// How many actors were idle at each entry of each case. They are overlooked together.
-fn idle_counts(stretches: &[Stretch<'_>]) -> FxHashMap<(usize, usize), u32> {
+/// How many actors' doings pass a test, at each entry of each case.
+fn head_counts(stretches: &[Stretch<'_>], test: fn(Doings) -> bool) -> FxHashMap<(usize, usize), u32> {
     let mut counts = FxHashMap::default();
-    for stretch in stretches.iter().filter(|stretch| stretch.doings == Doings::default()) {
+    for stretch in stretches.iter().filter(|stretch| test(stretch.doings)) {
         stretch.entries.clone().for_each(|entry| *counts.entry((stretch.case, entry)).or_default() += 1);
     }
     counts
@@ -256,6 +270,7 @@ fn endings(lesson: &Lesson<'_>, stretches: &[Stretch<'_>]) -> Vec<Row> {
                 weight: ENDING,
                 stands_for: 1.0,
                 waited: 0.0,
+                busy: 0,
                 idle_for: 0.0,
                 before: None,
             });

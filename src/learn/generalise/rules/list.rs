@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::learn::{
     generalise::decisions::{Decisions, Row},
-    guard::{Conjunction, FOLDS, Stake},
+    guard::{Conjunction, Gains, Stake},
     priors::bits,
     score,
 };
@@ -58,12 +58,7 @@ impl<'a> List<'a> {
     pub fn new(table: &'a Decisions<'a>, rules: &'a [Rule], yielding: bool) -> Self {
         let mut places = vec![Vec::new(); table.choices.len()];
         rules.iter().enumerate().for_each(|(place, rule)| places[rule.choice].push(place));
-        Self {
-            table,
-            rules,
-            places,
-            yields: table.choices.iter().map(|choice| yielding && choice.is_often_cut_short).collect(),
-        }
+        Self { table, rules, places, yields: table.choices.iter().map(|choice| yielding && choice.may_yield).collect() }
     }
 
     /// The place of the rule that would have the actor at a row.
@@ -86,7 +81,11 @@ impl<'a> List<'a> {
     /// Whether a step that yields has rules, and none of them holds.
     fn has_lapsed(&self, choice: usize, row: usize) -> bool {
         let own = &self.places[choice];
-        self.yields[choice] && !own.is_empty() && own.iter().all(|place| !self.rules[*place].fires(row))
+        let has_its_target = self.table.choices[choice].targets.is_open(row);
+        self.yields[choice]
+            && has_its_target
+            && !own.is_empty()
+            && own.iter().all(|place| !self.rules[*place].fires(row))
     }
 
     /// How much of a row's decision is got wrong if this rule wins it.
@@ -96,6 +95,7 @@ impl<'a> List<'a> {
         match (rule, own.taken) {
             (Some(rule), _) if own.takes(rule.choice) => own.weight * f64::from(1.0 - rule.credits[row]),
             (Some(rule), None) if own.runs(rule.choice) => 0.0,
+            (Some(rule), None) if self.table.choices[rule.choice].calls_off && !rule.interrupts => LAPSE * own.weight,
             (Some(rule), None) => self.table.choices[rule.choice].blame[row],
             (None, Some(step)) if step.choice.is_none() => 0.0,
             (None, Some(_)) => own.weight + own.waited,
@@ -134,11 +134,11 @@ impl<'a> List<'a> {
         self.table.rows.iter().enumerate().any(|(row, it)| is_shown(it) && self.winner(row) == Some(place))
     }
 
-    /// How many fewer it gets wrong than another list, on the traces of each fold.
-    pub fn gains_over(&self, other: &Self) -> [f64; FOLDS] {
-        let mut gains = [0.0; FOLDS];
+    /// How many fewer it gets wrong than another list, in each fold.
+    pub fn gains_over(&self, other: &Self) -> Gains {
+        let mut gains = Gains::default();
         for (row, fold) in self.table.folds.iter().enumerate() {
-            gains[usize::from(*fold)] += other.loss(row, other.winner(row)) - self.loss(row, self.winner(row));
+            gains.add(*fold, other.loss(row, other.winner(row)) - self.loss(row, self.winner(row)));
         }
         gains
     }

@@ -108,8 +108,8 @@ impl Writer<'_> {
         }
         step.interrupt = rule.interrupts;
         step.retarget = choice.retargets && !step.is_random();
-        step.yields = self.yielding && choice.is_often_cut_short && self.needs_to_yield(rule.choice);
-        draft.is_awaited = self.is_awaited(rule.choice);
+        step.yields = self.yielding && choice.may_yield && self.needs_to_yield(rule.choice);
+        draft.is_awaited = step.yields || self.is_awaited(rule.choice);
         draft
     }
 
@@ -134,7 +134,7 @@ impl Writer<'_> {
     fn is_awaited(&self, choice: usize) -> bool {
         let (mut waited, mut started) = (0.0, 0.0);
         for (place, row) in self.table.rows.iter().enumerate() {
-            if row.takes(choice) {
+            if row.takes(choice) && !row.runs(choice) {
                 started += row.weight;
             } else if row.running.is_none() && row.taken.is_none() && self.winners[place].is_none() {
                 waited += if self.table.choices[choice].targets.is_open(place) { row.weight } else { 0.0 };

@@ -2,7 +2,8 @@
 
 use super::{List, ListSearch, Rule, SHORT_LIST};
 use crate::learn::{
-    guard::{Column, Guess, Test, lone_gain, threshold_between},
+    generalise::decisions::{Decisions, Row},
+    guard::{Column, Guess, Test, threshold_between},
     score,
 };
 
@@ -17,7 +18,7 @@ impl ListSearch<'_> {
         for place in (1..self.rules.len()).filter(|_| !is_long) {
             let Some(other) = self.in_the_other_order(place) else { continue };
             let (own, theirs) = (self.list(&self.rules), self.list(&other));
-            let doubt = self.mistake * score::doubt(lone_gain(own.gains_over(&theirs)));
+            let doubt = self.mistake * score::doubt(own.gains_over(&theirs).unconfirmed());
             if theirs.length(self.preempts) < own.length(self.preempts)
                 && self.score(&other) - doubt < self.score(&self.rules)
             {
@@ -25,12 +26,12 @@ impl ListSearch<'_> {
             }
         }
         for choice in 0..self.table.choices.len() {
-            self.keep_if_fairly_better(self.rules.iter().filter(|rule| rule.choice != choice).cloned().collect());
+            self.keep_if_fairly_better(self.rules.iter().filter(|rule| rule.choice != choice).cloned().collect(), 0.0);
         }
         for place in (0..self.rules.len()).rev() {
             let others = [&self.rules[..place], &self.rules[place + 1..]].concat();
             if self.list(&self.rules).is_ever_right(place) {
-                self.keep_if_fairly_better(others);
+                self.keep_if_fairly_better(others, 0.0);
             } else {
                 self.rules = others;
             }
@@ -39,13 +40,33 @@ impl ListSearch<'_> {
 
     /// A list that fits by chance makes the demonstrator look sure, and so its own mistakes dear. Here the two lists
     /// have an equal say in what a mistake costs.
-    fn keep_if_fairly_better(&mut self, rules: Vec<Rule>) {
+    fn keep_if_fairly_better(&mut self, rules: Vec<Rule>, head_start: f64) {
         let (own, other) = (self.list(&self.rules), self.list(&rules));
         let mistake = (own.mistake_bits() + other.mistake_bits()) / 2.0;
         let score = |list: &List<'_>| list.length(self.preempts) + mistake * list.wrong();
-        if score(&other) < score(&own) {
+        if score(&other) - head_start < score(&own) {
             self.rules = rules;
         }
+    }
+
+    /// Where every rule can be held back, though no actor was ever left idle, the commonest work goes on last without
+    /// its guard. A stall would not see to it, since the rest of the team is busy.
+    pub(super) fn keep_busy(&mut self) {
+        let Decisions { choices, rows, .. } = self.table;
+        let is_free_work = |rule: &&Rule| choices[rule.choice].is_work && !choices[rule.choice].calls_off;
+        let work = || self.rules.iter().filter(is_free_work);
+        if work().any(|rule| rule.conjunction.tests.is_empty())
+            || self.rules.iter().any(|it| choices[it.choice].calls_off)
+        {
+            return;
+        }
+        let Some(choice) = work().map(|rule| rule.choice).max_by_key(|choice| choices[*choice].starts) else { return };
+        let is_idle = |row: &Row| row.running.is_none() && row.taken.is_none() && row.before.is_none();
+        if rows.iter().enumerate().any(|(place, row)| is_idle(row) && choices[choice].targets.is_open(place)) {
+            return;
+        }
+        self.rules.push(self.rule(choice, false, choices[choice].targets.usual()));
+        self.drop_needless(choice, self.rules.len() - 1);
     }
 
     /// Few lessons show a loss being made good or a foe at arm's length, so a guard that merely fits them may not
@@ -103,13 +124,17 @@ impl ListSearch<'_> {
         }
         let rule = self.rule(choice, interrupts, own.targets.usual().with_test(test));
         self.rules.insert(last + 1, rule);
-        // The guess may be all that an earlier guard was needed for.
-        for place in (0..=last).rev().filter(|it| self.rules[*it].choice == choice).collect::<Vec<_>>() {
+        self.drop_needless(choice, last + 1);
+    }
+
+    /// The guess at this place may be all that an earlier rule for the step was needed for.
+    fn drop_needless(&mut self, choice: usize, guess: usize) {
+        for place in (0..guess).rev().filter(|it| self.rules[*it].choice == choice).collect::<Vec<_>>() {
             let others = [&self.rules[..place], &self.rules[place + 1..]].concat();
-            // What is left for it to explain may lie in one trace, so it is judged afresh.
+            // What is left for it to explain may be one episode.
             let stakes = self.list(&others).stakes(place, choice, self.rules[place].interrupts, self.mistake);
-            self.rules[place].length = self.search(choice).length_on(&self.rules[place].conjunction, &stakes);
-            self.keep_if_fairly_better(others);
+            let doubt = self.search(choice).doubt(&self.rules[place].conjunction, &stakes);
+            self.keep_if_fairly_better(others, doubt);
         }
     }
 }

@@ -14,7 +14,7 @@ use super::list::{List, Rule};
 use crate::learn::{
     distinct,
     generalise::{Lesson, decisions::Decisions},
-    guard::{Column, Conjunction, Guess, Search, Stake},
+    guard::{Column, Conjunction, Guess, Search, Stake, Test},
     priors::Prior,
     score,
 };
@@ -41,19 +41,27 @@ pub(super) struct Found {
 
 pub(super) fn best_list(lesson: &Lesson<'_>, table: &Decisions<'_>) -> Found {
     // Whether what was cut short had lost its reason, or was only outranked, changes every rule, so both are tried.
-    let may_yield = table.choices.iter().any(|choice| choice.is_often_cut_short);
-    let found = lesson.map(1 + usize::from(may_yield), |yielding| best_list_if(lesson, table, yielding == 1));
+    let may_yield = table.choices.iter().any(|choice| choice.may_yield);
+    let mut found = vec![best_list_if(lesson, table, None)];
+    if may_yield {
+        found.push(best_list_if(lesson, table, Some(&found[0])));
+    }
     let mistake = found.iter().map(|it| List::new(table, &it.rules, it.yielding).mistake_bits()).fold(0.0, f64::max);
     let score = |it: &Found| it.length + mistake * List::new(table, &it.rules, it.yielding).wrong();
     found.into_iter().min_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or_default()
 }
 
-fn best_list_if(lesson: &Lesson<'_>, table: &Decisions<'_>, yielding: bool) -> Found {
+/// With `unyielding`, which is the best list in which no step yields, the best in which they do.
+fn best_list_if(lesson: &Lesson<'_>, table: &Decisions<'_>, unyielding: Option<&Found>) -> Found {
+    let yielding = unyielding.is_some();
     let columns = table.choices.iter().map(|choice| choice.columns.iter().chain(&table.columns).collect()).collect();
     let preempts = lesson.corpus.uses(Prior::Preemption);
     let mut search =
         ListSearch { table, columns, preempts, yielding, mistake: 0.0, rules: Vec::new(), found: FxHashMap::default() };
     search.start();
+    if let Some(Found { rules, .. }) = unyielding {
+        search.start_from(rules);
+    }
     search.improve(lesson);
     // A noisy demonstrator's lists have many local optima, so a second search begins from the other end.
     if search.mistake < NOISY && table.choices.len() <= SHORT_LIST {
@@ -68,6 +76,9 @@ fn best_list_if(lesson: &Lesson<'_>, table: &Decisions<'_>, yielding: bool) -> F
     for choice in 0..table.choices.len() {
         search.widen(choice, Guess::Shortage);
         search.widen(choice, Guess::Nearness);
+    }
+    if lesson.team {
+        search.keep_busy();
     }
     let length = search.list(&search.rules).length(preempts);
     Found { rules: search.rules, yielding, length }
@@ -96,12 +107,21 @@ impl ListSearch<'_> {
         list.length(self.preempts) + self.mistake * list.wrong()
     }
 
+    /// Where steps yield, one that only calls them off is what follows when their reasons lapse. It needs none itself.
+    fn ends_a_lapse(&self, choice: usize) -> bool {
+        self.yielding && self.table.choices[choice].calls_off
+    }
+
     fn start(&mut self) {
         let table = self.table;
         let all = table.rows.iter().map(|row| row.weight).sum();
         self.mistake = score::mistake_bits(all / 16.0, all);
         let mut rules = Vec::new();
         for (place, choice) in table.choices.iter().enumerate() {
+            if self.ends_a_lapse(place) {
+                rules.push((f32::NEG_INFINITY, self.rule(place, false, Conjunction::default())));
+                continue;
+            }
             let interrupts = choice.interruptions * 10 > choice.starts;
             let stakes = self.list(&[]).lone_stakes(place, interrupts, self.mistake);
             let rule = self.best_rule(place, interrupts, &stakes);
@@ -111,6 +131,31 @@ impl ListSearch<'_> {
         let starts = |rule: &Rule| table.choices[rule.choice].starts;
         rules.sort_by(|a, b| b.0.total_cmp(&a.0).then(starts(&a.1).cmp(&starts(&b.1))));
         self.rules = rules.into_iter().map(|(_, rule)| rule).collect();
+    }
+
+    /// Tries what a list in which nothing yields says of when a step goes on: while its own guard holds, or while
+    /// any test fails of the guard under which it was called off.
+    fn start_from(&mut self, unyielding: &[Rule]) {
+        let choices = &self.table.choices;
+        let (stops, others): (Vec<&Rule>, Vec<&Rule>) = unyielding.iter().partition(|it| choices[it.choice].calls_off);
+        let endings: Vec<Rule> = self.rules.iter().filter(|rule| self.ends_a_lapse(rule.choice)).cloned().collect();
+        self.keep_if_better(others.iter().copied().chain(&endings).cloned().collect());
+        for stop in stops {
+            let mut rules = Vec::new();
+            for rule in &others {
+                if !choices[rule.choice].may_yield || !rule.conjunction.tests.is_empty() {
+                    rules.push((*rule).clone());
+                    continue;
+                }
+                for test in &stop.conjunction.tests {
+                    let Some(shared) = test.column.checked_sub(choices[stop.choice].columns.len()) else { continue };
+                    let column = choices[rule.choice].columns.len() + shared;
+                    let denial = Test { column, keeps_high: !test.keeps_high, keeps_null: !test.keeps_null, ..*test };
+                    rules.push(self.rule(rule.choice, rule.interrupts, rule.conjunction.with_test(denial)));
+                }
+            }
+            self.keep_if_better([rules, endings.clone()].concat());
+        }
     }
 
     /// Puts the surest rule on top, then the surest for what that leaves, and so on, above a rule for each step.
@@ -158,7 +203,9 @@ impl ListSearch<'_> {
         // In a long list, the rules that nothing is held against are left as they are.
         let at_fault = self.list(&self.rules).choices_at_fault();
         let is_long = self.rules.len() > SHORT_LIST;
-        let is_open = |choice: &usize| !is_long || at_fault[*choice];
+        let is_open: Vec<bool> =
+            (0..at_fault.len()).map(|it| !self.ends_a_lapse(it) && (!is_long || at_fault[it])).collect();
+        let is_open = |choice: &usize| is_open[*choice];
         for rule in self.rules.clone().into_iter().filter(|rule| is_open(&rule.choice)) {
             let is_it = |other: &Rule| other.choice == rule.choice && other.conjunction == rule.conjunction;
             if let Some(place) = self.rules.iter().position(is_it) {
@@ -265,6 +312,9 @@ impl ListSearch<'_> {
     }
 
     fn best_rule(&mut self, choice: usize, interrupts: bool, stakes: &[Stake]) -> Rule {
+        if self.ends_a_lapse(choice) {
+            return self.rule(choice, false, Conjunction::default());
+        }
         let mut hasher = FxHasher::default();
         choice.hash(&mut hasher);
         stakes.iter().for_each(|stake| (stake.row, stake.firing.to_bits(), stake.target.to_bits()).hash(&mut hasher));
