@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use crate::{
     game::{Context, Entity, Expr, Name, expr::Rank},
     learn::{distinct, spread},
@@ -15,6 +17,10 @@ const MOST_CANDIDATES: usize = u64::BITS as usize;
 pub(in crate::learn) struct Field<'a> {
     pub(super) rounds: Vec<Round<'a>>,
     pub(super) candidates: Vec<&'a Entity>,
+    /// A number for each candidate, which is the same where states share an entity that has not changed.
+    identities: Vec<usize>,
+    /// Those numbers, by the entities' addresses.
+    places: FxHashMap<usize, usize>,
 }
 
 /// One moment.
@@ -74,6 +80,10 @@ impl<'a> Field<'a> {
         }
         let picked = candidates.iter().position(|entity| Some(&entity.id) == picked);
         let first = self.candidates.len();
+        for entity in &candidates {
+            let next = self.places.len();
+            self.identities.push(*self.places.entry(std::ptr::from_ref(*entity).addr()).or_insert(next));
+        }
         self.candidates.extend(candidates);
         self.rounds.push(Round { context, span: first..self.candidates.len(), picked });
     }
@@ -91,13 +101,51 @@ impl<'a> Field<'a> {
         self.rounds.iter().filter_map(|round| Some((round, self.of(round)[round.picked?])))
     }
 
+    /// About this many of the candidates that were not picked, each with its moment.
+    pub(super) fn others(&self, count: usize) -> Vec<(&Round<'a>, &'a Entity)> {
+        let places: Vec<usize> = (0..self.candidates.len()).collect();
+        let other = |place: &usize| {
+            let round = &self.rounds[self.rounds.partition_point(|round| round.span.end <= *place)];
+            (round.picked != Some(place - round.span.start)).then_some((round, self.candidates[*place]))
+        };
+        spread(&places, count).filter_map(other).collect()
+    }
+
     /// For each moment, the candidates that pass a test over `it`.
     pub(super) fn passing(&self, test: &Expr) -> Vec<u64> {
+        let mut known = self.is_about_it_alone(test).then(|| vec![None; self.places.len()]);
         let passing = |round: &Round<'_>| {
-            let own = self.of(round);
-            marks(own.len(), |place| round.context.eval_on(test, own[place]).holds())
+            marks(round.span.len(), |place| {
+                let place = round.span.start + place;
+                let holds = || round.context.eval_on(test, self.candidates[place]).holds();
+                match &mut known {
+                    Some(known) => *known[self.identities[place]].get_or_insert_with(holds),
+                    None => holds(),
+                }
+            })
         };
         self.rounds.iter().map(passing).collect()
+    }
+
+    /// For each moment, the candidates that some entity of a kind has as an attribute.
+    pub(super) fn referred_to(&self, kind: &Name, attribute: &Name) -> Vec<u64> {
+        let referred_to = |round: &Round<'_>| {
+            let (context, own) = (&round.context, self.of(round));
+            let referred = |holder| context.entity(&context.attribute(holder, attribute));
+            let referred: Vec<&Entity> = context.state.of_kind(Some(kind)).filter_map(referred).collect();
+            marks(own.len(), |place| referred.iter().any(|it| std::ptr::eq(*it, own[place])))
+        };
+        self.rounds.iter().map(referred_to).collect()
+    }
+
+    /// Whether an expression reads only the candidate's own attributes, so that one which has not changed keeps its
+    /// value from moment to moment.
+    fn is_about_it_alone(&self, expr: &Expr) -> bool {
+        let derived = self.rounds.first().map_or(&[][..], |round| &round.context.game.derived);
+        !expr.contains(|part| match part {
+            Expr::Attribute(owner, name) => **owner != Expr::It || derived.iter().any(|it| it.name == *name),
+            other => !matches!(other, Expr::It | Expr::Const(_) | Expr::Binary(..) | Expr::Not(_)),
+        })
     }
 
     /// A number for every candidate, which is not a number where the measure has none.

@@ -4,11 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Hints,
-    field::{Field, marks},
+    field::{Field, Round, marks},
 };
 use crate::{
     game::{
-        Expr, Name,
+        Entity, Expr, Name,
         expr::{Function, Operator, Quantified, Quantifier},
     },
     learn::{
@@ -59,6 +59,8 @@ impl Breadth {
     pub const WIDE: Self = Self { least_share: 0.08, thresholds: 14, most_tests: 240 };
 }
 
+/// How many picks a test is tried on, before it is tried on all the candidates.
+const SAMPLE: usize = 40;
 const MOST: f64 = 0.7;
 /// Measures that are correlated more than this say much the same.
 const ALIKE: f64 = 0.7;
@@ -73,8 +75,8 @@ pub(super) fn pool(
 ) -> Vec<Filter> {
     let distance = corpus.apart(Expr::Actor, Expr::It);
     let whereabouts = corpus.whereabouts(&distinct(field.picks().map(|(_, entity)| entity.kind.clone())));
-    let mut pool =
-        Pool { corpus, field, terms, breadth, distances: field.measured(&distance), whereabouts, filters: Vec::new() };
+    let (picks, others, distances) = (field.picks().collect(), field.others(2 * SAMPLE), field.measured(&distance));
+    let mut pool = Pool { corpus, field, picks, others, terms, breadth, distances, whereabouts, filters: Vec::new() };
     let kinds = field.kinds();
     for (name, seen) in corpus.vocabulary.attributes(&kinds) {
         pool.on_attribute(&name, &seen);
@@ -110,6 +112,9 @@ pub(super) fn names_a_kind(term: &Term, kinds: &[Name]) -> bool {
 struct Pool<'a> {
     corpus: &'a Corpus<'a>,
     field: &'a Field<'a>,
+    picks: Vec<(&'a Round<'a>, &'a Entity)>,
+    /// A sample of the candidates that were not picked.
+    others: Vec<(&'a Round<'a>, &'a Entity)>,
     terms: &'a [Term],
     breadth: Breadth,
     /// From the actor, for each candidate.
@@ -119,16 +124,20 @@ struct Pool<'a> {
     filters: Vec<Filter>,
 }
 
-impl Pool<'_> {
+impl<'a> Pool<'a> {
     /// Adds the test and its denial, each if enough of the picks pass it.
     fn either_way(&mut self, test: Expr, cost: f64) {
-        let picks: Vec<_> = self.field.picks().collect();
-        let passing = share(spread(&picks, 100), |(round, entity)| round.context.eval_on(&test, entity).holds());
+        self.either_way_by(test, cost, Field::passing);
+    }
+
+    /// The same, with a quicker way to the candidates that pass.
+    fn either_way_by(&mut self, test: Expr, cost: f64, passes: impl Fn(&Field<'a>, &Expr) -> Vec<u64>) {
+        let passing = share(spread(&self.picks, 100), |(round, entity)| round.context.eval_on(&test, entity).holds());
         let least = if cost <= bits::WORD_FILTER { self.breadth.least_share } else { MOST };
         if passing.max(1.0 - passing) < least {
             return;
         }
-        let passes = self.field.passing(&test);
+        let passes = passes(self.field, &test);
         if 1.0 - passing >= least {
             let fails = self.field.rounds.iter().zip(&passes).map(|(round, passes)| round.all() & !passes).collect();
             self.filters.push(Filter {
@@ -145,14 +154,13 @@ impl Pool<'_> {
 
     /// Adds a test that says nothing unless most picks pass it. There are many of these, and few do.
     fn if_usual(&mut self, test: Expr, cost: f64, is_match: bool) {
-        let picks: Vec<_> = self.field.picks().collect();
-        if share(spread(&picks, 40), |(round, entity)| round.context.eval_on(&test, entity).holds()) >= MOST {
-            self.filters.push(Filter {
-                passes: self.field.passing(&test),
-                test,
-                cost,
-                role: if is_match { Role::Match } else { Role::Other },
-            });
+        let fails = |(round, entity): &(&Round<'_>, &Entity)| !round.context.eval_on(&test, entity).holds();
+        let of_picks = share(spread(&self.picks, SAMPLE), fails);
+        // One that the other candidates pass nearly as often is not worth trying on them all.
+        let tells = || is_match || of_picks == 0.0 || share(spread(&self.others, 2 * SAMPLE), fails) > 2.0 * of_picks;
+        if 1.0 - of_picks >= MOST && tells() {
+            let role = if is_match { Role::Match } else { Role::Other };
+            self.filters.push(Filter { passes: self.field.passing(&test), test, cost, role });
         }
     }
 
@@ -257,16 +265,22 @@ impl Pool<'_> {
         for (kind, attribute) in referrers(self.corpus) {
             let other = Name::new("other");
             let condition = Expr::Name(other.clone()).dot(&attribute).binary(Operator::Equal, Expr::It);
-            let any = Quantified { quantifier: Quantifier::Any, variable: Some(other), kind: Some(kind), condition };
-            self.either_way(Expr::Quantified(Box::new(any)), bits::BOUND_FILTER);
+            let any =
+                Quantified { quantifier: Quantifier::Any, variable: Some(other), kind: Some(kind.clone()), condition };
+            let passes = |field: &Field<'_>, _: &Expr| field.referred_to(&kind, &attribute);
+            self.either_way_by(Expr::Quantified(Box::new(any)), bits::BOUND_FILTER, passes);
         }
     }
 
     fn on_activity(&mut self, hints: &Hints) {
         // The opposite would have each actor wait for another to go first.
         self.if_usual(Function::Claimed.of([Expr::It]).negated(), bits::FLAG_FILTER, true);
-        self.either_way(Function::Doing.of([Expr::It]), bits::BOUND_FILTER);
-        let others = self.corpus.game.actions.iter().map(|action| &action.name).take(MOST_OTHERS);
+        let may_be_actors = self.field.kinds().iter().any(|kind| self.corpus.actor_kinds.contains(kind));
+        if may_be_actors {
+            self.either_way(Function::Doing.of([Expr::It]), bits::BOUND_FILTER);
+        }
+        let others = self.corpus.game.actions.iter().filter(|action| may_be_actors || !action.params.is_empty());
+        let others = others.map(|action| &action.name).take(MOST_OTHERS);
         let names = others.chain(self.corpus.vocabulary.events.keys()).map(|name| Expr::constant(name.clone()));
         for name in distinct(hints.action.clone().into_iter().chain(names)) {
             let is_own = Some(&name) == hints.action.as_ref();

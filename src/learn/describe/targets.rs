@@ -60,15 +60,45 @@ impl Targets {
     }
 
     /// `field` has a moment for each row. `usual` best describes all the picks, and so costs a rule nothing more.
-    pub fn searched(corpus: &Corpus<'_>, field: &Field<'_>, usual: &Pick, terms: &[Term], hints: &Hints) -> Self {
+    /// `goes_on` says whether the step was left running at a row.
+    pub fn searched(
+        corpus: &Corpus<'_>,
+        field: &Field<'_>,
+        goes_on: impl Fn(usize) -> bool,
+        usual: &Pick,
+        terms: &[Term],
+        hints: &Hints,
+    ) -> Self {
         let open: Vec<u64> = field.rounds.iter().map(|round| round.all()).collect();
         let tests = usual.filter.iter().flat_map(Expr::conjuncts);
         let filter =
             |test: &Expr| Filter { test: test.clone(), cost: 0.0, role: Role::Other, passes: field.passing(test) };
-        let (given, mut filters): (Vec<Filter>, Vec<Filter>) = tests.map(filter).partition(|it| it.passes == open);
-        let usual_filters = filters.len();
+        let (given, filters): (Vec<Filter>, Vec<Filter>) = tests.map(filter).partition(|it| it.passes == open);
+        let ranking = |(rank, cost): (Rank, f64)| {
+            let preferred = field.standings(&rank).into_iter().map(|standing| standing.preferred()).collect();
+            Ranking { rank, cost, preferred }
+        };
+        let mut targets = Self {
+            picked: field.rounds.iter().map(|round| round.picked_mark()).collect(),
+            open,
+            usual_filters: filters.len(),
+            filters,
+            ranks: vec![ranking((usual.rank.clone(), 0.0))],
+            plain: Some(Pick { filter: Expr::all(given.into_iter().map(|it| it.test)), ..usual.clone() }),
+        };
+        // Where the usual description gives every pick and nothing anywhere else, no other can do better.
+        let all_usual = targets.usual().filters;
+        let is_right = |row: usize| match targets.passing(&all_usual, row) {
+            0 => targets.picked[row] == 0,
+            passing => goes_on(row) || targets.credit(0, row, passing) == 1.0,
+        };
+        if !all_usual.is_empty() && (0..field.rounds.len()).all(is_right) {
+            return targets;
+        }
+
+        let filters = &mut targets.filters;
         let mut others = filters::pool(corpus, field, terms, hints, Breadth::WIDE);
-        for filter in &mut filters {
+        for filter in filters.iter_mut() {
             let is_alike =
                 |other: &&Filter| measure_of(&other.test).is_some_and(|it| Some(it) == measure_of(&filter.test));
             filter.role = others.iter().find(is_alike).map_or(Role::Other, |other| other.role);
@@ -80,20 +110,8 @@ impl Targets {
         let is_plain =
             |(rank, cost): &(Rank, f64)| *cost <= bits::ROUNDABOUT_RANK && *rank != Rank::Random && *rank != usual.rank;
         let others = ranks::ranks(corpus, field, terms, hints).into_iter().filter(is_plain);
-        let ranking = |(rank, cost): (Rank, f64)| {
-            let preferred = field.standings(&rank).into_iter().map(|standing| standing.preferred()).collect();
-            Ranking { rank, cost, preferred }
-        };
-        let ranks =
-            [(usual.rank.clone(), 0.0)].into_iter().chain(others.map(|(rank, cost)| (rank, cost + bits::SEARCH)));
-        Self {
-            picked: field.rounds.iter().map(|round| round.picked_mark()).collect(),
-            open,
-            filters,
-            ranks: ranks.map(ranking).collect(),
-            usual_filters,
-            plain: Some(Pick { filter: Expr::all(given.into_iter().map(|it| it.test)), ..usual.clone() }),
-        }
+        targets.ranks.extend(others.map(|(rank, cost)| ranking((rank, cost + bits::SEARCH))));
+        targets
     }
 
     /// The usual description, with no guard.

@@ -2,7 +2,7 @@
 //! whoever asks it.
 
 use crate::{
-    game::{Context, Derived, Entity, Expr, Name, State},
+    game::{Context, Derived, Entity, Expr, Name, Point, State},
     learn::{corpus::Corpus, vocabulary::Group},
 };
 
@@ -42,6 +42,8 @@ struct Roll<'a> {
     /// Everyone of its kind, and whether they belong.
     verdicts: Vec<(&'a Entity, bool)>,
     members: Vec<&'a Entity>,
+    /// The last place that was asked about, and the members nearest to it and farthest from it.
+    around: Option<(Option<Point>, [&'a Entity; 2])>,
 }
 
 impl<'a> Census<'a> {
@@ -62,6 +64,7 @@ impl<'a> Census<'a> {
             roll.verdicts.clear();
         }
         roll.members.clear();
+        roll.around = None;
         for (place, entity) in context.state.of_kind(kind.as_ref()).enumerate() {
             let judged = || (entity, filter.as_ref().is_none_or(|test| context.eval_on(test, entity).holds()));
             match roll.verdicts.get_mut(place) {
@@ -76,27 +79,28 @@ impl<'a> Census<'a> {
         &roll.members
     }
 
+    /// The members nearest to a place and farthest from it. Several questions ask for each.
+    fn around(&mut self, group: usize, context: &Context<'a>, from: Option<Point>) -> Option<[&'a Entity; 2]> {
+        let first = *self.members(group, context).first()?;
+        let roll = &mut self.rolls[group];
+        if roll.around.is_none_or(|(known, _)| known != from) {
+            let (mut nearest, mut farthest) = ((f64::INFINITY, first), (f64::NEG_INFINITY, first));
+            for member in &roll.members {
+                let Some((from, to)) = from.zip(member.position) else { continue };
+                let distance = context.metric.between(from, to);
+                nearest = if distance < nearest.0 { (distance, member) } else { nearest };
+                farthest = if distance > farthest.0 { (distance, member) } else { farthest };
+            }
+            roll.around = Some((from, [nearest.1, farthest.1]));
+        }
+        roll.around.map(|(_, extremes)| extremes)
+    }
+
     /// What the feature's expression comes to, if that is a number.
     pub fn answer(&mut self, survey: &'a Survey, context: &Context<'a>) -> Option<f64> {
-        let members = self.members(survey.group, context);
-        let distances = |subject: &'a Expr| {
-            let from = context.position(&context.eval(subject))?;
-            Some(members.iter().filter_map(move |member| Some(context.metric.between(from, member.position?))))
-        };
-        let values = |name: &'a Name| members.iter().filter_map(move |member| context.attribute(member, name).number());
-        let nearest = || {
-            let home = context.actor.and_then(|actor| actor.position);
-            let away = |member: &Entity| {
-                home.zip(member.position).map_or(f64::INFINITY, |(a, b)| context.metric.between(a, b))
-            };
-            members.iter().copied().min_by(|a, b| away(a).total_cmp(&away(b)))
-        };
+        let home = context.actor.and_then(|actor| actor.position);
+        let mut nearest = || Some(self.around(survey.group, context, home)?[0]);
         match &survey.question {
-            Question::Count => Some(members.len() as f64),
-            Question::Nearest(subject) => distances(subject)?.reduce(f64::min),
-            Question::Farthest(subject) => distances(subject)?.reduce(f64::max),
-            Question::Least(name) => values(name).reduce(f64::min),
-            Question::Greatest(name) => values(name).reduce(f64::max),
             Question::NumberOfNearest(name) => context.attribute(nearest()?, name).number(),
             Question::FlagOfNearest(name) => {
                 Some(f64::from(nearest().is_some_and(|it| context.attribute(it, name).holds())))
@@ -104,6 +108,18 @@ impl<'a> Census<'a> {
             Question::OffsetOfNearest(axis) => {
                 Some(context.attribute(nearest()?, axis).number()? - context.attribute(context.actor?, axis).number()?)
             }
+            Question::Nearest(subject) | Question::Farthest(subject) => {
+                let from = context.position(&context.eval(subject))?;
+                let [nearest, farthest] = self.around(survey.group, context, Some(from))?;
+                let member = if matches!(survey.question, Question::Nearest(_)) { nearest } else { farthest };
+                Some(context.metric.between(from, member.position?))
+            }
+            Question::Least(name) | Question::Greatest(name) => {
+                let members = self.members(survey.group, context).iter();
+                let values = members.filter_map(|member| context.attribute(member, name).number());
+                values.reduce(if matches!(survey.question, Question::Least(_)) { f64::min } else { f64::max })
+            }
+            Question::Count => Some(self.members(survey.group, context).len() as f64),
         }
     }
 }

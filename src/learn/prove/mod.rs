@@ -28,6 +28,8 @@ use crate::{
 
 /// Finalists are run beside this many demonstrations at most.
 const MOST_TRIALS: usize = 24;
+/// And beside about this many of their orders, the first of each.
+const MOST_TRIAL_ACTS: usize = 600;
 /// Of the orders in which rules could get a stock, this many are tried at a time.
 const MOST_ORDERS: usize = 10;
 /// How many wrong decisions a flat reading must save before the author's goals are left out of it.
@@ -57,16 +59,19 @@ impl<'a> Prover<'a> {
         Arc::new(library)
     }
 
-    fn replays(&self, library: &Arc<Library>, cases: &[&Pursuit]) -> Vec<Vec<Decision>> {
+    /// Each case is followed as far as `most_acts` of its acts.
+    fn replays(&self, library: &Arc<Library>, cases: &[&Pursuit], most_acts: usize) -> Vec<Vec<Decision>> {
         self.workers.map(cases.len(), |place| {
-            let replay = Replay::new(self.corpus, library, cases[place]).filter(|_| !self.workers.is_cancelled());
-            replay.map_or_else(Vec::new, |replay| replay.run(None).decisions)
+            let case = cases[place];
+            let until = case.acts.get(most_acts).map(|act| self.corpus.demos[case.demo].acts[*act].start + 1);
+            let replay = Replay::new(self.corpus, library, case).filter(|_| !self.workers.is_cancelled());
+            replay.map_or_else(Vec::new, |replay| replay.run(until).decisions)
         })
     }
 
     /// Every decision of the demonstrations, as these behaviors would have made it.
     pub fn decisions(&self, behaviors: Vec<Behavior>) -> Vec<Decision> {
-        self.replays(&self.library(behaviors), &self.cases).into_iter().flatten().collect()
+        self.replays(&self.library(behaviors), &self.cases, usize::MAX).into_iter().flatten().collect()
     }
 
     /// The behaviors of each goal's best finalist, callers first. Goals are settled one at a time, the others staying
@@ -94,12 +99,13 @@ impl<'a> Prover<'a> {
                 (chosen, best) = (other, Some(theirs));
             }
         }
-        callers_first(self.in_best_order(behaviors(&chosen), &trials), &self.corpus.top.name)
+        let wrong = best.map(|trial| trial.replayed_wrong);
+        callers_first(self.in_best_order(behaviors(&chosen), wrong, &trials), &self.corpus.top.name)
     }
 
-    /// Moves the rules that share a stock while that makes more decisions right.
-    fn in_best_order(&self, mut behaviors: Vec<Behavior>, cases: &[&Pursuit]) -> Vec<Behavior> {
-        let mut least = None;
+    /// Moves the rules that share a stock while that makes more decisions right. `least` is how many are wrong now, if
+    /// that is known.
+    fn in_best_order(&self, mut behaviors: Vec<Behavior>, mut least: Option<f64>, cases: &[&Pursuit]) -> Vec<Behavior> {
         loop {
             let others = order::reorderings(self.corpus.game, &behaviors).into_iter().take(MOST_ORDERS);
             let best = others
@@ -125,9 +131,12 @@ impl<'a> Prover<'a> {
             reached += 1;
         }
         let mut trial = self.replayed(behaviors.clone(), cases);
+        trial.replayed_wrong = trial.wrong;
+        let tried: usize = cases.iter().map(|case| case.acts.len().min(acts_each(cases))).sum();
+        let share_tried = tried as f64 / self.cases.iter().map(|case| case.acts.len()).sum::<usize>() as f64;
         for finalist in goals.iter().zip(chosen).map(|(finalists, place)| &finalists[*place]) {
             if finalist.behaviors.iter().any(|behavior| called.contains(&&behavior.goal)) {
-                trial.length += finalist.length * cases.len() as f64 / self.cases.len() as f64;
+                trial.length += finalist.length * share_tried;
                 trial.wrong += finalist.behaviors.iter().map(|it| it.left_out.len() as f64 * LEAVING_OUT).sum::<f64>();
                 trial.wrong += if finalist.is_flat { FLAT_MARGIN } else { 0.0 };
             }
@@ -137,7 +146,7 @@ impl<'a> Prover<'a> {
 
     fn replayed(&self, behaviors: Vec<Behavior>, cases: &[&Pursuit]) -> Trial {
         let mut trial = Trial::default();
-        for decision in self.replays(&self.library(behaviors), cases).iter().flatten() {
+        for decision in self.replays(&self.library(behaviors), cases, acts_each(cases)).iter().flatten() {
             trial.decisions += self.weight(decision);
             trial.wrong += self.weight(decision) * decision.agreement.loss();
         }
@@ -152,7 +161,7 @@ impl<'a> Prover<'a> {
     /// Gives each step the counts of its replay, and says how the whole fared.
     pub fn report(&self, behaviors: &mut [Behavior]) -> Report {
         let library = self.library(behaviors.to_vec());
-        let replays = self.replays(&library, &self.cases);
+        let replays = self.replays(&library, &self.cases, usize::MAX);
         let counts = evidence(self.corpus, behaviors, replays.iter().flatten());
         let mut never_started = Vec::new();
         for step in behaviors.iter_mut().flat_map(|behavior| &mut behavior.steps) {
@@ -188,6 +197,10 @@ impl<'a> Prover<'a> {
     }
 }
 
+fn acts_each(trials: &[&Pursuit]) -> usize {
+    MOST_TRIAL_ACTS / trials.len().max(1)
+}
+
 impl Step {
     /// A pause or a team's subgoal gives no order when it starts, and a chance is no claim about one moment.
     pub(super) fn is_judged_by_replay(&self) -> bool {
@@ -202,4 +215,6 @@ struct Trial {
     length: f64,
     decisions: f64,
     wrong: f64,
+    /// The part of that which the replay found.
+    replayed_wrong: f64,
 }

@@ -219,6 +219,8 @@ impl<'a> Opening<'a> {
             distinct(pieces.iter().filter_map(|piece| Some(lesson.pieces[*piece].target(corpus)?.kind.clone())));
         // A kind that the description names may have been all that was picked, or only most of it.
         let kind = usual.kind.as_ref().filter(|kind| likely.iter().all(|it| it == *kind));
+        let action = sort.task.goal().map_or(corpus.game.action(&sort.task.name().into()), |_| None);
+        let is_always_open = action.is_some_and(|it| it.precondition.is_none() && it.cost.is_none());
         let (mut field, mut spots) = (Field::default(), Vec::new());
         for (row, in_turn) in self.rows.iter().zip(&self.in_turn) {
             let context = corpus.context(&row.spot);
@@ -231,6 +233,7 @@ impl<'a> Opening<'a> {
             let candidates: Vec<&Entity> = match target {
                 Some(running) if picked.is_none() => Vec::from_iter(context.state.entity(running)),
                 None if !in_turn => Vec::new(),
+                _ if is_always_open => context.state.of_kind(kind).collect(),
                 _ => context.state.of_kind(kind).filter(is_open).collect(),
             };
             let is_candidate = |entity: &Entity| candidates.iter().any(|it| std::ptr::eq(*it, entity));
@@ -247,7 +250,8 @@ impl<'a> Opening<'a> {
         let usual = Pick { kind: kind.cloned(), rank: usual.rank.clone(), filter };
         let terms = terms::at(corpus, &pieces.iter().map(|piece| &lesson.pieces[*piece].spot).collect::<Vec<_>>());
         let hints = calls::hints(corpus.game, &sort.task, params, &params[0]);
-        (Targets::searched(corpus, &field, &usual, &terms, &hints), spots)
+        let goes_on = |row: usize| self.rows[row].runs(self.own) && self.rows[row].taken.is_none();
+        (Targets::searched(corpus, &field, goes_on, &usual, &terms, &hints), spots)
     }
 
     /// Whether the stock would still have covered an action after what others began at that entry.

@@ -24,7 +24,9 @@ use crate::{
     learn::{
         corpus::Spot,
         guard::{self, Column, Fold, Topic},
+        median,
         priors::Prior,
+        spread,
     },
     trace::Ending,
 };
@@ -32,6 +34,9 @@ use crate::{
 /// About how many rows a table keeps of the starts of one step, and of the moments at which one step, or none, went on.
 const MOST_STARTS: f64 = 3000.0;
 const MOST_WAITS: f64 = 100.0;
+/// A row costs as much as its state has entities. Of states with more than this, fewer starts are kept in proportion,
+/// though never fewer than waits.
+const FEW_ENTITIES: f64 = 12.0;
 /// A goal without a condition is over when nothing more starts, so its end says this much, in decisions.
 const ENDING: f64 = 2.0;
 /// What each bit of naming an order adds to its weight. A mistake costs about five bits.
@@ -145,6 +150,9 @@ fn rows(lesson: &Lesson<'_>, stretches: &[Stretch<'_>], steps: &[Option<Step>]) 
     let idle = head_counts(stretches, |doings| doings == Doings::default());
     let busy = head_counts(stretches, |doings| doings.running.is_some());
     let all_starts: f64 = sizes.iter().filter(|((is_start, _), _)| *is_start).map(|(_, size)| size).sum();
+    let entities = |piece: &Piece| corpus.demos[piece.spot.demo].state(piece.spot.entry).entity_count() as f64;
+    let crowding = (median(spread(&lesson.pieces, 20).map(entities).collect()) / FEW_ENTITIES).max(1.0);
+    let most_starts = (MOST_STARTS / crowding).max(MOST_WAITS);
     for (place, stretch) in stretches.iter().filter(counts).enumerate() {
         let Stretch { case, actor, doings, .. } = *stretch;
         let (demo, running) = (&corpus.demos[lesson.cases[case].demo], step(doings.running));
@@ -163,7 +171,7 @@ fn rows(lesson: &Lesson<'_>, stretches: &[Stretch<'_>], steps: &[Option<Step>]) 
         if let Some(next) = stretch.next.filter(|_| doings == Doings::default()) {
             waited.insert(next, moments.iter().map(|moment| moment.weight).sum());
         }
-        let (size, most) = (sizes[&stratum(doings)], if doings.taken.is_some() { MOST_STARTS } else { MOST_WAITS });
+        let (size, most) = (sizes[&stratum(doings)], if doings.taken.is_some() { most_starts } else { MOST_WAITS });
         let stands_for = (size / most).max(1.0);
         // By the golden ratio, which falls in step with no rhythm of starts and waits.
         if (place as f64 * 0.618_034).fract() * stands_for >= 1.0 {
