@@ -14,14 +14,12 @@ pub enum Prior {
     Groups,
     FirstTime,
     Unbroken,
-    StockOrder,
-    Preemption,
     HeldOut,
     Support,
 }
 
 impl Prior {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 12] = [
         Self::Reaction,
         Self::Slips,
         Self::Causes,
@@ -32,8 +30,6 @@ impl Prior {
         Self::Groups,
         Self::FirstTime,
         Self::Unbroken,
-        Self::StockOrder,
-        Self::Preemption,
         Self::HeldOut,
         Self::Support,
     ];
@@ -50,8 +46,6 @@ impl Prior {
             Self::Groups => "Actors that stand about and then get one order were waiting for each other.",
             Self::FirstTime => "A team's members are often given something once each.",
             Self::Unbroken => "A match with the goal that every choice had, and few others did, is no accident.",
-            Self::StockOrder => "What has a limit gets a shared stock first, and then what takes most saving up.",
-            Self::Preemption => "A rule above work that never ends must be allowed to interrupt it.",
             Self::HeldOut => "A threshold must also fit the trace that it was not fitted on.",
             Self::Support => "The more decisions there are, the more of them a chance pattern can cover.",
         }
@@ -96,7 +90,6 @@ pub(super) mod bits {
     pub const NEARNESS: f64 = 1.0;
     pub const GROUP: f64 = 0.0;
     pub const FIRST_TIME: f64 = 1.5;
-    pub const CAUSE: f64 = -1.5;
     pub const SETTING: f64 = 4.0;
     /// For a distance to what stays put, which only says where the actor happened to stand.
     pub const WHEREABOUTS: f64 = 4.0;
@@ -117,6 +110,8 @@ pub(super) mod bits {
     pub const BOUND_FILTER: f64 = 5.5;
     /// More for passing over what is near, which is seldom meant and leaves an actor helpless if it is not.
     pub const NOT_TOO_NEAR: f64 = 4.0;
+    /// Less for a limit on what the rank goes by, since people take the best if it is good enough.
+    pub const GOOD_ENOUGH: f64 = -4.0;
     /// A comparison with a term whose name ends as the attribute's does, as in `colour == item.colour`.
     pub const LIKE_NAMED: f64 = 0.5;
     pub const UNLIKE_NAMED: f64 = 2.0;

@@ -159,7 +159,16 @@ impl Take {
             (Some(act), Some(wanted)) if act.call == *wanted => Verdict::Agreed,
             (Some(act), _) if act.slip => Verdict::Unsure,
             (Some(act), Some(wanted))
-                if !self.fussy && prove::is_near(corpus, library, &row.intent, &row.spot(&[]), wanted, &act.call) =>
+                if !self.fussy
+                    && prove::is_near(
+                        corpus,
+                        library,
+                        &row.intent,
+                        &row.spot(&[]),
+                        wanted,
+                        &act.call,
+                        prove::Equals::ByFilter,
+                    ) =>
             {
                 Verdict::Near
             }

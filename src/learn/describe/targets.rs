@@ -105,6 +105,9 @@ impl Targets {
         }
         others.retain(|other| filters.iter().all(|known| known.passes != other.passes));
         let normaliser = score::normaliser(others.iter().map(|filter| filter.cost));
+        for filter in others.iter_mut().filter(|filter| asks_for_good_enough(&filter.test, &usual.rank)) {
+            filter.cost += bits::GOOD_ENOUGH;
+        }
         filters.extend(others.into_iter().map(|filter| Filter { cost: filter.cost + normaliser, ..filter }));
 
         let is_plain =
@@ -163,6 +166,15 @@ impl Targets {
         filters.sort_unstable();
         let tests = plain.filter.iter().chain(filters.iter().map(|filter| &self.filters[*filter].test));
         Some(super::entity::pick(plain.kind.clone(), rank.clone(), tests.cloned().collect()))
+    }
+}
+
+/// Whether a test is a limit on something that a rank goes by, from the side that the rank prefers.
+fn asks_for_good_enough(test: &Expr, rank: &Rank) -> bool {
+    match (rank, test) {
+        (Rank::Greatest(ranked), Expr::Binary(Operator::AtLeast, limited, _))
+        | (Rank::Least(ranked), Expr::Binary(Operator::Less, limited, _)) => ranked.contains(|part| part == &**limited),
+        _ => false,
     }
 }
 

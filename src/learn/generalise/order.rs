@@ -9,15 +9,14 @@ use super::{
     sorts::{Form, Sort},
 };
 use crate::{
-    game::{Expr, expr::Function},
-    learn::{Prior, spread},
+    learn::spread,
     library::{Performer, Task},
     trace::{Ending, Link},
 };
 
 /// First the rules that break in on the steps that run once, then those steps, with the other rules among them.
-pub(super) fn arrange(lesson: &Lesson<'_>, mut once: Vec<Draft>, rules: Vec<Vec<Draft>>) -> Vec<Draft> {
-    let mut urgent = interleaved(lesson, rules);
+pub(super) fn arrange(lesson: &Lesson<'_>, mut once: Vec<Draft>, rules: Vec<Draft>) -> Vec<Draft> {
+    let mut urgent = rules;
     // What needs every actor takes each as soon as it is free, so the rules for single actors must have their turn first.
     urgent.sort_by_cached_key(|rule| {
         let subgoal = lesson.pieces[rule.pieces[0]].subgoal;
@@ -163,29 +162,4 @@ pub(super) fn window(lesson: &Lesson<'_>, sorts: &[Sort], sort: &Sort) -> Vec<Ra
         }
     }
     window
-}
-
-/// Merges the lists of the kinds of actor. Between lists, order settles only who gets a shared stock. The demonstrator
-/// must have put first what has a limit, or it would have starved, and then what takes the most saving up.
-fn interleaved(lesson: &Lesson<'_>, mut lists: Vec<Vec<Draft>>) -> Vec<Draft> {
-    let corpus = lesson.corpus;
-    if !corpus.uses(Prior::StockOrder) {
-        return lists.into_iter().flatten().collect();
-    }
-    let claim = |draft: &Draft| {
-        let piece = &lesson.pieces[draft.pieces[0]];
-        let cost = corpus.context(&piece.spot).cost(&corpus.demos[piece.spot.demo].acts[piece.acts[0]].call);
-        let counts_its_own = |guard: &Expr| guard.contains(|part| matches!(part, Expr::Call(Function::Underway, _)));
-        cost.map_or((false, 0.0), |(_, amount)| (draft.step.guard.iter().any(counts_its_own), amount))
-    };
-    let stronger = |a: &(bool, f64), b: &(bool, f64)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1));
-    let strongest = |list: &[Draft]| list.iter().map(claim).max_by(stronger).unwrap_or_default();
-    let mut merged = Vec::new();
-    loop {
-        lists.retain(|list| !list.is_empty());
-        let Some(next) = lists.iter_mut().rev().max_by(|a, b| stronger(&strongest(a), &strongest(b))) else {
-            return merged;
-        };
-        merged.push(next.remove(0));
-    }
 }

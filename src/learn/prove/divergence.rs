@@ -41,7 +41,7 @@ fn reason(corpus: &Corpus<'_>, library: &Arc<Library>, case: &Pursuit, decision:
     let started = steps().find(|(frame, _)| frame.fresh).or(steps().next_back()).map(|(_, step)| step);
     let missed = missed_step(corpus, &library.behaviors, decision);
     match (decision.act, started, missed) {
-        (None, Some(step), _) => (Some(step.id), format!("nothing holds back `{}`", script::statement(step))),
+        (None, Some(step), _) => (Some(step.id), format!("`{}` starts there", script::statement(step))),
         (_, Some(_), _) if decision.agreement == Agreement::Action => {
             let searches = |step: &&crate::library::Step| {
                 step.args.iter().any(|arg| !matches!(arg.description, crate::game::Expr::Name(_)))

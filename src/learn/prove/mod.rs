@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use evidence::leads_to;
 pub(super) use evidence::{Bearing, bearings, evidence};
-pub(super) use replay::{Decision, funded, is_near, step_of};
+pub(super) use replay::{Decision, Equals, funded, is_near, step_of};
 
 use self::replay::{Agreement, Replay};
 use super::{

@@ -3,7 +3,10 @@
 use std::{borrow::Cow, collections::HashMap, ops::Range, sync::Arc};
 
 use crate::{
-    game::{Action, Call, Context, Expr, Game, Name, Tick, Value, expr::Bound},
+    game::{
+        Action, Call, Context, Expr, Game, Name, Tick, Value,
+        expr::{Bound, Rank},
+    },
     learn::{
         corpus::{Corpus, Pursuit, Spot},
         demo::Demo,
@@ -138,8 +141,9 @@ impl<'a> Replay<'a> {
             |other: &&Intent| !act_of.contains_key(&other.actor) && other.is_eager() && other.wants(&act.call.name);
         let intent = if own.wants(&act.call.name) { own } else { all.iter().find(stands_in).unwrap_or(own) };
         let spot = Spot { params: Arc::default(), ..self.corpus.spot_of(self.case, place, Some(&intent.actor)) };
+        let library = self.planner.library();
         let agreement = match &intent.wanted {
-            Some(wanted) if is_near(self.corpus, self.planner.library(), intent, &spot, wanted, &act.call) => {
+            Some(wanted) if is_near(self.corpus, library, intent, &spot, wanted, &act.call, Equals::ByRank) => {
                 Agreement::Whole
             }
             _ if intent.wants(&act.call.name) && has_same_words(self.corpus, intent.wanted.as_ref(), &act.call) => {
@@ -221,6 +225,15 @@ fn has_same_words(corpus: &Corpus<'_>, wanted: Option<&Call>, shown: &Call) -> b
     args.all(|((param, own), value)| param.kind != crate::game::ParamType::Text || own == value)
 }
 
+/// Which other targets are as good as the one that a description gave.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::learn) enum Equals {
+    /// Those that its rank holds level. A description without a rank, or by chance, predicts no other.
+    ByRank,
+    /// Also all that such a description lets in.
+    ByFilter,
+}
+
 /// Whether what was shown is what the planner wanted, or something that its descriptions could as well have given.
 pub(in crate::learn) fn is_near(
     corpus: &Corpus<'_>,
@@ -229,13 +242,18 @@ pub(in crate::learn) fn is_near(
     spot: &Spot,
     wanted: &Call,
     shown: &Call,
+    equals: Equals,
 ) -> bool {
+    let is_telling = |description: &Expr| match description {
+        Expr::Pick(pick) => equals == Equals::ByFilter || !matches!(pick.rank, Rank::Any | Rank::Random),
+        _ => false,
+    };
     let could_pick = |own: &Value, value: &Value| {
         let mut described = intent.frames.iter().filter_map(|frame| {
             let place = frame.step.as_ref()?.1.args.iter().position(|arg| arg == own)?;
             Some((frame, &step_of(&library.behaviors, frame)?.args.get(place)?.description))
         });
-        described.find(|(_, description)| matches!(description, Expr::Pick(_))).is_some_and(|(frame, description)| {
+        described.find(|(_, description)| is_telling(description)).is_some_and(|(frame, description)| {
             picks_out(
                 corpus,
                 description,

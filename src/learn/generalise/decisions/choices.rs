@@ -13,10 +13,10 @@ use crate::{
         describe::{Closeness, Example, Field, Targets, closeness, picks_out},
         distinct,
         generalise::{Lesson, Piece, calls, effects, order, sorts::Sort, wrapping::Wrapping},
-        guard::{self, Column, Feature, Guess, Topic},
+        guard::{self, Column, Guess, Topic},
         median,
         priors::{Prior, bits},
-        score, share, spread, terms,
+        score, share, terms,
     },
     library::Task,
 };
@@ -53,8 +53,6 @@ pub(in crate::learn::generalise) struct Choice<'a> {
     pub calls_off: bool,
     /// The demonstrator kept changing its target.
     pub retargets: bool,
-    /// It mostly goes on until something replaces it, or for much of a demonstration.
-    pub lasting: bool,
 }
 
 impl<'a> Choice<'a> {
@@ -107,7 +105,7 @@ impl<'a> Choice<'a> {
         let decisions: f64 = own_rows().map(|row| (row.weight / row.stands_for).min(1.0)).sum();
         let stands_for = own_rows().next().map_or(1.0, |row| row.stands_for);
         Self {
-            costs: costs(lesson, &pieces, &columns, shared),
+            costs: costs(&columns, shared),
             blame: blame(lesson, &pieces, rows),
             // A sample's noise is as large as its own, times the rows that each stands for.
             length_factor: corpus.length_factor(decisions) * stands_for,
@@ -124,7 +122,6 @@ impl<'a> Choice<'a> {
             columns,
             starts,
             interruptions,
-            lasting,
         }
     }
 }
@@ -301,27 +298,9 @@ fn own_columns(
     columns
 }
 
-/// What each column costs this step's guard. One that the step changes or spends is likelier to be its cause.
-fn costs(lesson: &Lesson<'_>, pieces: &[usize], own: &[Column], shared: &[Column]) -> Vec<f64> {
-    let corpus = lesson.corpus;
-    let shown: Vec<&Piece> =
-        spread(pieces, 12).map(|piece| &lesson.pieces[*piece]).filter(|it| !it.has_failed(corpus)).collect();
-    let after = |piece: &&Piece| Spot { entry: piece.entries.end, ..piece.spot.clone() };
-    let afters: Vec<Spot> = shown.iter().map(after).collect();
-    let stock = corpus.game.action(&lesson.pieces[pieces[0]].call.name).and_then(|action| action.cost.as_ref());
-    let is_cause = |feature: &Feature| {
-        let is_changed = |(piece, after): (&&Piece, &Spot)| {
-            !corpus.context(&piece.spot).eval(&feature.expr).equals(&corpus.context(after).eval(&feature.expr))
-        };
-        let is_plain =
-            feature.cost <= bits::COUNT + bits::FLAG && !feature.expr.contains(|it| matches!(it, Expr::Pick(_)));
-        stock.is_some_and(|cost| feature.expr == Expr::Global(cost.global.clone()))
-            || (is_plain && share(shown.iter().zip(&afters), is_changed) > 0.7)
-    };
-    let discount =
-        |column: &Column| if corpus.uses(Prior::Causes) && is_cause(&column.feature) { bits::CAUSE } else { 0.0 };
-    let costs = own.iter().map(|column| column.feature.cost);
-    let costs: Vec<f64> = costs.chain(shared.iter().map(|column| column.feature.cost + discount(column))).collect();
+/// What each column costs this step's guard.
+fn costs(own: &[Column], shared: &[Column]) -> Vec<f64> {
+    let costs: Vec<f64> = own.iter().chain(shared).map(|column| column.feature.cost).collect();
     // The priors that make a question nearly free are exempt, or they would make all the others dear.
     let normaliser = score::normaliser(costs.iter().copied().filter(|cost| *cost > bits::FLAG));
     costs.into_iter().map(|cost| cost + normaliser).collect()

@@ -16,8 +16,6 @@ const LAPSE: f64 = 0.5;
 /// Breaks ties between orders in favour of interrupts above guarded rules, those above the others, and the rare
 /// above the common.
 const DEPTH: f64 = 1e-3;
-/// Breaks ties in favour of interrupting, above work that never ends.
-const STARVING: f64 = 0.3;
 
 #[derive(Clone)]
 pub(super) struct Rule {
@@ -154,17 +152,12 @@ impl<'a> List<'a> {
         score::mistake_bits(wrong, all)
     }
 
-    /// The bits of the rules themselves. `preempts` says that a rule should interrupt what never ends.
-    pub fn length(&self, preempts: bool) -> f64 {
+    /// The bits of the rules themselves.
+    pub fn length(&self) -> f64 {
         let mut length = 0.0;
         for (place, rule) in self.rules.iter().enumerate() {
             let choice = &self.table.choices[rule.choice];
-            let is_lasting = |other: &Rule| other.choice != rule.choice && self.table.choices[other.choice].lasting;
-            let manner = match (preempts && self.rules[place + 1..].iter().any(is_lasting), rule.interrupts) {
-                (true, false) => STARVING,
-                (false, true) => bits::INTERRUPT,
-                _ => 0.0,
-            };
+            let manner = if rule.interrupts { bits::INTERRUPT } else { 0.0 };
             let further = if self.places[rule.choice][0] == place { 0.0 } else { bits::FURTHER_RULE };
             length += choice.length_factor * (RULE + further + rule.length) + manner;
             let is_guarded = rule.conjunction != choice.targets.usual();

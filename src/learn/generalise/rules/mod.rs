@@ -16,8 +16,8 @@ use super::{
 use crate::learn::distinct;
 
 pub(super) struct Rules {
-    /// One list for each kind of actor, most urgent first.
-    pub drafts: Vec<Vec<Draft>>,
+    /// The list of each kind of actor in turn, most urgent first.
+    pub drafts: Vec<Draft>,
     /// The sorts that gave no rule, since nothing tells when they were done.
     pub unexplained: Vec<usize>,
 }
@@ -26,7 +26,7 @@ pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Rules {
     let ruled: Vec<usize> = (0..sorts.len()).filter(|sort| sorts[*sort].form == Form::Rule).collect();
     if lesson.thin {
         let drafts = ruled.iter().map(|sort| plain(lesson, &sorts[*sort])).collect();
-        return Rules { drafts: vec![drafts], unexplained: Vec::new() };
+        return Rules { drafts, unexplained: Vec::new() };
     }
     // A team pursues its subgoals side by side, so each of those is a list of its own.
     let performers = ruled
@@ -42,7 +42,7 @@ pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Rules {
     });
     let is_explained = |sort: &usize| lists.iter().flatten().any(|(own, _)| own == sort);
     let unexplained = ruled.iter().copied().filter(|sort| !is_explained(sort)).collect();
-    let drafts = lists.into_iter().map(|list| list.into_iter().map(|(_, draft)| draft).collect()).collect();
+    let drafts = lists.into_iter().flatten().map(|(_, draft)| draft).collect();
     Rules { drafts, unexplained }
 }
 

@@ -19,9 +19,7 @@ impl ListSearch<'_> {
             let Some(other) = self.in_the_other_order(place) else { continue };
             let (own, theirs) = (self.list(&self.rules), self.list(&other));
             let doubt = self.mistake * score::doubt(own.gains_over(&theirs).unconfirmed());
-            if theirs.length(self.preempts) < own.length(self.preempts)
-                && self.score(&other) - doubt < self.score(&self.rules)
-            {
+            if theirs.length() < own.length() && self.score(&other) - doubt < self.score(&self.rules) {
                 self.rules = other;
             }
         }
@@ -43,7 +41,7 @@ impl ListSearch<'_> {
     fn keep_if_fairly_better(&mut self, rules: Vec<Rule>, head_start: f64) {
         let (own, other) = (self.list(&self.rules), self.list(&rules));
         let mistake = (own.mistake_bits() + other.mistake_bits()) / 2.0;
-        let score = |list: &List<'_>| list.length(self.preempts) + mistake * list.wrong();
+        let score = |list: &List<'_>| list.length() + mistake * list.wrong();
         if score(&other) - head_start < score(&own) {
             self.rules = rules;
         }

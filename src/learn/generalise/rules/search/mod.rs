@@ -15,7 +15,6 @@ use crate::learn::{
     distinct,
     generalise::{Lesson, decisions::Decisions},
     guard::{Column, Conjunction, Guess, Search, Stake, Test},
-    priors::Prior,
     score,
 };
 
@@ -55,9 +54,8 @@ pub(super) fn best_list(lesson: &Lesson<'_>, table: &Decisions<'_>) -> Found {
 fn best_list_if(lesson: &Lesson<'_>, table: &Decisions<'_>, unyielding: Option<&Found>) -> Found {
     let yielding = unyielding.is_some();
     let columns = table.choices.iter().map(|choice| choice.columns.iter().chain(&table.columns).collect()).collect();
-    let preempts = lesson.corpus.uses(Prior::Preemption);
     let mut search =
-        ListSearch { table, columns, preempts, yielding, mistake: 0.0, rules: Vec::new(), found: FxHashMap::default() };
+        ListSearch { table, columns, yielding, mistake: 0.0, rules: Vec::new(), found: FxHashMap::default() };
     search.start();
     if let Some(Found { rules, .. }) = unyielding {
         search.start_from(rules);
@@ -80,7 +78,7 @@ fn best_list_if(lesson: &Lesson<'_>, table: &Decisions<'_>, unyielding: Option<&
     if lesson.team {
         search.keep_busy();
     }
-    let length = search.list(&search.rules).length(preempts);
+    let length = search.list(&search.rules).length();
     Found { rules: search.rules, yielding, length }
 }
 
@@ -88,7 +86,6 @@ struct ListSearch<'a> {
     table: &'a Decisions<'a>,
     /// For each choice, its own and then the table's.
     columns: Vec<Vec<&'a Column>>,
-    preempts: bool,
     yielding: bool,
     /// What a wrong decision costs, in bits.
     mistake: f64,
@@ -104,7 +101,7 @@ impl ListSearch<'_> {
 
     fn score(&self, rules: &[Rule]) -> f64 {
         let list = self.list(rules);
-        list.length(self.preempts) + self.mistake * list.wrong()
+        list.length() + self.mistake * list.wrong()
     }
 
     /// Where steps yield, one that only calls them off is what follows when their reasons lapse. It needs none itself.
@@ -240,7 +237,7 @@ impl ListSearch<'_> {
         let Some(place) = self.rules.iter().position(|rule| rule.choice == choice) else { return };
         let interrupts = self.rules[place].interrupts;
         let mut rules: Vec<Rule> = self.rules.iter().filter(|rule| rule.choice != choice).cloned().collect();
-        if self.score(&self.rules) - self.list(&self.rules).length(self.preempts) < self.mistake {
+        if self.score(&self.rules) - self.list(&self.rules).length() < self.mistake {
             return;
         }
         for part in 0..MOST_RULES {
@@ -283,8 +280,7 @@ impl ListSearch<'_> {
     /// The other rules with the best one for a choice, in its best place. `was` is where it stood before.
     fn with_best_rule(&mut self, others: &[Rule], choice: usize, was: Option<usize>) -> Vec<Rule> {
         let choices = &self.table.choices;
-        let may_starve = self.preempts && choices.iter().enumerate().any(|(other, it)| other != choice && it.lasting);
-        let manners = if choices[choice].interruptions > 0 || may_starve { &[false, true][..] } else { &[false] };
+        let manners = if choices[choice].interruptions > 0 { &[false, true][..] } else { &[false] };
         let rival = self.list(others).rival_of(choice);
         let likely = distinct(was.into_iter().chain(rival).chain([0, others.len()]));
         let places = if others.len() < SHORT_LIST {
