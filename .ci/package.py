@@ -65,7 +65,7 @@ def main() -> None:
         shutil.copytree(ROOT / "docs", app / "docs")
         # The manual links to these.
         shutil.copytree(ROOT / "assets/bindings", app / "assets/bindings", ignore=shutil.ignore_patterns("__pycache__"))
-        for file in ("README.md", "LICENSE"):
+        for file in ("README.md", "CHANGELOG.md", "LICENSE"):
             shutil.copy(ROOT / file, app)
         (app / "THIRD-PARTY.txt").write_text(notices(metadata["packages"]), "utf-8")
         print(shutil.make_archive(str(output / name), "gztar", scratch, name, owner="root", group="root"))

@@ -55,6 +55,14 @@ namespace Playact
         // Too long for a double, it can only be an id, and is kept exactly.
         public static implicit operator Value(long value) =>
             new Value(value > 1L << 53 || value < -(1L << 53) ? (object)value.ToString(Json.Culture) : (double)value);
+        public static implicit operator Value(ulong value) =>
+            new Value(value > 1UL << 53 ? (object)value.ToString(Json.Culture) : (double)value);
+
+        // Each of these fits both a signed and an unsigned type above, so the compiler could not choose.
+        public static implicit operator Value(uint value) => new Value((double)value);
+        public static implicit operator Value(ushort value) => new Value((double)value);
+        public static implicit operator Value(byte value) => new Value((double)value);
+        public static implicit operator Value(char value) => new Value((double)value);
 
         // By its digits, so that 0.1f equals the 0.1 of a condition.
         public static implicit operator Value(float value) =>

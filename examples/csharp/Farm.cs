@@ -156,6 +156,8 @@ static class Farm
     static void MakeMistakes(Library library)
     {
         Expect(library.Game == "farm", "the game's name");
+        Expect(Value.List(26038240688UL, ulong.MaxValue, uint.MaxValue, (ushort)7, (byte)8, (short)-9).ToString()
+            == "[26038240688,\"18446744073709551615\",4294967295,7,8,-9]", "whole numbers to stay exact");
         Throws<PlayactException>(() => Library.FromJson("{\"format\": \"playact-library/1\""));
         var runtime = new Runtime(library);
         Throws<PlayactException>(() => runtime.Start("farm", "Pflügen()", Field.Farmer));

@@ -3,15 +3,15 @@ use std::{
     sync::Arc,
 };
 
-use super::{Answer, is_same_file, print, tell};
+use super::{Answer, print, tell, write};
 use crate::{
-    cast::{self, Casting, Catalogue, Fault, Production},
+    cast::{Catalogue, Fault, Production},
+    exchange::cast::{Loaded, read_scene},
     game::{Error, json},
-    library::Library,
-    project::{Reach, files, folder},
+    project::{Kind, Output},
     sandbox::{
         casting::{self, Performance, patterns},
-        stage::{self, Scene, Stage},
+        stage::Stage,
     },
 };
 
@@ -62,14 +62,6 @@ pub(super) struct Source {
     library: Option<PathBuf>,
 }
 
-/// A cast with all that it needs.
-struct Loaded {
-    casting: Casting,
-    catalogue: Catalogue,
-    library: Library,
-    faults: Vec<Fault>,
-}
-
 impl Command {
     pub(super) fn run(self) -> Result<Answer, Error> {
         match self {
@@ -84,7 +76,9 @@ impl Command {
             }
             Self::Export { source, output } => export(&source, output.as_deref()),
             Self::Patterns { name } => show_patterns(name.as_deref()),
-            Self::LearnPatterns { output } => files::write_atomically(&output, patterns::learn_library()?.to_json()),
+            Self::LearnPatterns { output } => {
+                write(Output::new(&output, &Kind::tagged("library"), &[])?, patterns::learn_library()?.to_json())
+            }
         }
         .map(|()| Answer::Yes)
     }
@@ -100,54 +94,12 @@ impl Source {
     }
 
     fn load(&self) -> Result<Loaded, Error> {
-        let text = files::read_text(&self.file)?;
-        if !Production::is_in(&text) {
-            let (scene, library) = self.scene()?;
-            let (faults, library) = (casting::faults(&scene, &library), patterns::supplemented(&library, &scene.cast));
-            return Ok(Loaded { casting: scene.cast, catalogue: patterns::catalogue(), library, faults });
-        }
-        let (casting, held) = Production::parts(&text).map_err(|error| error.in_file(self.file.display()))?;
-        let lack =
-            || Error::new("this cast has no library in it; name one with --library").in_file(self.file.display());
-        let library = self.library.as_deref().map(files::load_library).transpose()?.or(held).ok_or_else(lack)?;
-        let catalogue = Catalogue::default();
-        Ok(Loaded { faults: cast::faults(&casting, &catalogue, &library, None), casting, catalogue, library })
-    }
-
-    fn scene(&self) -> Result<(Scene, Library), Error> {
-        let scene = Scene::from_json(&files::read_text(&self.file)?).map_err(|it| it.in_file(self.file.display()))?;
-        let path = match (&self.library, scene.library.as_deref()) {
-            (Some(path), _) => path.clone(),
-            (None, Some(name)) => {
-                let reach = Reach::of(&self.file);
-                let beside = reach.find(name).map_err(|error| error.at("\"library\""))?;
-                let in_project = reach.find(&format!("../{}/{name}{}", folder::BEHAVIORS, files::LIBRARY_ENDING));
-                let file = [beside].into_iter().chain(in_project).find(|path| path.is_file());
-                match (file, stage::built_in_library(name)) {
-                    (Some(path), _) => path,
-                    (None, Some(library)) => return Ok((scene, library)),
-                    (None, None) => {
-                        let cause = format!(
-                            "{name} is neither a file beside the scene, a library of its project nor a built-in one"
-                        );
-                        return Err(Error::new(cause).at("\"library\"").in_file(self.file.display()));
-                    }
-                }
-            }
-            (None, None) => return Ok((scene, Library::empty(stage::game()))),
-        };
-        let library = files::load_library(&path)?;
-        if library.game.name != stage::NAME {
-            let cause =
-                format!("this is a library for {}, and a scene needs one for {}", library.game.name, stage::NAME);
-            return Err(Error::new(cause).in_file(path.display()));
-        }
-        Ok((scene, library))
+        Loaded::read(&self.file, self.library.as_deref())
     }
 }
 
 fn simulate(source: &Source, ticks: u32, seed: u64, narrate: bool, why: Option<String>) -> Result<(), Error> {
-    let (scene, library) = source.scene()?;
+    let (scene, library) = read_scene(&source.file, source.library.as_deref())?;
     source.warn(&casting::faults(&scene, &library));
     if scene.cast.parts.is_empty() {
         tell(format_args!("warning: {}: nobody in this scene has a role", source.file.display()));
@@ -176,11 +128,7 @@ fn export(source: &Source, output: Option<&Path>) -> Result<(), Error> {
     source.warn(&faults);
     let text = Production::for_shipping(&casting, &catalogue, &library).to_json();
     let Some(output) = output else { return print(text) };
-    if source.library.iter().chain([&source.file]).any(|input| is_same_file(output, input)) {
-        let cause = "the export is made from this file, and would replace it; choose another";
-        return Err(Error::new(cause).in_file(output.display()));
-    }
-    files::write_atomically(output, text)
+    write(Output::new(output, &Kind::tagged("cast"), &[&source.file])?, text)
 }
 
 fn show_patterns(name: Option<&str>) -> Result<(), Error> {

@@ -19,7 +19,11 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
-use crate::{game::Error, project::files, trace::Trace};
+use crate::{
+    game::Error,
+    project::{Output, files},
+    trace::Trace,
+};
 
 /// Author game behavior by showing it. Without a command, opens the IDE.
 #[derive(Parser)]
@@ -120,24 +124,26 @@ fn refuse(errors: impl Iterator<Item = Error>) -> Result<(), Error> {
     last.map_or(Ok(()), Err)
 }
 
-/// Whether writing to `output` would replace `input`, under whatever name.
-fn is_same_file(output: &Path, input: &Path) -> bool {
-    output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output))
+/// Writes a file, and says where its old contents were kept.
+fn write(output: Output, contents: impl AsRef<[u8]>) -> Result<(), Error> {
+    output.write(contents).map(tell_kept)
 }
 
-/// Writes a file. One that may hold the author's work, and says something else, is first copied beside it.
-fn write_keeping_old(path: &Path, text: &str) -> Result<(), Error> {
-    let old = path.is_file().then(|| files::read_bytes(path)).transpose()?;
-    if let Some(old) = old.filter(|old| !old.is_empty() && old != text.as_bytes()) {
-        let copy = path.with_added_extension("bak");
-        files::write_atomically(&copy, old)?;
-        tell(format_args!("note: {} is replaced, and what it held is kept as {}", path.display(), copy.display()));
+fn write_trace(output: Output, trace: &Trace) -> Result<(), Error> {
+    let text = files::trace_text(output.path(), trace)?;
+    write(output, text)
+}
+
+fn tell_kept(backups: impl IntoIterator<Item = PathBuf>) {
+    for backup in backups {
+        let file = backup.with_extension("");
+        tell(format_args!("note: {} is replaced, and what it held is kept as {}", file.display(), backup.display()));
     }
-    files::write_atomically(path, text)
 }
 
-fn save_trace_keeping_old(path: &Path, trace: &Trace) -> Result<(), Error> {
-    write_keeping_old(path, &trace.to_checked_jsonl().map_err(|error| error.in_file(path.display()))?)
+/// Whether two paths lead to one file that exists.
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// So many threads, or one for each core.

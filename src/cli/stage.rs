@@ -3,11 +3,11 @@ use std::{
     sync::Arc,
 };
 
-use super::{Answer, print, refuse, tell};
+use super::{Answer, print, refuse, tell, write_trace};
 use crate::{
     game::{Call, Error},
     planner::Status,
-    project::{files, naming},
+    project::{Kind, Output, files, naming},
     sandbox::stage::{Lessons, Pursuits, Scene, Stage},
 };
 
@@ -66,9 +66,12 @@ fn demonstrate(scene: &Path, lessons: &Path, folder: &Path) -> Result<Answer, Er
             None => all.record(&scene),
         }
     };
-    for trace in load(lessons, record)? {
-        let path = folder.join(format!("{}{}", trace.name, files::TRACE_ENDING));
-        files::save_trace(&path, &trace)?;
+    let traces = load(lessons, record)?;
+    let paths: Vec<PathBuf> =
+        traces.iter().map(|it| folder.join(format!("{}{}", it.name, files::TRACE_ENDING))).collect();
+    let outputs = paths.iter().map(|path| Output::new(path, &Kind::tagged("trace"), &[]));
+    for ((output, trace), path) in outputs.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&traces).zip(&paths) {
+        write_trace(output, trace)?;
         print(format_args!("{}: {} actions\n", path.display(), trace.actions().count()))?;
     }
     Ok(Answer::Yes)

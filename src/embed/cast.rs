@@ -154,7 +154,7 @@ impl Troupe {
             let checked = check_ids(&seen.state).and_then(|()| check_moment(None, time, &seen.events));
             checked.map_err(|error| error.at(format!("the view of {actor}")))?;
         }
-        let state = self.level.advance(time, read, |_, _| Ok(()))?;
+        let state = self.level.advance(time, read, |_| Ok(()))?;
         let common = Tick { time, state, ended: ended.to_vec(), events: events.to_vec() };
         self.troupe.tick_with(&common, &|_, actor| view(actor))
     }

@@ -1,4 +1,4 @@
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +13,6 @@ use crate::{
 #[serde(from = "Stored", into = "Stored")]
 pub(super) struct Level {
     states: StateReader,
-    /// Every id that some state has had.
-    known: HashSet<Name>,
     time: Option<f64>,
     pub busy: Busy,
 }
@@ -33,7 +31,8 @@ pub(super) struct Busy {
 struct Stored {
     time: Option<f64>,
     state: State,
-    vanished: BTreeSet<Name>,
+    /// The ids that went lately or that the game still names, oldest first.
+    vanished: Vec<Name>,
     busy: Busy,
 }
 
@@ -47,30 +46,21 @@ impl Level {
     }
 
     pub fn has_had(&self, id: &Name) -> bool {
-        self.known.contains(id)
+        self.states.has_had(id)
     }
 
-    /// Moves on to the state that `read` gives, unless `check` refuses it.
+    /// Moves on to the state that `read` gives, unless `check` misses an id that neither it nor an earlier one had.
     pub fn advance(
         &mut self,
         time: f64,
         read: impl FnOnce(&mut StateReader) -> Result<State, Error>,
-        check: impl FnOnce(&Self, &State) -> Result<(), Error>,
+        check: impl Fn(&Self) -> Result<(), Error>,
     ) -> Result<State, Error> {
-        let before = self.state().clone();
+        // The new state seldom matters to the check, and only then is the old reader kept to go back to.
+        let before = check(self).is_err().then(|| self.states.clone());
         let state = read(&mut self.states).map_err(|error| error.at("\"state\""))?;
-        if let Err(error) = check(self, &state) {
-            let vanished = self.known.iter().filter(|id| before.entity(id).is_none()).cloned().collect();
-            self.states = StateReader::resume(before, vanished);
-            return Err(error);
-        }
-        if !state.shares_cast_with(&before) {
-            // One by one, since `extend` makes room for ids that are known already.
-            for entity in state.of_kind(None) {
-                if !self.known.contains(&entity.id) {
-                    self.known.insert(entity.id.clone());
-                }
-            }
+        if let Some(before) = before {
+            check(self).inspect_err(|_| self.states = before)?;
         }
         self.time = Some(time);
         Ok(state)
@@ -100,7 +90,6 @@ impl From<Level> for Stored {
 
 impl From<Stored> for Level {
     fn from(Stored { time, state, vanished, busy }: Stored) -> Self {
-        let known = state.of_kind(None).map(|entity| &entity.id).chain(&vanished).cloned().collect();
-        Self { states: StateReader::resume(state, vanished), known, time, busy }
+        Self { states: StateReader::resume(state, vanished), time, busy }
     }
 }

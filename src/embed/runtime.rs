@@ -97,9 +97,7 @@ impl Runtime {
         let mut new = begins_level.then(Level::default);
         let level = new.as_mut().unwrap_or(current);
         check_moment(level.time(), time, events)?;
-        let state = level.advance(time, read, |level, state| {
-            check_actors(&self.planner, ended, |id| state.entity(id).is_some() || level.has_had(id))
-        })?;
+        let state = level.advance(time, read, |level| check_actors(&self.planner, ended, |id| level.has_had(id)))?;
         if new.is_some() {
             self.level = new;
             self.begin_level()?;

@@ -1,8 +1,10 @@
 //! Other programs' files and protocols.
 
+pub mod cast;
 pub mod check;
 pub mod drama;
 pub mod export;
+pub mod http;
 pub mod microrts;
 pub mod pins;
 pub mod protocol;

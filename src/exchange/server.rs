@@ -1,4 +1,4 @@
-//! A TCP server with a thread for each connection, whatever is spoken over it.
+//! A TCP server with a thread for each connection, whatever but HTTP is spoken over it.
 
 use std::{
     io::BufReader,
@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use super::http::NotHttp;
 use crate::game::Error;
 
 /// Room for the planner's deepest recursion, as the main thread has.
@@ -34,7 +35,7 @@ impl Server {
     /// Serves for as long as the process lives. What goes wrong with one connection is reported, and ends only that.
     pub fn run(
         &self,
-        serve: impl Fn(BufReader<&TcpStream>, &TcpStream) -> Result<(), Error> + Sync,
+        serve: impl Fn(NotHttp<BufReader<&TcpStream>>, &TcpStream) -> Result<(), Error> + Sync,
         report: impl Fn(Error) + Sync,
     ) {
         let (serve, report) = (&serve, &report);
@@ -44,7 +45,7 @@ impl Server {
                     // A game waits for each answer, so none may be held back to fill a packet.
                     stream.set_nodelay(true)?;
                     thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-                        if let Err(error) = serve(BufReader::new(&stream), &stream) {
+                        if let Err(error) = serve(NotHttp::new(BufReader::new(&stream)), &stream) {
                             report(error.at(format!("connection from {peer}")));
                         }
                     })

@@ -120,7 +120,7 @@ pub struct Derived {
 
 /// How a kind is drawn in a schematic.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(transform = super::schema::allow_color))]
 pub struct KindStyle {
     /// As `#rrggbb`.
     #[serde(default, alias = "color", skip_serializing_if = "Option::is_none")]
@@ -241,6 +241,12 @@ impl Game {
 
     pub fn goal(&self, name: &Name) -> Option<&GoalType> {
         self.goals.iter().find(|goal| goal.name == *name)
+    }
+
+    /// Whether both are one game, which may have been changed or renamed: it has its name or most of its actions.
+    pub fn is_version_of(&self, other: &Self) -> bool {
+        let shared = self.actions.iter().filter(|action| other.action(&action.name).is_some()).count();
+        self.name == other.name || 2 * shared > self.actions.len().min(other.actions.len())
     }
 
     pub fn root_goal(&self) -> Option<Call> {

@@ -46,3 +46,8 @@ pub fn require(object: &mut Schema, name: &str, field: Schema) {
         required.push(json!(name));
     }
 }
+
+/// A derived schema leaves out a field's other spellings.
+pub(super) fn allow_color(style: &mut Schema) {
+    allow(style, "color", json_schema!({"description": "The same as `colour`.", "type": ["string", "null"]}));
+}

@@ -104,13 +104,18 @@ impl StateReader {
         &self.last
     }
 
-    /// The ids that have come and gone, in order.
-    pub fn vanished(&self) -> BTreeSet<Name> {
-        self.vanished.ids.iter().cloned().collect()
+    /// The ids that have come and gone and are remembered, oldest first.
+    pub fn vanished(&self) -> Vec<Name> {
+        self.vanished.ids()
+    }
+
+    /// Whether an entity is in the last state, or is remembered as gone.
+    pub fn has_had(&self, id: &Name) -> bool {
+        self.last.entity(id).is_some() || self.vanished.contains(id)
     }
 
     /// A reader that goes on where one with this [`Self::last`] and [`Self::vanished`] stopped.
-    pub fn resume(last: State, vanished: BTreeSet<Name>) -> Self {
+    pub fn resume(last: State, vanished: Vec<Name>) -> Self {
         Self { last, vanished: Vanished::of(vanished), ..Self::default() }
     }
 

@@ -1,4 +1,6 @@
 //! A reference to an entity that has vanished is null.
+//!
+//! A game may make up ids for hours, so only those are remembered that went lately or that the game still names.
 
 use std::sync::Arc;
 
@@ -7,10 +9,17 @@ use smallvec::SmallVec;
 
 use super::{Entity, Name, Record, State, Value};
 
+/// At least so many of the latest ids are remembered.
+const RECENT: usize = 2048;
+
 /// The ids that have come and gone in a run of states.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Vanished {
-    pub ids: FxHashSet<Name>,
+    /// Each with its place in the order in which they went.
+    ids: FxHashMap<Name, u64>,
+    count: u64,
+    /// For each entity that last came in a line of changes, the vanished ids that it named. Its state has null for them.
+    named: FxHashMap<Name, SmallVec<[Name; 1]>>,
     /// Kept through lines of changes, so that one in which an entity goes need not look at all the others.
     mentions: Option<Mentions>,
 }
@@ -41,20 +50,67 @@ impl Mentions {
 }
 
 impl Vanished {
+    /// Oldest first.
     pub fn of(ids: impl IntoIterator<Item = Name>) -> Self {
-        Self { ids: ids.into_iter().collect(), mentions: None }
+        let mut vanished = Self::default();
+        ids.into_iter().for_each(|id| vanished.add(id));
+        vanished
+    }
+
+    /// Oldest first.
+    pub fn ids(&self) -> Vec<Name> {
+        let mut ids: Vec<_> = self.ids.iter().collect();
+        ids.sort_unstable_by_key(|(_, place)| **place);
+        ids.into_iter().map(|(id, _)| id.clone()).collect()
+    }
+
+    pub fn contains(&self, id: &Name) -> bool {
+        self.ids.contains_key(id)
+    }
+
+    fn add(&mut self, id: Name) {
+        self.count += 1;
+        self.ids.insert(id, self.count);
+    }
+
+    /// Once there are many, forgets the old ids that neither this state nor an entity in `named` has as a value.
+    /// It is called before a state's own losses are added, so those are always known.
+    fn forget(&mut self, state: &State) {
+        if self.ids.len() < 2 * RECENT {
+            return;
+        }
+        self.named.retain(|holder, _| holder.is_empty() || state.entity(holder).is_some());
+        let records = state.of_kind(None).map(|entity| &entity.attributes).chain([state.globals()]);
+        let texts = records.flat_map(Record::values).filter_map(Value::as_text);
+        let named: FxHashSet<&Name> = texts.chain(self.named.values().flatten()).collect();
+        let oldest = self.count.saturating_sub(RECENT as u64);
+        self.ids.retain(|id, place| *place > oldest || named.contains(id));
+    }
+
+    /// Notes which vanished ids an entity names, or with the empty id the globals, in place of those that it did.
+    fn note_named(&mut self, holder: &Name, record: &Record) {
+        let texts = record.values().iter().filter_map(Value::as_text);
+        let named: SmallVec<_> = texts.filter(|text| self.contains(text)).cloned().collect();
+        if !named.is_empty() {
+            self.named.insert(holder.clone(), named);
+        }
     }
 
     /// The state that follows `last`, with its references to vanished entities made null.
     pub fn after_whole(&mut self, last: &State, state: State) -> State {
         self.mentions = None;
+        self.named.clear();
         let mut any_went = false;
         if !state.shares_cast_with(last) {
+            self.forget(&state);
             for entity in last.of_kind(None).filter(|entity| state.entity(&entity.id).is_none()) {
-                any_went |= self.ids.insert(entity.id.clone());
+                self.add(entity.id.clone());
+                any_went = true;
             }
             if !self.ids.is_empty() {
-                state.of_kind(None).for_each(|entity| drop(self.ids.take(&entity.id)));
+                for entity in state.of_kind(None) {
+                    self.ids.remove(&entity.id);
+                }
             }
         }
         if self.ids.is_empty() {
@@ -82,12 +138,21 @@ impl Vanished {
         globals: &Record,
     ) -> State {
         if !self.ids.is_empty() {
-            changed.iter().for_each(|entity| drop(self.ids.take(&entity.id)));
+            for entity in &changed {
+                self.ids.remove(&entity.id);
+            }
         }
         let went = || gone.iter().filter(|id| last.entity(id).is_some());
-        self.ids.extend(went().cloned());
+        if !gone.is_empty() {
+            self.forget(last);
+        }
+        went().for_each(|id| self.add(id.clone()));
+        if !self.ids.is_empty() {
+            self.note_named(&Name::default(), globals);
+        }
         for entity in &mut changed {
             if let Some(mended) = self.mended(entity) {
+                self.note_named(&entity.id, &entity.attributes);
                 *entity = mended;
             }
             if let Some(mentions) = &mut self.mentions {
@@ -101,6 +166,7 @@ impl Vanished {
             let mentions = self.mentions.get_or_insert_with(|| Mentions::of(&state));
             holders.extend(mentions.by_text.remove(id).into_iter().flatten());
         }
+        holders.iter().filter_map(|id| state.entity(id)).for_each(|it| self.note_named(&it.id, &it.attributes));
         let mended: Vec<_> = holders.iter().filter_map(|id| self.mended(state.entity(id)?)).collect();
         if mended.is_empty() { state } else { state.patched(&mended, &[], state.globals().clone()) }
     }
@@ -123,7 +189,7 @@ impl Vanished {
     }
 
     fn is_dangling(&self, value: &Value) -> bool {
-        value.as_text().is_some_and(|text| self.ids.contains(text))
+        value.as_text().is_some_and(|text| self.contains(text))
     }
 
     fn dangles(&self, record: &Record) -> bool {

@@ -1,6 +1,6 @@
 //! Suggesting goals and learning, in the background.
 
-use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use super::{
     App,
@@ -11,8 +11,8 @@ use super::{
 use crate::{
     game::{Error, Game},
     learn,
-    library::{Id, Library},
-    project::{Edit, Progress, Project, annotate, files},
+    library::Library,
+    project::{Edit, Progress, Project, annotate, files, learning::learn_after},
     trace::{Revision, Trace},
 };
 
@@ -53,10 +53,10 @@ impl Request for Learn {
         let (Self { traces, suggest, library: path }, project) = (self, &app.model()?.project);
         let (game, documents) = (project.game().clone(), traces.iter().filter_map(|path| project.trace(path)));
         let sources: Vec<_> = documents.map(|document| (document.path.clone(), document.content.clone())).collect();
-        let off = project.library(&path).map(|earlier| earlier.content.cases_off()).unwrap_or_default();
+        let earlier = project.library(&path).map(|earlier| earlier.content.clone());
         let work = move |progress: &Progress| {
             let traces: Vec<&Trace> = sources.iter().map(|(_, trace)| &**trace).collect();
-            let library = learned(&game, &traces, suggest, off, progress)?;
+            let library = learned(&game, &traces, suggest, earlier.as_deref(), progress)?;
             let suggested = sources
                 .into_iter()
                 .filter(|_| suggest)
@@ -76,11 +76,10 @@ pub(super) fn learned(
     game: &Game,
     traces: &[&Trace],
     suggest: bool,
-    cases_off: BTreeSet<Id>,
+    earlier: Option<&Library>,
     progress: &Progress,
 ) -> Result<Library, Error> {
-    let settings = learn::Settings { options: learn::Options { suggest }, cases_off, without: None };
-    super::threads::for_job(progress, |threads| learn::learn_with(game, traces, &settings, threads))
+    super::threads::for_job(progress, |threads| learn_after(earlier, game, traces, learn::Options { suggest }, threads))
 }
 
 /// The goals that a job proposed for a trace.

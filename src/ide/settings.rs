@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{model::Workspace, shell::Tile};
 use crate::{
     game::{Error, json::Format},
-    project::{Jobs, Waker, files},
+    project::{Jobs, Output, Waker, files},
 };
 
 pub const FORMAT: Format = Format { kind: "settings", version: 1 };
@@ -66,10 +66,12 @@ impl Settings {
     /// A newer release's settings are left for it to find again.
     fn save(&self, home: &Path) -> Result<(), Error> {
         let path = Self::path(home);
+        let output = Output::any(&path);
         if version_in(&path).is_some_and(|version| version > FORMAT.version) {
             return Ok(());
         }
-        files::write_atomically(&path, self.to_json()?)
+        // Settings that cannot be read may be the author's own, with a slip in them.
+        output.update(&self.to_json()?, Self::load(home).is_err()).map(drop)
     }
 
     pub fn remember(&mut self, project: &Path) {

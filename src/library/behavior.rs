@@ -18,7 +18,7 @@ pub struct Behavior {
     /// It is tried only while this holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub precondition: Option<Expr>,
-    /// It fails as soon as this does not hold.
+    /// It is tried only where this holds, and fails as soon as it does not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub alive: Option<Expr>,
     /// Where this holds, it is tried before the goal's other behaviors.

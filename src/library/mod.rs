@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use behavior::{Behavior, Question};
 pub use case::{Case, CaseStep, Deed, Moment, Snapshot};
-pub use edits::{Change, Edit, Edits, Revision};
+pub use edits::{Change, Edit, Edits, Renames, Revision};
 pub use findings::{Finding, FindingKind, Findings, Fit};
 pub use id::Id;
 pub use outcome::Outcome;

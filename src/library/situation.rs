@@ -42,6 +42,15 @@ impl Situation {
         Self { goal: goal.into_iter().collect(), ..world(context) }
     }
 
+    /// Follows the goal's parameters from their old names to new ones.
+    pub(super) fn rename_params(&mut self, names: &BTreeMap<Name, Name>) {
+        let renamed = |(key, value): (&str, &Value)| {
+            let (param, rest) = key.split_at(key.find('.').unwrap_or(key.len()));
+            (format!("{}{rest}", names.get(&Name::from(param)).map_or(param, Name::as_str)), value.clone())
+        };
+        self.goal = self.goal.iter().map(|(key, value)| renamed((key, value))).collect();
+    }
+
     /// From 0 to 1. The planner's atlas has the same formula for many at once.
     pub fn similarity(&self, other: &Self) -> f64 {
         // In equal parts, or the many counts would drown the one spread.

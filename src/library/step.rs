@@ -42,6 +42,9 @@ pub struct Step {
     /// While it runs, it gives way to any other rule once its guard stops holding.
     #[serde(default, skip_serializing_if = "json::is_default")]
     pub yields: bool,
+    /// It is ended as soon as its guard stops holding.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub stops: bool,
     /// How often it is taken when it could be. Otherwise the turn passes to the next step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub chance: Option<f64>,
@@ -122,11 +125,20 @@ pub enum Flag {
     Tentative,
     Otherwise,
     Retarget,
+    Stops,
 }
 
 impl Flag {
-    pub const ALL: [Self; 7] =
-        [Self::Repeat, Self::Interrupt, Self::Waits, Self::Yields, Self::Tentative, Self::Otherwise, Self::Retarget];
+    pub const ALL: [Self; 8] = [
+        Self::Repeat,
+        Self::Interrupt,
+        Self::Waits,
+        Self::Stops,
+        Self::Yields,
+        Self::Tentative,
+        Self::Otherwise,
+        Self::Retarget,
+    ];
 
     /// Completes "The step ...".
     pub fn meaning(self) -> &'static str {
@@ -135,6 +147,7 @@ impl Flag {
             Self::Interrupt => "interrupts other steps",
             Self::Waits => "waits for its guard",
             Self::Yields => "gives way when its guard ends",
+            Self::Stops => "stops when its guard ends",
             Self::Tentative => "may fail",
             Self::Otherwise => "stands in for the step before",
             Self::Retarget => "changes to a better target",
@@ -168,6 +181,7 @@ impl Step {
             interrupt: false,
             retarget: false,
             yields: false,
+            stops: false,
             chance: None,
             group: None,
             longest: None,
@@ -186,6 +200,7 @@ impl Step {
             Flag::Interrupt => self.interrupt,
             Flag::Waits => self.waits,
             Flag::Yields => self.yields,
+            Flag::Stops => self.stops,
             Flag::Tentative => self.tentative,
             Flag::Otherwise => self.otherwise,
             Flag::Retarget => self.retarget,
@@ -198,6 +213,7 @@ impl Step {
             Flag::Interrupt => &mut self.interrupt,
             Flag::Waits => &mut self.waits,
             Flag::Yields => &mut self.yields,
+            Flag::Stops => &mut self.stops,
             Flag::Tentative => &mut self.tentative,
             Flag::Otherwise => &mut self.otherwise,
             Flag::Retarget => &mut self.retarget,

@@ -46,6 +46,11 @@ impl<'a> World<'a> {
         let turns = || play.behavior.steps.iter().enumerate().map(|(place, step)| Turn { play, place, step });
         let written_waits = self.written_waits;
         self.forget_absent(node, &mut attempt.members);
+        // Once a tick, or a rule whose guard is made false by its own start would stop and start without end.
+        let is_first_pass = self.first_pass;
+        for turn in turns().filter(|turn| turn.step.stops && is_first_pass) {
+            attempt.acted |= self.stop_lapsed(node, turn, &mut attempt.steps[turn.place]);
+        }
         for turn in turns().filter(|turn| turn.step.yields) {
             self.review(node, turn, &attempt.steps[turn.place]);
         }
@@ -78,6 +83,25 @@ impl<'a> World<'a> {
             self.note_written_wait(node, &mut attempt, written_waits);
         }
         node.attempt = Some(attempt);
+    }
+
+    /// Ends the jobs whose guard no longer holds, and says whether there were any. Their step counts as carried out.
+    fn stop_lapsed(&mut self, node: &Node, turn: Turn<'a>, run: &mut StepRun) -> bool {
+        let before = run.jobs.len();
+        run.jobs.retain(|job| {
+            let goes_on = self.guard_holds(node, turn, job.actor.as_ref().and_then(|id| self.actor(id)), &job.call);
+            if !goes_on {
+                let ids = [turn.play.behavior.id, turn.step.id];
+                self.note_step(EventKind::StepSucceeded, ids, job.actor.as_ref(), &job.call, None);
+                self.shared.crew.dismiss(job.ticket, true);
+            }
+            goes_on
+        });
+        let any_stopped = run.jobs.len() < before;
+        if any_stopped {
+            (run.phase, self.changed) = (if turn.step.repeat { Phase::Pending } else { Phase::Done }, true);
+        }
+        any_stopped
     }
 
     /// Opens to other steps the actors of jobs whose reason has lapsed.

@@ -97,6 +97,13 @@ impl<'a> World<'a> {
             && args.iter().zip(&call.args).any(|(new, old)| new != old && new.as_number().is_none())
     }
 
+    /// Whether a step's guard holds for a running job.
+    pub fn guard_holds(&self, node: &Node, turn: Turn<'a>, actor: Option<&'a Entity>, call: &Call) -> bool {
+        let context =
+            Context { chosen: Param::chosen(self.params(turn), &call.args), ..self.step_context(node, actor) };
+        turn.step.guard.iter().all(|guard| context.holds(guard))
+    }
+
     /// Whether the reasons for which a running job was started still hold.
     pub fn still_wanted(&self, node: &Node, turn: Turn<'a>, actor: &'a Entity, call: &Call) -> bool {
         let params = self.params(turn);
@@ -106,7 +113,7 @@ impl<'a> World<'a> {
             (Expr::Pick(_), None) => false,
             _ => true,
         };
-        turn.step.guard.iter().all(|guard| context.holds(guard))
+        self.guard_holds(node, turn, Some(actor), call)
             && turn.step.args.iter().zip(&call.args).all(|(arg, value)| still_fits(&arg.description, value))
     }
 

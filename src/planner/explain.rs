@@ -98,11 +98,11 @@ impl World<'_> {
         let situation = Situation::of(&context);
         let consider = |place: &usize| {
             let (play, behavior) = (&plays[*place], &plays[*place].behavior);
-            let standing = match behavior.precondition.as_ref() {
+            let standing = match play.entry.as_ref() {
                 _ if *place == attempt.play => Standing::Chosen,
                 _ if node.tried.contains(place) => Standing::Failed,
                 _ if !play.is_for(context.actor.filter(|_| node.actor.is_some())) => Standing::OtherActor,
-                Some(precondition) if !context.holds(precondition) => Standing::Barred,
+                Some(condition) if !context.holds(condition) => Standing::Barred,
                 _ if play.suitability(&context) < plays[attempt.play].suitability(&context) => Standing::LessSuited,
                 _ => Standing::Outscored,
             };

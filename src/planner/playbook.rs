@@ -32,6 +32,8 @@ pub(super) struct Playbook {
 #[derive(Debug)]
 pub(super) struct Play {
     pub behavior: Behavior,
+    /// What must hold for it to begin: its precondition, and what it needs to go on.
+    pub entry: Option<Expr>,
     /// For each step, the places of those that it follows.
     pub after: Vec<Vec<usize>>,
     /// For each step, whether its guard speaks of its arguments, and so has to wait for them.
@@ -53,6 +55,14 @@ impl Play {
         let steps = || self.behavior.steps.iter();
         steps().any(|step| !step.repeat) && steps().all(|step| !step.repeat || step.interrupt)
     }
+}
+
+/// The parts of `while` that speak of an argument which a step names can only be asked once that step has begun.
+fn entry_condition(behavior: &Behavior) -> Option<Expr> {
+    let aliases: Vec<&Name> = behavior.steps.iter().flat_map(|step| &step.args).flat_map(|arg| &arg.alias).collect();
+    let is_known = |part: &&Expr| !part.contains(|it| matches!(it, Expr::Name(name) if aliases.contains(&name)));
+    let alive = behavior.alive.iter().flat_map(Expr::conjuncts).filter(is_known);
+    Expr::all(behavior.precondition.iter().chain(alive).cloned())
 }
 
 /// What a step calls.
@@ -107,6 +117,7 @@ impl Playbook {
             let guards =
                 |test: fn(&Expr) -> bool| steps().map(|step| step.guard.iter().any(|it| it.contains(test))).collect();
             plays.push(Play {
+                entry: entry_condition(&behavior),
                 after: steps().map(|step| step.after.iter().filter_map(place).collect()).collect(),
                 guards_choice: guards(|part| *part == Expr::Chosen),
                 guards_luck: guards(|part| matches!(part, Expr::Pick(pick) if pick.rank == Rank::Random)),

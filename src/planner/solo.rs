@@ -207,7 +207,9 @@ fn survey(node: &mut Node, playbook: &Playbook, vigil: &mut Vigil) {
     }
     let Some(attempt) = &mut node.attempt else { return };
     let behavior = &playbook.plays[attempt.play].behavior;
-    if behavior.alive.is_some() || behavior.steps.iter().any(|step| step.interrupt || step.retarget || step.yields) {
+    if behavior.alive.is_some()
+        || behavior.steps.iter().any(|step| step.interrupt || step.retarget || step.yields || step.stops)
+    {
         *vigil = Vigil::Anything;
     }
     for run in &mut attempt.steps {

@@ -94,6 +94,11 @@ impl Project {
         self.apply(edit);
     }
 
+    /// Has the file kept as a backup when it is next saved.
+    pub fn back_up_before_saving(&mut self, path: &Path) {
+        self.partly_read.insert(path.into());
+    }
+
     /// Takes in a trace that was recorded straight to its file. Undo leaves it alone.
     pub fn add_recorded(&mut self, path: PathBuf, trace: Trace) {
         self.stamps.renew(&path);

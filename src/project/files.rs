@@ -1,12 +1,6 @@
-//! Reading and writing single files, with errors that name them.
+//! Reading single files, with errors that name them.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-    thread,
-    time::Duration,
-};
+use std::{fs, io, path::Path, thread, time::Duration};
 
 pub use super::encoding::{decode, decode_stream};
 use crate::{
@@ -18,8 +12,6 @@ use crate::{
 pub const GAME_ENDING: &str = ".game.json";
 pub const TRACE_ENDING: &str = ".trace.jsonl";
 pub const LIBRARY_ENDING: &str = ".library.json";
-/// Starts the name of a copy that is being written, to replace a file.
-pub(super) const COPY_PREFIX: &str = ".playact-saving-";
 
 /// An error of the file system, in plain words.
 pub fn io_error(path: &Path, doing: &str, error: &io::Error) -> Error {
@@ -45,7 +37,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 /// The limit on a file's size, by its name.
-fn limit_of(path: &Path) -> limits::Limit {
+pub(super) fn limit_of(path: &Path) -> limits::Limit {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     match name.strip_suffix(".json").and_then(|name| name.rsplit_once('.')) {
         Some((_, kind)) => limits::of_kind(kind),
@@ -69,34 +61,6 @@ pub fn read_up_to(mut input: impl io::Read, expected: usize, most: usize) -> io:
 
 pub fn read_text(path: &Path) -> Result<String, Error> {
     decode(read_bytes(path)?).map_err(|error| error.in_file(path.display()))
-}
-
-/// Replaces a file in one step, so that a reader or a crash finds either all of the old or all of the new.
-pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-    limit_of(path).check(contents.as_ref().len()).map_err(|error| error.in_file(path.display()))?;
-    let write = || -> io::Result<()> {
-        // A device or a pipe cannot be replaced, only written to.
-        if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
-            return fs::write(path, contents);
-        }
-        // Through a link, so that the link stays one.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // Made like any new file, where a temporary one would be readable by its owner alone.
-        let mut file =
-            tempfile::Builder::new().prefix(COPY_PREFIX).make_in(folder, |name| fs::File::create_new(name))?;
-        if let Ok(old) = fs::metadata(&path) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.write_all(contents.as_ref())?;
-        file.as_file().sync_all()?;
-        let mut copy = file.into_temp_path();
-        patiently(|| fs::rename(&copy, &path))?;
-        copy.disable_cleanup(true);
-        Ok(())
-    };
-    write().map_err(|error| io_error(path, "write", &error))
 }
 
 /// Windows will not replace or remove a file that another program has open, as a virus scanner has each new one for a
@@ -148,9 +112,9 @@ pub fn load_trace(path: &Path) -> Result<Trace, Error> {
     Trace::from_jsonl(&stem(path), &read_text(path)?).map_err(|error| error.in_file(path.display()))
 }
 
-/// Refuses a trace that could not be loaded again.
-pub fn save_trace(path: &Path, trace: &Trace) -> Result<(), Error> {
-    write_atomically(path, trace.to_checked_jsonl().map_err(|error| error.in_file(path.display()))?)
+/// A trace's file. One that could not be loaded again is refused.
+pub fn trace_text(path: &Path, trace: &Trace) -> Result<String, Error> {
+    trace.to_checked_jsonl().map_err(|error| error.in_file(path.display()))
 }
 
 pub fn load_library(path: &Path) -> Result<Library, Error> {

@@ -9,7 +9,9 @@ use std::{
 
 pub use super::naming::{file_name, free_path};
 use super::{
+    Kind,
     files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING, io_error},
+    output::{COPY_PREFIX, Output},
     recording,
     saver::TURN_FILE,
 };
@@ -17,6 +19,7 @@ use crate::{game::Error, sandbox::stage};
 
 pub const TRACES: &str = "traces";
 pub const BEHAVIORS: &str = "behaviors";
+pub const EXPORTS: &str = "exports";
 pub const MAPS: &str = "maps";
 pub const MAP_ENDING: &str = ".xml";
 
@@ -48,7 +51,7 @@ pub fn create(folder: &Path, start: &Start) -> Result<(), Error> {
     for subfolder in [TRACES, BEHAVIORS] {
         fs::create_dir_all(folder.join(subfolder)).map_err(|error| io_error(folder, "make", &error))?;
     }
-    game.map_or(Ok(()), |(game, text)| files::write_atomically(&folder.join(file_name(&game.name) + GAME_ENDING), text))
+    game.map_or(Ok(()), |(game, text)| Output::any(&folder.join(file_name(&game.name) + GAME_ENDING)).overwrite(text))
 }
 
 /// In any letter case, as Windows and macOS see it.
@@ -73,7 +76,7 @@ pub(super) fn folders(project: &Path) -> Vec<PathBuf> {
 }
 
 /// The project of a file in this folder, where no project is open. Only a project's own layout leads further up.
-pub(super) fn project_around(folder: &Path) -> PathBuf {
+pub fn project_around(folder: &Path) -> PathBuf {
     let is_one_of = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.ends_with(name));
     let is_project = |folder: &&Path| {
         [TRACES, BEHAVIORS, TURN_FILE].iter().any(|name| folder.join(name).exists())
@@ -107,12 +110,24 @@ pub fn files(project: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// The files of a project that must be sound: all but drafts, and also those that lie directly in it under a format's name.
+pub fn finished_files(project: &Path) -> Vec<PathBuf> {
+    let mut paths = files(project);
+    paths.retain(|path| !has_ending(path, ".txt"));
+    let is_named = |path: &PathBuf| matches!(Kind::of_name(path), Kind::Tagged(_) | Kind::Script);
+    let is_hidden = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    paths.extend(within(project).filter(|path| is_named(path) && !is_hidden(path) && !recording::is_under_way(path)));
+    paths.sort();
+    paths.dedup();
+    paths
+}
+
 /// Removes what a crash left that holds no work: half-written copies, and recordings without a first line.
 pub(super) fn sweep(project: &Path) {
     const LONGEST_SAVE: Duration = Duration::from_secs(600);
     for path in folders(project).iter().flat_map(|folder| within(folder)) {
         let Ok(file) = fs::metadata(&path) else { continue };
-        let is_copy = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(files::COPY_PREFIX));
+        let is_copy = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(COPY_PREFIX));
         let is_old = file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LONGEST_SAVE));
         if (is_copy && is_old || file.len() == 0 && recording::was_cut(&path)) && fs::remove_file(&path).is_ok() {
             recording::unmark(&path);

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use super::{Document, Edit, Project, files, folder};
 use crate::{
-    game::{ActionType, Error, Game, GoalType, Name},
+    game::{ActionType, Call, Error, Game, GoalType, Name},
+    library::{Library, Renames},
     sandbox::built_in_game,
+    trace::{Header, Trace},
 };
 
 impl Project {
@@ -31,24 +33,48 @@ impl Project {
         built_in_game(&self.game().name).is_none_or(|game| game.goal(name).is_none())
     }
 
-    /// The edit that takes the goal `old` away and puts `new` in its place; either may be missing. It is refused if it
-    /// would spoil the game or leave an annotation without its goal.
-    pub fn goal_edit(&self, old: Option<&Name>, new: Option<GoalType>) -> Result<Edit, Error> {
-        let mut game = Game::clone(self.game());
+    /// The edit that takes the goal `old` away and puts `new` in its place; either may be missing. Traces and libraries
+    /// follow its new names. It is refused if it would spoil the game or leave an annotation without its goal.
+    pub fn goal_edit(&self, old: Option<&Name>, mut new: Option<GoalType>) -> Result<Edit, Error> {
+        let (mut game, mut renames) = (Game::clone(self.game()), Renames::default());
         let place = game.goals.iter().position(|goal| Some(&goal.name) == old);
+        if let Some((old, new)) = place.map(|place| &game.goals[place]).zip(new.as_mut()) {
+            renames.add_goal(old, new);
+            // The form does not show it, and so has left it as it was.
+            if let Some(precondition) = new.precondition.as_mut().filter(|it| Some(&**it) == old.precondition.as_ref())
+            {
+                renames.expr(&old.name, precondition);
+            }
+        }
         game.goals.splice(place.map_or(game.goals.len()..game.goals.len(), |place| place..place + 1), new);
+        game.root.iter_mut().for_each(|root| renames.rename_goal(root));
         if let Some(problem) = game.problems().into_iter().next() {
             return Err(problem);
         }
+        let mut edits = Vec::new();
         for trace in self.traces() {
+            let fits = |goal: &Call| {
+                let mut goal = goal.clone();
+                renames.rename_goal(&mut goal);
+                game.conform_goal(&goal).is_ok()
+            };
             let mut used = trace.content.actions().flat_map(|(_, shown)| shown.goals());
-            let spoiled = used.find(|goal| self.game().conform_goal(goal).is_ok() && game.conform_goal(goal).is_err());
-            if let Some(goal) = spoiled {
+            if let Some(goal) = used.find(|goal| self.game().conform_goal(goal).is_ok() && !fits(goal)) {
                 let cause = format!("actions here serve {goal}, which would no longer fit; take it off them first");
                 return Err(Error::new(cause).in_file(self.shorten(&trace.path)));
             }
+            let renamed = renamed_trace(&trace.content, &renames);
+            edits.extend(renamed.map(|it| Edit::Trace { path: trace.path.clone(), trace: Some(it.into()) }));
         }
-        Ok(self.game_edit(game))
+        for Document { path, content, .. } in self.libraries().filter(|_| !renames.is_empty()) {
+            let mut library = Library::clone(content);
+            library.rename(&renames);
+            edits.extend(
+                (library != **content).then(|| Edit::Library { path: path.clone(), library: Some(library.into()) }),
+            );
+        }
+        edits.insert(0, self.game_edit(game));
+        Ok(Edit::All(edits))
     }
 
     /// The edit that replaces the chosen game.
@@ -57,11 +83,30 @@ impl Project {
     }
 }
 
+/// `None` if it names no goal that was renamed.
+fn renamed_trace(trace: &Trace, renames: &Renames) -> Option<Trace> {
+    let (mut copy, mut has_changed) = ((!renames.is_empty()).then(|| trace.clone())?, false);
+    let Header { overrides, correction, .. } = &mut copy.header;
+    let annotations = copy.entries.iter_mut().flat_map(|entry| &mut entry.actions).flat_map(|it| &mut it.annotations);
+    let related = overrides.iter_mut().flat_map(|it| [&mut it.first.0, &mut it.second.0]);
+    for goal in
+        annotations.map(|it| &mut it.goal).chain(related).chain(correction.iter_mut().flat_map(|it| &mut it.goal))
+    {
+        let before = goal.name.clone();
+        renames.rename_goal(goal);
+        has_changed |= goal.name != before;
+    }
+    has_changed.then_some(copy)
+}
+
 /// The text of a game file with the game's goals and its choice of actions. Whatever else an outside game wrote in it stays as it is.
 pub(super) fn game_file(path: &Path, game: &Game) -> String {
     let patched = || {
         let mut file: serde_json::Map<_, _> = serde_json::from_str(&files::read_text(path).ok()?).ok()?;
         file.insert("goals".into(), serde_json::to_value(&game.goals).ok()?);
+        if let Some(root) = &game.root {
+            file.insert("root".into(), serde_json::to_value(root).ok()?);
+        }
         let written = file.get("actions").and_then(|actions| actions.as_array());
         let action = |action: &ActionType| {
             let same = written.into_iter().flatten().find(|it| it["name"] == action.name.as_str());

@@ -13,7 +13,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, files, stamps::locked};
+use super::{Edit, Output, files, stamps::locked};
 use crate::{
     game::{json::Format, stable_hash},
     trace::Amendment,
@@ -21,8 +21,6 @@ use crate::{
 
 const FORMAT: Format = Format { kind: "journal", version: 1 };
 const NOTES: &str = "notes.jsonl";
-/// Noting a change to more actions than this would hold up a frame, so it is left to the save.
-const LARGEST_NOTE: usize = 5000;
 
 #[derive(Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -73,7 +71,7 @@ impl Journal {
 
     pub fn note(&self, edit: &Edit) {
         let note = match edit {
-            Edit::Revise { trace, revision } if !revision.is_empty() && revision.annotated() <= LARGEST_NOTE => {
+            Edit::Revise { trace, revision } if !revision.is_empty() => {
                 revision.amendment().map_or(Note::Restore(trace.clone()), |it| Note::Amend(trace.clone(), it))
             }
             Edit::Overrides { trace, overrides } => Note::Amend(trace.clone(), Amendment::Overrides(overrides.clone())),
@@ -90,7 +88,7 @@ impl Journal {
         }
         let copy = pages.open.as_ref()?.0.join(hashed(path));
         drop(pages);
-        text.map_or_else(|| fs::remove_file(&copy).ok(), |text| files::write_atomically(&copy, text).ok())
+        text.map_or_else(|| fs::remove_file(&copy).ok(), |text| Output::any(&copy).overwrite(text).ok())
     }
 
     /// All is saved.

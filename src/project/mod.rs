@@ -9,8 +9,11 @@ pub mod folder;
 mod goals;
 mod jobs;
 mod journal;
+mod kind;
+pub mod learning;
 pub mod naming;
 mod open;
+pub mod output;
 mod outside;
 mod reach;
 mod recording;
@@ -19,6 +22,7 @@ pub mod sample;
 mod saver;
 mod stamps;
 mod texts;
+pub mod unused;
 
 use std::{
     collections::BTreeSet,
@@ -29,6 +33,8 @@ use std::{
 pub use edit::Edit;
 pub use jobs::{Job, Jobs, Progress, Waker};
 pub(crate) use journal::schema as journal_schema;
+pub use kind::{ANNOTATIONS_KEY, Kind};
+pub use output::Output;
 pub use reach::Reach;
 pub use recording::Recording;
 pub use saver::Keep;

@@ -38,6 +38,13 @@ pub fn free_path(folder: &Path, name: &str, ending: &str, taken: impl Fn(&Path) 
     path
 }
 
+/// The path that [`free_path`] gave last, or the first that it would give.
+pub fn last_path(folder: &Path, name: &str, ending: &str) -> PathBuf {
+    let name = file_name(name);
+    let numbered = (2..).map(|number| folder.join(format!("{name}-{number}{ending}")));
+    numbered.take_while(|path| path.exists()).last().unwrap_or_else(|| folder.join(name + ending))
+}
+
 /// The same for two file names that Windows or macOS takes for one.
 pub fn key(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_uppercase().to_lowercase().nfc().collect()

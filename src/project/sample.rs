@@ -48,9 +48,9 @@ fn unpack_with(folder: &Path, more: impl FnOnce() -> Result<Vec<(String, String)
     for (path, text) in FILES {
         let path = unfinished.join(path);
         let text = if folder::has_ending(&path, files::TRACE_ENDING) { with_suggestions(text)? } else { text.into() };
-        files::write_atomically(&path, text)?;
+        super::Output::any(&path).overwrite(text)?;
     }
-    more()?.into_iter().try_for_each(|(path, text)| files::write_atomically(&unfinished.join(path), text))?;
+    more()?.into_iter().try_for_each(|(path, text)| super::Output::any(&unfinished.join(path)).overwrite(text))?;
     files::patiently(|| std::fs::rename(&unfinished, folder)).map_err(|error| files::io_error(folder, "make", &error))
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs::{self, File},
+    fs::File,
     path::{Path, PathBuf},
     sync::{
         Arc, Condvar, Mutex,
@@ -13,12 +13,13 @@ use std::{
 
 use super::{
     Waker,
-    files::{self, TRACE_ENDING, io_error},
+    files::{self, TRACE_ENDING},
     folder,
     journal::Journal,
+    output::{self, Output},
     stamps::{Stamp, Stamps, locked},
 };
-use crate::game::{Error, json};
+use crate::game::Error;
 
 /// Held while a file is compared and replaced, so that two windows take turns.
 pub(super) const TURN_FILE: &str = ".playact.lock";
@@ -203,58 +204,21 @@ impl Shared {
         let turn = File::options().read(true).append(true).create(true).open(self.folder.join(TURN_FILE));
         let _ = turn.as_ref().map(File::lock);
         if save.keep == Some(Keep::Theirs) {
-            return text
-                .map_or(Ok(()), |text| files::write_atomically(&backup_path(path), text))
-                .map_err(Failure::Disk);
+            let kept = text.map(|text| output::keep_beside(path, text.as_bytes())).transpose();
+            return kept.map(drop).map_err(Failure::Disk);
         }
+        let output = Output::any(path);
         let changed = Stamp::of(path).is_some_and(|stamp| Some(stamp) != self.stamps.get(path));
         if changed && save.keep.is_none() && files::read_text(path).ok().as_deref() != text {
             return Err(Failure::Conflict);
         }
-        replace(path, text, owed).map_err(Failure::Disk)?;
+        match text {
+            Some(text) => output.update(text, owed.contains(path)),
+            None => output.remove(),
+        }
+        .map_err(Failure::Disk)?;
+        owed.remove(path);
         self.stamps.renew(path);
         Ok(())
     }
-}
-
-fn replace(path: &Path, text: Option<&str>, owed_backups: &mut BTreeSet<PathBuf>) -> Result<(), Error> {
-    if owed_backups.contains(path) && path.exists() {
-        let backup = backup_path(path);
-        let copied = fs::copy(path, &backup).and_then(|_| File::options().write(true).open(&backup)?.sync_all());
-        copied.map_err(|error| io_error(&backup, "write", &error))?;
-    }
-    owed_backups.remove(path);
-    match text {
-        Some(text) => files::write_atomically(path, with_schema_of(path, text).as_deref().unwrap_or(text)),
-        None if path.exists() => {
-            files::patiently(|| fs::remove_file(path)).map_err(|error| io_error(path, "remove", &error))
-        }
-        None => Ok(()),
-    }
-}
-
-/// The new text of a file with the `$schema` that the old one has for the author's editor, if it would lose that.
-fn with_schema_of(path: &Path, text: &str) -> Option<String> {
-    #[derive(serde::Deserialize)]
-    struct Named {
-        #[serde(rename = "$schema")]
-        schema: String,
-    }
-
-    let named = |text: &str| text.contains("\"$schema\"").then(|| serde_json::from_str::<Named>(text).ok())?;
-    let fields =
-        text.strip_prefix('{').filter(|it| folder::has_ending(path, ".json") && it.trim_start().starts_with('"'))?;
-    let schema = named(&files::read_text(path).ok()?)?.schema;
-    let margin = &fields[..fields.len() - fields.trim_start().len()];
-    (!text.contains("\"$schema\"")).then(|| format!("{{{margin}\"$schema\": {},{fields}", json::line(&schema)))
-}
-
-/// `NAME.backup`, or if that is taken, `NAME.backup2` and so on.
-fn backup_path(path: &Path) -> PathBuf {
-    let (mut backup, mut number) = (path.with_added_extension("backup"), 1);
-    while backup.exists() {
-        number += 1;
-        backup = path.with_added_extension(format!("backup{number}"));
-    }
-    backup
 }

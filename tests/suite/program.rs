@@ -8,6 +8,7 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
+use playact::internal::project::Output;
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
@@ -27,6 +28,11 @@ pub fn feed(folder: &Path, arguments: &str, input: impl Into<Vec<u8>>) -> Finish
     let mut command = command(folder);
     command.args(arguments.split(' '));
     Finished::of(command, input)
+}
+
+/// Writes a file in one step, as another program would, and makes the folders on the way.
+pub fn put(path: &Path, contents: impl AsRef<[u8]>) {
+    Output::any(path).overwrite(contents).unwrap();
 }
 
 #[track_caller]

@@ -42,6 +42,14 @@ impl Role {
 }
 
 impl Casting {
+    /// Follows an entity whose id has changed, through the formulas of its own roles.
+    pub fn follow_id(&mut self, old: &Name, new: &Name) {
+        for formula in self.roles.iter_mut().flat_map(Role::formulas_mut) {
+            let renamed = formula.expr().and_then(|expr| Some(expr.with_id_renamed(old, new)).filter(|it| *it != expr));
+            renamed.into_iter().for_each(|expr| *formula = (&expr).into());
+        }
+    }
+
     /// Renames one of its own roles.
     pub fn rename_role(&mut self, old: &Name, new: &Name) {
         let in_roles = self

@@ -2,14 +2,14 @@ use std::path::PathBuf;
 
 use super::{Playing, load, some_stories};
 use crate::{
-    cli::{print, tell},
+    cli::{print, tell, tell_kept},
     drama::{
         Drama,
         leverage::{Experiment, Sweep},
     },
     exchange::drama::{BUILT_IN_DRAMAS, exports, report_json, report_text},
     game::{Error, did_you_mean},
-    project::files,
+    project::{files, output},
 };
 
 #[derive(clap::Args)]
@@ -89,7 +89,8 @@ impl Arguments {
         print(if self.json { report_json(drama, &leverage) } else { report_text(drama, &leverage) })?;
         if let Some(folder) = &self.output {
             let exports = exports(drama, &leverage);
-            exports.iter().try_for_each(|(name, text)| files::write_atomically(&folder.join(name), text))?;
+            let inputs: Vec<_> = self.dramas.iter().map(PathBuf::as_path).collect();
+            tell_kept(output::write_all(folder, &exports, &inputs)?);
             tell(format_args!("{}: wrote {} files", folder.display(), exports.len()));
         }
         Ok(())

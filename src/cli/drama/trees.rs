@@ -5,14 +5,14 @@ use std::{
 
 use super::{Playing, load, some_stories};
 use crate::{
-    cli::{is_same_file, print, tell},
+    cli::{print, tell, write},
     drama::{
         Part, Search,
-        tree::{Classifier, Compilation, Table},
+        tree::{Classifier, Compilation},
     },
     exchange::drama::{arff, load_policy, tree_text},
     game::Error,
-    project::files,
+    project::{Kind, Output, files},
 };
 
 #[derive(clap::Args)]
@@ -39,16 +39,14 @@ pub(super) fn share(text: &str) -> Result<f64, &'static str> {
 impl Compile {
     pub(super) fn run(self) -> Result<(), Error> {
         let drama = load(&self.drama, self.playing.player)?;
-        if is_same_file(&self.output, &self.drama) {
-            return Err(Error::new("this is the drama itself; name another file").in_file(self.output.display()));
-        }
+        let output = Output::new(&self.output, &Kind::tagged("policy"), &[&self.drama])?;
         let (stories, keep, seed) = (self.stories, self.keep, self.playing.seed);
         let compiled = crate::cli::progress::with_progress(self.playing.threads, |workers, _| {
             let search = Search::new(&drama, self.playing.budget, &Part::new(workers, 0.0..0.1)).map_err(Error::new)?;
             let compilation = Compilation { stories, keep, seed, ..Compilation::default() };
             compilation.run(&drama, &search, &Part::new(workers, 0.1..1.0)).map_err(Error::new)
         })?;
-        files::write_atomically(&self.output, compiled.tree.to_json(&drama))?;
+        write(output, compiled.tree.to_json(&drama))?;
         let (nodes, kept) = (compiled.tree.size(), 100.0 * compiled.kept);
         tell(format_args!("{}: {nodes} nodes, which keep {kept:.1}% of the search's gain", self.output.display()));
         if compiled.kept < keep {
@@ -76,7 +74,7 @@ impl Show {
 pub(in crate::cli) struct Classify {
     /// An ARFF file of flags, with the class last
     training: PathBuf,
-    /// An ARFF file with the same attributes, on which to measure the accuracy too
+    /// An ARFF file with the same attributes and values in any order, on which to measure the accuracy too
     #[arg(long, value_name = "FILE")]
     test: Option<PathBuf>,
     /// The fewest rows in a leaf
@@ -84,19 +82,14 @@ pub(in crate::cli) struct Classify {
     leaf_size: u32,
 }
 
-fn load_table(path: &Path) -> Result<Table, Error> {
-    arff::read(&files::read_text(path)?).map_err(|error| error.in_file(path.display()))
+fn load_table<T>(path: &Path, read: impl FnOnce(&str) -> Result<T, Error>) -> Result<T, Error> {
+    read(&files::read_text(path)?).map_err(|error| error.in_file(path.display()))
 }
 
 impl Classify {
     pub(super) fn run(self) -> Result<(), Error> {
-        let (training, test) = (load_table(&self.training)?, self.test.as_deref().map(load_table).transpose()?);
-        if let Some((test, path)) = test.as_ref().zip(self.test)
-            && (&test.headings, &test.class_names) != (&training.headings, &training.class_names)
-        {
-            let cause = format!("its attributes differ from those of {}", self.training.display());
-            return Err(Error::new(cause).in_file(path.display()));
-        }
+        let (training, attributes) = load_table(&self.training, arff::read)?;
+        let test = self.test.map(|path| load_table(&path, |text| attributes.read(text))).transpose()?;
         let start = Instant::now();
         let tree = Classifier::learn(&training, self.leaf_size as usize);
         tell(format_args!("learned in {:.3} s", start.elapsed().as_secs_f64()));

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use crate::{
-    cli::{is_same_file, print},
-    exchange::export::{Format, render},
+    cli::{print, write},
+    exchange::export::{Format, render_file},
     game::Error,
-    project::files,
+    project::{Output, files},
 };
 
 #[derive(clap::Args)]
@@ -43,12 +43,11 @@ impl Arguments {
             (Choice::Dot, _) => Format::Dot,
             (Choice::Svg, _) => Format::Svg,
         };
-        let text = render(&files::load_library(&self.library)?, format);
-        let Some(output) = &self.output else { return print(text) };
-        if is_same_file(output, &self.library) && format != Format::Json {
-            let cause = "this is the library itself, which the export would replace; choose another file";
-            return Err(Error::new(cause).in_file(output.display()));
+        let output = self.output.map(|path| Output::new(&path, &format.kind(), &[&self.library])).transpose()?;
+        let text = render_file(&files::load_library(&self.library)?, &self.library, format)?;
+        match output {
+            Some(output) => write(output, text),
+            None => print(text),
         }
-        files::write_atomically(output, text)
     }
 }

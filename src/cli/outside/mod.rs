@@ -14,7 +14,7 @@ use crate::game::Error;
 pub(super) enum Command {
     /// Write a library as JSON, a script, a Graphviz graph or a picture
     Export(export::Arguments),
-    /// Name everything that is wrong with game files, traces and libraries
+    /// Name everything that is wrong with some files, or with a whole project
     Check(check::Arguments),
     /// Print the JSON Schema of a file format or protocol, or list them
     Schema(schema::Arguments),

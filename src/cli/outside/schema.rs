@@ -4,7 +4,7 @@ use crate::{
     cli::print,
     exchange::schema::{self, Subject},
     game::Error,
-    project::files,
+    project::{Kind, Output},
 };
 
 #[derive(clap::Args)]
@@ -24,12 +24,14 @@ impl Arguments {
             (None, None) => all().try_for_each(|subject| print(format_args!("{:15}{}\n", subject.name, subject.about))),
             (chosen, Some(folder)) => all()
                 .filter(|subject| chosen.is_none_or(|chosen| chosen.name == subject.name))
-                .try_for_each(|subject| files::write_atomically(&folder.join(subject.file_name()), subject.text())),
+                .try_for_each(|subject| {
+                    Output::new(&folder.join(subject.file_name()), &Kind::Schema, &[])?.overwrite(subject.text())
+                }),
         }
     }
 }
 
-fn all() -> impl Iterator<Item = &'static Subject> {
+pub(super) fn all() -> impl Iterator<Item = &'static Subject> {
     #[cfg(feature = "ide")]
     let of_window = crate::ide::SCHEMAS;
     #[cfg(not(feature = "ide"))]

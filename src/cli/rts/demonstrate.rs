@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use super::{entrant, script_hint};
 use crate::{
-    cli::{Answer, print, save_trace_keeping_old},
+    cli::{Answer, print, write_trace},
     exchange::microrts::{BUILT_IN_MAPS, load_map},
     game::Error,
+    project::{Kind, Output},
     sandbox::rts::{Finish, Script, demonstrate},
 };
 
@@ -34,8 +35,9 @@ impl Arguments {
         let unknown =
             || Error::new(format!("no built-in script is called {}; {}", self.script, script_hint(&self.script)));
         let (script, side) = (Script::named(&self.script).ok_or_else(unknown)?, self.side.into());
+        let output = Output::new(&self.output, &Kind::tagged("trace"), &[&self.map, self.opponent.as_ref()])?;
         let (trace, verdict) = demonstrate(script, &load_map(&self.map)?, &entrant(&self.opponent)?, side, self.seed)?;
-        save_trace_keeping_old(&self.output, &trace)?;
+        write_trace(output, &trace)?;
         let result = match Finish::of(verdict, side) {
             Finish::Win => "won",
             Finish::Draw => "drawn",

@@ -7,11 +7,11 @@ use indicatif::ProgressBar;
 
 use super::entrant;
 use crate::{
-    cli::{Answer, pool, print, tell},
+    cli::{Answer, pool, print, tell, tell_kept},
     exchange::microrts::{BUILT_IN_MAPS, load_map},
     game::{Error, json},
     library::Library,
-    project::files,
+    project::{Kind, Output, files},
     sandbox::rts::{Coverage, Played, Player, Rehearsal, Score},
 };
 
@@ -63,8 +63,7 @@ impl Arguments {
                     self.player
                 )));
             };
-            let library =
-                pool.install(|| remember(&rehearsal, Arc::unwrap_or_clone(library), Path::new(&self.player)))?;
+            let library = pool.install(|| remember(&rehearsal, &library, Path::new(&self.player)))?;
             player = Player::Library(Arc::new(library));
         }
         if self.json {
@@ -94,11 +93,16 @@ fn with_progress<T>(games: usize, work: impl FnOnce(&(dyn Fn() -> bool + Sync)) 
     done
 }
 
-fn remember(rehearsal: &Rehearsal, mut library: Library, path: &Path) -> Result<Library, Error> {
-    let trials = rehearsal.trials(&library);
-    let outcomes = with_progress(trials, |go_on| rehearsal.try_behaviors(&library, go_on))?;
+fn remember(rehearsal: &Rehearsal, tried: &Library, path: &Path) -> Result<Library, Error> {
+    let output = || Output::new(path, &Kind::tagged("library"), &[]);
+    // Refused before the games, not after them.
+    output()?;
+    let trials = rehearsal.trials(tried);
+    let outcomes = with_progress(trials, |go_on| rehearsal.try_behaviors(tried, go_on))?;
+    // Read again, for what was applied to it while they ran.
+    let (output, mut library) = (output()?, files::load_library(path)?);
     outcomes.into_iter().for_each(|outcome| library.remember(outcome));
-    files::write_atomically(path, library.to_json())?;
+    tell_kept(output.update(&library.to_json(), false)?);
     tell(format_args!("{}: remembered the outcomes of {trials} trial games", path.display()));
     Ok(library)
 }

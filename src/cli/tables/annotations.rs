@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
-use super::{game_of, keep_apart};
+use super::game_of;
 use crate::{
-    cli::{print, save_trace_keeping_old, tell, write_keeping_old},
+    cli::{is_same_file, print, tell, tell_kept, write},
     exchange::table::{self, Annotations, Dash},
     game::{Error, count},
-    project::files,
+    project::{Kind, Output, files},
 };
 
 #[derive(clap::Subcommand)]
@@ -41,8 +41,8 @@ impl Command {
         match self {
             Self::Export { trace, output: None } => print(Annotations::export(&files::load_trace(&trace)?)),
             Self::Export { trace, output: Some(output) } => {
-                keep_apart(&trace, &output)?;
-                write_keeping_old(&output, &Annotations::export(&files::load_trace(&trace)?))
+                let output = Output::new(&output, &Kind::Annotations, &[&trace])?;
+                write(output, Annotations::export(&files::load_trace(&trace)?))
             }
             Self::Import(import) => import.run(),
         }
@@ -51,8 +51,8 @@ impl Command {
 
 impl Import {
     fn run(self) -> Result<(), Error> {
-        let output = self.output.as_ref().unwrap_or(&self.trace);
-        keep_apart(&self.table, output)?;
+        let path = self.output.as_ref().unwrap_or(&self.trace);
+        let output = Output::new(path, &Kind::tagged("trace"), &[&self.table])?;
         let mut trace = files::load_trace(&self.trace)?;
         let game = game_of(&trace, &self.trace, self.game.as_deref())?;
         if let Some(game) = game.as_ref().filter(|game| game.name != trace.header.game) {
@@ -63,13 +63,18 @@ impl Import {
         let in_table = |error: Error| error.in_file(self.table.display());
         let table = Annotations::read(&text).map_err(in_table)?;
         let mut revision = table.revision(&trace, game.as_ref(), self.dash).map_err(in_table)?;
-        table.warning.into_iter().for_each(|warning| tell(format_args!("warning: {}", in_table(warning))));
+        let undone = table.undone(&trace, &revision);
+        table
+            .warning
+            .iter()
+            .chain(&undone)
+            .cloned()
+            .for_each(|warning| tell(format_args!("warning: {}", in_table(warning))));
         let changed = revision.annotated();
         revision.swap_with(&mut trace);
-        if self.output.is_some() {
-            save_trace_keeping_old(output, &trace)?;
-        } else if changed > 0 {
-            files::save_trace(output, &trace)?;
+        let is_in_place = is_same_file(path, &self.trace);
+        if changed > 0 || !is_in_place {
+            tell_kept(output.update(&files::trace_text(path, &trace)?, !is_in_place || !undone.is_empty())?);
         }
         if changed > 0 && game.is_none() {
             tell(format_args!(
@@ -77,6 +82,6 @@ impl Import {
                 trace.header.game
             ));
         }
-        print(format_args!("{}: the goals of {} changed\n", output.display(), count(changed, "action")))
+        print(format_args!("{}: the goals of {} changed\n", path.display(), count(changed, "action")))
     }
 }

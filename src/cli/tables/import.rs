@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
-use super::{game_file_beside, keep_apart, named_game};
+use super::{game_file_beside, named_game};
 use crate::{
-    cli::{print, save_trace_keeping_old, tell},
+    cli::{print, tell, write, write_trace},
     exchange::{
         microrts::{self, Replay},
         table::{self, Choices, Dash, Decimal, Imported, Players, Table},
     },
     game::{Error, count},
-    project::{files, folder},
+    project::{Kind, Output, files, folder},
     sandbox::built_in_game,
 };
 
@@ -38,13 +38,14 @@ pub(in crate::cli) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Error> {
-        keep_apart(&self.file, &self.output)?;
+        let output = Output::new(&self.output, &Kind::tagged("trace"), &[&self.file])?;
         let bytes = files::read_bytes(&self.file)?;
-        let imported = if table::is_table(&self.file, &bytes) { self.table(bytes) } else { self.replay(bytes) };
+        let imported =
+            if table::is_table(&self.file, &bytes) { self.table(bytes, output) } else { self.replay(bytes, output) };
         imported.map_err(|error| error.in_file(self.file.display()))
     }
 
-    fn replay(&self, bytes: Vec<u8>) -> Result<(), Error> {
+    fn replay(&self, bytes: Vec<u8>, output: Output) -> Result<(), Error> {
         let replay = Replay::from_bytes(bytes)?;
         if self.all_players || self.dash.is_some() || self.decimal.is_some() || self.game.is_some() {
             return Err(Error::new("--all-players, --dash, --decimal and --game are for tables, and this is a replay"));
@@ -56,12 +57,12 @@ impl Arguments {
         };
         let microrts::Imported { trace, primitives, explained } =
             microrts::import(&replay, side, &files::stem(&self.output))?;
-        save_trace_keeping_old(&self.output, &trace)?;
+        write_trace(output, &trace)?;
         let (name, orders) = (self.output.display(), trace.actions().count());
         print(format_args!("{name}: {orders} orders, which explain {explained} of {primitives} primitive actions\n"))
     }
 
-    fn table(&self, bytes: Vec<u8>) -> Result<(), Error> {
+    fn table(&self, bytes: Vec<u8>, output: Output) -> Result<(), Error> {
         let table = Table::read(&table::text_of(&self.file, bytes)?)?;
         let players = match self.player.as_slice() {
             [] if self.all_players => Players::All,
@@ -74,9 +75,9 @@ impl Arguments {
             None => self.with_game_beside(&table, &choices).map(|(imported, file)| (imported, Some(file)))?,
         };
         if let Some((game, file)) = game.as_ref().zip(game_file.as_ref()) {
-            files::write_atomically(file, game.to_json())?;
+            write(Output::new(file, &Kind::tagged("game"), &[&self.file])?, game.to_json())?;
         }
-        save_trace_keeping_old(&self.output, &trace)?;
+        write_trace(output, &trace)?;
         for warning in warnings {
             tell(format_args!("warning: {}", warning.in_file(self.file.display())));
         }

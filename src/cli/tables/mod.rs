@@ -54,13 +54,3 @@ pub(super) fn game_of(trace: &Trace, path: &Path, named: Option<&Path>) -> Resul
         (None, None) => beside.map(|file| files::load_game(&file)).transpose(),
     }
 }
-
-/// Refuses to write over a file that is being read.
-fn keep_apart(input: &Path, output: &Path) -> Result<(), Error> {
-    if input.is_file() && output.canonicalize().ok() == input.canonicalize().ok() {
-        return Err(
-            Error::new("this file is being read, and would be replaced; write elsewhere").in_file(output.display())
-        );
-    }
-    Ok(())
-}

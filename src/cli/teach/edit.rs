@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    cli::{print, tell},
+    cli::{is_same_file, print, tell, tell_kept},
     game::{Error, Game, count},
     library::{Id, Library, Warning, script},
-    project::files,
+    project::{Kind, Output, files, unused},
     sandbox::built_in_game,
 };
 
@@ -51,16 +51,21 @@ impl Apply {
         if text.trim_start().starts_with('{') {
             return Err(in_script(Error::new("this is JSON, where a script was expected; the script comes first")));
         }
-        let mut library = match (self.library.exists(), &self.game) {
-            (true, game) => {
-                let library = files::load_library(&self.library)?;
+        let path = self.output.as_ref().unwrap_or(&self.library);
+        let output = Output::new(path, &Kind::tagged("library"), &[&self.script])?;
+        let old = self.library.exists().then(|| files::read_text(&self.library)).transpose()?;
+        let mut library = match (&old, &self.game) {
+            (Some(old), game) => {
+                let library = Library::from_json(old).map_err(|error| error.in_file(self.library.display()))?;
                 if game.as_deref().map(files::load_game).transpose()?.is_some_and(|game| !is_for(&library, &game)) {
                     tell("warning: --game is passed over, since a library that is there already has its own game");
                 }
                 library
             }
-            (false, _) => Library::empty(Library::with_top(&self.game(&text)?).0),
+            (None, _) => Library::empty(Library::with_top(&self.game(&text)?).0),
         };
+        script::check_learning(&text, &library).map_err(in_script)?;
+        let before = library.edits.clone();
         if let Err(errors) = library.apply_script(&text) {
             errors.iter().for_each(|error| tell(format_args!("error: {}", in_script(error.clone()))));
             return Err(in_script(Error::new(format!(
@@ -68,11 +73,15 @@ impl Apply {
                 count(errors.len(), "error")
             ))));
         }
-        let output = self.output.as_ref().unwrap_or(&self.library);
-        files::write_atomically(output, library.to_json())?;
-        warn(&library, output, |_| true);
+        tell_kept(if is_same_file(path, &self.library) {
+            // The script may be older than an edit that it takes back.
+            output.update(&library.to_json(), !library.edits.cover(&before))?
+        } else {
+            output.write(&*unused::carry(&old.unwrap_or_default(), &library.to_json()).text)?
+        });
+        warn(&library, path, |_| true);
         let (behaviors, edits) = (library.edited_behaviors().len(), library.edits.changes.len());
-        print(format_args!("{}: {} with {}\n", output.display(), count(behaviors, "behavior"), count(edits, "edit")))
+        print(format_args!("{}: {} with {}\n", path.display(), count(behaviors, "behavior"), count(edits, "edit")))
     }
 
     fn game(&self, text: &str) -> Result<Game, Error> {
@@ -94,11 +103,12 @@ fn is_for(library: &Library, game: &Game) -> bool {
 
 impl Edits {
     pub(super) fn run(self) -> Result<(), Error> {
+        let output = Output::any(&self.library);
         let mut library = files::load_library(&self.library)?;
         let before = library.edits.clone();
         self.change(&mut library).map_err(|error| error.in_file(self.library.display()))?;
         if library.edits != before {
-            files::write_atomically(&self.library, library.to_json())?;
+            tell_kept(output.update(&library.to_json(), false)?);
         }
         if before.changes != library.edits.changes && !(self.case_off.is_empty() && self.case_on.is_empty()) {
             tell("note: learn again for the steps to be drawn from the cases that are on");

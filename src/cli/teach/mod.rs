@@ -4,13 +4,13 @@ mod edit;
 
 use std::path::PathBuf;
 
-use super::{Answer, print, tell};
+use super::{Answer, print, tell, tell_kept};
 use crate::{
     exchange::check::{fit_report, lookalikes},
     game::{Error, Game, count},
-    learn::{Options, Settings, learn_with},
+    learn::Options,
     library::{Library, script},
-    project::files,
+    project::{Kind, Output, files, learning::learn_after},
     trace::Trace,
 };
 
@@ -47,14 +47,16 @@ impl Command {
             Self::Learn(learn) => learn.run(),
             Self::Apply(apply) => apply.run(),
             Self::Edits(edits) => edits.run(),
-            Self::Show { library } => print(script::text(&files::load_library(&library)?)),
+            Self::Show { library } => print(script::file_text(&files::load_library(&library)?)),
         }
         .map(|()| Answer::Yes)
     }
 }
 
 impl Learn {
-    fn run(self) -> Result<(), Error> {
+    fn run(mut self) -> Result<(), Error> {
+        // Traces of one name are told apart by their order, which must not be that of the command line.
+        self.traces.sort_by_cached_key(|path| (files::stem(path), path.canonicalize().ok()));
         let traces = self.traces.iter().map(|path| files::load_trace(path)).collect::<Result<Vec<Trace>, Error>>()?;
         let game = self.game(&traces[0])?;
         for (trace, path) in traces.iter().zip(&self.traces) {
@@ -69,14 +71,7 @@ impl Learn {
                 ));
             }
         }
-        let earlier = self.earlier()?.filter(|earlier| earlier.game.name == game.name);
-        let cases_off = earlier.as_ref().map(Library::cases_off).unwrap_or_default();
-        let settings = Settings { options: Options { suggest: self.suggest }, cases_off, without: None };
-        let traces: Vec<&Trace> = traces.iter().collect();
-        let mut library =
-            super::progress::with_progress(None, |threads, _| learn_with(&game, &traces, &settings, threads))?;
-        earlier.iter().for_each(|earlier| library.inherit(earlier));
-        files::write_atomically(&self.output, library.to_json())?;
+        let library = self.learn(&game, &traces.iter().collect::<Vec<_>>())?;
         edit::warn(&library, &self.output, |warning| warning.edit.is_some());
         lookalikes(&library).iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         if library.behaviors.is_empty() {
@@ -100,10 +95,29 @@ impl Learn {
         game.ok_or_else(|| unknown().in_file(self.traces[0].display()))
     }
 
-    /// The library that is being replaced. Any other file with something in it is left alone.
-    fn earlier(&self) -> Result<Option<Library>, Error> {
+    /// Learns the library, and writes it with the edits of the one that it replaces.
+    fn learn(&self, game: &Game, traces: &[&Trace]) -> Result<Library, Error> {
+        let (options, (_, earlier)) = (Options { suggest: self.suggest }, self.earlier()?);
+        let mut library = super::progress::with_progress(None, |threads, _| {
+            learn_after(earlier.as_ref(), game, traces, options, threads)
+        })?;
+        // Read again, for what was applied to it while this ran.
+        let (output, earlier) = self.earlier()?;
+        let is_foreign = earlier.as_ref().is_some_and(|earlier| !earlier.game.is_version_of(game));
+        earlier.iter().filter(|_| !is_foreign).for_each(|earlier| library.inherit(earlier));
+        tell_kept(if is_foreign {
+            output.write(library.to_json())?
+        } else {
+            output.update(&library.to_json(), false)?
+        });
+        Ok(library)
+    }
+
+    /// The file to write, and the library that it holds.
+    fn earlier(&self) -> Result<(Output, Option<Library>), Error> {
+        let output = Output::new(&self.output, &Kind::tagged("library"), &[])?;
         if !std::fs::metadata(&self.output).is_ok_and(|file| file.is_file() && file.len() > 0) {
-            return Ok(None);
+            return Ok((output, None));
         }
         let earlier = files::read_text(&self.output).and_then(|text| Library::FORMAT.parse(&text));
         let refuse = |error: Error| {
@@ -113,6 +127,6 @@ impl Learn {
             );
             Error::new(cause).in_file(self.output.display())
         };
-        earlier.map(Some).map_err(refuse)
+        Ok((output, Some(earlier.map_err(refuse)?)))
     }
 }

@@ -48,6 +48,11 @@ impl Written {
 }
 
 impl Tree {
+    /// The name of the drama that a tree's file is for.
+    pub fn drama_of(text: &str) -> Result<String, Error> {
+        FORMAT.parse(text).map(|file: TreeFile| file.drama)
+    }
+
     pub fn to_json(&self, drama: &Drama) -> String {
         let nodes = self.nodes.iter().map(|node| match node {
             Node::Test { flag, .. } => Written::If(flag.named(drama)),

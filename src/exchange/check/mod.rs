@@ -1,25 +1,30 @@
-//! Everything that is wrong with some game files, traces, libraries and scripts, each by itself and against the others.
+//! Everything that is wrong with some files or projects, each file by itself and against the others.
 //!
 //! Loading a file stops at its first fault. Here each file is read as far as it can be, so that one run names them all.
 
 mod changes;
 mod fit;
+mod others;
 mod piecemeal;
 mod scripts;
 mod spellings;
 mod traces;
 
-use std::{fmt, path::Path};
+use std::{
+    collections::BTreeSet,
+    fmt,
+    path::{Path, PathBuf},
+};
 
 pub use fit::fit_report;
 pub use spellings::lookalikes;
 
-use super::drama::{is_drama, read_drama};
+use super::{drama::is_drama, schema::Subject};
 use crate::{
-    drama,
+    drama::DramaFile,
     game::{Error, Game, Name},
     library::{Library, terms::Vocabulary},
-    project::{files, folder},
+    project::{Kind, files, folder},
     sandbox::built_in_game,
     trace::Trace,
 };
@@ -60,6 +65,10 @@ impl Report {
         self.0.extend(errors.into_iter().map(|what| Finding { severity: Severity::Error, what }));
     }
 
+    fn add(&mut self, is_error: bool, what: Error) {
+        self.0.push(Finding { severity: if is_error { Severity::Error } else { Severity::Warning }, what });
+    }
+
     fn warn(&mut self, what: Error) {
         self.0.push(Finding { severity: Severity::Warning, what });
     }
@@ -74,52 +83,86 @@ enum Document {
     Trace(Trace),
     Library(Box<Library>),
     Script(String),
+    Drama(Box<DramaFile>),
+    Policy(String),
     /// One that has nothing to do with the others.
     Checked,
 }
 
-/// The findings file by file. Where there are several files of one game, the first is the one to fit.
-pub fn check(paths: &[impl AsRef<Path>]) -> Vec<Finding> {
+pub struct Checked {
+    /// File by file.
+    pub findings: Vec<Finding>,
+    pub files: usize,
+}
+
+/// A folder stands for its project's files. Where there are several files of one game, the first is the one to fit.
+/// `subjects` are the formats that this build knows.
+pub fn check(given: &[impl AsRef<Path>], subjects: &[&Subject]) -> Checked {
+    let given: Vec<&Path> = given.iter().map(AsRef::as_ref).collect();
+    let paths: Vec<PathBuf> = given.iter().flat_map(|path| files_at(path)).collect();
     let mut reports: Vec<Report> = paths.iter().map(|_| Report::default()).collect();
-    let read = |(path, report): (_, &mut Report)| read(path, report).map_err(|error| report.errors([error])).ok();
-    let documents: Vec<Option<Document>> = paths.iter().map(AsRef::as_ref).zip(&mut reports).map(read).collect();
-    let set = Set::of(documents.iter().flatten());
+    let read =
+        |(path, report): (&PathBuf, &mut Report)| read(path, subjects, report).map_err(|it| report.errors([it])).ok();
+    let documents: Vec<Option<Document>> = paths.iter().zip(&mut reports).map(read).collect();
+    let mut set = Set { nearby: games_around(&paths), ..Set::of(documents.iter().flatten()) };
+    set.named = paths.iter().zip(&documents).find_map(|(path, document)| match document {
+        Some(Document::Game(game)) if given.contains(&&**path) => Some(game),
+        _ => None,
+    });
     let mut findings = Vec::new();
-    for ((path, document), mut report) in paths.iter().map(AsRef::as_ref).zip(&documents).zip(reports) {
+    for ((path, document), mut report) in paths.iter().zip(&documents).zip(reports) {
         match document {
             Some(Document::Game(game)) => set.check_game(game, &mut report),
             Some(Document::Trace(trace)) => set.check_trace(trace, path, &mut report),
             Some(Document::Library(library)) => set.check_library(library, &mut report),
             Some(Document::Script(text)) => set.check_script(text, &mut report),
-            Some(Document::Checked) | None => {}
+            Some(Document::Policy(text)) => {
+                let error = set.check_policy(text, &mut report).err();
+                report.errors(error);
+            }
+            Some(Document::Drama(_) | Document::Checked) | None => {}
         }
         findings.extend(report.0.into_iter().map(|it| Finding { what: it.what.in_file(path.display()), ..it }));
     }
-    findings
+    Checked { findings, files: paths.len() }
 }
 
-/// A file is what its format tag says, and where that is missing, what its name says.
-fn read(path: &Path, report: &mut Report) -> Result<Document, Error> {
-    let text = files::read_text(path)?;
-    if scripts::is_script(path, &text) {
-        return Ok(Document::Script(text));
+/// A folder with none of our files stands for itself, so that it is refused.
+fn files_at(path: &Path) -> Vec<PathBuf> {
+    let within = if path.is_dir() { folder::finished_files(path) } else { Vec::new() };
+    if within.is_empty() { vec![path.into()] } else { within }
+}
+
+/// The game files of the projects that these files are in.
+fn games_around(paths: &[PathBuf]) -> Vec<Game> {
+    let folders: BTreeSet<PathBuf> =
+        paths.iter().filter_map(|path| Some(std::path::absolute(path).ok()?.parent()?.into())).collect();
+    let projects: BTreeSet<PathBuf> = folders.iter().map(|it| folder::project_around(it)).collect();
+    let paths =
+        projects.iter().flat_map(|it| folder::files(it)).filter(|it| folder::has_ending(it, files::GAME_ENDING));
+    paths.filter_map(|path| files::load_game(&path).ok()).collect()
+}
+
+fn read(path: &Path, subjects: &[&Subject], report: &mut Report) -> Result<Document, Error> {
+    if path.is_dir() {
+        return Err(Error::new("this folder has none of Playact's files"));
     }
     if is_drama(path) {
-        for finding in drama::check(&read_drama(path)?) {
-            if finding.is_error { report.errors([finding.error]) } else { report.warn(finding.error) }
-        }
-        return Ok(Document::Checked);
+        return others::drama(path, report).map(|drama| Document::Drama(drama.into()));
     }
-    let tagged = |kind: &str| text.find(&format!("\"playact-{kind}/"));
-    let kinds = [("game", files::GAME_ENDING), ("trace", files::TRACE_ENDING), ("library", files::LIBRARY_ENDING)];
-    let by_tag = kinds.iter().filter_map(|(kind, _)| Some((tagged(kind)?, *kind))).min().map(|(_, kind)| kind);
-    let by_name = || kinds.iter().find(|(_, ending)| folder::has_ending(path, ending)).map(|(kind, _)| *kind);
-    match by_tag.or_else(by_name) {
-        Some("game") => piecemeal::game(&text, report).map(Document::Game),
-        Some("trace") => traces::read(&files::stem(path), &text, report).map(Document::Trace),
-        Some(_) => piecemeal::library(&text, report).map(|library| Document::Library(Box::new(library))),
-        None if text.trim().is_empty() => Err(Error::new("the file is empty")),
-        None => Err(Error::new("this is no Playact game file, trace, library, script or drama")),
+    if let Some(checked) = others::by_name(path, report) {
+        return checked.map(|()| Document::Checked);
+    }
+    let text = files::read_text(path)?;
+    match Kind::of(path, &text) {
+        Kind::Script => Ok(Document::Script(text)),
+        Kind::Tagged(kind) if kind == "game" => piecemeal::game(&text, report).map(Document::Game),
+        Kind::Tagged(kind) if kind == "trace" => traces::read(&files::stem(path), &text, report).map(Document::Trace),
+        Kind::Tagged(kind) if kind == "library" => {
+            piecemeal::library(&text, report).map(|it| Document::Library(it.into()))
+        }
+        Kind::Tagged(kind) if kind == "policy" => Ok(Document::Policy(text)),
+        kind => others::check(&kind, path, &text, subjects, report).map(|()| Document::Checked),
     }
 }
 
@@ -127,8 +170,13 @@ fn read(path: &Path, report: &mut Report) -> Result<Document, Error> {
 #[derive(Default)]
 struct Set<'a> {
     games: Vec<&'a Game>,
+    /// The first game file that was given by itself, which the others are meant to be for. A folder may have several.
+    named: Option<&'a Game>,
+    /// The game files of the files' projects, which are not checked themselves.
+    nearby: Vec<Game>,
     libraries: Vec<&'a Library>,
     traces: Vec<(&'a Trace, Vocabulary)>,
+    dramas: Vec<&'a DramaFile>,
 }
 
 impl<'a> Set<'a> {
@@ -137,13 +185,14 @@ impl<'a> Set<'a> {
         for document in documents {
             match document {
                 Document::Game(game) => set.games.push(game),
+                Document::Drama(drama) => set.dramas.push(drama),
                 Document::Library(library) => set.libraries.push(library),
                 Document::Trace(trace) => {
                     let ticks = || trace.entries.iter().map(|entry| &entry.tick);
                     let vocabulary = Vocabulary::of_states(ticks().map(|tick| &tick.state));
                     set.traces.push((trace, vocabulary.with_events(ticks().flat_map(|tick| &tick.events))));
                 }
-                Document::Script(_) | Document::Checked => {}
+                Document::Script(_) | Document::Policy(_) | Document::Checked => {}
             }
         }
         set
@@ -151,7 +200,20 @@ impl<'a> Set<'a> {
 
     fn game_called(&self, name: &Name) -> Option<Game> {
         let given = self.games.iter().find(|game| game.name == *name);
-        given.map(|game| (*game).clone()).or_else(|| built_in_game(name))
+        given.map(|game| (*game).clone()).or_else(|| self.built_in_with_additions(name))
+    }
+
+    /// A built-in game, with the goals and actions that the author has added in a library's copy or a project's file.
+    fn built_in_with_additions(&self, name: &Name) -> Option<Game> {
+        let mut game = built_in_game(name)?;
+        for own in self.libraries.iter().map(|library| &library.game).chain(&self.nearby).filter(|it| it.name == *name)
+        {
+            let goals: Vec<_> = own.goals.iter().filter(|it| game.goal(&it.name).is_none()).cloned().collect();
+            let actions: Vec<_> = own.actions.iter().filter(|it| game.action(&it.name).is_none()).cloned().collect();
+            game.goals.extend(goals);
+            game.actions.extend(actions);
+        }
+        Some(game)
     }
 
     fn seen_in_traces(&self, game: &Name) -> Vec<(&str, &Vocabulary)> {
@@ -173,7 +235,7 @@ impl<'a> Set<'a> {
         let name = &trace.header.game;
         let of_library = || self.libraries.iter().map(|library| &library.game).find(|game| game.name == *name);
         // Against a game of another name, the finding is that the names differ.
-        let game = self.game_called(name).or_else(|| of_library().or(self.games.first().copied()).cloned());
+        let game = self.game_called(name).or_else(|| of_library().or(self.named).cloned());
         traces::check(trace, game.as_ref(), path, report);
         // Told at the game's first trace, for all of them.
         let mut kin = self.traces.iter().filter(|(other, _)| other.header.game == *name).peekable();
@@ -187,7 +249,7 @@ impl<'a> Set<'a> {
     fn check_library(&self, library: &Library, report: &mut Report) {
         let own = library.problems();
         report.errors(own.clone());
-        match (self.game_called(&library.game.name), self.games.first()) {
+        match (self.game_called(&library.game.name), self.named) {
             (Some(game), _) => {
                 report.errors(library.problems_in(&game).into_iter().filter(|problem| !own.contains(problem)));
                 changes::of_game(library, &game, report);

@@ -1,7 +1,5 @@
 //! A script against its game, or against its library where that is given too.
 
-use std::path::Path;
-
 use super::{Report, Set};
 use crate::{
     game::Error,
@@ -10,14 +8,6 @@ use crate::{
         terms::{Term, terms_of},
     },
 };
-
-/// By its first line, or by having a line that starts a behavior.
-pub(super) fn is_script(path: &Path, text: &str) -> bool {
-    let is_json = text.trim_start_matches('\u{feff}').trim_start().starts_with('{');
-    let has_heading =
-        || text.lines().any(|line| line.trim_start_matches('\u{feff}').trim_start().starts_with("behavior "));
-    !is_json && (script::game_of(text).is_some() || has_heading() || path.extension().is_some_and(|it| it == "script"))
-}
 
 impl Set<'_> {
     pub(super) fn check_script(&self, text: &str, report: &mut Report) {
@@ -29,6 +19,7 @@ impl Set<'_> {
             return report
                 .errors([Error::new("a script is checked against its game; give its game file or its library too")]);
         };
+        report.errors(script::check_learning(text, &library).err());
         if let Err(errors) = library.apply_script(text) {
             return report.errors(errors);
         }

@@ -1,5 +1,7 @@
 //! A training set as ARFF, which Weka reads, and as CSV.
 
+use std::collections::{HashMap, VecDeque};
+
 use crate::{drama::tree::Table, exchange, game::Error};
 
 /// The heading of the last column.
@@ -75,47 +77,88 @@ impl Attribute {
     }
 }
 
+/// The attributes of a training set. They say what each column and class of its table stands for.
+pub struct Attributes {
+    flags: Vec<Attribute>,
+    class: Attribute,
+}
+
 /// Reads a dense ARFF file whose last attribute is the class, and whose others have two values each.
-pub fn read(text: &str) -> Result<Table, Error> {
-    let lines = (1..).zip(text.lines().map(str::trim));
-    let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('%'));
+pub fn read(text: &str) -> Result<(Table, Attributes), Error> {
+    let mut flags = header(&mut lines(text))?;
+    let class = flags.pop().filter(|class| (1..=usize::from(u16::MAX)).contains(&class.values.len()));
+    let class =
+        class.ok_or_else(|| Error::new("the last attribute is the class, and needs from 1 to 65,535 values"))?;
+    if let Some(Attribute { name, values }) = flags.iter().find(|attribute| attribute.values.len() != 2) {
+        return Err(Error::new(format!("{name} has {} values, and a flag has two", values.len())));
+    }
+    // So that the order in which a file lists them changes nothing.
+    flags.iter_mut().for_each(|flag| flag.values.sort());
+    let attributes = Attributes { flags, class };
+    Ok((attributes.read(text)?, attributes))
+}
+
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
+}
+
+/// Reads up to and with the line `@data`.
+fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<Attribute>, Error> {
     let mut attributes = Vec::new();
-    loop {
-        let (number, mut line) = lines.next().ok_or_else(|| Error::new("this is not an ARFF file: it has no @data"))?;
+    for (number, mut line) in lines {
         let here = |error: Error| error.at(format!("line {number}"));
         match word(&mut line).unwrap_or_default().to_lowercase().as_str() {
             "@relation" => {}
             "@attribute" => attributes.push(Attribute::read(line).map_err(here)?),
-            "@data" => break,
+            "@data" => return Ok(attributes),
             _ => return Err(here(Error::new("an ARFF file starts with @relation, @attribute and @data lines"))),
         }
     }
-    let class = attributes.pop().filter(|class| (1..=usize::from(u16::MAX)).contains(&class.values.len()));
-    let class =
-        class.ok_or_else(|| Error::new("the last attribute is the class, and needs from 1 to 65,535 values"))?;
-    if let Some(Attribute { name, values }) = attributes.iter().find(|attribute| attribute.values.len() != 2) {
-        return Err(Error::new(format!("{name} has {} values, and a flag has two", values.len())));
-    }
-    let mut table = Table::new(attributes.iter().map(|it| it.name.clone()).collect(), class.values.clone());
-    let mut row = Vec::new();
-    for (number, line) in lines {
-        let class =
-            read_row(line, &attributes, &class, &mut row).map_err(|error| error.at(format!("line {number}")))?;
-        table.push(row.iter().copied(), class);
-    }
-    if table.rows() == 0 { Err(Error::new("there are no rows after @data")) } else { Ok(table) }
+    Err(Error::new("this is not an ARFF file: it has no @data"))
 }
 
-/// Fills `row` with the flags, and returns the class.
-fn read_row(mut line: &str, flags: &[Attribute], class: &Attribute, row: &mut Vec<bool>) -> Result<usize, Error> {
-    if line.starts_with('{') {
-        return Err(Error::new("this row is sparse; save the file with every value"));
+impl Attributes {
+    /// Reads a file that has these attributes. They and their values are known by name, in whatever order.
+    pub fn read(&self, text: &str) -> Result<Table, Error> {
+        let mut lines = lines(text);
+        let columns = self.columns(&header(&mut lines)?)?;
+        let mut table = Table::new(self.flags.iter().map(|it| it.name.clone()).collect(), self.class.values.clone());
+        let mut row = vec![0; columns.len()];
+        for (number, line) in lines {
+            self.read_row(line, &columns, &mut row).map_err(|error| error.at(format!("line {number}")))?;
+            table.push(row.iter().map(|value| *value == 1), row[self.flags.len()]);
+        }
+        if table.rows() == 0 { Err(Error::new("there are no rows after @data")) } else { Ok(table) }
     }
-    let miscount = |how| Error::new(format!("this row has {how} than {} values", flags.len() + 1));
-    row.clear();
-    for flag in flags {
-        row.push(flag.index(&word(&mut line).ok_or_else(|| miscount("fewer"))?)? == 1);
+
+    /// For each of a file's attributes, its place among the flags and the class.
+    fn columns(&self, listed: &[Attribute]) -> Result<Vec<usize>, Error> {
+        let mut places: HashMap<&str, VecDeque<usize>> = HashMap::new();
+        for (place, own) in self.flags.iter().chain([&self.class]).enumerate() {
+            places.entry(&own.name).or_default().push_back(place);
+        }
+        let differ = |how: String| Error::new(format!("its attributes differ from those of the training set: {how}"));
+        let column = |it: &Attribute| {
+            let place = places.get_mut(it.name.as_str()).and_then(VecDeque::pop_front);
+            place.ok_or_else(|| differ(format!("it has {} too", it.name)))
+        };
+        let columns = listed.iter().map(column).collect::<Result<_, _>>()?;
+        match places.values().flatten().min() {
+            Some(place) => Err(differ(format!("it lacks {}", self.flags.get(*place).unwrap_or(&self.class).name))),
+            None => Ok(columns),
+        }
     }
-    let class = class.index(&word(&mut line).ok_or_else(|| miscount("fewer"))?)?;
-    word(&mut line).map_or(Ok(class), |_| Err(miscount("more")))
+
+    /// Fills `row` with the index of each value, with the class last.
+    fn read_row(&self, mut line: &str, columns: &[usize], row: &mut [usize]) -> Result<(), Error> {
+        if line.starts_with('{') {
+            return Err(Error::new("this row is sparse; save the file with every value"));
+        }
+        let miscount = |how| Error::new(format!("this row has {how} than {} values", columns.len()));
+        for column in columns {
+            let value = word(&mut line).ok_or_else(|| miscount("fewer"))?;
+            row[*column] = self.flags.get(*column).unwrap_or(&self.class).index(&value)?;
+        }
+        word(&mut line).map_or(Ok(()), |_| Err(miscount("more")))
+    }
 }

@@ -32,6 +32,10 @@ fn built_in(path: &Path) -> Option<&'static str> {
     BUILT_IN_DRAMAS.iter().find(|(name, _)| path == Path::new(name) && !path.is_file()).map(|(_, text)| *text)
 }
 
+pub fn built_in_dramas() -> impl Iterator<Item = DramaFile> {
+    BUILT_IN_DRAMAS.iter().filter_map(|(_, text)| DramaFile::from_json(text).ok())
+}
+
 /// Whether this is a built-in drama's name, or a file that is meant as a drama.
 pub fn is_drama(path: &Path) -> bool {
     let says_so = |text: String| {

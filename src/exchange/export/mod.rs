@@ -8,9 +8,16 @@ mod svg;
 
 pub(super) use markup::escaped;
 
+use std::path::Path;
+
 use crate::{
+    game::Error,
     library::{Library, script},
-    project::files::LIBRARY_ENDING,
+    project::{
+        Kind,
+        files::{self, LIBRARY_ENDING},
+        unused,
+    },
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +45,15 @@ impl Format {
         }
     }
 
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Json | Self::Shipping => Kind::tagged(Library::FORMAT.kind),
+            Self::Script => Kind::Script,
+            Self::Dot => Kind::Dot,
+            Self::Svg => Kind::Svg,
+        }
+    }
+
     /// With its dot. Each is different, so that one export does not replace another.
     pub fn ending(self) -> &'static str {
         match self {
@@ -54,8 +70,15 @@ pub fn render(library: &Library, format: Format) -> String {
     match format {
         Format::Json => library.to_json(),
         Format::Shipping => library.for_shipping().to_json(),
-        Format::Script => script::text(library),
+        Format::Script => script::file_text(library),
         Format::Dot => dot::render(library),
         Format::Svg => svg::render(library),
     }
+}
+
+/// As [`render`], for a library that has a file. A whole copy also has the fields of that file which Playact does not use.
+pub fn render_file(library: &Library, path: &Path, format: Format) -> Result<String, Error> {
+    let rendered = render(library, format);
+    let text = (format == Format::Json && path.is_file()).then(|| files::read_text(path)).transpose()?;
+    Ok(unused::carry(&text.unwrap_or_default(), &rendered).text.into())
 }

@@ -23,11 +23,14 @@ pub const FILES: &[Subject] = &[
     Subject::new("game", "A game's actions and goals", |it| Game::FORMAT.schema::<Game>(it)),
     Subject::new("trace", "One line of a demonstration: its header, or an entry", trace_line),
     Subject::new("library", "The behaviors that were learned for a game", |it| Library::FORMAT.schema::<Library>(it)),
-    Subject::new("pin", "A moment of a game, with what one actor is expected to do there", Pin::schema),
+    Subject::new("pin", "A moment of a game, with what one actor is expected to do there", Pin::schema)
+        .read_by(|text| Pin::from_json(text).map(drop)),
     Subject::new("scene", "The rooms, props and characters of a stage", scene),
-    Subject::new("lessons", "Scripted demonstrations on the stage", |it| Lessons::FORMAT.schema::<Lessons>(it)),
+    Subject::new("lessons", "Scripted demonstrations on the stage", |it| Lessons::FORMAT.schema::<Lessons>(it))
+        .read_by(|text| Lessons::from_json(text).map(drop)),
     Subject::new("cast", "Roles, and who plays them", Production::schema),
-    Subject::new("pattern", "A role that any cast can use", Role::pattern_schema),
+    Subject::new("pattern", "A role that any cast can use", Role::pattern_schema)
+        .read_by(|text| Role::from_json(text).map(drop)),
     Subject::new("story", "What an author says of a story beside its PDDL", StoryFile::schema),
     Subject::new("drama", "Plot points, and what a manager can do about them", |it| {
         drama::file::FORMAT.schema::<DramaFile>(it)

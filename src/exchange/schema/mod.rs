@@ -14,17 +14,34 @@ use schemars::{
 };
 use serde_json::Value as Json;
 
+use crate::game::{Error, json::Format};
+
 /// A kind of file or line that has a schema.
 #[derive(Clone, Copy, Debug)]
 pub struct Subject {
     pub name: &'static str,
     pub about: &'static str,
     describe: fn(&mut SchemaGenerator) -> Schema,
+    /// For `check`, where it has nothing more to say of a file than whether that can be read.
+    pub read: Option<Read>,
 }
+
+type Read = fn(&str) -> Result<(), Error>;
 
 impl Subject {
     pub const fn new(name: &'static str, about: &'static str, describe: fn(&mut SchemaGenerator) -> Schema) -> Self {
-        Self { name, about, describe }
+        Self { name, about, describe, read: None }
+    }
+
+    #[must_use]
+    pub const fn read_by(self, read: Read) -> Self {
+        Self { read: Some(read), ..self }
+    }
+
+    /// A file's format, with the newest version that its schema takes.
+    pub fn format(&self) -> Format {
+        let (text, format) = (self.text(), |version| Format { kind: self.name, version });
+        format((1..).take_while(|version| text.contains(&format(*version).tag())).last().unwrap_or(1))
     }
 
     pub fn file_name(&self) -> String {

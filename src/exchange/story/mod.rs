@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Reads no more than it takes to know that a file is too long, even in UTF-16.
-fn read_pddl(path: &Path) -> Result<String, Error> {
+pub(super) fn read_pddl(path: &Path) -> Result<String, Error> {
     let (mut bytes, too_many) = (Vec::new(), 2 * limits::PDDL_SIZE.most + 4);
     let read = File::open(path).and_then(|file| file.take(too_many as u64).read_to_end(&mut bytes));
     if read.map_err(|error| files::io_error(path, "read", &error))? == too_many {

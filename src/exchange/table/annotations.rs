@@ -1,7 +1,7 @@
 //! A trace's annotations as a table, and back onto the same trace.
 //!
-//! Each row has a key, made of a fingerprint of the trace and the action's id. So rows may come back in any order, or not
-//! at all, and those of another trace are known for what they are.
+//! Each row has a key, made of a fingerprint of the trace, the action's id and a hash of its annotations. So rows may come
+//! back in any order, or not at all, and those of another trace, or older than the trace, are known for what they are.
 
 use std::{
     cell::OnceCell,
@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     game::{Call, Error, Game, Name, ParamType, State, Value, stable_hash},
-    trace::{ActionId, Annotation, Revision, Seam, Shown, Status, Trace},
+    trace::{ActionId, Amendment, Annotation, Revision, Seam, Shown, Status, Trace},
 };
 
 /// A column of goals.
@@ -65,6 +65,17 @@ fn fingerprint(trace: &Trace) -> String {
     format!("k{:08x}", (hash ^ (hash >> 32)) as u32)
 }
 
+fn hash_of(annotations: &[Annotation]) -> u32 {
+    stable_hash(&LISTS.map(|(.., list)| cell_of(&list.of(annotations))).join("\n")) as u32
+}
+
+/// The fingerprint, the id and the hash. An older table has no hash.
+fn parts_of(key: &str) -> Option<(String, ActionId, Option<u32>)> {
+    let mut parts = key.splitn(3, '-');
+    let (fingerprint, id) = (parts.next()?.into(), ActionId(parts.next()?.parse().ok()?));
+    Some((fingerprint, id, parts.next().map(|hash| u32::from_str_radix(hash, 16)).transpose().ok()?))
+}
+
 /// A table of annotations that has come back.
 #[derive(Clone, Debug)]
 pub struct Annotations {
@@ -81,6 +92,8 @@ struct Returned {
     line: usize,
     fingerprint: String,
     id: ActionId,
+    /// The hash of the action's annotations when the row was exported.
+    exported: Option<u32>,
     action: String,
     /// As [`LISTS`]. `None` where the column was deleted.
     cells: [Option<String>; 5],
@@ -96,7 +109,10 @@ impl Annotations {
         let rows = trace.actions().map(|(entry, Shown { id, action, annotations })| {
             let what = [trace.entries[entry].tick.time.to_string(), action.actor.to_string(), action.to_string()];
             let goals = LISTS.map(|(.., list)| cell_of(&list.of(annotations)));
-            what.into_iter().chain(goals).chain([format!("{fingerprint}-{}", id.0)]).collect::<Vec<_>>()
+            what.into_iter()
+                .chain(goals)
+                .chain([format!("{fingerprint}-{}-{:08x}", id.0, hash_of(annotations))])
+                .collect::<Vec<_>>()
         });
         format!("\u{feff}{}", write([header.map(String::from).collect()].into_iter().chain(rows)))
     }
@@ -131,16 +147,23 @@ impl Annotations {
                 continue;
             }
             let (line, cell) = (row.line, key(row.cell(keys)));
-            let parts = cell.split_once('-').and_then(|(print, id)| Some((print.into(), ActionId(id.parse().ok()?))));
             let cause =
                 || format!("{} is no {KEY}; put the exported one back, or delete the row", quote(row.cell(keys)));
-            let (fingerprint, id) = parts.ok_or_else(|| on_line(line, cause()))?;
+            let (fingerprint, id, exported) = parts_of(&cell).ok_or_else(|| on_line(line, cause()))?;
             let (actor, goals) = (key(row.cell(actors)), row.cell(columns[0]));
             let continues = above.get(&actor).copied().flatten().filter(|_| is_dash(goals));
             above.insert(actor, if is_blank(goals) { continues } else { Some(table.rows.len()) });
             table.dash = table.dash.or(continues.map(|_| line));
             let cells = columns.map(|column| column.map(|column| row.cell(column).into()));
-            table.rows.push(Returned { line, fingerprint, id, action: row.cell(actions).into(), cells, continues });
+            table.rows.push(Returned {
+                line,
+                fingerprint,
+                id,
+                exported,
+                action: row.cell(actions).into(),
+                cells,
+                continues,
+            });
         }
         Ok(table)
     }
@@ -191,6 +214,32 @@ impl Annotations {
         }
         Ok(revision)
     }
+
+    /// Names each action whose annotations are newer than its row, and which the revision would change even so.
+    pub fn undone(&self, trace: &Trace, revision: &Revision) -> Vec<Error> {
+        let Some(Amendment::Annotations(changes)) = revision.amendment() else { return Vec::new() };
+        let rows: HashMap<ActionId, &Returned> = self.rows.iter().map(|row| (row.id, row)).collect();
+        let changes: HashMap<ActionId, Vec<Annotation>> = changes.into_iter().collect();
+        let undone = |(entry, Shown { id, action, annotations, .. }): (usize, &Shown)| {
+            let (row, new) = (rows.get(id)?, changes.get(id)?);
+            let drops_one = || annotations.iter().any(|annotation| !new.contains(annotation));
+            row.exported.map_or_else(drops_one, |exported| exported != hash_of(annotations)).then_some(())?;
+            let age = if row.exported.is_some() { "is" } else { "may be" };
+            let (time, old, new) = (trace.entries[entry].tick.time, in_words(annotations), in_words(new));
+            let cause =
+                format!("the row {age} older than the trace: {action} at time {time} goes from {old} back to {new}");
+            Some(on_line(row.line, cause))
+        };
+        trace.actions().filter_map(undone).collect()
+    }
+}
+
+fn in_words(annotations: &[Annotation]) -> String {
+    let lists =
+        LISTS.iter().map(|(heading, _, list)| (heading, list.of(annotations))).filter(|(_, goals)| !goals.is_empty());
+    let lists: Vec<String> =
+        lists.map(|(heading, goals)| format!("{} {}", heading.to_lowercase(), cell_of(&goals))).collect();
+    if lists.is_empty() { "no goals".into() } else { lists.join(", ") }
 }
 
 /// An action that differs was edited, which would be lost, or its column was sorted without the keys.

@@ -47,7 +47,7 @@ const HEADINGS: [(Role, &str); 13] = [
 ];
 
 /// The heading of the column that ties exported rows to their actions.
-pub const KEY: &str = "Playact key";
+pub use crate::project::ANNOTATIONS_KEY as KEY;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Heading {

@@ -196,6 +196,21 @@ impl Expr {
         })
     }
 
+    /// A copy that names an entity by its new id. The name of an action or event, and a kind, are no ids.
+    #[must_use]
+    pub fn with_id_renamed(&self, old: &Name, new: &Name) -> Self {
+        let is_kind = |it: &Self| matches!(it, Self::Name(name) | Self::Attribute(_, name) if *name == "kind");
+        let kept = match self {
+            Self::Const(Value::Text(id)) if id == old => return Self::constant(new.clone()),
+            Self::Binary(_, left, right) if is_kind(left) || is_kind(right) => return self.clone(),
+            Self::Call(Function::Since | Function::Ever | Function::Underway | Function::Latest, _) => 1,
+            _ => 0,
+        };
+        let mut copy = self.clone();
+        copy.children_mut().into_iter().skip(kept).for_each(|child| *child = child.with_id_renamed(old, new));
+        copy
+    }
+
     /// Where a parameter or variable is called `it`, `chosen` or `actor`, the word means that and not its usual thing.
     #[must_use]
     pub fn shadowed_by(&self, name: &Name) -> Self {

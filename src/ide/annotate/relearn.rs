@@ -14,8 +14,8 @@ use crate::{
         App,
         model::{Model, Reading, Workspace},
     },
-    library::{Library, script},
-    project::{Document, Edit, Progress, annotate::discard},
+    library::{Library, Moment, script},
+    project::{Document, Edit, Progress, Project, annotate::discard},
     trace::Trace,
 };
 
@@ -51,6 +51,21 @@ impl Relearning {
     pub fn ask(&mut self) {
         self.rounds += 1;
         (self.round, self.stale, self.trouble) = (Some(self.rounds), true, None);
+    }
+
+    /// Puts in the place of each missing source the trace that has its contents, if there is one.
+    fn follow_renamed(&mut self, library: &Library, project: &Project, newcomers: &[&String]) {
+        let traces = || project.traces().map(|trace| &*trace.content);
+        let missing = self.sources.iter().filter(|name| traces().all(|trace| trace.name != name.as_str()));
+        for old in missing.cloned().collect::<Vec<_>>() {
+            // A copy that was there all along does not stand in for one that the author removed.
+            let may_be = |trace: &&Trace| !self.known.contains(old.as_str()) || newcomers.contains(&&trace.name);
+            let mut others = traces().filter(may_be).filter(|it| !self.sources.contains(&Name::from(it.name.as_str())));
+            if let Some(new) = others.find(|trace| was_shown_in(library, &old, trace)) {
+                self.sources.remove(&old);
+                self.sources.insert(new.name.as_str().into());
+            }
+        }
     }
 }
 
@@ -98,9 +113,11 @@ impl Model {
 
     fn watch_sources(&mut self) {
         let (own, project) = (&mut self.annotate.relearning, &self.project);
+        let mut newcomers = Vec::new();
         for trace in project.traces().map(|trace| &trace.content.name) {
             if !own.known.contains(trace) {
                 own.known.insert(trace.clone());
+                newcomers.push(trace);
             }
         }
         let library = self.selection.library.as_ref().and_then(|path| project.library(path));
@@ -113,6 +130,9 @@ impl Model {
             (own.sources, own.library) = (library.map(|it| teachers(&it.content)).unwrap_or_default(), seen);
             lacks_one = !own.joined.is_subset(&own.sources);
             own.sources.extend(own.joined.iter().cloned());
+        }
+        if let Some(library) = library.filter(|_| replaced || !newcomers.is_empty()) {
+            own.follow_renamed(&library.content, project, &newcomers);
         }
         let traces = self.sources().unwrap_or_default().into_iter().map(Version::of).collect();
         let (inputs, own) = (Some((Version::of(project.game()), traces)), &mut self.annotate.relearning);
@@ -149,6 +169,16 @@ impl Model {
         self.project.derive(Edit::Library { path, library: Some(new.library.clone()) });
         discard(self.reading.replace(new));
     }
+}
+
+/// Whether a trace has the actions that a library has from the one of this name, and the first in the same state.
+fn was_shown_in(library: &Library, name: &Name, trace: &Trace) -> bool {
+    let mut cases = library.cases.iter().filter(|case| case.start.trace == *name).peekable();
+    let entry = |moment: &Moment| trace.entries.get(moment.entry).filter(|entry| entry.tick.time == moment.time);
+    let has = |moment: &Moment| entry(moment).is_some_and(|it| it.actions.iter().any(|it| it.id.0 == moment.action));
+    let first = cases.peek().map(|case| &case.start);
+    first.is_some_and(|first| entry(first).is_some_and(|it| Some(&it.tick.state) == library.state_at(first)))
+        && cases.flat_map(|case| &case.steps).all(|step| has(&step.moment))
 }
 
 /// The names of the traces that a library was learned from.
@@ -199,8 +229,7 @@ fn learn_again(
         |trace: &&Trace| earlier.is_some() || trace.actions().any(|(_, shown)| shown.goals().next().is_some());
     let traces: Vec<&Trace> = traces.iter().map(|trace| &**trace).filter(teaches).collect();
     let suggest = earlier.is_some_and(|earlier| earlier.suggested);
-    let off = earlier.map(Library::cases_off).unwrap_or_default();
-    let mut library = crate::ide::learning::learned(game, &traces, suggest, off, progress)?;
+    let mut library = crate::ide::learning::learned(game, &traces, suggest, earlier, progress)?;
     earlier.into_iter().for_each(|earlier| library.inherit(earlier));
     Ok(library)
 }

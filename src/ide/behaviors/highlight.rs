@@ -10,7 +10,7 @@ use crate::{
 const LINE: f32 = 20.0;
 const KEYWORDS: &str = "script for behavior called repeat interrupt urgently otherwise if when while try unless by each one \
     the team and or not as after preferred where with nearest farthest first last any all count greatest least random \
-    retargeting yielding waiting in groups do nothing true false null";
+    retargeting yielding stopping waiting in groups do nothing true false null";
 
 pub fn highlighted(code: &str, game: &Game, tokens: &Tokens) -> LayoutJob {
     let mut job = LayoutJob::default();

@@ -55,7 +55,7 @@ impl Subject {
             Self::Actor => "Who carries out the step.",
             Self::Unless => "The step is skipped where this already holds.",
             Self::Precondition => "The behavior is begun only where this holds.",
-            Self::Alive => "The behavior fails as soon as this stops holding.",
+            Self::Alive => "The behavior begins only where this holds, and fails as soon as it stops holding.",
             Self::Suits => "Where this holds, the behavior is tried before the goal's others.",
         }
     }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::{CAST_ENDING, FOLDER, PATTERN_ENDING, Selected, forms, open::OpenCast};
 use crate::{
-    cast::{Casting, Role},
+    cast::{Casting, Production, Role},
     game::{Error, Name},
     ide::{
         App,
@@ -11,7 +11,7 @@ use crate::{
         model::{Model, Workspace},
         stage::{SCENE_ENDING, SceneEdit},
     },
-    project::{Edit, files},
+    project::{Edit, Kind, Output},
     sandbox::casting::patterns,
 };
 
@@ -62,7 +62,12 @@ impl Model {
         if cast.scene.is_some() {
             self.change_scene(label, false, |scene| scene.cast = casting);
         } else if casting != cast.casting {
-            self.project.edit(label, Edit::text(path, casting.to_json()));
+            // An exported cast that was copied into the project holds a library too.
+            let text = match self.project.text(&path).and_then(|text| Production::parts(text).ok()?.1) {
+                Some(library) => Production { casting, library: library.into() }.to_json(),
+                None => casting.to_json(),
+            };
+            self.project.edit(label, Edit::text(path, text));
         }
         Ok(())
     }
@@ -135,8 +140,9 @@ impl Request for CastEdit {
                     return Err(Error::new(cause).in_file(path.display()));
                 }
                 let (cast, done) = (model.open_cast()?.clone(), format!("Exported the cast to {}", path.display()));
-                let write = move |_: &_| files::write_atomically(&path, cast.for_shipping().to_json());
-                app.in_background("Exporting the cast", write, |app, ()| {
+                let write =
+                    move |_: &_| Output::new(&path, &Kind::tagged("cast"), &[])?.write(cast.for_shipping().to_json());
+                app.in_background("Exporting the cast", write, |app, _| {
                     app.status = done;
                     Ok(())
                 });

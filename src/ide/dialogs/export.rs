@@ -13,13 +13,15 @@ use crate::{
     exchange::export::Format,
     game::Error,
     ide::{command::Work, model::Model, widgets},
-    project::folder::BEHAVIORS,
+    project::folder::EXPORTS,
 };
 
 pub struct Export {
     name: String,
     /// The library's own file.
     own: Option<PathBuf>,
+    /// For each format, a path at which there is no file.
+    offered: [(Format, String); Format::ALL.len()],
     format: Format,
     file: PathField,
 }
@@ -28,12 +30,21 @@ impl Export {
     pub fn new(model: &Model) -> Result<Self, Error> {
         let name = model.library()?.name.clone();
         let format = Format::default();
-        let file = PathField::new(
-            Wanted::FileToWrite,
-            model.project.folder(),
-            format!("{BEHAVIORS}/{name}{}", format.ending()),
-        );
-        Ok(Self { name, own: model.selection.library.clone(), format, file })
+        let new =
+            |format: Format| PathField::for_new(Wanted::FileToWrite, &model.project, EXPORTS, &name, format.ending());
+        let offered = Format::ALL.map(|format| (format, new(format).text));
+        Ok(Self { file: new(format), name, offered, own: model.selection.library.clone(), format })
+    }
+
+    /// A path that the author typed only gets the new ending.
+    fn choose(&mut self, format: Format) {
+        let offered = |wanted: Format| self.offered.iter().find(|(format, _)| *format == wanted).map(|(_, path)| path);
+        if offered(self.format) == Some(&self.file.text) {
+            self.file.text = offered(format).cloned().unwrap_or_default();
+        } else if let Some(bare) = self.file.text.strip_suffix(self.format.ending()) {
+            self.file.text = format!("{bare}{}", format.ending());
+        }
+        self.format = format;
     }
 }
 
@@ -58,23 +69,15 @@ impl Form for Export {
                     widgets::entry(ui, format.label(), purpose);
                 });
                 if row.clicked() {
-                    if let Some(bare) = self.file.text.strip_suffix(self.format.ending()) {
-                        self.file.text = format!("{bare}{}", format.ending());
-                    }
-                    self.format = format;
+                    self.choose(format);
                 }
             }
         });
         self.file.show(ui, "File");
         let (path, format) = (self.file.path(), self.format);
-        let spoils_own = path == self.own && format != Format::Json;
+        let spoils_own = path == self.own;
         if spoils_own {
             widgets::failure(ui, "That is the library's own file. Choose another name.");
-        } else if path == self.own {
-            widgets::note(
-                ui,
-                "That is the library's own file, which is always up to date. Type another path for a copy.",
-            );
         } else {
             self.file.warn_of_replacing(ui);
         }

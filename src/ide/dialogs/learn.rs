@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::{Buttons, Form};
 use crate::{
-    game::Error,
+    game::{Error, Name},
     ide::{learning, model::Model, widgets},
     project::{
         files::{self, LIBRARY_ENDING},
@@ -35,11 +35,11 @@ impl Learn {
     /// Offers to learn the selected library again if the selected trace is one of its teachers, and else a new one.
     pub fn new(model: &Model) -> Result<Self, Error> {
         let selected = model.trace().ok_or_else(|| Error::new("there is no trace to learn from yet"))?;
-        let again = model.reading.as_ref().filter(|reading| reading.library.states.contains_key(&selected.name()));
+        let teaches = |trace: String| model.annotate.relearning.sources.contains(&Name::from(trace));
+        let again = model.reading.as_ref().filter(|_| teaches(selected.name()));
         let traces = model.project.traces().map(|trace| Candidate {
             path: trace.path.clone(),
-            chosen: trace.path == selected.path
-                || again.is_some_and(|it| it.library.states.contains_key(&trace.name())),
+            chosen: trace.path == selected.path || (again.is_some() && teaches(trace.name())),
             actions: trace.content.actions().count(),
             annotated: trace.content.actions().filter(|(_, shown)| shown.goals().next().is_some()).count(),
         });

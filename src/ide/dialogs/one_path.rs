@@ -9,13 +9,10 @@ use super::{
     Buttons, Form,
     path_field::{PathField, Wanted},
 };
-use crate::{
-    ide::{
-        command::{Command, Play, Work},
-        model::Model,
-        widgets,
-    },
-    project::folder,
+use crate::ide::{
+    command::{Command, Play, Work},
+    model::Model,
+    widgets,
 };
 
 pub struct OnePath {
@@ -60,12 +57,17 @@ impl OnePath {
         let trace = model.trace().map(|trace| &trace.content);
         let moment = trace
             .and_then(|trace| Some(format!("{}-{}", trace.name, trace.entries.get(model.selection.entry)?.tick.time)));
-        let name = format!("pictures/{}.png", folder::file_name(&moment.unwrap_or_default()));
         Self {
             title: "Save this moment as PNG",
             advice: "A path that is not absolute starts at the project folder.",
             label: "File",
-            field: PathField::new(Wanted::FileToWrite, model.project.folder(), name),
+            field: PathField::for_new(
+                Wanted::FileToWrite,
+                &model.project,
+                "pictures",
+                &moment.unwrap_or_default(),
+                ".png",
+            ),
             button: (Icon::ImageDown, "Save"),
             command: |path| Work::SavePicture(path).into(),
             writes: true,

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use crate::{
     ide::{theme::GAP, widgets},
-    project::folder,
+    project::{Project, folder},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +31,12 @@ pub struct PathField {
 impl PathField {
     pub fn new(wanted: Wanted, base: &Path, text: impl Into<String>) -> Self {
         Self { text: text.into(), wanted, base: base.into(), grabs_focus: true, browsed_in_vain: false }
+    }
+
+    /// For something to write, in a folder of the project. It offers a name that nothing has yet.
+    pub fn for_new(wanted: Wanted, project: &Project, subfolder: &str, name: &str, ending: &str) -> Self {
+        let path = folder::free_path(&project.folder().join(subfolder), name, ending, |_| false);
+        Self::new(wanted, project.folder(), project.shorten(&path))
     }
 
     #[must_use]
@@ -68,7 +74,10 @@ impl PathField {
     /// Warns if writing would replace a file.
     pub fn warn_of_replacing(&self, ui: &mut Ui) {
         if self.path().is_some_and(|path| path.is_file()) {
-            widgets::warning(ui, "There is a file of this name already. It will be replaced.");
+            widgets::warning(
+                ui,
+                "There is a file of this name already. If it is of this kind, it is replaced and kept as a backup.",
+            );
         }
     }
 

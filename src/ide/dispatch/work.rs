@@ -17,7 +17,7 @@ use crate::{
         widgets::count,
     },
     library::Library,
-    project::{Edit, Progress, Project, files},
+    project::{Edit, Output, Progress, Project, files, output::Backup},
     trace::Trace,
 };
 
@@ -26,9 +26,9 @@ pub enum Finished {
     Opened(Box<Project>),
     /// A trace from outside the project.
     Trace(Box<Trace>),
-    Wrote(PathBuf),
+    Wrote(PathBuf, Backup),
     /// A library that was exported whole.
-    Copied(PathBuf, Arc<Library>),
+    Copied(PathBuf, Backup, Arc<Library>),
     /// What is left to do in the window.
     Then(Rest),
 }
@@ -62,13 +62,15 @@ impl App {
                 Ok(Finished::Trace(imported.map_err(|error| error.in_file(replay.display()))?.trace.into()))
             }),
             Work::Export { format, path } => {
-                let library = model.library()?.library.clone();
+                let (library, own) =
+                    (model.library()?.library.clone(), model.selection.library.clone().unwrap_or_default());
                 jobs.start(format!("Exporting {}", model.library()?.name), move |_| {
-                    files::write_atomically(&path, export::render(&library, format))?;
+                    let output = Output::new(&path, &format.kind(), &[&own])?;
+                    let backup = output.write(export::render_file(&library, &own, format)?)?;
                     Ok(if format == export::Format::Json {
-                        Finished::Copied(path, library)
+                        Finished::Copied(path, backup, library)
                     } else {
-                        Finished::Wrote(path)
+                        Finished::Wrote(path, backup)
                     })
                 })
             }
@@ -76,7 +78,7 @@ impl App {
                 let moment = model.selected_moment().ok_or_else(|| Error::new("no moment is selected"))?;
                 let tokens = Tokens::of_theme(self.ctx.theme());
                 jobs.start("Saving the picture".into(), move |_| {
-                    moment.save_png(&path, tokens).map(|()| Finished::Wrote(path))
+                    moment.save_png(&path, tokens).map(|backup| Finished::Wrote(path, backup))
                 })
             }
         };
@@ -104,10 +106,14 @@ impl App {
         self.status = match finished {
             Finished::Opened(project) => self.move_to(*project)?,
             Finished::Trace(trace) => add_trace(self.model()?, *trace, None)?,
-            Finished::Wrote(path) => format!("Wrote {}", self.model()?.project.shorten(&path)),
-            Finished::Copied(path, library) => {
+            Finished::Wrote(path, backup) => {
+                let project = &self.model()?.project;
+                let kept = backup.map(|backup| format!("; what it held is kept as {}", project.shorten(&backup)));
+                format!("Wrote {}{}", project.shorten(&path), kept.unwrap_or_default())
+            }
+            Finished::Copied(path, backup, library) => {
                 self.model()?.project.add_exported(&path, library);
-                return self.receive(Finished::Wrote(path));
+                return self.receive(Finished::Wrote(path, backup));
             }
             Finished::Then(rest) => return rest(self),
         };

@@ -1,7 +1,5 @@
 //! The dialogs: a plot point's condition, an action's goal, and where the measures go.
 
-use std::path::Path;
-
 use egui::Ui;
 use lucide_icons::Icon;
 
@@ -20,7 +18,7 @@ use crate::{
         },
         widgets,
     },
-    project::folder,
+    project::{Project, folder},
     sandbox::stage::{self, Kind, Stage},
 };
 
@@ -152,8 +150,8 @@ impl Form for GoalForm {
 pub(super) struct ExportForm(PathField);
 
 impl ExportForm {
-    pub fn new(project: &Path, drama: &str) -> Self {
-        Self(PathField::new(Wanted::Folder, project, format!("exports/{}-leverage", folder::file_name(drama))))
+    pub fn new(project: &Project, drama: &str) -> Self {
+        Self(PathField::for_new(Wanted::Folder, project, folder::EXPORTS, &format!("{drama} leverage"), ""))
     }
 }
 
@@ -169,7 +167,10 @@ impl Form for ExportForm {
         );
         self.0.show(ui, "Folder");
         if self.0.path().is_some_and(|folder| folder.join("report.txt").exists()) {
-            widgets::warning(ui, "This folder holds an earlier export, whose files will be replaced.");
+            widgets::warning(
+                ui,
+                "This folder holds an earlier export, whose files will be replaced and kept as backups.",
+            );
         }
         Buttons::confirm(Icon::Download, "Export", self.0.path().map(Measure::Export))
     }

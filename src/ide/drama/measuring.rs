@@ -17,7 +17,7 @@ use crate::{
         model::Workspace,
         threads::for_job,
     },
-    project::{Edit, Progress, files},
+    project::{Edit, Progress, output},
 };
 
 /// A third of the usual, so that an edit shows its effect in a second or so.
@@ -86,11 +86,12 @@ pub(super) fn keep_preview(app: &mut App) {
     let work = move |progress: &Progress| {
         std::thread::sleep(LULL);
         for_job(progress, |workers| {
-            let none = Simulation::new(&drama, 10 * QUICK_STORIES, 0).play(Policy::None, workers)?;
+            // The same stories for both, so that their means differ only by what the manager does.
+            let stories = Simulation::new(&drama, QUICK_STORIES, 0);
+            let none = stories.play(Policy::None, workers)?;
             let (unmanaged, search) =
                 (Qualities::of(&none), Search::new(&drama, QUICK_BUDGET, &Part::nth(workers, 0, 2))?);
-            let managed =
-                Simulation::new(&drama, QUICK_STORIES, 0).play(Policy::Search(&search), &Part::nth(workers, 1, 2))?;
+            let managed = stories.play(Policy::Search(&search), &Part::nth(workers, 1, 2))?;
             Ok(Found { none: Summary::of(&none, &unmanaged), search: Summary::of(&managed, &unmanaged), drama })
         })
         .map_err(|cancelled: Cancelled| Error::new(cancelled))
@@ -143,14 +144,14 @@ impl Request for Measure {
                 app.status = status;
             }
             Self::AskWhere => {
-                let form = ExportForm::new(model.project.folder(), &measured?.drama.file().name);
+                let form = ExportForm::new(&model.project, &measured?.drama.file().name);
                 app.ask(Box::new(form));
             }
             Self::Export(folder) => {
                 let measured = measured?;
                 let work = move |_: &Progress| {
                     let all = exports(&measured.drama, &measured.leverage);
-                    all.iter().try_for_each(|(name, text)| files::write_atomically(&folder.join(name), text))?;
+                    output::write_all(&folder, &all, &[])?;
                     Ok(format!("Wrote {} files to {}", all.len(), folder.display()))
                 };
                 app.in_background("Exporting the measures", work, |app, status| {

@@ -13,7 +13,7 @@ use super::{Figure, Scene, place, raster::Rasterizer, schematic};
 use crate::{
     game::{Action, Error, Game, ParamType, State},
     ide::{roster::Roster, theme::Tokens},
-    project::{Reach, files},
+    project::{Kind, Output, Reach, files, output::Backup},
 };
 
 /// All that its picture depends on, so that it can be drawn on any thread.
@@ -101,7 +101,7 @@ impl Moment {
         Some(both)
     }
 
-    pub fn save_png(&self, path: &Path, tokens: &Tokens) -> Result<(), Error> {
+    pub fn save_png(&self, path: &Path, tokens: &Tokens) -> Result<Backup, Error> {
         const LONGEST_SIDE: f32 = 1024.0;
         let drawn = || {
             let scene = self.scene(tokens);
@@ -114,7 +114,7 @@ impl Moment {
         let image = self.screenshot.as_ref().and_then(|screenshot| screenshot.load().ok()).map_or_else(drawn, Ok)?;
         let mut bytes = Cursor::new(Vec::new());
         image.write_to(&mut bytes, ImageFormat::Png).map_err(|error| Error::new(error).in_file(path.display()))?;
-        files::write_atomically(path, bytes.into_inner())
+        Output::new(path, &Kind::Png, &[])?.write(bytes.into_inner())
     }
 }
 

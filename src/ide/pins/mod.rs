@@ -28,7 +28,7 @@ use super::{
 use crate::{
     exchange::pins::{ENDING, FOLDER, Pin},
     game::Error,
-    project::{Edit, files, folder},
+    project::{Edit, files, folder, unused},
     trace::Trace,
 };
 
@@ -84,11 +84,11 @@ impl Request for Pins {
                 let same = replaces.clone().filter(|path| name_of(path) == folder::file_name(&name));
                 let path = same.unwrap_or_else(|| model.project.free_path(FOLDER, &name, ENDING));
                 let label = format!("{} {}", if replaces.is_some() { "change the pin" } else { "pin" }, name_of(&path));
+                let old = replaces.as_ref().and_then(|old| model.project.text(old));
+                let text = unused::carry(old.map_or("", |old| old), &pin.to_json()).text.into_owned();
                 let renamed = replaces.filter(|old| *old != path).map(|path| Edit::Text { path, text: None });
                 let status = format!("Pinned {}", name_of(&path));
-                model
-                    .project
-                    .edit(label, Edit::All(renamed.into_iter().chain([Edit::text(path, pin.to_json())]).collect()));
+                model.project.edit(label, Edit::All(renamed.into_iter().chain([Edit::text(path, text)]).collect()));
                 app.status = status;
                 app.carry_out(Command::ShowPanel(PINS))?;
             }

@@ -21,9 +21,12 @@ use crate::{
         theme::{GAP, RADIUS, Tokens, font},
         widgets,
     },
+    project::naming,
     sandbox::built_in_game,
 };
 
+const FOLDER: &str = "tables";
+const ENDING: &str = ".csv";
 const WIDTH: f32 = 680.0;
 /// More than this are not players to choose among.
 const MOST_PLAYERS: usize = 200;
@@ -36,13 +39,16 @@ pub struct FileForm {
 
 impl FileForm {
     pub fn new(model: &Model, errand: Errand) -> Self {
-        let usual = model.trace().map(|trace| format!("tables/{}.csv", trace.name())).unwrap_or_default();
-        let (wanted, text) = match errand {
-            Errand::ImportTrace => (Wanted::File, String::new()),
-            Errand::ExportAnnotations => (Wanted::FileToWrite, usual),
-            Errand::ImportAnnotations => (Wanted::File, usual),
+        let (project, name) = (&model.project, model.trace().map(|trace| trace.name()).unwrap_or_default());
+        let file = match errand {
+            Errand::ImportTrace => PathField::new(Wanted::File, project.folder(), ""),
+            Errand::ExportAnnotations => PathField::for_new(Wanted::FileToWrite, project, FOLDER, &name, ENDING),
+            Errand::ImportAnnotations => {
+                let last = naming::last_path(&project.folder().join(FOLDER), &name, ENDING);
+                PathField::new(Wanted::File, project.folder(), project.shorten(&last))
+            }
         };
-        Self { errand, file: PathField::new(wanted, model.project.folder(), text) }
+        Self { errand, file }
     }
 }
 

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     exchange::table::{self, Annotations, Choices, Dash, Imported, Table},
     game::{Error, Game, count},
-    project::{Progress, files},
+    project::{Kind, Output, Progress, files},
     trace::{Revision, Trace},
 };
 
@@ -97,7 +97,8 @@ impl Request for Command {
             Self::Export(path) => {
                 let trace = app.model()?.trace().ok_or_else(|| Error::new("no trace is selected"))?.content.clone();
                 app.jobs.start(format!("Exporting the annotations of {}", trace.name), move |_| {
-                    files::write_atomically(&path, Annotations::export(&trace)).map(|()| Finished::Wrote(path))
+                    let backup = Output::new(&path, &Kind::Annotations, &[])?.write(Annotations::export(&trace))?;
+                    Ok(Finished::Wrote(path, backup))
                 });
             }
             Self::Import { path, table, choices, home } => import(app, path, table, choices, home)?,
@@ -188,6 +189,8 @@ struct Returned {
     trace: PathBuf,
     revision: Revision,
     warning: Option<Error>,
+    /// The annotations that are newer than the table, and which it takes back.
+    undone: Vec<Error>,
 }
 
 impl Origins {
@@ -203,18 +206,35 @@ impl Origins {
         let foreign = || Error::new("these are the annotations of no trace here, or of one that has been cut since");
         let (trace, content) = self.traces.into_iter().find(|(_, trace)| table.is_of(trace)).ok_or_else(foreign)?;
         let revision = table.revision(&content, Some(&self.game), dash)?;
-        Ok(Returned { table: path.into(), trace, revision, warning: table.warning.clone() })
+        let undone = table.undone(&content, &revision);
+        Ok(Returned { table: path.into(), trace, revision, warning: table.warning.clone(), undone })
     }
 }
 
-fn revise(app: &mut App, Returned { table, trace, revision, warning }: Returned) -> Result<(), Error> {
+fn revise(app: &mut App, Returned { table, trace, revision, warning, undone }: Returned) -> Result<(), Error> {
     let status = format!("The goals of {} changed in {}", count(revision.annotated(), "action"), files::stem(&trace));
     let model = app.model()?;
     if model.project.trace(&trace).is_none() {
         return Err(Error::new("the trace was removed meanwhile").in_file(trace.display()));
     }
+    if !undone.is_empty() {
+        model.project.back_up_before_saving(&trace);
+    }
     model.select(Select::Trace(trace));
     model.revise(format!("import annotations from {}", files::stem(&table)), move |_| revision.clone())?;
     app.status = warning.iter().fold(status, |status, warning| format!("{status}; {warning}"));
+    if !undone.is_empty() {
+        app.report(undone_notice(&undone).in_file(files::stem(&table)));
+    }
     app.carry_out(Workspace::Annotate)
+}
+
+fn undone_notice(undone: &[Error]) -> Error {
+    const MOST_LISTED: usize = 5;
+    let listed: Vec<String> = undone.iter().take(MOST_LISTED).map(Error::to_string).collect();
+    Error::new(format!(
+        "it undid newer annotations of {}, which Undo brings back and a backup of the trace keeps: {}",
+        count(undone.len(), "action"),
+        listed.join("; ")
+    ))
 }

@@ -186,7 +186,7 @@ fn is_overruled_by_forcing(change: &Change) -> bool {
             | Change::Description { .. }
             | Change::Chance(_)
             | Change::Group(_)
-            | Change::Flag(Flag::Waits | Flag::Yields, _)
+            | Change::Flag(Flag::Waits | Flag::Stops | Flag::Yields, _)
     )
 }
 

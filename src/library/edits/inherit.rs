@@ -11,6 +11,11 @@ use crate::library::{Behavior, Id, Library, Moment, Outcome, Step};
 impl Library {
     /// Takes over from an earlier library what learning does not make again.
     pub fn inherit(&mut self, earlier: &Self) {
+        if earlier.edits.changes.is_empty() && earlier.outcomes.is_empty() {
+            (self.edits, self.outcomes) = Default::default();
+            return;
+        }
+        let earlier = &earlier.in_terms_of(self);
         let mut ancestors = earlier.ancestors();
         let pairs = self.behavior_heirs(earlier, &ancestors);
         let (own, mut heirs) = (self.ids(), BTreeMap::new());

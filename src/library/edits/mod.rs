@@ -1,11 +1,14 @@
 //! The author's changes, kept apart from what learning makes again.
 //!
 //! Every way of editing says how the behaviors are to run, and `diff` works out the edits that make the learned ones run
-//! so. `apply` makes the edits, and `inherit` carries them over to a library that was learned again.
+//! so. `apply` makes the edits, and `inherit` carries them over to a library that was learned again, after
+//! `recognise` has found what was renamed in between.
 
 mod apply;
 mod diff;
 mod inherit;
+mod recognise;
+mod rename;
 mod words;
 
 use std::collections::BTreeSet;
@@ -13,6 +16,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 pub use apply::Revision;
+pub use rename::Renames;
 
 use super::{Behavior, Flag, Id, Library, Performer, Step, Task};
 use crate::game::{Error, Expr, Metric, Name};
@@ -105,6 +109,11 @@ pub enum Change {
 }
 
 impl Edits {
+    /// Whether each of the earlier edits is still here, or has given way to another of the same thing.
+    pub fn cover(&self, earlier: &Self) -> bool {
+        earlier.changes.iter().all(|old| self.changes.iter().any(|new| new.rivals(old)))
+    }
+
     /// In a word, what the author has done to a behavior's heading or to a step. Empty if nothing.
     pub fn mark(&self, behavior: Id, step: Option<Id>) -> &'static str {
         let own = self.changes.iter().filter(|edit| (edit.behavior, edit.step) == (Some(behavior), step));

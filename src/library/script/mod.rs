@@ -14,14 +14,15 @@ pub use statement::{call, heading, percent, performer, statement};
 use self::statement::{full_heading, ordered_statements};
 use super::{Behavior, Evidence, Id, Library, Step};
 use crate::game::{
-    Metric,
+    Error, Metric,
     expr::{Word, is_unprintable},
 };
 
-/// Of the script's language. The first line gives it.
-const VERSION: u32 = 1;
+/// Of the script's language. The first line gives it. In version 1, a step's `while` meant `if` and `yielding`.
+const VERSION: u32 = 2;
 const LEFT_OUT: &str = "Left out: ";
 const CORRECTED: &str = "corrected in ";
+const LEARNING: &str = "of learning ";
 const NO_BEHAVIORS: &str = "No behaviors: annotate some actions with goals, or ask for suggestions.";
 pub const WIDTH: usize = 100;
 const LEAST_WIDTH: usize = 40;
@@ -60,6 +61,32 @@ impl std::fmt::Display for Line {
 
 pub fn text(library: &Library) -> String {
     text_within(library, WIDTH)
+}
+
+/// The script as it leaves Playact. Its first line says which learning it is of, for [`check_learning`].
+pub fn file_text(library: &Library) -> String {
+    let mut lines = lines(library);
+    lines[0].comment.extend(learning(library).map(|id| format!("{LEARNING}{id}")));
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+/// Refuses a script that was printed before the library was learned again and came out otherwise. Applying it would
+/// put the older steps back, as if the author had typed them.
+pub fn check_learning(text: &str, library: &Library) -> Result<(), Error> {
+    let first_line = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let printed = first_line.rsplit_once(&format!("# {LEARNING}")).and_then(|(_, id)| id.trim().parse::<Id>().ok());
+    if printed.zip(learning(library)).is_none_or(|(printed, now)| printed == now) {
+        return Ok(());
+    }
+    let cause = "the library has learned other steps since this was printed, which it would undo; make your changes \
+                 in a script that is printed anew, or delete this line's comment to apply it even so";
+    Err(Error::new(cause).at("line 1"))
+}
+
+/// A hash of the learned steps, without the edits. `None` for a library without demonstrations.
+fn learning(library: &Library) -> Option<Id> {
+    let code = |it| [vec![full_heading(&library.game, it)], ordered_statements(&library.game, it)].concat().join("\n");
+    (!library.cases.is_empty()).then(|| Id::of(library.behaviors.iter().map(code).collect::<Vec<_>>().join("\n")))
 }
 
 pub fn lines(library: &Library) -> Vec<Line> {
@@ -157,7 +184,7 @@ fn authors_part(comment: &str) -> Option<&str> {
     let words = || comment.split(is_gap).filter(|word| !word.is_empty());
     let printed: Vec<&str> = words().take_while(|word| WORDS.contains(word) || word.parse::<f64>().is_ok()).collect();
     let plain = words().collect::<Vec<_>>().join(" ");
-    let starts = [LEFT_OUT, CORRECTED, "No behaviors: "];
+    let starts = [LEFT_OUT, CORRECTED, LEARNING, "No behaviors: "];
     if printed.len() == words().count()
         || starts.iter().any(|start| plain.trim_start_matches("edited ").starts_with(start))
     {

@@ -60,7 +60,7 @@ pub fn read(text: &str, game: &Game) -> Script {
         return Script { problems: vec![problem], ..Script::default() };
     }
     let (code, blocks) = split(text);
-    let mut reader = Reader { text, code: &code, game, script: Script::default() };
+    let mut reader = Reader { text, code: &code, game, version: VERSION, script: Script::default() };
     for (place, block) in blocks.iter().enumerate() {
         match &block.heading {
             Some(heading) if place > limits::BEHAVIORS.most => {
@@ -91,6 +91,8 @@ struct Reader<'a> {
     /// The text without its comments.
     code: &'a str,
     game: &'a Game,
+    /// What the first line says, or without one, the newest.
+    version: u32,
     script: Script,
 }
 
@@ -130,18 +132,20 @@ impl Reader<'_> {
     fn preamble(&mut self, block: &Block) {
         let game = self.game;
         for (place, statement) in block.body.iter().enumerate() {
-            let nearest = self.statement(statement, |parser| {
+            let first = self.statement(statement, |parser| {
                 if place > 0 || !parser.eat("script") {
                     return Err(parser.expected("a behavior, as in: behavior Goal(parameters)"));
                 }
                 first_line(parser, game)
             });
-            self.script.nearest = self.script.nearest.or(nearest);
+            if let Some((version, nearest)) = first {
+                (self.version, self.script.nearest) = (version, Some(nearest));
+            }
         }
     }
 
     fn behavior(&mut self, heading: &Statement, body: &[Statement]) {
-        let (game, number) = (self.game, self.script.behaviors.len());
+        let (game, version, number) = (self.game, self.version, self.script.behaviors.len());
         let behavior = self.statement(heading, |parser| read_heading(parser, game));
         let (mut steps, mut unread) = (Vec::new(), String::new());
         for (place, statement) in body.iter().enumerate() {
@@ -150,7 +154,7 @@ impl Reader<'_> {
                 continue;
             }
             let id = Id::of(format_args!("line {number} {place}"));
-            match self.statement(statement, |parser| read_step::step(parser, game, id)) {
+            match self.statement(statement, |parser| read_step::step(parser, game, version, id)) {
                 Some(numbered) => steps.push((statement, numbered)),
                 None => unread += code,
             }
@@ -223,24 +227,25 @@ impl Reader<'_> {
     }
 }
 
-fn first_line(parser: &mut Parser<'_>, game: &Game) -> Parsed<Metric> {
+/// The version, and what `nearest` measures.
+fn first_line(parser: &mut Parser<'_>, game: &Game) -> Parsed<(u32, Metric)> {
     let offset = parser.offset();
-    match parser.digits().and_then(|digits| digits.parse::<u32>().ok()) {
-        Some(1..=VERSION) => parser.need("for")?,
+    let version = match parser.digits().and_then(|digits| digits.parse::<u32>().ok()) {
+        Some(version @ 1..=VERSION) => parser.need("for").map(|()| version)?,
         Some(newer @ 1..) => {
             let cause = format!("version {newer} is newer than this Playact, which reads up to version {VERSION}");
             return Err((offset, cause + "; update Playact"));
         }
         _ => return Err((offset, format!("expected a version, as in: script {VERSION} for {}", game.name))),
-    }
+    };
     let (offset, name) = (parser.offset(), parser.name("the game's name")?);
     if name != game.name {
         return Err((offset, format!("this is a script for {name}, and the game is {}", game.name)));
     }
     if !parser.eat(",") {
-        return Ok(Metric::Steps);
+        return Ok((version, Metric::Steps));
     }
-    "nearest in a straight line".split(' ').try_for_each(|word| parser.need(word)).map(|()| Metric::Straight)
+    "nearest in a straight line".split(' ').try_for_each(|word| parser.need(word)).map(|()| (version, Metric::Straight))
 }
 
 fn read_heading(parser: &mut Parser<'_>, game: &Game) -> Parsed<Behavior> {

@@ -20,13 +20,16 @@ pub(super) struct Numbered {
     pub after: Vec<(usize, String)>,
 }
 
-pub(super) fn step(parser: &mut Parser<'_>, game: &Game, id: Id) -> Parsed<Numbered> {
+pub(super) fn step(parser: &mut Parser<'_>, game: &Game, version: u32, id: Id) -> Parsed<Numbered> {
     let number = if parser.sees(1, ".") { parser.digits().map(String::from) } else { None };
     if number.is_some() {
         parser.need(".")?;
     }
     let mut step = Step::new(id, Task::Wait(0.0), []);
     timing(parser, &mut step)?;
+    if version == 1 {
+        step.yields = std::mem::take(&mut step.stops);
+    }
     call(parser, game, &mut step)?;
     let offset = parser.offset();
     if parser.eat("by") {
@@ -40,7 +43,12 @@ pub(super) fn step(parser: &mut Parser<'_>, game: &Game, id: Id) -> Parsed<Numbe
     }
     let mut after = Vec::new();
     while parser.eat(",") {
-        let endings = [("retargeting", Flag::Retarget), ("yielding", Flag::Yields), ("waiting", Flag::Waits)];
+        let endings = [
+            ("retargeting", Flag::Retarget),
+            ("yielding", Flag::Yields),
+            ("stopping", Flag::Stops),
+            ("waiting", Flag::Waits),
+        ];
         if let Some((_, flag)) = endings.into_iter().find(|(word, _)| parser.eat(word)) {
             *step.flag_mut(flag) = true;
             continue;
@@ -51,7 +59,7 @@ pub(super) fn step(parser: &mut Parser<'_>, game: &Game, id: Id) -> Parsed<Numbe
         }
         parser
             .need("after")
-            .map_err(|_| parser.expected("after, retargeting, yielding, waiting or \"in groups of\""))?;
+            .map_err(|_| parser.expected("after, retargeting, yielding, stopping, waiting or \"in groups of\""))?;
         let mut more = true;
         while more {
             after.push((parser.offset(), parser.digits().ok_or_else(|| parser.expected("a step's number"))?.into()));
@@ -78,7 +86,7 @@ fn timing(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
     }
     let word = ["if", "when", "while"].into_iter().find(|word| parser.eat(word));
     if let Some(word) = word {
-        (step.guard, step.waits, step.yields) = (Some(parser.expression()?), word == "when", word == "while");
+        (step.guard, step.waits, step.stops) = (Some(parser.expression()?), word == "when", word == "while");
     }
     if if word.is_some() { parser.eat(",") } else { parser.sees(1, "%") } {
         let offset = parser.offset();

@@ -88,7 +88,7 @@ fn qualified(step: &Step, sort: &str) -> String {
         (false, true) => "urgently ",
         (false, false) => "",
     };
-    let word = match (&step.guard, step.yields, step.waits) {
+    let word = match (&step.guard, step.stops, step.waits) {
         (Some(_), true, _) => "while",
         (Some(_), false, true) => "when",
         _ => "if",
@@ -111,7 +111,8 @@ fn qualified(step: &Step, sort: &str) -> String {
     }
     let endings = [
         (step.retarget, ", retargeting"),
-        (step.yields && word != "while", ", yielding"),
+        (step.yields, ", yielding"),
+        (step.stops && word != "while", ", stopping"),
         (step.waits && word != "when", ", waiting"),
     ];
     endings.into_iter().filter(|(applies, _)| *applies).fold(text, |text, (_, ending)| text + ending)

@@ -68,7 +68,7 @@ impl Shelf {
             all: those(&|_| true),
             for_anyone: those(&|play| play.is_for_kind(None)),
             by_kind,
-            preconditions: Sieve::new(own.iter().map(|play| play.behavior.precondition.as_ref())),
+            preconditions: Sieve::new(own.iter().map(|play| play.entry.as_ref())),
             preferences: Sieve::new(own.iter().map(|play| play.behavior.suits.as_ref())),
             with_preference: those(&|play| play.behavior.suits.is_some()),
             with_outcomes: those(&|play| !play.outcomes.is_empty()),
@@ -85,7 +85,7 @@ impl Shelf {
     }
 
     pub fn keep_allowed(&self, choice: &mut Choice, context: &Context<'_>, plays: &[Play]) {
-        self.preconditions.sift(choice, context, |way| plays[self.ways[way]].behavior.precondition.as_ref());
+        self.preconditions.sift(choice, context, |way| plays[self.ways[way]].entry.as_ref());
     }
 
     /// Keeps those that are preferred here, or else those that are preferred nowhere, or else all.

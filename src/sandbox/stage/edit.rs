@@ -78,6 +78,11 @@ impl Scene {
             named.is_empty() || new.is_some()
         };
         follow_all(&mut self.known);
+        if let Some(new) = new {
+            let conditions = self.things.iter_mut().flat_map(|piece| &mut piece.script).flat_map(|line| &mut line.when);
+            conditions.for_each(|condition| *condition = condition.with_id_renamed(old, new));
+            self.cast.follow_id(old, new);
+        }
         if let Ok(mut staging) = Staging::of(self) {
             staging.follow_thing(old, new);
             Staging::set(self, Some(&staging));

@@ -1,9 +1,6 @@
 use std::fs;
 
-use playact::internal::{
-    project::files,
-    sandbox::casting::patterns::{self, GUARD_POST_FILE},
-};
+use playact::internal::sandbox::casting::patterns::{self, GUARD_POST_FILE};
 use serde_json::Value as Json;
 
 use crate::program;
@@ -78,7 +75,7 @@ fn what_cannot_be_read_is_refused_with_its_place() {
 #[test]
 fn a_scene_in_a_project_plays_the_library_that_it_names_before_the_built_in_behaviors() {
     let folder = tempfile::tempdir().unwrap();
-    let write = |path: &str, text: String| files::write_atomically(&folder.path().join(path), text).unwrap();
+    let write = |path: &str, text: String| crate::program::put(&folder.path().join(path), text);
     write("scenes/post.scene.json", GUARD_POST_FILE.replacen(r#""known""#, r#""library": "mine", "known""#, 1));
     let mut library = patterns::library();
     library.behaviors.retain(|behavior| behavior.goal == "Order");

@@ -55,7 +55,7 @@ fn a_compiled_policy_runs_and_beats_no_manager() {
     assert!(folder.drama("show heist.drama.json heist.policy.json").unwrap().contains("As triggers"));
     let error = folder.drama("simulate dungeon-small --policy heist.policy.json").unwrap_err();
     assert!(error.contains("heist.policy.json: node 1 (the policy is for heist, and this drama is dungeon-small)"));
-    assert!(folder.drama("compile heist.drama.json -o ./heist.drama.json").unwrap_err().contains("the drama itself"));
+    assert!(folder.drama("compile heist.drama.json -o ./heist.drama.json").unwrap_err().contains("is being read"));
 }
 
 #[test]

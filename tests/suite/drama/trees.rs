@@ -37,14 +37,14 @@ fn c45_finds_the_rule_and_prunes_the_noise() {
 fn a_table_reads_back_from_arff_and_has_as_many_rows_in_csv() {
     let table = noisy_table(0, 50);
     let text = arff::write(&table, "a name");
-    assert_eq!(arff::read(&text).unwrap(), table);
+    assert_eq!(arff::read(&text).unwrap().0, table);
     assert_eq!(
-        arff::read(&format!("% a note\r\n{}", text.replace('\n', " \r\n").replace("@data", "@DATA"))).unwrap(),
+        arff::read(&format!("% a note\r\n{}", text.replace('\n', " \r\n").replace("@data", "@DATA"))).unwrap().0,
         table
     );
     let csv = arff::write_csv(&table);
     assert!(csv.starts_with(r#""a","it's, b","c {d}","e\","'%f","action""#) && csv.lines().count() == 51);
-    let refusal = |text: &str| arff::read(text).unwrap_err().to_string();
+    let refusal = |text: &str| arff::read(text).err().unwrap().to_string();
     assert_eq!(refusal(&format!("{text}0,1\n")), "line 61: this row has fewer than 6 values");
     assert_eq!(refusal(&format!("{text}2,1,0,0,0,none\n")), "line 61: a cannot be 2, but only 0 or 1");
     assert_eq!(refusal("@attribute x numeric"), "line 1: x must list its values in braces, as in {0,1}");
@@ -162,4 +162,22 @@ fn a_summary_counts_distinct_stories_and_their_branching() {
     // Two ways to begin for all four, then two ways on for three of them and one for the last.
     assert_eq!((summary.distinct, summary.branching), (3, (8.0 + 6.0 + 1.0) / 8.0));
     assert_eq!((summary.quality, summary.percentile, summary.histogram[5]), (0.4, 50.0, 0.5));
+}
+
+#[test]
+fn a_held_out_file_is_read_by_the_names_of_its_attributes_and_values() {
+    let folder = crate::program::Folder::new();
+    let rows = |row: fn(u8, u8, &str) -> String| -> String {
+        (0..16).map(|n| row(n % 2, n / 2 % 2, if n % 2 == 1 { "run" } else { "rest" })).collect()
+    };
+    let header = "@attribute foe {0,1}\n@attribute rain {0,1}\n@attribute action {rest,run}\n@data\n";
+    folder.write("a.arff", header.to_string() + &rows(|foe, rain, class| format!("{foe},{rain},{class}\n")));
+    let header = "@attribute rain {0,1}\n@attribute foe {1,0}\n@attribute action {run,rest}\n@data\n";
+    folder.write("b.arff", header.to_string() + &rows(|foe, rain, class| format!("{rain},{foe},{class}\n")));
+    for command in ["drama classify a.arff --test b.arff", "drama classify b.arff --test a.arff"] {
+        crate::program::assert_mentions(&folder.run(command).printed_with(0), &["held-out accuracy: 100.00%"]);
+    }
+    folder.write("c.arff", folder.read("a.arff").replace("foe {0,1}", "foe {no,yes}").replace("\n0,", "\nno,"));
+    let refusal = folder.run("drama classify a.arff --test c.arff").printed_with(2);
+    crate::program::assert_mentions(&refusal, &["c.arff: line 5", "foe cannot be no"]);
 }

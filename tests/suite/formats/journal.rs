@@ -4,12 +4,16 @@ use std::{fs, path::PathBuf, sync::Arc};
 
 use playact::internal::{
     game::stable_hash,
-    project::{Project, files},
+    project::{
+        Edit, Project,
+        annotate::{self, Change},
+        files,
+    },
     trace::{Link, Status},
 };
 use serde_json::json;
 
-use super::fixture::frozen;
+use super::fixture::{files_in, frozen};
 use crate::program::Folder;
 
 const TRACE: &str = "traces/day.trace.jsonl";
@@ -72,4 +76,32 @@ fn a_newer_journal_is_left_for_the_release_that_wrote_it() {
     let notes = abandon(&folder, &frozen("journal-1.jsonl").replace("playact-journal/1", "playact-journal/99"));
     assert!(open(&folder).recoverable().1.is_empty());
     assert!(fs::read_to_string(notes).unwrap().contains("amend"));
+}
+
+#[test]
+fn a_change_to_any_number_of_actions_is_noted_before_it_is_saved() {
+    let folder = farm();
+    let action = json!({"actor": "ann", "name": "Pick", "args": {"plant": "bean"}});
+    let entry =
+        json!({"time": 0, "state": {"entities": [{"id": "ann", "kind": "farmer"}]}, "actions": vec![action; 6000]});
+    let unsaved = format!("{}\n{entry}\n", json!({"format": "playact-trace/1", "game": "farm"}));
+    folder.write(&format!("farm/{TRACE}"), &unsaved);
+    let mut project = open(&folder);
+    let path = project.folder().join(TRACE);
+    let trace = project.trace(&path).unwrap().content.clone();
+    let change = (Change::Add("Idle()".parse().unwrap()), trace.actions().map(|(_, shown)| shown.id).collect());
+    let revision = annotate::revision(project.game(), &trace, &[change]);
+    project.edit("annotate", Edit::Revise { trace: path.clone(), revision });
+    // As a kill before the save would leave things: the journal is never cleared, and the file is the old one.
+    project.pending_saves()();
+    let notes = files_in(&folder.file("home")).into_iter().find(|it| it.ends_with("notes.jsonl")).unwrap();
+    let noted = fs::read_to_string(notes).unwrap();
+    drop(project);
+    folder.write(&format!("farm/{TRACE}"), &unsaved);
+    abandon(&folder, &noted);
+
+    let mut project = open(&folder);
+    project.recover();
+    let recovered = &project.trace(&path).unwrap().content;
+    assert_eq!(recovered.actions().filter(|(_, shown)| shown.goals().count() == 1).count(), 6000);
 }

@@ -1,11 +1,11 @@
 //! The schemas, and one frozen file of each format version.
 
 mod agreement;
-mod fixture;
+pub mod fixture;
 mod journal;
 mod lines;
 mod opening;
-mod rewriting;
+pub mod rewriting;
 mod saves;
 mod schemas;
 #[cfg(feature = "ide")]

@@ -29,6 +29,12 @@ fn words(script: &str) -> String {
     code.collect::<Vec<_>>().join(" ")
 }
 
+/// A frozen script of version 1 as it is printed today, when a step's `while` means that it stops.
+fn as_version_2(script: &str) -> String {
+    let step = "globals.water > 0: Tend(plant with the greatest age where not picked) by each farmer";
+    words(script).replacen("script 1", "script 2", 1).replace(&format!("while {step}"), &format!("if {step}, yielding"))
+}
+
 #[test]
 fn every_version_of_every_format_has_a_frozen_file() {
     for (kind, newest) in formats() {
@@ -108,7 +114,7 @@ fn a_library_keeps_its_edits_and_outcomes_when_it_is_learned_again() {
 #[test]
 fn edits_that_reorder_and_an_edit_whose_step_is_lost_keep_their_meaning() {
     let shown = run(&frozen_folder(), "show library-1.edited.json").output;
-    assert_eq!(words(&shown), words(&frozen("library-1.edited.txt")));
+    assert_eq!(words(&shown), as_version_2(&frozen("library-1.edited.txt")));
     assert_mentions(
         &run(&frozen_folder(), "edits library-1.edited.json").printed_with(0),
         &["Walk(", "[1, 1]", "not made"],
@@ -128,7 +134,7 @@ fn a_library_of_version_1_is_written_as_version_2_with_all_that_it_held() {
 #[test]
 fn groups_ranges_of_pauses_and_a_report_keep_their_meaning() {
     let shown = run(&frozen_folder(), "show library-2.json").output;
-    assert_eq!(words(&shown), words(&frozen("library-2.txt")));
+    assert_eq!(words(&shown), as_version_2(&frozen("library-2.txt")));
     assert_mentions(&run(&frozen_folder(), "check library-2.json").printed_with(0), &["its group is not ready"]);
 }
 
@@ -146,8 +152,12 @@ fn a_script_gives_the_behaviors_that_print_as_it() {
     let folder = with_copies(&["game-1.json", "script-1.txt"]);
     folder.run("apply script-1.txt farm.library.json --game game-1.json").printed_with(0);
     let printed = folder.run("show farm.library.json").output;
-    assert_eq!(words(&printed), words(&frozen("script-1.txt")));
+    assert_eq!(words(&printed), as_version_2(&frozen("script-1.txt")));
     assert_mentions(&printed, &["# Slugs come first."]);
+    folder.write("script-2.txt", frozen("script-2.txt"));
+    folder.run("apply script-2.txt farm.library.json").printed_with(0);
+    assert_eq!(words(&folder.run("show farm.library.json").output), words(&frozen("script-2.txt")));
+    assert_mentions(&folder.read("farm.library.json"), &["\"stops\":true"]);
 }
 
 #[test]

@@ -5,7 +5,6 @@ use std::fs;
 use egui::{Key, Modifiers};
 use playact::internal::{
     cast::Production,
-    project::files,
     sandbox::{casting::patterns::GUARD_POST_FILE, stage::Scene},
 };
 
@@ -14,7 +13,7 @@ use super::window::Window;
 const SCENE: &str = "scenes/guard-post.scene.json";
 
 fn at_the_post(text: &str) -> Window {
-    let mut window = Window::on(|folder| files::write_atomically(&folder.join(SCENE), text).unwrap());
+    let mut window = Window::on(|folder| crate::program::put(&folder.join(SCENE), text));
     window.click("Cast");
     if window.shows("Open the guard post") {
         window.click("Open the guard post");
@@ -159,12 +158,8 @@ fn a_fault_is_shown_where_it_stands_while_the_rest_plays() {
 fn an_outside_game_gets_a_cast_of_its_own_and_exports_it() {
     let library = include_str!("../../../examples/market/shop.library.json");
     let mut window = Window::on(|folder| {
-        files::write_atomically(
-            &folder.join("shop.game.json"),
-            include_str!("../../../examples/market/shop.game.json"),
-        )
-        .unwrap();
-        files::write_atomically(&folder.join("behaviors/shop.library.json"), library).unwrap();
+        crate::program::put(&folder.join("shop.game.json"), include_str!("../../../examples/market/shop.game.json"));
+        crate::program::put(&folder.join("behaviors/shop.library.json"), library);
     });
     for control in ["Cast", "Make a cast", "New role"] {
         window.click(control);

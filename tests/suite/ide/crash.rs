@@ -183,7 +183,7 @@ fn cuts_that_never_reached_the_file_are_made_again_unless_they_were_undone() {
     revise(&mut project, wanted.trimming(0..5));
     project.undo();
     project.pending_saves()();
-    assert_eq!(std::fs::read(path.with_added_extension("backup")).unwrap(), original);
+    assert_eq!(std::fs::read(path.with_added_extension("bak")).unwrap(), original);
 
     // As a kill would leave things: the notes, and the file as it was.
     let first = |folder: &Path| std::fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();

@@ -45,7 +45,7 @@ fn a_trace_cut_short_opens_as_far_as_it_goes_and_is_backed_up_before_a_change() 
     window.click("Add DefendBase");
     window.click("Undo");
     assert_eq!(window.trace(SAMPLE_TRACE).entries.len(), 39);
-    assert_eq!(fs::read(window.path(&format!("{SAMPLE_TRACE}.backup"))).unwrap(), cut);
+    assert_eq!(fs::read(window.path(&format!("{SAMPLE_TRACE}.bak"))).unwrap(), cut);
 }
 
 #[test]

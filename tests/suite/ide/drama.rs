@@ -55,6 +55,9 @@ fn the_histogram_follows_an_edit_and_its_undo() {
     window.click("Action knock");
     window.press(Key::Delete);
     assert!(!window.shows("mean 1.000") && saved(&window, ERRAND).actions.is_empty());
+    let means: Vec<String> =
+        window.words().iter().filter_map(|it| Some(it.split_once("mean 0.")?.1[..3].into())).collect();
+    assert!(means.len() >= 2 && means.iter().all(|mean| *mean == means[0]), "no action, and yet {means:?}");
     window.press_with(Modifiers::COMMAND, Key::Z);
     window.expect("mean 1.000");
     retype(&mut window, "Weight of choices", "1");

@@ -133,7 +133,7 @@ fn export(window: &mut Window, library: &Library) {
         window.press_with(Modifiers::COMMAND, Key::E);
         window.click(format.label());
         window.click("Export");
-        let written = files::read_text(&window.path(&format!("behaviors/first-win{}", format.ending()))).unwrap();
+        let written = files::read_text(&window.path(&format!("exports/first-win{}", format.ending()))).unwrap();
         assert_eq!(written, render(library, format));
     }
     let elsewhere = window.scratch.path().join("game/ai.json");

@@ -11,6 +11,7 @@ mod editing;
 mod forms;
 mod habits;
 mod journey;
+mod keeping;
 mod levels;
 mod outside_game;
 mod pins;

@@ -90,7 +90,7 @@ fn a_removed_trace_is_kept_as_a_backup_and_closing_waits_for_the_disk() {
     project.edit("remove", Edit::Trace { path: path.clone(), trace: None });
     drop(project);
     assert!(!path.exists());
-    assert_eq!(fs::read(path.with_added_extension("backup")).unwrap(), text);
+    assert_eq!(fs::read(path.with_added_extension("bak")).unwrap(), text);
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn a_change_on_both_sides_waits_for_the_authors_word() {
 
     window.click("Take theirs");
     window.wait_for("GatherResources(77)");
-    assert_eq!(goals(&window.trace(&format!("{SAMPLE_TRACE}.backup")), Status::Authored)[0], ["DefendBase()"]);
+    assert_eq!(goals(&window.trace(&format!("{SAMPLE_TRACE}.bak")), Status::Authored)[0], ["DefendBase()"]);
     window.expect("All changes saved");
 }
 
@@ -89,6 +89,6 @@ fn of_two_saves_at_once_one_is_refused_and_neither_is_lost() {
         assert_eq!(files::read_text(&path).unwrap(), won);
         loser.settle_conflict(&path, Keep::Mine);
         drop(loser);
-        assert_eq!([&path, &path.with_added_extension("backup")].map(|it| files::read_text(it).unwrap()), [lost, won]);
+        assert_eq!([&path, &path.with_added_extension("bak")].map(|it| files::read_text(it).unwrap()), [lost, won]);
     }
 }

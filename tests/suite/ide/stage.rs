@@ -18,7 +18,7 @@ const SCENE: &str = "scenes/mystery.scene.json";
 fn on_mystery(workspace: &str) -> Window {
     let mut window = Window::on(|folder| {
         for (path, text) in mystery::sample_files().unwrap() {
-            files::write_atomically(&folder.join(path), text).unwrap();
+            crate::program::put(&folder.join(path), text);
         }
     });
     window.click(workspace);

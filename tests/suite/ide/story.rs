@@ -3,7 +3,7 @@
 use std::fs;
 
 use egui::{Key, Modifiers};
-use playact::internal::{exchange::story::samples::SAMPLES, project::files};
+use playact::internal::exchange::story::samples::SAMPLES;
 use serde_json::{Value as Json, json};
 
 use super::window::Window;
@@ -203,7 +203,7 @@ fn a_story_may_share_a_domain_within_its_project_and_no_further() {
                 ("stories/a/problem.pddl", problem),
                 ("stories/a/a.story.json", &story),
             ] {
-                files::write_atomically(&folder.join(path), text).unwrap();
+                crate::program::put(&folder.join(path), text);
             }
         });
         window.click("Story");

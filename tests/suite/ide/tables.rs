@@ -86,6 +86,7 @@ fn returning_annotations_ask_what_a_dash_means() {
     window.drop_file(&table);
     window.click("Import");
     window.choose("Project menu", "Export annotations to a table*");
+    let table = table.with_file_name("goals.csv");
     window.fill("Table", &table);
     window.click("Export");
     fs::write(&table, fs::read_to_string(&table).unwrap().replace(r#""Bow()","""#, "Bow(),-")).unwrap();

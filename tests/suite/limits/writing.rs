@@ -9,7 +9,6 @@ use playact::{
             expr::{Pick, Rank},
             limits,
         },
-        project::files,
         trace::Trace,
     },
 };
@@ -42,7 +41,9 @@ fn a_recorder_refuses_what_could_not_be_read_and_goes_on() {
 fn a_file_is_not_replaced_by_one_that_is_too_large_to_read() {
     let folder = Folder::new();
     folder.write("hall.scene.json", "old");
-    let refusal = files::write_atomically(&folder.file("hall.scene.json"), vec![b' '; limits::DOCUMENT.most + 1]);
+    let refusal =
+        playact::internal::project::Output::any(&folder.file("hall.scene.json"))
+            .write(vec![b' '; limits::DOCUMENT.most + 1]);
     assert_eq!((refusal.unwrap_err().cause(), &*folder.read("hall.scene.json")), (&*limits::DOCUMENT.cause(), "old"));
 }
 

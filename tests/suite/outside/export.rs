@@ -15,7 +15,7 @@ use super::fixture::{self, assert_mentions};
 #[test]
 fn each_format_is_written_to_a_file_or_printed() {
     let folder = fixture::folder();
-    for (format, start) in [("json", "{"), ("script", "script 1 for farm"), ("dot", "digraph"), ("svg", "<svg")] {
+    for (format, start) in [("json", "{"), ("script", "script 2 for farm"), ("dot", "digraph"), ("svg", "<svg")] {
         assert_eq!(folder.run(&format!("export farm.library.json --format {format} -o out/{format}")).code, 0);
         let text = folder.read(&format!("out/{format}"));
         assert!(text.starts_with(start), "{text}");

@@ -1,9 +1,11 @@
 //! How Playact meets other programs: the line protocol, recording, checking, exports and embedding.
 
 mod check;
+mod conditions;
 mod embed;
 mod export;
 pub mod fixture;
+mod ids;
 mod market;
 
 mod protocol;

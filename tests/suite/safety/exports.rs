@@ -155,7 +155,7 @@ proptest! {
     #[test]
     fn a_training_set_reads_back_the_same_from_arff(names in uniform::<_, 4>(odd_text()), relation in odd_text()) {
         let table = training_set(&drama(&names));
-        prop_assert_eq!(arff::read(&arff::write(&table, &relation)), Ok(table));
+        prop_assert_eq!(arff::read(&arff::write(&table, &relation)).map(|(table, _)| table), Ok(table));
     }
 
     #[test]

@@ -18,7 +18,7 @@ proptest! {
         let name = naming::file_name(&words.repeat(times));
         prop_assert!(!name.contains(|it: char| it.is_control() || it.is_whitespace() || "<>:\"/\\|?*.".contains(it)));
         prop_assert!(!["", "con", "nul", "com1"].contains(&name.to_lowercase().as_str()) && !name.starts_with('-'));
-        let longest = format!("{name}-1000.rehearsal.json.backup1000");
+        let longest = format!("{name}-1000.rehearsal.json.bak1000");
         prop_assert!(longest.len() <= 255);
         prop_assert_eq!(&naming::file_name(&name), &name);
         prop_assert_eq!(&files::stem(format!("{name}.trace.jsonl").as_ref()), &name);

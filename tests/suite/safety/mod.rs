@@ -1,10 +1,15 @@
-//! A user's text stays text, a path stays in its project, and a file reads the same however it was saved.
+//! No work is lost, a user's text stays text, a path stays in its project, and a file reads the same however it was saved.
 
+mod checking;
 mod encodings;
 mod exports;
+pub mod farm;
 mod file_names;
 mod languages;
 mod paths;
+mod renaming;
+mod unused;
+mod writing;
 
 use std::path::Path;
 
@@ -30,7 +35,5 @@ fn sample(path: &str) -> String {
 
 /// Makes the folders on the way too.
 fn put(folder: &Folder, path: &str, contents: impl AsRef<[u8]>) {
-    let path = folder.file(path);
-    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-    std::fs::write(path, contents).unwrap();
+    crate::program::put(&folder.file(path), contents);
 }

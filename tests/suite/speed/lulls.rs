@@ -88,6 +88,8 @@ fn a_lull_changes_no_decision() {
     let forms = [
         "repeat if GUARD: Greet(actor)",
         "repeat while GUARD: Greet(actor)\n  repeat Feed(nearest guest)",
+        "repeat if GUARD: Greet(actor), yielding\n  repeat Feed(nearest guest)",
+        "while GUARD: Greet(actor)\n  while actor.hungry: Wait(3)\n  if globals.flour > 1: Cook()",
         "if GUARD: Greet(actor)\n  if actor.hungry: Wait(3)\n  if globals.flour > 1: Cook()",
     ];
     for (seed, (guard, form)) in (0..).zip(GUARDS.iter().flat_map(|guard| forms.map(|form| (guard, form)))) {

@@ -10,7 +10,9 @@ fn scripted() -> Scene {
 
 #[test]
 fn renaming_or_removing_a_thing_leaves_no_reference_behind() {
-    for scene in [scripted(), mystery::scene().unwrap()] {
+    // A formula that is rewritten comes out with double quotes.
+    let mystery = Scene::from_json(&mystery::scene().unwrap().to_json().replace("'study'", r#"\"study\""#)).unwrap();
+    for scene in [scripted(), mystery] {
         for piece in &scene.things {
             let (mut renamed, mut removed) = (scene.clone(), scene.clone());
             renamed.rename(&piece.id, &"other".into()).unwrap();
@@ -39,4 +41,18 @@ fn a_room_takes_its_things_along_and_a_prop_goes_into_what_it_is_put_on() {
     scene.shift("poker", [6, 1]);
     let [cy, poker] = ["cy", "poker"].map(|id| scene.piece(id).unwrap());
     assert_eq!((cy.at, poker.at, poker.inside.as_deref()), (Some([20, 5]), None, Some("shelf")));
+}
+
+#[test]
+fn a_new_id_goes_into_conditions_and_formulas_but_not_into_kinds_or_events() {
+    let with_id = |id: &str| {
+        let condition = format!("actor.holding == \"{id}\" and ever(\"gem\", \"{id}\") and actor.kind != \"gem\"");
+        let behavior = serde_json::json!({"name": "Go", "goals": [format!("GoTo(\"{id}\")")], "if": condition});
+        let cast = serde_json::json!({"roles": [{"name": "Thief", "behaviors": [behavior]}]});
+        (condition.parse().ok(), serde_json::from_value(cast).unwrap())
+    };
+    let mut scene = scripted();
+    (scene.piece_mut("ann").unwrap().script[0].when, scene.cast) = with_id("gem");
+    scene.rename(&"gem".into(), &"ruby".into()).unwrap();
+    assert_eq!((scene.piece("ann").unwrap().script[0].when.clone(), scene.cast), with_id("ruby"));
 }

@@ -97,12 +97,11 @@ fn what_a_replaced_file_held_is_kept() {
     let trace = "out/day.trace.jsonl";
     assert!(!folder.run(IMPORT).printed_with(0).contains("replaced"), "nothing differs");
     let annotated = folder.read(trace).replace("Call(Olaf)", "Bake(rye)");
-    folder.write("other.trace.jsonl", &annotated);
     let demonstrate = format!("demonstrate light-rush -o {trace}");
-    for command in [IMPORT, &format!("annotations export other.trace.jsonl -o {trace}"), &demonstrate] {
+    for (command, backup) in [(IMPORT, "bak"), (&demonstrate, "bak2")] {
         let work = format!("{annotated}{command}");
         folder.write(trace, &work);
-        assert_mentions(&folder.run(command).printed_with(0), &["is replaced", "day.trace.jsonl.bak"]);
-        assert_eq!(folder.read("out/day.trace.jsonl.bak"), work);
+        assert_mentions(&folder.run(command).printed_with(0), &["is replaced", &format!("day.trace.jsonl.{backup}")]);
+        assert_eq!(folder.read(&format!("{trace}.{backup}")), work);
     }
 }

@@ -51,6 +51,7 @@ pub(super) fn manner(ui: &mut Ui, desk: Desk<'_>, behavior: &Behavior, step: &St
         ui.spacing_mut().item_spacing.y = 2.0;
         let matters = |flag: &Flag| match flag {
             Flag::Waits | Flag::Tentative | Flag::Otherwise => !step.repeat || step.flag(*flag),
+            Flag::Stops => step.guard.is_some() || step.stops,
             _ => true,
         };
         for flag in Flag::ALL.into_iter().filter(matters) {

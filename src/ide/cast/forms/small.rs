@@ -16,7 +16,7 @@ use crate::{
         model::Model,
         widgets,
     },
-    project::files,
+    project::{files, folder::EXPORTS},
 };
 
 pub struct PatternForm {
@@ -103,9 +103,9 @@ pub struct ExportForm {
 
 impl ExportForm {
     pub fn new(model: &Model, draft: &Draft) -> Self {
-        let name = format!("exports/{}{CAST_ENDING}", files::stem(&draft.cast.path));
+        let name = files::stem(&draft.cast.path);
         Self {
-            path: PathField::new(Wanted::FileToWrite, model.project.folder(), name),
+            path: PathField::for_new(Wanted::FileToWrite, &model.project, EXPORTS, &name, CAST_ENDING),
             faults: draft.cast.faults.len(),
         }
     }

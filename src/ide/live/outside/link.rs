@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
-    io::{BufReader, ErrorKind},
+    io::{BufRead, BufReader, ErrorKind},
     net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream},
     sync::{
         Arc, Mutex, MutexGuard, OnceLock, PoisonError,
@@ -13,7 +13,12 @@ use std::{
 };
 
 use super::spool::{Cursor, Spool};
-use crate::{exchange::protocol::converse, game::Error, ide::live::Remote, project::Waker};
+use crate::{
+    exchange::{http::NotHttp, protocol::converse},
+    game::Error,
+    ide::live::Remote,
+    project::Waker,
+};
 
 const ACCEPT_EVERY: Duration = Duration::from_millis(25);
 /// How long a frame waits for the line after an answer. A game that sends at once is thus not held to the frame rate.
@@ -40,7 +45,8 @@ struct Shared {
 /// The window can close it at once, whatever the thread is waiting for.
 enum Socket {
     Listening(TcpListener),
-    Connected(TcpStream),
+    /// With the listener, until the first line shows that this is a game.
+    Connected(TcpStream, Option<TcpListener>),
     Closed,
 }
 
@@ -53,7 +59,22 @@ impl Shared {
         self.waker.get().inspect(|wake| wake());
     }
 
-    /// The first game that connects. Nobody listens after that.
+    /// The first game that connects, and what it sends. Nobody listens after that.
+    fn accept_game(&self) -> Option<(TcpStream, impl BufRead + use<>)> {
+        loop {
+            let stream = self.accept()?;
+            self.wake();
+            let mut input = NotHttp::new(BufReader::new(stream.try_clone().ok()?));
+            let is_http = input.fill_buf().is_err_and(|error| error.kind() == ErrorKind::InvalidData);
+            let mut socket = self.socket();
+            let Socket::Connected(_, listener) = &mut *socket else { return None };
+            match listener.take().filter(|_| is_http) {
+                Some(listener) => *socket = Socket::Listening(listener),
+                None => return Some((stream, input)),
+            }
+        }
+    }
+
     fn accept(&self) -> Option<TcpStream> {
         loop {
             let mut socket = self.socket();
@@ -61,10 +82,10 @@ impl Shared {
             let accepted = listener.accept().and_then(|(stream, _)| {
                 stream.set_nonblocking(false)?;
                 stream.set_nodelay(true)?;
-                Ok((stream.try_clone()?, stream))
+                Ok((Socket::Connected(stream.try_clone()?, Some(listener.try_clone()?)), stream))
             });
-            if let Ok((kept, stream)) = accepted {
-                *socket = Socket::Connected(kept);
+            if let Ok((connected, stream)) = accepted {
+                *socket = connected;
                 return Some(stream);
             }
             drop(socket);
@@ -87,10 +108,9 @@ impl Link {
         let shared = Arc::new(Shared { socket: Mutex::new(Socket::Listening(listener)), waker: OnceLock::new() });
         let ((heard, lines), (answers, replies), theirs) = (channel(), channel(), shared.clone());
         thread::spawn(move || {
-            let Some(stream) = theirs.accept() else { return };
-            theirs.wake();
+            let Some((stream, input)) = theirs.accept_game() else { return };
             // However the connection ends, the game is over.
-            let _ = converse(BufReader::new(&stream), &stream, |line| {
+            let _ = converse(input, &stream, |line| {
                 let asked = heard.send(line.to_owned()).ok().inspect(|()| theirs.wake());
                 asked
                     .and_then(|()| replies.recv().ok())
@@ -150,7 +170,7 @@ impl Remote for Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        if let Socket::Connected(stream) = std::mem::replace(&mut *self.shared.socket(), Socket::Closed) {
+        if let Socket::Connected(stream, _) = std::mem::replace(&mut *self.shared.socket(), Socket::Closed) {
             // It may have closed already.
             let _ = stream.shutdown(Shutdown::Both);
         }

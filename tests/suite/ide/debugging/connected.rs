@@ -201,7 +201,7 @@ fn why_tells_of_a_group_that_gathers_and_of_a_step_that_was_forced() {
         (behaviors[0].patience, behaviors[0].steps[0].precedents) = (Some(1.0), vec![Situation::default()]);
         std::fs::create_dir(folder.join("behaviors")).unwrap();
         let library = Library { behaviors, ..Library::empty(game) };
-        files::write_atomically(&folder.join("behaviors/farm.library.json"), library.to_json()).unwrap();
+        crate::program::put(&folder.join("behaviors/farm.library.json"), library.to_json());
     });
     window.click("Rehearse");
     listen(&mut window, "Run");
@@ -214,4 +214,19 @@ fn why_tells_of_a_group_that_gathers_and_of_a_step_that_was_forced() {
     let tick = farm.tick();
     assert_eq!(farm.ask(&mut window, &tick)["fallback"][0]["actor"], 1);
     window.expect("It was forced as a fall-back, because no step could start for a time of 2");
+}
+
+#[test]
+fn a_web_request_is_dropped_and_the_window_goes_on_listening() {
+    use std::io::Write;
+
+    let mut window = Window::on(write_game);
+    listen(&mut window, "Start recording");
+    let mut page = std::net::TcpStream::connect(Farm::address(&window)).unwrap();
+    let tick = json!({"time": 0, "state": {"entities": [{"id": "intruder", "kind": "farmer"}]}});
+    page.write_all(format!("POST / HTTP/1.1\r\nHost: localhost\r\n\r\n{tick}\n").as_bytes()).unwrap();
+    assert_eq!(std::io::read_to_string(page).unwrap_or_default(), "");
+    window.wait_for("Waiting for your game");
+    Farm::connect(&window, &[true]).play(&mut window);
+    assert!(window.shows("farmer 1") && !window.shows("intruder"));
 }

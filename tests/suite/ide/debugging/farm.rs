@@ -40,13 +40,13 @@ pub struct Farm {
 }
 
 impl Farm {
-    /// Connects to the address that the window shows.
+    /// The address that the window shows.
+    pub fn address(window: &Window) -> String {
+        window.words().iter().find_map(|it| Some(it.strip_prefix("Waiting for your game on ")?.to_owned())).unwrap()
+    }
+
     pub fn connect(window: &Window, dry: &[bool]) -> Self {
-        let address = window
-            .words()
-            .iter()
-            .find_map(|it| Some(it.strip_prefix("Waiting for your game on ")?.to_owned()))
-            .unwrap();
+        let address = Self::address(window);
         assert!(address.starts_with("127.0.0.1:"), "{address}");
         let stream = TcpStream::connect(address).unwrap();
         stream.set_read_timeout(Some(Duration::from_millis(2))).unwrap();

@@ -1,7 +1,7 @@
 //! The report above the script.
 
 use egui::{Key, Modifiers};
-use playact::internal::{library::Library, project::files};
+use playact::internal::library::Library;
 
 use super::{LIBRARY, Window, farm};
 use crate::teach::{report::reported, script::tending};
@@ -9,9 +9,9 @@ use crate::teach::{report::reported, script::tending};
 fn open_with(library: &Library) -> Window {
     let mut window = Window::on(|folder| {
         farm(folder);
-        files::write_atomically(&folder.join(LIBRARY), library.to_json()).unwrap();
+        crate::program::put(&folder.join(LIBRARY), library.to_json());
         let trace = tending("tuesday", &["Water", "Pick"]).to_jsonl();
-        files::write_atomically(&folder.join("traces/tuesday.trace.jsonl"), trace).unwrap();
+        crate::program::put(&folder.join("traces/tuesday.trace.jsonl"), trace);
     });
     window.click("Behaviors");
     window

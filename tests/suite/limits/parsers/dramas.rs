@@ -96,8 +96,8 @@ fn drama_save(text: &str) -> Result<(), Error> {
 }
 
 fn arff(text: &str) -> Result<(), Error> {
-    let table = arff::read(text)?;
-    let again = arff::read(&arff::write(&table, "again")).unwrap();
+    let (table, _) = arff::read(text)?;
+    let (again, _) = arff::read(&arff::write(&table, "again")).unwrap();
     assert_eq!(Classifier::learn(&again, 1).size(), Classifier::learn(&table, 1).size());
     Ok(())
 }

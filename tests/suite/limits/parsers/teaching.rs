@@ -248,6 +248,6 @@ fn check(text: &str) -> Result<(), Error> {
         std::fs::write(folder.path().join(name), text).unwrap();
         folder.path().join(name)
     });
-    let mut findings = check::check(&paths).into_iter();
+    let mut findings = check::check(&paths, &[]).findings.into_iter();
     findings.find(|finding| finding.severity == Severity::Error).map_or(Ok(()), |finding| Err(finding.what))
 }

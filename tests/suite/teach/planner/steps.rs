@@ -47,10 +47,16 @@ fn an_urgent_step_takes_a_busy_actor_once() {
 }
 
 #[test]
-fn while_gives_way_once_its_guard_lapses() {
+fn a_yielding_rule_gives_way_once_its_guard_lapses() {
     let pick = Step { guard: expr("not any(weed)"), yields: true, ..rule("Pick(first plant)") };
     let behavior = together("Spend", [pick, rule("Water(any weed where not wet)")]);
-    check(behavior, "while not any(weed): Pick", "dock weed", &["0 ann: Pick(bean)", "1 ann: Water(dock)"], Succeeded);
+    check(
+        behavior,
+        "if not any(weed): Pick(first plant), yielding",
+        "dock weed",
+        &["0 ann: Pick(bean)", "1 ann: Water(dock)"],
+        Succeeded,
+    );
 }
 
 #[test]

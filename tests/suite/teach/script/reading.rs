@@ -78,7 +78,7 @@ fn faults_of_order_and_layout_are_named() {
         "Wave()\nbehavior Salute() if x\n  Wave()",
         &["1:1 [Wave] expected a behavior", "2:22 [x] x is not a parameter"],
     );
-    check("script 2 for test", &["1:8 [2] version 2 is newer"]);
+    check("script 3 for test", &["1:8 [3] version 3 is newer"]);
     check("script 1 for chess", &["1:14 [chess] this is a script for chess, and the game is test"]);
     check("behavior Salute()\n  Pick(any plant as it_self) by\n  Water(it_self)", &["2:32 [y] expected \"one\""]);
 }

@@ -1,0 +1,160 @@
+//! Gives a library the new names of goals, their parameters and actions.
+
+use std::collections::BTreeMap;
+
+use super::Change;
+use crate::{
+    game::{Call, Expr, GoalType, Name, Value, expr::Function},
+    library::{Behavior, Deed, Id, Library, Performer, Step, Task},
+};
+
+/// From old names to new.
+pub(super) type Names = BTreeMap<Name, Name>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Renames {
+    pub(super) goals: Names,
+    pub(super) actions: Names,
+    /// By the goal's old name.
+    params: BTreeMap<Name, Names>,
+}
+
+impl Renames {
+    /// Notes how two versions of a goal differ in their names. A parameter that is gone is taken to be the new one that
+    /// stands in its place, if that has its type.
+    pub fn add_goal(&mut self, old: &GoalType, new: &GoalType) {
+        let lacks = |goal: &GoalType, name: &Name| goal.params.iter().all(|param| param.name != *name);
+        let pairs = old.params.iter().zip(&new.params);
+        let renamed = pairs.filter(|(was, is)| was.kind == is.kind && lacks(new, &was.name) && lacks(old, &is.name));
+        let params: Names = renamed.map(|(was, is)| (was.name.clone(), is.name.clone())).collect();
+        self.params.extend((!params.is_empty()).then(|| (old.name.clone(), params)));
+        self.goals.extend((old.name != new.name).then(|| (old.name.clone(), new.name.clone())));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn rename_goal(&self, goal: &mut Call) {
+        rename(&self.goals, &mut goal.name);
+    }
+
+    /// An expression that is about this goal, by its old name.
+    pub fn expr(&self, goal: &Name, expr: &mut Expr) {
+        self.params.get(goal).into_iter().for_each(|params| rename_params(params, expr));
+        self.quoted_names(expr);
+    }
+
+    fn quoted_names(&self, expr: &mut Expr) {
+        if let Expr::Call(Function::Underway | Function::Since | Function::Ever, args) = expr
+            && let Some(Expr::Const(Value::Text(name))) = args.first_mut()
+        {
+            rename(if self.goals.contains_key(name) { &self.goals } else { &self.actions }, name);
+        }
+        expr.children_mut().into_iter().for_each(|child| self.quoted_names(child));
+    }
+
+    fn behavior(&self, behavior: &mut Behavior) {
+        let Behavior { goal, precondition, alive, suits, steps, questions, situations, .. } = behavior;
+        let asked = questions.iter_mut().flat_map(|question| [&mut question.taken, &mut question.other]);
+        [precondition, alive, suits].into_iter().flatten().chain(asked).for_each(|expr| self.expr(goal, expr));
+        steps.iter_mut().for_each(|step| self.step(goal, step));
+        if let Some(params) = self.params.get(goal) {
+            let precedents = steps.iter_mut().flat_map(|step| &mut step.precedents);
+            situations.iter_mut().chain(precedents).for_each(|situation| situation.rename_params(params));
+        }
+        rename(&self.goals, goal);
+    }
+
+    fn step(&self, goal: &Name, step: &mut Step) {
+        let descriptions = step.args.iter_mut().map(|arg| &mut arg.description);
+        let actor = if let Performer::Described(actor) = &mut step.by { Some(actor) } else { None };
+        descriptions.chain(&mut step.guard).chain(&mut step.unless).chain(actor).for_each(|it| self.expr(goal, it));
+        match &mut step.task {
+            Task::Action(name) => rename(&self.actions, name),
+            Task::Goal(name) => rename(&self.goals, name),
+            Task::Wait(_) => {}
+        }
+    }
+
+    fn change(&self, goal: &Name, change: &mut Change) {
+        match change {
+            Change::Write { behavior, .. } => self.behavior(behavior),
+            Change::Add { step, .. } => self.step(goal, step),
+            Change::Precondition(Some(expr))
+            | Change::Alive(Some(expr))
+            | Change::Suits(Some(expr))
+            | Change::Guard(Some(expr))
+            | Change::Unless(Some(expr))
+            | Change::Actor(Performer::Described(expr))
+            | Change::Description { to: expr, .. } => self.expr(goal, expr),
+            _ => {}
+        }
+    }
+}
+
+impl Library {
+    /// Changes the names in its behaviors, edits, outcomes and cases, and in its own copy of the game's goals.
+    pub fn rename(&mut self, renames: &Renames) {
+        let goals: BTreeMap<Id, Name> = self.known_behaviors().map(|it| (it.id, it.goal.clone())).collect();
+        for edit in &mut self.edits.changes {
+            if let Some(goal) = edit.behavior.and_then(|id| goals.get(&id)) {
+                renames.change(goal, &mut edit.change);
+            }
+        }
+        for outcome in &mut self.outcomes {
+            let params = goals.get(&outcome.behavior).and_then(|goal| renames.params.get(goal));
+            params.into_iter().for_each(|params| outcome.situation.rename_params(params));
+        }
+        self.behaviors.iter_mut().chain(&mut self.edits.lost).for_each(|behavior| renames.behavior(behavior));
+        for case in &mut self.cases {
+            renames.rename_goal(&mut case.goal);
+            for step in &mut case.steps {
+                match &mut step.deed {
+                    Deed::Action(action) => rename(&renames.actions, &mut action.name),
+                    Deed::Subgoal { goal, .. } => renames.rename_goal(goal),
+                }
+            }
+        }
+        self.top.iter_mut().chain(&mut self.game.root).for_each(|goal| renames.rename_goal(goal));
+        for GoalType { name, params, precondition, success, .. } in &mut self.game.goals {
+            [precondition, success].into_iter().flatten().for_each(|expr| renames.expr(name, expr));
+            if let Some(names) = renames.params.get(name) {
+                params.iter_mut().for_each(|param| rename(names, &mut param.name));
+            }
+            rename(&renames.goals, name);
+        }
+    }
+}
+
+/// Whether two versions of a goal differ in nothing that plays but their names.
+pub(super) fn is_mere_rename(old: &GoalType, new: &GoalType) -> bool {
+    let (mut renames, mut success) = (Renames::default(), old.success.clone());
+    renames.add_goal(old, new);
+    success.iter_mut().for_each(|success| renames.expr(&old.name, success));
+    success == new.success && old.ongoing == new.ongoing
+}
+
+pub(super) fn rename(names: &Names, name: &mut Name) {
+    names.get(name).into_iter().for_each(|new| *name = new.clone());
+}
+
+fn rename_params(params: &Names, expr: &mut Expr) {
+    let is_new = |name: &Name| params.values().any(|new| new == name);
+    match expr {
+        Expr::Name(name) if params.contains_key(name) => rename(params, name),
+        // It meant an attribute of `it`, and a parameter of its name would hide that.
+        Expr::Name(name) if is_new(name) => *expr = Expr::It.dot(name.clone()),
+        Expr::Quantified(quantified) => {
+            // A variable hides a parameter of its name, so one that has a new name must give it up.
+            let mut inner = params.clone();
+            if let Some(variable) = &mut quantified.variable {
+                inner.remove(variable);
+                inner.extend(is_new(variable).then(|| (variable.clone(), format!("{variable}_").into())));
+                rename(&inner, variable);
+            }
+            rename_params(&inner, &mut quantified.condition);
+        }
+        _ => expr.children_mut().into_iter().for_each(|child| rename_params(params, child)),
+    }
+}
