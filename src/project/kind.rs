@@ -40,7 +40,7 @@ impl Kind {
 
     fn of_text(text: &str) -> Option<Self> {
         if text.starts_with('{') {
-            let is_schema = || text_fields(text, "$schema").any(|it| it.contains("//json-schema.org/"));
+            let is_schema = || text_fields(text, "title").next().is_some_and(|title| title.starts_with("Playact "));
             let kind = text_fields(text, "format").find_map(|tag| tag.strip_prefix("playact-")?.split_once('/'));
             return kind.map(|(kind, _)| Self::tagged(kind)).or_else(|| is_schema().then_some(Self::Schema));
         }
@@ -86,7 +86,7 @@ impl fmt::Display for Kind {
             Self::Tagged(kind) => return write!(f, "a Playact {kind}"),
             Self::Script => "a script",
             Self::Annotations => "a table of annotations",
-            Self::Schema => "a JSON Schema",
+            Self::Schema => "one of Playact's schemas",
             Self::Svg => "an SVG picture",
             Self::Dot => "a Graphviz graph",
             Self::Png => "a PNG picture",

@@ -83,7 +83,12 @@ fn a_project_and_each_of_its_faults() {
         ("pins/dry.pin.json", "dry.pin.json", "\"actor\": \"", "\"actor\": \"no "),
         ("casts/farm.cast.json", "farm.cast.json", "\"roles\"", "\"rolls\""),
         ("maps/map.xml", "../files/map-1.xml", "width=\"6\"", "width=\"7\""),
-        ("behaviors/rush.library.json", "../../../behaviors/light-rush.library.json", "/2\"", "/9\""),
+        (
+            "behaviors/rush.library.json",
+            "../../../behaviors/light-rush.library.json",
+            "playact-library/",
+            "playact-library/9",
+        ),
     ];
     let sound = |source: &str| sample(&format!("tests/frozen/programs/{source}"));
     files.iter().for_each(|(path, source, ..)| put(&folder, path, sound(source)));

@@ -97,6 +97,8 @@ fn no_command_replaces_a_file_of_another_kind() {
         }
         fs::remove_file(folder.file(file)).unwrap();
     }
+    put(&folder, UPDATERS[5].1, r#"{"$schema": "http://json-schema.org/draft-07/schema#", "title": "My game"}"#);
+    assert_refused(&folder, UPDATERS[5].0, UPDATERS[5].1, "another kind");
     assert_refused(&folder, "export l.library.json --format svg -o a.trace.jsonl", "a.trace.jsonl", "Playact trace");
 }
 
