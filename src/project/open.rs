@@ -50,6 +50,11 @@ impl Project {
         set_aside(&mut games, &mut damaged, |game| {
             (!names.insert(game.name.clone())).then(|| format!("another file already defines the game {}", game.name))
         });
+        for library in libraries.iter_mut().filter(|it| !names.contains(&it.content.game.name)) {
+            if let Some(name) = new_name_of_game(&library.content, &games, &traces) {
+                std::sync::Arc::make_mut(&mut library.content).game.name = name;
+            }
+        }
         // Without its game file, a game is known from the built-in ones, or from a library's copy of it.
         let built_in = traces.iter().map(|trace| &trace.content.header.game);
         let built_in = built_in.chain(libraries.iter().map(|it| &it.content.game.name)).collect::<BTreeSet<_>>();
@@ -97,6 +102,13 @@ impl Project {
 
 pub(super) fn gameless(game: &Name) -> Error {
     Error::new(format!("this is a trace of {game}, and the project has no game file for it"))
+}
+
+/// A library's game was renamed if the traces that it was learned from are now of another with the same actions.
+fn new_name_of_game(library: &Library, games: &[Document<Game>], traces: &[Document<Trace>]) -> Option<Name> {
+    let source = traces.iter().find(|trace| library.states.contains_key(&trace.content.name))?;
+    let game = game_named(games, &source.content.header.game)?;
+    (built_in_game(&library.game.name).is_none() && game.is_version_of(&library.game)).then(|| game.name.clone())
 }
 
 /// Moves the documents that have a fault among the damaged.

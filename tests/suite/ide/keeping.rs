@@ -106,6 +106,19 @@ fn a_trace_that_is_renamed_outside_goes_on_teaching() {
 }
 
 #[test]
+fn a_library_follows_its_game_to_a_new_name() {
+    let window = on_farm();
+    for name in farm::TRACES.split(' ').chain(["farm.game.json"]) {
+        let path = window.path(name);
+        fs::write(&path, fs::read_to_string(&path).unwrap().replace("\"farm\"", "\"Farm\"")).unwrap();
+    }
+    let mut window = Window::start(window.scratch.clone(), Some(window.path("")));
+    window.press_with(Modifiers::COMMAND, Key::L);
+    window.click("Learn");
+    assert_mentions(&fs::read_to_string(window.path(LIBRARY)).unwrap(), &["\"name\":\"Farm\"", "4711"]);
+}
+
+#[test]
 fn an_older_table_says_what_it_undoes_and_the_trace_is_kept() {
     let mut window = Window::on_sample();
     window.choose("Project menu", "Export annotations to a table*");
