@@ -270,7 +270,7 @@ class Connection:
 
     def ask(self, request: Mapping[str, object]) -> Json:
         """Sends any request, and returns its answer."""
-        line = json.dumps(request, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode() + b"\n"
+        line = json.dumps(request, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
         if self._outgoing.closed:
             raise ConnectionError("the connection to Playact is closed")
         try:

@@ -167,7 +167,11 @@ impl Harvest {
                 goals.into_iter().filter(|_| annotated).for_each(|goal| shown.annotate(goal, Status::Authored));
                 shown
             };
-            trace.entries.push(Entry { tick, actions: actions.iter().zip(&mut ids).map(shown).collect(), image: None });
+            trace.entries.push(Entry {
+                tick,
+                actions: actions.iter().zip(&mut ids).map(shown).collect(),
+                ..Entry::default()
+            });
         }
         trace.to_jsonl()
     }

@@ -89,7 +89,7 @@ pub fn demonstrate(simulation: &mut Simulation<'_>, style: &Style) -> Trace {
                 simulation.issue(&actor, order);
             }
         }
-        trace.entries.push(Entry { tick, actions, image: None });
+        trace.entries.push(Entry { tick, actions, ..Entry::default() });
         simulation.advance();
     }
     trace.entries.push(Entry { tick: simulation.observe(), ..Entry::default() });

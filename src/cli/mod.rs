@@ -29,7 +29,7 @@ use crate::{
 #[derive(Parser)]
 #[command(name = "playact", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// The project folder to open [default: the last one, or the sample]
+    /// The project folder or the file to open [default: the last one, or the sample]
     folder: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,

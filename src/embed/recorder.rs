@@ -1,9 +1,9 @@
-use std::io::Write;
+use std::io::{self, Write};
 
 use super::runtime::{check_ids, check_moment};
 use crate::{
     game::{Action, Error, Tick},
-    trace::{ActionId, Entry, EntryWriter, Header, Shown, Status},
+    trace::{ActionId, Entry, EntryWriter, Shown, Status, Trace},
 };
 
 /// Writes a demonstration as a trace, a line at a time, so that a crash loses nothing that was recorded.
@@ -13,6 +13,9 @@ pub struct Recorder<W> {
     entries: EntryWriter,
     time: Option<f64>,
     actions: u32,
+    /// The rest of a line that the output took only a part of, and that line's entry.
+    unwritten: Vec<u8>,
+    interrupted: Option<Entry>,
 }
 
 /// An action that the demonstrator chose, with the goals that it serves if the game knows them.
@@ -47,44 +50,52 @@ impl<W: Write> Recorder<W> {
     /// # Errors
     /// If the output cannot be written.
     pub fn new(output: W, game: &str) -> Result<Self, Error> {
-        Self::with_header(output, &Header { game: game.into(), ..Header::default() })
-    }
-
-    pub(crate) fn with_header(output: W, header: &Header) -> Result<Self, Error> {
-        let mut recorder = Self { output, entries: EntryWriter::default(), time: None, actions: 0 };
-        recorder.write(&header.line()).map(|()| recorder)
+        let (unwritten, entries) = (Trace::new("", game).header.line().into_bytes(), EntryWriter::for_recording());
+        let mut recorder = Self { output, entries, time: None, actions: 0, unwritten, interrupted: None };
+        recorder.write().map(|()| recorder)
     }
 
     /// Records a moment and the actions chosen in it. Record the moments without actions too: they teach when to wait.
     ///
     /// # Errors
     /// If time runs backwards, two entities share an id, a goal cannot be read, the trace would be over a limit,
-    /// or the output cannot be written.
+    /// or the output cannot be written. The next call first finishes a line that was written in part. It may be for
+    /// the same moment again, which is not recorded twice.
     pub fn record(&mut self, tick: &Tick, actions: &[Annotated]) -> Result<(), Error> {
         check_moment(self.time, tick.time, &tick.events)?;
         check_ids(&tick.state)?;
         let mut entry = Entry { tick: tick.clone(), ..Entry::default() };
-        for (id, Annotated { action, goals }) in (self.actions..).zip(actions) {
-            let mut shown = Shown::new(ActionId(id), action.clone());
+        for Annotated { action, goals } in actions {
+            let mut shown = Shown::new(ActionId::default(), action.clone());
             for goal in goals {
                 shown.annotate(goal.parse()?, Status::Authored);
             }
             entry.actions.push(shown);
         }
-        self.record_entry(&entry)
+        if self.interrupted.is_some() {
+            self.write()?;
+        }
+        if self.interrupted.take().is_some_and(|interrupted| interrupted == entry) {
+            return Ok(());
+        }
+        let mut numbered = entry.clone();
+        numbered.actions.iter_mut().zip(self.actions..).for_each(|(shown, id)| shown.id = ActionId(id));
+        self.unwritten = self.entries.checked_line(&numbered)?.into_bytes();
+        (self.time, self.actions) = (Some(tick.time), self.actions + actions.len() as u32);
+        self.write().inspect_err(|_| self.interrupted = Some(entry))
     }
 
-    pub(crate) fn record_entry(&mut self, entry: &Entry) -> Result<(), Error> {
-        // Each line holds only what changed, so one that was not written must not count as the last.
-        let mut entries = self.entries.clone();
-        self.write(&entries.checked_line(entry)?)?;
-        (self.entries, self.time) = (entries, Some(entry.tick.time));
-        self.actions += entry.actions.len() as u32;
-        Ok(())
-    }
-
-    fn write(&mut self, line: &str) -> Result<(), Error> {
-        let written = self.output.write_all(line.as_bytes()).and_then(|()| self.output.flush());
-        written.map_err(|error| Error::new(format!("cannot write the trace: {error}")))
+    /// Unlike `write_all`, it knows how far it got.
+    fn write(&mut self) -> Result<(), Error> {
+        let failed = |error: io::Error| Error::new(format!("cannot write the trace: {error}"));
+        while !self.unwritten.is_empty() {
+            match self.output.write(&self.unwritten) {
+                Ok(0) => return Err(failed(io::ErrorKind::WriteZero.into())),
+                Ok(length) => drop(self.unwritten.drain(..length)),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(failed(error)),
+            }
+        }
+        self.output.flush().map_err(failed)
     }
 }

@@ -12,7 +12,7 @@ pub struct Action {
     pub actor: Name,
     pub name: Name,
     /// By the names of the action's parameters.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "super::arguments")]
     pub args: Record,
 }
 

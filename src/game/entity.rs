@@ -1,9 +1,9 @@
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeMap};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::SerializeMap};
 use smallvec::SmallVec;
 
-use super::{Name, Point, Value, limits, population::same};
+use super::{Name, Point, Value, population::same, record_reader::RecordReader};
 
 /// Named values in dense slots. Records of one shape share their list of names, and clones share their values.
 #[derive(Clone, Debug, Default)]
@@ -88,23 +88,9 @@ impl Serialize for Record {
 
 impl<'de> Deserialize<'de> for Record {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor;
-
-        impl<'de> de::Visitor<'de> for Visitor {
-            type Value = Record;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object of named values")
-            }
-
-            fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Record, A::Error> {
-                let pairs = std::iter::from_fn(|| map.next_entry::<Name, Value>().transpose());
-                let record = pairs.take(limits::ATTRIBUTES.most + 1).collect::<Result<Record, _>>()?;
-                limits::ATTRIBUTES.check(record.values.len()).map(|()| record).map_err(de::Error::custom)
-            }
-        }
-
-        deserializer.deserialize_map(Visitor)
+        let mut reader = RecordReader::default();
+        deserializer.deserialize_map(&mut reader)?;
+        Ok(Self::of(reader.fields.names().into(), &reader.fields.values))
     }
 }
 
@@ -140,15 +126,19 @@ impl Entity {
         self.attributes.set(attribute, value);
         self
     }
+
+    pub(super) fn serialize_id<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
+        match self.numbered.then(|| self.id.parse::<i128>()) {
+            Some(Ok(number)) => map.serialize_entry("id", &number),
+            _ => map.serialize_entry("id", &self.id),
+        }
+    }
 }
 
 impl Serialize for Entity {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        match self.id.parse::<i128>() {
-            Ok(number) if self.numbered => map.serialize_entry("id", &number)?,
-            _ => map.serialize_entry("id", &self.id)?,
-        }
+        self.serialize_id(&mut map)?;
         map.serialize_entry("kind", &self.kind)?;
         if let Some(Point { x, y, z }) = self.position {
             map.serialize_entry("x", &Value::Number(x))?;

@@ -17,12 +17,21 @@ impl Error {
         Self { file: None, places: Vec::new(), cause: cause.to_string() }
     }
 
+    pub(crate) fn not_utf8() -> Self {
+        Self::new("this is not UTF-8 text; if it is text in another encoding, such as Windows-1252, save it as UTF-8")
+    }
+
     /// Adds a place that contains the places named so far.
     #[doc(hidden)]
     #[must_use]
     pub fn at(mut self, place: impl fmt::Display) -> Self {
         self.places.insert(0, place.to_string());
         self
+    }
+
+    #[must_use]
+    pub(crate) fn with_remark(self, remark: impl fmt::Display) -> Self {
+        Self { cause: format!("{} {remark}", self.cause), ..self }
     }
 
     /// Names the file, unless one is named already.

@@ -1,9 +1,15 @@
 //! What all our JSON files share: a format tag, and errors that name the place.
 
+use std::borrow::Cow;
+
+use jiter::{Jiter, JiterErrorType, JiterResult, JsonErrorType, Peek};
 use serde::{Deserialize, Serializer, de::DeserializeOwned};
 use serde_json::{error::Category, value::RawValue};
 
 use super::{Error, limits};
+
+/// Fields as they were read.
+pub type Object = serde_json::Map<String, serde_json::Value>;
 
 /// A kind of file and the newest version of it that this build reads and writes.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +32,7 @@ impl Format {
             format: Option<&'a RawValue>,
         }
 
-        let text = text.trim_start_matches('\u{feff}');
+        let text = unmarked(text);
         limits::of_kind(self.kind).check(text.len())?;
         if text.trim().is_empty() {
             return Err(Error::new(format!("the file is empty, where a Playact {} was expected", self.kind)));
@@ -57,6 +63,90 @@ impl Format {
             Ok(1..) => Ok(()),
             _ => Err(Error::new(format!("\"{version}\" is not a version"))),
         }
+    }
+}
+
+/// Text that a game gave, without the byte-order mark that it may have kept. Playact's own reading of files and
+/// streams has taken it off already.
+pub fn unmarked(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
+
+/// Stands for infinity. It is above any amount in a game, and its square is still finite.
+pub const INFINITY: f64 = 1e30;
+
+/// A line with null for each `NaN` and [`INFINITY`] for each `Infinity`, which Python writes and JSON lacks.
+pub fn finite(line: &str) -> Cow<'_, str> {
+    fn find(jiter: &mut Jiter<'_>, depth: usize, found: &mut Vec<(usize, usize)>) -> JiterResult<()> {
+        match jiter.peek()? {
+            peek if depth > limits::JSON_DEPTH.most => jiter.known_skip(peek)?,
+            Peek::Array => {
+                let mut has_more = jiter.known_array()?.is_some();
+                while has_more {
+                    find(jiter, depth + 1, found)?;
+                    has_more = jiter.array_step()?.is_some();
+                }
+            }
+            Peek::Object => {
+                let mut has_more = jiter.next_object_bytes()?.is_some();
+                while has_more {
+                    find(jiter, depth + 1, found)?;
+                    has_more = jiter.next_key_bytes()?.is_some();
+                }
+            }
+            peek => {
+                let start = jiter.current_index();
+                jiter.known_skip(peek)?;
+                if matches!(jiter.slice_to_current(start), b"NaN" | b"Infinity" | b"-Infinity") {
+                    found.push((start, jiter.current_index()));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    let mut found = Vec::new();
+    if line.contains("NaN") || line.contains("Infinity") {
+        // Whoever reads the line meets any error again, and tells of it.
+        let _ = find(&mut Jiter::new(line.as_bytes()).with_allow_inf_nan(), 0, &mut found);
+    }
+    if found.is_empty() {
+        return line.into();
+    }
+    let (mut text, mut copied) = (String::with_capacity(line.len()), 0);
+    for (start, end) in found {
+        text += &line[copied..start];
+        text += &match &line[start..end] {
+            "NaN" => "null".into(),
+            infinity => infinity.replace("Infinity", &format!("{INFINITY:e}")),
+        };
+        copied = end;
+    }
+    (text + &line[copied..]).into()
+}
+
+/// Whether these bytes are the start of a JSON value and not all of it.
+pub fn is_cut_short(bytes: &[u8]) -> bool {
+    use JsonErrorType::{EofWhileParsingList, EofWhileParsingObject, EofWhileParsingString, EofWhileParsingValue};
+    Jiter::new(bytes).with_allow_inf_nan().next_skip().is_err_and(|error| {
+        matches!(
+            error.error_type,
+            JiterErrorType::JsonError(
+                EofWhileParsingList | EofWhileParsingObject | EofWhileParsingString | EofWhileParsingValue
+            )
+        )
+    })
+}
+
+/// As [`unlocated`].
+pub(super) fn from_jiter(error: jiter::serde::Error) -> Error {
+    match error {
+        jiter::serde::Error::Syntax(error) if error.error_type == JsonErrorType::RecursionLimitExceeded => {
+            limits::JSON_DEPTH.error()
+        }
+        jiter::serde::Error::Syntax(error) => Error::new(format!("this is not valid JSON: {}", error.error_type)),
+        jiter::serde::Error::Data { message, .. } => Error::new(message),
+        other => Error::new(other),
     }
 }
 

@@ -27,6 +27,8 @@ macro_rules! limits {
 
 limits! {
     FILE: "the file", 1024 * MIB, BYTES;
+    /// It is read a line at a time.
+    TRACE_FILE: "the trace's file", MIB.saturating_mul(16 * 1024), BYTES;
     /// What an author writes, as against what is recorded or learned.
     DOCUMENT: "the document", 16 * MIB, BYTES;
     /// Its length is known only by reading it.
@@ -42,11 +44,13 @@ limits! {
 
     ENTITIES: "the state", 100_000, "entities";
     ATTRIBUTES: "the object", 10_000, "named values";
+    /// Each value within an object repeats that object's name.
+    NESTED_NAME: "the dotted name", 500, "letters";
     /// Leaves room for the levels of any file that holds the list.
     LIST_DEPTH: "the list", 32, "levels";
     ENTRIES: "the trace", 5_000_000, "entries";
     /// A change takes a few bytes to write, and learning goes through every entity of the state that it makes.
-    SIGHTINGS: "the trace", 100_000_000, "entities over all its changes";
+    SIGHTINGS: "the trace", 2_000_000_000, "entities over all its changes";
     BLOCKED: "the trace", 20_000_000, "blocked cells";
 
     EXPRESSION_SIZE: "the expression or step", MIB, BYTES;

@@ -8,6 +8,9 @@ use super::json::Format;
 /// Stands for a record that needs a `name`.
 pub struct Event;
 
+/// Stands for a record that needs an `id`.
+pub struct Update;
+
 impl Format {
     /// The schema of an object that has this format's tag and the fields of `T`.
     pub(crate) fn schema<T: JsonSchema>(self, generator: &mut SchemaGenerator) -> Schema {

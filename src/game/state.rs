@@ -64,7 +64,7 @@ impl State {
     }
 
     /// The same, given by the entities that changed or came and the ids of those that went.
-    pub(super) fn patched(&self, changed: &[Arc<Entity>], gone: &[Name], globals: Record) -> Self {
+    pub(crate) fn patched(&self, changed: &[Arc<Entity>], gone: &[Name], globals: Record) -> Self {
         self.followed_by(self.population.patched(changed, gone), globals)
     }
 

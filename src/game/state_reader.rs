@@ -1,8 +1,8 @@
-//! Reads a run of states from JSON, each whole or as its changes from the one before, and writes the changes.
+//! Reads a run of states from JSON, each whole or as its changes from the one before.
 
 use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
@@ -11,7 +11,6 @@ use super::{
     entity_reader::EntityReader,
     json::{self, Whole},
     limits,
-    population::same,
     vanished::Vanished,
 };
 
@@ -26,6 +25,10 @@ pub struct RawState<'a> {
     #[serde(borrow)]
     #[cfg_attr(feature = "cli", schemars(with = "Vec<Entity>"))]
     entities: Vec<&'a RawValue>,
+    /// With `changes`, an `id` and the attributes that changed, for entities that are there already.
+    #[serde(borrow)]
+    #[cfg_attr(feature = "cli", schemars(with = "Vec<super::schema::Update>"))]
+    updates: Vec<&'a RawValue>,
     /// With `changes`, the ids that have vanished.
     gone: Vec<Name>,
     /// Values that belong to no entity.
@@ -34,6 +37,15 @@ pub struct RawState<'a> {
     size: Option<[Whole; 2]>,
     /// The cells where nothing can stand. They hold until replaced.
     blocked: Option<Vec<[Whole; 2]>>,
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", schemars(skip))]
+    pub(crate) other: json::Object,
+}
+
+impl RawState<'_> {
+    pub fn is_changes(&self) -> bool {
+        self.changes
+    }
 }
 
 /// Carries from state to state what holds until replaced, and shares the entities that did not change.
@@ -47,6 +59,14 @@ pub struct StateReader {
     vanished: Vanished,
     /// The blocked cells as they were last given.
     blocked: Option<Vec<[Whole; 2]>>,
+    gap: Option<Gap>,
+}
+
+/// A state was lost, so that changes have nothing to follow.
+#[derive(Clone, Copy, Debug)]
+struct Gap {
+    /// The lost line's time, if it is known and no other was lost. A line with that time is the same one, mended.
+    time: Option<f64>,
 }
 
 /// Entities in order, each with its text.
@@ -66,13 +86,20 @@ impl StateReader {
 
     /// A state that is refused leaves the reader as it was.
     pub fn read(&mut self, raw: RawState<'_>) -> Result<State, Error> {
-        limits::ENTITIES.check(raw.entities.len())?;
+        limits::ENTITIES.check(raw.entities.len().max(raw.updates.len()))?;
+        if !raw.changes && !raw.updates.is_empty() {
+            return Err(Error::new("\"updates\" belong in a state with \"changes\": true"));
+        }
         let globals = raw.globals.map(|globals| match self.last.globals().slots() {
             slots if slots == globals.slots() => Record::of(slots.clone(), globals.values()),
             _ => globals,
         });
         let state = if raw.changes {
-            let changed = self.read_changes(&raw.entities)?;
+            let mut changed = self.read_changes(&raw.entities)?;
+            for (index, update) in raw.updates.iter().enumerate() {
+                let entity = self.entities.update(update, &self.last);
+                changed.push(entity.map_err(|error| error.at(format!("update {}", index + 1)))?);
+            }
             if self.last.entity_count() + changed.len() > limits::ENTITIES.most {
                 limits::ENTITIES.check(self.last.patched(&changed, &raw.gone, Record::default()).entity_count())?;
             }
@@ -90,6 +117,45 @@ impl StateReader {
             None => state,
         };
         Ok(self.last.clone())
+    }
+
+    /// As [`Self::read`], for a line that has a time. After a state that was lost, it refuses changes.
+    pub fn read_at(&mut self, time: Option<f64>, raw: RawState<'_>) -> Result<State, Error> {
+        if raw.changes && self.gap.is_some_and(|gap| gap.time.is_none() || gap.time != time) {
+            return Err(Error::new(
+                "these changes follow a state that could not be read; a whole state must come next",
+            ));
+        }
+        self.read(raw).inspect(|_| self.gap = None)
+    }
+
+    /// Takes the state of a line that was refused, since the game's next changes start from it. Gives its time.
+    pub fn pass_over(&mut self, line: &str) -> Option<f64> {
+        #[derive(Default, Deserialize)]
+        struct Timed {
+            time: Option<f64>,
+        }
+
+        #[derive(Deserialize)]
+        struct Stated<'a> {
+            #[serde(borrow)]
+            state: Option<RawState<'a>>,
+        }
+
+        let Timed { time } = serde_json::from_str(line).unwrap_or_default();
+        let is_lost = match serde_json::from_str(line) {
+            Ok(Stated { state }) => state.is_some_and(|state| self.read_at(time, state).is_err()),
+            Err(error) => error.is_eof() || line.contains("\"state\""),
+        };
+        if is_lost {
+            self.gap = Some(Gap { time: time.filter(|_| self.gap.is_none_or(|gap| gap.time == time)) });
+        }
+        time
+    }
+
+    /// Notes a line that could not even be read as text.
+    pub fn lose_line(&mut self) {
+        self.gap = Some(Gap { time: None });
     }
 
     /// Takes the next state of the run, and gives it back with its references to vanished entities made null.
@@ -176,52 +242,4 @@ impl StateReader {
 
 fn refuse_repeated(id: Option<&Name>) -> Result<(), Error> {
     id.map_or(Ok(()), |id| Err(Error::new(format!("two entities have the id {id}"))))
-}
-
-/// A state in the form that [`StateReader`] reads after `before`.
-#[derive(Debug, Default, Serialize)]
-pub struct Written<'a> {
-    #[serde(skip_serializing_if = "json::is_default")]
-    changes: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    entities: Vec<&'a Entity>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    gone: Vec<&'a Name>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    globals: Option<&'a Record>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    size: Option<[i32; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    blocked: Option<&'a BTreeSet<[i32; 2]>>,
-}
-
-impl State {
-    /// For writing: only what differs from `before`, or everything where that would lose the entities' order.
-    #[doc(hidden)]
-    pub fn written_after<'a>(&'a self, before: Option<&'a State>) -> impl Serialize + 'a {
-        let terrain = self.terrain();
-        let new_terrain = match before.map(State::terrain) {
-            Some(old) => !Arc::ptr_eq(old, terrain) && old != terrain,
-            None => **terrain != Terrain::default(),
-        };
-        let written = Written {
-            globals: Some(self.globals()).filter(|globals| !globals.is_empty()),
-            size: terrain.size.filter(|_| new_terrain),
-            blocked: new_terrain.then_some(&terrain.blocked),
-            ..Written::default()
-        };
-        let Some(before) = before else { return Written { entities: self.of_kind(None).collect(), ..written } };
-        let (mut changed, mut gone, mut rest) = (Vec::new(), Vec::new(), self.members().peekable());
-        let differs = !self.shares_entities_with(before);
-        for old in before.members().take_while(|_| differs) {
-            match rest.next_if(|entity| Arc::ptr_eq(entity, old) || entity.id == old.id) {
-                Some(entity) => changed.extend((!same(entity, old)).then_some(&**entity)),
-                None if self.entity(&old.id).is_none() => gone.push(&old.id),
-                None => return Written { entities: self.of_kind(None).collect(), ..written },
-            }
-        }
-        changed.extend(rest.take_while(|_| differs).map(|entity| &**entity));
-        let globals = Some(self.globals()).filter(|globals| *globals != before.globals());
-        Written { changes: true, entities: changed, gone, globals, ..written }
-    }
 }

@@ -3,7 +3,7 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use smallvec::SmallVec;
 
-use super::{Name, Point, json, limits, name::Names};
+use super::{Name, Point, json, limits};
 
 /// An attribute or an argument. Text that equals an entity's id refers to that entity, and a position is a list of
 /// two or three numbers.
@@ -133,6 +133,7 @@ impl Serialize for Value {
         match self {
             Self::Null => serializer.serialize_unit(),
             Self::Bool(value) => serializer.serialize_bool(*value),
+            Self::Number(value) if value.is_infinite() => serializer.serialize_f64(json::INFINITY.copysign(*value)),
             Self::Number(value) => json::number(value, serializer),
             Self::Text(value) => serializer.serialize_str(value),
             Self::List(items) => items.serialize(serializer),
@@ -142,25 +143,16 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ValueReader(None))
+        deserializer.deserialize_any(ValueReader)
     }
 }
 
-/// Reads a value, and interns its text if it is given the means.
-pub(super) struct ValueReader<'a>(pub Option<&'a mut Names>);
-
-impl<'de> de::DeserializeSeed<'de> for ValueReader<'_> {
-    type Value = Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
+pub(super) struct ValueReader;
 
 /// Past this a whole number does not fit a float. It can only be an id, so it is kept exactly, as text.
 const EXACT: u64 = 1 << 53;
 
-impl<'de> de::Visitor<'de> for ValueReader<'_> {
+impl<'de> de::Visitor<'de> for ValueReader {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -183,17 +175,26 @@ impl<'de> de::Visitor<'de> for ValueReader<'_> {
         Ok(if value > EXACT { value.to_string().into() } else { (value as f64).into() })
     }
 
+    // As serde_json reads a number of more than 64 bits.
+    fn visit_i128<E>(self, value: i128) -> Result<Value, E> {
+        Ok((value as f64).into())
+    }
+
+    fn visit_u128<E>(self, value: u128) -> Result<Value, E> {
+        Ok((value as f64).into())
+    }
+
     fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
         Ok(value.into())
     }
 
     fn visit_str<E>(self, value: &str) -> Result<Value, E> {
-        Ok(Value::Text(self.0.map_or_else(|| value.into(), |names| names.intern(value))))
+        Ok(value.into())
     }
 
-    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut list: A) -> Result<Value, A::Error> {
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
         let mut items = SmallVec::<[Value; 4]>::new();
-        while let Some(item) = list.next_element_seed(ValueReader(self.0.as_deref_mut()))? {
+        while let Some(item) = list.next_element()? {
             items.push(item);
         }
         limits::LIST_DEPTH.check(1 + limits::levels(&items)).map_err(de::Error::custom)?;

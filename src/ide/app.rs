@@ -26,6 +26,8 @@ pub struct App {
     pub(super) ctx: Context,
     /// `None` until a project is open.
     pub(super) model: Option<Model>,
+    /// The file to show once its project is open.
+    pub(super) launched_with: Option<PathBuf>,
     pub(super) views: Views,
     pub(super) gallery: Gallery,
     pub(super) jobs: Jobs<Finished>,
@@ -51,11 +53,10 @@ pub struct App {
 }
 
 impl App {
-    /// Opens a project in the background: this one, or else the last, or else the sample.
-    pub fn new(ctx: &Context, project: Option<PathBuf>, home: PathBuf) -> Self {
+    /// Opens a project in the background: this folder or file, or else the last, or else the sample.
+    pub fn new(ctx: &Context, path: Option<PathBuf>, home: PathBuf) -> Self {
         let loaded = Settings::load(&home);
         let (settings, unreadable_settings) = (loaded.clone().unwrap_or_default(), loaded.err());
-        let project = project.or_else(|| settings.recent.first().cloned());
         theme::install(ctx);
         ctx.add_plugin(shell::DockNames);
         settings.apply(ctx);
@@ -66,6 +67,7 @@ impl App {
         let mut app = Self {
             ctx: ctx.clone(),
             model: None,
+            launched_with: None,
             views: Views::default(),
             gallery: Gallery::new(ctx.clone()),
             jobs: Jobs::new(waker.clone()),
@@ -83,7 +85,7 @@ impl App {
             warned_of_loss: false,
             holds_clock: false,
         };
-        app.dispatch(project.map_or(Command::OpenSample, Command::OpenProject));
+        app.launch(path);
         app
     }
 

@@ -45,12 +45,12 @@ pub use settings::Settings;
 
 use crate::{game::Error, project::folder};
 
-/// Opens the IDE on a project folder, or on the last one, or on the sample project.
+/// Opens the IDE on a project folder or a file, or on the last one, or on the sample project.
 pub fn run(project: Option<PathBuf>) -> Result<(), Error> {
     let no_window = |cause: &dyn std::fmt::Display| {
         Error::new(format!("cannot open a window: {cause}; playact --help lists the commands that need none"))
     };
-    project.as_deref().map_or(Ok(()), folder::check)?;
+    project.as_deref().filter(|path| !path.is_file()).map_or(Ok(()), folder::check)?;
     let unset = |name: &&str| std::env::var_os(name).is_none_or(|value| value.is_empty());
     if cfg!(all(unix, not(target_os = "macos"))) && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().all(unset) {
         return Err(no_window(&"there is no display"));

@@ -6,7 +6,7 @@ use egui::Ui;
 
 use super::{
     App, annotate, behaviors, cast,
-    command::{Binding, Desk},
+    command::{Binding, Command, Desk},
     drama, levels, live,
     model::Model,
     pins, scores, stage, story, tables, timeline,
@@ -26,6 +26,8 @@ pub struct Part {
     pub files: fn(&mut Ui, Desk<'_>),
     /// Takes a file that was dropped on the window, if it is of this part's kind.
     pub take_in: fn(&mut App, &Path) -> Option<Result<(), Error>>,
+    /// The command that shows one of the project's files, if that is of this part's kind.
+    pub show: fn(&Path) -> Option<Command>,
 }
 
 impl Part {
@@ -36,6 +38,7 @@ impl Part {
         pause: |_| {},
         files: |_, _| {},
         take_in: |_, _| None,
+        show: |_| None,
     };
 }
 

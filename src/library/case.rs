@@ -71,20 +71,34 @@ pub struct Snapshot {
 pub(super) mod snapshots {
     use std::collections::BTreeMap;
 
-    use serde::{Deserialize, Deserializer, Serializer, de};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
     use super::Snapshot;
-    use crate::game::{RawState, StateReader, limits::Tally};
+    use crate::game::{Detail, RawState, StateReader, json, limits::Tally};
 
     type ByTrace = BTreeMap<String, Vec<Snapshot>>;
 
+    /// With more entities than this over all states, only the attributes that changed are written.
+    const MOST_WRITTEN_WHOLE: usize = 10_000;
+
     pub fn serialize<S: Serializer>(traces: &ByTrace, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(traces.iter().map(|(trace, snapshots)| {
+        serializer.collect_seq(written(traces))
+    }
+
+    /// The items that [`serialize`] writes, each as a line of JSON.
+    pub fn lines(traces: &ByTrace) -> Vec<String> {
+        written(traces).map(|trace| json::line(&trace)).collect()
+    }
+
+    fn written(traces: &ByTrace) -> impl Iterator<Item = impl Serialize> {
+        let entities: usize = traces.values().flatten().map(|snapshot| snapshot.state.entity_count()).sum();
+        let detail = if entities > MOST_WRITTEN_WHOLE { Detail::Attribute } else { Detail::Entity };
+        traces.iter().map(move |(trace, snapshots)| {
             let before = [None].into_iter().chain(snapshots.iter().map(|snapshot| Some(&snapshot.state)));
             let written =
-                snapshots.iter().zip(before).map(|(now, before)| (now.entry, now.state.written_after(before)));
+                snapshots.iter().zip(before).map(|(now, before)| (now.entry, now.state.written_after(before, detail)));
             (trace, written.collect::<Vec<_>>())
-        }))
+        })
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ByTrace, D::Error> {

@@ -5,7 +5,7 @@ use std::{
     fmt,
 };
 
-use crate::game::{Expr, Game, Name, Record, State, expr::Rank};
+use crate::game::{Expr, Game, Name, Record, State, expr::Rank, names_position};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Term {
@@ -58,8 +58,15 @@ impl Vocabulary {
         self.0.keys()
     }
 
+    /// A condition may spell a dotted name as a path, whose steps are then terms of their own.
     pub fn has(&self, term: &Term) -> bool {
-        self.0.contains_key(term)
+        let is_step = |known: &Term| match (known, term) {
+            (Term::Attribute(whole) | Term::Global(whole), Term::Attribute(step) | Term::Global(step)) => {
+                whole.contains('.') && whole.split('.').any(|own| *step == own)
+            }
+            _ => false,
+        };
+        self.0.contains_key(term) || self.terms().any(is_step)
     }
 
     /// The attributes that `earlier` gave to a kind that this has too, and that this does not have.
@@ -80,7 +87,7 @@ pub fn terms_of(expr: &Expr, names: &[Name], game: &Game) -> BTreeSet<Term> {
             continue;
         };
         let derived: Vec<_> = game.derived.iter().filter(|derived| derived.name == *name).collect();
-        if derived.is_empty() && !matches!(name.as_str(), "id" | "kind" | "x" | "y" | "z") {
+        if derived.is_empty() && !matches!(name.as_str(), "id" | "kind") && !names_position(name) {
             terms.insert(term);
         } else if !expanded.contains(&term) {
             pending.extend(derived.iter().flat_map(|derived| direct_terms(&derived.value, &[])));

@@ -3,12 +3,13 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{
+    backlog::Backlog,
     reply,
     request::{Orders, Request, Why},
 };
 use crate::{
     embed::{self, Runtime},
-    game::{Error, Tick},
+    game::{Error, Tick, json},
     library::Library,
     planner::{Decision, Planner},
 };
@@ -18,11 +19,13 @@ use crate::{
 pub struct Session {
     library: Arc<Library>,
     runtime: Runtime,
+    backlog: Backlog,
 }
 
 impl Session {
     pub fn new(library: &Arc<Library>, seed: u64) -> Self {
-        Self { library: library.clone(), runtime: Runtime::with_seed(&embed::Library(library.clone()), seed) }
+        let runtime = Runtime::with_seed(&embed::Library(library.clone()), seed);
+        Self { library: library.clone(), runtime, backlog: Backlog::default() }
     }
 
     #[cfg(feature = "cli")]
@@ -52,16 +55,34 @@ impl Session {
         line: &str,
         decide: &mut dyn FnMut(&mut Planner, &Tick) -> Result<Decision, Error>,
     ) -> Result<String, Error> {
+        self.respond(&json::finite(line), decide).inspect_err(|_| self.note_refused(line))
+    }
+
+    /// The game's next changes start from the state of a tick that was refused.
+    pub fn note_refused(&mut self, line: &str) {
+        self.backlog.note_refused(line, self.runtime.state());
+    }
+
+    fn respond(
+        &mut self,
+        line: &str,
+        decide: &mut dyn FnMut(&mut Planner, &Tick) -> Result<Decision, Error>,
+    ) -> Result<String, Error> {
         match Request::read(line)? {
             Request::Tick { time, state, ended, events } => {
-                let decision = self.runtime.tick_reading(time, &ended, &events, |states| states.read(state), decide)?;
+                let read = |states: &mut _| self.backlog.read(states, time, state);
+                let decision = self.runtime.tick_reading(time, &ended, &events, read, decide)?;
+                self.backlog.clear();
                 return Ok(reply::decision(&self.runtime, &self.library.game, &decision).to_string());
             }
             Request::Why(why) => return Ok(json!({"why": self.explain(&why)?}).to_string()),
             Request::Inspect => return Ok(reply::inspection(&self.runtime).to_string()),
             // As text, which no game's JSON library will round or reorder.
             Request::Save => return Ok(json!({"saved": self.runtime.save()}).to_string()),
-            Request::Restore(saved) => self.runtime.restore(&saved).map_err(|error| error.at("\"restore\""))?,
+            Request::Restore(saved) => {
+                self.runtime.restore(&saved).map_err(|error| error.at("\"restore\""))?;
+                self.backlog.clear();
+            }
             Request::Start(orders) => self.start(&orders).map_err(|error| error.at("\"start\""))?,
             Request::Change(orders) => self.change(&orders).map_err(|error| error.at("\"change\""))?,
             Request::Stop(stop) => self.runtime.stop(&stop.name).map_err(|error| error.at("\"stop\""))?,

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value as Json, json};
 
-use super::reply;
+use super::{backlog::Backlog, reply};
 use crate::{
     cast::Part,
     embed::{Cast, Troupe},
-    game::{Ended, Error, Name, RawState, Record, State, Tick},
+    game::{Ended, Error, Name, RawState, Record, State, Tick, json},
 };
 
 /// One game whose characters are played over the protocol.
@@ -18,6 +18,7 @@ pub struct CastSession {
     cast: Cast,
     seed: u64,
     troupe: Troupe,
+    backlog: Backlog,
 }
 
 /// The fields of every request, so that a line is parsed once, whichever it is.
@@ -82,7 +83,8 @@ struct Inspect {
 
 impl CastSession {
     pub fn new(cast: &Cast, seed: u64) -> Self {
-        Self { cast: cast.clone(), seed, troupe: Troupe::with_seed(cast, seed).with_explanations() }
+        let troupe = Troupe::with_seed(cast, seed).with_explanations();
+        Self { cast: cast.clone(), seed, troupe, backlog: Backlog::default() }
     }
 
     #[cfg(feature = "cli")]
@@ -92,13 +94,17 @@ impl CastSession {
 
     /// Neither line has a line break. A request that is refused changes nothing.
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
+        self.respond(&json::finite(line)).inspect_err(|_| self.backlog.note_refused(line, Some(self.troupe.state())))
+    }
+
+    fn respond(&mut self, line: &str) -> Result<String, Error> {
         let request: Request<'_> = super::read(line)?;
         let name = request.name()?;
         let done = match request {
             Request { why: Some(about), .. } => return Ok(json!({"why": self.troupe.why(&about.actor)?}).to_string()),
             Request { inspect: Some(inspect), .. } => return self.inspect(&inspect).map(|reply| reply.to_string()),
             Request { save: Some(_), .. } => return Ok(json!({"saved": self.troupe.save()}).to_string()),
-            Request { restore: Some(saved), .. } => self.troupe.restore(&saved),
+            Request { restore: Some(saved), .. } => self.troupe.restore(&saved).map(|()| self.backlog.clear()),
             Request { cast: Some(part), .. } => self.troupe.cast_part(&part),
             Request { dismiss: Some(about), .. } => self.troupe.dismiss(&about.actor),
             Request { take_over: Some(about), .. } => self.troupe.take_over(&about.actor),
@@ -136,8 +142,9 @@ impl CastSession {
         let seen = |(actor, View { state, events })| (actor, Tick { time, state, ended: Vec::new(), events });
         let views: BTreeMap<String, Tick> = request.views.into_iter().flatten().map(seen).collect();
         let (ended, events) = (request.ended.unwrap_or_default(), request.events.unwrap_or_default());
-        let read = |states: &mut crate::game::StateReader| states.read(request.state.unwrap_or_default());
+        let read = |states: &mut _| self.backlog.read(states, time, request.state.unwrap_or_default());
         let decision = self.troupe.tick_reading(time, &ended, &events, read, |actor| views.get(actor))?;
+        self.backlog.clear();
 
         let state = |actor: &Name| views.get(actor.as_str()).map_or(self.troupe.state(), |view| &view.state);
         let (library, mut reply) = (self.cast.library(), acknowledgement());

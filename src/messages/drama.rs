@@ -4,7 +4,7 @@ use serde_json::json;
 use crate::{
     drama::Workers,
     embed::{DramaDirection, DramaManager},
-    game::{Error, RawState, StateReader},
+    game::{Error, RawState, StateReader, json},
 };
 
 /// One story being managed over the line protocol.
@@ -47,11 +47,16 @@ impl DramaSession {
 
     /// Neither line has a line break. A request that is refused changes nothing.
     pub fn answer(&mut self, line: &str, workers: &impl Workers) -> Result<String, Error> {
+        let line = json::finite(line);
+        self.respond(&line, workers).inspect_err(|_| _ = self.states.pass_over(&line))
+    }
+
+    fn respond(&mut self, line: &str, workers: &impl Workers) -> Result<String, Error> {
         let Request { happened, state, relent, restart, inspect, save, restore } = super::read(line)?;
         let direction = match (happened, state, relent, restart, inspect, save, restore) {
             (Some(point), None, None, None, None, None, None) => self.manager.report_with(&point, workers)?,
             (None, Some(state), None, None, None, None, None) => {
-                self.manager.observe_with(&self.states.read(state)?, workers)
+                self.manager.observe_with(&self.states.read_at(None, state)?, workers)
             }
             (None, None, Some(_), None, None, None, None) => self.manager.relent(),
             (None, None, None, Some(_), None, None, None) => {

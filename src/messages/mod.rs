@@ -1,6 +1,7 @@
 //! What a game asks and is answered, in JSON. The line protocol and the C interface both carry these messages.
 
 mod agents;
+mod backlog;
 mod cast;
 mod drama;
 mod reply;
@@ -20,7 +21,7 @@ use crate::game::{Error, json};
 
 /// A request without what may surround it. Some runtimes, .NET among them, begin a stream with a byte-order mark.
 pub fn trimmed(line: &str) -> Result<&str, Error> {
-    match line.trim_start_matches('\u{feff}').trim_end() {
+    match json::unmarked(line).trim_end() {
         "" => Err(Error::new("the line is empty")),
         line if line.trim_start().starts_with('{') => Ok(line),
         _ => Err(Error::new("the line is not a JSON object, which starts with {")),

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use crate::{
     embed::{Mediator, Speculation, Story, Verdict},
-    game::{Error, RawState, StateReader},
+    game::{Error, RawState, StateReader, json},
 };
 
 /// One story being mediated.
@@ -99,6 +99,11 @@ impl StorySession {
 
     /// A request that is refused changes nothing.
     pub fn answer(&mut self, line: &str, cancel: &AtomicBool) -> Result<String, Error> {
+        let line = json::finite(line);
+        self.respond(&line, cancel).inspect_err(|_| _ = self.states.pass_over(&line))
+    }
+
+    fn respond(&mut self, line: &str, cancel: &AtomicBool) -> Result<String, Error> {
         let mut verdict = None;
         match Request::read(line)? {
             Request::Attempt(Attempt { action, now }) => verdict = self.mediator.attempt(&action, now)?,
@@ -106,7 +111,7 @@ impl StorySession {
             Request::Replan => self.mediator.replan(cancel)?,
             Request::Observe(action) => self.mediator.observe(&action)?,
             Request::ObserveFact(Fact { fact, holds }) => self.mediator.observe_fact(&fact, holds)?,
-            Request::State(state) => self.mediator.observe_state(&self.states.read(state)?),
+            Request::State(state) => self.mediator.observe_state(&self.states.read_at(None, state)?),
             Request::Inspect => {}
             Request::Save => return Ok(json!({"saved": self.mediator.save()}).to_string()),
             Request::Restore(saved) => {

@@ -17,12 +17,13 @@ pub struct TraceSession {
 impl TraceSession {
     pub fn new(game: &str) -> Self {
         let unsent = Header { game: game.into(), ..Header::default() }.line();
-        Self { unsent, reader: EntryReader::default(), writer: EntryWriter::default() }
+        Self { unsent, reader: EntryReader::default(), writer: EntryWriter::for_recording() }
     }
 
-    /// Takes a trace's entry, and answers with the text to append to the trace. One that is refused changes nothing.
+    /// Takes a trace's entry, and answers with the text to append to the trace. One that is refused adds none.
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
-        let line = self.writer.checked_line(&self.reader.read(line)?)?;
-        Ok(json!({"append": std::mem::take(&mut self.unsent) + &line}).to_string())
+        let mut text = String::new();
+        self.reader.read_if(line, |entry| self.writer.checked_line(entry).map(|line| text = line))?;
+        Ok(json!({"append": std::mem::take(&mut self.unsent) + &text}).to_string())
     }
 }

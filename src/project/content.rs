@@ -9,11 +9,12 @@ use super::{
     Edit, Project,
     files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
     folder::has_ending,
+    traces,
 };
 use crate::{
     game::{Error, Game},
     library::Library,
-    trace::Trace,
+    trace::{Loader, Trace},
 };
 
 pub(super) enum Content {
@@ -26,13 +27,11 @@ pub(super) enum Content {
 
 impl Content {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let mut bytes = files::read_bytes(path)?;
-        // A crash can cut a trace in the middle of a letter, which spoils only its last line.
-        let cut = std::str::from_utf8(&bytes).err().filter(|error| error.error_len().is_none());
-        if let Some(cut) = cut.filter(|_| has_ending(path, TRACE_ENDING)) {
-            bytes.truncate(cut.valid_up_to());
+        if has_ending(path, TRACE_ENDING) {
+            let (trace, unread) = traces::load(path, Loader { salvages: true, memory: None })?.with_faults();
+            return Ok(Self::Trace(trace.into(), unread));
         }
-        Self::parse(path, files::decode(bytes).map_err(|error| error.in_file(path.display()))?)
+        Self::parse(path, files::read_text(path)?)
     }
 
     pub fn parse(path: &Path, text: String) -> Result<Self, Error> {

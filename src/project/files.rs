@@ -6,7 +6,7 @@ pub use super::encoding::{decode, decode_stream};
 use crate::{
     game::{Error, Game, limits},
     library::Library,
-    trace::Trace,
+    trace::{Loader, Trace},
 };
 
 pub const GAME_ENDING: &str = ".game.json";
@@ -41,6 +41,7 @@ pub(super) fn limit_of(path: &Path) -> limits::Limit {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     match name.strip_suffix(".json").and_then(|name| name.rsplit_once('.')) {
         Some((_, kind)) => limits::of_kind(kind),
+        None if name.ends_with(".jsonl") => limits::TRACE_FILE,
         None => limits::FILE,
     }
 }
@@ -109,7 +110,7 @@ pub fn load_game(path: &Path) -> Result<Game, Error> {
 }
 
 pub fn load_trace(path: &Path) -> Result<Trace, Error> {
-    Trace::from_jsonl(&stem(path), &read_text(path)?).map_err(|error| error.in_file(path.display()))
+    super::traces::load(path, Loader::default()).map(|loaded| loaded.trace)
 }
 
 /// A trace's file. One that could not be loaded again is refused.

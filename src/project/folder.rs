@@ -75,18 +75,25 @@ pub(super) fn folders(project: &Path) -> Vec<PathBuf> {
     own.into_iter().chain(texts).chain(inner).filter(|path| path.is_dir()).collect()
 }
 
+fn is_project(folder: &Path) -> bool {
+    [TRACES, BEHAVIORS, TURN_FILE].iter().any(|name| folder.join(name).exists())
+        || within(folder).any(|path| has_ending(&path, GAME_ENDING))
+}
+
+/// The folder that has this file among a project's, or that is a project and holds it.
+pub fn project_of(file: &Path) -> Option<PathBuf> {
+    Some(project_around(file.parent()?))
+        .filter(|folder| is_project(folder) || files(folder).iter().any(|it| it == file))
+}
+
 /// The project of a file in this folder, where no project is open. Only a project's own layout leads further up.
 pub fn project_around(folder: &Path) -> PathBuf {
     let is_one_of = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.ends_with(name));
-    let is_project = |folder: &&Path| {
-        [TRACES, BEHAVIORS, TURN_FILE].iter().any(|name| folder.join(name).exists())
-            || within(folder).any(|path| has_ending(&path, GAME_ENDING))
-    };
     // A project may itself have the name of one of its folders.
     let holds_others = |folder: &&Path| [TRACES, BEHAVIORS].iter().any(|name| folder.join(name).is_dir());
     let shelf = Some(folder).filter(|it| is_one_of(it, &[TRACES, BEHAVIORS]) || is_one_of(it, &TEXT_FOLDERS));
     let shelf = shelf.or(folder.parent().filter(|it| is_one_of(it, &TEXT_FOLDERS)));
-    let around = shelf.map(|shelf| shelf.parent().filter(is_project).unwrap_or(shelf));
+    let around = shelf.map(|shelf| shelf.parent().filter(|it| is_project(it)).unwrap_or(shelf));
     Some(folder).filter(holds_others).or(around).unwrap_or(folder).into()
 }
 

@@ -22,6 +22,7 @@ pub mod sample;
 mod saver;
 mod stamps;
 mod texts;
+pub mod traces;
 pub mod unused;
 
 use std::{
@@ -148,6 +149,14 @@ impl Project {
 
     pub fn library(&self, path: &Path) -> Option<&Document<Library>> {
         self.libraries().find(|library| library.path == path)
+    }
+
+    /// The name of the game that one of its traces, libraries or game files is for.
+    pub fn game_of(&self, path: &Path) -> Option<&Name> {
+        let traces = self.traces.iter().map(|it| (&it.path, &it.content.header.game));
+        let libraries = self.libraries.iter().map(|it| (&it.path, &it.content.game.name));
+        let games = self.games.iter().map(|it| (&it.path, &it.content.name));
+        traces.chain(libraries).chain(games).find(|(own, _)| *own == path).map(|(_, game)| game)
     }
 
     pub fn damaged(&self) -> &[Damaged] {

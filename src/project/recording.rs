@@ -1,10 +1,11 @@
 //! A trace file that grows as the game goes, so that a crash loses at most its last line.
 //!
+//! The recorder holds the trace locked, so that no command or window replaces it.
 //! A mark lies beside it meanwhile, which the recorder holds locked. A mark that nobody holds tells of a crash.
 
 use std::{
     fs::{self, File, TryLockError},
-    io::Write,
+    io::{self, Seek, Write},
     path::{Path, PathBuf},
 };
 
@@ -18,6 +19,8 @@ pub struct Recording {
     path: PathBuf,
     file: File,
     writer: EntryWriter,
+    /// Of the file, up to the end of its last whole line.
+    length: u64,
     _mark: Mark,
 }
 
@@ -53,27 +56,59 @@ pub(super) fn was_cut(trace: &Path) -> bool {
 impl Recording {
     /// Refuses to replace a file.
     pub fn start(path: PathBuf, header: &Header) -> Result<Self, Error> {
-        let create = || {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            if path.exists() {
-                return Err(std::io::ErrorKind::AlreadyExists.into());
-            }
-            let held = File::create(mark_of(&path))?;
-            // Without locks, another window would take the recording for cut short, and no more.
-            let _ = held.lock();
-            let (mark, mut file) = (Mark { trace: path.clone(), _held: held }, File::create_new(&path)?);
-            file.write_all(header.line().as_bytes()).map(|()| (file, mark))
-        };
-        let (file, _mark) = create().map_err(|error| io_error(&path, "write", &error))?;
-        Ok(Self { path, file, writer: EntryWriter::default(), _mark })
+        Self::create(&path, header).map_err(|error| io_error(&path, "write", &error))
     }
 
+    /// As [`Self::start`]. A name that is taken, or about to be, gives [`io::ErrorKind::AlreadyExists`].
+    pub fn create(path: &Path, header: &Header) -> io::Result<Self> {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if path.symlink_metadata().is_ok() {
+            return Err(io::ErrorKind::AlreadyExists.into());
+        }
+        let held = File::create(mark_of(path))?;
+        // Where there are no locks, another window would take the recording for cut short, and no more.
+        if let Err(TryLockError::WouldBlock) = held.try_lock() {
+            return Err(io::ErrorKind::AlreadyExists.into());
+        }
+        let _mark = Mark { trace: path.into(), _held: held };
+        let (mut file, line) = (File::options().read(true).write(true).create_new(true).open(path)?, header.line());
+        // A shared lock, since on Windows any other would keep readers out.
+        let _ = file.lock_shared();
+        if let Err(error) = file.write_all(line.as_bytes()) {
+            let _ = fs::remove_file(path);
+            return Err(error);
+        }
+        Ok(Self { path: path.into(), file, writer: EntryWriter::for_recording(), length: line.len() as u64, _mark })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether its name still leads to what was recorded. A program that ignores locks may have moved or replaced it.
+    pub fn is_in_place(&self) -> bool {
+        let mark = |file: fs::Metadata| (file.len(), file.modified().ok());
+        self.file.metadata().ok().map(mark) == fs::metadata(&self.path).ok().map(mark)
+    }
+
+    /// An entry that cannot be written leaves no part of its line, and those after it are not tried.
     pub fn append(&mut self, entries: &[Entry]) -> Result<(), Error> {
-        let mut writer = self.writer.clone();
-        let lines = entries.iter().map(|entry| writer.checked_line(entry)).collect::<Result<String, _>>();
-        let lines = lines.map_err(|error| error.in_file(self.path.display()))?;
-        self.writer = writer;
-        self.file.write_all(lines.as_bytes()).map_err(|error| io_error(&self.path, "write", &error))
+        for entry in entries {
+            let line = self.writer.checked_line(entry).map_err(|error| error.in_file(self.path.display()))?;
+            if let Err(error) = self.write(&line) {
+                self.writer.lose_line();
+                // If this fails too, the next line is written over the part.
+                let _ = self.file.set_len(self.length);
+                return Err(io_error(&self.path, "write", &error));
+            }
+            self.length += line.len() as u64;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, line: &str) -> io::Result<()> {
+        self.file.seek(io::SeekFrom::Start(self.length))?;
+        self.file.write_all(line.as_bytes())
     }
 
     /// Removes the file of a recording in which nothing was shown.

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ActionId;
-use crate::game::Call;
+use crate::game::{Call, json::Object};
 
 /// A goal that an action serves, or is thought to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,4 +61,7 @@ pub struct Override {
     pub first: (Call, ActionId),
     pub second: (Call, ActionId),
     pub link: Link,
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", schemars(skip))]
+    pub other: Object,
 }

@@ -2,19 +2,30 @@
 
 mod annotation;
 mod file;
+mod line;
+mod loading;
+mod reader;
 mod revision;
 mod spans;
+mod thinning;
 mod thrift;
+mod writer;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 pub use annotation::{Annotation, Link, Override, Seam, Status};
-pub use file::{EntryReader, EntryWriter, FORMAT, MOST_PROBLEMS};
+pub use file::FORMAT;
+pub use loading::{LineCount, Loaded, Loader};
+pub use reader::EntryReader;
 pub use revision::{Amendment, Revision};
 pub use spans::{Ending, Span};
+pub use thinning::Thinner;
 pub use thrift::Thrift;
+pub use writer::EntryWriter;
 
-use crate::game::{Action, Call, Error, Game, Name, Tick};
+use crate::game::{Action, Call, Entity, Error, Game, Name, Tick, json::Object};
 
 /// One demonstration.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,7 +53,7 @@ pub struct Header {
     pub overrides: Vec<Override>,
     /// Whatever else the game wrote, kept as it is.
     #[serde(flatten)]
-    pub other: serde_json::Map<String, serde_json::Value>,
+    pub other: Object,
 }
 
 /// Marks a trace as a stretch in which the author took over from a running behavior.
@@ -61,6 +72,9 @@ pub struct Correction {
     /// The goal that the run pursued, if not the library's top goal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub goal: Option<Call>,
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", schemars(skip))]
+    pub other: Object,
 }
 
 /// One moment. Without actions, it is one at which the demonstrator chose to do nothing new.
@@ -71,6 +85,16 @@ pub struct Entry {
     pub actions: Vec<Shown>,
     /// A screenshot, relative to the trace's file.
     pub image: Option<String>,
+    pub unused: Option<Box<Unused>>,
+}
+
+/// The fields of an entry's line that mean nothing to Playact, and are written back as they were.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Unused {
+    pub entry: Object,
+    pub state: Object,
+    /// By actor.
+    pub ended: BTreeMap<Name, Object>,
 }
 
 /// An action that was demonstrated, and why.
@@ -80,6 +104,8 @@ pub struct Shown {
     pub action: Action,
     /// Outermost first.
     pub annotations: Vec<Annotation>,
+    /// The fields that mean nothing to Playact.
+    pub unused: Option<Box<Object>>,
 }
 
 /// Names an action within its trace, whatever is added to or taken from the trace later.
@@ -98,7 +124,7 @@ impl<'de> Deserialize<'de> for ActionId {
 
 impl Shown {
     pub fn new(id: ActionId, action: Action) -> Self {
-        Self { id, action, annotations: Vec::new() }
+        Self { id, action, annotations: Vec::new(), unused: None }
     }
 
     /// The goals that the author wrote or accepted.
@@ -135,7 +161,7 @@ impl Trace {
     }
 
     /// Every action in order, with the index of its entry.
-    pub fn actions(&self) -> impl Iterator<Item = (usize, &Shown)> {
+    pub fn actions(&self) -> impl Iterator<Item = (usize, &Shown)> + Clone {
         self.entries.iter().enumerate().flat_map(|(index, entry)| entry.actions.iter().map(move |shown| (index, shown)))
     }
 
@@ -160,7 +186,15 @@ impl Trace {
         self.entries.len() * (entities + 20) > 50_000
     }
 
-    fn line_of(&self, entry: usize) -> usize {
+    /// Whether it is of a game, and not of a table, and yet no entity has a position.
+    pub fn lacks_positions(&self) -> bool {
+        let mut entities = self.actions().flat_map(|(entry, _)| self.entries[entry].tick.state.of_kind(None));
+        let first = entities.clone().next();
+        first.is_some_and(|it| it.kind != Entity::UNKNOWN_KIND) && entities.all(|entity| entity.position.is_none())
+    }
+
+    /// The line of its file on which an entry stands.
+    pub fn line_of(&self, entry: usize) -> usize {
         // By halves, since a file may have a blank line after every entry.
         let (mut passed, mut most) = (0, self.passed_over.len());
         while passed < most {

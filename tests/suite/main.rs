@@ -11,6 +11,7 @@ mod limits;
 mod opening;
 mod outside;
 mod program;
+mod recordings;
 mod rts;
 mod safety;
 mod seeded;

@@ -45,7 +45,7 @@ impl Production {
             format: String,
         }
 
-        let tagged = serde_json::from_str::<Tagged>(text.trim_start_matches('\u{feff}'));
+        let tagged = serde_json::from_str::<Tagged>(crate::game::json::unmarked(text));
         tagged.is_ok_and(|tagged| tagged.format.starts_with(&format!("playact-{}/", Self::FORMAT.kind)))
     }
 

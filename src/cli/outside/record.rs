@@ -1,5 +1,5 @@
 use std::{
-    fs::{self, File},
+    fs,
     io::ErrorKind,
     path::{Path, PathBuf},
 };
@@ -7,9 +7,10 @@ use std::{
 use super::channel::Channel;
 use crate::{
     cli::tell,
-    exchange::protocol::{Recording, converse},
-    game::Error,
-    project::files,
+    exchange::protocol::{Recording, answer_every_line},
+    game::{Error, Repeats},
+    project::{self, files},
+    trace::Header,
 };
 
 #[derive(clap::Args)]
@@ -35,25 +36,34 @@ impl Arguments {
             fs::create_dir_all(folder).map_err(|error| files::io_error(folder, "make", &error))?;
         }
         self.channel.open(|input, output| {
-            let mut recording = Recording::new(game.clone(), || self.create());
-            // Also told here, since a game that only pipes its entries in reads no answers.
-            let warn = |error: &Error| tell(format_args!("warning: a line was not recorded: {error}"));
-            converse(input, output, |line| recording.answer(line).inspect_err(warn))
+            let (mut recording, mut refusals) =
+                (Recording::new(game.clone(), |it| self.create(it)), Repeats::default());
+            let mut number = 0;
+            answer_every_line(input, output, |line| {
+                number += 1;
+                // Also told here, since a game that only pipes its entries in reads no answers.
+                recording.answer(line).inspect_err(|error| {
+                    if refusals.add(error) {
+                        tell(format_args!("warning: line {number} was not recorded: {error}"));
+                    }
+                })
+            })?;
+            if self.channel.stdio || recording.is_begun() { recording.finish() } else { Ok(()) }
         })
     }
 
-    /// The first free name. The file system settles it between connections that ask at once.
-    fn create(&self) -> Result<(PathBuf, File), Error> {
+    /// Under the first free name. The file system settles it between connections that ask at once.
+    fn create(&self, header: &Header) -> Result<project::Recording, Error> {
         let mut number = 1;
         loop {
             let plain = self.channel.stdio && number == 1;
             let path = if plain { self.output.clone() } else { numbered(&self.output, number) };
-            match File::create_new(&path) {
+            match project::Recording::create(&path, header) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
                 Err(error) => return Err(files::io_error(&path, "write", &error)),
                 Ok(file) => {
                     tell(format_args!("recording to {}", path.display()));
-                    return Ok((path, file));
+                    return Ok(file);
                 }
             }
         }

@@ -1,7 +1,6 @@
 //! `story play`: for a program on the other end of a pipe, or for a person at a terminal.
 
 use std::{
-    cell::LazyCell,
     io::{self, BufRead, Read},
     sync::{Arc, mpsc},
     thread,
@@ -27,8 +26,7 @@ pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
     }
     let (ahead, work) = mpsc::channel::<Speculation>();
     thread::spawn(move || work.iter().for_each(|speculation| speculation.run(&NEVER)));
-    // Not before the first menu is printed, since it waits for the first line.
-    let mut input = LazyCell::new(|| files::decode_stream(io::stdin().lock()));
+    let mut input = files::decode_stream(io::stdin().lock());
     loop {
         if !stdio {
             print(let_others_act(&mut mediator) + &menu(&mediator))?;
@@ -38,7 +36,7 @@ pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
         }
         // Without the thread, each decision is made when it is needed.
         let _ = mediator.speculation().map(|speculation| ahead.send(speculation));
-        let Some(line) = read_line(&mut *input)? else { return Ok(Answer::Yes) };
+        let Some(line) = read_line(&mut input)? else { return Ok(Answer::Yes) };
         let turn = match &line {
             Ok(line) if line.is_empty() => continue,
             Ok(line) => {

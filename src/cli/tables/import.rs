@@ -14,7 +14,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
-    /// A table of actions (CSV or TSV), or a microRTS replay (XML or zipped)
+    /// A table of actions (CSV, TSV, .xlsx or .ods), or a microRTS replay (XML or JSON, plain or zipped)
     file: PathBuf,
     /// Whose actions to learn: 0 or 1 in a replay, or a name in a table, where it may be repeated
     #[arg(long)]
@@ -92,7 +92,11 @@ impl Arguments {
         ))?;
         let origin = if game.is_some() { "worked out from the table" } else { "which was there already" };
         game_file.map_or(Ok(()), |file| print(format_args!("{}: its game, {origin}\n", file.display())))?;
-        tell("note: a table has no states, so it teaches the goals' steps and their order, and nothing of the world");
+        if !table.has_state() {
+            tell(
+                "note: the table has no column of state, so it teaches the goals' steps and their order, and no guard",
+            );
+        }
         Ok(())
     }
 

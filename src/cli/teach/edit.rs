@@ -45,7 +45,7 @@ impl Apply {
     pub(super) fn run(self) -> Result<(), Error> {
         let text = files::read_text(&self.script)?;
         let in_script = |error: Error| error.in_file(self.script.display());
-        if text.trim_start_matches('\u{feff}').trim().is_empty() {
+        if text.trim().is_empty() {
             return Err(in_script(Error::new("the file is empty, where a script was expected")));
         }
         if text.trim_start().starts_with('{') {

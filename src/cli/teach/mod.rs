@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use super::{Answer, print, tell, tell_kept};
 use crate::{
-    exchange::check::{fit_report, lookalikes},
+    exchange::check::{NO_POSITIONS, fit_report, lookalikes},
     game::{Error, Game, count},
     learn::Options,
     library::{Library, script},
-    project::{Kind, Output, files, learning::learn_after},
-    trace::Trace,
+    project::{Kind, Output, files, learning::learn_after, traces},
+    trace::{Loaded, Loader, Trace},
 };
 
 #[derive(clap::Subcommand)]
@@ -31,6 +31,7 @@ pub(super) struct Learn {
     /// The game file [default: the game that the traces name, built in or in a file beside them]
     #[arg(long)]
     game: Option<PathBuf>,
+    /// The traces, or folders that hold them
     #[arg(required = true, value_name = "TRACE")]
     traces: Vec<PathBuf>,
     /// Fill in suggested goals where actions have none
@@ -55,9 +56,10 @@ impl Command {
 
 impl Learn {
     fn run(mut self) -> Result<(), Error> {
+        self.traces = traces::with_folders_opened(&self.traces)?;
         // Traces of one name are told apart by their order, which must not be that of the command line.
         self.traces.sort_by_cached_key(|path| (files::stem(path), path.canonicalize().ok()));
-        let traces = self.traces.iter().map(|path| files::load_trace(path)).collect::<Result<Vec<Trace>, Error>>()?;
+        let traces = self.load()?;
         let game = self.game(&traces[0])?;
         for (trace, path) in traces.iter().zip(&self.traces) {
             if let Some(problem) = trace.problems(&game).into_iter().next() {
@@ -85,6 +87,25 @@ impl Learn {
         fit_report(&library).iter().for_each(tell);
         let (behaviors, cases) = (count(library.behaviors.len(), "behavior"), count(library.cases.len(), "case"));
         print(format_args!("{}: {behaviors} from {cases}\n", self.output.display()))
+    }
+
+    /// The traces, thinned if they would not fit into memory together.
+    fn load(&self) -> Result<Vec<Trace>, Error> {
+        let load =
+            |(path, memory): (&PathBuf, usize)| traces::load(path, Loader { salvages: false, memory: Some(memory) });
+        let loaded =
+            self.traces.iter().zip(traces::shares(&self.traces)).map(load).collect::<Result<Vec<Loaded>, Error>>()?;
+        loaded.iter().flat_map(|it| &it.cut).for_each(|cut| tell(format_args!("warning: {cut}")));
+        if let thinned @ 1.. = loaded.iter().filter(|it| it.is_thinned).count() {
+            tell(format_args!(
+                "note: to fit into memory, the changing numbers of {} were sampled",
+                count(thinned, "trace")
+            ));
+        }
+        if loaded.iter().all(|it| it.trace.lacks_positions()) {
+            tell(format_args!("warning: {NO_POSITIONS}"));
+        }
+        Ok(loaded.into_iter().map(|it| it.trace).collect())
     }
 
     fn game(&self, first: &Trace) -> Result<Game, Error> {

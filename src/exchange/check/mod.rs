@@ -18,15 +18,16 @@ use std::{
 
 pub use fit::fit_report;
 pub use spellings::lookalikes;
+pub use traces::NO_POSITIONS;
 
 use super::{drama::is_drama, schema::Subject};
 use crate::{
     drama::DramaFile,
     game::{Error, Game, Name},
     library::{Library, terms::Vocabulary},
-    project::{Kind, files, folder},
+    project::{self, Kind, files, folder},
     sandbox::built_in_game,
-    trace::Trace,
+    trace::{Loader, Trace},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -101,9 +102,11 @@ pub fn check(given: &[impl AsRef<Path>], subjects: &[&Subject]) -> Checked {
     let given: Vec<&Path> = given.iter().map(AsRef::as_ref).collect();
     let paths: Vec<PathBuf> = given.iter().flat_map(|path| files_at(path)).collect();
     let mut reports: Vec<Report> = paths.iter().map(|_| Report::default()).collect();
-    let read =
-        |(path, report): (&PathBuf, &mut Report)| read(path, subjects, report).map_err(|it| report.errors([it])).ok();
-    let documents: Vec<Option<Document>> = paths.iter().zip(&mut reports).map(read).collect();
+    let mut documents = Vec::new();
+    for ((path, memory), report) in paths.iter().zip(project::traces::shares(&paths)).zip(&mut reports) {
+        let loader = Loader { salvages: true, memory: Some(memory) };
+        documents.push(read(path, subjects, loader, report).map_err(|error| report.errors([error])).ok());
+    }
     let mut set = Set { nearby: games_around(&paths), ..Set::of(documents.iter().flatten()) };
     set.named = paths.iter().zip(&documents).find_map(|(path, document)| match document {
         Some(Document::Game(game)) if given.contains(&&**path) => Some(game),
@@ -143,7 +146,7 @@ fn games_around(paths: &[PathBuf]) -> Vec<Game> {
     paths.filter_map(|path| files::load_game(&path).ok()).collect()
 }
 
-fn read(path: &Path, subjects: &[&Subject], report: &mut Report) -> Result<Document, Error> {
+fn read(path: &Path, subjects: &[&Subject], loader: Loader, report: &mut Report) -> Result<Document, Error> {
     if path.is_dir() {
         return Err(Error::new("this folder has none of Playact's files"));
     }
@@ -153,11 +156,17 @@ fn read(path: &Path, subjects: &[&Subject], report: &mut Report) -> Result<Docum
     if let Some(checked) = others::by_name(path, report) {
         return checked.map(|()| Document::Checked);
     }
+    // A recording's text may not fit into memory.
+    if folder::has_ending(path, files::TRACE_ENDING) {
+        return Ok(Document::Trace(traces::read(project::traces::load(path, loader)?, report)));
+    }
     let text = files::read_text(path)?;
     match Kind::of(path, &text) {
         Kind::Script => Ok(Document::Script(text)),
         Kind::Tagged(kind) if kind == "game" => piecemeal::game(&text, report).map(Document::Game),
-        Kind::Tagged(kind) if kind == "trace" => traces::read(&files::stem(path), &text, report).map(Document::Trace),
+        Kind::Tagged(kind) if kind == "trace" => {
+            Ok(Document::Trace(traces::read(loader.load_text(&files::stem(path), &text)?, report)))
+        }
         Kind::Tagged(kind) if kind == "library" => {
             piecemeal::library(&text, report).map(|it| Document::Library(it.into()))
         }

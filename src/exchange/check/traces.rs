@@ -2,36 +2,28 @@ use std::{collections::HashSet, path::Path};
 
 use super::Report;
 use crate::{
-    game::{Call, Error, Game, Name, Param, ParamType, limits},
+    game::{Call, Error, Game, Name, Param, ParamType, Repeats},
     project::Reach,
-    trace::{Entry, EntryReader, MOST_PROBLEMS, Trace},
+    trace::{Entry, Loaded, Trace},
 };
 
-/// A line that is blank or cannot be read becomes an empty entry, so that each entry's place gives its line.
-pub(super) fn read(name: &str, text: &str, report: &mut Report) -> Result<Trace, Error> {
-    let breaks = |end: u8| text.bytes().rev().skip(2).filter(|byte| *byte == end).count();
-    limits::ENTRIES.check(breaks(b'\n').max(breaks(b'\r')))?;
-    let text = &text.replace('\r', if text.contains('\n') { " " } else { "\n" });
-    let header = text.lines().position(|line| !line.trim().is_empty()).unwrap_or(0);
-    let (mut trace, _) =
-        Trace::salvage(name, text.lines().nth(header).unwrap_or_default()).or_else(|_| Trace::salvage(name, text))?;
-    let (mut reader, mut bad_lines, blank) = (EntryReader::default(), 0, Entry::default());
-    for (index, line) in text.lines().enumerate().skip(1) {
-        let entry = if index <= header || line.trim().is_empty() { Ok(blank.clone()) } else { reader.read(line) };
-        bad_lines += usize::from(entry.is_err());
-        if bad_lines > MOST_PROBLEMS {
-            return Err(Error::new("too many lines cannot be read, so the rest is not checked"));
-        }
-        let unreadable = |error: &Error| report.errors([error.clone().at(format!("line {}", index + 1))]);
-        trace.entries.push(entry.inspect_err(unreadable).unwrap_or_default());
-    }
-    Ok(trace)
+pub const NO_POSITIONS: &str =
+    "no entity has a position, so distance plays no part; a position is \"x\" and \"y\", or \"position\"";
+
+/// Tells of the lines that could not be read.
+pub(super) fn read(loaded: Loaded, report: &mut Report) -> Trace {
+    report.errors(loaded.problems);
+    loaded.cut.into_iter().for_each(|cut| report.warn(cut));
+    loaded.trace
 }
 
 pub(super) fn check(trace: &Trace, game: Option<&Game>, path: &Path, report: &mut Report) {
     let fitting = game.filter(|game| game.name == trace.header.game);
-    report.errors(game.into_iter().flat_map(|game| trace.problems(game)));
-    report.errors(unknown_entities(trace, fitting));
+    report.errors(Repeats::once_each(game.into_iter().flat_map(|game| trace.problems(game))));
+    report.errors(Repeats::once_each(unknown_entities(trace, fitting)));
+    if trace.lacks_positions() {
+        report.note(NO_POSITIONS.into());
+    }
     if game.is_none() {
         let cause = format!("its actions and goals are not checked without the game file of {}", trace.header.game);
         report.warn(Error::new(cause));
@@ -40,7 +32,7 @@ pub(super) fn check(trace: &Trace, game: Option<&Game>, path: &Path, report: &mu
         let entries: Vec<usize> = trace.actions().filter(|(_, it)| it.action.name == name).map(|(at, _)| at).collect();
         let cause =
             format!("the game has no action called {name}, so learning passes over it ({} in all)", entries.len());
-        report.warn(Error::new(cause).at(line(entries.first().copied().unwrap_or(0))));
+        report.warn(Error::new(cause).at(line(trace, entries.first().copied().unwrap_or(0))));
     }
     if trace.actions().next().is_none() {
         report.warn(Error::new("it has no actions, and so teaches nothing"));
@@ -64,19 +56,22 @@ fn images(trace: &Trace, reach: &Reach, report: &mut Report) {
         }
     }
     let first = |faults: &[(usize, String)]| {
-        faults.first().map(|(index, cause)| Error::new(format!("{cause} ({} in all)", faults.len())).at(line(*index)))
+        faults
+            .first()
+            .map(|(index, cause)| Error::new(format!("{cause} ({} in all)", faults.len())).at(line(trace, *index)))
     };
     report.errors(first(&refused));
     first(&missing).into_iter().for_each(|warning| report.warn(warning));
 }
 
-fn line(entry: usize) -> String {
-    format!("line {}", entry + 2)
+fn line(trace: &Trace, entry: usize) -> String {
+    format!("line {}", trace.line_of(entry))
 }
 
 /// Ids that no state has. One that is only out of sight at the moment is sound.
 fn unknown_entities(trace: &Trace, game: Option<&Game>) -> Vec<Error> {
-    let entities = trace.entries.iter().flat_map(|entry| entry.tick.state.of_kind(None));
+    let casts = trace.entries.chunk_by(|a, b| a.tick.state.shares_cast_with(&b.tick.state));
+    let entities = casts.flat_map(|run| run[0].tick.state.of_kind(None));
     let known: HashSet<&Name> = entities.map(|entity| &entity.id).collect();
     let mut errors = Vec::new();
     for (index, entry) in trace.entries.iter().enumerate() {
@@ -87,7 +82,8 @@ fn unknown_entities(trace: &Trace, game: Option<&Game>) -> Vec<Error> {
             entities.filter_map(|(_, id)| Some((call.to_string(), id.as_text()?.clone()))).collect::<Vec<_>>()
         });
         for (place, id) in ended.chain(arguments).filter(|(_, id)| !known.contains(id)) {
-            errors.push(Error::new(format!("no state of the trace has an entity {id}")).at(place).at(line(index)));
+            errors
+                .push(Error::new(format!("no state of the trace has an entity {id}")).at(place).at(line(trace, index)));
         }
     }
     errors

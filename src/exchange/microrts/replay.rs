@@ -4,9 +4,12 @@ use std::{
     sync::Arc,
 };
 
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
 use super::{document::Node, schema};
 use crate::{
-    game::{Error, limits},
+    game::{Error, json, limits},
     project::files,
     sandbox::rts::{Ground, Primitive, Unit, UnitId, UnitTable, World},
 };
@@ -29,6 +32,16 @@ pub(super) struct Entry {
     pub actions: Vec<(UnitId, Primitive)>,
 }
 
+/// Each entry is parsed by itself, and let go.
+#[derive(Deserialize)]
+#[serde(expecting = "a microRTS replay: an object with \"utt\" and \"entries\"")]
+struct JsonReplay<'a> {
+    #[serde(borrow)]
+    utt: &'a RawValue,
+    #[serde(borrow)]
+    entries: Vec<&'a RawValue>,
+}
+
 impl Entry {
     pub fn unit(&self, id: UnitId) -> Option<&Unit> {
         self.units.binary_search_by_key(&id, |unit| unit.id).ok().map(|place| &self.units[place])
@@ -40,7 +53,7 @@ impl Replay {
         Self::from_bytes(files::read_bytes(path)?).map_err(|error| error.in_file(path.display()))
     }
 
-    /// Reads XML, plain or as the only entry of a zip.
+    /// Reads XML or JSON, plain or as the only entry of a zip.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Error> {
         let text = files::decode(if bytes.starts_with(b"PK") { unzip(&bytes)? } else { bytes })?;
         let (mut table, mut entries, mut terrains) = (None, Vec::<Entry>::new(), 0);
@@ -53,6 +66,14 @@ impl Replay {
             entries.push(entry.map_err(|error| error.at(format!("entry {}", entries.len() + 1)))?);
             Ok::<(), Error>(())
         };
+        if text.trim_start().starts_with('{') {
+            let JsonReplay { utt, entries: texts } =
+                serde_json::from_str(&text).map_err(|error| json::located(&error, 1))?;
+            let node = |raw| Node::parse(RawValue::get(raw), "rts.Trace", "replay");
+            let table = Arc::new(node(utt).and_then(|node| schema::table(&node)).map_err(|error| error.at("\"utt\""))?);
+            texts.into_iter().try_for_each(|raw| add(&node(raw)?, &table))?;
+            return Self::of(table, entries);
+        }
         // The table comes first as microRTS writes it, so that each entry can be read and let go.
         let root = Node::from_long_xml(&text, "rts.Trace", "replay", |within, node| match (within, &table) {
             ([_], None) if node.name == schema::TABLE => {
@@ -64,10 +85,11 @@ impl Replay {
         })?;
         let table = table.map_or_else(|| schema::table(root.child(schema::TABLE, "utt")?).map(Arc::new), Ok)?;
         root.child("entries", "entries")?.children.iter().try_for_each(|node| add(node, &table))?;
-        if entries.is_empty() {
-            return Err(root.error("the replay has no entries"));
-        }
-        Ok(Self { table, entries })
+        Self::of(table, entries).map_err(|error| root.locate(error))
+    }
+
+    fn of(table: Arc<UnitTable>, entries: Vec<Entry>) -> Result<Self, Error> {
+        if entries.is_empty() { Err(Error::new("the replay has no entries")) } else { Ok(Self { table, entries }) }
     }
 
     /// An entry's state, with no action under way. Entries do not keep theirs, which is as large as the map.

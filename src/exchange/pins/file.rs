@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use super::{Pin, Terms};
 use crate::{
     game::{
-        Error,
+        Detail, Error,
         json::{self, Format},
     },
     trace::{Entry, EntryReader, EntryWriter},
@@ -55,7 +55,8 @@ impl Pin {
             .flatten()
             .map(|(key, value)| format!("{}: {value},\n", json::line(key)))
             .collect();
-        let (mut writer, last) = (EntryWriter::default(), Entry { tick: self.moment.clone(), ..Entry::default() });
+        let (mut writer, last) =
+            (EntryWriter::with_detail(Detail::Entity), Entry { tick: self.moment.clone(), ..Entry::default() });
         let moments: Vec<String> =
             self.lead_up.iter().chain([&last]).map(|entry| writer.line(entry).trim_end().into()).collect();
         format!("{{\n\"format\": \"{}\",\n{terms}\"moments\": [\n{}\n]\n}}\n", FORMAT.tag(), moments.join(",\n"))

@@ -7,15 +7,24 @@ use crate::{
 
 /// Answers each line until the input ends or the other side goes away. A refusal is an answer like any other.
 pub fn converse(
+    input: impl BufRead,
+    output: impl Write,
+    mut answer: impl FnMut(&str) -> Result<String, Error>,
+) -> Result<(), Error> {
+    answer_every_line(input, output, |line| line.and_then(messages::trimmed).and_then(&mut answer))
+}
+
+/// As [`converse`], for one who must also know of the lines that are no text, or hold no request.
+pub fn answer_every_line(
     mut input: impl BufRead,
     mut output: impl Write,
-    mut answer: impl FnMut(&str) -> Result<String, Error>,
+    mut answer: impl FnMut(Result<&str, Error>) -> Result<String, Error>,
 ) -> Result<(), Error> {
     let mut buffer = Vec::new();
     let mut talk = || -> io::Result<()> {
         while let Some(line) = next_line(&mut input, &mut buffer)? {
             let refusal = |error: Error| json::line(&serde_json::json!({"error": error.to_string()}));
-            let answer = line.and_then(&mut answer).and_then(returnable);
+            let answer = answer(line).and_then(returnable);
             // In one write, so that the answer leaves in one packet.
             output.write_all((answer.unwrap_or_else(refusal) + "\n").as_bytes())?;
             output.flush()?;
@@ -45,7 +54,7 @@ fn next_line<'a>(input: &mut impl BufRead, buffer: &'a mut Vec<u8>) -> io::Resul
         return Ok(Some(Err(limits::LINE.error())));
     }
     Ok(Some(match str::from_utf8(buffer) {
-        Ok(line) => messages::trimmed(line),
+        Ok(line) => Ok(line),
         Err(error) => Err(Error::new("this is not UTF-8 text").at(format!("byte {}", error.valid_up_to() + 1))),
     }))
 }

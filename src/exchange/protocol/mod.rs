@@ -3,5 +3,5 @@
 mod lines;
 mod recording;
 
-pub use lines::converse;
+pub use lines::{answer_every_line, converse};
 pub use recording::Recording;

@@ -1,14 +1,13 @@
-use std::{fs::File, path::PathBuf};
-
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 
 use crate::{
-    embed::Recorder,
-    game::{Error, Game, Tick},
+    game::{Error, Game, count, json},
+    messages,
     planner::Status,
+    project,
     sandbox::built_in_game,
-    trace::{Entry, EntryReader, EntryWriter, Header, Trace},
+    trace::{Entry, EntryReader, Header, Trace},
 };
 
 /// One game being recorded over the protocol. A header or a `start` begins another trace.
@@ -17,16 +16,15 @@ pub struct Recording<Create> {
     header: Option<Header>,
     /// Makes the file for a trace, once it has an entry.
     create: Create,
-    take: Option<Take>,
+    /// The trace's file, and how many entries it has.
+    take: Option<(project::Recording, usize)>,
     reader: EntryReader,
-}
-
-/// A trace that has a file.
-struct Take {
-    path: PathBuf,
-    recorder: Recorder<File>,
-    entries: usize,
-    last: Tick,
+    /// Entries, over all its traces.
+    recorded: usize,
+    /// The lines that were refused and not sent again.
+    lost: usize,
+    /// The time of the last line, if that was refused, and how often a line of that time was.
+    refused: Option<(f64, usize)>,
 }
 
 /// What tells the other lines from an entry.
@@ -34,30 +32,69 @@ struct Take {
 struct Marks {
     format: Option<IgnoredAny>,
     start: Option<IgnoredAny>,
+    time: Option<f64>,
 }
 
-impl<Create: FnMut() -> Result<(PathBuf, File), Error>> Recording<Create> {
+impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Create> {
     /// With a game, entries are checked against it, and no header is needed.
     pub fn new(game: Option<Game>, create: Create) -> Self {
         let header = game.as_ref().map(|game| Header { game: game.name.clone(), ..Header::default() });
-        Self { game, header, create, take: None, reader: EntryReader::default() }
+        Self { game, header, create, take: None, reader: EntryReader::default(), recorded: 0, lost: 0, refused: None }
     }
 
-    /// Neither line has a line break. A line that is refused is not recorded, and can be sent again.
-    pub fn answer(&mut self, line: &str) -> Result<String, Error> {
+    /// Takes a line, or why it is no text. A line that is refused is not recorded, and can be sent again.
+    pub fn answer(&mut self, line: Result<&str, Error>) -> Result<String, Error> {
+        let line = line.inspect_err(|_| {
+            self.reader.lose_line();
+            self.lost += 1;
+        })?;
+        let line = messages::trimmed(line).inspect_err(|_| self.lost += usize::from(!line.trim().is_empty()))?;
+        let line = json::finite(line);
+        let marks: Marks = serde_json::from_str(&line).unwrap_or_default();
+        let answer = self.respond(&line, &marks);
+        let tries = self.refused.take().filter(|(time, _)| Some(*time) == marks.time).map_or(0, |(_, tries)| tries);
+        if answer.is_ok() {
+            self.lost -= tries;
+        } else {
+            self.lost += 1;
+            self.refused = marks.time.map(|time| (time, tries + 1));
+        }
+        answer
+    }
+
+    /// Fails if the recording is not all that the game sent, or if there is none.
+    pub fn finish(self) -> Result<(), Error> {
+        match (self.recorded, self.lost) {
+            (0, 0) => Err(Error::new("nothing was recorded, since the game sent no entry")),
+            (_, 0) => Ok(()),
+            (0, lost) => Err(Error::new(format!("nothing was recorded: {} could not be", count(lost, "line")))),
+            (recorded, lost) => {
+                Err(Error::new(format!("the recording lacks {}, and has the other {recorded}", count(lost, "line"))))
+            }
+        }
+    }
+
+    /// Whether the game has sent anything to record.
+    pub fn is_begun(&self) -> bool {
+        self.recorded + self.lost > 0
+    }
+
+    fn respond(&mut self, line: &str, marks: &Marks) -> Result<String, Error> {
         // As when playing, so that one client serves for both.
         let mut reply = json!({"actions": [], "status": Status::Running});
-        let Marks { format, start } = serde_json::from_str(line).unwrap_or_default();
-        if format.is_some() {
+        if marks.format.is_some() {
             self.set_header(Header::from_line(line)?)?;
         }
-        if format.is_some() || start.is_some() {
-            self.take = None;
-            self.reader.restart();
+        if marks.format.is_some() || marks.start.is_some() {
+            (self.take, self.reader) = (None, EntryReader::default());
         } else {
-            let entry = self.reader.read(line)?;
-            let (path, entries) = self.record(entry).inspect_err(|_| self.rewind())?;
-            (reply["trace"], reply["entries"]) = (json!(path), json!(entries));
+            let mut reader = std::mem::take(&mut self.reader);
+            let read = reader.read_if(line, |entry| self.record(entry));
+            self.reader = reader;
+            read?;
+            if let Some((file, entries)) = &self.take {
+                (reply["trace"], reply["entries"]) = (json!(file.path().display().to_string()), json!(entries));
+            }
         }
         Ok(reply.to_string())
     }
@@ -71,32 +108,20 @@ impl<Create: FnMut() -> Result<(PathBuf, File), Error>> Recording<Create> {
         Ok(())
     }
 
-    /// Returns the trace's file and how many entries it now has.
-    fn record(&mut self, entry: Entry) -> Result<(String, usize), Error> {
+    fn record(&mut self, entry: &Entry) -> Result<(), Error> {
         let nameless = || Error::new("the game has no name yet: send a trace's header first, or record with --game");
         let header = self.header.as_ref().ok_or_else(nameless)?;
-        self.game.iter().try_for_each(|game| check(game, &entry))?;
-        let take = match &mut self.take {
+        self.game.iter().try_for_each(|game| check(game, entry))?;
+        // The rest goes to a new file, in place of one that nobody would find.
+        self.take.take_if(|(file, _)| !file.is_in_place());
+        let (file, entries) = match &mut self.take {
             Some(take) => take,
-            none => {
-                let (path, file) = (self.create)()?;
-                let recorder = Recorder::with_header(file, header).map_err(|error| error.in_file(path.display()))?;
-                none.insert(Take { path, recorder, entries: 0, last: entry.tick.clone() })
-            }
+            none => none.insert(((self.create)(header)?, 0)),
         };
-        take.recorder.record_entry(&entry).map_err(|error| error.in_file(take.path.display()))?;
-        (take.entries, take.last) = (take.entries + 1, entry.tick);
-        Ok((take.path.display().to_string(), take.entries))
-    }
-
-    /// Takes the reader back to the last entry that was recorded.
-    fn rewind(&mut self) {
-        self.reader.restart();
-        if let Some(take) = &self.take {
-            let line = EntryWriter::default().line(&Entry { tick: take.last.clone(), ..Entry::default() });
-            // It was read once already.
-            let _ = self.reader.read(&line);
-        }
+        file.append(std::slice::from_ref(entry))?;
+        *entries += 1;
+        self.recorded += 1;
+        Ok(())
     }
 }
 

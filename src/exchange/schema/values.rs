@@ -6,7 +6,11 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use crate::{
     cast::Formula,
-    game::{Call, Entity, Expr, Name, Record, State, Value, json::Whole, schema::Event},
+    game::{
+        Call, Entity, Expr, Name, Record, State, Value,
+        json::Whole,
+        schema::{Event, Update},
+    },
     library::Id,
 };
 
@@ -56,10 +60,25 @@ describe!(Value, "Value", inline: false, |generator| {
     "items": generator.subschema_for::<Value>(),
 });
 
+/// Stands for a value in a record, where objects are allowed too.
+struct Attribute;
+
+describe!(Attribute, "Attribute", inline: false, |_| {
+    "description": "Any value. What is within an object has a dotted name: `inventory.wood`.",
+});
+
+describe!(Update, "Update", inline: false, |generator| {
+    "description": "An entity's id, with the coordinates and attributes that changed.",
+    "type": "object",
+    "properties": {"id": {"type": ["string", "integer"]}},
+    "required": ["id"],
+    "additionalProperties": generator.subschema_for::<Attribute>(),
+});
+
 describe!(Record, "Record", inline: false, |generator| {
     "description": "Values by name.",
     "type": "object",
-    "additionalProperties": generator.subschema_for::<Value>(),
+    "additionalProperties": generator.subschema_for::<Attribute>(),
 });
 
 describe!(Event, "Event", inline: false, |generator| {
@@ -67,7 +86,7 @@ describe!(Event, "Event", inline: false, |generator| {
     "type": "object",
     "properties": {"name": {"type": "string"}},
     "required": ["name"],
-    "additionalProperties": generator.subschema_for::<Value>(),
+    "additionalProperties": generator.subschema_for::<Attribute>(),
 });
 
 describe!(Entity, "Entity", inline: false, |generator| {
@@ -81,7 +100,7 @@ describe!(Entity, "Entity", inline: false, |generator| {
         "z": {"type": ["number", "null"]},
     },
     "required": ["id", "kind"],
-    "additionalProperties": generator.subschema_for::<Value>(),
+    "additionalProperties": generator.subschema_for::<Attribute>(),
 });
 
 describe!(State, "WholeState", inline: false, |generator| {

@@ -106,7 +106,7 @@ impl Annotations {
     pub fn export(trace: &Trace) -> String {
         let header = ["Time", "Actor", "Action"].into_iter().chain(LISTS.map(|(heading, ..)| heading)).chain([KEY]);
         let fingerprint = fingerprint(trace);
-        let rows = trace.actions().map(|(entry, Shown { id, action, annotations })| {
+        let rows = trace.actions().map(|(entry, Shown { id, action, annotations, .. })| {
             let what = [trace.entries[entry].tick.time.to_string(), action.actor.to_string(), action.to_string()];
             let goals = LISTS.map(|(.., list)| cell_of(&list.of(annotations)));
             what.into_iter()

@@ -3,13 +3,13 @@
 use super::{
     Dash,
     calls::{Source, Written},
-    deeds::Table,
+    deeds::{Deed, Table},
     listed,
     names::key,
     numbers::{self, Decimal},
     on_line, quote,
 };
-use crate::game::Error;
+use crate::game::{Error, Name};
 
 /// What only the author can say. Each is needed only where the table leaves it open.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -62,11 +62,11 @@ impl Table {
         }
         // Only where commas do not separate cells are points likely to group thousands, as in 500 and then 1.250.
         let may_group = self.separator != ',' && self.deeds.iter().any(|deed| !deed.time.contains('.'));
-        let cells = self.deeds.iter().flat_map(|deed| own_cells(&deed.action));
+        let cells = self.deeds.iter().flat_map(own_cells);
         let has_commas = Decimal::shown_by(cells) == Some(Decimal::Comma);
-        let in_cells = self.deeds.iter().find_map(|deed| {
+        let in_cells = self.deeds.iter().chain(&self.idle_rows).find_map(|deed| {
             let time = Some(deed.time.as_str()).filter(|time| may_group || time.contains(','));
-            let cells = own_cells(&deed.action).filter(|text| has_commas || text.contains(','));
+            let cells = own_cells(deed).filter(|text| has_commas || text.contains(','));
             let pair = deed.pair().filter(|_| !has_game && self.separator != ',');
             let doubt = time.into_iter().chain(cells).find_map(numbers::two_meanings);
             doubt.or(pair.map(one_or_two)).map(|doubt| on_line(deed.line, doubt))
@@ -105,10 +105,10 @@ impl Table {
     }
 }
 
-/// The arguments that have cells to themselves.
-fn own_cells(call: &Written) -> impl Iterator<Item = &str> {
-    let own = call.args.iter().filter(|it| matches!(it.source, Source::Cell | Source::UsualColumn));
-    own.map(|argument| argument.text.as_str())
+/// The arguments that have cells to themselves, and the cells of state.
+fn own_cells(deed: &Deed) -> impl Iterator<Item = &str> {
+    let own = deed.action.args.iter().filter(|it| matches!(it.source, Source::Cell | Source::UsualColumn));
+    own.map(|argument| argument.text.as_str()).chain(deed.observed.iter().map(Name::as_str))
 }
 
 fn one_or_two(pair: &str) -> String {

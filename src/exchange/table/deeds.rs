@@ -8,6 +8,7 @@ use super::{
     layout::Layout,
     names::{Spellings, is_blank, is_dash, is_formula_error, tidy},
     numbers::{self, Decimal},
+    observations::{self, Column},
     on_line, quote,
     rows::Row,
     sheet::{Preview, Sheet},
@@ -21,6 +22,9 @@ pub struct Table {
     /// In the order in which they first act. Without a column of players, each actor is one.
     pub players: Vec<Player>,
     pub(super) deeds: Vec<Deed>,
+    /// The rows without an action that say how things stood.
+    pub(super) idle_rows: Vec<Deed>,
+    pub(super) state_columns: Vec<Column>,
     /// The cells of goals, each with its line.
     pub(super) goal_cells: Vec<(usize, Vec<Written>)>,
     pub(super) spellings: Spellings,
@@ -42,7 +46,7 @@ pub struct Player {
     pub dash: Option<usize>,
 }
 
-/// A row with an action.
+/// A row with an action, or with only a state.
 #[derive(Clone, Debug)]
 pub(super) struct Deed {
     pub line: usize,
@@ -55,6 +59,8 @@ pub(super) struct Deed {
     pub undivided: Option<Written>,
     /// Outermost column first.
     pub goals: Vec<GoalCell>,
+    /// A cell for each of the table's columns of state.
+    pub observed: Vec<Name>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +77,9 @@ impl Table {
         let layout = Layout::of(&sheet)?;
         let (preview, separator, names_actors) = (sheet.preview(), sheet.separator(), layout.actor.is_some());
         let mut table = Self { preview, separator, names_actors, ..Self::default() };
-        let others = layout.arguments.iter().filter(|(role, ..)| *role == Role::Other);
+        table.state_columns = observations::columns(&sheet);
+        let is_state = |index: usize| table.state_columns.iter().any(|column| column.index == index);
+        let others = layout.arguments.iter().filter(|(role, _, index)| *role == Role::Other && !is_state(*index));
         table.other_columns = others.map(|(_, name, place)| (name.clone(), quote(sheet.header.cell(*place)))).collect();
 
         let rows = table.rows_with_actions(&sheet, &layout)?;
@@ -98,7 +106,10 @@ impl Table {
             swallowed = swallowed.or_else(|| sheet.swallowed(&row));
             row.cells.iter_mut().filter(|cell| !cell.is_ascii()).for_each(|cell| *cell = tidy(cell).into());
             let goals = || layout.goals.iter().copied().filter(|column| !is_blank(row.cell(*column)));
-            if !is_blank(row.cell(layout.action)) {
+            let is_observed = self.state_columns.iter().any(|column| !is_blank(row.cell(column.index)))
+                && row.cell(layout.time).contains(|letter: char| letter.is_ascii_digit())
+                && !is_blank(row.cell(layout.player));
+            if !is_blank(row.cell(layout.action)) || is_observed {
                 rows.push(row);
                 limits::ENTRIES.check(rows.len())?;
             } else if let Some(column) = goals().next() {
@@ -127,7 +138,8 @@ impl Table {
         places: &mut HashMap<Name, usize>,
         above: &mut HashMap<usize, HashMap<usize, usize>>,
     ) -> Result<(), Error> {
-        let (action, undivided) = layout.action_in(row)?;
+        let is_idle = is_blank(row.cell(layout.action));
+        let (action, undivided) = if is_idle { Default::default() } else { layout.action_in(row)? };
         let (player, actor) = (row.cell(layout.player), row.cell(layout.actor));
         let args = action.args.iter().filter(|it| !it.quoted && it.source != Source::OtherColumn);
         if let Some(fault) = args.map(|it| it.text.as_str()).chain([player, actor]).find(|cell| is_formula_error(cell))
@@ -145,6 +157,13 @@ impl Table {
         let player = *places.entry(name.clone()).or_insert(self.players.len());
         if player == self.players.len() {
             self.players.push(Player { name, actions: 0, dash: None });
+        }
+        let observed = self.state_columns.iter().map(|column| row.cell(column.index).into()).collect();
+        let (time, goals) = (row.cell(layout.time).into(), Vec::new());
+        let deed = Deed { line: row.line, time, player, actor, action, undivided, goals, observed };
+        if is_idle {
+            self.idle_rows.push(deed);
+            return Ok(());
         }
         self.players[player].actions += 1;
         let (before, mut goals) = (above.remove(&player).unwrap_or_default(), Vec::new());
@@ -166,8 +185,7 @@ impl Table {
         if goals.iter().any(|cell| cell.dashed) {
             self.players[player].dash.get_or_insert(row.line);
         }
-        let time = row.cell(layout.time).into();
-        self.deeds.push(Deed { line: row.line, time, player, actor, action, undivided, goals });
+        self.deeds.push(Deed { goals, ..deed });
         Ok(())
     }
 }

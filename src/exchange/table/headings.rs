@@ -89,7 +89,7 @@ impl Heading {
 }
 
 /// Without a unit in brackets, or markup.
-fn without_asides(cell: &str) -> String {
+pub fn without_asides(cell: &str) -> String {
     let mut inside = false;
     let is_kept = |letter: &char| {
         inside = matches!(letter, '(' | '[' | '<') || (inside && !matches!(letter, ')' | ']' | '>'));

@@ -1,21 +1,22 @@
 //! From a table's rows to a trace.
 //!
-//! A table has no states, and none are made up. Every entry has the same one, with an entity for each name that the rows
-//! use, and nothing known of it but that id.
+//! A state has an entity for each name that the rows use. Nothing is known of it but that id, and what the table's
+//! further columns say.
 
 use std::collections::{BTreeSet, HashSet};
 
 use super::{
     Dash,
-    calls::Written,
+    calls::{Source, Written},
     choices::Choices,
     deeds::{Deed, Table},
     fit::{Signatures, unlisted},
     hierarchy::Goals,
-    moments::{entries, times},
+    moments::{Moment, entries, times},
     names::{Spellings, key},
     novelties::known_to,
     numbers::Decimal,
+    observations::{self, Column, Observation},
     on_line,
 };
 use crate::{
@@ -76,7 +77,6 @@ impl Table {
 
         let mut cast = Cast { spellings: self.spellings.clone(), ids: BTreeSet::new() };
         let actions = self.actions(&deeds, &Signatures::of_actions(rules, mark), &mut cast)?;
-        let times = times(&deeds, &actions, mark, &mut warnings)?;
         let mut goals = self.goals(&deeds, &Signatures::of_goals(rules, mark), choices.dash, &mut cast)?;
         warnings.extend(goals.put_outermost_first(game.and_then(Game::root_goal).as_ref()));
         warnings.extend(cast.spellings.warning().into_iter().chain(self.unread_columns(game)));
@@ -85,19 +85,81 @@ impl Table {
 
         let shown = actions.into_iter().enumerate().map(|(place, action)| {
             let annotations = goals.of_action(place).map(|goal| Annotation::new(goal.clone(), Status::Authored));
-            Shown { id: ActionId::default(), action, annotations: annotations.collect() }
+            Shown { annotations: annotations.collect(), ..Shown::new(ActionId::default(), action) }
         });
+        let acting = deeds.iter().zip(shown).map(|(deed, shown)| (*deed, Some(shown)));
+        let idle = self.idle_rows.iter().filter(|deed| chosen[deed.player]).map(|deed| (deed, None));
+        let mut rows: Vec<_> = acting.chain(idle).collect();
+        rows.sort_by_key(|(deed, _)| deed.line);
+        let moments = self.moments(rows, rules, mark, &mut cast);
+        let times = times(&moments, mark, &mut warnings)?;
         limits::ENTITIES.check(cast.ids.len()).map_err(|error| error.at("its names, each of which is an entity"))?;
         let state = State::new(cast.ids.iter().map(|id| Entity::new(id, Entity::UNKNOWN_KIND)));
         let mut trace = Trace::new(name, &rules.name);
-        trace.entries = entries(times.into_iter().zip(shown).collect(), &state);
+        trace.entries = entries(times.into_iter().zip(moments).collect(), state);
         // Otherwise it would be written, and then not open.
-        let mut tally = limits::Tally::of(trace.entries.len())?;
-        (0..trace.entries.len()).try_for_each(|place| tally.add(&state, (place > 0).then_some(&state)))?;
-        trace.header.about = "Imported from a table, so its states hold only ids.".into();
+        let (mut tally, mut before) = (limits::Tally::of(trace.entries.len())?, None);
+        trace.entries.iter().try_for_each(|entry| tally.add(&entry.tick.state, before.replace(&entry.tick.state)))?;
+        let held = if self.has_state() { "ids and what its columns say" } else { "ids" };
+        trace.header.about = format!("Imported from a table, so its states hold only {held}.");
         worked_out.iter_mut().for_each(|game| crown(game, goals.root()));
+        if self.has_state() {
+            worked_out.iter_mut().for_each(|game| keep_up_lone_goal(game, deeds.len()));
+            game.or(worked_out.as_ref()).inspect(|game| serve_ongoing_root(&mut trace, game));
+        }
         worked_out.iter().try_for_each(|game| limits::DEFINITIONS.check(game.actions.len() + game.goals.len()))?;
         Ok(Imported { trace, game: worked_out, warnings })
+    }
+
+    /// Whether any column says how things stood.
+    pub fn has_state(&self) -> bool {
+        !self.state_columns.is_empty()
+    }
+
+    fn moments<'a>(
+        &self,
+        rows: Vec<(&'a Deed, Option<Shown>)>,
+        game: &Game,
+        mark: Decimal,
+        cast: &mut Cast,
+    ) -> Vec<Moment<'a>> {
+        let params = game.actions.iter().flat_map(|action| &action.params);
+        let params: HashSet<String> = params.map(|param| key(&param.name)).chain(["target".into()]).collect();
+        let mut moments = Vec::with_capacity(rows.len());
+        for (deed, shown) in rows {
+            let action = shown.as_ref().map(|shown| &shown.action);
+            let actor = action.map_or_else(|| cast.enter(&deed.actor), |action| action.actor.clone());
+            let argument = |name: &str| action?.args.iter().find(|(param, _)| key(param) == key(name)).map(|it| it.1);
+            let given = deed.action.args.iter().filter(|it| it.source != Source::OtherColumn).count();
+            let is_argument = |column: &Column| {
+                let is_wanted = action.is_some_and(|action| given < action.args.values().len());
+                is_wanted && argument(&column.name).is_some()
+            };
+            let mut observations = Vec::new();
+            for (column, cell) in self.state_columns.iter().zip(&deed.observed).filter(|(it, _)| !is_argument(it)) {
+                let (mut attribute, value) =
+                    (column.attribute.clone(), observations::value(cell, mark, &cast.spellings));
+                let entity = |value: &Value| value.as_text().filter(|id| cast.ids.contains(*id)).cloned();
+                let owner = match column.owner.as_deref() {
+                    // It is other actions' argument, and this row has none.
+                    None if value == Value::Null && params.contains(&key(&column.name)) => continue,
+                    None | Some("actor") => Some(actor.clone()),
+                    Some("globals") => None,
+                    Some(param) if params.contains(&key(param)) => {
+                        let first = || action.filter(|_| param == "target")?.args.values().iter().find_map(entity);
+                        let Some(id) = argument(param).and_then(entity).or_else(first) else { continue };
+                        Some(id)
+                    }
+                    Some(name) => Some(cast.spellings.find(name).cloned().unwrap_or_else(|| {
+                        attribute = format!("{name}.{attribute}").into();
+                        actor.clone()
+                    })),
+                };
+                observations.push(Observation { owner, attribute, value });
+            }
+            moments.push(Moment { deed, actor, shown, observations });
+        }
+        moments
     }
 
     /// Where the table has only players, every action may name its actor first, as `Build(5, "farm", 4, 22)` does.
@@ -200,4 +262,19 @@ fn is_flatter(first: &Call, second: &Call) -> bool {
 /// Names the root of a game that was worked out. Otherwise any goal without parameters would be taken for it.
 fn crown(game: &mut Game, root: Option<&Call>) {
     game.root = Some(root.cloned().unwrap_or_else(|| game.add_main_goal()));
+}
+
+/// Where a few actions keep coming back under one goal, the state chooses among them, and they are no list of steps.
+fn keep_up_lone_goal(game: &mut Game, rows: usize) {
+    if let [only] = &mut game.goals[..] {
+        only.ongoing = rows > 2 * game.actions.len();
+    }
+}
+
+/// A table of observations and actions needs no column of goals.
+fn serve_ongoing_root(trace: &mut Trace, game: &Game) {
+    let root = game.root_goal().filter(|root| game.goal(&root.name).is_some_and(|goal| goal.ongoing));
+    if let Some(root) = root.filter(|_| trace.actions().all(|(_, shown)| shown.annotations.is_empty())) {
+        trace.actions_mut().for_each(|shown| shown.annotate(root.clone(), Status::Authored));
+    }
 }

@@ -1,6 +1,6 @@
 //! Traces and annotations as tables, in the forms in which people type them and spreadsheets save them.
 //!
-//! `rows` cuts text into cells, and `sheet` finds the header among them. `deeds` reads each row as it is written, with
+//! `rows` cuts text into cells, `workbook` gives a spreadsheet's file as such text, and `sheet` finds the header among them. `deeds` reads each row as it is written, with
 //! no game in mind. `import` then takes one player's rows, fits their `calls` to a game (`fit`) or works a game out from
 //! them (`novelties`, `infer`), and makes the trace. `annotations` sends a trace's goals out and takes them back.
 
@@ -18,9 +18,12 @@ mod moments;
 mod names;
 mod novelties;
 mod numbers;
+mod observations;
 mod rows;
 mod sheet;
 mod times;
+mod typed;
+mod workbook;
 mod write;
 
 use std::path::Path;
@@ -55,7 +58,7 @@ impl Dash {
 }
 
 const ENDINGS: [&str; 4] = ["csv", "tsv", "tab", "txt"];
-const WORKBOOKS: [&str; 4] = ["xlsx", "xls", "ods", "numbers"];
+const WORKBOOKS: [&str; 5] = ["xlsx", "xlsm", "xlsb", "xls", "ods"];
 
 fn ends_in(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
@@ -63,19 +66,25 @@ fn ends_in(path: &Path, endings: &[&str]) -> bool {
 
 /// Whether a file is named as a table or a workbook is.
 pub fn is_named_as_table(path: &Path) -> bool {
-    ends_in(path, &ENDINGS) || ends_in(path, &WORKBOOKS)
+    ends_in(path, &ENDINGS) || ends_in(path, &WORKBOOKS) || ends_in(path, &["numbers"])
 }
 
 /// Whether a file is a table, by its name or else by a header near its start.
 pub fn is_table(path: &Path, bytes: &[u8]) -> bool {
     let start = || String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)]).replace('\0', "");
-    is_named_as_table(path) || (!ends_in(path, &["xml", "zip"]) && sheet::Sheet::find(&start()).is_ok())
+    let has_header = |text: &str| !text.trim_start().starts_with('{') && sheet::Sheet::find(text).is_ok();
+    is_named_as_table(path) || (!ends_in(path, &["xml", "json", "zip"]) && has_header(&start()))
 }
 
 /// The text of a table's file.
 pub fn text_of(path: &Path, bytes: Vec<u8>) -> Result<String, Error> {
-    let workbook = || Error::new("this is a workbook; in the spreadsheet, save the sheet as CSV and import that");
-    let text = if ends_in(path, &WORKBOOKS) { Err(workbook()) } else { files::decode(bytes) };
+    let text = if ends_in(path, &WORKBOOKS) {
+        workbook::text(&bytes)
+    } else if bytes.starts_with(b"PK\x03\x04") {
+        Err(Error::new("this is no text; in the spreadsheet, save it as .xlsx, .ods or CSV, and import that"))
+    } else {
+        files::decode(bytes)
+    };
     text.map_err(|error| error.in_file(path.display()))
 }
 

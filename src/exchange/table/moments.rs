@@ -2,18 +2,33 @@
 
 use std::collections::HashMap;
 
-use super::{deeds::Deed, numbers::Decimal, on_line, quote, times::Clock};
+use super::{
+    deeds::Deed,
+    numbers::Decimal,
+    observations::{self, Observation},
+    on_line, quote,
+    times::Clock,
+};
 use crate::{
-    game::{Action, Ended, Error, Name, State, Tick},
+    game::{Ended, Error, Name, State, Tick},
     trace::{ActionId, Entry, Shown},
 };
 
+/// What one row comes to.
+pub struct Moment<'a> {
+    pub deed: &'a Deed,
+    pub actor: Name,
+    /// `None` if the actor did nothing.
+    pub shown: Option<Shown>,
+    pub observations: Vec<Observation>,
+}
+
 /// Actors may be listed one after another, but each one's rows are in order: a time that runs back is likely a slip.
-pub fn times(deeds: &[&Deed], actions: &[Action], mark: Decimal, warnings: &mut Vec<Error>) -> Result<Vec<f64>, Error> {
+pub fn times(rows: &[Moment<'_>], mark: Decimal, warnings: &mut Vec<Error>) -> Result<Vec<f64>, Error> {
     let (mut clock, mut latest, mut times) = (Clock::new(mark), HashMap::new(), Vec::new());
-    for (deed, action) in deeds.iter().zip(actions) {
+    for Moment { deed, actor, .. } in rows {
         let time = clock.read(&deed.time).map_err(|error| error.at(format!("line {}", deed.line)))?;
-        if let Some((_, before)) = latest.insert(&action.actor, (time, deed)).filter(|(before, _)| time < *before) {
+        if let Some((_, before)) = latest.insert(actor, (time, deed)).filter(|(before, _)| time < *before) {
             let (from, to, line) = (quote(&before.time), quote(&deed.time), before.line);
             let cause = format!(
                 "time runs backwards, from {from} on line {line} to {to}; correct it, or sort the rows by time"
@@ -28,25 +43,31 @@ pub fn times(deeds: &[&Deed], actions: &[Action], mark: Decimal, warnings: &mut 
     Ok(times)
 }
 
-/// An action has finished when its actor starts the next. An actor's last one lasts until the next entry.
-pub fn entries(mut rows: Vec<(f64, Shown)>, state: &State) -> Vec<Entry> {
+/// An action has finished at its actor's next row. An actor's last one lasts until the next entry.
+pub fn entries(mut rows: Vec<(f64, Moment<'_>)>, mut state: State) -> Vec<Entry> {
     rows.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let last_rows: HashMap<Name, u32> = rows.iter().map(|(_, shown)| shown.action.actor.clone()).zip(0..).collect();
-    let entry = |time, ended| Entry { tick: Tick { ended, ..Tick::new(time, state.clone()) }, ..Entry::default() };
-    let (mut entries, mut acted_in, mut retiring) = (Vec::<Entry>::new(), HashMap::new(), Vec::new());
-    for (row, (time, shown)) in (0..).zip(rows) {
-        let actor = shown.action.actor.clone();
-        let before = acted_in.get(&actor).copied();
+    let last_rows: HashMap<Name, usize> = rows.iter().map(|(_, row)| row.actor.clone()).zip(0..).collect();
+    let entry = |time, ended, state: &State| Entry {
+        tick: Tick { ended, ..Tick::new(time, state.clone()) },
+        ..Entry::default()
+    };
+    let (mut entries, mut seen_in, mut retiring, mut id) = (Vec::<Entry>::new(), HashMap::new(), Vec::new(), 0);
+    for (row, (time, Moment { actor, shown, observations, .. })) in rows.into_iter().enumerate() {
+        let (before, was_acting) = seen_in.get(&actor).copied().unzip();
         if entries.last().is_none_or(|last| last.tick.time != time) || before == Some(entries.len()) {
-            entries.push(entry(time, std::mem::take(&mut retiring)));
+            entries.push(entry(time, std::mem::take(&mut retiring), &state));
         }
-        acted_in.insert(actor.clone(), entries.len());
+        seen_in.insert(actor.clone(), (entries.len(), shown.is_some()));
         let Some(now) = entries.last_mut() else { continue };
-        now.tick.ended.extend(before.map(|_| Ended::new(&actor, true)));
-        now.actions.push(Shown { id: ActionId(row), ..shown });
+        state = observations::apply(&state, observations);
+        now.tick.state = state.clone();
+        now.tick.ended.extend((was_acting == Some(true)).then(|| Ended::new(&actor, true)));
+        let Some(shown) = shown else { continue };
+        now.actions.push(Shown { id: ActionId(id), ..shown });
+        id += 1;
         retiring.extend((last_rows.get(&actor) == Some(&row)).then(|| Ended::new(&actor, true)));
     }
     let end = entries.last().map_or(0.0, |last| last.tick.time + 1.0);
-    entries.push(entry(end, retiring));
+    entries.push(entry(end, retiring, &state));
     entries
 }

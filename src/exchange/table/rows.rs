@@ -1,11 +1,13 @@
 //! Text as rows of cells.
 //!
-//! This is CSV, and two things that people type and the `csv` crate reads wrongly: a space before a cell's opening quote,
-//! and a call such as `Give(cup, Ann)` with no quotes around it.
+//! It is CSV, but for two things that people type: a space before a cell's opening quote, and a call such as
+//! `Give(cup, Ann)` with no quotes around it. A row with either is [cut anew](super::typed).
 
-use std::borrow::Cow;
+use std::{borrow::Cow, io::Cursor};
 
-use super::{calls::Scan, on_line, write::unescaped};
+use csv::{Position, Reader, ReaderBuilder, StringRecord};
+
+use super::{on_line, typed, write::unescaped};
 use crate::game::{Error, limits::TABLE_COLUMNS};
 
 pub struct Row<'a> {
@@ -25,73 +27,57 @@ impl Row<'_> {
 }
 
 /// The rows that have something in them.
-#[derive(Clone)]
 pub struct Rows<'a> {
-    rest: &'a str,
+    text: &'a str,
+    reader: Reader<Cursor<&'a str>>,
     line: usize,
     pub separator: char,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, separator: char) -> Self {
-        Self { rest: text.trim_start_matches('\u{feff}'), line: 1, separator }
+        let mut builder = ReaderBuilder::new();
+        let reader =
+            builder.has_headers(false).flexible(true).delimiter(separator as u8).from_reader(Cursor::new(text));
+        Self { text, reader, line: 1, separator }
     }
 
-    fn row(&mut self) -> Result<Row<'a>, Error> {
-        let mut row = Row { line: self.line, last_line: self.line, cells: Vec::new() };
-        let mut minds_brackets = self.separator != '\t';
-        while row.cells.len() < TABLE_COLUMNS.most {
-            self.rest = self.rest.trim_start_matches(' ');
-            let cell = self.quoted().unwrap_or_else(|| self.bare(&mut minds_brackets).into());
-            row.cells.push(unescaped(cell));
-            let Some(rest) = self.rest.strip_prefix(self.separator) else {
-                let rest = self.rest.strip_prefix('\r').unwrap_or(self.rest);
-                row.last_line = self.line;
-                (self.rest, self.line) = (rest.strip_prefix('\n').unwrap_or(rest), self.line + 1);
-                return Ok(row);
-            };
-            self.rest = rest;
-        }
-        self.rest = "";
-        Err(on_line(row.line, TABLE_COLUMNS.cause()))
+    fn offset(&self) -> usize {
+        self.reader.position().byte() as usize
     }
 
-    /// Takes a cell that is in quotes from end to end.
-    fn quoted(&mut self) -> Option<Cow<'a, str>> {
-        let inside = self.rest.strip_prefix('"')?;
-        let mut end = inside.find('"')?;
-        while inside[end + 1..].starts_with('"') {
-            end += 2 + inside[end + 2..].find('"')?;
+    fn row(&mut self) -> Result<Option<Row<'a>>, Error> {
+        let (before, mut record) = (self.offset(), StringRecord::new());
+        if !self.reader.read_record(&mut record).map_err(|error| on_line(self.line, error))? {
+            return Ok(None);
         }
-        let (cell, rest) = (&inside[..end], inside[end + 1..].trim_start_matches(' '));
-        if !rest.is_empty() && !rest.starts_with([self.separator, '\r', '\n']) {
-            return None;
+        let rest = self.text[before..].trim_start_matches(['\r', '\n']);
+        let start = self.text.len() - rest.len();
+        let mut cells: Vec<Cow<'_, str>> = record.iter().take(TABLE_COLUMNS.most + 1).map(Cow::Borrowed).collect();
+        if !typed::is_plain_csv(rest, &record, self.separator) {
+            let length;
+            (cells, length) = typed::cells(rest, self.separator);
+            self.reader.seek(Position::new().set_byte((start + length) as u64).clone()).map_err(Error::new)?;
         }
-        self.rest = rest;
-        if !cell.contains(['"', '\r', '\n']) {
-            return Some(cell.trim().into());
-        }
-        let cell = cell.replace("\"\"", "\"").replace("\r\n", "\n").replace('\r', "\n");
-        self.line += cell.matches('\n').count();
-        Some(cell.trim().to_owned().into())
+        let end = start + self.text[start..self.offset()].trim_end_matches(['\r', '\n']).len();
+        let line = self.line + self.breaks(before..start);
+        let last_line = line + self.breaks(start..end);
+        self.line = last_line + self.breaks(end..self.offset());
+        TABLE_COLUMNS.check(cells.len()).map_err(|error| error.at(format!("line {line}")))?;
+        let tidy = |cell: &Cow<'_, str>| unescaped(cell.trim().replace("\r\n", "\n").replace('\r', "\n").into());
+        Ok(Some(Row { line, last_line, cells: cells.iter().map(tidy).collect() }))
     }
 
-    /// After a bracket that its line does not close, brackets count for nothing, so no line is searched twice.
-    fn bare(&mut self, minds_brackets: &mut bool) -> &'a str {
-        let mut end = self.rest.find([self.separator, '\r', '\n']).unwrap_or(self.rest.len());
-        let before_bracket = self.rest[..end].split_once(['(', '[']).map(|(before, _)| before.trim_end());
-        let is_call = before_bracket.is_some_and(|name| !name.ends_with(|last: char| last.is_ascii_punctuation()));
-        if *minds_brackets && is_call {
-            let mut scan = Scan::new(self.rest);
-            let stop = scan.find(|it| matches!(it.letter, '\r' | '\n') || (it.outside && it.letter == self.separator));
-            *minds_brackets = !scan.is_open();
-            if *minds_brackets {
-                end = stop.map_or(self.rest.len(), |stop| stop.at);
-            }
-        }
-        let (cell, rest) = self.rest.split_at(end);
-        self.rest = rest;
-        cell.trim()
+    /// How many lines end within these bytes.
+    fn breaks(&self, within: std::ops::Range<usize>) -> usize {
+        let bytes = self.text.as_bytes();
+        within.filter(|at| bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))).count()
+    }
+}
+
+impl Clone for Rows<'_> {
+    fn clone(&self) -> Self {
+        Self { line: self.line, ..Self::new(&self.text[self.offset()..], self.separator) }
     }
 }
 
@@ -99,12 +85,7 @@ impl<'a> Iterator for Rows<'a> {
     type Item = Result<Row<'a>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.rest.is_empty() {
-            let row = self.row();
-            if !row.as_ref().is_ok_and(|row| row.cells.iter().all(|cell| cell.is_empty())) {
-                return Some(row);
-            }
-        }
-        None
+        let mut rows = std::iter::from_fn(|| self.row().transpose());
+        rows.find(|row| !row.as_ref().is_ok_and(|row| row.cells.iter().all(|cell| cell.is_empty())))
     }
 }

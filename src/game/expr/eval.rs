@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Bound, Context, Datum, Expr, Function, Operator};
-use crate::game::{Entity, Name, Point, Value};
+use crate::game::{Entity, Name, Point, Value, position};
 
 /// The entities that quantifiers and descriptions have in hand, innermost first.
 #[derive(Clone, Copy, Default)]
@@ -92,7 +92,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn dotted(&self, owner: &'a Expr, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
+    fn dotted(&self, owner: &'a Expr, name: &'a Name, scope: &Scope<'a, '_>) -> Datum<'a> {
         let in_hand = match owner {
             Expr::Actor => self.actor,
             Expr::Name(variable) => scope.variable(variable),
@@ -101,9 +101,23 @@ impl<'a> Context<'a> {
         if let Some(entity) = in_hand {
             return self.attribute_in(entity, name, scope);
         }
-        match self.eval_in(owner, scope) {
+        match owner {
+            Expr::Attribute(..) | Expr::Global(_) => self.path(owner, name, scope),
+            Expr::Name(first) if !self.is_bound(first, scope) => self.path(owner, name, scope),
+            _ => self.part_of(&self.eval_in(owner, scope), name, scope),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_bound(&self, name: &Name, scope: &Scope<'a, '_>) -> bool {
+        self.params.iter().any(|bound| bound.name == *name) || scope.variable(name).is_some()
+    }
+
+    #[inline]
+    pub(super) fn part_of(&self, owner: &Datum<'a>, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
+        match owner {
             Datum::Event(event) => event.value(name).map_or(Datum::Null, Into::into),
-            owner => match self.entity(&owner) {
+            owner => match self.entity(owner) {
                 Some(entity) => self.attribute_in(entity, name, scope),
                 None => coordinate(owner.point(), name),
             },
@@ -129,6 +143,11 @@ impl<'a> Context<'a> {
                         let scope = Scope { it: Some(entity), variable: None, deriving: scope.deriving + 1 };
                         Context { params: &[], ..*self }.eval_in(&derived.value, &scope)
                     }
+                    // The names under which a game may have given the position.
+                    None if position::is_name(name.utf8()) => {
+                        self.position_of(entity).map_or(Datum::Null, Datum::Point)
+                    }
+                    None if position::axis(name.utf8()).is_some() => coordinate(self.position_of(entity), name),
                     _ => Datum::Null,
                 }
             }
@@ -178,12 +197,8 @@ impl<'a> Context<'a> {
 }
 
 fn coordinate<'a>(point: Option<Point>, axis: &Name) -> Datum<'a> {
-    match (point, axis.utf8()) {
-        (Some(point), b"x") => Datum::Number(point.x),
-        (Some(point), b"y") => Datum::Number(point.y),
-        (Some(point), b"z") => Datum::Number(point.z),
-        _ => Datum::Null,
-    }
+    let coordinate = point.zip(position::axis(axis.utf8())).map(|(point, axis)| [point.x, point.y, point.z][axis]);
+    coordinate.map_or(Datum::Null, Datum::Number)
 }
 
 #[inline]

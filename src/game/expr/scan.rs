@@ -22,9 +22,8 @@ impl<'a> Context<'a> {
         variable: Option<&'a Name>,
         scope: &Scope<'a, '_>,
     ) -> Screen<'a> {
-        let is_free = |name: &Name| scope.variable(name).is_none() && self.params.iter().all(|it| it.name != *name);
         let attribute = |expr: &'a Expr| match (expr, variable) {
-            (Expr::Name(name), None) if is_free(name) => Some(name),
+            (Expr::Name(name), None) if !self.is_bound(name, scope) => Some(name),
             (Expr::Attribute(owner, name), Some(own)) if matches!(&**owner, Expr::Name(it) if it == own) => Some(name),
             _ => None,
         };

@@ -37,7 +37,15 @@ use crate::{
     project::{Edit, files},
 };
 
-pub const PART: Part = Part { bindings, refresh: open::refresh, advance: run::advance, pause, files, take_in };
+pub const PART: Part = Part {
+    bindings,
+    refresh: open::refresh,
+    advance: run::advance,
+    pause,
+    files,
+    take_in,
+    show: |path| crate::project::folder::has_ending(path, CAST_ENDING).then(|| CastEdit::Open(path.into()).into()),
+};
 
 const FOLDER: &str = "casts";
 const CAST_ENDING: &str = ".cast.json";

@@ -1,6 +1,7 @@
 //! Carries out commands. Nothing else changes the model.
 
 mod edit;
+mod launch;
 mod work;
 
 use std::path::PathBuf;

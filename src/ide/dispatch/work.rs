@@ -134,6 +134,7 @@ impl App {
         self.jobs.cancel_all();
         self.errors.retain(|error| Some(error) == self.unreadable_settings.as_ref());
         (self.views, self.gallery, self.model) = (Default::default(), Gallery::new(self.ctx.clone()), Some(model));
+        self.launched_with.take().map_or(Ok(()), |file| self.show_file(&file))?;
         Ok(format!("Opened {name}"))
     }
 }

@@ -69,6 +69,10 @@ pub(super) fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
     folder::has_ending(path, DRAMA_ENDING).then(|| app.carry_out(Files::Copy(path.into())))
 }
 
+pub(super) fn show(path: &Path) -> Option<crate::ide::command::Command> {
+    folder::has_ending(path, DRAMA_ENDING).then(|| Show::Drama(path.into()).into())
+}
+
 pub(super) fn list(ui: &mut Ui, desk: Desk<'_>) {
     let (open, is_shown) = (desk.model.drama.open.as_ref(), desk.model.workspace == Workspace::Drama);
     if open.is_none() && !is_shown {

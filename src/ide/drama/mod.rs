@@ -45,6 +45,7 @@ pub const PART: Part = Part {
     },
     files: files::list,
     take_in: files::take_in,
+    show: files::show,
     ..Part::NONE
 };
 

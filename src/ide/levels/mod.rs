@@ -34,7 +34,14 @@ use crate::{
     sandbox::rts::{Cell, World},
 };
 
-pub const PART: Part = Part { bindings: commands::bindings, refresh, files: list, take_in, ..Part::NONE };
+pub const PART: Part = Part {
+    bindings: commands::bindings,
+    refresh,
+    files: list,
+    take_in,
+    show: |path| folder::has_ending(path, folder::MAP_ENDING).then(|| Command::Select(path.into()).into()),
+    ..Part::NONE
+};
 
 #[derive(Default)]
 pub struct State {

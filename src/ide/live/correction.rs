@@ -28,6 +28,7 @@ impl Model {
             from: Some(if decided { run.time().next_up() } else { run.time() }),
             actors: actor.iter().cloned().collect(),
             goal: goal.filter(|goal| planner.is_some_and(|it| it.library().top.as_ref() != Some(goal))),
+            ..Correction::default()
         };
         let library = games.library.as_deref().map(files::stem).unwrap_or_default();
         let about = format!("A correction of {library}, played in the IDE {}.", games.setups[1].setup.about());

@@ -4,7 +4,7 @@ use super::pilot::Report;
 use crate::{
     game::Error,
     project::{Project, Recording, files},
-    trace::{Correction, Thrift, Trace},
+    trace::{Correction, Thinner, Thrift, Trace},
 };
 
 /// A stretch in which the author is in control, which is written to its trace as it goes.
@@ -16,6 +16,7 @@ pub struct Take {
     /// `None` once its file has failed.
     recording: Option<Recording>,
     written: usize,
+    thinner: Thinner,
     thrift: Thrift,
 }
 
@@ -26,7 +27,7 @@ impl Take {
         (trace.header.about, trace.header.correction) = (about, correction);
         let recording = Some(Recording::start(path.clone(), &trace.header)?);
         let (given, written, thrift) = Default::default();
-        Ok(Self { path, trace, given, recording, written, thrift })
+        Ok(Self { path, trace, given, recording, written, thinner: Thinner::for_recording(), thrift })
     }
 
     pub fn add(&mut self, report: Report) {
@@ -40,6 +41,7 @@ impl Take {
                 }
             }
             self.thrift.share(&mut entry);
+            self.thinner.thin(&mut entry);
             self.trace.entries.push(entry);
         }
     }
@@ -60,6 +62,8 @@ impl Take {
         if self.given == 0 && !waited {
             return self.discard().map(|()| None);
         }
+        // Its lock would keep the project from saving.
+        drop(self.recording);
         project.add_recorded(self.path.clone(), self.trace);
         Ok(Some(self.path))
     }

@@ -163,7 +163,7 @@ impl Lanes {
         }
     }
 
-    fn begin(&mut self, game: &Game, Shown { id, action, annotations }: &Shown, roster: &Roster, serves: u8) {
+    fn begin(&mut self, game: &Game, Shown { id, action, annotations, .. }: &Shown, roster: &Roster, serves: u8) {
         self.end(&action.actor, false);
         let place = *self.places.entry(action.actor.clone()).or_insert_with(|| {
             let (label, actor) = (roster.label(&action.actor), Some(action.actor.clone()));

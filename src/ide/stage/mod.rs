@@ -32,8 +32,15 @@ use crate::{
     sandbox::stage::{self, Problem, Scene},
 };
 
-pub const PART: Part =
-    Part { bindings: editor::bindings, refresh, advance: |app, _| play::advance(app), files, take_in, ..Part::NONE };
+pub const PART: Part = Part {
+    bindings: editor::bindings,
+    refresh,
+    advance: |app, _| play::advance(app),
+    files,
+    take_in,
+    show: |path| crate::project::folder::has_ending(path, SCENE_ENDING).then(|| SceneEdit::Open(path.into()).into()),
+    ..Part::NONE
+};
 
 pub const SCENE_ENDING: &str = ".scene.json";
 

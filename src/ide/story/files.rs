@@ -104,6 +104,10 @@ pub fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
     Some(loaded.and_then(|(file, sources)| app.add_story(&name, file, [&sources.texts[0], &sources.texts[1]], vec![])))
 }
 
+pub(super) fn show(path: &Path) -> Option<crate::ide::command::Command> {
+    folder::has_ending(path, ENDING).then(|| Ask::Open(path.into()).into())
+}
+
 pub fn list(ui: &mut Ui, desk: Desk<'_>) {
     let model = desk.model;
     let (open, is_shown) = (model.story.open.as_ref(), model.workspace == Workspace::Story);

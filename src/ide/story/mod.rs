@@ -38,6 +38,7 @@ pub const PART: Part = Part {
     pause: |model| model.story.is_running = false,
     files: files::list,
     take_in: files::take_in,
+    show: files::show,
 };
 
 #[derive(Default)]

@@ -168,7 +168,7 @@ impl Form for TableForm {
         }
         widgets::note(
             ui,
-            "A table has no states. It teaches each goal's steps and their order, but not when a step is called for.",
+            "A table teaches each goal's steps and their order. Further columns are state, and teach when a step is called for.",
         );
         let is_complete = chosen.is_some() && knows_dash && (doubt.is_none() || self.choices.decimal.is_some());
         let import = is_complete.then(|| Command::Import {

@@ -106,7 +106,7 @@ impl Outline {
     /// What to store in the trace's header to set the link from `first` to `second`.
     pub fn override_of(&self, first: usize, second: usize, link: Link) -> Override {
         let name = |place: usize| (self.intervals[place].goal.clone(), self.intervals[place].actions[0]);
-        Override { first: name(first), second: name(second), link }
+        Override { first: name(first), second: name(second), link, other: Default::default() }
     }
 
     /// An interval's parent, that one's parent, and so on.

@@ -108,7 +108,7 @@ impl Reader<'_> {
             Some(letter) => offset..offset + word.max(letter.len_utf8()),
             None => offset - before.chars().next_back().map_or(0, char::len_utf8)..offset,
         };
-        let column = before.chars().rev().take_while(|letter| !matches!(letter, '\n' | '\r' | '\u{feff}')).count() + 1;
+        let column = before.chars().rev().take_while(|letter| !matches!(letter, '\n' | '\r')).count() + 1;
         let line = self.code[..offset].matches('\n').count() + 1;
         self.script.problems.push(Problem { span, line, column, cause });
     }

@@ -29,9 +29,9 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
     let mut above: Vec<String> = Vec::new();
     for line in text.split_inclusive('\n') {
         let (own, comment) = line.split_at(comment_start(line).unwrap_or(line.len()));
-        let words = own.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+        let words = own.trim_start();
         let margin = &own[..own.len() - words.len()];
-        let indent = margin.chars().map(|it| if it == '\t' { 4 } else { usize::from(it != '\u{feff}') }).sum();
+        let indent = margin.chars().map(|it| if it == '\t' { 4 } else { 1 }).sum();
         let start = code.len() + margin.len();
         let remark_end = comment.strip_suffix('\n').map_or(comment.len(), str::len);
         code.extend([own, &" ".repeat(remark_end), &comment[remark_end..]]);

@@ -18,7 +18,7 @@ impl Recorder {
             |((unit, order), id): (&(UnitId, Order), u32)| Shown::new(ActionId(id), order.to_action(*unit, table));
         let actions = orders.iter().zip(self.actions..).map(shown).collect();
         self.actions += orders.len() as u32;
-        self.entries.push(Entry { tick, actions, image: None });
+        self.entries.push(Entry { tick, actions, ..Entry::default() });
     }
 
     /// The entries since the last call.

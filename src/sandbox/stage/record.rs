@@ -60,7 +60,7 @@ impl Stage {
                 let tick = self.tick_with(who, &inbox);
                 let recording = &mut self.recordings[at];
                 recording.actions += u32::from(given.is_some());
-                recording.entries.push(Entry { tick, actions: given.into_iter().collect(), image: None });
+                recording.entries.push(Entry { tick, actions: given.into_iter().collect(), ..Entry::default() });
             }
         }
     }

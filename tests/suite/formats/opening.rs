@@ -207,6 +207,7 @@ fn a_table_of_annotations_goes_back_to_its_trace() {
     let folder = with_copies(&["game-1.json", "trace-1.jsonl", "annotations-1.csv"]);
     folder.run("annotations import trace-1.jsonl annotations-1.csv --game game-1.json").printed_with(0);
     let mut expected = values(&frozen("trace-1.jsonl"));
+    expected[0]["format"] = playact::internal::trace::FORMAT.tag().into();
     expected[6]["actions"][0]["goals"] = ["Idle()"].into();
     assert_kept(&expected.into(), &values(&folder.read("trace-1.jsonl")).into(), "the trace");
 }

@@ -8,14 +8,14 @@ use playact::{
         cast::{Production, Role},
         drama::{Drama, DramaFile, tree::Tree},
         exchange::pins::Pin,
-        game::Game,
+        game::{Detail, Game},
         library::Library,
         sandbox::{
             drama::Staging,
             stage::{Lessons, Scene},
         },
         story::StoryFile,
-        trace::Trace,
+        trace::{EntryWriter, Trace},
     },
 };
 
@@ -39,7 +39,11 @@ pub fn rewriters() -> impl Iterator<Item = (String, u32, Rewriter)> {
 fn rewriter(kind: &str) -> Option<Rewriter> {
     Some(match kind {
         "game" => Box::new(|text| Ok(Game::from_json(text)?.to_json())),
-        "trace" => Box::new(|text| Ok(Trace::from_jsonl("trace", text)?.to_jsonl())),
+        // As a long trace is written, which uses all of the format.
+        "trace" => Box::new(|text| {
+            let (trace, mut writer) = (Trace::from_jsonl("trace", text)?, EntryWriter::with_detail(Detail::Attribute));
+            Ok(trace.header.line() + &trace.entries.iter().map(|entry| writer.line(entry)).collect::<String>())
+        }),
         "library" => Box::new(|text| Ok(Library::from_json(text)?.to_json())),
         "pin" => Box::new(|text| Ok(Pin::from_json(text)?.to_json())),
         "scene" => Box::new(|text| {

@@ -62,6 +62,7 @@ pub const USABLE: &[Input] = inputs! {
         trace(moment(json!({"entities": [entity]})))
     };
     LIST_DEPTH, 32, CHECK_TRACE, |depth| trace(moment(json!({"globals": {"a": 7}})).replace('7', &nested("[", "", "]", depth)));
+    NESTED_NAME, 500, CHECK_TRACE, |length| trace(moment(json!({"globals": {"a": {"b".repeat(length - 2): 1}}})));
     ENTITIES, 100_000, CHECK_TRACE, |count| trace(crowd(0..count));
 
     EXPRESSION_SIZE, MIB, CHECK_GAME, |size| condition(format!("'{}'", "x".repeat(size - 2)));
@@ -121,7 +122,7 @@ pub const VAST: &[Input] = inputs! {
     MICRORTS_PARTS, 1_000_000, VERIFY, |count| replay(&"<a/>".repeat(count), entry(0, "1", "A", ""));
     ENTITIES, 100_000, LEARN, |count| trace(crowd(0..count - 1) + &crowd(count - 1..count));
     ENTRIES, 5_000_000, LEARN, |count| trace("\n".repeat(count));
-    SIGHTINGS, 100_000_000, LEARN, |sum| {
+    SIGHTINGS, 2_000_000_000, LEARN, |sum| {
         let step = |x| moment(json!({"changes": true, "entities": [{"id": 0, "kind": "k", "x": x}]}));
         trace(crowd(0..10_000) + &each(sum / 10_000, step))
     };

@@ -84,6 +84,10 @@ fn a_file_that_is_too_large_is_refused_unread() {
     for command in ["show big", "verify big", "check big", "learn big -o out", "serve big --stdio", "story check big"] {
         assert_refused(&folder, command, "big", limits::FILE);
     }
+    File::create(folder.file("big.trace.jsonl")).unwrap().set_len(limits::TRACE_FILE.most as u64 + 1).unwrap();
+    for command in ["check big.trace.jsonl", "learn big.trace.jsonl -o out"] {
+        assert_refused(&folder, command, "big", limits::TRACE_FILE);
+    }
 }
 
 #[test]
@@ -139,7 +143,7 @@ fn the_line_protocol_refuses_what_is_over_a_limit_and_goes_on() {
 
 #[test]
 fn every_limit_is_tried() {
-    let apart = [limits::FILE, limits::STREAM, limits::UNZIPPED];
+    let apart = [limits::FILE, limits::TRACE_FILE, limits::STREAM, limits::UNZIPPED];
     let tried: Vec<Limit> = USABLE.iter().chain(VAST).map(|input| input.limit).chain(apart).collect();
     assert_eq!(limits::ALL.iter().filter(|limit| !tried.contains(limit)).collect::<Vec<_>>(), [] as [&Limit; 0]);
 }

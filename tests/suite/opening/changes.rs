@@ -107,7 +107,7 @@ fn changes_that_bring_one_id_twice_are_refused_and_leave_no_mark() {
     assert_eq!(reader.read(&line(json!([]))).unwrap().tick.state.entity_count(), 0);
 }
 
-/// A state's entities are read by a scan of our own, and one by itself by serde_json.
+/// A state's entities are read by jiter, and one by itself by serde_json.
 #[test]
 fn an_entity_in_a_state_is_read_as_it_is_by_itself() {
     let values = r#"0 -0 7 -7 0.1 -2.5e-7 1E3 1e+2 999999999999999 9007199254740993 -9007199254740993 1e999

@@ -7,7 +7,7 @@ use playact::internal::{
     project::files::{load_library, load_trace},
     sandbox::rts::Script,
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::tempdir;
 
 use super::fixtures::{library, rule, scripted_replay, state_xml, swarm, world};
@@ -37,6 +37,31 @@ fn verify_and_import_answer_with_their_exit_codes() {
     assert!(["Harvest", "Train", "Attack"].iter().all(|name| trace.actions().any(|(_, it)| it.action.name == *name)));
     assert!(run(folder, "import good.xml --player 2 -o x", 2).contains("--player"));
     assert!(run(folder, "import gone.zip --player 0 -o x", 2).contains("gone.zip: cannot read it"));
+}
+
+#[test]
+fn a_replay_may_be_in_json() {
+    let entry = |time: i32, x: i32, actions: Value| {
+        let unit =
+            |id, x| json!({"type": "Worker", "ID": id, "player": id, "x": x, "y": 0, "resources": 0, "hitpoints": 1});
+        let players = [0, 1].map(|side| json!({"ID": side, "resources": 5}));
+        let state =
+            json!({"width": 4, "height": 1, "terrain": "0000", "players": players, "units": [unit(0, x), unit(1, 3)]});
+        json!({"time": time, "pgs": state, "actions": actions})
+    };
+    let worker = json!({"name": "Worker", "cost": 1, "hp": 1, "minDamage": 1, "maxDamage": 1, "attackRange": 1,
+        "produceTime": 50, "moveTime": 10, "attackTime": 5, "harvestTime": 20, "canMove": true});
+    let step = json!([{"unitID": 0, "action": {"type": 1, "parameter": 1}}]);
+    let replay =
+        json!({"utt": {"unitTypes": [worker]}, "entries": [entry(0, 0, step), entry(10, 1, json!([]))]}).to_string();
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    for (name, text) in [("game.json", &*replay), ("unnamed", &replay), ("cut.json", &replay[..300])] {
+        fs::write(folder.join(name), text).unwrap();
+    }
+    run(folder, "verify game.json", 0);
+    assert!(run(folder, "import unnamed --player 0 -o game.trace.jsonl", 0).contains("explain 1 of 1"));
+    assert!(run(folder, "import cut.json --player 0 -o x", 2).contains("cut.json: line 1, column 300"));
 }
 
 #[test]

@@ -45,14 +45,8 @@ proptest! {
 
 #[test]
 fn an_encoding_that_would_have_to_be_guessed_is_refused_with_the_remedy() {
-    for (bytes, cause) in [
-        (b"{\n\"caf\xe9\"}".to_vec(), "line 2: this is not UTF-8"),
-        (utf16("{}", u16::to_le_bytes), "without a byte-order mark"),
-        (utf16("{}", u16::to_be_bytes), "without a byte-order mark"),
-        (b"\xff\xfe\0\0{\0\0\0".to_vec(), "UTF-32"),
-    ] {
-        assert_mentions(&files::decode(bytes).unwrap_err().to_string(), &[cause, "save it as UTF-8"]);
-    }
+    let refusal = files::decode(b"{\n\"caf\xe9\"}".to_vec()).unwrap_err();
+    assert_mentions(&refusal.to_string(), &["line 2: this is not UTF-8", "save it as UTF-8"]);
 }
 
 /// Holds that a command does the same whichever way its files and its input were saved.
@@ -146,10 +140,10 @@ fn an_old_encoding_is_borne_in_the_comments_of_pddl_and_not_in_its_names() {
 }
 
 #[test]
-fn a_line_of_noise_that_starts_as_utf16_does_spoils_no_other() {
+fn a_line_that_is_no_utf8_spoils_no_other() {
     let mut text = Vec::new();
-    files::decode_stream(&b"\xff\xfe\n{}\n"[..]).read_to_end(&mut text).unwrap();
-    assert_eq!(text, b"\xff\xfe\n{}\n");
+    files::decode_stream(&b"caf\xe9\n{}\n"[..]).read_to_end(&mut text).unwrap();
+    assert_eq!(text, b"caf\xe9\n{}\n");
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn imported() -> Folder {
     folder.write("day.CSV", BAKERY);
     assert_mentions(
         &folder.run(IMPORT).printed_with(0),
-        &["4 actions, 3 with goals", "2 of other players", "day.game.json", "no states"],
+        &["4 actions, 3 with goals", "2 of other players", "day.game.json", "no column of state"],
     );
     folder
 }
@@ -46,7 +46,7 @@ fn a_refusal_names_the_file_and_writes_nothing() {
         ("day -o t", "day: the table has the actions of"),
         ("day --player Ines -o t", "day: line 6"),
         ("day --player Ines --dash none --game stage -o t", "day: line 2: stage has no action"),
-        ("day.xlsx -o t", "save the sheet as CSV"),
+        ("day.xlsx -o t", "day.xlsx: this is no workbook"),
         ("day -o day", "would be replaced"),
     ] {
         assert_mentions(&folder.run(&format!("import {arguments}")).printed_with(2), &[part]);

@@ -42,7 +42,7 @@ fn every_form_gives_the_files_of_the_clean_one() {
         resaved(" | ", |_| {}),
         resaved(", ", quoted),
         resaved(";", |cells| cells.reverse()),
-        resaved(";", |cells| cells.extend(["mood".into(), String::new()])),
+        resaved(";", |cells| cells.extend(["Notes".into(), String::new()])),
         files::decode(utf16).unwrap(),
         format!("\u{feff}{BAKERY}"),
         format!("sep=,\nMonday, in the bakery\nTime: early\n,,,\n{BAKERY}...\nTable 4. A morning.\n,,,\n"),

@@ -4,6 +4,7 @@ mod annotations;
 mod commands;
 mod forms;
 mod importing;
+mod observations;
 
 use playact::internal::{
     exchange::table::{Choices, Dash, Imported, Players, Table},

@@ -43,9 +43,10 @@ fn replacing(old: &'static str, new: &'static str) -> impl Fn(&str) -> String {
 #[test]
 fn a_truncated_file() {
     let cut = |text: &str| text.lines().take(3).collect::<Vec<_>>().join("\n").rsplit_once('"').unwrap().0.to_string();
-    for file in [GAME, TRACE, LIBRARY] {
+    for file in [GAME, LIBRARY] {
         check(file, cut, &["line 3", "cut short"]);
     }
+    check(TRACE, |text| cut(text) + "\n" + text.lines().last().unwrap(), &["line 3", "cut short"]);
 }
 
 #[test]
@@ -68,9 +69,8 @@ fn a_foreign_file() {
 
 #[test]
 fn a_newer_version() {
-    for file in [GAME, TRACE] {
-        check(file, replacing("/1\"", "/2\""), &["\"format\"", "version 2 is newer"]);
-    }
+    check(GAME, replacing("/1\"", "/2\""), &["\"format\"", "version 2 is newer"]);
+    check(TRACE, replacing("/2\"", "/3\""), &["\"format\"", "version 3 is newer"]);
     check(LIBRARY, replacing("library/2\"", "library/3\""), &["\"format\"", "version 3 is newer"]);
 }
 

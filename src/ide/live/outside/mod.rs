@@ -75,7 +75,8 @@ impl Extras {
 
 impl Outside {
     fn answer(&mut self, line: &str, pilot: &mut Pilot) -> Result<String, Error> {
-        let (extras, game) = (Extras::read(line)?, pilot.game.clone());
+        let (line, game) = (&*json::finite(line), pilot.game.clone());
+        let extras = Extras::read(line).inspect_err(|_| self.note_refused(line, pilot))?;
         if extras.format.is_some() {
             let header = Header::from_line(line)?;
             if header.game != game.name {
@@ -85,14 +86,9 @@ impl Outside {
             self.session.take_if(|_| pilot.planner.is_none());
             return Ok(json::line(&serde_json::json!({"actions": [], "status": "running"})));
         }
-        let (mut witnessed, mut lent) = (extras.witnessed(&game)?, pilot.planner.take());
-        let session = self.session.get_or_insert_with(|| {
-            let library =
-                lent.as_ref().map_or_else(|| Arc::new(Library::empty((*game).clone())), |it| it.library().clone());
-            let mut session = Session::new(&library, 0);
-            session.admit_ticks();
-            session
-        });
+        let mut witnessed = extras.witnessed(&game).inspect_err(|_| self.note_refused(line, pilot))?;
+        let session = self.session.get_or_insert_with(|| session_for(pilot));
+        let mut lent = pilot.planner.take();
         let plays = lent.is_some();
         lent.iter_mut().for_each(|planner| std::mem::swap(planner, session.planner_mut()));
         let answer = session.answer_with(line, &mut |planner, tick| {
@@ -107,6 +103,17 @@ impl Outside {
         pilot.planner = lent;
         if plays { answer } else { answer.map(still_running) }
     }
+
+    fn note_refused(&mut self, line: &str, pilot: &Pilot) {
+        self.session.get_or_insert_with(|| session_for(pilot)).note_refused(line);
+    }
+}
+
+fn session_for(pilot: &Pilot) -> Session {
+    let empty = || Arc::new(Library::empty((*pilot.game).clone()));
+    let mut session = Session::new(&pilot.planner.as_ref().map_or_else(empty, |it| it.library().clone()), 0);
+    session.admit_ticks();
+    session
 }
 
 /// A recording goes on for as long as the game does, whether or not that has started an agent.

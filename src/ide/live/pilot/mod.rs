@@ -198,7 +198,7 @@ impl Pilot {
         decision.cancel.iter().for_each(|actor| drop(self.doing.remove(actor)));
         decision.actions.append(&mut self.orders);
         (self.last, self.stirred) = (Some(tick.clone()), false);
-        self.report.entries.push(Entry { tick: tick.clone(), actions: shown, image: witnessed.image });
+        self.report.entries.push(Entry { tick: tick.clone(), actions: shown, image: witnessed.image, unused: None });
         Ok(decision)
     }
 

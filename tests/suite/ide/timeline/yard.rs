@@ -56,7 +56,7 @@ pub fn day(plants: usize, annotated: bool) -> Trace {
             }
             actions.extend(going_on.then_some(shown));
         }
-        trace.entries.push(Entry { tick, actions, image: None });
+        trace.entries.push(Entry { tick, actions, ..Entry::default() });
     }
     trace
 }

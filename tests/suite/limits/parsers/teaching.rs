@@ -1,9 +1,6 @@
 //! Conditions, games, traces, libraries and what runs them.
 
-use std::{
-    fs::File,
-    sync::{Arc, LazyLock, atomic::AtomicBool},
-};
+use std::sync::{Arc, LazyLock, atomic::AtomicBool};
 
 use playact::{
     Actors, Runtime, State, Tick,
@@ -18,7 +15,7 @@ use playact::{
         learn::{Options, learn},
         library::{Library, script},
         messages::Session,
-        sandbox,
+        project, sandbox,
         trace::{Amendment, Trace},
     },
 };
@@ -228,12 +225,12 @@ fn protocol(text: &str) -> Result<(), Error> {
 
 fn recording(text: &str) -> Result<(), Error> {
     let (folder, mut paths) = (tempfile::tempdir().unwrap(), Vec::new());
-    let mut recording = Recording::new(Some(FARM.game.clone()), || {
+    let mut recording = Recording::new(Some(FARM.game.clone()), |header: &_| {
         let path = folder.path().join(paths.len().to_string());
         paths.push(path.clone());
-        Ok((path.clone(), File::create(path).unwrap()))
+        project::Recording::start(path, header)
     });
-    let first_refusal = converse(text, |line| recording.answer(line));
+    let first_refusal = converse(text, |line| recording.answer(Ok(line)));
     drop(recording);
     for path in paths {
         Trace::from_jsonl("recorded", &std::fs::read_to_string(path).unwrap()).unwrap();

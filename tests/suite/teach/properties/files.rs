@@ -94,7 +94,7 @@ prop_compose! {
         let mut action = Action::new(actor, action);
         action.args = args;
         let annotations = goals.into_iter().map(|(status, goal)| Annotation::new(goal, status)).collect();
-        Shown { id: ActionId(0), action, annotations }
+        Shown { id: ActionId(0), action, annotations, unused: None }
     }
 }
 
@@ -110,7 +110,7 @@ prop_compose! {
         let mut tick = Tick::new(f64::from(time) / 10.0, state);
         tick.ended = ended.into_iter().map(|(actor, ok)| Ended::new(actor, ok)).collect();
         let tick = events.into_iter().fold(tick, |tick, (name, attributes)| tick.with_event(&name, attributes));
-        Entry { tick, actions, image }
+        Entry { tick, actions, image, unused: None }
     }
 }
 
@@ -123,7 +123,7 @@ prop_compose! {
         trace.header.about = about;
         trace.header.other.insert("level".into(), 3.into());
         trace.header.overrides.extend(wish.map(|goal| {
-            Override { first: (goal.clone(), ActionId(98)), second: (goal, ActionId(97)), link: Link::Parallel }
+            Override { first: (goal.clone(), ActionId(98)), second: (goal, ActionId(97)), link: Link::Parallel, other: Default::default() }
         }));
         trace
     }

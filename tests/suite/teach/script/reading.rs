@@ -96,7 +96,7 @@ fn it_is_read_however_an_editor_saved_it() {
     let text = script::text(&watering());
     let indented = |by: &str| text.replace("\n  ", &format!("\n{by}"));
     let spellings = [
-        format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        text.replace('\n', "\r\n"),
         text.replace('\n', "\r"),
         text.replace(' ', "\u{a0}"),
         text.replace("\n  Pick", "\nPick").replace("\n  repeat Tend(", "\n  repeat Tend(\n   "),

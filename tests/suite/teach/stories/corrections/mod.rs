@@ -89,7 +89,7 @@ impl Course {
         show(&mut world);
         // Named so that the order of their names is not that of their age.
         let mut trace = world.trace(&format!("fix-{}", 10 - order));
-        trace.header.correction = Some(Correction { order, from, actors: vec![actor.into()], goal: None });
+        trace.header.correction = Some(Correction { order, from, actors: vec![actor.into()], ..Correction::default() });
         self.traces.push(Trace::from_jsonl(&trace.name, &trace.to_jsonl()).unwrap());
         self.library = learned(&self.rules, &self.traces);
         self

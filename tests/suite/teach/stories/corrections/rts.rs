@@ -57,7 +57,8 @@ fn corrected(opponent: Script, cycles: i32, cue: impl Fn(&World) -> Option<(u64,
     (0..cycles).for_each(|_| game.step());
     game.abandon();
     let mut trace = Trace { entries: game.take_entries(0), ..Trace::new("fix", rts::NAME) };
-    trace.header.correction = Some(Correction { order: 1, from: Some(from.into()), actors: vec![actor], goal: None });
+    trace.header.correction =
+        Some(Correction { order: 1, from: Some(from.into()), actors: vec![actor], ..Correction::default() });
     let library = learned_with(&rts::game(), &[&SAMPLES[..], &[trace]].concat(), true);
     println!("{}", script::text(&library));
     library.into()

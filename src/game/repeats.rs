@@ -1,0 +1,51 @@
+//! Keeps one error for each cause, since a fault in a game's recorder comes back in every line.
+
+use rustc_hash::FxHashMap;
+
+use super::Error;
+
+/// More causes than this are not kept.
+const MOST_CAUSES: usize = 1000;
+
+/// The first error of each cause, and how often the cause came. Causes that differ only in numbers and in numbered
+/// names are one.
+#[derive(Debug, Default)]
+pub struct Repeats {
+    indices: FxHashMap<String, usize>,
+    firsts: Vec<(Error, usize)>,
+}
+
+impl Repeats {
+    /// Whether it is the first of its cause.
+    pub fn add(&mut self, error: &Error) -> bool {
+        let words = error.cause().split(' ').filter(|word| !word.bytes().any(|byte| byte.is_ascii_digit()));
+        let key: String = words.collect();
+        if let Some(index) = self.indices.get(&key) {
+            self.firsts[*index].1 += 1;
+            return false;
+        }
+        let has_room = self.firsts.len() < MOST_CAUSES;
+        if has_room {
+            self.indices.insert(key, self.firsts.len());
+            self.firsts.push((error.clone(), 1));
+        }
+        has_room
+    }
+
+    /// Each with its count, if that is more than one.
+    pub fn errors(self) -> Vec<Error> {
+        let counted = |(error, count): (Error, usize)| match count {
+            1 => error,
+            _ => error.with_remark(format_args!("({count} like this in all)")),
+        };
+        self.firsts.into_iter().map(counted).collect()
+    }
+
+    pub fn once_each(errors: impl IntoIterator<Item = Error>) -> Vec<Error> {
+        let mut repeats = Self::default();
+        for error in errors {
+            repeats.add(&error);
+        }
+        repeats.errors()
+    }
+}

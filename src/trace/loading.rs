@@ -1,0 +1,188 @@
+//! Reads a whole trace a line at a time, so that its text is never in memory.
+
+use super::{EntryReader, Header, Thinner, Trace};
+use crate::game::{Error, Repeats, json, limits};
+
+/// Memory is asked for ahead each time that about so many bytes may have been used, and four times as much.
+const MEMORY_STEP: usize = 16 << 20;
+/// After so many lines that cannot be read, the rest is not tried.
+const MOST_BAD_LINES: usize = 250_000;
+
+/// How to read a trace.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Loader {
+    /// Goes on past a line that cannot be read.
+    pub salvages: bool,
+    /// The bytes of memory that the trace is [thinned](Thinner) to fit, if it will not be written back.
+    pub memory: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+pub struct Loaded {
+    pub trace: Trace,
+    /// What is wrong with the lines that were passed over, once for each cause.
+    pub problems: Vec<Error>,
+    /// The last line stops short, as a crash or a full disk leaves it. It is passed over.
+    pub cut: Option<Error>,
+    pub is_thinned: bool,
+}
+
+impl Loaded {
+    /// The trace, and all that is wrong with its file.
+    pub fn with_faults(self) -> (Trace, Vec<Error>) {
+        (self.trace, self.problems.into_iter().chain(self.cut).collect())
+    }
+}
+
+/// Counts the lines of a text that comes in pieces.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LineCount {
+    feeds: usize,
+    returns: usize,
+    last: u8,
+}
+
+impl LineCount {
+    pub fn add(&mut self, bytes: &[u8]) {
+        let count = |wanted: u8| bytes.iter().filter(|byte| **byte == wanted).count();
+        self.feeds += count(b'\n');
+        self.returns += if self.feeds == 0 { count(b'\r') } else { 0 };
+        self.last = bytes.last().copied().unwrap_or(self.last);
+    }
+
+    /// The byte that ends a line. On old Macs it is a carriage return.
+    pub fn line_end(self) -> u8 {
+        if self.feeds == 0 && self.returns > 0 { b'\r' } else { b'\n' }
+    }
+
+    fn after_first(self) -> usize {
+        let ends = if self.feeds == 0 { self.returns } else { self.feeds };
+        ends - usize::from(self.last == self.line_end())
+    }
+}
+
+impl Loader {
+    pub fn load_text(self, name: &str, text: &str) -> Result<Loaded, Error> {
+        let mut count = LineCount::default();
+        count.add(text.as_bytes());
+        self.load(name, count, text.split_terminator(char::from(count.line_end())).map(Ok))
+    }
+
+    /// Each line comes without the byte that ends it. Of one that is over the limit, enough to show that will do.
+    pub fn load<L: AsRef<[u8]>>(
+        self,
+        name: &str,
+        count: LineCount,
+        lines: impl Iterator<Item = Result<L, Error>>,
+    ) -> Result<Loaded, Error> {
+        let (count, mut lines) = (count.after_first(), (1..).zip(lines));
+        limits::ENTRIES.check(count)?;
+        let (start, header) = header(&mut lines)?;
+        let mut trace = Trace { name: name.into(), header, entries: Vec::new(), passed_over: (1..start).collect() };
+        let mut thinner = self.memory.map(|bytes| Thinner::within(bytes, count));
+        let (mut reader, mut problems, mut bad_lines) = (EntryReader::keeping(), Repeats::default(), 0);
+        let (mut cut, mut used) = (None, 0);
+        for (number, line) in lines {
+            let (line, locate) = (line?, |error| on_line(number, error));
+            let line = line.as_ref();
+            if is_blank(line) {
+                trace.passed_over.push(number);
+                continue;
+            }
+            // A line that stopped short was not the last.
+            cut.take().into_iter().try_for_each(|(_, error)| self.note(error, &mut problems))?;
+            match text(line).inspect_err(|_| reader.lose_line()).and_then(|line| reader.read(line)) {
+                Ok(mut entry) => {
+                    if let Some(thinner) = &mut thinner {
+                        thinner.thin(&mut entry);
+                        entry.unused = None;
+                    }
+                    used += 32 * line.len() + size_of::<usize>() * entry.tick.state.entity_count();
+                    make_room(&mut trace, count, &mut used).map_err(locate)?;
+                    trace.entries.push(entry);
+                }
+                Err(error) => {
+                    reader.check_size().map_err(locate)?;
+                    trace.passed_over.push(number);
+                    bad_lines += 1;
+                    match is_cut_short(line) {
+                        true => cut = Some((number, locate(error))),
+                        false => self.note(locate(error), &mut problems)?,
+                    }
+                }
+            }
+            if bad_lines > MOST_BAD_LINES {
+                problems.add(&locate(Error::new("too many lines cannot be read, so the rest is not tried")));
+                break;
+            }
+        }
+        trace.entries.shrink_to_fit();
+        let cause = "the last line was cut short, so the trace ends with the one before";
+        let cut = cut.map(|(number, _)| on_line(number, Error::new(cause)));
+        Ok(Loaded { trace, problems: problems.errors(), cut, is_thinned: thinner.is_some_and(|it| it.has_thinned()) })
+    }
+
+    fn note(self, problem: Error, problems: &mut Repeats) -> Result<(), Error> {
+        if !self.salvages {
+            return Err(problem);
+        }
+        problems.add(&problem);
+        Ok(())
+    }
+}
+
+/// The header, and the number of its line.
+fn header<L: AsRef<[u8]>>(
+    lines: &mut impl Iterator<Item = (usize, Result<L, Error>)>,
+) -> Result<(usize, Header), Error> {
+    let (mut start, mut read) = (1, String::new());
+    for (number, line) in lines {
+        let line = line?;
+        if read.is_empty() && is_blank(line.as_ref()) {
+            start += 1;
+            continue;
+        }
+        let line = text(line.as_ref()).map_err(|error| on_line(number, error))?;
+        read.extend([if number == start { "" } else { "\n" }, line]);
+        // Another of our files has its format on a later line, and reading it whole says what it is.
+        if number == start && line.trim() != "{" {
+            break;
+        }
+        limits::FILE.check(read.len())?;
+    }
+    Header::from_line(&read).map(|header| (start, header))
+}
+
+fn text(line: &[u8]) -> Result<&str, Error> {
+    let line = line.strip_suffix(b"\r").unwrap_or(line);
+    limits::LINE.check(line.len())?;
+    str::from_utf8(line).map_err(|_| Error::not_utf8())
+}
+
+fn is_blank(line: &[u8]) -> bool {
+    line.trim_ascii_start()
+        .first()
+        .is_none_or(|first| *first != b'{' && text(line).is_ok_and(|it| it.trim().is_empty()))
+}
+
+/// After a loss of power, noughts may stand in place of what was written last.
+fn is_cut_short(line: &[u8]) -> bool {
+    let written = line.iter().rposition(|byte| !matches!(byte, 0 | b'\r')).map_or(0, |last| last + 1);
+    line.len() <= limits::LINE.most && json::is_cut_short(&line[..written])
+}
+
+fn on_line(number: usize, error: Error) -> Error {
+    error.at(format!("line {number}"))
+}
+
+/// Makes room for another entry. An allocation that fails would abort, so it asks ahead for those to come.
+fn make_room(trace: &mut Trace, expected: usize, used: &mut usize) -> Result<(), Error> {
+    let entries = &mut trace.entries;
+    let more = entries.len().clamp(1, expected.saturating_sub(entries.len()).max(1));
+    let mut room = if entries.len() == entries.capacity() { entries.try_reserve_exact(more) } else { Ok(()) };
+    if *used > MEMORY_STEP {
+        *used = 0;
+        room = room.and(std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(4 * MEMORY_STEP));
+    }
+    room.map_err(|_| Error::new("there is too little memory to read the trace any further"))
+}

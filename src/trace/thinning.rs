@@ -1,0 +1,190 @@
+//! Keeps the recording of a large game within a budget, by sampling the numbers that change from tick to tick.
+//!
+//! No entry is dropped, and nor is an action, an end, an event, a global, or an entity's coming and going. Each entry
+//! adds an allowance to a balance, and each change that is kept is paid from it. A change that cannot be paid for waits
+//! for a later entry, and until then its entity stays as it was. A small game never runs short, and so stays exact.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Entry;
+use crate::game::{Difference, Entity, Name, Record, State, Update, Value};
+
+/// Of a recording. Ten minutes at 60 ticks a second then come to about 200 MB of text at most.
+const RECORDING_ALLOWANCE: usize = 16 << 10;
+const RECORDING_RESERVE: usize = 16 << 20;
+
+/// Why a change is worth keeping, best reason first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Priority {
+    /// Its entity is new, or the entry's actions, ends or events name it.
+    Named,
+    /// Something was decided in this state.
+    Decision,
+    /// More than a number changed: a flag, a text or a reference.
+    Discrete,
+    /// An action ended, or an event came.
+    Report,
+    Drift,
+}
+
+const PRIORITIES: [Priority; 5] =
+    [Priority::Named, Priority::Decision, Priority::Discrete, Priority::Report, Priority::Drift];
+
+/// Takes the entries of one trace in order.
+#[derive(Clone, Debug)]
+pub struct Thinner {
+    /// Changes of this priority or a better one are kept whatever they cost.
+    always: Priority,
+    /// In the bytes that [`cost`] counts, as are the next two.
+    allowance: i64,
+    /// The first balance. Each priority leaves a part of it to the better ones.
+    reserve: i64,
+    balance: i64,
+    kept: State,
+    /// Each actor's action in the last entry. One that comes again is a key that is held, and no new decision.
+    last_given: FxHashSet<(Name, Name)>,
+    /// By actor, the ids that its action under way names.
+    under_way: FxHashMap<Name, Vec<Name>>,
+    has_thinned: bool,
+}
+
+impl Thinner {
+    /// For a recording of unknown length. Decisions keep their exact states, and only numbers are ever sampled.
+    pub fn for_recording() -> Self {
+        Self::new(Priority::Discrete, RECORDING_ALLOWANCE, RECORDING_RESERVE)
+    }
+
+    /// For so many entries, which are to fit into about so many bytes of memory.
+    pub fn within(bytes: usize, entries: usize) -> Self {
+        let reserve = bytes / 8;
+        Self::new(Priority::Named, (bytes - reserve) / entries.max(1), reserve)
+    }
+
+    fn new(always: Priority, allowance: usize, reserve: usize) -> Self {
+        let (allowance, reserve) = (allowance as i64, reserve as i64);
+        let (kept, last_given, under_way, has_thinned) = Default::default();
+        Self { always, allowance, reserve, balance: reserve, kept, last_given, under_way, has_thinned }
+    }
+
+    /// Whether any change has had to wait.
+    pub fn has_thinned(&self) -> bool {
+        self.has_thinned
+    }
+
+    /// Gives the entry the state that is kept for it.
+    pub fn thin(&mut self, entry: &mut Entry) {
+        let (moment, named) = self.take_in(entry);
+        let (state, before) = (&entry.tick.state, self.kept.clone());
+        let Difference { changed, gone, is_reordered } = state.difference(&before);
+        let mut changes: Vec<(Priority, i64, &Arc<Entity>)> = Vec::with_capacity(changed.len());
+        for (old, new) in changed {
+            let update = old.and_then(|old| Update::between(old, new));
+            let own = match &update {
+                _ if old.is_none() || named.contains(&new.id) => Priority::Named,
+                Some(update) if update.attributes().all(|(_, old, new)| is_drift(old, new)) => Priority::Drift,
+                _ => Priority::Discrete,
+            };
+            changes.push((own.min(moment), cost(new, update.as_ref()), new));
+        }
+        self.follow_actors(&mut changes);
+        let globals = if state.globals() == before.globals() { 0 } else { size_of_val(state.globals().values()) };
+        self.balance += self.allowance - (size_of::<Entry>() + globals) as i64;
+
+        let price = |priority| changes.iter().filter(|it| it.0 == priority).map(|it| it.1).sum();
+        let paid = PRIORITIES.into_iter().take_while(|priority| self.pay(*priority, price(*priority))).last();
+        let kept: Vec<_> = changes.iter().filter(|it| Some(it.0) <= paid).map(|it| it.2.clone()).collect();
+        let is_whole = kept.len() == changes.len();
+        // Only a whole state can give the entities another order.
+        let reorders = is_reordered
+            && is_whole
+            && self.pay(Priority::Drift, state.of_kind(None).map(|entity| cost(entity, None)).sum());
+        self.has_thinned |= !is_whole || is_reordered != reorders;
+        let gone: Vec<Name> = gone.into_iter().cloned().collect();
+        gone.iter().for_each(|id| drop(self.under_way.remove(id)));
+        self.kept = match reorders {
+            true => state.clone(),
+            false => before.patched(&kept, &gone, state.globals().clone()).on_terrain(state.terrain().clone()),
+        };
+        entry.tick.state = self.kept.clone();
+    }
+
+    /// The priority that an entry gives to all its changes, and the ids that it names.
+    fn take_in(&mut self, entry: &Entry) -> (Priority, FxHashSet<Name>) {
+        let ids = |record: &Record| record.values().iter().filter_map(Value::as_id).collect::<Vec<_>>();
+        let mut named: FxHashSet<Name> = entry.tick.events.iter().flat_map(ids).collect();
+        for ended in &entry.tick.ended {
+            named.extend(self.under_way.remove(&ended.actor).into_iter().flatten());
+        }
+        let mut given = FxHashSet::default();
+        for action in entry.actions.iter().map(|shown| &shown.action) {
+            let mut own = ids(&action.args);
+            own.push(action.actor.clone());
+            named.extend(own.iter().cloned());
+            self.under_way.insert(action.actor.clone(), own);
+            given.insert((action.actor.clone(), action.name.clone()));
+        }
+        let is_decision = !given.is_subset(&self.last_given);
+        let ends = entry.tick.ended.iter().any(|ended| !given.iter().any(|(actor, _)| *actor == ended.actor));
+        self.last_given = given;
+        let priority = match is_decision {
+            true => Priority::Decision,
+            false if ends || !entry.tick.events.is_empty() => Priority::Report,
+            false => Priority::Drift,
+        };
+        (priority, named)
+    }
+
+    /// Those who act, and their targets, are kept in every entry if they are few.
+    fn follow_actors(&self, changes: &mut [(Priority, i64, &Arc<Entity>)]) {
+        if changes.iter().all(|change| change.0 == Priority::Named) {
+            return;
+        }
+        let followed: FxHashSet<&Name> = self.under_way.values().flatten().collect();
+        let own: Vec<_> = changes.iter_mut().filter(|change| followed.contains(&change.2.id)).collect();
+        if own.iter().map(|change| change.1).sum::<i64>() <= self.allowance / 3 {
+            own.into_iter().for_each(|change| change.0 = Priority::Named);
+        }
+    }
+
+    fn pay(&mut self, priority: Priority, price: i64) -> bool {
+        let floor = self.reserve / 4 * (priority as i64 - Priority::Decision as i64);
+        let pays = priority <= self.always || price == 0 || self.balance - price >= floor;
+        if pays {
+            // A busy stretch is not paid off for ever.
+            self.balance = (self.balance - price).max(-self.reserve);
+        }
+        pays
+    }
+}
+
+/// A number that changed, or a list of as many numbers.
+fn is_drift(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::Number(_), Value::Number(_)) => true,
+        (Value::List(old), Value::List(new)) => {
+            old.len() == new.len() && old.iter().zip(&**new).all(|(old, new)| old == new || is_drift(old, new))
+        }
+        _ => false,
+    }
+}
+
+/// The bytes of memory that another version of an entity takes, or three times those of its text if that is more.
+fn cost(entity: &Entity, update: Option<&Update<'_>>) -> i64 {
+    /// What an allocation takes beside its content, and a value in a line.
+    const OVERHEAD: usize = 32;
+    const TEXT: usize = 24;
+    let all = entity.attributes.values();
+    let items = |value: &Value| if let Value::List(items) = value { items.len() } else { 0 };
+    let (attributes, items, coordinates) = match update {
+        Some(update) => {
+            let (count, items) = update.attributes().fold((0, 0), |sum, it| (sum.0 + 1, sum.1 + items(it.2)));
+            (count, items, update.coordinates().count())
+        }
+        None => (all.len(), all.iter().map(items).sum(), 3),
+    };
+    let values = if attributes == 0 { 0 } else { OVERHEAD + (all.len() + items) * size_of::<Value>() };
+    let text = entity.id.utf8().len() + (attributes + items + coordinates) * TEXT;
+    (OVERHEAD + size_of::<Entity>() + values).max(3 * text) as i64
+}

@@ -1,0 +1,130 @@
+//! Further columns as state, and workbooks.
+
+use std::io::{Cursor, Write};
+
+use playact::{State, Value};
+
+use super::{check, check_refusal};
+use crate::program::{Folder, assert_mentions};
+
+fn attribute(state: &State, id: &str, name: &str) -> Value {
+    state.find(id).unwrap().attributes.get(name).cloned().unwrap_or_default()
+}
+
+#[test]
+fn a_column_is_the_actors_unless_its_heading_names_another() {
+    let table = "Time;Actor;Action;Target;Hit points (hp);target.hot;oven.lit;globals.rain;bag.wood;Notes\n\
+                 1;ann;Lift;pan;7,5;TRUE;yes;light;3;hurried\n\
+                 2;ann;Open;oven;;no;no;heavy;2;";
+    let imported = check(table, None, &["1 ann Lift(pan)", "2 ann Open(oven)"]);
+    let [first, second] = [0, 1].map(|entry| &imported.trace.entries[entry].tick.state);
+    assert_eq!([first, second].map(|it| attribute(it, "ann", "hit_points")), [7.5.into(), Value::Null]);
+    assert_eq!([first, second].map(|it| attribute(it, "oven", "lit")), [true.into(), false.into()]);
+    assert_eq!(["pan", "oven"].map(|id| attribute(second, id, "hot")), [true.into(), false.into()]);
+    assert_eq!((second.globals().get("rain"), attribute(second, "ann", "bag.wood")), (Some(&"heavy".into()), 2.into()));
+    assert_mentions(&imported.warnings[0].to_string(), &["not read: \"Notes\""]);
+    check_refusal("Time;Actor;Action;Gold\n1;ann;Go;1,250", None, &["line 2", "could be", "--decimal"]);
+}
+
+#[test]
+fn a_row_without_an_action_is_a_moment_of_doing_nothing() {
+    let imported =
+        check("Time,Actor,Action,Hunger\n1,ann,Eat,9\n2,ann,,1\n3,ann,Eat,8", None, &["1 ann Eat()", "3 ann Eat()"]);
+    let idle = &imported.trace.entries[1].tick;
+    assert_eq!((idle.time, idle.ended.len(), attribute(&idle.state, "ann", "hunger")), (2.0, 1, 1.into()));
+    assert!(imported.trace.entries[2].tick.ended.is_empty());
+}
+
+#[test]
+fn a_table_of_observations_teaches_a_guard() {
+    let row = |time: usize| {
+        let hunger = time * 7 % 10;
+        format!("{time},ann,{},{hunger}\n", if hunger > 5 { "Eat" } else { "Work" })
+    };
+    let folder = Folder::new();
+    folder.write("day.csv", "Time,Actor,Action,Hunger\n".to_owned() + &(0..60).map(row).collect::<String>());
+    folder.run("import day.csv -o day.trace.jsonl").printed_with(0);
+    folder.run("learn day.trace.jsonl -o day.library.json").printed_with(0);
+    assert_mentions(&folder.run("show day.library.json").output, &["repeat if actor.hunger"]);
+}
+
+fn zipped(files: &[(&str, String)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// A cell that starts with `@` is a clock time, in seconds.
+const ROWS: [[&str; 4]; 3] =
+    [["Time", "Actor", "Action", "Load"], ["@4", "ann", "Give(cup, bob)", "1.125"], ["@137.5", "ann", "Rest", "2"]];
+
+fn rows(open: &str, cell: impl Fn(&str, Option<f64>) -> String) -> String {
+    let cell = |text: &&str| cell(text, text.strip_prefix('@').map(|seconds| seconds.parse().unwrap()));
+    ROWS.iter().map(|row| format!("<{open}>{}</{open}>", row.iter().map(cell).collect::<String>())).collect()
+}
+
+/// With the table on each of its sheets, which are "visible" or "hidden".
+fn xlsx(sheets: [&str; 2]) -> Vec<u8> {
+    let rows = rows("row", |text, seconds| match seconds {
+        Some(seconds) => format!(r#"<c s="1"><v>{}</v></c>"#, seconds / 86_400.0),
+        None if text.parse::<f64>().is_ok() => format!("<c><v>{text}</v></c>"),
+        None => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),
+    });
+    let sheets = [0, 1].map(|it| format!(r#"<sheet name="Day {it}" sheetId="{it}" state="{}" r:id="a"/>"#, sheets[it]));
+    let schemas = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let link = |kind, target| {
+        format!(r#"<Relationships><Relationship Id="a" Type="{schemas}/{kind}" Target="{target}"/></Relationships>"#)
+    };
+    zipped(&[
+        ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
+        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/day.xml")),
+        (
+            "xl/workbook.xml",
+            format!(r#"<workbook xmlns:r="{schemas}"><sheets>{}</sheets></workbook>"#, sheets.concat()),
+        ),
+        (
+            "xl/styles.xml",
+            r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="21"/></cellXfs></styleSheet>"#.into(),
+        ),
+        ("xl/worksheets/day.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+    ])
+}
+
+fn ods() -> Vec<u8> {
+    let rows = rows("table:table-row", |text, seconds| {
+        let value = match seconds {
+            Some(seconds) => {
+                format!(r#""time" office:time-value="PT00H{:02}M{:02}S""#, (seconds / 60.0).floor(), seconds % 60.0)
+            }
+            None if text.parse::<f64>().is_ok() => format!(r#""float" office:value="{text}""#),
+            None => r#""string""#.into(),
+        };
+        format!("<table:table-cell office:value-type={value}><text:p>{text}</text:p></table:table-cell>")
+    });
+    zipped(&[
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet".into()),
+        ("META-INF/manifest.xml", "<manifest:manifest/>".into()),
+        (
+            "content.xml",
+            format!(r#"<office:spreadsheet><table:table table:name="Day">{rows}</table:table></office:spreadsheet>"#),
+        ),
+    ])
+}
+
+#[test]
+fn a_workbook_gives_the_trace_that_its_csv_does() {
+    let import = |name: &str, bytes: Vec<u8>, code| {
+        let folder = Folder::new();
+        std::fs::write(folder.file(name), bytes).unwrap();
+        let printed = folder.run(&format!("import {name} -o day.trace.jsonl")).printed_with(code);
+        if code == 0 { folder.read("day.trace.jsonl") } else { printed }
+    };
+    let expected = import("day.csv", "Time,Actor,Action,Load\n4,ann,Give(cup, bob),1.125\n137.5,ann,Rest,2".into(), 0);
+    assert_eq!(import("day.xlsx", xlsx(["hidden", "visible"]), 0), expected);
+    assert_eq!(import("day.ods", ods(), 0), expected);
+    assert_mentions(&import("day.xlsx", xlsx(["visible"; 2]), 2), &["day.xlsx", "\"Day 0\", \"Day 1\"", "hide"]);
+    assert_mentions(&import("day.xlsx", ods()[..200].into(), 2), &["day.xlsx", "damaged"]);
+}
