@@ -8,8 +8,12 @@ use std::{
 use super::corpus::{Corpus, Pursuit};
 use crate::{
     library::{Case, CaseStep, Deed, Id, Snapshot},
-    trace::Link,
+    trace::{Link, Thinner},
 };
+
+/// The states are only for showing. With more entities than this over all of them, they are thinned to so many bytes.
+const MOST_EXACT_ENTITIES: usize = 50_000;
+const STATE_BYTES: usize = 64 << 20;
 
 pub(super) fn of(corpus: &Corpus<'_>) -> (Vec<Case>, BTreeMap<String, Vec<Snapshot>>) {
     let mut shown: BTreeMap<usize, BTreeSet<usize>> = BTreeMap::new();
@@ -17,9 +21,17 @@ pub(super) fn of(corpus: &Corpus<'_>) -> (Vec<Case>, BTreeMap<String, Vec<Snapsh
         let acts = &corpus.demos[pursuit.demo].acts;
         shown.entry(pursuit.demo).or_default().extend(pursuit.own.iter().map(|act| acts[*act].start));
     }
+    let counts =
+        shown.iter().flat_map(|(demo, entries)| entries.iter().map(|it| corpus.demos[*demo].state(*it).entity_count()));
+    let (count, is_large) = (counts.clone().count(), counts.sum::<usize>() > MOST_EXACT_ENTITIES);
     let states = shown.into_iter().map(|(demo, entries)| {
         let demo = &corpus.demos[demo];
-        let snapshots = entries.into_iter().map(|entry| Snapshot { entry, state: demo.state(entry).clone() });
+        let mut thinner = is_large.then(|| Thinner::within(STATE_BYTES / count * entries.len(), entries.len()));
+        let snapshots = entries.into_iter().map(|entry| {
+            let mut kept = demo.trace.entries[entry].clone();
+            thinner.iter_mut().for_each(|thinner| thinner.thin(&mut kept));
+            Snapshot { entry, state: kept.tick.state }
+        });
         (demo.name.to_string(), snapshots.collect())
     });
     (corpus.pursuits.iter().map(|pursuit| case(corpus, pursuit)).collect(), states.collect())

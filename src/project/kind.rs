@@ -35,7 +35,7 @@ impl Kind {
 
     /// The start of the text is enough. A damaged file is known by its name.
     pub fn of(path: &Path, text: &str) -> Self {
-        Self::of_text(text.trim_start_matches('\u{feff}').trim_start()).unwrap_or_else(|| Self::of_name(path))
+        Self::of_text(text.trim_start()).unwrap_or_else(|| Self::of_name(path))
     }
 
     fn of_text(text: &str) -> Option<Self> {

@@ -71,9 +71,11 @@ impl Recording {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
         let _mark = Mark { trace: path.into(), _held: held };
-        let (mut file, line) = (File::options().read(true).write(true).create_new(true).open(path)?, header.line());
-        // A shared lock, since on Windows any other would keep readers out.
-        let _ = file.lock_shared();
+        let (mut file, line) = (File::create_new(path)?, header.line());
+        // On Windows a lock would keep readers out too, so there the mark's alone stands for it.
+        if cfg!(unix) {
+            let _ = file.lock();
+        }
         if let Err(error) = file.write_all(line.as_bytes()) {
             let _ = fs::remove_file(path);
             return Err(error);

@@ -20,6 +20,8 @@ const RECORDING_RESERVE: usize = 16 << 20;
 enum Priority {
     /// Its entity is new, or the entry's actions, ends or events name it.
     Named,
+    /// A discrete change in a state in which something was decided.
+    Decisive,
     /// Something was decided in this state.
     Decision,
     /// More than a number changed: a flag, a text or a reference.
@@ -29,8 +31,8 @@ enum Priority {
     Drift,
 }
 
-const PRIORITIES: [Priority; 5] =
-    [Priority::Named, Priority::Decision, Priority::Discrete, Priority::Report, Priority::Drift];
+const PRIORITIES: [Priority; 6] =
+    [Priority::Named, Priority::Decisive, Priority::Decision, Priority::Discrete, Priority::Report, Priority::Drift];
 
 /// Takes the entries of one trace in order.
 #[derive(Clone, Debug)]
@@ -84,6 +86,7 @@ impl Thinner {
             let own = match &update {
                 _ if old.is_none() || named.contains(&new.id) => Priority::Named,
                 Some(update) if update.attributes().all(|(_, old, new)| is_drift(old, new)) => Priority::Drift,
+                _ if moment == Priority::Decision => Priority::Decisive,
                 _ => Priority::Discrete,
             };
             changes.push((own.min(moment), cost(new, update.as_ref()), new));
@@ -149,7 +152,7 @@ impl Thinner {
     }
 
     fn pay(&mut self, priority: Priority, price: i64) -> bool {
-        let floor = self.reserve / 4 * (priority as i64 - Priority::Decision as i64);
+        let floor = self.reserve / 5 * (priority as i64 - Priority::Decisive as i64);
         let pays = priority <= self.always || price == 0 || self.balance - price >= floor;
         if pays {
             // A busy stretch is not paid off for ever.

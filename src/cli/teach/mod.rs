@@ -119,7 +119,7 @@ impl Learn {
     /// Learns the library, and writes it with the edits of the one that it replaces.
     fn learn(&self, game: &Game, traces: &[&Trace]) -> Result<Library, Error> {
         let (options, (_, earlier)) = (Options { suggest: self.suggest }, self.earlier()?);
-        let mut library = super::progress::with_progress(None, |threads, _| {
+        let mut library = super::progress::with_progress(None, move |threads, _| {
             learn_after(earlier.as_ref(), game, traces, options, threads)
         })?;
         // Read again, for what was applied to it while this ran.
