@@ -25,6 +25,15 @@ impl Record {
         self.slots.iter().position(|slot| slot == name).map(|slot| &self.values[slot])
     }
 
+    /// As [`Self::value`], for many records of one shape. It tries `slot` first, and leaves there the one that it found.
+    #[inline]
+    pub(crate) fn value_from(&self, name: &Name, slot: &mut usize) -> Option<&Value> {
+        if self.slots.get(*slot) != Some(name) {
+            *slot = self.slots.iter().position(|own| own == name)?;
+        }
+        self.values.get(*slot)
+    }
+
     /// The value of this name.
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.iter().find(|(slot, _)| *slot == name).map(|(_, value)| value)

@@ -1,6 +1,6 @@
 //! Reads a run of states from JSON, each whole or as its changes from the one before.
 
-use std::{collections::BTreeSet, ops::Range, sync::Arc};
+use std::{ops::Range, sync::Arc};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;

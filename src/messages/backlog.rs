@@ -1,8 +1,6 @@
 //! The states of ticks that were refused. A game that goes on to a later tick has sent their changes, and will not
 //! send them again.
 
-use std::collections::BTreeSet;
-
 use crate::game::{Error, RawState, State, StateReader, json};
 
 /// Empty while the last tick was accepted.
@@ -25,7 +23,7 @@ impl Backlog {
     /// `accepted` is the state of the last tick that was not refused.
     pub fn note_refused(&mut self, line: &str, accepted: Option<&State>) {
         if line.contains("\"state\"") {
-            let start = || StateReader::resume(accepted.cloned().unwrap_or_default(), BTreeSet::new());
+            let start = || StateReader::resume(accepted.cloned().unwrap_or_default(), Vec::new());
             let time = self.ahead.get_or_insert_with(start).pass_over(&json::finite(line));
             self.since = self.since.or(time);
         }

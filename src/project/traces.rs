@@ -16,8 +16,8 @@ use crate::{
     trace::{LineCount, Loaded, Loader},
 };
 
-/// The bytes of memory that traces share when they are only read. Learning takes about half as much again.
-pub const MEMORY: usize = 560 << 20;
+/// The bytes of memory that traces share when they are only read. Learning needs a few hundred MB beside them.
+pub const MEMORY: usize = 500 << 20;
 
 pub fn load(path: &Path, loader: Loader) -> Result<Loaded, Error> {
     let (name, in_file) = (files::stem(path), |error: Error| error.in_file(path.display()));

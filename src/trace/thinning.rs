@@ -97,8 +97,12 @@ impl Thinner {
 
         let price = |priority| changes.iter().filter(|it| it.0 == priority).map(|it| it.1).sum();
         let paid = PRIORITIES.into_iter().take_while(|priority| self.pay(*priority, price(*priority))).last();
-        let kept: Vec<_> = changes.iter().filter(|it| Some(it.0) <= paid).map(|it| it.2.clone()).collect();
+        let mut kept: Vec<_> = changes.iter().filter(|it| Some(it.0) <= paid).map(|it| it.2.clone()).collect();
         let is_whole = kept.len() == changes.len();
+        if moment == Priority::Decision && !is_whole {
+            let waiting = changes.iter().filter(|it| Some(it.0) > paid).map(|it| &**it.2);
+            kept.extend(self.moves_alone(waiting, &before));
+        }
         // Only a whole state can give the entities another order.
         let reorders = is_reordered
             && is_whole
@@ -149,6 +153,19 @@ impl Thinner {
         if own.iter().map(|change| change.1).sum::<i64>() <= self.allowance / 3 {
             own.into_iter().for_each(|change| change.0 = Priority::Named);
         }
+    }
+
+    /// These entities as they were, but where they now are. That costs far less, and still tells which is the nearest.
+    fn moves_alone<'a>(&mut self, entities: impl Iterator<Item = &'a Entity>, before: &State) -> Vec<Arc<Entity>> {
+        let (mut moved, mut price) = (Vec::new(), 0);
+        for new in entities {
+            if let Some(old) = before.entity(&new.id).filter(|old| old.position != new.position) {
+                let entity = Entity { position: new.position, ..old.clone() };
+                price += cost(&entity, Update::between(old, &entity).as_ref());
+                moved.push(Arc::new(entity));
+            }
+        }
+        if self.pay(Priority::Decisive, price) { moved } else { Vec::new() }
     }
 
     fn pay(&mut self, priority: Priority, price: i64) -> bool {

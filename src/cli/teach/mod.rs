@@ -73,7 +73,7 @@ impl Learn {
                 ));
             }
         }
-        let library = self.learn(&game, &traces.iter().collect::<Vec<_>>())?;
+        let library = self.learn(&game, traces)?;
         edit::warn(&library, &self.output, |warning| warning.edit.is_some());
         lookalikes(&library).iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         if library.behaviors.is_empty() {
@@ -117,10 +117,11 @@ impl Learn {
     }
 
     /// Learns the library, and writes it with the edits of the one that it replaces.
-    fn learn(&self, game: &Game, traces: &[&Trace]) -> Result<Library, Error> {
+    fn learn(&self, game: &Game, traces: Vec<Trace>) -> Result<Library, Error> {
         let (options, (_, earlier)) = (Options { suggest: self.suggest }, self.earlier()?);
+        // The traces and the earlier library are let go with this, before the new one is written out.
         let mut library = super::progress::with_progress(None, move |threads, _| {
-            learn_after(earlier.as_ref(), game, traces, options, threads)
+            learn_after(earlier.as_ref(), game, &traces.iter().collect::<Vec<_>>(), options, threads)
         })?;
         // Read again, for what was applied to it while this ran.
         let (output, earlier) = self.earlier()?;

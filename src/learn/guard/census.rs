@@ -83,7 +83,13 @@ impl<'a> Census<'a> {
             let from = context.position(&context.eval(subject))?;
             Some(members.iter().filter_map(move |member| Some(context.metric.between(from, member.position?))))
         };
-        let values = |name: &'a Name| members.iter().filter_map(move |member| context.attribute(member, name).number());
+        let values = |name: &'a Name| {
+            let mut slot = 0;
+            members.iter().filter_map(move |member| match member.attributes.value_from(name, &mut slot) {
+                Some(value) => value.as_number(),
+                None => context.attribute(member, name).number(),
+            })
+        };
         let nearest = || {
             let home = context.actor.and_then(|actor| actor.position);
             let away = |member: &Entity| {

@@ -22,6 +22,8 @@ use super::{
 use crate::game::{Expr, expr::Operator};
 
 const MOST_CLAUSES: usize = 3;
+/// Of the moments for a step, and of those against it. A table of more would fill the memory and say no more.
+const MOST_MOMENTS: usize = 2000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Guard {
@@ -48,6 +50,21 @@ pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
 
 /// As [`separate`], for moments whose features are needed only once.
 pub(super) fn of_moments(corpus: &Corpus<'_>, spots: &[&Spot], topic: &Topic, weights: &[f64]) -> Guard {
+    if spots.len() <= 2 * MOST_MOMENTS {
+        return of_all_moments(corpus, spots, topic, weights);
+    }
+    let (done, not_done): (Vec<usize>, Vec<usize>) = (0..spots.len()).partition(|row| weights[*row] > 0.0);
+    let sample = [&done, &not_done].into_iter().flat_map(|rows| {
+        let stands_for = (rows.len() as f64 / MOST_MOMENTS as f64).max(1.0);
+        super::spread(rows, MOST_MOMENTS).map(move |row| (spots[*row], weights[*row] * stands_for))
+    });
+    let (sampled, scaled): (Vec<&Spot>, Vec<f64>) = sample.unzip();
+    let guard = of_all_moments(corpus, &sampled, topic, &scaled);
+    let holds = |spot: &&Spot| guard.condition.as_ref().is_none_or(|it| corpus.context(spot).holds(it));
+    Guard { holds: spots.iter().map(holds).collect(), ..guard }
+}
+
+fn of_all_moments(corpus: &Corpus<'_>, spots: &[&Spot], topic: &Topic, weights: &[f64]) -> Guard {
     let rows: Vec<Option<&Spot>> = spots.iter().copied().map(Some).collect();
     let starts: Vec<&Spot> =
         spots.iter().zip(weights).filter(|(_, weight)| **weight > 0.0).map(|(spot, _)| *spot).collect();

@@ -87,6 +87,14 @@ fn a_trace_is_thinned_in_reading_only_if_it_would_not_fit() {
     assert!(!ample.is_thinned && ample.trace == given);
     let tight = loader(8 << 20).load_text("", &text).unwrap();
     assert!(tight.is_thinned && assert_sampled(&tight.trace, &given) < TICKS / 5);
+
+    // Where not even the decisions fit, they still have every position.
+    let tiny = loader(1 << 20).load_text("", &text).unwrap().trace;
+    let decisions = || tiny.entries.iter().zip(&given.entries).filter(|(entry, _)| !entry.actions.is_empty());
+    assert!(!decisions().all(|(kept, given)| is_exact(kept, given)));
+    for (kept, given) in decisions().map(|(kept, given)| (&kept.tick.state, &given.tick.state)) {
+        assert!(given.of_kind(None).all(|bird| kept.entity(&bird.id).unwrap().position == bird.position));
+    }
 }
 
 #[test]

@@ -20,6 +20,7 @@ pub const PARSERS: &[Parser] = &[
     of_text!(map, [shipped!("assets/maps/meadow-8.xml").into(), state_xml(&small()).replace("00100000", "A2BA5")]),
     of_text!(unit_table, [table_xml(&UnitTable::standard()), TABLE.into()]),
     Parser { name: "replay", seeds: || vec![short_replay().into()], read: replay },
+    Parser { name: "json_replay", seeds: || vec![json_replay().into()], read: replay },
     Parser { name: "zip", seeds: || vec![zipped(short_replay().as_bytes())], read: replay },
     of_text!(socket, [xml_session(), format!("budget 100 0\nutt\n{TABLE}\ngetAction 0\n{STATE}\ngameOver 1\n")]),
 ];
@@ -34,6 +35,10 @@ fn small() -> World {
 fn short_replay() -> String {
     let (xml, _) = scripted_replay(small(), [Script::WorkerRush; 2]);
     xml.split_inclusive("</rts.TraceEntry>\n").take(5).collect::<String>() + "</entries></rts.Trace>"
+}
+
+fn json_replay() -> String {
+    format!("{{\"utt\": {TABLE}, \"entries\": [{}]}}", STATE.replace("\"ID\": 2, \"time\": 1", "\"unitID\": 2"))
 }
 
 pub fn zipped(contents: &[u8]) -> Vec<u8> {

@@ -12,7 +12,7 @@ use super::{
 };
 
 pub const PARSERS: &[Parser] =
-    &[of_text!(table, [COMMAS, SEMICOLONS, TABS]), of_text!(annotations, [Annotations::export(&day())])];
+    &[of_text!(table, [COMMAS, SEMICOLONS, TABS, STATES]), of_text!(annotations, [Annotations::export(&day())])];
 
 const COMMAS: &str = r#"Time,Player,Action,Goals
 4,Ines,Light(oven),-
@@ -24,6 +24,7 @@ const COMMAS: &str = r#"Time,Player,Action,Goals
 const SEMICOLONS: &str = "A day on the farm;;;;\r\n;;;;\r\nTIME;Actor;action;Arguments;Goals\r\n\
     0:01;ann;Pick;bean;Harvest() Tend(bean)\r\n1:02:03;ann;Sow;(4, 2), 3;-\r\n";
 const TABS: &str = "Cycle\tPlayer\tAction\tplant\tGoal\n8\tДаша\tPick\t豆\tTend(豆)\n\n137\tДаша\tPick\t7\t\n";
+const STATES: &str = "Time,Actor,Action,Hunger,target.hot,globals.rain\n1,ann,Pick(bean),8,yes,light\n2,ann,,1.5,,\n";
 
 fn table(text: &str) -> Result<(), Error> {
     let table = Table::read(text)?;
