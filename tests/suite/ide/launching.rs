@@ -17,11 +17,8 @@ fn a_file_of_a_project_is_shown_in_that_project() {
     let window = launch(Window::on_sample(), "project/behaviors/light-rush.library.json");
     window.expect("behavior WinGame");
 
-    let trace = window.path("traces/light-rush-meadow.trace.jsonl");
-    let goal = "\"goals\":[\"Conquer()\",";
-    fs::write(&trace, fs::read_to_string(&trace).unwrap().replacen("\"goals\":[", goal, 1)).unwrap();
     let window = launch(window, "project/traces/light-rush-meadow.trace.jsonl");
-    window.expect("Remove Conquer here");
+    window.expect("against ranged-rush on meadow-8");
     assert_eq!(fs::read_dir(window.path("traces")).unwrap().count(), 3);
 }
 

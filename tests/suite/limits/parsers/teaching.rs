@@ -26,7 +26,10 @@ pub const PARSERS: &[Parser] = &[
     of_text!(expression, EXPRESSIONS),
     of_text!(call, ["Go()", r#"Say(ann, "Hi \"you\"", [1, [2.5, null]], -1e-5, true, 12e4)"#]),
     of_text!(game, [GAME, shipped!("assets/games/rts.game.json")]),
-    of_text!(trace, [TRACE.into(), opening(shipped!("traces/light-rush-crossing.trace.jsonl"))]),
+    of_text!(
+        trace,
+        [TRACE.into(), TRACE.to_owned() + NESTED, opening(shipped!("traces/light-rush-crossing.trace.jsonl"))]
+    ),
     of_text!(journal, [AMENDMENTS]),
     of_text!(library, LIBRARIES.iter().map(Library::for_shipping).chain([farm()]).map(|it| it.to_json())),
     of_text!(script, LIBRARIES.iter().chain([&farm()]).map(script::text)),
@@ -55,6 +58,8 @@ const GAME: &str = r##"{"format": "playact-game/1", "name": "farm", "root": "Har
   {"name": "Tend", "params": [{"name": "crop", "type": "entity"}], "success": "crop.picked"}],
 "derived": [{"name": "ripe", "kind": "plant", "value": "it.age > 3"}], "kinds": {"plant": {"colour": "#4a9d4a"}}}"##;
 
+const NESTED: &str = r#"{"time": 7, "state": {"changes": true, "entities": [{"id": "ox", "kind": "ox", "position": {"x": 1, "y": NaN}, "load": [{"hay": Infinity}, 2]}], "updates": [{"id": "ann", "pos": [1, 2], "bag": {"beans": 1}}], "camera": 1}, "note": {}}
+"#;
 pub const TRACE: &str = r#"{"format": "playact-trace/1", "game": "farm", "about": "A day"}
 {"time": 0, "state": {"entities": [{"id": "ann", "kind": "farmer", "x": 0, "y": 0, "mine": true}, {"id": "bean", "kind": "plant", "x": 3, "y": 1, "age": 4, "tags": [1, "a"]}, {"id": 7, "kind": "plant", "x": 2.5, "y": 2, "z": 1, "age": 1, "by": "bean"}], "globals": {"gold": 5}, "size": [6, 4], "blocked": [[1, 1]]}, "actions": [{"id": 0, "actor": "ann", "name": "Pick", "args": {"plant": "bean"}, "goals": ["Harvest()", "Tend(bean)"]}]}
 {"time": 2, "state": {"changes": true, "entities": [{"id": "bean", "kind": "plant", "x": 3, "y": 1, "picked": true}]}, "ended": [{"actor": "ann", "ok": true}], "events": [{"name": "Rain", "size": 2}], "actions": [{"actor": "ann", "name": "Sow", "args": {"at": [4, 2], "seeds": 3}, "goals": ["Harvest()"], "rejected": ["Watch()"]}]}
