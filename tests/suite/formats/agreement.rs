@@ -74,7 +74,7 @@ fn typical_mistakes_are_refused() {
         ("pin", "/moments", Some(json!([]))),
         ("pin", "/moments/0/state/entities/0/kind", None),
         ("pin", "/moments/0/state/entities/0/x", Some(json!("left"))),
-        ("pin", "/moments/0/state/globals/water", Some(json!({"litres": 9}))),
+        ("pin", "/moments/0/state/entities/0/y", Some(json!({"metres": 9}))),
         ("scene", "/things/0/at", Some(json!([1]))),
         ("scene", "/drama/player", None),
         ("story", "/failure_modes/eat", Some(json!("find-it-sour"))),

@@ -32,11 +32,13 @@ fn marked(kind: &str, text: &str) -> Json {
 
     let (mut file, mut places): (Json, _) = (serde_json::from_str(text).unwrap(), Vec::new());
     objects(&file, String::new(), &mut places);
-    let validator = validator(kind);
+    let (validator, (.., rewrite)) = (validator(kind), rewriters().find(|(own, ..)| own == kind).unwrap());
+    // Among attributes it is not unused, but another attribute.
+    let is_read = |file: &Json| rewrite(&file.to_string()).is_ok_and(|text| text.contains(&format!("{FIELD}.at")));
     for place in places {
         let mut trial = file.clone();
         trial.pointer_mut(&place).unwrap()[FIELD] = json!({"at": place});
-        if validator.is_valid(&trial) {
+        if validator.is_valid(&trial) && !is_read(&trial) {
             file = trial;
         }
     }
