@@ -28,13 +28,21 @@ fn is_bare(text: &str) -> bool {
         && !matches!(text, "true" | "false" | "null")
 }
 
-impl fmt::Display for Call {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let show = |arg: &Value| match arg {
+impl Call {
+    /// As it prints, but with other words for the arguments that `words` has any for.
+    pub fn written_with(&self, words: impl Fn(&Value) -> Option<String>) -> String {
+        let plain = |arg: &Value| match arg {
             Value::Text(text) if is_bare(text) => text.to_string(),
             other => other.to_string(),
         };
-        write!(f, "{}({})", self.name, self.args.iter().map(show).collect::<Vec<_>>().join(", "))
+        let args: Vec<String> = self.args.iter().map(|arg| words(arg).unwrap_or_else(|| plain(arg))).collect();
+        format!("{}({})", self.name, args.join(", "))
+    }
+}
+
+impl fmt::Display for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.written_with(|_| None))
     }
 }
 

@@ -8,6 +8,9 @@ use super::json::Format;
 /// Stands for a record that needs a `name`.
 pub struct Event;
 
+/// Stands for a record that needs an `id`.
+pub struct Update;
+
 impl Format {
     /// The schema of an object that has this format's tag and the fields of `T`.
     pub(crate) fn schema<T: JsonSchema>(self, generator: &mut SchemaGenerator) -> Schema {
@@ -45,4 +48,9 @@ pub fn require(object: &mut Schema, name: &str, field: Schema) {
     {
         required.push(json!(name));
     }
+}
+
+/// A derived schema leaves out a field's other spellings.
+pub(super) fn allow_color(style: &mut Schema) {
+    allow(style, "color", json_schema!({"description": "The same as `colour`.", "type": ["string", "null"]}));
 }

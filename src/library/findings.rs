@@ -4,7 +4,7 @@
 use std::{collections::BTreeSet, fmt};
 
 use super::{Behavior, Change, Divergence, Evidence, Id, Library, Moment, Step, TraceFit, script};
-use crate::game::{Name, count};
+use crate::game::{Call, Name, count};
 
 /// Beyond this many traces, only those that fit worst have their divergence told.
 const MOST_DIVERGENCES: usize = 20;
@@ -203,9 +203,12 @@ fn called_goals<'a>(top: &'a Name, behaviors: &'a [Behavior]) -> BTreeSet<&'a Na
 }
 
 fn divergence_finding(divergence: &Divergence, behaviors: &[Behavior]) -> Finding {
-    let Divergence { moment, actor, shown, wanted, step, why } = divergence;
-    let shown = shown.as_ref().map_or_else(|| format!("let {actor} wait"), |call| format!("gave {actor} {call}"));
-    let wanted = wanted.as_ref().map_or_else(|| "does nothing".into(), |call| format!("gives it {call}"));
+    let Divergence { moment, actor, shown, wanted, kinds, step, why } = divergence;
+    let named = |id: &Name| kinds.get(id).map(|kind| format!("{kind} {id}"));
+    let said = |call: &Call| call.written_with(|arg| named(arg.as_text()?));
+    let actor = named(actor).unwrap_or_else(|| actor.to_string());
+    let shown = shown.as_ref().map_or_else(|| format!("let {actor} wait"), |it| format!("gave {actor} {}", said(it)));
+    let wanted = wanted.as_ref().map_or_else(|| "does nothing".into(), |it| format!("gives it {}", said(it)));
     let because = if why.is_empty() { String::new() } else { format!(", because {why}") };
     let time = (moment.time * 100.0).round() / 100.0;
     let behavior = step.and_then(|step| behaviors.iter().find(|behavior| behavior.step(step).is_some()));

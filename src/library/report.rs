@@ -1,5 +1,7 @@
 //! What the planner did when it was run beside the demonstrations.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Moment};
@@ -40,6 +42,9 @@ pub struct Divergence {
     pub shown: Option<Call>,
     /// What the library would have the actor do. `None` is nothing.
     pub wanted: Option<Call>,
+    /// The kinds of those among the actor and the arguments whose ids are mere numbers.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub kinds: BTreeMap<Name, Name>,
     /// The step that is to blame, if one is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<Id>,

@@ -9,8 +9,11 @@ pub mod folder;
 mod goals;
 mod jobs;
 mod journal;
+mod kind;
+pub mod learning;
 pub mod naming;
 mod open;
+pub mod output;
 mod outside;
 mod reach;
 mod recording;
@@ -19,6 +22,8 @@ pub mod sample;
 mod saver;
 mod stamps;
 mod texts;
+pub mod traces;
+pub mod unused;
 
 use std::{
     collections::BTreeSet,
@@ -29,6 +34,8 @@ use std::{
 pub use edit::Edit;
 pub use jobs::{Job, Jobs, Progress, Waker};
 pub(crate) use journal::schema as journal_schema;
+pub use kind::{ANNOTATIONS_KEY, Kind};
+pub use output::Output;
 pub use reach::Reach;
 pub use recording::Recording;
 pub use saver::Keep;
@@ -142,6 +149,14 @@ impl Project {
 
     pub fn library(&self, path: &Path) -> Option<&Document<Library>> {
         self.libraries().find(|library| library.path == path)
+    }
+
+    /// The name of the game that one of its traces, libraries or game files is for.
+    pub fn game_of(&self, path: &Path) -> Option<&Name> {
+        let traces = self.traces.iter().map(|it| (&it.path, &it.content.header.game));
+        let libraries = self.libraries.iter().map(|it| (&it.path, &it.content.game.name));
+        let games = self.games.iter().map(|it| (&it.path, &it.content.name));
+        traces.chain(libraries).chain(games).find(|(own, _)| *own == path).map(|(_, game)| game)
     }
 
     pub fn damaged(&self) -> &[Damaged] {

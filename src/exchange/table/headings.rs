@@ -47,7 +47,7 @@ const HEADINGS: [(Role, &str); 13] = [
 ];
 
 /// The heading of the column that ties exported rows to their actions.
-pub const KEY: &str = "Playact key";
+pub use crate::project::ANNOTATIONS_KEY as KEY;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Heading {
@@ -89,7 +89,7 @@ impl Heading {
 }
 
 /// Without a unit in brackets, or markup.
-fn without_asides(cell: &str) -> String {
+pub fn without_asides(cell: &str) -> String {
     let mut inside = false;
     let is_kept = |letter: &char| {
         inside = matches!(letter, '(' | '[' | '<') || (inside && !matches!(letter, ')' | ']' | '>'));

@@ -116,7 +116,11 @@ impl<'a> Census<'a> {
             }
             Question::Least(name) | Question::Greatest(name) => {
                 let members = self.members(survey.group, context).iter();
-                let values = members.filter_map(|member| context.attribute(member, name).number());
+                let mut slot = 0;
+                let values = members.filter_map(|member| match member.attributes.value_from(name, &mut slot) {
+                    Some(value) => value.as_number(),
+                    None => context.attribute(member, name).number(),
+                });
                 values.reduce(if matches!(survey.question, Question::Least(_)) { f64::min } else { f64::max })
             }
             Question::Count => Some(self.members(survey.group, context).len() as f64),

@@ -7,6 +7,7 @@ use super::{
     replay::{Agreement, Decision, Replay, step_of},
 };
 use crate::{
+    game::Value,
     learn::corpus::{Corpus, Pursuit},
     library::{Divergence, Id, Library, Moment, script},
     planner::{Obstacle, Unstarted},
@@ -26,11 +27,17 @@ pub(super) fn explained(
         action: u32::MAX,
     };
     let (step, why) = reason(corpus, library, case, decision);
+    let actor = decision.act.map_or(&decision.intent.actor, |act| demo.acts[act].actor());
+    let (shown, wanted) = (decision.act.map(|act| demo.acts[act].call.clone()), decision.intent.wanted.clone());
+    let args = shown.iter().chain(&wanted).flat_map(|call| &call.args).filter_map(Value::as_text);
+    let numbered = args.chain([actor]).filter(|id| id.parse::<f64>().is_ok());
+    let kinds = numbered.filter_map(|id| Some((id.clone(), demo.state(decision.entry).entity(id)?.kind.clone())));
     Divergence {
         moment: decision.act.map_or_else(waited, |act| demo.moment(act)),
-        actor: decision.act.map_or(&decision.intent.actor, |act| demo.acts[act].actor()).clone(),
-        shown: decision.act.map(|act| demo.acts[act].call.clone()),
-        wanted: decision.intent.wanted.clone(),
+        actor: actor.clone(),
+        kinds: kinds.collect(),
+        shown,
+        wanted,
         step,
         why,
     }

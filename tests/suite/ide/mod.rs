@@ -11,6 +11,8 @@ mod editing;
 mod forms;
 mod habits;
 mod journey;
+mod keeping;
+mod launching;
 mod levels;
 mod outside_game;
 mod pins;

@@ -10,7 +10,7 @@ fn imported() -> Folder {
     folder.write("day.CSV", BAKERY);
     assert_mentions(
         &folder.run(IMPORT).printed_with(0),
-        &["4 actions, 3 with goals", "2 of other players", "day.game.json", "no states"],
+        &["4 actions, 3 with goals", "2 of other players", "day.game.json", "no column of state"],
     );
     folder
 }
@@ -46,7 +46,7 @@ fn a_refusal_names_the_file_and_writes_nothing() {
         ("day -o t", "day: the table has the actions of"),
         ("day --player Ines -o t", "day: line 6"),
         ("day --player Ines --dash none --game stage -o t", "day: line 2: stage has no action"),
-        ("day.xlsx -o t", "save the sheet as CSV"),
+        ("day.xlsx -o t", "day.xlsx: this is no workbook"),
         ("day -o day", "would be replaced"),
     ] {
         assert_mentions(&folder.run(&format!("import {arguments}")).printed_with(2), &[part]);
@@ -97,12 +97,11 @@ fn what_a_replaced_file_held_is_kept() {
     let trace = "out/day.trace.jsonl";
     assert!(!folder.run(IMPORT).printed_with(0).contains("replaced"), "nothing differs");
     let annotated = folder.read(trace).replace("Call(Olaf)", "Bake(rye)");
-    folder.write("other.trace.jsonl", &annotated);
     let demonstrate = format!("demonstrate light-rush -o {trace}");
-    for command in [IMPORT, &format!("annotations export other.trace.jsonl -o {trace}"), &demonstrate] {
+    for (command, backup) in [(IMPORT, "bak"), (&demonstrate, "bak2")] {
         let work = format!("{annotated}{command}");
         folder.write(trace, &work);
-        assert_mentions(&folder.run(command).printed_with(0), &["is replaced", "day.trace.jsonl.bak"]);
-        assert_eq!(folder.read("out/day.trace.jsonl.bak"), work);
+        assert_mentions(&folder.run(command).printed_with(0), &["is replaced", &format!("day.trace.jsonl.{backup}")]);
+        assert_eq!(folder.read(&format!("{trace}.{backup}")), work);
     }
 }

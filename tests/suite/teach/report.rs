@@ -15,6 +15,7 @@ fn diverging(trace: &str, matched: usize) -> TraceFit {
         actor: "ann".into(),
         shown: Some("Pick(bean)".parse().unwrap()),
         wanted: None,
+        kinds: Default::default(),
         step: None,
         why: "its guard does not hold".into(),
     };
@@ -58,6 +59,10 @@ fn each_kind_of_finding_is_a_sentence() {
     let divergence = library.report.traces[1].divergence.as_mut().unwrap();
     (divergence.wanted, divergence.why) = (divergence.shown.take(), String::new());
     assert_eq!(texts(&library)[5], "tuesday at 1: you let ann wait; the library gives it Pick(bean)");
+    let divergence = library.report.traces[1].divergence.as_mut().unwrap();
+    (divergence.actor, divergence.wanted) = ("7".into(), Some("Pick(\"12\")".parse().unwrap()));
+    divergence.kinds = [("7".into(), "farmer".into()), ("12".into(), "plant".into())].into();
+    assert_eq!(texts(&library)[5], "tuesday at 1: you let farmer 7 wait; the library gives it Pick(plant 12)");
 }
 
 #[test]
