@@ -1,6 +1,6 @@
 //! Choosing what to learn from.
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use egui::Ui;
 use lucide_icons::Icon;
@@ -13,6 +13,7 @@ use crate::{
         files::{self, LIBRARY_ENDING},
         folder::{self, BEHAVIORS},
     },
+    trace::Trace,
 };
 
 pub struct Learn {
@@ -32,14 +33,19 @@ struct Candidate {
 }
 
 impl Learn {
-    /// Offers to learn the selected library again if the selected trace is one of its teachers, and else a new one.
+    /// Offers to learn the selected library again if the selected trace is one of its teachers. Else it offers a new
+    /// one, from that trace and from those that no library has been learned from.
     pub fn new(model: &Model) -> Result<Self, Error> {
         let selected = model.trace().ok_or_else(|| Error::new("there is no trace to learn from yet"))?;
         let teaches = |trace: String| model.annotate.relearning.sources.contains(&Name::from(trace));
         let again = model.reading.as_ref().filter(|_| teaches(selected.name()));
+        let cases = model.project.libraries().flat_map(|library| &library.content.cases);
+        let taught: BTreeSet<&str> = cases.map(|case| case.start.trace.as_str()).collect();
+        let is_new = |trace: &Trace| !taught.contains(trace.name.as_str()) && trace.header.correction.is_none();
         let traces = model.project.traces().map(|trace| Candidate {
             path: trace.path.clone(),
-            chosen: trace.path == selected.path || (again.is_some() && teaches(trace.name())),
+            chosen: trace.path == selected.path
+                || if again.is_some() { teaches(trace.name()) } else { is_new(&trace.content) },
             actions: trace.content.actions().count(),
             annotated: trace.content.actions().filter(|(_, shown)| shown.goals().next().is_some()).count(),
         });

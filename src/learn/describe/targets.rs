@@ -104,11 +104,10 @@ impl Targets {
             filter.role = others.iter().find(is_alike).map_or(Role::Other, |other| other.role);
         }
         others.retain(|other| filters.iter().all(|known| known.passes != other.passes));
-        let normaliser = score::normaliser(others.iter().map(|filter| filter.cost));
         for filter in others.iter_mut().filter(|filter| asks_for_good_enough(&filter.test, &usual.rank)) {
             filter.cost += bits::GOOD_ENOUGH;
         }
-        filters.extend(others.into_iter().map(|filter| Filter { cost: filter.cost + normaliser, ..filter }));
+        filters.extend(others);
 
         let is_plain =
             |(rank, cost): &(Rank, f64)| *cost <= bits::ROUNDABOUT_RANK && *rank != Rank::Random && *rank != usual.rank;
