@@ -6,7 +6,6 @@
 pub enum Prior {
     Reaction,
     Slips,
-    Causes,
     Settings,
     Shortage,
     Nearness,
@@ -14,6 +13,7 @@ pub enum Prior {
     Groups,
     FirstTime,
     Unbroken,
+    Preemption,
     HeldOut,
     Support,
 }
@@ -22,7 +22,6 @@ impl Prior {
     pub const ALL: [Self; 12] = [
         Self::Reaction,
         Self::Slips,
-        Self::Causes,
         Self::Settings,
         Self::Shortage,
         Self::Nearness,
@@ -30,6 +29,7 @@ impl Prior {
         Self::Groups,
         Self::FirstTime,
         Self::Unbroken,
+        Self::Preemption,
         Self::HeldOut,
         Self::Support,
     ];
@@ -38,7 +38,6 @@ impl Prior {
         match self {
             Self::Reaction => "People act some time after the cause, so a usual delay is no wait.",
             Self::Slips => "An order that is replaced within that time was not meant.",
-            Self::Causes => "People act on what the action changes.",
             Self::Settings => "A running total or a constant of the level fits by chance, and carries over to nothing.",
             Self::Shortage => "Things are made, and lasting work is staffed, up to a number.",
             Self::Nearness => "What pursues a target also starts when that is nearer than was ever let pass.",
@@ -46,6 +45,7 @@ impl Prior {
             Self::Groups => "Actors that stand about and then get one order were waiting for each other.",
             Self::FirstTime => "A team's members are often given something once each.",
             Self::Unbroken => "A match with the goal that every choice had, and few others did, is no accident.",
+            Self::Preemption => "A rule above work that never ends must be allowed to interrupt it.",
             Self::HeldOut => "A threshold must also fit the trace that it was not fitted on.",
             Self::Support => "The more decisions there are, the more of them a chance pattern can cover.",
         }

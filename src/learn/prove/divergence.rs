@@ -65,7 +65,7 @@ fn reason(corpus: &Corpus<'_>, library: &Arc<Library>, case: &Pursuit, decision:
             };
             (Some(step.id), why)
         }
-        _ => (None, "no step of the goals under way does that".into()),
+        _ => (None, "no step of the goals under way does what you did".into()),
     }
 }
 

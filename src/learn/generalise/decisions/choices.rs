@@ -12,7 +12,7 @@ use crate::{
         corpus::Spot,
         describe::{Closeness, Example, Field, Targets, closeness, picks_out},
         distinct,
-        generalise::{Lesson, Piece, calls, effects, order, sorts::Sort, wrapping::Wrapping},
+        generalise::{Lesson, Piece, calls, order, sorts::Sort, wrapping::Wrapping},
         guard::{self, Column, Guess, Topic},
         median,
         priors::{Prior, bits},
@@ -29,8 +29,8 @@ pub(in crate::learn::generalise) struct Choice<'a> {
     pub sort: usize,
     pub pieces: Vec<usize>,
     pub wrapping: Option<Wrapping<'a>>,
-    /// That there is enough of what it uses up, which every rule for it asks.
-    pub needs: Vec<Expr>,
+    /// What every rule for it asks: that there is something to call off.
+    pub need: Option<Expr>,
     pub targets: Targets,
     /// The features that are about this step in particular.
     pub columns: Vec<Column>,
@@ -47,12 +47,12 @@ pub(in crate::learn::generalise) struct Choice<'a> {
     pub interruptions: usize,
     /// It was called off, or often cut short, so it may go on only while its reason lasts.
     pub may_yield: bool,
-    /// It has a target, and neither a cost nor a limit, so there is always more of it to do.
-    pub is_work: bool,
     /// It does nothing but end what the actor is doing.
     pub calls_off: bool,
     /// The demonstrator kept changing its target.
     pub retargets: bool,
+    /// It mostly goes on until something replaces it, so that the rules above it should interrupt.
+    pub never_ends: bool,
 }
 
 impl<'a> Choice<'a> {
@@ -92,9 +92,7 @@ impl<'a> Choice<'a> {
         let wrapping =
             Wrapping::of(lesson, &pieces, true).filter(|wrapping| wrapping.suits_a_rule(lesson, sorts, sort));
         let mut opening = Opening::new(lesson, sorts, sort, own, wrapping.as_ref(), rows);
-        let mut needs = if corpus.uses(Prior::Causes) { effects::needs(lesson, &pieces) } else { Vec::new() };
-        needs.extend(calls_off.then(|| Function::Doing.of([Expr::Actor])));
-        needs.retain(|need| opening.require(need));
+        let need = calls_off.then(|| Function::Doing.of([Expr::Actor])).filter(|need| opening.require(need));
         let (targets, spots) = match sort.search() {
             Some(pick) => opening.searched(pick, &pieces),
             None => opening.fixed(),
@@ -111,17 +109,17 @@ impl<'a> Choice<'a> {
             length_factor: corpus.length_factor(decisions) * stands_for,
             may_yield: cut_short >= 2 && cut_short * 10 >= starts,
             calls_off,
-            is_work: sort.search().is_some() && needs.is_empty() && !spends(lesson, &pieces),
             retargets: retargets(lesson, sort, own, rows, starts, pursues && lesson.team),
             sort: place,
             group_column: None,
             pieces,
             wrapping,
-            needs,
+            need,
             targets,
             columns,
             starts,
             interruptions,
+            never_ends: lasting && corpus.uses(Prior::Preemption),
         }
     }
 }
@@ -315,7 +313,7 @@ fn blame(lesson: &Lesson<'_>, pieces: &[usize], rows: &[Row]) -> Vec<f64> {
         let (piece, demo) = (&lesson.pieces[*piece], &lesson.corpus.demos[lesson.pieces[*piece].spot.demo]);
         demo.time(piece.entries.end) - demo.time(piece.entries.start)
     };
-    let spends = spends(lesson, pieces);
+    let spends = lesson.corpus.game.action(&lesson.pieces[pieces[0]].call.name).is_some_and(|it| it.cost.is_some());
     let duration = median(pieces.iter().map(lasted).collect());
     let blame = |row: &Row| {
         let demo = &lesson.corpus.demos[row.spot.demo];
@@ -330,10 +328,6 @@ fn blame(lesson: &Lesson<'_>, pieces: &[usize], rows: &[Row]) -> Vec<f64> {
         row.weight / f64::from(rivals) * if is_excused { HESITATION } else { times.clamp(1.0, MOST_TIMES).sqrt() }
     };
     rows.iter().map(blame).collect()
-}
-
-fn spends(lesson: &Lesson<'_>, pieces: &[usize]) -> bool {
-    lesson.corpus.game.action(&lesson.pieces[pieces[0]].call.name).is_some_and(|it| it.cost.is_some())
 }
 
 /// Whether the demonstrator changed over to a better target more often than keeping to a worse one. Where the

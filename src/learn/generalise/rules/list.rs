@@ -16,6 +16,8 @@ const LAPSE: f64 = 0.5;
 /// Breaks ties between orders in favour of interrupts above guarded rules, those above the others, and the rare
 /// above the common.
 const DEPTH: f64 = 1e-3;
+/// Breaks ties in favour of interrupting, above work that never ends.
+const STARVING: f64 = 0.3;
 
 #[derive(Clone)]
 pub(super) struct Rule {
@@ -157,7 +159,12 @@ impl<'a> List<'a> {
         let mut length = 0.0;
         for (place, rule) in self.rules.iter().enumerate() {
             let choice = &self.table.choices[rule.choice];
-            let manner = if rule.interrupts { bits::INTERRUPT } else { 0.0 };
+            let never_ends = |other: &Rule| other.choice != rule.choice && self.table.choices[other.choice].never_ends;
+            let manner = match (self.rules[place + 1..].iter().any(never_ends), rule.interrupts) {
+                (true, false) => STARVING,
+                (false, true) => bits::INTERRUPT,
+                _ => 0.0,
+            };
             let further = if self.places[rule.choice][0] == place { 0.0 } else { bits::FURTHER_RULE };
             length += choice.length_factor * (RULE + further + rule.length) + manner;
             let is_guarded = rule.conjunction != choice.targets.usual();

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod corrections;
+mod holding_back;
 mod people;
 mod reach;
 mod rehearsing;

@@ -2,7 +2,6 @@
 
 use super::{List, ListSearch, Rule, SHORT_LIST};
 use crate::learn::{
-    generalise::decisions::{Decisions, Row},
     guard::{Column, Guess, Test, threshold_between},
     score,
 };
@@ -45,26 +44,6 @@ impl ListSearch<'_> {
         if score(&other) - head_start < score(&own) {
             self.rules = rules;
         }
-    }
-
-    /// Where every rule can be held back, though no actor was ever left idle, the commonest work goes on last without
-    /// its guard. A stall would not see to it, since the rest of the team is busy.
-    pub(super) fn keep_busy(&mut self) {
-        let Decisions { choices, rows, .. } = self.table;
-        let is_free_work = |rule: &&Rule| choices[rule.choice].is_work && !choices[rule.choice].calls_off;
-        let work = || self.rules.iter().filter(is_free_work);
-        if work().any(|rule| rule.conjunction.tests.is_empty())
-            || self.rules.iter().any(|it| choices[it.choice].calls_off)
-        {
-            return;
-        }
-        let Some(choice) = work().map(|rule| rule.choice).max_by_key(|choice| choices[*choice].starts) else { return };
-        let is_idle = |row: &Row| row.running.is_none() && row.taken.is_none() && row.before.is_none();
-        if rows.iter().enumerate().any(|(place, row)| is_idle(row) && choices[choice].targets.is_open(place)) {
-            return;
-        }
-        self.rules.push(self.rule(choice, false, choices[choice].targets.usual()));
-        self.drop_needless(choice, self.rules.len() - 1);
     }
 
     /// Few lessons show a loss being made good or a foe at arm's length, so a guard that merely fits them may not
@@ -122,12 +101,8 @@ impl ListSearch<'_> {
         }
         let rule = self.rule(choice, interrupts, own.targets.usual().with_test(test));
         self.rules.insert(last + 1, rule);
-        self.drop_needless(choice, last + 1);
-    }
-
-    /// The guess at this place may be all that an earlier rule for the step was needed for.
-    fn drop_needless(&mut self, choice: usize, guess: usize) {
-        for place in (0..guess).rev().filter(|it| self.rules[*it].choice == choice).collect::<Vec<_>>() {
+        // The guess may be all that an earlier guard was needed for.
+        for place in (0..=last).rev().filter(|it| self.rules[*it].choice == choice).collect::<Vec<_>>() {
             let others = [&self.rules[..place], &self.rules[place + 1..]].concat();
             // What is left for it to explain may be one episode.
             let stakes = self.list(&others).stakes(place, choice, self.rules[place].interrupts, self.mistake);

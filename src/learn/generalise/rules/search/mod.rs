@@ -75,9 +75,6 @@ fn best_list_if(lesson: &Lesson<'_>, table: &Decisions<'_>, unyielding: Option<&
         search.widen(choice, Guess::Shortage);
         search.widen(choice, Guess::Nearness);
     }
-    if lesson.team {
-        search.keep_busy();
-    }
     let length = search.list(&search.rules).length();
     Found { rules: search.rules, yielding, length }
 }
@@ -280,7 +277,8 @@ impl ListSearch<'_> {
     /// The other rules with the best one for a choice, in its best place. `was` is where it stood before.
     fn with_best_rule(&mut self, others: &[Rule], choice: usize, was: Option<usize>) -> Vec<Rule> {
         let choices = &self.table.choices;
-        let manners = if choices[choice].interruptions > 0 { &[false, true][..] } else { &[false] };
+        let may_starve = choices.iter().enumerate().any(|(other, it)| other != choice && it.never_ends);
+        let manners = if choices[choice].interruptions > 0 || may_starve { &[false, true][..] } else { &[false] };
         let rival = self.list(others).rival_of(choice);
         let likely = distinct(was.into_iter().chain(rival).chain([0, others.len()]));
         let places = if others.len() < SHORT_LIST {
