@@ -70,7 +70,9 @@ impl Row {
 
         let learned = script::text(&files::load_library(&folder.join("herd.library.json")).expect("the library reads"));
         let is_right =
-            ["Fleece(nearest sheep where woolly)", "if animal.wet: Dry(animal)"].iter().all(|it| learned.contains(it));
+            ["  repeat Fleece(nearest sheep where woolly)", "  if animal.wet: Dry(animal)", "  Shear(animal)"]
+                .iter()
+                .all(|it| learned.contains(it));
         println!("{:34}{disk:12.0}{memory:12.0}{seconds:12.0}{is_right:>14}", self.title);
         if !is_right {
             println!("{learned}");

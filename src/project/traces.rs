@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// The bytes of memory that traces share when they are only read. Learning needs a few hundred MB beside them.
-pub const MEMORY: usize = 500 << 20;
+pub const MEMORY: usize = 420 << 20;
 
 pub fn load(path: &Path, loader: Loader) -> Result<Loaded, Error> {
     let (name, in_file) = (files::stem(path), |error: Error| error.in_file(path.display()));

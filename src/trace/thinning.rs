@@ -49,6 +49,9 @@ pub struct Thinner {
     last_given: FxHashSet<(Name, Name)>,
     /// By actor, the ids that its action under way names.
     under_way: FxHashMap<Name, Vec<Name>>,
+    /// The ids that the last actions to end named, and how many entries ago that was.
+    just_ended: Vec<Name>,
+    since_end: usize,
     has_thinned: bool,
 }
 
@@ -66,8 +69,19 @@ impl Thinner {
 
     fn new(always: Priority, allowance: usize, reserve: usize) -> Self {
         let (allowance, reserve) = (allowance as i64, reserve as i64);
-        let (kept, last_given, under_way, has_thinned) = Default::default();
-        Self { always, allowance, reserve, balance: reserve, kept, last_given, under_way, has_thinned }
+        let (kept, last_given, under_way, just_ended, since_end, has_thinned) = Default::default();
+        Self {
+            always,
+            allowance,
+            reserve,
+            balance: reserve,
+            kept,
+            last_given,
+            under_way,
+            just_ended,
+            since_end,
+            has_thinned,
+        }
     }
 
     /// Whether any change has had to wait.
@@ -99,10 +113,12 @@ impl Thinner {
         let paid = PRIORITIES.into_iter().take_while(|priority| self.pay(*priority, price(*priority))).last();
         let mut kept: Vec<_> = changes.iter().filter(|it| Some(it.0) <= paid).map(|it| it.2.clone()).collect();
         let is_whole = kept.len() == changes.len();
-        if moment == Priority::Decision && !is_whole {
-            let waiting = changes.iter().filter(|it| Some(it.0) > paid).map(|it| &**it.2);
-            kept.extend(self.moves_alone(waiting, &before));
-        }
+        // Held still until the next decision, those of an action that has ended would seem to move only to cause it.
+        let recent = if self.since_end.is_power_of_two() { self.just_ended.clone() } else { Vec::new() };
+        let waiting = changes.iter().filter(|it| Some(it.0) > paid).map(|it| &**it.2);
+        kept.extend(
+            self.moves_alone(waiting.filter(|it| moment == Priority::Decision || recent.contains(&it.id)), &before),
+        );
         // Only a whole state can give the entities another order.
         let reorders = is_reordered
             && is_whole
@@ -121,8 +137,11 @@ impl Thinner {
     fn take_in(&mut self, entry: &Entry) -> (Priority, FxHashSet<Name>) {
         let ids = |record: &Record| record.values().iter().filter_map(Value::as_id).collect::<Vec<_>>();
         let mut named: FxHashSet<Name> = entry.tick.events.iter().flat_map(ids).collect();
-        for ended in &entry.tick.ended {
-            named.extend(self.under_way.remove(&ended.actor).into_iter().flatten());
+        self.since_end += 1;
+        if !entry.tick.ended.is_empty() {
+            let ended = entry.tick.ended.iter().filter_map(|ended| self.under_way.remove(&ended.actor));
+            (self.just_ended, self.since_end) = (ended.flatten().collect(), 0);
+            named.extend(self.just_ended.iter().cloned());
         }
         let mut given = FxHashSet::default();
         for action in entry.actions.iter().map(|shown| &shown.action) {

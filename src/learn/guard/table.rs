@@ -1,5 +1,7 @@
 //! Features worked out for every row of a table, and the tests that can be made of them.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use rustc_hash::FxHashSet;
 
 use super::{census::Census, features::Feature};
@@ -53,7 +55,8 @@ impl Column {
             if corpus.uses(Prior::Settings) && feature.is_of_the_level() && is_steady_in_each_trace(&patterns, rows) {
                 feature.cost += bits::SETTING;
             }
-            if known.insert((feature.only, patterns)) {
+            // By a hash, since a copy of each column would double the table.
+            if known.insert((feature.only, BuildHasherDefault::<DefaultHasher>::new().hash_one(&patterns))) {
                 columns.push(Self::new(feature, values));
             }
         }

@@ -88,6 +88,9 @@ fn a_trace_is_thinned_in_reading_only_if_it_would_not_fit() {
     let tight = loader(8 << 20).load_text("", &text).unwrap();
     assert!(tight.is_thinned && assert_sampled(&tight.trace, &given) < TICKS / 5);
 
+    let called = |trace: &Trace, time: usize| trace.entries[time].tick.state.find("bird2").unwrap().position;
+    assert!([421, 422, 424, 428].iter().all(|time| called(&tight.trace, *time) == called(&given, *time)));
+
     // Where not even the decisions fit, they still have every position.
     let tiny = loader(1 << 20).load_text("", &text).unwrap().trace;
     let decisions = || tiny.entries.iter().zip(&given.entries).filter(|(entry, _)| !entry.actions.is_empty());
