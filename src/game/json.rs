@@ -106,7 +106,8 @@ pub fn finite(line: &str) -> Cow<'_, str> {
     }
 
     let mut found = Vec::new();
-    if line.contains("NaN") || line.contains("Infinity") {
+    let starts_word = |at: usize| line[at..].starts_with("NaN") || line[at..].starts_with("Infinity");
+    if memchr::memchr2_iter(b'N', b'I', line.as_bytes()).any(starts_word) {
         // Whoever reads the line meets any error again, and tells of it.
         let _ = find(&mut Jiter::new(line.as_bytes()).with_allow_inf_nan(), 0, &mut found);
     }

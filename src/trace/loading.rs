@@ -3,8 +3,8 @@
 use super::{EntryReader, Header, Thinner, Trace};
 use crate::game::{Error, Repeats, json, limits};
 
-/// Memory is asked for ahead each time that about so many bytes may have been used, and four times as much.
-const MEMORY_STEP: usize = 16 << 20;
+/// Memory is asked for ahead each time that about so many bytes may have been used, and twice as much.
+const MEMORY_STEP: usize = 96 << 20;
 /// After so many lines that cannot be read, the rest is not tried.
 const MOST_BAD_LINES: usize = 250_000;
 
@@ -44,7 +44,7 @@ pub struct LineCount {
 
 impl LineCount {
     pub fn add(&mut self, bytes: &[u8]) {
-        let count = |wanted: u8| bytes.iter().filter(|byte| **byte == wanted).count();
+        let count = |wanted: u8| memchr::memchr_iter(wanted, bytes).count();
         self.feeds += count(b'\n');
         self.returns += if self.feeds == 0 { count(b'\r') } else { 0 };
         self.last = bytes.last().copied().unwrap_or(self.last);
@@ -97,7 +97,7 @@ impl Loader {
                         thinner.thin(&mut entry);
                         entry.unused = None;
                     }
-                    used += 32 * line.len() + size_of::<usize>() * entry.tick.state.entity_count();
+                    used += 8 * line.len() + size_of::<usize>() * entry.tick.state.entity_count();
                     make_room(&mut trace, count, &mut used).map_err(locate)?;
                     trace.entries.push(entry);
                 }
@@ -182,7 +182,7 @@ fn make_room(trace: &mut Trace, expected: usize, used: &mut usize) -> Result<(),
     let mut room = if entries.len() == entries.capacity() { entries.try_reserve_exact(more) } else { Ok(()) };
     if *used > MEMORY_STEP {
         *used = 0;
-        room = room.and(std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(4 * MEMORY_STEP));
+        room = room.and(std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(2 * MEMORY_STEP));
     }
     room.map_err(|_| Error::new("there is too little memory to read the trace any further"))
 }

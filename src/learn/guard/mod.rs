@@ -23,7 +23,7 @@ use crate::game::{Expr, expr::Operator};
 
 const MOST_CLAUSES: usize = 3;
 /// Of the moments for a step, and of those against it. A table of more would fill the memory and say no more.
-const MOST_MOMENTS: usize = 2000;
+const MOST_MOMENTS: usize = 1500;
 
 #[derive(Clone, Debug)]
 pub(super) struct Guard {

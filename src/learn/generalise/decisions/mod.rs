@@ -30,7 +30,7 @@ use crate::{
 };
 
 /// About how many rows a table keeps of the starts of one step, and of the moments at which one step, or none, went on.
-const MOST_STARTS: f64 = 3000.0;
+const MOST_STARTS: f64 = 2000.0;
 const MOST_WAITS: f64 = 100.0;
 /// A goal without a condition is over when nothing more starts, so its end says this much, in decisions.
 const ENDING: f64 = 2.0;
