@@ -81,7 +81,7 @@ impl Report {
 
 enum Document {
     Game(Game),
-    Trace(Trace),
+    Trace(Box<Trace>),
     Library(Box<Library>),
     Script(String),
     Drama(Box<DramaFile>),
@@ -158,14 +158,14 @@ fn read(path: &Path, subjects: &[&Subject], loader: Loader, report: &mut Report)
     }
     // A recording's text may not fit into memory.
     if folder::has_ending(path, files::TRACE_ENDING) {
-        return Ok(Document::Trace(traces::read(project::traces::load(path, loader)?, report)));
+        return Ok(Document::Trace(traces::read(project::traces::load(path, loader)?, report).into()));
     }
     let text = files::read_text(path)?;
     match Kind::of(path, &text) {
         Kind::Script => Ok(Document::Script(text)),
         Kind::Tagged(kind) if kind == "game" => piecemeal::game(&text, report).map(Document::Game),
         Kind::Tagged(kind) if kind == "trace" => {
-            Ok(Document::Trace(traces::read(loader.load_text(&files::stem(path), &text)?, report)))
+            Ok(Document::Trace(traces::read(loader.load_text(&files::stem(path), &text)?, report).into()))
         }
         Kind::Tagged(kind) if kind == "library" => {
             piecemeal::library(&text, report).map(|it| Document::Library(it.into()))
