@@ -32,7 +32,7 @@ use crate::{
 };
 
 /// About how many rows a table keeps of the starts of one step, and of the moments at which one step, or none, went on.
-const MOST_STARTS: f64 = 3000.0;
+const MOST_STARTS: f64 = 2000.0;
 const MOST_WAITS: f64 = 100.0;
 /// A row costs as much as its state has entities. Of states with more than this, fewer starts are kept in proportion,
 /// though never fewer than waits.
