@@ -14,6 +14,8 @@ use crate::game::{
 
 /// How many references a path follows.
 const LONGEST_PATH: usize = 3;
+/// Fewer numbers than this are too often the ids of one kind by chance.
+const FEWEST_IDS: usize = 3;
 
 /// An expression with what it was seen to be.
 #[derive(Clone, Debug)]
@@ -36,7 +38,7 @@ pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
             let entity = datum.name().and_then(|id| context.state.entity(id)).filter(|it| !kinds.contains(&it.kind));
             kinds.extend(entity.map(|entity| entity.kind.clone()));
         }
-        if seen.is_varying_number() && corpus.vocabulary.has_numeric_ids {
+        if seen.is_varying_number() && corpus.vocabulary.may_hold_ids(&expr) {
             kinds.extend(kind_named_by(contexts.iter().map(|context| (context, context.eval(&expr)))));
         }
         let has_value =
@@ -80,7 +82,8 @@ pub(super) fn kind_named_by<'a>(numbers: impl Iterator<Item = (&'a Context<'a>, 
         }
     }
     let first = named.first()?;
-    let are_ids = named.iter().all(|it| it.kind == first.kind) && named.iter().any(|it| it.id != first.id);
+    let are_ids =
+        named.iter().all(|it| it.kind == first.kind) && distinct(named.iter().map(|it| &it.id)).len() >= FEWEST_IDS;
     are_ids.then(|| first.kind.clone())
 }
 

@@ -180,6 +180,13 @@ impl Vocabulary {
         }
     }
 
+    /// Whether a number may be an id. One that is the same for all of a kind is a trait of that kind.
+    pub fn may_hold_ids(&self, number: &Expr) -> bool {
+        let Expr::Attribute(_, name) = number else { return self.has_numeric_ids };
+        let mut seen = self.kinds.values().filter_map(|kind| kind.attributes.get(name)).peekable();
+        self.has_numeric_ids && (seen.peek().is_none() || seen.any(Seen::is_varying_number))
+    }
+
     /// Whether an attribute mostly changes as its entity moves, as a distance does.
     pub fn is_spatial(&self, attribute: &Name) -> bool {
         self.changes.get(attribute).is_some_and(|[still, moved]| moved > still)

@@ -171,7 +171,7 @@ impl<'a> Pool<'a> {
             || self.field.picks().map(|(round, entity)| (&round.context, round.context.attribute(entity, name)));
         let (referred, cost) = if seen.refers {
             (distinct(values().filter_map(|(context, value)| Some(context.entity(&value)?.kind.clone()))), 0.0)
-        } else if seen.numbers.is_some() && self.corpus.vocabulary.has_numeric_ids {
+        } else if seen.numbers.is_some() && self.corpus.vocabulary.may_hold_ids(&own) {
             (Vec::from_iter(terms::kind_named_by(values())), bits::NUMERIC_ID)
         } else {
             return;

@@ -32,8 +32,8 @@ const MOST_TRIALS: usize = 24;
 const MOST_TRIAL_ACTS: usize = 600;
 /// Of the orders in which rules could get a stock, this many are tried at a time.
 const MOST_ORDERS: usize = 10;
-/// How many wrong decisions a flat reading must save before the author's goals are left out of it.
-const FLAT_MARGIN: f64 = 1.0;
+/// How many wrong decisions a reading must save to leave out the author's goals, or to make rules of a sequence.
+const MARGIN: f64 = 1.0;
 /// How many more it counts to leave out a step that was shown, which the author can then not even edit.
 const LEAVING_OUT: f64 = 1.0;
 
@@ -138,7 +138,7 @@ impl<'a> Prover<'a> {
             if finalist.behaviors.iter().any(|behavior| called.contains(&&behavior.goal)) {
                 trial.length += finalist.length * share_tried;
                 trial.wrong += finalist.behaviors.iter().map(|it| it.left_out.len() as f64 * LEAVING_OUT).sum::<f64>();
-                trial.wrong += if finalist.is_flat { FLAT_MARGIN } else { 0.0 };
+                trial.wrong += if finalist.is_flat || finalist.adds_loops { MARGIN } else { 0.0 };
             }
         }
         trial

@@ -93,3 +93,15 @@ fn a_choice_that_nothing_explains_is_not_reported_as_made() {
     let fit = library.findings().fit.unwrap();
     assert!(fit.decisions == 39 && fit.share() < 0.5, "{fit}");
 }
+
+#[test]
+fn a_number_that_happens_to_be_an_id_is_no_place() {
+    let rules = Rules::new().action("Stand(at: position)", "").goal("Post()", "");
+    let posting = |(name, strength, x): (&str, u32, u32)| {
+        let stones = format!("#1 stone @{},1; #2 stone @{},1", x + 20 * (strength - 1), x + 20 * (2 - strength));
+        let mut world = rules.world(&format!("ann guard mine @30,30 strength={strength}; {stones}"));
+        world.perform(&format!("ann: Stand([{}, 2])", x + 1), &["Post()"]).trace(name)
+    };
+    let text = script::text(&learned(&rules, &[("a", 1, 3), ("b", 2, 9)].map(posting)));
+    assert!(text.contains("Stand(") && !text.contains("strength"), "{text}");
+}
