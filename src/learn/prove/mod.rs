@@ -32,8 +32,8 @@ const MOST_TRIALS: usize = 24;
 const MOST_TRIAL_ACTS: usize = 600;
 /// Of the orders in which rules could get a stock, this many are tried at a time.
 const MOST_ORDERS: usize = 10;
-/// How many wrong decisions a reading must save to leave out the author's goals, or to make rules of a sequence.
-const MARGIN: f64 = 1.0;
+/// How many wrong decisions a flat reading must save before the author's goals are left out of it.
+const FLAT_MARGIN: f64 = 1.0;
 /// How many more it counts to leave out a step that was shown, which the author can then not even edit.
 const LEAVING_OUT: f64 = 1.0;
 
@@ -60,18 +60,27 @@ impl<'a> Prover<'a> {
     }
 
     /// Each case is followed as far as `most_acts` of its acts.
-    fn replays(&self, library: &Arc<Library>, cases: &[&Pursuit], most_acts: usize) -> Vec<Vec<Decision>> {
+    fn replays(
+        &self,
+        library: &Arc<Library>,
+        cases: &[&Pursuit],
+        most_acts: usize,
+        equals: Equals,
+    ) -> Vec<Vec<Decision>> {
         self.workers.map(cases.len(), |place| {
             let case = cases[place];
             let until = case.acts.get(most_acts).map(|act| self.corpus.demos[case.demo].acts[*act].start + 1);
             let replay = Replay::new(self.corpus, library, case).filter(|_| !self.workers.is_cancelled());
-            replay.map_or_else(Vec::new, |replay| replay.run(until).decisions)
+            replay.map_or_else(Vec::new, |mut replay| {
+                replay.equals = equals;
+                replay.run(until).decisions
+            })
         })
     }
 
     /// Every decision of the demonstrations, as these behaviors would have made it.
     pub fn decisions(&self, behaviors: Vec<Behavior>) -> Vec<Decision> {
-        self.replays(&self.library(behaviors), &self.cases, usize::MAX).into_iter().flatten().collect()
+        self.replays(&self.library(behaviors), &self.cases, usize::MAX, Equals::ByRank).into_iter().flatten().collect()
     }
 
     /// The behaviors of each goal's best finalist, callers first. Goals are settled one at a time, the others staying
@@ -138,7 +147,7 @@ impl<'a> Prover<'a> {
             if finalist.behaviors.iter().any(|behavior| called.contains(&&behavior.goal)) {
                 trial.length += finalist.length * share_tried;
                 trial.wrong += finalist.behaviors.iter().map(|it| it.left_out.len() as f64 * LEAVING_OUT).sum::<f64>();
-                trial.wrong += if finalist.is_flat || finalist.adds_loops { MARGIN } else { 0.0 };
+                trial.wrong += if finalist.is_flat { FLAT_MARGIN } else { 0.0 };
             }
         }
         trial
@@ -146,7 +155,10 @@ impl<'a> Prover<'a> {
 
     fn replayed(&self, behaviors: Vec<Behavior>, cases: &[&Pursuit]) -> Trial {
         let mut trial = Trial::default();
-        for decision in self.replays(&self.library(behaviors), cases, acts_each(cases)).iter().flatten() {
+        // How a choice by chance falls out says nothing about which finalist is better.
+        for decision in
+            self.replays(&self.library(behaviors), cases, acts_each(cases), Equals::ByFilter).iter().flatten()
+        {
             trial.decisions += self.weight(decision);
             trial.wrong += self.weight(decision) * decision.agreement.loss();
         }
@@ -161,7 +173,7 @@ impl<'a> Prover<'a> {
     /// Gives each step the counts of its replay, and says how the whole fared.
     pub fn report(&self, behaviors: &mut [Behavior]) -> Report {
         let library = self.library(behaviors.to_vec());
-        let replays = self.replays(&library, &self.cases, usize::MAX);
+        let replays = self.replays(&library, &self.cases, usize::MAX, Equals::ByRank);
         let counts = evidence(self.corpus, behaviors, replays.iter().flatten());
         let mut never_started = Vec::new();
         for step in behaviors.iter_mut().flat_map(|behavior| &mut behavior.steps) {

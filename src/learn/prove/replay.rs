@@ -63,6 +63,7 @@ pub(in crate::learn) struct Replay<'a> {
     demo: &'a Demo<'a>,
     pub planner: Planner,
     pub decisions: Vec<Decision>,
+    pub equals: Equals,
     /// For each actor that is left as it is: since when it is idle, and the planner's first wish for something else.
     waits: HashMap<Name, Wait>,
 }
@@ -89,6 +90,7 @@ impl<'a> Replay<'a> {
             demo: &corpus.demos[case.demo],
             planner,
             decisions: Vec::new(),
+            equals: Equals::ByRank,
             waits: HashMap::new(),
         })
     }
@@ -143,7 +145,7 @@ impl<'a> Replay<'a> {
         let spot = Spot { params: Arc::default(), ..self.corpus.spot_of(self.case, place, Some(&intent.actor)) };
         let library = self.planner.library();
         let agreement = match &intent.wanted {
-            Some(wanted) if is_near(self.corpus, library, intent, &spot, wanted, &act.call, Equals::ByRank) => {
+            Some(wanted) if is_near(self.corpus, library, intent, &spot, wanted, &act.call, self.equals) => {
                 Agreement::Whole
             }
             _ if intent.wants(&act.call.name) && has_same_words(self.corpus, intent.wanted.as_ref(), &act.call) => {
