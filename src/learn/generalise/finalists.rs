@@ -22,6 +22,8 @@ pub(in crate::learn) struct Finalist {
     pub length: f64,
     /// It does the actions of its subgoals itself.
     pub is_flat: bool,
+    /// It makes standing rules of steps that were never seen to recur.
+    pub adds_loops: bool,
 }
 
 /// For each goal, its finalists. The first keeps closest to what was shown.
@@ -116,13 +118,19 @@ fn readings(whole: &Lesson<'_>, is_flat: bool) -> Vec<Finalist> {
         return vec![as_shown];
     }
     let length = rules.iter().map(|(_, length)| length).sum();
-    vec![as_shown, Finalist { behaviors: rules.into_iter().map(|(behavior, _)| behavior).collect(), length, is_flat }]
+    let behaviors = rules.into_iter().map(|(behavior, _)| behavior).collect();
+    vec![as_shown, Finalist { behaviors, length, is_flat, adds_loops: !loops }]
 }
 
 fn finalist(mut variants: Vec<(Behavior, f64, Lesson<'_>)>, is_flat: bool) -> Finalist {
     variants::tell_apart(&mut variants);
     let length = variants.iter().map(|(_, length, _)| length).sum();
-    Finalist { behaviors: variants.into_iter().map(|(behavior, ..)| behavior).collect(), length, is_flat }
+    Finalist {
+        behaviors: variants.into_iter().map(|(behavior, ..)| behavior).collect(),
+        length,
+        is_flat,
+        adds_loops: false,
+    }
 }
 
 /// Whether some step runs once, in a behavior that may as well be answering to the state throughout.

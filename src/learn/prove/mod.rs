@@ -102,6 +102,11 @@ impl<'a> Prover<'a> {
         for (goal, place) in rivals {
             let mut other = chosen.clone();
             other[goal] = place;
+            if goals[goal][place].adds_loops
+                && !self.fits_own_cases_better(&goals[goal][place], [&other, &chosen].map(|it| behaviors(it)))
+            {
+                continue;
+            }
             let (own, theirs) = (*best.get_or_insert_with(|| trial(&chosen)), trial(&other));
             let mistake = score::mistake_bits(own.wrong.min(theirs.wrong), own.decisions);
             if theirs.length + mistake * theirs.wrong < own.length + mistake * own.wrong {
@@ -110,6 +115,16 @@ impl<'a> Prover<'a> {
         }
         let wrong = best.map(|trial| trial.replayed_wrong);
         callers_first(self.in_best_order(behaviors(&chosen), wrong, &trials), &self.corpus.top.name)
+    }
+
+    /// Whether the first behaviors get more of a goal's cases right than the second. A caller may pass on other
+    /// arguments than were shown, and rules can then fit by luck where the sequence is right.
+    fn fits_own_cases_better(&self, finalist: &Finalist, both: [Vec<Behavior>; 2]) -> bool {
+        let is_own = |case: &&Pursuit| finalist.behaviors.iter().any(|it| it.cases.contains(&case.id));
+        let cases: Vec<&Pursuit> = self.corpus.pursuits.iter().filter(is_own).collect();
+        let cases: Vec<&Pursuit> = spread(&cases, MOST_TRIALS).copied().collect();
+        let [first, second] = both.map(|behaviors| self.replayed(behaviors, &cases).wrong);
+        first < second
     }
 
     /// Moves the rules that share a stock while that makes more decisions right. `least` is how many are wrong now, if
