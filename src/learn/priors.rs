@@ -6,6 +6,7 @@
 pub enum Prior {
     Reaction,
     Slips,
+    Causes,
     Settings,
     Shortage,
     Nearness,
@@ -19,9 +20,10 @@ pub enum Prior {
 }
 
 impl Prior {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Reaction,
         Self::Slips,
+        Self::Causes,
         Self::Settings,
         Self::Shortage,
         Self::Nearness,
@@ -38,6 +40,7 @@ impl Prior {
         match self {
             Self::Reaction => "People act some time after the cause, so a usual delay is no wait.",
             Self::Slips => "An order that is replaced within that time was not meant.",
+            Self::Causes => "An action needs what it uses up, and is not done to what it has already changed.",
             Self::Settings => "A running total or a constant of the level fits by chance, and carries over to nothing.",
             Self::Shortage => "Things are made, and lasting work is staffed, up to a number.",
             Self::Nearness => "What pursues a target also starts when that is nearer than was ever let pass.",

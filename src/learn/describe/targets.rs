@@ -107,6 +107,11 @@ impl Targets {
         for filter in others.iter_mut().filter(|filter| asks_for_good_enough(&filter.test, &usual.rank)) {
             filter.cost += bits::GOOD_ENOUGH;
         }
+        // A guard on the distance to the target says the same and carries over better, so it must not be undercut.
+        let normaliser = score::normaliser(others.iter().map(|filter| filter.cost));
+        for filter in others.iter_mut().filter(|filter| filter.role == Role::Nearness) {
+            filter.cost += normaliser;
+        }
         filters.extend(others);
 
         let is_plain =

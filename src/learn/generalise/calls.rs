@@ -2,11 +2,11 @@
 
 use super::{Draft, Lesson, Piece};
 use crate::{
-    game::{Expr, Game, Param, expr::Function},
+    game::{Entity, Expr, Game, Param, expr::Function},
     learn::{
         corpus::Spot,
         describe::{Described, Example, Hints, describe},
-        priors::bits,
+        priors::{Prior, bits},
         spread,
     },
     library::{Evidence, Id, Performer, Question, Step, Task},
@@ -22,10 +22,30 @@ pub(super) fn describe_all(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Vec<Descri
     let described = |(place, param): (usize, &Param)| {
         let spots: Vec<Spot> = pieces.iter().map(|piece| piece.spot_for(corpus, place)).collect();
         let examples = pieces.iter().zip(&spots).map(|(piece, spot)| Example { spot, value: &piece.call.args[place] });
-        let hints = hints(corpus.game, task, params, param);
+        let mut hints = hints(corpus.game, task, params, param);
+        hints.required.extend(still_to_do(lesson, pieces, place).filter(|_| corpus.uses(Prior::Causes)));
         describe(corpus, param.kind, &examples.collect::<Vec<_>>(), &hints)
     };
     params.iter().enumerate().map(described).collect()
+}
+
+/// The flag that these pieces always turned on an argument, as it was before. A door that is open needs no opening.
+fn still_to_do(lesson: &Lesson<'_>, pieces: &[&Piece], param: usize) -> Option<Expr> {
+    let corpus = lesson.corpus;
+    let before_and_after = |piece: &&Piece| {
+        let target = |entry| corpus.entity(piece.spot.demo, entry, piece.call.args[param].as_text()?);
+        target(piece.spot.entry).zip(target(piece.entries.end))
+    };
+    let done =
+        spread(pieces, 40).filter(|piece| piece.finished && !piece.has_failed(corpus) && piece.subgoal.is_none());
+    let targets: Vec<_> = done.map(before_and_after).collect::<Option<_>>()?;
+    let [(first, _), _, ..] = targets[..] else { return None };
+    first.attributes.iter().find_map(|(name, value)| {
+        let was = value.as_bool()?;
+        let flag = |entity: &Entity| entity.attributes.value(name)?.as_bool();
+        let is_turned = targets.iter().all(|(before, after)| (flag(before), flag(after)) == (Some(was), Some(!was)));
+        is_turned.then(|| if was { Expr::It.dot(name) } else { Expr::It.dot(name).negated() })
+    })
 }
 
 /// An action's precondition, or that a goal is not met already, as far as either speaks of this one parameter.

@@ -1,10 +1,10 @@
 //! What actions did to their actors and targets. That tells the purposes of one verb apart, as when one key fills a
-//! pot, lights it and empties it.
+//! pot, lights it and empties it, and it tells what an action uses up.
 
 use super::{Lesson, Piece};
 use crate::{
-    game::{Entity, Name, Value},
-    learn::{distinct, grouped},
+    game::{Entity, Expr, Name, Value, expr::Operator},
+    learn::{distinct, grouped, spread},
 };
 
 /// A purpose is shown at least this often.
@@ -53,6 +53,41 @@ pub(super) fn purposes(lesson: &Lesson<'_>, pieces: &[usize]) -> Option<Vec<(Str
         }
     }
     None
+}
+
+/// That there is enough of each number that these pieces always used the same amount of. Nobody shows making a table
+/// without the wood, so nothing else would teach that.
+pub(super) fn needs(lesson: &Lesson<'_>, pieces: &[usize]) -> Vec<Expr> {
+    let corpus = lesson.corpus;
+    let worked = |piece: &&Piece| {
+        piece.finished && !piece.has_failed(corpus) && (piece.subgoal.is_none() || piece.acts.len() == 1)
+    };
+    let done: Vec<&Piece> = spread(pieces, 40).map(|piece| &lesson.pieces[*piece]).filter(worked).collect();
+    let [first, _, ..] = done[..] else { return Vec::new() };
+    let context = corpus.context(&first.spot);
+    let own =
+        context.actor.into_iter().flat_map(|actor| actor.attributes.iter()).map(|(name, _)| Expr::Actor.dot(name));
+    // The planner sees to a stock that the game declares.
+    let stock = context.cost(&first.call).map(|(stock, _)| stock);
+    let globals = context
+        .state
+        .globals()
+        .iter()
+        .filter(|(name, _)| Some(*name) != stock)
+        .map(|(name, _)| Expr::Global(name.clone()));
+    let need = |number: Expr| {
+        let used = |piece: &&Piece| {
+            let at = |entry| corpus.demos[piece.spot.demo].context(entry, piece.actor.as_ref()).eval(&number).number();
+            let (before, after) = (at(piece.entries.end - 1)?, at(piece.entries.end)?);
+            (after >= 0.0 && before > after && at(piece.spot.entry) == Some(before)).then_some(before - after)
+        };
+        let amounts: Vec<f64> = done.iter().map(used).collect::<Option<_>>()?;
+        amounts
+            .iter()
+            .all(|it| *it == amounts[0])
+            .then(|| number.clone().binary(Operator::AtLeast, Expr::constant(amounts[0])))
+    };
+    own.chain(globals).filter_map(need).collect()
 }
 
 /// What became of an attribute. Empty if nothing did.

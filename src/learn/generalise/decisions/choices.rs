@@ -12,7 +12,7 @@ use crate::{
         corpus::Spot,
         describe::{Closeness, Example, Field, Targets, closeness, picks_out},
         distinct,
-        generalise::{Lesson, Piece, calls, order, sorts::Sort, wrapping::Wrapping},
+        generalise::{Lesson, Piece, calls, effects, order, sorts::Sort, wrapping::Wrapping},
         guard::{self, Column, Guess, Topic},
         median,
         priors::{Prior, bits},
@@ -29,8 +29,8 @@ pub(in crate::learn::generalise) struct Choice<'a> {
     pub sort: usize,
     pub pieces: Vec<usize>,
     pub wrapping: Option<Wrapping<'a>>,
-    /// What every rule for it asks: that there is something to call off.
-    pub need: Option<Expr>,
+    /// That there is enough of what it uses up, which every rule for it asks.
+    pub needs: Vec<Expr>,
     pub targets: Targets,
     /// The features that are about this step in particular.
     pub columns: Vec<Column>,
@@ -92,7 +92,9 @@ impl<'a> Choice<'a> {
         let wrapping =
             Wrapping::of(lesson, &pieces, true).filter(|wrapping| wrapping.suits_a_rule(lesson, sorts, sort));
         let mut opening = Opening::new(lesson, sorts, sort, own, wrapping.as_ref(), rows);
-        let need = calls_off.then(|| Function::Doing.of([Expr::Actor])).filter(|need| opening.require(need));
+        let mut needs = if corpus.uses(Prior::Causes) { effects::needs(lesson, &pieces) } else { Vec::new() };
+        needs.extend(calls_off.then(|| Function::Doing.of([Expr::Actor])));
+        needs.retain(|need| opening.require(need));
         let (targets, spots) = match sort.search() {
             Some(pick) => opening.searched(pick, &pieces),
             None => opening.fixed(),
@@ -114,7 +116,7 @@ impl<'a> Choice<'a> {
             group_column: None,
             pieces,
             wrapping,
-            need,
+            needs,
             targets,
             columns,
             starts,

@@ -51,7 +51,7 @@ pub(super) fn written(
     let share_of_length = length / drafts.len() as f64;
     let finished = |(choice, mut draft): (usize, Draft)| {
         let choice = &table.choices[choice];
-        draft.step.guard = Expr::all(choice.need.clone().into_iter().chain(draft.step.guard.take()));
+        draft.step.guard = with_needs(&choice.needs, draft.step.guard.take());
         writer.wrap(choice, &mut draft);
         draft.length += share_of_length;
         (choice.sort, draft)
@@ -182,6 +182,11 @@ impl Writer<'_> {
             wrapping.apply(lesson, step);
         }
     }
+}
+
+fn with_needs(needs: &[Expr], guard: Option<Expr>) -> Option<Expr> {
+    let is_said = |need: &&Expr| guard.iter().any(|guard| guard.conjuncts().contains(need));
+    Expr::all(needs.iter().filter(|need| !is_said(need)).cloned().chain(guard.clone()))
 }
 
 fn differ_only_in_guard(a: &Draft, b: &Draft) -> bool {
