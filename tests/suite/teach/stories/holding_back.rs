@@ -37,7 +37,8 @@ fn leaving_off_is_learned_from_the_one_demonstration_that_shows_it() {
     let mut run = Run::new(&library, "Guard()", yard().world("bo dog mine @0,0; tom cat @9,9 smell=9"));
     assert_eq!(run.pass(5).log, ["0 bo: Chase(tom)"], "{text}");
     run.world.set("tom", "smell", 2);
-    assert_eq!(run.pass(900).log.last().unwrap(), "5 bo: Stop()", "{text}");
+    assert_eq!(run.pass(1).log.last().unwrap(), "5 bo: Stop()", "{text}");
+    assert_eq!(run.pass(900).log.iter().filter(|order| order.contains("Chase")).count(), 1, "{text}");
 }
 
 #[test]
