@@ -11,9 +11,14 @@ const FEW_DELAYS: usize = 8;
 
 /// The longest delay that is put down to reacting or thinking, given those seen. Up to a third of them may be
 /// deliberate waits, and all are if they hardly vary, since nobody reacts by the clock.
-pub(super) fn reaction_time(delays: Vec<f64>) -> f64 {
+pub(super) fn reaction_time(mut delays: Vec<f64>) -> f64 {
     let is_steady = delays.len() >= 4 && quantile(delays.clone(), 0.25) == quantile(delays.clone(), 1.0);
-    if is_steady { 0.0 } else { 2.0 * quantile(delays, 2.0 / 3.0) }
+    if is_steady || quantile(delays.clone(), 2.0 / 3.0) == 0.0 {
+        return 0.0;
+    }
+    // An order that was queued, or given with the game paused, does not say how late the others may be.
+    delays.retain(|delay| *delay > 0.0);
+    2.0 * quantile(delays, 2.0 / 3.0)
 }
 
 /// Gives the reaction time of them all to the traces that are too short to tell, and to those that seem quicker, as one
@@ -22,6 +27,7 @@ pub(super) fn pool_reaction_times(demos: &mut [Demo<'_>]) {
     let pooled = reaction_time(demos.iter().flat_map(Demo::delays).collect());
     for demo in demos.iter_mut().filter(|demo| demo.delays().len() < FEW_DELAYS || demo.reaction < pooled) {
         demo.reaction = pooled;
+        demo.mark_slips();
     }
 }
 
@@ -34,6 +40,12 @@ impl Demo<'_> {
     /// The entry until which a person was looking the level over: that of the first order of all.
     pub fn opening(&self) -> usize {
         self.acts.first().filter(|_| self.reaction > 0.0).map_or(0, |act| act.start)
+    }
+
+    /// Whether an actor is seen to be left idle, from this entry on, for longer than a reaction takes.
+    pub fn stays_idle(&self, actor: &Name, from: usize) -> bool {
+        let until = self.trace.entry_at(self.time(from) + self.allowance()) + 1;
+        until < self.lifetime(actor).end && (from..until).all(|entry| self.act_at(entry, actor).is_none())
     }
 
     pub(super) fn read_intent(&mut self) {

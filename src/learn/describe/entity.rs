@@ -174,7 +174,9 @@ fn best_path(
 
 /// Whether another natural rank fits as well, so that the author should be asked.
 fn is_rival(best: &Attempt, other: &Attempt) -> bool {
-    let had_choice = !matches!(best.rank, Rank::Any | Rank::Like(_) | Rank::Random);
+    // With no rank, the planner takes the nearest.
+    let is_the_same = best.rank == Rank::Any && other.rank == Rank::Nearest(Expr::Actor);
+    let had_choice = !matches!(best.rank, Rank::Like(_) | Rank::Random) && !is_the_same;
     let is_natural = matches!(
         other.rank,
         Rank::Nearest(Expr::Actor) | Rank::Least(Expr::Attribute(..)) | Rank::Greatest(Expr::Attribute(..))

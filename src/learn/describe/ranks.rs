@@ -78,7 +78,7 @@ fn typical(field: &Field<'_>, name: &Name) -> Value {
 /// Completes "Or ...?".
 pub(super) fn phrase(rank: &Rank) -> String {
     match rank {
-        Rank::Nearest(Expr::Actor) => "the nearest".into(),
+        Rank::Any | Rank::Nearest(Expr::Actor) => "the nearest".into(),
         Rank::Least(Expr::Attribute(_, name)) => format!("the one with the least {name}"),
         Rank::Greatest(Expr::Attribute(_, name)) => format!("the one with the greatest {name}"),
         _ => "the one that it picks".into(),

@@ -156,7 +156,8 @@ fn rows(lesson: &Lesson<'_>, stretches: &[Stretch<'_>], steps: &[Option<Step>]) 
     for (place, stretch) in stretches.iter().filter(counts).enumerate() {
         let Stretch { case, actor, doings, .. } = *stretch;
         let (demo, running) = (&corpus.demos[lesson.cases[case].demo], step(doings.running));
-        let about_to_act = stretch.next.is_some() || running.is_none();
+        let stays_idle = || actor.is_some_and(|actor| demo.stays_idle(actor, stretch.entries.end));
+        let about_to_act = stretch.next.is_some() || (running.is_none() && !stays_idle());
         let mut moments = if doings.taken.is_some() {
             Vec::new()
         } else {

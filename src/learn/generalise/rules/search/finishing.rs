@@ -85,6 +85,8 @@ impl ListSearch<'_> {
         let Some(test) = tests.max_by_key(|test| own.columns[test.column].feature.scale.is_some()) else { return };
         let is_said = |rule: &Rule| match &rule.conjunction.tests[..] {
             [] => guess == Guess::Nearness && own.targets.asks_for_nearness(&rule.conjunction),
+            // Those who wait for each other are not waiting for the target to come.
+            [only] if Some(only.column) == own.group_column => guess == Guess::Nearness,
             [only] => {
                 let [said, guessed] = [only, &test].map(|it| &self.columns[choice][it.column].feature);
                 let is_as_wide = if guess == Guess::Nearness {
