@@ -52,7 +52,7 @@ mod sandbox;
 
 pub use embed::*;
 pub use game::{Action, Ended, Entity, Error, Name, Point, Record, State, Tick, Value};
-pub use planner::{Decision, Fallback, Status};
+pub use planner::{Decision, Fallback, Release, Status};
 
 /// The way in for the binary, the tests and the benchmarks. No promise covers it.
 #[doc(hidden)]

@@ -30,6 +30,9 @@ pub struct History {
     /// By action or event, then by whom it concerned, with empty text for anyone. Times rise.
     times: BTreeMap<Name, BTreeMap<Name, Vec<f64>>>,
     events: BTreeMap<Name, Vec<(f64, Record)>>,
+    /// For velocities, and only where something asks for those. Times rise.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    states: Vec<(f64, State)>,
 }
 
 impl History {
@@ -46,6 +49,23 @@ impl History {
             self.note(time, name, about.collect::<Vec<_>>().iter());
             self.events.entry(name.clone()).or_default().push((time, event.clone()));
         }
+    }
+
+    /// Notes the state at a time, which is no earlier than the last.
+    pub fn saw(&mut self, time: f64, state: &State) {
+        self.states.pop_if(|(last, _)| *last >= time);
+        self.states.push((time, state.clone()));
+    }
+
+    /// As [`Self::saw`], for a running game, which needs only the state before.
+    pub fn saw_lately(&mut self, time: f64, state: &State) {
+        self.saw(time, state);
+        self.states.drain(..self.states.len().saturating_sub(2));
+    }
+
+    /// The last state that was noted before `now`, with its time.
+    pub fn state_before(&self, now: f64) -> Option<(f64, &State)> {
+        self.states[..self.states.partition_point(|(time, _)| *time < now)].last().map(|(time, state)| (*time, state))
     }
 
     fn note<'a>(&mut self, time: f64, name: &Name, about: impl Iterator<Item = &'a Name>) {

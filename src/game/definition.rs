@@ -3,7 +3,9 @@ use std::{collections::BTreeMap, fmt};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, Call, Error, Expr, Metric, Name, Record, Value, did_you_mean,
+    Action, Call, Error, Expr, Metric, Name, Record, Value,
+    controls::{Controls, Skill},
+    did_you_mean,
     expr::Operator,
     json::{self, Format},
 };
@@ -32,6 +34,9 @@ pub struct Game {
     /// What `nearest` measures. Left out, it is learned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nearest: Option<Metric>,
+    /// What its keys and sticks do.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub controls: Controls,
 }
 
 /// Something that an actor can be told to do.
@@ -50,6 +55,25 @@ pub struct ActionType {
     /// What it draws from a stock that all actors share.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cost: Option<Cost>,
+    /// It is a key or a stick, which is down for just as long as it is wanted. Left out, that is learned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held: Option<bool>,
+    /// It replaces only an action on the same channel, so that an actor can do several things at once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<Name>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skill: Option<Skill>,
+}
+
+impl ActionType {
+    pub fn is_key(&self) -> bool {
+        self.held == Some(true)
+    }
+
+    /// A key, or steering with keys: what is decided anew in every tick.
+    pub fn is_continuous(&self) -> bool {
+        self.is_key() || self.skill == Some(Skill::Steer)
+    }
 }
 
 /// What an action draws from a stock that all actors share.
@@ -93,6 +117,12 @@ pub struct Param {
     /// For text: the values to offer in a form. Others are accepted too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Name>,
+    /// For a number: the least and the most that it is given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub range: Option<[f64; 2]>,
+    /// For an entity: the only kinds that it is given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kinds: Vec<Name>,
 }
 
 /// What a parameter takes. A position is `[x, y]` or `[x, y, z]`.
@@ -157,7 +187,7 @@ impl fmt::Display for ParamType {
 
 impl Param {
     pub fn new(name: impl Into<Name>, kind: ParamType) -> Self {
-        Self { name: name.into(), kind, choices: Vec::new() }
+        Self { name: name.into(), kind, choices: Vec::new(), range: None, kinds: Vec::new() }
     }
 
     /// What `chosen` means for a call: its first entity or position.
@@ -340,6 +370,7 @@ impl Game {
         if let Some(Err(error)) = self.root.as_ref().map(|root| self.conform_goal(root)) {
             problems.push(error.at("\"root\""));
         }
+        problems.extend(self.control_problems());
         problems
     }
 }

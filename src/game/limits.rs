@@ -42,6 +42,7 @@ limits! {
     XML_ENTITIES: "the XML", 0, "declared entities";
     MICRORTS_PARTS: "the microRTS state", 1_000_000, "elements and attributes";
 
+    COMBINATIONS: "the controls", 256, "moves";
     ENTITIES: "the state", 100_000, "entities";
     ATTRIBUTES: "the object", 10_000, "named values";
     /// Each value within an object repeats that object's name.

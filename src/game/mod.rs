@@ -3,6 +3,7 @@
 mod action;
 mod activity;
 mod call;
+pub mod controls;
 mod definition;
 mod entity;
 mod entity_reader;

@@ -46,6 +46,9 @@ pub struct Ended {
     /// It finished, and did not fail.
     #[serde(default = "worked")]
     pub ok: bool,
+    /// Of an actor that does several things at once, the name of the one that ended. Left out, they all did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<Name>,
 }
 
 fn worked() -> bool {
@@ -54,6 +57,12 @@ fn worked() -> bool {
 
 impl Ended {
     pub fn new(actor: impl Into<Name>, ok: bool) -> Self {
-        Self { actor: actor.into(), ok }
+        Self { actor: actor.into(), ok, only: None }
+    }
+
+    /// The end of just this action. What the actor does on other channels goes on.
+    #[must_use]
+    pub fn only(self, action: impl Into<Name>) -> Self {
+        Self { only: Some(action.into()), ..self }
     }
 }

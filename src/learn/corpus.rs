@@ -262,7 +262,8 @@ fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -
 
 /// The metric by which more targets were the nearest of their like. Undecided, it is steps on a grid.
 fn likeliest_metric(demos: &[Demo<'_>]) -> Metric {
-    let (mut lead_of_steps, mut on_grid) = (0, true);
+    let moves_freely = |demo: &Demo<'_>| demo.game.has_controls() && demo.game.controls.cell.is_none();
+    let (mut lead_of_steps, mut on_grid) = (0, !demos.iter().any(moves_freely));
     for (demo, act) in demos.iter().flat_map(|demo| demo.acts.iter().map(move |act| (demo, act))) {
         let state = demo.state(act.start);
         let target = act.call.args.iter().find_map(|arg| state.entity(arg.as_text()?));

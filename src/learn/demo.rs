@@ -73,6 +73,9 @@ impl<'a> Demo<'a> {
         finished.into_iter().for_each(|act| history.completed(self.time(act.end), act.actor(), &act.call));
         for tick in self.trace.entries.iter().map(|entry| &entry.tick) {
             tick.events.iter().for_each(|event| history.happened(tick.time, event));
+            if self.game.has_controls() {
+                history.saw(tick.time, &tick.state);
+            }
         }
         self.history = history;
     }
@@ -137,7 +140,7 @@ impl<'a> Demo<'a> {
 /// The actions that the game knows. Those of one entry stand in an order of their own, whatever the file's: by name,
 /// and then as the planner gives them out, the actor nearest to its work first.
 fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
-    let spans = trace.spans();
+    let spans = trace.spans_in(game);
     let calls: Vec<Option<Call>> = spans.iter().map(|span| game.conform_action(&span.shown.action).ok()).collect();
     let mut order: Vec<usize> = (0..spans.len()).filter(|span| calls[*span].is_some()).collect();
     for together in order.chunk_by_mut(|a, b| spans[*a].start == spans[*b].start).filter(|it| it.len() > 1) {

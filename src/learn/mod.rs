@@ -6,7 +6,7 @@
 //! 4. `score` says which are shortest, together with the decisions that they get wrong.
 //! 5. `prove` runs the planner beside the demonstrations, to choose among the finalists and to report what differs.
 //!
-//! Last, `correct` mends the behaviors to fit what the author showed on taking over.
+//! Play with `keys` is first turned into orders. Last, `correct` mends the behaviors to fit what the author showed on taking over.
 
 mod alternatives;
 mod cases;
@@ -17,6 +17,7 @@ mod describe;
 mod generalise;
 mod guard;
 mod intent;
+mod keys;
 mod lists;
 mod outline;
 mod priors;
@@ -34,6 +35,7 @@ use std::{
 };
 
 pub use alternatives::{Alternative, Alternatives, alternatives};
+pub use keys::{Lifted, lift, with_controls};
 pub use outline::{Allen, Interval, Outline, Reduced};
 pub use priors::Prior;
 pub use prove::leads_to;
@@ -41,6 +43,7 @@ pub use suggest::{fill_gaps, suggest};
 
 use self::{
     corpus::Corpus,
+    keys::{Orders, Reflexes},
     lists::{commonest, correlation, distinct, grouped, hash_grouped, median, quantile, round_between, share, spread},
     prove::Prover,
 };
@@ -96,8 +99,12 @@ fn learn_in_stages(
         workers.go_on().map_err(|_| Error::new("learning was cancelled"))
     };
     begin("reading the demonstrations", 0.0)?;
-    let prepared = prepared(game, traces, *options, workers)?;
-    let (game, top) = Library::with_top(game);
+    let mut traces = traces.to_vec();
+    traces.sort_by(|a, b| a.name.cmp(&b.name));
+    let orders = Orders::of(&with_controls(game, &traces));
+    let (prepared, played): (Vec<_>, Vec<_>) = prepared(&orders, &traces, *options, workers)?.into_iter().unzip();
+    let stated = game;
+    let (game, top) = Library::with_top(&orders.game);
     prepared.iter().try_for_each(|trace| correct::check(&game, trace))?;
     let (corrections, demonstrations): (Vec<&Trace>, Vec<&Trace>) =
         prepared.iter().map(|trace| &**trace).partition(|trace| trace.header.correction.is_some());
@@ -125,37 +132,43 @@ fn learn_in_stages(
         correct::apply(&mut library, &demonstrations, &corrections, cases_off, workers);
     }
     begin("checking the library", 0.9)?;
-    library.check_limits()?;
     library.report = prover.report(&mut library.behaviors);
+    if let Some(stand_in) = &orders.stand_in {
+        let named = prepared.iter().map(|trace| trace.name.as_str()).zip(played);
+        let teaching = named.filter(|(name, _)| !cases_off.contains(&correct::case_id(name)));
+        Reflexes::new(&corpus, stand_in, teaching).write(&mut library, workers);
+        library.game = Library::with_top(stated).0.with_controls_of(&library.game);
+    }
+    library.check_limits()?;
     begin("done", 1.0).map(|()| library)
 }
 
-/// The traces with their suggestions, under names of their own, and in the order of those, so that the same traces
+/// The traces as orders, with their suggestions, each beside its original. They are under names of their own, and in the order of those, so that the same traces
 /// give the same library in whatever order they come.
 fn prepared<'a>(
-    game: &Game,
+    orders: &Orders,
     traces: &[&'a Trace],
     options: Options,
     workers: &Shared<'_>,
-) -> Result<Vec<Cow<'a, Trace>>, Error> {
+) -> Result<Vec<(Cow<'a, Trace>, &'a Trace)>, Error> {
     let prepare = |place: usize| {
-        let mut trace = Cow::Borrowed(traces[place]);
-        if let Some(problem) = trace.problems(game).into_iter().next() {
-            return Err(problem.in_file(&trace.name));
+        if let Some(problem) = traces[place].problems(&orders.game).into_iter().next() {
+            return Err(problem.in_file(&traces[place].name));
         }
+        let mut trace = orders.trace(traces[place]);
         if options.suggest && trace.header.correction.is_none() && !workers.is_cancelled() {
-            fill_gaps(game, trace.to_mut());
+            fill_gaps(&orders.game, trace.to_mut());
         }
-        Ok(trace)
+        Ok((trace, traces[place]))
     };
     let mut prepared = workers.map(traces.len(), prepare).into_iter().collect::<Result<Vec<_>, Error>>()?;
     let mut names = HashSet::new();
-    for trace in &mut prepared {
+    for (trace, _) in &mut prepared {
         // Cases name their trace, and files in different folders can share a name.
         while !names.insert(trace.name.clone()) {
             trace.to_mut().name.push('+');
         }
     }
-    prepared.sort_by(|a, b| a.name.cmp(&b.name));
+    prepared.sort_by(|a, b| a.0.name.cmp(&b.0.name));
     Ok(prepared)
 }

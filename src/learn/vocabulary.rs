@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{demo::Demo, spread};
+use super::{
+    demo::{Act, Demo},
+    spread,
+};
 use crate::game::{Entity, Expr, Game, Name, Record, State, Value};
 
 /// Text with more values than this is free text, and no choice among a few.
@@ -144,6 +147,7 @@ impl Vocabulary {
             }
         }
         vocabulary.note_derived(game, demos);
+        vocabulary.forget_poses(game, demos);
         let numbers = vocabulary.globals.iter().filter(|(_, seen)| seen.is_varying_number());
         vocabulary.scales = numbers.map(|(name, _)| name.clone()).filter(|name| !restless.contains(name)).collect();
         vocabulary.clocks = restless.difference(&falling).map(|name| (*name).clone()).collect();
@@ -164,6 +168,28 @@ impl Vocabulary {
                 kind.moves |= old.position != entity.position;
             }
             note(&mut kind.attributes, &entity.attributes, state);
+        }
+    }
+
+    /// Where Playact does the walking, an order is chosen before it. Which way the actor faces then, and what else it says
+    /// of the spot on which it stands, is chance.
+    fn forget_poses(&mut self, game: &Game, demos: &[Demo<'_>]) {
+        let walks = |act: &&Act<'_>| game.action(&act.call.name).is_some_and(|action| action.skill.is_some());
+        let mut changes: BTreeMap<[&Name; 2], [usize; 2]> = BTreeMap::new();
+        for (demo, act) in demos.iter().flat_map(|demo| demo.acts.iter().filter(walks).map(move |act| (demo, act))) {
+            for entry in act.start..act.end {
+                let Some((old, new)) = demo.actor_at(act, entry).zip(demo.actor_at(act, entry + 1)) else { continue };
+                let [from, to] = [old, new].map(|it| (it.position, game.controls.heading_of(it)));
+                let is_heading = |name: &Name| game.controls.heading.as_ref().is_some_and(|it| it.attribute == *name);
+                for (name, value) in new.attributes.iter().filter(|(name, it)| old.attributes.value(name) != Some(it)) {
+                    let is_pose = from != to && (value.as_number().is_none() || is_heading(name));
+                    // What changes at the end of a walk is what the walk was for.
+                    changes.entry([&new.kind, name]).or_default()[usize::from(is_pose && entry + 1 < act.end)] += 1;
+                }
+            }
+        }
+        for ([kind, name], _) in changes.into_iter().filter(|(_, [other, in_walking])| in_walking > other) {
+            self.kinds.get_mut(kind).and_then(|kind| kind.attributes.remove(name));
         }
     }
 

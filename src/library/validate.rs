@@ -27,7 +27,8 @@ impl Library {
         // For a game with no root goal, learning added one for the top behavior.
         let added = self.top.iter().filter(|top| game.root_goal().is_none() && game.goal(&top.name).is_none());
         let added = added.filter_map(|top| self.game.goal(&top.name)).filter(|goal| goal.success.is_none());
-        let game = &Game { goals: game.goals.iter().chain(added).cloned().collect(), ..game.clone() };
+        let game =
+            &Game { goals: game.goals.iter().chain(added).cloned().collect(), ..game.with_controls_of(&self.game) };
         let mut problems: Vec<Error> =
             self.top.iter().filter_map(|top| game.conform_goal(top).err()).map(|error| error.at("\"top\"")).collect();
         for behavior in self.edited_behaviors() {

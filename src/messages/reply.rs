@@ -4,7 +4,7 @@ use super::request::MAIN_AGENT;
 use crate::{
     embed::Runtime,
     game::{Action, Game, Name, ParamType, State},
-    planner::{Decision, Fallback, Status},
+    planner::{Decision, Fallback, Release, Status},
 };
 
 /// The answer to a request that decides nothing.
@@ -19,6 +19,10 @@ pub(super) fn decision(runtime: &Runtime, game: &Game, decision: &Decision) -> J
         reply["actions"] = decision.actions.iter().map(|chosen| action(game, state, chosen)).collect();
         if !decision.cancel.is_empty() {
             reply["cancel"] = decision.cancel.iter().map(|actor| id(state, actor)).collect();
+        }
+        if !decision.release.is_empty() {
+            let release = |it: &Release| json!({"actor": id(state, &it.actor), "name": it.name});
+            reply["release"] = decision.release.iter().map(release).collect();
         }
         if !decision.fallback.is_empty() {
             reply["fallback"] = decision.fallback.iter().map(|forced| fallback(forced, |it| id(state, it))).collect();

@@ -51,6 +51,9 @@ impl<'a> World<'a> {
         for turn in turns().filter(|turn| turn.step.stops && is_first_pass) {
             attempt.acted |= self.stop_lapsed(node, turn, &mut attempt.steps[turn.place]);
         }
+        for turn in turns().filter(|turn| play.continuous[turn.place] && is_first_pass) {
+            attempt.acted |= self.decide_anew(node, turn, &mut attempt.steps[turn.place]);
+        }
         for turn in turns().filter(|turn| turn.step.yields) {
             self.review(node, turn, &attempt.steps[turn.place]);
         }
@@ -85,11 +88,36 @@ impl<'a> World<'a> {
         node.attempt = Some(attempt);
     }
 
-    /// Ends the jobs whose guard no longer holds, and says whether there were any. Their step counts as carried out.
+    /// Ends the jobs whose guard no longer holds, and says whether there were any.
     fn stop_lapsed(&mut self, node: &Node, turn: Turn<'a>, run: &mut StepRun) -> bool {
+        self.stop_unless(turn, run, |world, job| {
+            world.guard_holds(node, turn, job.actor.as_ref().and_then(|id| world.actor(id)), &job.call)
+        })
+    }
+
+    /// Gives each job on a key its present arguments, or ends it if it would not start now. Says whether any ended.
+    fn decide_anew(&mut self, node: &Node, turn: Turn<'a>, run: &mut StepRun) -> bool {
+        self.stop_unless(turn, run, |world, job| {
+            let Some(actor) = job.actor.as_ref().and_then(|id| world.actor(id)) else { return true };
+            let Ok(adapted) = world.adapt(node, turn, Some(actor), 0) else { return false };
+            if job.call.args != *adapted.args && world.shared.crew.holds(&actor.id, job.ticket) {
+                job.call.args = adapted.args.into_vec();
+                world.shared.crew.revise(&actor.id, turn.play.channels[turn.place], &job.call);
+            }
+            true
+        })
+    }
+
+    /// The step of a job that does not go on counts as carried out.
+    fn stop_unless(
+        &mut self,
+        turn: Turn<'a>,
+        run: &mut StepRun,
+        mut goes_on: impl FnMut(&mut Self, &mut Job) -> bool,
+    ) -> bool {
         let before = run.jobs.len();
-        run.jobs.retain(|job| {
-            let goes_on = self.guard_holds(node, turn, job.actor.as_ref().and_then(|id| self.actor(id)), &job.call);
+        run.jobs.retain_mut(|job| {
+            let goes_on = goes_on(self, job);
             if !goes_on {
                 let ids = [turn.play.behavior.id, turn.step.id];
                 self.note_step(EventKind::StepSucceeded, ids, job.actor.as_ref(), &job.call, None);
@@ -117,7 +145,7 @@ impl<'a> World<'a> {
     /// Goes on with a step's jobs: changes their targets, resumes those that were interrupted, and descends.
     fn carry_on(&mut self, node: &mut Node, turn: Turn<'a>, run: &mut StepRun) {
         for job in &mut run.jobs {
-            let link = Link::of(turn.place, turn.step, job);
+            let link = Link::of(turn.play, turn.place, job);
             if let Some(actor) = job.actor.as_ref().and_then(|id| self.actor(id)) {
                 if self.shared.crew.holds(&actor.id, job.ticket) {
                     if let Some(better) = self.retargeted(node, turn, actor, job) {
@@ -172,8 +200,8 @@ impl<'a> World<'a> {
         };
         for actor in only.as_ref().map_or(self.actors, Option::as_slice) {
             if !matches!(&step.by, Performer::Kinds(kinds) if !kinds.contains(&actor.kind))
+                && self.can_take(actor, Link::to(turn.play, place, 0, true))
                 && !run.jobs.iter().any(|job| job.actor.as_ref() == Some(&actor.id))
-                && self.can_take(actor, Link::to(place, step, 0, true))
             {
                 found.push(Some(*actor));
             }
@@ -267,7 +295,7 @@ impl<'a> World<'a> {
     ) -> Option<Job> {
         let (ticket, launches, callee) = (self.shared.ticket(), self.launches, adapted.callee);
         let call = adapted.into_call();
-        let link = Link::to(turn.place, turn.step, ticket, actor.is_some());
+        let link = Link::to(turn.play, turn.place, ticket, actor.is_some());
         let id = actor.map(|actor| actor.id.clone());
         let (behavior, sight, noted) = (&turn.play.behavior, self.sight(node, actor), self.shared.journal.fresh.len());
         self.note_step(EventKind::StepStarted, [behavior.id, turn.step.id], id.as_ref(), &call, None);

@@ -150,7 +150,10 @@ impl<'a> World<'a> {
                 }
                 description => context.eval(description),
             };
-            let value = context.argument(param.kind, &datum)?;
+            let value = match (context.argument(param.kind, &datum)?, param.range) {
+                (Value::Number(number), Some([least, most])) => number.min(most).max(least).into(),
+                (value, _) => value,
+            };
             drop(datum);
             args.push(value);
         }

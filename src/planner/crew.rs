@@ -1,4 +1,4 @@
-//! Who is doing what, and for whom. An actor has one owner at a time.
+//! Who is doing what, and for whom. An actor has one owner at a time, and one more for each channel.
 
 use std::{
     hash::{Hash, Hasher},
@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{Decision, playbook::Playbook};
-use crate::game::{Call, Doing, Ended, Entity, Name, State, Value};
+use crate::game::{Call, Doing, Ended, Entity, Name, State, Value, json};
 
 /// One level of the way from an agent down to a job.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -22,10 +22,17 @@ pub(super) struct Link {
     pub solo: bool,
     /// Its reason has lapsed, and any other step may have the actor.
     pub yielded: bool,
+    /// The number of its action's channel, or 0.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub channel: usize,
+    /// Its action is a key or steering, which any more urgent step may end, and which does not outlive its job.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub continuous: bool,
 }
 
 /// The owner of an actor that was taken from the planner. No step is urgent enough to take it back.
-const OUTSIDE: Link = Link { ticket: u64::MAX, step: 0, interrupt: true, solo: true, yielded: false };
+const OUTSIDE: Link =
+    Link { ticket: u64::MAX, step: 0, interrupt: true, solo: true, yielded: false, channel: 0, continuous: false };
 
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -44,6 +51,9 @@ pub(super) struct Crew {
     wanted: Team,
     /// What the game was last told. A decision is the difference, so an action that two goals want is issued once.
     told: Vec<(Name, Call)>,
+    /// The same for each channel, from number 1. There, only an action has a duty.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    channels: Vec<Crew>,
 }
 
 /// A watched planner keeps the team as each step saw it, and copies it only when it changes.
@@ -56,6 +66,16 @@ fn leave(team: &mut Team, actor: &Name) {
 }
 
 impl Crew {
+    /// The part that is about one channel.
+    pub fn on(&self, channel: usize) -> &Self {
+        channel.checked_sub(1).and_then(|place| self.channels.get(place)).unwrap_or(self)
+    }
+
+    /// What is wanted of whom, on all channels.
+    pub fn all_wanted(&self) -> impl Iterator<Item = &Doing> {
+        self.wanted.iter().chain(self.channels.iter().flat_map(|crew| crew.wanted.iter()))
+    }
+
     pub fn team(&self) -> &Team {
         &self.wanted
     }
@@ -70,11 +90,12 @@ impl Crew {
 
     /// All who have a duty or an action, some of them twice.
     pub fn members(&self) -> impl Iterator<Item = &Name> {
-        self.duties.iter().map(|duty| &duty.actor).chain(self.wanted.iter().map(|doing| &doing.actor))
+        self.duties.iter().map(|duty| &duty.actor).chain(self.all_wanted().map(|doing| &doing.actor))
     }
 
     pub fn hash_duties(&self, hasher: &mut impl Hasher) {
         self.duties.hash(hasher);
+        self.channels.iter().for_each(|crew| crew.duties.hash(hasher));
     }
 
     fn duty(&self, actor: &Name) -> Option<&Duty> {
@@ -87,6 +108,7 @@ impl Crew {
 
     pub fn holds(&self, actor: &Name, ticket: u64) -> bool {
         self.chain(actor).iter().any(|link| link.ticket == ticket)
+            || self.channels.iter().any(|crew| crew.chain(actor).last().is_some_and(|link| link.ticket == ticket))
     }
 
     pub fn result(&self, actor: &Name) -> Option<bool> {
@@ -95,7 +117,10 @@ impl Crew {
 
     /// Whether the job at the end of `path` may take this actor.
     pub fn is_available(&self, actor: &Name, path: &[Link]) -> bool {
-        let chain = self.chain(actor);
+        let chain = match path.last().and_then(|link| link.channel.checked_sub(1)) {
+            Some(place) if !self.is_reserved(actor) => self.channels.get(place).map_or(&[][..], |it| it.chain(actor)),
+            _ => self.chain(actor),
+        };
         let shared = chain.iter().zip(path).take_while(|(theirs, mine)| theirs.ticket == mine.ticket).count();
         let (theirs, mine) = (&chain[shared..], &path[shared..]);
         let (Some(their_step), Some(my_step)) = (theirs.first(), mine.first()) else { return true };
@@ -112,11 +137,47 @@ impl Crew {
         }
         // Within one behavior urgency decides. Between parallel branches, an interrupt beats what is not one.
         let parallel = !their_step.solo || !my_step.solo;
-        interrupts(mine) && (my_step.step < their_step.step || (parallel && !interrupts(theirs)))
+        let is_more_urgent = my_step.step < their_step.step;
+        (is_more_urgent && their_step.continuous)
+            || (interrupts(mine) && (is_more_urgent || (parallel && !interrupts(theirs))))
     }
 
     /// Gives the actor to the job at the end of `chain`, with an action or to stand by.
     pub fn assign(&mut self, actor: &Name, chain: Vec<Link>, doing: Option<Doing>) {
+        let Some((Link { channel: channel @ 1.., .. }, above)) = chain.split_last() else {
+            return self.assign_here(actor, chain, doing);
+        };
+        // A goal of one actor's keeps that actor, whichever channel it acts on.
+        if above.iter().rfind(|link| link.solo).is_some_and(|link| !self.holds(actor, link.ticket)) {
+            self.assign_here(actor, above.to_vec(), None);
+        }
+        let place = channel - 1;
+        self.channels.resize_with(self.channels.len().max(place + 1), Self::default);
+        self.channels[place].assign_here(actor, chain, doing);
+    }
+
+    /// Gives an action that is under way other arguments.
+    pub fn revise(&mut self, actor: &Name, channel: usize, action: &Call) {
+        let crew = match channel.checked_sub(1).filter(|place| *place < self.channels.len()) {
+            Some(place) => &mut self.channels[place],
+            None => self,
+        };
+        if let Some(doing) = Arc::make_mut(&mut crew.wanted).iter_mut().find(|doing| doing.actor == *actor) {
+            doing.action.clone_from(action);
+        }
+    }
+
+    /// Ends an actor's keys, and its actions that Playact carries out with keys.
+    pub fn let_go_of_keys(&mut self, actor: &Name, playbook: &Playbook) {
+        let uses_keys =
+            |it: &Doing| playbook.action(&it.action.name).is_some_and(|it| it.is_key() || it.skill.is_some());
+        if self.doing(actor).is_some_and(uses_keys) {
+            self.witness(actor, None);
+        }
+        self.channels.iter_mut().for_each(|crew| crew.let_go_of_keys(actor, playbook));
+    }
+
+    fn assign_here(&mut self, actor: &Name, chain: Vec<Link>, doing: Option<Doing>) {
         self.duties.retain(|duty| duty.actor != *actor);
         self.duties.push(Duty { actor: actor.clone(), chain, ended: None });
         leave(&mut self.wanted, actor);
@@ -131,6 +192,7 @@ impl Crew {
 
     /// Leaves an actor with no owner, and its action alone.
     pub fn release(&mut self, actor: &Name) {
+        self.channels.iter_mut().for_each(|crew| crew.release(actor));
         self.duties.retain(|duty| duty.actor != *actor);
     }
 
@@ -152,30 +214,35 @@ impl Crew {
 
     /// Follows a job whose step has another place or urgency now.
     pub fn relink(&mut self, moved: Link) {
+        self.channels.iter_mut().for_each(|crew| crew.relink(moved));
         let links = self.duties.iter_mut().flat_map(|duty| &mut duty.chain);
         links.filter(|link| link.ticket == moved.ticket).for_each(|link| *link = moved);
     }
 
     pub fn set_yielded(&mut self, actor: &Name, ticket: u64, yielded: bool) {
+        self.channels.iter_mut().for_each(|crew| crew.set_yielded(actor, ticket, yielded));
         let links = self.duties.iter_mut().filter(|duty| duty.actor == *actor).flat_map(|duty| &mut duty.chain);
         links.filter(|link| link.ticket == ticket).for_each(|link| link.yielded = yielded);
     }
 
     /// Hands the actors of a job back to the jobs above it. Their actions go on unless `cancel` is set.
     pub fn dismiss(&mut self, ticket: u64, cancel: bool) {
+        self.channels.iter_mut().for_each(|crew| crew.dismiss(ticket, cancel));
         self.duties.retain_mut(|duty| {
             let Some(level) = duty.chain.iter().position(|link| link.ticket == ticket) else { return true };
+            let last = duty.chain[duty.chain.len() - 1];
             duty.chain.truncate(level);
             duty.ended = None;
-            if cancel {
+            if cancel || last.continuous {
                 leave(&mut self.wanted, &duty.actor);
             }
-            duty.chain.iter().any(|link| link.solo)
+            last.channel == 0 && duty.chain.iter().any(|link| link.solo)
         });
     }
 
     /// Takes from an agent those who are not among its actors, and cancels their actions.
     pub fn keep_to(&mut self, agent: u64, actors: &[&Entity]) {
+        self.channels.iter_mut().for_each(|crew| crew.keep_to(agent, actors));
         self.duties.retain(|duty| {
             let stays = duty.chain.first().is_none_or(|link| link.ticket != agent)
                 || actors.iter().any(|actor| actor.id == duty.actor);
@@ -188,13 +255,19 @@ impl Crew {
 
     /// Notes that an action ended, and returns it.
     pub fn end(&mut self, ended: &Ended) -> Option<Call> {
-        let (_, action) = self.told.remove(self.told.iter().position(|(actor, _)| *actor == ended.actor)?);
+        let aside = self.channels.iter_mut().filter_map(|crew| crew.end(ended)).last();
+        let is_over = |(actor, call): &(Name, Call)| {
+            *actor == ended.actor && ended.only.as_ref().is_none_or(|only| *only == call.name)
+        };
+        let Some(place) = self.told.iter().position(is_over) else { return aside };
+        let (_, action) = self.told.remove(place);
         leave(&mut self.wanted, &ended.actor);
         self.duties.iter_mut().filter(|duty| duty.actor == ended.actor).for_each(|duty| duty.ended = Some(ended.ok));
         Some(action)
     }
 
     pub fn drop_absent(&mut self, state: &State) {
+        self.channels.iter_mut().for_each(|crew| crew.drop_absent(state));
         self.duties.retain(|duty| state.entity(&duty.actor).is_some());
         let is_present = |doing: &Doing| state.entity(&doing.actor).is_some();
         if !self.wanted.iter().all(is_present) {
@@ -220,7 +293,9 @@ impl Crew {
             }
         }
         let cancel = self.told.drain(self.wanted.len()..).map(|(actor, _)| actor).collect();
-        Decision { actions, cancel, fallback: Vec::new() }
+        // Which of an actor's actions is cancelled is for the motor to work out.
+        actions.extend(self.channels.iter_mut().flat_map(|crew| crew.decide(playbook).actions));
+        Decision { actions, cancel, ..Decision::default() }
     }
 }
 

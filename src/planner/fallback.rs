@@ -171,7 +171,7 @@ impl<'a> World<'a> {
             Way::Start(adapted, relaxed) => self.start_forced(node, turn, run, (actor, adapted), forced(relaxed)),
             Way::Descend(place) => {
                 let job = &mut run.jobs[place];
-                let link = Link::of(turn.place, turn.step, job);
+                let link = Link::of(turn.play, turn.place, job);
                 let Work::Goal(child) = &mut job.work else { return false };
                 self.within(link, child, |world, child| world.fall_back(child, stalled_for, false))
             }

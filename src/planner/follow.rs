@@ -70,7 +70,7 @@ impl Planner {
         let before: Vec<Doing> = self.team().iter().filter(|doing| !has_ended(&doing.actor)).cloned().collect();
         let (last_ticket, playbook) = (self.shared.tickets, self.playbook.clone());
         self.rest.end();
-        self.tick(tick)?;
+        self.tick_trees(tick)?;
         let (game, mut intents) = (&playbook.library.game, Vec::<Intent>::new());
         for agent in &self.agents {
             for actor in agent.actors.among(&Context::new(game, &tick.state)).into_iter().map(|actor| &actor.id) {
@@ -103,7 +103,7 @@ impl Planner {
             let mut ahead = self.clone();
             for passed in 0..MOST_PASSED {
                 ahead.rest.end();
-                if ahead.tick(tick).is_ok()
+                if ahead.tick_trees(tick).is_ok()
                     && ahead.shared.crew.doing(&action.actor).is_some_and(|it| it.action.name == action.name)
                 {
                     if passed > 0 {

@@ -14,6 +14,7 @@ mod fallback;
 mod follow;
 mod group;
 mod journal;
+mod motor;
 mod playbook;
 mod relax;
 mod rest;
@@ -29,6 +30,7 @@ mod swap;
 mod take_over;
 mod tree;
 mod unstarted;
+mod urges;
 mod view;
 mod world;
 
@@ -49,9 +51,12 @@ pub use journal::{Event, EventKind, Tally, Watch};
 pub use solo::{Coach, Pursuit, SavedPursuit};
 pub use view::{Branch, BranchKind, Progress, Reason};
 
-use self::{crew::Crew, journal::Journal, playbook::Playbook, rest::Rest, shunned::Shunned, tree::Node, world::World};
+use self::{
+    crew::Crew, journal::Journal, motor::Motor, playbook::Playbook, rest::Rest, shunned::Shunned, tree::Node,
+    world::World,
+};
 use crate::{
-    game::{Action, Call, Context, Entity, Error, Expr, History, Name, Tick, expr::Tracker},
+    game::{Action, Call, Context, Doing, Entity, Error, Expr, History, Name, Point, Tick, expr::Tracker},
     library::{Id, Library, Outcome},
 };
 
@@ -93,8 +98,20 @@ pub struct Decision {
     pub actions: Vec<Action>,
     /// The actors whose actions are no longer wanted, and who are given no new one.
     pub cancel: Vec<Name>,
+    /// The actions that are no longer wanted, of actors who go on with something on another channel.
+    pub release: Vec<Release>,
     /// The steps that were forced in this tick, because their behaviors had stalled. The game need do nothing about it.
     pub fallback: Vec<Fallback>,
+}
+
+/// One of the things that an actor does at once, which is to stop.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Release {
+    pub actor: Name,
+    /// The action's name.
+    pub name: Name,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -115,6 +132,8 @@ struct Agent {
 struct Shared {
     crew: Crew,
     history: History,
+    #[serde(default, skip_serializing_if = "crate::game::json::is_default")]
+    motor: Motor,
     #[serde(serialize_with = "saved::Random::write", deserialize_with = "saved::Random::read")]
     #[cfg_attr(feature = "cli", schemars(with = "saved::Random"))]
     random: ChaCha8Rng,
@@ -150,6 +169,7 @@ impl Planner {
         let shared = Shared {
             crew: Crew::default(),
             history: History::default(),
+            motor: Motor::default(),
             random,
             time: None,
             tickets: 0,
@@ -170,7 +190,7 @@ impl Planner {
         let root = Node::new(&self.playbook, self.playbook.conform_goal(goal)?, None);
         self.stop(name);
         if self.agents.iter().all(|agent| agent.root.status != Status::Running) {
-            (self.shared.crew, self.shared.history, self.shared.time) = Default::default();
+            (self.shared.crew, self.shared.history, self.shared.motor, self.shared.time) = Default::default();
         }
         let ticket = self.shared.ticket();
         self.agents.push(Agent { name: name.into(), ticket, actors, root, shunned: Shunned::default(), forced: None });
@@ -263,6 +283,35 @@ impl Planner {
 
     /// Takes in one moment of the game and decides. A tick that is refused changes nothing.
     pub fn tick(&mut self, tick: &Tick) -> Result<Decision, Error> {
+        if !self.playbook.has_controls {
+            return self.tick_trees(tick);
+        }
+        self.advance_to(tick)?;
+        let playbook = self.playbook.clone();
+        let Shared { motor, history, .. } = &mut self.shared;
+        let plain = Context { now: tick.time, ..Context::new(&playbook.library.game, &tick.state) };
+        let ended = motor.observe(&playbook, &Context { history: Some(history), ..plain }, &tick.ended);
+        let Decision { fallback, .. } = self.tick_trees(&Tick { ended, ..tick.clone() })?;
+        let Shared { motor, history, crew, .. } = &mut self.shared;
+        // What the author gave an actor is not given again.
+        let reserved: Vec<&Name> = crew.reserved().collect();
+        let is_given = |it: &&Doing| !reserved.contains(&&it.actor) || motor.inputs(&it.actor).contains(&it.action);
+        let wanted: Vec<_> = crew.all_wanted().filter(is_given).map(|doing| (&doing.actor, &doing.action)).collect();
+        let decision = motor.decide(&playbook, &Context { history: Some(history), ..plain }, wanted.into_iter());
+        Ok(Decision { fallback, ..decision })
+    }
+
+    /// The way that an actor means to take to where its order is carried out. Empty unless Playact does the walking.
+    pub fn course(&self, actor: &Name) -> &[Point] {
+        self.shared.motor.course(actor)
+    }
+
+    /// The inputs that the game has from an actor that is played with keys.
+    pub fn inputs(&self, actor: &Name) -> &[Call] {
+        self.shared.motor.inputs(actor)
+    }
+
+    fn advance_to(&mut self, tick: &Tick) -> Result<(), Error> {
         if !tick.time.is_finite() {
             return Err(Error::new("the time is not a finite number"));
         }
@@ -270,6 +319,15 @@ impl Planner {
             return Err(Error::new(format!("time runs backwards, from {before} to {}", tick.time)));
         }
         self.shared.time = Some(tick.time);
+        if self.playbook.uses_velocity {
+            self.shared.history.saw_lately(tick.time, &tick.state);
+        }
+        Ok(())
+    }
+
+    /// A tick in the terms of the behaviors, where a skill is an action like any other.
+    fn tick_trees(&mut self, tick: &Tick) -> Result<Decision, Error> {
+        self.advance_to(tick)?;
         if tick.ended.is_empty() && tick.events.is_empty() && self.rests_through(tick) {
             return Ok(Decision::default());
         }

@@ -1,11 +1,12 @@
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::shelf::Shelf;
+use super::{shelf::Shelf, urges};
 use crate::{
     game::{
         Action, ActionType, Call, Error, Expr, GoalType, Name, Param, Record,
+        controls::Combination,
         expr::{Function, Rank},
     },
     library::{Behavior, Id, Library, Outcome, Step, Task},
@@ -27,6 +28,11 @@ pub(super) struct Playbook {
     pub has_pauses: bool,
     /// Some behavior falls back when it stalls.
     pub has_patience: bool,
+    /// The game has keys, channels or skills, so decisions go through the motor.
+    pub has_controls: bool,
+    /// Something needs the state of the tick before.
+    pub uses_velocity: bool,
+    pub combinations: Vec<Combination>,
 }
 
 #[derive(Debug)]
@@ -42,6 +48,10 @@ pub(super) struct Play {
     pub guards_luck: Vec<bool>,
     /// For each step, whether it calls a goal that never finishes, and so holds nothing up.
     pub ongoing: Vec<bool>,
+    /// For each step, the number of its action's channel, or 0.
+    pub channels: Vec<usize>,
+    /// For each step, whether it is a key or steering, and so is decided anew in every tick.
+    pub continuous: Vec<bool>,
     /// For each step, the place of its action or goal among the game's.
     callees: Vec<Option<usize>>,
     pub outcomes: Vec<Outcome>,
@@ -102,8 +112,10 @@ impl Playbook {
             game.actions.iter().enumerate().rev().map(|(place, it)| (it.name.clone(), (place, slots(it)))).collect();
         let mut outcomes: FxHashMap<Id, Vec<Outcome>> = FxHashMap::default();
         library.outcomes.iter().for_each(|outcome| outcomes.entry(outcome.behavior).or_default().push(outcome.clone()));
+        let channels = Vec::from_iter(BTreeSet::from_iter(game.actions.iter().filter_map(|it| it.channel.as_ref())));
         let (mut plays, mut ways) = (Vec::new(), vec![Vec::new(); game.goals.len()]);
-        for behavior in library.edited_behaviors() {
+        for mut behavior in library.edited_behaviors() {
+            urges::compare(game, &mut behavior);
             goals.get(&behavior.goal).into_iter().for_each(|goal| ways[*goal].push(plays.len()));
             let steps = || behavior.steps.iter();
             let place = |id: &Id| steps().position(|step| step.id == *id);
@@ -114,6 +126,11 @@ impl Playbook {
             };
             let is_ongoing =
                 |step: &Step| step.task.goal().and(callee(step)).is_some_and(|goal| game.goals[goal].ongoing);
+            let action = |step: &Step| game.actions.get(callee(step)?).filter(|_| step.task.goal().is_none());
+            let channel = |step: &Step| {
+                let own = action(step)?.channel.as_ref()?;
+                channels.iter().position(|channel| *channel == own)
+            };
             let guards =
                 |test: fn(&Expr) -> bool| steps().map(|step| step.guard.iter().any(|it| it.contains(test))).collect();
             plays.push(Play {
@@ -122,6 +139,8 @@ impl Playbook {
                 guards_choice: guards(|part| *part == Expr::Chosen),
                 guards_luck: guards(|part| matches!(part, Expr::Pick(pick) if pick.rank == Rank::Random)),
                 ongoing: steps().map(is_ongoing).collect(),
+                channels: steps().map(|step| channel(step).map_or(0, |place| place + 1)).collect(),
+                continuous: steps().map(|step| action(step).is_some_and(ActionType::is_continuous)).collect(),
                 callees: steps().map(callee).collect(),
                 outcomes: outcomes.remove(&behavior.id).unwrap_or_default(),
                 patience: behavior.patience.filter(|_| steps().any(|step| !step.precedents.is_empty())),
@@ -130,19 +149,42 @@ impl Playbook {
         }
         let of_game = game.goals.iter().flat_map(|goal| &goal.success).chain(game.derived.iter().map(|it| &it.value));
         let of_game = of_game.chain(game.actions.iter().flat_map(|action| &action.precondition));
-        let mut expressions = plays.iter().flat_map(|play| play.behavior.expressions()).chain(of_game);
-        let uses_history = expressions
-            .any(|expr| expr.contains(|part| matches!(part, Expr::Call(Function::Since | Function::Ever, _))));
-        drop(expressions);
+        let mut called = Vec::new();
+        for expr in plays.iter().flat_map(|play| play.behavior.expressions()).chain(of_game) {
+            expr.walk(&mut |part| {
+                called.extend(if let Expr::Call(function, _) = part { Some(*function) } else { None })
+            });
+        }
+        let uses_velocity = called.iter().any(|function| function.reads_velocity());
+        let uses_history = uses_velocity || called.iter().any(|it| matches!(it, Function::Since | Function::Ever));
+        let uses_velocity = uses_velocity || game.controls.inertia > 0.0;
+        let (has_controls, combinations) = (game.has_controls(), game.combinations());
         let shelves = ways.into_iter().map(|ways| Shelf::new(ways, &plays)).collect();
         let has_pauses = plays.iter().flat_map(|play| &play.behavior.steps).any(|it| matches!(it.task, Task::Wait(_)));
         let has_patience = plays.iter().any(|play| play.patience.is_some());
-        Self { library, plays, goals, actions, shelves, uses_history, has_pauses, has_patience }
+        Self {
+            library,
+            plays,
+            goals,
+            actions,
+            shelves,
+            uses_history,
+            has_pauses,
+            has_patience,
+            has_controls,
+            uses_velocity,
+            combinations,
+        }
     }
 
     #[inline]
     pub fn goal(&self, name: &Name) -> Option<&GoalType> {
         self.goals.get(name).map(|place| &self.library.game.goals[*place])
+    }
+
+    #[inline]
+    pub fn action(&self, name: &Name) -> Option<&ActionType> {
+        self.actions.get(name).map(|(place, _)| &self.library.game.actions[*place])
     }
 
     pub fn shelf(&self, goal: &Name) -> Option<&Shelf> {

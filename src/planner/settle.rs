@@ -74,10 +74,11 @@ impl World<'_> {
     /// Settles every job, and returns the last failure among them with whether its step was a rule.
     fn settle_jobs(&mut self, attempt: &mut Attempt, lingers: bool) -> Option<(Failure, bool)> {
         let mut failure = None;
-        let behavior = &self.playbook.plays[attempt.play].behavior;
+        let play = &self.playbook.plays[attempt.play];
+        let behavior = &play.behavior;
         for (place, (step, run)) in behavior.steps.iter().zip(&mut attempt.steps).enumerate() {
             run.jobs.retain_mut(|job| {
-                let fate = self.fate(place, step, job, lingers);
+                let fate = self.fate(Link::of(play, place, job), step, job, lingers);
                 if let Some((kind, why)) = fate.event() {
                     self.note_step(kind, [behavior.id, step.id], job.actor.as_ref(), &job.call, why);
                 }
@@ -108,8 +109,7 @@ impl World<'_> {
         failure
     }
 
-    fn fate(&mut self, place: usize, step: &Step, job: &mut Job, lingers: bool) -> Fate {
-        let link = Link::of(place, step, job);
+    fn fate(&mut self, link: Link, step: &Step, job: &mut Job, lingers: bool) -> Fate {
         let held = self.has_its_actor(job);
         match &mut job.work {
             Work::Goal(node) => {
@@ -130,11 +130,20 @@ impl World<'_> {
                 self.restless = true;
                 if self.now >= *until { Fate::Worked } else { Fate::Running }
             }
-            Work::Action => match job.actor.as_ref().and_then(|actor| self.shared.crew.result(actor)) {
-                Some(true) => Fate::Worked,
-                Some(false) => Fate::Failed(Failure::new(format!("{} failed", job.call))),
-                None => Fate::Running,
-            },
+            // A key that nothing keeps down is down for one tick.
+            Work::Action if link.continuous && !step.repeat && !step.stops => {
+                self.restless = true;
+                let is_down =
+                    |actor| self.shared.crew.on(link.channel).is_under_way(actor, &job.call.name, &job.call.args);
+                if job.actor.as_ref().is_some_and(is_down) { Fate::Worked } else { Fate::Running }
+            }
+            Work::Action => {
+                match job.actor.as_ref().and_then(|actor| self.shared.crew.on(link.channel).result(actor)) {
+                    Some(true) => Fate::Worked,
+                    Some(false) => Fate::Failed(Failure::new(format!("{} failed", job.call))),
+                    None => Fate::Running,
+                }
+            }
         }
     }
 

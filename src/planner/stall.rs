@@ -122,9 +122,9 @@ impl World<'_> {
     pub fn check_stalls(&mut self, node: &mut Node) {
         let Some(attempt) = node.attempt.as_mut().filter(|_| node.status == Status::Running) else { return };
         let play = &self.playbook.plays[attempt.play];
-        for (place, (step, run)) in play.behavior.steps.iter().zip(&mut attempt.steps).enumerate() {
+        for (place, run) in attempt.steps.iter_mut().enumerate() {
             for job in &mut run.jobs {
-                let (link, has_actor) = (Link::of(place, step, job), self.has_its_actor(job));
+                let (link, has_actor) = (Link::of(play, place, job), self.has_its_actor(job));
                 match &mut job.work {
                     Work::Goal(child) if has_actor => self.within(link, child, Self::check_stalls),
                     Work::Goal(child) => child.stop_stall_clocks(),

@@ -93,7 +93,7 @@ impl Swap<'_> {
                 // Those who were at the rule before it asked for a group are not called back.
                 members.admit(place, run);
             }
-            steps.push(same.map_or_else(StepRun::default, |(was, run)| self.step(was, step, place, run)));
+            steps.push(same.map_or_else(StepRun::default, |(was, run)| self.step(was, play, place, run)));
         }
         left.iter().for_each(|(_, run)| self.drop_jobs(run));
         skip_what_is_past(play, &mut steps);
@@ -101,7 +101,8 @@ impl Swap<'_> {
         Attempt { play: place, steps, situation, setbacks: 0, stalled: 0, members, stall: None, ..attempt }
     }
 
-    fn step(&mut self, was: &Step, step: &Step, place: usize, mut run: StepRun) -> StepRun {
+    fn step(&mut self, was: &Step, play: &Play, place: usize, mut run: StepRun) -> StepRun {
+        let step = &play.behavior.steps[place];
         let is_same_work = does_the_same(was, step);
         let is_same_time = (&was.guard, &was.unless, was.repeat, was.waits, was.otherwise, &was.after)
             == (&step.guard, &step.unless, step.repeat, step.waits, step.otherwise, &step.after);
@@ -112,7 +113,7 @@ impl Swap<'_> {
                 self.crew.dismiss(job.ticket, true);
                 return false;
             }
-            self.crew.relink(Link::of(place, step, job));
+            self.crew.relink(Link::of(play, place, job));
             if let Work::Goal(child) = &mut job.work {
                 self.goal(child);
             }

@@ -8,6 +8,7 @@ impl Planner {
     pub fn take_over(&mut self, actor: &Name) -> Option<Doing> {
         self.rest.end();
         self.shared.crew.reserve(actor);
+        self.shared.crew.let_go_of_keys(actor, &self.playbook);
         self.shared.crew.doing(actor).cloned()
     }
 
@@ -16,6 +17,7 @@ impl Planner {
         if self.shared.crew.is_reserved(actor) {
             self.rest.end();
             self.shared.crew.release(actor);
+            self.shared.crew.let_go_of_keys(actor, &self.playbook);
         }
     }
 
@@ -29,6 +31,9 @@ impl Planner {
         let call = self.library().game.conform_action(action).ok();
         if let Some(call) = call.filter(|_| self.shared.crew.is_reserved(&action.actor)) {
             self.rest.end();
+            if self.playbook.has_controls {
+                self.shared.motor.witness(&action.actor, call.clone());
+            }
             let doing = Doing { actor: action.actor.clone(), action: call, goals: Vec::new() };
             self.shared.crew.witness(&action.actor, Some(doing));
         }

@@ -32,7 +32,7 @@ impl<'a> World<'a> {
             match own.filter(|job| job.actor.is_none() || self.shared.crew.holds(&actor.id, job.ticket)) {
                 Some(job) => found.extend(
                     job.node()
-                        .map_or(Vec::new(), |it| self.unstarted_within(Link::of(place, step, job), it, actor, trials)),
+                        .map_or(Vec::new(), |it| self.unstarted_within(Link::of(play, place, job), it, actor, trials)),
                 ),
                 None if self.could_do(node, &step.by, actor) => {
                     found.push(self.examine(node, attempt, Turn { play, place, step }, actor, trials));
@@ -73,7 +73,7 @@ impl<'a> World<'a> {
         self.find_arguments(&context, turn, performer, &mut args);
         let (checks, lesson) = (sight.checks(library, step, &args), sight.lesson(library, step, &node.goal));
         let fails = |kind: CheckKind| checks.iter().any(|check| check.kind == kind && !check.passed);
-        let link = Link::to(turn.place, step, 0, performer.is_some());
+        let link = Link::to(turn.play, turn.place, 0, performer.is_some());
         let mut within = Vec::new();
         let obstacle = self.out_of_turn(node, attempt, turn, actor).unwrap_or_else(|| {
             match self.adapt(node, turn, performer, 0) {

@@ -5,13 +5,13 @@ use smallvec::SmallVec;
 use super::{
     Shared, Status,
     crew::Link,
-    playbook::Playbook,
+    playbook::{Play, Playbook},
     shunned::Shunned,
     tree::{Job, Node},
 };
 use crate::{
     game::{Call, Context, Entity, Game, Name, State, Tick, expr::Tracker},
-    library::{Id, Step},
+    library::Id,
 };
 
 /// Bounds the passes in one tick, each of which must have moved some step on.
@@ -150,11 +150,13 @@ impl<'a> World<'a> {
 }
 
 impl Link {
-    pub fn to(place: usize, step: &Step, ticket: u64, solo: bool) -> Self {
-        Self { ticket, step: place, interrupt: step.interrupt, solo, yielded: false }
+    pub fn to(play: &Play, place: usize, ticket: u64, solo: bool) -> Self {
+        let (interrupt, channel, continuous) =
+            (play.behavior.steps[place].interrupt, play.channels[place], play.continuous[place]);
+        Self { ticket, step: place, interrupt, solo, yielded: false, channel, continuous }
     }
 
-    pub fn of(place: usize, step: &Step, job: &Job) -> Self {
-        Self::to(place, step, job.ticket, job.actor.is_some())
+    pub fn of(play: &Play, place: usize, job: &Job) -> Self {
+        Self::to(play, place, job.ticket, job.actor.is_some())
     }
 }

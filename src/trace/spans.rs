@@ -1,7 +1,9 @@
 use std::collections::HashMap;
 
+use smallvec::SmallVec;
+
 use super::{Shown, Trace};
-use crate::game::Name;
+use crate::game::{Game, Name};
 
 /// The entries over which an action ran.
 #[derive(Clone, Copy, Debug)]
@@ -27,29 +29,50 @@ pub enum Ending {
 }
 
 impl Trace {
-    /// One span for each action, in the order of [`Self::actions`].
+    /// One span for each action, in the order of [`Self::actions`], in a game that has no channels.
     pub fn spans(&self) -> Vec<Span<'_>> {
+        self.spans_in(&Game::default())
+    }
+
+    /// As [`Self::spans`], where an action replaces only one on its own channel.
+    pub fn spans_in(&self, game: &Game) -> Vec<Span<'_>> {
+        let has_channels = game.actions.iter().any(|action| action.channel.is_some());
+        let channel = |action: &Name| game.channel_of(action).filter(|_| has_channels);
         let mut spans: Vec<Span<'_>> = Vec::new();
-        let mut running: HashMap<&Name, usize> = HashMap::new();
+        let mut running: HashMap<&Name, SmallVec<[usize; 2]>> = HashMap::new();
         for (index, entry) in self.entries.iter().enumerate() {
-            let close = |span: &mut Span<'_>, ending| (span.end, span.ending) = (index, ending);
+            let mut close = |own: &mut SmallVec<[usize; 2]>, only: Option<&Name>, ending| {
+                own.retain(|span| {
+                    let span = &mut spans[*span];
+                    let goes_on = only.is_some_and(|only| *only != span.shown.action.name);
+                    if !goes_on {
+                        (span.end, span.ending) = (index, ending);
+                    }
+                    goes_on
+                });
+            };
             for ended in &entry.tick.ended {
-                if let Some(span) = running.remove(&ended.actor) {
-                    close(&mut spans[span], if ended.ok { Ending::Finished } else { Ending::Failed });
+                if let Some(own) = running.get_mut(&ended.actor) {
+                    let ending = if ended.ok { Ending::Finished } else { Ending::Failed };
+                    close(own, ended.only.as_ref().filter(|_| has_channels), ending);
                 }
             }
-            running.retain(|actor, span| {
-                let present = entry.tick.state.entity(actor).is_some();
-                if !present {
-                    close(&mut spans[*span], Ending::Vanished);
+            running.retain(|actor, own| {
+                if entry.tick.state.entity(actor).is_none() {
+                    close(own, None, Ending::Vanished);
                 }
-                present
+                !own.is_empty()
             });
             for shown in &entry.actions {
-                let next = spans.len();
-                if let Some(span) = running.insert(&shown.action.actor, next) {
-                    close(&mut spans[span], Ending::Replaced(next));
+                let (next, own) = (spans.len(), running.entry(&shown.action.actor).or_default());
+                let is_replaced = |span: &usize| {
+                    !has_channels || channel(&spans[*span].shown.action.name) == channel(&shown.action.name)
+                };
+                if let Some(place) = own.iter().position(is_replaced) {
+                    let span = &mut spans[own.remove(place)];
+                    (span.end, span.ending) = (index, Ending::Replaced(next));
                 }
+                own.push(next);
                 spans.push(Span { shown, start: index, end: self.entries.len(), ending: Ending::Open });
             }
         }

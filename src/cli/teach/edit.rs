@@ -98,7 +98,7 @@ impl Apply {
 
 /// Learning may have added a goal for the top behavior.
 fn is_for(library: &Library, game: &Game) -> bool {
-    library.game == Library::with_top(game).0
+    library.game == Library::with_top(game).0.with_controls_of(&library.game)
 }
 
 impl Edits {

@@ -50,6 +50,7 @@ pub(super) fn of_conditions(game: &Game, seen: &Seen<'_>, report: &mut Report) {
 /// no longer fit at all.
 pub(super) fn of_game(library: &Library, game: &Game, report: &mut Report) {
     let (old, behaviors) = (&library.game, library.edited_behaviors());
+    let game = &game.with_controls_of(old);
     let stale = "has changed since this was learned; learn again from the same traces";
     for (_, step, place) in steps(&behaviors) {
         if let Task::Action(name) = &step.task

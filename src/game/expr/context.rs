@@ -104,8 +104,13 @@ impl<'a> Context<'a> {
     }
 
     pub fn allows_with(&self, action: &ActionType, args: &[Value]) -> bool {
+        let is_of_its_kinds = |(param, arg): (&Param, &Value)| {
+            param.kinds.is_empty() || self.entity(&arg.into()).is_none_or(|entity| param.kinds.contains(&entity.kind))
+        };
         let precondition = action.precondition.as_ref();
-        precondition.is_none_or(|condition| self.calling(&action.params, args, |context| context.holds(condition)))
+        action.params.iter().zip(args).all(is_of_its_kinds)
+            && precondition
+                .is_none_or(|condition| self.calling(&action.params, args, |context| context.holds(condition)))
     }
 
     /// The global that this action draws on, and how much it takes.

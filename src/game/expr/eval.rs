@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Bound, Context, Datum, Expr, Function, Operator};
+use super::{Bound, Context, Datum, Expr, Function, Operator, motion};
 use crate::game::{Entity, Name, Point, Value, position};
 
 /// The entities that quantifiers and descriptions have in hand, innermost first.
@@ -59,7 +59,11 @@ impl<'a> Context<'a> {
             Expr::Not(_) | Expr::Binary(Operator::Or | Operator::And | Operator::Equal | Operator::Unequal, ..) => {
                 Datum::Bool(self.holds_in(expr, scope))
             }
-            Expr::Negate(inner) => self.eval_in(inner, scope).number().map_or(Datum::Null, |n| Datum::Number(-n)),
+            Expr::Negate(inner) => match self.eval_in(inner, scope) {
+                Datum::Number(number) => Datum::Number(-number),
+                other => motion::arithmetic(Operator::Multiply, &Datum::Number(-1.0), &other)
+                    .map_or(Datum::Null, Datum::Point),
+            },
             Expr::Binary(operator, left, right) => self.binary(*operator, left, right, scope),
             Expr::Call(function, args) => self.call(*function, args, scope).unwrap_or_default(),
             Expr::Quantified(quantified) => self.quantified(quantified, scope),
@@ -166,8 +170,11 @@ impl<'a> Context<'a> {
         };
         match &operands {
             (Datum::Number(a), Datum::Number(b)) => arithmetic(operator, *a, *b),
-            (a, b) if operator == Operator::Add => joined(a, b).unwrap_or_default(),
-            _ => Datum::Null,
+            (a, b) => match motion::arithmetic(operator, a, b) {
+                Some(point) => Datum::Point(point),
+                None if operator == Operator::Add => joined(a, b).unwrap_or_default(),
+                None => Datum::Null,
+            },
         }
     }
 

@@ -25,10 +25,20 @@ pub enum Function {
     Inward,
     Between,
     Free,
+    Limit,
+    Either,
+    Strongest,
+    Toward,
+    Avoid,
+    Dodge,
+    Velocity,
+    Ahead,
+    Bearing,
+    Middle,
 }
 
 impl Function {
-    pub const ALL: [Self; 20] = [
+    pub const ALL: [Self; 30] = [
         Self::Exists,
         Self::Distance,
         Self::Steps,
@@ -49,6 +59,16 @@ impl Function {
         Self::Inward,
         Self::Between,
         Self::Free,
+        Self::Limit,
+        Self::Either,
+        Self::Strongest,
+        Self::Toward,
+        Self::Avoid,
+        Self::Dodge,
+        Self::Velocity,
+        Self::Ahead,
+        Self::Bearing,
+        Self::Middle,
     ];
 
     /// How it is written. A parameter that ends with `?` may be left out.
@@ -74,6 +94,16 @@ impl Function {
             Self::Inward => "inward(place, dx, dy)",
             Self::Between => "between(a, b, share)",
             Self::Free => "free(place, room?)",
+            Self::Limit => "limit(number, least, most)",
+            Self::Either => "either(condition, then, otherwise)",
+            Self::Strongest => "strongest(urge)",
+            Self::Toward => "toward(place, beyond?)",
+            Self::Avoid => "avoid(things, room?)",
+            Self::Dodge => "dodge(things, room, time)",
+            Self::Velocity => "velocity(entity)",
+            Self::Ahead => "ahead(entity, time)",
+            Self::Bearing => "bearing(place)",
+            Self::Middle => "middle()",
         }
     }
 
@@ -82,8 +112,13 @@ impl Function {
     }
 
     pub fn arity(self) -> RangeInclusive<usize> {
-        let most = self.usage().split(',').count();
+        let most = self.usage().split(',').count() - usize::from(self.usage().ends_with("()"));
         most - self.usage().matches('?').count()..=most
+    }
+
+    /// Whether it needs the state of the tick before.
+    pub fn reads_velocity(self) -> bool {
+        matches!(self, Self::Dodge | Self::Velocity | Self::Ahead)
     }
 
     /// The function that measures by this metric.
@@ -150,6 +185,17 @@ impl<'a> Context<'a> {
             }
             Function::Between => Datum::Point(place::between(position(0)?, position(1)?, number(2)?)),
             Function::Free => Datum::Point(place::free(self, position(0)?, number(1).unwrap_or(0.0))?),
+            Function::Limit => Datum::Number(number(0)?.min(number(2)?).max(number(1)?)),
+            Function::Either => arg(if arg(0).holds() { 1 } else { 2 }),
+            // The planner adds the comparison with the other rules' urges.
+            Function::Strongest => Datum::Bool(number(0)? > 0.0),
+            Function::Toward
+            | Function::Avoid
+            | Function::Dodge
+            | Function::Velocity
+            | Function::Ahead
+            | Function::Bearing
+            | Function::Middle => self.motion(function, args, scope)?,
         })
     }
 

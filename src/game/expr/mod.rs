@@ -8,6 +8,7 @@ mod datum;
 mod eval;
 mod functions;
 mod lex;
+mod motion;
 mod nested;
 mod parse;
 mod pick;

@@ -80,7 +80,9 @@ fn lessons<'a>(library: &Library, traces: &[&'a Trace]) -> Vec<Cow<'a, Trace>> {
             && library.cases.iter().any(|case| case.start.trace == trace.name.as_str())
             && trace.problems(&library.game).is_empty()
     };
-    let mut lessons: Vec<Cow<'_, Trace>> = traces.iter().filter(taught).map(|trace| Cow::Borrowed(*trace)).collect();
+    let as_orders =
+        |trace: &&'a Trace| super::lift(&library.game, trace).map_or(Cow::Borrowed(*trace), |it| Cow::Owned(it.trace));
+    let mut lessons: Vec<Cow<'_, Trace>> = traces.iter().filter(taught).map(as_orders).collect();
     for trace in lessons.iter_mut().filter(|_| library.suggested) {
         fill_gaps(&library.game, trace.to_mut());
     }

@@ -18,6 +18,7 @@ mod thresholds;
 
 use std::collections::BTreeSet;
 
+pub(super) use self::take::first_entry;
 use self::{
     brief::Brief,
     change::Change,
@@ -188,7 +189,7 @@ fn disputed(rows: &[Row]) -> impl Iterator<Item = &Row> {
     rows.iter().filter(|row| matches!(row.verdict, Verdict::Disputed { opens: true }))
 }
 
-fn case_id(trace: &str) -> Id {
+pub(super) fn case_id(trace: &str) -> Id {
     Id::of(format_args!("correction {trace}"))
 }
 

@@ -34,7 +34,7 @@ pub(super) struct Take {
     pub fussy: bool,
 }
 
-pub(super) fn first_entry(trace: &Trace) -> usize {
+pub(in crate::learn) fn first_entry(trace: &Trace) -> usize {
     let from = trace.header.correction.as_ref().and_then(|correction| correction.from);
     from.map_or(0, |from| trace.entries.partition_point(|entry| entry.tick.time < from))
 }

@@ -68,7 +68,10 @@ fn whole_lesson<'a>(
     if is_flat {
         // A goal without a condition cannot have been suggested, so it is the author's word on how the work divides.
         let subgoals = pieces.iter().filter_map(|piece| corpus.game.goal(piece.task.goal()?));
-        if subgoals.clone().next().is_none() || subgoals.clone().any(|goal| goal.success.is_none()) {
+        // Nor can one set of reflexes stand for those of several goals.
+        let walks = corpus.game.actions.iter().any(|action| action.skill.is_some());
+        let has_reflexes = !walks && corpus.game.actions.iter().any(|action| action.is_key());
+        if has_reflexes || subgoals.clone().next().is_none() || subgoals.clone().any(|goal| goal.success.is_none()) {
             return None;
         }
         pieces = pieces::flat(corpus, &cases, thin, cases_off);

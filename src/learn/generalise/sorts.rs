@@ -205,7 +205,10 @@ impl Sort {
         // A sequence that never came to its goal cannot be the whole plan.
         let goes_on = !looping.is_empty() || (lesson.goal.success.is_some() && !lesson.is_ever_met);
         let in_a_team = lesson.team && !lesson.is_deliberate(self.pieces[0]) && goes_on;
-        in_a_team || pieces().take(30).any(|piece| amid_a_loop(piece) || breaks_in(piece))
+        // Within a goal that is kept up, what was once achieved is achieved again if it is lost.
+        let has_condition = |name: &Name| lesson.corpus.game.goal(name).is_some_and(|goal| goal.success.is_some());
+        let is_kept_up = lesson.team && lesson.goal.ongoing && self.task.goal().is_some_and(has_condition);
+        in_a_team || is_kept_up || pieces().take(30).any(|piece| amid_a_loop(piece) || breaks_in(piece))
     }
 
     pub fn form_if_no_rule(&self, lesson: &Lesson<'_>) -> Form {

@@ -11,7 +11,10 @@ mod turns;
 use std::collections::{BTreeMap, HashSet};
 
 use self::effects::Effects;
-use super::demo::Demo;
+use super::{
+    demo::Demo,
+    keys::{Lifted, Orders, with_controls},
+};
 use crate::{
     game::{Call, Game},
     trace::{ActionId, Shown, Status, Trace},
@@ -39,7 +42,17 @@ pub fn fill_gaps(game: &Game, trace: &mut Trace) -> usize {
 }
 
 fn suggest_where(game: &Game, trace: &mut Trace, is_wanted: impl Fn(&Shown) -> bool) -> usize {
-    let mut proposed = propose(&Demo::new(game, trace));
+    let orders = Orders::of(&with_controls(game, &[trace]));
+    let mut proposed = match orders.lifted(trace) {
+        Some(Lifted { trace, keys }) => {
+            let proposed = propose(&Demo::new(&orders.game, &trace)).into_iter();
+            let of_keys = |(id, goals): (ActionId, Vec<Call>)| {
+                keys.get(&id).map_or(vec![id], Vec::clone).into_iter().map(move |key| (key, goals.clone()))
+            };
+            proposed.flat_map(of_keys).collect()
+        }
+        None => propose(&Demo::new(game, trace)),
+    };
     let mut count = 0;
     for shown in trace.actions_mut().filter(|shown| is_wanted(shown)) {
         shown.annotations.retain(|annotation| annotation.status != Status::Suggested);

@@ -117,6 +117,20 @@ impl<'a> Scope<'a> {
                 ("the place between", Position, vec![("", Position), ("and", Position), ("at", Number)])
             }
             Function::Free => ("the free cell nearest", Position, vec![("", Position), ("with room", Number)]),
+            Function::Limit => ("the number", Number, vec![("", Number), ("kept from", Number), ("to", Number)]),
+            Function::Either => {
+                ("depending on whether", Unknown, vec![("", Flag), ("then", Unknown), ("otherwise", Unknown)])
+            }
+            Function::Strongest => ("whether the strongest urge is", Flag, vec![("", Number)]),
+            Function::Toward => ("a pull toward", Position, vec![("", Position), ("from farther than", Number)]),
+            Function::Avoid => ("a pull away from", Position, vec![("", entity()), ("within", Number)]),
+            Function::Dodge => {
+                ("a pull out of the path of", Position, vec![("", entity()), ("by", Number), ("looking ahead", Number)])
+            }
+            Function::Velocity => ("the velocity of", Position, vec![("", entity())]),
+            Function::Ahead => ("the place ahead of", Position, vec![("", entity()), ("by the time", Number)]),
+            Function::Bearing => ("the angle to", Number, vec![("", Position)]),
+            Function::Middle => ("the middle of the world", Position, vec![]),
         };
         Signature { words, gives, takes }
     }

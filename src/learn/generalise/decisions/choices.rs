@@ -217,7 +217,8 @@ impl<'a> Opening<'a> {
         // A kind that the description names may have been all that was picked, or only most of it.
         let kind = usual.kind.as_ref().filter(|kind| likely.iter().all(|it| it == *kind));
         let action = sort.task.goal().map_or(corpus.game.action(&sort.task.name().into()), |_| None);
-        let is_always_open = action.is_some_and(|it| it.precondition.is_none() && it.cost.is_none());
+        let is_always_open =
+            action.is_some_and(|it| it.precondition.is_none() && it.cost.is_none() && params[0].kinds.is_empty());
         let (mut field, mut spots) = (Field::default(), Vec::new());
         for (row, in_turn) in self.rows.iter().zip(&self.in_turn) {
             let context = corpus.context(&row.spot);

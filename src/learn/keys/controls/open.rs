@@ -1,0 +1,141 @@
+//! What the inputs do to an actor that moves freely. Its velocity is fitted by least squares as a share of the one before,
+//! plus a push from each input, in the world's frame or its own. The rate at which it turns is fitted likewise.
+
+use super::{Frame, amount_in, rounded, wrapped};
+use crate::{
+    game::{
+        Value,
+        controls::{Controls, Heading, Move, Vector},
+    },
+    learn::{
+        keys::linear::{Equations, dot},
+        quantile,
+    },
+};
+
+/// The degrees that one unit of a heading may be: it is in degrees or radians, and runs either way.
+pub(super) const SCALES: [f64; 4] = [1.0, -1.0, RADIAN, -RADIAN];
+const RADIAN: f64 = 57.2958;
+/// An effect counts where it is this many times its own uncertainty.
+const SIGNIFICANT: f64 = 4.0;
+/// And at least this share of the strongest.
+const NOTABLE: f64 = 0.25;
+/// The actor's own frame is preferred where it leaves no more than this share of what the world's leaves unexplained.
+const CLEARLY_LESS: f64 = 0.7;
+
+/// One least-squares fit.
+struct Fit {
+    /// The share that is kept from the frame before.
+    inertia: f64,
+    /// For each input. A turn has only an `x`.
+    effects: Vec<Vector>,
+    /// The mean square of what is left.
+    residue: f64,
+}
+
+pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Move]) -> Controls {
+    let velocity = |(track, entry): Frame<'_>| track.velocity(entry);
+    let Some(world) = best_fit(frames, inputs, &velocity, &|_| Some(0.0)) else { return Controls::default() };
+    let numbers = frames.first().and_then(|(track, entry)| track.entity(*entry)).into_iter();
+    let numbers = numbers.flat_map(|it| it.attributes.iter()).filter(|(_, it)| matches!(it, Value::Number(_)));
+    let headings = numbers.take(30).flat_map(|(attribute, _)| {
+        SCALES.map(|scale| Heading { attribute: attribute.clone(), scale, ..Heading::default() })
+    });
+    let in_own_frame = |heading: Heading| {
+        let fit = best_fit(frames, inputs, &velocity, &|(track, entry)| heading.of(track.entity(entry)?))?;
+        (fit.residue < CLEARLY_LESS * world.residue).then_some((heading, fit))
+    };
+    let own = headings.filter_map(in_own_frame).min_by(|a, b| a.1.residue.total_cmp(&b.1.residue));
+    let (mut heading, Fit { inertia, effects, .. }) = own.map_or((None, world), |(heading, fit)| (Some(heading), fit));
+
+    let turns = heading.as_ref().and_then(|heading| {
+        let turned = |(track, entry): Frame<'_>| {
+            let [before, after] = [entry, entry + 1].map(|it| heading.of(track.entity(it)?));
+            Some(Vector { x: wrapped(after? - before?), y: 0.0 })
+        };
+        best_fit(frames, inputs, &turned, &|_| Some(0.0))
+    });
+    let turn = |place: usize| turns.as_ref().map_or(0.0, |it| it.effects[place].x / (1.0 - it.inertia.min(0.5)));
+    // What has no opposite is taken to go ahead.
+    let lone = |it: &&Vector| **it != Vector::ZERO && effects.iter().all(|other| other.unit().dot(it.unit()) > -0.5);
+    let ahead = effects.iter().filter(lone).max_by(|a, b| a.length().total_cmp(&b.length()));
+    let offset = ahead.filter(|_| heading.is_some()).map_or(0.0, |ahead| (ahead.degrees() / 90.0).round() * 90.0 + 0.0);
+    heading.iter_mut().for_each(|heading| heading.offset = offset);
+    let learned = |(place, input): (usize, &Move)| {
+        let by = direction(effects[place].rotated(-offset));
+        Move { by, relative: heading.is_some() && by != [0.0; 2], turn: rounded(turn(place), 2), ..input.clone() }
+    };
+    let moves = those_that_matter(inputs.iter().enumerate().map(learned).collect());
+    Controls { moves, heading, inertia: (inertia.clamp(0.0, 1.0) * 20.0).round() / 20.0, ..Controls::default() }
+}
+
+/// The moves that do something, and the other values of their parameters.
+pub(super) fn those_that_matter(all: Vec<Move>) -> Vec<Move> {
+    let acts = |it: &Move| it.by != [0.0; 2] || it.turn != 0.0;
+    let matters = |own: &&Move| all.iter().any(|it| acts(it) && (&it.action, &it.param) == (&own.action, &own.param));
+    all.iter().filter(matters).cloned().collect()
+}
+
+/// Along an axis where it is nearly so.
+fn direction(effect: Vector) -> [f64; 2] {
+    const NEARLY: f64 = 0.35;
+    let Vector { x, y } = effect.unit();
+    let [x, y] = [x, y].map(|it| if it.abs() < NEARLY { 0.0 } else { it });
+    let Vector { x, y } = Vector { x, y }.unit();
+    [rounded(x, 2), rounded(y, 2)]
+}
+
+/// Some games show an input's effect only a frame later.
+fn best_fit(
+    frames: &[Frame<'_>],
+    inputs: &[Move],
+    rate: &dyn Fn(Frame<'_>) -> Option<Vector>,
+    heading: &dyn Fn(Frame<'_>) -> Option<f64>,
+) -> Option<Fit> {
+    const MOST_ROWS: usize = 800;
+    let sample: Vec<Frame<'_>> = crate::learn::spread(frames, MOST_ROWS).copied().filter(|it| it.1 > 0).collect();
+    // A jump across the level is no effect of an input.
+    let rates = sample.iter().filter_map(|frame| rate(*frame)).map(Vector::length).filter(|it| *it > 0.0);
+    let fastest = 5.0 * quantile(rates.collect(), 0.9);
+    let fit = |delay: usize| {
+        let mut rows: Vec<(Vec<f64>, f64)> = Vec::new();
+        for &(track, entry) in &sample {
+            let both = rate((track, entry)).zip(rate((track, entry - 1))).zip(heading((track, entry - delay)));
+            let Some(((now, before), degrees)) = both.filter(|((a, b), _)| a.length().max(b.length()) <= fastest)
+            else {
+                continue;
+            };
+            let (ahead, aside) = (Vector::at(degrees), Vector::at(degrees + 90.0));
+            let amounts: Vec<f64> = inputs.iter().map(|input| amount_in(input, track, entry - delay)).collect();
+            for axis in [Vector { x: 1.0, y: 0.0 }, Vector { x: 0.0, y: 1.0 }] {
+                let pushes = amounts.iter().flat_map(|it| [it * ahead.dot(axis), it * aside.dot(axis)]);
+                let row = [before.dot(axis) / fastest, axis.x, axis.y].into_iter().chain(pushes).collect();
+                rows.push((row, now.dot(axis) / fastest));
+            }
+        }
+        fitted(&rows, inputs.len(), fastest)
+    };
+    (0..2).filter(|_| fastest > 0.0).filter_map(fit).min_by(|a, b| a.residue.total_cmp(&b.residue))
+}
+
+/// A row has the rate before, a constant drift along each axis, and each input's two pushes.
+fn fitted(rows: &[(Vec<f64>, f64)], inputs: usize, unit: f64) -> Option<Fit> {
+    let mut equations = Equations::new(3 + 2 * inputs);
+    for (row, target) in rows {
+        equations.add(row, *target, 1.0);
+    }
+    // Where some input is always given, the drift takes what they have in common.
+    (0..3 + 2 * inputs).for_each(|place| equations.restrain(place, if place < 3 { 1e-9 } else { 1e-3 }, 0.0));
+    let weights = equations.solve()?;
+    let residue = rows.iter().map(|(row, it)| (it - dot(row, &weights)).powi(2)).sum::<f64>() / rows.len() as f64;
+    let effects: Vec<Vector> = weights[3..].chunks(2).map(|pair| Vector { x: pair[0], y: pair[1] }).collect();
+    let uses = |place: usize| rows.iter().map(|(row, _)| row[3 + 2 * place].powi(2)).sum::<f64>();
+    let is_sure = |place: &usize| effects[*place].length() * uses(*place).sqrt() > SIGNIFICANT * residue.sqrt();
+    let strongest = (0..inputs).filter(is_sure).map(|place| effects[place].length()).fold(1e-4, f64::max);
+    let effect = |place: usize| {
+        let counts = is_sure(&place) && effects[place].length() >= NOTABLE * strongest;
+        if counts { effects[place] * unit } else { Vector::ZERO }
+    };
+    Some(Fit { inertia: weights[0], effects: (0..inputs).map(effect).collect(), residue })
+        .filter(|_| residue.is_finite())
+}

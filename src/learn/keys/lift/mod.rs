@@ -1,0 +1,207 @@
+//! Lifts walking to what it was for. The keys up to a press that did something, or up to touching something, become one
+//! order, which Playact carries out again by finding the way.
+
+mod arrivals;
+mod contacts;
+mod obstacles;
+mod skills;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::arrivals::{Arrival, Reading};
+use super::track::Track;
+use crate::{
+    game::{
+        ActionType, Call, Ended, Game, Name, ParamType, Value,
+        controls::{Lattice, Skill, Stance, Vector},
+    },
+    learn::share,
+    trace::{ActionId, Ending, Shown, Trace},
+};
+
+/// Walking is lifted where at least this share of it led straight to something.
+const PURPOSEFUL: f64 = 0.45;
+/// And where the actor went the way of its keys in this share of the frames, and was not carried by other forces.
+const OBEDIENT: f64 = 0.75;
+
+/// A trace in which walking is replaced by orders.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lifted {
+    pub trace: Trace,
+    /// For each of those orders, the actions of the original that it stands for. It has the goals of the last.
+    pub keys: BTreeMap<ActionId, Vec<ActionId>>,
+}
+
+/// One order, with the keys that it stands for.
+struct Order {
+    call: Call,
+    start: usize,
+    end: usize,
+    /// By their places among the track's presses. Never empty.
+    keys: Vec<usize>,
+    /// It was for an entity, or the actor stopped there. Any movement at all ends at some place.
+    is_telling: bool,
+}
+
+/// The game with a skill for each way in which these tracks came to things. `None` if their movement was about something
+/// else, such as keeping away or keeping a balance.
+pub(super) fn with_skills(game: &Game, tracks: &[Track<'_>]) -> Option<Game> {
+    if game.controls.moves.iter().all(|it| it.by == [0.0; 2]) || !is_obedient(game, tracks) {
+        return None;
+    }
+    let arrivals: Vec<Vec<Arrival>> = tracks.iter().map(|track| arrivals::of(game, track)).collect();
+    let mut game = game.clone();
+    skills::add(&mut game, tracks, &arrivals);
+    let orders: Vec<Vec<Order>> = tracks.iter().zip(&arrivals).map(|(track, own)| orders(&game, track, own)).collect();
+    let (mut direct, mut walked) = (0, 0);
+    for (track, orders) in tracks.iter().zip(&orders) {
+        walked += cells(&game, track, 0..track.last()).len().saturating_sub(1);
+        let telling = orders.iter().filter(|order| order.is_telling);
+        direct += telling.map(|order| steps_without_loops(cells(&game, track, order.start..order.end))).sum::<usize>();
+    }
+    if walked == 0 || (direct as f64) < PURPOSEFUL * walked as f64 {
+        return None;
+    }
+    let obstacles = obstacles::of(&game, tracks, &orders);
+    let unstated: Vec<_> = obstacles.into_iter().filter(|it| game.controls.obstacle(&it.kind).is_none()).collect();
+    game.controls.obstacles.extend(unstated);
+    Some(game)
+}
+
+/// `None` unless the game has skills for going to things, and the trace has keys that move an actor.
+pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
+    let can_walk = game.actions.iter().any(|action| matches!(action.skill, Some(Skill::Go { .. })));
+    let is_walked = || trace.actions().any(|(_, shown)| is_move(game, &shown.action.name));
+    if !(can_walk && is_walked()) {
+        return None;
+    }
+    let mut lifted = Lifted { trace: trace.clone(), keys: BTreeMap::new() };
+    let mut spare = trace.actions().map(|(_, shown)| shown.id.0.saturating_add(1)).max().unwrap_or(0)..;
+    for track in Track::all(game, trace).iter().filter(|it| it.presses.iter().any(|it| is_move(game, &it.call.name))) {
+        for entry in &mut lifted.trace.entries {
+            entry.actions.retain(|shown| shown.action.actor != *track.actor);
+            entry.tick.ended.retain(|ended| ended.actor != *track.actor);
+        }
+        let mut used = BTreeSet::new();
+        let orders = orders(game, track, &arrivals::of(game, track));
+        for (place, order) in orders.iter().enumerate() {
+            let keys: Vec<ActionId> = order.keys.iter().map(|key| track.presses[*key].shown.id).collect();
+            let last = &track.presses[order.keys[order.keys.len() - 1]];
+            // One held key may pass several things.
+            let id = keys.iter().rev().copied().find(|id| used.insert(*id)).or_else(|| spare.next().map(ActionId))?;
+            let shown = Shown { id, action: game.action_for(track.actor, &order.call), ..last.shown.clone() };
+            lifted.trace.entries[order.start].actions.push(shown);
+            let is_own = order.call.name == last.call.name;
+            let is_replaced = orders.get(place + 1).is_some_and(|next| next.start < order.end)
+                || (is_own && !matches!(last.ending, Ending::Finished | Ending::Failed));
+            if let Some(entry) = lifted.trace.entries.get_mut(order.end).filter(|_| !is_replaced) {
+                entry.tick.ended.push(Ended::new(track.actor, !is_own || last.ending != Ending::Failed));
+            }
+            lifted.keys.extend((!is_own).then_some((id, keys)));
+        }
+    }
+    Some(lifted)
+}
+
+fn is_move(game: &Game, action: &Name) -> bool {
+    game.controls.moves.iter().any(|it| it.action == *action)
+}
+
+fn is_obedient(game: &Game, tracks: &[Track<'_>]) -> bool {
+    let frames = tracks.iter().flat_map(|track| track.active().map(move |entry| (track, entry)));
+    let agreement = frames.filter_map(|(track, entry)| {
+        let heading = game.controls.heading_of(track.entity(entry)?);
+        let pushes =
+            game.controls.moves.iter().map(|it| it.direction(heading) * super::controls::amount_in(it, track, entry));
+        let (push, moved) = (pushes.sum::<Vector>(), track.displacement(entry)?);
+        (moved != Vector::ZERO && push != Vector::ZERO).then(|| push.dot(moved))
+    });
+    share(agreement, |along| along > 0.0) >= OBEDIENT
+}
+
+/// The distance that the actor usually covers from one entry to the next.
+fn stride(game: &Game, track: &Track<'_>) -> f64 {
+    let steps =
+        || track.active().filter_map(|entry| track.displacement(entry)).map(Vector::length).filter(|it| *it > 0.0);
+    game.controls.cell.unwrap_or_else(|| crate::learn::median(steps().collect()))
+}
+
+/// The cells that the actor passed, which off a grid are a few strides wide.
+fn cells(game: &Game, track: &Track<'_>, entries: std::ops::Range<usize>) -> Vec<[i32; 2]> {
+    let beat = track.time(1) - track.time(0);
+    let width = game.controls.cell.unwrap_or((3.0 * game.controls.speed * beat).max(f64::MIN_POSITIVE));
+    let lattice = Lattice::through(
+        track.position(entries.start).filter(|_| game.controls.cell.is_some()).unwrap_or_default(),
+        width,
+    );
+    let mut cells: Vec<_> =
+        (entries.start..=entries.end).filter_map(|it| track.position(it)).map(|it| lattice.cell(it)).collect();
+    cells.dedup();
+    cells
+}
+
+fn steps_without_loops(cells: Vec<[i32; 2]>) -> usize {
+    let last: BTreeMap<[i32; 2], usize> = cells.iter().copied().zip(0..).collect();
+    std::iter::successors(Some(0), |place| cells.get(*place).map(|cell| last[cell] + 1)).count().saturating_sub(2)
+}
+
+/// The skill that does what a reading says.
+fn skill_for<'a>(game: &'a Game, reading: &Reading, then: Option<&Name>) -> Option<&'a ActionType> {
+    game.actions.iter().find(|action| {
+        let Some(Skill::Go { stance, then: own, .. }) = &action.skill else { return false };
+        let is_for_places = action.params.first().is_some_and(|param| param.kind == ParamType::Position);
+        let stands_so = match (stance, reading.stance) {
+            (Stance::Within(reach), Stance::Within(distance)) => {
+                game.controls.cell.is_none() || then.is_none() || distance <= *reach
+            }
+            (stance, other) => *stance == other,
+        };
+        own.as_ref() == then
+            && stands_so
+            && is_for_places == reading.target.as_ref().is_some_and(|it| it.as_point().is_some())
+    })
+}
+
+fn orders(game: &Game, track: &Track<'_>, arrivals: &[Arrival]) -> Vec<Order> {
+    let (mut orders, mut free) = (Vec::new(), 0);
+    for arrival in arrivals {
+        let press = arrival.press.map(|press| &track.presses[press]);
+        let skill = |then: Option<&Name>, readings: &[Reading]| {
+            let suited = readings.iter().filter_map(|it| Some((skill_for(game, it, then)?, it.clone())));
+            suited.rev().max_by_key(|(_, reading)| reading.salience)
+        };
+        let with_press = press.and_then(|press| skill(Some(&press.call.name), &arrival.readings));
+        let is_plain_walk = with_press.is_none();
+        if let Some((skill, reading)) = with_press.or_else(|| skill(None, &arrival.stops)) {
+            let exists = |entry: &usize| {
+                reading
+                    .target
+                    .as_ref()
+                    .and_then(Value::as_text)
+                    .is_none_or(|id| track.state(*entry).entity(id).is_some())
+            };
+            let is_walking = |entry: &usize| track.held(*entry).any(|it| is_move(game, &it.call.name));
+            let start = (free..arrival.at).filter(is_walking).find(exists).unwrap_or(arrival.at);
+            let own_press = press.filter(|_| !is_plain_walk);
+            let end = own_press.map_or(arrival.at, |press| press.end);
+            let before = track.presses.partition_point(|it| it.start < arrival.at);
+            let mut keys: Vec<usize> = (0..before).rev().take_while(|it| track.presses[*it].end > free).collect();
+            keys.reverse();
+            keys.extend(arrival.press.filter(|_| !is_plain_walk));
+            if start < end && !keys.is_empty() {
+                let args =
+                    reading.target.iter().chain(own_press.iter().flat_map(|it| &it.call.args)).cloned().collect();
+                let is_place = reading.target.as_ref().is_some_and(|target| target.as_point().is_some());
+                let is_telling = !is_place || !is_walking(&arrival.at);
+                orders.push(Order { call: Call::new(&skill.name, args), start, end, keys, is_telling });
+                free = end;
+            }
+        }
+        if let Some((place, press)) = arrival.press.zip(press).filter(|_| is_plain_walk) {
+            let (start, end) = (press.start, press.end);
+            orders.push(Order { call: press.call.clone(), start, end, keys: vec![place], is_telling: false });
+            free = end;
+        }
+    }
+    orders
+}

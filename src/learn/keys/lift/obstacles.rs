@@ -1,0 +1,111 @@
+//! Which kinds of entity the demonstrator walked through, and which it kept away from.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Order, stride};
+use crate::{
+    game::{
+        Context, Entity, Expr, Game, Name, Point,
+        controls::{Obstacle, Vector},
+    },
+    learn::{
+        keys::{controls::rounded, track::Track},
+        median, quantile, share, spread,
+    },
+};
+
+/// A kind was kept away from where the straight way would have passed well within the distance that was kept, in at
+/// least this share of the frames of walking.
+const IN_THE_WAY: f64 = 0.08;
+
+#[derive(Default)]
+struct Seen<'a> {
+    /// Those whose cells the actor entered, as they were just before.
+    entered: Vec<&'a Entity>,
+    /// How often each flag had each value.
+    flags: BTreeMap<(&'a Name, bool), usize>,
+    /// The flags that were seen to change.
+    changing: BTreeSet<&'a Name>,
+    moves: bool,
+    /// For each frame of walking to something else: the distance to the nearest, and the same from the straight way.
+    distances: Vec<[f64; 2]>,
+}
+
+pub(super) fn of(game: &Game, tracks: &[Track<'_>], orders: &[Vec<Order>]) -> Vec<Obstacle> {
+    let mut kinds: BTreeMap<&Name, Seen<'_>> = BTreeMap::new();
+    for (track, orders) in tracks.iter().zip(orders) {
+        for entry in track.active() {
+            note_step(track, entry, &mut kinds);
+        }
+        for order in orders {
+            note_distances(game, track, order, &mut kinds);
+        }
+    }
+    let stride = median(tracks.iter().map(|track| stride(game, track)).collect());
+    let obstacle = |(kind, seen): (&Name, Seen<'_>)| {
+        let passable = (game.controls.cell.is_some() && !seen.entered.is_empty()).then(|| seen.condition());
+        Obstacle { kind: kind.clone(), passable, moves: seen.moves, clearance: seen.clearance(stride) }
+    };
+    let tells_something =
+        |it: &Obstacle| it.passable.is_some() || it.clearance > 0.0 || (it.moves && game.controls.cell.is_some());
+    kinds.into_iter().map(obstacle).filter(tells_something).collect()
+}
+
+fn note_step<'a>(track: &Track<'a>, entry: usize, kinds: &mut BTreeMap<&'a Name, Seen<'a>>) {
+    let [here, there] = [entry, entry + 1].map(|entry| track.position(entry));
+    for entity in track.others(entry).filter(|it| it.position.is_some() && it.position != here) {
+        let (seen, next) = (kinds.entry(&entity.kind).or_default(), track.state(entry + 1).entity(&entity.id));
+        let has_left = next.is_some_and(|next| next.position != entity.position);
+        // What comes to the actor's own position was picked up.
+        seen.moves |= has_left && next.is_some_and(|next| next.position != there);
+        seen.entered.extend((entity.position == there && !has_left).then_some(entity));
+        for (name, value) in entity.attributes.iter() {
+            let Some(truth) = value.as_bool() else { continue };
+            *seen.flags.entry((name, truth)).or_default() += 1;
+            seen.changing.extend(next.filter(|next| next.attributes.value(name) != Some(value)).map(|_| name));
+        }
+    }
+}
+
+fn note_distances<'a>(game: &Game, track: &Track<'a>, order: &Order, kinds: &mut BTreeMap<&'a Name, Seen<'a>>) {
+    let Some(end) = track.position(order.end) else { return };
+    let target =
+        order.call.args.first().and_then(|arg| Context::new(game, track.state(order.start)).entity(&arg.into()));
+    for entry in spread(&(order.start..order.end).collect::<Vec<_>>(), 400) {
+        let Some(here) = track.position(*entry) else { continue };
+        let mut nearest: BTreeMap<&Name, [f64; 2]> = BTreeMap::new();
+        for entity in track.others(*entry).filter(|it| target.is_none_or(|target| target.id != it.id)) {
+            let Some(at) = entity.position else { continue };
+            let least = nearest.entry(&entity.kind).or_insert([f64::INFINITY; 2]);
+            *least = [least[0].min(Vector::between(here, at).length()), least[1].min(from_segment(at, here, end))];
+        }
+        for (kind, least) in nearest.into_iter().filter(|(kind, _)| target.is_none_or(|target| target.kind != **kind)) {
+            kinds.entry(kind).or_default().distances.push(least);
+        }
+    }
+}
+
+fn from_segment(point: Point, from: Point, to: Point) -> f64 {
+    let (way, offset) = (Vector::between(from, to), Vector::between(from, point));
+    let along = (offset.dot(way) / way.dot(way).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    (offset - way * along).length()
+}
+
+impl Seen<'_> {
+    /// The flag that was the same whenever one was entered, and otherwise most often not.
+    fn condition(&self) -> Expr {
+        let is_always =
+            |name: &Name, truth: bool| self.entered.iter().all(|it| it.attributes.value(name) == Some(&truth.into()));
+        let lacked =
+            self.flags.iter().filter(|((name, truth), _)| self.changing.contains(name) && is_always(name, !truth));
+        lacked.max_by_key(|(_, count)| **count).map_or(Expr::TRUE, |((name, truth), _)| {
+            if *truth { Expr::Name((*name).clone()).negated() } else { Expr::Name((*name).clone()) }
+        })
+    }
+
+    fn clearance(&self, stride: f64) -> f64 {
+        let kept = quantile(self.distances.iter().map(|it| it[0]).collect(), 0.02);
+        let is_avoided = kept > 1.5 * stride && share(&self.distances, |it| it[1] < 0.6 * kept) >= IN_THE_WAY;
+        if is_avoided { rounded(kept, 2) } else { 0.0 }
+    }
+}

@@ -1,0 +1,254 @@
+//! Turns an answer's weights into the shortest numbers that choose alike, and its terms into expressions.
+
+use super::{
+    model::Column,
+    search::{Answer, Question, Table, Term},
+};
+use crate::{
+    game::{
+        Expr,
+        expr::{Function, Operator},
+    },
+    learn::{keys::controls::rounded, quantile, share},
+};
+
+/// Rounding may change this share of the choices.
+const MAY_CHANGE: f64 = 0.03;
+/// And may get this share more of them wrong.
+const MAY_SPOIL: f64 = 0.01;
+
+/// What the weights of an answer are measured by. Their common factor is only how sure the demonstrator was.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Unit {
+    /// The weight of the term that matters most. The constants are the biases of all options but the first.
+    MainTerm,
+    /// The first constant, which is minus half the square of each option's length. The sum is then the option to take.
+    Length,
+}
+
+pub(super) struct Formula<'a> {
+    question: Question<'a>,
+    lag: usize,
+    terms: Vec<Term>,
+    /// As in an answer.
+    weights: Vec<f64>,
+    /// The condition outside which one option is always taken, and that option.
+    pub gate: Option<(Expr, usize)>,
+}
+
+/// A weighted sum, in two parts so that the constant can go to the other side of a comparison.
+pub(super) struct Sum {
+    terms: Vec<(f64, Expr, bool)>,
+    pub constant: f64,
+}
+
+impl<'a> Formula<'a> {
+    pub fn of(question: &Question<'a>, answer: &Answer, unit: Unit) -> Self {
+        let gate = answer.gate.map(|(gate, rest)| (question.gates[gate].expr.clone(), rest));
+        let question = answer.gate.map_or_else(|| question.clone(), |(gate, _)| question.split(gate, answer.lag).0);
+        let (table, kept) = (question.table(answer.lag), question.constants.len());
+        let mut columns = table.columns(&answer.terms);
+        let mut weights = answer.weights.clone();
+        // What is written does not know the last choice, so it is fitted without.
+        if super::search::dbg("RF", 1.0) > 0.0 {
+            //DBG
+            columns[kept].values.fill(0.0);
+            weights = table
+                .choices
+                .fit(&columns.iter().collect::<Vec<_>>(), weights.iter().map(|it| 0.5 * it).collect())
+                .weights;
+        } //DBG
+        weights[kept] = 0.0;
+
+        let importance = |place: &usize| weights[kept + 1 + place].abs() * table.spread(answer.terms[*place].feature);
+        let mut by_importance: Vec<usize> = (0..answer.terms.len()).collect();
+        by_importance.sort_by(|a, b| importance(b).total_cmp(&importance(a)));
+        let main = by_importance.first().map_or(1.0, |place| weights[kept + 1 + place].abs());
+        let mut trial = Trial { table: &table, columns: &columns, weights };
+        let divisor = match unit {
+            Unit::MainTerm => {
+                trial.give_rare_options_their_due(&answer.terms, &question);
+                main
+            }
+            Unit::Length => trial.length(main, kept),
+        };
+        trial.weights.iter_mut().for_each(|weight| *weight /= divisor.max(f64::MIN_POSITIVE));
+        let biases = usize::from(unit == Unit::Length)..kept;
+        trial.round(biases.map(|it| (it, 0)).chain(by_importance.iter().rev().map(|it| (kept + 1 + it, 1))));
+        let terms = by_importance.iter().map(|place| answer.terms[*place]).collect();
+        let of_terms = by_importance.iter().map(|place| trial.weights[kept + 1 + place]);
+        let weights = trial.weights[..=kept].iter().copied().chain(of_terms).collect();
+        Self { question, lag: answer.lag, terms, weights, gate }
+    }
+
+    /// The sum of the terms, each counted by its pattern, with the constants counted likewise.
+    pub fn sum(&self, of_pattern: impl Fn(usize) -> f64, of_constant: impl Fn(usize) -> f64) -> Sum {
+        let kept = self.question.constants.len();
+        let mut terms: Vec<(f64, Expr, bool)> = Vec::new();
+        for (term, weight) in self.terms.iter().zip(&self.weights[kept + 1..]) {
+            let (feature, weight) = (&self.question.features[term.feature], weight * of_pattern(term.pattern));
+            match terms.iter_mut().find(|(_, expr, _)| *expr == feature.expr) {
+                Some((known, ..)) => *known = rounded(*known + weight, 3),
+                None => terms.push((weight, feature.expr.clone(), feature.is_flag)),
+            }
+        }
+        terms.retain(|(weight, ..)| *weight != 0.0);
+        Sum { terms, constant: (0..kept).map(|place| self.weights[place] * of_constant(place)).sum() }
+    }
+
+    /// By how much an option is preferred to the first.
+    pub fn urge(&self, option: usize) -> Sum {
+        let Question { patterns, constants, .. } = &self.question;
+        self.sum(|it| patterns[it][option].x - patterns[it][0].x, |it| constants[it][option] - constants[it][0])
+    }
+
+    /// Whether an option was mostly chosen where it was exactly level with the first, as when a speed is 0.
+    pub fn takes_ties(&self, option: usize) -> bool {
+        let table = self.question.table(self.lag);
+        let sums = table.choices.sums(&table.columns(&self.terms).iter().collect::<Vec<_>>(), &self.weights);
+        let ties =
+            sums.chunks(table.choices.options).zip(&table.choices.chosen).filter(|(own, _)| own[option] == own[0]);
+        share(ties, |(_, chosen)| *chosen == option) > 0.5
+    }
+
+    /// For each option, whether it is ever the best. And whether two beside the first ever had an urge at once.
+    pub fn takers(&self) -> (Vec<bool>, bool) {
+        let table = self.question.table(self.lag);
+        let columns = table.columns(&self.terms);
+        let trial = Trial { table: &table, columns: &columns, weights: self.weights.clone() };
+        let taken = trial.taken();
+        let is_taken: Vec<bool> = (0..table.choices.options).map(|option| taken.contains(&option)).collect();
+        let urges = |own: &[f64]| (1..own.len()).filter(|it| is_taken[*it] && own[*it] > own[0]).count();
+        let compete = trial.sums().chunks(table.choices.options).any(|own| urges(own) > 1);
+        (is_taken, compete)
+    }
+}
+
+struct Trial<'a> {
+    table: &'a Table<'a>,
+    columns: &'a [Column],
+    weights: Vec<f64>,
+}
+
+impl Trial<'_> {
+    fn sums(&self) -> Vec<f64> {
+        self.table.choices.sums(&self.columns.iter().collect::<Vec<_>>(), &self.weights)
+    }
+
+    /// The best option at each moment.
+    fn taken(&self) -> Vec<usize> {
+        let best = |own: &[f64]| (0..own.len()).rev().max_by(|a, b| own[*a].total_cmp(&own[*b])).unwrap_or(0);
+        self.sums().chunks(self.table.choices.options).map(best).collect()
+    }
+
+    /// A tap that a person times loosely is never the likeliest thing to do at any one moment. Its threshold is lowered
+    /// until it is given half as often as it was shown.
+    fn give_rare_options_their_due(&mut self, terms: &[Term], question: &Question<'_>) {
+        let choices = &self.table.choices;
+        for option in 1..choices.options {
+            let is_its_own =
+                |term: &Term| question.patterns[term.pattern][option].x != question.patterns[term.pattern][0].x;
+            let shown = share(&choices.chosen, |chosen| *chosen == option);
+            if terms.iter().any(is_its_own) && share(self.taken(), |taken| taken == option) < shown / 2.0 {
+                let behind = |own: &[f64]| own.iter().copied().fold(f64::NEG_INFINITY, f64::max) - own[option];
+                self.weights[option - 1] +=
+                    quantile(self.sums().chunks(choices.options).map(behind).collect(), shown / 2.0);
+            }
+        }
+    }
+
+    /// What the weights are divided by, for the sum to be a length. Where the demonstrator never stood still, any will
+    /// do that leaves the sum long enough to move the actor.
+    fn length(&mut self, main: f64, kept: usize) -> f64 {
+        if kept > 0 && self.weights[0] > 0.0 && self.columns[0].values.iter().any(|it| *it != self.columns[0].values[0])
+        {
+            return self.weights[0];
+        }
+        self.weights[..kept].fill(0.0);
+        let best = |own: &[f64]| own.iter().copied().fold(0.0, f64::max);
+        let weakest =
+            quantile(self.sums().chunks(self.table.choices.options).map(best).filter(|it| *it > 0.0).collect(), 0.03);
+        let times = (main / (2.0 * weakest)).max(1.0);
+        main / if times.is_finite() {
+            10f64.powf(times.log10().ceil()).min(rounded(1.5 * times, 1)).max(1.0)
+        } else {
+            1.0
+        }
+    }
+
+    /// Each weight, by its place, to the fewest digits from so many that choose about as well.
+    fn round(&mut self, weights: impl Iterator<Item = (usize, usize)>) {
+        let (exact, choices) = (self.taken(), &self.table.choices);
+        let total: f64 = choices.weights.iter().sum();
+        let differ = |a: &[usize], b: &[usize]| {
+            (0..a.len()).filter(|it| a[*it] != b[*it]).map(|it| choices.weights[it]).sum::<f64>() / total
+        };
+        let wrong = differ(&exact, &choices.chosen);
+        for (place, fewest) in weights {
+            let own = self.weights[place];
+            for digits in fewest..=3 {
+                self.weights[place] = if digits == 0 { 0.0 } else { rounded(own, digits) };
+                let taken = self.taken();
+                if differ(&taken, &exact) <= MAY_CHANGE && differ(&taken, &choices.chosen) <= wrong + MAY_SPOIL {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+impl Sum {
+    pub fn is_constant(&self) -> bool {
+        self.terms.is_empty()
+    }
+
+    #[must_use]
+    pub fn scaled(mut self, factor: f64, offset: f64) -> Self {
+        self.terms.iter_mut().for_each(|(weight, ..)| *weight = rounded(*weight * factor, 3));
+        Self { constant: rounded(self.constant * factor + offset, 3), ..self }
+    }
+
+    pub fn expr(&self) -> Expr {
+        let constant = (self.constant != 0.0 || self.terms.is_empty())
+            .then(|| (self.constant, Expr::constant(self.constant.abs())));
+        let weighed = |(weight, expr, is_flag): &(f64, Expr, bool)| {
+            let (size, expr) = (weight.abs(), expr.clone());
+            let product = match (is_flag, size) {
+                (true, _) => Function::Bonus.of([expr, Expr::constant(size)]),
+                (_, 1.0) => expr,
+                _ => Expr::constant(size).binary(Operator::Multiply, expr),
+            };
+            (*weight, product)
+        };
+        let mut parts: Vec<(f64, Expr)> = self.terms.iter().map(weighed).chain(constant).collect();
+        // It reads best beginning with something that is added.
+        let first = parts.iter().position(|(weight, _)| *weight > 0.0).unwrap_or(0);
+        let (sign, first) = parts.remove(first);
+        let start = match first {
+            Expr::Const(_) if self.terms.is_empty() => Expr::constant(self.constant),
+            Expr::Binary(Operator::Multiply, _, expr) if sign < 0.0 => {
+                Expr::constant(sign).binary(Operator::Multiply, *expr)
+            }
+            _ if sign < 0.0 => Expr::Negate(Box::new(first)),
+            _ => first,
+        };
+        parts.into_iter().fold(start, |sum, (sign, part)| {
+            sum.binary(if sign < 0.0 { Operator::Subtract } else { Operator::Add }, part)
+        })
+    }
+
+    /// That it is more than 0, or no less.
+    pub fn is_positive(&self, or_zero: bool) -> Expr {
+        let (sign, operator) = match self.terms.first() {
+            Some((weight, flag, true))
+                if self.terms.len() == 1 && (weight + self.constant > 0.0) != (self.constant > 0.0) =>
+            {
+                return if *weight > 0.0 { flag.clone() } else { flag.clone().negated() };
+            }
+            Some((weight, ..)) if *weight < 0.0 => (-1.0, if or_zero { Operator::AtMost } else { Operator::Less }),
+            _ => (1.0, if or_zero { Operator::AtLeast } else { Operator::Greater }),
+        };
+        let left = Self { terms: self.terms.clone(), constant: 0.0 }.scaled(sign, 0.0);
+        left.expr().binary(operator, Expr::constant(-sign * self.constant + 0.0))
+    }
+}

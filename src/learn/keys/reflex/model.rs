@@ -1,0 +1,169 @@
+//! The chance of each option as a softmax of weighted terms, and the weights that make what was chosen likeliest.
+
+use crate::learn::keys::linear::{Equations, Factor, dot};
+
+/// The share of choices that are taken to be slips, whatever the state. It bounds what one of them can cost.
+pub(super) const SLIPS: f64 = 0.01;
+const MOST_ITERATIONS: usize = 30;
+/// Fitting stops at a gain of fewer bits than this.
+const SETTLED: f64 = 0.1;
+
+/// What was chosen at some moments, each time from the same number of options.
+#[derive(Clone)]
+pub(super) struct Choices {
+    pub options: usize,
+    pub chosen: Vec<usize>,
+    pub weights: Vec<f64>,
+    /// [`SLIPS`], or 0 for a fit that has no false optimum.
+    pub slips: f64,
+}
+
+/// One term's value for each option at each moment, a moment at a time.
+#[derive(Clone)]
+pub(super) struct Column {
+    pub values: Vec<f64>,
+    /// How strongly its weight is drawn toward 0. Without that, weights grow for ever on a flawless demonstrator.
+    pub restraint: f64,
+}
+
+#[derive(Clone)]
+pub(super) struct Fit {
+    pub weights: Vec<f64>,
+    /// For the choices, given the weights.
+    pub bits: f64,
+}
+
+/// What a fit leaves unexplained, against which further terms are tried without fitting again.
+pub(super) struct Remainder<'a> {
+    choices: &'a Choices,
+    columns: usize,
+    chances: Vec<f64>,
+    /// For each moment: its weight, less as far as it is put down to a slip.
+    trust: Vec<f64>,
+    /// For each moment, option and column: the value less its mean over the options.
+    centred: Vec<f64>,
+    equations: Equations,
+    factor: Option<Factor>,
+}
+
+impl Choices {
+    /// By Newton's method, from these weights.
+    pub fn fit(&self, columns: &[&Column], mut weights: Vec<f64>) -> Fit {
+        let mut bits = self.bits(columns, &weights, &mut Vec::new());
+        for _ in 0..MOST_ITERATIONS {
+            let Some(step) = self.remainder(columns, &weights).equations.solve() else { break };
+            let tried = [1.0, 0.4, 0.1, 0.02].into_iter().map(|length| {
+                let moved: Vec<f64> = weights.iter().zip(&step).map(|(weight, by)| weight + length * by).collect();
+                (self.bits(columns, &moved, &mut Vec::new()), moved)
+            });
+            let Some((less, better)) = tried.into_iter().find(|(own, _)| *own < bits) else { break };
+            let gain = bits - less;
+            (bits, weights) = (less, better);
+            if gain < SETTLED {
+                break;
+            }
+        }
+        Fit { weights, bits }
+    }
+
+    /// The weighted sum for each option at each moment.
+    pub fn sums(&self, columns: &[&Column], weights: &[f64]) -> Vec<f64> {
+        let mut sums = vec![0.0; self.chosen.len() * self.options];
+        for (column, weight) in columns.iter().zip(weights) {
+            let values = &column.values[..sums.len()];
+            for place in 0..values.len() {
+                sums[place] += weight * values[place];
+            }
+        }
+        sums
+    }
+
+    /// Leaves the chance of each option at each moment in `chances`.
+    fn bits(&self, columns: &[&Column], weights: &[f64], chances: &mut Vec<f64>) -> f64 {
+        *chances = self.sums(columns, weights);
+        let mut nats: f64 = columns.iter().zip(weights).map(|(column, it)| 0.5 * column.restraint * it * it).sum();
+        for (moment, own) in chances.chunks_mut(self.options).enumerate() {
+            let (most, mut total) = (own.iter().copied().fold(f64::NEG_INFINITY, f64::max), 0.0);
+            for chance in own.iter_mut() {
+                // Far below the best there is no need to work it out.
+                *chance = if *chance < most - 20.0 { 0.0 } else { (*chance - most).exp() };
+                total += *chance;
+            }
+            for chance in own.iter_mut() {
+                *chance /= total;
+            }
+            nats -= self.weights[moment] * self.with_slips(own[self.chosen[moment]]).ln();
+        }
+        nats / std::f64::consts::LN_2
+    }
+
+    fn with_slips(&self, chance: f64) -> f64 {
+        ((1.0 - self.slips) * chance + self.slips / self.options as f64).max(1e-9)
+    }
+
+    pub fn remainder(&self, columns: &[&Column], weights: &[f64]) -> Remainder<'_> {
+        let (count, mut chances, mut trust) = (columns.len(), Vec::new(), Vec::new());
+        self.bits(columns, weights, &mut chances);
+        let (mut centred, mut equations) = (vec![0.0; chances.len() * count], Equations::new(count));
+        for (moment, chosen) in self.chosen.iter().enumerate() {
+            let (first, own) = (moment * self.options, &chances[moment * self.options..][..self.options]);
+            let meant =
+                if self.slips > 0.0 { (1.0 - self.slips) * own[*chosen] / self.with_slips(own[*chosen]) } else { 1.0 };
+            trust.push(self.weights[moment] * meant);
+            if own[*chosen] > 1.0 - 1e-6 {
+                continue;
+            }
+            for (place, column) in columns.iter().enumerate() {
+                let values = &column.values[first..][..self.options];
+                let mean = dot(own, values);
+                for option in 0..self.options {
+                    centred[(first + option) * count + place] = values[option] - mean;
+                }
+                equations.right[place] += trust[moment] * (values[*chosen] - mean);
+            }
+            for option in (0..self.options).filter(|option| own[*option] * trust[moment] > 1e-6) {
+                equations.add(&centred[(first + option) * count..][..count], 0.0, own[option] * trust[moment]);
+            }
+        }
+        for (place, column) in columns.iter().enumerate() {
+            equations.restrain(place, column.restraint, -weights[place]);
+        }
+        Remainder { choices: self, columns: count, chances, trust, centred, factor: equations.factor(), equations }
+    }
+}
+
+impl Remainder<'_> {
+    /// About how many bits it would cost to do without a column, which has this weight.
+    pub fn worth(&self, place: usize, weight: f64) -> f64 {
+        let unit = (0..self.columns).map(|other| f64::from(other == place)).collect();
+        let solved = self.factor.as_ref().map(|factor| factor.forward(unit));
+        solved.map_or(0.0, |it| weight * weight / dot(&it, &it) / (2.0 * std::f64::consts::LN_2))
+    }
+    /// About how many bits a further term would save, by one step of Newton's method.
+    pub fn promise(&self, column: &Column) -> f64 {
+        let (options, count) = (self.choices.options, self.columns);
+        let (mut slope, mut curvature, mut overlap) = (0.0, column.restraint, vec![0.0; count]);
+        for (moment, trust) in self.trust.iter().enumerate() {
+            let (chances, values) = (&self.chances[moment * options..][..options], &column.values[moment * options..]);
+            if chances[self.choices.chosen[moment]] > 1.0 - 1e-4 {
+                continue;
+            }
+            let mean = dot(chances, values);
+            slope += trust * (values[self.choices.chosen[moment]] - mean);
+            for option in 0..options {
+                let weight = trust * chances[option];
+                if weight > 1e-4 {
+                    let (own, others) =
+                        (values[option] - mean, &self.centred[(moment * options + option) * count..][..count]);
+                    curvature += weight * own * own;
+                    for place in 0..count {
+                        overlap[place] += weight * own * others[place];
+                    }
+                }
+            }
+        }
+        let Some(shared) = self.factor.as_ref().map(|factor| factor.forward(overlap)) else { return 0.0 };
+        let own = (curvature - dot(&shared, &shared)).max(1e-3 * curvature);
+        slope * slope / own / (2.0 * std::f64::consts::LN_2)
+    }
+}
