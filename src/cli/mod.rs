@@ -19,11 +19,7 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
-use crate::{
-    game::Error,
-    project::{Output, files},
-    trace::Trace,
-};
+use crate::{game::Error, project::Output, trace::Trace};
 
 /// Author game behavior by showing it. Without a command, opens the IDE.
 #[derive(Parser)]
@@ -130,8 +126,7 @@ fn write(output: Output, contents: impl AsRef<[u8]>) -> Result<(), Error> {
 }
 
 fn write_trace(output: Output, trace: &Trace) -> Result<(), Error> {
-    let text = files::trace_text(output.path(), trace)?;
-    write(output, text)
+    output.write_trace(trace, true).map(tell_kept)
 }
 
 fn tell_kept(backups: impl IntoIterator<Item = PathBuf>) {

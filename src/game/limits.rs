@@ -52,6 +52,10 @@ limits! {
     /// A change takes a few bytes to write, and learning goes through every entity of the state that it makes.
     SIGHTINGS: "the trace", 2_000_000_000, "entities over all its changes";
     BLOCKED: "the trace", 20_000_000, "blocked cells";
+    /// By an estimate, after thinning.
+    HELD: "the memory for traces", MIB.saturating_mul(4096), BYTES;
+    LEARNED_ENTRIES: "learning", 10_000_000, "entries";
+    LEARNED_ACTIONS: "learning", 2_000_000, "actions";
 
     EXPRESSION_SIZE: "the expression or step", MIB, BYTES;
     /// Evaluating, printing and dropping recurse, so these two bound the stack.
@@ -68,6 +72,10 @@ limits! {
     BEHAVIORS: "the library", 100_000, "behaviors";
     STEPS: "the behavior", 1000, "steps";
 
+    /// Its parts together, and also each sheet as text.
+    WORKBOOK: "the unzipped workbook", 256 * MIB, BYTES;
+    /// Its reader makes room for the empty ones too.
+    ODS_CELLS: "the .ods workbook", 10_000_000, "cells";
     /// As many as a spreadsheet has.
     TABLE_COLUMNS: "the row", 16_384, "cells";
     TABLE_GOALS: "the row", 100, "goals";
@@ -141,6 +149,11 @@ pub fn of_kind(kind: &str) -> Limit {
         "game" | "scene" | "lessons" | "pattern" | "story" | "drama" => DOCUMENT,
         _ => FILE,
     }
+}
+
+/// Whether the system would give so many bytes. An allocation that fails aborts, so long work asks ahead.
+pub fn is_memory_free(bytes: usize) -> bool {
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
 }
 
 /// Holds a run of states to what a trace may have, as it is read or written.

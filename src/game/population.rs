@@ -155,6 +155,10 @@ impl Population {
         self.patch.as_ref().map_or(&[], |patch| &patch.edits)
     }
 
+    pub fn is_patch(&self) -> bool {
+        self.patch.is_some()
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.patch.as_ref().map_or(self.list.len(), |patch| patch.len)

@@ -159,6 +159,11 @@ impl State {
         self.population.is(&other.population)
     }
 
+    /// Whether it is held as its changes to the list of an earlier state.
+    pub(crate) fn is_patch(&self) -> bool {
+        self.population.is_patch()
+    }
+
     /// Whether both hold the same ids, known without looking at them. `false` proves nothing.
     #[inline]
     pub(crate) fn shares_cast_with(&self, other: &Self) -> bool {

@@ -44,15 +44,16 @@ impl Tick {
 pub struct Ended {
     pub actor: Name,
     /// It finished, and did not fail.
-    #[serde(default = "worked")]
+    #[serde(default = "Ended::worked")]
     pub ok: bool,
 }
 
-fn worked() -> bool {
-    true
-}
-
 impl Ended {
+    /// What `ok` is where a game leaves it out.
+    pub(crate) fn worked() -> bool {
+        true
+    }
+
     pub fn new(actor: impl Into<Name>, ok: bool) -> Self {
         Self { actor: actor.into(), ok }
     }

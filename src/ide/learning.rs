@@ -12,7 +12,10 @@ use crate::{
     game::{Error, Game},
     learn,
     library::Library,
-    project::{Edit, Progress, Project, annotate, files, learning::learn_after},
+    project::{
+        Edit, Progress, Project, annotate, files,
+        learning::{learn_after, needs_backup},
+    },
     trace::{Revision, Trace},
 };
 
@@ -116,6 +119,9 @@ impl Suggestions {
 fn add_library(model: &mut Model, path: PathBuf, mut library: Library, suggested: Vec<Suggestions>) -> String {
     if let Some(earlier) = model.project.library(&path) {
         library.inherit(&earlier.content);
+        if needs_backup(&earlier.content) {
+            model.project.back_up_before_saving(&path);
+        }
     }
     let (name, behaviors) = (files::stem(&path), count(library.behaviors.len(), "behavior"));
     let suggestions = suggested.into_iter().filter_map(|suggestions| suggestions.edit(&model.project));

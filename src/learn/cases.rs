@@ -29,7 +29,7 @@ pub(super) fn of(corpus: &Corpus<'_>) -> (Vec<Case>, BTreeMap<String, Vec<Snapsh
         let mut thinner = is_large.then(|| Thinner::within(STATE_BYTES / count * entries.len(), entries.len()));
         let snapshots = entries.into_iter().map(|entry| {
             let mut kept = demo.trace.entries[entry].clone();
-            thinner.iter_mut().for_each(|thinner| thinner.thin(&mut kept));
+            thinner.iter_mut().for_each(|thinner| _ = thinner.thin(&mut kept));
             Snapshot { entry, state: kept.tick.state }
         });
         (demo.name.to_string(), snapshots.collect())

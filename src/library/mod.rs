@@ -94,17 +94,19 @@ impl Library {
 
     /// A line for each behavior, case and trace, so that a change shows as a small difference.
     pub fn to_json(&self) -> String {
-        // The states go straight to text, since as values they take twenty times its size.
-        let stateless = Self { states: BTreeMap::new(), ..self.clone() };
-        let serde_json::Value::Object(parts) = serde_json::to_value(stateless).unwrap_or_default() else {
+        // The cases and states go straight to text, since as values they take twenty times its size.
+        let rest = Self { cases: Vec::new(), states: BTreeMap::new(), ..self.clone() };
+        let serde_json::Value::Object(parts) = serde_json::to_value(rest).unwrap_or_default() else {
             return String::new();
         };
         let lines = parts.iter().map(|(key, part)| match part.as_array().filter(|items| !items.is_empty()) {
             Some(items) => format!("\"{key}\": [\n{}\n]", items.iter().map(json::line).collect::<Vec<_>>().join(",\n")),
             None => format!("\"{key}\": {part}"),
         });
-        let states = case::snapshots::lines(&self.states).join(",\n");
-        let lines = lines.chain((!states.is_empty()).then(|| format!("\"states\": [\n{states}\n]")));
+        let lists =
+            [("cases", self.cases.iter().map(json::line).collect()), ("states", case::snapshots::lines(&self.states))];
+        let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
+        let lines = lines.chain(lists.map(|(key, items)| format!("\"{key}\": [\n{}\n]", items.join(",\n"))));
         format!("{{\n\"format\": \"{}\",\n{}\n}}\n", Self::FORMAT.tag(), lines.collect::<Vec<_>>().join(",\n"))
     }
 

@@ -5,6 +5,8 @@ use std::{
     fmt,
 };
 
+use rustc_hash::FxHashSet;
+
 use crate::game::{Expr, Game, Name, Record, State, expr::Rank, names_position};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,8 +34,11 @@ impl Vocabulary {
     pub fn of_states<'a>(states: impl IntoIterator<Item = &'a State>) -> Self {
         let nothing = State::default();
         let (mut terms, mut before) = (BTreeMap::<Term, BTreeSet<Name>>::new(), &nothing);
+        // Entities of one shape share their list of names, so nearly all add nothing.
+        let mut shapes = FxHashSet::default();
         for state in states {
-            for entity in state.changed_since(before) {
+            let changed = state.changed_since(before);
+            for entity in changed.filter(|it| shapes.insert((&it.kind, it.attributes.slots().as_ptr()))) {
                 terms.entry(Term::Kind(entity.kind.clone())).or_default();
                 for (name, _) in entity.attributes.iter() {
                     terms.entry(Term::Attribute(name.clone())).or_default().insert(entity.kind.clone());

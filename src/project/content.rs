@@ -8,13 +8,13 @@ use std::{
 use super::{
     Edit, Project,
     files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
-    folder::has_ending,
-    traces,
+    folder::{self, has_ending},
+    traces::Budget,
 };
 use crate::{
     game::{Error, Game},
     library::Library,
-    trace::{Loader, Trace},
+    trace::Trace,
 };
 
 pub(super) enum Content {
@@ -26,27 +26,32 @@ pub(super) enum Content {
 }
 
 impl Content {
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        if has_ending(path, TRACE_ENDING) {
-            let (trace, unread) = traces::load(path, Loader { salvages: true, memory: None })?.with_faults();
-            return Ok(Self::Trace(trace.into(), unread));
-        }
-        Self::parse(path, files::read_text(path)?)
+    pub fn read(path: &Path, budget: &Budget) -> Result<Self, Error> {
+        Self::read_copy(path, path, budget)
     }
 
-    pub fn parse(path: &Path, text: String) -> Result<Self, Error> {
-        let in_file = |error: Error| error.in_file(path.display());
+    /// What the file at `path` would hold if it were this copy.
+    pub fn read_copy(path: &Path, copy: &Path, budget: &Budget) -> Result<Self, Error> {
+        if has_ending(path, TRACE_ENDING) {
+            let (trace, unread) = budget.load(copy, true)?.with_faults();
+            return Ok(Self::Trace(Trace { name: files::stem(path), ..trace }.into(), unread));
+        }
+        let (text, in_file) = (files::read_text(copy)?, |error: Error| error.in_file(path.display()));
         Ok(if has_ending(path, GAME_ENDING) {
             Self::Game(Game::from_json(&text).map_err(in_file)?.into())
-        } else if has_ending(path, TRACE_ENDING) {
-            let (trace, unread) = Trace::salvage(&files::stem(path), &text).map_err(in_file)?;
-            Self::Trace(trace.into(), unread.into_iter().map(in_file).collect())
         } else if has_ending(path, LIBRARY_ENDING) {
             Self::Library(Library::from_json(&text).map_err(in_file)?.into())
         } else {
             Self::Text(text)
         })
     }
+}
+
+/// The memory for the traces of a project.
+pub fn trace_budget(project: &Path) -> Budget {
+    let mut paths = folder::files(project);
+    paths.retain(|path| has_ending(path, TRACE_ENDING));
+    Budget::for_editing(&paths)
 }
 
 impl Project {

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Document, Project, files, folder, goals};
+use super::{Document, Project, files, folder, goals, saver::Contents};
 use crate::{
     game::Game,
     library::Library,
@@ -105,6 +105,15 @@ impl Project {
         self.apply(Edit::Trace { path, trace: Some(Arc::new(trace)) });
     }
 
+    /// Adds a copy of the library that was read from this file, and says where it is.
+    pub fn add_library_from(&mut self, source: &Path, library: Library) -> PathBuf {
+        let name = files::stem(source);
+        let path = self.new_library_path(&name);
+        self.saver.note_origin(&path, source);
+        self.edit(format!("add {name}"), Edit::Library { path: path.clone(), library: Some(library.into()) });
+        path
+    }
+
     /// Takes in a library that was just written, if that was to a place where the project keeps its libraries.
     pub fn add_exported(&mut self, path: &Path, library: Arc<Library>) {
         let inside =
@@ -157,17 +166,17 @@ impl Project {
         let inverse = self.change(edit)?;
         match &inverse {
             Edit::Revise { trace: path, .. } | Edit::Overrides { trace: path, .. } | Edit::Trace { path, .. } => {
-                self.save(path, content(&self.traces, path).map(|trace| move || trace.to_jsonl()));
+                self.save(path, content(&self.traces, path).map(Contents::Trace));
             }
             Edit::Game { path, .. } => {
                 let (game, place) = (content(&self.games, path), path.clone());
-                self.save(path, game.map(|game| move || goals::game_file(&place, &game)));
+                self.save(path, game.map(|game| text(move || goals::game_file(&place, &game))));
             }
             Edit::Library { path, .. } => {
-                self.save(path, content(&self.libraries, path).map(|library| move || library.to_json()));
+                self.save(path, content(&self.libraries, path).map(|library| text(move || library.to_json())));
             }
             Edit::Text { path, .. } => {
-                self.save(path, content(&self.texts, path).map(|text| move || String::clone(&text)))
+                self.save(path, content(&self.texts, path).map(|own| text(move || String::clone(&own))))
             }
             Edit::All(_) => {}
         }
@@ -205,15 +214,19 @@ impl Project {
         self.traces.iter_mut().find(|trace| trace.path == path).map(|trace| self.spare.unshare(&mut trace.content))
     }
 
-    /// Without a text, the file is removed, and kept as a backup.
-    fn save(&mut self, path: &Path, text: Option<impl Fn() -> String + Send + 'static>) {
+    /// Without contents, the file is removed, and kept as a backup.
+    fn save(&mut self, path: &Path, contents: Option<Contents>) {
         self.damaged.retain(|file| file.path != path);
-        let backup = self.partly_read.remove(path) || text.is_none();
-        self.saver.save(path.into(), text.map(|text| Box::new(text) as _), backup);
+        let backup = self.partly_read.remove(path) || contents.is_none();
+        self.saver.save(path.into(), contents, backup);
     }
 }
 
 type Stack = Vec<(String, Edit)>;
+
+fn text(make: impl Fn() -> String + Send + 'static) -> Contents {
+    Contents::Text(Box::new(make))
+}
 
 fn content<T>(documents: &[Document<T>], path: &Path) -> Option<Arc<T>> {
     documents.iter().find(|document| document.path == path).map(|document| document.content.clone())

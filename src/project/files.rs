@@ -113,11 +113,6 @@ pub fn load_trace(path: &Path) -> Result<Trace, Error> {
     super::traces::load(path, Loader::default()).map(|loaded| loaded.trace)
 }
 
-/// A trace's file. One that could not be loaded again is refused.
-pub fn trace_text(path: &Path, trace: &Trace) -> Result<String, Error> {
-    trace.to_checked_jsonl().map_err(|error| error.in_file(path.display()))
-}
-
 pub fn load_library(path: &Path) -> Result<Library, Error> {
     Library::from_json(&read_text(path)?).map_err(|error| error.in_file(path.display()))
 }

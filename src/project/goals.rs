@@ -33,7 +33,7 @@ impl Project {
         built_in_game(&self.game().name).is_none_or(|game| game.goal(name).is_none())
     }
 
-    /// The edit that takes the goal `old` away and puts `new` in its place; either may be missing. Traces and libraries
+    /// The edit that takes the goal `old` away and puts `new` in its place; either may be missing. The project's files
     /// follow its new names. It is refused if it would spoil the game or leave an annotation without its goal.
     pub fn goal_edit(&self, old: Option<&Name>, mut new: Option<GoalType>) -> Result<Edit, Error> {
         let (mut game, mut renames) = (Game::clone(self.game()), Renames::default());
@@ -73,6 +73,7 @@ impl Project {
                 (library != **content).then(|| Edit::Library { path: path.clone(), library: Some(library.into()) }),
             );
         }
+        edits.extend(old.filter(|_| !renames.is_empty()).into_iter().flat_map(|old| self.renamed_calls(old, &renames)));
         edits.insert(0, self.game_edit(game));
         Ok(Edit::All(edits))
     }

@@ -13,7 +13,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, Output, files, stamps::locked};
+use super::{Edit, Output, stamps::locked, version::Version};
 use crate::{
     game::{json::Format, stable_hash},
     trace::Amendment,
@@ -47,8 +47,8 @@ struct Pages {
 pub(super) struct Abandoned {
     folder: PathBuf,
     notes: File,
-    /// Whole files, which come before the amendments.
-    pub spares: Vec<(PathBuf, String)>,
+    /// Files and their copies here, which come before the amendments.
+    pub spares: Vec<(PathBuf, PathBuf)>,
     pub amendments: Vec<(PathBuf, Amendment)>,
 }
 
@@ -80,15 +80,15 @@ impl Journal {
         locked(&self.0).write(&note);
     }
 
-    /// Keeps the text of a file that could not be saved, or with `None` drops what was kept for it.
-    pub fn spare(&self, path: &Path, text: Option<&str>) -> Option<()> {
+    /// Keeps a version of a file that could not be saved, or with `None` drops what was kept for it.
+    pub fn spare(&self, path: &Path, version: Option<Version<'_>>) -> Option<()> {
         let mut pages = locked(&self.0);
-        if text.is_some() {
+        if version.is_some() {
             pages.write(&Note::Spare(path.into()))?;
         }
         let copy = pages.open.as_ref()?.0.join(hashed(path));
         drop(pages);
-        text.map_or_else(|| fs::remove_file(&copy).ok(), |text| Output::any(&copy).overwrite(text).ok())
+        version.map_or_else(|| fs::remove_file(&copy).ok(), |it| Output::any(&copy).replace(it, false).ok().map(drop))
     }
 
     /// All is saved.
@@ -155,7 +155,8 @@ impl Abandoned {
                 cut.map(|place| self.amendments.remove(place));
             }
             Note::Spare(path) if self.spares.iter().all(|(other, _)| *other != path) => {
-                self.spares.extend(files::read_text(&self.folder.join(hashed(&path))).map(|text| (path, text)));
+                let copy = self.folder.join(hashed(&path));
+                self.spares.push((path, copy));
             }
             Note::Spare(_) | Note::Format(_) => {}
         }

@@ -45,11 +45,14 @@ impl Kind {
             return kind.map(|(kind, _)| Self::tagged(kind)).or_else(|| is_schema().then_some(Self::Schema));
         }
         let has_line = |start: &str| text.lines().any(|line| line.trim_start().starts_with(start));
+        let first_statement = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
         Some(if text.starts_with('<') {
             if text.contains("<svg") { Self::Svg } else { Self::Other }
         } else if text.starts_with("digraph") {
             Self::Dot
-        } else if script::game_of(text).is_some() || has_line("behavior ") {
+        } else if script::game_of(text).is_some()
+            || first_statement.is_some_and(|it| it.starts_with("behavior ") && it.contains('('))
+        {
             Self::Script
         } else if has_line("@relation") {
             Self::Arff

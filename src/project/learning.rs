@@ -1,7 +1,7 @@
 //! Learning in place of an earlier library.
 
 use crate::{
-    game::{Error, Game, workers::Workers},
+    game::{Error, Game, limits, workers::Workers},
     learn::{Options, Settings, learn_with},
     library::Library,
     trace::Trace,
@@ -15,6 +15,7 @@ pub fn learn_after(
     options: Options,
     workers: &impl Workers,
 ) -> Result<Library, Error> {
+    check_size(traces)?;
     let mut settings =
         Settings { options, cases_off: earlier.map(Library::cases_off).unwrap_or_default(), ..Settings::default() };
     let library = learn_with(game, traces, &settings, workers)?;
@@ -25,4 +26,27 @@ pub fn learn_after(
     }
     settings.cases_off = off;
     learn_with(game, traces, &settings, workers)
+}
+
+/// Whether a library has behaviors that learning cannot make again, as one for shipping has with its edits applied.
+pub fn needs_backup(earlier: &Library) -> bool {
+    earlier.cases.is_empty() && !earlier.behaviors.is_empty()
+}
+
+/// Refuses at once what would run out of memory on the way.
+fn check_size(traces: &[&Trace]) -> Result<(), Error> {
+    /// About the bytes that learning takes for each, beside the traces.
+    const ENTRY: usize = 200;
+    const ACTION: usize = 2500;
+    let entries: usize = traces.iter().map(|trace| trace.entries.len()).sum();
+    let actions: usize = traces.iter().map(|trace| trace.actions().count()).sum();
+    let refuse = |cause: String| {
+        Error::new(format!("{cause}: the traces have {entries} entries and {actions} actions; learn from fewer"))
+    };
+    limits::LEARNED_ENTRIES.check(entries).map_err(|_| refuse(limits::LEARNED_ENTRIES.cause()))?;
+    limits::LEARNED_ACTIONS.check(actions).map_err(|_| refuse(limits::LEARNED_ACTIONS.cause()))?;
+    if limits::is_memory_free((ENTRY * entries).saturating_add(ACTION.saturating_mul(actions))) {
+        return Ok(());
+    }
+    Err(refuse("there is too little memory for learning".into()))
 }

@@ -6,6 +6,7 @@ mod edit;
 mod encoding;
 pub mod files;
 pub mod folder;
+mod goal_calls;
 mod goals;
 mod jobs;
 mod journal;
@@ -22,8 +23,10 @@ pub mod sample;
 mod saver;
 mod stamps;
 mod texts;
+mod trace_file;
 pub mod traces;
 pub mod unused;
+mod version;
 
 use std::{
     collections::BTreeSet,
@@ -31,6 +34,7 @@ use std::{
     sync::Arc,
 };
 
+pub use content::trace_budget;
 pub use edit::Edit;
 pub use jobs::{Job, Jobs, Progress, Waker};
 pub(crate) use journal::schema as journal_schema;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{
     Damaged, Document, History, Project, Saver, Waker,
-    content::Content,
+    content::{Content, trace_budget},
     files::{self, GAME_ENDING},
     folder, naming,
     recovery::Recovery,
@@ -28,10 +28,10 @@ impl Project {
         folder::check(folder)?;
         let folder = &std::path::absolute(folder).map_err(|error| files::io_error(folder, "open", &error))?;
         folder::sweep(folder);
-        let (stamps, mut damaged) = (Stamps::default(), Vec::new());
+        let (stamps, budget, mut damaged) = (Stamps::default(), trace_budget(folder), Vec::new());
         let read = |path: PathBuf| {
             stamps.renew(&path);
-            (Content::read(&path), path)
+            (Content::read(&path, &budget), path)
         };
         let (mut games, mut traces, mut libraries, mut texts) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (content, path) in folder::files(folder).into_par_iter().map(read).collect::<Vec<_>>() {

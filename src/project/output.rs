@@ -6,7 +6,7 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::{self, Read, Seek, Write},
+    io::{self, BufWriter, Read, Seek, Write},
     path::{Path, PathBuf},
     thread,
     time::Duration,
@@ -20,8 +20,9 @@ use super::{
     recording,
     stamps::Stamp,
     unused,
+    version::Version,
 };
-use crate::game::Error;
+use crate::{game::Error, trace::Trace};
 
 /// Starts the name of a copy that is being written, to replace a file.
 pub(super) const COPY_PREFIX: &str = ".playact-saving-";
@@ -71,12 +72,12 @@ impl Output {
 
     /// Writes contents that owe nothing to the old ones. If those differ, they are kept as a backup.
     pub fn write(self, contents: impl AsRef<[u8]>) -> Result<Backup, Error> {
-        self.replace(contents.as_ref(), true)
+        self.replace(Version::Bytes(contents.as_ref()), true)
     }
 
     /// Writes contents that take the place of the old ones for good.
     pub fn overwrite(self, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-        self.replace(contents.as_ref(), false).map(drop)
+        self.replace(Version::Bytes(contents.as_ref()), false).map(drop)
     }
 
     /// Writes a new version of the file, with the fields of the old one that Playact does not use. The old one is kept
@@ -86,7 +87,12 @@ impl Output {
         // A file that is not text has no fields to keep.
         let old = is_document.then(|| files::read_text(&self.path).ok()).flatten();
         let carried = unused::carry(old.as_deref().unwrap_or_default(), text);
-        self.replace(carried.text.as_bytes(), keep_old || carried.dropped > 0)
+        self.replace(Version::Bytes(carried.text.as_bytes()), keep_old || carried.dropped > 0)
+    }
+
+    /// The old file is kept as a backup if `keep_old` says so, or if the trace has lost the way to its exact states.
+    pub fn write_trace(self, trace: &Trace, keep_old: bool) -> Result<Backup, Error> {
+        self.replace(Version::Trace(trace), keep_old)
     }
 
     /// Removes the file, and keeps it as a backup.
@@ -100,21 +106,29 @@ impl Output {
         Ok(Some(backup))
     }
 
-    fn replace(self, contents: &[u8], keep_old: bool) -> Result<Backup, Error> {
-        files::limit_of(&self.path).check(contents.len()).map_err(|error| error.in_file(self.path.display()))?;
+    pub(super) fn replace(self, version: Version<'_>, keep_old: bool) -> Result<Backup, Error> {
+        let check_size = |size| files::limit_of(&self.path).check(size).map_err(|it| it.in_file(self.path.display()));
+        if let Version::Bytes(bytes) = version {
+            check_size(bytes.len())?;
+        }
         let failed = |error| io_error(&self.path, "write", &error);
         // A device or a pipe cannot be replaced, only written to.
         if fs::metadata(&self.path).is_ok_and(|old| !old.is_file()) {
-            return fs::write(&self.path, contents).map(|()| None).map_err(failed);
+            return File::create(&self.path)
+                .and_then(|mut it| version.write_to(&mut it))
+                .map(|()| None)
+                .map_err(failed);
         }
         // Through a link, so that the link stays one.
         let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        let mut copy = copy_beside(&target, contents).map_err(failed)?;
+        let mut copy = copy_beside(&target, |file| version.write_to(file)).map_err(failed)?;
+        check_size(fs::metadata(&copy).map_err(failed)?.len().try_into().unwrap_or(usize::MAX))?;
         if !target.exists() {
             return copy.persist_noclobber(&target).map(|()| None).map_err(|error| failed(error.error));
         }
         let mut old = self.lock()?;
-        let is_kept = keep_old && would_lose(&mut old, contents).map_err(failed)?;
+        let keep_old = keep_old || version.is_inexact();
+        let is_kept = keep_old && old.metadata().map_err(failed)?.len() > 0 && !version.is_in(&mut old);
         let backup = is_kept.then(|| back_up(&self.path, &mut old)).transpose()?;
         patiently(|| fs::rename(&copy, &target)).map_err(failed)?;
         copy.disable_cleanup(true);
@@ -157,7 +171,7 @@ pub fn write_all(folder: &Path, files: &[(String, String)], inputs: &[&Path]) ->
 }
 
 /// A temporary file with the contents, in the folder of `target` and with its permissions.
-fn copy_beside(target: &Path, mut contents: impl Read) -> io::Result<TempPath> {
+fn copy_beside(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Made like any new file, where a temporary one would be readable by its owner alone.
@@ -165,30 +179,22 @@ fn copy_beside(target: &Path, mut contents: impl Read) -> io::Result<TempPath> {
     if let Ok(old) = fs::metadata(target) {
         file.as_file().set_permissions(old.permissions())?;
     }
-    io::copy(&mut contents, &mut file)?;
-    file.flush()?;
+    let mut buffered = BufWriter::with_capacity(1 << 16, file.as_file_mut());
+    fill(&mut buffered)?;
+    buffered.into_inner()?;
     file.as_file().sync_all()?;
     Ok(file.into_temp_path())
 }
 
-/// Whether the file holds something, and not the same.
-fn would_lose(old: &mut File, contents: &[u8]) -> io::Result<bool> {
-    let length = old.metadata()?.len();
-    if length != contents.len() as u64 {
-        return Ok(length > 0);
-    }
-    Ok(files::read_up_to(old, contents.len(), contents.len())?.as_deref() != Some(contents))
-}
-
 fn back_up(path: &Path, old: &mut File) -> Result<PathBuf, Error> {
     old.rewind().map_err(|error| io_error(path, "read", &error))?;
-    keep_beside(path, old)
+    keep_beside(path, |copy| io::copy(old, copy).map(drop))
 }
 
 /// Writes a version of a file as `NAME.bak`, or if that is taken, as `NAME.bak2` and so on.
-pub(super) fn keep_beside(path: &Path, contents: impl Read) -> Result<PathBuf, Error> {
+pub(super) fn keep_beside(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<PathBuf, Error> {
     let (mut backup, mut number) = (path.with_added_extension("bak"), 1);
-    let mut copy = copy_beside(path, contents).map_err(|error| io_error(&backup, "write", &error))?;
+    let mut copy = copy_beside(path, fill).map_err(|error| io_error(&backup, "write", &error))?;
     loop {
         match copy.persist_noclobber(&backup) {
             Ok(()) => return Ok(backup),

@@ -15,7 +15,7 @@ use notify::{RecursiveMode, Watcher as _};
 
 use super::{
     Damaged, Document, Edit, Project, Waker,
-    content::Content,
+    content::{Content, trace_budget},
     files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
     folder,
     stamps::{Stamp, Stamps},
@@ -69,9 +69,10 @@ fn changes(folder: &Path, stamps: &Stamps) -> Vec<Change> {
     let is_there = |path: &PathBuf| path.exists() || path.parent().is_some_and(Path::is_dir);
     let paths: BTreeSet<_> =
         folder::files(folder).into_iter().chain(stamps.paths().into_iter().filter(is_there)).collect();
+    let budget = trace_budget(folder);
     let change = |path: PathBuf| {
         let (before, after) = (stamps.get(&path), Stamp::of(&path));
-        (before != after).then(|| Change { content: after.map(|_| Content::read(&path)), path, before, after })
+        (before != after).then(|| Change { content: after.map(|_| Content::read(&path, &budget)), path, before, after })
     };
     paths.into_iter().filter_map(change).collect()
 }
@@ -168,11 +169,21 @@ impl Project {
             None if is(LIBRARY_ENDING) => Edit::Library { path: place, library: None },
             None => Edit::Text { path: place, text: None },
         };
-        let inverse = self.change(edit);
+        // A game that writes its trace here would otherwise leave a whole copy of it to undo, every second.
+        let inverse = self.change(edit).filter(|inverse| !self.has_only_grown(inverse));
         if let Some(trace) = self.traces.iter_mut().find(|trace| trace.path == path && !unread.is_empty()) {
             trace.unread = unread;
             self.partly_read.insert(path);
         }
         inverse
+    }
+
+    fn has_only_grown(&self, inverse: &Edit) -> bool {
+        let Edit::Trace { path, trace: Some(old) } = inverse else { return false };
+        self.traces.iter().filter(|it| it.path == *path).map(|it| &it.content).any(|new| {
+            let mut pairs = old.entries.iter().zip(&new.entries);
+            (new.header == old.header && new.entries.len() > old.entries.len())
+                && pairs.all(|(old, new)| (old.tick.time, &old.actions) == (new.tick.time, &new.actions))
+        })
     }
 }

@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     Edit, Project,
-    content::Content,
+    content::{Content, trace_budget},
     journal::{self, Abandoned},
     reach, recording,
 };
@@ -34,9 +34,11 @@ impl Project {
         let shelf = journal::shelf(home, &fs::canonicalize(&self.folder).unwrap_or_else(|_| self.folder.clone()));
         let mut recovery = Recovery { journals: Abandoned::all_on(&shelf), ..Recovery::default() };
         self.saver.journal().keep_on(shelf);
+        let budget = trace_budget(&self.folder);
         for journal in &mut recovery.journals {
-            for (path, text) in std::mem::take(&mut journal.spares) {
-                let content = Content::parse(&path, text).ok().filter(|_| reach::belongs_to(&self.folder, &path));
+            for (path, copy) in std::mem::take(&mut journal.spares) {
+                let content =
+                    Content::read_copy(&path, &copy, &budget).ok().filter(|_| reach::belongs_to(&self.folder, &path));
                 recovery.edits.extend(content.map(|content| self.edit_to(path, content)));
             }
             recovery.amendments.append(&mut journal.amendments);

@@ -13,18 +13,24 @@ use std::{
 
 use super::{
     Waker,
-    files::{self, TRACE_ENDING},
+    files::{self, LIBRARY_ENDING, TRACE_ENDING},
     folder,
     journal::Journal,
     output::{self, Output},
     stamps::{Stamp, Stamps, locked},
+    unused,
+    version::Version,
 };
-use crate::game::Error;
+use crate::{game::Error, trace::Trace};
 
 /// Held while a file is compared and replaced, so that two windows take turns.
 pub(super) const TURN_FILE: &str = ".playact.lock";
 
-type Text = Box<dyn Fn() -> String + Send>;
+/// What is to be saved. It becomes text on the saver's thread.
+pub(super) enum Contents {
+    Text(Box<dyn Fn() -> String + Send>),
+    Trace(Arc<Trace>),
+}
 
 /// Which of two versions a file is to hold. The other is kept beside it as a backup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +44,7 @@ struct Save {
     number: u64,
     path: PathBuf,
     /// `None` removes the file.
-    text: Option<Text>,
+    contents: Option<Contents>,
     /// What the file holds now is to be kept under another name.
     backup: bool,
     /// The author's answer to a conflict.
@@ -55,6 +61,8 @@ struct Shared {
     folder: PathBuf,
     stamps: Stamps,
     journal: Journal,
+    /// For a library without a file, the one that has its unused fields: what it is a copy of, or its backup.
+    origins: Mutex<BTreeMap<PathBuf, PathBuf>>,
     /// The saves that have not been tried.
     waiting: Mutex<BTreeSet<u64>>,
     tried: Condvar,
@@ -73,8 +81,9 @@ pub(super) struct Saver {
 
 impl Saver {
     pub fn new(folder: PathBuf, stamps: Stamps, waker: &Waker) -> Self {
-        let (journal, waiting, tried) = Default::default();
-        let (shared, (outbox, results)) = (Arc::new(Shared { folder, stamps, journal, waiting, tried }), channel());
+        let (journal, origins, waiting, tried) = Default::default();
+        let shared = Arc::new(Shared { folder, stamps, journal, origins, waiting, tried });
+        let (outbox, results) = channel();
         let worker = |_| {
             let ((requests, inbox), shared, outbox, waker) = (channel(), shared.clone(), outbox.clone(), waker.clone());
             (requests, thread::spawn(move || shared.work(&inbox, &outbox, &waker)))
@@ -87,8 +96,12 @@ impl Saver {
         &self.shared.journal
     }
 
-    pub fn save(&mut self, path: PathBuf, text: Option<Text>, backup: bool) {
-        self.send(Save { number: 0, path, text, backup, keep: None });
+    pub fn save(&mut self, path: PathBuf, contents: Option<Contents>, backup: bool) {
+        self.send(Save { number: 0, path, contents, backup, keep: None });
+    }
+
+    pub fn note_origin(&self, library: &Path, origin: &Path) {
+        locked(&self.shared.origins).insert(library.into(), origin.into());
     }
 
     fn send(&mut self, mut save: Save) {
@@ -178,15 +191,13 @@ impl Shared {
             while !batch.is_empty() {
                 let mut save = batch.remove(0);
                 owed.extend(save.backup.then(|| save.path.clone()));
-                let outdated = batch.iter().any(|later| later.path == save.path && later.text.is_some());
+                let outdated = batch.iter().any(|later| later.path == save.path && later.contents.is_some());
                 let mut result = Ok(());
                 if !outdated || save.keep.is_some() {
-                    let text = save.text.as_ref().map(|text| text());
-                    result = self.carry_out(&save, text.as_deref(), &mut owed);
-                    self.journal.spare(&save.path, text.as_deref().filter(|_| result.is_err()));
+                    result = self.attempt(&save, &mut owed);
                 }
                 // It may hold the last of a long trace, which no frame is to spend its time freeing.
-                save.text.take_if(|_| result.is_ok());
+                save.contents.take_if(|_| result.is_ok());
                 let number = save.number;
                 // Nobody listens once the project is closed, and the saves are still to be made.
                 let _ = outbox.send((save, result));
@@ -197,26 +208,60 @@ impl Shared {
         }
     }
 
-    fn carry_out(&self, save: &Save, text: Option<&str>, owed: &mut BTreeSet<PathBuf>) -> Result<(), Failure> {
+    /// What cannot be saved goes into the journal.
+    fn attempt(&self, save: &Save, owed: &mut BTreeSet<PathBuf>) -> Result<(), Failure> {
+        let text;
+        let version = match &save.contents {
+            Some(Contents::Text(make)) => {
+                text = self.with_fields_of_origin(&save.path, make());
+                Some(Version::Text(&text))
+            }
+            Some(Contents::Trace(trace)) => Some(Version::Trace(trace)),
+            None => None,
+        };
+        let result = self.carry_out(save, version, owed);
+        self.journal.spare(&save.path, version.filter(|_| result.is_err()));
+        result
+    }
+
+    fn with_fields_of_origin(&self, path: &Path, text: String) -> String {
+        let origin = locked(&self.origins).get(path).filter(|_| !path.exists()).cloned();
+        match origin.and_then(|origin| files::read_text(&origin).ok()) {
+            Some(old) => unused::carry(&old, &text).text.into(),
+            None => text,
+        }
+    }
+
+    fn carry_out(
+        &self,
+        save: &Save,
+        version: Option<Version<'_>>,
+        owed: &mut BTreeSet<PathBuf>,
+    ) -> Result<(), Failure> {
         let path = &save.path;
         // Where there are no locks, the comparison below still catches all but saves at the very same moment.
         // Windows locks no file that is open only for appending.
         let turn = File::options().read(true).append(true).create(true).open(self.folder.join(TURN_FILE));
         let _ = turn.as_ref().map(File::lock);
         if save.keep == Some(Keep::Theirs) {
-            let kept = text.map(|text| output::keep_beside(path, text.as_bytes())).transpose();
+            let kept = version.map(|it| output::keep_beside(path, |file| it.write_to(file))).transpose();
             return kept.map(drop).map_err(Failure::Disk);
         }
         let output = Output::any(path);
         let changed = Stamp::of(path).is_some_and(|stamp| Some(stamp) != self.stamps.get(path));
-        if changed && save.keep.is_none() && files::read_text(path).ok().as_deref() != text {
+        let is_same = || version.zip(File::open(path).ok()).is_some_and(|(version, file)| version.is_in(file));
+        if changed && save.keep.is_none() && !is_same() {
             return Err(Failure::Conflict);
         }
-        match text {
-            Some(text) => output.update(text, owed.contains(path)),
+        let backup = match version {
+            Some(Version::Text(text)) => output.update(text, owed.contains(path)),
+            Some(version) => output.replace(version, owed.contains(path)),
             None => output.remove(),
+        };
+        let backup = backup.map_err(Failure::Disk)?;
+        if let Some(backup) = backup.filter(|_| version.is_none() && folder::has_ending(path, LIBRARY_ENDING)) {
+            locked(&self.origins).insert(path.clone(), backup);
         }
-        .map_err(Failure::Disk)?;
         owed.remove(path);
         self.stamps.renew(path);
         Ok(())

@@ -18,8 +18,15 @@ pub(super) struct Stamp {
 impl Stamp {
     /// `None` if there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
-        let file = fs::metadata(path).ok()?;
-        Some(Self { length: file.len(), modified: file.modified().ok(), created: file.created().ok() })
+        fs::metadata(path).ok().map(Self::from_metadata)
+    }
+
+    pub fn of_open(file: &fs::File) -> Option<Self> {
+        file.metadata().ok().map(Self::from_metadata)
+    }
+
+    fn from_metadata(file: fs::Metadata) -> Self {
+        Self { length: file.len(), modified: file.modified().ok(), created: file.created().ok() }
     }
 }
 

@@ -2,67 +2,123 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufRead, Read},
-    iter,
+    io,
     path::{Path, PathBuf},
+    sync::{Arc, atomic::AtomicUsize},
 };
 
 use super::{
-    files::{self, TRACE_ENDING, decode_stream, io_error},
+    files::{self, TRACE_ENDING, io_error},
     folder::has_ending,
+    trace_file::TraceFile,
 };
 use crate::{
-    game::{Error, limits},
-    trace::{LineCount, Loaded, Loader},
+    game::Error,
+    trace::{Loaded, Loader, Original, Source},
 };
 
 /// The bytes of memory that traces share when they are only read. Learning needs a few hundred MB beside them.
-pub const MEMORY: usize = 420 << 20;
+const READING_MEMORY: usize = 420 << 20;
+/// The same for traces that are shown and changed.
+const EDITING_MEMORY: usize = 1 << 30;
+/// For editing, a file of up to this size is held as text, so that a project of many does not keep them all open.
+const SHORT_FILE: u64 = 1 << 20;
+/// It takes no share but what it needs. Only one whose entities have thousands of attributes needs this much.
+const MOST_FOR_SHORT_FILE: usize = 256 << 20;
 
-pub fn load(path: &Path, loader: Loader) -> Result<Loaded, Error> {
-    let (name, in_file) = (files::stem(path), |error: Error| error.in_file(path.display()));
-    let loaded = match fs::metadata(path).ok().filter(fs::Metadata::is_file) {
-        Some(file) => {
-            files::limit_of(path).check(file.len().try_into().unwrap_or(usize::MAX)).map_err(in_file)?;
-            let (open, unread) = (|| File::open(path).map(decode_stream), |error| io_error(path, "read", &error));
-            let (count, mut input) = (open().and_then(count_lines).map_err(unread)?, open().map_err(unread)?);
-            let lines = iter::from_fn(|| next_line(&mut input, count.line_end()).map_err(unread).transpose());
-            loader.load(&name, count, lines)
+/// The memory that some traces share, each by the size of its file.
+pub struct Budget {
+    memory: usize,
+    total_size: f64,
+    held: AtomicUsize,
+    is_for_editing: bool,
+}
+
+impl Budget {
+    pub fn for_reading(paths: &[impl AsRef<Path>]) -> Self {
+        let total_size = paths.iter().map(|path| weight(path.as_ref())).sum();
+        Self { memory: READING_MEMORY, total_size, held: AtomicUsize::new(0), is_for_editing: false }
+    }
+
+    /// Each trace has its [`Original`], from which it is written back whole.
+    pub fn for_editing(paths: &[impl AsRef<Path>]) -> Self {
+        let long = paths.iter().map(AsRef::as_ref).filter(|path| size(path) > SHORT_FILE);
+        Self { memory: EDITING_MEMORY, is_for_editing: true, ..Self::for_reading(&long.collect::<Vec<_>>()) }
+    }
+
+    #[must_use]
+    pub fn with_memory(self, memory: usize) -> Self {
+        Self { memory, ..self }
+    }
+
+    /// With `salvages`, it goes on past a line that cannot be read.
+    pub fn load(&self, path: &Path, salvages: bool) -> Result<Loaded, Error> {
+        self.load_with(path, salvages, || File::open(path))
+    }
+
+    /// For a file outside the project, which its game may write over while the trace is open.
+    pub fn load_copy(&self, path: &Path, scratch: &Path) -> Result<Loaded, Error> {
+        self.load_with(path, false, || {
+            let mut copy = tempfile::tempfile_in(scratch)?;
+            io::copy(&mut File::open(path)?, &mut copy).map(|_| copy)
+        })
+    }
+
+    pub fn loader(&self, path: &Path, salvages: bool) -> Loader<'_> {
+        let share = self.memory as f64 * weight(path) / self.total_size.max(weight(path));
+        let memory = if self.is_short(path) { self.memory.min(MOST_FOR_SHORT_FILE) } else { share as usize };
+        Loader { salvages, memory: Some(memory), held: Some(&self.held) }
+    }
+
+    fn is_short(&self, path: &Path) -> bool {
+        self.is_for_editing && size(path) <= SHORT_FILE
+    }
+
+    fn load_with(&self, path: &Path, salvages: bool, open: impl FnOnce() -> io::Result<File>) -> Result<Loaded, Error> {
+        let (mut loaded, source) = read(path, self.loader(path, salvages), self.is_short(path), open)?;
+        if self.is_for_editing {
+            loaded.trace.original = Original::new(source, !loaded.problems.is_empty());
         }
-        // A pipe cannot be read twice.
-        None => files::read_text(path).and_then(|text| loader.load_text(&name, &text)),
+        Ok(loaded)
+    }
+}
+
+/// 0 for a pipe.
+fn size(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |file| file.len())
+}
+
+/// A short file's changes may take a thousand times its size, and it is not to be thinned for a long one's sake.
+fn weight(path: &Path) -> f64 {
+    (size(path) as f64).max(1e7)
+}
+
+pub fn load(path: &Path, loader: Loader<'_>) -> Result<Loaded, Error> {
+    read(path, loader, false, || File::open(path)).map(|(loaded, _)| loaded)
+}
+
+/// The original of a trace that was recorded to this file.
+pub fn original(path: &Path, file: File) -> Original {
+    Original::new(Arc::new(TraceFile::open(path, file)), false)
+}
+
+fn read(
+    path: &Path,
+    loader: Loader<'_>,
+    is_held: bool,
+    open: impl FnOnce() -> io::Result<File>,
+) -> Result<(Loaded, Arc<TraceFile>), Error> {
+    let (in_file, unread) = (|error: Error| error.in_file(path.display()), |error| io_error(path, "read", &error));
+    files::limit_of(path).check(size(path).try_into().unwrap_or(usize::MAX)).map_err(in_file)?;
+    // A pipe cannot be read twice.
+    let mut file = match is_held || !path.is_file() {
+        true => TraceFile::held(path, files::read_bytes(path)?),
+        false => TraceFile::open(path, open().map_err(unread)?),
     };
-    let Loaded { trace, problems, cut, is_thinned } = loaded.map_err(in_file)?;
-    Ok(Loaded { trace, problems: problems.into_iter().map(in_file).collect(), cut: cut.map(in_file), is_thinned })
-}
-
-fn count_lines(mut input: impl BufRead) -> io::Result<LineCount> {
-    let mut count = LineCount::default();
-    while let bytes @ [_, ..] = input.fill_buf()? {
-        count.add(bytes);
-        let length = bytes.len();
-        input.consume(length);
-    }
-    Ok(count)
-}
-
-fn next_line(input: &mut impl BufRead, end: u8) -> io::Result<Option<Vec<u8>>> {
-    let (mut line, most) = (Vec::new(), limits::LINE.most + "\r\n".len());
-    let length = input.take(most as u64).read_until(end, &mut line)?;
-    if line.pop_if(|last| *last == end).is_none() && length == most {
-        input.skip_until(end)?;
-    }
-    Ok((length > 0).then_some(line))
-}
-
-/// For each of these files, the part of [`MEMORY`] that its size gives it.
-pub fn shares(paths: &[impl AsRef<Path>]) -> Vec<usize> {
-    /// A short file's changes may take a thousand times its size, and it is not to be thinned for a long one's sake.
-    const LEAST_SIZE: f64 = 1e7;
-    let size = |path: &Path| fs::metadata(path).map_or(0.0, |file| file.len() as f64).max(LEAST_SIZE);
-    let sizes: Vec<f64> = paths.iter().map(|path| size(path.as_ref())).collect();
-    let total: f64 = sizes.iter().sum();
-    sizes.iter().map(|size| (MEMORY as f64 * size / total) as usize).collect()
+    let count = file.count_lines()?;
+    let loaded = loader.load(&files::stem(path), count, file.lines()).map_err(in_file)?;
+    let (problems, cut) = (loaded.problems.into_iter().map(in_file).collect(), loaded.cut.map(in_file));
+    Ok((Loaded { problems, cut, ..loaded }, file.into()))
 }
 
 /// These paths, with each folder replaced by the traces in it and in the folders below it, in the order of their names.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Entry, EntryWriter, Header, Loaded, Loader, Trace};
+use super::{EntryWriter, Header, Loaded, Loader, Trace};
 use crate::game::{
     Error,
     json::{self, Format},
@@ -39,29 +39,13 @@ impl Trace {
 
     /// Reads the lines that can be read, and says what is wrong with the others.
     pub fn salvage(name: &str, text: &str) -> Result<(Self, Vec<Error>), Error> {
-        Loader { salvages: true, memory: None }.load_text(name, text).map(Loaded::with_faults)
+        Loader { salvages: true, ..Loader::default() }.load_text(name, text).map(Loaded::with_faults)
     }
 
-    /// For a trace that was read or recorded, and so is within the limits.
+    /// The entries as they are in memory, unchecked. A file is written by `project::Output`.
     pub fn to_jsonl(&self) -> String {
-        self.written(|writer, entry| Ok(writer.line(entry))).unwrap_or_default()
-    }
-
-    /// For one that was made from something else.
-    pub fn to_checked_jsonl(&self) -> Result<String, Error> {
-        self.written(EntryWriter::checked_line)
-    }
-
-    fn written(&self, line: fn(&mut EntryWriter, &Entry) -> Result<String, Error>) -> Result<String, Error> {
         let (mut writer, mut text) = (EntryWriter::default(), self.header.line());
-        for entry in &self.entries {
-            let line = line(&mut writer, entry)?;
-            // Doubling would hold up to twice the size of a long recording's file.
-            if text.capacity() - text.len() < line.len() {
-                text.reserve_exact(line.len() + text.len() / 8);
-            }
-            text.push_str(&line);
-        }
-        Ok(text)
+        text.extend(self.entries.iter().map(|entry| writer.line(entry)));
+        text
     }
 }

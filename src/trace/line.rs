@@ -41,8 +41,9 @@ pub(super) struct EntryLine<S> {
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "an ended action: an object with \"actor\" and \"ok\"")]
 pub(super) struct EndedLine {
-    #[serde(flatten)]
-    pub ended: Ended,
+    pub actor: Name,
+    #[serde(default = "Ended::worked")]
+    pub ok: bool,
     #[serde(flatten)]
     pub other: Object,
 }

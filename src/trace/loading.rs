@@ -1,20 +1,24 @@
 //! Reads a whole trace a line at a time, so that its text is never in memory.
 
-use super::{EntryReader, Header, Thinner, Trace};
-use crate::game::{Error, Repeats, json, limits};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Memory is asked for ahead each time that about so many bytes may have been used, and twice as much.
-const MEMORY_STEP: usize = 96 << 20;
+use super::{Entry, EntryReader, Header, Lines, Shown, Thinner, Trace};
+use crate::game::{Error, Record, Repeats, json, limits};
+
+/// Memory is asked for ahead each time that about so many bytes may have been used, and three times as much.
+const MEMORY_STEP: usize = 48 << 20;
 /// After so many lines that cannot be read, the rest is not tried.
 const MOST_BAD_LINES: usize = 250_000;
 
 /// How to read a trace.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Loader {
+pub struct Loader<'a> {
     /// Goes on past a line that cannot be read.
     pub salvages: bool,
-    /// The bytes of memory that the trace is [thinned](Thinner) to fit, if it will not be written back.
+    /// The bytes of memory that the trace is [thinned](Thinner) to fit. Its entries' unused fields are then left out.
     pub memory: Option<usize>,
+    /// Counts the bytes of all the traces that are held at once, which [`limits::HELD`] bounds.
+    pub held: Option<&'a AtomicUsize>,
 }
 
 #[derive(Debug, Default)]
@@ -61,7 +65,7 @@ impl LineCount {
     }
 }
 
-impl Loader {
+impl Loader<'_> {
     pub fn load_text(self, name: &str, text: &str) -> Result<Loaded, Error> {
         let mut count = LineCount::default();
         count.add(text.as_bytes());
@@ -78,10 +82,10 @@ impl Loader {
         let (count, mut lines) = (count.after_first(), (1..).zip(lines));
         limits::ENTRIES.check(count)?;
         let (start, header) = header(&mut lines)?;
-        let mut trace = Trace { name: name.into(), header, entries: Vec::new(), passed_over: (1..start).collect() };
+        let mut trace = Trace { name: name.into(), header, passed_over: (1..start).collect(), ..Trace::default() };
         let mut thinner = self.memory.map(|bytes| Thinner::within(bytes, count));
         let (mut reader, mut problems, mut bad_lines) = (EntryReader::keeping(), Repeats::default(), 0);
-        let (mut cut, mut used) = (None, 0);
+        let (mut cut, mut meter) = (None, Meter { shared: self.held, bytes: 0 });
         for (number, line) in lines {
             let (line, locate) = (line?, |error| on_line(number, error));
             let line = line.as_ref();
@@ -91,14 +95,12 @@ impl Loader {
             }
             // A line that stopped short was not the last.
             cut.take().into_iter().try_for_each(|(_, error)| self.note(error, &mut problems))?;
-            match text(line).inspect_err(|_| reader.lose_line()).and_then(|line| reader.read(line)) {
+            match entry(&mut reader, line) {
                 Ok(mut entry) => {
-                    if let Some(thinner) = &mut thinner {
-                        thinner.thin(&mut entry);
-                        entry.unused = None;
-                    }
-                    used += 8 * line.len() + size_of::<usize>() * entry.tick.state.entity_count();
-                    make_room(&mut trace, count, &mut used).map_err(locate)?;
+                    entry.unused.take_if(|_| thinner.is_some());
+                    let changes = thinner.as_mut().map_or(8 * line.len(), |thinner| thinner.thin(&mut entry));
+                    meter.add(changes + size(&entry, trace.entries.last())).map_err(locate)?;
+                    make_room(&mut trace.entries, count).map_err(locate)?;
                     trace.entries.push(entry);
                 }
                 Err(error) => {
@@ -119,7 +121,9 @@ impl Loader {
         trace.entries.shrink_to_fit();
         let cause = "the last line was cut short, so the trace ends with the one before";
         let cut = cut.map(|(number, _)| on_line(number, Error::new(cause)));
-        Ok(Loaded { trace, problems: problems.errors(), cut, is_thinned: thinner.is_some_and(|it| it.has_thinned()) })
+        let is_thinned = thinner.is_some_and(|it| it.has_thinned());
+        meter.keep();
+        Ok(Loaded { trace, problems: problems.errors(), cut, is_thinned })
     }
 
     fn note(self, problem: Error, problems: &mut Repeats) -> Result<(), Error> {
@@ -129,6 +133,17 @@ impl Loader {
         problems.add(&problem);
         Ok(())
     }
+}
+
+/// The lines that may hold entries.
+pub(super) fn after_header(lines: Lines<'_>) -> Result<Lines<'_>, Error> {
+    let mut lines = (1..).zip(lines);
+    header(&mut lines)?;
+    Ok(Box::new(lines.map(|(_, line)| line).filter(|line| !line.as_ref().is_ok_and(|line| is_blank(line)))))
+}
+
+pub(super) fn entry(reader: &mut EntryReader, line: &[u8]) -> Result<Entry, Error> {
+    text(line).inspect_err(|_| reader.lose_line()).and_then(|line| reader.read(line))
 }
 
 /// The header, and the number of its line.
@@ -153,7 +168,7 @@ fn header<L: AsRef<[u8]>>(
     Header::from_line(&read).map(|header| (start, header))
 }
 
-fn text(line: &[u8]) -> Result<&str, Error> {
+pub(super) fn text(line: &[u8]) -> Result<&str, Error> {
     let line = line.strip_suffix(b"\r").unwrap_or(line);
     limits::LINE.check(line.len())?;
     str::from_utf8(line).map_err(|_| Error::not_utf8())
@@ -175,14 +190,56 @@ fn on_line(number: usize, error: Error) -> Error {
     error.at(format!("line {number}"))
 }
 
-/// Makes room for another entry. An allocation that fails would abort, so it asks ahead for those to come.
-fn make_room(trace: &mut Trace, expected: usize, used: &mut usize) -> Result<(), Error> {
-    let entries = &mut trace.entries;
+/// Makes room for another entry, and for no more than are expected.
+fn make_room(entries: &mut Vec<Entry>, expected: usize) -> Result<(), Error> {
     let more = entries.len().clamp(1, expected.saturating_sub(entries.len()).max(1));
-    let mut room = if entries.len() == entries.capacity() { entries.try_reserve_exact(more) } else { Ok(()) };
-    if *used > MEMORY_STEP {
-        *used = 0;
-        room = room.and(std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(2 * MEMORY_STEP));
+    let room = if entries.len() == entries.capacity() { entries.try_reserve_exact(more) } else { Ok(()) };
+    room.map_err(|_| too_little_memory())
+}
+
+fn too_little_memory() -> Error {
+    Error::new("there is too little memory to read the trace any further")
+}
+
+/// About the bytes that an entry takes beside the entities and globals that changed.
+fn size(entry: &Entry, before: Option<&Entry>) -> usize {
+    const ANNOTATION: usize = 128;
+    /// A state shares its list of entities with others, and makes a new one about as often as the root of its length.
+    const LIST_SHARE: usize = 64;
+    let record = |record: &Record| size_of::<Record>() + 2 * super::thinning::bytes(record.values());
+    let action = |it: &Shown| size_of::<Shown>() + record(&it.action.args) + ANNOTATION * it.annotations.len();
+    let (tick, state) = (&entry.tick, &entry.tick.state);
+    let has_changed = before.is_none_or(|before| !state.shares_entities_with(&before.tick.state));
+    size_of::<Entry>()
+        + size_of_val(&tick.ended[..])
+        + tick.events.iter().map(record).sum::<usize>()
+        + entry.actions.iter().map(action).sum::<usize>()
+        + if has_changed { LIST_SHARE * state.entity_count().isqrt() } else { 0 }
+}
+
+/// The bytes that one trace has taken so far. They leave the shared count again unless the trace is kept.
+struct Meter<'a> {
+    shared: Option<&'a AtomicUsize>,
+    bytes: usize,
+}
+
+impl Meter<'_> {
+    fn add(&mut self, bytes: usize) -> Result<(), Error> {
+        let is_step = (self.bytes + bytes) / MEMORY_STEP > self.bytes / MEMORY_STEP;
+        self.bytes += bytes;
+        if let Some(shared) = self.shared {
+            limits::HELD.check(shared.fetch_add(bytes, Ordering::Relaxed) + bytes)?;
+        }
+        if is_step && !limits::is_memory_free(3 * MEMORY_STEP) { Err(too_little_memory()) } else { Ok(()) }
     }
-    room.map_err(|_| Error::new("there is too little memory to read the trace any further"))
+
+    fn keep(mut self) {
+        self.shared = None;
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.shared.inspect(|shared| _ = shared.fetch_sub(self.bytes, Ordering::Relaxed));
+    }
 }

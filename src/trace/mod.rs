@@ -4,6 +4,7 @@ mod annotation;
 mod file;
 mod line;
 mod loading;
+mod original;
 mod reader;
 mod revision;
 mod spans;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use annotation::{Annotation, Link, Override, Seam, Status};
 pub use file::FORMAT;
 pub use loading::{LineCount, Loaded, Loader};
+pub use original::{Lines, Original, Source};
 pub use reader::EntryReader;
 pub use revision::{Amendment, Revision};
 pub use spans::{Ending, Span};
@@ -36,6 +38,7 @@ pub struct Trace {
     pub entries: Vec<Entry>,
     /// The lines of its file that were blank or unreadable, rising, so that a problem names the right line.
     pub passed_over: Vec<usize>,
+    pub original: Original,
 }
 
 /// The first line of a trace.

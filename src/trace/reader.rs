@@ -6,7 +6,7 @@ use super::{
     ActionId, Annotation, Entry, Seam, Shown, Status, Unused,
     line::{ActionLine, EntryLine},
 };
-use crate::game::{Action, Error, RawState, StateReader, Tick, Value, json, limits};
+use crate::game::{Action, Ended, Error, RawState, StateReader, Tick, Value, json, limits};
 
 /// Reads entries one line at a time, from a file or from a game.
 #[derive(Clone, Debug, Default)]
@@ -74,16 +74,16 @@ impl EntryReader {
 
     /// The entry, and apart from it its actions.
     fn parse(&mut self, line: &str) -> Result<(Entry, Vec<ActionLine>), Error> {
-        let EntryLine::<RawState<'_>> { time, mut state, ended, events, actions, image, other } =
+        let EntryLine::<RawState<'_>> { time, mut state, ended, mut events, actions, image, other } =
             serde_json::from_str(line)
                 .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
         let of_ends = ended.iter().filter(|line| !line.other.is_empty());
-        let of_ends = of_ends.map(|line| (line.ended.actor.clone(), line.other.clone())).collect();
+        let of_ends = of_ends.map(|line| (line.actor.clone(), line.other.clone())).collect();
         let unused = Unused { entry: other, state: take(&mut state.other), ended: of_ends };
         let unused = (unused != Unused::default()).then(|| unused.into());
         let state = self.states.read_at(Some(time), state)?;
-        let mut ended: Vec<_> = ended.into_iter().map(|line| line.ended).collect();
-        ended.shrink_to_fit();
+        let ended = ended.iter().map(|line| Ended::new(&line.actor, line.ok)).collect();
+        events.shrink_to_fit();
         Ok((Entry { tick: Tick { time, state, ended, events }, actions: Vec::new(), image, unused }, actions))
     }
 

@@ -111,6 +111,9 @@ impl Part {
             Self::Entries { length, .. } if *length != trace.entries.len() => return None,
             Self::Entries { length, at, entries } => {
                 let added = at.start..at.start + entries.len();
+                if at.start == 0 {
+                    trace.original.replace_first(at.len(), added.len());
+                }
                 *entries = trace.entries.splice(at.clone(), mem::take(entries)).collect();
                 (*length, *at) = (trace.entries.len(), added);
                 trace.passed_over.clear();
@@ -124,8 +127,10 @@ impl Trace {
     /// A copy of a stretch. The actions under way at its start are carried into its first entry.
     pub fn excerpt(&self, entries: Range<usize>) -> Self {
         let rest = self.entries.iter().take(entries.end).skip(entries.start + 1).cloned();
+        let mut original = self.original.clone();
+        original.replace_first(entries.start, 0);
         let entries = self.opening(entries.start).filter(|_| !entries.is_empty()).into_iter().chain(rest).collect();
-        Self { name: self.name.clone(), header: self.header.clone(), entries, passed_over: Vec::new() }
+        Self { name: self.name.clone(), header: self.header.clone(), entries, passed_over: Vec::new(), original }
     }
 
     /// The revision that leaves only [`Self::excerpt`] of these entries, unless that would be nothing.

@@ -1,6 +1,6 @@
 //! Keeps the recording of a large game within a budget, by sampling the numbers that change from tick to tick.
 //!
-//! No entry is dropped, and nor is an action, an end, an event, a global, or an entity's coming and going. Each entry
+//! No entry is dropped, and nor is an action, an end, an event, or an entity's coming and going. Each entry
 //! adds an allowance to a balance, and each change that is kept is paid from it. A change that cannot be paid for waits
 //! for a later entry, and until then its entity stays as it was. A small game never runs short, and so stays exact.
 
@@ -14,6 +14,9 @@ use crate::game::{Difference, Entity, Name, Record, State, Update, Value};
 /// Of a recording. Ten minutes at 60 ticks a second then come to about 200 MB of text at most.
 const RECORDING_ALLOWANCE: usize = 16 << 10;
 const RECORDING_RESERVE: usize = 16 << 20;
+
+/// Globals of up to so many bytes are kept in every entry. Larger ones are sampled as an entity is.
+const SMALL_GLOBALS: usize = 4 << 10;
 
 /// Why a change is worth keeping, best reason first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +47,8 @@ pub struct Thinner {
     /// The first balance. Each priority leaves a part of it to the better ones.
     reserve: i64,
     balance: i64,
+    /// On the last entry.
+    spent: i64,
     kept: State,
     /// Each actor's action in the last entry. One that comes again is a key that is held, and no new decision.
     last_given: FxHashSet<(Name, Name)>,
@@ -61,6 +66,11 @@ impl Thinner {
         Self::new(Priority::Discrete, RECORDING_ALLOWANCE, RECORDING_RESERVE)
     }
 
+    /// For a recording's copy in memory. It is exact at first, and then takes about 15 MB a minute at 60 ticks a second.
+    pub fn for_showing() -> Self {
+        Self::new(Priority::Named, RECORDING_ALLOWANCE / 4, 16 * RECORDING_RESERVE)
+    }
+
     /// For so many entries, which are to fit into about so many bytes of memory.
     pub fn within(bytes: usize, entries: usize) -> Self {
         let reserve = bytes / 8;
@@ -75,6 +85,7 @@ impl Thinner {
             allowance,
             reserve,
             balance: reserve,
+            spent: 0,
             kept,
             last_given,
             under_way,
@@ -89,10 +100,10 @@ impl Thinner {
         self.has_thinned
     }
 
-    /// Gives the entry the state that is kept for it.
-    pub fn thin(&mut self, entry: &mut Entry) {
+    /// Gives the entry the state that is kept for it, and says about how many bytes its changes take.
+    pub fn thin(&mut self, entry: &mut Entry) -> usize {
         let (moment, named) = self.take_in(entry);
-        let (state, before) = (&entry.tick.state, self.kept.clone());
+        let (state, before) = (&entry.tick.state, std::mem::take(&mut self.kept));
         let Difference { changed, gone, is_reordered } = state.difference(&before);
         let mut changes: Vec<(Priority, i64, &Arc<Entity>)> = Vec::with_capacity(changed.len());
         for (old, new) in changed {
@@ -106,13 +117,17 @@ impl Thinner {
             changes.push((own.min(moment), cost(new, update.as_ref()), new));
         }
         self.follow_actors(&mut changes);
-        let globals = if state.globals() == before.globals() { 0 } else { size_of_val(state.globals().values()) };
-        self.balance += self.allowance - (size_of::<Entry>() + globals) as i64;
+        self.balance += self.allowance - size_of::<Entry>() as i64;
+        self.spent = 0;
 
-        let price = |priority| changes.iter().filter(|it| it.0 == priority).map(|it| it.1).sum();
-        let paid = PRIORITIES.into_iter().take_while(|priority| self.pay(*priority, price(*priority))).last();
+        let (globals, mut prices) = (globals_change(before.globals(), state.globals(), moment), [0; PRIORITIES.len()]);
+        for (priority, price) in changes.iter().map(|it| (it.0, it.1)).chain([globals]) {
+            prices[priority as usize] += price;
+        }
+        let paid = PRIORITIES.into_iter().take_while(|it| self.pay(*it, prices[*it as usize])).last();
+        let has_globals = Some(globals.0) <= paid;
         let mut kept: Vec<_> = changes.iter().filter(|it| Some(it.0) <= paid).map(|it| it.2.clone()).collect();
-        let is_whole = kept.len() == changes.len();
+        let is_whole = has_globals && kept.len() == changes.len();
         // Held still until the next decision, those of an action that has ended would seem to move only to cause it.
         let recent = if self.since_end.is_power_of_two() { self.just_ended.clone() } else { Vec::new() };
         let waiting = changes.iter().filter(|it| Some(it.0) > paid).map(|it| &**it.2);
@@ -126,11 +141,15 @@ impl Thinner {
         self.has_thinned |= !is_whole || is_reordered != reorders;
         let gone: Vec<Name> = gone.into_iter().cloned().collect();
         gone.iter().for_each(|id| drop(self.under_way.remove(id)));
-        self.kept = match reorders {
-            true => state.clone(),
-            false => before.patched(&kept, &gone, state.globals().clone()).on_terrain(state.terrain().clone()),
-        };
-        entry.tick.state = self.kept.clone();
+        // Until something is left out, a state that was given as changes is as small as one that is made here.
+        let is_kept_as_given =
+            reorders || !self.has_thinned && (state.is_patch() || state.shares_entities_with(&before));
+        if !is_kept_as_given {
+            let globals = if has_globals { state.globals() } else { before.globals() }.clone();
+            entry.tick.state = before.patched(&kept, &gone, globals).on_terrain(state.terrain().clone());
+        }
+        self.kept = entry.tick.state.clone();
+        self.spent as usize
     }
 
     /// The priority that an entry gives to all its changes, and the ids that it names.
@@ -193,9 +212,30 @@ impl Thinner {
         if pays {
             // A busy stretch is not paid off for ever.
             self.balance = (self.balance - price).max(-self.reserve);
+            self.spent += price;
         }
         pays
     }
+}
+
+/// The priority and the cost of a change to the globals.
+fn globals_change(old: &Record, new: &Record, moment: Priority) -> (Priority, i64) {
+    let size = if old == new { 0 } else { bytes(new.values()) };
+    if size <= SMALL_GLOBALS || old.slots() != new.slots() {
+        return (Priority::Named, size as i64);
+    }
+    let drifts = old.values().iter().zip(new.values()).all(|(old, new)| old == new || is_drift(old, new));
+    (moment.min(if drifts { Priority::Drift } else { Priority::Discrete }), size as i64)
+}
+
+/// The memory that these values take, with the items of their lists.
+pub(super) fn bytes(values: &[Value]) -> usize {
+    let within = |value: &Value| match value {
+        Value::List(items) => bytes(items),
+        Value::Text(text) => text.utf8().len(),
+        _ => 0,
+    };
+    size_of_val(values) + values.iter().map(within).sum::<usize>()
 }
 
 /// A number that changed, or a list of as many numbers.
@@ -215,7 +255,7 @@ fn cost(entity: &Entity, update: Option<&Update<'_>>) -> i64 {
     const OVERHEAD: usize = 32;
     const TEXT: usize = 24;
     let all = entity.attributes.values();
-    let items = |value: &Value| if let Value::List(items) = value { items.len() } else { 0 };
+    let items = |value: &Value| bytes(std::slice::from_ref(value)) / size_of::<Value>() - 1;
     let (attributes, items, coordinates) = match update {
         Some(update) => {
             let (count, items) = update.attributes().fold((0, 0), |sum, it| (sum.0 + 1, sum.1 + items(it.2)));

@@ -85,7 +85,7 @@ impl EntryWriter {
         let state = state.written_after(self.last.as_ref(), self.detail.unwrap_or(by_length));
         let end = |ended: &Ended| {
             let other = unused.ended.get(&ended.actor).cloned().unwrap_or_default();
-            EndedLine { ended: ended.clone(), other }
+            EndedLine { actor: ended.actor.clone(), ok: ended.ok, other }
         };
         json::line(&EntryLine {
             time: *time,
@@ -99,7 +99,7 @@ impl EntryWriter {
     }
 }
 
-fn action_line(shown: &Shown) -> ActionLine {
+pub(super) fn action_line(shown: &Shown) -> ActionLine {
     let goals = |status| shown.with_status(status).cloned().collect();
     let seams = |seam| shown.annotations.iter().filter(|it| it.seam == seam).map(|it| it.goal.clone()).collect();
     ActionLine {

@@ -1,12 +1,16 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::game_of;
 use crate::{
     cli::{is_same_file, print, tell, tell_kept, write},
     exchange::table::{self, Annotations, Dash},
     game::{Error, count},
-    project::{Kind, Output, files},
+    project::{Kind, Output, files, traces::Budget},
+    trace::Loaded,
 };
+
+/// For the trace's changing numbers, of which a table shows none.
+const MEMORY: usize = 64 << 20;
 
 #[derive(clap::Subcommand)]
 pub(in crate::cli) enum Command {
@@ -39,21 +43,27 @@ pub(in crate::cli) struct Import {
 impl Command {
     pub(super) fn run(self) -> Result<(), Error> {
         match self {
-            Self::Export { trace, output: None } => print(Annotations::export(&files::load_trace(&trace)?)),
+            Self::Export { trace, output: None } => print(table_of(&trace)?),
             Self::Export { trace, output: Some(output) } => {
                 let output = Output::new(&output, &Kind::Annotations, &[&trace])?;
-                write(output, Annotations::export(&files::load_trace(&trace)?))
+                write(output, table_of(&trace)?)
             }
             Self::Import(import) => import.run(),
         }
     }
 }
 
+fn table_of(trace: &Path) -> Result<String, Error> {
+    Ok(Annotations::export(&Budget::for_reading(&[trace]).with_memory(MEMORY).load(trace, false)?.trace))
+}
+
 impl Import {
     fn run(self) -> Result<(), Error> {
         let path = self.output.as_ref().unwrap_or(&self.trace);
         let output = Output::new(path, &Kind::tagged("trace"), &[&self.table])?;
-        let mut trace = files::load_trace(&self.trace)?;
+        let Loaded { mut trace, cut, .. } =
+            Budget::for_editing(&[&self.trace]).with_memory(MEMORY).load(&self.trace, false)?;
+        cut.iter().for_each(|cut| tell(format_args!("warning: {cut}")));
         let game = game_of(&trace, &self.trace, self.game.as_deref())?;
         if let Some(game) = game.as_ref().filter(|game| game.name != trace.header.game) {
             let cause = format!("this is a trace of {}, and the game is {}", trace.header.game, game.name);
@@ -74,7 +84,7 @@ impl Import {
         revision.swap_with(&mut trace);
         let is_in_place = is_same_file(path, &self.trace);
         if changed > 0 || !is_in_place {
-            tell_kept(output.update(&files::trace_text(path, &trace)?, !is_in_place || !undone.is_empty())?);
+            tell_kept(output.write_trace(&trace, !is_in_place || !undone.is_empty() || cut.is_some())?);
         }
         if changed > 0 && game.is_none() {
             tell(format_args!(

@@ -10,8 +10,12 @@ use crate::{
     game::{Error, Game, count},
     learn::Options,
     library::{Library, script},
-    project::{Kind, Output, files, learning::learn_after, traces},
-    trace::{Loaded, Loader, Trace},
+    project::{
+        Kind, Output, files,
+        learning::{learn_after, needs_backup},
+        traces,
+    },
+    trace::{Loaded, Trace},
 };
 
 #[derive(clap::Subcommand)]
@@ -91,10 +95,8 @@ impl Learn {
 
     /// The traces, thinned if they would not fit into memory together.
     fn load(&self) -> Result<Vec<Trace>, Error> {
-        let load =
-            |(path, memory): (&PathBuf, usize)| traces::load(path, Loader { salvages: false, memory: Some(memory) });
-        let loaded =
-            self.traces.iter().zip(traces::shares(&self.traces)).map(load).collect::<Result<Vec<Loaded>, Error>>()?;
+        let budget = traces::Budget::for_reading(&self.traces);
+        let loaded = self.traces.iter().map(|path| budget.load(path, false)).collect::<Result<Vec<Loaded>, Error>>()?;
         loaded.iter().flat_map(|it| &it.cut).for_each(|cut| tell(format_args!("warning: {cut}")));
         if let thinned @ 1.. = loaded.iter().filter(|it| it.is_thinned).count() {
             tell(format_args!(
@@ -130,7 +132,7 @@ impl Learn {
         tell_kept(if is_foreign {
             output.write(library.to_json())?
         } else {
-            output.update(&library.to_json(), false)?
+            output.update(&library.to_json(), earlier.as_ref().is_some_and(needs_backup))?
         });
         Ok(library)
     }

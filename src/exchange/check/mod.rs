@@ -25,9 +25,9 @@ use crate::{
     drama::DramaFile,
     game::{Error, Game, Name},
     library::{Library, terms::Vocabulary},
-    project::{self, Kind, files, folder},
+    project::{Kind, files, folder, traces::Budget},
     sandbox::built_in_game,
-    trace::{Loader, Trace},
+    trace::Trace,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -103,9 +103,9 @@ pub fn check(given: &[impl AsRef<Path>], subjects: &[&Subject]) -> Checked {
     let paths: Vec<PathBuf> = given.iter().flat_map(|path| files_at(path)).collect();
     let mut reports: Vec<Report> = paths.iter().map(|_| Report::default()).collect();
     let mut documents = Vec::new();
-    for ((path, memory), report) in paths.iter().zip(project::traces::shares(&paths)).zip(&mut reports) {
-        let loader = Loader { salvages: true, memory: Some(memory) };
-        documents.push(read(path, subjects, loader, report).map_err(|error| report.errors([error])).ok());
+    let budget = Budget::for_reading(&paths);
+    for (path, report) in paths.iter().zip(&mut reports) {
+        documents.push(read(path, subjects, &budget, report).map_err(|error| report.errors([error])).ok());
     }
     let mut set = Set { nearby: games_around(&paths), ..Set::of(documents.iter().flatten()) };
     set.named = paths.iter().zip(&documents).find_map(|(path, document)| match document {
@@ -146,7 +146,7 @@ fn games_around(paths: &[PathBuf]) -> Vec<Game> {
     paths.filter_map(|path| files::load_game(&path).ok()).collect()
 }
 
-fn read(path: &Path, subjects: &[&Subject], loader: Loader, report: &mut Report) -> Result<Document, Error> {
+fn read(path: &Path, subjects: &[&Subject], budget: &Budget, report: &mut Report) -> Result<Document, Error> {
     if path.is_dir() {
         return Err(Error::new("this folder has none of Playact's files"));
     }
@@ -158,15 +158,19 @@ fn read(path: &Path, subjects: &[&Subject], loader: Loader, report: &mut Report)
     }
     // A recording's text may not fit into memory.
     if folder::has_ending(path, files::TRACE_ENDING) {
-        return Ok(Document::Trace(traces::read(project::traces::load(path, loader)?, report).into()));
+        return Ok(Document::Trace(traces::read(budget.load(path, true)?, report).into()));
     }
     let text = files::read_text(path)?;
     match Kind::of(path, &text) {
         Kind::Script => Ok(Document::Script(text)),
-        Kind::Tagged(kind) if kind == "game" => piecemeal::game(&text, report).map(Document::Game),
-        Kind::Tagged(kind) if kind == "trace" => {
-            Ok(Document::Trace(traces::read(loader.load_text(&files::stem(path), &text)?, report).into()))
+        // A script with a mistake in its first line.
+        Kind::Other if text.lines().any(|line| line.trim_start().starts_with("behavior ")) => {
+            Ok(Document::Script(text))
         }
+        Kind::Tagged(kind) if kind == "game" => piecemeal::game(&text, report).map(Document::Game),
+        Kind::Tagged(kind) if kind == "trace" => Ok(Document::Trace(
+            traces::read(budget.loader(path, true).load_text(&files::stem(path), &text)?, report).into(),
+        )),
         Kind::Tagged(kind) if kind == "library" => {
             piecemeal::library(&text, report).map(|it| Document::Library(it.into()))
         }

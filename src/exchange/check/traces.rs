@@ -1,8 +1,10 @@
-use std::{collections::HashSet, path::Path};
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
 
 use super::Report;
 use crate::{
-    game::{Call, Error, Game, Name, Param, ParamType, Repeats},
+    game::{Call, Error, Game, Name, Param, ParamType, Repeats, State},
     project::Reach,
     trace::{Entry, Loaded, Trace},
 };
@@ -70,9 +72,14 @@ fn line(trace: &Trace, entry: usize) -> String {
 
 /// Ids that no state has. One that is only out of sight at the moment is sound.
 fn unknown_entities(trace: &Trace, game: Option<&Game>) -> Vec<Error> {
-    let casts = trace.entries.chunk_by(|a, b| a.tick.state.shares_cast_with(&b.tick.state));
-    let entities = casts.flat_map(|run| run[0].tick.state.of_kind(None));
-    let known: HashSet<&Name> = entities.map(|entity| &entity.id).collect();
+    let (nothing, mut known) = (State::default(), FxHashSet::<&Name>::default());
+    let mut before = &nothing;
+    for state in trace.entries.iter().map(|entry| &entry.tick.state) {
+        if !state.shares_cast_with(before) {
+            known.extend(state.difference(before).changed.into_iter().map(|(_, entity)| &entity.id));
+        }
+        before = state;
+    }
     let mut errors = Vec::new();
     for (index, entry) in trace.entries.iter().enumerate() {
         let ended = entry.tick.ended.iter().map(|ended| ("\"ended\"".to_string(), ended.actor.clone()));

@@ -24,6 +24,7 @@ mod sheet;
 mod times;
 mod typed;
 mod workbook;
+mod workbook_size;
 mod write;
 
 use std::path::Path;

@@ -2,20 +2,23 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, ExcelDateTime, Range, Reader, SheetType, SheetVisible};
+use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
 use csv::{QuoteStyle, WriterBuilder};
 
-use super::{headings::Role, listed, quote, sheet::Sheet};
-use crate::game::Error;
+use super::{headings::Role, listed, quote, sheet::Sheet, workbook_size};
+use crate::game::{Error, limits};
+
+/// A row, a column and the text that stands there.
+type Cell = (usize, usize, String);
 
 /// The one visible sheet that has a column of actions, or else the first with anything on it.
 pub fn text(bytes: &[u8]) -> Result<String, Error> {
-    let damaged = |error| Error::new(format!("this is no workbook that can be read, or it is damaged: {error}"));
+    workbook_size::check(bytes)?;
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
     let sheets = workbook.sheets_metadata().to_vec();
     let (mut tables, mut other) = (Vec::new(), None);
     for sheet in sheets.iter().filter(|it| it.typ == SheetType::WorkSheet && it.visible == SheetVisible::Visible) {
-        let text = csv_of(&workbook.worksheet_range(&sheet.name).map_err(damaged)?)?;
+        let text = csv_of(filled_cells(&mut workbook, &sheet.name)?)?;
         if Sheet::find(&text).is_ok_and(|found| found.columns(Role::Action).chain(found.columns(Role::Key)).count() > 0)
         {
             tables.push((quote(&sheet.name), text));
@@ -30,12 +33,54 @@ pub fn text(bytes: &[u8]) -> Result<String, Error> {
     Ok(tables.pop().map(|(_, text)| text).or(other).unwrap_or_default())
 }
 
-fn csv_of(cells: &Range<Data>) -> Result<String, Error> {
-    // Empty lines stand for the rows above the first cell, so that a message's line is the sheet's row.
-    let above = vec![b'\n'; cells.start().map_or(0, |(row, _)| row as usize)];
-    let mut writer = WriterBuilder::new().quote_style(QuoteStyle::Always).from_writer(above);
-    cells.rows().try_for_each(|row| writer.write_record(row.iter().map(shown))).map_err(Error::new)?;
-    String::from_utf8(writer.into_inner().map_err(Error::new)?).map_err(Error::new)
+pub(super) fn damaged(error: impl std::fmt::Display) -> Error {
+    Error::new(format!("this is no workbook that can be read, or it is damaged: {error}"))
+}
+
+fn filled_cells(workbook: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Cell>, Error> {
+    let (mut cells, mut size) = (Vec::new(), 0);
+    let mut add = |row: usize, column: usize, value: &Data| {
+        let text = shown(value);
+        size += size_of::<Cell>() + text.len();
+        cells.extend((!text.is_empty()).then_some((row, column, text)));
+        limits::WORKBOOK.check(size)
+    };
+    if let Sheets::Xlsx(workbook) = workbook {
+        // One at a time, since a whole range has room for every cell up to one that strayed far off.
+        let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
+        while let Some(cell) = reader.next_cell().map_err(damaged)? {
+            let ((row, column), value) = (cell.get_position(), cell.get_value().clone().into());
+            if value != Data::Empty {
+                add(row as usize, column as usize, &value)?;
+            }
+        }
+    } else {
+        let range = workbook.worksheet_range(sheet).map_err(damaged)?;
+        let top = range.start().map_or(0, |(row, _)| row as usize);
+        range.used_cells().try_for_each(|(row, column, value)| add(top + row, column, value))?;
+    }
+    Ok(cells)
+}
+
+fn csv_of(mut cells: Vec<Cell>) -> Result<String, Error> {
+    cells.sort_by_key(|(row, column, _)| (*row, *column));
+    let columns = cells.iter().map(|(_, column, _)| *column);
+    let (left, right) = (columns.clone().min().unwrap_or(0), columns.max().unwrap_or(0));
+    limits::TABLE_COLUMNS.check(right - left + 1)?;
+    let (mut text, mut next_row) = (Vec::new(), 0);
+    for filled in cells.chunk_by(|a, b| a.0 == b.0) {
+        // Empty lines stand for empty rows, so that a message's line is the sheet's row.
+        let start = text.len() + filled[0].0 - next_row;
+        limits::WORKBOOK.check(start)?;
+        text.resize(start, b'\n');
+        next_row = filled[0].0 + 1;
+        let mut record = vec![""; right - left + 1];
+        filled.iter().for_each(|(_, column, cell)| record[column - left] = cell);
+        let mut writer = WriterBuilder::new().quote_style(QuoteStyle::Always).from_writer(&mut text);
+        writer.write_record(record).map_err(Error::new)?;
+        writer.flush().map_err(Error::new)?;
+    }
+    String::from_utf8(text).map_err(Error::new)
 }
 
 fn shown(cell: &Data) -> String {

@@ -34,7 +34,7 @@ use super::{
 use crate::{
     cast::{Production, Role},
     game::{Error, Name},
-    project::{Edit, files},
+    project::{Edit, files, unused},
 };
 
 pub const PART: Part = Part {
@@ -162,10 +162,10 @@ fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
             CAST_ENDING => Production::parts(&text).map(|(casting, _)| casting.to_json()),
             _ => Role::from_json(&text).map(|pattern| pattern.to_json()),
         };
-        let (text, model) = (read.map_err(|error| error.in_file(path.display()))?, app.model()?);
+        let (read, model) = (read.map_err(|error| error.in_file(path.display()))?, app.model()?);
         let copy = model.project.free_path(FOLDER, &files::stem(path), ending);
         model.cast.chosen = Some(copy.clone()).filter(|_| ending == CAST_ENDING).or(model.cast.chosen.take());
-        model.project.edit(format!("add {}", files::stem(&copy)), Edit::text(copy, text));
+        model.project.edit(format!("add {}", files::stem(&copy)), Edit::text(copy, unused::carry(&text, &read).text));
         app.carry_out(Workspace::Cast)
     };
     Some(take())

@@ -22,10 +22,10 @@ use crate::{
     exchange::microrts::load_map,
     game::Error,
     project::{
-        Edit, Project,
+        Project,
         files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
         folder::{self, MAP_ENDING},
-        sample,
+        sample, trace_budget,
     },
     sandbox::stage,
 };
@@ -169,7 +169,8 @@ impl App {
         let project = &mut self.model()?.project;
         let (name, game) = (files::stem(&path), project.game().name.clone());
         if is(TRACE_ENDING) {
-            let read = move |_: &_| Ok(Finished::Trace(files::load_trace(&path)?.into()));
+            let folder = project.folder().to_owned();
+            let read = move |_: &_| Ok(Finished::Trace(trace_budget(&folder).load_copy(&path, &folder)?.trace.into()));
             self.jobs.start(format!("Reading {name}"), read);
         } else if is(LIBRARY_ENDING) {
             let library = files::load_library(&path)?;
@@ -177,8 +178,7 @@ impl App {
                 let cause = format!("this is a library for {}, and the game is {game}", library.game.name);
                 return Err(Error::new(cause).in_file(path.display()));
             }
-            let path = project.new_library_path(&name);
-            project.edit(format!("add {name}"), Edit::Library { path: path.clone(), library: Some(library.into()) });
+            let path = project.add_library_from(&path, library);
             self.model()?.select(Select::Library(path));
             self.carry_out(Workspace::Behaviors)?;
         } else if is(MAP_ENDING) && load_map(&path).is_ok() {

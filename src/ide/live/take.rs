@@ -1,9 +1,9 @@
-use std::path::PathBuf;
+use std::{fs::File, path::PathBuf};
 
 use super::pilot::Report;
 use crate::{
     game::Error,
-    project::{Project, Recording, files},
+    project::{Project, Recording, files, traces},
     trace::{Correction, Thinner, Thrift, Trace},
 };
 
@@ -15,9 +15,13 @@ pub struct Take {
     pub given: usize,
     /// `None` once its file has failed.
     recording: Option<Recording>,
+    /// Its file, to read the exact states from.
+    file: File,
     written: usize,
     thinner: Thinner,
     thrift: Thrift,
+    /// Thins the entries further once the file has them.
+    showing: Thinner,
 }
 
 impl Take {
@@ -26,8 +30,10 @@ impl Take {
         let mut trace = Trace::new(files::stem(&path), &project.game().name);
         (trace.header.about, trace.header.correction) = (about, correction);
         let recording = Some(Recording::start(path.clone(), &trace.header)?);
+        let file = File::open(&path).map_err(|error| files::io_error(&path, "read", &error))?;
         let (given, written, thrift) = Default::default();
-        Ok(Self { path, trace, given, recording, written, thinner: Thinner::for_recording(), thrift })
+        let (thinner, showing) = (Thinner::for_recording(), Thinner::for_showing());
+        Ok(Self { path, trace, given, recording, file, written, thinner, thrift, showing })
     }
 
     pub fn add(&mut self, report: Report) {
@@ -48,14 +54,18 @@ impl Take {
 
     /// Writes what is new. If the file fails, the take goes on in memory.
     pub fn write(&mut self) -> Result<(), Error> {
-        let new = &self.trace.entries[self.written..];
+        let new = &mut self.trace.entries[self.written..];
         self.written += new.len();
-        let written = self.recording.as_mut().filter(|_| !new.is_empty()).map_or(Ok(()), |file| file.append(new));
-        written.inspect_err(|_| self.recording = None)
+        let Some(recording) = &mut self.recording else { return Ok(()) };
+        recording.append(new).inspect_err(|_| self.recording = None)?;
+        for entry in new {
+            self.showing.thin(entry);
+        }
+        Ok(())
     }
 
     /// Makes its trace part of the project, unless it shows nothing. Says where it is.
-    pub fn close(self, project: &mut Project) -> Result<Option<PathBuf>, Error> {
+    pub fn close(mut self, project: &mut Project) -> Result<Option<PathBuf>, Error> {
         // To let time pass in a correction is to show that nothing should be done.
         let from = self.trace.header.correction.as_ref().and_then(|correction| correction.from);
         let waited = from.zip(self.trace.entries.last()).is_some_and(|(from, last)| last.tick.time > from);
@@ -64,6 +74,9 @@ impl Take {
         }
         // Its lock would keep the project from saving.
         drop(self.recording);
+        if self.showing.has_thinned() {
+            self.trace.original = traces::original(&self.path, self.file);
+        }
         project.add_recorded(self.path.clone(), self.trace);
         Ok(Some(self.path))
     }

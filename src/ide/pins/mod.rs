@@ -170,7 +170,12 @@ fn advance(app: &mut App, _: f32) {
 
 fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
     folder::has_ending(path, ENDING).then(|| {
-        let pin = Pin::from_json(&files::read_text(path)?).map_err(|error| error.in_file(path.display()))?;
-        Pins::Save { name: name_of(path), pin: Arc::new(pin), replaces: None }.carry_out(app)
+        let (text, project) = (files::read_text(path)?, &mut app.model()?.project);
+        Pin::from_json(&text).map_err(|error| error.in_file(path.display()))?;
+        let copy = project.free_path(FOLDER, &name_of(path), ENDING);
+        let name = name_of(&copy);
+        project.edit(format!("pin {name}"), Edit::text(copy, text));
+        app.status = format!("Pinned {name}");
+        app.carry_out(Command::ShowPanel(PINS))
     })
 }

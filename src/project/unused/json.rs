@@ -181,10 +181,10 @@ impl<'s> Shape<'s> {
     }
 }
 
-fn fields(value: &RawValue) -> Option<BTreeMap<String, &RawValue>> {
+pub(in crate::project) fn fields(value: &RawValue) -> Option<BTreeMap<String, &RawValue>> {
     value.get().starts_with('{').then(|| serde_json::from_str(value.get()).ok())?
 }
 
-fn items(value: &RawValue) -> Option<Vec<&RawValue>> {
+pub(in crate::project) fn items(value: &RawValue) -> Option<Vec<&RawValue>> {
     value.get().starts_with('[').then(|| serde_json::from_str(value.get()).ok())?
 }

@@ -8,6 +8,7 @@ mod map;
 
 use std::{borrow::Cow, path::Path};
 
+pub(super) use self::json::{fields, items};
 use super::Kind;
 
 pub struct Carried<'a> {

@@ -7,7 +7,8 @@ use playact::internal::{project::files, trace::Status};
 
 use super::window::{SAMPLE_TRACE, Window, goals};
 use crate::{
-    program::assert_mentions,
+    program::{assert_mentions, put},
+    recordings::rewriting::{assert_wide_trace_is_exact, wide_trace},
     safety::farm::{self, LIBRARY},
 };
 
@@ -129,4 +130,84 @@ fn an_older_table_says_what_it_undoes_and_the_trace_is_kept() {
     window.drop_file(&window.path("tables/light-rush-canyon.csv"));
     window.expect("from goals DefendBase()");
     assert_eq!(fs::read(window.path(&format!("{SAMPLE_TRACE}.bak"))).unwrap(), newer);
+}
+
+const PIN: &str = r#"{"format": "playact-pin/1", "game": "farm", "goal": "Tend(ann)", "ticket": "Tend(5)", "actors": ["ann"],
+    "actor": "ann", "expect": "nothing", "moments": [{"time": 0, "state": {"entities": [{"id": "ann", "kind": "farmer"}]}}]}"#;
+const CAST: &str = r#"{"format": "playact-cast/1", "ticket": "Tend(5)", "cast": {"roles": [{"name": "Farmer", "behaviors": [
+    {"name": "Tend", "goals": ["Tend(any plant)", "Sow()"], "if": "not underway(\"Tend\")"}]}]}}"#;
+
+#[test]
+fn a_renamed_goal_is_followed_by_every_file_that_calls_it() {
+    let story = r#"{"format": "playact-story/1", "domain": "d", "problem": "p", "goals": {"Tend": ["Tend(what)"]}}"#;
+    let drama =
+        r#"{"format": "playact-drama/1", "name": "Tend", "actions": [{"name": "nudge", "goal": "Tend(bean)"}]}"#;
+    let other_pin = PIN.replace("\"farm\"", "\"zoo\"");
+    let files = [
+        ("pins/first.pin.json", PIN, PIN.replace("Tend(ann)", "Mind(ann)")),
+        ("pins/other.pin.json", &other_pin, other_pin.clone()),
+        ("casts/farm.cast.json", CAST, CAST.replace("Tend(any", "Mind(any").replace("(\\\"Tend", "(\\\"Mind")),
+        ("stories/day.story.json", story, story.replace("Tend(", "Mind(")),
+        ("dramas/day.drama.json", drama, drama.replace("Tend(", "Mind(")),
+    ];
+    let window = on_farm();
+    files.iter().for_each(|(name, text, _)| put(&window.path(name), text));
+    let export = "cast export casts/farm.cast.json --library l.library.json -o casts/whole.cast.json";
+    crate::program::run(&window.path(""), export).printed_with(0);
+    let mut window = window.restart();
+    window.click("Goal Tend");
+    window.fill("Goal name", "Mind");
+    window.click("Save goal");
+    let read = |window: &Window, name: &str| fs::read_to_string(window.path(name)).unwrap();
+    files.iter().for_each(|(name, _, renamed)| assert_eq!(read(&window, name), *renamed));
+    let whole = read(&window, "casts/whole.cast.json");
+    assert!(
+        whole.contains("Mind(any plant)") && whole.contains(r#""goal":"Mind""#) && !whole.contains(r#""goal":"Tend""#)
+    );
+    window.press_with(Modifiers::COMMAND, Key::Z);
+    files.iter().for_each(|(name, text, _)| assert_eq!(read(&window, name), *text));
+}
+
+#[test]
+fn a_dropped_file_keeps_its_unused_fields_also_through_undo_and_redo() {
+    let mut window = on_farm();
+    let library = fs::read_to_string(window.path(LIBRARY)).unwrap();
+    let library = library.replace("\"steps\":[{", "\"steps\":[{\"ticket\":\"Tend(5)\",");
+    for (folder, name, text) in
+        [("behaviors", "new.library.json", &*library), ("casts", "new.cast.json", CAST), ("pins", "new.pin.json", PIN)]
+    {
+        let outside = window.scratch.path().join(name);
+        fs::write(&outside, text).unwrap();
+        window.drop_file(&outside);
+        fs::remove_file(outside).unwrap();
+        let copy = window.path(&format!("{folder}/{name}"));
+        let tickets = || fs::read_to_string(&copy).unwrap().matches("Tend(5)").count();
+        assert_eq!(tickets(), text.matches("Tend(5)").count(), "{name}");
+        window.press_with(Modifiers::COMMAND, Key::Z);
+        assert!(!copy.exists());
+        window.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+        assert_eq!(tickets(), text.matches("Tend(5)").count(), "{name}");
+    }
+}
+
+#[test]
+fn a_trace_that_is_thinned_to_be_shown_is_saved_whole_though_its_source_is_written_over() {
+    let mut window = on_farm();
+    let outside = window.scratch.path().join("wide.trace.jsonl");
+    fs::write(&outside, wide_trace()).unwrap();
+    window.drop_file(&outside);
+    fs::write(outside, "").unwrap();
+    window.press_with(Modifiers::COMMAND, Key::A);
+    window.click("Add Sow");
+    assert_mentions(&assert_wide_trace_is_exact(&window.path("traces/wide.trace.jsonl")), &["Sow()"]);
+}
+
+#[test]
+fn a_trace_that_grows_outside_leaves_no_copies_to_undo() {
+    let mut window = on_farm();
+    let longer = farm::demonstration(0) + "{\"time\": 99, \"state\": {\"changes\": true}}\n";
+    put(&window.path("a.trace.jsonl"), &longer);
+    window.wait_for("Reloaded");
+    window.press_with(Modifiers::COMMAND, Key::Z);
+    assert_eq!(fs::read_to_string(window.path("a.trace.jsonl")).unwrap(), longer);
 }

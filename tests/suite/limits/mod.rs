@@ -3,6 +3,7 @@
 mod damage;
 mod findings;
 mod inputs;
-mod parsers;
+mod memory;
+pub mod parsers;
 mod refusals;
 mod writing;

@@ -25,7 +25,7 @@ fn folder() -> Folder {
 }
 
 /// Of the systems that have `ulimit -v`, only Linux holds a process to it.
-fn capped(folder: &Folder, arguments: &str, input: impl Into<Vec<u8>>) -> Finished {
+pub fn capped(folder: &Folder, arguments: &str, input: impl Into<Vec<u8>>) -> Finished {
     let mut command = program::command(folder.path());
     if cfg!(target_os = "linux") {
         let (binary, script) =
@@ -38,7 +38,7 @@ fn capped(folder: &Folder, arguments: &str, input: impl Into<Vec<u8>>) -> Finish
 }
 
 #[track_caller]
-fn assert_refused(folder: &Folder, command: &str, file: &str, limit: Limit) {
+pub fn assert_refused(folder: &Folder, command: &str, file: &str, limit: Limit) {
     let printed = capped(folder, command, "").printed_with(2);
     assert_mentions(&printed, &[file, &format!("over the limit of {limit}")]);
 }
@@ -143,7 +143,9 @@ fn the_line_protocol_refuses_what_is_over_a_limit_and_goes_on() {
 
 #[test]
 fn every_limit_is_tried() {
-    let apart = [limits::FILE, limits::TRACE_FILE, limits::STREAM, limits::UNZIPPED];
+    let files = [limits::FILE, limits::TRACE_FILE, limits::STREAM, limits::UNZIPPED];
+    let others = [limits::HELD, limits::LEARNED_ENTRIES, limits::LEARNED_ACTIONS, limits::WORKBOOK, limits::ODS_CELLS];
+    let apart = files.into_iter().chain(others);
     let tried: Vec<Limit> = USABLE.iter().chain(VAST).map(|input| input.limit).chain(apart).collect();
     assert_eq!(limits::ALL.iter().filter(|limit| !tried.contains(limit)).collect::<Vec<_>>(), [] as [&Limit; 0]);
 }

@@ -1,6 +1,7 @@
 //! Recordings as real games make them: cut short, faulty, in other shapes, and large.
 
 mod faults;
+pub mod rewriting;
 mod shapes;
 mod size;
 

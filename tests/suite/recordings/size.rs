@@ -1,7 +1,7 @@
 //! What is kept of a game that changes more than can be stored.
 
 use playact::{
-    Action, Entity, Record, Recorder, State, Tick,
+    Action, Entity, Record, Recorder, State, Tick, Value,
     internal::{
         game::Detail,
         trace::{ActionId, Entry, EntryWriter, Loader, Shown, Trace},
@@ -12,7 +12,7 @@ const BIRDS: usize = 100;
 const TICKS: usize = 500;
 
 /// Every bird has new numbers in every tick. Now and then one is called, lands, sings, hatches or changes its flag.
-fn flock() -> Trace {
+pub fn flock() -> Trace {
     let id = |number: usize| format!("bird{number}");
     let entry = |time: usize| {
         let bird = |number: usize| {
@@ -81,7 +81,7 @@ fn a_large_recording_keeps_every_moment_and_samples_only_numbers_between_them() 
 #[test]
 fn a_trace_is_thinned_in_reading_only_if_it_would_not_fit() {
     let given = flock();
-    let (text, loader) = (given.to_jsonl(), |memory| Loader { salvages: false, memory: Some(memory) });
+    let (text, loader) = (given.to_jsonl(), |memory| Loader { memory: Some(memory), ..Loader::default() });
     assert!(text.contains("\"updates\""));
     let ample = loader(1 << 30).load_text("", &text).unwrap();
     assert!(!ample.is_thinned && ample.trace == given);
@@ -118,4 +118,22 @@ fn an_update_has_only_what_changed() {
     let lines = versions.map(|ann| writer.line(&Entry { tick: Tick::new(0, State::new([ann])), ..Entry::default() }));
     assert!(lines[1].contains(r#""updates":[{"id":"ann","y":3,"gold":6}]"#), "{}", lines[1]);
     assert!(lines[2].contains(r#""entities":[{"id":"ann","kind":"farmer","x":1,"y":2,"#), "{}", lines[2]);
+}
+
+#[test]
+fn large_globals_are_sampled_between_decisions_and_small_ones_never() {
+    let exact_entries = |cells: usize| {
+        let mut given = flock();
+        for (time, entry) in given.entries.iter_mut().enumerate() {
+            let map = Value::List((0..cells).map(|cell| Value::from((cell + time) as f64)).collect());
+            entry.tick.state = State::new([Entity::new("bird1", "bird")]).with_global("map", map);
+        }
+        let loader = Loader { memory: Some(2 << 20), ..Loader::default() };
+        let kept = loader.load_text("", &given.to_jsonl()).unwrap().trace;
+        let exact: Vec<_> = kept.entries.into_iter().zip(given.entries).filter(|(kept, given)| kept == given).collect();
+        assert_eq!(exact.iter().filter(|(entry, _)| !entry.actions.is_empty()).count(), TICKS / 50);
+        exact.len()
+    };
+    assert_eq!(exact_entries(100), TICKS);
+    assert!(exact_entries(1000) < TICKS / 4);
 }

@@ -247,3 +247,19 @@ fn a_port_drops_a_web_request_and_serves_the_next_game() {
         assert_eq!(answer["status"], "running", "{command}");
     }
 }
+
+#[test]
+fn prose_that_speaks_of_a_behavior_is_not_taken_for_a_script() {
+    let folder = farm::learned();
+    folder.write("notes.md", "# Notes\nWe learned:\n\nbehavior Tend(crop)\n  Pick(crop)\n");
+    assert_refused(&folder, "export l.library.json --format script -o notes.md", "notes.md", "another kind");
+}
+
+#[test]
+fn learning_over_a_shipping_export_keeps_it_since_its_edits_cannot_be_handed_on() {
+    let folder = farm::learned();
+    farm::edit(&folder, |script| script.replace("if crop.dry:", "if crop.x < 4711:"));
+    folder.run("export l.library.json --shipping -o s.library.json").printed_with(0);
+    folder.run("learn a.trace.jsonl -o s.library.json").printed_with(0);
+    assert_mentions(&folder.read("s.library.json.bak"), &["4711"]);
+}

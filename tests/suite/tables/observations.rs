@@ -1,11 +1,12 @@
 //! Further columns as state, and workbooks.
 
-use std::io::{Cursor, Write};
-
 use playact::{State, Value};
 
 use super::{check, check_refusal};
-use crate::program::{Folder, assert_mentions};
+use crate::{
+    limits::parsers::workbooks::{ods, ods_rows, xlsx, xlsx_rows},
+    program::{Folder, assert_mentions},
+};
 
 fn attribute(state: &State, id: &str, name: &str) -> Value {
     state.find(id).unwrap().attributes.get(name).cloned().unwrap_or_default()
@@ -48,72 +49,6 @@ fn a_table_of_observations_teaches_a_guard() {
     assert_mentions(&folder.run("show day.library.json").output, &["repeat if actor.hunger"]);
 }
 
-fn zipped(files: &[(&str, String)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
-/// A cell that starts with `@` is a clock time, in seconds.
-const ROWS: [[&str; 4]; 3] =
-    [["Time", "Actor", "Action", "Load"], ["@4", "ann", "Give(cup, bob)", "1.125"], ["@137.5", "ann", "Rest", "2"]];
-
-fn rows(open: &str, cell: impl Fn(&str, Option<f64>) -> String) -> String {
-    let cell = |text: &&str| cell(text, text.strip_prefix('@').map(|seconds| seconds.parse().unwrap()));
-    ROWS.iter().map(|row| format!("<{open}>{}</{open}>", row.iter().map(cell).collect::<String>())).collect()
-}
-
-/// With the table on each of its sheets, which are "visible" or "hidden".
-fn xlsx(sheets: [&str; 2]) -> Vec<u8> {
-    let rows = rows("row", |text, seconds| match seconds {
-        Some(seconds) => format!(r#"<c s="1"><v>{}</v></c>"#, seconds / 86_400.0),
-        None if text.parse::<f64>().is_ok() => format!("<c><v>{text}</v></c>"),
-        None => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),
-    });
-    let sheets = [0, 1].map(|it| format!(r#"<sheet name="Day {it}" sheetId="{it}" state="{}" r:id="a"/>"#, sheets[it]));
-    let schemas = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let link = |kind, target| {
-        format!(r#"<Relationships><Relationship Id="a" Type="{schemas}/{kind}" Target="{target}"/></Relationships>"#)
-    };
-    zipped(&[
-        ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
-        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/day.xml")),
-        (
-            "xl/workbook.xml",
-            format!(r#"<workbook xmlns:r="{schemas}"><sheets>{}</sheets></workbook>"#, sheets.concat()),
-        ),
-        (
-            "xl/styles.xml",
-            r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="21"/></cellXfs></styleSheet>"#.into(),
-        ),
-        ("xl/worksheets/day.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
-    ])
-}
-
-fn ods() -> Vec<u8> {
-    let rows = rows("table:table-row", |text, seconds| {
-        let value = match seconds {
-            Some(seconds) => {
-                format!(r#""time" office:time-value="PT00H{:02}M{:02}S""#, (seconds / 60.0).floor(), seconds % 60.0)
-            }
-            None if text.parse::<f64>().is_ok() => format!(r#""float" office:value="{text}""#),
-            None => r#""string""#.into(),
-        };
-        format!("<table:table-cell office:value-type={value}><text:p>{text}</text:p></table:table-cell>")
-    });
-    zipped(&[
-        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet".into()),
-        ("META-INF/manifest.xml", "<manifest:manifest/>".into()),
-        (
-            "content.xml",
-            format!(r#"<office:spreadsheet><table:table table:name="Day">{rows}</table:table></office:spreadsheet>"#),
-        ),
-    ])
-}
-
 #[test]
 fn a_workbook_gives_the_trace_that_its_csv_does() {
     let import = |name: &str, bytes: Vec<u8>, code| {
@@ -123,8 +58,11 @@ fn a_workbook_gives_the_trace_that_its_csv_does() {
         if code == 0 { folder.read("day.trace.jsonl") } else { printed }
     };
     let expected = import("day.csv", "Time,Actor,Action,Load\n4,ann,Give(cup, bob),1.125\n137.5,ann,Rest,2".into(), 0);
-    assert_eq!(import("day.xlsx", xlsx(["hidden", "visible"]), 0), expected);
-    assert_eq!(import("day.ods", ods(), 0), expected);
-    assert_mentions(&import("day.xlsx", xlsx(["visible"; 2]), 2), &["day.xlsx", "\"Day 0\", \"Day 1\"", "hide"]);
-    assert_mentions(&import("day.xlsx", ods()[..200].into(), 2), &["day.xlsx", "damaged"]);
+    assert_eq!(import("day.xlsx", xlsx(&xlsx_rows(), &["hidden", "visible"]), 0), expected);
+    assert_eq!(import("day.ods", ods(&ods_rows()), 0), expected);
+    assert_mentions(
+        &import("day.xlsx", xlsx(&xlsx_rows(), &["visible"; 2]), 2),
+        &["day.xlsx", "\"Day 0\", \"Day 1\"", "hide"],
+    );
+    assert_mentions(&import("day.xlsx", ods(&ods_rows())[..200].into(), 2), &["day.xlsx", "damaged"]);
 }

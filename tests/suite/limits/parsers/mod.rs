@@ -10,6 +10,7 @@ mod microrts;
 mod stories;
 mod tables;
 mod teaching;
+pub mod workbooks;
 
 pub use microrts::zipped;
 use playact::internal::{game::Error, project::files};
@@ -22,9 +23,9 @@ pub struct Parser {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Parser> {
-    [teaching::PARSERS, tables::PARSERS, casts::PARSERS, stories::PARSERS, dramas::PARSERS, microrts::PARSERS]
-        .into_iter()
-        .flatten()
+    let tables = [tables::PARSERS, workbooks::PARSERS];
+    let others = [teaching::PARSERS, casts::PARSERS, stories::PARSERS, dramas::PARSERS, microrts::PARSERS];
+    others.into_iter().chain(tables).flatten()
 }
 
 /// A parser of text, which is decoded as a file is.

@@ -26,7 +26,7 @@ const SEMICOLONS: &str = "A day on the farm;;;;\r\n;;;;\r\nTIME;Actor;action;Arg
 const TABS: &str = "Cycle\tPlayer\tAction\tplant\tGoal\n8\tДаша\tPick\t豆\tTend(豆)\n\n137\tДаша\tPick\t7\t\n";
 const STATES: &str = "Time,Actor,Action,Hunger,target.hot,globals.rain\n1,ann,Pick(bean),8,yes,light\n2,ann,,1.5,,\n";
 
-fn table(text: &str) -> Result<(), Error> {
+pub fn table(text: &str) -> Result<(), Error> {
     let table = Table::read(text)?;
     let choices = Choices { players: Players::All, dash: Some(Dash::Continue), decimal: Some(Decimal::Point) };
     let _ = table.import("day", Some(&FARM.game), &choices).inspect(|imported| is_sound(&imported.trace, &FARM.game));
