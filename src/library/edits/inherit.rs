@@ -15,9 +15,10 @@ impl Library {
             (self.edits, self.outcomes) = Default::default();
             return;
         }
-        let earlier = &earlier.in_terms_of(self);
+        let mut earlier = earlier.in_terms_of(self);
+        earlier.regroup_as(self);
         let mut ancestors = earlier.ancestors();
-        let pairs = self.behavior_heirs(earlier, &ancestors);
+        let pairs = self.behavior_heirs(&earlier, &ancestors);
         let (own, mut heirs) = (self.ids(), BTreeMap::new());
         let mut taken = &own | &earlier.ids();
         let mut apart = |id: Id| if own.contains(&id) { Id::fresh(&mut taken) } else { id };
@@ -57,7 +58,7 @@ impl Library {
     }
 
     /// For each of an earlier library's behaviors, its place among this one's.
-    fn behavior_heirs(&self, earlier: &Self, behaviors: &[Behavior]) -> Vec<Option<usize>> {
+    pub(super) fn behavior_heirs(&self, earlier: &Self, behaviors: &[Behavior]) -> Vec<Option<usize>> {
         best_pairs(behaviors, &self.behaviors, |(_, old), (_, new)| {
             let shared = new.cases.iter().filter(|case| old.cases.contains(case)).count();
             let is_sole = |library: &Self| library.behaviors_for(&old.goal).count() <= 1;
@@ -68,7 +69,7 @@ impl Library {
     }
 
     /// All that edits can be about: the learned behaviors, and the behaviors and steps that were lost before.
-    fn ancestors(&self) -> Vec<Behavior> {
+    pub(super) fn ancestors(&self) -> Vec<Behavior> {
         let mut ancestors = self.behaviors.clone();
         for lost in &self.edits.lost {
             match ancestors.iter_mut().find(|behavior| behavior.id == lost.id) {
@@ -79,7 +80,7 @@ impl Library {
         ancestors
     }
 
-    fn has_removed(&self, behavior: Id) -> bool {
+    pub(super) fn has_removed(&self, behavior: Id) -> bool {
         self.edits
             .changes
             .iter()
@@ -107,7 +108,7 @@ impl Edits {
 }
 
 /// For each old step, the one that the same actions taught, or else that reads the same or is alone of its task.
-fn step_heirs(old: &Behavior, new: &Behavior) -> Vec<Option<Id>> {
+pub(super) fn step_heirs(old: &Behavior, new: &Behavior) -> Vec<Option<Id>> {
     let pairs = best_pairs(&old.steps, &new.steps, |(_, was), (_, is)| {
         let taught = |a: &&Moment| was.sources.iter().any(|b| (&a.trace, a.action) == (&b.trace, b.action));
         let shared = is.sources.iter().filter(taught).count();

@@ -2,12 +2,13 @@
 //!
 //! Every way of editing says how the behaviors are to run, and `diff` works out the edits that make the learned ones run
 //! so. `apply` makes the edits, and `inherit` carries them over to a library that was learned again, after
-//! `recognise` has found what was renamed in between.
+//! `recognise` has found what was renamed in between, and `regroup` what has split or merged.
 
 mod apply;
 mod diff;
 mod inherit;
 mod recognise;
+mod regroup;
 mod rename;
 mod words;
 

@@ -3,7 +3,7 @@
 use playact::internal::{
     game::workers::Alone,
     learn::{Settings, learn_with},
-    library::Library,
+    library::{Behavior, Id, Library},
     planner::Status::Succeeded,
     trace::Trace,
 };
@@ -170,4 +170,50 @@ fn a_case_that_is_off_teaches_nothing_and_is_not_retrieved() {
     assert_eq!(later.for_shipping().behaviors.len(), 1);
     [friday, monday].into_iter().for_each(|case| later.switch_case(case, true).unwrap());
     assert_eq!(relearned(&later, &traces), learned(&rules(), &traces));
+}
+
+/// The library with its behavior for Tend in two, one for each case, and each with some of its steps.
+fn split(library: &Library, steps: [&[&str]; 2]) -> Library {
+    let (mut later, mut taken) = (Library { edits: Default::default(), ..library.clone() }, library.ids());
+    let whole = later.behaviors.pop().unwrap();
+    for (case, names) in whole.cases.iter().zip(steps) {
+        let mut part = Behavior { id: Id::fresh(&mut taken), cases: vec![*case], ..whole.clone() };
+        part.steps.retain(|step| names.contains(&step.task.name()));
+        part.steps.iter_mut().for_each(|step| step.id = Id::fresh(&mut taken));
+        part.put_in_sequence();
+        later.behaviors.push(part);
+    }
+    later.inherit(library);
+    later
+}
+
+#[test]
+fn the_edits_of_a_behavior_go_to_both_parts_when_it_splits_and_come_together_again() {
+    let traces = ["friday", "monday"].map(|day| tending(day, &["Weed", "Water", "Pick"]));
+    let mut library = learned(&rules(), &traces);
+    rewrite(
+        &mut library,
+        &[
+            ("behavior Tend(crop)", "behavior Tend(crop) while actor.mine"),
+            ("Weed(crop)", "Wave()\n  if crop.weedy: Weed(crop)"),
+            ("Water(crop)", "if not crop.wet: Water(crop)"),
+            ("Pick(crop)", "try Pick(crop)"),
+        ],
+    );
+    let parts = split(&library, [&["Weed", "Pick"], &["Water", "Pick"]]);
+    let first = ["Wave()", "if crop.weedy: Weed(crop)", "try Pick(crop)"];
+    let second = ["behavior Tend(crop) while actor.mine", "Wave()", "if not crop.wet: Water(crop)", "try Pick(crop)"];
+    assert_eq!(calls(&parts), [&first[..], &second].concat());
+    assert_eq!((tend(&parts)[0].as_str(), parts.revision().stray), (second[0], Vec::new()));
+
+    let joined = relearned(&parts, &traces);
+    assert_eq!((tend(&joined), joined.revision().stray), (tend(&library), Vec::new()));
+    assert_eq!(joined.edits.changes.len(), library.edits.changes.len());
+}
+
+#[test]
+fn a_behavior_that_was_removed_stays_so_when_it_splits() {
+    let mut library = learned(&rules(), &["friday", "monday"].map(|day| tending(day, &["Water", "Pick"])));
+    library.revise(&library.edited_behaviors()[..1]).unwrap();
+    assert_eq!(tend(&split(&library, [&["Water"], &["Pick"]])), [""; 0]);
 }
