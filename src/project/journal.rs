@@ -13,7 +13,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, Output, stamps::locked, version::Version};
+use super::{Edit, Output, flushing::Flusher, stamps::locked, version::Version};
 use crate::{
     game::{json::Format, stable_hash},
     trace::Amendment,
@@ -40,7 +40,7 @@ struct Pages {
     /// Where this project's journals are. Without it, nothing is noted.
     shelf: Option<PathBuf>,
     /// This window's folder and its notes, while there are any.
-    open: Option<(PathBuf, File)>,
+    open: Option<(PathBuf, File, Flusher)>,
 }
 
 /// The journal of a window that is gone, locked so that only one other offers it.
@@ -93,7 +93,7 @@ impl Journal {
 
     /// All is saved.
     pub fn clear(&self) {
-        if let Some((folder, notes)) = locked(&self.0).open.take() {
+        if let Some((folder, notes, _)) = locked(&self.0).open.take() {
             remove(&folder, notes);
         }
     }
@@ -107,7 +107,8 @@ impl Pages {
             let folder = tempfile::Builder::new().prefix("window-").tempdir_in(shelf).ok()?.keep();
             let notes = File::create_new(folder.join(NOTES)).ok()?;
             notes.lock().ok()?;
-            self.open = Some((folder, notes));
+            let flusher = Flusher::start(&folder.join(NOTES));
+            self.open = Some((folder, notes, flusher));
             self.write(&Note::Format(FORMAT.tag()))?;
         }
         // Serde refuses a path that is not Unicode.

@@ -5,6 +5,7 @@ mod content;
 mod edit;
 mod encoding;
 pub mod files;
+mod flushing;
 pub mod folder;
 mod goal_calls;
 mod goals;

@@ -9,7 +9,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::files::{io_error, patiently};
+use super::{
+    files::{io_error, patiently},
+    flushing::Flusher,
+};
 use crate::{
     game::Error,
     trace::{Entry, EntryWriter, Header},
@@ -22,6 +25,7 @@ pub struct Recording {
     /// Of the file, up to the end of its last whole line.
     length: u64,
     _mark: Mark,
+    _flusher: Flusher,
 }
 
 struct Mark {
@@ -80,7 +84,14 @@ impl Recording {
             let _ = fs::remove_file(path);
             return Err(error);
         }
-        Ok(Self { path: path.into(), file, writer: EntryWriter::for_recording(), length: line.len() as u64, _mark })
+        Ok(Self {
+            path: path.into(),
+            file,
+            writer: EntryWriter::for_recording(),
+            length: line.len() as u64,
+            _mark,
+            _flusher: Flusher::start(path),
+        })
     }
 
     pub fn path(&self) -> &Path {
