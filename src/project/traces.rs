@@ -1,6 +1,7 @@
 //! Reading traces from disk, which may be far larger than the memory.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
     io,
     path::{Path, PathBuf},
@@ -121,20 +122,20 @@ fn read(
     Ok((Loaded { problems, cut, ..loaded }, file.into()))
 }
 
-/// These paths, with each folder replaced by the traces in it and in the folders below it, in the order of their names.
+/// These paths, with each folder replaced by the traces in it and in the folders below it.
+/// A folder adds no trace that is there already, which would then count twice.
 pub fn with_folders_opened(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
-    let mut traces = Vec::new();
-    for path in paths {
-        let before = traces.len();
-        if path.is_dir() {
-            gather(path, &mut traces)?
-        } else {
-            traces.push(path.clone())
-        }
-        if traces.len() == before {
+    let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+    let (folders, mut traces): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
+    let mut seen: BTreeSet<PathBuf> = traces.iter().map(real).collect();
+    for folder in folders {
+        let mut found = Vec::new();
+        gather(&folder, &mut found)?;
+        if found.is_empty() {
             let cause = format!("this folder has no file whose name ends in {TRACE_ENDING}");
-            return Err(Error::new(cause).in_file(path.display()));
+            return Err(Error::new(cause).in_file(folder.display()));
         }
+        traces.extend(found.into_iter().filter(|path| seen.insert(real(path))));
     }
     Ok(traces)
 }
