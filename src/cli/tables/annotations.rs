@@ -45,7 +45,7 @@ impl Command {
         match self {
             Self::Export { trace, output: None } => print(table_of(&trace)?),
             Self::Export { trace, output: Some(output) } => {
-                let output = Output::new(&output, &Kind::Annotations, &[&trace])?;
+                let output = table::annotations_output(&output, &[&trace])?;
                 write(output, table_of(&trace)?)
             }
             Self::Import(import) => import.run(),
@@ -54,7 +54,9 @@ impl Command {
 }
 
 fn table_of(trace: &Path) -> Result<String, Error> {
-    Ok(Annotations::export(&Budget::for_reading(&[trace]).with_memory(MEMORY).load(trace, false)?.trace))
+    let Loaded { trace, cut, .. } = Budget::for_reading(&[trace]).with_memory(MEMORY).load(trace, false)?;
+    cut.iter().for_each(|cut| tell(format_args!("warning: {cut}")));
+    Ok(Annotations::export(&trace))
 }
 
 impl Import {

@@ -29,7 +29,7 @@ pub(super) fn by_name(path: &Path, report: &mut Report) -> Option<Result<(), Err
         Some(story::read_pddl(path).and_then(|text| pddl_file(&text)))
     } else if is(".png") {
         Some(files::read_bytes(path).map(|_| unread(&Kind::Png, report)))
-    } else if is(".csv") {
+    } else if is(".csv") || table::is_named_as_workbook(path) {
         Some(files::read_bytes(path).and_then(|bytes| table_file(&table::text_of(path, bytes)?, report)))
     } else {
         None

@@ -1,8 +1,9 @@
 //! Traces and annotations as tables, in the forms in which people type them and spreadsheets save them.
 //!
-//! `rows` cuts text into cells, `workbook` gives a spreadsheet's file as such text, and `sheet` finds the header among them. `deeds` reads each row as it is written, with
-//! no game in mind. `import` then takes one player's rows, fits their `calls` to a game (`fit`) or works a game out from
-//! them (`novelties`, `infer`), and makes the trace. `annotations` sends a trace's goals out and takes them back.
+//! `rows` cuts text into cells, `workbook` gives a spreadsheet's file as such text, and `sheet` finds the header among
+//! them. `deeds` reads each row as it is written, with no game in mind. `import` then takes one player's rows, fits
+//! their `calls` to a game (`fit`) or works a game out from them (`novelties`, `infer`), and makes the trace.
+//! `annotations` sends a trace's goals out and takes them back.
 
 mod annotations;
 mod calls;
@@ -38,7 +39,10 @@ pub use numbers::Decimal;
 pub use sheet::Preview;
 pub use write::write;
 
-use crate::{game::Error, project::files};
+use crate::{
+    game::Error,
+    project::{Kind, Output, files},
+};
 
 /// What "-" means in a column of goals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -67,7 +71,20 @@ fn ends_in(path: &Path, endings: &[&str]) -> bool {
 
 /// Whether a file is named as a table or a workbook is.
 pub fn is_named_as_table(path: &Path) -> bool {
-    ends_in(path, &ENDINGS) || ends_in(path, &WORKBOOKS) || ends_in(path, &["numbers"])
+    ends_in(path, &ENDINGS) || is_named_as_workbook(path)
+}
+
+pub fn is_named_as_workbook(path: &Path) -> bool {
+    ends_in(path, &WORKBOOKS) || ends_in(path, &["numbers"])
+}
+
+/// The file for a table of annotations. No spreadsheet would open CSV that is named as a workbook.
+pub fn annotations_output(path: &Path, inputs: &[&Path]) -> Result<Output, Error> {
+    if is_named_as_workbook(path) {
+        let cause = "annotations are written as CSV, which any spreadsheet opens; end the name in .csv";
+        return Err(Error::new(cause).in_file(path.display()));
+    }
+    Output::new(path, &Kind::Annotations, inputs)
 }
 
 /// Whether a file is a table, by its name or else by a header near its start.

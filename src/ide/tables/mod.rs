@@ -18,7 +18,7 @@ use super::{
 use crate::{
     exchange::table::{self, Annotations, Choices, Dash, Imported, Table},
     game::{Error, Game, count},
-    project::{Kind, Output, Progress, files},
+    project::{Progress, files},
     trace::{Revision, Trace},
 };
 
@@ -97,7 +97,7 @@ impl Request for Command {
             Self::Export(path) => {
                 let trace = app.model()?.trace().ok_or_else(|| Error::new("no trace is selected"))?.content.clone();
                 app.jobs.start(format!("Exporting the annotations of {}", trace.name), move |_| {
-                    let backup = Output::new(&path, &Kind::Annotations, &[])?.write(Annotations::export(&trace))?;
+                    let backup = table::annotations_output(&path, &[])?.write(Annotations::export(&trace))?;
                     Ok(Finished::Wrote(path, backup))
                 });
             }

@@ -128,7 +128,12 @@ fn a_trace_is_read_up_to_a_last_line_that_is_cut_anywhere() {
         fs::write(folder.file("day.trace.jsonl"), [whole.as_bytes(), &last[..length], tail].concat()).unwrap();
         assert_eq!(dryness(&load_trace(&folder.file("day.trace.jsonl")).unwrap()), [(0.0, true), (1.0, false)]);
     }
-    for command in ["learn day.trace.jsonl -o day.library.json", "check farm.game.json day.trace.jsonl"] {
+    let commands = [
+        "learn day.trace.jsonl -o day.library.json",
+        "check farm.game.json day.trace.jsonl",
+        "annotations export day.trace.jsonl",
+    ];
+    for command in commands {
         assert_mentions(&folder.run(command).printed_with(0), &["day.trace.jsonl: line 4", "cut short"]);
     }
 }
@@ -238,4 +243,6 @@ fn a_folder_stands_for_the_traces_in_it() {
         folder.write(&format!("takes/{name}"), text(&[entry(0), watered(1)]));
     }
     assert_mentions(&folder.run(learn).printed_with(0), &["from 4 cases"]);
+    let overlapping = format!("{learn} takes/monday ./takes/a.trace.jsonl");
+    assert_mentions(&folder.run(&overlapping).printed_with(0), &["from 4 cases"]);
 }

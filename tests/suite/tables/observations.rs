@@ -1,6 +1,6 @@
 //! Further columns as state, and workbooks.
 
-use playact::{State, Value};
+use playact::{Point, State, Value};
 
 use super::{check, check_refusal};
 use crate::{
@@ -25,6 +25,19 @@ fn a_column_is_the_actors_unless_its_heading_names_another() {
     assert_eq!((second.globals().get("rain"), attribute(second, "ann", "bag.wood")), (Some(&"heavy".into()), 2.into()));
     assert_mentions(&imported.warnings[0].to_string(), &["not read: \"Notes\""]);
     check_refusal("Time;Actor;Action;Gold\n1;ann;Go;1,250", None, &["line 2", "could be", "--decimal"]);
+}
+
+#[test]
+fn a_column_may_give_an_entitys_position_and_an_infinite_number() {
+    let table = "Time,Actor,Action,actor.x,actor.y,Ball.X,wind.x,Range\n\
+                 1,ann,Kick(ball),1,2,7,3,inf\n\
+                 2,ann,Rest,4,,8,5,-Infinity";
+    let imported = check(table, None, &["1 ann Kick(ball)", "2 ann Rest()"]);
+    let [first, second] = [0, 1].map(|entry| &imported.trace.entries[entry].tick.state);
+    let positions = ["ann", "ball"].map(|id| second.find(id).unwrap().position);
+    assert_eq!(positions, [Some(Point::new(4, 2)), Some(Point::new(8, 0))]);
+    assert_eq!(attribute(second, "ann", "wind.x"), 5.into());
+    assert_eq!([first, second].map(|it| attribute(it, "ann", "range")), [1e30.into(), (-1e30).into()]);
 }
 
 #[test]
@@ -65,4 +78,15 @@ fn a_workbook_gives_the_trace_that_its_csv_does() {
         &["day.xlsx", "\"Day 0\", \"Day 1\"", "hide"],
     );
     assert_mentions(&import("day.xlsx", ods(&ods_rows())[..200].into(), 2), &["day.xlsx", "damaged"]);
+}
+
+#[test]
+fn a_workbook_is_checked_and_no_csv_is_written_under_a_workbooks_name() {
+    let folder = Folder::new();
+    std::fs::write(folder.file("day.ods"), ods(&ods_rows())).unwrap();
+    assert_mentions(&folder.run("check day.ods").printed_with(0), &["day.ods", "checked when it is imported"]);
+    folder.run("import day.ods -o day.trace.jsonl").printed_with(0);
+    let refusal = folder.run("annotations export day.trace.jsonl -o goals.xlsx").printed_with(2);
+    assert_mentions(&refusal, &["goals.xlsx", ".csv"]);
+    assert!(!folder.file("goals.xlsx").exists());
 }
