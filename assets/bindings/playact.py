@@ -22,7 +22,7 @@ from dataclasses import dataclass, field
 from typing import IO, Any, Literal, TypeAlias, TypeVar
 
 Id: TypeAlias = str | int
-Value: TypeAlias = "bool | float | str | Sequence[Value] | None"
+Value: TypeAlias = "bool | float | str | Sequence[Value] | Mapping[str, Value] | None"
 """Text that equals an entity's id refers to that entity, and a position is two or three numbers."""
 Actors: TypeAlias = "Iterable[Id] | Matching"
 Status: TypeAlias = Literal["running", "succeeded", "failed"]
