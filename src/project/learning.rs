@@ -1,5 +1,7 @@
 //! Learning in place of an earlier library.
 
+use rustc_hash::FxHashSet;
+
 use crate::{
     game::{Error, Game, limits, workers::Workers},
     learn::{Options, Settings, learn_with},
@@ -45,8 +47,28 @@ fn check_size(traces: &[&Trace]) -> Result<(), Error> {
     };
     limits::LEARNED_ENTRIES.check(entries).map_err(|_| refuse(limits::LEARNED_ENTRIES.cause()))?;
     limits::LEARNED_ACTIONS.check(actions).map_err(|_| refuse(limits::LEARNED_ACTIONS.cause()))?;
-    if limits::is_memory_free((ENTRY * entries).saturating_add(ACTION.saturating_mul(actions))) {
+    let own = (ENTRY * entries).saturating_add(ACTION.saturating_mul(actions));
+    let bytes = traces.iter().map(|trace| team_bytes(trace)).fold(own, usize::saturating_add);
+    if limits::is_memory_free(bytes) {
         return Ok(());
     }
-    Err(refuse("there is too little memory for learning".into()))
+    Err(refuse(format!("there is too little memory for learning, which needs about {} MiB more", bytes >> 20)))
+}
+
+/// About the bytes in which learning notes the actions that are under way at each entry.
+fn team_bytes(trace: &Trace) -> usize {
+    /// For each such action: an index at any entry, and a copy at one where an action is chosen.
+    const INDEX: usize = 16;
+    const COPY: usize = 160;
+    let (mut busy, mut bytes) = (FxHashSet::default(), 0usize);
+    for entry in &trace.entries {
+        for ended in &entry.tick.ended {
+            busy.remove(&ended.actor);
+        }
+        busy.extend(entry.actions.iter().map(|shown| &shown.action.actor));
+        // An actor that vanishes may leave no end behind.
+        let under_way = busy.len().min(entry.tick.state.entity_count());
+        bytes = bytes.saturating_add(under_way * if entry.actions.is_empty() { INDEX } else { INDEX + COPY });
+    }
+    bytes
 }

@@ -14,6 +14,7 @@ use playact::{
         trace::{ActionId, Entry, Loader, Shown, Trace},
     },
 };
+use serde_json::json;
 
 use super::{
     parsers::workbooks::{self, ods, xlsx},
@@ -71,6 +72,23 @@ fn learning_that_would_run_out_of_memory_says_so() {
     folder.write("busy.trace.jsonl", format!("{}\n{}", fixture::header(), entry.repeat(2000)));
     let printed = capped(&folder, "learn busy.trace.jsonl -o l.library.json", "").printed_with(2);
     assert_mentions(&printed, &["too little memory for learning", "200000 actions"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_actions_under_way_count_toward_the_memory_for_learning() {
+    const FARMERS: usize = 500;
+    let folder = Folder::new();
+    folder.write("farm.game.json", fixture::game());
+    let farmers: Vec<_> = (0..FARMERS).map(|id| json!({"id": id, "kind": "farmer"})).collect();
+    let entry = |time: usize| {
+        let state = if time == 0 { json!({"entities": farmers}) } else { json!({"changes": true}) };
+        let action = json!({"actor": time % FARMERS, "name": "Pick", "args": {"plant": 0}, "goals": ["Harvest()"]});
+        format!("\n{}", json!({"time": time, "state": state, "actions": [action]}))
+    };
+    folder.write("crowd.trace.jsonl", fixture::header().to_string() + &(0..20_000).map(entry).collect::<String>());
+    let printed = capped(&folder, "learn crowd.trace.jsonl -o l.library.json", "").printed_with(2);
+    assert_mentions(&printed, &["too little memory for learning", "20000 actions"]);
 }
 
 #[test]
