@@ -159,6 +159,13 @@ impl State {
         self.population.is(&other.population)
     }
 
+    /// Whether nothing differs, known without looking at any entity. `false` proves nothing.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.shares_entities_with(other)
+            && same(&self.globals, &other.globals)
+            && Arc::ptr_eq(&self.terrain, &other.terrain)
+    }
+
     /// Whether it is held as its changes to the list of an earlier state.
     pub(crate) fn is_patch(&self) -> bool {
         self.population.is_patch()

@@ -103,7 +103,13 @@ impl Thinner {
     /// Gives the entry the state that is kept for it, and says about how many bytes its changes take.
     pub fn thin(&mut self, entry: &mut Entry) -> usize {
         let (moment, named) = self.take_in(entry);
-        let (state, before) = (&entry.tick.state, std::mem::take(&mut self.kept));
+        let state = &entry.tick.state;
+        self.balance += self.allowance - size_of::<Entry>() as i64;
+        self.spent = 0;
+        if state.is(&self.kept) {
+            return 0;
+        }
+        let before = self.kept.clone();
         let Difference { changed, gone, is_reordered } = state.difference(&before);
         let mut changes: Vec<(Priority, i64, &Arc<Entity>)> = Vec::with_capacity(changed.len());
         for (old, new) in changed {
@@ -117,8 +123,6 @@ impl Thinner {
             changes.push((own.min(moment), cost(new, update.as_ref()), new));
         }
         self.follow_actors(&mut changes);
-        self.balance += self.allowance - size_of::<Entry>() as i64;
-        self.spent = 0;
 
         let (globals, mut prices) = (globals_change(before.globals(), state.globals(), moment), [0; PRIORITIES.len()]);
         for (priority, price) in changes.iter().map(|it| (it.0, it.1)).chain([globals]) {

@@ -230,3 +230,25 @@ fn a_web_request_is_dropped_and_the_window_goes_on_listening() {
     Farm::connect(&window, &[true]).play(&mut window);
     assert!(window.shows("farmer 1") && !window.shows("intruder"));
 }
+
+#[test]
+fn a_recording_that_outgrows_its_memory_is_saved_with_every_change() {
+    const TICKS: usize = 900;
+    let (mut window, mut farm) = recording(&[false]);
+    let mut first = farm.tick();
+    first["actions"] = told("Pick", "p0");
+    // Each new version of it takes over 200 KB.
+    let mut well = json!({"id": "well", "kind": "well", "sign": "none"});
+    (0..9000).for_each(|number| well[format!("a{number}")] = json!(0));
+    first["state"]["entities"].as_array_mut().unwrap().push(well);
+    farm.ask(&mut window, &first);
+    for time in 2..TICKS {
+        let updates = json!([{"id": "well", "sign": format!("day {time}")}]);
+        farm.send(&json!({"time": time, "state": {"changes": true, "updates": updates}}));
+    }
+    (2..TICKS).for_each(|_| _ = farm.receive(&mut window, 5000).unwrap());
+    window.click("Finish");
+    let text = std::fs::read_to_string(window.path(TRACE)).unwrap();
+    assert_eq!(text.lines().count(), TICKS);
+    assert!(text.lines().zip(0..).skip(2).all(|(line, time)| line.contains(&format!("\"day {time}\""))));
+}
