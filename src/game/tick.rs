@@ -44,18 +44,19 @@ impl Tick {
 pub struct Ended {
     pub actor: Name,
     /// It finished, and did not fail.
-    #[serde(default = "worked")]
+    #[serde(default = "Ended::worked")]
     pub ok: bool,
     /// Of an actor that does several things at once, the name of the one that ended. Left out, they all did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub only: Option<Name>,
 }
 
-fn worked() -> bool {
-    true
-}
-
 impl Ended {
+    /// What `ok` is where a game leaves it out.
+    pub(crate) fn worked() -> bool {
+        true
+    }
+
     pub fn new(actor: impl Into<Name>, ok: bool) -> Self {
         Self { actor: actor.into(), ok, only: None }
     }

@@ -13,7 +13,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, Output, files, stamps::locked};
+use super::{Edit, Output, flushing::Flusher, stamps::locked, version::Version};
 use crate::{
     game::{json::Format, stable_hash},
     trace::Amendment,
@@ -40,15 +40,15 @@ struct Pages {
     /// Where this project's journals are. Without it, nothing is noted.
     shelf: Option<PathBuf>,
     /// This window's folder and its notes, while there are any.
-    open: Option<(PathBuf, File)>,
+    open: Option<(PathBuf, File, Flusher)>,
 }
 
 /// The journal of a window that is gone, locked so that only one other offers it.
 pub(super) struct Abandoned {
     folder: PathBuf,
     notes: File,
-    /// Whole files, which come before the amendments.
-    pub spares: Vec<(PathBuf, String)>,
+    /// Files and their copies here, which come before the amendments.
+    pub spares: Vec<(PathBuf, PathBuf)>,
     pub amendments: Vec<(PathBuf, Amendment)>,
 }
 
@@ -80,20 +80,20 @@ impl Journal {
         locked(&self.0).write(&note);
     }
 
-    /// Keeps the text of a file that could not be saved, or with `None` drops what was kept for it.
-    pub fn spare(&self, path: &Path, text: Option<&str>) -> Option<()> {
+    /// Keeps a version of a file that could not be saved, or with `None` drops what was kept for it.
+    pub fn spare(&self, path: &Path, version: Option<Version<'_>>) -> Option<()> {
         let mut pages = locked(&self.0);
-        if text.is_some() {
+        if version.is_some() {
             pages.write(&Note::Spare(path.into()))?;
         }
         let copy = pages.open.as_ref()?.0.join(hashed(path));
         drop(pages);
-        text.map_or_else(|| fs::remove_file(&copy).ok(), |text| Output::any(&copy).overwrite(text).ok())
+        version.map_or_else(|| fs::remove_file(&copy).ok(), |it| Output::any(&copy).replace(it, false).ok().map(drop))
     }
 
     /// All is saved.
     pub fn clear(&self) {
-        if let Some((folder, notes)) = locked(&self.0).open.take() {
+        if let Some((folder, notes, _)) = locked(&self.0).open.take() {
             remove(&folder, notes);
         }
     }
@@ -107,7 +107,8 @@ impl Pages {
             let folder = tempfile::Builder::new().prefix("window-").tempdir_in(shelf).ok()?.keep();
             let notes = File::create_new(folder.join(NOTES)).ok()?;
             notes.lock().ok()?;
-            self.open = Some((folder, notes));
+            let flusher = Flusher::start(&folder.join(NOTES));
+            self.open = Some((folder, notes, flusher));
             self.write(&Note::Format(FORMAT.tag()))?;
         }
         // Serde refuses a path that is not Unicode.
@@ -155,7 +156,8 @@ impl Abandoned {
                 cut.map(|place| self.amendments.remove(place));
             }
             Note::Spare(path) if self.spares.iter().all(|(other, _)| *other != path) => {
-                self.spares.extend(files::read_text(&self.folder.join(hashed(&path))).map(|text| (path, text)));
+                let copy = self.folder.join(hashed(&path));
+                self.spares.push((path, copy));
             }
             Note::Spare(_) | Note::Format(_) => {}
         }

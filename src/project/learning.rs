@@ -1,7 +1,9 @@
 //! Learning in place of an earlier library.
 
+use rustc_hash::FxHashSet;
+
 use crate::{
-    game::{Error, Game, workers::Workers},
+    game::{Error, Game, limits, workers::Workers},
     learn::{Options, Settings, learn_with},
     library::Library,
     trace::Trace,
@@ -15,6 +17,7 @@ pub fn learn_after(
     options: Options,
     workers: &impl Workers,
 ) -> Result<Library, Error> {
+    check_size(traces)?;
     let mut settings =
         Settings { options, cases_off: earlier.map(Library::cases_off).unwrap_or_default(), ..Settings::default() };
     let library = learn_with(game, traces, &settings, workers)?;
@@ -25,4 +28,47 @@ pub fn learn_after(
     }
     settings.cases_off = off;
     learn_with(game, traces, &settings, workers)
+}
+
+/// Whether a library has behaviors that learning cannot make again, as one for shipping has with its edits applied.
+pub fn needs_backup(earlier: &Library) -> bool {
+    earlier.cases.is_empty() && !earlier.behaviors.is_empty()
+}
+
+/// Refuses at once what would run out of memory on the way.
+fn check_size(traces: &[&Trace]) -> Result<(), Error> {
+    /// About the bytes that learning takes for each, beside the traces.
+    const ENTRY: usize = 200;
+    const ACTION: usize = 2500;
+    let entries: usize = traces.iter().map(|trace| trace.entries.len()).sum();
+    let actions: usize = traces.iter().map(|trace| trace.actions().count()).sum();
+    let refuse = |cause: String| {
+        Error::new(format!("{cause}: the traces have {entries} entries and {actions} actions; learn from fewer"))
+    };
+    limits::LEARNED_ENTRIES.check(entries).map_err(|_| refuse(limits::LEARNED_ENTRIES.cause()))?;
+    limits::LEARNED_ACTIONS.check(actions).map_err(|_| refuse(limits::LEARNED_ACTIONS.cause()))?;
+    let own = (ENTRY * entries).saturating_add(ACTION.saturating_mul(actions));
+    let bytes = traces.iter().map(|trace| team_bytes(trace)).fold(own, usize::saturating_add);
+    if limits::is_memory_free(bytes) {
+        return Ok(());
+    }
+    Err(refuse(format!("there is too little memory for learning, which needs about {} MiB more", bytes >> 20)))
+}
+
+/// About the bytes in which learning notes the actions that are under way at each entry.
+fn team_bytes(trace: &Trace) -> usize {
+    /// For each such action: an index at any entry, and a copy at one where an action is chosen.
+    const INDEX: usize = 16;
+    const COPY: usize = 160;
+    let (mut busy, mut bytes) = (FxHashSet::default(), 0usize);
+    for entry in &trace.entries {
+        for ended in &entry.tick.ended {
+            busy.remove(&ended.actor);
+        }
+        busy.extend(entry.actions.iter().map(|shown| &shown.action.actor));
+        // An actor that vanishes may leave no end behind.
+        let under_way = busy.len().min(entry.tick.state.entity_count());
+        bytes = bytes.saturating_add(under_way * if entry.actions.is_empty() { INDEX } else { INDEX + COPY });
+    }
+    bytes
 }
