@@ -80,7 +80,7 @@ impl Report {
 }
 
 enum Document {
-    Game(Game),
+    Game(Box<Game>),
     Trace(Box<Trace>),
     Library(Box<Library>),
     Script(String),
@@ -109,7 +109,7 @@ pub fn check(given: &[impl AsRef<Path>], subjects: &[&Subject]) -> Checked {
     }
     let mut set = Set { nearby: games_around(&paths), ..Set::of(documents.iter().flatten()) };
     set.named = paths.iter().zip(&documents).find_map(|(path, document)| match document {
-        Some(Document::Game(game)) if given.contains(&&**path) => Some(game),
+        Some(Document::Game(game)) if given.contains(&&**path) => Some(&**game),
         _ => None,
     });
     let mut findings = Vec::new();
@@ -167,7 +167,9 @@ fn read(path: &Path, subjects: &[&Subject], budget: &Budget, report: &mut Report
         Kind::Other if text.lines().any(|line| line.trim_start().starts_with("behavior ")) => {
             Ok(Document::Script(text))
         }
-        Kind::Tagged(kind) if kind == "game" => piecemeal::game(&text, report).map(Document::Game),
+        Kind::Tagged(kind) if kind == "game" => {
+            piecemeal::game(&text, report).map(|game| Document::Game(Box::new(game)))
+        }
         Kind::Tagged(kind) if kind == "trace" => Ok(Document::Trace(
             traces::read(budget.loader(path, true).load_text(&files::stem(path), &text)?, report).into(),
         )),

@@ -114,7 +114,7 @@ fn turning(attribute: &Name, inputs: &[Move], uses: &[Vec<Use<'_>>]) -> Option<(
     let way = |(value, steps): (_, Vec<Cell>)| Some((value, degrees(usual(steps)?)));
     let mut ways: Vec<(&Value, f64)> = steps.into_iter().map(way).collect::<Option<_>>()?;
     let changes = |uses: &[Use<'_>]| -> Vec<[Value; 2]> {
-        let both = uses.iter().filter_map(|it| Some([0, 1].map(|later| value_of(it.frame, later, attribute).cloned())));
+        let both = uses.iter().map(|it| [0, 1].map(|later| value_of(it.frame, later, attribute).cloned()));
         both.filter_map(|[from, to]| Some([from?, to?])).filter(|[from, to]| from != to).collect()
     };
     let turns: Vec<Vec<[Value; 2]>> = uses.iter().map(|uses| changes(uses)).collect();

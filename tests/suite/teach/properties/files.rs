@@ -17,7 +17,7 @@ use proptest::{
 use super::values::{call, expression, name, title, value};
 
 fn params() -> impl Strategy<Value = Vec<Param>> {
-    let param = |(name, (kind, choices))| Param { name, kind, choices };
+    let param = |(name, (kind, choices)): (Name, _)| Param { choices, ..Param::new(name, kind) };
     // Such a parameter hides the word, so a condition that uses the word could not be written.
     let own_name = name().prop_filter("it hides a word", |it| !["actor", "chosen", "it"].contains(&it.as_str()));
     btree_map(own_name, (select(ParamType::ALL.to_vec()), vec(name(), 0..2)), 0..3)
@@ -40,14 +40,14 @@ prop_compose! {
     ) -> Game {
         let actions = actions.into_iter().map(|(name, (params, precondition, amount, about))| {
             let cost = Option::map(amount, |amount| Cost { global: "gold".into(), amount });
-            ActionType { name, about, params, precondition, cost }
+            ActionType { name, about, params, precondition, cost, ..ActionType::default() }
         });
         let goals = goals.into_iter().map(|(name, (params, precondition, success, ongoing))| {
             GoalType { name, about: String::new(), params, precondition, success, ongoing }
         });
         let derived = derived.into_iter().map(|(name, kind, value)| Derived { name, kind, value }).collect();
         let (actions, goals) = (actions.collect(), goals.collect());
-        let game = Game { name: game_name, actions, goals, root: None, derived, kinds, nearest };
+        let game = Game { name: game_name, actions, goals, root: None, derived, kinds, nearest, ..Game::default() };
         Game { root: game.root_goal(), ..game }
     }
 }
