@@ -17,7 +17,7 @@ use proptest::{
 use super::values::{call, expression, name, title, value};
 
 fn params() -> impl Strategy<Value = Vec<Param>> {
-    let param = |(name, (kind, choices)): (Name, _)| Param { choices, ..Param::new(name, kind) };
+    let param = |(name, (kind, choices))| Param { choices, ..Param::new(name, kind) };
     // Such a parameter hides the word, so a condition that uses the word could not be written.
     let own_name = name().prop_filter("it hides a word", |it| !["actor", "chosen", "it"].contains(&it.as_str()));
     btree_map(own_name, (select(ParamType::ALL.to_vec()), vec(name(), 0..2)), 0..3)
