@@ -1,4 +1,5 @@
-//! What the planner costs a game: choosing among many behaviors, ticks in which nothing happens, and its worst ticks.
+//! What the planner costs a game: choosing among many behaviors, ticks in which nothing happens, its worst ticks, and
+//! steering.
 //! Also what a second thread adds to a rehearsal.
 //!
 //! Run it with `cargo bench --bench planner`. It exits with 1 if a target is missed.
@@ -11,6 +12,8 @@ mod battle;
 mod clock;
 #[path = "planner/depot.rs"]
 mod depot;
+#[path = "planner/flock.rs"]
+mod flock;
 #[path = "planner/quiet.rs"]
 mod quiet;
 #[path = "planner/threads.rs"]
@@ -29,6 +32,7 @@ const FEW: usize = 10;
 const MANY: usize = 1_000;
 const MOST_GROWTH: f64 = 3.0;
 const MOST_TIMES_THE_MEDIAN: f64 = 10.0;
+const MOST_TIMES_BY_HAND: f64 = 3.0;
 const LEAST_GAIN: f64 = 1.7;
 /// The two sizes take turns at so many rounds of so many decisions, so that a busy machine slows both alike.
 const ROUNDS: usize = 41;
@@ -118,6 +122,15 @@ fn rehearsing() -> bool {
     met.iter().all(|met| *met)
 }
 
+fn steering() -> bool {
+    println!("\n{:52}{:>10}{:>10}{:>8}", "1,000 steering among 1,000, in milliseconds", "Playact", "by hand", "ratio");
+    let met = [(true, "as one team"), (false, "each an agent of its own")].map(|(is_one_team, about)| {
+        let [own, by_hand] = flock::timed(is_one_team).map(|seconds| seconds * 1e3);
+        verdict(&format!("{about:52}{own:10.2}{by_hand:10.2}"), own / by_hand, MOST_TIMES_BY_HAND)
+    });
+    met.iter().all(|met| *met)
+}
+
 fn main() -> ExitCode {
-    if choosing() & resting() & fighting() & rehearsing() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if choosing() & resting() & fighting() & steering() & rehearsing() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

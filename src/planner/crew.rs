@@ -7,8 +7,8 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Decision, playbook::Playbook};
-use crate::game::{Call, Doing, Ended, Entity, Name, State, Value, json};
+use super::{Decision, duties::Duties, playbook::Playbook};
+use crate::game::{ActionType, Call, Doing, Ended, Entity, Name, State, Value, json};
 
 /// One level of the way from an agent down to a job.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -34,19 +34,10 @@ pub(super) struct Link {
 const OUTSIDE: Link =
     Link { ticket: u64::MAX, step: 0, interrupt: true, solo: true, yielded: false, channel: 0, continuous: false };
 
-#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-struct Duty {
-    actor: Name,
-    chain: Vec<Link>,
-    /// Whether the action worked, from when it ends until its job has seen that.
-    ended: Option<bool>,
-}
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Crew {
-    duties: Vec<Duty>,
+    duties: Duties,
     /// What each actor is to be doing. An action can outlive its duty, as hauling outlives a goal of ten loads.
     wanted: Team,
     /// What the game was last told. A decision is the difference, so an action that two goals want is issued once.
@@ -98,12 +89,8 @@ impl Crew {
         self.channels.iter().for_each(|crew| crew.duties.hash(hasher));
     }
 
-    fn duty(&self, actor: &Name) -> Option<&Duty> {
-        self.duties.iter().find(|duty| duty.actor == *actor)
-    }
-
     pub fn chain(&self, actor: &Name) -> &[Link] {
-        self.duty(actor).map_or(&[], |duty| &duty.chain)
+        self.duties.of(actor).map_or(&[], |duty| &duty.chain)
     }
 
     pub fn holds(&self, actor: &Name, ticket: u64) -> bool {
@@ -112,7 +99,7 @@ impl Crew {
     }
 
     pub fn result(&self, actor: &Name) -> Option<bool> {
-        self.duty(actor)?.ended
+        self.duties.of(actor)?.ended
     }
 
     /// Whether the job at the end of `path` may take this actor.
@@ -162,8 +149,12 @@ impl Crew {
             Some(place) => &mut self.channels[place],
             None => self,
         };
-        if let Some(doing) = Arc::make_mut(&mut crew.wanted).iter_mut().find(|doing| doing.actor == *actor) {
-            doing.action.clone_from(action);
+        let (wanted, Some(duty)) = (Arc::make_mut(&mut crew.wanted), crew.duties.of_mut(actor)) else { return };
+        if wanted.get(duty.place).is_none_or(|doing| doing.actor != *actor) {
+            duty.place = wanted.iter().position(|doing| doing.actor == *actor).unwrap_or(usize::MAX);
+        }
+        if let Some(doing) = wanted.get_mut(duty.place) {
+            doing.action.args.clone_from(&action.args);
         }
     }
 
@@ -178,8 +169,7 @@ impl Crew {
     }
 
     fn assign_here(&mut self, actor: &Name, chain: Vec<Link>, doing: Option<Doing>) {
-        self.duties.retain(|duty| duty.actor != *actor);
-        self.duties.push(Duty { actor: actor.clone(), chain, ended: None });
+        self.duties.give(actor, chain, None);
         leave(&mut self.wanted, actor);
         Arc::make_mut(&mut self.wanted).extend(doing);
     }
@@ -187,13 +177,13 @@ impl Crew {
     /// Takes an actor from whichever job has it, as an interrupt would, and leaves its action alone.
     pub fn reserve(&mut self, actor: &Name) {
         self.release(actor);
-        self.duties.push(Duty { actor: actor.clone(), chain: vec![OUTSIDE], ended: None });
+        self.duties.give(actor, vec![OUTSIDE], None);
     }
 
     /// Leaves an actor with no owner, and its action alone.
     pub fn release(&mut self, actor: &Name) {
         self.channels.iter_mut().for_each(|crew| crew.release(actor));
-        self.duties.retain(|duty| duty.actor != *actor);
+        self.duties.take(actor);
     }
 
     pub fn reserved(&self) -> impl Iterator<Item = &Name> {
@@ -215,20 +205,19 @@ impl Crew {
     /// Follows a job whose step has another place or urgency now.
     pub fn relink(&mut self, moved: Link) {
         self.channels.iter_mut().for_each(|crew| crew.relink(moved));
-        let links = self.duties.iter_mut().flat_map(|duty| &mut duty.chain);
-        links.filter(|link| link.ticket == moved.ticket).for_each(|link| *link = moved);
+        self.duties.links_mut().filter(|link| link.ticket == moved.ticket).for_each(|link| *link = moved);
     }
 
     pub fn set_yielded(&mut self, actor: &Name, ticket: u64, yielded: bool) {
         self.channels.iter_mut().for_each(|crew| crew.set_yielded(actor, ticket, yielded));
-        let links = self.duties.iter_mut().filter(|duty| duty.actor == *actor).flat_map(|duty| &mut duty.chain);
+        let links = self.duties.of_mut(actor).into_iter().flat_map(|duty| &mut duty.chain);
         links.filter(|link| link.ticket == ticket).for_each(|link| link.yielded = yielded);
     }
 
     /// Hands the actors of a job back to the jobs above it. Their actions go on unless `cancel` is set.
     pub fn dismiss(&mut self, ticket: u64, cancel: bool) {
         self.channels.iter_mut().for_each(|crew| crew.dismiss(ticket, cancel));
-        self.duties.retain_mut(|duty| {
+        self.duties.retain(|duty| {
             let Some(level) = duty.chain.iter().position(|link| link.ticket == ticket) else { return true };
             let last = duty.chain[duty.chain.len() - 1];
             duty.chain.truncate(level);
@@ -262,7 +251,9 @@ impl Crew {
         let Some(place) = self.told.iter().position(is_over) else { return aside };
         let (_, action) = self.told.remove(place);
         leave(&mut self.wanted, &ended.actor);
-        self.duties.iter_mut().filter(|duty| duty.actor == ended.actor).for_each(|duty| duty.ended = Some(ended.ok));
+        if let Some(duty) = self.duties.of_mut(&ended.actor) {
+            duty.ended = Some(ended.ok);
+        }
         Some(action)
     }
 
@@ -288,8 +279,14 @@ impl Crew {
                 None => self.told.insert(place, (actor.clone(), action.clone())),
             }
             if found.is_none() || self.told[place].1 != *action {
-                self.told[place].1.clone_from(action);
-                actions.push(playbook.action_for(actor, action));
+                let told = &mut self.told[place].1;
+                // New arguments for a key are no news to the trees, and the motor reads them from the team.
+                let goes_on = found.is_some() && told.name == action.name && playbook.has_controls;
+                if !(goes_on && playbook.action(&action.name).is_some_and(ActionType::is_continuous)) {
+                    actions.push(playbook.action_for(actor, action));
+                }
+                told.name.clone_from(&action.name);
+                told.args.clone_from(&action.args);
             }
         }
         let cancel = self.told.drain(self.wanted.len()..).map(|(actor, _)| actor).collect();
@@ -325,7 +322,7 @@ impl Crew {
     /// Makes this actor the only one of an empty crew.
     pub fn seat(&mut self, actor: &Name, Post { chain, ended, action }: Post) {
         if !chain.is_empty() {
-            self.duties.push(Duty { actor: actor.clone(), chain, ended });
+            self.duties.give(actor, chain, ended);
         }
         Arc::make_mut(&mut self.wanted).extend(action.map(|action| Doing {
             actor: actor.clone(),

@@ -8,6 +8,7 @@
 mod act;
 mod adapt;
 mod crew;
+mod duties;
 mod explain;
 mod explanation;
 mod fallback;
@@ -34,10 +35,14 @@ mod urges;
 mod view;
 mod world;
 
-use std::sync::Arc;
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -56,7 +61,10 @@ use self::{
     world::World,
 };
 use crate::{
-    game::{Action, Call, Context, Doing, Entity, Error, Expr, History, Name, Point, Tick, expr::Tracker},
+    game::{
+        Action, Call, Context, Doing, Entity, Error, Expr, History, Name, Point, Tick,
+        expr::{Places, Tracker},
+    },
     library::{Id, Library, Outcome},
 };
 
@@ -124,6 +132,9 @@ struct Agent {
     shunned: Shunned,
     /// The only behavior that the root goal may use.
     forced: Option<Id>,
+    /// A hash of who its actors were in the last tick. While they are the same, none has to be let go.
+    #[serde(skip)]
+    last_actors: Option<u64>,
 }
 
 /// What all agents have in common.
@@ -193,7 +204,15 @@ impl Planner {
             (self.shared.crew, self.shared.history, self.shared.motor, self.shared.time) = Default::default();
         }
         let ticket = self.shared.ticket();
-        self.agents.push(Agent { name: name.into(), ticket, actors, root, shunned: Shunned::default(), forced: None });
+        self.agents.push(Agent {
+            name: name.into(),
+            ticket,
+            actors,
+            root,
+            shunned: Shunned::default(),
+            forced: None,
+            last_actors: None,
+        });
         Ok(())
     }
 
@@ -349,12 +368,17 @@ impl Planner {
 
     fn think(&mut self, tick: &Tick, tracker: Option<&Tracker>) -> Thought {
         let (mut thought, mut spent) = (Thought { restless: self.playbook.uses_history, launched: false }, Vec::new());
+        let places = Places::default();
         for agent in self.agents.iter_mut().filter(|agent| agent.root.status == Status::Running) {
             let actors =
                 agent.actors.among(&Context { tracker, ..Context::new(&self.playbook.library.game, &tick.state) });
-            self.shared.crew.keep_to(agent.ticket, &actors);
+            let mut hasher = FxHasher::default();
+            actors.iter().for_each(|actor| actor.id.hash(&mut hasher));
+            if agent.last_actors.replace(hasher.finish()) != Some(hasher.finish()) {
+                self.shared.crew.keep_to(agent.ticket, &actors);
+            }
             let mut world = World::new(&self.playbook, tick, &actors, &mut self.shared, &mut agent.shunned, &mut spent);
-            world.tracker = tracker;
+            (world.tracker, world.places) = (tracker, Some(&places));
             thought.restless |= world.think(&mut agent.root, agent.ticket, agent.forced);
             thought.launched |= world.launches > 0;
         }

@@ -129,6 +129,7 @@ impl Coach {
             root: pursuit.root.clone(),
             shunned: pursuit.shunned.clone(),
             forced: None,
+            last_actors: None,
         });
         planner
     }

@@ -1,5 +1,6 @@
-use std::sync::Arc;
+use std::{cell::OnceCell, sync::Arc};
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
@@ -10,7 +11,10 @@ use super::{
     tree::{Job, Node},
 };
 use crate::{
-    game::{Call, Context, Entity, Game, Name, State, Tick, expr::Tracker},
+    game::{
+        Call, Context, Entity, Game, Name, State, Tick,
+        expr::{Places, Tracker},
+    },
     library::Id,
 };
 
@@ -18,6 +22,8 @@ use crate::{
 const MOST_PASSES: usize = 1000;
 /// Bounds the goals that one agent expands in one tick, however its behaviors branch and recur.
 const MOST_EXPANSIONS: u32 = 20_000;
+/// Up to this many are as quickly searched one by one.
+const FEW_ACTORS: usize = 64;
 
 /// Everything that one agent's tree sees and changes during one tick.
 pub(super) struct World<'a> {
@@ -28,6 +34,9 @@ pub(super) struct World<'a> {
     pub actors: &'a [&'a Entity],
     /// Is told what the conditions read.
     pub tracker: Option<&'a Tracker>,
+    pub places: Option<&'a Places>,
+    /// The actors by id, once one of many is asked for.
+    by_id: OnceCell<FxHashMap<Name, usize>>,
     pub shared: &'a mut Shared,
     pub shunned: &'a mut Shunned,
     /// What this tick's actions have taken from each stock.
@@ -65,6 +74,8 @@ impl<'a> World<'a> {
             now: tick.time,
             actors,
             tracker: None,
+            places: None,
+            by_id: OnceCell::new(),
             shared,
             shunned,
             spent,
@@ -132,6 +143,7 @@ impl<'a> World<'a> {
             now: self.now,
             metric: self.playbook.library.nearest,
             tracker: self.tracker,
+            places: self.places,
             ..Context::new(self.game, self.state)
         }
     }
@@ -145,7 +157,11 @@ impl<'a> World<'a> {
 
     #[inline]
     pub fn actor(&self, id: &Name) -> Option<&'a Entity> {
-        self.actors.iter().copied().find(|actor| actor.id == *id)
+        if self.actors.len() <= FEW_ACTORS {
+            return self.actors.iter().copied().find(|actor| actor.id == *id);
+        }
+        let by_id = self.by_id.get_or_init(|| self.actors.iter().map(|actor| actor.id.clone()).zip(0..).collect());
+        by_id.get(id).map(|place| self.actors[*place])
     }
 }
 

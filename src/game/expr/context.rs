@@ -49,6 +49,8 @@ pub struct Context<'a> {
     pub luck: u64,
     /// Is told what is read of the state.
     pub tracker: Option<&'a Tracker>,
+    /// Of this state.
+    pub places: Option<&'a super::Places>,
 }
 
 impl<'a> Context<'a> {
@@ -67,6 +69,7 @@ impl<'a> Context<'a> {
             metric: game.nearest.unwrap_or_default(),
             luck: 0,
             tracker: None,
+            places: None,
         }
     }
 

@@ -13,6 +13,7 @@ mod nested;
 mod parse;
 mod pick;
 mod place;
+mod places;
 mod print;
 mod reads;
 mod scan;
@@ -26,6 +27,7 @@ pub use lex::continues_word;
 pub use parse::{Parsed, Parser, Refusal};
 pub use pick::{Pick, Rank, likeness};
 pub use place::{elbow_room, inward_signs};
+pub use places::Places;
 pub use print::{Word, is_unprintable};
 pub use reads::{Reads, Tracker};
 

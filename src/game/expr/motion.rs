@@ -15,14 +15,12 @@ impl<'a> Context<'a> {
                 (offset, _) => offset.unwrap_or_default().unit(),
             },
             Function::Avoid => match number(1) {
-                Some(room) => {
-                    self.pulls(args.first()?, scope, |_, to| -to.unit() * (1.0 - to.length() / room).max(0.0))
-                }
-                None => self.pulls(args.first()?, scope, |_, to| to * (-1.0 / to.dot(to).max(f64::MIN_POSITIVE))),
+                Some(room) => self.pulls(args.first()?, scope, false, |to, _| out_of_the_room(to, room)),
+                None => self.pulls(args.first()?, scope, false, |to, _| to * (-1.0 / to.dot(to))),
             },
             Function::Dodge => {
                 let (room, time) = (number(1)?, number(2)?);
-                self.pulls(args.first()?, scope, |entity, to| out_of_the_path(to, self.velocity(entity), room, time))
+                self.pulls(args.first()?, scope, true, |to, velocity| out_of_the_path(to, velocity, room, time))
             }
             Function::Velocity => self.velocity(self.entity(&arg(0))?),
             Function::Ahead => {
@@ -52,24 +50,44 @@ impl<'a> Context<'a> {
         moved().unwrap_or_default()
     }
 
-    /// The sum over all that a description lets in, but for the actor. `pull` is given the offset to each.
+    /// The sum over all that a description lets in, but for any that are just where the actor is. `pull` is given the offset
+    /// to each, and its velocity if that is asked for.
     #[inline]
-    fn pulls(&self, things: &'a Expr, scope: &Scope<'a, '_>, pull: impl Fn(&Entity, Vector) -> Vector) -> Vector {
-        let Some((actor, here)) = self.actor.and_then(|actor| Some((actor, self.position_of(actor)?))) else {
-            return Vector::ZERO;
+    fn pulls(
+        &self,
+        things: &'a Expr,
+        scope: &Scope<'a, '_>,
+        moving: bool,
+        pull: impl Fn(Vector, Vector) -> Vector,
+    ) -> Vector {
+        let Some(here) = self.actor.and_then(|actor| self.position_of(actor)) else { return Vector::ZERO };
+        let from = |there: Point, velocity: Vector| {
+            let to = Vector::between(here, there);
+            if to.dot(to) > 0.0 { pull(to, velocity) } else { Vector::ZERO }
         };
-        let of = |entity: &Entity| match entity.position {
-            Some(there) if !std::ptr::eq(entity, actor) => pull(entity, Vector::between(here, there)),
-            _ => Vector::ZERO,
+        let of = |entity: &Entity| {
+            let velocity = if moving { self.velocity(entity) } else { Vector::ZERO };
+            entity.position.map_or(Vector::ZERO, |there| from(there, velocity))
         };
         let Expr::Pick(pick) = things else {
             let one = self.entity(&self.eval_in(things, scope)).filter(|it| self.position_of(it).is_some());
             return one.map_or(Vector::ZERO, of);
         };
-        let screen = self.screen(pick.filter.as_ref(), None, scope);
-        self.note(pick.kind.as_ref().map_or(super::reads::EVERYONE, |kind| kind.key()), POSITION);
-        self.screened(pick.kind.as_ref(), screen).filter(|it| self.passes(screen, it, scope)).map(of).sum()
+        match self.members(pick.kind.as_ref()).filter(|_| pick.filter.is_none()) {
+            Some(all) if moving => all.points.iter().zip(all.velocities(self)).map(|(at, by)| from(*at, *by)).sum(),
+            Some(all) => all.points.iter().map(|at| from(*at, Vector::ZERO)).sum(),
+            None => {
+                let screen = self.screen(pick.filter.as_ref(), None, scope);
+                self.note(pick.kind.as_ref().map_or(super::reads::EVERYONE, |kind| kind.key()), POSITION);
+                self.screened(pick.kind.as_ref(), screen).filter(|it| self.passes(screen, it, scope)).map(of).sum()
+            }
+        }
     }
+}
+
+#[inline]
+fn out_of_the_room(offset: Vector, room: f64) -> Vector {
+    if offset.dot(offset) < room * room { offset * (1.0 / room - 1.0 / offset.length()) } else { Vector::ZERO }
 }
 
 /// Away from where something will come nearest within that time: the more, the nearer and the sooner that is.

@@ -1,5 +1,5 @@
 use super::{Context, Expr, Function, eval::Scope};
-use crate::game::{Entity, Name, Point, Record, Value, stable_hash};
+use crate::game::{Entity, Metric, Name, Point, Record, Value, stable_hash};
 
 /// A way to pick out one entity: of a kind, passing a filter, best by a rank. Ties go to the one nearest the actor,
 /// and then to the first in the state.
@@ -80,6 +80,23 @@ impl<'a> Context<'a> {
         let anchor = self.anchor(&pick.rank, scope);
         let home = self.actor.and_then(|actor| self.position_of(actor));
         let screen = self.screen(pick.filter.as_ref(), None, scope);
+        if let (Rank::Nearest(Expr::Actor), Some(home)) = (&pick.rank, home)
+            && let Some(members) = self.members(pick.kind.as_ref())
+        {
+            drop(self.screened(pick.kind.as_ref(), screen));
+            let lets_in = |place: usize| {
+                let entity = members.entity(self, place);
+                self.passes(screen, entity, scope) && admit(entity)
+            };
+            let square = |it: Point| (it.x - home.x).powi(2) + (it.y - home.y).powi(2) + (it.z - home.z).powi(2);
+            let nearest = match self.metric {
+                Metric::Straight => members.nearest(square, lets_in),
+                Metric::Steps => members.nearest(|it| Metric::Steps.between(home, it), lets_in),
+            };
+            if let Some(place) = nearest {
+                return Some(members.entity(self, place));
+            }
+        }
         let mut best: Option<((f64, f64), &Entity)> = None;
         for (place, entity) in self.screened(pick.kind.as_ref(), screen).enumerate() {
             if !self.passes(screen, entity, scope) {

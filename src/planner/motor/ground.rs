@@ -19,24 +19,46 @@ const MOST_POSES: usize = 200_000;
 const MARGIN: i32 = 8;
 /// What it costs, in steps, to stand right at something that is kept away from.
 const DANGER: f64 = 60.0;
+/// A step that fails this often running is blocked, whoever stands near.
+const MOST_COLLISIONS: usize = 4;
 
 /// The steps between cells that were tried and did not work, though the state showed nothing there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub(super) struct Walls(BTreeSet<[Cell; 2]>);
+pub(super) struct Walls {
+    sure: BTreeSet<[Cell; 2]>,
+    /// Those that failed while another may have wanted the same cell, once for each time since they last worked.
+    suspected: Vec<[Cell; 2]>,
+}
+
+fn between(a: Cell, b: Cell) -> [Cell; 2] {
+    [a.min(b), a.max(b)]
+}
 
 impl Walls {
-    pub fn add(&mut self, from: Cell, to: Cell) {
-        self.0.insert([from.min(to), from.max(to)]);
+    /// Notes a step that failed, and says whether it is now taken for a wall.
+    pub fn note_failure(&mut self, from: Cell, to: Cell, is_contested: bool) -> bool {
+        let step = between(from, to);
+        self.suspected.push(step);
+        let is_wall = !is_contested || self.suspected.iter().filter(|it| **it == step).count() >= MOST_COLLISIONS;
+        if is_wall {
+            self.suspected.retain(|other| *other != step);
+            self.sure.insert(step);
+        }
+        is_wall
+    }
+
+    pub fn note_success(&mut self, from: Cell, to: Cell) {
+        self.suspected.retain(|other| *other != between(from, to));
     }
 
     pub fn has(&self, from: Cell, to: Cell) -> bool {
-        self.0.contains(&[from.min(to), from.max(to)])
+        self.sure.contains(&between(from, to))
     }
 
     /// Forgets them all, and says whether there were any.
     pub fn forget(&mut self) -> bool {
-        !std::mem::take(&mut self.0).is_empty()
+        !std::mem::take(&mut self.sure).is_empty()
     }
 }
 
@@ -103,6 +125,11 @@ impl<'a> Ground<'a> {
 
     pub fn occupant(&self, cell: Cell) -> Option<Occupant> {
         self.occupants.get(&cell).copied()
+    }
+
+    /// Whether something that moves by itself is in the way anywhere.
+    pub fn has_company(&self) -> bool {
+        self.occupants.values().any(|occupant| *occupant == Occupant::Moving)
     }
 
     /// Whether the terrain lets anything stand there.
@@ -179,4 +206,12 @@ impl<'a> Ground<'a> {
                 .all(|it| !self.context.state.terrain().blocked.contains(&Point::from(it).cell()))
         })
     }
+}
+
+pub(super) fn steps_between(a: Cell, b: Cell) -> u32 {
+    a[0].abs_diff(b[0]).saturating_add(a[1].abs_diff(b[1]))
+}
+
+pub(super) fn beside([x, y]: Cell) -> [Cell; 4] {
+    [[1, 0], [-1, 0], [0, 1], [0, -1]].map(|[dx, dy]: Cell| [x.saturating_add(dx), y.saturating_add(dy)])
 }

@@ -28,6 +28,8 @@ pub(super) struct Arrival {
     pub at: usize,
     /// What it was then given, by its place in the track.
     pub press: Option<usize>,
+    /// The press was seen to change something.
+    pub shows: bool,
     /// Where it stood for that press.
     pub readings: Vec<Reading>,
     /// Where it had gone, whatever it did then.
@@ -64,12 +66,12 @@ pub(super) fn of(game: &Game, track: &Track<'_>) -> Vec<Arrival> {
         // What is never seen to do anything may do it out of sight.
         let is_order = game.action(name).is_some_and(|action| !is_plain(action));
         let always_counts = is_order || share(&own, |(_, is_visible)| **is_visible) < 0.1;
-        for (place, _) in own.into_iter().filter(|(_, is_visible)| always_counts || **is_visible) {
+        for (place, shows) in own.into_iter().filter(|(_, is_visible)| always_counts || **is_visible) {
             let press = &track.presses[*place];
             if is_order || press.ending != Ending::Failed {
                 let readings = if is_order { Vec::new() } else { scene.stances(press) };
                 let stops = scene.stops(press.start, press);
-                arrivals.push(Arrival { at: press.start, press: Some(*place), readings, stops });
+                arrivals.push(Arrival { at: press.start, press: Some(*place), shows: *shows, readings, stops });
             }
         }
     }

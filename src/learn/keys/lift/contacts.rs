@@ -65,7 +65,10 @@ pub(super) fn of(scene: &Scene<'_>) -> Vec<Arrival> {
             arrivals.entry(entry + 1).or_insert_with(|| scene.stops(entry + 1, key));
         }
     }
-    arrivals.into_iter().map(|(at, stops)| Arrival { at, press: None, readings: Vec::new(), stops }).collect()
+    arrivals
+        .into_iter()
+        .map(|(at, stops)| Arrival { at, press: None, shows: false, readings: Vec::new(), stops })
+        .collect()
 }
 
 fn last_before<'a>(scene: &Scene<'a>, entry: usize) -> Option<&'a Press<'a>> {

@@ -14,7 +14,6 @@ use crate::{
         keys::{controls::rounded, track::Track, unused_name},
         median, quantile, share,
     },
-    trace::Ending,
 };
 
 /// An action is done at things where at least this share of its presses had one in the same stance.
@@ -95,21 +94,16 @@ fn stances(game: &Game, presses: &[Pressed<'_>]) -> Vec<Stance> {
     stances
 }
 
-/// How long the demonstrator kept pressing before it worked. `None` where the game says when a press has failed, or
-/// where presses never went unanswered, so that one is enough.
+/// How long the demonstrator usually kept pressing before something changed. `None` where that cannot be seen.
 fn patience(action: &Name, presses: &[Pressed<'_>]) -> Option<f64> {
     let mut waits = Vec::new();
-    for (track, arrival) in presses {
+    for (track, arrival) in presses.iter().filter(|(_, arrival)| arrival.shows) {
         let counted = |place: usize| presses.iter().any(|it| std::ptr::eq(it.0, *track) && it.1.press == Some(place));
-        let earlier =
-            (0..arrival.press?).rev().take_while(|it| track.presses[*it].call.name == *action && !counted(*it));
-        let earlier: Vec<_> = earlier.map(|place| &track.presses[place]).collect();
-        if earlier.iter().any(|press| press.ending == Ending::Failed) {
-            return None;
-        }
-        waits.extend(earlier.last().map(|first| track.time(arrival.at) - track.time(first.start)));
+        let is_in_vain = |place: &usize| track.presses[*place].call.name == *action && !counted(*place);
+        let first = (0..arrival.press?).rev().take_while(is_in_vain).last().unwrap_or(arrival.press?);
+        waits.push(track.time(track.presses[arrival.press?].end - 1) - track.time(track.presses[first].start));
     }
-    (!waits.is_empty()).then(|| rounded(median(waits), 2))
+    (waits.len() == presses.len()).then(|| rounded(quantile(waits, 0.9), 2))
 }
 
 fn add_one(game: &mut Game, stance: Stance, then: Option<&Name>, patience: Option<f64>, kind: ParamType) {

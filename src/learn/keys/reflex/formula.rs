@@ -20,7 +20,7 @@ const MAY_SPOIL: f64 = 0.01;
 /// What the weights of an answer are measured by. Their common factor is only how sure the demonstrator was.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Unit {
-    /// The weight of the term that matters most. The constants are the biases of all options but the first.
+    /// The weight of the term that matters most. The constants are the options' biases.
     MainTerm,
     /// The first constant, which is minus half the square of each option's length. The sum is then the option to take.
     Length,
@@ -46,46 +46,38 @@ impl<'a> Formula<'a> {
     pub fn of(question: &Question<'a>, answer: &Answer, unit: Unit) -> Self {
         let gate = answer.gate.map(|(gate, rest)| (question.gates[gate].expr.clone(), rest));
         let question = answer.gate.map_or_else(|| question.clone(), |(gate, _)| question.split(gate, answer.lag).0);
-        let (table, kept) = (question.table(answer.lag), question.constants.len());
-        let mut columns = table.columns(&answer.terms);
-        let mut weights = answer.weights.clone();
-        // What is written does not know the last choice, so it is fitted without.
-        if super::search::dbg("RF", 1.0) > 0.0 {
-            //DBG
-            columns[kept].values.fill(0.0);
-            weights = table
-                .choices
-                .fit(&columns.iter().collect::<Vec<_>>(), weights.iter().map(|it| 0.5 * it).collect())
-                .weights;
-        } //DBG
-        weights[kept] = 0.0;
-
-        let importance = |place: &usize| weights[kept + 1 + place].abs() * table.spread(answer.terms[*place].feature);
+        let (table, constants) = (question.table(answer.lag), question.constants.len());
+        let (columns, weights) = (table.columns(&answer.terms), answer.weights.clone());
+        let importance = |place: &usize| weights[constants + place].abs() * table.spread(answer.terms[*place].feature);
         let mut by_importance: Vec<usize> = (0..answer.terms.len()).collect();
         by_importance.sort_by(|a, b| importance(b).total_cmp(&importance(a)));
-        let main = by_importance.first().map_or(1.0, |place| weights[kept + 1 + place].abs());
+        let main = by_importance.first().map_or(1.0, |place| weights[constants + place].abs());
         let mut trial = Trial { table: &table, columns: &columns, weights };
         let divisor = match unit {
             Unit::MainTerm => {
                 trial.give_rare_options_their_due(&answer.terms, &question);
                 main
             }
-            Unit::Length => trial.length(main, kept),
+            Unit::Length => trial.length(main, constants),
         };
         trial.weights.iter_mut().for_each(|weight| *weight /= divisor.max(f64::MIN_POSITIVE));
-        let biases = usize::from(unit == Unit::Length)..kept;
-        trial.round(biases.map(|it| (it, 0)).chain(by_importance.iter().rev().map(|it| (kept + 1 + it, 1))));
+        let biases = usize::from(unit == Unit::Length)..constants;
+        trial.round(
+            biases
+                .map(|it| (it, 0))
+                .chain(by_importance.iter().rev().map(|it| (constants + it, usize::from(*it == by_importance[0])))),
+        );
         let terms = by_importance.iter().map(|place| answer.terms[*place]).collect();
-        let of_terms = by_importance.iter().map(|place| trial.weights[kept + 1 + place]);
-        let weights = trial.weights[..=kept].iter().copied().chain(of_terms).collect();
+        let of_terms = by_importance.iter().map(|place| trial.weights[constants + place]);
+        let weights = trial.weights[..constants].iter().copied().chain(of_terms).collect();
         Self { question, lag: answer.lag, terms, weights, gate }
     }
 
     /// The sum of the terms, each counted by its pattern, with the constants counted likewise.
     pub fn sum(&self, of_pattern: impl Fn(usize) -> f64, of_constant: impl Fn(usize) -> f64) -> Sum {
-        let kept = self.question.constants.len();
+        let constants = self.question.constants.len();
         let mut terms: Vec<(f64, Expr, bool)> = Vec::new();
-        for (term, weight) in self.terms.iter().zip(&self.weights[kept + 1..]) {
+        for (term, weight) in self.terms.iter().zip(&self.weights[constants..]) {
             let (feature, weight) = (&self.question.features[term.feature], weight * of_pattern(term.pattern));
             match terms.iter_mut().find(|(_, expr, _)| *expr == feature.expr) {
                 Some((known, ..)) => *known = rounded(*known + weight, 3),
@@ -93,7 +85,7 @@ impl<'a> Formula<'a> {
             }
         }
         terms.retain(|(weight, ..)| *weight != 0.0);
-        Sum { terms, constant: (0..kept).map(|place| self.weights[place] * of_constant(place)).sum() }
+        Sum { terms, constant: (0..constants).map(|place| self.weights[place] * of_constant(place)).sum() }
     }
 
     /// By how much an option is preferred to the first.
@@ -104,11 +96,16 @@ impl<'a> Formula<'a> {
 
     /// Whether an option was mostly chosen where it was exactly level with the first, as when a speed is 0.
     pub fn takes_ties(&self, option: usize) -> bool {
-        let table = self.question.table(self.lag);
-        let sums = table.choices.sums(&table.columns(&self.terms).iter().collect::<Vec<_>>(), &self.weights);
-        let ties =
-            sums.chunks(table.choices.options).zip(&table.choices.chosen).filter(|(own, _)| own[option] == own[0]);
-        share(ties, |(_, chosen)| *chosen == option) > 0.5
+        // Ties are rare, and the one at the very start is answered late.
+        let verdict = |lag: usize| {
+            let table = self.question.table(lag);
+            let sums = table.choices.sums(&table.columns(&self.terms).iter().collect::<Vec<_>>(), &self.weights);
+            let moments = sums.chunks(table.choices.options).zip(&table.choices.chosen);
+            let ties: Vec<usize> =
+                moments.filter(|(own, _)| own[option] == own[0]).map(|(_, chosen)| *chosen).collect();
+            (!ties.is_empty()).then(|| share(ties, |chosen| chosen == option) > 0.5)
+        };
+        (self.lag..self.lag + super::LEAD).find_map(verdict).unwrap_or(false)
     }
 
     /// For each option, whether it is ever the best. And whether two beside the first ever had an urge at once.
@@ -145,26 +142,28 @@ impl Trial<'_> {
     /// until it is given half as often as it was shown.
     fn give_rare_options_their_due(&mut self, terms: &[Term], question: &Question<'_>) {
         let choices = &self.table.choices;
-        for option in 1..choices.options {
+        for (place, constant) in question.constants.iter().enumerate() {
+            let Some(option) = constant.iter().position(|it| *it != 0.0) else { continue };
             let is_its_own =
                 |term: &Term| question.patterns[term.pattern][option].x != question.patterns[term.pattern][0].x;
             let shown = share(&choices.chosen, |chosen| *chosen == option);
             if terms.iter().any(is_its_own) && share(self.taken(), |taken| taken == option) < shown / 2.0 {
                 let behind = |own: &[f64]| own.iter().copied().fold(f64::NEG_INFINITY, f64::max) - own[option];
-                self.weights[option - 1] +=
-                    quantile(self.sums().chunks(choices.options).map(behind).collect(), shown / 2.0);
+                self.weights[place] += quantile(self.sums().chunks(choices.options).map(behind).collect(), shown / 2.0);
             }
         }
     }
 
     /// What the weights are divided by, for the sum to be a length. Where the demonstrator never stood still, any will
     /// do that leaves the sum long enough to move the actor.
-    fn length(&mut self, main: f64, kept: usize) -> f64 {
-        if kept > 0 && self.weights[0] > 0.0 && self.columns[0].values.iter().any(|it| *it != self.columns[0].values[0])
+    fn length(&mut self, main: f64, constants: usize) -> f64 {
+        if constants > 0
+            && self.weights[0] > 0.0
+            && self.columns[0].values.iter().any(|it| *it != self.columns[0].values[0])
         {
             return self.weights[0];
         }
-        self.weights[..kept].fill(0.0);
+        self.weights[..constants].fill(0.0);
         let best = |own: &[f64]| own.iter().copied().fold(0.0, f64::max);
         let weakest =
             quantile(self.sums().chunks(self.table.choices.options).map(best).filter(|it| *it > 0.0).collect(), 0.03);

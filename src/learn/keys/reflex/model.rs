@@ -1,9 +1,12 @@
 //! The chance of each option as a softmax of weighted terms, and the weights that make what was chosen likeliest.
+//!
+//! A person does not choose anew in each frame. With some chance, which is estimated too, the last input is simply kept.
+//! So a key that stays down says little, a change says much, and the last key is never needed as a reason.
 
 use crate::learn::keys::linear::{Equations, Factor, dot};
 
 /// The share of choices that are taken to be slips, whatever the state. It bounds what one of them can cost.
-pub(super) const SLIPS: f64 = 0.01;
+const SLIPS: f64 = 0.02;
 const MOST_ITERATIONS: usize = 30;
 /// Fitting stops at a gain of fewer bits than this.
 const SETTLED: f64 = 0.1;
@@ -14,8 +17,10 @@ pub(super) struct Choices {
     pub options: usize,
     pub chosen: Vec<usize>,
     pub weights: Vec<f64>,
-    /// [`SLIPS`], or 0 for a fit that has no false optimum.
-    pub slips: f64,
+    /// For each moment, whether the same was chosen just before. `None` if there was no choice then.
+    pub is_kept: Vec<Option<bool>>,
+    /// Every choice is taken to be meant and made anew. That is wrong of people, but the fit has no false optimum.
+    pub is_strict: bool,
 }
 
 /// One term's value for each option at each moment, a moment at a time.
@@ -38,7 +43,7 @@ pub(super) struct Remainder<'a> {
     choices: &'a Choices,
     columns: usize,
     chances: Vec<f64>,
-    /// For each moment: its weight, less as far as it is put down to a slip.
+    /// For each moment: its weight, less as far as it is put down to a slip or to keeping the last input.
     trust: Vec<f64>,
     /// For each moment, option and column: the value less its mean over the options.
     centred: Vec<f64>,
@@ -49,12 +54,12 @@ pub(super) struct Remainder<'a> {
 impl Choices {
     /// By Newton's method, from these weights.
     pub fn fit(&self, columns: &[&Column], mut weights: Vec<f64>) -> Fit {
-        let mut bits = self.bits(columns, &weights, &mut Vec::new());
+        let mut bits = self.bits(columns, &weights);
         for _ in 0..MOST_ITERATIONS {
             let Some(step) = self.remainder(columns, &weights).equations.solve() else { break };
             let tried = [1.0, 0.4, 0.1, 0.02].into_iter().map(|length| {
                 let moved: Vec<f64> = weights.iter().zip(&step).map(|(weight, by)| weight + length * by).collect();
-                (self.bits(columns, &moved, &mut Vec::new()), moved)
+                (self.bits(columns, &moved), moved)
             });
             let Some((less, better)) = tried.into_iter().find(|(own, _)| *own < bits) else { break };
             let gain = bits - less;
@@ -78,11 +83,17 @@ impl Choices {
         sums
     }
 
-    /// Leaves the chance of each option at each moment in `chances`.
-    fn bits(&self, columns: &[&Column], weights: &[f64], chances: &mut Vec<f64>) -> f64 {
-        *chances = self.sums(columns, weights);
-        let mut nats: f64 = columns.iter().zip(weights).map(|(column, it)| 0.5 * column.restraint * it * it).sum();
-        for (moment, own) in chances.chunks_mut(self.options).enumerate() {
+    fn bits(&self, columns: &[&Column], weights: &[f64]) -> f64 {
+        let restraint: f64 = columns.iter().zip(weights).map(|(column, it)| 0.5 * column.restraint * it * it).sum();
+        let likelihoods = self.likelihoods(&self.chances(columns, weights));
+        let nats: f64 = likelihoods.iter().zip(&self.weights).map(|([_, all], weight)| -weight * all.ln()).sum();
+        (restraint + nats) / std::f64::consts::LN_2
+    }
+
+    /// Of each option at each moment.
+    fn chances(&self, columns: &[&Column], weights: &[f64]) -> Vec<f64> {
+        let mut chances = self.sums(columns, weights);
+        for own in chances.chunks_mut(self.options) {
             let (most, mut total) = (own.iter().copied().fold(f64::NEG_INFINITY, f64::max), 0.0);
             for chance in own.iter_mut() {
                 // Far below the best there is no need to work it out.
@@ -92,24 +103,56 @@ impl Choices {
             for chance in own.iter_mut() {
                 *chance /= total;
             }
-            nats -= self.weights[moment] * self.with_slips(own[self.chosen[moment]]).ln();
         }
-        nats / std::f64::consts::LN_2
+        chances
     }
 
-    fn with_slips(&self, chance: f64) -> f64 {
-        ((1.0 - self.slips) * chance + self.slips / self.options as f64).max(1e-9)
+    /// For each moment: the chance that what was chosen was chosen anew and meant, and its chance in all.
+    fn likelihoods(&self, chances: &[f64]) -> Vec<[f64; 2]> {
+        let own = self.chosen.iter().enumerate().map(|(moment, chosen)| chances[moment * self.options + chosen]);
+        if self.is_strict {
+            return own.map(|chance| [chance.max(1e-9); 2]).collect();
+        }
+        let with_slips = |chance: f64| [(1.0 - SLIPS) * chance, (1.0 - SLIPS) * chance + SLIPS / self.options as f64];
+        let mut all: Vec<[f64; 2]> = own.map(with_slips).collect();
+        let keeping = self.keeping(&all);
+        for ([meant, any], is_kept) in all.iter_mut().zip(&self.is_kept) {
+            if let Some(is_kept) = is_kept {
+                (*meant, *any) = (*meant * (1.0 - keeping), *any * (1.0 - keeping) + keeping * f64::from(*is_kept));
+            }
+        }
+        all
+    }
+
+    /// The likeliest chance of keeping the last input without choosing, by bisection.
+    fn keeping(&self, anew: &[[f64; 2]]) -> f64 {
+        let (mut changes, mut doubtful) = (0.0, Vec::new());
+        for (moment, is_kept) in self.is_kept.iter().enumerate() {
+            match (is_kept, anew[moment][1]) {
+                (Some(false), _) => changes += self.weights[moment],
+                (Some(true), chance) if chance < 1.0 - SLIPS => doubtful.push([self.weights[moment], chance]),
+                _ => {}
+            }
+        }
+        let (mut low, mut high) = (0.0, 1.0);
+        for _ in 0..12 {
+            let middle = (low + high) / 2.0;
+            let mut slope = -changes / (1.0 - middle);
+            for [weight, chance] in &doubtful {
+                slope += weight * (1.0 - chance) / (middle + (1.0 - middle) * chance);
+            }
+            *(if slope > 0.0 { &mut low } else { &mut high }) = middle;
+        }
+        low
     }
 
     pub fn remainder(&self, columns: &[&Column], weights: &[f64]) -> Remainder<'_> {
-        let (count, mut chances, mut trust) = (columns.len(), Vec::new(), Vec::new());
-        self.bits(columns, weights, &mut chances);
+        let (count, chances) = (columns.len(), self.chances(columns, weights));
+        let likelihoods = self.likelihoods(&chances).into_iter().zip(&self.weights);
+        let trust: Vec<f64> = likelihoods.map(|([meant, any], weight)| weight * meant / any).collect();
         let (mut centred, mut equations) = (vec![0.0; chances.len() * count], Equations::new(count));
         for (moment, chosen) in self.chosen.iter().enumerate() {
             let (first, own) = (moment * self.options, &chances[moment * self.options..][..self.options]);
-            let meant =
-                if self.slips > 0.0 { (1.0 - self.slips) * own[*chosen] / self.with_slips(own[*chosen]) } else { 1.0 };
-            trust.push(self.weights[moment] * meant);
             if own[*chosen] > 1.0 - 1e-6 {
                 continue;
             }

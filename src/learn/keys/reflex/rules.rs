@@ -25,6 +25,8 @@ use crate::{
 const IDLE: f64 = 0.04;
 /// A number is judged by which of so many even levels it is nearest to.
 const LEVELS: usize = 17;
+/// What it costs, in bits, to treat two opposite keys as unrelated.
+const ASYMMETRY: f64 = 10.0;
 const AHEAD: Vector = Vector { x: 1.0, y: 0.0 };
 
 /// A standing rule. Steering has the name of the action whose other parameters it passes on, if there is one.
@@ -54,6 +56,7 @@ struct Settled {
 }
 
 struct Lesson<'a> {
+    workers: &'a Shared<'a>,
     game: &'a Game,
     frames: &'a [Frame<'a>],
     numbers: Vec<Feature>,
@@ -68,15 +71,12 @@ pub(super) fn learn(game: &Game, frames: &[Frame<'_>], workers: &Shared<'_>) -> 
     let features = Features::new(game, frames);
     let numbers = features.numbers();
     let pulls = if steered.is_some() { features.pulls() } else { Vec::new() };
-    let lesson = Lesson { game, frames, gates: features.gates(&numbers), numbers, pulls };
+    let lesson = Lesson { workers, game, frames, gates: features.gates(&numbers), numbers, pulls };
 
     let all = distinct(plain.iter().chain(steered.iter().flatten()));
     let settled = workers.map(all.len(), |place| lesson.settle(all[place]));
     let of = |matter: &Matter<'_>| all.iter().position(|it| *it == matter).map(|place| &settled[place]);
     let bits = |matters: &[Matter<'_>]| matters.iter().filter_map(of).map(|it| it.bits).sum::<f64>();
-    if std::env::var("V").is_ok() {
-        eprintln!("plain {} steered {:?}", bits(&plain), steered.as_ref().map(|it| bits(it)));
-    } //DBG
     let matters = steered.as_ref().filter(|steered| bits(steered) < bits(&plain)).unwrap_or(&plain);
 
     let args = |action: &ActionType| -> Vec<Expr> {
@@ -168,16 +168,40 @@ impl<'a> Lesson<'a> {
             .collect()
     }
 
-    /// A feature may speak for one option, for one against another, or against the first.
-    fn among(&'a self, options: usize, rows: Vec<Row>) -> Question<'a> {
-        let one = |own: usize| (0..options).map(move |option| f64::from(option == own));
-        let pairs =
-            (1..options).flat_map(|a| (a + 1..options).map(move |b| one(a).zip(one(b)).map(|(a, b)| a - b).collect()));
-        let constants: Vec<Vec<f64>> = (1..options).map(|own| one(own).collect()).collect();
+    /// A feature may speak for one option, for one against another, or against the first. Two options that mirror each
+    /// other, as left and right do, have one threshold, and a feature speaks for both or for one against the other.
+    fn among(&'a self, options: usize, rows: Vec<Row>, mirror: Option<[usize; 2]>) -> Question<'a> {
+        let sum = |parts: &[(usize, f64)]| -> Vec<f64> {
+            (0..options).map(|option| parts.iter().filter(|it| it.0 == option).map(|it| it.1).sum()).collect()
+        };
+        let singles =
+            (1..options).filter(|own| mirror.is_none_or(|pair| !pair.contains(own))).map(|own| sum(&[(own, 1.0)]));
+        let constants: Vec<Vec<f64>> = singles.chain(mirror.map(|[a, b]| sum(&[(a, 1.0), (b, 1.0)]))).collect();
+        let pairs = pairs(options).filter(|pair| mirror.is_none_or(|mirror| mirror == *pair));
+        let against_the_first =
+            (constants.len() > 1 && mirror.is_none()).then(|| (0..options).map(|it| f64::from(it > 0)).collect());
         let patterns =
-            constants.iter().cloned().chain(pairs).chain((options > 2).then(|| one(0).map(|it| 1.0 - it).collect()));
+            constants.iter().cloned().chain(pairs.map(|[a, b]| sum(&[(a, 1.0), (b, -1.0)]))).chain(against_the_first);
         let patterns = patterns.map(|own: Vec<f64>| own.into_iter().map(|x| Vector { x, y: 0.0 }).collect()).collect();
         Question { frames: self.frames, rows, features: &self.numbers, gates: &self.gates, patterns, constants }
+    }
+
+    /// The two options, beside the first, that most clearly change some number in opposite ways.
+    fn mirror(&self, options: usize, rows: &[Row]) -> Option<[usize; 2]> {
+        let contrasts = self.numbers.iter().flat_map(|feature| {
+            let mut changes = vec![Vec::new(); options];
+            for row in rows.iter().filter(|row| self.frames.get(row.frame + 1).is_some_and(|next| next.before > 0)) {
+                let change = feature.values[row.frame + 1].x - feature.values[row.frame].x;
+                changes[row.chosen].extend(Some(change).filter(|it| it.is_finite()));
+            }
+            let usual = quantile(changes.iter().flatten().map(|it| it.abs()).collect(), 0.9).max(f64::MIN_POSITIVE);
+            let effects: Vec<f64> = changes.into_iter().map(|own| quantile(own, 0.5) / usual).collect();
+            pairs(options).map(move |[a, b]| {
+                let [first, second] = [a, b].map(|it| effects[it] - effects[0]);
+                ([a, b], (first - second).abs() - 2.0 * (first + second).abs())
+            })
+        });
+        contrasts.filter(|(_, contrast)| *contrast > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(pair, _)| pair)
     }
 
     /// The bits, and each option that is ever taken with its condition. Of those that hold, the first is taken.
@@ -190,11 +214,15 @@ impl<'a> Lesson<'a> {
         if options < 2 || rows.is_empty() {
             return (0.0, vec![(0, None)]);
         }
-        let question = self.among(options, rows);
-        let answer = question.answer();
-        if std::env::var("V").is_ok() {
-            eprintln!("lag {} bits {} w {:?}", answer.lag, answer.bits, answer.weights);
-        } //DBG
+        let mirrors: Vec<_> = self.mirror(options, &rows).into_iter().map(Some).chain([None]).collect();
+        let answered = self.workers.map(mirrors.len(), |place| {
+            let question = self.among(options, rows.clone(), mirrors[place]);
+            let answer = question.answer();
+            (answer.bits + if mirrors[place].is_none() { ASYMMETRY } else { 0.0 }, answer, question)
+        });
+        let Some((_, answer, question)) = answered.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return (0.0, Vec::new());
+        };
         let formula = Formula::of(&question, &answer, Unit::MainTerm);
         let (is_taken, compete) = formula.takers();
         let taken: Vec<usize> = (1..options).filter(|option| is_taken[*option]).collect();
@@ -349,13 +377,15 @@ impl<'a> Lesson<'a> {
         let (constants, patterns) = (vec![lengths(&ways)], vec![ways]);
         let question = Question { frames: self.frames, rows, features: &self.pulls, gates: &[], patterns, constants };
         let answer = question.answer();
-        if std::env::var("V").is_ok() {
-            eprintln!("pull lag {} bits {} w {:?}", answer.lag, answer.bits, answer.weights);
-        } //DBG
         let sum = Formula::of(&question, &answer, Unit::Length).sum(|_| 1.0, |_| 0.0);
         let bits = if sum.is_constant() { f64::INFINITY } else { answer.bits };
         Settled { bits, keys: Vec::new(), value: Some(sum.expr()) }
     }
+}
+
+/// Of the options beside the first.
+fn pairs(options: usize) -> impl Iterator<Item = [usize; 2]> {
+    (1..options).flat_map(move |a| (a + 1..options).map(move |b| [a, b]))
 }
 
 fn level(place: usize) -> Vector {

@@ -4,7 +4,7 @@
 use super::{
     Frame,
     features::Feature,
-    model::{Choices, Column, Fit, SLIPS},
+    model::{Choices, Column, Fit},
 };
 use crate::{
     game::controls::Vector,
@@ -47,7 +47,7 @@ pub(super) struct Question<'a> {
 pub(super) struct Row {
     pub frame: usize,
     pub chosen: usize,
-    /// What was chosen in the frame before. People keep a key down, which must not be taken for a reason to.
+    /// What was chosen in the frame before.
     pub previous: Option<usize>,
     /// The direction along which features are measured.
     pub axis: Vector,
@@ -62,7 +62,7 @@ pub(super) struct Term {
 #[derive(Clone, Default)]
 pub(super) struct Answer {
     pub terms: Vec<Term>,
-    /// For the constants, then for keeping to the last choice, then for the terms.
+    /// For the constants, and then for the terms.
     pub weights: Vec<f64>,
     /// For the terms and the choices together.
     pub bits: f64,
@@ -76,7 +76,7 @@ pub(super) struct Table<'a> {
     question: &'a Question<'a>,
     lag: usize,
     pub choices: Choices,
-    /// The constants, and the last choice.
+    /// The constants.
     fixed: Vec<Column>,
     /// How many times the length of a term counts.
     factor: f64,
@@ -156,23 +156,21 @@ impl<'a> Question<'a> {
     pub fn table(&'a self, lag: usize) -> Table<'a> {
         let (options, rows) = (self.options(), &self.rows);
         let weights = rows.iter().map(|row| self.frames[row.frame].weight).collect();
-        let choices = Choices { options, chosen: rows.iter().map(|row| row.chosen).collect(), weights, slips: SLIPS };
-        let mut fixed: Vec<Column> =
+        let choices = Choices {
+            options,
+            chosen: rows.iter().map(|row| row.chosen).collect(),
+            weights,
+            is_kept: rows.iter().map(|it| Some(it.previous? == it.chosen)).collect(),
+            is_strict: false,
+        };
+        let fixed: Vec<Column> =
             self.constants.iter().map(|own| Column { values: own.repeat(rows.len()), restraint: 1e-7 }).collect();
-        let kept = rows.iter().flat_map(|row| (0..options).map(|option| f64::from(row.previous == Some(option))));
-        fixed.push(Column { values: kept.collect(), restraint: 0.01 });
         let decisions = rows.iter().filter(|row| row.previous != Some(row.chosen)).count();
-        let factor = score::length_factor(decisions as f64 / dbg("KD", KEYS_IN_A_DECISION)); //DBG
-        let naming = score::normaliser(self.features.iter().map(|it| it.cost))
-            + (self.patterns.len() as f64).log2()
-            + dbg("WB", bits::WEIGHT); //DBG
+        let factor = score::length_factor(decisions as f64 / KEYS_IN_A_DECISION);
+        let naming = score::normaliser(self.features.iter().map(|it| it.cost)) + (self.patterns.len() as f64).log2();
         Table { question: self, lag, choices, fixed, factor, naming }
     }
 }
-
-pub(super) fn dbg(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-} //DBG
 
 impl Table<'_> {
     fn values(&self, feature: usize) -> impl Iterator<Item = Vector> + Clone {
@@ -201,10 +199,10 @@ impl Table<'_> {
                 all.push(if value.x.is_nan() { 0.0 } else { value.x * option.x + value.y * option.y });
             }
         }
-        Column { values: all, restraint: (spread / dbg("SH", SHARPEST)).powi(2).max(1e-12) } //DBG
+        Column { values: all, restraint: (spread / SHARPEST).powi(2).max(1e-12) }
     }
 
-    /// The constants, the last choice, and these terms.
+    /// The constants and these terms.
     pub fn columns(&self, terms: &[Term]) -> Vec<Column> {
         let column = |it: &Term| {
             self.column_of(&self.values(it.feature).collect::<Vec<_>>(), self.spread(it.feature), it.pattern)
@@ -227,7 +225,7 @@ impl Table<'_> {
     }
 
     /// From these terms. Some terms help only together, so more are added than pay, and then those that do not are left
-    /// out. A thorough search first does so without allowing for slips, as which a rare option can be explained away.
+    /// out. A thorough search first does so strictly, since a rare option could be explained away as slips.
     fn search(&self, mut terms: Vec<Term>, is_thorough: bool) -> Answer {
         let is_usable = |feature: &usize| {
             share(self.values(*feature), |it| it.x.is_nan()) <= MOST_MISSING && self.spread(*feature) > 0.0
@@ -236,7 +234,7 @@ impl Table<'_> {
         let usable: Vec<_> = usable.map(|it| (it, self.values(it).collect::<Vec<_>>(), self.spread(it))).collect();
         terms.retain(|term| usable.iter().any(|(feature, ..)| *feature == term.feature));
         let strict =
-            Self { choices: Choices { slips: 0.0, ..self.choices.clone() }, fixed: self.fixed.clone(), ..*self };
+            Self { choices: Choices { is_strict: true, ..self.choices.clone() }, fixed: self.fixed.clone(), ..*self };
         let start = strict.fitted(terms, None);
         let Answer { terms, weights, .. } = if is_thorough { strict.grown(start, &usable) } else { start };
         let mut best = self.pruned(self.fitted(terms, Some(weights)));

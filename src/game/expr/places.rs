@@ -1,0 +1,66 @@
+//! The positions of each numerous kind, side by side. When many actors each look at all of a kind in one state, reading
+//! them from the entities would take most of the time.
+
+use std::{
+    cell::{OnceCell, RefCell},
+    rc::Rc,
+};
+
+use super::{Context, reads::POSITION};
+use crate::game::{Entity, Name, Point, controls::Vector};
+
+/// With fewer entities than this in the state, nothing is gained.
+const MANY: usize = 128;
+
+/// For one state only.
+#[derive(Debug, Default)]
+pub struct Places(RefCell<Vec<(Option<Name>, Rc<Members>)>>);
+
+/// Those of one kind that have a position, in the state's order.
+#[derive(Debug)]
+pub(super) struct Members {
+    pub points: Vec<Point>,
+    /// Their places among the state's entities.
+    indices: Vec<usize>,
+    velocities: OnceCell<Vec<Vector>>,
+}
+
+impl<'a> Context<'a> {
+    /// `None` where the entities are as quickly read themselves.
+    pub(super) fn members(&self, kind: Option<&Name>) -> Option<Rc<Members>> {
+        let mut known = self.places.filter(|_| self.state.entity_count() >= MANY)?.0.borrow_mut();
+        drop(self.each(kind, Some(POSITION)));
+        if let Some((_, members)) = known.iter().find(|(own, _)| own.as_ref() == kind) {
+            return Some(members.clone());
+        }
+        let own = self.state.entities().iter().enumerate().filter(|(_, it)| kind.is_none_or(|kind| *kind == it.kind));
+        let (indices, points) = own.filter_map(|(index, entity)| Some((index, entity.position?))).unzip();
+        let members = Rc::new(Members { points, indices, velocities: OnceCell::new() });
+        known.push((kind.cloned(), members.clone()));
+        Some(members)
+    }
+}
+
+impl Members {
+    pub fn entity<'a>(&self, context: &Context<'a>, place: usize) -> &'a Entity {
+        &context.state.entities()[self.indices[place]]
+    }
+
+    pub fn velocities(&self, context: &Context<'_>) -> &[Vector] {
+        self.velocities
+            .get_or_init(|| (0..self.points.len()).map(|it| context.velocity(self.entity(context, it))).collect())
+    }
+
+    /// The first of the nearest that are let in. `apart` need only rise with the distance.
+    #[inline]
+    pub fn nearest(&self, apart: impl Fn(Point) -> f64, mut admit: impl FnMut(usize) -> bool) -> Option<usize> {
+        let (mut least, mut best) = (f64::INFINITY, None);
+        for (place, point) in self.points.iter().enumerate() {
+            let own = apart(*point);
+            if own < least && admit(place) {
+                (least, best) = (own, Some(place));
+            }
+        }
+        best
+    }
+}
