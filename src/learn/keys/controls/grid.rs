@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Frame, amount_in, rounded, wrapped};
 use crate::{
     game::{
-        Game, Name, Point, Value,
+        Name, Point, Value,
         controls::{Cell, Controls, Heading, Lattice, Move, Vector},
     },
     learn::{commonest, distinct, grouped, share, spread},
@@ -13,7 +13,6 @@ use crate::{
 
 /// An effect must show in this share of the frames in which there was any.
 const CONSISTENT: f64 = 0.8;
-const WAYS: [Cell; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
 /// The width of a cell, if the actor moves by one at a time and the other entities stand on cells too.
 pub(super) fn cell_width(frames: &[Frame<'_>]) -> Option<f64> {
@@ -36,7 +35,7 @@ struct Use<'a> {
     step: Cell,
 }
 
-pub(super) fn controls(game: &Game, frames: &[Frame<'_>], inputs: &[Move], width: f64) -> Controls {
+pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Move], width: f64) -> Controls {
     let uses = |input: &Move| -> Vec<Use<'_>> {
         let given = frames.iter().filter(|(track, entry)| !input.is_axis() && amount_in(input, track, *entry) != 0.0);
         let step = |(track, entry): &Frame<'_>| Some(Point::from(track.displacement(*entry)? * (1.0 / width)).cell());
@@ -60,7 +59,7 @@ pub(super) fn controls(game: &Game, frames: &[Frame<'_>], inputs: &[Move], width
         moves = own;
         heading
     });
-    guess_the_fourth(game, &mut moves, &uses);
+
     Controls { moves: super::open::those_that_matter(moves), heading, cell: Some(width), ..Controls::default() }
 }
 
@@ -168,24 +167,4 @@ fn heading(attribute: &Name, ways: &[(&Value, f64)]) -> Option<Heading> {
         Some((scale, offset)) => Heading { scale, offset, ..plain },
         None => Heading { words: listed(), ..plain },
     })
-}
-
-/// Three demonstrations may never go one of the four ways. It is then the input beside the others, in the game's list,
-/// that was never seen to do anything.
-fn guess_the_fourth(game: &Game, moves: &mut [Move], uses: &[Vec<Use<'_>>]) {
-    let known: Vec<usize> = (0..moves.len()).filter(|it| has_effect(&moves[*it]) && !moves[*it].relative).collect();
-    let mut lacking = WAYS.into_iter().map(|way| way.map(f64::from)).filter(|way| moves.iter().all(|it| it.by != *way));
-    let (Some(way), None, 3) = (lacking.next(), lacking.next(), known.len()) else { return };
-    let is_untried = |place: &usize| {
-        let is_in_vain = |it: &Use<'_>| {
-            let (track, entry) = it.frame;
-            track.state(entry).entities() == track.state(entry + 1).entities()
-        };
-        let takes_nothing = game.action(&moves[*place].action).is_some_and(|action| action.params.is_empty());
-        takes_nothing && !known.contains(place) && uses[*place].iter().all(is_in_vain)
-    };
-    let apart = |place: &usize| known.iter().map(|other| other.abs_diff(*place)).sum::<usize>();
-    if let Some(place) = (0..moves.len()).filter(is_untried).min_by_key(apart) {
-        (moves[place].by, moves[place].faces) = (way, moves[known[0]].faces);
-    }
 }

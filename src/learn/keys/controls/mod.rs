@@ -3,6 +3,7 @@
 mod channels;
 mod grid;
 mod open;
+mod unshown;
 
 use std::collections::BTreeSet;
 
@@ -42,11 +43,19 @@ pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
     let frames: Vec<Frame<'_>> = tracks.iter().flat_map(|it| it.active().map(move |entry| (it, entry))).collect();
     let frames: Vec<Frame<'_>> = spread(&frames, MOST_FRAMES).copied().collect();
     let inputs = inputs(&game, &tracks, may_be_key);
-    let controls = match grid::cell_width(&frames).or(stated.controls.cell) {
+    let mut controls = match grid::cell_width(&frames).or(stated.controls.cell) {
         _ if frames.len() < FEWEST_FRAMES => Controls::default(),
-        Some(width) => grid::controls(&game, &frames, &inputs, width),
+        Some(width) => grid::controls(&frames, &inputs, width),
         None => open::controls(&frames, &inputs),
     };
+    // A key that was only ever pressed against a wall has shown nothing either.
+    let is_untried = |name: &Name| {
+        let mut given = frames.iter().filter(|(track, entry)| track.held(*entry).any(|press| press.call.name == *name));
+        may_be_key(name)
+            && given.all(|(track, entry)| track.state(*entry).entities() == track.state(entry + 1).entities())
+    };
+    unshown::guess(&game, &mut controls.moves, is_untried);
+    controls.heading.iter_mut().for_each(unshown::add_opposite_words);
     let speeds = frames.iter().filter_map(|(track, entry)| track.velocity(*entry)).map(|it| it.length());
     let speed = rounded(quantile(speeds.filter(|speed| *speed > 0.0).collect(), 0.75), 3);
     let learned = Game { controls: Controls { speed, ..controls }, ..Game::default() };
@@ -139,10 +148,9 @@ fn flows(tracks: &[Track<'_>]) -> bool {
             let series: Vec<f64> = rows.iter().filter_map(|row| row.get(column).copied()).collect();
             let falls = share(series.windows(2), |pair| pair[1] < pair[0]);
             let rises = share(series.windows(2), |pair| pair[1] > pair[0]);
-            falls.min(rises) > 0.15
-                && falls + rises > 0.5
+            falls.min(rises) > 0.04
                 && correlation(&series, &series[1..]) > 0.7
-                && distinct(spread(&series, 100)).len() >= FEWEST_VALUES
+                && distinct(series.iter().take(100).chain(spread(&series, 100))).len() >= FEWEST_VALUES
         })
     })
 }

@@ -16,8 +16,9 @@ use crate::{
 /// The degrees that one unit of a heading may be: it is in degrees or radians, and runs either way.
 pub(super) const SCALES: [f64; 4] = [1.0, -1.0, RADIAN, -RADIAN];
 const RADIAN: f64 = 57.2958;
+const ROUNDS: usize = 3;
 /// An effect counts where it is this many times its own uncertainty.
-const SIGNIFICANT: f64 = 4.0;
+const SIGNIFICANT: f64 = 5.0;
 /// And at least this share of the strongest.
 const NOTABLE: f64 = 0.25;
 /// The actor's own frame is preferred where it leaves no more than this share of what the world's leaves unexplained.
@@ -29,7 +30,7 @@ struct Fit {
     inertia: f64,
     /// For each input. A turn has only an `x`.
     effects: Vec<Vector>,
-    /// The mean square of what is left.
+    /// The square of the mean error.
     residue: f64,
 }
 
@@ -92,7 +93,7 @@ fn best_fit(
     rate: &dyn Fn(Frame<'_>) -> Option<Vector>,
     heading: &dyn Fn(Frame<'_>) -> Option<f64>,
 ) -> Option<Fit> {
-    const MOST_ROWS: usize = 800;
+    const MOST_ROWS: usize = 600;
     let sample: Vec<Frame<'_>> = crate::learn::spread(frames, MOST_ROWS).copied().filter(|it| it.1 > 0).collect();
     // A jump across the level is no effect of an input.
     let rates = sample.iter().filter_map(|frame| rate(*frame)).map(Vector::length).filter(|it| *it > 0.0);
@@ -120,14 +121,19 @@ fn best_fit(
 
 /// A row has the rate before, a constant drift along each axis, and each input's two pushes.
 fn fitted(rows: &[(Vec<f64>, f64)], inputs: usize, unit: f64) -> Option<Fit> {
-    let mut equations = Equations::new(3 + 2 * inputs);
-    for (row, target) in rows {
-        equations.add(row, *target, 1.0);
+    let (mut weights, mut error) = (vec![0.0; 3 + 2 * inputs], f64::INFINITY);
+    // Each round counts less the frames that fitted worst in the last, such as those of a collision.
+    for _ in 0..ROUNDS {
+        let mut equations = Equations::new(weights.len());
+        for (row, target) in rows {
+            equations.add(row, *target, 1.0 / (1.0 + ((target - dot(row, &weights)) / error).powi(2)));
+        }
+        // Where some input is always given, the drift takes what they have in common.
+        (0..weights.len()).for_each(|place| equations.restrain(place, if place < 3 { 1e-9 } else { 1e-3 }, 0.0));
+        weights = equations.solve()?;
+        error = rows.iter().map(|(row, it)| (it - dot(row, &weights)).abs()).sum::<f64>() / rows.len() as f64 + 1e-9;
     }
-    // Where some input is always given, the drift takes what they have in common.
-    (0..3 + 2 * inputs).for_each(|place| equations.restrain(place, if place < 3 { 1e-9 } else { 1e-3 }, 0.0));
-    let weights = equations.solve()?;
-    let residue = rows.iter().map(|(row, it)| (it - dot(row, &weights)).powi(2)).sum::<f64>() / rows.len() as f64;
+    let residue = error * error;
     let effects: Vec<Vector> = weights[3..].chunks(2).map(|pair| Vector { x: pair[0], y: pair[1] }).collect();
     let uses = |place: usize| rows.iter().map(|(row, _)| row[3 + 2 * place].powi(2)).sum::<f64>();
     let is_sure = |place: &usize| effects[*place].length() * uses(*place).sqrt() > SIGNIFICANT * residue.sqrt();

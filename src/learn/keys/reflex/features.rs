@@ -14,6 +14,11 @@ use crate::{
 const MOST_KINDS: usize = 8;
 /// And of the attributes of each, this many.
 const MOST_ATTRIBUTES: usize = 24;
+/// Two of the actor's own numbers are multiplied only where it has no more than this many.
+const FEW_NUMBERS: usize = 4;
+/// What it adds, in bits, to take a number's size, and to multiply two.
+const SIZE: f64 = 3.0;
+const PRODUCT: f64 = 8.0;
 
 pub(super) struct Feature {
     pub expr: Expr,
@@ -22,6 +27,32 @@ pub(super) struct Feature {
     /// For each frame. A number or a flag has only an `x`, which is not a number where it has no value.
     pub values: Vec<Vector>,
     pub is_flag: bool,
+}
+
+impl Feature {
+    fn times(&self, other: &Self) -> Self {
+        let values = self.values.iter().zip(&other.values).map(|(a, b)| *a * b.x).collect();
+        let expr = self.expr.clone().binary(Operator::Multiply, other.expr.clone());
+        Self { expr, cost: self.cost + other.cost + PRODUCT, values, is_flag: false }
+    }
+
+    /// A flag itself, or that a number is below each of some round limits.
+    pub fn thresholds(&self) -> Vec<Self> {
+        const PARTS: u32 = 16;
+        if self.is_flag {
+            return vec![Self { expr: self.expr.clone(), values: self.values.clone(), ..*self }];
+        }
+        let numbers: Vec<f64> = self.values.iter().map(|it| it.x).collect();
+        let limits =
+            distinct((1..PARTS).map(|part| rounded(quantile(numbers.clone(), f64::from(part) / f64::from(PARTS)), 2)));
+        let below = |limit: f64| Self {
+            expr: self.expr.clone().binary(Operator::Less, Expr::constant(limit)),
+            cost: self.cost + bits::THRESHOLD + bits::WEIGHT,
+            values: numbers.iter().map(|it| Vector { x: f64::from(*it < limit), y: 0.0 }).collect(),
+            is_flag: true,
+        };
+        limits.into_iter().map(below).collect()
+    }
 }
 
 /// An entity that the actor may attend to.
@@ -157,10 +188,18 @@ impl<'a> Features<'a> {
             let size = has_both_signs.then(|| Feature {
                 expr: Function::Abs.of([feature.expr.clone()]),
                 values: feature.values.iter().map(|it| Vector { x: it.x.abs(), y: 0.0 }).collect(),
-                cost: feature.cost + bits::HOP,
+                cost: feature.cost + SIZE,
                 is_flag: false,
             });
             features.extend([feature].into_iter().chain(size));
+        }
+        let is_own =
+            |it: &&Feature| !it.is_flag && matches!(&it.expr, Expr::Attribute(owner, _) if **owner == Expr::Actor);
+        if features.iter().filter(is_own).count() <= FEW_NUMBERS {
+            let is_a_size = |it: &&Feature| matches!(it.expr, Expr::Call(Function::Abs, _)) && it.cost == SIZE;
+            let own: Vec<&Feature> = features.iter().filter(is_own).chain(features.iter().filter(is_a_size)).collect();
+            let pairs = own.iter().enumerate().flat_map(|(place, a)| own[place + 1..].iter().map(move |b| a.times(b)));
+            features.extend(pairs.collect::<Vec<_>>());
         }
         features
     }
@@ -172,6 +211,7 @@ impl<'a> Features<'a> {
         changes.iter().all(|it| *it >= 0.0) || changes.iter().all(|it| *it <= 0.0)
     }
 
+    /// The actor's own velocity is the last, if it is among them.
     pub fn pulls(&self) -> Vec<Feature> {
         let (mut exprs, number) = (Vec::<(Expr, f64)>::new(), |it: f64| Expr::constant(it));
         let some_distances = |to: &Expr, shares: &[f64]| {
@@ -213,7 +253,7 @@ impl<'a> Features<'a> {
             let beyond = some_distances(&middle, &[0.05, 0.25, 0.5, 0.75, 0.9]).into_iter();
             exprs.extend(beyond.map(|room| (Function::Toward.of([middle.clone(), number(room)]), cost + bits::WEIGHT)));
         }
-        exprs.extend(self.coasts().then(|| (Function::Velocity.of([Expr::Actor]), bits::HOP)));
+
         let mut pulls: Vec<Feature> = exprs.into_iter().filter_map(|(expr, cost)| self.feature(expr, cost)).collect();
         pulls.retain(|pull| pull.values.iter().all(|it| it.x.is_finite()));
         let steady = |way: Point| Feature {
@@ -223,6 +263,7 @@ impl<'a> Features<'a> {
             is_flag: false,
         };
         pulls.extend([Point::new(1, 0), Point::new(0, 1)].map(steady));
+        pulls.extend(self.feature(Function::Velocity.of([Expr::Actor]), bits::HOP).filter(|_| self.coasts()));
         pulls
     }
 

@@ -121,6 +121,23 @@ impl<'a> Formula<'a> {
     }
 }
 
+/// Without brackets where the other is a product itself.
+fn times(weight: f64, expr: Expr) -> Expr {
+    match expr {
+        Expr::Binary(Operator::Multiply, first, second) => times(weight, *first).binary(Operator::Multiply, *second),
+        other => Expr::constant(weight).binary(Operator::Multiply, other),
+    }
+}
+
+fn with_first_factor(product: Expr, factor: f64) -> Expr {
+    match product {
+        Expr::Binary(Operator::Multiply, first, rest) => {
+            with_first_factor(*first, factor).binary(Operator::Multiply, *rest)
+        }
+        _ => Expr::constant(factor),
+    }
+}
+
 struct Trial<'a> {
     table: &'a Table<'a>,
     columns: &'a [Column],
@@ -215,7 +232,7 @@ impl Sum {
             let product = match (is_flag, size) {
                 (true, _) => Function::Bonus.of([expr, Expr::constant(size)]),
                 (_, 1.0) => expr,
-                _ => Expr::constant(size).binary(Operator::Multiply, expr),
+                _ => times(size, expr),
             };
             (*weight, product)
         };
@@ -225,9 +242,7 @@ impl Sum {
         let (sign, first) = parts.remove(first);
         let start = match first {
             Expr::Const(_) if self.terms.is_empty() => Expr::constant(self.constant),
-            Expr::Binary(Operator::Multiply, _, expr) if sign < 0.0 => {
-                Expr::constant(sign).binary(Operator::Multiply, *expr)
-            }
+            Expr::Binary(Operator::Multiply, ..) if sign < 0.0 && sign != -1.0 => with_first_factor(first, sign),
             _ if sign < 0.0 => Expr::Negate(Box::new(first)),
             _ => first,
         };

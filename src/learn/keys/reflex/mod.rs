@@ -1,12 +1,15 @@
 //! Writes the rules that give keys and sticks, for the behaviors whose cases had them.
 //!
 //! Every choice, whether of a key, a value or a direction, is a softmax over its options (`model`). `search` adds
-//! `features` to it one at a time, `formula` rounds the weights, and `rules` writes them out. `report` then runs the
+//! `features` to it one at a time, `formula` rounds the weights, and `rules` writes them out,
+//! with `options` and `amounts`. `report` then runs the
 //! planner beside the keys that were shown.
 
+mod amounts;
 mod features;
 mod formula;
 mod model;
+mod options;
 mod report;
 mod rules;
 mod search;

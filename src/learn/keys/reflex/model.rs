@@ -7,9 +7,11 @@ use crate::learn::keys::linear::{Equations, Factor, dot};
 
 /// The share of choices that are taken to be slips, whatever the state. It bounds what one of them can cost.
 const SLIPS: f64 = 0.02;
+/// An option with less than this chance is left out of the curvature.
+const NEGLIGIBLE: f64 = 1e-4;
 const MOST_ITERATIONS: usize = 30;
 /// Fitting stops at a gain of fewer bits than this.
-const SETTLED: f64 = 0.1;
+const SETTLED: f64 = 0.25;
 
 /// What was chosen at some moments, each time from the same number of options.
 #[derive(Clone)]
@@ -97,7 +99,7 @@ impl Choices {
             let (most, mut total) = (own.iter().copied().fold(f64::NEG_INFINITY, f64::max), 0.0);
             for chance in own.iter_mut() {
                 // Far below the best there is no need to work it out.
-                *chance = if *chance < most - 20.0 { 0.0 } else { (*chance - most).exp() };
+                *chance = if *chance < most - 15.0 { 0.0 } else { (*chance - most).exp() };
                 total += *chance;
             }
             for chance in own.iter_mut() {
@@ -151,20 +153,25 @@ impl Choices {
         let likelihoods = self.likelihoods(&chances).into_iter().zip(&self.weights);
         let trust: Vec<f64> = likelihoods.map(|([meant, any], weight)| weight * meant / any).collect();
         let (mut centred, mut equations) = (vec![0.0; chances.len() * count], Equations::new(count));
+        let mut live = Vec::new();
         for (moment, chosen) in self.chosen.iter().enumerate() {
             let (first, own) = (moment * self.options, &chances[moment * self.options..][..self.options]);
-            if own[*chosen] > 1.0 - 1e-6 {
+            if own[*chosen] > 1.0 - NEGLIGIBLE || trust[moment] < NEGLIGIBLE {
                 continue;
             }
+            live.clear();
+            live.extend((0..self.options).filter(|option| own[*option] * trust[moment] > NEGLIGIBLE));
             for (place, column) in columns.iter().enumerate() {
-                let values = &column.values[first..][..self.options];
-                let mean = dot(own, values);
+                let (values, mut mean) = (&column.values[first..][..self.options], 0.0);
                 for option in 0..self.options {
+                    mean += own[option] * values[option];
+                }
+                for &option in &live {
                     centred[(first + option) * count + place] = values[option] - mean;
                 }
                 equations.right[place] += trust[moment] * (values[*chosen] - mean);
             }
-            for option in (0..self.options).filter(|option| own[*option] * trust[moment] > 1e-6) {
+            for &option in &live {
                 equations.add(&centred[(first + option) * count..][..count], 0.0, own[option] * trust[moment]);
             }
         }
@@ -188,14 +195,14 @@ impl Remainder<'_> {
         let (mut slope, mut curvature, mut overlap) = (0.0, column.restraint, vec![0.0; count]);
         for (moment, trust) in self.trust.iter().enumerate() {
             let (chances, values) = (&self.chances[moment * options..][..options], &column.values[moment * options..]);
-            if chances[self.choices.chosen[moment]] > 1.0 - 1e-4 {
+            if chances[self.choices.chosen[moment]] > 1.0 - NEGLIGIBLE || *trust < NEGLIGIBLE {
                 continue;
             }
             let mean = dot(chances, values);
             slope += trust * (values[self.choices.chosen[moment]] - mean);
             for option in 0..options {
                 let weight = trust * chances[option];
-                if weight > 1e-4 {
+                if weight > NEGLIGIBLE {
                     let (own, others) =
                         (values[option] - mean, &self.centred[(moment * options + option) * count..][..count]);
                     curvature += weight * own * own;

@@ -185,8 +185,8 @@ impl Table<'_> {
     pub fn spread(&self, feature: usize) -> f64 {
         let known = self.values(feature).filter(|it| !it.x.is_nan());
         let count = known.clone().count().max(1) as f64;
-        let is_number =
-            self.question.features[feature].values.iter().all(|it| it.y == 0.0) && !self.question.gates.is_empty();
+        let is_number = self.question.features[feature].values.iter().all(|it| it.y == 0.0)
+            && self.question.constants.iter().flatten().any(|it| *it > 0.0);
         let mean = if is_number { known.clone().sum::<Vector>() * (1.0 / count) } else { Vector::ZERO };
         (known.map(|it| (it - mean).dot(it - mean)).sum::<f64>() / count).sqrt()
     }
