@@ -26,7 +26,8 @@ use crate::{
 /// it says itself is kept. A game that was played with orders comes back as it is.
 pub fn with_controls(game: &Game, traces: &[&Trace]) -> Game {
     let Some(mut game) = controls::learned(game, traces) else { return game.clone() };
-    let tracks: Vec<Track<'_>> = traces.iter().flat_map(|trace| Track::all(&game, trace)).collect();
+    let mut tracks: Vec<Track<'_>> = traces.iter().flat_map(|trace| Track::all(&game, trace)).collect();
+    tracks.retain(|track| lift::is_walked(&game, track));
     if let Some(walking) = lift::with_skills(&game, &tracks) {
         return walking;
     }

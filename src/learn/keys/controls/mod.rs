@@ -33,7 +33,8 @@ type Frame<'a> = (&'a Track<'a>, usize);
 pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
     let may_be_key = |name: &Name| stated.action(name).is_some_and(|it| is_plain(it) && it.held != Some(false));
     let shown = || traces.iter().flat_map(|trace| trace.actions()).map(|(_, shown)| &shown.action.name);
-    let is_stated = shown().any(|name| stated.action(name).is_some_and(|action| action.is_key()));
+    let is_stated_move = |name: &Name| may_be_key(name) && stated.controls.moves.iter().any(|it| it.action == *name);
+    let is_stated = shown().any(|name| is_stated_move(name) || stated.action(name).is_some_and(|it| it.is_key()));
     if !is_stated && share(shown(), may_be_key) < KEYED_SHARE {
         return None;
     }
@@ -48,7 +49,8 @@ pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
         None => open::controls(&frames, &inputs),
     };
     let speeds = frames.iter().filter_map(|(track, entry)| track.velocity(*entry)).map(|it| it.length());
-    let speed = rounded(quantile(speeds.filter(|speed| *speed > 0.0).collect(), 0.75), 3);
+    let speed = quantile(speeds.filter(|speed| *speed > 0.0).collect(), 0.75);
+    let speed = rounded(controls.cell.zip(step_time(&tracks)).map_or(speed, |(cell, time)| speed.min(cell / time)), 3);
     let learned = Game { controls: Controls { speed, ..controls }, ..Game::default() };
     game = game.with_controls_of(&learned);
 
@@ -64,6 +66,17 @@ pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
         action.held.get_or_insert(true);
     }
     Some(game)
+}
+
+/// The time from one step to the next at full speed. On a grid, an actor may be in its new cell at once and then have to wait.
+fn step_time(tracks: &[Track<'_>]) -> Option<f64> {
+    let mut gaps = Vec::new();
+    for track in tracks {
+        let steps = track.active().filter(|entry| track.position(*entry) != track.position(entry + 1));
+        let times: Vec<f64> = steps.map(|entry| track.time(entry + 1)).collect();
+        gaps.extend(times.windows(2).map(|pair| pair[1] - pair[0]).filter(|gap| *gap > 0.0));
+    }
+    (!gaps.is_empty()).then(|| quantile(gaps, 0.1))
 }
 
 /// What could move the actor, as moves without an effect: each action without parameters, each value of a parameter that

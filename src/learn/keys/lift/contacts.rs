@@ -76,7 +76,8 @@ fn last_before<'a>(scene: &Scene<'a>, entry: usize) -> Option<&'a Press<'a>> {
 /// Whether the next press lacks one of this one's goals. The end of a trace ends no goal that is kept up.
 fn ends_its_goals(scene: &Scene<'_>, key: &Press<'_>) -> bool {
     let presses = &scene.track.presses;
-    match presses.get(presses.partition_point(|press| press.start < key.end)) {
+    // What is pressed as the trace ends leads nowhere.
+    match presses.get(presses.partition_point(|it| it.start < key.end)).filter(|it| it.start < scene.track.last()) {
         Some(next) => key.shown.goals().any(|goal| next.shown.goals().all(|other| other != goal)),
         None => {
             let innermost = key.shown.goals().last().cloned().or_else(|| scene.game.root_goal());

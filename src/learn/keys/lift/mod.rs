@@ -59,7 +59,7 @@ pub(super) fn with_skills(game: &Game, tracks: &[Track<'_>]) -> Option<Game> {
         let telling = orders.iter().filter(|order| order.is_telling);
         direct += telling.map(|order| steps_without_loops(cells(&game, track, order.start..order.end))).sum::<usize>();
     }
-    if walked == 0 || (direct as f64) < PURPOSEFUL * walked as f64 {
+    if walked == 0 || (direct as f64) < PURPOSEFUL * walked as f64 && !has_walking_orders(&game) {
         return None;
     }
     let obstacles = obstacles::of(&game, tracks, &orders);
@@ -71,13 +71,13 @@ pub(super) fn with_skills(game: &Game, tracks: &[Track<'_>]) -> Option<Game> {
 /// `None` unless the game has skills for going to things, and the trace has keys that move an actor.
 pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
     let can_walk = game.actions.iter().any(|action| matches!(action.skill, Some(Skill::Go { .. })));
-    let is_walked = || trace.actions().any(|(_, shown)| is_move(game, &shown.action.name));
-    if !(can_walk && is_walked()) {
+    let has_moves = || trace.actions().any(|(_, shown)| is_move(game, &shown.action.name));
+    if !(can_walk && has_moves()) {
         return None;
     }
     let mut lifted = Lifted { trace: trace.clone(), keys: BTreeMap::new() };
     let mut spare = trace.actions().map(|(_, shown)| shown.id.0.saturating_add(1)).max().unwrap_or(0)..;
-    for track in Track::all(game, trace).iter().filter(|it| it.presses.iter().any(|it| is_move(game, &it.call.name))) {
+    for track in Track::all(game, trace).iter().filter(|track| is_walked(game, track)) {
         for entry in &mut lifted.trace.entries {
             entry.actions.retain(|shown| shown.action.actor != *track.actor);
             entry.tick.ended.retain(|ended| ended.actor != *track.actor);
@@ -101,6 +101,16 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
         }
     }
     Some(lifted)
+}
+
+/// On a grid, a game that also takes orders about places is one of going places, however aimless the keys were.
+fn has_walking_orders(game: &Game) -> bool {
+    let is_order = |it: &ActionType| it.skill.is_none() && it.params.iter().any(|it| it.kind == ParamType::Position);
+    game.controls.cell.is_some() && game.actions.iter().any(is_order)
+}
+
+pub(super) fn is_walked(game: &Game, track: &Track<'_>) -> bool {
+    track.presses.iter().any(|press| is_move(game, &press.call.name))
 }
 
 fn is_move(game: &Game, action: &Name) -> bool {
@@ -164,7 +174,12 @@ fn skill_for<'a>(game: &'a Game, reading: &Reading, then: Option<&Name>) -> Opti
 
 fn orders(game: &Game, track: &Track<'_>, arrivals: &[Arrival]) -> Vec<Order> {
     let (mut orders, mut free) = (Vec::new(), 0);
+    let taken_over = crate::learn::correct::first_entry(track.trace);
     for arrival in arrivals {
+        // In a correction, the way up to the take-over was the library's and not the author's.
+        if arrival.at > taken_over {
+            free = taken_over.max(free);
+        }
         let press = arrival.press.map(|press| &track.presses[press]);
         let skill = |then: Option<&Name>, readings: &[Reading]| {
             let suited = readings.iter().filter_map(|it| Some((skill_for(game, it, then)?, it.clone())));
@@ -188,7 +203,8 @@ fn orders(game: &Game, track: &Track<'_>, arrivals: &[Arrival]) -> Vec<Order> {
             let mut keys: Vec<usize> = (0..before).rev().take_while(|it| track.presses[*it].end > free).collect();
             keys.reverse();
             keys.extend(arrival.press.filter(|_| !is_plain_walk));
-            if start < end && !keys.is_empty() {
+            let has_moved = || (start..end).any(|entry| track.position(entry) != track.position(end));
+            if start < end && !keys.is_empty() && (own_press.is_some() || has_moved()) {
                 let args =
                     reading.target.iter().chain(own_press.iter().flat_map(|it| &it.call.args)).cloned().collect();
                 let is_place = reading.target.as_ref().is_some_and(|target| target.as_point().is_some());

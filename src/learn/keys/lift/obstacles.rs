@@ -44,7 +44,9 @@ pub(super) fn of(game: &Game, tracks: &[Track<'_>], orders: &[Vec<Order>]) -> Ve
     let stride = median(tracks.iter().map(|track| stride(game, track)).collect());
     let obstacle = |(kind, seen): (&Name, Seen<'_>)| {
         let passable = (game.controls.cell.is_some() && !seen.entered.is_empty()).then(|| seen.condition());
-        Obstacle { kind: kind.clone(), passable, moves: seen.moves, clearance: seen.clearance(stride) }
+        // The distance that was kept is what was left after the other's step, which on a grid is a whole cell.
+        let step = game.controls.cell.filter(|_| seen.moves).unwrap_or(0.0);
+        Obstacle { kind: kind.clone(), passable, moves: seen.moves, clearance: seen.clearance(stride, step) }
     };
     let tells_something =
         |it: &Obstacle| it.passable.is_some() || it.clearance > 0.0 || (it.moves && game.controls.cell.is_some());
@@ -103,9 +105,9 @@ impl Seen<'_> {
         })
     }
 
-    fn clearance(&self, stride: f64) -> f64 {
+    fn clearance(&self, stride: f64, margin: f64) -> f64 {
         let kept = quantile(self.distances.iter().map(|it| it[0]).collect(), 0.02);
         let is_avoided = kept > 1.5 * stride && share(&self.distances, |it| it[1] < 0.6 * kept) >= IN_THE_WAY;
-        if is_avoided { rounded(kept, 2) } else { 0.0 }
+        if is_avoided { rounded(kept + margin, 2) } else { 0.0 }
     }
 }

@@ -119,6 +119,7 @@ fn add_one(game: &mut Game, stance: Stance, then: Option<&Name>, patience: Optio
     }
     let (name, about) = match (then, stance) {
         (None, _) if kind == ParamType::Position => ("GoToPlace".into(), "Walks to a place.".into()),
+        (None, _) if game.goal(&"GoTo".into()).is_some() => ("WalkTo".into(), "Walks to something.".into()),
         (None, _) => ("GoTo".into(), "Walks to something.".into()),
         (Some(then), Stance::Within(_) | Stance::Facing) => {
             (format!("{then}At"), format!("Walks to something, and gives {then} there."))
