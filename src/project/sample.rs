@@ -6,7 +6,11 @@ use super::{files, folder};
 use crate::{
     game::Error,
     learn,
-    sandbox::{casting::patterns, rts, stage::mystery},
+    sandbox::{
+        casting::patterns,
+        rts,
+        stage::{heist, mystery},
+    },
     trace::Trace,
 };
 
@@ -28,7 +32,8 @@ pub fn in_home(home: &Path) -> Result<PathBuf, Error> {
     let folder = home.join("sample");
     let stage = || {
         let post = (format!("scenes/{}.scene.json", patterns::GUARD_POST), patterns::GUARD_POST_FILE.into());
-        Ok(mystery::sample_files()?.into_iter().chain([post]).collect())
+        let heist = (format!("scenes/{}.scene.json", heist::NAME), heist::SCENE_FILE.into());
+        Ok(mystery::sample_files()?.into_iter().chain([post, heist]).collect())
     };
     unpack_with(&folder, stage).map(|()| folder)
 }

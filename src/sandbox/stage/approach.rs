@@ -56,6 +56,10 @@ impl Stage {
             (Deed::Walk(Target::Cell(cell)), _) => {
                 Some(Aim { area: Area::of(*cell), reach: 0, room: self.set.floor.room(*cell), searching: false })
             }
+            (Deed::Key(step), _) => {
+                self.step_toward(who, here, room, [here[0] + step[0], here[1] + step[1]]);
+                return Progress::Going;
+            }
             (Deed::Turn(_), _) | (_, None) => return Progress::Arrived,
             (_, Some(thing)) if thing == body || self.thing(thing).place == Place::In(body) => {
                 return Progress::Arrived;
@@ -154,6 +158,19 @@ impl Stage {
             })?;
             floor.route(here, near, |cell| goals.contains(&cell), |door| !self.is_barred(who, door))
         })
+    }
+
+    /// Where the way is blocked, the actor only turns.
+    fn step_toward(&mut self, who: Who, here: Cell, room: u32, next: Cell) {
+        let is_open = match self.set.floor.ground(next) {
+            Ground::Door(door) => !self.thing(door).is(&self.set.keys.locked),
+            _ => self.set.floor.is_clear(next),
+        };
+        if is_open {
+            self.stride(who, here, room, next);
+        } else {
+            self.change(self.person(who).thing, |keys| &keys.facing, self.facing(here, next));
+        }
     }
 
     fn stride(&mut self, who: Who, here: Cell, room: u32, next: Cell) {

@@ -1,4 +1,4 @@
-//! The nine actions.
+//! The nine actions and the four keys.
 
 use super::{Cell, Kind, LONGEST_SIDE};
 use crate::game::{Action, Call, Error, Name, Record, Value, did_you_mean, limits};
@@ -6,7 +6,10 @@ use crate::game::{Action, Call, Error, Name, Record, Value, did_you_mean, limits
 /// The gestures that have a drawing. Any other word can be animated too.
 pub const GESTURES: [&str; 10] = ["wave", "smile", "bow", "nod", "shrug", "laugh", "frown", "point", "cry", "gasp"];
 
-const SIGNATURES: [(&str, &[&str]); 9] = [
+/// Each key, with the step that it takes.
+const KEYS: [(&str, Cell); 4] = [("Up", [0, -1]), ("Down", [0, 1]), ("Left", [-1, 0]), ("Right", [1, 0])];
+
+const SIGNATURES: [(&str, &[&str]); 13] = [
     ("Walk", &["to"]),
     ("Turn", &["toward"]),
     ("Speak", &["to", "text"]),
@@ -16,6 +19,10 @@ const SIGNATURES: [(&str, &[&str]); 9] = [
     ("Use", &["thing"]),
     ("Sit", &["seat"]),
     ("Strike", &["target"]),
+    ("Up", &[]),
+    ("Down", &[]),
+    ("Left", &[]),
+    ("Right", &[]),
 ];
 
 /// An action whose arguments have been looked up.
@@ -23,19 +30,36 @@ const SIGNATURES: [(&str, &[&str]); 9] = [
 pub(super) enum Deed {
     Walk(Target),
     Turn(Target),
-    Speak { to: u32, text: Name },
+    Speak {
+        to: u32,
+        text: Name,
+    },
     Animate(Name),
     Take(u32),
-    Give { item: u32, to: u32 },
+    Give {
+        item: u32,
+        to: u32,
+    },
     Use(u32),
     Sit(u32),
     Strike(u32),
+    /// Takes this step again and again, and never ends by itself.
+    Key(Cell),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Target {
     Cell(Cell),
     Thing(u32),
+}
+
+fn step_of(action: &Name) -> Option<Cell> {
+    KEYS.iter().find(|(key, _)| action == key).map(|(_, step)| *step)
+}
+
+/// Whether an action is one of the four that last until they are let go.
+pub fn is_key(action: &Name) -> bool {
+    step_of(action).is_some()
 }
 
 fn params_of(name: &Name) -> Result<&'static [&'static str], Error> {
@@ -73,6 +97,9 @@ impl Deed {
         if params.len() != call.args.len() {
             return Err(Error::new(format!("{call} does not fit {}({})", call.name, params.join(", "))));
         }
+        if let Some(step) = step_of(&call.name) {
+            return Ok(Self::Key(step));
+        }
         let wrong = |at: usize, wanted: &str| {
             Error::new(format!("{}'s \"{}\" must be {wanted}, and {} is not", call.name, params[at], call.args[at]))
         };
@@ -109,7 +136,7 @@ impl Deed {
     /// The thing that the actor goes to or faces.
     pub fn object(&self) -> Option<u32> {
         match self {
-            Self::Walk(Target::Cell(_)) | Self::Turn(Target::Cell(_)) | Self::Animate(_) => None,
+            Self::Walk(Target::Cell(_)) | Self::Turn(Target::Cell(_)) | Self::Animate(_) | Self::Key(_) => None,
             Self::Walk(Target::Thing(thing))
             | Self::Turn(Target::Thing(thing))
             | Self::Speak { to: thing, .. }
@@ -129,7 +156,7 @@ impl Deed {
     /// In ticks, once the actor is within reach.
     pub fn duration(&self) -> u32 {
         match self {
-            Self::Walk(_) => 0,
+            Self::Walk(_) | Self::Key(_) => 0,
             Self::Turn(_) => 2,
             // Long enough for the bubble to be read.
             Self::Speak { text, .. } => (12 + text.chars().count() as u32 / 2).min(80),

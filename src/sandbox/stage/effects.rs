@@ -90,7 +90,7 @@ impl Stage {
                 }
             }
             Deed::Give { to, .. } => self.set_open(who, *to, true),
-            Deed::Walk(_) | Deed::Use(_) | Deed::Sit(_) => {}
+            Deed::Walk(_) | Deed::Key(_) | Deed::Use(_) | Deed::Sit(_) => {}
         }
     }
 
@@ -98,7 +98,7 @@ impl Stage {
     fn complete(&mut self, who: Who, deed: &Deed) -> bool {
         let body = self.person(who).thing;
         match *deed {
-            Deed::Walk(_) | Deed::Turn(_) => true,
+            Deed::Walk(_) | Deed::Key(_) | Deed::Turn(_) => true,
             Deed::Speak { to, ref text } => {
                 self.say(who, to, text);
                 true
@@ -119,7 +119,7 @@ impl Stage {
         }
     }
 
-    fn report(&mut self, kind: EventKind, who: Who, thing: Option<u32>, to: Option<u32>) {
+    pub(super) fn report(&mut self, kind: EventKind, who: Who, thing: Option<u32>, to: Option<u32>) {
         let event = Event { to: to.map(|to| self.id_of(to)), ..self.event(kind, who, thing) };
         let door = thing.filter(|thing| self.thing(*thing).kind == Kind::Door);
         self.publish(event, self.audience(door.unwrap_or(self.person(who).thing)));

@@ -40,6 +40,8 @@ pub(super) struct Set {
     pub ids: FxHashMap<Name, u32>,
     /// For each piece, the character that it is.
     pub cast: Vec<Option<Who>>,
+    /// The characters that the scene gives a radius in which they catch others.
+    pub guards: Vec<Who>,
     /// A state with the terrain and nothing on it.
     pub empty: State,
 }
@@ -53,6 +55,7 @@ pub(super) struct Person {
     pub task: Option<Task>,
     pub stride: Stride,
     pub script: Option<Box<Script>>,
+    pub is_caught: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -213,6 +216,7 @@ impl Stage {
             }
         }
         self.time = self.time.saturating_add(1);
+        self.catch_intruders();
     }
 
     pub(super) fn find(&self, id: &Name) -> Option<u32> {

@@ -15,6 +15,7 @@ pub enum EventKind {
     Read,
     Sat,
     Struck,
+    Caught,
     Fell,
     Entered,
     Left,
@@ -81,6 +82,7 @@ impl Stage {
             EventKind::Read => format!("{by} read {thing}: “{text}”"),
             EventKind::Sat => format!("{by} sat on {thing}."),
             EventKind::Struck => format!("{by} struck {to}."),
+            EventKind::Caught => format!("{by} caught {to}."),
             EventKind::Fell => format!("{by} fell."),
 
             kind => format!("{by} {} {thing}.", kind.name().to_lowercase()),

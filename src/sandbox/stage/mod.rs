@@ -1,8 +1,8 @@
 //! A top-down stage for characters, whose scenes are data.
 //!
-//! A [`Scene`] lists rooms, doors, furniture, props and characters. A [`Stage`] plays one: it takes the nine actions,
-//! walks each actor into reach, and keeps what each character has seen or heard. A character's view is an ordinary
-//! state, so the learner and the planner meet the stage as they meet any outside game. Nothing here is left to luck.
+//! A [`Scene`] lists rooms, doors, furniture, props and characters. A [`Stage`] plays one: it takes nine actions
+//! and four keys, walks each actor into reach, and keeps what each character has seen or heard. A character's view is an
+//! ordinary state, so the learner and the planner meet the stage as they meet any outside game. Nothing is left to luck.
 
 mod approach;
 mod deed;
@@ -13,6 +13,7 @@ mod engine;
 mod ensemble;
 mod event;
 mod floor;
+pub mod heist;
 mod lenient;
 mod lessons;
 mod mind;
@@ -26,10 +27,11 @@ mod record;
 mod scene;
 mod script;
 mod setup;
+mod stakes;
 mod talk;
 mod thing;
 
-pub use deed::GESTURES;
+pub use deed::{GESTURES, is_key};
 pub use direct::Spot;
 pub use engine::{Stage, TICKS_PER_SECOND, Who};
 pub use ensemble::{Ensemble, Layer};
@@ -41,7 +43,8 @@ pub use piece::{Kind, Piece, Purpose};
 pub use problems::Problem;
 pub use pursuits::Pursuits;
 pub use scene::Scene;
-pub use script::Line;
+pub use script::{Line, REPEATS_SCRIPT};
+pub use stakes::{CATCH_RADIUS, Outcome, REACH_TO_WIN};
 pub use talk::Words;
 
 use crate::{game::Game, library::Library};

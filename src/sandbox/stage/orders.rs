@@ -45,6 +45,15 @@ impl Stage {
         self.drop_task(who);
     }
 
+    /// Lets go of the key that a character has down, if it has one. That is reported as the action's end.
+    pub fn release(&mut self, who: Who) {
+        let person = self.person(who);
+        if let Some(Deed::Key(_)) = person.order.as_ref().or(person.task.as_ref().map(|task| &task.deed)) {
+            self.stop(who);
+            self.person_mut(who).mind.end(true);
+        }
+    }
+
     fn actor(&self, action: &Action) -> Result<Who, Error> {
         let who = self.find(&action.actor).and_then(|thing| self.character(thing));
         who.map_or_else(|| self.cast_as(&action.actor), Ok)

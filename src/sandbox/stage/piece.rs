@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Cell, Line, lenient};
+use super::{Area, Cell, Line, REPEATS_SCRIPT, lenient};
 use crate::game::{Name, Record, json::is_default};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
@@ -196,6 +196,10 @@ impl Piece {
     /// The cells that it covers, if it stands on the floor.
     pub fn area(&self) -> Option<Area> {
         Some(Area { at: self.at?, size: self.size.filter(|_| self.kind.has_size()).unwrap_or([1, 1]) })
+    }
+
+    pub fn repeats_script(&self) -> bool {
+        self.attributes.get(REPEATS_SCRIPT) == Some(&true.into())
     }
 
     pub fn is_solid(&self) -> bool {

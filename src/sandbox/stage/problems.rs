@@ -2,7 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Kind, LONGEST_SIDE, Line, Piece, Purpose, Scene, deed::Deed, floor::Floor};
+use super::{
+    CATCH_RADIUS, Kind, LONGEST_SIDE, Line, Piece, Purpose, REACH_TO_WIN, REPEATS_SCRIPT, Scene, deed::Deed,
+    floor::Floor,
+};
 use crate::game::{Error, Name, Record, did_you_mean, limits};
 
 /// A message lists no more choices than this.
@@ -197,8 +200,11 @@ impl Check<'_> {
         for (name, value) in attributes.iter() {
             if kind.kept().any(|kept| *name == kept) {
                 self.refuse(field, format!("the stage keeps a {kind}'s \"{name}\" itself; choose another name"));
-            } else if ["health", "pace", "damage"].contains(&name.as_str()) && value.as_number().is_none() {
+            } else if ["health", "pace", "damage", CATCH_RADIUS].contains(&name.as_str()) && value.as_number().is_none()
+            {
                 self.refuse(field, format!("\"{name}\" must be a number, and {value} is not"));
+            } else if [REACH_TO_WIN, REPEATS_SCRIPT].contains(&name.as_str()) && value.as_bool().is_none() {
+                self.refuse(field, format!("\"{name}\" must be true or false, and {value} is not"));
             }
         }
     }

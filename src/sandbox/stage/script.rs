@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Stage, Who, deed::call_of, lenient};
+use super::{Stage, Who, deed::call_of, is_key, lenient};
 use crate::{
-    game::{Call, Context, Error, Expr, Value, json::is_default},
-    trace::Trace,
+    game::{Call, Context, Error, Expr, Point, Value, json::is_default},
+    trace::{Entry, Trace},
 };
+
+/// A character's attribute: its script in the scene begins again after the last line.
+pub const REPEATS_SCRIPT: &str = "repeats_script";
 
 /// One action of a script. It starts once the one before has ended and all its own conditions hold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -46,11 +49,18 @@ impl Line {
     pub fn of_take(trace: &Trace, actor: &str) -> Vec<Self> {
         let opening = trace.entries.first().map(|entry| &entry.tick).filter(|tick| tick.time > 0.0);
         let mark = opening.and_then(|tick| tick.state.find(actor)?.position);
-        let own = trace.actions().filter(|(_, shown)| shown.action.actor == actor).filter_map(|(entry, shown)| {
-            let at = trace.entries[entry].tick.time as u32;
-            Some(Self { at, cuts: true, ..Self::new(call_of(&shown.action).ok()?) })
-        });
-        mark.map(|mark| Self::new(Call::new("Walk", vec![mark.into()]))).into_iter().chain(own).collect()
+        let walk = |to: Point| Call::new("Walk", vec![to.into()]);
+        let timed = |entry: &Entry, call| Self { at: entry.tick.time as u32, cuts: true, ..Self::new(call) };
+        let mut lines: Vec<Self> = mark.map(|mark| Self::new(walk(mark))).into_iter().collect();
+        for span in trace.spans().iter().filter(|span| span.shown.action.actor == actor) {
+            lines.extend(call_of(&span.shown.action).ok().map(|call| timed(&trace.entries[span.start], call)));
+            // A key is let go by a walk to where the character then stood.
+            let end = trace.entries.get(span.end).or(trace.entries.last());
+            let is_over = |end: &&Entry| end.actions.iter().all(|next| next.action.actor != actor);
+            let release = end.filter(is_over).filter(|_| is_key(&span.shown.action.name));
+            lines.extend(release.and_then(|end| Some(timed(end, walk(end.tick.state.find(actor)?.position?)))));
+        }
+        lines
     }
 }
 
@@ -61,13 +71,19 @@ pub(super) struct Script {
     /// The last tick at which the actor was still busy.
     busy_until: u32,
     #[serde(skip)]
+    repeats: bool,
+    #[serde(skip)]
     refusal: Option<Error>,
 }
 
 impl Stage {
     /// Gives a character a script in place of any that it had.
     pub fn set_script(&mut self, who: Who, lines: Vec<Line>) {
-        let script = Script { lines: lines.into(), next: 0, busy_until: self.time, refusal: None };
+        self.start_script(who, lines, false);
+    }
+
+    pub(super) fn start_script(&mut self, who: Who, lines: Vec<Line>, repeats: bool) {
+        let script = Script { lines: lines.into(), next: 0, busy_until: self.time, repeats, refusal: None };
         self.person_mut(who).script = (!script.lines.is_empty()).then(|| script.into());
     }
 
@@ -101,6 +117,9 @@ impl Stage {
             }
             script.refusal = self.give(who, Ok(line.call.clone()), &line.goals).err();
             (script.next, script.busy_until) = (script.next + 1, self.time);
+            if script.repeats {
+                script.next %= script.lines.len();
+            }
         }
         self.person_mut(who).script = Some(script);
     }

@@ -28,12 +28,14 @@ impl Stage {
             cast.push((piece.kind == Kind::Character).then_some(Who(people.len() as u32)));
             if piece.kind == Kind::Character {
                 let (mind, stride) = (Mind::default(), Stride::default());
-                people.push(Person { thing, mind, order: None, task: None, stride, script: None });
+                people.push(Person { thing, mind, order: None, task: None, stride, script: None, is_caught: false });
             }
         }
         let ids = scene.things.iter().map(|piece| piece.id.clone()).zip(0..).collect();
         let empty = State::default().on_terrain(Arc::new(floor.terrain(&scene.things)));
-        let set = Arc::new(Set { scene: scene.clone(), game: super::game(), floor, keys, ids, cast, empty });
+        let catches = |who: &Who| *things[people[who.index()].thing as usize].value(&keys.catch_radius) != Value::Null;
+        let guards = cast.iter().flatten().copied().filter(catches).collect();
+        let set = Arc::new(Set { scene: scene.clone(), game: super::game(), floor, keys, ids, cast, guards, empty });
         let (made, events, recordings) = Default::default();
         let mut stage = Self { set, time: 0, things, made, people, events, recordings };
         stage.furnish(scene);
@@ -76,7 +78,7 @@ impl Stage {
             self.find(id).into_iter().for_each(|thing| self.acquaint(who, thing));
         }
         self.look(who);
-        self.set_script(who, piece.script.clone());
+        self.start_script(who, piece.script.clone(), piece.repeats_script());
     }
 }
 

@@ -9,7 +9,10 @@ use super::fixture::{Play, action, cottage, lines};
 fn the_game_file_has_the_nine_actions_and_the_gestures() {
     let game = playact::internal::game::Game::from_json(stage::GAME_FILE).unwrap();
     let names: Vec<&str> = game.actions.iter().map(|action| action.name.as_str()).collect();
-    assert_eq!(names, ["Walk", "Turn", "Speak", "Animate", "Take", "Give", "Use", "Sit", "Strike"]);
+    assert_eq!(names[..9], ["Walk", "Turn", "Speak", "Animate", "Take", "Give", "Use", "Sit", "Strike"]);
+    assert_eq!(names[9..], ["Up", "Down", "Left", "Right"]);
+    // Otherwise a library that was taught with clicks would be played as one of keys.
+    assert!(!game.has_controls());
     assert_eq!(game.actions[3].params[0].choices, stage::GESTURES);
 }
 
