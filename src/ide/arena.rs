@@ -138,7 +138,7 @@ pub fn board<'a>(ui: &mut Ui, desk: Desk<'a>, camera: &mut Camera) -> Option<(&'
         widgets::overlay(ui, "notice", board.response.rect, Align2::CENTER_BOTTOM, warn);
     }
     if desk.has_keys {
-        camera.follow_keys(ui, board.view);
+        camera.follow_keys(ui, board.view, !live.takes_arrows());
         if ui.input(|input| input.key_pressed(Key::Home)) {
             *camera = Camera::default();
             ui.ctx().request_repaint();

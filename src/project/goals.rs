@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Document, Edit, Project, files, folder};
 use crate::{
-    game::{ActionType, Call, Error, Game, GoalType, Name},
+    game::{ActionType, Call, Error, Game, GoalType, Name, controls::Controls},
     library::{Library, Renames},
     sandbox::built_in_game,
     trace::{Header, Trace},
@@ -100,13 +100,17 @@ fn renamed_trace(trace: &Trace, renames: &Renames) -> Option<Trace> {
     has_changed.then_some(copy)
 }
 
-/// The text of a game file with the game's goals and its choice of actions. Whatever else an outside game wrote in it stays as it is.
+/// The text of a game file with the game's goals, controls and choice of actions. Whatever else an outside game wrote in it stays as it is.
 pub(super) fn game_file(path: &Path, game: &Game) -> String {
     let patched = || {
         let mut file: serde_json::Map<_, _> = serde_json::from_str(&files::read_text(path).ok()?).ok()?;
         file.insert("goals".into(), serde_json::to_value(&game.goals).ok()?);
         if let Some(root) = &game.root {
             file.insert("root".into(), serde_json::to_value(root).ok()?);
+        }
+        let controls: Option<Controls> = file.get("controls").and_then(|it| serde_json::from_value(it.clone()).ok());
+        if game.controls != controls.unwrap_or_default() {
+            file.insert("controls".into(), serde_json::to_value(&game.controls).ok()?);
         }
         let written = file.get("actions").and_then(|actions| actions.as_array());
         let action = |action: &ActionType| {

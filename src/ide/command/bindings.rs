@@ -7,7 +7,7 @@ use crate::ide::{
     model::{Model, Workspace},
     parts::PARTS,
     settings::Settings,
-    shell::Guidance,
+    shell::{Guidance, Lesson},
     tables,
 };
 
@@ -120,7 +120,8 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
     ];
     let help = vec![
         Binding::new("Find a command", Command::Palette).keys(ctrl, Key::P),
-        Binding::new("Teach a first behavior", Guidance::Start),
+        Binding::new("Teach a first behavior", Guidance::Start(Lesson::First)),
+        Binding::new("Teach with the keys", Guidance::Start(Lesson::Keys)),
         Binding::new("Keys", Topic::Keys).key(Key::F1),
     ];
     vec![

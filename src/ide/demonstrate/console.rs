@@ -7,7 +7,7 @@ use crate::{
     game::{GoalType, Name},
     ide::{
         command::{Desk, Play},
-        live::{CallForm, Declared, Live},
+        live::{CallForm, Declared, Keyboard, Live},
         picture::{Board, Scene},
         theme::{ROW, Tokens},
         timeline::GOAL_KEYS,
@@ -20,17 +20,19 @@ use crate::{
 pub struct Console {
     /// A goal that is being declared, and for whom.
     declaring: Option<(CallForm, Vec<Name>)>,
+    keyboard: Keyboard,
 }
 
 impl Console {
     pub fn prompt(&self, live: &Live) -> String {
-        self.declaring
-            .as_ref()
-            .and_then(|(form, _)| form.prompt())
-            .unwrap_or_else(|| live.controls.borrow().prompt(live))
+        self.declaring.as_ref().and_then(|(form, _)| form.prompt()).unwrap_or_else(|| {
+            let keys = if live.walker().is_some() { "The arrow keys or WASD walk. " } else { "" };
+            format!("{keys}{}", live.controls.borrow().prompt(live))
+        })
     }
 
     pub fn point(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live, board: &Board, scene: &mut Scene) {
+        self.keyboard.read(ui, desk, live);
         let pressed = |key| desk.has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         for (goal, _) in desk.model.game().goals.iter().zip(GOAL_KEYS).filter(|(_, key)| pressed(*key)) {
             self.toggle(desk, live, goal);

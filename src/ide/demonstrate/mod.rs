@@ -9,8 +9,8 @@ pub use console::Console;
 
 use super::{
     arena,
-    command::{Desk, Play},
-    live::{Live, Purpose},
+    command::{Desk, Edit, Play},
+    live::{Ending, Live, Purpose},
     picture::Camera,
     theme::{GAP, Tokens},
     view::View,
@@ -59,10 +59,15 @@ impl View for DemonstrateView {
             recording(desk).inspect(|live| self.console.point(ui, desk, live, &board, &mut scene));
             board.paint(ui, &scene);
             arena::result(ui, board.response.rect, live, |ui| {
-                if desk.model.games.kept {
+                if desk.model.games.kept.is_some() {
                     desk.out.on(widgets::primary(ui, Icon::Tags, "Annotate this game"), Play::Finish);
                 }
                 desk.out.on(widgets::button(ui, Icon::RotateCcw, "New game"), Play::Clear);
+                let lost = desk.model.games.kept.as_ref().filter(|_| live.ending() == Some(Ending::Lost));
+                if let Some(trace) = lost.filter(|_| widgets::button(ui, Icon::Trash, "Discard and retry").clicked()) {
+                    desk.out.send(Edit::RemoveTrace(trace.clone()));
+                    desk.out.send(Play::Record { name: self.name.clone() });
+                }
             });
         });
     }

@@ -26,6 +26,9 @@ pub struct Frame {
 pub enum Input {
     Give(Action),
     Queue(Action),
+    Press(Action),
+    /// The key that this actor has down.
+    Release(Name),
     Declare(Declared),
     EndGoal(Declared),
     /// Of one actor, or of all.
@@ -84,6 +87,8 @@ impl Frame {
         match input {
             Input::Give(action) => pilot.give(action),
             Input::Queue(action) => pilot.queue(action)?,
+            Input::Press(key) => pilot.press(key),
+            Input::Release(actor) => pilot.release(&actor),
             Input::Declare(declared) => pilot.intent.declared.push(declared),
             Input::EndGoal(declared) => pilot.intent.declared.retain(|other| *other != declared),
             Input::TakeControl(actor) => pilot.take_control(actor.as_ref()),

@@ -12,6 +12,7 @@ mod debug;
 mod game;
 mod history;
 mod intent;
+mod keyboard;
 mod lead_up;
 mod outside;
 mod pilot;
@@ -31,6 +32,7 @@ pub use debug::Debug;
 pub use game::{Controls, Ending, Gauge, LiveGame, Purpose, Remote, Setup, Start};
 pub use history::Alter;
 pub use intent::Declared;
+pub use keyboard::Keyboard;
 pub use pilot::Pilot;
 pub use play::Play;
 pub use rts::{Opponent, RtsSetup};
@@ -57,9 +59,9 @@ pub struct Games {
     /// By purpose.
     setups: [Terms; 2],
     pub demonstration: Option<Live>,
-    /// What the demonstration was to be called, and whether it has left a trace.
+    /// What the demonstration was to be called, and the trace that it has left.
     name: String,
-    pub kept: bool,
+    pub kept: Option<PathBuf>,
     pub run: Option<Live>,
     /// The library that plays the run.
     library: Option<PathBuf>,

@@ -6,7 +6,7 @@ use super::{
     Alter, Declared, Live, Purpose, SPEEDS, Setup, Start, Take, history::Input, intent, pilot::watched_planner,
 };
 use crate::{
-    game::{Action, Error},
+    game::{Action, Error, Name},
     ide::{
         App,
         command::{Request, Select},
@@ -39,6 +39,10 @@ pub enum Play {
     Give(Action),
     /// Waits until the actor is free.
     Queue(Action),
+    /// Puts a key down, in place of what the actor is doing, and lets time run.
+    Press(Action),
+    /// Lets go of the key that this actor has down.
+    Release(Name),
     Alter(Alter),
     Declare(Declared),
     EndGoal(Declared),
@@ -85,13 +89,18 @@ impl Request for Play {
             Self::Finish => {
                 app.end_demonstration()?;
                 let model = app.model()?;
-                if model.games.demonstration.take().is_some() && model.games.kept {
+                if model.games.demonstration.take().is_some() && model.games.kept.is_some() {
                     model.workspace = Workspace::Annotate;
                 }
             }
             Self::Clear => app.clear_board()?,
             Self::Give(action) => app.order(&action, Input::Give),
             Self::Queue(action) => app.order(&action, Input::Queue),
+            Self::Press(key) => {
+                model.live_mut().into_iter().for_each(|live| live.set_paused(false));
+                app.order(&key, Input::Press);
+            }
+            Self::Release(actor) => model.live_mut().map_or(Ok(()), |live| live.input(Input::Release(actor)))?,
             Self::Alter(alter) => model.live_mut().map_or(Ok(()), |live| live.input(Input::Alter(alter)))?,
             Self::Declare(declared) => app.declare(declared)?,
             Self::EndGoal(goal) => model.live_mut().map_or(Ok(()), |live| live.input(Input::EndGoal(goal)))?,
@@ -125,7 +134,7 @@ impl App {
         let game = self.begin(Purpose::Demonstrate)?.game;
         let model = self.model()?;
         let mut live = Live::new(game, model.project.game().clone(), None);
-        (model.games.name, model.games.kept) = (name.into(), false);
+        (model.games.name, model.games.kept) = (name.into(), None);
         // The first orders need no hurry, but a remote game is not kept waiting.
         (live.take, live.paused) = (Some(model.new_take()?), live.game().remote().is_none());
         model.games.demonstration = Some(live);
@@ -231,7 +240,7 @@ impl App {
         self.status = match take.close(&mut model.project)? {
             Some(path) => {
                 let status = format!("Recorded {}", model.project.shorten(&path));
-                model.games.kept = true;
+                model.games.kept = Some(path.clone());
                 model.select(Select::Trace(path));
                 status
             }

@@ -60,13 +60,14 @@ impl Camera {
         self.pan -= distance / view.scale;
     }
 
-    /// Pans while an arrow key is held, and zooms with plus and minus.
-    pub fn follow_keys(&mut self, ui: &Ui, view: Projection) {
+    /// Zooms with plus and minus, and if it `pans`, does so while an arrow key is held.
+    pub fn follow_keys(&mut self, ui: &Ui, view: Projection, pans: bool) {
         const POINTS_A_SECOND: f32 = 600.0;
         let (way, steps, time) = ui.input(|input| {
             let axis = |less, more| f32::from(i8::from(input.key_down(less)) - i8::from(input.key_down(more)));
             let presses = |key| if input.modifiers.command { 0 } else { input.num_presses(key) as i32 };
             let way = vec2(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown));
+            let way = if pans { way } else { Vec2::ZERO };
             (way, presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus), input.stable_dt.min(0.1))
         });
         if way != Vec2::ZERO || steps != 0 {

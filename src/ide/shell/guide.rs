@@ -9,18 +9,21 @@ use crate::{
     ide::{
         App,
         command::{Command, Outbox, Play, Request},
+        live::Ending,
         model::{Model, Workspace},
+        stage::SceneEdit,
         theme::Tokens,
         widgets,
     },
     project::folder,
+    sandbox::stage::heist,
     trace::Status,
 };
 
 /// What to do, and how to tell that it is done.
 type Step = (&'static str, fn(&Model) -> bool);
 
-const STEPS: [Step; 6] = [
+const FIRST_STEPS: [Step; 6] = [
     ("You will teach a worker to win a fight by playing one yourself. Press Start recording, at the right.", |model| {
         model.games.recording().is_some() || has_played(model)
     }),
@@ -45,6 +48,32 @@ const STEPS: [Step; 6] = [
     }),
 ];
 
+const KEYS_STEPS: [Step; 4] = [
+    (
+        "You will teach a thief to reach a chest by playing her with the keys. Press Start recording, at the right.",
+        |model| model.games.recording().is_some() || has_played(model),
+    ),
+    (
+        "Walk to the chest with the arrow keys or WASD, well clear of the guards' light. Win three times, and discard \
+         a game in which you are caught.",
+        |model| model.project.traces().count() >= 3 && model.live().is_none_or(|it| it.ending() != Some(Ending::Lost)),
+    ),
+    (
+        "Press Annotate this game, then Learn, and confirm. Playact works out where your keys were taking her.",
+        |model| model.reading.is_some() && model.workspace != Workspace::Annotate,
+    ),
+    ("That script is your behavior. Now go to Rehearse, change where she starts, and press Run.", |model| {
+        model.games.run.is_some()
+    }),
+];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Lesson {
+    #[default]
+    First,
+    Keys,
+}
+
 fn has_played(model: &Model) -> bool {
     model.project.traces().next().is_some()
 }
@@ -55,22 +84,27 @@ pub struct Guide {
     project: Option<std::path::PathBuf>,
     /// That project has opened.
     has_begun: bool,
+    lesson: Lesson,
     step: usize,
 }
 
 #[derive(Clone)]
 pub enum Guidance {
-    Start,
+    Start(Lesson),
     End,
 }
 
 impl Request for Guidance {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
         (app.guide, app.settings.has_seen_guide) = (Guide::default(), true);
-        if matches!(self, Self::Start) {
-            let folder = folder::free_path(&app.home, "first-steps", "", |_| false);
-            app.carry_out(Command::NewProject { folder: folder.clone(), game: folder::Start::Rts })?;
-            app.guide.project = Some(folder);
+        if let Self::Start(lesson) = self {
+            let (name, game) = match lesson {
+                Lesson::First => ("first-steps", folder::Start::Rts),
+                Lesson::Keys => (heist::NAME, folder::Start::Stage),
+            };
+            let folder = folder::free_path(&app.home, name, "", |_| false);
+            app.carry_out(Command::NewProject { folder: folder.clone(), game })?;
+            (app.guide.project, app.guide.lesson) = (Some(folder), lesson);
         }
         Ok(())
     }
@@ -82,25 +116,32 @@ impl Guide {
         if self.project.as_deref() != Some(model.project.folder()) {
             if is_first_run {
                 strip(ui, "guide", badge, "New to Playact? Teach your first behavior in five minutes.", |ui| {
-                    out.on(widgets::primary(ui, Icon::Play, "Start the guide"), Guidance::Start);
+                    out.on(widgets::primary(ui, Icon::Play, "Start the guide"), Guidance::Start(Lesson::First));
                     out.on(ui.button("No thanks").on_hover_text("It stays in the Help menu"), Guidance::End);
                 });
             }
             return;
         }
         if !std::mem::replace(&mut self.has_begun, true) {
-            out.send(Play::AwaitOrders(true));
+            match self.lesson {
+                Lesson::First => out.send(Play::AwaitOrders(true)),
+                Lesson::Keys => {
+                    out.send(SceneEdit::AddSample(heist::NAME, heist::SCENE_FILE));
+                    out.send(Workspace::Demonstrate);
+                }
+            }
         }
+        let steps: &[Step] = if self.lesson == Lesson::First { &FIRST_STEPS } else { &KEYS_STEPS };
         // A recording that was ended with no order in it has left nothing to go on with.
         self.step = if has_played(model) { self.step } else { 0 };
-        self.step += STEPS[self.step..].iter().take_while(|(_, is_done)| is_done(model)).count();
+        self.step += steps[self.step..].iter().take_while(|(_, is_done)| is_done(model)).count();
         let last =
             "You have taught a behavior. Where it goes wrong, pause and press Take over to show it the right thing.";
-        let text = widgets::with_keys(ui, STEPS.get(self.step).map_or(last, |(text, _)| text));
+        let text = widgets::with_keys(ui, steps.get(self.step).map_or(last, |(text, _)| text));
         strip(ui, "guide", badge, &text, |ui| {
             out.on(widgets::tool(ui, Icon::X, "Close the guide"), Guidance::End);
-            if self.step < STEPS.len() {
-                widgets::aside(ui, format!("Step {} of {}", self.step + 1, STEPS.len()));
+            if self.step < steps.len() {
+                widgets::aside(ui, format!("Step {} of {}", self.step + 1, steps.len()));
             }
         });
     }

@@ -18,7 +18,7 @@ pub use access::DockNames;
 pub use bars::{status_bar, top_bar};
 pub use dock::{Docks, PINS};
 pub use files::{advise, file, files, list, offer_removal};
-pub use guide::{Guidance, Guide};
+pub use guide::{Guidance, Guide, Lesson};
 pub use layout::Tile;
 pub use listing::Listing;
 pub use menus::keys_text;

@@ -14,7 +14,7 @@ fn first_run() -> Window {
 }
 
 /// Saves what the window shows, if `PLAYACT_PICTURES` names a folder.
-fn picture(window: &mut Window, name: &str) {
+pub fn picture(window: &mut Window, name: &str) {
     if let Some(folder) = std::env::var_os("PLAYACT_PICTURES") {
         window.harness.event(Event::PointerGone);
         window.settle();

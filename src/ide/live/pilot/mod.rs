@@ -1,5 +1,6 @@
 //! Who decides for the side that is shown: a library, the author, or each for some of the actors.
 
+mod keys;
 mod trial;
 
 use std::{
@@ -7,10 +8,10 @@ use std::{
     sync::Arc,
 };
 
-use self::trial::Trial;
+use self::{keys::HeldKey, trial::Trial};
 use super::intent::Intent;
 use crate::{
-    game::{Action, Call, Context, Error, Game, History, Name, Tick},
+    game::{Action, Call, Context, Ended, Error, Game, History, Name, Tick},
     library::Library,
     planner::{Decision, Event, Planner, Watch},
     trace::{ActionId, Entry, Shown, Status},
@@ -33,6 +34,7 @@ pub struct Pilot {
     orders: Vec<Action>,
     /// Those that wait for their actors to be free.
     queued: Vec<Action>,
+    keys: BTreeMap<Name, HeldKey>,
     doing: BTreeMap<Name, Shown>,
     last: Option<Tick>,
     history: History,
@@ -75,6 +77,7 @@ impl Pilot {
             trial: None,
             orders: Vec::new(),
             queued: Vec::new(),
+            keys: BTreeMap::new(),
             doing: BTreeMap::new(),
             last: None,
             history: History::default(),
@@ -89,7 +92,8 @@ impl Pilot {
 
     /// Whether it has something to say, even if nothing has happened.
     pub fn has_orders(&self) -> bool {
-        !self.orders.is_empty() || self.trial.as_ref().is_some_and(|trial| !trial.begun) || self.stirred
+        let has_released = self.keys.values().any(|key| !key.is_down);
+        !self.orders.is_empty() || has_released || self.trial.as_ref().is_some_and(|trial| !trial.begun) || self.stirred
     }
 
     /// Whether a pause of a behavior has ended by this time.
@@ -171,7 +175,10 @@ impl Pilot {
             (self.doing, self.queued, self.intent, self.trial, self.history) = Default::default();
         }
         let seen = if self.in_control { witnessed.actions } else { Vec::new() };
+        let (mut released, tick) = self.end_released(tick);
+        let tick = &*tick;
         self.take_in(tick);
+        self.repeat_keys();
         if let Some(planner) = planner.as_deref_mut().filter(|_| self.holds_all) {
             tick.state.entities().iter().for_each(|entity| self.intent.take_over(planner, &entity.id));
         }
@@ -184,7 +191,7 @@ impl Pilot {
             self.report.authored.insert(ActionId(self.actions));
             shown.push(self.note(action, goals));
         }
-        let mut decision = Decision::default();
+        let (mut decision, mut recorded) = (Decision::default(), tick.clone());
         if let Some(planner) = planner {
             decision = planner.tick(tick)?;
             self.report.events.extend(planner.take_events());
@@ -194,11 +201,20 @@ impl Pilot {
                 planner.note_action(&action.action);
                 shown.push(action);
             }
+            // An order of the author's has replaced what the library let go of.
+            decision.cancel.retain(|actor| self.orders.iter().all(|order| order.actor != *actor));
+            // A trace has no other way to say that a key came up.
+            let is_key = |it: &Shown| planner.library().game.action(&it.action.name).is_some_and(|it| it.is_key());
+            let let_go = decision.cancel.iter().filter(|actor| self.doing.get(*actor).is_some_and(is_key));
+            recorded.ended.extend(let_go.map(|actor| Ended::new(actor, true)));
+            recorded.ended.extend(decision.release.iter().map(|it| Ended::new(&it.actor, true).only(&it.name)));
         }
-        decision.cancel.iter().for_each(|actor| drop(self.doing.remove(actor)));
         decision.actions.append(&mut self.orders);
+        released.retain(|it| !decision.cancel.contains(it) && decision.actions.iter().all(|new| new.actor != *it));
+        decision.cancel.append(&mut released);
+        decision.cancel.iter().for_each(|actor| drop(self.doing.remove(actor)));
         (self.last, self.stirred) = (Some(tick.clone()), false);
-        self.report.entries.push(Entry { tick: tick.clone(), actions: shown, image: witnessed.image, unused: None });
+        self.report.entries.push(Entry { tick: recorded, actions: shown, image: witnessed.image, unused: None });
         Ok(decision)
     }
 
@@ -235,6 +251,7 @@ impl Pilot {
     }
 
     pub(super) fn give(&mut self, action: Action) {
+        self.keys.remove(&action.actor);
         self.orders.retain(|order| order.actor != action.actor);
         self.queued.retain(|queued| queued.actor != action.actor);
         self.orders.push(action);
@@ -260,6 +277,7 @@ impl Pilot {
 
     pub(super) fn hand_back(&mut self) {
         (self.in_control, self.holds_all, self.orders, self.queued, self.intent) = Default::default();
+        self.keys.values_mut().for_each(|key| key.is_down = false);
         self.stirred = true;
         if let Some(planner) = &mut self.planner {
             planner.taken_over().to_vec().iter().for_each(|actor| planner.hand_back(actor));
@@ -276,6 +294,7 @@ impl Pilot {
 /// The goals for which a planner has just given an action, outermost first.
 fn reasons(planner: &Planner, action: &Action) -> Vec<Call> {
     let reasons = planner.why(&action.actor);
-    let fits = reasons.last().is_some_and(|reason| reason.adapted.name == action.name);
+    let is_skill = |name: &Name| planner.library().game.action(name).is_some_and(|it| it.skill.is_some());
+    let fits = reasons.last().is_some_and(|last| last.adapted.name == action.name || is_skill(&last.adapted.name));
     reasons.into_iter().filter(|_| fits).map(|reason| reason.goal).collect()
 }

@@ -17,7 +17,7 @@ use crate::{
         picture::{self, Figure, Pen, Projection, Spot},
         theme::{Tokens, rgb},
     },
-    sandbox::stage::{Area, Kind, Stage, Who},
+    sandbox::stage::{Area, CATCH_RADIUS, Kind, Stage, Who},
 };
 
 const INK: Color32 = rgb(0x241d1a);
@@ -177,6 +177,14 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
         _ => rect_of(*area).bottom() - 0.5,
     };
     layers.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
+    for (it, _, (at, _)) in &layers {
+        let radius = it.0.attributes.get(CATCH_RADIUS).and_then(Value::as_number).filter(|radius| *radius > 0.0);
+        if let Some(radius) = radius.filter(|_| it.kind() == Some(Kind::Character) && !it.is("down")) {
+            let mut pen = picture.pen(*at);
+            pen.disc(0.0, 0.0, radius as f32, GOLD.gamma_multiply(0.25));
+            pen.ring(0.0, 0.0, radius as f32, 0.05, GOLD.gamma_multiply(0.8));
+        }
+    }
     for (it, area, (at, pose)) in layers {
         let first = picture.figures.len();
         match it.kind() {

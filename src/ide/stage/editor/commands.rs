@@ -6,7 +6,7 @@ use egui::{Key, Modifiers};
 
 use super::script;
 use crate::{
-    game::{Error, Name},
+    game::{ActionType, Error, Game, Name},
     ide::{
         App,
         command::{Binding, Play, Request, Select},
@@ -16,7 +16,7 @@ use crate::{
     project::{Edit, files},
     sandbox::{
         casting::patterns,
-        stage::{self, Kind, Piece, Scene, mystery},
+        stage::{self, Kind, Piece, Scene, heist, mystery},
     },
 };
 
@@ -25,6 +25,8 @@ pub enum SceneEdit {
     New,
     /// A built-in scene, by its name and its text.
     AddSample(&'static str, &'static str),
+    /// Gives the keys to a project whose game file was written without them.
+    AddKeys,
     Open(PathBuf),
     Select(Option<Name>),
     /// Replaces the open scene. One that `goes_on`, as typing does, joins the last edit of the same label.
@@ -59,6 +61,14 @@ impl Request for SceneEdit {
                 )?;
             }
             (Self::AddSample(name, text), _) => app.add_scene(name, text.into())?,
+            (Self::AddKeys, _) => {
+                let (mut game, built_in) = (Game::clone(model.project.game()), stage::game());
+                let is_lacking = |key: &&ActionType| stage::is_key(&key.name) && game.action(&key.name).is_none();
+                game.actions.extend(built_in.actions.iter().filter(is_lacking).cloned().collect::<Vec<_>>());
+                game.controls = built_in.controls;
+                let edit = model.project.game_edit(game);
+                model.project.edit("add the keys", edit);
+            }
             (Self::Open(path), _) => {
                 let stays = model.workspace == Workspace::Cast && model.scene().is_some_and(|open| open.path != path);
                 (model.stage.chosen, model.stage.selected) = (Some(path), None);
@@ -165,11 +175,12 @@ impl Model {
     }
 }
 
-pub(super) fn new_scenes() -> [(&'static str, SceneEdit); 3] {
+pub(super) fn new_scenes() -> [(&'static str, SceneEdit); 4] {
     [
         ("Add an empty scene", SceneEdit::New),
         ("Add Murder Mystery", SceneEdit::AddSample(mystery::NAME, mystery::SCENE_FILE)),
         ("Add the guard post", SceneEdit::AddSample("guard-post", patterns::GUARD_POST_FILE)),
+        ("Add the heist", SceneEdit::AddSample(heist::NAME, heist::SCENE_FILE)),
     ]
 }
 

@@ -15,7 +15,7 @@ use crate::{
         theme::{GAP, ROW},
         widgets,
     },
-    sandbox::stage::{Line, Piece, Scene, Stage},
+    sandbox::stage::{Line, Piece, REPEATS_SCRIPT, Scene, Stage, is_key},
 };
 
 pub fn lines(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, piece: &mut Piece) {
@@ -52,9 +52,14 @@ pub fn lines(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, piece: &mut Piece) {
     }
     raised.into_iter().for_each(|place| piece.script.swap(place - 1, place));
     removed.into_iter().for_each(|place| drop(piece.script.remove(place)));
-    let actions = game.actions.iter().map(|action| (action, action.name.to_string()));
+    let actions =
+        game.actions.iter().filter(|action| !is_key(&action.name)).map(|action| (action, action.name.to_string()));
     if let Some(action) = widgets::menu(ui, "Add a line", "Add a line…", ui.available_width(), actions) {
         piece.script.push(Line::new(call_fields::first_call(scene, &piece.id, &action.name, &action.params)));
+    }
+    let mut repeats = piece.repeats_script();
+    if !piece.script.is_empty() && ui.checkbox(&mut repeats, "Repeat the script").changed() {
+        piece.attributes.set(REPEATS_SCRIPT, repeats);
     }
 }
 

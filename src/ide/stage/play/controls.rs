@@ -145,7 +145,7 @@ impl Controls for StageControls {
     }
 
     fn prompt(&self, live: &Live) -> String {
-        let hint = self.hint.as_deref().unwrap_or("Click a place to walk, a thing to use it, or someone to speak.");
+        let hint = self.hint.as_deref().unwrap_or("Click a place to go there, a thing to use it, or someone to speak.");
         if live.paused { format!("Paused: Space plays. {hint}") } else { hint.into() }
     }
 }

@@ -17,11 +17,11 @@ use super::draw;
 use crate::{
     game::{Action, Error, Name, State},
     ide::{
-        live::{Controls, Gauge, LiveGame, Pilot},
+        live::{Controls, Ending, Gauge, LiveGame, Pilot},
         picture,
         theme::Tokens,
     },
-    sandbox::stage::{Ensemble, EventKind, Stage, TICKS_PER_SECOND, Who},
+    sandbox::stage::{Ensemble, EventKind, Outcome, Stage, TICKS_PER_SECOND, Who},
 };
 
 /// How many lines of the story are kept.
@@ -123,6 +123,13 @@ impl LiveGame for StageGame {
 
     fn check(&self, action: &Action) -> Result<(), Error> {
         self.stage().check(action)
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        self.stage().outcome(self.who).map(|outcome| match outcome {
+            Outcome::Reached => Ending::Won,
+            Outcome::Caught => Ending::Lost,
+        })
     }
 
     fn controls(&self) -> Box<dyn Controls> {

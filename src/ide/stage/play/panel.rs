@@ -10,7 +10,7 @@ use crate::{
         arena,
         command::{Desk, Play},
         live::{Alter, Live, Purpose},
-        stage::{draw::Seen, portrait},
+        stage::{SceneEdit, draw::Seen, portrait},
         theme::{GAP, ROW},
         widgets,
     },
@@ -48,6 +48,10 @@ impl StageControls {
                     if Seen(actor).is("down") { "Struck down".into() } else { arena::doing(live, game.actor()) };
                 widgets::aside(ui, doing);
             });
+            if desk.model.game().controls.moves.is_empty() {
+                let tip = "Add the four keys to this project's game file, to walk with the arrow keys or WASD";
+                desk.out.on(widgets::button(ui, Icon::Keyboard, "Add the keys").on_hover_text(tip), SceneEdit::AddKeys);
+            }
             self.speech(ui, desk, live, game);
             self.deeds(ui, desk, live, game);
         });

@@ -24,7 +24,7 @@ use crate::{
     },
     planner::Actors,
     project::{Project, files},
-    sandbox::stage::{Ensemble, Kind, Layer, Piece, Scene, mystery},
+    sandbox::stage::{Cell, Ensemble, Kind, Layer, Piece, Scene, mystery},
 };
 
 const LATEST_START: u32 = 3000;
@@ -43,6 +43,8 @@ pub struct StageSetup {
     scene: Option<PathBuf>,
     /// Left out, the first that is playable.
     actor: Option<Name>,
+    /// Left out, where the scene has that character.
+    start: Option<Cell>,
     parts: BTreeMap<Name, Part>,
     /// Everyone with a role plays it, unless `parts` says otherwise.
     in_roles: bool,
@@ -71,7 +73,7 @@ impl StageSetup {
     pub(super) fn from_moment(model: &Model, game: &StageGame, actor: Name) -> Arc<dyn Setup> {
         let before = (&**model.setup() as &dyn Any).downcast_ref::<Self>().cloned().unwrap_or_default();
         let moment = Some(Arc::new(game.ensemble.clone()));
-        Self { actor: Some(actor), moment, blinkered: game.blinkered, ..before }.finished(&model.project)
+        Self { actor: Some(actor), start: None, moment, blinkered: game.blinkered, ..before }.finished(&model.project)
     }
 
     /// How many ticks are played before the take begins.
@@ -113,7 +115,11 @@ impl StageSetup {
 
     /// The scene at its first tick.
     pub(super) fn ensemble(&self, project: &Project, purpose: Purpose) -> Result<Ensemble, Error> {
-        let scene = &self.read(project)?;
+        let mut scene = self.read(project)?;
+        if let Some((actor, start)) = self.actor(&scene).map(|actor| actor.id.clone()).zip(self.start) {
+            scene.piece_mut(&actor).into_iter().for_each(|actor| actor.at = Some(start));
+        }
+        let scene = &scene;
         let library_plays = self.actor(scene).map(|actor| &actor.id).filter(|_| purpose == Purpose::Rehearse);
         let mut layers = BTreeMap::new();
         for id in scene.of_kind(Kind::Character).map(|piece| &piece.id) {
@@ -196,7 +202,7 @@ impl StageSetup {
                 .filter(|it| it.at.is_some())
                 .map(|it| (&it.id, call_fields::label(scene, it)));
             let chosen = widgets::menu(ui, "Play as", &call_fields::label(scene, actor), width, all);
-            chosen.into_iter().for_each(|id| self.actor = Some(id.clone()));
+            chosen.into_iter().for_each(|id| (self.actor, self.start) = (Some(id.clone()), None));
         });
         if purpose == Purpose::Rehearse {
             self.part_fields(ui, model, scene, actor, true);
@@ -210,6 +216,14 @@ impl StageSetup {
             self.moment.take_if(|_| widgets::button(ui, Icon::SkipBack, "From the beginning").clicked());
             return;
         }
+        widgets::field(ui, "Starts at", |ui, width| {
+            let before = self.start.or(actor.at).unwrap_or_default();
+            let mut cell = before;
+            call_fields::pair(ui, ["x", "y"].map(|axis| format!("Starts at {axis}")), &mut cell, 0, width);
+            if cell != before {
+                self.start = Some(cell);
+            }
+        });
         widgets::field(ui, "From tick", |ui, width| {
             let field = DragValue::new(&mut self.from).range(0..=LATEST_START).update_while_editing(false);
             let tip = "The others play up to this tick first, so that a take can show a reaction";
@@ -251,12 +265,12 @@ impl Setup for StageSetup {
         });
         // The preview has read the scene already, unless it could not start.
         let shown = desk.model.preview().and_then(|preview| preview.ok()?.game_as::<StageGame>());
-        match shown.filter(|_| new.scene == self.scene) {
+        match shown.filter(|_| new.scene == self.scene && self.start.is_none()) {
             Some(game) => new.fields(ui, desk, game.stage().scene(), purpose),
             None => new.read(project).iter().for_each(|scene| new.fields(ui, desk, scene, purpose)),
         }
         let terms = |it: &Self| {
-            (it.scene.clone(), it.actor.clone(), it.parts.clone(), it.blinkered, it.from, it.moment.is_some())
+            (it.scene.clone(), it.actor.clone(), it.start, it.parts.clone(), it.blinkered, it.from, it.moment.is_some())
         };
         if terms(&new) != terms(self) {
             desk.out.send(Play::Setup(new.finished(project)));

@@ -83,6 +83,37 @@ fn any_of_its_actions_is_given_by_clicks_and_forms_and_recorded() {
 }
 
 #[test]
+fn its_stated_moves_are_given_with_the_keys_however_it_reports_them() {
+    let mut window = Window::on(|folder| {
+        let axes = ["x", "y"].map(|name| json!({"name": name, "type": "number"}));
+        let moves = [("x", [1, 0]), ("y", [0, 1])].map(|(axis, by)| json!({"action": "Push", "param": axis, "by": by}));
+        let game = json!({
+            "format": "playact-game/1", "name": "farm",
+            "actions": [{"name": "Push", "params": axes}], "controls": {"moves": moves},
+        });
+        crate::program::put(&folder.join("farm.game.json"), game.to_string());
+    });
+    listen(&mut window, "Start recording");
+    let mut farm = Farm::connect(&window, &[false]);
+    farm.play(&mut window);
+    window.click("farmer 1");
+    window.key(Key::A, true);
+    window.settle();
+    let left = json!([{"actor": 1, "name": "Push", "args": {"x": -1, "y": 0}}]);
+    assert_eq!(farm.play(&mut window), left);
+    assert_eq!(farm.play(&mut window), left, "a key that the game has ended is given again");
+    let mut unended = |window: &mut Window| {
+        let mut tick = farm.tick();
+        tick["ended"] = json!([]);
+        farm.ask(window, &tick)
+    };
+    assert_eq!(unended(&mut window)["actions"], json!([]), "one that it keeps down is not");
+    window.key(Key::A, false);
+    window.settle();
+    assert_eq!(unended(&mut window)["cancel"], json!([1]));
+}
+
+#[test]
 fn a_bad_line_is_refused_and_shown_and_each_level_is_a_trace() {
     let (mut window, mut farm) = recording(&[false]);
     let mut entry = farm.tick();
