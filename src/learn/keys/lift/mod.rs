@@ -15,7 +15,7 @@ use crate::{
         ActionType, Call, Ended, Game, Name, ParamType, Value,
         controls::{Lattice, Skill, Stance, Vector},
     },
-    learn::share,
+    learn::{correct::first_entry, share},
     trace::{ActionId, Ending, Shown, Trace},
 };
 
@@ -54,7 +54,7 @@ pub(super) fn with_skills(game: &Game, tracks: &[Track<'_>]) -> Option<Game> {
     skills::add(&mut game, tracks, &arrivals);
     let orders: Vec<Vec<Order>> = tracks.iter().zip(&arrivals).map(|(track, own)| orders(&game, track, own)).collect();
     let (mut direct, mut walked) = (0, 0);
-    for (track, orders) in tracks.iter().zip(&orders) {
+    for (track, orders) in tracks.iter().zip(&orders).filter(|(track, _)| track.trace.header.correction.is_none()) {
         walked += cells(&game, track, 0..track.last()).len().saturating_sub(1);
         let telling = orders.iter().filter(|order| order.is_telling);
         direct += telling.map(|order| steps_without_loops(cells(&game, track, order.start..order.end))).sum::<usize>();
@@ -75,7 +75,7 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
     if !(can_walk && has_moves()) {
         return None;
     }
-    let mut lifted = Lifted { trace: trace.clone(), keys: BTreeMap::new() };
+    let (mut lifted, mut kept) = (Lifted { trace: trace.clone(), keys: BTreeMap::new() }, trace.entries.len());
     let mut spare = trace.actions().map(|(_, shown)| shown.id.0.saturating_add(1)).max().unwrap_or(0)..;
     for track in Track::all(game, trace).iter().filter(|track| is_walked(game, track)) {
         for entry in &mut lifted.trace.entries {
@@ -84,6 +84,11 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
         }
         let mut used = BTreeSet::new();
         let orders = orders(game, track, &arrivals::of(game, track));
+        let done = orders.last().map_or(0, |order| order.end).max(first_entry(trace));
+        if trace.header.correction.is_some() && track.presses.last().is_some_and(|press| press.end > done) {
+            // A walk that came to nothing is no wait.
+            kept = kept.min(done + 1);
+        }
         for (place, order) in orders.iter().enumerate() {
             let keys: Vec<ActionId> = order.keys.iter().map(|key| track.presses[*key].shown.id).collect();
             let last = &track.presses[order.keys[order.keys.len() - 1]];
@@ -100,6 +105,7 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
             lifted.keys.extend((!is_own).then_some((id, keys)));
         }
     }
+    lifted.trace.entries.truncate(kept);
     Some(lifted)
 }
 
@@ -174,7 +180,7 @@ fn skill_for<'a>(game: &'a Game, reading: &Reading, then: Option<&Name>) -> Opti
 
 fn orders(game: &Game, track: &Track<'_>, arrivals: &[Arrival]) -> Vec<Order> {
     let (mut orders, mut free) = (Vec::new(), 0);
-    let taken_over = crate::learn::correct::first_entry(track.trace);
+    let taken_over = first_entry(track.trace);
     for arrival in arrivals {
         // In a correction, the way up to the take-over was the library's and not the author's.
         if arrival.at > taken_over {

@@ -9,6 +9,7 @@ use crate::{
         controls::{Obstacle, Vector},
     },
     learn::{
+        correct::first_entry,
         keys::{controls::rounded, track::Track},
         median, quantile, share, spread,
     },
@@ -17,6 +18,9 @@ use crate::{
 /// A kind was kept away from where the straight way would have passed well within the distance that was kept, in at
 /// least this share of the frames of walking.
 const IN_THE_WAY: f64 = 0.08;
+/// An author who takes over fled from something if it was within this many strides, and so many steps all led away.
+const NEAR: f64 = 4.0;
+const FLEEING: usize = 3;
 
 #[derive(Default)]
 struct Seen<'a> {
@@ -37,7 +41,7 @@ pub(super) fn of(game: &Game, tracks: &[Track<'_>], orders: &[Vec<Order>]) -> Ve
         for entry in track.active() {
             note_step(track, entry, &mut kinds);
         }
-        for order in orders {
+        for order in orders.iter().filter(|_| track.trace.header.correction.is_none()) {
             note_distances(game, track, order, &mut kinds);
         }
     }
@@ -46,7 +50,11 @@ pub(super) fn of(game: &Game, tracks: &[Track<'_>], orders: &[Vec<Order>]) -> Ve
         let passable = (game.controls.cell.is_some() && !seen.entered.is_empty()).then(|| seen.condition());
         // The distance that was kept is what was left after the other's step, which on a grid is a whole cell.
         let step = game.controls.cell.filter(|_| seen.moves).unwrap_or(0.0);
-        Obstacle { kind: kind.clone(), passable, moves: seen.moves, clearance: seen.clearance(stride, step) }
+        let usual = seen.clearance(stride, step);
+        let fled =
+            tracks.iter().filter_map(|track| fled_at(track, kind)).filter(|it| *it <= (2.0 * usual).max(NEAR * stride));
+        let clearance = fled.map(|distance| rounded(distance + stride, 2)).fold(usual, f64::max);
+        Obstacle { kind: kind.clone(), passable, moves: seen.moves, clearance }
     };
     let tells_something =
         |it: &Obstacle| it.passable.is_some() || it.clearance > 0.0 || (it.moves && game.controls.cell.is_some());
@@ -85,6 +93,25 @@ fn note_distances<'a>(game: &Game, track: &Track<'a>, order: &Order, kinds: &mut
             kinds.entry(kind).or_default().distances.push(least);
         }
     }
+}
+
+/// How near the nearest of a kind was, if the author took over from a walk toward it and went the other way.
+fn fled_at(track: &Track<'_>, kind: &Name) -> Option<f64> {
+    track.trace.header.correction.as_ref()?;
+    let offset = |entry: usize| {
+        let offsets = track
+            .others(entry)
+            .filter(|it| it.kind == *kind)
+            .filter_map(|it| Some(Vector::between(track.position(entry)?, it.position?)));
+        offsets.min_by(|a, b| a.length().total_cmp(&b.length()))
+    };
+    let nearing =
+        |entry: usize| Some((entry, track.displacement(entry).filter(|it| *it != Vector::ZERO)?.dot(offset(entry)?)));
+    let from = first_entry(track.trace);
+    let steps: Vec<(usize, f64)> = (from..track.last()).filter_map(nearing).take(FLEEING).collect();
+    let was_nearing = (0..from).rev().find_map(nearing).is_some_and(|(_, along)| along > 0.0);
+    let flees = was_nearing && steps.len() == FLEEING && steps.iter().all(|(_, along)| *along <= 0.0);
+    offset(steps.first().filter(|_| flees)?.0).map(Vector::length)
 }
 
 fn from_segment(point: Point, from: Point, to: Point) -> f64 {

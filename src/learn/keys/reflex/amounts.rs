@@ -117,7 +117,7 @@ impl<'a> Lesson<'a> {
         let rows = self.game.controls.moves.iter().flat_map(|axis| {
             self.levels(&axis.action, axis.by.into(), |frame| amount_in(axis, frame.track, frame.entry))
         });
-        self.pull(rows.collect(), (0..LEVELS).map(level).collect())
+        self.pull(rows.collect(), (0..LEVELS).map(level).collect(), Unit::Length)
     }
 
     pub fn direction(&'a self) -> Settled {
@@ -140,10 +140,11 @@ impl<'a> Lesson<'a> {
         self.pull(
             self.rows(|frame| ways.iter().position(|way| given[frame].is_some_and(|it| (it - *way).length() < 0.01))),
             ways,
+            Unit::Threshold,
         )
     }
 
-    fn pull(&'a self, rows: Vec<Row>, ways: Vec<Vector>) -> Settled {
+    fn pull(&'a self, rows: Vec<Row>, ways: Vec<Vector>, unit: Unit) -> Settled {
         let (constants, patterns) = (vec![lengths(&ways)], vec![ways]);
         let mut question =
             Question { frames: self.frames, rows, features: &self.pulls, gates: &[], patterns, constants };
@@ -159,7 +160,7 @@ impl<'a> Lesson<'a> {
             question.features = &self.pulls[..self.pulls.len() - 1];
             answer = question.answer();
         }
-        let sum = Formula::of(&question, &answer, Unit::Length).sum(|_| 1.0, |_| 0.0);
+        let sum = Formula::of(&question, &answer, unit).sum(|_| 1.0, |_| 0.0);
         let bits = if sum.is_constant() { f64::INFINITY } else { answer.bits };
         Settled { bits, keys: Vec::new(), value: Some(sum.expr()) }
     }

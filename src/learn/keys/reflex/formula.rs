@@ -24,6 +24,8 @@ pub(super) enum Unit {
     MainTerm,
     /// The first constant, which is minus half the square of each option's length. The sum is then the option to take.
     Length,
+    /// The same where each option is a key's direction or standing still.
+    Threshold,
 }
 
 pub(super) struct Formula<'a> {
@@ -58,10 +60,12 @@ impl<'a> Formula<'a> {
                 trial.give_rare_options_their_due(&answer.terms, &question);
                 main
             }
-            Unit::Length => trial.length(main, constants),
+            Unit::Length if trial.weights[0] > 0.0 => trial.weights[0],
+            Unit::Length => main,
+            Unit::Threshold => trial.threshold(main),
         };
         trial.weights.iter_mut().for_each(|weight| *weight /= divisor.max(f64::MIN_POSITIVE));
-        let biases = usize::from(unit == Unit::Length)..constants;
+        let biases = usize::from(unit != Unit::MainTerm)..constants;
         trial.round(
             biases
                 .map(|it| (it, 0))
@@ -171,25 +175,21 @@ impl Trial<'_> {
         }
     }
 
-    /// What the weights are divided by, for the sum to be a length. Where the demonstrator never stood still, any will
-    /// do that leaves the sum long enough to move the actor.
-    fn length(&mut self, main: f64, constants: usize) -> f64 {
-        if constants > 0
-            && self.weights[0] > 0.0
-            && self.columns[0].values.iter().any(|it| *it != self.columns[0].values[0])
-        {
-            return self.weights[0];
-        }
-        self.weights[..constants].fill(0.0);
-        let best = |own: &[f64]| own.iter().copied().fold(0.0, f64::max);
-        let weakest =
-            quantile(self.sums().chunks(self.table.choices.options).map(best).filter(|it| *it > 0.0).collect(), 0.03);
-        let times = (main / (2.0 * weakest)).max(1.0);
-        main / if times.is_finite() {
-            10f64.powf(times.log10().ceil()).min(rounded(1.5 * times, 1)).max(1.0)
-        } else {
-            1.0
-        }
+    /// What the weights are divided by, for the sum to be a direction that is followed where it is longer than a half. It
+    /// is followed as often as the demonstrator moved, since where the terms are unsure, standing still is the likeliest.
+    fn threshold(&mut self, main: f64) -> f64 {
+        let (choices, lengths) = (&self.table.choices, &self.columns[0].values);
+        let still = share(&choices.chosen, |chosen| lengths[*chosen] == 0.0);
+        self.weights[0] = 0.0;
+        let strengths: Vec<f64> =
+            self.sums().chunks(choices.options).map(|own| own.iter().copied().fold(0.0, f64::max)).collect();
+        let weakest = quantile(strengths.iter().copied().filter(|it| *it > 0.0).collect(), 0.03);
+        self.weights[0] = match still {
+            // Any will do that never stands still, and 1 reads best.
+            0.0 => main / rounded((0.75 * main / weakest).max(1.0), 1),
+            _ => 2.0 * quantile(strengths, still).max(weakest),
+        };
+        self.weights[0]
     }
 
     /// Each weight, by its place, to the fewest digits from so many that choose about as well.

@@ -33,8 +33,8 @@ use crate::{
     trace::Trace,
 };
 
-/// A behavior is learned from about this many frames at most, in runs of this length.
-const MOST_FRAMES: usize = 4000;
+/// A kind's rules are learned from about this many frames at most, in runs of this length.
+const MOST_FRAMES: usize = 3000;
 const RUN: usize = 250;
 /// So many frames before a run are kept, without weight, for what a late demonstrator was reacting to.
 const LEAD: usize = 16;
@@ -103,11 +103,7 @@ impl<'a> Reflexes<'a> {
         let runs: Vec<Vec<Run<'_>>> = library.behaviors.iter().map(|behavior| self.runs(behavior)).collect();
         let corrected = self.corrections(library, &runs);
         for (place, (runs, corrections)) in runs.iter().zip(&corrected).enumerate() {
-            let kinds = grouped(
-                runs.iter()
-                    .chain(corrections)
-                    .filter_map(|run| Some((&run.track.entity(run.entries.start)?.kind, run))),
-            );
+            let kinds = grouped(runs.iter().chain(corrections).filter_map(|run| Some((run.kind()?, run))));
             let mut steps = Vec::new();
             for (kind, own) in &kinds {
                 for rule in rules::learn(&game, &frames(own), workers) {
@@ -140,8 +136,11 @@ impl<'a> Reflexes<'a> {
                 runs.extend(Run { played, track, entries: start..act.end.min(track.last()), case }.in_parts());
             }
         }
-        let frames: usize = runs.iter().map(|run| run.entries.len()).sum();
-        spread(&runs, (runs.len() * MOST_FRAMES).div_ceil(frames.max(1))).cloned().collect()
+        let some = |(_, own): (_, Vec<Run<'a>>)| {
+            let frames: usize = own.iter().map(|run| run.entries.len()).sum();
+            spread(&own, (own.len() * MOST_FRAMES).div_ceil(frames.max(1))).cloned().collect::<Vec<_>>()
+        };
+        grouped(runs.into_iter().map(|run| (run.kind(), run))).into_iter().flat_map(some).collect()
     }
 
     /// For each behavior, the runs in which the author took over. Keys that have no goal of their own are for the first
@@ -195,7 +194,11 @@ impl<'a> Reflexes<'a> {
     }
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    fn kind(&self) -> Option<&'a Name> {
+        Some(&self.track.entity(self.entries.start)?.kind)
+    }
+
     fn is_correction(&self) -> bool {
         self.played.trace.header.correction.is_some()
     }

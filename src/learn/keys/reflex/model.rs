@@ -3,12 +3,16 @@
 //! A person does not choose anew in each frame. With some chance, which is estimated too, the last input is simply kept.
 //! So a key that stays down says little, a change says much, and the last key is never needed as a reason.
 
-use crate::learn::keys::linear::{Equations, Factor, dot};
+use crate::learn::{
+    keys::linear::{Equations, Factor, dot},
+    share,
+};
 
-/// The share of choices that are taken to be slips, whatever the state. It bounds what one of them can cost.
-const SLIPS: f64 = 0.02;
+/// The least and the greatest share of choices that are taken to have some other cause. It bounds what one can cost.
+const SLIPS: [f64; 2] = [0.02, 0.25];
 /// An option with less than this chance is left out of the curvature.
 const NEGLIGIBLE: f64 = 1e-4;
+const MANY_OPTIONS: usize = 12;
 const MOST_ITERATIONS: usize = 30;
 /// Fitting stops at a gain of fewer bits than this.
 const SETTLED: f64 = 0.25;
@@ -115,7 +119,8 @@ impl Choices {
         if self.is_strict {
             return own.map(|chance| [chance.max(1e-9); 2]).collect();
         }
-        let with_slips = |chance: f64| [(1.0 - SLIPS) * chance, (1.0 - SLIPS) * chance + SLIPS / self.options as f64];
+        let (slips, any) = (self.slips(own.clone()), 1.0 / self.options as f64);
+        let with_slips = |chance: f64| [(1.0 - slips) * chance, (1.0 - slips) * chance + slips * any];
         let mut all: Vec<[f64; 2]> = own.map(with_slips).collect();
         let keeping = self.keeping(&all);
         for ([meant, any], is_kept) in all.iter_mut().zip(&self.is_kept) {
@@ -126,13 +131,24 @@ impl Choices {
         all
     }
 
+    /// Among a few options, a slip cannot be told from a poor fit.
+    pub fn tells_slips(&self) -> bool {
+        self.options >= MANY_OPTIONS
+    }
+
+    /// The share of the choices that were surely made anew, and that the terms make far less likely than a blind one.
+    fn slips(&self, chances: impl Iterator<Item = f64>) -> f64 {
+        let anew = chances.zip(&self.is_kept).filter(|(_, is_kept)| is_kept.is_none() && self.tells_slips());
+        share(anew, |(chance, _)| chance * (self.options as f64) < 0.2).clamp(SLIPS[0], SLIPS[1])
+    }
+
     /// The likeliest chance of keeping the last input without choosing, by bisection.
     fn keeping(&self, anew: &[[f64; 2]]) -> f64 {
         let (mut changes, mut doubtful) = (0.0, Vec::new());
         for (moment, is_kept) in self.is_kept.iter().enumerate() {
             match (is_kept, anew[moment][1]) {
                 (Some(false), _) => changes += self.weights[moment],
-                (Some(true), chance) if chance < 1.0 - SLIPS => doubtful.push([self.weights[moment], chance]),
+                (Some(true), chance) if chance < 1.0 - SLIPS[0] => doubtful.push([self.weights[moment], chance]),
                 _ => {}
             }
         }

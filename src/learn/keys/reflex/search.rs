@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     game::controls::Vector,
-    learn::{commonest, priors::bits, score, share},
+    learn::{commonest, priors::bits, quantile, score, share},
 };
 
 /// A sum with more terms than this would not be read.
@@ -24,7 +24,10 @@ const KEYS_IN_A_DECISION: f64 = 25.0;
 /// The delays that are tried, in entries, until two in a row are no better.
 const LAGS: [usize; 10] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
 /// A term is hardly ever worth more than this many nats for a change of one standard deviation.
-const SHARPEST: f64 = 100.0;
+const SHARPEST: f64 = 400.0;
+/// Beside its own cost, a term must save this share of what is left unexplained. No sum is quite right, and with enough
+/// frames any term would mend it a little.
+const LEAST_SHARE: f64 = 0.007;
 /// A feature that is missing in more of the moments than this cannot be used there.
 const MOST_MISSING: f64 = 0.03;
 /// Where a gate is shut, at least this share of the choices are the same.
@@ -218,6 +221,7 @@ impl Table<'_> {
         let columns = self.columns(&terms);
         let start = start.unwrap_or_else(|| vec![0.0; columns.len()]);
         let Fit { weights, bits } = self.choices.fit(&columns.iter().collect::<Vec<_>>(), start);
+        let bits = bits * (1.0 + LEAST_SHARE * terms.len() as f64);
         let bits = bits
             + bits::WEIGHT * self.question.constants.len() as f64
             + terms.iter().map(|term| self.cost(*term)).sum::<f64>();
@@ -237,7 +241,15 @@ impl Table<'_> {
             Self { choices: Choices { is_strict: true, ..self.choices.clone() }, fixed: self.fixed.clone(), ..*self };
         let start = strict.fitted(terms, None);
         let Answer { terms, weights, .. } = if is_thorough { strict.grown(start, &usable) } else { start };
-        let mut best = self.pruned(self.fitted(terms, Some(weights)));
+        let mut starts = vec![self.fitted(terms.clone(), Some(weights))];
+        // A few wild numbers flatten a fit, until they no longer stand out. So the ordinary moments are also fitted alone.
+        if is_thorough && self.choices.tells_slips() {
+            let calm = self.calm(&starts[0].terms);
+            let Answer { terms, weights, .. } = calm.grown(calm.fitted(terms, None), &usable);
+            starts.push(self.fitted(terms, Some(weights)));
+        }
+        let starts = starts.into_iter().map(|start| self.pruned(start));
+        let mut best = starts.min_by(|a, b| a.bits.total_cmp(&b.bits)).unwrap_or_default();
         for _ in 0..MOST_ROUNDS {
             let next = self.pruned(self.grown(best.clone(), &usable));
             if next.bits > best.bits - 1.0 {
@@ -246,6 +258,21 @@ impl Table<'_> {
             best = next;
         }
         best
+    }
+
+    /// The table without the moments at which some of these terms' features were farthest from 0.
+    fn calm(&self, terms: &[Term]) -> Self {
+        let mut sizes = vec![0.0; self.choices.chosen.len()];
+        for term in terms {
+            let spread = self.spread(term.feature);
+            sizes
+                .iter_mut()
+                .zip(self.values(term.feature))
+                .for_each(|(size, it)| *size = (it.length() / spread).max(*size));
+        }
+        let (most, mut choices) = (quantile(sizes.clone(), 0.6), self.choices.clone());
+        choices.weights.iter_mut().zip(sizes).filter(|(_, size)| *size > most).for_each(|(weight, _)| *weight = 0.0);
+        Self { choices, fixed: self.fixed.clone(), ..*self }
     }
 
     fn grown(&self, mut answer: Answer, usable: &[(usize, Vec<Vector>, f64)]) -> Answer {
@@ -274,7 +301,8 @@ impl Table<'_> {
             let remainder = self.choices.remainder(&columns.iter().collect::<Vec<_>>(), &answer.weights);
             let worth = |place: usize| {
                 let column = self.fixed.len() + place;
-                remainder.worth(column, answer.weights[column]) / self.cost(answer.terms[place])
+                remainder.worth(column, answer.weights[column])
+                    / (self.cost(answer.terms[place]) + LEAST_SHARE * answer.bits)
             };
             let mut doubtful: Vec<(f64, usize)> = (0..answer.terms.len()).map(|place| (worth(place), place)).collect();
             doubtful.sort_by(|a, b| a.0.total_cmp(&b.0));
