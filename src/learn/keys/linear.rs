@@ -1,5 +1,15 @@
 //! The normal equations of a small weighted least-squares problem.
 
+/// Adds a multiple of the values to the sums, of which there may be fewer.
+#[inline(always)]
+pub(super) fn add_to(sums: &mut [f64], factor: f64, values: &[f64]) {
+    let values = &values[..sums.len()];
+    for place in 0..sums.len() {
+        sums[place] += factor * values[place];
+    }
+}
+
+#[inline(always)]
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let (mut sum, count) = (0.0, a.len().min(b.len()));
     for place in 0..count {
@@ -29,14 +39,16 @@ impl Equations {
     /// One observation: that the weights make `target` of `row`.
     #[inline]
     pub fn add(&mut self, row: &[f64], target: f64, weight: f64) {
+        add_to(&mut self.right, weight * target, row);
         for line in 0..self.size {
-            let own = weight * row[line];
-            self.right[line] += own * target;
-            let cells = &mut self.matrix[line * self.size..][..=line];
-            for column in 0..cells.len() {
-                cells[column] += own * row[column];
-            }
+            add_to(self.row(line), weight * row[line], row);
         }
+    }
+
+    /// A line of the matrix, as far as the diagonal.
+    #[inline]
+    pub fn row(&mut self, line: usize) -> &mut [f64] {
+        &mut self.matrix[line * self.size..][..line + 1]
     }
 
     /// Draws one unknown toward a value.

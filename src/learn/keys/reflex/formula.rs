@@ -2,7 +2,8 @@
 
 use super::{
     model::Column,
-    search::{Answer, Question, Table, Term},
+    search::{Answer, Question, Term},
+    table::Table,
 };
 use crate::{
     game::{
@@ -62,7 +63,7 @@ impl<'a> Formula<'a> {
             }
             Unit::Length if trial.weights[0] > 0.0 => trial.weights[0],
             Unit::Length => main,
-            Unit::Threshold => trial.threshold(main),
+            Unit::Threshold => trial.threshold(main, &question.constants[0]),
         };
         trial.weights.iter_mut().for_each(|weight| *weight /= divisor.max(f64::MIN_POSITIVE));
         let biases = usize::from(unit != Unit::MainTerm)..constants;
@@ -103,7 +104,7 @@ impl<'a> Formula<'a> {
         // Ties are rare, and the one at the very start is answered late.
         let verdict = |lag: usize| {
             let table = self.question.table(lag);
-            let sums = table.choices.sums(&table.columns(&self.terms).iter().collect::<Vec<_>>(), &self.weights);
+            let sums = table.choices.sums(&table.columns(&self.terms), &self.weights);
             let moments = sums.chunks(table.choices.options).zip(&table.choices.chosen);
             let ties: Vec<usize> =
                 moments.filter(|(own, _)| own[option] == own[0]).map(|(_, chosen)| *chosen).collect();
@@ -150,7 +151,7 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn sums(&self) -> Vec<f64> {
-        self.table.choices.sums(&self.columns.iter().collect::<Vec<_>>(), &self.weights)
+        self.table.choices.sums(self.columns, &self.weights)
     }
 
     /// The best option at each moment.
@@ -177,8 +178,8 @@ impl Trial<'_> {
 
     /// What the weights are divided by, for the sum to be a direction that is followed where it is longer than a half. It
     /// is followed as often as the demonstrator moved, since where the terms are unsure, standing still is the likeliest.
-    fn threshold(&mut self, main: f64) -> f64 {
-        let (choices, lengths) = (&self.table.choices, &self.columns[0].values);
+    fn threshold(&mut self, main: f64, lengths: &[f64]) -> f64 {
+        let choices = &self.table.choices;
         let still = share(&choices.chosen, |chosen| lengths[*chosen] == 0.0);
         self.weights[0] = 0.0;
         let strengths: Vec<f64> =

@@ -10,9 +10,11 @@ mod features;
 mod formula;
 mod model;
 mod options;
+mod remainder;
 mod report;
 mod rules;
 mod search;
+mod table;
 
 use std::ops::Range;
 

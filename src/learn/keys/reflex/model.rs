@@ -3,15 +3,15 @@
 //! A person does not choose anew in each frame. With some chance, which is estimated too, the last input is simply kept.
 //! So a key that stays down says little, a change says much, and the last key is never needed as a reason.
 
-use crate::learn::{
-    keys::linear::{Equations, Factor, dot},
-    share,
-};
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::remainder::Remainder;
+use crate::learn::{keys::linear::add_to, share};
 
 /// The least and the greatest share of choices that are taken to have some other cause. It bounds what one can cost.
 const SLIPS: [f64; 2] = [0.02, 0.25];
-/// An option with less than this chance is left out of the curvature.
-const NEGLIGIBLE: f64 = 1e-4;
 const MANY_OPTIONS: usize = 12;
 const MOST_ITERATIONS: usize = 30;
 /// Fitting stops at a gain of fewer bits than this.
@@ -21,6 +21,8 @@ const SETTLED: f64 = 0.25;
 #[derive(Clone)]
 pub(super) struct Choices {
     pub options: usize,
+    /// The ways in which a term can differ between the options. Each has a number for each option.
+    pub shapes: Vec<Vec<f64>>,
     pub chosen: Vec<usize>,
     pub weights: Vec<f64>,
     /// For each moment, whether the same was chosen just before. `None` if there was no choice then.
@@ -29,10 +31,12 @@ pub(super) struct Choices {
     pub is_strict: bool,
 }
 
-/// One term's value for each option at each moment, a moment at a time.
+/// One term. Its value for an option at a moment is the sum, over its parts, of a shape's number for the option times
+/// the part's number for the moment.
 #[derive(Clone)]
 pub(super) struct Column {
-    pub values: Vec<f64>,
+    /// Each with the place of its shape.
+    pub parts: SmallVec<[(usize, Arc<[f64]>); 2]>,
     /// How strongly its weight is drawn toward 0. Without that, weights grow for ever on a flawless demonstrator.
     pub restraint: f64,
 }
@@ -44,25 +48,12 @@ pub(super) struct Fit {
     pub bits: f64,
 }
 
-/// What a fit leaves unexplained, against which further terms are tried without fitting again.
-pub(super) struct Remainder<'a> {
-    choices: &'a Choices,
-    columns: usize,
-    chances: Vec<f64>,
-    /// For each moment: its weight, less as far as it is put down to a slip or to keeping the last input.
-    trust: Vec<f64>,
-    /// For each moment, option and column: the value less its mean over the options.
-    centred: Vec<f64>,
-    equations: Equations,
-    factor: Option<Factor>,
-}
-
 impl Choices {
     /// By Newton's method, from these weights.
-    pub fn fit(&self, columns: &[&Column], mut weights: Vec<f64>) -> Fit {
+    pub fn fit(&self, columns: &[Column], mut weights: Vec<f64>) -> Fit {
         let mut bits = self.bits(columns, &weights);
         for _ in 0..MOST_ITERATIONS {
-            let Some(step) = self.remainder(columns, &weights).equations.solve() else { break };
+            let Some(step) = Remainder::step(self, columns, &weights) else { break };
             let tried = [1.0, 0.4, 0.1, 0.02].into_iter().map(|length| {
                 let moved: Vec<f64> = weights.iter().zip(&step).map(|(weight, by)| weight + length * by).collect();
                 (self.bits(columns, &moved), moved)
@@ -78,18 +69,24 @@ impl Choices {
     }
 
     /// The weighted sum for each option at each moment.
-    pub fn sums(&self, columns: &[&Column], weights: &[f64]) -> Vec<f64> {
+    pub fn sums(&self, columns: &[Column], weights: &[f64]) -> Vec<f64> {
         let mut sums = vec![0.0; self.chosen.len() * self.options];
-        for (column, weight) in columns.iter().zip(weights) {
-            let values = &column.values[..sums.len()];
-            for place in 0..values.len() {
-                sums[place] += weight * values[place];
+        for (place, shape) in self.shapes.iter().enumerate() {
+            let mut amounts = Vec::new();
+            for (column, weight) in columns.iter().zip(weights) {
+                for (_, values) in column.parts.iter().filter(|(own, _)| *own == place) {
+                    amounts.resize(values.len(), 0.0);
+                    add_to(&mut amounts, *weight, values);
+                }
+            }
+            for (own, amount) in sums.chunks_mut(self.options).zip(amounts) {
+                add_to(own, amount, shape);
             }
         }
         sums
     }
 
-    fn bits(&self, columns: &[&Column], weights: &[f64]) -> f64 {
+    fn bits(&self, columns: &[Column], weights: &[f64]) -> f64 {
         let restraint: f64 = columns.iter().zip(weights).map(|(column, it)| 0.5 * column.restraint * it * it).sum();
         let likelihoods = self.likelihoods(&self.chances(columns, weights));
         let nats: f64 = likelihoods.iter().zip(&self.weights).map(|([_, all], weight)| -weight * all.ln()).sum();
@@ -97,7 +94,7 @@ impl Choices {
     }
 
     /// Of each option at each moment.
-    fn chances(&self, columns: &[&Column], weights: &[f64]) -> Vec<f64> {
+    pub fn chances(&self, columns: &[Column], weights: &[f64]) -> Vec<f64> {
         let mut chances = self.sums(columns, weights);
         for own in chances.chunks_mut(self.options) {
             let (most, mut total) = (own.iter().copied().fold(f64::NEG_INFINITY, f64::max), 0.0);
@@ -114,7 +111,7 @@ impl Choices {
     }
 
     /// For each moment: the chance that what was chosen was chosen anew and meant, and its chance in all.
-    fn likelihoods(&self, chances: &[f64]) -> Vec<[f64; 2]> {
+    pub fn likelihoods(&self, chances: &[f64]) -> Vec<[f64; 2]> {
         let own = self.chosen.iter().enumerate().map(|(moment, chosen)| chances[moment * self.options + chosen]);
         if self.is_strict {
             return own.map(|chance| [chance.max(1e-9); 2]).collect();
@@ -153,7 +150,7 @@ impl Choices {
             }
         }
         let (mut low, mut high) = (0.0, 1.0);
-        for _ in 0..12 {
+        for _ in 0..10 {
             let middle = (low + high) / 2.0;
             let mut slope = -changes / (1.0 - middle);
             for [weight, chance] in &doubtful {
@@ -162,74 +159,5 @@ impl Choices {
             *(if slope > 0.0 { &mut low } else { &mut high }) = middle;
         }
         low
-    }
-
-    pub fn remainder(&self, columns: &[&Column], weights: &[f64]) -> Remainder<'_> {
-        let (count, chances) = (columns.len(), self.chances(columns, weights));
-        let likelihoods = self.likelihoods(&chances).into_iter().zip(&self.weights);
-        let trust: Vec<f64> = likelihoods.map(|([meant, any], weight)| weight * meant / any).collect();
-        let (mut centred, mut equations) = (vec![0.0; chances.len() * count], Equations::new(count));
-        let mut live = Vec::new();
-        for (moment, chosen) in self.chosen.iter().enumerate() {
-            let (first, own) = (moment * self.options, &chances[moment * self.options..][..self.options]);
-            if own[*chosen] > 1.0 - NEGLIGIBLE || trust[moment] < NEGLIGIBLE {
-                continue;
-            }
-            live.clear();
-            live.extend((0..self.options).filter(|option| own[*option] * trust[moment] > NEGLIGIBLE));
-            for (place, column) in columns.iter().enumerate() {
-                let (values, mut mean) = (&column.values[first..][..self.options], 0.0);
-                for option in 0..self.options {
-                    mean += own[option] * values[option];
-                }
-                for &option in &live {
-                    centred[(first + option) * count + place] = values[option] - mean;
-                }
-                equations.right[place] += trust[moment] * (values[*chosen] - mean);
-            }
-            for &option in &live {
-                equations.add(&centred[(first + option) * count..][..count], 0.0, own[option] * trust[moment]);
-            }
-        }
-        for (place, column) in columns.iter().enumerate() {
-            equations.restrain(place, column.restraint, -weights[place]);
-        }
-        Remainder { choices: self, columns: count, chances, trust, centred, factor: equations.factor(), equations }
-    }
-}
-
-impl Remainder<'_> {
-    /// About how many bits it would cost to do without a column, which has this weight.
-    pub fn worth(&self, place: usize, weight: f64) -> f64 {
-        let unit = (0..self.columns).map(|other| f64::from(other == place)).collect();
-        let solved = self.factor.as_ref().map(|factor| factor.forward(unit));
-        solved.map_or(0.0, |it| weight * weight / dot(&it, &it) / (2.0 * std::f64::consts::LN_2))
-    }
-    /// About how many bits a further term would save, by one step of Newton's method.
-    pub fn promise(&self, column: &Column) -> f64 {
-        let (options, count) = (self.choices.options, self.columns);
-        let (mut slope, mut curvature, mut overlap) = (0.0, column.restraint, vec![0.0; count]);
-        for (moment, trust) in self.trust.iter().enumerate() {
-            let (chances, values) = (&self.chances[moment * options..][..options], &column.values[moment * options..]);
-            if chances[self.choices.chosen[moment]] > 1.0 - NEGLIGIBLE || *trust < NEGLIGIBLE {
-                continue;
-            }
-            let mean = dot(chances, values);
-            slope += trust * (values[self.choices.chosen[moment]] - mean);
-            for option in 0..options {
-                let weight = trust * chances[option];
-                if weight > NEGLIGIBLE {
-                    let (own, others) =
-                        (values[option] - mean, &self.centred[(moment * options + option) * count..][..count]);
-                    curvature += weight * own * own;
-                    for place in 0..count {
-                        overlap[place] += weight * own * others[place];
-                    }
-                }
-            }
-        }
-        let Some(shared) = self.factor.as_ref().map(|factor| factor.forward(overlap)) else { return 0.0 };
-        let own = (curvature - dot(&shared, &shared)).max(1e-3 * curvature);
-        slope * slope / own / (2.0 * std::f64::consts::LN_2)
     }
 }
