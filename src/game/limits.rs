@@ -43,6 +43,7 @@ limits! {
     MICRORTS_PARTS: "the microRTS state", 1_000_000, "elements and attributes";
 
     COMBINATIONS: "the controls", 256, "moves";
+    SETTINGS: "the controls", 2_000, "settings";
     ENTITIES: "the state", 100_000, "entities";
     ATTRIBUTES: "the object", 10_000, "named values";
     /// Each value within an object repeats that object's name.

@@ -98,7 +98,9 @@ impl Apply {
 
 /// Learning may have added a goal for the top behavior.
 fn is_for(library: &Library, game: &Game) -> bool {
-    library.game == Library::with_top(game).0.with_controls_of(&library.game)
+    let mut learned = Library { game: library.game.clone(), edits: library.edits.clone(), ..Library::default() };
+    while learned.revert(0).is_some() {}
+    learned.game == Library::with_top(game).0.with_controls_of(&learned.game)
 }
 
 impl Edits {

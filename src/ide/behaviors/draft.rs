@@ -114,7 +114,8 @@ impl Model {
         draft.refusal().map_or(Ok(()), |refusal| Err(Error::new(refusal)))?;
         let (text, mut base) = (draft.sheet.text.clone(), draft.base.clone());
         self.edit_library("edit the script".into(), |library| {
-            if library.behaviors == base.behaviors {
+            if library.behaviors == base.behaviors && script::check_learning(&script::file_text(&base), library).is_ok()
+            {
                 return library.apply_script(&text);
             }
             // It was learned again meanwhile. What that changed is not to be taken for the author's doing.

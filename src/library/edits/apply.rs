@@ -37,6 +37,7 @@ impl Library {
                     written.extend(problem.is_none().then_some((&**behavior, below)));
                     problem.map(|problem| problem.to_string())
                 }
+                Change::Control { .. } => self.control_fault(&edit.change),
                 Change::CaseOff { case, .. } => self.case(*case).is_none().then(|| "no trace has that case now".into()),
                 _ => {
                     let is_gone = edit.behavior.is_some_and(|id| self.behaviors.iter().all(|it| it.id != id));

@@ -43,6 +43,7 @@ impl Library {
                 *learned = std::mem::replace(&mut self.nearest, *wanted);
             }
         }
+        self.inherit_controls();
         self.edits.lost.retain(|lost| !lost.steps.is_empty() || !own.contains(&lost.id));
         self.edits.forget_unedited();
         self.outcomes =

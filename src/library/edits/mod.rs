@@ -5,6 +5,7 @@
 //! `recognise` has found what was renamed in between, and `regroup` what has split or merged.
 
 mod apply;
+mod controls;
 mod diff;
 mod inherit;
 mod recognise;
@@ -19,7 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use apply::Revision;
 pub use rename::Renames;
 
-use super::{Behavior, Flag, Id, Library, Performer, Step, Task};
+use super::{Behavior, Flag, Id, Library, Performer, Setting, Step, Task};
 use crate::game::{Error, Expr, Metric, Name};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +55,11 @@ pub enum Change {
     Nearest {
         learned: Metric,
         wanted: Metric,
+    },
+    /// A part of the controls. `None` is its absence.
+    Control {
+        learned: Option<Box<Setting>>,
+        wanted: Option<Box<Setting>>,
     },
     /// The learned behaviors stand in this order.
     Arrange(Vec<Id>),
@@ -140,6 +146,7 @@ impl Edit {
                 (Change::Description { place: a, .. }, Change::Description { place: b, .. })
                 | (Change::Alias { place: a, .. }, Change::Alias { place: b, .. }) => a == b,
                 (Change::Pause(_) | Change::PauseRange { .. }, Change::Pause(_) | Change::PauseRange { .. }) => true,
+                (a @ Change::Control { .. }, b) => a.control().is_some() && a.control() == b.control(),
                 (Change::Flag(a, _), Change::Flag(b, _)) => a == b,
                 (Change::CaseOff { case: a, .. }, Change::CaseOff { case: b, .. }) => a == b,
                 (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
@@ -164,6 +171,7 @@ impl Library {
         if let Change::Nearest { learned, .. } = edit.change {
             self.nearest = learned;
         }
+        self.revert_control(&edit.change);
         self.edits.forget_unedited();
         Some(edit)
     }

@@ -101,6 +101,10 @@ impl Library {
             if let Some(goal) = edit.behavior.and_then(|id| goals.get(&id)) {
                 renames.change(goal, &mut edit.change);
             }
+            if let Change::Control { learned, wanted } = &mut edit.change {
+                let actions = learned.iter_mut().chain(wanted).flat_map(|setting| setting.actions_mut());
+                actions.for_each(|action| rename(&renames.actions, action));
+            }
         }
         for outcome in &mut self.outcomes {
             let params = goals.get(&outcome.behavior).and_then(|goal| renames.params.get(goal));

@@ -53,6 +53,10 @@ impl Library {
         match &edit.change {
             Change::Nearest { wanted: Metric::Straight, .. } => "measure nearest in a straight line".into(),
             Change::Nearest { .. } => "measure nearest along the axes".into(),
+            Change::Control { wanted: Some(wanted), .. } => format!("set {}", script::setting(wanted)),
+            Change::Control { learned, .. } => {
+                format!("drop {}", learned.as_deref().map_or_else(|| "a control".into(), script::setting))
+            }
             Change::Arrange(_) => "reorder the behaviors".into(),
             Change::CaseOff { shown, .. } => format!("switch off the case {shown}"),
             Change::Remove => match self.edited_goal(edit).filter(|_| edit.step.is_none()) {

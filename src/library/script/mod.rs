@@ -2,17 +2,21 @@
 //!
 //! Steps that run once stand in the order in which they run. Standing rules stand most urgent first.
 
+mod controls;
 mod pairing;
 mod read;
+mod read_controls;
 mod read_step;
 mod split;
 mod statement;
+mod wrap;
 
+pub use controls::setting;
 pub use read::{Problem, Script, Written, game_of, read};
 pub use statement::{call, heading, percent, performer, statement};
 
 use self::statement::{full_heading, ordered_statements};
-use super::{Behavior, Evidence, Id, Library, Step};
+use super::{Behavior, Evidence, Id, Library, Setting, Step};
 use crate::game::{
     Error, Metric,
     expr::{Word, is_unprintable},
@@ -83,10 +87,12 @@ pub fn check_learning(text: &str, library: &Library) -> Result<(), Error> {
     Err(Error::new(cause).at("line 1"))
 }
 
-/// A hash of the learned steps, without the edits. `None` for a library without demonstrations.
+/// A hash of the learned steps and controls, without the edits. `None` for a library without demonstrations.
 fn learning(library: &Library) -> Option<Id> {
     let code = |it| [vec![full_heading(&library.game, it)], ordered_statements(&library.game, it)].concat().join("\n");
-    (!library.cases.is_empty()).then(|| Id::of(library.behaviors.iter().map(code).collect::<Vec<_>>().join("\n")))
+    let parts =
+        || library.behaviors.iter().map(code).chain(library.learned_controls().into_iter().map(|it| setting(&it)));
+    (!library.cases.is_empty()).then(|| Id::of(parts().collect::<Vec<_>>().join("\n")))
 }
 
 pub fn lines(library: &Library) -> Vec<Line> {
@@ -104,6 +110,7 @@ fn lines_within(library: &Library, columns: usize) -> Vec<Line> {
     let metric = if library.nearest == Metric::Straight { ", nearest in a straight line" } else { "" };
     let mut lines =
         wrapped(columns, "", &format!("script {VERSION} for {}{metric}", Word(&library.game.name)), String::new());
+    lines.extend(control_lines(library, columns));
     if behaviors.is_empty() {
         lines.extend(notes("", NO_BEHAVIORS));
     }
@@ -118,6 +125,20 @@ fn lines_within(library: &Library, columns: usize) -> Vec<Line> {
     lines
 }
 
+fn control_lines(library: &Library, columns: usize) -> Vec<Line> {
+    let edited: Vec<_> = library.edits.changes.iter().filter_map(|edit| edit.change.control()).collect();
+    let mut lines = Vec::new();
+    for (code, own) in controls::statements(&Setting::all(&library.game)) {
+        let mark = if own.iter().any(|setting| edited.contains(&setting.subject())) { "edited" } else { "" };
+        lines.extend(wrapped(columns, "", &code, mark.into()));
+    }
+    // A script that says nothing of the controls leaves them alone.
+    if lines.is_empty() && !edited.is_empty() {
+        lines = wrapped(columns, "", "keys: none", "edited".into());
+    }
+    lines
+}
+
 fn behavior_lines(library: &Library, behavior: &Behavior, columns: usize) -> Vec<Line> {
     let mut lines = notes("", &behavior.note);
     lines.extend(wrapped(columns, "", &full_heading(&library.game, behavior), record(library, behavior)));
@@ -126,8 +147,9 @@ fn behavior_lines(library: &Library, behavior: &Behavior, columns: usize) -> Vec
         let remarks = [library.edits.mark(behavior.id, Some(step.id)).to_string(), evidence(step)];
         own.extend(wrapped(columns, "  ", &code, joined(remarks)));
         for question in behavior.questions.iter().filter(|question| question.step == step.id) {
-            let parts = broken(&question.advice.replace(is_unprintable, " "), columns - 6, columns - 6);
-            own.extend(parts.into_iter().map(|comment| Line { code: "    ".into(), comment, ..Line::default() }));
+            let advice = question.advice.replace(is_unprintable, " ");
+            let parts = wrap::prose(&advice, columns - 6).into_iter().map(String::from);
+            own.extend(parts.map(|comment| Line { code: "    ".into(), comment, ..Line::default() }));
         }
         lines.extend(own.into_iter().map(|line| Line { step: Some(step.id), ..line }));
     }
@@ -202,41 +224,18 @@ fn width(text: &str) -> usize {
 
 fn wrapped(columns: usize, indent: &str, code: &str, comment: String) -> Vec<Line> {
     let deeper = format!("{indent}    ");
-    let parts = broken(code, columns - indent.len(), columns - deeper.len());
+    // Rather shorter than on a line of its own.
+    let short = comment.replace(", 0 against", "");
+    let beside = if short.is_empty() { 0 } else { width(&short) + 4 };
+    let parts = wrap::code(code, [columns - indent.len(), columns - deeper.len()], beside);
     let indents = [indent].into_iter().chain(std::iter::repeat(deeper.as_str()));
     let mut lines: Vec<Line> =
         indents.zip(parts).map(|(indent, part)| Line { code: format!("{indent}{part}"), ..Line::default() }).collect();
     let fits = |line: &Line, comment: &str| comment.is_empty() || width(&line.code) + width(comment) + 4 <= columns;
-    // Rather shorter than on a line of its own.
-    let short = comment.replace(", 0 against", "");
     let comment = if lines.iter().any(|line| fits(line, &comment)) { comment } else { short };
     match lines.iter_mut().rev().find(|line| fits(line, &comment)) {
         Some(line) => line.comment = comment,
         None => lines.push(Line { code: deeper, comment, ..Line::default() }),
     }
     lines
-}
-
-/// Breaks text at spaces outside quotes: after a guard if that is in reach, and else as late as it can.
-fn broken(text: &str, first_width: usize, later_width: usize) -> Vec<String> {
-    let (mut parts, mut rest, mut room) = (Vec::new(), text, first_width);
-    while width(rest) > room {
-        let (mut quote, mut escaped, mut spaces) = (None, false, Vec::new());
-        for (column, (offset, letter)) in rest.char_indices().enumerate() {
-            match (quote, letter) {
-                _ if escaped => escaped = false,
-                (Some(_), '\\') => escaped = true,
-                (Some(open), _) if open == letter => quote = None,
-                (None, '"' | '`') => quote = Some(letter),
-                (None, ' ') if column <= room || spaces.is_empty() => spaces.push(offset),
-                _ => {}
-            }
-        }
-        let after_guard = spaces.iter().rev().find(|offset| rest[..**offset].ends_with(':'));
-        let Some(&offset) = after_guard.or(spaces.last()) else { break };
-        parts.push(rest[..offset].to_string());
-        (rest, room) = (&rest[offset + 1..], later_width);
-    }
-    parts.push(rest.into());
-    parts
 }

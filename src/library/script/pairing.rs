@@ -23,7 +23,10 @@ impl Library {
             return Err(script.problems.iter().map(Problem::to_error).collect());
         }
         script.pair_with(self);
-        self.revise(&script.behaviors.into_iter().map(|it| it.behavior).collect::<Vec<_>>())?;
+        let before = (self.game.clone(), self.edits.clone());
+        script.controls.iter().try_for_each(|wanted| self.revise_controls(wanted)).map_err(|error| vec![error])?;
+        let wanted: Vec<Behavior> = script.behaviors.into_iter().map(|it| it.behavior).collect();
+        self.revise(&wanted).inspect_err(|_| (self.game, self.edits) = before)?;
         script.nearest.into_iter().for_each(|nearest| self.measure_nearest(nearest));
         Ok(())
     }

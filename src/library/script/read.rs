@@ -1,9 +1,9 @@
 //! Reads a script back. A fault costs only its own statement, so that one reading names them all.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use super::{
-    VERSION,
+    VERSION, read_controls,
     read_step::{self, Numbered},
     split::{Block, Statement, split},
     statement::heading,
@@ -14,7 +14,7 @@ use crate::{
         expr::{Parsed, Parser},
         limits,
     },
-    library::{Behavior, Id},
+    library::{Behavior, Id, Setting},
 };
 
 /// A text with more faults than this is no script, and finding the place of each takes a pass over it.
@@ -25,6 +25,8 @@ const MOST_PROBLEMS: usize = 200;
 pub struct Script {
     /// What `nearest` measures, if the first line is there to say.
     pub nearest: Option<Metric>,
+    /// `None` if it has no line about them.
+    pub controls: Option<Vec<Setting>>,
     pub behaviors: Vec<Written>,
     /// In the order of the text.
     pub problems: Vec<Problem>,
@@ -60,7 +62,9 @@ pub fn read(text: &str, game: &Game) -> Script {
         return Script { problems: vec![problem], ..Script::default() };
     }
     let (code, blocks) = split(text);
-    let mut reader = Reader { text, code: &code, game, version: VERSION, script: Script::default() };
+    let mut reader =
+        Reader { text, code: &code, game: Cow::Borrowed(game), version: VERSION, script: Script::default() };
+    let mut game = Cow::Borrowed(game);
     for (place, block) in blocks.iter().enumerate() {
         match &block.heading {
             Some(heading) if place > limits::BEHAVIORS.most => {
@@ -70,8 +74,11 @@ pub fn read(text: &str, game: &Game) -> Script {
             Some(heading) if block.body.len() > limits::STEPS.most => {
                 reader.report(heading.span.start, limits::STEPS.cause());
             }
-            Some(heading) => reader.behavior(heading, &block.body),
-            None => reader.preamble(block),
+            Some(heading) => reader.behavior(&game, heading, &block.body),
+            None => {
+                reader.preamble(block);
+                game = reader.game.clone();
+            }
         }
     }
     reader.script.problems.sort_by_key(|problem| problem.span.start);
@@ -90,7 +97,8 @@ struct Reader<'a> {
     text: &'a str,
     /// The text without its comments.
     code: &'a str,
-    game: &'a Game,
+    /// With the script's own skills, once those are read.
+    game: Cow<'a, Game>,
     /// What the first line says, or without one, the newest.
     version: u32,
     script: Script,
@@ -130,22 +138,70 @@ impl Reader<'_> {
     }
 
     fn preamble(&mut self, block: &Block) {
-        let game = self.game;
+        let (game, mut settings) = (self.game.clone(), None::<Vec<_>>);
         for (place, statement) in block.body.iter().enumerate() {
+            let label = self.code[statement.span.clone()]
+                .split(|it: char| it.is_whitespace() || it == ':')
+                .next()
+                .unwrap_or_default();
+            if read_controls::LABELS.contains(&label) {
+                let own = self.statement(statement, |parser| read_controls::line(parser, &game)).into_iter().flatten();
+                settings.get_or_insert_default().extend(own.map(|(at, it)| (statement.span.start + at, it)));
+                continue;
+            }
             let first = self.statement(statement, |parser| {
                 if place > 0 || !parser.eat("script") {
-                    return Err(parser.expected("a behavior, as in: behavior Goal(parameters)"));
+                    return Err(parser.expected(&format!(
+                        "a behavior, as in: behavior Goal(parameters); or a line of the controls: {}",
+                        read_controls::LABELS.join(", ")
+                    )));
                 }
-                first_line(parser, game)
+                first_line(parser, &game)
             });
             if let Some((version, nearest)) = first {
                 (self.version, self.script.nearest) = (version, Some(nearest));
             }
         }
+        self.script.controls = settings.map(|settings| self.controls(settings));
     }
 
-    fn behavior(&mut self, heading: &Statement, body: &[Statement]) {
-        let (game, version, number) = (self.game, self.version, self.script.behaviors.len());
+    /// Gathers each action's moves, and gives the game the settings that fit it.
+    fn controls(&mut self, written: Vec<(usize, Setting)>) -> Vec<Setting> {
+        let mut settings: Vec<(usize, Setting)> = Vec::new();
+        for (offset, setting) in written {
+            let subject = setting.subject();
+            match (settings.iter_mut().find(|(_, known)| known.subject() == subject), setting) {
+                (Some((_, Setting::Moves { moves, .. })), Setting::Moves { moves: more, .. }) => moves.extend(more),
+                (Some(_), _) => self.report(offset, "the controls say this twice".into()),
+                (None, setting) => settings.push((offset, setting)),
+            }
+            if settings.len() > limits::SETTINGS.most {
+                self.report(offset, limits::SETTINGS.cause());
+                return Vec::new();
+            }
+        }
+        // A skill may be on a channel.
+        settings.sort_by_key(|(_, setting)| !matches!(setting, Setting::Skill(_)));
+        for (offset, setting) in &settings {
+            let subject = setting.subject();
+            if subject.read(&self.game).as_ref() != Some(setting) {
+                match subject.checked(&self.game, Some(setting)) {
+                    Ok(game) => self.game = Cow::Owned(game),
+                    Err(error) => self.report(*offset, error.cause().to_string()),
+                }
+            }
+        }
+        // A skill whose line could not be read is not taken for one that was removed.
+        if self.script.problems.is_empty() {
+            let is_written =
+                |name: &Name| settings.iter().any(|it| matches!(&it.1, Setting::Skill(it) if it.name == *name));
+            self.game.to_mut().actions.retain(|action| action.skill.is_none() || is_written(&action.name));
+        }
+        settings.into_iter().map(|(_, setting)| setting).collect()
+    }
+
+    fn behavior(&mut self, game: &Game, heading: &Statement, body: &[Statement]) {
+        let (version, number) = (self.version, self.script.behaviors.len());
         let behavior = self.statement(heading, |parser| read_heading(parser, game));
         let (mut steps, mut unread) = (Vec::new(), String::new());
         for (place, statement) in body.iter().enumerate() {

@@ -83,6 +83,8 @@ pub const USABLE: &[Input] = inputs! {
     PARAMETERS, 100, CHECK_GAME, |count| {
         game(json!({"actions": [{"name": "A", "params": list(count, |it| json!({"name": it, "type": "text"}))}]}))
     };
+    COMBINATIONS, 256, APPLY, |count| format!("script 2 for g\nmoves: {}", vec!["A [1, 0]"; count].join(", "));
+    SETTINGS, 2000, APPLY, |count| format!("script 2 for g\nobstacles: {}", &each(count, |it| format!(", kind{it}"))[2..]);
     STEPS, 1000, SHOW, |count| library(1, count);
 
     TABLE_COLUMNS, 16_384, IMPORT, |cells| format!("Time,Actor,Action\n1,ann,Go(){}\n", ",".repeat(cells - 3));

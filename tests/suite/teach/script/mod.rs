@@ -2,6 +2,7 @@
 
 mod alternatives;
 mod commands;
+mod controls;
 mod edits;
 mod identity;
 mod reading;
