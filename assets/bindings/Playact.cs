@@ -196,6 +196,13 @@ namespace Playact
             return this;
         }
 
+        /// <summary>The same for just one of the actions of an actor who does several things at once.</summary>
+        public Tick WithEndedAction(string actor, string action, bool ok = true)
+        {
+            ended.Add(new Fields { { "actor", actor }, { "ok", ok }, { "only", Json.Needed(action, nameof(action)) } });
+            return this;
+        }
+
         public Tick WithEvent(GameEvent happened) { events.Add(happened); return this; }
 
         /// <summary>
@@ -214,7 +221,7 @@ namespace Playact
         };
     }
 
-    /// <summary>Something that an actor does. It replaces whatever that actor was doing.</summary>
+    /// <summary>Something that an actor does. It replaces what that actor was doing on its channel.</summary>
     public sealed class GameAction : IJson
     {
         public string Actor { get; }
@@ -283,6 +290,8 @@ namespace Playact
         public IReadOnlyList<GameAction> Actions { get; }
         /// <summary>The actors whose actions are no longer wanted, and who are given no new one.</summary>
         public IReadOnlyList<string> Cancel { get; }
+        /// <summary>The actions that are to stop, of actors who go on with others on other channels.</summary>
+        public IReadOnlyList<Release> Release { get; }
         /// <summary>Running while any agent is, then Failed if any failed, and otherwise Succeeded.</summary>
         public Status Status { get; }
         /// <summary>Why the first failed agent did, when the status is Failed.</summary>
@@ -296,10 +305,25 @@ namespace Playact
         {
             Actions = json["actions"].Each(action => new GameAction(action));
             Cancel = json["cancel"].Texts();
+            Release = json["release"].Each(released => new Release(released));
             Status = json["status"].AsEnum<Status>();
             Failure = json["failure"].AsText();
             Happenings = json["happenings"].Each(happening => new Happening(happening));
             Fallback = json["fallback"].Each(forced => new Fallback(forced));
+        }
+    }
+
+    /// <summary>One of the things that an actor does at once, which is to stop.</summary>
+    public sealed class Release
+    {
+        public string Actor { get; }
+        /// <summary>The action's name.</summary>
+        public string Name { get; }
+
+        internal Release(Value json)
+        {
+            Actor = json["actor"].AsText();
+            Name = json["name"].AsText();
         }
     }
 

@@ -99,18 +99,23 @@ class Event:
 
 @dataclass
 class Tick:
-    """What a game reports at one moment. `ended` says, by actor, whether an action that is now over worked."""
+    """What a game reports at one moment. `ended` says, by actor, whether an action that is now over worked.
+
+    `ended_actions` says the same by actor and action, for an actor whose actions on other channels go on.
+    """
 
     time: float
     state: State
     ended: Mapping[Id, bool] = field(default_factory=dict)
     events: Sequence[Event] = ()
+    ended_actions: Mapping[tuple[Id, str], bool] = field(default_factory=dict)
 
     def to_json(self) -> Json:
+        single = [{"actor": actor, "ok": ok, "only": name} for (actor, name), ok in self.ended_actions.items()]
         return {
             "time": self.time,
             "state": self.state.to_json(),
-            "ended": [{"actor": actor, "ok": ok} for actor, ok in self.ended.items()],
+            "ended": [{"actor": actor, "ok": ok} for actor, ok in self.ended.items()] + single,
             "events": [event.to_json() for event in self.events],
         }
 
@@ -176,8 +181,16 @@ class Fallback:
 
 
 @dataclass(frozen=True)
+class Release:
+    """An action that is to stop, while its actor goes on with others on other channels."""
+
+    actor: Id
+    name: str
+
+
+@dataclass(frozen=True)
 class Decision:
-    """What the game is to do after a tick: start `actions`, and stop the actors in `cancel`."""
+    """What the game is to do after a tick: start `actions`, stop the actors in `cancel` and what is in `release`."""
 
     actions: list[Action]
     cancel: list[Id]
@@ -185,6 +198,7 @@ class Decision:
     failure: str | None
     happenings: list[Happening]
     fallback: list[Fallback] = field(default_factory=list)
+    release: list[Release] = field(default_factory=list)
 
     @staticmethod
     def from_json(answer: Json) -> Decision:
@@ -195,7 +209,8 @@ class Decision:
         ]
         fallback = [Fallback(it.get("actor"), it["goal"], it["step"]) for it in answer.get("fallback", [])]
         cancel = answer.get("cancel", [])
-        return Decision(actions, cancel, answer["status"], answer.get("failure"), happenings, fallback)
+        release = [Release(it["actor"], it["name"]) for it in answer.get("release", [])]
+        return Decision(actions, cancel, answer["status"], answer.get("failure"), happenings, fallback, release)
 
 
 @dataclass(frozen=True)

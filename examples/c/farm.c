@@ -189,6 +189,27 @@ static void carry_out(Field *field, const PlayactAnswer *decision) {
     tend(field, plant);
 }
 
+// The farmer walks and waves at once, on two channels.
+static void play_keys(void) {
+    char *json = read_file("examples/farm", "yard.library.json");
+    PlayactLibrary *library = playact_library_read(json);
+    PlayactSession *runtime = playact_runtime_new(library, 0);
+    const char *crow_comes = "{\"time\": 0, \"state\": {\"entities\": [{\"id\": \"crow\", \"kind\": \"crow\"}, "
+                             "{\"id\": \"ann\", \"kind\": \"farmer\", \"x\": 0, \"y\": 0}]}}";
+    const char *wave_ends = "{\"time\": 1, \"state\": {\"changes\": true}, "
+                            "\"ended\": [{\"actor\": \"ann\", \"only\": \"Wave\"}]}";
+    const char *crow_goes = "{\"time\": 2, \"state\": {\"changes\": true, \"gone\": [\"crow\"]}}";
+    EXPECT(says(ask(runtime, "{\"start\": {\"goal\": \"Guard()\", \"actors\": [\"ann\"]}}"), "/status", "running"));
+    PlayactAnswer *both = ask(runtime, crow_comes);
+    EXPECT(playact_answer_count(both, "/actions") == 2);
+    playact_answer_free(both);
+    EXPECT(says(ask(runtime, wave_ends), "/actions/0/name", "Wave"));
+    EXPECT(says(ask(runtime, crow_goes), "/release/0/name", "Wave"));
+    playact_session_free(runtime);
+    playact_library_free(library);
+    free(json);
+}
+
 // Before each action, the game is saved and loaded into a new runtime.
 static void play(const PlayactLibrary *library) {
     Field field = new_field(4, 8);
@@ -297,6 +318,7 @@ int main(int count, char **arguments) {
     make_mistakes(library);
     playact_library_free(library);
     play_cast(folder);
+    play_keys();
     play_story();
     play_drama();
     puts("All is as expected.");

@@ -105,6 +105,7 @@ static class Farm
             MakeMistakes(library);
         }
         PlayCast(File.ReadAllText(Path.Combine(folder, "farm.cast.json")));
+        PlayKeys();
         PlayStory();
         PlayDrama();
         Console.WriteLine("All is as expected.");
@@ -166,6 +167,22 @@ static class Farm
         Throws<ArgumentNullException>(() => runtime.Stop(null));
         runtime.Dispose();
         Throws<ObjectDisposedException>(() => runtime.Save());
+    }
+
+    /// <summary>The farmer walks and waves at once, on two channels.</summary>
+    static void PlayKeys()
+    {
+        using (var library = Library.FromJson(File.ReadAllText("examples/farm/yard.library.json")))
+        using (var runtime = new Runtime(library))
+        {
+            Entity farmer = new Entity("ann", "farmer").At(0, 0), crow = new Entity("crow", "crow").At(5, 5);
+            runtime.Start("yard", "Guard()", "ann");
+            Expect(runtime.Tick(new Tick(0, new State(farmer, crow))).Actions.Count == 2, "two keys");
+            var again = runtime.Tick(new Tick(1, new State(farmer, crow)).WithEndedAction("ann", "Wave"));
+            Expect(again.Actions.Single().Name == "Wave", "only the key that ended to be given again");
+            var released = runtime.Tick(new Tick(2, new State(farmer))).Release.Single();
+            Expect(released.Actor == "ann" && released.Name == "Wave", "one key to be let go");
+        }
     }
 
     static void PlayCast(string json)

@@ -20,6 +20,7 @@ from playact import (
     Matching,
     PlayactError,
     Recorder,
+    Release,
     Runtime,
     State,
     Tick,
@@ -30,6 +31,7 @@ from playact import (
 
 GAME, CAST = Path("examples/farm/farm.game.json"), Path("examples/farm/farm.cast.json")
 NAMES = ["kale", "żółta dynia", "大根", 'pea "early"', "свёкла", "yam, red", "🌽", "leek"]
+YARD = Path("examples/farm/yard.library.json")
 FARMER = 7
 
 
@@ -130,6 +132,17 @@ def play(runtime: Runtime, successor: Runtime) -> None:
     expect(runtime.tick(Tick(1, State(changes=True))).cancel == [FARMER], "a stopped agent's action to be cancelled")
 
 
+def play_keys(runtime: Runtime) -> None:
+    """The farmer walks and waves at once, on two channels."""
+    farmer, crow = Entity(FARMER, "farmer", (0, 0)), Entity("crow", "crow", (5, 5))
+    runtime.start("Guard()", [FARMER])
+    both = runtime.tick(Tick(0, State([farmer, crow]))).actions
+    expect({it.name for it in both} == {"Right", "Wave"}, "two keys")
+    again = runtime.tick(Tick(1, State([farmer, crow]), ended_actions={(FARMER, "Wave"): True})).actions
+    expect([it.name for it in again] == ["Wave"], "only the key that ended to be given again")
+    expect(runtime.tick(Tick(2, State([farmer]))).release == [Release(FARMER, "Wave")], "one key to be let go")
+
+
 def play_cast(troupe: Troupe) -> None:
     tick = Field(4, 8).tick()
     troupe.cast(FARMER, "Farmer", {"crop": "大根"}, {"worry": 30.5})
@@ -187,6 +200,8 @@ def main(program: str, folder: Path) -> None:
     ):
         play(runtime, successor)
     expect_error(ConnectionError, runtime.save)
+    with Runtime(spawn("serve", YARD)) as runtime:
+        play_keys(runtime)
     with Troupe(spawn("serve", cast)) as troupe:
         play_cast(troupe)
     with DramaManager(spawn("serve", "dungeon-small", "--policy", "none")) as manager:

@@ -121,7 +121,8 @@ impl Troupe {
     /// Takes in a moment that all characters know alike, and says what they are to start and to stop doing.
     ///
     /// # Errors
-    /// If time runs backwards, two entities share an id, or an event has no name.
+    /// If time runs backwards, two entities share an id, an event has no name, or `ended` names an action that the
+    /// game lacks.
     pub fn tick(&mut self, tick: &Tick) -> Result<Decision, Error> {
         self.tick_with_views(tick, |_| None)
     }
@@ -150,6 +151,7 @@ impl Troupe {
         view: impl Fn(&str) -> Option<&'a Tick>,
     ) -> Result<Decision, Error> {
         check_moment(self.troupe.time(), time, events)?;
+        ended.iter().try_for_each(|ended| ended.check(&self.troupe.library().game))?;
         for (actor, seen) in self.troupe.actors().filter_map(|actor| Some((actor, view(actor)?))) {
             let checked = check_ids(&seen.state).and_then(|()| check_moment(None, time, &seen.events));
             checked.map_err(|error| error.at(format!("the view of {actor}")))?;

@@ -1,10 +1,10 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    game::{Ended, Error, Name, State, StateReader},
-    planner::Decision,
+    game::{Ended, Error, Game, Name, State, StateReader},
+    planner::{Decision, Release},
 };
 
 /// What a run of ticks has shown so far.
@@ -23,6 +23,9 @@ pub(super) struct Level {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub(super) struct Busy {
     actors: BTreeSet<Name>,
+    /// In a game with channels, the names of each one's actions.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    actions: BTreeMap<Name, Vec<Name>>,
     pub forgotten: bool,
 }
 
@@ -69,16 +72,42 @@ impl Level {
 
 impl Busy {
     /// Takes in a tick's decision, and adds to it the actions that the planner forgot.
-    pub fn follow(&mut self, state: &State, ended: &[Ended], decision: &mut Decision) {
-        let replaced = decision.actions.iter().map(|action| &action.actor);
-        for actor in ended.iter().map(|ended| &ended.actor).chain(&decision.cancel).chain(replaced) {
-            self.actors.remove(actor);
+    pub fn follow(&mut self, game: &Game, state: &State, ended: &[Ended], decision: &mut Decision) {
+        ended.iter().for_each(|ended| self.end(&ended.actor, |name| ended.only.as_ref().is_none_or(|it| it == name)));
+        decision.cancel.iter().for_each(|actor| self.end(actor, |_| true));
+        decision.release.iter().for_each(|release| self.end(&release.actor, |name| *name == release.name));
+        for action in &decision.actions {
+            self.end(&action.actor, |name| game.channel_of(name) == game.channel_of(&action.name));
         }
         self.actors.retain(|actor| state.entity(actor).is_some());
+        self.actions.retain(|actor, _| self.actors.contains(actor));
         if std::mem::take(&mut self.forgotten) {
-            decision.cancel.extend(std::mem::take(&mut self.actors));
+            for actor in std::mem::take(&mut self.actors) {
+                match self.actions.remove(&actor).filter(|_| decision.actions.iter().any(|it| it.actor == actor)) {
+                    Some(names) => {
+                        decision.release.extend(names.into_iter().map(|name| Release { actor: actor.clone(), name }))
+                    }
+                    None => decision.cancel.push(actor),
+                }
+            }
         }
         self.actors.extend(decision.actions.iter().map(|action| action.actor.clone()));
+        if !decision.actions.is_empty() && game.actions.iter().any(|action| action.channel.is_some()) {
+            for action in &decision.actions {
+                self.actions.entry(action.actor.clone()).or_default().push(action.name.clone());
+            }
+        }
+    }
+
+    fn end(&mut self, actor: &Name, is_over: impl Fn(&Name) -> bool) {
+        let goes_on = self.actions.get_mut(actor).is_some_and(|names| {
+            names.retain(|name| !is_over(name));
+            !names.is_empty()
+        });
+        if !goes_on {
+            self.actors.remove(actor);
+            self.actions.remove(actor);
+        }
     }
 }
 

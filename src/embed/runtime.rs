@@ -77,7 +77,7 @@ impl Runtime {
     ///
     /// # Errors
     /// If no agent was ever started, time runs backwards, two entities share an id, an event has no name, or an
-    /// agent's list or `ended` names an actor that no state has had.
+    /// agent's list or `ended` names an actor that no state has had, or `ended` an action that the game lacks.
     pub fn tick(&mut self, tick: &Tick) -> Result<Decision, Error> {
         self.tick_reading(tick.time, &tick.ended, &tick.events, |states| follow(states, &tick.state), Planner::tick)
     }
@@ -97,6 +97,7 @@ impl Runtime {
         let mut new = begins_level.then(Level::default);
         let level = new.as_mut().unwrap_or(current);
         check_moment(level.time(), time, events)?;
+        ended.iter().try_for_each(|ended| ended.check(&self.planner.library().game))?;
         let state = level.advance(time, read, |level| check_actors(&self.planner, ended, |id| level.has_had(id)))?;
         if new.is_some() {
             self.level = new;
@@ -105,7 +106,8 @@ impl Runtime {
         self.newcomers.clear();
         let tick = Tick { time, state, ended: ended.to_vec(), events: events.to_vec() };
         let mut decision = decide(&mut self.planner, &tick)?;
-        self.level.iter_mut().for_each(|level| level.busy.follow(&tick.state, ended, &mut decision));
+        let game = &self.planner.library().game;
+        self.level.iter_mut().for_each(|level| level.busy.follow(game, &tick.state, ended, &mut decision));
         Ok(decision)
     }
 

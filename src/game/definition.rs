@@ -8,6 +8,7 @@ use super::{
     did_you_mean,
     expr::Operator,
     json::{self, Format},
+    version_1,
 };
 
 /// What a game says about itself: its actions and goals, and whatever else helps.
@@ -235,11 +236,16 @@ impl GoalType {
 }
 
 impl Game {
-    pub const FORMAT: Format = Format { kind: "game", version: 1 };
+    pub const FORMAT: Format = Format { kind: "game", version: 2 };
 
     /// Reads a game file, and refuses one with any of [`Self::problems`].
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        let mut game: Self = Self::FORMAT.parse(text)?;
+        let mut file: serde_json::Value = Self::FORMAT.parse(text)?;
+        let mut game: Self = if version_1::take_own_fields(&mut file).is_empty() {
+            Self::FORMAT.parse(text)?
+        } else {
+            serde_json::from_str(&file.to_string()).map_err(|error| json::unlocated(&error))?
+        };
         game.check_limits()?;
         let of_actions = game
             .actions
@@ -262,7 +268,8 @@ impl Game {
             game: &'a Game,
         }
 
-        serde_json::to_string_pretty(&File { format: Self::FORMAT.tag(), game: self }).unwrap_or_default() + "\n"
+        let format = if version_1::holds(self) { version_1::FORMAT } else { Self::FORMAT };
+        serde_json::to_string_pretty(&File { format: format.tag(), game: self }).unwrap_or_default() + "\n"
     }
 
     pub fn action(&self, name: &Name) -> Option<&ActionType> {

@@ -26,6 +26,7 @@ mod state_writer;
 mod tick;
 mod value;
 mod vanished;
+pub(crate) mod version_1;
 mod words;
 pub mod workers;
 

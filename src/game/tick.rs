@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Record, State};
+use super::{Error, Game, Name, Record, State, did_you_mean};
 
 /// What a game reports at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +24,13 @@ impl Tick {
     #[must_use]
     pub fn with_ended(mut self, actor: impl Into<Name>, ok: bool) -> Self {
         self.ended.push(Ended::new(actor, ok));
+        self
+    }
+
+    /// The same for just one of the actions of an actor who does several things at once.
+    #[must_use]
+    pub fn with_ended_action(mut self, actor: impl Into<Name>, action: impl Into<Name>, ok: bool) -> Self {
+        self.ended.push(Ended::new(actor, ok).only(action));
         self
     }
 
@@ -55,6 +62,13 @@ impl Ended {
     /// What `ok` is where a game leaves it out.
     pub(crate) fn worked() -> bool {
         true
+    }
+
+    /// Refuses the end of an action that the game does not have, which would leave the real one running for ever.
+    pub(crate) fn check(&self, game: &Game) -> Result<(), Error> {
+        let Some(name) = self.only.as_ref().filter(|name| game.action(name).is_none()) else { return Ok(()) };
+        let hint = did_you_mean(name, game.actions.iter().map(|action| action.name.as_str()));
+        Err(Error::new(format!("{} has no action called {name}; {hint}", game.name)).at("\"ended\""))
     }
 
     pub fn new(actor: impl Into<Name>, ok: bool) -> Self {

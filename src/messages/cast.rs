@@ -154,6 +154,9 @@ impl CastSession {
         if !decision.cancel.is_empty() {
             reply["cancel"] = decision.cancel.iter().map(|actor| reply::id(state(actor), actor)).collect();
         }
+        if !decision.release.is_empty() {
+            reply["release"] = decision.release.iter().map(|it| reply::release(state(&it.actor), it)).collect();
+        }
         if !decision.fallback.is_empty() {
             let id = |actor: &Name| reply::id(state(actor), actor);
             reply["fallback"] = decision.fallback.iter().map(|forced| reply::fallback(forced, id)).collect();

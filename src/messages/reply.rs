@@ -21,8 +21,7 @@ pub(super) fn decision(runtime: &Runtime, game: &Game, decision: &Decision) -> J
             reply["cancel"] = decision.cancel.iter().map(|actor| id(state, actor)).collect();
         }
         if !decision.release.is_empty() {
-            let release = |it: &Release| json!({"actor": id(state, &it.actor), "name": it.name});
-            reply["release"] = decision.release.iter().map(release).collect();
+            reply["release"] = decision.release.iter().map(|it| release(state, it)).collect();
         }
         if !decision.fallback.is_empty() {
             reply["fallback"] = decision.fallback.iter().map(|forced| fallback(forced, |it| id(state, it))).collect();
@@ -65,6 +64,10 @@ pub(super) fn action(game: &Game, state: &State, action: &Action) -> Json {
         (name.to_string(), entity.map_or_else(|| json!(value), |entity| id(state, entity)))
     });
     json!({"actor": id(state, &action.actor), "name": action.name, "args": args.collect::<Map<_, _>>()})
+}
+
+pub(super) fn release(state: &State, release: &Release) -> Json {
+    json!({"actor": id(state, &release.actor), "name": release.name})
 }
 
 /// `id` gives an actor's id in the game's own form.

@@ -303,11 +303,18 @@ pub(super) struct Post {
     chain: Vec<Link>,
     pub ended: Option<bool>,
     pub action: Option<Call>,
+    /// The motor has passed the action on.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub told: bool,
+    /// The same for each channel, from number 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub channels: Vec<Post>,
 }
 
 impl Post {
     /// As [`Crew::dismiss`], cancelling.
     pub fn withdraw(&mut self, ticket: u64) {
+        self.channels.iter_mut().for_each(|post| post.withdraw(ticket));
         if let Some(level) = self.chain.iter().position(|link| link.ticket == ticket) {
             self.chain.truncate(level);
             (self.ended, self.action) = (None, None);
@@ -320,7 +327,10 @@ impl Post {
 
 impl Crew {
     /// Makes this actor the only one of an empty crew.
-    pub fn seat(&mut self, actor: &Name, Post { chain, ended, action }: Post) {
+    pub fn seat(&mut self, actor: &Name, Post { chain, ended, action, told, channels }: Post) {
+        self.channels.resize_with(channels.len(), Self::default);
+        self.channels.iter_mut().zip(channels).for_each(|(crew, post)| crew.seat(actor, post));
+        self.told.extend(action.iter().filter(|_| told).map(|action| (actor.clone(), action.clone())));
         if !chain.is_empty() {
             self.duties.give(actor, chain, ended);
         }
@@ -334,6 +344,8 @@ impl Crew {
     /// The reverse of [`Self::seat`].
     pub fn unseat(&mut self) -> Post {
         let (chain, ended) = self.duties.pop().map(|duty| (duty.chain, duty.ended)).unwrap_or_default();
-        Post { chain, ended, action: Arc::make_mut(&mut self.wanted).pop().map(|doing| doing.action) }
+        let action = Arc::make_mut(&mut self.wanted).pop().map(|doing| doing.action);
+        let told = self.told.pop().is_some_and(|(_, told)| Some(told) == action);
+        Post { chain, ended, action, told, channels: self.channels.drain(..).map(|mut crew| crew.unseat()).collect() }
     }
 }

@@ -53,7 +53,7 @@ pub use explanation::{
 pub use fallback::{Fallback, Forced};
 pub use follow::{Frame, Intent};
 pub use journal::{Event, EventKind, Tally, Watch};
-pub use solo::{Coach, Pursuit, SavedPursuit};
+pub use solo::{Coach, Pursuit, SavedPursuit, SoloMotor};
 pub use view::{Branch, BranchKind, Progress, Reason};
 
 use self::{
@@ -302,7 +302,8 @@ impl Planner {
 
     /// Takes in one moment of the game and decides. A tick that is refused changes nothing.
     pub fn tick(&mut self, tick: &Tick) -> Result<Decision, Error> {
-        if !self.playbook.has_controls {
+        // The motor may still have keys down for an earlier library.
+        if !self.playbook.has_controls && self.shared.motor == Motor::default() {
             return self.tick_trees(tick);
         }
         self.advance_to(tick)?;

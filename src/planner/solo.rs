@@ -6,8 +6,9 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Fallback, Planner, Status,
+    Agent, Decision, Fallback, Planner, Status,
     crew::Post,
+    motor::Motor,
     playbook::Playbook,
     saved,
     shunned::Shunned,
@@ -15,7 +16,7 @@ use super::{
     world::World,
 };
 use crate::{
-    game::{Call, Context, Entity, Error, Expr, History, Name, Tick},
+    game::{Call, Context, Ended, Entity, Error, Expr, History, Name, Tick},
     library::Library,
 };
 
@@ -29,6 +30,20 @@ pub struct Pursuit {
     post: Post,
     shunned: Shunned,
     vigil: Vigil,
+}
+
+/// The inputs of one actor that is played with keys, channels or skills. It outlasts the actor's pursuits.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+pub struct SoloMotor(Motor);
+
+impl SoloMotor {
+    /// For an actor that the game has doing this.
+    pub fn new(actor: &Name, told: Option<Call>) -> Self {
+        let mut motor = Motor::default();
+        told.into_iter().for_each(|call| motor.witness(actor, call));
+        Self(motor)
+    }
 }
 
 /// What, beside the end of its action, a pursuit has to be thought about for.
@@ -104,6 +119,47 @@ impl Coach {
         }
     }
 
+    /// Whether behaviors or skills go by velocities, for which each tick's state is to be remembered.
+    pub fn uses_velocity(&self) -> bool {
+        self.0.playbook.uses_velocity
+    }
+
+    /// Remembers the state for those who have no history of their own.
+    pub fn see(&mut self, tick: &Tick) {
+        if self.uses_velocity() {
+            self.0.shared.history.saw_lately(tick.time, &tick.state);
+        }
+    }
+
+    /// Whether what a pursuit wants cannot go to the game as it is.
+    #[inline]
+    pub fn needs_motor(&self, pursuit: &Pursuit) -> bool {
+        let playbook = &self.0.playbook;
+        let is_special = |call: &Call| {
+            playbook.action(&call.name).is_some_and(|it| it.is_key() || it.channel.is_some() || it.skill.is_some())
+        };
+        playbook.has_controls && pursuit.actions().any(is_special)
+    }
+
+    /// Takes in what the game ended, and gives what has ended for the pursuit.
+    pub fn observe(&self, motor: &mut SoloMotor, context: &Context<'_>, ended: &[Ended]) -> Vec<Ended> {
+        let history = context.history.or(Some(&self.0.shared.history));
+        motor.0.observe(&self.0.playbook, &Context { history, ..*context }, ended)
+    }
+
+    /// What the game is to be told, for the actor to do what its pursuit wants, or nothing.
+    pub fn drive(
+        &self,
+        motor: &mut SoloMotor,
+        context: &Context<'_>,
+        actor: &Name,
+        pursuit: Option<&Pursuit>,
+    ) -> Decision {
+        let history = context.history.or(Some(&self.0.shared.history));
+        let wanted = pursuit.into_iter().flat_map(Pursuit::actions).map(|call| (actor, call));
+        motor.0.decide(&self.0.playbook, &Context { history, ..*context }, wanted)
+    }
+
     /// The steps that were forced since the last call.
     pub fn take_fallbacks(&mut self) -> Vec<Fallback> {
         std::mem::take(&mut self.0.shared.fallbacks)
@@ -161,7 +217,29 @@ impl Pursuit {
 
     /// What its actor is to be doing.
     pub fn action(&self) -> Option<&Call> {
-        self.post.action.as_ref()
+        self.actions().next()
+    }
+
+    /// The same on all channels.
+    fn actions(&self) -> impl Iterator<Item = &Call> {
+        [&self.post].into_iter().chain(&self.post.channels).filter_map(|post| post.action.as_ref())
+    }
+
+    /// Notes that the motor has passed its actions on, so that a key which is pressed once can be let go.
+    pub fn note_told(&mut self) {
+        self.post.told = true;
+        self.post.channels.iter_mut().for_each(|post| post.told = true);
+    }
+
+    /// Ends the action that the motor names, and returns it.
+    pub fn end_named(&mut self, ended: &Ended) -> Option<Call> {
+        let end = |post: &mut Post| {
+            let action = post.action.take_if(|call| ended.only.as_ref() == Some(&call.name))?;
+            post.ended = Some(ended.ok);
+            Some(action)
+        };
+        self.vigil = Vigil::Anything;
+        end(&mut self.post).or_else(|| self.post.channels.iter_mut().find_map(end))
     }
 
     pub fn end_action(&mut self, ok: bool) {
@@ -209,6 +287,7 @@ fn survey(node: &mut Node, playbook: &Playbook, vigil: &mut Vigil) {
     let Some(attempt) = &mut node.attempt else { return };
     let behavior = &playbook.plays[attempt.play].behavior;
     if behavior.alive.is_some()
+        || playbook.plays[attempt.play].continuous.contains(&true)
         || behavior.steps.iter().any(|step| step.interrupt || step.retarget || step.yields || step.stops)
     {
         *vigil = Vigil::Anything;

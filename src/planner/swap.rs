@@ -34,6 +34,10 @@ impl Planner {
             library.game.conform_goal(&agent.root.goal)?;
         }
         let new = Playbook::new(library);
+        if new.has_controls && !self.playbook.has_controls {
+            let super::Shared { crew, motor, .. } = &mut self.shared;
+            crew.all_wanted().for_each(|doing| motor.witness(&doing.actor, doing.action.clone()));
+        }
         let mut swap = Swap { old: &self.playbook, new: &new, crew: &mut self.shared.crew };
         for agent in &mut self.agents {
             if agent.root.status == Status::Failed {
@@ -84,7 +88,7 @@ impl Swap<'_> {
         for (place, step) in play.behavior.steps.iter().enumerate() {
             let is_renamed = |was: &Step| play.behavior.step(was.id).is_none() && does_the_same(was, step);
             let same = left.iter().position(|(was, _)| was.id == step.id && was.task == step.task);
-            let same = same.or_else(|| left.iter().position(|(was, _)| is_renamed(was))).map(|it| left.remove(it));
+            let mut same = same.or_else(|| left.iter().position(|(was, _)| is_renamed(was))).map(|it| left.remove(it));
             let old_place = same.as_ref().and_then(|(was, _)| old.steps.iter().position(|it| it.id == was.id));
             if let Some(old_place) = old_place.filter(|_| step.group.is_some()) {
                 members.inherit(place, &attempt.members, old_place);
@@ -92,6 +96,12 @@ impl Swap<'_> {
             if let Some((_, run)) = same.as_ref().filter(|_| step.group.is_some()) {
                 // Those who were at the rule before it asked for a group are not called back.
                 members.admit(place, run);
+            }
+            // An action's duty is kept with its channel, so it begins again if that has changed.
+            let input = |play: &Play, place: usize| (play.channels[place], play.continuous[place]);
+            let has_moved = old_place.is_some_and(|it| input(&self.old.plays[attempt.play], it) != input(play, place));
+            if let Some((_, run)) = same.take_if(|(_, run)| has_moved && !run.jobs.is_empty()) {
+                self.drop_jobs(&run);
             }
             steps.push(same.map_or_else(StepRun::default, |(was, run)| self.step(was, play, place, run)));
         }

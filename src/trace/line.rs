@@ -44,11 +44,13 @@ pub(super) struct EndedLine {
     pub actor: Name,
     #[serde(default = "Ended::worked")]
     pub ok: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<Name>,
     #[serde(flatten)]
     pub other: Object,
 }
 
-/// An action that the demonstrator gave. It replaces whatever its actor was doing.
+/// An action that the demonstrator gave. It replaces whatever its actor was doing on the same channel.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(expecting = "an action: an object with \"actor\" and \"name\"")]

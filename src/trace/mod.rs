@@ -97,7 +97,7 @@ pub struct Unused {
     pub entry: Object,
     pub state: Object,
     /// By actor.
-    pub ended: BTreeMap<Name, Object>,
+    pub ended: BTreeMap<(Name, Option<Name>), Object>,
 }
 
 /// An action that was demonstrated, and why.

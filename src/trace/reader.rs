@@ -78,11 +78,12 @@ impl EntryReader {
             serde_json::from_str(line)
                 .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
         let of_ends = ended.iter().filter(|line| !line.other.is_empty());
-        let of_ends = of_ends.map(|line| (line.actor.clone(), line.other.clone())).collect();
+        let of_ends = of_ends.map(|line| ((line.actor.clone(), line.only.clone()), line.other.clone())).collect();
         let unused = Unused { entry: other, state: take(&mut state.other), ended: of_ends };
         let unused = (unused != Unused::default()).then(|| unused.into());
         let state = self.states.read_at(Some(time), state)?;
-        let ended = ended.iter().map(|line| Ended::new(&line.actor, line.ok)).collect();
+        let ended =
+            ended.iter().map(|line| Ended { only: line.only.clone(), ..Ended::new(&line.actor, line.ok) }).collect();
         events.shrink_to_fit();
         Ok((Entry { tick: Tick { time, state, ended, events }, actions: Vec::new(), image, unused }, actions))
     }

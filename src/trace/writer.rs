@@ -84,8 +84,8 @@ impl EntryWriter {
         let by_length = if self.bytes < WHOLE_ENTITY_BYTES { Detail::Entity } else { Detail::Attribute };
         let state = state.written_after(self.last.as_ref(), self.detail.unwrap_or(by_length));
         let end = |ended: &Ended| {
-            let other = unused.ended.get(&ended.actor).cloned().unwrap_or_default();
-            EndedLine { actor: ended.actor.clone(), ok: ended.ok, other }
+            let other = unused.ended.get(&(ended.actor.clone(), ended.only.clone())).cloned().unwrap_or_default();
+            EndedLine { actor: ended.actor.clone(), ok: ended.ok, only: ended.only.clone(), other }
         };
         json::line(&EntryLine {
             time: *time,

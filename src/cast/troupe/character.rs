@@ -9,7 +9,7 @@ use crate::{
         repertoire::{Playable, Repertoire},
     },
     game::{Call, History, Name, ParamType, State, Value, expr::Bound, json::is_default},
-    planner::Pursuit,
+    planner::{Pursuit, SoloMotor},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,6 +44,9 @@ pub(super) struct Character {
     pub chose_at: f64,
     /// The action that the game has it doing.
     pub told: Option<Call>,
+    /// From when it first uses a key, a channel or a skill, all its actions go through this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub motor: Option<Box<SoloMotor>>,
     pub history: Option<Box<History>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub choice: Option<Box<Choice>>,
@@ -157,6 +160,7 @@ impl Character {
             cooling: Vec::new(),
             chose_at: f64::MIN,
             told: None,
+            motor: None,
             history: (!repertoire.remembered.is_empty()).then(Box::default),
             choice: None,
         };

@@ -9,6 +9,7 @@ mod choose;
 mod collaborate;
 mod explain;
 mod happening;
+mod keys;
 mod lull;
 mod notice;
 mod perform;
@@ -123,7 +124,8 @@ impl Troupe {
 
     /// Leaves a character to someone else. Its behavior is interrupted, and its action is not cancelled.
     pub fn take_over(&mut self, actor: &Name) -> Result<(), Error> {
-        self.character_mut(actor).map(|character| (character.lent, character.told) = (true, None))
+        self.character_mut(actor)
+            .map(|character| (character.lent, character.told, character.motor) = (true, None, None))
     }
 
     pub fn hand_back(&mut self, actor: &Name) -> Result<(), Error> {
@@ -181,6 +183,7 @@ impl Troupe {
         let before = self.time.replace(common.time).unwrap_or(common.time);
         self.happenings = Vec::new();
         self.chart.follow(&common.state);
+        self.coach.see(common);
         let (repertoire, library) = (self.repertoire.clone(), self.library.clone());
         let views: Vec<&Tick> =
             self.characters.iter().enumerate().map(|(place, it)| view(place, &it.id).unwrap_or(common)).collect();

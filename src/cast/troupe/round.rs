@@ -11,7 +11,7 @@ use super::{
 use crate::{
     cast::repertoire::{Playable, Repertoire, Source, Term},
     game::{
-        Context, Ended, Entity, Name, ParamType, Tick, Value,
+        Call, Context, Ended, Entity, Name, ParamType, Tick, Value,
         expr::{Bound, Datum},
     },
     library::Library,
@@ -33,7 +33,7 @@ pub(super) struct Round<'a> {
     luck: u64,
     /// Those who may have to resume or choose, or be given another action.
     touched: Vec<usize>,
-    decision: Decision,
+    pub decision: Decision,
 }
 
 impl<'a> Round<'a> {
@@ -58,7 +58,7 @@ impl<'a> Round<'a> {
         let audience = self.audience();
         let (awake, mut cued) = (self.wake(), Vec::new());
         awake.iter().for_each(|me| self.attend(*me));
-        for me in awake {
+        for me in awake.iter().copied() {
             if self.troupe.characters[me].presence == Presence::Here {
                 self.notice(me, &audience);
                 self.carry_on(me);
@@ -68,6 +68,11 @@ impl<'a> Round<'a> {
         cued.iter().for_each(|me| self.touch(*me));
         cued.into_iter().for_each(|me| self.respond(me));
         self.fill_idleness();
+        for me in awake {
+            if self.troupe.characters[me].motor.is_some() {
+                self.touch(me);
+            }
+        }
         self.tell_the_game();
         self.decision.fallback = self.troupe.coach.take_fallbacks();
         self.decision
@@ -103,12 +108,21 @@ impl<'a> Round<'a> {
         if !std::ptr::eq(view, self.common) {
             view.ended.iter().for_each(|ended| self.end_action(me, ended));
         }
+        self.follow_inputs(me);
         if let Some(order) = self.troupe.characters[me].order.take() {
             self.abandon_all(me);
             let character = &mut self.troupe.characters[me];
             character.told.take_if(|_| body.is_none());
+            character.motor.take_if(|_| body.is_none());
             match order.and_then(|part| Character::new(&part, self.repertoire)) {
-                Some(new) => *character = Character { told: character.told.take(), lent: character.lent, ..new },
+                Some(new) => {
+                    *character = Character {
+                        told: character.told.take(),
+                        motor: character.motor.take(),
+                        lent: character.lent,
+                        ..new
+                    }
+                }
                 None => {
                     character.presence = Presence::Dismissed;
                     self.troupe.places.remove(&character.id);
@@ -126,7 +140,7 @@ impl<'a> Round<'a> {
             (Presence::Here, None) => {
                 self.abandon_all(me);
                 let character = &mut self.troupe.characters[me];
-                (character.presence, character.told) = (Presence::Away, None);
+                (character.presence, character.told, character.motor) = (Presence::Away, None, None);
             }
             _ => {}
         }
@@ -134,17 +148,24 @@ impl<'a> Round<'a> {
 
     fn end_action(&mut self, me: usize, ended: &Ended) {
         let character = &mut self.troupe.characters[me];
-        let Some(action) = character.told.take_if(|_| character.id == ended.actor) else { return };
+        let is_over = |told: &mut Call| ended.only.as_ref().is_none_or(|only| *only == told.name);
+        let is_own = character.id == ended.actor && character.motor.is_none();
+        let Some(action) = character.told.take_if(|told| is_own && is_over(told)) else { return };
+        if let Some(pursuit) = character.stack.last_mut().and_then(|top| top.pursuit.as_mut()) {
+            pursuit.end_action(ended.ok);
+        }
+        self.note_end(me, ended, &action);
+    }
+
+    pub fn note_end(&mut self, me: usize, ended: &Ended, action: &Call) {
+        let character = &mut self.troupe.characters[me];
         (self.troupe.lulls[me].behavior_until, self.troupe.lulls[me].action_ended) = (None, true);
         if let Some(history) = &mut character.history
             && ended.ok
             && self.repertoire.remembered.contains(&action.name)
         {
-            history.completed(self.now, &ended.actor, &action);
+            history.completed(self.now, &ended.actor, action);
             history.forget(&self.views[me].state);
-        }
-        if let Some(pursuit) = character.stack.last_mut().and_then(|top| top.pursuit.as_mut()) {
-            pursuit.end_action(ended.ok);
         }
     }
 
@@ -165,10 +186,13 @@ impl<'a> Round<'a> {
 
     fn tell_the_game(&mut self) {
         self.touched.sort_unstable();
-        for me in &self.touched {
+        for me in &std::mem::take(&mut self.touched) {
             self.troupe.lulls[*me].touched = false;
             self.troupe.lulls[*me].behavior_until = self.untroubled_until(*me);
             self.troupe.lulls[*me].alert |= !self.troupe.characters[*me].pending.is_empty();
+            if self.give_inputs(*me) {
+                continue;
+            }
             let Character { id, stack, told, .. } = &mut self.troupe.characters[*me];
             let running = stack.last().filter(|top| top.interrupted_at.is_none());
             let wanted = running.and_then(|top| top.pursuit.as_ref()?.action());

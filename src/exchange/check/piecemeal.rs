@@ -18,6 +18,10 @@ struct Inspection<'a> {
 
 pub(super) fn game(text: &str, report: &mut Report) -> Result<Game, Error> {
     let mut file = Game::FORMAT.parse(text)?;
+    if let Some(field) = crate::game::version_1::take_own_fields(&mut file).first() {
+        let cause = format!("\"{field}\" is passed over as a field of your own; for Playact to read it, write");
+        report.warn(Error::new(format!("{cause} \"{}\"", Game::FORMAT.tag())).at("\"format\""));
+    }
     Inspection { report, places: Vec::new() }.game(&mut file);
     parse(&file)
 }

@@ -36,6 +36,10 @@ pub(super) fn check(trace: &Trace, game: Option<&Game>, path: &Path, report: &mu
             format!("the game has no action called {name}, so learning passes over it ({} in all)", entries.len());
         report.warn(Error::new(cause).at(line(trace, entries.first().copied().unwrap_or(0))));
     }
+    let mut ends = trace.entries.iter().enumerate().flat_map(|(at, it)| it.tick.ended.iter().map(move |it| (at, it)));
+    if let Some((at, error)) = fitting.and_then(|game| ends.find_map(|(at, it)| Some((at, it.check(game).err()?)))) {
+        report.warn(error.at(line(trace, at)));
+    }
     if trace.actions().next().is_none() {
         report.warn(Error::new("it has no actions, and so teaches nothing"));
     } else if trace.actions().all(|(_, shown)| shown.goals().next().is_none()) {

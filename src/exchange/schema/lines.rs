@@ -114,6 +114,8 @@ struct Decision {
     status: Status,
     /// The actors that are to stop what they are doing.
     cancel: Option<Vec<Name>>,
+    /// The actions that are to stop, of actors who go on with others on other channels.
+    release: Option<Vec<crate::planner::Release>>,
     /// The steps that were forced in this tick, because their behaviors had stalled.
     fallback: Option<Vec<Fallback>>,
     /// Why the status is failed.
@@ -171,6 +173,8 @@ struct CastDecision {
     status: Status,
     /// The actors that are to stop what they are doing.
     cancel: Option<Vec<Name>>,
+    /// The actions that are to stop, of actors who go on with others on other channels.
+    release: Option<Vec<crate::planner::Release>>,
     /// The steps that were forced in this tick, because their behaviors had stalled.
     fallback: Option<Vec<Fallback>>,
     happenings: Option<Vec<Happening>>,

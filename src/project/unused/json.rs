@@ -8,7 +8,10 @@ use std::{
 use serde_json::{Value as Json, value::RawValue};
 
 use super::Carried;
-use crate::{game::json, project::Kind};
+use crate::{
+    game::{json, version_1},
+    project::Kind,
+};
 
 /// The formats that pass over unknown fields and are written again. The others refuse such fields, or hold them in
 /// their own types. A test keeps these files in step with the types.
@@ -32,10 +35,11 @@ pub(super) fn carry<'a>(old: &str, new: &'a str) -> Option<Carried<'a>> {
     let old: &RawValue = serde_json::from_str(old).ok()?;
     let kind = Kind::of(Path::new(""), new);
     let schema = SCHEMAS.iter().find(|(name, _)| Kind::tagged(name) == kind).map(|(_, schema)| schema);
-    let root = schema.and_then(|schema| serde_json::from_str(schema).ok()).unwrap_or_default();
+    let mut root: Json = schema.and_then(|schema| serde_json::from_str(schema).ok()).unwrap_or_default();
+    let mut dropped = if kind == Kind::tagged("game") { allow_for_version_1(&mut root, old.get(), new) } else { 0 };
     let mut found = Vec::new();
     Shape::of(&root, [&root]).find(old, serde_json::from_str(new).ok(), true, &mut found);
-    let (mut insertions, mut dropped) = (Vec::new(), 0);
+    let mut insertions = Vec::new();
     for Unused { name, value, home } in found {
         match home {
             Some(object) => insertions.push((object.as_ptr().addr() - new.as_ptr().addr(), object, name, value)),
@@ -57,6 +61,22 @@ pub(super) fn carry<'a>(old: &str, new: &'a str) -> Option<Carried<'a>> {
         copied = start;
     }
     Some(Carried { text: (text + &new[copied..]).into(), dropped })
+}
+
+/// Takes out of a game's schema what version 2 adds, if the new text is of version 1. Otherwise gives the number of the
+/// author's own fields that cannot stay, since they would mean something.
+fn allow_for_version_1(schema: &mut Json, old: &str, new: &str) -> usize {
+    let [mut old, new] = [old, new].map(|text| serde_json::from_str::<Json>(text).unwrap_or_default());
+    let own = version_1::take_own_fields(&mut old).len();
+    if own == 0 || new["format"] != version_1::FORMAT.tag() {
+        return own;
+    }
+    for (owner, names) in ["", "/definitions/ActionType", "/definitions/Param"].into_iter().zip(version_1::ADDED) {
+        if let Some(Json::Object(fields)) = schema.pointer_mut(&format!("{owner}/properties")) {
+            fields.retain(|name, _| !names.contains(&name.as_str()));
+        }
+    }
+    0
 }
 
 struct Unused<'a> {

@@ -6,6 +6,8 @@ mod api;
 mod coverage;
 #[path = "../../frozen/programs/fallback.rs"]
 mod fallback;
+#[path = "../../frozen/programs/keys.rs"]
+mod keys;
 mod transcript;
 
 use std::{

@@ -6,6 +6,7 @@ mod embed;
 mod export;
 pub mod fixture;
 mod ids;
+mod keys;
 mod market;
 
 mod protocol;
