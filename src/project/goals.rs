@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Document, Edit, Project, files, folder};
 use crate::{
-    game::{ActionType, Call, Error, Game, GoalType, Name, controls::Controls},
+    game::{ActionType, Call, Error, Game, GoalType, Name, controls::Controls, version_1},
     library::{Library, Renames},
     sandbox::built_in_game,
     trace::{Header, Trace},
@@ -103,13 +103,19 @@ fn renamed_trace(trace: &Trace, renames: &Renames) -> Option<Trace> {
 /// The text of a game file with the game's goals, controls and choice of actions. Whatever else an outside game wrote in it stays as it is.
 pub(super) fn game_file(path: &Path, game: &Game) -> String {
     let patched = || {
-        let mut file: serde_json::Map<_, _> = serde_json::from_str(&files::read_text(path).ok()?).ok()?;
+        let mut file: serde_json::Value = serde_json::from_str(&files::read_text(path).ok()?).ok()?;
+        if file.is_object() && !version_1::holds(game) {
+            version_1::take_own_fields(&mut file);
+            file["format"] = Game::FORMAT.tag().into();
+        }
+        let has_controls = file["format"] != version_1::FORMAT.tag();
+        let file = file.as_object_mut()?;
         file.insert("goals".into(), serde_json::to_value(&game.goals).ok()?);
         if let Some(root) = &game.root {
             file.insert("root".into(), serde_json::to_value(root).ok()?);
         }
         let controls: Option<Controls> = file.get("controls").and_then(|it| serde_json::from_value(it.clone()).ok());
-        if game.controls != controls.unwrap_or_default() {
+        if has_controls && game.controls != controls.unwrap_or_default() {
             file.insert("controls".into(), serde_json::to_value(&game.controls).ok()?);
         }
         let written = file.get("actions").and_then(|actions| actions.as_array());
