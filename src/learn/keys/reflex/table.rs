@@ -30,6 +30,9 @@ const LEAST_SHARE: f64 = 0.007;
 /// A feature that is missing in more of the moments than this cannot be used there.
 const MOST_MISSING: f64 = 0.03;
 
+/// What it adds, in bits, that one feature speaks for several options alike.
+const FOR_SEVERAL: f64 = 6.0;
+
 #[derive(Clone)]
 pub(super) struct Table<'a> {
     question: &'a Question<'a>,
@@ -127,7 +130,10 @@ impl Table<'_> {
     }
 
     fn cost(&self, term: Term) -> f64 {
-        self.factor * (self.question.features[term.feature].cost + self.naming)
+        let pattern = &self.question.patterns[term.pattern];
+        let is_for_several = pattern.iter().all(|it| it.x >= 0.0) && pattern.iter().filter(|it| it.x > 0.0).count() > 1;
+        let own = if is_for_several { FOR_SEVERAL } else { 0.0 };
+        self.factor * (self.question.features[term.feature].cost + self.naming + own)
     }
 
     pub fn fitted(&self, terms: Vec<Term>, start: Option<Vec<f64>>) -> Answer {
