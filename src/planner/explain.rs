@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Activity, Check, CheckKind, Considered, Explanation, Level, Parameter, Planner, Standing, Status,
+    Activity, Check, CheckKind, Considered, Explanation, Level, Parameter, Planner, Reading, Standing, Status,
     crew::Link,
     sight::{self, Sight},
     tree::{Attempt, Job, Node, Work},
+    urges,
     world::World,
 };
 use crate::{
-    game::{Call, Context, Name, State, Tick},
-    library::{Behavior, Case, Deed, Id, Library, Situation, script},
+    game::{Call, Context, Expr, Name, ParamType, State, Tick, controls::Skill},
+    library::{Behavior, Case, Deed, Id, Library, Situation, Task},
 };
 
 impl Planner {
@@ -21,10 +22,14 @@ impl Planner {
             actor: actor.clone(),
             activity: Activity::Unassigned,
             chain: Vec::new(),
+            alongside: Vec::new(),
+            inputs: self.playbook.has_controls.then(|| self.inputs(actor).to_vec()),
+            course: self.course(actor).to_vec(),
             unstarted: Vec::new(),
         };
         let (tick, crew) = (Tick::new(self.shared.time.unwrap_or(0.0), state.clone()), &self.shared.crew);
-        let links = crew.chain(actor);
+        let channels = (1..).map(|channel| crew.on(channel)).take_while(|part| !std::ptr::eq(*part, crew));
+        let chains: Vec<&[Link]> = [crew].into_iter().chain(channels).map(|part| part.chain(actor)).collect();
         for agent in self.agents.iter().filter(|agent| agent.root.status == Status::Running) {
             let actors = agent.actors.among(&Context::new(&self.library().game, state));
             let Some(entity) = actors.iter().copied().find(|entity| entity.id == *actor) else { continue };
@@ -34,8 +39,16 @@ impl Planner {
                 explanation.activity =
                     crew.doing(actor).map_or(Activity::Idle, |doing| Activity::Lingering(doing.action.clone()));
             }
-            if links.first().is_some_and(|link| link.ticket == agent.ticket) {
-                for (node, place, job) in agent.root.along(&links[1..]) {
+            for links in chains.iter().filter(|links| links.first().is_some_and(|link| link.ticket == agent.ticket)) {
+                let jobs = agent.root.along(&links[1..]);
+                if matches!(explanation.activity, Activity::Acting(_)) {
+                    explanation
+                        .alongside
+                        .extend(jobs.last().and_then(|(node, place, job)| world.level(node, place, job)));
+                    continue;
+                }
+                explanation.chain.clear();
+                for (node, place, job) in jobs {
                     explanation.chain.extend(world.level(node, place, job));
                     match job.work {
                         Work::Action => explanation.activity = Activity::Acting(job.call.clone()),
@@ -75,7 +88,13 @@ impl World<'_> {
         let behavior = &self.playbook.plays[attempt.play].behavior;
         let step = behavior.steps.get(place)?;
         let actor = job.actor.as_ref().and_then(|actor| self.actor(actor));
-        let sight = job.sight.clone().unwrap_or_else(|| self.present(node, actor));
+        let at_start = job.sight.clone().filter(|_| !self.playbook.plays[attempt.play].continuous[place]);
+        let sight = at_start.unwrap_or_else(|| self.present(node, actor));
+        let (context, params) = (sight.context(library), step.task.params(&library.game).unwrap_or_default());
+        let action = if let Task::Action(name) = &step.task { library.game.action(name) } else { None };
+        let pull = step.args.first().filter(|_| action.is_some_and(|action| action.skill == Some(Skill::Steer)));
+        let numbers = params.iter().zip(&step.args).filter(|(param, _)| param.kind == ParamType::Number);
+        let formulas = numbers.filter(|(_, arg)| arg.description.contains(Expr::is_sum));
         let lesson = sight.lesson(library, step, &node.goal);
         let retrieval = attempt.sight.clone().unwrap_or_else(|| self.present(node, None));
         Some(Level {
@@ -83,11 +102,15 @@ impl World<'_> {
             behavior: behavior.id,
             considered: self.considered(node, attempt, &retrieval),
             step: step.id,
-            statement: script::statement(step),
+            statement: urges::statement(step),
             adapted: job.call.clone(),
             forced: job.forced.as_deref().cloned(),
             time: sight.now,
             parameters: Parameter::all(library, step, &job.call.args, lesson.as_ref()),
+            pulls: pull.map(|pull| Reading::of_terms(&context, &pull.description)).unwrap_or_default(),
+            formulas: formulas
+                .map(|(param, arg)| (param.name.clone(), Reading::of(&context, &arg.description)))
+                .collect(),
             checks: sight.checks(library, step, &job.call.args),
             lesson,
         })

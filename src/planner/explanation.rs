@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Forced;
 use crate::{
-    game::{Call, Expr, Name, Value},
+    game::{Call, Expr, Name, Point, Value},
     library::{Id, Moment},
 };
 
@@ -14,6 +14,12 @@ pub struct Explanation {
     pub activity: Activity,
     /// From the agent's goal down to the actor's action. For an idle actor, down to the goal that keeps it, if any.
     pub chain: Vec<Level>,
+    /// The steps that it carries out at the same time, on other channels.
+    pub alongside: Vec<Level>,
+    /// The keys that are down, where the actor is played with keys.
+    pub inputs: Option<Vec<Call>>,
+    /// The way that it means to take. Empty unless Playact does the walking.
+    pub course: Vec<Point>,
     /// The steps of the live goals that this actor could do and is not doing, most urgent first.
     pub unstarted: Vec<Unstarted>,
 }
@@ -47,8 +53,13 @@ pub struct Level {
     /// Why the step was started as a fall-back, if it was.
     pub forced: Option<Forced>,
     /// When the parameters and checks were read: at the step's start if the planner was watched then, or else now.
+    /// A key or steering is decided in every tick, and so is always read now.
     pub time: f64,
     pub parameters: Vec<Parameter>,
+    /// For steering, each term of the sum that gives its direction.
+    pub pulls: Vec<Reading>,
+    /// The arguments that are numbers and are worked out, each with its parameter.
+    pub formulas: Vec<(Name, Reading)>,
     pub checks: Vec<Check>,
     /// `None` for a step that the author wrote, or in a library without its demonstrations.
     pub lesson: Option<Lesson>,
@@ -107,6 +118,8 @@ pub struct Check {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CheckKind {
     Guard,
+    /// That no rule below it has a stronger urge.
+    Strongest,
     Unless,
     /// The game's own precondition for an action.
     Allowed,
@@ -117,7 +130,7 @@ pub enum CheckKind {
     Alive,
 }
 
-/// An expression with its value, and those of its parts that are not constants.
+/// An expression with its value, and those of its parts that are not constants. A sum's parts are all its terms.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     pub expr: Expr,

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Check, CheckKind, Lesson, Parameter, Reading, Watch, crew::Team, tree::Node, world::World};
+use super::{Check, CheckKind, Lesson, Parameter, Reading, Watch, crew::Team, tree::Node, urges, world::World};
 use crate::{
     game::{
         Call, Context, Entity, Expr, History, Name, Param, State, Value,
-        expr::{Bound, Operator},
+        expr::{Bound, Operator, Term},
     },
     library::{Case, CaseStep, Deed, Library, Moment, Situation, Step, Task},
 };
@@ -60,7 +60,8 @@ impl Sight {
     pub fn checks(&self, library: &Library, step: &Step, args: &[Value]) -> Vec<Check> {
         let params = step.task.params(&library.game).unwrap_or_default();
         let context = Context { chosen: Param::chosen(params, args), ..self.context(library) };
-        let own = [(CheckKind::Guard, &step.guard), (CheckKind::Unless, &step.unless)];
+        let (guard, rivals) = urges::split_guard(step);
+        let own = [(CheckKind::Guard, &guard), (CheckKind::Strongest, &rivals), (CheckKind::Unless, &step.unless)];
         let mut checks = Check::all(&context, own);
         let Task::Action(name) = &step.task else { return checks };
         let Some(action) = library.game.action(name).filter(|_| args.len() == params.len()) else { return checks };
@@ -147,8 +148,20 @@ impl Check {
 }
 
 impl Reading {
+    pub(super) fn of_terms(context: &Context<'_>, sum: &Expr) -> Vec<Self> {
+        sum.terms().iter().map(Term::to_expr).map(|term| Self::of(context, &term)).collect()
+    }
+
     pub fn of(context: &Context<'_>, expr: &Expr) -> Self {
         let datum = context.eval(expr);
+        if expr.is_sum() && datum.number().is_some() {
+            return Self {
+                expr: expr.clone(),
+                value: datum.to_value(),
+                holds: datum.holds(),
+                parts: Self::of_terms(context, expr),
+            };
+        }
         let parts = match expr {
             // Their parts have a value for each entity, and none of their own.
             Expr::Quantified(_) | Expr::Pick(_) => Vec::new(),

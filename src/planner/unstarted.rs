@@ -6,11 +6,12 @@ use super::{
     adapt::{Arguments, Hindrance},
     crew::Link,
     tree::{Attempt, Node, Phase},
+    urges,
     world::World,
 };
 use crate::{
     game::{Call, Entity},
-    library::{Performer, Task, script},
+    library::{Performer, Task},
 };
 
 /// How many subgoals deep a step is tried out, to find what keeps it from starting.
@@ -100,7 +101,7 @@ impl<'a> World<'a> {
             goal: Call::clone(&node.goal),
             behavior: turn.play.behavior.id,
             step: step.id,
-            statement: script::statement(step),
+            statement: urges::statement(step),
             obstacle,
             parameters: Parameter::all(library, step, &args, lesson.as_ref()),
             checks,

@@ -5,7 +5,7 @@ use crate::{
         Expr, Game,
         expr::{Function, Operator},
     },
-    library::{Behavior, Step, Task},
+    library::{Behavior, Step, Task, script},
 };
 
 pub(super) fn compare(game: &Game, behavior: &mut Behavior) {
@@ -28,4 +28,23 @@ fn urge(step: &Step) -> Option<(&Expr, Vec<Expr>)> {
     let mut parts = step.guard.as_ref()?.conjuncts();
     let place = parts.iter().position(|part| matches!(part, Expr::Call(Function::Strongest, _)))?;
     Some((parts.remove(place).children().pop()?, parts.into_iter().cloned().collect()))
+}
+
+/// A guard as the script has it, and the comparisons that [`compare`] added to it.
+pub(super) fn split_guard(step: &Step) -> (Option<Expr>, Option<Expr>) {
+    let Some(((own, _), guard)) = urge(step).zip(step.guard.as_ref()) else { return (step.guard.clone(), None) };
+    let is_added = |part: &Expr| {
+        let Expr::Not(outdone) = part else { return false };
+        matches!(outdone.conjuncts().last(), Some(Expr::Binary(Operator::Greater, _, weaker)) if **weaker == *own)
+    };
+    let (added, written): (Vec<_>, Vec<_>) = guard.conjuncts().into_iter().cloned().partition(is_added);
+    (Expr::all(written), Expr::all(added))
+}
+
+/// A step that runs, as the script has it.
+pub(super) fn statement(step: &Step) -> String {
+    match split_guard(step) {
+        (guard, Some(_)) => script::statement(&Step { guard, ..step.clone() }),
+        _ => script::statement(step),
+    }
 }

@@ -3,10 +3,11 @@
 use super::{
     Forced, Planner, Status,
     tree::{Job, Node, Phase, StepRun, Work},
+    urges,
 };
 use crate::{
     game::{Call, Name},
-    library::{Id, Step, script},
+    library::{Id, Step},
 };
 
 /// A node of the live goal tree. A goal's children are its behavior's steps; a step that is under way is shown as
@@ -120,7 +121,7 @@ impl Planner {
         };
         let kind = if step.repeat { BranchKind::Rule } else { BranchKind::Step };
         let note = (run.phase == Phase::Lacking && !over).then(|| "nothing here fits its description".into());
-        let branch = Branch::new(kind, script::statement(step), progress);
+        let branch = Branch::new(kind, urges::statement(step), progress);
         Branch { goal: step.task.goal().cloned(), step: Some(step.id), note, children: jobs, ..branch }
     }
 

@@ -17,6 +17,7 @@ mod places;
 mod print;
 mod reads;
 mod scan;
+mod sum;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -30,6 +31,7 @@ pub use place::{elbow_room, inward_signs};
 pub use places::Places;
 pub use print::{Word, is_unprintable};
 pub use reads::{Reads, Tracker};
+pub use sum::Term;
 
 use super::{Name, Value};
 

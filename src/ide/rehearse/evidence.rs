@@ -31,11 +31,12 @@ pub struct Inquiry<'a> {
 
 impl Inquiry<'_> {
     pub fn call(self, call: &Call) -> String {
-        self.run.roster.call(self.desk.model.game(), call)
+        let is_skill = self.library.game.action(&call.name).is_some_and(|action| action.skill.is_some());
+        self.run.roster.call(if is_skill { &self.library.game } else { self.desk.model.game() }, call)
     }
 
     pub fn statement(self, ui: &mut Ui, text: &str) {
-        widgets::code_block(ui, highlighted(text, self.desk.model.game(), Tokens::of(ui)));
+        widgets::code_block(ui, highlighted(text, &self.library.game, Tokens::of(ui)));
     }
 
     /// Going to a step, and breaking at it.
@@ -88,6 +89,8 @@ impl Inquiry<'_> {
             let words = match (kind, passed) {
                 (CheckKind::Guard, true) => "The guard held",
                 (CheckKind::Guard, false) => "The guard did not hold",
+                (CheckKind::Strongest, true) => "No rule below it had a stronger urge",
+                (CheckKind::Strongest, false) => "A rule below it had a stronger urge",
                 (CheckKind::Unless, true) => "It was still needed",
                 (CheckKind::Unless, false) => "What it is for held already",
                 (CheckKind::Allowed, true) | (CheckKind::Affordable, true) => continue,
@@ -102,7 +105,9 @@ impl Inquiry<'_> {
             };
             let (icon, colour) = if *passed { (Icon::CircleCheck, tokens.good) } else { (Icon::CircleX, tokens.bad) };
             remark(ui, icon, colour, words);
-            ui.indent(words, |ui| self.reading(ui, reading));
+            if *kind != CheckKind::Strongest {
+                ui.indent(words, |ui| self.reading(ui, reading));
+            }
         }
     }
 
@@ -116,7 +121,10 @@ impl Inquiry<'_> {
         let (icon, colour) = if reading.holds { (Icon::Check, tokens.good) } else { (Icon::X, tokens.bad) };
         remark(ui, icon, colour, &reading.expr.to_string());
         for part in &reading.parts {
-            widgets::note(ui, format!("{} was {}", part.expr, self.run.roster.value(&part.value, true)));
+            if !is_sum(part) {
+                widgets::note(ui, format!("{} was {}", part.expr, self.run.roster.value(&part.value, true)));
+            }
+            sums(ui, part);
         }
     }
 
@@ -171,7 +179,37 @@ impl Inquiry<'_> {
     }
 }
 
-fn remark(ui: &mut Ui, icon: Icon, colour: egui::Color32, text: &str) -> egui::Response {
+fn is_sum(reading: &Reading) -> bool {
+    reading.expr.is_sum() && reading.value.as_number().is_some()
+}
+
+/// The outermost sums within a value, a term to a line.
+pub fn sums(ui: &mut Ui, reading: &Reading) {
+    if !is_sum(reading) {
+        return reading.parts.iter().for_each(|part| sums(ui, part));
+    }
+    ui.spacing_mut().item_spacing.y = 2.0;
+    for term in &reading.parts {
+        let words = match term.expr {
+            Expr::Const(_) => format!("{} is fixed", term.expr),
+            _ => format!("{} was {}", term.expr, figure(&term.value)),
+        };
+        widgets::note(ui, words);
+    }
+    remark(ui, Icon::Sigma, Tokens::of(ui).keyword, &format!("The sum was {}", figure(&reading.value)));
+}
+
+/// A number or a direction, to three digits. Terms can be so small that two decimals would say nothing.
+pub fn figure(value: &Value) -> String {
+    match value {
+        Value::Number(number) if number.abs() >= 100.0 => format!("{number:.0}"),
+        Value::Number(number) => (format!("{number:.2e}").parse().unwrap_or(*number) + 0.0).to_string(),
+        Value::List(items) => format!("({})", items.iter().map(figure).collect::<Vec<_>>().join(", ")),
+        _ => "nothing".into(),
+    }
+}
+
+pub fn remark(ui: &mut Ui, icon: Icon, colour: egui::Color32, text: &str) -> egui::Response {
     let row = |ui: &mut Ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().interact_size.y) = (5.0, 0.0);
         widgets::icon(ui, icon, colour);

@@ -72,28 +72,33 @@ fn pictures(ui: &mut Ui, inquiry: Inquiry<'_>, lesson: &Lesson, width: f32) -> e
 fn taught(Inquiry { desk, library, .. }: Inquiry<'_>, lesson: &Lesson) -> Moment {
     let (project, id) = (&desk.model.project, ActionId(lesson.moment.action));
     let trace = project.traces().find(|trace| lesson.moment.trace == trace.content.name.as_str());
+    let is_skill =
+        lesson.call.as_ref().and_then(|call| library.game.action(&call.name)).is_some_and(|it| it.skill.is_some());
     let found = trace.and_then(|trace| {
         let (place, shown) = trace.content.actions().find(|(_, shown)| shown.id == id)?;
+        // A lifted order has the id of its last key, and began before that.
+        let place = if is_skill { trace.content.entry_at(lesson.moment.time) } else { place };
         Some((trace, &trace.content.entries[place], shown))
     });
     let state =
         found.map(|(_, entry, _)| &entry.tick.state).or(library.state_at(&lesson.moment)).cloned().unwrap_or_default();
-    let action = found.map(|(.., shown)| shown.action.clone());
+    let action = found.filter(|_| !is_skill).map(|(.., shown)| shown.action.clone());
     let action = action.or_else(|| Some(library.game.action_for(lesson.actor.as_ref()?, lesson.call.as_ref()?)));
     let screenshot = found.and_then(|(trace, entry, _)| {
         Some(Screenshot { project: project.folder().into(), trace: trace.path.clone(), image: entry.image.clone()? })
     });
     let mut roster = Roster::of(&[Entry { tick: Tick::new(0, state.clone()), ..Entry::default() }]);
     roster.acting_kinds.extend(action.iter().filter_map(|it| state.entity(&it.actor)).map(|actor| actor.kind.clone()));
-    Moment { game: project.game().clone(), roster: Arc::new(roster), state, action, screenshot }
+    Moment { game: desk.model.game_with_skills(), roster: Arc::new(roster), state, action, screenshot }
 }
 
 /// Painted straight into the window, since it changes with every step.
 fn present(ui: &Ui, Inquiry { run, actor, .. }: Inquiry<'_>, rect: Rect) {
     let (tokens, painter) = (Tokens::of(ui), ui.painter_at(rect));
     let mut scene = run.scene(tokens);
-    let places = arena::places(&scene, run, actor);
-    arena::mark(&mut scene, run, actor, tokens);
+    let mut places = arena::places(&scene, run, actor);
+    places.extend(super::motion::extent(&scene, run));
+    super::motion::mark(&mut scene, run, tokens);
     let wanted = if places.is_empty() { scene.bounds } else { Rect::from_points(&places).expand(scene.unit * 1.3) };
     let part = scene.framing(wanted.center(), rect.size() * (wanted.size() / rect.size()).max_elem());
     painter.rect_filled(rect, RADIUS, tokens.canvas);

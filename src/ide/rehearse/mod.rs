@@ -3,6 +3,7 @@
 mod breakpoints;
 mod evidence;
 mod lesson;
+mod motion;
 mod tree;
 mod trial;
 mod why;
@@ -75,7 +76,7 @@ impl RehearseView {
                 desk.out.send(Debug::Ask(click.entity.clone()));
                 self.asked = None;
             }
-            run.asked.iter().for_each(|(actor, _)| arena::mark(&mut scene, run, actor, Tokens::of(ui)));
+            motion::mark(&mut scene, run, Tokens::of(ui));
         }
         board.paint(ui, &scene);
         let export = |ui: &mut Ui| desk.out.on(widgets::button(ui, Icon::Share, "Export…"), Topic::Export);

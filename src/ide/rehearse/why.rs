@@ -3,7 +3,10 @@
 use egui::{CollapsingHeader, Label, RichText, Ui};
 use lucide_icons::Icon;
 
-use super::{evidence::Inquiry, lesson};
+use super::{
+    evidence::{Inquiry, sums},
+    lesson, motion,
+};
 use crate::{
     game::{Call, capitalised},
     ide::{
@@ -41,6 +44,9 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
     for (depth, level) in explanation.chain.iter().enumerate().rev() {
         ui.push_id(depth, |ui| self::level(ui, inquiry, level, depth + 1 == explanation.chain.len()));
     }
+    for other in &explanation.alongside {
+        ui.push_id(other.step, |ui| level(ui, inquiry, other, false));
+    }
     if !explanation.unstarted.is_empty() {
         let idle = !matches!(explanation.activity, Activity::Acting(_));
         widgets::section(ui, if idle { "What it could do" } else { "What it does not do" }, |ui| {
@@ -52,6 +58,10 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
 fn summary(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
     let Inquiry { desk, run, actor, .. } = inquiry;
     let words = match &explanation.activity {
+        Activity::Acting(call) if explanation.inputs.is_some() => {
+            let calls = [call].into_iter().chain(explanation.alongside.iter().map(|level| &level.adapted));
+            calls.map(|call| inquiry.call(call)).collect::<Vec<_>>().join(" and ")
+        }
         Activity::Acting(_) => arena::doing(run, actor),
         Activity::Lingering(call) => format!("Goes on with {}, though no live goal asks for it", inquiry.call(call)),
         Activity::Pausing { until } => format!("Waits until {}, as was shown", widgets::time(*until)),
@@ -76,6 +86,7 @@ fn summary(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
             }
         });
     }
+    motion::keys(ui, inquiry, explanation);
     if explanation.activity == Activity::Unassigned {
         run.sight.state.entity(actor).inspect(|entity| arena::attributes(ui, run, entity));
     } else if run.pilot().doing(actor).is_some() && run.game().remote().is_none() {
@@ -100,7 +111,11 @@ fn level(ui: &mut Ui, inquiry: Inquiry<'_>, level: &Level, innermost: bool) {
         if let Some(forced) = &level.forced {
             widgets::warning(ui, &(capitalised(&forced.to_string()) + "."));
         }
-        inquiry.parameters(ui, &level.parameters);
+        motion::pulls(ui, level);
+        inquiry.parameters(ui, level.parameters.get(usize::from(!level.pulls.is_empty())..).unwrap_or_default());
+        for (name, formula) in &level.formulas {
+            ui.indent(name, |ui| sums(ui, formula));
+        }
         inquiry.checks(ui, &level.checks);
         if level.time < inquiry.run.time() - 1.0 {
             widgets::note(ui, format!("As things stood when it started, at {}.", widgets::time(level.time)));
