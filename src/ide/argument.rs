@@ -72,7 +72,9 @@ impl Picker<'_> {
         match param.kind {
             ParamType::Entity => {
                 let current = value.as_id().map_or("Choose…".into(), |id| roster.label(&id));
-                let entities = self.state.entities().iter().map(|it| (it.id.clone(), roster.label(&it.id)));
+                let suited =
+                    self.state.entities().iter().filter(|it| param.kinds.is_empty() || param.kinds.contains(&it.kind));
+                let entities = suited.map(|it| (it.id.clone(), roster.label(&it.id)));
                 if let Some(id) = widgets::menu(ui, name, &current, beside_button, entities) {
                     (*value, given) = (id.into(), true);
                 }
@@ -92,7 +94,7 @@ impl Picker<'_> {
             ParamType::Number => {
                 let mut number = value.as_number().unwrap_or_default();
                 widgets::number_field(ui, name, &mut number);
-                *value = number.into();
+                *value = param.range.map_or(number, |[least, most]| number.max(least).min(most)).into();
             }
             ParamType::Text => {
                 let mut text = value.as_text().map(|text| text.to_string()).unwrap_or_default();

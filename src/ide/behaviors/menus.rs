@@ -44,7 +44,9 @@ pub(super) fn on_right_click(response: &Response, desk: Desk<'_>, reading: &Read
 /// The items of a menu that adds a step.
 pub(super) fn tasks(ui: &mut Ui, desk: Desk<'_>, target: Target) {
     let game = desk.model.game();
-    let actions: Vec<Task> = game.actions.iter().map(|action| Task::Action(action.name.clone())).collect();
+    let learned = desk.model.reading.iter().flat_map(|reading| &reading.library.game.actions);
+    let skills = learned.filter(|action| action.skill.is_some() && game.action(&action.name).is_none());
+    let actions: Vec<Task> = skills.chain(&game.actions).map(|action| Task::Action(action.name.clone())).collect();
     let goals = game.goals.iter().map(|goal| Task::Goal(goal.name.clone())).collect();
     list(ui, |ui| {
         for (heading, sort, tasks) in

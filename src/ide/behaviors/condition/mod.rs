@@ -5,6 +5,7 @@
 mod clauses;
 mod menus;
 mod scope;
+mod sum;
 mod value;
 mod vocabulary;
 
@@ -27,6 +28,8 @@ pub struct ConditionEditor {
     /// What a description is to give. `None` for a condition.
     gives: Option<Sort>,
     chosen: Option<Sort>,
+    /// For a condition on each entity of a kind.
+    it: Option<Sort>,
     /// `None` until it is first shown, since what to start from depends on the parameters.
     expr: Option<Expr>,
     /// Present while the author edits the text in place of the menus.
@@ -35,7 +38,15 @@ pub struct ConditionEditor {
 
 impl ConditionEditor {
     pub fn new(name: impl Into<String>, vocabulary: Vocabulary, condition: Option<&Expr>) -> Self {
-        Self { name: name.into(), vocabulary, gives: None, chosen: None, expr: condition.cloned(), text: None }
+        Self {
+            name: name.into(),
+            vocabulary,
+            gives: None,
+            chosen: None,
+            it: None,
+            expr: condition.cloned(),
+            text: None,
+        }
     }
 
     /// For a description or a value of this type, in place of a condition.
@@ -53,6 +64,12 @@ impl ConditionEditor {
     pub fn choosing(self, description: Option<&Expr>, params: &[Param]) -> Self {
         let chosen = description.map(|description| Scope::new(&self.vocabulary, params, None).sort(description));
         Self { chosen, ..self }
+    }
+
+    /// For a condition on each entity of this kind, which is `it`.
+    #[must_use]
+    pub fn about(self, kind: &Name) -> Self {
+        Self { it: Some(Sort::Entity([kind.clone()].into())), ..self }
     }
 
     pub fn set(&mut self, expr: Expr) {
@@ -73,7 +90,7 @@ impl ConditionEditor {
         let expr = shown.inner?;
         let names: Vec<Name> = params.iter().map(|param| param.name.clone()).collect();
         let sort = Scope::new(&self.vocabulary, params, self.chosen.clone()).sort(&expr);
-        if let Some(unknown) = expr.unknown_names(&names).first() {
+        if let Some(unknown) = expr.unknown_names(&names).first().filter(|_| self.it.is_none()) {
             widgets::warning(ui, &format!("It speaks of {unknown}, which is not a parameter."));
         } else if let Some(wanted) = self.gives.as_ref().filter(|wanted| !sort.serves(wanted)) {
             widgets::warning(ui, &format!("This is {}, where {} is wanted.", sort.noun(), wanted.noun()));
@@ -82,7 +99,7 @@ impl ConditionEditor {
     }
 
     fn as_menus(&mut self, ui: &mut Ui, params: &[Param]) -> Expr {
-        let scope = Scope::new(&self.vocabulary, params, self.chosen.clone());
+        let scope = Scope { it: self.it.clone(), ..Scope::new(&self.vocabulary, params, self.chosen.clone()) };
         let spacing = ui.spacing_mut();
         (spacing.item_spacing, spacing.button_padding.x) = (vec2(4.0, 4.0), 7.0);
         let mut expr = self.expr.take().unwrap_or_else(|| match &self.gives {

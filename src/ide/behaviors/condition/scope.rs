@@ -73,8 +73,14 @@ impl<'a> Scope<'a> {
             Expr::Name(name) => self.named(name).cloned().unwrap_or_else(|| attribute(&self.sort(&Expr::It), name)),
             Expr::Global(name) => self.vocabulary.globals.get(name).cloned().unwrap_or_default(),
             Expr::Attribute(owner, name) => attribute(&self.sort(owner), name),
-            Expr::Binary(Operator::Add, left, _) if matches!(self.sort(left), Sort::Text(_)) => Sort::ANY_TEXT,
-            Expr::Binary(operator, ..) if ARITHMETIC.iter().any(|(it, _)| it == operator) => Sort::Number,
+            Expr::Binary(operator, left, right) if ARITHMETIC.iter().any(|(it, _)| it == operator) => {
+                match (self.sort(left), self.sort(right)) {
+                    (Sort::Text(_), _) if *operator == Operator::Add => Sort::ANY_TEXT,
+                    (Sort::Position, _) | (_, Sort::Position) => Sort::Position,
+                    _ => Sort::Number,
+                }
+            }
+            Expr::Negate(inner) if self.sort(inner) == Sort::Position => Sort::Position,
             Expr::Negate(_) => Sort::Number,
             Expr::Quantified(count) if count.quantifier == Quantifier::Count => Sort::Number,
             Expr::Not(_) | Expr::Binary(..) | Expr::Quantified(_) => Sort::Flag,
@@ -163,6 +169,16 @@ impl<'a> Scope<'a> {
         // From the actor to something else.
         if takes.get(1).is_some_and(|(_, sort)| *sort == Sort::Position) {
             args[0] = Expr::Actor;
+        }
+        // The actor is not drawn to itself, nor does it avoid itself.
+        match (function, args.first_mut()) {
+            (Function::Toward | Function::Bearing | Function::Ahead, Some(first @ Expr::Actor)) => {
+                *first = self.nearest()
+            }
+            (Function::Avoid | Function::Dodge, Some(first @ Expr::Actor)) => {
+                *first = Pick { kind: self.first_kind(), rank: Rank::Any, filter: None }.into()
+            }
+            _ => {}
         }
         function.of(args)
     }

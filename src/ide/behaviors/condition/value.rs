@@ -5,6 +5,7 @@ use egui::{DragValue, Ui};
 use super::{
     menus::{self, choose, offer, word},
     scope::{ARITHMETIC, Scope, constant},
+    sum,
     vocabulary::Sort,
 };
 use crate::{
@@ -31,6 +32,10 @@ pub(super) fn show(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, 
                 ARITHMETIC.map(|(operator, words)| (expr.clone().binary(operator, constant(&sort)), words.into())),
             );
         }
+        Sort::Position if *wanted == Sort::Position => {
+            onward.push((expr.clone().binary(Operator::Add, sum::new_term(scope, &sort)), "plus a pull".into()));
+            onward.push((Expr::constant(2).binary(Operator::Multiply, expr.clone()), "times a weight".into()));
+        }
         Sort::Text(_) if *wanted == Sort::ANY_TEXT => {
             onward.push((expr.clone().binary(Operator::Add, Expr::constant("")), "followed by".into()));
         }
@@ -44,8 +49,10 @@ pub(super) fn show(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, 
 }
 
 fn path(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Sort) {
+    let summed = expr.is_sum().then(|| scope.sort(expr)).filter(|sort| !matches!(sort, Sort::Text(_)));
     let changed =
         match expr {
+            _ if let Some(sort) = summed => sum::show(ui, name, expr, scope, &sort),
             Expr::Attribute(owner, attribute) => {
                 path(ui, name, owner, scope, &Sort::Unknown);
                 let hops = std::iter::successors(Some(&**owner), |it| {
@@ -59,13 +66,18 @@ fn path(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &So
             }
             Expr::Binary(operator, left, right) if ARITHMETIC.iter().any(|(it, _)| it == operator) => {
                 word(ui, "(");
-                let operand = if matches!(scope.sort(left), Sort::Text(_)) { Sort::Unknown } else { Sort::Number };
-                show(ui, &format!("{name} left"), left, scope, &operand);
+                let [first, second] = match (scope.sort(left), scope.sort(right)) {
+                    (Sort::Text(_), _) => [Sort::Unknown, Sort::Unknown],
+                    (Sort::Position, _) => [Sort::Position, Sort::Number],
+                    (_, Sort::Position) => [Sort::Number, Sort::Position],
+                    _ => [Sort::Number, Sort::Number],
+                };
+                show(ui, &format!("{name} left"), left, scope, &first);
                 let current = ARITHMETIC.iter().find(|(it, _)| it == operator).map_or("", |(_, words)| words);
                 let others = ARITHMETIC.map(|(it, words)| (Expr::Binary(it, left.clone(), right.clone()), words));
                 let choices = others.into_iter().chain([((**left).clone(), "(the first alone)")]);
                 let changed = choose(ui, &format!("{name} operator"), current, choices);
-                show(ui, &format!("{name} right"), right, scope, &operand);
+                show(ui, &format!("{name} right"), right, scope, &second);
                 word(ui, ")");
                 changed
             }
@@ -176,7 +188,10 @@ fn picks(current: &Expr, scope: &Scope<'_>) -> Vec<Expr> {
 fn parts(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Sort) {
     match expr {
         Expr::Const(value) => fixed(ui, name, value, wanted),
-        Expr::Negate(inner) => show(ui, &format!("{name} 1"), inner, scope, &Sort::Number),
+        Expr::Negate(inner) => {
+            let sort = if scope.sort(inner) == Sort::Position { Sort::Position } else { Sort::Number };
+            show(ui, &format!("{name} 1"), inner, scope, &sort);
+        }
         Expr::Call(function, args) => {
             for (place, (before, sort)) in scope.signature(*function).takes.into_iter().enumerate() {
                 let name = format!("{name} {}", place + 1);

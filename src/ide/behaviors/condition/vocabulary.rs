@@ -44,7 +44,7 @@ impl Vocabulary {
     /// From the project's traces and the open library.
     pub fn of(model: &Model) -> Self {
         const STATES_A_TRACE: usize = 40;
-        let mut vocabulary = Self::of_states(model.game(), []);
+        let mut vocabulary = Self::of_states(&model.game_with_skills(), []);
         model.opening_state().inspect(|state| vocabulary.note(state));
         for entries in model.project.traces().map(|trace| &trace.content.entries) {
             let sample = entries.iter().step_by(entries.len() / STATES_A_TRACE + 1).chain(entries.last());
@@ -111,6 +111,16 @@ impl Vocabulary {
         self.kinds.keys()
     }
 
+    /// The attributes that are numbers or words, each with the words that it was seen to be.
+    pub fn numbers_and_words(&self) -> BTreeMap<Name, BTreeSet<Name>> {
+        let plain = |(name, sort)| match sort {
+            Sort::Number => Some((name, BTreeSet::new())),
+            Sort::Text(words) => Some((name, words)),
+            _ => None,
+        };
+        self.attributes(&BTreeSet::new()).into_iter().filter_map(plain).collect()
+    }
+
     /// Of these kinds, or with none, of all.
     pub(super) fn attributes(&self, kinds: &BTreeSet<Name>) -> Attributes {
         let mut all = Attributes::new();
@@ -150,7 +160,7 @@ impl Sort {
 
     pub fn of_param(param: &Param) -> Self {
         match param.kind {
-            ParamType::Entity => Self::ANY_ENTITY,
+            ParamType::Entity => Self::Entity(param.kinds.iter().cloned().collect()),
             ParamType::Position => Self::Position,
             ParamType::Number => Self::Number,
             ParamType::Text => Self::Text(param.choices.iter().cloned().collect()),
