@@ -96,6 +96,16 @@ impl Planner {
         Ok(intents)
     }
 
+    /// A tick that comes after [following](Self::follow) a recording. What ended there was never given with the
+    /// controls, so the trees are told of it directly.
+    pub fn tick_after_following(&mut self, tick: &Tick) -> Result<(), Error> {
+        if !self.playbook.has_controls {
+            return self.tick(tick).map(drop);
+        }
+        self.tick_trees(tick)?;
+        self.tick(&Tick::new(tick.time, tick.state.clone())).map(drop)
+    }
+
     /// Comes before following a recording that starts in mid-game. Where an actor is at a later step of a sequence than
     /// the planner would begin with, the steps before are taken to be done, unless the state says that they are not.
     pub fn catch_up(&mut self, tick: &Tick, shown: &[Action]) {

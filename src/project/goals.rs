@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use serde::Deserialize;
+
 use super::{Document, Edit, Project, files, folder};
 use crate::{
-    game::{ActionType, Call, Error, Game, GoalType, Name},
+    game::{ActionType, Call, Error, Game, GoalType, Name, controls::Controls},
     library::{Library, Renames},
     sandbox::built_in_game,
     trace::{Header, Trace},
@@ -100,7 +102,8 @@ fn renamed_trace(trace: &Trace, renames: &Renames) -> Option<Trace> {
     has_changed.then_some(copy)
 }
 
-/// The text of a game file with the game's goals and its choice of actions. Whatever else an outside game wrote in it stays as it is.
+/// The text of a game file with the game's goals, its choice of actions and its controls. Whatever else an outside
+/// game wrote in it stays as it is.
 pub(super) fn game_file(path: &Path, game: &Game) -> String {
     let patched = || {
         let mut file: serde_json::Map<_, _> = serde_json::from_str(&files::read_text(path).ok()?).ok()?;
@@ -111,13 +114,37 @@ pub(super) fn game_file(path: &Path, game: &Game) -> String {
         let written = file.get("actions").and_then(|actions| actions.as_array());
         let action = |action: &ActionType| {
             let same = written.into_iter().flatten().find(|it| it["name"] == action.name.as_str());
-            same.cloned().or_else(|| serde_json::to_value(action).ok())
+            let new = serde_json::to_value(action).ok()?;
+            let Some(mut same) = same.cloned() else { return Some(new) };
+            copy_fields(&new, &mut same, &["held", "channel"]);
+            let params = same.get_mut("params").and_then(|params| params.as_array_mut()).into_iter().flatten();
+            for (param, new) in params.zip(new["params"].as_array()?) {
+                copy_fields(new, param, &["range", "kinds"]);
+            }
+            Some(same)
         };
         let actions = game.actions.iter().map(action).collect::<Option<Vec<_>>>()?;
         if written.is_some() || !actions.is_empty() {
             file.insert("actions".into(), actions.into());
         }
+        // Controls that mean the same stay as they were written.
+        let controls = file.get("controls").map_or(Some(Controls::default()), |it| Controls::deserialize(it).ok());
+        let mut file = serde_json::Value::Object(file);
+        if controls.as_ref() != Some(&game.controls) {
+            copy_fields(&serde_json::to_value(game).ok()?, &mut file, &["controls"]);
+        }
         Some(serde_json::to_string_pretty(&file).ok()? + "\n")
     };
     patched().unwrap_or_else(|| game.to_json())
+}
+
+/// A field that `from` lacks is removed.
+fn copy_fields(from: &serde_json::Value, to: &mut serde_json::Value, names: &[&str]) {
+    let Some(to) = to.as_object_mut() else { return };
+    for name in names {
+        match from.get(name) {
+            Some(value) => drop(to.insert((*name).into(), value.clone())),
+            None => to.retain(|own, _| own != name),
+        }
+    }
 }

@@ -177,7 +177,9 @@ impl Trace {
             changed.entry(span.start).or_insert_with_key(copy).actions.retain(|shown| shown.id != span.shown.id);
             if matches!(span.ending, Ending::Finished | Ending::Failed) && !stood_in_for[place] {
                 let ended = &mut changed.entry(span.end).or_insert_with_key(copy).tick.ended;
-                ended.retain(|ended| ended.actor != span.shown.action.actor);
+                let action = &span.shown.action;
+                ended
+                    .retain(|it| it.actor != action.actor || it.only.as_ref().is_some_and(|only| *only != action.name));
             }
         }
         let length = self.entries.len();

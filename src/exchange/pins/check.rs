@@ -46,12 +46,15 @@ impl Pin {
         let mut breaches = Vec::new();
         for seed in 0..SEEDS {
             let (action, explanation) = self.decide(library, seed)?;
-            let holds = match (expect, &action) {
-                (Expected::Action { name, .. }, Some(action)) => {
+            // An order that is carried out with keys may be pinned by either.
+            let keys = explanation.inputs.as_ref();
+            let holds = match expect {
+                Expected::Action { name, .. } => {
                     let fits = |(wanted, arg): (&Option<Value>, &Value)| wanted.as_ref().is_none_or(|it| it == arg);
-                    action.name == *name && wanted.iter().zip(&action.args).all(fits)
+                    let mut done = action.iter().chain(keys.into_iter().flatten());
+                    done.any(|call| call.name == *name && wanted.iter().zip(&call.args).all(fits))
                 }
-                (expect, action) => *expect == Expected::Nothing && action.is_none(),
+                Expected::Nothing => action.is_none() || keys.is_some_and(Vec::is_empty),
             };
             breaches.extend((!holds).then_some((action, explanation)));
         }
@@ -77,7 +80,7 @@ impl Pin {
         // An action that the library would not have begun is none of its doing.
         let is_astray = planner.taken_over().contains(actor);
         self.moment.ended.iter().map(|ended| &ended.actor).chain([actor]).for_each(|actor| planner.hand_back(actor));
-        planner.tick(&self.moment)?;
+        planner.tick_after_following(&self.moment)?;
         let explanation = planner.explain(actor, &self.moment.state);
         let action = match &explanation.activity {
             Activity::Acting(action) => Some(action.clone()),

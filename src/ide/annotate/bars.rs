@@ -52,7 +52,8 @@ pub fn resize(study: &Study, interval: &Interval, edge: Edge, time: f64, anyone:
         let bars = lanes.actors[lane].within(&swept).iter();
         bars.filter(|bar| (swept.start..=swept.end).contains(&middle(bar))).filter_map(Bar::action)
     };
-    let actors = interval.actions.iter().filter_map(|id| lanes.lane_of_actor(&study.shown(*id)?.action.actor));
+    let shown = interval.actions.iter().filter_map(|id| study.shown(*id));
+    let actors = shown.flat_map(|shown| lanes.of_actor(&shown.action.actor)).copied();
     let own: Vec<_> = actors.collect::<BTreeSet<_>>().into_iter().flat_map(swept_in).collect();
     let (mut kept, mut dropped) = (interval.actions.clone(), Vec::new());
     if (edge == Edge::Start) == (time < old) {

@@ -53,6 +53,8 @@ pub enum Command {
     Keep(Range<f64>),
     Filter(Filter),
     Search,
+    /// Whether a trace that was played with keys is shown as those, or as orders.
+    ShowKeys(bool),
     /// After the reading of a long trace was cancelled.
     ReadAgain,
 }
@@ -70,6 +72,9 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
         Binding::new("Previous action", Select::NextAction(-1, Reach::Only)).key(Key::ArrowUp),
         Binding::new("Select all actions", Select::AllActions).keys(ctrl, Key::A),
         Binding::new("Search actions", Command::Search).keys(ctrl, Key::F).when(open),
+        Binding::new("Show the raw keys, or hide them", Command::ShowKeys(!model.annotate.shows_keys))
+            .key(Key::K)
+            .when(model.study.as_ref().is_some_and(|study| !study.orders.is_empty())),
         Binding::new("Suggest goals", Suggest).keys(ctrl, Key::G),
         Binding::new("Accept the suggestion", Command::Accept).key(Key::A).when(ghosts),
         Binding::new("Reject the suggestion", Command::Reject).key(Key::X).when(ghosts),
@@ -122,8 +127,9 @@ impl Request for Command {
                 (model.selection.interval, model.selection.actions) = Default::default();
             }
             Self::Delete | Self::DropActions => {
-                let actions = model.selection.actions.clone();
-                let dropped = count(actions.len(), "action");
+                let (chosen, study) = (&model.selection.actions, model.study.as_ref().filter(|it| it.shows_orders()));
+                let actions = study.map_or_else(|| chosen.clone(), |study| study.orders.stored(chosen));
+                let dropped = count(chosen.len(), "action");
                 model.revise(format!("drop {dropped}"), move |trace| trace.dropping(&actions))?;
                 app.status = format!("Dropped {dropped}");
             }
@@ -132,6 +138,7 @@ impl Request for Command {
             Self::Keep(stretch) => keep(model, stretch)?,
             Self::Filter(filter) => model.annotate.search.filter = filter,
             Self::Search => (app.views.annotate.wants_search, app.views.annotate.listing_suggestions) = (true, false),
+            Self::ShowKeys(shown) => model.annotate.shows_keys = shown,
             Self::ReadAgain => model.annotate.revising.resume(),
         }
         Ok(())
@@ -191,7 +198,7 @@ fn give(app: &mut App, goal: &Name) -> Result<(), Error> {
     let (game, actions) = (model.game(), model.selection.actions.clone());
     let known = game.goal(goal).zip(model.study.as_ref()).filter(|_| !actions.is_empty());
     let (goal, study) = known.ok_or_else(|| Error::new("select some actions first"))?;
-    let guessed = guess(game, study, goal, &actions);
+    let guessed = guess(&study.game, study, goal, &actions);
     let Ok(goal) = game.conform_goal(&guessed) else {
         let draft = Draft::new(goal, model).with_known(guessed);
         return open_form(app, draft);

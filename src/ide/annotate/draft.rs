@@ -27,7 +27,9 @@ impl Draft {
     /// Starts from the pictured action's own arguments, which the goal's most often are.
     pub fn new(goal: &GoalType, model: &Model) -> Self {
         let action = model.focused().map(|shown| &shown.action);
-        let known = action.and_then(|action| model.game().action(&action.name)).map_or(&[][..], |known| &known.params);
+        let known = action
+            .and_then(|action| model.game_with_controls().action(&action.name))
+            .map_or(&[][..], |known| &known.params);
         let guess = |param: &Param| {
             let like = known.iter().filter(|other| other.kind == param.kind);
             let like = like.min_by_key(|other| other.name != param.name);

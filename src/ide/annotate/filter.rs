@@ -98,9 +98,10 @@ impl Filter {
                 && (words.is_empty() || has_words())
         };
         let (mut found, mut lanes, mut matched) = (Found::default(), HashMap::new(), HashSet::new());
-        for span in trace.spans() {
+        for span in trace.spans_in(game) {
             let next = lanes.len();
-            let lane = *lanes.entry(&span.shown.action.actor).or_insert(next);
+            let lane =
+                *lanes.entry((&span.shown.action.actor, game.channel_of(&span.shown.action.name))).or_insert(next);
             if passes(&span) {
                 found.places.insert(span.shown.id, found.actions.len());
                 found.actions.push(span.shown.id);
@@ -127,7 +128,7 @@ pub fn advance(app: &mut App) {
     search.found.take_if(|_| key.is_none());
     let work = |model: &Model| {
         let (study, filter) = (model.study.as_ref()?, model.annotate.search.filter.clone());
-        let (game, trace, roster) = (Arc::clone(model.project.game()), study.trace.clone(), study.roster.clone());
+        let (game, trace, roster) = (Arc::clone(&study.game), study.trace.clone(), study.roster.clone());
         Some(("Searching".into(), move |_: &Progress| filter.find(&game, &trace, &roster)))
     };
     app.keep_up(

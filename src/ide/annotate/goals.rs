@@ -112,8 +112,9 @@ pub(super) struct Taught {
 }
 
 impl Taught {
-    pub(super) fn show(&mut self, ui: &mut Ui, Sheet { desk, trace, .. }: Sheet<'_>) {
+    pub(super) fn show(&mut self, ui: &mut Ui, Sheet { desk, trace, study }: Sheet<'_>) {
         let focus = desk.model.selection.focus.filter(|_| !desk.model.timeline.is_playing());
+        let focus = focus.map(|id| study.orders.order_of(id));
         let Some((reading, action)) = desk.model.reading.as_ref().zip(focus) else { return };
         let of = Some((Version::of(&reading.library), action));
         if self.of != of {

@@ -52,7 +52,7 @@ fn reached(
 ) -> Option<f64> {
     let measure = goal.measure(&param.name)?;
     let start = study.trace.entries[study.row(last.id)?.entry].tick.time;
-    let lane = &study.lanes.actors[study.lanes.lane_of_actor(&last.action.actor)?];
+    let lane = &study.lanes.actors[study.lane(last.id)?];
     let bar = lane.within(&(start..start)).iter().find(|bar| bar.action() == Some(last.id))?;
     let state = &study.trace.entries[study.trace.entry_at(bar.time.end)].tick.state;
     let params = Bound::all(&goal.params, args);

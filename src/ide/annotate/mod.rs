@@ -52,6 +52,8 @@ pub struct State {
     pub revising: revising::Revising,
     pub search: filter::Search,
     pub relearning: relearn::Relearning,
+    /// A trace that was played with keys is shown as it is stored, and not as orders.
+    pub shows_keys: bool,
     /// The trace that the filter and the playback belong to.
     filtered: Option<PathBuf>,
 }
@@ -72,6 +74,7 @@ fn refresh(Model { annotate, selection, timeline, .. }: &mut Model) {
 }
 
 fn advance(app: &mut App, _: f32) {
+    app.learn_controls();
     revising::advance(app);
     filter::advance(app);
     relearn::advance(app);

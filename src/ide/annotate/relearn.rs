@@ -175,7 +175,11 @@ impl Model {
 fn was_shown_in(library: &Library, name: &Name, trace: &Trace) -> bool {
     let mut cases = library.cases.iter().filter(|case| case.start.trace == *name).peekable();
     let entry = |moment: &Moment| trace.entries.get(moment.entry).filter(|entry| entry.tick.time == moment.time);
-    let has = |moment: &Moment| entry(moment).is_some_and(|it| it.actions.iter().any(|it| it.id.0 == moment.action));
+    // An order that was lifted from keys is in no entry of the stored trace.
+    let is_lifted = library.game.has_controls();
+    let has = |moment: &Moment| {
+        entry(moment).is_some_and(|it| is_lifted || it.actions.iter().any(|it| it.id.0 == moment.action))
+    };
     let first = cases.peek().map(|case| &case.start);
     first.is_some_and(|first| entry(first).is_some_and(|it| Some(&it.tick.state) == library.state_at(first)))
         && cases.flat_map(|case| &case.steps).all(|step| has(&step.moment))

@@ -32,7 +32,7 @@ pub struct Revising {
     made: u64,
     edit: Chore<(u64, Version<Trace>)>,
     copy: Chore<Version<Trace>>,
-    study: Chore<(Version<Trace>, Version<Game>)>,
+    study: Chore<(Version<Trace>, Version<Game>, bool)>,
 }
 
 impl Revising {
@@ -66,6 +66,10 @@ impl Model {
 
     pub fn change_goals(&mut self, label: String, changes: Vec<(Change, BTreeSet<ActionId>)>) -> Result<(), Error> {
         let game = self.project.game().clone();
+        let changes = match self.study.as_ref().filter(|study| study.shows_orders()) {
+            Some(study) => changes.into_iter().map(|(change, ids)| study.orders.stored_change(change, &ids)).collect(),
+            None => changes,
+        };
         self.revise(label, move |trace| annotate::revision(&game, trace, &changes))
     }
 }
@@ -78,7 +82,8 @@ pub fn advance(app: &mut App) {
     let edited = edited.map(|document| (document.path.clone(), document.content.clone()));
     let shown = model.trace().map(|document| document.content.clone()).filter(|trace| trace.is_long());
     let unstudied = shown.as_ref().filter(|_| model.awaits_study());
-    let unstudied = unstudied.map(|trace| (Version::of(trace), Version::of(model.project.game())));
+    let unstudied =
+        unstudied.map(|trace| (Version::of(trace), Version::of(model.game_with_controls()), model.annotate.shows_keys));
 
     let next = edited.as_ref().map(|(_, trace)| trace.clone()).or(shown);
     let key = next.as_ref().map(Version::of);
@@ -98,7 +103,7 @@ pub fn advance(app: &mut App) {
     edit(app, edited);
 
     let study = |model: &Model| {
-        let work = Study::work(&model.project, model.trace()?, model.study.as_ref());
+        let work = Study::work(model, model.trace()?);
         Some((format!("Reading {}", model.trace()?.name()), move |_: &Progress| work()))
     };
     app.keep_up(|model| &mut model.annotate.revising.study, unstudied, study, Model::take_study);

@@ -79,7 +79,8 @@ fn line(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, line: &Line, fresh: bool
     let (tokens, code) = (Tokens::of(ui), line.code.trim_start());
     let (ground, left) = (ui.painter().add(egui::Shape::Noop), ui.cursor().left());
     let step = line.step.filter(|_| model.reading.is_some());
-    let mut job = highlighted(code, model.game(), tokens);
+    let mut job =
+        highlighted(code, model.reading.as_ref().map_or(model.game_with_controls(), |it| &it.library.game), tokens);
     job.sections.iter_mut().for_each(|section| section.format.font_id.size -= 1.0);
     job.sections.iter_mut().take(1).for_each(|section| section.leading_space = -f32::from(HANG));
     let label = Label::new(job).wrap();

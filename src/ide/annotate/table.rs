@@ -81,8 +81,7 @@ fn action_row(mut cells: TableRow<'_, '_>, sheet: Sheet<'_>, number: usize, reac
     let Sheet { desk, trace, study } = sheet;
     let row = study.rows[number];
     let (shown, selected) = (row.shown(trace), desk.model.selection.actions.contains(&row.id));
-    let (actor, action) =
-        (study.roster.label(&shown.action.actor), study.roster.action(desk.model.game(), &shown.action));
+    let (actor, action) = (study.roster.label(&shown.action.actor), study.roster.action(&study.game, &shown.action));
     cells.set_selected(selected);
     cells.col(|ui| {
         ui.add_space(10.0);

@@ -130,7 +130,13 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
         (Menu::Project, tables::bindings(model)),
         (Menu::Project, disk),
         (Menu::Edit, history),
-        (Menu::Edit, vec![Binding::new("Make a goal", Topic::Goal(None)).when(model.is_some())]),
+        (
+            Menu::Edit,
+            vec![
+                Binding::new("Make a goal", Topic::Goal(None)).when(model.is_some()),
+                Binding::new("Actions and controls", Topic::Controls).when(model.is_some()),
+            ],
+        ),
         (Menu::View, workspaces.collect()),
         (Menu::View, looks),
         (Menu::Help, help),

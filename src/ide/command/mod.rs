@@ -18,7 +18,7 @@ pub use super::{
 };
 use crate::{
     exchange::export::Format,
-    game::{Error, GoalType, Name},
+    game::{Error, Game, GoalType, Name},
     project::Job,
     sandbox::rts::Side,
     trace::Link,
@@ -70,6 +70,7 @@ pub enum Topic {
     Import(Option<PathBuf>),
     /// A goal of the author's, or a new one.
     Goal(Option<Name>),
+    Controls,
     Learn,
     Export,
     SavePicture,
@@ -89,6 +90,8 @@ pub enum Edit {
         old: Option<Name>,
         new: Option<GoalType>,
     },
+    /// The game, with what the author has stated of its actions and controls.
+    Controls(Box<Game>),
     RemoveTrace(PathBuf),
     RemoveLibrary(PathBuf),
     /// A map, a scene, or any other file that the project keeps as text.

@@ -1,6 +1,7 @@
 //! Forms that take the whole window's attention. Each ends in one command, and stays until that has worked.
 
 pub mod condition;
+mod controls;
 mod export;
 pub mod goal;
 mod history;
@@ -75,6 +76,7 @@ pub fn about(
         Topic::Export => Box::new(export::Export::new(open()?)?),
         Topic::Learn => Box::new(learn::Learn::new(open()?)?),
         Topic::Goal(name) => Box::new(goal::GoalForm::new(open()?, name)),
+        Topic::Controls => Box::new(controls::ControlsForm::new(open()?)),
         Topic::Keys => Box::new(keys::Keys(super::command::bindings(model, settings))),
         Topic::History => Box::new(history::History::new(&open()?.project)),
     })

@@ -2,7 +2,11 @@
 
 use crate::{
     game::Error,
-    ide::{App, command::Edit, model::Model},
+    ide::{
+        App,
+        command::Edit,
+        model::{Model, Study},
+    },
     project::{self, files},
     trace::Link,
 };
@@ -37,6 +41,10 @@ impl App {
                 };
                 (label, Some(model.project.goal_edit(old.as_ref(), new)?))
             }
+            Edit::Controls(game) => {
+                game.problems().into_iter().next().map_or(Ok(()), Err)?;
+                ("change the controls".into(), (*game != *model.game()).then(|| model.project.game_edit(*game)))
+            }
             Edit::RemoveTrace(path) => {
                 (format!("remove {}", files::stem(&path)), Some(project::Edit::Trace { path, trace: None }))
             }
@@ -55,12 +63,16 @@ impl App {
 
 /// The edit that replaces whatever the author has said of two intervals.
 fn relink(model: &Model, first: usize, second: usize, link: Option<Link>) -> Option<project::Edit> {
-    let (trace, outline) = (model.trace()?, &model.study.as_ref()?.outline);
+    let (trace, Study { outline, orders, .. }) = (model.trace()?, model.study.as_ref()?);
     let pair = [outline.intervals.get(first)?, outline.intervals.get(second)?];
     let names =
         |place: usize, (goal, action): &(_, _)| pair[place].goal == *goal && pair[place].actions.contains(action);
     let mut overrides = trace.content.header.overrides.clone();
     overrides.retain(|old| ![0, 1].into_iter().any(|place| names(place, &old.first) && names(1 - place, &old.second)));
-    overrides.extend(link.map(|link| outline.override_of(first, second, link)));
+    if let Some(mut new) = link.map(|link| outline.override_of(first, second, link)) {
+        // The learner knows only the orders, even while the author sees the keys.
+        (new.first.1, new.second.1) = (orders.order_of(new.first.1), orders.order_of(new.second.1));
+        overrides.push(new);
+    }
     Some(project::Edit::Overrides { trace: trace.path.clone(), overrides })
 }

@@ -248,7 +248,10 @@ impl Live {
         if !report.entries.is_empty() {
             Arc::make_mut(&mut self.roster).extend(&report.entries);
         }
-        report.entries.iter().for_each(|entry| self.lanes.push(&self.present.pilot.game, entry, &self.roster));
+        // The library knows which actions are keys, and their channels.
+        let pilot = &self.present.pilot;
+        let learned = pilot.planner().map(|planner| &planner.library().game).filter(|game| game.has_controls());
+        report.entries.iter().for_each(|entry| self.lanes.push(learned.unwrap_or(&pilot.game), entry, &self.roster));
     }
 
     /// How the trial came out, once it has.

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, ops::Range};
 
 use crate::{
-    game::{Game, Name, State},
+    game::{Action, ActionType, Game, Name, State},
     ide::roster::Roster,
     learn::Outline,
     trace::{ActionId, Entry, Shown, Status, Trace},
@@ -17,12 +17,12 @@ pub struct Lanes {
     pub time: Range<f64>,
     /// Outermost first.
     pub goals: Vec<Lane>,
-    /// In the order in which they first act.
+    /// One for each channel of each actor, in the order in which they are first used.
     pub actors: Vec<Lane>,
     /// For each interval of the outline, its lane among the goals.
     pub lane_of: Vec<usize>,
-    places: HashMap<Name, usize>,
-    /// The actors whose last bar has no end yet.
+    places: HashMap<Name, Vec<usize>>,
+    /// The actors' lanes whose last bar has no end yet.
     busy: Vec<usize>,
     last: Option<State>,
 }
@@ -31,6 +31,8 @@ pub struct Lanes {
 pub struct Lane {
     pub label: String,
     pub actor: Option<Name>,
+    pub channel: Option<Name>,
+
     /// In order, and never overlapping.
     pub bars: Vec<Bar>,
 }
@@ -82,17 +84,29 @@ impl Lane {
         &from[..from.partition_point(|bar| bar.time.start <= time.end)]
     }
 
+    /// Makes the last bar part of the one before it, if it is the same key pressed again at once.
+    fn join_repeat(&mut self) {
+        if let [.., before, last] = &mut self.bars[..]
+            && before.time.end == last.time.start
+            && !before.failed
+            && (&before.label, &before.goal) == (&last.label, &last.goal)
+        {
+            (before.time.end, before.serves) = (last.time.end, last.serves);
+            self.bars.pop();
+        }
+    }
+
     fn open_bar(&mut self) -> Option<&mut Bar> {
         self.bars.last_mut().filter(|bar| bar.time.end.is_infinite())
     }
 }
 
 impl Lanes {
-    /// A lane for each actor.
+    /// Without the goals.
     pub fn of(game: &Game, trace: &Trace, roster: &Roster) -> Self {
         let mut lanes = Self::default();
         for entry in &trace.entries {
-            lanes.end_actions(entry);
+            lanes.end_actions(game, entry);
             entry.actions.iter().for_each(|shown| lanes.begin(game, shown, roster, 0));
         }
         lanes
@@ -100,14 +114,17 @@ impl Lanes {
 
     /// Adds the next entry of a running game, with bars for the goals on its actions.
     pub fn push(&mut self, game: &Game, entry: &Entry, roster: &Roster) {
-        self.end_actions(entry);
+        self.end_actions(game, entry);
         for shown in &entry.actions {
-            self.end(&shown.action.actor, false);
+            self.lane_for(game, &shown.action).into_iter().for_each(|lane| self.end(lane, false));
         }
         self.end_unserved_goals();
         for shown in &entry.actions {
             let serves = self.pursue(game, shown, roster);
             self.begin(game, shown, roster, serves);
+            if game.action(&shown.action.name).is_some_and(ActionType::is_key) {
+                self.lane_for(game, &shown.action).into_iter().for_each(|lane| self.actors[lane].join_repeat());
+            }
         }
     }
 
@@ -122,13 +139,22 @@ impl Lanes {
             }
             lanes.truncate(lanes.iter().rposition(|lane| !lane.bars.is_empty()).map_or(0, |last| last + 1));
         }
-        self.places.retain(|_, place| *place < self.actors.len());
+        self.places.values_mut().for_each(|own| own.retain(|place| *place < self.actors.len()));
         self.busy = (0..self.actors.len()).filter(|place| self.actors[*place].open_bar().is_some()).collect();
         self.time.end = self.time.end.min(time).max(self.time.start);
     }
 
-    pub fn lane_of_actor(&self, actor: &Name) -> Option<usize> {
-        self.places.get(actor).copied()
+    pub fn of_actor(&self, actor: &Name) -> &[usize] {
+        self.places.get(actor).map_or(&[], Vec::as_slice)
+    }
+
+    /// The lane of an action's actor and channel.
+    pub fn lane_for(&self, game: &Game, action: &Action) -> Option<usize> {
+        self.on_channel(&action.actor, game.channel_of(&action.name))
+    }
+
+    fn on_channel(&self, actor: &Name, channel: Option<&Name>) -> Option<usize> {
+        self.of_actor(actor).iter().copied().find(|lane| self.actors[*lane].channel.as_ref() == channel)
     }
 
     /// The actions that marking a stretch on some actors' lanes means, or failing those, all that it touches.
@@ -142,21 +168,24 @@ impl Lanes {
         }
     }
 
-    fn end_actions(&mut self, Entry { tick, .. }: &Entry) {
+    fn end_actions(&mut self, game: &Game, Entry { tick, .. }: &Entry) {
         self.time = if self.last.is_some() { self.time.start } else { tick.time }..tick.time;
         for ended in &tick.ended {
-            self.end(&ended.actor, !ended.ok);
+            let named = ended.only.as_ref().map(|name| self.on_channel(&ended.actor, game.channel_of(name)));
+            for lane in named.map_or_else(|| self.of_actor(&ended.actor).to_vec(), Vec::from_iter) {
+                self.end(lane, !ended.ok);
+            }
         }
         if self.last.replace(tick.state.clone()).is_none_or(|last| !last.shares_cast_with(&tick.state)) {
-            let actors = self.busy.iter().filter_map(|place| self.actors[*place].actor.as_ref());
-            for actor in actors.filter(|actor| tick.state.entity(actor).is_none()).cloned().collect::<Vec<_>>() {
-                self.end(&actor, false);
+            let is_gone =
+                |lane: &usize| self.actors[*lane].actor.as_ref().is_some_and(|it| tick.state.entity(it).is_none());
+            for lane in self.busy.iter().copied().filter(is_gone).collect::<Vec<_>>() {
+                self.end(lane, false);
             }
         }
     }
 
-    fn end(&mut self, actor: &Name, failed: bool) {
-        let Some(place) = self.lane_of_actor(actor) else { return };
+    fn end(&mut self, place: usize, failed: bool) {
         if let Some(bar) = self.actors[place].open_bar() {
             (bar.time.end, bar.failed) = (self.time.end, failed);
             self.busy.retain(|other| *other != place);
@@ -164,12 +193,13 @@ impl Lanes {
     }
 
     fn begin(&mut self, game: &Game, Shown { id, action, annotations, .. }: &Shown, roster: &Roster, serves: u8) {
-        self.end(&action.actor, false);
-        let place = *self.places.entry(action.actor.clone()).or_insert_with(|| {
+        let place = self.lane_for(game, action).unwrap_or_else(|| {
             let (label, actor) = (roster.label(&action.actor), Some(action.actor.clone()));
-            self.actors.push(Lane { label, actor, bars: Vec::new() });
+            self.places.entry(action.actor.clone()).or_default().push(self.actors.len());
+            self.actors.push(Lane { label, actor, channel: game.channel_of(&action.name).cloned(), bars: Vec::new() });
             self.actors.len() - 1
         });
+        self.end(place, false);
         let goal = annotations.iter().rfind(|it| it.status != Status::Rejected).map(|it| it.goal.name.clone());
         let bar = Bar::new(Subject::Action(*id), self.time.end..f64::INFINITY, roster.action(game, action), goal);
         self.actors[place].bars.push(Bar { serves, ..bar });

@@ -1,6 +1,8 @@
 //! What the views show: the project, the one selection, and what is worked out from those.
 
+mod controls;
 mod lanes;
+mod orders;
 mod reading;
 mod selection;
 mod study;
@@ -29,6 +31,7 @@ pub struct Model {
     pub study: Option<Study>,
     /// Of the selected library.
     pub reading: Option<Reading>,
+    controls: controls::LearnedControls,
     pub games: Games,
     pub annotate: annotate::State,
     pub timeline: timeline::State,
@@ -51,6 +54,7 @@ impl Model {
             selection: Selection::default(),
             study: None,
             reading: None,
+            controls: controls::LearnedControls::default(),
             games: Games::new(),
             annotate: annotate::State::default(),
             timeline: timeline::State::default(),
@@ -85,6 +89,7 @@ impl Model {
         if !self.workspace.suits(&self.project) {
             self.workspace = Workspace::Annotate;
         }
+        self.refresh_controls();
         self.refresh_study();
         self.refresh_reading();
         PARTS.iter().for_each(|part| (part.refresh)(self));

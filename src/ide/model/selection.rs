@@ -82,8 +82,8 @@ pub struct Selection {
 impl Selection {
     /// Selects these actions, and pictures the first.
     fn take(&mut self, study: &Study, actions: Vec<ActionId>) {
-        (self.anchor, self.interval) = (actions.first().copied(), None);
-        self.actions = actions.into_iter().filter(|id| study.place(*id).is_some()).collect();
+        (self.anchor, self.interval) = (actions.first().and_then(|id| study.shown_for(*id)), None);
+        self.actions = actions.into_iter().filter_map(|id| study.shown_for(id)).collect();
         self.picture(study, self.anchor);
     }
 
@@ -121,6 +121,17 @@ impl Selection {
 
     /// Follows an edit, which can renumber the intervals, change their actions, and take actions and entries away.
     fn carry_over(&mut self, old: &Study, new: &Study) {
+        if old.shows_orders() || new.shows_orders() {
+            let keys = if old.shows_orders() && !new.shows_orders() {
+                old.orders.stored(&self.actions)
+            } else {
+                std::mem::take(&mut self.actions)
+            };
+            self.actions = keys.into_iter().filter_map(|id| new.shown_for(id)).collect();
+            // An order's picture is that of its first key.
+            let first_key = |id| if new.shows_orders() { id } else { old.orders.keys_of(&id)[0] };
+            [self.focus, self.anchor] = [self.focus, self.anchor].map(|id| new.shown_for(first_key(id?)));
+        }
         self.interval = self.interval.and_then(|place| old.outline.intervals.get(place)).and_then(|was| {
             let anchors = [was.actions.first(), self.focus.as_ref(), was.actions.last()];
             anchors.into_iter().flatten().find_map(|action| new.interval_at(&was.goal, *action))
@@ -162,7 +173,7 @@ impl Model {
 
     /// Whether the selected trace is still to be studied as it now is.
     pub fn awaits_study(&self) -> bool {
-        self.trace().is_some_and(|trace| self.study.as_ref().is_none_or(|study| !study.is_of(&self.project, trace)))
+        self.trace().is_some_and(|trace| self.study.as_ref().is_none_or(|study| !study.is_of(self, trace)))
     }
 
     /// A short trace is studied at once. A long one is left to a job, which ends in [`Self::take_study`].
@@ -175,7 +186,7 @@ impl Model {
             (selection.actions, selection.focus, selection.anchor, selection.interval) = Default::default();
         }
         if let Some(trace) = self.trace().filter(|trace| self.awaits_study() && !trace.content.is_long()) {
-            self.take_study(Study::work(&self.project, trace, self.study.as_ref())());
+            self.take_study(Study::work(self, trace)());
         }
     }
 
@@ -244,7 +255,10 @@ impl Model {
         let trace = self.project.traces().find(|trace| moment.trace == trace.content.name.as_str());
         let trace = trace.ok_or_else(|| Error::new(format!("the project has no trace called {}", moment.trace)))?;
         let shown = trace.content.entries.get(moment.entry).into_iter().flat_map(|entry| &entry.actions);
-        let actions = shown.map(|shown| shown.id).filter(|id| id.0 == moment.action).collect();
+        // A lifted order has the id of its last key, which is in a later entry.
+        let started =
+            self.game_with_controls().has_controls() || shown.into_iter().any(|shown| shown.id.0 == moment.action);
+        let actions = Vec::from_iter(started.then_some(ActionId(moment.action)));
         self.select(Select::Trace(trace.path.clone()));
         self.refresh();
         self.select_in_trace(Select::Actions(actions));
@@ -300,7 +314,8 @@ impl Model {
         let (reading, trace) = (self.reading.as_ref()?, &self.trace()?.content.name);
         let goal = self.selection.interval.filter(|_| interval).zip(self.study.as_ref());
         let goal = goal.and_then(|(place, study)| study.outline.intervals.get(place)).map(|it| &it.goal.name);
-        let taught = reading.taught_by(trace, self.selection.focus?).find(|(_, step, _)| step.task.goal() == goal);
+        let order = self.study.as_ref()?.orders.order_of(self.selection.focus?);
+        let taught = reading.taught_by(trace, order).find(|(_, step, _)| step.task.goal() == goal);
         let (behavior, step, source) = match taught {
             Some((behavior, step, source)) => (Some(behavior.id), Some(step.id), source),
             None => (reading.behaviors.iter().find(|it| Some(&it.goal) == goal).map(|it| it.id), None, 0),

@@ -7,7 +7,7 @@ use std::{
     },
 };
 
-use super::Lanes;
+use super::{Lanes, Model, orders::Orders};
 use crate::{
     game::{Call, Error, Game},
     ide::{
@@ -15,7 +15,7 @@ use crate::{
         roster::Roster,
     },
     learn::{Interval, Outline},
-    project::{Document, Project, annotate::discard},
+    project::{Document, annotate::discard},
     trace::{ActionId, Shown, Status, Trace},
 };
 
@@ -23,8 +23,15 @@ use crate::{
 pub struct Study {
     pub path: PathBuf,
     /// The study of a long trace is made in a job, so for a moment after an edit this is older than the project's.
+    stored: Arc<Trace>,
+    /// What is shown: the stored trace, or one that has orders in place of its keys.
     pub trace: Arc<Trace>,
-    game: Arc<Game>,
+    /// Empty unless it was played with keys.
+    pub orders: Arc<Orders>,
+    /// It was made while the author wanted to see keys.
+    for_keys: bool,
+    /// With its learned controls.
+    pub game: Arc<Game>,
     folder: PathBuf,
     /// Tells this trace's pictures from those of an earlier one at the same path.
     pub identity: (PathBuf, u64),
@@ -62,20 +69,23 @@ impl Row {
 }
 
 impl Study {
-    /// The work of studying a trace, which can be done on any thread. `earlier` is its study before an edit.
-    pub fn work(
-        project: &Project,
-        document: &Document<Trace>,
-        earlier: Option<&Self>,
-    ) -> impl FnOnce() -> Self + Send + use<> {
+    /// The work of studying a trace, which can be done on any thread.
+    pub fn work(model: &Model, document: &Document<Trace>) -> impl FnOnce() -> Self + Send + use<> {
         static PICTURED: AtomicU64 = AtomicU64::new(0);
-        let (game, folder) = (project.game().clone(), project.folder().to_owned());
-        let (path, trace, unread) = (document.path.clone(), document.content.clone(), document.unread.clone());
-        let kept = earlier.filter(|earlier| has_same_states(&earlier.trace, &trace));
+        let (game, folder) = (model.game_with_controls().clone(), model.project.folder().to_owned());
+        let (earlier, for_keys) = (model.study.as_ref(), model.annotate.shows_keys);
+        let (path, stored, unread) = (document.path.clone(), document.content.clone(), document.unread.clone());
+        // An order has the id of one of its keys, and another picture.
+        let is_alike = |earlier: &&Self| earlier.for_keys == for_keys && earlier.game.actions == game.actions;
+        let kept = earlier.filter(is_alike).filter(|earlier| has_same_states(&earlier.stored, &stored));
         let kept = kept.map(|earlier| (earlier.identity.1, earlier.roster.clone()));
         move || {
             let (pictured, roster) = kept
-                .unwrap_or_else(|| (PICTURED.fetch_add(1, Ordering::Relaxed), Arc::new(Roster::of(&trace.entries))));
+                .unwrap_or_else(|| (PICTURED.fetch_add(1, Ordering::Relaxed), Arc::new(Roster::of(&stored.entries))));
+            let (orders, trace) = match Orders::of(&game, &stored) {
+                Some((orders, lifted)) if !for_keys => (orders, Arc::new(lifted)),
+                other => (other.map(|(orders, _)| orders).unwrap_or_default(), stored.clone()),
+            };
             let rows = trace.entries.iter().enumerate().flat_map(|(entry, moment)| {
                 moment.actions.iter().enumerate().map(move |(place, shown)| Row { id: shown.id, entry, place })
             });
@@ -89,14 +99,17 @@ impl Study {
             let ghosts: Vec<_> = (0..outline.intervals.len()).filter(|it| is_ghost(&outline.intervals[*it])).collect();
             let tree = tree(&outline);
             let lanes = Lanes::of(&game, &trace, &roster).with_goals(&game, &outline, &tree, &roster, &ghosts);
-            let misfits = trace.problems(&game).into_iter().map(|error| error.in_file(path.display()));
+            let misfits = stored.problems(&game).into_iter().map(|error| error.in_file(path.display()));
             Self {
                 problems: unread.into_iter().chain(misfits).collect(),
                 identity: (path.clone(), pictured),
                 annotated: trace.actions().filter(|(_, shown)| shown.goals().next().is_some()).count(),
                 usual_duration: usual_duration(&lanes),
                 path,
+                stored,
                 trace,
+                orders: Arc::new(orders),
+                for_keys,
                 game,
                 folder,
                 rows,
@@ -110,8 +123,26 @@ impl Study {
         }
     }
 
-    pub fn is_of(&self, project: &Project, document: &Document<Trace>) -> bool {
-        Arc::ptr_eq(&self.trace, &document.content) && Arc::ptr_eq(&self.game, project.game())
+    pub fn is_of(&self, model: &Model, document: &Document<Trace>) -> bool {
+        Arc::ptr_eq(&self.stored, &document.content)
+            && Arc::ptr_eq(&self.game, model.game_with_controls())
+            && self.for_keys == model.annotate.shows_keys
+    }
+
+    /// Whether its rows are orders that stand for the stored trace's keys.
+    pub fn shows_orders(&self) -> bool {
+        !Arc::ptr_eq(&self.stored, &self.trace)
+    }
+
+    /// The action that is shown for an order or a key, whichever of the two this study shows.
+    pub fn shown_for(&self, id: ActionId) -> Option<ActionId> {
+        let other = if self.shows_orders() { self.orders.order_of(id) } else { self.orders.main_key(id) };
+        [id, other].into_iter().find(|id| self.place(*id).is_some())
+    }
+
+    /// An action's lane among the actors'.
+    pub fn lane(&self, id: ActionId) -> Option<usize> {
+        self.lanes.lane_for(&self.game, &self.shown(id)?.action)
     }
 
     /// Freeing a long one would hold up a frame.

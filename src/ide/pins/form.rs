@@ -60,7 +60,7 @@ impl PinForm {
 
     pub fn changing(model: &Model, pin: Pin, path: PathBuf) -> Self {
         Self {
-            game: model.project.game().clone(),
+            game: model.game_with_skills(),
             roster: roster_of(&pin),
             actors: vec![(pin.terms.actor.clone(), pin.terms.expect.clone())],
             pin: Arc::new(pin),

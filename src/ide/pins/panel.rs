@@ -69,7 +69,7 @@ fn row(ui: &mut Ui, desk: Desk<'_>, report: &Report) {
     if let Some((pin, roster)) = report.pin.as_ref().ok().filter(|_| ui.is_rect_visible(rect)) {
         picture.accessible_name(format!("The moment of {name}"));
         desk.gallery.paint(ui, rect, (&report.path, Arc::as_ptr(pin).addr()), || Moment {
-            game: desk.model.project.game().clone(),
+            game: desk.model.game_with_controls().clone(),
             roster: roster.clone(),
             state: pin.moment.state.clone(),
             action: Some(expected_action(pin).unwrap_or_else(|| Action::new(&pin.terms.actor, ""))),
@@ -108,7 +108,7 @@ fn row(ui: &mut Ui, desk: Desk<'_>, report: &Report) {
 }
 
 fn details(ui: &mut Ui, desk: Desk<'_>, report: &Report, pin: &Pin, roster: &Roster) {
-    let game = desk.model.game();
+    let game = desk.model.game_with_controls();
     let deed = expected_action(pin).map_or("do nothing".into(), |action| roster.action(game, &action));
     let source = if pin.terms.from.is_empty() { String::new() } else { format!(" of {}", pin.terms.from) };
     let (time, actor) = (widgets::time(pin.moment.time), roster.label(&pin.terms.actor));

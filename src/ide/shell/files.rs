@@ -24,6 +24,7 @@ pub fn files(ui: &mut Ui, desk: Desk<'_>) {
         libraries(ui, desk);
         PARTS.iter().for_each(|part| (part.files)(ui, desk));
         goals(ui, desk);
+        controls(ui, desk);
     });
 }
 
@@ -141,6 +142,22 @@ fn goals(ui: &mut Ui, desk: Desk<'_>) {
             advise(ui, "Make a goal, to say what actions are for.");
         }
     });
+}
+
+fn controls(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
+    let keys = model.game_with_controls().actions.iter().filter(|action| action.is_key()).count();
+    if keys > 0 {
+        list(
+            ui,
+            "Controls",
+            |_| {},
+            |ui| {
+                let row =
+                    file(ui, "Controls:", &widgets::count(keys, "key"), (Icon::Keyboard, Tokens::of(ui).weak), false);
+                out.on(row, Topic::Controls);
+            },
+        );
+    }
 }
 
 fn describe(ui: &mut Ui, goal: &GoalType) {

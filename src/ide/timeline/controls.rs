@@ -50,8 +50,18 @@ pub fn show(ui: &mut Ui, rect: Rect, desk: Desk<'_>, study: &Study, shows_all: b
             );
             tool(ui, desk, true, (Icon::ZoomIn, "Zoom the timeline in", "+"), Command::Zoom(2.0));
             tool(ui, desk, !shows_all, (Icon::ZoomOut, "Zoom the timeline out", "-"), Command::Zoom(0.5));
+            if !study.orders.is_empty() {
+                raw_keys(ui, desk);
+            }
         });
     });
+}
+
+fn raw_keys(ui: &mut Ui, desk: Desk<'_>) {
+    let shown = desk.model.annotate.shows_keys;
+    ui.separator();
+    let button = widgets::tab(ui, Icon::Keyboard, "Raw keys", shown);
+    desk.out.on(button.on_hover_text("Show each key as it was recorded (K)"), annotate::Command::ShowKeys(!shown));
 }
 
 fn playback(ui: &mut Ui, desk: Desk<'_>) {

@@ -57,7 +57,7 @@ impl<'a> Reel<'a> {
         if let Some(interval) = model.selection.interval {
             return lanes.lane_of.get(interval).copied();
         }
-        let lane = lanes.lane_of_actor(&model.focused().filter(|_| !model.timeline.is_playing())?.action.actor)?;
+        let lane = self.study?.lane(model.selection.focus.filter(|_| !model.timeline.is_playing())?)?;
         Some(lanes.goals.len() + self.found.map_or(Some(lane), |found| found.lanes.binary_search(&lane).ok())?)
     }
 
@@ -198,8 +198,10 @@ impl<'a> Rows<'a> {
     /// A click on an actor's name shows that actor alone.
     fn name(&mut self, ui: &Ui, row: usize, lane: &Lane) {
         let (reel, y) = (self.reel, self.y(row));
+        // The channel is first, since a long name is cut short.
+        let title = lane.channel.as_ref().map_or_else(|| lane.label.clone(), |it| format!("{it} · {}", lane.label));
         let Some(actor) = reel.actor(row).filter(|_| reel.study.is_some()) else {
-            reel.label(ui, y, if lane.actor.is_none() && row == 0 { "Goals" } else { &lane.label }, false);
+            reel.label(ui, y, if lane.actor.is_none() && row == 0 { "Goals" } else { &title }, false);
             return;
         };
         let alone = reel.desk.model.annotate.search.filter.actor.is_some();
@@ -207,7 +209,7 @@ impl<'a> Rows<'a> {
         let response = ui.interact(place, ui.make_persistent_id(("name", row)), Sense::CLICK);
         let words = || if alone { "Show every actor".into() } else { format!("Show only {}", lane.label) };
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, words()));
-        reel.label(ui, y, &lane.label, alone || response.hovered());
+        reel.label(ui, y, &title, alone || response.hovered());
         if response.on_hover_ui(|ui| drop(ui.label(words()))).clicked() {
             self.pointed.named = Some(actor);
         }

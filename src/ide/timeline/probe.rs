@@ -64,13 +64,13 @@ impl Model {
 pub fn advance(app: &mut App) {
     let Some(model) = &app.model else { return };
     let asked = model.study.as_ref().zip(model.probe());
-    let key = asked.map(|(study, probe)| (Version::of(&study.trace), Version::of(model.project.game()), probe.clone()));
+    let key = asked.map(|(study, probe)| (Version::of(&study.trace), Version::of(&study.game), probe.clone()));
     let mut begun = false;
     let work = |model: &Model| {
         begun = true;
         let (trace, Probe { condition, goal, chosen, .. }) =
             (model.study.as_ref()?.trace.clone(), model.probe()?.clone());
-        let (game, nearest) = (model.project.game().clone(), model.reading.as_ref().map(|it| it.library.nearest));
+        let (game, nearest) = (model.game_with_controls().clone(), model.reading.as_ref().map(|it| it.library.nearest));
         let work = move |progress: &Progress| {
             let game = Game { nearest: game.nearest.or(nearest), ..Game::clone(&game) };
             let runs =

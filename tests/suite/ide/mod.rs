@@ -12,6 +12,7 @@ mod forms;
 mod habits;
 mod journey;
 mod keeping;
+mod keys;
 mod launching;
 mod levels;
 mod outside_game;

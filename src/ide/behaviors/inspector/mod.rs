@@ -182,17 +182,17 @@ fn source(ui: &mut Ui, Desk { model, gallery, out, .. }: Desk<'_>, step: &Step) 
     widgets::section_with(ui, "Taught by", paging, |ui| {
         let study =
             model.study.as_ref().filter(|_| model.trace().is_some_and(|it| source.trace == it.content.name.as_str()));
-        let shown = study.and_then(|study| Some((study, study.row(crate::trace::ActionId(source.action))?)));
-        let pictured = shown.zip(model.trace()).and_then(|((study, row), trace)| {
-            Some((study, row, model.moment(row.entry, Some(row.shown(&trace.content)))?))
-        });
+        let shown =
+            study.and_then(|study| Some((study, study.row(study.shown_for(crate::trace::ActionId(source.action))?)?)));
+        let pictured =
+            shown.and_then(|(study, row)| Some((study, row, model.moment(row.entry, Some(row.shown(&study.trace)))?)));
         let place = format!("{}, at time {}", source.trace, widgets::time(source.time));
         let Some((study, row, moment)) = pictured else {
             widgets::note(ui, format!("{place}. That moment is no longer in the project."));
             return;
         };
         if let Some(action) = &moment.action {
-            ui.label(format!("{}: {}", study.roster.label(&action.actor), study.roster.action(model.game(), action)));
+            ui.label(format!("{}: {}", study.roster.label(&action.actor), study.roster.action(&study.game, action)));
         }
         let width = ui.available_width().floor();
         let (rect, _) = ui.allocate_exact_size(vec2(width, (width * 0.66).floor()), Sense::hover());

@@ -16,7 +16,7 @@ fn told(name: &str, plant: &str) -> Json {
 }
 
 /// Listens on a free port, and not on the usual one, which some other program may have.
-fn listen(window: &mut Window, button: &str) {
+pub fn listen(window: &mut Window, button: &str) {
     window.fill("Port", "0");
     window.press(Key::Enter);
     assert_eq!(window.control("Port").value().as_deref(), Some("0"));

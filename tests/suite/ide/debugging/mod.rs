@@ -2,6 +2,7 @@
 
 mod connected;
 mod farm;
+mod keys;
 mod rts;
 
 use super::window::Window;
