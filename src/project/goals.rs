@@ -111,6 +111,7 @@ pub(super) fn game_file(path: &Path, game: &Game) -> String {
         if let Some(root) = &game.root {
             file.insert("root".into(), serde_json::to_value(root).ok()?);
         }
+
         let written = file.get("actions").and_then(|actions| actions.as_array());
         let action = |action: &ActionType| {
             let same = written.into_iter().flatten().find(|it| it["name"] == action.name.as_str());

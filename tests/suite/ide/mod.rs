@@ -12,6 +12,7 @@ mod forms;
 mod habits;
 mod journey;
 mod keeping;
+mod keyboard;
 mod keys;
 mod launching;
 mod levels;
