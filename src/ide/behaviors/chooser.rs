@@ -12,7 +12,7 @@ use super::{
     subject::Subject,
 };
 use crate::{
-    game::{Error, Expr, Name, Param, ParamType},
+    game::{Error, Expr, Name, Param, ParamType, controls::Skill},
     ide::{
         command::Desk,
         model::{Model, Reading},
@@ -146,11 +146,18 @@ impl Chooser {
         }
     }
 
+    fn steers(&self, reading: &Reading) -> bool {
+        let step = self.target.step.and_then(|id| reading.step(id));
+        let action = step.and_then(|(_, step)| reading.library.game.action(&step.task.name().into()));
+        action.is_some_and(|action| action.skill == Some(Skill::Steer))
+    }
+
     fn alternatives(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
         let Some(offered) = self.offered.as_ref().filter(|offered| !offered.is_empty()) else {
             let advice = match self.offered {
                 None if desk.jobs.iter().any(|job| Some(job.id) == self.job) => "Looking through the demonstrations…",
                 None => "The search for alternatives was stopped.",
+                Some(_) if self.steers(reading) => "Steering is fitted as a whole, so it has no alternatives.",
                 Some(_) => "No demonstration in the project shows this step, so there is nothing to compare with.",
             };
             widgets::note(ui, advice);

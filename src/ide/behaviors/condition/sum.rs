@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, name: &str, sum: &Expr, scope: &Scope<'_>, sort:
             word(ui, "times");
         }
         value::show(ui, &own, &mut term.value, scope, sort);
-        let is_removed = widgets::tool(ui, Icon::Minus, &format!("Remove {own}")).clicked();
+        let is_removed = widgets::tool(ui, Icon::X, &format!("Remove {own}")).clicked();
         terms.extend((!is_removed).then_some(term));
     }
     if before.len() > 2 || *sort == Sort::Position {

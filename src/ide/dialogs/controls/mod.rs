@@ -20,7 +20,6 @@ use crate::{
         theme::ROW,
         widgets,
     },
-    sandbox::built_in_game,
 };
 
 /// The width of the names that begin the rows.
@@ -39,8 +38,6 @@ pub struct ControlsForm {
     stated: Game,
     /// The game as it is played now.
     learned: Arc<Game>,
-    /// A built-in game is only shown.
-    is_fixed: bool,
     vocabulary: Vocabulary,
     /// For the stated obstacles that can sometimes be entered, by kind.
     conditions: BTreeMap<Name, ConditionEditor>,
@@ -52,7 +49,6 @@ impl ControlsForm {
         Self {
             stated: model.game().clone(),
             learned: model.game_with_skills(),
-            is_fixed: built_in_game(&model.game().name).is_some(),
             vocabulary: Vocabulary::of(model),
             conditions: BTreeMap::new(),
             tab: Tab::Actions,
@@ -77,18 +73,13 @@ impl Form for ControlsForm {
             (Tab::Obstacles, "Obstacles"),
         ];
         self.tab = widgets::segments(ui, &self.tab, tabs.map(|(tab, name)| (tab, name.into()))).unwrap_or(self.tab);
-        let advice = match self.is_fixed {
-            true => "This game comes with Playact, so its controls can only be read.",
-            false if self.tab == Tab::Actions => {
-                "What you choose here is kept in the game's file, and is no longer learned."
-            }
-            false => {
-                "What is grey was learned from the traces. Tick “State” to keep it in the game's file, and to change it."
-            }
+        let advice = match self.tab {
+            Tab::Actions => "What you choose here is kept in the game's file, and is no longer learned.",
+            _ => "What is grey was learned. Tick “State” to keep it in the game's file, and to change it.",
         };
         widgets::note(ui, advice);
         let mut is_complete = true;
-        ui.add_enabled_ui(!self.is_fixed, |ui| {
+        ui.scope(|ui| {
             // The tabs stay under the pointer, though the form is centred.
             ui.set_min_height(380.0);
             match self.tab {
@@ -98,9 +89,7 @@ impl Form for ControlsForm {
                 Tab::Obstacles => is_complete = self.obstacles(ui),
             }
         });
-        if self.is_fixed {
-            return Buttons::default();
-        }
+
         Buttons::confirm(Icon::Check, "Save controls", is_complete.then(|| Edit::Controls(self.stated.clone().into())))
     }
 }
