@@ -72,9 +72,6 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
         Binding::new("Previous action", Select::NextAction(-1, Reach::Only)).key(Key::ArrowUp),
         Binding::new("Select all actions", Select::AllActions).keys(ctrl, Key::A),
         Binding::new("Search actions", Command::Search).keys(ctrl, Key::F).when(open),
-        Binding::new("Show the raw keys, or hide them", Command::ShowKeys(!model.annotate.shows_keys))
-            .key(Key::K)
-            .when(model.study.as_ref().is_some_and(|study| !study.orders.is_empty())),
         Binding::new("Suggest goals", Suggest).keys(ctrl, Key::G),
         Binding::new("Accept the suggestion", Command::Accept).key(Key::A).when(ghosts),
         Binding::new("Reject the suggestion", Command::Reject).key(Key::X).when(ghosts),
@@ -87,7 +84,10 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
         Binding::new("Trim all before the playhead", Command::Trim(Edge::Start)).keys(shift, Key::I).when(open),
         Binding::new("Trim all after the playhead", Command::Trim(Edge::End)).keys(shift, Key::O).when(open),
     ];
-    all.map(|binding| binding.within(&[Workspace::Annotate])).into()
+    let has_keys = model.study.as_ref().is_some_and(|study| !study.orders.is_empty());
+    let keys =
+        Binding::new("Show the raw keys, or hide them", Command::ShowKeys(!model.annotate.shows_keys)).key(Key::K);
+    all.into_iter().chain(has_keys.then_some(keys)).map(|binding| binding.within(&[Workspace::Annotate])).collect()
 }
 
 impl Request for Command {
