@@ -178,8 +178,7 @@ impl Trace {
             if matches!(span.ending, Ending::Finished | Ending::Failed) && !stood_in_for[place] {
                 let ended = &mut changed.entry(span.end).or_insert_with_key(copy).tick.ended;
                 let action = &span.shown.action;
-                ended
-                    .retain(|it| it.actor != action.actor || it.only.as_ref().is_some_and(|only| *only != action.name));
+                ended.retain(|it| it.actor != action.actor || it.only.as_ref().is_some_and(|it| *it != action.name));
             }
         }
         let length = self.entries.len();
