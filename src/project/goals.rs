@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{Document, Edit, Project, files, folder};
 use crate::{
-    game::{ActionType, Call, Error, Game, GoalType, Name, controls::Controls},
+    game::{ActionType, Call, Error, Game, GoalType, Name, controls::Controls, version_1},
     library::{Library, Renames},
     sandbox::built_in_game,
     trace::{Header, Trace},
@@ -106,7 +106,13 @@ fn renamed_trace(trace: &Trace, renames: &Renames) -> Option<Trace> {
 /// game wrote in it stays as it is.
 pub(super) fn game_file(path: &Path, game: &Game) -> String {
     let patched = || {
-        let mut file: serde_json::Map<_, _> = serde_json::from_str(&files::read_text(path).ok()?).ok()?;
+        let mut whole: serde_json::Value = serde_json::from_str(&files::read_text(path).ok()?).ok()?;
+        if whole.is_object() && !version_1::holds(game) {
+            version_1::take_own_fields(&mut whole);
+            whole["format"] = Game::FORMAT.tag().into();
+        }
+        let has_controls = whole["format"] != version_1::FORMAT.tag();
+        let file = whole.as_object_mut()?;
         file.insert("goals".into(), serde_json::to_value(&game.goals).ok()?);
         if let Some(root) = &game.root {
             file.insert("root".into(), serde_json::to_value(root).ok()?);
@@ -117,6 +123,9 @@ pub(super) fn game_file(path: &Path, game: &Game) -> String {
             let same = written.into_iter().flatten().find(|it| it["name"] == action.name.as_str());
             let new = serde_json::to_value(action).ok()?;
             let Some(mut same) = same.cloned() else { return Some(new) };
+            if !has_controls {
+                return Some(same);
+            }
             copy_fields(&new, &mut same, &["held", "channel"]);
             let params = same.get_mut("params").and_then(|params| params.as_array_mut()).into_iter().flatten();
             for (param, new) in params.zip(new["params"].as_array()?) {
@@ -130,11 +139,10 @@ pub(super) fn game_file(path: &Path, game: &Game) -> String {
         }
         // Controls that mean the same stay as they were written.
         let controls = file.get("controls").map_or(Some(Controls::default()), |it| Controls::deserialize(it).ok());
-        let mut file = serde_json::Value::Object(file);
-        if controls.as_ref() != Some(&game.controls) {
-            copy_fields(&serde_json::to_value(game).ok()?, &mut file, &["controls"]);
+        if has_controls && controls.as_ref() != Some(&game.controls) {
+            copy_fields(&serde_json::to_value(game).ok()?, &mut whole, &["controls"]);
         }
-        Some(serde_json::to_string_pretty(&file).ok()? + "\n")
+        Some(serde_json::to_string_pretty(&whole).ok()? + "\n")
     };
     patched().unwrap_or_else(|| game.to_json())
 }

@@ -40,6 +40,7 @@ fn actions_and_their_parameters_are_stated_and_undone() {
     window.expect("a range goes from the least to the most");
     set(&mut window, "Most Throw force", "8");
     window.click("Save controls");
+    assert_eq!(saved(&window)["format"], "playact-game/2");
     let actions = saved(&window)["actions"].take();
     assert_eq!(actions[4], json!({"name": "Grab", "sound": "step.ogg", "held": false}));
     assert_eq!(actions[5]["channel"], "Throw");

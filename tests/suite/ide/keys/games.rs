@@ -69,7 +69,7 @@ pub fn write_field(folder: &Path, script: &str) {
     let key = |name: &str, channel: &str| json!({"name": name, "held": true, "channel": channel});
     let steer = json!({"name": "Steer", "params": [{"name": "pull", "type": "position"}], "skill": "steer"});
     let mut game = json!({
-        "format": "playact-game/1", "name": "field", "goals": [{"name": "Survive", "ongoing": true}],
+        "format": "playact-game/2", "name": "field", "goals": [{"name": "Survive", "ongoing": true}],
         "kinds": {"fox": {}, "burrow": {}},
         "actions": [key("Left", "legs"), key("Right", "legs"), key("Thump", "tail"), key("Freeze", "tail")],
         "controls": {"moves": [{"action": "Left", "by": [-1, 0]}, {"action": "Right", "by": [1, 0]}], "speed": 1},
