@@ -13,6 +13,7 @@ mod habits;
 mod journey;
 mod keeping;
 mod keyboard;
+mod keys;
 mod launching;
 mod levels;
 mod outside_game;
