@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{
     ActionType, Error, Game, Name,
-    controls::{Heading, Move, Obstacle},
+    controls::{Heading, Movement, Obstacle},
     did_you_mean,
 };
 
@@ -24,7 +24,7 @@ pub enum Setting {
     /// All the moves of one action.
     Moves {
         action: Name,
-        moves: Vec<Move>,
+        moves: Vec<Movement>,
     },
     Cell(f64),
     Speed(f64),
@@ -101,7 +101,7 @@ impl Subject {
                 Some(Setting::Channel { action: name.clone(), channel: game.channel_of(name)?.clone() })
             }
             Self::Moves(name) => {
-                let moves: Vec<Move> = controls.moves.iter().filter(|own| own.action == *name).cloned().collect();
+                let moves: Vec<Movement> = controls.moves.iter().filter(|own| own.action == *name).cloned().collect();
                 (!moves.is_empty()).then(|| Setting::Moves { action: name.clone(), moves })
             }
             Self::Cell => controls.cell.map(Setting::Cell),

@@ -1,9 +1,9 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use smallvec::SmallVec;
 
 use super::{Shown, Trace};
-use crate::game::{Game, Name};
+use crate::game::{ActionType, Game, Name};
 
 /// The entries over which an action ran.
 #[derive(Clone, Copy, Debug)]
@@ -29,9 +29,25 @@ pub enum Ending {
 }
 
 impl Trace {
-    /// One span for each action, in the order of [`Self::actions`], in a game that has no channels.
+    /// One span for each action, in the order of [`Self::actions`], without the game. An action that is ended by
+    /// name ran until then, whatever began meanwhile.
     pub fn spans(&self) -> Vec<Span<'_>> {
-        self.spans_in(&Game::default())
+        let mut spans = self.spans_in(&Game::default());
+        let names: BTreeSet<&Name> =
+            self.entries.iter().flat_map(|it| &it.tick.ended).filter_map(|it| it.only.as_ref()).collect();
+        if names.is_empty() {
+            return spans;
+        }
+        let apart =
+            |name: &Name| ActionType { name: name.clone(), channel: Some(name.clone()), ..ActionType::default() };
+        let game = Game { actions: names.into_iter().map(apart).collect(), ..Game::default() };
+        for (span, own) in spans.iter_mut().zip(self.spans_in(&game)) {
+            let mut ends = self.entries.get(own.end).into_iter().flat_map(|entry| &entry.tick.ended);
+            if ends.any(|it| it.actor == own.shown.action.actor && it.only.as_ref() == Some(&own.shown.action.name)) {
+                *span = own;
+            }
+        }
+        spans
     }
 
     /// As [`Self::spans`], where an action replaces only one on its own channel.

@@ -19,7 +19,7 @@ use super::{Entity, Error, Expr, Game, Name, ParamType, Value, json, limits};
 pub struct Controls {
     /// The inputs that move or turn the actor.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub moves: Vec<Move>,
+    pub moves: Vec<Movement>,
     /// How the actor says which way it faces.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heading: Option<Heading>,
@@ -40,7 +40,7 @@ pub struct Controls {
 /// What one input does.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub struct Move {
+pub struct Movement {
     pub action: Name,
     /// The parameter that is the input, if the action as a whole is not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -149,7 +149,7 @@ impl Heading {
     }
 }
 
-impl Move {
+impl Movement {
     /// Its direction in the world, for an actor with this heading.
     pub fn direction(&self, heading: Option<f64>) -> Vector {
         let by = Vector::from(self.by);
@@ -224,7 +224,7 @@ impl Game {
         let skills = learned.actions.iter().filter(|it| it.skill.is_some() && self.action(&it.name).is_none());
         game.actions.extend(skills.cloned());
         let (own, known) = (&mut game.controls, &learned.controls);
-        let is_stated = |it: &&Move| self.controls.moves.iter().any(|own| own.action == it.action);
+        let is_stated = |it: &&Movement| self.controls.moves.iter().any(|own| own.action == it.action);
         own.moves.extend(known.moves.iter().filter(|it| !is_stated(it)).cloned());
         own.obstacles.extend(known.obstacles.iter().filter(|it| self.controls.obstacle(&it.kind).is_none()).cloned());
         own.heading = own.heading.take().or_else(|| known.heading.clone());

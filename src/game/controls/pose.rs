@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Controls, Move, Stance, Vector};
+use super::{Controls, Movement, Stance, Vector};
 use crate::game::{Entity, Point, State, Value};
 
 pub type Cell = [i32; 2];
@@ -54,7 +54,7 @@ impl Pose {
 
     /// What a move would make of it if nothing were in the way.
     #[must_use]
-    pub fn after(self, input: &Move) -> Self {
+    pub fn after(self, input: &Movement) -> Self {
         let [x, y] = input.by.map(|it| it.round() as i32);
         let step = match self.facing {
             _ if !input.relative => [x, y],

@@ -4,7 +4,7 @@ use egui::{Event, Key, Ui};
 
 use super::{Live, Play};
 use crate::{
-    game::{Action, Call, Game, Name, Param, ParamType, Value, controls::Move},
+    game::{Action, Call, Game, Name, Param, ParamType, Value, controls::Movement},
     ide::command::Desk,
 };
 
@@ -76,14 +76,14 @@ impl Live {
     }
 
     /// Those that the game states, and then those that the library has learned.
-    fn moves(&self) -> impl Iterator<Item = &Move> {
+    fn moves(&self) -> impl Iterator<Item = &Movement> {
         let game = self.pilot().definition();
         let learned = self.pilot().planner().into_iter().flat_map(|planner| &planner.library().game.controls.moves);
         game.controls.moves.iter().chain(learned).filter(|it| game.action(&it.action).is_some())
     }
 
     fn key_toward(&self, actor: &Name, way: Way) -> Option<Action> {
-        let fits = |input: &Move| {
+        let fits = |input: &Movement| {
             let agreement = agreement(input, way);
             (agreement > 0.9 || (input.is_axis() && agreement < -0.9)).then_some(agreement.signum())
         };
@@ -93,7 +93,7 @@ impl Live {
 }
 
 /// How far a move goes one way, from -1 to 1. In the actor's own frame, up is ahead, and left and right turn.
-fn agreement(input: &Move, [across, down]: Way) -> f64 {
+fn agreement(input: &Movement, [across, down]: Way) -> f64 {
     let ([x, y], length) = (input.by, input.by[0].hypot(input.by[1]));
     match input.relative {
         _ if input.turn != 0.0 => across * input.turn.signum(),
@@ -104,7 +104,7 @@ fn agreement(input: &Move, [across, down]: Way) -> f64 {
 }
 
 /// An axis is pushed all the way, and the action's other parameters are at rest. `None` if one has no such value.
-fn action_for(game: &Game, actor: &Name, input: &Move, sign: f64) -> Option<Action> {
+fn action_for(game: &Game, actor: &Name, input: &Movement, sign: f64) -> Option<Action> {
     let value = |param: &Param| -> Option<Value> {
         let farthest = param.range.map_or(sign, |[least, most]| if sign < 0.0 { least } else { most });
         match param.kind {

@@ -49,7 +49,10 @@ pub fn alternatives(library: &Library, traces: &[&Trace], step: Id) -> Result<Al
     let behaviors = library.edited_behaviors();
     let found = behaviors.iter().find_map(|behavior| Some((behavior, behavior.step(step)?)));
     let (behavior, step) = found.ok_or_else(|| Error::new("that step is no longer in the library"))?;
-    let Some(top) = &library.top else { return Ok(Alternatives::default()) };
+    // A rule that is decided in every tick is a fitted sum, and has no rivals to choose among.
+    let gives_keys =
+        matches!(&step.task, Task::Action(name) if library.game.action(name).is_some_and(|it| it.is_continuous()));
+    let Some(top) = library.top.as_ref().filter(|_| !gives_keys) else { return Ok(Alternatives::default()) };
     let traces = lessons(library, traces);
     let corpus = Corpus::new(&library.game, top, traces.iter().map(|trace| &**trace), library.suggested);
     let learned = library.behaviors.iter().find(|learned| learned.id == behavior.id);

@@ -1,7 +1,7 @@
 //! Makes behaviors shorter to read without changing what they do.
 
 use crate::{
-    game::{Expr, GoalType, Name},
+    game::{Expr, GoalType, Name, expr::Operator},
     library::{Behavior, Evidence, Id, Performer, Step},
 };
 
@@ -26,7 +26,29 @@ pub(super) fn tidy(behavior: &mut Behavior, goal: &GoalType) {
         step.args.iter_mut().map(|arg| &mut arg.description).chain(&mut step.guard).chain(&mut step.unless)
     });
     let of_questions = behavior.questions.iter_mut().flat_map(|question| [&mut question.taken, &mut question.other]);
-    of_steps.chain(of_questions).for_each(|expr| *expr = shortened(expr, &names));
+    of_steps.chain(of_questions).for_each(|expr| *expr = without_weaker_limits(&shortened(expr, &names)));
+}
+
+/// Of two limits on one number from one side, keeps the stricter.
+fn without_weaker_limits(expr: &Expr) -> Expr {
+    let implies = |a: &Expr, b: &Expr| match (a, b) {
+        (Expr::Binary(side, own, limit), Expr::Binary(other_side, other, weaker))
+            if (side, own) == (other_side, other) =>
+        {
+            match (side, &**limit, &**weaker) {
+                (Operator::AtLeast, Expr::Const(a), Expr::Const(b)) => a.as_number() > b.as_number(),
+                (Operator::Less, Expr::Const(a), Expr::Const(b)) => a.as_number() < b.as_number(),
+                _ => false,
+            }
+        }
+        _ => false,
+    };
+    expr.rewritten(&|part| {
+        let tests = part.conjuncts();
+        let needed: Vec<Expr> =
+            tests.iter().filter(|it| !tests.iter().any(|other| implies(other, it))).copied().cloned().collect();
+        if needed.len() < tests.len() { Expr::all(needed) } else { None }
+    })
 }
 
 /// Writes `it.colour` as `colour`, wherever no parameter has that name.

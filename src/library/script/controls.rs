@@ -3,7 +3,7 @@
 use crate::{
     game::{
         ActionType, Expr, Name, ParamType, Value,
-        controls::{Heading, Move, Obstacle, Skill, Stance},
+        controls::{Heading, Movement, Obstacle, Skill, Stance},
         expr::Word,
     },
     library::Setting,
@@ -71,7 +71,7 @@ fn channels(settings: &[Setting]) -> Vec<String> {
     all.iter().map(|(channel, actions)| format!("{} ({})", word(channel), actions.join(", "))).collect()
 }
 
-fn one_move(own: &Move) -> String {
+fn one_move(own: &Movement) -> String {
     let mut text = word(&own.action);
     if let Some(param) = &own.param {
         let value = own.value.as_ref().map(|value| format!(": {}", Expr::Const(value.clone())));

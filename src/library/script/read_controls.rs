@@ -4,7 +4,7 @@ use super::controls::{TYPES, usual_scale, usual_type};
 use crate::{
     game::{
         ActionType, Expr, Game, Param, Value,
-        controls::{Heading, Move, Obstacle, Skill, Stance},
+        controls::{Heading, Movement, Obstacle, Skill, Stance},
         expr::{Parsed, Parser},
         limits,
     },
@@ -83,8 +83,8 @@ fn channel(parser: &mut Parser<'_>) -> Parsed<Vec<(usize, Setting)>> {
     })
 }
 
-fn one_move(parser: &mut Parser<'_>) -> Parsed<Move> {
-    let mut own = Move { action: parser.name("an action")?, ..Move::default() };
+fn one_move(parser: &mut Parser<'_>) -> Parsed<Movement> {
+    let mut own = Movement { action: parser.name("an action")?, ..Movement::default() };
     if parser.eat("(") {
         own.param = Some(parser.name("a parameter")?);
         own.value = parser.eat(":").then(|| parser.value()).transpose()?;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{
     Context, Entity, Point,
-    controls::{Cell, Lattice, Move, Pose, Vector},
+    controls::{Cell, Lattice, Movement, Pose, Vector},
 };
 
 /// A search gives up after this many poses.
@@ -148,7 +148,7 @@ impl<'a> Ground<'a> {
     pub fn route(
         &self,
         start: Pose,
-        moves: &[Move],
+        moves: &[Movement],
         walls: &Walls,
         passing: Occupant,
         left: impl Fn(Pose) -> Option<u32>,

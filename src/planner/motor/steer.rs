@@ -4,7 +4,7 @@ use super::Inputs;
 use crate::{
     game::{
         Call, Context, Name, ParamType, Value,
-        controls::{Combination, Move, Vector},
+        controls::{Combination, Movement, Vector},
     },
     planner::playbook::Playbook,
 };
@@ -37,7 +37,7 @@ pub(super) fn inputs(playbook: &Playbook, context: &Context<'_>, pull: Vector, o
         given.add(axis, Some(if value.is_finite() { (value * 1e3).round() / 1e3 } else { 0.0 }.into()));
     }
     let helps =
-        |it: &&Move| !it.is_axis() && it.turn * off > 0.0 && off.abs() > (0.6 * it.turn.abs()).max(STRAIGHT_ENOUGH);
+        |it: &&Movement| !it.is_axis() && it.turn * off > 0.0 && off.abs() > (0.6 * it.turn.abs()).max(STRAIGHT_ENOUGH);
     if let Some(turn) = controls.moves.iter().find(helps).filter(|_| is_relative) {
         given.add(turn, turn.value.clone());
     }
@@ -45,7 +45,7 @@ pub(super) fn inputs(playbook: &Playbook, context: &Context<'_>, pull: Vector, o
 }
 
 /// The call that gives one move by itself.
-pub(super) fn call_for(playbook: &Playbook, input: &Move) -> Inputs {
+pub(super) fn call_for(playbook: &Playbook, input: &Movement) -> Inputs {
     let mut given = Given { playbook, order: None, inputs: Inputs::new() };
     given.add(input, input.value.clone());
     given.inputs
@@ -58,7 +58,7 @@ struct Given<'a> {
 }
 
 impl Given<'_> {
-    fn add(&mut self, input: &Move, value: Option<Value>) {
+    fn add(&mut self, input: &Movement, value: Option<Value>) {
         let Some(action) = self.playbook.action(&input.action) else { return };
         if self.inputs.iter().all(|call| call.name != action.name) {
             let args = action.params.iter().map(|param| self.at_rest(&action.name, &param.name, param.kind)).collect();
@@ -79,7 +79,7 @@ impl Given<'_> {
             let params = &self.playbook.action(&order.name)?.params;
             order.args.get(params.iter().skip(1).position(|own| own.name == *param)? + 1).cloned()
         });
-        let is_idle = |it: &&Move| {
+        let is_idle = |it: &&Movement| {
             (&it.action, it.param.as_ref()) == (action, Some(param)) && it.by == [0.0; 2] && it.turn == 0.0
         };
         let idle = || self.playbook.library.game.controls.moves.iter().find(is_idle)?.value.clone();

@@ -3,6 +3,7 @@
 mod architecture;
 mod bad_input;
 pub mod fixture;
+mod keys;
 mod language;
 mod libraries;
 mod outline;

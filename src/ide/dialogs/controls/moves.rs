@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::{ANY_NUMBER, ControlsForm, number, part};
 use crate::{
-    game::{ActionType, Param, ParamType, Value, controls::Move},
+    game::{ActionType, Param, ParamType, Value, controls::Movement},
     ide::{argument, widgets},
 };
 
@@ -14,17 +14,17 @@ fn can_be_input(param: &Param) -> bool {
 }
 
 /// A move that does nothing yet. A number starts as a stick's axis.
-fn blank(action: &ActionType, param: Option<&Param>) -> Move {
+fn blank(action: &ActionType, param: Option<&Param>) -> Movement {
     let value = param.filter(|param| param.kind != ParamType::Number).map(argument::first);
-    Move { action: action.name.clone(), param: param.map(|param| param.name.clone()), value, ..Move::default() }
+    Movement { action: action.name.clone(), param: param.map(|param| param.name.clone()), value, ..Movement::default() }
 }
 
 impl ControlsForm {
     pub(super) fn moves(&mut self, ui: &mut Ui) {
         let (actions, all) = (&self.stated.actions, &mut self.stated.controls.moves);
         for action in actions.iter().filter(|it| it.skill.is_none() && it.params.iter().all(can_be_input)) {
-            let own = |moves: &[Move]| {
-                let own: Vec<Move> = moves.iter().filter(|it| it.action == action.name).cloned().collect();
+            let own = |moves: &[Movement]| {
+                let own: Vec<Movement> = moves.iter().filter(|it| it.action == action.name).cloned().collect();
                 (!own.is_empty()).then_some(own)
             };
             let (mut stated, first) = (own(all), blank(action, action.params.first()));
@@ -43,7 +43,7 @@ impl ControlsForm {
     }
 }
 
-fn of_action(ui: &mut Ui, action: &ActionType, moves: &mut Vec<Move>) {
+fn of_action(ui: &mut Ui, action: &ActionType, moves: &mut Vec<Movement>) {
     let (mut removed, several) = (None, moves.len() > 1);
     for (place, own) in moves.iter_mut().enumerate() {
         let name =
@@ -66,12 +66,12 @@ fn of_action(ui: &mut Ui, action: &ActionType, moves: &mut Vec<Move>) {
 }
 
 /// Which parameter gives the move, and with which value.
-fn input(ui: &mut Ui, name: &str, action: &ActionType, own: &mut Move) {
+fn input(ui: &mut Ui, name: &str, action: &ActionType, own: &mut Movement) {
     let choices = action.params.iter().map(|param| (param, param.name.to_string()));
     if let Some(param) =
         widgets::menu(ui, &format!("{name} parameter"), own.param.as_deref().unwrap_or(""), 120.0, choices)
     {
-        let Move { param, value, .. } = blank(action, Some(param));
+        let Movement { param, value, .. } = blank(action, Some(param));
         (own.param, own.value) = (param, value);
     }
     let Some(param) = action.params.iter().find(|param| Some(&param.name) == own.param.as_ref()) else { return };
@@ -96,7 +96,7 @@ fn input(ui: &mut Ui, name: &str, action: &ActionType, own: &mut Move) {
     }
 }
 
-fn effect(ui: &mut Ui, name: &str, own: &mut Move) {
+fn effect(ui: &mut Ui, name: &str, own: &mut Movement) {
     ui.weak("moves by");
     for (axis, by) in ["x", "y"].into_iter().zip(&mut own.by) {
         number(ui, &format!("{name} {axis}"), by, ANY_NUMBER);

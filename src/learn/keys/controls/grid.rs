@@ -6,7 +6,7 @@ use super::{Frame, amount_in, rounded, wrapped};
 use crate::{
     game::{
         Name, Point, Value,
-        controls::{Cell, Controls, Heading, Lattice, Move, Vector},
+        controls::{Cell, Controls, Heading, Lattice, Movement, Vector},
     },
     learn::{commonest, distinct, grouped, share, spread},
 };
@@ -35,22 +35,22 @@ struct Use<'a> {
     step: Cell,
 }
 
-pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Move], width: f64) -> Controls {
-    let uses = |input: &Move| -> Vec<Use<'_>> {
+pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement], width: f64) -> Controls {
+    let uses = |input: &Movement| -> Vec<Use<'_>> {
         let given = frames.iter().filter(|(track, entry)| !input.is_axis() && amount_in(input, track, *entry) != 0.0);
         let step = |(track, entry): &Frame<'_>| Some(Point::from(track.displacement(*entry)? * (1.0 / width)).cell());
         given.filter_map(|frame| Some(Use { frame: *frame, step: step(frame)? })).collect()
     };
     let uses: Vec<Vec<Use<'_>>> = inputs.iter().map(uses).collect();
-    let in_the_world = |(input, uses): (&Move, &Vec<Use<'_>>)| {
+    let in_the_world = |(input, uses): (&Movement, &Vec<Use<'_>>)| {
         // Each input is asked only about the axes on which no other one that was down has more to say.
         let steps: Vec<Cell> = moving(uses).filter(|it| is_alone(it, input)).map(|it| it.step).collect();
-        Move { by: usual(steps).unwrap_or_default().map(f64::from), ..input.clone() }
+        Movement { by: usual(steps).unwrap_or_default().map(f64::from), ..input.clone() }
     };
-    let mut moves: Vec<Move> = inputs.iter().zip(&uses).map(in_the_world).collect();
+    let mut moves: Vec<Movement> = inputs.iter().zip(&uses).map(in_the_world).collect();
     let attributes = frames.first().and_then(|(track, entry)| track.entity(*entry)).into_iter();
     let attributes = attributes.flat_map(|entity| entity.attributes.iter()).map(|(name, _)| name);
-    let mut readings: Vec<(Heading, Vec<Move>)> = Vec::new();
+    let mut readings: Vec<(Heading, Vec<Movement>)> = Vec::new();
     for attribute in attributes {
         readings.extend(turning(attribute, inputs, &uses).or_else(|| facing(attribute, &moves, &uses)));
     }
@@ -63,7 +63,7 @@ pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Move], width: f64) -> Con
     Controls { moves: super::open::those_that_matter(moves), heading, cell: Some(width), ..Controls::default() }
 }
 
-fn has_effect(input: &Move) -> bool {
+fn has_effect(input: &Movement) -> bool {
     input.by != [0.0; 2] || input.turn != 0.0
 }
 
@@ -74,7 +74,7 @@ fn moving<'a, 'b>(uses: &'a [Use<'b>]) -> impl Iterator<Item = &'a Use<'b>> {
 }
 
 /// Whether no other input was given in the frame, where a number of 0 is none.
-fn is_alone(used: &Use<'_>, input: &Move) -> bool {
+fn is_alone(used: &Use<'_>, input: &Movement) -> bool {
     let (track, entry) = used.frame;
     track.held(entry).all(|press| {
         let mut others = press.shown.action.args.iter().filter(|(name, _)| Some(*name) != input.param.as_ref());
@@ -96,7 +96,7 @@ fn degrees(step: Cell) -> f64 {
 }
 
 /// The reading in which each key also turns the actor its own way, and the attribute says which.
-fn facing(attribute: &Name, moves: &[Move], uses: &[Vec<Use<'_>>]) -> Option<(Heading, Vec<Move>)> {
+fn facing(attribute: &Name, moves: &[Movement], uses: &[Vec<Use<'_>>]) -> Option<(Heading, Vec<Movement>)> {
     let (mut ways, mut moves) = (Vec::new(), moves.to_vec());
     for (input, uses) in moves.iter_mut().zip(uses).filter(|(input, _)| has_effect(input)) {
         let value = usual(uses.iter().filter_map(|it| value_of(it.frame, 1, attribute)).collect())?;
@@ -107,7 +107,7 @@ fn facing(attribute: &Name, moves: &[Move], uses: &[Vec<Use<'_>>]) -> Option<(He
 }
 
 /// The reading in which some keys move the actor by the way that the attribute says, and others turn it.
-fn turning(attribute: &Name, inputs: &[Move], uses: &[Vec<Use<'_>>]) -> Option<(Heading, Vec<Move>)> {
+fn turning(attribute: &Name, inputs: &[Movement], uses: &[Vec<Use<'_>>]) -> Option<(Heading, Vec<Movement>)> {
     let forward = uses.iter().rev().max_by_key(|uses| moving(uses).count())?;
     let steps = grouped(moving(forward).filter_map(|it| Some((value_of(it.frame, 0, attribute)?, it.step))));
     let way = |(value, steps): (_, Vec<Cell>)| Some((value, degrees(usual(steps)?)));
@@ -132,16 +132,16 @@ fn turning(attribute: &Name, inputs: &[Move], uses: &[Vec<Use<'_>>]) -> Option<(
             }
         }
     }
-    let relative = |((input, uses), turns): ((&Move, &Vec<Use<'_>>), &Vec<[Value; 2]>)| {
+    let relative = |((input, uses), turns): ((&Movement, &Vec<Use<'_>>), &Vec<[Value; 2]>)| {
         let own = |it: &Use<'_>| {
             let way = way_of(&ways, value_of(it.frame, 0, attribute)?)?;
             Some(Point::from(Vector::from(it.step.map(f64::from)).rotated(-way)).cell())
         };
         let by = usual(moving(uses).filter_map(own).collect()).unwrap_or_default().map(f64::from);
         let turn = angle(&ways, turns).filter(|_| 2 * turns.len() > uses.len()).unwrap_or(0.0);
-        Move { by, relative: by != [0.0; 2], turn, ..input.clone() }
+        Movement { by, relative: by != [0.0; 2], turn, ..input.clone() }
     };
-    let moves: Vec<Move> = inputs.iter().zip(uses).zip(&turns).map(relative).collect();
+    let moves: Vec<Movement> = inputs.iter().zip(uses).zip(&turns).map(relative).collect();
     Some((heading(attribute, &ways)?, moves)).filter(|(_, moves)| moves.iter().any(|it| it.turn != 0.0))
 }
 

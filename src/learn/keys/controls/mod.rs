@@ -11,7 +11,7 @@ use super::track::{Track, is_plain};
 use crate::{
     game::{
         Call, Entity, Game, Name, ParamType, Value,
-        controls::{Controls, Move},
+        controls::{Controls, Movement},
     },
     learn::{correlation, distinct, quantile, share, spread},
     trace::{Ending, Trace},
@@ -90,15 +90,15 @@ fn step_time(tracks: &[Track<'_>]) -> Option<f64> {
 
 /// What could move the actor, as moves without an effect: each action without parameters, each value of a parameter that
 /// has a few, and each number that has many.
-fn inputs(game: &Game, tracks: &[Track<'_>], may_be_key: impl Fn(&Name) -> bool) -> Vec<Move> {
+fn inputs(game: &Game, tracks: &[Track<'_>], may_be_key: impl Fn(&Name) -> bool) -> Vec<Movement> {
     let mut inputs = Vec::new();
     for action in game.actions.iter().filter(|action| may_be_key(&action.name)) {
         let calls = || tracks.iter().flat_map(|it| &it.presses).map(|it| &it.call).filter(|it| it.name == action.name);
-        let whole = Move { action: action.name.clone(), ..Move::default() };
+        let whole = Movement { action: action.name.clone(), ..Movement::default() };
         for (place, param) in action.params.iter().enumerate().filter(|_| calls().next().is_some()) {
-            let own = Move { param: Some(param.name.clone()), ..whole.clone() };
+            let own = Movement { param: Some(param.name.clone()), ..whole.clone() };
             match few_values(calls().map(|call| &call.args[place])) {
-                Some(values) => inputs.extend(values.into_iter().map(|it| Move { value: Some(it), ..own.clone() })),
+                Some(values) => inputs.extend(values.into_iter().map(|it| Movement { value: Some(it), ..own.clone() })),
                 None => inputs.extend((param.kind == ParamType::Number).then_some(own)),
             }
         }
@@ -123,7 +123,7 @@ pub(super) fn few_values<'a>(values: impl Iterator<Item = &'a Value>) -> Option<
 }
 
 /// How far a call gives an input: 1 or 0, or an axis's value.
-pub(super) fn amount(input: &Move, call: &Call, shown: &crate::game::Action) -> f64 {
+pub(super) fn amount(input: &Movement, call: &Call, shown: &crate::game::Action) -> f64 {
     match (input.param.as_ref().and_then(|param| shown.args.value(param)), &input.value) {
         _ if call.name != input.action => 0.0,
         (Some(given), Some(value)) => f64::from(given == value),
@@ -133,7 +133,7 @@ pub(super) fn amount(input: &Move, call: &Call, shown: &crate::game::Action) -> 
 }
 
 /// How far an input is given in a frame.
-pub(super) fn amount_in(input: &Move, track: &Track<'_>, entry: usize) -> f64 {
+pub(super) fn amount_in(input: &Movement, track: &Track<'_>, entry: usize) -> f64 {
     track.held(entry).map(|press| amount(input, &press.call, &press.shown.action)).sum()
 }
 

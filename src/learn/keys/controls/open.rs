@@ -5,7 +5,7 @@ use super::{Frame, amount_in, rounded, wrapped};
 use crate::{
     game::{
         Value,
-        controls::{Controls, Heading, Move, Vector},
+        controls::{Controls, Heading, Movement, Vector},
     },
     learn::{
         keys::linear::{Equations, dot},
@@ -34,7 +34,7 @@ struct Fit {
     residue: f64,
 }
 
-pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Move]) -> Controls {
+pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement]) -> Controls {
     let velocity = |(track, entry): Frame<'_>| track.velocity(entry);
     let Some(world) = best_fit(frames, inputs, &velocity, &|_| Some(0.0)) else { return Controls::default() };
     let numbers = frames.first().and_then(|(track, entry)| track.entity(*entry)).into_iter();
@@ -62,18 +62,19 @@ pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Move]) -> Controls {
     let ahead = effects.iter().filter(lone).max_by(|a, b| a.length().total_cmp(&b.length()));
     let offset = ahead.filter(|_| heading.is_some()).map_or(0.0, |ahead| (ahead.degrees() / 90.0).round() * 90.0 + 0.0);
     heading.iter_mut().for_each(|heading| heading.offset = offset);
-    let learned = |(place, input): (usize, &Move)| {
+    let learned = |(place, input): (usize, &Movement)| {
         let by = direction(effects[place].rotated(-offset));
-        Move { by, relative: heading.is_some() && by != [0.0; 2], turn: rounded(turn(place), 2), ..input.clone() }
+        Movement { by, relative: heading.is_some() && by != [0.0; 2], turn: rounded(turn(place), 2), ..input.clone() }
     };
     let moves = those_that_matter(inputs.iter().enumerate().map(learned).collect());
     Controls { moves, heading, inertia: (inertia.clamp(0.0, 1.0) * 20.0).round() / 20.0, ..Controls::default() }
 }
 
 /// The moves that do something, and the other values of their parameters.
-pub(super) fn those_that_matter(all: Vec<Move>) -> Vec<Move> {
-    let acts = |it: &Move| it.by != [0.0; 2] || it.turn != 0.0;
-    let matters = |own: &&Move| all.iter().any(|it| acts(it) && (&it.action, &it.param) == (&own.action, &own.param));
+pub(super) fn those_that_matter(all: Vec<Movement>) -> Vec<Movement> {
+    let acts = |it: &Movement| it.by != [0.0; 2] || it.turn != 0.0;
+    let matters =
+        |own: &&Movement| all.iter().any(|it| acts(it) && (&it.action, &it.param) == (&own.action, &own.param));
     all.iter().filter(matters).cloned().collect()
 }
 
@@ -89,7 +90,7 @@ fn direction(effect: Vector) -> [f64; 2] {
 /// Some games show an input's effect only a frame later.
 fn best_fit(
     frames: &[Frame<'_>],
-    inputs: &[Move],
+    inputs: &[Movement],
     rate: &dyn Fn(Frame<'_>) -> Option<Vector>,
     heading: &dyn Fn(Frame<'_>) -> Option<f64>,
 ) -> Option<Fit> {

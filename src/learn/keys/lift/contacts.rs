@@ -82,8 +82,8 @@ fn ends_its_goals(scene: &Scene<'_>, key: &Press<'_>) -> bool {
     // What is pressed as the trace ends leads nowhere.
     match presses.get(presses.partition_point(|it| it.start < key.end)).filter(|it| it.start < scene.track.last()) {
         Some(next) => key.shown.goals().any(|goal| next.shown.goals().all(|other| other != goal)),
-        // The author may hand a character back anywhere.
-        None if scene.track.trace.header.correction.is_some() => false,
+        // Where a flight ends says nothing.
+        None if super::obstacles::has_fled(scene.game, scene.track) => false,
         None => {
             let innermost = key.shown.goals().last().cloned().or_else(|| scene.game.root_goal());
             innermost.and_then(|goal| scene.game.goal(&goal.name)).is_some_and(|goal| !goal.ongoing)

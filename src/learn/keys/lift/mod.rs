@@ -87,7 +87,7 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
         let done = orders.last().map_or(0, |order| order.end).max(first_entry(trace));
         if trace.header.correction.is_some() && track.presses.last().is_some_and(|press| press.end > done) {
             // A walk that came to nothing is no wait.
-            kept = kept.min(done + 1);
+            kept = kept.min(done + usize::from(done > first_entry(trace)));
         }
         for (place, order) in orders.iter().enumerate() {
             let keys: Vec<ActionId> = order.keys.iter().map(|key| track.presses[*key].shown.id).collect();

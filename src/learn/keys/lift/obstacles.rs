@@ -51,8 +51,10 @@ pub(super) fn of(game: &Game, tracks: &[Track<'_>], orders: &[Vec<Order>]) -> Ve
         // The distance that was kept is what was left after the other's step, which on a grid is a whole cell.
         let step = game.controls.cell.filter(|_| seen.moves).unwrap_or(0.0);
         let usual = seen.clearance(stride, step);
-        let fled =
-            tracks.iter().filter_map(|track| fled_at(track, kind)).filter(|it| *it <= (2.0 * usual).max(NEAR * stride));
+        let fled = tracks
+            .iter()
+            .filter_map(|track| fled_at(track, kind))
+            .filter(|it| *it <= alarming(usual, seen.moves, stride));
         let clearance = fled.map(|distance| rounded(distance + stride, 2)).fold(usual, f64::max);
         Obstacle { kind: kind.clone(), passable, moves: seen.moves, clearance }
     };
@@ -93,6 +95,17 @@ fn note_distances<'a>(game: &Game, track: &Track<'a>, order: &Order, kinds: &mut
             kinds.entry(kind).or_default().distances.push(least);
         }
     }
+}
+
+/// The distance within which to turn away from something is to flee it. Nobody flees what stays put and was never avoided.
+fn alarming(clearance: f64, moves: bool, stride: f64) -> f64 {
+    (2.0 * clearance).max(if moves { NEAR * stride } else { 0.0 })
+}
+
+/// Whether the author took over to get away from something.
+pub(super) fn has_fled(game: &Game, track: &Track<'_>) -> bool {
+    let is_fled = |it: &Obstacle| fled_at(track, &it.kind).is_some_and(|distance| distance < it.clearance);
+    game.controls.obstacles.iter().any(is_fled)
 }
 
 /// How near the nearest of a kind was, if the author took over from a walk toward it and went the other way.

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     game::{
         ActionType, Call, Expr, Game, Name, Value,
-        controls::{Move, Vector},
+        controls::{Movement, Vector},
         workers::{Shared, Workers},
     },
     learn::{commonest, distinct, grouped, keys::controls::few_values, share},
@@ -95,7 +95,7 @@ fn is_moving(game: &Game, action: &ActionType) -> bool {
 }
 
 /// All that is chosen about these keys, but for what these moves settle.
-fn matters<'a>(keys: &[&'a ActionType], steered: &[Move]) -> Vec<Matter<'a>> {
+fn matters<'a>(keys: &[&'a ActionType], steered: &[Movement]) -> Vec<Matter<'a>> {
     let unsteered = keys.iter().filter(|key| steered.iter().all(|it| it.action != key.name));
     let channels = grouped(unsteered.map(|key| (&key.channel, *key))).into_iter().map(|(_, own)| Matter::Key(own));
     let arguments = keys.iter().flat_map(|key| {
@@ -113,7 +113,7 @@ fn steering<'a>(game: &Game, keys: &[&'a ActionType]) -> Option<Vec<Matter<'a>>>
     let moves = &game.controls.moves;
     let ways = || moves.iter().filter(|it| keys.iter().any(|key| key.name == it.action)).map(|it| Vector::from(it.by));
     let is_flat = ways().any(|a| ways().any(|b| a.cross(b).abs() > 0.5));
-    let is_mixed = moves.iter().any(Move::is_axis) && !moves.iter().all(Move::is_axis);
+    let is_mixed = moves.iter().any(Movement::is_axis) && !moves.iter().all(Movement::is_axis);
     (is_flat && !is_mixed && moves.iter().all(|it| !it.relative && it.turn == 0.0))
         .then(|| matters(keys, moves).into_iter().chain([Matter::Direction]).collect())
 }
@@ -128,7 +128,7 @@ impl<'a> Lesson<'a> {
     fn settle(&'a self, matter: &Matter<'_>) -> Settled {
         match matter {
             Matter::Key(keys) => self.key(keys),
-            Matter::Direction if self.game.controls.moves.iter().any(Move::is_axis) => self.stick(),
+            Matter::Direction if self.game.controls.moves.iter().any(Movement::is_axis) => self.stick(),
             Matter::Direction => self.direction(),
             Matter::Argument(action, place) => {
                 let values: Vec<Option<&Value>> =

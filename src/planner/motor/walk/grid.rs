@@ -6,7 +6,7 @@ use super::{Aim, Stage, Walk};
 use crate::{
     game::{
         Context,
-        controls::{Cell, Lattice, Move, Pose, Stance},
+        controls::{Cell, Lattice, Movement, Pose, Stance},
         stable_hash,
     },
     planner::{
@@ -138,7 +138,7 @@ impl Aim<'_> {
         &self,
         ground: &Ground<'_>,
         start: Pose,
-        moves: &[Move],
+        moves: &[Movement],
         walls: &Walls,
         passing: Occupant,
     ) -> Option<Vec<Leg>> {

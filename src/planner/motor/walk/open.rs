@@ -4,7 +4,7 @@ use super::{Aim, Stage, Walk};
 use crate::{
     game::{
         Context, Point,
-        controls::{Lattice, Move, Pose, Vector},
+        controls::{Lattice, Movement, Pose, Vector},
     },
     planner::{
         motor::{
@@ -27,7 +27,8 @@ impl Walk {
         let ground = Ground::new(context, lattice, aim.entity, true);
         self.course = vec![here];
         if !context.state.terrain().blocked.is_empty() && !ground.is_clear(here, aim.at) {
-            let moves = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]].map(|by| Move { by, ..Move::default() });
+            let moves =
+                [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]].map(|by| Movement { by, ..Movement::default() });
             let (start, end) = (Pose { cell: here.cell(), facing: None }, aim.at.cell());
             let reach = u32::from(!ground.is_floor(end));
             let left = |pose: Pose| steps_between(pose.cell, end).checked_sub(reach).filter(|left| *left > 0);

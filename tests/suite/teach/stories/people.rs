@@ -166,3 +166,9 @@ fn a_learned_guard_that_never_holds_in_play_does_not_stall_for_good() {
     assert_eq!(run.pass(10).log, [""; 0]);
     assert!(run.pass(200).log.iter().any(|order| order.ends_with("bo: Pour(e)")), "{:?}", run.log);
 }
+
+#[test]
+fn orders_that_were_queued_do_not_make_the_late_ones_look_deliberate() {
+    let library = visits([[0, 14, 0, 11], [12, 0, 0, 8], [0, 16, 9, 0]]);
+    assert_eq!(statements(&library), ["Enter()", "Bow()", "Speak()", "Smile()", "Leave()"]);
+}

@@ -1,0 +1,7 @@
+//! Games that are played with keys and sticks: each is shown three times, and then played by what was learned.
+
+mod crowds;
+mod reflexes;
+mod steering;
+mod table;
+mod walking;
