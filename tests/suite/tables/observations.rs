@@ -59,7 +59,9 @@ fn a_table_of_observations_teaches_a_guard() {
     folder.write("day.csv", "Time,Actor,Action,Hunger\n".to_owned() + &(0..60).map(row).collect::<String>());
     folder.run("import day.csv -o day.trace.jsonl").printed_with(0);
     folder.run("learn day.trace.jsonl -o day.library.json").printed_with(0);
-    assert_mentions(&folder.run("show day.library.json").output, &["repeat if actor.hunger"]);
+    let script = folder.run("show day.library.json").output;
+    assert_mentions(&script, &["repeat if actor.hunger"]);
+    assert!(script.lines().all(|line| line.matches("actor.hunger >=").count() <= 1), "{script}");
 }
 
 #[test]

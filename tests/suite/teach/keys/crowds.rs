@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use playact::{
-    Ended, Entity, Name, State, Tick,
+    Ended, Entity, Name, State,
     internal::{
         game::{Context, Expr, Game, Metric, controls::Cell, expr::Places},
         library::{Library, script},
@@ -12,6 +12,8 @@ use playact::{
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+
+use super::table::tick;
 
 const KEYS: [(&str, Cell); 4] = [("E", [1, 0]), ("W", [-1, 0]), ("S", [0, 1]), ("N", [0, -1])];
 
@@ -45,13 +47,13 @@ fn two_who_meet_in_a_corridor_get_past_each_other() {
         let (mut planner, ids) = (Planner::new(Arc::new(porters()), 0), ["a", "b"].map(Name::new));
         planner.start("", &"Work()".parse().unwrap(), Actors::These(ids.to_vec())).unwrap();
         let (mut cells, posts, mut ended) = ([[1, 1], [9, 1]], [[10, 0], [0, 2]], Vec::new());
-        for time in (0..120).map(|tick| 1000 * start + tick) {
+        for time in (0..120).map(|time| 1000 * start + time) {
             let entities = (0..2).flat_map(|it| {
                 let post = Entity::new(format!("post{it}"), "post").at(posts[it][0], posts[it][1]);
                 [Entity::new(&ids[it], "porter").at(cells[it][0], cells[it][1]).with("post", post.id.clone()), post]
             });
             let state = State::new(entities).with_size(11, 3).with_blocked(walls.clone());
-            let decision = planner.tick(&Tick { ended, ..Tick::new(time, state.clone()) }).unwrap();
+            let decision = planner.tick(&tick(time, state.clone(), ended)).unwrap();
             ended = decision.actions.iter().map(|action| Ended::new(&action.actor, true)).collect();
             for action in decision.actions {
                 let (own, by) =

@@ -64,6 +64,12 @@ pub fn level<T: Toy>(seed: u64) -> T {
     T::new(&mut ChaCha8Rng::seed_from_u64(seed))
 }
 
+pub fn tick(time: u32, state: State, ended: Vec<Ended>) -> Tick {
+    let mut tick = Tick::new(time, state);
+    tick.ended = ended;
+    tick
+}
+
 fn channel<T: Toy>(action: &Action) -> Option<usize> {
     T::CHANNELS.iter().position(|keys| keys.contains(&action.name.as_str()))
 }
@@ -85,7 +91,7 @@ pub fn recorded<T: Toy>(mut toy: T, seed: u64, hand: Hand) -> Trace {
     let (mut trace, mut random) = (Trace::new(format!("level{seed}"), "toy"), ChaCha8Rng::seed_from_u64(seed));
     let (mut down, mut wait, mut ids) = (Vec::new(), None, (0..).map(ActionId));
     for time in 0..=T::TICKS {
-        let mut tick = Tick { ended: ended::<T>(&mut down, hand), ..Tick::new(time, toy.state()) };
+        let mut tick = tick(time, toy.state(), ended::<T>(&mut down, hand));
         let is_over = toy.is_over() || time == T::TICKS;
         let wish = if is_over { Vec::new() } else { toy.wish() };
         wait = (hand == Hand::Late && wish != down)
@@ -127,8 +133,7 @@ pub fn played<T: Toy>(library: &Library, mut toy: T, hand: Hand) -> T {
     let (mut planner, mut down) = (Planner::new(Arc::new(library.clone()), 0), Vec::new());
     planner.start("", library.top.as_ref().unwrap(), Actors::These(vec!["me".into()])).unwrap();
     for time in 0..T::TICKS {
-        let decision =
-            planner.tick(&Tick { ended: ended::<T>(&mut down, hand), ..Tick::new(time, toy.state()) }).unwrap();
+        let decision = planner.tick(&tick(time, toy.state(), ended::<T>(&mut down, hand))).unwrap();
         assert!(decision.actions.iter().all(|action| game::<T>().conform_action(action).is_ok()), "{decision:?}");
         down.retain(|old| {
             let is_replaced = decision.actions.iter().any(|new| channel::<T>(new) == channel::<T>(old));
