@@ -6,7 +6,8 @@
 //! 4. `score` says which are shortest, together with the decisions that they get wrong.
 //! 5. `prove` runs the planner beside the demonstrations, to choose among the finalists and to report what differs.
 //!
-//! Play with `keys` is first turned into orders. Last, `correct` mends the behaviors to fit what the author showed on taking over.
+//! Before those, play with `keys` is turned into orders. After them, `correct` mends the behaviors to fit what the author
+//! showed on taking over.
 
 mod alternatives;
 mod cases;

@@ -27,11 +27,18 @@ use crate::{
 pub fn with_controls(game: &Game, traces: &[&Trace]) -> Game {
     let Some(mut game) = controls::learned(game, traces) else { return game.clone() };
     let mut tracks: Vec<Track<'_>> = traces.iter().flat_map(|trace| Track::all(&game, trace)).collect();
+    // Beside orders, only what is pressed as briefly as a key is one.
+    let has_orders =
+        tracks.iter().flat_map(|it| &it.presses).any(|it| game.action(&it.call.name).is_some_and(|it| !is_plain(it)));
+    let is_key =
+        |it: &&ActionType| !has_orders || it.channel.is_some() || controls::is_brief(&tracks, |name| *name == it.name);
+    let keys: Vec<Name> =
+        game.actions.iter().filter(|it| is_plain(it)).filter(is_key).map(|it| it.name.clone()).collect();
     tracks.retain(|track| lift::is_walked(&game, track));
     if let Some(walking) = lift::with_skills(&game, &tracks) {
         return walking;
     }
-    for action in game.actions.iter_mut().filter(|action| is_plain(action)) {
+    for action in game.actions.iter_mut().filter(|action| keys.contains(&action.name)) {
         action.held.get_or_insert(true);
     }
     game

@@ -69,7 +69,7 @@ fn a_foreign_file() {
 
 #[test]
 fn a_newer_version() {
-    check(GAME, replacing("/1\"", "/2\""), &["\"format\"", "version 2 is newer"]);
+    check(GAME, replacing("/1\"", "/3\""), &["\"format\"", "version 3 is newer"]);
     check(TRACE, replacing("/2\"", "/3\""), &["\"format\"", "version 3 is newer"]);
     check(LIBRARY, replacing("library/2\"", "library/3\""), &["\"format\"", "version 3 is newer"]);
 }

@@ -66,7 +66,7 @@ pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
     let moves = &game.controls.moves;
     let is_move = |name: &Name| moves.iter().any(|it| it.action == *name);
     let moves_about = moves.len() >= 2 && share(shown(), is_move) >= KEYED_SHARE;
-    let is_reactive = || shown().all(may_be_key) && is_brief(&tracks) && flows(&tracks);
+    let is_reactive = || shown().all(may_be_key) && is_brief(&tracks, |_| true) && flows(&tracks);
     if !(is_stated || moves_about || is_reactive()) {
         return None;
     }
@@ -137,9 +137,9 @@ pub(super) fn amount_in(input: &Movement, track: &Track<'_>, entry: usize) -> f6
     track.held(entry).map(|press| amount(input, &press.call, &press.shown.action)).sum()
 }
 
-/// Whether many actions last for one entry, or until the next replaces them. An order runs until it is done.
-fn is_brief(tracks: &[Track<'_>]) -> bool {
-    let presses = tracks.iter().flat_map(|track| &track.presses);
+/// Whether many of these actions last for one entry, or until the next replaces them. An order runs until it is done.
+pub(super) fn is_brief(tracks: &[Track<'_>], counts: impl Fn(&Name) -> bool) -> bool {
+    let presses = tracks.iter().flat_map(|track| &track.presses).filter(|press| counts(&press.call.name));
     share(presses, |it| it.end == it.start + 1 || matches!(it.ending, Ending::Replaced(_))) >= KEYED_SHARE
 }
 

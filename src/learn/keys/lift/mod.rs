@@ -23,6 +23,8 @@ use crate::{
 const PURPOSEFUL: f64 = 0.45;
 /// And where the actor went the way of its keys in this share of the frames, and was not carried by other forces.
 const OBEDIENT: f64 = 0.75;
+/// But not where another key was down for this share of the way.
+const ON_THE_WAY: f64 = 0.1;
 
 /// A trace in which walking is replaced by orders.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +61,8 @@ pub(super) fn with_skills(game: &Game, tracks: &[Track<'_>]) -> Option<Game> {
         let telling = orders.iter().filter(|order| order.is_telling);
         direct += telling.map(|order| steps_without_loops(cells(&game, track, order.start..order.end))).sum::<usize>();
     }
-    if walked == 0 || (direct as f64) < PURPOSEFUL * walked as f64 && !has_walking_orders(&game) {
+    let is_aimless = (direct as f64) < PURPOSEFUL * walked as f64 && !has_walking_orders(&game);
+    if is_aimless || (game.controls.cell.is_none() && does_more_on_the_way(&game, tracks)) {
         return None;
     }
     let obstacles = obstacles::of(&game, tracks, &orders);
@@ -113,6 +116,20 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
 fn has_walking_orders(game: &Game) -> bool {
     let is_order = |it: &ActionType| it.skill.is_none() && it.params.iter().any(|it| it.kind == ParamType::Position);
     game.controls.cell.is_some() && game.actions.iter().any(is_order)
+}
+
+/// Whether a key that is not for any place is often down during walks in the open, as in firing on the run. Steering can
+/// have such rules beside it, and orders cannot.
+fn does_more_on_the_way(game: &Game, tracks: &[Track<'_>]) -> bool {
+    let is_for_a_place = |name: &Name| {
+        game.actions.iter().any(|it| matches!(&it.skill, Some(Skill::Go { then: Some(then), .. }) if then == name))
+    };
+    let is_more = |name: &Name| game.channel_of(name).is_some() && !is_move(game, name) && !is_for_a_place(name);
+    let frames =
+        tracks.iter().flat_map(|track| track.active().map(|entry| track.held(entry).map(|press| &press.call.name)));
+    let walking = frames.filter(|held| held.clone().any(|name| is_move(game, name)));
+    let is_open = tracks.iter().all(|track| track.state(0).terrain().blocked.is_empty());
+    is_open && share(walking, |mut held| held.any(is_more)) >= ON_THE_WAY
 }
 
 pub(super) fn is_walked(game: &Game, track: &Track<'_>) -> bool {

@@ -88,7 +88,7 @@ fn its_stated_moves_are_given_with_the_keys_however_it_reports_them() {
         let axes = ["x", "y"].map(|name| json!({"name": name, "type": "number"}));
         let moves = [("x", [1, 0]), ("y", [0, 1])].map(|(axis, by)| json!({"action": "Push", "param": axis, "by": by}));
         let game = json!({
-            "format": "playact-game/1", "name": "farm",
+            "format": "playact-game/2", "name": "farm",
             "actions": [{"name": "Push", "params": axes}], "controls": {"moves": moves},
         });
         crate::program::put(&folder.join("farm.game.json"), game.to_string());
