@@ -12,6 +12,8 @@ mod statement;
 mod wrap;
 
 pub use controls::setting;
+use std::collections::BTreeSet;
+
 pub use read::{Problem, Script, Written, game_of, read};
 pub use statement::{call, heading, percent, performer, statement};
 
@@ -114,10 +116,11 @@ fn lines_within(library: &Library, columns: usize) -> Vec<Line> {
     if behaviors.is_empty() {
         lines.extend(notes("", NO_BEHAVIORS));
     }
+    let mut asked = BTreeSet::new();
     for behavior in &behaviors {
         lines.push(Line::default());
         lines.extend(
-            behavior_lines(library, behavior, columns)
+            behavior_lines(library, behavior, columns, &mut asked)
                 .into_iter()
                 .map(|line| Line { behavior: Some(behavior.id), ..line }),
         );
@@ -139,14 +142,20 @@ fn control_lines(library: &Library, columns: usize) -> Vec<Line> {
     lines
 }
 
-fn behavior_lines(library: &Library, behavior: &Behavior, columns: usize) -> Vec<Line> {
+/// A question that is among those `asked` above is not printed again.
+fn behavior_lines<'a>(
+    library: &Library,
+    behavior: &'a Behavior,
+    columns: usize,
+    asked: &mut BTreeSet<&'a str>,
+) -> Vec<Line> {
     let mut lines = notes("", &behavior.note);
     lines.extend(wrapped(columns, "", &full_heading(&library.game, behavior), record(library, behavior)));
     for (step, code) in behavior.steps.iter().zip(ordered_statements(&library.game, behavior)) {
         let mut own = notes("  ", &step.note);
         let remarks = [library.edits.mark(behavior.id, Some(step.id)).to_string(), evidence(step)];
         own.extend(wrapped(columns, "  ", &code, joined(remarks)));
-        for question in behavior.questions.iter().filter(|question| question.step == step.id) {
+        for question in behavior.questions.iter().filter(|it| it.step == step.id && asked.insert(&it.advice)) {
             let advice = question.advice.replace(is_unprintable, " ");
             let parts = wrap::prose(&advice, columns - 6).into_iter().map(String::from);
             own.extend(parts.map(|comment| Line { code: "    ".into(), comment, ..Line::default() }));

@@ -1,7 +1,8 @@
 //! Whom and what an action is aimed at.
 
 use playact::internal::{
-    library::script,
+    game::Expr,
+    library::{Id, Question, Step, Task, script},
     planner::Status::{Running, Succeeded},
 };
 
@@ -125,4 +126,23 @@ fn a_rule_asks_for_one_more_even_where_losses_kept_pace_with_the_work() {
     assert_mentions(&script::text(&library), &["Warm(actor.heat + 1)"]);
     let mut run = Run::new(&library, "Mind()", rules.world("bob smith mine heat=5"));
     run.pass(4).check(&["0 bob: Stoke()", "3 bob: Stoke()"], Running);
+}
+
+#[test]
+fn the_same_question_is_printed_once() {
+    let rules = Rules::new().action("Greet(foe)", "").action("Strike(foe)", "").goal("Fight()", "");
+    let mut world = rules.world("ann knight @0,0 mine; a foe @4,0 health=5; b foe @1,0 health=2; c foe @6,0 health=9");
+    let mut library = learned(&rules, &[world.perform("ann: Strike(b)", &["Fight()"]).trace("fight")]);
+    let (behavior, description) = (&mut library.behaviors[0], "nearest foe".parse::<Expr>().unwrap());
+    behavior.steps =
+        ["Greet", "Strike"].map(|it| Step::new(Id::of(it), Task::Action(it.into()), [description.clone()])).into();
+    let advice = "Or the weakest?".to_string();
+    let ask = |step: &Step| Question {
+        step: step.id,
+        taken: description.clone(),
+        other: Expr::Actor,
+        advice: advice.clone(),
+    };
+    behavior.questions = behavior.steps.iter().map(ask).collect();
+    assert_eq!(script::text(&library).matches(&advice).count(), 1);
 }
