@@ -11,7 +11,8 @@ use playact::internal::{
         leverage::{Qualities, Summary, mean_quality, share_of_gain},
         tree::Compilation,
     },
-    exchange::drama::{BUILT_IN_DRAMAS, Threads},
+    load::drama::BUILT_IN_DRAMAS,
+    project::Threads,
 };
 
 const STORIES: u64 = 2500;

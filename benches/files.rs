@@ -22,11 +22,11 @@ mod swarms;
 use std::{fs, process::ExitCode, sync::Arc};
 
 use playact::internal::{
-    exchange::table::{Choices, Players, Table},
     game::Game,
     library::Library,
     project::Project,
     sandbox::rts,
+    tables::{Choices, Players, Table},
 };
 
 use self::{

@@ -38,17 +38,31 @@ mod trace;
 #[cfg(feature = "c")]
 mod c;
 #[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
-mod exchange;
+mod export;
 #[cfg(feature = "ide")]
 mod ide;
+#[cfg(feature = "cli")]
+mod load;
 #[cfg(feature = "c")]
 mod messages;
+#[cfg(feature = "cli")]
+mod microrts;
+#[cfg(feature = "cli")]
+mod pins;
 #[cfg(feature = "cli")]
 mod project;
 #[cfg(feature = "cli")]
 mod sandbox;
+#[cfg(feature = "cli")]
+mod schema;
+#[cfg(feature = "cli")]
+mod server;
+#[cfg(feature = "cli")]
+mod tables;
 
 pub use embed::*;
 pub use game::{Action, Ended, Entity, Error, Name, Point, Record, State, Tick, Value};
@@ -67,7 +81,7 @@ pub mod internal {
     #[cfg(feature = "c")]
     expose!(c, messages);
     #[cfg(feature = "cli")]
-    expose!(cli, exchange, project, sandbox);
+    expose!(check, cli, export, load, microrts, pins, project, sandbox, schema, server, tables);
     #[cfg(feature = "ide")]
     expose!(ide);
 }

@@ -7,7 +7,7 @@ mod fixtures;
 use std::{fmt::Write, sync::Arc};
 
 use playact::internal::{
-    exchange::microrts::{Replay, built_in_maps, import},
+    microrts::{Replay, built_in_maps, import},
     sandbox::rts::{Cell, Engine, Ground, Player, Primitive, Script, Seat, Unit, UnitId, UnitTable, World},
 };
 

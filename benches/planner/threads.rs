@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use playact::internal::{
-    exchange::microrts::built_in_maps,
+    microrts::built_in_maps,
     sandbox::rts::{Entrant, Played, Player, Rehearsal, Script},
 };
 

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
 use playact::internal::{
-    exchange::microrts::{Level, Paint, Symmetry},
+    microrts::{Level, Paint, Symmetry},
     project::files,
     sandbox::rts::Cell,
 };

@@ -6,11 +6,12 @@ use std::{
 use super::{Answer, print, tell, write};
 use crate::{
     cast::{Catalogue, Fault, Production},
-    exchange::cast::{Loaded, read_scene},
     game::{Error, json},
+    load::cast::{Loaded, read_scene},
     project::{Kind, Output},
     sandbox::{
-        casting::{self, Performance, patterns},
+        casting,
+        casting::{Performance, patterns},
         stage::Stage,
     },
 };

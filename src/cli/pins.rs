@@ -7,9 +7,9 @@ use std::{
 
 use super::{Answer, print, tell};
 use crate::{
-    exchange::pins::{ENDING, FOLDER, Pin},
     game::Error,
     library::Library,
+    pins::{ENDING, FOLDER, Pin},
     project::{files, folder},
 };
 

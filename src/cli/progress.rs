@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::pool;
-use crate::{exchange::drama::Threads, game::Error};
+use crate::{game::Error, project::Threads};
 
 /// Runs `work` on so many threads, or one for each core.
 pub(super) fn with_progress<T: Send>(

@@ -2,7 +2,7 @@ use super::{
     scores::record::{GRID, Grid, SCORES, Scores},
     settings::{self, Settings},
 };
-use crate::exchange::schema::Subject;
+use crate::schema::Subject;
 
 /// The files that only the window reads and writes.
 pub const SCHEMAS: &[Subject] = &[

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::{exchange::drama::Threads, project::Progress};
+use crate::project::{Progress, Threads};
 
 /// Runs work on every core, for a job.
 pub(super) fn for_job<T, E>(progress: &Progress, work: impl FnOnce(&Threads<'_>) -> Result<T, E>) -> Result<T, E> {

@@ -24,6 +24,7 @@ pub mod sample;
 mod saver;
 mod stamps;
 mod texts;
+mod threads;
 mod trace_file;
 pub mod traces;
 pub mod unused;
@@ -44,6 +45,7 @@ pub use output::Output;
 pub use reach::Reach;
 pub use recording::Recording;
 pub use saver::Keep;
+pub use threads::Threads;
 
 use self::{edit::History, outside::Watcher, recovery::Recovery, saver::Saver, stamps::Stamps};
 use crate::{

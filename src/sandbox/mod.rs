@@ -4,6 +4,7 @@ pub mod casting;
 pub mod drama;
 pub mod rts;
 pub mod stage;
+pub mod story;
 
 use crate::game::Game;
 

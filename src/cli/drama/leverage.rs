@@ -7,8 +7,9 @@ use crate::{
         Drama,
         leverage::{Experiment, Sweep},
     },
-    exchange::drama::{BUILT_IN_DRAMAS, exports, report_json, report_text},
+    export::leverage::{exports, report_json, report_text},
     game::{Error, did_you_mean},
+    load::drama::BUILT_IN_DRAMAS,
     project::{files, output},
 };
 

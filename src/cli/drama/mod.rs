@@ -10,9 +10,10 @@ pub(super) use play::Serving;
 
 use super::{Answer, print, refuse};
 use crate::{
-    drama::{self, Drama, Search, file::Player},
-    exchange::drama::read_drama,
+    drama,
+    drama::{Drama, Search, file::Player},
     game::{Error, count},
+    load::drama::read_drama,
 };
 
 #[derive(clap::Subcommand)]

@@ -10,9 +10,10 @@ use super::{Playing, load};
 use crate::{
     drama::{Drama, Part, Policy, Search, Simulation, Story, Workers},
     embed::{DramaManager, DramaPolicy},
-    exchange::drama::{Threads, is_drama, load_policy},
     game::Error,
+    load::drama::{is_drama, load_policy},
     messages::DramaSession,
+    project::Threads,
 };
 
 #[derive(clap::Args)]

@@ -10,8 +10,9 @@ use crate::{
         Part, Search,
         tree::{Classifier, Compilation},
     },
-    exchange::drama::{arff, load_policy, tree_text},
+    export::leverage::{arff, tree_text},
     game::Error,
+    load::drama::load_policy,
     project::{Kind, Output, files},
 };
 

@@ -2,9 +2,9 @@ use std::io::{self, BufRead, Write};
 
 use crate::{
     cli::{print, tell},
-    exchange::server::Server,
     game::Error,
     project::files,
+    server::Server,
 };
 
 /// Where a game's lines come from.

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use crate::{
+    check::{Checked, Severity, check},
     cli::print,
-    exchange::check::{Checked, Severity, check},
     game::{Error, count},
 };
 

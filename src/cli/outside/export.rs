@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use crate::{
     cli::{print, write},
-    exchange::export::{Format, render_file},
+    export::{Format, render_file},
     game::Error,
     project::{Output, files},
 };

@@ -7,9 +7,10 @@ use std::{
 use super::channel::Channel;
 use crate::{
     cli::tell,
-    exchange::protocol::{Recording, answer_every_line},
     game::{Error, Repeats},
-    project::{self, files},
+    project,
+    project::files,
+    server::{Recording, answer_every_line},
     trace::Header,
 };
 

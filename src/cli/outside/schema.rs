@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use crate::{
     cli::print,
-    exchange::schema::{self, Subject},
     game::Error,
     project::{Kind, Output},
+    schema,
+    schema::Subject,
 };
 
 #[derive(clap::Args)]

@@ -5,11 +5,12 @@ use crate::{
     cast::Production,
     cli::tell,
     embed::Cast,
-    exchange::{drama::Threads, microrts, protocol::converse},
     game::Error,
     messages::{CastSession, Session},
-    project::files,
+    microrts,
+    project::{Threads, files},
     sandbox::rts,
+    server::converse,
 };
 
 #[derive(clap::Args)]

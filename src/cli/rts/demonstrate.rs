@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use super::{entrant, script_hint};
 use crate::{
     cli::{Answer, print, write_trace},
-    exchange::microrts::{BUILT_IN_MAPS, load_map},
     game::Error,
+    microrts::{BUILT_IN_MAPS, load_map},
     project::{Kind, Output},
     sandbox::rts::{Finish, Script, demonstrate},
 };

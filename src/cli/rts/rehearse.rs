@@ -8,9 +8,9 @@ use indicatif::ProgressBar;
 use super::entrant;
 use crate::{
     cli::{Answer, pool, print, tell, tell_kept},
-    exchange::microrts::{BUILT_IN_MAPS, load_map},
     game::{Error, json},
     library::Library,
+    microrts::{BUILT_IN_MAPS, load_map},
     project::{Kind, Output, files},
     sandbox::rts::{Coverage, Played, Player, Rehearsal, Score},
 };

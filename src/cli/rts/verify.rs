@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use crate::{
     cli::{Answer, print, tell},
-    exchange::microrts::{Replay, Verification, verify},
     game::Error,
+    microrts::{Replay, Verification, verify},
 };
 
 #[derive(clap::Args)]

@@ -8,8 +8,8 @@ use std::{
 
 use super::{Answer, print, tell};
 use crate::{
-    exchange::story as files,
     game::Error,
+    load::story as files,
     story::{Budget, Course, Halt, Plan, Reading, Sources, Story, Survey, Task, Teller, Unreachable},
 };
 

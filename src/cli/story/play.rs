@@ -8,9 +8,9 @@ use std::{
 
 use super::{Answer, NEVER, no_plan, print, tell};
 use crate::{
-    exchange::story::{Turn, reply, take_turn},
     game::{Error, limits},
     project::files,
+    server::story::{Turn, reply, take_turn},
     story::{Course, Kind, Mediator, Outcome, Ruling, Speculation, Story},
 };
 

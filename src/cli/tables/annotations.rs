@@ -3,9 +3,10 @@ use std::path::{Path, PathBuf};
 use super::game_of;
 use crate::{
     cli::{is_same_file, print, tell, tell_kept, write},
-    exchange::table::{self, Annotations, Dash},
     game::{Error, count},
     project::{Kind, Output, files, traces::Budget},
+    tables,
+    tables::{Annotations, Dash},
     trace::Loaded,
 };
 
@@ -45,7 +46,7 @@ impl Command {
         match self {
             Self::Export { trace, output: None } => print(table_of(&trace)?),
             Self::Export { trace, output: Some(output) } => {
-                let output = table::annotations_output(&output, &[&trace])?;
+                let output = tables::annotations_output(&output, &[&trace])?;
                 write(output, table_of(&trace)?)
             }
             Self::Import(import) => import.run(),
@@ -71,7 +72,7 @@ impl Import {
             let cause = format!("this is a trace of {}, and the game is {}", trace.header.game, game.name);
             return Err(Error::new(cause).in_file(self.trace.display()));
         }
-        let text = table::text_of(&self.table, files::read_bytes(&self.table)?)?;
+        let text = tables::text_of(&self.table, files::read_bytes(&self.table)?)?;
         let in_table = |error: Error| error.in_file(self.table.display());
         let table = Annotations::read(&text).map_err(in_table)?;
         let mut revision = table.revision(&trace, game.as_ref(), self.dash).map_err(in_table)?;

@@ -3,13 +3,13 @@ use std::path::PathBuf;
 use super::{game_file_beside, named_game};
 use crate::{
     cli::{print, tell, write, write_trace},
-    exchange::{
-        microrts::{self, Replay},
-        table::{self, Choices, Dash, Decimal, Imported, Players, Table},
-    },
     game::{Error, count},
+    microrts,
+    microrts::Replay,
     project::{Kind, Output, files, folder},
     sandbox::built_in_game,
+    tables,
+    tables::{Choices, Dash, Decimal, Imported, Players, Table},
 };
 
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ impl Arguments {
         let output = Output::new(&self.output, &Kind::tagged("trace"), &[&self.file])?;
         let bytes = files::read_bytes(&self.file)?;
         let imported =
-            if table::is_table(&self.file, &bytes) { self.table(bytes, output) } else { self.replay(bytes, output) };
+            if tables::is_table(&self.file, &bytes) { self.table(bytes, output) } else { self.replay(bytes, output) };
         imported.map_err(|error| error.in_file(self.file.display()))
     }
 
@@ -63,7 +63,7 @@ impl Arguments {
     }
 
     fn table(&self, bytes: Vec<u8>, output: Output) -> Result<(), Error> {
-        let table = Table::read(&table::text_of(&self.file, bytes)?)?;
+        let table = Table::read(&tables::text_of(&self.file, bytes)?)?;
         let players = match self.player.as_slice() {
             [] if self.all_players => Players::All,
             [] => Players::Unsaid,

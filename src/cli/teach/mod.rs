@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::{Answer, print, tell, tell_kept};
 use crate::{
-    exchange::check::{NO_POSITIONS, fit_report, lookalikes},
+    check::{NO_POSITIONS, fit_report, lookalikes},
     game::{Error, Game, count},
     learn::Options,
     library::{Library, script},

@@ -14,7 +14,7 @@ use super::{
     highlighted, menus, warning_sign,
 };
 use crate::{
-    exchange::export::graph::{EdgeKind, FONT_SIZE, Graph, LINE_HEIGHT, Node, NodeKind, PADDING},
+    export::graph::{EdgeKind, FONT_SIZE, Graph, LINE_HEIGHT, Node, NodeKind, PADDING},
     ide::{
         command::{Desk, Select},
         model::Reading,

@@ -17,7 +17,7 @@ pub use super::{
     model::{Reach, Select},
 };
 use crate::{
-    exchange::export::Format,
+    export::Format,
     game::{Error, Game, GoalType, Name},
     project::Job,
     sandbox::rts::Side,

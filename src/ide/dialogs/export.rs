@@ -10,7 +10,7 @@ use super::{
     path_field::{PathField, Wanted},
 };
 use crate::{
-    exchange::export::Format,
+    export::Format,
     game::Error,
     ide::{command::Work, model::Model, widgets},
     project::folder::EXPORTS,

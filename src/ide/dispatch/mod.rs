@@ -19,12 +19,13 @@ use super::{
     shell::Palette,
 };
 use crate::{
-    exchange::microrts::load_map,
     game::Error,
+    microrts::load_map,
     project::{
-        Project,
-        files::{self, GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
-        folder::{self, MAP_ENDING},
+        Project, files,
+        files::{GAME_ENDING, LIBRARY_ENDING, TRACE_ENDING},
+        folder,
+        folder::MAP_ENDING,
         sample, trace_budget,
     },
     sandbox::stage,

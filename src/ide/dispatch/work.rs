@@ -3,10 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use crate::{
-    exchange::{
-        export,
-        microrts::{self, Replay},
-    },
+    export,
     game::{Error, Game},
     ide::{
         App,
@@ -17,6 +14,8 @@ use crate::{
         widgets::count,
     },
     library::Library,
+    microrts,
+    microrts::Replay,
     project::{Edit, Output, Progress, Project, files, output::Backup},
     trace::Trace,
 };

@@ -8,15 +8,15 @@ use lucide_icons::Icon;
 use super::state::Show;
 use crate::{
     drama::DramaFile,
-    exchange::drama::{BUILT_IN_DRAMAS, DRAMA_ENDING},
     game::Error,
     ide::{
-        App,
-        command::{self, Desk, Request},
+        App, command,
+        command::{Desk, Request},
         model::Workspace,
         shell,
         stage::SCENE_ENDING,
     },
+    load::drama::{BUILT_IN_DRAMAS, DRAMA_ENDING},
     project::{Edit, files, folder},
     sandbox::drama::DUNGEON_SCENE,
 };

@@ -12,12 +12,12 @@ use super::{
 };
 use crate::{
     drama::leverage::Leverage,
-    exchange::drama::DRAMA_ENDING,
     ide::{
         command::Desk,
         theme::{ROW, Tokens, font},
         widgets,
     },
+    load::drama::DRAMA_ENDING,
     project::files,
 };
 

@@ -9,7 +9,7 @@ use crate::{
         leverage::{Experiment, Leverage, Qualities, Summary, Sweep},
         tree::Line,
     },
-    exchange::drama::{POLICY_ENDING, exports},
+    export::leverage::exports,
     game::Error,
     ide::{
         App,
@@ -17,6 +17,7 @@ use crate::{
         model::Workspace,
         threads::for_job,
     },
+    load::drama::POLICY_ENDING,
     project::{Edit, Progress, output},
 };
 

@@ -9,7 +9,6 @@ use super::{canvas, fields, files::Files, measuring::QUICK_BUDGET, staging, stat
 use crate::{
     drama::{DramaFile, Search, tree::Tree},
     embed::{DramaManager, DramaPolicy},
-    exchange::drama::POLICY_ENDING,
     game::{Error, Name},
     ide::{
         App,
@@ -21,9 +20,10 @@ use crate::{
         widgets,
     },
     library::Library,
+    load::drama::POLICY_ENDING,
     project::{Progress, files},
+    sandbox,
     sandbox::{
-        self,
         drama::{Beat, Performance},
         stage::TICKS_PER_SECOND,
     },

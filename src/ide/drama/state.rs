@@ -9,13 +9,13 @@ use super::{
 };
 use crate::{
     drama::{Drama, DramaFile, Finding, Subject, check},
-    exchange::drama::DRAMA_ENDING,
     game::Error,
     ide::{
         App,
         command::Request,
         model::{Model, Workspace},
     },
+    load::drama::DRAMA_ENDING,
 };
 
 #[derive(Default)]

@@ -5,7 +5,6 @@ use lucide_icons::Icon;
 
 use super::{LevelsView, Plan, commands::Command};
 use crate::{
-    exchange::microrts::{Level, Paint, SIDE_NAMES, Symmetry},
     ide::{
         command::Desk,
         model::Workspace,
@@ -13,6 +12,7 @@ use crate::{
         theme::{GAP, Tokens, font},
         widgets,
     },
+    microrts::{Level, Paint, SIDE_NAMES, Symmetry},
     sandbox::rts::{Cell, Kind, Side, UnitTable},
 };
 

@@ -9,13 +9,13 @@ use super::{
     forms::NewMap,
 };
 use crate::{
-    exchange::microrts::{Level, load_map, read_map},
     game::Error,
     ide::{
         App,
         command::{Binding, Play, Request},
         model::{Model, Workspace},
     },
+    microrts::{Level, load_map, read_map},
     project::{
         Edit, Project, files,
         folder::{MAP_ENDING, MAPS},

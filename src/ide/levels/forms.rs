@@ -10,7 +10,6 @@ use super::{
     inspector::SIDES,
 };
 use crate::{
-    exchange::microrts::BUILT_IN_MAPS,
     ide::{
         dialogs::{
             Buttons, Form,
@@ -19,6 +18,7 @@ use crate::{
         theme::ROW,
         widgets,
     },
+    microrts::BUILT_IN_MAPS,
     project::{Project, files},
 };
 

@@ -11,13 +11,13 @@ use super::{
     commands::Command,
 };
 use crate::{
-    exchange::microrts::{Level, SIDE_NAMES},
     ide::{
         arena,
         command::Desk,
         theme::{RADIUS, ROW, Tokens, font},
         widgets,
     },
+    microrts::{Level, SIDE_NAMES},
 };
 
 /// The sides that a map can be given. One from a file may be larger.

@@ -28,8 +28,8 @@ use super::{
     widgets,
 };
 use crate::{
-    exchange::microrts::{Flaw, Level, flaws, read_map},
     game::Error,
+    microrts::{Flaw, Level, flaws, read_map},
     project::folder,
     sandbox::rts::{Cell, World},
 };

@@ -7,7 +7,6 @@ use lucide_icons::Icon;
 
 use super::{Pins, name_of, report::roster_of};
 use crate::{
-    exchange::pins::{Expected, Pin},
     game::{Call, Context, Error, Game, Name, Param, ParamType, Point, Record, State, Value},
     ide::{
         dialogs::{Buttons, Form},
@@ -16,6 +15,7 @@ use crate::{
         theme::{GAP, ROW},
         widgets,
     },
+    pins::{Expected, Pin},
     planner::Actors,
     trace::Trace,
 };

@@ -26,8 +26,8 @@ use super::{
     widgets::count,
 };
 use crate::{
-    exchange::pins::{ENDING, FOLDER, Pin},
     game::Error,
+    pins::{ENDING, FOLDER, Pin},
     project::{Edit, files, folder, unused},
     trace::Trace,
 };

@@ -10,7 +10,6 @@ use super::{
     report::{Checked, Report},
 };
 use crate::{
-    exchange::pins::{Breach, Expected, Pin},
     game::{Action, Game},
     ide::{
         command::{Desk, Select},
@@ -21,6 +20,7 @@ use crate::{
         theme::{GAP, Tokens},
         widgets,
     },
+    pins::{Breach, Expected, Pin},
     project::files,
 };
 

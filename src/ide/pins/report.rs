@@ -3,10 +3,10 @@
 use std::{path::PathBuf, sync::Arc};
 
 use crate::{
-    exchange::pins::{Breach, ENDING, Pin},
     game::{Error, Name},
     ide::roster::Roster,
     library::Library,
+    pins::{Breach, ENDING, Pin},
     project::{Progress, Project, files},
     trace::Entry,
 };

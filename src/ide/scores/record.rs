@@ -5,13 +5,10 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    exchange::microrts::{BUILT_IN_MAPS, built_in_map, read_map},
-    game::{
-        Error,
-        json::{self, Format},
-    },
+    game::{Error, json, json::Format},
     ide::live::Opponent,
     library::{Id, Library},
+    microrts::{BUILT_IN_MAPS, built_in_map, read_map},
     project::{Project, files},
     sandbox::rts::{Map, Played, Rehearsal, Results, Script},
 };

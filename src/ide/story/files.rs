@@ -7,7 +7,6 @@ use lucide_icons::Icon;
 
 use super::requests::Ask;
 use crate::{
-    exchange::story::{self, pddl_paths, samples::SAMPLES},
     game::Error,
     ide::{
         App,
@@ -16,6 +15,7 @@ use crate::{
         model::Workspace,
         shell, widgets,
     },
+    load::{sample_stories::SAMPLES, story, story::pddl_paths},
     project::{Edit, Reach, files, folder},
     story::{ENDING, StoryFile},
 };

@@ -7,13 +7,14 @@ use std::{
 
 use super::{State, play, suspense::Tension};
 use crate::{
-    exchange::story::{Session, pddl_paths},
     game::Error,
     ide::{
         App,
         model::{Model, Workspace},
     },
+    load::story::pddl_paths,
     project::{Progress, Project, Reach},
+    sandbox::story::Session,
     story::{ENDING, Note, Part, Reading, Sources, Story, StoryFile, Survey, pddl::outline::Outline},
 };
 

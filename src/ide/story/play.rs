@@ -7,19 +7,22 @@ use lucide_icons::Icon;
 
 use super::{bad_list, open::Study, view::BAD_LIST};
 use crate::{
-    exchange::story::{Session, Show},
     game::{Error, Name},
     ide::{
         App,
         command::{Command, Desk, Request},
         picture::{Board, Camera},
-        stage::{self, SCENE_ENDING},
+        stage,
+        stage::SCENE_ENDING,
         theme::Tokens,
         widgets,
     },
     library::Library,
     project::{Progress, Project},
-    sandbox::stage::{Cell, Kind, Scene, TICKS_PER_SECOND},
+    sandbox::{
+        stage::{Cell, Kind, Scene, TICKS_PER_SECOND},
+        story::{Session, Show},
+    },
     story::{ActId, StoryFile},
 };
 

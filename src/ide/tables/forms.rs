@@ -10,7 +10,6 @@ use lucide_icons::Icon;
 
 use super::{Command, Errand, Home};
 use crate::{
-    exchange::table::{Annotations, Choices, Dash, Decimal, Players, Preview, Table},
     game::{Error, Game, Name, count},
     ide::{
         dialogs::{
@@ -23,6 +22,7 @@ use crate::{
     },
     project::naming,
     sandbox::built_in_game,
+    tables::{Annotations, Choices, Dash, Decimal, Players, Preview, Table},
 };
 
 const FOLDER: &str = "tables";

@@ -16,9 +16,10 @@ use super::{
     parts::Part,
 };
 use crate::{
-    exchange::table::{self, Annotations, Choices, Dash, Imported, Table},
     game::{Error, Game, count},
     project::{Progress, files},
+    tables,
+    tables::{Annotations, Choices, Dash, Imported, Table},
     trace::{Revision, Trace},
 };
 
@@ -82,7 +83,7 @@ pub fn bindings(model: Option<&Model>) -> Vec<Binding> {
 }
 
 fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
-    table::is_named_as_table(path).then(|| app.carry_out(Command::Open(path.into())))
+    tables::is_named_as_table(path).then(|| app.carry_out(Command::Open(path.into())))
 }
 
 impl Request for Command {
@@ -97,7 +98,7 @@ impl Request for Command {
             Self::Export(path) => {
                 let trace = app.model()?.trace().ok_or_else(|| Error::new("no trace is selected"))?.content.clone();
                 app.jobs.start(format!("Exporting the annotations of {}", trace.name), move |_| {
-                    let backup = table::annotations_output(&path, &[])?.write(Annotations::export(&trace))?;
+                    let backup = tables::annotations_output(&path, &[])?.write(Annotations::export(&trace))?;
                     Ok(Finished::Wrote(path, backup))
                 });
             }
@@ -123,7 +124,7 @@ enum Opened {
 fn open(app: &mut App, path: PathBuf, must_be_annotations: bool) -> Result<(), Error> {
     let (origins, job) = (Origins::of(app.model()?), format!("Reading {}", files::stem(&path)));
     let read = move |path: &Path| {
-        let text = table::text_of(path, files::read_bytes(path)?)?;
+        let text = tables::text_of(path, files::read_bytes(path)?)?;
         if !must_be_annotations && !Annotations::are_in(&text) {
             return Ok(Opened::Actions(TableForm::new(path.into(), Table::read(&text)?, &origins.game).into()));
         }

@@ -1,6 +1,6 @@
 use playact::internal::{
     drama::{Course, Drama, DramaFile, check},
-    exchange::drama::read_drama,
+    load::drama::read_drama,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

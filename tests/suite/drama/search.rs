@@ -3,7 +3,7 @@ use playact::internal::{
         Alone, Cancelled, Choice, Course, Drama, Policy, Search, Simulation,
         leverage::{Qualities, Summary, Sweep},
     },
-    exchange::drama::Threads,
+    project::Threads,
 };
 
 use super::fixture::{after, dungeon, random_dramas};

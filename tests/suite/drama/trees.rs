@@ -4,7 +4,7 @@ use playact::internal::{
         leverage::{Qualities, Summary},
         tree::{Classifier, Flag, Node, Table, Tree, edit_distance},
     },
-    exchange::drama::{arff, tree_text},
+    export::leverage::{arff, tree_text},
 };
 use rand::{Rng, RngExt};
 use serde_json::json;

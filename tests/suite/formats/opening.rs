@@ -1,8 +1,8 @@
 //! Every frozen file opens whole, and means what it meant.
 
 use playact::internal::{
-    exchange::microrts::{Level, Paint, read_map},
     library::Library,
+    microrts::{Level, Paint, read_map},
     sandbox::rts::Cell,
 };
 use serde_json::Value as Json;

@@ -7,9 +7,9 @@ use playact::{
     internal::{
         cast::{Production, Role},
         drama::{Drama, DramaFile, tree::Tree},
-        exchange::pins::Pin,
         game::{Detail, Game},
         library::Library,
+        pins::Pin,
         sandbox::{
             drama::Staging,
             stage::{Lessons, Scene},

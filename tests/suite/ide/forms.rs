@@ -1,7 +1,7 @@
 //! New projects, goals of the author's own, importing, and choosing what to learn from.
 
 use egui::{Key, Modifiers};
-use playact::internal::{exchange::microrts::built_in_map, project::files, sandbox::rts::Script, trace::Status};
+use playact::internal::{microrts::built_in_map, project::files, sandbox::rts::Script, trace::Status};
 
 use super::window::{SAMPLE_TRACE, Window, goals, unannotated_sample};
 use crate::{program, rts::fixtures::scripted_replay};

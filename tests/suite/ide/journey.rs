@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers, PointerButton};
 use playact::internal::{
-    exchange::export::{Format, render},
+    export::{Format, render},
     library::{Library, script},
     project::files,
     trace::Status,

@@ -4,7 +4,7 @@ use std::fs;
 
 use egui::{Key, Modifiers, PointerButton, Pos2};
 use playact::internal::{
-    exchange::microrts::{BUILT_IN_MAPS, Level, Paint, Symmetry, built_in_maps, flaws, load_map, read_map},
+    microrts::{BUILT_IN_MAPS, Level, Paint, Symmetry, built_in_maps, flaws, load_map, read_map},
     sandbox::rts::{Cell, Kind, World},
 };
 

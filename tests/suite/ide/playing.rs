@@ -1,7 +1,7 @@
 //! The controls of the RTS, and running libraries in it.
 
 use egui::{Key, PointerButton};
-use playact::internal::exchange::microrts::BUILT_IN_MAPS;
+use playact::internal::microrts::BUILT_IN_MAPS;
 
 use super::window::{Window, actions};
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use egui::{Key, Modifiers};
-use playact::internal::exchange::story::samples::SAMPLES;
+use playact::internal::load::sample_stories::SAMPLES;
 use serde_json::{Value as Json, json};
 
 use super::window::Window;

@@ -3,12 +3,12 @@
 use playact::{
     Entity, Record, Recorder, State, Tick, Value,
     internal::{
-        exchange::protocol::converse,
         game::{
             Expr,
             expr::{Pick, Rank},
             limits,
         },
+        server::converse,
         trace::Trace,
     },
 };

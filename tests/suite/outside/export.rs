@@ -1,5 +1,5 @@
 use playact::internal::{
-    exchange::export::{
+    export::{
         Format,
         graph::{EdgeKind, Graph, NodeKind, Rect},
         render,

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 
 use playact::internal::{
-    exchange::microrts::{Replay, Verification, built_in_map, import, read_map, read_unit_table, verify},
+    microrts::{Replay, Verification, built_in_map, import, read_map, read_unit_table, verify},
     sandbox::rts::{ClashRule, Direction, Kind, Primitive, Script, UnitTable},
 };
 use proptest::prelude::*;

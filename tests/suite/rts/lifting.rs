@@ -1,8 +1,8 @@
 //! From a replay's primitive actions to orders.
 
 use playact::internal::{
-    exchange::microrts::{Replay, built_in_map, import},
     game::Value,
+    microrts::{Replay, built_in_map, import},
     sandbox::rts::{Cell, Direction, Entrant, Player, Primitive, Script, UnitId, demonstrate},
     trace::{Ending, Trace},
 };

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use playact::internal::{
-    exchange::microrts::{BUILT_IN_MAPS, built_in_map, built_in_maps},
     game::{Context, Expr, Game, State, Value},
     library::Library,
+    microrts::{BUILT_IN_MAPS, built_in_map, built_in_maps},
     planner::Status,
     sandbox::{
-        built_in_game,
-        rts::{self, AGENT, Entrant, Finish, Map, Match, Player, Rehearsal, Script, Verdict, demonstrate},
+        built_in_game, rts,
+        rts::{AGENT, Entrant, Finish, Map, Match, Player, Rehearsal, Script, Verdict, demonstrate},
     },
     trace::Trace,
 };

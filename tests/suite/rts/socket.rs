@@ -7,8 +7,8 @@ use std::{
 };
 
 use playact::internal::{
-    exchange::microrts::{built_in_map, serve_connection},
     game::{Error, limits},
+    microrts::{built_in_map, serve_connection},
     sandbox::rts::{Cell, Direction, Engine, Match, Player, Primitive, UnitTable, World},
 };
 use serde_json::{Value, json};

@@ -6,7 +6,7 @@ use std::{
 };
 
 use playact::internal::{
-    exchange::microrts::Replay,
+    microrts::Replay,
     project::{Project, files},
 };
 use proptest::prelude::*;

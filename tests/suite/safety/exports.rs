@@ -5,9 +5,10 @@ use playact::internal::{
         Drama,
         tree::{Flag, Table, Tree},
     },
-    exchange::{
-        drama::{arff, tree_dot},
-        export::{Format, render},
+    export::{
+        Format,
+        leverage::{arff, tree_dot},
+        render,
     },
     game::{
         ActionType, Expr, Game, GoalType, Name, Param, ParamType, Value,

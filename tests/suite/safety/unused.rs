@@ -1,7 +1,7 @@
 //! What Playact does not use of a file is still there after it has written the file again.
 
 use playact::internal::{
-    exchange::microrts::read_map,
+    microrts::read_map,
     project::{Output, unused::carry},
 };
 use serde_json::{Value as Json, json};

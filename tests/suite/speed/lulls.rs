@@ -3,9 +3,12 @@ use std::sync::Arc;
 use playact::{
     Entity, State, Tick,
     internal::{
-        exchange::microrts::built_in_maps,
         library::{Library, Situation},
-        sandbox::rts::{self, Match, Player, Script},
+        microrts::built_in_maps,
+        sandbox::{
+            rts,
+            rts::{Match, Player, Script},
+        },
     },
 };
 use rand::{RngExt, SeedableRng};

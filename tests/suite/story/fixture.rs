@@ -4,7 +4,7 @@ use std::{
 };
 
 use playact::internal::{
-    exchange::story::samples::SAMPLES,
+    load::sample_stories::SAMPLES,
     story::{Budget, Mediator, Reading, Sources, Story, StoryFile, Task},
 };
 use serde_json::{Value as Json, json};

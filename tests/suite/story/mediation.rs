@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use playact::internal::{
-    exchange::story::take_turn,
+    server::story::take_turn,
     story::{Budget, Choice, Course, Kind, Mediator, Ruling, Story, Survey},
 };
 use proptest::prelude::*;

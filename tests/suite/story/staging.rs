@@ -1,8 +1,11 @@
 use std::sync::Arc;
 
 use playact::internal::{
-    exchange::story::{Session, samples::SAMPLES},
-    sandbox::stage::{Scene, Stage, built_in_library},
+    load::sample_stories::SAMPLES,
+    sandbox::{
+        stage::{Scene, Stage, built_in_library},
+        story::Session,
+    },
     story::Ruling,
 };
 

@@ -1,8 +1,8 @@
 //! Annotations out to a spreadsheet, and back.
 
 use playact::internal::{
-    exchange::table::{Annotations, Dash, write},
     game::{Call, Error, Game, Value},
+    tables::{Annotations, Dash, write},
     trace::{Seam, Status, Trace},
 };
 use proptest::prelude::*;

@@ -1,8 +1,8 @@
 //! One table, as different people and programs save it.
 
 use playact::internal::{
-    exchange::table::{Annotations, Choices, Dash, Decimal, Players},
     project::files,
+    tables::{Annotations, Choices, Dash, Decimal, Players},
     trace::Trace,
 };
 use proptest::{collection::vec, prelude::*, sample::select};

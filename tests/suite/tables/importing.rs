@@ -3,11 +3,11 @@
 use std::sync::atomic::AtomicBool;
 
 use playact::internal::{
-    exchange::table::{Choices, Dash, Imported, Players},
     game::{Game, ParamType},
     learn::{Options, learn},
     library::script,
     sandbox::{rts, stage},
+    tables::{Choices, Dash, Imported, Players},
     trace::Ending,
 };
 

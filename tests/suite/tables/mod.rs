@@ -7,8 +7,8 @@ mod importing;
 mod observations;
 
 use playact::internal::{
-    exchange::table::{Choices, Dash, Imported, Players, Table},
     game::{Error, Game},
+    tables::{Choices, Dash, Imported, Players, Table},
     trace::Trace,
 };
 

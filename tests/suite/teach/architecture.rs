@@ -7,7 +7,10 @@ use playact::internal::sandbox::rts;
 /// The modules that an outside game embeds or learns with.
 const CORE: [&str; 8] = ["game", "trace", "library", "learn", "planner", "cast", "story", "drama"];
 /// Above the core, each may use the core and those before it.
-const LAYERS: [&str; 8] = ["embed", "messages", "c", "sandbox", "project", "exchange", "ide", "cli"];
+const LAYERS: [&str; 15] = [
+    "embed", "messages", "c", "sandbox", "project", "tables", "load", "export", "microrts", "pins", "schema", "server",
+    "check", "ide", "cli",
+];
 
 fn may_use(module: &str, other: &str) -> bool {
     let layer = |name| LAYERS.iter().position(|layer| *layer == name);

@@ -14,10 +14,10 @@ use std::{
 
 use super::spool::{Cursor, Spool};
 use crate::{
-    exchange::{http::NotHttp, protocol::converse},
     game::Error,
     ide::live::Remote,
     project::Waker,
+    server::{converse, http::NotHttp},
 };
 
 const ACCEPT_EVERY: Duration = Duration::from_millis(25);

@@ -10,7 +10,6 @@ use egui::Ui;
 
 use super::Rts;
 use crate::{
-    exchange::microrts::{BUILT_IN_MAPS, built_in_map, load_map, read_map},
     game::Error,
     ide::{
         arena::map_name,
@@ -19,6 +18,7 @@ use crate::{
         model::Model,
         widgets,
     },
+    microrts::{BUILT_IN_MAPS, built_in_map, load_map, read_map},
     project::{Project, files},
     sandbox::rts::{Entrant, Map, Match, Player, Script, Side, own_units, planner_seed},
 };

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use egui::{Key, Modifiers, PointerButton};
 use playact::internal::{
-    exchange::microrts::load_map,
     library::script,
+    microrts::load_map,
     project::{files, sample},
     sandbox::rts::{Match, Player, Script},
     trace::Status,

@@ -5,13 +5,15 @@ use std::sync::LazyLock;
 use playact::{
     DramaManager,
     internal::{
+        drama,
         drama::{
-            self, Drama, DramaFile,
+            Drama, DramaFile,
             tree::{Classifier, Tree},
         },
-        exchange::drama::{Threads, arff},
+        export::leverage::arff,
         game::Error,
         messages::DramaSession,
+        project::Threads,
     },
 };
 

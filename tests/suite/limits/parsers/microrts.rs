@@ -6,9 +6,10 @@ use std::{
 };
 
 use playact::internal::{
-    exchange::microrts::{self, Level, Replay, read_map, read_unit_table},
     game::Error,
     library::Library,
+    microrts,
+    microrts::{Level, Replay, read_map, read_unit_table},
     sandbox::rts::{Map, Match, Player, Script, UnitTable, World},
     trace::Trace,
 };

@@ -63,7 +63,7 @@ fn reads_back<T>(value: &T, print: impl Fn(&T) -> String, read: impl Fn(&str) ->
 fn converse(text: &str, mut answer: impl FnMut(&str) -> Result<String, Error>) -> Result<(), Error> {
     let (mut answers, mut first) = (Vec::new(), Ok(()));
     let answer = |line: &str| answer(line).inspect_err(|error| first = first.clone().and(Err(error.clone())));
-    playact::internal::exchange::protocol::converse(text.as_bytes(), &mut answers, answer).unwrap();
+    playact::internal::server::converse(text.as_bytes(), &mut answers, answer).unwrap();
     for line in str::from_utf8(&answers).unwrap().lines() {
         serde_json::from_str::<serde_json::Value>(line).unwrap();
     }

@@ -3,9 +3,10 @@
 use std::sync::{Arc, LazyLock, atomic::AtomicBool};
 
 use playact::internal::{
-    exchange::story::{reply, samples::SAMPLES, take_turn},
     game::Error,
+    load::sample_stories::SAMPLES,
     messages::StorySession,
+    server::story::{reply, take_turn},
     story::{Budget, Mediator, Reading, Sources, Story, StoryFile, Task, Teller},
 };
 

@@ -1,8 +1,8 @@
 //! Traces and annotations as tables.
 
 use playact::internal::{
-    exchange::table::{Annotations, Choices, Dash, Decimal, Players, Table},
     game::{Error, Game},
+    tables::{Annotations, Choices, Dash, Decimal, Players, Table},
     trace::Trace,
 };
 

@@ -5,17 +5,17 @@ use std::sync::{Arc, LazyLock, atomic::AtomicBool};
 use playact::{
     Actors, Runtime, State, Tick,
     internal::{
-        exchange::{
-            check::{self, Severity},
-            export::{self, Format},
-            pins::Pin,
-            protocol::Recording,
-        },
+        check,
+        check::Severity,
+        export,
+        export::Format,
         game::{Call, Context, Error, Expr, Game},
         learn::{Options, learn},
         library::{Library, script},
         messages::Session,
+        pins::Pin,
         project, sandbox,
+        server::Recording,
         trace::{Amendment, Trace},
     },
 };

@@ -5,7 +5,7 @@ use std::{
     path::Path,
 };
 
-use playact::internal::{exchange::table::text_of, game::Error};
+use playact::internal::{game::Error, tables::text_of};
 
 use super::{Parser, of_text};
 

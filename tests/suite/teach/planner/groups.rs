@@ -1,7 +1,7 @@
 //! Rules that start in groups, pauses with a range, and ranks with a bonus.
 
 use playact::internal::{
-    exchange::export::{Format, render},
+    export::{Format, render},
     library::{Library, Step, Task, script},
     planner::{Actors, Obstacle, Planner, Status::Running},
 };

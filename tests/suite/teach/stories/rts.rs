@@ -3,11 +3,14 @@
 use std::path::Path;
 
 use playact::internal::{
-    exchange::microrts::built_in_map,
     game::{Action, Name, State},
     library::script,
+    microrts::built_in_map,
     project::files,
-    sandbox::rts::{self, Match, Player, Script, Verdict},
+    sandbox::{
+        rts,
+        rts::{Match, Player, Script, Verdict},
+    },
     trace::{Status, Trace},
 };
 

@@ -3,8 +3,8 @@
 use std::{fs, path::Path, sync::Arc};
 
 use playact::internal::{
-    exchange::pins::{Expected, Pin},
     game::Record,
+    pins::{Expected, Pin},
     planner::Obstacle,
 };
 

@@ -6,11 +6,14 @@ use std::{
 };
 
 use playact::internal::{
-    exchange::microrts::built_in_map,
     game::{Action, Name, Tick},
     library::{Library, script},
+    microrts::built_in_map,
     project::files,
-    sandbox::rts::{self, Match, Order, Player, Script, Unit, World},
+    sandbox::{
+        rts,
+        rts::{Match, Order, Player, Script, Unit, World},
+    },
     trace::{Correction, Trace},
 };
 

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt::Write, sync::Arc};
 
 use crate::{
-    exchange::export::escaped,
+    export::escaped,
     game::{Error, limits},
     sandbox::rts::{Cell, Ground, Kind, Side, Unit, UnitId, UnitTable, World},
 };

@@ -7,19 +7,22 @@ use serde::de::IgnoredAny;
 use super::{Report, Set};
 use crate::{
     cast::Production,
-    drama::{self, Drama, DramaFile, tree::Tree},
-    exchange::{
-        cast::{Loaded, library_of},
-        drama::{arff, read_drama},
-        microrts::read_map,
-        schema::Subject,
-        story,
-        table::{self, Annotations},
-    },
+    drama,
+    drama::{Drama, DramaFile, tree::Tree},
+    export::leverage::arff,
     game::{Error, json},
+    load::{
+        cast::{Loaded, library_of},
+        drama::read_drama,
+        story,
+    },
+    microrts::read_map,
     project::{Kind, files, folder},
     sandbox::{drama::Staging, stage::Scene},
+    schema::Subject,
     story::{Part, Story, pddl},
+    tables,
+    tables::Annotations,
 };
 
 /// Those that are not text, or not always in UTF-8. `None` for any other.
@@ -29,8 +32,8 @@ pub(super) fn by_name(path: &Path, report: &mut Report) -> Option<Result<(), Err
         Some(story::read_pddl(path).and_then(|text| pddl_file(&text)))
     } else if is(".png") {
         Some(files::read_bytes(path).map(|_| unread(&Kind::Png, report)))
-    } else if is(".csv") || table::is_named_as_workbook(path) {
-        Some(files::read_bytes(path).and_then(|bytes| table_file(&table::text_of(path, bytes)?, report)))
+    } else if is(".csv") || tables::is_named_as_workbook(path) {
+        Some(files::read_bytes(path).and_then(|bytes| table_file(&tables::text_of(path, bytes)?, report)))
     } else {
         None
     }
@@ -138,7 +141,7 @@ impl Set<'_> {
     pub(super) fn check_policy(&self, text: &str, report: &mut Report) -> Result<(), Error> {
         let name = Tree::drama_of(text)?;
         let given = self.dramas.iter().find(|drama| drama.name == name).map(|drama| DramaFile::clone(drama));
-        let built_in = || crate::exchange::drama::built_in_dramas().find(|drama| drama.name == name);
+        let built_in = || crate::load::drama::built_in_dramas().find(|drama| drama.name == name);
         match given.or_else(built_in).and_then(|file| Drama::new(file).ok()) {
             Some(drama) => drop(Tree::from_json(text, &drama)?),
             None => report.warn(Error::new(format!("its nodes are not checked without a sound drama called {name}"))),

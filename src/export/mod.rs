@@ -2,11 +2,12 @@
 
 mod dot;
 pub mod graph;
+pub mod leverage;
 mod markup;
 mod outline;
 mod svg;
 
-pub(super) use markup::escaped;
+pub(crate) use markup::escaped;
 
 use std::path::Path;
 

@@ -7,8 +7,8 @@ use super::{
     orders::Given,
 };
 use crate::{
-    exchange::microrts::Replay,
     game::Error,
+    microrts::Replay,
     sandbox::rts::{Observer, Order, Recorder, Side, Unit, UnitId},
     trace::Entry,
 };

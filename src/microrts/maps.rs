@@ -9,7 +9,7 @@ use crate::{
 
 macro_rules! embed {
     ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../assets/maps/", $name, ".xml")))),*]
+        [$(($name, include_str!(concat!("../../assets/maps/", $name, ".xml")))),*]
     };
 }
 

@@ -15,9 +15,9 @@ macro_rules! sample {
         Sample {
             name: $name,
             texts: [
-                include_str!(concat!("../../../assets/stories/", $name, "/domain.pddl")),
-                include_str!(concat!("../../../assets/stories/", $name, "/problem.pddl")),
-                include_str!(concat!("../../../assets/stories/", $name, "/", $name, ".story.json")),
+                include_str!(concat!("../../assets/stories/", $name, "/domain.pddl")),
+                include_str!(concat!("../../assets/stories/", $name, "/problem.pddl")),
+                include_str!(concat!("../../assets/stories/", $name, "/", $name, ".story.json")),
             ],
             scene: $scene,
         }
@@ -25,7 +25,7 @@ macro_rules! sample {
 }
 
 pub const SAMPLES: [Sample; 4] = [
-    sample!("island", Some(include_str!("../../../assets/stories/island/island.scene.json"))),
+    sample!("island", Some(include_str!("../../assets/stories/island/island.scene.json"))),
     sample!("mystery", Some(mystery::SCENE_FILE)),
     sample!("spy", None),
     sample!("princess", None),

@@ -1,28 +1,20 @@
-//! A story's files on disk, the lines of `story play --stdio`, and playing a story on the stage.
-
-pub mod samples;
-mod session;
-mod show;
+//! A story's files on disk.
 
 use std::{
     fs::File,
     io::Read,
     path::{Path, PathBuf},
-    sync::{Arc, atomic::AtomicBool},
+    sync::Arc,
 };
-
-use serde_json::{Value as Json, json};
-pub use session::{Happening, Session};
-pub use show::Show;
 
 use crate::{
     game::{Error, limits},
     project::{Reach, files, folder},
-    story::{Mediator, Outcome, Part, Ruling, Sources, StoryFile, pddl},
+    story::{Part, Sources, StoryFile, pddl},
 };
 
 /// Reads no more than it takes to know that a file is too long, even in UTF-16.
-pub(super) fn read_pddl(path: &Path) -> Result<String, Error> {
+pub(crate) fn read_pddl(path: &Path) -> Result<String, Error> {
     let (mut bytes, too_many) = (Vec::new(), 2 * limits::PDDL_SIZE.most + 4);
     let read = File::open(path).and_then(|file| file.take(too_many as u64).read_to_end(&mut bytes));
     if read.map_err(|error| files::io_error(path, "read", &error))? == too_many {
@@ -83,40 +75,4 @@ pub fn load(path: &Path) -> Result<(StoryFile, Sources), Error> {
     let mut sources = load_pddl(&domain, &problem)?;
     (sources.names[2], sources.texts[2]) = (path.display().to_string(), Arc::new(text));
     Ok((file, sources))
-}
-
-/// What came of one line from the player.
-pub struct Turn {
-    pub outcome: Outcome,
-    /// Why the line could not be read.
-    pub error: Option<String>,
-}
-
-/// Takes an action of the player, or `next`, and waits for the decision.
-pub fn take_turn(mediator: &mut Mediator, line: &str) -> Turn {
-    let never = AtomicBool::new(false);
-    let outcome = if line.eq_ignore_ascii_case("next") {
-        let step = mediator.cues().first().copied().filter(|act| mediator.observe(*act));
-        Ok(step.map(|act| Outcome { ruling: Ruling::Allow, happened: Some(act) }))
-    } else {
-        mediator.find(line).map(|choice| choice.and_then(|choice| mediator.rule(choice, &never).ok()))
-    };
-    // Only cancelling could fail it.
-    let _ = mediator.settle(&never);
-    Turn { outcome: outcome.clone().ok().flatten().unwrap_or(Outcome::IMPOSSIBLE), error: outcome.err() }
-}
-
-pub fn reply(mediator: &Mediator, turn: Turn) -> Json {
-    let task = &mediator.story().task;
-    let mut reply = json!({
-        "ruling": turn.outcome.ruling,
-        "happened": turn.outcome.happened.map(|act| task.act_text(act)),
-        "plan": task.act_texts(mediator.course().steps()),
-    });
-    for (key, text) in [("lost", mediator.course().trouble()), ("error", turn.error)] {
-        if let Some(text) = text {
-            reply[key] = text.into();
-        }
-    }
-    reply
 }

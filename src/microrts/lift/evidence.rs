@@ -9,8 +9,8 @@ use super::{
     steps::{Deed, Log, Step, WAIT},
 };
 use crate::{
-    exchange::microrts::Replay,
     game::Error,
+    microrts::Replay,
     sandbox::rts::{Cell, Direction, Order, Primitive, Side, Unit, UnitId, World},
 };
 

@@ -1,6 +1,11 @@
+//! Playing a story: step by step, or on the stage.
+
+mod show;
+
 use std::sync::Arc;
 
-use super::Show;
+pub use show::Show;
+
 use crate::{
     game::Error,
     library::Library,

@@ -1,17 +1,6 @@
-//! Dramas on disk, and what the leverage experiment exports.
-
-pub mod arff;
-mod exports;
-mod plots;
-mod report;
-mod threads;
+//! Dramas and their policies on disk.
 
 use std::path::Path;
-
-pub use exports::{exports, tree_dot, tree_text};
-pub(crate) use report::report_schema;
-pub use report::{report_json, report_text};
-pub use threads::Threads;
 
 use crate::{
     drama::{Drama, DramaFile, tree::Tree},
@@ -23,9 +12,9 @@ pub const DRAMA_ENDING: &str = ".drama.json";
 pub const POLICY_ENDING: &str = ".policy.json";
 
 pub const BUILT_IN_DRAMAS: [(&str, &str); 3] = [
-    ("dungeon-small", include_str!("../../../assets/dramas/dungeon-small.drama.json")),
-    ("dungeon-medium", include_str!("../../../assets/dramas/dungeon-medium.drama.json")),
-    ("dungeon-large", include_str!("../../../assets/dramas/dungeon-large.drama.json")),
+    ("dungeon-small", include_str!("../../assets/dramas/dungeon-small.drama.json")),
+    ("dungeon-medium", include_str!("../../assets/dramas/dungeon-medium.drama.json")),
+    ("dungeon-large", include_str!("../../assets/dramas/dungeon-large.drama.json")),
 ];
 
 fn built_in(path: &Path) -> Option<&'static str> {

@@ -5,18 +5,21 @@ use schemars::{Schema, SchemaGenerator, json_schema};
 use super::Subject;
 use crate::{
     cast::{Production, Role},
-    drama::{self, DramaFile, tree::Tree},
+    drama,
+    drama::{DramaFile, tree::Tree},
     embed::{DramaManager, Runtime, Troupe},
-    exchange::{drama::report_schema, pins::Pin},
+    export::leverage::report_schema,
     game::{Game, schema::allow},
     library::Library,
+    pins::Pin,
     project::journal_schema,
     sandbox::{
         drama::Staging,
         stage::{Lessons, Scene},
     },
     story::{Mediator, StoryFile},
-    trace::{self, Entry, Header},
+    trace,
+    trace::{Entry, Header},
 };
 
 pub const FILES: &[Subject] = &[

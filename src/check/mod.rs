@@ -20,13 +20,14 @@ pub use fit::fit_report;
 pub use spellings::lookalikes;
 pub use traces::NO_POSITIONS;
 
-use super::{drama::is_drama, schema::Subject};
 use crate::{
     drama::DramaFile,
     game::{Error, Game, Name},
     library::{Library, terms::Vocabulary},
+    load::drama::is_drama,
     project::{Kind, files, folder, traces::Budget},
     sandbox::built_in_game,
+    schema::Subject,
     trace::Trace,
 };
 

@@ -1,6 +1,6 @@
 use crate::{
-    exchange::microrts::Replay,
     game::Error,
+    microrts::Replay,
     sandbox::rts::{Engine, Primitive, UnitId, World},
 };
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::{drama::tree::Table, exchange, game::Error};
+use crate::{drama::tree::Table, game::Error, tables};
 
 /// The heading of the last column.
 const CLASS: &str = "action";
@@ -32,7 +32,7 @@ pub fn write(table: &Table, relation: &str) -> String {
 pub fn write_csv(table: &Table) -> String {
     let headings: Vec<&str> = table.headings.iter().map(String::as_str).chain([CLASS]).collect();
     let row = |row| flags(table, row).chain([table.class_names[table.class(row)].as_str()]).collect();
-    exchange::table::write([headings].into_iter().chain((0..table.rows()).map(row)))
+    tables::write([headings].into_iter().chain((0..table.rows()).map(row)))
 }
 
 /// Takes the first word off some text, with or without quotes. `None` at the end or at a comment.

@@ -7,8 +7,8 @@ use super::{
     frames::{self, Frame},
 };
 use crate::{
-    exchange::microrts::Replay,
     game::Error,
+    microrts::Replay,
     sandbox::rts::{Cell, Direction, Kind, Primitive, Side, Unit, UnitId, World},
 };
 

@@ -14,7 +14,7 @@ use layout::{
 };
 
 use super::Rect;
-use crate::exchange::export::outline::GoalOutline;
+use crate::export::outline::GoalOutline;
 
 const PANEL_GAP: f64 = 28.0;
 pub(super) const COLUMN_GAP: f32 = 64.0;

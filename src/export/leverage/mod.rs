@@ -1,11 +1,20 @@
-use super::{POLICY_ENDING, arff, plots, report_json, report_text};
+//! What the leverage experiment exports: its report, plots, training sets and trees.
+
+pub mod arff;
+mod plots;
+mod report;
+
+pub(crate) use report::report_schema;
+pub use report::{report_json, report_text};
+
 use crate::{
     drama::{
         Drama,
         leverage::Leverage,
         tree::{Flag, Node, Table, Tree},
     },
-    exchange::export::escaped,
+    export::escaped,
+    load::drama::POLICY_ENDING,
 };
 
 /// A tree as an outline, and then as triggers.

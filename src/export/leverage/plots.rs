@@ -2,7 +2,7 @@
 
 use crate::{
     drama::leverage::{BINS, Complexity, Variety, Version},
-    exchange::export::escaped,
+    export::escaped,
 };
 
 const INK: &str = "#1f2430";

@@ -1,7 +1,7 @@
 //! The inside of one goal's panel.
 
 use super::{COLUMN_WIDTH, Edge, EdgeKind, Graph, LINE_HEIGHT, Node, NodeKind, PADDING, Rect, route::rounded};
-use crate::exchange::export::outline::{BehaviorOutline, GoalOutline, columns};
+use crate::export::outline::{BehaviorOutline, GoalOutline, columns};
 
 const INSET: f32 = 10.0;
 /// Between steps, and where the later follows the earlier, with room for an arrow.

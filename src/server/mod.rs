@@ -1,0 +1,11 @@
+//! The transports of the line protocol: a game sends a line of JSON and gets one back, over a pipe or TCP.
+
+pub mod http;
+mod lines;
+mod recording;
+pub mod story;
+mod tcp;
+
+pub use lines::{answer_every_line, converse};
+pub use recording::Recording;
+pub use tcp::Server;

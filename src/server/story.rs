@@ -1,0 +1,43 @@
+//! The lines of `story play --stdio`.
+
+use std::sync::atomic::AtomicBool;
+
+use serde_json::{Value as Json, json};
+
+use crate::story::{Mediator, Outcome, Ruling};
+
+/// What came of one line from the player.
+pub struct Turn {
+    pub outcome: Outcome,
+    /// Why the line could not be read.
+    pub error: Option<String>,
+}
+
+/// Takes an action of the player, or `next`, and waits for the decision.
+pub fn take_turn(mediator: &mut Mediator, line: &str) -> Turn {
+    let never = AtomicBool::new(false);
+    let outcome = if line.eq_ignore_ascii_case("next") {
+        let step = mediator.cues().first().copied().filter(|act| mediator.observe(*act));
+        Ok(step.map(|act| Outcome { ruling: Ruling::Allow, happened: Some(act) }))
+    } else {
+        mediator.find(line).map(|choice| choice.and_then(|choice| mediator.rule(choice, &never).ok()))
+    };
+    // Only cancelling could fail it.
+    let _ = mediator.settle(&never);
+    Turn { outcome: outcome.clone().ok().flatten().unwrap_or(Outcome::IMPOSSIBLE), error: outcome.err() }
+}
+
+pub fn reply(mediator: &Mediator, turn: Turn) -> Json {
+    let task = &mediator.story().task;
+    let mut reply = json!({
+        "ruling": turn.outcome.ruling,
+        "happened": turn.outcome.happened.map(|act| task.act_text(act)),
+        "plan": task.act_texts(mediator.course().steps()),
+    });
+    for (key, text) in [("lost", mediator.course().trouble()), ("error", turn.error)] {
+        if let Some(text) = text {
+            reply[key] = text.into();
+        }
+    }
+    reply
+}
