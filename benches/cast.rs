@@ -61,19 +61,32 @@ impl Contestant {
         let world = World::new(guards, sort == Sort::CastWithOneState);
         let part = |guard: usize| {
             let post = world.names(guard / GUARDS_A_POST);
-            let things =
-                [("item", &post.item), ("container", &post.container), ("seat", &post.seats[guard % GUARDS_A_POST])];
+            let things = [
+                ("item", &post.item),
+                ("container", &post.container),
+                ("seat", &post.seats[guard % GUARDS_A_POST]),
+            ];
             let places = [("refuge", &post.room), ("tavern", &post.room)];
             // Names of its own, as if read from a file, so that they count toward the character's memory.
-            let options = things.into_iter().chain(places).map(|(option, id)| (option, Value::from(id.as_str())));
+            let options = things
+                .into_iter()
+                .chain(places)
+                .map(|(option, id)| (option, Value::from(id.as_str())));
             let options = options.chain([("shift", 1e6.into())]).collect();
             Part { options, ..Part::new(post.guards[guard % GUARDS_A_POST].as_str(), "Guard") }
         };
         let mind = if sort == Sort::Tree {
-            Mind::Trees((0..guards).map(|guard| tree::Guard::new(guard, world.names(guard / GUARDS_A_POST))).collect())
+            Mind::Trees(
+                (0..guards)
+                    .map(|guard| tree::Guard::new(guard, world.names(guard / GUARDS_A_POST)))
+                    .collect(),
+            )
         } else {
             let casting = Casting { parts: (0..guards).map(part).collect(), ..Casting::default() };
-            Mind::Cast(Troupe::new(Arc::new(patterns::library()), &casting, &patterns::catalogue(), 0).into())
+            Mind::Cast(
+                Troupe::new(Arc::new(patterns::library()), &casting, &patterns::catalogue(), 0)
+                    .into(),
+            )
         };
         Self { sort, world, mind, stretches: Vec::new(), actions: 0 }
     }
@@ -82,8 +95,9 @@ impl Contestant {
         let (common, posts): (&Tick, &[Tick]) = self.world.ticks();
         match &mut self.mind {
             Mind::Cast(troupe) => {
-                let decision =
-                    troupe.tick_with(common, &|guard, _| posts.get(guard / GUARDS_A_POST)).unwrap_or_default();
+                let decision = troupe
+                    .tick_with(common, &|guard, _| posts.get(guard / GUARDS_A_POST))
+                    .unwrap_or_default();
                 (decision.actions, decision.cancel)
             }
             Mind::Trees(guards) => (tree::decide(guards, posts), Vec::new()),
@@ -117,8 +131,9 @@ fn ratio(a: &Contestant, b: &Contestant, column: usize) -> f64 {
 /// Left alone, 1,000 guards stay in the processor's cache from tick to tick, and 10,000 do not. Here all contestants
 /// take turns at single ticks, so that each finds the cache full of other things, as after the rest of a game's frame.
 fn cold_growth(all: &mut [[Contestant; 2]; 3]) -> [f64; 3] {
-    let ticks: Vec<_> =
-        (0..STRETCH).map(|_| all.each_mut().map(|pair| pair.each_mut().map(|it| it.play(1)[0]))).collect();
+    let ticks: Vec<_> = (0..STRETCH)
+        .map(|_| all.each_mut().map(|pair| pair.each_mut().map(|it| it.play(1)[0])))
+        .collect();
     [0, 1, 2].map(|sort| median(ticks.iter().map(|tick| tick[sort][1] / tick[sort][0])))
 }
 
@@ -133,7 +148,10 @@ fn bytes_held(mind: Mind) -> f64 {
 }
 
 fn verdict(what: &str, figure: f64, most: f64) -> bool {
-    println!("{what:58}{figure:8.1}   target {most}{}", if figure <= most { "" } else { ", missed" });
+    println!(
+        "{what:58}{figure:8.1}   target {most}{}",
+        if figure <= most { "" } else { ", missed" }
+    );
     figure <= most
 }
 
@@ -149,12 +167,19 @@ fn main() -> ExitCode {
             contestant.stretches.push(seconds);
         }
     }
-    println!("{:20}{:>8}{:>16}{:>18}{:>18}", "", "guards", "deciding, ms", "with the world", "actions a guard");
+    println!(
+        "{:20}{:>8}{:>16}{:>18}{:>18}",
+        "", "guards", "deciding, ms", "with the world", "actions a guard"
+    );
     for (contestant, guards) in all.iter().flat_map(|pair| pair.iter().zip([FEW, MANY])) {
         let name = ["cast, own views", "cast, one state", "bonsai-bt"][contestant.sort as usize];
-        let [deciding, whole] =
-            [0, 1].map(|at| median(contestant.stretches.iter().map(|it| it[at])) * 1e3 / f64::from(STRETCH));
-        println!("{name:20}{guards:8}{deciding:16.3}{whole:18.3}{:18.1}", contestant.actions as f64 / guards as f64);
+        let [deciding, whole] = [0, 1].map(|at| {
+            median(contestant.stretches.iter().map(|it| it[at])) * 1e3 / f64::from(STRETCH)
+        });
+        println!(
+            "{name:20}{guards:8}{deciding:16.3}{whole:18.3}{:18.1}",
+            contestant.actions as f64 / guards as f64
+        );
     }
     let cold = cold_growth(&mut all);
     let [views, shared, trees] = all;
@@ -167,10 +192,21 @@ fn main() -> ExitCode {
     ] {
         println!("{what:58}{figure:8.1}");
     }
-    let mut met =
-        verdict("cast over bonsai-bt at 10,000, deciding", ratio(&views[1], &trees[1], 0), MOST_TIMES_THE_TREE);
-    met &= verdict("cast with own views, 10,000 over 1,000, deciding", ratio(&views[1], &views[0], 0), MOST_GROWTH);
-    met &= verdict("cast with one state, 10,000 over 1,000, deciding", ratio(&shared[1], &shared[0], 0), MOST_GROWTH);
+    let mut met = verdict(
+        "cast over bonsai-bt at 10,000, deciding",
+        ratio(&views[1], &trees[1], 0),
+        MOST_TIMES_THE_TREE,
+    );
+    met &= verdict(
+        "cast with own views, 10,000 over 1,000, deciding",
+        ratio(&views[1], &views[0], 0),
+        MOST_GROWTH,
+    );
+    met &= verdict(
+        "cast with one state, 10,000 over 1,000, deciding",
+        ratio(&shared[1], &shared[0], 0),
+        MOST_GROWTH,
+    );
     let [few, many] = views.map(|contestant| bytes_held(contestant.mind));
     met &= verdict("bytes that a character adds", (many - few) / (MANY - FEW) as f64, MOST_BYTES);
     if met { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -38,11 +38,10 @@ fn write_project(folder: &Path) -> Outcome<()> {
         "format": "playact-game/1", "name": "watch", "actions": [{"name": "Walk", "params": post}],
         "goals": [{"name": "Patrol", "ongoing": true}, {"name": "Visit", "params": post}],
     });
-    let visit =
-        json!({"id": "11", "task": {"goal": "Visit"}, "args": [{"description": "nearest post"}], "repeat": true});
-    let walk =
-        json!({"id": "21", "task": {"action": "Walk"}, "args": [{"description": "post"}], "guard": "actor.hp > 0"});
-    let behavior = |id, goal, step| json!({"id": id, "goal": goal, "demonstrations": 1, "steps": [step]});
+    let visit = json!({"id": "11", "task": {"goal": "Visit"}, "args": [{"description": "nearest post"}], "repeat": true});
+    let walk = json!({"id": "21", "task": {"action": "Walk"}, "args": [{"description": "post"}], "guard": "actor.hp > 0"});
+    let behavior =
+        |id, goal, step| json!({"id": id, "goal": goal, "demonstrations": 1, "steps": [step]});
     let library = json!({
         "format": "playact-library/1", "game": game, "top": "Patrol()", "nearest": "steps",
         "behaviors": [behavior("1", "Patrol", visit), behavior("2", "Visit", walk)],
@@ -61,17 +60,25 @@ fn play(address: &str, ticks: usize) -> Outcome<usize> {
         socket.read_line(&mut answer)?;
         Ok(serde_json::from_str::<Json>(&answer)?["actions"].as_array().ok_or(answer)?.len())
     };
-    let mut given = ask(json!({"start": {"goal": "Patrol()", "actors": "kind == \"guard\""}}).to_string())?;
+    let mut given =
+        ask(json!({"start": {"goal": "Patrol()", "actors": "kind == \"guard\""}}).to_string())?;
     for tick in 0..ticks {
         let guards = (0..UNITS).map(|id| {
             let (x, y) = ((id * 7 + tick) % 997, (id * 13 + tick) % 991);
-            format!(r#"{{"id":{id},"kind":"guard","x":{x},"y":{y},"hp":{},"alert":false}}"#, 1 + id % 9)
+            format!(
+                r#"{{"id":{id},"kind":"guard","x":{x},"y":{y},"hp":{},"alert":false}}"#,
+                1 + id % 9
+            )
         });
-        let posts = (0..4).map(|id| format!(r#"{{"id":"p{id}","kind":"post","x":{},"y":500}}"#, id * 300));
+        let posts =
+            (0..4).map(|id| format!(r#"{{"id":"p{id}","kind":"post","x":{},"y":500}}"#, id * 300));
         let ended = (0..UNITS).filter(|id| tick > 0 && (id + tick).is_multiple_of(TICKS_AN_ACTION));
         let ended = Vec::from_iter(ended.map(|id| json!({"actor": id, "ok": true})));
         let entities = Vec::from_iter(guards.chain(posts)).join(",");
-        given += ask(format!(r#"{{"time":{tick},"state":{{"entities":[{entities}]}},"ended":{}}}"#, json!(ended)))?;
+        given += ask(format!(
+            r#"{{"time":{tick},"state":{{"entities":[{entities}]}},"ended":{}}}"#,
+            json!(ended)
+        ))?;
     }
     Ok(given)
 }
@@ -89,8 +96,9 @@ impl Window {
     }
 
     fn control<'a>(&'a self, name: &'a str) -> Outcome<Node<'a>> {
-        let mut all =
-            self.0.query_all_by(move |node| node.role() != Role::Label && node.label().as_deref() == Some(name));
+        let mut all = self.0.query_all_by(move |node| {
+            node.role() != Role::Label && node.label().as_deref() == Some(name)
+        });
         Ok(all.next_back().ok_or(format!("the window has no control {name}"))?)
     }
 
@@ -103,7 +111,9 @@ impl Window {
     /// What follows these words in the window.
     fn read<T: FromStr>(&self, start: &str) -> Option<T> {
         let nodes = self.0.root().children_recursive().map(|node| node.accesskit_node());
-        nodes.flat_map(|node| [node.label(), node.value()]).find_map(|text| text?.strip_prefix(start)?.parse().ok())
+        nodes
+            .flat_map(|node| [node.label(), node.value()])
+            .find_map(|text| text?.strip_prefix(start)?.parse().ok())
     }
 
     fn listen(&mut self) -> Outcome<String> {
@@ -119,7 +129,8 @@ impl Window {
 
     /// Clicks near the start of the ruler, and gives the time that is then shown.
     fn rewind(&mut self) -> Outcome<usize> {
-        let (pos, button) = (self.control("Time ruler")?.rect().lerp_inside([0.005, 0.5]), PointerButton::Primary);
+        let (pos, button) =
+            (self.control("Time ruler")?.rect().lerp_inside([0.005, 0.5]), PointerButton::Primary);
         self.0.event(Event::PointerMoved(pos));
         for pressed in [true, false] {
             self.0.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
@@ -139,10 +150,15 @@ fn main() -> Outcome<ExitCode> {
     let (project, home) = (scratch.path().join("project"), scratch.path().join("home"));
     write_project(&project)?;
     std::fs::create_dir(&home)?;
-    std::fs::write(home.join("settings.json"), r#"{"format":"playact-settings/1","has_seen_guide":true}"#)?;
+    std::fs::write(
+        home.join("settings.json"),
+        r#"{"format":"playact-settings/1","has_seen_guide":true}"#,
+    )?;
     let (outcome, bytes) = heap::peak_during(|| -> Outcome<_> {
         let builder = Harness::builder().with_size([1440.0, 900.0]);
-        let mut window = Window(builder.build_eframe(|creation| App::new(&creation.egui_ctx, Some(project), home)));
+        let mut window = Window(
+            builder.build_eframe(|creation| App::new(&creation.egui_ctx, Some(project), home)),
+        );
         window.settle();
         let address = window.listen()?;
         let game = std::thread::spawn(move || play(&address, ticks));
@@ -152,7 +168,9 @@ fn main() -> Outcome<ExitCode> {
         Ok((game.join().map_err(|_| "the game stopped on a fault")??, window.rewind()?))
     });
     let ((actions, time), megabytes) = (outcome?, bytes / 1_000_000);
-    println!("{minutes} minutes: {ticks} ticks of {UNITS} units, and {actions} actions; rewound to tick {time}");
+    println!(
+        "{minutes} minutes: {ticks} ticks of {UNITS} units, and {actions} actions; rewound to tick {time}"
+    );
     println!("most memory in use: {megabytes} MB (target: under {TARGET_MB})");
     Ok(if megabytes < TARGET_MB { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

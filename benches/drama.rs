@@ -33,7 +33,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         let unmanaged = Qualities::of(&fresh.play(Policy::None, &workers)?);
         let (stories, examples) = fresh.examples(&search, &workers)?;
         let Summary { quality, percentile, distinct, .. } = Summary::of(&stories, &unmanaged);
-        let kept = share_of_gain(mean_quality(&fresh.play(Policy::Tree(&tree), &workers)?), unmanaged.mean(), quality);
+        let kept = share_of_gain(
+            mean_quality(&fresh.play(Policy::Tree(&tree), &workers)?),
+            unmanaged.mean(),
+            quality,
+        );
 
         let start = Instant::now();
         for example in &examples[..TIMED] {

@@ -37,21 +37,28 @@ use self::{
 
 /// Opens the traces, the library that is learned from them, and a project that holds both.
 fn opening_holds(title: &str, game: &Game, traces: &Grown<Vec<String>>) -> bool {
-    let mut met = growth::holds(&format!("Open {title} traces"), traces, |files| lessons::opened(files));
+    let mut met =
+        growth::holds(&format!("Open {title} traces"), traces, |files| lessons::opened(files));
     let rows = ["library", "project"].map(|what| format!("Open {title} {what}"));
     if !rows.iter().any(|row| growth::is_wanted(&traces.row(row))) {
         return met;
     }
     let projects = traces.map(|files| {
-        let (folder, library) = (tempfile::tempdir(), lessons::learned(game, &lessons::opened(files), true));
+        let (folder, library) =
+            (tempfile::tempdir(), lessons::learned(game, &lessons::opened(files), true));
         let folder = folder.expect("a folder can be made");
-        let named = files.iter().enumerate().map(|(number, text)| (format!("take {number}.trace.jsonl"), text));
+        let named = files
+            .iter()
+            .enumerate()
+            .map(|(number, text)| (format!("take {number}.trace.jsonl"), text));
         for (name, text) in named.chain([("learned.library.json".into(), &library)]) {
             fs::write(folder.path().join(name), text).expect("the folder can be written");
         }
         (folder, library, files.len())
     });
-    met &= growth::holds(&rows[0], &projects, |(_, text, _)| Library::from_json(text).expect("the library reads"));
+    met &= growth::holds(&rows[0], &projects, |(_, text, _)| {
+        Library::from_json(text).expect("the library reads")
+    });
     met & growth::holds(&rows[1], &projects, |(folder, _, count)| {
         let project = Project::open(folder.path(), Arc::new(|| ())).expect("the project opens");
         assert_eq!(project.traces().count(), *count);
@@ -67,11 +74,17 @@ fn from_table(text: &str) -> String {
 
 fn all_hold() -> bool {
     let orchards = Harvest::grown();
-    let harvests: Vec<Grown<Vec<_>>> =
-        orchards.iter().map(|it| it.map(|plays| plays.iter().map(|play| play.jsonl(true)).collect())).collect();
-    let replays: Vec<Grown<Vec<_>>> =
-        Battle::grown().iter().map(|it| it.map(|plays| plays.iter().map(Battle::xml).collect())).collect();
-    let import = |replays: &Vec<String>| replays.iter().map(|xml| battles::imported(xml)).collect::<Vec<_>>();
+    let harvests: Vec<Grown<Vec<_>>> = orchards
+        .iter()
+        .map(|it| it.map(|plays| plays.iter().map(|play| play.jsonl(true)).collect()))
+        .collect();
+    let replays: Vec<Grown<Vec<_>>> = Battle::grown()
+        .iter()
+        .map(|it| it.map(|plays| plays.iter().map(Battle::xml).collect()))
+        .collect();
+    let import = |replays: &Vec<String>| {
+        replays.iter().map(|xml| battles::imported(xml)).collect::<Vec<_>>()
+    };
     let battles: Vec<_> = replays.iter().map(|it| it.map(import)).collect();
 
     against_json::heading();
@@ -97,16 +110,23 @@ fn all_hold() -> bool {
     }
     for plays in orchards.iter().filter(|it| matches!(it.way, Way::Length | Way::Actors)) {
         let tables: Grown<Vec<_>> = plays.map(|plays| plays.iter().map(Harvest::table).collect());
-        met &= growth::holds("Import tables", &tables, |it| it.iter().map(|it| from_table(it)).collect::<Vec<_>>());
+        met &= growth::holds("Import tables", &tables, |it| {
+            it.iter().map(|it| from_table(it)).collect::<Vec<_>>()
+        });
     }
-    for (title, game, grown) in [("RTS", rts::game(), &battles), ("Orchard", orchard::game(), &harvests)] {
-        grown.iter().for_each(|traces| met &= opening_holds(title, &game, traces));
+    for (title, game, grown) in
+        [("RTS", rts::game(), &battles), ("Orchard", orchard::game(), &harvests)]
+    {
+        for traces in grown {
+            met &= opening_holds(title, &game, traces);
+        }
     }
     met
 }
 
 fn main() -> ExitCode {
     // A project's files are read in parallel, and the clock is one thread's.
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
+    let one_thread =
+        rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
     ExitCode::from(u8::from(!one_thread.install(all_hold)))
 }

@@ -34,17 +34,26 @@ use self::{
 };
 
 /// Learns from annotated traces, and from the same without their goals.
-fn holds(title: &str, game: &Game, bare: &Grown<Vec<String>>, annotated: &Grown<Vec<String>>) -> bool {
+fn holds(
+    title: &str,
+    game: &Game,
+    bare: &Grown<Vec<String>>,
+    annotated: &Grown<Vec<String>>,
+) -> bool {
     let row = |how: &str, files: &Grown<Vec<String>>, suggest| {
         let traces = files.map(|files| lessons::opened(files));
-        growth::holds(&format!("{title}, {how}"), &traces, |traces| lessons::learned(game, traces, suggest))
+        growth::holds(&format!("{title}, {how}"), &traces, |traces| {
+            lessons::learned(game, traces, suggest)
+        })
     };
     row("annotated", annotated, false) & row("--suggest", bare, true)
 }
 
 fn accepted(game: &Game, mut trace: Trace) -> String {
     learn::suggest(game, &mut trace);
-    trace.actions_mut().flat_map(|shown| &mut shown.annotations).for_each(|it| it.status = Status::Authored);
+    for it in trace.actions_mut().flat_map(|shown| &mut shown.annotations) {
+        it.status = Status::Authored;
+    }
     trace.to_jsonl()
 }
 
@@ -54,8 +63,10 @@ fn time_usual_battles(game: &Game) {
     if !growth::is_wanted(row) {
         return;
     }
-    let bare: Vec<String> = (0..FEW).map(|number| battles::imported(&Battle::numbered(number).xml())).collect();
-    let annotated: Vec<String> = lessons::opened(&bare).into_iter().map(|it| accepted(game, it)).collect();
+    let bare: Vec<String> =
+        (0..FEW).map(|number| battles::imported(&Battle::numbered(number).xml())).collect();
+    let annotated: Vec<String> =
+        lessons::opened(&bare).into_iter().map(|it| accepted(game, it)).collect();
     let traces = lessons::opened(&annotated);
     let mut least = f64::INFINITY;
     for _ in 0..3 {
@@ -70,7 +81,8 @@ fn main() -> ExitCode {
     growth::heading();
     let mut met = true;
     for plays in Harvest::grown() {
-        let files = |annotated| plays.map(|plays| plays.iter().map(|play| play.jsonl(annotated)).collect());
+        let files =
+            |annotated| plays.map(|plays| plays.iter().map(|play| play.jsonl(annotated)).collect());
         met &= holds("Orchard", &orchard::game(), &files(false), &files(true));
     }
     for (how, suggest) in [("annotated", false), ("--suggest", true)] {
@@ -80,8 +92,11 @@ fn main() -> ExitCode {
     let game = rts::game();
     time_usual_battles(&game);
     for plays in Battle::grown() {
-        let bare: Grown<Vec<_>> = plays.map(|plays| plays.iter().map(|play| battles::imported(&play.xml())).collect());
-        let annotated = bare.map(|files| lessons::opened(files).into_iter().map(|it| accepted(&game, it)).collect());
+        let bare: Grown<Vec<_>> =
+            plays.map(|plays| plays.iter().map(|play| battles::imported(&play.xml())).collect());
+        let annotated = bare.map(|files| {
+            lessons::opened(files).into_iter().map(|it| accepted(&game, it)).collect()
+        });
         met &= holds("RTS", &game, &bare, &annotated);
     }
     ExitCode::from(u8::from(!met))

@@ -71,8 +71,10 @@ fn choosing() -> bool {
     println!("{:52}{:>10}{:>10}{:>8}", "a decision, in microseconds, among", FEW, MANY, "ratio");
     let met = Sort::ALL.map(|sort| {
         let mut deciders = [FEW, MANY].map(|behaviors| decider(sort, behaviors));
-        let rounds: Vec<[f64; 2]> = (0..ROUNDS).map(|_| deciders.each_mut().map(|decide| decide())).collect();
-        let [few, many] = [0, 1].map(|size| percentile(&mut Vec::from_iter(rounds.iter().map(|it| it[size])), 0.5));
+        let rounds: Vec<[f64; 2]> =
+            (0..ROUNDS).map(|_| deciders.each_mut().map(|decide| decide())).collect();
+        let [few, many] = [0, 1]
+            .map(|size| percentile(&mut Vec::from_iter(rounds.iter().map(|it| it[size])), 0.5));
         verdict(&format!("{:52}{few:10.2}{many:10.2}", sort.about()), many / few, MOST_GROWTH)
     });
     met.iter().all(|met| *met)
@@ -93,17 +95,17 @@ fn fighting() -> bool {
         "\n{:42}{:>10}{:>10}{:>10}{:>8}",
         "ticks with an order, in microseconds", "ticks", "median", "99%", "ratio"
     );
-    let met = [("128 by 128, 200 units, open ground", false), ("128 by 128, 200 units, walls", true)].map(
-        |(about, walls)| {
-            let mut ticks = battle::ticks_with_orders(walls);
-            let [median, worst] = [0.5, 0.99].map(|share| percentile(&mut ticks, share) * 1e6);
-            verdict(
-                &format!("{about:42}{:10}{median:10.1}{worst:10.1}", ticks.len()),
-                worst / median,
-                MOST_TIMES_THE_MEDIAN,
-            )
-        },
-    );
+    let met =
+        [("128 by 128, 200 units, open ground", false), ("128 by 128, 200 units, walls", true)]
+            .map(|(about, walls)| {
+                let mut ticks = battle::ticks_with_orders(walls);
+                let [median, worst] = [0.5, 0.99].map(|share| percentile(&mut ticks, share) * 1e6);
+                verdict(
+                    &format!("{about:42}{:10}{median:10.1}{worst:10.1}", ticks.len()),
+                    worst / median,
+                    MOST_TIMES_THE_MEDIAN,
+                )
+            });
     met.iter().all(|met| *met)
 }
 
@@ -123,14 +125,26 @@ fn rehearsing() -> bool {
 }
 
 fn steering() -> bool {
-    println!("\n{:52}{:>10}{:>10}{:>8}", "1,000 steering among 1,000, in milliseconds", "Playact", "by hand", "ratio");
-    let met = [(true, "as one team"), (false, "each an agent of its own")].map(|(is_one_team, about)| {
-        let [own, by_hand] = flock::timed(is_one_team).map(|seconds| seconds * 1e3);
-        verdict(&format!("{about:52}{own:10.2}{by_hand:10.2}"), own / by_hand, MOST_TIMES_BY_HAND)
-    });
+    println!(
+        "\n{:52}{:>10}{:>10}{:>8}",
+        "1,000 steering among 1,000, in milliseconds", "Playact", "by hand", "ratio"
+    );
+    let met =
+        [(true, "as one team"), (false, "each an agent of its own")].map(|(is_one_team, about)| {
+            let [own, by_hand] = flock::timed(is_one_team).map(|seconds| seconds * 1e3);
+            verdict(
+                &format!("{about:52}{own:10.2}{by_hand:10.2}"),
+                own / by_hand,
+                MOST_TIMES_BY_HAND,
+            )
+        });
     met.iter().all(|met| *met)
 }
 
 fn main() -> ExitCode {
-    if choosing() & resting() & fighting() & steering() & rehearsing() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if choosing() & resting() & fighting() & steering() & rehearsing() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }

@@ -43,9 +43,27 @@ struct Row {
 }
 
 const ROWS: [Row; 3] = [
-    Row { title: "large: ten minutes, 500 moving", traces: 1, minutes: 10, entities: 500, is_restless: true },
-    Row { title: "thirty: ten minutes, 50 moving", traces: 30, minutes: 10, entities: 50, is_restless: true },
-    Row { title: "hour: 3,000 motionless", traces: 1, minutes: 60, entities: 3000, is_restless: false },
+    Row {
+        title: "large: ten minutes, 500 moving",
+        traces: 1,
+        minutes: 10,
+        entities: 500,
+        is_restless: true,
+    },
+    Row {
+        title: "thirty: ten minutes, 50 moving",
+        traces: 30,
+        minutes: 10,
+        entities: 50,
+        is_restless: true,
+    },
+    Row {
+        title: "hour: 3,000 motionless",
+        traces: 1,
+        minutes: 60,
+        entities: 3000,
+        is_restless: false,
+    },
 ];
 
 impl Row {
@@ -71,12 +89,20 @@ impl Row {
         let (memory, seconds) = measure(folder, "", &["learn", ".", "-o", "herd.library.json"]);
         let (opened, _) = measure(folder, OPENING, &[]);
 
-        let learned = script::text(&files::load_library(&folder.join("herd.library.json")).expect("the library reads"));
-        let is_right =
-            ["  repeat Fleece(nearest sheep where woolly)", "  if animal.wet: Dry(animal)", "  Shear(animal)"]
-                .iter()
-                .all(|it| learned.contains(it));
-        println!("{:34}{disk:12.0}{memory:12.0}{seconds:12.0}{opened:12.0}{is_right:>14}", self.title);
+        let learned = script::text(
+            &files::load_library(&folder.join("herd.library.json")).expect("the library reads"),
+        );
+        let is_right = [
+            "  repeat Fleece(nearest sheep where woolly)",
+            "  if animal.wet: Dry(animal)",
+            "  Shear(animal)",
+        ]
+        .iter()
+        .all(|it| learned.contains(it));
+        println!(
+            "{:34}{disk:12.0}{memory:12.0}{seconds:12.0}{opened:12.0}{is_right:>14}",
+            self.title
+        );
         if !is_right {
             println!("{learned}");
         }
@@ -91,7 +117,10 @@ fn measure(folder: &Path, role: &str, arguments: &[&str]) -> (f64, f64) {
     let (start, done) = (Instant::now(), copy.output().expect("the command starts"));
     let (seconds, told) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&done.stderr));
     assert!(done.status.success(), "{told}");
-    let kib = told.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse::<f64>().ok());
+    let kib = told
+        .split("VmHWM:")
+        .nth(1)
+        .and_then(|rest| rest.split_whitespace().next()?.parse::<f64>().ok());
     (kib.expect("the system tells the peak") * 1024.0 / 1e6, seconds)
 }
 

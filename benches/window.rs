@@ -15,7 +15,8 @@ mod hour;
 mod stage;
 
 fn main() {
-    let asked: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let asked: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let wants = |part: &str| asked.is_empty() || asked.iter().any(|word| word == part);
     let number = asked.iter().find_map(|word| word.parse::<usize>().ok());
     if wants("frames") || wants("edits") {

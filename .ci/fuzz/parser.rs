@@ -23,7 +23,7 @@ use parsers::{Parser, harm::Harm};
 static PARSER: LazyLock<&Parser> = LazyLock::new(|| {
     let name = env::var("PARSER").unwrap_or_default();
     parsers::all().find(|parser| parser.name == name).unwrap_or_else(|| {
-        parsers::all().for_each(|parser| println!("{}", parser.name));
+        for parser in parsers::all() { println!("{}", parser.name); }
         std::process::exit(i32::from(!name.is_empty()))
     })
 });

@@ -16,6 +16,7 @@ pub fn seconds() -> f64 {
 /// Elsewhere, the time on the wall.
 #[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
 pub fn seconds() -> f64 {
-    static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+    static START: std::sync::LazyLock<std::time::Instant> =
+        std::sync::LazyLock::new(std::time::Instant::now);
     START.elapsed().as_secs_f64()
 }

@@ -4,8 +4,8 @@
 //! stays running, which is how an interrupted sequence resumes, and no subtree is built anew until its loop goes round.
 
 use bonsai_bt::{
-    Action as Leaf, ActionArgs, BT, Behavior, Event, Failure, RUNNING, Select, Sequence, Status, Success, UpdateArgs,
-    WaitForever, WhenAll, While,
+    Action as Leaf, ActionArgs, BT, Behavior, Event, Failure, RUNNING, Select, Sequence, Status,
+    Success, UpdateArgs, WaitForever, WhenAll, While,
 };
 use playact::internal::game::{Action, Entity, Metric, Name, Point, Tick, Value};
 use rand::{RngExt, SeedableRng, rngs::SmallRng};
@@ -85,16 +85,23 @@ pub struct Guard(BT<Node, Mind>);
 
 fn tree() -> Behavior<Node> {
     use self::{Deed::*, Level::*, Node::*};
-    let steps = |level: Level, deeds: &[Deed]| deeds.iter().map(move |deed| Leaf(Do(level, *deed))).collect::<Vec<_>>();
+    let steps = |level: Level, deeds: &[Deed]| {
+        deeds.iter().map(move |deed| Leaf(Do(level, *deed))).collect::<Vec<_>>()
+    };
     let pastime = |pastime, deeds: &[Deed], effects| {
-        Sequence([vec![Leaf(Chose(pastime))], steps(Ambient, deeds), vec![Leaf(Feel(effects))]].concat())
+        Sequence(
+            [vec![Leaf(Chose(pastime))], steps(Ambient, deeds), vec![Leaf(Feel(effects))]].concat(),
+        )
     };
     let forever = |body| While(Box::new(WaitForever), body);
     let latent = |level, deeds: &[Deed], threat| {
         let end = vec![Leaf(Feel([0.0, 0.0, threat])), Leaf(Release(level))];
         forever([vec![Leaf(Await(level))], steps(level, deeds), end].concat())
     };
-    let turn = |line| [vec![Leaf(Attend)], steps(Talk, &[Say(line), Gesture("shrug")]), vec![Leaf(PassTurn)]].concat();
+    let turn = |line| {
+        [vec![Leaf(Attend)], steps(Talk, &[Say(line), Gesture("shrug")]), vec![Leaf(PassTurn)]]
+            .concat()
+    };
     let leg = [Stroll, Turn, Pause(20), Gesture("nod")];
     WhenAll(vec![
         latent(Level::Leave, &[Deed::Leave], 0.0),
@@ -102,8 +109,13 @@ fn tree() -> Behavior<Node> {
         latent(Warn, &[Say("Stand back from there!"), Gesture("frown")], 40.0),
         latent(Answer, &[Say("Move along, please.")], 0.0),
         forever(
-            [vec![Leaf(Await(Talk))], turn("Cold one today."), turn("Rain by nightfall."), vec![Leaf(Release(Talk))]]
-                .concat(),
+            [
+                vec![Leaf(Await(Talk))],
+                turn("Cold one today."),
+                turn("Rain by nightfall."),
+                vec![Leaf(Release(Talk))],
+            ]
+            .concat(),
         ),
         forever(vec![
             Leaf(Choose),
@@ -163,9 +175,15 @@ impl Mind {
         let (me, chest) = (state.entity(&self.id)?, state.entity(&self.post.container)?.position?);
         let is_stranger = |other: &&Entity| {
             other.attributes.value(look) != me.attributes.value(look)
-                && !other.attributes.value(feeling).and_then(Value::as_number).is_some_and(|feeling| feeling > 0.0)
+                && !other
+                    .attributes
+                    .value(feeling)
+                    .and_then(Value::as_number)
+                    .is_some_and(|feeling| feeling > 0.0)
         };
-        let is_near = |other: &&Entity| other.position.is_some_and(|at| Metric::Straight.between(at, chest) <= 2.0);
+        let is_near = |other: &&Entity| {
+            other.position.is_some_and(|at| Metric::Straight.between(at, chest) <= 2.0)
+        };
         let near = state.of_kind(Some(character)).filter(is_near).find(is_stranger);
         if near.is_some() != std::mem::replace(&mut self.stranger_is_near, near.is_some())
             && let Some(stranger) = near
@@ -176,10 +194,13 @@ impl Mind {
             let text = |name| event.get(name).and_then(Value::as_text);
             let by = text("by").and_then(|id| state.entity(id));
             self.cued[Level::Attack as usize] |= text("thing") == Some(&self.post.item);
-            self.cued[Level::Answer as usize] |= text("to") == Some(&self.id) && by.iter().any(is_stranger);
+            self.cued[Level::Answer as usize] |=
+                text("to") == Some(&self.id) && by.iter().any(is_stranger);
         }
-        let kept_in = state.entity(&self.post.item).and_then(|item| item.attributes.value(inside)?.as_text());
-        self.cued[Level::Leave as usize] |= kept_in != Some(&self.post.container) || tick.time >= SHIFT;
+        let kept_in =
+            state.entity(&self.post.item).and_then(|item| item.attributes.value(inside)?.as_text());
+        self.cued[Level::Leave as usize] |=
+            kept_in != Some(&self.post.container) || tick.time >= SHIFT;
         if let Some((_, ended)) = &mut self.acting {
             *ended |= tick.ended.iter().any(|it| it.actor == self.id);
         }
@@ -188,10 +209,9 @@ impl Mind {
     }
 
     fn feel(&mut self, effects: [f64; 3]) {
-        self.motives
-            .iter_mut()
-            .zip(effects)
-            .for_each(|(motive, effect)| *motive = (*motive + effect).clamp(0.0, 100.0));
+        for (motive, effect) in self.motives.iter_mut().zip(effects) {
+            *motive = (*motive + effect).clamp(0.0, 100.0);
+        }
     }
 
     fn has(&self, level: Level) -> bool {
@@ -211,26 +231,40 @@ impl Mind {
             Node::Release(level) => self.cued[level as usize] = false,
             Node::Choose if self.has(Level::Ambient) => {
                 let [duty, tiredness, threat] = self.motives;
-                let may_talk = duty < 50.0 && now >= self.talks_again_at && mate.has(Level::Ambient);
-                let appeals = [15.0 + 0.7 * duty, tiredness - 0.2 * threat, threat, if may_talk { 40.0 } else { 0.0 }];
+                let may_talk =
+                    duty < 50.0 && now >= self.talks_again_at && mate.has(Level::Ambient);
+                let appeals = [
+                    15.0 + 0.7 * duty,
+                    tiredness - 0.2 * threat,
+                    threat,
+                    if may_talk { 40.0 } else { 0.0 },
+                ];
                 let weights = appeals.map(|appeal: f64| appeal.max(0.0).powi(4));
                 let mut left = self.dice.random::<f64>() * weights.iter().sum::<f64>();
                 let drawn = weights.iter().position(|weight| {
                     left -= weight;
                     left < 0.0
                 });
-                self.pastime = [Pastime::Patrol, Pastime::Rest, Pastime::Check, Pastime::Talk][drawn.unwrap_or(0)];
+                self.pastime = [Pastime::Patrol, Pastime::Rest, Pastime::Check, Pastime::Talk]
+                    [drawn.unwrap_or(0)];
             }
             Node::Choose => return None,
-            Node::Chose(pastime) => return Some(if self.pastime == pastime { Success } else { Failure }),
+            Node::Chose(pastime) => {
+                return Some(if self.pastime == pastime { Success } else { Failure });
+            }
             Node::Feel(effects) => self.feel(effects),
             Node::Propose => {
                 (self.cued[Level::Talk as usize], mate.cued[Level::Talk as usize]) = (true, true);
-                (self.has_the_turn, mate.has_the_turn, self.talks_again_at) = (true, false, now + 620.0);
+                (self.has_the_turn, mate.has_the_turn, self.talks_again_at) =
+                    (true, false, now + 620.0);
             }
             Node::Attend => self.has_the_turn.then_some(())?,
             Node::PassTurn => (self.has_the_turn, mate.has_the_turn) = (false, true),
-            Node::Do(level, _) if !self.has(level) || (level == Level::Talk && !mate.has(level)) => return None,
+            Node::Do(level, _)
+                if !self.has(level) || (level == Level::Talk && !mate.has(level)) =>
+            {
+                return None;
+            }
             Node::Do(_, Deed::Pause(time)) => {
                 self.paused_for = (self.paused_for + 1) % (time + 1);
                 (self.paused_for == 0).then_some(())?;
@@ -239,8 +273,11 @@ impl Mind {
                 Some((acting, true)) if acting == level => self.acting = None,
                 Some((acting, false)) if acting == level => return None,
                 _ => {
-                    let other =
-                        self.stranger.clone().filter(|_| level != Level::Talk).unwrap_or_else(|| mate.id.clone());
+                    let other = self
+                        .stranger
+                        .clone()
+                        .filter(|_| level != Level::Talk)
+                        .unwrap_or_else(|| mate.id.clone());
                     actions.extend(self.action(deed, other, chest));
                     self.acting = Some((level, false));
                     return None;
@@ -260,7 +297,9 @@ impl Mind {
             Deed::Use => ("Use", "thing", self.post.container.clone().into()),
             Deed::Strike => ("Strike", "target", other.into()),
             Deed::Gesture(gesture) => ("Animate", "gesture", gesture.into()),
-            Deed::Say(line) => return Some(Action::new(&self.id, "Speak").with("to", other).with("text", line)),
+            Deed::Say(line) => {
+                return Some(Action::new(&self.id, "Speak").with("to", other).with("text", line));
+            }
             Deed::Pause(_) => return None,
         };
         Some(Action::new(&self.id, name).with(param, value))

@@ -52,7 +52,8 @@ pub struct World {
 impl Post {
     /// As a game would, it shares with `model` all that they have in common.
     fn new(number: usize, model: &[Entity]) -> Self {
-        let [x, y] = [number % POSTS_A_ROW, number / POSTS_A_ROW].map(|place| (place * POST_WIDTH) as f64);
+        let [x, y] =
+            [number % POSTS_A_ROW, number / POSTS_A_ROW].map(|place| (place * POST_WIDTH) as f64);
         let mut entities = model.to_vec();
         for entity in &mut entities {
             entity.id = format!("{}-{number}", entity.id).into();
@@ -60,13 +61,20 @@ impl Post {
         }
         let id = |place: usize| entities[place].id.clone();
         let (guards, seats) = ([id(0), id(1)], [id(CONTAINER + 1), id(CONTAINER + 2)]);
-        let names = Names { guards, seats, item: id(ITEM), container: id(CONTAINER), room: id(ITEM + 1) };
+        let names =
+            Names { guards, seats, item: id(ITEM), container: id(CONTAINER), room: id(ITEM + 1) };
         entities[ITEM].attributes.set("inside", names.container.clone());
-        Self { names, entities: entities.into_iter().map(Arc::new).collect(), tasks: Default::default(), changed: true }
+        Self {
+            names,
+            entities: entities.into_iter().map(Arc::new).collect(),
+            tasks: Default::default(),
+            changed: true,
+        }
     }
 
     fn model() -> [Entity; 8] {
-        let thing = |id: &str, kind: &str, x: i32, y: i32| Entity::new(id, kind).at(x, y).with("name", id);
+        let thing =
+            |id: &str, kind: &str, x: i32, y: i32| Entity::new(id, kind).at(x, y).with("name", id);
         let person = |id: &str, look: &str, x, y| thing(id, "character", x, y).with("look", look);
         let seat = |id: &str, x| thing(id, "seat", x, -4).with("sitter", Value::Null);
         [
@@ -87,11 +95,20 @@ impl Post {
     }
 
     fn begin(&mut self, guard: usize, action: &Action, now: u32) {
-        let first = action.args.values().first().filter(|_| !["Turn", "Animate"].contains(&action.name.as_str()));
-        let entity = || self.entities.iter().find(|entity| first.and_then(Value::as_text) == Some(&entity.id));
+        let first = action
+            .args
+            .values()
+            .first()
+            .filter(|_| !["Turn", "Animate"].contains(&action.name.as_str()));
+        let entity = || {
+            self.entities.iter().find(|entity| first.and_then(Value::as_text) == Some(&entity.id))
+        };
         let aim = first.and_then(Value::as_point).or_else(|| entity()?.position);
-        self.tasks[guard] =
-            Some(Task { action: action.clone(), aim, next: now + if aim.is_some() { 0 } else { duration(action) } });
+        self.tasks[guard] = Some(Task {
+            action: action.clone(),
+            aim,
+            next: now + if aim.is_some() { 0 } else { duration(action) },
+        });
     }
 
     /// Returns the guard's action once it is done.
@@ -116,9 +133,12 @@ impl Post {
     /// Returns what the guards notice of it.
     fn complete(&mut self, guard: usize, action: &Action) -> Option<Record> {
         match action.name.as_str() {
-            "Sit" => self.edit(CONTAINER + 1 + guard).attributes.set("sitter", action.actor.clone()),
+            "Sit" => {
+                self.edit(CONTAINER + 1 + guard).attributes.set("sitter", action.actor.clone())
+            }
             "Use" => {
-                let was_open = self.entities[CONTAINER].attributes.get("open") == Some(&Value::Bool(true));
+                let was_open =
+                    self.entities[CONTAINER].attributes.get("open") == Some(&Value::Bool(true));
                 self.edit(CONTAINER).attributes.set("open", !was_open);
             }
             "Speak" => {
@@ -147,7 +167,8 @@ fn duration(action: &Action) -> u32 {
 impl World {
     pub fn new(guards: usize, has_one_state: bool) -> Self {
         let model = Post::model();
-        let posts: Vec<Post> = (0..guards / GUARDS_A_POST).map(|number| Post::new(number, &model)).collect();
+        let posts: Vec<Post> =
+            (0..guards / GUARDS_A_POST).map(|number| Post::new(number, &model)).collect();
         let guards = posts.iter().flat_map(|post| post.names.guards.clone()).zip(0..).collect();
         let views = vec![Tick::default(); if has_one_state { 0 } else { posts.len() }];
         let mut world = Self { time: 0, posts, guards, common: Tick::default(), views };
@@ -191,12 +212,15 @@ impl World {
                 let away = if phase == 0 { 1.0 } else { 9.0 };
                 post.edit(PROWLER).position = Some(Point::new(chest.x + away, chest.y + away));
             }
-            if let Some(view) = self.views.get_mut(number).filter(|_| std::mem::take(&mut post.changed)) {
+            if let Some(view) =
+                self.views.get_mut(number).filter(|_| std::mem::take(&mut post.changed))
+            {
                 view.state = view.state.next(post.entities.clone(), Record::default());
             }
         }
         if self.views.is_empty() {
-            let entities = self.posts.iter().flat_map(|post| post.entities.iter().cloned()).collect();
+            let entities =
+                self.posts.iter().flat_map(|post| post.entities.iter().cloned()).collect();
             self.common.state = State::next(&self.common.state, entities, Record::default());
         }
     }

@@ -10,7 +10,8 @@ const RUNS: usize = 7;
 const MOST_WRITTEN: usize = 60_000;
 
 pub fn heading() {
-    let [a, b, c, d, e, f, g] = ["entities", "Values, ms", "trace", "share", "Values, KiB", "trace", "share"];
+    let [a, b, c, d, e, f, g] =
+        ["entities", "Values, ms", "trace", "share", "Values, KiB", "trace", "share"];
     println!("{:40}{a:>9}{b:>12}{c:>8}{d:>8}{e:>13}{f:>8}{g:>8}", "Against JSON");
 }
 
@@ -19,9 +20,10 @@ pub fn holds(title: &str, changes: &str) -> bool {
     let trace = open(changes);
     let whole = with_whole_states(&trace, changes);
     assert!(trace.entries.starts_with(&open(&whole).entries), "both forms tell the same");
-    let entities =
-        trace.entries.iter().map(|entry| entry.tick.state.entity_count()).sum::<usize>() / trace.entries.len();
-    row(&format!("{title}: whole"), entities, &whole) & row(&format!("{title}: changes"), entities, changes)
+    let entities = trace.entries.iter().map(|entry| entry.tick.state.entity_count()).sum::<usize>()
+        / trace.entries.len();
+    row(&format!("{title}: whole"), entities, &whole)
+        & row(&format!("{title}: changes"), entities, changes)
 }
 
 fn open(text: &str) -> Trace {
@@ -38,7 +40,8 @@ fn with_whole_states(trace: &Trace, changes: &str) -> String {
     lines.truncate(MOST_WRITTEN / trace.entries[0].tick.state.entity_count());
     for (line, entry) in lines.iter_mut().skip(1).zip(&trace.entries).skip(1) {
         let state = &entry.tick.state;
-        line["state"] = serde_json::json!({"entities": state.entities(), "globals": state.globals()});
+        line["state"] =
+            serde_json::json!({"entities": state.entities(), "globals": state.globals()});
     }
     lines.iter().map(|line| line.to_string() + "\n").collect()
 }
@@ -59,10 +62,15 @@ fn row(title: &str, entities: usize, text: &str) -> bool {
         return true;
     }
     let runs = (0..RUNS).map(|_| [milliseconds(|| parse(text)), milliseconds(|| open(text))]);
-    let [theirs, ours] = runs.fold([f64::INFINITY; 2], |least, run| [0, 1].map(|side| least[side].min(run[side])));
-    let [values, trace] = [heap::peak_during(|| parse(text)).1, heap::peak_during(|| open(text)).1].map(|it| it / 1024);
-    let (time, memory, met) = (ours / theirs, trace as f64 / values as f64, ours <= theirs && trace < values);
+    let [theirs, ours] =
+        runs.fold([f64::INFINITY; 2], |least, run| [0, 1].map(|side| least[side].min(run[side])));
+    let [values, trace] = [heap::peak_during(|| parse(text)).1, heap::peak_during(|| open(text)).1]
+        .map(|it| it / 1024);
+    let (time, memory, met) =
+        (ours / theirs, trace as f64 / values as f64, ours <= theirs && trace < values);
     let verdict = if met { "" } else { "  over 1" };
-    println!("{title:40}{entities:9}{theirs:12.1}{ours:8.1}{time:8.2}{values:13}{trace:8}{memory:8.2}{verdict}");
+    println!(
+        "{title:40}{entities:9}{theirs:12.1}{ours:8.1}{time:8.2}{values:13}{trace:8}{memory:8.2}{verdict}"
+    );
     met
 }

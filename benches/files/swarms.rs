@@ -8,21 +8,29 @@ use playact::internal::{
 
 fn unit(number: usize) -> Entity {
     let unit = Entity::new(format!("unit-{number:05}"), ["soldier", "engineer"][number % 2]);
-    unit.at(number as f64 * 0.37, number as f64 % 53.0).with("health", 100).with("mine", number.is_multiple_of(3))
+    unit.at(number as f64 * 0.37, number as f64 % 53.0)
+        .with("health", 100)
+        .with("mine", number.is_multiple_of(3))
 }
 
 fn recorded(count: usize, ticks: usize, mut step: impl FnMut(usize, &mut Vec<Entity>)) -> String {
     let (mut units, mut writer) = ((0..count).map(unit).collect(), EntryWriter::default());
     let line = |tick: usize| {
         step(tick, &mut units);
-        writer.line(&Entry { tick: Tick::new(tick as f64 / 60.0, State::new(units.clone())), ..Entry::default() })
+        writer.line(&Entry {
+            tick: Tick::new(tick as f64 / 60.0, State::new(units.clone())),
+            ..Entry::default()
+        })
     };
     [Trace::new("", "swarm").header.line()].into_iter().chain((0..ticks).map(line)).collect()
 }
 
 fn advance(unit: &mut Entity, tick: usize) {
     let at = unit.position.unwrap_or_default();
-    *unit = unit.clone().at(at.x + 0.25, at.y + 0.5).with("stamina", at.x.round() + 1.0 / (tick + 1) as f64);
+    *unit = unit
+        .clone()
+        .at(at.x + 0.25, at.y + 0.5)
+        .with("stamina", at.x.round() + 1.0 / (tick + 1) as f64);
 }
 
 /// Each unit has a new place and a new attribute in every tick.
@@ -39,7 +47,9 @@ pub fn passing_through(count: usize) -> String {
     recorded(count, 4 * count, |tick, units| {
         let gone = units.remove(tick * 7 % count).id.into();
         let bereft = units.iter_mut().filter(|unit| unit.attributes.get("follows") == Some(&gone));
-        bereft.for_each(|unit| unit.attributes.set("follows", None::<bool>));
+        for unit in bereft {
+            unit.attributes.set("follows", None::<bool>);
+        }
         units.push(unit(count + tick).with("follows", units[tick % units.len()].id.clone()));
     })
 }

@@ -8,7 +8,9 @@ use std::{fmt::Write, sync::Arc};
 
 use playact::internal::{
     microrts::{Replay, built_in_maps, import},
-    sandbox::rts::{Cell, Engine, Ground, Player, Primitive, Script, Seat, Unit, UnitId, UnitTable, World},
+    sandbox::rts::{
+        Cell, Engine, Ground, Player, Primitive, Script, Seat, Unit, UnitId, UnitTable, World,
+    },
 };
 
 use super::growth::{Play, TIMES};
@@ -34,12 +36,17 @@ struct Moment {
 impl Moment {
     /// The same with other ids, further east.
     fn shifted(&self, copy: usize, east: i32) -> Self {
-        let (id, cell) = (|id| id + IDS * copy as UnitId, |cell: Cell| Cell::new(cell.x + east, cell.y));
+        let (id, cell) =
+            (|id| id + IDS * copy as UnitId, |cell: Cell| Cell::new(cell.x + east, cell.y));
         let action = |(unit, primitive): &(UnitId, Primitive)| match *primitive {
             Primitive::Attack(at) => (id(*unit), Primitive::Attack(cell(at))),
             other => (id(*unit), other),
         };
-        let units = self.units.iter().map(|unit| Unit { id: id(unit.id), cell: cell(unit.cell), ..*unit }).collect();
+        let units = self
+            .units
+            .iter()
+            .map(|unit| Unit { id: id(unit.id), cell: cell(unit.cell), ..*unit })
+            .collect();
         Self { units, actions: self.actions.iter().map(action).collect(), ..*self }
     }
 }
@@ -47,18 +54,34 @@ impl Moment {
 impl Play for Battle {
     /// On one map, against each opponent in turn, with stocks of several sizes.
     fn numbered(number: usize) -> Self {
-        let opponents = [Script::WorkerRush, Script::HeavyRush, Script::Random, Script::RangedRush, Script::Passive];
-        let map = built_in_maps().into_iter().find(|map| map.name == "plains-16").expect("it is built in").world;
+        let opponents = [
+            Script::WorkerRush,
+            Script::HeavyRush,
+            Script::Random,
+            Script::RangedRush,
+            Script::Passive,
+        ];
+        let map = built_in_maps()
+            .into_iter()
+            .find(|map| map.name == "plains-16")
+            .expect("it is built in")
+            .world;
         let stock = [5 + number as i32 % 7, 5 + number as i32 % 3];
-        let world = World::new(map.ground().clone(), map.table().clone(), 0, stock, map.units().to_vec());
+        let world =
+            World::new(map.ground().clone(), map.table().clone(), 0, stock, map.units().to_vec());
         let scripts = [Script::LightRush, opponents[number % opponents.len()]];
-        let seat = |side: usize| Seat::new(&Player::Script(scripts[side]), side, number as u64).expect("scripts play");
-        let (mut seats, mut engine) = ([0, 1].map(seat), Engine::new(world.expect("the map is sound"), 0));
+        let seat = |side: usize| {
+            Seat::new(&Player::Script(scripts[side]), side, number as u64).expect("scripts play")
+        };
+        let (mut seats, mut engine) =
+            ([0, 1].map(seat), Engine::new(world.expect("the map is sound"), 0));
         let (mut moments, mut changed) = (Vec::new(), true);
         loop {
             let (world, mut actions) = (engine.world(), Vec::new());
             let over = engine.is_over() || world.time() == MOST_CYCLES;
-            seats.iter_mut().filter(|_| !over).for_each(|seat| seat.play(world, true, &mut actions));
+            for seat in seats.iter_mut().filter(|_| !over) {
+                seat.play(world, true, &mut actions);
+            }
             if changed || over || !actions.is_empty() {
                 let (stock, units) = ([0, 1].map(|side| world.stock(side)), world.units().to_vec());
                 moments.push(Moment { time: world.time(), stock, units, actions: actions.clone() });
@@ -66,7 +89,9 @@ impl Play for Battle {
             if over {
                 return Self { ground: map.ground().clone(), moments };
             }
-            actions.into_iter().for_each(|(id, primitive)| engine.issue(id, primitive));
+            for (id, primitive) in actions {
+                engine.issue(id, primitive);
+            }
             changed = engine.advance();
         }
     }
@@ -75,7 +100,11 @@ impl Play for Battle {
         let mut moments: Vec<Moment> = Vec::new();
         for (copy, play) in plays.iter().enumerate() {
             let start = moments.last().map_or(0, |last| last.time + 1);
-            moments.extend(play.moments.iter().map(|it| Moment { time: start + it.time, ..it.shifted(copy, 0) }));
+            moments.extend(
+                play.moments
+                    .iter()
+                    .map(|it| Moment { time: start + it.time, ..it.shifted(copy, 0) }),
+            );
         }
         Self { ground: plays[0].ground.clone(), moments }
     }
@@ -83,13 +112,23 @@ impl Play for Battle {
     /// The others are resources, on a map ten times as large that is all open to the units.
     fn among_bystanders(&self) -> Self {
         let ground = self.widened(false);
-        let usual = self.moments.iter().map(|moment| moment.units.len()).sum::<usize>() / self.moments.len();
-        let pile = self.moments[0].units.iter().find(|unit| unit.owner.is_none()).expect("the map has resources");
-        let cells = ground.cells().filter(|cell| cell.x > 2 * self.ground.width() && !ground.is_wall(*cell));
+        let usual = self.moments.iter().map(|moment| moment.units.len()).sum::<usize>()
+            / self.moments.len();
+        let pile = self.moments[0]
+            .units
+            .iter()
+            .find(|unit| unit.owner.is_none())
+            .expect("the map has resources");
+        let cells = ground
+            .cells()
+            .filter(|cell| cell.x > 2 * self.ground.width() && !ground.is_wall(*cell));
         let piles = cells.step_by(11).zip(IDS..).map(|(cell, id)| Unit { id, cell, ..*pile });
         let piles: Vec<Unit> = piles.take((TIMES - 1) * usual).collect();
         assert_eq!(piles.len(), (TIMES - 1) * usual);
-        let crowded = |moment: &Moment| Moment { units: [&moment.units[..], &piles].concat(), ..moment.clone() };
+        let crowded = |moment: &Moment| Moment {
+            units: [&moment.units[..], &piles].concat(),
+            ..moment.clone()
+        };
         Self { moments: self.moments.iter().map(crowded).collect(), ground }
     }
 
@@ -111,7 +150,8 @@ impl Battle {
     /// Ten times as wide, and to the east either empty or the same again.
     fn widened(&self, again: bool) -> Arc<Ground> {
         let (width, height) = (self.ground.width(), self.ground.height());
-        let is_wall = |x: i32, y: i32| (again || x < width) && self.ground.is_wall(Cell::new(x % width, y));
+        let is_wall =
+            |x: i32, y: i32| (again || x < width) && self.ground.is_wall(Cell::new(x % width, y));
         let wide = width * TIMES as i32;
         let walls = (0..wide * height).map(|place| is_wall(place % wide, place / wide)).collect();
         Arc::new(Ground::new(wide, height, walls).expect("the map is within the limits"))
@@ -121,11 +161,16 @@ impl Battle {
         let table = Arc::new(UnitTable::standard());
         let mut xml = format!("<rts.Trace>\n{}<entries>\n", fixtures::table_xml(&table));
         for Moment { time, stock, units, actions } in &self.moments {
-            let world = World::new(self.ground.clone(), table.clone(), *time, *stock, units.clone());
+            let world =
+                World::new(self.ground.clone(), table.clone(), *time, *stock, units.clone());
             let state = fixtures::state_xml(&world.expect("the units are apart"));
             let _ = write!(xml, "<rts.TraceEntry time=\"{time}\">\n{state}<actions>\n");
             for (id, primitive) in actions {
-                let _ = writeln!(xml, "<action unitID=\"{id}\">{}</action>", fixtures::action_xml(*primitive, &table));
+                let _ = writeln!(
+                    xml,
+                    "<action unitID=\"{id}\">{}</action>",
+                    fixtures::action_xml(*primitive, &table)
+                );
             }
             xml += "</actions>\n</rts.TraceEntry>\n";
         }

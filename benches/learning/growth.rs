@@ -21,7 +21,10 @@ pub enum Way {
     /// Each state has ten times the entities, and ten times as many act.
     Actors,
     /// The game has ten times the kinds of action, and each is shown as often.
-    #[allow(dead_code, reason = "only one of the benchmarks that share this file grows in this way")]
+    #[allow(
+        dead_code,
+        reason = "only one of the benchmarks that share this file grows in this way"
+    )]
     Kinds,
 }
 
@@ -34,7 +37,11 @@ pub struct Grown<T> {
 
 impl<T> Grown<T> {
     pub fn map<U>(&self, make: impl Fn(&T) -> U) -> Grown<U> {
-        Grown { way: self.way, usual: self.usual.iter().map(&make).collect(), large: make(&self.large) }
+        Grown {
+            way: self.way,
+            usual: self.usual.iter().map(&make).collect(),
+            large: make(&self.large),
+        }
     }
 
     pub fn row(&self, title: &str) -> String {
@@ -94,7 +101,8 @@ pub fn holds<T, R>(title: &str, input: &Grown<T>, work: impl Fn(&T) -> R) -> boo
         }
     }
     let large = costs.pop().unwrap_or_default();
-    let usual = [0, 1].map(|measure| costs.iter().map(|cost| cost[measure]).sum::<f64>() / costs.len() as f64);
+    let usual = [0, 1]
+        .map(|measure| costs.iter().map(|cost| cost[measure]).sum::<f64>() / costs.len() as f64);
     let [time, memory] = [0, 1].map(|measure| large[measure] / usual[measure]);
     let met = time <= TARGET && memory <= TARGET;
     let verdict = if met { String::new() } else { format!("  over {TARGET}") };

@@ -45,20 +45,28 @@ struct Moment {
 /// The trees, then the bins, then the picker.
 fn plant(random: &mut ChaCha8Rng) -> Vec<Entity> {
     let trees = (0..TREES).map(|place| {
-        let tree = Entity::new(format!("t{place}"), "tree").with("fruit", FRUITS[place % FRUITS.len()]);
+        let tree =
+            Entity::new(format!("t{place}"), "tree").with("fruit", FRUITS[place % FRUITS.len()]);
         let tree = tree.with("tall", random.random_bool(0.4)).with("propped", false);
         tree.with("picked", false).with("stored", false)
     });
-    let bins = (0..).zip(FRUITS).map(|(place, fruit)| Entity::new(format!("b{place}"), "bin").with("fruit", fruit));
+    let bins = (0..)
+        .zip(FRUITS)
+        .map(|(place, fruit)| Entity::new(format!("b{place}"), "bin").with("fruit", fruit));
     let picker = Entity::new("ann", "picker").with("holding", Value::Null);
     let entities: Vec<Entity> = trees.chain(bins).chain([picker]).collect();
-    entities.into_iter().map(|entity| entity.at(random.random_range(0..SIDE), random.random_range(0..SIDE))).collect()
+    entities
+        .into_iter()
+        .map(|entity| entity.at(random.random_range(0..SIDE), random.random_range(0..SIDE)))
+        .collect()
 }
 
 impl Moment {
     /// The same in another plot, where all have other ids but those who `stay`.
     fn in_plot(&self, plot: usize, east: i32, stay: &[&str]) -> Self {
-        let id = |id: &Name| if stay.contains(&id.as_str()) { id.clone() } else { format!("{id}.{plot}").into() };
+        let id = |id: &Name| {
+            if stay.contains(&id.as_str()) { id.clone() } else { format!("{id}.{plot}").into() }
+        };
         let entity = |entity: &Entity| {
             let at = entity.position.unwrap_or_default();
             let mut entity = entity.clone().at(at.x + f64::from(east), at.y);
@@ -70,7 +78,8 @@ impl Moment {
         };
         let action = |(action, tree): &(Action, Name)| {
             let mut moved = Action::new(id(&action.actor), &action.name);
-            moved.args = action.args.iter().map(|(param, value)| (param, value.as_text().map(id))).collect();
+            moved.args =
+                action.args.iter().map(|(param, value)| (param, value.as_text().map(id))).collect();
             (moved, id(tree))
         };
         Self {
@@ -88,18 +97,29 @@ impl Play for Harvest {
         let mut left: Vec<usize> = (0..TREES).collect();
         while !left.is_empty() {
             let cell = |place: usize| entities[place].position.unwrap_or_default().cell();
-            left.sort_by_key(|tree| (0..2).map(|axis| cell(*tree)[axis].abs_diff(cell(picker)[axis])).sum::<u32>());
+            left.sort_by_key(|tree| {
+                (0..2).map(|axis| cell(*tree)[axis].abs_diff(cell(picker)[axis])).sum::<u32>()
+            });
             let tree = left.remove(0);
             let (id, bin) = (entities[tree].id.clone(), TREES + tree % FRUITS.len());
-            let steps =
-                [("Prop", "tree", tree, "propped"), ("Pick", "tree", tree, "picked"), ("Store", "bin", bin, "stored")];
+            let steps = [
+                ("Prop", "tree", tree, "propped"),
+                ("Pick", "tree", tree, "picked"),
+                ("Store", "bin", bin, "stored"),
+            ];
             let is_tall = entities[tree].attributes.get("tall") == Some(&true.into());
             for (name, param, target, effect) in steps.into_iter().skip(usize::from(!is_tall)) {
-                let actions = vec![(Action::new("ann", name).with(param, entities[target].id.clone()), id.clone())];
+                let actions = vec![(
+                    Action::new("ann", name).with(param, entities[target].id.clone()),
+                    id.clone(),
+                )];
                 moments.push(Moment { entities: entities.clone(), ended, actions });
-                moments
-                    .extend((1..TICKS_AN_ACTION).map(|_| Moment { entities: entities.clone(), ..Moment::default() }));
-                (entities[picker].position, ended) = (entities[target].position, vec!["ann".into()]);
+                moments.extend(
+                    (1..TICKS_AN_ACTION)
+                        .map(|_| Moment { entities: entities.clone(), ..Moment::default() }),
+                );
+                (entities[picker].position, ended) =
+                    (entities[target].position, vec!["ann".into()]);
                 entities[picker].attributes.set("holding", (name == "Pick").then(|| id.clone()));
                 entities[tree].attributes.set(effect, true);
             }
@@ -119,12 +139,18 @@ impl Play for Harvest {
     fn among_bystanders(&self) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(self.0.len() as u64);
         let done = |number: usize| {
-            let mut tree = plant(&mut random).swap_remove(number % TREES).with("picked", true).with("stored", true);
+            let mut tree = plant(&mut random)
+                .swap_remove(number % TREES)
+                .with("picked", true)
+                .with("stored", true);
             tree.id = format!("old{number}").into();
             tree
         };
         let others: Vec<Entity> = (0..(TIMES - 1) * self.0[0].entities.len()).map(done).collect();
-        let crowded = |moment: &Moment| Moment { entities: [&moment.entities[..], &others].concat(), ..moment.clone() };
+        let crowded = |moment: &Moment| Moment {
+            entities: [&moment.entities[..], &others].concat(),
+            ..moment.clone()
+        };
         Self(self.0.iter().map(crowded).collect())
     }
 
@@ -163,8 +189,13 @@ impl Harvest {
             tick.ended = ended.iter().map(|actor| Ended::new(actor, true)).collect();
             let shown = |((action, tree), id): (&(Action, Name), u32)| {
                 let mut shown = Shown::new(ActionId(id), action.clone());
-                let goals = [Call::new("Harvest", Vec::new()), Call::new("Clear", vec![tree.clone().into()])];
-                goals.into_iter().filter(|_| annotated).for_each(|goal| shown.annotate(goal, Status::Authored));
+                let goals = [
+                    Call::new("Harvest", Vec::new()),
+                    Call::new("Clear", vec![tree.clone().into()]),
+                ];
+                for goal in goals.into_iter().filter(|_| annotated) {
+                    shown.annotate(goal, Status::Authored);
+                }
                 shown
             };
             trace.entries.push(Entry {

@@ -26,12 +26,14 @@ pub struct Switchboard {
 
 impl Switchboard {
     pub fn grown(annotated: bool) -> Grown<Self> {
-        let (usual, large) = (Self::new(USUAL_KINDS, annotated), Self::new(USUAL_KINDS * TIMES, annotated));
+        let (usual, large) =
+            (Self::new(USUAL_KINDS, annotated), Self::new(USUAL_KINDS * TIMES, annotated));
         Grown { way: Way::Kinds, usual: vec![usual], large }
     }
 
     fn new(kinds: usize, annotated: bool) -> Self {
-        let files: Vec<String> = (0..FEW).map(|seed| trace(kinds, seed as u64, annotated).to_jsonl()).collect();
+        let files: Vec<String> =
+            (0..FEW).map(|seed| trace(kinds, seed as u64, annotated).to_jsonl()).collect();
         Self { game: game(kinds), traces: super::lessons::opened(&files) }
     }
 }
@@ -47,7 +49,11 @@ fn action_name(kind: usize) -> String {
 fn game(kinds: usize) -> Game {
     let mut actions = Vec::new();
     for kind in 0..kinds {
-        let params = if is_repair(kind) { json!([{"name": "machine", "type": "entity"}]) } else { json!([]) };
+        let params = if is_repair(kind) {
+            json!([{"name": "machine", "type": "entity"}])
+        } else {
+            json!([])
+        };
         actions.push(json!({"name": action_name(kind), "params": params}));
     }
     let goals = json!([{"name": "Operate", "ongoing": true}]);
@@ -84,7 +90,9 @@ fn trace(kinds: usize, seed: u64, annotated: bool) -> Trace {
         let start = trace.entries.len();
         let troubled = State::new(entities).with_global("alarm", alarm);
         for time in start..start + TICKS_AN_ACTION {
-            trace.entries.push(Entry { tick: Tick::new(time as f64, troubled.clone()), ..Entry::default() });
+            trace
+                .entries
+                .push(Entry { tick: Tick::new(time as f64, troubled.clone()), ..Entry::default() });
         }
         trace.entries[start].actions.push(shown);
         let calm = State::new(sound.clone()).with_global("alarm", "none");

@@ -35,10 +35,15 @@ pub struct Style {
 }
 
 impl Style {
-    pub const TIDY: Self = Self { name: "tidy", lag: 0..=0, gap: 0, thinking: 0.0, slips: 0.0, annotates: true };
-    const HUMAN: Self = Self { name: "human", lag: 2..=6, gap: 1, thinking: 0.07, slips: 0.07, annotates: true };
-    pub const ALL: [Self; 3] =
-        [Self::TIDY, Self::HUMAN, Self { name: "human, unannotated", annotates: false, ..Self::HUMAN }];
+    pub const TIDY: Self =
+        Self { name: "tidy", lag: 0..=0, gap: 0, thinking: 0.0, slips: 0.0, annotates: true };
+    const HUMAN: Self =
+        Self { name: "human", lag: 2..=6, gap: 1, thinking: 0.07, slips: 0.07, annotates: true };
+    pub const ALL: [Self; 3] = [
+        Self::TIDY,
+        Self::HUMAN,
+        Self { name: "human, unannotated", annotates: false, ..Self::HUMAN },
+    ];
 }
 
 /// An order that came out wrong, and is yet to be put right.
@@ -101,7 +106,14 @@ impl<'a> Demonstrator<'a> {
         // Not the level's own sequence of draws.
         let mut random = ChaCha8Rng::seed_from_u64(!seed);
         let busy_until = if style.thinking > 0.0 { random.random_range(THINKING) } else { 0 };
-        Self { style, random, orders: Orders::default(), due: BTreeMap::new(), slip: None, busy_until }
+        Self {
+            style,
+            random,
+            orders: Orders::default(),
+            due: BTreeMap::new(),
+            slip: None,
+            busy_until,
+        }
     }
 
     fn take_in(&mut self, tick: &Tick) {
@@ -123,7 +135,10 @@ impl<'a> Demonstrator<'a> {
         if self.slip.is_some() || now < self.busy_until {
             return None;
         }
-        let (first, wish) = wishes.iter().filter(|(id, _)| self.due[id] <= now).min_by_key(|(id, _)| self.due[id])?;
+        let (first, wish) = wishes
+            .iter()
+            .filter(|(id, _)| self.due[id] <= now)
+            .min_by_key(|(id, _)| self.due[id])?;
         let mut actors = Vec::new();
         for (actor, own) in &wishes {
             if actor == first || (wish.is_for_group && own == wish) {
@@ -136,7 +151,8 @@ impl<'a> Demonstrator<'a> {
         let slips = self.random.random_bool(self.style.slips);
         let wrong = if slips { self.wrong_order(world, first, &wish.order) } else { None };
         if wrong.is_some() {
-            self.slip = Some(Slip { actors: actors.clone(), meant: wish.clone(), due: now + self.lag() });
+            self.slip =
+                Some(Slip { actors: actors.clone(), meant: wish.clone(), due: now + self.lag() });
         }
         Some(self.give(world, actors, wrong.as_ref().unwrap_or(&wish.order), &wish.goal))
     }
@@ -159,7 +175,13 @@ impl<'a> Demonstrator<'a> {
         wishes
     }
 
-    fn give(&mut self, world: &World, mut actors: Vec<Name>, order: &Call, goal: &Call) -> Vec<Input> {
+    fn give(
+        &mut self,
+        world: &World,
+        mut actors: Vec<Name>,
+        order: &Call,
+        goal: &Call,
+    ) -> Vec<Input> {
         self.busy_until = world.time + self.style.gap;
         if self.random.random_bool(self.style.thinking) {
             self.busy_until += self.random.random_range(THINKING);
@@ -172,7 +194,10 @@ impl<'a> Demonstrator<'a> {
         }
         actors.retain(is_present);
         actors.shuffle(&mut self.random);
-        actors.into_iter().map(|actor| Input { actor, order: order.clone(), goal: goal.clone() }).collect()
+        actors
+            .into_iter()
+            .map(|actor| Input { actor, order: order.clone(), goal: goal.clone() })
+            .collect()
     }
 
     /// Another of the actor's actions on the same target, or the same action on another of the target's kind.
@@ -180,11 +205,16 @@ impl<'a> Demonstrator<'a> {
         let target = world.get(meant.args.first()?.as_text()?)?;
         let mut choices = Vec::new();
         if self.random.random_bool(WRONG_ACTIONS) {
-            let others = self.orders.given.iter().filter(|(id, action)| id == actor && *action != meant.name);
+            let others = self
+                .orders
+                .given
+                .iter()
+                .filter(|(id, action)| id == actor && *action != meant.name);
             choices.extend(others.map(|(_, action)| call_on(action.as_str(), target)));
         }
         if choices.is_empty() {
-            let others = world.of_kind(target.kind.as_str()).filter(|other: &&Entity| other.id != target.id);
+            let others =
+                world.of_kind(target.kind.as_str()).filter(|other: &&Entity| other.id != target.id);
             choices.extend(others.map(|other| call_on(meant.name.as_str(), other)));
         }
         choices.shuffle(&mut self.random);

@@ -34,7 +34,11 @@ impl Exam {
         let range = self.range.get_or_init(|| {
             let nothing = self.total_of(Library::empty(self.game.clone()));
             let teacher = self.total(|simulation| drop(demonstrate(simulation, &Style::TIDY)));
-            assert!(teacher > nothing, "the teacher of {} is no better than doing nothing", self.game.name);
+            assert!(
+                teacher > nothing,
+                "the teacher of {} is no better than doing nothing",
+                self.game.name
+            );
             nothing..teacher
         });
         (self.total_of(library) - range.start) / (range.end - range.start)
@@ -46,7 +50,8 @@ impl Exam {
         let mut script = script::read(self.rules.script(), &self.game);
         assert_eq!(script.problems, [], "the script of {} does not read", self.game.name);
         script.pair_with(&library);
-        let behaviors: Vec<_> = script.behaviors.into_iter().map(|written| written.behavior).collect();
+        let behaviors: Vec<_> =
+            script.behaviors.into_iter().map(|written| written.behavior).collect();
         library.revise(&behaviors).expect("the script can run");
         self.score(library)
     }
@@ -78,7 +83,10 @@ fn play(simulation: &mut Simulation<'_>, library: &Arc<Library>) {
             simulation.cancel(actor);
         }
         for action in &decision.actions {
-            let order = simulation.game.conform_action(action).expect("the planner gives the game's actions");
+            let order = simulation
+                .game
+                .conform_action(action)
+                .expect("the planner gives the game's actions");
             simulation.issue(&action.actor, order);
         }
         simulation.advance();

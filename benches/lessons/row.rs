@@ -43,10 +43,12 @@ impl Row<'_> {
     pub fn demonstrations(&self) -> Vec<Trace> {
         let mut traces = Vec::new();
         for seed in 0..SETS * TRACES_IN_A_SET {
-            let mut simulation = Simulation::new(self.exam.rules, &self.exam.game, seed, Size::Small);
+            let mut simulation =
+                Simulation::new(self.exam.rules, &self.exam.game, seed, Size::Small);
             let trace = demonstrate(&mut simulation, self.style);
             // States that are read from a file share what did not change, and the learner's speed depends on that.
-            traces.push(Trace::from_jsonl(&trace.name, &trace.to_jsonl()).expect("the trace reads"));
+            traces
+                .push(Trace::from_jsonl(&trace.name, &trace.to_jsonl()).expect("the trace reads"));
         }
         traces
     }
@@ -54,13 +56,17 @@ impl Row<'_> {
     pub fn trials(&self, demonstrations: &[Trace], without: Option<Prior>) -> Vec<Trial> {
         let options = Options { suggest: !self.style.annotates };
         let settings = Settings { options, without, ..Settings::default() };
-        demonstrations.chunks(TRACES_IN_A_SET as usize).map(|set| self.trial(set, &settings)).collect()
+        demonstrations
+            .chunks(TRACES_IN_A_SET as usize)
+            .map(|set| self.trial(set, &settings))
+            .collect()
     }
 
     fn trial(&self, set: &[Trace], settings: &Settings) -> Trial {
         let traces: Vec<&Trace> = set.iter().collect();
         let start = clock::seconds();
-        let library = learn_with(&self.exam.game, &traces, settings, &Alone).expect("the traces fit the game");
+        let library = learn_with(&self.exam.game, &traces, settings, &Alone)
+            .expect("the traces fit the game");
         Trial {
             seconds_to_learn: clock::seconds() - start,
             script: script::text(&library),

@@ -82,17 +82,24 @@ impl<'a> Simulation<'a> {
     }
 
     fn carry_on(&mut self, id: &Name, task: &mut Task) -> Progress {
-        let Some((actor, target)) = self.actor_and_target(id, &task.order) else { return Progress::Failed };
+        let Some((actor, target)) = self.actor_and_target(id, &task.order) else {
+            return Progress::Failed;
+        };
         if cell(&actor) != cell(&target) {
             self.world.step(id, cell(&target));
             self.world.add(id, "walked", 1.0);
         }
-        let Some(actor) = self.world.get(id).filter(|actor| cell(actor) == cell(&target)).cloned() else {
+        let Some(actor) = self.world.get(id).filter(|actor| cell(actor) == cell(&target)).cloned()
+        else {
             return Progress::Working;
         };
         task.ticks_at_target += 1;
-        let work =
-            Work { actor: &actor, action: task.order.name.as_str(), target: &target, ticks: task.ticks_at_target };
+        let work = Work {
+            actor: &actor,
+            action: task.order.name.as_str(),
+            target: &target,
+            ticks: task.ticks_at_target,
+        };
         self.rules.work(&mut self.world, &work)
     }
 
@@ -104,7 +111,10 @@ impl<'a> Simulation<'a> {
 
     fn cost(&self, order: &Call) -> Option<(&'a str, f64)> {
         let cost = self.game.action(&order.name)?.cost.as_ref()?;
-        Some((cost.global.as_str(), cost.amount.to_string().parse().expect("costs are plain numbers")))
+        Some((
+            cost.global.as_str(),
+            cost.amount.to_string().parse().expect("costs are plain numbers"),
+        ))
     }
 
     fn refund(&mut self, order: &Call) {

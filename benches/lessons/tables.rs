@@ -23,20 +23,30 @@ pub fn print_row(row: &Row<'_>, trials: &[Trial]) {
     let spread = trials.iter().map(|trial| trial.score).fold(0.0, f64::max) - worst;
     let lines = trials.iter().map(|trial| lines_of_code(&trial.script)).max().unwrap_or_default();
     let decisions: usize = trials.iter().map(|trial| trial.decisions).sum();
-    let matched = trials.iter().map(|trial| trial.matched).sum::<usize>() as f64 / decisions.max(1) as f64;
+    let matched =
+        trials.iter().map(|trial| trial.matched).sum::<usize>() as f64 / decisions.max(1) as f64;
     let time = 1e3 * mean(trials.iter().map(|trial| trial.seconds_to_learn));
     let verdict = if score < TARGET { format!("  under {TARGET}") } else { String::new() };
-    println!("{name:32}{written:8.2}{score:7.2}{worst:7.2}{spread:8.2}{lines:7}{matched:9.2}{time:10.0}{verdict}");
+    println!(
+        "{name:32}{written:8.2}{score:7.2}{worst:7.2}{spread:8.2}{lines:7}{matched:9.2}{time:10.0}{verdict}"
+    );
 }
 
 /// Without the first line, blank lines and comments.
 fn lines_of_code(script: &str) -> usize {
-    script.lines().skip(1).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).count()
+    script
+        .lines()
+        .skip(1)
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .count()
 }
 
 pub fn print_scripts(trials: &[Trial]) {
     for (number, Trial { score, matched, decisions, script, .. }) in (1..).zip(trials) {
-        println!("\n# Set {number} scores {score:.2}, and matches {matched} of {decisions} decisions.\n{script}");
+        println!(
+            "\n# Set {number} scores {score:.2}, and matches {matched} of {decisions} decisions.\n{script}"
+        );
     }
 }
 
@@ -47,7 +57,10 @@ pub fn print_priors(rows: &[Row<'_>], means: &[f64]) {
     for prior in Prior::ALL {
         let mut changes = Vec::new();
         for ((row, traces), before) in rows.iter().zip(&demonstrations).zip(means) {
-            changes.push((row.exam.game.name.as_str(), mean_score(&row.trials(traces, Some(prior))) - before));
+            changes.push((
+                row.exam.game.name.as_str(),
+                mean_score(&row.trials(traces, Some(prior))) - before,
+            ));
         }
         let (mut loser, mut least_change) = (String::new(), -LEAST_LOSS);
         for of_game in changes.chunk_by(|a, b| a.0 == b.0) {

@@ -22,8 +22,7 @@ const OTHERS: usize = 500;
 const TICKS: usize = 60;
 const KEYS: [(&str, [f64; 2]); 4] =
     [("East", [1.0, 0.0]), ("West", [-1.0, 0.0]), ("North", [0.0, 1.0]), ("South", [0.0, -1.0])];
-const SCRIPT: &str =
-    "behavior Graze()\n  repeat Steer(toward(nearest food) + 20 * avoid(any wolf) + 0.3 * toward(middle()))\n";
+const SCRIPT: &str = "behavior Graze()\n  repeat Steer(toward(nearest food) + 20 * avoid(any wolf) + 0.3 * toward(middle()))\n";
 
 type Place = [f64; 2];
 
@@ -58,7 +57,8 @@ fn by_hand([x, y]: Place, food: &[Place], wolves: &[Place]) -> Option<usize> {
         let weight = -1.0 / (dx * dx + dy * dy);
         away = [away[0] + dx * weight, away[1] + dy * weight];
     }
-    let pull = [0, 1].map(|axis| unit(nearest)[axis] + 20.0 * away[axis] + 0.3 * unit([-x, -y])[axis]);
+    let pull =
+        [0, 1].map(|axis| unit(nearest)[axis] + 20.0 * away[axis] + 0.3 * unit([-x, -y])[axis]);
     let merit = |key: &usize| KEYS[*key].1[0] * pull[0] + KEYS[*key].1[1] * pull[1];
     (0..KEYS.len()).max_by(|a, b| merit(a).total_cmp(&merit(b))).filter(|key| merit(key) > 0.5)
 }
@@ -67,35 +67,45 @@ fn by_hand([x, y]: Place, food: &[Place], wolves: &[Place]) -> Option<usize> {
 /// otherwise there is one for each. Both must give the same keys.
 pub fn timed(is_one_team: bool) -> [f64; 2] {
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    let mut scatter =
-        |count: usize| Vec::from_iter((0..count).map(|_| [(); 2].map(|()| random.random_range(-500.0..500.0))));
-    let (mut sheep, food, mut wolves): (Vec<Place>, _, _) = (scatter(AGENTS), scatter(OTHERS), scatter(OTHERS));
+    let mut scatter = |count: usize| {
+        Vec::from_iter((0..count).map(|_| [(); 2].map(|()| random.random_range(-500.0..500.0))))
+    };
+    let (mut sheep, food, mut wolves): (Vec<Place>, _, _) =
+        (scatter(AGENTS), scatter(OTHERS), scatter(OTHERS));
     let ids: Vec<Name> = (0..AGENTS).map(|number| format!("sheep{number}").into()).collect();
-    let (mut planner, goal) = (Planner::new(Arc::new(library()), 0), "Graze()".parse().expect("it is a call"));
+    let (mut planner, goal) =
+        (Planner::new(Arc::new(library()), 0), "Graze()".parse().expect("it is a call"));
     for team in ids.chunks(if is_one_team { AGENTS } else { 1 }) {
-        planner.start(&team[0], &goal, Actors::These(team.to_vec())).expect("the goal is the game's");
+        planner
+            .start(&team[0], &goal, Actors::These(team.to_vec()))
+            .expect("the goal is the game's");
     }
     let mut seconds = [Vec::new(), Vec::new()];
     for time in 0..TICKS {
         let kinds = [("sheep", &sheep), ("food", &food), ("wolf", &wolves)];
         let entities = kinds.into_iter().flat_map(|(kind, places)| {
-            places
-                .iter()
-                .enumerate()
-                .map(move |(number, [x, y])| Entity::new(format!("{kind}{number}"), kind).at(*x, *y))
+            places.iter().enumerate().map(move |(number, [x, y])| {
+                Entity::new(format!("{kind}{number}"), kind).at(*x, *y)
+            })
         });
         let tick = Tick::new(time as f64, State::new(entities));
         let start = clock::seconds();
         planner.tick(&tick).expect("the tick is sound");
         let between = clock::seconds();
-        let keys: Vec<Option<usize>> = sheep.iter().map(|own| by_hand(*own, &food, &wolves)).collect();
+        let keys: Vec<Option<usize>> =
+            sheep.iter().map(|own| by_hand(*own, &food, &wolves)).collect();
         seconds[1].push(clock::seconds() - between);
         seconds[0].push(between - start);
         for ((place, key), id) in sheep.iter_mut().zip(keys).zip(&ids) {
-            assert_eq!(planner.inputs(id).first().map(|call| call.name.as_str()), key.map(|key| KEYS[key].0));
+            assert_eq!(
+                planner.inputs(id).first().map(|call| call.name.as_str()),
+                key.map(|key| KEYS[key].0)
+            );
             *place = [0, 1].map(|axis| place[axis] + key.map_or(0.0, |key| KEYS[key].1[axis]));
         }
-        wolves.iter_mut().for_each(|wolf| wolf[0] += 0.7);
+        for wolf in &mut wolves {
+            wolf[0] += 0.7;
+        }
     }
     seconds.map(|mut own| super::percentile(&mut own, 0.5))
 }

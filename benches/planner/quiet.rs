@@ -32,8 +32,16 @@ pub const SCENES: [Scene; 7] = [
         steps: "repeat Greet(nearest entity where hungry), retargeting",
         ending: None,
     },
-    Scene { about: "no rule's guard holds", steps: "repeat if count(guest) > 5: Walk(free(actor))", ending: None },
-    Scene { about: "a subgoal cannot be paid for", steps: "repeat Feed(nearest guest where hungry)", ending: None },
+    Scene {
+        about: "no rule's guard holds",
+        steps: "repeat if count(guest) > 5: Walk(free(actor))",
+        ending: None,
+    },
+    Scene {
+        about: "a subgoal cannot be paid for",
+        steps: "repeat Feed(nearest guest where hungry)",
+        ending: None,
+    },
     Scene { about: "a pause is under way", steps: "Wait(1000)\n  Cook()", ending: None },
     Scene {
         about: "a guard waits for time to pass",
@@ -45,7 +53,11 @@ pub const SCENES: [Scene; 7] = [
         steps: "repeat if globals.flour > 5, 50% of the time: Cook()\n  repeat Feed(any guest)",
         ending: None,
     },
-    Scene { about: "an action has failed lately", steps: "repeat Greet(any guest)", ending: Some(false) },
+    Scene {
+        about: "an action has failed lately",
+        steps: "repeat Greet(any guest)",
+        ending: Some(false),
+    },
 ];
 
 /// What differs from tick to tick.
@@ -61,10 +73,12 @@ pub enum Change {
     Vanished,
 }
 
-pub const CHANGES: [Change; 4] = [Change::Nothing, Change::Attributes, Change::Bystander, Change::Vanished];
+pub const CHANGES: [Change; 4] =
+    [Change::Nothing, Change::Attributes, Change::Bystander, Change::Vanished];
 
 fn state(change: Change, time: u32) -> State {
-    let [frame, step] = [Change::Attributes, Change::Bystander].map(|it| if it == change { time } else { 0 });
+    let [frame, step] =
+        [Change::Attributes, Change::Bystander].map(|it| if it == change { time } else { 0 });
     let entities = [
         Entity::new("the innkeeper", "keeper").at(0, 0).with("staff", true).with("frame", frame),
         Entity::new("the cat", "cat").at(step, 3).with("after", "mouse"),
@@ -78,8 +92,10 @@ fn state(change: Change, time: u32) -> State {
 /// An innkeeper with these steps.
 pub fn runtime(steps: &str) -> Runtime {
     let script = format!("behavior KeepInn()\n  {steps}\nbehavior Feed(guest)\n  Cook()\n");
-    let library = library::Library::from_script(&script, &Game::from_json(GAME).expect("the game is valid"));
-    let library = Library::from_json(&library.expect("the script is valid").to_json()).expect("it was just written");
+    let library =
+        library::Library::from_script(&script, &Game::from_json(GAME).expect("the game is valid"));
+    let library = Library::from_json(&library.expect("the script is valid").to_json())
+        .expect("it was just written");
     let mut runtime = Runtime::new(&library);
     let staff = Actors::matching("staff").expect("the condition is valid");
     runtime.start("inn", "KeepInn()", staff).expect("the goal is the game's");
@@ -89,11 +105,16 @@ pub fn runtime(steps: &str) -> Runtime {
 /// Counts from when the planner has had a tick to see that its last decision calls for no other.
 pub fn allocations(scene: Scene, change: Change) -> usize {
     let mut runtime = runtime(scene.steps);
-    let mut ticks: Vec<Tick> = (0..3 + TICKS).map(|time| Tick::new(time, state(change, time))).collect();
+    let mut ticks: Vec<Tick> =
+        (0..3 + TICKS).map(|time| Tick::new(time, state(change, time))).collect();
     ticks[1].ended.extend(scene.ending.map(|ok| playact::Ended::new("the innkeeper", ok)));
-    ticks[..3].iter().for_each(|tick| drop(runtime.tick(tick).expect("the tick is valid")));
+    for tick in &ticks[..3] {
+        drop(runtime.tick(tick).expect("the tick is valid"));
+    }
     let count = allocations::during(|| {
-        ticks[3..].iter().for_each(|tick| assert_eq!(runtime.tick(tick), Ok(Decision::default())));
+        for tick in &ticks[3..] {
+            assert_eq!(runtime.tick(tick), Ok(Decision::default()));
+        }
     });
     assert_eq!(runtime.status("inn"), Some(Status::Running));
     count

@@ -16,9 +16,17 @@ pub fn rates(player: &Player, seeds: u64) -> [f64; 2] {
     let rehearsal = Rehearsal { maps: built_in_maps(), opponents: vec![opponent], seeds: 0..seeds };
     let rehearse = |threads: usize| -> (f64, Vec<Played>) {
         let start = Instant::now();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("the threads start");
-        let games = pool.install(|| rehearsal.run(player, || true)).expect("the player plays the RTS");
-        (games.iter().map(|game| f64::from(game.cycles)).sum::<f64>() / start.elapsed().as_secs_f64(), games)
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .expect("the threads start");
+        let games =
+            pool.install(|| rehearsal.run(player, || true)).expect("the player plays the RTS");
+        (
+            games.iter().map(|game| f64::from(game.cycles)).sum::<f64>()
+                / start.elapsed().as_secs_f64(),
+            games,
+        )
     };
     (0..ROUNDS).fold([0.0; 2], |best: [f64; 2], _| {
         let [(one, alone), (two, together)] = [1, 2].map(rehearse);

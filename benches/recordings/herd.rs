@@ -38,11 +38,16 @@ impl Herd {
     pub fn new(count: usize, is_restless: bool, seed: u64) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut entity = |number: usize| {
-            let mut entity = Entity::new(format!("entity-{number}"), if number == 0 { "shepherd" } else { "sheep" });
-            let traits = (4..ATTRIBUTES).map(|it| (format!("trait{it}"), Value::from(random.random_range(0..100))));
+            let mut entity = Entity::new(
+                format!("entity-{number}"),
+                if number == 0 { "shepherd" } else { "sheep" },
+            );
+            let traits = (4..ATTRIBUTES)
+                .map(|it| (format!("trait{it}"), Value::from(random.random_range(0..100))));
             entity.attributes = traits.collect::<Record>();
-            let entity =
-                entity.with("woolly", number > 0 && random.random_bool(0.5)).with("wet", random.random_bool(0.4));
+            let entity = entity
+                .with("woolly", number > 0 && random.random_bool(0.5))
+                .with("wet", random.random_bool(0.4));
             entity
                 .with("heading", 0)
                 .with("energy", 1)
@@ -58,7 +63,8 @@ impl Herd {
             self.wander();
         }
         let has_ended = self.work();
-        let mut tick = Tick::new(self.tick as f64 / RATE as f64, State::new(self.entities.iter().cloned()));
+        let mut tick =
+            Tick::new(self.tick as f64 / RATE as f64, State::new(self.entities.iter().cloned()));
         if has_ended {
             tick = tick.with_ended(&self.entities[0].id, true);
         }
@@ -67,8 +73,10 @@ impl Herd {
 
     fn wander(&mut self) {
         for sheep in &mut self.entities[1..] {
-            let (at, heading) = (place(sheep), self.random.random_range(0.0..std::f64::consts::TAU));
-            sheep.position = Some(Point::new(at.x + 0.1 * heading.cos(), at.y + 0.1 * heading.sin()));
+            let (at, heading) =
+                (place(sheep), self.random.random_range(0.0..std::f64::consts::TAU));
+            sheep.position =
+                Some(Point::new(at.x + 0.1 * heading.cos(), at.y + 0.1 * heading.sin()));
             sheep.attributes.set("heading", heading);
             sheep.attributes.set("energy", self.random.random::<f64>());
         }
@@ -85,7 +93,9 @@ impl Herd {
             return false;
         }
         self.dried = has(&self.entities[sheep], "wet").then_some(sheep);
-        self.entities[sheep].attributes.set(if self.dried.is_some() { "wet" } else { "woolly" }, false);
+        self.entities[sheep]
+            .attributes
+            .set(if self.dried.is_some() { "wet" } else { "woolly" }, false);
         let other = self.random.random_range(1..self.entities.len());
         if self.dried.is_none() || !has(&self.entities[other], "woolly") {
             self.entities[other].attributes.set("woolly", other != sheep);
@@ -105,7 +115,8 @@ impl Herd {
             (there.x - here.x).hypot(there.y - here.y)
         };
         let woolly = (1..self.entities.len()).filter(|index| has(&self.entities[*index], "woolly"));
-        let index = self.dried.or_else(|| woolly.min_by(|a, b| distance(a).total_cmp(&distance(b))))?;
+        let index =
+            self.dried.or_else(|| woolly.min_by(|a, b| distance(a).total_cmp(&distance(b))))?;
         self.task = Some((index, self.tick + self.random.random_range(30..60)));
         let (shepherd, sheep) = (&self.entities[0], &self.entities[index]);
         let action = Action::new(&shepherd.id, if has(sheep, "wet") { "Dry" } else { "Shear" });

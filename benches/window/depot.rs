@@ -33,14 +33,17 @@ fn trace(entries: usize) -> Trace {
         let (mut entities, mut entry, mut ended) = (Vec::new(), Entry::default(), Vec::new());
         for lane in 0..PORTERS {
             let own_time = time + lane * ROUND / PORTERS;
-            let (porter, load) = (format!("porter{lane}"), format!("crate{lane}-{}", own_time / ROUND));
+            let (porter, load) =
+                (format!("porter{lane}"), format!("crate{lane}-{}", own_time / ROUND));
             let (phase, y) = (own_time % ROUND, lane as i32 * 4);
             entities.push(Entity::new(porter.as_str(), "porter").at(phase.min(RESTING) as i32, y));
-            entities.push(Entity::new(load.as_str(), "crate").at(6, y + 1).with("shelved", phase >= RESTING));
+            entities.push(
+                Entity::new(load.as_str(), "crate").at(6, y + 1).with("shelved", phase >= RESTING),
+            );
             ended.extend([SHELVING, RESTING].contains(&phase).then(|| porter.clone()));
             if phase == 0 || phase == SHELVING {
-                let action =
-                    Action::new(porter, if phase == 0 { "Lift" } else { "Shelve" }).with("crate", load.as_str());
+                let action = Action::new(porter, if phase == 0 { "Lift" } else { "Shelve" })
+                    .with("crate", load.as_str());
                 let mut shown = Shown::new(ActionId(actions), action);
                 shown.annotate(Call::new("RunDepot", Vec::new()), Status::Authored);
                 shown.annotate(Call::new("Store", vec![load.into()]), Status::Authored);
@@ -49,7 +52,9 @@ fn trace(entries: usize) -> Trace {
             }
         }
         entry.tick =
-            ended.into_iter().fold(Tick::new(time as f64, State::new(entities)), |tick, it| tick.with_ended(it, true));
+            ended.into_iter().fold(Tick::new(time as f64, State::new(entities)), |tick, it| {
+                tick.with_ended(it, true)
+            });
         trace.entries.push(entry);
     }
     trace
@@ -58,7 +63,8 @@ fn trace(entries: usize) -> Trace {
 /// A project with the game, a trace of so many entries, and the library that is learned from it.
 pub fn write(folder: &Path, entries: usize) {
     let (game, trace) = (Game::from_json(GAME).expect("the game is sound"), trace(entries));
-    let library = learn(&game, &[&trace], Options::default(), &AtomicBool::new(false)).expect("the trace is sound");
+    let library = learn(&game, &[&trace], Options::default(), &AtomicBool::new(false))
+        .expect("the trace is sound");
     for (name, text) in [
         ("depot.game.json", GAME.into()),
         ("shift.trace.jsonl", trace.to_jsonl()),

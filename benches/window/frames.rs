@@ -22,7 +22,11 @@ fn heading(title: &str, long: usize) {
 
 fn row(name: &str, times: [Duration; 2]) {
     let [short, long] = times.map(|time| time.as_secs_f64() * 1e3);
-    let verdict = if long / short > TARGET { format!("  over the target of {TARGET}") } else { String::new() };
+    let verdict = if long / short > TARGET {
+        format!("  over the target of {TARGET}")
+    } else {
+        String::new()
+    };
     println!("  {name:50}{short:16.2}{long:16.2}{:8.2}{verdict}", long / short);
 }
 
@@ -50,8 +54,13 @@ fn zooms(workspace: &str, windows: &mut [Window; 2], long: usize) {
     compare(&format!("{workspace}, the whole trace"), windows);
     let mut clicks = 0;
     for depth in [4, 7, 9, 10, 13] {
-        (std::mem::replace(&mut clicks, depth)..depth).for_each(|_| windows[1].click("Zoom the timeline in"));
-        assert!(windows[1].words().any(|words| words.starts_with("In view")), "the timeline is zoomed");
+        for _ in std::mem::replace(&mut clicks, depth)..depth {
+            windows[1].click("Zoom the timeline in");
+        }
+        assert!(
+            windows[1].words().any(|words| words.starts_with("In view")),
+            "the timeline is zoomed"
+        );
         compare(&format!("{workspace}, {} entries in view", long >> depth), windows);
     }
     windows[1].click("Show the whole trace");
@@ -62,7 +71,9 @@ pub fn steady(windows: &mut [Window; 2], long: usize) {
     zooms("Annotate", windows, long);
     press(windows, Modifiers::COMMAND, Key::A);
     compare("Annotate, every action selected", windows);
-    windows.iter_mut().for_each(|window| window.click("Show only"));
+    for window in windows.iter_mut() {
+        window.click("Show only");
+    }
     compare("Annotate, filtered", windows);
     press(windows, Modifiers::NONE, Key::Home);
     for window in windows.iter_mut() {
@@ -76,10 +87,14 @@ pub fn steady(windows: &mut [Window; 2], long: usize) {
     }
     zooms("Behaviors", windows, long);
     for tab in ["Hierarchy", "Intervals"] {
-        windows.iter_mut().for_each(|window| window.click(tab));
+        for window in windows.iter_mut() {
+            window.click(tab);
+        }
         compare(&format!("Behaviors, {tab}"), windows);
     }
-    windows.iter_mut().for_each(|window| window.click("Annotate"));
+    for window in windows.iter_mut() {
+        window.click("Annotate");
+    }
 }
 
 /// From the key to the end of the last job that it causes: saving, studying and learning again.
@@ -94,7 +109,9 @@ pub fn edits(windows: &mut [Window; 2], long: usize) {
     let (mut longest, mut jobs) = (Duration::ZERO, Duration::MAX);
     for (name, edit) in edits {
         press(windows, Modifiers::NONE, Key::Home);
-        windows.iter_mut().for_each(|window| window.click("Action 5:"));
+        for window in windows.iter_mut() {
+            window.click("Action 5:");
+        }
         for (name, (modifiers, key)) in [(name, edit), ("undo it", undo)] {
             let [short, long] = windows.each_mut().map(|window| {
                 let start = Instant::now();
@@ -104,8 +121,15 @@ pub fn edits(windows: &mut [Window; 2], long: usize) {
                 assert_eq!(can_undo, key != Key::Z, "the edit is made, and is one step");
                 (frames, start.elapsed())
             });
-            row(name, [&short.0, &long.0].map(|frames| frames.iter().map(|it| it.work).max().unwrap_or_default()));
-            (longest, jobs) = (long.0.iter().map(|frame| frame.waited).fold(longest, Duration::max), jobs.min(long.1));
+            row(
+                name,
+                [&short.0, &long.0]
+                    .map(|frames| frames.iter().map(|it| it.work).max().unwrap_or_default()),
+            );
+            (longest, jobs) = (
+                long.0.iter().map(|frame| frame.waited).fold(longest, Duration::max),
+                jobs.min(long.1),
+            );
         }
     }
     println!(

@@ -24,17 +24,23 @@ fn write_map(folder: &Path) {
     let worker = level.table.kind("Worker").expect("there are workers");
     level.stock = [0; 2];
     level.paint(Cell::new(0, 0), Paint::Resource(1), Symmetry::Turned);
-    (0..SIDE).for_each(|y| level.paint(Cell::new(SIDE / 2, y), Paint::Wall, Symmetry::None));
+    for y in 0..SIDE {
+        level.paint(Cell::new(SIDE / 2, y), Paint::Wall, Symmetry::None);
+    }
     for (x, y) in (0..100).map(|place| (place % 10, place / 10)) {
         level.paint(Cell::new(1 + 2 * x, 10 + 2 * y), Paint::Unit(worker, 0), Symmetry::LeftRight);
     }
-    let written = fs::create_dir(folder.join("maps")).and(fs::write(folder.join("maps/crowd.xml"), level.to_xml()));
+    let written = fs::create_dir(folder.join("maps"))
+        .and(fs::write(folder.join("maps/crowd.xml"), level.to_xml()));
     written.expect("the folder can be written");
 }
 
 fn gesture(window: &mut Window, button: PointerButton, from: Pos2, to: Pos2) {
-    let event = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
-    for event in [Event::PointerMoved(from), event(from, true), Event::PointerMoved(to), event(to, false)] {
+    let event =
+        |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
+    for event in
+        [Event::PointerMoved(from), event(from, true), Event::PointerMoved(to), event(to, false)]
+    {
         window.harness.event(event);
     }
     window.harness.step();
@@ -47,9 +53,13 @@ fn record(window: &mut Window, cycles: f64) {
     let corners = ["Resource 1", "Resource 2"].map(|name| window.control(name).rect().center());
     let at = |x: f32, y: f32| Rect::from_points(&corners).lerp_inside([x, y]);
     gesture(window, PointerButton::Primary, at(0.48, 0.95), at(0.0, 0.1));
-    (0..3).for_each(|_| window.press(Modifiers::NONE, Key::CloseBracket));
+    for _ in 0..3 {
+        window.press(Modifiers::NONE, Key::CloseBracket);
+    }
     window.press(Modifiers::NONE, Key::Space);
-    let now = |window: &Window| window.words().find_map(|words| words.strip_prefix("Cycle ")?.parse::<f64>().ok());
+    let now = |window: &Window| {
+        window.words().find_map(|words| words.strip_prefix("Cycle ")?.parse::<f64>().ok())
+    };
     let (mut last, mut trips) = (-1.0, 0);
     while last < cycles {
         let goal = at(0.25, [0.02, 0.98][trips % 2]);
@@ -64,7 +74,8 @@ fn record(window: &mut Window, cycles: f64) {
 
 fn row(name: &str, bytes: usize) {
     let size = bytes as f64 / 1e6;
-    let verdict = if size > TARGET { format!("  over the target of {TARGET}") } else { String::new() };
+    let verdict =
+        if size > TARGET { format!("  over the target of {TARGET}") } else { String::new() };
     println!("  {name:50}{size:16.1}{verdict}");
 }
 
@@ -80,7 +91,9 @@ pub fn run(share: f64) {
     most("the most heap while recording", &|window| record(window, CYCLES * share));
     most("while finishing, saving and reading it", &|window| window.click("Finish"));
     most("while scrubbing, and dropping an action", &|window| {
-        ["Time ruler", "Drop the selected actions"].into_iter().for_each(|control| window.click(control));
+        for control in ["Time ruler", "Drop the selected actions"] {
+            window.click(control);
+        }
     });
     let folder = window.close();
     let path = folder.path().join("project/traces/demonstration.trace.jsonl");

@@ -31,7 +31,8 @@ fn time_on_processor() -> Option<Duration> {
     // Linux brings the figure up to date when a thread gives way.
     std::thread::yield_now();
     let figures = fs::read_to_string("/proc/thread-self/schedstat").ok()?;
-    Some(Duration::from_nanos(figures.split(' ').next()?.parse().ok()?)).filter(|time| !time.is_zero())
+    Some(Duration::from_nanos(figures.split(' ').next()?.parse().ok()?))
+        .filter(|time| !time.is_zero())
 }
 
 impl Window {
@@ -39,8 +40,9 @@ impl Window {
         let folder = TempDir::new().expect("there is a place for temporary files");
         let (project, home) = (folder.path().join("project"), folder.path().join("home"));
         let settings = r#"{"format": "playact-settings/1", "has_seen_guide": true}"#;
-        let made =
-            fs::create_dir(&project).and(fs::create_dir(&home)).and(fs::write(home.join("settings.json"), settings));
+        let made = fs::create_dir(&project)
+            .and(fs::create_dir(&home))
+            .and(fs::write(home.join("settings.json"), settings));
         made.expect("the folder can be written");
         prepare(&project);
         Self::again(folder)
@@ -54,7 +56,8 @@ impl Window {
     pub fn again(folder: TempDir) -> Self {
         let (project, home) = (folder.path().join("project"), folder.path().join("home"));
         let builder = Harness::builder().with_size([1920.0, 1080.0]);
-        let harness = builder.build_eframe(|creation| App::new(&creation.egui_ctx, Some(project), home));
+        let harness =
+            builder.build_eframe(|creation| App::new(&creation.egui_ctx, Some(project), home));
         let mut window = Self { harness, folder };
         window.settle();
         window
@@ -65,9 +68,14 @@ impl Window {
         let (start, worked) = (Instant::now(), time_on_processor());
         self.harness.step();
         let output = self.harness.output();
-        std::hint::black_box(self.harness.ctx.tessellate(output.shapes.clone(), output.pixels_per_point));
+        std::hint::black_box(
+            self.harness.ctx.tessellate(output.shapes.clone(), output.pixels_per_point),
+        );
         let waited = start.elapsed();
-        Frame { work: time_on_processor().zip(worked).map_or(waited, |(now, before)| now - before), waited }
+        Frame {
+            work: time_on_processor().zip(worked).map_or(waited, |(now, before)| now - before),
+            waited,
+        }
     }
 
     /// Runs frames until no job is left.
@@ -86,14 +94,18 @@ impl Window {
     /// The topmost control of this name, or else the first whose name starts so.
     pub fn control<'a>(&'a self, name: &'a str) -> Node<'a> {
         let named = |fits: fn(&str, &str) -> bool| {
-            self.harness
-                .query_all_by(move |node| node.role() != Role::Label && node.label().is_some_and(|it| fits(&it, name)))
+            self.harness.query_all_by(move |node| {
+                node.role() != Role::Label && node.label().is_some_and(|it| fits(&it, name))
+            })
         };
         let found = named(|label, name| label == name)
             .next_back()
             .or_else(|| named(|label, name| label.starts_with(name)).next());
         found.unwrap_or_else(|| {
-            panic!("the window has no control {name:?}, only {:?}", self.words().collect::<Vec<_>>())
+            panic!(
+                "the window has no control {name:?}, only {:?}",
+                self.words().collect::<Vec<_>>()
+            )
         })
     }
 
@@ -109,7 +121,13 @@ impl Window {
 
     /// As one frame's input, where the harness's own way would take a frame for each event.
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {
-        let event = |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        let event = |pressed| egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        };
         self.harness.input_mut().events.extend([event(true), event(false)]);
     }
 }

@@ -34,8 +34,12 @@ pub trait Level {
 
     /// Carries out a decision, and lets a tick pass.
     fn obey(&mut self, decision: &Decision) {
-        decision.cancel.iter().for_each(|actor| self.cancel(actor));
-        decision.actions.iter().for_each(|action| self.begin(action));
+        for actor in &decision.cancel {
+            self.cancel(actor);
+        }
+        for action in &decision.actions {
+            self.begin(action);
+        }
         self.step();
     }
 }
@@ -51,7 +55,9 @@ pub fn play<L: Level>(
     while !level.is_over() {
         let tick = level.observe();
         let decision = runtime.tick(&tick)?;
-        decision.actions.iter().for_each(|action| watch(tick.time, action));
+        for action in &decision.actions {
+            watch(tick.time, action);
+        }
         level.obey(&decision);
     }
     Ok(())
@@ -64,11 +70,14 @@ pub fn record_lessons<L: Level>(folder: &Path) -> Result<Vec<PathBuf>, Box<dyn E
     fs::write(&files[0], L::GAME_FILE)?;
     for seed in 1..=3 {
         let path = folder.join(format!("{}-{seed}.trace.jsonl", L::GAME));
-        let (mut level, mut recorder) = (L::new(seed, Size::Small), Recorder::new(File::create(&path)?, L::GAME)?);
+        let (mut level, mut recorder) =
+            (L::new(seed, Size::Small), Recorder::new(File::create(&path)?, L::GAME)?);
         while !level.is_over() {
             let chosen = level.demonstrate();
             recorder.record(&level.observe(), &chosen)?;
-            chosen.iter().for_each(|chosen| level.begin(chosen.action()));
+            for chosen in &chosen {
+                level.begin(chosen.action());
+            }
             level.step();
         }
         // The last moment shows that the goal was met.

@@ -14,8 +14,14 @@ const MARKUP: f64 = 1.2;
 const TICKS_AN_ACTION: u32 = 3;
 /// Those of small levels, and those of large ones.
 const NAMES: [[&str; 12]; 2] = [
-    ["Tracy", "Omar", "Ines", "Bao", "Karl", "Amara", "Yuki", "Pavel", "Lena", "Diego", "Noor", "Sven"],
-    ["Zofia", "Émile", "Hana", "Tomás", "Wren", "Idris", "Mei", "Oskar", "Priya", "Kofi", "Åsa", "Luca"],
+    [
+        "Tracy", "Omar", "Ines", "Bao", "Karl", "Amara", "Yuki", "Pavel", "Lena", "Diego", "Noor",
+        "Sven",
+    ],
+    [
+        "Zofia", "Émile", "Hana", "Tomás", "Wren", "Idris", "Mei", "Oskar", "Priya", "Kofi", "Åsa",
+        "Luca",
+    ],
 ];
 
 pub struct Shop {
@@ -66,7 +72,9 @@ impl Shop {
     /// `None` if the action's target is not there.
     fn finish(&mut self, action: &Action) -> Option<()> {
         if action.name == "Greet" {
-            let here = |it: &&mut Customer| it.id == text(action, "customer") && it.stay.contains(&self.time);
+            let here = |it: &&mut Customer| {
+                it.id == text(action, "customer") && it.stay.contains(&self.time)
+            };
             self.customers.iter_mut().find(here)?.heard.push(text(action, "words").into());
         } else {
             let ware = self.wares.iter_mut().find(|ware| ware.id == text(action, "ware"))?;
@@ -83,7 +91,8 @@ impl Level for Shop {
 
     fn new(seed: u64, size: Size) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let (count, names, costs) = if size == Size::Small { (6, NAMES[0], 3..40) } else { (12, NAMES[1], 40..400) };
+        let (count, names, costs) =
+            if size == Size::Small { (6, NAMES[0], 3..40) } else { (12, NAMES[1], 40..400) };
         let (busy, first_name) = (count as u32 * 10, random.random_range(0..names.len()));
         let (mut customers, mut wares) = (Vec::new(), Vec::new());
         for number in 0..count {
@@ -110,23 +119,33 @@ impl Level for Shop {
     fn observe(&self) -> Tick {
         let at = |id: &str, kind, [x, y]: [i32; 2]| Entity::new(id, kind).at(x, y);
         let keeper = at(KEEPER, "shopkeeper", COUNTER).with("mine", true);
-        let customers = self.customers_in().map(|it| at(&it.id, "customer", it.place).with("name", it.name));
+        let customers =
+            self.customers_in().map(|it| at(&it.id, "customer", it.place).with("name", it.name));
         let wares = self.wares_in().map(|ware| {
             at(&ware.id, "ware", ware.place)
                 .with("cost", ware.cost)
                 .with("weight", ware.weight)
                 .with("price", ware.price)
         });
-        let tick = Tick::new(self.time, State::new([keeper].into_iter().chain(customers).chain(wares)));
+        let tick =
+            Tick::new(self.time, State::new([keeper].into_iter().chain(customers).chain(wares)));
         self.ended.iter().fold(tick, |tick, worked| tick.with_ended(KEEPER, *worked))
     }
 
     fn demonstrate(&self) -> Vec<Annotated> {
-        let guest = self.customers_in().filter(|it| it.heard.is_empty()).min_by_key(|it| steps(COUNTER, it.place));
-        let ware = self.wares_in().filter(|it| it.price.is_none()).min_by_key(|it| steps(COUNTER, it.place));
+        let guest = self
+            .customers_in()
+            .filter(|it| it.heard.is_empty())
+            .min_by_key(|it| steps(COUNTER, it.place));
+        let ware = self
+            .wares_in()
+            .filter(|it| it.price.is_none())
+            .min_by_key(|it| steps(COUNTER, it.place));
         let (action, goal) = match (&self.doing, guest, ware) {
             (None, Some(guest), _) => (
-                Action::new(KEEPER, "Greet").with("customer", &*guest.id).with("words", greeting(guest)),
+                Action::new(KEEPER, "Greet")
+                    .with("customer", &*guest.id)
+                    .with("words", greeting(guest)),
                 format!("Welcome({})", guest.id),
             ),
             (None, None, Some(ware)) => (
@@ -161,12 +180,18 @@ impl Level for Shop {
     }
 
     fn faults(&self) -> Vec<String> {
-        let slighted = self.customers.iter().filter(|customer| customer.heard != [greeting(customer)]);
-        let mispriced =
-            self.wares.iter().filter(|it| it.price.is_none_or(|price| (price - fair_price(it)).abs() > 0.01));
-        let slighted = slighted.map(|customer| format!("{} heard {:?}", customer.name, customer.heard));
+        let slighted =
+            self.customers.iter().filter(|customer| customer.heard != [greeting(customer)]);
+        let mispriced = self
+            .wares
+            .iter()
+            .filter(|it| it.price.is_none_or(|price| (price - fair_price(it)).abs() > 0.01));
+        let slighted =
+            slighted.map(|customer| format!("{} heard {:?}", customer.name, customer.heard));
         slighted
-            .chain(mispriced.map(|ware| format!("{} cost {} and is priced {:?}", ware.id, ware.cost, ware.price)))
+            .chain(mispriced.map(|ware| {
+                format!("{} cost {} and is priced {:?}", ware.id, ware.cost, ware.price)
+            }))
             .collect()
     }
 }

@@ -9,7 +9,8 @@ use rand_chacha::ChaCha8Rng;
 use super::level::{Level, Size, steps, text};
 
 /// Each role with its steps a tick, and the action that it alone can do.
-const ROLES: [(&str, i32, &str); 3] = [("scout", 3, "Survey"), ("guard", 2, "Fight"), ("medic", 1, "Heal")];
+const ROLES: [(&str, i32, &str); 3] =
+    [("scout", 3, "Survey"), ("guard", 2, "Fight"), ("medic", 1, "Heal")];
 const TICKS_A_FIGHT: u32 = 10;
 const NIGHTFALL: u32 = 1000;
 
@@ -77,7 +78,10 @@ impl Squad {
             ("scout", ..) if !camp.surveyed => Some(["Survey", "camp", &camp.id, "Chart"]),
             ("guard", Some((bandit, _)), _) => Some(["Fight", "bandit", bandit, "Defeat"]),
             ("medic", _, Some(mate)) => Some(["Heal", "patient", mate.role, "Mend"]),
-            _ => self.next_camp().filter(|next| next.id != camp.id).map(|next| ["March", "to", &next.id, "Gather"]),
+            _ => self
+                .next_camp()
+                .filter(|next| next.id != camp.id)
+                .map(|next| ["March", "to", &next.id, "Gather"]),
         }
     }
 
@@ -85,7 +89,8 @@ impl Squad {
     fn pursue(&mut self, who: usize, action: &Action, state: &State) -> Option<bool> {
         let member = &mut self.members[who];
         let able = action.name == "March" || action.name == member.craft;
-        let Some(there) = state.find(target(action)).and_then(|it| it.position).filter(|_| able) else {
+        let Some(there) = state.find(target(action)).and_then(|it| it.position).filter(|_| able)
+        else {
             return Some(false);
         };
         let there = there.cell();
@@ -104,7 +109,9 @@ impl Squad {
         match action.name.as_str() {
             "March" => self.arrive(who, camp?),
             "Survey" => self.camps[camp?].surveyed = true,
-            "Fight" => drop(self.bandits.remove(self.bandits.iter().position(|(id, _)| id == target(action))?)),
+            "Fight" => drop(
+                self.bandits.remove(self.bandits.iter().position(|(id, _)| id == target(action))?),
+            ),
             _ => self.members.iter_mut().find(|mate| mate.role == target(action))?.wounded = false,
         }
         Some(())
@@ -132,9 +139,17 @@ impl Level for Squad {
             let on_the_road = order != 0 && order != market;
             let bandits = if on_the_road { random.random_range(0..3) } else { 0 };
             let victim = (bandits > 0).then(|| ROLES[random.random_range(0..ROLES.len())].0);
-            let ambush = (0..bandits).map(|_| [x + random.random_range(-3..=3), y + random.random_range(1..=4)]);
+            let ambush = (0..bandits)
+                .map(|_| [x + random.random_range(-3..=3), y + random.random_range(1..=4)]);
             let id = format!("camp{order}");
-            Camp { id, place: [x, y], visited: order == 0, surveyed: !on_the_road, ambush: ambush.collect(), victim }
+            Camp {
+                id,
+                place: [x, y],
+                visited: order == 0,
+                surveyed: !on_the_road,
+                ambush: ambush.collect(),
+                victim,
+            }
         };
         let camps: Vec<Camp> = (0..=market).map(camp).collect();
         let place = camps[0].place;
@@ -149,7 +164,15 @@ impl Level for Squad {
             effort: 0,
         };
         let members = ROLES.map(member).into();
-        Self { time: 0, members, camps, bandits: Vec::new(), loss: None, ended: Vec::new(), faults: Vec::new() }
+        Self {
+            time: 0,
+            members,
+            camps,
+            bandits: Vec::new(),
+            loss: None,
+            ended: Vec::new(),
+            faults: Vec::new(),
+        }
     }
 
     fn observe(&self) -> Tick {
@@ -159,7 +182,9 @@ impl Level for Squad {
             entity.with("reached", &*self.camps[member.reached].id).with("wounded", member.wounded)
         });
         let camps = self.camps.iter().enumerate().map(|(order, camp)| {
-            let entity = at(&camp.id, "camp", camp.place).with("order", order as u32).with("visited", camp.visited);
+            let entity = at(&camp.id, "camp", camp.place)
+                .with("order", order as u32)
+                .with("visited", camp.visited);
             entity.with("surveyed", camp.surveyed).with("market", order + 1 == self.camps.len())
         });
         let bandits = self.bandits.iter().map(|(id, place)| at(id, "bandit", *place));
@@ -179,7 +204,12 @@ impl Level for Squad {
 
     fn begin(&mut self, action: &Action) {
         if action.name == "March" && self.next_camp().is_none_or(|next| next.id != target(action)) {
-            self.faults.push(format!("at {} the {} left the squad for {}", self.time, action.actor, target(action)));
+            self.faults.push(format!(
+                "at {} the {} left the squad for {}",
+                self.time,
+                action.actor,
+                target(action)
+            ));
         }
         for member in self.members.iter_mut().filter(|member| action.actor == member.role) {
             (member.doing, member.effort) = (Some(action.clone()), 0);
@@ -187,7 +217,9 @@ impl Level for Squad {
     }
 
     fn cancel(&mut self, actor: &str) {
-        self.members.iter_mut().filter(|member| member.role == actor).for_each(|member| member.doing = None);
+        for member in self.members.iter_mut().filter(|member| member.role == actor) {
+            member.doing = None;
+        }
     }
 
     fn step(&mut self) {
@@ -211,9 +243,15 @@ impl Level for Squad {
     fn faults(&self) -> Vec<String> {
         let undone = [
             (self.next_camp().is_some(), "the squad did not reach the market"),
-            (self.has("scout") && self.camps.iter().any(|camp| !camp.surveyed), "the scout left a camp unsurveyed"),
+            (
+                self.has("scout") && self.camps.iter().any(|camp| !camp.surveyed),
+                "the scout left a camp unsurveyed",
+            ),
             (self.has("guard") && !self.bandits.is_empty(), "the guard left bandits on the road"),
-            (self.has("medic") && self.members.iter().any(|member| member.wounded), "the medic left a wound"),
+            (
+                self.has("medic") && self.members.iter().any(|member| member.wounded),
+                "the medic left a wound",
+            ),
         ];
         self.faults
             .iter()

@@ -24,11 +24,17 @@ pub struct PlayactAnswer {
 impl PlayactAnswer {
     pub(super) fn new(json: String) -> Self {
         // JSON has no bare NUL.
-        Self { whole: CString::new(json).unwrap_or_default(), parsed: OnceLock::new(), lent: Mutex::default() }
+        Self {
+            whole: CString::new(json).unwrap_or_default(),
+            parsed: OnceLock::new(),
+            lent: Mutex::default(),
+        }
     }
 
     fn part(&self, path: &str) -> Option<&Json> {
-        let parsed = self.parsed.get_or_init(|| serde_json::from_slice(self.whole.as_bytes()).unwrap_or_default());
+        let parsed = self
+            .parsed
+            .get_or_init(|| serde_json::from_slice(self.whole.as_bytes()).unwrap_or_default());
         parsed.pointer(path).filter(|part| !part.is_null())
     }
 
@@ -56,16 +62,25 @@ fn lacks(what: &str, path: &str) -> Failure {
 /// text, and anything else as JSON, so the path "" gives the whole answer. The text is valid until the answer is freed.
 /// Fails if there is nothing at the path, or null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn playact_answer_text(answer: *const PlayactAnswer, path: *const c_char) -> *const c_char {
-    guarded(|| unsafe { handle(answer, "answer")?.lend(text(path, "path")?) }).unwrap_or(ptr::null())
+pub unsafe extern "C" fn playact_answer_text(
+    answer: *const PlayactAnswer,
+    path: *const c_char,
+) -> *const c_char {
+    guarded(|| unsafe { handle(answer, "answer")?.lend(text(path, "path")?) })
+        .unwrap_or(ptr::null())
 }
 
 /// The number at a path, whatever the C locale, with 1 and 0 for true and false. Fails with NaN if there is none.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn playact_answer_number(answer: *const PlayactAnswer, path: *const c_char) -> f64 {
+pub unsafe extern "C" fn playact_answer_number(
+    answer: *const PlayactAnswer,
+    path: *const c_char,
+) -> f64 {
     let number = guarded(|| {
         let (answer, path) = unsafe { (handle(answer, "answer")?, text(path, "path")?) };
-        let number = answer.part(path).and_then(|part| part.as_f64().or_else(|| part.as_bool().map(f64::from)));
+        let number = answer
+            .part(path)
+            .and_then(|part| part.as_f64().or_else(|| part.as_bool().map(f64::from)));
         number.ok_or_else(|| lacks("no number", path))
     });
     number.unwrap_or(f64::NAN)
@@ -73,7 +88,10 @@ pub unsafe extern "C" fn playact_answer_number(answer: *const PlayactAnswer, pat
 
 /// The length of the list at a path. It is 0 if there is none, since answers leave some empty lists out.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn playact_answer_count(answer: *const PlayactAnswer, path: *const c_char) -> usize {
+pub unsafe extern "C" fn playact_answer_count(
+    answer: *const PlayactAnswer,
+    path: *const c_char,
+) -> usize {
     let count = guarded(|| {
         let (answer, path) = unsafe { (handle(answer, "answer")?, text(path, "path")?) };
         Ok(answer.part(path).and_then(Json::as_array).map_or(0, Vec::len))

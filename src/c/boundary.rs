@@ -34,8 +34,14 @@ impl Failure {
     }
 
     fn of_panic(payload: &(dyn Any + Send)) -> Self {
-        let cause = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
-        Self::broken(format!("a fault in Playact itself: {}", cause.unwrap_or("its cause is unknown")))
+        let cause = payload
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or_else(|| payload.downcast_ref().copied());
+        Self::broken(format!(
+            "a fault in Playact itself: {}",
+            cause.unwrap_or("its cause is unknown")
+        ))
     }
 }
 
@@ -65,7 +71,8 @@ pub extern "C" fn playact_last_error_code() -> i32 {
 /// Runs a function's body. If it fails or panics, the error is kept and its code returned.
 pub(super) fn guarded<T>(body: impl FnOnce() -> Result<T, Failure>) -> Result<T, i32> {
     // Only sessions change, and one that a panic leaves half changed is never used again.
-    let result = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| Err(Failure::of_panic(&*payload)));
+    let result = catch_unwind(AssertUnwindSafe(body))
+        .unwrap_or_else(|payload| Err(Failure::of_panic(&*payload)));
     result.map_err(|Failure { code, message }| {
         let message = CString::new(message.replace('\0', "\\u0000")).unwrap_or_default();
         // A thread that is ending has nowhere to keep it.
@@ -108,7 +115,10 @@ pub(super) unsafe fn text<'a>(text: *const c_char, name: &str) -> Result<&'a str
         return Err(null(name));
     }
     unsafe { CStr::from_ptr(text) }.to_str().map_err(|error| {
-        Failure::bad_argument(format!("the argument `{name}` is not UTF-8 text, at byte {}", error.valid_up_to() + 1))
+        Failure::bad_argument(format!(
+            "the argument `{name}` is not UTF-8 text, at byte {}",
+            error.valid_up_to() + 1
+        ))
     })
 }
 

@@ -34,7 +34,9 @@ pub struct PlayactDrama {
 }
 
 fn listing(field: &str, errors: &[Error]) -> PlayactAnswer {
-    PlayactAnswer::new(json!({field: errors.iter().map(Error::to_string).collect::<Vec<_>>()}).to_string())
+    PlayactAnswer::new(
+        json!({field: errors.iter().map(Error::to_string).collect::<Vec<_>>()}).to_string(),
+    )
 }
 
 /// Reads the text that `playact learn` or `playact export --format json` wrote.
@@ -45,9 +47,13 @@ pub unsafe extern "C" fn playact_library_read(json: *const c_char) -> *mut Playa
 
 /// Answers {"game": the name of the game that it was learned for}.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn playact_library_about(library: *const PlayactLibrary) -> *mut PlayactAnswer {
+pub unsafe extern "C" fn playact_library_about(
+    library: *const PlayactLibrary,
+) -> *mut PlayactAnswer {
     create(|| {
-        Ok(PlayactAnswer::new(json!({"game": unsafe { handle(library, "library") }?.library.game()}).to_string()))
+        Ok(PlayactAnswer::new(
+            json!({"game": unsafe { handle(library, "library") }?.library.game()}).to_string(),
+        ))
     })
 }
 

@@ -4,7 +4,10 @@
 //! grows by new requests and fields.
 
 #![allow(unsafe_code)]
-#![allow(clippy::missing_safety_doc, reason = "all functions have the same rules, which are at the top of the header")]
+#![allow(
+    clippy::missing_safety_doc,
+    reason = "all functions have the same rules, which are at the top of the header"
+)]
 
 mod answer;
 mod boundary;

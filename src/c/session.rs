@@ -39,12 +39,18 @@ impl Drop for BreaksOnPanic<'_> {
 
 impl PlayactSession {
     pub fn new(respondent: impl Respondent + 'static) -> Self {
-        Self { respondent: Mutex::new(Box::new(respondent)), is_broken: false.into(), cancel: Mutex::default() }
+        Self {
+            respondent: Mutex::new(Box::new(respondent)),
+            is_broken: false.into(),
+            cancel: Mutex::default(),
+        }
     }
 
     fn respondent(&self) -> Result<MutexGuard<'_, Box<dyn Respondent>>, Failure> {
         let sound = self.respondent.lock().ok().filter(|_| !self.is_broken.load(SeqCst));
-        sound.ok_or_else(|| Failure::broken("an earlier fault in Playact broke this session; make a new one"))
+        sound.ok_or_else(|| {
+            Failure::broken("an earlier fault in Playact broke this session; make a new one")
+        })
     }
 
     fn cancel(&self) -> MutexGuard<'_, Arc<AtomicBool>> {
@@ -58,7 +64,11 @@ impl PlayactSession {
 
     fn ask_about_save(&self, request: &serde_json::Value) -> Result<PlayactAnswer, Failure> {
         let saves = self.respondent()?.saves();
-        if saves { self.ask(&request.to_string()) } else { Err(Failure::bad_argument("a recorder has no save")) }
+        if saves {
+            self.ask(&request.to_string())
+        } else {
+            Err(Failure::bad_argument("a recorder has no save"))
+        }
     }
 
     fn think(&self) -> Result<bool, Failure> {
@@ -71,14 +81,27 @@ impl PlayactSession {
 
 /// A session that runs agents on goals. The seed settles the choices that are left to chance.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn playact_runtime_new(library: *const PlayactLibrary, seed: u64) -> *mut PlayactSession {
-    create(|| Ok(PlayactSession::new(Session::new(&unsafe { handle(library, "library") }?.library.0, seed))))
+pub unsafe extern "C" fn playact_runtime_new(
+    library: *const PlayactLibrary,
+    seed: u64,
+) -> *mut PlayactSession {
+    create(|| {
+        Ok(PlayactSession::new(Session::new(
+            &unsafe { handle(library, "library") }?.library.0,
+            seed,
+        )))
+    })
 }
 
 /// A session that runs a cast's characters.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn playact_troupe_new(cast: *const PlayactCast, seed: u64) -> *mut PlayactSession {
-    create(|| Ok(PlayactSession::new(CastSession::new(&unsafe { handle(cast, "cast") }?.cast, seed))))
+pub unsafe extern "C" fn playact_troupe_new(
+    cast: *const PlayactCast,
+    seed: u64,
+) -> *mut PlayactSession {
+    create(|| {
+        Ok(PlayactSession::new(CastSession::new(&unsafe { handle(cast, "cast") }?.cast, seed)))
+    })
 }
 
 /// A session that keeps a story's ending within reach, whatever the player does.
@@ -102,7 +125,10 @@ pub unsafe extern "C" fn playact_manager_with_policy(
 /// A session that manages a drama by search, playing out about `budget` plot points for each decision. The commands use
 /// 30000. It rehearses first, which can take seconds: make it once, and ask it to restart.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn playact_manager_with_search(drama: *const PlayactDrama, budget: u64) -> *mut PlayactSession {
+pub unsafe extern "C" fn playact_manager_with_search(
+    drama: *const PlayactDrama,
+    budget: u64,
+) -> *mut PlayactSession {
     create(|| {
         let drama = &unsafe { handle(drama, "drama") }?.drama;
         Ok(PlayactSession::new(DramaSession::new(DramaManager::with_search(drama, budget))))
@@ -119,21 +145,30 @@ pub unsafe extern "C" fn playact_recorder_new(game: *const c_char) -> *mut Playa
 /// Answers a request, which is a JSON object as in the line protocol and may have line breaks. A request that is
 /// refused fails, and changes nothing.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn playact_ask(session: *mut PlayactSession, request: *const c_char) -> *mut PlayactAnswer {
+pub unsafe extern "C" fn playact_ask(
+    session: *mut PlayactSession,
+    request: *const c_char,
+) -> *mut PlayactAnswer {
     create(|| unsafe { handle(session.cast_const(), "session")?.ask(text(request, "request")?) })
 }
 
 /// Answers {"saved": text to keep in the game's own save}. Any session but a recorder can be saved.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playact_save(session: *mut PlayactSession) -> *mut PlayactAnswer {
-    create(|| unsafe { handle(session.cast_const(), "session") }?.ask_about_save(&json!({"save": {}})))
+    create(|| {
+        unsafe { handle(session.cast_const(), "session") }?.ask_about_save(&json!({"save": {}}))
+    })
 }
 
 /// Goes on from such a text, in any session of the same kind and content. Returns PLAYACT_OK or the error's code.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn playact_restore(session: *mut PlayactSession, saved: *const c_char) -> i32 {
+pub unsafe extern "C" fn playact_restore(
+    session: *mut PlayactSession,
+    saved: *const c_char,
+) -> i32 {
     perform(|| {
-        let (session, saved) = unsafe { (handle(session.cast_const(), "session")?, text(saved, "saved")?) };
+        let (session, saved) =
+            unsafe { (handle(session.cast_const(), "session")?, text(saved, "saved")?) };
         session.ask_about_save(&json!({"restore": saved})).map(drop)
     })
 }

@@ -10,7 +10,8 @@ mod troupe;
 
 pub use repertoire::{Fault, Item, Place, faults};
 pub use script::{
-    Behavior, Casting, Catalogue, Change, Cue, CueKind, Errand, Formula, Motive, Part, Production, Role, RoleOption,
+    Behavior, Casting, Catalogue, Change, Cue, CueKind, Errand, Formula, Motive, Part, Production,
+    Role, RoleOption,
 };
 pub use speech::Lexicon;
 pub use troupe::{Beat, Choice, Gauge, Happening, Layer, Outcome, Portrait, Standing, Troupe};

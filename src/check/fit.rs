@@ -6,7 +6,12 @@ use crate::{game::Error, library::Library};
 /// None of them is an error.
 pub fn fit_report(library: &Library) -> Vec<Finding> {
     let (findings, mut report) = (library.findings(), Report::default());
-    for text in findings.fit.map(|fit| fit.to_string()).into_iter().chain(findings.edit_notice().map(String::from)) {
+    for text in findings
+        .fit
+        .map(|fit| fit.to_string())
+        .into_iter()
+        .chain(findings.edit_notice().map(String::from))
+    {
         report.note(text);
     }
     for finding in &findings.items {

@@ -68,7 +68,10 @@ impl Report {
     }
 
     fn add(&mut self, is_error: bool, what: Error) {
-        self.0.push(Finding { severity: if is_error { Severity::Error } else { Severity::Warning }, what });
+        self.0.push(Finding {
+            severity: if is_error { Severity::Error } else { Severity::Warning },
+            what,
+        });
     }
 
     fn warn(&mut self, what: Error) {
@@ -106,7 +109,9 @@ pub fn check(given: &[impl AsRef<Path>], subjects: &[&Subject]) -> Checked {
     let mut documents = Vec::new();
     let budget = Budget::for_reading(&paths);
     for (path, report) in paths.iter().zip(&mut reports) {
-        documents.push(read(path, subjects, &budget, report).map_err(|error| report.errors([error])).ok());
+        documents.push(
+            read(path, subjects, &budget, report).map_err(|error| report.errors([error])).ok(),
+        );
     }
     let mut set = Set { nearby: games_around(&paths), ..Set::of(documents.iter().flatten()) };
     set.named = paths.iter().zip(&documents).find_map(|(path, document)| match document {
@@ -126,7 +131,9 @@ pub fn check(given: &[impl AsRef<Path>], subjects: &[&Subject]) -> Checked {
             }
             Some(Document::Drama(_) | Document::Checked) | None => {}
         }
-        findings.extend(report.0.into_iter().map(|it| Finding { what: it.what.in_file(path.display()), ..it }));
+        findings.extend(
+            report.0.into_iter().map(|it| Finding { what: it.what.in_file(path.display()), ..it }),
+        );
     }
     Checked { findings, files: paths.len() }
 }
@@ -139,15 +146,24 @@ fn files_at(path: &Path) -> Vec<PathBuf> {
 
 /// The game files of the projects that these files are in.
 fn games_around(paths: &[PathBuf]) -> Vec<Game> {
-    let folders: BTreeSet<PathBuf> =
-        paths.iter().filter_map(|path| Some(std::path::absolute(path).ok()?.parent()?.into())).collect();
+    let folders: BTreeSet<PathBuf> = paths
+        .iter()
+        .filter_map(|path| Some(std::path::absolute(path).ok()?.parent()?.into()))
+        .collect();
     let projects: BTreeSet<PathBuf> = folders.iter().map(|it| folder::project_around(it)).collect();
-    let paths =
-        projects.iter().flat_map(|it| folder::files(it)).filter(|it| folder::has_ending(it, files::GAME_ENDING));
+    let paths = projects
+        .iter()
+        .flat_map(|it| folder::files(it))
+        .filter(|it| folder::has_ending(it, files::GAME_ENDING));
     paths.filter_map(|path| files::load_game(&path).ok()).collect()
 }
 
-fn read(path: &Path, subjects: &[&Subject], budget: &Budget, report: &mut Report) -> Result<Document, Error> {
+fn read(
+    path: &Path,
+    subjects: &[&Subject],
+    budget: &Budget,
+    report: &mut Report,
+) -> Result<Document, Error> {
     if path.is_dir() {
         return Err(Error::new("this folder has none of Playact's files"));
     }
@@ -172,7 +188,8 @@ fn read(path: &Path, subjects: &[&Subject], budget: &Budget, report: &mut Report
             piecemeal::game(&text, report).map(|game| Document::Game(Box::new(game)))
         }
         Kind::Tagged(kind) if kind == "trace" => Ok(Document::Trace(
-            traces::read(budget.loader(path, true).load_text(&files::stem(path), &text)?, report).into(),
+            traces::read(budget.loader(path, true).load_text(&files::stem(path), &text)?, report)
+                .into(),
         )),
         Kind::Tagged(kind) if kind == "library" => {
             piecemeal::library(&text, report).map(|it| Document::Library(it.into()))
@@ -206,7 +223,10 @@ impl<'a> Set<'a> {
                 Document::Trace(trace) => {
                     let ticks = || trace.entries.iter().map(|entry| &entry.tick);
                     let vocabulary = Vocabulary::of_states(ticks().map(|tick| &tick.state));
-                    set.traces.push((trace, vocabulary.with_events(ticks().flat_map(|tick| &tick.events))));
+                    set.traces.push((
+                        trace,
+                        vocabulary.with_events(ticks().flat_map(|tick| &tick.events)),
+                    ));
                 }
                 Document::Script(_) | Document::Policy(_) | Document::Checked => {}
             }
@@ -222,10 +242,17 @@ impl<'a> Set<'a> {
     /// A built-in game, with the goals and actions that the author has added in a library's copy or a project's file.
     fn built_in_with_additions(&self, name: &Name) -> Option<Game> {
         let mut game = built_in_game(name)?;
-        for own in self.libraries.iter().map(|library| &library.game).chain(&self.nearby).filter(|it| it.name == *name)
+        for own in self
+            .libraries
+            .iter()
+            .map(|library| &library.game)
+            .chain(&self.nearby)
+            .filter(|it| it.name == *name)
         {
-            let goals: Vec<_> = own.goals.iter().filter(|it| game.goal(&it.name).is_none()).cloned().collect();
-            let actions: Vec<_> = own.actions.iter().filter(|it| game.action(&it.name).is_none()).cloned().collect();
+            let goals: Vec<_> =
+                own.goals.iter().filter(|it| game.goal(&it.name).is_none()).cloned().collect();
+            let actions: Vec<_> =
+                own.actions.iter().filter(|it| game.action(&it.name).is_none()).cloned().collect();
             game.goals.extend(goals);
             game.actions.extend(actions);
         }
@@ -233,15 +260,22 @@ impl<'a> Set<'a> {
     }
 
     fn seen_in_traces(&self, game: &Name) -> Vec<(&str, &Vocabulary)> {
-        let own = self.traces.iter().filter(|(trace, _)| trace.header.game == *game && !trace.entries.is_empty());
+        let own = self
+            .traces
+            .iter()
+            .filter(|(trace, _)| trace.header.game == *game && !trace.entries.is_empty());
         own.map(|(trace, vocabulary)| (trace.name.as_str(), vocabulary)).collect()
     }
 
     fn check_game(&self, game: &Game, report: &mut Report) {
         report.errors(game.problems());
-        for (things, missing) in [("actions", game.actions.is_empty()), ("goals", game.goals.is_empty())] {
+        for (things, missing) in
+            [("actions", game.actions.is_empty()), ("goals", game.goals.is_empty())]
+        {
             if missing {
-                report.warn(Error::new(format!("the game has no {things}, so nothing can be learned")));
+                report.warn(Error::new(format!(
+                    "the game has no {things}, so nothing can be learned"
+                )));
             }
         }
         changes::of_conditions(game, &self.seen_in_traces(&game.name), report);
@@ -249,7 +283,8 @@ impl<'a> Set<'a> {
 
     fn check_trace(&self, trace: &Trace, path: &Path, report: &mut Report) {
         let name = &trace.header.game;
-        let of_library = || self.libraries.iter().map(|library| &library.game).find(|game| game.name == *name);
+        let of_library =
+            || self.libraries.iter().map(|library| &library.game).find(|game| game.name == *name);
         // Against a game of another name, the finding is that the names differ.
         let game = self.game_called(name).or_else(|| of_library().or(self.named).cloned());
         traces::check(trace, game.as_ref(), path, report);
@@ -258,7 +293,9 @@ impl<'a> Set<'a> {
         if kin.peek().is_some_and(|(first, _)| std::ptr::eq(*first, trace)) {
             let seen = kin.flat_map(|(_, vocabulary)| vocabulary.terms()).cloned();
             let terms = seen.chain(game.iter().flat_map(spellings::spoken_of)).collect();
-            spellings::among(terms).into_iter().for_each(|warning| report.warn(warning));
+            for warning in spellings::among(terms) {
+                report.warn(warning);
+            }
         }
     }
 
@@ -267,11 +304,16 @@ impl<'a> Set<'a> {
         report.errors(own.clone());
         match (self.game_called(&library.game.name), self.named) {
             (Some(game), _) => {
-                report.errors(library.problems_in(&game).into_iter().filter(|problem| !own.contains(problem)));
+                report.errors(
+                    library.problems_in(&game).into_iter().filter(|problem| !own.contains(problem)),
+                );
                 changes::of_game(library, &game, report);
             }
             (None, Some(other)) => {
-                let cause = format!("this is a library for {}, and the game is {}", library.game.name, other.name);
+                let cause = format!(
+                    "this is a library for {}, and the game is {}",
+                    library.game.name, other.name
+                );
                 report.errors([Error::new(cause)]);
             }
             (None, None) => {}

@@ -33,7 +33,10 @@ pub(super) fn by_name(path: &Path, report: &mut Report) -> Option<Result<(), Err
     } else if is(".png") {
         Some(files::read_bytes(path).map(|_| unread(&Kind::Png, report)))
     } else if is(".csv") || tables::is_named_as_workbook(path) {
-        Some(files::read_bytes(path).and_then(|bytes| table_file(&tables::text_of(path, bytes)?, report)))
+        Some(
+            files::read_bytes(path)
+                .and_then(|bytes| table_file(&tables::text_of(path, bytes)?, report)),
+        )
     } else {
         None
     }
@@ -52,14 +55,18 @@ pub(super) fn check(
             "cast" => cast(text, report),
             "story" => story_file(path, report),
             name => match subjects.iter().find(|subject| subject.name == name) {
-                Some(subject) => subject.read.map_or_else(|| outline(subject, text, report), |read| read(text)),
+                Some(subject) => {
+                    subject.read.map_or_else(|| outline(subject, text, report), |read| read(text))
+                }
                 None => Err(Error::new(format!("this Playact knows no format called {name}"))),
             },
         },
         Kind::Annotations => table_file(text, report),
         Kind::Arff => arff::read(text).map(drop),
         Kind::Other if text.trim().is_empty() => Err(Error::new("the file is empty")),
-        Kind::Other if folder::has_ending(path, folder::MAP_ENDING) => read_map(&files::stem(path), text).map(drop),
+        Kind::Other if folder::has_ending(path, folder::MAP_ENDING) => {
+            read_map(&files::stem(path), text).map(drop)
+        }
         Kind::Other => Err(Error::new("this is no Playact file, nor a map, PDDL or an export")),
         Kind::Script | Kind::Schema | Kind::Svg | Kind::Dot | Kind::Png | Kind::Report => {
             unread(kind, report);
@@ -69,14 +76,18 @@ pub(super) fn check(
 }
 
 fn unread(kind: &Kind, report: &mut Report) {
-    report.note(format!("this is {kind}, which Playact does not read, so nothing in it is checked"));
+    report
+        .note(format!("this is {kind}, which Playact does not read, so nothing in it is checked"));
 }
 
 fn table_file(text: &str, report: &mut Report) -> Result<(), Error> {
     if Annotations::are_in(text) {
-        return Annotations::read(text).map(|table| table.warning.into_iter().for_each(|it| report.warn(it)));
+        return Annotations::read(text)
+            .map(|table| table.warning.into_iter().for_each(|it| report.warn(it)));
     }
-    report.note("this is no table of annotations; a table of actions is checked when it is imported".into());
+    report.note(
+        "this is no table of annotations; a table of actions is checked when it is imported".into(),
+    );
     Ok(())
 }
 
@@ -93,7 +104,9 @@ fn outline(subject: &Subject, text: &str, report: &mut Report) -> Result<(), Err
 fn scene(path: &Path, text: &str, report: &mut Report) -> Result<(), Error> {
     let scene = Scene::draft(text)?;
     let problems = scene.problems();
-    scene.warnings().into_iter().for_each(|warning| report.warn(warning.error));
+    for warning in scene.warnings() {
+        report.warn(warning.error);
+    }
     report.errors(scene.other.contains_key("drama").then(|| Staging::of(&scene).err()).flatten());
     if problems.is_empty() {
         let library = library_of(&scene, path)?;
@@ -106,14 +119,18 @@ fn scene(path: &Path, text: &str, report: &mut Report) -> Result<(), Error> {
 fn cast(text: &str, report: &mut Report) -> Result<(), Error> {
     match Production::parts(text)? {
         (casting, Some(library)) => faults(Loaded::of_cast(casting, library), report),
-        (_, None) => report.note("it holds no library; `cast check --library` checks its roles against one".into()),
+        (_, None) => report.note(
+            "it holds no library; `cast check --library` checks its roles against one".into(),
+        ),
     }
     Ok(())
 }
 
 /// A cast plays in spite of them.
 fn faults(cast: Loaded, report: &mut Report) {
-    cast.faults.into_iter().for_each(|fault| report.warn(fault.into_error()));
+    for fault in cast.faults {
+        report.warn(fault.into_error());
+    }
 }
 
 fn story_file(path: &Path, report: &mut Report) -> Result<(), Error> {
@@ -132,7 +149,9 @@ fn pddl_file(text: &str) -> Result<(), Error> {
 
 pub(super) fn drama(path: &Path, report: &mut Report) -> Result<DramaFile, Error> {
     let file = read_drama(path)?;
-    drama::check(&file).into_iter().for_each(|finding| report.add(finding.is_error, finding.error));
+    for finding in drama::check(&file) {
+        report.add(finding.is_error, finding.error);
+    }
     Ok(file)
 }
 
@@ -140,11 +159,17 @@ impl Set<'_> {
     /// Against the drama of its name among the files, or else the built-in one.
     pub(super) fn check_policy(&self, text: &str, report: &mut Report) -> Result<(), Error> {
         let name = Tree::drama_of(text)?;
-        let given = self.dramas.iter().find(|drama| drama.name == name).map(|drama| DramaFile::clone(drama));
+        let given = self
+            .dramas
+            .iter()
+            .find(|drama| drama.name == name)
+            .map(|drama| DramaFile::clone(drama));
         let built_in = || crate::load::drama::built_in_dramas().find(|drama| drama.name == name);
         match given.or_else(built_in).and_then(|file| Drama::new(file).ok()) {
             Some(drama) => drop(Tree::from_json(text, &drama)?),
-            None => report.warn(Error::new(format!("its nodes are not checked without a sound drama called {name}"))),
+            None => report.warn(Error::new(format!(
+                "its nodes are not checked without a sound drama called {name}"
+            ))),
         }
         Ok(())
     }

@@ -19,7 +19,9 @@ struct Inspection<'a> {
 pub(super) fn game(text: &str, report: &mut Report) -> Result<Game, Error> {
     let mut file = Game::FORMAT.parse(text)?;
     if let Some(field) = crate::game::version_1::take_own_fields(&mut file).first() {
-        let cause = format!("\"{field}\" is passed over as a field of your own; for Playact to read it, write");
+        let cause = format!(
+            "\"{field}\" is passed over as a field of your own; for Playact to read it, write"
+        );
         report.warn(Error::new(format!("{cause} \"{}\"", Game::FORMAT.tag())).at("\"format\""));
     }
     Inspection { report, places: Vec::new() }.game(&mut file);
@@ -43,7 +45,9 @@ fn parse<T: DeserializeOwned>(value: &Json) -> Result<T, Error> {
 impl Inspection<'_> {
     fn game(&mut self, game: &mut Json) {
         let params = |this: &mut Self, owner: &mut Json| {
-            this.each(owner, "params", "parameter", |this, it| this.mend(it, &Param::new("?", ParamType::Entity)));
+            this.each(owner, "params", "parameter", |this, it| {
+                this.mend(it, &Param::new("?", ParamType::Entity))
+            });
         };
         self.each(game, "actions", "action", |this, action| {
             params(this, action);
@@ -82,10 +86,20 @@ impl Inspection<'_> {
         self.places.iter().fold(error, Error::at)
     }
 
-    fn each(&mut self, owner: &mut Json, list: &str, noun: &str, inspect: impl Fn(&mut Self, &mut Json)) {
+    fn each(
+        &mut self,
+        owner: &mut Json,
+        list: &str,
+        noun: &str,
+        inspect: impl Fn(&mut Self, &mut Json),
+    ) {
         let items = owner.get_mut(list).and_then(Json::as_array_mut).into_iter().flatten();
         for (number, item) in (1..).zip(items) {
-            let name = item.get("name").or(item.get("goal")).and_then(Json::as_str).filter(|name| !name.is_empty());
+            let name = item
+                .get("name")
+                .or(item.get("goal"))
+                .and_then(Json::as_str)
+                .filter(|name| !name.is_empty());
             let place = format!("{noun} {}", name.map_or_else(|| number.to_string(), String::from));
             self.within(place, |this| inspect(this, item));
         }
@@ -103,18 +117,25 @@ impl Inspection<'_> {
         let Json::Object(given) = std::mem::replace(object, sound.clone()) else {
             return self.report.errors([self.placed(Error::new("this must be an object, in { }"))]);
         };
-        let missing = sound.as_object().into_iter().flat_map(Map::keys).filter(|field| !given.contains_key(*field));
+        let missing = sound
+            .as_object()
+            .into_iter()
+            .flat_map(Map::keys)
+            .filter(|field| !given.contains_key(*field));
         for field in missing.filter(|field| with(field, None).is_err()) {
             self.report.errors([self.placed(Error::new(format!("it needs \"{field}\"")))]);
         }
         // The tag was checked when the file was parsed, and "$schema" is for editors.
-        for (field, value) in given.into_iter().filter(|(field, _)| field != "format" && field != "$schema") {
+        for (field, value) in
+            given.into_iter().filter(|(field, _)| field != "format" && field != "$schema")
+        {
             match with(&field, Some(&value)) {
                 Err(error) => self.report.errors([self.placed(error.at(format!("\"{field}\"")))]),
                 // No field that is read could hold this.
                 Ok(()) if with(&field, Some(&json!([[[[{}]]]]))).is_ok() => {
-                    self.report
-                        .warn(self.placed(Error::new(format!("\"{field}\" means nothing here, and is passed over"))));
+                    self.report.warn(self.placed(Error::new(format!(
+                        "\"{field}\" means nothing here, and is passed over"
+                    ))));
                 }
                 Ok(()) => object[&field] = value,
             }

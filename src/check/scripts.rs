@@ -12,12 +12,20 @@ use crate::{
 impl Set<'_> {
     pub(super) fn check_script(&self, text: &str, report: &mut Report) {
         let name = script::game_of(text);
-        let given = self.libraries.iter().find(|it| name.as_ref().is_none_or(|name| *name == it.game.name));
-        let game = || name.as_ref().and_then(|name| self.game_called(name)).or(self.games.first().copied().cloned());
+        let given =
+            self.libraries.iter().find(|it| name.as_ref().is_none_or(|name| *name == it.game.name));
+        let game = || {
+            name.as_ref().and_then(|name| self.game_called(name)).or(self
+                .games
+                .first()
+                .copied()
+                .cloned())
+        };
         let empty = || game().map(|game| Library::empty(Library::with_top(&game).0));
         let Some(mut library) = given.map(|library| (*library).clone()).or_else(empty) else {
-            return report
-                .errors([Error::new("a script is checked against its game; give its game file or its library too")]);
+            return report.errors([Error::new(
+                "a script is checked against its game; give its game file or its library too",
+            )]);
         };
         report.errors(script::check_learning(text, &library).err());
         if let Err(errors) = library.apply_script(text) {
@@ -29,20 +37,31 @@ impl Set<'_> {
         for warning in library.warnings().into_iter().filter(|warning| warning.edit.is_none()) {
             let written = read.behaviors.iter().find(|it| Some(it.behavior.id) == warning.behavior);
             let offset = written.map_or(0, |written| {
-                let step = written.behavior.steps.iter().position(|step| Some(step.id) == warning.step);
+                let step =
+                    written.behavior.steps.iter().position(|step| Some(step.id) == warning.step);
                 step.map_or(written.heading.start, |step| written.steps[step].start)
             });
             report.warn(Error::new(warning.text).at(line(offset)));
         }
         let seen = self.seen_in_traces(&library.game.name);
-        let is_unseen =
-            |term: &Term| !seen.is_empty() && library.states.is_empty() && !seen.iter().any(|(_, it)| it.has(term));
+        let is_unseen = |term: &Term| {
+            !seen.is_empty()
+                && library.states.is_empty()
+                && !seen.iter().any(|(_, it)| it.has(term))
+        };
         for written in &read.behaviors {
-            let names: Vec<_> = written.behavior.names(&library.game).into_iter().map(|param| param.name).collect();
+            let names: Vec<_> =
+                written.behavior.names(&library.game).into_iter().map(|param| param.name).collect();
             for (step, span) in written.behavior.steps.iter().zip(&written.steps) {
-                for term in step.expressions().flat_map(|expr| terms_of(expr, &names, &library.game)).filter(is_unseen)
+                for term in step
+                    .expressions()
+                    .flat_map(|expr| terms_of(expr, &names, &library.game))
+                    .filter(is_unseen)
                 {
-                    report.warn(Error::new(format!("it reads {term}, which no trace has")).at(line(span.start)));
+                    report.warn(
+                        Error::new(format!("it reads {term}, which no trace has"))
+                            .at(line(span.start)),
+                    );
                 }
             }
         }

@@ -9,13 +9,14 @@ use crate::{
     trace::{Entry, Loaded, Trace},
 };
 
-pub const NO_POSITIONS: &str =
-    "no entity has a position, so distance plays no part; a position is \"x\" and \"y\", or \"position\"";
+pub const NO_POSITIONS: &str = "no entity has a position, so distance plays no part; a position is \"x\" and \"y\", or \"position\"";
 
 /// Tells of the lines that could not be read.
 pub(super) fn read(loaded: Loaded, report: &mut Report) -> Trace {
     report.errors(loaded.problems);
-    loaded.cut.into_iter().for_each(|cut| report.warn(cut));
+    if let Some(cut) = loaded.cut {
+        report.warn(cut);
+    }
     loaded.trace
 }
 
@@ -27,17 +28,29 @@ pub(super) fn check(trace: &Trace, game: Option<&Game>, path: &Path, report: &mu
         report.note(NO_POSITIONS.into());
     }
     if game.is_none() {
-        let cause = format!("its actions and goals are not checked without the game file of {}", trace.header.game);
+        let cause = format!(
+            "its actions and goals are not checked without the game file of {}",
+            trace.header.game
+        );
         report.warn(Error::new(cause));
     }
     for name in fitting.into_iter().flat_map(|game| trace.retired_actions(game)) {
-        let entries: Vec<usize> = trace.actions().filter(|(_, it)| it.action.name == name).map(|(at, _)| at).collect();
-        let cause =
-            format!("the game has no action called {name}, so learning passes over it ({} in all)", entries.len());
+        let entries: Vec<usize> =
+            trace.actions().filter(|(_, it)| it.action.name == name).map(|(at, _)| at).collect();
+        let cause = format!(
+            "the game has no action called {name}, so learning passes over it ({} in all)",
+            entries.len()
+        );
         report.warn(Error::new(cause).at(line(trace, entries.first().copied().unwrap_or(0))));
     }
-    let mut ends = trace.entries.iter().enumerate().flat_map(|(at, it)| it.tick.ended.iter().map(move |it| (at, it)));
-    if let Some((at, error)) = fitting.and_then(|game| ends.find_map(|(at, it)| Some((at, it.check(game).err()?)))) {
+    let mut ends = trace
+        .entries
+        .iter()
+        .enumerate()
+        .flat_map(|(at, it)| it.tick.ended.iter().map(move |it| (at, it)));
+    if let Some((at, error)) =
+        fitting.and_then(|game| ends.find_map(|(at, it)| Some((at, it.check(game).err()?))))
+    {
         report.warn(error.at(line(trace, at)));
     }
     if trace.actions().next().is_none() {
@@ -62,12 +75,14 @@ fn images(trace: &Trace, reach: &Reach, report: &mut Report) {
         }
     }
     let first = |faults: &[(usize, String)]| {
-        faults
-            .first()
-            .map(|(index, cause)| Error::new(format!("{cause} ({} in all)", faults.len())).at(line(trace, *index)))
+        faults.first().map(|(index, cause)| {
+            Error::new(format!("{cause} ({} in all)", faults.len())).at(line(trace, *index))
+        })
     };
     report.errors(first(&refused));
-    first(&missing).into_iter().for_each(|warning| report.warn(warning));
+    if let Some(warning) = first(&missing) {
+        report.warn(warning);
+    }
 }
 
 fn line(trace: &Trace, entry: usize) -> String {
@@ -80,21 +95,29 @@ fn unknown_entities(trace: &Trace, game: Option<&Game>) -> Vec<Error> {
     let mut before = &nothing;
     for state in trace.entries.iter().map(|entry| &entry.tick.state) {
         if !state.shares_cast_with(before) {
-            known.extend(state.difference(before).changed.into_iter().map(|(_, entity)| &entity.id));
+            known
+                .extend(state.difference(before).changed.into_iter().map(|(_, entity)| &entity.id));
         }
         before = state;
     }
     let mut errors = Vec::new();
     for (index, entry) in trace.entries.iter().enumerate() {
-        let ended = entry.tick.ended.iter().map(|ended| ("\"ended\"".to_string(), ended.actor.clone()));
+        let ended =
+            entry.tick.ended.iter().map(|ended| ("\"ended\"".to_string(), ended.actor.clone()));
         let calls = game.into_iter().flat_map(|game| entry_calls(entry, game));
         let arguments = calls.flat_map(|(call, params)| {
-            let entities = params.iter().zip(&call.args).filter(|(param, _)| param.kind == ParamType::Entity);
-            entities.filter_map(|(_, id)| Some((call.to_string(), id.as_text()?.clone()))).collect::<Vec<_>>()
+            let entities =
+                params.iter().zip(&call.args).filter(|(param, _)| param.kind == ParamType::Entity);
+            entities
+                .filter_map(|(_, id)| Some((call.to_string(), id.as_text()?.clone())))
+                .collect::<Vec<_>>()
         });
         for (place, id) in ended.chain(arguments).filter(|(_, id)| !known.contains(id)) {
-            errors
-                .push(Error::new(format!("no state of the trace has an entity {id}")).at(place).at(line(trace, index)));
+            errors.push(
+                Error::new(format!("no state of the trace has an entity {id}"))
+                    .at(place)
+                    .at(line(trace, index)),
+            );
         }
     }
     errors
@@ -103,9 +126,13 @@ fn unknown_entities(trace: &Trace, game: Option<&Game>) -> Vec<Error> {
 /// An entry's actions and goals that fit the game, each with its parameters.
 fn entry_calls<'a>(entry: &'a Entry, game: &'a Game) -> impl Iterator<Item = (Call, &'a [Param])> {
     entry.actions.iter().flat_map(move |shown| {
-        let action = game.conform_action(&shown.action).ok().zip(game.action(&shown.action.name).map(|it| &*it.params));
-        let goals =
-            shown.goals().filter_map(|goal| Some((game.conform_goal(goal).ok()?, &*game.goal(&goal.name)?.params)));
+        let action = game
+            .conform_action(&shown.action)
+            .ok()
+            .zip(game.action(&shown.action.name).map(|it| &*it.params));
+        let goals = shown.goals().filter_map(|goal| {
+            Some((game.conform_goal(goal).ok()?, &*game.goal(&goal.name)?.params))
+        });
         action.into_iter().chain(goals)
     })
 }

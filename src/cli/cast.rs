@@ -66,20 +66,29 @@ pub(super) struct Source {
 impl Command {
     pub(super) fn run(self) -> Result<Answer, Error> {
         match self {
-            Self::Simulate { source, ticks, seed, narrate, why } => simulate(&source, ticks, seed, narrate, why),
+            Self::Simulate { source, ticks, seed, narrate, why } => {
+                simulate(&source, ticks, seed, narrate, why)
+            }
             Self::Check(source) => {
                 let Loaded { casting, faults, .. } = source.load()?;
-                faults.iter().try_for_each(|fault| print(format_args!("{}\n", source.placed(fault))))?;
+                faults
+                    .iter()
+                    .try_for_each(|fault| print(format_args!("{}\n", source.placed(fault))))?;
                 if !faults.is_empty() {
                     return Ok(Answer::No);
                 }
-                print(format_args!("{}: {} parts, and no fault\n", source.file.display(), casting.parts.len()))
+                print(format_args!(
+                    "{}: {} parts, and no fault\n",
+                    source.file.display(),
+                    casting.parts.len()
+                ))
             }
             Self::Export { source, output } => export(&source, output.as_deref()),
             Self::Patterns { name } => show_patterns(name.as_deref()),
-            Self::LearnPatterns { output } => {
-                write(Output::new(&output, &Kind::tagged("library"), &[])?, patterns::learn_library()?.to_json())
-            }
+            Self::LearnPatterns { output } => write(
+                Output::new(&output, &Kind::tagged("library"), &[])?,
+                patterns::learn_library()?.to_json(),
+            ),
         }
         .map(|()| Answer::Yes)
     }
@@ -91,7 +100,9 @@ impl Source {
     }
 
     fn warn(&self, faults: &[Fault]) {
-        faults.iter().for_each(|fault| tell(format_args!("warning: {}", self.placed(fault))));
+        for fault in faults {
+            tell(format_args!("warning: {}", self.placed(fault)));
+        }
     }
 
     fn load(&self) -> Result<Loaded, Error> {
@@ -99,7 +110,13 @@ impl Source {
     }
 }
 
-fn simulate(source: &Source, ticks: u32, seed: u64, narrate: bool, why: Option<String>) -> Result<(), Error> {
+fn simulate(
+    source: &Source,
+    ticks: u32,
+    seed: u64,
+    narrate: bool,
+    why: Option<String>,
+) -> Result<(), Error> {
     let (scene, library) = read_scene(&source.file, source.library.as_deref())?;
     source.warn(&casting::faults(&scene, &library));
     if scene.cast.parts.is_empty() {
@@ -113,7 +130,10 @@ fn simulate(source: &Source, ticks: u32, seed: u64, narrate: bool, why: Option<S
     }
     for _ in 0..ticks {
         performance.play(&mut stage);
-        performance.happenings().iter().try_for_each(|it| print(format_args!("{}\n", json::line(it))))?;
+        performance
+            .happenings()
+            .iter()
+            .try_for_each(|it| print(format_args!("{}\n", json::line(it))))?;
         stage.step();
         for event in stage.events().iter().filter(|_| narrate) {
             tell(format_args!("{:>5}  {}", event.time, stage.narrate(event)));
@@ -136,12 +156,14 @@ fn show_patterns(name: Option<&str>) -> Result<(), Error> {
     let Catalogue { patterns } = patterns::catalogue();
     let Some(name) = name else {
         return patterns.iter().try_for_each(|pattern| {
-            let options: Vec<&str> = pattern.options.iter().map(|option| option.name.as_str()).collect();
+            let options: Vec<&str> =
+                pattern.options.iter().map(|option| option.name.as_str()).collect();
             print(format_args!("{}({})\n  {}\n", pattern.name, options.join(", "), pattern.about))
         });
     };
     let pattern = patterns.iter().find(|pattern| pattern.name == name).ok_or_else(|| {
-        let hint = crate::game::did_you_mean(name, patterns.iter().map(|pattern| pattern.name.as_str()));
+        let hint =
+            crate::game::did_you_mean(name, patterns.iter().map(|pattern| pattern.name.as_str()));
         Error::new(format!("there is no pattern called {name}; {hint}"))
     })?;
     print(pattern.to_json())

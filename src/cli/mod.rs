@@ -102,7 +102,9 @@ fn open(_: Option<PathBuf>) -> Result<Answer, Error> {
 /// Writes a result. A reader that has seen enough, as `head` has, is no error.
 fn print(text: impl std::fmt::Display) -> Result<(), Error> {
     match write!(io::stdout().lock(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(format!("cannot print: {error}"))),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot print: {error}")))
+        }
         _ => Ok(()),
     }
 }
@@ -116,7 +118,9 @@ fn tell(line: impl std::fmt::Display) {
 fn refuse(errors: impl Iterator<Item = Error>) -> Result<(), Error> {
     let mut errors: Vec<Error> = errors.collect();
     let last = errors.pop();
-    errors.iter().for_each(|error| tell(format_args!("error: {error}")));
+    for error in &errors {
+        tell(format_args!("error: {error}"));
+    }
     last.map_or(Ok(()), Err)
 }
 
@@ -132,7 +136,11 @@ fn write_trace(output: Output, trace: &Trace) -> Result<(), Error> {
 fn tell_kept(backups: impl IntoIterator<Item = PathBuf>) {
     for backup in backups {
         let file = backup.with_extension("");
-        tell(format_args!("note: {} is replaced, and what it held is kept as {}", file.display(), backup.display()));
+        tell(format_args!(
+            "note: {} is replaced, and what it held is kept as {}",
+            file.display(),
+            backup.display()
+        ));
     }
 }
 

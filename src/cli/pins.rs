@@ -59,7 +59,9 @@ impl Command {
         match count {
             Count { unchecked: 0, broken: 0, .. } => Ok(Answer::Yes),
             Count { unchecked: 0, .. } => Ok(Answer::No),
-            Count { unchecked, .. } => Err(Error::new(format!("{unchecked} of the pins could not be checked"))),
+            Count { unchecked, .. } => {
+                Err(Error::new(format!("{unchecked} of the pins could not be checked")))
+            }
         }
     }
 }
@@ -69,7 +71,8 @@ fn pins_at(path: &Path) -> Result<(PathBuf, Vec<PathBuf>), Error> {
     let whole = std::path::absolute(path).map_err(|error| files::io_error(path, "open", &error))?;
     let folder = if path.is_dir() { &whole } else { whole.parent().unwrap_or(&whole) };
     // A project may itself be called "pins".
-    let own = folder.ancestors().take(2).find(|it| it.ends_with(FOLDER) && !it.join(FOLDER).is_dir());
+    let own =
+        folder.ancestors().take(2).find(|it| it.ends_with(FOLDER) && !it.join(FOLDER).is_dir());
     let project = own.and_then(Path::parent).unwrap_or(folder);
     if !path.is_dir() {
         return Ok((project.into(), vec![path.into()]));
@@ -89,7 +92,9 @@ fn load(path: &Path) -> Result<Named, Error> {
 
 /// Each by its name, or why it cannot be read.
 fn libraries_of(project: &Path) -> Vec<(String, Result<Named, Error>)> {
-    let paths = folder::files(project).into_iter().filter(|path| folder::has_ending(path, files::LIBRARY_ENDING));
+    let paths = folder::files(project)
+        .into_iter()
+        .filter(|path| folder::has_ending(path, files::LIBRARY_ENDING));
     paths.map(|path| (files::stem(&path), load(&path))).collect()
 }
 
@@ -100,9 +105,12 @@ fn check(
     count: &mut Count,
 ) -> Result<(), Error> {
     let pin = Pin::from_json(&files::read_text(path)?)?;
-    let named = own.iter().filter(|(name, _)| pin.terms.library.as_ref().is_none_or(|wanted| wanted == name));
-    let mut libraries =
-        named.map(|(_, library)| library.as_ref().map_err(Error::new)).collect::<Result<Vec<_>, _>>()?;
+    let named = own
+        .iter()
+        .filter(|(name, _)| pin.terms.library.as_ref().is_none_or(|wanted| wanted == name));
+    let mut libraries = named
+        .map(|(_, library)| library.as_ref().map_err(Error::new))
+        .collect::<Result<Vec<_>, _>>()?;
     libraries.retain(|(name, library)| pin.is_for(name, library));
     libraries.extend(given);
     if libraries.is_empty() {
@@ -119,7 +127,8 @@ fn check(
             continue;
         };
         count.broken += 1;
-        let causes: String = breach.causes.iter().map(|cause| format!("          {cause}\n")).collect();
+        let causes: String =
+            breach.causes.iter().map(|cause| format!("          {cause}\n")).collect();
         print(format_args!("BROKEN  {heading}, and {breach}\n{causes}"))?;
     }
     Ok(())

@@ -12,7 +12,8 @@ pub(super) fn with_progress<T: Send>(
 ) -> Result<T, Error> {
     const TICKS: u64 = 1000;
     let pool = pool(threads)?;
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed:>3} {wide_msg}").map_err(Error::new)?;
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed:>3} {wide_msg}")
+        .map_err(Error::new)?;
     let bar = ProgressBar::new(TICKS).with_style(style);
     let report = |doing: &str, share: f64| {
         let position = (share * TICKS as f64) as u64;

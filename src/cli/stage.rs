@@ -62,15 +62,21 @@ fn demonstrate(scene: &Path, lessons: &Path, folder: &Path) -> Result<Answer, Er
     let record = |text: &str| {
         let all = Lessons::from_json(text)?;
         match naming::unfit(all.lessons.iter().map(|lesson| lesson.name.as_str())) {
-            Some((at, cause)) => Err(Error::new(cause).at(format!("lesson {} ({})", at + 1, all.lessons[at].name))),
+            Some((at, cause)) => {
+                Err(Error::new(cause).at(format!("lesson {} ({})", at + 1, all.lessons[at].name)))
+            }
             None => all.record(&scene),
         }
     };
     let traces = load(lessons, record)?;
-    let paths: Vec<PathBuf> =
-        traces.iter().map(|it| folder.join(format!("{}{}", it.name, files::TRACE_ENDING))).collect();
+    let paths: Vec<PathBuf> = traces
+        .iter()
+        .map(|it| folder.join(format!("{}{}", it.name, files::TRACE_ENDING)))
+        .collect();
     let outputs = paths.iter().map(|path| Output::new(path, &Kind::tagged("trace"), &[]));
-    for ((output, trace), path) in outputs.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&traces).zip(&paths) {
+    for ((output, trace), path) in
+        outputs.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&traces).zip(&paths)
+    {
         write_trace(output, trace)?;
         print(format_args!("{}: {} actions\n", path.display(), trace.actions().count()))?;
     }
@@ -79,15 +85,19 @@ fn demonstrate(scene: &Path, lessons: &Path, folder: &Path) -> Result<Answer, Er
 
 fn check(path: &Path) -> Result<Answer, Error> {
     let scene = load(path, Scene::draft)?;
-    scene.warnings().into_iter().for_each(|it| tell(format_args!("warning: {}", it.error.in_file(path.display()))));
+    for it in scene.warnings() {
+        tell(format_args!("warning: {}", it.error.in_file(path.display())));
+    }
     refuse(scene.problems().into_iter().map(|it| it.error.in_file(path.display())))?;
-    print(format_args!("{}: {} things, and no error\n", path.display(), scene.things.len())).map(|()| Answer::Yes)
+    print(format_args!("{}: {} things, and no error\n", path.display(), scene.things.len()))
+        .map(|()| Answer::Yes)
 }
 
 impl Try {
     fn run(self) -> Result<Answer, Error> {
         let mut stage = Stage::new(&load(&self.scene, Scene::from_json)?)?;
-        let who = stage.cast_as(&self.character).map_err(|error| error.in_file(self.scene.display()))?;
+        let who =
+            stage.cast_as(&self.character).map_err(|error| error.in_file(self.scene.display()))?;
         let goal: Call = self.goal.parse()?;
         let mut pursuits = Pursuits::new(Arc::new(files::load_library(&self.library)?), self.seed);
         pursuits.pursue(&mut stage, who, &goal)?;
@@ -97,7 +107,10 @@ impl Try {
                 Some(Status::Running) => stage.step(),
                 Some(Status::Succeeded) => return Ok(Answer::Yes),
                 _ => {
-                    tell(format_args!("{goal} failed: {}", pursuits.failure(who).unwrap_or_default()));
+                    tell(format_args!(
+                        "{goal} failed: {}",
+                        pursuits.failure(who).unwrap_or_default()
+                    ));
                     return Ok(Answer::No);
                 }
             }

@@ -90,16 +90,32 @@ impl Checker<'_> {
     fn names(&mut self) {
         let file = self.file;
         self.distinct(Subject::Point, file.points.iter().map(|point| &point.name), &[]);
-        self.distinct(Subject::Action, file.actions.iter().map(|action| &action.name), &[Action::NONE]);
+        self.distinct(
+            Subject::Action,
+            file.actions.iter().map(|action| &action.name),
+            &[Action::NONE],
+        );
         self.distinct(Subject::Room, file.rooms.iter().map(|room| &room.name), &[]);
-        self.distinct(Subject::Feature, file.features.iter().map(|it| &it.name), &super::file::Weights::NAMES);
+        self.distinct(
+            Subject::Feature,
+            file.features.iter().map(|it| &it.name),
+            &super::file::Weights::NAMES,
+        );
     }
 
-    fn distinct<'n>(&mut self, subject: fn(usize) -> Subject, names: impl Iterator<Item = &'n String>, kept: &[&str]) {
+    fn distinct<'n>(
+        &mut self,
+        subject: fn(usize) -> Subject,
+        names: impl Iterator<Item = &'n String>,
+        kept: &[&str],
+    ) {
         let mut seen = std::collections::BTreeSet::new();
         for (index, name) in names.enumerate() {
             if name.trim().is_empty() || name.contains(char::is_control) {
-                self.error(subject(index), format!("number {} in its list needs a name of one line", index + 1));
+                self.error(
+                    subject(index),
+                    format!("number {} in its list needs a name of one line", index + 1),
+                );
             } else if kept.contains(&name.as_str()) {
                 self.error(subject(index), "this name has a meaning already; choose another");
             } else if !seen.insert(name) {
@@ -111,7 +127,10 @@ impl Checker<'_> {
     fn known_point(&mut self, subject: Subject, field: &str, name: &str) {
         if self.file.point(name).is_none() && self.findings.len() < MOST_FINDINGS {
             let help = did_you_mean(name, self.file.points.iter().map(|point| point.name.as_str()));
-            self.error(subject, format!("\"{field}\" names {name}, and there is no such plot point; {help}"));
+            self.error(
+                subject,
+                format!("\"{field}\" names {name}, and there is no such plot point; {help}"),
+            );
         }
     }
 
@@ -119,7 +138,10 @@ impl Checker<'_> {
         let room = self.file.room(name);
         if room.is_none() && self.findings.len() < MOST_FINDINGS {
             let help = did_you_mean(name, self.file.rooms.iter().map(|room| room.name.as_str()));
-            self.error(subject, format!("\"{field}\" names {name}, and there is no such room; {help}"));
+            self.error(
+                subject,
+                format!("\"{field}\" names {name}, and there is no such room; {help}"),
+            );
         }
         room
     }
@@ -149,17 +171,24 @@ impl Checker<'_> {
             let subject = Subject::Point(index);
             self.reached_room(subject, "location", point.location.as_ref(), map);
             for need in &point.after {
-                need.names().iter().for_each(|name| self.known_point(subject, "after", name));
+                for name in need.names() {
+                    self.known_point(subject, "after", name);
+                }
                 if need.names().is_empty() {
                     self.error(subject, "\"any\" needs at least one plot point");
                 }
             }
-            point.motivated_by.iter().for_each(|name| self.known_point(subject, "motivated_by", name));
+            for name in &point.motivated_by {
+                self.known_point(subject, "motivated_by", name);
+            }
             if point.motivated_by.contains(&point.name) {
                 self.note(false, subject, "it cannot motivate itself");
             }
             for name in point.when.iter().flat_map(|when| when.unknown_names(&[])) {
-                self.error(subject, format!("\"when\" uses {name}, which means nothing here; an id goes in quotes"));
+                self.error(
+                    subject,
+                    format!("\"when\" uses {name}, which means nothing here; an id goes in quotes"),
+                );
             }
         }
     }
@@ -174,8 +203,11 @@ impl Checker<'_> {
         }
         let reached = ordering.reach(Points::NONE, Points::NONE);
         let unreached = ordering.all() - reached;
-        let unmet = |point: usize| ordering.needs[point].iter().filter(|need| !need.meets(reached - ordering.endings));
-        let blockers = |point: usize| unmet(point).fold(Points::NONE, |all, need| all | *need) & unreached;
+        let unmet = |point: usize| {
+            ordering.needs[point].iter().filter(|need| !need.meets(reached - ordering.endings))
+        };
+        let blockers =
+            |point: usize| unmet(point).fold(Points::NONE, |all, need| all | *need) & unreached;
         let mut in_cycles = Points::NONE;
         for point in unreached.iter() {
             if !in_cycles.has(point)
@@ -188,9 +220,16 @@ impl Checker<'_> {
         }
         for point in (unreached - (in_cycles - ordering.endings)).iter() {
             let need = unmet(point).next().copied().unwrap_or_default();
-            let what =
-                if ordering.endings.has(point) { "this ending cannot be reached" } else { "it can never happen" };
-            let why = if need.meets(reached) { "the story is over by then" } else { "that can never happen" };
+            let what = if ordering.endings.has(point) {
+                "this ending cannot be reached"
+            } else {
+                "it can never happen"
+            };
+            let why = if need.meets(reached) {
+                "the story is over by then"
+            } else {
+                "that can never happen"
+            };
             let need = self.list(need.iter(), " or ");
             self.error(Subject::Point(point), format!("{what}: it comes after {need}, and {why}"));
         }
@@ -207,33 +246,53 @@ impl Checker<'_> {
             (action.to.is_some() && does != Does::Relocate, "only a relocation has \"to\""),
             (action.to.is_none() && does == Does::Relocate, "a relocation needs \"to\", a room"),
             (action.strength.is_some() && does != Does::Hint, "only a hint has \"strength\""),
-            (action.strength.is_some_and(|it| !(1.0..=1000.0).contains(&it)), "\"strength\" must be from 1 to 1000"),
-            (action.early && does == Does::Cause, "a cause cannot be \"early\": it would break the ordering"),
-            (action.actor.is_some() && action.goal.is_none(), "it has an \"actor\", and no \"goal\" to pursue"),
+            (
+                action.strength.is_some_and(|it| !(1.0..=1000.0).contains(&it)),
+                "\"strength\" must be from 1 to 1000",
+            ),
+            (
+                action.early && does == Does::Cause,
+                "a cause cannot be \"early\": it would break the ordering",
+            ),
+            (
+                action.actor.is_some() && action.goal.is_none(),
+                "it has an \"actor\", and no \"goal\" to pursue",
+            ),
         ];
-        faults.into_iter().filter(|(is_so, _)| *is_so).for_each(|(_, cause)| self.error(subject, cause));
+        for (_, cause) in faults.into_iter().filter(|(is_so, _)| *is_so) {
+            self.error(subject, cause);
+        }
     }
 
     fn way_back(&mut self, subject: Subject, action: &Action, ordering: &Ordering) {
         let (file, name) = (self.file, &action.point);
         let Some(point) = file.point(name) else { return };
-        let another = |does| file.actions.iter().any(|other| other.does == does && other.point == *name);
+        let another =
+            |does| file.actions.iter().any(|other| other.does == does && other.point == *name);
         if action.does == Does::ReEnable && !another(Does::Deny) {
             self.note(false, subject, format!("no action denies {name}, so this is never taken"));
         }
         if action.does == Does::Deny && action.lasts.is_none() && !another(Does::ReEnable) {
             let finishes = |barred| ordering.reach(Points::NONE, barred).meets(ordering.endings);
             let is_needed = finishes(Points::NONE) && !finishes(Points::only(point));
-            let stakes = if is_needed { "no story ends without it" } else { "stories can end without it" };
+            let stakes =
+                if is_needed { "no story ends without it" } else { "stories can end without it" };
             let cure = "add an action that re-enables it, or deny it only for a time";
-            self.note(is_needed, subject, format!("it denies {name} with no way back, and {stakes}; {cure}"));
+            self.note(
+                is_needed,
+                subject,
+                format!("it denies {name} with no way back, and {stakes}; {cure}"),
+            );
         }
     }
 
     fn evaluation(&mut self) {
         let file = self.file;
         for (name, weight) in file.weights().filter(|(_, weight)| !(0.0..=1e6).contains(weight)) {
-            self.error(Subject::Whole, format!("the weight of {name} is {weight}, and must be from 0 to a million"));
+            self.error(
+                Subject::Whole,
+                format!("the weight of {name} is {weight}, and must be from 0 to a million"),
+            );
         }
         if file.weights().all(|(_, weight)| weight == 0.0) {
             self.error(Subject::Whole, "every weight is 0, so no story is better than another");
@@ -248,12 +307,15 @@ impl Checker<'_> {
 
 /// The shortest way from a plot point back to itself, starting with it.
 fn shortest_cycle(start: usize, next: impl Fn(usize) -> Points) -> Option<Vec<usize>> {
-    let (mut ways, mut seen) = (std::collections::VecDeque::from([(start, vec![start])]), Points::only(start));
+    let (mut ways, mut seen) =
+        (std::collections::VecDeque::from([(start, vec![start])]), Points::only(start));
     while let Some((end, way)) = ways.pop_front() {
         if next(end).has(start) {
             return Some(way);
         }
-        ways.extend((next(end) - seen).iter().map(|point| (point, [way.as_slice(), &[point]].concat())));
+        ways.extend(
+            (next(end) - seen).iter().map(|point| (point, [way.as_slice(), &[point]].concat())),
+        );
         seen = seen | next(end);
     }
     None

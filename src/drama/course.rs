@@ -4,7 +4,9 @@
 //! re-enabling actions that are still unused. Doing nothing is held to the same rule. So a legal choice always exists,
 //! and any policy that makes only legal choices finishes its story.
 
-use super::{Drama, Points, bits::MOST_POINTS, evaluation::Tally, file::Does, luck::Key, world::Effect};
+use super::{
+    Drama, Points, bits::MOST_POINTS, evaluation::Tally, file::Does, luck::Key, world::Effect,
+};
 
 /// An action, or none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,10 +62,16 @@ pub struct Course {
 
 impl Course {
     pub fn new(drama: &Drama) -> Self {
-        let room = |point: usize| drama.points.get(point).and_then(|point| point.room).unwrap_or(ANYWHERE);
+        let room =
+            |point: usize| drama.points.get(point).and_then(|point| point.room).unwrap_or(ANYWHERE);
         Self {
             happened: Points::NONE,
-            open: drama.ordering.all().iter().filter(|point| drama.ordering.allows(*point, Points::NONE)).collect(),
+            open: drama
+                .ordering
+                .all()
+                .iter()
+                .filter(|point| drama.ordering.allows(*point, Points::NONE))
+                .collect(),
             denied: Points::NONE,
             timed: Points::NONE,
             caused: Points::NONE,
@@ -133,7 +141,11 @@ impl Course {
 
     /// Where a plot point would happen. One that is caused comes to the player.
     pub fn room_of(&self, point: usize) -> usize {
-        if self.rooms[point] == ANYWHERE || self.forced.has(point) { self.room() } else { self.rooms[point].into() }
+        if self.rooms[point] == ANYWHERE || self.forced.has(point) {
+            self.room()
+        } else {
+            self.rooms[point].into()
+        }
     }
 
     pub(super) fn is_anywhere(&self, point: usize) -> bool {
@@ -148,7 +160,8 @@ impl Course {
     pub fn happen(&mut self, drama: &Drama, point: usize) -> Points {
         let room = self.room_of(point);
         let options = if self.forced.has(point) { 1 } else { self.available().len() };
-        self.tally = self.tally.after(drama, self, point, drama.map.distance(self.room(), room), options);
+        self.tally =
+            self.tally.after(drama, self, point, drama.map.distance(self.room(), room), options);
         self.order[usize::from(self.length)] = point as u8;
         self.length += 1;
         self.places[point] = self.length;
@@ -168,7 +181,8 @@ impl Course {
         if self.timed.is_empty() {
             return Points::NONE;
         }
-        let due: Points = self.timed.iter().filter(|point| self.lapses[*point] <= self.length).collect();
+        let due: Points =
+            self.timed.iter().filter(|point| self.lapses[*point] <= self.length).collect();
         self.lift(due);
         // Time is counted in plot points, so a player with nothing else to do would wait for ever.
         if self.available().is_empty() { due | self.wait_out() } else { due }
@@ -176,7 +190,11 @@ impl Course {
 
     /// Ends the timed denial of an open plot point that would run out first, if there is one.
     pub fn wait_out(&mut self) -> Points {
-        let first = (self.timed & self.open).iter().min_by_key(|point| self.lapses[*point]).into_iter().collect();
+        let first = (self.timed & self.open)
+            .iter()
+            .min_by_key(|point| self.lapses[*point])
+            .into_iter()
+            .collect();
         self.lift(first);
         first
     }
@@ -192,29 +210,37 @@ impl Course {
         if self.is_over || self.has_used(action) || (self.happened | self.caused).has(point) {
             return false;
         }
-        let is_free = (early || self.open.has(point)) && !self.denied.has(point) && !available.is_empty();
+        let is_free =
+            (early || self.open.has(point)) && !self.denied.has(point) && !available.is_empty();
         match does {
             Does::Cause => available.has(point),
             Does::Hint => is_free,
             Does::Relocate => is_free && to != Some(self.rooms[point]),
-            Does::ReEnable => self.denied.has(point) && (self.open.has(point) || !available.is_empty()),
+            Does::ReEnable => {
+                self.denied.has(point) && (self.open.has(point) || !available.is_empty())
+            }
             Does::Deny => {
-                is_free && available != Points::only(point) && (lasts.is_some() || self.can_do_without(drama, point))
+                is_free
+                    && available != Points::only(point)
+                    && (lasts.is_some() || self.can_do_without(drama, point))
             }
         }
     }
 
     /// An unused action that re-enables the plot point.
     pub fn way_back(&self, drama: &Drama, point: usize) -> Option<Choice> {
-        let fits =
-            |action: &&u8| drama.effects[usize::from(**action)].does == Does::ReEnable && !self.has_used(**action);
+        let fits = |action: &&u8| {
+            drama.effects[usize::from(**action)].does == Does::ReEnable && !self.has_used(**action)
+        };
         drama.points[point].actions.iter().find(fits).map(|action| Choice::of(*action))
     }
 
     fn can_do_without(&self, drama: &Drama, point: usize) -> bool {
         let is_lost = |point: &usize| self.way_back(drama, *point).is_none();
-        let lost = || ((self.denied - self.timed) | Points::only(point)).iter().filter(is_lost).collect();
-        !is_lost(&point) || drama.ordering.reach(self.happened, lost()).meets(drama.ordering.endings)
+        let lost =
+            || ((self.denied - self.timed) | Points::only(point)).iter().filter(is_lost).collect();
+        !is_lost(&point)
+            || drama.ordering.reach(self.happened, lost()).meets(drama.ordering.endings)
     }
 
     /// In the order of [`Drama::choices`].
@@ -225,22 +251,33 @@ impl Course {
     /// The action that re-enables an open plot point, and an ending only if there is no other.
     pub fn rescue(&self, drama: &Drama) -> Option<Choice> {
         let (blocked, endings) = (self.denied & self.open, drama.ordering.endings);
-        (blocked - endings).iter().chain((blocked & endings).iter()).find_map(|point| self.way_back(drama, point))
+        (blocked - endings)
+            .iter()
+            .chain((blocked & endings).iter())
+            .find_map(|point| self.way_back(drama, point))
     }
 
     /// The least that a manager may do: nothing, unless the player is stuck.
     pub fn least(&self, drama: &Drama) -> Choice {
-        if self.available().is_empty() { self.rescue(drama).unwrap_or_default() } else { Choice::NONE }
+        if self.available().is_empty() {
+            self.rescue(drama).unwrap_or_default()
+        } else {
+            Choice::NONE
+        }
     }
 
     /// Takes a legal choice.
     pub fn take(&mut self, drama: &Drama, choice: Choice) {
         let Some(action) = choice.action() else { return };
-        let Effect { does, point, lasts, to, strength, manipulation, .. } = drama.effects[usize::from(action)];
+        let Effect { does, point, lasts, to, strength, manipulation, .. } =
+            drama.effects[usize::from(action)];
         self.used[usize::from(action / 64)] |= 1 << (action % 64);
         self.manipulation += manipulation;
         match does {
-            Does::Cause => (self.forced, self.caused) = (Points::only(point), self.caused | Points::only(point)),
+            Does::Cause => {
+                (self.forced, self.caused) =
+                    (Points::only(point), self.caused | Points::only(point))
+            }
             Does::Hint => self.pulls[point] = (self.pulls[point] * strength).min(1e6),
             Does::Relocate => self.rooms[point] = to.unwrap_or(ANYWHERE),
             Does::ReEnable => self.lift(Points::only(point)),
@@ -257,17 +294,25 @@ impl Course {
     /// Equal for two stories whose futures are the same, and whose qualities will differ only by the manipulation so far.
     pub(super) fn key(&self, drama: &Drama) -> Key {
         let mut key = Key::default();
-        let (to_come, last) = (drama.ordering.all() - self.happened, self.last().map(|last| drama.points[last].quest));
+        let (to_come, last) = (
+            drama.ordering.all() - self.happened,
+            self.last().map(|last| drama.points[last].quest),
+        );
         let here = u64::from(self.room) << 8 | last.unwrap_or(MOST_POINTS) as u64;
-        for word in [self.happened.0, self.denied.0, self.forced.0, (self.caused & to_come).0, here] {
+        for word in [self.happened.0, self.denied.0, self.forced.0, (self.caused & to_come).0, here]
+        {
             key.add(word);
         }
         for point in to_come.iter() {
             let used = drama.points[point].actions.iter().filter(|action| self.has_used(**action));
             let lapses = if self.timed.has(point) { self.lapses[point] } else { 0 };
-            used.for_each(|action| {
-                key.add(u64::from(self.rooms[point]) << 16 | u64::from(lapses) << 8 | u64::from(*action))
-            });
+            for action in used {
+                key.add(
+                    u64::from(self.rooms[point]) << 16
+                        | u64::from(lapses) << 8
+                        | u64::from(*action),
+                )
+            }
         }
         drama.evaluation.add_past(drama, self, &mut key);
         key

@@ -21,13 +21,22 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub fn after(mut self, drama: &Drama, before: &Course, point: usize, doors: u16, options: usize) -> Self {
+    pub fn after(
+        mut self,
+        drama: &Drama,
+        before: &Course,
+        point: usize,
+        doors: u16,
+        options: usize,
+    ) -> Self {
         let Point { motives, quest, .. } = drama.points[point];
         if !motives.is_empty() {
             self.motivated += 1;
-            self.motivation += FULLY_MOTIVATED * (motives & before.happened()).len() as u32 / motives.len() as u32;
+            self.motivation +=
+                FULLY_MOTIVATED * (motives & before.happened()).len() as u32 / motives.len() as u32;
         }
-        self.kept_to_quest += u8::from(before.last().is_some_and(|last| drama.points[last].quest == quest));
+        self.kept_to_quest +=
+            u8::from(before.last().is_some_and(|last| drama.points[last].quest == quest));
         self.spare_options += options.clamp(1, ENOUGH_OPTIONS) as u16 - 1;
         self.doors += u32::from(doors);
         self
@@ -81,13 +90,19 @@ impl Evaluation {
     fn built_in(&self, drama: &Drama, course: &Course) -> [f64; 7] {
         let (order, tally) = (course.order(), &course.tally);
         let length = order.len() as f64;
-        let share = |part: f64, whole: f64, otherwise: f64| if whole > 0.0 { part / whole } else { otherwise };
+        let share = |part: f64, whole: f64, otherwise: f64| {
+            if whole > 0.0 { part / whole } else { otherwise }
+        };
         let spread = |points: &[u8], otherwise| {
             let most = points.len().min(self.quests) as f64;
             share(Self::quests_in(drama, points).len() as f64 - 1.0, most - 1.0, otherwise)
         };
         [
-            share(tally.motivation.into(), f64::from(tally.motivated) * f64::from(FULLY_MOTIVATED), 1.0),
+            share(
+                tally.motivation.into(),
+                f64::from(tally.motivated) * f64::from(FULLY_MOTIVATED),
+                1.0,
+            ),
             share(tally.kept_to_quest.into(), length - 1.0, 1.0),
             1.0 - share(tally.doors.into(), length * drama.map.span as f64, 0.0),
             spread(self.opening(course), 1.0),
@@ -113,7 +128,9 @@ impl Evaluation {
         for count in 1..self.act.min(course.order().len() + 1) {
             key.add(Self::quests_in(drama, &course.order()[course.order().len() - count..]).0);
         }
-        self.placed.iter().for_each(|point| key.add(course.place(point).unwrap_or(0) as u64));
+        for point in self.placed.iter() {
+            key.add(course.place(point).unwrap_or(0) as u64);
+        }
     }
 }
 
@@ -125,11 +142,18 @@ impl Drama {
 
     /// From 0 to 1.
     pub fn quality(&self, course: &Course) -> f64 {
-        let weighted = self.features(course).zip(&self.evaluation.weights).map(|(value, weight)| value * weight);
+        let weighted = self
+            .features(course)
+            .zip(&self.evaluation.weights)
+            .map(|(value, weight)| value * weight);
         weighted.sum::<f64>().clamp(0.0, 1.0)
     }
 
     pub fn scores(&self, course: &Course) -> Vec<Score<'_>> {
-        self.file().weights().zip(self.features(course)).map(|((feature, _), value)| Score { feature, value }).collect()
+        self.file()
+            .weights()
+            .zip(self.features(course))
+            .map(|((feature, _), value)| Score { feature, value })
+            .collect()
     }
 }

@@ -134,14 +134,22 @@ impl Need {
 /// Something that the manager can do after a plot point.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "an action: an object with \"name\", \"does\" and \"point\"")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an action: an object with \"name\", \"does\" and \"point\""
+)]
 pub struct Action {
     pub name: String,
     pub does: Does,
     /// The plot point that it acts on.
     pub point: String,
     /// How many plot points a denial lasts; otherwise until it is re-enabled.
-    #[serde(default, rename = "for", skip_serializing_if = "Option::is_none", deserialize_with = "whole")]
+    #[serde(
+        default,
+        rename = "for",
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "whole"
+    )]
     pub lasts: Option<i32>,
     /// The room that a relocation moves the plot point to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -221,18 +229,35 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub const NAMES: [&str; 7] =
-        ["motivation", "thought_flow", "location_flow", "plot_mixing", "plot_homing", "choices", "manipulativity"];
+    pub const NAMES: [&str; 7] = [
+        "motivation",
+        "thought_flow",
+        "location_flow",
+        "plot_mixing",
+        "plot_homing",
+        "choices",
+        "manipulativity",
+    ];
 
     pub fn even() -> Self {
         let mut weights = Self::default();
-        weights.each_mut().into_iter().for_each(|weight| *weight = 1.0);
+        for weight in weights.each_mut() {
+            *weight = 1.0;
+        }
         weights
     }
 
     /// In the order of [`Self::NAMES`].
     pub fn each_mut(&mut self) -> [&mut f64; 7] {
-        let Self { motivation, thought_flow, location_flow, plot_mixing, plot_homing, choices, manipulativity } = self;
+        let Self {
+            motivation,
+            thought_flow,
+            location_flow,
+            plot_mixing,
+            plot_homing,
+            choices,
+            manipulativity,
+        } = self;
         [motivation, thought_flow, location_flow, plot_mixing, plot_homing, choices, manipulativity]
     }
 
@@ -244,7 +269,10 @@ impl Weights {
 /// A feature of the author's own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a feature: an object with \"name\", \"weight\" and \"score\"")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a feature: an object with \"name\", \"weight\" and \"score\""
+)]
 pub struct OwnFeature {
     pub name: String,
     pub weight: f64,
@@ -285,18 +313,25 @@ impl DramaFile {
 
     /// In the order of [`Self::weights`].
     pub fn weights_mut(&mut self) -> impl Iterator<Item = &mut f64> {
-        self.weights.each_mut().into_iter().chain(self.features.iter_mut().map(|feature| &mut feature.weight))
+        self.weights
+            .each_mut()
+            .into_iter()
+            .chain(self.features.iter_mut().map(|feature| &mut feature.weight))
     }
 }
 
 /// An object with each item of its lists on a line, so that a change is a small difference.
 pub(super) fn item_a_line(object: &impl Serialize) -> String {
     let object = serde_json::to_value(object).unwrap_or_default();
-    let fields = object.as_object().into_iter().flatten().map(|(name, value)| match value.as_array() {
-        Some(items) if !items.is_empty() => {
-            format!("  \"{name}\": [\n    {}\n  ]", items.iter().map(json::line).collect::<Vec<_>>().join(",\n    "))
-        }
-        _ => format!("  \"{name}\": {value}"),
-    });
+    let fields =
+        object.as_object().into_iter().flatten().map(|(name, value)| match value.as_array() {
+            Some(items) if !items.is_empty() => {
+                format!(
+                    "  \"{name}\": [\n    {}\n  ]",
+                    items.iter().map(json::line).collect::<Vec<_>>().join(",\n    ")
+                )
+            }
+            _ => format!("  \"{name}\": {value}"),
+        });
     format!("{{\n{}\n}}\n", fields.collect::<Vec<_>>().join(",\n"))
 }

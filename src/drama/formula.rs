@@ -44,9 +44,14 @@ fn operation(operator: Operator) -> fn(f64, f64) -> f64 {
 
 impl Formula {
     pub fn new(expr: &Expr, file: &DramaFile) -> Result<Self, Error> {
-        let unary = |operation, inner| Ok::<_, Error>(Self::Unary(operation, Box::new(Self::new(inner, file)?)));
+        let unary = |operation, inner| {
+            Ok::<_, Error>(Self::Unary(operation, Box::new(Self::new(inner, file)?)))
+        };
         let binary = |operation, left, right| {
-            Ok::<_, Error>(Self::Binary(operation, Box::new([Self::new(left, file)?, Self::new(right, file)?])))
+            Ok::<_, Error>(Self::Binary(
+                operation,
+                Box::new([Self::new(left, file)?, Self::new(right, file)?]),
+            ))
         };
         match expr {
             Expr::Const(Value::Number(number)) => Ok(Self::Number(*number)),
@@ -56,8 +61,12 @@ impl Formula {
                 Some(point) => Ok(Self::Place(point)),
                 None if name.as_str() == "length" => Ok(Self::Length),
                 None => {
-                    let known = file.points.iter().map(|point| point.name.as_str()).chain(["length"]);
-                    Err(Error::new(format!("there is no plot point {name}; {}", did_you_mean(name, known))))
+                    let known =
+                        file.points.iter().map(|point| point.name.as_str()).chain(["length"]);
+                    Err(Error::new(format!(
+                        "there is no plot point {name}; {}",
+                        did_you_mean(name, known)
+                    )))
                 }
             },
             Expr::Not(inner) => unary(|value| (!holds(value)).into(), inner),
@@ -86,7 +95,9 @@ impl Formula {
             Self::Place(point) => course.place(*point).map_or(f64::NAN, |place| place as f64),
             Self::Length => course.order().len() as f64,
             Self::Unary(operation, inner) => operation(inner.value(course)),
-            Self::Binary(operation, sides) => operation(sides[0].value(course), sides[1].value(course)),
+            Self::Binary(operation, sides) => {
+                operation(sides[0].value(course), sides[1].value(course))
+            }
         }
     }
 

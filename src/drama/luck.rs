@@ -19,7 +19,8 @@ impl Luck {
 
     /// One of the items, in proportion to their weights.
     pub fn pick<T>(&mut self, weighted: impl Iterator<Item = (T, f32)> + Clone) -> Option<T> {
-        let mut left = self.fraction() * weighted.clone().map(|(_, weight)| f64::from(weight)).sum::<f64>();
+        let mut left =
+            self.fraction() * weighted.clone().map(|(_, weight)| f64::from(weight)).sum::<f64>();
         let mut picked = None;
         for (item, weight) in weighted {
             picked = Some(item);

@@ -42,7 +42,10 @@ impl Map {
         }
         let start = file.start.as_ref().and_then(|start| file.room(start)).unwrap_or(0);
         let reached = distances.chunks(count).filter(|row| row[start] != NO_WAY).flatten();
-        let span = reached.filter(|distance| **distance != NO_WAY).max().map_or(0, |span| usize::from(*span));
+        let span = reached
+            .filter(|distance| **distance != NO_WAY)
+            .max()
+            .map_or(0, |span| usize::from(*span));
         Self { start, neighbours, distances, span }
     }
 

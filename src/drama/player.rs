@@ -8,12 +8,17 @@ impl Player {
         match self {
             Self::Even => 1.0,
             Self::Explorer | Self::Wanderer => {
-                course.pull(point) / (1.0 + f32::from(drama.map.distance(course.room(), course.room_of(point))))
+                course.pull(point)
+                    / (1.0 + f32::from(drama.map.distance(course.room(), course.room_of(point))))
             }
         }
     }
 
-    pub(super) fn weights(self, drama: &Drama, course: &Course) -> impl Iterator<Item = (usize, f32)> + Clone {
+    pub(super) fn weights(
+        self,
+        drama: &Drama,
+        course: &Course,
+    ) -> impl Iterator<Item = (usize, f32)> + Clone {
         course.next().iter().map(move |point| (point, self.weight(drama, course, point)))
     }
 
@@ -52,16 +57,24 @@ impl Playing {
         self.visits.resize(map.rooms(), 0);
         loop {
             self.visits[room] = self.visits[room].saturating_add(1);
-            let is_here = |point: &usize| course.is_anywhere(*point) || course.room_of(*point) == room;
-            let here = course.next().iter().filter(is_here).map(|point| (point, course.pull(point)));
+            let is_here =
+                |point: &usize| course.is_anywhere(*point) || course.room_of(*point) == room;
+            let here =
+                course.next().iter().filter(is_here).map(|point| (point, course.pull(point)));
             if let Some(point) = self.luck.pick(here) {
                 return Some(point);
             }
             let appeal = |next: usize| {
                 let nears = |point: &usize| {
-                    map.distance(next, course.room_of(*point)) < map.distance(room, course.room_of(*point))
+                    map.distance(next, course.room_of(*point))
+                        < map.distance(room, course.room_of(*point))
                 };
-                let pull = course.next().iter().filter(nears).map(|point| course.pull(point)).fold(1.0, f32::max);
+                let pull = course
+                    .next()
+                    .iter()
+                    .filter(nears)
+                    .map(|point| course.pull(point))
+                    .fold(1.0, f32::max);
                 (next, pull / (1.0 + f32::from(self.visits[next])))
             };
             room = self.luck.pick(map.neighbours(room).iter().copied().map(appeal))?;

@@ -7,7 +7,10 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{Cancelled, Choice, Course, Drama, Search, Verdict, Workers, luck::Luck, player::Playing, tree::Tree};
+use super::{
+    Cancelled, Choice, Course, Drama, Search, Verdict, Workers, luck::Luck, player::Playing,
+    tree::Tree,
+};
 use crate::game::workers::{Part, Within};
 
 /// How many stories are played side by side, which bounds the memory.
@@ -69,7 +72,11 @@ impl Underway {
     }
 
     fn finish(self, drama: &Drama) -> Story {
-        Story { points: self.course.order().into(), quality: drama.quality(&self.course), choices: self.choices }
+        Story {
+            points: self.course.order().into(),
+            quality: drama.quality(&self.course),
+            choices: self.choices,
+        }
     }
 }
 
@@ -82,25 +89,40 @@ impl<'a> Simulation<'a> {
     /// The same stories, a part at a time.
     pub fn batches(&self) -> impl Iterator<Item = Self> {
         let starts = self.stories.clone().step_by(BATCH as usize);
-        starts.map(|start| Self { stories: start..self.stories.end.min(start.saturating_add(BATCH)), ..self.clone() })
+        starts.map(|start| Self {
+            stories: start..self.stories.end.min(start.saturating_add(BATCH)),
+            ..self.clone()
+        })
     }
 
-    pub fn play(&self, policy: Policy<'_>, workers: &impl Workers) -> Result<Vec<Story>, Cancelled> {
+    pub fn play(
+        &self,
+        policy: Policy<'_>,
+        workers: &impl Workers,
+    ) -> Result<Vec<Story>, Cancelled> {
         let mut stories = Vec::new();
         let batches = self.batches().count();
         for (index, batch) in self.batches().enumerate() {
             let workers = &Part::nth(workers, index, batches);
             stories.extend(match policy {
                 Policy::None => batch.each_alone(|_| Choice::NONE, workers)?,
-                Policy::Tree(tree) => batch.each_alone(|course| tree.decide(self.drama, course), workers)?,
-                Policy::Search(search) => batch.side_by_side(search, |_, verdict| verdict.choice, workers)?,
+                Policy::Tree(tree) => {
+                    batch.each_alone(|course| tree.decide(self.drama, course), workers)?
+                }
+                Policy::Search(search) => {
+                    batch.side_by_side(search, |_, verdict| verdict.choice, workers)?
+                }
             });
         }
         Ok(stories)
     }
 
     /// The search's stories, and its verdict at each decision.
-    pub fn examples(&self, search: &Search, workers: &impl Workers) -> Result<(Vec<Story>, Vec<Example>), Cancelled> {
+    pub fn examples(
+        &self,
+        search: &Search,
+        workers: &impl Workers,
+    ) -> Result<(Vec<Story>, Vec<Example>), Cancelled> {
         self.examples_along(search, |_, verdict| verdict.choice, workers)
     }
 
@@ -113,7 +135,11 @@ impl<'a> Simulation<'a> {
     ) -> Result<(Vec<Story>, Vec<Example>), Cancelled> {
         let mut examples = Vec::new();
         let choose = |story: &Underway, verdict: &Verdict| {
-            examples.push(Example { story: story.number, course: story.course.clone(), verdict: verdict.clone() });
+            examples.push(Example {
+                story: story.number,
+                course: story.course.clone(),
+                verdict: verdict.clone(),
+            });
             steer(&story.course, verdict)
         };
         let stories = self.side_by_side(search, choose, workers)?;
@@ -150,10 +176,12 @@ impl<'a> Simulation<'a> {
         workers: &impl Workers,
     ) -> Result<Vec<Story>, Cancelled> {
         let drama = self.drama;
-        let mut stories: Vec<Underway> = self.stories.clone().map(|number| self.begin(number)).collect();
+        let mut stories: Vec<Underway> =
+            self.stories.clone().map(|number| self.begin(number)).collect();
         let steps = drama.points.len();
         for step in 0..steps {
-            let (mut known, mut distinct, mut waiting) = (FxHashMap::default(), Vec::new(), Vec::new());
+            let (mut known, mut distinct, mut waiting) =
+                (FxHashMap::default(), Vec::new(), Vec::new());
             for (index, story) in stories.iter_mut().enumerate() {
                 if story.advance(drama) {
                     // With the manipulation, so that a verdict is the same to the last bit whichever story asks first.
@@ -168,7 +196,11 @@ impl<'a> Simulation<'a> {
                 workers.go_on()?;
                 let share = done.fetch_add(1, Relaxed) as f64 / distinct.len() as f64;
                 workers.report(self.doing, (step as f64 + share) / steps as f64);
-                search.decide(drama, &stories[distinct[twin]].course, &Within(&|| workers.is_cancelled()))
+                search.decide(
+                    drama,
+                    &stories[distinct[twin]].course,
+                    &Within(&|| workers.is_cancelled()),
+                )
             };
             let verdicts: Vec<Verdict> = match distinct.as_slice() {
                 [only] => vec![search.decide(drama, &stories[*only].course, workers)?],

@@ -53,8 +53,13 @@ fn known(file: &DramaFile, names: &[String]) -> Points {
 impl Ordering {
     /// Unknown names are passed over.
     pub fn new(file: &DramaFile) -> Self {
-        let sets =
-            |after: &[Need]| after.iter().map(|need| known(file, need.names())).filter(|set| !set.is_empty()).collect();
+        let sets = |after: &[Need]| {
+            after
+                .iter()
+                .map(|need| known(file, need.names()))
+                .filter(|set| !set.is_empty())
+                .collect()
+        };
         Self {
             needs: file.points.iter().map(|point| sets(&point.after)).collect(),
             endings: (0..file.points.len()).filter(|point| file.points[*point].ending).collect(),
@@ -104,17 +109,30 @@ impl Drama {
         let effects: Vec<Effect> = file.actions.iter().map(effect).collect();
         let points = file.points.iter().enumerate().map(|(own, point)| Point {
             // A quest goes by its first plot point, and a plot point without one is a quest of its own.
-            quest: (file.points.iter().position(|other| !point.quest.is_empty() && other.quest == point.quest))
-                .unwrap_or(own),
+            quest: (file
+                .points
+                .iter()
+                .position(|other| !point.quest.is_empty() && other.quest == point.quest))
+            .unwrap_or(own),
             room: room(&point.location),
             motives: known(&file, &point.motivated_by),
             followers: (ordering.all().iter())
                 .filter(|other| ordering.needs[*other].iter().any(|need| need.has(own)))
                 .collect(),
-            actions: (0..effects.len()).filter(|action| effects[*action].point == own).map(|it| it as u8).collect(),
+            actions: (0..effects.len())
+                .filter(|action| effects[*action].point == own)
+                .map(|it| it as u8)
+                .collect(),
         });
         let points: Vec<Point> = points.collect();
-        Ok(Self { map: Map::new(&file), evaluation: Evaluation::new(&file, &points)?, ordering, points, effects, file })
+        Ok(Self {
+            map: Map::new(&file),
+            evaluation: Evaluation::new(&file, &points)?,
+            ordering,
+            points,
+            effects,
+            file,
+        })
     }
 
     pub fn from_json(text: &str) -> Result<Self, Error> {

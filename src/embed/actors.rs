@@ -21,7 +21,9 @@ impl Actors {
 impl<Id: Into<Name>> FromIterator<Id> for Actors {
     fn from_iter<I: IntoIterator<Item = Id>>(ids: I) -> Self {
         let mut seen = std::collections::HashSet::new();
-        Self(planner::Actors::These(ids.into_iter().map(Id::into).filter(|id| seen.insert(id.clone())).collect()))
+        Self(planner::Actors::These(
+            ids.into_iter().map(Id::into).filter(|id| seen.insert(id.clone())).collect(),
+        ))
     }
 }
 

@@ -71,7 +71,8 @@ impl Troupe {
 
     /// The seed settles the choices that are left to chance.
     pub fn with_seed(cast: &Cast, seed: u64) -> Self {
-        let troupe = cast::Troupe::new(cast.0.library.clone(), &cast.0.casting, &Catalogue::default(), seed);
+        let troupe =
+            cast::Troupe::new(cast.0.library.clone(), &cast.0.casting, &Catalogue::default(), seed);
         Self { troupe, level: Level::default() }
     }
 
@@ -138,7 +139,13 @@ impl Troupe {
         common: &Tick,
         view: impl Fn(&str) -> Option<&'a Tick>,
     ) -> Result<Decision, Error> {
-        self.tick_reading(common.time, &common.ended, &common.events, |states| follow(states, &common.state), view)
+        self.tick_reading(
+            common.time,
+            &common.ended,
+            &common.events,
+            |states| follow(states, &common.state),
+            view,
+        )
     }
 
     /// As [`Self::tick_with_views`], for a common state that is still to be read.
@@ -153,7 +160,8 @@ impl Troupe {
         check_moment(self.troupe.time(), time, events)?;
         ended.iter().try_for_each(|ended| ended.check(&self.troupe.library().game))?;
         for (actor, seen) in self.troupe.actors().filter_map(|actor| Some((actor, view(actor)?))) {
-            let checked = check_ids(&seen.state).and_then(|()| check_moment(None, time, &seen.events));
+            let checked =
+                check_ids(&seen.state).and_then(|()| check_moment(None, time, &seen.events));
             checked.map_err(|error| error.at(format!("the view of {actor}")))?;
         }
         let state = self.level.advance(time, read, |_| Ok(()))?;
@@ -178,7 +186,8 @@ impl Troupe {
 
     /// An actor's behaviors: the one on top, and then those that it interrupted.
     pub fn behaviors(&self, actor: &str) -> Vec<Name> {
-        let stack = self.troupe.portrait(&actor.into()).map(|portrait| portrait.stack).unwrap_or_default();
+        let stack =
+            self.troupe.portrait(&actor.into()).map(|portrait| portrait.stack).unwrap_or_default();
         stack.into_iter().map(|layer| layer.behavior).collect()
     }
 

@@ -124,7 +124,10 @@ impl DramaManager {
     /// A manager that searches on the calling thread, playing out about `budget` plot points for each decision. The
     /// commands use 30,000. It rehearses first, which can take seconds: make it once, and clone or restart it.
     pub fn with_search(drama: &Drama, budget: u64) -> Self {
-        Self::new(drama.0.clone(), Search::new(&drama.0, budget, &Alone).map_or(DramaPolicy::None, DramaPolicy::Search))
+        Self::new(
+            drama.0.clone(),
+            Search::new(&drama.0, budget, &Alone).map_or(DramaPolicy::None, DramaPolicy::Search),
+        )
     }
 
     #[cfg(feature = "cli")]
@@ -150,7 +153,11 @@ impl DramaManager {
         self.report_with(point, &Alone)
     }
 
-    pub(crate) fn report_with(&mut self, point: &str, workers: &impl Workers) -> Result<DramaDirection, Error> {
+    pub(crate) fn report_with(
+        &mut self,
+        point: &str,
+        workers: &impl Workers,
+    ) -> Result<DramaDirection, Error> {
         let mut direction = DramaDirection::default();
         self.happen(self.allowed(point)?, &mut direction);
         Ok(self.decide(direction, workers))
@@ -163,11 +170,15 @@ impl DramaManager {
     }
 
     pub(crate) fn observe_with(&mut self, state: &State, workers: &impl Workers) -> DramaDirection {
-        let (drama, game, mut direction) = (self.drama.clone(), Game::default(), DramaDirection::default());
+        let (drama, game, mut direction) =
+            (self.drama.clone(), Game::default(), DramaDirection::default());
         let (points, context) = (&drama.file().points, Context::new(&game, state));
-        let holds = |point: &usize| points[*point].when.as_ref().is_some_and(|when| context.holds(when));
+        let holds =
+            |point: &usize| points[*point].when.as_ref().is_some_and(|when| context.holds(when));
         // An ending last, so that it cuts off nothing that came with it.
-        while let Some(point) = self.course.open().iter().filter(holds).min_by_key(|point| points[*point].ending) {
+        while let Some(point) =
+            self.course.open().iter().filter(holds).min_by_key(|point| points[*point].ending)
+        {
             self.happen(point, &mut direction);
         }
         if direction.happened.is_empty() { direction } else { self.decide(direction, workers) }
@@ -182,7 +193,10 @@ impl DramaManager {
             return DramaDirection { action, ..DramaDirection::default() };
         }
         self.events.push(Event::Waited);
-        DramaDirection { lapsed: self.names(lapsed).map(String::from).collect(), ..DramaDirection::default() }
+        DramaDirection {
+            lapsed: self.names(lapsed).map(String::from).collect(),
+            ..DramaDirection::default()
+        }
     }
 
     fn allowed(&self, name: &str) -> Result<usize, Error> {
@@ -191,10 +205,15 @@ impl DramaManager {
             return Ok(point);
         }
         let has_happened = |name: &String| self.happened().any(|happened| happened == name);
-        let unmet = self.drama.file().points[point].after.iter().find(|need| !need.names().iter().any(has_happened));
+        let unmet = self.drama.file().points[point]
+            .after
+            .iter()
+            .find(|need| !need.names().iter().any(has_happened));
         Err(Error::new(match unmet {
             _ if self.course.happened().has(point) => format!("{name} has happened already"),
-            Some(need) if !self.is_over() => format!("{name} cannot happen before {}", need.names().join(" or ")),
+            Some(need) if !self.is_over() => {
+                format!("{name} cannot happen before {}", need.names().join(" or "))
+            }
             _ => format!("{name} cannot happen, since the story is over"),
         }))
     }
@@ -211,10 +230,15 @@ impl DramaManager {
         let choice = match &*self.policy {
             _ if course.is_over() => None,
             DramaPolicy::None => None,
-            DramaPolicy::Search(search) => search.decide(drama, course, workers).ok().map(|verdict| verdict.choice),
+            DramaPolicy::Search(search) => {
+                search.decide(drama, course, workers).ok().map(|verdict| verdict.choice)
+            }
             DramaPolicy::Tree(tree) => Some(tree.decide(drama, course)),
         };
-        DramaDirection { action: self.take(choice.unwrap_or_else(|| course.least(drama))), ..direction }
+        DramaDirection {
+            action: self.take(choice.unwrap_or_else(|| course.least(drama))),
+            ..direction
+        }
     }
 
     fn take(&mut self, choice: Choice) -> Option<DramaAction> {
@@ -288,11 +312,15 @@ impl DramaManager {
 
     fn replay(&mut self, event: &Event) -> Result<(), Error> {
         match event {
-            Event::Happened(point) => self.happen(self.allowed(point)?, &mut DramaDirection::default()),
+            Event::Happened(point) => {
+                self.happen(self.allowed(point)?, &mut DramaDirection::default())
+            }
             Event::Took(name) => {
                 let choice = self.drama.choice_named(name)?;
                 if !self.course.is_legal(&self.drama, choice) {
-                    return Err(Error::new(format!("the action {name} is not legal at that point of the story")));
+                    return Err(Error::new(format!(
+                        "the action {name} is not legal at that point of the story"
+                    )));
                 }
                 self.take(choice);
             }

@@ -22,8 +22,15 @@ impl Runtime {
         let mut text = String::new();
         for reason in reasons {
             let behavior = behaviors.iter().find(|behavior| behavior.id == reason.behavior);
-            let step = behavior.and_then(|behavior| behavior.step(reason.step)).map(script::statement);
-            let _ = writeln!(text, "{} needs {}, from: {}", reason.goal, reason.adapted, step.unwrap_or_default());
+            let step =
+                behavior.and_then(|behavior| behavior.step(reason.step)).map(script::statement);
+            let _ = writeln!(
+                text,
+                "{} needs {}, from: {}",
+                reason.goal,
+                reason.adapted,
+                step.unwrap_or_default()
+            );
             if let Some(forced) = reason.forced {
                 let _ = writeln!(text, "  {forced}");
             }
@@ -34,7 +41,9 @@ impl Runtime {
     /// A line for each rule for which the actor waits for others.
     fn gathering(&self, actor: &str) -> String {
         // A whole explanation is costly, and a game may ask in every frame.
-        let Some(level) = self.level.as_ref().filter(|_| self.planner.has_groups()) else { return String::new() };
+        let Some(level) = self.level.as_ref().filter(|_| self.planner.has_groups()) else {
+            return String::new();
+        };
         let mut steps = self.planner.explain(&actor.into(), level.state()).unstarted;
         let mut text = String::new();
         while let Some(step) = steps.pop() {
@@ -69,5 +78,7 @@ fn write_branch(text: &mut String, branch: &Branch, indent: usize) {
     let actor = branch.actor.as_ref().map(|actor| format!(" by {actor}")).unwrap_or_default();
     let note = branch.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
     let _ = writeln!(text, "{:indent$}{}{actor} [{progress}{note}]", "", branch.label);
-    branch.children.iter().for_each(|child| write_branch(text, child, indent + 2));
+    for child in &branch.children {
+        write_branch(text, child, indent + 2);
+    }
 }

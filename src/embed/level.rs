@@ -73,9 +73,15 @@ impl Level {
 impl Busy {
     /// Takes in a tick's decision, and adds to it the actions that the planner forgot.
     pub fn follow(&mut self, game: &Game, state: &State, ended: &[Ended], decision: &mut Decision) {
-        ended.iter().for_each(|ended| self.end(&ended.actor, |name| ended.only.as_ref().is_none_or(|it| it == name)));
-        decision.cancel.iter().for_each(|actor| self.end(actor, |_| true));
-        decision.release.iter().for_each(|release| self.end(&release.actor, |name| *name == release.name));
+        for ended in ended {
+            self.end(&ended.actor, |name| ended.only.as_ref().is_none_or(|it| it == name));
+        }
+        for actor in &decision.cancel {
+            self.end(actor, |_| true);
+        }
+        for release in &decision.release {
+            self.end(&release.actor, |name| *name == release.name);
+        }
         for action in &decision.actions {
             self.end(&action.actor, |name| game.channel_of(name) == game.channel_of(&action.name));
         }
@@ -83,16 +89,22 @@ impl Busy {
         self.actions.retain(|actor, _| self.actors.contains(actor));
         if std::mem::take(&mut self.forgotten) {
             for actor in std::mem::take(&mut self.actors) {
-                match self.actions.remove(&actor).filter(|_| decision.actions.iter().any(|it| it.actor == actor)) {
-                    Some(names) => {
-                        decision.release.extend(names.into_iter().map(|name| Release { actor: actor.clone(), name }))
-                    }
+                match self
+                    .actions
+                    .remove(&actor)
+                    .filter(|_| decision.actions.iter().any(|it| it.actor == actor))
+                {
+                    Some(names) => decision.release.extend(
+                        names.into_iter().map(|name| Release { actor: actor.clone(), name }),
+                    ),
                     None => decision.cancel.push(actor),
                 }
             }
         }
         self.actors.extend(decision.actions.iter().map(|action| action.actor.clone()));
-        if !decision.actions.is_empty() && game.actions.iter().any(|action| action.channel.is_some()) {
+        if !decision.actions.is_empty()
+            && game.actions.iter().any(|action| action.channel.is_some())
+        {
             for action in &decision.actions {
                 self.actions.entry(action.actor.clone()).or_default().push(action.name.clone());
             }
@@ -113,7 +125,12 @@ impl Busy {
 
 impl From<Level> for Stored {
     fn from(level: Level) -> Self {
-        Self { time: level.time, state: level.state().clone(), vanished: level.states.vanished(), busy: level.busy }
+        Self {
+            time: level.time,
+            state: level.state().clone(),
+            vanished: level.states.vanished(),
+            busy: level.busy,
+        }
     }
 }
 

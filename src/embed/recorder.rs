@@ -50,8 +50,10 @@ impl<W: Write> Recorder<W> {
     /// # Errors
     /// If the output cannot be written.
     pub fn new(output: W, game: &str) -> Result<Self, Error> {
-        let (unwritten, entries) = (Trace::new("", game).header.line().into_bytes(), EntryWriter::for_recording());
-        let mut recorder = Self { output, entries, time: None, actions: 0, unwritten, interrupted: None };
+        let (unwritten, entries) =
+            (Trace::new("", game).header.line().into_bytes(), EntryWriter::for_recording());
+        let mut recorder =
+            Self { output, entries, time: None, actions: 0, unwritten, interrupted: None };
         recorder.write().map(|()| recorder)
     }
 
@@ -79,7 +81,9 @@ impl<W: Write> Recorder<W> {
             return Ok(());
         }
         let mut numbered = entry.clone();
-        numbered.actions.iter_mut().zip(self.actions..).for_each(|(shown, id)| shown.id = ActionId(id));
+        for (shown, id) in numbered.actions.iter_mut().zip(self.actions..) {
+            shown.id = ActionId(id);
+        }
         self.unwritten = self.entries.checked_line(&numbered)?.into_bytes();
         (self.time, self.actions) = (Some(tick.time), self.actions + actions.len() as u32);
         self.write().inspect_err(|_| self.interrupted = Some(entry))

@@ -26,7 +26,11 @@ impl Runtime {
 
     /// The seed settles the choices that the demonstrations left to chance.
     pub fn with_seed(library: &Library, seed: u64) -> Self {
-        Self { planner: Planner::new(library.0.clone(), seed), level: None, newcomers: BTreeMap::new() }
+        Self {
+            planner: Planner::new(library.0.clone(), seed),
+            level: None,
+            newcomers: BTreeMap::new(),
+        }
     }
 
     /// Starts an agent on a goal such as `Deliver(e7)`, in place of any agent of that name.
@@ -35,7 +39,12 @@ impl Runtime {
     ///
     /// # Errors
     /// If the game has no such goal, or the arguments do not fit it.
-    pub fn start(&mut self, agent: &str, goal: &str, actors: impl Into<Actors>) -> Result<(), Error> {
+    pub fn start(
+        &mut self,
+        agent: &str,
+        goal: &str,
+        actors: impl Into<Actors>,
+    ) -> Result<(), Error> {
         let goal = goal.parse()?;
         self.planner.start(agent, &goal, actors.into().0)?;
         self.level.get_or_insert_default().busy.forgotten |= running(&self.planner).count() == 1;
@@ -79,7 +88,13 @@ impl Runtime {
     /// If no agent was ever started, time runs backwards, two entities share an id, an event has no name, or an
     /// agent's list or `ended` names an actor that no state has had, or `ended` an action that the game lacks.
     pub fn tick(&mut self, tick: &Tick) -> Result<Decision, Error> {
-        self.tick_reading(tick.time, &tick.ended, &tick.events, |states| follow(states, &tick.state), Planner::tick)
+        self.tick_reading(
+            tick.time,
+            &tick.ended,
+            &tick.events,
+            |states| follow(states, &tick.state),
+            Planner::tick,
+        )
     }
 
     /// As [`Self::tick`], for a state that is still to be read, and with `decide` asking the planner.
@@ -92,13 +107,18 @@ impl Runtime {
         decide: impl FnOnce(&mut Planner, &Tick) -> Result<Decision, Error>,
     ) -> Result<Decision, Error> {
         let may_begin_level = self.may_begin_level();
-        let current = self.level.as_mut().ok_or_else(|| Error::new("no agent has been started; start one first"))?;
+        let current = self
+            .level
+            .as_mut()
+            .ok_or_else(|| Error::new("no agent has been started; start one first"))?;
         let begins_level = may_begin_level && current.time().is_some_and(|before| time < before);
         let mut new = begins_level.then(Level::default);
         let level = new.as_mut().unwrap_or(current);
         check_moment(level.time(), time, events)?;
         ended.iter().try_for_each(|ended| ended.check(&self.planner.library().game))?;
-        let state = level.advance(time, read, |level| check_actors(&self.planner, ended, |id| level.has_had(id)))?;
+        let state = level.advance(time, read, |level| {
+            check_actors(&self.planner, ended, |id| level.has_had(id))
+        })?;
         if new.is_some() {
             self.level = new;
             self.begin_level()?;
@@ -107,18 +127,23 @@ impl Runtime {
         let tick = Tick { time, state, ended: ended.to_vec(), events: events.to_vec() };
         let mut decision = decide(&mut self.planner, &tick)?;
         let game = &self.planner.library().game;
-        self.level.iter_mut().for_each(|level| level.busy.follow(game, &tick.state, ended, &mut decision));
+        if let Some(level) = &mut self.level {
+            level.busy.follow(game, &tick.state, ended, &mut decision);
+        }
         Ok(decision)
     }
 
     fn may_begin_level(&self) -> bool {
-        !self.newcomers.is_empty() && running(&self.planner).all(|agent| self.newcomers.contains_key(agent))
+        !self.newcomers.is_empty()
+            && running(&self.planner).all(|agent| self.newcomers.contains_key(agent))
     }
 
     /// The planner forgets the old level when an agent is started while none is running.
     fn begin_level(&mut self) -> Result<(), Error> {
-        let agents: Vec<_> =
-            self.agents().filter_map(|agent| Some((agent.to_string(), self.planner.actors(agent)?.clone()))).collect();
+        let agents: Vec<_> = self
+            .agents()
+            .filter_map(|agent| Some((agent.to_string(), self.planner.actors(agent)?.clone())))
+            .collect();
         for (agent, _) in &agents {
             self.planner.stop(agent);
         }
@@ -177,21 +202,31 @@ pub(super) fn follow(states: &mut StateReader, state: &State) -> Result<State, E
 }
 
 pub(super) fn check_ids(state: &State) -> Result<(), Error> {
-    state.repeated_id().map_or(Ok(()), |id| Err(Error::new(format!("two entities have the id {id}"))))
+    state
+        .repeated_id()
+        .map_or(Ok(()), |id| Err(Error::new(format!("two entities have the id {id}"))))
 }
 
 pub(super) fn check_moment(before: Option<f64>, time: f64, events: &[Record]) -> Result<(), Error> {
     let unnamed = |event: &Record| event.get("name").and_then(Value::as_text).is_none();
     match before {
         _ if !time.is_finite() => Err(Error::new("the time is not a finite number")),
-        Some(before) if time < before => Err(Error::new(format!("time runs backwards, from {before} to {time}"))),
+        Some(before) if time < before => {
+            Err(Error::new(format!("time runs backwards, from {before} to {time}")))
+        }
         _ if events.iter().any(unnamed) => Err(Error::new("an event needs a \"name\", as text")),
         _ => Ok(()),
     }
 }
 
-fn check_actors(planner: &Planner, ended: &[Ended], is_known: impl Fn(&Name) -> bool) -> Result<(), Error> {
-    let unknown = |id: &Name| Error::new(format!("the actor {id} is unknown: no state has had such an entity"));
+fn check_actors(
+    planner: &Planner,
+    ended: &[Ended],
+    is_known: impl Fn(&Name) -> bool,
+) -> Result<(), Error> {
+    let unknown = |id: &Name| {
+        Error::new(format!("the actor {id} is unknown: no state has had such an entity"))
+    };
     if let Some(ended) = ended.iter().find(|ended| !is_known(&ended.actor)) {
         return Err(unknown(&ended.actor).at("\"ended\""));
     }

@@ -21,11 +21,18 @@ impl Story {
     pub fn from_texts(story: &str, domain: &str, problem: &str) -> Result<Self, Error> {
         let file = StoryFile::from_json(story)?;
         let names = [file.domain.clone(), file.problem.clone(), "the story file".into()];
-        let sources = Sources { names, texts: [domain, problem, story].map(|text| Arc::new(text.into())) };
+        let sources =
+            Sources { names, texts: [domain, problem, story].map(|text| Arc::new(text.into())) };
         let reading = story::Story::read(file, &sources, &AtomicBool::new(false));
-        let mut errors = reading.notes.iter().filter(|note| note.is_error).map(|note| sources.locate(note));
-        let story = reading.value.ok_or_else(|| errors.next().unwrap_or_else(|| Error::new("it cannot be read")))?;
-        Ok(Self { story: Arc::new(story), warnings: reading.notes.iter().map(|note| sources.locate(note)).collect() })
+        let mut errors =
+            reading.notes.iter().filter(|note| note.is_error).map(|note| sources.locate(note));
+        let story = reading
+            .value
+            .ok_or_else(|| errors.next().unwrap_or_else(|| Error::new("it cannot be read")))?;
+        Ok(Self {
+            story: Arc::new(story),
+            warnings: reading.notes.iter().map(|note| sources.locate(note)).collect(),
+        })
     }
 
     /// The slips that were read past, each with its place.
@@ -47,7 +54,8 @@ impl Story {
     /// # Errors
     /// If the story has no such action.
     pub fn goals(&self, action: &str) -> Result<Vec<String>, Error> {
-        read_act(&self.story, action).map(|act| self.story.goals(act).iter().map(ToString::to_string).collect())
+        read_act(&self.story, action)
+            .map(|act| self.story.goals(act).iter().map(ToString::to_string).collect())
     }
 }
 
@@ -120,7 +128,8 @@ impl Mediator {
     pub fn attempt(&mut self, action: &str, now: f64) -> Result<Option<Verdict>, Error> {
         self.0.take_new_plan();
         let choice = self.0.find(action).map_err(Error::new)?;
-        let outcome = choice.map_or(Some(Outcome::IMPOSSIBLE), |choice| self.0.attempt(choice, now));
+        let outcome =
+            choice.map_or(Some(Outcome::IMPOSSIBLE), |choice| self.0.attempt(choice, now));
         Ok(outcome.map(|outcome| self.verdict(outcome)))
     }
 
@@ -145,7 +154,10 @@ impl Mediator {
     }
 
     fn verdict(&self, outcome: Outcome) -> Verdict {
-        Verdict { ruling: outcome.ruling, happened: outcome.happened.map(|act| self.0.story().task.act_text(act)) }
+        Verdict {
+            ruling: outcome.ruling,
+            happened: outcome.happened.map(|act| self.0.story().task.act_text(act)),
+        }
     }
 
     /// Takes in an action that has happened already: a step that a character has finished, or one that nothing stops.
@@ -154,7 +166,10 @@ impl Mediator {
     /// If the story has no such action, or it is not possible now.
     pub fn observe(&mut self, action: &str) -> Result<(), Error> {
         let act = read_act(self.0.story(), action)?;
-        self.0.observe(act).then_some(()).ok_or_else(|| Error::new(format!("{action} is not possible now")))
+        self.0
+            .observe(act)
+            .then_some(())
+            .ok_or_else(|| Error::new(format!("{action} is not possible now")))
     }
 
     /// Takes in a change that no action of the story made, to a fact such as `(has bob coin)`.
@@ -171,7 +186,12 @@ impl Mediator {
     /// explains what changed, it is taken to have happened. Leave it uncalled while a step is half done.
     pub fn observe_state(&mut self, state: &State) {
         let (story, game) = (self.0.story().clone(), Game::default());
-        self.0.sense(&story.bound_facts().filter_map(|fact| story.shown(fact, &game, state)).collect::<Vec<_>>());
+        self.0.sense(
+            &story
+                .bound_facts()
+                .filter_map(|fact| story.shown(fact, &game, state))
+                .collect::<Vec<_>>(),
+        );
     }
 
     /// All that the player can do now.

@@ -41,7 +41,9 @@ pub(super) fn render(library: &Library) -> String {
 
 fn table(goal: &GoalOutline, colour: &str) -> String {
     let faint = |lines: &[String]| format!("<font color=\"{FAINT_INK}\">{}</font>", text(lines));
-    let band = |style: &str, content: String| format!("<td colspan=\"2\" align=\"left\" {style}>{content}</td>");
+    let band = |style: &str, content: String| {
+        format!("<td colspan=\"2\" align=\"left\" {style}>{content}</td>")
+    };
     let heading = format!("<font color=\"white\"><b>{}</b></font>", text(&goal.heading));
     let mut rows = vec![
         band(&format!("port=\"heading\" bgcolor=\"{colour}\""), heading),
@@ -70,7 +72,11 @@ fn table(goal: &GoalOutline, colour: &str) -> String {
 /// A step's number, and those of the steps that it follows.
 fn order(place: usize, step: &StepOutline) -> String {
     let earlier: Vec<String> = step.after.iter().map(|earlier| (earlier + 1).to_string()).collect();
-    if earlier.is_empty() { (place + 1).to_string() } else { format!("{} after {}", place + 1, earlier.join(", ")) }
+    if earlier.is_empty() {
+        (place + 1).to_string()
+    } else {
+        format!("{} after {}", place + 1, earlier.join(", "))
+    }
 }
 
 /// Graphviz reads `\N` and the like as commands even within a table.

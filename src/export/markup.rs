@@ -12,7 +12,8 @@ const GOAL_COLOURS: [&str; 8] =
     ["#3b5bdb", "#0b7f6b", "#b8500f", "#8a3fbf", "#b72e63", "#1473a8", "#5a7a12", "#7a5c3e"];
 
 pub(super) fn goal_colour(game: &Game, goal: &Name) -> &'static str {
-    GOAL_COLOURS[game.goals.iter().position(|known| known.name == *goal).unwrap_or(0) % GOAL_COLOURS.len()]
+    GOAL_COLOURS
+        [game.goals.iter().position(|known| known.name == *goal).unwrap_or(0) % GOAL_COLOURS.len()]
 }
 
 /// Text that XML takes as text. It has no way to write most control characters.
@@ -24,7 +25,9 @@ pub fn escaped(text: &str) -> String {
             '<' => markup += "&lt;",
             '>' => markup += "&gt;",
             '"' => markup += "&quot;",
-            _ if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') => markup.push('\u{fffd}'),
+            _ if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') => {
+                markup.push('\u{fffd}')
+            }
             _ => markup.push(letter),
         }
     }

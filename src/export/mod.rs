@@ -80,6 +80,7 @@ pub fn render(library: &Library, format: Format) -> String {
 /// As [`render`], for a library that has a file. A whole copy also has the fields of that file which Playact does not use.
 pub fn render_file(library: &Library, path: &Path, format: Format) -> Result<String, Error> {
     let rendered = render(library, format);
-    let text = (format == Format::Json && path.is_file()).then(|| files::read_text(path)).transpose()?;
+    let text =
+        (format == Format::Json && path.is_file()).then(|| files::read_text(path)).transpose()?;
     Ok(unused::carry(&text.unwrap_or_default(), &rendered).text.into())
 }

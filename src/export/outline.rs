@@ -42,7 +42,9 @@ pub(super) struct StepOutline {
 pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
     let behaviors = library.edited_behaviors();
     let top = library.top.iter().map(|top| &top.name);
-    let used = behaviors.iter().flat_map(|behavior| [&behavior.goal].into_iter().chain(behavior.subgoals()));
+    let used = behaviors
+        .iter()
+        .flat_map(|behavior| [&behavior.goal].into_iter().chain(behavior.subgoals()));
     let (mut goals, mut places) = (Vec::new(), HashMap::new());
     for goal in top.chain(used).filter_map(|name| library.game.goal(name)) {
         places.entry(&goal.name).or_insert_with(|| {
@@ -51,9 +53,14 @@ pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
         });
     }
     for behavior in &behaviors {
-        let steps = behavior.steps.iter().map(|step| step_outline(behavior, step, &places, room)).collect();
+        let steps =
+            behavior.steps.iter().map(|step| step_outline(behavior, step, &places, room)).collect();
         if let Some(place) = places.get(&behavior.goal) {
-            goals[*place].behaviors.push(BehaviorOutline { id: behavior.id, caption: caption(behavior, room), steps });
+            goals[*place].behaviors.push(BehaviorOutline {
+                id: behavior.id,
+                caption: caption(behavior, room),
+                steps,
+            });
         }
     }
     for goal in goals.iter_mut().filter(|goal| goal.behaviors.is_empty()) {
@@ -63,7 +70,10 @@ pub(super) fn outline(library: &Library, room: usize) -> Vec<GoalOutline> {
 }
 
 fn goal_outline(library: &Library, goal: &GoalType, room: usize) -> GoalOutline {
-    let heading = script::heading(&library.game, &Behavior { goal: goal.name.clone(), ..Behavior::default() });
+    let heading = script::heading(
+        &library.game,
+        &Behavior { goal: goal.name.clone(), ..Behavior::default() },
+    );
     let note = match &goal.success {
         _ if goal.ongoing => "kept up, and never finished".into(),
         Some(success) => format!("until {success}"),
@@ -79,18 +89,30 @@ fn goal_outline(library: &Library, goal: &GoalType, room: usize) -> GoalOutline 
 
 fn caption(behavior: &Behavior, room: usize) -> Vec<String> {
     let plural = if behavior.demonstrations == 1 { "" } else { "s" };
-    let conditions = [(&behavior.suits, "preferred if"), (&behavior.precondition, "if"), (&behavior.alive, "while")];
-    let conditions = conditions.into_iter().filter_map(|(test, word)| Some(format!("{word} {}", test.as_ref()?)));
+    let conditions = [
+        (&behavior.suits, "preferred if"),
+        (&behavior.precondition, "if"),
+        (&behavior.alive, "while"),
+    ];
+    let conditions = conditions
+        .into_iter()
+        .filter_map(|(test, word)| Some(format!("{word} {}", test.as_ref()?)));
     let origin = match behavior.demonstrations {
         0 => "written".into(),
         shown => format!("from {shown} demonstration{plural}"),
     };
-    let title = if behavior.name.is_empty() { origin } else { format!("{}: {origin}", behavior.name) };
+    let title =
+        if behavior.name.is_empty() { origin } else { format!("{}: {origin}", behavior.name) };
     let lines = [title].into_iter().chain(conditions);
     lines.flat_map(|line| wrapped(&line, room)).collect()
 }
 
-fn step_outline(behavior: &Behavior, step: &Step, places: &HashMap<&Name, usize>, room: usize) -> StepOutline {
+fn step_outline(
+    behavior: &Behavior,
+    step: &Step,
+    places: &HashMap<&Name, usize>,
+    room: usize,
+) -> StepOutline {
     let place = |id: &Id| behavior.steps.iter().position(|other| other.id == *id);
     StepOutline {
         id: step.id,
@@ -117,7 +139,9 @@ fn wrapped(text: &str, room: usize) -> Vec<String> {
             break;
         }
         let spaces = || head.match_indices(' ').map(|(offset, _)| offset);
-        let within = |room: usize| spaces().take_while(move |offset| indent.len() + columns(&rest[..*offset]) <= room);
+        let within = |room: usize| {
+            spaces().take_while(move |offset| indent.len() + columns(&rest[..*offset]) <= room)
+        };
         let after_guard = within(room + overhang).find(|offset| rest[..*offset].ends_with(':'));
         let (end, next) = match after_guard.or(within(room).last()).or(spaces().next()) {
             Some(space) => (space, space + 1),

@@ -34,22 +34,32 @@ pub(super) fn render(library: &Library) -> String {
 fn ground(game: &Game, node: &Node) -> String {
     let Rect { x, y, width, height } = node.rect;
     let rect = |radius: f32, style: String| {
-        format!("<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"{radius}\" {style}/>\n")
+        format!(
+            "<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"{radius}\" {style}/>\n"
+        )
     };
     let colour = goal_colour(game, &node.goal);
     match node.kind {
         NodeKind::Panel => rect(PANEL_RADIUS, format!("fill=\"{PANEL}\" stroke=\"{colour}\"")),
         NodeKind::Goal => {
-            let (r, across, down) = (PANEL_RADIUS, width - 2.0 * PANEL_RADIUS, height - PANEL_RADIUS);
-            let outline =
-                format!("M{x} {}v-{down}a{r} {r} 0 0 1 {r} -{r}h{across}a{r} {r} 0 0 1 {r} {r}v{down}z", y + height);
+            let (r, across, down) =
+                (PANEL_RADIUS, width - 2.0 * PANEL_RADIUS, height - PANEL_RADIUS);
+            let outline = format!(
+                "M{x} {}v-{down}a{r} {r} 0 0 1 {r} -{r}h{across}a{r} {r} 0 0 1 {r} {r}v{down}z",
+                y + height
+            );
             format!("<path d=\"{outline}\" fill=\"{colour}\"/>\n")
         }
         NodeKind::Note => String::new(),
-        NodeKind::Behavior => format!("<path d=\"M{} {y}h{}\" stroke=\"{RULE_LINE}\"/>\n", x + 1.0, width - 2.0),
+        NodeKind::Behavior => {
+            format!("<path d=\"M{} {y}h{}\" stroke=\"{RULE_LINE}\"/>\n", x + 1.0, width - 2.0)
+        }
         NodeKind::Step | NodeKind::Rule => {
             let stroke = node.calls.as_ref().map_or(RULE_LINE, |goal| goal_colour(game, goal));
-            rect(if node.kind == NodeKind::Rule { 13.0 } else { 4.0 }, format!("fill=\"white\" stroke=\"{stroke}\""))
+            rect(
+                if node.kind == NodeKind::Rule { 13.0 } else { 4.0 },
+                format!("fill=\"white\" stroke=\"{stroke}\""),
+            )
         }
     }
 }
@@ -62,15 +72,23 @@ fn text(node: &Node) -> String {
     };
     let mut svg = String::new();
     for (row, line) in node.lines.iter().enumerate() {
-        let (x, y) = (node.rect.x + PADDING[0], node.rect.y + PADDING[1] + row as f32 * LINE_HEIGHT + FONT_SIZE + 1.0);
+        let (x, y) = (
+            node.rect.x + PADDING[0],
+            node.rect.y + PADDING[1] + row as f32 * LINE_HEIGHT + FONT_SIZE + 1.0,
+        );
         let line = escaped(line);
-        let _ = writeln!(svg, "<text x=\"{x}\" y=\"{y}\" fill=\"{fill}\"{weight} xml:space=\"preserve\">{line}</text>");
+        let _ = writeln!(
+            svg,
+            "<text x=\"{x}\" y=\"{y}\" fill=\"{fill}\"{weight} xml:space=\"preserve\">{line}</text>"
+        );
     }
     svg
 }
 
 fn arrow(edge: &Edge, colour: &str) -> String {
-    let list = |points: &[[f32; 2]]| points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect::<Vec<_>>().join(" ");
+    let list = |points: &[[f32; 2]]| {
+        points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect::<Vec<_>>().join(" ")
+    };
     let dashes = if edge.kind == EdgeKind::Recursion { " stroke-dasharray=\"5 3\"" } else { "" };
     format!(
         "<polyline points=\"{}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"1.3\"{dashes}/>\n\

@@ -44,8 +44,10 @@ impl History {
     /// Notes an event. It concerns the entities among its attributes.
     pub fn happened(&mut self, time: f64, event: &Record) {
         if let Some(name) = event.get("name").and_then(Value::as_text) {
-            let about =
-                event.iter().filter(|(attribute, _)| *attribute != "name").filter_map(|(_, value)| value.as_id());
+            let about = event
+                .iter()
+                .filter(|(attribute, _)| *attribute != "name")
+                .filter_map(|(_, value)| value.as_id());
             self.note(time, name, about.collect::<Vec<_>>().iter());
             self.events.entry(name.clone()).or_default().push((time, event.clone()));
         }
@@ -65,7 +67,9 @@ impl History {
 
     /// The last state that was noted before `now`, with its time.
     pub fn state_before(&self, now: f64) -> Option<(f64, &State)> {
-        self.states[..self.states.partition_point(|(time, _)| *time < now)].last().map(|(time, state)| (*time, state))
+        self.states[..self.states.partition_point(|(time, _)| *time < now)]
+            .last()
+            .map(|(time, state)| (*time, state))
     }
 
     fn note<'a>(&mut self, time: f64, name: &Name, about: impl Iterator<Item = &'a Name>) {
@@ -81,7 +85,8 @@ impl History {
             Some(id) => times.get(id),
             None => times.values().next(),
         });
-        let last = times.and_then(|times| times[..times.partition_point(|time| *time <= now)].last());
+        let last =
+            times.and_then(|times| times[..times.partition_point(|time| *time <= now)].last());
         last.map_or(f64::INFINITY, |last| now - last)
     }
 
@@ -98,8 +103,12 @@ impl History {
             if times.len() > state.entity_count() + MOST_STRANGERS {
                 times.retain(|id, _| id.is_empty() || state.entity(id).is_some());
             }
-            times.values_mut().for_each(|times| drop(times.drain(..times.len().saturating_sub(1))));
+            for times in times.values_mut() {
+                drop(times.drain(..times.len().saturating_sub(1)));
+            }
         }
-        self.events.values_mut().for_each(|events| drop(events.drain(..events.len().saturating_sub(1))));
+        for events in self.events.values_mut() {
+            drop(events.drain(..events.len().saturating_sub(1)));
+        }
     }
 }

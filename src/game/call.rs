@@ -35,7 +35,8 @@ impl Call {
             Value::Text(text) if is_bare(text) => text.to_string(),
             other => other.to_string(),
         };
-        let args: Vec<String> = self.args.iter().map(|arg| words(arg).unwrap_or_else(|| plain(arg))).collect();
+        let args: Vec<String> =
+            self.args.iter().map(|arg| words(arg).unwrap_or_else(|| plain(arg))).collect();
         format!("{}({})", self.name, args.join(", "))
     }
 }
@@ -56,12 +57,18 @@ impl FromStr for Call {
         if name.trim().is_empty() {
             return Err(refuse("it has no name"));
         }
-        let mut rest = rest.trim().strip_suffix(')').ok_or_else(|| refuse("it does not end with )"))?.trim();
+        let mut rest =
+            rest.trim().strip_suffix(')').ok_or_else(|| refuse("it does not end with )"))?.trim();
         let mut args = Vec::with_capacity(usize::from(!rest.is_empty()));
         while !rest.is_empty() {
             let length = if rest.starts_with(['"', '[']) {
                 let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
-                args.push(values.next().and_then(Result::ok).ok_or_else(|| refuse("an argument is not valid JSON"))?);
+                args.push(
+                    values
+                        .next()
+                        .and_then(Result::ok)
+                        .ok_or_else(|| refuse("an argument is not valid JSON"))?,
+                );
                 values.byte_offset()
             } else {
                 let length = rest.find(',').unwrap_or(rest.len());
@@ -78,7 +85,10 @@ impl FromStr for Call {
             };
             rest = rest[length..].trim_start();
             if !rest.is_empty() {
-                rest = rest.strip_prefix(',').ok_or_else(|| refuse("a comma is missing"))?.trim_start();
+                rest = rest
+                    .strip_prefix(',')
+                    .ok_or_else(|| refuse("a comma is missing"))?
+                    .trim_start();
             }
         }
         Ok(Self::new(name.trim(), args))

@@ -159,16 +159,17 @@ pub struct KindStyle {
 }
 
 impl ParamType {
-    pub const ALL: [Self; 5] = [Self::Entity, Self::Position, Self::Number, Self::Text, Self::Boolean];
+    pub const ALL: [Self; 5] =
+        [Self::Entity, Self::Position, Self::Number, Self::Text, Self::Boolean];
 
     /// The value as this type holds it: an id given as a number becomes text.
     pub fn conform(self, value: &Value) -> Option<Value> {
         match (self, value) {
             (Self::Entity, _) => value.as_id().map(Value::Text),
             (Self::Position, _) => value.as_point().map(|_| value.clone()),
-            (Self::Number, Value::Number(_)) | (Self::Text, Value::Text(_)) | (Self::Boolean, Value::Bool(_)) => {
-                Some(value.clone())
-            }
+            (Self::Number, Value::Number(_))
+            | (Self::Text, Value::Text(_))
+            | (Self::Boolean, Value::Bool(_)) => Some(value.clone()),
             _ => None,
         }
     }
@@ -200,7 +201,9 @@ impl Param {
     }
 
     fn conform(&self, owner: &Name, value: &Value) -> Result<Value, Error> {
-        let wrong = || Error::new(format!("{owner}'s {} must be {}, and {value} is not", self.name, self.kind));
+        let wrong = || {
+            Error::new(format!("{owner}'s {} must be {}, and {value} is not", self.name, self.kind))
+        };
         self.kind.conform(value).ok_or_else(wrong)
     }
 }
@@ -221,7 +224,11 @@ impl GoalType {
         let is_param = |expr: &Expr| matches!(expr, Expr::Name(name) if name == param);
         self.success.as_ref()?.conjuncts().into_iter().find_map(|part| {
             let Expr::Binary(operator, left, right) = part else { return None };
-            let (of, side) = if is_param(right) { (left, 1.0) } else { (is_param(left).then_some(right)?, -1.0) };
+            let (of, side) = if is_param(right) {
+                (left, 1.0)
+            } else {
+                (is_param(left).then_some(right)?, -1.0)
+            };
             let (slack, further) = match operator {
                 Operator::Equal => (0.0, 1.0),
                 Operator::AtLeast => (0.0, side),
@@ -247,14 +254,18 @@ impl Game {
             serde_json::from_str(&file.to_string()).map_err(|error| json::unlocated(&error))?
         };
         game.check_limits()?;
-        let of_actions = game
-            .actions
+        let of_actions = game.actions.iter_mut().map(|it| {
+            (&it.params, [it.precondition.as_mut(), it.cost.as_mut().map(|it| &mut it.amount)])
+        });
+        let of_goals = game
+            .goals
             .iter_mut()
-            .map(|it| (&it.params, [it.precondition.as_mut(), it.cost.as_mut().map(|it| &mut it.amount)]));
-        let of_goals = game.goals.iter_mut().map(|it| (&it.params, [it.precondition.as_mut(), it.success.as_mut()]));
+            .map(|it| (&it.params, [it.precondition.as_mut(), it.success.as_mut()]));
         for (params, conditions) in of_actions.chain(of_goals) {
             for condition in conditions.into_iter().flatten() {
-                params.iter().for_each(|param| *condition = condition.shadowed_by(&param.name));
+                for param in params {
+                    *condition = condition.shadowed_by(&param.name);
+                }
             }
         }
         game.problems().into_iter().next().map_or(Ok(game), Err)
@@ -269,7 +280,8 @@ impl Game {
         }
 
         let format = if version_1::holds(self) { version_1::FORMAT } else { Self::FORMAT };
-        serde_json::to_string_pretty(&File { format: format.tag(), game: self }).unwrap_or_default() + "\n"
+        serde_json::to_string_pretty(&File { format: format.tag(), game: self }).unwrap_or_default()
+            + "\n"
     }
 
     pub fn action(&self, name: &Name) -> Option<&ActionType> {
@@ -282,7 +294,8 @@ impl Game {
 
     /// Whether both are one game, which may have been changed or renamed: it has its name or most of its actions.
     pub fn is_version_of(&self, other: &Self) -> bool {
-        let shared = self.actions.iter().filter(|action| other.action(&action.name).is_some()).count();
+        let shared =
+            self.actions.iter().filter(|action| other.action(&action.name).is_some()).count();
         self.name == other.name || 2 * shared > self.actions.len().min(other.actions.len())
     }
 
@@ -309,9 +322,17 @@ impl Game {
         })?;
         if call.args.len() != goal.params.len() {
             let names: Vec<&str> = goal.params.iter().map(|param| param.name.as_str()).collect();
-            return Err(Error::new(format!("{call} does not fit the goal {}({})", goal.name, names.join(", "))));
+            return Err(Error::new(format!(
+                "{call} does not fit the goal {}({})",
+                goal.name,
+                names.join(", ")
+            )));
         }
-        let args = goal.params.iter().zip(&call.args).map(|(param, value)| param.conform(&goal.name, value));
+        let args = goal
+            .params
+            .iter()
+            .zip(&call.args)
+            .map(|(param, value)| param.conform(&goal.name, value));
         Ok(Call::new(&goal.name, args.collect::<Result<_, _>>()?))
     }
 
@@ -319,12 +340,15 @@ impl Game {
     /// Arguments that the game does not name are passed over.
     pub fn conform_action(&self, action: &Action) -> Result<Call, Error> {
         let known = self.action(&action.name).ok_or_else(|| {
-            let hint = did_you_mean(&action.name, self.actions.iter().map(|action| action.name.as_str()));
+            let hint =
+                did_you_mean(&action.name, self.actions.iter().map(|action| action.name.as_str()));
             Error::new(format!("{} has no action called {}; {hint}", self.name, action.name))
         })?;
         let args = known.params.iter().map(|param| match action.args.value(&param.name) {
             Some(value) => param.conform(&known.name, value),
-            None => Err(Error::new(format!("{} lacks its argument \"{}\"", known.name, param.name))),
+            None => {
+                Err(Error::new(format!("{} lacks its argument \"{}\"", known.name, param.name)))
+            }
         });
         Ok(Call::new(&known.name, args.collect::<Result<_, _>>()?))
     }
@@ -332,7 +356,8 @@ impl Game {
     /// The reverse of [`Self::conform_action`].
     pub fn action_for(&self, actor: &Name, call: &Call) -> Action {
         let params = self.action(&call.name).map_or(&[][..], |action| &action.params);
-        let args: Record = params.iter().map(|param| &param.name).zip(call.args.iter().cloned()).collect();
+        let args: Record =
+            params.iter().map(|param| &param.name).zip(call.args.iter().cloned()).collect();
         Action { actor: actor.clone(), name: call.name.clone(), args }
     }
 
@@ -346,31 +371,44 @@ impl Game {
             problems.push(Error::new("the game needs a name").at("\"name\""));
         }
         let actions = self.actions.iter().map(|action| {
-            let conditions = action.precondition.iter().chain(action.cost.as_ref().map(|cost| &cost.amount));
+            let conditions =
+                action.precondition.iter().chain(action.cost.as_ref().map(|cost| &cost.amount));
             ("action", &action.name, &action.params, conditions.collect::<Vec<_>>())
         });
-        let goals = self
-            .goals
-            .iter()
-            .map(|goal| ("goal", &goal.name, &goal.params, goal.success.iter().chain(&goal.precondition).collect()));
+        let goals = self.goals.iter().map(|goal| {
+            (
+                "goal",
+                &goal.name,
+                &goal.params,
+                goal.success.iter().chain(&goal.precondition).collect(),
+            )
+        });
         let mut seen = Vec::new();
         for (what, name, params, conditions) in actions.chain(goals) {
-            let mut report = |cause: String| problems.push(Error::new(cause).at(format!("{what} {name}")));
+            let mut report =
+                |cause: String| problems.push(Error::new(cause).at(format!("{what} {name}")));
             if name.is_empty() || name.trim() != name.as_str() || name.contains(['(', ')']) {
-                report("a name cannot be empty, hold a bracket, or start or end with a space".into());
+                report(
+                    "a name cannot be empty, hold a bracket, or start or end with a space".into(),
+                );
             }
             if seen.contains(&(what, name)) {
                 report(format!("there are two {what}s of this name"));
             }
             seen.push((what, name));
             let names: Vec<Name> = params.iter().map(|param| param.name.clone()).collect();
-            for (index, param) in names.iter().enumerate().filter(|(index, param)| names[..*index].contains(param)) {
+            for (index, param) in
+                names.iter().enumerate().filter(|(index, param)| names[..*index].contains(param))
+            {
                 report(format!("parameter {} repeats the name {param}", index + 1));
             }
             for condition in conditions {
                 for unknown in condition.unknown_names(&names) {
-                    let hint = did_you_mean(&unknown, names.iter().map(Name::as_str).chain(["actor"]));
-                    report(format!("\"{condition}\" speaks of {unknown}, which is not a parameter; {hint}"));
+                    let hint =
+                        did_you_mean(&unknown, names.iter().map(Name::as_str).chain(["actor"]));
+                    report(format!(
+                        "\"{condition}\" speaks of {unknown}, which is not a parameter; {hint}"
+                    ));
                 }
             }
         }

@@ -121,7 +121,13 @@ impl Entity {
     pub(crate) const UNKNOWN_KIND: &str = "entity";
 
     pub fn new(id: impl Into<Name>, kind: impl Into<Name>) -> Self {
-        Self { id: id.into(), kind: kind.into(), position: None, attributes: Record::default(), numbered: false }
+        Self {
+            id: id.into(),
+            kind: kind.into(),
+            position: None,
+            attributes: Record::default(),
+            numbered: false,
+        }
     }
 
     #[must_use]

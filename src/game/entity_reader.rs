@@ -37,7 +37,11 @@ struct Head {
 
 impl EntityReader {
     /// The entity, which shares what it can with its former self in `last`, and the slot that it had there.
-    pub fn read(&mut self, raw: &RawValue, last: &State) -> Result<(Arc<Entity>, Option<u32>), Error> {
+    pub fn read(
+        &mut self,
+        raw: &RawValue,
+        last: &State,
+    ) -> Result<(Arc<Entity>, Option<u32>), Error> {
         let head = self.parse(raw.get())?;
         let mut entity = self.whole(head)?;
         // A number too long for a float is read as text, and only the line itself says which it was.
@@ -46,14 +50,19 @@ impl EntityReader {
             && !raw.get().contains(&format!("\"{}\"", entity.id));
         let (slot, before) = last.locate(&entity.id).unzip();
         entity.attributes = self.attributes(before.map(|before| &before.attributes));
-        let unchanged = before.filter(|before| before.position == entity.position && ***before == entity);
+        let unchanged =
+            before.filter(|before| before.position == entity.position && ***before == entity);
         Ok((unchanged.cloned().unwrap_or_else(|| Arc::new(entity)), slot))
     }
 
     /// An entity of `last`, with the values that are given in place of its own.
     pub fn update(&mut self, raw: &RawValue, last: &State) -> Result<Arc<Entity>, Error> {
         let Head { id, kind, mut axes, .. } = self.parse(raw.get())?;
-        let unknown = || Error::new(format!("there is no entity {id} to update; a new one belongs in \"entities\""));
+        let unknown = || {
+            Error::new(format!(
+                "there is no entity {id} to update; a new one belongs in \"entities\""
+            ))
+        };
         let mut entity = last.entity(&id).ok_or_else(unknown)?.clone();
         let fields = &mut self.reader.fields;
         if axes == [None; 3] {
@@ -73,7 +82,8 @@ impl EntityReader {
     /// Leaves the attributes in the reader.
     fn parse(&mut self, text: &str) -> Result<Head, Error> {
         self.reader.built_in = Some(BuiltIn::default());
-        let mut parser = JiterDeserializer::new(text.as_bytes()).with_recursion_limit(limits::JSON_DEPTH.most);
+        let mut parser =
+            JiterDeserializer::new(text.as_bytes()).with_recursion_limit(limits::JSON_DEPTH.most);
         parser.deserialize_map(&mut self.reader).map_err(json::from_jiter)?;
         self.head()
     }
@@ -82,11 +92,15 @@ impl EntityReader {
         let [id, kind, x, y, z] = self.reader.built_in.take().unwrap_or_default();
         let id = id.ok_or_else(|| Error::new("an entity needs an \"id\""))?;
         let numbered = id.as_number().is_some();
-        let id = id.as_id().ok_or_else(|| Error::new(format!("the id {id} is neither text nor a whole number")))?;
+        let id = id
+            .as_id()
+            .ok_or_else(|| Error::new(format!("the id {id} is neither text nor a whole number")))?;
         let coordinate = |value: Option<Value>, axis: &str| match value {
             None | Some(Value::Null) => Ok(None),
             Some(Value::Number(number)) => Ok(Some(number)),
-            Some(other) => Err(Error::new(format!("entity {id} has {other} for {axis}, where a number is needed"))),
+            Some(other) => Err(Error::new(format!(
+                "entity {id} has {other} for {axis}, where a number is needed"
+            ))),
         };
         let axes = [coordinate(x, "x")?, coordinate(y, "y")?, coordinate(z, "z")?];
         Ok(Head { id, numbered, kind, axes })
@@ -94,7 +108,8 @@ impl EntityReader {
 
     /// The entity without its attributes.
     fn whole(&mut self, Head { id, numbered, kind, axes }: Head) -> Result<Entity, Error> {
-        let axes = if axes == [None; 3] { position::take(&mut self.reader.fields, None) } else { axes };
+        let axes =
+            if axes == [None; 3] { position::take(&mut self.reader.fields, None) } else { axes };
         let (kind, position) = (kind_of(&id, kind)?, position::point(axes, None));
         Ok(Entity { id, kind, position, attributes: Record::default(), numbered })
     }
@@ -107,7 +122,9 @@ impl EntityReader {
             return before.clone();
         }
         let mut make = || {
-            let known = before.map(Record::slots).or_else(|| shapes.iter().find(|shape| ***shape == *slots));
+            let known = before
+                .map(Record::slots)
+                .or_else(|| shapes.iter().find(|shape| ***shape == *slots));
             let shape = known.cloned().unwrap_or_else(|| {
                 let shape: Arc<[Name]> = slots.into();
                 shapes.extend((shapes.len() < MOST_SHAPES).then(|| shape.clone()));
@@ -115,11 +132,14 @@ impl EntityReader {
             });
             Record::of(shape, values)
         };
-        let drifts =
-            |(now, was): (&Value, &Value)| now.as_number().is_some_and(|it| it != it as i64 as f64 && now != was);
+        let drifts = |(now, was): (&Value, &Value)| {
+            now.as_number().is_some_and(|it| it != it as i64 as f64 && now != was)
+        };
         match records {
             // A fraction that keeps changing is unlikely to come again.
-            Some(records) if before.is_none_or(|before| !values.iter().zip(before.values()).any(drifts)) => {
+            Some(records)
+                if before.is_none_or(|before| !values.iter().zip(before.values()).any(drifts)) =>
+            {
                 records.shared(slots, values, make)
             }
             _ => make(),
@@ -139,7 +159,8 @@ impl<'de> Deserialize<'de> for Entity {
         let mut entities = EntityReader::default();
         entities.reader.built_in = Some(BuiltIn::default());
         deserializer.deserialize_map(&mut entities.reader)?;
-        let entity = entities.head().and_then(|head| entities.whole(head)).map_err(de::Error::custom)?;
+        let entity =
+            entities.head().and_then(|head| entities.whole(head)).map_err(de::Error::custom)?;
         Ok(Self { attributes: entities.attributes(None), ..entity })
     }
 }
@@ -150,13 +171,20 @@ pub struct Records(FxHashMap<u64, Record>);
 
 impl Records {
     /// The record with these slots and values, which `make` gives if it is not known.
-    pub fn shared(&mut self, slots: &[Name], values: &[Value], mut make: impl FnMut() -> Record) -> Record {
+    pub fn shared(
+        &mut self,
+        slots: &[Name],
+        values: &[Value],
+        mut make: impl FnMut() -> Record,
+    ) -> Record {
         if self.0.len() >= MOST_RECORDS {
             self.0.clear();
         }
         let mut hasher = FxHasher::default();
         slots.hash(&mut hasher);
-        values.iter().for_each(|value| hash(value, &mut hasher));
+        for value in values {
+            hash(value, &mut hasher);
+        }
         let known = self.0.entry(hasher.finish()).or_insert_with(&mut make);
         if **known.slots() == *slots && known.values() == values { known.clone() } else { make() }
     }
@@ -168,6 +196,10 @@ fn hash(value: &Value, hasher: &mut FxHasher) {
         Value::Bool(value) => value.hash(hasher),
         Value::Number(number) => number.to_bits().swap_bytes().hash(hasher),
         Value::Text(text) => text.hash(hasher),
-        Value::List(items) => items.iter().for_each(|item| hash(item, hasher)),
+        Value::List(items) => {
+            for item in items.iter() {
+                hash(item, hasher);
+            }
+        }
     }
 }

@@ -18,7 +18,9 @@ impl Error {
     }
 
     pub(crate) fn not_utf8() -> Self {
-        Self::new("this is not UTF-8 text; if it is text in another encoding, such as Windows-1252, save it as UTF-8")
+        Self::new(
+            "this is not UTF-8 text; if it is text in another encoding, such as Windows-1252, save it as UTF-8",
+        )
     }
 
     /// Adds a place that contains the places named so far.
@@ -50,7 +52,12 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let places = (!self.places.is_empty()).then(|| self.places.join(", "));
-        let parts = self.file.iter().chain(&places).flat_map(|part| [part.as_str(), ": "]).chain([self.cause.as_str()]);
+        let parts = self
+            .file
+            .iter()
+            .chain(&places)
+            .flat_map(|part| [part.as_str(), ": "])
+            .chain([self.cause.as_str()]);
         // It may quote a file, which is not to give orders to the terminal, or to hide what is wrong with it.
         parts.flat_map(str::chars).try_for_each(|letter| match is_unprintable(letter) {
             true => write!(f, "{}", letter.escape_default()),
@@ -61,7 +68,9 @@ impl fmt::Display for Error {
 
 /// Whether `loose` looks to be `joined` with its accents written apart, as macOS writes some names.
 fn is_decomposed(loose: &str, joined: &str) -> bool {
-    let bare = || loose.chars().filter(|it| !matches!(it, '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}'));
+    let bare = || {
+        loose.chars().filter(|it| !matches!(it, '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}'))
+    };
     bare().count() < loose.chars().count()
         && bare().count() == joined.chars().count()
         && !joined.is_ascii()
@@ -74,12 +83,20 @@ pub fn did_you_mean<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>)
     let known: Vec<&str> = known.into_iter().collect();
     match known.iter().find(|name| name.to_lowercase() == unknown.to_lowercase()) {
         Some(name) => format!("did you mean {name}?"),
-        None if let Some(name) = known.iter().find(|it| is_decomposed(it, unknown) || is_decomposed(unknown, it)) => {
-            format!("did you mean {name}? In one of the two, an accent is written apart from its letter")
+        None if let Some(name) =
+            known.iter().find(|it| is_decomposed(it, unknown) || is_decomposed(unknown, it)) =>
+        {
+            format!(
+                "did you mean {name}? In one of the two, an accent is written apart from its letter"
+            )
         }
         None if known.is_empty() => "there are none".into(),
         None if known.len() > MOST_LISTED => {
-            format!("the choices are {} and {} more", known[..MOST_LISTED].join(", "), known.len() - MOST_LISTED)
+            format!(
+                "the choices are {} and {} more",
+                known[..MOST_LISTED].join(", "),
+                known.len() - MOST_LISTED
+            )
         }
         None => format!("the choices are {}", known.join(", ")),
     }

@@ -8,8 +8,12 @@ impl Game {
     pub(crate) fn check_limits(&self) -> Result<(), Error> {
         limits::DEFINITIONS.check(self.actions.len() + self.goals.len() + self.derived.len())?;
         let actions = self.actions.iter().map(|it| ("action", &it.name, &it.params));
-        for (what, name, params) in actions.chain(self.goals.iter().map(|it| ("goal", &it.name, &it.params))) {
-            limits::PARAMETERS.check(params.len()).map_err(|error| error.at(format!("{what} {name}")))?;
+        for (what, name, params) in
+            actions.chain(self.goals.iter().map(|it| ("goal", &it.name, &it.params)))
+        {
+            limits::PARAMETERS
+                .check(params.len())
+                .map_err(|error| error.at(format!("{what} {name}")))?;
         }
         // A few that each use the next many times are small to write, and vast to work out.
         let mut sizes: BTreeMap<&Name, Size> = BTreeMap::new();
@@ -19,7 +23,8 @@ impl Game {
                 let size = sizes.entry(&derived.name).or_default();
                 let Size { parts, chain } = Size::of(&derived.value, &inner);
                 *size = Size { parts: parts.max(size.parts), chain: chain.max(size.chain) };
-                let checked = limits::DERIVATION.check(parts).and(limits::DERIVING_CHAIN.check(chain));
+                let checked =
+                    limits::DERIVATION.check(parts).and(limits::DERIVING_CHAIN.check(chain));
                 checked.map_err(|error| error.at(format!("derived attribute {}", derived.name)))?;
             }
         }
@@ -34,7 +39,9 @@ impl Game {
             let deeper = self.derived.iter().filter(|derived| derived.value.contains(is_open));
             let deeper: BTreeSet<&Name> = deeper.map(|derived| &derived.name).collect();
             if let Some(name) = open.difference(&deeper).next() {
-                limits::DERIVING.check(level).map_err(|error| error.at(format!("derived attribute {name}")))?;
+                limits::DERIVING
+                    .check(level)
+                    .map_err(|error| error.at(format!("derived attribute {name}")))?;
             }
             open = deeper;
         }

@@ -35,10 +35,17 @@ impl Format {
         let text = unmarked(text);
         limits::of_kind(self.kind).check(text.len())?;
         if text.trim().is_empty() {
-            return Err(Error::new(format!("the file is empty, where a Playact {} was expected", self.kind)));
+            return Err(Error::new(format!(
+                "the file is empty, where a Playact {} was expected",
+                self.kind
+            )));
         }
         if !text.trim_start().starts_with('{') {
-            return Err(Error::new(format!("this is not a Playact {}, which starts with {{", self.kind)).at("line 1"));
+            return Err(Error::new(format!(
+                "this is not a Playact {}, which starts with {{",
+                self.kind
+            ))
+            .at("line 1"));
         }
         // Only the first value, so that a trace given in place of another file is recognised by its header.
         let mut first = serde_json::Deserializer::from_str(text);
@@ -49,11 +56,20 @@ impl Format {
     }
 
     fn check(self, tag: Option<&str>) -> Result<(), Error> {
-        let Some((kind, version)) = tag.and_then(|tag| tag.strip_prefix("playact-")?.split_once('/')) else {
-            return Err(Error::new(format!("this is not a Playact {}, whose format is \"{}\"", self.kind, self.tag())));
+        let Some((kind, version)) =
+            tag.and_then(|tag| tag.strip_prefix("playact-")?.split_once('/'))
+        else {
+            return Err(Error::new(format!(
+                "this is not a Playact {}, whose format is \"{}\"",
+                self.kind,
+                self.tag()
+            )));
         };
         if kind != self.kind {
-            return Err(Error::new(format!("this is a Playact {kind}, where a {} was expected", self.kind)));
+            return Err(Error::new(format!(
+                "this is a Playact {kind}, where a {} was expected",
+                self.kind
+            )));
         }
         match version.parse::<u32>() {
             Ok(version) if version > self.version => Err(Error::new(format!(
@@ -77,7 +93,11 @@ pub const INFINITY: f64 = 1e30;
 
 /// A line with null for each `NaN` and [`INFINITY`] for each `Infinity`, which Python writes and JSON lacks.
 pub fn finite(line: &str) -> Cow<'_, str> {
-    fn find(jiter: &mut Jiter<'_>, depth: usize, found: &mut Vec<(usize, usize)>) -> JiterResult<()> {
+    fn find(
+        jiter: &mut Jiter<'_>,
+        depth: usize,
+        found: &mut Vec<(usize, usize)>,
+    ) -> JiterResult<()> {
         match jiter.peek()? {
             peek if depth > limits::JSON_DEPTH.most => jiter.known_skip(peek)?,
             Peek::Array => {
@@ -106,7 +126,8 @@ pub fn finite(line: &str) -> Cow<'_, str> {
     }
 
     let mut found = Vec::new();
-    let starts_word = |at: usize| line[at..].starts_with("NaN") || line[at..].starts_with("Infinity");
+    let starts_word =
+        |at: usize| line[at..].starts_with("NaN") || line[at..].starts_with("Infinity");
     if memchr::memchr2_iter(b'N', b'I', line.as_bytes()).any(starts_word) {
         // Whoever reads the line meets any error again, and tells of it.
         let _ = find(&mut Jiter::new(line.as_bytes()).with_allow_inf_nan(), 0, &mut found);
@@ -128,12 +149,17 @@ pub fn finite(line: &str) -> Cow<'_, str> {
 
 /// Whether these bytes are the start of a JSON value and not all of it.
 pub fn is_cut_short(bytes: &[u8]) -> bool {
-    use JsonErrorType::{EofWhileParsingList, EofWhileParsingObject, EofWhileParsingString, EofWhileParsingValue};
+    use JsonErrorType::{
+        EofWhileParsingList, EofWhileParsingObject, EofWhileParsingString, EofWhileParsingValue,
+    };
     Jiter::new(bytes).with_allow_inf_nan().next_skip().is_err_and(|error| {
         matches!(
             error.error_type,
             JiterErrorType::JsonError(
-                EofWhileParsingList | EofWhileParsingObject | EofWhileParsingString | EofWhileParsingValue
+                EofWhileParsingList
+                    | EofWhileParsingObject
+                    | EofWhileParsingString
+                    | EofWhileParsingValue
             )
         )
     })
@@ -142,10 +168,14 @@ pub fn is_cut_short(bytes: &[u8]) -> bool {
 /// As [`unlocated`].
 pub(super) fn from_jiter(error: jiter::serde::Error) -> Error {
     match error {
-        jiter::serde::Error::Syntax(error) if error.error_type == JsonErrorType::RecursionLimitExceeded => {
+        jiter::serde::Error::Syntax(error)
+            if error.error_type == JsonErrorType::RecursionLimitExceeded =>
+        {
             limits::JSON_DEPTH.error()
         }
-        jiter::serde::Error::Syntax(error) => Error::new(format!("this is not valid JSON: {}", error.error_type)),
+        jiter::serde::Error::Syntax(error) => {
+            Error::new(format!("this is not valid JSON: {}", error.error_type))
+        }
         jiter::serde::Error::Data { message, .. } => Error::new(message),
         other => Error::new(other),
     }
@@ -162,7 +192,9 @@ pub fn unlocated(error: &serde_json::Error) -> Error {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
     match error.classify() {
-        Category::Eof => Error::new("the text stops in the middle of a value; it may have been cut short"),
+        Category::Eof => {
+            Error::new("the text stops in the middle of a value; it may have been cut short")
+        }
         Category::Syntax if cause == "recursion limit exceeded" => limits::JSON_DEPTH.error(),
         Category::Syntax => Error::new(format!("this is not valid JSON: {cause}")),
         Category::Data | Category::Io => Error::new(in_plain_words(cause)),
@@ -173,7 +205,9 @@ pub fn unlocated(error: &serde_json::Error) -> Error {
 fn in_plain_words(cause: &str) -> String {
     match cause.rsplit_once(", expected ") {
         Some((found, "f32" | "f64")) => format!("{found}, expected a number"),
-        Some((found, "usize" | "u64" | "u32")) => format!("{found}, expected a whole number from 0, without a point"),
+        Some((found, "usize" | "u64" | "u32")) => {
+            format!("{found}, expected a whole number from 0, without a point")
+        }
         _ => cause.into(),
     }
 }

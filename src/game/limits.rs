@@ -135,7 +135,8 @@ impl Limit {
 
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (amount, unit) = if self.unit == BYTES { (self.most / MIB, "MiB") } else { (self.most, self.unit) };
+        let (amount, unit) =
+            if self.unit == BYTES { (self.most / MIB, "MiB") } else { (self.most, self.unit) };
         let digits = amount.to_string();
         for (place, digit) in digits.char_indices() {
             let comma = if place > 0 && (digits.len() - place) % 3 == 0 { "," } else { "" };
@@ -178,7 +179,9 @@ impl Tally {
             self.entities += state.entity_count();
         }
         let terrain = state.terrain();
-        if before.is_none_or(|before| !Arc::ptr_eq(before.terrain(), terrain) && before.terrain() != terrain) {
+        if before.is_none_or(|before| {
+            !Arc::ptr_eq(before.terrain(), terrain) && before.terrain() != terrain
+        }) {
             self.blocked += terrain.blocked.len();
         }
         self.check()

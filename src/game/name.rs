@@ -21,7 +21,10 @@ const HASHED: u64 = 0xff << 56;
 impl Name {
     #[inline]
     pub fn new(text: &str) -> Self {
-        Self { key: key_of(text).to_le_bytes(), long: (text.len() > SHORT).then(|| Arc::new(text.into())) }
+        Self {
+            key: key_of(text).to_le_bytes(),
+            long: (text.len() > SHORT).then(|| Arc::new(text.into())),
+        }
     }
 
     /// The id that a game writes as this number.
@@ -72,7 +75,9 @@ pub(super) fn key_of(text: &str) -> u64 {
 
 /// FNV-1a. Stored ids are made from it, so it may never change, which the standard hashers do not promise.
 pub fn stable_hash(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
 }
 
 impl PartialEq for Name {

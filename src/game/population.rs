@@ -54,8 +54,11 @@ impl Index {
     /// The index of the list that these edits leave. It is made from this one, with no look at those who stay.
     fn after(&self, edits: &[Edit]) -> Self {
         let mut places: Vec<Option<u32>> = vec![Some(0); self.all.len()];
-        let (listed, newcomers) = edits.split_at(edits.partition_point(|(slot, _)| (*slot as usize) < self.all.len()));
-        listed.iter().filter(|(_, entity)| entity.is_none()).for_each(|(slot, _)| places[*slot as usize] = None);
+        let (listed, newcomers) =
+            edits.split_at(edits.partition_point(|(slot, _)| (*slot as usize) < self.all.len()));
+        for (slot, _) in listed.iter().filter(|(_, entity)| entity.is_none()) {
+            places[*slot as usize] = None;
+        }
         let mut len = 0;
         for place in places.iter_mut().flatten() {
             (*place, len) = (len, len + 1);
@@ -94,11 +97,16 @@ pub(super) fn same<T: PartialEq + ?Sized>(a: &Arc<T>, b: &Arc<T>) -> bool {
 impl Population {
     /// These entities, sharing what they can with the present ones.
     pub fn next(&self, entities: Vec<Arc<Entity>>) -> Self {
-        let alike = |(a, b): (&Arc<Entity>, &Arc<Entity>)| Arc::ptr_eq(a, b) || (a.id == b.id && a.kind == b.kind);
-        if entities.len() == self.len() && entities.iter().zip(self.of_kind(None)).all(|(a, b)| same(a, b)) {
+        let alike = |(a, b): (&Arc<Entity>, &Arc<Entity>)| {
+            Arc::ptr_eq(a, b) || (a.id == b.id && a.kind == b.kind)
+        };
+        if entities.len() == self.len()
+            && entities.iter().zip(self.of_kind(None)).all(|(a, b)| same(a, b))
+        {
             return self.clone();
         }
-        let same_cast = entities.len() == self.list.len() && entities.iter().zip(&*self.list).all(alike);
+        let same_cast =
+            entities.len() == self.list.len() && entities.iter().zip(&*self.list).all(alike);
         let index = if same_cast { self.index.clone() } else { Arc::new(Index::of(&entities)) };
         Self { list: entities.into(), index, patch: None }
     }
@@ -107,10 +115,13 @@ impl Population {
     pub fn patched(&self, changed: &[Arc<Entity>], gone: &[Name]) -> Self {
         let end = self.list.len() as u32;
         let first_free = self.edits().last().map_or(end, |(slot, _)| end.max(slot + 1));
-        let mut fresh = SmallVec::<[(u32, Option<&Arc<Entity>>); 8]>::with_capacity(changed.len() + gone.len());
+        let mut fresh =
+            SmallVec::<[(u32, Option<&Arc<Entity>>); 8]>::with_capacity(changed.len() + gone.len());
         let (mut came, mut changes_kind) = (0, false);
         // Of several for one slot the first is kept: a departure, or else the last change.
-        fresh.extend(gone.iter().filter_map(|id| Some((self.locate(id.key(), |it| it.id == *id)?.0, None))));
+        fresh.extend(
+            gone.iter().filter_map(|id| Some((self.locate(id.key(), |it| it.id == *id)?.0, None))),
+        );
         let departures = fresh.len();
         for entity in changed {
             let before = self.locate(entity.id.key(), |it| it.id == entity.id);
@@ -127,18 +138,27 @@ impl Population {
         let went = fresh.iter().filter(|(_, entity)| entity.is_none()).count();
         let len = self.len() + came as usize - went;
         let recast = came > 0 || went > 0 || self.patch.as_ref().is_some_and(|patch| patch.recast);
-        let (mut edits, mut old) = (Vec::with_capacity(self.edits().len() + fresh.len()), self.edits());
+        let (mut edits, mut old) =
+            (Vec::with_capacity(self.edits().len() + fresh.len()), self.edits());
         for (slot, entity) in fresh {
             let (earlier, later) = old.split_at(old.partition_point(|(other, _)| *other < slot));
             edits.extend_from_slice(earlier);
             edits.extend((slot < end || entity.is_some()).then(|| (slot, entity.cloned())));
-            old = if later.first().is_some_and(|(other, _)| *other == slot) { &later[1..] } else { later };
+            old = if later.first().is_some_and(|(other, _)| *other == slot) {
+                &later[1..]
+            } else {
+                later
+            };
         }
         edits.extend_from_slice(old);
         // Where any came or went, a new list needs a new index too, and is put off for longer.
         if !changes_kind && edits.len().saturating_pow(2) <= len * if recast { 6 } else { 2 } {
             let patch = Patch { edits, len, recast, applied: OnceLock::new() };
-            return Self { list: self.list.clone(), index: self.index.clone(), patch: Some(Arc::new(patch)) };
+            return Self {
+                list: self.list.clone(),
+                index: self.index.clone(),
+                patch: Some(Arc::new(patch)),
+            };
         }
         let mut entities = Vec::with_capacity(len);
         entities.extend(Members { edits: &edits, ..self.of_kind(None) }.cloned());
@@ -177,18 +197,24 @@ impl Population {
     pub fn locate(&self, key: u64, is_it: impl Fn(&Entity) -> bool) -> Option<(u32, &Arc<Entity>)> {
         let ids = &self.index.ids[self.index.ids.partition_point(|(other, _)| *other < key)..];
         let slots = ids.iter().take_while(|(other, _)| *other == key).map(|(_, slot)| *slot);
-        let listed = slots.map(|slot| (slot, &self.list[slot as usize])).find(|(_, entity)| is_it(entity));
+        let listed =
+            slots.map(|slot| (slot, &self.list[slot as usize])).find(|(_, entity)| is_it(entity));
         let Some(Patch { edits, .. }) = self.patch.as_deref() else { return listed };
-        let present = listed.and_then(|(slot, entity)| match edits.binary_search_by_key(&slot, |(slot, _)| *slot) {
-            Ok(edit) => Some((slot, edits[edit].1.as_ref()?)),
-            Err(_) => Some((slot, entity)),
+        let present = listed.and_then(|(slot, entity)| {
+            match edits.binary_search_by_key(&slot, |(slot, _)| *slot) {
+                Ok(edit) => Some((slot, edits[edit].1.as_ref()?)),
+                Err(_) => Some((slot, entity)),
+            }
         });
-        present.or_else(|| self.newcomers().find(|(_, entity)| entity.id.key() == key && is_it(entity)))
+        present.or_else(|| {
+            self.newcomers().find(|(_, entity)| entity.id.key() == key && is_it(entity))
+        })
     }
 
     /// Last first.
     fn newcomers(&self) -> impl Iterator<Item = (u32, &Arc<Entity>)> {
-        let edits = self.edits().iter().rev().take_while(|(slot, _)| *slot as usize >= self.list.len());
+        let edits =
+            self.edits().iter().rev().take_while(|(slot, _)| *slot as usize >= self.list.len());
         edits.filter_map(|(slot, entity)| Some((*slot, entity.as_ref()?)))
     }
 
@@ -198,14 +224,24 @@ impl Population {
         if slot as usize >= self.list.len() {
             return self.len() - self.newcomers().filter(|(other, _)| *other >= slot).count();
         }
-        slot as usize - self.edits().iter().filter(|(other, entity)| *other < slot && entity.is_none()).count()
+        slot as usize
+            - self
+                .edits()
+                .iter()
+                .filter(|(other, entity)| *other < slot && entity.is_none())
+                .count()
     }
 
     #[inline]
     pub fn of_kind(&self, kind: Option<&Name>) -> Members<'_> {
         let slots = match kind {
             None => self.index.all.as_slice(),
-            Some(kind) => self.index.kinds.iter().find(|(other, _)| other == kind).map_or(&[][..], |(_, slots)| slots),
+            Some(kind) => self
+                .index
+                .kinds
+                .iter()
+                .find(|(other, _)| other == kind)
+                .map_or(&[][..], |(_, slots)| slots),
         };
         let kind = kind.filter(|_| self.patch.is_some()).cloned();
         Members { list: &self.list, slots: slots.iter(), edits: self.edits(), kind }
@@ -214,13 +250,18 @@ impl Population {
     #[inline]
     pub fn shares_cast_with(&self, other: &Self) -> bool {
         let is_patched = self.patch.is_some() || other.patch.is_some();
-        Arc::ptr_eq(&self.index, &other.index) && (!is_patched || self.turnover().eq(other.turnover()))
+        Arc::ptr_eq(&self.index, &other.index)
+            && (!is_patched || self.turnover().eq(other.turnover()))
     }
 
     /// Who has come or gone since the list was made.
     fn turnover(&self) -> impl Iterator<Item = (u32, Option<(&Name, &Name)>)> {
-        let edits = self.edits().iter().filter(|(slot, entity)| entity.is_none() || *slot as usize >= self.list.len());
-        edits.map(|(slot, entity)| (*slot, entity.as_ref().map(|entity| (&entity.id, &entity.kind))))
+        let edits = self
+            .edits()
+            .iter()
+            .filter(|(slot, entity)| entity.is_none() || *slot as usize >= self.list.len());
+        edits
+            .map(|(slot, entity)| (*slot, entity.as_ref().map(|entity| (&entity.id, &entity.kind))))
     }
 
     /// Whether both are the very same, known without looking at any entity.
@@ -233,7 +274,9 @@ impl Population {
     pub fn repeated_id(&self) -> Option<&Name> {
         let id = |(_, slot): (u64, u32)| &self.list[slot as usize].id;
         let mut pairs = self.index.ids.windows(2);
-        pairs.find(|pair| pair[0].0 == pair[1].0 && id(pair[0]) == id(pair[1])).map(|pair| id(pair[0]))
+        pairs
+            .find(|pair| pair[0].0 == pair[1].0 && id(pair[0]) == id(pair[1]))
+            .map(|pair| id(pair[0]))
     }
 }
 
@@ -266,7 +309,10 @@ impl<'a> Iterator for Members<'a> {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.slots.len().saturating_sub(self.edits.len()), Some(self.slots.len() + self.edits.len()))
+        (
+            self.slots.len().saturating_sub(self.edits.len()),
+            Some(self.slots.len() + self.edits.len()),
+        )
     }
 }
 
@@ -284,7 +330,9 @@ impl<'a> Members<'a> {
         }
         while let Some((slot, entity)) = self.edits.split_off_first() {
             let newcomer = entity.as_ref().filter(|_| *slot as usize >= self.list.len());
-            if newcomer.is_some_and(|entity| self.kind.as_ref().is_none_or(|kind| *kind == entity.kind)) {
+            if newcomer
+                .is_some_and(|entity| self.kind.as_ref().is_none_or(|kind| *kind == entity.kind))
+            {
                 return newcomer;
             }
         }

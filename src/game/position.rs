@@ -36,17 +36,25 @@ pub(crate) fn names_position(name: &str) -> bool {
 /// which stay attributes.
 pub(super) fn take(fields: &mut Fields, updated: Option<&Record>) -> Axes {
     let is_free = |name: &Name| updated.is_none_or(|attributes| attributes.value(name).is_none());
-    let list = fields.find(|name, value| value.as_point().is_some() && is_name(name.utf8()) && is_free(name));
+    let list = fields
+        .find(|name, value| value.as_point().is_some() && is_name(name.utf8()) && is_free(name));
     if let Some(Point { x, y, z }) = list.and_then(|index| fields.remove(index).as_point()) {
         return [Some(x), Some(y), Some(z)];
     }
-    let coordinate = fields.find(|name, _| owner(name).is_some_and(|it| is_name(it.as_bytes())) && is_free(name));
+    let coordinate = fields
+        .find(|name, _| owner(name).is_some_and(|it| is_name(it.as_bytes())) && is_free(name));
     if let Some(name) = coordinate.map(|index| fields.names()[index].clone()) {
         return take_axes(fields, &name[..name.len() - 1], is_free);
     }
     // `X` alone may be anything.
-    let has = |axis: &str| fields.find(|name, value| *name == axis && value.as_number().is_some()).is_some();
-    if updated.is_some() || (has("X") && has("Y")) { take_axes(fields, "", is_free) } else { [None; 3] }
+    let has = |axis: &str| {
+        fields.find(|name, value| *name == axis && value.as_number().is_some()).is_some()
+    };
+    if updated.is_some() || (has("X") && has("Y")) {
+        take_axes(fields, "", is_free)
+    } else {
+        [None; 3]
+    }
 }
 
 /// `to` for `to.x`.
@@ -59,8 +67,11 @@ fn owner(name: &Name) -> Option<&str> {
 
 fn take_axes(fields: &mut Fields, prefix: &str, is_free: impl Fn(&Name) -> bool) -> Axes {
     [0, 1, 2].map(|wanted| {
-        let is_axis = |name: &Name| name.utf8().strip_prefix(prefix.as_bytes()).and_then(axis) == Some(wanted);
-        let index = fields.find(|name, value| is_axis(name) && value.as_number().is_some() && is_free(name))?;
+        let is_axis = |name: &Name| {
+            name.utf8().strip_prefix(prefix.as_bytes()).and_then(axis) == Some(wanted)
+        };
+        let index = fields
+            .find(|name, value| is_axis(name) && value.as_number().is_some() && is_free(name))?;
         fields.remove(index).as_number()
     })
 }
@@ -68,13 +79,18 @@ fn take_axes(fields: &mut Fields, prefix: &str, is_free: impl Fn(&Name) -> bool)
 /// Reads an action's arguments, among which a position may be an object.
 pub(crate) fn arguments<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Record, D::Error> {
     let given = Record::deserialize(deserializer)?;
-    let owners: Vec<&str> =
-        given.iter().filter_map(|(name, _)| owner(name)).take(super::limits::PARAMETERS.most).collect();
+    let owners: Vec<&str> = given
+        .iter()
+        .filter_map(|(name, _)| owner(name))
+        .take(super::limits::PARAMETERS.most)
+        .collect();
     if owners.is_empty() {
         return Ok(given);
     }
     let (mut fields, mut known) = (Fields::default(), Names::default());
-    given.iter().for_each(|(name, value)| fields.push(name, value.clone(), &mut known));
+    for (name, value) in given.iter() {
+        fields.push(name, value.clone(), &mut known);
+    }
     for owner in owners {
         if let Some(point) = point(take_axes(&mut fields, &format!("{owner}."), |_| true), None) {
             fields.push(owner, Value::from(point), &mut known);

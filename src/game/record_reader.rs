@@ -62,11 +62,17 @@ impl RecordReader {
                 limits::NESTED_NAME.check(self.path.len()).map_err(de::Error::custom)?;
             }
             let value = map.next_value_seed(Member { reader: self, index: None })?;
-            match (value, self.built_in.as_mut().zip(BUILT_IN.iter().position(|it| *it == self.path))) {
+            match (
+                value,
+                self.built_in.as_mut().zip(BUILT_IN.iter().position(|it| *it == self.path)),
+            ) {
                 (Some(value), Some((built_in, slot))) => _ = built_in[slot].get_or_insert(value),
                 (Some(value), None) => self.fields.push(&self.path, value, &mut self.known),
                 (None, Some(_)) => {
-                    return Err(de::Error::custom(format!("an entity's {} cannot be an object", self.path)));
+                    return Err(de::Error::custom(format!(
+                        "an entity's {} cannot be an object",
+                        self.path
+                    )));
                 }
                 (None, None) => {}
             }
@@ -176,7 +182,9 @@ impl<'de> de::Visitor<'de> for Member<'_> {
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         self.within(|reader| {
             let (mut items, mut objects) = (SmallVec::<[Value; 4]>::new(), 0);
-            while let Some(item) = list.next_element_seed(Member { reader, index: Some(items.len()) })? {
+            while let Some(item) =
+                list.next_element_seed(Member { reader, index: Some(items.len()) })?
+            {
                 objects += usize::from(item.is_none());
                 items.push(item.unwrap_or_default());
             }

@@ -18,7 +18,8 @@ pub struct Repeats {
 impl Repeats {
     /// Whether it is the first of its cause.
     pub fn add(&mut self, error: &Error) -> bool {
-        let words = error.cause().split(' ').filter(|word| !word.bytes().any(|byte| byte.is_ascii_digit()));
+        let words =
+            error.cause().split(' ').filter(|word| !word.bytes().any(|byte| byte.is_ascii_digit()));
         let key: String = words.collect();
         if let Some(index) = self.indices.get(&key) {
             self.firsts[*index].1 += 1;

@@ -30,7 +30,9 @@ impl Format {
         if self.version == 1 {
             return json_schema!({"description": description, "const": self.tag()});
         }
-        let versions = (1..=self.version).rev().map(|version| json!({"const": Self { version, ..self }.tag()}));
+        let versions = (1..=self.version)
+            .rev()
+            .map(|version| json!({"const": Self { version, ..self }.tag()}));
         json_schema!({"description": description, "anyOf": versions.collect::<Vec<_>>()})
     }
 }
@@ -43,7 +45,8 @@ pub fn allow(object: &mut Schema, name: &str, field: Schema) {
 /// Gives an object's schema a field that must be there.
 pub fn require(object: &mut Schema, name: &str, field: Schema) {
     allow(object, name, field);
-    if let Json::Array(required) = object.ensure_object().entry("required").or_insert_with(|| json!([]))
+    if let Json::Array(required) =
+        object.ensure_object().entry("required").or_insert_with(|| json!([]))
         && !required.contains(&json!(name))
     {
         required.push(json!(name));
@@ -52,5 +55,9 @@ pub fn require(object: &mut Schema, name: &str, field: Schema) {
 
 /// A derived schema leaves out a field's other spellings.
 pub(super) fn allow_color(style: &mut Schema) {
-    allow(style, "color", json_schema!({"description": "The same as `colour`.", "type": ["string", "null"]}));
+    allow(
+        style,
+        "color",
+        json_schema!({"description": "The same as `colour`.", "type": ["string", "null"]}),
+    );
 }

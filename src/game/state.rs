@@ -18,7 +18,9 @@ pub struct Terrain {
 
 impl Terrain {
     pub fn is_open(&self, cell: [i32; 2]) -> bool {
-        let inside = |[width, height]: [i32; 2]| (0..width).contains(&cell[0]) && (0..height).contains(&cell[1]);
+        let inside = |[width, height]: [i32; 2]| {
+            (0..width).contains(&cell[0]) && (0..height).contains(&cell[1])
+        };
         self.size.is_none_or(inside) && !self.blocked.contains(&cell)
     }
 }
@@ -69,7 +71,8 @@ impl State {
     }
 
     fn followed_by(&self, population: Population, globals: Record) -> Self {
-        let globals = if globals == *self.globals { self.globals.clone() } else { Arc::new(globals) };
+        let globals =
+            if globals == *self.globals { self.globals.clone() } else { Arc::new(globals) };
         Self { population, globals, terrain: self.terrain.clone() }
     }
 
@@ -150,7 +153,9 @@ impl State {
     pub fn changed_since<'a>(&'a self, before: &Self) -> impl Iterator<Item = &'a Entity> {
         let (mut earlier, differs) = (before.members(), !self.shares_entities_with(before));
         let members = self.members().take_while(move |_| differs);
-        members.filter(move |entity| earlier.next().is_none_or(|old| !Arc::ptr_eq(old, entity))).map(|it| &**it)
+        members
+            .filter(move |entity| earlier.next().is_none_or(|old| !Arc::ptr_eq(old, entity)))
+            .map(|it| &**it)
     }
 
     /// Whether no entity differs, known without looking at them. `false` proves nothing.

@@ -18,7 +18,10 @@ use super::{
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, expecting = "a state: an object with \"entities\"")]
-#[cfg_attr(feature = "cli", schemars(rename = "State", description = "What one side knows of the game at one moment."))]
+#[cfg_attr(
+    feature = "cli",
+    schemars(rename = "State", description = "What one side knows of the game at one moment.")
+)]
 pub struct RawState<'a> {
     /// What is not mentioned stays as it was.
     changes: bool,
@@ -101,9 +104,16 @@ impl StateReader {
                 changed.push(entity.map_err(|error| error.at(format!("update {}", index + 1)))?);
             }
             if self.last.entity_count() + changed.len() > limits::ENTITIES.most {
-                limits::ENTITIES.check(self.last.patched(&changed, &raw.gone, Record::default()).entity_count())?;
+                limits::ENTITIES.check(
+                    self.last.patched(&changed, &raw.gone, Record::default()).entity_count(),
+                )?;
             }
-            self.vanished.after_changes(&self.last, changed, &raw.gone, globals.as_ref().unwrap_or(self.last.globals()))
+            self.vanished.after_changes(
+                &self.last,
+                changed,
+                &raw.gone,
+                globals.as_ref().unwrap_or(self.last.globals()),
+            )
         } else {
             let entities = self.read_whole(&raw.entities)?;
             let state = self.last.next(entities, globals.unwrap_or_default());
@@ -148,7 +158,8 @@ impl StateReader {
             Err(error) => error.is_eof() || line.contains("\"state\""),
         };
         if is_lost {
-            self.gap = Some(Gap { time: time.filter(|_| self.gap.is_none_or(|gap| gap.time == time)) });
+            self.gap =
+                Some(Gap { time: time.filter(|_| self.gap.is_none_or(|gap| gap.time == time)) });
         }
         time
     }
@@ -185,12 +196,19 @@ impl StateReader {
         Self { last, vanished: Vanished::of(vanished), ..Self::default() }
     }
 
-    fn entity(&mut self, place: usize, raw: &RawValue) -> Result<(Arc<Entity>, Option<u32>), Error> {
-        self.entities.read(raw, &self.last).map_err(|error| error.at(format!("entity {}", place + 1)))
+    fn entity(
+        &mut self,
+        place: usize,
+        raw: &RawValue,
+    ) -> Result<(Arc<Entity>, Option<u32>), Error> {
+        self.entities
+            .read(raw, &self.last)
+            .map_err(|error| error.at(format!("entity {}", place + 1)))
     }
 
     fn read_changes(&mut self, texts: &[&RawValue]) -> Result<Vec<Arc<Entity>>, Error> {
-        let (mut changed, mut new) = (Vec::with_capacity(texts.len()), SmallVec::<[Name; 4]>::new());
+        let (mut changed, mut new) =
+            (Vec::with_capacity(texts.len()), SmallVec::<[Name; 4]>::new());
         for (place, raw) in texts.iter().enumerate() {
             let (entity, slot) = self.entity(place, raw)?;
             new.extend(slot.is_none().then(|| entity.id.clone()));
@@ -208,7 +226,11 @@ impl StateReader {
         let mut expected = 0;
         for (place, raw) in texts.iter().enumerate() {
             let text = raw.get();
-            let known = self.whole.entities.get(expected).filter(|(at, _)| self.whole.text[at.clone()] == *text);
+            let known = self
+                .whole
+                .entities
+                .get(expected)
+                .filter(|(at, _)| self.whole.text[at.clone()] == *text);
             let entity = match known {
                 Some((_, entity)) => {
                     expected += 1;
@@ -228,11 +250,18 @@ impl StateReader {
         Ok(self.whole.entities.iter().map(|(_, entity)| entity.clone()).collect())
     }
 
-    fn new_terrain(&mut self, size: Option<[Whole; 2]>, blocked: Option<Vec<[Whole; 2]>>) -> Option<Terrain> {
+    fn new_terrain(
+        &mut self,
+        size: Option<[Whole; 2]>,
+        blocked: Option<Vec<[Whole; 2]>>,
+    ) -> Option<Terrain> {
         let (old, cell) = (self.last.terrain(), |cell: [Whole; 2]| cell.map(|whole| whole.0));
         let size = size.map(cell).or(old.size);
         let terrain = match blocked.filter(|cells| Some(cells) != self.blocked.as_ref()) {
-            Some(cells) => Terrain { size, blocked: self.blocked.insert(cells).iter().copied().map(cell).collect() },
+            Some(cells) => Terrain {
+                size,
+                blocked: self.blocked.insert(cells).iter().copied().map(cell).collect(),
+            },
             None if size == old.size => return None,
             None => Terrain { size, blocked: old.blocked.clone() },
         };

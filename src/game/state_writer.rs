@@ -59,7 +59,10 @@ impl<'a> Update<'a> {
     pub fn attributes(&self) -> impl Iterator<Item = (&'a Name, &'a Value, &'a Value)> + use<'a> {
         let (old, new) = (self.old.attributes.values(), &self.new.attributes);
         let old = if std::ptr::eq(old, new.values()) { &[] } else { old };
-        old.iter().zip(new.iter()).filter(|(old, (_, new))| old != new).map(|(old, (name, new))| (name, old, new))
+        old.iter()
+            .zip(new.iter())
+            .filter(|(old, (_, new))| old != new)
+            .map(|(old, (name, new))| (name, old, new))
     }
 }
 
@@ -79,7 +82,11 @@ impl Serialize for Update<'_> {
 
 impl State {
     /// Only what differs from `before`, or everything where that would lose the entities' order.
-    pub(crate) fn written_after<'a>(&'a self, before: Option<&'a State>, detail: Detail) -> impl Serialize + 'a {
+    pub(crate) fn written_after<'a>(
+        &'a self,
+        before: Option<&'a State>,
+        detail: Detail,
+    ) -> impl Serialize + 'a {
         let terrain = self.terrain();
         let new_terrain = match before.map(State::terrain) {
             Some(old) => !same(old, terrain),
@@ -91,11 +98,15 @@ impl State {
             ..Written::default()
         };
         let changes = before.and_then(|before| {
-            let Difference { changed, gone, .. } = Some(self.difference(before)).filter(|it| !it.is_reordered)?;
+            let Difference { changed, gone, .. } =
+                Some(self.difference(before)).filter(|it| !it.is_reordered)?;
             let globals = Some(self.globals()).filter(|globals| *globals != before.globals());
             let mut written = Written { changes: true, gone, globals, ..Written::default() };
             for (old, new) in changed {
-                match old.filter(|_| detail == Detail::Attribute).and_then(|old| Update::between(old, new)) {
+                match old
+                    .filter(|_| detail == Detail::Attribute)
+                    .and_then(|old| Update::between(old, new))
+                {
                     Some(update) => written.updates.push(update),
                     None => written.entities.push(new),
                 }

@@ -29,7 +29,12 @@ impl Tick {
 
     /// The same for just one of the actions of an actor who does several things at once.
     #[must_use]
-    pub fn with_ended_action(mut self, actor: impl Into<Name>, action: impl Into<Name>, ok: bool) -> Self {
+    pub fn with_ended_action(
+        mut self,
+        actor: impl Into<Name>,
+        action: impl Into<Name>,
+        ok: bool,
+    ) -> Self {
         self.ended.push(Ended::new(actor, ok).only(action));
         self
     }
@@ -66,9 +71,12 @@ impl Ended {
 
     /// Refuses the end of an action that the game does not have, which would leave the real one running for ever.
     pub(crate) fn check(&self, game: &Game) -> Result<(), Error> {
-        let Some(name) = self.only.as_ref().filter(|name| game.action(name).is_none()) else { return Ok(()) };
+        let Some(name) = self.only.as_ref().filter(|name| game.action(name).is_none()) else {
+            return Ok(());
+        };
         let hint = did_you_mean(name, game.actions.iter().map(|action| action.name.as_str()));
-        Err(Error::new(format!("{} has no action called {name}; {hint}", game.name)).at("\"ended\""))
+        Err(Error::new(format!("{} has no action called {name}; {hint}", game.name))
+            .at("\"ended\""))
     }
 
     pub fn new(actor: impl Into<Name>, ok: bool) -> Self {

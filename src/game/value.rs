@@ -36,14 +36,20 @@ impl Value {
     }
 
     pub(super) fn list(mut items: SmallVec<[Self; 4]>) -> Self {
-        Self::List(if items.is_empty() { Arc::default() } else { items.iter_mut().map(std::mem::take).collect() })
+        Self::List(if items.is_empty() {
+            Arc::default()
+        } else {
+            items.iter_mut().map(std::mem::take).collect()
+        })
     }
 
     /// The id that this value could be: text, or a whole number.
     pub(crate) fn as_id(&self) -> Option<Name> {
         match self {
             Self::Text(id) => Some(id.clone()),
-            Self::Number(number) if *number == f64::from(*number as i32) => Some(Name::of_whole(*number as i64)),
+            Self::Number(number) if *number == f64::from(*number as i32) => {
+                Some(Name::of_whole(*number as i64))
+            }
             Self::Number(number) if number.fract() == 0.0 => Some(number.to_string().into()),
             _ => None,
         }
@@ -122,7 +128,9 @@ impl<T: Into<Value>> From<Vec<T>> for Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::List(items) => {
+                write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+            }
             _ => f.write_str(&json::line(self)),
         }
     }
@@ -133,7 +141,9 @@ impl Serialize for Value {
         match self {
             Self::Null => serializer.serialize_unit(),
             Self::Bool(value) => serializer.serialize_bool(*value),
-            Self::Number(value) if value.is_infinite() => serializer.serialize_f64(json::INFINITY.copysign(*value)),
+            Self::Number(value) if value.is_infinite() => {
+                serializer.serialize_f64(json::INFINITY.copysign(*value))
+            }
             Self::Number(value) => json::number(value, serializer),
             Self::Text(value) => serializer.serialize_str(value),
             Self::List(items) => items.serialize(serializer),
@@ -168,7 +178,11 @@ impl<'de> de::Visitor<'de> for ValueReader {
     }
 
     fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(if value.unsigned_abs() > EXACT { value.to_string().into() } else { (value as f64).into() })
+        Ok(if value.unsigned_abs() > EXACT {
+            value.to_string().into()
+        } else {
+            (value as f64).into()
+        })
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Value, E> {

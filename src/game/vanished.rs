@@ -53,7 +53,9 @@ impl Vanished {
     /// Oldest first.
     pub fn of(ids: impl IntoIterator<Item = Name>) -> Self {
         let mut vanished = Self::default();
-        ids.into_iter().for_each(|id| vanished.add(id));
+        for id in ids {
+            vanished.add(id);
+        }
         vanished
     }
 
@@ -117,8 +119,11 @@ impl Vanished {
             return state;
         }
         let dangles = |entity: &Entity| self.dangles(&entity.attributes);
-        let any_dangles =
-            if any_went { state.of_kind(None).any(dangles) } else { state.changed_since(last).any(dangles) };
+        let any_dangles = if any_went {
+            state.of_kind(None).any(dangles)
+        } else {
+            state.changed_since(last).any(dangles)
+        };
         if !any_dangles && !self.dangles(state.globals()) {
             return state;
         }
@@ -146,7 +151,9 @@ impl Vanished {
         if !gone.is_empty() {
             self.forget(last);
         }
-        went().for_each(|id| self.add(id.clone()));
+        for id in went() {
+            self.add(id.clone());
+        }
         if !self.ids.is_empty() {
             self.note_named(&Name::default(), globals);
         }
@@ -166,15 +173,19 @@ impl Vanished {
             let mentions = self.mentions.get_or_insert_with(|| Mentions::of(&state));
             holders.extend(mentions.by_text.remove(id).into_iter().flatten());
         }
-        holders.iter().filter_map(|id| state.entity(id)).for_each(|it| self.note_named(&it.id, &it.attributes));
-        let mended: Vec<_> = holders.iter().filter_map(|id| self.mended(state.entity(id)?)).collect();
+        for it in holders.iter().filter_map(|id| state.entity(id)) {
+            self.note_named(&it.id, &it.attributes);
+        }
+        let mended: Vec<_> =
+            holders.iter().filter_map(|id| self.mended(state.entity(id)?)).collect();
         if mended.is_empty() { state } else { state.patched(&mended, &[], state.globals().clone()) }
     }
 
     /// Whether mending a state would give `last` again, as when a game goes on naming a target that is gone.
     fn comes_to(&self, state: &State, last: &State) -> bool {
-        let same_value =
-            |(own, last): (&Value, &Value)| if self.is_dangling(own) { *last == Value::Null } else { own == last };
+        let same_value = |(own, last): (&Value, &Value)| {
+            if self.is_dangling(own) { *last == Value::Null } else { own == last }
+        };
         let same_record = |own: &Record, last: &Record| {
             own.slots() == last.slots() && own.values().iter().zip(last.values()).all(same_value)
         };
@@ -199,13 +210,16 @@ impl Vanished {
     fn cleared(&self, record: &Record) -> Record {
         let mut record = record.clone();
         if self.dangles(&record) {
-            record.values_mut().iter_mut().filter(|it| self.is_dangling(it)).for_each(|it| *it = Value::Null);
+            for it in record.values_mut().iter_mut().filter(|it| self.is_dangling(it)) {
+                *it = Value::Null;
+            }
         }
         record
     }
 
     fn mended(&self, entity: &Entity) -> Option<Arc<Entity>> {
-        let mend = || Arc::new(Entity { attributes: self.cleared(&entity.attributes), ..entity.clone() });
+        let mend =
+            || Arc::new(Entity { attributes: self.cleared(&entity.attributes), ..entity.clone() });
         self.dangles(&entity.attributes).then(mend)
     }
 }

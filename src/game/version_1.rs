@@ -15,14 +15,19 @@ pub fn take_own_fields(file: &mut Json) -> Vec<&'static str> {
     if file["format"] != FORMAT.tag() {
         return taken;
     }
-    let mut take = |owner: &mut Json, names: &[&'static str]| {
-        taken.extend(names.iter().filter(|name| owner.as_object_mut().is_some_and(|it| it.remove(**name).is_some())));
-    };
+    let mut take =
+        |owner: &mut Json, names: &[&'static str]| {
+            taken.extend(names.iter().filter(|name| {
+                owner.as_object_mut().is_some_and(|it| it.remove(**name).is_some())
+            }));
+        };
     take(file, ADDED[0]);
     for list in ["actions", "goals"] {
         for owner in items(file, list) {
             take(owner, if list == "actions" { ADDED[1] } else { &[] });
-            items(owner, "params").for_each(|param| take(param, ADDED[2]));
+            for param in items(owner, "params") {
+                take(param, ADDED[2]);
+            }
         }
     }
     taken
@@ -34,8 +39,15 @@ fn items<'a>(owner: &'a mut Json, list: &str) -> impl Iterator<Item = &'a mut Js
 
 /// Whether it can hold all of this game. Such a game is written so, and the author's own fields keep their meaning.
 pub fn holds(game: &Game) -> bool {
-    let mut params = game.actions.iter().flat_map(|it| &it.params).chain(game.goals.iter().flat_map(|it| &it.params));
+    let mut params = game
+        .actions
+        .iter()
+        .flat_map(|it| &it.params)
+        .chain(game.goals.iter().flat_map(|it| &it.params));
     game.controls == super::controls::Controls::default()
-        && game.actions.iter().all(|it| it.held.is_none() && it.channel.is_none() && it.skill.is_none())
+        && game
+            .actions
+            .iter()
+            .all(|it| it.held.is_none() && it.channel.is_none() && it.skill.is_none())
         && params.all(|param| param.range.is_none() && param.kinds.is_empty())
 }

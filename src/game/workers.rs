@@ -91,7 +91,8 @@ impl<W: Workers> Workers for Part<'_, W> {
     }
 
     fn report(&self, doing: &str, share: f64) {
-        self.workers.report(doing, self.shares.start + share * (self.shares.end - self.shares.start));
+        self.workers
+            .report(doing, self.shares.start + share * (self.shares.end - self.shares.start));
     }
 }
 

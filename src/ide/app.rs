@@ -93,7 +93,11 @@ impl App {
     pub fn is_busy(&self) -> bool {
         let saving = self.model.as_ref().is_some_and(|model| model.project.is_saving());
         let replaying = self.model.as_ref().and_then(Model::live).is_some_and(Live::has_put_off);
-        saving || replaying || self.keeper.is_busy() || !self.jobs.running().is_empty() || !self.gallery.is_complete()
+        saving
+            || replaying
+            || self.keeper.is_busy()
+            || !self.jobs.running().is_empty()
+            || !self.gallery.is_complete()
     }
 
     fn lay_out(&mut self, ui: &mut Ui, out: &Outbox) {
@@ -108,7 +112,13 @@ impl App {
             Some(model) => {
                 shell::notices(ui, &model.project, out);
                 self.guide.show(ui, model, !self.settings.has_seen_guide, out);
-                let desk = Desk { model, gallery: &self.gallery, out, jobs: self.jobs.running(), has_keys };
+                let desk = Desk {
+                    model,
+                    gallery: &self.gallery,
+                    out,
+                    jobs: self.jobs.running(),
+                    has_keys,
+                };
                 CentralPanel::no_frame().frame(Tokens::of(ui).panel_frame(0)).show(ui, |ui| {
                     self.docks.show(ui, &mut self.views, desk, &mut self.settings.layouts);
                 });
@@ -116,8 +126,9 @@ impl App {
             None => shell::welcome(ui, !self.jobs.running().is_empty(), &self.settings.recent, out),
         }
         shell::errors(ui, self.model.as_ref(), &self.errors, out);
-        for path in ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect::<Vec<_>>())
-        {
+        for path in ui.input(|input| {
+            input.raw.dropped_files.iter().map(|file| file.path().into()).collect::<Vec<_>>()
+        }) {
             match &mut self.dialog {
                 Some(dialog) => dialog.take_dropped(path),
                 None => out.send(Command::TakeIn(path)),
@@ -126,8 +137,12 @@ impl App {
         if self.palette.take_if(|palette| !palette.show(ui.ctx(), out)).is_some() {
             ui.ctx().request_repaint();
         }
-        if let Some(closed) = self.dialog.take_if(|dialog| !dialog.show(ui.ctx(), self.model.as_ref(), out)) {
-            closed.job.into_iter().for_each(|job| self.jobs.cancel(job));
+        if let Some(closed) =
+            self.dialog.take_if(|dialog| !dialog.show(ui.ctx(), self.model.as_ref(), out))
+        {
+            if let Some(job) = closed.job {
+                self.jobs.cancel(job);
+            }
             ui.ctx().request_repaint();
         }
     }
@@ -135,7 +150,10 @@ impl App {
     /// Holds the window open once, if closing it would lose work that could not be saved.
     fn guard_closing(&mut self) {
         let unsaved = self.model.as_ref().is_some_and(|model| model.project.has_unsaved_work());
-        if self.ctx.input(|input| input.viewport().close_requested()) && unsaved && !self.warned_of_loss {
+        if self.ctx.input(|input| input.viewport().close_requested())
+            && unsaved
+            && !self.warned_of_loss
+        {
             self.warned_of_loss = true;
             self.ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
             self.report(Error::new("some changes could not be saved; save again, or close once more to have them offered at the next start"));
@@ -148,15 +166,20 @@ impl eframe::App for App {
         self.gallery.poll();
         self.take_finished();
         // A frame that comes late does not make the game leap.
-        let seconds = if self.holds_clock { 0.0 } else { ui.input(|input| input.stable_dt).min(0.25) };
-        PARTS.iter().for_each(|part| (part.advance)(self, seconds));
+        let seconds =
+            if self.holds_clock { 0.0 } else { ui.input(|input| input.stable_dt).min(0.25) };
+        for part in &PARTS {
+            (part.advance)(self, seconds);
+        }
         let out = Outbox::default();
         self.lay_out(ui, &out);
         for command in out.take() {
             self.dispatch(command);
             ui.ctx().request_repaint();
         }
-        self.keeper.keep(&self.settings).into_iter().for_each(|error| self.tell(error));
+        if let Some(error) = self.keeper.keep(&self.settings) {
+            self.tell(error);
+        }
         self.guard_closing();
     }
 

@@ -26,16 +26,24 @@ pub fn map_name(name: &str) -> String {
 
 /// Pause, step and speed, and then the time and the game's own figures.
 pub fn clock(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, live: &Live) {
-    let (tokens, gap) = (Tokens::of(ui), std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 2.0));
+    let (tokens, gap) =
+        (Tokens::of(ui), std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 2.0));
     if model.workspace == Workspace::Rehearse && live.take.is_none() {
-        out.on(widgets::tool_with_tip(ui, Icon::StepBack, "Step back", "Step back (,)"), Debug::StepBack);
+        out.on(
+            widgets::tool_with_tip(ui, Icon::StepBack, "Step back", "Step back (,)"),
+            Debug::StepBack,
+        );
     }
     let gauges = live.game().gauges(live.pilot());
     // Beside the goal tree, or in a narrow window, the speeds give way to the figures.
-    let roomy = model.workspace != Workspace::Rehearse && ui.available_width() > 235.0 + 62.0 * gauges.len() as f32;
+    let roomy = model.workspace != Workspace::Rehearse
+        && ui.available_width() > 235.0 + 62.0 * gauges.len() as f32;
     ui.add_enabled_ui(live.ending().is_none(), |ui| {
         let (icon, name) = if live.paused { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
-        out.on(widgets::tool_with_tip(ui, icon, name, &format!("{name} (Space)")), Play::TogglePause);
+        out.on(
+            widgets::tool_with_tip(ui, icon, name, &format!("{name} (Space)")),
+            Play::TogglePause,
+        );
         out.on(widgets::tool_with_tip(ui, Icon::StepForward, "Step", "Step (.)"), Play::Step);
         ui.add_space(4.0);
         let speeds = SPEEDS.iter().enumerate().map(|(place, speed)| (place, format!("{speed}×")));
@@ -43,16 +51,27 @@ pub fn clock(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, live: &Live) {
             true => widgets::segments(ui, &live.speed, speeds),
             false => widgets::menu(ui, "Speed", &format!("{}×", SPEEDS[live.speed]), 62.0, speeds),
         };
-        chosen.into_iter().for_each(|speed| out.send(Play::Speed(speed)));
+        if let Some(speed) = chosen {
+            out.send(Play::Speed(speed));
+        }
     });
     ui.add_space(6.0);
     for (place, Gauge { icon, name, value }) in gauges.into_iter().enumerate() {
-        let (number, colour) = (widgets::time(value), if place == 0 { tokens.weak } else { tokens.good });
+        let (number, colour) =
+            (widgets::time(value), if place == 0 { tokens.weak } else { tokens.good });
         widgets::icon(ui, icon, colour).on_hover_text(name);
         let width = (number.len() as f32 * 8.5).max(if place == 0 { 36.0 } else { 20.0 }) + 6.0;
         let (rect, response) = ui.allocate_exact_size(Vec2::new(width, ROW), Sense::hover());
-        widgets::paint_line(ui.painter(), rect.with_min_x(rect.left() + 2.0), &number, font::bold(13.0), tokens.strong);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name} {number}")));
+        widgets::paint_line(
+            ui.painter(),
+            rect.with_min_x(rect.left() + 2.0),
+            &number,
+            font::bold(13.0),
+            tokens.strong,
+        );
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name} {number}"))
+        });
         response.on_hover_text(name);
     }
     ui.spacing_mut().item_spacing.x = gap;
@@ -71,7 +90,11 @@ fn ending(ending: Ending, tokens: &Tokens) -> (Icon, Color32, &'static str) {
 pub fn result(ui: &Ui, over: Rect, live: &Live, buttons: impl FnOnce(&mut Ui)) {
     let (tokens, Some(how)) = (Tokens::of(ui), live.ending()) else { return };
     let (icon, colour, word) = ending(how, tokens);
-    let unit = live.game().gauges(live.pilot()).first().map_or("time".into(), |gauge| gauge.name.to_lowercase());
+    let unit = live
+        .game()
+        .gauges(live.pilot())
+        .first()
+        .map_or("time".into(), |gauge| gauge.name.to_lowercase());
     widgets::overlay(ui, "result", over, Align2::CENTER_TOP, |ui| {
         widgets::icon(ui, icon, colour);
         let text = format!("{word} at {unit} {}", widgets::time(live.time()));
@@ -84,7 +107,8 @@ pub fn result(ui: &Ui, over: Rect, live: &Live, buttons: impl FnOnce(&mut Ui)) {
 /// A row beneath the board. Its height is fixed, so that the board stays where it is.
 pub fn footer(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let frame = egui::Frame::new().inner_margin(egui::Margin::symmetric(12, 0));
-    let panel = egui::Panel::bottom("footer").show_separator_line(false).resizable(false).frame(frame);
+    let panel =
+        egui::Panel::bottom("footer").show_separator_line(false).resizable(false).frame(frame);
     panel.exact_size(34.0).show(ui, |ui| ui.horizontal_centered(contents));
 }
 
@@ -95,7 +119,11 @@ pub fn prompt(ui: &mut Ui, text: &str) {
 }
 
 /// The game under way, or else its beginning as it is set up. The scene is still to be painted.
-pub fn board<'a>(ui: &mut Ui, desk: Desk<'a>, camera: &mut Camera) -> Option<(&'a Live, Board, Scene)> {
+pub fn board<'a>(
+    ui: &mut Ui,
+    desk: Desk<'a>,
+    camera: &mut Camera,
+) -> Option<(&'a Live, Board, Scene)> {
     let live = match desk.model.live().map(Ok).or(desk.model.preview()) {
         Some(Ok(live)) => live,
         Some(Err(error)) => {
@@ -109,8 +137,7 @@ pub fn board<'a>(ui: &mut Ui, desk: Desk<'a>, camera: &mut Camera) -> Option<(&'
             return None;
         }
         None => {
-            let advice =
-                "Start in the inspector, and then let your game connect. It speaks the same lines as to playact serve.";
+            let advice = "Start in the inspector, and then let your game connect. It speaks the same lines as to playact serve.";
             widgets::empty(ui, Icon::Plug, "Your game connects to this window", advice, |_| {});
             return None;
         }
@@ -118,7 +145,8 @@ pub fn board<'a>(ui: &mut Ui, desk: Desk<'a>, camera: &mut Camera) -> Option<(&'
     let notice = live.game().remote().map(|remote| remote.notice());
     if let Some(notice) = notice.as_ref().filter(|_| live.pilot().last().is_none()) {
         let advice = notice.as_deref().unwrap_or("Its first tick will be shown here.");
-        let heading = if live.ending().is_some() { "Your game has left" } else { "No tick has come yet" };
+        let heading =
+            if live.ending().is_some() { "Your game has left" } else { "No tick has come yet" };
         widgets::empty(ui, Icon::Plug, heading, advice, |_| {});
         return None;
     }
@@ -126,7 +154,8 @@ pub fn board<'a>(ui: &mut Ui, desk: Desk<'a>, camera: &mut Camera) -> Option<(&'
     let board = Board::sense(ui, "Game", &scene, camera, |id| live.roster.label(id));
     // While orders are given, a tooltip would hide what they are aimed at; but a schematic says little without it.
     let hovered = board.hovered.clone().filter(|_| live.take.is_none() || notice.is_some());
-    if let Some((entity, response)) = hovered.and_then(|(id, response)| Some((live.sight.state.entity(&id)?, response)))
+    if let Some((entity, response)) =
+        hovered.and_then(|(id, response)| Some((live.sight.state.entity(&id)?, response)))
     {
         response.on_hover_ui(|ui| {
             widgets::title(ui, live.roster.label(&entity.id));
@@ -148,8 +177,10 @@ pub fn board<'a>(ui: &mut Ui, desk: Desk<'a>, camera: &mut Camera) -> Option<(&'
 }
 
 pub fn attributes(ui: &mut Ui, live: &Live, entity: &Entity) {
-    let (width, height) =
-        (ui.available_width().min(230.0), std::mem::replace(&mut ui.spacing_mut().interact_size.y, 12.0));
+    let (width, height) = (
+        ui.available_width().min(230.0),
+        std::mem::replace(&mut ui.spacing_mut().interact_size.y, 12.0),
+    );
     for (name, value) in entity.attributes.iter() {
         ui.allocate_ui(Vec2::new(width, 14.0), |ui| {
             ui.horizontal(|ui| widgets::entry(ui, name, &live.roster.value(value, true)))
@@ -161,7 +192,8 @@ pub fn attributes(ui: &mut Ui, live: &Live, entity: &Entity) {
 /// Where an entity is, and then the entities and positions that it acts on.
 pub fn places(scene: &Scene, live: &Live, actor: &Name) -> Vec<Pos2> {
     let Some(at) = scene.spot(actor) else { return Vec::new() };
-    let aims = live.pilot().doing(actor).map(|action| scene.targets(live.pilot().definition(), action));
+    let aims =
+        live.pilot().doing(actor).map(|action| scene.targets(live.pilot().definition(), action));
     [at].into_iter().chain(aims.unwrap_or_default()).collect()
 }
 
@@ -177,7 +209,9 @@ pub fn mark(scene: &mut Scene, live: &Live, actor: &Name, tokens: &Tokens) {
 
 /// What an actor is doing, in a few words.
 pub fn doing(live: &Live, actor: &Name) -> String {
-    live.pilot().doing(actor).map_or("Idle".into(), |action| live.roster.action(live.pilot().definition(), action))
+    live.pilot()
+        .doing(actor)
+        .map_or("Idle".into(), |action| live.roster.action(live.pilot().definition(), action))
 }
 
 /// The drawing of a unit of the RTS, as part of a row.
@@ -188,8 +222,14 @@ pub fn portrait(ui: &mut Ui, kind: &str, mine: bool, side: f32) {
 
 pub fn paint_unit(ui: &Ui, rect: Rect, kind: &str, mine: bool) {
     let mut figures = Vec::new();
-    let pose = sprites::Pose { load: if kind == "Resource" { 20 } else { 0 }, ..Default::default() };
-    sprites::draw(&mut Pen::new(&mut figures, Pos2::ZERO, 1.0), kind, picture::rts::team(mine), pose);
+    let pose =
+        sprites::Pose { load: if kind == "Resource" { 20 } else { 0 }, ..Default::default() };
+    sprites::draw(
+        &mut Pen::new(&mut figures, Pos2::ZERO, 1.0),
+        kind,
+        picture::rts::team(mine),
+        pose,
+    );
     picture::Projection::centred(Pos2::ZERO, rect.width(), rect).paint(ui.painter(), &figures);
 }
 
@@ -203,7 +243,9 @@ pub fn timeline(timeline: &mut Timeline, ui: &mut Ui, desk: Desk<'_>) {
         head: live.map_or(0.0, Live::head),
         selected: live.and_then(|live| live.asked.as_ref()?.1),
         marks: live.map_or(&[][..], |live| &live.marks),
-        film: live.filter(|_| !rehearses).and_then(|live| Some((&live.take.as_ref()?.trace, &live.roster))),
+        film: live
+            .filter(|_| !rehearses)
+            .and_then(|live| Some((&live.take.as_ref()?.trace, &live.roster))),
     };
     match timeline.show_live(ui, desk, footage).filter(|_| rehearses) {
         Some(Pick::Time(time)) => desk.out.send(Debug::Seek(time)),

@@ -36,7 +36,11 @@ pub fn picked(ui: &Ui, param: &Param, board: &Board, scene: &mut Scene) -> Optio
         aim.inspect(|aim| scene.brackets(*aim, Tokens::of(ui).keyword));
     }
     let click = board.click.as_ref().filter(|click| click.button == PointerButton::Primary)?;
-    if wants_entity { click.entity.clone().map(Into::into) } else { Some(scene.position(click.at).into()) }
+    if wants_entity {
+        click.entity.clone().map(Into::into)
+    } else {
+        Some(scene.position(click.at).into())
+    }
 }
 
 /// The moment that the arguments are chosen from.
@@ -50,13 +54,21 @@ pub struct Picker<'a> {
 
 impl Picker<'_> {
     /// A labelled row. `picking` is the place of the argument that a click in the picture gives.
-    pub fn field(self, ui: &mut Ui, param: &Param, args: &mut [Value], place: usize, picking: &mut Option<usize>) {
+    pub fn field(
+        self,
+        ui: &mut Ui,
+        param: &Param,
+        args: &mut [Value],
+        place: usize,
+        picking: &mut Option<usize>,
+    ) {
         widgets::field(ui, &param.name, |ui, width| {
             if self.control(ui, param, &mut args[place], width) {
                 *picking = missing(args);
             }
             if matches!(param.kind, ParamType::Entity | ParamType::Position) {
-                let (is_picked, label) = (*picking == Some(place), format!("Pick {} {}", param.name, self.whence));
+                let (is_picked, label) =
+                    (*picking == Some(place), format!("Pick {} {}", param.name, self.whence));
                 let button = egui::Button::new(widgets::glyph(Icon::Crosshair)).selected(is_picked);
                 if ui.add(button).accessible_name(&label).on_hover_text(label).clicked() {
                     *picking = (!is_picked).then_some(place);
@@ -72,8 +84,11 @@ impl Picker<'_> {
         match param.kind {
             ParamType::Entity => {
                 let current = value.as_id().map_or("Choose…".into(), |id| roster.label(&id));
-                let suited =
-                    self.state.entities().iter().filter(|it| param.kinds.is_empty() || param.kinds.contains(&it.kind));
+                let suited = self
+                    .state
+                    .entities()
+                    .iter()
+                    .filter(|it| param.kinds.is_empty() || param.kinds.contains(&it.kind));
                 let entities = suited.map(|it| (it.id.clone(), roster.label(&it.id)));
                 if let Some(id) = widgets::menu(ui, name, &current, beside_button, entities) {
                     (*value, given) = (id.into(), true);
@@ -83,7 +98,9 @@ impl Picker<'_> {
                 let mut point = value.as_point().unwrap_or_default();
                 let Point { x, y, .. } = &mut point;
                 for (axis, coordinate) in [("x", x), ("y", y)] {
-                    let field = DragValue::new(coordinate).speed(0.1).max_decimals(if roster.gridded { 0 } else { 2 });
+                    let field = DragValue::new(coordinate)
+                        .speed(0.1)
+                        .max_decimals(if roster.gridded { 0 } else { 2 });
                     let field = ui.add_sized([(beside_button - GAP) / 2.0, ROW], field);
                     given |= field.accessible_name(format!("{name} {axis}")).changed();
                 }
@@ -94,20 +111,29 @@ impl Picker<'_> {
             ParamType::Number => {
                 let mut number = value.as_number().unwrap_or_default();
                 widgets::number_field(ui, name, &mut number);
-                *value = param.range.map_or(number, |[least, most]| number.max(least).min(most)).into();
+                *value =
+                    param.range.map_or(number, |[least, most]| number.max(least).min(most)).into();
             }
             ParamType::Text => {
                 let mut text = value.as_text().map(|text| text.to_string()).unwrap_or_default();
                 if param.choices.is_empty() {
                     widgets::text_field(ui, name, &mut text, "", width);
                 } else {
-                    widgets::choose(ui, name, &mut text, width, param.choices.iter().map(|it| it.to_string()));
+                    widgets::choose(
+                        ui,
+                        name,
+                        &mut text,
+                        width,
+                        param.choices.iter().map(|it| it.to_string()),
+                    );
                 }
                 *value = text.into();
             }
             ParamType::Boolean => {
-                let (current, choices) =
-                    (value.as_bool().unwrap_or_default(), [(true, "Yes".into()), (false, "No".into())]);
+                let (current, choices) = (
+                    value.as_bool().unwrap_or_default(),
+                    [(true, "Yes".into()), (false, "No".into())],
+                );
                 *value = widgets::segments(ui, &current, choices).unwrap_or(current).into();
             }
         }

@@ -33,15 +33,19 @@ pub struct Learn {
 impl Request for Suggest {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
         let model = app.model()?;
-        let document = model.trace().ok_or_else(|| Error::new("there is no trace to suggest goals for"))?;
-        let (game, path, trace) = (model.project.game().clone(), document.path.clone(), document.content.clone());
+        let document =
+            model.trace().ok_or_else(|| Error::new("there is no trace to suggest goals for"))?;
+        let (game, path, trace) =
+            (model.project.game().clone(), document.path.clone(), document.content.clone());
         let name = format!("Suggesting goals for {}", trace.name);
         app.in_background(
             name,
             move |_| Ok(Suggestions::of(&game, path, trace, learn::suggest)),
             move |app, suggestions| {
                 let (found, project) = (suggestions.goals, &mut app.model()?.project);
-                suggestions.edit(project).into_iter().for_each(|edit| project.edit("suggest goals", edit));
+                if let Some(edit) = suggestions.edit(project) {
+                    project.edit("suggest goals", edit);
+                }
                 app.views.annotate.show_suggestions();
                 app.status = format!("Suggested {}", count(found, "goal"));
                 Ok(())
@@ -54,8 +58,10 @@ impl Request for Suggest {
 impl Request for Learn {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
         let (Self { traces, suggest, library: path }, project) = (self, &app.model()?.project);
-        let (game, documents) = (project.game().clone(), traces.iter().filter_map(|path| project.trace(path)));
-        let sources: Vec<_> = documents.map(|document| (document.path.clone(), document.content.clone())).collect();
+        let (game, documents) =
+            (project.game().clone(), traces.iter().filter_map(|path| project.trace(path)));
+        let sources: Vec<_> =
+            documents.map(|document| (document.path.clone(), document.content.clone())).collect();
         let earlier = project.library(&path).map(|earlier| earlier.content.clone());
         let work = move |progress: &Progress| {
             let traces: Vec<&Trace> = sources.iter().map(|(_, trace)| &**trace).collect();
@@ -66,10 +72,14 @@ impl Request for Learn {
                 .map(|(path, trace)| Suggestions::of(&game, path, trace, learn::fill_gaps));
             Ok((library, suggested.collect::<Vec<_>>()))
         };
-        app.in_background(format!("Learning {}", files::stem(&path)), work, |app, (library, suggested)| {
-            app.status = add_library(app.model()?, path, library, suggested);
-            Ok(())
-        });
+        app.in_background(
+            format!("Learning {}", files::stem(&path)),
+            work,
+            |app, (library, suggested)| {
+                app.status = add_library(app.model()?, path, library, suggested);
+                Ok(())
+            },
+        );
         Ok(())
     }
 }
@@ -82,7 +92,9 @@ pub(super) fn learned(
     earlier: Option<&Library>,
     progress: &Progress,
 ) -> Result<Library, Error> {
-    super::threads::for_job(progress, |threads| learn_after(earlier, game, traces, learn::Options { suggest }, threads))
+    super::threads::for_job(progress, |threads| {
+        learn_after(earlier, game, traces, learn::Options { suggest }, threads)
+    })
 }
 
 /// The goals that a job proposed for a trace.
@@ -96,10 +108,19 @@ struct Suggestions {
 }
 
 impl Suggestions {
-    fn of(game: &Game, path: PathBuf, original: Arc<Trace>, suggest: fn(&Game, &mut Trace) -> usize) -> Self {
+    fn of(
+        game: &Game,
+        path: PathBuf,
+        original: Arc<Trace>,
+        suggest: fn(&Game, &mut Trace) -> usize,
+    ) -> Self {
         let mut copy = Trace::clone(&original);
         suggest(game, &mut copy);
-        let goals = learn::Outline::of(game, &copy, true).intervals.iter().filter(|it| !it.authored).count();
+        let goals = learn::Outline::of(game, &copy, true)
+            .intervals
+            .iter()
+            .filter(|it| !it.authored)
+            .count();
         Self { revision: annotate::suggesting(&original, &copy), path, original, copy, goals }
     }
 
@@ -116,7 +137,12 @@ impl Suggestions {
 }
 
 /// The suggestions go onto their traces, so that the author can see what was learned from, and correct it.
-fn add_library(model: &mut Model, path: PathBuf, mut library: Library, suggested: Vec<Suggestions>) -> String {
+fn add_library(
+    model: &mut Model,
+    path: PathBuf,
+    mut library: Library,
+    suggested: Vec<Suggestions>,
+) -> String {
     if let Some(earlier) = model.project.library(&path) {
         library.inherit(&earlier.content);
         if needs_backup(&earlier.content) {
@@ -124,8 +150,11 @@ fn add_library(model: &mut Model, path: PathBuf, mut library: Library, suggested
         }
     }
     let (name, behaviors) = (files::stem(&path), count(library.behaviors.len(), "behavior"));
-    let suggestions = suggested.into_iter().filter_map(|suggestions| suggestions.edit(&model.project));
-    let edits = suggestions.chain([Edit::Library { path: path.clone(), library: Some(library.into()) }]).collect();
+    let suggestions =
+        suggested.into_iter().filter_map(|suggestions| suggestions.edit(&model.project));
+    let edits = suggestions
+        .chain([Edit::Library { path: path.clone(), library: Some(library.into()) }])
+        .collect();
     model.project.edit(format!("learn {name}"), Edit::All(edits));
     model.annotate.relearning.joined.clear();
     model.select(Select::Library(path));

@@ -48,16 +48,21 @@ use crate::{game::Error, project::folder};
 /// Opens the IDE on a project folder or a file, or on the last one, or on the sample project.
 pub fn run(project: Option<PathBuf>) -> Result<(), Error> {
     let no_window = |cause: &dyn std::fmt::Display| {
-        Error::new(format!("cannot open a window: {cause}; playact --help lists the commands that need none"))
+        Error::new(format!(
+            "cannot open a window: {cause}; playact --help lists the commands that need none"
+        ))
     };
     project.as_deref().filter(|path| !path.is_file()).map_or(Ok(()), folder::check)?;
     let unset = |name: &&str| std::env::var_os(name).is_none_or(|value| value.is_empty());
-    if cfg!(all(unix, not(target_os = "macos"))) && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().all(unset) {
+    if cfg!(all(unix, not(target_os = "macos")))
+        && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().all(unset)
+    {
         return Err(no_window(&"there is no display"));
     }
     // Without a home folder the window still opens, and remembers nothing for long.
     let home = directories::ProjectDirs::from("", "", "Playact");
-    let home = home.map_or_else(|| std::env::temp_dir().join("playact"), |folders| folders.data_dir().into());
+    let home = home
+        .map_or_else(|| std::env::temp_dir().join("playact"), |folders| folders.data_dir().into());
     let viewport = egui::ViewportBuilder::default()
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([1120.0, 620.0])

@@ -44,13 +44,20 @@ impl Roster {
         for Entry { tick, actions, .. } in entries {
             let state = &tick.state;
             if last.is_none_or(|last| !last.shares_cast_with(state)) {
-                state.of_kind(None).for_each(|entity| self.meet(entity));
+                for entity in state.of_kind(None) {
+                    self.meet(entity);
+                }
             }
             if last.is_none_or(|last| !std::sync::Arc::ptr_eq(last.terrain(), state.terrain())) {
-                let corners =
-                    state.terrain().size.into_iter().flat_map(|[x, y]| [[0, 0], [x.max(1) - 1, y.max(1) - 1]]);
+                let corners = state
+                    .terrain()
+                    .size
+                    .into_iter()
+                    .flat_map(|[x, y]| [[0, 0], [x.max(1) - 1, y.max(1) - 1]]);
                 let cells = corners.chain(state.terrain().blocked.iter().copied());
-                cells.for_each(|[x, y]| self.reach(pos2(x as f32, y as f32)));
+                for [x, y] in cells {
+                    self.reach(pos2(x as f32, y as f32));
+                }
             }
             for position in state.of_kind(None).filter_map(|entity| entity.position) {
                 self.gridded &= position.is_whole();
@@ -76,13 +83,20 @@ impl Roster {
         let number = self.numbers.entry(kind.clone()).or_default();
         *number += 1;
         let is_name = id.len() <= 16 && id.chars().filter(char::is_ascii_digit).count() <= 2;
-        let own_name =
-            attributes.get("name").and_then(Value::as_text).filter(|name| (1..=24).contains(&name.trim().len()));
-        let label = if let Some(name) = own_name.filter(|name| self.own_names.insert(Name::clone(name))) {
+        let own_name = attributes
+            .get("name")
+            .and_then(Value::as_text)
+            .filter(|name| (1..=24).contains(&name.trim().len()));
+        let label = if let Some(name) =
+            own_name.filter(|name| self.own_names.insert(Name::clone(name)))
+        {
             name.to_string()
-        } else if *kind == Entity::UNKNOWN_KIND || (is_name && id.to_lowercase().contains(&kind.to_lowercase())) {
+        } else if *kind == Entity::UNKNOWN_KIND
+            || (is_name && id.to_lowercase().contains(&kind.to_lowercase()))
+        {
             id.to_string()
-        } else if id.len() <= 5 || (is_name && !id.contains(|letter: char| letter.is_ascii_digit())) {
+        } else if id.len() <= 5 || (is_name && !id.contains(|letter: char| letter.is_ascii_digit()))
+        {
             format!("{kind} {id}")
         } else {
             format!("{kind} {number}")
@@ -103,7 +117,11 @@ impl Roster {
             Value::Text(text) if refers => self.label(text),
             Value::Text(text) => text.to_string(),
             Value::List(items) => {
-                let words = items.iter().map(|item| self.value(item, refers)).collect::<Vec<_>>().join(", ");
+                let words = items
+                    .iter()
+                    .map(|item| self.value(item, refers))
+                    .collect::<Vec<_>>()
+                    .join(", ");
                 if value.as_point().is_some() { format!("({words})") } else { words }
             }
         }
@@ -121,14 +139,26 @@ impl Roster {
         let params = game.goal(&call.name).map(|goal| &goal.params);
         let params = params.or(game.action(&call.name).map(|action| &action.params));
         let param = |place| params.and_then(|params| params.get(place));
-        let args: Vec<_> = call.args.iter().enumerate().map(|(place, arg)| self.argument(param(place), arg)).collect();
-        if args.is_empty() { call.name.to_string() } else { format!("{}({})", call.name, args.join(", ")) }
+        let args: Vec<_> = call
+            .args
+            .iter()
+            .enumerate()
+            .map(|(place, arg)| self.argument(param(place), arg))
+            .collect();
+        if args.is_empty() {
+            call.name.to_string()
+        } else {
+            format!("{}({})", call.name, args.join(", "))
+        }
     }
 
     /// As `Build Barracks (3, 4)`.
     pub fn action(&self, game: &Game, action: &Action) -> String {
         let params = game.action(&action.name).map_or(&[][..], |known| &known.params);
-        let args = action.args.iter().map(|(name, arg)| self.argument(params.iter().find(|it| it.name == *name), arg));
+        let args = action
+            .args
+            .iter()
+            .map(|(name, arg)| self.argument(params.iter().find(|it| it.name == *name), arg));
         [action.name.to_string()].into_iter().chain(args).collect::<Vec<_>>().join(" ")
     }
 }

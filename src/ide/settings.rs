@@ -34,7 +34,14 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let (recent, layouts) = Default::default();
-        Self { format: FORMAT.tag(), dark: None, scale: 1.0, recent, layouts, has_seen_guide: false }
+        Self {
+            format: FORMAT.tag(),
+            dark: None,
+            scale: 1.0,
+            recent,
+            layouts,
+            has_seen_guide: false,
+        }
     }
 }
 
@@ -49,7 +56,8 @@ impl Settings {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let mut settings: Self = Self::from_json(&files::read_text(&path)?).map_err(|it| it.in_file(path.display()))?;
+        let mut settings: Self =
+            Self::from_json(&files::read_text(&path)?).map_err(|it| it.in_file(path.display()))?;
         settings.scale = settings.scale.clamp(SCALES[0], SCALES[SCALES.len() - 1]);
         settings.recent.retain(|folder| folder.is_dir());
         Ok(settings)
@@ -82,7 +90,8 @@ impl Settings {
 
     /// Goes so many scales up or down, or with 0 back to the usual one.
     pub fn rescale(&mut self, steps: isize) {
-        let place = SCALES.partition_point(|scale| *scale < self.scale).saturating_add_signed(steps);
+        let place =
+            SCALES.partition_point(|scale| *scale < self.scale).saturating_add_signed(steps);
         self.scale = if steps == 0 { 1.0 } else { SCALES[place.min(SCALES.len() - 1)] };
     }
 

@@ -5,7 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use crate::project::{Progress, Threads};
 
 /// Runs work on every core, for a job.
-pub(super) fn for_job<T, E>(progress: &Progress, work: impl FnOnce(&Threads<'_>) -> Result<T, E>) -> Result<T, E> {
+pub(super) fn for_job<T, E>(
+    progress: &Progress,
+    work: impl FnOnce(&Threads<'_>) -> Result<T, E>,
+) -> Result<T, E> {
     const TICKS: usize = 1000;
     progress.set_total(TICKS);
     let reached = AtomicUsize::new(0);

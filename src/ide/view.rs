@@ -3,9 +3,10 @@
 use egui::Ui;
 
 use super::{
-    annotate::AnnotateView, behaviors::BehaviorsView, cast::CastView, command::Desk, demonstrate::DemonstrateView,
-    drama::DramaView, levels::LevelsView, model::Workspace, pins::PinsView, rehearse::RehearseView, scores::ScoresView,
-    stage::ScenesView, story::StoryView, timeline::Timeline,
+    annotate::AnnotateView, behaviors::BehaviorsView, cast::CastView, command::Desk,
+    demonstrate::DemonstrateView, drama::DramaView, levels::LevelsView, model::Workspace,
+    pins::PinsView, rehearse::RehearseView, scores::ScoresView, stage::ScenesView,
+    story::StoryView, timeline::Timeline,
 };
 
 pub trait View {

@@ -19,17 +19,24 @@ pub(super) fn of(corpus: &Corpus<'_>) -> (Vec<Case>, BTreeMap<String, Vec<Snapsh
     let mut shown: BTreeMap<usize, BTreeSet<usize>> = BTreeMap::new();
     for pursuit in &corpus.pursuits {
         let acts = &corpus.demos[pursuit.demo].acts;
-        shown.entry(pursuit.demo).or_default().extend(pursuit.own.iter().map(|act| acts[*act].start));
+        shown
+            .entry(pursuit.demo)
+            .or_default()
+            .extend(pursuit.own.iter().map(|act| acts[*act].start));
     }
-    let counts =
-        shown.iter().flat_map(|(demo, entries)| entries.iter().map(|it| corpus.demos[*demo].state(*it).entity_count()));
+    let counts = shown.iter().flat_map(|(demo, entries)| {
+        entries.iter().map(|it| corpus.demos[*demo].state(*it).entity_count())
+    });
     let (count, is_large) = (counts.clone().count(), counts.sum::<usize>() > MOST_EXACT_ENTITIES);
     let states = shown.into_iter().map(|(demo, entries)| {
         let demo = &corpus.demos[demo];
-        let mut thinner = is_large.then(|| Thinner::within(STATE_BYTES / count * entries.len(), entries.len()));
+        let mut thinner =
+            is_large.then(|| Thinner::within(STATE_BYTES / count * entries.len(), entries.len()));
         let snapshots = entries.into_iter().map(|entry| {
             let mut kept = demo.trace.entries[entry].clone();
-            thinner.iter_mut().for_each(|thinner| _ = thinner.thin(&mut kept));
+            for thinner in thinner.iter_mut() {
+                _ = thinner.thin(&mut kept)
+            }
             Snapshot { entry, state: kept.tick.state }
         });
         (demo.name.to_string(), snapshots.collect())
@@ -52,7 +59,9 @@ fn case(corpus: &Corpus<'_>, pursuit: &Pursuit) -> Case {
     });
     let mut parts: Vec<_> = actions.chain(subgoals).collect();
     parts.sort_by_key(|(act, ..)| *act);
-    let mut after = direct_predecessors(&parts.iter().map(|(_, entries, ..)| entries.clone()).collect::<Vec<_>>());
+    let mut after = direct_predecessors(
+        &parts.iter().map(|(_, entries, ..)| entries.clone()).collect::<Vec<_>>(),
+    );
     for wish in outline.overrides() {
         let place = |interval| parts.iter().position(|part| part.2 == Some(interval));
         if let Some((first, second)) = place(wish.first).zip(place(wish.second)) {
@@ -61,7 +70,8 @@ fn case(corpus: &Corpus<'_>, pursuit: &Pursuit) -> Case {
             after[second].extend((wish.link == Link::Sequence).then_some(first));
         }
     }
-    let step = |((act, _, _, id, deed), after)| CaseStep { id, deed, moment: demo.moment(act), after };
+    let step =
+        |((act, _, _, id, deed), after)| CaseStep { id, deed, moment: demo.moment(act), after };
     Case {
         id: pursuit.id,
         goal: pursuit.goal.clone(),
@@ -83,8 +93,12 @@ fn direct_predecessors(spans: &[Range<usize>]) -> Vec<Vec<usize>> {
             latest_start = latest_start.max(spans[*place].start);
             over += 1;
         }
-        let mut direct: Vec<usize> =
-            by_end[..over].iter().rev().copied().take_while(|it| spans[*it].end > latest_start).collect();
+        let mut direct: Vec<usize> = by_end[..over]
+            .iter()
+            .rev()
+            .copied()
+            .take_while(|it| spans[*it].end > latest_start)
+            .collect();
         direct.sort_unstable();
         direct
     };
@@ -94,11 +108,15 @@ fn direct_predecessors(spans: &[Range<usize>]) -> Vec<Vec<usize>> {
 fn waits(corpus: &Corpus<'_>, pursuit: &Pursuit) -> Vec<[usize; 2]> {
     let demo = &corpus.demos[pursuit.demo];
     let mut runs: Vec<[usize; 2]> = Vec::new();
-    for entry in pursuit.entries.clone().filter(|entry| demo.trace.entries[*entry].actions.is_empty()) {
+    for entry in
+        pursuit.entries.clone().filter(|entry| demo.trace.entries[*entry].actions.is_empty())
+    {
         let (state, is_free) = (demo.state(entry), |actor| demo.act_at(entry, actor).is_none());
         // In a long game, far more have acted than are there at any one time.
         let any_is_free = if pursuit.actors.len() > state.entity_count() {
-            state.of_kind(None).any(|it| pursuit.actors.binary_search(&it.id).is_ok() && is_free(&it.id))
+            state
+                .of_kind(None)
+                .any(|it| pursuit.actors.binary_search(&it.id).is_ok() && is_free(&it.id))
         } else {
             pursuit.actors.iter().any(|actor| is_free(actor) && state.entity(actor).is_some())
         };

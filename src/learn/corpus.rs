@@ -71,7 +71,12 @@ pub(super) struct Spot {
 }
 
 impl<'a> Corpus<'a> {
-    pub fn new(game: &'a Game, top: &Call, traces: impl Iterator<Item = &'a Trace>, with_suggested: bool) -> Self {
+    pub fn new(
+        game: &'a Game,
+        top: &Call,
+        traces: impl Iterator<Item = &'a Trace>,
+        with_suggested: bool,
+    ) -> Self {
         Self::without(None, game, top, traces, with_suggested)
     }
 
@@ -82,18 +87,27 @@ impl<'a> Corpus<'a> {
         traces: impl Iterator<Item = &'a Trace>,
         with_suggested: bool,
     ) -> Self {
-        let mut demos: Vec<Demo<'_>> =
-            traces.filter(|trace| !trace.entries.is_empty()).map(|trace| Demo::new(game, trace)).collect();
+        let mut demos: Vec<Demo<'_>> = traces
+            .filter(|trace| !trace.entries.is_empty())
+            .map(|trace| Demo::new(game, trace))
+            .collect();
         intent::pool_reaction_times(&mut demos);
         for demo in &mut demos {
             match without {
                 Some(Prior::Reaction) => demo.reaction = 0.0,
-                Some(Prior::Slips) => demo.acts.iter_mut().for_each(|act| act.slip = false),
+                Some(Prior::Slips) => {
+                    for act in &mut demo.acts {
+                        act.slip = false;
+                    }
+                }
                 _ => {}
             }
         }
-        let mut outlines: Vec<Outline> = demos.iter().map(|demo| Outline::of_demo(demo, with_suggested)).collect();
-        let shown = outlines.iter().any(|outline| outline.intervals.iter().any(|interval| interval.goal == *top));
+        let mut outlines: Vec<Outline> =
+            demos.iter().map(|demo| Outline::of_demo(demo, with_suggested)).collect();
+        let shown = outlines
+            .iter()
+            .any(|outline| outline.intervals.iter().any(|interval| interval.goal == *top));
         for (outline, demo) in outlines.iter_mut().zip(&demos) {
             // A trace of one other goal is a lesson in that goal, and no second way to the top one.
             if !shown || outline.outermost().len() > 1 {
@@ -109,16 +123,23 @@ impl<'a> Corpus<'a> {
         let of_demo = |demo: usize| &pursuits[first_of(demo)..first_of(demo + 1)];
         let acts = || demos.iter().flat_map(|demo| demo.acts.iter().map(move |act| (demo, act)));
         let mut vocabulary = Vocabulary::of(game, &demos);
-        let own_side =
-            vocabulary.own_side(&acts().filter_map(|(demo, act)| demo.actor_at(act, act.start)).collect::<Vec<_>>());
-        own_side.iter().for_each(|side| vocabulary.keep_to_side(side));
+        let own_side = vocabulary.own_side(
+            &acts().filter_map(|(demo, act)| demo.actor_at(act, act.start)).collect::<Vec<_>>(),
+        );
+        if let Some(side) = &own_side {
+            vocabulary.keep_to_side(side);
+        }
         let finished = acts().filter(|(_, act)| act.ending == Ending::Finished);
         Self {
             game,
             top: top.clone(),
-            activity: (0..demos.len()).map(|demo| Activity::of(&demos[demo], of_demo(demo))).collect(),
+            activity: (0..demos.len())
+                .map(|demo| Activity::of(&demos[demo], of_demo(demo)))
+                .collect(),
             finishing: finished.map(|(_, act)| act.call.name.clone()).collect(),
-            actor_kinds: distinct(acts().filter_map(|(demo, act)| Some(demo.actor_at(act, act.start)?.kind.clone()))),
+            actor_kinds: distinct(
+                acts().filter_map(|(demo, act)| Some(demo.actor_at(act, act.start)?.kind.clone())),
+            ),
             own_side,
             vocabulary,
             without,
@@ -145,7 +166,8 @@ impl<'a> Corpus<'a> {
 
     /// What it adds to ask how far the actor is from things of these kinds. No kinds are all of them.
     pub fn whereabouts(&self, kinds: &[Name]) -> f64 {
-        let stay_put = !kinds.is_empty() && kinds.iter().all(|kind| !self.vocabulary.kinds[kind].moves);
+        let stay_put =
+            !kinds.is_empty() && kinds.iter().all(|kind| !self.vocabulary.kinds[kind].moves);
         if stay_put { self.whereabouts_cost() } else { 0.0 }
     }
 
@@ -155,12 +177,22 @@ impl<'a> Corpus<'a> {
 
     /// What a distance may be a multiple of.
     pub fn scales(&self) -> impl Iterator<Item = Expr> {
-        self.vocabulary.scales.iter().filter(|_| self.uses(Prior::Scale)).map(|name| Expr::Global(name.clone()))
+        self.vocabulary
+            .scales
+            .iter()
+            .filter(|_| self.uses(Prior::Scale))
+            .map(|name| Expr::Global(name.clone()))
     }
 
     pub fn context<'b>(&'b self, spot: &'b Spot) -> Context<'b> {
         let context = self.demos[spot.demo].context(spot.entry, spot.actor.as_ref());
-        Context { params: &spot.params, team: &spot.team, chosen: spot.chosen.as_ref(), metric: self.metric, ..context }
+        Context {
+            params: &spot.params,
+            team: &spot.team,
+            chosen: spot.chosen.as_ref(),
+            metric: self.metric,
+            ..context
+        }
     }
 
     /// The moment once everything issued at this entry is under way.
@@ -170,7 +202,12 @@ impl<'a> Corpus<'a> {
 
     /// The moment before anything is issued at this entry.
     pub fn spot_at_start(&self, pursuit: &Pursuit, entry: usize, actor: Option<&Name>) -> Spot {
-        self.spot_before(pursuit, entry, actor, self.demos[pursuit.demo].acts.partition_point(|act| act.start < entry))
+        self.spot_before(
+            pursuit,
+            entry,
+            actor,
+            self.demos[pursuit.demo].acts.partition_point(|act| act.start < entry),
+        )
     }
 
     /// The moment at which an act was chosen: those issued later at the same entry have not begun.
@@ -178,9 +215,22 @@ impl<'a> Corpus<'a> {
         self.spot_before(pursuit, self.demos[pursuit.demo].acts[act].start, actor, act)
     }
 
-    fn spot_before(&self, pursuit: &Pursuit, entry: usize, actor: Option<&Name>, act: usize) -> Spot {
+    fn spot_before(
+        &self,
+        pursuit: &Pursuit,
+        entry: usize,
+        actor: Option<&Name>,
+        act: usize,
+    ) -> Spot {
         let team = self.activity[pursuit.demo].before(&self.demos[pursuit.demo], entry, actor, act);
-        Spot { demo: pursuit.demo, entry, actor: actor.cloned(), params: pursuit.params.clone(), team, chosen: None }
+        Spot {
+            demo: pursuit.demo,
+            entry,
+            actor: actor.cloned(),
+            params: pursuit.params.clone(),
+            team,
+            chosen: None,
+        }
     }
 
     /// The act that the actor is doing once this entry is over.
@@ -191,9 +241,15 @@ impl<'a> Corpus<'a> {
     /// The end of another goal, begun earlier and neither above nor beneath this one, that the act served too.
     pub fn end_of_earlier_claim(&self, pursuit: &Pursuit, act: usize) -> Option<usize> {
         let outline = &self.outlines[pursuit.demo];
-        let apart =
-            |other: usize| !outline.is_within(other, pursuit.interval) && !outline.is_within(pursuit.interval, other);
-        let others = outline.served(act).iter().copied().filter(|other| *other < pursuit.interval && apart(*other));
+        let apart = |other: usize| {
+            !outline.is_within(other, pursuit.interval)
+                && !outline.is_within(pursuit.interval, other)
+        };
+        let others = outline
+            .served(act)
+            .iter()
+            .copied()
+            .filter(|other| *other < pursuit.interval && apart(*other));
         others.map(|other| outline.intervals[other].entries.end).max()
     }
 
@@ -212,7 +268,9 @@ fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -
         // A misclick that was put right by turning to another goal was no start on this one.
         let is_false_start = |act: &&usize| {
             let next = |act: &usize| {
-                if let (true, Ending::Replaced(next)) = (demo.acts[*act].slip, demo.acts[*act].ending) {
+                if let (true, Ending::Replaced(next)) =
+                    (demo.acts[*act].slip, demo.acts[*act].ending)
+                {
                     Some(next)
                 } else {
                     None
@@ -222,7 +280,8 @@ fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -
                 .last()
                 .is_some_and(|meant| shown.acts.binary_search(&meant).is_err())
         };
-        let mut acts: Vec<usize> = shown.acts.iter().filter(|act| !is_false_start(act)).copied().collect();
+        let mut acts: Vec<usize> =
+            shown.acts.iter().filter(|act| !is_false_start(act)).copied().collect();
         if acts.is_empty() {
             acts.clone_from(&shown.acts);
         }
@@ -234,8 +293,11 @@ fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -
             demo: place,
             interval,
             goal: shown.goal.clone(),
-            params: Bound::all(demo.game.goal(&shown.goal.name).map_or(&[], |goal| &goal.params), &shown.goal.args)
-                .into(),
+            params: Bound::all(
+                demo.game.goal(&shown.goal.name).map_or(&[], |goal| &goal.params),
+                &shown.goal.args,
+            )
+            .into(),
             entries: demo.acts[acts[0]].start
                 ..acts.iter().map(|act| demo.acts[*act].end).max().unwrap_or(shown.entries.end),
             acts,
@@ -255,27 +317,39 @@ fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -
         }
     }
     for (place, pursuit) in pursuits.iter_mut().enumerate() {
-        pursuit.own = pursuit.acts.iter().copied().filter(|act| !delegated.contains(&(place, *act))).collect();
+        pursuit.own = pursuit
+            .acts
+            .iter()
+            .copied()
+            .filter(|act| !delegated.contains(&(place, *act)))
+            .collect();
     }
     pursuits
 }
 
 /// The metric by which more targets were the nearest of their like. Undecided, it is steps on a grid.
 fn likeliest_metric(demos: &[Demo<'_>]) -> Metric {
-    let moves_freely = |demo: &Demo<'_>| demo.game.has_controls() && demo.game.controls.cell.is_none();
+    let moves_freely =
+        |demo: &Demo<'_>| demo.game.has_controls() && demo.game.controls.cell.is_none();
     let (mut lead_of_steps, mut on_grid) = (0, !demos.iter().any(moves_freely));
     for (demo, act) in demos.iter().flat_map(|demo| demo.acts.iter().map(move |act| (demo, act))) {
         let state = demo.state(act.start);
         let target = act.call.args.iter().find_map(|arg| state.entity(arg.as_text()?));
-        let Some(from) = demo.actor_at(act, act.start).and_then(|actor| actor.position) else { continue };
+        let Some(from) = demo.actor_at(act, act.start).and_then(|actor| actor.position) else {
+            continue;
+        };
         on_grid &= from.is_whole();
-        let Some((target, to)) = target.and_then(|target| Some((target, target.position?))) else { continue };
+        let Some((target, to)) = target.and_then(|target| Some((target, target.position?))) else {
+            continue;
+        };
         let flags = || target.attributes.iter().filter(|(_, value)| value.as_bool().is_some());
         let alike = |other: &&Entity| {
-            other.id != *act.actor() && flags().all(|(name, it)| other.attributes.value(name) == Some(it))
+            other.id != *act.actor()
+                && flags().all(|(name, it)| other.attributes.value(name) == Some(it))
         };
         let is_nearest = |metric: Metric| {
-            let mut others = state.of_kind(Some(&target.kind)).filter(alike).filter_map(|other| other.position);
+            let mut others =
+                state.of_kind(Some(&target.kind)).filter(alike).filter_map(|other| other.position);
             i32::from(others.all(|other| metric.between(from, to) <= metric.between(from, other)))
         };
         lead_of_steps += is_nearest(Metric::Steps) - is_nearest(Metric::Straight);

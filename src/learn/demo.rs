@@ -67,12 +67,17 @@ impl<'a> Demo<'a> {
     }
 
     fn write_history(&mut self) {
-        let mut finished: Vec<&Act<'_>> = self.acts.iter().filter(|act| act.ending == Ending::Finished).collect();
+        let mut finished: Vec<&Act<'_>> =
+            self.acts.iter().filter(|act| act.ending == Ending::Finished).collect();
         finished.sort_by_key(|act| act.end);
         let mut history = History::default();
-        finished.into_iter().for_each(|act| history.completed(self.time(act.end), act.actor(), &act.call));
+        for act in finished {
+            history.completed(self.time(act.end), act.actor(), &act.call);
+        }
         for tick in self.trace.entries.iter().map(|entry| &entry.tick) {
-            tick.events.iter().for_each(|event| history.happened(tick.time, event));
+            for event in &tick.events {
+                history.happened(tick.time, event);
+            }
             if self.game.has_controls() {
                 history.saw(tick.time, &tick.state);
             }
@@ -101,7 +106,10 @@ impl<'a> Demo<'a> {
     /// The misclick that an act put right.
     pub fn slip_before(&self, act: usize) -> Option<usize> {
         let own = &self.careers.get(self.acts[act].actor())?.acts;
-        own[..own.partition_point(|other| *other < act)].last().copied().filter(|before| self.acts[*before].slip)
+        own[..own.partition_point(|other| *other < act)]
+            .last()
+            .copied()
+            .filter(|before| self.acts[*before].slip)
     }
 
     pub fn len(&self) -> usize {
@@ -114,7 +122,11 @@ impl<'a> Demo<'a> {
     }
 
     pub fn time(&self, entry: usize) -> f64 {
-        self.trace.entries.get(entry).or(self.trace.entries.last()).map_or(0.0, |entry| entry.tick.time)
+        self.trace
+            .entries
+            .get(entry)
+            .or(self.trace.entries.last())
+            .map_or(0.0, |entry| entry.tick.time)
     }
 
     pub fn actor_at(&self, act: &Act<'_>, entry: usize) -> Option<&'a Entity> {
@@ -124,7 +136,12 @@ impl<'a> Demo<'a> {
     pub fn context(&self, entry: usize, actor: Option<&Name>) -> Context<'_> {
         let state = self.state(entry);
         let actor = actor.and_then(|actor| state.entity(actor));
-        Context { actor, history: Some(&self.history), now: self.time(entry), ..Context::new(self.game, state) }
+        Context {
+            actor,
+            history: Some(&self.history),
+            now: self.time(entry),
+            ..Context::new(self.game, state)
+        }
     }
 
     pub fn is_met(&self, goal: &Call, entry: usize, actor: &Name) -> bool {
@@ -133,7 +150,12 @@ impl<'a> Demo<'a> {
 
     pub fn moment(&self, act: usize) -> Moment {
         let act = &self.acts[act];
-        Moment { trace: self.name.clone(), entry: act.start, time: self.time(act.start), action: act.shown.id.0 }
+        Moment {
+            trace: self.name.clone(),
+            entry: act.start,
+            time: self.time(act.start),
+            action: act.shown.id.0,
+        }
     }
 }
 
@@ -141,9 +163,12 @@ impl<'a> Demo<'a> {
 /// and then as the planner gives them out, the actor nearest to its work first.
 fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
     let spans = trace.spans_in(game);
-    let calls: Vec<Option<Call>> = spans.iter().map(|span| game.conform_action(&span.shown.action).ok()).collect();
+    let calls: Vec<Option<Call>> =
+        spans.iter().map(|span| game.conform_action(&span.shown.action).ok()).collect();
     let mut order: Vec<usize> = (0..spans.len()).filter(|span| calls[*span].is_some()).collect();
-    for together in order.chunk_by_mut(|a, b| spans[*a].start == spans[*b].start).filter(|it| it.len() > 1) {
+    for together in
+        order.chunk_by_mut(|a, b| spans[*a].start == spans[*b].start).filter(|it| it.len() > 1)
+    {
         together.sort_by_cached_key(|place| {
             // An actor's orders of one entry keep their order, and go where the last of them does.
             let mut last = *place;
@@ -152,16 +177,20 @@ fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
             {
                 last = next;
             }
-            let (action, state) = (&spans[last].shown.action, &trace.entries[spans[last].start].tick.state);
+            let (action, state) =
+                (&spans[last].shown.action, &trace.entries[spans[last].start].tick.state);
             let context = Context::new(game, state);
             let here = state.entity(&action.actor).and_then(|actor| actor.position);
             let there = action.args.values().iter().find_map(|arg| context.position(&arg.into()));
-            let distance = here.zip(there).map_or(0.0, |(here, there)| context.metric.between(here, there));
+            let distance =
+                here.zip(there).map_or(0.0, |(here, there)| context.metric.between(here, there));
             (&action.name, distance.to_bits(), &action.actor)
         });
     }
     let mut places = vec![None; spans.len()];
-    order.iter().enumerate().for_each(|(place, span)| places[*span] = Some(place));
+    for (place, span) in order.iter().enumerate() {
+        places[*span] = Some(place);
+    }
     let act = |place: &usize| {
         let Span { shown, start, end, ending } = spans[*place];
         let ending = match ending {
@@ -169,7 +198,17 @@ fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
             other => other,
         };
         let (call, end) = (calls[*place].clone()?, end.max(start + 1));
-        Some(Act { shown, call, start, end, ending, slip: false, group_size: 1, leads_group: true, delay: None })
+        Some(Act {
+            shown,
+            call,
+            start,
+            end,
+            ending,
+            slip: false,
+            group_size: 1,
+            leads_group: true,
+            delay: None,
+        })
     };
     order.iter().filter_map(act).collect()
 }
@@ -183,7 +222,9 @@ fn beat(trace: &Trace) -> f64 {
 
 fn careers<'a>(trace: &Trace, acts: &[Act<'a>]) -> FxHashMap<&'a Name, Career> {
     let mut careers: FxHashMap<&Name, Career> = FxHashMap::default();
-    acts.iter().enumerate().for_each(|(place, act)| careers.entry(act.actor()).or_default().acts.push(place));
+    for (place, act) in acts.iter().enumerate() {
+        careers.entry(act.actor()).or_default().acts.push(place);
+    }
     let mut start = 0;
     for run in trace.entries.chunk_by(|a, b| a.tick.state.shares_cast_with(&b.tick.state)) {
         for entity in run[0].tick.state.of_kind(None) {

@@ -12,7 +12,8 @@ const FEW_DELAYS: usize = 8;
 /// The longest delay that is put down to reacting or thinking, given those seen. Up to a third of them may be
 /// deliberate waits, and all are if they hardly vary, since nobody reacts by the clock.
 pub(super) fn reaction_time(mut delays: Vec<f64>) -> f64 {
-    let is_steady = delays.len() >= 4 && quantile(delays.clone(), 0.25) == quantile(delays.clone(), 1.0);
+    let is_steady =
+        delays.len() >= 4 && quantile(delays.clone(), 0.25) == quantile(delays.clone(), 1.0);
     if is_steady || quantile(delays.clone(), 2.0 / 3.0) == 0.0 {
         return 0.0;
     }
@@ -25,7 +26,9 @@ pub(super) fn reaction_time(mut delays: Vec<f64>) -> f64 {
 /// with many queued orders does.
 pub(super) fn pool_reaction_times(demos: &mut [Demo<'_>]) {
     let pooled = reaction_time(demos.iter().flat_map(Demo::delays).collect());
-    for demo in demos.iter_mut().filter(|demo| demo.delays().len() < FEW_DELAYS || demo.reaction < pooled) {
+    for demo in
+        demos.iter_mut().filter(|demo| demo.delays().len() < FEW_DELAYS || demo.reaction < pooled)
+    {
         demo.reaction = pooled;
         demo.mark_slips();
     }
@@ -45,7 +48,8 @@ impl Demo<'_> {
     /// Whether an actor is seen to be left idle, from this entry on, for longer than a reaction takes.
     pub fn stays_idle(&self, actor: &Name, from: usize) -> bool {
         let until = self.trace.entry_at(self.time(from) + self.allowance()) + 1;
-        until < self.lifetime(actor).end && (from..until).all(|entry| self.act_at(entry, actor).is_none())
+        until < self.lifetime(actor).end
+            && (from..until).all(|entry| self.act_at(entry, actor).is_none())
     }
 
     pub(super) fn read_intent(&mut self) {
@@ -56,7 +60,9 @@ impl Demo<'_> {
     }
 
     fn mark_groups(&mut self) {
-        for together in self.acts.chunk_by_mut(|a, b| a.start == b.start && a.call.name == b.call.name) {
+        for together in
+            self.acts.chunk_by_mut(|a, b| a.start == b.start && a.call.name == b.call.name)
+        {
             let mut groups: HashMap<String, Vec<usize>> = HashMap::new();
             for (place, act) in together.iter().enumerate().filter(|_| together.len() > 1) {
                 groups.entry(act.call.to_string()).or_default().push(place);
@@ -91,11 +97,19 @@ impl Demo<'_> {
             self.acts[place].delay = Some(self.time(act.start) - self.time(first));
         }
         // A group could be given its order only once the last of it was ready.
-        for together in self.acts.chunk_by_mut(|a, b| a.start == b.start && a.call.name == b.call.name) {
-            for member in (0..together.len()).filter(|it| !together[*it].leads_group).collect::<Vec<_>>() {
+        for together in
+            self.acts.chunk_by_mut(|a, b| a.start == b.start && a.call.name == b.call.name)
+        {
+            for member in
+                (0..together.len()).filter(|it| !together[*it].leads_group).collect::<Vec<_>>()
+            {
                 let delay = together[member].delay.take();
-                let leader = together.iter().position(|it| it.call == together[member].call).unwrap_or(member);
-                together[leader].delay = together[leader].delay.into_iter().chain(delay).reduce(f64::min);
+                let leader = together
+                    .iter()
+                    .position(|it| it.call == together[member].call)
+                    .unwrap_or(member);
+                together[leader].delay =
+                    together[leader].delay.into_iter().chain(delay).reduce(f64::min);
             }
         }
     }
@@ -114,16 +128,19 @@ impl Demo<'_> {
             own.finished += usize::from(act.ending == Ending::Finished);
             if let Ending::Replaced(next) = act.ending {
                 let name = &self.acts[next].call.name;
-                counts.entry(name.clone()).or_default().in_place_of_another += usize::from(*name != act.call.name);
+                counts.entry(name.clone()).or_default().in_place_of_another +=
+                    usize::from(*name != act.call.name);
             }
         }
         for place in 0..self.acts.len() {
             let act = &self.acts[place];
             let Ending::Replaced(next) = act.ending else { continue };
             let next = &self.acts[next];
-            let is_brief = self.time(next.start) - self.time(act.start) <= self.reaction.max(self.beat);
+            let is_brief =
+                self.time(next.start) - self.time(act.start) <= self.reaction.max(self.beat);
             // What was begun in earnest can also be cut short at once, by something that is given to interrupting.
-            let usually_interrupts = 2 * counts[&next.call.name].in_place_of_another >= counts[&next.call.name].begun;
+            let usually_interrupts =
+                2 * counts[&next.call.name].in_place_of_another >= counts[&next.call.name].begun;
             let is_interrupted = next.call.name != act.call.name
                 && next.start > act.start
                 && counts[&act.call.name].finished > 0

@@ -15,8 +15,10 @@ pub(super) fn quantile(mut numbers: Vec<f64>, share: f64) -> f64 {
 pub(super) fn correlation(a: &[f64], b: &[f64]) -> f64 {
     let pairs = || a.iter().zip(b).filter(|(a, b)| a.is_finite() && b.is_finite());
     let count = pairs().count() as f64;
-    let (mean_a, mean_b) = pairs().fold((0.0, 0.0), |(x, y), (a, b)| (x + a / count, y + b / count));
-    let sum = |term: fn(f64, f64) -> f64| pairs().map(|(a, b)| term(a - mean_a, b - mean_b)).sum::<f64>();
+    let (mean_a, mean_b) =
+        pairs().fold((0.0, 0.0), |(x, y), (a, b)| (x + a / count, y + b / count));
+    let sum =
+        |term: fn(f64, f64) -> f64| pairs().map(|(a, b)| term(a - mean_a, b - mean_b)).sum::<f64>();
     sum(|a, b| a * b) / (sum(|a, _| a * a) * sum(|_, b| b * b)).sqrt()
 }
 
@@ -35,7 +37,9 @@ pub(super) fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
 
 /// The share of the items for which the test holds; zero if there are none.
 pub(super) fn share<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> f64 {
-    let (hits, all) = items.into_iter().fold((0u32, 0u32), |(hits, all), item| (hits + u32::from(test(item)), all + 1));
+    let (hits, all) = items
+        .into_iter()
+        .fold((0u32, 0u32), |(hits, all), item| (hits + u32::from(test(item)), all + 1));
     f64::from(hits) / f64::from(all.max(1))
 }
 
@@ -54,7 +58,9 @@ pub(super) fn recurring<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec
 }
 
 /// The values by their keys, in the order in which the keys first occur.
-pub(super) fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+pub(super) fn grouped<K: PartialEq, V>(
+    pairs: impl IntoIterator<Item = (K, V)>,
+) -> Vec<(K, Vec<V>)> {
     let mut groups: Vec<(K, Vec<V>)> = Vec::new();
     for (key, value) in pairs {
         match groups.iter_mut().find(|(known, _)| *known == key) {

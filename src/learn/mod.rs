@@ -45,7 +45,10 @@ pub use suggest::{fill_gaps, suggest};
 use self::{
     corpus::Corpus,
     keys::{Orders, Reflexes},
-    lists::{commonest, correlation, distinct, grouped, hash_grouped, median, quantile, round_between, share, spread},
+    lists::{
+        commonest, correlation, distinct, grouped, hash_grouped, median, quantile, round_between,
+        share, spread,
+    },
     prove::Prover,
 };
 use crate::{
@@ -74,8 +77,18 @@ pub struct Settings {
 }
 
 /// Learns one library from all the traces, on the calling thread. An error about a trace has its name as the file.
-pub fn learn(game: &Game, traces: &[&Trace], options: Options, cancel: &AtomicBool) -> Result<Library, Error> {
-    learn_with(game, traces, &Settings { options, ..Settings::default() }, &Within(&|| cancel.load(Ordering::Relaxed)))
+pub fn learn(
+    game: &Game,
+    traces: &[&Trace],
+    options: Options,
+    cancel: &AtomicBool,
+) -> Result<Library, Error> {
+    learn_with(
+        game,
+        traces,
+        &Settings { options, ..Settings::default() },
+        &Within(&|| cancel.load(Ordering::Relaxed)),
+    )
 }
 
 /// As [`learn`], on the caller's workers. The library is the same however many there are.
@@ -85,7 +98,9 @@ pub fn learn_with(
     settings: &Settings,
     workers: &impl Workers,
 ) -> Result<Library, Error> {
-    learn_in_stages(game, traces, settings, &Shared::new(workers), &|doing, share| workers.report(doing, share))
+    learn_in_stages(game, traces, settings, &Shared::new(workers), &|doing, share| {
+        workers.report(doing, share)
+    })
 }
 
 fn learn_in_stages(
@@ -103,13 +118,15 @@ fn learn_in_stages(
     let mut traces = traces.to_vec();
     traces.sort_by(|a, b| a.name.cmp(&b.name));
     let orders = Orders::of(&with_controls(game, &traces));
-    let (prepared, played): (Vec<_>, Vec<_>) = prepared(&orders, &traces, *options, workers)?.into_iter().unzip();
+    let (prepared, played): (Vec<_>, Vec<_>) =
+        prepared(&orders, &traces, *options, workers)?.into_iter().unzip();
     let stated = game;
     let (game, top) = Library::with_top(&orders.game);
     prepared.iter().try_for_each(|trace| correct::check(&game, trace))?;
     let (corrections, demonstrations): (Vec<&Trace>, Vec<&Trace>) =
         prepared.iter().map(|trace| &**trace).partition(|trace| trace.header.correction.is_some());
-    let corpus = Corpus::without(*without, &game, &top, demonstrations.iter().copied(), options.suggest);
+    let corpus =
+        Corpus::without(*without, &game, &top, demonstrations.iter().copied(), options.suggest);
 
     begin("searching for rules", 0.15)?;
     let finalists = generalise::finalists(&corpus, cases_off, workers);
@@ -162,7 +179,8 @@ fn prepared<'a>(
         }
         Ok((trace, traces[place]))
     };
-    let mut prepared = workers.map(traces.len(), prepare).into_iter().collect::<Result<Vec<_>, Error>>()?;
+    let mut prepared =
+        workers.map(traces.len(), prepare).into_iter().collect::<Result<Vec<_>, Error>>()?;
     let mut names = HashSet::new();
     for (trace, _) in &mut prepared {
         // Cases name their trace, and files in different folders can share a name.

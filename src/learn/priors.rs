@@ -40,17 +40,31 @@ impl Prior {
         match self {
             Self::Reaction => "People act some time after the cause, so a usual delay is no wait.",
             Self::Slips => "An order that is replaced within that time was not meant.",
-            Self::Causes => "An action needs what it uses up, and is not done to what it has already changed.",
-            Self::Settings => "A running total or a constant of the level fits by chance, and carries over to nothing.",
+            Self::Causes => {
+                "An action needs what it uses up, and is not done to what it has already changed."
+            }
+            Self::Settings => {
+                "A running total or a constant of the level fits by chance, and carries over to nothing."
+            }
             Self::Shortage => "Things are made, and lasting work is staffed, up to a number.",
-            Self::Nearness => "What pursues a target also starts when that is nearer than was ever let pass.",
+            Self::Nearness => {
+                "What pursues a target also starts when that is nearer than was ever let pass."
+            }
             Self::Scale => "On a level twice the size, near may be twice as far.",
-            Self::Groups => "Actors that stand about and then get one order were waiting for each other.",
+            Self::Groups => {
+                "Actors that stand about and then get one order were waiting for each other."
+            }
             Self::FirstTime => "A team's members are often given something once each.",
-            Self::Unbroken => "A match with the goal that every choice had, and few others did, is no accident.",
-            Self::Preemption => "A rule above work that never ends must be allowed to interrupt it.",
+            Self::Unbroken => {
+                "A match with the goal that every choice had, and few others did, is no accident."
+            }
+            Self::Preemption => {
+                "A rule above work that never ends must be allowed to interrupt it."
+            }
             Self::HeldOut => "A threshold must also fit the trace that it was not fitted on.",
-            Self::Support => "The more decisions there are, the more of them a chance pattern can cover.",
+            Self::Support => {
+                "The more decisions there are, the more of them a chance pattern can cover."
+            }
         }
     }
 }

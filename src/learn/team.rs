@@ -53,19 +53,31 @@ struct Moment {
 
 impl Activity {
     pub fn of(demo: &Demo<'_>, pursuits: &[Pursuit]) -> Self {
-        let doing = |act: &Act<'_>| Doing { actor: act.actor().clone(), action: act.call.clone(), goals: Vec::new() };
+        let doing = |act: &Act<'_>| Doing {
+            actor: act.actor().clone(),
+            action: act.call.clone(),
+            goals: Vec::new(),
+        };
         let mut doings: Vec<Doing> = demo.acts.iter().map(doing).collect();
-        for pursuit in pursuits.iter().filter(|pursuit| pursuit.actors.len() == 1 && !pursuit.outermost) {
-            pursuit.acts.iter().for_each(|act| doings[*act].goals.push(pursuit.goal.clone()));
+        for pursuit in
+            pursuits.iter().filter(|pursuit| pursuit.actors.len() == 1 && !pursuit.outermost)
+        {
+            for act in &pursuit.acts {
+                doings[*act].goals.push(pursuit.goal.clone());
+            }
         }
         let mut moments: Vec<Moment> = (0..demo.len()).map(|_| Moment::default()).collect();
         for (place, act) in demo.acts.iter().enumerate() {
-            moments[act.start..act.end].iter_mut().for_each(|moment| moment.active.push(place));
+            for moment in &mut moments[act.start..act.end] {
+                moment.active.push(place);
+            }
             if let (Ending::Replaced(next), Some(moment)) = (act.ending, moments.get_mut(act.end)) {
                 moment.replaced.push((next, place));
             }
         }
-        moments.iter_mut().for_each(|moment| moment.replaced.sort_unstable());
+        for moment in &mut moments {
+            moment.replaced.sort_unstable();
+        }
         Self { doings, moments }
     }
 
@@ -74,7 +86,8 @@ impl Activity {
         let Moment { replaced, active, all } = &self.moments[entry];
         let (over, still) = replaced.split_at(replaced.partition_point(|(next, _)| *next < act));
         let begun = &active[..active.partition_point(|other| *other < act)];
-        let (earlier, new) = begun.split_at(begun.partition_point(|other| demo.acts[*other].start < entry));
+        let (earlier, new) =
+            begun.split_at(begun.partition_point(|other| demo.acts[*other].start < entry));
         let is_own = |other: &usize| Some(demo.acts[*other].actor()) == actor;
         let doing = |other: &usize| self.doings[*other].clone();
         let own_last = || over.iter().map(|(_, other)| other).filter(|other| is_own(other));
@@ -86,8 +99,9 @@ impl Activity {
         }
         let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
         let known = all.as_ref().and_then(Weak::upgrade);
-        let shared: Arc<[Doing]> =
-            known.unwrap_or_else(|| replaced.iter().map(|(_, other)| other).chain(active).map(doing).collect());
+        let shared: Arc<[Doing]> = known.unwrap_or_else(|| {
+            replaced.iter().map(|(_, other)| other).chain(active).map(doing).collect()
+        });
         *all = Some(Arc::downgrade(&shared));
         Team { all: shared, seen: over.len()..replaced.len() + begun.len() }
     }

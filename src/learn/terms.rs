@@ -35,32 +35,46 @@ pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
         for context in &contexts {
             let datum = context.eval(&expr);
             seen.note(&datum.to_value(), context.state);
-            let entity = datum.name().and_then(|id| context.state.entity(id)).filter(|it| !kinds.contains(&it.kind));
+            let entity = datum
+                .name()
+                .and_then(|id| context.state.entity(id))
+                .filter(|it| !kinds.contains(&it.kind));
             kinds.extend(entity.map(|entity| entity.kind.clone()));
         }
         if seen.is_varying_number() && corpus.vocabulary.may_hold_ids(&expr) {
-            kinds.extend(kind_named_by(contexts.iter().map(|context| (context, context.eval(&expr)))));
+            kinds.extend(kind_named_by(
+                contexts.iter().map(|context| (context, context.eval(&expr))),
+            ));
         }
-        let has_value =
-            seen.truths != [false; 2] || seen.numbers.is_some() || seen.refers || seen.lists || !seen.words.is_empty();
+        let has_value = seen.truths != [false; 2]
+            || seen.numbers.is_some()
+            || seen.refers
+            || seen.lists
+            || !seen.words.is_empty();
         has_value.then_some(Term { expr, cost, seen, kinds })
     };
     let vocabulary = &corpus.vocabulary;
-    let params = distinct(spread(spots, 300).flat_map(|spot| spot.params.iter().map(|bound| &bound.name)));
+    let params =
+        distinct(spread(spots, 300).flat_map(|spot| spot.params.iter().map(|bound| &bound.name)));
     let events = vocabulary.events.iter().flat_map(|(event, attributes)| {
         let own = attributes.keys().filter(|attribute| *attribute != "name");
-        own.map(|attribute| (Function::Latest.of([Expr::constant(event.clone())]).dot(attribute), bits::GLOBAL))
+        own.map(|attribute| {
+            (Function::Latest.of([Expr::constant(event.clone())]).dot(attribute), bits::GLOBAL)
+        })
     });
     let roots = params.into_iter().map(|name| (Expr::Name(name.clone()), 0.0));
-    let roots = roots.chain([(Expr::Actor, bits::ACTOR), (Expr::Chosen, bits::CHOSEN)]).chain(events);
-    let roots = roots.chain(vocabulary.globals.keys().map(|name| (Expr::Global(name.clone()), bits::GLOBAL)));
+    let roots =
+        roots.chain([(Expr::Actor, bits::ACTOR), (Expr::Chosen, bits::CHOSEN)]).chain(events);
+    let roots = roots
+        .chain(vocabulary.globals.keys().map(|name| (Expr::Global(name.clone()), bits::GLOBAL)));
     let mut terms: Vec<Term> = roots.filter_map(|(expr, cost)| term(expr, cost)).collect();
     let mut reached = 0;
     for _ in 0..LONGEST_PATH {
         let onward = terms[reached..].iter().flat_map(|owner| {
             let kind = (owner.kinds.len() > 1).then(|| Name::new("kind"));
             let names = vocabulary.attributes(&owner.kinds).into_keys().chain(kind);
-            let cost = owner.cost + bits::HOP + if owner.is_number() { bits::NUMERIC_ID } else { 0.0 };
+            let cost =
+                owner.cost + bits::HOP + if owner.is_number() { bits::NUMERIC_ID } else { 0.0 };
             names.filter_map(move |name| term(owner.expr.clone().dot(name), cost))
         });
         let onward: Vec<Term> = onward.take(300).collect();
@@ -72,7 +86,9 @@ pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
 }
 
 /// The one kind of entity whose ids these numbers are, if they are ids. Zero or less may stand for none.
-pub(super) fn kind_named_by<'a>(numbers: impl Iterator<Item = (&'a Context<'a>, Datum<'a>)>) -> Option<Name> {
+pub(super) fn kind_named_by<'a>(
+    numbers: impl Iterator<Item = (&'a Context<'a>, Datum<'a>)>,
+) -> Option<Name> {
     let mut named = Vec::new();
     for (context, number) in numbers {
         match context.entity(&number) {
@@ -82,8 +98,8 @@ pub(super) fn kind_named_by<'a>(numbers: impl Iterator<Item = (&'a Context<'a>, 
         }
     }
     let first = named.first()?;
-    let are_ids =
-        named.iter().all(|it| it.kind == first.kind) && distinct(named.iter().map(|it| &it.id)).len() >= FEWEST_IDS;
+    let are_ids = named.iter().all(|it| it.kind == first.kind)
+        && distinct(named.iter().map(|it| &it.id)).len() >= FEWEST_IDS;
     are_ids.then(|| first.kind.clone())
 }
 

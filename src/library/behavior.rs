@@ -71,24 +71,34 @@ impl Behavior {
     pub fn names(&self, game: &Game) -> Vec<Param> {
         let aliases = self.steps.iter().flat_map(|step| {
             let params = step.args.iter().zip(step.task.params(game).unwrap_or_default());
-            params.filter_map(|(arg, param)| Some(Param { name: arg.alias.clone()?, ..param.clone() }))
+            params.filter_map(|(arg, param)| {
+                Some(Param { name: arg.alias.clone()?, ..param.clone() })
+            })
         });
         game.goal(&self.goal).iter().flat_map(|goal| goal.params.clone()).chain(aliases).collect()
     }
 
     /// Whether each step that runs once follows the last such step above it, and each rule follows nothing.
     pub fn is_in_sequence(&self) -> bool {
-        self.steps.iter().zip(self.sequence()).all(|(step, earlier)| step.after == earlier.as_slice())
+        self.steps
+            .iter()
+            .zip(self.sequence())
+            .all(|(step, earlier)| step.after == earlier.as_slice())
     }
 
     pub fn put_in_sequence(&mut self) {
         let sequence = self.sequence();
-        self.steps.iter_mut().zip(sequence).for_each(|(step, earlier)| step.after = Vec::from_iter(earlier));
+        for (step, earlier) in self.steps.iter_mut().zip(sequence) {
+            step.after = Vec::from_iter(earlier);
+        }
     }
 
     fn sequence(&self) -> Vec<Option<Id>> {
         let mut last_once = None;
-        self.steps.iter().map(|step| if step.repeat { None } else { last_once.replace(step.id) }).collect()
+        self.steps
+            .iter()
+            .map(|step| if step.repeat { None } else { last_once.replace(step.id) })
+            .collect()
     }
 
     /// What followed the step still follows what the step followed.
@@ -123,7 +133,11 @@ impl Behavior {
         let mut order = petgraph::graph::DiGraph::new();
         let nodes: Vec<_> = self.steps.iter().map(|step| order.add_node(step.id)).collect();
         for (step, node) in self.steps.iter().zip(&nodes) {
-            for earlier in step.after.iter().filter_map(|id| self.steps.iter().position(|other| other.id == *id)) {
+            for earlier in step
+                .after
+                .iter()
+                .filter_map(|id| self.steps.iter().position(|other| other.id == *id))
+            {
                 order.add_edge(nodes[earlier], *node, ());
             }
         }

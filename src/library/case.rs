@@ -91,12 +91,16 @@ pub(super) mod snapshots {
     }
 
     fn written(traces: &ByTrace) -> impl Iterator<Item = impl Serialize> {
-        let entities: usize = traces.values().flatten().map(|snapshot| snapshot.state.entity_count()).sum();
+        let entities: usize =
+            traces.values().flatten().map(|snapshot| snapshot.state.entity_count()).sum();
         let detail = if entities > MOST_WRITTEN_WHOLE { Detail::Attribute } else { Detail::Entity };
         traces.iter().map(move |(trace, snapshots)| {
-            let before = [None].into_iter().chain(snapshots.iter().map(|snapshot| Some(&snapshot.state)));
-            let written =
-                snapshots.iter().zip(before).map(|(now, before)| (now.entry, now.state.written_after(before, detail)));
+            let before =
+                [None].into_iter().chain(snapshots.iter().map(|snapshot| Some(&snapshot.state)));
+            let written = snapshots
+                .iter()
+                .zip(before)
+                .map(|(now, before)| (now.entry, now.state.written_after(before, detail)));
             (trace, written.collect::<Vec<_>>())
         })
     }

@@ -68,28 +68,42 @@ impl Library {
         }
         items.sort_by_key(|finding| finding.kind);
 
-        let mut diverging: Vec<&TraceFit> = self.report.traces.iter().filter(|it| it.divergence.is_some()).collect();
+        let mut diverging: Vec<&TraceFit> =
+            self.report.traces.iter().filter(|it| it.divergence.is_some()).collect();
         let share = |trace: &TraceFit| trace.matched as f64 / trace.decisions.max(1) as f64;
         diverging.sort_by(|a, b| share(a).total_cmp(&share(b)));
-        for divergence in diverging.iter().take(MOST_DIVERGENCES).filter_map(|trace| trace.divergence.as_ref()) {
+        for divergence in
+            diverging.iter().take(MOST_DIVERGENCES).filter_map(|trace| trace.divergence.as_ref())
+        {
             items.push(divergence_finding(divergence, &behaviors));
         }
 
         let fit = Fit::of(&self.report.traces);
         let mut changes = self.edits.changes.iter().map(|edit| &edit.change);
-        let is_edited = fit.is_some() && changes.any(|change| !matches!(change, Change::Note(_) | Change::Name(_)));
-        Findings { fit, is_edited, items, more_divergences: diverging.len().saturating_sub(MOST_DIVERGENCES) }
+        let is_edited = fit.is_some()
+            && changes.any(|change| !matches!(change, Change::Note(_) | Change::Name(_)));
+        Findings {
+            fit,
+            is_edited,
+            items,
+            more_divergences: diverging.len().saturating_sub(MOST_DIVERGENCES),
+        }
     }
 
     fn behavior_findings(&self, behavior: &Behavior, is_called: bool) -> Vec<Finding> {
         let mut findings = Vec::new();
         for (action, times) in &behavior.left_out {
-            let text = format!("no step does {action}, which was shown {} in no pattern", count(*times, "time"));
+            let text = format!(
+                "no step does {action}, which was shown {} in no pattern",
+                count(*times, "time")
+            );
             findings.push(Finding::about(FindingKind::LeftOut, text, behavior, None));
         }
         if let Some(top) = self.top.as_ref().filter(|_| !is_called) {
             let (top, goal) = (&top.name, &behavior.goal);
-            let text = format!("nothing under {top} calls {goal}, so it runs only if it is started by name");
+            let text = format!(
+                "nothing under {top} calls {goal}, so it runs only if it is started by name"
+            );
             findings.push(Finding::about(FindingKind::Uncalled, text, behavior, None));
         }
         findings
@@ -99,16 +113,25 @@ impl Library {
         let (task, mut findings) = (step.task.name(), Vec::new());
         let mut add = |kind, text| findings.push(Finding::about(kind, text, behavior, Some(step)));
         if let Some(record) = poor_record(step.evidence) {
-            add(FindingKind::PoorFit, format!("nothing in the demonstrations explains when {task} starts: {record}"));
+            add(
+                FindingKind::PoorFit,
+                format!("nothing in the demonstrations explains when {task} starts: {record}"),
+            );
         }
         for (arg, param) in step.args.iter().zip(step.task.params(&self.game).unwrap_or_default()) {
             if let Some(record) = poor_record(arg.evidence) {
                 let param = &param.name;
-                add(FindingKind::PoorFit, format!("nothing in the demonstrations explains {task}'s {param}: {record}"));
+                add(
+                    FindingKind::PoorFit,
+                    format!("nothing in the demonstrations explains {task}'s {param}: {record}"),
+                );
             }
         }
         if self.report.never_started.contains(&step.id) {
-            add(FindingKind::NeverStarted, format!("{task} would not have started at any demonstrated moment"));
+            add(
+                FindingKind::NeverStarted,
+                format!("{task} would not have started at any demonstrated moment"),
+            );
         }
         findings
     }
@@ -121,7 +144,8 @@ impl Findings {
 
     /// What to say after the share, if the library has been edited.
     pub fn edit_notice(&self) -> Option<&'static str> {
-        self.is_edited.then_some("the library has been edited, and this report is about what was learned")
+        self.is_edited
+            .then_some("the library has been edited, and this report is about what was learned")
     }
 
     /// What to say after the items, if some divergences are not among them.
@@ -156,7 +180,10 @@ impl Fit {
 impl fmt::Display for Fit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (percent, Self { matched, decisions }) = (self.percent(), self);
-        write!(f, "the library would have made {percent}% of the demonstrated decisions ({matched} of {decisions})")
+        write!(
+            f,
+            "the library would have made {percent}% of the demonstrated decisions ({matched} of {decisions})"
+        )
     }
 }
 
@@ -166,7 +193,14 @@ impl Finding {
             Some(step) => format!("{}: {}", behavior.goal, script::statement(step)),
             None => format!("behavior {}", behavior.goal),
         };
-        Self { kind, text, place: Some(place), behavior: Some(behavior.id), step: step.map(|it| it.id), moment: None }
+        Self {
+            kind,
+            text,
+            place: Some(place),
+            behavior: Some(behavior.id),
+            step: step.map(|it| it.id),
+            moment: None,
+        }
     }
 }
 
@@ -189,14 +223,21 @@ impl FindingKind {
 /// The counts in words, if more than a third are against. A single moment against may be a slip.
 fn poor_record(Evidence { support, against }: Evidence) -> Option<String> {
     let is_poor = against >= 2 && against > support / 2;
-    is_poor.then(|| format!("it is right {} of {}", count(support, "time"), support.saturating_add(against)))
+    is_poor.then(|| {
+        format!("it is right {} of {}", count(support, "time"), support.saturating_add(against))
+    })
 }
 
 fn called_goals<'a>(top: &'a Name, behaviors: &'a [Behavior]) -> BTreeSet<&'a Name> {
     let (mut called, mut pending) = (BTreeSet::new(), vec![top]);
     while let Some(goal) = pending.pop() {
         if called.insert(goal) {
-            pending.extend(behaviors.iter().filter(|behavior| behavior.goal == *goal).flat_map(Behavior::subgoals));
+            pending.extend(
+                behaviors
+                    .iter()
+                    .filter(|behavior| behavior.goal == *goal)
+                    .flat_map(Behavior::subgoals),
+            );
         }
     }
     called
@@ -207,11 +248,16 @@ fn divergence_finding(divergence: &Divergence, behaviors: &[Behavior]) -> Findin
     let named = |id: &Name| kinds.get(id).map(|kind| format!("{kind} {id}"));
     let said = |call: &Call| call.written_with(|arg| named(arg.as_text()?));
     let actor = named(actor).unwrap_or_else(|| actor.to_string());
-    let shown = shown.as_ref().map_or_else(|| format!("let {actor} wait"), |it| format!("gave {actor} {}", said(it)));
-    let wanted = wanted.as_ref().map_or_else(|| "does nothing".into(), |it| format!("gives it {}", said(it)));
+    let shown = shown
+        .as_ref()
+        .map_or_else(|| format!("let {actor} wait"), |it| format!("gave {actor} {}", said(it)));
+    let wanted = wanted
+        .as_ref()
+        .map_or_else(|| "does nothing".into(), |it| format!("gives it {}", said(it)));
     let because = if why.is_empty() { String::new() } else { format!(", because {why}") };
     let time = (moment.time * 100.0).round() / 100.0;
-    let behavior = step.and_then(|step| behaviors.iter().find(|behavior| behavior.step(step).is_some()));
+    let behavior =
+        step.and_then(|step| behaviors.iter().find(|behavior| behavior.step(step).is_some()));
     Finding {
         kind: FindingKind::Divergence,
         text: format!("{} at {time}: you {shown}; the library {wanted}{because}", moment.trace),

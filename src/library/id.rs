@@ -16,7 +16,8 @@ impl Id {
 
     /// One for something of the author's, which is added to those that are `taken`.
     pub fn fresh(taken: &mut BTreeSet<Self>) -> Self {
-        let mut candidates = (taken.len()..).map(|number| Self::of(format_args!("written {number}")));
+        let mut candidates =
+            (taken.len()..).map(|number| Self::of(format_args!("written {number}")));
         candidates.find(|id| taken.insert(*id)).unwrap_or_default()
     }
 }

@@ -64,8 +64,14 @@ pub struct Library {
     pub cases: Vec<Case>,
     /// By trace, the states in which the cases' steps were shown.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    #[serde(serialize_with = "case::snapshots::serialize", deserialize_with = "case::snapshots::deserialize")]
-    #[cfg_attr(feature = "cli", schemars(with = "Vec<(String, Vec<(usize, crate::game::RawState<'static>)>)>"))]
+    #[serde(
+        serialize_with = "case::snapshots::serialize",
+        deserialize_with = "case::snapshots::deserialize"
+    )]
+    #[cfg_attr(
+        feature = "cli",
+        schemars(with = "Vec<(String, Vec<(usize, crate::game::RawState<'static>)>)>")
+    )]
     pub states: BTreeMap<String, Vec<Snapshot>>,
 }
 
@@ -75,7 +81,12 @@ impl Library {
 
     /// A library that knows no behavior, and so does nothing.
     pub fn empty(game: Game) -> Self {
-        Self { top: game.root_goal(), nearest: game.nearest.unwrap_or_default(), game, ..Self::default() }
+        Self {
+            top: game.root_goal(),
+            nearest: game.nearest.unwrap_or_default(),
+            game,
+            ..Self::default()
+        }
     }
 
     /// The game's root goal, or for a game without one, a goal added for the top behavior to have.
@@ -98,31 +109,50 @@ impl Library {
     pub fn to_json(&self) -> String {
         // The cases and states go straight to text, since as values they take twenty times its size.
         let rest = Self { cases: Vec::new(), states: BTreeMap::new(), ..self.clone() };
-        let serde_json::Value::Object(parts) = serde_json::to_value(rest).unwrap_or_default() else {
+        let serde_json::Value::Object(parts) = serde_json::to_value(rest).unwrap_or_default()
+        else {
             return String::new();
         };
-        let lines = parts.iter().map(|(key, part)| match part.as_array().filter(|items| !items.is_empty()) {
-            Some(items) => format!("\"{key}\": [\n{}\n]", items.iter().map(json::line).collect::<Vec<_>>().join(",\n")),
-            None => format!("\"{key}\": {part}"),
+        let lines = parts.iter().map(|(key, part)| {
+            match part.as_array().filter(|items| !items.is_empty()) {
+                Some(items) => format!(
+                    "\"{key}\": [\n{}\n]",
+                    items.iter().map(json::line).collect::<Vec<_>>().join(",\n")
+                ),
+                None => format!("\"{key}\": {part}"),
+            }
         });
-        let lists =
-            [("cases", self.cases.iter().map(json::line).collect()), ("states", case::snapshots::lines(&self.states))];
+        let lists = [
+            ("cases", self.cases.iter().map(json::line).collect()),
+            ("states", case::snapshots::lines(&self.states)),
+        ];
         let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
-        let lines = lines.chain(lists.map(|(key, items)| format!("\"{key}\": [\n{}\n]", items.join(",\n"))));
-        format!("{{\n\"format\": \"{}\",\n{}\n}}\n", Self::FORMAT.tag(), lines.collect::<Vec<_>>().join(",\n"))
+        let lines = lines
+            .chain(lists.map(|(key, items)| format!("\"{key}\": [\n{}\n]", items.join(",\n"))));
+        format!(
+            "{{\n\"format\": \"{}\",\n{}\n}}\n",
+            Self::FORMAT.tag(),
+            lines.collect::<Vec<_>>().join(",\n")
+        )
     }
 
     /// The library that a game ships: it decides exactly as this one does, without the demonstrations.
     #[must_use]
     pub fn for_shipping(&self) -> Self {
-        let mut shipped =
-            Self { cases: Vec::new(), states: BTreeMap::new(), report: Report::default(), ..self.clone() };
+        let mut shipped = Self {
+            cases: Vec::new(),
+            states: BTreeMap::new(),
+            report: Report::default(),
+            ..self.clone()
+        };
         // Edits can depend on the cases, so they are applied for good.
         (shipped.behaviors, shipped.edits) = (self.edited_behaviors(), Edits::default());
         for behavior in &mut shipped.behaviors {
             behavior.cases.clear();
             behavior.questions.clear();
-            behavior.steps.iter_mut().for_each(|step| step.sources.clear());
+            for step in &mut behavior.steps {
+                step.sources.clear();
+            }
         }
         shipped
     }
@@ -143,7 +173,8 @@ impl Library {
     /// The state in which something was shown.
     pub fn state_at(&self, moment: &Moment) -> Option<&State> {
         let snapshots = self.states.get(moment.trace.as_str())?;
-        let place = snapshots.binary_search_by_key(&moment.entry, |snapshot| snapshot.entry).ok()?;
+        let place =
+            snapshots.binary_search_by_key(&moment.entry, |snapshot| snapshot.entry).ok()?;
         Some(&snapshots[place].state)
     }
 }

@@ -16,10 +16,13 @@ pub struct Outcome {
 impl Library {
     /// Adds to the record of outcomes.
     pub fn remember(&mut self, outcome: Outcome) {
-        let same = |known: &&mut Outcome| known.behavior == outcome.behavior && known.situation == outcome.situation;
+        let same = |known: &&mut Outcome| {
+            known.behavior == outcome.behavior && known.situation == outcome.situation
+        };
         match self.outcomes.iter_mut().find(same) {
             Some(known) => {
-                (known.runs, known.score) = (known.runs.saturating_add(outcome.runs), known.score + outcome.score)
+                (known.runs, known.score) =
+                    (known.runs.saturating_add(outcome.runs), known.score + outcome.score)
             }
             None => self.outcomes.push(outcome),
         }

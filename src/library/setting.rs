@@ -58,10 +58,15 @@ impl Setting {
         subjects.extend(names(|action| action.channel.is_some()).map(Subject::Channel));
         subjects.extend(game.controls.moves.iter().map(|own| Subject::Moves(own.action.clone())));
         subjects.extend([Subject::Cell, Subject::Speed, Subject::Inertia, Subject::Heading]);
-        subjects.extend(game.controls.obstacles.iter().map(|own| Subject::Obstacle(own.kind.clone())));
+        subjects
+            .extend(game.controls.obstacles.iter().map(|own| Subject::Obstacle(own.kind.clone())));
         subjects.extend(names(|action| action.skill.is_some()).map(Subject::Skill));
         let mut seen = BTreeSet::new();
-        subjects.iter().filter(|subject| seen.insert(*subject)).filter_map(|subject| subject.read(game)).collect()
+        subjects
+            .iter()
+            .filter(|subject| seen.insert(*subject))
+            .filter_map(|subject| subject.read(game))
+            .collect()
     }
 
     pub fn subject(&self) -> Subject {
@@ -82,10 +87,14 @@ impl Setting {
     pub(super) fn actions_mut(&mut self) -> Vec<&mut Name> {
         match self {
             Self::Key(action) | Self::Channel { action, .. } => vec![action],
-            Self::Moves { action, moves } => moves.iter_mut().map(|own| &mut own.action).chain([action]).collect(),
-            Self::Skill(ActionType { name, skill: Some(crate::game::controls::Skill::Go { then, .. }), .. }) => {
-                then.iter_mut().chain([name]).collect()
+            Self::Moves { action, moves } => {
+                moves.iter_mut().map(|own| &mut own.action).chain([action]).collect()
             }
+            Self::Skill(ActionType {
+                name,
+                skill: Some(crate::game::controls::Skill::Go { then, .. }),
+                ..
+            }) => then.iter_mut().chain([name]).collect(),
             Self::Skill(action) => vec![&mut action.name],
             _ => Vec::new(),
         }
@@ -97,16 +106,20 @@ impl Subject {
         let controls = &game.controls;
         match self {
             Self::Key(name) => game.action(name)?.is_key().then(|| Setting::Key(name.clone())),
-            Self::Channel(name) => {
-                Some(Setting::Channel { action: name.clone(), channel: game.channel_of(name)?.clone() })
-            }
+            Self::Channel(name) => Some(Setting::Channel {
+                action: name.clone(),
+                channel: game.channel_of(name)?.clone(),
+            }),
             Self::Moves(name) => {
-                let moves: Vec<Movement> = controls.moves.iter().filter(|own| own.action == *name).cloned().collect();
+                let moves: Vec<Movement> =
+                    controls.moves.iter().filter(|own| own.action == *name).cloned().collect();
                 (!moves.is_empty()).then(|| Setting::Moves { action: name.clone(), moves })
             }
             Self::Cell => controls.cell.map(Setting::Cell),
             Self::Speed => (controls.speed != 0.0).then_some(Setting::Speed(controls.speed)),
-            Self::Inertia => (controls.inertia != 0.0).then_some(Setting::Inertia(controls.inertia)),
+            Self::Inertia => {
+                (controls.inertia != 0.0).then_some(Setting::Inertia(controls.inertia))
+            }
             Self::Heading => controls.heading.clone().map(Setting::Heading),
             Self::Obstacle(kind) => controls.obstacle(kind).cloned().map(Setting::Obstacle),
             Self::Skill(name) => {
@@ -120,35 +133,55 @@ impl Subject {
     pub(super) fn write(&self, game: &mut Game, wanted: Option<&Setting>) {
         let Game { actions, controls, .. } = game;
         let number = match wanted {
-            Some(Setting::Cell(number) | Setting::Speed(number) | Setting::Inertia(number)) => Some(*number),
+            Some(Setting::Cell(number) | Setting::Speed(number) | Setting::Inertia(number)) => {
+                Some(*number)
+            }
             _ => None,
         };
         match self {
             Self::Key(name) => {
-                actions.iter_mut().filter(|it| it.name == *name).for_each(|it| it.held = wanted.map(|_| true));
+                for it in actions.iter_mut().filter(|it| it.name == *name) {
+                    it.held = wanted.map(|_| true);
+                }
             }
             Self::Channel(name) => {
-                let new = if let Some(Setting::Channel { channel, .. }) = wanted { Some(channel) } else { None };
-                actions.iter_mut().filter(|it| it.name == *name).for_each(|it| it.channel = new.cloned());
+                let new = if let Some(Setting::Channel { channel, .. }) = wanted {
+                    Some(channel)
+                } else {
+                    None
+                };
+                for it in actions.iter_mut().filter(|it| it.name == *name) {
+                    it.channel = new.cloned();
+                }
             }
             Self::Moves(name) => {
-                let new = if let Some(Setting::Moves { moves, .. }) = wanted { moves.clone() } else { Vec::new() };
+                let new = if let Some(Setting::Moves { moves, .. }) = wanted {
+                    moves.clone()
+                } else {
+                    Vec::new()
+                };
                 replace(&mut controls.moves, |own| own.action == *name, new);
             }
             Self::Cell => controls.cell = number,
             Self::Speed => controls.speed = number.unwrap_or_default(),
             Self::Inertia => controls.inertia = number.unwrap_or_default(),
             Self::Heading => {
-                controls.heading = if let Some(Setting::Heading(new)) = wanted { Some(new.clone()) } else { None };
+                controls.heading =
+                    if let Some(Setting::Heading(new)) = wanted { Some(new.clone()) } else { None };
             }
             Self::Obstacle(kind) => {
-                let new = if let Some(Setting::Obstacle(new)) = wanted { Some(new.clone()) } else { None };
+                let new = if let Some(Setting::Obstacle(new)) = wanted {
+                    Some(new.clone())
+                } else {
+                    None
+                };
                 replace(&mut controls.obstacles, |own| own.kind == *kind, new);
             }
             Self::Skill(name) => {
                 let is_old = |it: &ActionType| it.name == *name && it.skill.is_some();
                 let old = actions.iter().find(|it| is_old(it));
-                let (held, channel) = old.map(|it| (it.held, it.channel.clone())).unwrap_or_default();
+                let (held, channel) =
+                    old.map(|it| (it.held, it.channel.clone())).unwrap_or_default();
                 let new = match wanted {
                     Some(Setting::Skill(new)) => Some(ActionType { held, channel, ..new.clone() }),
                     _ => None,
@@ -161,12 +194,22 @@ impl Subject {
     /// The game as [`Self::write`] would leave it, if that is sound.
     pub(super) fn checked(&self, game: &Game, wanted: Option<&Setting>) -> Result<Game, Error> {
         match (self, wanted) {
-            (Self::Key(name) | Self::Channel(name) | Self::Moves(name), Some(_)) if game.action(name).is_none() => {
-                let hint = did_you_mean(name, game.actions.iter().map(|action| action.name.as_str()));
-                return Err(Error::new(format!("{} has no action called {name}; {hint}", game.name)));
+            (Self::Key(name) | Self::Channel(name) | Self::Moves(name), Some(_))
+                if game.action(name).is_none() =>
+            {
+                let hint =
+                    did_you_mean(name, game.actions.iter().map(|action| action.name.as_str()));
+                return Err(Error::new(format!(
+                    "{} has no action called {name}; {hint}",
+                    game.name
+                )));
             }
-            (Self::Skill(name), Some(_)) if game.action(name).is_some_and(|action| action.skill.is_none()) => {
-                return Err(Error::new(format!("{name} is an action of the game; give the skill another name")));
+            (Self::Skill(name), Some(_))
+                if game.action(name).is_some_and(|action| action.skill.is_none()) =>
+            {
+                return Err(Error::new(format!(
+                    "{name} is an action of the game; give the skill another name"
+                )));
             }
             _ => {}
         }

@@ -38,7 +38,9 @@ impl Situation {
                 None => goal.push((bound.name.to_string(), bound.value.clone())),
             }
         }
-        context.actor.into_iter().for_each(|actor| describe(context, "actor", actor, &mut goal));
+        if let Some(actor) = context.actor {
+            describe(context, "actor", actor, &mut goal);
+        }
         Self { goal: goal.into_iter().collect(), ..world(context) }
     }
 
@@ -46,7 +48,10 @@ impl Situation {
     pub(super) fn rename_params(&mut self, names: &BTreeMap<Name, Name>) {
         let renamed = |(key, value): (&str, &Value)| {
             let (param, rest) = key.split_at(key.find('.').unwrap_or(key.len()));
-            (format!("{}{rest}", names.get(&Name::from(param)).map_or(param, Name::as_str)), value.clone())
+            (
+                format!("{}{rest}", names.get(&Name::from(param)).map_or(param, Name::as_str)),
+                value.clone(),
+            )
         };
         self.goal = self.goal.iter().map(|(key, value)| renamed((key, value))).collect();
     }
@@ -69,7 +74,9 @@ impl Situation {
 
 fn describe(context: &Context<'_>, role: &str, entity: &Entity, into: &mut Vec<(String, Value)>) {
     into.push((format!("{role}.kind"), entity.kind.clone().into()));
-    for (name, value) in entity.attributes.iter().filter(|(_, value)| !matches!(value, Value::List(_))) {
+    for (name, value) in
+        entity.attributes.iter().filter(|(_, value)| !matches!(value, Value::List(_)))
+    {
         let referred = value.as_text().and_then(|id| context.state.entity(id));
         into.push((
             format!("{role}.{name}"),
@@ -102,14 +109,23 @@ fn world(context: &Context<'_>) -> Situation {
         Some(points().map(axis).reduce(f64::max)? - points().map(axis).reduce(f64::min)?)
     };
     let spread = spread(|point| point.x).zip(spread(|point| point.y)).map(|(x, y)| (x + y).round());
-    Situation { goal: Record::default(), counts: counts.collect(), globals: globals.collect(), spread: spread.into() }
+    Situation {
+        goal: Record::default(),
+        counts: counts.collect(),
+        globals: globals.collect(),
+        spread: spread.into(),
+    }
 }
 
 /// The mean likeness over the names that either has. A count that one lacks is zero.
 fn agreement(a: &Record, b: &Record) -> f64 {
-    let against = |value: &Value, other: Option<&Value>| likeness(value, other.unwrap_or(&Value::Number(0.0)));
+    let against = |value: &Value, other: Option<&Value>| {
+        likeness(value, other.unwrap_or(&Value::Number(0.0)))
+    };
     let shared = a.iter().map(|(name, value)| against(value, b.value(name)));
-    let only_b = b.iter().filter(|(name, _)| a.value(name).is_none()).map(|(_, value)| against(value, None));
-    let (sum, count) = shared.chain(only_b).fold((0.0, 0), |(sum, count), likeness| (sum + likeness, count + 1));
+    let only_b =
+        b.iter().filter(|(name, _)| a.value(name).is_none()).map(|(_, value)| against(value, None));
+    let (sum, count) =
+        shared.chain(only_b).fold((0.0, 0), |(sum, count), likeness| (sum + likeness, count + 1));
     if count == 0 { 1.0 } else { sum / f64::from(count) }
 }

@@ -166,7 +166,8 @@ pub struct Evidence {
 impl Step {
     /// A step that runs once, for anyone, with no guard.
     pub fn new(id: Id, task: Task, descriptions: impl IntoIterator<Item = Expr>) -> Self {
-        let argument = |description| Argument { description, alias: None, evidence: Evidence::default() };
+        let argument =
+            |description| Argument { description, alias: None, evidence: Evidence::default() };
         Self {
             id,
             task,
@@ -222,19 +223,27 @@ impl Step {
 
     /// The argument that `chosen` stands for, by its place and its description.
     pub fn chosen(&self, game: &Game) -> Option<(usize, &Expr)> {
-        let is_a_place = |param: &Param| matches!(param.kind, ParamType::Entity | ParamType::Position);
+        let is_a_place =
+            |param: &Param| matches!(param.kind, ParamType::Entity | ParamType::Position);
         let place = self.task.params(game)?.iter().position(is_a_place)?;
         Some((place, &self.args.get(place)?.description))
     }
 
     pub fn is_random(&self) -> bool {
-        self.args.iter().any(|arg| matches!(&arg.description, Expr::Pick(pick) if pick.rank == Rank::Random))
+        self.args
+            .iter()
+            .any(|arg| matches!(&arg.description, Expr::Pick(pick) if pick.rank == Rank::Random))
     }
 
     /// Its descriptions and conditions.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let actor = if let Performer::Described(actor) = &self.by { Some(actor) } else { None };
-        self.args.iter().map(|arg| &arg.description).chain(&self.guard).chain(&self.unless).chain(actor)
+        self.args
+            .iter()
+            .map(|arg| &arg.description)
+            .chain(&self.guard)
+            .chain(&self.unless)
+            .chain(actor)
     }
 }
 

@@ -38,13 +38,23 @@ impl Vocabulary {
         let mut shapes = FxHashSet::default();
         for state in states {
             let changed = state.changed_since(before);
-            for entity in changed.filter(|it| shapes.insert((&it.kind, it.attributes.slots().as_ptr()))) {
+            for entity in
+                changed.filter(|it| shapes.insert((&it.kind, it.attributes.slots().as_ptr())))
+            {
                 terms.entry(Term::Kind(entity.kind.clone())).or_default();
                 for (name, _) in entity.attributes.iter() {
-                    terms.entry(Term::Attribute(name.clone())).or_default().insert(entity.kind.clone());
+                    terms
+                        .entry(Term::Attribute(name.clone()))
+                        .or_default()
+                        .insert(entity.kind.clone());
                 }
             }
-            terms.extend(state.globals().iter().map(|(name, _)| (Term::Global(name.clone()), BTreeSet::new())));
+            terms.extend(
+                state
+                    .globals()
+                    .iter()
+                    .map(|(name, _)| (Term::Global(name.clone()), BTreeSet::new())),
+            );
             before = state;
         }
         Self(terms)
@@ -66,9 +76,10 @@ impl Vocabulary {
     /// A condition may spell a dotted name as a path, whose steps are then terms of their own.
     pub fn has(&self, term: &Term) -> bool {
         let is_step = |known: &Term| match (known, term) {
-            (Term::Attribute(whole) | Term::Global(whole), Term::Attribute(step) | Term::Global(step)) => {
-                whole.contains('.') && whole.split('.').any(|own| *step == own)
-            }
+            (
+                Term::Attribute(whole) | Term::Global(whole),
+                Term::Attribute(step) | Term::Global(step),
+            ) => whole.contains('.') && whole.split('.').any(|own| *step == own),
             _ => false,
         };
         self.0.contains_key(term) || self.terms().any(is_step)
@@ -77,7 +88,10 @@ impl Vocabulary {
     /// The attributes that `earlier` gave to a kind that this has too, and that this does not have.
     pub fn dropped_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a Term> {
         let has_kind = |kind: &Name| self.has(&Term::Kind(kind.clone()));
-        let dropped = earlier.0.iter().filter(move |(term, kinds)| !self.has(term) && kinds.iter().any(has_kind));
+        let dropped = earlier
+            .0
+            .iter()
+            .filter(move |(term, kinds)| !self.has(term) && kinds.iter().any(has_kind));
         dropped.map(|(term, _)| term)
     }
 }

@@ -23,30 +23,45 @@ pub struct Loaded {
 
 impl Loaded {
     pub fn of_scene(scene: Scene, library: &Library) -> Self {
-        let (faults, library) = (casting::faults(&scene, library), patterns::supplemented(library, &scene.cast));
+        let (faults, library) =
+            (casting::faults(&scene, library), patterns::supplemented(library, &scene.cast));
         Self { casting: scene.cast, catalogue: patterns::catalogue(), library, faults }
     }
 
     pub fn of_cast(casting: Casting, library: Library) -> Self {
         let catalogue = Catalogue::default();
-        Self { faults: cast::faults(&casting, &catalogue, &library, None), casting, catalogue, library }
+        Self {
+            faults: cast::faults(&casting, &catalogue, &library, None),
+            casting,
+            catalogue,
+            library,
+        }
     }
 
     /// `library` takes the place of the one that the file names or holds.
     pub fn read(path: &Path, library: Option<&Path>) -> Result<Self, Error> {
         let text = files::read_text(path)?;
         if !Production::is_in(&text) {
-            return read_scene(path, library).map(|(scene, library)| Self::of_scene(scene, &library));
+            return read_scene(path, library)
+                .map(|(scene, library)| Self::of_scene(scene, &library));
         }
-        let (casting, held) = Production::parts(&text).map_err(|error| error.in_file(path.display()))?;
-        let lack = || Error::new("this cast has no library in it; name one with --library").in_file(path.display());
-        Ok(Self::of_cast(casting, library.map(files::load_library).transpose()?.or(held).ok_or_else(lack)?))
+        let (casting, held) =
+            Production::parts(&text).map_err(|error| error.in_file(path.display()))?;
+        let lack = || {
+            Error::new("this cast has no library in it; name one with --library")
+                .in_file(path.display())
+        };
+        Ok(Self::of_cast(
+            casting,
+            library.map(files::load_library).transpose()?.or(held).ok_or_else(lack)?,
+        ))
     }
 }
 
 /// A scene, with the given library or else its own.
 pub fn read_scene(path: &Path, library: Option<&Path>) -> Result<(Scene, Library), Error> {
-    let scene = Scene::from_json(&files::read_text(path)?).map_err(|error| error.in_file(path.display()))?;
+    let scene = Scene::from_json(&files::read_text(path)?)
+        .map_err(|error| error.in_file(path.display()))?;
     let library = library.map_or_else(|| library_of(&scene, path), load_stage_library)?;
     Ok((scene, library))
 }
@@ -56,7 +71,8 @@ pub fn library_of(scene: &Scene, path: &Path) -> Result<Library, Error> {
     let Some(name) = scene.library.as_deref() else { return Ok(Library::empty(stage::game())) };
     let reach = Reach::of(path);
     let beside = reach.find(name).map_err(|error| error.at("\"library\""))?;
-    let in_project = reach.find(&format!("../{}/{name}{}", folder::BEHAVIORS, files::LIBRARY_ENDING));
+    let in_project =
+        reach.find(&format!("../{}/{name}{}", folder::BEHAVIORS, files::LIBRARY_ENDING));
     match [beside].into_iter().chain(in_project).find(|path| path.is_file()) {
         Some(file) => load_stage_library(&file),
         None => stage::built_in_library(name).ok_or_else(|| {
@@ -70,7 +86,11 @@ pub fn library_of(scene: &Scene, path: &Path) -> Result<Library, Error> {
 fn load_stage_library(path: &Path) -> Result<Library, Error> {
     let library = files::load_library(path)?;
     if library.game.name != stage::NAME {
-        let cause = format!("this is a library for {}, and a scene needs one for {}", library.game.name, stage::NAME);
+        let cause = format!(
+            "this is a library for {}, and a scene needs one for {}",
+            library.game.name,
+            stage::NAME
+        );
         return Err(Error::new(cause).in_file(path.display()));
     }
     Ok(library)

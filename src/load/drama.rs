@@ -18,7 +18,10 @@ pub const BUILT_IN_DRAMAS: [(&str, &str); 3] = [
 ];
 
 fn built_in(path: &Path) -> Option<&'static str> {
-    BUILT_IN_DRAMAS.iter().find(|(name, _)| path == Path::new(name) && !path.is_file()).map(|(_, text)| *text)
+    BUILT_IN_DRAMAS
+        .iter()
+        .find(|(name, _)| path == Path::new(name) && !path.is_file())
+        .map(|(_, text)| *text)
 }
 
 pub fn built_in_dramas() -> impl Iterator<Item = DramaFile> {
@@ -28,8 +31,9 @@ pub fn built_in_dramas() -> impl Iterator<Item = DramaFile> {
 /// Whether this is a built-in drama's name, or a file that is meant as a drama.
 pub fn is_drama(path: &Path) -> bool {
     let says_so = |text: String| {
-        serde_json::from_str::<serde_json::Value>(&text)
-            .is_ok_and(|file| file["format"].as_str().is_some_and(|tag| tag.starts_with("playact-drama/")))
+        serde_json::from_str::<serde_json::Value>(&text).is_ok_and(|file| {
+            file["format"].as_str().is_some_and(|tag| tag.starts_with("playact-drama/"))
+        })
     };
     // Only a plain file is looked into, since a pipe can be read but once.
     built_in(path).is_some()

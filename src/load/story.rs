@@ -27,7 +27,11 @@ pub(crate) fn read_pddl(path: &Path) -> Result<String, Error> {
 /// Published PDDL often has its authors' names in some old encoding, which does no harm in a comment.
 fn with_plain_comments(mut bytes: Vec<u8>) -> Vec<u8> {
     for line in bytes.split_mut(|byte| matches!(byte, b'\n' | b'\r')) {
-        line.iter_mut().skip_while(|byte| **byte != b';').filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
+        for byte in
+            line.iter_mut().skip_while(|byte| **byte != b';').filter(|byte| !byte.is_ascii())
+        {
+            *byte = b'?';
+        }
     }
     bytes
 }
@@ -42,14 +46,20 @@ pub fn load_pddl(domain: &Path, problem: &Path) -> Result<Sources, Error> {
 
 /// A problem, with the only domain in its folder.
 pub fn load_problem(problem: &Path) -> Result<Sources, Error> {
-    let is_domain =
-        |path: &Path| read_pddl(path).is_ok_and(|text| pddl::define(&text, Part::Domain, &mut vec![]).is_ok());
-    let folder =
-        std::fs::read_dir(problem.with_file_name(".")).map_err(|error| files::io_error(problem, "read", &error))?;
+    let is_domain = |path: &Path| {
+        read_pddl(path).is_ok_and(|text| pddl::define(&text, Part::Domain, &mut vec![]).is_ok())
+    };
+    let folder = std::fs::read_dir(problem.with_file_name("."))
+        .map_err(|error| files::io_error(problem, "read", &error))?;
     let paths = folder.flatten().map(|entry| entry.path());
     let refuse = |cause: &str| Err(Error::new(cause).in_file(problem.display()));
-    match &paths.filter(|path| folder::has_ending(path, ".pddl") && is_domain(path)).collect::<Vec<_>>()[..] {
-        _ if is_domain(problem) => refuse("this is a domain; give a problem, and the domain beside it is taken too"),
+    match &paths
+        .filter(|path| folder::has_ending(path, ".pddl") && is_domain(path))
+        .collect::<Vec<_>>()[..]
+    {
+        _ if is_domain(problem) => {
+            refuse("this is a domain; give a problem, and the domain beside it is taken too")
+        }
         [domain] => load_pddl(domain, problem),
         [] => refuse("its folder has no PDDL domain that can be read"),
         _ => refuse("its folder has several PDDL domains; put it in a folder with just its own"),
@@ -58,7 +68,9 @@ pub fn load_problem(problem: &Path) -> Result<Sources, Error> {
 
 /// Where the domain and the problem are that a story file names.
 pub fn pddl_paths(file: &StoryFile, reach: &Reach) -> Result<[PathBuf; 2], Error> {
-    let find = |field: &str, name: &str| reach.find(name).map_err(|error| error.at(format!("\"{field}\"")));
+    let find = |field: &str, name: &str| {
+        reach.find(name).map_err(|error| error.at(format!("\"{field}\"")))
+    };
     Ok([find("domain", &file.domain)?, find("problem", &file.problem)?])
 }
 

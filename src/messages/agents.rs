@@ -73,7 +73,9 @@ impl Session {
                 let read = |states: &mut _| self.backlog.read(states, time, state);
                 let decision = self.runtime.tick_reading(time, &ended, &events, read, decide)?;
                 self.backlog.clear();
-                return Ok(reply::decision(&self.runtime, &self.library.game, &decision).to_string());
+                return Ok(
+                    reply::decision(&self.runtime, &self.library.game, &decision).to_string()
+                );
             }
             Request::Why(why) => return Ok(json!({"why": self.explain(&why)?}).to_string()),
             Request::Inspect => return Ok(reply::inspection(&self.runtime).to_string()),
@@ -84,16 +86,21 @@ impl Session {
                 self.backlog.clear();
             }
             Request::Start(orders) => self.start(&orders).map_err(|error| error.at("\"start\""))?,
-            Request::Change(orders) => self.change(&orders).map_err(|error| error.at("\"change\""))?,
-            Request::Stop(stop) => self.runtime.stop(&stop.name).map_err(|error| error.at("\"stop\""))?,
+            Request::Change(orders) => {
+                self.change(&orders).map_err(|error| error.at("\"change\""))?
+            }
+            Request::Stop(stop) => {
+                self.runtime.stop(&stop.name).map_err(|error| error.at("\"stop\""))?
+            }
         }
         Ok(reply::acknowledgement(&self.runtime).to_string())
     }
 
     fn start(&mut self, orders: &Orders) -> Result<(), Error> {
         let goal = orders.goal.as_ref().ok_or_else(|| Error::new("it needs a \"goal\""))?;
-        let actors =
-            orders.actors()?.ok_or_else(|| Error::new("it needs \"actors\": a list of ids, or a condition"))?;
+        let actors = orders
+            .actors()?
+            .ok_or_else(|| Error::new("it needs \"actors\": a list of ids, or a condition"))?;
         self.runtime.start(&orders.name, goal, actors)
     }
 
@@ -101,7 +108,9 @@ impl Session {
         let actors = orders.actors()?;
         match &orders.goal {
             Some(goal) => self.runtime.set_goal(&orders.name, goal)?,
-            None if actors.is_none() => return Err(Error::new("it needs a \"goal\", \"actors\" or both")),
+            None if actors.is_none() => {
+                return Err(Error::new("it needs a \"goal\", \"actors\" or both"));
+            }
             None => {}
         }
         actors.map_or(Ok(()), |actors| self.runtime.set_actors(&orders.name, actors))

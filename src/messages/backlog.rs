@@ -13,8 +13,17 @@ pub(super) struct Backlog {
 
 impl Backlog {
     /// Reads a tick's state, which `states` then has as its last.
-    pub fn read(&self, states: &mut StateReader, time: f64, state: RawState<'_>) -> Result<State, Error> {
-        match self.ahead.clone().filter(|_| state.is_changes() && self.since.is_none_or(|since| time > since)) {
+    pub fn read(
+        &self,
+        states: &mut StateReader,
+        time: f64,
+        state: RawState<'_>,
+    ) -> Result<State, Error> {
+        match self
+            .ahead
+            .clone()
+            .filter(|_| state.is_changes() && self.since.is_none_or(|since| time > since))
+        {
             Some(mut ahead) => Ok(states.follow(ahead.read_at(Some(time), state)?)),
             None => states.read(state),
         }

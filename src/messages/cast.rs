@@ -52,7 +52,10 @@ struct Request<'a> {
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a view: an object with \"state\", and perhaps \"events\"")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a view: an object with \"state\", and perhaps \"events\""
+)]
 struct View {
     state: State,
     #[serde(default)]
@@ -94,31 +97,41 @@ impl CastSession {
 
     /// Neither line has a line break. A request that is refused changes nothing.
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
-        self.respond(&json::finite(line)).inspect_err(|_| self.backlog.note_refused(line, Some(self.troupe.state())))
+        self.respond(&json::finite(line))
+            .inspect_err(|_| self.backlog.note_refused(line, Some(self.troupe.state())))
     }
 
     fn respond(&mut self, line: &str) -> Result<String, Error> {
         let request: Request<'_> = super::read(line)?;
         let name = request.name()?;
         let done = match request {
-            Request { why: Some(about), .. } => return Ok(json!({"why": self.troupe.why(&about.actor)?}).to_string()),
-            Request { inspect: Some(inspect), .. } => return self.inspect(&inspect).map(|reply| reply.to_string()),
-            Request { save: Some(_), .. } => return Ok(json!({"saved": self.troupe.save()}).to_string()),
-            Request { restore: Some(saved), .. } => self.troupe.restore(&saved).map(|()| self.backlog.clear()),
+            Request { why: Some(about), .. } => {
+                return Ok(json!({"why": self.troupe.why(&about.actor)?}).to_string());
+            }
+            Request { inspect: Some(inspect), .. } => {
+                return self.inspect(&inspect).map(|reply| reply.to_string());
+            }
+            Request { save: Some(_), .. } => {
+                return Ok(json!({"saved": self.troupe.save()}).to_string());
+            }
+            Request { restore: Some(saved), .. } => {
+                self.troupe.restore(&saved).map(|()| self.backlog.clear())
+            }
             Request { cast: Some(part), .. } => self.troupe.cast_part(&part),
             Request { dismiss: Some(about), .. } => self.troupe.dismiss(&about.actor),
             Request { take_over: Some(about), .. } => self.troupe.take_over(&about.actor),
             Request { hand_back: Some(about), .. } => self.troupe.hand_back(&about.actor),
-            Request { start: Some(Start { goal: Some(_) }), .. } => {
-                Err(Error::new("a cast has roles in place of goals; give an actor one with \"cast\""))
-            }
+            Request { start: Some(Start { goal: Some(_) }), .. } => Err(Error::new(
+                "a cast has roles in place of goals; give an actor one with \"cast\"",
+            )),
             Request { start: Some(_), .. } => {
                 *self = Self::new(&self.cast, self.seed);
                 Ok(())
             }
             tick => return self.tick(tick).map(|reply| reply.to_string()),
         };
-        done.map(|()| acknowledgement().to_string()).map_err(|error| error.at(format!("\"{name}\"")))
+        done.map(|()| acknowledgement().to_string())
+            .map_err(|error| error.at(format!("\"{name}\"")))
     }
 
     fn inspect(&self, inspect: &Inspect) -> Result<Json, Error> {
@@ -132,40 +145,57 @@ impl CastSession {
     fn character(&self, actor: &str) -> Result<Json, Error> {
         let portrait = self.troupe.portrait(actor)?;
         let behaviors: Vec<&Name> = portrait.stack.iter().map(|layer| &layer.behavior).collect();
-        let motives: Record = portrait.motives.iter().map(|gauge| (gauge.name.clone(), gauge.level)).collect();
+        let motives: Record =
+            portrait.motives.iter().map(|gauge| (gauge.name.clone(), gauge.level)).collect();
         let actor = reply::id(self.troupe.state(), &portrait.actor);
-        Ok(json!({"actor": actor, "role": portrait.role, "behaviors": behaviors, "motives": motives}))
+        Ok(
+            json!({"actor": actor, "role": portrait.role, "behaviors": behaviors, "motives": motives}),
+        )
     }
 
     fn tick(&mut self, request: Request<'_>) -> Result<Json, Error> {
         let time = request.time.ok_or_else(|| Error::new("a tick needs a \"time\""))?;
-        let seen = |(actor, View { state, events })| (actor, Tick { time, state, ended: Vec::new(), events });
+        let seen = |(actor, View { state, events })| {
+            (actor, Tick { time, state, ended: Vec::new(), events })
+        };
         let views: BTreeMap<String, Tick> = request.views.into_iter().flatten().map(seen).collect();
-        let (ended, events) = (request.ended.unwrap_or_default(), request.events.unwrap_or_default());
-        let read = |states: &mut _| self.backlog.read(states, time, request.state.unwrap_or_default());
-        let decision = self.troupe.tick_reading(time, &ended, &events, read, |actor| views.get(actor))?;
+        let (ended, events) =
+            (request.ended.unwrap_or_default(), request.events.unwrap_or_default());
+        let read =
+            |states: &mut _| self.backlog.read(states, time, request.state.unwrap_or_default());
+        let decision =
+            self.troupe.tick_reading(time, &ended, &events, read, |actor| views.get(actor))?;
         self.backlog.clear();
 
-        let state = |actor: &Name| views.get(actor.as_str()).map_or(self.troupe.state(), |view| &view.state);
+        let state = |actor: &Name| {
+            views.get(actor.as_str()).map_or(self.troupe.state(), |view| &view.state)
+        };
         let (library, mut reply) = (self.cast.library(), acknowledgement());
-        let actions =
-            decision.actions.iter().map(|action| reply::action(&library.0.game, state(&action.actor), action));
+        let actions = decision
+            .actions
+            .iter()
+            .map(|action| reply::action(&library.0.game, state(&action.actor), action));
         reply["actions"] = actions.collect();
         if !decision.cancel.is_empty() {
-            reply["cancel"] = decision.cancel.iter().map(|actor| reply::id(state(actor), actor)).collect();
+            reply["cancel"] =
+                decision.cancel.iter().map(|actor| reply::id(state(actor), actor)).collect();
         }
         if !decision.release.is_empty() {
-            reply["release"] = decision.release.iter().map(|it| reply::release(state(&it.actor), it)).collect();
+            reply["release"] =
+                decision.release.iter().map(|it| reply::release(state(&it.actor), it)).collect();
         }
         if !decision.fallback.is_empty() {
             let id = |actor: &Name| reply::id(state(actor), actor);
-            reply["fallback"] = decision.fallback.iter().map(|forced| reply::fallback(forced, id)).collect();
+            reply["fallback"] =
+                decision.fallback.iter().map(|forced| reply::fallback(forced, id)).collect();
         }
         if !self.troupe.happenings().is_empty() {
             let happenings = self.troupe.happenings().iter().map(|happening| {
                 let (mut told, state) = (json!(happening), state(&happening.actor));
                 told["actor"] = reply::id(state, &happening.actor);
-                happening.with.iter().for_each(|partner| told["with"] = reply::id(state, partner));
+                if let Some(partner) = &happening.with {
+                    told["with"] = reply::id(state, partner);
+                }
                 told
             });
             reply["happenings"] = happenings.collect();

@@ -52,9 +52,12 @@ impl DramaSession {
     }
 
     fn respond(&mut self, line: &str, workers: &impl Workers) -> Result<String, Error> {
-        let Request { happened, state, relent, restart, inspect, save, restore } = super::read(line)?;
+        let Request { happened, state, relent, restart, inspect, save, restore } =
+            super::read(line)?;
         let direction = match (happened, state, relent, restart, inspect, save, restore) {
-            (Some(point), None, None, None, None, None, None) => self.manager.report_with(&point, workers)?,
+            (Some(point), None, None, None, None, None, None) => {
+                self.manager.report_with(&point, workers)?
+            }
             (None, Some(state), None, None, None, None, None) => {
                 self.manager.observe_with(&self.states.read_at(None, state)?, workers)
             }

@@ -40,7 +40,9 @@ fn read<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T, Error> {
 fn only<T>(mut requests: impl Iterator<Item = T>, none: &str) -> Result<T, Error> {
     match (requests.next(), requests.next()) {
         (Some(only), None) => Ok(only),
-        (Some(_), Some(_)) => Err(Error::new("the line holds several requests; give each a line of its own")),
+        (Some(_), Some(_)) => {
+            Err(Error::new("the line holds several requests; give each a line of its own"))
+        }
         (None, _) => Err(Error::new(none)),
     }
 }

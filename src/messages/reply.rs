@@ -16,7 +16,8 @@ pub(super) fn acknowledgement(runtime: &Runtime) -> Json {
 pub(super) fn decision(runtime: &Runtime, game: &Game, decision: &Decision) -> Json {
     let mut reply = acknowledgement(runtime);
     if let Some(state) = runtime.state() {
-        reply["actions"] = decision.actions.iter().map(|chosen| action(game, state, chosen)).collect();
+        reply["actions"] =
+            decision.actions.iter().map(|chosen| action(game, state, chosen)).collect();
         if !decision.cancel.is_empty() {
             reply["cancel"] = decision.cancel.iter().map(|actor| id(state, actor)).collect();
         }
@@ -24,7 +25,11 @@ pub(super) fn decision(runtime: &Runtime, game: &Game, decision: &Decision) -> J
             reply["release"] = decision.release.iter().map(|it| release(state, it)).collect();
         }
         if !decision.fallback.is_empty() {
-            reply["fallback"] = decision.fallback.iter().map(|forced| fallback(forced, |it| id(state, it))).collect();
+            reply["fallback"] = decision
+                .fallback
+                .iter()
+                .map(|forced| fallback(forced, |it| id(state, it)))
+                .collect();
         }
     }
     if overall_status(runtime) == Status::Failed {
@@ -45,7 +50,8 @@ fn agents(runtime: &Runtime) -> Json {
 }
 
 fn overall_status(runtime: &Runtime) -> Status {
-    let some_agent_has = |status: &Status| runtime.agents().any(|agent| runtime.status(agent) == Some(*status));
+    let some_agent_has =
+        |status: &Status| runtime.agents().any(|agent| runtime.status(agent) == Some(*status));
     [Status::Running, Status::Failed].into_iter().find(some_agent_has).unwrap_or(Status::Succeeded)
 }
 
@@ -58,7 +64,9 @@ fn standing(runtime: &Runtime, agent: &str) -> Json {
 
 pub(super) fn action(game: &Game, state: &State, action: &Action) -> Json {
     let params = game.action(&action.name).map_or(&[][..], |known| &known.params);
-    let is_entity = |name: &Name| params.iter().any(|param| param.name == *name && param.kind == ParamType::Entity);
+    let is_entity = |name: &Name| {
+        params.iter().any(|param| param.name == *name && param.kind == ParamType::Entity)
+    };
     let args = action.args.iter().map(|(name, value)| {
         let entity = value.as_text().filter(|_| is_entity(name));
         (name.to_string(), entity.map_or_else(|| json!(value), |entity| id(state, entity)))

@@ -93,7 +93,12 @@ impl<'a> Request<'a> {
             super::read(line)?;
         let tick = state.map(|state| {
             let time = time.ok_or_else(|| Error::new("a tick needs a \"time\""))?;
-            Ok(Self::Tick { time, state, ended: ended.unwrap_or_default(), events: events.unwrap_or_default() })
+            Ok(Self::Tick {
+                time,
+                state,
+                ended: ended.unwrap_or_default(),
+                events: events.unwrap_or_default(),
+            })
         });
         let requests = [
             tick.transpose()?,

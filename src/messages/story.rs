@@ -106,12 +106,18 @@ impl StorySession {
     fn respond(&mut self, line: &str, cancel: &AtomicBool) -> Result<String, Error> {
         let mut verdict = None;
         match Request::read(line)? {
-            Request::Attempt(Attempt { action, now }) => verdict = self.mediator.attempt(&action, now)?,
+            Request::Attempt(Attempt { action, now }) => {
+                verdict = self.mediator.attempt(&action, now)?
+            }
             Request::Decide(action) => verdict = Some(self.mediator.decide(&action, cancel)?),
             Request::Replan => self.mediator.replan(cancel)?,
             Request::Observe(action) => self.mediator.observe(&action)?,
-            Request::ObserveFact(Fact { fact, holds }) => self.mediator.observe_fact(&fact, holds)?,
-            Request::State(state) => self.mediator.observe_state(&self.states.read_at(None, state)?),
+            Request::ObserveFact(Fact { fact, holds }) => {
+                self.mediator.observe_fact(&fact, holds)?
+            }
+            Request::State(state) => {
+                self.mediator.observe_state(&self.states.read_at(None, state)?)
+            }
             Request::Inspect => {}
             Request::Save => return Ok(json!({"saved": self.mediator.save()}).to_string()),
             Request::Restore(saved) => {

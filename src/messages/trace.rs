@@ -23,7 +23,8 @@ impl TraceSession {
     /// Takes a trace's entry, and answers with the text to append to the trace. One that is refused adds none.
     pub fn answer(&mut self, line: &str) -> Result<String, Error> {
         let mut text = String::new();
-        self.reader.read_if(line, |entry| self.writer.checked_line(entry).map(|line| text = line))?;
+        self.reader
+            .read_if(line, |entry| self.writer.checked_line(entry).map(|line| text = line))?;
         Ok(json!({"append": std::mem::take(&mut self.unsent) + &text}).to_string())
     }
 }

@@ -51,13 +51,17 @@ impl<'a> Node<'a> {
             Value::Object(members) => {
                 for (key, member) in members {
                     match member {
-                        Value::Object(_) | Value::Array(_) => node.children.push(Self::from_json(key, member)),
+                        Value::Object(_) | Value::Array(_) => {
+                            node.children.push(Self::from_json(key, member))
+                        }
                         Value::String(text) => node.attributes.push((key.into(), text.into())),
                         plain => node.attributes.push((key.into(), plain.to_string().into())),
                     }
                 }
             }
-            Value::Array(items) => node.children.extend(items.into_iter().map(|it| Self::from_json(String::new(), it))),
+            Value::Array(items) => {
+                node.children.extend(items.into_iter().map(|it| Self::from_json(String::new(), it)))
+            }
             Value::String(text) => node.text = text.into(),
             plain => node.text = plain.to_string().into(),
         }
@@ -78,8 +82,9 @@ impl<'a> Node<'a> {
         if text.trim().is_empty() {
             return Err(Error::new(format!("it is empty, where a microRTS {what} was expected")));
         }
-        let foreign =
-            |found: &str| Error::new(format!("this is not a microRTS {what}, which starts with <{root}>{found}"));
+        let foreign = |found: &str| {
+            Error::new(format!("this is not a microRTS {what}, which starts with <{root}>{found}"))
+        };
         if Language::of(text) != Language::Xml {
             return Err(foreign("").at("line 1"));
         }
@@ -88,7 +93,8 @@ impl<'a> Node<'a> {
         let (mut line, mut counted, mut parts) = (1, 0, 0);
         loop {
             let position = (reader.buffer_position() as usize).clamp(counted, text.len());
-            line += text.as_bytes()[counted..position].iter().filter(|byte| **byte == b'\n').count();
+            line +=
+                text.as_bytes()[counted..position].iter().filter(|byte| **byte == b'\n').count();
             counted = position;
             let here = |error: Error| error.at(format!("line {line}"));
             let event = reader.read_event().map_err(|error| here(malformed(error)))?;
@@ -98,7 +104,10 @@ impl<'a> Node<'a> {
                     return Err(here(foreign(&format!("; it starts with <{}>", node.name))));
                 }
                 parts += 1 + node.attributes.len();
-                limits::MICRORTS_PARTS.check(parts).and(limits::XML_DEPTH.check(open.len() + 1)).map_err(here)?;
+                limits::MICRORTS_PARTS
+                    .check(parts)
+                    .and(limits::XML_DEPTH.check(open.len() + 1))
+                    .map_err(here)?;
                 open.push(node);
             }
             match event {
@@ -115,13 +124,24 @@ impl<'a> Node<'a> {
                     return Err(here(limits::XML_ENTITIES.error()));
                 }
                 Event::GeneralRef(_) => {
-                    let reference = text.get(position..reader.buffer_position() as usize).unwrap_or_default();
-                    let letter = quick_xml::escape::unescape(reference).map_err(|error| here(malformed(error)))?;
-                    open.last_mut().into_iter().for_each(|node| node.text.to_mut().push_str(&letter));
+                    let reference =
+                        text.get(position..reader.buffer_position() as usize).unwrap_or_default();
+                    let letter = quick_xml::escape::unescape(reference)
+                        .map_err(|error| here(malformed(error)))?;
+                    if let Some(node) = open.last_mut() {
+                        node.text.to_mut().push_str(&letter);
+                    }
                 }
-                Event::CData(content) => open.last_mut().into_iter().for_each(|it| it.text.to_mut().push_str(&content)),
+                Event::CData(content) => {
+                    if let Some(it) = open.last_mut() {
+                        it.text.to_mut().push_str(&content);
+                    }
+                }
                 Event::Text(_) => {
-                    let content = text.get(position..reader.buffer_position() as usize).unwrap_or_default().trim();
+                    let content = text
+                        .get(position..reader.buffer_position() as usize)
+                        .unwrap_or_default()
+                        .trim();
                     if let Some(node) = open.last_mut().filter(|_| !content.is_empty()) {
                         node.text += content;
                     }
@@ -146,11 +166,16 @@ impl<'a> Node<'a> {
         if tag.len() > limits::XML_TAG.most {
             limits::XML_TAG.check(tag.chars().count())?;
         }
-        let mut node = Self { name: tag.name().as_ref().to_owned().into(), line: Some(line), ..Self::default() };
+        let mut node = Self {
+            name: tag.name().as_ref().to_owned().into(),
+            line: Some(line),
+            ..Self::default()
+        };
         for attribute in tag.attributes() {
             let attribute = attribute.map_err(malformed)?;
             let value = quick_xml::escape::unescape(&attribute.value).map_err(malformed)?;
-            node.attributes.push((attribute.key.as_ref().to_owned().into(), value.into_owned().into()));
+            node.attributes
+                .push((attribute.key.as_ref().to_owned().into(), value.into_owned().into()));
         }
         Ok(node)
     }
@@ -192,7 +217,11 @@ impl<'a> Node<'a> {
         self.attribute(name).ok_or_else(|| self.lacks(name))
     }
 
-    pub fn number<T: FromStr + PartialOrd + Display>(&self, name: &str, range: RangeInclusive<T>) -> Result<T, Error> {
+    pub fn number<T: FromStr + PartialOrd + Display>(
+        &self,
+        name: &str,
+        range: RangeInclusive<T>,
+    ) -> Result<T, Error> {
         let text = self.word(name)?;
         text.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
             self.error(format!(
@@ -211,16 +240,25 @@ impl<'a> Node<'a> {
     }
 
     /// As [`Self::number`], for one that may be left out.
-    pub fn number_or(&self, name: &str, range: RangeInclusive<i32>, default: i32) -> Result<i32, Error> {
+    pub fn number_or(
+        &self,
+        name: &str,
+        range: RangeInclusive<i32>,
+        default: i32,
+    ) -> Result<i32, Error> {
         self.attribute(name).map_or(Ok(default), |_| self.number(name, range))
     }
 
     pub fn flag(&self, name: &str) -> Result<bool, Error> {
         let text = self.attribute(name).unwrap_or("false");
-        text.parse().map_err(|_| self.error(format!("{name} is \"{text:.40}\", and must be true or false")))
+        text.parse()
+            .map_err(|_| self.error(format!("{name} is \"{text:.40}\", and must be true or false")))
     }
 }
 
 fn malformed(error: impl Display) -> Error {
-    Error::new(format!("this is not well-formed XML, and may have been cut short: {:.200}", error.to_string()))
+    Error::new(format!(
+        "this is not well-formed XML, and may have been cut short: {:.200}",
+        error.to_string()
+    ))
 }

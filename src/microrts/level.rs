@@ -41,7 +41,8 @@ pub struct Level {
 
 impl Level {
     pub fn empty(width: i32, height: i32) -> Result<Self, Error> {
-        let (walls, table) = (vec![false; Ground::area(width, height)?], Arc::new(UnitTable::standard()));
+        let (walls, table) =
+            (vec![false; Ground::area(width, height)?], Arc::new(UnitTable::standard()));
         Ok(Self { size: [width, height], walls, units: BTreeMap::new(), stock: [5; 2], table })
     }
 
@@ -58,7 +59,13 @@ impl Level {
 
     pub fn world(&self) -> Result<World, Error> {
         let ground = Arc::new(Ground::new(self.size[0], self.size[1], self.walls.clone())?);
-        World::new(ground, self.table.clone(), 0, self.stock, self.units.values().copied().collect())
+        World::new(
+            ground,
+            self.table.clone(),
+            0,
+            self.stock,
+            self.units.values().copied().collect(),
+        )
     }
 
     /// Width and height.
@@ -75,7 +82,9 @@ impl Level {
     pub fn at(&self, cell: Cell) -> Option<Paint> {
         let wall = self.walls[self.slot(cell)?];
         Some(match self.units.get(&cell) {
-            Some(unit) => unit.owner.map_or(Paint::Resource(unit.resources), |side| Paint::Unit(unit.kind, side)),
+            Some(unit) => unit
+                .owner
+                .map_or(Paint::Resource(unit.resources), |side| Paint::Unit(unit.kind, side)),
             None if wall => Paint::Wall,
             None => Paint::Floor,
         })
@@ -98,7 +107,12 @@ impl Level {
         self.paint_all([cell], paint, symmetry);
     }
 
-    pub fn paint_all(&mut self, cells: impl IntoIterator<Item = Cell>, paint: Paint, symmetry: Symmetry) {
+    pub fn paint_all(
+        &mut self,
+        cells: impl IntoIterator<Item = Cell>,
+        paint: Paint,
+        symmetry: Symmetry,
+    ) {
         let mut last_id = self.units.values().map(|unit| unit.id).max().unwrap_or(0);
         for cell in cells {
             self.put(cell, paint, &mut last_id);
@@ -125,8 +139,18 @@ impl Level {
             return;
         }
         *last_id += 1;
-        self.units
-            .insert(cell, Unit { id: *last_id, kind, owner, cell, hp: self.table[kind].hp, resources, pending: None });
+        self.units.insert(
+            cell,
+            Unit {
+                id: *last_id,
+                kind,
+                owner,
+                cell,
+                hp: self.table[kind].hp,
+                resources,
+                pending: None,
+            },
+        );
     }
 
     /// Moves a unit or a resource to a cell of bare floor, and its twin likewise if it has one.
@@ -145,7 +169,8 @@ impl Level {
     /// Adds or takes out rows and columns in the middle, so that what is near an edge stays near it, and a fair map
     /// stays fair.
     pub fn resized(&self, width: i32, height: i32) -> Result<Self, Error> {
-        let mut level = Self { stock: self.stock, table: self.table.clone(), ..Self::empty(width, height)? };
+        let mut level =
+            Self { stock: self.stock, table: self.table.clone(), ..Self::empty(width, height)? };
         let source = |at: i32, old: i32, new: i32| {
             let common = old.min(new);
             if at < common / 2 {
@@ -156,8 +181,11 @@ impl Level {
                 (common % 2 == 1 && at == new / 2).then_some(old / 2)
             }
         };
-        for (slot, cell) in (0..height).flat_map(|y| (0..width).map(move |x| Cell { x, y })).enumerate() {
-            let from = source(cell.x, self.size[0], width).zip(source(cell.y, self.size[1], height));
+        for (slot, cell) in
+            (0..height).flat_map(|y| (0..width).map(move |x| Cell { x, y })).enumerate()
+        {
+            let from =
+                source(cell.x, self.size[0], width).zip(source(cell.y, self.size[1], height));
             let Some(from) = from.map(|(x, y)| Cell { x, y }) else { continue };
             level.walls[slot] = self.slot(from).is_some_and(|from| self.walls[from]);
             level.units.extend(self.units.get(&from).map(|unit| (cell, Unit { cell, ..*unit })));
@@ -177,7 +205,8 @@ impl Level {
         let mut units: Vec<&Unit> = self.units.values().collect();
         units.sort_by_key(|unit| unit.id);
         for Unit { id, kind, owner, cell: Cell { x, y }, hp, resources, .. } in units {
-            let (kind, player) = (escaped(&self.table[*kind].name), owner.map_or(-1, |side| side as i32));
+            let (kind, player) =
+                (escaped(&self.table[*kind].name), owner.map_or(-1, |side| side as i32));
             let _ = writeln!(
                 text,
                 "    <rts.units.Unit type=\"{kind}\" ID=\"{id}\" player=\"{player}\" x=\"{x}\" y=\"{y}\" \

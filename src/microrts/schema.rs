@@ -7,7 +7,10 @@ use serde_json::{Map, Value};
 use super::document::Node;
 use crate::{
     game::{Error, limits},
-    sandbox::rts::{Cell, ClashRule, Direction, Ground, Kind, Primitive, Unit, UnitId, UnitTable, UnitType, World},
+    sandbox::rts::{
+        Cell, ClashRule, Direction, Ground, Kind, Primitive, Unit, UnitId, UnitTable, UnitType,
+        World,
+    },
 };
 
 pub(super) const TABLE: &str = "rts.units.UnitTypeTable";
@@ -24,21 +27,26 @@ pub fn read_unit_table(text: &str) -> Result<UnitTable, Error> {
 
 pub(super) fn table(node: &Node<'_>) -> Result<UnitTable, Error> {
     let rules = [ClashRule::Both, ClashRule::Random, ClashRule::Alternating];
-    let clash_rule = rules[node.number_or("moveConflictResolutionStrategy", 1..=3, 1)? as usize - 1];
+    let clash_rule =
+        rules[node.number_or("moveConflictResolutionStrategy", 1..=3, 1)? as usize - 1];
     let nodes = &node.find("unitTypes").unwrap_or(node).children;
     if nodes.is_empty() {
         return Err(node.error("the unit table has no types"));
     }
     limits::UNIT_TYPES.check(nodes.len()).map_err(|error| node.locate(error))?;
-    let mut table = UnitTable { types: nodes.iter().map(unit_type).collect::<Result<_, _>>()?, clash_rule };
+    let mut table =
+        UnitTable { types: nodes.iter().map(unit_type).collect::<Result<_, _>>()?, clash_rule };
     for (place, node) in nodes.iter().enumerate() {
         if table.kind(&table.types[place].name)? != Kind(place) {
-            return Err(node.error(format!("two unit types are called {}", table.types[place].name)));
+            return Err(
+                node.error(format!("two unit types are called {}", table.types[place].name))
+            );
         }
         // XML has an element for each product, and JSON one list of names.
         let lists = node.children.iter().filter(|child| child.name == "produces");
-        let names =
-            lists.flat_map(|list| list.attribute("type").into_iter().chain(list.children.iter().map(|it| &*it.text)));
+        let names = lists.flat_map(|list| {
+            list.attribute("type").into_iter().chain(list.children.iter().map(|it| &*it.text))
+        });
         let makes = names.map(|name| table.kind(name).map_err(|error| node.locate(error)));
         table.types[place].makes = makes.collect::<Result<_, _>>()?;
     }
@@ -60,7 +68,9 @@ fn unit_type(node: &Node<'_>) -> Result<UnitType, Error> {
         move_time: amount("moveTime")?,
         attack_time: amount("attackTime")?,
         harvest_time: amount("harvestTime")?,
-        harvest_amount: node.attribute("harvestAmount").map_or(Ok(1), |_| amount("harvestAmount"))?,
+        harvest_amount: node
+            .attribute("harvestAmount")
+            .map_or(Ok(1), |_| amount("harvestAmount"))?,
         is_resource: node.flag("isResource")?,
         is_stockpile: node.flag("isStockpile")?,
         harvests: node.flag("canHarvest")?,
@@ -72,8 +82,12 @@ fn unit_type(node: &Node<'_>) -> Result<UnitType, Error> {
 
 /// A state's ground. `known` stands in where the state leaves it out, and is shared where it is the same.
 fn ground(node: &Node<'_>, known: Option<&Arc<Ground>>) -> Result<Arc<Ground>, Error> {
-    let Some(terrain) = node.find("terrain").map(|terrain| &*terrain.text).or(node.attribute("terrain")) else {
-        return known.cloned().ok_or_else(|| node.error("the state has no terrain, and none was given before it"));
+    let Some(terrain) =
+        node.find("terrain").map(|terrain| &*terrain.text).or(node.attribute("terrain"))
+    else {
+        return known
+            .cloned()
+            .ok_or_else(|| node.error("the state has no terrain, and none was given before it"));
     };
     let side = |name| node.number(name, 1..=i32::MAX);
     let (width, height) = (side("width")?, side("height")?);
@@ -85,13 +99,18 @@ fn ground(node: &Node<'_>, known: Option<&Arc<Ground>>) -> Result<Arc<Ground>, E
 
 /// Reads a digit for each cell, or runs of `A` (free) and `B` (wall), each with an optional count.
 fn walls(terrain: &str, area: usize) -> Result<Vec<bool>, Error> {
-    let stray =
-        |letter: char| Error::new(format!("the terrain holds {letter:?}, and must be 0s and 1s, or runs of A and B"));
+    let stray = |letter: char| {
+        Error::new(format!(
+            "the terrain holds {letter:?}, and must be 0s and 1s, or runs of A and B"
+        ))
+    };
     let excess = || Error::new(format!("the terrain has more than the map's {area} cells"));
     let mut letters = terrain.chars().filter(|letter| !letter.is_whitespace()).peekable();
     if !matches!(letters.peek(), Some('A' | 'B')) {
-        let wall = |letter: char| letter.to_digit(2).map(|digit| digit == 1).ok_or_else(|| stray(letter));
-        let walls: Result<_, _> = letters.by_ref().take(limits::MAP_SIDE.most.pow(2)).map(wall).collect();
+        let wall =
+            |letter: char| letter.to_digit(2).map(|digit| digit == 1).ok_or_else(|| stray(letter));
+        let walls: Result<_, _> =
+            letters.by_ref().take(limits::MAP_SIDE.most.pow(2)).map(wall).collect();
         return if letters.next().is_some() { walls.and(Err(excess())) } else { walls };
     }
     let mut walls = Vec::with_capacity(area);
@@ -99,7 +118,8 @@ fn walls(terrain: &str, area: usize) -> Result<Vec<bool>, Error> {
         if !matches!(letter, 'A' | 'B') {
             return Err(stray(letter));
         }
-        let digits: String = std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)).take(20).collect();
+        let digits: String =
+            std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)).take(20).collect();
         let run = if digits.is_empty() { 1 } else { digits.parse().unwrap_or(usize::MAX) };
         if run > area - walls.len() {
             return Err(excess());
@@ -152,7 +172,11 @@ fn cell(node: &Node<'_>) -> Result<Cell, Error> {
 }
 
 /// The action of a unit of this kind. One with no real direction is illegal, and so a wait of the same length.
-pub(super) fn primitive(node: &Node<'_>, kind: Kind, table: &UnitTable) -> Result<Primitive, Error> {
+pub(super) fn primitive(
+    node: &Node<'_>,
+    kind: Kind,
+    table: &UnitTable,
+) -> Result<Primitive, Error> {
     let parameter = node.number_or("parameter", i32::MIN..=i32::MAX, -1)?;
     let direction = usize::try_from(parameter).ok().and_then(|number| Direction::ALL.get(number));
     let way = direction.copied().unwrap_or(Direction::Up);
@@ -161,7 +185,10 @@ pub(super) fn primitive(node: &Node<'_>, kind: Kind, table: &UnitTable) -> Resul
         1 => Primitive::Move(way),
         2 => Primitive::Harvest(way),
         3 => Primitive::Return(way),
-        4 => Primitive::Produce(way, table.kind(node.word("unitType")?).map_err(|error| node.locate(error))?),
+        4 => Primitive::Produce(
+            way,
+            table.kind(node.word("unitType")?).map_err(|error| node.locate(error))?,
+        ),
         _ => return Ok(Primitive::Attack(cell(node)?)),
     };
     Ok(if direction.is_some() { primitive } else { Primitive::Wait(primitive.length(kind, table)) })
@@ -174,10 +201,15 @@ pub(super) fn primitive_fields(primitive: Primitive, table: &UnitTable) -> Map<S
         Primitive::Move(way) => (1, vec![("parameter", (way as u8).into())]),
         Primitive::Harvest(way) => (2, vec![("parameter", (way as u8).into())]),
         Primitive::Return(way) => (3, vec![("parameter", (way as u8).into())]),
-        Primitive::Produce(way, kind) => {
-            (4, vec![("parameter", (way as u8).into()), ("unitType", table[kind].name.as_str().into())])
-        }
+        Primitive::Produce(way, kind) => (
+            4,
+            vec![("parameter", (way as u8).into()), ("unitType", table[kind].name.as_str().into())],
+        ),
         Primitive::Attack(cell) => (5, vec![("x", cell.x.into()), ("y", cell.y.into())]),
     };
-    [("type", code.into())].into_iter().chain(arguments).map(|(name, value)| (name.into(), value)).collect()
+    [("type", code.into())]
+        .into_iter()
+        .chain(arguments)
+        .map(|(name, value)| (name.into(), value))
+        .collect()
 }

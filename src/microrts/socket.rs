@@ -33,8 +33,9 @@ pub fn serve_connection(
         answer.push('\n');
         let sent = writer.write_all(answer.as_bytes()).and_then(|()| writer.flush());
         sent.map_err(|error| Error::new(format!("cannot answer: {error}")))?;
-        let next =
-            lines.next().and_then(|request| request.map(|request| session.answer(&request, &mut lines)).transpose());
+        let next = lines.next().and_then(|request| {
+            request.map(|request| session.answer(&request, &mut lines)).transpose()
+        });
         match next.map_err(|error| error.at(format!("line {} from the game", lines.number)))? {
             Some(next) => answer = next,
             None => return Ok(()),
@@ -55,7 +56,9 @@ impl<R: BufRead> Lines<R> {
             self.number += 1;
             match self.reader.by_ref().take(limits::LINE.most as u64 + 1).read_line(&mut line) {
                 Ok(0) => return Ok(None),
-                Ok(length) if length > limits::LINE.most && !line.ends_with('\n') => return Err(limits::LINE.error()),
+                Ok(length) if length > limits::LINE.most && !line.ends_with('\n') => {
+                    return Err(limits::LINE.error());
+                }
                 Ok(_) if line.trim().is_empty() => {}
                 Ok(_) => return Ok(Some(line)),
                 Err(error) => return Err(Error::new(format!("cannot read it: {error}"))),
@@ -78,7 +81,9 @@ impl Session {
     fn answer(&mut self, request: &str, lines: &mut Lines<impl BufRead>) -> Result<String, Error> {
         let mut words = request.split_whitespace();
         let verb = words.next().unwrap_or_default();
-        let mut payload = || lines.next()?.ok_or_else(|| Error::new(format!("the connection closed after {verb}")));
+        let mut payload = || {
+            lines.next()?.ok_or_else(|| Error::new(format!("the connection closed after {verb}")))
+        };
         match verb {
             "budget" => {}
             "utt" => {
@@ -96,12 +101,18 @@ impl Session {
                 let side = side.ok_or_else(|| Error::new("getAction needs a player, 0 or 1"))?;
                 let state = payload()?;
                 let world = self.read_state(&state)?;
-                return Ok(write_actions(&self.play(side, world)?, &self.table, Language::of(&state)));
+                return Ok(write_actions(
+                    &self.play(side, world)?,
+                    &self.table,
+                    Language::of(&state),
+                ));
             }
             "gameOver" => self.games = [None, None],
             _ => {
                 let known = "budget, utt, preGameAnalysis, getAction and gameOver";
-                return Err(Error::new(format!("\"{verb:.40}\" is not a request; those are {known}")));
+                return Err(Error::new(format!(
+                    "\"{verb:.40}\" is not a request; those are {known}"
+                )));
             }
         }
         Ok("ack".into())
@@ -110,11 +121,20 @@ impl Session {
     fn read_state(&mut self, text: &str) -> Result<World, Error> {
         let node = Node::parse(text, "rts.GameState", "game state")?;
         let time = node.amount("time", 0)?;
-        let mut world = schema::world(node.child(schema::STATE, "pgs")?, &self.table, time, self.ground.as_ref())?;
+        let mut world = schema::world(
+            node.child(schema::STATE, "pgs")?,
+            &self.table,
+            time,
+            self.ground.as_ref(),
+        )?;
         self.ground = Some(world.ground().clone());
         for pending in node.find("actions").iter().flat_map(|actions| &actions.children) {
             if let Some(&unit) = world.unit(schema::unit_id(pending, "ID")?) {
-                let primitive = schema::primitive(pending.child("UnitAction", "action")?, unit.kind, &self.table)?;
+                let primitive = schema::primitive(
+                    pending.child("UnitAction", "action")?,
+                    unit.kind,
+                    &self.table,
+                )?;
                 world.set_under_way(unit.id, primitive, pending.amount("time", 0)?);
             }
         }
@@ -135,8 +155,9 @@ impl Session {
         let mut actions = Vec::new();
         seat.play(&world, true, &mut actions);
         let wait = Primitive::Wait(quiet_cycles(&world).min(seat.due() - world.time()).max(1));
-        let idle =
-            world.units_of(side).filter(|unit| unit.pending.is_none() && actions.iter().all(|(id, _)| *id != unit.id));
+        let idle = world
+            .units_of(side)
+            .filter(|unit| unit.pending.is_none() && actions.iter().all(|(id, _)| *id != unit.id));
         let waits: Vec<_> = idle.map(|unit| (unit.id, wait)).collect();
         actions.extend(waits);
         self.games[side] = Some((seat, world));
@@ -147,9 +168,14 @@ impl Session {
 /// The cycles before any action, pending or yet to be issued, can complete. An idle unit misses nothing by waiting them
 /// out, and the game is spared asking in each.
 fn quiet_cycles(world: &World) -> i32 {
-    let pending = world.units().iter().filter_map(|unit| unit.pending).map(|pending| pending.end - world.time());
+    let pending = world
+        .units()
+        .iter()
+        .filter_map(|unit| unit.pending)
+        .map(|pending| pending.end - world.time());
     let types = world.table().types.iter();
-    let fresh = types.flat_map(|kind| [kind.move_time, kind.attack_time, kind.harvest_time, kind.produce_time]);
+    let fresh = types
+        .flat_map(|kind| [kind.move_time, kind.attack_time, kind.harvest_time, kind.produce_time]);
     pending.chain(fresh).min().unwrap_or(1)
 }
 
@@ -163,7 +189,10 @@ fn write_actions(actions: &[(UnitId, Primitive)], table: &UnitTable, language: L
                     let text = value.as_str().map_or_else(|| value.to_string(), String::from);
                     format!(" {name}=\"{}\"", quick_xml::escape::escape(text))
                 });
-                format!("<action unitID=\"{id}\"><UnitAction{}></UnitAction></action>", attributes.collect::<String>())
+                format!(
+                    "<action unitID=\"{id}\"><UnitAction{}></UnitAction></action>",
+                    attributes.collect::<String>()
+                )
             }
         }
     });

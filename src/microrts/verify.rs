@@ -37,7 +37,10 @@ pub fn verify(replay: &Replay) -> Result<Verification, Error> {
             }
         }
     }
-    Ok(Verification::Agrees { entries: replay.entries.len(), cycles: engine.world().time() - first.time })
+    Ok(Verification::Agrees {
+        entries: replay.entries.len(),
+        cycles: engine.world().time() - first.time,
+    })
 }
 
 fn difference(world: &World, entry: &Entry) -> Option<String> {
@@ -50,12 +53,20 @@ fn difference(world: &World, entry: &Entry) -> Option<String> {
     }
     for theirs in &entry.units {
         let Some(ours) = world.unit_at(theirs.cell) else {
-            return Some(format!("the replay has {}, and the rules leave that cell empty", describe(theirs)));
+            return Some(format!(
+                "the replay has {}, and the rules leave that cell empty",
+                describe(theirs)
+            ));
         };
         if (ours.kind, ours.owner) != (theirs.kind, theirs.owner) {
-            return Some(format!("the replay has {}, and the rules give {}", describe(theirs), describe(ours)));
+            return Some(format!(
+                "the replay has {}, and the rules give {}",
+                describe(theirs),
+                describe(ours)
+            ));
         }
-        let amounts = [("hit points", theirs.hp, ours.hp), ("resources", theirs.resources, ours.resources)];
+        let amounts =
+            [("hit points", theirs.hp, ours.hp), ("resources", theirs.resources, ours.resources)];
         if let Some((what, recorded, simulated)) = amounts.into_iter().find(|(_, a, b)| a != b) {
             return Some(format!(
                 "{} has {recorded} {what} in the replay, and {simulated} by the rules",
@@ -64,7 +75,10 @@ fn difference(world: &World, entry: &Entry) -> Option<String> {
         }
     }
     if world.units().len() != entry.units.len() {
-        let missing = world.units().iter().find(|ours| entry.units.iter().all(|theirs| theirs.cell != ours.cell))?;
+        let missing = world
+            .units()
+            .iter()
+            .find(|ours| entry.units.iter().all(|theirs| theirs.cell != ours.cell))?;
         return Some(format!("the rules give {}, which the replay lacks", describe(missing)));
     }
     let side = (0..2).find(|side| world.stock(*side) != entry.stock[*side])?;

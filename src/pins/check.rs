@@ -50,7 +50,9 @@ impl Pin {
             let keys = explanation.inputs.as_ref();
             let holds = match expect {
                 Expected::Action { name, .. } => {
-                    let fits = |(wanted, arg): (&Option<Value>, &Value)| wanted.as_ref().is_none_or(|it| it == arg);
+                    let fits = |(wanted, arg): (&Option<Value>, &Value)| {
+                        wanted.as_ref().is_none_or(|it| it == arg)
+                    };
                     let mut done = action.iter().chain(keys.into_iter().flatten());
                     done.any(|call| call.name == *name && wanted.iter().zip(&call.args).all(fits))
                 }
@@ -60,18 +62,29 @@ impl Pin {
         }
         let held = SEEDS - breaches.len() as u64;
         let first = breaches.into_iter().next();
-        Ok(first.map(|(instead, explanation)| Breach { instead, causes: causes(library, expect, &explanation), held }))
+        Ok(first.map(|(instead, explanation)| Breach {
+            instead,
+            causes: causes(library, expect, &explanation),
+            held,
+        }))
     }
 
     /// What the library has the actor do at the pinned moment.
-    fn decide(&self, library: &Arc<Library>, seed: u64) -> Result<(Option<Call>, Explanation), Error> {
+    fn decide(
+        &self,
+        library: &Arc<Library>,
+        seed: u64,
+    ) -> Result<(Option<Call>, Explanation), Error> {
         let Terms { goal, actors, actor, .. } = &self.terms;
-        let goal = goal.clone().or_else(|| library.top.clone()).or_else(|| library.game.root_goal());
-        let goal = goal.ok_or_else(|| Error::new("the library has no top goal, and the pin names none"))?;
+        let goal =
+            goal.clone().or_else(|| library.top.clone()).or_else(|| library.game.root_goal());
+        let goal =
+            goal.ok_or_else(|| Error::new("the library has no top goal, and the pin names none"))?;
         let mut planner = Planner::new(library.clone(), seed);
         planner.start("pin", &goal, actors.clone()).map_err(|error| error.at("\"goal\""))?;
         for (place, entry) in self.lead_up.iter().enumerate() {
-            let shown: Vec<Action> = entry.actions.iter().map(|shown| shown.action.clone()).collect();
+            let shown: Vec<Action> =
+                entry.actions.iter().map(|shown| shown.action.clone()).collect();
             if place == 0 {
                 planner.catch_up(&entry.tick, &shown);
             }
@@ -79,7 +92,9 @@ impl Pin {
         }
         // An action that the library would not have begun is none of its doing.
         let is_astray = planner.taken_over().contains(actor);
-        self.moment.ended.iter().map(|ended| &ended.actor).chain([actor]).for_each(|actor| planner.hand_back(actor));
+        for actor in self.moment.ended.iter().map(|ended| &ended.actor).chain([actor]) {
+            planner.hand_back(actor);
+        }
         planner.tick_after_following(&self.moment)?;
         let explanation = planner.explain(actor, &self.moment.state);
         let action = match &explanation.activity {
@@ -98,13 +113,18 @@ fn wanted_arguments(expect: &Expected, game: &Game) -> Result<Vec<Option<Value>>
         let hint = did_you_mean(name, game.actions.iter().map(|action| action.name.as_str()));
         Error::new(format!("{} has no action called {name}; {hint}", game.name))
     })?;
-    if let Some((unknown, _)) = args.iter().find(|(arg, _)| action.params.iter().all(|param| param.name != **arg)) {
+    if let Some((unknown, _)) =
+        args.iter().find(|(arg, _)| action.params.iter().all(|param| param.name != **arg))
+    {
         let hint = did_you_mean(unknown, action.params.iter().map(|param| param.name.as_str()));
         return Err(Error::new(format!("{name} has no parameter called {unknown}; {hint}")));
     }
     let wanted = action.params.iter().map(|param| {
-        let misfit = |value: &Value| Error::new(format!("{value} cannot be the {} of {name}", param.name));
-        args.value(&param.name).map(|value| param.kind.conform(value).ok_or_else(|| misfit(value))).transpose()
+        let misfit =
+            |value: &Value| Error::new(format!("{value} cannot be the {} of {name}", param.name));
+        args.value(&param.name)
+            .map(|value| param.kind.conform(value).ok_or_else(|| misfit(value)))
+            .transpose()
     });
     wanted.collect()
 }
@@ -118,7 +138,10 @@ fn causes(library: &Library, expect: &Expected, explanation: &Explanation) -> Ve
         obstacle: None,
     });
     let is_wanted = |it: &&Unstarted| {
-        let step = behaviors.iter().find(|behavior| behavior.id == it.behavior).and_then(|own| own.step(it.step));
+        let step = behaviors
+            .iter()
+            .find(|behavior| behavior.id == it.behavior)
+            .and_then(|own| own.step(it.step));
         matches!((expect, step), (Expected::Action { name, .. }, Some(step)) if leads_to(&behaviors, step, name))
     };
     let held_back = explanation.unstarted.iter().filter(is_wanted).map(|it| {
@@ -140,7 +163,11 @@ impl fmt::Display for Breach {
             Some(action) => write!(f, "does {action}")?,
             None => f.write_str("does nothing")?,
         }
-        if self.held > 0 { write!(f, " with {} of {SEEDS} seeds", SEEDS - self.held) } else { Ok(()) }
+        if self.held > 0 {
+            write!(f, " with {} of {SEEDS} seeds", SEEDS - self.held)
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -36,13 +36,19 @@ impl Pin {
         let (terms, Moments { moments }): (Terms, _) = (FORMAT.parse(text)?, FORMAT.parse(text)?);
         let mut reader = EntryReader::default();
         let read = |(place, moment): (usize, &RawValue)| {
-            reader.read(moment.get()).map_err(|error| Error::new(error.cause()).at(format!("moment {}", place + 1)))
+            reader
+                .read(moment.get())
+                .map_err(|error| Error::new(error.cause()).at(format!("moment {}", place + 1)))
         };
         let mut lead_up: Vec<Entry> =
             moments.iter().map(Box::as_ref).enumerate().map(read).collect::<Result<_, _>>()?;
-        let moment = lead_up.pop().ok_or_else(|| Error::new("a pin needs at least one moment").at("\"moments\""))?.tick;
+        let moment = lead_up
+            .pop()
+            .ok_or_else(|| Error::new("a pin needs at least one moment").at("\"moments\""))?
+            .tick;
         if moment.state.entity(&terms.actor).is_none() {
-            return Err(Error::new(format!("the last moment has no entity {}", terms.actor)).at("\"actor\""));
+            return Err(Error::new(format!("the last moment has no entity {}", terms.actor))
+                .at("\"actor\""));
         }
         Ok(Self { terms, lead_up, moment })
     }
@@ -55,10 +61,20 @@ impl Pin {
             .flatten()
             .map(|(key, value)| format!("{}: {value},\n", json::line(key)))
             .collect();
-        let (mut writer, last) =
-            (EntryWriter::with_detail(Detail::Entity), Entry { tick: self.moment.clone(), ..Entry::default() });
-        let moments: Vec<String> =
-            self.lead_up.iter().chain([&last]).map(|entry| writer.line(entry).trim_end().into()).collect();
-        format!("{{\n\"format\": \"{}\",\n{terms}\"moments\": [\n{}\n]\n}}\n", FORMAT.tag(), moments.join(",\n"))
+        let (mut writer, last) = (
+            EntryWriter::with_detail(Detail::Entity),
+            Entry { tick: self.moment.clone(), ..Entry::default() },
+        );
+        let moments: Vec<String> = self
+            .lead_up
+            .iter()
+            .chain([&last])
+            .map(|entry| writer.line(entry).trim_end().into())
+            .collect();
+        format!(
+            "{{\n\"format\": \"{}\",\n{terms}\"moments\": [\n{}\n]\n}}\n",
+            FORMAT.tag(),
+            moments.join(",\n")
+        )
     }
 }

@@ -66,18 +66,26 @@ impl Pin {
     /// Pins an entry of a trace, expecting what the actor was doing once that entry was over.
     pub fn at(trace: &Trace, entry: usize, actor: &Name) -> Result<Self, Error> {
         let moment = trace.entries.get(entry).map(|entry| entry.tick.clone());
-        let moment = moment.ok_or_else(|| Error::new(format!("{} has no such moment", trace.name)))?;
+        let moment =
+            moment.ok_or_else(|| Error::new(format!("{} has no such moment", trace.name)))?;
         if moment.state.entity(actor).is_none() {
             return Err(Error::new(format!("{actor} is not there at time {}", moment.time)));
         }
-        let is_eventful =
-            |it: &Entry| !(it.actions.is_empty() && it.tick.ended.is_empty() && it.tick.events.is_empty());
-        let first = (0..entry).rev().filter(|it| is_eventful(&trace.entries[*it])).nth(MOST_LEAD_UP).unwrap_or(0);
+        let is_eventful = |it: &Entry| {
+            !(it.actions.is_empty() && it.tick.ended.is_empty() && it.tick.events.is_empty())
+        };
+        let first = (0..entry)
+            .rev()
+            .filter(|it| is_eventful(&trace.entries[*it]))
+            .nth(MOST_LEAD_UP)
+            .unwrap_or(0);
         let mut lead_up = trace.excerpt(first..entry).entries;
         lead_up.retain(is_eventful);
         for entry in &mut lead_up {
             entry.image = None;
-            entry.actions.iter_mut().for_each(|shown| shown.annotations.clear());
+            for shown in &mut entry.actions {
+                shown.annotations.clear();
+            }
         }
         let mut actors: Vec<Name> = Vec::new();
         for id in trace.actions().map(|(_, shown)| &shown.action.actor).chain([actor]) {
@@ -90,21 +98,27 @@ impl Pin {
             goal: trace.header.correction.as_ref().and_then(|correction| correction.goal.clone()),
             actors: Actors::These(actors),
             actor: actor.clone(),
-            expect: Expected::shown(trace, entry, std::slice::from_ref(actor)).pop().unwrap_or(Expected::Nothing),
+            expect: Expected::shown(trace, entry, std::slice::from_ref(actor))
+                .pop()
+                .unwrap_or(Expected::Nothing),
         };
         Ok(Self { terms, lead_up, moment })
     }
 
     /// Whether the library of this name is held to it.
     pub fn is_for(&self, name: &str, library: &Library) -> bool {
-        self.terms.game == library.game.name && self.terms.library.as_ref().is_none_or(|own| own == name)
+        self.terms.game == library.game.name
+            && self.terms.library.as_ref().is_none_or(|own| own == name)
     }
 
     /// Why no library is held to it.
     pub fn orphaned(&self) -> Error {
         Error::new(match &self.terms.library {
             Some(name) => {
-                format!("it is for the library {name}, and the project has none of that name for {}", self.terms.game)
+                format!(
+                    "it is for the library {name}, and the project has none of that name for {}",
+                    self.terms.game
+                )
             }
             None => format!("the project has no library for {}; learn one first", self.terms.game),
         })
@@ -116,10 +130,14 @@ impl Expected {
     pub fn shown(trace: &Trace, entry: usize, actors: &[Name]) -> Vec<Self> {
         let mut spans = trace.spans();
         spans.retain(|span| (span.start..span.end).contains(&entry));
-        let doing = |actor: &Name| match spans.iter().rfind(|span| span.shown.action.actor == *actor) {
-            Some(span) => Self::Action { name: span.shown.action.name.clone(), args: span.shown.action.args.clone() },
-            None => Self::Nothing,
-        };
+        let doing =
+            |actor: &Name| match spans.iter().rfind(|span| span.shown.action.actor == *actor) {
+                Some(span) => Self::Action {
+                    name: span.shown.action.name.clone(),
+                    args: span.shown.action.args.clone(),
+                },
+                None => Self::Nothing,
+            };
         actors.iter().map(doing).collect()
     }
 
@@ -127,7 +145,9 @@ impl Expected {
     pub fn in_words(&self, game: &Game) -> String {
         let Self::Action { name, args } = self else { return "nothing".into() };
         let params = game.action(name).map_or(&[][..], |action| &action.params);
-        let args = params.iter().map(|param| args.value(&param.name).cloned().unwrap_or_else(|| "anything".into()));
+        let args = params
+            .iter()
+            .map(|param| args.value(&param.name).cloned().unwrap_or_else(|| "anything".into()));
         Call::new(name, args.collect()).to_string()
     }
 }

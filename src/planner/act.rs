@@ -43,7 +43,9 @@ impl<'a> World<'a> {
         // Taken out so that steps can read the goal's parameters while they change the attempt.
         let Some(mut attempt) = node.attempt.take() else { return };
         let play = &self.playbook.plays[attempt.play];
-        let turns = || play.behavior.steps.iter().enumerate().map(|(place, step)| Turn { play, place, step });
+        let turns = || {
+            play.behavior.steps.iter().enumerate().map(|(place, step)| Turn { play, place, step })
+        };
         let written_waits = self.written_waits;
         self.forget_absent(node, &mut attempt.members);
         // Once a tick, or a rule whose guard is made false by its own start would stop and start without end.
@@ -77,10 +79,14 @@ impl<'a> World<'a> {
             }
         }
         let idle = attempt.steps.iter().all(|run| run.jobs.is_empty());
-        let waiting = turns().any(|turn| turn.step.waits && attempt.steps[turn.place].phase == Phase::Pending);
+        let waiting = turns()
+            .any(|turn| turn.step.waits && attempt.steps[turn.place].phase == Phase::Pending);
         let holds_actor = self.path.last().is_some_and(|link| link.solo);
-        attempt.stalled =
-            if idle && holds_actor && !waiting { attempt.stalled + u32::from(self.first_pass) } else { 0 };
+        attempt.stalled = if idle && holds_actor && !waiting {
+            attempt.stalled + u32::from(self.first_pass)
+        } else {
+            0
+        };
         self.restless |= attempt.stalled > 0;
         if self.playbook.has_patience {
             self.note_written_wait(node, &mut attempt, written_waits);
@@ -91,14 +97,21 @@ impl<'a> World<'a> {
     /// Ends the jobs whose guard no longer holds, and says whether there were any.
     fn stop_lapsed(&mut self, node: &Node, turn: Turn<'a>, run: &mut StepRun) -> bool {
         self.stop_unless(turn, run, |world, job| {
-            world.guard_holds(node, turn, job.actor.as_ref().and_then(|id| world.actor(id)), &job.call)
+            world.guard_holds(
+                node,
+                turn,
+                job.actor.as_ref().and_then(|id| world.actor(id)),
+                &job.call,
+            )
         })
     }
 
     /// Gives each job on a key its present arguments, or ends it if it would not start now. Says whether any ended.
     fn decide_anew(&mut self, node: &Node, turn: Turn<'a>, run: &mut StepRun) -> bool {
         self.stop_unless(turn, run, |world, job| {
-            let Some(actor) = job.actor.as_ref().and_then(|id| world.actor(id)) else { return true };
+            let Some(actor) = job.actor.as_ref().and_then(|id| world.actor(id)) else {
+                return true;
+            };
             let Ok(adapted) = world.adapt(node, turn, Some(actor), 0) else { return false };
             if job.call.args != *adapted.args && world.shared.crew.holds(&actor.id, job.ticket) {
                 job.call.args = adapted.args.into_vec();
@@ -127,7 +140,8 @@ impl<'a> World<'a> {
         });
         let any_stopped = run.jobs.len() < before;
         if any_stopped {
-            (run.phase, self.changed) = (if turn.step.repeat { Phase::Pending } else { Phase::Done }, true);
+            (run.phase, self.changed) =
+                (if turn.step.repeat { Phase::Pending } else { Phase::Done }, true);
         }
         any_stopped
     }
@@ -165,13 +179,20 @@ impl<'a> World<'a> {
         }
     }
 
-    fn retargeted(&mut self, node: &mut Node, turn: Turn<'a>, actor: &'a Entity, job: &Job) -> Option<Job> {
+    fn retargeted(
+        &mut self,
+        node: &mut Node,
+        turn: Turn<'a>,
+        actor: &'a Entity,
+        job: &Job,
+    ) -> Option<Job> {
         if !turn.step.retarget || !self.first_pass {
             return None;
         }
         // A procedure that is half done, as with something in hand, is seen through.
         let attempt = job.node().and_then(|goal| goal.attempt.as_ref());
-        let is_half_done = attempt.is_some_and(|it| it.steps.iter().any(|run| run.phase == Phase::Done));
+        let is_half_done =
+            attempt.is_some_and(|it| it.steps.iter().any(|run| run.phase == Phase::Done));
         if is_half_done || !self.has_other_target(node, turn, actor, &job.call) {
             return None;
         }
@@ -187,7 +208,13 @@ impl<'a> World<'a> {
     }
 
     /// Lists those who could be given the step now.
-    pub fn find_candidates(&mut self, node: &Node, turn: Turn<'a>, run: &StepRun, found: &mut Candidates<'a>) {
+    pub fn find_candidates(
+        &mut self,
+        node: &Node,
+        turn: Turn<'a>,
+        run: &StepRun,
+        found: &mut Candidates<'a>,
+    ) {
         let Turn { place, step, .. } = turn;
         let only = match (&step.by, &node.actor) {
             (Performer::Team, _) => return found.extend(run.jobs.is_empty().then_some(None)),
@@ -225,16 +252,24 @@ impl<'a> World<'a> {
             }
         }
         // The idle before the busy, and then whoever is nearest to the work.
-        let is_busy = |actor: Option<&Entity>| actor.is_some_and(|actor| self.shared.crew.doing(&actor.id).is_some());
+        let is_busy = |actor: Option<&Entity>| {
+            actor.is_some_and(|actor| self.shared.crew.doing(&actor.id).is_some())
+        };
         offers.sort_by(|(a, first), (b, second)| {
             is_busy(*a).cmp(&is_busy(*b)).then(first.distance.total_cmp(&second.distance))
         });
-        let newcomers =
-            if step.group.is_some() { members.split_off_newcomers(turn.place, &mut offers) } else { Vec::new() };
+        let newcomers = if step.group.is_some() {
+            members.split_off_newcomers(turn.place, &mut offers)
+        } else {
+            Vec::new()
+        };
         for (order, (actor, adapted)) in offers.drain(..).enumerate() {
             // Those before may have taken the target, the stock or the need.
-            let fresh =
-                if order == 0 { Ok(adapted) } else { self.adapt(node, turn, actor, luck.rotate_left(order as u32)) };
+            let fresh = if order == 0 {
+                Ok(adapted)
+            } else {
+                self.adapt(node, turn, actor, luck.rotate_left(order as u32))
+            };
             let Ok(adapted) = fresh else { continue };
             if self.loses_draw(step) {
                 hindrance = hindrance.max(Some(Hindrance::Unwanted));
@@ -297,15 +332,23 @@ impl<'a> World<'a> {
         let call = adapted.into_call();
         let link = Link::to(turn.play, turn.place, ticket, actor.is_some());
         let id = actor.map(|actor| actor.id.clone());
-        let (behavior, sight, noted) = (&turn.play.behavior, self.sight(node, actor), self.shared.journal.fresh.len());
-        self.note_step(EventKind::StepStarted, [behavior.id, turn.step.id], id.as_ref(), &call, None);
+        let (behavior, sight, noted) =
+            (&turn.play.behavior, self.sight(node, actor), self.shared.journal.fresh.len());
+        self.note_step(
+            EventKind::StepStarted,
+            [behavior.id, turn.step.id],
+            id.as_ref(),
+            &call,
+            None,
+        );
         let Some(work) = begin(self, node, link, &call) else {
             self.shared.journal.fresh.truncate(noted);
             self.launches = launches;
             return None;
         };
         self.launches += 1;
-        if node.actor.is_none() && !behavior.team && behavior.steps.iter().all(|step| !step.repeat) {
+        if node.actor.is_none() && !behavior.team && behavior.steps.iter().all(|step| !step.repeat)
+        {
             node.lead.clone_from(&id);
         }
         for ((arg, param), value) in turn.step.args.iter().zip(callee.params()).zip(&call.args) {
@@ -332,7 +375,9 @@ impl<'a> World<'a> {
                 Work::Action
             }
             Task::Wait(time) => {
-                id.iter().for_each(|id| self.shared.crew.assign(id, [&self.path[..], &[link]].concat(), None));
+                if let Some(id) = &id {
+                    self.shared.crew.assign(id, [&self.path[..], &[link]].concat(), None);
+                }
                 self.restless = true;
                 Work::Wait { until: self.now + self.pause_length(*time, turn.step.longest) }
             }
@@ -363,8 +408,16 @@ impl<'a> World<'a> {
         self.shared.crew.assign(&actor.id, [&self.path[..], &[link]].concat(), Some(doing));
     }
 
-    fn expand(&mut self, parent: &Node, turn: Turn<'a>, link: Link, actor: Option<&Name>, goal: &Call) -> Option<Node> {
-        let mut child = Node::new(self.playbook, goal.clone(), actor.or(parent.actor.as_ref()).cloned());
+    fn expand(
+        &mut self,
+        parent: &Node,
+        turn: Turn<'a>,
+        link: Link,
+        actor: Option<&Name>,
+        goal: &Call,
+    ) -> Option<Node> {
+        let mut child =
+            Node::new(self.playbook, goal.clone(), actor.or(parent.actor.as_ref()).cloned());
         if let Some(why) = self.endless(&child) {
             (child.status, child.failure) = (Status::Failed, Some(Failure { why, hopeless: true }));
             self.note_goal(EventKind::GoalFailed, &child);
@@ -383,9 +436,16 @@ impl<'a> World<'a> {
     }
 
     pub fn endless(&self, child: &Node) -> Option<String> {
-        if let Some(level) = self.goals.iter().position(|(goal, actor)| *goal == child.goal && *actor == child.actor) {
-            let circle: Vec<String> = self.goals[level..].iter().map(|(goal, _)| goal.to_string()).collect();
-            return Some(format!("the recursion cannot end: {} needs {} again", circle.join(" needs "), child.goal));
+        if let Some(level) =
+            self.goals.iter().position(|(goal, actor)| *goal == child.goal && *actor == child.actor)
+        {
+            let circle: Vec<String> =
+                self.goals[level..].iter().map(|(goal, _)| goal.to_string()).collect();
+            return Some(format!(
+                "the recursion cannot end: {} needs {} again",
+                circle.join(" needs "),
+                child.goal
+            ));
         }
         (self.goals.len() >= MOST_DEPTH || self.expansions_left == 0).then(|| {
             format!(

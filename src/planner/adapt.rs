@@ -61,23 +61,31 @@ impl<'a> World<'a> {
         let step = turn.step;
         let context = Context { luck, ..self.step_context(node, actor) };
         let guards_choice = turn.play.guards_choice[turn.place];
-        let wanted = |context: &Context<'_>| step.guard.as_ref().is_none_or(|guard| context.holds(guard));
+        let wanted =
+            |context: &Context<'_>| step.guard.as_ref().is_none_or(|guard| context.holds(guard));
         if !guards_choice && !wanted(&context) {
             return Err(Hindrance::Unwanted);
         }
         let callee = self.playbook.callee(turn.play, turn.place).ok_or(Hindrance::Lacking)?;
         let (params, mut args) = (callee.params(), Arguments::new());
         if self.find_arguments(&context, turn, actor, &mut args).is_none() {
-            return Err(if guards_choice && !wanted(&context) { Hindrance::Unwanted } else { Hindrance::Lacking });
+            return Err(if guards_choice && !wanted(&context) {
+                Hindrance::Unwanted
+            } else {
+                Hindrance::Lacking
+            });
         }
         let context = Context { chosen: Param::chosen(params, &args), ..context };
-        if step.unless.as_ref().is_some_and(|purpose| context.holds(purpose)) || is_met(&context, callee, &args) {
+        if step.unless.as_ref().is_some_and(|purpose| context.holds(purpose))
+            || is_met(&context, callee, &args)
+        {
             return Err(Hindrance::Needless);
         }
         if guards_choice && !wanted(&context) {
             return Err(Hindrance::Unwanted);
         }
-        let is_barred = |action| !(context.allows_with(action, &args) && self.can_pay(&context, action, &args));
+        let is_barred =
+            |action| !(context.allows_with(action, &args) && self.can_pay(&context, action, &args));
         if matches!(callee, Callee::Action(action) if is_barred(action))
             || self.shunned.keeps_failing(actor.map(|actor| &actor.id), &step.task, &args)
         {
@@ -90,31 +98,66 @@ impl<'a> World<'a> {
     }
 
     /// Whether a step's descriptions now pick out something else than they did for a running job.
-    pub fn has_other_target(&self, node: &Node, turn: Turn<'a>, actor: &'a Entity, call: &Call) -> bool {
+    pub fn has_other_target(
+        &self,
+        node: &Node,
+        turn: Turn<'a>,
+        actor: &'a Entity,
+        call: &Call,
+    ) -> bool {
         let mut args = Arguments::new();
         self.may_be_wanted(node, turn, Some(actor))
-            && self.find_arguments(&self.context(node, Some(actor)), turn, Some(actor), &mut args).is_some()
+            && self
+                .find_arguments(&self.context(node, Some(actor)), turn, Some(actor), &mut args)
+                .is_some()
             && args.iter().zip(&call.args).any(|(new, old)| new != old && new.as_number().is_none())
     }
 
     /// Whether a step's guard holds for a running job.
-    pub fn guard_holds(&self, node: &Node, turn: Turn<'a>, actor: Option<&'a Entity>, call: &Call) -> bool {
-        let context =
-            Context { chosen: Param::chosen(self.params(turn), &call.args), ..self.step_context(node, actor) };
+    pub fn guard_holds(
+        &self,
+        node: &Node,
+        turn: Turn<'a>,
+        actor: Option<&'a Entity>,
+        call: &Call,
+    ) -> bool {
+        let context = Context {
+            chosen: Param::chosen(self.params(turn), &call.args),
+            ..self.step_context(node, actor)
+        };
         turn.step.guard.iter().all(|guard| context.holds(guard))
     }
 
     /// Whether the reasons for which a running job was started still hold.
-    pub fn still_wanted(&self, node: &Node, turn: Turn<'a>, actor: &'a Entity, call: &Call) -> bool {
+    pub fn still_wanted(
+        &self,
+        node: &Node,
+        turn: Turn<'a>,
+        actor: &'a Entity,
+        call: &Call,
+    ) -> bool {
         let params = self.params(turn);
-        let context = Context { chosen: Param::chosen(params, &call.args), ..self.context(node, Some(actor)) };
-        let still_fits = |description: &Expr, value: &Value| match (description, context.entity(&value.into())) {
-            (Expr::Pick(pick), Some(entity)) => pick.filter.iter().all(|it| context.eval_on(it, entity).holds()),
+        let context = Context {
+            chosen: Param::chosen(params, &call.args),
+            ..self.context(node, Some(actor))
+        };
+        let still_fits = |description: &Expr, value: &Value| match (
+            description,
+            context.entity(&value.into()),
+        ) {
+            (Expr::Pick(pick), Some(entity)) => {
+                pick.filter.iter().all(|it| context.eval_on(it, entity).holds())
+            }
             (Expr::Pick(_), None) => false,
             _ => true,
         };
         self.guard_holds(node, turn, Some(actor), call)
-            && turn.step.args.iter().zip(&call.args).all(|(arg, value)| still_fits(&arg.description, value))
+            && turn
+                .step
+                .args
+                .iter()
+                .zip(&call.args)
+                .all(|(arg, value)| still_fits(&arg.description, value))
     }
 
     /// Adds a step's arguments in order, and gives `None` at the first that cannot be found.
@@ -140,12 +183,18 @@ impl<'a> World<'a> {
                             _ => !is_met(context, callee, &only()),
                         }
                     };
-                    let lately = || self.shunned.lately(actor.map(|actor| &actor.id), &turn.step.task);
+                    let lately =
+                        || self.shunned.lately(actor.map(|actor| &actor.id), &turn.step.task);
                     let failed = |entity: &Entity| lately().any(|it| it.mentions(&entity.id));
-                    let as_a_last_resort =
-                        || lately().next().and_then(|_| context.pick(pick, |entity| failed(entity) && useful(entity)));
+                    let as_a_last_resort = || {
+                        lately().next().and_then(|_| {
+                            context.pick(pick, |entity| failed(entity) && useful(entity))
+                        })
+                    };
                     Datum::Entity(
-                        context.pick(pick, |entity| useful(entity) && !failed(entity)).or_else(as_a_last_resort)?,
+                        context
+                            .pick(pick, |entity| useful(entity) && !failed(entity))
+                            .or_else(as_a_last_resort)?,
                     )
                 }
                 description => context.eval(description),
@@ -162,10 +211,13 @@ impl<'a> World<'a> {
 
     fn can_pay(&self, context: &Context<'_>, action: &ActionType, args: &[Value]) -> bool {
         let Some((stock, amount)) = context.cost_with(action, args) else { return true };
-        let spent: f64 = self.spent.iter().filter(|(name, _)| name == stock).map(|(_, amount)| amount).sum();
+        let spent: f64 =
+            self.spent.iter().filter(|(name, _)| name == stock).map(|(_, amount)| amount).sum();
         let left = context.global(stock).and_then(Value::as_number).unwrap_or(0.0) - spent;
         amount <= left
-            || context.actor.is_some_and(|actor| self.shared.crew.is_under_way(&actor.id, &action.name, args))
+            || context
+                .actor
+                .is_some_and(|actor| self.shared.crew.is_under_way(&actor.id, &action.name, args))
     }
 }
 

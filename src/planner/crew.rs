@@ -31,8 +31,15 @@ pub(super) struct Link {
 }
 
 /// The owner of an actor that was taken from the planner. No step is urgent enough to take it back.
-const OUTSIDE: Link =
-    Link { ticket: u64::MAX, step: 0, interrupt: true, solo: true, yielded: false, channel: 0, continuous: false };
+const OUTSIDE: Link = Link {
+    ticket: u64::MAX,
+    step: 0,
+    interrupt: true,
+    solo: true,
+    yielded: false,
+    channel: 0,
+    continuous: false,
+};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -76,17 +83,24 @@ impl Crew {
     }
 
     pub fn is_under_way(&self, actor: &Name, action: &Name, args: &[Value]) -> bool {
-        self.told.iter().any(|(told, call)| told == actor && call.name == *action && call.args == args)
+        self.told
+            .iter()
+            .any(|(told, call)| told == actor && call.name == *action && call.args == args)
     }
 
     /// All who have a duty or an action, some of them twice.
     pub fn members(&self) -> impl Iterator<Item = &Name> {
-        self.duties.iter().map(|duty| &duty.actor).chain(self.all_wanted().map(|doing| &doing.actor))
+        self.duties
+            .iter()
+            .map(|duty| &duty.actor)
+            .chain(self.all_wanted().map(|doing| &doing.actor))
     }
 
     pub fn hash_duties(&self, hasher: &mut impl Hasher) {
         self.duties.hash(hasher);
-        self.channels.iter().for_each(|crew| crew.duties.hash(hasher));
+        for crew in &self.channels {
+            crew.duties.hash(hasher);
+        }
     }
 
     pub fn chain(&self, actor: &Name) -> &[Link] {
@@ -95,7 +109,10 @@ impl Crew {
 
     pub fn holds(&self, actor: &Name, ticket: u64) -> bool {
         self.chain(actor).iter().any(|link| link.ticket == ticket)
-            || self.channels.iter().any(|crew| crew.chain(actor).last().is_some_and(|link| link.ticket == ticket))
+            || self
+                .channels
+                .iter()
+                .any(|crew| crew.chain(actor).last().is_some_and(|link| link.ticket == ticket))
     }
 
     pub fn result(&self, actor: &Name) -> Option<bool> {
@@ -105,10 +122,16 @@ impl Crew {
     /// Whether the job at the end of `path` may take this actor.
     pub fn is_available(&self, actor: &Name, path: &[Link]) -> bool {
         let chain = match path.last().and_then(|link| link.channel.checked_sub(1)) {
-            Some(place) if !self.is_reserved(actor) => self.channels.get(place).map_or(&[][..], |it| it.chain(actor)),
+            Some(place) if !self.is_reserved(actor) => {
+                self.channels.get(place).map_or(&[][..], |it| it.chain(actor))
+            }
             _ => self.chain(actor),
         };
-        let shared = chain.iter().zip(path).take_while(|(theirs, mine)| theirs.ticket == mine.ticket).count();
+        let shared = chain
+            .iter()
+            .zip(path)
+            .take_while(|(theirs, mine)| theirs.ticket == mine.ticket)
+            .count();
         let (theirs, mine) = (&chain[shared..], &path[shared..]);
         let (Some(their_step), Some(my_step)) = (theirs.first(), mine.first()) else { return true };
         let interrupts = |links: &[Link]| links.iter().any(|link| link.interrupt);
@@ -135,7 +158,8 @@ impl Crew {
             return self.assign_here(actor, chain, doing);
         };
         // A goal of one actor's keeps that actor, whichever channel it acts on.
-        if above.iter().rfind(|link| link.solo).is_some_and(|link| !self.holds(actor, link.ticket)) {
+        if above.iter().rfind(|link| link.solo).is_some_and(|link| !self.holds(actor, link.ticket))
+        {
             self.assign_here(actor, above.to_vec(), None);
         }
         let place = channel - 1;
@@ -149,9 +173,13 @@ impl Crew {
             Some(place) => &mut self.channels[place],
             None => self,
         };
-        let (wanted, Some(duty)) = (Arc::make_mut(&mut crew.wanted), crew.duties.of_mut(actor)) else { return };
+        let (wanted, Some(duty)) = (Arc::make_mut(&mut crew.wanted), crew.duties.of_mut(actor))
+        else {
+            return;
+        };
         if wanted.get(duty.place).is_none_or(|doing| doing.actor != *actor) {
-            duty.place = wanted.iter().position(|doing| doing.actor == *actor).unwrap_or(usize::MAX);
+            duty.place =
+                wanted.iter().position(|doing| doing.actor == *actor).unwrap_or(usize::MAX);
         }
         if let Some(doing) = wanted.get_mut(duty.place) {
             doing.action.args.clone_from(&action.args);
@@ -160,12 +188,15 @@ impl Crew {
 
     /// Ends an actor's keys, and its actions that Playact carries out with keys.
     pub fn let_go_of_keys(&mut self, actor: &Name, playbook: &Playbook) {
-        let uses_keys =
-            |it: &Doing| playbook.action(&it.action.name).is_some_and(|it| it.is_key() || it.skill.is_some());
+        let uses_keys = |it: &Doing| {
+            playbook.action(&it.action.name).is_some_and(|it| it.is_key() || it.skill.is_some())
+        };
         if self.doing(actor).is_some_and(uses_keys) {
             self.witness(actor, None);
         }
-        self.channels.iter_mut().for_each(|crew| crew.let_go_of_keys(actor, playbook));
+        for crew in &mut self.channels {
+            crew.let_go_of_keys(actor, playbook);
+        }
     }
 
     fn assign_here(&mut self, actor: &Name, chain: Vec<Link>, doing: Option<Doing>) {
@@ -182,7 +213,9 @@ impl Crew {
 
     /// Leaves an actor with no owner, and its action alone.
     pub fn release(&mut self, actor: &Name) {
-        self.channels.iter_mut().for_each(|crew| crew.release(actor));
+        for crew in &mut self.channels {
+            crew.release(actor);
+        }
         self.duties.take(actor);
     }
 
@@ -204,21 +237,33 @@ impl Crew {
 
     /// Follows a job whose step has another place or urgency now.
     pub fn relink(&mut self, moved: Link) {
-        self.channels.iter_mut().for_each(|crew| crew.relink(moved));
-        self.duties.links_mut().filter(|link| link.ticket == moved.ticket).for_each(|link| *link = moved);
+        for crew in &mut self.channels {
+            crew.relink(moved);
+        }
+        for link in self.duties.links_mut().filter(|link| link.ticket == moved.ticket) {
+            *link = moved;
+        }
     }
 
     pub fn set_yielded(&mut self, actor: &Name, ticket: u64, yielded: bool) {
-        self.channels.iter_mut().for_each(|crew| crew.set_yielded(actor, ticket, yielded));
+        for crew in &mut self.channels {
+            crew.set_yielded(actor, ticket, yielded);
+        }
         let links = self.duties.of_mut(actor).into_iter().flat_map(|duty| &mut duty.chain);
-        links.filter(|link| link.ticket == ticket).for_each(|link| link.yielded = yielded);
+        for link in links.filter(|link| link.ticket == ticket) {
+            link.yielded = yielded;
+        }
     }
 
     /// Hands the actors of a job back to the jobs above it. Their actions go on unless `cancel` is set.
     pub fn dismiss(&mut self, ticket: u64, cancel: bool) {
-        self.channels.iter_mut().for_each(|crew| crew.dismiss(ticket, cancel));
+        for crew in &mut self.channels {
+            crew.dismiss(ticket, cancel);
+        }
         self.duties.retain(|duty| {
-            let Some(level) = duty.chain.iter().position(|link| link.ticket == ticket) else { return true };
+            let Some(level) = duty.chain.iter().position(|link| link.ticket == ticket) else {
+                return true;
+            };
             let last = duty.chain[duty.chain.len() - 1];
             duty.chain.truncate(level);
             duty.ended = None;
@@ -231,7 +276,9 @@ impl Crew {
 
     /// Takes from an agent those who are not among its actors, and cancels their actions.
     pub fn keep_to(&mut self, agent: u64, actors: &[&Entity]) {
-        self.channels.iter_mut().for_each(|crew| crew.keep_to(agent, actors));
+        for crew in &mut self.channels {
+            crew.keep_to(agent, actors);
+        }
         self.duties.retain(|duty| {
             let stays = duty.chain.first().is_none_or(|link| link.ticket != agent)
                 || actors.iter().any(|actor| actor.id == duty.actor);
@@ -258,7 +305,9 @@ impl Crew {
     }
 
     pub fn drop_absent(&mut self, state: &State) {
-        self.channels.iter_mut().for_each(|crew| crew.drop_absent(state));
+        for crew in &mut self.channels {
+            crew.drop_absent(state);
+        }
         self.duties.retain(|duty| state.entity(&duty.actor).is_some());
         let is_present = |doing: &Doing| state.entity(&doing.actor).is_some();
         if !self.wanted.iter().all(is_present) {
@@ -282,7 +331,9 @@ impl Crew {
                 let told = &mut self.told[place].1;
                 // New arguments for a key are no news to the trees, and the motor reads them from the team.
                 let goes_on = found.is_some() && told.name == action.name && playbook.has_controls;
-                if !(goes_on && playbook.action(&action.name).is_some_and(ActionType::is_continuous)) {
+                if !(goes_on
+                    && playbook.action(&action.name).is_some_and(ActionType::is_continuous))
+                {
                     actions.push(playbook.action_for(actor, action));
                 }
                 told.name.clone_from(&action.name);
@@ -314,7 +365,9 @@ pub(super) struct Post {
 impl Post {
     /// As [`Crew::dismiss`], cancelling.
     pub fn withdraw(&mut self, ticket: u64) {
-        self.channels.iter_mut().for_each(|post| post.withdraw(ticket));
+        for post in &mut self.channels {
+            post.withdraw(ticket);
+        }
         if let Some(level) = self.chain.iter().position(|link| link.ticket == ticket) {
             self.chain.truncate(level);
             (self.ended, self.action) = (None, None);
@@ -329,8 +382,11 @@ impl Crew {
     /// Makes this actor the only one of an empty crew.
     pub fn seat(&mut self, actor: &Name, Post { chain, ended, action, told, channels }: Post) {
         self.channels.resize_with(channels.len(), Self::default);
-        self.channels.iter_mut().zip(channels).for_each(|(crew, post)| crew.seat(actor, post));
-        self.told.extend(action.iter().filter(|_| told).map(|action| (actor.clone(), action.clone())));
+        for (crew, post) in self.channels.iter_mut().zip(channels) {
+            crew.seat(actor, post);
+        }
+        self.told
+            .extend(action.iter().filter(|_| told).map(|action| (actor.clone(), action.clone())));
         if !chain.is_empty() {
             self.duties.give(actor, chain, ended);
         }
@@ -343,9 +399,16 @@ impl Crew {
 
     /// The reverse of [`Self::seat`].
     pub fn unseat(&mut self) -> Post {
-        let (chain, ended) = self.duties.pop().map(|duty| (duty.chain, duty.ended)).unwrap_or_default();
+        let (chain, ended) =
+            self.duties.pop().map(|duty| (duty.chain, duty.ended)).unwrap_or_default();
         let action = Arc::make_mut(&mut self.wanted).pop().map(|doing| doing.action);
         let told = self.told.pop().is_some_and(|(_, told)| Some(told) == action);
-        Post { chain, ended, action, told, channels: self.channels.drain(..).map(|mut crew| crew.unseat()).collect() }
+        Post {
+            chain,
+            ended,
+            action,
+            told,
+            channels: self.channels.drain(..).map(|mut crew| crew.unseat()).collect(),
+        }
     }
 }

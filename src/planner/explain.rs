@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Activity, Check, CheckKind, Considered, Explanation, Level, Parameter, Planner, Reading, Standing, Status,
+    Activity, Check, CheckKind, Considered, Explanation, Level, Parameter, Planner, Reading,
+    Standing, Status,
     crew::Link,
     sight::{self, Sight},
     tree::{Attempt, Job, Node, Work},
@@ -27,24 +28,35 @@ impl Planner {
             course: self.course(actor).to_vec(),
             unstarted: Vec::new(),
         };
-        let (tick, crew) = (Tick::new(self.shared.time.unwrap_or(0.0), state.clone()), &self.shared.crew);
-        let channels = (1..).map(|channel| crew.on(channel)).take_while(|part| !std::ptr::eq(*part, crew));
-        let chains: Vec<&[Link]> = [crew].into_iter().chain(channels).map(|part| part.chain(actor)).collect();
+        let (tick, crew) =
+            (Tick::new(self.shared.time.unwrap_or(0.0), state.clone()), &self.shared.crew);
+        let channels =
+            (1..).map(|channel| crew.on(channel)).take_while(|part| !std::ptr::eq(*part, crew));
+        let chains: Vec<&[Link]> =
+            [crew].into_iter().chain(channels).map(|part| part.chain(actor)).collect();
         for agent in self.agents.iter().filter(|agent| agent.root.status == Status::Running) {
             let actors = agent.actors.among(&Context::new(&self.library().game, state));
-            let Some(entity) = actors.iter().copied().find(|entity| entity.id == *actor) else { continue };
-            let (mut shared, mut shunned, mut spent) = (self.shared.clone(), agent.shunned.clone(), Vec::new());
-            let mut world = World::new(&self.playbook, &tick, &actors, &mut shared, &mut shunned, &mut spent);
+            let Some(entity) = actors.iter().copied().find(|entity| entity.id == *actor) else {
+                continue;
+            };
+            let (mut shared, mut shunned, mut spent) =
+                (self.shared.clone(), agent.shunned.clone(), Vec::new());
+            let mut world =
+                World::new(&self.playbook, &tick, &actors, &mut shared, &mut shunned, &mut spent);
             if explanation.activity == Activity::Unassigned {
-                explanation.activity =
-                    crew.doing(actor).map_or(Activity::Idle, |doing| Activity::Lingering(doing.action.clone()));
+                explanation.activity = crew
+                    .doing(actor)
+                    .map_or(Activity::Idle, |doing| Activity::Lingering(doing.action.clone()));
             }
-            for links in chains.iter().filter(|links| links.first().is_some_and(|link| link.ticket == agent.ticket)) {
+            for links in chains
+                .iter()
+                .filter(|links| links.first().is_some_and(|link| link.ticket == agent.ticket))
+            {
                 let jobs = agent.root.along(&links[1..]);
                 if matches!(explanation.activity, Activity::Acting(_)) {
-                    explanation
-                        .alongside
-                        .extend(jobs.last().and_then(|(node, place, job)| world.level(node, place, job)));
+                    explanation.alongside.extend(
+                        jobs.last().and_then(|(node, place, job)| world.level(node, place, job)),
+                    );
                     continue;
                 }
                 explanation.chain.clear();
@@ -71,7 +83,10 @@ impl Planner {
 
 impl Node {
     /// The jobs that these links lead down through, each with its goal and the place of its step.
-    pub(super) fn along<'a>(&'a self, links: &'a [Link]) -> impl Iterator<Item = (&'a Self, usize, &'a Job)> {
+    pub(super) fn along<'a>(
+        &'a self,
+        links: &'a [Link],
+    ) -> impl Iterator<Item = (&'a Self, usize, &'a Job)> {
         let mut next = Some(self);
         links.iter().map_while(move |link| {
             let node = next?;
@@ -88,12 +103,19 @@ impl World<'_> {
         let behavior = &self.playbook.plays[attempt.play].behavior;
         let step = behavior.steps.get(place)?;
         let actor = job.actor.as_ref().and_then(|actor| self.actor(actor));
-        let at_start = job.sight.clone().filter(|_| !self.playbook.plays[attempt.play].continuous[place]);
+        let at_start =
+            job.sight.clone().filter(|_| !self.playbook.plays[attempt.play].continuous[place]);
         let sight = at_start.unwrap_or_else(|| self.present(node, actor));
-        let (context, params) = (sight.context(library), step.task.params(&library.game).unwrap_or_default());
-        let action = if let Task::Action(name) = &step.task { library.game.action(name) } else { None };
-        let pull = step.args.first().filter(|_| action.is_some_and(|action| action.skill == Some(Skill::Steer)));
-        let numbers = params.iter().zip(&step.args).filter(|(param, _)| param.kind == ParamType::Number);
+        let (context, params) =
+            (sight.context(library), step.task.params(&library.game).unwrap_or_default());
+        let action =
+            if let Task::Action(name) = &step.task { library.game.action(name) } else { None };
+        let pull = step
+            .args
+            .first()
+            .filter(|_| action.is_some_and(|action| action.skill == Some(Skill::Steer)));
+        let numbers =
+            params.iter().zip(&step.args).filter(|(param, _)| param.kind == ParamType::Number);
         let formulas = numbers.filter(|(_, arg)| arg.description.contains(Expr::is_sum));
         let lesson = sight.lesson(library, step, &node.goal);
         let retrieval = attempt.sight.clone().unwrap_or_else(|| self.present(node, None));
@@ -107,7 +129,9 @@ impl World<'_> {
             forced: job.forced.as_deref().cloned(),
             time: sight.now,
             parameters: Parameter::all(library, step, &job.call.args, lesson.as_ref()),
-            pulls: pull.map(|pull| Reading::of_terms(&context, &pull.description)).unwrap_or_default(),
+            pulls: pull
+                .map(|pull| Reading::of_terms(&context, &pull.description))
+                .unwrap_or_default(),
             formulas: formulas
                 .map(|(param, arg)| (param.name.clone(), Reading::of(&context, &arg.description)))
                 .collect(),
@@ -124,9 +148,13 @@ impl World<'_> {
             let standing = match play.entry.as_ref() {
                 _ if *place == attempt.play => Standing::Chosen,
                 _ if node.tried.contains(place) => Standing::Failed,
-                _ if !play.is_for(context.actor.filter(|_| node.actor.is_some())) => Standing::OtherActor,
+                _ if !play.is_for(context.actor.filter(|_| node.actor.is_some())) => {
+                    Standing::OtherActor
+                }
                 Some(condition) if !context.holds(condition) => Standing::Barred,
-                _ if play.suitability(&context) < plays[attempt.play].suitability(&context) => Standing::LessSuited,
+                _ if play.suitability(&context) < plays[attempt.play].suitability(&context) => {
+                    Standing::LessSuited
+                }
                 _ => Standing::Outscored,
             };
             let conditions = [
@@ -134,7 +162,9 @@ impl World<'_> {
                 (CheckKind::Preference, &behavior.suits),
                 (CheckKind::Alive, &behavior.alive),
             ];
-            let likeness = |case: &Id| Some((*case, self.case_situation(behavior, *case)?.similarity(&situation)));
+            let likeness = |case: &Id| {
+                Some((*case, self.case_situation(behavior, *case)?.similarity(&situation)))
+            };
             let mut cases: Vec<(Id, f64)> = behavior.cases.iter().filter_map(likeness).collect();
             cases.sort_by(|a, b| b.1.total_cmp(&a.1));
             let (similarity, score, runs) = play.experience(&situation);
@@ -149,7 +179,8 @@ impl World<'_> {
                 cases,
             }
         };
-        let mut considered: Vec<Considered> = self.playbook.ways_to(&node.goal.name).iter().map(consider).collect();
+        let mut considered: Vec<Considered> =
+            self.playbook.ways_to(&node.goal.name).iter().map(consider).collect();
         considered.sort_by(|a, b| a.standing.cmp(&b.standing).then(b.score.total_cmp(&a.score)));
         considered
     }
@@ -159,7 +190,8 @@ impl World<'_> {
         let library = &*self.playbook.library;
         let case = library.case(case)?;
         let mut actors = actors_of(library, case);
-        let actor = actors.next().filter(|first| !behavior.team || actors.all(|other| other == *first));
+        let actor =
+            actors.next().filter(|first| !behavior.team || actors.all(|other| other == *first));
         sight::situation_at(library, &case.start, Some(&case.goal), actor)
     }
 }
@@ -167,14 +199,17 @@ impl World<'_> {
 /// The actor of each action in a case and its subgoals.
 fn actors_of<'a>(library: &'a Library, case: &'a Case) -> impl Iterator<Item = &'a Name> {
     // An edited file could make a case part of itself.
-    let (mut deeds, mut seen): (Vec<_>, _) = (case.steps.iter().map(|step| &step.deed).collect(), BTreeSet::new());
+    let (mut deeds, mut seen): (Vec<_>, _) =
+        (case.steps.iter().map(|step| &step.deed).collect(), BTreeSet::new());
     std::iter::from_fn(move || {
         loop {
             match deeds.pop()? {
                 Deed::Action(action) => return Some(&action.actor),
                 Deed::Subgoal { case, .. } => {
                     let part = library.case(*case).filter(|part| seen.insert(part.id));
-                    deeds.extend(part.into_iter().flat_map(|part| &part.steps).map(|step| &step.deed));
+                    deeds.extend(
+                        part.into_iter().flat_map(|part| &part.steps).map(|step| &step.deed),
+                    );
                 }
             }
         }

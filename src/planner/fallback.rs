@@ -44,8 +44,12 @@ pub struct Forced {
 
 impl fmt::Display for Forced {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (time, percent) = ((self.stalled_for * 100.0).round() / 100.0, (self.similarity * 100.0).round());
-        write!(f, "it was forced as a fall-back, because no step could start for a time of {time}")?;
+        let (time, percent) =
+            ((self.stalled_for * 100.0).round() / 100.0, (self.similarity * 100.0).round());
+        write!(
+            f,
+            "it was forced as a fall-back, because no step could start for a time of {time}"
+        )?;
         write!(f, " and it was shown in a situation {percent}% like this one")?;
         for description in &self.relaxed {
             write!(f, "; nothing fitted its description, so it took {description}")?;
@@ -85,11 +89,14 @@ impl<'a> World<'a> {
     /// begun by a forced step.
     pub fn fall_back(&mut self, node: &mut Node, stalled_for: f64, is_new: bool) -> bool {
         // Taken out so that steps can read the goal's parameters while they change the attempt.
-        let Some(mut attempt) = node.attempt.take_if(|attempt| !attempt.at_written_wait) else { return false };
+        let Some(mut attempt) = node.attempt.take_if(|attempt| !attempt.at_written_wait) else {
+            return false;
+        };
         // Drawn for good only if a step starts, so that a fall-back that finds nothing leaves later ticks quiet.
         let luck = self.shared.random.clone().random();
         let mut candidates = self.fallback_candidates(node, &attempt, is_new, luck).into_iter();
-        let has_forced = candidates.any(|candidate| self.force(node, &mut attempt, candidate, stalled_for, luck));
+        let has_forced = candidates
+            .any(|candidate| self.force(node, &mut attempt, candidate, stalled_for, luck));
         if has_forced {
             self.shared.random.random::<u64>();
         }
@@ -98,7 +105,13 @@ impl<'a> World<'a> {
     }
 
     /// Best first.
-    fn fallback_candidates(&mut self, node: &Node, attempt: &Attempt, is_new: bool, luck: u64) -> Vec<Candidate<'a>> {
+    fn fallback_candidates(
+        &mut self,
+        node: &Node,
+        attempt: &Attempt,
+        is_new: bool,
+        luck: u64,
+    ) -> Vec<Candidate<'a>> {
         let play = &self.playbook.plays[attempt.play];
         // A behavior that skips all its steps each time that it is begun is as stalled as one that waits.
         let is_ongoing = self.playbook.goal(&node.goal.name).is_some_and(|goal| goal.ongoing);
@@ -112,14 +125,26 @@ impl<'a> World<'a> {
             let turn = Turn { play, place, step };
             for (actor, way) in self.ways_to_force(node, turn, run, luck) {
                 let situation = self.situation(node, actor);
-                let similarity = step.precedents.iter().map(|it| it.similarity(&situation)).fold(0.0, f64::max);
-                let last_in_vain = attempt.stall.as_ref().and_then(|stall| stall.last_in_vain(place, &situation));
-                candidates.push(Candidate { turn, actor, way, situation, similarity, last_in_vain });
+                let similarity =
+                    step.precedents.iter().map(|it| it.similarity(&situation)).fold(0.0, f64::max);
+                let last_in_vain =
+                    attempt.stall.as_ref().and_then(|stall| stall.last_in_vain(place, &situation));
+                candidates.push(Candidate {
+                    turn,
+                    actor,
+                    way,
+                    situation,
+                    similarity,
+                    last_in_vain,
+                });
             }
         }
         candidates.sort_by(|a, b| {
-            let by_record = a.last_in_vain.cmp(&b.last_in_vain).then(b.similarity.total_cmp(&a.similarity));
-            by_record.then(a.turn.place.cmp(&b.turn.place)).then(a.way.distance().total_cmp(&b.way.distance()))
+            let by_record =
+                a.last_in_vain.cmp(&b.last_in_vain).then(b.similarity.total_cmp(&a.similarity));
+            by_record
+                .then(a.turn.place.cmp(&b.turn.place))
+                .then(a.way.distance().total_cmp(&b.way.distance()))
         });
         candidates
     }
@@ -133,7 +158,10 @@ impl<'a> World<'a> {
     ) -> Vec<(Option<&'a Entity>, Way<'a>)> {
         let mut ways = Vec::new();
         for (place, job) in run.jobs.iter().enumerate().filter(|(_, job)| self.has_its_actor(job)) {
-            let attempt = job.node().filter(|child| child.status == Status::Running).and_then(|it| it.attempt.as_ref());
+            let attempt = job
+                .node()
+                .filter(|child| child.status == Status::Running)
+                .and_then(|it| it.attempt.as_ref());
             if attempt.is_some_and(|attempt| self.playbook.plays[attempt.play].patience.is_none()) {
                 ways.push((job.actor.as_ref().and_then(|id| self.actor(id)), Way::Descend(place)));
             }
@@ -168,7 +196,9 @@ impl<'a> World<'a> {
         let run = &mut attempt.steps[turn.place];
         let forced = |relaxed| Forced { stalled_for, similarity, relaxed };
         let has_started = match way {
-            Way::Start(adapted, relaxed) => self.start_forced(node, turn, run, (actor, adapted), forced(relaxed)),
+            Way::Start(adapted, relaxed) => {
+                self.start_forced(node, turn, run, (actor, adapted), forced(relaxed))
+            }
             Way::Descend(place) => {
                 let job = &mut run.jobs[place];
                 let link = Link::of(turn.play, turn.place, job);
@@ -206,10 +236,15 @@ impl<'a> World<'a> {
         forced: Forced,
     ) -> bool {
         let noted = self.shared.fallbacks.len();
-        let job = self.launch_with(node, turn, actor, adapted, |world, node, link, call| match turn.step.task {
-            Task::Goal(_) => world.expand_forced(node, link, actor, call, forced.stalled_for),
-            _ => world.begin(node, turn, link, actor, call),
-        });
+        let job =
+            self.launch_with(node, turn, actor, adapted, |world, node, link, call| {
+                match turn.step.task {
+                    Task::Goal(_) => {
+                        world.expand_forced(node, link, actor, call, forced.stalled_for)
+                    }
+                    _ => world.begin(node, turn, link, actor, call),
+                }
+            });
         let Some(mut job) = job else { return false };
         let (goal, step) = (node.goal.to_string(), script::statement(turn.step));
         // Before those of its subgoal.

@@ -67,13 +67,19 @@ impl Planner {
         for agent in self.agents.iter_mut().filter(|agent| agent.root.status == Status::Failed) {
             agent.root = Node::new(&self.playbook, agent.root.goal.clone(), None);
         }
-        let before: Vec<Doing> = self.team().iter().filter(|doing| !has_ended(&doing.actor)).cloned().collect();
+        let before: Vec<Doing> =
+            self.team().iter().filter(|doing| !has_ended(&doing.actor)).cloned().collect();
         let (last_ticket, playbook) = (self.shared.tickets, self.playbook.clone());
         self.rest.end();
         self.tick_trees(tick)?;
         let (game, mut intents) = (&playbook.library.game, Vec::<Intent>::new());
         for agent in &self.agents {
-            for actor in agent.actors.among(&Context::new(game, &tick.state)).into_iter().map(|actor| &actor.id) {
+            for actor in agent
+                .actors
+                .among(&Context::new(game, &tick.state))
+                .into_iter()
+                .map(|actor| &actor.id)
+            {
                 let links = self.shared.crew.chain(actor);
                 if links.first().is_some_and(|it| it.ticket != agent.ticket)
                     || intents.iter().any(|it| it.actor == *actor)
@@ -84,7 +90,12 @@ impl Planner {
                     actor: actor.clone(),
                     was: before.iter().find(|doing| doing.actor == *actor).cloned(),
                     wanted: self.shared.crew.doing(actor).map(|doing| doing.action.clone()),
-                    frames: frames(&playbook, agent, links.get(1..).unwrap_or_default(), last_ticket),
+                    frames: frames(
+                        &playbook,
+                        agent,
+                        links.get(1..).unwrap_or_default(),
+                        last_ticket,
+                    ),
                 });
             }
         }
@@ -114,7 +125,11 @@ impl Planner {
             for passed in 0..MOST_PASSED {
                 ahead.rest.end();
                 if ahead.tick_trees(tick).is_ok()
-                    && ahead.shared.crew.doing(&action.actor).is_some_and(|it| it.action.name == action.name)
+                    && ahead
+                        .shared
+                        .crew
+                        .doing(&action.actor)
+                        .is_some_and(|it| it.action.name == action.name)
                 {
                     if passed > 0 {
                         // Nothing has been told to the game, so the next decision is made afresh.
@@ -141,7 +156,8 @@ impl Planner {
         let (last, attempt) = (links.last()?, node.attempt.as_mut()?);
         let step = &self.playbook.plays[attempt.play].behavior.steps[last.step];
         (!step.repeat && step.unless.is_none()).then(|| {
-            (attempt.steps[last.step], attempt.acted) = (StepRun { phase: Phase::Done, jobs: Vec::new() }, true);
+            (attempt.steps[last.step], attempt.acted) =
+                (StepRun { phase: Phase::Done, jobs: Vec::new() }, true);
             self.shared.crew.dismiss(last.ticket, true);
         })
     }
@@ -159,11 +175,15 @@ impl Planner {
         if wanted.as_ref() == Some(&shown) {
             return;
         }
-        let mut goals = self.shared.crew.doing(actor).map(|doing| doing.goals.clone()).unwrap_or_default();
+        let mut goals =
+            self.shared.crew.doing(actor).map(|doing| doing.goals.clone()).unwrap_or_default();
         if let Some(own) = wanted.as_ref().filter(|own| own.name == shown.name) {
-            for (own, other) in own.args.iter().zip(&shown.args).filter(|(own, other)| own != other) {
+            for (own, other) in own.args.iter().zip(&shown.args).filter(|(own, other)| own != other)
+            {
                 if self.turn_to(actor, own, other).is_some() {
-                    goals.iter_mut().for_each(|goal| replace(&mut goal.args, own, other));
+                    for goal in &mut goals {
+                        replace(&mut goal.args, own, other);
+                    }
                 }
             }
         }
@@ -178,13 +198,19 @@ impl Planner {
     fn turn_to(&mut self, actor: &Name, own: &Value, other: &Value) -> Option<()> {
         let links = self.shared.crew.chain(actor).to_vec();
         let (leaf, _) = descend(&mut self.agents, &links)?;
-        let is_procedure = !self.playbook.plays[leaf.attempt.as_ref()?.play].behavior.steps[links.last()?.step].repeat;
-        let is_about =
-            |node: &Node| node.params.iter().take(node.goal.args.len()).any(|it| it.entity && it.value == *own);
-        let outermost =
-            (2..=links.len()).find(|end| descend(&mut self.agents, &links[..*end]).is_some_and(|it| is_about(it.0)))?;
-        (is_procedure && outermost > 2 && !descend(&mut self.agents, &links[..outermost])?.0.has_progress())
-            .then_some(())?;
+        let is_procedure = !self.playbook.plays[leaf.attempt.as_ref()?.play].behavior.steps
+            [links.last()?.step]
+            .repeat;
+        let is_about = |node: &Node| {
+            node.params.iter().take(node.goal.args.len()).any(|it| it.entity && it.value == *own)
+        };
+        let outermost = (2..=links.len()).find(|end| {
+            descend(&mut self.agents, &links[..*end]).is_some_and(|it| is_about(it.0))
+        })?;
+        (is_procedure
+            && outermost > 2
+            && !descend(&mut self.agents, &links[..outermost])?.0.has_progress())
+        .then_some(())?;
         for end in outermost - 1..=links.len() {
             let (node, _) = descend(&mut self.agents, &links[..end])?;
             replace(&mut job_mut(node, &links[end - 1])?.call.args, own, other);
@@ -202,12 +228,20 @@ impl Planner {
         let (last, (node, subjects)) = (links.last()?, descend(&mut self.agents, &links)?);
         let step = &self.playbook.plays[node.attempt.as_ref()?.play].behavior.steps[last.step];
         let job = job_mut(node, last)?;
-        let is_free = job.call.args.iter().zip(&shown.args).all(|(own, it)| own == it || !subjects.contains(own));
+        let is_free = job
+            .call
+            .args
+            .iter()
+            .zip(&shown.args)
+            .all(|(own, it)| own == it || !subjects.contains(own));
         (matches!(job.work, Work::Action) && job.call.name == shown.name && is_free)
             .then(|| job.call = shown.clone())?;
         for (arg, value) in step.args.iter().zip(&shown.args) {
-            let named = node.params.iter_mut().filter(|bound| Some(&bound.name) == arg.alias.as_ref());
-            named.for_each(|bound| bound.value = value.clone());
+            let named =
+                node.params.iter_mut().filter(|bound| Some(&bound.name) == arg.alias.as_ref());
+            for bound in named {
+                bound.value = value.clone();
+            }
         }
         Some(())
     }
@@ -227,11 +261,19 @@ fn descend<'a>(agents: &'a mut [Agent], links: &[Link]) -> Option<(&'a mut Node,
 }
 
 fn replace<'a>(values: impl IntoIterator<Item = &'a mut Value>, old: &Value, new: &Value) {
-    values.into_iter().filter(|value| **value == *old).for_each(|value| *value = new.clone());
+    for value in values.into_iter().filter(|value| **value == *old) {
+        *value = new.clone();
+    }
 }
 
 fn job_mut<'a>(node: &'a mut Node, link: &Link) -> Option<&'a mut Job> {
-    node.attempt.as_mut()?.steps.get_mut(link.step)?.jobs.iter_mut().find(|job| job.ticket == link.ticket)
+    node.attempt
+        .as_mut()?
+        .steps
+        .get_mut(link.step)?
+        .jobs
+        .iter_mut()
+        .find(|job| job.ticket == link.ticket)
 }
 
 fn frames(playbook: &Playbook, agent: &Agent, links: &[Link], last_ticket: u64) -> Vec<Frame> {

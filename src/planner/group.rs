@@ -18,12 +18,15 @@ pub(super) struct Members(Vec<(usize, Name)>);
 
 impl Members {
     pub fn has(&self, place: usize, actor: Option<&Entity>) -> bool {
-        actor.is_some_and(|actor| self.0.iter().any(|(rule, member)| *rule == place && *member == actor.id))
+        actor.is_some_and(|actor| {
+            self.0.iter().any(|(rule, member)| *rule == place && *member == actor.id)
+        })
     }
 
     /// Leaves only the offers to members, and returns the others.
     pub fn split_off_newcomers<'a>(&self, place: usize, offers: &mut Offers<'a>) -> Vec<Offer<'a>> {
-        let (members, newcomers): (Vec<_>, _) = offers.drain(..).partition(|(actor, _)| self.has(place, *actor));
+        let (members, newcomers): (Vec<_>, _) =
+            offers.drain(..).partition(|(actor, _)| self.has(place, *actor));
         offers.extend(members);
         newcomers
     }
@@ -48,7 +51,11 @@ impl Members {
 impl Planner {
     /// Whether some rule of the library starts in groups.
     pub fn has_groups(&self) -> bool {
-        self.playbook.plays.iter().flat_map(|play| &play.behavior.steps).any(|step| step.group.is_some())
+        self.playbook
+            .plays
+            .iter()
+            .flat_map(|play| &play.behavior.steps)
+            .any(|step| step.group.is_some())
     }
 }
 
@@ -99,8 +106,9 @@ impl<'a> World<'a> {
     pub fn ready_newcomers(&mut self, node: &Node, attempt: &Attempt, turn: Turn<'a>) -> usize {
         let mut candidates = Candidates::new();
         self.find_candidates(node, turn, &attempt.steps[turn.place], &mut candidates);
-        candidates
-            .retain(|actor| !attempt.members.has(turn.place, *actor) && self.adapt(node, turn, *actor, 0).is_ok());
+        candidates.retain(|actor| {
+            !attempt.members.has(turn.place, *actor) && self.adapt(node, turn, *actor, 0).is_ok()
+        });
         candidates.len()
     }
 }

@@ -82,7 +82,9 @@ pub(super) struct Journal {
 impl Journal {
     pub fn close_tick(&mut self) {
         for event in &self.fresh {
-            let Some(id) = event.step.as_ref().map(|(step, _)| *step).or(event.behavior) else { continue };
+            let Some(id) = event.step.as_ref().map(|(step, _)| *step).or(event.behavior) else {
+                continue;
+            };
             let tally = self.tallies.entry(id).or_default();
             match event.kind {
                 EventKind::GoalStarted | EventKind::StepStarted => tally.ran += 1,
@@ -129,16 +131,30 @@ impl World<'_> {
                 kind,
                 goal: Call::clone(&node.goal),
                 actor: node.actor.clone(),
-                behavior: node.attempt.as_ref().map(|attempt| self.playbook.plays[attempt.play].behavior.id),
+                behavior: node
+                    .attempt
+                    .as_ref()
+                    .map(|attempt| self.playbook.plays[attempt.play].behavior.id),
                 step: None,
-                why: node.failure.as_ref().filter(|_| kind.is_failure()).map(|failure| failure.why.clone()),
+                why: node
+                    .failure
+                    .as_ref()
+                    .filter(|_| kind.is_failure())
+                    .map(|failure| failure.why.clone()),
             });
         }
     }
 
     /// Notes an event of a step of the goal being visited.
     #[inline]
-    pub fn note_step(&mut self, kind: EventKind, ids: [Id; 2], actor: Option<&Name>, call: &Call, why: Option<&str>) {
+    pub fn note_step(
+        &mut self,
+        kind: EventKind,
+        ids: [Id; 2],
+        actor: Option<&Name>,
+        call: &Call,
+        why: Option<&str>,
+    ) {
         if let Some((goal, _)) = self.goals.last().filter(|_| self.is_watched()) {
             let [behavior, step] = ids;
             self.shared.journal.fresh.push(Event {

@@ -47,8 +47,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use explanation::{
-    Activity, Check, CheckKind, Considered, Explanation, Lesson, Level, Obstacle, Parameter, Reading, Standing,
-    Unstarted,
+    Activity, Check, CheckKind, Considered, Explanation, Lesson, Level, Obstacle, Parameter,
+    Reading, Standing, Unstarted,
 };
 pub use fallback::{Fallback, Forced};
 pub use follow::{Frame, Intent};
@@ -57,8 +57,8 @@ pub use solo::{Coach, Pursuit, SavedPursuit, SoloMotor};
 pub use view::{Branch, BranchKind, Progress, Reason};
 
 use self::{
-    crew::Crew, journal::Journal, motor::Motor, playbook::Playbook, rest::Rest, shunned::Shunned, tree::Node,
-    world::World,
+    crew::Crew, journal::Journal, motor::Motor, playbook::Playbook, rest::Rest, shunned::Shunned,
+    tree::Node, world::World,
 };
 use crate::{
     game::{
@@ -188,7 +188,12 @@ impl Planner {
             journal: Journal::default(),
             fallbacks: Vec::new(),
         };
-        Self { playbook: Arc::new(Playbook::new(library)), agents: Vec::new(), shared, rest: Rest::default() }
+        Self {
+            playbook: Arc::new(Playbook::new(library)),
+            agents: Vec::new(),
+            shared,
+            rest: Rest::default(),
+        }
     }
 
     pub fn library(&self) -> &Arc<Library> {
@@ -201,7 +206,8 @@ impl Planner {
         let root = Node::new(&self.playbook, self.playbook.conform_goal(goal)?, None);
         self.stop(name);
         if self.agents.iter().all(|agent| agent.root.status != Status::Running) {
-            (self.shared.crew, self.shared.history, self.shared.motor, self.shared.time) = Default::default();
+            (self.shared.crew, self.shared.history, self.shared.motor, self.shared.time) =
+                Default::default();
         }
         let ticket = self.shared.ticket();
         self.agents.push(Agent {
@@ -219,7 +225,9 @@ impl Planner {
     /// Removes an agent, and says whether there was one. Its actions are cancelled by the next decision.
     pub fn stop(&mut self, name: &str) -> bool {
         self.rest.end();
-        let Some(place) = self.agents.iter().position(|agent| agent.name == name) else { return false };
+        let Some(place) = self.agents.iter().position(|agent| agent.name == name) else {
+            return false;
+        };
         self.shared.crew.dismiss(self.agents.remove(place).ticket, true);
         true
     }
@@ -271,8 +279,12 @@ impl Planner {
     pub fn due(&self) -> Option<f64> {
         let agents = self.agents.iter().filter(|_| self.playbook.has_pauses);
         let pauses = agents.filter_map(|agent| agent.root.end_of_pause(self.shared.time?));
-        let running = self.agents.iter().filter(|it| self.playbook.has_patience && it.root.status == Status::Running);
-        let fallbacks = running.filter_map(|agent| agent.root.next_fallback(&self.playbook, self.shared.time?));
+        let running = self
+            .agents
+            .iter()
+            .filter(|it| self.playbook.has_patience && it.root.status == Status::Running);
+        let fallbacks =
+            running.filter_map(|agent| agent.root.next_fallback(&self.playbook, self.shared.time?));
         pauses.chain(fallbacks).chain(self.rest.reads.until()).min_by(f64::total_cmp)
     }
 
@@ -310,14 +322,22 @@ impl Planner {
         let playbook = self.playbook.clone();
         let Shared { motor, history, .. } = &mut self.shared;
         let plain = Context { now: tick.time, ..Context::new(&playbook.library.game, &tick.state) };
-        let ended = motor.observe(&playbook, &Context { history: Some(history), ..plain }, &tick.ended);
+        let ended =
+            motor.observe(&playbook, &Context { history: Some(history), ..plain }, &tick.ended);
         let Decision { fallback, .. } = self.tick_trees(&Tick { ended, ..tick.clone() })?;
         let Shared { motor, history, crew, .. } = &mut self.shared;
         // What the author gave an actor is not given again.
         let reserved: Vec<&Name> = crew.reserved().collect();
-        let is_given = |it: &&Doing| !reserved.contains(&&it.actor) || motor.inputs(&it.actor).contains(&it.action);
-        let wanted: Vec<_> = crew.all_wanted().filter(is_given).map(|doing| (&doing.actor, &doing.action)).collect();
-        let decision = motor.decide(&playbook, &Context { history: Some(history), ..plain }, wanted.into_iter());
+        let is_given = |it: &&Doing| {
+            !reserved.contains(&&it.actor) || motor.inputs(&it.actor).contains(&it.action)
+        };
+        let wanted: Vec<_> =
+            crew.all_wanted().filter(is_given).map(|doing| (&doing.actor, &doing.action)).collect();
+        let decision = motor.decide(
+            &playbook,
+            &Context { history: Some(history), ..plain },
+            wanted.into_iter(),
+        );
         Ok(Decision { fallback, ..decision })
     }
 
@@ -368,17 +388,29 @@ impl Planner {
     }
 
     fn think(&mut self, tick: &Tick, tracker: Option<&Tracker>) -> Thought {
-        let (mut thought, mut spent) = (Thought { restless: self.playbook.uses_history, launched: false }, Vec::new());
+        let (mut thought, mut spent) =
+            (Thought { restless: self.playbook.uses_history, launched: false }, Vec::new());
         let places = Places::default();
         for agent in self.agents.iter_mut().filter(|agent| agent.root.status == Status::Running) {
-            let actors =
-                agent.actors.among(&Context { tracker, ..Context::new(&self.playbook.library.game, &tick.state) });
+            let actors = agent.actors.among(&Context {
+                tracker,
+                ..Context::new(&self.playbook.library.game, &tick.state)
+            });
             let mut hasher = FxHasher::default();
-            actors.iter().for_each(|actor| actor.id.hash(&mut hasher));
+            for actor in &actors {
+                actor.id.hash(&mut hasher);
+            }
             if agent.last_actors.replace(hasher.finish()) != Some(hasher.finish()) {
                 self.shared.crew.keep_to(agent.ticket, &actors);
             }
-            let mut world = World::new(&self.playbook, tick, &actors, &mut self.shared, &mut agent.shunned, &mut spent);
+            let mut world = World::new(
+                &self.playbook,
+                tick,
+                &actors,
+                &mut self.shared,
+                &mut agent.shunned,
+                &mut spent,
+            );
             (world.tracker, world.places) = (tracker, Some(&places));
             thought.restless |= world.think(&mut agent.root, agent.ticket, agent.forced);
             thought.launched |= world.launches > 0;
@@ -390,7 +422,8 @@ impl Planner {
         let Shared { crew, history, .. } = &mut self.shared;
         let mut noted = !tick.events.is_empty();
         for ended in &tick.ended {
-            if let Some(action) = crew.end(ended).filter(|_| ended.ok && self.playbook.uses_history) {
+            if let Some(action) = crew.end(ended).filter(|_| ended.ok && self.playbook.uses_history)
+            {
                 history.completed(tick.time, &ended.actor, &action);
                 noted = true;
             }
@@ -398,7 +431,9 @@ impl Planner {
         if !self.rest.has_same_cast(&tick.state) {
             crew.drop_absent(&tick.state);
         }
-        tick.events.iter().for_each(|event| history.happened(tick.time, event));
+        for event in &tick.events {
+            history.happened(tick.time, event);
+        }
         if noted {
             history.forget(&tick.state);
         }

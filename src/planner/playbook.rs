@@ -69,8 +69,11 @@ impl Play {
 
 /// The parts of `while` that speak of an argument which a step names can only be asked once that step has begun.
 fn entry_condition(behavior: &Behavior) -> Option<Expr> {
-    let aliases: Vec<&Name> = behavior.steps.iter().flat_map(|step| &step.args).flat_map(|arg| &arg.alias).collect();
-    let is_known = |part: &&Expr| !part.contains(|it| matches!(it, Expr::Name(name) if aliases.contains(&name)));
+    let aliases: Vec<&Name> =
+        behavior.steps.iter().flat_map(|step| &step.args).flat_map(|arg| &arg.alias).collect();
+    let is_known = |part: &&Expr| {
+        !part.contains(|it| matches!(it, Expr::Name(name) if aliases.contains(&name)))
+    };
     let alive = behavior.alive.iter().flat_map(Expr::conjuncts).filter(is_known);
     Expr::all(behavior.precondition.iter().chain(alive).cloned())
 }
@@ -105,18 +108,35 @@ impl Playbook {
     pub fn new(library: Arc<Library>) -> Self {
         let game = &library.game;
         // In reverse, so that the first of two of one name counts.
-        let goals: FxHashMap<_, _> =
-            game.goals.iter().enumerate().rev().map(|(place, goal)| (goal.name.clone(), place)).collect();
-        let slots = |action: &ActionType| action.params.iter().map(|param| param.name.clone()).collect();
-        let actions: FxHashMap<_, _> =
-            game.actions.iter().enumerate().rev().map(|(place, it)| (it.name.clone(), (place, slots(it)))).collect();
+        let goals: FxHashMap<_, _> = game
+            .goals
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(place, goal)| (goal.name.clone(), place))
+            .collect();
+        let slots =
+            |action: &ActionType| action.params.iter().map(|param| param.name.clone()).collect();
+        let actions: FxHashMap<_, _> = game
+            .actions
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(place, it)| (it.name.clone(), (place, slots(it))))
+            .collect();
         let mut outcomes: FxHashMap<Id, Vec<Outcome>> = FxHashMap::default();
-        library.outcomes.iter().for_each(|outcome| outcomes.entry(outcome.behavior).or_default().push(outcome.clone()));
-        let channels = Vec::from_iter(BTreeSet::from_iter(game.actions.iter().filter_map(|it| it.channel.as_ref())));
+        for outcome in &library.outcomes {
+            outcomes.entry(outcome.behavior).or_default().push(outcome.clone());
+        }
+        let channels = Vec::from_iter(BTreeSet::from_iter(
+            game.actions.iter().filter_map(|it| it.channel.as_ref()),
+        ));
         let (mut plays, mut ways) = (Vec::new(), vec![Vec::new(); game.goals.len()]);
         for mut behavior in library.edited_behaviors() {
             urges::compare(game, &mut behavior);
-            goals.get(&behavior.goal).into_iter().for_each(|goal| ways[*goal].push(plays.len()));
+            if let Some(goal) = goals.get(&behavior.goal) {
+                ways[*goal].push(plays.len());
+            }
             let steps = || behavior.steps.iter();
             let place = |id: &Id| steps().position(|step| step.id == *id);
             let callee = |step: &Step| match &step.task {
@@ -124,43 +144,65 @@ impl Playbook {
                 Task::Goal(name) => goals.get(name).copied(),
                 Task::Wait(_) => None,
             };
-            let is_ongoing =
-                |step: &Step| step.task.goal().and(callee(step)).is_some_and(|goal| game.goals[goal].ongoing);
-            let action = |step: &Step| game.actions.get(callee(step)?).filter(|_| step.task.goal().is_none());
+            let is_ongoing = |step: &Step| {
+                step.task.goal().and(callee(step)).is_some_and(|goal| game.goals[goal].ongoing)
+            };
+            let action = |step: &Step| {
+                game.actions.get(callee(step)?).filter(|_| step.task.goal().is_none())
+            };
             let channel = |step: &Step| {
                 let own = action(step)?.channel.as_ref()?;
                 channels.iter().position(|channel| *channel == own)
             };
-            let guards =
-                |test: fn(&Expr) -> bool| steps().map(|step| step.guard.iter().any(|it| it.contains(test))).collect();
+            let guards = |test: fn(&Expr) -> bool| {
+                steps().map(|step| step.guard.iter().any(|it| it.contains(test))).collect()
+            };
             plays.push(Play {
                 entry: entry_condition(&behavior),
                 after: steps().map(|step| step.after.iter().filter_map(place).collect()).collect(),
                 guards_choice: guards(|part| *part == Expr::Chosen),
-                guards_luck: guards(|part| matches!(part, Expr::Pick(pick) if pick.rank == Rank::Random)),
+                guards_luck: guards(
+                    |part| matches!(part, Expr::Pick(pick) if pick.rank == Rank::Random),
+                ),
                 ongoing: steps().map(is_ongoing).collect(),
                 channels: steps().map(|step| channel(step).map_or(0, |place| place + 1)).collect(),
-                continuous: steps().map(|step| action(step).is_some_and(ActionType::is_continuous)).collect(),
+                continuous: steps()
+                    .map(|step| action(step).is_some_and(ActionType::is_continuous))
+                    .collect(),
                 callees: steps().map(callee).collect(),
                 outcomes: outcomes.remove(&behavior.id).unwrap_or_default(),
-                patience: behavior.patience.filter(|_| steps().any(|step| !step.precedents.is_empty())),
+                patience: behavior
+                    .patience
+                    .filter(|_| steps().any(|step| !step.precedents.is_empty())),
                 behavior,
             });
         }
-        let of_game = game.goals.iter().flat_map(|goal| &goal.success).chain(game.derived.iter().map(|it| &it.value));
+        let of_game = game
+            .goals
+            .iter()
+            .flat_map(|goal| &goal.success)
+            .chain(game.derived.iter().map(|it| &it.value));
         let of_game = of_game.chain(game.actions.iter().flat_map(|action| &action.precondition));
         let mut called = Vec::new();
         for expr in plays.iter().flat_map(|play| play.behavior.expressions()).chain(of_game) {
             expr.walk(&mut |part| {
-                called.extend(if let Expr::Call(function, _) = part { Some(*function) } else { None })
+                called.extend(if let Expr::Call(function, _) = part {
+                    Some(*function)
+                } else {
+                    None
+                })
             });
         }
         let uses_velocity = called.iter().any(|function| function.reads_velocity());
-        let uses_history = uses_velocity || called.iter().any(|it| matches!(it, Function::Since | Function::Ever));
+        let uses_history =
+            uses_velocity || called.iter().any(|it| matches!(it, Function::Since | Function::Ever));
         let uses_velocity = uses_velocity || game.controls.inertia > 0.0;
         let (has_controls, combinations) = (game.has_controls(), game.combinations());
         let shelves = ways.into_iter().map(|ways| Shelf::new(ways, &plays)).collect();
-        let has_pauses = plays.iter().flat_map(|play| &play.behavior.steps).any(|it| matches!(it.task, Task::Wait(_)));
+        let has_pauses = plays
+            .iter()
+            .flat_map(|play| &play.behavior.steps)
+            .any(|it| matches!(it.task, Task::Wait(_)));
         let has_patience = plays.iter().any(|play| play.patience.is_some());
         Self {
             library,
@@ -208,16 +250,28 @@ impl Playbook {
 
     /// As the game's own, without going through its goals unless there is a fault to name.
     pub fn conform_goal(&self, call: &Call) -> Result<Call, Error> {
-        let conformed = self.goal(&call.name).filter(|goal| goal.params.len() == call.args.len()).and_then(|goal| {
-            let args = goal.params.iter().zip(&call.args).map(|(param, value)| param.kind.conform(value));
-            Some(Call::new(&goal.name, args.collect::<Option<_>>()?))
-        });
+        let conformed = self
+            .goal(&call.name)
+            .filter(|goal| goal.params.len() == call.args.len())
+            .and_then(|goal| {
+                let args = goal
+                    .params
+                    .iter()
+                    .zip(&call.args)
+                    .map(|(param, value)| param.kind.conform(value));
+                Some(Call::new(&goal.name, args.collect::<Option<_>>()?))
+            });
         conformed.map_or_else(|| self.library.game.conform_goal(call), Ok)
     }
 
     /// A call as the game is told it.
     pub fn action_for(&self, actor: &Name, call: &Call) -> Action {
-        let slots = self.actions.get(&call.name).map(|(_, slots)| slots.clone()).unwrap_or_default();
-        Action { actor: actor.clone(), name: call.name.clone(), args: Record::with_slots(slots, call.args.clone()) }
+        let slots =
+            self.actions.get(&call.name).map(|(_, slots)| slots.clone()).unwrap_or_default();
+        Action {
+            actor: actor.clone(),
+            name: call.name.clone(),
+            args: Record::with_slots(slots, call.args.clone()),
+        }
     }
 }

@@ -21,10 +21,12 @@ impl<'a> World<'a> {
         luck: u64,
     ) -> Option<(Adapted<'a>, Vec<Expr>)> {
         let Step { id, task, args, unless, .. } = turn.step;
-        let mut step = Step { args: args.clone(), unless: unless.clone(), ..Step::new(*id, task.clone(), []) };
+        let mut step =
+            Step { args: args.clone(), unless: unless.clone(), ..Step::new(*id, task.clone(), []) };
         let adapt = |step: &Step| self.adapt(node, Turn { step, ..turn }, actor, luck);
         let arguments_found = |step: &Step| {
-            let (context, mut found) = (Context { luck, ..self.step_context(node, actor) }, Arguments::new());
+            let (context, mut found) =
+                (Context { luck, ..self.step_context(node, actor) }, Arguments::new());
             self.find_arguments(&context, Turn { step, ..turn }, actor, &mut found);
             found.len()
         };
@@ -36,10 +38,12 @@ impl<'a> World<'a> {
                 Err(_) => return None,
             }
             let place = arguments_found(&step);
-            let fitting = relaxations(&args.get(place)?.description).into_iter().find(|description| {
-                step.args[place].description.clone_from(description);
-                arguments_found(&step) > place && matches!(adapt(&step), Ok(_) | Err(Hindrance::Lacking))
-            });
+            let fitting =
+                relaxations(&args.get(place)?.description).into_iter().find(|description| {
+                    step.args[place].description.clone_from(description);
+                    arguments_found(&step) > place
+                        && matches!(adapt(&step), Ok(_) | Err(Hindrance::Lacking))
+                });
             relaxed.push(fitting?);
         }
     }

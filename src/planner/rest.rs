@@ -60,24 +60,36 @@ impl Planner {
     /// Whether a tick in which nothing ended or happened can be passed over.
     pub(super) fn rests_through(&mut self, tick: &Tick) -> bool {
         let Rest { settled, reads, lull } = &mut self.rest;
-        let Some(Lull { state, until, .. }) = lull else { return settled.as_ref() == Some(&tick.state) };
+        let Some(Lull { state, until, .. }) = lull else {
+            return settled.as_ref() == Some(&tick.state);
+        };
         if until.is_some_and(|until| tick.time >= until) || !reads.are_same_in(state, &tick.state) {
             return false;
         }
-        settled.iter_mut().for_each(|settled| settled.clone_from(&tick.state));
+        for settled in settled.iter_mut() {
+            settled.clone_from(&tick.state);
+        }
         let running = self.agents.iter_mut().filter(|agent| agent.root.status == Status::Running);
-        running.for_each(|agent| agent.shunned.grow_older());
+        for agent in running {
+            agent.shunned.grow_older();
+        }
         true
     }
 
     /// The mark before thinking about a state in which no action ended.
     pub(super) fn mark_before(&self, state: &State) -> Mark {
-        self.rest.lull.as_ref().filter(|_| self.rest.has_same_cast(state)).map_or_else(|| self.mark(), |lull| lull.mark)
+        self.rest
+            .lull
+            .as_ref()
+            .filter(|_| self.rest.has_same_cast(state))
+            .map_or_else(|| self.mark(), |lull| lull.mark)
     }
 
     fn mark(&self) -> Mark {
         let mut hasher = FxHasher::default();
-        self.agents.iter().for_each(|agent| hash_progress(&agent.root, &mut hasher));
+        for agent in &self.agents {
+            hash_progress(&agent.root, &mut hasher);
+        }
         self.shared.crew.hash_duties(&mut hasher);
         self.shared.random.get_word_pos().hash(&mut hasher);
         Mark { progress: hasher.finish(), tickets: self.shared.tickets }
@@ -86,8 +98,10 @@ impl Planner {
     /// Keeps what a tick read, and begins a lull if the planner is as it was at `before`.
     pub(super) fn begin_lull(&mut self, state: &State, before: Option<Mark>, tracker: Tracker) {
         let mut running = self.agents.iter().filter(|agent| agent.root.status == Status::Running);
-        let unchanged = before
-            .filter(|before| !running.any(|it| it.shunned.bars_something()) && before.progress == self.mark().progress);
+        let unchanged = before.filter(|before| {
+            !running.any(|it| it.shunned.bars_something())
+                && before.progress == self.mark().progress
+        });
         if let Some(before) = unchanged {
             // Subgoals that were tried out in vain took some.
             self.shared.tickets = before.tickets;
@@ -95,7 +109,8 @@ impl Planner {
             tracker.note_presence(self.shared.crew.members());
         }
         self.rest.reads = tracker.finish();
-        self.rest.lull = unchanged.map(|mark| Lull { state: state.clone(), until: self.due(), mark });
+        self.rest.lull =
+            unchanged.map(|mark| Lull { state: state.clone(), until: self.due(), mark });
     }
 }
 
@@ -105,6 +120,8 @@ fn hash_progress(node: &Node, hasher: &mut FxHasher) {
     (attempt.play, attempt.acted, attempt.setbacks, attempt.stalled).hash(hasher);
     for run in &attempt.steps {
         (run.phase as u8, run.jobs.len()).hash(hasher);
-        run.jobs.iter().filter_map(|job| job.node()).for_each(|child| hash_progress(child, hasher));
+        for child in run.jobs.iter().filter_map(|job| job.node()) {
+            hash_progress(child, hasher);
+        }
     }
 }

@@ -18,7 +18,9 @@ impl<'a> World<'a> {
         let context = self.own_context(node);
         let mut choice = shelf.for_actor(context.actor.filter(|_| node.actor.is_some()));
         let tried = node.tried.iter().chain(node.attempt.as_ref().map(|attempt| &attempt.play));
-        tried.filter_map(|play| shelf.ways.binary_search(play).ok()).for_each(|way| choice.remove(way));
+        for way in tried.filter_map(|play| shelf.ways.binary_search(play).ok()) {
+            choice.remove(way);
+        }
         if let Some(forced) = self.forced.filter(|_| self.path.len() == 1) {
             choice.retain(|way| plays[shelf.ways[way]].behavior.id == forced);
         }
@@ -44,14 +46,19 @@ impl<'a> World<'a> {
         if let Some(situation) = situation.as_ref().filter(|_| is_compared) {
             shelf.keep_best(&mut choice, situation, plays);
         }
-        let way = if is_open { shelf.draw(&choice, self.shared.random.random()) } else { choice.iter().next() };
+        let way = if is_open {
+            shelf.draw(&choice, self.shared.random.random())
+        } else {
+            choice.iter().next()
+        };
         Some((shelf.ways[way?], situation.filter(|_| remembered)))
     }
 
     /// Begins the best untried behavior, or fails the goal if there is none.
     pub fn retrieve(&mut self, node: &mut Node) {
         let Some((play, situation)) = self.best_untried(node) else {
-            node.failure.get_or_insert_with(|| Failure::new(format!("no behavior fits {}", node.goal)));
+            node.failure
+                .get_or_insert_with(|| Failure::new(format!("no behavior fits {}", node.goal)));
             (node.status, self.changed) = (Status::Failed, true);
             return self.note_goal(EventKind::GoalFailed, node);
         };

@@ -64,7 +64,9 @@ impl Planner {
     /// One line of JSON.
     pub fn save(&self) -> String {
         let (mut agents, mut goals) = (self.agents.clone(), Vec::new());
-        agents.iter_mut().for_each(|agent| flatten(&mut agent.root, &mut goals));
+        for agent in &mut agents {
+            flatten(&mut agent.root, &mut goals);
+        }
         json::line(&Saved {
             format: FORMAT.tag(),
             shape: self.playbook.shape(),
@@ -79,22 +81,27 @@ impl Planner {
     pub fn restore(&mut self, text: &str) -> Result<(), Error> {
         let Saved { shape, mut agents, mut goals, shared, settled, .. } = FORMAT.parse(text)?;
         if shape != self.playbook.shape() {
-            return Err(Error::new("this was saved with other behaviors than the library has; start the agents again"));
+            return Err(Error::new(
+                "this was saved with other behaviors than the library has; start the agents again",
+            ));
         }
         for agent in agents.iter_mut().rev() {
-            nest(&mut agent.root, &mut goals, &self.playbook, 0)
-                .ok_or_else(|| Error::new(format!("the saved goals of agent \"{}\" are damaged", agent.name)))?;
+            nest(&mut agent.root, &mut goals, &self.playbook, 0).ok_or_else(|| {
+                Error::new(format!("the saved goals of agent \"{}\" are damaged", agent.name))
+            })?;
         }
         let journal = std::mem::take(&mut self.shared.journal);
-        (self.agents, self.shared, self.rest) = (agents, Shared { journal, ..shared }, Rest::settled_in(settled));
+        (self.agents, self.shared, self.rest) =
+            (agents, Shared { journal, ..shared }, Rest::settled_in(settled));
         Ok(())
     }
 }
 
 impl Playbook {
     fn shape(&self) -> Id {
-        let ids =
-            self.plays.iter().flat_map(|play| play.behavior.steps.iter().map(|step| step.id).chain([play.behavior.id]));
+        let ids = self.plays.iter().flat_map(|play| {
+            play.behavior.steps.iter().map(|step| step.id).chain([play.behavior.id])
+        });
         Id::of(ids.map(|id| id.to_string()).collect::<String>())
     }
 }
@@ -117,9 +124,17 @@ pub(super) fn flatten(node: &mut Node, goals: &mut Vec<Node>) {
 }
 
 /// The reverse of [`flatten`], which also checks that each goal fits its behavior.
-pub(super) fn nest(node: &mut Node, goals: &mut Vec<Node>, playbook: &Playbook, depth: usize) -> Option<()> {
+pub(super) fn nest(
+    node: &mut Node,
+    goals: &mut Vec<Node>,
+    playbook: &Playbook,
+    depth: usize,
+) -> Option<()> {
     let fits = node.attempt.as_ref().is_none_or(|attempt| {
-        playbook.plays.get(attempt.play).is_some_and(|play| play.behavior.steps.len() == attempt.steps.len())
+        playbook
+            .plays
+            .get(attempt.play)
+            .is_some_and(|play| play.behavior.steps.len() == attempt.steps.len())
     });
     (fits && depth <= super::act::MOST_DEPTH).then_some(())?;
     for work in works(node).rev().filter(|work| matches!(work, Work::Stored)) {

@@ -47,7 +47,9 @@ impl World<'_> {
         let goal = self.playbook.goal(&node.goal.name);
         let ongoing = goal.is_some_and(|goal| goal.ongoing);
         let success = goal.and_then(|goal| goal.success.as_ref()).filter(|_| !ongoing);
-        if success.is_some_and(|success| self.own_context(node).holds(success)) && !(lingers && node.is_busy()) {
+        if success.is_some_and(|success| self.own_context(node).holds(success))
+            && !(lingers && node.is_busy())
+        {
             return self.succeed(node);
         }
         let Some(attempt) = &node.attempt else { return };
@@ -58,16 +60,20 @@ impl World<'_> {
         if !attempt.is_over(play) {
             return;
         }
-        let has_rules = play.behavior.steps.iter().any(|step| step.repeat) && !(ongoing && play.is_routine());
+        let has_rules =
+            play.behavior.steps.iter().any(|step| step.repeat) && !(ongoing && play.is_routine());
         match (ongoing, success.is_none() || play.behavior.ends_early) {
             (false, true) => self.succeed(node),
             _ if has_rules => {}
             (true, _) => self.begin_again(node),
-            (false, false) if attempt.acted && node.rounds < MOST_ROUNDS && !self.has_untried(node) => {
+            (false, false)
+                if attempt.acted && node.rounds < MOST_ROUNDS && !self.has_untried(node) =>
+            {
                 node.rounds += 1;
                 self.begin_again(node);
             }
-            (false, false) => self.give_up(node, Failure::new(format!("the steps of {} did not meet it", node.goal))),
+            (false, false) => self
+                .give_up(node, Failure::new(format!("the steps of {} did not meet it", node.goal))),
         }
     }
 
@@ -80,13 +86,22 @@ impl World<'_> {
             run.jobs.retain_mut(|job| {
                 let fate = self.fate(Link::of(play, place, job), step, job, lingers);
                 if let Some((kind, why)) = fate.event() {
-                    self.note_step(kind, [behavior.id, step.id], job.actor.as_ref(), &job.call, why);
+                    self.note_step(
+                        kind,
+                        [behavior.id, step.id],
+                        job.actor.as_ref(),
+                        &job.call,
+                        why,
+                    );
                 }
-                if let (Fate::Failed(_), Some(_), Some(stall)) = (&fate, &job.forced, &mut attempt.stall) {
+                if let (Fate::Failed(_), Some(_), Some(stall)) =
+                    (&fate, &job.forced, &mut attempt.stall)
+                {
                     stall.note_failure(place);
                 }
                 // What is done for an entity is pointless once that goal is met. Other actions go on, as was shown.
-                let cancel = !matches!(fate, Fate::Worked) || job.node().is_some_and(Node::concerns_an_entity);
+                let cancel = !matches!(fate, Fate::Worked)
+                    || job.node().is_some_and(Node::concerns_an_entity);
                 match fate {
                     Fate::Running => return true,
                     Fate::Dropped => {}
@@ -118,7 +133,9 @@ impl World<'_> {
                 let present = job.actor.as_ref().is_none_or(|actor| self.actor(actor).is_some());
                 match node.status {
                     Status::Succeeded => Fate::Worked,
-                    Status::Failed => Fate::Failed(node.failure.take().unwrap_or_else(|| Failure::new("it failed"))),
+                    Status::Failed => Fate::Failed(
+                        node.failure.take().unwrap_or_else(|| Failure::new("it failed")),
+                    ),
                     // An interrupted goal that got somewhere is taken up again where it was.
                     Status::Running if present && (held || node.has_progress()) => Fate::Running,
                     Status::Running => Fate::Dropped,
@@ -133,12 +150,21 @@ impl World<'_> {
             // A key that nothing keeps down is down for one tick.
             Work::Action if link.continuous && !step.repeat && !step.stops => {
                 self.restless = true;
-                let is_down =
-                    |actor| self.shared.crew.on(link.channel).is_under_way(actor, &job.call.name, &job.call.args);
+                let is_down = |actor| {
+                    self.shared.crew.on(link.channel).is_under_way(
+                        actor,
+                        &job.call.name,
+                        &job.call.args,
+                    )
+                };
                 if job.actor.as_ref().is_some_and(is_down) { Fate::Worked } else { Fate::Running }
             }
             Work::Action => {
-                match job.actor.as_ref().and_then(|actor| self.shared.crew.on(link.channel).result(actor)) {
+                match job
+                    .actor
+                    .as_ref()
+                    .and_then(|actor| self.shared.crew.on(link.channel).result(actor))
+                {
                     Some(true) => Fate::Worked,
                     Some(false) => Fate::Failed(Failure::new(format!("{} failed", job.call))),
                     None => Fate::Running,
@@ -148,8 +174,16 @@ impl World<'_> {
     }
 
     /// Why the behavior cannot go on, if it cannot.
-    fn fatal(&self, node: &Node, attempt: &Attempt, play: &Play, failure: Option<(Failure, bool)>) -> Option<Failure> {
-        if let Some(alive) = play.behavior.alive.as_ref().filter(|alive| !self.own_context(node).holds(alive)) {
+    fn fatal(
+        &self,
+        node: &Node,
+        attempt: &Attempt,
+        play: &Play,
+        failure: Option<(Failure, bool)>,
+    ) -> Option<Failure> {
+        if let Some(alive) =
+            play.behavior.alive.as_ref().filter(|alive| !self.own_context(node).holds(alive))
+        {
             return Some(Failure::new(format!("{alive} stopped holding during {}", node.goal)));
         }
         let idle = !node.is_busy();
@@ -164,21 +198,27 @@ impl World<'_> {
         }
         if let Some((failure, by_rule)) = failure {
             let fatal = match (by_rule, self.has_untried(node)) {
-                (false, untried) => untried || failure.hopeless || attempt.setbacks >= MOST_SETBACKS,
+                (false, untried) => {
+                    untried || failure.hopeless || attempt.setbacks >= MOST_SETBACKS
+                }
                 (true, true) => idle && (failure.hopeless || attempt.setbacks >= MOST_SETBACKS),
                 (true, false) => {
-                    idle && (failure.hopeless || node.actor.is_some()) && attempt.setbacks >= MOST_RULE_SETBACKS
+                    idle && (failure.hopeless || node.actor.is_some())
+                        && attempt.setbacks >= MOST_RULE_SETBACKS
                 }
             };
             return fatal.then_some(failure);
         }
         let mut steps = play.behavior.steps.iter().zip(&attempt.steps);
-        let lacking = steps.find(|(step, run)| !step.repeat && run.phase == Phase::Lacking).map(|(step, _)| step);
+        let lacking = steps
+            .find(|(step, run)| !step.repeat && run.phase == Phase::Lacking)
+            .map(|(step, _)| step);
         match lacking {
-            Some(step) if idle && (self.has_untried(node) || attempt.stalled > PATIENCE) => {
-                Some(Failure::new(format!("nothing here fits {}", crate::library::script::call(step))))
-            }
-            _ => (attempt.stalled > PATIENCE).then(|| Failure::new(format!("no step of {} could start", node.goal))),
+            Some(step) if idle && (self.has_untried(node) || attempt.stalled > PATIENCE) => Some(
+                Failure::new(format!("nothing here fits {}", crate::library::script::call(step))),
+            ),
+            _ => (attempt.stalled > PATIENCE)
+                .then(|| Failure::new(format!("no step of {} could start", node.goal))),
         }
     }
 
@@ -191,7 +231,9 @@ impl World<'_> {
     /// Ends the behavior, so that the next best is tried.
     fn give_up(&mut self, node: &mut Node, failure: Failure) {
         self.record(node, 0.0);
-        node.jobs().for_each(|job| self.shared.crew.dismiss(job.ticket, true));
+        for job in node.jobs() {
+            self.shared.crew.dismiss(job.ticket, true);
+        }
         (node.failure, node.lead) = (Some(failure), None);
         self.note_goal(EventKind::BehaviorFailed, node);
         node.tried.extend(node.attempt.take().map(|attempt| attempt.play));
@@ -205,14 +247,18 @@ impl World<'_> {
         let Some(attempt) = &mut node.attempt else { return };
         // A behavior whose steps were all skipped gets its next turn in the next tick.
         if attempt.acted || self.first_pass {
-            attempt.steps.iter_mut().for_each(|run| run.phase = Phase::Pending);
+            for run in &mut attempt.steps {
+                run.phase = Phase::Pending;
+            }
             attempt.acted = false;
         }
     }
 
     fn record(&mut self, node: &mut Node, score: f64) {
         let outcome = node.attempt.as_mut().and_then(|attempt| attempt.outcome(score));
-        self.shared.outcomes.iter_mut().for_each(|outcomes| outcomes.extend(outcome.clone()));
+        if let Some(outcomes) = &mut self.shared.outcomes {
+            outcomes.extend(outcome.clone());
+        }
     }
 }
 
@@ -225,7 +271,9 @@ impl Attempt {
 
     /// A loop is over for good once what follows it has begun.
     pub fn end_loops_before(&mut self, play: &Play, place: usize) {
-        for earlier in play.after[place].iter().filter(|earlier| play.behavior.steps[**earlier].repeat) {
+        for earlier in
+            play.after[place].iter().filter(|earlier| play.behavior.steps[**earlier].repeat)
+        {
             self.steps[*earlier].phase = Phase::Done;
         }
     }
@@ -252,7 +300,9 @@ impl Attempt {
     /// Whether a step that this one follows was carried out, or gave way to one that was.
     pub fn is_replaced(&self, play: &Play, place: usize) -> bool {
         let is_once = |place: usize| !play.behavior.steps[place].repeat;
-        let was_taken = |it: &usize| is_once(*it) && matches!(self.steps[*it].phase, Phase::Done | Phase::Replaced);
+        let was_taken = |it: &usize| {
+            is_once(*it) && matches!(self.steps[*it].phase, Phase::Done | Phase::Replaced)
+        };
         is_once(place) && play.after[place].iter().any(was_taken)
     }
 

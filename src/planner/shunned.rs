@@ -48,7 +48,11 @@ impl Shunned {
     }
 
     pub fn note(&mut self, actor: Option<&Name>, call: &Call, ok: bool) {
-        let before = self.0.iter().position(|setback| setback.is(actor, call)).map(|place| self.0.remove(place));
+        let before = self
+            .0
+            .iter()
+            .position(|setback| setback.is(actor, call))
+            .map(|place| self.0.remove(place));
         if !ok {
             let failures = before.map_or(1, |setback| setback.failures.saturating_add(1));
             self.0.push(Setback { actor: actor.cloned(), call: call.clone(), failures, age: 0 });
@@ -56,17 +60,28 @@ impl Shunned {
     }
 
     pub fn grow_older(&mut self) {
-        self.0.iter_mut().for_each(|setback| setback.age = setback.age.saturating_add(1));
+        for setback in &mut self.0 {
+            setback.age = setback.age.saturating_add(1);
+        }
         self.0.retain(|setback| setback.age < 4 * LONGEST);
     }
 
     /// Whether this failed more than once, and lately. A single failure may have been bad luck.
     pub fn keeps_failing(&self, actor: Option<&Name>, task: &Task, args: &[Value]) -> bool {
-        self.0.iter().any(|setback| setback.failures > 1 && setback.bears_on(actor, task) && setback.call.args == args)
+        self.0.iter().any(|setback| {
+            setback.failures > 1 && setback.bears_on(actor, task) && setback.call.args == args
+        })
     }
 
     /// The calls of this task that lately failed for this actor.
-    pub fn lately<'a>(&'a self, actor: Option<&'a Name>, task: &'a Task) -> impl Iterator<Item = &'a Call> {
-        self.0.iter().filter(move |setback| setback.bears_on(actor, task)).map(|setback| &setback.call)
+    pub fn lately<'a>(
+        &'a self,
+        actor: Option<&'a Name>,
+        task: &'a Task,
+    ) -> impl Iterator<Item = &'a Call> {
+        self.0
+            .iter()
+            .filter(move |setback| setback.bears_on(actor, task))
+            .map(|setback| &setback.call)
     }
 }

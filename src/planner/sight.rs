@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Check, CheckKind, Lesson, Parameter, Reading, Watch, crew::Team, tree::Node, urges, world::World};
+use super::{
+    Check, CheckKind, Lesson, Parameter, Reading, Watch, crew::Team, tree::Node, urges,
+    world::World,
+};
 use crate::{
     game::{
         Call, Context, Entity, Expr, History, Name, Param, State, Value,
@@ -61,15 +64,30 @@ impl Sight {
         let params = step.task.params(&library.game).unwrap_or_default();
         let context = Context { chosen: Param::chosen(params, args), ..self.context(library) };
         let (guard, rivals) = urges::split_guard(step);
-        let own = [(CheckKind::Guard, &guard), (CheckKind::Strongest, &rivals), (CheckKind::Unless, &step.unless)];
+        let own = [
+            (CheckKind::Guard, &guard),
+            (CheckKind::Strongest, &rivals),
+            (CheckKind::Unless, &step.unless),
+        ];
         let mut checks = Check::all(&context, own);
         let Task::Action(name) = &step.task else { return checks };
-        let Some(action) = library.game.action(name).filter(|_| args.len() == params.len()) else { return checks };
+        let Some(action) = library.game.action(name).filter(|_| args.len() == params.len()) else {
+            return checks;
+        };
         let context = Context { params: &Bound::all(params, args), ..context };
         let affordable = action.cost.as_ref().map(|cost| {
-            let spent: f64 = self.spent.iter().filter(|(stock, _)| *stock == cost.global).map(|(_, it)| it).sum();
+            let spent: f64 = self
+                .spent
+                .iter()
+                .filter(|(stock, _)| *stock == cost.global)
+                .map(|(_, it)| it)
+                .sum();
             let stock = Expr::Global(cost.global.clone());
-            let left = if spent > 0.0 { stock.binary(Operator::Subtract, Expr::constant(spent)) } else { stock };
+            let left = if spent > 0.0 {
+                stock.binary(Operator::Subtract, Expr::constant(spent))
+            } else {
+                stock
+            };
             left.binary(Operator::AtLeast, cost.amount.clone())
         });
         checks.extend(Check::all(
@@ -86,15 +104,24 @@ impl Sight {
         let present = Situation::of(&Context { params: own, ..context });
         let lesson = |moment: &Moment| {
             let shown = || steps_at(library, moment);
-            let action =
-                shown().find_map(|(_, it)| if let Deed::Action(action) = &it.deed { Some(action) } else { None });
+            let action = shown().find_map(|(_, it)| {
+                if let Deed::Action(action) = &it.deed { Some(action) } else { None }
+            });
             let actor = action.map(|action| action.actor.clone());
             let call = match &step.task {
-                Task::Goal(name) => shown().map(|(case, _)| &case.goal).find(|goal| goal.name == *name).cloned(),
+                Task::Goal(name) => {
+                    shown().map(|(case, _)| &case.goal).find(|goal| goal.name == *name).cloned()
+                }
                 _ => action.and_then(|action| library.game.conform_action(action).ok()),
             };
-            let pursued = shown().map(|(case, _)| &case.goal).find(|pursued| pursued.name == goal.name);
-            let there = situation_at(library, moment, pursued, actor.as_ref().filter(|_| context.actor.is_some()));
+            let pursued =
+                shown().map(|(case, _)| &case.goal).find(|pursued| pursued.name == goal.name);
+            let there = situation_at(
+                library,
+                moment,
+                pursued,
+                actor.as_ref().filter(|_| context.actor.is_some()),
+            );
             let similarity = there.map_or(0.0, |there| there.similarity(&present));
             Lesson { moment: moment.clone(), similarity, actor, call }
         };
@@ -103,7 +130,10 @@ impl Sight {
 }
 
 /// The steps of cases that began with the action at a moment.
-fn steps_at<'a>(library: &'a Library, moment: &'a Moment) -> impl Iterator<Item = (&'a Case, &'a CaseStep)> {
+fn steps_at<'a>(
+    library: &'a Library,
+    moment: &'a Moment,
+) -> impl Iterator<Item = (&'a Case, &'a CaseStep)> {
     let cases = library.cases.iter().filter(|case| case.start.trace == moment.trace);
     let steps = cases.flat_map(|case| case.steps.iter().map(move |step| (case, step)));
     steps.filter(|(_, step)| step.moment.action == moment.action)
@@ -116,13 +146,23 @@ pub(super) fn situation_at(
     actor: Option<&Name>,
 ) -> Option<Situation> {
     let state = library.state_at(moment)?;
-    let params = goal.and_then(|goal| Some(Bound::all(&library.game.goal(&goal.name)?.params, &goal.args)));
+    let params =
+        goal.and_then(|goal| Some(Bound::all(&library.game.goal(&goal.name)?.params, &goal.args)));
     let actor = actor.and_then(|actor| state.entity(actor));
-    Some(Situation::of(&Context { params: &params.unwrap_or_default(), actor, ..Context::new(&library.game, state) }))
+    Some(Situation::of(&Context {
+        params: &params.unwrap_or_default(),
+        actor,
+        ..Context::new(&library.game, state)
+    }))
 }
 
 impl Parameter {
-    pub(super) fn all(library: &Library, step: &Step, args: &[Value], lesson: Option<&Lesson>) -> Vec<Self> {
+    pub(super) fn all(
+        library: &Library,
+        step: &Step,
+        args: &[Value],
+        lesson: Option<&Lesson>,
+    ) -> Vec<Self> {
         let taught = lesson.and_then(|lesson| lesson.call.as_ref());
         let params = step.task.params(&library.game).unwrap_or_default().iter().zip(&step.args);
         params
@@ -138,7 +178,10 @@ impl Parameter {
 }
 
 impl Check {
-    pub(super) fn all<const N: usize>(context: &Context<'_>, conditions: [(CheckKind, &Option<Expr>); N]) -> Vec<Self> {
+    pub(super) fn all<const N: usize>(
+        context: &Context<'_>,
+        conditions: [(CheckKind, &Option<Expr>); N],
+    ) -> Vec<Self> {
         let check = |(kind, condition): (CheckKind, &Option<Expr>)| {
             let reading = Reading::of(context, condition.as_ref()?);
             Some(Self { kind, passed: reading.holds != (kind == CheckKind::Unless), reading })
@@ -168,7 +211,8 @@ impl Reading {
             Expr::Binary(joint @ (Operator::And | Operator::Or), ..) => joined_by(*joint, expr),
             other => other.children(),
         };
-        let telling = parts.into_iter().filter(|part| !matches!(part, Expr::Const(_) | Expr::Actor));
+        let telling =
+            parts.into_iter().filter(|part| !matches!(part, Expr::Const(_) | Expr::Actor));
         let parts = telling.map(|part| Self::of(context, part)).collect();
         Self { expr: expr.clone(), value: datum.to_value(), holds: datum.holds(), parts }
     }
@@ -176,7 +220,9 @@ impl Reading {
 
 fn joined_by(joint: Operator, expr: &Expr) -> Vec<&Expr> {
     match expr {
-        Expr::Binary(own, left, right) if *own == joint => [joined_by(joint, left), joined_by(joint, right)].concat(),
+        Expr::Binary(own, left, right) if *own == joint => {
+            [joined_by(joint, left), joined_by(joint, right)].concat()
+        }
         other => vec![other],
     }
 }

@@ -41,7 +41,9 @@ impl SoloMotor {
     /// For an actor that the game has doing this.
     pub fn new(actor: &Name, told: Option<Call>) -> Self {
         let mut motor = Motor::default();
-        told.into_iter().for_each(|call| motor.witness(actor, call));
+        if let Some(call) = told {
+            motor.witness(actor, call);
+        }
         Self(motor)
     }
 }
@@ -95,23 +97,36 @@ impl Coach {
         match pursuit.vigil {
             Vigil::Anything => true,
             Vigil::For { until, goals } => {
-                until.is_some_and(|until| context.now >= until) || (goals && is_met_somewhere(&pursuit.root, context))
+                until.is_some_and(|until| context.now >= until)
+                    || (goals && is_met_somewhere(&pursuit.root, context))
             }
         }
     }
 
     /// Brings a pursuit up to date with what its actor knows.
-    pub fn think(&mut self, pursuit: &mut Pursuit, actor: &Entity, seen: &Tick, now: f64, past: Option<&mut History>) {
+    pub fn think(
+        &mut self,
+        pursuit: &mut Pursuit,
+        actor: &Entity,
+        seen: &Tick,
+        now: f64,
+        past: Option<&mut History>,
+    ) {
         let Planner { playbook, shared, .. } = &mut self.0;
         let mut past = past;
-        past.iter_mut().for_each(|past| std::mem::swap(&mut shared.history, past));
+        if let Some(past) = &mut past {
+            std::mem::swap(&mut shared.history, past);
+        }
         shared.crew.seat(&actor.id, std::mem::take(&mut pursuit.post));
         let (actors, mut spent) = ([actor], Vec::new());
-        let mut world = World::new(playbook, seen, &actors, shared, &mut pursuit.shunned, &mut spent);
+        let mut world =
+            World::new(playbook, seen, &actors, shared, &mut pursuit.shunned, &mut spent);
         world.now = now;
         world.think(&mut pursuit.root, ROOT, None);
         pursuit.post = shared.crew.unseat();
-        past.iter_mut().for_each(|past| std::mem::swap(&mut shared.history, past));
+        if let Some(past) = &mut past {
+            std::mem::swap(&mut shared.history, past);
+        }
         pursuit.vigil = Vigil::For { until: None, goals: false };
         survey(&mut pursuit.root, playbook, &mut pursuit.vigil);
         if !pursuit.shunned.is_empty() || !pursuit.root.is_busy() {
@@ -136,13 +151,20 @@ impl Coach {
     pub fn needs_motor(&self, pursuit: &Pursuit) -> bool {
         let playbook = &self.0.playbook;
         let is_special = |call: &Call| {
-            playbook.action(&call.name).is_some_and(|it| it.is_key() || it.channel.is_some() || it.skill.is_some())
+            playbook
+                .action(&call.name)
+                .is_some_and(|it| it.is_key() || it.channel.is_some() || it.skill.is_some())
         };
         playbook.has_controls && pursuit.actions().any(is_special)
     }
 
     /// Takes in what the game ended, and gives what has ended for the pursuit.
-    pub fn observe(&self, motor: &mut SoloMotor, context: &Context<'_>, ended: &[Ended]) -> Vec<Ended> {
+    pub fn observe(
+        &self,
+        motor: &mut SoloMotor,
+        context: &Context<'_>,
+        ended: &[Ended],
+    ) -> Vec<Ended> {
         let history = context.history.or(Some(&self.0.shared.history));
         motor.0.observe(&self.0.playbook, &Context { history, ..*context }, ended)
     }
@@ -228,7 +250,9 @@ impl Pursuit {
     /// Notes that the motor has passed its actions on, so that a key which is pressed once can be let go.
     pub fn note_told(&mut self) {
         self.post.told = true;
-        self.post.channels.iter_mut().for_each(|post| post.told = true);
+        for post in &mut self.post.channels {
+            post.told = true;
+        }
     }
 
     /// Ends the action that the motor names, and returns it.
@@ -274,7 +298,11 @@ impl Pursuit {
 }
 
 fn is_met_somewhere(node: &Node, context: &Context<'_>) -> bool {
-    let success = context.game.goal(&node.goal.name).filter(|goal| !goal.ongoing).and_then(|it| it.success.as_ref());
+    let success = context
+        .game
+        .goal(&node.goal.name)
+        .filter(|goal| !goal.ongoing)
+        .and_then(|it| it.success.as_ref());
     success.is_some_and(|success| Context { params: &node.params, ..*context }.holds(success))
         || node.jobs().filter_map(|job| job.node()).any(|child| is_met_somewhere(child, context))
 }
@@ -282,13 +310,17 @@ fn is_met_somewhere(node: &Node, context: &Context<'_>) -> bool {
 /// Widens the vigil to all that this tree depends on, and frees the room that it no longer needs.
 fn survey(node: &mut Node, playbook: &Playbook, vigil: &mut Vigil) {
     if let Vigil::For { goals, .. } = vigil {
-        *goals |= playbook.goal(&node.goal.name).is_some_and(|it| it.success.is_some() && !it.ongoing);
+        *goals |=
+            playbook.goal(&node.goal.name).is_some_and(|it| it.success.is_some() && !it.ongoing);
     }
     let Some(attempt) = &mut node.attempt else { return };
     let behavior = &playbook.plays[attempt.play].behavior;
     if behavior.alive.is_some()
         || playbook.plays[attempt.play].continuous.contains(&true)
-        || behavior.steps.iter().any(|step| step.interrupt || step.retarget || step.yields || step.stops)
+        || behavior
+            .steps
+            .iter()
+            .any(|step| step.interrupt || step.retarget || step.yields || step.stops)
     {
         *vigil = Vigil::Anything;
     }
@@ -317,7 +349,9 @@ fn take_up(node: &mut Node, playbook: &Playbook, away: f64, context: &Context<'_
         let undone = play.after[place].iter().copied().find(|earlier| {
             let purpose = play.behavior.steps[*earlier].unless.as_ref();
             matches!(attempt.steps[*earlier].phase, Phase::Done | Phase::Skipped)
-                && purpose.is_some_and(|it| !it.contains(|part| *part == Expr::Chosen) && !context.holds(it))
+                && purpose.is_some_and(|it| {
+                    !it.contains(|part| *part == Expr::Chosen) && !context.holds(it)
+                })
         });
         let jobs = &mut attempt.steps[place].jobs;
         match (undone, jobs.as_slice()) {
@@ -325,11 +359,17 @@ fn take_up(node: &mut Node, playbook: &Playbook, away: f64, context: &Context<'_
                 dropped = jobs.pop().map(|job| job.ticket);
                 attempt.steps[earlier].phase = Phase::Pending;
             }
-            _ => jobs.iter_mut().for_each(|job| match &mut job.work {
-                Work::Wait { until } => *until += away,
-                Work::Goal(child) => dropped = take_up(child, playbook, away, &context).or(dropped),
-                Work::Action | Work::Stored => {}
-            }),
+            _ => {
+                for job in jobs.iter_mut() {
+                    match &mut job.work {
+                        Work::Wait { until } => *until += away,
+                        Work::Goal(child) => {
+                            dropped = take_up(child, playbook, away, &context).or(dropped)
+                        }
+                        Work::Action | Work::Stored => {}
+                    }
+                }
+            }
         }
     }
     dropped

@@ -46,7 +46,8 @@ impl Stall {
 
     /// `None` unless forcing this step did no good, and then greater the more lately that was.
     pub fn last_in_vain(&self, place: usize, present: &Situation) -> Option<usize> {
-        let was_in_vain = |step: &ForcedStep| step.failed || !step.helped || step.situation == *present;
+        let was_in_vain =
+            |step: &ForcedStep| step.failed || !step.helped || step.situation == *present;
         self.forced.iter().position(|step| step.place == place && was_in_vain(step))
     }
 }
@@ -120,7 +121,9 @@ impl World<'_> {
 
     /// Goes over a tree that is at rest, innermost goals first, and falls back wherever that is due.
     pub fn check_stalls(&mut self, node: &mut Node) {
-        let Some(attempt) = node.attempt.as_mut().filter(|_| node.status == Status::Running) else { return };
+        let Some(attempt) = node.attempt.as_mut().filter(|_| node.status == Status::Running) else {
+            return;
+        };
         let play = &self.playbook.plays[attempt.play];
         for (place, run) in attempt.steps.iter_mut().enumerate() {
             for job in &mut run.jobs {
@@ -139,7 +142,8 @@ impl World<'_> {
 
     fn check_stall(&mut self, node: &mut Node) {
         let is_still = !node.is_busy() && !self.is_taken_over(node);
-        let goes_by_itself = node.jobs().any(|job| job.forced.is_none() && job.node().is_none_or(Node::is_busy));
+        let goes_by_itself =
+            node.jobs().any(|job| job.forced.is_none() && job.node().is_none_or(Node::is_busy));
         let Some(attempt) = &mut node.attempt else { return };
         for step in attempt.stall.iter_mut().flat_map(|stall| &mut stall.forced) {
             step.helped |= goes_by_itself;
@@ -163,7 +167,8 @@ impl World<'_> {
 
     /// Whether the author is giving orders to one of a goal's actors, which is not standing still.
     fn is_taken_over(&self, node: &Node) -> bool {
-        let is_own = |id| node.actor.as_ref().map_or_else(|| self.actor(id).is_some(), |own| own == id);
+        let is_own =
+            |id| node.actor.as_ref().map_or_else(|| self.actor(id).is_some(), |own| own == id);
         self.shared.crew.reserved().any(is_own)
     }
 }

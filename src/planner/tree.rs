@@ -128,7 +128,8 @@ pub(super) enum Work {
 impl Node {
     pub fn new(playbook: &Playbook, goal: impl Into<Arc<Call>>, actor: Option<Name>) -> Self {
         let goal = goal.into();
-        let params = Bound::all(playbook.goal(&goal.name).map_or(&[], |known| &known.params), &goal.args);
+        let params =
+            Bound::all(playbook.goal(&goal.name).map_or(&[], |known| &known.params), &goal.args);
         Self {
             goal,
             actor,

@@ -70,14 +70,26 @@ impl Planner {
     /// From the agent's goal down to the actor's action. Empty if the actor is idle.
     pub fn why(&self, actor: &Name) -> Vec<Reason> {
         let mut chain = self.shared.crew.chain(actor).iter();
-        let agent = chain.next().and_then(|link| self.agents.iter().find(|agent| agent.ticket == link.ticket));
+        let agent = chain
+            .next()
+            .and_then(|link| self.agents.iter().find(|agent| agent.ticket == link.ticket));
         let reason = |(node, place, job): (&Node, usize, &Job)| {
             let behavior = &self.playbook.plays[node.attempt.as_ref()?.play].behavior;
             let step = behavior.steps.get(place)?.id;
             let (adapted, forced) = (job.call.clone(), job.forced.as_deref().cloned());
-            Some(Reason { goal: Call::clone(&node.goal), behavior: behavior.id, step, adapted, forced })
+            Some(Reason {
+                goal: Call::clone(&node.goal),
+                behavior: behavior.id,
+                step,
+                adapted,
+                forced,
+            })
         };
-        agent.into_iter().flat_map(|agent| agent.root.along(chain.as_slice())).map_while(reason).collect()
+        agent
+            .into_iter()
+            .flat_map(|agent| agent.root.along(chain.as_slice()))
+            .map_while(reason)
+            .collect()
     }
 
     fn goal_branch(&self, node: &Node) -> Branch {
@@ -104,7 +116,8 @@ impl Planner {
     }
 
     fn step_branch(&self, step: &Step, run: &StepRun, over: bool) -> Branch {
-        let mut jobs: Vec<Branch> = run.jobs.iter().filter(|_| !over).map(|job| self.job_branch(step, job)).collect();
+        let mut jobs: Vec<Branch> =
+            run.jobs.iter().filter(|_| !over).map(|job| self.job_branch(step, job)).collect();
         if !step.repeat
             && let Some(only) = jobs.pop()
         {
@@ -120,9 +133,16 @@ impl Planner {
             _ => Progress::Running,
         };
         let kind = if step.repeat { BranchKind::Rule } else { BranchKind::Step };
-        let note = (run.phase == Phase::Lacking && !over).then(|| "nothing here fits its description".into());
+        let note = (run.phase == Phase::Lacking && !over)
+            .then(|| "nothing here fits its description".into());
         let branch = Branch::new(kind, urges::statement(step), progress);
-        Branch { goal: step.task.goal().cloned(), step: Some(step.id), note, children: jobs, ..branch }
+        Branch {
+            goal: step.task.goal().cloned(),
+            step: Some(step.id),
+            note,
+            children: jobs,
+            ..branch
+        }
     }
 
     fn job_branch(&self, step: &Step, job: &Job) -> Branch {

@@ -124,7 +124,12 @@ impl<'a> World<'a> {
 
     /// Visits a goal one level down.
     #[inline]
-    pub fn within<T>(&mut self, link: Link, node: &mut Node, visit: impl FnOnce(&mut Self, &mut Node) -> T) -> T {
+    pub fn within<T>(
+        &mut self,
+        link: Link,
+        node: &mut Node,
+        visit: impl FnOnce(&mut Self, &mut Node) -> T,
+    ) -> T {
         self.path.push(link);
         self.goals.push((node.goal.clone(), node.actor.clone()));
         let result = visit(self, node);
@@ -160,7 +165,9 @@ impl<'a> World<'a> {
         if self.actors.len() <= FEW_ACTORS {
             return self.actors.iter().copied().find(|actor| actor.id == *id);
         }
-        let by_id = self.by_id.get_or_init(|| self.actors.iter().map(|actor| actor.id.clone()).zip(0..).collect());
+        let by_id = self
+            .by_id
+            .get_or_init(|| self.actors.iter().map(|actor| actor.id.clone()).zip(0..).collect());
         by_id.get(id).map(|place| self.actors[*place])
     }
 }

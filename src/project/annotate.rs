@@ -48,7 +48,9 @@ impl Change {
             Self::Replace(old, new) => {
                 let seam = shown.annotation(old).map(|it| it.seam).unwrap_or_default();
                 match status(old) {
-                    Some(Status::Authored) if old != new => shown.annotations.retain(|it| it.goal != *old),
+                    Some(Status::Authored) if old != new => {
+                        shown.annotations.retain(|it| it.goal != *old)
+                    }
                     // Rejected, or it would be proposed again.
                     Some(Status::Suggested) => shown.annotate(old.clone(), Status::Rejected),
                     _ => return,
@@ -56,16 +58,23 @@ impl Change {
                 shown.annotate(new.clone(), Status::Authored);
                 Self::Seam(new.clone(), seam).make(shown);
             }
-            Self::Accept(goal) if status(goal).is_some() => shown.annotate(goal.clone(), Status::Authored),
+            Self::Accept(goal) if status(goal).is_some() => {
+                shown.annotate(goal.clone(), Status::Authored)
+            }
             Self::Reject(goal) if status(goal) == Some(Status::Suggested) => {
                 shown.annotate(goal.clone(), Status::Rejected);
             }
             Self::AcceptAll => {
-                let suggested = shown.annotations.iter_mut().filter(|it| it.status == Status::Suggested);
-                suggested.for_each(|annotation| annotation.status = Status::Authored);
+                let suggested =
+                    shown.annotations.iter_mut().filter(|it| it.status == Status::Suggested);
+                for annotation in suggested {
+                    annotation.status = Status::Authored;
+                }
             }
             Self::Seam(goal, seam) => {
-                shown.annotations.iter_mut().filter(|it| it.goal == *goal).for_each(|it| it.seam = *seam)
+                for it in shown.annotations.iter_mut().filter(|it| it.goal == *goal) {
+                    it.seam = *seam;
+                }
             }
             Self::Accept(_) | Self::Reject(_) => {}
         }
@@ -78,7 +87,9 @@ pub fn revision(game: &Game, trace: &Trace, changes: &[(Change, BTreeSet<ActionI
     let is_changed = |shown: &Shown| changes.iter().any(|(_, actions)| actions.contains(&shown.id));
     rewrite(trace, is_changed, |shown| {
         let id = shown.id;
-        changes.iter().filter(|(_, actions)| actions.contains(&id)).for_each(|(change, _)| change.make(shown));
+        for (change, _) in changes.iter().filter(|(_, actions)| actions.contains(&id)) {
+            change.make(shown);
+        }
         // The order settles which of two equal intervals is the outer one.
         shown.annotations.sort_by_key(|annotation| Some(&annotation.goal) != root.as_ref());
     })
@@ -95,7 +106,11 @@ pub fn suggesting(trace: &Trace, copy: &Trace) -> Revision {
     let proposed: BTreeMap<_, _> = copy.actions().map(|(_, shown)| (shown.id, shown)).collect();
     let take = |shown: &mut Shown| {
         shown.annotations.retain(|annotation| annotation.status != Status::Suggested);
-        for goal in proposed.get(&shown.id).into_iter().flat_map(|other| other.with_status(Status::Suggested)) {
+        for goal in proposed
+            .get(&shown.id)
+            .into_iter()
+            .flat_map(|other| other.with_status(Status::Suggested))
+        {
             if shown.annotation(goal).is_none() {
                 shown.annotate(goal.clone(), Status::Suggested);
             }
@@ -104,7 +119,11 @@ pub fn suggesting(trace: &Trace, copy: &Trace) -> Revision {
     rewrite(trace, |_| true, take)
 }
 
-fn rewrite(trace: &Trace, is_changed: impl Fn(&Shown) -> bool, change: impl Fn(&mut Shown)) -> Revision {
+fn rewrite(
+    trace: &Trace,
+    is_changed: impl Fn(&Shown) -> bool,
+    change: impl Fn(&mut Shown),
+) -> Revision {
     let mut revision = Revision::default();
     for (entry, before) in trace.actions().filter(|(_, shown)| is_changed(shown)) {
         let mut after = before.clone();
@@ -123,7 +142,8 @@ pub struct Spare(Option<(Arc<Trace>, Trace)>);
 
 impl Spare {
     pub(super) fn unshare<'a>(&mut self, trace: &'a mut Arc<Trace>) -> &'a mut Trace {
-        if let Some((original, copy)) = self.0.take_if(|(original, _)| Arc::ptr_eq(original, trace)) {
+        if let Some((original, copy)) = self.0.take_if(|(original, _)| Arc::ptr_eq(original, trace))
+        {
             *trace = Arc::new(copy);
             discard(original);
         }
@@ -137,7 +157,9 @@ impl Project {
     }
 
     pub fn has_spare(&self, path: &Path) -> bool {
-        self.trace(path).zip(self.spare.0.as_ref()).is_some_and(|(trace, (of, _))| Arc::ptr_eq(of, &trace.content))
+        self.trace(path)
+            .zip(self.spare.0.as_ref())
+            .is_some_and(|(trace, (of, _))| Arc::ptr_eq(of, &trace.content))
     }
 }
 

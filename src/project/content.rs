@@ -36,7 +36,8 @@ impl Content {
             let (trace, unread) = budget.load(copy, true)?.with_faults();
             return Ok(Self::Trace(Trace { name: files::stem(path), ..trace }.into(), unread));
         }
-        let (text, in_file) = (files::read_text(copy)?, |error: Error| error.in_file(path.display()));
+        let (text, in_file) =
+            (files::read_text(copy)?, |error: Error| error.in_file(path.display()));
         Ok(if has_ending(path, GAME_ENDING) {
             Self::Game(Game::from_json(&text).map_err(in_file)?.into())
         } else if has_ending(path, LIBRARY_ENDING) {
@@ -60,7 +61,9 @@ impl Project {
         match content {
             Content::Game(game) => Edit::Game { path, game: game.into() },
             Content::Trace(mut trace, _) => {
-                if let Some(game) = self.games.iter().find(|game| game.content.name == trace.header.game) {
+                if let Some(game) =
+                    self.games.iter().find(|game| game.content.name == trace.header.game)
+                {
                     trace.conform(&game.content);
                 }
                 Edit::Trace { path, trace: Some(trace.into()) }

@@ -83,8 +83,10 @@ impl Project {
         }
         let Some(inverse) = self.apply(edit) else { return };
         match (self.history.undo.last_mut(), inverse) {
-            (Some((_, Edit::Text { path, .. })), Edit::Text { path: same, .. }) if *path == same => {}
-            (Some((_, Edit::Library { path, .. })), Edit::Library { path: same, .. }) if *path == same => {}
+            (Some((_, Edit::Text { path, .. })), Edit::Text { path: same, .. })
+                if *path == same => {}
+            (Some((_, Edit::Library { path, .. })), Edit::Library { path: same, .. })
+                if *path == same => {}
             (_, inverse) => self.history.undo.push((label, inverse)),
         }
     }
@@ -110,14 +112,18 @@ impl Project {
         let name = files::stem(source);
         let path = self.new_library_path(&name);
         self.saver.note_origin(&path, source);
-        self.edit(format!("add {name}"), Edit::Library { path: path.clone(), library: Some(library.into()) });
+        self.edit(
+            format!("add {name}"),
+            Edit::Library { path: path.clone(), library: Some(library.into()) },
+        );
         path
     }
 
     /// Takes in a library that was just written, if that was to a place where the project keeps its libraries.
     pub fn add_exported(&mut self, path: &Path, library: Arc<Library>) {
-        let inside =
-            path.parent().is_some_and(|parent| parent == self.folder || parent == self.folder.join(folder::BEHAVIORS));
+        let inside = path.parent().is_some_and(|parent| {
+            parent == self.folder || parent == self.folder.join(folder::BEHAVIORS)
+        });
         if inside && folder::has_ending(path, files::LIBRARY_ENDING) {
             self.damaged.retain(|file| file.path != path);
             self.stamps.renew(path);
@@ -128,7 +134,8 @@ impl Project {
 
     /// The labels of what undo would take back, last first, and of what redo would do, next first.
     pub fn history(&self) -> [impl Iterator<Item = &str>; 2] {
-        [&self.history.undo, &self.history.redo].map(|stack| stack.iter().rev().map(|(label, _)| label.as_str()))
+        [&self.history.undo, &self.history.redo]
+            .map(|stack| stack.iter().rev().map(|(label, _)| label.as_str()))
     }
 
     pub fn undo_label(&self) -> Option<&str> {
@@ -148,7 +155,10 @@ impl Project {
         self.travel(|history| (&mut history.redo, &mut history.undo))
     }
 
-    fn travel(&mut self, from_and_to: fn(&mut History) -> (&mut Stack, &mut Stack)) -> Option<String> {
+    fn travel(
+        &mut self,
+        from_and_to: fn(&mut History) -> (&mut Stack, &mut Stack),
+    ) -> Option<String> {
         let (label, edit) = from_and_to(&mut self.history).0.pop()?;
         let inverse = self.apply(edit)?;
         from_and_to(&mut self.history).1.push((label.clone(), inverse));
@@ -158,14 +168,17 @@ impl Project {
     /// Makes a change and saves it. `None` if there is nothing to change.
     fn apply(&mut self, edit: Edit) -> Option<Edit> {
         if let Edit::All(edits) = edit {
-            let mut inverses: Vec<_> = edits.into_iter().filter_map(|edit| self.apply(edit)).collect();
+            let mut inverses: Vec<_> =
+                edits.into_iter().filter_map(|edit| self.apply(edit)).collect();
             inverses.reverse();
             return (!inverses.is_empty()).then_some(Edit::All(inverses));
         }
         self.saver.journal().note(&edit);
         let inverse = self.change(edit)?;
         match &inverse {
-            Edit::Revise { trace: path, .. } | Edit::Overrides { trace: path, .. } | Edit::Trace { path, .. } => {
+            Edit::Revise { trace: path, .. }
+            | Edit::Overrides { trace: path, .. }
+            | Edit::Trace { path, .. } => {
                 self.save(path, content(&self.traces, path).map(Contents::Trace));
             }
             Edit::Game { path, .. } => {
@@ -173,11 +186,15 @@ impl Project {
                 self.save(path, game.map(|game| text(move || goals::game_file(&place, &game))));
             }
             Edit::Library { path, .. } => {
-                self.save(path, content(&self.libraries, path).map(|library| text(move || library.to_json())));
+                self.save(
+                    path,
+                    content(&self.libraries, path).map(|library| text(move || library.to_json())),
+                );
             }
-            Edit::Text { path, .. } => {
-                self.save(path, content(&self.texts, path).map(|own| text(move || String::clone(&own))))
-            }
+            Edit::Text { path, .. } => self.save(
+                path,
+                content(&self.texts, path).map(|own| text(move || String::clone(&own))),
+            ),
             Edit::All(_) => {}
         }
         Some(inverse)
@@ -195,9 +212,12 @@ impl Project {
                 }
                 revision.swap_with(self.trace_mut(trace)?);
             }
-            Edit::Overrides { trace, overrides } => mem::swap(&mut self.trace_mut(trace)?.header.overrides, overrides),
+            Edit::Overrides { trace, overrides } => {
+                mem::swap(&mut self.trace_mut(trace)?.header.overrides, overrides)
+            }
             Edit::Game { path, game } => {
-                let document = self.games.iter_mut().find(|other| other.content.name == game.name)?;
+                let document =
+                    self.games.iter_mut().find(|other| other.content.name == game.name)?;
                 mem::swap(&mut document.content, game);
                 document.path.clone_from(path);
             }
@@ -211,7 +231,10 @@ impl Project {
     }
 
     fn trace_mut(&mut self, path: &Path) -> Option<&mut Trace> {
-        self.traces.iter_mut().find(|trace| trace.path == path).map(|trace| self.spare.unshare(&mut trace.content))
+        self.traces
+            .iter_mut()
+            .find(|trace| trace.path == path)
+            .map(|trace| self.spare.unshare(&mut trace.content))
     }
 
     /// Without contents, the file is removed, and kept as a backup.
@@ -233,7 +256,10 @@ fn content<T>(documents: &[Document<T>], path: &Path) -> Option<Arc<T>> {
 }
 
 fn swap_document<T>(documents: &mut Vec<Document<T>>, path: &Path, content: &mut Option<Arc<T>>) {
-    let old = documents.iter().position(|document| document.path == path).map(|place| documents.remove(place).content);
+    let old = documents
+        .iter()
+        .position(|document| document.path == path)
+        .map(|place| documents.remove(place).content);
     documents.extend(mem::replace(content, old).map(|content| Document::new(path.into(), content)));
     documents.sort_by_key(|document| files::stem(&document.path));
 }

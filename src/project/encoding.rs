@@ -13,8 +13,12 @@ use crate::game::Error;
 pub fn decode(bytes: Vec<u8>) -> Result<String, Error> {
     let (text, _, is_malformed) = UTF_8.decode(&bytes);
     if is_malformed {
-        let line =
-            text.chars().take_while(|it| *it != char::REPLACEMENT_CHARACTER).filter(|it| *it == '\n').count() + 1;
+        let line = text
+            .chars()
+            .take_while(|it| *it != char::REPLACEMENT_CHARACTER)
+            .filter(|it| *it == '\n')
+            .count()
+            + 1;
         return Err(Error::not_utf8().at(format!("line {line}")));
     }
     Ok(match text.contains('\r') {
@@ -27,5 +31,8 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Error> {
 /// A stream as UTF-8, even if it comes as UTF-16, as a file saved by PowerShell does. Bytes that are no UTF-8 are
 /// passed on, so that they spoil only their own line.
 pub fn decode_stream(input: impl Read) -> impl BufRead {
-    BufReader::with_capacity(1 << 16, DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input))
+    BufReader::with_capacity(
+        1 << 16,
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input),
+    )
 }

@@ -29,10 +29,18 @@ pub fn io_error(path: &Path, doing: &str, error: &io::Error) -> Error {
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let unread = |error| io_error(path, "read", &error);
     let file = fs::File::open(path).map_err(unread)?;
-    let size = file.metadata().ok().filter(fs::Metadata::is_file).map(|it| it.len().try_into().unwrap_or(usize::MAX));
+    let size = file
+        .metadata()
+        .ok()
+        .filter(fs::Metadata::is_file)
+        .map(|it| it.len().try_into().unwrap_or(usize::MAX));
     let limit = Some(limit_of(path)).filter(|it| size.is_some() || it.most < limits::STREAM.most);
     let (limit, size) = (limit.unwrap_or(limits::STREAM), size.unwrap_or(0));
-    let bytes = if size > limit.most { None } else { read_up_to(file, size, limit.most).map_err(unread)? };
+    let bytes = if size > limit.most {
+        None
+    } else {
+        read_up_to(file, size, limit.most).map_err(unread)?
+    };
     bytes.ok_or_else(|| limit.error().in_file(path.display()))
 }
 
@@ -47,7 +55,11 @@ pub(super) fn limit_of(path: &Path) -> limits::Limit {
 }
 
 /// `None` if there is more. Memory that runs out is an error, and little more is asked for than is filled.
-pub fn read_up_to(mut input: impl io::Read, expected: usize, most: usize) -> io::Result<Option<Vec<u8>>> {
+pub fn read_up_to(
+    mut input: impl io::Read,
+    expected: usize,
+    most: usize,
+) -> io::Result<Option<Vec<u8>>> {
     let (mut bytes, mut room) = (Vec::new(), expected + 1);
     while bytes.len() <= most {
         room = room.min(most + 1 - bytes.len());
@@ -68,7 +80,8 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 /// moment. Elsewhere this tries once.
 pub(super) fn patiently(mut change: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     // Access denied, sharing violation and lock violation.
-    let is_in_use = |error: &io::Error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33));
+    let is_in_use =
+        |error: &io::Error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33));
     for pause in [10, 30, 100, 300, 600] {
         match change() {
             Err(error) if is_in_use(&error) => thread::sleep(Duration::from_millis(pause)),
@@ -96,8 +109,12 @@ pub fn stem(path: &Path) -> String {
         "drama",
         "policy",
     ];
-    let bare = without_ending(name, &["json", "jsonl"]).and_then(|name| without_ending(name, &kinds));
-    bare.map_or_else(|| Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into(), String::from)
+    let bare =
+        without_ending(name, &["json", "jsonl"]).and_then(|name| without_ending(name, &kinds));
+    bare.map_or_else(
+        || Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into(),
+        String::from,
+    )
 }
 
 fn without_ending<'a>(name: &'a str, endings: &[&str]) -> Option<&'a str> {

@@ -26,7 +26,8 @@ pub const MAP_ENDING: &str = ".xml";
 /// Refuses a path that is not a folder that can be read.
 pub fn check(folder: &Path) -> Result<(), Error> {
     if folder.is_file() {
-        return Err(Error::new("this is a file, where a project folder was expected").in_file(folder.display()));
+        return Err(Error::new("this is a file, where a project folder was expected")
+            .in_file(folder.display()));
     }
     fs::read_dir(folder).map(drop).map_err(|error| io_error(folder, "open", &error))
 }
@@ -41,7 +42,8 @@ pub enum Start {
 
 pub fn create(folder: &Path, start: &Start) -> Result<(), Error> {
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(Error::new("this folder is not empty; open it, or choose another").in_file(folder.display()));
+        return Err(Error::new("this folder is not empty; open it, or choose another")
+            .in_file(folder.display()));
     }
     let game = match start {
         Start::Rts => None,
@@ -49,9 +51,12 @@ pub fn create(folder: &Path, start: &Start) -> Result<(), Error> {
         Start::GameFile(path) => Some((files::load_game(path)?, files::read_text(path)?)),
     };
     for subfolder in [TRACES, BEHAVIORS] {
-        fs::create_dir_all(folder.join(subfolder)).map_err(|error| io_error(folder, "make", &error))?;
+        fs::create_dir_all(folder.join(subfolder))
+            .map_err(|error| io_error(folder, "make", &error))?;
     }
-    game.map_or(Ok(()), |(game, text)| Output::any(&folder.join(file_name(&game.name) + GAME_ENDING)).overwrite(text))
+    game.map_or(Ok(()), |(game, text)| {
+        Output::any(&folder.join(file_name(&game.name) + GAME_ENDING)).overwrite(text)
+    })
 }
 
 /// In any letter case, as Windows and macOS see it.
@@ -61,7 +66,8 @@ pub fn has_ending(path: &Path, ending: &str) -> bool {
 }
 
 /// The folders that hold the files which are kept as text, directly or a folder down.
-const TEXT_FOLDERS: [&str; 8] = [MAPS, "pins", "rehearsals", "scenes", "casts", "stories", "dramas", "drafts"];
+const TEXT_FOLDERS: [&str; 8] =
+    [MAPS, "pins", "rehearsals", "scenes", "casts", "stories", "dramas", "drafts"];
 
 fn within(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
@@ -90,8 +96,10 @@ pub fn project_of(file: &Path) -> Option<PathBuf> {
 pub fn project_around(folder: &Path) -> PathBuf {
     let is_one_of = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.ends_with(name));
     // A project may itself have the name of one of its folders.
-    let holds_others = |folder: &&Path| [TRACES, BEHAVIORS].iter().any(|name| folder.join(name).is_dir());
-    let shelf = Some(folder).filter(|it| is_one_of(it, &[TRACES, BEHAVIORS]) || is_one_of(it, &TEXT_FOLDERS));
+    let holds_others =
+        |folder: &&Path| [TRACES, BEHAVIORS].iter().any(|name| folder.join(name).is_dir());
+    let shelf = Some(folder)
+        .filter(|it| is_one_of(it, &[TRACES, BEHAVIORS]) || is_one_of(it, &TEXT_FOLDERS));
     let shelf = shelf.or(folder.parent().filter(|it| is_one_of(it, &TEXT_FOLDERS)));
     let around = shelf.map(|shelf| shelf.parent().filter(|it| is_project(it)).unwrap_or(shelf));
     Some(folder).filter(holds_others).or(around).unwrap_or(folder).into()
@@ -103,15 +111,24 @@ pub fn files(project: &Path) -> Vec<PathBuf> {
         let ends = |endings: &[&str]| endings.iter().any(|ending| has_ending(path, ending));
         match folder.strip_prefix(project).ok().and_then(Path::to_str) {
             // What macOS leaves beside each file on a foreign disk or in a zip.
-            _ if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._")) => false,
+            _ if path
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"._")) =>
+            {
+                false
+            }
             Some("") => ends(&[GAME_ENDING, TRACE_ENDING, LIBRARY_ENDING]),
             Some(TRACES) => ends(&[GAME_ENDING, TRACE_ENDING]),
             Some(BEHAVIORS) => ends(&[LIBRARY_ENDING]),
-            _ => ends(&[".json", ".pddl", ".txt", MAP_ENDING]) && !ends(&[GAME_ENDING, LIBRARY_ENDING]),
+            _ => {
+                ends(&[".json", ".pddl", ".txt", MAP_ENDING])
+                    && !ends(&[GAME_ENDING, LIBRARY_ENDING])
+            }
         }
     };
     let folders = folders(project);
-    let ours = folders.iter().flat_map(|folder| within(folder).filter(move |path| is_ours(folder, path)));
+    let ours =
+        folders.iter().flat_map(|folder| within(folder).filter(move |path| is_ours(folder, path)));
     let mut paths: Vec<_> = ours.filter(|path| !recording::is_under_way(path)).collect();
     paths.sort_by_cached_key(|path| files::stem(path));
     paths
@@ -122,8 +139,13 @@ pub fn finished_files(project: &Path) -> Vec<PathBuf> {
     let mut paths = files(project);
     paths.retain(|path| !has_ending(path, ".txt"));
     let is_named = |path: &PathBuf| matches!(Kind::of_name(path), Kind::Tagged(_) | Kind::Script);
-    let is_hidden = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    paths.extend(within(project).filter(|path| is_named(path) && !is_hidden(path) && !recording::is_under_way(path)));
+    let is_hidden = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
+    paths.extend(
+        within(project)
+            .filter(|path| is_named(path) && !is_hidden(path) && !recording::is_under_way(path)),
+    );
     paths.sort();
     paths.dedup();
     paths
@@ -134,9 +156,13 @@ pub(super) fn sweep(project: &Path) {
     const LONGEST_SAVE: Duration = Duration::from_secs(600);
     for path in folders(project).iter().flat_map(|folder| within(folder)) {
         let Ok(file) = fs::metadata(&path) else { continue };
-        let is_copy = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(COPY_PREFIX));
-        let is_old = file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LONGEST_SAVE));
-        if (is_copy && is_old || file.len() == 0 && recording::was_cut(&path)) && fs::remove_file(&path).is_ok() {
+        let is_copy =
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(COPY_PREFIX));
+        let is_old =
+            file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LONGEST_SAVE));
+        if (is_copy && is_old || file.len() == 0 && recording::was_cut(&path))
+            && fs::remove_file(&path).is_ok()
+        {
             recording::unmark(&path);
         }
     }
@@ -145,7 +171,10 @@ pub(super) fn sweep(project: &Path) {
 /// A path without the quotes that file managers copy with it, and with `~` as the home folder.
 pub fn typed_path(typed: &str) -> PathBuf {
     let typed = typed.trim().trim_matches('"');
-    match (typed.strip_prefix('~').and_then(|rest| rest.strip_prefix(std::path::is_separator)), std::env::home_dir()) {
+    match (
+        typed.strip_prefix('~').and_then(|rest| rest.strip_prefix(std::path::is_separator)),
+        std::env::home_dir(),
+    ) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => typed.into(),
     }

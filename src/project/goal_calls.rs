@@ -21,20 +21,24 @@ impl Project {
     /// The edits by which these files follow the chosen game's goal that was called `old`.
     pub(super) fn renamed_calls(&self, old: &Name, renames: &Renames) -> Vec<Edit> {
         // Most of them name no game, so one that could mean another game's goal is left as it is.
-        let is_unique = self.games.iter().filter(|game| game.content.goal(old).is_some()).count() == 1;
+        let is_unique =
+            self.games.iter().filter(|game| game.content.goal(old).is_some()).count() == 1;
         let game = &self.game().name;
         let edit = |Document { path, content, .. }: &Document<String>| {
             let Kind::Tagged(kind) = Kind::of(path, content) else { return None };
             let root: &RawValue = serde_json::from_str(content).ok()?;
             let is_of_game = match kind.as_str() {
-                "pin" => serde_json::from_str::<Name>(fields(root)?.get("game")?.get()).ok()? == *game,
+                "pin" => {
+                    serde_json::from_str::<Name>(fields(root)?.get("game")?.get()).ok()? == *game
+                }
                 "scene" | "lessons" => *game == stage::NAME,
                 "cast" | "pattern" | "story" | "drama" => is_unique,
                 _ => false,
             };
             let mut search = Search { kind: &kind, renames, keys: Vec::new(), found: Vec::new() };
             is_of_game.then(|| search.visit(root, 0))?;
-            (!search.found.is_empty()).then(|| Edit::text(path.clone(), replaced(content, search.found)))
+            (!search.found.is_empty())
+                .then(|| Edit::text(path.clone(), replaced(content, search.found)))
         };
         self.texts.iter().filter_map(edit).collect()
     }
@@ -61,7 +65,9 @@ impl<'a> Search<'a> {
                 self.visit(field, level + 1);
                 self.keys.pop();
             }
-            items(value).into_iter().flatten().for_each(|item| self.visit(item, level + 1));
+            for item in items(value).into_iter().flatten() {
+                self.visit(item, level + 1);
+            }
         }
     }
 
@@ -75,10 +81,14 @@ impl<'a> Search<'a> {
 
     fn string(&self, text: &str) -> Option<String> {
         match (self.kind, &self.keys.iter().map(String::as_str).collect::<Vec<_>>()[..]) {
-            (_, [.., "behaviors", "goals"]) | ("story", ["goals", _]) => self.call(text, Name::to_string),
-            ("pin", ["goal"]) | ("drama", ["actions", "goal"]) | ("scene" | "lessons", [.., "for"]) => {
-                self.call(text, |name| Call::new(name, Vec::new()).to_string().trim_end_matches("()").into())
+            (_, [.., "behaviors", "goals"]) | ("story", ["goals", _]) => {
+                self.call(text, Name::to_string)
             }
+            ("pin", ["goal"])
+            | ("drama", ["actions", "goal"])
+            | ("scene" | "lessons", [.., "for"]) => self.call(text, |name| {
+                Call::new(name, Vec::new()).to_string().trim_end_matches("()").into()
+            }),
             (_, [.., "if" | "when" | "actors"]) => {
                 let old: Expr = text.parse().ok()?;
                 let mut new = old.clone();

@@ -43,13 +43,19 @@ impl Project {
         if let Some((old, new)) = place.map(|place| &game.goals[place]).zip(new.as_mut()) {
             renames.add_goal(old, new);
             // The form does not show it, and so has left it as it was.
-            if let Some(precondition) = new.precondition.as_mut().filter(|it| Some(&**it) == old.precondition.as_ref())
+            if let Some(precondition) =
+                new.precondition.as_mut().filter(|it| Some(&**it) == old.precondition.as_ref())
             {
                 renames.expr(&old.name, precondition);
             }
         }
-        game.goals.splice(place.map_or(game.goals.len()..game.goals.len(), |place| place..place + 1), new);
-        game.root.iter_mut().for_each(|root| renames.rename_goal(root));
+        game.goals.splice(
+            place.map_or(game.goals.len()..game.goals.len(), |place| place..place + 1),
+            new,
+        );
+        if let Some(root) = &mut game.root {
+            renames.rename_goal(root);
+        }
         if let Some(problem) = game.problems().into_iter().next() {
             return Err(problem);
         }
@@ -61,21 +67,32 @@ impl Project {
                 game.conform_goal(&goal).is_ok()
             };
             let mut used = trace.content.actions().flat_map(|(_, shown)| shown.goals());
-            if let Some(goal) = used.find(|goal| self.game().conform_goal(goal).is_ok() && !fits(goal)) {
-                let cause = format!("actions here serve {goal}, which would no longer fit; take it off them first");
+            if let Some(goal) =
+                used.find(|goal| self.game().conform_goal(goal).is_ok() && !fits(goal))
+            {
+                let cause = format!(
+                    "actions here serve {goal}, which would no longer fit; take it off them first"
+                );
                 return Err(Error::new(cause).in_file(self.shorten(&trace.path)));
             }
             let renamed = renamed_trace(&trace.content, &renames);
-            edits.extend(renamed.map(|it| Edit::Trace { path: trace.path.clone(), trace: Some(it.into()) }));
+            edits.extend(
+                renamed.map(|it| Edit::Trace { path: trace.path.clone(), trace: Some(it.into()) }),
+            );
         }
         for Document { path, content, .. } in self.libraries().filter(|_| !renames.is_empty()) {
             let mut library = Library::clone(content);
             library.rename(&renames);
             edits.extend(
-                (library != **content).then(|| Edit::Library { path: path.clone(), library: Some(library.into()) }),
+                (library != **content)
+                    .then(|| Edit::Library { path: path.clone(), library: Some(library.into()) }),
             );
         }
-        edits.extend(old.filter(|_| !renames.is_empty()).into_iter().flat_map(|old| self.renamed_calls(old, &renames)));
+        edits.extend(
+            old.filter(|_| !renames.is_empty())
+                .into_iter()
+                .flat_map(|old| self.renamed_calls(old, &renames)),
+        );
         edits.insert(0, self.game_edit(game));
         Ok(Edit::All(edits))
     }
@@ -90,10 +107,16 @@ impl Project {
 fn renamed_trace(trace: &Trace, renames: &Renames) -> Option<Trace> {
     let (mut copy, mut has_changed) = ((!renames.is_empty()).then(|| trace.clone())?, false);
     let Header { overrides, correction, .. } = &mut copy.header;
-    let annotations = copy.entries.iter_mut().flat_map(|entry| &mut entry.actions).flat_map(|it| &mut it.annotations);
+    let annotations = copy
+        .entries
+        .iter_mut()
+        .flat_map(|entry| &mut entry.actions)
+        .flat_map(|it| &mut it.annotations);
     let related = overrides.iter_mut().flat_map(|it| [&mut it.first.0, &mut it.second.0]);
-    for goal in
-        annotations.map(|it| &mut it.goal).chain(related).chain(correction.iter_mut().flat_map(|it| &mut it.goal))
+    for goal in annotations
+        .map(|it| &mut it.goal)
+        .chain(related)
+        .chain(correction.iter_mut().flat_map(|it| &mut it.goal))
     {
         let before = goal.name.clone();
         renames.rename_goal(goal);
@@ -106,7 +129,8 @@ fn renamed_trace(trace: &Trace, renames: &Renames) -> Option<Trace> {
 /// game wrote in it stays as it is.
 pub(super) fn game_file(path: &Path, game: &Game) -> String {
     let patched = || {
-        let mut whole: serde_json::Value = serde_json::from_str(&files::read_text(path).ok()?).ok()?;
+        let mut whole: serde_json::Value =
+            serde_json::from_str(&files::read_text(path).ok()?).ok()?;
         if whole.is_object() && !version_1::holds(game) {
             version_1::take_own_fields(&mut whole);
             whole["format"] = Game::FORMAT.tag().into();
@@ -127,7 +151,11 @@ pub(super) fn game_file(path: &Path, game: &Game) -> String {
                 return Some(same);
             }
             copy_fields(&new, &mut same, &["held", "channel"]);
-            let params = same.get_mut("params").and_then(|params| params.as_array_mut()).into_iter().flatten();
+            let params = same
+                .get_mut("params")
+                .and_then(|params| params.as_array_mut())
+                .into_iter()
+                .flatten();
             for (param, new) in params.zip(new["params"].as_array()?) {
                 copy_fields(new, param, &["range", "kinds"]);
             }
@@ -138,7 +166,9 @@ pub(super) fn game_file(path: &Path, game: &Game) -> String {
             file.insert("actions".into(), actions.into());
         }
         // Controls that mean the same stay as they were written.
-        let controls = file.get("controls").map_or(Some(Controls::default()), |it| Controls::deserialize(it).ok());
+        let controls = file
+            .get("controls")
+            .map_or(Some(Controls::default()), |it| Controls::deserialize(it).ok());
         if has_controls && controls.as_ref() != Some(&game.controls) {
             copy_fields(&serde_json::to_value(game).ok()?, &mut whole, &["controls"]);
         }

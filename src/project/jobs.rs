@@ -65,12 +65,18 @@ impl<T: Send + 'static> Jobs<T> {
     }
 
     /// Starts a job and gives its id.
-    pub fn start(&mut self, name: String, work: impl FnOnce(&Progress) -> Result<T, Error> + Send + 'static) -> u64 {
+    pub fn start(
+        &mut self,
+        name: String,
+        work: impl FnOnce(&Progress) -> Result<T, Error> + Send + 'static,
+    ) -> u64 {
         let (progress, (sender, result)) = (Arc::new(Progress::default()), channel());
         let (shared, waker, title) = (progress.clone(), self.waker.clone(), name.clone());
         thread::spawn(move || {
             let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&shared)));
-            let outcome = outcome.unwrap_or_else(|_| Err(Error::new(format!("{title} stopped on a fault in Playact"))));
+            let outcome = outcome.unwrap_or_else(|_| {
+                Err(Error::new(format!("{title} stopped on a fault in Playact")))
+            });
             if sender.send(outcome).is_ok() {
                 waker();
             }
@@ -95,7 +101,8 @@ impl<T: Send + 'static> Jobs<T> {
 
     /// The id and the result of a job that has ended, if any has.
     pub fn poll(&mut self) -> Option<(u64, Result<T, Error>)> {
-        let (id, result) = self.running.iter().find_map(|job| Some((job.id, job.result.try_recv().ok()?)))?;
+        let (id, result) =
+            self.running.iter().find_map(|job| Some((job.id, job.result.try_recv().ok()?)))?;
         self.cancel(id);
         Some((id, result))
     }

@@ -71,10 +71,12 @@ impl Journal {
 
     pub fn note(&self, edit: &Edit) {
         let note = match edit {
-            Edit::Revise { trace, revision } if !revision.is_empty() => {
-                revision.amendment().map_or(Note::Restore(trace.clone()), |it| Note::Amend(trace.clone(), it))
+            Edit::Revise { trace, revision } if !revision.is_empty() => revision
+                .amendment()
+                .map_or(Note::Restore(trace.clone()), |it| Note::Amend(trace.clone(), it)),
+            Edit::Overrides { trace, overrides } => {
+                Note::Amend(trace.clone(), Amendment::Overrides(overrides.clone()))
             }
-            Edit::Overrides { trace, overrides } => Note::Amend(trace.clone(), Amendment::Overrides(overrides.clone())),
             _ => return,
         };
         locked(&self.0).write(&note);
@@ -88,7 +90,10 @@ impl Journal {
         }
         let copy = pages.open.as_ref()?.0.join(hashed(path));
         drop(pages);
-        version.map_or_else(|| fs::remove_file(&copy).ok(), |it| Output::any(&copy).replace(it, false).ok().map(drop))
+        version.map_or_else(
+            || fs::remove_file(&copy).ok(),
+            |it| Output::any(&copy).replace(it, false).ok().map(drop),
+        )
     }
 
     /// All is saved.
@@ -139,12 +144,15 @@ impl Abandoned {
         let mut bytes = Vec::new();
         std::io::Read::read_to_end(&mut &notes, &mut bytes).ok()?;
         // The last line may have been cut short.
-        let mut lines = bytes.split(|byte| *byte == b'\n').map_while(|line| serde_json::from_slice(line).ok());
+        let mut lines =
+            bytes.split(|byte| *byte == b'\n').map_while(|line| serde_json::from_slice(line).ok());
         if !matches!(lines.next()?, Note::Format(tag) if tag == FORMAT.tag()) {
             return None;
         }
         let mut journal = Self { folder, notes, spares: Vec::new(), amendments: Vec::new() };
-        lines.for_each(|note| journal.take(note));
+        for note in lines {
+            journal.take(note);
+        }
         Some(journal)
     }
 
@@ -152,7 +160,10 @@ impl Abandoned {
         match note {
             Note::Amend(trace, amendment) => self.amendments.push((trace, amendment)),
             Note::Restore(trace) => {
-                let cut = self.amendments.iter().rposition(|(path, amendment)| *path == trace && amendment.is_cut());
+                let cut = self
+                    .amendments
+                    .iter()
+                    .rposition(|(path, amendment)| *path == trace && amendment.is_cut());
                 cut.map(|place| self.amendments.remove(place));
             }
             Note::Spare(path) if self.spares.iter().all(|(other, _)| *other != path) => {

@@ -25,8 +25,10 @@ pub enum Kind {
 }
 
 /// The formats whose files are named `NAME.KIND.json`.
-const NAMED: [&str; 11] =
-    ["game", "library", "pin", "scores", "scene", "lessons", "cast", "pattern", "story", "drama", "policy"];
+const NAMED: [&str; 11] = [
+    "game", "library", "pin", "scores", "scene", "lessons", "cast", "pattern", "story", "drama",
+    "policy",
+];
 
 impl Kind {
     pub fn tagged(kind: &str) -> Self {
@@ -40,12 +42,18 @@ impl Kind {
 
     fn of_text(text: &str) -> Option<Self> {
         if text.starts_with('{') {
-            let is_schema = || text_fields(text, "title").next().is_some_and(|title| title.starts_with("Playact "));
-            let kind = text_fields(text, "format").find_map(|tag| tag.strip_prefix("playact-")?.split_once('/'));
-            return kind.map(|(kind, _)| Self::tagged(kind)).or_else(|| is_schema().then_some(Self::Schema));
+            let is_schema = || {
+                text_fields(text, "title").next().is_some_and(|title| title.starts_with("Playact "))
+            };
+            let kind = text_fields(text, "format")
+                .find_map(|tag| tag.strip_prefix("playact-")?.split_once('/'));
+            return kind
+                .map(|(kind, _)| Self::tagged(kind))
+                .or_else(|| is_schema().then_some(Self::Schema));
         }
         let has_line = |start: &str| text.lines().any(|line| line.trim_start().starts_with(start));
-        let first_statement = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
+        let first_statement =
+            text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
         Some(if text.starts_with('<') {
             if text.contains("<svg") { Self::Svg } else { Self::Other }
         } else if text.starts_with("digraph") {

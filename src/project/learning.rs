@@ -18,12 +18,19 @@ pub fn learn_after(
     workers: &impl Workers,
 ) -> Result<Library, Error> {
     check_size(traces)?;
-    let mut settings =
-        Settings { options, cases_off: earlier.map(Library::cases_off).unwrap_or_default(), ..Settings::default() };
+    let mut settings = Settings {
+        options,
+        cases_off: earlier.map(Library::cases_off).unwrap_or_default(),
+        ..Settings::default()
+    };
     let library = learn_with(game, traces, &settings, workers)?;
     // A case has another id once its trace or goal is renamed, and only learning tells which.
     let off = earlier.map(|earlier| earlier.cases_off_in(&library)).unwrap_or_default();
-    if library.cases.iter().all(|case| off.contains(&case.id) == settings.cases_off.contains(&case.id)) {
+    if library
+        .cases
+        .iter()
+        .all(|case| off.contains(&case.id) == settings.cases_off.contains(&case.id))
+    {
         return Ok(library);
     }
     settings.cases_off = off;
@@ -43,7 +50,9 @@ fn check_size(traces: &[&Trace]) -> Result<(), Error> {
     let entries: usize = traces.iter().map(|trace| trace.entries.len()).sum();
     let actions: usize = traces.iter().map(|trace| trace.actions().count()).sum();
     let refuse = |cause: String| {
-        Error::new(format!("{cause}: the traces have {entries} entries and {actions} actions; learn from fewer"))
+        Error::new(format!(
+            "{cause}: the traces have {entries} entries and {actions} actions; learn from fewer"
+        ))
     };
     limits::LEARNED_ENTRIES.check(entries).map_err(|_| refuse(limits::LEARNED_ENTRIES.cause()))?;
     limits::LEARNED_ACTIONS.check(actions).map_err(|_| refuse(limits::LEARNED_ACTIONS.cause()))?;
@@ -52,7 +61,10 @@ fn check_size(traces: &[&Trace]) -> Result<(), Error> {
     if limits::is_memory_free(bytes) {
         return Ok(());
     }
-    Err(refuse(format!("there is too little memory for learning, which needs about {} MiB more", bytes >> 20)))
+    Err(refuse(format!(
+        "there is too little memory for learning, which needs about {} MiB more",
+        bytes >> 20
+    )))
 }
 
 /// About the bytes in which learning notes the actions that are under way at each entry.
@@ -68,7 +80,9 @@ fn team_bytes(trace: &Trace) -> usize {
         busy.extend(entry.actions.iter().map(|shown| &shown.action.actor));
         // An actor that vanishes may leave no end behind.
         let under_way = busy.len().min(entry.tick.state.entity_count());
-        bytes = bytes.saturating_add(under_way * if entry.actions.is_empty() { INDEX } else { INDEX + COPY });
+        bytes = bytes.saturating_add(
+            under_way * if entry.actions.is_empty() { INDEX } else { INDEX + COPY },
+        );
     }
     bytes
 }

@@ -182,10 +182,16 @@ impl Project {
 
     /// A name is taken by a file of that name in any of the folders, since cases know their trace by name alone.
     pub fn free_path(&self, subfolder: &str, name: &str, ending: &str) -> PathBuf {
-        let held = self.traces.iter().map(|trace| &trace.path).chain(self.libraries.iter().map(|it| &it.path));
+        let held = self
+            .traces
+            .iter()
+            .map(|trace| &trace.path)
+            .chain(self.libraries.iter().map(|it| &it.path));
         let held = held.chain(self.texts.iter().map(|text| &text.path));
         let taken: BTreeSet<_> = held.map(|path| naming::key(path)).collect();
-        naming::free_path(&self.folder.join(subfolder), name, ending, |path| taken.contains(&naming::key(path)))
+        naming::free_path(&self.folder.join(subfolder), name, ending, |path| {
+            taken.contains(&naming::key(path))
+        })
     }
 
     /// A path as it is shown: from the project folder and with `/`, if it is inside.

@@ -27,8 +27,14 @@ pub fn file_name(words: &str) -> String {
 }
 
 /// The first of `name`, `name-2`, `name-3`... that is neither on disk, in any letter case, nor `taken`.
-pub fn free_path(folder: &Path, name: &str, ending: &str, taken: impl Fn(&Path) -> bool) -> PathBuf {
-    let on_disk: BTreeSet<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| key(&it.path())).collect();
+pub fn free_path(
+    folder: &Path,
+    name: &str,
+    ending: &str,
+    taken: impl Fn(&Path) -> bool,
+) -> PathBuf {
+    let on_disk: BTreeSet<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|it| key(&it.path())).collect();
     let name = file_name(name);
     let (mut path, mut number) = (folder.join(format!("{name}{ending}")), 1);
     while on_disk.contains(&key(&path)) || taken(&path) {
@@ -47,14 +53,22 @@ pub fn last_path(folder: &Path, name: &str, ending: &str) -> PathBuf {
 
 /// The same for two file names that Windows or macOS takes for one.
 pub fn key(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_uppercase().to_lowercase().nfc().collect()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_uppercase()
+        .to_lowercase()
+        .nfc()
+        .collect()
 }
 
 /// Why these cannot be the names of files in one folder as they stand, and the place of the first that cannot.
 pub fn unfit<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<(usize, &'static str)> {
     let mut keys = BTreeSet::new();
     names.into_iter().enumerate().find_map(|(place, name)| {
-        let cause = if name.is_empty() || !name.chars().all(|letter| continues_word(letter) || "- ".contains(letter)) {
+        let cause = if name.is_empty()
+            || !name.chars().all(|letter| continues_word(letter) || "- ".contains(letter))
+        {
             "its name becomes a file's, so it can have only letters, digits, spaces, - and _"
         } else if name.len() > MOST_BYTES {
             "its name becomes a file's, and is too long for that"
@@ -71,8 +85,14 @@ pub fn unfit<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<(usize, &'s
 
 /// Windows takes these for devices in any folder, and with any ending.
 pub(super) fn is_device(name: &str) -> bool {
-    let name = name.split(['.', ':']).next().unwrap_or_default().trim_end_matches(' ').to_ascii_uppercase();
+    let name = name
+        .split(['.', ':'])
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches(' ')
+        .to_ascii_uppercase();
     let port = name.strip_prefix("COM").or(name.strip_prefix("LPT"));
-    let is_port = port.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number));
+    let is_port =
+        port.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number));
     is_port || ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&name.as_str())
 }

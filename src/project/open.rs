@@ -26,21 +26,25 @@ impl Project {
     /// `waker` is called whenever a save ends.
     pub fn open(folder: &Path, waker: Waker) -> Result<Self, Error> {
         folder::check(folder)?;
-        let folder = &std::path::absolute(folder).map_err(|error| files::io_error(folder, "open", &error))?;
+        let folder = &std::path::absolute(folder)
+            .map_err(|error| files::io_error(folder, "open", &error))?;
         folder::sweep(folder);
         let (stamps, budget, mut damaged) = (Stamps::default(), trace_budget(folder), Vec::new());
         let read = |path: PathBuf| {
             stamps.renew(&path);
             (Content::read(&path, &budget), path)
         };
-        let (mut games, mut traces, mut libraries, mut texts) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut games, mut traces, mut libraries, mut texts) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (content, path) in folder::files(folder).into_par_iter().map(read).collect::<Vec<_>>() {
             match content {
                 Ok(Content::Game(game)) => games.push(Document::<Game>::new(path, game)),
                 Ok(Content::Trace(trace, unread)) => {
                     traces.push(Document::<Trace> { unread, ..Document::new(path, trace) })
                 }
-                Ok(Content::Library(library)) => libraries.push(Document::<Library>::new(path, library)),
+                Ok(Content::Library(library)) => {
+                    libraries.push(Document::<Library>::new(path, library))
+                }
                 Ok(Content::Text(text)) => texts.push(Document::new(path, text)),
                 Err(error) => damaged.push(Damaged { path, error }),
             }
@@ -48,7 +52,8 @@ impl Project {
 
         let mut names = BTreeSet::new();
         set_aside(&mut games, &mut damaged, |game| {
-            (!names.insert(game.name.clone())).then(|| format!("another file already defines the game {}", game.name))
+            (!names.insert(game.name.clone()))
+                .then(|| format!("another file already defines the game {}", game.name))
         });
         for library in libraries.iter_mut().filter(|it| !names.contains(&it.content.game.name)) {
             if let Some(name) = new_name_of_game(&library.content, &games, &traces) {
@@ -57,7 +62,9 @@ impl Project {
         }
         // Without its game file, a game is known from the built-in ones, or from a library's copy of it.
         let built_in = traces.iter().map(|trace| &trace.content.header.game);
-        let built_in = built_in.chain(libraries.iter().map(|it| &it.content.game.name)).collect::<BTreeSet<_>>();
+        let built_in = built_in
+            .chain(libraries.iter().map(|it| &it.content.game.name))
+            .collect::<BTreeSet<_>>();
         let copies = libraries.iter().map(|library| library.content.game.clone());
         for game in built_in.into_iter().filter_map(|name| built_in_game(name)).chain(copies) {
             if names.insert(game.name.clone()) {
@@ -77,7 +84,8 @@ impl Project {
             }
         }
 
-        let cut_short = traces.iter().filter(|trace| !trace.unread.is_empty()).map(|trace| &trace.path);
+        let cut_short =
+            traces.iter().filter(|trace| !trace.unread.is_empty()).map(|trace| &trace.path);
         Ok(Self {
             partly_read: cut_short.chain(damaged.iter().map(|file| &file.path)).cloned().collect(),
             texts,
@@ -105,10 +113,15 @@ pub(super) fn gameless(game: &Name) -> Error {
 }
 
 /// A library's game was renamed if the traces that it was learned from are now of another with the same actions.
-fn new_name_of_game(library: &Library, games: &[Document<Game>], traces: &[Document<Trace>]) -> Option<Name> {
+fn new_name_of_game(
+    library: &Library,
+    games: &[Document<Game>],
+    traces: &[Document<Trace>],
+) -> Option<Name> {
     let source = traces.iter().find(|trace| library.states.contains_key(&trace.content.name))?;
     let game = game_named(games, &source.content.header.game)?;
-    (built_in_game(&library.game.name).is_none() && game.is_version_of(&library.game)).then(|| game.name.clone())
+    (built_in_game(&library.game.name).is_none() && game.is_version_of(&library.game))
+        .then(|| game.name.clone())
 }
 
 /// Moves the documents that have a fault among the damaged.
@@ -129,7 +142,8 @@ fn game_named<'a>(games: &'a [Document<Game>], name: &Name) -> Option<&'a Game> 
 
 impl Document<Game> {
     pub(super) fn unsaved_game(project: &Path, game: Game, others: &[Self]) -> Self {
-        let taken = |path: &Path| others.iter().any(|other| naming::key(&other.path) == naming::key(path));
+        let taken =
+            |path: &Path| others.iter().any(|other| naming::key(&other.path) == naming::key(path));
         Self::new(folder::free_path(project, &game.name, GAME_ENDING, taken), game)
     }
 }

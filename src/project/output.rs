@@ -49,15 +49,19 @@ impl Output {
         }
         let own = fs::canonicalize(path).ok();
         if inputs.iter().any(|input| fs::canonicalize(input).ok() == own) {
-            return Err(output.refusal("this file is being read, and would be replaced; write elsewhere"));
+            return Err(
+                output.refusal("this file is being read, and would be replaced; write elsewhere")
+            );
         }
         let (file, mut head) = (output.lock()?, Vec::new());
-        let read = files::decode_stream(io::BufReader::new(file)).take(HEAD_BYTES).read_to_end(&mut head);
+        let read =
+            files::decode_stream(io::BufReader::new(file)).take(HEAD_BYTES).read_to_end(&mut head);
         read.map_err(|error| io_error(path, "read", &error))?;
         let head = String::from_utf8_lossy(&head);
         match Kind::of(path, &head) {
             found if found == *kind || head.trim().is_empty() => Ok(output),
-            found => Err(output.refusal(format!("it is {found}, and is not replaced by {kind}; write elsewhere"))),
+            found => Err(output
+                .refusal(format!("it is {found}, and is not replaced by {kind}; write elsewhere"))),
         }
     }
 
@@ -102,12 +106,15 @@ impl Output {
         }
         let mut old = self.lock()?;
         let backup = back_up(&self.path, &mut old)?;
-        patiently(|| fs::remove_file(&self.path)).map_err(|error| io_error(&self.path, "remove", &error))?;
+        patiently(|| fs::remove_file(&self.path))
+            .map_err(|error| io_error(&self.path, "remove", &error))?;
         Ok(Some(backup))
     }
 
     pub(super) fn replace(self, version: Version<'_>, keep_old: bool) -> Result<Backup, Error> {
-        let check_size = |size| files::limit_of(&self.path).check(size).map_err(|it| it.in_file(self.path.display()));
+        let check_size = |size| {
+            files::limit_of(&self.path).check(size).map_err(|it| it.in_file(self.path.display()))
+        };
         if let Version::Bytes(bytes) = version {
             check_size(bytes.len())?;
         }
@@ -124,11 +131,15 @@ impl Output {
         let mut copy = copy_beside(&target, |file| version.write_to(file)).map_err(failed)?;
         check_size(fs::metadata(&copy).map_err(failed)?.len().try_into().unwrap_or(usize::MAX))?;
         if !target.exists() {
-            return copy.persist_noclobber(&target).map(|()| None).map_err(|error| failed(error.error));
+            return copy
+                .persist_noclobber(&target)
+                .map(|()| None)
+                .map_err(|error| failed(error.error));
         }
         let mut old = self.lock()?;
         let keep_old = keep_old || version.is_inexact();
-        let is_kept = keep_old && old.metadata().map_err(failed)?.len() > 0 && !version.is_in(&mut old);
+        let is_kept =
+            keep_old && old.metadata().map_err(failed)?.len() > 0 && !version.is_in(&mut old);
         let backup = is_kept.then(|| back_up(&self.path, &mut old)).transpose()?;
         patiently(|| fs::rename(&copy, &target)).map_err(failed)?;
         copy.disable_cleanup(true);
@@ -140,7 +151,9 @@ impl Output {
         let failed = |error| io_error(&self.path, "write", &error);
         // Asked apart from opening it, which an administrator can do anyway.
         if fs::metadata(&self.path).map_err(failed)?.permissions().readonly() {
-            return Err(self.refusal("it is read-only, and is not replaced; make it writable, or write elsewhere"));
+            return Err(self.refusal(
+                "it is read-only, and is not replaced; make it writable, or write elsewhere",
+            ));
         }
         let file = File::options().read(true).write(true).open(&self.path).map_err(failed)?;
         // Another writer holds the lock for a moment, and a recorder until it ends.
@@ -149,10 +162,14 @@ impl Output {
             matches!(file.try_lock(), Err(TryLockError::WouldBlock))
         });
         if is_held || recording::is_under_way(&self.path) {
-            return Err(self.refusal("it is being recorded or written, and is not replaced; try again after that"));
+            return Err(self.refusal(
+                "it is being recorded or written, and is not replaced; try again after that",
+            ));
         }
         if Stamp::of(&self.path) != self.stamp {
-            return Err(self.refusal("something else has changed it meanwhile, so it is not replaced; try again"));
+            return Err(self.refusal(
+                "something else has changed it meanwhile, so it is not replaced; try again",
+            ));
         }
         Ok(file)
     }
@@ -163,19 +180,34 @@ impl Output {
 }
 
 /// Writes files of any kinds into a folder, and gives the backups. If one is refused, none is written.
-pub fn write_all(folder: &Path, files: &[(String, String)], inputs: &[&Path]) -> Result<Vec<PathBuf>, Error> {
-    let output =
-        |(name, text): &(String, String)| Output::new(&folder.join(name), &Kind::of(name.as_ref(), text), inputs);
+pub fn write_all(
+    folder: &Path,
+    files: &[(String, String)],
+    inputs: &[&Path],
+) -> Result<Vec<PathBuf>, Error> {
+    let output = |(name, text): &(String, String)| {
+        Output::new(&folder.join(name), &Kind::of(name.as_ref(), text), inputs)
+    };
     let outputs = files.iter().map(output).collect::<Result<Vec<_>, _>>()?;
-    outputs.into_iter().zip(files).filter_map(|(output, (_, text))| output.write(text).transpose()).collect()
+    outputs
+        .into_iter()
+        .zip(files)
+        .filter_map(|(output, (_, text))| output.write(text).transpose())
+        .collect()
 }
 
 /// A temporary file with the contents, in the folder of `target` and with its permissions.
-fn copy_beside(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+fn copy_beside(
+    target: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<TempPath> {
+    let folder =
+        target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Made like any new file, where a temporary one would be readable by its owner alone.
-    let mut file = tempfile::Builder::new().prefix(COPY_PREFIX).make_in(folder, |name| File::create_new(name))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(COPY_PREFIX)
+        .make_in(folder, |name| File::create_new(name))?;
     if let Ok(old) = fs::metadata(target) {
         file.as_file().set_permissions(old.permissions())?;
     }
@@ -192,7 +224,10 @@ fn back_up(path: &Path, old: &mut File) -> Result<PathBuf, Error> {
 }
 
 /// Writes a version of a file as `NAME.bak`, or if that is taken, as `NAME.bak2` and so on.
-pub(super) fn keep_beside(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<PathBuf, Error> {
+pub(super) fn keep_beside(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<PathBuf, Error> {
     let (mut backup, mut number) = (path.with_added_extension("bak"), 1);
     let mut copy = copy_beside(path, fill).map_err(|error| io_error(&backup, "write", &error))?;
     loop {

@@ -42,16 +42,25 @@ pub(super) struct Watcher {
     changes: Receiver<Vec<Change>>,
 }
 
-fn watch(folder: &Path, stamps: &Stamps, nudges: Weak<Sender<()>>, nudged: &Receiver<()>, tell: impl Fn(Vec<Change>)) {
+fn watch(
+    folder: &Path,
+    stamps: &Stamps,
+    nudges: Weak<Sender<()>>,
+    nudged: &Receiver<()>,
+    tell: impl Fn(Vec<Change>),
+) {
     let mut system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        if let Some(nudges) = nudges.upgrade().filter(|_| !event.is_ok_and(|event| event.kind.is_access())) {
+        if let Some(nudges) =
+            nudges.upgrade().filter(|_| !event.is_ok_and(|event| event.kind.is_access()))
+        {
             let _ = nudges.send(());
         }
     });
     loop {
         // Folder by folder, since a project may lie in the root of a game with a great many other files.
-        let mut watch =
-            |it: &PathBuf| system.as_mut().is_ok_and(|on| on.watch(it, RecursiveMode::NonRecursive).is_ok());
+        let mut watch = |it: &PathBuf| {
+            system.as_mut().is_ok_and(|on| on.watch(it, RecursiveMode::NonRecursive).is_ok())
+        };
         let is_told = folder::folders(folder).iter().filter(|folder| !watch(folder)).count() == 0;
         tell(changes(folder, stamps));
         if nudged.recv_timeout(if is_told { Duration::MAX } else { BLIND_PERIOD })
@@ -67,12 +76,19 @@ fn watch(folder: &Path, stamps: &Stamps, nudges: Weak<Sender<()>>, nudged: &Rece
 fn changes(folder: &Path, stamps: &Stamps) -> Vec<Change> {
     // A folder that cannot be reached has not lost its files.
     let is_there = |path: &PathBuf| path.exists() || path.parent().is_some_and(Path::is_dir);
-    let paths: BTreeSet<_> =
-        folder::files(folder).into_iter().chain(stamps.paths().into_iter().filter(is_there)).collect();
+    let paths: BTreeSet<_> = folder::files(folder)
+        .into_iter()
+        .chain(stamps.paths().into_iter().filter(is_there))
+        .collect();
     let budget = trace_budget(folder);
     let change = |path: PathBuf| {
         let (before, after) = (stamps.get(&path), Stamp::of(&path));
-        (before != after).then(|| Change { content: after.map(|_| Content::read(&path, &budget)), path, before, after })
+        (before != after).then(|| Change {
+            content: after.map(|_| Content::read(&path, &budget)),
+            path,
+            before,
+            after,
+        })
     };
     paths.into_iter().filter_map(change).collect()
 }
@@ -114,7 +130,10 @@ impl Project {
             self.damaged.retain(|file| file.path != path);
             self.partly_read.remove(&path);
             names.push(files::stem(&path));
-            match content.map(|content| content.and_then(|content| self.admit(content, &path))).transpose() {
+            match content
+                .map(|content| content.and_then(|content| self.admit(content, &path)))
+                .transpose()
+            {
                 Ok(content) => inverses.extend(self.reload(path, content)),
                 Err(error) => {
                     self.partly_read.insert(path.clone());
@@ -122,7 +141,10 @@ impl Project {
                 }
             }
         }
-        if !self.saver.is_busy() && !self.saver.has_failed() && std::mem::take(&mut self.look_again_later) {
+        if !self.saver.is_busy()
+            && !self.saver.has_failed()
+            && std::mem::take(&mut self.look_again_later)
+        {
             self.look_again();
         }
         if !inverses.is_empty() {
@@ -134,7 +156,9 @@ impl Project {
 
     /// Adds the built-in game of this name to the project's, unless it is among them.
     pub fn offer_game(&mut self, name: &str) {
-        if let Some(game) = built_in_game(name).filter(|game| self.game_names().all(|other| *other != game.name)) {
+        if let Some(game) =
+            built_in_game(name).filter(|game| self.game_names().all(|other| *other != game.name))
+        {
             self.games.push(Document::unsaved_game(&self.folder, game, &self.games));
         }
     }
@@ -148,8 +172,9 @@ impl Project {
             Content::Text(_) => return Ok(content),
         };
         if self.game_names().all(|other| other != name) {
-            let game =
-                built_in_game(name).or(game).ok_or_else(|| super::open::gameless(name).in_file(path.display()))?;
+            let game = built_in_game(name)
+                .or(game)
+                .ok_or_else(|| super::open::gameless(name).in_file(path.display()))?;
             self.games.push(Document::unsaved_game(&self.folder, game, &self.games));
         }
         Ok(content)
@@ -171,7 +196,9 @@ impl Project {
         };
         // A game that writes its trace here would otherwise leave a whole copy of it to undo, every second.
         let inverse = self.change(edit).filter(|inverse| !self.has_only_grown(inverse));
-        if let Some(trace) = self.traces.iter_mut().find(|trace| trace.path == path && !unread.is_empty()) {
+        if let Some(trace) =
+            self.traces.iter_mut().find(|trace| trace.path == path && !unread.is_empty())
+        {
             trace.unread = unread;
             self.partly_read.insert(path);
         }
@@ -183,7 +210,9 @@ impl Project {
         self.traces.iter().filter(|it| it.path == *path).map(|it| &it.content).any(|new| {
             let mut pairs = old.entries.iter().zip(&new.entries);
             (new.header == old.header && new.entries.len() > old.entries.len())
-                && pairs.all(|(old, new)| (old.tick.time, &old.actions) == (new.tick.time, &new.actions))
+                && pairs.all(|(old, new)| {
+                    (old.tick.time, &old.actions) == (new.tick.time, &new.actions)
+                })
         })
     }
 }

@@ -25,31 +25,50 @@ impl Reach {
     /// For a file that a command is given by itself.
     pub fn of(file: &Path) -> Self {
         let folder = folder_of(file);
-        Self::within(&real(folder).map_or_else(|| folder.into(), |folder| folder::project_around(&folder)), file)
+        Self::within(
+            &real(folder).map_or_else(|| folder.into(), |folder| folder::project_around(&folder)),
+            file,
+        )
     }
 
     /// Where the named file is, or would be. A name means the same on every system: `\` parts folders as `/` does,
     /// and what is a drive or a device on Windows is refused everywhere.
     pub fn find(&self, name: &str) -> Result<PathBuf, Error> {
         let refuse = |cause: &str| {
-            let shown: String =
-                name.chars().take(200).map(|it| if it.is_control() { '\u{fffd}' } else { it }).collect();
+            let shown: String = name
+                .chars()
+                .take(200)
+                .map(|it| if it.is_control() { '\u{fffd}' } else { it })
+                .collect();
             Err(Error::new(format!("the path \"{shown}\" {cause}")).in_file(self.file.display()))
         };
         let parts = || name.split(['/', '\\']);
-        let is_drive = |part: &str| matches!(part.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b':', ..]);
+        let is_drive =
+            |part: &str| matches!(part.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b':', ..]);
         if name.starts_with(['/', '\\']) || parts().any(is_drive) {
-            return refuse("is absolute, and so may lead outside the project; give it from this file's folder");
+            return refuse(
+                "is absolute, and so may lead outside the project; give it from this file's folder",
+            );
         }
         // Windows drops dots and spaces from the end of a name.
-        let is_odd = |part: &str| !matches!(part, "" | "." | "..") && part.trim_end_matches(['.', ' ']).is_empty();
-        if name.contains(char::is_control) || parts().any(|part| is_odd(part) || naming::is_device(part)) {
-            return refuse("names no file on Windows, where it may lead outside the project; rename the file");
+        let is_odd = |part: &str| {
+            !matches!(part, "" | "." | "..") && part.trim_end_matches(['.', ' ']).is_empty()
+        };
+        if name.contains(char::is_control)
+            || parts().any(|part| is_odd(part) || naming::is_device(part))
+        {
+            return refuse(
+                "names no file on Windows, where it may lead outside the project; rename the file",
+            );
         }
         let path = parts().fold(folder_of(&self.file).to_path_buf(), step);
-        if !real(&path).is_some_and(|target| self.bounds.iter().any(|bound| target.starts_with(bound))) {
+        if !real(&path)
+            .is_some_and(|target| self.bounds.iter().any(|bound| target.starts_with(bound)))
+        {
             let project = self.project.display();
-            return refuse(&format!("leads outside the project, which is {project}; move the file into it"));
+            return refuse(&format!(
+                "leads outside the project, which is {project}; move the file into it"
+            ));
         }
         Ok(path)
     }

@@ -50,7 +50,8 @@ pub(super) fn unmark(trace: &Path) {
 
 /// Whether this or another window is recording to the file.
 pub(super) fn is_under_way(trace: &Path) -> bool {
-    File::open(mark_of(trace)).is_ok_and(|mark| matches!(mark.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    File::open(mark_of(trace))
+        .is_ok_and(|mark| matches!(mark.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
 pub(super) fn was_cut(trace: &Path) -> bool {
@@ -107,7 +108,10 @@ impl Recording {
     /// An entry that cannot be written leaves no part of its line, and those after it are not tried.
     pub fn append(&mut self, entries: &[Entry]) -> Result<(), Error> {
         for entry in entries {
-            let line = self.writer.checked_line(entry).map_err(|error| error.in_file(self.path.display()))?;
+            let line = self
+                .writer
+                .checked_line(entry)
+                .map_err(|error| error.in_file(self.path.display()))?;
             if let Err(error) = self.write(&line) {
                 self.writer.lose_line();
                 // If this fails too, the next line is written over the part.
@@ -127,6 +131,7 @@ impl Recording {
     /// Removes the file of a recording in which nothing was shown.
     pub fn discard(self) -> Result<(), Error> {
         drop(self.file);
-        patiently(|| fs::remove_file(&self.path)).map_err(|error| io_error(&self.path, "remove", &error))
+        patiently(|| fs::remove_file(&self.path))
+            .map_err(|error| io_error(&self.path, "remove", &error))
     }
 }

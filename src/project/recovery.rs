@@ -31,14 +31,18 @@ pub(super) struct Recovery {
 impl Project {
     /// Notes unsaved work under the user's own folder from now on, and looks for any that an earlier run left.
     pub fn guard_work(&mut self, home: &Path) {
-        let shelf = journal::shelf(home, &fs::canonicalize(&self.folder).unwrap_or_else(|_| self.folder.clone()));
+        let shelf = journal::shelf(
+            home,
+            &fs::canonicalize(&self.folder).unwrap_or_else(|_| self.folder.clone()),
+        );
         let mut recovery = Recovery { journals: Abandoned::all_on(&shelf), ..Recovery::default() };
         self.saver.journal().keep_on(shelf);
         let budget = trace_budget(&self.folder);
         for journal in &mut recovery.journals {
             for (path, copy) in std::mem::take(&mut journal.spares) {
-                let content =
-                    Content::read_copy(&path, &copy, &budget).ok().filter(|_| reach::belongs_to(&self.folder, &path));
+                let content = Content::read_copy(&path, &copy, &budget)
+                    .ok()
+                    .filter(|_| reach::belongs_to(&self.folder, &path));
                 recovery.edits.extend(content.map(|content| self.edit_to(path, content)));
             }
             recovery.amendments.append(&mut journal.amendments);
@@ -48,23 +52,37 @@ impl Project {
             recovery.amendments.clear();
             recovery.journals.drain(..).for_each(Abandoned::remove);
         }
-        recovery.recordings =
-            self.traces.iter().map(|it| it.path.clone()).filter(|it| recording::was_cut(it)).collect();
+        recovery.recordings = self
+            .traces
+            .iter()
+            .map(|it| it.path.clone())
+            .filter(|it| recording::was_cut(it))
+            .collect();
         self.recovery = recovery;
     }
 
     /// The edits that bring the work back. A trace that holds the result already gets none.
     fn recovered(&self, Recovery { edits, amendments, .. }: &Recovery) -> Vec<Edit> {
-        let amended = amendments.iter().map(|(path, _)| path).collect::<BTreeSet<_>>().into_iter().filter_map(|path| {
-            let spared = edits.iter().rev().find_map(|edit| match edit {
-                Edit::Trace { path: other, trace } if other == path => trace.as_ref(),
-                _ => None,
+        let amended = amendments
+            .iter()
+            .map(|(path, _)| path)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .filter_map(|path| {
+                let spared = edits.iter().rev().find_map(|edit| match edit {
+                    Edit::Trace { path: other, trace } if other == path => trace.as_ref(),
+                    _ => None,
+                });
+                let before = spared.or_else(|| {
+                    self.traces.iter().find(|it| it.path == *path).map(|it| &it.content)
+                })?;
+                let mut trace = Trace::clone(before);
+                for (_, amendment) in amendments.iter().filter(|(other, _)| other == path) {
+                    amendment.make(&mut trace);
+                }
+                (trace != **before)
+                    .then(|| Edit::Trace { path: path.clone(), trace: Some(trace.into()) })
             });
-            let before = spared.or_else(|| self.traces.iter().find(|it| it.path == *path).map(|it| &it.content))?;
-            let mut trace = Trace::clone(before);
-            amendments.iter().filter(|(other, _)| other == path).for_each(|(_, amendment)| amendment.make(&mut trace));
-            (trace != **before).then(|| Edit::Trace { path: path.clone(), trace: Some(trace.into()) })
-        });
         edits.iter().cloned().chain(amended).collect()
     }
 
@@ -77,7 +95,8 @@ impl Project {
     pub fn recover(&mut self) {
         for path in self.end_recordings() {
             // Saved again, it loses the line that was cut short.
-            let torn = self.traces.iter().find(|trace| trace.path == path && !trace.unread.is_empty());
+            let torn =
+                self.traces.iter().find(|trace| trace.path == path && !trace.unread.is_empty());
             if let Some(trace) = torn.map(|trace| Arc::clone(&trace.content)) {
                 self.derive(Edit::Trace { path, trace: Some(trace) });
             }
@@ -91,14 +110,20 @@ impl Project {
 
     /// Drops the changes, and removes the recordings, which undo brings back.
     pub fn forgo_recovery(&mut self) {
-        let removals = self.end_recordings().into_iter().map(|path| Edit::Trace { path, trace: None }).collect();
+        let removals = self
+            .end_recordings()
+            .into_iter()
+            .map(|path| Edit::Trace { path, trace: None })
+            .collect();
         self.edit("discard the cut recording", Edit::All(removals));
         std::mem::take(&mut self.recovery).journals.into_iter().for_each(Abandoned::remove);
     }
 
     fn end_recordings(&mut self) -> Vec<PathBuf> {
         let recordings = std::mem::take(&mut self.recovery.recordings);
-        recordings.iter().for_each(|path| recording::unmark(path));
+        for path in &recordings {
+            recording::unmark(path);
+        }
         recordings
     }
 
@@ -112,9 +137,10 @@ impl Project {
 
 fn file_of(edit: &Edit) -> Option<PathBuf> {
     match edit {
-        Edit::Trace { path, .. } | Edit::Library { path, .. } | Edit::Text { path, .. } | Edit::Game { path, .. } => {
-            Some(path.clone())
-        }
+        Edit::Trace { path, .. }
+        | Edit::Library { path, .. }
+        | Edit::Text { path, .. }
+        | Edit::Game { path, .. } => Some(path.clone()),
         _ => None,
     }
 }

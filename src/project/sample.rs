@@ -31,7 +31,10 @@ const FILES: [(&str, &str); 4] = embed![
 pub fn in_home(home: &Path) -> Result<PathBuf, Error> {
     let folder = home.join("sample");
     let stage = || {
-        let post = (format!("scenes/{}.scene.json", patterns::GUARD_POST), patterns::GUARD_POST_FILE.into());
+        let post = (
+            format!("scenes/{}.scene.json", patterns::GUARD_POST),
+            patterns::GUARD_POST_FILE.into(),
+        );
         let heist = (format!("scenes/{}.scene.json", heist::NAME), heist::SCENE_FILE.into());
         Ok(mystery::sample_files()?.into_iter().chain([post, heist]).collect())
     };
@@ -44,7 +47,10 @@ pub fn unpack(folder: &Path) -> Result<(), Error> {
 }
 
 /// A folder that exists already is the author's, and is left alone.
-fn unpack_with(folder: &Path, more: impl FnOnce() -> Result<Vec<(String, String)>, Error>) -> Result<(), Error> {
+fn unpack_with(
+    folder: &Path,
+    more: impl FnOnce() -> Result<Vec<(String, String)>, Error>,
+) -> Result<(), Error> {
     if folder.exists() {
         return Ok(());
     }
@@ -52,11 +58,18 @@ fn unpack_with(folder: &Path, more: impl FnOnce() -> Result<Vec<(String, String)
     let unfinished = folder.with_added_extension("unfinished");
     for (path, text) in FILES {
         let path = unfinished.join(path);
-        let text = if folder::has_ending(&path, files::TRACE_ENDING) { with_suggestions(text)? } else { text.into() };
+        let text = if folder::has_ending(&path, files::TRACE_ENDING) {
+            with_suggestions(text)?
+        } else {
+            text.into()
+        };
         super::Output::any(&path).overwrite(text)?;
     }
-    more()?.into_iter().try_for_each(|(path, text)| super::Output::any(&unfinished.join(path)).overwrite(text))?;
-    files::patiently(|| std::fs::rename(&unfinished, folder)).map_err(|error| files::io_error(folder, "make", &error))
+    more()?
+        .into_iter()
+        .try_for_each(|(path, text)| super::Output::any(&unfinished.join(path)).overwrite(text))?;
+    files::patiently(|| std::fs::rename(&unfinished, folder))
+        .map_err(|error| files::io_error(folder, "make", &error))
 }
 
 /// The sample library was learned from suggested goals, so the traces are shown with them.

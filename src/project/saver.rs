@@ -85,7 +85,8 @@ impl Saver {
         let shared = Arc::new(Shared { folder, stamps, journal, origins, waiting, tried });
         let (outbox, results) = channel();
         let worker = |_| {
-            let ((requests, inbox), shared, outbox, waker) = (channel(), shared.clone(), outbox.clone(), waker.clone());
+            let ((requests, inbox), shared, outbox, waker) =
+                (channel(), shared.clone(), outbox.clone(), waker.clone());
             (requests, thread::spawn(move || shared.work(&inbox, &outbox, &waker)))
         };
         let workers = (0..2).map(worker).collect();
@@ -110,20 +111,29 @@ impl Saver {
         self.failed.retain(|(failed, _)| failed.path != save.path);
         self.unanswered.insert(save.path.clone(), save.number);
         locked(&self.shared.waiting).insert(save.number);
-        let (requests, _) = &self.workers[usize::from(folder::has_ending(&save.path, TRACE_ENDING))];
+        let (requests, _) =
+            &self.workers[usize::from(folder::has_ending(&save.path, TRACE_ENDING))];
         if let Err(unsent) = requests.send(save) {
             self.unanswered.remove(&unsent.0.path);
             locked(&self.shared.waiting).remove(&self.sent);
-            self.failed.push((unsent.0, Failure::Disk(Error::new("saving stopped on a fault in Playact"))));
+            self.failed.push((
+                unsent.0,
+                Failure::Disk(Error::new("saving stopped on a fault in Playact")),
+            ));
         }
     }
 
     pub fn retry(&mut self) {
-        std::mem::take(&mut self.failed).into_iter().for_each(|(save, _)| self.send(save));
+        for (save, _) in std::mem::take(&mut self.failed) {
+            self.send(save);
+        }
     }
 
     pub fn conflicts(&self) -> impl Iterator<Item = &Path> {
-        self.failed.iter().filter(|(_, failure)| matches!(failure, Failure::Conflict)).map(|(save, _)| &*save.path)
+        self.failed
+            .iter()
+            .filter(|(_, failure)| matches!(failure, Failure::Conflict))
+            .map(|(save, _)| &*save.path)
     }
 
     pub fn settle(&mut self, path: &Path, keep: Keep) {
@@ -136,7 +146,13 @@ impl Saver {
     /// A function that returns once the saves asked for so far have been tried.
     pub fn pending(&self) -> impl FnOnce() + Send + use<> {
         let (shared, sent) = (self.shared.clone(), self.sent);
-        move || drop(shared.tried.wait_while(locked(&shared.waiting), |it| it.first().is_some_and(|it| *it <= sent)))
+        move || {
+            drop(
+                shared.tried.wait_while(locked(&shared.waiting), |it| {
+                    it.first().is_some_and(|it| *it <= sent)
+                }),
+            )
+        }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -183,7 +199,12 @@ impl Drop for Saver {
 }
 
 impl Shared {
-    fn work(&self, inbox: &Receiver<Save>, outbox: &Sender<(Save, Result<(), Failure>)>, waker: &Waker) {
+    fn work(
+        &self,
+        inbox: &Receiver<Save>,
+        outbox: &Sender<(Save, Result<(), Failure>)>,
+        waker: &Waker,
+    ) {
         // A backup stays owed until it is made, so that no later save gets past one that failed.
         let mut owed = BTreeSet::new();
         while let Ok(first) = inbox.recv() {
@@ -191,7 +212,8 @@ impl Shared {
             while !batch.is_empty() {
                 let mut save = batch.remove(0);
                 owed.extend(save.backup.then(|| save.path.clone()));
-                let outdated = batch.iter().any(|later| later.path == save.path && later.contents.is_some());
+                let outdated =
+                    batch.iter().any(|later| later.path == save.path && later.contents.is_some());
                 let mut result = Ok(());
                 if !outdated || save.keep.is_some() {
                     result = self.attempt(&save, &mut owed);
@@ -241,15 +263,19 @@ impl Shared {
         let path = &save.path;
         // Where there are no locks, the comparison below still catches all but saves at the very same moment.
         // Windows locks no file that is open only for appending.
-        let turn = File::options().read(true).append(true).create(true).open(self.folder.join(TURN_FILE));
+        let turn =
+            File::options().read(true).append(true).create(true).open(self.folder.join(TURN_FILE));
         let _ = turn.as_ref().map(File::lock);
         if save.keep == Some(Keep::Theirs) {
-            let kept = version.map(|it| output::keep_beside(path, |file| it.write_to(file))).transpose();
+            let kept =
+                version.map(|it| output::keep_beside(path, |file| it.write_to(file))).transpose();
             return kept.map(drop).map_err(Failure::Disk);
         }
         let output = Output::any(path);
         let changed = Stamp::of(path).is_some_and(|stamp| Some(stamp) != self.stamps.get(path));
-        let is_same = || version.zip(File::open(path).ok()).is_some_and(|(version, file)| version.is_in(file));
+        let is_same = || {
+            version.zip(File::open(path).ok()).is_some_and(|(version, file)| version.is_in(file))
+        };
         if changed && save.keep.is_none() && !is_same() {
             return Err(Failure::Conflict);
         }
@@ -259,7 +285,9 @@ impl Shared {
             None => output.remove(),
         };
         let backup = backup.map_err(Failure::Disk)?;
-        if let Some(backup) = backup.filter(|_| version.is_none() && folder::has_ending(path, LIBRARY_ENDING)) {
+        if let Some(backup) =
+            backup.filter(|_| version.is_none() && folder::has_ending(path, LIBRARY_ENDING))
+        {
             locked(&self.origins).insert(path.clone(), backup);
         }
         owed.remove(path);

@@ -43,7 +43,8 @@ impl TraceFile {
 
     /// This also finds the byte that ends its lines.
     pub fn count_lines(&mut self) -> Result<LineCount, Error> {
-        let count = count_lines(self.text()).map_err(|error| io_error(&self.path, "read", &error))?;
+        let count =
+            count_lines(self.text()).map_err(|error| io_error(&self.path, "read", &error))?;
         self.line_end = count.line_end();
         Ok(count)
     }
@@ -67,7 +68,9 @@ impl Source for TraceFile {
 
     fn lines(&self) -> Lines<'_> {
         let (mut input, unread) = (self.text(), |error| io_error(&self.path, "read", &error));
-        Box::new(iter::from_fn(move || next_line(&mut input, self.line_end).map_err(unread).transpose()))
+        Box::new(iter::from_fn(move || {
+            next_line(&mut input, self.line_end).map_err(unread).transpose()
+        }))
     }
 }
 

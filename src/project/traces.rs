@@ -38,13 +38,22 @@ pub struct Budget {
 impl Budget {
     pub fn for_reading(paths: &[impl AsRef<Path>]) -> Self {
         let total_size = paths.iter().map(|path| weight(path.as_ref())).sum();
-        Self { memory: READING_MEMORY, total_size, held: AtomicUsize::new(0), is_for_editing: false }
+        Self {
+            memory: READING_MEMORY,
+            total_size,
+            held: AtomicUsize::new(0),
+            is_for_editing: false,
+        }
     }
 
     /// Each trace has its [`Original`], from which it is written back whole.
     pub fn for_editing(paths: &[impl AsRef<Path>]) -> Self {
         let long = paths.iter().map(AsRef::as_ref).filter(|path| size(path) > SHORT_FILE);
-        Self { memory: EDITING_MEMORY, is_for_editing: true, ..Self::for_reading(&long.collect::<Vec<_>>()) }
+        Self {
+            memory: EDITING_MEMORY,
+            is_for_editing: true,
+            ..Self::for_reading(&long.collect::<Vec<_>>())
+        }
     }
 
     #[must_use]
@@ -67,7 +76,8 @@ impl Budget {
 
     pub fn loader(&self, path: &Path, salvages: bool) -> Loader<'_> {
         let share = self.memory as f64 * weight(path) / self.total_size.max(weight(path));
-        let memory = if self.is_short(path) { self.memory.min(MOST_FOR_SHORT_FILE) } else { share as usize };
+        let memory =
+            if self.is_short(path) { self.memory.min(MOST_FOR_SHORT_FILE) } else { share as usize };
         Loader { salvages, memory: Some(memory), held: Some(&self.held) }
     }
 
@@ -75,8 +85,14 @@ impl Budget {
         self.is_for_editing && size(path) <= SHORT_FILE
     }
 
-    fn load_with(&self, path: &Path, salvages: bool, open: impl FnOnce() -> io::Result<File>) -> Result<Loaded, Error> {
-        let (mut loaded, source) = read(path, self.loader(path, salvages), self.is_short(path), open)?;
+    fn load_with(
+        &self,
+        path: &Path,
+        salvages: bool,
+        open: impl FnOnce() -> io::Result<File>,
+    ) -> Result<Loaded, Error> {
+        let (mut loaded, source) =
+            read(path, self.loader(path, salvages), self.is_short(path), open)?;
         if self.is_for_editing {
             loaded.trace.original = Original::new(source, !loaded.problems.is_empty());
         }
@@ -109,7 +125,8 @@ fn read(
     is_held: bool,
     open: impl FnOnce() -> io::Result<File>,
 ) -> Result<(Loaded, Arc<TraceFile>), Error> {
-    let (in_file, unread) = (|error: Error| error.in_file(path.display()), |error| io_error(path, "read", &error));
+    let (in_file, unread) =
+        (|error: Error| error.in_file(path.display()), |error| io_error(path, "read", &error));
     files::limit_of(path).check(size(path).try_into().unwrap_or(usize::MAX)).map_err(in_file)?;
     // A pipe cannot be read twice.
     let mut file = match is_held || !path.is_file() {
@@ -118,7 +135,8 @@ fn read(
     };
     let count = file.count_lines()?;
     let loaded = loader.load(&files::stem(path), count, file.lines()).map_err(in_file)?;
-    let (problems, cut) = (loaded.problems.into_iter().map(in_file).collect(), loaded.cut.map(in_file));
+    let (problems, cut) =
+        (loaded.problems.into_iter().map(in_file).collect(), loaded.cut.map(in_file));
     Ok((Loaded { problems, cut, ..loaded }, file.into()))
 }
 
@@ -126,7 +144,8 @@ fn read(
 /// A folder adds no trace that is there already, which would then count twice.
 pub fn with_folders_opened(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
-    let (folders, mut traces): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
+    let (folders, mut traces): (Vec<_>, Vec<_>) =
+        paths.iter().cloned().partition(|path| path.is_dir());
     let mut seen: BTreeSet<PathBuf> = traces.iter().map(real).collect();
     for folder in folders {
         let mut found = Vec::new();
@@ -144,7 +163,8 @@ fn gather(folder: &Path, traces: &mut Vec<PathBuf>) -> Result<(), Error> {
     let listed = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let mut listed = listed.map_err(|error| io_error(folder, "read", &error))?;
     listed.sort_by_key(fs::DirEntry::file_name);
-    for item in listed.iter().filter(|item| !item.file_name().as_encoded_bytes().starts_with(b".")) {
+    for item in listed.iter().filter(|item| !item.file_name().as_encoded_bytes().starts_with(b"."))
+    {
         // A link to a folder is not followed, since it may lead back.
         if item.file_type().is_ok_and(|kind| kind.is_dir()) {
             gather(&item.path(), traces)?;

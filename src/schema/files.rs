@@ -25,12 +25,20 @@ use crate::{
 pub const FILES: &[Subject] = &[
     Subject::new("game", "A game's actions and goals", |it| Game::FORMAT.schema::<Game>(it)),
     Subject::new("trace", "One line of a demonstration: its header, or an entry", trace_line),
-    Subject::new("library", "The behaviors that were learned for a game", |it| Library::FORMAT.schema::<Library>(it)),
-    Subject::new("pin", "A moment of a game, with what one actor is expected to do there", Pin::schema)
-        .read_by(|text| Pin::from_json(text).map(drop)),
+    Subject::new("library", "The behaviors that were learned for a game", |it| {
+        Library::FORMAT.schema::<Library>(it)
+    }),
+    Subject::new(
+        "pin",
+        "A moment of a game, with what one actor is expected to do there",
+        Pin::schema,
+    )
+    .read_by(|text| Pin::from_json(text).map(drop)),
     Subject::new("scene", "The rooms, props and characters of a stage", scene),
-    Subject::new("lessons", "Scripted demonstrations on the stage", |it| Lessons::FORMAT.schema::<Lessons>(it))
-        .read_by(|text| Lessons::from_json(text).map(drop)),
+    Subject::new("lessons", "Scripted demonstrations on the stage", |it| {
+        Lessons::FORMAT.schema::<Lessons>(it)
+    })
+    .read_by(|text| Lessons::from_json(text).map(drop)),
     Subject::new("cast", "Roles, and who plays them", Production::schema),
     Subject::new("pattern", "A role that any cast can use", Role::pattern_schema)
         .read_by(|text| Role::from_json(text).map(drop)),
@@ -38,13 +46,21 @@ pub const FILES: &[Subject] = &[
     Subject::new("drama", "Plot points, and what a manager can do about them", |it| {
         drama::file::FORMAT.schema::<DramaFile>(it)
     }),
-    Subject::new("policy", "A decision tree that stands in for the drama manager's search", Tree::schema),
+    Subject::new(
+        "policy",
+        "A decision tree that stands in for the drama manager's search",
+        Tree::schema,
+    ),
     Subject::new("leverage", "The results of the authorial leverage experiment", report_schema),
     Subject::new("save", "A runtime's agents in mid-game", Runtime::save_schema),
     Subject::new("troupe", "A cast's characters in mid-game", Troupe::save_schema),
     Subject::new("mediator", "A mediated story in mid-game", Mediator::save_schema),
     Subject::new("drama-save", "A managed drama in mid-game", DramaManager::save_schema),
-    Subject::new("journal", "One line of the changes that a window had yet to save", journal_schema),
+    Subject::new(
+        "journal",
+        "One line of the changes that a window had yet to save",
+        journal_schema,
+    ),
 ];
 
 fn trace_line(generator: &mut SchemaGenerator) -> Schema {

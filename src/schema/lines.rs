@@ -26,7 +26,11 @@ pub const LINES: &[Subject] = &[
     Subject::new("cast-reply", "What a cast answers", Reply::<CastAnswer>::json_schema),
     Subject::new("drama-request", "A line that a game sends to a drama manager", drama_request),
     Subject::new("drama-reply", "What a drama manager answers", Reply::<Direction>::json_schema),
-    Subject::new("story-request", "What a game sends to a story's mediator through the C interface", story_request),
+    Subject::new(
+        "story-request",
+        "What a game sends to a story's mediator through the C interface",
+        story_request,
+    ),
     Subject::new(
         "story-reply",
         "What a story's mediator answers through the C interface",
@@ -47,7 +51,8 @@ fn just_one(mut line: Schema, requests: impl Iterator<Item = Json>) -> Schema {
 
 fn request(generator: &mut SchemaGenerator) -> Schema {
     let (goal, actors) = (has("goal"), has("actors"));
-    let orders = |name: &str, needs: Json| json!({"allOf": [has(name), {"properties": {name: needs}}]});
+    let orders =
+        |name: &str, needs: Json| json!({"allOf": [has(name), {"properties": {name: needs}}]});
     let requests = [
         json!({"allOf": [has("state"), has("time")]}),
         orders("start", json!({"allOf": [goal, actors]})),
@@ -59,17 +64,30 @@ fn request(generator: &mut SchemaGenerator) -> Schema {
 
 fn cast_request(generator: &mut SchemaGenerator) -> Schema {
     let tick = json!({"allOf": [has("time"), {"anyOf": [has("state"), has("views")]}]});
-    let others = ["start", "cast", "dismiss", "take_over", "hand_back", "why", "inspect", "save", "restore"].map(has);
+    let others =
+        ["start", "cast", "dismiss", "take_over", "hand_back", "why", "inspect", "save", "restore"]
+            .map(has);
     just_one(CastSession::request_schema(generator), [tick].into_iter().chain(others))
 }
 
 fn drama_request(generator: &mut SchemaGenerator) -> Schema {
-    let requests = ["happened", "state", "relent", "restart", "inspect", "save", "restore"].map(has);
+    let requests =
+        ["happened", "state", "relent", "restart", "inspect", "save", "restore"].map(has);
     just_one(DramaSession::request_schema(generator), requests.into_iter())
 }
 
 fn story_request(generator: &mut SchemaGenerator) -> Schema {
-    let requests = ["attempt", "decide", "replan", "observe", "observe_fact", "state", "inspect", "save", "restore"];
+    let requests = [
+        "attempt",
+        "decide",
+        "replan",
+        "observe",
+        "observe_fact",
+        "state",
+        "inspect",
+        "save",
+        "restore",
+    ];
     just_one(StorySession::request_schema(generator), requests.map(has).into_iter())
 }
 

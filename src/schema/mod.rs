@@ -29,7 +29,11 @@ pub struct Subject {
 type Read = fn(&str) -> Result<(), Error>;
 
 impl Subject {
-    pub const fn new(name: &'static str, about: &'static str, describe: fn(&mut SchemaGenerator) -> Schema) -> Self {
+    pub const fn new(
+        name: &'static str,
+        about: &'static str,
+        describe: fn(&mut SchemaGenerator) -> Schema,
+    ) -> Self {
         Self { name, about, describe, read: None }
     }
 
@@ -41,7 +45,9 @@ impl Subject {
     /// A file's format, with the newest version that its schema takes.
     pub fn format(&self) -> Format {
         let (text, format) = (self.text(), |version| Format { kind: self.name, version });
-        format((1..).take_while(|version| text.contains(&format(*version).tag())).last().unwrap_or(1))
+        format(
+            (1..).take_while(|version| text.contains(&format(*version).tag())).last().unwrap_or(1),
+        )
     }
 
     pub fn file_name(&self) -> String {

@@ -31,7 +31,10 @@ impl<R: BufRead> BufRead for NotHttp<R> {
             }
         };
         if head.position() == 0 && is_request_line(head.get_ref()) {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, "it speaks HTTP, so it is no game, and is dropped"));
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidData,
+                "it speaks HTTP, so it is no game, and is dropped",
+            ));
         }
         match head.fill_buf()? {
             [] => self.input.fill_buf(),
@@ -58,6 +61,7 @@ impl<R: BufRead> Read for NotHttp<R> {
 /// As `POST /path HTTP/1.1`, of which the end may be missing.
 fn is_request_line(line: &[u8]) -> bool {
     let mut words = line.trim_ascii().split(|byte| *byte == b' ');
-    let is_method = words.next().is_some_and(|word| word.first().is_some_and(u8::is_ascii_alphabetic));
+    let is_method =
+        words.next().is_some_and(|word| word.first().is_some_and(u8::is_ascii_alphabetic));
     is_method && words.take(2).any(|word| word.starts_with(b"/") || word.starts_with(b"HTTP/"))
 }

@@ -23,7 +23,8 @@ pub fn answer_every_line(
     let mut buffer = Vec::new();
     let mut talk = || -> io::Result<()> {
         while let Some(line) = next_line(&mut input, &mut buffer)? {
-            let refusal = |error: Error| json::line(&serde_json::json!({"error": error.to_string()}));
+            let refusal =
+                |error: Error| json::line(&serde_json::json!({"error": error.to_string()}));
             let answer = answer(line).and_then(returnable);
             // In one write, so that the answer leaves in one packet.
             output.write_all((answer.unwrap_or_else(refusal) + "\n").as_bytes())?;
@@ -32,7 +33,9 @@ pub fn answer_every_line(
         Ok(())
     };
     talk().or_else(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset | io::ErrorKind::ConnectionAborted => Ok(()),
+        io::ErrorKind::BrokenPipe
+        | io::ErrorKind::ConnectionReset
+        | io::ErrorKind::ConnectionAborted => Ok(()),
         _ => Err(Error::new(format!("the connection failed: {error}"))),
     })
 }
@@ -43,7 +46,10 @@ fn returnable(answer: String) -> Result<String, Error> {
     limits::LINE.check(length).map(|()| answer).map_err(|error| error.at("the answer"))
 }
 
-fn next_line<'a>(input: &mut impl BufRead, buffer: &'a mut Vec<u8>) -> io::Result<Option<Result<&'a str, Error>>> {
+fn next_line<'a>(
+    input: &mut impl BufRead,
+    buffer: &'a mut Vec<u8>,
+) -> io::Result<Option<Result<&'a str, Error>>> {
     buffer.clear();
     if input.take(limits::LINE.most as u64 + 1).read_until(b'\n', buffer)? == 0 {
         return Ok(None);
@@ -55,6 +61,9 @@ fn next_line<'a>(input: &mut impl BufRead, buffer: &'a mut Vec<u8>) -> io::Resul
     }
     Ok(Some(match str::from_utf8(buffer) {
         Ok(line) => Ok(line),
-        Err(error) => Err(Error::new("this is not UTF-8 text").at(format!("byte {}", error.valid_up_to() + 1))),
+        Err(error) => {
+            Err(Error::new("this is not UTF-8 text")
+                .at(format!("byte {}", error.valid_up_to() + 1)))
+        }
     }))
 }

@@ -38,8 +38,18 @@ struct Marks {
 impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Create> {
     /// With a game, entries are checked against it, and no header is needed.
     pub fn new(game: Option<Game>, create: Create) -> Self {
-        let header = game.as_ref().map(|game| Header { game: game.name.clone(), ..Header::default() });
-        Self { game, header, create, take: None, reader: EntryReader::default(), recorded: 0, lost: 0, refused: None }
+        let header =
+            game.as_ref().map(|game| Header { game: game.name.clone(), ..Header::default() });
+        Self {
+            game,
+            header,
+            create,
+            take: None,
+            reader: EntryReader::default(),
+            recorded: 0,
+            lost: 0,
+            refused: None,
+        }
     }
 
     /// Takes a line, or why it is no text. A line that is refused is not recorded, and can be sent again.
@@ -48,11 +58,16 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
             self.reader.lose_line();
             self.lost += 1;
         })?;
-        let line = messages::trimmed(line).inspect_err(|_| self.lost += usize::from(!line.trim().is_empty()))?;
+        let line = messages::trimmed(line)
+            .inspect_err(|_| self.lost += usize::from(!line.trim().is_empty()))?;
         let line = json::finite(line);
         let marks: Marks = serde_json::from_str(&line).unwrap_or_default();
         let answer = self.respond(&line, &marks);
-        let tries = self.refused.take().filter(|(time, _)| Some(*time) == marks.time).map_or(0, |(_, tries)| tries);
+        let tries = self
+            .refused
+            .take()
+            .filter(|(time, _)| Some(*time) == marks.time)
+            .map_or(0, |(_, tries)| tries);
         if answer.is_ok() {
             self.lost -= tries;
         } else {
@@ -67,10 +82,14 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
         match (self.recorded, self.lost) {
             (0, 0) => Err(Error::new("nothing was recorded, since the game sent no entry")),
             (_, 0) => Ok(()),
-            (0, lost) => Err(Error::new(format!("nothing was recorded: {} could not be", count(lost, "line")))),
-            (recorded, lost) => {
-                Err(Error::new(format!("the recording lacks {}, and has the other {recorded}", count(lost, "line"))))
-            }
+            (0, lost) => Err(Error::new(format!(
+                "nothing was recorded: {} could not be",
+                count(lost, "line")
+            ))),
+            (recorded, lost) => Err(Error::new(format!(
+                "the recording lacks {}, and has the other {recorded}",
+                count(lost, "line")
+            ))),
         }
     }
 
@@ -93,7 +112,8 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
             self.reader = reader;
             read?;
             if let Some((file, entries)) = &self.take {
-                (reply["trace"], reply["entries"]) = (json!(file.path().display().to_string()), json!(entries));
+                (reply["trace"], reply["entries"]) =
+                    (json!(file.path().display().to_string()), json!(entries));
             }
         }
         Ok(reply.to_string())
@@ -101,7 +121,10 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
 
     fn set_header(&mut self, header: Header) -> Result<(), Error> {
         if let Some(game) = self.game.as_ref().filter(|game| game.name != header.game) {
-            return Err(Error::new(format!("this is a header for {}, and the game is {}", header.game, game.name)));
+            return Err(Error::new(format!(
+                "this is a header for {}, and the game is {}",
+                header.game, game.name
+            )));
         }
         self.game = self.game.take().or_else(|| built_in_game(&header.game));
         self.header = Some(header);
@@ -109,7 +132,11 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
     }
 
     fn record(&mut self, entry: &Entry) -> Result<(), Error> {
-        let nameless = || Error::new("the game has no name yet: send a trace's header first, or record with --game");
+        let nameless = || {
+            Error::new(
+                "the game has no name yet: send a trace's header first, or record with --game",
+            )
+        };
         let header = self.header.as_ref().ok_or_else(nameless)?;
         self.game.iter().try_for_each(|game| check(game, entry))?;
         // The rest goes to a new file, in place of one that nobody would find.
@@ -129,6 +156,7 @@ fn check(game: &Game, entry: &Entry) -> Result<(), Error> {
     let trace = Trace { entries: vec![entry.clone()], ..Trace::new("", &game.name) };
     let unknown = entry.actions.iter().filter(|shown| game.action(&shown.action.name).is_none());
     let unknown = unknown.filter_map(|shown| game.conform_action(&shown.action).err());
-    let causes: Vec<String> = unknown.chain(trace.problems(game)).map(|error| error.cause().into()).collect();
+    let causes: Vec<String> =
+        unknown.chain(trace.problems(game)).map(|error| error.cause().into()).collect();
     if causes.is_empty() { Ok(()) } else { Err(Error::new(causes.join(". ")).at("\"actions\"")) }
 }

@@ -20,11 +20,16 @@ pub fn take_turn(mediator: &mut Mediator, line: &str) -> Turn {
         let step = mediator.cues().first().copied().filter(|act| mediator.observe(*act));
         Ok(step.map(|act| Outcome { ruling: Ruling::Allow, happened: Some(act) }))
     } else {
-        mediator.find(line).map(|choice| choice.and_then(|choice| mediator.rule(choice, &never).ok()))
+        mediator
+            .find(line)
+            .map(|choice| choice.and_then(|choice| mediator.rule(choice, &never).ok()))
     };
     // Only cancelling could fail it.
     let _ = mediator.settle(&never);
-    Turn { outcome: outcome.clone().ok().flatten().unwrap_or(Outcome::IMPOSSIBLE), error: outcome.err() }
+    Turn {
+        outcome: outcome.clone().ok().flatten().unwrap_or(Outcome::IMPOSSIBLE),
+        error: outcome.err(),
+    }
 }
 
 pub fn reply(mediator: &Mediator, turn: Turn) -> Json {

@@ -36,11 +36,14 @@ fn plain_names(params: &[Variable]) -> Vec<Name> {
 fn read_goal(text: &str, params: &[Variable]) -> Result<Call, String> {
     let goal: Call = text.parse().map_err(|error: crate::game::Error| error.cause().to_owned())?;
     let mut texts = goal.args.iter().filter_map(Value::as_text);
-    texts.try_for_each(|text| prose::fill(text, params, |_| String::new()).map(drop)).map(|()| goal.clone())
+    texts
+        .try_for_each(|text| prose::fill(text, params, |_| String::new()).map(drop))
+        .map(|()| goal.clone())
 }
 
 fn read_condition(text: &str, params: &[Variable]) -> Result<Expr, String> {
-    let (condition, names) = (text.parse::<Expr>().map_err(|error| error.to_string())?, plain_names(params));
+    let (condition, names) =
+        (text.parse::<Expr>().map_err(|error| error.to_string())?, plain_names(params));
     let condition = names.iter().fold(condition, |condition, name| condition.shadowed_by(name));
     match condition.unknown_names(&names).first() {
         Some(name) => Err(format!("{name} is not a parameter of this fact")),
@@ -94,15 +97,23 @@ impl Story {
             let text = arg.as_text()?;
             match plain_names(params).iter().position(|name| name == text) {
                 Some(at) => Some(self.entity(act.args[at]).clone().into()),
-                None => prose::fill(text, params, |at| self.name(act.args[at])).ok().map(Value::from),
+                None => {
+                    prose::fill(text, params, |at| self.name(act.args[at])).ok().map(Value::from)
+                }
             }
         };
-        let args = |goal: &Call| goal.args.iter().map(|arg| fill(arg).unwrap_or_else(|| arg.clone())).collect();
-        self.bindings.goals[act.action].iter().map(|goal| Call::new(goal.name.clone(), args(goal))).collect()
+        let args = |goal: &Call| {
+            goal.args.iter().map(|arg| fill(arg).unwrap_or_else(|| arg.clone())).collect()
+        };
+        self.bindings.goals[act.action]
+            .iter()
+            .map(|goal| Call::new(goal.name.clone(), args(goal)))
+            .collect()
     }
 
     pub fn bound_facts(&self) -> impl Iterator<Item = FactId> {
-        let is_bound = |fact: &FactId| self.bindings.conditions[self.task.fact(*fact).0 as usize].is_some();
+        let is_bound =
+            |fact: &FactId| self.bindings.conditions[self.task.fact(*fact).0 as usize].is_some();
         (0..self.task.fact_count() as FactId).filter(is_bound)
     }
 
@@ -110,7 +121,9 @@ impl Story {
         let (predicate, args) = self.task.fact(fact);
         let condition = self.bindings.conditions[predicate as usize].as_ref()?;
         let names = plain_names(&self.task.pddl.predicates[predicate as usize].params);
-        let bind = |(name, object)| Bound::new(name, ParamType::Entity, &self.entity(object).clone().into());
+        let bind = |(name, object)| {
+            Bound::new(name, ParamType::Entity, &self.entity(object).clone().into())
+        };
         Some((condition, names.iter().zip(args.iter().copied()).map(bind).collect()))
     }
 
@@ -119,7 +132,8 @@ impl Story {
         let (condition, params) = self.condition(fact)?;
         let holds = Context { params: &params, ..Context::new(game, state) }.holds(condition);
         // Null equals null, so `what.holder == who` would give whatever lies about to everyone who is absent.
-        let is_absent = |param: &Bound| param.value.as_id().is_some_and(|id| state.entity(&id).is_none());
+        let is_absent =
+            |param: &Bound| param.value.as_id().is_some_and(|id| state.entity(&id).is_none());
         let is_vacuous = holds && params.len() > 1 && params.iter().any(is_absent);
         (!is_vacuous).then(|| Literal::new(fact, holds))
     }
@@ -142,7 +156,9 @@ impl Story {
         let Expr::Attribute(owner, attribute) = subject else { return None };
         // A parameter gives its id even while its entity is out of the game.
         let named = params.iter().find(|param| **owner == Expr::Name(param.name.clone()));
-        let entity = named.map_or_else(|| context.eval(owner).to_value(), |param| param.value.clone()).as_id()?;
+        let entity = named
+            .map_or_else(|| context.eval(owner).to_value(), |param| param.value.clone())
+            .as_id()?;
         Some(Setting { entity, attribute: attribute.clone(), value })
     }
 }

@@ -38,7 +38,11 @@ impl<'a> Budget<'a> {
     }
 
     /// Lets `work` spend up to `most` of what is left. It is `None` if that was not enough.
-    pub fn share<T>(&mut self, most: u64, work: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<Option<T>, Halt> {
+    pub fn share<T>(
+        &mut self,
+        most: u64,
+        work: impl FnOnce(&mut Self) -> Result<T, Halt>,
+    ) -> Result<Option<T>, Halt> {
         let kept = self.left.saturating_sub(most);
         self.left -= kept;
         let result = work(self);

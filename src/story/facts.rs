@@ -62,13 +62,16 @@ impl Facts {
 
     #[must_use]
     pub fn within(mut self, others: &Self) -> Self {
-        self.0.iter_mut().zip(&others.0).for_each(|(word, other)| *word &= other);
+        for (word, other) in self.0.iter_mut().zip(&others.0) {
+            *word &= other;
+        }
         self
     }
 
     pub fn iter(&self) -> impl Iterator<Item = FactId> {
         self.0.iter().zip(0..).flat_map(|(word, index)| {
-            let rests = std::iter::successors(Some(*word), |rest| Some(rest & rest.wrapping_sub(1)));
+            let rests =
+                std::iter::successors(Some(*word), |rest| Some(rest & rest.wrapping_sub(1)));
             rests.take_while(|rest| *rest != 0).map(move |rest| index * 64 + rest.trailing_zeros())
         })
     }
@@ -132,7 +135,11 @@ impl Condition {
     pub fn each_literal(&self, visit: &mut impl FnMut(Literal)) {
         match self {
             Self::Is(literal) => visit(*literal),
-            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.each_literal(visit)),
+            Self::All(parts) | Self::Any(parts) => {
+                for part in parts {
+                    part.each_literal(visit);
+                }
+            }
         }
     }
 
@@ -142,11 +149,15 @@ impl Condition {
         match self {
             Self::Is(literal) => vec![if holds { *literal } else { !*literal }],
             Self::All(parts) | Self::Any(parts) => {
-                let each = parts.iter().filter(|part| part.holds(facts) == holds).map(|it| it.reasons(facts, cost));
+                let each = parts
+                    .iter()
+                    .filter(|part| part.holds(facts) == holds)
+                    .map(|it| it.reasons(facts, cost));
                 if matches!(self, Self::All(_)) == holds {
                     each.flatten().collect()
                 } else {
-                    each.min_by_key(|reasons| reasons.iter().copied().map(cost).sum::<usize>()).unwrap_or_default()
+                    each.min_by_key(|reasons| reasons.iter().copied().map(cost).sum::<usize>())
+                        .unwrap_or_default()
                 }
             }
         }

@@ -104,18 +104,33 @@ impl StoryFile {
     pub const PATIENCE: f64 = 0.5;
 
     pub fn new(domain: &str, problem: &str) -> Self {
-        Self { format: FORMAT.tag(), domain: domain.into(), problem: problem.into(), ..Self::default() }
+        Self {
+            format: FORMAT.tag(),
+            domain: domain.into(),
+            problem: problem.into(),
+            ..Self::default()
+        }
     }
 
     /// Drops all that it says of an action.
     pub fn forget_action(&mut self, name: &str) {
         let differs = |other: &String| other.to_lowercase() != name.to_lowercase();
-        let lists = [&mut self.prevent, &mut self.observed, &mut self.repairs, &mut self.once, &mut self.lasting];
-        lists.into_iter().chain(self.failure_modes.values_mut()).for_each(|list| list.retain(differs));
+        let lists = [
+            &mut self.prevent,
+            &mut self.observed,
+            &mut self.repairs,
+            &mut self.once,
+            &mut self.lasting,
+        ];
+        for list in lists.into_iter().chain(self.failure_modes.values_mut()) {
+            list.retain(differs);
+        }
         for lists in [&mut self.failure_modes, &mut self.goals] {
             lists.retain(|key, list| differs(key) && !list.is_empty());
         }
-        [&mut self.blame, &mut self.templates].into_iter().for_each(|map| map.retain(|key, _| differs(key)));
+        for map in [&mut self.blame, &mut self.templates] {
+            map.retain(|key, _| differs(key));
+        }
     }
 
     pub fn forget_object(&mut self, name: &str) {

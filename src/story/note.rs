@@ -40,7 +40,10 @@ impl Span {
     pub fn position(self, text: &str) -> (usize, usize) {
         let before = text.get(..self.start).unwrap_or(text);
         let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-        (breaks + 1, before.chars().rev().take_while(|letter| !"\r\n".contains(*letter)).count() + 1)
+        (
+            breaks + 1,
+            before.chars().rev().take_while(|letter| !"\r\n".contains(*letter)).count() + 1,
+        )
     }
 }
 

@@ -34,12 +34,22 @@ impl Plan {
         for (step, act) in steps.iter().map(|act| task.act(*act)).enumerate() {
             states.push(act.apply(&states[step]));
             for change in &act.changes {
-                change.literals.iter().for_each(|it| makers.entry(*it).or_default().push((step, &change.when)));
+                for it in &change.literals {
+                    makers.entry(*it).or_default().push((step, &change.when));
+                }
             }
         }
-        let mut linker = Linker { states, makers, needs: BTreeSet::new(), open: Vec::new(), before: BTreeSet::new() };
+        let mut linker = Linker {
+            states,
+            makers,
+            needs: BTreeSet::new(),
+            open: Vec::new(),
+            before: BTreeSet::new(),
+        };
         linker.need(goal, steps.len());
-        steps.iter().enumerate().for_each(|(step, act)| linker.need(&task.act(*act).precondition, step));
+        for (step, act) in steps.iter().enumerate() {
+            linker.need(&task.act(*act).precondition, step);
+        }
         let mut links = Vec::new();
         while let Some((step, literal)) = linker.open.pop() {
             let from = linker.link(step, literal);
@@ -62,7 +72,9 @@ impl Plan {
     /// For each step, the length of the longest chain of steps that must come before it.
     pub fn depths(&self) -> Vec<usize> {
         let mut depths = vec![0; self.steps.len()];
-        self.orderings.iter().for_each(|(earlier, later)| depths[*later] = depths[*later].max(depths[*earlier] + 1));
+        for (earlier, later) in &self.orderings {
+            depths[*later] = depths[*later].max(depths[*earlier] + 1);
+        }
         depths
     }
 }
@@ -89,7 +101,9 @@ impl<'a> Linker<'a> {
     }
 
     fn reasons(&self, condition: &Condition, step: usize) -> Vec<Literal> {
-        let orderings = |literal: Literal| usize::from(self.since(literal, step) > 0) + self.makers(!literal).len();
+        let orderings = |literal: Literal| {
+            usize::from(self.since(literal, step) > 0) + self.makers(!literal).len()
+        };
         condition.reasons(&self.states[step], &orderings)
     }
 
@@ -105,7 +119,11 @@ impl<'a> Linker<'a> {
     /// Keeps the change by which `step` brings about a literal, and says whether there is one.
     fn keep_making(&mut self, literal: Literal, step: usize) -> bool {
         let facts = &self.states[step];
-        let when = self.makers(literal).iter().find(|(maker, when)| *maker == step && when.holds(facts)).copied();
+        let when = self
+            .makers(literal)
+            .iter()
+            .find(|(maker, when)| *maker == step && when.holds(facts))
+            .copied();
         when.map(|(_, when)| self.need(when, step)).is_some()
     }
 
@@ -117,9 +135,12 @@ impl<'a> Linker<'a> {
             self.keep_making(literal, maker);
             self.before.insert((maker, user));
         }
-        for (threat, when) in self.makers(!literal).to_vec().into_iter().filter(|(threat, _)| *threat != user) {
+        for (threat, when) in
+            self.makers(!literal).to_vec().into_iter().filter(|(threat, _)| *threat != user)
+        {
             let happens = when.holds(&self.states[threat]);
-            let is_sure = |reason: &Literal| self.states[0].has(*reason) && self.makers(!*reason).is_empty();
+            let is_sure =
+                |reason: &Literal| self.states[0].has(*reason) && self.makers(!*reason).is_empty();
             let never_happens = !happens && self.reasons(when, threat).iter().all(is_sure);
             if Some(threat) == maker && literal.holds() {
                 // Its adding outweighs its removing.

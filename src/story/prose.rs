@@ -7,14 +7,23 @@ use super::{
 use crate::game::{capitalised, did_you_mean};
 
 /// Puts a name in the place of each `{parameter}`, given the parameter's index.
-pub fn fill(template: &str, params: &[Variable], name: impl Fn(usize) -> String) -> Result<String, String> {
+pub fn fill(
+    template: &str,
+    params: &[Variable],
+    name: impl Fn(usize) -> String,
+) -> Result<String, String> {
     let names: Vec<String> = params.iter().map(Variable::plain_name).collect();
     let (mut sentence, mut rest) = (String::new(), template);
     while let Some((before, after)) = rest.split_once('{') {
-        let (inside, after) = after.split_once('}').ok_or("a { in this template is never closed")?;
+        let (inside, after) =
+            after.split_once('}').ok_or("a { in this template is never closed")?;
         let wanted = plain_name(inside);
-        let unknown =
-            || format!("there is no parameter {inside}; {}", did_you_mean(inside, names.iter().map(|it| &**it)));
+        let unknown = || {
+            format!(
+                "there is no parameter {inside}; {}",
+                did_you_mean(inside, names.iter().map(|it| &**it))
+            )
+        };
         sentence += before;
         sentence += &name(names.iter().position(|name| *name == wanted).ok_or_else(unknown)?);
         rest = after;
@@ -28,16 +37,23 @@ fn spaced(name: &str) -> String {
 
 impl Story {
     pub fn name(&self, object: ObjectId) -> String {
-        self.names.get(&object).cloned().unwrap_or_else(|| spaced(&self.task.pddl.objects[object as usize].name))
+        self.names
+            .get(&object)
+            .cloned()
+            .unwrap_or_else(|| spaced(&self.task.pddl.objects[object as usize].name))
     }
 
     /// From the action's template. Without one it is a plain list, as in "Bob: go (start, drawbridge)."
     pub fn sentence(&self, id: ActId) -> String {
         let (act, template) = (self.task.act(id), self.rules_of(id).template.as_ref());
         let action = &self.task.pddl.actions[act.action];
-        let filled = template.and_then(|template| fill(template, &action.params, |at| self.name(act.args[at])).ok());
+        let filled = template
+            .and_then(|template| fill(template, &action.params, |at| self.name(act.args[at])).ok());
         let sentence = filled.unwrap_or_else(|| {
-            let (names, verb) = (act.args.iter().map(|it| self.name(*it)).collect::<Vec<_>>(), spaced(&action.name));
+            let (names, verb) = (
+                act.args.iter().map(|it| self.name(*it)).collect::<Vec<_>>(),
+                spaced(&action.name),
+            );
             match &names[..] {
                 [] => format!("{verb}."),
                 [actor] => format!("{actor}: {verb}."),

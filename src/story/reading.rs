@@ -8,7 +8,8 @@ use std::{
 use fixedbitset::FixedBitSet;
 
 use super::{
-    ActId, Budget, Condition, Halt, Note, Part, Reading, Solver, Span, StoryFile, Task, Unreachable,
+    ActId, Budget, Condition, Halt, Note, Part, Reading, Solver, Span, StoryFile, Task,
+    Unreachable,
     binding::Bindings,
     pddl::{ObjectId, Pddl, plain_name},
     prose,
@@ -85,7 +86,12 @@ impl Checker<'_> {
         self.notes.push(self.place(path).error(message));
     }
 
-    fn find<'n>(&mut self, path: &[&str], what: &str, known: impl Iterator<Item = &'n str> + Clone) -> Option<usize> {
+    fn find<'n>(
+        &mut self,
+        path: &[&str],
+        what: &str,
+        known: impl Iterator<Item = &'n str> + Clone,
+    ) -> Option<usize> {
         let name = path.last()?.trim().to_lowercase();
         let index = known.clone().position(|known| known == name);
         if index.is_none() {
@@ -99,7 +105,8 @@ impl Checker<'_> {
     }
 
     pub fn object(&mut self, path: &[&str]) -> Option<ObjectId> {
-        self.find(path, "object", self.pddl.objects.iter().map(|it| it.name.as_str())).map(|it| it as ObjectId)
+        self.find(path, "object", self.pddl.objects.iter().map(|it| it.name.as_str()))
+            .map(|it| it as ObjectId)
     }
 
     pub fn predicate(&mut self, path: &[&str]) -> Option<usize> {
@@ -109,7 +116,8 @@ impl Checker<'_> {
     fn rules(&mut self, file: &StoryFile) -> Vec<Rules> {
         let actions = &self.pddl.actions;
         let blank = |count: usize| Rules { blame: count.saturating_sub(1), ..Rules::default() };
-        let mut rules: Vec<Rules> = actions.iter().map(|action| blank(action.params.len())).collect();
+        let mut rules: Vec<Rules> =
+            actions.iter().map(|action| blank(action.params.len())).collect();
         for (name, modes) in &file.failure_modes {
             let Some(action) = self.action(&["failure_modes", name]) else { continue };
             for path in modes.iter().map(|mode| ["failure_modes", name, mode]) {
@@ -118,7 +126,10 @@ impl Checker<'_> {
                         self.refuse(&path, format!("{name} cannot be its own failure mode"))
                     }
                     Some(mode) if actions[mode].params.len() != actions[action].params.len() => {
-                        self.refuse(&path, format!("{} must take the same arguments as {name}", path[2]));
+                        self.refuse(
+                            &path,
+                            format!("{} must take the same arguments as {name}", path[2]),
+                        );
                     }
                     Some(mode) => {
                         rules[action].failure_modes.push(mode);
@@ -130,9 +141,11 @@ impl Checker<'_> {
         }
         for (name, param) in &file.blame {
             let Some(action) = self.action(&["blame", name]) else { continue };
-            let names: Vec<String> = actions[action].params.iter().map(|it| it.plain_name()).collect();
+            let names: Vec<String> =
+                actions[action].params.iter().map(|it| it.plain_name()).collect();
             let path = ["blame", name, &plain_name(param)];
-            rules[action].blame = self.find(&path, "parameter", names.iter().map(String::as_str)).unwrap_or(0);
+            rules[action].blame =
+                self.find(&path, "parameter", names.iter().map(String::as_str)).unwrap_or(0);
         }
         for (name, template) in &file.templates {
             let Some(action) = self.action(&["templates", name]) else { continue };
@@ -160,12 +173,18 @@ impl Checker<'_> {
                 let rules = &mut rules[action];
                 *mark(rules) = true;
                 let idle = match key {
-                    "prevent" if rules.failure_modes.is_empty() => "has no failure mode, so it cannot be prevented",
+                    "prevent" if rules.failure_modes.is_empty() => {
+                        "has no failure mode, so it cannot be prevented"
+                    }
                     "observed" if !rules.failure_modes.is_empty() => {
                         "is only observed, so its failure modes never show"
                     }
-                    "repairs" if rules.is_failure_mode => "is a failure mode, so it is never planned as a repair",
-                    "once" | "lasting" if !rules.is_failure_mode => "is no failure mode, so this has no effect",
+                    "repairs" if rules.is_failure_mode => {
+                        "is a failure mode, so it is never planned as a repair"
+                    }
+                    "once" | "lasting" if !rules.is_failure_mode => {
+                        "is no failure mode, so this has no effect"
+                    }
                     _ => continue,
                 };
                 self.notes.push(self.place(&[key, name]).warning(format!("{name} {idle}")));
@@ -176,14 +195,22 @@ impl Checker<'_> {
     fn plot(&mut self, task: &Task, events: &[String]) -> Vec<ActId> {
         let (mut facts, mut plot) = (task.start.clone(), Vec::new());
         for event in events {
-            match task.read_act(event).map(|act| act.filter(|act| task.act(*act).precondition.holds(&facts))) {
+            match task
+                .read_act(event)
+                .map(|act| act.filter(|act| task.act(*act).precondition.holds(&facts)))
+            {
                 Ok(Some(act)) => {
                     facts = task.act(act).apply(&facts);
                     plot.push(act);
                 }
                 refused => {
-                    let cause = refused.err().unwrap_or_else(|| format!("{event} is not possible at that point"));
-                    self.refuse(&["plot", event], format!("event {} of the plot: {cause}", plot.len() + 1));
+                    let cause = refused
+                        .err()
+                        .unwrap_or_else(|| format!("{event} is not possible at that point"));
+                    self.refuse(
+                        &["plot", event],
+                        format!("event {} of the plot: {cause}", plot.len() + 1),
+                    );
                     break;
                 }
             }
@@ -195,8 +222,10 @@ impl Checker<'_> {
 impl Task {
     /// Reads a domain and a problem that have no story file.
     pub fn read(sources: &Sources, cancel: &AtomicBool) -> Reading<Self> {
-        let Reading { value, mut notes } = Pddl::read(sources.text(Part::Domain), sources.text(Part::Problem));
-        let task = value.and_then(|pddl| Self::new(pddl, &[], cancel).map_err(|note| notes.push(note)).ok());
+        let Reading { value, mut notes } =
+            Pddl::read(sources.text(Part::Domain), sources.text(Part::Problem));
+        let task = value
+            .and_then(|pddl| Self::new(pddl, &[], cancel).map_err(|note| notes.push(note)).ok());
         Reading::new(task, notes)
     }
 }
@@ -204,35 +233,55 @@ impl Task {
 impl Story {
     /// `file` is what the story's own text says.
     pub fn read(file: StoryFile, sources: &Sources, cancel: &AtomicBool) -> Reading<Self> {
-        let Reading { value, mut notes } = Pddl::read(sources.text(Part::Domain), sources.text(Part::Problem));
-        let story = value.and_then(|pddl| Self::resolve(file, pddl, sources.text(Part::Story), &mut notes, cancel));
+        let Reading { value, mut notes } =
+            Pddl::read(sources.text(Part::Domain), sources.text(Part::Problem));
+        let story = value.and_then(|pddl| {
+            Self::resolve(file, pddl, sources.text(Part::Story), &mut notes, cancel)
+        });
         Reading::new(story, notes)
     }
 
-    fn resolve(file: StoryFile, pddl: Pddl, text: &str, notes: &mut Vec<Note>, cancel: &AtomicBool) -> Option<Self> {
-        let open: Vec<_> = file.facts.keys().filter_map(|name| pddl.predicate(&name.to_lowercase())).collect();
+    fn resolve(
+        file: StoryFile,
+        pddl: Pddl,
+        text: &str,
+        notes: &mut Vec<Note>,
+        cancel: &AtomicBool,
+    ) -> Option<Self> {
+        let open: Vec<_> =
+            file.facts.keys().filter_map(|name| pddl.predicate(&name.to_lowercase())).collect();
         let task = Task::new(pddl, &open, cancel).map_err(|note| notes.push(note)).ok()?;
         let mut checker = Checker { text, pddl: &task.pddl, notes };
         let (rules, bindings) = (checker.rules(&file), checker.bindings(&file));
         let player = file.player.as_ref().and_then(|name| checker.object(&["player", name]));
-        let names = file.names.iter().filter_map(|(id, name)| Some((checker.object(&["names", id])?, name.clone())));
+        let names = file
+            .names
+            .iter()
+            .filter_map(|(id, name)| Some((checker.object(&["names", id])?, name.clone())));
         let names = names.collect();
         let plot = checker.plot(&task, &file.suspense.plot);
         let hope = match &file.suspense.hope {
-            Some(text) => task.condition(text, cancel).map_err(|cause| checker.refuse(&["hope", text], cause)).ok()?,
+            Some(text) => task
+                .condition(text, cancel)
+                .map_err(|cause| checker.refuse(&["hope", text], cause))
+                .ok()?,
             None => task.goal(),
         };
         if file.patience.is_some_and(|seconds| seconds < 0.0) {
-            checker.refuse(&["patience"], "patience is a number of seconds, and cannot be negative");
+            checker
+                .refuse(&["patience"], "patience is a number of seconds, and cannot be negative");
         }
         for key in file.others.keys().filter(|key| *key != "$schema") {
-            checker
-                .notes
-                .push(checker.place(&[key]).warning(format!("\"{key}\" is no field of a story, and is left out")));
+            checker.notes.push(
+                checker
+                    .place(&[key])
+                    .warning(format!("\"{key}\" is no field of a story, and is left out")),
+            );
         }
         let of = |act: ActId| &rules[task.act(act).action];
         let solver = Solver::new(&task, task.goal(), |act| !of(act).is_failure_mode);
-        let repairs = task.act_ids().filter(|act| of(*act).is_repair).map(|act| act as usize).collect();
+        let repairs =
+            task.act_ids().filter(|act| of(*act).is_repair).map(|act| act as usize).collect();
         Some(Self { file, task, player, rules, hope, bindings, plot, names, solver, repairs })
     }
 
@@ -246,7 +295,8 @@ impl Story {
     }
 
     pub fn is_players(&self, act: ActId) -> bool {
-        self.is_ordinary(act) && self.player.is_some_and(|player| self.task.act(act).args.first() == Some(&player))
+        self.is_ordinary(act)
+            && self.player.is_some_and(|player| self.task.act(act).args.first() == Some(&player))
     }
 
     /// All that happens in the telling: the author's plot, or else a plan.

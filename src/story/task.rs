@@ -34,7 +34,9 @@ impl Act {
         let mut after = before.clone();
         for holds in [false, true] {
             for change in self.changes.iter().filter(|change| change.when.holds(before)) {
-                change.literals.iter().filter(|it| it.holds() == holds).for_each(|literal| after.set(*literal));
+                for literal in change.literals.iter().filter(|it| it.holds() == holds) {
+                    after.set(*literal);
+                }
             }
         }
         after
@@ -85,13 +87,18 @@ impl Task {
 
     /// `None` if it can never happen.
     pub fn find_act(&self, action: usize, args: &[ObjectId]) -> Option<ActId> {
-        self.acts.binary_search_by(|act| (act.action, &act.args[..]).cmp(&(action, args))).ok().map(|it| it as ActId)
+        self.acts
+            .binary_search_by(|act| (act.action, &act.args[..]).cmp(&(action, args)))
+            .ok()
+            .map(|it| it as ActId)
     }
 
     /// The facts after some acts, if each is possible in its turn.
     pub fn run(&self, start: &Facts, acts: &[ActId]) -> Option<Facts> {
         let mut acts = acts.iter().map(|act| self.act(*act));
-        acts.try_fold(start.clone(), |facts, act| act.precondition.holds(&facts).then(|| act.apply(&facts)))
+        acts.try_fold(start.clone(), |facts, act| {
+            act.precondition.holds(&facts).then(|| act.apply(&facts))
+        })
     }
 
     pub fn act_text(&self, act: ActId) -> String {
@@ -123,15 +130,21 @@ impl Task {
         let Some([name, args @ ..]) = words.as_deref() else {
             return Err("one (name argument ...) is expected".into());
         };
-        let object = |name: &&str| self.pddl.object(name).ok_or_else(|| format!("there is no object {name}"));
+        let object = |name: &&str| {
+            self.pddl.object(name).ok_or_else(|| format!("there is no object {name}"))
+        };
         Ok((name.to_string(), args.iter().map(object).collect::<Result<_, _>>()?))
     }
 
     /// `None` for an act that is well written, and can never happen.
     pub fn read_act(&self, text: &str) -> Result<Option<ActId>, String> {
         let (name, args) = self.read_call(text)?;
-        let known = || did_you_mean(&name, self.pddl.actions.iter().map(|action| action.name.as_str()));
-        let action = self.pddl.action(&name).ok_or_else(|| format!("there is no action {name}; {}", known()))?;
+        let known =
+            || did_you_mean(&name, self.pddl.actions.iter().map(|action| action.name.as_str()));
+        let action = self
+            .pddl
+            .action(&name)
+            .ok_or_else(|| format!("there is no action {name}; {}", known()))?;
         match self.pddl.actions[action].params.len() {
             count if count == args.len() => Ok(self.find_act(action, &args)),
             count => Err(format!("{name} takes {count} arguments, and has {}", args.len())),
@@ -140,8 +153,10 @@ impl Task {
 
     pub fn read_fact(&self, text: &str) -> Result<FactId, String> {
         let (name, args) = self.read_call(text)?;
-        let predicates = self.pddl.predicates.iter().zip(0..).filter(|(predicate, _)| predicate.name == name);
-        let mut keys = predicates.map(|(_, id)| [id].into_iter().chain(args.iter().copied()).collect::<Key>());
+        let predicates =
+            self.pddl.predicates.iter().zip(0..).filter(|(predicate, _)| predicate.name == name);
+        let mut keys =
+            predicates.map(|(_, id)| [id].into_iter().chain(args.iter().copied()).collect::<Key>());
         let fact = keys.find_map(|key| self.fact_ids.get(&key).copied());
         fact.ok_or_else(|| format!("{} is not a fact that can change in this story", text.trim()))
     }

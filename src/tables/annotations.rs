@@ -61,7 +61,8 @@ fn fingerprint(trace: &Trace) -> String {
         format!("{} {} {} {action}", id.0, trace.entries[entry].tick.time, action.actor)
     });
     let start = stable_hash(&trace.header.game);
-    let hash = entities.chain(actions).fold(start, |hash, part| stable_hash(&format!("{hash} {part}")));
+    let hash =
+        entities.chain(actions).fold(start, |hash, part| stable_hash(&format!("{hash} {part}")));
     format!("k{:08x}", (hash ^ (hash >> 32)) as u32)
 }
 
@@ -73,7 +74,11 @@ fn hash_of(annotations: &[Annotation]) -> u32 {
 fn parts_of(key: &str) -> Option<(String, ActionId, Option<u32>)> {
     let mut parts = key.splitn(3, '-');
     let (fingerprint, id) = (parts.next()?.into(), ActionId(parts.next()?.parse().ok()?));
-    Some((fingerprint, id, parts.next().map(|hash| u32::from_str_radix(hash, 16)).transpose().ok()?))
+    Some((
+        fingerprint,
+        id,
+        parts.next().map(|hash| u32::from_str_radix(hash, 16)).transpose().ok()?,
+    ))
 }
 
 /// A table of annotations that has come back.
@@ -104,10 +109,17 @@ struct Returned {
 impl Annotations {
     /// The table of a trace. It starts with a byte-order mark, without which Excel misreads all but ASCII.
     pub fn export(trace: &Trace) -> String {
-        let header = ["Time", "Actor", "Action"].into_iter().chain(LISTS.map(|(heading, ..)| heading)).chain([KEY]);
+        let header = ["Time", "Actor", "Action"]
+            .into_iter()
+            .chain(LISTS.map(|(heading, ..)| heading))
+            .chain([KEY]);
         let fingerprint = fingerprint(trace);
         let rows = trace.actions().map(|(entry, Shown { id, action, annotations, .. })| {
-            let what = [trace.entries[entry].tick.time.to_string(), action.actor.to_string(), action.to_string()];
+            let what = [
+                trace.entries[entry].tick.time.to_string(),
+                action.actor.to_string(),
+                action.to_string(),
+            ];
             let goals = LISTS.map(|(.., list)| cell_of(&list.of(annotations)));
             what.into_iter()
                 .chain(goals)
@@ -124,8 +136,9 @@ impl Annotations {
 
     pub fn read(text: &str) -> Result<Self, Error> {
         let sheet = Sheet::find(text)?;
-        let unkeyed =
-            format!("no column is headed {KEY}, so the rows fit no trace; start from a table of exported annotations");
+        let unkeyed = format!(
+            "no column is headed {KEY}, so the rows fit no trace; start from a table of exported annotations"
+        );
         let keys = sheet.column(Role::Key)?.ok_or_else(|| on_line(sheet.header.line, unkeyed))?;
         let (actors, actions) = (sheet.column(Role::Actor)?, sheet.column(Role::Action)?);
         let mut columns = [None; 5];
@@ -135,21 +148,32 @@ impl Annotations {
         if columns.iter().all(Option::is_none) {
             return Err(sheet.lacks("Goals"));
         }
-        let read = [&columns[..], &[Some(keys), actors, actions, sheet.column(Role::Time)?]].concat();
+        let read =
+            [&columns[..], &[Some(keys), actors, actions, sheet.column(Role::Time)?]].concat();
         let headings = sheet.header.cells.iter().enumerate();
-        let unread = headings.filter(|(place, heading)| !heading.is_empty() && !read.contains(&Some(*place)));
+        let unread = headings
+            .filter(|(place, heading)| !heading.is_empty() && !read.contains(&Some(*place)));
         let warning = super::unread_columns(unread.map(|(_, heading)| quote(heading)));
         let mut table = Self { preview: sheet.preview(), dash: None, warning, rows: Vec::new() };
         let mut above = HashMap::new();
         for row in sheet.rows() {
             let row = row?;
-            if columns.iter().chain([&Some(keys), &actions]).all(|column| is_blank(row.cell(*column))) {
+            if columns
+                .iter()
+                .chain([&Some(keys), &actions])
+                .all(|column| is_blank(row.cell(*column)))
+            {
                 continue;
             }
             let (line, cell) = (row.line, key(row.cell(keys)));
-            let cause =
-                || format!("{} is no {KEY}; put the exported one back, or delete the row", quote(row.cell(keys)));
-            let (fingerprint, id, exported) = parts_of(&cell).ok_or_else(|| on_line(line, cause()))?;
+            let cause = || {
+                format!(
+                    "{} is no {KEY}; put the exported one back, or delete the row",
+                    quote(row.cell(keys))
+                )
+            };
+            let (fingerprint, id, exported) =
+                parts_of(&cell).ok_or_else(|| on_line(line, cause()))?;
             let (actor, goals) = (key(row.cell(actors)), row.cell(columns[0]));
             let continues = above.get(&actor).copied().flatten().filter(|_| is_dash(goals));
             above.insert(actor, if is_blank(goals) { continues } else { Some(table.rows.len()) });
@@ -178,15 +202,23 @@ impl Annotations {
     }
 
     /// The change that gives the trace's actions the goals of their rows. With a game, new goals must fit it.
-    pub fn revision(&self, trace: &Trace, game: Option<&Game>, dash: Option<Dash>) -> Result<Revision, Error> {
+    pub fn revision(
+        &self,
+        trace: &Trace,
+        game: Option<&Game>,
+        dash: Option<Dash>,
+    ) -> Result<Revision, Error> {
         if let (None, Some(line)) = (dash, self.dash) {
             return Err(Dash::unsaid(line));
         }
         let (fingerprint, reader) = (fingerprint(trace), GoalReader::new(trace, game));
-        let actions: HashMap<ActionId, _> = trace.actions().map(|(entry, shown)| (shown.id, (entry, shown))).collect();
+        let actions: HashMap<ActionId, _> =
+            trace.actions().map(|(entry, shown)| (shown.id, (entry, shown))).collect();
         let (mut revision, mut seen) = (Revision::default(), HashMap::new());
         for row in &self.rows {
-            let Some((entry, shown)) = actions.get(&row.id).filter(|_| row.fingerprint == fingerprint) else {
+            let Some((entry, shown)) =
+                actions.get(&row.id).filter(|_| row.fingerprint == fingerprint)
+            else {
                 let cause = format!(
                     "the row is from another trace than {0}, or from before {0} was cut; choose that trace, or export anew",
                     trace.name
@@ -200,12 +232,15 @@ impl Annotations {
             let annotations = check_action(&row.action, shown)
                 .and_then(|()| reader.annotations(cells, shown, &trace.entries[*entry].tick.state))
                 .map_err(|error| error.at(format!("line {}", row.line)))?;
-            let is_same = LISTS.iter().all(|(.., list)| list.of(&annotations) == list.of(&shown.annotations));
+            let is_same =
+                LISTS.iter().all(|(.., list)| list.of(&annotations) == list.of(&shown.annotations));
             match seen.insert(row.id, (row.line, annotations.clone())) {
                 Some((line, other)) if other != annotations => {
                     return Err(on_line(
                         row.line,
-                        format!("line {line} gives the same action other goals; delete one of the rows"),
+                        format!(
+                            "line {line} gives the same action other goals; delete one of the rows"
+                        ),
                     ));
                 }
                 None if !is_same => revision.annotate(*entry, row.id, annotations),
@@ -218,16 +253,21 @@ impl Annotations {
     /// Names each action whose annotations are newer than its row, and which the revision would change even so.
     pub fn undone(&self, trace: &Trace, revision: &Revision) -> Vec<Error> {
         let Some(Amendment::Annotations(changes)) = revision.amendment() else { return Vec::new() };
-        let rows: HashMap<ActionId, &Returned> = self.rows.iter().map(|row| (row.id, row)).collect();
+        let rows: HashMap<ActionId, &Returned> =
+            self.rows.iter().map(|row| (row.id, row)).collect();
         let changes: HashMap<ActionId, Vec<Annotation>> = changes.into_iter().collect();
         let undone = |(entry, Shown { id, action, annotations, .. }): (usize, &Shown)| {
             let (row, new) = (rows.get(id)?, changes.get(id)?);
             let drops_one = || annotations.iter().any(|annotation| !new.contains(annotation));
-            row.exported.map_or_else(drops_one, |exported| exported != hash_of(annotations)).then_some(())?;
+            row.exported
+                .map_or_else(drops_one, |exported| exported != hash_of(annotations))
+                .then_some(())?;
             let age = if row.exported.is_some() { "is" } else { "may be" };
-            let (time, old, new) = (trace.entries[entry].tick.time, in_words(annotations), in_words(new));
-            let cause =
-                format!("the row {age} older than the trace: {action} at time {time} goes from {old} back to {new}");
+            let (time, old, new) =
+                (trace.entries[entry].tick.time, in_words(annotations), in_words(new));
+            let cause = format!(
+                "the row {age} older than the trace: {action} at time {time} goes from {old} back to {new}"
+            );
             Some(on_line(row.line, cause))
         };
         trace.actions().filter_map(undone).collect()
@@ -235,16 +275,21 @@ impl Annotations {
 }
 
 fn in_words(annotations: &[Annotation]) -> String {
-    let lists =
-        LISTS.iter().map(|(heading, _, list)| (heading, list.of(annotations))).filter(|(_, goals)| !goals.is_empty());
-    let lists: Vec<String> =
-        lists.map(|(heading, goals)| format!("{} {}", heading.to_lowercase(), cell_of(&goals))).collect();
+    let lists = LISTS
+        .iter()
+        .map(|(heading, _, list)| (heading, list.of(annotations)))
+        .filter(|(_, goals)| !goals.is_empty());
+    let lists: Vec<String> = lists
+        .map(|(heading, goals)| format!("{} {}", heading.to_lowercase(), cell_of(&goals)))
+        .collect();
     if lists.is_empty() { "no goals".into() } else { lists.join(", ") }
 }
 
 /// An action that differs was edited, which would be lost, or its column was sorted without the keys.
 fn check_action(cell: &str, shown: &Shown) -> Result<(), Error> {
-    let letters = |text: &str| key(text).chars().filter(|letter| letter.is_alphanumeric()).collect::<String>();
+    let letters = |text: &str| {
+        key(text).chars().filter(|letter| letter.is_alphanumeric()).collect::<String>()
+    };
     let action = shown.action.to_string();
     if cell.is_empty() || cell == action || letters(cell) == letters(&action) {
         return Ok(());
@@ -265,21 +310,36 @@ struct GoalReader<'a> {
 
 impl<'a> GoalReader<'a> {
     fn new(trace: &'a Trace, game: Option<&'a Game>) -> Self {
-        let goals =
-            || trace.actions().flat_map(|(_, shown)| &shown.annotations).map(|it| (it.goal.to_string(), &it.goal));
+        let goals = || {
+            trace
+                .actions()
+                .flat_map(|(_, shown)| &shown.annotations)
+                .map(|it| (it.goal.to_string(), &it.goal))
+        };
         let known = goals().map(|(text, goal)| (tidy(&text), goal)).chain(goals()).collect();
-        Self { trace, game: game.map(|game| Signatures::of_goals(game, Decimal::Point)), known, ids: OnceCell::new() }
+        Self {
+            trace,
+            game: game.map(|game| Signatures::of_goals(game, Decimal::Point)),
+            known,
+            ids: OnceCell::new(),
+        }
     }
 
     /// A goal that was copied out of the suggestions is accepted or rejected as if it had been moved.
-    fn annotations(&self, cells: [Option<&str>; 5], shown: &Shown, state: &State) -> Result<Vec<Annotation>, Error> {
+    fn annotations(
+        &self,
+        cells: [Option<&str>; 5],
+        shown: &Shown,
+        state: &State,
+    ) -> Result<Vec<Annotation>, Error> {
         let mut annotations: Vec<Annotation> = Vec::new();
         for (cell, (.., list)) in cells.into_iter().zip(LISTS) {
             let goals = match (cell, list.of(&shown.annotations)) {
                 (Some(cell), _) if is_blank(cell) => Vec::new(),
-                (Some(cell), old) if cell != cell_of(&old) => {
-                    calls::goals(cell)?.into_iter().map(|goal| self.goal(goal, state)).collect::<Result<_, _>>()?
-                }
+                (Some(cell), old) if cell != cell_of(&old) => calls::goals(cell)?
+                    .into_iter()
+                    .map(|goal| self.goal(goal, state))
+                    .collect::<Result<_, _>>()?,
                 (_, old) => old,
             };
             for goal in goals {
@@ -314,18 +374,27 @@ impl<'a> GoalReader<'a> {
                 )));
             }
             let args = written.args.into_iter().map(|it| {
-                serde_json::from_str(&it.text).ok().filter(|_| !it.quoted).unwrap_or_else(|| Value::from(it.text))
+                serde_json::from_str(&it.text)
+                    .ok()
+                    .filter(|_| !it.quoted)
+                    .unwrap_or_else(|| Value::from(it.text))
             });
             return Ok(Call::new(written.name, args.collect()));
         };
         let (goal, params) = game.fit(&written, 0)?;
         let states = self.trace.entries.iter().map(|entry| &entry.tick.state);
-        let is_kind = |text: &Name| states.clone().any(|state| state.of_kind(Some(text)).next().is_some());
+        let is_kind =
+            |text: &Name| states.clone().any(|state| state.of_kind(Some(text)).next().is_some());
         if let Some((_, cause)) = unlisted(&goal, params).find(|(text, _)| !is_kind(text)) {
             return Err(Error::new(cause));
         }
-        let ids = || self.ids.get_or_init(|| states.clone().flat_map(|it| it.of_kind(None)).map(|it| &it.id).collect());
-        let entities = goal.args.iter().zip(params).filter(|(_, param)| param.kind == ParamType::Entity);
+        let ids = || {
+            self.ids.get_or_init(|| {
+                states.clone().flat_map(|it| it.of_kind(None)).map(|it| &it.id).collect()
+            })
+        };
+        let entities =
+            goal.args.iter().zip(params).filter(|(_, param)| param.kind == ParamType::Entity);
         let mut named = entities.filter_map(|(value, _)| value.as_text());
         if let Some(id) = named.find(|id| state.entity(id).is_none() && !ids().contains(id)) {
             return Err(Error::new(format!(

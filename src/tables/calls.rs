@@ -91,7 +91,9 @@ impl Iterator for Scan<'_> {
             (Some(_), _) => {}
             (None, '(' | '（' | '[') => self.depth += 1,
             (None, ')' | '）' | ']') => self.depth = self.depth.saturating_sub(1),
-            (None, _) => self.closers = closers_of(letter).filter(|_| ",，、;:=(（[".contains(self.previous)),
+            (None, _) => {
+                self.closers = closers_of(letter).filter(|_| ",，、;:=(（[".contains(self.previous))
+            }
         }
         if is_escaped || !letter.is_whitespace() {
             self.previous = if is_escaped { '_' } else { letter };
@@ -104,7 +106,9 @@ impl Iterator for Scan<'_> {
 fn pieces(text: &str, ends: impl Fn(char) -> bool) -> Result<Vec<&str>, Error> {
     let (mut scan, mut start, mut pieces) = (Scan::new(text), 0, Vec::new());
     for Letter { at, letter, .. } in scan.by_ref().filter(|it| it.outside && ends(it.letter)) {
-        pieces.push(&text[start..if CLOSERS.contains(&letter) { at + letter.len_utf8() } else { at }]);
+        pieces.push(
+            &text[start..if CLOSERS.contains(&letter) { at + letter.len_utf8() } else { at }],
+        );
         start = at + letter.len_utf8();
         // Far more than any cell holds, and before they fill the memory.
         limits::TABLE_COLUMNS.check(pieces.len())?;
@@ -125,9 +129,11 @@ pub fn goals(cell: &str) -> Result<Vec<&str>, Error> {
     if let Ok(goals) = serde_json::from_str::<Vec<&str>>(cell) {
         return limits::TABLE_GOALS.check(goals.len()).map(|()| goals);
     }
-    let pieces =
-        pieces(cell, |letter| CLOSERS.contains(&letter) || COMMAS.contains(&letter) || ";|>\n".contains(letter))?;
-    let goals = pieces.into_iter().map(|piece| piece.trim_matches([' ', '/', '+', '&', '-', '→', '.']));
+    let pieces = pieces(cell, |letter| {
+        CLOSERS.contains(&letter) || COMMAS.contains(&letter) || ";|>\n".contains(letter)
+    })?;
+    let goals =
+        pieces.into_iter().map(|piece| piece.trim_matches([' ', '/', '+', '&', '-', '→', '.']));
     let goals: Vec<&str> = goals.filter(|goal| !goal.is_empty()).collect();
     limits::TABLE_GOALS.check(goals.len()).map(|()| goals)
 }
@@ -135,7 +141,9 @@ pub fn goals(cell: &str) -> Result<Vec<&str>, Error> {
 impl Written {
     /// Without arguments, the brackets may be left out.
     pub fn read(text: &str) -> Result<Self, Error> {
-        let refuse = |why: &str| Error::new(format!("{} {why}; write it as Name(argument, ...)", quote(text)));
+        let refuse = |why: &str| {
+            Error::new(format!("{} {why}; write it as Name(argument, ...)", quote(text)))
+        };
         let (name, rest) = text.split_once(OPENERS).unwrap_or((text, ")"));
         let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
         let is_foreign = |letter: char| letter.is_control() || CLOSERS.contains(&letter);
@@ -164,7 +172,10 @@ impl Written {
         let mut args: Vec<Argument> = Vec::new();
         for argument in &self.args {
             match args.last_mut().filter(|_| argument.may_be_fraction) {
-                Some(whole) => (whole.text, whole.source) = (format!("{},{}", whole.text, argument.text), Source::Cell),
+                Some(whole) => {
+                    (whole.text, whole.source) =
+                        (format!("{},{}", whole.text, argument.text), Source::Cell)
+                }
                 None => args.push(argument.clone()),
             }
         }
@@ -174,7 +185,8 @@ impl Written {
 
 /// Arguments with commas between them, or with semicolons, which leave the comma free to be a decimal one.
 pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
-    let list = list.strip_prefix('{').and_then(|object| object.strip_suffix('}')).unwrap_or(list).trim();
+    let list =
+        list.strip_prefix('{').and_then(|object| object.strip_suffix('}')).unwrap_or(list).trim();
     let (mut parts, mut source) = (pieces(list, |letter| letter == ';')?, Source::Cell);
     if parts.len() == 1 {
         (parts, source) = (pieces(list, |letter| COMMAS.contains(&letter))?, Source::Call);
@@ -190,7 +202,9 @@ pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
             quote(list)
         )));
     }
-    let args = parts.into_iter().map(|part| Argument { source, ..Argument::maybe_named(part, &['=', ':']) });
+    let args = parts
+        .into_iter()
+        .map(|part| Argument { source, ..Argument::maybe_named(part, &['=', ':']) });
     let mut args: Vec<Argument> = args.collect();
     if source == Source::Call {
         mark_fractions(list, &mut args);
@@ -201,7 +215,8 @@ pub fn arguments(list: &str) -> Result<Vec<Argument>, Error> {
 /// A comma with no space after it may be a decimal one, unless the list has such a comma that cannot be.
 fn mark_fractions(list: &str, args: &mut [Argument]) {
     let commas = Scan::new(list).filter(|it| it.outside && COMMAS.contains(&it.letter)).zip(1..);
-    let tight = commas.filter(|(it, _)| it.letter == ',' && !list[it.at + 1..].starts_with(char::is_whitespace));
+    let tight = commas
+        .filter(|(it, _)| it.letter == ',' && !list[it.at + 1..].starts_with(char::is_whitespace));
     let places: Vec<usize> = tight.map(|(_, place)| place).collect();
     let is_number = |place: &usize| {
         let (whole, fraction) = (&args[place - 1], &args[*place]);
@@ -209,7 +224,9 @@ fn mark_fractions(list: &str, args: &mut [Argument]) {
         is_plain && numbers::is_pair(&format!("{},{}", whole.text, fraction.text))
     };
     if places.iter().all(is_number) && places.windows(2).all(|pair| pair[1] > pair[0] + 1) {
-        places.into_iter().for_each(|place| args[place].may_be_fraction = true);
+        for place in places {
+            args[place].may_be_fraction = true;
+        }
     }
 }
 
@@ -226,11 +243,15 @@ impl Argument {
 
     pub fn maybe_named(text: &str, signs: &[char]) -> Self {
         let sign = Scan::new(text).find(|it| it.outside && signs.contains(&it.letter));
-        let named = sign.map(|sign| (Self::value(text[..sign.at].trim()).text, text[sign.at + 1..].trim()));
+        let named =
+            sign.map(|sign| (Self::value(text[..sign.at].trim()).text, text[sign.at + 1..].trim()));
         let is_word = |name: &str| {
-            name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_alphanumeric() || it == '_')
+            name.starts_with(char::is_alphabetic)
+                && name.chars().all(|it| it.is_alphanumeric() || it == '_')
         };
-        match named.filter(|(name, value)| is_word(name) && !value.is_empty() && !value.starts_with("//")) {
+        match named
+            .filter(|(name, value)| is_word(name) && !value.is_empty() && !value.starts_with("//"))
+        {
             Some((name, value)) => Self { name: Some(name.into()), ..Self::value(value) },
             None => Self::value(text),
         }

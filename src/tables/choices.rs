@@ -41,8 +41,18 @@ impl Table {
             Players::These(names) => {
                 let mut chosen = vec![false; self.players.len()];
                 for name in names.iter().map(|name| (name, key(name))) {
-                    let unknown = || Error::new(format!("the table has no player {}, only {}", quote(name.0), all()));
-                    chosen[self.players.iter().position(|it| key(&it.name) == name.1).ok_or_else(unknown)?] = true;
+                    let unknown = || {
+                        Error::new(format!(
+                            "the table has no player {}, only {}",
+                            quote(name.0),
+                            all()
+                        ))
+                    };
+                    chosen[self
+                        .players
+                        .iter()
+                        .position(|it| key(&it.name) == name.1)
+                        .ok_or_else(unknown)?] = true;
                 }
                 Ok(chosen)
             }
@@ -52,7 +62,11 @@ impl Table {
 
     /// The first line of these players' on which it matters what "-" means.
     pub fn first_dash(&self, chosen: &[bool]) -> Option<usize> {
-        self.players.iter().zip(chosen).filter_map(|(player, chosen)| player.dash.filter(|_| *chosen)).min()
+        self.players
+            .iter()
+            .zip(chosen)
+            .filter_map(|(player, chosen)| player.dash.filter(|_| *chosen))
+            .min()
     }
 
     /// The first number that the table leaves open to two readings. A game settles how many arguments there are.
@@ -61,7 +75,8 @@ impl Table {
             return None;
         }
         // Only where commas do not separate cells are points likely to group thousands, as in 500 and then 1.250.
-        let may_group = self.separator != ',' && self.deeds.iter().any(|deed| !deed.time.contains('.'));
+        let may_group =
+            self.separator != ',' && self.deeds.iter().any(|deed| !deed.time.contains('.'));
         let cells = self.deeds.iter().flat_map(own_cells);
         let has_commas = Decimal::shown_by(cells) == Some(Decimal::Comma);
         let in_cells = self.deeds.iter().chain(&self.idle_rows).find_map(|deed| {
@@ -72,10 +87,12 @@ impl Table {
             doubt.or(pair.map(one_or_two)).map(|doubt| on_line(deed.line, doubt))
         });
         // `Move(4,22)` is how many people write two numbers, but hardly `Knead(dough, 2,5)`.
-        let mut mixed = self
-            .calls()
-            .filter(|(_, call)| !has_game && call.args.iter().filter(|it| it.source == Source::Call).count() > 2);
-        in_cells.or_else(|| mixed.find_map(|(line, call)| Some(on_line(line, one_or_two(&call.pairs().next()?)))))
+        let mut mixed = self.calls().filter(|(_, call)| {
+            !has_game && call.args.iter().filter(|it| it.source == Source::Call).count() > 2
+        });
+        in_cells.or_else(|| {
+            mixed.find_map(|(line, call)| Some(on_line(line, one_or_two(&call.pairs().next()?))))
+        })
     }
 
     /// In a table with decimal commas, the first of each kind of number in a call that might mean something else.
@@ -100,14 +117,19 @@ impl Table {
 
     /// The actions and then the goals, each with its line.
     pub(super) fn calls(&self) -> impl Iterator<Item = (usize, &Written)> {
-        let goals = self.goal_cells.iter().flat_map(|(line, goals)| goals.iter().map(|goal| (*line, goal)));
+        let goals =
+            self.goal_cells.iter().flat_map(|(line, goals)| goals.iter().map(|goal| (*line, goal)));
         self.deeds.iter().map(|deed| (deed.line, &deed.action)).chain(goals)
     }
 }
 
 /// The arguments that have cells to themselves, and the cells of state.
 fn own_cells(deed: &Deed) -> impl Iterator<Item = &str> {
-    let own = deed.action.args.iter().filter(|it| matches!(it.source, Source::Cell | Source::UsualColumn));
+    let own = deed
+        .action
+        .args
+        .iter()
+        .filter(|it| matches!(it.source, Source::Cell | Source::UsualColumn));
     own.map(|argument| argument.text.as_str()).chain(deed.observed.iter().map(Name::as_str))
 }
 

@@ -75,12 +75,19 @@ impl Table {
     pub fn read(text: &str) -> Result<Self, Error> {
         let sheet = Sheet::find(text)?;
         let layout = Layout::of(&sheet)?;
-        let (preview, separator, names_actors) = (sheet.preview(), sheet.separator(), layout.actor.is_some());
+        let (preview, separator, names_actors) =
+            (sheet.preview(), sheet.separator(), layout.actor.is_some());
         let mut table = Self { preview, separator, names_actors, ..Self::default() };
         table.state_columns = observations::columns(&sheet);
-        let is_state = |index: usize| table.state_columns.iter().any(|column| column.index == index);
-        let others = layout.arguments.iter().filter(|(role, _, index)| *role == Role::Other && !is_state(*index));
-        table.other_columns = others.map(|(_, name, place)| (name.clone(), quote(sheet.header.cell(*place)))).collect();
+        let is_state =
+            |index: usize| table.state_columns.iter().any(|column| column.index == index);
+        let others = layout
+            .arguments
+            .iter()
+            .filter(|(role, _, index)| *role == Role::Other && !is_state(*index));
+        table.other_columns = others
+            .map(|(_, name, place)| (name.clone(), quote(sheet.header.cell(*place))))
+            .collect();
 
         let rows = table.rows_with_actions(&sheet, &layout)?;
         let names = rows.iter().flat_map(|row| [row.cell(layout.player), row.cell(layout.actor)]);
@@ -99,33 +106,54 @@ impl Table {
     }
 
     /// A row with nothing but goals is a second line of the row above.
-    fn rows_with_actions<'a>(&mut self, sheet: &Sheet<'a>, layout: &Layout) -> Result<Vec<Row<'a>>, Error> {
+    fn rows_with_actions<'a>(
+        &mut self,
+        sheet: &Sheet<'a>,
+        layout: &Layout,
+    ) -> Result<Vec<Row<'a>>, Error> {
         let (mut rows, mut passed, mut swallowed) = (Vec::<Row<'a>>::new(), Vec::new(), None);
         for row in sheet.rows() {
             let mut row = row?;
             swallowed = swallowed.or_else(|| sheet.swallowed(&row));
-            row.cells.iter_mut().filter(|cell| !cell.is_ascii()).for_each(|cell| *cell = tidy(cell).into());
-            let goals = || layout.goals.iter().copied().filter(|column| !is_blank(row.cell(*column)));
-            let is_observed = self.state_columns.iter().any(|column| !is_blank(row.cell(column.index)))
-                && row.cell(layout.time).contains(|letter: char| letter.is_ascii_digit())
-                && !is_blank(row.cell(layout.player));
+            for cell in row.cells.iter_mut().filter(|cell| !cell.is_ascii()) {
+                *cell = tidy(cell).into();
+            }
+            let goals =
+                || layout.goals.iter().copied().filter(|column| !is_blank(row.cell(*column)));
+            let is_observed =
+                self.state_columns.iter().any(|column| !is_blank(row.cell(column.index)))
+                    && row.cell(layout.time).contains(|letter: char| letter.is_ascii_digit())
+                    && !is_blank(row.cell(layout.player));
             if !is_blank(row.cell(layout.action)) || is_observed {
                 rows.push(row);
                 limits::ENTRIES.check(rows.len())?;
             } else if let Some(column) = goals().next() {
-                let is_bare = row.cell(layout.time).is_empty() && row.cell(layout.player).is_empty();
-                let cause = || format!("{} has no action to be the goal of; fill one in", quote(row.cell(column)));
-                let above = rows.last_mut().filter(|_| is_bare).ok_or_else(|| on_line(row.line, cause()))?;
+                let is_bare =
+                    row.cell(layout.time).is_empty() && row.cell(layout.player).is_empty();
+                let cause = || {
+                    format!(
+                        "{} has no action to be the goal of; fill one in",
+                        quote(row.cell(column))
+                    )
+                };
+                let above = rows
+                    .last_mut()
+                    .filter(|_| is_bare)
+                    .ok_or_else(|| on_line(row.line, cause()))?;
                 above.cells.resize(above.cells.len().max(row.cells.len()), "".into());
-                goals().for_each(|column| above.cells[column].to_mut().extend(["\n", row.cell(column)]));
+                for column in goals() {
+                    above.cells[column].to_mut().extend(["\n", row.cell(column)]);
+                }
             } else if !row.cells.iter().all(|cell| is_blank(cell)) {
                 passed.push(row.line);
             }
         }
         self.warnings.extend(swallowed);
         if !passed.is_empty() {
-            self.warnings
-                .push(Error::new(format!("these lines have no action, and are left out: {}", super::listed(passed))));
+            self.warnings.push(Error::new(format!(
+                "these lines have no action, and are left out: {}",
+                super::listed(passed)
+            )));
         }
         Ok(rows)
     }
@@ -139,10 +167,14 @@ impl Table {
         above: &mut HashMap<usize, HashMap<usize, usize>>,
     ) -> Result<(), Error> {
         let is_idle = is_blank(row.cell(layout.action));
-        let (action, undivided) = if is_idle { Default::default() } else { layout.action_in(row)? };
+        let (action, undivided) =
+            if is_idle { Default::default() } else { layout.action_in(row)? };
         let (player, actor) = (row.cell(layout.player), row.cell(layout.actor));
         let args = action.args.iter().filter(|it| !it.quoted && it.source != Source::OtherColumn);
-        if let Some(fault) = args.map(|it| it.text.as_str()).chain([player, actor]).find(|cell| is_formula_error(cell))
+        if let Some(fault) = args
+            .map(|it| it.text.as_str())
+            .chain([player, actor])
+            .find(|cell| is_formula_error(cell))
         {
             return Err(Error::new(format!(
                 "{} is a spreadsheet's error; mend its formula, or type the value",
@@ -150,7 +182,10 @@ impl Table {
             )));
         }
         if is_blank(player) {
-            return Err(Error::new(format!("the row does not say who does {}; fill that in", quote(&action.name))));
+            return Err(Error::new(format!(
+                "the row does not say who does {}; fill that in",
+                quote(&action.name)
+            )));
         }
         let name = self.spellings.settle(player);
         let actor = if is_blank(actor) { name.clone() } else { self.spellings.settle(actor) };
@@ -158,7 +193,8 @@ impl Table {
         if player == self.players.len() {
             self.players.push(Player { name, actions: 0, dash: None });
         }
-        let observed = self.state_columns.iter().map(|column| row.cell(column.index).into()).collect();
+        let observed =
+            self.state_columns.iter().map(|column| row.cell(column.index).into()).collect();
         let (time, goals) = (row.cell(layout.time).into(), Vec::new());
         let deed = Deed { line: row.line, time, player, actor, action, undivided, goals, observed };
         if is_idle {
@@ -174,14 +210,16 @@ impl Table {
             } else if is_blank(cell) {
                 None
             } else {
-                let written = calls::goals(cell)?.into_iter().map(Written::read).collect::<Result<_, _>>()?;
+                let written =
+                    calls::goals(cell)?.into_iter().map(Written::read).collect::<Result<_, _>>()?;
                 self.goal_cells.push((row.line, written));
                 Some(GoalCell { place: self.goal_cells.len() - 1, dashed: false })
             };
             found.inspect(|cell| _ = above.entry(player).or_default().insert(*column, cell.place));
             goals.extend(found);
         }
-        limits::TABLE_GOALS.check(goals.iter().map(|cell| self.goal_cells[cell.place].1.len()).sum())?;
+        limits::TABLE_GOALS
+            .check(goals.iter().map(|cell| self.goal_cells[cell.place].1.len()).sum())?;
         if goals.iter().any(|cell| cell.dashed) {
             self.players[player].dash.get_or_insert(row.line);
         }
@@ -193,7 +231,12 @@ impl Table {
 impl Deed {
     /// Its cell of arguments, if that is such as `4,22`.
     pub fn pair(&self) -> Option<&str> {
-        let cell = self.undivided.as_ref()?.args.iter().find(|argument| argument.source == Source::Cell)?;
+        let cell = self
+            .undivided
+            .as_ref()?
+            .args
+            .iter()
+            .find(|argument| argument.source == Source::Cell)?;
         Some(cell.text.as_str()).filter(|text| numbers::is_pair(text))
     }
 }

@@ -23,14 +23,29 @@ pub struct Signatures<'a> {
 
 impl<'a> Signatures<'a> {
     pub fn of_actions(game: &'a Game, mark: Decimal) -> Self {
-        Self::new(game, "action", game.actions.iter().map(|it| (&it.name, &it.params[..])).collect(), mark)
+        Self::new(
+            game,
+            "action",
+            game.actions.iter().map(|it| (&it.name, &it.params[..])).collect(),
+            mark,
+        )
     }
 
     pub fn of_goals(game: &'a Game, mark: Decimal) -> Self {
-        Self::new(game, "goal", game.goals.iter().map(|it| (&it.name, &it.params[..])).collect(), mark)
+        Self::new(
+            game,
+            "goal",
+            game.goals.iter().map(|it| (&it.name, &it.params[..])).collect(),
+            mark,
+        )
     }
 
-    fn new(game: &'a Game, what: &'static str, all: Vec<(&'a Name, &'a [Param])>, mark: Decimal) -> Self {
+    fn new(
+        game: &'a Game,
+        what: &'static str,
+        all: Vec<(&'a Name, &'a [Param])>,
+        mark: Decimal,
+    ) -> Self {
         let names = all.iter().map(|(name, _)| name).zip(0..);
         let keys = names.clone().map(|(name, place)| (key(name), place));
         let places = keys.chain(names.map(|(name, place)| (name.to_string(), place))).collect();
@@ -43,14 +58,17 @@ impl<'a> Signatures<'a> {
 
     /// The call as the game has it, and its parameters. The first `skipped` arguments are left out.
     pub fn fit(&self, written: &Written, skipped: usize) -> Result<(Call, &'a [Param]), Error> {
-        let is_clear = |pair: String| self.mark == Decimal::Comma || numbers::two_meanings(&pair).is_none();
+        let is_clear =
+            |pair: String| self.mark == Decimal::Comma || numbers::two_meanings(&pair).is_none();
         if written.pairs().next().is_none() || !written.pairs().all(is_clear) {
             return self.fit_as_read(written, skipped);
         }
         // The parameters settle whether `2,5` is one number or two, and the mark does where both would fit.
         let joined = written.with_decimal_commas();
-        let [first, second] = if self.mark == Decimal::Comma { [&*joined, written] } else { [written, &*joined] };
-        self.fit_as_read(first, skipped).or_else(|error| self.fit_as_read(second, skipped).map_err(|_| error))
+        let [first, second] =
+            if self.mark == Decimal::Comma { [&*joined, written] } else { [written, &*joined] };
+        self.fit_as_read(first, skipped)
+            .or_else(|error| self.fit_as_read(second, skipped).map_err(|_| error))
     }
 
     fn fit_as_read(&self, written: &Written, skipped: usize) -> Result<(Call, &'a [Param]), Error> {
@@ -59,12 +77,23 @@ impl<'a> Signatures<'a> {
                 known if known.is_empty() => "it has none".into(),
                 known => format!("it has {known}"),
             };
-            Error::new(format!("{} has no {} called {}; {known}", self.game, self.what, quote(&written.name)))
+            Error::new(format!(
+                "{} has no {} called {}; {known}",
+                self.game,
+                self.what,
+                quote(&written.name)
+            ))
         })?;
         let bound = bind(name, written.args.get(skipped..).unwrap_or_default(), params)?;
         let values = params.iter().zip(&bound).map(|(param, argument)| {
-            let cause =
-                || format!("{name}'s {} must be {}, and {} is not", param.name, param.kind, quote(&argument.text));
+            let cause = || {
+                format!(
+                    "{name}'s {} must be {}, and {} is not",
+                    param.name,
+                    param.kind,
+                    quote(&argument.text)
+                )
+            };
             value(argument, param, self.mark).ok_or_else(|| Error::new(cause()))
         });
         Ok((Call::new(name, values.collect::<Result<_, _>>()?), params))
@@ -72,24 +101,36 @@ impl<'a> Signatures<'a> {
 }
 
 /// Each text that is none of its parameter's choices, and that in words.
-pub fn unlisted<'a>(call: &'a Call, params: &'a [Param]) -> impl Iterator<Item = (&'a Name, String)> {
+pub fn unlisted<'a>(
+    call: &'a Call,
+    params: &'a [Param],
+) -> impl Iterator<Item = (&'a Name, String)> {
     call.args.iter().zip(params).filter_map(|(value, param)| {
-        let text = value.as_text().filter(|text| !param.choices.is_empty() && !param.choices.contains(text))?;
+        let text = value
+            .as_text()
+            .filter(|text| !param.choices.is_empty() && !param.choices.contains(text))?;
         let hint = did_you_mean(text, param.choices.iter().map(Name::as_str));
         Some((text, format!("{} is no known {} of {}; {hint}", quote(text), param.name, call.name)))
     })
 }
 
 /// An argument for each parameter: by name, then by place, and last from columns such as `Target`.
-pub fn bind<'a>(owner: &str, args: &'a [Argument], params: &[Param]) -> Result<Vec<Cow<'a, Argument>>, Error> {
+pub fn bind<'a>(
+    owner: &str,
+    args: &'a [Argument],
+    params: &[Param],
+) -> Result<Vec<Cow<'a, Argument>>, Error> {
     let refuse = |why: String| {
         let names = params.iter().map(|param| param.name.as_str()).collect::<Vec<_>>().join(", ");
         Error::new(format!("{owner} {why}; write it as {owner}({names})"))
     };
     let mut slots: Vec<Option<Cow<'a, Argument>>> = vec![None; params.len()];
-    let mut unnamed: Vec<&Argument> = args.iter().filter(|argument| argument.name.is_none()).collect();
+    let mut unnamed: Vec<&Argument> =
+        args.iter().filter(|argument| argument.name.is_none()).collect();
     let mut spare = Vec::new();
-    for (name, argument) in args.iter().filter_map(|argument| Some((argument.name.as_ref()?, argument))) {
+    for (name, argument) in
+        args.iter().filter_map(|argument| Some((argument.name.as_ref()?, argument)))
+    {
         let place = params.iter().position(|param| param.name == *name);
         let place = place.or_else(|| params.iter().position(|param| key(&param.name) == key(name)));
         let is_column = matches!(argument.source, Source::UsualColumn | Source::OtherColumn);
@@ -107,21 +148,32 @@ pub fn bind<'a>(owner: &str, args: &'a [Argument], params: &[Param]) -> Result<V
     let open: Vec<usize> = (0..params.len()).filter(|place| slots[*place].is_none()).collect();
     for (done, place) in open.iter().enumerate() {
         let (param, later) = (&params[*place], &open[done + 1..]);
-        let is_number = |argument: &&&Argument| !argument.quoted && argument.text.parse::<f64>().is_ok();
+        let is_number =
+            |argument: &&&Argument| !argument.quoted && argument.text.parse::<f64>().is_ok();
         let is_number = |argument: &&&Argument| {
-            is_number(argument) || (unnamed.len() > later.len() + 1 && numbers::is_pair(&argument.text))
+            is_number(argument)
+                || (unnamed.len() > later.len() + 1 && numbers::is_pair(&argument.text))
         };
-        let loose = if param.kind == ParamType::Position { unnamed.iter().take_while(is_number).count() } else { 0 };
+        let loose = if param.kind == ParamType::Position {
+            unnamed.iter().take_while(is_number).count()
+        } else {
+            0
+        };
         slots[*place] = if loose >= 2 {
             // Numbers in a row make a position, with a third if no later parameter needs it.
-            let needed: usize = later.iter().map(|it| 1 + usize::from(params[*it].kind == ParamType::Position)).sum();
+            let needed: usize = later
+                .iter()
+                .map(|it| 1 + usize::from(params[*it].kind == ParamType::Position))
+                .sum();
             let axes = if loose > 2 && unnamed.len() >= needed + 3 { 3 } else { 2 };
-            let text = unnamed.drain(..axes).map(|axis| axis.text.as_str()).collect::<Vec<_>>().join("; ");
+            let text =
+                unnamed.drain(..axes).map(|axis| axis.text.as_str()).collect::<Vec<_>>().join("; ");
             Some(Cow::Owned(Argument { text, ..Argument::default() }))
         } else if !unnamed.is_empty() {
             Some(Cow::Borrowed(unnamed.remove(0)))
         } else {
-            let fitting = spare.iter().position(|argument| value(argument, param, Decimal::Point).is_some());
+            let fitting =
+                spare.iter().position(|argument| value(argument, param, Decimal::Point).is_some());
             let fitting = fitting.ok_or_else(|| refuse(format!("lacks its {}", param.name)))?;
             Some(Cow::Borrowed(spare.remove(fitting)))
         };

@@ -31,7 +31,10 @@ const ARGUMENT: &str = "arguments args parameters params argument parameter para
 
 /// Of two columns for one thing, the one whose heading comes first here is read. Goals are listed from outer to inner.
 const HEADINGS: [(Role, &str); 13] = [
-    (Role::Time, "time cycle gametime timestamp tick frame seconds secs sec clock timecode elapsed t when"),
+    (
+        Role::Time,
+        "time cycle gametime timestamp tick frame seconds secs sec clock timecode elapsed t when",
+    ),
     (Role::Time, "start starttime datetime turn step"),
     (Role::Player, "player side team owner faction"),
     (Role::Actor, "actor character unit agent who npc performer subject entity speaker"),
@@ -63,23 +66,34 @@ pub struct Heading {
 impl Heading {
     pub fn read(cell: &str) -> Self {
         let bare = without_asides(cell).to_lowercase();
-        let name = bare.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect::<Vec<_>>();
+        let name = bare
+            .split(|it: char| !it.is_alphanumeric())
+            .filter(|it| !it.is_empty())
+            .collect::<Vec<_>>();
         let folded = key(&name.concat());
         let word = folded.trim_end_matches(|last: char| last.is_ascii_digit());
         let number = folded[word.len()..].parse().ok();
         let heading = |role, rank, name: &[&str]| Self { role, rank, number, name: name.join("_") };
-        let known = HEADINGS.iter().flat_map(|(role, words)| words.split(' ').map(move |word| (*role, word)));
+        let known = HEADINGS
+            .iter()
+            .flat_map(|(role, words)| words.split(' ').map(move |word| (*role, word)));
         // `Player id`, `Action name` and `Goals` are `Player`, `Action` and `Goal`.
-        let found = ["", "s", "id", "name", "type"].iter().enumerate().find_map(|(looseness, ending)| {
-            let word = word.strip_suffix(ending)?;
-            let (rank, (role, _)) = known.clone().enumerate().find(|(_, (_, known))| *known == word)?;
-            let describes_actor = *ending == "type" && role != Role::Action;
-            (!describes_actor).then_some((role, rank * 8 + looseness))
-        });
+        let found =
+            ["", "s", "id", "name", "type"].iter().enumerate().find_map(|(looseness, ending)| {
+                let word = word.strip_suffix(ending)?;
+                let (rank, (role, _)) =
+                    known.clone().enumerate().find(|(_, (_, known))| *known == word)?;
+                let describes_actor = *ending == "type" && role != Role::Action;
+                (!describes_actor).then_some((role, rank * 8 + looseness))
+            });
         match (found, name.as_slice()) {
             _ if folded == key(KEY) => heading(Role::Key, 0, &name),
-            (Some((Role::Arguments, _)), _) if number.is_some() => heading(Role::Numbered, 0, &name),
-            (_, [first, rest @ ..]) if !rest.is_empty() && ARGUMENT.split(' ').any(|word| word == *first) => {
+            (Some((Role::Arguments, _)), _) if number.is_some() => {
+                heading(Role::Numbered, 0, &name)
+            }
+            (_, [first, rest @ ..])
+                if !rest.is_empty() && ARGUMENT.split(' ').any(|word| word == *first) =>
+            {
                 heading(Role::Named, 0, rest)
             }
             (Some((role, rank)), _) => heading(role, rank, &name),
@@ -92,7 +106,8 @@ impl Heading {
 pub fn without_asides(cell: &str) -> String {
     let mut inside = false;
     let is_kept = |letter: &char| {
-        inside = matches!(letter, '(' | '[' | '<') || (inside && !matches!(letter, ')' | ']' | '>'));
+        inside =
+            matches!(letter, '(' | '[' | '<') || (inside && !matches!(letter, ')' | ']' | '>'));
         !inside
     };
     cell.chars().take(200).filter(is_kept).collect()

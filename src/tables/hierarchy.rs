@@ -26,7 +26,11 @@ impl Goals {
     /// Each goal once.
     fn places_of(&self, action: usize) -> Vec<usize> {
         let all = self.of_actions[action].concat();
-        all.iter().enumerate().filter(|(at, goal)| !all[..*at].contains(goal)).map(|(_, goal)| *goal).collect()
+        all.iter()
+            .enumerate()
+            .filter(|(at, goal)| !all[..*at].contains(goal))
+            .map(|(_, goal)| *goal)
+            .collect()
     }
 
     pub fn of_action(&self, action: usize) -> impl Iterator<Item = &Call> {
@@ -36,7 +40,9 @@ impl Goals {
     /// How many actions serve each goal.
     fn widths(&self) -> Vec<usize> {
         let mut widths = vec![0; self.all.len()];
-        (0..self.of_actions.len()).flat_map(|action| self.places_of(action)).for_each(|goal| widths[goal] += 1);
+        for goal in (0..self.of_actions.len()).flat_map(|action| self.places_of(action)) {
+            widths[goal] += 1;
+        }
         widths
     }
 
@@ -44,10 +50,15 @@ impl Goals {
     /// goal with fewer arguments is the more general, and the warning says what was made of it.
     pub fn put_outermost_first(&mut self, root: Option<&Call>) -> Option<Error> {
         let widths = self.widths();
-        let ends = self.of_actions.iter().flatten().filter_map(|cell| Some((*cell.first()?, *cell.last()?)));
+        let ends = self
+            .of_actions
+            .iter()
+            .flatten()
+            .filter_map(|cell| Some((*cell.first()?, *cell.last()?)));
         let mut ends = ends.filter(|(first, last)| first != last);
         let vote = |outerness: &dyn Fn(usize) -> (bool, isize)| {
-            let votes = ends.clone().map(|(first, last)| outerness(first).cmp(&outerness(last)) as isize);
+            let votes =
+                ends.clone().map(|(first, last)| outerness(first).cmp(&outerness(last)) as isize);
             votes.sum::<isize>().cmp(&0)
         };
         let by_width = vote(&|goal| (Some(&self.all[goal]) == root, widths[goal] as isize));
@@ -63,14 +74,18 @@ impl Goals {
                 ))
             });
         if is_backwards {
-            self.of_actions.iter_mut().flatten().for_each(|cell| cell.reverse());
+            for cell in self.of_actions.iter_mut().flatten() {
+                cell.reverse();
+            }
         }
         warning
     }
 
     /// The goal that all others lie within. A lone goal with arguments is one errand, and not the whole game.
     pub fn root(&self) -> Option<&Call> {
-        let mut served = (0..self.of_actions.len()).map(|it| self.places_of(it)).filter(|goals| !goals.is_empty());
+        let mut served = (0..self.of_actions.len())
+            .map(|it| self.places_of(it))
+            .filter(|goals| !goals.is_empty());
         let (annotated, widths) = (served.clone().count(), self.widths());
         let root = &self.all[served.next()?.into_iter().find(|goal| widths[*goal] == annotated)?];
         (root.args.is_empty() || self.all.len() > 1).then_some(root)

@@ -47,7 +47,9 @@ impl Cast {
     }
 
     fn enter_arguments(&mut self, (mut call, params): (Call, &[Param])) -> Call {
-        for (value, _) in call.args.iter_mut().zip(params).filter(|(_, param)| param.kind == ParamType::Entity) {
+        for (value, _) in
+            call.args.iter_mut().zip(params).filter(|(_, param)| param.kind == ParamType::Entity)
+        {
             *value = value.as_text().map(|name| self.enter(name)).into();
         }
         call
@@ -56,13 +58,22 @@ impl Cast {
 
 impl Table {
     /// Makes a trace of this name. Without a game, it works one out.
-    pub fn import(&self, name: &str, game: Option<&Game>, choices: &Choices) -> Result<Imported, Error> {
+    pub fn import(
+        &self,
+        name: &str,
+        game: Option<&Game>,
+        choices: &Choices,
+    ) -> Result<Imported, Error> {
         let chosen = self.chosen(&choices.players)?;
         if let (None, Some(line)) = (choices.dash, self.first_dash(&chosen)) {
             return Err(Dash::unsaid(line));
         }
-        if let Some(doubt) = choices.decimal.is_none().then(|| self.doubtful_number(game.is_some())).flatten() {
-            return Err(Error::new(format!("{doubt}; say which with --decimal point or --decimal comma")));
+        if let Some(doubt) =
+            choices.decimal.is_none().then(|| self.doubtful_number(game.is_some())).flatten()
+        {
+            return Err(Error::new(format!(
+                "{doubt}; say which with --decimal point or --decimal comma"
+            )));
         }
         let mark = choices.decimal.or(self.decimal).unwrap_or_default();
         let deeds: Vec<&Deed> = self.deeds.iter().filter(|deed| chosen[deed.player]).collect();
@@ -71,43 +82,58 @@ impl Table {
             warnings.extend(self.assumed_numbers(game.is_none() && choices.decimal.is_none()));
         }
         let no_game = Game { name: name.into(), ..Game::default() };
-        let mut worked_out =
-            game.is_none().then(|| self.work_out(&no_game, &deeds, mark, &mut warnings)).transpose()?;
+        let mut worked_out = game
+            .is_none()
+            .then(|| self.work_out(&no_game, &deeds, mark, &mut warnings))
+            .transpose()?;
         let rules = game.or(worked_out.as_ref()).unwrap_or(&no_game);
 
         let mut cast = Cast { spellings: self.spellings.clone(), ids: BTreeSet::new() };
         let actions = self.actions(&deeds, &Signatures::of_actions(rules, mark), &mut cast)?;
-        let mut goals = self.goals(&deeds, &Signatures::of_goals(rules, mark), choices.dash, &mut cast)?;
+        let mut goals =
+            self.goals(&deeds, &Signatures::of_goals(rules, mark), choices.dash, &mut cast)?;
         warnings.extend(goals.put_outermost_first(game.and_then(Game::root_goal).as_ref()));
         warnings.extend(cast.spellings.warning().into_iter().chain(self.unread_columns(game)));
 
         warnings.extend(self.unlisted_choice(rules));
 
         let shown = actions.into_iter().enumerate().map(|(place, action)| {
-            let annotations = goals.of_action(place).map(|goal| Annotation::new(goal.clone(), Status::Authored));
+            let annotations =
+                goals.of_action(place).map(|goal| Annotation::new(goal.clone(), Status::Authored));
             Shown { annotations: annotations.collect(), ..Shown::new(ActionId::default(), action) }
         });
         let acting = deeds.iter().zip(shown).map(|(deed, shown)| (*deed, Some(shown)));
-        let idle = self.idle_rows.iter().filter(|deed| chosen[deed.player]).map(|deed| (deed, None));
+        let idle =
+            self.idle_rows.iter().filter(|deed| chosen[deed.player]).map(|deed| (deed, None));
         let mut rows: Vec<_> = acting.chain(idle).collect();
         rows.sort_by_key(|(deed, _)| deed.line);
         let moments = self.moments(rows, rules, mark, &mut cast);
         let times = times(&moments, mark, &mut warnings)?;
-        limits::ENTITIES.check(cast.ids.len()).map_err(|error| error.at("its names, each of which is an entity"))?;
+        limits::ENTITIES
+            .check(cast.ids.len())
+            .map_err(|error| error.at("its names, each of which is an entity"))?;
         let state = State::new(cast.ids.iter().map(|id| Entity::new(id, Entity::UNKNOWN_KIND)));
         let mut trace = Trace::new(name, &rules.name);
         trace.entries = entries(times.into_iter().zip(moments).collect(), state);
         // Otherwise it would be written, and then not open.
         let (mut tally, mut before) = (limits::Tally::of(trace.entries.len())?, None);
-        trace.entries.iter().try_for_each(|entry| tally.add(&entry.tick.state, before.replace(&entry.tick.state)))?;
+        trace.entries.iter().try_for_each(|entry| {
+            tally.add(&entry.tick.state, before.replace(&entry.tick.state))
+        })?;
         let held = if self.has_state() { "ids and what its columns say" } else { "ids" };
         trace.header.about = format!("Imported from a table, so its states hold only {held}.");
-        worked_out.iter_mut().for_each(|game| crown(game, goals.root()));
+        if let Some(game) = &mut worked_out {
+            crown(game, goals.root());
+        }
         if self.has_state() {
-            worked_out.iter_mut().for_each(|game| keep_up_lone_goal(game, deeds.len()));
+            if let Some(game) = &mut worked_out {
+                keep_up_lone_goal(game, deeds.len());
+            }
             game.or(worked_out.as_ref()).inspect(|game| serve_ongoing_root(&mut trace, game));
         }
-        worked_out.iter().try_for_each(|game| limits::DEFINITIONS.check(game.actions.len() + game.goals.len()))?;
+        worked_out.iter().try_for_each(|game| {
+            limits::DEFINITIONS.check(game.actions.len() + game.goals.len())
+        })?;
         Ok(Imported { trace, game: worked_out, warnings })
     }
 
@@ -124,30 +150,47 @@ impl Table {
         cast: &mut Cast,
     ) -> Vec<Moment<'a>> {
         let params = game.actions.iter().flat_map(|action| &action.params);
-        let params: HashSet<String> = params.map(|param| key(&param.name)).chain(["target".into()]).collect();
+        let params: HashSet<String> =
+            params.map(|param| key(&param.name)).chain(["target".into()]).collect();
         let mut moments = Vec::with_capacity(rows.len());
         for (deed, shown) in rows {
             let action = shown.as_ref().map(|shown| &shown.action);
-            let actor = action.map_or_else(|| cast.enter(&deed.actor), |action| action.actor.clone());
-            let argument = |name: &str| action?.args.iter().find(|(param, _)| key(param) == key(name)).map(|it| it.1);
-            let given = deed.action.args.iter().filter(|it| it.source != Source::OtherColumn).count();
+            let actor =
+                action.map_or_else(|| cast.enter(&deed.actor), |action| action.actor.clone());
+            let argument = |name: &str| {
+                action?.args.iter().find(|(param, _)| key(param) == key(name)).map(|it| it.1)
+            };
+            let given =
+                deed.action.args.iter().filter(|it| it.source != Source::OtherColumn).count();
             let is_argument = |column: &Column| {
                 let is_wanted = action.is_some_and(|action| given < action.args.values().len());
                 is_wanted && argument(&column.name).is_some()
             };
             let mut observations = Vec::new();
-            for (column, cell) in self.state_columns.iter().zip(&deed.observed).filter(|(it, _)| !is_argument(it)) {
+            for (column, cell) in
+                self.state_columns.iter().zip(&deed.observed).filter(|(it, _)| !is_argument(it))
+            {
                 let (mut attribute, value) =
                     (column.attribute.clone(), observations::value(cell, mark, &cast.spellings));
-                let entity = |value: &Value| value.as_text().filter(|id| cast.ids.contains(*id)).cloned();
+                let entity =
+                    |value: &Value| value.as_text().filter(|id| cast.ids.contains(*id)).cloned();
                 let owner = match column.owner.as_deref() {
                     // It is other actions' argument, and this row has none.
                     None if value == Value::Null && params.contains(&key(&column.name)) => continue,
                     None | Some("actor") => Some(actor.clone()),
                     Some("globals") => None,
                     Some(param) if params.contains(&key(param)) => {
-                        let first = || action.filter(|_| param == "target")?.args.values().iter().find_map(entity);
-                        let Some(id) = argument(param).and_then(entity).or_else(first) else { continue };
+                        let first = || {
+                            action
+                                .filter(|_| param == "target")?
+                                .args
+                                .values()
+                                .iter()
+                                .find_map(entity)
+                        };
+                        let Some(id) = argument(param).and_then(entity).or_else(first) else {
+                            continue;
+                        };
                         Some(id)
                     }
                     Some(name) => Some(cast.spellings.find(name).cloned().unwrap_or_else(|| {
@@ -163,35 +206,49 @@ impl Table {
     }
 
     /// Where the table has only players, every action may name its actor first, as `Build(5, "farm", 4, 22)` does.
-    fn actions(&self, deeds: &[&Deed], known: &Signatures<'_>, cast: &mut Cast) -> Result<Vec<Action>, Error> {
+    fn actions(
+        &self,
+        deeds: &[&Deed],
+        known: &Signatures<'_>,
+        cast: &mut Cast,
+    ) -> Result<Vec<Action>, Error> {
         let fit_all = |skipped: usize| {
             let fit = |deed: &&Deed| {
-                let undivided = |error| deed.undivided.as_ref().and_then(|it| known.fit(it, skipped).ok()).ok_or(error);
-                let has_actor = skipped == 0 || deed.action.args.first().is_some_and(|first| first.name.is_none());
+                let undivided = |error| {
+                    deed.undivided.as_ref().and_then(|it| known.fit(it, skipped).ok()).ok_or(error)
+                };
+                let has_actor = skipped == 0
+                    || deed.action.args.first().is_some_and(|first| first.name.is_none());
                 let fitted = known.fit(&deed.action, skipped).or_else(undivided);
                 fitted
                     .and_then(|it| {
-                        has_actor
-                            .then_some(it)
-                            .ok_or_else(|| Error::new("the action names no actor first, as those above do"))
+                        has_actor.then_some(it).ok_or_else(|| {
+                            Error::new("the action names no actor first, as those above do")
+                        })
                     })
                     .map_err(|error| (deed.line, error))
             };
             deeds.iter().map(fit).collect::<Result<Vec<_>, _>>()
         };
-        let (fitted, actor_is_first) = match (fit_all(0), (!self.names_actors).then(|| fit_all(1))) {
-            (Ok(plain), Some(Ok(other))) if plain.iter().zip(&other).any(|(a, b)| is_flatter(&b.0, &a.0)) => {
+        let (fitted, actor_is_first) = match (fit_all(0), (!self.names_actors).then(|| fit_all(1)))
+        {
+            (Ok(plain), Some(Ok(other)))
+                if plain.iter().zip(&other).any(|(a, b)| is_flatter(&b.0, &a.0)) =>
+            {
                 let cause = "the first number could be the actor or part of the position; write the position as \
                              [x, y] or [x, y, z], or add a column headed Actor";
                 return Err(on_line(deeds[0].line, cause));
             }
             (Ok(plain), _) => (plain, false),
             (Err(_), Some(Ok(other))) => (other, true),
-            (Err((first, _)), Some(Err((line, error)))) if line > first => return Err(error.at(format!("line {line}"))),
+            (Err((first, _)), Some(Err((line, error)))) if line > first => {
+                return Err(error.at(format!("line {line}")));
+            }
             (Err((line, error)), _) => return Err(error.at(format!("line {line}"))),
         };
         let action = |(deed, (call, params)): (&&Deed, (Call, &[Param]))| {
-            let actor = cast.enter(if actor_is_first { &deed.action.args[0].text } else { &deed.actor });
+            let actor =
+                cast.enter(if actor_is_first { &deed.action.args[0].text } else { &deed.actor });
             let Call { name, args } = cast.enter_arguments((call, params));
             Action { actor, name, args: params.iter().map(|param| &param.name).zip(args).collect() }
         };
@@ -205,24 +262,31 @@ impl Table {
         dash: Option<Dash>,
         cast: &mut Cast,
     ) -> Result<Goals, Error> {
-        let (mut goals, mut fitted, mut repeated) = (Goals::default(), vec![Vec::new(); self.goal_cells.len()], 0);
+        let (mut goals, mut fitted, mut repeated) =
+            (Goals::default(), vec![Vec::new(); self.goal_cells.len()], 0);
         for deed in deeds {
             let mut cells = Vec::new();
-            for cell in deed.goals.iter().filter(|cell| !cell.dashed || dash == Some(Dash::Continue)) {
+            for cell in
+                deed.goals.iter().filter(|cell| !cell.dashed || dash == Some(Dash::Continue))
+            {
                 let (line, written) = &self.goal_cells[cell.place];
                 if cell.dashed {
-                    let length =
-                        |it: &Written| it.name.len() + it.args.iter().map(|it| it.text.len() + 1).sum::<usize>();
+                    let length = |it: &Written| {
+                        it.name.len() + it.args.iter().map(|it| it.text.len() + 1).sum::<usize>()
+                    };
                     repeated += written.iter().map(length).sum::<usize>();
                 } else {
                     for goal in written {
-                        let goal = known.fit(goal, 0).map_err(|error| error.at(format!("line {line}")))?;
+                        let goal =
+                            known.fit(goal, 0).map_err(|error| error.at(format!("line {line}")))?;
                         fitted[cell.place].push(goals.place_of(cast.enter_arguments(goal)));
                     }
                 }
                 cells.push(fitted[cell.place].clone());
             }
-            limits::TABLE_REPEATS.check(repeated).map_err(|error| error.at(format!("line {}", deed.line)))?;
+            limits::TABLE_REPEATS
+                .check(repeated)
+                .map_err(|error| error.at(format!("line {}", deed.line)))?;
             goals.of_actions.push(cells);
         }
         Ok(goals)
@@ -232,7 +296,9 @@ impl Table {
     fn unlisted_choice(&self, game: &Game) -> Option<Error> {
         let known = known_to(game);
         let has_choices = |known: &Signatures<'_>, call: &Written| {
-            known.find(&call.name).is_some_and(|(_, params)| params.iter().any(|param| !param.choices.is_empty()))
+            known
+                .find(&call.name)
+                .is_some_and(|(_, params)| params.iter().any(|param| !param.choices.is_empty()))
         };
         self.calls().find_map(|(line, call)| {
             let known = known.iter().find(|known| has_choices(known, call))?;
@@ -242,7 +308,8 @@ impl Table {
     }
 
     fn unread_columns(&self, game: Option<&Game>) -> Option<Error> {
-        let params = game.into_iter().flat_map(|game| &game.actions).flat_map(|action| &action.params);
+        let params =
+            game.into_iter().flat_map(|game| &game.actions).flat_map(|action| &action.params);
         let read: HashSet<String> =
             params.map(|param| key(&param.name)).chain(["x", "y", "z"].map(Into::into)).collect();
         let unread = self.other_columns.iter().filter(|(name, _)| !read.contains(&key(name)));
@@ -273,8 +340,13 @@ fn keep_up_lone_goal(game: &mut Game, rows: usize) {
 
 /// A table of observations and actions needs no column of goals.
 fn serve_ongoing_root(trace: &mut Trace, game: &Game) {
-    let root = game.root_goal().filter(|root| game.goal(&root.name).is_some_and(|goal| goal.ongoing));
-    if let Some(root) = root.filter(|_| trace.actions().all(|(_, shown)| shown.annotations.is_empty())) {
-        trace.actions_mut().for_each(|shown| shown.annotate(root.clone(), Status::Authored));
+    let root =
+        game.root_goal().filter(|root| game.goal(&root.name).is_some_and(|goal| goal.ongoing));
+    if let Some(root) =
+        root.filter(|_| trace.actions().all(|(_, shown)| shown.annotations.is_empty()))
+    {
+        for shown in trace.actions_mut() {
+            shown.annotate(root.clone(), Status::Authored);
+        }
     }
 }

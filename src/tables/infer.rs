@@ -23,7 +23,9 @@ pub fn signatures(
         let name = spellings.settle(&call.name);
         let place = *places.entry(name.clone()).or_insert(groups.len());
         if place == groups.len() {
-            limits::DEFINITIONS.check(place + 1).map_err(|error| error.at(format!("line {line}")))?;
+            limits::DEFINITIONS
+                .check(place + 1)
+                .map_err(|error| error.at(format!("line {line}")))?;
             groups.push((name, Vec::new()));
         }
         groups[place].1.push((*line, *call));
@@ -50,8 +52,9 @@ fn params(
         return Ok(Vec::new());
     };
     // No argument can be called by a number, so these stand for the names that the table does not give.
-    let names =
-        own(model).enumerate().map(|(place, it)| it.name.clone().unwrap_or_else(|| (place + 1).to_string().into()));
+    let names = own(model)
+        .enumerate()
+        .map(|(place, it)| it.name.clone().unwrap_or_else(|| (place + 1).to_string().into()));
     let mut params: Vec<Param> = names.map(|name| Param::new(name, ParamType::Text)).collect();
     let mut kinds: Vec<Option<Looks>> = vec![None; params.len()];
     // For each parameter, the first value that may be a number gone wrong, and whether others are numbers.
@@ -67,7 +70,9 @@ fn params(
             return Err(on_line(*line, cause));
         }
         let bound = bind(name, &args, &params).map_err(|error| error.at(format!("line {line}")))?;
-        for ((kind, (first_odd, wants_number)), argument) in kinds.iter_mut().zip(&mut odd).zip(&bound) {
+        for ((kind, (first_odd, wants_number)), argument) in
+            kinds.iter_mut().zip(&mut odd).zip(&bound)
+        {
             let looks = Looks::of(argument, actors);
             let is_number = matches!(looks, Looks::Whole | Looks::Fraction);
             *wants_number |= is_number || looks == Looks::Amount;
@@ -77,7 +82,9 @@ fn params(
             *kind = Some(kind.map_or(looks, |kind| kind.with(looks)));
         }
     }
-    for (line, value) in odd.into_iter().filter_map(|(first, wants_number)| first.filter(|_| wants_number)) {
+    for (line, value) in
+        odd.into_iter().filter_map(|(first, wants_number)| first.filter(|_| wants_number))
+    {
         let cause = format!(
             "{value} is no plain number, so this argument of {name} is never read as one; correct it if it should be"
         );
@@ -93,7 +100,8 @@ fn params(
         };
         params[place].kind = kind;
         if params[place].name.starts_with(|first: char| first.is_ascii_digit()) {
-            let mut names = (1..).map(|n| if n == 1 { usual_name.into() } else { format!("{usual_name}{n}") });
+            let mut names =
+                (1..).map(|n| if n == 1 { usual_name.into() } else { format!("{usual_name}{n}") });
             let free = names.find(|name| params.iter().all(|param| key(&param.name) != *name));
             params[place].name = free.unwrap_or_default().into();
         }
@@ -122,7 +130,8 @@ impl Looks {
         let is_id = text.bytes().all(|it| it.is_ascii_digit())
             && (text.len() > 15 || (text.len() > 1 && text.starts_with('0')));
         let is_word = || {
-            !text.contains(|it: char| it.is_whitespace() || "!?,！？。".contains(it)) && !text.starts_with(['[', '('])
+            !text.contains(|it: char| it.is_whitespace() || "!?,！？。".contains(it))
+                && !text.starts_with(['[', '('])
         };
         match Decimal::Point.read(text) {
             _ if argument.quoted => Self::Text,
@@ -130,7 +139,9 @@ impl Looks {
             Some(number) if number.fract() == 0.0 => Self::Whole,
             Some(_) => Self::Fraction,
             None if numbers::position(text, Decimal::Point).is_some() => Self::Position,
-            None if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => Self::Boolean,
+            None if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => {
+                Self::Boolean
+            }
             None if numbers::is_amount(text) => Self::Amount,
             None if is_word() || actors.find(text).is_some() => Self::Word,
             None => Self::Text,

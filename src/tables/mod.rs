@@ -56,8 +56,7 @@ pub enum Dash {
 
 impl Dash {
     fn unsaid(line: usize) -> Error {
-        let cause =
-            "\"-\" could continue the goal above or mean no goal; say which with --dash continue or --dash none";
+        let cause = "\"-\" could continue the goal above or mean no goal; say which with --dash continue or --dash none";
         on_line(line, cause)
     }
 }
@@ -66,7 +65,8 @@ const ENDINGS: [&str; 4] = ["csv", "tsv", "tab", "txt"];
 const WORKBOOKS: [&str; 5] = ["xlsx", "xlsm", "xlsb", "xls", "ods"];
 
 fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    path.extension()
+        .is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 /// Whether a file is named as a table or a workbook is.
@@ -81,7 +81,8 @@ pub fn is_named_as_workbook(path: &Path) -> bool {
 /// The file for a table of annotations. No spreadsheet would open CSV that is named as a workbook.
 pub fn annotations_output(path: &Path, inputs: &[&Path]) -> Result<Output, Error> {
     if is_named_as_workbook(path) {
-        let cause = "annotations are written as CSV, which any spreadsheet opens; end the name in .csv";
+        let cause =
+            "annotations are written as CSV, which any spreadsheet opens; end the name in .csv";
         return Err(Error::new(cause).in_file(path.display()));
     }
     Output::new(path, &Kind::Annotations, inputs)
@@ -90,7 +91,8 @@ pub fn annotations_output(path: &Path, inputs: &[&Path]) -> Result<Output, Error
 /// Whether a file is a table, by its name or else by a header near its start.
 pub fn is_table(path: &Path, bytes: &[u8]) -> bool {
     let start = || String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)]).replace('\0', "");
-    let has_header = |text: &str| !text.trim_start().starts_with('{') && sheet::Sheet::find(text).is_ok();
+    let has_header =
+        |text: &str| !text.trim_start().starts_with('{') && sheet::Sheet::find(text).is_ok();
     is_named_as_table(path) || (!ends_in(path, &["xml", "json", "zip"]) && has_header(&start()))
 }
 
@@ -99,7 +101,9 @@ pub fn text_of(path: &Path, bytes: Vec<u8>) -> Result<String, Error> {
     let text = if ends_in(path, &WORKBOOKS) {
         workbook::text(&bytes)
     } else if bytes.starts_with(b"PK\x03\x04") {
-        Err(Error::new("this is no text; in the spreadsheet, save it as .xlsx, .ods or CSV, and import that"))
+        Err(Error::new(
+            "this is no text; in the spreadsheet, save it as .xlsx, .ods or CSV, and import that",
+        ))
     } else {
         files::decode(bytes)
     };
@@ -118,7 +122,8 @@ fn unread_columns(headings: impl IntoIterator<Item = impl std::fmt::Display>) ->
 /// A cell as a message quotes it.
 fn quote(cell: &str) -> String {
     const LONGEST: usize = 60;
-    let start: String = cell.chars().take(LONGEST).map(|it| if it.is_control() { ' ' } else { it }).collect();
+    let start: String =
+        cell.chars().take(LONGEST).map(|it| if it.is_control() { ' ' } else { it }).collect();
     format!("\"{start}{}\"", if cell.chars().nth(LONGEST).is_some() { "…" } else { "" })
 }
 

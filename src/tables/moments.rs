@@ -24,11 +24,18 @@ pub struct Moment<'a> {
 }
 
 /// Actors may be listed one after another, but each one's rows are in order: a time that runs back is likely a slip.
-pub fn times(rows: &[Moment<'_>], mark: Decimal, warnings: &mut Vec<Error>) -> Result<Vec<f64>, Error> {
+pub fn times(
+    rows: &[Moment<'_>],
+    mark: Decimal,
+    warnings: &mut Vec<Error>,
+) -> Result<Vec<f64>, Error> {
     let (mut clock, mut latest, mut times) = (Clock::new(mark), HashMap::new(), Vec::new());
     for Moment { deed, actor, .. } in rows {
-        let time = clock.read(&deed.time).map_err(|error| error.at(format!("line {}", deed.line)))?;
-        if let Some((_, before)) = latest.insert(actor, (time, deed)).filter(|(before, _)| time < *before) {
+        let time =
+            clock.read(&deed.time).map_err(|error| error.at(format!("line {}", deed.line)))?;
+        if let Some((_, before)) =
+            latest.insert(actor, (time, deed)).filter(|(before, _)| time < *before)
+        {
             let (from, to, line) = (quote(&before.time), quote(&deed.time), before.line);
             let cause = format!(
                 "time runs backwards, from {from} on line {line} to {to}; correct it, or sort the rows by time"
@@ -37,8 +44,12 @@ pub fn times(rows: &[Moment<'_>], mark: Decimal, warnings: &mut Vec<Error>) -> R
         }
         times.push(time);
     }
-    let short =
-        |time| format!("times such as {} were read as minutes and seconds; for hours, add \":00\"", quote(time));
+    let short = |time| {
+        format!(
+            "times such as {} were read as minutes and seconds; for hours, add \":00\"",
+            quote(time)
+        )
+    };
     warnings.extend(clock.short.map(short).map(Error::new));
     Ok(times)
 }
@@ -46,15 +57,18 @@ pub fn times(rows: &[Moment<'_>], mark: Decimal, warnings: &mut Vec<Error>) -> R
 /// An action has finished at its actor's next row. An actor's last one lasts until the next entry.
 pub fn entries(mut rows: Vec<(f64, Moment<'_>)>, mut state: State) -> Vec<Entry> {
     rows.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let last_rows: HashMap<Name, usize> = rows.iter().map(|(_, row)| row.actor.clone()).zip(0..).collect();
+    let last_rows: HashMap<Name, usize> =
+        rows.iter().map(|(_, row)| row.actor.clone()).zip(0..).collect();
     let entry = |time, ended, state: &State| Entry {
         tick: Tick { ended, ..Tick::new(time, state.clone()) },
         ..Entry::default()
     };
-    let (mut entries, mut seen_in, mut retiring, mut id) = (Vec::<Entry>::new(), HashMap::new(), Vec::new(), 0);
+    let (mut entries, mut seen_in, mut retiring, mut id) =
+        (Vec::<Entry>::new(), HashMap::new(), Vec::new(), 0);
     for (row, (time, Moment { actor, shown, observations, .. })) in rows.into_iter().enumerate() {
         let (before, was_acting) = seen_in.get(&actor).copied().unzip();
-        if entries.last().is_none_or(|last| last.tick.time != time) || before == Some(entries.len()) {
+        if entries.last().is_none_or(|last| last.tick.time != time) || before == Some(entries.len())
+        {
             entries.push(entry(time, std::mem::take(&mut retiring), &state));
         }
         seen_in.insert(actor.clone(), (entries.len(), shown.is_some()));

@@ -14,14 +14,21 @@ pub fn tidy(cell: &str) -> String {
 
 /// What all spellings of a name share: it has no letter case, spaces, underscores or full stop.
 pub fn key(name: &str) -> String {
-    let is_kept = |letter: &char| !letter.is_whitespace() && !letter.is_control() && !"_\u{200b}".contains(*letter);
+    let is_kept = |letter: &char| {
+        !letter.is_whitespace() && !letter.is_control() && !"_\u{200b}".contains(*letter)
+    };
     let key: String = whole(name).nfkc().flat_map(char::to_lowercase).filter(is_kept).collect();
-    if key.trim_end_matches('.').is_empty() { name.into() } else { key.trim_end_matches('.').into() }
+    if key.trim_end_matches('.').is_empty() {
+        name.into()
+    } else {
+        key.trim_end_matches('.').into()
+    }
 }
 
 /// `7` for `7.0`, as a spreadsheet may write an id.
 pub fn whole(name: &str) -> &str {
-    let is_all = |part: &str, test: fn(&u8) -> bool| !part.is_empty() && part.as_bytes().iter().all(test);
+    let is_all =
+        |part: &str, test: fn(&u8) -> bool| !part.is_empty() && part.as_bytes().iter().all(test);
     match name.split_once(['.', ',']) {
         Some((digits, zeros)) if zeros.len() < 3 && is_all(digits, u8::is_ascii_digit) => {
             if is_all(zeros, |it| *it == b'0') { digits } else { name }
@@ -40,7 +47,10 @@ pub fn is_blank(cell: &str) -> bool {
 }
 
 pub fn is_formula_error(cell: &str) -> bool {
-    cell == "#N/A" || (cell.starts_with('#') && cell.ends_with(['!', '?']) && !cell.contains(char::is_lowercase))
+    cell == "#N/A"
+        || (cell.starts_with('#')
+            && cell.ends_with(['!', '?'])
+            && !cell.contains(char::is_lowercase))
 }
 
 /// One spelling for each name.
@@ -81,7 +91,10 @@ impl Spellings {
     }
 
     pub fn warning(&self) -> Option<Error> {
-        let pairs = self.respelled.iter().map(|(other, settled)| format!("{} as {settled}", super::quote(other)));
+        let pairs = self
+            .respelled
+            .iter()
+            .map(|(other, settled)| format!("{} as {settled}", super::quote(other)));
         (!self.respelled.is_empty()).then(|| Error::new(format!("read {}", super::listed(pairs))))
     }
 }

@@ -24,14 +24,25 @@ impl Decimal {
             return None;
         }
         let (mark, between) = if self == Self::Point { ('.', ',') } else { (',', '.') };
-        let text: String = text.nfkc().map(|letter| if letter == '−' { '-' } else { letter }).collect();
+        let text: String =
+            text.nfkc().map(|letter| if letter == '−' { '-' } else { letter }).collect();
         let (whole, fraction) = text.split_once(mark).unwrap_or((&text, ""));
         let groups: Vec<&str> = whole.split([between, ' ', '\'', '’']).collect();
         let first = groups[0].trim_start_matches(['-', '+']);
-        let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|digit| digit.is_ascii_digit());
-        let is_grouped = (1..=3).contains(&first.len()) && !first.starts_with('0') && groups[1..].iter().all(is_group);
-        let plain = if fraction.is_empty() { groups.concat() } else { format!("{}.{fraction}", groups.concat()) };
-        plain.parse().ok().filter(|number: &f64| number.is_finite() && (groups.len() == 1 || is_grouped))
+        let is_group =
+            |group: &&str| group.len() == 3 && group.bytes().all(|digit| digit.is_ascii_digit());
+        let is_grouped = (1..=3).contains(&first.len())
+            && !first.starts_with('0')
+            && groups[1..].iter().all(is_group);
+        let plain = if fraction.is_empty() {
+            groups.concat()
+        } else {
+            format!("{}.{fraction}", groups.concat())
+        };
+        plain
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite() && (groups.len() == 1 || is_grouped))
     }
 
     /// The mark that some of these numbers need, unless others need the other.
@@ -53,7 +64,9 @@ fn readings(text: &str) -> [Option<f64>; 2] {
 /// For a number such as `1,250`, its two meanings in words.
 pub fn two_meanings(text: &str) -> Option<String> {
     match text.contains(['.', ',']).then(|| readings(text))? {
-        [Some(point), Some(comma)] if point != comma => Some(format!("\"{text}\" could be {point} or {comma}")),
+        [Some(point), Some(comma)] if point != comma => {
+            Some(format!("\"{text}\" could be {point} or {comma}"))
+        }
         _ => None,
     }
 }
@@ -65,8 +78,10 @@ pub fn is_pair(text: &str) -> bool {
 
 /// Whether it is such as `$2.50`, `40%` or `3 kg`.
 pub fn is_amount(text: &str) -> bool {
-    let before_unit =
-        text.rsplit_once(' ').filter(|(_, unit)| unit.chars().count() <= 3).map_or(text, |(number, _)| number);
+    let before_unit = text
+        .rsplit_once(' ')
+        .filter(|(_, unit)| unit.chars().count() <= 3)
+        .map_or(text, |(number, _)| number);
     let number = before_unit.trim_matches(['$', '€', '£', '¥', '%', '°', ' ']);
     number != text && Decimal::Point.read(number).is_some()
 }

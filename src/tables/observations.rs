@@ -11,7 +11,8 @@ use super::{
 use crate::game::{Entity, Name, Point, State, Value, json, limits};
 
 /// Columns that are about the table and not the game, and those that an entity has already.
-const NOT_STATE: &str = "note notes comment comments remark remarks description row line no nr index id kind x y z";
+const NOT_STATE: &str =
+    "note notes comment comments remark remarks description row line no nr index id kind x y z";
 const AXES: [&str; 3] = ["x", "y", "z"];
 
 #[derive(Clone, Debug)]
@@ -30,11 +31,15 @@ pub fn columns(sheet: &Sheet<'_>) -> Vec<Column> {
     let can_be_owned = |name: &str| is_state(name) || AXES.contains(&name);
     let column = |(heading, index): (&Heading, usize)| {
         let written = without_asides(sheet.header.cell(index));
-        let dotted = written.split_once('.').filter(|(owner, rest)| !owner.is_empty() && can_be_owned(&spelled(rest)));
-        let (owner, attribute) = dotted.map_or((None, &*written), |(owner, rest)| (Some(spelled(owner)), rest));
+        let dotted = written
+            .split_once('.')
+            .filter(|(owner, rest)| !owner.is_empty() && can_be_owned(&spelled(rest)));
+        let (owner, attribute) =
+            dotted.map_or((None, &*written), |(owner, rest)| (Some(spelled(owner)), rest));
         Column { index, owner, attribute: spelled(attribute).into(), name: heading.name.clone() }
     };
-    let mut columns: Vec<_> = sheet.columns(Role::Other).filter(|(it, _)| is_state(&it.name)).map(column).collect();
+    let mut columns: Vec<_> =
+        sheet.columns(Role::Other).filter(|(it, _)| is_state(&it.name)).map(column).collect();
     columns.sort_by(|a, b| a.name.cmp(&b.name));
     columns.truncate(limits::ATTRIBUTES.most);
     columns
@@ -42,7 +47,9 @@ pub fn columns(sheet: &Sheet<'_>) -> Vec<Column> {
 
 /// `Hit points` becomes `hit_points`. One that starts in lower case, as `hitPoints` does, is spelled as in the game.
 fn spelled(heading: &str) -> String {
-    let words = heading.split(|letter: char| !letter.is_alphanumeric() && letter != '.').filter(|it| !it.is_empty());
+    let words = heading
+        .split(|letter: char| !letter.is_alphanumeric() && letter != '.')
+        .filter(|it| !it.is_empty());
     let name = words.collect::<Vec<_>>().join("_");
     if name.starts_with(char::is_lowercase) { name } else { name.to_lowercase() }
 }

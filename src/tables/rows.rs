@@ -37,8 +37,11 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, separator: char) -> Self {
         let mut builder = ReaderBuilder::new();
-        let reader =
-            builder.has_headers(false).flexible(true).delimiter(separator as u8).from_reader(Cursor::new(text));
+        let reader = builder
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(separator as u8)
+            .from_reader(Cursor::new(text));
         Self { text, reader, line: 1, separator }
     }
 
@@ -53,25 +56,34 @@ impl<'a> Rows<'a> {
         }
         let rest = self.text[before..].trim_start_matches(['\r', '\n']);
         let start = self.text.len() - rest.len();
-        let mut cells: Vec<Cow<'_, str>> = record.iter().take(TABLE_COLUMNS.most + 1).map(Cow::Borrowed).collect();
+        let mut cells: Vec<Cow<'_, str>> =
+            record.iter().take(TABLE_COLUMNS.most + 1).map(Cow::Borrowed).collect();
         if !typed::is_plain_csv(rest, &record, self.separator) {
             let length;
             (cells, length) = typed::cells(rest, self.separator);
-            self.reader.seek(Position::new().set_byte((start + length) as u64).clone()).map_err(Error::new)?;
+            self.reader
+                .seek(Position::new().set_byte((start + length) as u64).clone())
+                .map_err(Error::new)?;
         }
         let end = start + self.text[start..self.offset()].trim_end_matches(['\r', '\n']).len();
         let line = self.line + self.breaks(before..start);
         let last_line = line + self.breaks(start..end);
         self.line = last_line + self.breaks(end..self.offset());
         TABLE_COLUMNS.check(cells.len()).map_err(|error| error.at(format!("line {line}")))?;
-        let tidy = |cell: &Cow<'_, str>| unescaped(cell.trim().replace("\r\n", "\n").replace('\r', "\n").into());
+        let tidy = |cell: &Cow<'_, str>| {
+            unescaped(cell.trim().replace("\r\n", "\n").replace('\r', "\n").into())
+        };
         Ok(Some(Row { line, last_line, cells: cells.iter().map(tidy).collect() }))
     }
 
     /// How many lines end within these bytes.
     fn breaks(&self, within: std::ops::Range<usize>) -> usize {
         let bytes = self.text.as_bytes();
-        within.filter(|at| bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))).count()
+        within
+            .filter(|at| {
+                bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
+            })
+            .count()
     }
 }
 

@@ -37,7 +37,11 @@ impl<'a> Sheet<'a> {
             for _ in 0..=TITLE_ROWS {
                 let Some(Ok(header)) = below.next() else { break };
                 let sheet = Self::new(header, below.clone());
-                let roles = sheet.columns.iter().map(|(heading, _)| heading.role).filter(|role| *role != Role::Other);
+                let roles = sheet
+                    .columns
+                    .iter()
+                    .map(|(heading, _)| heading.role)
+                    .filter(|role| *role != Role::Other);
                 let known = roles.collect::<BTreeSet<_>>().len();
                 if known > best.as_ref().map_or(1, |(most, _)| *most) {
                     best = Some((known, sheet));
@@ -57,8 +61,12 @@ impl<'a> Sheet<'a> {
         let mut columns: Vec<(Heading, usize)> = Vec::new();
         for (place, cell) in header.cells.iter().enumerate() {
             // One heading may stand over several columns of arguments.
-            let spanning = columns.last().filter(|(left, _)| cell.is_empty() && left.role == Role::Arguments);
-            columns.push((spanning.map_or_else(|| Heading::read(cell), |(left, _)| left.clone()), place));
+            let spanning =
+                columns.last().filter(|(left, _)| cell.is_empty() && left.role == Role::Arguments);
+            columns.push((
+                spanning.map_or_else(|| Heading::read(cell), |(left, _)| left.clone()),
+                place,
+            ));
         }
         columns.sort();
         Self { header, columns, below }
@@ -69,7 +77,10 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn columns(&self, role: Role) -> impl Iterator<Item = (&Heading, usize)> {
-        self.columns.iter().filter(move |(heading, _)| heading.role == role).map(|(heading, place)| (heading, *place))
+        self.columns
+            .iter()
+            .filter(move |(heading, _)| heading.role == role)
+            .map(|(heading, place)| (heading, *place))
     }
 
     /// The column for something of which a row has one.
@@ -78,20 +89,30 @@ impl<'a> Sheet<'a> {
         match (columns.next(), columns.next()) {
             (Some((first, a)), Some((second, b))) if first.rank == second.rank => {
                 let (name, a, b) = (quote(self.header.cell(a)), a + 1, b + 1);
-                Err(on_line(self.header.line, format!("columns {a} and {b} are both {name}; rename one of them")))
+                Err(on_line(
+                    self.header.line,
+                    format!("columns {a} and {b} are both {name}; rename one of them"),
+                ))
             }
             (first, _) => Ok(first.map(|(_, place)| place)),
         }
     }
 
     pub fn lacks(&self, heading: &str) -> Error {
-        let headings = super::listed(self.header.cells.iter().filter(|it| !it.is_empty()).map(|it| quote(it)));
-        on_line(self.header.line, format!("no column is headed {heading}, only {headings}; add one, or rename one"))
+        let headings =
+            super::listed(self.header.cells.iter().filter(|it| !it.is_empty()).map(|it| quote(it)));
+        on_line(
+            self.header.line,
+            format!("no column is headed {heading}, only {headings}; add one, or rename one"),
+        )
     }
 
     /// The rows below the header, without the header where it is repeated.
     pub fn rows(&self) -> impl Iterator<Item = Result<Row<'a>, Error>> {
-        let rows = self.below.clone().filter(|row| !row.as_ref().is_ok_and(|row| row.cells == self.header.cells));
+        let rows = self
+            .below
+            .clone()
+            .filter(|row| !row.as_ref().is_ok_and(|row| row.cells == self.header.cells));
         rows.map(|row| {
             let row = row?;
             match row.cells.iter().skip(self.header.cells.len()).find(|cell| !cell.is_empty()) {
@@ -110,8 +131,10 @@ impl<'a> Sheet<'a> {
 
     /// Two stray quotes, or two ditto marks, make one cell of the rows between them.
     pub fn swallowed(&self, row: &Row<'_>) -> Option<Error> {
-        let holds_a_row = |cell: &str| cell.matches(self.separator()).count() + 1 >= self.header.cells.len();
-        let cell = (row.last_line > row.line).then(|| row.cells.iter().find(|cell| holds_a_row(cell)))??;
+        let holds_a_row =
+            |cell: &str| cell.matches(self.separator()).count() + 1 >= self.header.cells.len();
+        let cell = (row.last_line > row.line)
+            .then(|| row.cells.iter().find(|cell| holds_a_row(cell)))??;
         let cause = format!(
             "quotes make one cell of {}, down to line {}; if that is meant as rows, take the quotes out",
             quote(cell),
@@ -121,9 +144,13 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn preview(&self) -> Preview {
-        let named: Vec<_> = (0..self.header.cells.len()).filter(|it| !self.header.cell(*it).is_empty()).collect();
-        let shown = |cell: &str| cell.chars().take(120).map(|it| if it.is_control() { ' ' } else { it }).collect();
-        let cells = |row: &Row<'_>| named.iter().take(12).map(|column| shown(row.cell(*column))).collect();
+        let named: Vec<_> =
+            (0..self.header.cells.len()).filter(|it| !self.header.cell(*it).is_empty()).collect();
+        let shown = |cell: &str| {
+            cell.chars().take(120).map(|it| if it.is_control() { ' ' } else { it }).collect()
+        };
+        let cells =
+            |row: &Row<'_>| named.iter().take(12).map(|column| shown(row.cell(*column))).collect();
         let rows = self.rows().flatten().take(PREVIEW_ROWS);
         Preview { headings: cells(&self.header), rows: rows.map(|row| cells(&row)).collect() }
     }

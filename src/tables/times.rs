@@ -31,13 +31,20 @@ impl<'a> Clock<'a> {
             )),
         };
         let Some(colon) = cell.find(':') else {
-            return self.mark.read(cell.strip_suffix('s').unwrap_or(cell).trim_end()).ok_or_else(unreadable);
+            return self
+                .mark
+                .read(cell.strip_suffix('s').unwrap_or(cell).trim_end())
+                .ok_or_else(unreadable);
         };
         let (date, time) = cell.split_at(cell[..colon].rfind([' ', 'T']).map_or(0, |gap| gap + 1));
         let date = date.trim_end_matches([' ', 'T', ',']);
         if !date.is_empty() {
             let first = *self.first_date.get_or_insert(date);
-            let days = if first == date { Some(0) } else { day(date).zip(day(first)).map(|(day, first)| day - first) };
+            let days = if first == date {
+                Some(0)
+            } else {
+                day(date).zip(day(first)).map(|(day, first)| day - first)
+            };
             let doubt = || {
                 Error::new(format!(
                     "cannot tell how long {} is after {}; write dates as 2025-03-31, and only those that exist",
@@ -45,7 +52,9 @@ impl<'a> Clock<'a> {
                     quote(first)
                 ))
             };
-            return Ok(days.ok_or_else(doubt)? as f64 * DAY + time_of_day(time).ok_or_else(unreadable)?);
+            return Ok(
+                days.ok_or_else(doubt)? as f64 * DAY + time_of_day(time).ok_or_else(unreadable)?
+            );
         }
         let is_short = time.matches(':').count() == 1 && !time.ends_with(['m', 'M']);
         if is_short {
@@ -61,9 +70,13 @@ impl<'a> Clock<'a> {
 
 /// `14:05`, `2:05:30 PM` or `14:05:30.5+01:00`.
 fn time_of_day(text: &str) -> Option<f64> {
-    let end = text.find(|letter: char| !letter.is_ascii_digit() && !":.,".contains(letter)).unwrap_or(text.len());
+    let end = text
+        .find(|letter: char| !letter.is_ascii_digit() && !":.,".contains(letter))
+        .unwrap_or(text.len());
     let (digits, suffix) = (&text[..end], text[end..].trim().to_ascii_lowercase());
-    let of_day = |digits: &str| Some(seconds(digits)? * if digits.matches(':').count() == 1 { 60.0 } else { 1.0 });
+    let of_day = |digits: &str| {
+        Some(seconds(digits)? * if digits.matches(':').count() == 1 { 60.0 } else { 1.0 })
+    };
     let time = of_day(digits)?;
     match suffix.as_str() {
         "" | "z" | "utc" => Some(time),
@@ -77,16 +90,21 @@ fn time_of_day(text: &str) -> Option<f64> {
 /// `m:ss` or `h:mm:ss`, with any fraction. It is the very number that the seconds written out would be.
 fn seconds(text: &str) -> Option<f64> {
     let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, "0"));
-    let parts: Vec<u32> = whole.splitn(3, ':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let parts: Vec<u32> =
+        whole.splitn(3, ':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
     let total = parts.iter().fold(0, |total, part| total * 60 + u64::from(*part));
     let is_sound = parts.len() > 1 && parts[1..].iter().all(|part| *part < 60);
-    format!("{total}.{fraction}").parse().ok().filter(|_| is_sound && fraction.bytes().all(|it| it.is_ascii_digit()))
+    format!("{total}.{fraction}")
+        .parse()
+        .ok()
+        .filter(|_| is_sound && fraction.bytes().all(|it| it.is_ascii_digit()))
 }
 
 /// The number of a day that is written as `2025-03-31`.
 fn day(date: &str) -> Option<i64> {
     let parts = date.splitn(3, ['-', '/']).map(|part| part.parse::<u16>().ok().map(i64::from));
-    let [year @ 1000..=9999, month @ 1..=12, day @ 1..=31] = parts.collect::<Option<Vec<_>>>()?[..] else {
+    let [year @ 1000..=9999, month @ 1..=12, day @ 1..=31] = parts.collect::<Option<Vec<_>>>()?[..]
+    else {
         return None;
     };
     let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);

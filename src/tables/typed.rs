@@ -11,8 +11,14 @@ use crate::game::limits::TABLE_COLUMNS;
 pub fn is_plain_csv(mut text: &str, cells: &StringRecord, separator: char) -> bool {
     cells.iter().all(|cell| {
         let rest = match text.strip_prefix('"') {
-            Some(inside) => inside.strip_prefix(&cell.replace('"', "\"\"")).and_then(|rest| rest.strip_prefix('"')),
-            None if cell.trim_start().starts_with('"') || (separator != '\t' && opens_call(cell)) => None,
+            Some(inside) => inside
+                .strip_prefix(&cell.replace('"', "\"\""))
+                .and_then(|rest| rest.strip_prefix('"')),
+            None if cell.trim_start().starts_with('"')
+                || (separator != '\t' && opens_call(cell)) =>
+            {
+                None
+            }
             None => text.strip_prefix(cell),
         };
         rest.map(|rest| text = rest.get(1..).unwrap_or_default()).is_some()
@@ -37,13 +43,16 @@ pub fn cells(text: &str, separator: char) -> (Vec<Cow<'_, str>>, usize) {
     loop {
         rest = rest.trim_start_matches(' ');
         let mut end = rest.find(ends).unwrap_or(rest.len());
-        if let Some((inside, after)) = quoted(rest).filter(|(_, after)| after.is_empty() || after.starts_with(ends)) {
+        if let Some((inside, after)) =
+            quoted(rest).filter(|(_, after)| after.is_empty() || after.starts_with(ends))
+        {
             cells.push(inside.replace("\"\"", "\"").into());
             end = rest.len() - after.len();
         } else {
             if minds_brackets && opens_call(&rest[..end]) {
                 let mut scan = Scan::new(rest);
-                let stop = scan.find(|it| ends.contains(&it.letter) && (it.outside || it.letter != separator));
+                let stop = scan
+                    .find(|it| ends.contains(&it.letter) && (it.outside || it.letter != separator));
                 minds_brackets = !scan.is_open();
                 end = if minds_brackets { stop.map_or(rest.len(), |stop| stop.at) } else { end };
             }

@@ -17,10 +17,14 @@ pub fn text(bytes: &[u8]) -> Result<String, Error> {
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
     let sheets = workbook.sheets_metadata().to_vec();
     let (mut tables, mut other) = (Vec::new(), None);
-    for sheet in sheets.iter().filter(|it| it.typ == SheetType::WorkSheet && it.visible == SheetVisible::Visible) {
+    for sheet in sheets
+        .iter()
+        .filter(|it| it.typ == SheetType::WorkSheet && it.visible == SheetVisible::Visible)
+    {
         let text = csv_of(filled_cells(&mut workbook, &sheet.name)?)?;
-        if Sheet::find(&text).is_ok_and(|found| found.columns(Role::Action).chain(found.columns(Role::Key)).count() > 0)
-        {
+        if Sheet::find(&text).is_ok_and(|found| {
+            found.columns(Role::Action).chain(found.columns(Role::Key)).count() > 0
+        }) {
             tables.push((quote(&sheet.name), text));
         } else if other.is_none() && !text.is_empty() {
             other = Some(text);
@@ -28,7 +32,9 @@ pub fn text(bytes: &[u8]) -> Result<String, Error> {
     }
     if tables.len() > 1 {
         let names = listed(tables.iter().map(|(name, _)| name));
-        return Err(Error::new(format!("the sheets {names} each hold a table; hide all but the one to import")));
+        return Err(Error::new(format!(
+            "the sheets {names} each hold a table; hide all but the one to import"
+        )));
     }
     Ok(tables.pop().map(|(_, text)| text).or(other).unwrap_or_default())
 }
@@ -75,8 +81,11 @@ fn csv_of(mut cells: Vec<Cell>) -> Result<String, Error> {
         text.resize(start, b'\n');
         next_row = filled[0].0 + 1;
         let mut record = vec![""; right - left + 1];
-        filled.iter().for_each(|(_, column, cell)| record[column - left] = cell);
-        let mut writer = WriterBuilder::new().quote_style(QuoteStyle::Always).from_writer(&mut text);
+        for (_, column, cell) in filled {
+            record[column - left] = cell;
+        }
+        let mut writer =
+            WriterBuilder::new().quote_style(QuoteStyle::Always).from_writer(&mut text);
         writer.write_record(record).map_err(Error::new)?;
         writer.flush().map_err(Error::new)?;
     }
@@ -97,7 +106,13 @@ fn clock_time(time: &ExcelDateTime) -> String {
     if time.is_duration() || time.as_f64() < 1.0 {
         let millis = (time.as_f64() * 86_400_000.0).round() as i64;
         let seconds = millis / 1000;
-        return format!("{}:{:02}:{:02}.{:03}", seconds / 3600, seconds / 60 % 60, seconds % 60, millis % 1000);
+        return format!(
+            "{}:{:02}:{:02}.{:03}",
+            seconds / 3600,
+            seconds / 60 % 60,
+            seconds % 60,
+            millis % 1000
+        );
     }
     let (year, month, day, hour, minute, second, millis) = time.to_ymd_hms_milli();
     format!("{year}-{month:02}-{day:02} {hour}:{minute:02}:{second:02}.{millis:03}")

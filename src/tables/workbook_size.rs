@@ -25,7 +25,8 @@ pub fn check(bytes: &[u8]) -> Result<(), Error> {
 /// Counts the cells of each sheet up to its last filled row and column. A row or a cell may stand for many.
 fn check_ods(content: impl BufRead) -> Result<(), Error> {
     let (mut reader, mut buffer) = (quick_xml::Reader::from_reader(content), Vec::new());
-    let (mut earlier_sheets, mut this_sheet, mut width, mut row, mut column) = (0, 0, 0, 0_usize, 0_usize);
+    let (mut earlier_sheets, mut this_sheet, mut width, mut row, mut column) =
+        (0, 0, 0, 0_usize, 0_usize);
     loop {
         buffer.clear();
         let tag = match reader.read_event_into(&mut buffer).map_err(damaged)? {
@@ -34,11 +35,16 @@ fn check_ods(content: impl BufRead) -> Result<(), Error> {
             _ => continue,
         };
         match tag.name().into_inner() {
-            "table:table" => (earlier_sheets, this_sheet, width, row) = (earlier_sheets + this_sheet, 0, 0, 0),
-            "table:table-row" => (row, column) = (row.saturating_add(repeats(&tag, "table:number-rows-repeated")), 0),
+            "table:table" => {
+                (earlier_sheets, this_sheet, width, row) = (earlier_sheets + this_sheet, 0, 0, 0)
+            }
+            "table:table-row" => {
+                (row, column) = (row.saturating_add(repeats(&tag, "table:number-rows-repeated")), 0)
+            }
             "table:table-cell" | "table:covered-table-cell" => {
                 column = column.saturating_add(repeats(&tag, "table:number-columns-repeated"));
-                let mut names = tag.attributes().flatten().map(|attribute| attribute.key.into_inner());
+                let mut names =
+                    tag.attributes().flatten().map(|attribute| attribute.key.into_inner());
                 if names.any(|name| name.starts_with("office:") || name == "table:formula") {
                     width = width.max(column);
                     this_sheet = row.saturating_mul(width);
@@ -51,5 +57,9 @@ fn check_ods(content: impl BufRead) -> Result<(), Error> {
 }
 
 fn repeats(tag: &BytesStart<'_>, name: &str) -> usize {
-    tag.try_get_attribute(name).ok().flatten().and_then(|count| count.value.parse().ok()).unwrap_or(1)
+    tag.try_get_attribute(name)
+        .ok()
+        .flatten()
+        .and_then(|count| count.value.parse().ok())
+        .unwrap_or(1)
 }

@@ -39,7 +39,9 @@ impl Trace {
 
     /// Reads the lines that can be read, and says what is wrong with the others.
     pub fn salvage(name: &str, text: &str) -> Result<(Self, Vec<Error>), Error> {
-        Loader { salvages: true, ..Loader::default() }.load_text(name, text).map(Loaded::with_faults)
+        Loader { salvages: true, ..Loader::default() }
+            .load_text(name, text)
+            .map(Loaded::with_faults)
     }
 
     /// The entries as they are in memory, unchecked. A file is written by `project::Output`.

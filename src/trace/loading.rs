@@ -82,9 +82,15 @@ impl Loader<'_> {
         let (count, mut lines) = (count.after_first(), (1..).zip(lines));
         limits::ENTRIES.check(count)?;
         let (start, header) = header(&mut lines)?;
-        let mut trace = Trace { name: name.into(), header, passed_over: (1..start).collect(), ..Trace::default() };
+        let mut trace = Trace {
+            name: name.into(),
+            header,
+            passed_over: (1..start).collect(),
+            ..Trace::default()
+        };
         let mut thinner = self.memory.map(|bytes| Thinner::within(bytes, count));
-        let (mut reader, mut problems, mut bad_lines) = (EntryReader::keeping(), Repeats::default(), 0);
+        let (mut reader, mut problems, mut bad_lines) =
+            (EntryReader::keeping(), Repeats::default(), 0);
         let (mut cut, mut meter) = (None, Meter { shared: self.held, bytes: 0 });
         for (number, line) in lines {
             let (line, locate) = (line?, |error| on_line(number, error));
@@ -98,7 +104,8 @@ impl Loader<'_> {
             match entry(&mut reader, line) {
                 Ok(mut entry) => {
                     entry.unused.take_if(|_| thinner.is_some());
-                    let changes = thinner.as_mut().map_or(8 * line.len(), |thinner| thinner.thin(&mut entry));
+                    let changes =
+                        thinner.as_mut().map_or(8 * line.len(), |thinner| thinner.thin(&mut entry));
                     meter.add(changes + size(&entry, trace.entries.last())).map_err(locate)?;
                     make_room(&mut trace.entries, count).map_err(locate)?;
                     trace.entries.push(entry);
@@ -114,7 +121,9 @@ impl Loader<'_> {
                 }
             }
             if bad_lines > MOST_BAD_LINES {
-                problems.add(&locate(Error::new("too many lines cannot be read, so the rest is not tried")));
+                problems.add(&locate(Error::new(
+                    "too many lines cannot be read, so the rest is not tried",
+                )));
                 break;
             }
         }
@@ -139,7 +148,9 @@ impl Loader<'_> {
 pub(super) fn after_header(lines: Lines<'_>) -> Result<Lines<'_>, Error> {
     let mut lines = (1..).zip(lines);
     header(&mut lines)?;
-    Ok(Box::new(lines.map(|(_, line)| line).filter(|line| !line.as_ref().is_ok_and(|line| is_blank(line)))))
+    Ok(Box::new(
+        lines.map(|(_, line)| line).filter(|line| !line.as_ref().is_ok_and(|line| is_blank(line))),
+    ))
 }
 
 pub(super) fn entry(reader: &mut EntryReader, line: &[u8]) -> Result<Entry, Error> {
@@ -182,7 +193,8 @@ fn is_blank(line: &[u8]) -> bool {
 
 /// After a loss of power, noughts may stand in place of what was written last.
 fn is_cut_short(line: &[u8]) -> bool {
-    let written = line.iter().rposition(|byte| !matches!(byte, 0 | b'\r')).map_or(0, |last| last + 1);
+    let written =
+        line.iter().rposition(|byte| !matches!(byte, 0 | b'\r')).map_or(0, |last| last + 1);
     line.len() <= limits::LINE.most && json::is_cut_short(&line[..written])
 }
 
@@ -193,7 +205,8 @@ fn on_line(number: usize, error: Error) -> Error {
 /// Makes room for another entry, and for no more than are expected.
 fn make_room(entries: &mut Vec<Entry>, expected: usize) -> Result<(), Error> {
     let more = entries.len().clamp(1, expected.saturating_sub(entries.len()).max(1));
-    let room = if entries.len() == entries.capacity() { entries.try_reserve_exact(more) } else { Ok(()) };
+    let room =
+        if entries.len() == entries.capacity() { entries.try_reserve_exact(more) } else { Ok(()) };
     room.map_err(|_| too_little_memory())
 }
 
@@ -206,8 +219,11 @@ fn size(entry: &Entry, before: Option<&Entry>) -> usize {
     const ANNOTATION: usize = 128;
     /// A state shares its list of entities with others, and makes a new one about as often as the root of its length.
     const LIST_SHARE: usize = 64;
-    let record = |record: &Record| size_of::<Record>() + 2 * super::thinning::bytes(record.values());
-    let action = |it: &Shown| size_of::<Shown>() + record(&it.action.args) + ANNOTATION * it.annotations.len();
+    let record =
+        |record: &Record| size_of::<Record>() + 2 * super::thinning::bytes(record.values());
+    let action = |it: &Shown| {
+        size_of::<Shown>() + record(&it.action.args) + ANNOTATION * it.annotations.len()
+    };
     let (tick, state) = (&entry.tick, &entry.tick.state);
     let has_changed = before.is_none_or(|before| !state.shares_entities_with(&before.tick.state));
     size_of::<Entry>()
@@ -230,7 +246,11 @@ impl Meter<'_> {
         if let Some(shared) = self.shared {
             limits::HELD.check(shared.fetch_add(bytes, Ordering::Relaxed) + bytes)?;
         }
-        if is_step && !limits::is_memory_free(3 * MEMORY_STEP) { Err(too_little_memory()) } else { Ok(()) }
+        if is_step && !limits::is_memory_free(3 * MEMORY_STEP) {
+            Err(too_little_memory())
+        } else {
+            Ok(())
+        }
     }
 
     fn keep(mut self) {

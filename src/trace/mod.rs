@@ -119,8 +119,11 @@ pub struct ActionId(pub u32);
 impl<'de> Deserialize<'de> for ActionId {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let number = f64::deserialize(deserializer)?;
-        let refuse =
-            || serde::de::Error::custom(format!("an action's id is a whole number from 0, and {number} is not"));
+        let refuse = || {
+            serde::de::Error::custom(format!(
+                "an action's id is a whole number from 0, and {number} is not"
+            ))
+        };
         Some(Self(number as u32)).filter(|id| f64::from(id.0) == number).ok_or_else(refuse)
     }
 }
@@ -136,7 +139,10 @@ impl Shown {
     }
 
     pub fn with_status(&self, status: Status) -> impl Iterator<Item = &Call> {
-        self.annotations.iter().filter(move |annotation| annotation.status == status).map(|annotation| &annotation.goal)
+        self.annotations
+            .iter()
+            .filter(move |annotation| annotation.status == status)
+            .map(|annotation| &annotation.goal)
     }
 
     pub fn annotation(&self, goal: &Call) -> Option<&Annotation> {
@@ -154,18 +160,26 @@ impl Shown {
 
 impl Trace {
     pub fn new(name: impl Into<String>, game: impl Into<Name>) -> Self {
-        Self { name: name.into(), header: Header { game: game.into(), ..Header::default() }, ..Self::default() }
+        Self {
+            name: name.into(),
+            header: Header { game: game.into(), ..Header::default() },
+            ..Self::default()
+        }
     }
 
     /// The order that makes a new correction newer than any among these.
     pub fn next_correction<'a>(traces: impl IntoIterator<Item = &'a Self>) -> u64 {
-        let orders = traces.into_iter().filter_map(|trace| Some(trace.header.correction.as_ref()?.order));
+        let orders =
+            traces.into_iter().filter_map(|trace| Some(trace.header.correction.as_ref()?.order));
         orders.max().map_or(1, |last| last.saturating_add(1))
     }
 
     /// Every action in order, with the index of its entry.
     pub fn actions(&self) -> impl Iterator<Item = (usize, &Shown)> + Clone {
-        self.entries.iter().enumerate().flat_map(|(index, entry)| entry.actions.iter().map(move |shown| (index, shown)))
+        self.entries
+            .iter()
+            .enumerate()
+            .flat_map(|(index, entry)| entry.actions.iter().map(move |shown| (index, shown)))
     }
 
     pub fn actions_mut(&mut self) -> impl Iterator<Item = &mut Shown> {
@@ -191,9 +205,11 @@ impl Trace {
 
     /// Whether it is of a game, and not of a table, and yet no entity has a position.
     pub fn lacks_positions(&self) -> bool {
-        let mut entities = self.actions().flat_map(|(entry, _)| self.entries[entry].tick.state.of_kind(None));
+        let mut entities =
+            self.actions().flat_map(|(entry, _)| self.entries[entry].tick.state.of_kind(None));
         let first = entities.clone().next();
-        first.is_some_and(|it| it.kind != Entity::UNKNOWN_KIND) && entities.all(|entity| entity.position.is_none())
+        first.is_some_and(|it| it.kind != Entity::UNKNOWN_KIND)
+            && entities.all(|entity| entity.position.is_none())
     }
 
     /// The line of its file on which an entry stands.
@@ -202,7 +218,11 @@ impl Trace {
         let (mut passed, mut most) = (0, self.passed_over.len());
         while passed < most {
             let middle = passed.midpoint(most);
-            if self.passed_over[middle] <= entry + 2 + middle { passed = middle + 1 } else { most = middle }
+            if self.passed_over[middle] <= entry + 2 + middle {
+                passed = middle + 1
+            } else {
+                most = middle
+            }
         }
         entry + 2 + passed
     }
@@ -211,7 +231,8 @@ impl Trace {
     /// [`Self::retired_actions`].
     pub fn problems(&self, game: &Game) -> Vec<Error> {
         if self.header.game != game.name {
-            let cause = format!("this is a trace of {}, and the game is {}", self.header.game, game.name);
+            let cause =
+                format!("this is a trace of {}, and the game is {}", self.header.game, game.name);
             return vec![Error::new(cause).at("line 1")];
         }
         let mut problems = Vec::new();
@@ -240,7 +261,10 @@ impl Trace {
     /// The actions shown here that the game does not have. Learning passes over them, so that removing an action
     /// from a game does not spoil its traces.
     pub fn retired_actions(&self, game: &Game) -> Vec<Name> {
-        let names = self.actions().map(|(_, shown)| &shown.action.name).filter(|name| game.action(name).is_none());
+        let names = self
+            .actions()
+            .map(|(_, shown)| &shown.action.name)
+            .filter(|name| game.action(name).is_none());
         names.cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 

@@ -96,7 +96,11 @@ impl Copier<'_> {
                 return Ok(Some(copy));
             }
             let tick = Tick { state: exact.tick.state, ..entry.tick.clone() };
-            let whole = EntryWriter::default().checked_line(&Entry { tick, unused: exact.unused, ..entry.clone() })?;
+            let whole = EntryWriter::default().checked_line(&Entry {
+                tick,
+                unused: exact.unused,
+                ..entry.clone()
+            })?;
             return new.read(whole.trim_end()).map(|_| Some(whole));
         }
         Ok(None)
@@ -107,8 +111,11 @@ impl Copier<'_> {
 fn updated(line: &str, entry: &Entry) -> Result<String, Error> {
     let changed = || Error::new("the file that the trace was read from has changed meanwhile");
     let line = line.trim();
-    let [time, ended, actions] = spans(line, ["time", "ended", "actions"]).map_err(|_| changed())?;
-    if time.and_then(|time| serde_json::from_str(&json::finite(&line[time])).ok()) != Some(entry.tick.time) {
+    let [time, ended, actions] =
+        spans(line, ["time", "ended", "actions"]).map_err(|_| changed())?;
+    if time.and_then(|time| serde_json::from_str(&json::finite(&line[time])).ok())
+        != Some(entry.tick.time)
+    {
         return Err(changed());
     }
     let shown = json::line(&entry.actions.iter().map(action_line).collect::<Vec<_>>());
@@ -117,30 +124,39 @@ fn updated(line: &str, entry: &Entry) -> Result<String, Error> {
         None if entry.actions.is_empty() => Vec::new(),
         None => vec![(line.len() - 1..line.len() - 1, format!(",\"actions\":{shown}"))],
     };
-    replacements.extend(ended.and_then(|span| Some((span.clone(), remaining_ends(&line[span], &entry.tick.ended)?))));
+    replacements
+        .extend(ended.and_then(|span| {
+            Some((span.clone(), remaining_ends(&line[span], &entry.tick.ended)?))
+        }));
     replacements.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
     let mut text = [line, "\n"].concat();
-    replacements.into_iter().for_each(|(span, new)| text.replace_range(span, &new));
+    for (span, new) in replacements {
+        text.replace_range(span, &new);
+    }
     limits::LINE.check(text.len() - 1).map(|()| text)
 }
 
 /// `None` if all remain.
 fn remaining_ends(list: &str, kept: &[Ended]) -> Option<String> {
     let list = json::finite(list);
-    let mut ends: Vec<&RawValue> = serde_json::from_str(&list).ok().filter(|it: &Vec<_>| it.len() != kept.len())?;
+    let mut ends: Vec<&RawValue> =
+        serde_json::from_str(&list).ok().filter(|it: &Vec<_>| it.len() != kept.len())?;
     ends.retain(|end| serde_json::from_str(end.get()).is_ok_and(|end| kept.contains(&end)));
     Some(json::line(&ends))
 }
 
 /// Where the values of these fields stand in an object.
 fn spans<const N: usize>(object: &str, names: [&str; N]) -> JiterResult<[Option<Range<usize>>; N]> {
-    let (mut jiter, mut spans) = (Jiter::new(object.as_bytes()).with_allow_inf_nan(), [const { None }; N]);
+    let (mut jiter, mut spans) =
+        (Jiter::new(object.as_bytes()).with_allow_inf_nan(), [const { None }; N]);
     let place = |key: &str| names.iter().position(|name| *name == key);
     let mut field = jiter.next_object()?.map(place);
     while let Some(wanted) = field {
         let (peek, start) = (jiter.peek()?, jiter.current_index());
         jiter.known_skip(peek)?;
-        wanted.into_iter().for_each(|wanted| spans[wanted] = Some(start..jiter.current_index()));
+        if let Some(wanted) = wanted {
+            spans[wanted] = Some(start..jiter.current_index());
+        }
         field = jiter.next_key()?.map(place);
     }
     Ok(spans)

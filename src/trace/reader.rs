@@ -41,7 +41,8 @@ impl EntryReader {
         limits::LINE.check(line.len()).inspect_err(|_| self.lose_line())?;
         let line = json::finite(line);
         let before = self.states.last().clone();
-        let (mut entry, lines) = self.parse(&line).inspect_err(|_| _ = self.states.pass_over(&line))?;
+        let (mut entry, lines) =
+            self.parse(&line).inspect_err(|_| _ = self.states.pass_over(&line))?;
         let Tick { time, state, events, .. } = &entry.tick;
         if let Some(before) = self.time.filter(|before| time < before) {
             return Err(Error::new(format!("time runs backwards, from {before} to {time}")));
@@ -78,14 +79,21 @@ impl EntryReader {
             serde_json::from_str(line)
                 .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))?;
         let of_ends = ended.iter().filter(|line| !line.other.is_empty());
-        let of_ends = of_ends.map(|line| ((line.actor.clone(), line.only.clone()), line.other.clone())).collect();
+        let of_ends = of_ends
+            .map(|line| ((line.actor.clone(), line.only.clone()), line.other.clone()))
+            .collect();
         let unused = Unused { entry: other, state: take(&mut state.other), ended: of_ends };
         let unused = (unused != Unused::default()).then(|| unused.into());
         let state = self.states.read_at(Some(time), state)?;
-        let ended =
-            ended.iter().map(|line| Ended { only: line.only.clone(), ..Ended::new(&line.actor, line.ok) }).collect();
+        let ended = ended
+            .iter()
+            .map(|line| Ended { only: line.only.clone(), ..Ended::new(&line.actor, line.ok) })
+            .collect();
         events.shrink_to_fit();
-        Ok((Entry { tick: Tick { time, state, ended, events }, actions: Vec::new(), image, unused }, actions))
+        Ok((
+            Entry { tick: Tick { time, state, ended, events }, actions: Vec::new(), image, unused },
+            actions,
+        ))
     }
 
     /// An action without an id, or with one that is taken, gets the next free one.
@@ -96,18 +104,28 @@ impl EntryReader {
             self.next_id = self.next_id.wrapping_add(1);
         }
         self.next_id = self.next_id.max(id.0.saturating_add(1));
-        let mut kept = Vec::with_capacity(line.goals.len() + line.suggested.len() + line.rejected.len());
-        let lists =
-            [(line.goals, Status::Authored), (line.suggested, Status::Suggested), (line.rejected, Status::Rejected)];
+        let mut kept =
+            Vec::with_capacity(line.goals.len() + line.suggested.len() + line.rejected.len());
+        let lists = [
+            (line.goals, Status::Authored),
+            (line.suggested, Status::Suggested),
+            (line.rejected, Status::Rejected),
+        ];
         let seams = [(&line.begins, Seam::Begins), (&line.continues, Seam::Continues)];
         let annotations = lists.into_iter().flat_map(|(goals, status)| {
             goals.into_iter().map(move |goal| {
-                let seam = seams.iter().find(|(goals, _)| goals.contains(&goal)).map(|(_, seam)| *seam);
+                let seam =
+                    seams.iter().find(|(goals, _)| goals.contains(&goal)).map(|(_, seam)| *seam);
                 Annotation { goal, status, seam: seam.unwrap_or_default() }
             })
         });
         let action = Action { actor: line.actor, name: line.name, args: line.args };
         kept.extend(annotations);
-        Shown { id, action, annotations: kept, unused: (!line.other.is_empty()).then(|| line.other.into()) }
+        Shown {
+            id,
+            action,
+            annotations: kept,
+            unused: (!line.other.is_empty()).then(|| line.other.into()),
+        }
     }
 }

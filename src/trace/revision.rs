@@ -38,13 +38,18 @@ impl Amendment {
     pub fn make(&self, trace: &mut Trace) {
         match self {
             Self::Annotations(actions) => {
-                let actions: BTreeMap<_, _> = actions.iter().map(|(id, annotations)| (id, annotations)).collect();
+                let actions: BTreeMap<_, _> =
+                    actions.iter().map(|(id, annotations)| (id, annotations)).collect();
                 for shown in trace.actions_mut() {
-                    actions.get(&shown.id).inspect(|annotations| shown.annotations.clone_from(annotations));
+                    actions
+                        .get(&shown.id)
+                        .inspect(|annotations| shown.annotations.clone_from(annotations));
                 }
             }
             Self::Overrides(overrides) => trace.header.overrides.clone_from(overrides),
-            Self::Trim([first, last]) => trace.trimming(trace.entries_of(&(*first..*last))).swap_with(trace),
+            Self::Trim([first, last]) => {
+                trace.trimming(trace.entries_of(&(*first..*last))).swap_with(trace)
+            }
             Self::Drop(actions) => trace.dropping(actions).swap_with(trace),
         }
     }
@@ -93,7 +98,9 @@ impl Revision {
             Part::Annotations { action, annotations, .. } => Some((*action, annotations.clone())),
             Part::Entries { .. } => None,
         });
-        (!self.restores).then(|| self.cut.clone().unwrap_or_else(|| Amendment::Annotations(annotations.collect())))
+        (!self.restores).then(|| {
+            self.cut.clone().unwrap_or_else(|| Amendment::Annotations(annotations.collect()))
+        })
     }
 
     pub fn is_cut(&self) -> bool {
@@ -105,7 +112,12 @@ impl Part {
     fn swap_with(&mut self, trace: &mut Trace) -> Option<()> {
         match self {
             Self::Annotations { entry, action, annotations } => {
-                let shown = trace.entries.get_mut(*entry)?.actions.iter_mut().find(|shown| shown.id == *action)?;
+                let shown = trace
+                    .entries
+                    .get_mut(*entry)?
+                    .actions
+                    .iter_mut()
+                    .find(|shown| shown.id == *action)?;
                 mem::swap(&mut shown.annotations, annotations);
             }
             Self::Entries { length, .. } if *length != trace.entries.len() => return None,
@@ -129,8 +141,19 @@ impl Trace {
         let rest = self.entries.iter().take(entries.end).skip(entries.start + 1).cloned();
         let mut original = self.original.clone();
         original.replace_first(entries.start, 0);
-        let entries = self.opening(entries.start).filter(|_| !entries.is_empty()).into_iter().chain(rest).collect();
-        Self { name: self.name.clone(), header: self.header.clone(), entries, passed_over: Vec::new(), original }
+        let entries = self
+            .opening(entries.start)
+            .filter(|_| !entries.is_empty())
+            .into_iter()
+            .chain(rest)
+            .collect();
+        Self {
+            name: self.name.clone(),
+            header: self.header.clone(),
+            entries,
+            passed_over: Vec::new(),
+            original,
+        }
     }
 
     /// The revision that leaves only [`Self::excerpt`] of these entries, unless that would be nothing.
@@ -154,7 +177,8 @@ impl Trace {
     /// An entry as the first of a trace. Without the actions under way, their actors would seem to have chosen to idle.
     fn opening(&self, start: usize) -> Option<Entry> {
         let mut entry = self.entries.get(start)?.clone();
-        let under_way = self.spans().into_iter().filter(|span| span.start < start && span.end > start);
+        let under_way =
+            self.spans().into_iter().filter(|span| span.start < start && span.end > start);
         entry.actions.splice(..0, under_way.map(|span| span.shown.clone()));
         entry.tick.ended.retain(|_| start == 0);
         Some(entry)
@@ -174,16 +198,30 @@ impl Trace {
                 continue;
             }
             let copy = |entry: &usize| self.entries[*entry].clone();
-            changed.entry(span.start).or_insert_with_key(copy).actions.retain(|shown| shown.id != span.shown.id);
+            changed
+                .entry(span.start)
+                .or_insert_with_key(copy)
+                .actions
+                .retain(|shown| shown.id != span.shown.id);
             if matches!(span.ending, Ending::Finished | Ending::Failed) && !stood_in_for[place] {
                 let ended = &mut changed.entry(span.end).or_insert_with_key(copy).tick.ended;
                 let action = &span.shown.action;
-                ended.retain(|it| it.actor != action.actor || it.only.as_ref().is_some_and(|it| *it != action.name));
+                ended.retain(|it| {
+                    it.actor != action.actor
+                        || it.only.as_ref().is_some_and(|it| *it != action.name)
+                });
             }
         }
         let length = self.entries.len();
-        let parts =
-            changed.into_iter().map(|(at, entry)| Part::Entries { length, at: at..at + 1, entries: vec![entry] });
-        Revision { parts: parts.collect(), cut: Some(Amendment::Drop(actions.clone())), restores: false }
+        let parts = changed.into_iter().map(|(at, entry)| Part::Entries {
+            length,
+            at: at..at + 1,
+            entries: vec![entry],
+        });
+        Revision {
+            parts: parts.collect(),
+            cut: Some(Amendment::Drop(actions.clone())),
+            restores: false,
+        }
     }
 }

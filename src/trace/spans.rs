@@ -33,17 +33,28 @@ impl Trace {
     /// name ran until then, whatever began meanwhile.
     pub fn spans(&self) -> Vec<Span<'_>> {
         let mut spans = self.spans_in(&Game::default());
-        let names: BTreeSet<&Name> =
-            self.entries.iter().flat_map(|it| &it.tick.ended).filter_map(|it| it.only.as_ref()).collect();
+        let names: BTreeSet<&Name> = self
+            .entries
+            .iter()
+            .flat_map(|it| &it.tick.ended)
+            .filter_map(|it| it.only.as_ref())
+            .collect();
         if names.is_empty() {
             return spans;
         }
-        let apart =
-            |name: &Name| ActionType { name: name.clone(), channel: Some(name.clone()), ..ActionType::default() };
+        let apart = |name: &Name| ActionType {
+            name: name.clone(),
+            channel: Some(name.clone()),
+            ..ActionType::default()
+        };
         let game = Game { actions: names.into_iter().map(apart).collect(), ..Game::default() };
         for (span, own) in spans.iter_mut().zip(self.spans_in(&game)) {
-            let mut ends = self.entries.get(own.end).into_iter().flat_map(|entry| &entry.tick.ended);
-            if ends.any(|it| it.actor == own.shown.action.actor && it.only.as_ref() == Some(&own.shown.action.name)) {
+            let mut ends =
+                self.entries.get(own.end).into_iter().flat_map(|entry| &entry.tick.ended);
+            if ends.any(|it| {
+                it.actor == own.shown.action.actor
+                    && it.only.as_ref() == Some(&own.shown.action.name)
+            }) {
                 *span = own;
             }
         }
@@ -82,14 +93,20 @@ impl Trace {
             for shown in &entry.actions {
                 let (next, own) = (spans.len(), running.entry(&shown.action.actor).or_default());
                 let is_replaced = |span: &usize| {
-                    !has_channels || channel(&spans[*span].shown.action.name) == channel(&shown.action.name)
+                    !has_channels
+                        || channel(&spans[*span].shown.action.name) == channel(&shown.action.name)
                 };
                 if let Some(place) = own.iter().position(is_replaced) {
                     let span = &mut spans[own.remove(place)];
                     (span.end, span.ending) = (index, Ending::Replaced(next));
                 }
                 own.push(next);
-                spans.push(Span { shown, start: index, end: self.entries.len(), ending: Ending::Open });
+                spans.push(Span {
+                    shown,
+                    start: index,
+                    end: self.entries.len(),
+                    ending: Ending::Open,
+                });
             }
         }
         spans

@@ -34,8 +34,14 @@ enum Priority {
     Drift,
 }
 
-const PRIORITIES: [Priority; 6] =
-    [Priority::Named, Priority::Decisive, Priority::Decision, Priority::Discrete, Priority::Report, Priority::Drift];
+const PRIORITIES: [Priority; 6] = [
+    Priority::Named,
+    Priority::Decisive,
+    Priority::Decision,
+    Priority::Discrete,
+    Priority::Report,
+    Priority::Drift,
+];
 
 /// Takes the entries of one trace in order.
 #[derive(Clone, Debug)]
@@ -116,7 +122,9 @@ impl Thinner {
             let update = old.and_then(|old| Update::between(old, new));
             let own = match &update {
                 _ if old.is_none() || named.contains(&new.id) => Priority::Named,
-                Some(update) if update.attributes().all(|(_, old, new)| is_drift(old, new)) => Priority::Drift,
+                Some(update) if update.attributes().all(|(_, old, new)| is_drift(old, new)) => {
+                    Priority::Drift
+                }
                 _ if moment == Priority::Decision => Priority::Decisive,
                 _ => Priority::Discrete,
             };
@@ -124,33 +132,42 @@ impl Thinner {
         }
         self.follow_actors(&mut changes);
 
-        let (globals, mut prices) = (globals_change(before.globals(), state.globals(), moment), [0; PRIORITIES.len()]);
+        let (globals, mut prices) =
+            (globals_change(before.globals(), state.globals(), moment), [0; PRIORITIES.len()]);
         for (priority, price) in changes.iter().map(|it| (it.0, it.1)).chain([globals]) {
             prices[priority as usize] += price;
         }
-        let paid = PRIORITIES.into_iter().take_while(|it| self.pay(*it, prices[*it as usize])).last();
+        let paid =
+            PRIORITIES.into_iter().take_while(|it| self.pay(*it, prices[*it as usize])).last();
         let has_globals = Some(globals.0) <= paid;
-        let mut kept: Vec<_> = changes.iter().filter(|it| Some(it.0) <= paid).map(|it| it.2.clone()).collect();
+        let mut kept: Vec<_> =
+            changes.iter().filter(|it| Some(it.0) <= paid).map(|it| it.2.clone()).collect();
         let is_whole = has_globals && kept.len() == changes.len();
         // Held still until the next decision, those of an action that has ended would seem to move only to cause it.
-        let recent = if self.since_end.is_power_of_two() { self.just_ended.clone() } else { Vec::new() };
+        let recent =
+            if self.since_end.is_power_of_two() { self.just_ended.clone() } else { Vec::new() };
         let waiting = changes.iter().filter(|it| Some(it.0) > paid).map(|it| &**it.2);
-        kept.extend(
-            self.moves_alone(waiting.filter(|it| moment == Priority::Decision || recent.contains(&it.id)), &before),
-        );
+        kept.extend(self.moves_alone(
+            waiting.filter(|it| moment == Priority::Decision || recent.contains(&it.id)),
+            &before,
+        ));
         // Only a whole state can give the entities another order.
         let reorders = is_reordered
             && is_whole
-            && self.pay(Priority::Drift, state.of_kind(None).map(|entity| cost(entity, None)).sum());
+            && self
+                .pay(Priority::Drift, state.of_kind(None).map(|entity| cost(entity, None)).sum());
         self.has_thinned |= !is_whole || is_reordered != reorders;
         let gone: Vec<Name> = gone.into_iter().cloned().collect();
-        gone.iter().for_each(|id| drop(self.under_way.remove(id)));
+        for id in &gone {
+            drop(self.under_way.remove(id));
+        }
         // Until something is left out, a state that was given as changes is as small as one that is made here.
-        let is_kept_as_given =
-            reorders || !self.has_thinned && (state.is_patch() || state.shares_entities_with(&before));
+        let is_kept_as_given = reorders
+            || !self.has_thinned && (state.is_patch() || state.shares_entities_with(&before));
         if !is_kept_as_given {
             let globals = if has_globals { state.globals() } else { before.globals() }.clone();
-            entry.tick.state = before.patched(&kept, &gone, globals).on_terrain(state.terrain().clone());
+            entry.tick.state =
+                before.patched(&kept, &gone, globals).on_terrain(state.terrain().clone());
         }
         self.kept = entry.tick.state.clone();
         self.spent as usize
@@ -158,11 +175,13 @@ impl Thinner {
 
     /// The priority that an entry gives to all its changes, and the ids that it names.
     fn take_in(&mut self, entry: &Entry) -> (Priority, FxHashSet<Name>) {
-        let ids = |record: &Record| record.values().iter().filter_map(Value::as_id).collect::<Vec<_>>();
+        let ids =
+            |record: &Record| record.values().iter().filter_map(Value::as_id).collect::<Vec<_>>();
         let mut named: FxHashSet<Name> = entry.tick.events.iter().flat_map(ids).collect();
         self.since_end += 1;
         if !entry.tick.ended.is_empty() {
-            let ended = entry.tick.ended.iter().filter_map(|ended| self.under_way.remove(&ended.actor));
+            let ended =
+                entry.tick.ended.iter().filter_map(|ended| self.under_way.remove(&ended.actor));
             (self.just_ended, self.since_end) = (ended.flatten().collect(), 0);
             named.extend(self.just_ended.iter().cloned());
         }
@@ -175,7 +194,11 @@ impl Thinner {
             given.insert((action.actor.clone(), action.name.clone()));
         }
         let is_decision = !given.is_subset(&self.last_given);
-        let ends = entry.tick.ended.iter().any(|ended| !given.iter().any(|(actor, _)| *actor == ended.actor));
+        let ends = entry
+            .tick
+            .ended
+            .iter()
+            .any(|ended| !given.iter().any(|(actor, _)| *actor == ended.actor));
         self.last_given = given;
         let priority = match is_decision {
             true => Priority::Decision,
@@ -191,14 +214,21 @@ impl Thinner {
             return;
         }
         let followed: FxHashSet<&Name> = self.under_way.values().flatten().collect();
-        let own: Vec<_> = changes.iter_mut().filter(|change| followed.contains(&change.2.id)).collect();
+        let own: Vec<_> =
+            changes.iter_mut().filter(|change| followed.contains(&change.2.id)).collect();
         if own.iter().map(|change| change.1).sum::<i64>() <= self.allowance / 3 {
-            own.into_iter().for_each(|change| change.0 = Priority::Named);
+            for change in own {
+                change.0 = Priority::Named;
+            }
         }
     }
 
     /// These entities as they were, but where they now are. That costs far less, and still tells which is the nearest.
-    fn moves_alone<'a>(&mut self, entities: impl Iterator<Item = &'a Entity>, before: &State) -> Vec<Arc<Entity>> {
+    fn moves_alone<'a>(
+        &mut self,
+        entities: impl Iterator<Item = &'a Entity>,
+        before: &State,
+    ) -> Vec<Arc<Entity>> {
         let (mut moved, mut price) = (Vec::new(), 0);
         for new in entities {
             if let Some(old) = before.entity(&new.id).filter(|old| old.position != new.position) {
@@ -228,7 +258,8 @@ fn globals_change(old: &Record, new: &Record, moment: Priority) -> (Priority, i6
     if size <= SMALL_GLOBALS || old.slots() != new.slots() {
         return (Priority::Named, size as i64);
     }
-    let drifts = old.values().iter().zip(new.values()).all(|(old, new)| old == new || is_drift(old, new));
+    let drifts =
+        old.values().iter().zip(new.values()).all(|(old, new)| old == new || is_drift(old, new));
     (moment.min(if drifts { Priority::Drift } else { Priority::Discrete }), size as i64)
 }
 
@@ -247,7 +278,8 @@ fn is_drift(old: &Value, new: &Value) -> bool {
     match (old, new) {
         (Value::Number(_), Value::Number(_)) => true,
         (Value::List(old), Value::List(new)) => {
-            old.len() == new.len() && old.iter().zip(&**new).all(|(old, new)| old == new || is_drift(old, new))
+            old.len() == new.len()
+                && old.iter().zip(&**new).all(|(old, new)| old == new || is_drift(old, new))
         }
         _ => false,
     }
@@ -262,12 +294,14 @@ fn cost(entity: &Entity, update: Option<&Update<'_>>) -> i64 {
     let items = |value: &Value| bytes(std::slice::from_ref(value)) / size_of::<Value>() - 1;
     let (attributes, items, coordinates) = match update {
         Some(update) => {
-            let (count, items) = update.attributes().fold((0, 0), |sum, it| (sum.0 + 1, sum.1 + items(it.2)));
+            let (count, items) =
+                update.attributes().fold((0, 0), |sum, it| (sum.0 + 1, sum.1 + items(it.2)));
             (count, items, update.coordinates().count())
         }
         None => (all.len(), all.iter().map(items).sum(), 3),
     };
-    let values = if attributes == 0 { 0 } else { OVERHEAD + (all.len() + items) * size_of::<Value>() };
+    let values =
+        if attributes == 0 { 0 } else { OVERHEAD + (all.len() + items) * size_of::<Value>() };
     let text = entity.id.utf8().len() + (attributes + items + coordinates) * TEXT;
     (OVERHEAD + size_of::<Entity>() + values).max(3 * text) as i64
 }

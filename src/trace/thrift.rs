@@ -23,10 +23,11 @@ impl Thrift {
         let address = |entity: &Arc<Entity>| Arc::as_ptr(entity);
         let (given, kept) = (self.given.entities(), self.kept.entities());
         // Entities keep their places unless some come or go.
-        let places: Option<FxHashMap<_, _>> =
-            (!state.shares_cast_with(&self.given)).then(|| given.iter().map(address).zip(0..).collect());
+        let places: Option<FxHashMap<_, _>> = (!state.shares_cast_with(&self.given))
+            .then(|| given.iter().map(address).zip(0..).collect());
         let entities = state.entities().iter().enumerate().map(|(place, entity)| {
-            let place = places.as_ref().map_or(Some(place), |places| places.get(&address(entity)).copied());
+            let place =
+                places.as_ref().map_or(Some(place), |places| places.get(&address(entity)).copied());
             match place.filter(|place| Arc::ptr_eq(&given[*place], entity)) {
                 Some(place) => kept[place].clone(),
                 None => {
@@ -36,7 +37,10 @@ impl Thrift {
                 }
             }
         });
-        self.kept = self.kept.next(entities.collect(), state.globals().clone()).on_terrain(state.terrain().clone());
+        self.kept = self
+            .kept
+            .next(entities.collect(), state.globals().clone())
+            .on_terrain(state.terrain().clone());
         self.given = std::mem::replace(&mut entry.tick.state, self.kept.clone());
     }
 }

@@ -47,7 +47,11 @@ impl EntryWriter {
         let changed = state.difference(self.last.as_ref().unwrap_or(&nothing)).changed;
         let attributes = changed.iter().map(|(_, entity)| &entity.attributes);
         let args = entry.actions.iter().map(|shown| &shown.action.args);
-        attributes.chain([state.globals()]).chain(events).chain(args).try_for_each(limits::check_record)?;
+        attributes
+            .chain([state.globals()])
+            .chain(events)
+            .chain(args)
+            .try_for_each(limits::check_record)?;
         let mut tally = self.tally;
         tally.add(state, self.last.as_ref())?;
         let line = self.text(entry);
@@ -81,10 +85,15 @@ impl EntryWriter {
 
         let (Tick { time, state, ended, events }, none) = (&entry.tick, Unused::default());
         let unused = entry.unused.as_deref().unwrap_or(&none);
-        let by_length = if self.bytes < WHOLE_ENTITY_BYTES { Detail::Entity } else { Detail::Attribute };
+        let by_length =
+            if self.bytes < WHOLE_ENTITY_BYTES { Detail::Entity } else { Detail::Attribute };
         let state = state.written_after(self.last.as_ref(), self.detail.unwrap_or(by_length));
         let end = |ended: &Ended| {
-            let other = unused.ended.get(&(ended.actor.clone(), ended.only.clone())).cloned().unwrap_or_default();
+            let other = unused
+                .ended
+                .get(&(ended.actor.clone(), ended.only.clone()))
+                .cloned()
+                .unwrap_or_default();
             EndedLine { actor: ended.actor.clone(), ok: ended.ok, only: ended.only.clone(), other }
         };
         json::line(&EntryLine {
@@ -101,7 +110,9 @@ impl EntryWriter {
 
 pub(super) fn action_line(shown: &Shown) -> ActionLine {
     let goals = |status| shown.with_status(status).cloned().collect();
-    let seams = |seam| shown.annotations.iter().filter(|it| it.seam == seam).map(|it| it.goal.clone()).collect();
+    let seams = |seam| {
+        shown.annotations.iter().filter(|it| it.seam == seam).map(|it| it.goal.clone()).collect()
+    };
     ActionLine {
         id: Some(shown.id),
         actor: shown.action.actor.clone(),

@@ -84,11 +84,14 @@ impl Folder {
     pub fn listen(&self, arguments: &str) -> Listening {
         let mut command = command(self.path());
         command.args(arguments.split(' ')).args(["--port", "0"]);
-        let mut listening =
-            Listening { child: command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(), port: 0 };
+        let mut listening = Listening {
+            child: command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(),
+            port: 0,
+        };
         let mut line = String::new();
         BufReader::new(listening.child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        listening.port = line.trim().strip_prefix("listening on 127.0.0.1:").unwrap().parse().unwrap();
+        listening.port =
+            line.trim().strip_prefix("listening on 127.0.0.1:").unwrap().parse().unwrap();
         listening
     }
 }
@@ -97,7 +100,11 @@ impl Finished {
     pub fn of(command: Command, input: impl Into<Vec<u8>>) -> Self {
         let done = assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: done.status.code().unwrap(), output: text(done.stdout), errors: text(done.stderr) }
+        Self {
+            code: done.status.code().unwrap(),
+            output: text(done.stdout),
+            errors: text(done.stderr),
+        }
     }
 
     /// Holds that it ended with this exit code, and gives its output and then its errors.

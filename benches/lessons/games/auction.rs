@@ -73,9 +73,11 @@ behavior Trade()
             return None;
         }
         // The teacher's opinion of a lot stays the same throughout a sale.
-        let mut random = ChaCha8Rng::seed_from_u64((world.seed << 32) + world.globals.number("sale") as u64);
+        let mut random =
+            ChaCha8Rng::seed_from_u64((world.seed << 32) + world.globals.number("sale") as u64);
         let lots = world.of_kind("lot").filter(|lot| !lot.flag("bought"));
-        let opinions = lots.map(|lot| (lot, worth(lot) + random.random_range(-MISJUDGEMENT..MISJUDGEMENT)));
+        let opinions =
+            lots.map(|lot| (lot, worth(lot) + random.random_range(-MISJUDGEMENT..MISJUDGEMENT)));
         let (lot, _) = opinions.max_by(|a, b| a.1.total_cmp(&b.1))?;
         Some(Wish::new(call_on("Buy", lot), call_on("Acquire", lot)))
     }
@@ -88,7 +90,8 @@ fn worth(lot: &Entity) -> f64 {
 fn open_sale(world: &mut World, lots: usize) {
     world.add_global("sale", 1.0);
     for _ in 0..lots {
-        let numbers = ["weight", "fineness", "age"].map(|name| (name, world.random.random_range(1..=9)));
+        let numbers =
+            ["weight", "fineness", "age"].map(|name| (name, world.random.random_range(1..=9)));
         let flags = ["washed", "dyed"].map(|name| (name, world.chance(0.5)));
         let lot = world.spawn("lot");
         for (name, number) in numbers {

@@ -77,12 +77,18 @@ behavior Salvage(find)
             || world.of_kind("diver").any(|diver| diver.number("air") <= 0.0)
     }
 
-    fn work(&self, world: &mut World, &Work { actor, action, target, ticks }: &Work<'_>) -> Progress {
+    fn work(
+        &self,
+        world: &mut World,
+        &Work { actor, action, target, ticks }: &Work<'_>,
+    ) -> Progress {
         if ticks < WORK_TICKS {
             return Progress::Working;
         }
         match (action, target.kind.as_str(), actor.text("holding")) {
-            ("Cut", "wreck", _) if target.flag("tangled") => world.set(&target.id, "tangled", false),
+            ("Cut", "wreck", _) if target.flag("tangled") => {
+                world.set(&target.id, "tangled", false)
+            }
             ("Lift", "wreck", None) if !target.flag("tangled") && !target.flag("stowed") => {
                 world.set(&actor.id, "holding", target.id.clone());
             }
@@ -106,13 +112,19 @@ behavior Salvage(find)
 
     fn wish(&self, world: &World, actor: &Entity, orders: &Orders) -> Option<Wish> {
         if actor.number("air") < LOW_AIR && !orders.is_doing(actor, "Breathe") {
-            return Some(Wish::new(call_on("Breathe", world.nearest("bell", actor)?), call("Refill")));
+            return Some(Wish::new(
+                call_on("Breathe", world.nearest("bell", actor)?),
+                call("Refill"),
+            ));
         }
         if !orders.is_idle(actor) {
             return None;
         }
         if let Some(held) = actor.text("holding").and_then(|id| world.get(id)) {
-            return Some(Wish::new(call_on("Stow", world.nearest("raft", actor)?), call_on("Salvage", held)));
+            return Some(Wish::new(
+                call_on("Stow", world.nearest("raft", actor)?),
+                call_on("Salvage", held),
+            ));
         }
         let wreck = world.nearest_where("wreck", actor, |wreck| !wreck.flag("stowed"))?;
         let action = if wreck.flag("tangled") { "Cut" } else { "Lift" };

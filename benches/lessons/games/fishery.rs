@@ -79,7 +79,11 @@ behavior Prosper() as a team
         world.globals.number("coins")
     }
 
-    fn work(&self, world: &mut World, &Work { actor, action, target, ticks }: &Work<'_>) -> Progress {
+    fn work(
+        &self,
+        world: &mut World,
+        &Work { actor, action, target, ticks }: &Work<'_>,
+    ) -> Progress {
         match (actor.kind.as_str(), action, target.kind.as_str()) {
             ("boat", "Fish", "shoal") => {
                 fish(world, actor, ticks);
@@ -138,7 +142,8 @@ behavior Prosper() as a team
                 Some(Wish::new(call_on("Moor", reef), have("HaveBuoys", BUOYS)))
             }
             "boat" => {
-                let shoal = world.nearest_where("shoal", actor, |shoal| !orders.is_claimed(shoal))?;
+                let shoal =
+                    world.nearest_where("shoal", actor, |shoal| !orders.is_claimed(shoal))?;
                 Some(Wish::new(call_on("Fish", shoal), call("Earn")))
             }
             _ => None,
@@ -148,7 +153,8 @@ behavior Prosper() as a team
 
 fn fish(world: &mut World, boat: &Entity, ticks: u32) {
     let mut licensed = world.of_kind("boat").take(BOATS);
-    let has_shoal = licensed.find(|other| cell(other) == cell(boat)).is_some_and(|first| first.id == boat.id);
+    let has_shoal =
+        licensed.find(|other| cell(other) == cell(boat)).is_some_and(|first| first.id == boat.id);
     drop(licensed);
     let period = if world.count("buoy") >= BUOYS { TICKS_A_COIN } else { 2 * TICKS_A_COIN };
     if has_shoal && !boat.flag("torn") && ticks.is_multiple_of(period) {

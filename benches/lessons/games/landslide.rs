@@ -64,7 +64,11 @@ behavior ClearRoad() as a team
         world.count("boulder") == 0
     }
 
-    fn work(&self, world: &mut World, &Work { actor, action, target, ticks }: &Work<'_>) -> Progress {
+    fn work(
+        &self,
+        world: &mut World,
+        &Work { actor, action, target, ticks }: &Work<'_>,
+    ) -> Progress {
         if action == "Go" {
             return Progress::Done;
         }
@@ -85,8 +89,11 @@ behavior ClearRoad() as a team
     }
 
     fn advance(&self, world: &mut World) {
-        world.score += world.of_kind("boulder").filter(|boulder| boulder.flag("cleared")).count() as f64;
-        world.entities.retain(|it| !it.flag("cleared") && !it.flag("hurt") && it.number("shifted") < BOULDERS_EACH);
+        world.score +=
+            world.of_kind("boulder").filter(|boulder| boulder.flag("cleared")).count() as f64;
+        world.entities.retain(|it| {
+            !it.flag("cleared") && !it.flag("hurt") && it.number("shifted") < BOULDERS_EACH
+        });
 
         let is_due = world.globals.number("arrived") <= f64::from(world.time / ARRIVAL_TICKS);
         if is_due && world.chance(1.0 / f64::from(ARRIVAL_TICKS - world.time % ARRIVAL_TICKS)) {
@@ -104,12 +111,18 @@ behavior ClearRoad() as a team
             let tent = world.nearest("tent", actor)?;
             return Some(Wish::new(call_on("Go", tent), call_on("Muster", tent)));
         }
-        let is_waiting =
-            |it: &Entity| orders.is_idle(it) && orders.was_given(it, "Go") && !orders.was_given(it, "Push");
-        if is_waiting(actor) && world.of_kind("volunteer").filter(|other| is_waiting(other)).count() < PARTY {
+        let is_waiting = |it: &Entity| {
+            orders.is_idle(it) && orders.was_given(it, "Go") && !orders.was_given(it, "Push")
+        };
+        if is_waiting(actor)
+            && world.of_kind("volunteer").filter(|other| is_waiting(other)).count() < PARTY
+        {
             return None;
         }
         let boulder = world.nearest("boulder", actor)?;
-        Some(Wish { is_for_group: true, ..Wish::new(call_on("Push", boulder), call_on("Shift", boulder)) })
+        Some(Wish {
+            is_for_group: true,
+            ..Wish::new(call_on("Push", boulder), call_on("Shift", boulder))
+        })
     }
 }

@@ -9,5 +9,11 @@ mod theatre;
 
 use super::rules::Rules;
 
-pub const ALL: [&dyn Rules; 6] =
-    [&diver::Diver, &fishery::Fishery, &landslide::Landslide, &pasture::Pasture, &theatre::Theatre, &auction::Auction];
+pub const ALL: [&dyn Rules; 6] = [
+    &diver::Diver,
+    &fishery::Fishery,
+    &landslide::Landslide,
+    &pasture::Pasture,
+    &theatre::Theatre,
+    &auction::Auction,
+];

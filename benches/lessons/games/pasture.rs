@@ -63,7 +63,10 @@ behavior Guard() as a team
     }
 
     fn begin(&self, world: &mut World, actor: &Entity, action: &str, target: &Entity) {
-        if action == "Chase" && target.kind.as_str() == "fox" && share_apart(world, actor, target) > TOO_FAR {
+        if action == "Chase"
+            && target.kind.as_str() == "fox"
+            && share_apart(world, actor, target) > TOO_FAR
+        {
             world.set(&target.id, "bolts", true);
         }
     }
@@ -97,7 +100,10 @@ behavior Guard() as a team
         world.entities.retain(|entity| !entity.flag("bolts"));
         if world.chance(1.0 / 35.0) {
             let ([x, _], is_southward) = (world.random_cell(), world.chance(0.5));
-            world.spawn_at("fox", [x, if is_southward { 0 } else { last }]).attributes.set("southward", is_southward);
+            world
+                .spawn_at("fox", [x, if is_southward { 0 } else { last }])
+                .attributes
+                .set("southward", is_southward);
         }
     }
 
@@ -105,15 +111,19 @@ behavior Guard() as a team
         if orders.is_doing(actor, "Chase") {
             return None;
         }
-        if let Some(fox) = world.nearest("fox", actor).filter(|fox| share_apart(world, actor, fox) <= NEAR) {
+        if let Some(fox) =
+            world.nearest("fox", actor).filter(|fox| share_apart(world, actor, fox) <= NEAR)
+        {
             return Some(Wish::new(call_on("Chase", fox), call_on("Catch", fox)));
         }
         let home = world.get(actor.text("home")?)?;
-        (orders.is_idle(actor) && cell(actor) != cell(home)).then(|| Wish::new(call_on("Return", home), call("BeHome")))
+        (orders.is_idle(actor) && cell(actor) != cell(home))
+            .then(|| Wish::new(call_on("Return", home), call("BeHome")))
     }
 }
 
 /// The straight distance, as a share of the level's size.
 fn share_apart(world: &World, a: &Entity, b: &Entity) -> f64 {
-    Metric::Straight.between(a.position.unwrap_or_default(), b.position.unwrap_or_default()) / f64::from(world.side)
+    Metric::Straight.between(a.position.unwrap_or_default(), b.position.unwrap_or_default())
+        / f64::from(world.side)
 }

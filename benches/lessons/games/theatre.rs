@@ -63,7 +63,11 @@ behavior Supply(item)
         size.pick(400, 1000)
     }
 
-    fn work(&self, world: &mut World, &Work { actor, action, target, ticks }: &Work<'_>) -> Progress {
+    fn work(
+        &self,
+        world: &mut World,
+        &Work { actor, action, target, ticks }: &Work<'_>,
+    ) -> Progress {
         if ticks < WORK_TICKS {
             return Progress::Working;
         }
@@ -88,9 +92,14 @@ behavior Supply(item)
         }
         let held = actor.text("holding").and_then(|id| world.get(id));
         if let Some(prop) = held.filter(|prop| is_wanted(world, prop)) {
-            return Some(Wish::new(call_on("Hand", world.nearest("wing", actor)?), call_on("Supply", prop)));
+            return Some(Wish::new(
+                call_on("Hand", world.nearest("wing", actor)?),
+                call_on("Supply", prop),
+            ));
         }
-        let prop = world.nearest_where(world.globals.text("wanted")?.as_str(), actor, |prop| is_wanted(world, prop))?;
+        let prop = world.nearest_where(world.globals.text("wanted")?.as_str(), actor, |prop| {
+            is_wanted(world, prop)
+        })?;
         Some(Wish::new(call_on("Take", prop), call_on("Supply", prop)))
     }
 }
@@ -100,7 +109,8 @@ fn is_prop(entity: &Entity) -> bool {
 }
 
 fn is_wanted(world: &World, prop: &Entity) -> bool {
-    world.globals.text("wanted") == Some(&prop.kind) && world.globals.text("shade") == prop.text("colour")
+    world.globals.text("wanted") == Some(&prop.kind)
+        && world.globals.text("shade") == prop.text("colour")
 }
 
 /// In one of the first so many colours.

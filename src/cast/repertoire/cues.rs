@@ -9,7 +9,10 @@ use crate::{
 };
 
 pub(super) fn of(role: &Role) -> impl Iterator<Item = &Cue> {
-    role.behaviors.iter().flat_map(|behavior| &behavior.cue).chain(role.changes.iter().map(|change| &change.cue))
+    role.behaviors
+        .iter()
+        .flat_map(|behavior| &behavior.cue)
+        .chain(role.changes.iter().map(|change| &change.cue))
 }
 
 pub(super) fn company_of(cue: &Cue) -> Company {
@@ -32,7 +35,9 @@ impl Playable {
             self.restless.extend((moves || !alert.steady).then_some(place));
             for term in terms.into_iter().flatten().filter(|term| term.steady) {
                 term.expr.walk(&mut |part| match part {
-                    Expr::Name(name) if !self.anchored.contains(name) => self.anchored.push(name.clone()),
+                    Expr::Name(name) if !self.anchored.contains(name) => {
+                        self.anchored.push(name.clone())
+                    }
                     _ => {}
                 });
             }
@@ -43,20 +48,38 @@ impl Playable {
 impl Compiler<'_> {
     pub fn alert(&mut self, cue: &Cue, role: &Role, response: Response) -> Compiled<Alert> {
         let kinds = cue.kinds();
-        require(kinds.len() < 2, "a cue has only one of said, event, near, after, every and finished")?;
+        require(
+            kinds.len() < 2,
+            "a cue has only one of said, event, near, after, every and finished",
+        )?;
         let has_range = cue.within.is_some() || cue.kind.is_some() || cue.who.is_some();
-        require(!has_range || kinds == [CueKind::Range], "within, kind and who belong to a cue with near")?;
+        require(
+            !has_range || kinds == [CueKind::Range],
+            "within, kind and who belong to a cue with near",
+        )?;
         let trigger = self.trigger(cue, role)?;
-        let condition = cue.condition.as_ref().map(|it| self.term(it, role, company_of(cue))).transpose()?;
-        Ok(Alert { written: cue.clone(), trigger, condition, response, steady: true, needs: self.needs.clone() })
+        let condition =
+            cue.condition.as_ref().map(|it| self.term(it, role, company_of(cue))).transpose()?;
+        Ok(Alert {
+            written: cue.clone(),
+            trigger,
+            condition,
+            response,
+            steady: true,
+            needs: self.needs.clone(),
+        })
     }
 
     fn trigger(&mut self, cue: &Cue, role: &Role) -> Compiled<Trigger> {
         let alone = Company::default();
         Ok(match cue {
             Cue { said: Some(phrases), .. } => {
-                let gists: Vec<_> = phrases.iter().map(|phrase| self.lexicon.gist(phrase, &[])).collect();
-                require(gists.iter().all(|gist| !gist.is_empty()), "an example phrase has no words")?;
+                let gists: Vec<_> =
+                    phrases.iter().map(|phrase| self.lexicon.gist(phrase, &[])).collect();
+                require(
+                    gists.iter().all(|gist| !gist.is_empty()),
+                    "an example phrase has no words",
+                )?;
                 Trigger::Said(gists)
             }
             Cue { event: Some(event), .. } => {
@@ -65,8 +88,15 @@ impl Compiler<'_> {
             }
             Cue { near: Some(place), within, who, .. } => Trigger::Range {
                 place: self.value(place, ParamType::Position, role, alone)?,
-                within: self.amount("its range", within.as_ref().ok_or("a cue with near needs within")?, role)?,
-                who: who.as_ref().map(|who| self.value(who, ParamType::Entity, role, alone)).transpose()?,
+                within: self.amount(
+                    "its range",
+                    within.as_ref().ok_or("a cue with near needs within")?,
+                    role,
+                )?,
+                who: who
+                    .as_ref()
+                    .map(|who| self.value(who, ParamType::Entity, role, alone))
+                    .transpose()?,
             },
             Cue { after: Some(time), .. } => Trigger::After(self.amount("its time", time, role)?),
             Cue { every: Some(time), .. } => {
@@ -75,12 +105,19 @@ impl Compiler<'_> {
             }
             Cue { finished: Some(name), .. } => {
                 let names = || role.behaviors.iter().map(|behavior| behavior.name.as_str());
-                let unknown = format!("the role has no behavior called {name}; {}", did_you_mean(name, names()));
+                let unknown = format!(
+                    "the role has no behavior called {name}; {}",
+                    did_you_mean(name, names())
+                );
                 require(names().any(|known| name == known), &unknown)?;
                 Trigger::Finished(name.clone())
             }
             Cue { condition: Some(_), .. } => Trigger::Condition,
-            _ => return Err("a cue needs one of said, event, near, after, every, finished and if".into()),
+            _ => {
+                return Err(
+                    "a cue needs one of said, event, near, after, every, finished and if".into()
+                );
+            }
         })
     }
 }

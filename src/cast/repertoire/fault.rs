@@ -35,7 +35,11 @@ impl Fault {
     }
 
     pub fn of_part(part: &Part, option: Option<&Name>, cause: impl Into<String>) -> Self {
-        let place = Place::Part { actor: part.actor.clone(), role: part.role.clone(), option: option.cloned() };
+        let place = Place::Part {
+            actor: part.actor.clone(),
+            role: part.role.clone(),
+            option: option.cloned(),
+        };
         Self { place, cause: cause.into() }
     }
 }
@@ -45,12 +49,22 @@ impl fmt::Display for Place {
         match self {
             Self::Cast => f.write_str("the cast"),
             Self::Role { role, item: None } => write!(f, "role {role}"),
-            Self::Role { role, item: Some(Item::Option(_, name)) } => write!(f, "role {role}, option {name}"),
-            Self::Role { role, item: Some(Item::Motive(_, name)) } => write!(f, "role {role}, motive {name}"),
-            Self::Role { role, item: Some(Item::Behavior(_, name)) } => write!(f, "role {role}, behavior {name}"),
-            Self::Role { role, item: Some(Item::Change(_, name)) } => write!(f, "role {role}, change to {name}"),
+            Self::Role { role, item: Some(Item::Option(_, name)) } => {
+                write!(f, "role {role}, option {name}")
+            }
+            Self::Role { role, item: Some(Item::Motive(_, name)) } => {
+                write!(f, "role {role}, motive {name}")
+            }
+            Self::Role { role, item: Some(Item::Behavior(_, name)) } => {
+                write!(f, "role {role}, behavior {name}")
+            }
+            Self::Role { role, item: Some(Item::Change(_, name)) } => {
+                write!(f, "role {role}, change to {name}")
+            }
             Self::Part { actor, role, option: None } => write!(f, "{actor} as {role}"),
-            Self::Part { actor, role, option: Some(option) } => write!(f, "{actor} as {role}, option {option}"),
+            Self::Part { actor, role, option: Some(option) } => {
+                write!(f, "{actor} as {role}, option {option}")
+            }
         }
     }
 }

@@ -56,7 +56,11 @@ impl Playable {
             Response::Routine(place) => format!("cue of behavior {place}\n"),
             Response::Shift(place) => format!("cue of change {place}\n"),
         });
-        format!("role {}\n{}", self.written.name, motives.chain(routines).chain(alerts).collect::<String>())
+        format!(
+            "role {}\n{}",
+            self.written.name,
+            motives.chain(routines).chain(alerts).collect::<String>()
+        )
     }
 }
 
@@ -129,14 +133,23 @@ pub(super) enum Response {
 }
 
 /// Everything that is wrong with a cast. Given the world's state, that includes the entities that it lacks.
-pub fn faults(casting: &Casting, catalogue: &Catalogue, library: &Library, world: Option<&State>) -> Vec<Fault> {
+pub fn faults(
+    casting: &Casting,
+    catalogue: &Catalogue,
+    library: &Library,
+    world: Option<&State>,
+) -> Vec<Fault> {
     let (repertoire, mut faults) = Repertoire::new(casting, catalogue, library, world);
     let mut cast = std::collections::BTreeSet::new();
     for part in &casting.parts {
         if cast.insert(&part.actor) {
             faults.extend(part_faults(&repertoire, part, world));
         } else {
-            faults.push(Fault::of_part(part, None, "it has a part already, and this one is passed over"));
+            faults.push(Fault::of_part(
+                part,
+                None,
+                "it has a part already, and this one is passed over",
+            ));
         }
     }
     faults
@@ -150,20 +163,31 @@ impl Repertoire {
         world: Option<&State>,
     ) -> (Self, Vec<Fault>) {
         let written = casting.roles_in_use(catalogue);
-        let phrases = written.iter().flat_map(|role| cues::of(role)).flat_map(|cue| cue.said.iter().flatten());
+        let phrases = written
+            .iter()
+            .flat_map(|role| cues::of(role))
+            .flat_map(|cue| cue.said.iter().flatten());
         let lexicon = Lexicon::new(phrases.map(String::as_str), &casting.synonyms);
         let mut faults = Vec::new();
         let positive = |what: &str, amount: Option<f64>, faults: &mut Vec<Fault>| {
             let cause = || format!("{what} must be more than 0");
-            faults.extend(amount.filter(|it| *it <= 0.0).map(|_| Fault { place: Place::Cast, cause: cause() }));
+            faults.extend(
+                amount
+                    .filter(|it| *it <= 0.0)
+                    .map(|_| Fault { place: Place::Cast, cause: cause() }),
+            );
             amount.filter(|amount| *amount > 0.0)
         };
-        let patience = positive("patience", casting.patience, &mut faults).unwrap_or(Casting::PATIENCE);
+        let patience =
+            positive("patience", casting.patience, &mut faults).unwrap_or(Casting::PATIENCE);
         let hearing = positive("hearing", casting.hearing, &mut faults);
         for (place, role) in casting.roles.iter().enumerate() {
             if casting.roles[..place].iter().any(|earlier| earlier.name == role.name) {
                 let place = Place::Role { role: role.name.clone(), item: None };
-                faults.push(Fault { place, cause: "two roles have this name, and the second is passed over".into() });
+                faults.push(Fault {
+                    place,
+                    cause: "two roles have this name, and the second is passed over".into(),
+                });
             }
         }
         let mut compiler = compile::Compiler::new(&written, catalogue, library, &lexicon, world);
@@ -171,7 +195,17 @@ impl Repertoire {
         let (role_faults, asked) = compiler.finish();
         faults.extend(role_faults);
         let shape = Id::of(roles.iter().map(Playable::outline).collect::<String>());
-        (Self { roles, patience, hearing, lexicon, remembered: remembered(library, &asked), shape }, faults)
+        (
+            Self {
+                roles,
+                patience,
+                hearing,
+                lexicon,
+                remembered: remembered(library, &asked),
+                shape,
+            },
+            faults,
+        )
     }
 
     pub fn place_of(&self, role: &Name) -> Option<usize> {
@@ -189,7 +223,8 @@ fn remembered(library: &Library, asked: &compile::Asked) -> Vec<Name> {
         expressions.extend(game.goal(goal).and_then(|goal| goal.success.as_ref()));
         for behavior in behaviors.iter().filter(|behavior| behavior.goal == *goal) {
             expressions.extend(behavior.expressions());
-            let new: Vec<&Name> = behavior.subgoals().into_iter().filter(|it| !goals.contains(it)).collect();
+            let new: Vec<&Name> =
+                behavior.subgoals().into_iter().filter(|it| !goals.contains(it)).collect();
             goals.extend(new);
         }
         next += 1;

@@ -6,15 +6,30 @@ use crate::{
     game::{Name, ParamType, State, Value, did_you_mean},
 };
 
-pub(in crate::cast) fn part_faults(repertoire: &Repertoire, part: &Part, world: Option<&State>) -> Vec<Fault> {
+pub(in crate::cast) fn part_faults(
+    repertoire: &Repertoire,
+    part: &Part,
+    world: Option<&State>,
+) -> Vec<Fault> {
     let lacks = |id: &Name| world.is_some_and(|world| world.entity(id).is_none());
     let Some(first) = repertoire.place_of(&part.role) else {
-        let hint = did_you_mean(&part.role, repertoire.roles.iter().map(|role| role.written.name.as_str()));
-        return vec![Fault::of_part(part, None, format!("there is no role or pattern called {}; {hint}", part.role))];
+        let hint = did_you_mean(
+            &part.role,
+            repertoire.roles.iter().map(|role| role.written.name.as_str()),
+        );
+        return vec![Fault::of_part(
+            part,
+            None,
+            format!("there is no role or pattern called {}; {hint}", part.role),
+        )];
     };
     let mut faults = Vec::new();
     if lacks(&part.actor) {
-        faults.push(Fault::of_part(part, None, format!("there is no character called {}", part.actor)));
+        faults.push(Fault::of_part(
+            part,
+            None,
+            format!("there is no character called {}", part.actor),
+        ));
     }
     let roles = career(repertoire, first, part);
     let options = || roles.iter().flat_map(|(role, _)| &role.written.options);
@@ -37,24 +52,46 @@ pub(in crate::cast) fn part_faults(repertoire: &Repertoire, part: &Part, world: 
     for (role, set) in roles.iter().filter_map(|(role, set)| Some((role, set.as_ref()?))) {
         let unset = role.written.options.iter().filter(|it| !it.optional && it.default.is_none());
         for option in unset.filter(|option| !set.contains(&&option.name)) {
-            faults.push(Fault::of_part(part, Some(&option.name), format!("{} needs it to be set", role.written.name)));
+            faults.push(Fault::of_part(
+                part,
+                Some(&option.name),
+                format!("{} needs it to be set", role.written.name),
+            ));
         }
     }
-    let motives = || repertoire.roles[first].written.motives.iter().map(|motive| motive.name.as_str());
+    let motives =
+        || repertoire.roles[first].written.motives.iter().map(|motive| motive.name.as_str());
     for (name, value) in part.motives.iter() {
         if !motives().any(|known| name == known) {
             let hint = did_you_mean(name, motives());
-            faults.push(Fault::of_part(part, None, format!("{} has no motive called {name}; {hint}", part.role)));
+            faults.push(Fault::of_part(
+                part,
+                None,
+                format!("{} has no motive called {name}; {hint}", part.role),
+            ));
         } else if !value.as_number().is_some_and(|level| (0.0..=Motive::FULL).contains(&level)) {
-            faults.push(Fault::of_part(part, None, format!("the motive {name} must start between 0 and 100")));
+            faults.push(Fault::of_part(
+                part,
+                None,
+                format!("the motive {name} must start between 0 and 100"),
+            ));
         }
     }
     faults
 }
 
 /// Each role that changes lead to, with the options that are set by then: `None` if the way there is switched off.
-fn career<'a>(repertoire: &'a Repertoire, first: usize, part: &'a Part) -> Vec<(&'a Playable, Option<Vec<&'a Name>>)> {
-    let given = part.options.iter().filter(|(_, value)| **value != Value::Null).map(|(name, _)| name).collect();
+fn career<'a>(
+    repertoire: &'a Repertoire,
+    first: usize,
+    part: &'a Part,
+) -> Vec<(&'a Playable, Option<Vec<&'a Name>>)> {
+    let given = part
+        .options
+        .iter()
+        .filter(|(_, value)| **value != Value::Null)
+        .map(|(name, _)| name)
+        .collect();
     let mut roles: Vec<(usize, Option<Vec<&Name>>)> = vec![(first, Some(given))];
     let mut next = 0;
     while let Some((place, set)) = roles.get(next).cloned() {
@@ -62,10 +99,18 @@ fn career<'a>(repertoire: &'a Repertoire, first: usize, part: &'a Part) -> Vec<(
         for alert in &role.alerts {
             let Response::Shift(shift) = alert.response else { continue };
             let shift = &role.shifts[shift];
-            let has_default = |name| role.written.option(name).is_some_and(|option| option.default.is_some());
-            let set = set.clone().filter(|set| alert.needs.iter().all(|name| set.contains(&name) || has_default(name)));
-            let set = set.map(|set| set.into_iter().chain(shift.options.iter().map(|(name, _)| name)).collect());
-            if !roles.iter().any(|(known, how)| *known == shift.role && (how.is_some() || set.is_none())) {
+            let has_default =
+                |name| role.written.option(name).is_some_and(|option| option.default.is_some());
+            let set = set.clone().filter(|set| {
+                alert.needs.iter().all(|name| set.contains(&name) || has_default(name))
+            });
+            let set = set.map(|set| {
+                set.into_iter().chain(shift.options.iter().map(|(name, _)| name)).collect()
+            });
+            if !roles
+                .iter()
+                .any(|(known, how)| *known == shift.role && (how.is_some() || set.is_none()))
+            {
                 roles.push((shift.role, set));
             }
         }

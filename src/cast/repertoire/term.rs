@@ -59,19 +59,24 @@ impl Term {
             Some(Expr::Name(name))
         };
         let expr = expr.rewritten(&|part| match part {
-            Expr::Attribute(owner, name) if company.event && **owner == Expr::Name(EVENT.into()) => {
+            Expr::Attribute(owner, name)
+                if company.event && **owner == Expr::Name(EVENT.into()) =>
+            {
                 bind(format!("{EVENT}.{name}").into(), Source::Event)
             }
             Expr::Name(name) if company.who && name == WHO => Some(Expr::Chosen),
-            Expr::Name(name) if company.partner && name == PARTNER => bind(name.clone(), Source::Partner),
+            Expr::Name(name) if company.partner && name == PARTNER => {
+                bind(name.clone(), Source::Partner)
+            }
             Expr::Name(name) if name == ROLL => {
                 let count = names.borrow().len();
                 bind(format!("{ROLL}.{count}").into(), Source::Roll)
             }
             Expr::Name(name) if role.option(name).is_some() => bind(name.clone(), Source::Option),
-            Expr::Name(name) => {
-                bind(name.clone(), Source::Motive(role.motives.iter().position(|it| it.name == *name)?))
-            }
+            Expr::Name(name) => bind(
+                name.clone(),
+                Source::Motive(role.motives.iter().position(|it| it.name == *name)?),
+            ),
             _ => None,
         });
         let mut names = names.into_inner();
@@ -86,14 +91,23 @@ impl Term {
 }
 
 fn is_steady(expr: &Expr, role: &Role, game: &Game) -> bool {
-    let kind = |expr: &Expr| if let Expr::Name(name) = expr { role.option(name).map(|it| it.kind) } else { None };
-    let is_anchor = |expr: &Expr| matches!(kind(expr), Some(ParamType::Entity | ParamType::Position));
+    let kind = |expr: &Expr| {
+        if let Expr::Name(name) = expr { role.option(name).map(|it| it.kind) } else { None }
+    };
+    let is_anchor =
+        |expr: &Expr| matches!(kind(expr), Some(ParamType::Entity | ParamType::Position));
     match expr {
         Expr::Const(_) => true,
         Expr::Name(_) => kind(expr).is_some(),
-        Expr::Attribute(owner, name) => is_anchor(owner) && game.derived.iter().all(|derived| derived.name != *name),
-        Expr::Call(Function::Exists | Function::Distance | Function::Steps, args) => args.iter().all(is_anchor),
-        Expr::Not(_) | Expr::Negate(_) | Expr::Binary(..) => expr.children().iter().all(|it| is_steady(it, role, game)),
+        Expr::Attribute(owner, name) => {
+            is_anchor(owner) && game.derived.iter().all(|derived| derived.name != *name)
+        }
+        Expr::Call(Function::Exists | Function::Distance | Function::Steps, args) => {
+            args.iter().all(is_anchor)
+        }
+        Expr::Not(_) | Expr::Negate(_) | Expr::Binary(..) => {
+            expr.children().iter().all(|it| is_steady(it, role, game))
+        }
         _ => false,
     }
 }
@@ -104,7 +118,8 @@ fn check_names(expr: &Expr, role: &Role, company: Company) -> Result<(), String>
     known.extend(role.motives.iter().map(|motive| motive.name.clone()));
     known.extend(allowed.filter(|(_, allowed)| *allowed).map(|(word, _)| word.into()));
     let Some(unknown) = expr.unknown_names(&known).into_iter().next() else { return Ok(()) };
-    let hint = did_you_mean(&unknown, known.iter().map(Name::as_str).chain(["actor", "an id in quotes"]));
+    let hint =
+        did_you_mean(&unknown, known.iter().map(Name::as_str).chain(["actor", "an id in quotes"]));
     Err(match unknown.as_str() {
         WHO => format!("\"{expr}\" speaks of who, which only an event, speech or a range gives"),
         PARTNER => format!("\"{expr}\" speaks of partner, which only a behavior with a topic has"),

@@ -65,7 +65,9 @@ impl Casting {
         let mut roles: Vec<&Role> = Vec::new();
         let mut wanted: std::collections::VecDeque<&Name> = first.into_iter().collect();
         while let Some(name) = wanted.pop_front() {
-            if let Some(role) = self.role(name, catalogue).filter(|_| roles.iter().all(|role| role.name != *name)) {
+            if let Some(role) =
+                self.role(name, catalogue).filter(|_| roles.iter().all(|role| role.name != *name))
+            {
                 wanted.extend(role.changes.iter().map(|change| &change.role));
                 roles.push(role);
             }
@@ -75,7 +77,11 @@ impl Casting {
 
     /// Its own roles, and then the patterns that it uses.
     pub fn roles_in_use<'a>(&'a self, catalogue: &'a Catalogue) -> Vec<&'a Role> {
-        let named = self.roles.iter().map(|role| &role.name).chain(self.parts.iter().map(|part| &part.role));
+        let named = self
+            .roles
+            .iter()
+            .map(|role| &role.name)
+            .chain(self.parts.iter().map(|part| &part.role));
         self.reached_from(named, catalogue)
     }
 

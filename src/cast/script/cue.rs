@@ -57,8 +57,15 @@ pub enum CueKind {
 }
 
 impl CueKind {
-    pub const ALL: [Self; 7] =
-        [Self::Said, Self::Event, Self::Range, Self::After, Self::Every, Self::Finished, Self::Condition];
+    pub const ALL: [Self; 7] = [
+        Self::Said,
+        Self::Event,
+        Self::Range,
+        Self::After,
+        Self::Every,
+        Self::Finished,
+        Self::Condition,
+    ];
 }
 
 impl Cue {
@@ -74,7 +81,11 @@ impl Cue {
         ];
         let condition = self.condition.is_some() && !given.contains(&true);
         let given = given.into_iter().chain([condition]);
-        CueKind::ALL.into_iter().zip(given).filter_map(|(kind, given)| given.then_some(kind)).collect()
+        CueKind::ALL
+            .into_iter()
+            .zip(given)
+            .filter_map(|(kind, given)| given.then_some(kind))
+            .collect()
     }
 }
 
@@ -88,9 +99,14 @@ impl fmt::Display for Cue {
             },
             Self { event: Some(event), .. } => write!(f, "{event} happens"),
             Self { near: Some(place), .. } => {
-                let anyone = || self.kind.as_ref().map_or("anything".into(), |kind| format!("any {kind}"));
+                let anyone =
+                    || self.kind.as_ref().map_or("anything".into(), |kind| format!("any {kind}"));
                 let who = self.who.as_ref().map_or_else(anyone, Formula::to_string);
-                write!(f, "{who} comes within {} of {place}", self.within.clone().unwrap_or_default())
+                write!(
+                    f,
+                    "{who} comes within {} of {place}",
+                    self.within.clone().unwrap_or_default()
+                )
             }
             Self { after: Some(time), .. } => write!(f, "the role has lasted for {time}"),
             Self { every: Some(time), .. } => write!(f, "another {time} has passed"),

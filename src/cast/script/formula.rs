@@ -55,7 +55,9 @@ impl<'de> Deserialize<'de> for Formula {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Value::deserialize(deserializer)? {
             Value::Text(text) => Ok(text.as_str().into()),
-            Value::Null => Err(de::Error::custom("a condition, a description or a number is needed here")),
+            Value::Null => {
+                Err(de::Error::custom("a condition, a description or a number is needed here"))
+            }
             other => Ok(Self(other.to_string())),
         }
     }
@@ -97,7 +99,12 @@ impl fmt::Display for Errand {
         if self.goal.contains('(') {
             return f.write_str(&self.goal);
         }
-        write!(f, "{}({})", self.goal, self.args.iter().map(|arg| arg.0.as_str()).collect::<Vec<_>>().join(", "))
+        write!(
+            f,
+            "{}({})",
+            self.goal,
+            self.args.iter().map(|arg| arg.0.as_str()).collect::<Vec<_>>().join(", ")
+        )
     }
 }
 

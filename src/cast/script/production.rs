@@ -35,7 +35,10 @@ impl Production {
 
     /// It needs neither the catalogue nor the demonstrations.
     pub fn for_shipping(casting: &Casting, catalogue: &Catalogue, library: &Library) -> Self {
-        Self { casting: casting.self_contained(catalogue), library: Arc::new(library.for_shipping()) }
+        Self {
+            casting: casting.self_contained(catalogue),
+            library: Arc::new(library.for_shipping()),
+        }
     }
 
     /// Whether the text claims to be a cast, of any version.
@@ -46,7 +49,9 @@ impl Production {
         }
 
         let tagged = serde_json::from_str::<Tagged>(crate::game::json::unmarked(text));
-        tagged.is_ok_and(|tagged| tagged.format.starts_with(&format!("playact-{}/", Self::FORMAT.kind)))
+        tagged.is_ok_and(|tagged| {
+            tagged.format.starts_with(&format!("playact-{}/", Self::FORMAT.kind))
+        })
     }
 
     #[cfg(feature = "cli")]
@@ -56,7 +61,9 @@ impl Production {
 
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let (casting, library) = Self::parts(text)?;
-        let lack = || Error::new("this cast has no library in it; make one that has with playact cast export");
+        let lack = || {
+            Error::new("this cast has no library in it; make one that has with playact cast export")
+        };
         Ok(Self { casting, library: Arc::new(library.ok_or_else(lack)?) })
     }
 

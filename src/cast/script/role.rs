@@ -192,12 +192,21 @@ impl Role {
 
 impl RoleOption {
     pub fn new(name: impl Into<Name>, kind: ParamType) -> Self {
-        Self { name: name.into(), kind, of: None, about: String::new(), default: None, optional: false }
+        Self {
+            name: name.into(),
+            kind,
+            of: None,
+            about: String::new(),
+            default: None,
+            optional: false,
+        }
     }
 }
 
 /// A whole number from 0 to 255, which may be written with a point.
 fn small<'de, D: serde::Deserializer<'de>, T: From<u8>>(deserializer: D) -> Result<T, D::Error> {
     let json::Whole(number) = Deserialize::deserialize(deserializer)?;
-    u8::try_from(number).map(T::from).map_err(|_| serde::de::Error::custom(format!("{number} is not from 0 to 255")))
+    u8::try_from(number)
+        .map(T::from)
+        .map_err(|_| serde::de::Error::custom(format!("{number} is not from 0 to 255")))
 }

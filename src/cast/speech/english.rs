@@ -56,8 +56,15 @@ pub(super) const COMMON: &str = "live lose lost like late last left life look lo
     whole while white whether other there chess cheat";
 
 /// What follows an apostrophe, and the word that it stands for.
-pub(super) const CLITICS: [(&str, &str); 7] =
-    [("n't", "not"), ("'s", "is"), ("'re", "are"), ("'m", "am"), ("'ve", "have"), ("'ll", "will"), ("'d", "would")];
+pub(super) const CLITICS: [(&str, &str); 7] = [
+    ("n't", "not"),
+    ("'s", "is"),
+    ("'re", "are"),
+    ("'m", "am"),
+    ("'ve", "have"),
+    ("'ll", "will"),
+    ("'d", "would"),
+];
 
 /// Contractions that are irregular, or typed without their apostrophe.
 pub(super) const CONTRACTIONS: [(&str, &str); 14] = [
@@ -84,7 +91,10 @@ pub(super) fn stem(word: &str) -> String {
         return format!("{stem}y");
     }
     let plain = ["ing", "ed", "es", "ly", "e"].into_iter().find_map(without);
-    let mut stem = plain.or_else(|| without("s").filter(|stem| !stem.ends_with('s'))).unwrap_or(word).to_string();
+    let mut stem = plain
+        .or_else(|| without("s").filter(|stem| !stem.ends_with('s')))
+        .unwrap_or(word)
+        .to_string();
     let mut last = stem.chars().rev();
     if stem.chars().count() > 3 && last.next() == last.next() {
         stem.pop();

@@ -46,23 +46,31 @@ impl Lexicon {
                 lexicon.weights.insert(word.into(), weight);
             }
         }
-        english::SYNONYMS.iter().for_each(|group| lexicon.merge(&words(group)));
-        synonyms.iter().for_each(|group| lexicon.merge(&words(&group.join(" "))));
+        for group in &english::SYNONYMS {
+            lexicon.merge(&words(group));
+        }
+        for group in synonyms {
+            lexicon.merge(&words(&group.join(" ")));
+        }
         for word in examples.into_iter().chain([english::COMMON]).flat_map(words) {
             lexicon.merge(&[word]);
         }
-        lexicon.spellings = lexicon.words.keys().map(|word| (letters(word), word.clone())).collect();
+        lexicon.spellings =
+            lexicon.words.keys().map(|word| (letters(word), word.clone())).collect();
         lexicon.spellings.sort_by(|(_, a), (_, b)| a.cmp(b));
         lexicon
     }
 
     /// Gives all these words one meaning, along with any that already mean the same as one of them.
     fn merge(&mut self, group: &[String]) {
-        let meanings: Vec<String> = group.iter().map(|word| self.known(word).unwrap_or(word).clone()).collect();
+        let meanings: Vec<String> =
+            group.iter().map(|word| self.known(word).unwrap_or(word).clone()).collect();
         let Some(meaning) = meanings.first() else { return };
         if group.len() > 1 {
             let all = self.words.values_mut().chain(self.stems.values_mut());
-            all.filter(|old| meanings.contains(old)).for_each(|old| old.clone_from(meaning));
+            for old in all.filter(|old| meanings.contains(old)) {
+                old.clone_from(meaning);
+            }
         }
         for word in group {
             self.words.insert(word.clone(), meaning.clone());
@@ -79,13 +87,15 @@ impl Lexicon {
     /// The meaning of the known word that this is most likely a slip of. Telling words win ties.
     fn corrected(&self, word: &str, examples: &[&Gist]) -> Option<&String> {
         let typed = letters(word);
-        let alike = self
-            .spellings
-            .iter()
-            .filter(|(known, _)| (known & !typed).count_ones().max((typed & !known).count_ones()) <= 2);
+        let alike = self.spellings.iter().filter(|(known, _)| {
+            (known & !typed).count_ones().max((typed & !known).count_ones()) <= 2
+        });
         let slips = alike.filter_map(|(_, known)| {
             let (distance, meaning) = (slip(word, known)?, self.words.get(known)?);
-            Some(((distance, !examples.iter().any(|example| example.0.contains_key(meaning))), meaning))
+            Some((
+                (distance, !examples.iter().any(|example| example.0.contains_key(meaning))),
+                meaning,
+            ))
         });
         slips.min_by_key(|(rank, _)| *rank).map(|(_, meaning)| meaning)
     }
@@ -93,7 +103,11 @@ impl Lexicon {
     /// Where a slip could be of several words, it is taken for one that the examples have.
     pub(super) fn gist(&self, text: &str, examples: &[&Gist]) -> Gist {
         let meaning = |word: String| {
-            let meaning = self.known(&word).or_else(|| self.corrected(&word, examples)).cloned().unwrap_or(word);
+            let meaning = self
+                .known(&word)
+                .or_else(|| self.corrected(&word, examples))
+                .cloned()
+                .unwrap_or(word);
             let weight = self.weights.get(&meaning).copied().unwrap_or(1.0);
             (meaning, weight)
         };
@@ -113,8 +127,13 @@ impl Gist {
     }
 
     pub fn likeness(&self, example: &Self) -> f64 {
-        let shared =
-            || example.0.iter().filter(|(meaning, _)| self.0.contains_key(*meaning)).map(|(_, weight)| *weight);
+        let shared = || {
+            example
+                .0
+                .iter()
+                .filter(|(meaning, _)| self.0.contains_key(*meaning))
+                .map(|(_, weight)| *weight)
+        };
         let weightiest = example.0.values().copied().fold(0.0, f64::max);
         if !shared().any(|weight| weight >= weightiest) {
             return 0.0;
@@ -130,9 +149,13 @@ impl Gist {
 fn words(text: &str) -> Vec<String> {
     let text = text.to_lowercase().replace('\u{2019}', "'");
     let mut words = Vec::new();
-    for word in text.split(|letter: char| letter == '_' || !continues_word(letter) && letter != '\'') {
+    for word in
+        text.split(|letter: char| letter == '_' || !continues_word(letter) && letter != '\'')
+    {
         let word = word.trim_matches('\'');
-        let clitic = english::CLITICS.iter().find_map(|(ending, full)| Some([word.strip_suffix(ending)?, full]));
+        let clitic = english::CLITICS
+            .iter()
+            .find_map(|(ending, full)| Some([word.strip_suffix(ending)?, full]));
         match (english::CONTRACTIONS.iter().find(|(short, _)| *short == word), clitic) {
             (Some((_, full)), _) => words.extend(full.split(' ').map(String::from)),
             (None, Some(parts)) => words.extend(parts.map(String::from)),
@@ -151,11 +174,16 @@ fn letters(word: &str) -> u64 {
 fn slip(typed: &str, known: &str) -> Option<usize> {
     let (typed_length, length) = (typed.chars().count(), known.chars().count());
     let allowed = if length >= 7 { 2 } else { 1 };
-    if length < 3 || typed_length < 3 || typed_length.abs_diff(length) > allowed || known.contains(char::is_numeric) {
+    if length < 3
+        || typed_length < 3
+        || typed_length.abs_diff(length) > allowed
+        || known.contains(char::is_numeric)
+    {
         return None;
     }
     // Among short words, one other letter mostly makes another word.
-    let plausible =
-        letters(typed) == letters(known) || length > 5 || (length > 3 && typed.chars().next() == known.chars().next());
+    let plausible = letters(typed) == letters(known)
+        || length > 5
+        || (length > 3 && typed.chars().next() == known.chars().next());
     plausible.then(|| strsim::osa_distance(typed, known)).filter(|distance| *distance <= allowed)
 }

@@ -53,7 +53,9 @@ pub(super) struct Character {
 }
 
 /// Tells a `null` that was written from a field that was left out.
-fn present<'de, D: serde::Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+fn present<'de, D: serde::Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
     T::deserialize(deserializer).map(Some)
 }
 
@@ -139,8 +141,9 @@ impl Character {
     /// `None` if there is no such role.
     pub fn new(part: &Part, repertoire: &Repertoire) -> Option<Self> {
         let role = repertoire.place_of(&part.role)?;
-        let start =
-            |motive: &Motive| part.motives.value(&motive.name).and_then(Value::as_number).unwrap_or(motive.start);
+        let start = |motive: &Motive| {
+            part.motives.value(&motive.name).and_then(Value::as_number).unwrap_or(motive.start)
+        };
         let mut character = Self {
             id: part.actor.clone(),
             presence: Presence::Awaited,
@@ -167,8 +170,13 @@ impl Character {
         for (name, value) in part.options.iter().filter(|(_, value)| **value != Value::Null) {
             let roles = [&repertoire.roles[role]].into_iter().chain(&repertoire.roles);
             let mut declared = roles.filter_map(|role| role.written.option(name));
-            let Some((option, value)) = declared.find_map(|it| Some((it, it.kind.conform(value)?))) else { continue };
-            character.strangers.extend(value.as_text().filter(|_| option.kind == ParamType::Entity).cloned());
+            let Some((option, value)) = declared.find_map(|it| Some((it, it.kind.conform(value)?)))
+            else {
+                continue;
+            };
+            character
+                .strangers
+                .extend(value.as_text().filter(|_| option.kind == ParamType::Entity).cloned());
             character.options.push(Bound::new(&option.name, option.kind, &value));
         }
         character.given = character.options.len() as u32;
@@ -182,7 +190,11 @@ impl Character {
     /// The first of these options that it cannot use.
     #[inline]
     pub fn blank_among<'a>(&self, needs: &'a [Name]) -> Option<&'a Name> {
-        if self.blanks.is_empty() { None } else { needs.iter().find(|need| self.blanks.contains(need)) }
+        if self.blanks.is_empty() {
+            None
+        } else {
+            needs.iter().find(|need| self.blanks.contains(need))
+        }
     }
 
     /// Takes note of the strangers that it now knows, and says whether there were any. From then on it holds their
@@ -203,9 +215,11 @@ impl Character {
     }
 
     pub fn find_blanks(&mut self, role: &Playable) {
-        let is_stranger = |bound: &Bound| bound.value.as_text().is_some_and(|id| self.strangers.contains(id));
+        let is_stranger =
+            |bound: &Bound| bound.value.as_text().is_some_and(|id| self.strangers.contains(id));
         let names = role.written.options.iter().map(|option| &option.name);
-        self.blanks = names.filter(|name| self.option(name).is_none_or(is_stranger)).cloned().collect();
+        self.blanks =
+            names.filter(|name| self.option(name).is_none_or(is_stranger)).cloned().collect();
         self.blanks.shrink_to_fit();
     }
 
@@ -227,7 +241,10 @@ impl Character {
 
     /// The time until which a behavior cannot begin, if that is still to come.
     pub fn cools_until(&self, routine: usize, now: f64) -> Option<f64> {
-        self.cooling.iter().find(|(cooling, until)| *cooling as usize == routine && now < *until).map(|it| it.1)
+        self.cooling
+            .iter()
+            .find(|(cooling, until)| *cooling as usize == routine && now < *until)
+            .map(|it| it.1)
     }
 
     pub fn cool(&mut self, routine: usize, now: f64, time: f64) {
@@ -253,7 +270,13 @@ impl Character {
 }
 
 impl Frame {
-    pub fn new(routine: usize, rank: u16, cause: Cause, circumstances: Circumstances, now: f64) -> Self {
+    pub fn new(
+        routine: usize,
+        rank: u16,
+        cause: Cause,
+        circumstances: Circumstances,
+        now: f64,
+    ) -> Self {
         Self {
             routine: routine as u32,
             rank,

@@ -53,7 +53,8 @@ impl Circle {
 
     #[inline]
     fn cells(self) -> impl Iterator<Item = Cell> {
-        let corner = |by: f64| cell(Point::new(self.centre.x + by, self.centre.y + by), self.side());
+        let corner =
+            |by: f64| cell(Point::new(self.centre.x + by, self.centre.y + by), self.side());
         let (low, high) = (corner(-self.reach), corner(self.reach));
         (low[0]..=high[0]).flat_map(move |x| (low[1]..=high[1]).map(move |y| [x, y]))
     }
@@ -61,7 +62,10 @@ impl Circle {
     /// By looking at every entity of the kind.
     #[inline]
     pub fn search<'a>(self, state: &'a State, kind: Option<&Name>) -> Found<'a> {
-        state.of_kind(kind).filter(|entity| entity.position.is_some_and(|place| self.holds(place))).collect()
+        state
+            .of_kind(kind)
+            .filter(|entity| entity.position.is_some_and(|place| self.holds(place)))
+            .collect()
     }
 }
 
@@ -74,33 +78,57 @@ impl Chart {
         }
         let changed = self.changed.insert(FixedBitSet::with_capacity(state.entities().len()));
         let pairs = before.entities().iter().zip(state.entities()).enumerate();
-        changed.extend(pairs.filter(|(_, (old, new))| !std::sync::Arc::ptr_eq(old, new)).map(|(place, _)| place));
-        self.grids.iter_mut().for_each(|grid| grid.stirred.clear());
+        changed.extend(
+            pairs
+                .filter(|(_, (old, new))| !std::sync::Arc::ptr_eq(old, new))
+                .map(|(place, _)| place),
+        );
+        for grid in &mut self.grids {
+            grid.stirred.clear();
+        }
         for place in changed.ones().filter(|_| !self.grids.is_empty()).collect::<Vec<_>>() {
             let new = state.entities()[place].position;
             let old = std::mem::replace(&mut self.spots[place], new);
-            self.grids.iter_mut().for_each(|grid| grid.shift(place as u32, old, new));
+            for grid in &mut self.grids {
+                grid.shift(place as u32, old, new);
+            }
         }
     }
 
     /// Whether, since the tick before, nothing came or went, and nothing changed at these places or in these circles.
     #[inline]
-    pub fn is_calm(&self, mut places: impl Iterator<Item = usize>, mut circles: impl Iterator<Item = Circle>) -> bool {
+    pub fn is_calm(
+        &self,
+        mut places: impl Iterator<Item = usize>,
+        mut circles: impl Iterator<Item = Circle>,
+    ) -> bool {
         let Some(changed) = &self.changed else { return false };
-        let is_still = |circle: Circle| match self.grids.iter().find(|grid| grid.side == circle.side()) {
-            Some(grid) if circle.reach.is_normal() => !circle.cells().any(|cell| grid.stirred.contains(&cell)),
-            _ => changed.is_clear(),
-        };
+        let is_still =
+            |circle: Circle| match self.grids.iter().find(|grid| grid.side == circle.side()) {
+                Some(grid) if circle.reach.is_normal() => {
+                    !circle.cells().any(|cell| grid.stirred.contains(&cell))
+                }
+                _ => changed.is_clear(),
+            };
         !places.any(|place| changed.contains(place)) && circles.all(is_still)
     }
 
     /// The entities of a kind in a circle, in the order of `state`, which is the one that was followed last.
-    pub fn search<'a>(&mut self, state: &'a State, kind: Option<&Name>, circle: Circle) -> Found<'a> {
+    pub fn search<'a>(
+        &mut self,
+        state: &'a State,
+        kind: Option<&Name>,
+        circle: Circle,
+    ) -> Found<'a> {
         if state.entities().len() <= FEW || !circle.side().is_normal() {
             return circle.search(state, kind);
         }
         let grid = self.grid(circle.side());
-        let near = circle.cells().filter_map(|cell| self.grids[grid].cells.get(&cell)).flatten().map(|it| *it as usize);
+        let near = circle
+            .cells()
+            .filter_map(|cell| self.grids[grid].cells.get(&cell))
+            .flatten()
+            .map(|it| *it as usize);
         let mut places: SmallVec<[usize; 8]> =
             near.filter(|it| self.spots[*it].is_some_and(|it| circle.holds(it))).collect();
         places.sort_unstable();
@@ -113,8 +141,11 @@ impl Chart {
             if self.grids.is_empty() {
                 self.spots = self.state.entities().iter().map(|entity| entity.position).collect();
             }
-            let mut grid = Grid { side, cells: FxHashMap::default(), stirred: FxHashSet::default() };
-            for (place, spot) in (0..).zip(&self.spots).filter_map(|(place, spot)| Some((place, (*spot)?))) {
+            let mut grid =
+                Grid { side, cells: FxHashMap::default(), stirred: FxHashSet::default() };
+            for (place, spot) in
+                (0..).zip(&self.spots).filter_map(|(place, spot)| Some((place, (*spot)?)))
+            {
                 grid.cells.entry(cell(spot, side)).or_default().push(place);
             }
             self.grids.push(grid);
@@ -130,14 +161,17 @@ impl Grid {
         if from == to {
             return;
         }
-        if let Some((from, places)) = from.and_then(|from| Some((from, self.cells.get_mut(&from)?))) {
+        if let Some((from, places)) = from.and_then(|from| Some((from, self.cells.get_mut(&from)?)))
+        {
             places.retain(|other| *other != place);
             if places.is_empty() {
                 self.cells.remove(&from);
             }
             self.stirred.insert(from);
         }
-        to.into_iter().for_each(|to| self.cells.entry(to).or_default().push(place));
+        if let Some(to) = to {
+            self.cells.entry(to).or_default().push(place);
+        }
     }
 }
 

@@ -22,18 +22,27 @@ pub(super) struct Agreement {
 
 impl<'a> Round<'a> {
     /// The nearest who makes eye contact, is willing, and meets the conditions of both.
-    pub fn find_partner(&mut self, me: usize, routine: &Routine, cued: &Circumstances) -> Option<Agreement> {
+    pub fn find_partner(
+        &mut self,
+        me: usize,
+        routine: &Routine,
+        cued: &Circumstances,
+    ) -> Option<Agreement> {
         let (body, state) = (self.body(me)?, &self.views[me].state);
         let reach = routine.within.as_ref().and_then(|within| self.amount(me, within));
         let seen = match body.position.zip(reach) {
             Some((centre, reach)) => self.search(me, None, Circle { centre, reach }),
             None => state.of_kind(None).collect(),
         };
-        let is_other = |entity: &'a Entity| Some((*self.troupe.places.get(&entity.id)? as usize, entity));
-        let mut others: Vec<_> = seen.into_iter().filter_map(is_other).filter(|(other, _)| *other != me).collect();
+        let is_other =
+            |entity: &'a Entity| Some((*self.troupe.places.get(&entity.id)? as usize, entity));
+        let mut others: Vec<_> =
+            seen.into_iter().filter_map(is_other).filter(|(other, _)| *other != me).collect();
         others.sort_by(|(_, a), (_, b)| apart(body, a).total_cmp(&apart(body, b)));
         others.into_iter().find_map(|(partner, entity)| {
-            let answer = self.answer_of(partner, me, routine).filter(|_| self.have_eye_contact(me, partner))?;
+            let answer = self
+                .answer_of(partner, me, routine)
+                .filter(|_| self.have_eye_contact(me, partner))?;
             let fits = |condition| {
                 self.holds(
                     me,
@@ -41,7 +50,11 @@ impl<'a> Round<'a> {
                     Some(&Circumstances { partner: Some(entity.id.clone()), ..cued.clone() }),
                 )
             };
-            routine.condition.as_ref().is_none_or(fits).then_some(Agreement { partner, routine: answer })
+            routine
+                .condition
+                .as_ref()
+                .is_none_or(fits)
+                .then_some(Agreement { partner, routine: answer })
         })
     }
 
@@ -50,7 +63,10 @@ impl<'a> Round<'a> {
         let sees = |looker: usize, seen: usize| {
             let Some(body) = self.body(seen) else { return false };
             std::ptr::eq(self.views[looker], self.views[seen])
-                || self.views[looker].state.entity(&body.id).is_some_and(|known| known.position == body.position)
+                || self.views[looker]
+                    .state
+                    .entity(&body.id)
+                    .is_some_and(|known| known.position == body.position)
         };
         sees(me, other) && sees(other, me)
     }
@@ -60,25 +76,32 @@ impl<'a> Round<'a> {
         let character = &self.troupe.characters[me];
         // Or small talk could keep a character from ever getting through a goal.
         let is_recovering = |top: &Frame| {
-            top.interrupted_at.is_some() || top.resumed_at.is_some_and(|at| self.now - at < self.repertoire.patience)
+            top.interrupted_at.is_some()
+                || top.resumed_at.is_some_and(|at| self.now - at < self.repertoire.patience)
         };
         if !character.is_free()
             || !character.gives_way_to(proposal.rank)
-            || (proposal.rank < Routine::LATENT && character.stack.last().is_some_and(is_recovering))
+            || (proposal.rank < Routine::LATENT
+                && character.stack.last().is_some_and(is_recovering))
         {
             return None;
         }
         let (body, other) = (self.body(me)?, self.body(initiator)?);
         self.role(me).routines.iter().enumerate().position(|(place, answer)| {
             let willing = |condition| {
-                let circumstances = Circumstances { partner: Some(other.id.clone()), ..Circumstances::default() };
+                let circumstances =
+                    Circumstances { partner: Some(other.id.clone()), ..Circumstances::default() };
                 self.holds(me, Some(condition), Some(&circumstances))
             };
             answer.written.reactive
                 && answer.written.topic == proposal.written.topic
                 && character.blank_among(&answer.needs).is_none()
                 && character.cools_until(place, self.now).is_none()
-                && answer.within.as_ref().and_then(|it| self.amount(me, it)).is_none_or(|it| apart(body, other) <= it)
+                && answer
+                    .within
+                    .as_ref()
+                    .and_then(|it| self.amount(me, it))
+                    .is_none_or(|it| apart(body, other) <= it)
                 && answer.condition.as_ref().is_none_or(willing)
         })
     }
@@ -101,7 +124,9 @@ impl<'a> Round<'a> {
         let (partner, theirs) = self.counterpart(&self.troupe.characters[me].stack[level])?;
         self.troupe.characters[me].stack[level].bond = None;
         self.troupe.characters[partner].stack[theirs].bond = None;
-        [me, partner].into_iter().for_each(|side| self.touch(side));
+        for side in [me, partner] {
+            self.touch(side);
+        }
         Some((partner, theirs))
     }
 }

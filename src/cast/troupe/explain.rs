@@ -72,14 +72,19 @@ impl Troupe {
     pub fn portrait(&self, actor: &Name) -> Result<Portrait, Error> {
         let character = &self.characters[self.place(actor)?];
         let role = &self.repertoire.roles[character.role as usize];
-        let now = self.time.filter(|_| character.presence != Presence::Awaited).unwrap_or(character.motives_at);
+        let now = self
+            .time
+            .filter(|_| character.presence != Presence::Awaited)
+            .unwrap_or(character.motives_at);
         let gauge = |(place, motive): (usize, &crate::cast::Motive)| Gauge {
             name: motive.name.clone(),
             level: character.motive(role, place, now),
         };
         let awaited = |alert: u32| match role.alerts[alert as usize].response {
             Response::Routine(routine) => role.routines[routine].written.name.clone(),
-            Response::Shift(shift) => self.repertoire.roles[role.shifts[shift].role].written.name.clone(),
+            Response::Shift(shift) => {
+                self.repertoire.roles[role.shifts[shift].role].written.name.clone()
+            }
         };
         Ok(Portrait {
             actor: actor.clone(),
@@ -104,7 +109,10 @@ impl Troupe {
     pub fn reasons(&self, actor: &Name) -> Vec<(Reason, String)> {
         let behaviors = self.library.edited_behaviors();
         let worded = |reason: Reason| {
-            let step = behaviors.iter().find(|it| it.id == reason.behavior).and_then(|it| it.step(reason.step));
+            let step = behaviors
+                .iter()
+                .find(|it| it.id == reason.behavior)
+                .and_then(|it| it.step(reason.step));
             (reason, step.map(script::statement).unwrap_or_default())
         };
         self.planner_of(actor).iter().flat_map(|planner| planner.why(actor)).map(worded).collect()
@@ -113,21 +121,29 @@ impl Troupe {
     /// From the role down to the action, in lines for people.
     pub fn why(&self, actor: &Name) -> Result<String, Error> {
         let portrait = self.portrait(actor)?;
-        let motives: Vec<String> = portrait.motives.iter().map(|it| format!(", {} {:.0}", it.name, it.level)).collect();
+        let motives: Vec<String> =
+            portrait.motives.iter().map(|it| format!(", {} {:.0}", it.name, it.level)).collect();
         let mut lines = vec![format!("{actor} plays {}{}", portrait.role, motives.concat())];
         lines.extend((!portrait.on_stage).then(|| "It is not on stage".into()));
         lines.extend(portrait.taken_over.then(|| "It has been taken over".into()));
         for Layer { behavior, sort, standing, because, .. } in &portrait.stack {
             lines.push(format!("{behavior} ({sort}) is {standing}. It began because {because}"));
         }
-        lines.extend(portrait.waiting.iter().map(|name| format!("{name} has been cued, and waits")));
+        lines
+            .extend(portrait.waiting.iter().map(|name| format!("{name} has been cued, and waits")));
         let by_motives = portrait.stack.last().is_none_or(|layer| layer.cause == Cause::Motives);
-        if let Some(Choice { time, chosen, weighings }) = portrait.choice.as_ref().filter(|_| by_motives) {
+        if let Some(Choice { time, chosen, weighings }) =
+            portrait.choice.as_ref().filter(|_| by_motives)
+        {
             lines.push(format!("At {time} it chose {}:", chosen.as_deref().unwrap_or("nothing")));
-            lines.extend(weighings.iter().map(|weighing| format!("  {}: {weighing}", weighing.behavior)));
+            lines.extend(
+                weighings.iter().map(|weighing| format!("  {}: {weighing}", weighing.behavior)),
+            );
         }
         let steps = self.reasons(actor).into_iter();
-        lines.extend(steps.map(|(reason, step)| format!("{} needs {}, from: {step}", reason.goal, reason.adapted)));
+        lines.extend(steps.map(|(reason, step)| {
+            format!("{} needs {}, from: {step}", reason.goal, reason.adapted)
+        }));
         Ok(lines.join("\n") + "\n")
     }
 }
@@ -135,9 +151,12 @@ impl Troupe {
 impl super::Weighing {
     /// Its appeal, what made that, and anything that stood in its way.
     pub fn grounds(&self) -> String {
-        let urges: Vec<String> = self.urges.iter().map(|(motive, added)| format!("{motive} {added:+.0}")).collect();
-        let urges = if urges.is_empty() { String::new() } else { format!(" ({})", urges.join(", ")) };
-        let obstacle = self.obstacle.as_ref().map(|obstacle| format!(", but {obstacle}")).unwrap_or_default();
+        let urges: Vec<String> =
+            self.urges.iter().map(|(motive, added)| format!("{motive} {added:+.0}")).collect();
+        let urges =
+            if urges.is_empty() { String::new() } else { format!(" ({})", urges.join(", ")) };
+        let obstacle =
+            self.obstacle.as_ref().map(|obstacle| format!(", but {obstacle}")).unwrap_or_default();
         format!("appeal {:.0}{urges}{obstacle}", self.appeal)
     }
 }
@@ -145,7 +164,11 @@ impl super::Weighing {
 impl fmt::Display for super::Weighing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.grounds())?;
-        if self.obstacle.is_none() { write!(f, ", a chance of {:.0}%", 100.0 * self.chance) } else { Ok(()) }
+        if self.obstacle.is_none() {
+            write!(f, ", a chance of {:.0}%", 100.0 * self.chance)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -159,7 +182,8 @@ fn layer(role: &Playable, frame: &Frame) -> Layer {
             format!("it is cued when {}{by}", role.alerts[alert as usize].written)
         }
         Cause::Partner => {
-            let [partner, topic] = [frame.partner(), behavior.topic.as_ref()].map(|it| it.cloned().unwrap_or_default());
+            let [partner, topic] = [frame.partner(), behavior.topic.as_ref()]
+                .map(|it| it.cloned().unwrap_or_default());
             format!("{partner} made eye contact on the topic \"{topic}\"")
         }
     };

@@ -12,14 +12,17 @@ impl Round<'_> {
     pub fn follow_inputs(&mut self, me: usize) {
         let (view, character) = (self.views[me], &mut self.troupe.characters[me]);
         let own_view = Some(view).filter(|view| !std::ptr::eq(*view, self.common));
-        if self.troupe.coach.uses_velocity() && (own_view.is_some() || character.history.is_some()) {
+        if self.troupe.coach.uses_velocity() && (own_view.is_some() || character.history.is_some())
+        {
             character.history.get_or_insert_default().saw_lately(self.now, &view.state);
         }
         let Some(mut motor) = character.motor.take() else { return };
         let all = self.common.ended.iter().chain(own_view.into_iter().flat_map(|view| &view.ended));
         let own: Vec<Ended> = all.filter(|ended| ended.actor == character.id).cloned().collect();
         for ended in self.troupe.coach.observe(&mut motor, &self.context(me), &own) {
-            if let Some(action) = running_mut(&mut self.troupe.characters[me]).and_then(|it| it.end_named(&ended)) {
+            if let Some(action) =
+                running_mut(&mut self.troupe.characters[me]).and_then(|it| it.end_named(&ended))
+            {
                 self.note_end(me, &ended, &action);
             }
         }
@@ -32,19 +35,27 @@ impl Round<'_> {
         let character = &mut self.troupe.characters[me];
         let mut motor = match character.motor.take() {
             Some(motor) => motor,
-            None if running(character).is_some_and(|pursuit| self.troupe.coach.needs_motor(pursuit)) => {
+            None if running(character)
+                .is_some_and(|pursuit| self.troupe.coach.needs_motor(pursuit)) =>
+            {
                 Box::new(SoloMotor::new(&character.id, character.told.take()))
             }
             None => return false,
         };
         let character = &self.troupe.characters[me];
-        let told = self.troupe.coach.drive(&mut motor, &self.context(me), &character.id, running(character));
+        let told = self.troupe.coach.drive(
+            &mut motor,
+            &self.context(me),
+            &character.id,
+            running(character),
+        );
         self.decision.actions.extend(told.actions);
         self.decision.cancel.extend(told.cancel);
         self.decision.release.extend(told.release);
         let character = &mut self.troupe.characters[me];
         running_mut(character).into_iter().for_each(Pursuit::note_told);
-        (character.told, character.motor) = (running(character).and_then(Pursuit::action).cloned(), Some(motor));
+        (character.told, character.motor) =
+            (running(character).and_then(Pursuit::action).cloned(), Some(motor));
         // A walk goes on from tick to tick without its behavior.
         self.troupe.lulls[me].alert |= character.told.is_some();
         true

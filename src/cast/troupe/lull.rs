@@ -37,12 +37,15 @@ impl Lull {
     /// Whether the character can be passed over in this tick. `own` is its own view, if it has one.
     #[inline]
     pub fn lasts(&self, now: f64, own: Option<&Tick>, chart: &Chart) -> bool {
-        let is_early = [self.behavior_until, self.cues_until].iter().all(|until| until.is_some_and(|it| now < it));
+        let is_early = [self.behavior_until, self.cues_until]
+            .iter()
+            .all(|until| until.is_some_and(|it| now < it));
         let is_unchanged = || match (own, &self.view) {
             (Some(own), Some(last)) => {
                 own.ended.is_empty() && own.events.is_empty() && Arc::ptr_eq(own.state.list(), last)
             }
-            (None, None) => chart.is_calm(self.anchors.iter().map(|it| it.0), self.circles.iter().map(|it| it.1)),
+            (None, None) => chart
+                .is_calm(self.anchors.iter().map(|it| it.0), self.circles.iter().map(|it| it.1)),
             _ => false,
         };
         is_early && !self.alert && is_unchanged()

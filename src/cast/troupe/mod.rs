@@ -105,11 +105,15 @@ impl Troupe {
 
     fn enrol(&mut self, part: &Part) {
         let Some(character) = Character::new(part, &self.repertoire) else { return };
-        let vacant = || self.characters.iter().position(|character| character.presence == Presence::Dismissed);
+        let vacant = || {
+            self.characters.iter().position(|character| character.presence == Presence::Dismissed)
+        };
         let place = if self.places.len() < self.characters.len() { vacant() } else { None };
         self.places.insert(part.actor.clone(), place.unwrap_or(self.characters.len()) as u32);
         match place {
-            Some(place) => (self.characters[place], self.lulls[place]) = (character, Lull::default()),
+            Some(place) => {
+                (self.characters[place], self.lulls[place]) = (character, Lull::default())
+            }
             None => {
                 self.characters.push(character);
                 self.lulls.push(Lull::default());
@@ -178,15 +182,22 @@ impl Troupe {
             return Err(Error::new("the time is not a finite number"));
         }
         if let Some(before) = self.time.filter(|before| common.time < *before) {
-            return Err(Error::new(format!("time runs backwards, from {before} to {}", common.time)));
+            return Err(Error::new(format!(
+                "time runs backwards, from {before} to {}",
+                common.time
+            )));
         }
         let before = self.time.replace(common.time).unwrap_or(common.time);
         self.happenings = Vec::new();
         self.chart.follow(&common.state);
         self.coach.see(common);
         let (repertoire, library) = (self.repertoire.clone(), self.library.clone());
-        let views: Vec<&Tick> =
-            self.characters.iter().enumerate().map(|(place, it)| view(place, &it.id).unwrap_or(common)).collect();
+        let views: Vec<&Tick> = self
+            .characters
+            .iter()
+            .enumerate()
+            .map(|(place, it)| view(place, &it.id).unwrap_or(common))
+            .collect();
         Ok(Round::new(self, &repertoire, &library, common, &views, before).play())
     }
 }

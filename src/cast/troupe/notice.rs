@@ -33,8 +33,11 @@ impl Round<'_> {
         for (place, event) in self.common.events.iter().enumerate() {
             let named = |attribute| event.get(attribute).and_then(Value::as_id);
             let source = named("by").and_then(|id| state.entity(&id)?.position);
-            let ids: Vec<Name> = match (event.get("witnesses"), source.zip(self.repertoire.hearing)) {
-                (Some(Value::List(witnesses)), _) => witnesses.iter().filter_map(Value::as_id).collect(),
+            let ids: Vec<Name> = match (event.get("witnesses"), source.zip(self.repertoire.hearing))
+            {
+                (Some(Value::List(witnesses)), _) => {
+                    witnesses.iter().filter_map(Value::as_id).collect()
+                }
                 (_, Some((centre, reach))) => self
                     .troupe
                     .chart
@@ -52,9 +55,13 @@ impl Round<'_> {
         }
         audience.some.sort_unstable();
         audience.some.dedup();
-        audience.some.iter().for_each(|(me, _)| self.troupe.lulls[*me].alert = true);
+        for (me, _) in &audience.some {
+            self.troupe.lulls[*me].alert = true;
+        }
         if !audience.everyone.is_empty() {
-            self.troupe.lulls.iter_mut().for_each(|lull| lull.alert = true);
+            for lull in &mut self.troupe.lulls {
+                lull.alert = true;
+            }
         }
         audience
     }
@@ -68,11 +75,15 @@ impl Round<'_> {
             self.troupe.lulls[me].cues_until = None;
         }
         if !std::ptr::eq(view, self.common) {
-            view.events.iter().for_each(|event| self.witness(me, event));
+            for event in &view.events {
+                self.witness(me, event);
+            }
         } else if !view.events.is_empty() {
             let own = &audience.some[audience.some.partition_point(|(other, _)| *other < me)..];
             let own = own.iter().take_while(|(other, _)| *other == me).map(|(_, place)| place);
-            audience.everyone.iter().chain(own).for_each(|place| self.witness(me, &view.events[*place]));
+            for place in audience.everyone.iter().chain(own) {
+                self.witness(me, &view.events[*place]);
+            }
         }
         self.watch(me);
     }
@@ -80,7 +91,9 @@ impl Round<'_> {
     fn witness(&mut self, me: usize, event: &Record) {
         let Some(name) = event.get("name").and_then(Value::as_text) else { return };
         let character = &mut self.troupe.characters[me];
-        if let Some(history) = character.history.as_mut().filter(|_| self.repertoire.remembered.contains(name)) {
+        if let Some(history) =
+            character.history.as_mut().filter(|_| self.repertoire.remembered.contains(name))
+        {
             history.happened(self.now, event);
             history.forget(&self.views[me].state);
         }
@@ -111,16 +124,21 @@ impl Round<'_> {
         let addressee = event.get("to").and_then(Value::as_id);
         let is_addressed = addressee.is_none_or(|to| to == self.troupe.characters[me].id);
         let spoken = || {
-            self.role(me).alerts.iter().enumerate().filter_map(move |(place, alert)| match &alert.trigger {
-                Trigger::Said(examples) if is_addressed || alert.written.overhears => Some((place, alert, examples)),
-                _ => None,
+            self.role(me).alerts.iter().enumerate().filter_map(move |(place, alert)| {
+                match &alert.trigger {
+                    Trigger::Said(examples) if is_addressed || alert.written.overhears => {
+                        Some((place, alert, examples))
+                    }
+                    _ => None,
+                }
             })
         };
         if spoken().next().is_none() {
             return;
         }
         let examples: Vec<_> = spoken().flat_map(|(_, _, examples)| examples).collect();
-        let (gist, circumstances) = (self.repertoire.lexicon.gist(words, &examples), OnceCell::new());
+        let (gist, circumstances) =
+            (self.repertoire.lexicon.gist(words, &examples), OnceCell::new());
         let given = || circumstances.get_or_init(|| circumstances_of(event));
         let mut best: Option<(f64, usize)> = None;
         for (place, alert, examples) in spoken() {
@@ -140,7 +158,10 @@ impl Round<'_> {
 
     pub fn fire(&mut self, me: usize, alert: usize, circumstances: Circumstances) {
         let pending = &mut self.troupe.characters[me].pending;
-        if !pending.iter().any(|known| known.alert as usize == alert && known.circumstances == circumstances) {
+        if !pending
+            .iter()
+            .any(|known| known.alert as usize == alert && known.circumstances == circumstances)
+        {
             pending.drain(..(pending.len() + 1).saturating_sub(MOST_PENDING));
             pending.push(Pending { alert: alert as u32, at: self.now, circumstances });
         }

@@ -23,7 +23,13 @@ enum Headway {
 
 impl<'a> Round<'a> {
     /// Begins a behavior on top of the stack, whose rank the caller has seen to be lower.
-    pub fn begin(&mut self, me: usize, place: usize, cause: Cause, mut given: Circumstances) -> Result<(), Obstacle> {
+    pub fn begin(
+        &mut self,
+        me: usize,
+        place: usize,
+        cause: Cause,
+        mut given: Circumstances,
+    ) -> Result<(), Obstacle> {
         let routine = &self.role(me).routines[place];
         let agreement = match routine.written.topic {
             Some(_) => Some(self.find_partner(me, routine, &given).ok_or(Obstacle::NoPartner)?),
@@ -48,8 +54,12 @@ impl<'a> Round<'a> {
             self.run(me);
             return Ok(());
         };
-        let given = Circumstances { partner: Some(self.troupe.characters[me].id.clone()), ..Circumstances::default() };
-        let mut answer = Frame::new(agreement.routine, routine.rank, Cause::Partner, given, self.now);
+        let given = Circumstances {
+            partner: Some(self.troupe.characters[me].id.clone()),
+            ..Circumstances::default()
+        };
+        let mut answer =
+            Frame::new(agreement.routine, routine.rank, Cause::Partner, given, self.now);
         frame.bond = Some(Bond { partner: agreement.partner as u32, follows: false });
         answer.bond = Some(Bond { partner: me as u32, follows: !routine.written.together });
         self.interrupt(me);
@@ -104,7 +114,9 @@ impl<'a> Round<'a> {
     pub fn resume(&mut self, me: usize) {
         let is_back = |(side, level): (usize, usize)| {
             let character = &self.troupe.characters[side];
-            character.is_free() && level + 1 == character.stack.len() && character.stack[level].interrupted_at.is_some()
+            character.is_free()
+                && level + 1 == character.stack.len()
+                && character.stack[level].interrupted_at.is_some()
         };
         if !self.sides(me).all(is_back) {
             return;
@@ -112,7 +124,8 @@ impl<'a> Round<'a> {
         for (side, level) in self.sides(me) {
             let frame = &mut self.troupe.characters[side].stack[level];
             let away = frame.interrupted_at.take().map_or(0.0, |at| self.now - at);
-            (frame.began, frame.idle_since, frame.resumed_at) = (frame.began + away, None, Some(self.now));
+            (frame.began, frame.idle_since, frame.resumed_at) =
+                (frame.began + away, None, Some(self.now));
             if let Some(mut pursuit) = frame.pursuit.take() {
                 self.troupe.coach.resume(&mut pursuit, away, &self.context(side));
                 self.troupe.characters[side].stack[level].pursuit = Some(pursuit);
@@ -133,13 +146,16 @@ impl<'a> Round<'a> {
         // One whom its partner has moved on is left as it is, just as if it were dozing. The end of its action
         // would have woken it.
         let lull = &self.troupe.lulls[me];
-        if (lull.touched && !action_ended) || lull.behavior_until.is_some_and(|until| self.now < until) {
+        if (lull.touched && !action_ended)
+            || lull.behavior_until.is_some_and(|until| self.now < until)
+        {
             return;
         }
         let Some(top) = character.stack.last() else { return self.touch(me) };
         let (level, routine) = (character.stack.len() - 1, self.routine_of(me, top));
         let limit = routine.limit.as_ref().and_then(|limit| self.amount(me, limit));
-        if top.interrupted_at.is_none() && limit.is_some_and(|limit| self.now - top.began >= limit) {
+        if top.interrupted_at.is_none() && limit.is_some_and(|limit| self.now - top.began >= limit)
+        {
             return self.finish(me, level, Outcome::Done);
         }
         let pursuit = top.pursuit.as_ref().filter(|_| top.interrupted_at.is_none());
@@ -156,11 +172,16 @@ impl<'a> Round<'a> {
     /// The time before which only the end of its action, or another character, can move its top behavior on.
     pub fn untroubled_until(&self, me: usize) -> Option<f64> {
         let character = &self.troupe.characters[me];
-        let top = character.stack.last().filter(|top| top.interrupted_at.is_none() && character.is_free())?;
+        let top = character
+            .stack
+            .last()
+            .filter(|top| top.interrupted_at.is_none() && character.is_free())?;
         match (&top.pursuit, top.idle_since) {
             _ if self.routine_of(me, top).limit.is_some() => None,
             (Some(pursuit), None) => pursuit.sleeps_until(),
-            (None, Some(since)) if !self.has_the_turn(top) => Some(since + self.repertoire.patience / 2.0),
+            (None, Some(since)) if !self.has_the_turn(top) => {
+                Some(since + self.repertoire.patience / 2.0)
+            }
             _ => None,
         }
     }
@@ -173,7 +194,9 @@ impl<'a> Round<'a> {
         let is_bounded = role.routines[top.routine as usize].limit.is_some();
         let is_waiting = match (top.interrupted_at, &top.pursuit) {
             (Some(_), _) => top.bond.is_some(),
-            (None, Some(pursuit)) => !is_bounded && pursuit.action().is_none() && !pursuit.is_busy(),
+            (None, Some(pursuit)) => {
+                !is_bounded && pursuit.action().is_none() && !pursuit.is_busy()
+            }
             (None, None) => !is_bounded || top.bond.is_some(),
         };
         top.idle_since = is_waiting.then(|| top.idle_since.unwrap_or(self.now));
@@ -196,7 +219,8 @@ impl<'a> Round<'a> {
     /// Returns whether a turn ended.
     fn take_turn(&mut self, me: usize, level: usize) -> bool {
         let character = &self.troupe.characters[me];
-        let is_running = |frame: &&Frame| frame.interrupted_at.is_none() && level + 1 == character.stack.len();
+        let is_running =
+            |frame: &&Frame| frame.interrupted_at.is_none() && level + 1 == character.stack.len();
         let Some(frame) = character.stack.get(level).filter(is_running) else { return false };
         let routine = self.routine_of(me, frame);
         let stands_by = routine.goals.is_empty() && routine.limit.is_some() && frame.bond.is_none();
@@ -214,7 +238,8 @@ impl<'a> Round<'a> {
             Headway::Met => {}
         }
         let frame = &mut self.troupe.characters[me].stack[level];
-        (frame.turn, frame.pursuit, frame.idle_since, frame.resumed_at) = (frame.turn + 1, None, None, None);
+        (frame.turn, frame.pursuit, frame.idle_since, frame.resumed_at) =
+            (frame.turn + 1, None, None, None);
         let turns = |(side, level): (usize, usize)| self.troupe.characters[side].stack[level].turn;
         let turn = turns((me, level));
         if self.sides(me).all(|side| turns(side) == turn) {
@@ -235,13 +260,22 @@ impl<'a> Round<'a> {
         if frame.pursuit.is_none() {
             let given = frame.circumstances.clone();
             let Some(goal) = self.aimed(me, aim, given.as_deref()) else { return Headway::Failed };
-            self.troupe.characters[me].stack[level].pursuit = Some(Box::new(self.troupe.coach.begin(goal)));
+            self.troupe.characters[me].stack[level].pursuit =
+                Some(Box::new(self.troupe.coach.begin(goal)));
         }
         let body = self.body(me);
         let character = &mut self.troupe.characters[me];
         let frame = &mut character.stack[level];
-        let Some((pursuit, body)) = frame.pursuit.as_mut().zip(body) else { return Headway::Failed };
-        self.troupe.coach.think(pursuit, body, self.views[me], self.now, character.history.as_deref_mut());
+        let Some((pursuit, body)) = frame.pursuit.as_mut().zip(body) else {
+            return Headway::Failed;
+        };
+        self.troupe.coach.think(
+            pursuit,
+            body,
+            self.views[me],
+            self.now,
+            character.history.as_deref_mut(),
+        );
         match pursuit.status() {
             Status::Succeeded => Headway::Met,
             Status::Running if !pursuit.lacks_something() => {
@@ -263,13 +297,19 @@ impl<'a> Round<'a> {
         }
         let came_to_nothing = match (frame.cause, outcome) {
             (Cause::Cue(_), _) | (_, Outcome::Abandoned) => false,
-            (cause, Outcome::Done) => cause == Cause::Motives && !frame.acted && frame.began == self.now,
+            (cause, Outcome::Done) => {
+                cause == Cause::Motives && !frame.acted && frame.began == self.now
+            }
             (_, Outcome::Failed) => true,
         };
         let sulk = if came_to_nothing { SULK * self.repertoire.patience } else { 0.0 };
         self.conclude(me, frame.routine as usize, outcome, sulk);
         if let Some((partner, level)) = other_side {
-            self.finish(partner, level, if outcome == Outcome::Done { outcome } else { Outcome::Abandoned });
+            self.finish(
+                partner,
+                level,
+                if outcome == Outcome::Done { outcome } else { Outcome::Abandoned },
+            );
         }
     }
 
@@ -286,7 +326,11 @@ impl<'a> Round<'a> {
         let routine = &role.routines[place];
         let cooldown = match &routine.cooldown {
             _ if is_done && routine.written.once => f64::MAX,
-            cooldown => cooldown.as_ref().and_then(|it| self.amount(me, it)).unwrap_or(0.0).max(least_cooldown),
+            cooldown => cooldown
+                .as_ref()
+                .and_then(|it| self.amount(me, it))
+                .unwrap_or(0.0)
+                .max(least_cooldown),
         };
         self.troupe.characters[me].cool(place, self.now, cooldown);
         if !is_done {

@@ -16,8 +16,12 @@ impl Round<'_> {
         let (role, now, patience) = (self.role(me), self.now, self.repertoire.patience);
         let response = |pending: &Pending| role.alerts[pending.alert as usize].response;
         let character = &mut self.troupe.characters[me];
-        character.pending.retain(|it| matches!(response(it), Response::Shift(_)) || now - it.at <= patience);
-        if !character.is_free() || self.change_role(me, |pending, shift| shift.urgent || pending.at < now) {
+        character
+            .pending
+            .retain(|it| matches!(response(it), Response::Shift(_)) || now - it.at <= patience);
+        if !character.is_free()
+            || self.change_role(me, |pending, shift| shift.urgent || pending.at < now)
+        {
             return;
         }
         let mut waiting = std::mem::take(&mut self.troupe.characters[me].pending);
@@ -39,7 +43,9 @@ impl Round<'_> {
     /// Whether a cue could be acted on at all, now or once the character is free.
     pub fn can_answer(&self, me: usize, alert: &Alert) -> bool {
         match alert.response {
-            Response::Routine(routine) => self.troupe.characters[me].cools_until(routine, self.now).is_none(),
+            Response::Routine(routine) => {
+                self.troupe.characters[me].cools_until(routine, self.now).is_none()
+            }
             Response::Shift(_) => true,
         }
     }
@@ -49,7 +55,8 @@ impl Round<'_> {
         let (role, character) = (self.role(me), &self.troupe.characters[me]);
         let routine = &role.routines[place];
         let is_under_way = character.stack.iter().any(|frame| {
-            let [begun, new] = [frame.circumstances.as_deref(), Some(&pending.circumstances)].map(occasion);
+            let [begun, new] =
+                [frame.circumstances.as_deref(), Some(&pending.circumstances)].map(occasion);
             frame.routine as usize == place && begun == new
         });
         if is_under_way || character.cools_until(place, self.now).is_some() {
@@ -69,7 +76,9 @@ impl Round<'_> {
     fn change_role(&mut self, me: usize, is_due: impl Fn(&Pending, &Shift) -> bool) -> bool {
         let (role, character) = (self.role(me), &self.troupe.characters[me]);
         let due = character.pending.iter().find_map(|pending| {
-            let Response::Shift(shift) = role.alerts[pending.alert as usize].response else { return None };
+            let Response::Shift(shift) = role.alerts[pending.alert as usize].response else {
+                return None;
+            };
             let shift = &role.shifts[shift];
             let is_free = shift.urgent || character.gives_way_to(Routine::LATENT);
             (is_free && is_due(pending, shift)).then(|| (shift, pending.circumstances.clone()))
@@ -79,7 +88,10 @@ impl Round<'_> {
         let mut options = Vec::new();
         for (name, term) in &shift.options {
             let kind = next.option(name).map_or(ParamType::Entity, |option| option.kind);
-            options.extend(self.value(me, term, kind, Some(&circumstances)).map(|it| Bound::new(name, kind, &it)));
+            options.extend(
+                self.value(me, term, kind, Some(&circumstances))
+                    .map(|it| Bound::new(name, kind, &it)),
+            );
         }
         self.abandon_all(me);
         self.take_role(me, shift.role, options);
@@ -95,7 +107,8 @@ impl Round<'_> {
         });
         character.motives = motives.collect();
         (character.role, character.role_since, character.motives_at) = (place as u32, now, now);
-        (character.holding, character.pending, character.cooling, character.choice) = Default::default();
+        (character.holding, character.pending, character.cooling, character.choice) =
+            Default::default();
         character.options.truncate(character.given as usize);
         character.options.retain(|kept| options.iter().all(|set| set.name != kept.name));
         character.options.extend(options);
@@ -108,11 +121,16 @@ impl Round<'_> {
     pub fn fill_defaults(&mut self, me: usize) {
         let role = self.role(me);
         for (option, default) in role.written.options.iter().zip(&role.defaults) {
-            if let Some(default) =
-                default.as_ref().filter(|_| self.troupe.characters[me].option(&option.name).is_none())
+            if let Some(default) = default
+                .as_ref()
+                .filter(|_| self.troupe.characters[me].option(&option.name).is_none())
                 && let Some(value) = self.value(me, default, option.kind, None)
             {
-                self.troupe.characters[me].options.push(Bound::new(&option.name, option.kind, &value));
+                self.troupe.characters[me].options.push(Bound::new(
+                    &option.name,
+                    option.kind,
+                    &value,
+                ));
             }
         }
         let character = &mut self.troupe.characters[me];

@@ -45,7 +45,8 @@ impl<'a> Round<'a> {
         views: &'a [&'a Tick],
         before: f64,
     ) -> Self {
-        let (now, luck, touched, decision) = (common.time, troupe.coach.luck(), Vec::new(), Decision::default());
+        let (now, luck, touched, decision) =
+            (common.time, troupe.coach.luck(), Vec::new(), Decision::default());
         Self { troupe, repertoire, library, common, views, now, before, luck, touched, decision }
     }
 
@@ -57,7 +58,9 @@ impl<'a> Round<'a> {
         }
         let audience = self.audience();
         let (awake, mut cued) = (self.wake(), Vec::new());
-        awake.iter().for_each(|me| self.attend(*me));
+        for me in &awake {
+            self.attend(*me);
+        }
         for me in awake.iter().copied() {
             if self.troupe.characters[me].presence == Presence::Here {
                 self.notice(me, &audience);
@@ -65,8 +68,12 @@ impl<'a> Round<'a> {
                 cued.extend((!self.troupe.characters[me].pending.is_empty()).then_some(me));
             }
         }
-        cued.iter().for_each(|me| self.touch(*me));
-        cued.into_iter().for_each(|me| self.respond(me));
+        for me in &cued {
+            self.touch(*me);
+        }
+        for me in cued {
+            self.respond(me);
+        }
         self.fill_idleness();
         for me in awake {
             if self.troupe.characters[me].motor.is_some() {
@@ -82,8 +89,11 @@ impl<'a> Round<'a> {
     fn wake(&mut self) -> Vec<usize> {
         let Troupe { lulls, characters, chart, .. } = &mut *self.troupe;
         let own = |me: usize| Some(self.views[me]).filter(|view| !std::ptr::eq(*view, self.common));
-        let awake: Vec<usize> = (0..lulls.len()).filter(|me| !lulls[*me].lasts(self.now, own(*me), chart)).collect();
-        awake.iter().for_each(|me| lulls[*me].wake(&characters[*me].id, &self.views[*me].state, own(*me).is_some()));
+        let awake: Vec<usize> =
+            (0..lulls.len()).filter(|me| !lulls[*me].lasts(self.now, own(*me), chart)).collect();
+        for me in &awake {
+            lulls[*me].wake(&characters[*me].id, &self.views[*me].state, own(*me).is_some());
+        }
         awake
     }
 
@@ -97,7 +107,9 @@ impl<'a> Round<'a> {
     #[inline]
     pub fn search(&mut self, me: usize, kind: Option<&Name>, circle: Circle) -> Found<'a> {
         match self.views[me] {
-            view if std::ptr::eq(view, self.common) => self.troupe.chart.search(&view.state, kind, circle),
+            view if std::ptr::eq(view, self.common) => {
+                self.troupe.chart.search(&view.state, kind, circle)
+            }
             view => circle.search(&view.state, kind),
         }
     }
@@ -106,7 +118,9 @@ impl<'a> Round<'a> {
     fn attend(&mut self, me: usize) {
         let (view, body) = (self.views[me], self.body(me));
         if !std::ptr::eq(view, self.common) {
-            view.ended.iter().for_each(|ended| self.end_action(me, ended));
+            for ended in &view.ended {
+                self.end_action(me, ended);
+            }
         }
         self.follow_inputs(me);
         if let Some(order) = self.troupe.characters[me].order.take() {
@@ -132,7 +146,8 @@ impl<'a> Round<'a> {
         match (self.troupe.characters[me].presence, body) {
             (Presence::Awaited, Some(body)) => {
                 let character = &mut self.troupe.characters[me];
-                (character.presence, character.motives_at, character.id) = (Presence::Here, self.now, body.id.clone());
+                (character.presence, character.motives_at, character.id) =
+                    (Presence::Here, self.now, body.id.clone());
                 let role = character.role as usize;
                 self.take_role(me, role, Vec::new());
             }
@@ -140,7 +155,8 @@ impl<'a> Round<'a> {
             (Presence::Here, None) => {
                 self.abandon_all(me);
                 let character = &mut self.troupe.characters[me];
-                (character.presence, character.told, character.motor) = (Presence::Away, None, None);
+                (character.presence, character.told, character.motor) =
+                    (Presence::Away, None, None);
             }
             _ => {}
         }
@@ -172,10 +188,14 @@ impl<'a> Round<'a> {
     /// Those who have waited longest choose first, so that nobody always loses a partner to the same other.
     fn fill_idleness(&mut self) {
         let mut idle = self.touched.clone();
-        idle.retain(|me| self.troupe.characters[*me].stack.last().is_none_or(|top| top.interrupted_at.is_some()));
+        idle.retain(|me| {
+            self.troupe.characters[*me].stack.last().is_none_or(|top| top.interrupted_at.is_some())
+        });
         let chose_at = |me: &usize| self.troupe.characters[*me].chose_at;
         idle.sort_unstable_by(|a, b| chose_at(a).total_cmp(&chose_at(b)).then(a.cmp(b)));
-        idle.iter().for_each(|me| self.resume(*me));
+        for me in &idle {
+            self.resume(*me);
+        }
         for me in idle {
             let character = &self.troupe.characters[me];
             if character.is_free() && character.stack.is_empty() {
@@ -198,7 +218,9 @@ impl<'a> Round<'a> {
             let wanted = running.and_then(|top| top.pursuit.as_ref()?.action());
             if wanted != told.as_ref() {
                 match wanted {
-                    Some(action) => self.decision.actions.push(self.library.game.action_for(id, action)),
+                    Some(action) => {
+                        self.decision.actions.push(self.library.game.action_for(id, action))
+                    }
                     None => self.decision.cancel.push(id.clone()),
                 }
                 *told = wanted.cloned();
@@ -213,12 +235,27 @@ impl<'a> Round<'a> {
 
     #[inline]
     pub fn touch(&mut self, me: usize) {
-        self.touched.extend((!std::mem::replace(&mut self.troupe.lulls[me].touched, true)).then_some(me));
+        self.touched
+            .extend((!std::mem::replace(&mut self.troupe.lulls[me].touched, true)).then_some(me));
     }
 
-    pub fn report(&mut self, me: usize, event: Beat, name: &Name, with: Option<Name>, outcome: Option<Outcome>) {
+    pub fn report(
+        &mut self,
+        me: usize,
+        event: Beat,
+        name: &Name,
+        with: Option<Name>,
+        outcome: Option<Outcome>,
+    ) {
         let actor = self.troupe.characters[me].id.clone();
-        self.troupe.happenings.push(Happening { time: self.now, actor, event, name: name.clone(), with, outcome });
+        self.troupe.happenings.push(Happening {
+            time: self.now,
+            actor,
+            event,
+            name: name.clone(),
+            with,
+            outcome,
+        });
         self.touch(me);
     }
 
@@ -251,10 +288,14 @@ impl<'a> Round<'a> {
         let (character, mut dice) = (&self.troupe.characters[me], SmallRng::seed_from_u64(luck));
         let bound = |(name, source): &(Name, Source)| match source {
             Source::Option => character.option(name).cloned(),
-            Source::Motive(place) => {
-                Some(Bound::new(name, ParamType::Number, &character.motive(self.role(me), *place, self.now).into()))
+            Source::Motive(place) => Some(Bound::new(
+                name,
+                ParamType::Number,
+                &character.motive(self.role(me), *place, self.now).into(),
+            )),
+            Source::Partner => {
+                Some(Bound::new(name, ParamType::Entity, &circumstances?.partner.clone().into()))
             }
-            Source::Partner => Some(Bound::new(name, ParamType::Entity, &circumstances?.partner.clone().into())),
             Source::Event => circumstances?.event.iter().find(|bound| bound.name == *name).cloned(),
             Source::Roll => Some(Bound::new(name, ParamType::Number, &dice.random::<f64>().into())),
         };
@@ -264,17 +305,29 @@ impl<'a> Round<'a> {
     }
 
     #[inline]
-    pub fn holds(&self, me: usize, condition: Option<&Term>, circumstances: Option<&Circumstances>) -> bool {
+    pub fn holds(
+        &self,
+        me: usize,
+        condition: Option<&Term>,
+        circumstances: Option<&Circumstances>,
+    ) -> bool {
         let luck = self.luck.wrapping_add(me as u64);
         condition.is_none_or(|term| self.eval(me, term, (circumstances, luck), |_, it| it.holds()))
     }
 
     #[inline]
     pub fn amount(&self, me: usize, term: &Term) -> Option<f64> {
-        self.eval(me, term, (None, 0), |_, amount| amount.number()).filter(|amount| amount.is_finite())
+        self.eval(me, term, (None, 0), |_, amount| amount.number())
+            .filter(|amount| amount.is_finite())
     }
 
-    pub fn value(&mut self, me: usize, term: &Term, kind: ParamType, given: Option<&Circumstances>) -> Option<Value> {
+    pub fn value(
+        &mut self,
+        me: usize,
+        term: &Term,
+        kind: ParamType,
+        given: Option<&Circumstances>,
+    ) -> Option<Value> {
         let luck = self.troupe.coach.luck();
         self.eval(me, term, (given, luck), |context, datum| context.argument(kind, &datum))
     }

@@ -47,20 +47,27 @@ impl Troupe {
             shape: self.repertoire.shape,
             time: self.time,
             characters: self.characters.clone(),
-            pursuits: frames.map(|frame| frame.pursuit.as_ref().map(|pursuit| pursuit.saved())).collect(),
+            pursuits: frames
+                .map(|frame| frame.pursuit.as_ref().map(|pursuit| pursuit.saved()))
+                .collect(),
             coach: RawValue::from_string(self.coach.save()).unwrap_or_default(),
         })
     }
 
     /// Replaces all characters by those that were saved. A save that is refused changes nothing.
     pub fn restore(&mut self, text: &str) -> Result<(), Error> {
-        let Saved { shape, time, mut characters, pursuits, coach: saved_coach, .. } = FORMAT.parse(text)?;
+        let Saved { shape, time, mut characters, pursuits, coach: saved_coach, .. } =
+            FORMAT.parse(text)?;
         if shape != self.repertoire.shape {
-            return Err(Error::new("this was saved with other roles than the cast has; start the cast again"));
+            return Err(Error::new(
+                "this was saved with other roles than the cast has; start the cast again",
+            ));
         }
         let mut coach = self.coach.clone();
         coach.restore(saved_coach.get())?;
-        let damaged = |character: &Character| Error::new(format!("what was saved of {} is damaged", character.id));
+        let damaged = |character: &Character| {
+            Error::new(format!("what was saved of {} is damaged", character.id))
+        };
         let (mut places, mut pursuits) = (FxHashMap::default(), pursuits.into_iter());
         for place in 0..characters.len() {
             let character = &characters[place];
@@ -70,9 +77,13 @@ impl Troupe {
                 Some(saved) => coach.revive(saved).map(|pursuit| Some(Box::new(pursuit))),
                 None => Some(None),
             });
-            let revived = revived.collect::<Option<Vec<_>>>().filter(|_| is_new && self.is_sound(&characters, place));
+            let revived = revived
+                .collect::<Option<Vec<_>>>()
+                .filter(|_| is_new && self.is_sound(&characters, place));
             let revived = revived.ok_or_else(|| damaged(character))?;
-            characters[place].stack.iter_mut().zip(revived).for_each(|(frame, pursuit)| frame.pursuit = pursuit);
+            for (frame, pursuit) in characters[place].stack.iter_mut().zip(revived) {
+                frame.pursuit = pursuit;
+            }
         }
         (self.characters, self.places, self.coach, self.time) = (characters, places, coach, time);
         self.lulls = vec![Lull::default(); self.characters.len()];
@@ -86,11 +97,15 @@ impl Troupe {
         let Some(role) = self.repertoire.roles.get(character.role as usize) else { return false };
         let is_alert = |alert: u32| (alert as usize) < role.alerts.len();
         let is_mutual = |frame: &Frame, partner: usize| {
-            let theirs = characters.get(partner).and_then(|it| it.stack.get(it.level_of(frame.rank)?));
-            partner != me && theirs.and_then(|it| it.bond).is_some_and(|bond| bond.partner as usize == me)
+            let theirs =
+                characters.get(partner).and_then(|it| it.stack.get(it.level_of(frame.rank)?));
+            partner != me
+                && theirs.and_then(|it| it.bond).is_some_and(|bond| bond.partner as usize == me)
         };
         let fits = |frame: &Frame| {
-            role.routines.get(frame.routine as usize).is_some_and(|it| frame.turn as usize <= it.goals.len() + 1)
+            role.routines
+                .get(frame.routine as usize)
+                .is_some_and(|it| frame.turn as usize <= it.goals.len() + 1)
                 && !matches!(frame.cause, Cause::Cue(alert) if !is_alert(alert))
                 && frame.bond.is_none_or(|bond| is_mutual(frame, bond.partner as usize))
         };

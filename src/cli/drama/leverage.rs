@@ -47,7 +47,9 @@ pub(in crate::cli) struct Arguments {
 }
 
 fn weight(text: &str) -> Result<(String, f64), &'static str> {
-    let pair = text.rsplit_once('=').and_then(|(name, weight)| Some((name.trim().into(), weight.trim().parse().ok()?)));
+    let pair = text
+        .rsplit_once('=')
+        .and_then(|(name, weight)| Some((name.trim().into(), weight.trim().parse().ok()?)));
     pair.ok_or("write a feature and a number, as in choices=4")
 }
 
@@ -57,7 +59,8 @@ fn reweighed(drama: &Drama, weights: &[(String, f64)]) -> Result<Drama, Error> {
     for (name, weight) in weights {
         let names = || drama.file().weights().map(|(name, _)| name);
         let known = file.weights_mut().zip(names()).find(|(_, known)| known == name);
-        let unknown = || Error::new(format!("there is no feature {name}; {}", did_you_mean(name, names())));
+        let unknown =
+            || Error::new(format!("there is no feature {name}; {}", did_you_mean(name, names())));
         *known.ok_or_else(unknown)?.0 = *weight;
     }
     Drama::new(file)
@@ -65,21 +68,32 @@ fn reweighed(drama: &Drama, weights: &[(String, f64)]) -> Result<Drama, Error> {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Error> {
-        let dramas = self.dramas.iter().map(|path| load(path, self.playing.player)).collect::<Result<Vec<_>, _>>()?;
+        let dramas = self
+            .dramas
+            .iter()
+            .map(|path| load(path, self.playing.player))
+            .collect::<Result<Vec<_>, _>>()?;
         let Some((drama, others)) = dramas.split_first() else { return Ok(()) };
         let mut others: Vec<(usize, Drama)> = others.iter().cloned().enumerate().collect();
         if !self.weights.is_empty() {
-            others.push((0, reweighed(drama, &self.weights).map_err(|error| error.at("--weights"))?));
+            others
+                .push((0, reweighed(drama, &self.weights).map_err(|error| error.at("--weights"))?));
         }
         // Before the minutes of work, not after them.
         if let Some(folder) = &self.output {
-            std::fs::create_dir_all(folder).map_err(|error| files::io_error(folder, "make", &error))?;
+            std::fs::create_dir_all(folder)
+                .map_err(|error| files::io_error(folder, "make", &error))?;
         }
         let mut leaf_sizes = self.leaf_sizes;
         leaf_sizes.sort_unstable();
         leaf_sizes.dedup();
         let experiment = Experiment {
-            sweep: Sweep { stories: self.stories, leaf_sizes, close: self.close, seed: self.playing.seed },
+            sweep: Sweep {
+                stories: self.stories,
+                leaf_sizes,
+                close: self.close,
+                seed: self.playing.seed,
+            },
             budget: self.playing.budget,
             change_stories: self.change_stories,
             variety_runs: self.runs,
@@ -87,7 +101,11 @@ impl Arguments {
         let leverage = crate::cli::progress::with_progress(self.playing.threads, |workers, _| {
             experiment.run(drama, &others, workers).map_err(Error::new)
         })?;
-        print(if self.json { report_json(drama, &leverage) } else { report_text(drama, &leverage) })?;
+        print(if self.json {
+            report_json(drama, &leverage)
+        } else {
+            report_text(drama, &leverage)
+        })?;
         if let Some(folder) = &self.output {
             let exports = exports(drama, &leverage);
             let inputs: Vec<_> = self.dramas.iter().map(PathBuf::as_path).collect();

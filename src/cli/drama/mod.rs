@@ -54,10 +54,16 @@ fn check(paths: &[PathBuf]) -> Result<(), Error> {
     for path in paths {
         let findings = read_drama(path).map_or_else(
             |error| vec![(true, error)],
-            |file| drama::check(&file).into_iter().map(|finding| (finding.is_error, finding.error)).collect(),
+            |file| {
+                drama::check(&file)
+                    .into_iter()
+                    .map(|finding| (finding.is_error, finding.error))
+                    .collect()
+            },
         );
         for (is_error, error) in findings {
-            let (severity, tally) = if is_error { ("error", &mut errors) } else { ("warning", &mut warnings) };
+            let (severity, tally) =
+                if is_error { ("error", &mut errors) } else { ("warning", &mut warnings) };
             *tally += 1;
             print(format_args!("{severity}: {}\n", error.in_file(path.display())))?;
         }
@@ -85,7 +91,10 @@ struct Playing {
 }
 
 fn player(name: &str) -> Result<Player, &'static str> {
-    Player::ALL.into_iter().find(|player| player.name() == name).ok_or("the players are even, explorer and wanderer")
+    Player::ALL
+        .into_iter()
+        .find(|player| player.name() == name)
+        .ok_or("the players are even, explorer and wanderer")
 }
 
 /// A number of stories that are all held in memory with their decisions.

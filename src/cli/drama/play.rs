@@ -29,10 +29,17 @@ pub(in crate::cli) struct Simulate {
     playing: Playing,
 }
 
-fn policy(name: &Path, drama: &Drama, budget: u64, workers: &impl Workers) -> Result<DramaPolicy, Error> {
+fn policy(
+    name: &Path,
+    drama: &Drama,
+    budget: u64,
+    workers: &impl Workers,
+) -> Result<DramaPolicy, Error> {
     Ok(match name.to_str() {
         Some("none") => DramaPolicy::None,
-        Some("search") => DramaPolicy::Search(Search::new(drama, budget, workers).map_err(Error::new)?),
+        Some("search") => {
+            DramaPolicy::Search(Search::new(drama, budget, workers).map_err(Error::new)?)
+        }
         _ if !name.exists() => {
             let cause = "there is no such file; a policy is none, search, or a file from playact drama compile";
             return Err(Error::new(cause).in_file(name.display()));
@@ -42,7 +49,8 @@ fn policy(name: &Path, drama: &Drama, budget: u64, workers: &impl Workers) -> Re
 }
 
 fn line(drama: &Drama, story: &Story) -> String {
-    let points: Vec<&str> = story.points.iter().map(|point| drama.point_name((*point).into())).collect();
+    let points: Vec<&str> =
+        story.points.iter().map(|point| drama.point_name((*point).into())).collect();
     let actions = story.choices.iter().filter_map(|choice| choice.action());
     let moves: Vec<&String> = actions.map(|action| &drama.action(action).name).collect();
     format!("{}\n", json!({"points": points, "moves": moves, "quality": story.quality}))
@@ -52,7 +60,8 @@ impl Simulate {
     pub(super) fn run(self) -> Result<(), Error> {
         let drama = load(&self.drama, self.playing.player)?;
         crate::cli::progress::with_progress(self.playing.threads, |workers, bar| {
-            let policy = policy(&self.policy, &drama, self.playing.budget, &Part::new(workers, 0.0..0.2))?;
+            let policy =
+                policy(&self.policy, &drama, self.playing.budget, &Part::new(workers, 0.0..0.2))?;
             let policy = match &policy {
                 DramaPolicy::None => Policy::None,
                 DramaPolicy::Search(search) => Policy::Search(search),
@@ -61,13 +70,18 @@ impl Simulate {
             for batch in Simulation::new(&drama, self.stories, self.playing.seed).batches() {
                 let share = |story: u64| 0.2 + 0.8 * story as f64 / self.stories as f64;
                 let stories = batch
-                    .play(policy, &Part::new(workers, share(batch.stories.start)..share(batch.stories.end)))
+                    .play(
+                        policy,
+                        &Part::new(workers, share(batch.stories.start)..share(batch.stories.end)),
+                    )
                     .map_err(Error::new)?;
                 let lines: String = stories.iter().map(|story| line(&drama, story)).collect();
                 match bar.suspend(|| io::stdout().write_all(lines.as_bytes())) {
                     // The reader has seen enough, so the other stories need not be played.
                     Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
-                    written => written.map_err(|error| Error::new(format!("cannot print: {error}")))?,
+                    written => {
+                        written.map_err(|error| Error::new(format!("cannot print: {error}")))?
+                    }
                 }
             }
             Ok(())
@@ -93,8 +107,12 @@ impl Serving {
             return Ok(None);
         }
         let (drama, budget) = (load(path, None)?, self.budget.unwrap_or(Search::USUAL_BUDGET));
-        let policy =
-            policy(self.policy.as_deref().unwrap_or(Path::new("search")), &drama, budget, &Threads::UNWATCHED)?;
+        let policy = policy(
+            self.policy.as_deref().unwrap_or(Path::new("search")),
+            &drama,
+            budget,
+            &Threads::UNWATCHED,
+        )?;
         Ok(Some(DramaSession::new(DramaManager::new(Arc::new(drama), policy))))
     }
 }

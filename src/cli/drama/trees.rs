@@ -34,7 +34,10 @@ pub(in crate::cli) struct Compile {
 }
 
 pub(super) fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("a share is from 0 to 1, as in 0.9")
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("a share is from 0 to 1, as in 0.9")
 }
 
 impl Compile {
@@ -43,13 +46,17 @@ impl Compile {
         let output = Output::new(&self.output, &Kind::tagged("policy"), &[&self.drama])?;
         let (stories, keep, seed) = (self.stories, self.keep, self.playing.seed);
         let compiled = crate::cli::progress::with_progress(self.playing.threads, |workers, _| {
-            let search = Search::new(&drama, self.playing.budget, &Part::new(workers, 0.0..0.1)).map_err(Error::new)?;
+            let search = Search::new(&drama, self.playing.budget, &Part::new(workers, 0.0..0.1))
+                .map_err(Error::new)?;
             let compilation = Compilation { stories, keep, seed, ..Compilation::default() };
             compilation.run(&drama, &search, &Part::new(workers, 0.1..1.0)).map_err(Error::new)
         })?;
         write(output, compiled.tree.to_json(&drama))?;
         let (nodes, kept) = (compiled.tree.size(), 100.0 * compiled.kept);
-        tell(format_args!("{}: {nodes} nodes, which keep {kept:.1}% of the search's gain", self.output.display()));
+        tell(format_args!(
+            "{}: {nodes} nodes, which keep {kept:.1}% of the search's gain",
+            self.output.display()
+        ));
         if compiled.kept < keep {
             tell("warning: that is less than --keep asks for; more --stories may help");
         }
@@ -90,11 +97,13 @@ fn load_table<T>(path: &Path, read: impl FnOnce(&str) -> Result<T, Error>) -> Re
 impl Classify {
     pub(super) fn run(self) -> Result<(), Error> {
         let (training, attributes) = load_table(&self.training, arff::read)?;
-        let test = self.test.map(|path| load_table(&path, |text| attributes.read(text))).transpose()?;
+        let test =
+            self.test.map(|path| load_table(&path, |text| attributes.read(text))).transpose()?;
         let start = Instant::now();
         let tree = Classifier::learn(&training, self.leaf_size as usize);
         tell(format_args!("learned in {:.3} s", start.elapsed().as_secs_f64()));
-        let accuracy = |name, table| format!("{name} accuracy: {:.2}%\n", 100.0 * tree.accuracy(table));
+        let accuracy =
+            |name, table| format!("{name} accuracy: {:.2}%\n", 100.0 * tree.accuracy(table));
         let held_out = test.as_ref().map(|test| accuracy("held-out", test)).unwrap_or_default();
         print(format_args!("nodes: {}\n{}{held_out}", tree.size(), accuracy("training", &training)))
     }

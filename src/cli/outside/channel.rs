@@ -33,8 +33,10 @@ impl Channel {
         };
         let server = Server::bind(&self.host, port)?;
         print(format_args!("listening on {}\n", server.address()))?;
-        server
-            .run(|mut input, mut output| serve(&mut input, &mut output), |error| tell(format_args!("error: {error}")));
+        server.run(
+            |mut input, mut output| serve(&mut input, &mut output),
+            |error| tell(format_args!("error: {error}")),
+        );
         Ok(())
     }
 }

@@ -22,10 +22,15 @@ impl Arguments {
         let paths: Vec<&PathBuf> = self.game.iter().chain(others).collect();
         let Checked { findings, files } = check(&paths, &super::schema::all().collect::<Vec<_>>());
         findings.iter().try_for_each(|finding| print(format_args!("{finding}\n")))?;
-        let found = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+        let found =
+            |severity| findings.iter().filter(|finding| finding.severity == severity).count();
         let (errors, warnings) = (found(Severity::Error), found(Severity::Warning));
-        let summary =
-            format!("{} and {} in {}", count(errors, "error"), count(warnings, "warning"), count(files, "file"));
+        let summary = format!(
+            "{} and {} in {}",
+            count(errors, "error"),
+            count(warnings, "warning"),
+            count(files, "file")
+        );
         if errors == 0 { print(summary + "\n") } else { Err(Error::new(summary)) }
     }
 }

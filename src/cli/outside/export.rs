@@ -37,13 +37,20 @@ impl Arguments {
     pub(super) fn run(self) -> Result<(), Error> {
         let format = match (self.format, self.shipping) {
             (Choice::Json, true) => Format::Shipping,
-            (_, true) => return Err(Error::new("--shipping makes a library, so it goes only with --format json")),
+            (_, true) => {
+                return Err(Error::new(
+                    "--shipping makes a library, so it goes only with --format json",
+                ));
+            }
             (Choice::Json, _) => Format::Json,
             (Choice::Script, _) => Format::Script,
             (Choice::Dot, _) => Format::Dot,
             (Choice::Svg, _) => Format::Svg,
         };
-        let output = self.output.map(|path| Output::new(&path, &format.kind(), &[&self.library])).transpose()?;
+        let output = self
+            .output
+            .map(|path| Output::new(&path, &format.kind(), &[&self.library]))
+            .transpose()?;
         let text = render_file(&files::load_library(&self.library)?, &self.library, format)?;
         match output {
             Some(output) => write(output, text),

@@ -22,11 +22,14 @@ impl Arguments {
         let chosen = self.format.as_deref().map(find).transpose()?;
         match (chosen, self.output) {
             (Some(subject), None) => print(subject.text()),
-            (None, None) => all().try_for_each(|subject| print(format_args!("{:15}{}\n", subject.name, subject.about))),
+            (None, None) => all().try_for_each(|subject| {
+                print(format_args!("{:15}{}\n", subject.name, subject.about))
+            }),
             (chosen, Some(folder)) => all()
                 .filter(|subject| chosen.is_none_or(|chosen| chosen.name == subject.name))
                 .try_for_each(|subject| {
-                    Output::new(&folder.join(subject.file_name()), &Kind::Schema, &[])?.overwrite(subject.text())
+                    Output::new(&folder.join(subject.file_name()), &Kind::Schema, &[])?
+                        .overwrite(subject.text())
                 }),
         }
     }
@@ -42,11 +45,19 @@ pub(super) fn all() -> impl Iterator<Item = &'static Subject> {
 
 fn find(asked: &str) -> Result<&'static Subject, Error> {
     let is_tagged = |subject: &Subject| {
-        let name = asked.strip_prefix("playact-").and_then(|rest| rest.split_once('/')).map(|(name, _)| name);
+        let name = asked
+            .strip_prefix("playact-")
+            .and_then(|rest| rest.split_once('/'))
+            .map(|(name, _)| name);
         name == Some(subject.name) && subject.text().contains(&format!("\"{asked}\""))
     };
-    all().find(|subject| subject.name.eq_ignore_ascii_case(asked) || is_tagged(subject)).ok_or_else(|| {
-        let names: Vec<&str> = all().map(|subject| subject.name).collect();
-        Error::new(format!("there is no format \"{asked}\"; the formats are {}", names.join(", ")))
-    })
+    all().find(|subject| subject.name.eq_ignore_ascii_case(asked) || is_tagged(subject)).ok_or_else(
+        || {
+            let names: Vec<&str> = all().map(|subject| subject.name).collect();
+            Error::new(format!(
+                "there is no format \"{asked}\"; the formats are {}",
+                names.join(", ")
+            ))
+        },
+    )
 }

@@ -45,8 +45,11 @@ impl Arguments {
         }
         let library = Arc::new(files::load_library(&self.library)?);
         if self.microrts && library.game.name != rts::NAME {
-            let cause =
-                format!("this is a library for {}, and microRTS needs one for {}", library.game.name, rts::NAME);
+            let cause = format!(
+                "this is a library for {}, and microRTS needs one for {}",
+                library.game.name,
+                rts::NAME
+            );
             return Err(Error::new(cause).in_file(self.library.display()));
         }
         self.channel.open(|input, output| {
@@ -64,7 +67,9 @@ impl Arguments {
             return Err(Error::new("this is a cast, and microRTS needs a library").in_file(file));
         }
         let cast = Cast::from_json(text).map_err(|error| error.in_file(&file))?;
-        cast.faults().into_iter().for_each(|fault| tell(format_args!("warning: {}", fault.in_file(&file))));
+        for fault in cast.faults() {
+            tell(format_args!("warning: {}", fault.in_file(&file)));
+        }
         self.channel.open(|input, output| {
             let mut session = CastSession::new(&cast, self.seed);
             converse(input, output, |line| session.answer(line))

@@ -32,18 +32,32 @@ pub(in crate::cli) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<Answer, Error> {
-        let unknown =
-            || Error::new(format!("no built-in script is called {}; {}", self.script, script_hint(&self.script)));
+        let unknown = || {
+            Error::new(format!(
+                "no built-in script is called {}; {}",
+                self.script,
+                script_hint(&self.script)
+            ))
+        };
         let (script, side) = (Script::named(&self.script).ok_or_else(unknown)?, self.side.into());
-        let output = Output::new(&self.output, &Kind::tagged("trace"), &[&self.map, self.opponent.as_ref()])?;
-        let (trace, verdict) = demonstrate(script, &load_map(&self.map)?, &entrant(&self.opponent)?, side, self.seed)?;
+        let output = Output::new(
+            &self.output,
+            &Kind::tagged("trace"),
+            &[&self.map, self.opponent.as_ref()],
+        )?;
+        let (trace, verdict) =
+            demonstrate(script, &load_map(&self.map)?, &entrant(&self.opponent)?, side, self.seed)?;
         write_trace(output, &trace)?;
         let result = match Finish::of(verdict, side) {
             Finish::Win => "won",
             Finish::Draw => "drawn",
             Finish::Loss => "lost",
         };
-        print(format_args!("{}: {} orders in a {result} game\n", self.output.display(), trace.actions().count()))?;
+        print(format_args!(
+            "{}: {} orders in a {result} game\n",
+            self.output.display(),
+            trace.actions().count()
+        ))?;
         Ok(Answer::Yes)
     }
 }

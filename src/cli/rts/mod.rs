@@ -41,9 +41,14 @@ fn script_hint(name: &str) -> String {
 fn entrant(name: &str) -> Result<Entrant, Error> {
     let player = match Script::named(name) {
         Some(script) => Player::Script(script),
-        None if Path::new(name).exists() => Player::Library(Arc::new(files::load_library(Path::new(name))?)),
+        None if Path::new(name).exists() => {
+            Player::Library(Arc::new(files::load_library(Path::new(name))?))
+        }
         None => {
-            let cause = format!("there is no such library, and no built-in script of this name; {}", script_hint(name));
+            let cause = format!(
+                "there is no such library, and no built-in script of this name; {}",
+                script_hint(name)
+            );
             return Err(Error::new(cause).in_file(name));
         }
     };

@@ -48,8 +48,10 @@ pub(in crate::cli) struct Arguments {
 impl Arguments {
     pub(super) fn run(self) -> Result<Answer, Error> {
         let mut player = entrant(&self.player)?.player;
-        let end =
-            self.seed.checked_add(self.seeds).ok_or_else(|| Error::new("--seed is too great for so many seeds"))?;
+        let end = self
+            .seed
+            .checked_add(self.seeds)
+            .ok_or_else(|| Error::new("--seed is too great for so many seeds"))?;
         let rehearsal = Rehearsal {
             maps: self.maps.iter().map(load_map).collect::<Result<_, _>>()?,
             opponents: self.opponents.iter().map(|name| entrant(name)).collect::<Result<_, _>>()?,
@@ -63,17 +65,21 @@ impl Arguments {
                     self.player
                 )));
             };
-            let library = pool.install(|| remember(&rehearsal, &library, Path::new(&self.player)))?;
+            let library =
+                pool.install(|| remember(&rehearsal, &library, Path::new(&self.player)))?;
             player = Player::Library(Arc::new(library));
         }
         if self.json {
-            let games = pool.install(|| with_progress(rehearsal.games(), |go_on| rehearsal.run(&player, go_on)))?;
+            let games = pool.install(|| {
+                with_progress(rehearsal.games(), |go_on| rehearsal.run(&player, go_on))
+            })?;
             let lines: Vec<String> = games.iter().map(json::line).collect();
             print(format_args!("{{\"games\": [\n{}\n]}}\n", lines.join(",\n")))?;
             return Ok(Answer::Yes);
         }
-        let results =
-            pool.install(|| with_progress(rehearsal.games(), |go_on| rehearsal.run_counting(&player, go_on)))?;
+        let results = pool.install(|| {
+            with_progress(rehearsal.games(), |go_on| rehearsal.run_counting(&player, go_on))
+        })?;
         print(table(&results.games))?;
         if let Player::Library(library) = &player {
             print(coverage(&Coverage::of(library, &results.tallies)))?;
@@ -101,7 +107,9 @@ fn remember(rehearsal: &Rehearsal, tried: &Library, path: &Path) -> Result<Libra
     let outcomes = with_progress(trials, |go_on| rehearsal.try_behaviors(tried, go_on))?;
     // Read again, for what was applied to it while they ran.
     let (output, mut library) = (output()?, files::load_library(path)?);
-    outcomes.into_iter().for_each(|outcome| library.remember(outcome));
+    for outcome in outcomes {
+        library.remember(outcome);
+    }
     tell_kept(output.update(&library.to_json(), false)?);
     tell(format_args!("{}: remembered the outcomes of {trials} trial games", path.display()));
     Ok(library)
@@ -112,12 +120,19 @@ fn table(games: &[Played]) -> String {
     let width = |heading: &str, text: fn(&Played) -> &str| {
         games.iter().map(text).chain([heading]).map(|text| text.chars().count()).max().unwrap_or(0)
     };
-    let (maps, opponents) = (width("map", |game| &game.map), width("opponent", |game| &game.opponent));
+    let (maps, opponents) =
+        (width("map", |game| &game.map), width("opponent", |game| &game.opponent));
     let row = |map: &str, opponent: &str, games: &[Played]| {
-        let Some(score @ Score { won, drawn, lost, mean, .. }) = Score::of(games) else { return String::new() };
-        let cycles = games.iter().map(|game| f64::from(game.cycles)).sum::<f64>() / games.len() as f64;
+        let Some(score @ Score { won, drawn, lost, mean, .. }) = Score::of(games) else {
+            return String::new();
+        };
+        let cycles =
+            games.iter().map(|game| f64::from(game.cycles)).sum::<f64>() / games.len() as f64;
         let counts = format!("{won:5}  {drawn:5}  {lost:5}");
-        format!("{map:maps$}  {opponent:opponents$}  {counts}  {mean:5.2}  {}  {cycles:6.0}\n", score.interval())
+        format!(
+            "{map:maps$}  {opponent:opponents$}  {counts}  {mean:5.2}  {}  {cycles:6.0}\n",
+            score.interval()
+        )
     };
     let groups = games.chunk_by(|a, b| (&a.map, &a.opponent) == (&b.map, &b.opponent));
     let rows: String = groups.map(|group| row(&group[0].map, &group[0].opponent, group)).collect();
@@ -131,12 +146,21 @@ fn table(games: &[Played]) -> String {
 
 fn coverage(Coverage { never_ran, failing }: &Coverage) -> String {
     let listed = |heading: &str, none: &str, lines: Vec<String>| {
-        if lines.is_empty() { format!("{none}\n") } else { format!("{heading}\n  {}\n", lines.join("\n  ")) }
+        if lines.is_empty() {
+            format!("{none}\n")
+        } else {
+            format!("{heading}\n  {}\n", lines.join("\n  "))
+        }
     };
-    let failures = failing.iter().map(|it| format!("{} of {}  {}", it.tally.failed, it.tally.ran, it.label));
+    let failures =
+        failing.iter().map(|it| format!("{} of {}  {}", it.tally.failed, it.tally.ran, it.label));
     format!(
         "\n{}{}",
-        listed("Never ran:", "Every behavior and step ran.", never_ran.iter().map(|it| it.label.clone()).collect()),
+        listed(
+            "Never ran:",
+            "Every behavior and step ran.",
+            never_ran.iter().map(|it| it.label.clone()).collect()
+        ),
         listed("Failed most:", "Nothing failed.", failures.take(MOST_FAILING).collect())
     )
 }

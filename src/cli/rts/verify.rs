@@ -19,12 +19,17 @@ impl Arguments {
         let (total, mut agreeing, mut unchecked) = (self.replays.len(), 0, 0);
         for path in &self.replays {
             let name = path.display();
-            match Replay::load(path).and_then(|replay| verify(&replay)).map_err(|error| error.in_file(&name)) {
+            match Replay::load(path)
+                .and_then(|replay| verify(&replay))
+                .map_err(|error| error.in_file(&name))
+            {
                 Ok(Verification::Agrees { entries, cycles }) => {
                     agreeing += 1;
                     print(format_args!("{name}: ok, {entries} states over {cycles} cycles\n"))?;
                 }
-                Ok(Verification::Differs(difference)) => print(format_args!("{name}: differs at {difference}\n"))?,
+                Ok(Verification::Differs(difference)) => {
+                    print(format_args!("{name}: differs at {difference}\n"))?
+                }
                 Err(error) if total == 1 => return Err(error),
                 Err(error) => {
                     unchecked += 1;

@@ -10,7 +10,9 @@ use super::{Answer, print, tell};
 use crate::{
     game::Error,
     load::story as files,
-    story::{Budget, Course, Halt, Plan, Reading, Sources, Story, Survey, Task, Teller, Unreachable},
+    story::{
+        Budget, Course, Halt, Plan, Reading, Sources, Story, Survey, Task, Teller, Unreachable,
+    },
 };
 
 /// Ctrl+C ends the whole process, so no command cancels a search.
@@ -73,7 +75,10 @@ impl Limit {
     }
 
     fn gave_up(&self) -> Answer {
-        tell(format_args!("gave up after {} steps of search; a higher --limit may find the answer", self.limit));
+        tell(format_args!(
+            "gave up after {} steps of search; a higher --limit may find the answer",
+            self.limit
+        ));
         Answer::GaveUp
     }
 
@@ -90,11 +95,18 @@ fn no_plan(why: &Unreachable) -> Answer {
 
 /// Prints every note but the last error, which it returns.
 fn accept<T>(reading: Reading<T>, sources: &Sources) -> Result<T, Error> {
-    let (mut errors, warnings): (Vec<_>, Vec<_>) = reading.notes.iter().partition(|note| note.is_error);
+    let (mut errors, warnings): (Vec<_>, Vec<_>) =
+        reading.notes.iter().partition(|note| note.is_error);
     let last = errors.pop().map(|note| sources.locate(note));
-    warnings.iter().for_each(|note| tell(format_args!("warning: {}", sources.locate(note))));
-    errors.iter().for_each(|note| tell(format_args!("error: {}", sources.locate(note))));
-    reading.value.ok_or_else(|| last.unwrap_or_else(|| Error::new("it cannot be read").in_file(&sources.names[0])))
+    for note in &warnings {
+        tell(format_args!("warning: {}", sources.locate(note)));
+    }
+    for note in &errors {
+        tell(format_args!("error: {}", sources.locate(note)));
+    }
+    reading.value.ok_or_else(|| {
+        last.unwrap_or_else(|| Error::new("it cannot be read").in_file(&sources.names[0]))
+    })
 }
 
 fn load(path: &Path) -> Result<Arc<Story>, Error> {
@@ -104,7 +116,8 @@ fn load(path: &Path) -> Result<Arc<Story>, Error> {
 
 fn load_with_player(path: &Path) -> Result<Arc<Story>, Error> {
     let story = load(path)?;
-    let missing = || Error::new("the story has no player; name one of its objects").at("\"player\"");
+    let missing =
+        || Error::new("the story has no player; name one of its objects").at("\"player\"");
     story.player.map(|_| story).ok_or_else(|| missing().in_file(path.display()))
 }
 
@@ -115,7 +128,9 @@ impl Command {
                 let sources = files::load_pddl(&domain, &problem)?;
                 plan(&accept(Task::read(&sources, &NEVER), &sources)?, |_| true, json, &limit)
             }
-            Self::Plan { domain, .. } if domain.extension().is_some_and(|it| it.eq_ignore_ascii_case("pddl")) => {
+            Self::Plan { domain, .. }
+                if domain.extension().is_some_and(|it| it.eq_ignore_ascii_case("pddl")) =>
+            {
                 Err(Error::new("a domain needs a problem after it").in_file(domain.display()))
             }
             Self::Plan { domain, problem: None, json, limit } => {
@@ -130,8 +145,9 @@ impl Command {
                     Ok(events) => Teller::new(&story, events),
                     Err(answer) => return Ok(answer),
                 };
-                let (point, events) =
-                    teller.choose(point, events).map_err(|it| Error::new(it).in_file(path.display()))?;
+                let (point, events) = teller
+                    .choose(point, events)
+                    .map_err(|it| Error::new(it).in_file(path.display()))?;
                 let text = teller.tell(point, events, &mut budget).and_then(|telling| match json {
                     true => report::telling_json(&story, &mut teller, &telling, &mut budget),
                     false => Ok(report::prose(&story, &teller.plan.steps, &telling)),
@@ -142,14 +158,21 @@ impl Command {
     }
 }
 
-fn plan(task: &Task, may_use: impl Fn(u32) -> bool, json: bool, limit: &Limit) -> Result<Answer, Error> {
+fn plan(
+    task: &Task,
+    may_use: impl Fn(u32) -> bool,
+    json: bool,
+    limit: &Limit,
+) -> Result<Answer, Error> {
     let steps = match limit.found(task.solve(may_use, &mut limit.budget())) {
         Ok(steps) => steps,
         Err(answer) => return Ok(answer),
     };
     match json {
         true => print(report::plan_json(task, &Plan::new(task, &task.start, &task.goal(), steps)))?,
-        false => print(task.act_texts(&steps).iter().flat_map(|step| [step, "\n"]).collect::<String>())?,
+        false => {
+            print(task.act_texts(&steps).iter().flat_map(|step| [step, "\n"]).collect::<String>())?
+        }
     }
     Ok(Answer::Yes)
 }

@@ -40,13 +40,22 @@ pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
         let turn = match &line {
             Ok(line) if line.is_empty() => continue,
             Ok(line) => {
-                let numbered = line.parse::<usize>().ok().and_then(|it| mediator.choices().get(it.checked_sub(1)?));
-                let action = numbered.filter(|_| !stdio).map(|choice| mediator.story().task.act_text(choice.act));
+                let numbered = line
+                    .parse::<usize>()
+                    .ok()
+                    .and_then(|it| mediator.choices().get(it.checked_sub(1)?));
+                let action = numbered
+                    .filter(|_| !stdio)
+                    .map(|choice| mediator.story().task.act_text(choice.act));
                 take_turn(&mut mediator, action.as_ref().unwrap_or(line))
             }
             Err(cause) => Turn { outcome: Outcome::IMPOSSIBLE, error: Some(cause.clone()) },
         };
-        print(if stdio { format!("{}\n", reply(&mediator, turn)) } else { narrate(mediator.story(), turn) })?;
+        print(if stdio {
+            format!("{}\n", reply(&mediator, turn))
+        } else {
+            narrate(mediator.story(), turn)
+        })?;
     }
 }
 
@@ -54,17 +63,27 @@ pub fn run(story: Arc<Story>, stdio: bool) -> Result<Answer, Error> {
 fn read_line(input: &mut impl BufRead) -> Result<Option<Result<String, String>>, Error> {
     let mut bytes = Vec::new();
     let unread = |error| Error::new(format!("cannot read the input: {error}"));
-    let length = input.by_ref().take(limits::LINE.most as u64 + 1).read_until(b'\n', &mut bytes).map_err(unread)?;
+    let length = input
+        .by_ref()
+        .take(limits::LINE.most as u64 + 1)
+        .read_until(b'\n', &mut bytes)
+        .map_err(unread)?;
     if length > limits::LINE.most && !bytes.ends_with(b"\n") {
         input.skip_until(b'\n').map_err(unread)?;
         return Ok(Some(Err(limits::LINE.cause())));
     }
-    Ok((length > 0).then(|| files::decode(bytes).map(|line| line.trim().into()).map_err(|error| error.cause().into())))
+    Ok((length > 0).then(|| {
+        files::decode(bytes).map(|line| line.trim().into()).map_err(|error| error.cause().into())
+    }))
 }
 
 fn narrate(story: &Story, turn: Turn) -> String {
     let said = turn.outcome.happened.map(|act| story.sentence(act)).or(turn.error);
-    let aside = if turn.outcome.ruling == Ruling::Accommodate { " [The story takes another course.]" } else { "" };
+    let aside = if turn.outcome.ruling == Ruling::Accommodate {
+        " [The story takes another course.]"
+    } else {
+        ""
+    };
     format!("{}{aside}\n", said.unwrap_or_else(|| "You cannot do that now.".into()))
 }
 

@@ -7,7 +7,10 @@ use crate::story::{ActId, Budget, Count, Halt, Link, Plan, Story, Survey, Task, 
 pub fn plan_json(task: &Task, plan: &Plan) -> String {
     let link = |link: &Link| json!({"from": link.from, "to": link.to, "fact": task.literal_text(link.literal)});
     let links: Vec<_> = plan.links.iter().map(link).collect();
-    format!("{}\n", json!({"steps": task.act_texts(&plan.steps), "links": links, "orderings": plan.orderings}))
+    format!(
+        "{}\n",
+        json!({"steps": task.act_texts(&plan.steps), "links": links, "orderings": plan.orderings})
+    )
 }
 
 pub fn survey(story: &Story, survey: &Survey) -> String {
@@ -20,7 +23,10 @@ pub fn survey(story: &Story, survey: &Survey) -> String {
         );
         text += &format!("{act} breaks the story: {}{doubt}\n", breach.lost);
         for (number, (act, step)) in (1..).zip(breach.sequence.iter().zip(&steps)) {
-            text += &format!("  {number}. {step}{}\n", if story.is_players(*act) { "" } else { "  ; next" });
+            text += &format!(
+                "  {number}. {step}{}\n",
+                if story.is_players(*act) { "" } else { "  ; next" }
+            );
         }
     }
     text + &format!("{survey}\n")
@@ -33,7 +39,10 @@ pub fn prose(story: &Story, events: &[ActId], telling: &Telling) -> String {
     };
     let mut lines: Vec<String> = events.iter().enumerate().map(line).collect();
     let caveat = if telling.is_best { "" } else { "; not every telling was tried" };
-    lines.insert(telling.point, format!("\n[suspense {:.2}: {}{caveat}]\n\n", telling.count.suspense(), telling.count));
+    lines.insert(
+        telling.point,
+        format!("\n[suspense {:.2}: {}{caveat}]\n\n", telling.count.suspense(), telling.count),
+    );
     lines.concat()
 }
 
@@ -43,8 +52,11 @@ pub fn telling_json(
     telling: &Telling,
     budget: &mut Budget,
 ) -> Result<String, Halt> {
-    let curve: Vec<f64> =
-        teller.curve(|event| telling.tells(event), budget)?.into_iter().map(Count::suspense).collect();
+    let curve: Vec<f64> = teller
+        .curve(|event| telling.tells(event), budget)?
+        .into_iter()
+        .map(Count::suspense)
+        .collect();
     let event = |(event, act): (usize, &ActId)| {
         json!({
             "action": story.task.act_text(*act),

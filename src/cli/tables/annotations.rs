@@ -55,8 +55,11 @@ impl Command {
 }
 
 fn table_of(trace: &Path) -> Result<String, Error> {
-    let Loaded { trace, cut, .. } = Budget::for_reading(&[trace]).with_memory(MEMORY).load(trace, false)?;
-    cut.iter().for_each(|cut| tell(format_args!("warning: {cut}")));
+    let Loaded { trace, cut, .. } =
+        Budget::for_reading(&[trace]).with_memory(MEMORY).load(trace, false)?;
+    if let Some(cut) = &cut {
+        tell(format_args!("warning: {cut}"));
+    }
     Ok(Annotations::export(&trace))
 }
 
@@ -66,10 +69,13 @@ impl Import {
         let output = Output::new(path, &Kind::tagged("trace"), &[&self.table])?;
         let Loaded { mut trace, cut, .. } =
             Budget::for_editing(&[&self.trace]).with_memory(MEMORY).load(&self.trace, false)?;
-        cut.iter().for_each(|cut| tell(format_args!("warning: {cut}")));
+        if let Some(cut) = &cut {
+            tell(format_args!("warning: {cut}"));
+        }
         let game = game_of(&trace, &self.trace, self.game.as_deref())?;
         if let Some(game) = game.as_ref().filter(|game| game.name != trace.header.game) {
-            let cause = format!("this is a trace of {}, and the game is {}", trace.header.game, game.name);
+            let cause =
+                format!("this is a trace of {}, and the game is {}", trace.header.game, game.name);
             return Err(Error::new(cause).in_file(self.trace.display()));
         }
         let text = tables::text_of(&self.table, files::read_bytes(&self.table)?)?;
@@ -77,17 +83,16 @@ impl Import {
         let table = Annotations::read(&text).map_err(in_table)?;
         let mut revision = table.revision(&trace, game.as_ref(), self.dash).map_err(in_table)?;
         let undone = table.undone(&trace, &revision);
-        table
-            .warning
-            .iter()
-            .chain(&undone)
-            .cloned()
-            .for_each(|warning| tell(format_args!("warning: {}", in_table(warning))));
+        for warning in table.warning.iter().chain(&undone).cloned() {
+            tell(format_args!("warning: {}", in_table(warning)));
+        }
         let changed = revision.annotated();
         revision.swap_with(&mut trace);
         let is_in_place = is_same_file(path, &self.trace);
         if changed > 0 || !is_in_place {
-            tell_kept(output.write_trace(&trace, !is_in_place || !undone.is_empty() || cut.is_some())?);
+            tell_kept(
+                output.write_trace(&trace, !is_in_place || !undone.is_empty() || cut.is_some())?,
+            );
         }
         if changed > 0 && game.is_none() {
             tell(format_args!(
@@ -95,6 +100,10 @@ impl Import {
                 trace.header.game
             ));
         }
-        print(format_args!("{}: the goals of {} changed\n", path.display(), count(changed, "action")))
+        print(format_args!(
+            "{}: the goals of {} changed\n",
+            path.display(),
+            count(changed, "action")
+        ))
     }
 }

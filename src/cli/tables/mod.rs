@@ -46,7 +46,11 @@ fn game_file_beside(trace: &Path, game: &str) -> PathBuf {
 }
 
 /// A trace's game: the one that is named, a built-in one, or the one in a file of its name beside the trace.
-pub(super) fn game_of(trace: &Trace, path: &Path, named: Option<&Path>) -> Result<Option<Game>, Error> {
+pub(super) fn game_of(
+    trace: &Trace,
+    path: &Path,
+    named: Option<&Path>,
+) -> Result<Option<Game>, Error> {
     let beside = Some(game_file_beside(path, &trace.header.game)).filter(|file| file.is_file());
     match (named, built_in_game(&trace.header.game)) {
         (Some(game), _) => named_game(game).map(Some),

@@ -49,16 +49,26 @@ impl Apply {
             return Err(in_script(Error::new("the file is empty, where a script was expected")));
         }
         if text.trim_start().starts_with('{') {
-            return Err(in_script(Error::new("this is JSON, where a script was expected; the script comes first")));
+            return Err(in_script(Error::new(
+                "this is JSON, where a script was expected; the script comes first",
+            )));
         }
         let path = self.output.as_ref().unwrap_or(&self.library);
         let output = Output::new(path, &Kind::tagged("library"), &[&self.script])?;
         let old = self.library.exists().then(|| files::read_text(&self.library)).transpose()?;
         let mut library = match (&old, &self.game) {
             (Some(old), game) => {
-                let library = Library::from_json(old).map_err(|error| error.in_file(self.library.display()))?;
-                if game.as_deref().map(files::load_game).transpose()?.is_some_and(|game| !is_for(&library, &game)) {
-                    tell("warning: --game is passed over, since a library that is there already has its own game");
+                let library = Library::from_json(old)
+                    .map_err(|error| error.in_file(self.library.display()))?;
+                if game
+                    .as_deref()
+                    .map(files::load_game)
+                    .transpose()?
+                    .is_some_and(|game| !is_for(&library, &game))
+                {
+                    tell(
+                        "warning: --game is passed over, since a library that is there already has its own game",
+                    );
                 }
                 library
             }
@@ -67,7 +77,9 @@ impl Apply {
         script::check_learning(&text, &library).map_err(in_script)?;
         let before = library.edits.clone();
         if let Err(errors) = library.apply_script(&text) {
-            errors.iter().for_each(|error| tell(format_args!("error: {}", in_script(error.clone()))));
+            for error in &errors {
+                tell(format_args!("error: {}", in_script(error.clone())));
+            }
             return Err(in_script(Error::new(format!(
                 "nothing was changed, because of {}",
                 count(errors.len(), "error")
@@ -81,7 +93,12 @@ impl Apply {
         });
         warn(&library, path, |_| true);
         let (behaviors, edits) = (library.edited_behaviors().len(), library.edits.changes.len());
-        print(format_args!("{}: {} with {}\n", path.display(), count(behaviors, "behavior"), count(edits, "edit")))
+        print(format_args!(
+            "{}: {} with {}\n",
+            path.display(),
+            count(behaviors, "behavior"),
+            count(edits, "edit")
+        ))
     }
 
     fn game(&self, text: &str) -> Result<Game, Error> {
@@ -98,7 +115,8 @@ impl Apply {
 
 /// Learning may have added a goal for the top behavior.
 fn is_for(library: &Library, game: &Game) -> bool {
-    let mut learned = Library { game: library.game.clone(), edits: library.edits.clone(), ..Library::default() };
+    let mut learned =
+        Library { game: library.game.clone(), edits: library.edits.clone(), ..Library::default() };
     while learned.revert(0).is_some() {}
     learned.game == Library::with_top(game).0.with_controls_of(&learned.game)
 }
@@ -112,7 +130,9 @@ impl Edits {
         if library.edits != before {
             tell_kept(output.update(&library.to_json(), false)?);
         }
-        if before.changes != library.edits.changes && !(self.case_off.is_empty() && self.case_on.is_empty()) {
+        if before.changes != library.edits.changes
+            && !(self.case_off.is_empty() && self.case_on.is_empty())
+        {
             tell("note: learn again for the steps to be drawn from the cases that are on");
         }
         if self.cases {
@@ -125,15 +145,26 @@ impl Edits {
         }
         let stray = library.revision().stray;
         library.edits.changes.iter().enumerate().try_for_each(|(place, edit)| {
-            let why = stray.iter().find(|(it, _)| *it == place).map(|(_, why)| format!(" (not made: {why})"));
-            print(format_args!("{}. {}{}\n", place + 1, library.describe_edit(edit), why.unwrap_or_default()))
+            let why = stray
+                .iter()
+                .find(|(it, _)| *it == place)
+                .map(|(_, why)| format!(" (not made: {why})"));
+            print(format_args!(
+                "{}. {}{}\n",
+                place + 1,
+                library.describe_edit(edit),
+                why.unwrap_or_default()
+            ))
         })
     }
 
     fn change(&self, library: &mut Library) -> Result<(), Error> {
         let edits = library.edits.changes.len();
         if let Some(number) = self.revert.iter().find(|number| !(1..=edits).contains(*number)) {
-            return Err(Error::new(format!("there is no edit {number}; the library has {}", count(edits, "edit"))));
+            return Err(Error::new(format!(
+                "there is no edit {number}; the library has {}",
+                count(edits, "edit")
+            )));
         }
         for number in (1..=edits).rev().filter(|number| self.revert.contains(number)) {
             library.revert(number - 1);
@@ -148,7 +179,11 @@ pub(super) fn warn(library: &Library, path: &Path, wanted: impl Fn(&Warning) -> 
     for warning in library.warnings().into_iter().filter(wanted) {
         let behavior = behaviors.iter().find(|behavior| Some(behavior.id) == warning.behavior);
         let step = behavior.and_then(|behavior| behavior.step(warning.step?)).map(script::call);
-        let places = step.into_iter().chain(behavior.map(|behavior| format!("behavior {}", behavior.goal)));
-        tell(format_args!("warning: {}", places.fold(Error::new(warning.text), Error::at).in_file(path.display())));
+        let places =
+            step.into_iter().chain(behavior.map(|behavior| format!("behavior {}", behavior.goal)));
+        tell(format_args!(
+            "warning: {}",
+            places.fold(Error::new(warning.text), Error::at).in_file(path.display())
+        ));
     }
 }

@@ -79,7 +79,9 @@ impl Learn {
         }
         let library = self.learn(&game, traces)?;
         edit::warn(&library, &self.output, |warning| warning.edit.is_some());
-        lookalikes(&library).iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+        for warning in &lookalikes(&library) {
+            tell(format_args!("warning: {warning}"));
+        }
         if library.behaviors.is_empty() {
             let advice = if self.suggest {
                 "the traces have no actions"
@@ -89,15 +91,22 @@ impl Learn {
             tell(format_args!("warning: nothing was learned: {advice}"));
         }
         fit_report(&library).iter().for_each(tell);
-        let (behaviors, cases) = (count(library.behaviors.len(), "behavior"), count(library.cases.len(), "case"));
+        let (behaviors, cases) =
+            (count(library.behaviors.len(), "behavior"), count(library.cases.len(), "case"));
         print(format_args!("{}: {behaviors} from {cases}\n", self.output.display()))
     }
 
     /// The traces, thinned if they would not fit into memory together.
     fn load(&self) -> Result<Vec<Trace>, Error> {
         let budget = traces::Budget::for_reading(&self.traces);
-        let loaded = self.traces.iter().map(|path| budget.load(path, false)).collect::<Result<Vec<Loaded>, Error>>()?;
-        loaded.iter().flat_map(|it| &it.cut).for_each(|cut| tell(format_args!("warning: {cut}")));
+        let loaded = self
+            .traces
+            .iter()
+            .map(|path| budget.load(path, false))
+            .collect::<Result<Vec<Loaded>, Error>>()?;
+        for cut in loaded.iter().flat_map(|it| &it.cut) {
+            tell(format_args!("warning: {cut}"));
+        }
         if let thinned @ 1.. = loaded.iter().filter(|it| it.is_thinned).count() {
             tell(format_args!(
                 "note: to fit into memory, the changing numbers of {} were sampled",
@@ -112,8 +121,10 @@ impl Learn {
 
     fn game(&self, first: &Trace) -> Result<Game, Error> {
         let name = &first.header.game;
-        let unknown =
-            || Error::new(format!("{name} is not a built-in game; give its game file with --game")).at("line 1");
+        let unknown = || {
+            Error::new(format!("{name} is not a built-in game; give its game file with --game"))
+                .at("line 1")
+        };
         let game = super::tables::game_of(first, &self.traces[0], self.game.as_deref())?;
         game.ok_or_else(|| unknown().in_file(self.traces[0].display()))
     }
@@ -123,12 +134,20 @@ impl Learn {
         let (options, (_, earlier)) = (Options { suggest: self.suggest }, self.earlier()?);
         // The traces and the earlier library are let go with this, before the new one is written out.
         let mut library = super::progress::with_progress(None, move |threads, _| {
-            learn_after(earlier.as_ref(), game, &traces.iter().collect::<Vec<_>>(), options, threads)
+            learn_after(
+                earlier.as_ref(),
+                game,
+                &traces.iter().collect::<Vec<_>>(),
+                options,
+                threads,
+            )
         })?;
         // Read again, for what was applied to it while this ran.
         let (output, earlier) = self.earlier()?;
         let is_foreign = earlier.as_ref().is_some_and(|earlier| !earlier.game.is_version_of(game));
-        earlier.iter().filter(|_| !is_foreign).for_each(|earlier| library.inherit(earlier));
+        for earlier in earlier.iter().filter(|_| !is_foreign) {
+            library.inherit(earlier);
+        }
         tell_kept(if is_foreign {
             output.write(library.to_json())?
         } else {

@@ -41,12 +41,20 @@ pub struct Change {
 }
 
 impl Version {
-    pub fn measure(drama: &Drama, search: &Search, sweep: &Sweep, workers: &impl Workers) -> Result<Self, Cancelled> {
+    pub fn measure(
+        drama: &Drama,
+        search: &Search,
+        sweep: &Sweep,
+        workers: &impl Workers,
+    ) -> Result<Self, Cancelled> {
         let complexity = sweep.run(drama, search, workers)?;
         let (closest, flags) = (complexity.closest(), Flag::of_history(drama));
         let tree = closest.map_or_else(|| Tree::leaf(Vec::new()), |closest| closest.tree.clone());
         let noise = closest.and_then(|closest| {
-            let twin = Classifier::learn(&Table::of(drama, &flags, &complexity.held_out), closest.leaf_size?);
+            let twin = Classifier::learn(
+                &Table::of(drama, &flags, &complexity.held_out),
+                closest.leaf_size?,
+            );
             edit_distance((&tree, drama), (&Tree::of(&twin, &flags), drama))
         });
         Ok(Self {
@@ -84,5 +92,11 @@ fn edits(from: &DramaFile, to: &DramaFile) -> usize {
     differing(&from.points, &to.points, |point| &point.name)
         + differing(&from.actions, &to.actions, |action| &action.name)
         + differing(&from.features, &to.features, |feature| &feature.name)
-        + from.weights.each().into_iter().zip(to.weights.each()).filter(|(old, new)| old != new).count()
+        + from
+            .weights
+            .each()
+            .into_iter()
+            .zip(to.weights.each())
+            .filter(|(old, new)| old != new)
+            .count()
 }

@@ -19,7 +19,12 @@ pub struct Sweep {
 
 impl Default for Sweep {
     fn default() -> Self {
-        Self { stories: 2500, leaf_sizes: vec![2, 5, 10, 20, 50, 100, 200, 500, 1000], close: 0.9, seed: 0 }
+        Self {
+            stories: 2500,
+            leaf_sizes: vec![2, 5, 10, 20, 50, 100, 200, 500, 1000],
+            close: 0.9,
+            seed: 0,
+        }
     }
 }
 
@@ -76,10 +81,17 @@ impl Sweep {
         Simulation { drama, seed: self.seed, stories: 1 << 40..(1 << 40) + stories, doing }
     }
 
-    pub fn run(&self, drama: &Drama, search: &Search, workers: &impl Workers) -> Result<Complexity, Cancelled> {
+    pub fn run(
+        &self,
+        drama: &Drama,
+        search: &Search,
+        workers: &impl Workers,
+    ) -> Result<Complexity, Cancelled> {
         let name = &drama.file().name;
-        let doing = [format!("{name}: stories to learn from"), format!("{name}: stories to test on")];
-        let lessons = Simulation { doing: &doing[0], ..Simulation::new(drama, self.stories, self.seed) };
+        let doing =
+            [format!("{name}: stories to learn from"), format!("{name}: stories to test on")];
+        let lessons =
+            Simulation { doing: &doing[0], ..Simulation::new(drama, self.stories, self.seed) };
         let (_, training) = lessons.examples(search, &Part::nth(workers, 0, 2))?;
         let trial = self.trial(drama, self.stories, &doing[1]);
         let (searched, held_out) = trial.examples(search, &Part::nth(workers, 1, 2))?;
@@ -88,10 +100,21 @@ impl Sweep {
         let (none, search) = (Summary::of(&none, &unmanaged), Summary::of(&searched, &unmanaged));
         let flags = Flag::of_history(drama);
         let table = Table::of(drama, &flags, &training);
-        let mut found =
-            Complexity { sweep: self.clone(), none, search, trees: Vec::new(), training, held_out, unmanaged };
-        let learn = |index: usize| workers.go_on().map(|()| Classifier::learn(&table, self.leaf_sizes[index]));
-        for (classifier, size) in workers.map(self.leaf_sizes.len(), learn).into_iter().zip(&self.leaf_sizes) {
+        let mut found = Complexity {
+            sweep: self.clone(),
+            none,
+            search,
+            trees: Vec::new(),
+            training,
+            held_out,
+            unmanaged,
+        };
+        let learn = |index: usize| {
+            workers.go_on().map(|()| Classifier::learn(&table, self.leaf_sizes[index]))
+        };
+        for (classifier, size) in
+            workers.map(self.leaf_sizes.len(), learn).into_iter().zip(&self.leaf_sizes)
+        {
             found.add(drama, Tree::of(&classifier?, &flags), Some(*size), workers)?;
         }
         Ok(found)
@@ -106,7 +129,8 @@ impl Complexity {
         leaf_size: Option<usize>,
         workers: &impl Workers,
     ) -> Result<(), Cancelled> {
-        let stories = self.sweep.trial(drama, self.sweep.stories, "").play(Policy::Tree(&tree), workers)?;
+        let stories =
+            self.sweep.trial(drama, self.sweep.stories, "").play(Policy::Tree(&tree), workers)?;
         let summary = Summary::of(&stories, &self.unmanaged);
         let share = |counts: &dyn Fn(&&Example) -> bool| {
             self.held_out.iter().filter(counts).count() as f64 / self.held_out.len().max(1) as f64
@@ -114,7 +138,9 @@ impl Complexity {
         self.trees.push(Learned {
             leaf_size,
             nodes: tree.size(),
-            agreement: share(&|example| tree.decide(drama, &example.course) == example.verdict.choice),
+            agreement: share(&|example| {
+                tree.decide(drama, &example.course) == example.verdict.choice
+            }),
             overruled: share(&|Example { course, .. }| match tree.wishes(course) {
                 [] => course.available().is_empty(),
                 wishes => !wishes.contains(&tree.decide(drama, course)),
@@ -127,16 +153,34 @@ impl Complexity {
     }
 
     /// Adds the compiled tree.
-    pub fn compile(&mut self, drama: &Drama, search: &Search, workers: &impl Workers) -> Result<(), Cancelled> {
-        let compilation = Compilation { stories: self.sweep.stories, seed: self.sweep.seed, ..Compilation::default() };
-        let compiled = compilation.resume(drama, search, self.search.quality, self.training.clone(), workers)?;
+    pub fn compile(
+        &mut self,
+        drama: &Drama,
+        search: &Search,
+        workers: &impl Workers,
+    ) -> Result<(), Cancelled> {
+        let compilation = Compilation {
+            stories: self.sweep.stories,
+            seed: self.sweep.seed,
+            ..Compilation::default()
+        };
+        let compiled = compilation.resume(
+            drama,
+            search,
+            self.search.quality,
+            self.training.clone(),
+            workers,
+        )?;
         self.add(drama, compiled.tree, None, workers)
     }
 
     /// Among the C4.5 trees, the smallest that comes close, or else the best.
     pub fn closest(&self) -> Option<&Learned> {
         let swept = self.trees.iter().filter(|learned| learned.leaf_size.is_some());
-        let close = swept.clone().filter(|learned| self.is_close(learned)).min_by_key(|learned| learned.nodes);
+        let close = swept
+            .clone()
+            .filter(|learned| self.is_close(learned))
+            .min_by_key(|learned| learned.nodes);
         close.or_else(|| swept.max_by(|a, b| a.kept.total_cmp(&b.kept)))
     }
 
@@ -147,7 +191,9 @@ impl Complexity {
     /// Every policy's name and how it did, with no manager and the search first.
     pub fn policies(&self) -> impl Iterator<Item = (String, &Summary)> {
         let trees = self.trees.iter().map(|learned| (learned.name(), &learned.summary));
-        [("no manager".into(), &self.none), ("search".into(), &self.search)].into_iter().chain(trees)
+        [("no manager".into(), &self.none), ("search".into(), &self.search)]
+            .into_iter()
+            .chain(trees)
     }
 
     /// In the order of [`Self::policies`].
@@ -160,10 +206,16 @@ impl Complexity {
     ) -> Result<Vec<Variety>, Cancelled> {
         let trial = self.sweep.trial(drama, runs, "Counting distinct stories");
         let unmanaged = Qualities::of(&trial.play(Policy::None, workers)?);
-        let trees = self.trees.iter().map(|learned| (Policy::Tree(&learned.tree), Some(learned.nodes)));
-        let policies = [(Policy::None, None), (Policy::Search(search), None)].into_iter().chain(trees);
+        let trees =
+            self.trees.iter().map(|learned| (Policy::Tree(&learned.tree), Some(learned.nodes)));
+        let policies =
+            [(Policy::None, None), (Policy::Search(search), None)].into_iter().chain(trees);
         let measure = |((policy, nodes), (name, _))| {
-            Ok(Variety { policy: name, nodes, summary: Summary::of(&trial.play(policy, workers)?, &unmanaged) })
+            Ok(Variety {
+                policy: name,
+                nodes,
+                summary: Summary::of(&trial.play(policy, workers)?, &unmanaged),
+            })
         };
         policies.zip(self.policies()).map(measure).collect()
     }

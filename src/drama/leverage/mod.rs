@@ -35,16 +35,27 @@ pub struct Leverage {
 impl Default for Experiment {
     /// The sizes of the paper's.
     fn default() -> Self {
-        Self { sweep: Sweep::default(), budget: Search::USUAL_BUDGET, change_stories: 1000, variety_runs: 50_000 }
+        Self {
+            sweep: Sweep::default(),
+            budget: Search::USUAL_BUDGET,
+            change_stories: 1000,
+            variety_runs: 50_000,
+        }
     }
 }
 
 impl Experiment {
     /// Measures `drama`. Each of the `others` is compared with the version whose place it gives, where 0 is the drama.
-    pub fn run(&self, drama: &Drama, others: &[(usize, Drama)], workers: &impl Workers) -> Result<Leverage, Cancelled> {
+    pub fn run(
+        &self,
+        drama: &Drama,
+        others: &[(usize, Drama)],
+        workers: &impl Workers,
+    ) -> Result<Leverage, Cancelled> {
         // The time that a drama takes goes roughly with the cube of its plot points.
         let effort = |drama: &Drama| (drama.points.len() as f64).powi(3);
-        let total = 4.0 * effort(drama) + others.iter().map(|(_, other)| effort(other)).sum::<f64>();
+        let total =
+            4.0 * effort(drama) + others.iter().map(|(_, other)| effort(other)).sum::<f64>();
         let mut done = 0.0;
         let mut next = |effort: f64| {
             done += effort / total;
@@ -53,7 +64,8 @@ impl Experiment {
         let search = Search::new(drama, self.budget, &next(0.5 * effort(drama)))?;
         let mut complexity = self.sweep.run(drama, &search, &next(effort(drama)))?;
         complexity.compile(drama, &search, &next(0.5 * effort(drama)))?;
-        let variety = complexity.variety(drama, &search, self.variety_runs, &next(1.5 * effort(drama)))?;
+        let variety =
+            complexity.variety(drama, &search, self.variety_runs, &next(1.5 * effort(drama)))?;
         let (mut versions, mut changes) = (Vec::new(), Vec::new());
         let sweep = Sweep { stories: self.change_stories, ..self.sweep.clone() };
         if !others.is_empty() {
@@ -62,7 +74,8 @@ impl Experiment {
         for (earlier, other) in others {
             let search = Search::new(other, self.budget, &next(0.2 * effort(other)))?;
             let version = Version::measure(other, &search, &sweep, &next(0.8 * effort(other)))?;
-            changes.extend(versions.get(*earlier).map(|earlier| Change::between(earlier, &version)));
+            changes
+                .extend(versions.get(*earlier).map(|earlier| Change::between(earlier, &version)));
             versions.push(version);
         }
         Ok(Leverage { complexity, variety, versions, changes })

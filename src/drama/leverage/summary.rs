@@ -24,14 +24,17 @@ impl Qualities {
 
     /// The percentage of the stories that are worse than this, with half of those that are as good.
     pub fn percentile(&self, quality: f64) -> f64 {
-        let [worse, no_better] = [-1e-9, 1e-9].map(|slack| self.0.partition_point(|other| *other < quality + slack));
+        let [worse, no_better] =
+            [-1e-9, 1e-9].map(|slack| self.0.partition_point(|other| *other < quality + slack));
         50.0 * (worse + no_better) as f64 / self.0.len().max(1) as f64
     }
 
     /// The share of the stories in each bin.
     pub fn histogram(&self) -> Vec<f64> {
         let mut counts = [0u32; BINS];
-        self.0.iter().for_each(|quality| counts[((quality * BINS as f64) as usize).min(BINS - 1)] += 1);
+        for quality in &self.0 {
+            counts[((quality * BINS as f64) as usize).min(BINS - 1)] += 1;
+        }
         counts.iter().map(|count| f64::from(*count) / self.0.len().max(1) as f64).collect()
     }
 }
@@ -84,5 +87,8 @@ impl Summary {
 /// The branches at each step from `depth` on, summed over sorted plots that begin alike up to there.
 fn branches(plots: &[&[u8]], depth: usize) -> usize {
     let going_on = &plots[plots.partition_point(|plot| plot.len() <= depth)..];
-    going_on.chunk_by(|a, b| a[depth] == b[depth]).map(|alike| going_on.len() + branches(alike, depth + 1)).sum()
+    going_on
+        .chunk_by(|a, b| a[depth] == b[depth])
+        .map(|alike| going_on.len() + branches(alike, depth + 1))
+        .sum()
 }

@@ -28,7 +28,8 @@ impl Endings {
                 let mut strata: Vec<usize> = (0..STRATA).collect();
                 for sample in block.chunks_mut(points) {
                     let stratum = strata.swap_remove(luck.below(strata.len()));
-                    sample[point] = -(1.0 - (stratum as f64 + luck.fraction()) / STRATA as f64).ln() as f32;
+                    sample[point] =
+                        -(1.0 - (stratum as f64 + luck.fraction()) / STRATA as f64).ln() as f32;
                 }
             }
         }
@@ -38,7 +39,9 @@ impl Endings {
     /// The mean quality of `count` endings of a story in which the player is to move.
     pub fn mean(&self, drama: &Drama, course: &Course, first: usize, count: usize) -> f64 {
         let first = first / STRATA * STRATA;
-        (first..first + count).map(|sample| self.play(drama, course.clone(), sample % SAMPLES)).sum::<f64>()
+        (first..first + count)
+            .map(|sample| self.play(drama, course.clone(), sample % SAMPLES))
+            .sum::<f64>()
             / count as f64
     }
 
@@ -55,7 +58,9 @@ impl Endings {
                 }
             }
             let Some(winner) = winner else { return drama.quality(&course) };
-            next.iter().for_each(|point| clocks[point] -= soonest * rates[point]);
+            for point in next.iter() {
+                clocks[point] -= soonest * rates[point];
+            }
             course.happen(drama, winner);
             course.take(drama, self.guide.decide(drama, &course));
         }

@@ -28,7 +28,12 @@ impl<'a, W: Workers> Exact<'a, W> {
             self.steps_left = self.steps_left.checked_sub(NODE_STEPS)?;
             let mut next = course.clone();
             next.happen(self.drama, point);
-            value += probability * if next.is_over() { self.drama.quality(&next) } else { self.managers_turn(&next)? };
+            value += probability
+                * if next.is_over() {
+                    self.drama.quality(&next)
+                } else {
+                    self.managers_turn(&next)?
+                };
         }
         Some(value)
     }

@@ -13,7 +13,9 @@ mod exact;
 use endings::{Endings, SAMPLES};
 use exact::{Exact, NODE_STEPS};
 
-use super::{Cancelled, Choice, Course, Drama, Part, Simulation, Workers, luck::Luck, tree::Ranking};
+use super::{
+    Cancelled, Choice, Course, Drama, Part, Simulation, Workers, luck::Luck, tree::Ranking,
+};
 
 /// The walks that measure the tree.
 const PROBES: usize = 6;
@@ -71,7 +73,8 @@ impl Candidate {
     /// Its estimated value, and a little for the entropy of the player's next plot point.
     fn merit(&self, drama: &Drama) -> f64 {
         let odds = drama.file().player.odds(drama, &self.course);
-        self.value - FREEDOM * odds.map(|(_, probability)| probability * probability.ln()).sum::<f64>()
+        self.value
+            - FREEDOM * odds.map(|(_, probability)| probability * probability.ln()).sum::<f64>()
     }
 }
 
@@ -81,20 +84,26 @@ impl Search {
     /// The budget is the number of plot points that one decision may play out, roughly. This rehearses, which takes as
     /// long as a thousand decisions or so.
     pub fn new(drama: &Drama, budget: u64, workers: &impl Workers) -> Result<Self, Cancelled> {
-        let mut search = Self { budget: budget.min(REHEARSAL_BUDGET), endings: Endings::new(drama) };
+        let mut search =
+            Self { budget: budget.min(REHEARSAL_BUDGET), endings: Endings::new(drama) };
         let stories = (budget / 5).min(REHEARSAL_DECISIONS) / drama.points.len().max(10) as u64;
         let mut luck = Luck::new(0, 1);
         for round in 0..REHEARSALS {
-            let stray = |_: &Course, Verdict { choice, gains, .. }: &Verdict| match luck.fraction() < STRAYING {
+            let stray = |_: &Course, Verdict { choice, gains, .. }: &Verdict| match luck.fraction()
+                < STRAYING
+            {
                 true => gains[luck.below(gains.len())].0,
                 false => *choice,
             };
             // Seeds that nobody types, so that no story that is measured was rehearsed.
-            let simulation =
-                Simulation { doing: "Rehearsing", ..Simulation::new(drama, stories, 0x5eed << 48 | round) };
+            let simulation = Simulation {
+                doing: "Rehearsing",
+                ..Simulation::new(drama, stories, 0x5eed << 48 | round)
+            };
             let part = Part::nth(workers, round as usize, REHEARSALS as usize);
             let (_, examples) = simulation.examples_along(&search, stray, &part)?;
-            search.endings.guide = Ranking::learn(drama, &examples).cut(SPLIT_PRICE * stories as f32).0;
+            search.endings.guide =
+                Ranking::learn(drama, &examples).cut(SPLIT_PRICE * stories as f32).0;
         }
         Ok(search.with_budget(budget))
     }
@@ -106,7 +115,12 @@ impl Search {
     }
 
     /// For a story that is not over.
-    pub fn decide(&self, drama: &Drama, course: &Course, workers: &impl Workers) -> Result<Verdict, Cancelled> {
+    pub fn decide(
+        &self,
+        drama: &Drama,
+        course: &Course,
+        workers: &impl Workers,
+    ) -> Result<Verdict, Cancelled> {
         let least = course.least(drama);
         let candidate = |choice| {
             let mut course = course.clone();
@@ -115,7 +129,8 @@ impl Search {
         };
         // The least comes first, as the mark that the others are held against.
         let others = course.legal(drama).filter(|choice| *choice != least);
-        let mut candidates: Vec<Candidate> = [least].into_iter().chain(others).map(candidate).collect();
+        let mut candidates: Vec<Candidate> =
+            [least].into_iter().chain(others).map(candidate).collect();
         let mut luck = Luck::new(course.key(drama).0, 0);
         let levels = probe(drama, &candidates, &mut luck);
         let is_exact = self.settle(drama, &mut candidates, &levels, workers);
@@ -125,14 +140,22 @@ impl Search {
         };
         workers.go_on()?;
         let best = finalists.into_iter().map(|index| &candidates[index]);
-        let best =
-            best.fold(&candidates[0], |best, other| if other.gain > best.gain + WORTHWHILE { other } else { best });
-        let gains = candidates.iter().map(|candidate| (candidate.choice, candidate.gain as f32)).collect();
+        let best = best.fold(&candidates[0], |best, other| {
+            if other.gain > best.gain + WORTHWHILE { other } else { best }
+        });
+        let gains =
+            candidates.iter().map(|candidate| (candidate.choice, candidate.gain as f32)).collect();
         Ok(Verdict { choice: best.choice, value: best.value, is_exact, gains })
     }
 
     /// Finds the exact values, if it can within half the budget.
-    fn settle(&self, drama: &Drama, candidates: &mut [Candidate], levels: &[Level], workers: &impl Workers) -> bool {
+    fn settle(
+        &self,
+        drama: &Drama,
+        candidates: &mut [Candidate],
+        levels: &[Level],
+        workers: &impl Workers,
+    ) -> bool {
         let share = self.budget / 2 / candidates.len() as u64;
         // Memory saves the more, the larger the tree is.
         let stories: f64 = levels.iter().map(|level| level.stories).sum();
@@ -140,7 +163,9 @@ impl Search {
             return false;
         }
         // A memory for each, since what fits the budget must not depend on which thread came first.
-        let value = |index: usize| Exact::new(drama, workers, share).players_turn(&candidates[index].course);
+        let value = |index: usize| {
+            Exact::new(drama, workers, share).players_turn(&candidates[index].course)
+        };
         let values: Option<Vec<f64>> = workers.map(candidates.len(), value).into_iter().collect();
         let Some(values) = values else { return false };
         for (candidate, value) in candidates.iter_mut().zip(&values) {
@@ -164,16 +189,22 @@ impl Search {
         for round in 1..=rounds {
             let share = self.budget as f64 / f64::from(rounds) / field.len() as f64;
             let samples = |depth: usize| (share / levels[depth].steps.max(1.0)) as usize;
-            let depth = (1..levels.len()).take_while(|depth| samples(*depth) >= FEWEST_SAMPLES).last().unwrap_or(0);
+            let depth = (1..levels.len())
+                .take_while(|depth| samples(*depth) >= FEWEST_SAMPLES)
+                .last()
+                .unwrap_or(0);
             let samples = samples(depth).clamp(1, SAMPLES);
             let sampled = Sampled { drama, endings: &self.endings, samples, workers };
-            let values =
-                workers.map(field.len(), |at| sampled.players_turn(&candidates[field[at]].course, depth, first));
+            let values = workers.map(field.len(), |at| {
+                sampled.players_turn(&candidates[field[at]].course, depth, first)
+            });
             // Values from different depths do not mix: the deeper count on more of the manager's help.
             pooled = if depth == last_depth { pooled + samples } else { samples };
             for (index, value) in field.iter().zip(values) {
-                candidates[*index].value += (value - candidates[*index].value) * samples as f64 / pooled as f64;
-                candidates[*index].gain = candidates[*index].merit(drama) - candidates[0].merit(drama);
+                candidates[*index].value +=
+                    (value - candidates[*index].value) * samples as f64 / pooled as f64;
+                candidates[*index].gain =
+                    candidates[*index].merit(drama) - candidates[0].merit(drama);
             }
             (last_depth, first) = (depth, first + samples.next_multiple_of(FEWEST_SAMPLES));
             if round < rounds {
@@ -235,8 +266,17 @@ impl<W: Workers> Sampled<'_, W> {
                 course.take(drama, choice);
                 self.players_turn(&course, depth - 1, first + point * self.samples)
             };
-            course.legal(drama).map(value).reduce(f64::max).unwrap_or_else(|| drama.quality(&course))
+            course
+                .legal(drama)
+                .map(value)
+                .reduce(f64::max)
+                .unwrap_or_else(|| drama.quality(&course))
         };
-        drama.file().player.odds(drama, course).map(|(point, probability)| probability * outcome(point)).sum()
+        drama
+            .file()
+            .player
+            .odds(drama, course)
+            .map(|(point, probability)| probability * outcome(point))
+            .sum()
     }
 }

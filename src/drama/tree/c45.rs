@@ -19,7 +19,8 @@ pub enum Classifier {
 impl Classifier {
     /// Each branch of a split must hold at least `leaf_size` rows.
     pub fn learn(table: &Table, leaf_size: usize) -> Self {
-        let entropies = (0..=table.rows()).map(|count| count as f64 * (count.max(1) as f64).log2()).collect();
+        let entropies =
+            (0..=table.rows()).map(|count| count as f64 * (count.max(1) as f64).log2()).collect();
         let learner = Learner { table, leaf_size: leaf_size.max(1), entropies };
         let rows: Vec<u32> = (0..table.rows() as u32).collect();
         let (mut tree, _) = learner.grow(&rows, learner.count(&rows), 0);
@@ -30,13 +31,16 @@ impl Classifier {
     pub fn classify(&self, table: &Table, row: usize) -> usize {
         match self {
             Self::Leaf(class) => *class,
-            Self::Split(column, branches) => branches[usize::from(!table.holds(row, *column))].classify(table, row),
+            Self::Split(column, branches) => {
+                branches[usize::from(!table.holds(row, *column))].classify(table, row)
+            }
         }
     }
 
     /// The share of the rows that it classifies rightly.
     pub fn accuracy(&self, table: &Table) -> f64 {
-        let right = (0..table.rows()).filter(|row| self.classify(table, *row) == table.class(*row)).count();
+        let right =
+            (0..table.rows()).filter(|row| self.classify(table, *row) == table.class(*row)).count();
         right as f64 / table.rows().max(1) as f64
     }
 
@@ -70,13 +74,16 @@ impl Learner<'_> {
 
     fn classes(&self, rows: &[u32]) -> Vec<usize> {
         let mut classes = vec![0; self.table.class_names.len()];
-        rows.iter().for_each(|row| classes[self.table.class(*row as usize)] += 1);
+        for row in rows {
+            classes[self.table.class(*row as usize)] += 1;
+        }
         classes
     }
 
     /// The commonest class, and the number of rows of other classes.
     fn majority(&self, rows: &[u32]) -> (usize, usize) {
-        let commonest = self.classes(rows).into_iter().enumerate().rev().max_by_key(|(_, count)| *count);
+        let commonest =
+            self.classes(rows).into_iter().enumerate().rev().max_by_key(|(_, count)| *count);
         commonest.map_or((0, 0), |(class, count)| (class, rows.len() - count))
     }
 
@@ -90,9 +97,13 @@ impl Learner<'_> {
         let (yes, no) = self.table.split(rows, column);
         // Only the smaller side is counted. The other is what remains.
         let smaller = self.count(if yes.len() < no.len() { &yes } else { &no });
-        counts.iter_mut().zip(&smaller).for_each(|(count, part)| *count -= part);
-        let (yes_counts, no_counts) = if yes.len() < no.len() { (smaller, counts) } else { (counts, smaller) };
-        let (yes, no) = (self.grow(&yes, yes_counts, depth + 1), self.grow(&no, no_counts, depth + 1));
+        for (count, part) in counts.iter_mut().zip(&smaller) {
+            *count -= part;
+        }
+        let (yes_counts, no_counts) =
+            if yes.len() < no.len() { (smaller, counts) } else { (counts, smaller) };
+        let (yes, no) =
+            (self.grow(&yes, yes_counts, depth + 1), self.grow(&no, no_counts, depth + 1));
         match yes.1 + no.1 {
             fewer if fewer < errors => (Classifier::Split(column, Box::new([yes.0, no.0])), fewer),
             _ => (Classifier::Leaf(class), errors),
@@ -110,9 +121,11 @@ impl Learner<'_> {
                 purity[column] += entropy[count] + entropy[all - count] - entropy[all];
             }
         }
-        let splits = (0..columns).filter(|column| held[*column].min(total - held[*column]) >= self.leaf_size);
+        let splits = (0..columns)
+            .filter(|column| held[*column].min(total - held[*column]) >= self.leaf_size);
         let gains = splits.map(|column| {
-            let information = entropy[total] - entropy[held[column]] - entropy[total - held[column]];
+            let information =
+                entropy[total] - entropy[held[column]] - entropy[total - held[column]];
             let gain = information + purity[column];
             (column, gain / total as f64, gain / information)
         });
@@ -121,7 +134,9 @@ impl Learner<'_> {
         let good = gains.into_iter().filter(|(_, gain, _)| *gain >= mean - 1e-3);
         good.fold(
             (None, 0.0),
-            |best, (column, _, ratio)| if ratio > best.1 + 1e-6 { (Some(column), ratio) } else { best },
+            |best, (column, _, ratio)| {
+                if ratio > best.1 + 1e-6 { (Some(column), ratio) } else { best }
+            },
         )
         .0
     }

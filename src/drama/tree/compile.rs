@@ -7,7 +7,8 @@ use crate::drama::{
 };
 
 /// The prices of a split that are tried, in quality for each story, from the smallest tree to the largest.
-const PRICES: [f32; 12] = [4e-3, 2e-3, 1e-3, 5e-4, 2.5e-4, 1.2e-4, 6e-5, 3e-5, 1.5e-5, 8e-6, 4e-6, 2e-6];
+const PRICES: [f32; 12] =
+    [4e-3, 2e-3, 1e-3, 5e-4, 2.5e-4, 1.2e-4, 6e-5, 3e-5, 1.5e-5, 8e-6, 4e-6, 2e-6];
 /// The stories that each tree is tried on. They cost little beside the search.
 const TRIAL_STORIES: u64 = 10_000;
 
@@ -36,9 +37,18 @@ impl Default for Compilation {
 }
 
 impl Compilation {
-    pub fn run(&self, drama: &Drama, search: &Search, workers: &impl Workers) -> Result<Compiled, Cancelled> {
-        let simulation = Simulation { doing: "Asking the search", ..Simulation::new(drama, self.stories, self.seed) };
-        let (stories, examples) = simulation.examples(search, &Part::nth(workers, 0, self.rounds as usize))?;
+    pub fn run(
+        &self,
+        drama: &Drama,
+        search: &Search,
+        workers: &impl Workers,
+    ) -> Result<Compiled, Cancelled> {
+        let simulation = Simulation {
+            doing: "Asking the search",
+            ..Simulation::new(drama, self.stories, self.seed)
+        };
+        let (stories, examples) =
+            simulation.examples(search, &Part::nth(workers, 0, self.rounds as usize))?;
         self.resume(drama, search, mean_quality(&stories), examples, workers)
     }
 
@@ -51,7 +61,8 @@ impl Compilation {
         mut examples: Vec<Example>,
         workers: &impl Workers,
     ) -> Result<Compiled, Cancelled> {
-        let trial = Simulation::new(drama, TRIAL_STORIES.min(self.stories.saturating_mul(8)), !self.seed);
+        let trial =
+            Simulation::new(drama, TRIAL_STORIES.min(self.stories.saturating_mul(8)), !self.seed);
         let unmanaged = mean_quality(&trial.play(Policy::None, workers)?);
         let kept = |quality| share_of_gain(quality, unmanaged, searched);
         let mut best = Compiled { tree: Tree::leaf(Vec::new()), kept: kept(unmanaged) };
@@ -60,9 +71,17 @@ impl Compilation {
             if round > 1 {
                 let stories = (round - 1) * self.stories..round * self.stories;
                 let doing = "Having the search correct the tree";
-                let simulation = Simulation { stories, doing, ..Simulation::new(drama, 0, self.seed) };
-                examples
-                    .extend(simulation.examples_along(search, |course, _| best.tree.decide(drama, course), workers)?.1);
+                let simulation =
+                    Simulation { stories, doing, ..Simulation::new(drama, 0, self.seed) };
+                examples.extend(
+                    simulation
+                        .examples_along(
+                            search,
+                            |course, _| best.tree.decide(drama, course),
+                            workers,
+                        )?
+                        .1,
+                );
             }
             workers.report("Compiling", 1.0);
             let ranking = Ranking::learn(drama, &examples);

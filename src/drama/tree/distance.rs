@@ -33,7 +33,8 @@ fn post_order(tree: &Tree, drama: &Drama, labels: &mut BTreeMap<String, usize>) 
 
 /// The highest node above each leftmost leaf, in order.
 fn key_roots(nodes: &[Listed]) -> Vec<usize> {
-    let highest: BTreeMap<usize, usize> = nodes.iter().enumerate().map(|(at, node)| (node.first, at)).collect();
+    let highest: BTreeMap<usize, usize> =
+        nodes.iter().enumerate().map(|(at, node)| (node.first, at)).collect();
     let mut roots: Vec<usize> = highest.into_values().collect();
     roots.sort_unstable();
     roots
@@ -46,20 +47,24 @@ pub fn edit_distance(from: (&Tree, &Drama), to: (&Tree, &Drama)) -> Option<usize
     if a.len().saturating_mul(b.len()) > MOST_PAIRS {
         return None;
     }
-    let (mut trees, mut forests) = (vec![0u32; a.len() * b.len()], vec![0u32; (a.len() + 1) * (b.len() + 1)]);
+    let (mut trees, mut forests) =
+        (vec![0u32; a.len() * b.len()], vec![0u32; (a.len() + 1) * (b.len() + 1)]);
     let roots_of_b = key_roots(&b);
     for root_a in key_roots(&a) {
         for &root_b in &roots_of_b {
             let (start_a, start_b) = (a[root_a].first, b[root_b].first);
             let width = root_b - start_b + 2;
-            (0..width).for_each(|column| forests[column] = column as u32);
+            for (column, cost) in (0..).zip(&mut forests[..width]) {
+                *cost = column;
+            }
             for (row, i) in (1..).zip(start_a..=root_a) {
                 forests[row * width] = row as u32;
                 for (column, j) in (1..).zip(start_b..=root_b) {
                     let at = row * width + column;
                     let without_one = forests[at - width].min(forests[at - 1]) + 1;
                     if a[i].first == start_a && b[j].first == start_b {
-                        forests[at] = without_one.min(forests[at - width - 1] + u32::from(a[i].label != b[j].label));
+                        forests[at] = without_one
+                            .min(forests[at - width - 1] + u32::from(a[i].label != b[j].label));
                         trees[i * b.len() + j] = forests[at];
                     } else {
                         let before = forests[(a[i].first - start_a) * width + b[j].first - start_b];

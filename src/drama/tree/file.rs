@@ -42,7 +42,9 @@ impl Written {
         };
         Ok(match self {
             Self::If(flag) => Node::Test { flag: flag.convert(point, action)?, otherwise: 0 },
-            Self::Do(names) => Node::Leaf(names.iter().map(|name| drama.choice_named(name)).collect::<Result<_, _>>()?),
+            Self::Do(names) => Node::Leaf(
+                names.iter().map(|name| drama.choice_named(name)).collect::<Result<_, _>>()?,
+            ),
         })
     }
 }
@@ -56,9 +58,9 @@ impl Tree {
     pub fn to_json(&self, drama: &Drama) -> String {
         let nodes = self.nodes.iter().map(|node| match node {
             Node::Test { flag, .. } => Written::If(flag.named(drama)),
-            Node::Leaf(choices) => {
-                Written::Do(choices.iter().map(|choice| drama.choice_name(*choice).into()).collect())
-            }
+            Node::Leaf(choices) => Written::Do(
+                choices.iter().map(|choice| drama.choice_name(*choice).into()).collect(),
+            ),
         });
         item_a_line(&TreeFile {
             schema: None,
@@ -77,16 +79,23 @@ impl Tree {
         let file: TreeFile = FORMAT.parse(text)?;
         let place = |index: usize| match &drama.file().name {
             name if *name == file.drama => format!("node {}", index + 1),
-            name => format!("node {} (the policy is for {}, and this drama is {name})", index + 1, file.drama),
+            name => format!(
+                "node {} (the policy is for {}, and this drama is {name})",
+                index + 1,
+                file.drama
+            ),
         };
         // The tests whose second branch is still to come.
-        let (mut nodes, mut waiting, mut depth) = (Vec::<Node>::new(), Vec::<(usize, usize)>::new(), 0);
+        let (mut nodes, mut waiting, mut depth) =
+            (Vec::<Node>::new(), Vec::<(usize, usize)>::new(), 0);
         for (index, written) in file.nodes.iter().enumerate() {
             if let Some(Node::Leaf(_)) = nodes.last() {
                 let Some((Node::Test { otherwise, .. }, level)) =
                     waiting.pop().map(|(test, it)| (&mut nodes[test], it))
                 else {
-                    return Err(Error::new("the tree is complete before this node").at(place(index)));
+                    return Err(
+                        Error::new("the tree is complete before this node").at(place(index))
+                    );
                 };
                 (*otherwise, depth) = (index, level);
             }
@@ -98,7 +107,9 @@ impl Tree {
             nodes.push(written.read(drama).map_err(|error| error.at(place(index)))?);
         }
         match waiting.last() {
-            Some((test, _)) => Err(Error::new("this test needs two branches after it").at(place(*test))),
+            Some((test, _)) => {
+                Err(Error::new("this test needs two branches after it").at(place(*test)))
+            }
             None if nodes.is_empty() => Err(Error::new("the tree has no nodes")),
             None => Ok(Self { nodes }),
         }

@@ -6,7 +6,10 @@ use crate::drama::{Course, Drama};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-#[cfg_attr(feature = "cli", schemars(description = "A fact about a story so far, which a tree can test."))]
+#[cfg_attr(
+    feature = "cli",
+    schemars(description = "A fact about a story so far, which a tree can test.")
+)]
 pub enum Flag<T = u8> {
     Happened(T),
     /// The action has been taken.
@@ -40,14 +43,23 @@ impl Flag {
     /// The flags of Chen, Nelson and Mateas: what has happened, and what happened before what.
     pub fn of_history(drama: &Drama) -> Vec<Self> {
         let points = 0..drama.points.len() as u8;
-        let pairs = points.clone().flat_map(|first| points.clone().map(move |second| (first, second)));
-        let before = pairs.filter(|(first, second)| first != second).map(|(first, second)| Self::Before(first, second));
-        points.clone().map(Self::Happened).chain((0..drama.effects.len() as u8).map(Self::Used)).chain(before).collect()
+        let pairs =
+            points.clone().flat_map(|first| points.clone().map(move |second| (first, second)));
+        let before = pairs
+            .filter(|(first, second)| first != second)
+            .map(|(first, second)| Self::Before(first, second));
+        points
+            .clone()
+            .map(Self::Happened)
+            .chain((0..drama.effects.len() as u8).map(Self::Used))
+            .chain(before)
+            .collect()
     }
 
     /// Also how the story stands now, which the history gives only in a roundabout way.
     pub fn all(drama: &Drama) -> Vec<Self> {
-        let present = (0..drama.points.len() as u8).flat_map(|point| [Self::Last(point), Self::Available(point)]);
+        let present = (0..drama.points.len() as u8)
+            .flat_map(|point| [Self::Last(point), Self::Available(point)]);
         present.chain(Self::of_history(drama)).collect()
     }
 
@@ -65,7 +77,9 @@ impl Flag {
     }
 
     pub fn named(self, drama: &Drama) -> Flag<String> {
-        let point = |point: &u8| Ok::<_, std::convert::Infallible>(drama.point_name((*point).into()).to_string());
+        let point = |point: &u8| {
+            Ok::<_, std::convert::Infallible>(drama.point_name((*point).into()).to_string())
+        };
         let Ok(named) = self.convert(point, |action| Ok(drama.action(*action).name.clone()));
         named
     }

@@ -38,10 +38,14 @@ impl Tree {
     /// For a classifier learned from a [`Table::of`] these flags.
     pub fn of(classifier: &Classifier, flags: &[Flag]) -> Self {
         match classifier {
-            Classifier::Leaf(class) => Self::leaf(Vec::from_iter((*class > 0).then_some(Choice(*class as u8)))),
-            Classifier::Split(column, branches) => {
-                Self::test(flags[*column], Self::of(&branches[0], flags), Self::of(&branches[1], flags))
+            Classifier::Leaf(class) => {
+                Self::leaf(Vec::from_iter((*class > 0).then_some(Choice(*class as u8))))
             }
+            Classifier::Split(column, branches) => Self::test(
+                flags[*column],
+                Self::of(&branches[0], flags),
+                Self::of(&branches[1], flags),
+            ),
         }
     }
 
@@ -74,7 +78,9 @@ impl Tree {
         let mut at = 0;
         loop {
             match &self.nodes[at] {
-                Node::Test { flag, otherwise } => at = if flag.holds(course) { at + 1 } else { *otherwise },
+                Node::Test { flag, otherwise } => {
+                    at = if flag.holds(course) { at + 1 } else { *otherwise }
+                }
                 Node::Leaf(choices) => return choices,
             }
         }
@@ -82,7 +88,8 @@ impl Tree {
 
     /// Always legal, whatever the tree asks for. It does not allocate.
     pub fn decide(&self, drama: &Drama, course: &Course) -> Choice {
-        let legal = self.wishes(course).iter().copied().find(|choice| course.is_legal(drama, *choice));
+        let legal =
+            self.wishes(course).iter().copied().find(|choice| course.is_legal(drama, *choice));
         legal.unwrap_or_else(|| course.least(drama))
     }
 }

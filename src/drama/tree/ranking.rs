@@ -70,7 +70,11 @@ impl Learner<'_> {
 
     /// Each choice's mean gain where it was legal.
     fn means(&self, rows: &[u32], prior: &[f32]) -> Vec<f32> {
-        self.sums(rows).iter().zip(prior).map(|(sum, prior)| (sum.gain + PRIOR * prior) / (sum.rows + PRIOR)).collect()
+        self.sums(rows)
+            .iter()
+            .zip(prior)
+            .map(|(sum, prior)| (sum.gain + PRIOR * prior) / (sum.rows + PRIOR))
+            .collect()
     }
 
     /// The legal choice with the best mean in a row, if that is above 0, and what it gains there.
@@ -85,20 +89,27 @@ impl Learner<'_> {
 
     fn grow(&self, rows: &[u32], prior: &[f32], depth: usize) -> Ranking {
         let means = self.means(rows, prior);
-        let mut order: Vec<Choice> = rows.iter().filter_map(|row| Some(self.pick(*row, &means)?.0)).collect();
+        let mut order: Vec<Choice> =
+            rows.iter().filter_map(|row| Some(self.pick(*row, &means)?.0)).collect();
         order.sort_by(|a, b| means[b.index()].total_cmp(&means[a.index()]).then(b.cmp(a)));
         order.dedup();
-        let column = (rows.len() >= 2 * LEAF_SIZE && depth < DEEPEST).then(|| self.best_split(rows, &means)).flatten();
+        let column = (rows.len() >= 2 * LEAF_SIZE && depth < DEEPEST)
+            .then(|| self.best_split(rows, &means))
+            .flatten();
         let split = column.map(|column| {
             let (yes, no) = self.table.split(rows, column);
-            (self.flags[column], Box::new([yes, no].map(|rows| self.grow(&rows, &means, depth + 1))))
+            (
+                self.flags[column],
+                Box::new([yes, no].map(|rows| self.grow(&rows, &means, depth + 1))),
+            )
         });
         Ranking { order, worth: self.worth(rows, &means), split }
     }
 
     fn best_split(&self, rows: &[u32], means: &[f32]) -> Option<usize> {
         let (choices, all) = (means.len(), self.sums(rows));
-        let (mut held, mut sums) = (vec![0; self.flags.len()], vec![Sum::default(); self.flags.len() * choices]);
+        let (mut held, mut sums) =
+            (vec![0; self.flags.len()], vec![Sum::default(); self.flags.len() * choices]);
         for &row in rows {
             self.table.each_set(row as usize, |column| {
                 held[column] += 1;
@@ -114,18 +125,26 @@ impl Learner<'_> {
                 let no = Sum { gain: all.gain - yes.gain, rows: all.rows - yes.rows };
                 let [with, without] = [*yes, no].map(|side| side.gain / (side.rows + PRIOR));
                 let apart = with.max(without).max(0.0) - with.min(without);
-                if with.max(without) > 0.0 { apart * apart * yes.rows * no.rows / all.rows.max(1.0) } else { 0.0 }
+                if with.max(without) > 0.0 {
+                    apart * apart * yes.rows * no.rows / all.rows.max(1.0)
+                } else {
+                    0.0
+                }
             };
             sums[column * choices..][..choices].iter().zip(&all).map(part).sum()
         };
-        let splits = (0..self.flags.len()).filter(|column| held[*column].min(rows.len() - held[*column]) >= LEAF_SIZE);
-        let mut splits: Vec<(usize, f32)> = splits.map(|column| (column, explained(column))).collect();
+        let splits = (0..self.flags.len())
+            .filter(|column| held[*column].min(rows.len() - held[*column]) >= LEAF_SIZE);
+        let mut splits: Vec<(usize, f32)> =
+            splits.map(|column| (column, explained(column))).collect();
         splits.sort_by(|a, b| b.1.total_cmp(&a.1));
         let worth = |column: usize| {
             let (yes, no) = self.table.split(rows, column);
             [yes, no].iter().map(|rows| self.worth(rows, &self.means(rows, means))).sum::<f32>()
         };
         let tried = splits.into_iter().take(SHORTLIST).map(|(column, _)| (column, worth(column)));
-        tried.reduce(|best, other| if other.1 > best.1 { other } else { best }).map(|(column, _)| column)
+        tried
+            .reduce(|best, other| if other.1 > best.1 { other } else { best })
+            .map(|(column, _)| column)
     }
 }

@@ -19,7 +19,8 @@ impl Table {
     /// The classes are the search's choices.
     pub fn of(drama: &Drama, flags: &[Flag], examples: &[Example]) -> Self {
         let class_names = drama.choices().map(|choice| drama.choice_name(choice).into()).collect();
-        let mut table = Self::new(flags.iter().map(|flag| flag.heading(drama)).collect(), class_names);
+        let mut table =
+            Self::new(flags.iter().map(|flag| flag.heading(drama)).collect(), class_names);
         for Example { course, verdict, .. } in examples {
             table.push(flags.iter().map(|flag| flag.holds(course)), verdict.choice.index());
         }
@@ -54,7 +55,9 @@ impl Table {
     /// Calls `visit` with each column that holds in the row.
     pub(super) fn each_set(&self, row: usize, mut visit: impl FnMut(usize)) {
         for (index, word) in self.bits[row * self.words()..][..self.words()].iter().enumerate() {
-            ones(*word).for_each(|bit| visit(index * 64 + bit));
+            for bit in ones(*word) {
+                visit(index * 64 + bit);
+            }
         }
     }
 

@@ -40,9 +40,11 @@ impl Node {
         match self {
             Self::Test { flag, .. } => flag.words(drama, true),
             Self::Leaf(choices) if choices.is_empty() => "nothing".into(),
-            Self::Leaf(choices) => {
-                choices.iter().map(|it| drama.choice_name(*it)).collect::<Vec<_>>().join(", or else ")
-            }
+            Self::Leaf(choices) => choices
+                .iter()
+                .map(|it| drama.choice_name(*it))
+                .collect::<Vec<_>>()
+                .join(", or else "),
         }
     }
 }
@@ -74,8 +76,10 @@ impl Tree {
                 }
                 Node::Leaf(choices) if choices.is_empty() => {}
                 leaf => {
-                    let needed = way.iter().filter(|test| !way.iter().any(|other| implies(*other, **test)));
-                    let conditions = needed.map(|(flag, holds)| flag.words(drama, *holds)).collect();
+                    let needed =
+                        way.iter().filter(|test| !way.iter().any(|other| implies(*other, **test)));
+                    let conditions =
+                        needed.map(|(flag, holds)| flag.words(drama, *holds)).collect();
                     triggers.push(Trigger { conditions, script: leaf.words(drama) });
                 }
             }
@@ -88,7 +92,9 @@ impl Tree {
 fn implies(given: (Flag, bool), test: (Flag, bool)) -> bool {
     match (given, test) {
         ((Flag::Before(first, second), true), (Flag::Happened(point), true))
-        | ((Flag::Happened(point), false), (Flag::Before(first, second), false)) => point == first || point == second,
+        | ((Flag::Happened(point), false), (Flag::Before(first, second), false)) => {
+            point == first || point == second
+        }
         ((Flag::Last(one), true), (Flag::Happened(other), true))
         | ((Flag::Available(one), true), (Flag::Happened(other), false)) => one == other,
         ((Flag::Last(one), true), (Flag::Last(other), false)) => one != other,

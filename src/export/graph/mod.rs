@@ -94,10 +94,16 @@ impl Graph {
 
     /// The one that can be shown largest in a room of this size. Shorter lines make a graph narrower and taller.
     pub fn filling(library: &Library, room: [f32; 2]) -> Self {
-        let graphs = [76, 62, USUAL_COLUMNS, 44, 37, 31, 26].map(|columns| Self::wrapped(library, columns));
+        let graphs =
+            [76, 62, USUAL_COLUMNS, 44, 37, 31, 26].map(|columns| Self::wrapped(library, columns));
         // Broken lines are harder to read, so they must gain something.
-        let gains = |best: &Self, next: &Self| next.scale_in(room).min(1.0) > 1.05 * best.scale_in(room).min(1.0);
-        graphs.into_iter().reduce(|best, next| if gains(&best, &next) { next } else { best }).unwrap_or_default()
+        let gains = |best: &Self, next: &Self| {
+            next.scale_in(room).min(1.0) > 1.05 * best.scale_in(room).min(1.0)
+        };
+        graphs
+            .into_iter()
+            .reduce(|best, next| if gains(&best, &next) { next } else { best })
+            .unwrap_or_default()
     }
 
     /// The scale at which it just fits.
@@ -110,8 +116,9 @@ impl Graph {
         let sizes: Vec<[f32; 2]> = goals.iter().map(panel::size).collect();
         let placement = place::place(&goals, &sizes);
         let mut graph = Self::default();
-        let anchors: Vec<_> =
-            (0..goals.len()).map(|goal| panel::add(&mut graph, &goals, goal, placement.panels[goal])).collect();
+        let anchors: Vec<_> = (0..goals.len())
+            .map(|goal| panel::add(&mut graph, &goals, goal, placement.panels[goal]))
+            .collect();
         route::add_calls(&mut graph, &anchors, &placement);
         graph.fit();
         graph
@@ -120,17 +127,24 @@ impl Graph {
     /// Moves everything to lie within a margin of the top left, and notes the size.
     fn fit(&mut self) {
         const MARGIN: f32 = 24.0;
-        let rects = self.nodes.iter().flat_map(|Node { rect, .. }| [[rect.x, rect.y], [rect.right(), rect.bottom()]]);
-        let points: Vec<[f32; 2]> = rects.chain(self.edges.iter().flat_map(|edge| edge.points.clone())).collect();
+        let rects = self
+            .nodes
+            .iter()
+            .flat_map(|Node { rect, .. }| [[rect.x, rect.y], [rect.right(), rect.bottom()]]);
+        let points: Vec<[f32; 2]> =
+            rects.chain(self.edges.iter().flat_map(|edge| edge.points.clone())).collect();
         let extreme = |pick: fn(f32, f32) -> f32| {
-            [0, 1].map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or_default())
+            [0, 1]
+                .map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or_default())
         };
         let ([left, top], [right, bottom]) = (extreme(f32::min), extreme(f32::max));
         let shift = |[x, y]: [f32; 2]| [x - left + MARGIN, y - top + MARGIN];
         for Node { rect, .. } in &mut self.nodes {
             [rect.x, rect.y] = shift([rect.x, rect.y]);
         }
-        self.edges.iter_mut().flat_map(|edge| &mut edge.points).for_each(|point| *point = shift(*point));
+        for point in self.edges.iter_mut().flat_map(|edge| &mut edge.points) {
+            *point = shift(*point);
+        }
         self.size = shift([right, bottom]).map(|end| end + MARGIN);
     }
 }

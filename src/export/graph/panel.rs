@@ -1,6 +1,8 @@
 //! The inside of one goal's panel.
 
-use super::{COLUMN_WIDTH, Edge, EdgeKind, Graph, LINE_HEIGHT, Node, NodeKind, PADDING, Rect, route::rounded};
+use super::{
+    COLUMN_WIDTH, Edge, EdgeKind, Graph, LINE_HEIGHT, Node, NodeKind, PADDING, Rect, route::rounded,
+};
 use crate::export::outline::{BehaviorOutline, GoalOutline, columns};
 
 const INSET: f32 = 10.0;
@@ -18,13 +20,20 @@ pub(super) struct Anchors {
 
 fn text_size(lines: &[String]) -> [f32; 2] {
     let widest = lines.iter().map(|line| columns(line)).max().unwrap_or(0);
-    [(widest as f32 * COLUMN_WIDTH).ceil() + 2.0 * PADDING[0], lines.len() as f32 * LINE_HEIGHT + 2.0 * PADDING[1]]
+    [
+        (widest as f32 * COLUMN_WIDTH).ceil() + 2.0 * PADDING[0],
+        lines.len() as f32 * LINE_HEIGHT + 2.0 * PADDING[1],
+    ]
 }
 
 /// The steps that are followed by one other than the next. Each has a lane at the left for its arrows.
 fn lanes(behavior: &BehaviorOutline) -> Vec<usize> {
     let skips = |earlier: &usize| {
-        behavior.steps.iter().enumerate().any(|(place, step)| step.after.contains(earlier) && place != earlier + 1)
+        behavior
+            .steps
+            .iter()
+            .enumerate()
+            .any(|(place, step)| step.after.contains(earlier) && place != earlier + 1)
     };
     (0..behavior.steps.len()).filter(skips).collect()
 }
@@ -41,7 +50,8 @@ fn rows(behavior: &BehaviorOutline) -> (Vec<[f32; 2]>, f32) {
     let mut bottom = text_size(&behavior.caption)[1] - STEP_GAP;
     let rows = behavior.steps.iter().enumerate().map(|(place, step)| {
         let follows_last = step.after.iter().any(|earlier| earlier + 1 == place);
-        let row = [bottom + if follows_last { ARROW_GAP } else { STEP_GAP }, text_size(&step.lines)[1]];
+        let row =
+            [bottom + if follows_last { ARROW_GAP } else { STEP_GAP }, text_size(&step.lines)[1]];
         bottom = row[0] + row[1];
         row
     });
@@ -49,7 +59,8 @@ fn rows(behavior: &BehaviorOutline) -> (Vec<[f32; 2]>, f32) {
 }
 
 pub(super) fn size(goal: &GoalOutline) -> [f32; 2] {
-    let ([heading_width, heading], [note_width, note]) = (text_size(&goal.heading), text_size(&goal.note));
+    let ([heading_width, heading], [note_width, note]) =
+        (text_size(&goal.heading), text_size(&goal.note));
     let widths = goal.behaviors.iter().flat_map(|behavior| {
         let margins = gutter(behavior) + INSET;
         let steps = behavior.steps.iter().map(move |step| text_size(&step.lines)[0] + margins);
@@ -83,16 +94,28 @@ pub(super) fn add(graph: &mut Graph, goals: &[GoalOutline], place: usize, rect: 
     for behavior in &goal.behaviors {
         let ((rows, height), gutter) = (rows(behavior), gutter(behavior));
         let ground = band(height);
-        graph.nodes.push(Node { behavior: Some(behavior.id), ..node(NodeKind::Behavior, ground, &behavior.caption) });
+        graph.nodes.push(Node {
+            behavior: Some(behavior.id),
+            ..node(NodeKind::Behavior, ground, &behavior.caption)
+        });
         let first = graph.nodes.len();
         for (step, [y, height]) in behavior.steps.iter().zip(rows) {
             anchors.calls.extend(step.calls.map(|goal| (graph.nodes.len(), goal)));
-            let rect = Rect { x: rect.x + gutter, y: ground.y + y, width: rect.width - gutter - INSET, height };
+            let rect = Rect {
+                x: rect.x + gutter,
+                y: ground.y + y,
+                width: rect.width - gutter - INSET,
+                height,
+            };
             graph.nodes.push(Node {
                 calls: step.calls.map(|goal| goals[goal].name.clone()),
                 behavior: Some(behavior.id),
                 step: Some(step.id),
-                ..node(if step.is_rule { NodeKind::Rule } else { NodeKind::Step }, rect, &step.lines)
+                ..node(
+                    if step.is_rule { NodeKind::Rule } else { NodeKind::Step },
+                    rect,
+                    &step.lines,
+                )
             });
         }
         add_order(graph, behavior, first);
@@ -107,7 +130,12 @@ fn add_order(graph: &mut Graph, behavior: &BehaviorOutline, first: usize) {
         for earlier in &step.after {
             let (from, to) = (first + earlier, first + later);
             let (start, end) = (graph.nodes[from].rect, graph.nodes[to].rect);
-            let points = match lanes.iter().rev().position(|lane| lane == earlier).filter(|_| earlier + 1 != later) {
+            let points = match lanes
+                .iter()
+                .rev()
+                .position(|lane| lane == earlier)
+                .filter(|_| earlier + 1 != later)
+            {
                 None => vec![[start.x + 20.0, start.bottom()], [start.x + 20.0, end.y]],
                 Some(lane) => {
                     let x = start.x - 8.0 - (lane + 1) as f32 * LANE_WIDTH;

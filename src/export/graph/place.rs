@@ -59,13 +59,16 @@ fn ranked(goals: &[GoalOutline], sizes: &[[f32; 2]]) -> (VisualGraph, Vec<Vec<us
     graph.dag.set_validate(false);
     for [width, height] in sizes {
         let size = Point::new(f64::from(*height), f64::from(*width));
-        let mut element = Element::create(ShapeKind::None, StyleAttr::simple(), Orientation::TopToBottom, size);
+        let mut element =
+            Element::create(ShapeKind::None, StyleAttr::simple(), Orientation::TopToBottom, size);
         element.pos = Position::new(Point::zero(), size, Point::zero(), Point::splat(PANEL_GAP));
         graph.add_node(element);
     }
     let mut callees = vec![Vec::new(); goals.len()];
     for (caller, goal) in goals.iter().enumerate() {
-        for callee in goal.behaviors.iter().flat_map(|behavior| &behavior.steps).filter_map(|step| step.calls) {
+        for callee in
+            goal.behaviors.iter().flat_map(|behavior| &behavior.steps).filter_map(|step| step.calls)
+        {
             let (from, to) = (NodeHandle::new(caller), NodeHandle::new(callee));
             if !callees[caller].contains(&callee) && !graph.dag.is_reachable(to, from) {
                 graph.dag.add_edge(from, to);
@@ -83,8 +86,11 @@ fn chains(graph: &VisualGraph, callees: &[Vec<usize>]) -> HashMap<(usize, usize)
     let mut chains = HashMap::new();
     for caller in 0..callees.len() {
         for first in graph.succ(NodeHandle::new(caller)) {
-            let next = |node: &NodeHandle| graph.succ(*node).first().copied().filter(|_| graph.is_connector(*node));
-            let mut chain: Vec<usize> = std::iter::successors(Some(*first), next).map(|it| it.get_index()).collect();
+            let next = |node: &NodeHandle| {
+                graph.succ(*node).first().copied().filter(|_| graph.is_connector(*node))
+            };
+            let mut chain: Vec<usize> =
+                std::iter::successors(Some(*first), next).map(|it| it.get_index()).collect();
             chains.extend(chain.pop().map(|callee| ((caller, callee), chain)));
         }
     }
@@ -92,17 +98,28 @@ fn chains(graph: &VisualGraph, callees: &[Vec<usize>]) -> HashMap<(usize, usize)
 }
 
 /// Puts each rank in the order of the steps that lead to it, of which layout-rs knows nothing.
-fn untangle(graph: &mut VisualGraph, callees: &[Vec<usize>], chains: &HashMap<(usize, usize), Vec<usize>>) {
+fn untangle(
+    graph: &mut VisualGraph,
+    callees: &[Vec<usize>],
+    chains: &HashMap<(usize, usize), Vec<usize>>,
+) {
     let mut pulls = vec![Vec::new(); graph.num_nodes()];
     for level in 0..graph.dag.num_levels() {
         let mean = |node: &NodeHandle| {
             let pulls: &Vec<f64> = &pulls[node.get_index()];
-            if pulls.is_empty() { node.get_index() as f64 } else { pulls.iter().sum::<f64>() / pulls.len() as f64 }
+            if pulls.is_empty() {
+                node.get_index() as f64
+            } else {
+                pulls.iter().sum::<f64>() / pulls.len() as f64
+            }
         };
         graph.dag.row_mut(level).sort_by(|a, b| mean(a).total_cmp(&mean(b)));
         for (place, node) in graph.dag.row(level).iter().enumerate() {
             let first_hop = |callee: &usize| {
-                *chains.get(&(node.get_index(), *callee)).and_then(|chain| chain.first()).unwrap_or(callee)
+                *chains
+                    .get(&(node.get_index(), *callee))
+                    .and_then(|chain| chain.first())
+                    .unwrap_or(callee)
             };
             let onward: Vec<usize> = match callees.get(node.get_index()) {
                 Some(callees) => callees.iter().map(first_hop).collect(),

@@ -9,7 +9,8 @@ const LANES: usize = 5;
 
 pub(super) fn add_calls(graph: &mut Graph, anchors: &[Anchors], placement: &Placement) {
     let crossings = placement.crossings.values().flatten();
-    let sky = placement.panels.iter().chain(crossings).map(|rect| rect.y).fold(f32::INFINITY, f32::min);
+    let sky =
+        placement.panels.iter().chain(crossings).map(|rect| rect.y).fold(f32::INFINITY, f32::min);
     let mut recursions = 0;
     for (caller, Anchors { calls, .. }) in anchors.iter().enumerate() {
         for &(from, callee) in calls {
@@ -69,6 +70,8 @@ fn curve([a, b, c, d]: [[f32; 2]; 4], pieces: u8) -> impl Iterator<Item = [f32; 
     (0..=pieces).map(move |piece| {
         let t = f32::from(piece) / f32::from(pieces);
         let s = 1.0 - t;
-        [0, 1].map(|axis| s * s * s * a[axis] + 3.0 * s * t * (s * b[axis] + t * c[axis]) + t * t * t * d[axis])
+        [0, 1].map(|axis| {
+            s * s * s * a[axis] + 3.0 * s * t * (s * b[axis] + t * c[axis]) + t * t * t * d[axis]
+        })
     })
 }

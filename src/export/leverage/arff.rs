@@ -8,9 +8,14 @@ use crate::{drama::tree::Table, game::Error, tables};
 const CLASS: &str = "action";
 
 fn quoted(name: &str) -> String {
-    match !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-:.".contains(letter)) {
+    match !name.is_empty()
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-:.".contains(letter))
+    {
         true => name.into(),
-        false => format!("'{}'", name.replace('\\', "\\\\").replace('\'', "\\'").replace(char::is_control, " ")),
+        false => format!(
+            "'{}'",
+            name.replace('\\', "\\\\").replace('\'', "\\'").replace(char::is_control, " ")
+        ),
     }
 }
 
@@ -21,17 +26,24 @@ fn flags(table: &Table, row: usize) -> impl Iterator<Item = &str> {
 pub fn write(table: &Table, relation: &str) -> String {
     let classes: Vec<String> = table.class_names.iter().map(|name| quoted(name)).collect();
     let mut text = format!("@relation {}\n\n", quoted(relation));
-    text.extend(table.headings.iter().map(|heading| format!("@attribute {} {{0,1}}\n", quoted(heading))));
+    text.extend(
+        table.headings.iter().map(|heading| format!("@attribute {} {{0,1}}\n", quoted(heading))),
+    );
     text += &format!("@attribute {CLASS} {{{}}}\n\n@data\n", classes.join(","));
     for row in 0..table.rows() {
-        text.extend(flags(table, row).flat_map(|flag| [flag, ","]).chain([&classes[table.class(row)], "\n"]));
+        text.extend(
+            flags(table, row)
+                .flat_map(|flag| [flag, ","])
+                .chain([&classes[table.class(row)], "\n"]),
+        );
     }
     text
 }
 
 pub fn write_csv(table: &Table) -> String {
     let headings: Vec<&str> = table.headings.iter().map(String::as_str).chain([CLASS]).collect();
-    let row = |row| flags(table, row).chain([table.class_names[table.class(row)].as_str()]).collect();
+    let row =
+        |row| flags(table, row).chain([table.class_names[table.class(row)].as_str()]).collect();
     tables::write([headings].into_iter().chain((0..table.rows()).map(row)))
 }
 
@@ -44,7 +56,8 @@ fn word<'a>(text: &mut &'a str) -> Option<std::borrow::Cow<'a, str>> {
         '%' | '}' => return None,
         quote @ ('\'' | '"') => quote,
         first => {
-            let end = letters.as_str().find(|letter| is_gap(letter) || letter == '{' || letter == '}');
+            let end =
+                letters.as_str().find(|letter| is_gap(letter) || letter == '{' || letter == '}');
             let (word, rest) = text.split_at(end.map_or(text.len(), |end| end + first.len_utf8()));
             *text = rest;
             return Some(word.into());
@@ -65,14 +78,25 @@ struct Attribute {
 
 impl Attribute {
     fn read(mut text: &str) -> Result<Self, Error> {
-        let name = word(&mut text).ok_or_else(|| Error::new("the attribute has no name"))?.into_owned();
-        let mut list = (text.trim_start().strip_prefix('{'))
-            .ok_or_else(|| Error::new(format!("{name} must list its values in braces, as in {{0,1}}")))?;
-        Ok(Self { values: std::iter::from_fn(|| word(&mut list)).map(String::from).collect(), name })
+        let name =
+            word(&mut text).ok_or_else(|| Error::new("the attribute has no name"))?.into_owned();
+        let mut list = (text.trim_start().strip_prefix('{')).ok_or_else(|| {
+            Error::new(format!("{name} must list its values in braces, as in {{0,1}}"))
+        })?;
+        Ok(Self {
+            values: std::iter::from_fn(|| word(&mut list)).map(String::from).collect(),
+            name,
+        })
     }
 
     fn index(&self, value: &str) -> Result<usize, Error> {
-        let unknown = || Error::new(format!("{} cannot be {value}, but only {}", self.name, self.values.join(" or ")));
+        let unknown = || {
+            Error::new(format!(
+                "{} cannot be {value}, but only {}",
+                self.name,
+                self.values.join(" or ")
+            ))
+        };
         self.values.iter().position(|known| known == value).ok_or_else(unknown)
     }
 }
@@ -86,20 +110,28 @@ pub struct Attributes {
 /// Reads a dense ARFF file whose last attribute is the class, and whose others have two values each.
 pub fn read(text: &str) -> Result<(Table, Attributes), Error> {
     let mut flags = header(&mut lines(text))?;
-    let class = flags.pop().filter(|class| (1..=usize::from(u16::MAX)).contains(&class.values.len()));
     let class =
-        class.ok_or_else(|| Error::new("the last attribute is the class, and needs from 1 to 65,535 values"))?;
-    if let Some(Attribute { name, values }) = flags.iter().find(|attribute| attribute.values.len() != 2) {
+        flags.pop().filter(|class| (1..=usize::from(u16::MAX)).contains(&class.values.len()));
+    let class = class.ok_or_else(|| {
+        Error::new("the last attribute is the class, and needs from 1 to 65,535 values")
+    })?;
+    if let Some(Attribute { name, values }) =
+        flags.iter().find(|attribute| attribute.values.len() != 2)
+    {
         return Err(Error::new(format!("{name} has {} values, and a flag has two", values.len())));
     }
     // So that the order in which a file lists them changes nothing.
-    flags.iter_mut().for_each(|flag| flag.values.sort());
+    for flag in &mut flags {
+        flag.values.sort();
+    }
     let attributes = Attributes { flags, class };
     Ok((attributes.read(text)?, attributes))
 }
 
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
+    (1..)
+        .zip(text.lines().map(str::trim))
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
 }
 
 /// Reads up to and with the line `@data`.
@@ -111,7 +143,11 @@ fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<
             "@relation" => {}
             "@attribute" => attributes.push(Attribute::read(line).map_err(here)?),
             "@data" => return Ok(attributes),
-            _ => return Err(here(Error::new("an ARFF file starts with @relation, @attribute and @data lines"))),
+            _ => {
+                return Err(here(Error::new(
+                    "an ARFF file starts with @relation, @attribute and @data lines",
+                )));
+            }
         }
     }
     Err(Error::new("this is not an ARFF file: it has no @data"))
@@ -122,10 +158,14 @@ impl Attributes {
     pub fn read(&self, text: &str) -> Result<Table, Error> {
         let mut lines = lines(text);
         let columns = self.columns(&header(&mut lines)?)?;
-        let mut table = Table::new(self.flags.iter().map(|it| it.name.clone()).collect(), self.class.values.clone());
+        let mut table = Table::new(
+            self.flags.iter().map(|it| it.name.clone()).collect(),
+            self.class.values.clone(),
+        );
         let mut row = vec![0; columns.len()];
         for (number, line) in lines {
-            self.read_row(line, &columns, &mut row).map_err(|error| error.at(format!("line {number}")))?;
+            self.read_row(line, &columns, &mut row)
+                .map_err(|error| error.at(format!("line {number}")))?;
             table.push(row.iter().map(|value| *value == 1), row[self.flags.len()]);
         }
         if table.rows() == 0 { Err(Error::new("there are no rows after @data")) } else { Ok(table) }
@@ -137,14 +177,19 @@ impl Attributes {
         for (place, own) in self.flags.iter().chain([&self.class]).enumerate() {
             places.entry(&own.name).or_default().push_back(place);
         }
-        let differ = |how: String| Error::new(format!("its attributes differ from those of the training set: {how}"));
+        let differ = |how: String| {
+            Error::new(format!("its attributes differ from those of the training set: {how}"))
+        };
         let column = |it: &Attribute| {
             let place = places.get_mut(it.name.as_str()).and_then(VecDeque::pop_front);
             place.ok_or_else(|| differ(format!("it has {} too", it.name)))
         };
         let columns = listed.iter().map(column).collect::<Result<_, _>>()?;
         match places.values().flatten().min() {
-            Some(place) => Err(differ(format!("it lacks {}", self.flags.get(*place).unwrap_or(&self.class).name))),
+            Some(place) => Err(differ(format!(
+                "it lacks {}",
+                self.flags.get(*place).unwrap_or(&self.class).name
+            ))),
             None => Ok(columns),
         }
     }
@@ -154,7 +199,8 @@ impl Attributes {
         if line.starts_with('{') {
             return Err(Error::new("this row is sparse; save the file with every value"));
         }
-        let miscount = |how| Error::new(format!("this row has {how} than {} values", columns.len()));
+        let miscount =
+            |how| Error::new(format!("this row has {how} than {} values", columns.len()));
         for column in columns {
             let value = word(&mut line).ok_or_else(|| miscount("fewer"))?;
             row[*column] = self.flags.get(*column).unwrap_or(&self.class).index(&value)?;

@@ -20,14 +20,20 @@ use crate::{
 /// A tree as an outline, and then as triggers.
 pub fn tree_text(tree: &Tree, drama: &Drama) -> String {
     let outline: String = tree.outline(drama).iter().map(|line| format!("{line}\n")).collect();
-    let triggers: Vec<String> = tree.triggers(drama).iter().map(|trigger| format!("{trigger}\n")).collect();
-    format!("{outline}\nAs triggers, of which there are {}:\n\n{}", triggers.len(), triggers.concat())
+    let triggers: Vec<String> =
+        tree.triggers(drama).iter().map(|trigger| format!("{trigger}\n")).collect();
+    format!(
+        "{outline}\nAs triggers, of which there are {}:\n\n{}",
+        triggers.len(),
+        triggers.concat()
+    )
 }
 
 /// Graphviz reads entities even in a plain label, takes `\N` and the like for commands, and refuses a very long line.
 fn label(words: &str) -> String {
     let letters: Vec<char> = words.chars().collect();
-    let lines = letters.chunks(1000).map(|line| escaped(&String::from_iter(line)).replace('\\', "\\\\"));
+    let lines =
+        letters.chunks(1000).map(|line| escaped(&String::from_iter(line)).replace('\\', "\\\\"));
     lines.collect::<Vec<_>>().join("\\n")
 }
 
@@ -44,7 +50,10 @@ pub fn tree_dot(tree: &Tree, drama: &Drama) -> String {
             }
         }
     };
-    format!("digraph policy {{\n{}}}\n", tree.nodes().iter().enumerate().map(node).collect::<String>())
+    format!(
+        "digraph policy {{\n{}}}\n",
+        tree.nodes().iter().enumerate().map(node).collect::<String>()
+    )
 }
 
 /// The name and the text of each file that the experiment leaves.
@@ -56,7 +65,10 @@ pub fn exports(drama: &Drama, leverage: &Leverage) -> Vec<(String, String)> {
         ("quality.svg".into(), plots::quality(found)),
         ("variety.svg".into(), plots::variety(&leverage.variety)),
     ];
-    files.extend((!leverage.versions.is_empty()).then(|| ("change.svg".into(), plots::change(&leverage.versions))));
+    files.extend(
+        (!leverage.versions.is_empty())
+            .then(|| ("change.svg".into(), plots::change(&leverage.versions))),
+    );
     for (name, examples) in [("training", &found.training), ("held-out", &found.held_out)] {
         let table = Table::of(drama, &flags, examples);
         files.push((format!("{name}.arff"), arff::write(&table, &drama.file().name)));
@@ -65,6 +77,8 @@ pub fn exports(drama: &Drama, leverage: &Leverage) -> Vec<(String, String)> {
     for learned in &found.trees {
         files.push((learned.name().replace(' ', "-") + POLICY_ENDING, learned.tree.to_json(drama)));
     }
-    files.extend(found.closest().map(|closest| ("closest.dot".into(), tree_dot(&closest.tree, drama))));
+    files.extend(
+        found.closest().map(|closest| ("closest.dot".into(), tree_dot(&closest.tree, drama))),
+    );
     files
 }

@@ -14,14 +14,22 @@ use crate::{
 
 /// The first column is set to the left, and the others to the right.
 fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let rows: Vec<Vec<String>> =
-        [headings.iter().map(|heading| heading.to_string()).collect()].into_iter().chain(rows).collect();
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
+    let rows: Vec<Vec<String>> = [headings.iter().map(|heading| heading.to_string()).collect()]
+        .into_iter()
+        .chain(rows)
+        .collect();
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max()
+    };
     let cell = |(column, cell): (usize, &String)| match (column, width(column).unwrap_or(0)) {
         (0, width) => format!("{cell:width$}"),
         (_, width) => format!("  {cell:>width$}"),
     };
-    rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>().trim_end().to_string() + "\n").collect()
+    rows.iter()
+        .map(|row| {
+            row.iter().enumerate().map(cell).collect::<String>().trim_end().to_string() + "\n"
+        })
+        .collect()
 }
 
 fn percent(share: f64) -> String {
@@ -33,7 +41,12 @@ fn count(number: Option<usize>) -> String {
 }
 
 fn policy(name: &str, nodes: Option<usize>, summary: &Summary) -> Vec<String> {
-    vec![name.into(), count(nodes), format!("{:.3}", summary.quality), format!("{:.1}", summary.percentile)]
+    vec![
+        name.into(),
+        count(nodes),
+        format!("{:.3}", summary.quality),
+        format!("{:.1}", summary.percentile),
+    ]
 }
 
 fn complexity(drama: &Drama, found: &Complexity) -> String {
@@ -42,10 +55,12 @@ fn complexity(drama: &Drama, found: &Complexity) -> String {
         let shares = [learned.kept, learned.agreement, learned.overruled].map(percent);
         [policy(&learned.name(), Some(learned.nodes), &learned.summary), shares.into()].concat()
     });
-    let headings = ["policy", "nodes", "quality", "percentile", "gain kept", "agreement", "overruled"];
+    let headings =
+        ["policy", "nodes", "quality", "percentile", "gain kept", "agreement", "overruled"];
     let (name, stories, rows) = (&drama.file().name, found.sweep.stories, found.training.len());
-    let mut text =
-        format!("Complexity: {name}, learned from {stories} stories ({rows} decisions), tried on as many others\n");
+    let mut text = format!(
+        "Complexity: {name}, learned from {stories} stories ({rows} decisions), tried on as many others\n"
+    );
     text += &table(&headings, plain.chain(trees));
     if let Some(closest) = found.closest() {
         let enough = format!("keeps {:.0}% of the gain", 100.0 * found.sweep.close);
@@ -53,7 +68,8 @@ fn complexity(drama: &Drama, found: &Complexity) -> String {
             true => format!("The smallest tree that {enough}"),
             false => format!("No tree of the sweep {enough}. The best"),
         };
-        text += &format!("\n{verdict} has {}:\n\n{}", closest.name(), tree_text(&closest.tree, drama));
+        text +=
+            &format!("\n{verdict} has {}:\n\n{}", closest.name(), tree_text(&closest.tree, drama));
     }
     text
 }
@@ -62,12 +78,26 @@ fn change(leverage: &Leverage) -> String {
     let versions = leverage.versions.iter().map(|version| {
         let counts = [version.points, version.actions, version.rows].map(|count| count.to_string());
         let tree = [version.nodes.to_string(), percent(version.kept), count(version.noise)];
-        [&[version.name.clone()][..], &counts, &[format!("{:.1}", version.percentile)], &tree].concat()
+        [&[version.name.clone()][..], &counts, &[format!("{:.1}", version.percentile)], &tree]
+            .concat()
     });
     let changes = leverage.changes.iter().map(|change| {
-        vec![format!("{} to {}", change.from, change.to), change.drama_edits.to_string(), count(change.tree_edits)]
+        vec![
+            format!("{} to {}", change.from, change.to),
+            change.drama_edits.to_string(),
+            count(change.tree_edits),
+        ]
     });
-    let headings = ["version", "points", "actions", "decisions", "percentile", "nodes", "gain kept", "edits by chance"];
+    let headings = [
+        "version",
+        "points",
+        "actions",
+        "decisions",
+        "percentile",
+        "nodes",
+        "gain kept",
+        "edits by chance",
+    ];
     format!(
         "\nChange: the smallest tree that comes close, for each version\n{}\n{}",
         table(&headings, versions),

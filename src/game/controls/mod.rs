@@ -138,11 +138,18 @@ impl Heading {
     /// `None` for a word that is not known. If three ways along the axes are, any other word is the fourth.
     pub fn of(&self, entity: &Entity) -> Option<f64> {
         match entity.attributes.value(&self.attribute)? {
-            Value::Number(number) if self.words.is_empty() => Some(number * self.scale + self.offset),
+            Value::Number(number) if self.words.is_empty() => {
+                Some(number * self.scale + self.offset)
+            }
             Value::Number(number) => self.words.get(&number.to_string().as_str().into()).copied(),
             Value::Text(word) => self.words.get(word).copied().or_else(|| {
-                let is_unnamed = |way: &f64| self.words.values().all(|known| (known - way).rem_euclid(360.0) != 0.0);
-                [0.0, 90.0, 180.0, 270.0].into_iter().find(is_unnamed).filter(|_| self.words.len() == 3)
+                let is_unnamed = |way: &f64| {
+                    self.words.values().all(|known| (known - way).rem_euclid(360.0) != 0.0)
+                };
+                [0.0, 90.0, 180.0, 270.0]
+                    .into_iter()
+                    .find(is_unnamed)
+                    .filter(|_| self.words.len() == 3)
             }),
             _ => None,
         }
@@ -182,7 +189,9 @@ impl Controls {
 impl Game {
     /// Whether some action is held, is on a channel, or is a skill.
     pub fn has_controls(&self) -> bool {
-        self.actions.iter().any(|action| action.is_key() || action.channel.is_some() || action.skill.is_some())
+        self.actions
+            .iter()
+            .any(|action| action.is_key() || action.channel.is_some() || action.skill.is_some())
     }
 
     pub fn channel_of(&self, action: &Name) -> Option<&Name> {
@@ -194,9 +203,14 @@ impl Game {
     pub fn combinations(&self) -> Vec<Combination> {
         let moves = &self.controls.moves;
         let mut inputs: BTreeMap<_, Vec<Option<usize>>> = BTreeMap::new();
-        for (place, own) in moves.iter().enumerate().filter(|(_, it)| it.turn == 0.0 && !it.is_axis()) {
+        for (place, own) in
+            moves.iter().enumerate().filter(|(_, it)| it.turn == 0.0 && !it.is_axis())
+        {
             let released = if own.param.is_none() { vec![None] } else { Vec::new() };
-            inputs.entry((self.channel_of(&own.action), &own.param)).or_insert(released).push(Some(place));
+            inputs
+                .entry((self.channel_of(&own.action), &own.param))
+                .or_insert(released)
+                .push(Some(place));
         }
         let mut all = vec![Vec::new()];
         for options in inputs.values() {
@@ -205,9 +219,12 @@ impl Game {
             };
             all = all.iter().flat_map(extended).take(limits::COMBINATIONS.most).collect();
         }
-        let direction = |own: &[usize]| own.iter().map(|it| Vector::from(moves[*it].by)).sum::<Vector>().unit();
-        let mut all: Vec<_> =
-            all.into_iter().map(|moves| Combination { direction: direction(&moves), moves }).collect();
+        let direction =
+            |own: &[usize]| own.iter().map(|it| Vector::from(moves[*it].by)).sum::<Vector>().unit();
+        let mut all: Vec<_> = all
+            .into_iter()
+            .map(|moves| Combination { direction: direction(&moves), moves })
+            .collect();
         all.sort_by_key(|it| (it.direction != Vector::ZERO, it.moves.len()));
         all
     }
@@ -221,12 +238,18 @@ impl Game {
             action.held = action.held.or(known.held);
             action.channel = action.channel.take().or_else(|| known.channel.clone());
         }
-        let skills = learned.actions.iter().filter(|it| it.skill.is_some() && self.action(&it.name).is_none());
+        let skills = learned
+            .actions
+            .iter()
+            .filter(|it| it.skill.is_some() && self.action(&it.name).is_none());
         game.actions.extend(skills.cloned());
         let (own, known) = (&mut game.controls, &learned.controls);
-        let is_stated = |it: &&Movement| self.controls.moves.iter().any(|own| own.action == it.action);
+        let is_stated =
+            |it: &&Movement| self.controls.moves.iter().any(|own| own.action == it.action);
         own.moves.extend(known.moves.iter().filter(|it| !is_stated(it)).cloned());
-        own.obstacles.extend(known.obstacles.iter().filter(|it| self.controls.obstacle(&it.kind).is_none()).cloned());
+        own.obstacles.extend(
+            known.obstacles.iter().filter(|it| self.controls.obstacle(&it.kind).is_none()).cloned(),
+        );
         own.heading = own.heading.take().or_else(|| known.heading.clone());
         own.cell = own.cell.or(known.cell);
         for (own, known) in [(&mut own.speed, known.speed), (&mut own.inertia, known.inertia)] {
@@ -242,11 +265,20 @@ impl Game {
         let is_given = |name: &Name| self.action(name).is_some_and(|action| action.skill.is_none());
         for own in moves.iter().take(limits::COMBINATIONS.most) {
             let params = self.action(&own.action).map_or(&[][..], |action| &action.params);
-            let param = own.param.as_ref().map(|name| (name, params.iter().find(|param| param.name == *name)));
+            let param = own
+                .param
+                .as_ref()
+                .map(|name| (name, params.iter().find(|param| param.name == *name)));
             causes.extend(match (param, &own.value) {
-                _ if !is_given(&own.action) => Some(format!("a move names {}, which is no action", own.action)),
-                (None, _) if !params.is_empty() => Some(format!("a move of {} must name a parameter", own.action)),
-                (Some((name, None)), _) => Some(format!("{} has no parameter called {name}", own.action)),
+                _ if !is_given(&own.action) => {
+                    Some(format!("a move names {}, which is no action", own.action))
+                }
+                (None, _) if !params.is_empty() => {
+                    Some(format!("a move of {} must name a parameter", own.action))
+                }
+                (Some((name, None)), _) => {
+                    Some(format!("{} has no parameter called {name}", own.action))
+                }
                 (Some((name, Some(param))), value)
                     if param.kind.conform(value.as_ref().unwrap_or(&1.into())).is_none() =>
                 {
@@ -260,27 +292,41 @@ impl Game {
             (cell.is_none_or(|cell| cell > 0.0), "a cell's width must be more than 0".into()),
             (*speed >= 0.0, "the speed cannot be less than 0".into()),
             ((0.0..=1.0).contains(inertia), "the inertia must be from 0 to 1".into()),
-            (obstacles.iter().all(|it| it.clearance >= 0.0), "a clearance cannot be less than 0".into()),
+            (
+                obstacles.iter().all(|it| it.clearance >= 0.0),
+                "a clearance cannot be less than 0".into(),
+            ),
         ];
         causes.extend(limits.into_iter().filter(|(holds, _)| !holds).map(|(_, cause)| cause));
-        let mut problems: Vec<Error> = causes.into_iter().map(|cause| Error::new(cause).at("\"controls\"")).collect();
+        let mut problems: Vec<Error> =
+            causes.into_iter().map(|cause| Error::new(cause).at("\"controls\"")).collect();
         for action in &self.actions {
             let first = action.params.first().map(|param| param.kind);
             let cause = match &action.skill {
-                Some(Skill::Steer) if first != Some(ParamType::Position) => "its first parameter must be a position",
+                Some(Skill::Steer) if first != Some(ParamType::Position) => {
+                    "its first parameter must be a position"
+                }
                 Some(Skill::Go { stance, .. })
-                    if stance.has_target() && !matches!(first, Some(ParamType::Entity | ParamType::Position)) =>
+                    if stance.has_target()
+                        && !matches!(first, Some(ParamType::Entity | ParamType::Position)) =>
                 {
                     "its first parameter must be an entity or a position"
                 }
                 Some(Skill::Go { stance, then: Some(then), .. })
                     if !is_given(then)
-                        || self.action(then).map(|it| it.params.len() + usize::from(stance.has_target()))
+                        || self
+                            .action(then)
+                            .map(|it| it.params.len() + usize::from(stance.has_target()))
                             != Some(action.params.len()) =>
                 {
                     "\"then\" must name an action that takes its other parameters"
                 }
-                _ if action.params.iter().flat_map(|param| param.range).any(|[least, most]| least > most) => {
+                _ if action
+                    .params
+                    .iter()
+                    .flat_map(|param| param.range)
+                    .any(|[least, most]| least > most) =>
+                {
                     "a range goes from the least to the most"
                 }
                 _ => continue,

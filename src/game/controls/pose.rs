@@ -61,7 +61,9 @@ impl Pose {
             Some([cos, sin]) => [x * cos - y * sin, x * sin + y * cos],
             None => [0, 0],
         };
-        let turned = |[x, y]: Cell| Point::from(Vector { x: x.into(), y: y.into() }.rotated(input.turn)).cell();
+        let turned = |[x, y]: Cell| {
+            Point::from(Vector { x: x.into(), y: y.into() }.rotated(input.turn)).cell()
+        };
         let facing = match self.facing {
             _ if input.faces => Some(step),
             Some(facing) if input.turn != 0.0 => Some(turned(facing)),
@@ -74,9 +76,13 @@ impl Pose {
     pub fn suits(self, stance: Stance, target: Cell, lattice: Lattice) -> bool {
         let apart = |[x, y]: Cell| [x.abs_diff(target[0]), y.abs_diff(target[1])].map(f64::from);
         match stance {
-            Stance::Within(reach) => Vector::from(apart(self.cell)).length() * lattice.width <= reach + 1e-6,
+            Stance::Within(reach) => {
+                Vector::from(apart(self.cell)).length() * lattice.width <= reach + 1e-6
+            }
             Stance::Facing => self.ahead() == Some(target),
-            Stance::FacingBeside => self.ahead().is_some_and(|ahead| apart(ahead).iter().sum::<f64>() == 1.0),
+            Stance::FacingBeside => {
+                self.ahead().is_some_and(|ahead| apart(ahead).iter().sum::<f64>() == 1.0)
+            }
             Stance::FacingFree | Stance::FacingWall => self.facing.is_some(),
         }
     }
@@ -89,9 +95,17 @@ fn moved([x, y]: Cell, [dx, dy]: Cell) -> Cell {
 /// What a press may be seen to change: the attributes of the actor, its target and what stands where it does. Fractions
 /// are left out, since they drift by themselves.
 pub fn visible_signs(state: &State, actor: &Entity, target: Option<&Entity>) -> Vec<Value> {
-    let is_concerned = |it: &&Entity| it.position == actor.position || target.is_some_and(|target| target.id == it.id);
-    let values = state.of_kind(None).filter(is_concerned).flat_map(|entity| entity.attributes.values());
-    let steady =
-        |value: &Value| if value.as_number().is_some_and(|it| it.fract() != 0.0) { Value::Null } else { value.clone() };
+    let is_concerned = |it: &&Entity| {
+        it.position == actor.position || target.is_some_and(|target| target.id == it.id)
+    };
+    let values =
+        state.of_kind(None).filter(is_concerned).flat_map(|entity| entity.attributes.values());
+    let steady = |value: &Value| {
+        if value.as_number().is_some_and(|it| it.fract() != 0.0) {
+            Value::Null
+        } else {
+            value.clone()
+        }
+    };
     values.map(steady).collect()
 }

@@ -8,7 +8,8 @@ use super::{
     reads::{EVERYONE, GLOBALS, Key, POSITION, PRESENCE},
 };
 use crate::game::{
-    ActionType, Call, Doing, Entity, Game, GoalType, History, Metric, Name, Param, ParamType, Point, State, Value,
+    ActionType, Call, Doing, Entity, Game, GoalType, History, Metric, Name, Param, ParamType,
+    Point, State, Value,
 };
 
 /// A parameter with its value.
@@ -27,7 +28,11 @@ impl Bound {
     }
 
     pub fn all(params: &[Param], args: &[Value]) -> Vec<Self> {
-        params.iter().zip(args).map(|(param, value)| Self::new(&param.name, param.kind, value)).collect()
+        params
+            .iter()
+            .zip(args)
+            .map(|(param, value)| Self::new(&param.name, param.kind, value))
+            .collect()
     }
 }
 
@@ -108,12 +113,14 @@ impl<'a> Context<'a> {
 
     pub fn allows_with(&self, action: &ActionType, args: &[Value]) -> bool {
         let is_of_its_kinds = |(param, arg): (&Param, &Value)| {
-            param.kinds.is_empty() || self.entity(&arg.into()).is_none_or(|entity| param.kinds.contains(&entity.kind))
+            param.kinds.is_empty()
+                || self.entity(&arg.into()).is_none_or(|entity| param.kinds.contains(&entity.kind))
         };
         let precondition = action.precondition.as_ref();
         action.params.iter().zip(args).all(is_of_its_kinds)
-            && precondition
-                .is_none_or(|condition| self.calling(&action.params, args, |context| context.holds(condition)))
+            && precondition.is_none_or(|condition| {
+                self.calling(&action.params, args, |context| context.holds(condition))
+            })
     }
 
     /// The global that this action draws on, and how much it takes.
@@ -123,13 +130,23 @@ impl<'a> Context<'a> {
 
     pub fn cost_with<'b>(&self, action: &'b ActionType, args: &[Value]) -> Option<(&'b Name, f64)> {
         let cost = action.cost.as_ref()?;
-        Some((&cost.global, self.calling(&action.params, args, |context| context.eval(&cost.amount).number())?))
+        Some((
+            &cost.global,
+            self.calling(&action.params, args, |context| context.eval(&cost.amount).number())?,
+        ))
     }
 
     #[inline]
-    fn calling<T>(&self, params: &[Param], args: &[Value], ask: impl FnOnce(Context<'_>) -> T) -> T {
+    fn calling<T>(
+        &self,
+        params: &[Param],
+        args: &[Value],
+        ask: impl FnOnce(Context<'_>) -> T,
+    ) -> T {
         let mut bound = SmallVec::<[Bound; 4]>::new();
-        params.iter().zip(args).for_each(|(param, value)| bound.push(Bound::new(&param.name, param.kind, value)));
+        for (param, value) in params.iter().zip(args) {
+            bound.push(Bound::new(&param.name, param.kind, value));
+        }
         ask(Context { params: &bound, ..*self })
     }
 
@@ -151,7 +168,11 @@ impl<'a> Context<'a> {
 
     fn with_number(&self, number: f64) -> Option<&'a Entity> {
         let whole = number as i32;
-        let id = if f64::from(whole) == number { Name::of_whole(whole.into()) } else { number.to_string().into() };
+        let id = if f64::from(whole) == number {
+            Name::of_whole(whole.into())
+        } else {
+            number.to_string().into()
+        };
         self.with_id(&id).filter(|entity| entity.numbered)
     }
 
@@ -175,10 +196,16 @@ impl<'a> Context<'a> {
 
     /// The entities of a kind, or all of them, of each of which this part is about to be read.
     #[inline]
-    pub(super) fn each(&self, kind: Option<&Name>, part: Option<Key>) -> impl Iterator<Item = &'a Entity> + use<'a> {
+    pub(super) fn each(
+        &self,
+        kind: Option<&Name>,
+        part: Option<Key>,
+    ) -> impl Iterator<Item = &'a Entity> + use<'a> {
         let owner = kind.map_or(EVERYONE, Name::key);
         self.note(owner, PRESENCE);
-        part.into_iter().for_each(|part| self.note(owner, part));
+        if let Some(part) = part {
+            self.note(owner, part);
+        }
         self.state.of_kind(kind)
     }
 

@@ -52,13 +52,17 @@ impl<'a> Context<'a> {
     fn compound(&self, expr: &'a Expr, scope: &Scope<'a, '_>) -> Datum<'a> {
         let entity = |entity: Option<&'a Entity>| entity.map_or(Datum::Null, Datum::Entity);
         match expr {
-            Expr::Const(_) | Expr::Actor | Expr::Name(_) | Expr::Attribute(..) => self.eval_in(expr, scope),
+            Expr::Const(_) | Expr::Actor | Expr::Name(_) | Expr::Attribute(..) => {
+                self.eval_in(expr, scope)
+            }
             Expr::It => entity(scope.it),
             Expr::Chosen => self.chosen.map_or(Datum::Null, Into::into),
             Expr::Global(name) => self.global(name).map_or(Datum::Null, Into::into),
-            Expr::Not(_) | Expr::Binary(Operator::Or | Operator::And | Operator::Equal | Operator::Unequal, ..) => {
-                Datum::Bool(self.holds_in(expr, scope))
-            }
+            Expr::Not(_)
+            | Expr::Binary(
+                Operator::Or | Operator::And | Operator::Equal | Operator::Unequal,
+                ..,
+            ) => Datum::Bool(self.holds_in(expr, scope)),
             Expr::Negate(inner) => match self.eval_in(inner, scope) {
                 Datum::Number(number) => Datum::Number(-number),
                 other => motion::arithmetic(Operator::Multiply, &Datum::Number(-1.0), &other)
@@ -74,10 +78,15 @@ impl<'a> Context<'a> {
     pub(super) fn holds_in(&self, expr: &'a Expr, scope: &Scope<'a, '_>) -> bool {
         match expr {
             Expr::Not(inner) => !self.holds_in(inner, scope),
-            Expr::Binary(Operator::Or, left, right) => self.holds_in(left, scope) || self.holds_in(right, scope),
-            Expr::Binary(Operator::And, left, right) => self.holds_in(left, scope) && self.holds_in(right, scope),
+            Expr::Binary(Operator::Or, left, right) => {
+                self.holds_in(left, scope) || self.holds_in(right, scope)
+            }
+            Expr::Binary(Operator::And, left, right) => {
+                self.holds_in(left, scope) && self.holds_in(right, scope)
+            }
             Expr::Binary(operator @ (Operator::Equal | Operator::Unequal), left, right) => {
-                self.same(&self.eval_in(left, scope), &self.eval_in(right, scope)) == (*operator == Operator::Equal)
+                self.same(&self.eval_in(left, scope), &self.eval_in(right, scope))
+                    == (*operator == Operator::Equal)
             }
             Expr::Call(Function::Exists, args) => self.exists(args, scope),
             _ => self.eval_in(expr, scope).holds(),
@@ -90,7 +99,9 @@ impl<'a> Context<'a> {
             return Datum::Entity(entity);
         }
         match self.params.iter().find(|bound| bound.name == *name) {
-            Some(Bound { value, entity: true, .. }) => self.entity(&value.into()).map_or(Datum::Null, Datum::Entity),
+            Some(Bound { value, entity: true, .. }) => {
+                self.entity(&value.into()).map_or(Datum::Null, Datum::Entity)
+            }
             Some(bound) => (&bound.value).into(),
             None => scope.it.map_or(Datum::Null, |it| self.attribute_in(it, name, scope)),
         }
@@ -118,7 +129,12 @@ impl<'a> Context<'a> {
     }
 
     #[inline]
-    pub(super) fn part_of(&self, owner: &Datum<'a>, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
+    pub(super) fn part_of(
+        &self,
+        owner: &Datum<'a>,
+        name: &Name,
+        scope: &Scope<'a, '_>,
+    ) -> Datum<'a> {
         match owner {
             Datum::Event(event) => event.value(name).map_or(Datum::Null, Into::into),
             owner => match self.entity(owner) {
@@ -129,39 +145,67 @@ impl<'a> Context<'a> {
     }
 
     #[inline]
-    pub(super) fn attribute_in(&self, entity: &'a Entity, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
+    pub(super) fn attribute_in(
+        &self,
+        entity: &'a Entity,
+        name: &Name,
+        scope: &Scope<'a, '_>,
+    ) -> Datum<'a> {
         self.note(entity.id.key(), name.key());
         entity.attributes.value(name).map_or_else(|| self.unlisted(entity, name, scope), Into::into)
     }
 
     /// An attribute that the entity does not carry.
-    pub(super) fn unlisted(&self, entity: &'a Entity, name: &Name, scope: &Scope<'a, '_>) -> Datum<'a> {
+    pub(super) fn unlisted(
+        &self,
+        entity: &'a Entity,
+        name: &Name,
+        scope: &Scope<'a, '_>,
+    ) -> Datum<'a> {
         match name.utf8() {
             b"id" => Datum::Entity(entity),
             b"kind" => Datum::Text(Cow::Borrowed(&entity.kind)),
             b"x" | b"y" | b"z" => coordinate(self.position_of(entity), name),
             _ => {
                 let mut derived = self.game.derived.iter().filter(|derived| derived.name == *name);
-                match derived.find(|derived| derived.kind.as_ref().is_none_or(|kind| *kind == entity.kind)) {
-                    Some(derived) if usize::from(scope.deriving) < crate::game::limits::DERIVING.most => {
-                        let scope = Scope { it: Some(entity), variable: None, deriving: scope.deriving + 1 };
+                match derived
+                    .find(|derived| derived.kind.as_ref().is_none_or(|kind| *kind == entity.kind))
+                {
+                    Some(derived)
+                        if usize::from(scope.deriving) < crate::game::limits::DERIVING.most =>
+                    {
+                        let scope = Scope {
+                            it: Some(entity),
+                            variable: None,
+                            deriving: scope.deriving + 1,
+                        };
                         Context { params: &[], ..*self }.eval_in(&derived.value, &scope)
                     }
                     // The names under which a game may have given the position.
                     None if position::is_name(name.utf8()) => {
                         self.position_of(entity).map_or(Datum::Null, Datum::Point)
                     }
-                    None if position::axis(name.utf8()).is_some() => coordinate(self.position_of(entity), name),
+                    None if position::axis(name.utf8()).is_some() => {
+                        coordinate(self.position_of(entity), name)
+                    }
                     _ => Datum::Null,
                 }
             }
         }
     }
 
-    fn binary(&self, operator: Operator, left: &'a Expr, right: &'a Expr, scope: &Scope<'a, '_>) -> Datum<'a> {
+    fn binary(
+        &self,
+        operator: Operator,
+        left: &'a Expr,
+        right: &'a Expr,
+        scope: &Scope<'a, '_>,
+    ) -> Datum<'a> {
         let is_comparison = || Operator::COMPARISONS.contains(&operator);
         let operands = match (left, right) {
-            (Expr::Call(Function::Since, args), limit) if is_comparison() => self.timed(args, limit, scope),
+            (Expr::Call(Function::Since, args), limit) if is_comparison() => {
+                self.timed(args, limit, scope)
+            }
             (limit, Expr::Call(Function::Since, args)) if is_comparison() => {
                 let (since, limit) = self.timed(args, limit, scope);
                 (limit, since)
@@ -179,7 +223,12 @@ impl<'a> Context<'a> {
     }
 
     /// A `since` and what it is compared with. The answer holds until the one reaches the other.
-    fn timed(&self, args: &'a [Expr], limit: &'a Expr, scope: &Scope<'a, '_>) -> (Datum<'a>, Datum<'a>) {
+    fn timed(
+        &self,
+        args: &'a [Expr],
+        limit: &'a Expr,
+        scope: &Scope<'a, '_>,
+    ) -> (Datum<'a>, Datum<'a>) {
         let (since, limit) = (self.since(args, scope), self.eval_in(limit, scope));
         if let (Some(tracker), Some(since), Some(limit)) = (self.tracker, since, limit.number())
             && since <= limit
@@ -195,7 +244,8 @@ impl<'a> Context<'a> {
     fn same(&self, a: &Datum<'a>, b: &Datum<'a>) -> bool {
         match (a, b) {
             (Datum::Text(a), Datum::Text(b)) => a == b,
-            (id @ Datum::Text(_), number @ Datum::Number(_)) | (number @ Datum::Number(_), id @ Datum::Text(_)) => {
+            (id @ Datum::Text(_), number @ Datum::Number(_))
+            | (number @ Datum::Number(_), id @ Datum::Text(_)) => {
                 self.entity(id).is_some_and(|entity| Datum::Entity(entity).equals(number))
             }
             _ => a.equals(b),
@@ -204,7 +254,9 @@ impl<'a> Context<'a> {
 }
 
 fn coordinate<'a>(point: Option<Point>, axis: &Name) -> Datum<'a> {
-    let coordinate = point.zip(position::axis(axis.utf8())).map(|(point, axis)| [point.x, point.y, point.z][axis]);
+    let coordinate = point
+        .zip(position::axis(axis.utf8()))
+        .map(|(point, axis)| [point.x, point.y, point.z][axis]);
     coordinate.map_or(Datum::Null, Datum::Number)
 }
 

@@ -132,13 +132,21 @@ impl Function {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn call(&self, function: Function, args: &'a [Expr], scope: &Scope<'a, '_>) -> Option<Datum<'a>> {
-        let arg = |index: usize| args.get(index).map_or(Datum::Null, |arg| self.eval_in(arg, scope));
+    pub(super) fn call(
+        &self,
+        function: Function,
+        args: &'a [Expr],
+        scope: &Scope<'a, '_>,
+    ) -> Option<Datum<'a>> {
+        let arg =
+            |index: usize| args.get(index).map_or(Datum::Null, |arg| self.eval_in(arg, scope));
         let (number, position) = (|index| arg(index).number(), |index| self.position(&arg(index)));
         let list = || if let Datum::List(items) = arg(0) { Some(items) } else { None };
         Some(match function {
             Function::Exists => Datum::Bool(self.exists(args, scope)),
-            Function::Distance => Datum::Number(Metric::Straight.between(position(0)?, position(1)?)),
+            Function::Distance => {
+                Datum::Number(Metric::Straight.between(position(0)?, position(1)?))
+            }
             Function::Steps => Datum::Number(Metric::Steps.between(position(0)?, position(1)?)),
             Function::Has => {
                 let wanted = arg(1);
@@ -155,36 +163,55 @@ impl<'a> Context<'a> {
             Function::Bonus => Datum::Number(if arg(0).holds() { number(1)? } else { 0.0 }),
             Function::Claimed => {
                 let id = &self.entity(&arg(0))?.id;
-                Datum::Number(self.mates().filter(|mate| mate.calls().any(|call| call.mentions(id))).count() as f64)
+                Datum::Number(
+                    self.mates().filter(|mate| mate.calls().any(|call| call.mentions(id))).count()
+                        as f64,
+                )
             }
             Function::Doing => {
                 let id = &self.entity(&arg(0))?.id;
-                Datum::Text(Cow::Borrowed(&self.team.iter().find(|doing| doing.actor == *id)?.action.name))
+                Datum::Text(Cow::Borrowed(
+                    &self.team.iter().find(|doing| doing.actor == *id)?.action.name,
+                ))
             }
             Function::Underway => {
                 let (name, wanted) = (arg(0), args.get(1).map(|_| arg(1)));
                 let name = name.name()?;
                 let fits = |mate: &&Doing| {
                     let mut calls = mate.calls().filter(|call| call.name == *name);
-                    calls
-                        .any(|call| wanted.as_ref().is_none_or(|it| call.args.iter().any(|arg| it.equals(&arg.into()))))
+                    calls.any(|call| {
+                        wanted
+                            .as_ref()
+                            .is_none_or(|it| call.args.iter().any(|arg| it.equals(&arg.into())))
+                    })
                 };
                 Datum::Number(self.mates().filter(fits).count() as f64)
             }
             Function::Since => {
                 let since = self.since(args, scope)?;
-                self.tracker.iter().filter(|_| since.is_finite()).for_each(|tracker| tracker.expire(self.now));
+                for tracker in self.tracker.iter().filter(|_| since.is_finite()) {
+                    tracker.expire(self.now);
+                }
                 Datum::Number(since)
             }
             Function::Ever => Datum::Bool(self.since(args, scope)?.is_finite()),
             Function::Latest => Datum::Event(self.history?.latest(self.now, arg(0).name()?)?),
             Function::Offset | Function::Inward => {
                 let from = position(0)?;
-                let [x, y] = if function == Function::Inward { place::inward(self, from) } else { [1.0; 2] };
-                Datum::Point(Point { x: from.x + x * number(1)?, y: from.y + y * number(2)?, z: from.z })
+                let [x, y] =
+                    if function == Function::Inward { place::inward(self, from) } else { [1.0; 2] };
+                Datum::Point(Point {
+                    x: from.x + x * number(1)?,
+                    y: from.y + y * number(2)?,
+                    z: from.z,
+                })
             }
-            Function::Between => Datum::Point(place::between(position(0)?, position(1)?, number(2)?)),
-            Function::Free => Datum::Point(place::free(self, position(0)?, number(1).unwrap_or(0.0))?),
+            Function::Between => {
+                Datum::Point(place::between(position(0)?, position(1)?, number(2)?))
+            }
+            Function::Free => {
+                Datum::Point(place::free(self, position(0)?, number(1).unwrap_or(0.0))?)
+            }
             Function::Limit => Datum::Number(number(0)?.min(number(2)?).max(number(1)?)),
             Function::Either => arg(if arg(0).holds() { 1 } else { 2 }),
             // The planner adds the comparison with the other rules' urges.

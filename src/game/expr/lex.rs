@@ -44,11 +44,14 @@ fn token<'a>(rest: &mut &'a str) -> Lexed<Token<'a>> {
     let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
     let number = (digit1, opt(('.', digit1)), opt(exponent)).take();
     alt((
-        number.verify_map(|digits: &str| digits.parse().ok().filter(|n: &f64| n.is_finite())).map(Token::Number),
+        number
+            .verify_map(|digits: &str| digits.parse().ok().filter(|n: &f64| n.is_finite()))
+            .map(Token::Number),
         (one_of(starts_word), take_while(0.., continues_word)).take().map(Token::Word),
         alt((quoted('"'), quoted('\''))).map(Token::Text),
         quoted('`').map(Token::Quoted),
-        alt(("==", "!=", "<=", ">=", one_of(|symbol| "<>+-*/()[],.:%".contains(symbol)).take())).map(Token::Symbol),
+        alt(("==", "!=", "<=", ">=", one_of(|symbol| "<>+-*/()[],.:%".contains(symbol)).take()))
+            .map(Token::Symbol),
     ))
     .parse_next(rest)
 }
@@ -56,6 +59,7 @@ fn token<'a>(rest: &mut &'a str) -> Lexed<Token<'a>> {
 fn quoted<'a>(quote: char) -> impl Parser<&'a str, String, EmptyError> {
     let code = take_while(4, |digit: char| digit.is_ascii_hexdigit())
         .verify_map(|hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?));
-    let escaped = alt(('n'.value('\n'), 't'.value('\t'), 'r'.value('\r'), preceded('u', code), any));
+    let escaped =
+        alt(('n'.value('\n'), 't'.value('\t'), 'r'.value('\r'), preceded('u', code), any));
     delimited(quote, repeat(0.., alt((preceded('\\', escaped), none_of([quote, '\\'])))), quote)
 }

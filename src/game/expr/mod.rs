@@ -131,16 +131,21 @@ impl Expr {
     pub fn negated(self) -> Self {
         match self {
             Self::Not(inner) => *inner,
-            Self::Binary(Operator::Equal, left, right) => Self::Binary(Operator::Unequal, left, right),
-            Self::Binary(Operator::Unequal, left, right) => Self::Binary(Operator::Equal, left, right),
+            Self::Binary(Operator::Equal, left, right) => {
+                Self::Binary(Operator::Unequal, left, right)
+            }
+            Self::Binary(Operator::Unequal, left, right) => {
+                Self::Binary(Operator::Equal, left, right)
+            }
             other => Self::Not(Box::new(other)),
         }
     }
 
     /// The conditions joined by `and`; `None` if there are none.
     pub fn all(conditions: impl IntoIterator<Item = Self>) -> Option<Self> {
-        let parts =
-            conditions.into_iter().flat_map(|condition| condition.conjuncts().into_iter().cloned().collect::<Vec<_>>());
+        let parts = conditions
+            .into_iter()
+            .flat_map(|condition| condition.conjuncts().into_iter().cloned().collect::<Vec<_>>());
         parts.reduce(|left, right| left.binary(Operator::And, right))
     }
 
@@ -153,14 +158,21 @@ impl Expr {
     /// The parts that `and` joins.
     pub fn conjuncts(&self) -> Vec<&Self> {
         match self {
-            Self::Binary(Operator::And, left, right) => [left.conjuncts(), right.conjuncts()].concat(),
+            Self::Binary(Operator::And, left, right) => {
+                [left.conjuncts(), right.conjuncts()].concat()
+            }
             other => vec![other],
         }
     }
 
     pub fn children(&self) -> Vec<&Self> {
         match self {
-            Self::Const(_) | Self::Actor | Self::It | Self::Chosen | Self::Name(_) | Self::Global(_) => Vec::new(),
+            Self::Const(_)
+            | Self::Actor
+            | Self::It
+            | Self::Chosen
+            | Self::Name(_)
+            | Self::Global(_) => Vec::new(),
             Self::Attribute(inner, _) | Self::Not(inner) | Self::Negate(inner) => vec![inner],
             Self::Binary(_, left, right) => vec![left, right],
             Self::Call(_, args) => args.iter().collect(),
@@ -171,19 +183,28 @@ impl Expr {
 
     pub fn children_mut(&mut self) -> Vec<&mut Self> {
         match self {
-            Self::Const(_) | Self::Actor | Self::It | Self::Chosen | Self::Name(_) | Self::Global(_) => Vec::new(),
+            Self::Const(_)
+            | Self::Actor
+            | Self::It
+            | Self::Chosen
+            | Self::Name(_)
+            | Self::Global(_) => Vec::new(),
             Self::Attribute(inner, _) | Self::Not(inner) | Self::Negate(inner) => vec![inner],
             Self::Binary(_, left, right) => vec![left, right],
             Self::Call(_, args) => args.iter_mut().collect(),
             Self::Quantified(quantified) => vec![&mut quantified.condition],
-            Self::Pick(pick) => pick.rank.operand_mut().into_iter().chain(&mut pick.filter).collect(),
+            Self::Pick(pick) => {
+                pick.rank.operand_mut().into_iter().chain(&mut pick.filter).collect()
+            }
         }
     }
 
     /// Calls `visit` on this expression and on every part of it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
-        self.children().into_iter().for_each(|child| child.walk(visit));
+        for child in self.children() {
+            child.walk(visit);
+        }
     }
 
     pub fn contains(&self, test: impl Fn(&Self) -> bool) -> bool {
@@ -197,7 +218,9 @@ impl Expr {
     pub fn rewritten(&self, replace: &impl Fn(&Self) -> Option<Self>) -> Self {
         replace(self).unwrap_or_else(|| {
             let mut copy = self.clone();
-            copy.children_mut().into_iter().for_each(|child| *child = child.rewritten(replace));
+            for child in copy.children_mut() {
+                *child = child.rewritten(replace);
+            }
             copy
         })
     }
@@ -209,11 +232,16 @@ impl Expr {
         let kept = match self {
             Self::Const(Value::Text(id)) if id == old => return Self::constant(new.clone()),
             Self::Binary(_, left, right) if is_kind(left) || is_kind(right) => return self.clone(),
-            Self::Call(Function::Since | Function::Ever | Function::Underway | Function::Latest, _) => 1,
+            Self::Call(
+                Function::Since | Function::Ever | Function::Underway | Function::Latest,
+                _,
+            ) => 1,
             _ => 0,
         };
         let mut copy = self.clone();
-        copy.children_mut().into_iter().skip(kept).for_each(|child| *child = child.with_id_renamed(old, new));
+        for child in copy.children_mut().into_iter().skip(kept) {
+            *child = child.with_id_renamed(old, new);
+        }
         copy
     }
 
@@ -235,12 +263,14 @@ impl Expr {
             Self::Name(name) if !params.contains(name) => vec![name.clone()],
             Self::Pick(_) => Vec::new(),
             Self::Quantified(quantified) => match &quantified.variable {
-                Some(variable) => {
-                    quantified.condition.unknown_names(&[params, std::slice::from_ref(variable)].concat())
-                }
+                Some(variable) => quantified
+                    .condition
+                    .unknown_names(&[params, std::slice::from_ref(variable)].concat()),
                 None => Vec::new(),
             },
-            other => other.children().into_iter().flat_map(|child| child.unknown_names(params)).collect(),
+            other => {
+                other.children().into_iter().flat_map(|child| child.unknown_names(params)).collect()
+            }
         }
     }
 }

@@ -30,7 +30,9 @@ impl<'a> Context<'a> {
             value = match (self.part_of(&value, step, scope), &value) {
                 (Datum::Null, Datum::Event(event)) => self.joined(None, event, step, &mut steps),
                 (Datum::Null, owner) => match self.entity(owner) {
-                    Some(entity) => self.joined(Some(entity.id.key()), &entity.attributes, step, &mut steps),
+                    Some(entity) => {
+                        self.joined(Some(entity.id.key()), &entity.attributes, step, &mut steps)
+                    }
                     None => return Datum::Null,
                 },
                 (part, _) => part,

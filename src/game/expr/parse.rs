@@ -7,8 +7,10 @@ use super::{
 use crate::game::{Error, Name, Record, Value, did_you_mean, limits};
 
 /// Words that cannot be a bare name.
-pub const KEYWORDS: &[&str] =
-    &["and", "or", "not", "true", "false", "null", "actor", "it", "chosen", "globals", "where", "with", "in"];
+pub const KEYWORDS: &[&str] = &[
+    "and", "or", "not", "true", "false", "null", "actor", "it", "chosen", "globals", "where",
+    "with", "in",
+];
 
 /// Words that start a description when a kind follows, and are otherwise plain names.
 const RANK_WORDS: &[&str] = &["nearest", "farthest", "the", "any", "first", "last", "random"];
@@ -22,11 +24,18 @@ impl FromStr for Expr {
     fn from_str(text: &str) -> Result<Self, Error> {
         let refuse = |(offset, cause): Refusal| {
             let shown: String = text.chars().take(200).collect();
-            Error::new(format!("cannot read \"{shown}\" at character {}: {cause}", text[..offset].chars().count() + 1))
+            Error::new(format!(
+                "cannot read \"{shown}\" at character {}: {cause}",
+                text[..offset].chars().count() + 1
+            ))
         };
         let mut parser = Parser::new(text).map_err(refuse)?;
         let expr = parser.expression().map_err(refuse)?;
-        if parser.is_done() { Ok(expr) } else { Err(refuse(parser.expected("an operator or the end"))) }
+        if parser.is_done() {
+            Ok(expr)
+        } else {
+            Err(refuse(parser.expected("an operator or the end")))
+        }
     }
 }
 
@@ -73,7 +82,9 @@ impl<'a> Parser<'a> {
         // It is stored as it prints, which can take more brackets than the author wrote.
         if self.may_outgrow(first, offset) {
             let printed = expr.to_string();
-            Parser::new(&printed).and_then(|mut again| again.bounded()).map_err(|(_, cause)| (offset, cause))?;
+            Parser::new(&printed)
+                .and_then(|mut again| again.bounded())
+                .map_err(|(_, cause)| (offset, cause))?;
         }
         Ok(expr)
     }
@@ -93,7 +104,11 @@ impl<'a> Parser<'a> {
     }
 
     fn check_length(&self) -> Parsed<()> {
-        if self.next > self.horizon { Err((self.offset(), limits::EXPRESSION_LENGTH.cause())) } else { Ok(()) }
+        if self.next > self.horizon {
+            Err((self.offset(), limits::EXPRESSION_LENGTH.cause()))
+        } else {
+            Ok(())
+        }
     }
 
     /// Reads constants, which count as one word however many they are: a game's lists can be of any length.
@@ -179,9 +194,14 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    fn chain(&mut self, operators: &[Operator], operand: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
+    fn chain(
+        &mut self,
+        operators: &[Operator],
+        operand: fn(&mut Self) -> Parsed<Expr>,
+    ) -> Parsed<Expr> {
         let mut left = operand(self)?;
-        while let Some(operator) = operators.iter().find(|operator| self.sees(0, operator.symbol())) {
+        while let Some(operator) = operators.iter().find(|operator| self.sees(0, operator.symbol()))
+        {
             self.next += 1;
             self.check_length()?;
             left = left.binary(*operator, operand(self)?);
@@ -190,7 +210,9 @@ impl<'a> Parser<'a> {
     }
 
     fn expr(&mut self) -> Parsed<Expr> {
-        self.nested(|parser| parser.chain(&[Operator::Or], |parser| parser.chain(&[Operator::And], Self::negation)))
+        self.nested(|parser| {
+            parser.chain(&[Operator::Or], |parser| parser.chain(&[Operator::And], Self::negation))
+        })
     }
 
     fn negation(&mut self) -> Parsed<Expr> {
@@ -198,7 +220,9 @@ impl<'a> Parser<'a> {
             return Ok(Expr::Not(Box::new(self.nested(Self::negation)?)));
         }
         let left = self.sum()?;
-        let Some(operator) = Operator::COMPARISONS.into_iter().find(|operator| self.eat(operator.symbol())) else {
+        let Some(operator) =
+            Operator::COMPARISONS.into_iter().find(|operator| self.eat(operator.symbol()))
+        else {
             return Ok(left);
         };
         Ok(left.binary(operator, self.sum()?))
@@ -263,7 +287,8 @@ impl<'a> Parser<'a> {
 
     fn value_within(&mut self, levels: usize) -> Parsed<Value> {
         if self.eat("[") {
-            let levels = levels.checked_sub(1).ok_or_else(|| (self.offset(), limits::LIST_DEPTH.cause()))?;
+            let levels =
+                levels.checked_sub(1).ok_or_else(|| (self.offset(), limits::LIST_DEPTH.cause()))?;
             return self.list("]", |parser| parser.value_within(levels)).map(Value::from);
         }
         let sign = if self.eat("-") { -1.0 } else { 1.0 };
@@ -294,13 +319,21 @@ impl<'a> Parser<'a> {
     fn call(&mut self) -> Parsed<Expr> {
         let (offset, name) = (self.offset(), self.name("a function")?);
         self.need("(")?;
-        let quantifiers = [("all", Quantifier::All), ("any", Quantifier::Any), ("count", Quantifier::Count)];
+        let quantifiers =
+            [("all", Quantifier::All), ("any", Quantifier::Any), ("count", Quantifier::Count)];
         if let Some((_, quantifier)) = quantifiers.iter().find(|(word, _)| name == *word) {
             return self.quantified(*quantifier);
         }
-        let Some(function) = Function::ALL.into_iter().find(|function| name == function.name()) else {
-            let known = quantifiers.map(|(word, _)| word).into_iter().chain(Function::ALL.map(Function::name));
-            return Err((offset, format!("there is no function {name}; {}", did_you_mean(&name, known))));
+        let Some(function) = Function::ALL.into_iter().find(|function| name == function.name())
+        else {
+            let known = quantifiers
+                .map(|(word, _)| word)
+                .into_iter()
+                .chain(Function::ALL.map(Function::name));
+            return Err((
+                offset,
+                format!("there is no function {name}; {}", did_you_mean(&name, known)),
+            ));
         };
         let args = self.list(")", Self::expr)?;
         if !function.arity().contains(&args.len()) {
@@ -315,15 +348,21 @@ impl<'a> Parser<'a> {
         let kind = self.kind()?;
         let conditional = self.eat("where") || self.eat(":");
         let condition = if conditional { self.expr()? } else { Expr::TRUE };
-        let condition = variable.iter().fold(condition, |condition, name| condition.shadowed_by(name));
+        let condition =
+            variable.iter().fold(condition, |condition, name| condition.shadowed_by(name));
         self.need(")")?;
         Ok(Expr::Quantified(Box::new(Quantified { quantifier, variable, kind, condition })))
     }
 
     fn pick(&mut self) -> Parsed<Expr> {
-        let word = if self.sees(1, "with") || self.sees(1, "most") { None } else { Some(self.name("a rank")?) };
+        let word = if self.sees(1, "with") || self.sees(1, "most") {
+            None
+        } else {
+            Some(self.name("a rank")?)
+        };
         let kind = self.kind()?;
-        let mut anchor = |word| if self.eat(word) { self.nested(Self::path) } else { Ok(Expr::Actor) };
+        let mut anchor =
+            |word| if self.eat(word) { self.nested(Self::path) } else { Ok(Expr::Actor) };
         let rank = match word.as_deref() {
             Some("nearest") => Rank::Nearest(anchor("to")?),
             Some("farthest") => Rank::Farthest(anchor("from")?),
@@ -340,9 +379,12 @@ impl<'a> Parser<'a> {
         if self.eat("most") {
             self.need("like")?;
             self.need("(")?;
-            let pair =
-                |parser: &mut Self| Ok((parser.name("an attribute")?, parser.need(":").and_then(|()| parser.value())?));
-            return Ok(Rank::Like(self.constants(|parser| parser.list(")", pair))?.into_iter().collect::<Record>()));
+            let pair = |parser: &mut Self| {
+                Ok((parser.name("an attribute")?, parser.need(":").and_then(|()| parser.value())?))
+            };
+            return Ok(Rank::Like(
+                self.constants(|parser| parser.list(")", pair))?.into_iter().collect::<Record>(),
+            ));
         }
         if !self.eat("with") {
             return Ok(Rank::Any);

@@ -29,14 +29,20 @@ pub enum Rank {
 impl Rank {
     pub(super) fn operand(&self) -> Option<&Expr> {
         match self {
-            Self::Nearest(expr) | Self::Farthest(expr) | Self::Least(expr) | Self::Greatest(expr) => Some(expr),
+            Self::Nearest(expr)
+            | Self::Farthest(expr)
+            | Self::Least(expr)
+            | Self::Greatest(expr) => Some(expr),
             _ => None,
         }
     }
 
     pub(super) fn operand_mut(&mut self) -> Option<&mut Expr> {
         match self {
-            Self::Nearest(expr) | Self::Farthest(expr) | Self::Least(expr) | Self::Greatest(expr) => Some(expr),
+            Self::Nearest(expr)
+            | Self::Farthest(expr)
+            | Self::Least(expr)
+            | Self::Greatest(expr) => Some(expr),
             _ => None,
         }
     }
@@ -58,7 +64,11 @@ pub fn likeness(a: &Value, b: &Value) -> f64 {
 
 impl<'a> Context<'a> {
     /// The entity that a description picks out from among those that `admit` lets in.
-    pub fn pick(&self, pick: &'a Pick, mut admit: impl FnMut(&'a Entity) -> bool) -> Option<&'a Entity> {
+    pub fn pick(
+        &self,
+        pick: &'a Pick,
+        mut admit: impl FnMut(&'a Entity) -> bool,
+    ) -> Option<&'a Entity> {
         // Asking costs more than ranking, and the best is mostly let in.
         let best = self.pick_in(pick, &Scope::default(), |_| true)?;
         if admit(best) { Some(best) } else { self.pick_in(pick, &Scope::default(), admit) }
@@ -68,7 +78,11 @@ impl<'a> Context<'a> {
     pub fn standings(&self, rank: &'a Rank, entities: &[&'a Entity]) -> Vec<f64> {
         let scope = Scope::default();
         let anchor = self.anchor(rank, &scope);
-        entities.iter().enumerate().map(|(place, entity)| self.standing(rank, anchor, place, entity, &scope)).collect()
+        entities
+            .iter()
+            .enumerate()
+            .map(|(place, entity)| self.standing(rank, anchor, place, entity, &scope))
+            .collect()
     }
 
     pub(super) fn pick_in(
@@ -88,7 +102,9 @@ impl<'a> Context<'a> {
                 let entity = members.entity(self, place);
                 self.passes(screen, entity, scope) && admit(entity)
             };
-            let square = |it: Point| (it.x - home.x).powi(2) + (it.y - home.y).powi(2) + (it.z - home.z).powi(2);
+            let square = |it: Point| {
+                (it.x - home.x).powi(2) + (it.y - home.y).powi(2) + (it.z - home.z).powi(2)
+            };
             let nearest = match self.metric {
                 Metric::Straight => members.nearest(square, lets_in),
                 Metric::Steps => members.nearest(|it| Metric::Steps.between(home, it), lets_in),
@@ -117,7 +133,9 @@ impl<'a> Context<'a> {
 
     fn anchor(&self, rank: &'a Rank, scope: &Scope<'a, '_>) -> Option<Point> {
         match rank {
-            Rank::Nearest(anchor) | Rank::Farthest(anchor) => self.position(&self.eval_in(anchor, scope)),
+            Rank::Nearest(anchor) | Rank::Farthest(anchor) => {
+                self.position(&self.eval_in(anchor, scope))
+            }
             _ => None,
         }
     }
@@ -150,14 +168,15 @@ impl<'a> Context<'a> {
                 ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 11) as f64
             }
             Rank::Nearest(_) => self.apart(anchor, it.position),
-            Rank::Farthest(_) => {
-                Some(-self.apart(anchor, it.position)).filter(|far| far.is_finite()).unwrap_or(f64::INFINITY)
-            }
+            Rank::Farthest(_) => Some(-self.apart(anchor, it.position))
+                .filter(|far| far.is_finite())
+                .unwrap_or(f64::INFINITY),
             Rank::Least(expr) => measure(expr).unwrap_or(f64::INFINITY),
             Rank::Greatest(expr) => measure(expr).map_or(f64::INFINITY, |number| -number),
-            Rank::Like(model) => {
-                -model.iter().map(|(name, value)| likeness(value, &self.attribute(it, name).to_value())).sum::<f64>()
-            }
+            Rank::Like(model) => -model
+                .iter()
+                .map(|(name, value)| likeness(value, &self.attribute(it, name).to_value()))
+                .sum::<f64>(),
         }
     }
 }

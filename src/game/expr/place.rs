@@ -21,7 +21,9 @@ type Cells = FxHashSet<[i32; 2]>;
 pub(super) fn inward(context: &Context<'_>, from: Point) -> [f64; 2] {
     context.note(EVERYONE, TERRAIN);
     if context.state.terrain().size.is_none() {
-        [PRESENCE, POSITION].into_iter().for_each(|part| context.note(EVERYONE, part));
+        for part in [PRESENCE, POSITION] {
+            context.note(EVERYONE, part);
+        }
     }
     inward_signs(context.state, from)
 }
@@ -29,10 +31,15 @@ pub(super) fn inward(context: &Context<'_>, from: Point) -> [f64; 2] {
 /// For each axis, the sign that leads from `from` toward the middle of the world.
 pub fn inward_signs(state: &State, from: Point) -> [f64; 2] {
     let middle = match state.terrain().size {
-        Some([width, height]) => Point::new((f64::from(width) - 1.0) / 2.0, (f64::from(height) - 1.0) / 2.0),
+        Some([width, height]) => {
+            Point::new((f64::from(width) - 1.0) / 2.0, (f64::from(height) - 1.0) / 2.0)
+        }
         None => {
-            let points: Vec<Point> = state.of_kind(None).filter_map(|entity| entity.position).collect();
-            let mean = |axis: fn(&Point) -> f64| points.iter().map(axis).sum::<f64>() / points.len().max(1) as f64;
+            let points: Vec<Point> =
+                state.of_kind(None).filter_map(|entity| entity.position).collect();
+            let mean = |axis: fn(&Point) -> f64| {
+                points.iter().map(axis).sum::<f64>() / points.len().max(1) as f64
+            };
             Point::new(mean(|point| point.x), mean(|point| point.y))
         }
     };
@@ -42,19 +49,27 @@ pub fn inward_signs(state: &State, from: Point) -> [f64; 2] {
 /// Between two cells lies a cell.
 pub(super) fn between(a: Point, b: Point, share: f64) -> Point {
     let whole = a.is_whole() && b.is_whole();
-    let mix = |a: f64, b: f64| if whole { (a + (b - a) * share).round() } else { a + (b - a) * share };
+    let mix =
+        |a: f64, b: f64| if whole { (a + (b - a) * share).round() } else { a + (b - a) * share };
     Point { x: mix(a.x, b.x), y: mix(a.y, b.y), z: mix(a.z, b.z) }
 }
 
 fn neighbours([x, y]: [i32; 2]) -> [[i32; 2]; 4] {
-    [[x, y.saturating_sub(1)], [x.saturating_add(1), y], [x, y.saturating_add(1)], [x.saturating_sub(1), y]]
+    [
+        [x, y.saturating_sub(1)],
+        [x.saturating_add(1), y],
+        [x, y.saturating_add(1)],
+        [x.saturating_sub(1), y],
+    ]
 }
 
 /// The cells that others stand on, or that a team-mate's action is bound for.
 fn taken(context: &Context<'_>) -> Cells {
-    let others =
-        context.each(None, Some(POSITION)).filter(|entity| context.actor.is_none_or(|actor| actor.id != entity.id));
-    let promised = context.mates().flat_map(|mate| &mate.action.args).filter_map(|arg| arg.as_point());
+    let others = context
+        .each(None, Some(POSITION))
+        .filter(|entity| context.actor.is_none_or(|actor| actor.id != entity.id));
+    let promised =
+        context.mates().flat_map(|mate| &mate.action.args).filter_map(|arg| arg.as_point());
     others.filter_map(|entity| entity.position).chain(promised).map(Point::cell).collect()
 }
 
@@ -74,8 +89,14 @@ pub(super) fn free(context: &Context<'_>, wanted: Point, wanted_room: f64) -> Op
     context.note(EVERYONE, TERRAIN);
     let search = Search { state: context.state, taken: taken(context), wanted, wanted_room };
     let (least, unwalled) = search.spread(None)?;
-    match context.actor.and_then(|actor| actor.position).filter(|_| !context.state.terrain().blocked.is_empty()) {
-        Some(actor) => search.spread(Some(Walk { from: actor, least, otherwise: unwalled })).map(|(_, point)| point),
+    match context
+        .actor
+        .and_then(|actor| actor.position)
+        .filter(|_| !context.state.terrain().blocked.is_empty())
+    {
+        Some(actor) => search
+            .spread(Some(Walk { from: actor, least, otherwise: unwalled }))
+            .map(|(_, point)| point),
         None => Some(unwalled),
     }
 }
@@ -110,7 +131,9 @@ impl Search<'_> {
         while let Some(cell) = queue.pop_front() {
             let point = Point { z: wanted.z, ..Point::new(cell[0], cell[1]) };
             let away = Metric::Steps.between(point, wanted);
-            let is_final = |least: f64| walk.map_or(least == 0.0 || away > least + 1.0, |walk| least <= walk.least);
+            let is_final = |least: f64| {
+                walk.map_or(least == 0.0 || away > least + 1.0, |walk| least <= walk.least)
+            };
             if seen.len() > MOST_CELLS || best.is_some_and(|(least, _)| is_final(least)) {
                 break;
             }
@@ -127,7 +150,8 @@ impl Search<'_> {
                 }
             }
         }
-        let is_cut_short = seen.len() > MOST_CELLS && !neighbours(wanted.cell()).iter().any(|it| seen.contains(it));
+        let is_cut_short = seen.len() > MOST_CELLS
+            && !neighbours(wanted.cell()).iter().any(|it| seen.contains(it));
         walk.filter(|_| is_cut_short).map(|walk| (walk.least, walk.otherwise)).or(best)
     }
 }

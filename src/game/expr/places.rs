@@ -33,8 +33,14 @@ impl<'a> Context<'a> {
         if let Some((_, members)) = known.iter().find(|(own, _)| own.as_ref() == kind) {
             return Some(members.clone());
         }
-        let own = self.state.entities().iter().enumerate().filter(|(_, it)| kind.is_none_or(|kind| *kind == it.kind));
-        let (indices, points) = own.filter_map(|(index, entity)| Some((index, entity.position?))).unzip();
+        let own = self
+            .state
+            .entities()
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| kind.is_none_or(|kind| *kind == it.kind));
+        let (indices, points) =
+            own.filter_map(|(index, entity)| Some((index, entity.position?))).unzip();
         let members = Rc::new(Members { points, indices, velocities: OnceCell::new() });
         known.push((kind.cloned(), members.clone()));
         Some(members)
@@ -47,13 +53,18 @@ impl Members {
     }
 
     pub fn velocities(&self, context: &Context<'_>) -> &[Vector] {
-        self.velocities
-            .get_or_init(|| (0..self.points.len()).map(|it| context.velocity(self.entity(context, it))).collect())
+        self.velocities.get_or_init(|| {
+            (0..self.points.len()).map(|it| context.velocity(self.entity(context, it))).collect()
+        })
     }
 
     /// The first of the nearest that are let in. `apart` need only rise with the distance.
     #[inline]
-    pub fn nearest(&self, apart: impl Fn(Point) -> f64, mut admit: impl FnMut(usize) -> bool) -> Option<usize> {
+    pub fn nearest(
+        &self,
+        apart: impl Fn(Point) -> f64,
+        mut admit: impl FnMut(usize) -> bool,
+    ) -> Option<usize> {
         let (mut least, mut best) = (f64::INFINITY, None);
         for (place, point) in self.points.iter().enumerate() {
             let own = apart(*point);

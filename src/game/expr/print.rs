@@ -13,7 +13,8 @@ pub struct Word<'a>(pub &'a str);
 impl Display for Word<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self(word) = self;
-        let reserved = KEYWORDS.contains(word) || SEQUELS.contains(word) || ["entity", "most"].contains(word);
+        let reserved =
+            KEYWORDS.contains(word) || SEQUELS.contains(word) || ["entity", "most"].contains(word);
         if word.starts_with(starts_word) && word.chars().all(continues_word) && !reserved {
             return f.write_str(word);
         }
@@ -48,7 +49,15 @@ impl Display for Literal<'_> {
         match self.0 {
             Value::Text(text) => quote(f, '"', text),
             Value::List(items) => {
-                write!(f, "[{}]", items.iter().map(|item| Literal(item).to_string()).collect::<Vec<_>>().join(", "))
+                write!(
+                    f,
+                    "[{}]",
+                    items
+                        .iter()
+                        .map(|item| Literal(item).to_string())
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
             }
             plain => plain.fmt(f),
         }
@@ -113,7 +122,12 @@ impl Display for Expr {
                 write!(f, "{left} {} {}", operator.symbol(), AtLeast(own + 1, right))
             }
             Self::Call(function, args) => {
-                write!(f, "{}({})", function.name(), args.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+                write!(
+                    f,
+                    "{}({})",
+                    function.name(),
+                    args.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")
+                )
             }
             Self::Quantified(quantified) => quantified.fmt(f),
             Self::Pick(pick) => pick.fmt(f),
@@ -151,11 +165,15 @@ impl Display for Pick {
             Rank::Nearest(anchor) => write!(f, "nearest {kind} to {}", AtLeast(PATH, anchor)),
             Rank::Farthest(Expr::Actor) => write!(f, "farthest {kind}"),
             Rank::Farthest(anchor) => write!(f, "farthest {kind} from {}", AtLeast(PATH, anchor)),
-            Rank::Greatest(measure) => write!(f, "{kind} with the greatest {}", AtLeast(PATH, measure)),
+            Rank::Greatest(measure) => {
+                write!(f, "{kind} with the greatest {}", AtLeast(PATH, measure))
+            }
             Rank::Least(measure) => write!(f, "{kind} with the least {}", AtLeast(PATH, measure)),
             Rank::Like(model) => {
-                let pairs: Vec<_> =
-                    model.iter().map(|(name, value)| format!("{}: {}", Word(name), Literal(value))).collect();
+                let pairs: Vec<_> = model
+                    .iter()
+                    .map(|(name, value)| format!("{}: {}", Word(name), Literal(value)))
+                    .collect();
                 write!(f, "{kind} most like ({})", pairs.join(", "))
             }
         }?;

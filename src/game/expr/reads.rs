@@ -77,7 +77,9 @@ impl Tracker {
     /// Notes that it matters whether these are in the state.
     pub fn note_presence<'a>(&self, ids: impl Iterator<Item = &'a Name>) {
         if !self.facts.borrow().contains(&fact(EVERYONE, PRESENCE)) {
-            ids.for_each(|id| self.note(id.key(), PRESENCE));
+            for id in ids {
+                self.note(id.key(), PRESENCE);
+            }
         }
     }
 
@@ -96,7 +98,9 @@ impl Reads {
 
     /// Whether all that was read of `before` is the same in `after`. It allocates nothing.
     pub fn are_same_in(&self, before: &State, after: &State) -> bool {
-        let is_same_ground = || Arc::ptr_eq(before.terrain(), after.terrain()) || before.terrain() == after.terrain();
+        let is_same_ground = || {
+            Arc::ptr_eq(before.terrain(), after.terrain()) || before.terrain() == after.terrain()
+        };
         same_record(before.globals(), after.globals(), |name| self.has(GLOBALS, name.key()))
             && (before.shares_entities_with(after) || self.same_entities(before, after))
             && (!self.has(EVERYONE, TERRAIN) || is_same_ground())
@@ -107,7 +111,9 @@ impl Reads {
     }
 
     fn has_of(&self, entity: &Entity, part: Key) -> bool {
-        [entity.id.key(), entity.kind.key(), EVERYONE].into_iter().any(|owner| self.has(owner, part))
+        [entity.id.key(), entity.kind.key(), EVERYONE]
+            .into_iter()
+            .any(|owner| self.has(owner, part))
     }
 
     fn same_entities(&self, before: &State, after: &State) -> bool {
@@ -117,7 +123,9 @@ impl Reads {
         loop {
             pair = match pair {
                 (None, None) => return true,
-                (Some(a), Some(b)) if (&a.id, &a.kind, a.numbered) == (&b.id, &b.kind, b.numbered) => {
+                (Some(a), Some(b))
+                    if (&a.id, &a.kind, a.numbered) == (&b.id, &b.kind, b.numbered) =>
+                {
                     if !std::ptr::eq(a, b) && !self.same_entity(a, b) {
                         return false;
                     }

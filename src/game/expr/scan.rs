@@ -24,7 +24,9 @@ impl<'a> Context<'a> {
     ) -> Screen<'a> {
         let attribute = |expr: &'a Expr| match (expr, variable) {
             (Expr::Name(name), None) if !self.is_bound(name, scope) => Some(name),
-            (Expr::Attribute(owner, name), Some(own)) if matches!(&**owner, Expr::Name(it) if it == own) => Some(name),
+            (Expr::Attribute(owner, name), Some(own)) if matches!(&**owner, Expr::Name(it) if it == own) => {
+                Some(name)
+            }
             _ => None,
         };
         let flag = |expr: &'a Expr| match expr {
@@ -53,7 +55,12 @@ impl<'a> Context<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn passes(&self, screen: Screen<'a>, entity: &'a Entity, scope: &Scope<'a, '_>) -> bool {
+    pub(super) fn passes(
+        &self,
+        screen: Screen<'a>,
+        entity: &'a Entity,
+        scope: &Scope<'a, '_>,
+    ) -> bool {
         if let Some((name, wanted)) = screen.flag {
             let holds = match entity.attributes.value(name) {
                 Some(Value::Bool(flag)) => *flag,
@@ -72,11 +79,21 @@ impl<'a> Context<'a> {
 
     /// Kept out of line, so that the loops around [`Self::passes`] stay small.
     #[inline(never)]
-    fn holds_as_flag(&self, own: Option<&'a Value>, entity: &'a Entity, name: &Name, scope: &Scope<'a, '_>) -> bool {
+    fn holds_as_flag(
+        &self,
+        own: Option<&'a Value>,
+        entity: &'a Entity,
+        name: &Name,
+        scope: &Scope<'a, '_>,
+    ) -> bool {
         own.map_or_else(|| self.unlisted(entity, name, scope), Datum::from).holds()
     }
 
-    pub(super) fn quantified(&self, quantified: &'a Quantified, scope: &Scope<'a, '_>) -> Datum<'a> {
+    pub(super) fn quantified(
+        &self,
+        quantified: &'a Quantified,
+        scope: &Scope<'a, '_>,
+    ) -> Datum<'a> {
         let screen = self.screen(Some(&quantified.condition), quantified.variable.as_ref(), scope);
         let mut count = 0_u32;
         for entity in self.screened(quantified.kind.as_ref(), screen) {

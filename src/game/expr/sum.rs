@@ -16,8 +16,14 @@ impl Term {
     pub fn of(expr: &Expr) -> Self {
         match expr {
             Expr::Negate(inner) => Self::of(inner).subtracted(),
-            Expr::Binary(Operator::Multiply, left, right) if let Expr::Const(Value::Number(weight)) = **left => {
-                Self { is_subtracted: weight < 0.0, weight: weight.abs(), value: Expr::clone(right) }
+            Expr::Binary(Operator::Multiply, left, right)
+                if let Expr::Const(Value::Number(weight)) = **left =>
+            {
+                Self {
+                    is_subtracted: weight < 0.0,
+                    weight: weight.abs(),
+                    value: Expr::clone(right),
+                }
             }
             other => Self { is_subtracted: false, weight: 1.0, value: other.clone() },
         }
@@ -50,8 +56,13 @@ impl Expr {
     /// What is no sum is its own only term.
     pub fn terms(&self) -> Vec<Term> {
         let (mut terms, mut rest) = (Vec::new(), self);
-        while let Self::Binary(operator @ (Operator::Add | Operator::Subtract), left, right) = rest {
-            terms.push(if *operator == Operator::Add { Term::of(right) } else { Term::of(right).subtracted() });
+        while let Self::Binary(operator @ (Operator::Add | Operator::Subtract), left, right) = rest
+        {
+            terms.push(if *operator == Operator::Add {
+                Term::of(right)
+            } else {
+                Term::of(right).subtracted()
+            });
             rest = left;
         }
         terms.push(Term::of(rest));
@@ -63,7 +74,10 @@ impl Expr {
     pub fn sum(terms: &[Term]) -> Option<Self> {
         let (first, rest) = terms.split_first()?;
         Some(rest.iter().fold(first.to_expr(), |sum, term| {
-            sum.binary(if term.is_subtracted { Operator::Subtract } else { Operator::Add }, term.scaled(term.weight))
+            sum.binary(
+                if term.is_subtracted { Operator::Subtract } else { Operator::Add },
+                term.scaled(term.weight),
+            )
         }))
     }
 }

@@ -32,9 +32,14 @@ pub fn reject(interval: &Interval) -> Changes {
 
 /// What was only suggested is rejected, or it would be proposed again.
 fn take_off(study: &Study, interval: &Interval, actions: &[ActionId]) -> Changes {
-    let is_authored = |id: &ActionId| study.shown(*id).is_some_and(|it| it.goals().any(|goal| *goal == interval.goal));
+    let is_authored = |id: &ActionId| {
+        study.shown(*id).is_some_and(|it| it.goals().any(|goal| *goal == interval.goal))
+    };
     let (authored, suggested) = actions.iter().copied().partition(is_authored);
-    vec![(Change::Remove(interval.goal.clone()), authored), (Change::Reject(interval.goal.clone()), suggested)]
+    vec![
+        (Change::Remove(interval.goal.clone()), authored),
+        (Change::Reject(interval.goal.clone()), suggested),
+    ]
 }
 
 pub fn remove(study: &Study, interval: &Interval) -> Changes {
@@ -59,7 +64,8 @@ pub fn resize(study: &Study, interval: &Interval, edge: Edge, time: f64, anyone:
     if (edge == Edge::Start) == (time < old) {
         let is_new = |id: &ActionId| !members.contains(id);
         let everyone = anyone || !own.iter().any(is_new);
-        let added = if everyone { (0..lanes.actors.len()).flat_map(swept_in).collect() } else { own };
+        let added =
+            if everyone { (0..lanes.actors.len()).flat_map(swept_in).collect() } else { own };
         kept.extend(added.into_iter().filter(is_new));
         kept.sort_by_key(|id| study.place(*id));
     } else {
@@ -81,9 +87,16 @@ pub fn resize(study: &Study, interval: &Interval, edge: Edge, time: f64, anyone:
 /// Makes these actions, in order, one bar of the interval's goal, apart from the bars of that goal around it.
 fn as_one(study: &Study, interval: &Interval, actions: &[ActionId]) -> Changes {
     let (goal, members) = (&interval.goal, all(actions));
-    let (Some((first, rest)), Some(last)) = (actions.split_first(), actions.last()) else { return Vec::new() };
-    let others = study.outline.intervals.iter().filter(|other| other.goal == *goal && !std::ptr::eq(*other, interval));
-    let later = others.flat_map(|other| &other.actions).find(|id| study.place(**id) > study.place(*last));
+    let (Some((first, rest)), Some(last)) = (actions.split_first(), actions.last()) else {
+        return Vec::new();
+    };
+    let others = study
+        .outline
+        .intervals
+        .iter()
+        .filter(|other| other.goal == *goal && !std::ptr::eq(*other, interval));
+    let later =
+        others.flat_map(|other| &other.actions).find(|id| study.place(**id) > study.place(*last));
     let begin = [*first].into_iter().chain(later.copied()).collect();
     vec![
         (Change::Add(goal.clone()), members),
@@ -95,12 +108,21 @@ fn as_one(study: &Study, interval: &Interval, actions: &[ActionId]) -> Changes {
 /// Splits at the start of whichever of its actions begins nearest to a time.
 pub fn split(game: &Game, study: &Study, interval: &Interval, time: f64) -> Result<Changes, Error> {
     if game.root_goal().as_ref() == Some(&interval.goal) {
-        return Err(Error::new(format!("{} is the whole game's goal, and so is always one bar", interval.goal.name)));
+        return Err(Error::new(format!(
+            "{} is the whole game's goal, and so is always one bar",
+            interval.goal.name
+        )));
     }
-    let start = |id: &ActionId| study.row(*id).map_or(f64::INFINITY, |row| study.trace.entries[row.entry].tick.time);
+    let start = |id: &ActionId| {
+        study.row(*id).map_or(f64::INFINITY, |row| study.trace.entries[row.entry].tick.time)
+    };
+    let nearest = interval
+        .actions
+        .iter()
+        .skip(1)
+        .min_by(|a, b| (start(a) - time).abs().total_cmp(&(start(b) - time).abs()));
     let nearest =
-        interval.actions.iter().skip(1).min_by(|a, b| (start(a) - time).abs().total_cmp(&(start(b) - time).abs()));
-    let nearest = nearest.ok_or_else(|| Error::new("this bar has one action, and so cannot be split"))?;
+        nearest.ok_or_else(|| Error::new("this bar has one action, and so cannot be split"))?;
     let mut changes = accept(interval);
     changes.push((Change::Seam(interval.goal.clone(), Seam::Begins), [*nearest].into()));
     Ok(changes)
@@ -109,14 +131,16 @@ pub fn split(game: &Game, study: &Study, interval: &Interval, time: f64) -> Resu
 /// The bar that an interval would be merged with: the next of the same goal, whatever its arguments.
 pub fn next_like(study: &Study, place: usize) -> Option<&Interval> {
     let interval = study.outline.intervals.get(place)?;
-    let later = (place + 1..study.outline.intervals.len()).map(|other| (other, &study.outline.intervals[other]));
+    let later = (place + 1..study.outline.intervals.len())
+        .map(|other| (other, &study.outline.intervals[other]));
     let mut alike = later.filter(|(_, other)| other.goal.name == interval.goal.name);
     alike.find(|(other, _)| !study.outline.is_within(*other, place)).map(|(_, other)| other)
 }
 
 pub fn merge(study: &Study, place: usize) -> Result<Changes, Error> {
     let none = || Error::new("no later bar has this goal, so there is nothing to merge it with");
-    let (interval, next) = study.outline.intervals.get(place).zip(next_like(study, place)).ok_or_else(none)?;
+    let (interval, next) =
+        study.outline.intervals.get(place).zip(next_like(study, place)).ok_or_else(none)?;
     let mut actions = [&interval.actions[..], &next.actions].concat();
     actions.sort_by_key(|id| study.place(*id));
     actions.dedup();

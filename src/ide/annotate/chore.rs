@@ -71,13 +71,23 @@ impl App {
         let work = key.as_ref().and_then(|_| prepare(model));
         let Chore { key: begun, job, turn } = chore(model);
         *begun = key;
-        job.take().into_iter().for_each(|stale| self.jobs.cancel(stale));
+        if let Some(stale) = job.take() {
+            self.jobs.cancel(stale);
+        }
         let (Some((name, work)), turn) = (work, turn.clone()) else { return };
         let in_turn = move |progress: &Progress| {
             let _turn = turn.lock();
-            if progress.is_cancelled() { Err(Error::new("it was cancelled")) } else { Ok(work(progress)) }
+            if progress.is_cancelled() {
+                Err(Error::new("it was cancelled"))
+            } else {
+                Ok(work(progress))
+            }
         };
-        let job = self.in_background(name, in_turn, |app, result| app.model().map(|model| then(model, result)));
-        self.model.iter_mut().for_each(|model| chore(model).job = Some(job));
+        let job = self.in_background(name, in_turn, |app, result| {
+            app.model().map(|model| then(model, result))
+        });
+        if let Some(model) = &mut self.model {
+            chore(model).job = Some(job);
+        }
     }
 }

@@ -62,12 +62,16 @@ pub enum Command {
 pub fn bindings(model: &Model) -> Vec<Binding> {
     let (shift, ctrl) = (Modifiers::SHIFT, Modifiers::COMMAND);
     let (bar, open) = (model.selected_interval().is_some(), model.study.is_some());
-    let (ghosts, chosen) =
-        (model.study.as_ref().is_some_and(|it| !it.ghosts.is_empty()), !model.selection.actions.is_empty());
+    let (ghosts, chosen) = (
+        model.study.as_ref().is_some_and(|it| !it.ghosts.is_empty()),
+        !model.selection.actions.is_empty(),
+    );
     let to_playhead = |edge| Command::Resize { edge, time: None, anyone: false };
     let all = [
-        Binding::new("Select downwards", Select::NextAction(1, Reach::Range)).keys(shift, Key::ArrowDown),
-        Binding::new("Select upwards", Select::NextAction(-1, Reach::Range)).keys(shift, Key::ArrowUp),
+        Binding::new("Select downwards", Select::NextAction(1, Reach::Range))
+            .keys(shift, Key::ArrowDown),
+        Binding::new("Select upwards", Select::NextAction(-1, Reach::Range))
+            .keys(shift, Key::ArrowUp),
         Binding::new("Next action", Select::NextAction(1, Reach::Only)).key(Key::ArrowDown),
         Binding::new("Previous action", Select::NextAction(-1, Reach::Only)).key(Key::ArrowUp),
         Binding::new("Select all actions", Select::AllActions).keys(ctrl, Key::A),
@@ -76,18 +80,32 @@ pub fn bindings(model: &Model) -> Vec<Binding> {
         Binding::new("Accept the suggestion", Command::Accept).key(Key::A).when(ghosts),
         Binding::new("Reject the suggestion", Command::Reject).key(Key::X).when(ghosts),
         Binding::new("Next suggestion", Command::NextSuggestion).key(Key::N).when(ghosts),
-        Binding::new("Start the bar at the playhead", to_playhead(Edge::Start)).key(Key::I).when(bar),
+        Binding::new("Start the bar at the playhead", to_playhead(Edge::Start))
+            .key(Key::I)
+            .when(bar),
         Binding::new("End the bar at the playhead", to_playhead(Edge::End)).key(Key::O).when(bar),
         Binding::new("Split the bar at the playhead", Command::Split(None)).key(Key::S).when(bar),
         Binding::new("Merge the bar with the next", Command::Merge).key(Key::M).when(bar),
-        Binding::new("Remove the bar, or drop the actions", Command::Delete).key(Key::Delete).when(chosen),
-        Binding::new("Trim all before the playhead", Command::Trim(Edge::Start)).keys(shift, Key::I).when(open),
-        Binding::new("Trim all after the playhead", Command::Trim(Edge::End)).keys(shift, Key::O).when(open),
+        Binding::new("Remove the bar, or drop the actions", Command::Delete)
+            .key(Key::Delete)
+            .when(chosen),
+        Binding::new("Trim all before the playhead", Command::Trim(Edge::Start))
+            .keys(shift, Key::I)
+            .when(open),
+        Binding::new("Trim all after the playhead", Command::Trim(Edge::End))
+            .keys(shift, Key::O)
+            .when(open),
     ];
     let has_keys = model.study.as_ref().is_some_and(|study| !study.orders.is_empty());
-    let keys =
-        Binding::new("Show the raw keys, or hide them", Command::ShowKeys(!model.annotate.shows_keys)).key(Key::K);
-    all.into_iter().chain(has_keys.then_some(keys)).map(|binding| binding.within(&[Workspace::Annotate])).collect()
+    let keys = Binding::new(
+        "Show the raw keys, or hide them",
+        Command::ShowKeys(!model.annotate.shows_keys),
+    )
+    .key(Key::K);
+    all.into_iter()
+        .chain(has_keys.then_some(keys))
+        .map(|binding| binding.within(&[Workspace::Annotate]))
+        .collect()
 }
 
 impl Request for Command {
@@ -96,7 +114,9 @@ impl Request for Command {
         let model = app.model()?;
         let playhead = model.selection.time;
         match self {
-            Self::Annotate(change, actions) => model.change_goals(change.label(), vec![(change, actions)])?,
+            Self::Annotate(change, actions) => {
+                model.change_goals(change.label(), vec![(change, actions)])?
+            }
             Self::Give(goal) => give(app, &goal)?,
             Self::ChangeBar => {
                 let draft = Draft::replacing(&bar(model)?.1.goal);
@@ -105,7 +125,8 @@ impl Request for Command {
             Self::Accept => judge(model, "accept", bars::accept)?,
             Self::Reject => judge(model, "reject", bars::reject)?,
             Self::NextSuggestion => {
-                let next = ghost_after(model, model.selection.interval).ok_or_else(no_suggestion)?;
+                let next =
+                    ghost_after(model, model.selection.interval).ok_or_else(no_suggestion)?;
                 model.select(Select::Interval(next));
             }
             Self::Resize { edge, time, anyone } => {
@@ -115,7 +136,9 @@ impl Request for Command {
             }
             Self::Split(time) => {
                 let game = model.project.game().clone();
-                change_bar(model, "split", |study, it| bars::split(&game, study, it, time.unwrap_or(playhead)))?;
+                change_bar(model, "split", |study, it| {
+                    bars::split(&game, study, it, time.unwrap_or(playhead))
+                })?;
             }
             Self::Merge => {
                 let place = model.selection.interval.unwrap_or_default();
@@ -127,8 +150,10 @@ impl Request for Command {
                 (model.selection.interval, model.selection.actions) = Default::default();
             }
             Self::Delete | Self::DropActions => {
-                let (chosen, study) = (&model.selection.actions, model.study.as_ref().filter(|it| it.shows_orders()));
-                let actions = study.map_or_else(|| chosen.clone(), |study| study.orders.stored(chosen));
+                let (chosen, study) =
+                    (&model.selection.actions, model.study.as_ref().filter(|it| it.shows_orders()));
+                let actions =
+                    study.map_or_else(|| chosen.clone(), |study| study.orders.stored(chosen));
                 let dropped = count(chosen.len(), "action");
                 model.revise(format!("drop {dropped}"), move |trace| trace.dropping(&actions))?;
                 app.status = format!("Dropped {dropped}");
@@ -137,7 +162,10 @@ impl Request for Command {
             Self::Trim(Edge::End) => keep(model, f64::NEG_INFINITY..playhead)?,
             Self::Keep(stretch) => keep(model, stretch)?,
             Self::Filter(filter) => model.annotate.search.filter = filter,
-            Self::Search => (app.views.annotate.wants_search, app.views.annotate.listing_suggestions) = (true, false),
+            Self::Search => {
+                (app.views.annotate.wants_search, app.views.annotate.listing_suggestions) =
+                    (true, false)
+            }
             Self::ShowKeys(shown) => model.annotate.shows_keys = shown,
             Self::ReadAgain => model.annotate.revising.resume(),
         }
@@ -150,7 +178,11 @@ fn keep(model: &mut Model, stretch: Range<f64>) -> Result<(), Error> {
 }
 
 fn bar(model: &Model) -> Result<(&Study, &Interval), Error> {
-    model.study.as_ref().zip(model.selected_interval()).ok_or_else(|| Error::new("select a goal's bar first"))
+    model
+        .study
+        .as_ref()
+        .zip(model.selected_interval())
+        .ok_or_else(|| Error::new("select a goal's bar first"))
 }
 
 fn change_bar(
@@ -178,8 +210,10 @@ fn ghost_after(model: &Model, interval: Option<usize>) -> Option<usize> {
 
 fn judge(model: &mut Model, verb: &str, changes: fn(&Interval) -> Changes) -> Result<(), Error> {
     let study = model.study.as_ref().ok_or_else(no_suggestion)?;
-    let selected = model.selection.interval.filter(|place| study.ghosts.binary_search(place).is_ok());
-    let is_here = |ghost: &usize| study.outline.intervals[*ghost].time.contains(&model.selection.time);
+    let selected =
+        model.selection.interval.filter(|place| study.ghosts.binary_search(place).is_ok());
+    let is_here =
+        |ghost: &usize| study.outline.intervals[*ghost].time.contains(&model.selection.time);
     let Some(ghost) = selected.or_else(|| study.ghosts.iter().copied().rfind(is_here)) else {
         // What has not been looked at is only shown.
         model.select(Select::Interval(ghost_after(model, None).ok_or_else(no_suggestion)?));
@@ -203,7 +237,8 @@ fn give(app: &mut App, goal: &Name) -> Result<(), Error> {
         let draft = Draft::new(goal, model).with_known(guessed);
         return open_form(app, draft);
     };
-    let status = format!("Gave {} to {}", study.roster.call(game, &goal), count(actions.len(), "action"));
+    let status =
+        format!("Gave {} to {}", study.roster.call(game, &goal), count(actions.len(), "action"));
     Command::Annotate(Change::Add(goal), actions).carry_out(app)?;
     app.status = status;
     Ok(())

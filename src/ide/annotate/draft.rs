@@ -37,14 +37,21 @@ impl Draft {
             given.unwrap_or_else(|| argument::first(param))
         };
         let args: Vec<Value> = goal.params.iter().map(guess).collect();
-        Self { picking: argument::missing(&args), goal: Call::new(&goal.name, args), replaces: None }
+        Self {
+            picking: argument::missing(&args),
+            goal: Call::new(&goal.name, args),
+            replaces: None,
+        }
     }
 
     /// With those arguments of a call that are not null.
     #[must_use]
     pub fn with_known(mut self, known: Call) -> Self {
-        let known = self.goal.args.iter_mut().zip(known.args).filter(|(_, known)| *known != Value::Null);
-        known.for_each(|(arg, known)| *arg = known);
+        let known =
+            self.goal.args.iter_mut().zip(known.args).filter(|(_, known)| *known != Value::Null);
+        for (arg, known) in known {
+            *arg = known;
+        }
         self.picking = argument::missing(&self.goal.args);
         self
     }
@@ -78,7 +85,9 @@ impl Draft {
         let heading = if self.replaces.is_some() { "Change a goal" } else { "Add a goal" };
         widgets::section(ui, heading, |ui| {
             let goals = game.goals.iter().map(|goal| (goal, goal.name.to_string()));
-            if let Some(other) = widgets::menu(ui, "Goal", &self.goal.name, ui.available_width(), goals) {
+            if let Some(other) =
+                widgets::menu(ui, "Goal", &self.goal.name, ui.available_width(), goals)
+            {
                 self = Self { replaces: self.replaces.take(), ..Self::new(other, model) };
             }
             if let Some(goal) = game.goal(&self.goal.name) {
@@ -86,13 +95,17 @@ impl Draft {
                 if !goal.about.is_empty() {
                     widgets::note(ui, &goal.about);
                 }
-                let picker = Picker { state, roster: &sheet.study.roster, whence: "in the picture" };
+                let picker =
+                    Picker { state, roster: &sheet.study.roster, whence: "in the picture" };
                 for (place, param) in goal.params.iter().enumerate() {
                     picker.field(ui, param, &mut self.goal.args, place, &mut self.picking);
                 }
             }
             let complete = game.conform_goal(&self.goal).ok();
-            if complete.as_ref().is_some_and(|goal| Context::new(game, state).is_met(goal) == Some(true)) {
+            if complete
+                .as_ref()
+                .is_some_and(|goal| Context::new(game, state).is_met(goal) == Some(true))
+            {
                 widgets::warning(
                     ui,
                     "This is already true at the pictured moment, so there would be nothing to do for it.",
@@ -100,14 +113,22 @@ impl Draft {
             }
             ui.add_space(GAP / 2.0);
             ui.horizontal(|ui| {
-                let pressed = |ui: &Ui, key| sheet.desk.has_keys && ui.input(|input| input.key_pressed(key));
+                let pressed =
+                    |ui: &Ui, key| sheet.desk.has_keys && ui.input(|input| input.key_pressed(key));
                 let verb = if self.replaces.is_some() { "Change for" } else { "Add to" };
                 let label = format!("{verb} {}", widgets::count(chosen.len(), "action"));
-                let confirm =
-                    ui.add_enabled_ui(complete.is_some(), |ui| widgets::primary(ui, Icon::Check, &label)).inner;
-                if let Some(goal) = complete.filter(|_| confirm.clicked() || pressed(ui, Key::Enter)) {
-                    let change =
-                        self.replaces.clone().map_or(Change::Add(goal.clone()), |old| Change::Replace(old, goal));
+                let confirm = ui
+                    .add_enabled_ui(complete.is_some(), |ui| {
+                        widgets::primary(ui, Icon::Check, &label)
+                    })
+                    .inner;
+                if let Some(goal) =
+                    complete.filter(|_| confirm.clicked() || pressed(ui, Key::Enter))
+                {
+                    let change = self
+                        .replaces
+                        .clone()
+                        .map_or(Change::Add(goal.clone()), |old| Change::Replace(old, goal));
                     sheet.desk.out.send(Command::Annotate(change, chosen.clone()));
                     open = false;
                 }

@@ -89,7 +89,8 @@ impl Filter {
             let has_words = || {
                 let goals = shown.annotations.iter().filter(|it| it.status != Status::Rejected);
                 let names = [roster.label(&shown.action.actor), roster.action(game, &shown.action)];
-                let names: Vec<_> = names.into_iter().chain(goals.map(|it| roster.call(game, &it.goal))).collect();
+                let names: Vec<_> =
+                    names.into_iter().chain(goals.map(|it| roster.call(game, &it.goal))).collect();
                 let text = names.join(" ").to_lowercase();
                 words.split_whitespace().all(|word| occurs(word, &text))
             };
@@ -97,11 +98,13 @@ impl Filter {
                 && self.actor.as_ref().is_none_or(|it| *it == shown.action.actor)
                 && (words.is_empty() || has_words())
         };
-        let (mut found, mut lanes, mut matched) = (Found::default(), HashMap::new(), HashSet::new());
+        let (mut found, mut lanes, mut matched) =
+            (Found::default(), HashMap::new(), HashSet::new());
         for span in trace.spans_in(game) {
             let next = lanes.len();
-            let lane =
-                *lanes.entry((&span.shown.action.actor, game.channel_of(&span.shown.action.name))).or_insert(next);
+            let lane = *lanes
+                .entry((&span.shown.action.actor, game.channel_of(&span.shown.action.name)))
+                .or_insert(next);
             if passes(&span) {
                 found.places.insert(span.shown.id, found.actions.len());
                 found.actions.push(span.shown.id);
@@ -122,13 +125,16 @@ fn occurs(word: &str, text: &str) -> bool {
 }
 
 pub fn advance(app: &mut App) {
-    let Some(Model { study, annotate: super::State { search, .. }, .. }) = &mut app.model else { return };
+    let Some(Model { study, annotate: super::State { search, .. }, .. }) = &mut app.model else {
+        return;
+    };
     let studied = study.as_ref().filter(|_| search.filter != Filter::default());
     let key = studied.map(|study| (Version::of(&study.trace), search.filter.clone()));
     search.found.take_if(|_| key.is_none());
     let work = |model: &Model| {
         let (study, filter) = (model.study.as_ref()?, model.annotate.search.filter.clone());
-        let (game, trace, roster) = (Arc::clone(&study.game), study.trace.clone(), study.roster.clone());
+        let (game, trace, roster) =
+            (Arc::clone(&study.game), study.trace.clone(), study.roster.clone());
         Some(("Searching".into(), move |_: &Progress| filter.find(&game, &trace, &roster)))
     };
     app.keep_up(
@@ -148,18 +154,23 @@ impl AnnotateView {
         let (mut new, mut cleared) = (old.clone(), false);
         ui.spacing_mut().item_spacing.x = GAP / 2.0;
         let fields = |ui: &mut Ui| {
-            let hint = old.actor.as_ref().map_or("Search".into(), |it| format!("Search {}", study.roster.label(it)));
+            let hint = old
+                .actor
+                .as_ref()
+                .map_or("Search".into(), |it| format!("Search {}", study.roster.label(it)));
             let width = ui.available_width() - MENU - GAP / 2.0;
             let field = widgets::text_field(ui, "Search actions", &mut new.words, &hint, width);
             if std::mem::take(&mut self.wants_search) {
                 field.request_focus();
             }
-            let current = Sort::ALL.iter().find(|(sort, _)| *sort == old.sort).map_or("", |(_, label)| label);
+            let current =
+                Sort::ALL.iter().find(|(sort, _)| *sort == old.sort).map_or("", |(_, label)| label);
             let sorts = Sort::ALL.map(|(sort, label)| (sort, label.to_owned()));
             new.sort = widgets::menu(ui, "Show", current, MENU, sorts).unwrap_or(old.sort);
         };
         widgets::ends(ui, fields, |ui| {
-            cleared = *old != Filter::default() && widgets::tool(ui, Icon::X, "Clear the filter").clicked();
+            cleared = *old != Filter::default()
+                && widgets::tool(ui, Icon::X, "Clear the filter").clicked();
         });
         if cleared || new != *old {
             desk.out.send(Command::Filter(if cleared { Filter::default() } else { new }));

@@ -25,13 +25,16 @@ impl AnnotateView {
     pub(super) fn goals(&mut self, ui: &mut Ui, sheet: Sheet<'_>) {
         let chosen = sheet.desk.model.selection.actions.len();
         if chosen == 0 {
-            let advice = "Drag along the timeline, or click actions in the table, to give them goals.";
+            let advice =
+                "Drag along the timeline, or click actions in the table, to give them goals.";
             return widgets::section(ui, "No action selected", |ui| widgets::note(ui, advice));
         }
         if let Some(draft) = self.draft.take() {
             return self.draft = draft.show(ui, sheet);
         }
-        widgets::section(ui, &format!("{} selected", widgets::count(chosen, "action")), |ui| self.served(ui, sheet));
+        widgets::section(ui, &format!("{} selected", widgets::count(chosen, "action")), |ui| {
+            self.served(ui, sheet)
+        });
         widgets::section(ui, "Add a goal", |ui| self.offered(ui, sheet));
     }
 
@@ -45,7 +48,8 @@ impl AnnotateView {
             .filter_map(|id| study.row(*id))
             .flat_map(|row| &row.shown(trace).annotations);
         for annotation in annotations {
-            if !served.iter().any(|it| it.goal == annotation.goal && it.status == annotation.status) {
+            if !served.iter().any(|it| it.goal == annotation.goal && it.status == annotation.status)
+            {
                 served.push(annotation);
             }
             if served.len() > most {
@@ -58,7 +62,9 @@ impl AnnotateView {
         ui.spacing_mut().item_spacing.y = 0.0;
         for Annotation { goal, status, .. } in served.iter().take(most) {
             let chip = |ui: &mut Ui| sheet.goal_chip(ui, goal, *status);
-            widgets::line(ui, chip, |ui| self.verdicts(ui, sheet, goal, *status, " here", &|| chosen.clone()));
+            widgets::line(ui, chip, |ui| {
+                self.verdicts(ui, sheet, goal, *status, " here", &|| chosen.clone())
+            });
         }
         if served.len() > most || chosen.len() > MOST_LOOKED_AT {
             widgets::note(ui, "There may be more. Select fewer actions to see them.");
@@ -78,9 +84,12 @@ impl AnnotateView {
                         widgets::aside(ui, params.join(", "));
                     }
                 };
-                widgets::ends(ui, name, |ui| GOAL_KEYS.get(place).inspect(|key| widgets::keycap(ui, key.name())));
+                widgets::ends(ui, name, |ui| {
+                    GOAL_KEYS.get(place).inspect(|key| widgets::keycap(ui, key.name()))
+                });
             });
-            let response = if goal.about.is_empty() { response } else { response.on_hover_text(&goal.about) };
+            let response =
+                if goal.about.is_empty() { response } else { response.on_hover_text(&goal.about) };
             if !response.clicked() {
                 continue;
             }
@@ -119,8 +128,9 @@ impl Taught {
         let of = Some((Version::of(&reading.library), action));
         if self.of != of {
             let taught = reading.taught_by(&trace.name, action);
-            let steps =
-                taught.map(|(behavior, step, source)| (step.id, behavior.goal.clone(), script::call(step), source));
+            let steps = taught.map(|(behavior, step, source)| {
+                (step.id, behavior.goal.clone(), script::call(step), source)
+            });
             *self = Self { of, steps: steps.collect() };
         }
         if self.steps.is_empty() {
@@ -130,7 +140,11 @@ impl Taught {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (step, goal, call, source) in &self.steps {
                 let response = widgets::row(ui, &format!("Taught {call}"), false, ROW, |ui| {
-                    widgets::icon(ui, Icon::CornerDownRight, Tokens::of(ui).goal(desk.model.game(), goal));
+                    widgets::icon(
+                        ui,
+                        Icon::CornerDownRight,
+                        Tokens::of(ui).goal(desk.model.game(), goal),
+                    );
                     ui.add(egui::Label::new(egui::RichText::new(call).monospace()).truncate());
                 });
                 if response.clicked() {

@@ -114,7 +114,12 @@ impl<'a> Sheet<'a> {
 
     fn goal_chip(self, ui: &mut Ui, goal: &Call, status: Status) {
         let game = self.desk.model.game();
-        widgets::chip(ui, &self.study.roster.call(game, goal), Tokens::of(ui).goal(game, &goal.name), status);
+        widgets::chip(
+            ui,
+            &self.study.roster.call(game, goal),
+            Tokens::of(ui).goal(game, &goal.name),
+            status,
+        );
     }
 
     fn thumbnail(self, ui: &mut Ui, row: Row) {
@@ -134,30 +139,40 @@ impl AnnotateView {
     fn turn_to(&mut self, trace: &Option<PathBuf>) {
         if self.trace != *trace {
             let Self { prefers_drawing, script_in_centre, .. } = *self;
-            *self = Self { trace: trace.clone(), prefers_drawing, script_in_centre, ..Self::default() };
+            *self =
+                Self { trace: trace.clone(), prefers_drawing, script_in_centre, ..Self::default() };
         }
     }
 
     fn toolbar(&mut self, ui: &mut Ui, Sheet { desk, study, .. }: Sheet<'_>) {
         let tabs = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            self.listing_suggestions &= !widgets::tab(ui, Icon::List, "Actions", !self.listing_suggestions).clicked();
+            self.listing_suggestions &=
+                !widgets::tab(ui, Icon::List, "Actions", !self.listing_suggestions).clicked();
             let label = match study.ghosts.len() {
                 0 => "Suggestions".into(),
                 count => format!("Suggestions ({count})"),
             };
-            self.listing_suggestions |= widgets::tab(ui, Icon::Lightbulb, &label, self.listing_suggestions).clicked();
+            self.listing_suggestions |=
+                widgets::tab(ui, Icon::Lightbulb, &label, self.listing_suggestions).clicked();
             ui.add_space(8.0);
             if desk.model.annotate.revising.is_stalled(desk) {
-                return desk.out.on(widgets::button(ui, Icon::RefreshCw, "Show the last edit"), Command::ReadAgain);
+                return desk.out.on(
+                    widgets::button(ui, Icon::RefreshCw, "Show the last edit"),
+                    Command::ReadAgain,
+                );
             }
-            let (count, what) =
-                desk.model.annotate.found().map_or((study.annotated, "annotated"), |it| (it.actions.len(), "found"));
+            let (count, what) = desk
+                .model
+                .annotate
+                .found()
+                .map_or((study.annotated, "annotated"), |it| (it.actions.len(), "found"));
             widgets::aside(ui, format!("{count} of {} {what}", study.rows.len()));
         };
         widgets::ends(ui, tabs, |ui| {
             desk.out.on(widgets::primary(ui, Icon::GraduationCap, "Learn…"), Topic::Learn);
-            let tip = "Propose goals from their success conditions. Nothing that you wrote is changed.";
+            let tip =
+                "Propose goals from their success conditions. Nothing that you wrote is changed.";
             desk.out.on(widgets::button(ui, Icon::Sparkles, "Suggest").on_hover_text(tip), Suggest);
         });
     }
@@ -165,13 +180,16 @@ impl AnnotateView {
 
 impl View for AnnotateView {
     fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
-        let Some(sheet) = Sheet::of(desk) else { return widgets::canvas(ui, |ui| no_trace(ui, desk)) };
+        let Some(sheet) = Sheet::of(desk) else {
+            return widgets::canvas(ui, |ui| no_trace(ui, desk));
+        };
         self.turn_to(&desk.model.selection.trace);
         widgets::toolbar(ui, "annotate", |ui| self.toolbar(ui, sheet));
         let frame = Tokens::of(ui).panel_frame(0);
         self.script_in_centre = ui.available_width() >= ROOM_FOR_SCRIPT;
         if self.script_in_centre {
-            let script = Panel::right("script").frame(frame).default_size(400.0).size_range(260.0..=480.0);
+            let script =
+                Panel::right("script").frame(frame).default_size(400.0).size_range(260.0..=480.0);
             script.show(ui, |ui| widgets::scrolled(ui, "script", |ui| Self::script(ui, sheet)));
         }
         let width = ui.available_width();
@@ -199,7 +217,9 @@ impl View for AnnotateView {
         }
         self.taught.show(ui, sheet);
         if !sheet.trace.header.about.is_empty() {
-            widgets::section(ui, "About this trace", |ui| widgets::note(ui, &sheet.trace.header.about));
+            widgets::section(ui, "About this trace", |ui| {
+                widgets::note(ui, &sheet.trace.header.about)
+            });
         }
     }
 }
@@ -207,11 +227,20 @@ impl View for AnnotateView {
 fn no_trace(ui: &mut Ui, desk: Desk<'_>) {
     let Desk { model, out, .. } = desk;
     if let Some(trace) = model.trace() {
-        widgets::empty(ui, Icon::Film, &format!("Reading {}", trace.name()), "A long trace takes a moment.", |ui| {
-            if model.annotate.revising.is_stalled(desk) {
-                out.on(widgets::button(ui, Icon::RefreshCw, "Read it again"), Command::ReadAgain);
-            }
-        });
+        widgets::empty(
+            ui,
+            Icon::Film,
+            &format!("Reading {}", trace.name()),
+            "A long trace takes a moment.",
+            |ui| {
+                if model.annotate.revising.is_stalled(desk) {
+                    out.on(
+                        widgets::button(ui, Icon::RefreshCw, "Read it again"),
+                        Command::ReadAgain,
+                    );
+                }
+            },
+        );
     } else if model.project.is_rts() {
         widgets::empty(
             ui,
@@ -219,7 +248,10 @@ fn no_trace(ui: &mut Ui, desk: Desk<'_>) {
             "No trace yet",
             "Play a game to show what should be learned, or import a microRTS replay.",
             |ui| {
-                out.on(widgets::primary(ui, Icon::Gamepad2, "Record a game"), Workspace::Demonstrate);
+                out.on(
+                    widgets::primary(ui, Icon::Gamepad2, "Record a game"),
+                    Workspace::Demonstrate,
+                );
                 out.on(widgets::button(ui, Icon::Import, "Import a replay"), Topic::Import(None));
             },
         );

@@ -32,13 +32,18 @@ impl AnnotateView {
         }
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let (entry, focus) = (desk.model.selection.entry, desk.model.selection.focus);
-        match desk.gallery.paint(ui, rect.shrink(GAP * 1.5), (&study.identity, entry, focus), || moment) {
+        match desk.gallery.paint(
+            ui,
+            rect.shrink(GAP * 1.5),
+            (&study.identity, entry, focus),
+            || moment,
+        ) {
             Some(trouble) => widgets::overlay(ui, "trouble", rect, Align2::CENTER_TOP, |ui| {
                 ui.vertical(|ui| widgets::warning(ui, &shell::worded(Some(desk.model), &trouble)));
             }),
-            None => {
-                response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The game's screenshot"))
-            }
+            None => response.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::Role::Image, true, "The game's screenshot")
+            }),
         }
     }
 
@@ -51,9 +56,13 @@ impl AnnotateView {
                 widgets::title(ui, format!("Click {} for “{}”", param.kind, param.name));
                 return;
             }
-            let events =
-                tick.events.iter().filter_map(|event| event.get("name")).map(|name| study.roster.value(name, false));
-            let words: Vec<String> = [format!("Time {}", widgets::time(tick.time))].into_iter().chain(events).collect();
+            let events = tick
+                .events
+                .iter()
+                .filter_map(|event| event.get("name"))
+                .map(|name| study.roster.value(name, false));
+            let words: Vec<String> =
+                [format!("Time {}", widgets::time(tick.time))].into_iter().chain(events).collect();
             let label = widgets::aside(ui, words.join("  ·  "));
             if !tick.state.globals().is_empty() {
                 label.on_hover_ui(|ui| attributes(ui, &study.roster, tick.state.globals()));
@@ -61,13 +70,15 @@ impl AnnotateView {
         };
         widgets::ends(ui, time, |ui| {
             desk.out.on(widgets::tool(ui, Icon::ImageDown, "Save as PNG"), Topic::SavePicture);
-            if self.camera != Camera::default() && widgets::tool(ui, Icon::Scan, "Show all").clicked() {
+            if self.camera != Camera::default()
+                && widgets::tool(ui, Icon::Scan, "Show all").clicked()
+            {
                 self.camera = Camera::default();
             }
             if moment.screenshot.is_some() && wanted.is_none() {
                 let kinds = [(false, "Screenshot".into()), (true, "Schematic".into())];
-                self.prefers_drawing =
-                    widgets::segments(ui, &self.prefers_drawing, kinds).unwrap_or(self.prefers_drawing);
+                self.prefers_drawing = widgets::segments(ui, &self.prefers_drawing, kinds)
+                    .unwrap_or(self.prefers_drawing);
             }
         });
     }
@@ -80,7 +91,8 @@ impl AnnotateView {
             self.camera = Camera::showing(&scene, &moment.places(&scene), ui.available_size());
         }
         let mut picking = false;
-        let board = Board::sense(ui, "Moment", &scene, &mut self.camera, |id| study.roster.label(id));
+        let board =
+            Board::sense(ui, "Moment", &scene, &mut self.camera, |id| study.roster.label(id));
         if let Some(draft) = &mut self.draft {
             if let Some(param) = draft.wanted(desk.model) {
                 picking = true;

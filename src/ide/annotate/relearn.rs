@@ -56,11 +56,16 @@ impl Relearning {
     /// Puts in the place of each missing source the trace that has its contents, if there is one.
     fn follow_renamed(&mut self, library: &Library, project: &Project, newcomers: &[&String]) {
         let traces = || project.traces().map(|trace| &*trace.content);
-        let missing = self.sources.iter().filter(|name| traces().all(|trace| trace.name != name.as_str()));
+        let missing =
+            self.sources.iter().filter(|name| traces().all(|trace| trace.name != name.as_str()));
         for old in missing.cloned().collect::<Vec<_>>() {
             // A copy that was there all along does not stand in for one that the author removed.
-            let may_be = |trace: &&Trace| !self.known.contains(old.as_str()) || newcomers.contains(&&trace.name);
-            let mut others = traces().filter(may_be).filter(|it| !self.sources.contains(&Name::from(it.name.as_str())));
+            let may_be = |trace: &&Trace| {
+                !self.known.contains(old.as_str()) || newcomers.contains(&&trace.name)
+            };
+            let mut others = traces()
+                .filter(may_be)
+                .filter(|it| !self.sources.contains(&Name::from(it.name.as_str())));
             if let Some(new) = others.find(|trace| was_shown_in(library, &old, trace)) {
                 self.sources.remove(&old);
                 self.sources.insert(new.name.as_str().into());
@@ -105,7 +110,9 @@ impl Model {
     pub(super) fn hindrance(&self) -> Option<Error> {
         let cause = match self.sources() {
             Err(name) => format!("it was learned from {name}, which the project does not have"),
-            Ok(traces) if traces.is_empty() => "the project has none of the traces that it was learned from".into(),
+            Ok(traces) if traces.is_empty() => {
+                "the project has none of the traces that it was learned from".into()
+            }
             Ok(_) => return self.annotate.relearning.trouble.clone(),
         };
         Some(Error::new(cause))
@@ -125,9 +132,11 @@ impl Model {
         let (replaced, mut lacks_one) = (own.library != seen, false);
         if replaced {
             if own.library.as_ref().map(|(path, _)| path) != library.map(|it| &it.path) {
-                (own.inputs, own.round, own.stale, own.trouble, own.fresh, own.joined) = Default::default();
+                (own.inputs, own.round, own.stale, own.trouble, own.fresh, own.joined) =
+                    Default::default();
             }
-            (own.sources, own.library) = (library.map(|it| teachers(&it.content)).unwrap_or_default(), seen);
+            (own.sources, own.library) =
+                (library.map(|it| teachers(&it.content)).unwrap_or_default(), seen);
             lacks_one = !own.joined.is_subset(&own.sources);
             own.sources.extend(own.joined.iter().cloned());
         }
@@ -135,7 +144,8 @@ impl Model {
             own.follow_renamed(&library.content, project, &newcomers);
         }
         let traces = self.sources().unwrap_or_default().into_iter().map(Version::of).collect();
-        let (inputs, own) = (Some((Version::of(project.game()), traces)), &mut self.annotate.relearning);
+        let (inputs, own) =
+            (Some((Version::of(project.game()), traces)), &mut self.annotate.relearning);
         if own.inputs == inputs && !lacks_one {
             return;
         }
@@ -159,7 +169,11 @@ impl Model {
         }
         let before = self.reading.as_ref().map_or(&own.preview, |reading| &reading.lines);
         let before: HashSet<&String> = before.iter().map(|line| &line.code).collect();
-        let fresh = new.lines.iter().map(|line| &line.code).filter(|code| !before.is_empty() && !before.contains(code));
+        let fresh = new
+            .lines
+            .iter()
+            .map(|line| &line.code)
+            .filter(|code| !before.is_empty() && !before.contains(code));
         (own.fresh, own.stale, own.awaited) = (fresh.cloned().collect(), false, false);
         let Some(path) = self.selection.library.clone() else {
             own.preview.clone_from(&new.lines);
@@ -174,20 +188,27 @@ impl Model {
 /// Whether a trace has the actions that a library has from the one of this name, and the first in the same state.
 fn was_shown_in(library: &Library, name: &Name, trace: &Trace) -> bool {
     let mut cases = library.cases.iter().filter(|case| case.start.trace == *name).peekable();
-    let entry = |moment: &Moment| trace.entries.get(moment.entry).filter(|entry| entry.tick.time == moment.time);
+    let entry = |moment: &Moment| {
+        trace.entries.get(moment.entry).filter(|entry| entry.tick.time == moment.time)
+    };
     // An order that was lifted from keys is in no entry of the stored trace.
     let is_lifted = library.game.has_controls();
     let has = |moment: &Moment| {
-        entry(moment).is_some_and(|it| is_lifted || it.actions.iter().any(|it| it.id.0 == moment.action))
+        entry(moment)
+            .is_some_and(|it| is_lifted || it.actions.iter().any(|it| it.id.0 == moment.action))
     };
     let first = cases.peek().map(|case| &case.start);
-    first.is_some_and(|first| entry(first).is_some_and(|it| Some(&it.tick.state) == library.state_at(first)))
-        && cases.flat_map(|case| &case.steps).all(|step| has(&step.moment))
+    first.is_some_and(|first| {
+        entry(first).is_some_and(|it| Some(&it.tick.state) == library.state_at(first))
+    }) && cases.flat_map(|case| &case.steps).all(|step| has(&step.moment))
 }
 
 /// The names of the traces that a library was learned from.
 fn teachers(library: &Library) -> BTreeSet<Name> {
-    let cases = library.cases.chunk_by(|a, b| a.start.trace == b.start.trace).map(|run| run[0].start.trace.clone());
+    let cases = library
+        .cases
+        .chunk_by(|a, b| a.start.trace == b.start.trace)
+        .map(|run| run[0].start.trace.clone());
     cases.chain(library.states.keys().map(|name| name.as_str().into())).collect()
 }
 
@@ -199,22 +220,30 @@ pub fn advance(app: &mut App) {
     let round = model.annotate.relearning.round.filter(|_| wanted);
     let version = model.reading.as_ref().map(|reading| Version::of(&reading.library));
     let work = |model: &Model| {
-        let traces: Vec<Arc<Trace>> = model.sources().ok().filter(|it| !it.is_empty())?.into_iter().cloned().collect();
-        let (game, path) = (model.project.game().clone(), model.selection.library.clone().unwrap_or_default());
+        let traces: Vec<Arc<Trace>> =
+            model.sources().ok().filter(|it| !it.is_empty())?.into_iter().cloned().collect();
+        let (game, path) =
+            (model.project.game().clone(), model.selection.library.clone().unwrap_or_default());
         let earlier = model.reading.as_ref().map(|reading| reading.library.clone());
         let work = move |progress: &Progress| {
             let content = learn_again(&game, &traces, earlier.as_deref(), progress)?.into();
             Ok(Reading::of(&Document { path, content, unread: Vec::new() }))
         };
-        Some((format!("Learning {}", model.reading.as_ref().map_or("a preview", |it| &it.name)), work))
+        Some((
+            format!("Learning {}", model.reading.as_ref().map_or("a preview", |it| &it.name)),
+            work,
+        ))
     };
     let then = move |model: &mut Model, learned: Result<Reading, Error>| {
         // The author sees the trouble beside the script, and is not interrupted by it at each edit.
-        model.annotate.relearning.trouble = learned.map(|reading| model.take_relearned(version, reading)).err();
+        model.annotate.relearning.trouble =
+            learned.map(|reading| model.take_relearned(version, reading)).err();
     };
     app.keep_up(|model| &mut model.annotate.relearning.chore, round, work, then);
 
-    let Some(model) = app.model.as_mut().filter(|model| model.annotate.relearning.awaited) else { return };
+    let Some(model) = app.model.as_mut().filter(|model| model.annotate.relearning.awaited) else {
+        return;
+    };
     if let Some((error, reading)) = model.hindrance().zip(model.reading.as_ref()) {
         let error = Error::new(format!("{} cannot be learned again: {error}", reading.name));
         model.annotate.relearning.awaited = false;
@@ -229,11 +258,14 @@ fn learn_again(
     progress: &Progress,
 ) -> Result<Library, Error> {
     // A trace with no goal adds nothing to a preview, and may be an hour long.
-    let teaches =
-        |trace: &&Trace| earlier.is_some() || trace.actions().any(|(_, shown)| shown.goals().next().is_some());
+    let teaches = |trace: &&Trace| {
+        earlier.is_some() || trace.actions().any(|(_, shown)| shown.goals().next().is_some())
+    };
     let traces: Vec<&Trace> = traces.iter().map(|trace| &**trace).filter(teaches).collect();
     let suggest = earlier.is_some_and(|earlier| earlier.suggested);
     let mut library = crate::ide::learning::learned(game, &traces, suggest, earlier, progress)?;
-    earlier.into_iter().for_each(|earlier| library.inherit(earlier));
+    if let Some(earlier) = earlier {
+        library.inherit(earlier);
+    }
     Ok(library)
 }

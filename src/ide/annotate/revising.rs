@@ -64,10 +64,17 @@ impl Model {
         Ok(())
     }
 
-    pub fn change_goals(&mut self, label: String, changes: Vec<(Change, BTreeSet<ActionId>)>) -> Result<(), Error> {
+    pub fn change_goals(
+        &mut self,
+        label: String,
+        changes: Vec<(Change, BTreeSet<ActionId>)>,
+    ) -> Result<(), Error> {
         let game = self.project.game().clone();
         let changes = match self.study.as_ref().filter(|study| study.shows_orders()) {
-            Some(study) => changes.into_iter().map(|(change, ids)| study.orders.stored_change(change, &ids)).collect(),
+            Some(study) => changes
+                .into_iter()
+                .map(|(change, ids)| study.orders.stored_change(change, &ids))
+                .collect(),
             None => changes,
         };
         self.revise(label, move |trace| annotate::revision(&game, trace, &changes))
@@ -80,10 +87,12 @@ pub fn advance(app: &mut App) {
     annotate.revising.waiting.retain(|(_, path, _)| project.trace(path).is_some());
     let edited = annotate.revising.waiting.front().and_then(|(_, path, _)| project.trace(path));
     let edited = edited.map(|document| (document.path.clone(), document.content.clone()));
-    let shown = model.trace().map(|document| document.content.clone()).filter(|trace| trace.is_long());
+    let shown =
+        model.trace().map(|document| document.content.clone()).filter(|trace| trace.is_long());
     let unstudied = shown.as_ref().filter(|_| model.awaits_study());
-    let unstudied =
-        unstudied.map(|trace| (Version::of(trace), Version::of(model.game_with_controls()), model.annotate.shows_keys));
+    let unstudied = unstudied.map(|trace| {
+        (Version::of(trace), Version::of(model.game_with_controls()), model.annotate.shows_keys)
+    });
 
     let next = edited.as_ref().map(|(_, trace)| trace.clone()).or(shown);
     let key = next.as_ref().map(Version::of);
@@ -113,11 +122,15 @@ pub fn advance(app: &mut App) {
 fn edit(app: &mut App, edited: Option<(PathBuf, Arc<Trace>)>) {
     let Some(Model { project, annotate, .. }) = &app.model else { return };
     let revising = &annotate.revising;
-    let ready = edited.filter(|(path, _)| project.has_spare(path) || !revising.copy.is_running_in(app));
+    let ready =
+        edited.filter(|(path, _)| project.has_spare(path) || !revising.copy.is_running_in(app));
     let key = ready.as_ref().map(|(_, trace)| (revising.made, Version::of(trace)));
     let work = |model: &Model| {
-        let ((label, _, revise), (_, trace)) = (model.annotate.revising.waiting.front()?.clone(), ready?);
-        Some((format!("About to {label}"), move |_: &Progress| (revise(&trace), Version::of(&trace))))
+        let ((label, _, revise), (_, trace)) =
+            (model.annotate.revising.waiting.front()?.clone(), ready?);
+        Some((format!("About to {label}"), move |_: &Progress| {
+            (revise(&trace), Version::of(&trace))
+        }))
     };
     app.keep_up(
         |model| &mut model.annotate.revising.edit,
@@ -125,8 +138,12 @@ fn edit(app: &mut App, edited: Option<(PathBuf, Arc<Trace>)>) {
         work,
         |model, (revision, version)| {
             let Model { project, annotate: super::State { revising, .. }, .. } = model;
-            let is_current = |path: &PathBuf| project.trace(path).is_some_and(|it| Version::of(&it.content) == version);
-            if let Some((label, trace, _)) = revising.waiting.pop_front_if(|(_, path, _)| is_current(path)) {
+            let is_current = |path: &PathBuf| {
+                project.trace(path).is_some_and(|it| Version::of(&it.content) == version)
+            };
+            if let Some((label, trace, _)) =
+                revising.waiting.pop_front_if(|(_, path, _)| is_current(path))
+            {
                 revising.made += 1;
                 project.edit(label, Edit::Revise { trace, revision });
             }
@@ -134,11 +151,14 @@ fn edit(app: &mut App, edited: Option<(PathBuf, Arc<Trace>)>) {
     );
     // The author cancelled it, and the others must not wait for it.
     let Some(Model { annotate: super::State { revising, .. }, .. }) = &app.model else { return };
-    if !revising.waiting.is_empty() && !revising.copy.is_running_in(app) && !revising.edit.is_running_in(app) {
-        app.model.iter_mut().for_each(|model| {
+    if !revising.waiting.is_empty()
+        && !revising.copy.is_running_in(app)
+        && !revising.edit.is_running_in(app)
+    {
+        if let Some(model) = &mut app.model {
             model.annotate.revising.waiting.pop_front();
             model.annotate.revising.made += 1;
-        });
+        }
         app.ctx.request_repaint();
     }
 }

@@ -40,11 +40,18 @@ impl AnnotateView {
                 }
             }
         };
-        let heading = model.reading.as_ref().map_or("Script (preview)".into(), |it| format!("Script of {}", it.name));
+        let heading = model
+            .reading
+            .as_ref()
+            .map_or("Script (preview)".into(), |it| format!("Script of {}", it.name));
         widgets::section_with(ui, &heading, tools, |ui| {
             if let Some(hindrance) = model.hindrance() {
-                widgets::warning(ui, &format!("It stays as it is: {}", shell::worded(Some(model), &hindrance)));
-            } else if model.reading.is_some() && !own.sources.contains(&trace.name.as_str().into()) {
+                widgets::warning(
+                    ui,
+                    &format!("It stays as it is: {}", shell::worded(Some(model), &hindrance)),
+                );
+            } else if model.reading.is_some() && !own.sources.contains(&trace.name.as_str().into())
+            {
                 widgets::note(ui, "It does not learn from this trace.");
                 let button = widgets::button(ui, Icon::Plus, "Learn from this trace too");
                 out.on(button, Command::LearnFrom(trace.name.as_str().into()));
@@ -52,10 +59,15 @@ impl AnnotateView {
                 out.on(widgets::button(ui, Icon::RefreshCw, "Learn again"), Command::Relearn);
             }
             let lines = model.reading.as_ref().map_or(&own.preview, |reading| &reading.lines);
-            let mut code =
-                lines.iter().filter(|line| line.behavior.is_some() && !line.code.trim().is_empty()).peekable();
+            let mut code = lines
+                .iter()
+                .filter(|line| line.behavior.is_some() && !line.code.trim().is_empty())
+                .peekable();
             if code.peek().is_none() {
-                widgets::note(ui, "Give some actions a goal, and what would be learned from them appears here.");
+                widgets::note(
+                    ui,
+                    "Give some actions a goal, and what would be learned from them appears here.",
+                );
                 return;
             }
             widgets::code_frame(ui, |ui| {
@@ -66,7 +78,10 @@ impl AnnotateView {
                 }
             });
             if model.reading.is_none() {
-                out.on(widgets::button(ui, Icon::GraduationCap, "Keep as a library…"), Topic::Learn);
+                out.on(
+                    widgets::button(ui, Icon::GraduationCap, "Keep as a library…"),
+                    Topic::Learn,
+                );
             } else if code.next().is_some() {
                 out.on(widgets::button(ui, Icon::Workflow, "Read the rest"), Workspace::Behaviors);
             }
@@ -79,24 +94,48 @@ fn line(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, line: &Line, fresh: bool
     let (tokens, code) = (Tokens::of(ui), line.code.trim_start());
     let (ground, left) = (ui.painter().add(egui::Shape::Noop), ui.cursor().left());
     let step = line.step.filter(|_| model.reading.is_some());
-    let mut job =
-        highlighted(code, model.reading.as_ref().map_or(model.game_with_controls(), |it| &it.library.game), tokens);
-    job.sections.iter_mut().for_each(|section| section.format.font_id.size -= 1.0);
-    job.sections.iter_mut().take(1).for_each(|section| section.leading_space = -f32::from(HANG));
+    let mut job = highlighted(
+        code,
+        model.reading.as_ref().map_or(model.game_with_controls(), |it| &it.library.game),
+        tokens,
+    );
+    for section in &mut job.sections {
+        section.format.font_id.size -= 1.0;
+    }
+    for section in job.sections.iter_mut().take(1) {
+        section.leading_space = -f32::from(HANG);
+    }
     let label = Label::new(job).wrap();
-    let indent = egui::Margin { left: ((line.code.len() - code.len()).min(20) * 5) as i8 + HANG, ..Default::default() };
+    let indent = egui::Margin {
+        left: ((line.code.len() - code.len()).min(20) * 5) as i8 + HANG,
+        ..Default::default()
+    };
     let sense = if step.is_some() { Sense::click() } else { Sense::hover() };
-    let response = egui::Frame::new().inner_margin(indent).show(ui, |ui| ui.add(label.sense(sense))).inner;
+    let response =
+        egui::Frame::new().inner_margin(indent).show(ui, |ui| ui.add(label.sense(sense))).inner;
     let selected = step.is_some() && step == model.selection.step;
     let name = || format!("{}: {code}", if fresh { "New in the script" } else { "In the script" });
     response.widget_info(|| WidgetInfo::selected(Role::Button, step.is_some(), selected, name()));
-    let row = Rect::from_x_y_ranges(left..=ui.max_rect().right(), response.rect.y_range()).expand2(vec2(3.0, 1.0));
+    let row = Rect::from_x_y_ranges(left..=ui.max_rect().right(), response.rect.y_range())
+        .expand2(vec2(3.0, 1.0));
     if selected || (step.is_some() && response.hovered()) {
-        ui.painter()
-            .set(ground, egui::Shape::rect_filled(row, 3, if selected { tokens.selected() } else { tokens.panel }));
+        ui.painter().set(
+            ground,
+            egui::Shape::rect_filled(
+                row,
+                3,
+                if selected { tokens.selected() } else { tokens.panel },
+            ),
+        );
     }
     if fresh {
-        ui.painter().rect_filled(row.translate(vec2(-3.0, 0.0)).with_max_x(row.left() - 1.0), 1, tokens.good);
+        ui.painter().rect_filled(
+            row.translate(vec2(-3.0, 0.0)).with_max_x(row.left() - 1.0),
+            1,
+            tokens.good,
+        );
     }
-    step.into_iter().for_each(|step| out.on(response.clone(), Select::Step(step)));
+    if let Some(step) = step {
+        out.on(response.clone(), Select::Step(step));
+    }
 }

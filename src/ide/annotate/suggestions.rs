@@ -30,8 +30,10 @@ impl AnnotateView {
                 |ui| widgets::aside(ui, "Dashed goals are only proposed."),
                 |ui| {
                     if widgets::button(ui, Icon::CheckCheck, "Accept all").clicked() {
-                        desk.out
-                            .send(Command::Annotate(Change::AcceptAll, study.rows.iter().map(|row| row.id).collect()));
+                        desk.out.send(Command::Annotate(
+                            Change::AcceptAll,
+                            study.rows.iter().map(|row| row.id).collect(),
+                        ));
                         self.listing_suggestions = false;
                     }
                 },
@@ -39,9 +41,16 @@ impl AnnotateView {
         });
         Tokens::of(ui).panel_frame(Margin::symmetric(4, 2)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, study.ghosts.len(), |ui, rows| {
-                study.ghosts[rows].iter().for_each(|ghost| self.suggestion(ui, sheet, *ghost));
-            });
+            ScrollArea::vertical().auto_shrink(false).show_rows(
+                ui,
+                ROW_HEIGHT,
+                study.ghosts.len(),
+                |ui, rows| {
+                    for ghost in &study.ghosts[rows] {
+                        self.suggestion(ui, sheet, *ghost);
+                    }
+                },
+            );
         });
     }
 
@@ -49,23 +58,33 @@ impl AnnotateView {
         let Sheet { desk, trace, study } = sheet;
         let Interval { goal, actions, .. } = &study.outline.intervals[ghost];
         let Some(first) = actions.first().and_then(|id| study.row(*id)) else { return };
-        let (name, selected) =
-            (study.roster.call(desk.model.game(), goal), desk.model.selection.interval == Some(ghost));
+        let (name, selected) = (
+            study.roster.call(desk.model.game(), goal),
+            desk.model.selection.interval == Some(ghost),
+        );
         let summary = |ui: &mut Ui| {
             sheet.thumbnail(ui, first);
-            let (top, bottom) =
-                ui.available_rect_before_wrap().shrink2(vec2(0.0, 8.0)).split_top_bottom_at_fraction(0.5);
+            let (top, bottom) = ui
+                .available_rect_before_wrap()
+                .shrink2(vec2(0.0, 8.0))
+                .split_top_bottom_at_fraction(0.5);
             widgets::within(ui, top, |ui| sheet.goal_chip(ui, goal, Status::Suggested));
             let from = widgets::time(trace.entries[first.entry].tick.time);
             widgets::within(ui, bottom, |ui| {
-                widgets::aside(ui, format!("{}, from {from}", widgets::count(actions.len(), "action")))
+                widgets::aside(
+                    ui,
+                    format!("{}, from {from}", widgets::count(actions.len(), "action")),
+                )
             });
         };
-        let response = widgets::row(ui, &format!("Suggestion {name}"), selected, ROW_HEIGHT, |ui| {
-            widgets::ends(ui, summary, |ui| {
-                self.verdicts(ui, sheet, goal, Status::Suggested, "", &|| actions.iter().copied().collect())
+        let response =
+            widgets::row(ui, &format!("Suggestion {name}"), selected, ROW_HEIGHT, |ui| {
+                widgets::ends(ui, summary, |ui| {
+                    self.verdicts(ui, sheet, goal, Status::Suggested, "", &|| {
+                        actions.iter().copied().collect()
+                    })
+                });
             });
-        });
         desk.out.on(response, Select::Interval(ghost));
     }
 
@@ -83,17 +102,23 @@ impl AnnotateView {
         const CHANGE: Verdict = (Icon::Pencil, "Change", None);
         let verdicts: &[Verdict] = match status {
             Status::Authored => &[(Icon::X, "Remove", Some(Change::Remove)), CHANGE],
-            Status::Suggested => {
-                &[(Icon::X, "Reject", Some(Change::Reject)), CHANGE, (Icon::Check, "Accept", Some(Change::Accept))]
-            }
+            Status::Suggested => &[
+                (Icon::X, "Reject", Some(Change::Reject)),
+                CHANGE,
+                (Icon::Check, "Accept", Some(Change::Accept)),
+            ],
             Status::Rejected => &[(Icon::RotateCcw, "Restore", Some(Change::Accept))],
         };
-        let (name, gap) =
-            (study.roster.call(desk.model.game(), goal), std::mem::take(&mut ui.spacing_mut().item_spacing.x));
+        let (name, gap) = (
+            study.roster.call(desk.model.game(), goal),
+            std::mem::take(&mut ui.spacing_mut().item_spacing.x),
+        );
         for (icon, verb, change) in verdicts {
             if widgets::tool(ui, *icon, &format!("{verb} {name}{scope}")).clicked() {
                 match change {
-                    Some(change) => desk.out.send(Command::Annotate(change(goal.clone()), actions())),
+                    Some(change) => {
+                        desk.out.send(Command::Annotate(change(goal.clone()), actions()))
+                    }
                     None => {
                         self.draft = Some(Draft::replacing(goal));
                         desk.out.send(Select::Actions(actions().into_iter().collect()));

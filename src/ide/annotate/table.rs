@@ -57,18 +57,23 @@ impl AnnotateView {
             .column(Column::exact(THUMBNAIL.x + 12.0))
             .column(Column::exact(time_width).clip(true))
             .column(Column::remainder().clip(true));
-        let changed = std::mem::replace(&mut self.seen_changes, selection.changes) != selection.changes;
+        let changed =
+            std::mem::replace(&mut self.seen_changes, selection.changes) != selection.changes;
         let place = |id| found.map_or(study.place(id), |found| found.place(id));
         // Once the playhead is scrubbed away from the selected action, the table follows the playhead.
-        let pictured = selection.focus.filter(|id| study.row(*id).is_some_and(|row| row.entry == selection.entry));
-        let at_playhead = study.rows_until(selection.entry).last().or(study.rows.first()).map(|row| row.id);
+        let pictured = selection
+            .focus
+            .filter(|id| study.row(*id).is_some_and(|row| row.entry == selection.entry));
+        let at_playhead =
+            study.rows_until(selection.entry).last().or(study.rows.first()).map(|row| row.id);
         if let Some(place) = pictured.or(at_playhead).filter(|_| changed).and_then(place) {
             table = table.scroll_to_row(place, None);
         }
         let count = found.map_or(study.rows.len(), |found| found.actions.len());
         table.body(|body| {
             body.rows(ROW_HEIGHT, count, |cells| {
-                let number = found.map_or(Some(cells.index()), |found| study.place(found.actions[cells.index()]));
+                let number = found
+                    .map_or(Some(cells.index()), |found| study.place(found.actions[cells.index()]));
                 if let Some(number) = number {
                     action_row(cells, sheet, number, reach);
                 }
@@ -81,7 +86,8 @@ fn action_row(mut cells: TableRow<'_, '_>, sheet: Sheet<'_>, number: usize, reac
     let Sheet { desk, trace, study } = sheet;
     let row = study.rows[number];
     let (shown, selected) = (row.shown(trace), desk.model.selection.actions.contains(&row.id));
-    let (actor, action) = (study.roster.label(&shown.action.actor), study.roster.action(&study.game, &shown.action));
+    let (actor, action) =
+        (study.roster.label(&shown.action.actor), study.roster.action(&study.game, &shown.action));
     cells.set_selected(selected);
     cells.col(|ui| {
         ui.add_space(10.0);
@@ -108,12 +114,16 @@ fn action_row(mut cells: TableRow<'_, '_>, sheet: Sheet<'_>, number: usize, reac
 fn chips(ui: &mut Ui, sheet: Sheet<'_>, shown: &Shown) {
     const ROOM_FOR_COUNT: f32 = 26.0;
     ui.spacing_mut().item_spacing.x = 4.0;
-    let kept: Vec<_> = shown.annotations.iter().rev().filter(|it| it.status != Status::Rejected).collect();
+    let kept: Vec<_> =
+        shown.annotations.iter().rev().filter(|it| it.status != Status::Rejected).collect();
     if kept.is_empty() {
         widgets::aside(ui, "No goal yet");
     }
     for (place, annotation) in kept.iter().enumerate() {
-        let width = widgets::chip_width(ui, &sheet.study.roster.call(sheet.desk.model.game(), &annotation.goal));
+        let width = widgets::chip_width(
+            ui,
+            &sheet.study.roster.call(sheet.desk.model.game(), &annotation.goal),
+        );
         let reserved = if place + 1 < kept.len() { ROOM_FOR_COUNT } else { 0.0 };
         if place > 0 && width + reserved > ui.available_width() {
             widgets::aside(ui, format!("+{}", kept.len() - place));

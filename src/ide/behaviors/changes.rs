@@ -12,7 +12,9 @@ use crate::{
 pub(super) fn show(ui: &mut Ui, desk: Desk<'_>) {
     let reading = desk.model.reading.as_ref();
     widgets::scrolled(ui, "edits", |ui| {
-        reading.into_iter().for_each(|reading| warnings(ui, desk, reading));
+        if let Some(reading) = reading {
+            warnings(ui, desk, reading);
+        }
         match reading.filter(|reading| !reading.library.edits.changes.is_empty()) {
             Some(reading) => edits(ui, desk, reading, |_| true),
             None => widgets::section(ui, "No edits", |ui| {
@@ -27,7 +29,8 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>) {
 
 /// All but those about edits, which stand with the edits.
 pub(super) fn warnings(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
-    let own: Vec<&Warning> = reading.warnings.iter().filter(|warning| warning.edit.is_none()).collect();
+    let own: Vec<&Warning> =
+        reading.warnings.iter().filter(|warning| warning.edit.is_none()).collect();
     if own.is_empty() {
         return;
     }
@@ -45,9 +48,15 @@ pub(super) fn warnings(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
     });
 }
 
-pub(super) fn edits(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, wanted: impl Fn(&Edit) -> bool) {
+pub(super) fn edits(
+    ui: &mut Ui,
+    desk: Desk<'_>,
+    reading: &Reading,
+    wanted: impl Fn(&Edit) -> bool,
+) {
     let library = &reading.library;
-    let own: Vec<(usize, &Edit)> = library.edits.changes.iter().enumerate().filter(|(_, edit)| wanted(edit)).collect();
+    let own: Vec<(usize, &Edit)> =
+        library.edits.changes.iter().enumerate().filter(|(_, edit)| wanted(edit)).collect();
     if own.is_empty() {
         return;
     }
@@ -56,12 +65,23 @@ pub(super) fn edits(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, wanted: impl
             let words = library.describe_edit(edit);
             let target = edit.behavior.map(|behavior| Target { behavior, step: edit.step });
             ui.horizontal_top(|ui| {
-                let revert = widgets::tool_with_tip(ui, Icon::Undo2, &format!("Revert {words}"), "Revert this edit");
+                let revert = widgets::tool_with_tip(
+                    ui,
+                    Icon::Undo2,
+                    &format!("Revert {words}"),
+                    "Revert this edit",
+                );
                 desk.out.on(revert, Command::Revert(place));
                 ui.vertical(|ui| {
                     ui.add_space(4.0);
-                    leading_to(ui, desk, target.filter(|it| reading.has(it.behavior, it.step)), RichText::new(words));
-                    if let Some((_, why)) = reading.stray.iter().find(|(stray, _)| *stray == place) {
+                    leading_to(
+                        ui,
+                        desk,
+                        target.filter(|it| reading.has(it.behavior, it.step)),
+                        RichText::new(words),
+                    );
+                    if let Some((_, why)) = reading.stray.iter().find(|(stray, _)| *stray == place)
+                    {
                         widgets::warning(ui, &format!("Kept, but not made: {why}."));
                     }
                 });
@@ -73,7 +93,8 @@ pub(super) fn edits(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, wanted: impl
 fn leading_to(ui: &mut Ui, desk: Desk<'_>, target: Option<Target>, text: RichText) {
     let sense = if target.is_some() { Sense::click() } else { Sense::hover() };
     let response = ui.add(Label::new(text.size(12.0)).wrap().selectable(false).sense(sense));
-    target.into_iter().for_each(|target| {
-        desk.out.on(response.clone().on_hover_cursor(egui::CursorIcon::PointingHand), target.select())
-    });
+    if let Some(target) = target {
+        desk.out
+            .on(response.clone().on_hover_cursor(egui::CursorIcon::PointingHand), target.select())
+    }
 }

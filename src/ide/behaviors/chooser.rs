@@ -52,7 +52,8 @@ fn expr_of(change: &Change) -> Option<&Expr> {
 impl Chooser {
     pub fn new(model: &Model, target: Target, subject: Subject) -> Result<Self, Error> {
         let (game, behavior) = (&model.library()?.library.game, model.behavior(target)?);
-        let (step, mut vocabulary) = (target.step.and_then(|id| behavior.step(id)), Vocabulary::of(model));
+        let (step, mut vocabulary) =
+            (target.step.and_then(|id| behavior.step(id)), Vocabulary::of(model));
         vocabulary.note_cases(&model.library()?.library, &behavior.goal);
         let (expr, kinds) = (subject.expr(behavior, step), vocabulary.kinds().cloned().collect());
         // A heading's conditions are judged before any step has named anything.
@@ -66,10 +67,14 @@ impl Chooser {
             Subject::Description(place) if place < takes.len() => {
                 (ConditionEditor::argument("Description", vocabulary, &takes[place], expr), place)
             }
-            Subject::Actor => (ConditionEditor::description("Actor", vocabulary, ParamType::Entity, expr), 0),
+            Subject::Actor => {
+                (ConditionEditor::description("Actor", vocabulary, ParamType::Entity, expr), 0)
+            }
             _ => (ConditionEditor::new("Condition", vocabulary, expr), takes.len()),
         };
-        let chosen = step.and_then(|step| step.chosen(game).filter(|(place, _)| *place < before)).map(|(_, it)| it);
+        let chosen = step
+            .and_then(|step| step.chosen(game).filter(|(place, _)| *place < before))
+            .map(|(_, it)| it);
         let of = step.map_or_else(|| script::heading(game, behavior), script::call);
         Ok(Self {
             target,
@@ -88,13 +93,18 @@ impl Chooser {
     }
 
     pub fn offer(&mut self, found: &Alternatives) {
-        fn changes<T: Clone>(all: &[Alternative<T>], change: impl Fn(T) -> Change) -> Vec<(Change, Evidence)> {
+        fn changes<T: Clone>(
+            all: &[Alternative<T>],
+            change: impl Fn(T) -> Change,
+        ) -> Vec<(Change, Evidence)> {
             all.iter().map(|it| (change(it.choice.clone()), it.evidence)).collect()
         }
         self.offered = Some(match self.subject {
-            Subject::Description(place) => changes(found.descriptions.get(place).map_or(&[], Vec::as_slice), |to| {
-                Change::Description { place, to }
-            }),
+            Subject::Description(place) => {
+                changes(found.descriptions.get(place).map_or(&[], Vec::as_slice), |to| {
+                    Change::Description { place, to }
+                })
+            }
             Subject::Actor => changes(&found.actors, Change::Actor),
             _ => changes(&found.guards, Change::Guard),
         });
@@ -109,16 +119,24 @@ impl Chooser {
         let (tokens, mut stays) = (Tokens::of(ui), true);
         widgets::toolbar(ui, "chooser", |ui| {
             let buttons = |ui: &mut Ui| {
-                let apply =
-                    ui.add_enabled_ui(self.chosen().is_some(), |ui| widgets::primary(ui, Icon::Check, "Apply")).inner;
-                self.chosen().into_iter().for_each(|it| desk.out.on(apply.clone(), Command::Make(self.target, it)));
+                let apply = ui
+                    .add_enabled_ui(self.chosen().is_some(), |ui| {
+                        widgets::primary(ui, Icon::Check, "Apply")
+                    })
+                    .inner;
+                if let Some(it) = self.chosen() {
+                    desk.out.on(apply.clone(), Command::Make(self.target, it));
+                }
                 stays = !ui.button("Cancel").clicked();
                 let behavior = reading.behavior(self.target.behavior);
                 let is_set = behavior
-                    .and_then(|it| self.subject.expr(it, self.target.step.and_then(|id| it.step(id))))
+                    .and_then(|it| {
+                        self.subject.expr(it, self.target.step.and_then(|id| it.step(id)))
+                    })
                     .is_some();
                 if let Some(none) = self.subject.change(None).filter(|_| is_set) {
-                    let button = widgets::button(ui, Icon::Trash, &format!("No {}", self.subject.noun()));
+                    let button =
+                        widgets::button(ui, Icon::Trash, &format!("No {}", self.subject.noun()));
                     desk.out.on(button, Command::Make(self.target, none));
                 }
             };
@@ -129,7 +147,9 @@ impl Chooser {
             let list = Panel::left(widgets::sized_id(ui, "alternatives"))
                 .frame(frame)
                 .default_size(ui.available_width() * 0.42);
-            list.show(ui, |ui| widgets::scrolled(ui, "alternatives", |ui| self.alternatives(ui, desk, reading)));
+            list.show(ui, |ui| {
+                widgets::scrolled(ui, "alternatives", |ui| self.alternatives(ui, desk, reading))
+            });
         }
         egui::CentralPanel::no_frame()
             .frame(frame)
@@ -138,7 +158,8 @@ impl Chooser {
     }
 
     fn words(&self, change: &Change, reading: &Reading) -> String {
-        let repeat = self.target.step.and_then(|id| reading.step(id)).is_some_and(|(_, step)| step.repeat);
+        let repeat =
+            self.target.step.and_then(|id| reading.step(id)).is_some_and(|(_, step)| step.repeat);
         match (change, expr_of(change)) {
             (_, Some(expr)) => expr.to_string(),
             (Change::Actor(by), _) => script::performer(by, repeat),
@@ -148,17 +169,24 @@ impl Chooser {
 
     fn steers(&self, reading: &Reading) -> bool {
         let step = self.target.step.and_then(|id| reading.step(id));
-        let action = step.and_then(|(_, step)| reading.library.game.action(&step.task.name().into()));
+        let action =
+            step.and_then(|(_, step)| reading.library.game.action(&step.task.name().into()));
         action.is_some_and(|action| action.skill == Some(Skill::Steer))
     }
 
     fn alternatives(&mut self, ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
         let Some(offered) = self.offered.as_ref().filter(|offered| !offered.is_empty()) else {
             let advice = match self.offered {
-                None if desk.jobs.iter().any(|job| Some(job.id) == self.job) => "Looking through the demonstrations…",
+                None if desk.jobs.iter().any(|job| Some(job.id) == self.job) => {
+                    "Looking through the demonstrations…"
+                }
                 None => "The search for alternatives was stopped.",
-                Some(_) if self.steers(reading) => "Steering is fitted as a whole, so it has no alternatives.",
-                Some(_) => "No demonstration in the project shows this step, so there is nothing to compare with.",
+                Some(_) if self.steers(reading) => {
+                    "Steering is fitted as a whole, so it has no alternatives."
+                }
+                Some(_) => {
+                    "No demonstration in the project shows this step, so there is nothing to compare with."
+                }
             };
             widgets::note(ui, advice);
             return;
@@ -170,17 +198,21 @@ impl Chooser {
             let (text, support) = (self.words(change, reading), evidence_words(*evidence));
             let name = format!("Alternative {text}: {support}");
             let response = widgets::row(ui, &name, chosen.as_ref() == Some(change), ROW, |ui| {
-                let code =
-                    egui::Label::new(highlighted(&text, &reading.library.game, tokens)).truncate().selectable(false);
+                let code = egui::Label::new(highlighted(&text, &reading.library.game, tokens))
+                    .truncate()
+                    .selectable(false);
                 let colour = if evidence.against == 0 { tokens.good } else { tokens.weak };
-                let support = egui::Label::new(egui::RichText::new(support).small().color(colour)).selectable(false);
+                let support = egui::Label::new(egui::RichText::new(support).small().color(colour))
+                    .selectable(false);
                 widgets::ends(ui, |ui| ui.add(code), |ui| ui.add(support));
             });
             picked = response.on_hover_text(text).clicked().then(|| change.clone()).or(picked);
         }
         if let Some(change) = picked {
             self.expr = expr_of(&change).cloned();
-            self.expr.iter().for_each(|expr| self.editor.set(expr.clone()));
+            if let Some(expr) = &self.expr {
+                self.editor.set(expr.clone());
+            }
             self.without_expr = self.expr.is_none().then_some(change);
         }
     }
@@ -189,28 +221,40 @@ impl Chooser {
         widgets::note(ui, self.subject.meaning());
         if self.subject == Subject::Actor {
             self.performer(ui, reading);
-        } else if self.without_expr.is_some() && widgets::button(ui, Icon::Plus, "Build a condition").clicked() {
+        } else if self.without_expr.is_some()
+            && widgets::button(ui, Icon::Plus, "Build a condition").clicked()
+        {
             self.without_expr = None;
         }
-        self.expr = self.without_expr.is_none().then(|| self.editor.show(ui, &self.params)).flatten();
+        self.expr =
+            self.without_expr.is_none().then(|| self.editor.show(ui, &self.params)).flatten();
     }
 
     fn performer(&mut self, ui: &mut Ui, reading: &Reading) {
-        let by = if let Some(Change::Actor(by)) = &self.without_expr { Some(by.clone()) } else { None };
-        let mut kinds = if let Some(Performer::Kinds(kinds)) = &by { kinds.clone() } else { Vec::new() };
-        let is_goal =
-            self.target.step.and_then(|id| reading.step(id)).is_some_and(|(_, step)| step.task.goal().is_some());
+        let by =
+            if let Some(Change::Actor(by)) = &self.without_expr { Some(by.clone()) } else { None };
+        let mut kinds =
+            if let Some(Performer::Kinds(kinds)) = &by { kinds.clone() } else { Vec::new() };
+        let is_goal = self
+            .target
+            .step
+            .and_then(|id| reading.step(id))
+            .is_some_and(|(_, step)| step.task.goal().is_some());
         let ways = [
             (Some(Performer::Anyone), "Anyone"),
             (Some(Performer::Kinds(kinds.clone())), "Some kinds"),
             (None, "A described one"),
         ];
         let ways = ways.into_iter().chain(is_goal.then_some((Some(Performer::Team), "The team")));
-        let mut now = widgets::segments(ui, &by, ways.map(|(way, label)| (way, label.into()))).unwrap_or(by);
+        let mut now =
+            widgets::segments(ui, &by, ways.map(|(way, label)| (way, label.into()))).unwrap_or(by);
         if let Some(Performer::Kinds(own)) = &mut now {
             ui.horizontal_wrapped(|ui| {
                 for kind in &self.kinds {
-                    match (kinds.contains(kind), ui.checkbox(&mut kinds.contains(kind), kind.as_str()).changed()) {
+                    match (
+                        kinds.contains(kind),
+                        ui.checkbox(&mut kinds.contains(kind), kind.as_str()).changed(),
+                    ) {
                         (true, true) => kinds.retain(|other| other != kind),
                         (false, true) => kinds.push(kind.clone()),
                         _ => {}

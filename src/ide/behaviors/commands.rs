@@ -73,29 +73,49 @@ impl Target {
     /// The command that moves its step so many places down, if there is room.
     pub fn shifted(self, behavior: &Behavior, by: isize) -> Option<Command> {
         let place = behavior.steps.iter().position(|step| Some(step.id) == self.step)?;
-        place.checked_add_signed(by).filter(|place| *place < behavior.steps.len()).map(|to| Command::Move(self, to))
+        place
+            .checked_add_signed(by)
+            .filter(|place| *place < behavior.steps.len())
+            .map(|to| Command::Move(self, to))
     }
 }
 
 pub(super) fn bindings(model: &Model) -> Vec<Binding> {
-    let tabs =
-        Tab::ALL.map(|tab| Binding::new(format!("Show the {}", tab.label().1.to_lowercase()), Command::Show(tab)));
+    let tabs = Tab::ALL.map(|tab| {
+        Binding::new(format!("Show the {}", tab.label().1.to_lowercase()), Command::Show(tab))
+    });
     let mut all = Vec::from(tabs);
     if model.script_draft().is_some() {
-        all.push(Binding::new("Apply the script", Command::ApplyScript).keys(Modifiers::COMMAND, Key::Enter));
+        all.push(
+            Binding::new("Apply the script", Command::ApplyScript)
+                .keys(Modifiers::COMMAND, Key::Enter),
+        );
         all.push(Binding::new("Discard the changes to the script", Command::DiscardScript));
     }
     if let Some(target) = Target::selected(model)
-        && let Some(behavior) = model.reading.as_ref().and_then(|reading| reading.behavior(target.behavior))
+        && let Some(behavior) =
+            model.reading.as_ref().and_then(|reading| reading.behavior(target.behavior))
     {
-        let (what, condition) =
-            if target.step.is_some() { ("step", Subject::Guard) } else { ("behavior", Subject::Precondition) };
-        all.push(Binding::new(format!("Remove the {what}"), Command::Make(target, Change::Remove)).key(Key::Delete));
+        let (what, condition) = if target.step.is_some() {
+            ("step", Subject::Guard)
+        } else {
+            ("behavior", Subject::Precondition)
+        };
         all.push(
-            Binding::new(format!("Change the {}", condition.noun()), Command::Choose(target, condition)).key(Key::G),
+            Binding::new(format!("Remove the {what}"), Command::Make(target, Change::Remove))
+                .key(Key::Delete),
+        );
+        all.push(
+            Binding::new(
+                format!("Change the {}", condition.noun()),
+                Command::Choose(target, condition),
+            )
+            .key(Key::G),
         );
         for (way, by, key) in [("up", -1, Key::ArrowUp), ("down", 1, Key::ArrowDown)] {
-            let moved = target.shifted(behavior, by).map(|it| Binding::new(format!("Move the step {way}"), it));
+            let moved = target
+                .shifted(behavior, by)
+                .map(|it| Binding::new(format!("Move the step {way}"), it));
             all.extend(moved.map(|it| it.keys(Modifiers::ALT, key)));
         }
     }
@@ -109,7 +129,8 @@ fn neighbours(model: &Model) -> Vec<Binding> {
         let steps = [None].into_iter().chain(behavior.steps.iter().map(|step| Some(step.id)));
         steps.map(|step| Target { behavior: behavior.id, step }).collect::<Vec<_>>()
     };
-    let all: Vec<Target> = model.reading.iter().flat_map(|reading| &reading.behaviors).flat_map(of_behavior).collect();
+    let all: Vec<Target> =
+        model.reading.iter().flat_map(|reading| &reading.behaviors).flat_map(of_behavior).collect();
     let place = all.iter().position(|target| Some(*target) == Target::selected(model));
     let ways = [("Previous step", -1, Key::ArrowUp), ("Next step", 1, Key::ArrowDown)].into_iter();
     let binding = |(label, by, key): (&str, isize, Key)| {
@@ -122,7 +143,10 @@ fn neighbours(model: &Model) -> Vec<Binding> {
 impl Request for Command {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
         let model = app.model()?;
-        if !matches!(self, Self::Type(_) | Self::DiscardScript | Self::Show(_) | Self::ShowFindings(_)) {
+        if !matches!(
+            self,
+            Self::Type(_) | Self::DiscardScript | Self::Show(_) | Self::ShowFindings(_)
+        ) {
             // Its errors stand in the script itself, and go as they are mended.
             if let Some(refusal) = model.script_draft().and_then(super::draft::Draft::refusal) {
                 app.status = refusal;
@@ -137,11 +161,19 @@ impl Request for Command {
             }
             Self::Move(target, place) => {
                 let behavior = model.behavior(target)?;
-                let mut steps: Vec<Id> =
-                    behavior.steps.iter().map(|it| it.id).filter(|id| Some(*id) != target.step).collect();
+                let mut steps: Vec<Id> = behavior
+                    .steps
+                    .iter()
+                    .map(|it| it.id)
+                    .filter(|id| Some(*id) != target.step)
+                    .collect();
                 steps.insert(place.min(steps.len()), target.step.unwrap_or_default());
-                let name = target.step.and_then(|id| behavior.step(id)).map_or("a step", |step| step.task.name());
-                let edit = Target { step: None, ..target }.edit(Change::Order { steps, in_sequence: false });
+                let name = target
+                    .step
+                    .and_then(|id| behavior.step(id))
+                    .map_or("a step", |step| step.task.name());
+                let edit = Target { step: None, ..target }
+                    .edit(Change::Order { steps, in_sequence: false });
                 model.edit_library(format!("move {name}"), |library| library.make(&edit))?;
             }
             Self::Add(target, task) => {
@@ -153,17 +185,22 @@ impl Request for Command {
             Self::Revert(place) => {
                 let library = model.library()?.library.clone();
                 let Some(edit) = library.edits.changes.get(place) else { return Ok(()) };
-                model.edit_library(format!("revert \"{}\"", library.describe_edit(edit)), |library| {
-                    library.revert(place);
-                    Ok(())
-                })?;
+                model.edit_library(
+                    format!("revert \"{}\"", library.describe_edit(edit)),
+                    |library| {
+                        library.revert(place);
+                        Ok(())
+                    },
+                )?;
                 if matches!(edit.change, Change::CaseOff { .. }) {
                     app.carry_out(timeline::Command::Relearn)?;
                 }
             }
             Self::SwitchCase { case, on } => {
                 let label = format!("switch a case {}", if on { "on" } else { "off" });
-                model.edit_library(label, |library| library.switch_case(case, on).map_err(|error| vec![error]))?;
+                model.edit_library(label, |library| {
+                    library.switch_case(case, on).map_err(|error| vec![error])
+                })?;
                 app.carry_out(timeline::Command::Relearn)?;
             }
             Self::Choose(target, subject) => {
@@ -199,27 +236,45 @@ fn seek_alternatives(app: &mut App, step: Id) -> Result<(), Error> {
     let model = app.model()?;
     let library = model.library()?.library.clone();
     let traces: Vec<_> = model.project.traces().map(|trace| trace.content.clone()).collect();
-    let work = move |_: &_| alternatives(&library, &traces.iter().map(|trace| &**trace).collect::<Vec<_>>(), step);
+    let work = move |_: &_| {
+        alternatives(&library, &traces.iter().map(|trace| &**trace).collect::<Vec<_>>(), step)
+    };
     let job = app.in_background("Looking for alternatives", work, move |app, found| {
-        let asking = app.views.behaviors.chooser.as_mut().filter(|chooser| chooser.target.step == Some(step));
-        asking.into_iter().for_each(|chooser| chooser.offer(&found));
+        let asking = app
+            .views
+            .behaviors
+            .chooser
+            .as_mut()
+            .filter(|chooser| chooser.target.step == Some(step));
+        if let Some(chooser) = asking {
+            chooser.offer(&found);
+        }
         Ok(())
     });
-    app.views.behaviors.chooser.iter_mut().for_each(|chooser| chooser.job = Some(job));
+    if let Some(chooser) = &mut app.views.behaviors.chooser {
+        chooser.job = Some(job);
+    }
     Ok(())
 }
 
 impl Model {
     pub(super) fn behavior(&self, target: Target) -> Result<&Behavior, Error> {
-        self.library()?.behavior(target.behavior).ok_or_else(|| Error::new("that behavior is no longer in the library"))
+        self.library()?
+            .behavior(target.behavior)
+            .ok_or_else(|| Error::new("that behavior is no longer in the library"))
     }
 
     /// A copy of the open library that knows the goals and actions added to the game since it was learned.
     pub(super) fn library_to_edit(&self) -> Result<Library, Error> {
         let (mut library, game) = (Library::clone(&self.library()?.library), self.game());
         let known = library.game.clone();
-        library.game.goals.extend(game.goals.iter().filter(|goal| known.goal(&goal.name).is_none()).cloned());
-        library.game.actions.extend(game.actions.iter().filter(|action| known.action(&action.name).is_none()).cloned());
+        library
+            .game
+            .goals
+            .extend(game.goals.iter().filter(|goal| known.goal(&goal.name).is_none()).cloned());
+        library.game.actions.extend(
+            game.actions.iter().filter(|action| known.action(&action.name).is_none()).cloned(),
+        );
         Ok(library)
     }
 
@@ -243,7 +298,8 @@ impl Model {
         if library.edits != self.library()?.library.edits
             && let Some(path) = self.selection.library.clone()
         {
-            self.project.edit(label, project::Edit::Library { path, library: Some(Arc::new(library)) });
+            self.project
+                .edit(label, project::Edit::Library { path, library: Some(Arc::new(library)) });
             self.refresh();
         }
         Ok(())
@@ -259,8 +315,10 @@ impl Model {
             self.make_edit(&edit)?;
         } else {
             library.make(&edit).map_err(|mut errors| errors.remove(0))?;
-            let (label, path) = (library.describe_edit(&edit), self.project.new_library_path(&library.game.name));
-            self.project.edit(label, project::Edit::Library { path, library: Some(Arc::new(library)) });
+            let (label, path) =
+                (library.describe_edit(&edit), self.project.new_library_path(&library.game.name));
+            self.project
+                .edit(label, project::Edit::Library { path, library: Some(Arc::new(library)) });
             self.refresh();
         }
         self.select(target.select());

@@ -49,7 +49,8 @@ impl Sheet {
         for written in script.behaviors {
             let behavior = written.behavior.id;
             parts.push((written.heading, Target { behavior, step: None }));
-            let steps = written.behavior.steps.iter().map(|step| Target { behavior, step: Some(step.id) });
+            let steps =
+                written.behavior.steps.iter().map(|step| Target { behavior, step: Some(step.id) });
             parts.extend(written.steps.into_iter().zip(steps));
         }
         for (span, _) in &mut parts {
@@ -68,8 +69,11 @@ impl Sheet {
 impl Draft {
     /// Why it cannot be applied.
     pub fn refusal(&self) -> Option<String> {
-        let (errors, first) = (count(self.sheet.problems.len(), "error"), self.sheet.problems.first()?.to_error());
-        Some(format!("Not applied: the script has {errors} ({first}); mend it, or discard the changes"))
+        let (errors, first) =
+            (count(self.sheet.problems.len(), "error"), self.sheet.problems.first()?.to_error());
+        Some(format!(
+            "Not applied: the script has {errors} ({first}); mend it, or discard the changes"
+        ))
     }
 }
 
@@ -88,14 +92,20 @@ impl Model {
             Some(draft) => draft.base,
             None => self.library_to_edit()?,
         };
-        self.behaviors.drafts.by_library.insert(path, Draft { sheet: Sheet::of(text, &base), base, is_saved: false });
+        self.behaviors
+            .drafts
+            .by_library
+            .insert(path, Draft { sheet: Sheet::of(text, &base), base, is_saved: false });
         Ok(())
     }
 
     /// Takes up the draft that an earlier run left behind.
     pub(super) fn recover_script_draft(&mut self) {
-        let left =
-            self.selection.library.as_ref().and_then(|library| self.project.text(&self.script_draft_path(library)));
+        let left = self
+            .selection
+            .library
+            .as_ref()
+            .and_then(|library| self.project.text(&self.script_draft_path(library)));
         if let Some(text) = left.filter(|_| self.script_draft().is_none()) {
             // Without a library there is nothing to take it up for.
             let _ = self.type_script(String::clone(text));
@@ -114,7 +124,8 @@ impl Model {
         draft.refusal().map_or(Ok(()), |refusal| Err(Error::new(refusal)))?;
         let (text, mut base) = (draft.sheet.text.clone(), draft.base.clone());
         self.edit_library("edit the script".into(), |library| {
-            if library.behaviors == base.behaviors && script::check_learning(&script::file_text(&base), library).is_ok()
+            if library.behaviors == base.behaviors
+                && script::check_learning(&script::file_text(&base), library).is_ok()
             {
                 return library.apply_script(&text);
             }
@@ -149,6 +160,8 @@ pub(super) fn save(app: &mut App) {
         (library.clone(), Arc::new(draft.sheet.text.clone()))
     });
     for (library, text) in texts.collect::<Vec<_>>() {
-        model.project.derive(Edit::Text { path: model.script_draft_path(&library), text: Some(text) });
+        model
+            .project
+            .derive(Edit::Text { path: model.script_draft_path(&library), text: Some(text) });
     }
 }

@@ -22,11 +22,15 @@ pub fn highlighted(code: &str, game: &Game, tokens: &Tokens) -> LayoutJob {
 pub(super) fn script_job(text: &str, game: &Game, tokens: &Tokens) -> LayoutJob {
     let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
     // Line by line, so that a quote that is not closed colours no more than its own.
-    text.split_inclusive('\n').for_each(|line| append(&mut job, line, game, tokens));
+    for line in text.split_inclusive('\n') {
+        append(&mut job, line, game, tokens);
+    }
     if text.is_empty() {
         job.append("", 0.0, TextFormat::simple(font::code(), tokens.text));
     }
-    job.sections.iter_mut().for_each(|section| section.format.line_height = Some(LINE));
+    for section in &mut job.sections {
+        section.format.line_height = Some(LINE);
+    }
     job
 }
 
@@ -36,7 +40,9 @@ fn append(job: &mut LayoutJob, mut rest: &str, game: &Game, tokens: &Tokens) {
         let length = match first {
             '#' => None,
             '"' | '\'' | '`' => closing_quote(rest, first),
-            _ => rest.find(|letter| continues_word(letter) != continues_word(first) || "\"'`#".contains(letter)),
+            _ => rest.find(|letter| {
+                continues_word(letter) != continues_word(first) || "\"'`#".contains(letter)
+            }),
         };
         let (token, after) = rest.split_at(length.unwrap_or(rest.len()));
         let colour = if is_attribute && continues_word(first) && !first.is_ascii_digit() {
@@ -66,7 +72,11 @@ fn colour(token: &str, is_called: bool, game: &Game, tokens: &Tokens) -> Color32
         '#' => tokens.weak,
         _ if game.goal(&name).is_some() => tokens.goal(game, &name),
         _ if game.action(&name).is_some() => tokens.strong,
-        _ if KEYWORDS.split(' ').any(|keyword| keyword == token) && (is_called || token != "count") => tokens.keyword,
+        _ if KEYWORDS.split(' ').any(|keyword| keyword == token)
+            && (is_called || token != "count") =>
+        {
+            tokens.keyword
+        }
         '"' | '\'' | '0'..='9' => tokens.good,
         first if first.is_alphanumeric() || "_`".contains(first) => tokens.text,
         _ => tokens.weak,

@@ -16,7 +16,12 @@ use crate::{
     library::{Change, Task},
 };
 
-pub(super) fn on_right_click(response: &Response, desk: Desk<'_>, reading: &Reading, target: Target) {
+pub(super) fn on_right_click(
+    response: &Response,
+    desk: Desk<'_>,
+    reading: &Reading,
+    target: Target,
+) {
     let Some(behavior) = reading.behavior(target.behavior) else { return };
     if response.secondary_clicked() {
         desk.out.send(target.select());
@@ -31,13 +36,17 @@ pub(super) fn on_right_click(response: &Response, desk: Desk<'_>, reading: &Read
         let adding = if step.is_some() { "Add a step below" } else { "Add a step" };
         ui.menu_button(adding, |ui| tasks(ui, desk, target)).response.accessible_name(adding);
         for (label, by) in [("Move up", -1), ("Move down", 1)] {
-            target.shifted(behavior, by).into_iter().for_each(|command| desk.out.on(ui.button(label), command));
+            if let Some(command) = target.shifted(behavior, by) {
+                desk.out.on(ui.button(label), command);
+            }
         }
         desk.out.on(ui.button("Remove"), Command::Make(target, Change::Remove));
         ui.separator();
-        let breakpoint = target.step.map_or_else(|| Breakpoint::Goal(behavior.goal.clone()), Breakpoint::Step);
+        let breakpoint =
+            target.step.map_or_else(|| Breakpoint::Goal(behavior.goal.clone()), Breakpoint::Step);
         let is_set = desk.model.games.breakpoints.contains(&breakpoint);
-        desk.out.on(ui.checkbox(&mut { is_set }, "Pause a rehearsal here"), Debug::Break(breakpoint));
+        desk.out
+            .on(ui.checkbox(&mut { is_set }, "Pause a rehearsal here"), Debug::Break(breakpoint));
     });
 }
 
@@ -45,16 +54,22 @@ pub(super) fn on_right_click(response: &Response, desk: Desk<'_>, reading: &Read
 pub(super) fn tasks(ui: &mut Ui, desk: Desk<'_>, target: Target) {
     let game = desk.model.game();
     let learned = desk.model.reading.iter().flat_map(|reading| &reading.library.game.actions);
-    let skills = learned.filter(|action| action.skill.is_some() && game.action(&action.name).is_none());
-    let actions: Vec<Task> = skills.chain(&game.actions).map(|action| Task::Action(action.name.clone())).collect();
+    let skills =
+        learned.filter(|action| action.skill.is_some() && game.action(&action.name).is_none());
+    let actions: Vec<Task> =
+        skills.chain(&game.actions).map(|action| Task::Action(action.name.clone())).collect();
     let goals = game.goals.iter().map(|goal| Task::Goal(goal.name.clone())).collect();
     list(ui, |ui| {
-        for (heading, sort, tasks) in
-            [("Actions", "action", actions), ("Goals", "goal", goals), ("Pause", "pause", vec![Task::Wait(10.0)])]
-        {
+        for (heading, sort, tasks) in [
+            ("Actions", "action", actions),
+            ("Goals", "goal", goals),
+            ("Pause", "pause", vec![Task::Wait(10.0)]),
+        ] {
             widgets::aside(ui, heading);
             for task in tasks {
-                let button = ui.button(task.name()).accessible_name(format!("Add the {sort} {}", task.name()));
+                let button = ui
+                    .button(task.name())
+                    .accessible_name(format!("Add the {sort} {}", task.name()));
                 desk.out.on(button, Command::Add(target, task));
             }
         }
@@ -64,12 +79,18 @@ pub(super) fn tasks(ui: &mut Ui, desk: Desk<'_>, target: Target) {
 /// The items of a menu that begins a behavior.
 pub(super) fn goals(ui: &mut Ui, desk: Desk<'_>) {
     let game = desk.model.game();
-    let top = desk.model.reading.iter().flat_map(|reading| &reading.library.top).map(|top| &top.name);
+    let top =
+        desk.model.reading.iter().flat_map(|reading| &reading.library.top).map(|top| &top.name);
     list(ui, |ui| {
         widgets::aside(ui, "For the goal");
-        for goal in top.filter(|top| game.goal(top).is_none()).chain(game.goals.iter().map(|goal| &goal.name)) {
-            desk.out
-                .on(ui.button(goal.as_str()).accessible_name(format!("Write {goal}")), Command::Write(goal.clone()));
+        for goal in top
+            .filter(|top| game.goal(top).is_none())
+            .chain(game.goals.iter().map(|goal| &goal.name))
+        {
+            desk.out.on(
+                ui.button(goal.as_str()).accessible_name(format!("Write {goal}")),
+                Command::Write(goal.clone()),
+            );
         }
     });
 }

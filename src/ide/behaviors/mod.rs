@@ -121,12 +121,19 @@ impl BehaviorsView {
             out.on(widgets::primary(ui, Icon::Play, "Try it"), Workspace::Rehearse);
             out.on(widgets::button(ui, Icon::GraduationCap, "Learn…"), Topic::Learn);
             out.on(button(ui, Icon::Share, "Export…"), Topic::Export);
-            Popup::menu(&button(ui, Icon::PenLine, "Write a behavior")).show(|ui| menus::goals(ui, desk));
+            Popup::menu(&button(ui, Icon::PenLine, "Write a behavior"))
+                .show(|ui| menus::goals(ui, desk));
             if !reading.warnings.is_empty() {
                 let (count, tint) = (reading.warnings.len(), Tokens::of(ui).warning);
-                let sign = egui::Button::new((widgets::mark(Icon::TriangleAlert).color(tint), count.to_string()));
+                let sign = egui::Button::new((
+                    widgets::mark(Icon::TriangleAlert).color(tint),
+                    count.to_string(),
+                ));
                 let name = format!("Show {}", widgets::count(count, "warning"));
-                out.on(ui.add(sign).accessible_name(&*name).on_hover_text(name), command::Command::ShowPanel(EDITS));
+                out.on(
+                    ui.add(sign).accessible_name(&*name).on_hover_text(name),
+                    command::Command::ShowPanel(EDITS),
+                );
             }
         });
     }
@@ -138,17 +145,23 @@ impl BehaviorsView {
         report::show(ui, desk, &reading.findings, !self.hides_findings && self.chooser.is_none());
         self.chooser.take_if(|chooser| {
             let height = ui.available_height();
-            let pane = Panel::bottom(widgets::sized_id(ui, "chooser")).frame(tokens.panel_frame(0)).resizable(true);
-            let pane = pane.default_size((height * 0.64).min(320.0)).size_range(120.0..=(height - 40.0).max(120.0));
+            let pane = Panel::bottom(widgets::sized_id(ui, "chooser"))
+                .frame(tokens.panel_frame(0))
+                .resizable(true);
+            let pane = pane
+                .default_size((height * 0.64).min(320.0))
+                .size_range(120.0..=(height - 40.0).max(120.0));
             !pane.show(ui, |ui| chooser.show(ui, desk, reading)).inner
         });
         if self.tab == Tab::Hierarchy {
             return self.graph.show(ui, desk, reading, reveal);
         }
         if ui.available_width() >= ROOM_FOR_BOTH {
-            let beside = Panel::right(widgets::sized_id(ui, "hierarchy")).frame(tokens.canvas_frame());
             let beside =
-                beside.default_size(ui.available_width() * 0.52).size_range(240.0..=ui.available_width() - 360.0);
+                Panel::right(widgets::sized_id(ui, "hierarchy")).frame(tokens.canvas_frame());
+            let beside = beside
+                .default_size(ui.available_width() * 0.52)
+                .size_range(240.0..=ui.available_width() - 360.0);
             beside.show(ui, |ui| self.graph.show(ui, desk, reading, reveal));
         }
         self.script.show(ui, desk, reading, reveal);
@@ -164,11 +177,17 @@ impl View for BehaviorsView {
             (Tab::Intervals, _) => intervals::show(ui, desk, reveal),
             (_, Some(reading)) => self.library(ui, desk, reading, reveal),
             (_, None) => {
-                let advice = "Annotate a trace with goals, or let Playact suggest them, and then learn.";
+                let advice =
+                    "Annotate a trace with goals, or let Playact suggest them, and then learn.";
                 widgets::empty(ui, Icon::Workflow, "Nothing learned yet", advice, |ui| {
                     match desk.model.study {
-                        Some(_) => desk.out.on(widgets::primary(ui, Icon::GraduationCap, "Learn…"), Topic::Learn),
-                        None => desk.out.on(widgets::primary(ui, Icon::Film, "Get a trace"), Workspace::Annotate),
+                        Some(_) => desk
+                            .out
+                            .on(widgets::primary(ui, Icon::GraduationCap, "Learn…"), Topic::Learn),
+                        None => desk.out.on(
+                            widgets::primary(ui, Icon::Film, "Get a trace"),
+                            Workspace::Annotate,
+                        ),
                     }
                     Popup::menu(&widgets::button(ui, Icon::PenLine, "Write a behavior"))
                         .show(|ui| menus::goals(ui, desk));
@@ -194,7 +213,12 @@ impl View for BehaviorsView {
 }
 
 /// Paints a sign that tells of some warnings, and says whether there are any.
-fn warning_sign<'a>(ui: &Ui, id: egui::Id, centre: Pos2, warnings: impl Iterator<Item = &'a Warning>) -> bool {
+fn warning_sign<'a>(
+    ui: &Ui,
+    id: egui::Id,
+    centre: Pos2,
+    warnings: impl Iterator<Item = &'a Warning>,
+) -> bool {
     let mut texts: Vec<String> = warnings.map(|warning| sentence(&warning.text)).collect();
     texts.dedup();
     if !texts.is_empty() {
@@ -207,8 +231,11 @@ fn warning_sign<'a>(ui: &Ui, id: egui::Id, centre: Pos2, warnings: impl Iterator
             font::icon(12.0),
             tokens.warning,
         );
-        let response = ui.interact(Rect::from_center_size(centre, Vec2::splat(18.0)), id, Sense::hover());
-        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Warning: {}", texts.join(" "))));
+        let response =
+            ui.interact(Rect::from_center_size(centre, Vec2::splat(18.0)), id, Sense::hover());
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Label, true, format!("Warning: {}", texts.join(" ")))
+        });
         response.on_hover_text(texts.join("\n"));
     }
     !texts.is_empty()

@@ -27,21 +27,31 @@ fn wanted(app: &App) -> Option<Probe> {
     let (reading, target) = (model.reading.as_ref()?, Target::selected(model)?);
     let behavior = reading.behavior(target.behavior)?;
     let step = target.step.and_then(|id| behavior.step(id));
-    let is_condition = |subject: &Subject| !matches!(subject, Subject::Description(_) | Subject::Actor);
-    let condition = match app.views.behaviors.chooser.as_ref().filter(|chooser| is_condition(&chooser.subject)) {
-        Some(chooser) => chooser.expr.as_ref(),
-        None => Subject::all_of(step).into_iter().filter(is_condition).find_map(|subject| subject.expr(behavior, step)),
-    }?;
+    let is_condition =
+        |subject: &Subject| !matches!(subject, Subject::Description(_) | Subject::Actor);
+    let condition =
+        match app.views.behaviors.chooser.as_ref().filter(|chooser| is_condition(&chooser.subject))
+        {
+            Some(chooser) => chooser.expr.as_ref(),
+            None => Subject::all_of(step)
+                .into_iter()
+                .filter(is_condition)
+                .find_map(|subject| subject.expr(behavior, step)),
+        }?;
     // A trace does not know what a step named, so the description stands in for the name.
     let args = || behavior.steps.iter().flat_map(|step| &step.args);
     let described = |part: &Expr| match part {
-        Expr::Name(name) => args().find(|arg| arg.alias.as_ref() == Some(name)).map(|arg| arg.description.clone()),
+        Expr::Name(name) => {
+            args().find(|arg| arg.alias.as_ref() == Some(name)).map(|arg| arg.description.clone())
+        }
         _ => None,
     };
     Some(Probe {
         label: condition.to_string(),
         condition: condition.rewritten(&described),
         goal: Some(behavior.goal.clone()),
-        chosen: step.and_then(|step| step.chosen(&reading.library.game)).map(|(_, it)| it.rewritten(&described)),
+        chosen: step
+            .and_then(|step| step.chosen(&reading.library.game))
+            .map(|(_, it)| it.rewritten(&described)),
     })
 }

@@ -19,9 +19,10 @@ impl Subject {
     /// Those of a step, or else of a heading.
     pub fn all_of(step: Option<&Step>) -> Vec<Self> {
         match step {
-            Some(step) => {
-                (0..step.args.len()).map(Self::Description).chain([Self::Guard, Self::Actor, Self::Unless]).collect()
-            }
+            Some(step) => (0..step.args.len())
+                .map(Self::Description)
+                .chain([Self::Guard, Self::Actor, Self::Unless])
+                .collect(),
             None => vec![Self::Precondition, Self::Alive, Self::Suits],
         }
     }
@@ -55,7 +56,9 @@ impl Subject {
             Self::Actor => "Who carries out the step.",
             Self::Unless => "The step is skipped where this already holds.",
             Self::Precondition => "The behavior is begun only where this holds.",
-            Self::Alive => "The behavior begins only where this holds, and fails as soon as it stops holding.",
+            Self::Alive => {
+                "The behavior begins only where this holds, and fails as soon as it stops holding."
+            }
             Self::Suits => "Where this holds, the behavior is tried before the goal's others.",
         }
     }

@@ -63,10 +63,11 @@ impl Model {
             self.change_scene(label, false, |scene| scene.cast = casting);
         } else if casting != cast.casting {
             // An exported cast that was copied into the project holds a library too.
-            let text = match self.project.text(&path).and_then(|text| Production::parts(text).ok()?.1) {
-                Some(library) => Production { casting, library: library.into() }.to_json(),
-                None => casting.to_json(),
-            };
+            let text =
+                match self.project.text(&path).and_then(|text| Production::parts(text).ok()?.1) {
+                    Some(library) => Production { casting, library: library.into() }.to_json(),
+                    None => casting.to_json(),
+                };
             self.project.edit(label, Edit::text(path, text));
         }
         Ok(())
@@ -77,18 +78,26 @@ impl Model {
         let cast = self.open_cast()?;
         let catalogue = cast.catalogue();
         let mut edits = Vec::new();
-        for (place, reached) in cast.casting.reached_from([role], &catalogue).into_iter().enumerate() {
-            let mut pattern =
-                Role { name: if place == 0 { name.clone() } else { reached.name.clone() }, ..reached.clone() };
-            pattern
-                .changes
-                .iter_mut()
-                .filter(|change| change.role == *role)
-                .for_each(|change| change.role = name.clone());
+        for (place, reached) in
+            cast.casting.reached_from([role], &catalogue).into_iter().enumerate()
+        {
+            let mut pattern = Role {
+                name: if place == 0 { name.clone() } else { reached.name.clone() },
+                ..reached.clone()
+            };
+            for change in pattern.changes.iter_mut().filter(|change| change.role == *role) {
+                change.role = name.clone();
+            }
             if place == 0 || catalogue.pattern(&pattern.name).is_none() {
-                let saved = cast.saved.iter().find(|(_, saved)| saved.as_ref().is_ok_and(|it| it.name == pattern.name));
+                let saved = cast
+                    .saved
+                    .iter()
+                    .find(|(_, saved)| saved.as_ref().is_ok_and(|it| it.name == pattern.name));
                 let free = || self.project.free_path(FOLDER, &pattern.name, PATTERN_ENDING);
-                edits.push(Edit::text(saved.map_or_else(free, |(path, _)| path.clone()), pattern.to_json()));
+                edits.push(Edit::text(
+                    saved.map_or_else(free, |(path, _)| path.clone()),
+                    pattern.to_json(),
+                ));
             }
         }
         self.project.edit(format!("save the pattern {name}"), Edit::All(edits));
@@ -102,7 +111,9 @@ impl Request for CastEdit {
         match self {
             Self::New => {
                 let path = model.project.free_path(FOLDER, &model.game().name, CAST_ENDING);
-                model.project.edit("make a cast", Edit::text(path.clone(), Casting::default().to_json()));
+                model
+                    .project
+                    .edit("make a cast", Edit::text(path.clone(), Casting::default().to_json()));
                 app.carry_out(Self::Open(path))?;
             }
             Self::Open(path) => {
@@ -110,7 +121,10 @@ impl Request for CastEdit {
                 app.carry_out(Workspace::Cast)?;
             }
             Self::OpenGuardPost => {
-                let known = model.project.texts(SCENE_ENDING).find(|scene| scene.name() == patterns::GUARD_POST);
+                let known = model
+                    .project
+                    .texts(SCENE_ENDING)
+                    .find(|scene| scene.name() == patterns::GUARD_POST);
                 let sample = SceneEdit::AddSample(patterns::GUARD_POST, patterns::GUARD_POST_FILE);
                 let opening = known.map_or(sample, |scene| SceneEdit::Open(scene.path.clone()));
                 app.carry_out(opening)?;
@@ -124,9 +138,11 @@ impl Request for CastEdit {
             }
             Self::Adapt(actor) => {
                 let cast = model.open_cast()?;
-                let (mut casting, label) = (cast.casting.clone(), format!("adapt the role of {}", cast.title(&actor)));
-                let role =
-                    casting.adapt(&actor, &cast.built_in).ok_or_else(|| Error::new("it has no role to adapt"))?;
+                let (mut casting, label) =
+                    (cast.casting.clone(), format!("adapt the role of {}", cast.title(&actor)));
+                let role = casting
+                    .adapt(&actor, &cast.built_in)
+                    .ok_or_else(|| Error::new("it has no role to adapt"))?;
                 model.replace_cast(label, casting)?;
                 model.cast.selected = Some(Selected::Role(role));
             }
@@ -139,9 +155,14 @@ impl Request for CastEdit {
                     let cause = "this is a file of the project, which the export would replace; choose another";
                     return Err(Error::new(cause).in_file(path.display()));
                 }
-                let (cast, done) = (model.open_cast()?.clone(), format!("Exported the cast to {}", path.display()));
-                let write =
-                    move |_: &_| Output::new(&path, &Kind::tagged("cast"), &[])?.write(cast.for_shipping().to_json());
+                let (cast, done) = (
+                    model.open_cast()?.clone(),
+                    format!("Exported the cast to {}", path.display()),
+                );
+                let write = move |_: &_| {
+                    Output::new(&path, &Kind::tagged("cast"), &[])?
+                        .write(cast.for_shipping().to_json())
+                };
                 app.in_background("Exporting the cast", write, |app, _| {
                     app.status = done;
                     Ok(())
@@ -160,8 +181,12 @@ impl Request for Ask {
         let form: Box<dyn Form> = match self {
             Self::Part(actor, role) => Box::new(forms::PartForm::new(draft, actor, role)),
             Self::Role(role) => Box::new(forms::RoleForm::new(draft, role).ok_or_else(gone)?),
-            Self::Behavior(role, place) => Box::new(forms::BehaviorForm::new(draft, &role, place).ok_or_else(gone)?),
-            Self::Change(role, place) => Box::new(forms::ChangeForm::new(draft, &role, place).ok_or_else(gone)?),
+            Self::Behavior(role, place) => {
+                Box::new(forms::BehaviorForm::new(draft, &role, place).ok_or_else(gone)?)
+            }
+            Self::Change(role, place) => {
+                Box::new(forms::ChangeForm::new(draft, &role, place).ok_or_else(gone)?)
+            }
             Self::PatternName(role) => Box::new(forms::PatternForm::new(draft, role)),
             Self::Settings => Box::new(forms::SettingsForm::new(draft)),
             Self::Export => Box::new(forms::ExportForm::new(model, &draft)),

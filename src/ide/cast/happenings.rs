@@ -16,7 +16,10 @@ use crate::{
 /// Newest first.
 pub fn show(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, cast: &OpenCast) {
     let Some(run) = model.cast.run.as_ref().filter(|run| !run.log.is_empty()) else {
-        return shell::advise(ui, "Play a scene whose characters have roles, to see what each begins and ends.");
+        return shell::advise(
+            ui,
+            "Play a scene whose characters have roles, to see what each begins and ends.",
+        );
     };
     Frame::new().inner_margin(GAP / 2.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -26,14 +29,20 @@ pub fn show(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, cast: &OpenCast) {
             run.log.len(),
             |ui, shown| {
                 for happening in run.log.iter().rev().take(shown.end).skip(shown.start) {
-                    let (words, is_own) = (told(cast, happening), model.cast.actor() == Some(&happening.actor));
+                    let (words, is_own) =
+                        (told(cast, happening), model.cast.actor() == Some(&happening.actor));
                     let row = widgets::row(ui, &words, false, 22.0, |ui| {
                         ui.add_sized(
                             [44.0, 18.0],
-                            egui::Label::new(egui::RichText::new(widgets::time(happening.time)).small().weak()),
+                            egui::Label::new(
+                                egui::RichText::new(widgets::time(happening.time)).small().weak(),
+                            ),
                         );
-                        let colour = if is_own { Tokens::of(ui).strong } else { Tokens::of(ui).weak };
-                        ui.add(egui::Label::new(egui::RichText::new(&words).color(colour)).truncate());
+                        let colour =
+                            if is_own { Tokens::of(ui).strong } else { Tokens::of(ui).weak };
+                        ui.add(
+                            egui::Label::new(egui::RichText::new(&words).color(colour)).truncate(),
+                        );
                     });
                     out.on(row, CastEdit::Select(Selected::Actor(happening.actor.clone())));
                 }
@@ -42,7 +51,10 @@ pub fn show(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, cast: &OpenCast) {
     });
 }
 
-fn told(cast: &OpenCast, Happening { actor, event, name, with, outcome, .. }: &Happening) -> String {
+fn told(
+    cast: &OpenCast,
+    Happening { actor, event, name, with, outcome, .. }: &Happening,
+) -> String {
     let verb = match (event, outcome) {
         (Beat::Start, _) => "starts",
         (Beat::Interrupt, _) => "is interrupted in",
@@ -52,6 +64,7 @@ fn told(cast: &OpenCast, Happening { actor, event, name, with, outcome, .. }: &H
         (Beat::Finish, Some(Outcome::Abandoned)) => "abandons",
         (Beat::Finish, _) => "finishes",
     };
-    let with = with.as_ref().map(|partner| format!(" with {}", cast.title(partner))).unwrap_or_default();
+    let with =
+        with.as_ref().map(|partner| format!(" with {}", cast.title(partner))).unwrap_or_default();
     format!("{} {verb} {name}{with}", cast.title(actor))
 }

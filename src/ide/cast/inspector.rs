@@ -19,7 +19,11 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>) {
     let state = &desk.model.cast;
     match state.cast().zip(state.selected.as_ref()) {
         Some((cast, Selected::Actor(actor))) => character(ui, desk, cast, actor),
-        Some((cast, Selected::Role(name))) => cast.role(name).into_iter().for_each(|it| role(ui, desk, cast, it)),
+        Some((cast, Selected::Role(name))) => {
+            if let Some(it) = cast.role(name) {
+                role(ui, desk, cast, it);
+            }
+        }
         None => widgets::section(ui, "Nothing is selected", |ui| {
             widgets::note(ui, "Choose a character, a role or a pattern.")
         }),
@@ -61,14 +65,19 @@ fn character(ui: &mut Ui, desk: Desk<'_>, cast: &OpenCast, actor: &Name) {
         }
     });
     let troupe = model.cast.run.as_ref().map(|run| run.performance.troupe());
-    if let Some((troupe, portrait)) = troupe.and_then(|troupe| Some((troupe, troupe.portrait(actor).ok()?))) {
+    if let Some((troupe, portrait)) =
+        troupe.and_then(|troupe| Some((troupe, troupe.portrait(actor).ok()?)))
+    {
         why::show(ui, cast, troupe, &portrait);
     }
 }
 
 fn options_of(cast: &OpenCast, part: &Part) -> String {
     let shown = |(name, value): (&Name, &Value)| {
-        format!("{name}: {}", value.as_text().map_or_else(|| value.to_string(), |id| cast.title(id)))
+        format!(
+            "{name}: {}",
+            value.as_text().map_or_else(|| value.to_string(), |id| cast.title(id))
+        )
     };
     part.options.iter().map(shown).collect::<Vec<_>>().join("  ·  ")
 }
@@ -90,25 +99,41 @@ fn role(ui: &mut Ui, Desk { out, .. }: Desk<'_>, cast: &OpenCast, role: &Role) {
     };
     let tools = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        out.on(widgets::tool(ui, Icon::Pencil, "Edit its name, options and motives"), Ask::Role(Some(name())));
+        out.on(
+            widgets::tool(ui, Icon::Pencil, "Edit its name, options and motives"),
+            Ask::Role(Some(name())),
+        );
         out.on(widgets::tool(ui, Icon::Stamp, "Save it as a pattern"), Ask::PatternName(name()));
     };
     widgets::section_with(ui, &role.name, tools, |ui| {
         let options: Vec<&str> = role.options.iter().map(|option| option.name.as_str()).collect();
         let motives: Vec<&str> = role.motives.iter().map(|motive| motive.name.as_str()).collect();
-        let lists = [("Options", options), ("Motives", motives)].into_iter().filter(|(_, names)| !names.is_empty());
+        let lists = [("Options", options), ("Motives", motives)]
+            .into_iter()
+            .filter(|(_, names)| !names.is_empty());
         let lines = lists.map(|(what, names)| format!("{what}: {}.", names.join(", ")));
-        let copied = (!cast.holds(&role.name)).then(|| "Editing a pattern gives this cast a copy of its own.".into());
+        let copied = (!cast.holds(&role.name))
+            .then(|| "Editing a pattern gives this cast a copy of its own.".into());
         let about = Some(role.about.clone()).filter(|about| !about.is_empty());
-        about.into_iter().chain(lines).chain(copied).for_each(|line: String| drop(widgets::note(ui, line)));
+        about
+            .into_iter()
+            .chain(lines)
+            .chain(copied)
+            .for_each(|line: String| drop(widgets::note(ui, line)));
         warn(ui, &|item| matches!(item, None | Some(Item::Option(..) | Item::Motive(..))));
-        out.on(widgets::button(ui, Icon::UserPlus, "Cast someone in it"), Ask::Part(None, Some(name())));
+        out.on(
+            widgets::button(ui, Icon::UserPlus, "Cast someone in it"),
+            Ask::Part(None, Some(name())),
+        );
     });
-    let tools = |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "New behavior"), Ask::Behavior(name(), None));
+    let tools = |ui: &mut Ui| {
+        out.on(widgets::tool(ui, Icon::Plus, "New behavior"), Ask::Behavior(name(), None))
+    };
     widgets::section_with(ui, "Behaviors", tools, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (place, behavior) in role.behaviors.iter().enumerate() {
-            let topic = behavior.topic.as_ref().map(|topic| format!(" ({topic})")).unwrap_or_default();
+            let topic =
+                behavior.topic.as_ref().map(|topic| format!(" ({topic})")).unwrap_or_default();
             let (icon, when) = occasion(behavior);
             let row = two_lines(ui, "Behavior", icon, &format!("{}{topic}", behavior.name), &when);
             out.on(row, Ask::Behavior(name(), Some(place)));
@@ -118,11 +143,19 @@ fn role(ui: &mut Ui, Desk { out, .. }: Desk<'_>, cast: &OpenCast, role: &Role) {
             widgets::note(ui, "Add one: a goal of the library, and when to pursue it.");
         }
     });
-    let tools = |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "New change of role"), Ask::Change(name(), None));
+    let tools = |ui: &mut Ui| {
+        out.on(widgets::tool(ui, Icon::Plus, "New change of role"), Ask::Change(name(), None))
+    };
     widgets::section_with(ui, "Changes of role", tools, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (place, change) in role.changes.iter().enumerate() {
-            let row = two_lines(ui, "Change to", Icon::ArrowRightLeft, &change.role, &format!("When {}", change.cue));
+            let row = two_lines(
+                ui,
+                "Change to",
+                Icon::ArrowRightLeft,
+                &change.role,
+                &format!("When {}", change.cue),
+            );
             out.on(row, Ask::Change(name(), Some(place)));
             warn(ui, &|item| matches!(item, Some(Item::Change(at, _)) if *at == place));
         }
@@ -133,8 +166,12 @@ fn role(ui: &mut Ui, Desk { out, .. }: Desk<'_>, cast: &OpenCast, role: &Role) {
 }
 
 fn occasion(behavior: &Behavior) -> (Icon, String) {
-    let urges: Vec<&str> =
-        behavior.urges.iter().filter(|(_, urge)| **urge > 0.0).map(|(name, _)| name.as_str()).collect();
+    let urges: Vec<&str> = behavior
+        .urges
+        .iter()
+        .filter(|(_, urge)| **urge > 0.0)
+        .map(|(name, _)| name.as_str())
+        .collect();
     let icon = if behavior.topic.is_some() { Icon::MessagesSquare } else { Icon::Footprints };
     match &behavior.cue {
         Some(cue) => (Icon::Zap, format!("When {cue}")),

@@ -44,7 +44,10 @@ pub const PART: Part = Part {
     pause,
     files,
     take_in,
-    show: |path| crate::project::folder::has_ending(path, CAST_ENDING).then(|| CastEdit::Open(path.into()).into()),
+    show: |path| {
+        crate::project::folder::has_ending(path, CAST_ENDING)
+            .then(|| CastEdit::Open(path.into()).into())
+    },
 };
 
 const FOLDER: &str = "casts";
@@ -104,9 +107,9 @@ impl View for CastView {
 
     fn panel(&mut self, title: &str, ui: &mut Ui, desk: Desk<'_>) {
         match (title, desk.model.cast.cast()) {
-            (_, None) => {
-                widgets::section(ui, "No cast is open", |ui| widgets::note(ui, "Open a scene, or make a cast."))
-            }
+            (_, None) => widgets::section(ui, "No cast is open", |ui| {
+                widgets::note(ui, "Open a scene, or make a cast.")
+            }),
             (ROLES, Some(cast)) => roles::show(ui, desk, cast),
             (CHARACTERS, Some(cast)) => characters::cards(ui, desk, cast),
             (_, Some(cast)) => happenings::show(ui, desk, cast),
@@ -149,13 +152,17 @@ fn files(ui: &mut Ui, desk: Desk<'_>) {
     listing.show(
         ui,
         desk,
-        open::current_path(model).filter(|_| model.workspace == Workspace::Cast).map(PathBuf::as_path),
+        open::current_path(model)
+            .filter(|_| model.workspace == Workspace::Cast)
+            .map(PathBuf::as_path),
     );
 }
 
 /// Of an exported cast, only the roles and parts are taken: its library has no demonstrations to go on from.
 fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
-    let ending = [CAST_ENDING, PATTERN_ENDING].into_iter().find(|ending| path.to_string_lossy().ends_with(ending))?;
+    let ending = [CAST_ENDING, PATTERN_ENDING]
+        .into_iter()
+        .find(|ending| path.to_string_lossy().ends_with(ending))?;
     let mut take = || {
         let text = files::read_text(path)?;
         let read = match ending {
@@ -164,8 +171,12 @@ fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
         };
         let (read, model) = (read.map_err(|error| error.in_file(path.display()))?, app.model()?);
         let copy = model.project.free_path(FOLDER, &files::stem(path), ending);
-        model.cast.chosen = Some(copy.clone()).filter(|_| ending == CAST_ENDING).or(model.cast.chosen.take());
-        model.project.edit(format!("add {}", files::stem(&copy)), Edit::text(copy, unused::carry(&text, &read).text));
+        model.cast.chosen =
+            Some(copy.clone()).filter(|_| ending == CAST_ENDING).or(model.cast.chosen.take());
+        model.project.edit(
+            format!("add {}", files::stem(&copy)),
+            Edit::text(copy, unused::carry(&text, &read).text),
+        );
         app.carry_out(Workspace::Cast)
     };
     Some(take())

@@ -68,7 +68,9 @@ pub fn refresh(model: &mut Model) {
         state.transport.playing = false;
     }
     let stays = |selected: &Selected| match (selected, new) {
-        (Selected::Actor(actor), Some(cast)) => cast.casting.part(actor).is_some() || cast.characters().contains(actor),
+        (Selected::Actor(actor), Some(cast)) => {
+            cast.casting.part(actor).is_some() || cast.characters().contains(actor)
+        }
         (Selected::Role(role), Some(cast)) => cast.role(role).is_some(),
         (_, None) => false,
     };
@@ -82,45 +84,75 @@ impl OpenCast {
         let saved = model.project.texts(PATTERN_ENDING).map(|document| {
             (
                 document.path.clone(),
-                Role::from_json(&document.content).map_err(|it| it.in_file(document.path.display())),
+                Role::from_json(&document.content)
+                    .map_err(|it| it.in_file(document.path.display())),
             )
         });
-        let scene = model.scene().filter(|_| has_scenes(model)).map(|open| open.scene.clone()).transpose()?;
+        let scene = model
+            .scene()
+            .filter(|_| has_scenes(model))
+            .map(|open| open.scene.clone())
+            .transpose()?;
         let (casting, built_in, library) = match &scene {
-            Some(scene) => (scene.cast.clone(), patterns::catalogue(), library_for(&model.project, scene)),
+            Some(scene) => {
+                (scene.cast.clone(), patterns::catalogue(), library_for(&model.project, scene))
+            }
             None => {
                 let text = model.project.text(path).map_or("", |text| text.as_str());
-                let (casting, _) = Production::parts(text).map_err(|error| error.in_file(path.display()))?;
+                let (casting, _) =
+                    Production::parts(text).map_err(|error| error.in_file(path.display()))?;
                 let learned = model.reading.as_ref().map(|reading| reading.library.clone());
-                (casting, Catalogue::default(), learned.unwrap_or_else(|| Library::empty(model.game().clone()).into()))
+                (
+                    casting,
+                    Catalogue::default(),
+                    learned.unwrap_or_else(|| Library::empty(model.game().clone()).into()),
+                )
             }
         };
-        let cast =
-            Self { path: path.into(), scene, casting, built_in, saved: saved.collect(), library, faults: Vec::new() };
+        let cast = Self {
+            path: path.into(),
+            scene,
+            casting,
+            built_in,
+            saved: saved.collect(),
+            library,
+            faults: Vec::new(),
+        };
         Ok(Self { faults: cast.faults_of(&cast.casting), ..cast })
     }
 
     fn plays_as(&self, other: &Self) -> bool {
-        self.scene == other.scene && (Arc::ptr_eq(&self.library, &other.library) || self.library == other.library)
+        self.scene == other.scene
+            && (Arc::ptr_eq(&self.library, &other.library) || self.library == other.library)
     }
 
     /// What would be wrong if the cast were this one.
     pub fn faults_of(&self, casting: &Casting) -> Vec<Fault> {
         match &self.scene {
-            Some(scene) => casting::faults(&Scene { cast: casting.clone(), ..Scene::clone(scene) }, &self.library),
+            Some(scene) => casting::faults(
+                &Scene { cast: casting.clone(), ..Scene::clone(scene) },
+                &self.library,
+            ),
             None => cast::faults(casting, &self.built_in, &self.library, None),
         }
     }
 
     pub fn for_shipping(&self) -> Production {
-        let supplemented = self.scene.as_ref().map(|_| patterns::supplemented(&self.library, &self.casting));
-        Production::for_shipping(&self.casting, &self.built_in, supplemented.as_ref().unwrap_or(&self.library))
+        let supplemented =
+            self.scene.as_ref().map(|_| patterns::supplemented(&self.library, &self.casting));
+        Production::for_shipping(
+            &self.casting,
+            &self.built_in,
+            supplemented.as_ref().unwrap_or(&self.library),
+        )
     }
 
     /// The built-in patterns, and the project's own.
     pub fn catalogue(&self) -> Catalogue {
         let mut catalogue = self.built_in.clone();
-        self.saved_patterns().for_each(|pattern| catalogue.add(pattern.clone()));
+        for pattern in self.saved_patterns() {
+            catalogue.add(pattern.clone());
+        }
         catalogue
     }
 
@@ -129,7 +161,9 @@ impl OpenCast {
     }
 
     pub fn role(&self, name: &Name) -> Option<&Role> {
-        self.casting.role(name, &self.built_in).or_else(|| self.saved_patterns().find(|it| it.name == *name))
+        self.casting
+            .role(name, &self.built_in)
+            .or_else(|| self.saved_patterns().find(|it| it.name == *name))
     }
 
     pub fn holds(&self, role: &Name) -> bool {
@@ -138,7 +172,12 @@ impl OpenCast {
 
     /// Every role and pattern that a character could be given, each once.
     pub fn role_names(&self) -> Vec<Name> {
-        let patterns = self.catalogue().patterns.into_iter().map(|pattern| pattern.name).filter(|it| !self.holds(it));
+        let patterns = self
+            .catalogue()
+            .patterns
+            .into_iter()
+            .map(|pattern| pattern.name)
+            .filter(|it| !self.holds(it));
         self.casting.roles.iter().map(|role| role.name.clone()).chain(patterns).collect()
     }
 
@@ -146,25 +185,38 @@ impl OpenCast {
     pub fn completed(&self, mut casting: Casting) -> Casting {
         let catalogue = self.catalogue();
         let is_lacking = |role: &&Role| casting.role(&role.name, &self.built_in).is_none();
-        let lacking: Vec<Role> = casting.roles_in_use(&catalogue).into_iter().filter(is_lacking).cloned().collect();
+        let lacking: Vec<Role> =
+            casting.roles_in_use(&catalogue).into_iter().filter(is_lacking).cloned().collect();
         casting.roles.extend(lacking);
         casting
     }
 
     pub fn characters(&self) -> Vec<Name> {
-        self.scene.iter().flat_map(|scene| scene.of_kind(Kind::Character)).map(|piece| piece.id.clone()).collect()
+        self.scene
+            .iter()
+            .flat_map(|scene| scene.of_kind(Kind::Character))
+            .map(|piece| piece.id.clone())
+            .collect()
     }
 
     /// What a thing is called.
     pub fn title(&self, id: &Name) -> String {
-        self.scene.as_ref().and_then(|scene| scene.piece(id)).map_or(id.as_str(), |piece| piece.title()).into()
+        self.scene
+            .as_ref()
+            .and_then(|scene| scene.piece(id))
+            .map_or(id.as_str(), |piece| piece.title())
+            .into()
     }
 
     pub fn faults_in_role<'a>(&'a self, name: &'a Name) -> impl Iterator<Item = &'a Fault> {
-        self.faults.iter().filter(move |fault| matches!(&fault.place, Place::Role { role, .. } if role == name))
+        self.faults
+            .iter()
+            .filter(move |fault| matches!(&fault.place, Place::Role { role, .. } if role == name))
     }
 
     pub fn faults_in_part<'a>(&'a self, id: &'a Name) -> impl Iterator<Item = &'a Fault> {
-        self.faults.iter().filter(move |fault| matches!(&fault.place, Place::Part { actor, .. } if actor == id))
+        self.faults
+            .iter()
+            .filter(move |fault| matches!(&fault.place, Place::Part { actor, .. } if actor == id))
     }
 }

@@ -23,18 +23,29 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, cast: &OpenCast) {
     widgets::scrolled(ui, "roles", |ui| {
         let tools = |ui: &mut Ui| {
             out.on(widgets::tool(ui, Icon::Plus, "New role"), Ask::Role(None));
-            out.on(widgets::tool(ui, Icon::SlidersHorizontal, "Settings of the cast"), Ask::Settings);
+            out.on(
+                widgets::tool(ui, Icon::SlidersHorizontal, "Settings of the cast"),
+                Ask::Settings,
+            );
         };
         shell::list(ui, "Own roles", tools, |ui| {
-            cast.casting.roles.iter().for_each(|role| drop(entry(ui, desk, cast, "Role", role)));
+            for role in &cast.casting.roles {
+                drop(entry(ui, desk, cast, "Role", role));
+            }
             if cast.casting.roles.is_empty() {
                 shell::advise(ui, "Make one, or adapt a pattern.");
             }
-            cast.faults.iter().filter(|it| it.place == Place::Cast).for_each(|it| widgets::warning(ui, &it.cause));
+            for it in cast.faults.iter().filter(|it| it.place == Place::Cast) {
+                widgets::warning(ui, &it.cause);
+            }
         });
-        let tools = |ui: &mut Ui| out.on(widgets::tool(ui, Icon::UserPlus, "Cast a character"), Ask::Part(None, None));
+        let tools = |ui: &mut Ui| {
+            out.on(widgets::tool(ui, Icon::UserPlus, "Cast a character"), Ask::Part(None, None))
+        };
         shell::list(ui, "Patterns", tools, |ui| {
-            cast.built_in.patterns.iter().for_each(|pattern| drop(entry(ui, desk, cast, "Pattern", pattern)));
+            for pattern in &cast.built_in.patterns {
+                drop(entry(ui, desk, cast, "Pattern", pattern));
+            }
             for (path, pattern) in &cast.saved {
                 match pattern {
                     Ok(pattern) => {
@@ -51,25 +62,42 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, cast: &OpenCast) {
     });
 }
 
-fn entry(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, cast: &OpenCast, what: &str, role: &Role) -> Response {
+fn entry(
+    ui: &mut Ui,
+    Desk { model, out, .. }: Desk<'_>,
+    cast: &OpenCast,
+    what: &str,
+    role: &Role,
+) -> Response {
     let (tokens, this) = (Tokens::of(ui), Selected::Role(role.name.clone()));
     // A role of the cast's own stands in for the pattern of its name.
     let is_in_force = (what == "Role") == cast.holds(&role.name);
     let is_faulty = is_in_force && cast.faults_in_role(&role.name).next().is_some();
     let name = format!("{what} {}{}", role.name, if is_faulty { ", with faults" } else { "" });
-    let row = widgets::row(ui, &name, is_in_force && model.cast.selected.as_ref() == Some(&this), ROW, |ui| {
-        match (is_faulty, what) {
-            (true, _) => widgets::icon(ui, Icon::TriangleAlert, tokens.warning),
-            (_, "Role") => widgets::icon(ui, Icon::VenetianMask, tokens.weak),
-            _ => widgets::icon(ui, Icon::Stamp, tokens.weak),
-        };
-        let players = cast.casting.parts.iter().filter(|part| is_in_force && part.role == role.name).count();
-        widgets::entry(
-            ui,
-            &role.name,
-            &Some(players).filter(|it| *it > 0).map(|it| it.to_string()).unwrap_or_default(),
-        );
-    });
+    let row = widgets::row(
+        ui,
+        &name,
+        is_in_force && model.cast.selected.as_ref() == Some(&this),
+        ROW,
+        |ui| {
+            match (is_faulty, what) {
+                (true, _) => widgets::icon(ui, Icon::TriangleAlert, tokens.warning),
+                (_, "Role") => widgets::icon(ui, Icon::VenetianMask, tokens.weak),
+                _ => widgets::icon(ui, Icon::Stamp, tokens.weak),
+            };
+            let players = cast
+                .casting
+                .parts
+                .iter()
+                .filter(|part| is_in_force && part.role == role.name)
+                .count();
+            widgets::entry(
+                ui,
+                &role.name,
+                &Some(players).filter(|it| *it > 0).map(|it| it.to_string()).unwrap_or_default(),
+            );
+        },
+    );
     out.on(row.clone(), CastEdit::Select(this));
     row
 }

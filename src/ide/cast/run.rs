@@ -53,7 +53,8 @@ impl Run {
     /// `None` without a scene that can be played. The characters have made their first choices.
     pub fn new(cast: &OpenCast, seed: u64) -> Option<Self> {
         let scene = cast.scene.as_ref()?;
-        let (stage, mut performance) = (Stage::new(scene).ok()?, Performance::new(scene, cast.library.clone(), seed));
+        let (stage, mut performance) =
+            (Stage::new(scene).ok()?, Performance::new(scene, cast.library.clone(), seed));
         performance.troupe_mut().keep_choices();
         let mut run = Self { stage, performance, log: VecDeque::new(), share: 1.0 };
         run.decide();
@@ -95,7 +96,9 @@ impl Request for Transport {
                 state.run = state.cast().and_then(|cast| Run::new(cast, state.transport.seed));
             }
             Self::Next => {
-                let actor = state.actor().filter(|it| state.cast().is_some_and(|cast| cast.casting.part(it).is_some()));
+                let actor = state
+                    .actor()
+                    .filter(|it| state.cast().is_some_and(|cast| cast.casting.part(it).is_some()));
                 let actor = actor.cloned();
                 let Some(run) = &mut state.run else { return Ok(()) };
                 (state.transport.playing, run.share) = (false, 1.0);

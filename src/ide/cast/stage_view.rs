@@ -28,8 +28,9 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, camera: &mut Camera) {
         widgets::toolbar(ui, "cast transport", |ui| transport(ui, desk, cast, run));
         return widgets::canvas(ui, |ui| picture(ui, desk, cast, run, camera));
     }
-    let guard_post =
-        |ui: &mut Ui| out.on(widgets::button(ui, Icon::Shield, "Open the guard post"), CastEdit::OpenGuardPost);
+    let guard_post = |ui: &mut Ui| {
+        out.on(widgets::button(ui, Icon::Shield, "Open the guard post"), CastEdit::OpenGuardPost)
+    };
     widgets::canvas(ui, |ui| match &model.cast.open {
         Some(Err(error)) => {
             widgets::empty(
@@ -54,7 +55,8 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, camera: &mut Camera) {
             });
         }
         None => {
-            let advice = "A cast gives characters roles, which decide what goal each pursues and when.";
+            let advice =
+                "A cast gives characters roles, which decide what goal each pursues and when.";
             widgets::empty(ui, Icon::Users, "No cast yet", advice, |ui| {
                 if open::has_scenes(model) {
                     out.on(widgets::primary(ui, Icon::Plus, "Make a scene"), SceneEdit::New);
@@ -75,9 +77,18 @@ fn transport(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, cast: &OpenCast, ru
         out.on(widgets::tool(ui, Icon::StepForward, "Go to the next happening"), Transport::Next);
         out.on(widgets::tool(ui, Icon::RotateCcw, "Begin the scene again"), Transport::Restart);
         let tip = format!("Begin again with other luck. The seed is now {}.", settings.seed);
-        out.on(widgets::tool_with_tip(ui, Icon::Dices, "Begin again with other luck", &tip), Transport::Reseed);
-        let speed = widgets::segments(ui, &settings.speed, SPEEDS.map(|speed| (speed, format!("{speed}×"))));
-        speed.into_iter().for_each(|speed| out.send(Transport::Speed(speed)));
+        out.on(
+            widgets::tool_with_tip(ui, Icon::Dices, "Begin again with other luck", &tip),
+            Transport::Reseed,
+        );
+        let speed = widgets::segments(
+            ui,
+            &settings.speed,
+            SPEEDS.map(|speed| (speed, format!("{speed}×"))),
+        );
+        if let Some(speed) = speed {
+            out.send(Transport::Speed(speed));
+        }
         widgets::aside(ui, format!("Tick {}", run.stage.time()));
     };
     widgets::ends(ui, leading, |ui| {
@@ -90,17 +101,33 @@ fn transport(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, cast: &OpenCast, ru
     }
 }
 
-fn picture(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, cast: &OpenCast, run: &Run, camera: &mut Camera) {
+fn picture(
+    ui: &mut Ui,
+    Desk { model, out, .. }: Desk<'_>,
+    cast: &OpenCast,
+    run: &Run,
+    camera: &mut Camera,
+) {
     let tokens = Tokens::of(ui);
     let mut scene = stage::paint(&run.stage, run.share, tokens);
-    let board = Board::sense(ui, "The scene", &scene, camera, |id: &Name| format!("{} on stage", run.stage.title(id)));
-    if let Some((actor, at)) = model.cast.actor().and_then(|actor| Some((actor, scene.spot(actor)?))) {
+    let board = Board::sense(ui, "The scene", &scene, camera, |id: &Name| {
+        format!("{} on stage", run.stage.title(id))
+    });
+    if let Some((actor, at)) =
+        model.cast.actor().and_then(|actor| Some((actor, scene.spot(actor)?)))
+    {
         let portrait = run.performance.troupe().portrait(actor).ok();
-        let partner = portrait.and_then(|portrait| scene.spot(portrait.stack.first()?.partner.as_ref()?));
-        partner.into_iter().for_each(|partner| scene.ring(partner, tokens.good));
+        let partner =
+            portrait.and_then(|portrait| scene.spot(portrait.stack.first()?.partner.as_ref()?));
+        if let Some(partner) = partner {
+            scene.ring(partner, tokens.good);
+        }
         scene.brackets(at, tokens.accent);
     }
     board.paint(ui, &scene);
-    let clicked = board.click.and_then(|click| click.entity).filter(|id| cast.characters().contains(id));
-    clicked.into_iter().for_each(|actor| out.send(CastEdit::Select(Selected::Actor(actor))));
+    let clicked =
+        board.click.and_then(|click| click.entity).filter(|id| cast.characters().contains(id));
+    if let Some(actor) = clicked {
+        out.send(CastEdit::Select(Selected::Actor(actor)));
+    }
 }

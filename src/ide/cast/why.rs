@@ -12,25 +12,42 @@ pub fn show(ui: &mut Ui, cast: &OpenCast, troupe: &Troupe, portrait: &Portrait) 
     let title = cast.title(&portrait.actor);
     widgets::section(ui, &format!("Now: {}", portrait.role), |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
-        portrait.motives.iter().for_each(|gauge| characters::motive_bar(ui, &title, gauge));
+        for gauge in &portrait.motives {
+            characters::motive_bar(ui, &title, gauge);
+        }
         for layer in &portrait.stack {
             ui.add_space(2.0);
             characters::behavior_tag(ui, &title, layer);
-            let with =
-                layer.partner.as_ref().map(|partner| format!(", with {}", cast.title(partner))).unwrap_or_default();
-            widgets::note(ui, format!("It is {}{with}. It began because {}.", layer.sort, layer.because));
+            let with = layer
+                .partner
+                .as_ref()
+                .map(|partner| format!(", with {}", cast.title(partner)))
+                .unwrap_or_default();
+            widgets::note(
+                ui,
+                format!("It is {}{with}. It began because {}.", layer.sort, layer.because),
+            );
         }
         if portrait.stack.is_empty() {
-            widgets::note(ui, if portrait.on_stage { "No behavior is under way." } else { "Down or offstage." });
+            widgets::note(
+                ui,
+                if portrait.on_stage { "No behavior is under way." } else { "Down or offstage." },
+            );
         }
-        portrait.waiting.iter().for_each(|name| drop(widgets::note(ui, format!("{name} has been cued, and waits."))));
+        for name in &portrait.waiting {
+            drop(widgets::note(ui, format!("{name} has been cued, and waits.")));
+        }
     });
-    portrait.choice.iter().filter(|choice| !choice.weighings.is_empty()).for_each(|choice| weighing(ui, choice));
+    for choice in portrait.choice.iter().filter(|choice| !choice.weighings.is_empty()) {
+        weighing(ui, choice);
+    }
     let reasons = troupe.reasons(&portrait.actor);
     if !reasons.is_empty() {
         widgets::section(ui, "Why this action", |ui| {
             for (reason, step) in reasons {
-                ui.label(RichText::new(format!("{} needs {}", reason.goal, reason.adapted)).size(12.0));
+                ui.label(
+                    RichText::new(format!("{} needs {}", reason.goal, reason.adapted)).size(12.0),
+                );
                 widgets::code_block(ui, highlighted(&step, &troupe.library().game, Tokens::of(ui)));
             }
         });
@@ -43,7 +60,8 @@ fn weighing(ui: &mut Ui, Choice { time, chosen, weighings }: &Choice) {
         ui.spacing_mut().item_spacing.y = 3.0;
         widgets::note(ui, format!("Its last draw, at tick {}.", widgets::time(*time)));
         for weighing in weighings {
-            let colour = if chosen.as_ref() == Some(&weighing.behavior) { tokens.good } else { tokens.weak };
+            let colour =
+                if chosen.as_ref() == Some(&weighing.behavior) { tokens.good } else { tokens.weak };
             let chance = format!("{:.0}%", 100.0 * weighing.chance);
             ui.add_space(2.0);
             let name = format!("Chance of {}: {chance}", weighing.behavior);

@@ -36,7 +36,15 @@ pub enum Menu {
 impl Binding {
     pub fn new(label: impl Into<String>, command: impl Into<Command>) -> Self {
         let (label, command) = (label.into(), command.into());
-        Self { label, command, keys: None, workspaces: &[], enabled: true, menu: Menu::Tools, starts_group: false }
+        Self {
+            label,
+            command,
+            keys: None,
+            workspaces: &[],
+            enabled: true,
+            menu: Menu::Tools,
+            starts_group: false,
+        }
     }
 
     #[must_use]
@@ -63,29 +71,52 @@ impl Binding {
 /// Those that work in the workspace that is shown.
 pub fn bindings(model: Option<&Model>, settings: &Settings) -> Vec<Binding> {
     let mut all = Vec::new();
-    let parts = model.into_iter().flat_map(|model| PARTS.iter().map(|part| (Menu::Tools, (part.bindings)(model))));
+    let parts = model
+        .into_iter()
+        .flat_map(|model| PARTS.iter().map(|part| (Menu::Tools, (part.bindings)(model))));
     for (menu, mut group) in shell_groups(model, settings).into_iter().chain(parts) {
         group.retain(|it| {
-            it.workspaces.is_empty() || model.is_some_and(|model| it.workspaces.contains(&model.workspace))
+            it.workspaces.is_empty()
+                || model.is_some_and(|model| it.workspaces.contains(&model.workspace))
         });
-        all.extend(group.into_iter().enumerate().map(|(place, it)| Binding { menu, starts_group: place == 0, ..it }));
+        all.extend(group.into_iter().enumerate().map(|(place, it)| Binding {
+            menu,
+            starts_group: place == 0,
+            ..it
+        }));
     }
     all
 }
 
 fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Binding>)> {
     let (ctrl, project) = (Modifiers::COMMAND, model.map(|model| &model.project));
-    let digits = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
-    let workspaces = Workspace::ALL.into_iter().filter(|it| project.is_some_and(|project| it.suits(project)));
+    let digits = [
+        Key::Num1,
+        Key::Num2,
+        Key::Num3,
+        Key::Num4,
+        Key::Num5,
+        Key::Num6,
+        Key::Num7,
+        Key::Num8,
+        Key::Num9,
+    ];
     let workspaces =
-        workspaces.zip(digits).map(|(it, key)| Binding::new(format!("Go to {}", it.label().1), it).keys(ctrl, key));
-    let recent = settings.recent.iter().filter(|folder| project.is_none_or(|project| project.folder() != *folder));
+        Workspace::ALL.into_iter().filter(|it| project.is_some_and(|project| it.suits(project)));
+    let workspaces = workspaces
+        .zip(digits)
+        .map(|(it, key)| Binding::new(format!("Go to {}", it.label().1), it).keys(ctrl, key));
+    let recent = settings
+        .recent
+        .iter()
+        .filter(|folder| project.is_none_or(|project| project.folder() != *folder));
     let recent = recent.map(|folder| {
         let name = folder.file_name().unwrap_or(folder.as_os_str()).display();
         Binding::new(format!("Open recent: {name}"), Command::OpenProject(folder.clone()))
     });
     let travel = |verb: &str, label: Option<&str>, edit| {
-        Binding::new(label.map_or(verb.into(), |label| format!("{verb} {label}")), edit).when(label.is_some())
+        Binding::new(label.map_or(verb.into(), |label| format!("{verb} {label}")), edit)
+            .when(label.is_some())
     };
     let opening = vec![
         Binding::new("New project", Topic::NewProject).keys(ctrl, Key::N),
@@ -99,7 +130,9 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
         Binding::new("Learn", Topic::Learn)
             .keys(ctrl, Key::L)
             .when(model.is_some_and(|it| it.selection.trace.is_some())),
-        Binding::new("Export", Topic::Export).keys(ctrl, Key::E).when(model.is_some_and(|it| it.reading.is_some())),
+        Binding::new("Export", Topic::Export)
+            .keys(ctrl, Key::E)
+            .when(model.is_some_and(|it| it.reading.is_some())),
     ];
     let disk = vec![
         Binding::new("Save now", Edit::SaveAgain).keys(ctrl, Key::S).when(model.is_some()),
@@ -108,7 +141,8 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
     ];
     let history = vec![
         travel("Undo", project.and_then(|it| it.undo_label()), Edit::Undo).keys(ctrl, Key::Z),
-        travel("Redo", project.and_then(|it| it.redo_label()), Edit::Redo).keys(ctrl | Modifiers::SHIFT, Key::Z),
+        travel("Redo", project.and_then(|it| it.redo_label()), Edit::Redo)
+            .keys(ctrl | Modifiers::SHIFT, Key::Z),
         Binding::new("History", Topic::History).when(model.is_some()),
     ];
     let looks = vec![
@@ -146,7 +180,9 @@ fn shell_groups(model: Option<&Model>, settings: &Settings) -> Vec<(Menu, Vec<Bi
 
 /// Sends the commands of the keys that were pressed.
 pub fn read_keys(ctx: &Context, model: Option<&Model>, settings: &Settings, out: &Outbox) {
-    if ctx.input(|input| input.events.iter().all(|event| !matches!(event, egui::Event::Key { pressed: true, .. }))) {
+    if ctx.input(|input| {
+        input.events.iter().all(|event| !matches!(event, egui::Event::Key { pressed: true, .. }))
+    }) {
         return;
     }
     // On many keyboards the plus is the equals key with Shift.
@@ -167,6 +203,8 @@ pub fn read_keys(ctx: &Context, model: Option<&Model>, settings: &Settings, out:
         // The key that a Mac calls "delete" is Backspace.
         let is_delete = keys.logical_key == Key::Delete && ctx.os().is_mac() && !is_typing;
         let presses = count(keys.logical_key) + if is_delete { count(Key::Backspace) } else { 0 };
-        (0..presses).for_each(|_| out.send(command.clone()));
+        for _ in 0..presses {
+            out.send(command.clone());
+        }
     }
 }

@@ -31,10 +31,20 @@ impl Console {
         })
     }
 
-    pub fn point(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live, board: &Board, scene: &mut Scene) {
+    pub fn point(
+        &mut self,
+        ui: &Ui,
+        desk: Desk<'_>,
+        live: &Live,
+        board: &Board,
+        scene: &mut Scene,
+    ) {
         self.keyboard.read(ui, desk, live);
-        let pressed = |key| desk.has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        for (goal, _) in desk.model.game().goals.iter().zip(GOAL_KEYS).filter(|(_, key)| pressed(*key)) {
+        let pressed =
+            |key| desk.has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        for (goal, _) in
+            desk.model.game().goals.iter().zip(GOAL_KEYS).filter(|(_, key)| pressed(*key))
+        {
             self.toggle(desk, live, goal);
             ui.ctx().request_repaint();
         }
@@ -58,7 +68,9 @@ impl Console {
         }
         widgets::section(ui, "Declare a goal", |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            live.declared().iter().for_each(|declared| self::declared(ui, desk, live, declared));
+            for declared in live.declared() {
+                self::declared(ui, desk, live, declared);
+            }
             if live.declared().is_empty() {
                 widgets::note(ui, "What you do next serves it, until it is met or you end it.");
             }
@@ -76,7 +88,14 @@ impl Console {
         });
     }
 
-    fn goal(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live, goal: &GoalType, key: Option<&Key>) {
+    fn goal(
+        &mut self,
+        ui: &mut Ui,
+        desk: Desk<'_>,
+        live: &Live,
+        goal: &GoalType,
+        key: Option<&Key>,
+    ) {
         let is_open = self.declaring.as_ref().is_some_and(|(form, _)| form.name == goal.name);
         let colour = Tokens::of(ui).goal(desk.model.game(), &goal.name);
         let name = |ui: &mut Ui| {
@@ -84,8 +103,10 @@ impl Console {
             ui.add(egui::Label::new(goal.name.as_str()).truncate());
         };
         let hotkey = |ui: &mut Ui| key.into_iter().for_each(|key| widgets::keycap(ui, key.name()));
-        if widgets::row(ui, &format!("Declare {}", goal.name), is_open, ROW, |ui| widgets::ends(ui, name, hotkey))
-            .clicked()
+        if widgets::row(ui, &format!("Declare {}", goal.name), is_open, ROW, |ui| {
+            widgets::ends(ui, name, hotkey)
+        })
+        .clicked()
         {
             self.toggle(desk, live, goal);
             ui.ctx().request_repaint();
@@ -93,7 +114,9 @@ impl Console {
         if let Some((form, _)) = self.declaring.as_mut().filter(|_| is_open) {
             ui.add_space(4.0);
             form.fields(ui, live);
-            let button = ui.add_enabled_ui(form.call().is_some(), |ui| widgets::primary(ui, Icon::Check, "Declare"));
+            let button = ui.add_enabled_ui(form.call().is_some(), |ui| {
+                widgets::primary(ui, Icon::Check, "Declare")
+            });
             ui.add_space(4.0);
             if button.inner.clicked() {
                 self.declare(desk);
@@ -106,12 +129,14 @@ impl Console {
         let (own, mut actors) = (live.game().actors(), live.controls.borrow().selected());
         actors.retain(|actor| own.contains(actor));
         let covers = |it: &&Declared| {
-            it.actors.is_empty() || (!actors.is_empty() && actors.iter().all(|actor| it.actors.contains(actor)))
+            it.actors.is_empty()
+                || (!actors.is_empty() && actors.iter().all(|actor| it.actors.contains(actor)))
         };
         if self.declaring.take().is_some_and(|(form, _)| form.name == goal.name) {
             return;
         }
-        match live.declared().iter().filter(covers).find(|declared| declared.goal.name == goal.name) {
+        match live.declared().iter().filter(covers).find(|declared| declared.goal.name == goal.name)
+        {
             Some(declared) => desk.out.send(Play::EndGoal(declared.clone())),
             None => {
                 self.declaring = Some((CallForm::new(&goal.name, &goal.params), actors));
@@ -144,6 +169,9 @@ fn declared(ui: &mut Ui, desk: Desk<'_>, live: &Live, declared: &Declared) {
         widgets::aside(ui, format!("for {whom}"));
     };
     widgets::line(ui, words, |ui| {
-        desk.out.on(widgets::tool(ui, Icon::X, &format!("End {label}")), Play::EndGoal(declared.clone()))
+        desk.out.on(
+            widgets::tool(ui, Icon::X, &format!("End {label}")),
+            Play::EndGoal(declared.clone()),
+        )
     });
 }

@@ -58,6 +58,9 @@ impl Form for ConditionForm {
             widgets::note(ui, advice);
         }
         let save = self.editor.show(ui, &self.params).map(&self.save);
-        Buttons { delete: self.delete.clone(), ..Buttons::confirm(self.button.0, self.button.1, save) }
+        Buttons {
+            delete: self.delete.clone(),
+            ..Buttons::confirm(self.button.0, self.button.1, save)
+        }
     }
 }

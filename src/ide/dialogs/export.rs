@@ -30,15 +30,18 @@ impl Export {
     pub fn new(model: &Model) -> Result<Self, Error> {
         let name = model.library()?.name.clone();
         let format = Format::default();
-        let new =
-            |format: Format| PathField::for_new(Wanted::FileToWrite, &model.project, EXPORTS, &name, format.ending());
+        let new = |format: Format| {
+            PathField::for_new(Wanted::FileToWrite, &model.project, EXPORTS, &name, format.ending())
+        };
         let offered = Format::ALL.map(|format| (format, new(format).text));
         Ok(Self { file: new(format), name, offered, own: model.selection.library.clone(), format })
     }
 
     /// A path that the author typed only gets the new ending.
     fn choose(&mut self, format: Format) {
-        let offered = |wanted: Format| self.offered.iter().find(|(format, _)| *format == wanted).map(|(_, path)| path);
+        let offered = |wanted: Format| {
+            self.offered.iter().find(|(format, _)| *format == wanted).map(|(_, path)| path)
+        };
         if offered(self.format) == Some(&self.file.text) {
             self.file.text = offered(format).cloned().unwrap_or_default();
         } else if let Some(bare) = self.file.text.strip_suffix(self.format.ending()) {
@@ -81,11 +84,19 @@ impl Form for Export {
         } else {
             self.file.warn_of_replacing(ui);
         }
-        Buttons::confirm(Icon::Share, "Export", path.filter(|_| !spoils_own).map(|path| Work::Export { format, path }))
+        Buttons::confirm(
+            Icon::Share,
+            "Export",
+            path.filter(|_| !spoils_own).map(|path| Work::Export { format, path }),
+        )
     }
 
     /// A folder is where the file is to go.
     fn take_dropped(&mut self, path: PathBuf) {
-        self.file.set(&if path.is_dir() { path.join(format!("{}{}", self.name, self.format.ending())) } else { path });
+        self.file.set(&if path.is_dir() {
+            path.join(format!("{}{}", self.name, self.format.ending()))
+        } else {
+            path
+        });
     }
 }

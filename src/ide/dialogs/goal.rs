@@ -48,7 +48,11 @@ impl GoalForm {
                 None if old.is_some() => Ending::Steps,
                 _ => Ending::Condition,
             },
-            condition: ConditionEditor::new("Condition", Vocabulary::of(model), goal.success.as_ref()),
+            condition: ConditionEditor::new(
+                "Condition",
+                Vocabulary::of(model),
+                goal.success.as_ref(),
+            ),
             about: goal.about,
             params: goal.params,
             old,
@@ -60,9 +64,21 @@ impl GoalForm {
         for (place, param) in self.params.iter_mut().enumerate() {
             widgets::field(ui, if place == 0 { "Takes" } else { "and" }, |ui, _| {
                 let (number, mut name) = (place + 1, param.name.to_string());
-                widgets::choose(ui, &format!("Type of parameter {number}"), &mut param.kind, 130.0, ParamType::ALL);
+                widgets::choose(
+                    ui,
+                    &format!("Type of parameter {number}"),
+                    &mut param.kind,
+                    130.0,
+                    ParamType::ALL,
+                );
                 ui.weak("called");
-                widgets::text_field(ui, &format!("Name of parameter {number}"), &mut name, "", 150.0);
+                widgets::text_field(
+                    ui,
+                    &format!("Name of parameter {number}"),
+                    &mut name,
+                    "",
+                    150.0,
+                );
                 let name = name.replace(' ', "_").into();
                 self.condition.rename(&std::mem::replace(&mut param.name, name), &param.name);
                 removed = widgets::tool(ui, Icon::X, &format!("Remove parameter {number}"))
@@ -73,9 +89,12 @@ impl GoalForm {
         }
         removed.map(|place| self.params.remove(place));
         let label = if self.params.is_empty() { "Takes" } else { "" };
-        if widgets::field(ui, label, |ui, _| widgets::button(ui, Icon::Plus, "Add a parameter")).clicked() {
+        if widgets::field(ui, label, |ui, _| widgets::button(ui, Icon::Plus, "Add a parameter"))
+            .clicked()
+        {
             let taken = |name: &Name| self.params.iter().any(|param| param.name == *name);
-            let name = (1..).map(|number| Name::from(format!("value{number}"))).find(|name| !taken(name));
+            let name =
+                (1..).map(|number| Name::from(format!("value{number}"))).find(|name| !taken(name));
             self.params.push(Param::new(name.unwrap_or_default(), ParamType::Number));
         }
     }
@@ -83,8 +102,9 @@ impl GoalForm {
     /// The goal as the form has it, once that is complete.
     fn goal(&mut self, ui: &mut Ui) -> Option<GoalType> {
         let hint = "For example: Raise an army";
-        let name =
-            widgets::field(ui, "Name", |ui, width| widgets::text_field(ui, "Goal name", &mut self.name, hint, width));
+        let name = widgets::field(ui, "Name", |ui, width| {
+            widgets::text_field(ui, "Goal name", &mut self.name, hint, width)
+        });
         if !ui.is_sizing_pass() && std::mem::take(&mut self.grabs_focus) {
             name.request_focus();
         }
@@ -100,16 +120,27 @@ impl GoalForm {
             (Ending::Never, "Never: it is kept up".into()),
         ];
         self.ending =
-            widgets::field(ui, "Is met", |ui, _| widgets::segments(ui, &self.ending, endings)).unwrap_or(self.ending);
+            widgets::field(ui, "Is met", |ui, _| widgets::segments(ui, &self.ending, endings))
+                .unwrap_or(self.ending);
         let success = match self.ending {
-            Ending::Condition => Some(widgets::field(ui, "When", |ui, _| self.condition.show(ui, &self.params))?),
-            Ending::Never => self.old.as_ref().filter(|old| old.ongoing).and_then(|old| old.success.clone()),
+            Ending::Condition => {
+                Some(widgets::field(ui, "When", |ui, _| self.condition.show(ui, &self.params))?)
+            }
+            Ending::Never => {
+                self.old.as_ref().filter(|old| old.ongoing).and_then(|old| old.success.clone())
+            }
             Ending::Steps => None,
         };
         // "raise army" becomes RaiseArmy, which a script can hold without quoting.
 
-        let kept = self.old.as_ref().filter(|old| old.name == self.name.as_str()).map(|old| old.name.clone());
-        let name = kept.unwrap_or_else(|| self.name.split_whitespace().map(capitalised).collect::<String>().into());
+        let kept = self
+            .old
+            .as_ref()
+            .filter(|old| old.name == self.name.as_str())
+            .map(|old| old.name.clone());
+        let name = kept.unwrap_or_else(|| {
+            self.name.split_whitespace().map(capitalised).collect::<String>().into()
+        });
         let complete = !name.is_empty() && self.params.iter().all(|param| !param.name.is_empty());
         let (about, params) = (self.about.trim().into(), self.params.clone());
         let (ongoing, rest) = (self.ending == Ending::Never, self.old.clone().unwrap_or_default());
@@ -128,7 +159,10 @@ fn describe(ui: &mut Ui, goal: &GoalType) {
         widgets::note(ui, "It is met when");
         widgets::code_block(ui, egui::RichText::new(success.to_string()).monospace());
     }
-    widgets::note(ui, "This goal comes with the game. The plus beside Goals makes one of your own.");
+    widgets::note(
+        ui,
+        "This goal comes with the game. The plus beside Goals makes one of your own.",
+    );
 }
 
 impl Form for GoalForm {

@@ -23,8 +23,13 @@ pub struct Import {
 impl Import {
     pub fn new(model: &Model, replay: Option<PathBuf>) -> Result<Self, Error> {
         if !model.project.is_rts() {
-            let refusal = Error::new(format!("only the RTS has replays, and the game is {}", model.game().name));
-            return Err(replay.into_iter().fold(refusal, |error, path| error.in_file(path.display())));
+            let refusal = Error::new(format!(
+                "only the RTS has replays, and the game is {}",
+                model.game().name
+            ));
+            return Err(replay
+                .into_iter()
+                .fold(refusal, |error, path| error.in_file(path.display())));
         }
         let text = replay.map(|path| path.display().to_string()).unwrap_or_default();
         Ok(Self { replay: PathField::new(Wanted::File, model.project.folder(), text), side: 0 })
@@ -39,8 +44,12 @@ impl Form for Import {
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
         self.replay.show(ui, "Replay");
         let sides = [0, 1].map(|side| (side, format!("Player {side}")));
-        self.side = widgets::field(ui, "Side", |ui, _| widgets::segments(ui, &self.side, sides)).unwrap_or(self.side);
-        widgets::note(ui, "That side's moves become a trace of orders, which you can annotate like any other.");
+        self.side = widgets::field(ui, "Side", |ui, _| widgets::segments(ui, &self.side, sides))
+            .unwrap_or(self.side);
+        widgets::note(
+            ui,
+            "That side's moves become a trace of orders, which you can annotate like any other.",
+        );
         Buttons::confirm(
             Icon::Import,
             "Import",

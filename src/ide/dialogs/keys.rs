@@ -19,9 +19,9 @@ impl Form for Keys {
         let group = |ui: &mut Ui, heading: &str, everywhere: bool| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.horizontal(|ui| widgets::title(ui, heading));
-            for binding in
-                self.0.iter().filter(|binding| binding.workspaces.is_empty() == everywhere && binding.keys.is_some())
-            {
+            for binding in self.0.iter().filter(|binding| {
+                binding.workspaces.is_empty() == everywhere && binding.keys.is_some()
+            }) {
                 let keys = keys_text(ui.ctx(), binding);
                 widgets::line(ui, |ui| ui.weak(&binding.label), |ui| widgets::keycap(ui, &keys));
             }

@@ -36,18 +36,26 @@ impl Learn {
     /// Offers to learn the selected library again if the selected trace is one of its teachers. Else it offers a new
     /// one, from that trace and from those that no library has been learned from.
     pub fn new(model: &Model) -> Result<Self, Error> {
-        let selected = model.trace().ok_or_else(|| Error::new("there is no trace to learn from yet"))?;
-        let teaches = |trace: String| model.annotate.relearning.sources.contains(&Name::from(trace));
+        let selected =
+            model.trace().ok_or_else(|| Error::new("there is no trace to learn from yet"))?;
+        let teaches =
+            |trace: String| model.annotate.relearning.sources.contains(&Name::from(trace));
         let again = model.reading.as_ref().filter(|_| teaches(selected.name()));
         let cases = model.project.libraries().flat_map(|library| &library.content.cases);
         let taught: BTreeSet<&str> = cases.map(|case| case.start.trace.as_str()).collect();
-        let is_new = |trace: &Trace| !taught.contains(trace.name.as_str()) && trace.header.correction.is_none();
+        let is_new = |trace: &Trace| {
+            !taught.contains(trace.name.as_str()) && trace.header.correction.is_none()
+        };
         let traces = model.project.traces().map(|trace| Candidate {
             path: trace.path.clone(),
             chosen: trace.path == selected.path
                 || if again.is_some() { teaches(trace.name()) } else { is_new(&trace.content) },
             actions: trace.content.actions().count(),
-            annotated: trace.content.actions().filter(|(_, shown)| shown.goals().next().is_some()).count(),
+            annotated: trace
+                .content
+                .actions()
+                .filter(|(_, shown)| shown.goals().next().is_some())
+                .count(),
         });
         let traces: Vec<_> = traces.collect();
         Ok(Self {
@@ -71,8 +79,13 @@ impl Form for Learn {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for Candidate { path, chosen, actions, annotated } in &mut self.traces {
-                let remark = format!("{annotated} of {} annotated", widgets::count(*actions, "action"));
-                widgets::line(ui, |ui| ui.checkbox(chosen, files::stem(path)), |ui| widgets::aside(ui, remark));
+                let remark =
+                    format!("{annotated} of {} annotated", widgets::count(*actions, "action"));
+                widgets::line(
+                    ui,
+                    |ui| ui.checkbox(chosen, files::stem(path)),
+                    |ui| widgets::aside(ui, remark),
+                );
             }
         });
         ui.separator();
@@ -80,15 +93,20 @@ impl Form for Learn {
         let chosen: Vec<_> = self.traces.iter().filter(|trace| trace.chosen).collect();
         let idle: usize = chosen.iter().map(|trace| trace.actions - trace.annotated).sum();
         if idle > 0 && !self.suggest {
-            widgets::warning(ui, &format!("{} without a goal will teach nothing.", widgets::count(idle, "action")));
+            widgets::warning(
+                ui,
+                &format!("{} without a goal will teach nothing.", widgets::count(idle, "action")),
+            );
         }
-        widgets::field(ui, "Library", |ui, width| widgets::text_field(ui, "Library name", &mut self.name, "", width));
-        let earlier = self
-            .libraries
-            .iter()
-            .find(|path| [self.name.trim(), &folder::file_name(&self.name)].contains(&&*files::stem(path)));
-        let library =
-            earlier.cloned().unwrap_or_else(|| folder::free_path(&self.folder, &self.name, LIBRARY_ENDING, |_| false));
+        widgets::field(ui, "Library", |ui, width| {
+            widgets::text_field(ui, "Library name", &mut self.name, "", width)
+        });
+        let earlier = self.libraries.iter().find(|path| {
+            [self.name.trim(), &folder::file_name(&self.name)].contains(&&*files::stem(path))
+        });
+        let library = earlier.cloned().unwrap_or_else(|| {
+            folder::free_path(&self.folder, &self.name, LIBRARY_ENDING, |_| false)
+        });
         let name = files::stem(&library);
         widgets::note(
             ui,

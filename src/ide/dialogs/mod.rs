@@ -117,11 +117,16 @@ impl Dialog {
             ui.label(egui::RichText::new(title).heading().color(tokens.strong));
             ui.add_space(GAP / 2.0);
             let tallest = ctx.content_rect().height() - 200.0;
-            let scroll =
-                ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).auto_shrink([false, true]);
-            let buttons =
-                scroll.show(ui, |ui| ui.add_enabled_ui(!self.submitted, |ui| self.form.fields(ui)).inner).inner;
-            self.refusal.iter().for_each(|error| widgets::failure(ui, &shell::worded(model, error)));
+            let scroll = ScrollArea::vertical()
+                .max_height(tallest)
+                .min_scrolled_height(tallest)
+                .auto_shrink([false, true]);
+            let buttons = scroll
+                .show(ui, |ui| ui.add_enabled_ui(!self.submitted, |ui| self.form.fields(ui)).inner)
+                .inner;
+            if let Some(error) = &self.refusal {
+                widgets::failure(ui, &shell::worded(model, error));
+            }
             ui.add_space(GAP);
             self.buttons(ui, buttons, out, !in_menu)
         });
@@ -129,7 +134,13 @@ impl Dialog {
         shown.inner && (in_menu || !ctx.input(|input| input.key_pressed(Key::Escape)))
     }
 
-    fn buttons(&mut self, ui: &mut Ui, Buttons { confirm, delete }: Buttons, out: &Outbox, takes_enter: bool) -> bool {
+    fn buttons(
+        &mut self,
+        ui: &mut Ui,
+        Buttons { confirm, delete }: Buttons,
+        out: &Outbox,
+        takes_enter: bool,
+    ) -> bool {
         let (mut stays, mut deleted, mut confirmed) = (true, None, None);
         let busy = self.submitted;
         let leading = |ui: &mut Ui| {
@@ -141,8 +152,11 @@ impl Dialog {
         widgets::line(ui, leading, |ui| {
             let closing = if confirm.is_some() { "Cancel" } else { "Close" };
             if let Some((icon, label, command)) = confirm {
-                let button =
-                    ui.add_enabled_ui(command.is_some() && !busy, |ui| widgets::primary(ui, icon, label)).inner;
+                let button = ui
+                    .add_enabled_ui(command.is_some() && !busy, |ui| {
+                        widgets::primary(ui, icon, label)
+                    })
+                    .inner;
                 let entered = takes_enter
                     && ui.memory(|memory| memory.focused().is_none())
                     && ui.input(|it| it.key_pressed(Key::Enter));

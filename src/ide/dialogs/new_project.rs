@@ -41,20 +41,33 @@ impl Form for NewProject {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        widgets::field(ui, "Name", |ui, width| widgets::text_field(ui, "Project name", &mut self.name, "", width));
+        widgets::field(ui, "Name", |ui, width| {
+            widgets::text_field(ui, "Project name", &mut self.name, "", width)
+        });
         self.place.show(ui, "Inside");
-        let games =
-            [(Some(Start::Rts), "The built-in RTS"), (Some(Start::Stage), "The stage"), (None, "A game of my own")];
+        let games = [
+            (Some(Start::Rts), "The built-in RTS"),
+            (Some(Start::Stage), "The stage"),
+            (None, "A game of my own"),
+        ];
         let games = games.map(|(game, label)| (game, label.into()));
-        if let Some(game) = widgets::field(ui, "Game", |ui, _| widgets::segments(ui, &self.game, games)) {
+        if let Some(game) =
+            widgets::field(ui, "Game", |ui, _| widgets::segments(ui, &self.game, games))
+        {
             self.game = game;
         }
         if self.game.is_none() {
             self.game_file.show(ui, "Game file");
-            widgets::note(ui, "The game file lists your game's actions and goals. It is copied into the project.");
+            widgets::note(
+                ui,
+                "The game file lists your game's actions and goals. It is copied into the project.",
+            );
         }
-        let folder =
-            self.place.path().filter(|_| !self.name.trim().is_empty()).map(|it| it.join(folder::file_name(&self.name)));
+        let folder = self
+            .place
+            .path()
+            .filter(|_| !self.name.trim().is_empty())
+            .map(|it| it.join(folder::file_name(&self.name)));
         if let Some(folder) = &folder {
             widgets::note(ui, format!("This makes the folder {}", folder.display()));
         }

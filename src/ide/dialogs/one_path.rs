@@ -55,8 +55,9 @@ impl OnePath {
 
     pub fn picture(model: &Model) -> Self {
         let trace = model.trace().map(|trace| &trace.content);
-        let moment = trace
-            .and_then(|trace| Some(format!("{}-{}", trace.name, trace.entries.get(model.selection.entry)?.tick.time)));
+        let moment = trace.and_then(|trace| {
+            Some(format!("{}-{}", trace.name, trace.entries.get(model.selection.entry)?.tick.time))
+        });
         Self {
             title: "Save this moment as PNG",
             advice: "A path that is not absolute starts at the project folder.",

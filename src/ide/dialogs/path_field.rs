@@ -30,11 +30,23 @@ pub struct PathField {
 
 impl PathField {
     pub fn new(wanted: Wanted, base: &Path, text: impl Into<String>) -> Self {
-        Self { text: text.into(), wanted, base: base.into(), grabs_focus: true, browsed_in_vain: false }
+        Self {
+            text: text.into(),
+            wanted,
+            base: base.into(),
+            grabs_focus: true,
+            browsed_in_vain: false,
+        }
     }
 
     /// For something to write, in a folder of the project. It offers a name that nothing has yet.
-    pub fn for_new(wanted: Wanted, project: &Project, subfolder: &str, name: &str, ending: &str) -> Self {
+    pub fn for_new(
+        wanted: Wanted,
+        project: &Project,
+        subfolder: &str,
+        name: &str,
+        ending: &str,
+    ) -> Self {
         let path = folder::free_path(&project.folder().join(subfolder), name, ending, |_| false);
         Self::new(wanted, project.folder(), project.shorten(&path))
     }
@@ -55,8 +67,13 @@ impl PathField {
 
     pub fn show(&mut self, ui: &mut Ui, label: &str) {
         widgets::field(ui, label, |ui, width| {
-            let field =
-                widgets::text_field(ui, label, &mut self.text, "Type a path, or drop it here", width - 94.0 - GAP);
+            let field = widgets::text_field(
+                ui,
+                label,
+                &mut self.text,
+                "Type a path, or drop it here",
+                width - 94.0 - GAP,
+            );
             if !ui.is_sizing_pass() && std::mem::take(&mut self.grabs_focus) {
                 field.request_focus();
             }
@@ -67,7 +84,10 @@ impl PathField {
             }
         });
         if self.browsed_in_vain {
-            widgets::note(ui, "If no file dialog opened, this desktop has none: type the path, or drop the file here.");
+            widgets::note(
+                ui,
+                "If no file dialog opened, this desktop has none: type the path, or drop the file here.",
+            );
         }
     }
 
@@ -83,14 +103,14 @@ impl PathField {
 
     fn browse(&self) -> Option<PathBuf> {
         let typed = self.path().unwrap_or_else(|| self.base.clone());
-        let dialog =
-            rfd::FileDialog::new().set_directory(typed.ancestors().find(|it| it.is_dir()).unwrap_or(&self.base));
+        let dialog = rfd::FileDialog::new()
+            .set_directory(typed.ancestors().find(|it| it.is_dir()).unwrap_or(&self.base));
         match self.wanted {
             Wanted::Folder => dialog.pick_folder(),
             Wanted::File => dialog.pick_file(),
-            Wanted::FileToWrite => {
-                dialog.set_file_name(typed.file_name().unwrap_or_default().to_string_lossy()).save_file()
-            }
+            Wanted::FileToWrite => dialog
+                .set_file_name(typed.file_name().unwrap_or_default().to_string_lossy())
+                .save_file(),
         }
     }
 }

@@ -16,11 +16,17 @@ impl App {
         let model = self.model()?;
         let (label, edit) = match edit {
             Edit::Undo => {
-                self.status = model.project.undo().map_or("Nothing to undo".into(), |label| format!("Undid: {label}"));
+                self.status = model
+                    .project
+                    .undo()
+                    .map_or("Nothing to undo".into(), |label| format!("Undid: {label}"));
                 return Ok(());
             }
             Edit::Redo => {
-                self.status = model.project.redo().map_or("Nothing to redo".into(), |label| format!("Redid: {label}"));
+                self.status = model
+                    .project
+                    .redo()
+                    .map_or("Nothing to redo".into(), |label| format!("Redid: {label}"));
                 return Ok(());
             }
             Edit::Travel(steps) => {
@@ -31,11 +37,17 @@ impl App {
                 model.project.save_again();
                 return Ok(());
             }
-            Edit::Link { first, second, link } => ("change a relation".into(), relink(model, first, second, link)),
+            Edit::Link { first, second, link } => {
+                ("change a relation".into(), relink(model, first, second, link))
+            }
             Edit::Goal { old, new } => {
                 let label = match (&old, &new) {
                     (_, Some(goal)) => {
-                        format!("{} the goal {}", if old.is_some() { "change" } else { "make" }, goal.name)
+                        format!(
+                            "{} the goal {}",
+                            if old.is_some() { "change" } else { "make" },
+                            goal.name
+                        )
                     }
                     _ => "delete a goal".into(),
                 };
@@ -43,19 +55,27 @@ impl App {
             }
             Edit::Controls(game) => {
                 game.problems().into_iter().next().map_or(Ok(()), Err)?;
-                ("change the controls".into(), (*game != *model.game()).then(|| model.project.game_edit(*game)))
+                (
+                    "change the controls".into(),
+                    (*game != *model.game()).then(|| model.project.game_edit(*game)),
+                )
             }
-            Edit::RemoveTrace(path) => {
-                (format!("remove {}", files::stem(&path)), Some(project::Edit::Trace { path, trace: None }))
-            }
-            Edit::RemoveText(path) => {
-                (format!("remove {}", files::stem(&path)), Some(project::Edit::Text { path, text: None }))
-            }
-            Edit::RemoveLibrary(path) => {
-                (format!("remove {}", files::stem(&path)), Some(project::Edit::Library { path, library: None }))
-            }
+            Edit::RemoveTrace(path) => (
+                format!("remove {}", files::stem(&path)),
+                Some(project::Edit::Trace { path, trace: None }),
+            ),
+            Edit::RemoveText(path) => (
+                format!("remove {}", files::stem(&path)),
+                Some(project::Edit::Text { path, text: None }),
+            ),
+            Edit::RemoveLibrary(path) => (
+                format!("remove {}", files::stem(&path)),
+                Some(project::Edit::Library { path, library: None }),
+            ),
         };
-        edit.into_iter().for_each(|edit| model.project.edit(&label, edit));
+        if let Some(edit) = edit {
+            model.project.edit(&label, edit);
+        }
         self.status.clear();
         Ok(())
     }
@@ -65,10 +85,13 @@ impl App {
 fn relink(model: &Model, first: usize, second: usize, link: Option<Link>) -> Option<project::Edit> {
     let (trace, Study { outline, orders, .. }) = (model.trace()?, model.study.as_ref()?);
     let pair = [outline.intervals.get(first)?, outline.intervals.get(second)?];
-    let names =
-        |place: usize, (goal, action): &(_, _)| pair[place].goal == *goal && pair[place].actions.contains(action);
+    let names = |place: usize, (goal, action): &(_, _)| {
+        pair[place].goal == *goal && pair[place].actions.contains(action)
+    };
     let mut overrides = trace.content.header.overrides.clone();
-    overrides.retain(|old| ![0, 1].into_iter().any(|place| names(place, &old.first) && names(1 - place, &old.second)));
+    overrides.retain(|old| {
+        ![0, 1].into_iter().any(|place| names(place, &old.first) && names(1 - place, &old.second))
+    });
     if let Some(mut new) = link.map(|link| outline.override_of(first, second, link)) {
         // The learner knows only the orders, even while the author sees the keys.
         (new.first.1, new.second.1) = (orders.order_of(new.first.1), orders.order_of(new.second.1));

@@ -19,7 +19,8 @@ use crate::{
 impl App {
     /// Opens a project folder or the project of a file. A file of no project goes to the last one, or else the sample.
     pub(in crate::ide) fn launch(&mut self, path: Option<PathBuf>) {
-        self.launched_with = path.as_ref().filter(|path| path.is_file()).and_then(|it| std::path::absolute(it).ok());
+        self.launched_with =
+            path.as_ref().filter(|path| path.is_file()).and_then(|it| std::path::absolute(it).ok());
         let project = self.launched_with.as_deref().map_or(path, folder::project_of);
         let project = project.or_else(|| self.settings.recent.first().cloned());
         self.dispatch(project.map_or(Command::OpenSample, Command::OpenProject));

@@ -33,7 +33,8 @@ use crate::{
 
 impl App {
     pub(super) fn dispatch(&mut self, command: Command) {
-        let (answers_dialog, jobs_before) = (self.dialog.as_ref().is_some_and(Dialog::is_submitted), self.last_job());
+        let (answers_dialog, jobs_before) =
+            (self.dialog.as_ref().is_some_and(Dialog::is_submitted), self.last_job());
         let outcome = self.carry_out(command);
         // A dialog stays until its work is done, so that a mistake in it can be mended in place.
         if answers_dialog && outcome.is_ok() {
@@ -86,7 +87,9 @@ impl App {
                     model.workspace = workspace;
                 }
             }
-            Command::Ask(topic) => self.ask(super::dialogs::about(topic, self.model.as_ref(), &self.settings)?),
+            Command::Ask(topic) => {
+                self.ask(super::dialogs::about(topic, self.model.as_ref(), &self.settings)?)
+            }
             Command::OpenProject(folder) => self.open(folder)?,
             Command::NewProject { folder, game } => {
                 folder::create(&folder, &game)?;
@@ -114,7 +117,11 @@ impl App {
             Command::Palette => {
                 self.model.iter_mut().for_each(pause);
                 let model = self.model.as_ref();
-                self.palette = Some(Palette::new(&self.ctx, super::command::bindings(model, &self.settings), model));
+                self.palette = Some(Palette::new(
+                    &self.ctx,
+                    super::command::bindings(model, &self.settings),
+                    model,
+                ));
             }
             Command::ShowPanel(title) => self.docks.bring_forward(title),
             Command::ResetPanels => {
@@ -139,13 +146,19 @@ impl App {
         self.close_recording()?;
         let saves = self.model.as_ref().map(|model| &model.project);
         if saves.is_some_and(Project::has_unsaved_work) {
-            return Err(Error::new("some changes could not be saved, and would be lost; save them again first"));
+            return Err(Error::new(
+                "some changes could not be saved, and would be lost; save them again first",
+            ));
         }
-        let (saved, waker, home) = (saves.map(Project::pending_saves), self.waker.clone(), self.home.clone());
-        let name = format!("Opening {}", folder.file_name().unwrap_or(folder.as_os_str()).display());
+        let (saved, waker, home) =
+            (saves.map(Project::pending_saves), self.waker.clone(), self.home.clone());
+        let name =
+            format!("Opening {}", folder.file_name().unwrap_or(folder.as_os_str()).display());
         self.jobs.start(name, move |_| {
             // The same folder may be read again, and must not be read before it is written.
-            saved.into_iter().for_each(|wait| wait());
+            if let Some(wait) = saved {
+                wait();
+            }
             let mut project = Project::open(&folder, waker.clone())?;
             if project.texts(".scene.json").next().is_some() {
                 project.offer_game(stage::NAME);
@@ -171,12 +184,15 @@ impl App {
         let (name, game) = (files::stem(&path), project.game().name.clone());
         if is(TRACE_ENDING) {
             let folder = project.folder().to_owned();
-            let read = move |_: &_| Ok(Finished::Trace(trace_budget(&folder).load_copy(&path, &folder)?.trace.into()));
+            let read = move |_: &_| {
+                Ok(Finished::Trace(trace_budget(&folder).load_copy(&path, &folder)?.trace.into()))
+            };
             self.jobs.start(format!("Reading {name}"), read);
         } else if is(LIBRARY_ENDING) {
             let library = files::load_library(&path)?;
             if library.game.name != game {
-                let cause = format!("this is a library for {}, and the game is {game}", library.game.name);
+                let cause =
+                    format!("this is a library for {}, and the game is {game}", library.game.name);
                 return Err(Error::new(cause).in_file(path.display()));
             }
             let path = project.add_library_from(&path, library);
@@ -196,5 +212,7 @@ impl App {
 
 /// A game that the author looks away from waits for them.
 fn pause(model: &mut Model) {
-    PARTS.iter().for_each(|part| (part.pause)(model));
+    for part in &PARTS {
+        (part.pause)(model);
+    }
 }

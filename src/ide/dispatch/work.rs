@@ -49,20 +49,31 @@ impl App {
 
     /// Cancels the jobs of this name, whose results would be out of date.
     pub(in crate::ide) fn cancel_named(&mut self, name: &str) {
-        let named: Vec<u64> = self.jobs.running().iter().filter(|job| job.name == name).map(|job| job.id).collect();
-        named.into_iter().for_each(|job| self.jobs.cancel(job));
+        let named: Vec<u64> =
+            self.jobs.running().iter().filter(|job| job.name == name).map(|job| job.id).collect();
+        for job in named {
+            self.jobs.cancel(job);
+        }
     }
 
     pub(super) fn start(&mut self, work: Work) -> Result<(), Error> {
-        let (model, jobs) = (self.model.as_ref().ok_or_else(|| Error::new("no project is open"))?, &mut self.jobs);
+        let (model, jobs) =
+            (self.model.as_ref().ok_or_else(|| Error::new("no project is open"))?, &mut self.jobs);
         match work {
-            Work::Import { replay, side } => jobs.start(format!("Importing {}", files::stem(&replay)), move |_| {
-                let imported = microrts::import(&Replay::load(&replay)?, side, &files::stem(&replay));
-                Ok(Finished::Trace(imported.map_err(|error| error.in_file(replay.display()))?.trace.into()))
-            }),
+            Work::Import { replay, side } => {
+                jobs.start(format!("Importing {}", files::stem(&replay)), move |_| {
+                    let imported =
+                        microrts::import(&Replay::load(&replay)?, side, &files::stem(&replay));
+                    Ok(Finished::Trace(
+                        imported.map_err(|error| error.in_file(replay.display()))?.trace.into(),
+                    ))
+                })
+            }
             Work::Export { format, path } => {
-                let (library, own) =
-                    (model.library()?.library.clone(), model.selection.library.clone().unwrap_or_default());
+                let (library, own) = (
+                    model.library()?.library.clone(),
+                    model.selection.library.clone().unwrap_or_default(),
+                );
                 jobs.start(format!("Exporting {}", model.library()?.name), move |_| {
                     let output = Output::new(&path, &format.kind(), &[&own])?;
                     let backup = output.write(export::render_file(&library, &own, format)?)?;
@@ -74,7 +85,8 @@ impl App {
                 })
             }
             Work::SavePicture(path) => {
-                let moment = model.selected_moment().ok_or_else(|| Error::new("no moment is selected"))?;
+                let moment =
+                    model.selected_moment().ok_or_else(|| Error::new("no moment is selected"))?;
                 let tokens = Tokens::of_theme(self.ctx.theme());
                 jobs.start("Saving the picture".into(), move |_| {
                     moment.save_png(&path, tokens).map(|backup| Finished::Wrote(path, backup))
@@ -86,8 +98,14 @@ impl App {
 
     pub(in crate::ide) fn take_finished(&mut self) {
         let failed_saves = self.model.as_mut().map(|model| model.project.save_errors());
-        failed_saves.into_iter().flatten().for_each(|error| self.tell(error));
-        let reloaded = self.model.as_mut().map(|model| model.project.take_outside_changes()).unwrap_or_default();
+        for error in failed_saves.into_iter().flatten() {
+            self.tell(error);
+        }
+        let reloaded = self
+            .model
+            .as_mut()
+            .map(|model| model.project.take_outside_changes())
+            .unwrap_or_default();
         if !reloaded.is_empty() {
             self.status = format!("Reloaded after a change outside: {}", reloaded.join(", "));
             self.conclude(Ok(()));
@@ -107,7 +125,9 @@ impl App {
             Finished::Trace(trace) => add_trace(self.model()?, *trace, None)?,
             Finished::Wrote(path, backup) => {
                 let project = &self.model()?.project;
-                let kept = backup.map(|backup| format!("; what it held is kept as {}", project.shorten(&backup)));
+                let kept = backup.map(|backup| {
+                    format!("; what it held is kept as {}", project.shorten(&backup))
+                });
                 format!("Wrote {}{}", project.shorten(&path), kept.unwrap_or_default())
             }
             Finished::Copied(path, backup, library) => {
@@ -122,9 +142,12 @@ impl App {
     fn move_to(&mut self, project: Project) -> Result<String, Error> {
         self.close_recording()?;
         let mut model = Model::new(project);
-        if let Some(before) = self.model.take().filter(|before| before.project.folder() == model.project.folder()) {
+        if let Some(before) =
+            self.model.take().filter(|before| before.project.folder() == model.project.folder())
+        {
             model.select(Select::Game(before.game().name.clone()));
-            (model.selection.trace, model.selection.library) = (before.selection.trace, before.selection.library);
+            (model.selection.trace, model.selection.library) =
+                (before.selection.trace, before.selection.library);
             model.workspace = before.workspace;
         }
         let name = model.project.name();
@@ -132,16 +155,25 @@ impl App {
         self.settings.remember(model.project.folder());
         self.jobs.cancel_all();
         self.errors.retain(|error| Some(error) == self.unreadable_settings.as_ref());
-        (self.views, self.gallery, self.model) = (Default::default(), Gallery::new(self.ctx.clone()), Some(model));
+        (self.views, self.gallery, self.model) =
+            (Default::default(), Gallery::new(self.ctx.clone()), Some(model));
         self.launched_with.take().map_or(Ok(()), |file| self.show_file(&file))?;
         Ok(format!("Opened {name}"))
     }
 }
 
 /// With the game `enlarged` for it, in the same step to undo.
-pub fn add_trace(model: &mut Model, mut trace: Trace, enlarged: Option<Game>) -> Result<String, Error> {
+pub fn add_trace(
+    model: &mut Model,
+    mut trace: Trace,
+    enlarged: Option<Game>,
+) -> Result<String, Error> {
     if trace.header.game != model.game().name {
-        let cause = format!("this is a trace of {}, and the game is {}", trace.header.game, model.game().name);
+        let cause = format!(
+            "this is a trace of {}, and the game is {}",
+            trace.header.game,
+            model.game().name
+        );
         return Err(Error::new(cause).in_file(&trace.name));
     }
     let path = model.project.new_trace_path(&trace.name);

@@ -24,7 +24,8 @@ pub(super) struct Series<'a> {
 
 pub(super) fn histograms(ui: &mut Ui, name: &str, height: f32, series: &[Series<'_>]) {
     let is_used = |bin: &usize| series.iter().any(|series| series.summary.histogram[*bin] > 0.0);
-    let (first, last) = ((0..BINS).find(is_used).unwrap_or(0), (0..BINS).rfind(is_used).unwrap_or(0));
+    let (first, last) =
+        ((0..BINS).find(is_used).unwrap_or(0), (0..BINS).rfind(is_used).unwrap_or(0));
     let bins = first.saturating_sub(1)..(last + 2).min(BINS);
     let plot = Plot::new(name)
         .height(height)
@@ -38,7 +39,9 @@ pub(super) fn histograms(ui: &mut Ui, name: &str, height: f32, series: &[Series<
         .show_axes([true, height > 150.0])
         .grid_color(Tokens::of(ui).border)
         .include_y(0.0)
-        .y_axis_formatter(|mark, _| if mark.value < 0.0 { String::new() } else { format!("{:.0}%", mark.value) })
+        .y_axis_formatter(|mark, _| {
+            if mark.value < 0.0 { String::new() } else { format!("{:.0}%", mark.value) }
+        })
         .label_formatter(|hovered| match hovered {
             HoverPosition::NearDataPoint { plot_name, position, .. } => {
                 Some(format!("{plot_name}: {:.1}% of stories near {:.2}", position.y, position.x))
@@ -47,11 +50,19 @@ pub(super) fn histograms(ui: &mut Ui, name: &str, height: f32, series: &[Series<
         });
     let shown = plot.show(ui, |plot| {
         // Those that stand out are drawn last, over the others.
-        let in_order = [false, true].into_iter().flat_map(|bold| series.iter().filter(move |it| it.is_bold == bold));
+        let in_order = [false, true]
+            .into_iter()
+            .flat_map(|bold| series.iter().filter(move |it| it.is_bold == bold));
         for Series { name, summary, colour, is_bold } in in_order {
-            let tops = bins.clone().map(|bin| [(bin as f64 + 0.5) / BINS as f64, 100.0 * summary.histogram[bin]]);
+            let tops = bins
+                .clone()
+                .map(|bin| [(bin as f64 + 0.5) / BINS as f64, 100.0 * summary.histogram[bin]]);
             let line = Line::new(name.clone(), tops.collect::<Vec<_>>()).color(*colour);
-            plot.line(if *is_bold { line.width(2.0).fill(0.0).fill_alpha(0.1) } else { line.width(1.0) });
+            plot.line(if *is_bold {
+                line.width(2.0).fill(0.0).fill_alpha(0.1)
+            } else {
+                line.width(1.0)
+            });
         }
     });
     shown.response.accessible_name(name);
@@ -65,24 +76,40 @@ pub(super) fn key(ui: &mut Ui, colour: Color32, name: &str, remark: &str) {
 /// The histograms of no manager and of the search, which are dim while they are of an earlier version.
 pub(super) fn preview(ui: &mut Ui, desk: Desk<'_>, open: &Open) {
     const HEIGHT: f32 = 96.0;
-    let is_current = open.preview.found.as_ref().is_some_and(|found| desk.model.drama.is_current(&found.drama));
+    let is_current =
+        open.preview.found.as_ref().is_some_and(|found| desk.model.drama.is_current(&found.drama));
     if !is_current && open.preview.was_cancelled(desk) {
-        return desk.out.on(widgets::button(ui, Icon::Play, "Play stories to see it"), Measure::Preview);
+        return desk
+            .out
+            .on(widgets::button(ui, Icon::Play, "Play stories to see it"), Measure::Preview);
     }
     let Some(found) = &open.preview.found else {
         // As tall as the plot will be, so that what lies below does not jump.
-        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT + 2.0 * ROW + 4.0), Sense::hover());
-        return widgets::within(ui, rect, |ui| widgets::note(ui, "Playing stories to see how good they are…"));
+        let (rect, _) = ui.allocate_exact_size(
+            vec2(ui.available_width(), HEIGHT + 2.0 * ROW + 4.0),
+            Sense::hover(),
+        );
+        return widgets::within(ui, rect, |ui| {
+            widgets::note(ui, "Playing stories to see how good they are…")
+        });
     };
     let tokens = Tokens::of(ui);
     if !is_current {
         ui.multiply_opacity(0.4);
     }
     ui.spacing_mut().item_spacing.y = 2.0;
-    let series = [("No manager", &found.none, tokens.weak), ("Managed", &found.search, tokens.keyword)];
-    let series = series.map(|(name, summary, colour)| Series { name: name.into(), summary, colour, is_bold: true });
+    let series =
+        [("No manager", &found.none, tokens.weak), ("Managed", &found.search, tokens.keyword)];
+    let series = series.map(|(name, summary, colour)| Series {
+        name: name.into(),
+        summary,
+        colour,
+        is_bold: true,
+    });
     histograms(ui, "Histogram of quality", HEIGHT, &series);
-    ui.horizontal(|ui| key(ui, tokens.weak, "No manager", &format!("mean {:.3}", found.none.quality)));
+    ui.horizontal(|ui| {
+        key(ui, tokens.weak, "No manager", &format!("mean {:.3}", found.none.quality))
+    });
     let remark = format!("mean {:.3}, beats {:.0}%", found.search.quality, found.search.percentile);
     ui.horizontal(|ui| key(ui, tokens.keyword, "Managed", &remark));
 }
@@ -90,11 +117,20 @@ pub(super) fn preview(ui: &mut Ui, desk: Desk<'_>, open: &Open) {
 /// A row with a name, a bar that fills `share` of its room, and a remark.
 pub(super) fn bar(ui: &mut Ui, name: &str, share: f32, colour: Color32, remark: &str) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name}: {remark}")));
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name}: {remark}"))
+    });
     let (tokens, part) = (Tokens::of(ui), |from: f32, to: f32| {
-        Rect::from_x_y_ranges(rect.left() + from * rect.width()..=rect.left() + to * rect.width(), rect.y_range())
+        Rect::from_x_y_ranges(
+            rect.left() + from * rect.width()..=rect.left() + to * rect.width(),
+            rect.y_range(),
+        )
     });
     widgets::paint_line(ui.painter(), part(0.0, 0.25), name, font::body(), tokens.text);
-    ui.painter().rect_filled(part(0.26, 0.263 + 0.26 * share.clamp(0.0, 1.0)).shrink2(vec2(0.0, 6.0)), 2, colour);
+    ui.painter().rect_filled(
+        part(0.26, 0.263 + 0.26 * share.clamp(0.0, 1.0)).shrink2(vec2(0.0, 6.0)),
+        2,
+        colour,
+    );
     widgets::paint_line(ui.painter(), part(0.54, 1.0), remark, font::small(), tokens.weak);
 }

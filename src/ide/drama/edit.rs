@@ -24,7 +24,11 @@ pub(super) struct Revise {
 
 impl Revise {
     /// `label` completes "Undo ...".
-    pub fn new(label: impl Into<String>, file: &DramaFile, change: impl FnOnce(&mut DramaFile)) -> Self {
+    pub fn new(
+        label: impl Into<String>,
+        file: &DramaFile,
+        change: impl FnOnce(&mut DramaFile),
+    ) -> Self {
         let mut file = Box::new(file.clone());
         change(&mut file);
         Self { label: label.into(), file: Ok(file), select: None, goes_on: false, point: None }
@@ -40,7 +44,11 @@ impl Revise {
 
     /// Has the drama's scene follow a plot point to its new name. Nothing else is named there but the drama itself.
     fn following(self, subject: Subject, old: &str, new: Option<&str>) -> Self {
-        Self { point: matches!(subject, Subject::Point(_)).then(|| (old.into(), new.map(String::from))), ..self }
+        Self {
+            point: matches!(subject, Subject::Point(_))
+                .then(|| (old.into(), new.map(String::from))),
+            ..self
+        }
     }
 
     fn selecting(self, subject: Subject) -> Self {
@@ -51,14 +59,17 @@ impl Revise {
 impl Request for Revise {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
         let (file, model) = (self.file?, app.model()?);
-        let Some(open) = model.drama.open.as_ref().filter(|open| open.file.as_ref() != Ok(&*file)) else {
+        let Some(open) = model.drama.open.as_ref().filter(|open| open.file.as_ref() != Ok(&*file))
+        else {
             return Ok(());
         };
         let mut edit = Edit::text(open.path.clone(), file.to_json());
         let restaged = model.drama.staged.as_ref().and_then(|staged| {
             staged.edit(|staging| {
                 staging.name.clone_from(&file.name);
-                if let Some((old, new)) = self.point.as_ref().filter(|(old, _)| file.point(old).is_none()) {
+                if let Some((old, new)) =
+                    self.point.as_ref().filter(|(old, _)| file.point(old).is_none())
+                {
                     staging.follow_point(old, new.as_deref());
                 }
             })
@@ -78,20 +89,24 @@ impl Request for Revise {
 
 /// The first of `name`, `name_2`, `name_3`... that is not taken.
 pub(super) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut names = (1..).map(|number| if number == 1 { name.into() } else { format!("{name}_{number}") });
+    let mut names =
+        (1..).map(|number| if number == 1 { name.into() } else { format!("{name}_{number}") });
     names.find(|name: &String| !is_taken(name)).unwrap_or_default()
 }
 
 /// In the quest and the room of what is selected.
 pub(super) fn add_point(file: &DramaFile, beside: Subject) -> Revise {
     let (quest, location) = match beside {
-        Subject::Point(point) => (file.points[point].quest.clone(), file.points[point].location.clone()),
+        Subject::Point(point) => {
+            (file.points[point].quest.clone(), file.points[point].location.clone())
+        }
         Subject::Room(room) => (String::new(), Some(file.rooms[room].name.clone())),
         _ => Default::default(),
     };
     let name = free_name("plot_point", |name| file.point(name).is_some());
     let point = PlotPoint { name, quest, location, ..PlotPoint::default() };
-    Revise::new("add a plot point", file, |file| file.points.push(point)).selecting(Subject::Point(file.points.len()))
+    Revise::new("add a plot point", file, |file| file.points.push(point))
+        .selecting(Subject::Point(file.points.len()))
 }
 
 pub(super) fn add_action(file: &DramaFile, point: &str, does: Does) -> Revise {
@@ -106,26 +121,32 @@ pub(super) fn add_action(file: &DramaFile, point: &str, does: Does) -> Revise {
         manipulation: if does == Does::Cause { 0.7 } else { 0.2 },
         ..Action::default()
     };
-    Revise::new("add an action", file, |file| file.actions.push(action)).selecting(Subject::Action(file.actions.len()))
+    Revise::new("add an action", file, |file| file.actions.push(action))
+        .selecting(Subject::Action(file.actions.len()))
 }
 
 /// On the nearest free square to the selected room, or else to the last, with a door between them.
 pub(super) fn add_room(file: &DramaFile, beside: Subject) -> Revise {
     let places = super::map::places(file);
-    let from = if let Subject::Room(room) = beside { Some(room) } else { file.rooms.len().checked_sub(1) };
+    let from =
+        if let Subject::Room(room) = beside { Some(room) } else { file.rooms.len().checked_sub(1) };
     let [x, y] = from.map_or([-1.0, 0.0], |room| places[room]);
-    let mut around =
-        (1..=u16::MAX).map(f32::from).flat_map(|far| [[x + far, y], [x, y + far], [x - far, y], [x, y - far]]);
+    let mut around = (1..=u16::MAX)
+        .map(f32::from)
+        .flat_map(|far| [[x + far, y], [x, y + far], [x - far, y], [x, y - far]]);
     let room = Room {
         name: free_name("room", |name| file.room(name).is_some()),
         at: around.find(|at| !places.contains(at)),
         doors: from.map(|room| file.rooms[room].name.clone()).into_iter().collect(),
     };
-    Revise::new("add a room", file, |file| file.rooms.push(room)).selecting(Subject::Room(file.rooms.len()))
+    Revise::new("add a room", file, |file| file.rooms.push(room))
+        .selecting(Subject::Room(file.rooms.len()))
 }
 
 pub(super) fn has_door(file: &DramaFile, a: usize, b: usize) -> bool {
-    [(a, b), (b, a)].iter().any(|(from, to)| file.rooms[*from].doors.contains(&file.rooms[*to].name))
+    [(a, b), (b, a)]
+        .iter()
+        .any(|(from, to)| file.rooms[*from].doors.contains(&file.rooms[*to].name))
 }
 
 pub(super) fn toggle_door(file: &DramaFile, a: usize, b: usize) -> Revise {
@@ -150,8 +171,11 @@ pub(super) fn toggle_order(file: &DramaFile, first: usize, second: usize) -> Rev
 
 /// Replaces a name in a list, or with `None` drops it.
 fn replace_in(names: &mut Vec<String>, old: &str, new: Option<&str>) {
-    *names =
-        names.iter().filter_map(|name| if name == old { new } else { Some(name.as_str()) }).map(String::from).collect();
+    *names = names
+        .iter()
+        .filter_map(|name| if name == old { new } else { Some(name.as_str()) })
+        .map(String::from)
+        .collect();
 }
 
 fn replace_point(file: &mut DramaFile, old: &str, new: Option<&str>) {
@@ -169,18 +193,27 @@ fn replace_point(file: &mut DramaFile, old: &str, new: Option<&str>) {
         file.actions.retain(|action| action.point != old);
         return file.features.retain(|feature| !feature.score.contains(is_old));
     };
-    file.actions.iter_mut().filter(|action| action.point == old).for_each(|action| action.point = new.into());
+    for action in file.actions.iter_mut().filter(|action| action.point == old) {
+        action.point = new.into();
+    }
     for feature in &mut file.features {
-        feature.score = feature.score.rewritten(&|part| is_old(part).then(|| Expr::Name(new.into())));
+        feature.score =
+            feature.score.rewritten(&|part| is_old(part).then(|| Expr::Name(new.into())));
     }
 }
 
 fn replace_room(file: &mut DramaFile, old: &str, new: Option<&str>) {
-    file.rooms.iter_mut().for_each(|room| replace_in(&mut room.doors, old, new));
+    for room in &mut file.rooms {
+        replace_in(&mut room.doors, old, new);
+    }
     file.actions.retain(|action| new.is_some() || action.to.as_deref() != Some(old));
     let locations = file.points.iter_mut().map(|point| &mut point.location);
-    let rooms = locations.chain(file.actions.iter_mut().map(|action| &mut action.to)).chain([&mut file.start]);
-    rooms.filter(|room| room.as_deref() == Some(old)).for_each(|room| *room = new.map(String::from));
+    let rooms = locations
+        .chain(file.actions.iter_mut().map(|action| &mut action.to))
+        .chain([&mut file.start]);
+    for room in rooms.filter(|room| room.as_deref() == Some(old)) {
+        *room = new.map(String::from);
+    }
 }
 
 pub(super) fn name_of(file: &DramaFile, subject: Subject) -> &str {
@@ -203,7 +236,8 @@ pub(super) fn rename(file: &DramaFile, subject: Subject, new: &str) -> Revise {
         Subject::Feature(_) => file.weights().any(|(name, _)| name == new),
     };
     if new.is_empty() || is_taken {
-        let why = if is_taken { format!("{new} is taken") } else { "a name cannot be empty".into() };
+        let why =
+            if is_taken { format!("{new} is taken") } else { "a name cannot be empty".into() };
         return Revise::refused(Error::new(format!("{old} keeps its name, since {why}")));
     }
     Revise::new(format!("rename {old}"), file, |file| match subject {

@@ -31,11 +31,23 @@ pub(super) fn name<'a>(
 }
 
 /// Fills the rest of its row. A value from outside the range stays as it is until the slider is moved.
-pub(super) fn slider(ui: &mut Ui, name: &str, value: f64, range: RangeInclusive<f64>, step: f64) -> Option<f64> {
+pub(super) fn slider(
+    ui: &mut Ui,
+    name: &str,
+    value: f64,
+    range: RangeInclusive<f64>,
+    step: f64,
+) -> Option<f64> {
     let mut moved = value;
     ui.spacing_mut().slider_width = (ui.available_width() - 58.0).max(30.0);
-    let slider = Slider::new(&mut moved, range).clamping(egui::SliderClamping::Edits).step_by(step).trailing_fill(true);
-    let changed = ui.add(slider.fixed_decimals(if step < 0.1 { 2 } else { 1 })).accessible_name(name).changed();
+    let slider = Slider::new(&mut moved, range)
+        .clamping(egui::SliderClamping::Edits)
+        .step_by(step)
+        .trailing_fill(true);
+    let changed = ui
+        .add(slider.fixed_decimals(if step < 0.1 { 2 } else { 1 }))
+        .accessible_name(name)
+        .changed();
     // Steps of a tenth do not add up exactly, and the file would show it.
     changed.then(|| (moved * 100.0).round() / 100.0)
 }
@@ -64,5 +76,6 @@ pub(super) fn names<'a>(
     let others = all.filter(|name| !listed.contains(name)).map(|name| (name.clone(), name.clone()));
     let width = if between.is_empty() { ui.available_width() } else { 4.0 * ROW };
     let shown = if between.is_empty() { adding } else { "or else…" };
-    changed.or(widgets::menu(ui, adding, shown, width, others).map(|name| [listed, &[name]].concat()))
+    changed
+        .or(widgets::menu(ui, adding, shown, width, others).map(|name| [listed, &[name]].concat()))
 }

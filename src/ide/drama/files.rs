@@ -36,16 +36,25 @@ impl Request for Files {
         let shown = match self {
             Self::New => {
                 let path = project.free_path(FOLDER, "drama", DRAMA_ENDING);
-                project.edit("add a drama", Edit::text(path.clone(), DramaFile::new(&files::stem(&path)).to_json()));
+                project.edit(
+                    "add a drama",
+                    Edit::text(path.clone(), DramaFile::new(&files::stem(&path)).to_json()),
+                );
                 path
             }
             Self::Samples => {
-                let place = |folder: &str, name, ending| project.folder().join(folder).join(format!("{name}{ending}"));
-                let dramas = BUILT_IN_DRAMAS.map(|(name, text)| (place(FOLDER, name, DRAMA_ENDING), text));
-                let (first, scene) = (dramas[0].0.clone(), place("scenes", BUILT_IN_DRAMAS[0].0, SCENE_ENDING));
+                let place = |folder: &str, name, ending| {
+                    project.folder().join(folder).join(format!("{name}{ending}"))
+                };
+                let dramas =
+                    BUILT_IN_DRAMAS.map(|(name, text)| (place(FOLDER, name, DRAMA_ENDING), text));
+                let (first, scene) =
+                    (dramas[0].0.clone(), place("scenes", BUILT_IN_DRAMAS[0].0, SCENE_ENDING));
                 // One that is there already is the author's by now.
-                let new =
-                    dramas.into_iter().chain([(scene, DUNGEON_SCENE)]).filter(|(path, _)| project.text(path).is_none());
+                let new = dramas
+                    .into_iter()
+                    .chain([(scene, DUNGEON_SCENE)])
+                    .filter(|(path, _)| project.text(path).is_none());
                 let edits: Vec<Edit> = new.map(|(path, text)| Edit::text(path, text)).collect();
                 if !edits.is_empty() {
                     project.edit("add the sample dungeons", Edit::All(edits));
@@ -74,7 +83,8 @@ pub(super) fn show(path: &Path) -> Option<crate::ide::command::Command> {
 }
 
 pub(super) fn list(ui: &mut Ui, desk: Desk<'_>) {
-    let (open, is_shown) = (desk.model.drama.open.as_ref(), desk.model.workspace == Workspace::Drama);
+    let (open, is_shown) =
+        (desk.model.drama.open.as_ref(), desk.model.workspace == Workspace::Drama);
     if open.is_none() && !is_shown {
         return;
     }

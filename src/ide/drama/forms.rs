@@ -32,22 +32,39 @@ pub(super) enum Ask {
 impl Request for Ask {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
         let model = app.model()?;
-        let Some(file) = model.drama.open.as_ref().map(|open| open.file.clone()).transpose()? else { return Ok(()) };
+        let Some(file) = model.drama.open.as_ref().map(|open| open.file.clone()).transpose()?
+        else {
+            return Ok(());
+        };
         // A drama with a scene is played on the stage, whatever the project's game is.
         let scene = model.drama.staged.as_ref().map(|staged| &staged.scene);
         let game = if scene.is_some() { stage::game() } else { model.game().clone() };
         let form: Box<dyn Form> = match self {
             Self::Condition(point) => {
-                let world = scene.and_then(|scene| Stage::new(scene).ok()).map(|stage| stage.world());
-                let vocabulary =
-                    world.map_or_else(|| Vocabulary::of(model), |world| Vocabulary::of_states(&game, [&world]));
+                let world =
+                    scene.and_then(|scene| Stage::new(scene).ok()).map(|stage| stage.world());
+                let vocabulary = world.map_or_else(
+                    || Vocabulary::of(model),
+                    |world| Vocabulary::of_states(&game, [&world]),
+                );
                 Box::new(condition_form(file, point, vocabulary))
             }
             Self::Goal(action) => {
-                let pieces = scene.iter().flat_map(|scene| &scene.things).filter(|piece| piece.kind != Kind::Door);
+                let pieces = scene
+                    .iter()
+                    .flat_map(|scene| &scene.things)
+                    .filter(|piece| piece.kind != Kind::Door);
                 let things = pieces.map(|piece| (piece.id.to_string(), piece.kind)).collect();
-                let (goal, actor) = (file.actions[action].goal.clone(), file.actions[action].actor.clone());
-                Box::new(GoalForm { file, action, game, things, goal, actor: actor.unwrap_or_default() })
+                let (goal, actor) =
+                    (file.actions[action].goal.clone(), file.actions[action].actor.clone());
+                Box::new(GoalForm {
+                    file,
+                    action,
+                    game,
+                    things,
+                    goal,
+                    actor: actor.unwrap_or_default(),
+                })
             }
         };
         app.ask(form);
@@ -58,8 +75,9 @@ impl Request for Ask {
 fn condition_form(file: DramaFile, point: usize, vocabulary: Vocabulary) -> ConditionForm {
     let (name, old) = (file.points[point].name.clone(), file.points[point].when.clone());
     let title = format!("{name} has happened when");
-    let set =
-        move |when: Option<Expr>| Revise::new(format!("change {name}"), &file, |file| file.points[point].when = when);
+    let set = move |when: Option<Expr>| {
+        Revise::new(format!("change {name}"), &file, |file| file.points[point].when = when)
+    };
     let delete = old.is_some().then(|| set(None).into());
     let mut form = ConditionForm::new(title, vocabulary, old.as_ref(), move |when| set(Some(when)));
     form.delete = delete;
@@ -98,7 +116,9 @@ fn word<'a>(ui: &mut Ui, label: &str, text: &mut String, known: impl Iterator<It
 fn argument(ui: &mut Ui, param: &Param, value: &mut Value, things: &[(String, Kind)]) {
     let label = param.name.as_str();
     match (param.kind, &mut *value) {
-        (_, Value::Number(number)) => widgets::field(ui, label, |ui, _| widgets::number_field(ui, label, number)),
+        (_, Value::Number(number)) => {
+            widgets::field(ui, label, |ui, _| widgets::number_field(ui, label, number))
+        }
         (_, Value::Bool(truth)) => *truth = fields::tick(ui, label, *truth).unwrap_or(*truth),
         (ParamType::Position, _) => {
             let mut at = value.as_point().unwrap_or(Point::new(0, 0));
@@ -110,7 +130,12 @@ fn argument(ui: &mut Ui, param: &Param, value: &mut Value, things: &[(String, Ki
         }
         (kind, _) => {
             let mut text = value.as_text().map(ToString::to_string).unwrap_or_default();
-            word(ui, label, &mut text, things.iter().filter(|_| kind == ParamType::Entity).map(|(id, _)| id));
+            word(
+                ui,
+                label,
+                &mut text,
+                things.iter().filter(|_| kind == ParamType::Entity).map(|(id, _)| id),
+            );
             *value = text.as_str().into();
         }
     }
@@ -122,28 +147,38 @@ impl Form for GoalForm {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        let characters = self.things.iter().filter(|(_, kind)| *kind == Kind::Character).map(|(id, _)| id);
+        let characters =
+            self.things.iter().filter(|(_, kind)| *kind == Kind::Character).map(|(id, _)| id);
         word(ui, "Actor", &mut self.actor, characters);
         let current = self.goal.as_ref().map_or("Choose a goal", |goal| goal.name.as_str());
-        if let Some(known) =
-            fields::pick(ui, "Goal", current, self.game.goals.iter().map(|it| (it, it.name.to_string())))
-        {
+        if let Some(known) = fields::pick(
+            ui,
+            "Goal",
+            current,
+            self.game.goals.iter().map(|it| (it, it.name.to_string())),
+        ) {
             self.goal = Some(Call::new(&known.name, known.params.iter().map(blank).collect()));
         }
         if let Some(goal) = &mut self.goal {
             let params = self.game.goal(&goal.name).into_iter().flat_map(|known| &known.params);
-            params.zip(&mut goal.args).for_each(|(param, value)| argument(ui, param, value, &self.things));
+            for (param, value) in params.zip(&mut goal.args) {
+                argument(ui, param, value, &self.things);
+            }
         }
         let old = &self.file.actions[self.action];
         let set = |goal: Option<Call>| {
-            let actor = Some(self.actor.trim().to_string()).filter(|actor| goal.is_some() && !actor.is_empty());
+            let actor = Some(self.actor.trim().to_string())
+                .filter(|actor| goal.is_some() && !actor.is_empty());
             Revise::new(format!("change {}", old.name), &self.file, |file| {
                 (file.actions[self.action].goal, file.actions[self.action].actor) = (goal, actor);
             })
         };
         let whole = self.goal.clone().filter(|goal| !goal.args.contains(&"".into()));
         let delete = old.goal.is_some().then(|| set(None).into());
-        Buttons { delete, ..Buttons::confirm(Icon::Check, "Save", whole.map(|goal| set(Some(goal)))) }
+        Buttons {
+            delete,
+            ..Buttons::confirm(Icon::Check, "Save", whole.map(|goal| set(Some(goal))))
+        }
     }
 }
 
@@ -151,7 +186,13 @@ pub(super) struct ExportForm(PathField);
 
 impl ExportForm {
     pub fn new(project: &Project, drama: &str) -> Self {
-        Self(PathField::for_new(Wanted::Folder, project, folder::EXPORTS, &format!("{drama} leverage"), ""))
+        Self(PathField::for_new(
+            Wanted::Folder,
+            project,
+            folder::EXPORTS,
+            &format!("{drama} leverage"),
+            "",
+        ))
     }
 }
 

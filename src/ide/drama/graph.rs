@@ -1,8 +1,8 @@
 //! The plot graph: a lane for each quest, with each plot point to the right of those that it follows.
 
 use egui::{
-    Align2, Color32, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, epaint::CubicBezierShape,
-    pos2, vec2,
+    Align2, Color32, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo,
+    epaint::CubicBezierShape, pos2, vec2,
 };
 use lucide_icons::Icon;
 
@@ -34,9 +34,16 @@ fn columns(file: &DramaFile) -> Vec<usize> {
         }
         known[point] = Some(0);
         let own = &file.points[point];
-        let earlier =
-            own.after.iter().flat_map(Need::names).chain(&own.motivated_by).filter_map(|name| file.point(name));
-        let found = earlier.filter(|other| *other != point).map(|other| column(file, other, known) + 1).max();
+        let earlier = own
+            .after
+            .iter()
+            .flat_map(Need::names)
+            .chain(&own.motivated_by)
+            .filter_map(|name| file.point(name));
+        let found = earlier
+            .filter(|other| *other != point)
+            .map(|other| column(file, other, known) + 1)
+            .max();
         *known[point].insert(found.unwrap_or(0))
     }
 
@@ -50,13 +57,19 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, open: &Open, file: &DramaFile) {
     canvas::caption(ui, help);
     let (columns, quests) = (columns(file), canvas::quests(file));
     let across = columns.iter().max().map_or(1.0, |last| *last as f32 + 1.0);
-    let width = ((ui.available_width() - 4.0 * MARGIN + BETWEEN) / across - BETWEEN).clamp(120.0, 190.0);
+    let width =
+        ((ui.available_width() - 4.0 * MARGIN + BETWEEN) / across - BETWEEN).clamp(120.0, 190.0);
     let (mut cards, mut lanes, mut top) = (vec![Rect::NOTHING; columns.len()], Vec::new(), MARGIN);
     for quest in &quests {
         let mut filled = vec![0.0; across as usize];
-        for (index, _) in file.points.iter().enumerate().filter(|(_, point)| point.quest == *quest) {
-            let (x, row) = (2.0 * MARGIN + columns[index] as f32 * (width + BETWEEN), &mut filled[columns[index]]);
-            cards[index] = Rect::from_min_size(pos2(x, top + HEADING + *row * PITCH), vec2(width, HEIGHT));
+        for (index, _) in file.points.iter().enumerate().filter(|(_, point)| point.quest == *quest)
+        {
+            let (x, row) = (
+                2.0 * MARGIN + columns[index] as f32 * (width + BETWEEN),
+                &mut filled[columns[index]],
+            );
+            cards[index] =
+                Rect::from_min_size(pos2(x, top + HEADING + *row * PITCH), vec2(width, HEIGHT));
             *row += 1.0;
         }
         let bottom = top + HEADING + filled.into_iter().fold(0.0, f32::max) * PITCH;
@@ -64,14 +77,18 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, open: &Open, file: &DramaFile) {
         top = bottom + 6.0;
     }
     ScrollArea::both().id_salt("plot").auto_shrink(false).show(ui, |ui| {
-        let size = vec2(across * (width + BETWEEN) - BETWEEN + 4.0 * MARGIN, top).max(ui.available_size());
+        let size =
+            vec2(across * (width + BETWEEN) - BETWEEN + 4.0 * MARGIN, top).max(ui.available_size());
         let ((area, ground), tokens) = (ui.allocate_exact_size(size, Sense::CLICK), Tokens::of(ui));
         ground.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Plot graph"));
         desk.out.on(ground, Show::Subject(Subject::Whole));
         for (quest, lane) in quests.iter().zip(lanes) {
-            let lane = Rect::from_x_y_ranges(MARGIN..=size.x - MARGIN, lane).translate(area.min.to_vec2());
-            let (colour, name) =
-                (canvas::quest_colour(tokens, &quests, quest), if quest.is_empty() { "No quest" } else { quest });
+            let lane =
+                Rect::from_x_y_ranges(MARGIN..=size.x - MARGIN, lane).translate(area.min.to_vec2());
+            let (colour, name) = (
+                canvas::quest_colour(tokens, &quests, quest),
+                if quest.is_empty() { "No quest" } else { quest },
+            );
             ui.painter().rect_filled(lane, RADIUS, colour.gamma_multiply(0.07));
             ui.painter().text(
                 lane.min + vec2(MARGIN, HEADING / 2.0),
@@ -81,7 +98,8 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, open: &Open, file: &DramaFile) {
                 colour,
             );
         }
-        let cards: Vec<Rect> = cards.iter().map(|card| card.translate(area.min.to_vec2())).collect();
+        let cards: Vec<Rect> =
+            cards.iter().map(|card| card.translate(area.min.to_vec2())).collect();
         links(ui, file, &cards, desk.model.drama.subject);
         for (index, point) in file.points.iter().enumerate() {
             let card = canvas::card(
@@ -96,7 +114,8 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, open: &Open, file: &DramaFile) {
                 desk.out.send(edit::toggle_order(file, index, other));
             }
             card.on_hover_text(if point.text.is_empty() { &point.name } else { &point.text });
-            let mut heading = Rect::from_min_size(cards[index].min + vec2(8.0, 4.0), vec2(width - 14.0, 22.0));
+            let mut heading =
+                Rect::from_min_size(cards[index].min + vec2(8.0, 4.0), vec2(width - 14.0, 22.0));
             if point.ending {
                 ui.painter().text(
                     heading.right_center(),
@@ -118,10 +137,14 @@ fn route(cards: &[Rect], from: usize, to: usize, is_lower: bool) -> Vec<Pos2> {
     let curve = |start: Pos2, end: Pos2| {
         let bend = vec2(BETWEEN * 0.6, 0.0);
         let points = [start, start + bend, end - bend, end];
-        CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, Stroke::NONE).flatten(Some(0.2))
+        CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, Stroke::NONE)
+            .flatten(Some(0.2))
     };
     let lower = if is_lower { 10.0 } else { 0.0 };
-    let (start, end) = (cards[from].right_center() + vec2(0.0, lower), cards[to].left_center() + vec2(-5.0, lower));
+    let (start, end) = (
+        cards[from].right_center() + vec2(0.0, lower),
+        cards[to].left_center() + vec2(-5.0, lower),
+    );
     let turn = cards[to].left() - BETWEEN;
     if turn < start.x + BETWEEN {
         return curve(start, end);
@@ -139,13 +162,17 @@ fn links(ui: &Ui, file: &DramaFile, cards: &[Rect], selected: Subject) {
     let tokens = Tokens::of(ui);
     for (to, point) in file.points.iter().enumerate() {
         let needs = point.after.iter().flat_map(|need| {
-            need.names().iter().map(|name| (name, (need.names().len() > 1).then_some((6.0, 4.0)), 1.0))
+            need.names()
+                .iter()
+                .map(|name| (name, (need.names().len() > 1).then_some((6.0, 4.0)), 1.0))
         });
-        for (name, dashes, strength) in point.motivated_by.iter().map(|name| (name, Some((1.5, 4.0)), 0.7)).chain(needs)
+        for (name, dashes, strength) in
+            point.motivated_by.iter().map(|name| (name, Some((1.5, 4.0)), 0.7)).chain(needs)
         {
             let Some(from) = file.point(name).filter(|from| *from != to) else { continue };
             let is_selected = [from, to].map(Subject::Point).contains(&selected);
-            let colour = if is_selected { tokens.keyword } else { tokens.weak.gamma_multiply(strength) };
+            let colour =
+                if is_selected { tokens.keyword } else { tokens.weak.gamma_multiply(strength) };
             // Motives run a little lower, so that they show beside a constraint between the same two.
             let (path, stroke) = (route(cards, from, to, strength < 1.0), Stroke::new(1.4, colour));
             let end = path.last().map_or(Pos2::ZERO, |last| *last + vec2(5.0, 0.0));
@@ -161,14 +188,21 @@ fn links(ui: &Ui, file: &DramaFile, cards: &[Rect], selected: Subject) {
 
 /// A plot point's actions, as icons along the foot of its card. Those that do not fit are in the inspector.
 fn actions(ui: &Ui, desk: Desk<'_>, open: &Open, file: &DramaFile, point: &str, card: Rect) {
-    let (tokens, own) = (Tokens::of(ui), file.actions.iter().enumerate().filter(|(_, action)| action.point == point));
+    let (tokens, own) = (
+        Tokens::of(ui),
+        file.actions.iter().enumerate().filter(|(_, action)| action.point == point),
+    );
     for (place, (index, action)) in own.take(((card.width() - 10.0) / CHIP) as usize).enumerate() {
-        let rect =
-            Rect::from_min_size(card.left_bottom() + vec2(5.0 + place as f32 * CHIP, -CHIP - 5.0), vec2(CHIP, CHIP));
+        let rect = Rect::from_min_size(
+            card.left_bottom() + vec2(5.0 + place as f32 * CHIP, -CHIP - 5.0),
+            vec2(CHIP, CHIP),
+        );
         let (subject, response) =
             (Subject::Action(index), ui.interact(rect, ui.scope_id().with(index), Sense::click()));
         let selected = desk.model.drama.subject == subject;
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, format!("Action {}", action.name)));
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::Button, true, selected, format!("Action {}", action.name))
+        });
         if selected || response.hovered() || response.has_focus() {
             ui.painter().rect_filled(rect, 4, tokens.selected());
         }
@@ -178,8 +212,15 @@ fn actions(ui: &Ui, desk: Desk<'_>, open: &Open, file: &DramaFile, point: &str, 
             None if selected => tokens.keyword,
             None => tokens.weak,
         };
-        let icon = if action.lasts.is_some() { Icon::Hourglass } else { canvas::effect_icon(action.does) };
-        ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon.unicode(), font::icon(12.0), colour);
+        let icon =
+            if action.lasts.is_some() { Icon::Hourglass } else { canvas::effect_icon(action.does) };
+        ui.painter().text(
+            rect.center(),
+            Align2::CENTER_CENTER,
+            icon.unicode(),
+            font::icon(12.0),
+            colour,
+        );
         desk.out.on(response.on_hover_text(&action.name), Show::Subject(subject));
     }
 }

@@ -73,10 +73,14 @@ pub(super) struct Measured {
 
 /// Starts on the histogram of a version that has none, while the author can see it.
 pub(super) fn keep_preview(app: &mut App) {
-    let Some(model) = app.model.as_ref().filter(|it| it.workspace == Workspace::Drama && it.drama.page.edits()) else {
+    let Some(model) =
+        app.model.as_ref().filter(|it| it.workspace == Workspace::Drama && it.drama.page.edits())
+    else {
         return;
     };
-    let Some((open, drama)) = model.drama.open.as_ref().and_then(|open| Some((open, open.drama.clone()?))) else {
+    let Some((open, drama)) =
+        model.drama.open.as_ref().and_then(|open| Some((open, open.drama.clone()?)))
+    else {
         return;
     };
     if open.preview.asked.as_ref().is_some_and(|(asked, _)| Arc::ptr_eq(asked, &drama)) {
@@ -90,10 +94,16 @@ pub(super) fn keep_preview(app: &mut App) {
             // The same stories for both, so that their means differ only by what the manager does.
             let stories = Simulation::new(&drama, QUICK_STORIES, 0);
             let none = stories.play(Policy::None, workers)?;
-            let (unmanaged, search) =
-                (Qualities::of(&none), Search::new(&drama, QUICK_BUDGET, &Part::nth(workers, 0, 2))?);
+            let (unmanaged, search) = (
+                Qualities::of(&none),
+                Search::new(&drama, QUICK_BUDGET, &Part::nth(workers, 0, 2))?,
+            );
             let managed = stories.play(Policy::Search(&search), &Part::nth(workers, 1, 2))?;
-            Ok(Found { none: Summary::of(&none, &unmanaged), search: Summary::of(&managed, &unmanaged), drama })
+            Ok(Found {
+                none: Summary::of(&none, &unmanaged),
+                search: Summary::of(&managed, &unmanaged),
+                drama,
+            })
         })
         .map_err(|cancelled: Cancelled| Error::new(cancelled))
     };
@@ -107,7 +117,9 @@ pub(super) fn keep_preview(app: &mut App) {
         Ok(())
     });
     let open = app.model.as_mut().and_then(|model| model.drama.open.as_mut());
-    open.into_iter().for_each(|open| open.preview.asked = Some((asked.clone(), job)));
+    if let Some(open) = open {
+        open.preview.asked = Some((asked.clone(), job));
+    }
 }
 
 #[derive(Clone)]
@@ -127,9 +139,14 @@ pub(super) const MEASURING: &str = "Measuring the leverage";
 impl Request for Measure {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
         let model = app.model()?;
-        let measured = model.drama.measured().cloned().ok_or_else(|| Error::new("measure the leverage first"));
+        let measured =
+            model.drama.measured().cloned().ok_or_else(|| Error::new("measure the leverage first"));
         match self {
-            Self::Preview => model.drama.open.iter_mut().for_each(|open| open.preview.asked = None),
+            Self::Preview => {
+                if let Some(open) = &mut model.drama.open {
+                    open.preview.asked = None;
+                }
+            }
             Self::Set(setup) => model.drama.setup = setup,
             Self::Run => return run(app),
             Self::Keep(tree) => {
@@ -172,34 +189,45 @@ fn run(app: &mut App) -> Result<(), Error> {
     let path = state.open.as_ref().map(|open| open.path.clone());
     let other = match &state.setup.against {
         Against::Nothing => None,
-        Against::Original => state.open.as_ref().and_then(|open| open.original.as_ref()).map(|original| {
-            let mut file = original.file().clone();
-            file.name += " as opened";
-            Drama::new(file)
+        Against::Original => {
+            state.open.as_ref().and_then(|open| open.original.as_ref()).map(|original| {
+                let mut file = original.file().clone();
+                file.name += " as opened";
+                Drama::new(file)
+            })
+        }
+        Against::Other(path) => (model.project.text(path)).map(|text| {
+            Drama::from_json(text).map_err(|error| error.in_file(model.project.shorten(path)))
         }),
-        Against::Other(path) => (model.project.text(path))
-            .map(|text| Drama::from_json(text).map_err(|error| error.in_file(model.project.shorten(path)))),
     };
     let others = Vec::from_iter(other.transpose()?.map(|other| (0, other)));
-    let sweep = Sweep { stories: 500, leaf_sizes: vec![2, 5, 10, 20, 50, 100, 200], ..Sweep::default() };
+    let sweep =
+        Sweep { stories: 500, leaf_sizes: vec![2, 5, 10, 20, 50, 100, 200], ..Sweep::default() };
     let quick = Experiment { sweep, budget: QUICK_BUDGET, change_stories: 500, variety_runs: 2500 };
     let experiment = if state.setup.is_full { Experiment::default() } else { quick };
     let work = move |progress: &Progress| {
-        let leverage = for_job(progress, |workers| experiment.run(&drama, &others, workers)).map_err(Error::new)?;
+        let leverage = for_job(progress, |workers| experiment.run(&drama, &others, workers))
+            .map_err(Error::new)?;
         let texts = leverage.complexity.trees.iter().map(|learned| {
-            let triggers: Vec<String> = learned.tree.triggers(&drama).iter().map(ToString::to_string).collect();
+            let triggers: Vec<String> =
+                learned.tree.triggers(&drama).iter().map(ToString::to_string).collect();
             let line = |text: &str| Line {
                 depth: usize::from(text.starts_with(' ')),
                 text: text.trim().into(),
                 is_leaf: text.starts_with("  do "),
             };
-            [learned.tree.outline(&drama), triggers.iter().flat_map(|trigger| trigger.lines()).map(line).collect()]
+            [
+                learned.tree.outline(&drama),
+                triggers.iter().flat_map(|trigger| trigger.lines()).map(line).collect(),
+            ]
         });
         Ok(Measured { texts: texts.collect(), leverage, drama })
     };
     app.cancel_named(MEASURING);
     app.in_background(MEASURING, work, move |app, measured| {
-        if let Some(open) = app.model()?.drama.open.as_mut().filter(|open| Some(&open.path) == path.as_ref()) {
+        if let Some(open) =
+            app.model()?.drama.open.as_mut().filter(|open| Some(&open.path) == path.as_ref())
+        {
             open.measured = Some(Arc::new(measured));
         }
         Ok(())

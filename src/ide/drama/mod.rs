@@ -59,13 +59,16 @@ fn bindings(model: &Model) -> Vec<Binding> {
         Binding::new("New drama", Files::New),
         Binding::new("Add the sample dungeons", Files::Samples),
         Binding::new("Measure the leverage", Measure::Run).when(runs),
-        Binding::new("Export the measures", Measure::AskWhere).when(model.drama.measured().is_some()),
+        Binding::new("Export the measures", Measure::AskWhere)
+            .when(model.drama.measured().is_some()),
         Binding::new("Play the drama on the stage", Play::Start).when(runs),
     ];
     if let Some(file) = open.and_then(|open| open.file.as_ref().ok()) {
         let (removal, edits) = (edit::remove(file, model.drama.subject), model.drama.page.edits());
         all.push(Binding::new("Add a plot point", edit::add_point(file, model.drama.subject)));
-        all.extend(removal.map(|removal| Binding::new("Remove the selection", removal).key(Key::Delete).when(edits)));
+        all.extend(removal.map(|removal| {
+            Binding::new("Remove the selection", removal).key(Key::Delete).when(edits)
+        }));
     }
     all
 }
@@ -84,8 +87,14 @@ impl View for DramaView {
                           a story good.";
             return widgets::canvas(ui, |ui| {
                 widgets::empty(ui, Icon::Drama, "No drama yet", advice, |ui| {
-                    out.on(widgets::primary(ui, Icon::Castle, "Add the sample dungeons"), Files::Samples);
-                    out.on(widgets::button(ui, Icon::Plus, "Start a drama of your own"), Files::New);
+                    out.on(
+                        widgets::primary(ui, Icon::Castle, "Add the sample dungeons"),
+                        Files::Samples,
+                    );
+                    out.on(
+                        widgets::button(ui, Icon::Plus, "Start a drama of your own"),
+                        Files::New,
+                    );
                 });
             });
         };
@@ -107,9 +116,18 @@ impl View for DramaView {
             (Ok(file), Page::Plot) => graph::show(ui, desk, open, file),
             (Ok(file), Page::Map) => map::show(ui, desk, open, file),
             (Ok(_), _) if open.drama.is_none() => {
-                widgets::empty(ui, Icon::TriangleAlert, "The drama has errors", "Mend them, and it can run.", |ui| {
-                    out.on(widgets::primary(ui, Icon::Workflow, "Show the errors"), Show::Page(Page::Plot));
-                });
+                widgets::empty(
+                    ui,
+                    Icon::TriangleAlert,
+                    "The drama has errors",
+                    "Mend them, and it can run.",
+                    |ui| {
+                        out.on(
+                            widgets::primary(ui, Icon::Workflow, "Show the errors"),
+                            Show::Page(Page::Plot),
+                        );
+                    },
+                );
             }
             (Ok(_), Page::Leverage) => self.leverage.show(ui, desk),
             (Ok(_), Page::Play) => play::show(ui, desk, &mut self.camera),
@@ -118,8 +136,13 @@ impl View for DramaView {
 
     fn inspector(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         let state = &desk.model.drama;
-        match (state.open.as_ref().and_then(|open| Some((open, open.file.as_ref().ok()?))), state.page) {
-            (None, _) => widgets::section(ui, "Drama", |ui| widgets::note(ui, "Open a drama to see its details here.")),
+        match (
+            state.open.as_ref().and_then(|open| Some((open, open.file.as_ref().ok()?))),
+            state.page,
+        ) {
+            (None, _) => widgets::section(ui, "Drama", |ui| {
+                widgets::note(ui, "Open a drama to see its details here.")
+            }),
             (Some(_), Page::Leverage) => self.leverage.inspect(ui, desk),
             (Some((_, file)), Page::Play) => play::inspect(ui, desk, file),
             (Some((open, file)), _) => inspector::show(ui, desk, open, file),
@@ -143,6 +166,9 @@ fn tools(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, open: &Open) {
         _ => {}
     }
     if state.page.edits() && state.subject != Subject::Whole {
-        out.on(widgets::button(ui, Icon::SlidersHorizontal, "Weights"), Show::Subject(Subject::Whole));
+        out.on(
+            widgets::button(ui, Icon::SlidersHorizontal, "Weights"),
+            Show::Subject(Subject::Whole),
+        );
     }
 }

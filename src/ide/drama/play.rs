@@ -96,9 +96,12 @@ fn start(app: &mut App) -> Result<(), Error> {
     let scene = staged?.scene.clone();
     // A drama whose actions have no goals needs no behaviors.
     let none = || scene.library.is_none().then(|| Arc::new(Library::empty(sandbox::stage::game())));
-    let library = stage::named_library(project, &scene).filter(|it| it.game.name == sandbox::stage::NAME).or_else(none);
-    let library =
-        library.ok_or_else(|| Error::new(format!("the scene {} needs a library of the stage", scene.name)))?;
+    let library = stage::named_library(project, &scene)
+        .filter(|it| it.game.name == sandbox::stage::NAME)
+        .or_else(none);
+    let library = library.ok_or_else(|| {
+        Error::new(format!("the scene {} needs a library of the stage", scene.name))
+    })?;
     let ready = match &model.drama.playing.manager {
         Manager::Search => None,
         Manager::None => Some(DramaPolicy::None),
@@ -115,7 +118,8 @@ fn start(app: &mut App) -> Result<(), Error> {
             .map(DramaPolicy::Search)
         };
         let manager = DramaManager::new(drama.clone(), ready.map_or_else(search, Ok)?);
-        Performance::new(&scene, library, manager).map_err(|error| error.at(format!("scene {}", scene.name)))
+        Performance::new(&scene, library, manager)
+            .map_err(|error| error.at(format!("scene {}", scene.name)))
     };
     app.cancel_named(PREPARING);
     app.in_background(PREPARING, work, |app, performance| {
@@ -130,11 +134,16 @@ fn start(app: &mut App) -> Result<(), Error> {
 
 /// The stage runs only while somebody on it is doing something, so a window left alone is idle.
 pub(super) fn advance(app: &mut App, seconds: f32) {
-    let Some(model) = app.model.as_mut().filter(|it| it.workspace == Workspace::Drama && it.drama.page == Page::Play)
+    let Some(model) = app
+        .model
+        .as_mut()
+        .filter(|it| it.workspace == Workspace::Drama && it.drama.page == Page::Play)
     else {
         return;
     };
-    let Playing { performance: Some(performance), share, .. } = &mut model.drama.playing else { return };
+    let Playing { performance: Some(performance), share, .. } = &mut model.drama.playing else {
+        return;
+    };
     *share += seconds * PACE * TICKS_PER_SECOND as f32;
     while *share >= 1.0 && !performance.is_at_rest() {
         performance.step();
@@ -147,32 +156,51 @@ pub(super) fn show(ui: &mut Ui, Desk { model, out, jobs, .. }: Desk<'_>, camera:
     let Playing { performance: Some(performance), share, .. } = &model.drama.playing else {
         let is_staged = model.drama.staged.is_some();
         let advice = match is_staged {
-            true => "Play the hero yourself. The manager sends characters to you, and hides or moves what you seek.",
-            false => "Choose a scene for this drama in the inspector. The sample dungeon-small comes with one.",
-        };
-        return widgets::empty(ui, Icon::Gamepad2, "Play it on the stage", advice, |ui| match is_staged {
-            true if jobs.iter().any(|job| job.name == PREPARING) => {
-                drop(widgets::note(ui, "The manager is rehearsing…"))
+            true => {
+                "Play the hero yourself. The manager sends characters to you, and hides or moves what you seek."
             }
-            true => out.on(widgets::primary(ui, Icon::Play, "Begin the story"), Play::Start),
-            false => out.on(widgets::button(ui, Icon::Castle, "Open dungeon-small"), Files::Samples),
+            false => {
+                "Choose a scene for this drama in the inspector. The sample dungeon-small comes with one."
+            }
+        };
+        return widgets::empty(ui, Icon::Gamepad2, "Play it on the stage", advice, |ui| {
+            match is_staged {
+                true if jobs.iter().any(|job| job.name == PREPARING) => {
+                    drop(widgets::note(ui, "The manager is rehearsing…"))
+                }
+                true => out.on(widgets::primary(ui, Icon::Play, "Begin the story"), Play::Start),
+                false => {
+                    out.on(widgets::button(ui, Icon::Castle, "Open dungeon-small"), Files::Samples)
+                }
+            }
         });
     };
-    canvas::caption(ui, "Click the floor to walk, a thing to take or use it, and a character to go up to it.");
+    canvas::caption(
+        ui,
+        "Click the floor to walk, a thing to take or use it, and a character to go up to it.",
+    );
     let tokens = Tokens::of(ui);
     let mut picture = stage::paint(&performance.stage, *share, tokens);
     for thing in performance.manager.available().filter_map(|point| performance.thing(point)) {
-        picture.spot(thing).into_iter().for_each(|at| picture.ring(at, tokens.warning));
+        if let Some(at) = picture.spot(thing) {
+            picture.ring(at, tokens.warning);
+        }
     }
     let hero = performance.stage.id(performance.player);
-    picture.spot(hero).into_iter().for_each(|at| picture.brackets(at, tokens.keyword));
+    if let Some(at) = picture.spot(hero) {
+        picture.brackets(at, tokens.keyword);
+    }
     let board = Board::sense(ui, "The stage", &picture, camera, |id| performance.stage.title(id));
     board.paint(ui, &picture);
     if let Some((id, response)) = board.hovered {
         response.on_hover_text(performance.stage.title(&id));
     }
     if let Some(click) = board.click.filter(|click| click.entity.as_ref() != Some(hero)) {
-        out.send(click.entity.map_or_else(|| Play::Walk(picture.position(click.at).cell()), Play::Approach));
+        out.send(
+            click
+                .entity
+                .map_or_else(|| Play::Walk(picture.position(click.at).cell()), Play::Approach),
+        );
     }
     if !performance.is_at_rest() || *share < 1.0 {
         ui.ctx().request_repaint();
@@ -193,10 +221,19 @@ pub(super) fn inspect(ui: &mut Ui, desk @ Desk { model, out, .. }: Desk<'_>, fil
             Manager::None => "none".into(),
             Manager::Policy(path) => files::stem(path).trim_end_matches(".policy").to_string(),
         };
-        let kept = model.project.texts(POLICY_ENDING).map(|policy| Manager::Policy(policy.path.clone()));
-        let choices = [Manager::Search, Manager::None].into_iter().chain(kept).map(|it| (it.clone(), words(&it)));
-        fields::pick(ui, "Manager", &words(manager), choices).into_iter().for_each(|it| out.send(Play::Choose(it)));
-        if performance.as_ref().is_some_and(|performance| !model.drama.is_current(&performance.drama)) {
+        let kept =
+            model.project.texts(POLICY_ENDING).map(|policy| Manager::Policy(policy.path.clone()));
+        let choices = [Manager::Search, Manager::None]
+            .into_iter()
+            .chain(kept)
+            .map(|it| (it.clone(), words(&it)));
+        if let Some(it) = fields::pick(ui, "Manager", &words(manager), choices) {
+            out.send(Play::Choose(it));
+        }
+        if performance
+            .as_ref()
+            .is_some_and(|performance| !model.drama.is_current(&performance.drama))
+        {
             widgets::warning(ui, "The drama has changed. Begin again to play the new one.");
         }
     });
@@ -208,13 +245,21 @@ pub(super) fn inspect(ui: &mut Ui, desk @ Desk { model, out, .. }: Desk<'_>, fil
             ui.label(format!("This story's quality is {quality:.3}."));
             for score in manager.scores() {
                 ui.horizontal(|ui| {
-                    widgets::entry(ui, &score.feature.replace('_', " "), &format!("{:.2}", score.value))
+                    widgets::entry(
+                        ui,
+                        &score.feature.replace('_', " "),
+                        &format!("{:.2}", score.value),
+                    )
                 });
             }
         }
-        for (point, thing) in manager.available().filter_map(|point| Some((point, performance.thing(point)?))) {
+        for (point, thing) in
+            manager.available().filter_map(|point| Some((point, performance.thing(point)?)))
+        {
             let title = performance.stage.title(thing);
-            let row = widgets::row(ui, &format!("Go for {point}"), false, ROW, |ui| widgets::entry(ui, point, &title));
+            let row = widgets::row(ui, &format!("Go for {point}"), false, ROW, |ui| {
+                widgets::entry(ui, point, &title)
+            });
             out.on(row, Play::Approach(thing.clone()));
         }
         if !manager.is_over() && manager.denied().next().is_some() {
@@ -227,15 +272,25 @@ pub(super) fn inspect(ui: &mut Ui, desk @ Desk { model, out, .. }: Desk<'_>, fil
             let (icon, colour, words) = match beat {
                 Beat::Happened(point) => {
                     let point = &file.points[*point];
-                    (Icon::Check, tokens.good, if point.text.is_empty() { &point.name } else { &point.text }.clone())
+                    (
+                        Icon::Check,
+                        tokens.good,
+                        if point.text.is_empty() { &point.name } else { &point.text }.clone(),
+                    )
                 }
                 Beat::Took(action) => {
                     let action = &file.actions[*action];
-                    (canvas::effect_icon(action.does), tokens.keyword, format!("The manager: {}", action.name))
+                    (
+                        canvas::effect_icon(action.does),
+                        tokens.keyword,
+                        format!("The manager: {}", action.name),
+                    )
                 }
-                Beat::Lapsed(point) => {
-                    (Icon::Hourglass, tokens.weak, format!("{} is possible again", file.points[*point].name))
-                }
+                Beat::Lapsed(point) => (
+                    Icon::Hourglass,
+                    tokens.weak,
+                    format!("{} is possible again", file.points[*point].name),
+                ),
                 Beat::Fault(words) => (Icon::TriangleAlert, tokens.bad, words.clone()),
             };
             ui.horizontal_top(|ui| {

@@ -33,10 +33,14 @@ pub(super) struct Staged {
 
 impl Staged {
     pub fn find(project: &Project, drama: &str) -> Option<Self> {
-        project.texts(SCENE_ENDING).filter(|scene| scene.content.contains("\"drama\"")).find_map(|document| {
-            let scene = Scene::draft(&document.content).ok().filter(|scene| Staging::is_for(scene, drama))?;
-            Some(Self { path: document.path.clone(), staging: Staging::of(&scene), scene })
-        })
+        project.texts(SCENE_ENDING).filter(|scene| scene.content.contains("\"drama\"")).find_map(
+            |document| {
+                let scene = Scene::draft(&document.content)
+                    .ok()
+                    .filter(|scene| Staging::is_for(scene, drama))?;
+                Some(Self { path: document.path.clone(), staging: Staging::of(&scene), scene })
+            },
+        )
     }
 
     /// The scene with a change to its staging; `None` if that changes nothing.
@@ -66,19 +70,25 @@ impl Request for Restage {
         let model = app.model()?;
         let (project, staged) = (&mut model.project, model.drama.staged.as_ref());
         match self {
-            Self::In(_, path) if staged.is_some_and(|it| Some(&it.path) == path.as_ref() && it.staging.is_ok()) => {}
+            Self::In(_, path)
+                if staged
+                    .is_some_and(|it| Some(&it.path) == path.as_ref() && it.staging.is_ok()) => {}
             Self::In(drama, path) => {
-                let mut edits = Vec::from_iter(staged.map(|old| restaged(old.path.clone(), old.scene.clone(), None)));
+                let mut edits = Vec::from_iter(
+                    staged.map(|old| restaged(old.path.clone(), old.scene.clone(), None)),
+                );
                 if let Some(path) = path {
                     let text = project.text(&path).map_or("", |text| text.as_str());
-                    let scene = Scene::draft(text).map_err(|error| error.in_file(path.display()))?;
+                    let scene =
+                        Scene::draft(text).map_err(|error| error.in_file(path.display()))?;
                     let staging = Staging::new(&drama, &scene);
                     edits.push(restaged(path, scene, Some(&staging)));
                 }
                 project.edit(format!("choose the scene of {drama}"), Edit::All(edits));
             }
             Self::Change(label, new) => {
-                if let Some(edit) = staged.and_then(|staged| staged.edit(|staging| *staging = new)) {
+                if let Some(edit) = staged.and_then(|staged| staged.edit(|staging| *staging = new))
+                {
                     project.edit(label, edit);
                 }
             }
@@ -90,32 +100,53 @@ impl Request for Restage {
 pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, file: &DramaFile) {
     let (Desk { model, out, .. }, staged) = (desk, desk.model.drama.staged.as_ref());
     let tools = |ui: &mut Ui| match staged {
-        Some(staged) => out.on(widgets::tool(ui, Icon::Pencil, "Edit the scene"), SceneEdit::Open(staged.path.clone())),
+        Some(staged) => out.on(
+            widgets::tool(ui, Icon::Pencil, "Edit the scene"),
+            SceneEdit::Open(staged.path.clone()),
+        ),
         None => out.on(widgets::tool(ui, Icon::Plus, "Make a scene"), SceneEdit::New),
     };
     widgets::section_with(ui, "Staging", tools, |ui| {
-        let scenes = model.project.texts(SCENE_ENDING).map(|scene| (Some(scene.path.clone()), scene.name()));
+        let scenes =
+            model.project.texts(SCENE_ENDING).map(|scene| (Some(scene.path.clone()), scene.name()));
         let current = staged.map_or("none".into(), |staged| files::stem(&staged.path));
-        if let Some(path) = fields::pick(ui, "Scene", &current, [(None, "none".into())].into_iter().chain(scenes)) {
+        if let Some(path) =
+            fields::pick(ui, "Scene", &current, [(None, "none".into())].into_iter().chain(scenes))
+        {
             out.send(Restage::In(file.name.clone(), path));
         }
         match staged.map(|staged| (&staged.scene, &staged.staging)) {
-            None => drop(widgets::note(ui, "A scene stages one drama, so choosing it takes it from any other.")),
-            Some((_, Err(error))) => widgets::failure(ui, &format!("{error}. Choose the scene again to start afresh.")),
+            None => drop(widgets::note(
+                ui,
+                "A scene stages one drama, so choosing it takes it from any other.",
+            )),
+            Some((_, Err(error))) => {
+                widgets::failure(ui, &format!("{error}. Choose the scene again to start afresh."))
+            }
             Some((scene, Ok(staging))) => {
-                let characters =
-                    scene.of_kind(Kind::Character).map(|it| (it.id.clone(), stage::label_of(scene, &it.id)));
-                if let Some(player) =
-                    fields::pick(ui, "Played as", &stage::label_of(scene, &staging.player), characters)
-                {
-                    out.send(Restage::Change("choose the hero".into(), Staging { player, ..staging.clone() }));
+                let characters = scene
+                    .of_kind(Kind::Character)
+                    .map(|it| (it.id.clone(), stage::label_of(scene, &it.id)));
+                if let Some(player) = fields::pick(
+                    ui,
+                    "Played as",
+                    &stage::label_of(scene, &staging.player),
+                    characters,
+                ) {
+                    out.send(Restage::Change(
+                        "choose the hero".into(),
+                        Staging { player, ..staging.clone() },
+                    ));
                 }
             }
         }
     });
     if let Some(Staged { scene, staging: Ok(staging), .. }) = staged {
         widgets::section(ui, "Plot points", |ui| {
-            widgets::note(ui, "Each needs a condition. Its thing is what the manager hides or moves.");
+            widgets::note(
+                ui,
+                "Each needs a condition. Its thing is what the manager hides or moves.",
+            );
             for index in 0..file.points.len() {
                 ui.push_id(index, |ui| point(ui, desk, file, index, scene, staging));
             }
@@ -123,21 +154,34 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, file: &DramaFile) {
     }
 }
 
-fn point(ui: &mut Ui, desk: Desk<'_>, file: &DramaFile, index: usize, scene: &Scene, old: &Staging) {
+fn point(
+    ui: &mut Ui,
+    desk: Desk<'_>,
+    file: &DramaFile,
+    index: usize,
+    scene: &Scene,
+    old: &Staging,
+) {
     let (name, has_condition) = (&file.points[index].name, file.points[index].when.is_some());
     let condition = |ui: &mut Ui| {
-        desk.out.on(widgets::tool(ui, Icon::Funnel, &format!("Condition of {name}")), Ask::Condition(index));
+        desk.out.on(
+            widgets::tool(ui, Icon::Funnel, &format!("Condition of {name}")),
+            Ask::Condition(index),
+        );
         (!has_condition).then(|| widgets::aside(ui, "no condition yet"))
     };
     widgets::line(ui, |ui| ui.add(egui::Label::new(name).truncate()), condition);
     let (thing, mut waits) = (old.things.get(name), old.waiting.contains(name));
     let mut chosen: Option<Option<Name>> = None;
     let menu = |ui: &mut Ui| {
-        let movable = scene.things.iter().filter(|piece| !matches!(piece.kind, Kind::Room | Kind::Door));
-        let things = movable.map(|piece| (Some(piece.id.clone()), stage::label_of(scene, &piece.id)));
+        let movable =
+            scene.things.iter().filter(|piece| !matches!(piece.kind, Kind::Room | Kind::Door));
+        let things =
+            movable.map(|piece| (Some(piece.id.clone()), stage::label_of(scene, &piece.id)));
         let current = thing.map_or(NO_THING.into(), |id| stage::label_of(scene, id));
         let choices = [(None, NO_THING.into())].into_iter().chain(things);
-        chosen = widgets::menu(ui, &format!("Thing of {name}"), &current, ui.available_width(), choices);
+        chosen =
+            widgets::menu(ui, &format!("Thing of {name}"), &current, ui.available_width(), choices);
     };
     widgets::line(ui, menu, |ui| {
         let tick = ui.add_enabled(thing.is_some(), egui::Checkbox::new(&mut waits, "Waits"));

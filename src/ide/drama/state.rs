@@ -81,14 +81,18 @@ impl State {
 
     /// Whether this is the drama that is shown, as it now stands.
     pub(super) fn is_current(&self, drama: &Arc<Drama>) -> bool {
-        self.open.as_ref().and_then(|open| open.drama.as_ref()).is_some_and(|open| Arc::ptr_eq(open, drama))
+        self.open
+            .as_ref()
+            .and_then(|open| open.drama.as_ref())
+            .is_some_and(|open| Arc::ptr_eq(open, drama))
     }
 
     fn read(&mut self, path: PathBuf, text: Arc<String>) {
         let file = DramaFile::from_json(&text);
         let findings = file.as_ref().map(check).unwrap_or_default();
         let drama = file.clone().and_then(Drama::new).ok().map(Arc::new);
-        let (original, preview, measured) = match self.open.take().filter(|open| open.path == path) {
+        let (original, preview, measured) = match self.open.take().filter(|open| open.path == path)
+        {
             Some(open) => (open.original.or_else(|| drama.clone()), open.preview, open.measured),
             None => {
                 (self.subject, self.playing, self.setup.against) = Default::default();
@@ -102,19 +106,27 @@ impl State {
 impl Open {
     /// The worst finding about a part: whether it is an error.
     pub fn fault(&self, subject: Subject) -> Option<bool> {
-        self.findings.iter().find(|finding| finding.subject == subject).map(|finding| finding.is_error)
+        self.findings
+            .iter()
+            .find(|finding| finding.subject == subject)
+            .map(|finding| finding.is_error)
     }
 }
 
 pub(super) fn refresh(Model { project, drama: state, workspace, .. }: &mut Model) {
     let same = state.open.as_ref().and_then(|open| Some((&open.path, project.text(&open.path)?)));
-    match same.or_else(|| project.texts(DRAMA_ENDING).next().map(|first| (&first.path, &first.content))) {
-        Some((_, text)) if state.open.as_ref().is_some_and(|open| Arc::ptr_eq(&open.text, text)) => {}
+    match same
+        .or_else(|| project.texts(DRAMA_ENDING).next().map(|first| (&first.path, &first.content)))
+    {
+        Some((_, text))
+            if state.open.as_ref().is_some_and(|open| Arc::ptr_eq(&open.text, text)) => {}
         Some((path, text)) => state.read(path.clone(), text.clone()),
         None => state.open = None,
     }
     let file = state.open.as_ref().and_then(|open| open.file.as_ref().ok());
-    state.staged = file.filter(|_| *workspace == Workspace::Drama).and_then(|file| Staged::find(project, &file.name));
+    state.staged = file
+        .filter(|_| *workspace == Workspace::Drama)
+        .and_then(|file| Staged::find(project, &file.name));
     let exists = file.is_some_and(|file| match state.subject {
         Subject::Point(index) => index < file.points.len(),
         Subject::Action(index) => index < file.actions.len(),
@@ -140,7 +152,9 @@ impl Request for Show {
         match self {
             Self::Drama(path) if state.open.as_ref().is_some_and(|open| open.path == path) => {}
             Self::Drama(path) => {
-                project.text(&path).into_iter().for_each(|text| state.read(path.clone(), text.clone()))
+                if let Some(text) = project.text(&path) {
+                    state.read(path.clone(), text.clone());
+                }
             }
             Self::Page(page) => state.page = page,
             Self::Subject(subject) => state.subject = subject,

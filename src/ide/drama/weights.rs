@@ -56,25 +56,34 @@ impl Wish {
     }
 
     fn of(formula: &Expr, file: &DramaFile) -> Option<Self> {
-        let mut named =
-            formula.unknown_names(&[]).into_iter().map(|name| name.to_string()).filter(|it| file.point(it).is_some());
+        let mut named = formula
+            .unknown_names(&[])
+            .into_iter()
+            .map(|name| name.to_string())
+            .filter(|it| file.point(it).is_some());
         let first = named.next()?;
-        let other = || file.points.iter().map(|point| point.name.clone()).find(|name| *name != first);
-        let second = named.find(|name| *name != first).or_else(other).unwrap_or_else(|| first.clone());
+        let other =
+            || file.points.iter().map(|point| point.name.clone()).find(|name| *name != first);
+        let second =
+            named.find(|name| *name != first).or_else(other).unwrap_or_else(|| first.clone());
         let orders = [[first.clone(), second.clone()], [second, first]];
-        let mut wishes =
-            orders.iter().flat_map(|points| (0..WISHES.len()).map(|shape| Self { shape, points: points.clone() }));
+        let mut wishes = orders.iter().flat_map(|points| {
+            (0..WISHES.len()).map(|shape| Self { shape, points: points.clone() })
+        });
         wishes.find(|wish| wish.formula().as_ref() == Some(formula))
     }
 
     fn edit(&mut self, ui: &mut Ui, file: &DramaFile) {
         let point = |ui: &mut Ui, label, current: &mut String| {
-            if let Some(name) = fields::name(ui, label, current, file.points.iter().map(|point| &point.name)) {
+            if let Some(name) =
+                fields::name(ui, label, current, file.points.iter().map(|point| &point.name))
+            {
                 *current = name;
             }
         };
         point(ui, "Good if", &mut self.points[0]);
-        let shapes = WISHES.iter().enumerate().map(|(shape, (words, _))| (shape, words.to_string()));
+        let shapes =
+            WISHES.iter().enumerate().map(|(shape, (words, _))| (shape, words.to_string()));
         self.shape = fields::pick(ui, "it", WISHES[self.shape].0, shapes).unwrap_or(self.shape);
         if WISHES[self.shape].1.contains('B') {
             point(ui, "this one", &mut self.points[1]);
@@ -85,8 +94,12 @@ impl Wish {
 pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, file: &DramaFile) {
     let weight = |ui: &mut Ui, place: usize, name: &str| {
         let value = file.weights().nth(place).map_or(0.0, |(_, weight)| weight);
-        if let Some(moved) = fields::slider(ui, &format!("Weight of {name}"), value, 0.0..=10.0, 0.5) {
-            let change = |file: &mut DramaFile| file.weights_mut().nth(place).into_iter().for_each(|it| *it = moved);
+        if let Some(moved) =
+            fields::slider(ui, &format!("Weight of {name}"), value, 0.0..=10.0, 0.5)
+        {
+            let change = |file: &mut DramaFile| {
+                file.weights_mut().nth(place).into_iter().for_each(|it| *it = moved)
+            };
             desk.out.send(Revise::new(format!("weigh {name}"), file, change).going_on());
         }
     };
@@ -100,11 +113,14 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, file: &DramaFile) {
         }
     });
     let tools = |ui: &mut Ui| {
-        let first = || Wish { shape: 2, points: [file.points.first()?.name.clone(), String::new()] }.formula();
+        let first = || {
+            Wish { shape: 2, points: [file.points.first()?.name.clone(), String::new()] }.formula()
+        };
         if widgets::tool(ui, Icon::Plus, "Add a feature").clicked()
             && let Some(score) = first()
         {
-            let name = edit::free_name("feature", |name| file.weights().any(|(known, _)| known == name));
+            let name =
+                edit::free_name("feature", |name| file.weights().any(|(known, _)| known == name));
             desk.out.send(Revise::new("add a feature", file, |file| {
                 file.features.push(OwnFeature { name, weight: 1.0, score })
             }));
@@ -114,32 +130,52 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, file: &DramaFile) {
         for (index, feature) in file.features.iter().enumerate() {
             ui.push_id(index, |ui| {
                 own(ui, desk, file, index);
-                widgets::field(ui, "Weight", |ui, _| weight(ui, Weights::NAMES.len() + index, &feature.name));
+                widgets::field(ui, "Weight", |ui, _| {
+                    weight(ui, Weights::NAMES.len() + index, &feature.name)
+                });
                 ui.add_space(6.0);
             });
         }
         if file.features.is_empty() {
-            widgets::note(ui, "Add one with + to wish that a plot point comes late, or before another.");
+            widgets::note(
+                ui,
+                "Add one with + to wish that a plot point comes late, or before another.",
+            );
         }
     });
 }
 
 fn own(ui: &mut Ui, Desk { out, .. }: Desk<'_>, file: &DramaFile, index: usize) {
-    let (OwnFeature { name, score, .. }, subject) = (&file.features[index], Subject::Feature(index));
-    let rescore = |score: Expr| Revise::new(format!("change {name}"), file, |file| file.features[index].score = score);
+    let (OwnFeature { name, score, .. }, subject) =
+        (&file.features[index], Subject::Feature(index));
+    let rescore = |score: Expr| {
+        Revise::new(format!("change {name}"), file, |file| file.features[index].score = score)
+    };
     let rename = |ui: &mut Ui| {
-        let new = widgets::settled_text(ui, &format!("Name of feature {}", index + 1), name, "", ui.available_width());
-        new.into_iter().for_each(|new| out.send(edit::rename(file, subject, &new)));
+        let new = widgets::settled_text(
+            ui,
+            &format!("Name of feature {}", index + 1),
+            name,
+            "",
+            ui.available_width(),
+        );
+        if let Some(new) = new {
+            out.send(edit::rename(file, subject, &new));
+        }
     };
     widgets::line(ui, rename, |ui| {
-        if widgets::tool(ui, Icon::Trash, &format!("Remove {name}")).clicked() {
-            edit::remove(file, subject).into_iter().for_each(|removal| out.send(removal));
+        if widgets::tool(ui, Icon::Trash, &format!("Remove {name}")).clicked()
+            && let Some(removal) = edit::remove(file, subject)
+        {
+            out.send(removal);
         }
     });
     if let Some(old) = Wish::of(score, file) {
         let mut new = old.clone();
         new.edit(ui, file);
-        (new != old).then(|| new.formula()).flatten().into_iter().for_each(|score| out.send(rescore(score)));
+        if let Some(score) = (new != old).then(|| new.formula()).flatten() {
+            out.send(rescore(score));
+        }
     }
     if let Some(typed) = fields::text(ui, "Formula", &score.to_string(), "") {
         out.send(typed.parse::<Expr>().map_or_else(Revise::refused, rescore));

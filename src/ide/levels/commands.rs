@@ -50,12 +50,19 @@ pub enum Start {
 
 pub fn bindings(model: &Model) -> Vec<Binding> {
     let (brush, open) = (model.levels.brush, model.levels.plan().is_some());
-    let tools = Tool::all(model.levels.plan().map(|plan| &plan.level)).into_iter().map(|(tool, name, key)| {
-        let binding = Binding::new(format!("Brush: {name}"), Command::Brush(Brush { tool, ..brush }));
-        if let Some(key) = key { binding.key(key) } else { binding }
-    });
+    let tools = Tool::all(model.levels.plan().map(|plan| &plan.level)).into_iter().map(
+        |(tool, name, key)| {
+            let binding =
+                Binding::new(format!("Brush: {name}"), Command::Brush(Brush { tool, ..brush }));
+            if let Some(key) = key { binding.key(key) } else { binding }
+        },
+    );
     let others = [
-        Binding::new("Paint for the other side", Command::Brush(Brush { side: 1 - brush.side, ..brush })).key(Key::X),
+        Binding::new(
+            "Paint for the other side",
+            Command::Brush(Brush { side: 1 - brush.side, ..brush }),
+        )
+        .key(Key::X),
         Binding::new("Demonstrate on this map", Command::PlayIn(Workspace::Demonstrate)),
         Binding::new("Rehearse on this map", Command::PlayIn(Workspace::Rehearse)),
     ];
@@ -78,7 +85,10 @@ impl Request for Command {
                     Start::Copy(path) => Level::of(&project.map(&path)?.world),
                 };
                 let path = project.free_path(MAPS, &name, MAP_ENDING);
-                project.edit(format!("make {}", files::stem(&path)), Edit::text(path.clone(), level.to_xml()));
+                project.edit(
+                    format!("make {}", files::stem(&path)),
+                    Edit::text(path.clone(), level.to_xml()),
+                );
                 app.carry_out(Self::Select(path))?;
             }
             Self::Import(path) => {

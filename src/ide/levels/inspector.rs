@@ -45,7 +45,11 @@ impl LevelsView {
             }
             for flaw in &plan.flaws {
                 let shown = ui.scope(|ui| {
-                    if flaw.fatal { widgets::failure(ui, &flaw.text) } else { widgets::warning(ui, &flaw.text) }
+                    if flaw.fatal {
+                        widgets::failure(ui, &flaw.text)
+                    } else {
+                        widgets::warning(ui, &flaw.text)
+                    }
                 });
                 if ui.rect_contains_pointer(shown.response.rect) {
                     self.pointed.clone_from(&flaw.cells);
@@ -67,8 +71,12 @@ impl LevelsView {
                 ui.horizontal(|ui| {
                     for (tool, name, key) in row {
                         let response = tile(ui, size, *tool, name, brush);
-                        let tip = key.map_or(name.clone(), |key| format!("{name} ({})", key.name()));
-                        out.on(response.on_hover_text(tip), Command::Brush(Brush { tool: *tool, ..brush }));
+                        let tip =
+                            key.map_or(name.clone(), |key| format!("{name} ({})", key.name()));
+                        out.on(
+                            response.on_hover_text(tip),
+                            Command::Brush(Brush { tool: *tool, ..brush }),
+                        );
                     }
                 });
             }
@@ -86,7 +94,9 @@ impl LevelsView {
                     .map(|side| Brush { side, ..brush })
             }
         };
-        chosen.into_iter().for_each(|brush| out.send(Command::Brush(brush)));
+        if let Some(brush) = chosen {
+            out.send(Command::Brush(brush));
+        }
     }
 
     fn settings(&mut self, ui: &mut Ui, Desk { out, .. }: Desk<'_>, level: &Level) {
@@ -95,15 +105,16 @@ impl LevelsView {
                 let mut size = level.size();
                 if let Some(side) = self.number(ui, name, size[axis], SIDES) {
                     size[axis] = side;
-                    level
-                        .resized(size[0], size[1])
-                        .into_iter()
-                        .for_each(|it| out.send(Command::Save("resize the map".into(), it)));
+                    if let Ok(it) = level.resized(size[0], size[1]) {
+                        out.send(Command::Save("resize the map".into(), it));
+                    }
                 }
             }
         });
         for (side, name) in ["Blue stock", "Red stock"].into_iter().enumerate() {
-            if let Some(stock) = widgets::field(ui, name, |ui, _| self.number(ui, name, level.stock[side], AMOUNTS)) {
+            if let Some(stock) =
+                widgets::field(ui, name, |ui, _| self.number(ui, name, level.stock[side], AMOUNTS))
+            {
                 let mut level = level.clone();
                 level.stock[side] = stock;
                 out.send(Command::Save("change the stock".into(), level));
@@ -112,9 +123,17 @@ impl LevelsView {
     }
 
     /// Gives the new number once it is let go, so that a map is not cut down by the first digit of a larger size.
-    fn number(&mut self, ui: &mut Ui, name: &'static str, old: i32, range: RangeInclusive<i32>) -> Option<i32> {
-        let mut number = self.entering.filter(|(field, _)| *field == name).map_or(old, |(_, number)| number);
-        let field = DragValue::new(&mut number).range(range).clamp_existing_to_range(false).speed(0.2);
+    fn number(
+        &mut self,
+        ui: &mut Ui,
+        name: &'static str,
+        old: i32,
+        range: RangeInclusive<i32>,
+    ) -> Option<i32> {
+        let mut number =
+            self.entering.filter(|(field, _)| *field == name).map_or(old, |(_, number)| number);
+        let field =
+            DragValue::new(&mut number).range(range).clamp_existing_to_range(false).speed(0.2);
         let response = ui.add_sized([64.0, ROW], field).accessible_name(name);
         if response.dragged() || response.has_focus() {
             self.entering = Some((name, number));
@@ -128,7 +147,9 @@ impl LevelsView {
 fn tile(ui: &mut Ui, size: Vec2, tool: Tool, name: &str, brush: Brush) -> egui::Response {
     let (tokens, selected) = (Tokens::of(ui), tool == brush.tool);
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, format!("{name} brush")));
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, selected, format!("{name} brush"))
+    });
     let lit = response.hovered() || response.has_focus();
     let fill = if selected {
         tokens.selected()
@@ -141,7 +162,13 @@ fn tile(ui: &mut Ui, size: Vec2, tool: Tool, name: &str, brush: Brush) -> egui::
     ui.painter().rect(rect, RADIUS, fill, edge, StrokeKind::Inside);
     let picture = Rect::from_center_size(rect.center() - vec2(0.0, 7.0), Vec2::splat(30.0));
     let icon = |icon: Icon| {
-        ui.painter().text(picture.center(), Align2::CENTER_CENTER, icon.unicode(), font::icon(19.0), tokens.text);
+        ui.painter().text(
+            picture.center(),
+            Align2::CENTER_CENTER,
+            icon.unicode(),
+            font::icon(19.0),
+            tokens.text,
+        );
     };
     match tool {
         Tool::Move => icon(Icon::Move),
@@ -150,6 +177,12 @@ fn tile(ui: &mut Ui, size: Vec2, tool: Tool, name: &str, brush: Brush) -> egui::
         Tool::Resource | Tool::Unit(_) => arena::paint_unit(ui, picture, name, brush.side == 0),
     }
     let ink = if selected { tokens.strong } else { tokens.weak };
-    ui.painter().text(rect.center_bottom() - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, name, font::small(), ink);
+    ui.painter().text(
+        rect.center_bottom() - vec2(0.0, 3.0),
+        Align2::CENTER_BOTTOM,
+        name,
+        font::small(),
+        ink,
+    );
     response
 }

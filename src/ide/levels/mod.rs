@@ -39,7 +39,9 @@ pub const PART: Part = Part {
     refresh,
     files: list,
     take_in,
-    show: |path| folder::has_ending(path, folder::MAP_ENDING).then(|| Command::Select(path.into()).into()),
+    show: |path| {
+        folder::has_ending(path, folder::MAP_ENDING).then(|| Command::Select(path.into()).into())
+    },
     ..Part::NONE
 };
 
@@ -86,8 +88,13 @@ fn refresh(Model { project, levels, workspace, .. }: &mut Model) {
     let earlier = levels.open.take();
     levels.open = document.map(|(path, text)| {
         earlier.filter(|(read, _)| Arc::ptr_eq(read, text)).unwrap_or_else(|| {
-            let world = read_map("", text).map(|map| map.world).map_err(|error| error.in_file(path.display()));
-            (text.clone(), world.map(|world| Plan { level: Level::of(&world), flaws: flaws(&world), world }))
+            let world = read_map("", text)
+                .map(|map| map.world)
+                .map_err(|error| error.in_file(path.display()));
+            (
+                text.clone(),
+                world.map(|world| Plan { level: Level::of(&world), flaws: flaws(&world), world }),
+            )
         })
     });
 }
@@ -113,7 +120,8 @@ fn list(ui: &mut Ui, desk: Desk<'_>) {
 
 fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
     let painting = app.model.as_ref()?.workspace == Workspace::Levels;
-    (painting && folder::has_ending(path, folder::MAP_ENDING)).then(|| app.carry_out(Command::Import(path.into())))
+    (painting && folder::has_ending(path, folder::MAP_ENDING))
+        .then(|| app.carry_out(Command::Import(path.into())))
 }
 
 impl View for LevelsView {
@@ -127,7 +135,9 @@ impl View for LevelsView {
                 widgets::toolbar(ui, "levels", |ui| self.toolbar(ui, desk, plan));
                 return widgets::canvas(ui, |ui| self.canvas(ui, desk, plan));
             }
-            Some((_, Err(error))) => ("This map cannot be read", shell::worded(Some(desk.model), error)),
+            Some((_, Err(error))) => {
+                ("This map cannot be read", shell::worded(Some(desk.model), error))
+            }
             None => (
                 "No map of your own yet",
                 "Paint one from nothing, from a built-in map or from a microRTS map file.".into(),

@@ -34,7 +34,9 @@ impl CallForm {
 
     /// Whether clicks alone complete it, so that there is nothing to confirm.
     pub fn needs_only_clicks(&self) -> bool {
-        self.params.iter().all(|param| matches!(param.kind, ParamType::Entity | ParamType::Position))
+        self.params
+            .iter()
+            .all(|param| matches!(param.kind, ParamType::Entity | ParamType::Position))
     }
 
     /// What a click on the board would give.
@@ -47,11 +49,16 @@ impl CallForm {
     pub fn point(&mut self, ui: &Ui, board: &Board, scene: &mut Scene) -> bool {
         let colour = Tokens::of(ui).keyword;
         for (param, arg) in self.params.iter().zip(&self.args) {
-            let entity = arg.as_text().filter(|_| param.kind == ParamType::Entity).and_then(|id| scene.spot(id));
+            let entity = arg
+                .as_text()
+                .filter(|_| param.kind == ParamType::Entity)
+                .and_then(|id| scene.spot(id));
             entity.or(arg.as_point().map(place)).inspect(|at| scene.brackets(*at, colour));
         }
         let Some(picking) = self.picking else { return false };
-        let Some(value) = argument::picked(ui, &self.params[picking], board, scene) else { return false };
+        let Some(value) = argument::picked(ui, &self.params[picking], board, scene) else {
+            return false;
+        };
         self.args[picking] = value;
         self.picking = argument::missing(&self.args);
         ui.ctx().request_repaint();
@@ -61,7 +68,8 @@ impl CallForm {
     pub fn fields(&mut self, ui: &mut Ui, live: &Live) {
         // It may stand in a list, whose rows lie closer than fields should.
         let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 6.0);
-        let picker = Picker { state: &live.sight.state, roster: &live.roster, whence: "on the board" };
+        let picker =
+            Picker { state: &live.sight.state, roster: &live.roster, whence: "on the board" };
         for (place, param) in self.params.iter().enumerate() {
             picker.field(ui, param, &mut self.args, place, &mut self.picking);
         }

@@ -23,7 +23,9 @@ pub struct GeneralControls {
 
 impl GeneralControls {
     fn give(&mut self, desk: Desk<'_>) {
-        if let Some((actor, call)) = self.actor.as_ref().zip(self.form.as_ref().and_then(CallForm::call)) {
+        if let Some((actor, call)) =
+            self.actor.as_ref().zip(self.form.as_ref().and_then(CallForm::call))
+        {
             desk.out.send(Play::Give(desk.model.game().action_for(actor, &call)));
             self.form = None;
         }
@@ -31,8 +33,11 @@ impl GeneralControls {
 
     fn action(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live, action: &ActionType) {
         let is_open = self.form.as_ref().is_some_and(|form| form.name == action.name);
-        let params = action.params.iter().map(|param| param.name.as_str()).collect::<Vec<_>>().join(", ");
-        let mut row = widgets::row(ui, &action.name, is_open, ROW, |ui| widgets::entry(ui, &action.name, &params));
+        let params =
+            action.params.iter().map(|param| param.name.as_str()).collect::<Vec<_>>().join(", ");
+        let mut row = widgets::row(ui, &action.name, is_open, ROW, |ui| {
+            widgets::entry(ui, &action.name, &params)
+        });
         if !action.about.is_empty() {
             row = row.on_hover_text(&action.about);
         }
@@ -47,7 +52,9 @@ impl GeneralControls {
             ui.add_space(4.0);
             form.fields(ui, live);
             let label = format!("Give {}", action.name);
-            let button = ui.add_enabled_ui(form.call().is_some(), |ui| widgets::primary(ui, Icon::Check, &label));
+            let button = ui.add_enabled_ui(form.call().is_some(), |ui| {
+                widgets::primary(ui, Icon::Check, &label)
+            });
             ui.add_space(4.0);
             if button.inner.clicked() {
                 self.give(desk);
@@ -58,7 +65,10 @@ impl GeneralControls {
 
 impl Controls for GeneralControls {
     fn point(&mut self, ui: &Ui, desk: Desk<'_>, live: &Live, board: &Board, scene: &mut Scene) {
-        if desk.has_keys && ui.input(|input| input.key_pressed(Key::Escape)) && self.form.take().is_none() {
+        if desk.has_keys
+            && ui.input(|input| input.key_pressed(Key::Escape))
+            && self.form.take().is_none()
+        {
             self.actor = None;
         }
         match &mut self.form {
@@ -75,7 +85,9 @@ impl Controls for GeneralControls {
                 }
             }
         }
-        self.actor.iter().for_each(|actor| arena::mark(scene, live, actor, Tokens::of(ui)));
+        if let Some(actor) = &self.actor {
+            arena::mark(scene, live, actor, Tokens::of(ui));
+        }
     }
 
     fn panel(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live) {
@@ -85,20 +97,26 @@ impl Controls for GeneralControls {
             self.actor = Some(only.clone());
         }
         widgets::section(ui, "Actor", |ui| {
-            let current = self.actor.as_ref().map_or("Choose…".into(), |actor| live.roster.label(actor));
+            let current =
+                self.actor.as_ref().map_or("Choose…".into(), |actor| live.roster.label(actor));
             let choices = actors.iter().map(|actor| (actor, live.roster.label(actor)));
-            widgets::menu(ui, "Actor", &current, ui.available_width(), choices).inspect(|actor| self.select(actor));
+            widgets::menu(ui, "Actor", &current, ui.available_width(), choices)
+                .inspect(|actor| self.select(actor));
             widgets::note(
                 ui,
                 self.actor
                     .as_ref()
-                    .map_or("Choose who is to act, here or on the board.".into(), |it| arena::doing(live, it)),
+                    .map_or("Choose who is to act, here or on the board.".into(), |it| {
+                        arena::doing(live, it)
+                    }),
             );
         });
         if self.actor.is_some() {
             widgets::section(ui, "Actions", |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
-                desk.model.game().actions.iter().for_each(|action| self.action(ui, desk, live, action));
+                for action in &desk.model.game().actions {
+                    self.action(ui, desk, live, action);
+                }
             });
         }
     }

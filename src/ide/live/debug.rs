@@ -38,16 +38,24 @@ impl Request for Debug {
         }
         let model = app.model()?;
         let games = &mut model.games;
-        let needs_present =
-            matches!(self, Self::GoOnFromHere | Self::TakeOver(_) | Self::HandBack | Self::Discard | Self::Try { .. });
+        let needs_present = matches!(
+            self,
+            Self::GoOnFromHere
+                | Self::TakeOver(_)
+                | Self::HandBack
+                | Self::Discard
+                | Self::Try { .. }
+        );
         if needs_present && games.run.as_mut().is_some_and(|run| run.put_off(self.clone())) {
             return Ok(());
         }
         match (self, &mut games.run) {
-            (Self::Break(breakpoint), _) => match games.breakpoints.iter().position(|other| *other == breakpoint) {
-                Some(place) => drop(games.breakpoints.remove(place)),
-                None => games.breakpoints.push(breakpoint),
-            },
+            (Self::Break(breakpoint), _) => {
+                match games.breakpoints.iter().position(|other| *other == breakpoint) {
+                    Some(place) => drop(games.breakpoints.remove(place)),
+                    None => games.breakpoints.push(breakpoint),
+                }
+            }
             (_, None) => {}
             (Self::Ask(actor), Some(run)) => {
                 run.asked = actor.map(|actor| (actor, None));
@@ -65,7 +73,9 @@ impl Request for Debug {
             }
             (Self::HandBack, _) => app.hand_back(true)?,
             (Self::Discard, _) => app.hand_back(false)?,
-            (Self::Try { .. }, Some(run)) if run.take.is_some() => return Err(Error::new("hand back first")),
+            (Self::Try { .. }, Some(run)) if run.take.is_some() => {
+                return Err(Error::new("hand back first"));
+            }
             (Self::Try { actor, goal }, Some(run)) => {
                 run.branch()?;
                 run.asked = Some((actor.clone(), None));

@@ -52,7 +52,9 @@ type Change = dyn Fn(&mut dyn LiveGame);
 
 impl Alter {
     pub fn of<G: LiveGame>(change: impl Fn(&mut G) + 'static) -> Self {
-        Self(Rc::new(move |game| (game as &mut dyn Any).downcast_mut().into_iter().for_each(&change)))
+        Self(Rc::new(move |game| {
+            (game as &mut dyn Any).downcast_mut().into_iter().for_each(&change)
+        }))
     }
 }
 
@@ -76,7 +78,8 @@ impl Frame {
     /// was begun, and for each of its goals what the team was doing, so this grows with the square of the team.
     fn weight(&self) -> usize {
         let Some(state) = self.pilot.last().map(|tick| &tick.state) else { return 0 };
-        let state_bytes: usize = state.entities().iter().map(|it| 150 + 32 * it.attributes.values().len()).sum();
+        let state_bytes: usize =
+            state.entities().iter().map(|it| 150 + 32 * it.attributes.values().len()).sum();
         let busy = self.pilot.under_way().count();
         let goals: usize = self.pilot.under_way().map(|shown| shown.annotations.len()).sum();
         (busy + 4) * state_bytes + goals * busy * 300
@@ -133,17 +136,24 @@ impl History {
     /// around the one that the author is looking at are quick to reach.
     pub fn offer(&mut self, frame: &Frame) {
         let place = self.snapshots.binary_search_by_key(&frame.step, |snapshot| snapshot.step);
-        let Some(place) = place.err().filter(|_| frame.step.is_multiple_of(SPACING)) else { return };
+        let Some(place) = place.err().filter(|_| frame.step.is_multiple_of(SPACING)) else {
+            return;
+        };
         self.snapshots.insert(place, frame.clone());
         let mut bytes: usize = self.snapshots.iter().map(Frame::weight).sum();
         while self.snapshots.len() > *SNAPSHOTS.end()
             || (bytes > MOST_BYTES && self.snapshots.len() > *SNAPSHOTS.start())
         {
             let loss = |place: &usize| {
-                let [before, own, after] = [place - 1, *place, place + 1].map(|place| self.snapshots[place].step);
+                let [before, own, after] =
+                    [place - 1, *place, place + 1].map(|place| self.snapshots[place].step);
                 (after - before) as f64 / ((own.abs_diff(frame.step) + 1) as f64).sqrt()
             };
-            let Some(least) = (1..self.snapshots.len() - 1).min_by(|a, b| loss(a).total_cmp(&loss(b))) else { break };
+            let Some(least) =
+                (1..self.snapshots.len() - 1).min_by(|a, b| loss(a).total_cmp(&loss(b)))
+            else {
+                break;
+            };
             bytes -= self.snapshots.remove(least).weight();
         }
     }
@@ -155,16 +165,20 @@ impl History {
 
     /// The snapshot from which a step is reached soonest.
     pub fn before(&self, step: usize) -> &Frame {
-        &self.snapshots[self.snapshots.partition_point(|snapshot| snapshot.step <= step).saturating_sub(1)]
+        &self.snapshots
+            [self.snapshots.partition_point(|snapshot| snapshot.step <= step).saturating_sub(1)]
     }
 
     /// Takes a frame of the past one step on, as it went before.
     pub fn replay(&self, frame: &mut Frame) -> Result<Report, Error> {
-        let (step, first) = (frame.step, self.inputs.partition_point(|(step, _)| *step < frame.step));
+        let (step, first) =
+            (frame.step, self.inputs.partition_point(|(step, _)| *step < frame.step));
         for (_, input) in self.inputs[first..].iter().take_while(|(given, _)| *given == step) {
             frame.apply(input.clone())?;
         }
-        frame.advance()?.ok_or_else(|| Error::new("the game did not go the same way when it was played again"))
+        frame
+            .advance()?
+            .ok_or_else(|| Error::new("the game did not go the same way when it was played again"))
     }
 
     /// Forgets all that came after a step.

@@ -28,31 +28,50 @@ pub struct Declared {
 impl Intent {
     /// Ends the declared goals that are met.
     pub fn follow(&mut self, game: &Game, state: &State) {
-        self.declared.retain(|declared| !is_over(game, state, &declared.goal, declared.actors.first()));
+        self.declared
+            .retain(|declared| !is_over(game, state, &declared.goal, declared.actors.first()));
     }
 
     /// Takes an actor from the planner, and notes what it was pursuing.
     pub fn take_over(&mut self, planner: &mut Planner, actor: &Name) {
         if !self.inherited.contains_key(actor) {
-            self.inherited.insert(actor.clone(), planner.why(actor).into_iter().map(|reason| reason.goal).collect());
+            self.inherited.insert(
+                actor.clone(),
+                planner.why(actor).into_iter().map(|reason| reason.goal).collect(),
+            );
             planner.take_over(actor);
         }
     }
 
     /// Outermost first. What the author declares comes beneath the library's top goal, in place of its others.
-    pub fn goals_of(&mut self, action: &Action, planner: Option<&Planner>, state: &State) -> Vec<Call> {
-        let holds = |declared: &&Declared| declared.actors.is_empty() || declared.actors.contains(&action.actor);
-        let declared: Vec<Call> = self.declared.iter().filter(holds).map(|it| it.goal.clone()).collect();
+    pub fn goals_of(
+        &mut self,
+        action: &Action,
+        planner: Option<&Planner>,
+        state: &State,
+    ) -> Vec<Call> {
+        let holds = |declared: &&Declared| {
+            declared.actors.is_empty() || declared.actors.contains(&action.actor)
+        };
+        let declared: Vec<Call> =
+            self.declared.iter().filter(holds).map(|it| it.goal.clone()).collect();
         let Some(planner) = planner else { return declared };
         let chain = self.inherited.entry(action.actor.clone()).or_default();
         if chain.is_empty() {
             chain.extend(top_goal(planner, &action.actor));
         }
         if !declared.is_empty() {
-            return chain.first().filter(|top| !declared.contains(top)).cloned().into_iter().chain(declared).collect();
+            return chain
+                .first()
+                .filter(|top| !declared.contains(top))
+                .cloned()
+                .into_iter()
+                .chain(declared)
+                .collect();
         }
         let game = &planner.library().game;
-        let over = chain.iter().skip(1).position(|goal| is_over(game, state, goal, Some(&action.actor)));
+        let over =
+            chain.iter().skip(1).position(|goal| is_over(game, state, goal, Some(&action.actor)));
         chain.truncate(over.map_or(chain.len(), |place| place + 1));
         Fitting::new(planner.library(), action).fit(chain, planner);
         chain.clone()
@@ -60,7 +79,8 @@ impl Intent {
 }
 
 pub fn is_over(game: &Game, state: &State, goal: &Call, actor: Option<&Name>) -> bool {
-    let context = Context { actor: actor.and_then(|id| state.entity(id)), ..Context::new(game, state) };
+    let context =
+        Context { actor: actor.and_then(|id| state.entity(id)), ..Context::new(game, state) };
     game.goal(&goal.name).is_some_and(|known| !known.ongoing) && context.is_met(goal) == Some(true)
 }
 
@@ -68,7 +88,8 @@ pub fn is_over(game: &Game, state: &State, goal: &Call, actor: Option<&Name>) ->
 pub fn top_goal(planner: &Planner, actor: &Name) -> Option<Call> {
     let lists = |agent: &&str| matches!(planner.actors(agent), Some(Actors::These(ids)) if ids.contains(actor));
     let agents = || planner.agents().map(|(agent, _)| agent);
-    let root = agents().find(lists).or(agents().next()).and_then(|agent| planner.goal(agent).cloned());
+    let root =
+        agents().find(lists).or(agents().next()).and_then(|agent| planner.goal(agent).cloned());
     root.or_else(|| planner.library().top.clone())
 }
 
@@ -83,16 +104,27 @@ struct Fitting<'a> {
 impl<'a> Fitting<'a> {
     fn new(library: &'a Library, action: &'a Action) -> Self {
         let args = library.game.conform_action(action).map(|call| call.args).unwrap_or_default();
-        Self { game: &library.game, behaviors: library.edited_behaviors(), name: &action.name, args }
+        Self {
+            game: &library.game,
+            behaviors: library.edited_behaviors(),
+            name: &action.name,
+            args,
+        }
     }
 
     /// An action that the library never takes is a step that the live goals lack. Any other leaves the goals that have
     /// no use for it, and goes to the one that has.
     fn fit(&self, chain: &mut Vec<Call>, planner: &Planner) {
-        if !self.behaviors.iter().flat_map(|behavior| &behavior.steps).any(|step| self.is_like(step)) {
+        if !self
+            .behaviors
+            .iter()
+            .flat_map(|behavior| &behavior.steps)
+            .any(|step| self.is_like(step))
+        {
             return;
         }
-        let kept = chain.iter().rposition(|goal| self.leads_to_it(&goal.name, &mut BTreeSet::new()));
+        let kept =
+            chain.iter().rposition(|goal| self.leads_to_it(&goal.name, &mut BTreeSet::new()));
         chain.truncate(kept.unwrap_or(0) + 1);
         let (is_top, Some(last)) = (chain.len() == 1, chain.last_mut()) else { return };
         if let Some(step) = self.steps(&last.name).find(|step| self.is_like(step)) {
@@ -109,30 +141,38 @@ impl<'a> Fitting<'a> {
 
     fn steps<'b>(&'b self, goal: &Name) -> impl Iterator<Item = &'b Step> + use<'b, 'a> {
         let goal = goal.clone();
-        self.behaviors.iter().filter(move |behavior| behavior.goal == goal).flat_map(|behavior| &behavior.steps)
+        self.behaviors
+            .iter()
+            .filter(move |behavior| behavior.goal == goal)
+            .flat_map(|behavior| &behavior.steps)
     }
 
     /// `Train("Worker")` is not like `Train("Light")`.
     fn is_like(&self, step: &Step) -> bool {
-        let differs =
-            |description: &Expr, value| matches!(description, Expr::Const(text @ Value::Text(_)) if text != value);
+        let differs = |description: &Expr, value| matches!(description, Expr::Const(text @ Value::Text(_)) if text != value);
         matches!(&step.task, Task::Action(name) if name == self.name)
-            && !step.args.iter().zip(&self.args).any(|(arg, value)| differs(&arg.description, value))
+            && !step
+                .args
+                .iter()
+                .zip(&self.args)
+                .any(|(arg, value)| differs(&arg.description, value))
     }
 
     fn leads_to_it(&self, goal: &Name, seen: &mut BTreeSet<Name>) -> bool {
         seen.insert(goal.clone())
-            && self
-                .steps(goal)
-                .any(|step| self.is_like(step) || step.task.goal().is_some_and(|it| self.leads_to_it(it, seen)))
+            && self.steps(goal).any(|step| {
+                self.is_like(step) || step.task.goal().is_some_and(|it| self.leads_to_it(it, seen))
+            })
     }
 
     /// Where the step passes on a parameter of its goal, the goal is about what the author chose.
     fn bind(&self, goal: &mut Call, step: &Step) {
         let params = self.game.goal(&goal.name).map_or(&[][..], |known| &known.params);
         for (param, slot) in params.iter().zip(&mut goal.args) {
-            let passed =
-                step.args.iter().position(|arg| matches!(&arg.description, Expr::Name(it) if *it == param.name));
+            let passed = step
+                .args
+                .iter()
+                .position(|arg| matches!(&arg.description, Expr::Name(it) if *it == param.name));
             if let Some(value) = passed.and_then(|place| self.args.get(place)) {
                 *slot = value.clone();
             }
@@ -143,9 +183,13 @@ impl<'a> Fitting<'a> {
     fn subgoal(&self, goal: &Name) -> Option<Call> {
         self.steps(goal).find_map(|calling| {
             let name = calling.task.goal()?;
-            let constant =
-                |description: &Expr| if let Expr::Const(value) = description { value.clone() } else { Value::Null };
-            let mut subgoal = Call::new(name, calling.args.iter().map(|arg| constant(&arg.description)).collect());
+            let constant = |description: &Expr| {
+                if let Expr::Const(value) = description { value.clone() } else { Value::Null }
+            };
+            let mut subgoal = Call::new(
+                name,
+                calling.args.iter().map(|arg| constant(&arg.description)).collect(),
+            );
             self.bind(&mut subgoal, self.steps(name).find(|step| self.is_like(step))?);
             self.game.conform_goal(&subgoal).ok()
         })

@@ -37,7 +37,9 @@ impl Keyboard {
         ui.input(|input| {
             // In their order, since a tap may begin and end within one frame.
             for event in &input.events {
-                let Event::Key { key, pressed, repeat: false, modifiers, .. } = event else { continue };
+                let Event::Key { key, pressed, repeat: false, modifiers, .. } = event else {
+                    continue;
+                };
                 self.down.retain(|down| down != key);
                 let is_plain = !modifiers.command && !modifiers.alt;
                 self.down.extend((*pressed && is_plain && action(*key).is_some()).then_some(*key));
@@ -54,8 +56,12 @@ impl Keyboard {
             return;
         }
         let before = std::mem::replace(&mut self.pressed, key.clone());
-        before.into_iter().for_each(|before| desk.out.send(Play::Release(before.actor)));
-        key.into_iter().for_each(|key| desk.out.send(Play::Press(key)));
+        if let Some(before) = before {
+            desk.out.send(Play::Release(before.actor));
+        }
+        if let Some(key) = key {
+            desk.out.send(Play::Press(key));
+        }
     }
 }
 
@@ -78,7 +84,11 @@ impl Live {
     /// Those that the game states, and then those that the library has learned.
     fn moves(&self) -> impl Iterator<Item = &Movement> {
         let game = self.pilot().definition();
-        let learned = self.pilot().planner().into_iter().flat_map(|planner| &planner.library().game.controls.moves);
+        let learned = self
+            .pilot()
+            .planner()
+            .into_iter()
+            .flat_map(|planner| &planner.library().game.controls.moves);
         game.controls.moves.iter().chain(learned).filter(|it| game.action(&it.action).is_some())
     }
 
@@ -106,9 +116,12 @@ fn agreement(input: &Movement, [across, down]: Way) -> f64 {
 /// An axis is pushed all the way, and the action's other parameters are at rest. `None` if one has no such value.
 fn action_for(game: &Game, actor: &Name, input: &Movement, sign: f64) -> Option<Action> {
     let value = |param: &Param| -> Option<Value> {
-        let farthest = param.range.map_or(sign, |[least, most]| if sign < 0.0 { least } else { most });
+        let farthest =
+            param.range.map_or(sign, |[least, most]| if sign < 0.0 { least } else { most });
         match param.kind {
-            _ if input.param.as_ref() == Some(&param.name) => input.value.clone().or(Some(farthest.into())),
+            _ if input.param.as_ref() == Some(&param.name) => {
+                input.value.clone().or(Some(farthest.into()))
+            }
             ParamType::Number => Some(0.into()),
             ParamType::Boolean => Some(false.into()),
             _ => param.choices.first().cloned().map(Value::Text),

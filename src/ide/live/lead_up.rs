@@ -24,8 +24,11 @@ impl LeadUp {
             entries.clear();
         }
         if !self.has_begun && !entries.is_empty() {
-            let is_older = |shown: &&Shown| entries.iter().flat_map(|it| &it.actions).all(|new| new.id != shown.id);
-            let carried: Vec<Shown> = self.frame.pilot.under_way().filter(is_older).cloned().collect();
+            let is_older = |shown: &&Shown| {
+                entries.iter().flat_map(|it| &it.actions).all(|new| new.id != shown.id)
+            };
+            let carried: Vec<Shown> =
+                self.frame.pilot.under_way().filter(is_older).cloned().collect();
             entries[0].actions.splice(..0, carried);
             entries[0].tick.ended.clear();
             self.has_begun = true;

@@ -88,19 +88,35 @@ impl Games {
     /// They are set up by the model's first refresh.
     pub fn new() -> Self {
         let terms = || Terms::new(Arc::new(outside::OutsideSetup::default()));
-        let (game, demonstration, name, kept, run, library, breakpoints, awaits_orders) = Default::default();
-        Self { game, setups: [terms(), terms()], demonstration, name, kept, run, library, breakpoints, awaits_orders }
+        let (game, demonstration, name, kept, run, library, breakpoints, awaits_orders) =
+            Default::default();
+        Self {
+            game,
+            setups: [terms(), terms()],
+            demonstration,
+            name,
+            kept,
+            run,
+            library,
+            breakpoints,
+            awaits_orders,
+        }
     }
 
     /// The name of the trace that is being recorded.
     pub fn recording(&self) -> Option<&str> {
-        let takes = [&self.demonstration, &self.run].into_iter().flatten().filter_map(|live| live.take.as_ref());
+        let takes = [&self.demonstration, &self.run]
+            .into_iter()
+            .flatten()
+            .filter_map(|live| live.take.as_ref());
         takes.map(|take| take.trace.name.as_str()).next()
     }
 }
 
 fn pause(model: &mut Model) {
-    model.live_mut().into_iter().for_each(|live| live.paused = true);
+    if let Some(live) = model.live_mut() {
+        live.paused = true;
+    }
 }
 
 /// Follows the project: its game, its levels, and edits to the library that is playing.
@@ -121,7 +137,8 @@ fn refresh(model: &mut Model) {
     let terms = &mut games.setups[purpose as usize];
     let is_stale = terms.revision.is_none_or(|revision| shown && revision != project.revision());
     if is_stale && let Some(start) = terms.setup.preview(project, purpose) {
-        terms.preview = Some(start.map(|start| Live::new(start.game, project.game().clone(), None)));
+        terms.preview =
+            Some(start.map(|start| Live::new(start.game, project.game().clone(), None)));
         terms.revision = Some(project.revision());
     }
     games.run.take_if(|run| run.take.is_none() && games.library != selection.library);
@@ -135,8 +152,15 @@ impl Live {
     fn follow(&mut self, project: &Project, library: Option<&Arc<crate::library::Library>>) {
         let pilot = &self.present.pilot;
         let game = Some(project.game()).filter(|game| !Arc::ptr_eq(game, &pilot.game));
-        let library = library.filter(|new| pilot.planner().is_some_and(|planner| !Arc::ptr_eq(planner.library(), new)));
-        for input in game.cloned().map(Input::Definition).into_iter().chain(library.cloned().map(Input::Library)) {
+        let library = library.filter(|new| {
+            pilot.planner().is_some_and(|planner| !Arc::ptr_eq(planner.library(), new))
+        });
+        for input in game
+            .cloned()
+            .map(Input::Definition)
+            .into_iter()
+            .chain(library.cloned().map(Input::Library))
+        {
             if let Err(error) = self.input(input) {
                 self.halt = Some(breakpoint::Halt {
                     words: format!("The edit does not apply to this run: {error}"),
@@ -149,7 +173,8 @@ impl Live {
 
 fn bindings(model: &Model) -> Vec<Binding> {
     let (live, run) = (model.live().is_some(), model.games.run.as_ref());
-    let (watching, correcting) = (run.is_some_and(|it| it.take.is_none()), run.is_some_and(|it| it.take.is_some()));
+    let (watching, correcting) =
+        (run.is_some_and(|it| it.take.is_none()), run.is_some_and(|it| it.take.is_some()));
     let asked = run.and_then(|run| run.asked_actor());
     let both = [
         Binding::new("Pause or play", Play::TogglePause).key(Key::Space),
@@ -160,14 +185,19 @@ fn bindings(model: &Model) -> Vec<Binding> {
             .keys(Modifiers::COMMAND, Key::Enter),
     ];
     let debugging = [
-        Binding::new("Run", Play::Run).keys(Modifiers::COMMAND, Key::R).when(model.reading.is_some()),
+        Binding::new("Run", Play::Run)
+            .keys(Modifiers::COMMAND, Key::R)
+            .when(model.reading.is_some()),
         Binding::new("Step back", Debug::StepBack).key(Key::Comma).when(watching),
         Binding::new("Return to the present", Debug::Present).key(Key::End).when(watching),
         Binding::new("Take over", Debug::TakeOver(asked.cloned())).key(Key::T).when(watching),
         Binding::new("Break on any failure", Debug::Break(Breakpoint::Failure)),
     ];
-    let both = both.map(|binding| binding.when(live).within(&[Workspace::Demonstrate, Workspace::Rehearse]));
-    both.into_iter().chain(debugging.map(|binding| binding.within(&[Workspace::Rehearse]))).collect()
+    let both = both
+        .map(|binding| binding.when(live).within(&[Workspace::Demonstrate, Workspace::Rehearse]));
+    both.into_iter()
+        .chain(debugging.map(|binding| binding.within(&[Workspace::Rehearse])))
+        .collect()
 }
 
 impl Model {

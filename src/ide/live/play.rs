@@ -3,7 +3,8 @@
 use std::{path::PathBuf, sync::Arc};
 
 use super::{
-    Alter, Declared, Live, Purpose, SPEEDS, Setup, Start, Take, history::Input, intent, pilot::watched_planner,
+    Alter, Declared, Live, Purpose, SPEEDS, Setup, Start, Take, history::Input, intent,
+    pilot::watched_planner,
 };
 use crate::{
     game::{Action, Error, Name},
@@ -97,17 +98,33 @@ impl Request for Play {
             Self::Give(action) => app.order(&action, Input::Give),
             Self::Queue(action) => app.order(&action, Input::Queue),
             Self::Press(key) => {
-                model.live_mut().into_iter().for_each(|live| live.set_paused(false));
+                if let Some(live) = model.live_mut() {
+                    live.set_paused(false);
+                }
                 app.order(&key, Input::Press);
             }
-            Self::Release(actor) => model.live_mut().map_or(Ok(()), |live| live.input(Input::Release(actor)))?,
-            Self::Alter(alter) => model.live_mut().map_or(Ok(()), |live| live.input(Input::Alter(alter)))?,
+            Self::Release(actor) => {
+                model.live_mut().map_or(Ok(()), |live| live.input(Input::Release(actor)))?
+            }
+            Self::Alter(alter) => {
+                model.live_mut().map_or(Ok(()), |live| live.input(Input::Alter(alter)))?
+            }
             Self::Declare(declared) => app.declare(declared)?,
-            Self::EndGoal(goal) => model.live_mut().map_or(Ok(()), |live| live.input(Input::EndGoal(goal)))?,
-            Self::TogglePause => model.live_mut().into_iter().for_each(|live| live.set_paused(!live.paused)),
+            Self::EndGoal(goal) => {
+                model.live_mut().map_or(Ok(()), |live| live.input(Input::EndGoal(goal)))?
+            }
+            Self::TogglePause => {
+                if let Some(live) = model.live_mut() {
+                    live.set_paused(!live.paused);
+                }
+            }
             Self::AwaitOrders(awaits) => model.games.awaits_orders = awaits,
             Self::Step => model.live_mut().into_iter().for_each(Live::step),
-            Self::Speed(speed) => model.live_mut().into_iter().for_each(|live| live.speed = speed),
+            Self::Speed(speed) => {
+                if let Some(live) = model.live_mut() {
+                    live.speed = speed;
+                }
+            }
             Self::Faster(steps) => {
                 if let Some(live) = model.live_mut() {
                     live.speed = live.speed.saturating_add_signed(steps).min(SPEEDS.len() - 1);
@@ -123,7 +140,10 @@ impl App {
         let model = self.model()?;
         let start = model.games.setups[purpose as usize].setup.start(&model.project, purpose)?;
         let ctx = self.ctx.clone();
-        start.game.remote().inspect(|remote| remote.wake_with(Arc::new(move || wake_even_if_hidden(&ctx))));
+        start
+            .game
+            .remote()
+            .inspect(|remote| remote.wake_with(Arc::new(move || wake_even_if_hidden(&ctx))));
         self.status.clear();
         Ok(start)
     }
@@ -149,10 +169,15 @@ impl App {
         // The run before may hold a port that this one needs.
         let speed = model.games.run.take().map(|last| last.speed);
         let Start { game, actors, goal, seed } = self.begin(Purpose::Rehearse)?;
-        let (mut planner, is_remote) = (watched_planner(library.clone(), seed), game.remote().is_some());
+        let (mut planner, is_remote) =
+            (watched_planner(library.clone(), seed), game.remote().is_some());
         if pursues && !is_remote {
             let goal = goal.or_else(|| library.top.clone()).or_else(|| library.game.root_goal());
-            planner.start(AGENT, &goal.ok_or_else(|| Error::new("this library has no top goal to pursue"))?, actors)?;
+            planner.start(
+                AGENT,
+                &goal.ok_or_else(|| Error::new("this library has no top goal to pursue"))?,
+                actors,
+            )?;
         }
         let model = self.model()?;
         let mut run = Live::new(game, model.project.game().clone(), Some(planner));
@@ -164,22 +189,27 @@ impl App {
     /// A misclick in the heat of a game deserves a word, and no more.
     fn order(&mut self, action: &Action, input: fn(Action) -> Input) {
         let live = self.model.as_mut().and_then(Model::live_mut);
-        let refusal = live.and_then(|live| live.check(action).and_then(|()| live.input(input(action.clone()))).err());
+        let refusal = live.and_then(|live| {
+            live.check(action).and_then(|()| live.input(input(action.clone()))).err()
+        });
         self.status = refusal.map(|error| format!("No order given: {error}")).unwrap_or_default();
     }
 
     fn declare(&mut self, Declared { goal, actors }: Declared) -> Result<(), Error> {
-        let Some(live) = self.model()?.live_mut().filter(|live| live.take.is_some()) else { return Ok(()) };
+        let Some(live) = self.model()?.live_mut().filter(|live| live.take.is_some()) else {
+            return Ok(());
+        };
         let game = live.pilot().game.clone();
         let declared = Declared { goal: game.conform_goal(&goal)?, actors };
         let words = live.roster.call(&game, &declared.goal);
-        self.status = if intent::is_over(&game, &live.sight.state, &declared.goal, declared.actors.first()) {
-            format!("{words} is met already, so it was not declared")
-        } else {
-            live.input(Input::EndGoal(declared.clone()))?;
-            live.input(Input::Declare(declared))?;
-            format!("Declared {words}")
-        };
+        self.status =
+            if intent::is_over(&game, &live.sight.state, &declared.goal, declared.actors.first()) {
+                format!("{words} is met already, so it was not declared")
+            } else {
+                live.input(Input::EndGoal(declared.clone()))?;
+                live.input(Input::Declare(declared))?;
+                format!("Declared {words}")
+            };
         Ok(())
     }
 
@@ -197,7 +227,8 @@ impl App {
     /// Lets time pass in the game that is shown.
     pub(super) fn advance_games(&mut self, seconds: f32) {
         let Some(model) = &mut self.model else { return };
-        let (breakpoints, rehearses) = (model.games.breakpoints.clone(), model.workspace == Workspace::Rehearse);
+        let (breakpoints, rehearses) =
+            (model.games.breakpoints.clone(), model.workspace == Workspace::Rehearse);
         let awaits_orders = model.games.awaits_orders;
         let Some(live) = model.live_mut() else { return };
         live.elapse(seconds);
@@ -209,34 +240,46 @@ impl App {
             false => {}
         }
         let is_ready = !live.is_seeking();
-        let due = live.past.as_mut().filter(|_| is_ready).map(|past| std::mem::take(&mut past.put_off));
+        let due =
+            live.past.as_mut().filter(|_| is_ready).map(|past| std::mem::take(&mut past.put_off));
         let due = due.filter(|_| played.is_ok());
-        let take_is_over = live.take.is_some() && (live.ending().is_some() || live.next_level.is_some());
-        [played, written].into_iter().filter_map(Result::err).for_each(|error| self.report(error));
+        let take_is_over =
+            live.take.is_some() && (live.ending().is_some() || live.next_level.is_some());
+        for error in [played, written].into_iter().filter_map(Result::err) {
+            self.report(error);
+        }
         if take_is_over {
             let closed = if rehearses { self.hand_back(true) } else { self.end_level() };
             self.conclude(closed);
         }
-        due.into_iter().flatten().for_each(|command| self.dispatch(command));
+        for command in due.into_iter().flatten() {
+            self.dispatch(command);
+        }
     }
 
     /// Each level of a remote game is a trace of its own.
     fn end_level(&mut self) -> Result<(), Error> {
         self.end_demonstration()?;
         let model = self.model()?;
-        let Some(first) = model.games.demonstration.as_mut().and_then(|live| live.next_level.take()) else {
+        let Some(first) =
+            model.games.demonstration.as_mut().and_then(|live| live.next_level.take())
+        else {
             return Ok(());
         };
         let mut take = model.new_take()?;
         take.add(first);
-        model.games.demonstration.iter_mut().zip([take]).for_each(|(live, take)| live.take = Some(take));
+        for (live, take) in model.games.demonstration.iter_mut().zip([take]) {
+            live.take = Some(take);
+        }
         Ok(())
     }
 
     /// Ends the demonstration's take, if there is one, and selects its trace.
     fn end_demonstration(&mut self) -> Result<(), Error> {
         let Some(model) = &mut self.model else { return Ok(()) };
-        let Some(take) = model.games.demonstration.as_mut().and_then(Live::end_take) else { return Ok(()) };
+        let Some(take) = model.games.demonstration.as_mut().and_then(Live::end_take) else {
+            return Ok(());
+        };
         self.status = match take.close(&mut model.project)? {
             Some(path) => {
                 let status = format!("Recorded {}", model.project.shorten(&path));

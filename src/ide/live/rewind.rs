@@ -67,14 +67,21 @@ impl Live {
 
     pub fn is_seeking(&self) -> bool {
         let Some(past) = &self.past else { return false };
-        let is_gathering = past.gathered.as_ref().is_some_and(|(lead_up, _)| lead_up.frame.step < self.shown().step);
+        let is_gathering = past
+            .gathered
+            .as_ref()
+            .is_some_and(|(lead_up, _)| lead_up.frame.step < self.shown().step);
         past.sought.is_some() || past.lead_up.is_some() || is_gathering
     }
 
     /// If the past is being played again, has a command sent once that is done, and says so.
     pub fn put_off(&mut self, command: impl Into<Command>) -> bool {
         let is_seeking = self.is_seeking();
-        self.past.as_mut().filter(|_| is_seeking).map(|past| past.put_off.push(command.into())).is_some()
+        self.past
+            .as_mut()
+            .filter(|_| is_seeking)
+            .map(|past| past.put_off.push(command.into()))
+            .is_some()
     }
 
     pub fn has_put_off(&self) -> bool {
@@ -89,12 +96,17 @@ impl Live {
 
     /// Whether the game can go on from the moment that is shown.
     pub fn can_go_on(&self) -> bool {
-        self.ending().is_none() && !self.is_awaited() && !(self.is_in_past() && self.game().remote().is_some())
+        self.ending().is_none()
+            && !self.is_awaited()
+            && !(self.is_in_past() && self.game().remote().is_some())
     }
 
     /// The step that is shown, or soon will be.
     fn aim(&self) -> usize {
-        self.past.as_ref().and_then(|past| past.sought.as_ref()).map_or(self.shown().step, |(_, way)| way.to)
+        self.past
+            .as_ref()
+            .and_then(|past| past.sought.as_ref())
+            .map_or(self.shown().step, |(_, way)| way.to)
     }
 
     pub(super) fn seek(&mut self, step: usize) {
@@ -110,8 +122,9 @@ impl Live {
         let snapshot = past.history.before(step);
         let is_nearer = |frame: &Frame| (snapshot.step..=step).contains(&frame.step);
         let under_way = past.sought.take().map(|(frame, _)| frame).filter(is_nearer);
-        let from =
-            under_way.unwrap_or_else(|| past.shown.as_ref().filter(|it| is_nearer(it)).unwrap_or(snapshot).clone());
+        let from = under_way.unwrap_or_else(|| {
+            past.shown.as_ref().filter(|it| is_nearer(it)).unwrap_or(snapshot).clone()
+        });
         let way = Sought { from: from.step, to: step };
         past.sought = Some((from, way));
     }
@@ -127,7 +140,8 @@ impl Live {
     /// Turns to the moment at which an action was given, and asks about its actor.
     pub(super) fn seek_action(&mut self, id: ActionId) -> Option<()> {
         let actions = &self.past.as_ref()?.actions;
-        let (_, step, actor) = actions[actions.binary_search_by_key(&id, |(id, ..)| *id).ok()?].clone();
+        let (_, step, actor) =
+            actions[actions.binary_search_by_key(&id, |(id, ..)| *id).ok()?].clone();
         self.asked = Some((actor, Some(id)));
         self.seek(step);
         self.look();
@@ -137,7 +151,8 @@ impl Live {
     /// Turns to the last moment before the action that the author is asking about.
     pub(super) fn seek_before_action(&mut self) -> Option<()> {
         let (actions, (actor, _)) = (&self.past.as_ref()?.actions, self.asked.as_ref()?);
-        let (_, step, _) = actions.iter().rfind(|(_, step, other)| other == actor && *step <= self.aim())?;
+        let (_, step, _) =
+            actions.iter().rfind(|(_, step, other)| other == actor && *step <= self.aim())?;
         self.seek(step - 1);
         Some(())
     }
@@ -189,7 +204,9 @@ impl Live {
     pub(super) fn lead_up_to(&mut self, take: Take) {
         self.take = Some(take);
         let lead_up = self.lead_up();
-        self.past.iter_mut().zip(lead_up).for_each(|(past, lead_up)| past.lead_up = Some(lead_up));
+        for (past, lead_up) in self.past.iter_mut().zip(lead_up) {
+            past.lead_up = Some(lead_up);
+        }
     }
 
     /// The game up to the moment that is shown, as a trace. The first call pauses it and starts on that; ask again
@@ -211,7 +228,9 @@ impl Live {
     pub(super) fn replay_one(&mut self) -> Result<Option<Report>, Error> {
         let Some(Past { history, shown, .. }) = &mut self.past else { return Ok(None) };
         let report = shown.as_mut().map(|frame| history.replay(frame)).transpose()?;
-        shown.iter().for_each(|frame| history.offer(frame));
+        for frame in shown.iter() {
+            history.offer(frame);
+        }
         shown.take_if(|frame| frame.step >= self.present.step);
         Ok(report)
     }
@@ -222,7 +241,9 @@ impl Live {
         if !self.can_go_on() {
             return Err(Error::new(match self.game().remote() {
                 None => "the game is over; rewind it first",
-                Some(_) if self.is_in_past() => "a game in its own program cannot be rewound; return to the present",
+                Some(_) if self.is_in_past() => {
+                    "a game in its own program cannot be rewound; return to the present"
+                }
                 Some(_) => "your game is not playing",
             }));
         }
@@ -233,7 +254,9 @@ impl Live {
             past.actions.retain(|(_, step, _)| *step <= frame.step);
             self.lanes.cut(time);
             self.marks.retain(|(stretch, _)| stretch.start < time);
-            self.marks.iter_mut().for_each(|(stretch, _)| stretch.end = stretch.end.min(time));
+            for (stretch, _) in &mut self.marks {
+                stretch.end = stretch.end.min(time);
+            }
             self.present = frame;
             // That moment may lie within a stretch that was taken over.
             if self.present.pilot.is_in_control() {

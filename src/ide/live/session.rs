@@ -79,7 +79,11 @@ pub struct Sight {
 }
 
 impl Live {
-    pub(super) fn new(game: Box<dyn LiveGame>, definition: Arc<Game>, planner: Option<Planner>) -> Self {
+    pub(super) fn new(
+        game: Box<dyn LiveGame>,
+        definition: Arc<Game>,
+        planner: Option<Planner>,
+    ) -> Self {
         let present = Frame { game, pilot: Pilot::new(definition, planner), step: 0 };
         let mut live = Self {
             paused: false,
@@ -124,7 +128,10 @@ impl Live {
 
     /// The one that the author is asking about, if it is theirs to command.
     pub fn asked_actor(&self) -> Option<&Name> {
-        self.asked.as_ref().map(|(actor, _)| actor).filter(|actor| self.game().actors().contains(actor))
+        self.asked
+            .as_ref()
+            .map(|(actor, _)| actor)
+            .filter(|actor| self.game().actors().contains(actor))
     }
 
     pub fn time(&self) -> f64 {
@@ -158,7 +165,9 @@ impl Live {
     pub fn scene(&self, tokens: &Tokens) -> Scene {
         let share = if self.ending().is_some() { 1.0 } else { self.share.min(1.0) };
         let own = self.game().scene(share, tokens);
-        own.unwrap_or_else(|| schematic::scene(&self.pilot().game, &self.sight.state, &self.roster, tokens))
+        own.unwrap_or_else(|| {
+            schematic::scene(&self.pilot().game, &self.sight.state, &self.roster, tokens)
+        })
     }
 
     pub(super) fn set_paused(&mut self, paused: bool) {
@@ -179,19 +188,30 @@ impl Live {
     }
 
     /// Plays the steps that are due, up to a breakpoint, or to an idle actor if the game `awaits_orders`.
-    pub(super) fn catch_up(&mut self, breakpoints: &[Breakpoint], awaits_orders: bool) -> Result<(), Error> {
+    pub(super) fn catch_up(
+        &mut self,
+        breakpoints: &[Breakpoint],
+        awaits_orders: bool,
+    ) -> Result<(), Error> {
         let (mut allowance, before) = (Allowance::new(), self.shown().step);
         let mut outcome = self.pursue(&mut allowance);
-        while self.share > 1.0 && outcome.is_ok() && !self.is_seeking() && self.next_level.is_none() {
+        while self.share > 1.0 && outcome.is_ok() && !self.is_seeking() && self.next_level.is_none()
+        {
             if !allowance.spend() {
                 // A game that cannot keep up runs slower, and owes nothing.
                 self.share = 1.0;
                 break;
             }
             self.share -= 1.0;
-            let busy = if awaits_orders && self.take.is_some() { self.pilot().busy_for_author() } else { Vec::new() };
+            let busy = if awaits_orders && self.take.is_some() {
+                self.pilot().busy_for_author()
+            } else {
+                Vec::new()
+            };
             outcome = self.play_one(breakpoints).map(|played| self.starved = !played);
-            if busy.iter().any(|actor| self.pilot().doing(actor).is_none() && self.game().actors().contains(actor)) {
+            if busy.iter().any(|actor| {
+                self.pilot().doing(actor).is_none() && self.game().actors().contains(actor)
+            }) {
                 (self.paused, self.share) = (true, 1.0);
             }
             if self.starved {
@@ -210,19 +230,24 @@ impl Live {
     pub(super) fn play_one(&mut self, breakpoints: &[Breakpoint]) -> Result<bool, Error> {
         let before = self.pilot().last().map(|tick| tick.time);
         let breakpoints = if self.pilot().is_in_control() { &[] } else { breakpoints };
-        let held: Vec<_> = breakpoints.iter().map(|breakpoint| breakpoint.holders(self.shown())).collect();
+        let held: Vec<_> =
+            breakpoints.iter().map(|breakpoint| breakpoint.holders(self.shown())).collect();
         let trying = self.pilot().trial().is_some_and(|trial| trial.status() == Status::Running);
         let replayed = self.replay_one()?;
         let is_new = replayed.is_none();
-        let Some(report) = replayed.map_or_else(|| self.present.advance(), |report| Ok(Some(report)))? else {
+        let Some(report) =
+            replayed.map_or_else(|| self.present.advance(), |report| Ok(Some(report)))?
+        else {
             return Ok(false);
         };
-        let begins_level = before.zip(report.entries.first()).is_some_and(|(time, entry)| entry.tick.time < time);
+        let begins_level =
+            before.zip(report.entries.first()).is_some_and(|(time, entry)| entry.tick.time < time);
         if is_new {
             self.chronicle(&report, begins_level);
         }
         let mut watched = breakpoints.iter().zip(&held);
-        let halt = watched.find_map(|(it, held)| it.halt(self.shown(), &report.events, held, &self.roster));
+        let halt = watched
+            .find_map(|(it, held)| it.halt(self.shown(), &report.events, held, &self.roster));
         let halt = halt.or_else(|| self.verdict().filter(|_| trying));
         if let Some(halt) = halt {
             self.asked = halt.actor.clone().map(|actor| (actor, None)).or(self.asked.take());
@@ -240,18 +265,27 @@ impl Live {
     fn chronicle(&mut self, report: &Report, begins_level: bool) {
         if begins_level {
             (self.roster, self.lanes, self.marks) = Default::default();
-            self.past.iter_mut().for_each(|past| *past = Past::new(History::from(&self.present)));
+            if let Some(past) = &mut self.past {
+                *past = Past::new(History::from(&self.present));
+            }
         } else if let Some(past) = &mut self.past {
             past.history.note_step(&self.present);
         }
-        self.past.iter_mut().for_each(|past| past.note_actions(self.present.step, report));
+        if let Some(past) = &mut self.past {
+            past.note_actions(self.present.step, report);
+        }
         if !report.entries.is_empty() {
             Arc::make_mut(&mut self.roster).extend(&report.entries);
         }
         // The library knows which actions are keys, and their channels.
         let pilot = &self.present.pilot;
-        let learned = pilot.planner().map(|planner| &planner.library().game).filter(|game| game.has_controls());
-        report.entries.iter().for_each(|entry| self.lanes.push(learned.unwrap_or(&pilot.game), entry, &self.roster));
+        let learned = pilot
+            .planner()
+            .map(|planner| &planner.library().game)
+            .filter(|game| game.has_controls());
+        for entry in &report.entries {
+            self.lanes.push(learned.unwrap_or(&pilot.game), entry, &self.roster);
+        }
     }
 
     /// How the trial came out, once it has.
@@ -272,16 +306,24 @@ impl Live {
         Arc::make_mut(&mut self.roster).extend(std::slice::from_ref(&entry));
         let (pilot, state) = (self.pilot(), entry.tick.state);
         let planners = pilot.trial().map(|trial| &trial.planner).into_iter().chain(pilot.planner());
-        let trees = planners.flat_map(|planner| planner.agents().filter_map(|(agent, _)| planner.tree(agent)));
-        let asked = self.asked.as_ref().map(|(actor, _)| actor).filter(|actor| state.entity(actor).is_some());
-        let explanation = asked.and_then(|actor| Some(pilot.planner_of(actor)?.explain(actor, &state)));
+        let trees = planners
+            .flat_map(|planner| planner.agents().filter_map(|(agent, _)| planner.tree(agent)));
+        let asked = self
+            .asked
+            .as_ref()
+            .map(|(actor, _)| actor)
+            .filter(|actor| state.entity(actor).is_some());
+        let explanation =
+            asked.and_then(|actor| Some(pilot.planner_of(actor)?.explain(actor, &state)));
         self.sight = Sight { trees: trees.collect(), explanation, state };
     }
 
     /// Changes the present, and notes that for replaying.
     pub(super) fn input(&mut self, input: Input) -> Result<(), Error> {
         self.present.apply(input.clone())?;
-        self.past.iter_mut().for_each(|past| past.history.note_input(self.present.step, input.clone()));
+        if let Some(past) = &mut self.past {
+            past.history.note_input(self.present.step, input.clone());
+        }
         self.starved = false;
         self.look();
         Ok(())
@@ -294,22 +336,29 @@ impl Live {
         }
         self.pilot().game.conform_action(action)?;
         if !self.game().actors().contains(&action.actor) {
-            return Err(Error::new(format!("{} is not yours to command", self.roster.label(&action.actor))));
+            return Err(Error::new(format!(
+                "{} is not yours to command",
+                self.roster.label(&action.actor)
+            )));
         }
         self.game().check(action)
     }
 
     /// Ends the take, with the orders that were given while paused and the state that they led to.
     pub(super) fn end_take(&mut self) -> Option<Take> {
-        let may_play = self.take.is_some() && self.next_level.is_none() && self.finish_seeking().is_ok();
+        let may_play =
+            self.take.is_some() && self.next_level.is_none() && self.finish_seeking().is_ok();
         if may_play && !self.present.pilot.orders().is_empty() {
             // If the game has gone, its last orders were never given.
             self.play_one(&[]).ok();
             self.look();
         }
         let (mut take, time) = (self.take.take()?, self.head());
-        if self.next_level.is_none() && take.trace.entries.last().is_some_and(|last| last.tick.time < time) {
-            let last = Entry { tick: Tick::new(time, self.present.game.state()), ..Entry::default() };
+        if self.next_level.is_none()
+            && take.trace.entries.last().is_some_and(|last| last.tick.time < time)
+        {
+            let last =
+                Entry { tick: Tick::new(time, self.present.game.state()), ..Entry::default() };
             take.add(Report { entries: vec![last], ..Report::default() });
         }
         Some(take)

@@ -25,7 +25,12 @@ pub struct Take {
 }
 
 impl Take {
-    pub fn start(project: &Project, name: &str, about: String, correction: Option<Correction>) -> Result<Self, Error> {
+    pub fn start(
+        project: &Project,
+        name: &str,
+        about: String,
+        correction: Option<Correction>,
+    ) -> Result<Self, Error> {
         let path = project.new_trace_path(name);
         let mut trace = Trace::new(files::stem(&path), &project.game().name);
         (trace.header.about, trace.header.correction) = (about, correction);
@@ -41,8 +46,11 @@ impl Take {
             for shown in entry.actions.iter().filter(|shown| report.authored.contains(&shown.id)) {
                 self.given += 1;
                 // An empty list stands for the whole side.
-                let taken = self.trace.header.correction.as_mut().map(|correction| &mut correction.actors);
-                if let Some(taken) = taken.filter(|taken| !taken.is_empty() && !taken.contains(&shown.action.actor)) {
+                let taken =
+                    self.trace.header.correction.as_mut().map(|correction| &mut correction.actors);
+                if let Some(taken) =
+                    taken.filter(|taken| !taken.is_empty() && !taken.contains(&shown.action.actor))
+                {
                     taken.push(shown.action.actor.clone());
                 }
             }
@@ -68,7 +76,8 @@ impl Take {
     pub fn close(mut self, project: &mut Project) -> Result<Option<PathBuf>, Error> {
         // To let time pass in a correction is to show that nothing should be done.
         let from = self.trace.header.correction.as_ref().and_then(|correction| correction.from);
-        let waited = from.zip(self.trace.entries.last()).is_some_and(|(from, last)| last.tick.time > from);
+        let waited =
+            from.zip(self.trace.entries.last()).is_some_and(|(from, last)| last.tick.time > from);
         if self.given == 0 && !waited {
             return self.discard().map(|()| None);
         }

@@ -61,7 +61,11 @@ impl Model {
     /// The game with all the skills that the traces or the selected library have.
     pub fn game_with_skills(&self) -> Arc<Game> {
         let game = self.game_with_controls();
-        let learned = self.reading.as_ref().map(|reading| &reading.library.game).filter(|it| it.has_controls());
+        let learned = self
+            .reading
+            .as_ref()
+            .map(|reading| &reading.library.game)
+            .filter(|it| it.has_controls());
         learned.map_or_else(|| game.clone(), |learned| Arc::new(game.with_controls_of(learned)))
     }
 
@@ -73,10 +77,12 @@ impl Model {
         }
         let entries: usize = project.traces().map(|trace| trace.content.entries.len()).sum();
         controls.inputs = now;
-        controls.is_due = entries > MOST_ENTRIES_IN_A_FRAME || project.traces().any(|trace| trace.content.is_long());
+        controls.is_due = entries > MOST_ENTRIES_IN_A_FRAME
+            || project.traces().any(|trace| trace.content.is_long());
         if controls.is_due {
             // Until the job is done, what was learned before will do.
-            let earlier = controls.game.as_ref().filter(|earlier| earlier.name == project.game().name);
+            let earlier =
+                controls.game.as_ref().filter(|earlier| earlier.name == project.game().name);
             controls.take(earlier.map(|earlier| project.game().with_controls_of(earlier)));
         } else {
             controls.take(work(project)());
@@ -86,7 +92,11 @@ impl Model {
 
 impl App {
     pub(in crate::ide) fn learn_controls(&mut self) {
-        let key = self.model.as_ref().filter(|model| model.controls.is_due).map(|model| inputs(&model.project));
+        let key = self
+            .model
+            .as_ref()
+            .filter(|model| model.controls.is_due)
+            .map(|model| inputs(&model.project));
         let prepare = |model: &Model| {
             let work = work(&model.project);
             Some(("Looking for keys".into(), move |_: &Progress| work()))

@@ -73,7 +73,8 @@ impl Bar {
     pub fn is_marked_by(&self, stretch: &Range<f64>, end: f64) -> bool {
         let (start, end) = (self.time.start, self.time.end.min(end));
         let twice_shared = 2.0 * (end.min(stretch.end) - start.max(stretch.start));
-        twice_shared >= end - start || (stretch.contains(&start) && twice_shared >= stretch.end - stretch.start)
+        twice_shared >= end - start
+            || (stretch.contains(&start) && twice_shared >= stretch.end - stretch.start)
     }
 }
 
@@ -107,7 +108,9 @@ impl Lanes {
         let mut lanes = Self::default();
         for entry in &trace.entries {
             lanes.end_actions(game, entry);
-            entry.actions.iter().for_each(|shown| lanes.begin(game, shown, roster, 0));
+            for shown in &entry.actions {
+                lanes.begin(game, shown, roster, 0);
+            }
         }
         lanes
     }
@@ -116,14 +119,18 @@ impl Lanes {
     pub fn push(&mut self, game: &Game, entry: &Entry, roster: &Roster) {
         self.end_actions(game, entry);
         for shown in &entry.actions {
-            self.lane_for(game, &shown.action).into_iter().for_each(|lane| self.end(lane, false));
+            if let Some(lane) = self.lane_for(game, &shown.action) {
+                self.end(lane, false);
+            }
         }
         self.end_unserved_goals();
         for shown in &entry.actions {
             let serves = self.pursue(game, shown, roster);
             self.begin(game, shown, roster, serves);
-            if game.action(&shown.action.name).is_some_and(ActionType::is_key) {
-                self.lane_for(game, &shown.action).into_iter().for_each(|lane| self.actors[lane].join_repeat());
+            if game.action(&shown.action.name).is_some_and(ActionType::is_key)
+                && let Some(lane) = self.lane_for(game, &shown.action)
+            {
+                self.actors[lane].join_repeat();
             }
         }
     }
@@ -137,10 +144,16 @@ impl Lanes {
                     (bar.time.end, bar.failed) = (f64::INFINITY, false);
                 }
             }
-            lanes.truncate(lanes.iter().rposition(|lane| !lane.bars.is_empty()).map_or(0, |last| last + 1));
+            lanes.truncate(
+                lanes.iter().rposition(|lane| !lane.bars.is_empty()).map_or(0, |last| last + 1),
+            );
         }
-        self.places.values_mut().for_each(|own| own.retain(|place| *place < self.actors.len()));
-        self.busy = (0..self.actors.len()).filter(|place| self.actors[*place].open_bar().is_some()).collect();
+        for own in self.places.values_mut() {
+            own.retain(|place| *place < self.actors.len());
+        }
+        self.busy = (0..self.actors.len())
+            .filter(|place| self.actors[*place].open_bar().is_some())
+            .collect();
         self.time.end = self.time.end.min(time).max(self.time.start);
     }
 
@@ -154,13 +167,22 @@ impl Lanes {
     }
 
     fn on_channel(&self, actor: &Name, channel: Option<&Name>) -> Option<usize> {
-        self.of_actor(actor).iter().copied().find(|lane| self.actors[*lane].channel.as_ref() == channel)
+        self.of_actor(actor)
+            .iter()
+            .copied()
+            .find(|lane| self.actors[*lane].channel.as_ref() == channel)
     }
 
     /// The actions that marking a stretch on some actors' lanes means, or failing those, all that it touches.
     pub fn marked(&self, actors: &[usize], stretch: &Range<f64>) -> Vec<ActionId> {
-        let touched = || actors.iter().filter_map(|lane| self.actors.get(*lane)).flat_map(|lane| lane.within(stretch));
-        let marked: Vec<_> = touched().filter(|bar| bar.is_marked_by(stretch, self.time.end)).collect();
+        let touched = || {
+            actors
+                .iter()
+                .filter_map(|lane| self.actors.get(*lane))
+                .flat_map(|lane| lane.within(stretch))
+        };
+        let marked: Vec<_> =
+            touched().filter(|bar| bar.is_marked_by(stretch, self.time.end)).collect();
         if marked.is_empty() {
             touched().filter_map(Bar::action).collect()
         } else {
@@ -171,14 +193,22 @@ impl Lanes {
     fn end_actions(&mut self, game: &Game, Entry { tick, .. }: &Entry) {
         self.time = if self.last.is_some() { self.time.start } else { tick.time }..tick.time;
         for ended in &tick.ended {
-            let named = ended.only.as_ref().map(|name| self.on_channel(&ended.actor, game.channel_of(name)));
+            let named = ended
+                .only
+                .as_ref()
+                .map(|name| self.on_channel(&ended.actor, game.channel_of(name)));
             for lane in named.map_or_else(|| self.of_actor(&ended.actor).to_vec(), Vec::from_iter) {
                 self.end(lane, !ended.ok);
             }
         }
-        if self.last.replace(tick.state.clone()).is_none_or(|last| !last.shares_cast_with(&tick.state)) {
-            let is_gone =
-                |lane: &usize| self.actors[*lane].actor.as_ref().is_some_and(|it| tick.state.entity(it).is_none());
+        if self
+            .last
+            .replace(tick.state.clone())
+            .is_none_or(|last| !last.shares_cast_with(&tick.state))
+        {
+            let is_gone = |lane: &usize| {
+                self.actors[*lane].actor.as_ref().is_some_and(|it| tick.state.entity(it).is_none())
+            };
             for lane in self.busy.iter().copied().filter(is_gone).collect::<Vec<_>>() {
                 self.end(lane, false);
             }
@@ -192,16 +222,35 @@ impl Lanes {
         }
     }
 
-    fn begin(&mut self, game: &Game, Shown { id, action, annotations, .. }: &Shown, roster: &Roster, serves: u8) {
+    fn begin(
+        &mut self,
+        game: &Game,
+        Shown { id, action, annotations, .. }: &Shown,
+        roster: &Roster,
+        serves: u8,
+    ) {
         let place = self.lane_for(game, action).unwrap_or_else(|| {
             let (label, actor) = (roster.label(&action.actor), Some(action.actor.clone()));
             self.places.entry(action.actor.clone()).or_default().push(self.actors.len());
-            self.actors.push(Lane { label, actor, channel: game.channel_of(&action.name).cloned(), bars: Vec::new() });
+            self.actors.push(Lane {
+                label,
+                actor,
+                channel: game.channel_of(&action.name).cloned(),
+                bars: Vec::new(),
+            });
             self.actors.len() - 1
         });
         self.end(place, false);
-        let goal = annotations.iter().rfind(|it| it.status != Status::Rejected).map(|it| it.goal.name.clone());
-        let bar = Bar::new(Subject::Action(*id), self.time.end..f64::INFINITY, roster.action(game, action), goal);
+        let goal = annotations
+            .iter()
+            .rfind(|it| it.status != Status::Rejected)
+            .map(|it| it.goal.name.clone());
+        let bar = Bar::new(
+            Subject::Action(*id),
+            self.time.end..f64::INFINITY,
+            roster.action(game, action),
+            goal,
+        );
         self.actors[place].bars.push(Bar { serves, ..bar });
         self.busy.push(place);
     }
@@ -209,8 +258,12 @@ impl Lanes {
     fn end_unserved_goals(&mut self) {
         let running = self.busy.iter().filter_map(|place| self.actors[*place].bars.last());
         let served = running.fold(0, |served, bar| served | bar.serves);
-        for (_, lane) in self.goals.iter_mut().enumerate().filter(|(place, _)| served & (1 << place) == 0) {
-            lane.open_bar().into_iter().for_each(|bar| bar.time.end = self.time.end);
+        for (_, lane) in
+            self.goals.iter_mut().enumerate().filter(|(place, _)| served & (1 << place) == 0)
+        {
+            if let Some(bar) = lane.open_bar() {
+                bar.time.end = self.time.end;
+            }
         }
     }
 
@@ -220,9 +273,10 @@ impl Lanes {
         for goal in shown.goals() {
             let label = roster.call(game, goal);
             let last = |lane: usize| self.goals.get(lane).and_then(|lane| lane.bars.last());
-            let same = (0..self.goals.len()).find(|lane| last(*lane).is_some_and(|bar| bar.label == label));
-            let free =
-                (highest..MOST_GROWING_GOALS).find(|lane| last(*lane).is_none_or(|bar| bar.time.end.is_finite()));
+            let same = (0..self.goals.len())
+                .find(|lane| last(*lane).is_some_and(|bar| bar.label == label));
+            let free = (highest..MOST_GROWING_GOALS)
+                .find(|lane| last(*lane).is_none_or(|bar| bar.time.end.is_finite()));
             let Some(lane) = same.or(free) else { continue };
             self.goals.resize_with(self.goals.len().max(lane + 1), Lane::default);
             let bars = &mut self.goals[lane].bars;
@@ -230,7 +284,12 @@ impl Lanes {
                 Some(bar) => bar.time.end = f64::INFINITY,
                 None => {
                     let time = self.time.end..f64::INFINITY;
-                    bars.push(Bar::new(Subject::Pursuit(shown.id), time, label, Some(goal.name.clone())));
+                    bars.push(Bar::new(
+                        Subject::Pursuit(shown.id),
+                        time,
+                        label,
+                        Some(goal.name.clone()),
+                    ));
                 }
             }
             (serves, highest) = (serves | (1 << lane), lane + 1);
@@ -251,19 +310,26 @@ impl Lanes {
         self.lane_of = vec![0; outline.intervals.len()];
         for (place, _) in tree {
             let interval = &outline.intervals[*place];
-            let slot = |lane: &Lane| lane.bars.partition_point(|bar| bar.time.end <= interval.time.start);
-            let has_room =
-                |lane: &Lane| lane.bars.get(slot(lane)).is_none_or(|next| next.time.start >= interval.time.end);
+            let slot =
+                |lane: &Lane| lane.bars.partition_point(|bar| bar.time.end <= interval.time.start);
+            let has_room = |lane: &Lane| {
+                lane.bars.get(slot(lane)).is_none_or(|next| next.time.start >= interval.time.end)
+            };
             let highest = interval.parent.map_or(0, |parent| self.lane_of[parent] + 1);
-            let lane = (highest..self.goals.len()).find(|lane| has_room(&self.goals[*lane])).unwrap_or_else(|| {
-                self.goals.push(Lane::default());
-                self.goals.len() - 1
-            });
+            let lane = (highest..self.goals.len())
+                .find(|lane| has_room(&self.goals[*lane]))
+                .unwrap_or_else(|| {
+                    self.goals.push(Lane::default());
+                    self.goals.len() - 1
+                });
             self.lane_of[*place] = lane;
-            let (label, goal) = (roster.call(game, &interval.goal), Some(interval.goal.name.clone()));
+            let (label, goal) =
+                (roster.call(game, &interval.goal), Some(interval.goal.name.clone()));
             let bar = Bar::new(Subject::Interval(*place), interval.time.clone(), label, goal);
             let slot = slot(&self.goals[lane]);
-            self.goals[lane].bars.insert(slot, Bar { ghost: ghosts.binary_search(place).is_ok(), ..bar });
+            self.goals[lane]
+                .bars
+                .insert(slot, Bar { ghost: ghosts.binary_search(place).is_ok(), ..bar });
         }
         self
     }

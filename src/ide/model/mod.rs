@@ -15,7 +15,8 @@ pub use study::*;
 pub use workspace::Workspace;
 
 use super::{
-    annotate, behaviors, cast, drama, levels, live::Games, parts::PARTS, pins, scores, stage, story, timeline,
+    annotate, behaviors, cast, drama, levels, live::Games, parts::PARTS, pins, scores, stage,
+    story, timeline,
 };
 use crate::{
     game::{Error, Game},
@@ -92,6 +93,8 @@ impl Model {
         self.refresh_controls();
         self.refresh_study();
         self.refresh_reading();
-        PARTS.iter().for_each(|part| (part.refresh)(self));
+        for part in &PARTS {
+            (part.refresh)(self);
+        }
     }
 }

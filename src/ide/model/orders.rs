@@ -27,7 +27,9 @@ impl Orders {
         let is_lifted = lifted.is_some();
         let Lifted { trace, keys } = lifted.or_else(|| join_repeats(game, trace))?;
         let mut owners: HashMap<_, _> = keys.keys().map(|order| (*order, *order)).collect();
-        for (order, key) in keys.iter().flat_map(|(order, own)| own.iter().map(move |key| (order, key))) {
+        for (order, key) in
+            keys.iter().flat_map(|(order, own)| own.iter().map(move |key| (order, key)))
+        {
             owners.entry(*key).or_insert(*order);
         }
         Some((Self { keys, owners, is_lifted }, trace))
@@ -58,15 +60,25 @@ impl Orders {
             let owner = self.order_of(*key);
             !orders.contains(&owner) && self.main_key(owner) == *key
         };
-        let keys = orders.iter().flat_map(|order| self.keys_of(order)).copied().filter(|key| !is_anothers(key));
+        let keys = orders
+            .iter()
+            .flat_map(|order| self.keys_of(order))
+            .copied()
+            .filter(|key| !is_anothers(key));
         keys.chain(orders.iter().map(|order| self.main_key(*order))).collect()
     }
 
     /// A change to the goals of orders, as one to their keys.
-    pub fn stored_change(&self, change: Change, orders: &BTreeSet<ActionId>) -> (Change, BTreeSet<ActionId>) {
+    pub fn stored_change(
+        &self,
+        change: Change,
+        orders: &BTreeSet<ActionId>,
+    ) -> (Change, BTreeSet<ActionId>) {
         let keys = match change {
             // Or the goal would begin anew at every key.
-            Change::Seam(_, Seam::Begins) => orders.iter().map(|order| self.main_key(*order)).collect(),
+            Change::Seam(_, Seam::Begins) => {
+                orders.iter().map(|order| self.main_key(*order)).collect()
+            }
             _ => self.stored(orders),
         };
         (change, keys)
@@ -83,8 +95,11 @@ fn join_repeats(game: &Game, trace: &Trace) -> Option<Lifted> {
     let (spans, mut repeats) = (trace.spans_in(game), HashSet::new());
     for span in &spans {
         let Shown { id, action, .. } = span.shown;
-        let (first, before) = latest.entry((&action.actor, game.channel_of(&action.name))).or_insert((*id, *span));
-        if before.shown.id != *id && game.action(&action.name).is_some_and(ActionType::is_key) && goes_on(before, span)
+        let (first, before) =
+            latest.entry((&action.actor, game.channel_of(&action.name))).or_insert((*id, *span));
+        if before.shown.id != *id
+            && game.action(&action.name).is_some_and(ActionType::is_key)
+            && goes_on(before, span)
         {
             keys.entry(*first).or_insert_with(|| vec![*first]).push(*id);
             repeats.insert(*id);
@@ -97,7 +112,8 @@ fn join_repeats(game: &Game, trace: &Trace) -> Option<Lifted> {
         return None;
     }
     let mut joined = trace.clone();
-    let continued: HashSet<ActionId> = keys.values().flat_map(|run| &run[..run.len() - 1]).copied().collect();
+    let continued: HashSet<ActionId> =
+        keys.values().flat_map(|run| &run[..run.len() - 1]).copied().collect();
     for entry in &mut joined.entries {
         entry.actions.retain(|shown| !repeats.contains(&shown.id));
         entry.tick.ended.clear();
@@ -105,14 +121,16 @@ fn join_repeats(game: &Game, trace: &Trace) -> Option<Lifted> {
     // An ending may have been for all of an actor's keys, so those that really end are named.
     let ends = spans.iter().filter(|span| matches!(span.ending, Ending::Finished | Ending::Failed));
     for Span { shown, end, ending, .. } in ends.filter(|span| !continued.contains(&span.shown.id)) {
-        let ended = Ended::new(&shown.action.actor, *ending == Ending::Finished).only(&shown.action.name);
+        let ended =
+            Ended::new(&shown.action.actor, *ending == Ending::Finished).only(&shown.action.name);
         joined.entries[*end].tick.ended.push(ended);
     }
     Some(Lifted { trace: joined, keys })
 }
 
 fn goes_on(before: &Span<'_>, next: &Span<'_>) -> bool {
-    let [own, theirs] = [before, next].map(|span| span.shown.annotations.iter().map(|it| (&it.goal, it.status)));
+    let [own, theirs] =
+        [before, next].map(|span| span.shown.annotations.iter().map(|it| (&it.goal, it.status)));
     before.end == next.start
         && before.ending != Ending::Failed
         && before.shown.action == next.shown.action

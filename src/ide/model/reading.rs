@@ -36,7 +36,8 @@ impl Reading {
     /// The places in the library of the cases of a behavior's goal that no other behavior has, switched off or not.
     pub fn cases_of(&self, behavior: &Behavior) -> &[usize] {
         let find = || {
-            let others = self.library.behaviors_for(&behavior.goal).filter(|other| other.id != behavior.id);
+            let others =
+                self.library.behaviors_for(&behavior.goal).filter(|other| other.id != behavior.id);
             let theirs: BTreeSet<_> = others.flat_map(|other| &other.cases).collect();
             let cases = self.library.cases.iter().enumerate();
             cases
@@ -57,16 +58,21 @@ impl Reading {
 
     /// Whether this behavior runs, and has this step.
     pub fn has(&self, behavior: Id, step: Option<Id>) -> bool {
-        self.behavior(behavior).is_some_and(|behavior| step.is_none_or(|step| behavior.step(step).is_some()))
+        self.behavior(behavior)
+            .is_some_and(|behavior| step.is_none_or(|step| behavior.step(step).is_some()))
     }
 
     /// Of a step, or without one, of the behavior's heading.
     pub fn warnings_on(&self, behavior: Id, step: Option<Id>) -> impl Iterator<Item = &Warning> {
-        self.warnings.iter().filter(move |warning| (warning.behavior, warning.step) == (Some(behavior), step))
+        self.warnings
+            .iter()
+            .filter(move |warning| (warning.behavior, warning.step) == (Some(behavior), step))
     }
 
     pub fn steps(&self) -> impl Iterator<Item = (&Behavior, &Step)> {
-        self.behaviors.iter().flat_map(|behavior| behavior.steps.iter().map(move |step| (behavior, step)))
+        self.behaviors
+            .iter()
+            .flat_map(|behavior| behavior.steps.iter().map(move |step| (behavior, step)))
     }
 
     pub fn step(&self, id: Id) -> Option<(&Behavior, &Step)> {
@@ -74,9 +80,16 @@ impl Reading {
     }
 
     /// The steps that an action of a trace taught, each with that moment's place among its sources.
-    pub fn taught_by(&self, trace: &str, action: ActionId) -> impl Iterator<Item = (&Behavior, &Step, usize)> {
+    pub fn taught_by(
+        &self,
+        trace: &str,
+        action: ActionId,
+    ) -> impl Iterator<Item = (&Behavior, &Step, usize)> {
         self.steps().filter_map(move |(behavior, step)| {
-            let source = step.sources.iter().position(|moment| moment.trace == trace && moment.action == action.0);
+            let source = step
+                .sources
+                .iter()
+                .position(|moment| moment.trace == trace && moment.action == action.0);
             source.map(|source| (behavior, step, source))
         })
     }
@@ -88,7 +101,10 @@ impl super::Model {
         let library = selection.library.as_ref().and_then(|path| project.library(path));
         let library = library.or_else(|| project.libraries().next());
         selection.library = library.map(|library| library.path.clone());
-        let kept = self.reading.take().filter(|reading| library.is_some_and(|library| reading.is_of(library)));
+        let kept = self
+            .reading
+            .take()
+            .filter(|reading| library.is_some_and(|library| reading.is_of(library)));
         self.reading = kept.or_else(|| library.map(Reading::of));
         let reading = self.reading.as_ref();
         let now = reading.map(|reading| (reading.name.clone(), reading.library.clone()));
@@ -103,8 +119,13 @@ impl super::Model {
             }
         }
         selection.step.take_if(|step| reading.is_none_or(|reading| reading.step(*step).is_none()));
-        selection.behavior.take_if(|behavior| reading.is_none_or(|reading| reading.behavior(*behavior).is_none()));
-        let sources = selection.step.and_then(|step| reading?.step(step)).map_or(0, |(_, step)| step.sources.len());
+        selection.behavior.take_if(|behavior| {
+            reading.is_none_or(|reading| reading.behavior(*behavior).is_none())
+        });
+        let sources = selection
+            .step
+            .and_then(|step| reading?.step(step))
+            .map_or(0, |(_, step)| step.sources.len());
         selection.source = selection.source.min(sources.saturating_sub(1));
     }
 }

@@ -130,19 +130,24 @@ impl Selection {
             self.actions = keys.into_iter().filter_map(|id| new.shown_for(id)).collect();
             // An order's picture is that of its first key.
             let first_key = |id| if new.shows_orders() { id } else { old.orders.keys_of(&id)[0] };
-            [self.focus, self.anchor] = [self.focus, self.anchor].map(|id| new.shown_for(first_key(id?)));
+            [self.focus, self.anchor] =
+                [self.focus, self.anchor].map(|id| new.shown_for(first_key(id?)));
         }
-        self.interval = self.interval.and_then(|place| old.outline.intervals.get(place)).and_then(|was| {
-            let anchors = [was.actions.first(), self.focus.as_ref(), was.actions.last()];
-            anchors.into_iter().flatten().find_map(|action| new.interval_at(&was.goal, *action))
-        });
+        self.interval =
+            self.interval.and_then(|place| old.outline.intervals.get(place)).and_then(|was| {
+                let anchors = [was.actions.first(), self.focus.as_ref(), was.actions.last()];
+                anchors.into_iter().flatten().find_map(|action| new.interval_at(&was.goal, *action))
+            });
         let interval = self.interval.map(|place| &new.outline.intervals[place]);
-        if let Some(Interval { actions, .. }) = interval.filter(|it| it.actions.len() != self.actions.len()) {
+        if let Some(Interval { actions, .. }) =
+            interval.filter(|it| it.actions.len() != self.actions.len())
+        {
             self.actions = actions.iter().copied().collect();
         }
         if new.rows.len() < old.rows.len() {
             self.actions.retain(|id| new.place(*id).is_some());
-            self.focus = self.focus.filter(|id| new.place(*id).is_some()).or(self.actions.first().copied());
+            self.focus =
+                self.focus.filter(|id| new.place(*id).is_some()).or(self.actions.first().copied());
         }
         if new.identity != old.identity {
             self.seek(new, self.time);
@@ -173,19 +178,27 @@ impl Model {
 
     /// Whether the selected trace is still to be studied as it now is.
     pub fn awaits_study(&self) -> bool {
-        self.trace().is_some_and(|trace| self.study.as_ref().is_none_or(|study| !study.is_of(self, trace)))
+        self.trace()
+            .is_some_and(|trace| self.study.as_ref().is_none_or(|study| !study.is_of(self, trace)))
     }
 
     /// A short trace is studied at once. A long one is left to a job, which ends in [`Self::take_study`].
     pub(super) fn refresh_study(&mut self) {
         let Self { project, selection, study, .. } = self;
-        let trace = selection.trace.as_ref().and_then(|path| project.trace(path)).or_else(|| project.traces().next());
+        let trace = selection
+            .trace
+            .as_ref()
+            .and_then(|path| project.trace(path))
+            .or_else(|| project.traces().next());
         selection.trace = trace.map(|trace| trace.path.clone());
         if let Some(other) = study.take_if(|study| Some(&study.path) != selection.trace.as_ref()) {
             other.discard();
-            (selection.actions, selection.focus, selection.anchor, selection.interval) = Default::default();
+            (selection.actions, selection.focus, selection.anchor, selection.interval) =
+                Default::default();
         }
-        if let Some(trace) = self.trace().filter(|trace| self.awaits_study() && !trace.content.is_long()) {
+        if let Some(trace) =
+            self.trace().filter(|trace| self.awaits_study() && !trace.content.is_long())
+        {
             self.take_study(Study::work(self, trace)());
         }
     }
@@ -215,9 +228,14 @@ impl Model {
     pub fn play_to(&mut self, time: f64) {
         /// How far back to look for one that passes the filter.
         const MOST_PASSED_OVER: usize = 256;
-        let (Some(study), selection, found) = (&self.study, &mut self.selection, self.annotate.found()) else { return };
+        let (Some(study), selection, found) =
+            (&self.study, &mut self.selection, self.annotate.found())
+        else {
+            return;
+        };
         selection.seek(study, time);
-        let begun = study.rows_until(selection.entry).iter().rev().take(MOST_PASSED_OVER).map(|row| row.id);
+        let begun =
+            study.rows_until(selection.entry).iter().rev().take(MOST_PASSED_OVER).map(|row| row.id);
         let latest = begun.into_iter().find(|id| found.is_none_or(|found| found.has(*id)));
         if latest.is_some() && latest != selection.focus {
             (selection.actions, selection.interval) = (latest.into_iter().collect(), None);
@@ -232,7 +250,9 @@ impl Model {
             Select::Game(name) => self.project.choose_game(&name),
             Select::Trace(path) => self.selection.trace = Some(path),
             Select::Library(path) => self.selection.library = Some(path),
-            Select::Behavior(id) => (self.selection.behavior, self.selection.step) = (Some(id), None),
+            Select::Behavior(id) => {
+                (self.selection.behavior, self.selection.step) = (Some(id), None)
+            }
             Select::Step(step) => {
                 self.select_step(step, None);
             }
@@ -253,11 +273,14 @@ impl Model {
     /// Selects a moment's trace and the action that started there, if any did, and puts the playhead there.
     pub fn select_moment(&mut self, moment: &library::Moment) -> Result<(), Error> {
         let trace = self.project.traces().find(|trace| moment.trace == trace.content.name.as_str());
-        let trace = trace.ok_or_else(|| Error::new(format!("the project has no trace called {}", moment.trace)))?;
-        let shown = trace.content.entries.get(moment.entry).into_iter().flat_map(|entry| &entry.actions);
+        let trace = trace.ok_or_else(|| {
+            Error::new(format!("the project has no trace called {}", moment.trace))
+        })?;
+        let shown =
+            trace.content.entries.get(moment.entry).into_iter().flat_map(|entry| &entry.actions);
         // A lifted order has the id of its last key, which is in a later entry.
-        let started =
-            self.game_with_controls().has_controls() || shown.into_iter().any(|shown| shown.id.0 == moment.action);
+        let started = self.game_with_controls().has_controls()
+            || shown.into_iter().any(|shown| shown.id.0 == moment.action);
         let actions = Vec::from_iter(started.then_some(ActionId(moment.action)));
         self.select(Select::Trace(trace.path.clone()));
         self.refresh();
@@ -285,8 +308,9 @@ impl Model {
             Select::Action(id, reach) => selection.reach(study, found, id, reach),
             Select::NextAction(rows, reach) => {
                 let place = selection.focus.and_then(|id| study.place(id));
-                let (before, after) =
-                    place.map_or((&[][..], &study.rows[..]), |at| (&study.rows[..at], &study.rows[at + 1..]));
+                let (before, after) = place.map_or((&[][..], &study.rows[..]), |at| {
+                    (&study.rows[..at], &study.rows[at + 1..])
+                });
                 let skipped = rows.unsigned_abs().saturating_sub(1);
                 let next = match rows < 0 {
                     true => before.iter().rev().map(|row| row.id).filter(passes).nth(skipped),
@@ -313,14 +337,21 @@ impl Model {
     fn select_what_was_taught(&mut self, interval: bool) -> Option<()> {
         let (reading, trace) = (self.reading.as_ref()?, &self.trace()?.content.name);
         let goal = self.selection.interval.filter(|_| interval).zip(self.study.as_ref());
-        let goal = goal.and_then(|(place, study)| study.outline.intervals.get(place)).map(|it| &it.goal.name);
+        let goal = goal
+            .and_then(|(place, study)| study.outline.intervals.get(place))
+            .map(|it| &it.goal.name);
         let order = self.study.as_ref()?.orders.order_of(self.selection.focus?);
         let taught = reading.taught_by(trace, order).find(|(_, step, _)| step.task.goal() == goal);
         let (behavior, step, source) = match taught {
             Some((behavior, step, source)) => (Some(behavior.id), Some(step.id), source),
-            None => (reading.behaviors.iter().find(|it| Some(&it.goal) == goal).map(|it| it.id), None, 0),
+            None => (
+                reading.behaviors.iter().find(|it| Some(&it.goal) == goal).map(|it| it.id),
+                None,
+                0,
+            ),
         };
-        (self.selection.behavior, self.selection.step, self.selection.source) = (behavior, step, source);
+        (self.selection.behavior, self.selection.step, self.selection.source) =
+            (behavior, step, source);
         Some(())
     }
 
@@ -328,13 +359,17 @@ impl Model {
     fn select_step(&mut self, id: Id, source: Option<usize>) -> Option<()> {
         let (behavior, step) = self.reading.as_ref()?.step(id)?;
         let shown = self.trace().map(|trace| trace.content.name.as_str());
-        let source =
-            source.or_else(|| step.sources.iter().position(|it| Some(it.trace.as_str()) == shown)).unwrap_or(0);
-        (self.selection.behavior, self.selection.step, self.selection.source) = (Some(behavior.id), Some(id), source);
+        let source = source
+            .or_else(|| step.sources.iter().position(|it| Some(it.trace.as_str()) == shown))
+            .unwrap_or(0);
+        (self.selection.behavior, self.selection.step, self.selection.source) =
+            (Some(behavior.id), Some(id), source);
         let moment = step.sources.get(source)?.clone();
         let others = step.sources.iter().filter(|other| other.trace == moment.trace);
-        let actions = [&moment].into_iter().chain(others).map(|moment| ActionId(moment.action)).collect();
-        let trace = self.project.traces().find(|trace| moment.trace == trace.content.name.as_str())?;
+        let actions =
+            [&moment].into_iter().chain(others).map(|moment| ActionId(moment.action)).collect();
+        let trace =
+            self.project.traces().find(|trace| moment.trace == trace.content.name.as_str())?;
         self.selection.trace = Some(trace.path.clone());
         self.refresh();
         self.select_in_trace(Select::Actions(actions))

@@ -72,38 +72,62 @@ impl Study {
     /// The work of studying a trace, which can be done on any thread.
     pub fn work(model: &Model, document: &Document<Trace>) -> impl FnOnce() -> Self + Send + use<> {
         static PICTURED: AtomicU64 = AtomicU64::new(0);
-        let (game, folder) = (model.game_with_controls().clone(), model.project.folder().to_owned());
+        let (game, folder) =
+            (model.game_with_controls().clone(), model.project.folder().to_owned());
         let (earlier, for_keys) = (model.study.as_ref(), model.annotate.shows_keys);
-        let (path, stored, unread) = (document.path.clone(), document.content.clone(), document.unread.clone());
+        let (path, stored, unread) =
+            (document.path.clone(), document.content.clone(), document.unread.clone());
         // An order has the id of one of its keys, and another picture.
-        let is_alike = |earlier: &&Self| earlier.for_keys == for_keys && earlier.game.actions == game.actions;
-        let kept = earlier.filter(is_alike).filter(|earlier| has_same_states(&earlier.stored, &stored));
+        let is_alike =
+            |earlier: &&Self| earlier.for_keys == for_keys && earlier.game.actions == game.actions;
+        let kept =
+            earlier.filter(is_alike).filter(|earlier| has_same_states(&earlier.stored, &stored));
         let kept = kept.map(|earlier| (earlier.identity.1, earlier.roster.clone()));
         move || {
-            let (pictured, roster) = kept
-                .unwrap_or_else(|| (PICTURED.fetch_add(1, Ordering::Relaxed), Arc::new(Roster::of(&stored.entries))));
+            let (pictured, roster) = kept.unwrap_or_else(|| {
+                (PICTURED.fetch_add(1, Ordering::Relaxed), Arc::new(Roster::of(&stored.entries)))
+            });
             let (orders, trace) = match Orders::of(&game, &stored) {
                 Some((orders, lifted)) if !for_keys => (orders, Arc::new(lifted)),
                 other => (other.map(|(orders, _)| orders).unwrap_or_default(), stored.clone()),
             };
             let rows = trace.entries.iter().enumerate().flat_map(|(entry, moment)| {
-                moment.actions.iter().enumerate().map(move |(place, shown)| Row { id: shown.id, entry, place })
+                moment.actions.iter().enumerate().map(move |(place, shown)| Row {
+                    id: shown.id,
+                    entry,
+                    place,
+                })
             });
             let rows: Vec<Row> = rows.collect();
-            let places: HashMap<_, _> = rows.iter().enumerate().map(|(place, row)| (row.id, place)).collect();
+            let places: HashMap<_, _> =
+                rows.iter().enumerate().map(|(place, row)| (row.id, place)).collect();
             let outline = Outline::of(&game, &trace, true);
             let is_ghost = |interval: &Interval| {
-                let mut actions = interval.actions.iter().filter_map(|id| Some(rows[*places.get(id)?].shown(&trace)));
-                actions.any(|shown| shown.annotation(&interval.goal).is_some_and(|it| it.status == Status::Suggested))
+                let mut actions = interval
+                    .actions
+                    .iter()
+                    .filter_map(|id| Some(rows[*places.get(id)?].shown(&trace)));
+                actions.any(|shown| {
+                    shown
+                        .annotation(&interval.goal)
+                        .is_some_and(|it| it.status == Status::Suggested)
+                })
             };
-            let ghosts: Vec<_> = (0..outline.intervals.len()).filter(|it| is_ghost(&outline.intervals[*it])).collect();
+            let ghosts: Vec<_> = (0..outline.intervals.len())
+                .filter(|it| is_ghost(&outline.intervals[*it]))
+                .collect();
             let tree = tree(&outline);
-            let lanes = Lanes::of(&game, &trace, &roster).with_goals(&game, &outline, &tree, &roster, &ghosts);
-            let misfits = stored.problems(&game).into_iter().map(|error| error.in_file(path.display()));
+            let lanes = Lanes::of(&game, &trace, &roster)
+                .with_goals(&game, &outline, &tree, &roster, &ghosts);
+            let misfits =
+                stored.problems(&game).into_iter().map(|error| error.in_file(path.display()));
             Self {
                 problems: unread.into_iter().chain(misfits).collect(),
                 identity: (path.clone(), pictured),
-                annotated: trace.actions().filter(|(_, shown)| shown.goals().next().is_some()).count(),
+                annotated: trace
+                    .actions()
+                    .filter(|(_, shown)| shown.goals().next().is_some())
+                    .count(),
                 usual_duration: usual_duration(&lanes),
                 path,
                 stored,
@@ -136,7 +160,8 @@ impl Study {
 
     /// The action that is shown for an order or a key, whichever of the two this study shows.
     pub fn shown_for(&self, id: ActionId) -> Option<ActionId> {
-        let other = if self.shows_orders() { self.orders.order_of(id) } else { self.orders.main_key(id) };
+        let other =
+            if self.shows_orders() { self.orders.order_of(id) } else { self.orders.main_key(id) };
         [id, other].into_iter().find(|id| self.place(*id).is_some())
     }
 
@@ -173,13 +198,23 @@ impl Study {
     /// The interval of this goal that has this action, or goes on around it.
     pub fn interval_at(&self, goal: &Call, action: ActionId) -> Option<usize> {
         let place = Some(self.place(action)?);
-        let [first, last] = [<[_]>::first, <[_]>::last].map(|end| move |it: &Interval| self.place(*end(&it.actions)?));
-        self.outline.intervals.iter().position(|it| it.goal == *goal && first(it) <= place && place <= last(it))
+        let [first, last] = [<[_]>::first, <[_]>::last]
+            .map(|end| move |it: &Interval| self.place(*end(&it.actions)?));
+        self.outline
+            .intervals
+            .iter()
+            .position(|it| it.goal == *goal && first(it) <= place && place <= last(it))
     }
 
     /// The picture of an entry, with an action highlighted.
     pub fn moment(&self, entry: usize, shown: Option<&Shown>) -> Option<Moment> {
-        film_moment((&self.game, &self.roster), &self.trace, Some((&self.folder, &self.path)), entry, shown)
+        film_moment(
+            (&self.game, &self.roster),
+            &self.trace,
+            Some((&self.folder, &self.path)),
+            entry,
+            shown,
+        )
     }
 }
 
@@ -195,7 +230,8 @@ pub fn film_moment(
     const OLDEST_SCREENSHOT: usize = 64;
     let own = trace.entries.get(entry)?;
     let reach = if own.actions.is_empty() { OLDEST_SCREENSHOT } else { 1 };
-    let image = trace.entries[..=entry].iter().rev().take(reach).find_map(|entry| entry.image.clone());
+    let image =
+        trace.entries[..=entry].iter().rev().take(reach).find_map(|entry| entry.image.clone());
     let screenshot = image.zip(files);
     Some(Moment {
         game: game.clone(),
@@ -212,20 +248,26 @@ pub fn film_moment(
 
 /// An edit shares every state that it keeps, and takes entries only from the ends.
 fn has_same_states(a: &Trace, b: &Trace) -> bool {
-    let first = |trace: &Trace| trace.entries.first().map(|entry| entry.tick.state.entities().as_ptr());
+    let first =
+        |trace: &Trace| trace.entries.first().map(|entry| entry.tick.state.entities().as_ptr());
     a.entries.len() == b.entries.len() && first(a) == first(b)
 }
 
 fn usual_duration(lanes: &Lanes) -> f64 {
-    let durations = lanes.actors.iter().flat_map(|lane| &lane.bars).map(|bar| bar.time.end - bar.time.start);
+    let durations =
+        lanes.actors.iter().flat_map(|lane| &lane.bars).map(|bar| bar.time.end - bar.time.start);
     let mut durations: Vec<f64> = durations.filter(|it| it.is_finite() && *it > 0.0).collect();
     durations.sort_by(f64::total_cmp);
-    durations.get(durations.len() / 2).copied().unwrap_or((lanes.time.end - lanes.time.start) / 10.0)
+    durations
+        .get(durations.len() / 2)
+        .copied()
+        .unwrap_or((lanes.time.end - lanes.time.start) / 10.0)
 }
 
 fn tree(outline: &Outline) -> Vec<(usize, usize)> {
     let path = |interval: usize| {
-        let mut path: Vec<usize> = [interval].into_iter().chain(outline.ancestors(interval)).collect();
+        let mut path: Vec<usize> =
+            [interval].into_iter().chain(outline.ancestors(interval)).collect();
         path.reverse();
         path
     };

@@ -3,7 +3,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::project::Project;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema,
+)]
 pub enum Workspace {
     Demonstrate,
     Annotate,

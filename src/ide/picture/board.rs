@@ -22,16 +22,23 @@ impl Default for Camera {
 impl Camera {
     /// Follows the wheel, the middle button and a drag with Alt held. At rest, `bounds` is shown at the scale `rest`.
     pub fn follow(&mut self, ui: &Ui, response: &Response, bounds: Rect, rest: f32) -> Projection {
-        let view = |camera: &Self| Projection::centred(bounds.center() + camera.pan, rest * camera.zoom, response.rect);
-        if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(response.rect)) {
-            let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
+        let view = |camera: &Self| {
+            Projection::centred(bounds.center() + camera.pan, rest * camera.zoom, response.rect)
+        };
+        if let Some(pointer) =
+            ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(response.rect))
+        {
+            let factor =
+                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
             let held = view(self).back(pointer);
             self.zoom = (self.zoom * factor).clamp(0.5, 24.0);
             if factor != 1.0 {
                 self.pan += held - view(self).back(pointer);
             }
         }
-        if response.dragged_by(PointerButton::Middle) || (response.dragged() && ui.input(|input| input.modifiers.alt)) {
+        if response.dragged_by(PointerButton::Middle)
+            || (response.dragged() && ui.input(|input| input.modifiers.alt))
+        {
             self.slide(response.drag_delta(), view(self));
         }
         self.pan = self.pan.max(-bounds.size() / 2.0).min(bounds.size() / 2.0);
@@ -64,11 +71,19 @@ impl Camera {
     pub fn follow_keys(&mut self, ui: &Ui, view: Projection, pans: bool) {
         const POINTS_A_SECOND: f32 = 600.0;
         let (way, steps, time) = ui.input(|input| {
-            let axis = |less, more| f32::from(i8::from(input.key_down(less)) - i8::from(input.key_down(more)));
-            let presses = |key| if input.modifiers.command { 0 } else { input.num_presses(key) as i32 };
-            let way = vec2(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown));
+            let axis = |less, more| {
+                f32::from(i8::from(input.key_down(less)) - i8::from(input.key_down(more)))
+            };
+            let presses =
+                |key| if input.modifiers.command { 0 } else { input.num_presses(key) as i32 };
+            let way =
+                vec2(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown));
             let way = if pans { way } else { Vec2::ZERO };
-            (way, presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus), input.stable_dt.min(0.1))
+            (
+                way,
+                presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus),
+                input.stable_dt.min(0.1),
+            )
         });
         if way != Vec2::ZERO || steps != 0 {
             self.slide(way * POINTS_A_SECOND * time, view);
@@ -99,8 +114,15 @@ pub struct Board {
 
 impl Board {
     /// Takes the rest of the `ui`. The scene is painted later, so that what the pointer does can still be added to it.
-    pub fn sense(ui: &mut Ui, name: &str, scene: &Scene, camera: &mut Camera, label: impl Fn(&Name) -> String) -> Self {
-        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    pub fn sense(
+        ui: &mut Ui,
+        name: &str,
+        scene: &Scene,
+        camera: &mut Camera,
+        label: impl Fn(&Name) -> String,
+    ) -> Self {
+        let (rect, response) =
+            ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
         let rest = Projection::fitting(scene.bounds, rect.shrink(GAP * 1.5)).scale;
         let view = camera.follow(ui, &response, scene.bounds, rest);
@@ -109,7 +131,8 @@ impl Board {
             let buttons = [PointerButton::Primary, PointerButton::Secondary];
             let button = buttons.into_iter().find(|button| response.clicked_by(*button));
             // A screen reader clicks without a pointer.
-            let at = pointer.filter(|_| button.is_some()).unwrap_or(view.back(response.rect.center()));
+            let at =
+                pointer.filter(|_| button.is_some()).unwrap_or(view.back(response.rect.center()));
             let button = button.or(response.clicked().then_some(PointerButton::Primary))?;
             Some(Click { button, double: response.double_clicked(), entity: entity.cloned(), at })
         };
@@ -123,7 +146,13 @@ impl Board {
                 hovered = entity.hovered().then(|| (spot.id.clone(), entity)).or(hovered);
             }
         }
-        Self { pointer: pointer.filter(|_| ui.rect_contains_pointer(rect)), response, view, click, hovered }
+        Self {
+            pointer: pointer.filter(|_| ui.rect_contains_pointer(rect)),
+            response,
+            view,
+            click,
+            hovered,
+        }
     }
 
     pub fn paint(&self, ui: &Ui, scene: &Scene) {

@@ -82,24 +82,39 @@ impl Projection {
     }
 
     pub fn paint(self, painter: &Painter, figures: &[Figure]) {
-        let (scale, all) = (self.scale, |points: &[Pos2]| points.iter().map(|at| self.point(*at)).collect());
+        let (scale, all) =
+            (self.scale, |points: &[Pos2]| points.iter().map(|at| self.point(*at)).collect());
         for figure in figures {
             painter.add(match figure {
-                Figure::Slab { rect, radius, fill } => Shape::rect_filled(self.rect(*rect), radius * scale, *fill),
+                Figure::Slab { rect, radius, fill } => {
+                    Shape::rect_filled(self.rect(*rect), radius * scale, *fill)
+                }
                 Figure::Disc { centre, radius, fill } => {
                     Shape::circle_filled(self.point(*centre), radius * scale, *fill)
                 }
                 Figure::Ring { centre, radius, width, colour } => {
                     let stroke = Stroke::new((width * scale).max(1.0), *colour);
-                    Shape::circle_stroke(self.point(*centre), radius * scale - stroke.width / 2.0, stroke)
+                    Shape::circle_stroke(
+                        self.point(*centre),
+                        radius * scale - stroke.width / 2.0,
+                        stroke,
+                    )
                 }
-                Figure::Polygon { points, fill } => Shape::convex_polygon(all(points), *fill, Stroke::NONE),
+                Figure::Polygon { points, fill } => {
+                    Shape::convex_polygon(all(points), *fill, Stroke::NONE)
+                }
                 Figure::Line { points, width, colour } => {
                     Shape::line(all(points), Stroke::new((width * scale).max(1.0), *colour))
                 }
                 Figure::Text { centre, text, size, icon, colour } => {
                     if let Some(font) = self.font(*size, *icon) {
-                        painter.text(self.point(*centre), Align2::CENTER_CENTER, text, font, *colour);
+                        painter.text(
+                            self.point(*centre),
+                            Align2::CENTER_CENTER,
+                            text,
+                            font,
+                            *colour,
+                        );
                     }
                     continue;
                 }
@@ -138,7 +153,11 @@ impl<'a> Pen<'a> {
     }
 
     pub fn disc(&mut self, x: f32, y: f32, radius: f32, fill: Color32) {
-        self.figures.push(Figure::Disc { centre: self.at([x, y]), radius: radius * self.scale, fill });
+        self.figures.push(Figure::Disc {
+            centre: self.at([x, y]),
+            radius: radius * self.scale,
+            fill,
+        });
     }
 
     pub fn ring(&mut self, x: f32, y: f32, radius: f32, width: f32, colour: Color32) {
@@ -163,7 +182,13 @@ impl<'a> Pen<'a> {
 
     pub fn text(&mut self, x: f32, y: f32, text: impl ToString, size: f32, colour: Color32) {
         let (centre, size) = (self.at([x, y]), size * self.scale);
-        self.figures.push(Figure::Text { centre, text: text.to_string(), size, icon: false, colour });
+        self.figures.push(Figure::Text {
+            centre,
+            text: text.to_string(),
+            size,
+            icon: false,
+            colour,
+        });
     }
 
     pub fn icon(&mut self, icon: Icon, size: f32, colour: Color32) {
@@ -176,7 +201,8 @@ impl<'a> Pen<'a> {
 pub fn arc([x, y]: [f32; 2], [across, down]: [f32; 2], from: f32, to: f32) -> Vec<[f32; 2]> {
     let steps = ((to - from).abs() * 24.0).ceil().max(2.0);
     let point = |step: u8| {
-        let (sin, cos) = ((from + (to - from) * f32::from(step) / steps) * std::f32::consts::TAU).sin_cos();
+        let (sin, cos) =
+            ((from + (to - from) * f32::from(step) / steps) * std::f32::consts::TAU).sin_cos();
         [x + across * cos, y + down * sin]
     };
     (0..=steps as u8).map(point).collect()

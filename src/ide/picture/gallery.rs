@@ -11,7 +11,9 @@ use std::{
     },
 };
 
-use egui::{Color32, ColorImage, Context, Pos2, Rect, TextureHandle, TextureOptions, Ui, Vec2, pos2};
+use egui::{
+    Color32, ColorImage, Context, Pos2, Rect, TextureHandle, TextureOptions, Ui, Vec2, pos2,
+};
 use image::imageops;
 
 use super::{Moment, Projection, raster::Rasterizer};
@@ -70,7 +72,8 @@ impl Gallery {
                     continue;
                 }
                 let (image, trouble) = request.make(&mut rasterizer);
-                let texture = image.map(|image| ctx.load_texture("moment", image, TextureOptions::LINEAR));
+                let texture =
+                    image.map(|image| ctx.load_texture("moment", image, TextureOptions::LINEAR));
                 if outbox.send((request.key, texture, trouble)).is_err() {
                     break;
                 }
@@ -85,9 +88,12 @@ impl Gallery {
     /// Takes in what has been made, and drops what has been out of view longest.
     pub fn poll(&mut self) {
         let (exhibits, now) = (self.exhibits.get_mut(), self.ctx.cumulative_pass_nr());
-        let area = |exhibit: &Exhibit| exhibit.texture.as_ref().map_or(0, |texture| texture.size().iter().product());
+        let area = |exhibit: &Exhibit| {
+            exhibit.texture.as_ref().map_or(0, |texture| texture.size().iter().product())
+        };
         for (key, texture, trouble) in self.finished.try_iter() {
-            if let Some(large) = texture.as_ref().filter(|texture| texture.size()[0] as f32 > LARGE) {
+            if let Some(large) = texture.as_ref().filter(|texture| texture.size()[0] as f32 > LARGE)
+            {
                 self.stand_in = Some(large.clone());
             }
             let exhibit = exhibits.entry(key).or_default();
@@ -96,7 +102,9 @@ impl Gallery {
             self.pixels += area(exhibit);
         }
         self.awaited.get_mut().retain(|key| {
-            let Some(exhibit) = exhibits.get(key).filter(|it| it.texture.is_none() && it.trouble.is_none()) else {
+            let Some(exhibit) =
+                exhibits.get(key).filter(|it| it.texture.is_none() && it.trouble.is_none())
+            else {
                 return false;
             };
             let in_view = exhibit.last_shown + 2 >= now;
@@ -106,7 +114,8 @@ impl Gallery {
             in_view
         });
         if self.pixels > MOST_PIXELS {
-            let mut by_age: Vec<_> = exhibits.iter().map(|(key, exhibit)| (exhibit.last_shown, *key)).collect();
+            let mut by_age: Vec<_> =
+                exhibits.iter().map(|(key, exhibit)| (exhibit.last_shown, *key)).collect();
             by_age.sort_unstable();
             for (_, key) in by_age {
                 if self.pixels > MOST_PIXELS / 4 * 3 {
@@ -123,18 +132,30 @@ impl Gallery {
 
     /// Paints a moment's screenshot, or else a close-up drawing, and says why if a screenshot could not be shown.
     /// `identity` must differ wherever the picture does.
-    pub fn paint(&self, ui: &Ui, rect: Rect, identity: impl Hash, moment: impl FnOnce() -> Moment) -> Option<Error> {
+    pub fn paint(
+        &self,
+        ui: &Ui,
+        rect: Rect,
+        identity: impl Hash,
+        moment: impl FnOnce() -> Moment,
+    ) -> Option<Error> {
         let (tokens, pixels) = (Tokens::of(ui), rect.size() * ui.pixels_per_point());
         // Large pictures come in a few sizes, so that resizing a panel does not make one for every frame.
-        let size = [pixels.x, pixels.y]
-            .map(|side| if side > 512.0 { (side as u32).next_multiple_of(256) } else { side as u32 }.max(1));
+        let size = [pixels.x, pixels.y].map(|side| {
+            if side > 512.0 { (side as u32).next_multiple_of(256) } else { side as u32 }.max(1)
+        });
         let mut hasher = DefaultHasher::new();
         (identity, size, tokens.dark).hash(&mut hasher);
         let (key, mut exhibits) = (hasher.finish(), self.exhibits.borrow_mut());
         let exhibit = exhibits.entry(key).or_insert_with(|| {
             let wanted = Arc::new(());
-            let sent =
-                self.requests.send(Request { key, moment: moment(), size, tokens, wanted: Arc::downgrade(&wanted) });
+            let sent = self.requests.send(Request {
+                key,
+                moment: moment(),
+                size,
+                tokens,
+                wanted: Arc::downgrade(&wanted),
+            });
             self.awaited.borrow_mut().push(key);
             Exhibit {
                 trouble: sent.err().map(|_| Error::new("pictures can no longer be drawn")),
@@ -144,11 +165,18 @@ impl Gallery {
         });
         exhibit.last_shown = ui.ctx().cumulative_pass_nr();
         ui.painter().rect_filled(rect, RADIUS, tokens.canvas);
-        if let Some(texture) = exhibit.texture.as_ref().or(self.stand_in.as_ref().filter(|_| pixels.x > LARGE)) {
+        if let Some(texture) =
+            exhibit.texture.as_ref().or(self.stand_in.as_ref().filter(|_| pixels.x > LARGE))
+        {
             let whole = Rect::from_min_size(Pos2::ZERO, texture.size_vec2());
-            let shape =
-                egui::epaint::RectShape::filled(Projection::fitting(whole, rect).rect(whole), RADIUS, Color32::WHITE);
-            ui.painter().add(shape.with_texture(texture.id(), Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0))));
+            let shape = egui::epaint::RectShape::filled(
+                Projection::fitting(whole, rect).rect(whole),
+                RADIUS,
+                Color32::WHITE,
+            );
+            ui.painter().add(
+                shape.with_texture(texture.id(), Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0))),
+            );
         }
         exhibit.trouble.clone()
     }
@@ -156,15 +184,16 @@ impl Gallery {
 
 impl Request {
     fn make(&self, rasterizer: &mut Rasterizer) -> (Option<ColorImage>, Option<Error>) {
-        let (image, trouble) = match self.moment.screenshot.as_ref().map(|screenshot| screenshot.load()).transpose() {
-            Ok(Some(whole)) => {
-                let size = Vec2::new(whole.width() as f32, whole.height() as f32);
-                let room = Vec2::new(self.size[0] as f32, self.size[1] as f32);
-                let size = (size * (room / size).min_elem().min(1.0)).max(Vec2::splat(1.0));
-                (Some(imageops::thumbnail(&whole, size.x as u32, size.y as u32)), None)
-            }
-            other => (self.moment.close_up(rasterizer, self.size, self.tokens), other.err()),
-        };
+        let (image, trouble) =
+            match self.moment.screenshot.as_ref().map(|screenshot| screenshot.load()).transpose() {
+                Ok(Some(whole)) => {
+                    let size = Vec2::new(whole.width() as f32, whole.height() as f32);
+                    let room = Vec2::new(self.size[0] as f32, self.size[1] as f32);
+                    let size = (size * (room / size).min_elem().min(1.0)).max(Vec2::splat(1.0));
+                    (Some(imageops::thumbnail(&whole, size.x as u32, size.y as u32)), None)
+                }
+                other => (self.moment.close_up(rasterizer, self.size, self.tokens), other.err()),
+            };
         let image = image.or_else(|| Some(image::RgbaImage::new(1, 1)));
         let size = |image: &image::RgbaImage| [image.width() as usize, image.height() as usize];
         (image.map(|image| ColorImage::from_rgba_unmultiplied(size(&image), &image)), trouble)

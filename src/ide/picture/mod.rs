@@ -81,7 +81,10 @@ impl Scene {
     /// A view of this size around a place, slid back from the edge of the world so that it is filled where it can be.
     pub fn framing(&self, centre: Pos2, size: Vec2) -> Rect {
         let slack = ((self.bounds.size() - size) / 2.0).max(Vec2::ZERO);
-        Rect::from_center_size(self.bounds.center() + (centre - self.bounds.center()).max(-slack).min(slack), size)
+        Rect::from_center_size(
+            self.bounds.center() + (centre - self.bounds.center()).max(-slack).min(slack),
+            size,
+        )
     }
 
     /// The game's position for a place in the picture.
@@ -104,7 +107,11 @@ impl Scene {
     pub fn brackets(&mut self, at: Pos2, colour: Color32) {
         let mut pen = self.pen(at);
         for [x, y] in [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]] {
-            pen.line(&[[0.52 * x, 0.24 * y], [0.52 * x, 0.52 * y], [0.24 * x, 0.52 * y]], 0.07, colour);
+            pen.line(
+                &[[0.52 * x, 0.24 * y], [0.52 * x, 0.52 * y], [0.24 * x, 0.52 * y]],
+                0.07,
+                colour,
+            );
         }
     }
 
@@ -120,7 +127,10 @@ impl Scene {
         for dash in 0..dashes as usize {
             let (start, pitch) = (0.7, (length - 0.9) / dashes);
             pen.line(
-                &[at(start + dash as f32 * pitch, 0.0), at(start + (dash as f32 + 0.6) * pitch, 0.0)],
+                &[
+                    at(start + dash as f32 * pitch, 0.0),
+                    at(start + (dash as f32 + 0.6) * pitch, 0.0),
+                ],
                 0.055,
                 colour,
             );

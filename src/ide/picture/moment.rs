@@ -39,7 +39,9 @@ impl Screenshot {
     pub fn load(&self) -> Result<RgbaImage, Error> {
         let path = Reach::within(&self.project, &self.trace).find(&self.image)?;
         let image = image::load_from_memory(&files::read_bytes(&path)?);
-        let refuse = |error| Error::new(format!("cannot show it as a PNG image: {error}")).in_file(path.display());
+        let refuse = |error| {
+            Error::new(format!("cannot show it as a PNG image: {error}")).in_file(path.display())
+        };
         image.map(|image| image.into_rgba8()).map_err(refuse)
     }
 }
@@ -47,7 +49,8 @@ impl Screenshot {
 impl Moment {
     pub fn scene(&self, tokens: &Tokens) -> Scene {
         let built_in = super::built_in(&self.game.name, &self.state, tokens);
-        let mut scene = built_in.unwrap_or_else(|| schematic::scene(&self.game, &self.state, &self.roster, tokens));
+        let mut scene = built_in
+            .unwrap_or_else(|| schematic::scene(&self.game, &self.state, &self.roster, tokens));
         let (actor, targets) = self.cast(&scene);
         for target in targets {
             scene.brackets(target, tokens.warning);
@@ -80,10 +83,17 @@ impl Moment {
 
     /// A drawing of the actor and its target, with what is around them. Where they are too far apart to be made out
     /// in one picture, each gets half of it.
-    pub(super) fn close_up(&self, rasterizer: &mut Rasterizer, size: [u32; 2], tokens: &Tokens) -> Option<RgbaImage> {
+    pub(super) fn close_up(
+        &self,
+        rasterizer: &mut Rasterizer,
+        size: [u32; 2],
+        tokens: &Tokens,
+    ) -> Option<RgbaImage> {
         let mut scene = self.scene(tokens);
         // A thumbnail would cut names in two, and has them beside it anyway.
-        scene.figures.retain(|figure| size[0] > 200 || !matches!(figure, Figure::Text { icon: false, .. }));
+        scene
+            .figures
+            .retain(|figure| size[0] > 200 || !matches!(figure, Figure::Text { icon: false, .. }));
         let places = self.places(&scene);
         let whole = framing(&scene, &places, size);
         let pixels_a_unit = size[0] as f32 * scene.unit / whole.width();
@@ -93,10 +103,18 @@ impl Moment {
             _ => tokens.canvas,
         };
         let mut draw = |part, size| rasterizer.draw(&scene.figures, part, size, ground);
-        let ([actor, .., target], true) = (&places[..], pixels_a_unit < 13.0) else { return draw(whole, size) };
-        let (half, mut both) = ([(size[0] / 2).saturating_sub(1), size[1]], RgbaImage::new(size[0], size[1]));
+        let ([actor, .., target], true) = (&places[..], pixels_a_unit < 13.0) else {
+            return draw(whole, size);
+        };
+        let (half, mut both) =
+            ([(size[0] / 2).saturating_sub(1), size[1]], RgbaImage::new(size[0], size[1]));
         for (place, left) in [(actor, 0), (target, size[0] - half[0])] {
-            imageops::replace(&mut both, &draw(framing(&scene, &[*place], half), half)?, left.into(), 0);
+            imageops::replace(
+                &mut both,
+                &draw(framing(&scene, &[*place], half), half)?,
+                left.into(),
+                0,
+            );
         }
         Some(both)
     }
@@ -106,21 +124,37 @@ impl Moment {
         let drawn = || {
             let scene = self.scene(tokens);
             let size = scene.bounds.size() * LONGEST_SIDE / scene.bounds.size().max_elem();
-            let image =
-                Rasterizer::new().draw(&scene.figures, scene.bounds, [size.x as u32, size.y as u32], tokens.canvas);
-            image.ok_or_else(|| Error::new("there is nothing to draw at this moment").in_file(path.display()))
+            let image = Rasterizer::new().draw(
+                &scene.figures,
+                scene.bounds,
+                [size.x as u32, size.y as u32],
+                tokens.canvas,
+            );
+            image.ok_or_else(|| {
+                Error::new("there is nothing to draw at this moment").in_file(path.display())
+            })
         };
         // As in the window, a screenshot that cannot be shown gives way to the drawing.
-        let image = self.screenshot.as_ref().and_then(|screenshot| screenshot.load().ok()).map_or_else(drawn, Ok)?;
+        let image = self
+            .screenshot
+            .as_ref()
+            .and_then(|screenshot| screenshot.load().ok())
+            .map_or_else(drawn, Ok)?;
         let mut bytes = Cursor::new(Vec::new());
-        image.write_to(&mut bytes, ImageFormat::Png).map_err(|error| Error::new(error).in_file(path.display()))?;
+        image
+            .write_to(&mut bytes, ImageFormat::Png)
+            .map_err(|error| Error::new(error).in_file(path.display()))?;
         Output::new(path, &Kind::Png, &[])?.write(bytes.into_inner())
     }
 }
 
 /// The part of a scene that shows some places in a picture of this size; without places, all of it.
 fn framing(scene: &Scene, places: &[Pos2], [width, height]: [u32; 2]) -> Rect {
-    let wanted = if places.is_empty() { scene.bounds } else { Rect::from_points(places).expand(scene.unit * 0.9) };
+    let wanted = if places.is_empty() {
+        scene.bounds
+    } else {
+        Rect::from_points(places).expand(scene.unit * 0.9)
+    };
     let shape = Vec2::new(width as f32, height as f32);
     let span = shape * (wanted.size().max(Vec2::new(0.0, scene.unit * 2.6)) / shape).max_elem();
     scene.framing(wanted.center(), span)

@@ -47,7 +47,10 @@ pub fn from_state(state: &State, tokens: &Tokens) -> Option<Scene> {
             kind: entity.kind.clone(),
             mine: entity.attributes.get("mine") == Some(&Value::Bool(true)),
             health: number("hp").zip(full).map_or(1.0, |(hp, full)| (hp / full) as f32),
-            pose: Pose { load: number("resources").or(number("carrying")).unwrap_or(0.0) as i32, ..Pose::default() },
+            pose: Pose {
+                load: number("resources").or(number("carrying")).unwrap_or(0.0) as i32,
+                ..Pose::default()
+            },
             faces_left: at.x > scene.bounds.center().x,
             at,
         })
@@ -58,13 +61,22 @@ pub fn from_state(state: &State, tokens: &Tokens) -> Option<Scene> {
 }
 
 /// The world as `side` sees it, a `share` of the way from the last cycle, whose units are `earlier`, to this one.
-pub fn from_world(world: &World, earlier: &[Unit], share: f32, side: Side, tokens: &Tokens) -> Option<Scene> {
+pub fn from_world(
+    world: &World,
+    earlier: &[Unit],
+    share: f32,
+    side: Side,
+    tokens: &Tokens,
+) -> Option<Scene> {
     let mut scene = ground(&world.ground().terrain(), tokens)?;
     let now = world.time() as f32;
     let time = now - 1.0 + share;
     let pieces = world.units().iter().map(|unit| {
-        let before = earlier.binary_search_by_key(&unit.id, |other| other.id).map_or(unit, |place| &earlier[place]);
-        let at = Pos2::from(before.position_at(now - 1.0)).lerp(unit.position_at(now).into(), share);
+        let before = earlier
+            .binary_search_by_key(&unit.id, |other| other.id)
+            .map_or(unit, |place| &earlier[place]);
+        let at =
+            Pos2::from(before.position_at(now - 1.0)).lerp(unit.position_at(now).into(), share);
         piece(world, unit, at, side, time)
     });
     let pieces = pieces.collect();
@@ -112,7 +124,11 @@ fn work(scene: &mut Scene, world: &World, unit: &Unit, team: Color32, time: f32)
             let at = centre(unit.cell.toward(way));
             let mut pen = scene.pen(at);
             pen.ring(0.0, 0.0, 0.42, 0.06, team.gamma_multiply(0.25));
-            pen.line(&super::figure::arc([0.0, 0.0], [0.42, 0.42], -0.25, progress.max(0.02) - 0.25), 0.06, team);
+            pen.line(
+                &super::figure::arc([0.0, 0.0], [0.42, 0.42], -0.25, progress.max(0.02) - 0.25),
+                0.06,
+                team,
+            );
             let mut small = Pen::new(&mut scene.figures, at, 0.35 + 0.25 * progress);
             sprites::draw(&mut small, &world.table()[kind].name, team, Pose::default());
         }
@@ -130,11 +146,17 @@ fn ground(terrain: &Terrain, tokens: &Tokens) -> Option<Scene> {
     const MOST_CHEQUERED: i64 = 64 * 64;
     let [width, height] = terrain.size.filter(|[width, height]| *width > 0 && *height > 0)?;
     let bounds = Rect::from_min_size(pos2(-0.5, -0.5), Vec2::new(width as f32, height as f32));
-    let figures = vec![Figure::Slab { rect: bounds.expand(0.12), radius: 0.2, fill: tokens.ground[0] }];
-    let mut scene = Scene { bounds: bounds.expand(0.2), figures, spots: Vec::new(), unit: 1.0, gridded: true };
+    let figures =
+        vec![Figure::Slab { rect: bounds.expand(0.12), radius: 0.2, fill: tokens.ground[0] }];
+    let mut scene =
+        Scene { bounds: bounds.expand(0.2), figures, spots: Vec::new(), unit: 1.0, gridded: true };
     if i64::from(width) * i64::from(height) <= MOST_CHEQUERED {
         for (x, y) in (0..height).flat_map(|y| (y % 2..width).step_by(2).map(move |x| (x, y))) {
-            scene.pen(pos2(x as f32, y as f32)).slab([-0.5, -0.5, 0.5, 0.5], 0.08, tokens.ground[1]);
+            scene.pen(pos2(x as f32, y as f32)).slab(
+                [-0.5, -0.5, 0.5, 0.5],
+                0.08,
+                tokens.ground[1],
+            );
         }
     }
     walls(&mut scene, terrain, tokens);

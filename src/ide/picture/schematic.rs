@@ -13,7 +13,8 @@ use crate::{
 };
 
 /// For kinds that have no icon of their name.
-const SHAPES: [Icon; 6] = [Icon::Box, Icon::Hexagon, Icon::Triangle, Icon::Diamond, Icon::Star, Icon::Pentagon];
+const SHAPES: [Icon; 6] =
+    [Icon::Box, Icon::Hexagon, Icon::Triangle, Icon::Diamond, Icon::Star, Icon::Pentagon];
 
 pub fn scene(game: &Game, state: &State, roster: &Roster, tokens: &Tokens) -> Scene {
     let field = roster.extent.unwrap_or(Rect::from_min_size(Pos2::ZERO, vec2(7.0, 0.0)));
@@ -32,7 +33,8 @@ pub fn scene(game: &Game, state: &State, roster: &Roster, tokens: &Tokens) -> Sc
     }
 
     let figures = vec![Figure::Slab { rect: floor, radius: unit * 0.25, fill: tokens.floor }];
-    let mut scene = Scene { bounds: floor, figures, spots: Vec::new(), unit, gridded: roster.gridded };
+    let mut scene =
+        Scene { bounds: floor, figures, spots: Vec::new(), unit, gridded: roster.gridded };
     if roster.extent.is_some() {
         grid(&mut scene, field, tokens);
     }
@@ -61,8 +63,9 @@ fn name_entities(scene: &mut Scene, roster: &Roster, tokens: &Tokens) {
         let size = vec2(label.chars().count() as f32 * SIZE * 0.56, SIZE * 1.1);
         let beside = size.x / 2.0 + 0.66;
         let room = |side: &Vec2| Rect::from_center_size(at + *side * scene.unit, size * scene.unit);
-        let is_free =
-            |room: Rect| scene.bounds.contains_rect(room) && !taken.iter().any(|other| other.intersects(room));
+        let is_free = |room: Rect| {
+            scene.bounds.contains_rect(room) && !taken.iter().any(|other| other.intersects(room))
+        };
         let sides = [vec2(0.0, 0.78), vec2(0.0, -0.78), vec2(beside, 0.0), vec2(-beside, 0.0)];
         if let Some(side) = sides.into_iter().find(|side| is_free(room(side))) {
             taken.push(room(&side));
@@ -74,14 +77,23 @@ fn name_entities(scene: &mut Scene, roster: &Roster, tokens: &Tokens) {
 /// Where each placed entity is drawn and how large. Those on one spot stand in a ring around it, so that each can be
 /// seen and clicked.
 fn spread(state: &State, unit: f32) -> Vec<(&Entity, Pos2, f32)> {
-    let mut placed: Vec<(&Entity, Pos2)> =
-        state.entities().iter().filter_map(|entity| Some((&**entity, place(entity.position?)))).collect();
+    let mut placed: Vec<(&Entity, Pos2)> = state
+        .entities()
+        .iter()
+        .filter_map(|entity| Some((&**entity, place(entity.position?))))
+        .collect();
     placed.sort_by(|(_, a), (_, b)| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
     let rings = placed.chunk_by(|(_, a), (_, b)| a == b).flat_map(|group| {
         let count = group.len() as f32;
-        let (reach, size) = if group.len() == 1 { (0.0, 1.0) } else { (0.28 + 0.02 * count.min(12.0), 0.68) };
-        let around = move |number: usize| Vec2::angled(std::f32::consts::TAU * number as f32 / count) * reach * unit;
-        group.iter().enumerate().map(move |(number, (entity, at))| (*entity, *at - around(number), size))
+        let (reach, size) =
+            if group.len() == 1 { (0.0, 1.0) } else { (0.28 + 0.02 * count.min(12.0), 0.68) };
+        let around = move |number: usize| {
+            Vec2::angled(std::f32::consts::TAU * number as f32 / count) * reach * unit
+        };
+        group
+            .iter()
+            .enumerate()
+            .map(move |(number, (entity, at))| (*entity, *at - around(number), size))
     });
     rings.collect()
 }
@@ -101,7 +113,8 @@ fn grid(scene: &mut Scene, field: Rect, tokens: &Tokens) {
 
 fn token(pen: &mut Pen<'_>, game: &Game, entity: &Entity, roster: &Roster, tokens: &Tokens) {
     let number = roster.kinds.iter().position(|kind| *kind == entity.kind).unwrap_or(0);
-    let styled = game.kinds.get(&entity.kind).and_then(|style| colour_named(style.colour.as_deref()?));
+    let styled =
+        game.kinds.get(&entity.kind).and_then(|style| colour_named(style.colour.as_deref()?));
     let colour = styled.unwrap_or(tokens.hue(number));
     let named = icon_named(&entity.kind.to_lowercase());
     if roster.acting_kinds.contains(&entity.kind) {
@@ -111,7 +124,9 @@ fn token(pen: &mut Pen<'_>, game: &Game, entity: &Entity, roster: &Roster, token
         pen.slab([-0.4, -0.4, 0.4, 0.4], 0.16, tokens.floor.lerp_to_gamma(colour, 0.2));
         pen.icon(named.unwrap_or(SHAPES[number % SHAPES.len()]), 0.56, colour);
     }
-    let own = ["colour", "color"].iter().find_map(|name| entity.attributes.get(name).and_then(Value::as_text));
+    let own = ["colour", "color"]
+        .iter()
+        .find_map(|name| entity.attributes.get(name).and_then(Value::as_text));
     if let Some(own) = own.and_then(|name| colour_named(name)) {
         pen.disc(0.34, -0.34, 0.16, tokens.floor);
         pen.disc(0.34, -0.34, 0.12, own);
@@ -147,6 +162,7 @@ fn colour_named(name: &str) -> Option<Color32> {
         ("white", 0xe8e8e8),
         ("black", 0x3a3a3a),
     ];
-    let named = NAMED.iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|(_, hex)| rgb(*hex));
+    let named =
+        NAMED.iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|(_, hex)| rgb(*hex));
     named.or_else(|| Color32::from_hex(name).ok())
 }

@@ -52,11 +52,20 @@ pub fn draw(pen: &mut Pen<'_>, kind: &str, team: Color32, pose: Pose) {
 
 fn crystals(pen: &mut Pen<'_>, left: i32) {
     let growth = 0.62 + 0.38 * (left as f32 / 20.0).clamp(0.0, 1.0);
-    for (foot, lean, height, width) in [(-0.16, -0.38, 0.56, 0.12), (0.17, 0.36, 0.62, 0.12), (0.0, 0.0, 0.82, 0.16)] {
-        let at =
-            |across: f32, up: f32| [foot + across * width + lean * up * height * growth, 0.38 - up * height * growth];
-        pen.polygon(&[at(-0.7, 0.0), at(-1.0, 0.7), at(0.0, 1.0), at(1.0, 0.7), at(0.7, 0.0)], shade(CRYSTAL));
-        pen.polygon(&[at(-0.7, 0.0), at(-1.0, 0.7), at(0.0, 1.0), at(0.15, 0.66), at(0.1, 0.0)], CRYSTAL);
+    for (foot, lean, height, width) in
+        [(-0.16, -0.38, 0.56, 0.12), (0.17, 0.36, 0.62, 0.12), (0.0, 0.0, 0.82, 0.16)]
+    {
+        let at = |across: f32, up: f32| {
+            [foot + across * width + lean * up * height * growth, 0.38 - up * height * growth]
+        };
+        pen.polygon(
+            &[at(-0.7, 0.0), at(-1.0, 0.7), at(0.0, 1.0), at(1.0, 0.7), at(0.7, 0.0)],
+            shade(CRYSTAL),
+        );
+        pen.polygon(
+            &[at(-0.7, 0.0), at(-1.0, 0.7), at(0.0, 1.0), at(0.15, 0.66), at(0.1, 0.0)],
+            CRYSTAL,
+        );
         pen.polygon(&[at(-1.0, 0.7), at(0.0, 1.0), at(0.15, 0.66)], gleam(CRYSTAL));
     }
     // The rock that they grow from, on which the amount is written.
@@ -77,7 +86,10 @@ fn keep(pen: &mut Pen<'_>, team: Color32) {
         pen.slab([x - 0.03, 0.03, x + 0.03, 0.16], 0.03, INK);
     }
     pen.slab([-0.2, -0.02, 0.2, 0.05], 0.0, team);
-    pen.polygon(&[arc([0.0, 0.23], [0.11, 0.11], 0.5, 1.0), vec![[0.11, 0.4], [-0.11, 0.4]]].concat(), INK);
+    pen.polygon(
+        &[arc([0.0, 0.23], [0.11, 0.11], 0.5, 1.0), vec![[0.11, 0.4], [-0.11, 0.4]]].concat(),
+        INK,
+    );
 }
 
 fn hall(pen: &mut Pen<'_>, team: Color32) {
@@ -97,7 +109,8 @@ fn hall(pen: &mut Pen<'_>, team: Color32) {
 /// Legs, a body of this half-width, and a face.
 fn person(pen: &mut Pen<'_>, team: Color32, pose: Pose, girth: f32) {
     for side in [-1.0, 1.0] {
-        let (x, lift) = (side * (girth * 0.5 + pose.stride * 0.05), (pose.stride * side).max(0.0) * 0.05);
+        let (x, lift) =
+            (side * (girth * 0.5 + pose.stride * 0.05), (pose.stride * side).max(0.0) * 0.05);
         pen.slab([x - 0.055, 0.18, x + 0.055, 0.4 - lift], 0.04, shade(shade(team)));
     }
     pen.slab([-girth, -0.07, girth, 0.27], 0.1, team);
@@ -135,7 +148,10 @@ fn swordsman(pen: &mut Pen<'_>, team: Color32, pose: Pose) {
     pen.polygon(&arc([0.0, -0.205], [0.165, 0.17], 0.5, 1.0), STEEL);
     pen.slab([-0.165, -0.22, -0.07, -0.07], 0.03, STEEL);
     let at = grip(vec2(0.22, 0.12), pose.swing);
-    pen.polygon(&[at(0.05, -0.04), at(0.44, -0.04), at(0.53, 0.0), at(0.44, 0.04), at(0.05, 0.04)], STEEL);
+    pen.polygon(
+        &[at(0.05, -0.04), at(0.44, -0.04), at(0.53, 0.0), at(0.44, 0.04), at(0.05, 0.04)],
+        STEEL,
+    );
     pen.line(&[at(0.06, -0.1), at(0.06, 0.1)], 0.045, GOLD);
     pen.disc(0.22, 0.12, 0.05, SKIN);
 }
@@ -171,7 +187,11 @@ fn archer(pen: &mut Pen<'_>, team: Color32, pose: Pose) {
     pen.polygon(&arc([0.0, -0.2], [0.175, 0.175], 0.38, 0.94), shade(team));
     let pull = 0.2 - 0.14 * pose.swing;
     pen.line(&[[0.22, -0.27], [pull, 0.04], [0.22, 0.35]], 0.015, STEEL);
-    pen.line(&arc([0.2, 0.04], [0.19, 0.31], -0.24, 0.24), 0.05, gleam(WOOD).lerp_to_gamma(WOOD, 0.6));
+    pen.line(
+        &arc([0.2, 0.04], [0.19, 0.31], -0.24, 0.24),
+        0.05,
+        gleam(WOOD).lerp_to_gamma(WOOD, 0.6),
+    );
     pen.line(&[[pull - 0.06, 0.04], [pull + 0.24, 0.04]], 0.025, STEEL);
     pen.polygon(&[[pull + 0.22, -0.005], [pull + 0.3, 0.04], [pull + 0.22, 0.085]], STEEL);
 }

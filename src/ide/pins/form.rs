@@ -43,19 +43,29 @@ impl PinForm {
         actors: Vec<Name>,
         agent: Option<(Option<Call>, Actors)>,
     ) -> Result<Self, Error> {
-        let (mut seen, state) =
-            (std::collections::BTreeSet::new(), trace.entries.get(entry).map(|entry| &entry.tick.state));
-        let present =
-            actors.into_iter().filter(|id| state.is_some_and(|it| it.entity(id).is_some()) && seen.insert(id.clone()));
+        let (mut seen, state) = (
+            std::collections::BTreeSet::new(),
+            trace.entries.get(entry).map(|entry| &entry.tick.state),
+        );
+        let present = actors.into_iter().filter(|id| {
+            state.is_some_and(|it| it.entity(id).is_some()) && seen.insert(id.clone())
+        });
         let present: Vec<Name> = present.collect();
-        let first = present.first().ok_or_else(|| Error::new("there is no actor to pin at this moment"))?;
+        let first =
+            present.first().ok_or_else(|| Error::new("there is no actor to pin at this moment"))?;
         let mut pin = Pin::at(&trace, entry, first)?;
         pin.terms.library = model.reading.as_ref().map(|reading| reading.name.clone());
         if let Some(agent) = agent {
             (pin.terms.goal, pin.terms.actors) = agent;
         }
-        let actors = present.iter().cloned().zip(Expected::shown(&trace, entry, &present)).collect();
-        Ok(Self { actors, name: String::new(), replaces: None, ..Self::changing(model, pin, PathBuf::new()) })
+        let actors =
+            present.iter().cloned().zip(Expected::shown(&trace, entry, &present)).collect();
+        Ok(Self {
+            actors,
+            name: String::new(),
+            replaces: None,
+            ..Self::changing(model, pin, PathBuf::new())
+        })
     }
 
     pub fn changing(model: &Model, pin: Pin, path: PathBuf) -> Self {
@@ -74,28 +84,42 @@ impl PinForm {
     fn usual_name(&self) -> String {
         let terms = &self.pin.terms;
         let deed = if let Expected::Action { name, .. } = &terms.expect { name } else { "waits" };
-        format!("{} {deed} at {}", self.roster.label(&terms.actor), widgets::time(self.pin.moment.time))
+        format!(
+            "{} {deed} at {}",
+            self.roster.label(&terms.actor),
+            widgets::time(self.pin.moment.time)
+        )
     }
 
     fn arguments(&self, ui: &mut Ui, action: &Name, args: &mut Record) {
         let state = &self.pin.moment.state;
         for param in self.game.action(action).map_or(&[][..], |action| &action.params) {
             let mut value = args.value(&param.name).cloned();
-            widgets::field(ui, &param.name, |ui, width| argument(ui, param, &mut value, width, state, &self.roster));
-            let others =
-                args.iter().filter(|(name, _)| **name != param.name).map(|(name, it)| (name.clone(), it.clone()));
+            widgets::field(ui, &param.name, |ui, width| {
+                argument(ui, param, &mut value, width, state, &self.roster)
+            });
+            let others = args
+                .iter()
+                .filter(|(name, _)| **name != param.name)
+                .map(|(name, it)| (name.clone(), it.clone()));
             *args = others.chain(value.map(|value| (param.name.clone(), value))).collect();
         }
     }
 
     /// Whether the game rules out what is expected, as far as that is given.
     fn is_barred(&self) -> bool {
-        let (Expected::Action { name, args }, state) = (&self.pin.terms.expect, &self.pin.moment.state) else {
+        let (Expected::Action { name, args }, state) =
+            (&self.pin.terms.expect, &self.pin.moment.state)
+        else {
             return false;
         };
         let params = self.game.action(name).map_or(&[][..], |action| &action.params);
-        let values: Option<Vec<Value>> = params.iter().map(|param| args.value(&param.name).cloned()).collect();
-        let context = Context { actor: state.entity(&self.pin.terms.actor), ..Context::new(&self.game, state) };
+        let values: Option<Vec<Value>> =
+            params.iter().map(|param| args.value(&param.name).cloned()).collect();
+        let context = Context {
+            actor: state.entity(&self.pin.terms.actor),
+            ..Context::new(&self.game, state)
+        };
         values.is_some_and(|values| !context.allows(&Call::new(name, values)))
     }
 }
@@ -106,27 +130,42 @@ impl Form for PinForm {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        widgets::note(ui, "Say what should happen here. It is checked after every learning and every edit.");
+        widgets::note(
+            ui,
+            "Say what should happen here. It is checked after every learning and every edit.",
+        );
         let mut terms = self.pin.terms.clone();
         widgets::field(ui, "Actor", |ui, width| {
             let actors = self.actors.iter().map(|actor| (actor, self.roster.label(&actor.0)));
-            if let Some(chosen) = widgets::menu(ui, "Pinned actor", &self.roster.label(&terms.actor), width, actors) {
+            if let Some(chosen) =
+                widgets::menu(ui, "Pinned actor", &self.roster.label(&terms.actor), width, actors)
+            {
                 (terms.actor, terms.expect) = chosen.clone();
             }
         });
         widgets::field(ui, "Is to do", |ui, width| {
-            let actions =
-                self.game.actions.iter().map(|it| Expected::Action { name: it.name.clone(), args: Record::default() });
+            let actions = self
+                .game
+                .actions
+                .iter()
+                .map(|it| Expected::Action { name: it.name.clone(), args: Record::default() });
             let label = |it: &Expected| {
-                if let Expected::Action { name, .. } = it { name.to_string() } else { "Nothing".into() }
+                if let Expected::Action { name, .. } = it {
+                    name.to_string()
+                } else {
+                    "Nothing".into()
+                }
             };
             let choices = [Expected::Nothing]
                 .into_iter()
                 .chain(actions)
                 .map(|it| (label(&it), it))
                 .map(|(label, it)| (it, label));
-            let chosen = widgets::menu(ui, "Expected action", &label(&terms.expect), width, choices);
-            terms.expect = chosen.filter(|it| label(it) != label(&terms.expect)).unwrap_or(terms.expect.clone());
+            let chosen =
+                widgets::menu(ui, "Expected action", &label(&terms.expect), width, choices);
+            terms.expect = chosen
+                .filter(|it| label(it) != label(&terms.expect))
+                .unwrap_or(terms.expect.clone());
         });
         if let Expected::Action { name, args } = &mut terms.expect {
             self.arguments(ui, name, args);
@@ -138,9 +177,13 @@ impl Form for PinForm {
         widgets::field(ui, "Library", |ui, width| {
             let named = self.libraries.iter().map(|name| (Some(name.clone()), name.clone()));
             let current = terms.library.as_deref().unwrap_or(EVERY_LIBRARY);
-            if let Some(chosen) =
-                widgets::menu(ui, "Pinned library", current, width, named.chain([(None, EVERY_LIBRARY.into())]))
-            {
+            if let Some(chosen) = widgets::menu(
+                ui,
+                "Pinned library",
+                current,
+                width,
+                named.chain([(None, EVERY_LIBRARY.into())]),
+            ) {
                 terms.library = chosen;
             }
         });
@@ -148,7 +191,9 @@ impl Form for PinForm {
             Arc::make_mut(&mut self.pin).terms = terms;
         }
         let usual = self.usual_name();
-        widgets::field(ui, "Name", |ui, width| widgets::text_field(ui, "Pin name", &mut self.name, &usual, width));
+        widgets::field(ui, "Name", |ui, width| {
+            widgets::text_field(ui, "Pin name", &mut self.name, &usual, width)
+        });
         let name = if self.name.trim().is_empty() { usual } else { self.name.clone() };
         let save = Pins::Save { name, pin: self.pin.clone(), replaces: self.replaces.clone() };
         Buttons {
@@ -159,23 +204,41 @@ impl Form for PinForm {
 }
 
 /// `None` is anything.
-fn argument(ui: &mut Ui, param: &Param, value: &mut Option<Value>, width: f32, state: &State, roster: &Roster) {
+fn argument(
+    ui: &mut Ui,
+    param: &Param,
+    value: &mut Option<Value>,
+    width: f32,
+    state: &State,
+    roster: &Roster,
+) {
     let name = format!("Expected {}", param.name);
     let choices: Vec<Value> = match param.kind {
-        ParamType::Entity => state.entities().iter().map(|entity| entity.id.clone().into()).collect(),
+        ParamType::Entity => {
+            state.entities().iter().map(|entity| entity.id.clone().into()).collect()
+        }
         ParamType::Boolean => vec![true.into(), false.into()],
         _ => param.choices.iter().cloned().map(Value::from).collect(),
     };
     if !choices.is_empty() {
         let label = |value: &Value| {
-            roster.value(&param.kind.conform(value).unwrap_or_default(), param.kind == ParamType::Entity)
+            roster.value(
+                &param.kind.conform(value).unwrap_or_default(),
+                param.kind == ParamType::Entity,
+            )
         };
-        let choices =
-            choices.into_iter().map(|choice| (label(&choice), choice)).map(|(label, choice)| (Some(choice), label));
+        let choices = choices
+            .into_iter()
+            .map(|choice| (label(&choice), choice))
+            .map(|(label, choice)| (Some(choice), label));
         let current = value.as_ref().map_or(ANYTHING.into(), label);
-        if let Some(chosen) =
-            widgets::menu(ui, &name, &current, width, [(None, ANYTHING.into())].into_iter().chain(choices))
-        {
+        if let Some(chosen) = widgets::menu(
+            ui,
+            &name,
+            &current,
+            width,
+            [(None, ANYTHING.into())].into_iter().chain(choices),
+        ) {
             *value = chosen;
         }
         return;

@@ -63,38 +63,55 @@ impl Request for Pins {
         match self {
             Self::Ask => {
                 let mut so_far = None;
-                if let Some(run) = model.games.run.as_mut().filter(|_| model.workspace == Workspace::Rehearse) {
+                if let Some(run) =
+                    model.games.run.as_mut().filter(|_| model.workspace == Workspace::Rehearse)
+                {
                     so_far = run.so_far();
                     if run.put_off(Self::Ask) {
                         return Ok(());
                     }
                 }
                 let form = ask(model, so_far)?;
-                super::parts::PARTS.iter().for_each(|part| (part.pause)(model));
+                for part in &super::parts::PARTS {
+                    (part.pause)(model);
+                }
                 app.ask(Box::new(form));
             }
             Self::Change(path) => {
-                let text =
-                    model.project.text(&path).ok_or_else(|| Error::new("that pin is no longer in the project"))?;
+                let text = model
+                    .project
+                    .text(&path)
+                    .ok_or_else(|| Error::new("that pin is no longer in the project"))?;
                 let pin = Pin::from_json(text).map_err(|error| error.in_file(path.display()))?;
                 let form = PinForm::changing(model, pin, path);
                 app.ask(Box::new(form));
             }
             Self::Save { name, pin, replaces } => {
-                let same = replaces.clone().filter(|path| name_of(path) == folder::file_name(&name));
+                let same =
+                    replaces.clone().filter(|path| name_of(path) == folder::file_name(&name));
                 let path = same.unwrap_or_else(|| model.project.free_path(FOLDER, &name, ENDING));
-                let label = format!("{} {}", if replaces.is_some() { "change the pin" } else { "pin" }, name_of(&path));
+                let label = format!(
+                    "{} {}",
+                    if replaces.is_some() { "change the pin" } else { "pin" },
+                    name_of(&path)
+                );
                 let old = replaces.as_ref().and_then(|old| model.project.text(old));
-                let text = unused::carry(old.map_or("", |old| old), &pin.to_json()).text.into_owned();
-                let renamed = replaces.filter(|old| *old != path).map(|path| Edit::Text { path, text: None });
+                let text =
+                    unused::carry(old.map_or("", |old| old), &pin.to_json()).text.into_owned();
+                let renamed =
+                    replaces.filter(|old| *old != path).map(|path| Edit::Text { path, text: None });
                 let status = format!("Pinned {}", name_of(&path));
-                model.project.edit(label, Edit::All(renamed.into_iter().chain([Edit::text(path, text)]).collect()));
+                model.project.edit(
+                    label,
+                    Edit::All(renamed.into_iter().chain([Edit::text(path, text)]).collect()),
+                );
                 app.status = status;
                 app.carry_out(Command::ShowPanel(PINS))?;
             }
-            Self::Remove(path) => {
-                model.project.edit(format!("remove the pin {}", name_of(&path)), Edit::Text { path, text: None })
-            }
+            Self::Remove(path) => model.project.edit(
+                format!("remove the pin {}", name_of(&path)),
+                Edit::Text { path, text: None },
+            ),
         }
         Ok(())
     }
@@ -108,7 +125,8 @@ fn can_pin(model: &Model) -> bool {
     match model.workspace {
         Workspace::Rehearse => model.games.run.is_some(),
         workspace => {
-            workspace.shows_trace() && model.study.as_ref().is_some_and(|study| !study.trace.entries.is_empty())
+            workspace.shows_trace()
+                && model.study.as_ref().is_some_and(|study| !study.trace.entries.is_empty())
         }
     }
 }
@@ -119,15 +137,32 @@ fn ask(model: &Model, so_far: Option<Trace>) -> Result<PinForm, Error> {
         let planner = run.pilot().planner();
         let agent = planner.and_then(|planner| {
             let (name, _) = planner.agents().next()?;
-            let goal = planner.goal(name).filter(|goal| planner.library().top.as_ref() != Some(goal)).cloned();
+            let goal = planner
+                .goal(name)
+                .filter(|goal| planner.library().top.as_ref() != Some(goal))
+                .cloned();
             Some((goal, planner.actors(name)?.clone()))
         });
         let (entry, side) = (trace.entries.len().saturating_sub(1), run.game().actors());
-        return PinForm::new(model, trace, entry, run.asked_actor().into_iter().chain(&side).cloned().collect(), agent);
+        return PinForm::new(
+            model,
+            trace,
+            entry,
+            run.asked_actor().into_iter().chain(&side).cloned().collect(),
+            agent,
+        );
     }
-    let study = model.study.as_ref().ok_or_else(|| Error::new("open a trace or run a library, and choose a moment"))?;
-    let focused = model.selection.focus.and_then(|action| study.shown(action)).map(|shown| &shown.action.actor);
-    let actors = focused.into_iter().chain(study.trace.actions().map(|(_, shown)| &shown.action.actor));
+    let study = model
+        .study
+        .as_ref()
+        .ok_or_else(|| Error::new("open a trace or run a library, and choose a moment"))?;
+    let focused = model
+        .selection
+        .focus
+        .and_then(|action| study.shown(action))
+        .map(|shown| &shown.action.actor);
+    let actors =
+        focused.into_iter().chain(study.trace.actions().map(|(_, shown)| &shown.action.actor));
     PinForm::new(model, study.trace.clone(), model.selection.entry, actors.cloned().collect(), None)
 }
 
@@ -145,27 +180,36 @@ fn refresh(model: &mut Model) {
 }
 
 fn advance(app: &mut App, _: f32) {
-    let Some(pins) = app.model.as_mut().map(|model| &mut model.pins).filter(|pins| pins.due) else { return };
+    let Some(pins) = app.model.as_mut().map(|model| &mut model.pins).filter(|pins| pins.due) else {
+        return;
+    };
     let (inputs, known, stale) = (pins.inputs.clone(), pins.reports.clone(), pins.job.take());
     pins.due = false;
-    stale.into_iter().for_each(|job| app.jobs.cancel(job));
+    if let Some(job) = stale {
+        app.jobs.cancel(job);
+    }
     let job = app.in_background(
         "Checking pins",
         move |progress| Ok(inputs.check(&known, progress)),
         |app, mut reports| {
             let Model { pins, project, .. } = app.model()?;
             reports.retain(|report| project.text(&report.path).is_some());
-            let held = |report: &Report| pins.reports.iter().any(|was| was.path == report.path && was.holds());
+            let held = |report: &Report| {
+                pins.reports.iter().any(|was| was.path == report.path && was.holds())
+            };
             let broke = reports.iter().filter(|report| !report.holds() && held(report)).count();
             (pins.reports, pins.job) = (reports, None);
             if broke > 0 {
-                app.status =
-                    format!("{}. That broke {}", app.status, count(broke, "pin")).trim_start_matches(". ").into();
+                app.status = format!("{}. That broke {}", app.status, count(broke, "pin"))
+                    .trim_start_matches(". ")
+                    .into();
             }
             Ok(())
         },
     );
-    app.model.iter_mut().for_each(|model| model.pins.job = Some(job));
+    if let Some(model) = &mut app.model {
+        model.pins.job = Some(job);
+    }
 }
 
 fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {

@@ -34,7 +34,9 @@ impl PinsView {
         let pins = &desk.model.pins;
         let checking = pins.due || desk.jobs.iter().any(|job| Some(job.id) == pins.job);
         widgets::toolbar(ui, "pins", |ui| {
-            let button = ui.add_enabled_ui(can_pin(desk.model), |ui| widgets::button(ui, Icon::Pin, "Pin this moment"));
+            let button = ui.add_enabled_ui(can_pin(desk.model), |ui| {
+                widgets::button(ui, Icon::Pin, "Pin this moment")
+            });
             desk.out.on(button.inner, Pins::Ask);
             let held = pins.reports.iter().filter(|report| report.holds()).count();
             match pins.reports.len() {
@@ -43,7 +45,9 @@ impl PinsView {
                     widgets::aside(ui, "The last check was cancelled, so these may be out of date.")
                 }
                 0 => widgets::aside(ui, "No pins yet"),
-                all => widgets::aside(ui, format!("Holding: {held} of {}", widgets::count(all, "pin"))),
+                all => {
+                    widgets::aside(ui, format!("Holding: {held} of {}", widgets::count(all, "pin")))
+                }
             };
         });
         widgets::scrolled(ui, "pins", |ui| {
@@ -109,8 +113,10 @@ fn row(ui: &mut Ui, desk: Desk<'_>, report: &Report) {
 
 fn details(ui: &mut Ui, desk: Desk<'_>, report: &Report, pin: &Pin, roster: &Roster) {
     let game = desk.model.game_with_controls();
-    let deed = expected_action(pin).map_or("do nothing".into(), |action| roster.action(game, &action));
-    let source = if pin.terms.from.is_empty() { String::new() } else { format!(" of {}", pin.terms.from) };
+    let deed =
+        expected_action(pin).map_or("do nothing".into(), |action| roster.action(game, &action));
+    let source =
+        if pin.terms.from.is_empty() { String::new() } else { format!(" of {}", pin.terms.from) };
     let (time, actor) = (widgets::time(pin.moment.time), roster.label(&pin.terms.actor));
     ui.add(Label::new(format!("At {time}{source}, {actor} is to {deed}.")).truncate());
     if report.checks.is_empty() {
@@ -120,7 +126,10 @@ fn details(ui: &mut Ui, desk: Desk<'_>, report: &Report, pin: &Pin, roster: &Ros
         match &checked.breach {
             Ok(None) => {}
             Ok(Some(breach)) => instead(ui, desk, checked, breach, (game, roster, pin)),
-            Err(error) => drop(widgets::note(ui, format!("{}: {}", files::stem(&checked.path), error.cause()))),
+            Err(error) => drop(widgets::note(
+                ui,
+                format!("{}: {}", files::stem(&checked.path), error.cause()),
+            )),
         }
     }
 }

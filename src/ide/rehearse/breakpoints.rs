@@ -33,22 +33,35 @@ pub fn show(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, reading: &Reading) {
                 widgets::icon(ui, Icon::CircleDot, Tokens::of(ui).bad);
                 ui.add(egui::Label::new(&words).truncate());
             };
-            let remove = |ui: &mut Ui| widgets::tool(ui, Icon::X, &format!("Remove breakpoint: {words}"));
+            let remove =
+                |ui: &mut Ui| widgets::tool(ui, Icon::X, &format!("Remove breakpoint: {words}"));
             widgets::line(ui, leading, |ui| out.on(remove(ui), Debug::Break(breakpoint.clone())));
         }
     });
     widgets::section(ui, "Add a breakpoint", |ui| {
-        let (width, is_new) =
-            (ui.available_width(), |(breakpoint, _): &(Breakpoint, String)| !set.contains(breakpoint));
-        let goals = model.game().goals.iter().filter(|goal| reading.library.behaviors_for(&goal.name).next().is_some());
+        let (width, is_new) = (ui.available_width(), |(breakpoint, _): &(Breakpoint, String)| {
+            !set.contains(breakpoint)
+        });
+        let goals = model
+            .game()
+            .goals
+            .iter()
+            .filter(|goal| reading.library.behaviors_for(&goal.name).next().is_some());
         let goals = goals.map(|goal| (Breakpoint::Goal(goal.name.clone()), goal.name.to_string()));
         let goal = widgets::menu(ui, "Break on a goal", "On a goal…", width, goals.filter(is_new));
-        let steps = reading.steps().map(|(behavior, step)| (Breakpoint::Step(step.id), step_name(behavior, step)));
+        let steps = reading
+            .steps()
+            .map(|(behavior, step)| (Breakpoint::Step(step.id), step_name(behavior, step)));
         let step = widgets::menu(ui, "Break on a step", "On a step…", width, steps.filter(is_new));
-        goal.or(step).into_iter().for_each(|breakpoint| out.send(Debug::Break(breakpoint)));
+        if let Some(breakpoint) = goal.or(step) {
+            out.send(Debug::Break(breakpoint));
+        }
         out.on(widgets::button(ui, Icon::Funnel, "On a condition…"), AskCondition);
         if !set.contains(&Breakpoint::Failure) {
-            out.on(widgets::button(ui, Icon::CircleX, "On any failure"), Debug::Break(Breakpoint::Failure));
+            out.on(
+                widgets::button(ui, Icon::CircleX, "On any failure"),
+                Debug::Break(Breakpoint::Failure),
+            );
         }
     });
 }
@@ -76,11 +89,15 @@ impl Request for AskCondition {
     fn carry_out(self, app: &mut App) -> Result<(), Error> {
         let model = app.model()?;
         let mut vocabulary = Vocabulary::of(model);
-        model.games.run.iter().for_each(|run| vocabulary.note(&run.sight.state));
-        let mut form =
-            ConditionForm::new("Break on a condition", vocabulary, None, |it| Debug::Break(Breakpoint::Condition(it)));
-        form.advice =
-            Some("The run pauses each time that this comes true. If it speaks of the actor, any actor counts.");
+        if let Some(run) = &model.games.run {
+            vocabulary.note(&run.sight.state);
+        }
+        let mut form = ConditionForm::new("Break on a condition", vocabulary, None, |it| {
+            Debug::Break(Breakpoint::Condition(it))
+        });
+        form.advice = Some(
+            "The run pauses each time that this comes true. If it speaks of the actor, any actor counts.",
+        );
         form.button = (Icon::CircleDot, "Add breakpoint");
         app.ask(Box::new(form));
         Ok(())

@@ -31,8 +31,11 @@ pub struct Inquiry<'a> {
 
 impl Inquiry<'_> {
     pub fn call(self, call: &Call) -> String {
-        let is_skill = self.library.game.action(&call.name).is_some_and(|action| action.skill.is_some());
-        self.run.roster.call(if is_skill { &self.library.game } else { self.desk.model.game() }, call)
+        let is_skill =
+            self.library.game.action(&call.name).is_some_and(|action| action.skill.is_some());
+        self.run
+            .roster
+            .call(if is_skill { &self.library.game } else { self.desk.model.game() }, call)
     }
 
     pub fn statement(self, ui: &mut Ui, text: &str) {
@@ -43,31 +46,43 @@ impl Inquiry<'_> {
     pub fn step_tools(self, ui: &mut Ui, step: Id, name: &str) {
         let Desk { model, out, .. } = self.desk;
         ui.spacing_mut().item_spacing.x = 0.0;
-        ui.add_enabled_ui(model.reading.as_ref().is_some_and(|reading| reading.step(step).is_some()), |ui| {
-            if widgets::tool(ui, Icon::Workflow, &format!("Go to the step {name}")).clicked() {
-                out.send(Select::Step(step));
-                out.send(Workspace::Behaviors);
-            }
-            let is_set = model.games.breakpoints.contains(&Breakpoint::Step(step));
-            let (icon, verb) = if is_set { (Icon::CircleOff, "Do not pause") } else { (Icon::CircleDot, "Pause") };
-            out.on(
-                widgets::tool(ui, icon, &format!("{verb} when {name} starts")),
-                Debug::Break(Breakpoint::Step(step)),
-            );
-        });
+        ui.add_enabled_ui(
+            model.reading.as_ref().is_some_and(|reading| reading.step(step).is_some()),
+            |ui| {
+                if widgets::tool(ui, Icon::Workflow, &format!("Go to the step {name}")).clicked() {
+                    out.send(Select::Step(step));
+                    out.send(Workspace::Behaviors);
+                }
+                let is_set = model.games.breakpoints.contains(&Breakpoint::Step(step));
+                let (icon, verb) = if is_set {
+                    (Icon::CircleOff, "Do not pause")
+                } else {
+                    (Icon::CircleDot, "Pause")
+                };
+                out.on(
+                    widgets::tool(ui, icon, &format!("{verb} when {name} starts")),
+                    Debug::Break(Breakpoint::Step(step)),
+                );
+            },
+        );
     }
 
     /// Each as it was taught, and as it was adapted.
     pub fn parameters(self, ui: &mut Ui, parameters: &[Parameter]) {
         let tokens = Tokens::of(ui);
         for Parameter { name, description, taught, adapted } in parameters {
-            let here = adapted.as_ref().map_or("nothing fits".into(), |value| self.run.roster.value(value, true));
+            let here = adapted
+                .as_ref()
+                .map_or("nothing fits".into(), |value| self.run.roster.value(value, true));
             let words = match taught {
                 Some(taught) => format!("{name}: {} when taught, {here} here", self.taught(taught)),
                 None => format!("{name}: {here}"),
             };
-            let (icon, colour) =
-                if adapted.is_some() { (Icon::Crosshair, tokens.keyword) } else { (Icon::CircleX, tokens.bad) };
+            let (icon, colour) = if adapted.is_some() {
+                (Icon::Crosshair, tokens.keyword)
+            } else {
+                (Icon::CircleX, tokens.bad)
+            };
             remark(ui, icon, colour, &words).on_hover_text(description.to_string());
         }
     }
@@ -78,9 +93,14 @@ impl Inquiry<'_> {
             let levels = it.chain.iter().map(|level| &level.lesson);
             levels.chain(it.unstarted.iter().map(|step| &step.lesson)).flatten()
         });
-        let mut lessons = lessons.filter(|lesson| lesson.call.as_ref().is_some_and(|call| call.args.contains(value)));
-        let entity = lessons.find_map(|lesson| self.library.state_at(&lesson.moment)?.entity(value.as_text()?));
-        entity.map_or_else(|| self.run.roster.value(value, false), |entity| format!("{} {}", entity.kind, entity.id))
+        let mut lessons = lessons
+            .filter(|lesson| lesson.call.as_ref().is_some_and(|call| call.args.contains(value)));
+        let entity = lessons
+            .find_map(|lesson| self.library.state_at(&lesson.moment)?.entity(value.as_text()?));
+        entity.map_or_else(
+            || self.run.roster.value(value, false),
+            |entity| format!("{} {}", entity.kind, entity.id),
+        )
     }
 
     pub fn checks(self, ui: &mut Ui, checks: &[Check]) {
@@ -103,7 +123,11 @@ impl Inquiry<'_> {
                 (CheckKind::Alive, true) => "Its alive condition held",
                 (CheckKind::Alive, false) => "Its alive condition did not hold",
             };
-            let (icon, colour) = if *passed { (Icon::CircleCheck, tokens.good) } else { (Icon::CircleX, tokens.bad) };
+            let (icon, colour) = if *passed {
+                (Icon::CircleCheck, tokens.good)
+            } else {
+                (Icon::CircleX, tokens.bad)
+            };
             remark(ui, icon, colour, words);
             if *kind != CheckKind::Strongest {
                 ui.indent(words, |ui| self.reading(ui, reading));
@@ -115,14 +139,20 @@ impl Inquiry<'_> {
     fn reading(self, ui: &mut Ui, reading: &Reading) {
         let tokens = Tokens::of(ui);
         ui.spacing_mut().item_spacing.y = 2.0;
-        if matches!(reading.expr, Expr::Binary(Operator::And | Operator::Or, ..)) && !reading.parts.is_empty() {
+        if matches!(reading.expr, Expr::Binary(Operator::And | Operator::Or, ..))
+            && !reading.parts.is_empty()
+        {
             return reading.parts.iter().for_each(|part| self.reading(ui, part));
         }
-        let (icon, colour) = if reading.holds { (Icon::Check, tokens.good) } else { (Icon::X, tokens.bad) };
+        let (icon, colour) =
+            if reading.holds { (Icon::Check, tokens.good) } else { (Icon::X, tokens.bad) };
         remark(ui, icon, colour, &reading.expr.to_string());
         for part in &reading.parts {
             if !is_sum(part) {
-                widgets::note(ui, format!("{} was {}", part.expr, self.run.roster.value(&part.value, true)));
+                widgets::note(
+                    ui,
+                    format!("{} was {}", part.expr, self.run.roster.value(&part.value, true)),
+                );
             }
             sums(ui, part);
         }
@@ -132,7 +162,9 @@ impl Inquiry<'_> {
     pub fn considered(self, ui: &mut Ui, considered: &[Considered]) {
         let tokens = Tokens::of(ui);
         widgets::aside(ui, format!("{} considered", widgets::count(considered.len(), "behavior")));
-        for Considered { behavior, standing, similarity, record, score, checks, cases } in considered {
+        for Considered { behavior, standing, similarity, record, score, checks, cases } in
+            considered
+        {
             let verdict = match standing {
                 Standing::Chosen => "Chosen",
                 Standing::Outscored => "Outscored",
@@ -162,16 +194,28 @@ impl Inquiry<'_> {
             ui.indent(behavior, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 widgets::note(ui, format!("Likeness {similarity:.2} times record {record:.2}"));
-                for (case, likeness) in
-                    cases.iter().filter_map(|(id, it)| Some((self.library.case(*id)?, it))).take(MOST_CASES)
+                for (case, likeness) in cases
+                    .iter()
+                    .filter_map(|(id, it)| Some((self.library.case(*id)?, it)))
+                    .take(MOST_CASES)
                 {
                     widgets::aside(
                         ui,
-                        format!("{likeness:.2}  {}, at {}", case.start.trace, widgets::time(case.start.time)),
+                        format!(
+                            "{likeness:.2}  {}, at {}",
+                            case.start.trace,
+                            widgets::time(case.start.time)
+                        ),
                     );
                 }
                 if cases.len() > MOST_CASES {
-                    widgets::aside(ui, format!("and {} less alike", widgets::count(cases.len() - MOST_CASES, "case")));
+                    widgets::aside(
+                        ui,
+                        format!(
+                            "and {} less alike",
+                            widgets::count(cases.len() - MOST_CASES, "case")
+                        ),
+                    );
                 }
                 self.checks(ui, checks);
             });
@@ -196,15 +240,24 @@ pub fn sums(ui: &mut Ui, reading: &Reading) {
         };
         widgets::note(ui, words);
     }
-    remark(ui, Icon::Sigma, Tokens::of(ui).keyword, &format!("The sum was {}", figure(&reading.value)));
+    remark(
+        ui,
+        Icon::Sigma,
+        Tokens::of(ui).keyword,
+        &format!("The sum was {}", figure(&reading.value)),
+    );
 }
 
 /// A number or a direction, to three digits. Terms can be so small that two decimals would say nothing.
 pub fn figure(value: &Value) -> String {
     match value {
         Value::Number(number) if number.abs() >= 100.0 => format!("{number:.0}"),
-        Value::Number(number) => (format!("{number:.2e}").parse().unwrap_or(*number) + 0.0).to_string(),
-        Value::List(items) => format!("({})", items.iter().map(figure).collect::<Vec<_>>().join(", ")),
+        Value::Number(number) => {
+            (format!("{number:.2e}").parse().unwrap_or(*number) + 0.0).to_string()
+        }
+        Value::List(items) => {
+            format!("({})", items.iter().map(figure).collect::<Vec<_>>().join(", "))
+        }
         _ => "nothing".into(),
     }
 }

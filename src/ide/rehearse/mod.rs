@@ -51,11 +51,15 @@ impl RehearseView {
         let advice = match run.rewinding() {
             Some(share) => format!("Rewinding: {:.0}%", share * 100.0),
             None if run.take.is_some() => return arena::prompt(ui, &self.console.prompt(run)),
-            None if run.halt.is_some() || run.is_in_past() => return arena::footer(ui, |ui| notice(ui, desk, run)),
+            None if run.halt.is_some() || run.is_in_past() => {
+                return arena::footer(ui, |ui| notice(ui, desk, run));
+            }
             None if self.tab == Tab::Try => self.trial.prompt(),
             None => "Click an actor to ask why. Drag the timeline's ruler to rewind.".into(),
         };
-        arena::footer(ui, |ui| widgets::ends(ui, |ui| widgets::aside(ui, advice), |ui| pin(ui, desk)));
+        arena::footer(ui, |ui| {
+            widgets::ends(ui, |ui| widgets::aside(ui, advice), |ui| pin(ui, desk))
+        });
     }
 
     fn board(&mut self, ui: &mut Ui, desk: Desk<'_>) {
@@ -66,7 +70,9 @@ impl RehearseView {
             None if self.tab == Tab::Try => arena::prompt(ui, &self.trial.prompt()),
             _ => arena::footer(ui, |_| {}),
         }
-        let Some((live, board, mut scene)) = arena::board(ui, desk, &mut self.camera) else { return };
+        let Some((live, board, mut scene)) = arena::board(ui, desk, &mut self.camera) else {
+            return;
+        };
         if correcting.is_some() {
             self.console.point(ui, desk, live, &board, &mut scene);
         } else if self.tab == Tab::Try {
@@ -79,7 +85,8 @@ impl RehearseView {
             motion::mark(&mut scene, run, Tokens::of(ui));
         }
         board.paint(ui, &scene);
-        let export = |ui: &mut Ui| desk.out.on(widgets::button(ui, Icon::Share, "Export…"), Topic::Export);
+        let export =
+            |ui: &mut Ui| desk.out.on(widgets::button(ui, Icon::Share, "Export…"), Topic::Export);
         arena::result(ui, board.response.rect, live, export);
     }
 }
@@ -89,14 +96,24 @@ fn toolbar(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         if run.take.is_some() {
-            let tip =
-                widgets::with_keys(ui, "Learn what you showed, and give the game back to the library (Ctrl+Enter)");
-            out.on(widgets::primary(ui, Icon::GraduationCap, "Hand back").on_hover_text(tip), Debug::HandBack);
-            return out
-                .on(widgets::tool_with_tip(ui, Icon::Trash, "Discard", "Hand back, and keep nothing"), Debug::Discard);
+            let tip = widgets::with_keys(
+                ui,
+                "Learn what you showed, and give the game back to the library (Ctrl+Enter)",
+            );
+            out.on(
+                widgets::primary(ui, Icon::GraduationCap, "Hand back").on_hover_text(tip),
+                Debug::HandBack,
+            );
+            return out.on(
+                widgets::tool_with_tip(ui, Icon::Trash, "Discard", "Hand back, and keep nothing"),
+                Debug::Discard,
+            );
         }
         out.on(widgets::tool(ui, Icon::Square, "Stop"), Play::Finish);
-        out.on(widgets::tool_with_tip(ui, Icon::RotateCcw, "Restart", "Restart (Ctrl+R)"), Play::Run);
+        out.on(
+            widgets::tool_with_tip(ui, Icon::RotateCcw, "Restart", "Restart (Ctrl+R)"),
+            Play::Run,
+        );
         let actor = run.asked_actor();
         let whom = actor.map_or("every actor".into(), |actor| run.roster.label(actor));
         let tip = format!("Take over {whom}, and show what should be done (T)");
@@ -110,7 +127,10 @@ fn toolbar(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
 }
 
 fn pin(ui: &mut Ui, desk: Desk<'_>) {
-    desk.out.on(widgets::tool_with_tip(ui, Icon::Pin, "Pin the run here", "Pin this moment (P)"), Pins::Ask);
+    desk.out.on(
+        widgets::tool_with_tip(ui, Icon::Pin, "Pin the run here", "Pin this moment (P)"),
+        Pins::Ask,
+    );
 }
 
 /// What has stopped the run, or that it is not the present that is shown.
@@ -120,7 +140,11 @@ fn notice(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
         Some(halt) => (Icon::OctagonPause, tokens.bad, format!("Paused: {}", halt.words)),
         None => (Icon::Rewind, tokens.warning, "This is the past.".into()),
     };
-    ui.painter().rect_filled(ui.max_rect().expand2(egui::vec2(GAP * 1.5, 0.0)), 0, tokens.wash(colour));
+    ui.painter().rect_filled(
+        ui.max_rect().expand2(egui::vec2(GAP * 1.5, 0.0)),
+        0,
+        tokens.wash(colour),
+    );
     let words = |ui: &mut Ui| {
         widgets::icon(ui, icon, colour);
         let mut job = LayoutJob::simple(text, font::small(), tokens.strong, ui.available_width());
@@ -136,8 +160,12 @@ fn notice(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
             out.on(present.on_hover_text("Return to the present (End)"), Debug::Present);
         }
         if run.is_in_past() && run.can_go_on() {
-            let tip = "Forget what came after this moment, and play on with the library as it is now";
-            out.on(widgets::button(ui, Icon::GitBranch, "Go on from here").on_hover_text(tip), Debug::GoOnFromHere);
+            let tip =
+                "Forget what came after this moment, and play on with the library as it is now";
+            out.on(
+                widgets::button(ui, Icon::GitBranch, "Go on from here").on_hover_text(tip),
+                Debug::GoOnFromHere,
+            );
         }
     });
 }
@@ -146,9 +174,12 @@ fn setup(ui: &mut Ui, desk: Desk<'_>, reading: &Reading) {
     let Desk { model, out, .. } = desk;
     widgets::section(ui, "Run a library", |ui| {
         widgets::field(ui, "Library", |ui, width| {
-            let libraries = model.project.libraries().map(|library| (library.path.clone(), library.name()));
+            let libraries =
+                model.project.libraries().map(|library| (library.path.clone(), library.name()));
             let chosen = widgets::menu(ui, "Library", &reading.name, width, libraries);
-            chosen.into_iter().for_each(|library| out.send(Select::Library(library)));
+            if let Some(library) = chosen {
+                out.send(Select::Library(library));
+            }
         });
         model.setup().form(ui, desk, Purpose::Rehearse);
         ui.add_space(GAP / 2.0);
@@ -163,10 +194,14 @@ impl View for RehearseView {
     fn centre(&mut self, ui: &mut Ui, desk: Desk<'_>) {
         let Desk { model, out, .. } = desk;
         let Some(reading) = &model.reading else {
-            let advice = "Learn a library, and then watch it play here, ask it why, and correct it.";
+            let advice =
+                "Learn a library, and then watch it play here, ask it why, and correct it.";
             return widgets::canvas(ui, |ui| {
                 widgets::empty(ui, Icon::CirclePlay, "Nothing to run yet", advice, |ui| {
-                    out.on(widgets::primary(ui, Icon::Workflow, "Go to Behaviors"), Workspace::Behaviors);
+                    out.on(
+                        widgets::primary(ui, Icon::Workflow, "Go to Behaviors"),
+                        Workspace::Behaviors,
+                    );
                 });
             });
         };
@@ -191,17 +226,30 @@ impl View for RehearseView {
             });
         };
         let asked = run.and_then(|run| run.asked.clone());
-        if std::mem::replace(&mut self.asked, asked) != self.asked && self.asked.is_some() && self.tab != Tab::Try {
+        if std::mem::replace(&mut self.asked, asked) != self.asked
+            && self.asked.is_some()
+            && self.tab != Tab::Try
+        {
             self.tab = Tab::Why;
         }
         if run.is_none() && self.tab == Tab::Why {
             self.tab = Tab::Run;
         }
-        egui::Frame::new().inner_margin(Margin { left: 12, right: 12, top: 8, bottom: 0 }).show(ui, |ui| {
-            let tabs = [(Tab::Run, "Set-up"), (Tab::Why, "Why"), (Tab::Breakpoints, "Breakpoints"), (Tab::Try, "Try")];
-            let tabs = tabs.into_iter().filter(|(tab, _)| run.is_some() || *tab != Tab::Why);
-            self.tab = widgets::segments(ui, &self.tab, tabs.map(|(tab, name)| (tab, name.into()))).unwrap_or(self.tab);
-        });
+        egui::Frame::new().inner_margin(Margin { left: 12, right: 12, top: 8, bottom: 0 }).show(
+            ui,
+            |ui| {
+                let tabs = [
+                    (Tab::Run, "Set-up"),
+                    (Tab::Why, "Why"),
+                    (Tab::Breakpoints, "Breakpoints"),
+                    (Tab::Try, "Try"),
+                ];
+                let tabs = tabs.into_iter().filter(|(tab, _)| run.is_some() || *tab != Tab::Why);
+                self.tab =
+                    widgets::segments(ui, &self.tab, tabs.map(|(tab, name)| (tab, name.into())))
+                        .unwrap_or(self.tab);
+            },
+        );
         match (self.tab, run) {
             (Tab::Why, Some(run)) => why::show(ui, desk, run),
             (Tab::Breakpoints, _) => breakpoints::show(ui, desk, reading),

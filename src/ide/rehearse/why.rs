@@ -24,8 +24,13 @@ use crate::{
 pub fn show(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
     let Some(explanation) = &run.sight.explanation else {
         let advice = match &run.asked {
-            Some((actor, _)) => format!("{} is not in the game at this moment.", run.roster.label(actor)),
-            None => "Click an actor on the board, a row of the goal tree, or an action in the timeline.".into(),
+            Some((actor, _)) => {
+                format!("{} is not in the game at this moment.", run.roster.label(actor))
+            }
+            None => {
+                "Click an actor on the board, a row of the goal tree, or an action in the timeline."
+                    .into()
+            }
         };
         return widgets::section(ui, "Why", |ui| widgets::note(ui, advice));
     };
@@ -42,7 +47,9 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
     widgets::section_with(ui, &name, tools, |ui| summary(ui, inquiry, explanation));
     // The innermost is the one most often asked about.
     for (depth, level) in explanation.chain.iter().enumerate().rev() {
-        ui.push_id(depth, |ui| self::level(ui, inquiry, level, depth + 1 == explanation.chain.len()));
+        ui.push_id(depth, |ui| {
+            self::level(ui, inquiry, level, depth + 1 == explanation.chain.len())
+        });
     }
     for other in &explanation.alongside {
         ui.push_id(other.step, |ui| level(ui, inquiry, other, false));
@@ -50,7 +57,9 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>, run: &Live) {
     if !explanation.unstarted.is_empty() {
         let idle = !matches!(explanation.activity, Activity::Acting(_));
         widgets::section(ui, if idle { "What it could do" } else { "What it does not do" }, |ui| {
-            explanation.unstarted.iter().for_each(|step| unstarted(ui, inquiry, step, idle));
+            for step in &explanation.unstarted {
+                unstarted(ui, inquiry, step, idle);
+            }
         });
     }
 }
@@ -59,13 +68,20 @@ fn summary(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
     let Inquiry { desk, run, actor, .. } = inquiry;
     let words = match &explanation.activity {
         Activity::Acting(call) if explanation.inputs.is_some() => {
-            let calls = [call].into_iter().chain(explanation.alongside.iter().map(|level| &level.adapted));
+            let calls =
+                [call].into_iter().chain(explanation.alongside.iter().map(|level| &level.adapted));
             calls.map(|call| inquiry.call(call)).collect::<Vec<_>>().join(" and ")
         }
         Activity::Acting(_) => arena::doing(run, actor),
-        Activity::Lingering(call) => format!("Goes on with {}, though no live goal asks for it", inquiry.call(call)),
-        Activity::Pausing { until } => format!("Waits until {}, as was shown", widgets::time(*until)),
-        Activity::Idle if explanation.unstarted.is_empty() => "Idle: no live goal has a step for it".into(),
+        Activity::Lingering(call) => {
+            format!("Goes on with {}, though no live goal asks for it", inquiry.call(call))
+        }
+        Activity::Pausing { until } => {
+            format!("Waits until {}, as was shown", widgets::time(*until))
+        }
+        Activity::Idle if explanation.unstarted.is_empty() => {
+            "Idle: no live goal has a step for it".into()
+        }
         Activity::Idle => "Idle: none of its steps can start".into(),
         Activity::TakenOver => format!("{}, under your control", arena::doing(run, actor)),
         Activity::Unassigned => "No running agent commands it".into(),
@@ -76,12 +92,17 @@ fn summary(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
             ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
             ui.spacing_mut().interact_size.y = 20.0;
             for (depth, level) in explanation.chain.iter().enumerate() {
-                if ui.available_size_before_wrap().x < widgets::chip_width(ui, &inquiry.call(&level.goal)) + 20.0
+                if ui.available_size_before_wrap().x
+                    < widgets::chip_width(ui, &inquiry.call(&level.goal)) + 20.0
                     && depth > 0
                 {
                     ui.end_row();
                 }
-                widgets::icon(ui, if depth == 0 { Icon::Flag } else { Icon::ChevronRight }, Tokens::of(ui).weak);
+                widgets::icon(
+                    ui,
+                    if depth == 0 { Icon::Flag } else { Icon::ChevronRight },
+                    Tokens::of(ui).weak,
+                );
                 chip(ui, inquiry, &level.goal);
             }
         });
@@ -91,7 +112,10 @@ fn summary(ui: &mut Ui, inquiry: Inquiry<'_>, explanation: &Explanation) {
         run.sight.state.entity(actor).inspect(|entity| arena::attributes(ui, run, entity));
     } else if run.pilot().doing(actor).is_some() && run.game().remote().is_none() {
         let tip = "Rewind to just before this action was given, and show what should be done";
-        desk.out.on(widgets::button(ui, Icon::Gamepad2, "Show it otherwise").on_hover_text(tip), Debug::TakeOverBefore);
+        desk.out.on(
+            widgets::button(ui, Icon::Gamepad2, "Show it otherwise").on_hover_text(tip),
+            Debug::TakeOverBefore,
+        );
     }
 }
 
@@ -112,21 +136,34 @@ fn level(ui: &mut Ui, inquiry: Inquiry<'_>, level: &Level, innermost: bool) {
             widgets::warning(ui, &(capitalised(&forced.to_string()) + "."));
         }
         motion::pulls(ui, level);
-        inquiry.parameters(ui, level.parameters.get(usize::from(!level.pulls.is_empty())..).unwrap_or_default());
+        inquiry.parameters(
+            ui,
+            level.parameters.get(usize::from(!level.pulls.is_empty())..).unwrap_or_default(),
+        );
         for (name, formula) in &level.formulas {
             ui.indent(name, |ui| sums(ui, formula));
         }
         inquiry.checks(ui, &level.checks);
         if level.time < inquiry.run.time() - 1.0 {
-            widgets::note(ui, format!("As things stood when it started, at {}.", widgets::time(level.time)));
+            widgets::note(
+                ui,
+                format!("As things stood when it started, at {}.", widgets::time(level.time)),
+            );
         }
-        level.lesson.iter().for_each(|taught| lesson::show(ui, inquiry, level.step, taught, innermost));
+        if let Some(taught) = &level.lesson {
+            lesson::show(ui, inquiry, level.step, taught, innermost);
+        }
         inquiry.considered(ui, &level.considered);
     });
 }
 
 fn unstarted(ui: &mut Ui, inquiry: Inquiry<'_>, step: &Unstarted, idle: bool) {
-    let task = inquiry.library.behaviors.iter().find_map(|behavior| behavior.step(step.step)).map(|it| it.task.name());
+    let task = inquiry
+        .library
+        .behaviors
+        .iter()
+        .find_map(|behavior| behavior.step(step.step))
+        .map(|it| it.task.name());
     let task = task.unwrap_or(&step.statement);
     let cause = match &step.obstacle {
         Obstacle::GivenTo(other) => format!("{} is doing it", inquiry.run.roster.label(other)),
@@ -134,19 +171,30 @@ fn unstarted(ui: &mut Ui, inquiry: Inquiry<'_>, step: &Unstarted, idle: bool) {
     };
     let heading = format!("{task}: {cause}");
     let open = idle && !matches!(step.obstacle, Obstacle::Done | Obstacle::Follows(_));
-    let mut job = egui::text::LayoutJob::simple_singleline(heading, font::body(), Tokens::of(ui).text);
+    let mut job =
+        egui::text::LayoutJob::simple_singleline(heading, font::body(), Tokens::of(ui).text);
     job.wrap = egui::text::TextWrapping::wrap_at_width(ui.available_width() - 24.0);
-    let header = CollapsingHeader::new(ui.painter().layout_job(job)).id_salt((step.step, &step.goal.to_string(), idle));
+    let header = CollapsingHeader::new(ui.painter().layout_job(job)).id_salt((
+        step.step,
+        &step.goal.to_string(),
+        idle,
+    ));
     header.default_open(open).show_unindented(ui, |ui| {
-        widgets::line(ui, |ui| chip(ui, inquiry, &step.goal), |ui| inquiry.step_tools(ui, step.step, task));
+        widgets::line(
+            ui,
+            |ui| chip(ui, inquiry, &step.goal),
+            |ui| inquiry.step_tools(ui, step.step, task),
+        );
         inquiry.statement(ui, &step.statement);
         inquiry.checks(ui, &step.checks);
         inquiry.parameters(ui, &step.parameters);
-        step.lesson
-            .iter()
-            .for_each(|taught| lesson::show(ui, inquiry, step.step, taught, open && step.within.is_empty()));
+        if let Some(taught) = &step.lesson {
+            lesson::show(ui, inquiry, step.step, taught, open && step.within.is_empty());
+        }
         if !step.within.is_empty() {
-            ui.indent("within", |ui| step.within.iter().for_each(|inner| unstarted(ui, inquiry, inner, idle)));
+            ui.indent("within", |ui| {
+                step.within.iter().for_each(|inner| unstarted(ui, inquiry, inner, idle))
+            });
         }
         ui.add_space(4.0);
     });

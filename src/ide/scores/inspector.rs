@@ -34,19 +34,32 @@ pub fn show(ui: &mut Ui, desk: Desk<'_>) {
             &coverage.never_ran,
         );
         let failing = &coverage.failing[..coverage.failing.len().min(MOST_FAILING)];
-        findings(ui, desk, ("Failed most", "Nothing failed."), (Icon::CircleX, tokens.bad), failing);
+        findings(
+            ui,
+            desk,
+            ("Failed most", "Nothing failed."),
+            (Icon::CircleX, tokens.bad),
+            failing,
+        );
     }
     widgets::section(ui, "Seeds", |ui| {
         let mut seeds = state.grid.seeds as f64;
         ui.horizontal(|ui| widgets::number_field(ui, "Seeds", &mut seeds));
-        widgets::note(ui, "Games for each map, opponent and side. More help only where a player draws lots.");
+        widgets::note(
+            ui,
+            "Games for each map, opponent and side. More help only where a player draws lots.",
+        );
         let seeds = (seeds as u64).clamp(1, MOST_SEEDS);
         if seeds != state.grid.seeds {
             desk.out.send(Rehearse::Seeds(seeds));
         }
     });
-    choices(ui, desk, "Maps", record::maps(project).map(|(name, _)| name).collect(), |grid| &mut grid.maps);
-    choices(ui, desk, "Opponents", Opponent::all(project).map(|it| it.name()).collect(), |grid| &mut grid.opponents);
+    choices(ui, desk, "Maps", record::maps(project).map(|(name, _)| name).collect(), |grid| {
+        &mut grid.maps
+    });
+    choices(ui, desk, "Opponents", Opponent::all(project).map(|it| it.name()).collect(), |grid| {
+        &mut grid.opponents
+    });
 }
 
 fn findings(
@@ -65,7 +78,11 @@ fn findings(
                 shell::advise(ui, none);
             }
             for Finding { behavior, step, label, tally } in findings {
-                let remark = if tally.ran > 0 { format!("{} of {}", tally.failed, tally.ran) } else { String::new() };
+                let remark = if tally.ran > 0 {
+                    format!("{} of {}", tally.failed, tally.ran)
+                } else {
+                    String::new()
+                };
                 let row = widgets::row(ui, &format!("{heading}: {label}"), false, ROW, |ui| {
                     widgets::icon(ui, icon.0, icon.1);
                     widgets::entry(ui, label, &remark);
@@ -88,20 +105,26 @@ fn choices(
     chosen: fn(&mut Grid) -> &mut Vec<String>,
 ) {
     let mut grid = desk.model.scores.grid.clone();
-    let gone: Vec<String> = chosen(&mut grid).iter().filter(|name| !names.contains(name)).cloned().collect();
+    let gone: Vec<String> =
+        chosen(&mut grid).iter().filter(|name| !names.contains(name)).cloned().collect();
     names.extend(gone.iter().cloned());
     widgets::section(ui, heading, |ui| {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, 22.0);
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         for name in &names {
             let mut is_chosen = chosen(&mut grid).contains(name);
-            let label = if gone.contains(name) { format!("{name} (missing)") } else { name.clone() };
+            let label =
+                if gone.contains(name) { format!("{name} (missing)") } else { name.clone() };
             if ui.checkbox(&mut is_chosen, label).changed() {
                 let was = std::mem::take(chosen(&mut grid));
-                let stays = |other: &&String| if *other == name { is_chosen } else { was.contains(other) };
+                let stays =
+                    |other: &&String| if *other == name { is_chosen } else { was.contains(other) };
                 *chosen(&mut grid) = names.iter().filter(stays).cloned().collect();
-                let label =
-                    if is_chosen { format!("add {name} to the grid") } else { format!("take {name} off the grid") };
+                let label = if is_chosen {
+                    format!("add {name} to the grid")
+                } else {
+                    format!("take {name} off the grid")
+                };
                 desk.out.send(Rehearse::Choose { grid: grid.clone(), label });
             }
         }

@@ -57,8 +57,10 @@ impl Grid {
 
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let grid: Self = GRID.parse(text)?;
-        let refuse =
-            || Error::new(format!("there are 1 to {MOST_SEEDS} seeds, and not {}", grid.seeds)).at("\"seeds\"");
+        let refuse = || {
+            Error::new(format!("there are 1 to {MOST_SEEDS} seeds, and not {}", grid.seeds))
+                .at("\"seeds\"")
+        };
         (1..=MOST_SEEDS).contains(&grid.seeds).then_some(()).ok_or_else(refuse)?;
         Ok(grid)
     }
@@ -126,8 +128,11 @@ pub fn maps(project: &Project) -> impl Iterator<Item = (String, Option<&std::pat
 pub fn map(project: &Project, name: &str) -> Result<Map, Error> {
     let path = maps(project).find(|(known, _)| known == name).and_then(|(_, path)| path);
     match path.and_then(|path| Some((path, project.text(path)?))) {
-        Some((path, text)) => read_map(&path.to_string_lossy(), text).map_err(|error| error.in_file(path.display())),
-        None => built_in_map(name).ok_or_else(|| Error::new(format!("the map {name} is no longer in the project"))),
+        Some((path, text)) => {
+            read_map(&path.to_string_lossy(), text).map_err(|error| error.in_file(path.display()))
+        }
+        None => built_in_map(name)
+            .ok_or_else(|| Error::new(format!("the map {name} is no longer in the project"))),
     }
 }
 
@@ -143,7 +148,10 @@ fn written(format: Format, value: &impl Serialize) -> String {
         .as_array()
         .filter(|it| it.iter().any(|it| it.is_object()))
     {
-        Some(items) => format!(",\n\"{key}\": [\n{}\n]", items.iter().map(json::line).collect::<Vec<_>>().join(",\n")),
+        Some(items) => format!(
+            ",\n\"{key}\": [\n{}\n]",
+            items.iter().map(json::line).collect::<Vec<_>>().join(",\n")
+        ),
         None => format!(",\n\"{key}\": {part}"),
     };
     let parts: String = value.as_object().into_iter().flatten().map(part).collect();

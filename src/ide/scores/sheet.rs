@@ -33,14 +33,19 @@ impl Sheet {
             keys.extend([(map, opponent), (map, None), (None, opponent), (None, None)]);
         }
         let cell = |(map, opponent): (Option<&String>, Option<&String>)| {
-            let is_own =
-                |it: &&Played| map.is_none_or(|map| *map == it.map) && opponent.is_none_or(|name| *name == it.opponent);
-            let [mut own, earlier] =
-                [games, &scores.earlier].map(|games| games.iter().filter(is_own).cloned().collect::<Vec<_>>());
+            let is_own = |it: &&Played| {
+                map.is_none_or(|map| *map == it.map)
+                    && opponent.is_none_or(|name| *name == it.opponent)
+            };
+            let [mut own, earlier] = [games, &scores.earlier]
+                .map(|games| games.iter().filter(is_own).cloned().collect::<Vec<_>>());
             let (score, change) = (Score::of(&own)?, Comparison::of(&own, &earlier));
             own.retain(|_| map.is_some() && opponent.is_some());
             own.sort_by_cached_key(|game| {
-                let was = earlier.iter().find(|was| was.is_rematch_of(game)).map_or(game.result, |was| was.result);
+                let was = earlier
+                    .iter()
+                    .find(|was| was.is_rematch_of(game))
+                    .map_or(game.result, |was| was.result);
                 (std::cmp::Reverse(game.result as u8), was as u8)
             });
             Some(Cell { map: map.cloned(), opponent: opponent.cloned(), score, change, games: own })
@@ -53,6 +58,8 @@ impl Sheet {
     }
 
     pub fn cell(&self, map: Option<&str>, opponent: Option<&str>) -> Option<&Cell> {
-        self.cells.iter().find(|cell| cell.map.as_deref() == map && cell.opponent.as_deref() == opponent)
+        self.cells
+            .iter()
+            .find(|cell| cell.map.as_deref() == map && cell.opponent.as_deref() == opponent)
     }
 }

@@ -19,23 +19,29 @@ use crate::{
 
 pub fn top_bar(ui: &mut Ui, model: Option<&Model>, settings: &Settings, out: &Outbox) {
     let tokens = Tokens::of(ui);
-    Panel::top("top bar").exact_size(42.0).frame(tokens.panel_frame(Margin::symmetric(12, 0))).show(ui, |ui| {
-        let leading = |ui: &mut Ui| {
-            let (rect, _) = ui.allocate_exact_size(vec2(22.0, 22.0), Sense::hover());
-            Projection::fitting(LOGO_BOUNDS, rect).paint(ui.painter(), &logo(tokens));
-            menus(ui, &|| bindings(model, settings), out);
-            model.inspect(|model| workspaces(ui, model, out));
-        };
-        ui.horizontal_centered(|ui| widgets::ends(ui, leading, |ui| tools(ui, model, out)));
-    });
+    Panel::top("top bar")
+        .exact_size(42.0)
+        .frame(tokens.panel_frame(Margin::symmetric(12, 0)))
+        .show(ui, |ui| {
+            let leading = |ui: &mut Ui| {
+                let (rect, _) = ui.allocate_exact_size(vec2(22.0, 22.0), Sense::hover());
+                Projection::fitting(LOGO_BOUNDS, rect).paint(ui.painter(), &logo(tokens));
+                menus(ui, &|| bindings(model, settings), out);
+                model.inspect(|model| workspaces(ui, model, out));
+            };
+            ui.horizontal_centered(|ui| widgets::ends(ui, leading, |ui| tools(ui, model, out)));
+        });
 }
 
 /// In the middle of the room that is left. Where it is short they lose their icons, and then all but one their names.
 fn workspaces(ui: &mut Ui, model: &Model, out: &Outbox) {
     const PADDING: f32 = 9.0;
     const ICON: f32 = 21.0;
-    let shown: Vec<_> = Workspace::ALL.into_iter().filter(|workspace| workspace.suits(&model.project)).collect();
-    let word = |it: &Workspace| ui.painter().layout_no_wrap(it.label().1.into(), font::body(), Color32::WHITE).size().x;
+    let shown: Vec<_> =
+        Workspace::ALL.into_iter().filter(|workspace| workspace.suits(&model.project)).collect();
+    let word = |it: &Workspace| {
+        ui.painter().layout_no_wrap(it.label().1.into(), font::body(), Color32::WHITE).size().x
+    };
     let (words, count) = (shown.iter().map(word).sum::<f32>(), shown.len() as f32);
     let frames = count * (PADDING * 2.0 + 2.0);
     let room = ui.available_width() - GAP * 2.0;
@@ -57,7 +63,8 @@ fn workspaces(ui: &mut Ui, model: &Model, out: &Outbox) {
 
 fn tools(ui: &mut Ui, model: Option<&Model>, out: &Outbox) {
     ui.spacing_mut().item_spacing.x = 2.0;
-    let (icon, name) = if Tokens::of(ui).dark { (Icon::Sun, "Light theme") } else { (Icon::Moon, "Dark theme") };
+    let (icon, name) =
+        if Tokens::of(ui).dark { (Icon::Sun, "Light theme") } else { (Icon::Moon, "Dark theme") };
     out.on(widgets::tool(ui, icon, name), Command::ToggleTheme);
     out.on(widgets::tool(ui, Icon::Search, "Find a command"), Command::Palette);
     let project = model.map(|model| &model.project);
@@ -66,21 +73,38 @@ fn tools(ui: &mut Ui, model: Option<&Model>, out: &Outbox) {
         (Icon::Undo2, "Undo", project.and_then(|project| project.undo_label()), Edit::Undo),
     ] {
         let tip = format!("{verb} {}", label.unwrap_or_default());
-        out.on(ui.add_enabled_ui(label.is_some(), |ui| widgets::tool_with_tip(ui, icon, verb, &tip)).inner, edit);
+        out.on(
+            ui.add_enabled_ui(label.is_some(), |ui| widgets::tool_with_tip(ui, icon, verb, &tip))
+                .inner,
+            edit,
+        );
     }
     ui.spacing_mut().item_spacing.x = 8.0;
 }
 
-pub fn status_bar<T>(ui: &mut Ui, model: Option<&Model>, jobs: &[Job<T>], status: &str, out: &Outbox) {
+pub fn status_bar<T>(
+    ui: &mut Ui,
+    model: Option<&Model>,
+    jobs: &[Job<T>],
+    status: &str,
+    out: &Outbox,
+) {
     let tokens = Tokens::of(ui);
     let activity = |ui: &mut Ui| {
         for job in jobs {
             ui.add(Spinner::new().size(12.0).color(tokens.keyword));
             ui.label(RichText::new(&job.name).small());
             if let Some(share) = job.progress.share() {
-                ui.add(ProgressBar::new(share).desired_width(80.0).desired_height(5.0).fill(tokens.accent));
+                ui.add(
+                    ProgressBar::new(share)
+                        .desired_width(80.0)
+                        .desired_height(5.0)
+                        .fill(tokens.accent),
+                );
             }
-            let cancel = ui.link(RichText::new("Cancel").small()).accessible_name(format!("Cancel {}", job.name));
+            let cancel = ui
+                .link(RichText::new("Cancel").small())
+                .accessible_name(format!("Cancel {}", job.name));
             out.on(cancel, Command::CancelJob(job.id));
         }
         if jobs.is_empty() {
@@ -95,20 +119,27 @@ pub fn status_bar<T>(ui: &mut Ui, model: Option<&Model>, jobs: &[Job<T>], status
         Some(project) => {
             let text = if project.is_saving() { "Saving" } else { "All changes saved" };
             widgets::aside(ui, text);
-            widgets::aside(ui, format!("{}  ·", project.name())).on_hover_text(project.folder().display().to_string());
-            model.into_iter().for_each(|model| fit(ui, model, out));
+            widgets::aside(ui, format!("{}  ·", project.name()))
+                .on_hover_text(project.folder().display().to_string());
+            if let Some(model) = model {
+                fit(ui, model, out);
+            }
         }
         None => {}
     };
-    Panel::bottom("status bar").exact_size(26.0).frame(tokens.panel_frame(Margin::symmetric(12, 0))).show(ui, |ui| {
-        ui.spacing_mut().interact_size.y = 18.0;
-        ui.horizontal_centered(|ui| widgets::ends(ui, activity, saving));
-    });
+    Panel::bottom("status bar")
+        .exact_size(26.0)
+        .frame(tokens.panel_frame(Margin::symmetric(12, 0)))
+        .show(ui, |ui| {
+            ui.spacing_mut().interact_size.y = 18.0;
+            ui.horizontal_centered(|ui| widgets::ends(ui, activity, saving));
+        });
 }
 
 /// The selected library's share of the demonstrated decisions, in the workspaces in which it can be learned again.
 fn fit(ui: &mut Ui, model: &Model, out: &Outbox) {
-    let is_wanted = matches!(model.workspace, Workspace::Annotate | Workspace::Behaviors | Workspace::Rehearse);
+    let is_wanted =
+        matches!(model.workspace, Workspace::Annotate | Workspace::Behaviors | Workspace::Rehearse);
     let Some(reading) = model.reading.as_ref().filter(|_| is_wanted) else { return };
     let Some(fit) = reading.findings.fit else { return };
     widgets::aside(ui, "·");

@@ -40,20 +40,39 @@ impl Docks {
     }
 
     /// `moved` holds the layouts that the author has changed, and is kept up to date.
-    pub fn show(&mut self, ui: &mut Ui, views: &mut Views, desk: Desk<'_>, moved: &mut BTreeMap<Workspace, Tile>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        views: &mut Views,
+        desk: Desk<'_>,
+        moved: &mut BTreeMap<Workspace, Tile>,
+    ) {
         let workspace = desk.model.workspace;
         let usual = usual_layout(views, workspace, ui.ctx().content_rect().size());
-        let layout = moved.get(&workspace).filter(|layout| layout.can_replace(&usual)).cloned().unwrap_or(usual);
-        let dock =
-            self.open.entry(workspace).or_insert_with(|| Dock { state: layout.to_dock(), layout: layout.clone() });
+        let layout = moved
+            .get(&workspace)
+            .filter(|layout| layout.can_replace(&usual))
+            .cloned()
+            .unwrap_or(usual);
+        let dock = self
+            .open
+            .entry(workspace)
+            .or_insert_with(|| Dock { state: layout.to_dock(), layout: layout.clone() });
         let mut forward: Vec<String> = Vec::new();
         if dock.layout != layout {
-            forward.extend(dock.state.iter_leaves().filter_map(|(_, leaf)| leaf.tabs.get(leaf.active.0).cloned()));
+            forward.extend(
+                dock.state
+                    .iter_leaves()
+                    .filter_map(|(_, leaf)| leaf.tabs.get(leaf.active.0).cloned()),
+            );
             *dock = Dock { state: layout.to_dock(), layout };
         }
         forward.extend(self.wanted.take().map(String::from));
         for (_, leaf) in dock.state.iter_leaves_mut() {
-            let place = forward.iter().rev().find_map(|title| leaf.tabs.iter().position(|tab| tab == title));
+            let place = forward
+                .iter()
+                .rev()
+                .find_map(|title| leaf.tabs.iter().position(|tab| tab == title));
             leaf.active = place.map_or(leaf.active, Into::into);
             // The workspace's own tab, in the bar above, names the centre.
             leaf.tab_bar_hidden = leaf.tabs == [CENTRE];
@@ -116,7 +135,9 @@ impl TabViewer for Panels<'_, '_> {
         match title.as_str() {
             PROJECT => super::files(ui, *desk),
             CENTRE => views.of(workspace).centre(ui, *desk),
-            INSPECTOR => widgets::scrolled(ui, "inspector", |ui| views.of(workspace).inspector(ui, *desk)),
+            INSPECTOR => {
+                widgets::scrolled(ui, "inspector", |ui| views.of(workspace).inspector(ui, *desk))
+            }
             TIMELINE if views.of(workspace).panels().iter().all(|(own, _)| *own != TIMELINE) => {
                 views.timeline.show(ui, *desk)
             }
@@ -140,14 +161,16 @@ impl TabViewer for Panels<'_, '_> {
 
 fn style(ui: &Ui) -> Style {
     let (tokens, mut style) = (Tokens::of(ui), Style::from_egui(ui.style()));
-    let ground = tokens.panel.lerp_to_gamma(if tokens.dark { tokens.canvas } else { tokens.raised }, 0.6);
+    let ground =
+        tokens.panel.lerp_to_gamma(if tokens.dark { tokens.canvas } else { tokens.raised }, 0.6);
     (style.dock_area_padding, style.main_surface_border_stroke) = (None, Stroke::NONE);
     let separator = &mut style.separator;
     (separator.width, separator.extra, separator.extra_interact_width) = (1.0, 60.0, 6.0);
     (separator.color_idle, separator.color_hovered, separator.color_dragged) =
         (tokens.border, tokens.weak, tokens.accent);
     let bar = &mut style.tab_bar;
-    (bar.bg_fill, bar.hline_color, bar.height, bar.corner_radius) = (ground, tokens.border, 26.0, CornerRadius::ZERO);
+    (bar.bg_fill, bar.hline_color, bar.height, bar.corner_radius) =
+        (ground, tokens.border, 26.0, CornerRadius::ZERO);
     bar.show_scroll_bar_on_overflow = false;
     let tab = &mut style.tab;
     for (look, fill, text, outline) in [
@@ -167,7 +190,8 @@ fn style(ui: &Ui) -> Style {
     body.corner_radius = CornerRadius::ZERO;
     let buttons = &mut style.buttons;
     (buttons.show_tab_bar_size, buttons.show_tab_bar_hover_expand) = (0.0, 0.0);
-    (buttons.show_tab_bar_color, buttons.show_tab_bar_active_color) = (Color32::TRANSPARENT, Color32::TRANSPARENT);
+    (buttons.show_tab_bar_color, buttons.show_tab_bar_active_color) =
+        (Color32::TRANSPARENT, Color32::TRANSPARENT);
     style.overlay.selection_color = tokens.accent.gamma_multiply(0.35);
     style
 }

@@ -22,7 +22,9 @@ pub fn files(ui: &mut Ui, desk: Desk<'_>) {
         damaged(ui, desk);
         traces(ui, desk);
         libraries(ui, desk);
-        PARTS.iter().for_each(|part| (part.files)(ui, desk));
+        for part in &PARTS {
+            (part.files)(ui, desk);
+        }
         goals(ui, desk);
         controls(ui, desk);
     });
@@ -33,7 +35,9 @@ fn games(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
         widgets::section(ui, "Game", |ui| {
             let games = model.project.game_names().map(|name| (name.clone(), name.to_string()));
             let chosen = widgets::menu(ui, "Game", &model.game().name, ui.available_width(), games);
-            chosen.into_iter().for_each(|name| out.send(Select::Game(name)));
+            if let Some(name) = chosen {
+                out.send(Select::Game(name));
+            }
         });
     }
 }
@@ -51,10 +55,18 @@ pub fn list(ui: &mut Ui, heading: &str, tools: impl FnOnce(&mut Ui), rows: impl 
 }
 
 pub fn advise(ui: &mut Ui, advice: &str) {
-    egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 3)).show(ui, |ui| widgets::note(ui, advice));
+    egui::Frame::new()
+        .inner_margin(egui::Margin::symmetric(6, 3))
+        .show(ui, |ui| widgets::note(ui, advice));
 }
 
-pub fn file(ui: &mut Ui, what: &str, name: &str, (icon, colour): (Icon, Color32), selected: bool) -> Response {
+pub fn file(
+    ui: &mut Ui,
+    what: &str,
+    name: &str,
+    (icon, colour): (Icon, Color32),
+    selected: bool,
+) -> Response {
     widgets::row(ui, &format!("{what} {name}"), selected, ROW, |ui| {
         widgets::icon(ui, icon, colour);
         ui.add(egui::Label::new(name).truncate());
@@ -62,24 +74,35 @@ pub fn file(ui: &mut Ui, what: &str, name: &str, (icon, colour): (Icon, Color32)
 }
 
 pub fn offer_removal(response: &Response, desk: Desk<'_>, removal: impl Into<Command>) {
-    response.context_menu(|ui| desk.out.on(widgets::button(ui, Icon::Trash, "Remove from the project"), removal));
+    response.context_menu(|ui| {
+        desk.out.on(widgets::button(ui, Icon::Trash, "Remove from the project"), removal)
+    });
 }
 
 fn traces(ui: &mut Ui, desk: Desk<'_>) {
     let (Desk { model, out, .. }, tokens) = (desk, Tokens::of(ui));
     let tools = |ui: &mut Ui| {
         out.on(widgets::tool(ui, Icon::Plus, "Record a trace"), Workspace::Demonstrate);
-        out.on(widgets::tool(ui, Icon::Table, "Import a table of actions"), tables::Command::Ask(Errand::ImportTrace));
+        out.on(
+            widgets::tool(ui, Icon::Table, "Import a table of actions"),
+            tables::Command::Ask(Errand::ImportTrace),
+        );
         if model.project.is_rts() {
-            out.on(widgets::tool(ui, Icon::Import, "Import a microRTS replay"), Topic::Import(None));
+            out.on(
+                widgets::tool(ui, Icon::Import, "Import a microRTS replay"),
+                Topic::Import(None),
+            );
         }
     };
     list(ui, "Traces", tools, |ui| {
         let shown = model.workspace.shows_trace();
         for trace in model.project.traces() {
             let selected = shown && model.selection.trace.as_ref() == Some(&trace.path);
-            let icon =
-                if trace.unread.is_empty() { (Icon::Film, tokens.weak) } else { (Icon::TriangleAlert, tokens.warning) };
+            let icon = if trace.unread.is_empty() {
+                (Icon::Film, tokens.weak)
+            } else {
+                (Icon::TriangleAlert, tokens.warning)
+            };
             let response = file(ui, "Trace", &trace.name(), icon, selected);
             offer_removal(&response, desk, Edit::RemoveTrace(trace.path.clone()));
             if response.clicked() {
@@ -91,7 +114,10 @@ fn traces(ui: &mut Ui, desk: Desk<'_>) {
         }
         if let Some(name) = model.games.recording() {
             let selected = model.workspace == Workspace::Demonstrate;
-            out.on(file(ui, "Recording", name, (Icon::CircleDot, tokens.bad), selected), Workspace::Demonstrate);
+            out.on(
+                file(ui, "Recording", name, (Icon::CircleDot, tokens.bad), selected),
+                Workspace::Demonstrate,
+            );
         } else if model.study.is_none() {
             let advice = if model.project.is_rts() {
                 "Record one, or import a replay."
@@ -105,12 +131,19 @@ fn traces(ui: &mut Ui, desk: Desk<'_>) {
 
 fn libraries(ui: &mut Ui, desk: Desk<'_>) {
     let Desk { model, out, .. } = desk;
-    let tools = |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "Learn a library"), Topic::Learn);
+    let tools =
+        |ui: &mut Ui| out.on(widgets::tool(ui, Icon::Plus, "Learn a library"), Topic::Learn);
     list(ui, "Libraries", tools, |ui| {
         let shown = matches!(model.workspace, Workspace::Behaviors | Workspace::Rehearse);
         for library in model.project.libraries() {
             let selected = shown && model.selection.library.as_ref() == Some(&library.path);
-            let response = file(ui, "Library", &library.name(), (Icon::Workflow, Tokens::of(ui).weak), selected);
+            let response = file(
+                ui,
+                "Library",
+                &library.name(),
+                (Icon::Workflow, Tokens::of(ui).weak),
+                selected,
+            );
             offer_removal(&response, desk, Edit::RemoveLibrary(library.path.clone()));
             if response.clicked() {
                 out.send(Select::Library(library.path.clone()));
@@ -132,8 +165,14 @@ fn goals(ui: &mut Ui, desk: Desk<'_>) {
         for goal in &model.game().goals {
             let response = widgets::row(ui, &format!("Goal {}", goal.name), false, ROW, |ui| {
                 let (rect, _) = ui.allocate_exact_size(vec2(15.0, 15.0), Sense::hover());
-                ui.painter().rect_filled(rect.shrink(3.0), 3, Tokens::of(ui).goal(model.game(), &goal.name));
-                ui.add(egui::Label::new(goal.name.as_str()).truncate().show_tooltip_when_elided(false));
+                ui.painter().rect_filled(
+                    rect.shrink(3.0),
+                    3,
+                    Tokens::of(ui).goal(model.game(), &goal.name),
+                );
+                ui.add(
+                    egui::Label::new(goal.name.as_str()).truncate().show_tooltip_when_elided(false),
+                );
             });
             let command = Command::Ask(Topic::Goal(Some(goal.name.clone())));
             out.on(response.on_hover_ui(|ui| describe(ui, goal)), command);
@@ -152,8 +191,13 @@ fn controls(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>) {
             "Controls",
             |_| {},
             |ui| {
-                let row =
-                    file(ui, "Controls:", &widgets::count(keys, "key"), (Icon::Keyboard, Tokens::of(ui).weak), false);
+                let row = file(
+                    ui,
+                    "Controls:",
+                    &widgets::count(keys, "key"),
+                    (Icon::Keyboard, Tokens::of(ui).weak),
+                    false,
+                );
                 out.on(row, Topic::Controls);
             },
         );

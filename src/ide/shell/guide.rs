@@ -24,28 +24,34 @@ use crate::{
 type Step = (&'static str, fn(&Model) -> bool);
 
 const FIRST_STEPS: [Step; 6] = [
-    ("You will teach a worker to win a fight by playing one yourself. Press Start recording, at the right.", |model| {
-        model.games.recording().is_some() || has_played(model)
-    }),
+    (
+        "You will teach a worker to win a fight by playing one yourself. Press Start recording, at the right.",
+        |model| model.games.recording().is_some() || has_played(model),
+    ),
     (
         "Click your blue worker, right-click the red worker, and press Space. When it falls, right-click the red base, \
          and press Space again.",
         has_played,
     ),
-    ("Say what that was for. In Annotate, press Ctrl+A to select your actions, and add the goal WinGame.", |model| {
-        let mut actions = model.project.traces().flat_map(|trace| trace.content.actions());
-        actions.any(|(_, shown)| shown.with_status(Status::Authored).next().is_some())
-    }),
-    ("Press Learn, and confirm. Playact works out whom you attacked and why, and writes it as a script.", |model| {
-        model.reading.is_some() && model.workspace != Workspace::Annotate
-    }),
+    (
+        "Say what that was for. In Annotate, press Ctrl+A to select your actions, and add the goal WinGame.",
+        |model| {
+            let mut actions = model.project.traces().flat_map(|trace| trace.content.actions());
+            actions.any(|(_, shown)| shown.with_status(Status::Authored).next().is_some())
+        },
+    ),
+    (
+        "Press Learn, and confirm. Playact works out whom you attacked and why, and writes it as a script.",
+        |model| model.reading.is_some() && model.workspace != Workspace::Annotate,
+    ),
     (
         "That script is your behavior. Now go to Rehearse, choose a map that it has never seen, and press Run.",
         |model| model.games.run.is_some(),
     ),
-    ("Pause with Space, and click your worker to see why it does what it does, and which moment taught it.", |model| {
-        model.games.run.as_ref().is_some_and(|run| run.asked_actor().is_some())
-    }),
+    (
+        "Pause with Space, and click your worker to see why it does what it does, and which moment taught it.",
+        |model| model.games.run.as_ref().is_some_and(|run| run.asked_actor().is_some()),
+    ),
 ];
 
 const KEYS_STEPS: [Step; 4] = [
@@ -56,15 +62,19 @@ const KEYS_STEPS: [Step; 4] = [
     (
         "Walk to the chest with the arrow keys or WASD, well clear of the guards' light. Win three times, and discard \
          a game in which you are caught.",
-        |model| model.project.traces().count() >= 3 && model.live().is_none_or(|it| it.ending() != Some(Ending::Lost)),
+        |model| {
+            model.project.traces().count() >= 3
+                && model.live().is_none_or(|it| it.ending() != Some(Ending::Lost))
+        },
     ),
     (
         "Press Annotate this game, then Learn, and confirm. Playact works out where your keys were taking her.",
         |model| model.reading.is_some() && model.workspace != Workspace::Annotate,
     ),
-    ("That script is your behavior. Now go to Rehearse, change where she starts, and press Run.", |model| {
-        model.games.run.is_some()
-    }),
+    (
+        "That script is your behavior. Now go to Rehearse, change where she starts, and press Run.",
+        |model| model.games.run.is_some(),
+    ),
 ];
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -115,10 +125,22 @@ impl Guide {
         let badge = (Icon::GraduationCap, Tokens::of(ui).keyword);
         if self.project.as_deref() != Some(model.project.folder()) {
             if is_first_run {
-                strip(ui, "guide", badge, "New to Playact? Teach your first behavior in five minutes.", |ui| {
-                    out.on(widgets::primary(ui, Icon::Play, "Start the guide"), Guidance::Start(Lesson::First));
-                    out.on(ui.button("No thanks").on_hover_text("It stays in the Help menu"), Guidance::End);
-                });
+                strip(
+                    ui,
+                    "guide",
+                    badge,
+                    "New to Playact? Teach your first behavior in five minutes.",
+                    |ui| {
+                        out.on(
+                            widgets::primary(ui, Icon::Play, "Start the guide"),
+                            Guidance::Start(Lesson::First),
+                        );
+                        out.on(
+                            ui.button("No thanks").on_hover_text("It stays in the Help menu"),
+                            Guidance::End,
+                        );
+                    },
+                );
             }
             return;
         }
@@ -135,8 +157,7 @@ impl Guide {
         // A recording that was ended with no order in it has left nothing to go on with.
         self.step = if has_played(model) { self.step } else { 0 };
         self.step += steps[self.step..].iter().take_while(|(_, is_done)| is_done(model)).count();
-        let last =
-            "You have taught a behavior. Where it goes wrong, pause and press Take over to show it the right thing.";
+        let last = "You have taught a behavior. Where it goes wrong, pause and press Take over to show it the right thing.";
         let text = widgets::with_keys(ui, steps.get(self.step).map_or(last, |(text, _)| text));
         strip(ui, "guide", badge, &text, |ui| {
             out.on(widgets::tool(ui, Icon::X, "Close the guide"), Guidance::End);

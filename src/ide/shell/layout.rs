@@ -23,29 +23,41 @@ impl Tile {
     /// For a window with this much room. `below` is the share of the height that panels below take.
     pub fn usual(panels: &[(&'static str, Place)], room: Vec2, below: f32) -> Self {
         let tabs = |first: Option<&str>, wanted: fn(&Place) -> bool| {
-            let titles = first.into_iter().chain(panels.iter().filter(|(_, it)| wanted(it)).map(|(title, _)| *title));
+            let titles = first
+                .into_iter()
+                .chain(panels.iter().filter(|(_, it)| wanted(it)).map(|(title, _)| *title));
             Self::Tabs(titles.map(String::from).collect())
         };
         let join = |split: fn(f32, Box<[Self; 2]>) -> Self, share, first, second| match second {
             Self::Tabs(titles) if titles.is_empty() => first,
             second => split(share, Box::new([first, second])),
         };
-        let beside =
-            panels.iter().find_map(|(_, place)| if let Place::Beside(share) = place { Some(*share) } else { None });
-        let (left, right) = ((room.x * 0.155).clamp(180.0, 250.0), (room.x * 0.222).clamp(264.0, 360.0));
+        let beside = panels.iter().find_map(|(_, place)| {
+            if let Place::Beside(share) = place { Some(*share) } else { None }
+        });
+        let (left, right) =
+            ((room.x * 0.155).clamp(180.0, 250.0), (room.x * 0.222).clamp(264.0, 360.0));
         let [centre, project] = [CENTRE, PROJECT].map(|title| tabs(Some(title), |_| false));
+        let middle = join(
+            Self::Row,
+            1.0 - beside.unwrap_or(0.0),
+            centre,
+            tabs(None, |it| matches!(it, Place::Beside(_))),
+        );
         let middle =
-            join(Self::Row, 1.0 - beside.unwrap_or(0.0), centre, tabs(None, |it| matches!(it, Place::Beside(_))));
-        let middle = join(Self::Column, 1.0 - below, middle, tabs(None, |place| *place == Place::Below));
+            join(Self::Column, 1.0 - below, middle, tabs(None, |place| *place == Place::Below));
         let inspector = tabs(Some(INSPECTOR), |place| *place == Place::WithInspector);
-        let rest = join(Self::Row, 1.0 - right / (room.x - left).max(right * 2.0), middle, inspector);
+        let rest =
+            join(Self::Row, 1.0 - right / (room.x - left).max(right * 2.0), middle, inspector);
         join(Self::Row, left / room.x.max(left * 4.0), project, rest)
     }
 
     pub fn titles(&self) -> Vec<&str> {
         match self {
             Self::Tabs(titles) => titles.iter().map(String::as_str).collect(),
-            Self::Row(_, both) | Self::Column(_, both) => both.iter().flat_map(Self::titles).collect(),
+            Self::Row(_, both) | Self::Column(_, both) => {
+                both.iter().flat_map(Self::titles).collect()
+            }
         }
     }
 
@@ -80,7 +92,9 @@ impl Tile {
             Self::Row(share, both) | Self::Column(share, both) => {
                 let split = if matches!(self, Self::Row(..)) { Split::Right } else { Split::Below };
                 let nodes = tree.split_tabs(node, split, *share, vec![String::new()]);
-                both.iter().zip(nodes).for_each(|(tile, node)| tile.fill(tree, node));
+                for (tile, node) in both.iter().zip(nodes) {
+                    tile.fill(tree, node);
+                }
             }
         }
     }

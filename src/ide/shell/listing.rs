@@ -35,7 +35,8 @@ impl Listing {
         list(ui, heading, tools, |ui| {
             let icon = (icon, Tokens::of(ui).weak);
             for document in documents() {
-                let row = file(ui, noun, &document.name(), icon, shown == Some(document.path.as_path()));
+                let row =
+                    file(ui, noun, &document.name(), icon, shown == Some(document.path.as_path()));
                 offer_removal(&row, desk, remove(document.path.clone()));
                 desk.out.on(row, open(document.path.clone()));
             }

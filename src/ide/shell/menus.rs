@@ -6,9 +6,18 @@ use crate::ide::command::{Binding, Menu, Outbox};
 
 /// A binding's keys as they are printed on the keyboard, or nothing.
 pub fn keys_text(ctx: &Context, binding: &Binding) -> String {
-    let text = binding.keys.map(|keys| keys.format(&ModifierNames::NAMES, ctx.os().is_mac())).unwrap_or_default();
-    let symbols =
-        [("OpenBracket", "["), ("CloseBracket", "]"), ("Period", "."), ("Comma", ","), ("Minus", "-"), ("Plus", "+")];
+    let text = binding
+        .keys
+        .map(|keys| keys.format(&ModifierNames::NAMES, ctx.os().is_mac()))
+        .unwrap_or_default();
+    let symbols = [
+        ("OpenBracket", "["),
+        ("CloseBracket", "]"),
+        ("Period", "."),
+        ("Comma", ","),
+        ("Minus", "-"),
+        ("Plus", "+"),
+    ];
     symbols.into_iter().fold(text, |text, (name, symbol)| text.replace(name, symbol))
 }
 
@@ -23,13 +32,18 @@ pub fn menus(ui: &mut Ui, bindings: &dyn Fn() -> Vec<Binding>, out: &Outbox) {
         (Menu::Tools, "Tools"),
         (Menu::Help, "Help"),
     ];
-    let buttons = all
-        .map(|(_, name)| ui.add(Button::new(name).frame_when_inactive(false)).accessible_name(format!("{name} menu")));
+    let buttons = all.map(|(_, name)| {
+        ui.add(Button::new(name).frame_when_inactive(false)).accessible_name(format!("{name} menu"))
+    });
     let is_open = |button| Popup::is_id_open(ui.ctx(), Popup::default_response_id(button));
     // With one open, the pointer opens whichever it passes over.
-    if let Some(hovered) =
-        buttons.iter().find(|it| it.hovered() && !is_open(it)).filter(|_| buttons.iter().any(is_open))
-        && ui.input(|input| input.pointer.is_moving() && !input.pointer.any_down() && !input.pointer.any_released())
+    if let Some(hovered) = buttons
+        .iter()
+        .find(|it| it.hovered() && !is_open(it))
+        .filter(|_| buttons.iter().any(is_open))
+        && ui.input(|input| {
+            input.pointer.is_moving() && !input.pointer.any_down() && !input.pointer.any_released()
+        })
     {
         Popup::open_id(ui.ctx(), Popup::default_response_id(hovered));
     }
@@ -39,7 +53,10 @@ pub fn menus(ui: &mut Ui, bindings: &dyn Fn() -> Vec<Binding>, out: &Outbox) {
             ui.spacing_mut().button_padding.x = 7.0;
             let tallest = ui.ctx().content_rect().height() - 80.0;
             let items = bindings().into_iter().filter(|binding| binding.menu == menu);
-            ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, |ui| list(ui, items, out));
+            ScrollArea::vertical()
+                .max_height(tallest)
+                .min_scrolled_height(tallest)
+                .show(ui, |ui| list(ui, items, out));
         });
     }
     ui.spacing_mut().item_spacing.x = 8.0;
@@ -53,7 +70,10 @@ fn list(ui: &mut Ui, items: impl Iterator<Item = Binding>, out: &Outbox) {
         }
         is_empty = false;
         let item = Button::new(binding.label.as_str()).shortcut_text(keys_text(ui.ctx(), &binding));
-        out.on(ui.add_enabled(binding.enabled, item).accessible_name(&binding.label), binding.command);
+        out.on(
+            ui.add_enabled(binding.enabled, item).accessible_name(&binding.label),
+            binding.command,
+        );
     }
     if is_empty {
         ui.weak("This workspace has no tools of its own.");

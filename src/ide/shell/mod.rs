@@ -52,20 +52,26 @@ pub fn window_icon() -> IconData {
     const SIDE: u32 = 128;
     let figures = logo(Tokens::of_theme(egui::Theme::Dark));
     let image = Rasterizer::new().draw(&figures, LOGO_BOUNDS, [SIDE; 2], Color32::TRANSPARENT);
-    image.map(|image| IconData { rgba: image.into_raw(), width: SIDE, height: SIDE }).unwrap_or_default()
+    image
+        .map(|image| IconData { rgba: image.into_raw(), width: SIDE, height: SIDE })
+        .unwrap_or_default()
 }
 
 /// The window without a project.
 pub fn welcome(ui: &mut Ui, opening: bool, recent: &[std::path::PathBuf], out: &Outbox) {
     widgets::canvas(ui, |ui| {
         if !opening {
-            let advice = "A project is a folder of demonstrations and of the behaviors learned from them.";
+            let advice =
+                "A project is a folder of demonstrations and of the behaviors learned from them.";
             widgets::empty(ui, Icon::FolderOpen, "No project is open", advice, |ui| {
                 out.on(widgets::primary(ui, Icon::FolderPlus, "New project"), Topic::NewProject);
                 out.on(widgets::button(ui, Icon::FolderOpen, "Open project"), Topic::OpenProject);
                 out.on(ui.link("Open the sample project"), Command::OpenSample);
                 for folder in recent {
-                    out.on(ui.link(folder.display().to_string()), Command::OpenProject(folder.clone()));
+                    out.on(
+                        ui.link(folder.display().to_string()),
+                        Command::OpenProject(folder.clone()),
+                    );
                 }
             });
         }
@@ -88,8 +94,9 @@ pub fn errors(ui: &Ui, model: Option<&Model>, errors: &[Error], out: &Outbox) {
             ui.set_width(520.0);
             ui.add_space(4.0);
             widgets::failure(ui, &worded(model, error));
-            let more =
-                |ui: &mut Ui| (errors.len() > 1).then(|| widgets::aside(ui, format!("{} more", errors.len() - 1)));
+            let more = |ui: &mut Ui| {
+                (errors.len() > 1).then(|| widgets::aside(ui, format!("{} more", errors.len() - 1)))
+            };
             widgets::line(ui, more, |ui| out.on(ui.button("Dismiss"), Command::DismissError));
         });
     });

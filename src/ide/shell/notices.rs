@@ -40,7 +40,10 @@ impl Request for Answer {
             Self::Discard => project.forgo_recovery(),
             Self::Keep(path, keep) => {
                 project.settle_conflict(&path, keep);
-                app.status = format!("The other version is kept beside {} as a backup", project.shorten(&path));
+                app.status = format!(
+                    "The other version is kept beside {} as a backup",
+                    project.shorten(&path)
+                );
             }
         }
         Ok(())
@@ -48,9 +51,16 @@ impl Request for Answer {
 }
 
 /// The buttons are laid out from the right.
-pub fn strip(ui: &mut Ui, id: &str, (icon, colour): (Icon, Color32), text: &str, buttons: impl FnOnce(&mut Ui)) {
+pub fn strip(
+    ui: &mut Ui,
+    id: &str,
+    (icon, colour): (Icon, Color32),
+    text: &str,
+    buttons: impl FnOnce(&mut Ui),
+) {
     let tokens = Tokens::of(ui);
-    let frame = tokens.panel_frame(Margin::symmetric(14, 0)).fill(tokens.panel.lerp_to_gamma(colour, 0.14));
+    let frame =
+        tokens.panel_frame(Margin::symmetric(14, 0)).fill(tokens.panel.lerp_to_gamma(colour, 0.14));
     Panel::top(("notice", id)).exact_size(40.0).resizable(false).frame(frame).show(ui, |ui| {
         let message = |ui: &mut Ui| {
             widgets::icon(ui, icon, colour);
@@ -62,13 +72,23 @@ pub fn strip(ui: &mut Ui, id: &str, (icon, colour): (Icon, Color32), text: &str,
 
 pub fn notices(ui: &mut Ui, project: &Project, out: &Outbox) {
     let (tokens, (recordings, changed)) = (Tokens::of(ui), project.recoverable());
-    let names =
-        |paths: &mut dyn Iterator<Item = &PathBuf>| paths.map(|it| files::stem(it)).collect::<Vec<_>>().join(", ");
-    let left = [("the recording", names(&mut recordings.iter())), ("unsaved changes to", names(&mut changed.iter()))];
-    let left: Vec<_> =
-        left.iter().filter(|(_, names)| !names.is_empty()).map(|(it, names)| format!("{it} {names}")).collect();
+    let names = |paths: &mut dyn Iterator<Item = &PathBuf>| {
+        paths.map(|it| files::stem(it)).collect::<Vec<_>>().join(", ")
+    };
+    let left = [
+        ("the recording", names(&mut recordings.iter())),
+        ("unsaved changes to", names(&mut changed.iter())),
+    ];
+    let left: Vec<_> = left
+        .iter()
+        .filter(|(_, names)| !names.is_empty())
+        .map(|(it, names)| format!("{it} {names}"))
+        .collect();
     if !left.is_empty() {
-        let text = format!("Playact stopped in the middle of your work, and has kept {}.", left.join(" and "));
+        let text = format!(
+            "Playact stopped in the middle of your work, and has kept {}.",
+            left.join(" and ")
+        );
         strip(ui, "recovery", (Icon::LifeBuoy, tokens.accent), &text, |ui| {
             out.on(widgets::primary(ui, Icon::Check, "Recover"), Answer::Recover);
             out.on(ui.button("Discard"), Answer::Discard);
@@ -81,7 +101,8 @@ pub fn notices(ui: &mut Ui, project: &Project, out: &Outbox) {
         );
         strip(ui, "conflict", (Icon::GitCompareArrows, tokens.warning), &text, |ui| {
             for (label, keep) in [("Take theirs", Keep::Theirs), ("Keep mine", Keep::Mine)] {
-                let button = ui.button(label).on_hover_text("The other version is kept as a backup");
+                let button =
+                    ui.button(label).on_hover_text("The other version is kept as a backup");
                 out.on(button, Answer::Keep(path.clone(), keep));
             }
         });

@@ -20,8 +20,10 @@ pub struct Palette {
 
 impl Palette {
     pub fn new(ctx: &Context, bindings: Vec<Binding>, model: Option<&Model>) -> Self {
-        let usable = bindings.into_iter().filter(|it| it.enabled && !matches!(it.command, Command::Palette));
-        let mut choices: Vec<_> = usable.map(|it| (it.label.clone(), keys_text(ctx, &it), vec![it.command])).collect();
+        let usable =
+            bindings.into_iter().filter(|it| it.enabled && !matches!(it.command, Command::Palette));
+        let mut choices: Vec<_> =
+            usable.map(|it| (it.label.clone(), keys_text(ctx, &it), vec![it.command])).collect();
         if let Some(model) = model {
             let mut add = |name: String, kind: &str, select: Select, workspace: Workspace| {
                 choices.push((name, kind.into(), vec![select.into(), workspace.into()]));
@@ -30,13 +32,25 @@ impl Palette {
                 add(trace.name(), "Trace", Select::Trace(trace.path.clone()), Workspace::Annotate);
             }
             for library in model.project.libraries() {
-                add(library.name(), "Library", Select::Library(library.path.clone()), Workspace::Behaviors);
+                add(
+                    library.name(),
+                    "Library",
+                    Select::Library(library.path.clone()),
+                    Workspace::Behaviors,
+                );
             }
             for behavior in model.reading.iter().flat_map(|reading| reading.behaviors.iter()) {
-                add(behavior.goal.to_string(), "Behavior", Select::Behavior(behavior.id), Workspace::Behaviors);
+                add(
+                    behavior.goal.to_string(),
+                    "Behavior",
+                    Select::Behavior(behavior.id),
+                    Workspace::Behaviors,
+                );
             }
             let goals = model.game().goals.iter().map(|goal| &goal.name);
-            choices.extend(goals.map(|it| (it.to_string(), "Goal".into(), vec![Topic::Goal(Some(it.clone())).into()])));
+            choices.extend(goals.map(|it| {
+                (it.to_string(), "Goal".into(), vec![Topic::Goal(Some(it.clone())).into()])
+            }));
         }
         Self { choices, typed: String::new(), chosen: 0 }
     }
@@ -47,7 +61,8 @@ impl Palette {
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 72.0));
-        let modal = Modal::new(id).area(area).frame(Frame::window(&ctx.global_style()).inner_margin(10));
+        let modal =
+            Modal::new(id).area(area).frame(Frame::window(&ctx.global_style()).inner_margin(10));
         let shown = modal.backdrop_color(tokens.scrim).show(ctx, |ui| {
             ui.set_width(480.0);
             let field = widgets::text_field(ui, "Search", &mut self.typed, "A command, a file or a behavior", 480.0);
@@ -73,7 +88,7 @@ impl Palette {
                     widgets::note(ui, "Nothing is called so in this game, or among this workspace's commands.");
                 }
             });
-            taken.into_iter().flatten().for_each(|command| out.send(command.clone()));
+            for command in taken.into_iter().flatten() { out.send(command.clone()); }
             taken.is_none()
         });
         shown.inner && !shown.should_close()
@@ -87,6 +102,9 @@ fn misfit(typed: &str, name: &str) -> Option<usize> {
         return Some(usize::from(place > 0));
     }
     let mut rest = name.chars();
-    let gaps = typed.chars().filter(|it| !it.is_whitespace()).map(|wanted| rest.position(|it| it == wanted));
+    let gaps = typed
+        .chars()
+        .filter(|it| !it.is_whitespace())
+        .map(|wanted| rest.position(|it| it == wanted));
     gaps.sum::<Option<usize>>().map(|passed| passed + 2)
 }

@@ -13,7 +13,8 @@ use crate::{
 
 /// What a thing is called in a menu, where two may have one name.
 pub fn label(scene: &Scene, piece: &Piece) -> String {
-    let is_shared = scene.things.iter().any(|other| other.id != piece.id && other.title() == piece.title());
+    let is_shared =
+        scene.things.iter().any(|other| other.id != piece.id && other.title() == piece.title());
     if is_shared { format!("{} ({})", piece.title(), piece.id) } else { piece.title().into() }
 }
 
@@ -37,10 +38,13 @@ fn kinds(call: &Name, param: &Param) -> &'static [Kind] {
 pub fn first_call(scene: &Scene, actor: &Name, name: &Name, params: &[Param]) -> Call {
     let first = |param: &Param| match param.kind {
         ParamType::Entity => {
-            let fitting = scene.things.iter().filter(|piece| kinds(name, param).contains(&piece.kind));
+            let fitting =
+                scene.things.iter().filter(|piece| kinds(name, param).contains(&piece.kind));
             fitting.min_by_key(|piece| piece.id == *actor).map(|piece| piece.id.clone()).into()
         }
-        ParamType::Position => scene.piece(actor).and_then(|piece| piece.at).unwrap_or_default().to_vec().into(),
+        ParamType::Position => {
+            scene.piece(actor).and_then(|piece| piece.at).unwrap_or_default().to_vec().into()
+        }
         ParamType::Number => 1.into(),
         ParamType::Text => param.choices.first().cloned().unwrap_or_else(|| "Hello.".into()).into(),
         ParamType::Boolean => true.into(),
@@ -51,7 +55,10 @@ pub fn first_call(scene: &Scene, actor: &Name, name: &Name, params: &[Param]) ->
 /// Two whole numbers side by side.
 pub fn pair(ui: &mut Ui, names: [String; 2], cell: &mut Cell, least: i32, width: f32) {
     for (name, number) in names.into_iter().zip(cell) {
-        let field = DragValue::new(number).speed(0.1).range(least..=LONGEST_SIDE).clamp_existing_to_range(false);
+        let field = DragValue::new(number)
+            .speed(0.1)
+            .range(least..=LONGEST_SIDE)
+            .clamp_existing_to_range(false);
         ui.add_sized([(width - GAP) / 2.0, ROW], field).accessible_name(name);
     }
 }
@@ -71,9 +78,20 @@ pub fn arguments(ui: &mut Ui, owner: &str, scene: &Scene, params: &[Param], call
             }
             (ParamType::Entity | ParamType::Position, given) => {
                 let current = given.as_text().map_or("Choose…".into(), |id| label_of(scene, id));
-                let fitting = scene.things.iter().filter(|piece| kinds(&call.name, param).contains(&piece.kind));
-                let chosen = widgets::menu(ui, &name, &current, width, fitting.map(|it| (&it.id, label(scene, it))));
-                chosen.into_iter().for_each(|id| *value = id.clone().into());
+                let fitting = scene
+                    .things
+                    .iter()
+                    .filter(|piece| kinds(&call.name, param).contains(&piece.kind));
+                let chosen = widgets::menu(
+                    ui,
+                    &name,
+                    &current,
+                    width,
+                    fitting.map(|it| (&it.id, label(scene, it))),
+                );
+                if let Some(id) = chosen {
+                    *value = id.clone().into();
+                }
             }
             (ParamType::Text, given) if !param.choices.is_empty() => {
                 let mut word = given.as_text().cloned().unwrap_or_default();
@@ -89,14 +107,16 @@ pub fn arguments(ui: &mut Ui, owner: &str, scene: &Scene, params: &[Param], call
 pub fn plain(ui: &mut Ui, name: &str, value: &mut Value, width: f32) {
     match value {
         Value::Bool(truth) => drop(ui.checkbox(truth, "").accessible_name(name)),
-        Value::Number(number) => {
-            drop(ui.add_sized([width, ROW], DragValue::new(number).speed(0.1)).accessible_name(name))
-        }
+        Value::Number(number) => drop(
+            ui.add_sized([width, ROW], DragValue::new(number).speed(0.1)).accessible_name(name),
+        ),
         Value::Text(word) => {
             let mut text = word.to_string();
             widgets::text_field(ui, name, &mut text, "", width);
             *word = text.into();
         }
-        other => drop(widgets::aside(ui, crate::ide::roster::Roster::default().value(other, false))),
+        other => {
+            drop(widgets::aside(ui, crate::ide::roster::Roster::default().value(other, false)))
+        }
     }
 }

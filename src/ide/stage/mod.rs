@@ -38,7 +38,10 @@ pub const PART: Part = Part {
     advance: |app, _| play::advance(app),
     files,
     take_in,
-    show: |path| crate::project::folder::has_ending(path, SCENE_ENDING).then(|| SceneEdit::Open(path.into()).into()),
+    show: |path| {
+        crate::project::folder::has_ending(path, SCENE_ENDING)
+            .then(|| SceneEdit::Open(path.into()).into())
+    },
     ..Part::NONE
 };
 
@@ -66,8 +69,10 @@ pub struct OpenScene {
 impl OpenScene {
     fn read(path: &Path, text: &Arc<String>) -> Self {
         let scene = Scene::draft(text).map(Arc::new).map_err(|error| error.in_file(path.display()));
-        let (problems, warnings, sketch) =
-            scene.as_ref().map(|it| (it.problems(), it.warnings(), it.sketch())).unwrap_or_default();
+        let (problems, warnings, sketch) = scene
+            .as_ref()
+            .map(|it| (it.problems(), it.warnings(), it.sketch()))
+            .unwrap_or_default();
         Self { path: path.into(), text: text.clone(), scene, problems, warnings, sketch }
     }
 }
@@ -81,21 +86,31 @@ impl Model {
 
 /// The scene to begin with: the one with the most playable characters.
 fn first_scene(project: &Project) -> Option<PathBuf> {
-    let playable = |text: &str| Scene::draft(text).map_or(0, |it| it.things.iter().filter(|it| it.playable).count());
-    project.texts(SCENE_ENDING).max_by_key(|text| playable(&text.content)).map(|text| text.path.clone())
+    let playable = |text: &str| {
+        Scene::draft(text).map_or(0, |it| it.things.iter().filter(|it| it.playable).count())
+    };
+    project
+        .texts(SCENE_ENDING)
+        .max_by_key(|text| playable(&text.content))
+        .map(|text| text.path.clone())
 }
 
 /// The library that a scene names: the project's of that name, or a built-in one. If it names none, the project's first.
 pub fn named_library(project: &Project, scene: &Scene) -> Option<Arc<Library>> {
     let name = scene.library.as_deref().map(|name| files::stem(Path::new(name)));
-    let own = project.libraries().find(|library| name.as_ref().is_none_or(|name| library.name() == *name));
-    own.map(|own| own.content.clone()).or_else(|| stage::built_in_library(name.as_deref()?).map(Arc::new))
+    let own = project
+        .libraries()
+        .find(|library| name.as_ref().is_none_or(|name| library.name() == *name));
+    own.map(|own| own.content.clone())
+        .or_else(|| stage::built_in_library(name.as_deref()?).map(Arc::new))
 }
 
 /// As [`named_library`], for a scene that has to play even if that is gone.
 pub fn library_for(project: &Project, scene: &Scene) -> Arc<Library> {
     let first = || Some(project.libraries().next()?.content.clone());
-    named_library(project, scene).or_else(first).unwrap_or_else(|| Library::empty(stage::game()).into())
+    named_library(project, scene)
+        .or_else(first)
+        .unwrap_or_else(|| Library::empty(stage::game()).into())
 }
 
 fn refresh(Model { project, stage, .. }: &mut Model) {
@@ -105,8 +120,9 @@ fn refresh(Model { project, stage, .. }: &mut Model) {
         stage.open = None;
         return;
     };
-    if stage.open.as_ref().is_none_or(|open| open.path != document.path || !Arc::ptr_eq(&open.text, &document.content))
-    {
+    if stage.open.as_ref().is_none_or(|open| {
+        open.path != document.path || !Arc::ptr_eq(&open.text, &document.content)
+    }) {
         stage.open = Some(OpenScene::read(&document.path, &document.content));
     }
 }

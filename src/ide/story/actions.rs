@@ -22,7 +22,10 @@ pub struct ActionsView {
 
 impl ActionsView {
     pub fn selected<'a>(&self, outline: &'a Outline) -> Option<(&'a str, &'a Node)> {
-        outline.actions().find(|(name, _)| *name == self.chosen).or_else(|| outline.actions().next())
+        outline
+            .actions()
+            .find(|(name, _)| *name == self.chosen)
+            .or_else(|| outline.actions().next())
     }
 
     pub fn show(&mut self, ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
@@ -35,16 +38,23 @@ impl ActionsView {
         match self.selected(forms.outline) {
             Some((name, action)) => sheet(ui, name, |ui| form(ui, forms, name, action, drafts)),
             None => widgets::canvas(ui, |ui| {
-                let advice = "Name one at the left. It needs some facts to be true, and changes others.";
+                let advice =
+                    "Name one at the left. It needs some facts to be true, and changes others.";
                 widgets::empty(ui, Icon::Zap, "No actions yet", advice, |_| {});
             }),
         }
     }
 
     fn list(&mut self, ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
-        let (tokens, outline, selected) = (Tokens::of(ui), forms.outline, self.selected(forms.outline).map(|it| it.0));
-        if let Some(name) = new_name(ui, "action", "action", drafts, |name| outline.actions().any(|it| it.0 == name)) {
-            let player = outline.objects.iter().find(|object| Some(&object.name) == forms.file.player.as_ref());
+        let (tokens, outline, selected) =
+            (Tokens::of(ui), forms.outline, self.selected(forms.outline).map(|it| it.0));
+        if let Some(name) = new_name(ui, "action", "action", drafts, |name| {
+            outline.actions().any(|it| it.0 == name)
+        }) {
+            let player = outline
+                .objects
+                .iter()
+                .find(|object| Some(&object.name) == forms.file.player.as_ref());
             let doer = format!("?who - {}", player.map_or("object", |player| &player.kind));
             forms.splice(format!("add the action {name}"), [outline.add_action(&name, &doer)]);
             self.chosen = name;
@@ -52,10 +62,16 @@ impl ActionsView {
         widgets::scrolled(ui, "actions", |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (name, action) in outline.actions() {
-                let is_faulty = forms.open.notes.iter().any(|it| it.is_error && action.span.contains(it.span));
+                let is_faulty =
+                    forms.open.notes.iter().any(|it| it.is_error && action.span.contains(it.span));
                 let icon = match name.to_owned() {
                     _ if is_faulty => (Icon::CircleAlert, tokens.bad),
-                    name if forms.file.failure_modes.values().any(|modes| modes.contains(&name)) => {
+                    name if forms
+                        .file
+                        .failure_modes
+                        .values()
+                        .any(|modes| modes.contains(&name)) =>
+                    {
                         (Icon::ShieldAlert, tokens.warning)
                     }
                     name if forms.file.repairs.contains(&name) => (Icon::Wrench, tokens.keyword),
@@ -74,7 +90,9 @@ fn form(ui: &mut Ui, forms: Forms<'_>, name: &str, action: &Node, drafts: &mut D
     let removal = |ui: &mut Ui| {
         if widgets::tool(ui, Icon::Trash, &format!("Remove the action {name}")).clicked() {
             let erased = [Splice::erase(source, action.span)];
-            forms.splice_and_revise(format!("remove the action {name}"), erased, |file| file.forget_action(name));
+            forms.splice_and_revise(format!("remove the action {name}"), erased, |file| {
+                file.forget_action(name)
+            });
         }
     };
     widgets::line(ui, |ui| ui.heading(name), removal);
@@ -82,11 +100,17 @@ fn form(ui: &mut Ui, forms: Forms<'_>, name: &str, action: &Node, drafts: &mut D
         let list = action.field(":parameters");
         let add = |variable: &str, kind: &str| match list {
             Some(list) => Declared::add(source, list, &list.items, variable, kind),
-            None => Splice::after(action.rest()[0].span, format!("\n    :parameters ({variable} - {kind})")),
+            None => Splice::after(
+                action.rest()[0].span,
+                format!("\n    :parameters ({variable} - {kind})"),
+            ),
         };
-        ui.horizontal_wrapped(|ui| forms.variables(ui, name, list.map_or(&[], |list| &list.items), add, drafts));
+        ui.horizontal_wrapped(|ui| {
+            forms.variables(ui, name, list.map_or(&[], |list| &list.items), add, drafts)
+        });
     });
-    let send = |label: String, splices: Vec<Splice>| forms.splice(format!("{label} of {name}"), splices);
+    let send =
+        |label: String, splices: Vec<Splice>| forms.splice(format!("{label} of {name}"), splices);
     for (heading, advice, key, sort) in [
         ("Needs", "It can happen only when all of this holds.", ":precondition", Sort::Condition),
         ("Effects", "What it changes.", ":effect", Sort::Effect),

@@ -28,10 +28,12 @@ fn first_call(goal: &GoalType, params: &[String]) -> Call {
 pub fn goals(ui: &mut Ui, forms: Forms<'_>, name: &str, params: &[String]) {
     let model = forms.desk.model;
     let is_elsewhere = forms.file.scene.is_some() && model.game().name != stage::NAME;
-    let game: &Game = if is_elsewhere { model.story.stage_game.get_or_init(stage::game) } else { model.game() };
+    let game: &Game =
+        if is_elsewhere { model.story.stage_game.get_or_init(stage::game) } else { model.game() };
     let old = forms.file.goals.get(name).cloned().unwrap_or_default();
     let (mut new, mut is_typing) = (old.clone(), false);
-    let choices = || game.goals.iter().map(|goal| (first_call(goal, params), goal.name.to_string()));
+    let choices =
+        || game.goals.iter().map(|goal| (first_call(goal, params), goal.name.to_string()));
     for (at, text) in old.iter().enumerate() {
         let (label, read) = (
             format!("Goal {} of {name}", at + 1),
@@ -39,12 +41,19 @@ pub fn goals(ui: &mut Ui, forms: Forms<'_>, name: &str, params: &[String]) {
         );
         let (mut call, mut is_removed) = (read.clone(), false);
         let menu = |ui: &mut Ui| {
-            call = widgets::menu(ui, &label, &read.name, ui.available_width(), choices()).unwrap_or(read.clone())
+            call = widgets::menu(ui, &label, &read.name, ui.available_width(), choices())
+                .unwrap_or(read.clone())
         };
-        widgets::line(ui, menu, |ui| is_removed = widgets::tool(ui, Icon::X, &format!("Remove {label}")).clicked());
-        for (param, arg) in game.goal(&call.name).iter().flat_map(|goal| &goal.params).zip(&mut call.args) {
+        widgets::line(ui, menu, |ui| {
+            is_removed = widgets::tool(ui, Icon::X, &format!("Remove {label}")).clicked()
+        });
+        for (param, arg) in
+            game.goal(&call.name).iter().flat_map(|goal| &goal.params).zip(&mut call.args)
+        {
             let name = format!("{label} {}", param.name);
-            is_typing |= widgets::field(ui, &param.name, |ui, width| argument(ui, &name, param, arg, params, width));
+            is_typing |= widgets::field(ui, &param.name, |ui, width| {
+                argument(ui, &name, param, arg, params, width)
+            });
         }
         if is_removed {
             new.remove(at);
@@ -54,10 +63,14 @@ pub fn goals(ui: &mut Ui, forms: Forms<'_>, name: &str, params: &[String]) {
         }
     }
     new.extend(
-        widgets::menu(ui, "Add a goal", "Add a goal…", ui.available_width(), choices()).map(|call| call.to_string()),
+        widgets::menu(ui, "Add a goal", "Add a goal…", ui.available_width(), choices())
+            .map(|call| call.to_string()),
     );
     if old.is_empty() {
-        widgets::note(ui, "Without a goal, it just happens. With one, a learned behavior performs it.");
+        widgets::note(
+            ui,
+            "Without a goal, it just happens. With one, a learned behavior performs it.",
+        );
     }
     let (label, has_changed) = (format!("change the goals of {name}"), new != old);
     let revise = |file: &mut StoryFile| {
@@ -72,7 +85,14 @@ pub fn goals(ui: &mut Ui, forms: Forms<'_>, name: &str, params: &[String]) {
 }
 
 /// Says whether it is being typed or dragged.
-fn argument(ui: &mut Ui, name: &str, param: &Param, arg: &mut Value, params: &[String], width: f32) -> bool {
+fn argument(
+    ui: &mut Ui,
+    name: &str,
+    param: &Param,
+    arg: &mut Value,
+    params: &[String],
+    width: f32,
+) -> bool {
     let before = arg.clone();
     let mut text = arg.as_text().map_or_else(|| arg.to_string(), |text| text.to_string());
     match (param.kind, arg) {
@@ -80,15 +100,22 @@ fn argument(ui: &mut Ui, name: &str, param: &Param, arg: &mut Value, params: &[S
             widgets::number_field(ui, name, number);
             return Value::Number(*number) != before;
         }
-        (ParamType::Boolean, Value::Bool(holds)) => drop(ui.checkbox(holds, "").accessible_name(name)),
+        (ParamType::Boolean, Value::Bool(holds)) => {
+            drop(ui.checkbox(holds, "").accessible_name(name))
+        }
         (ParamType::Text, arg) => {
             let is_typed = widgets::text_field(ui, name, &mut text, "", width).changed();
             *arg = if is_typed { text.into() } else { before };
             return is_typed;
         }
         (_, arg) => {
-            let chosen =
-                widgets::menu(ui, name, &text, width, params.iter().map(|it| (it.as_str().into(), it.clone())));
+            let chosen = widgets::menu(
+                ui,
+                name,
+                &text,
+                width,
+                params.iter().map(|it| (it.as_str().into(), it.clone())),
+            );
             *arg = chosen.unwrap_or(before);
         }
     }
@@ -99,9 +126,14 @@ fn argument(ui: &mut Ui, name: &str, param: &Param, arg: &mut Value, params: &[S
 pub fn fact_form(model: &Model, predicate: String) -> Result<ConditionForm, Error> {
     let open = model.story.open.as_ref().ok_or_else(|| Error::new("no story is open"))?;
     let file = open.file.clone()?;
-    let declared = open.outline.iter().flat_map(|outline| outline.predicates()).find(|it| it.head() == predicate);
+    let declared = open
+        .outline
+        .iter()
+        .flat_map(|outline| outline.predicates())
+        .find(|it| it.head() == predicate);
     let variables = declared.map(|declared| Declared::all(declared.rest())).unwrap_or_default();
-    let params = variables.iter().map(|it| Param::new(plain_name(&it.name), ParamType::Entity)).collect();
+    let params =
+        variables.iter().map(|it| Param::new(plain_name(&it.name), ParamType::Entity)).collect();
     let vocabulary = match file.scene {
         Some(_) => {
             let (scene, library) = setting(&model.project, &file)?;
@@ -110,17 +142,24 @@ pub fn fact_form(model: &Model, predicate: String) -> Result<ConditionForm, Erro
         None => Vocabulary::of(model),
     };
     let old: Option<Expr> = file.facts.get(&predicate).and_then(|text| text.parse().ok());
-    let (title, is_bound) = (format!("“{predicate}” holds in the game when"), file.facts.contains_key(&predicate));
+    let (title, is_bound) =
+        (format!("“{predicate}” holds in the game when"), file.facts.contains_key(&predicate));
     let change = move |verb: &str, condition: Option<Expr>| {
         let mut file = file.clone();
         file.facts.remove(&predicate);
         file.facts.extend(condition.map(|condition| (predicate.clone(), condition.to_string())));
-        Change { label: format!("{verb} the fact {predicate}"), file: Some(file), ..Change::default() }
+        Change {
+            label: format!("{verb} the fact {predicate}"),
+            file: Some(file),
+            ..Change::default()
+        }
     };
     let delete = is_bound.then(|| change("unbind", None).into());
-    let mut form = ConditionForm::new(title, vocabulary, old.as_ref(), move |it| change("bind", Some(it)));
-    form.advice =
-        Some("The story follows this in the game. If it tests one attribute, a step can also set that on the stage.");
+    let mut form =
+        ConditionForm::new(title, vocabulary, old.as_ref(), move |it| change("bind", Some(it)));
+    form.advice = Some(
+        "The story follows this in the game. If it tests one attribute, a step can also set that on the stage.",
+    );
     (form.params, form.button, form.delete) = (params, (Icon::Link, "Bind"), delete);
     Ok(form)
 }

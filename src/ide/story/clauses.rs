@@ -49,12 +49,14 @@ impl Clauses<'_> {
         match node {
             None => self.rows(ui, &[], false, &|text| create(&format!("(and {text})"))),
             Some(node) if node.head() == "and" => self.list(ui, node),
-            Some(node) if node.items.is_empty() => {
-                self.rows(ui, &[], false, &|text| Splice::replace(node.span, format!("(and {text})")))
-            }
+            Some(node) if node.items.is_empty() => self
+                .rows(ui, &[], false, &|text| Splice::replace(node.span, format!("(and {text})"))),
             Some(node) => {
                 let wrap = |text: &str| {
-                    Splice::replace(node.span, format!("(and {} {text})", &self.source[node.span.range()]))
+                    Splice::replace(
+                        node.span,
+                        format!("(and {} {text})", &self.source[node.span.range()]),
+                    )
                 };
                 self.rows(ui, std::slice::from_ref(node), true, &wrap);
             }
@@ -84,19 +86,26 @@ impl Clauses<'_> {
             widgets::note(ui, format!("{} more are in the text.", nodes.len() - MOST_ROWS));
         }
         let shapes = self.shapes().into_iter().map(|(label, text)| (text, label));
-        if let Some(text) = widgets::menu(ui, &format!("Add to {}", self.name), "Add…", 76.0, shapes) {
+        if let Some(text) =
+            widgets::menu(ui, &format!("Add to {}", self.name), "Add…", 76.0, shapes)
+        {
             (self.send)(format!("add to {}", self.name.to_lowercase()), vec![add(&text)]);
         }
     }
 
     /// What can be added: a label, and its text.
     fn shapes(&self) -> Vec<(String, String)> {
-        let fresh = (1..).map(|number| format!("?x{number}")).find(|name| self.scope.iter().all(|it| it.name != *name));
+        let fresh = (1..)
+            .map(|number| format!("?x{number}"))
+            .find(|name| self.scope.iter().all(|it| it.name != *name));
         let variable = format!("({} - object) (and)", fresh.unwrap_or_default());
         let groups = match self.sort {
             Sort::Facts => vec![],
             Sort::Effect => {
-                vec![("when…", "(when (and) (and))".into()), ("for every…", format!("(forall {variable})"))]
+                vec![
+                    ("when…", "(when (and) (and))".into()),
+                    ("for every…", format!("(forall {variable})")),
+                ]
             }
             Sort::Condition => vec![
                 ("any of…", "(or)".into()),
@@ -106,7 +115,10 @@ impl Clauses<'_> {
                 ("for some…", format!("(exists {variable})")),
             ],
         };
-        self.atoms(&[]).into_iter().chain(groups.into_iter().map(|(label, text)| (label.into(), text))).collect()
+        self.atoms(&[])
+            .into_iter()
+            .chain(groups.into_iter().map(|(label, text)| (label.into(), text)))
+            .collect()
     }
 
     /// The variables and objects that can stand where a type is wanted.
@@ -117,12 +129,15 @@ impl Clauses<'_> {
 
     /// Each predicate with arguments that fit it, which are the `old` ones where they do.
     fn atoms(&self, old: &[Node]) -> Vec<(String, String)> {
-        let declared = self.outline.predicates().map(|it| (it.head(), it.head(), self.kinds(it.head(), None)));
-        let equality = (self.sort == Sort::Condition).then(|| ("the same", "=", vec!["object".to_owned(); 2]));
+        let declared =
+            self.outline.predicates().map(|it| (it.head(), it.head(), self.kinds(it.head(), None)));
+        let equality =
+            (self.sort == Sort::Condition).then(|| ("the same", "=", vec!["object".to_owned(); 2]));
         let write = |(label, head, kinds): (&str, &str, Vec<String>)| {
             let mut words = vec![head];
             for (at, kind) in kinds.iter().enumerate() {
-                let kept = self.terms(kind).find(|term| old.get(at).and_then(Node::word) == Some(*term));
+                let kept =
+                    self.terms(kind).find(|term| old.get(at).and_then(Node::word) == Some(*term));
                 let unused = || self.terms(kind).find(|term| !words.contains(term));
                 words.push(kept.or_else(unused).or_else(|| self.terms(kind).next())?);
             }
@@ -133,7 +148,11 @@ impl Clauses<'_> {
 
     /// The types of a predicate's parameters. With a `count`, there are just so many.
     fn kinds(&self, predicate: &str, count: Option<usize>) -> Vec<String> {
-        let declared = self.outline.predicates().find(|it| it.head() == predicate).map(|it| Declared::all(it.rest()));
+        let declared = self
+            .outline
+            .predicates()
+            .find(|it| it.head() == predicate)
+            .map(|it| Declared::all(it.rest()));
         let mut kinds: Vec<String> = declared.into_iter().flatten().map(|it| it.kind).collect();
         kinds.resize(count.unwrap_or(kinds.len()), "object".into());
         kinds
@@ -141,7 +160,8 @@ impl Clauses<'_> {
 
     fn clause(&self, ui: &mut Ui, node: &Node, remover: &dyn Fn(&mut Ui)) {
         let is_atom = |node: &Node| {
-            !["", "and", "or", "not"].contains(&node.head()) && node.rest().iter().all(|arg| arg.word().is_some())
+            !["", "and", "or", "not"].contains(&node.head())
+                && node.rest().iter().all(|arg| arg.word().is_some())
         };
         let part = |ui: &mut Ui, clauses: Self, node: &Node| {
             indented(ui, |ui| clauses.slot(ui, Some(node), &|_| Splice::after(node.span, "")))
@@ -172,9 +192,14 @@ impl Clauses<'_> {
             }
             (head @ ("forall" | "exists"), [variables, body]) => {
                 let variables = Declared::all(&variables.items);
-                let menus = |ui: &mut Ui| variables.iter().for_each(|variable| self.variable(ui, variable));
+                let menus =
+                    |ui: &mut Ui| variables.iter().for_each(|variable| self.variable(ui, variable));
                 header(ui, if head == "forall" { "for every" } else { "for some" }, true, &menus);
-                part(ui, Self { scope: [variables, self.scope.clone()].concat(), ..self.clone() }, body);
+                part(
+                    ui,
+                    Self { scope: [variables, self.scope.clone()].concat(), ..self.clone() },
+                    body,
+                );
             }
             _ => header(ui, "as text", true, &|ui| {
                 drop(widgets::aside(ui, node.to_string().chars().take(60).collect::<String>()))
@@ -186,7 +211,13 @@ impl Clauses<'_> {
         let kinds = self.outline.type_names().into_iter().map(|kind| (kind.clone(), kind));
         let plain = variable.name.trim_start_matches('?');
         ui.label(plain);
-        if let Some(kind) = widgets::menu(ui, &format!("{} type of {plain}", self.name), &variable.kind, 104.0, kinds) {
+        if let Some(kind) = widgets::menu(
+            ui,
+            &format!("{} type of {plain}", self.name),
+            &variable.kind,
+            104.0,
+            kinds,
+        ) {
             (self.send)(format!("change the type of {plain}"), variable.retype(&kind));
         }
     }
@@ -196,25 +227,42 @@ impl Clauses<'_> {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             if self.sort != Sort::Facts {
-                let words = if self.sort == Sort::Effect { ["now", "no longer"] } else { ["is", "is not"] };
-                let signs = [text.to_owned(), format!("(not {text})")].into_iter().zip(words.map(String::from));
+                let words =
+                    if self.sort == Sort::Effect { ["now", "no longer"] } else { ["is", "is not"] };
+                let signs = [text.to_owned(), format!("(not {text})")]
+                    .into_iter()
+                    .zip(words.map(String::from));
                 let current = words[usize::from(whole.span != atom.span)];
-                let chosen = widgets::menu(ui, &format!("{} sign", self.name), current, 104.0, signs);
-                chosen.into_iter().for_each(|text| self.change(Splice::replace(whole.span, text)));
+                let chosen =
+                    widgets::menu(ui, &format!("{} sign", self.name), current, 104.0, signs);
+                if let Some(text) = chosen {
+                    self.change(Splice::replace(whole.span, text));
+                }
             } else if whole.span != atom.span {
                 ui.label("not");
             }
             // The choices are worked out only while the menu is open.
-            let atoms = std::iter::once(()).flat_map(|()| self.atoms(atom.rest())).map(|(label, text)| (text, label));
+            let atoms = std::iter::once(())
+                .flat_map(|()| self.atoms(atom.rest()))
+                .map(|(label, text)| (text, label));
             let current = if atom.head() == "=" { "the same" } else { atom.head() };
-            let chosen =
-                together(ui, 124.0, |ui| widgets::menu(ui, &format!("{} fact", self.name), current, 120.0, atoms));
-            chosen.into_iter().for_each(|text| self.change(Splice::replace(atom.span, text)));
-            for ((number, arg), kind) in (1..).zip(atom.rest()).zip(self.kinds(atom.head(), Some(atom.rest().len()))) {
+            let chosen = together(ui, 124.0, |ui| {
+                widgets::menu(ui, &format!("{} fact", self.name), current, 120.0, atoms)
+            });
+            if let Some(text) = chosen {
+                self.change(Splice::replace(atom.span, text));
+            }
+            for ((number, arg), kind) in
+                (1..).zip(atom.rest()).zip(self.kinds(atom.head(), Some(atom.rest().len())))
+            {
                 let terms = self.terms(&kind).map(|term| (term, term.to_owned()));
                 let name = format!("{} argument {number}", self.name);
-                let chosen = together(ui, 112.0, |ui| widgets::menu(ui, &name, &arg.to_string(), 108.0, terms));
-                chosen.into_iter().for_each(|term| self.change(Splice::replace(arg.span, term)));
+                let chosen = together(ui, 112.0, |ui| {
+                    widgets::menu(ui, &name, &arg.to_string(), 108.0, terms)
+                });
+                if let Some(term) = chosen {
+                    self.change(Splice::replace(arg.span, term));
+                }
             }
             remover(ui);
         });
@@ -222,6 +270,10 @@ impl Clauses<'_> {
 }
 
 fn indented(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let rect = Frame::new().inner_margin(Margin { left: 16, ..Margin::ZERO }).show(ui, contents).response.rect;
+    let rect = Frame::new()
+        .inner_margin(Margin { left: 16, ..Margin::ZERO })
+        .show(ui, contents)
+        .response
+        .rect;
     ui.painter().vline(rect.left() + 4.0, rect.y_range(), Stroke::new(1.5, Tokens::of(ui).hover));
 }

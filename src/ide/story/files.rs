@@ -20,7 +20,8 @@ use crate::{
     story::{ENDING, StoryFile},
 };
 
-const DOMAIN: &str = "(define (domain story)\n  (:requirements :adl)\n  (:types\n    person place - object))\n";
+const DOMAIN: &str =
+    "(define (domain story)\n  (:requirements :adl)\n  (:types\n    person place - object))\n";
 const PROBLEM: &str = "(define (problem story)\n  (:domain story)\n  (:objects\n    hero - person)\n  (:goal (and)))\n";
 
 #[derive(Clone)]
@@ -41,22 +42,33 @@ impl Request for Shelf {
             Self::Sample(index) => {
                 let (sample, project) = (&SAMPLES[index], &app.model()?.project);
                 let path = project.folder().join(format!("scenes/{}.scene.json", sample.name));
-                let scene = sample.scene.filter(|_| project.text(&path).is_none()).map(|text| Edit::text(path, text));
+                let scene = sample
+                    .scene
+                    .filter(|_| project.text(&path).is_none())
+                    .map(|text| Edit::text(path, text));
                 let [domain, problem, story] = sample.texts;
-                app.add_story(sample.name, StoryFile::from_json(story)?, [domain, problem], Vec::from_iter(scene))
+                app.add_story(
+                    sample.name,
+                    StoryFile::from_json(story)?,
+                    [domain, problem],
+                    Vec::from_iter(scene),
+                )
             }
             Self::Remove(path) => {
                 let project = &mut app.model()?.project;
                 let pddl = |path: &Path| {
                     let file = project.text(path).and_then(|text| StoryFile::from_json(text).ok());
-                    file.and_then(|file| pddl_paths(&file, &Reach::within(project.folder(), path)).ok())
-                        .into_iter()
-                        .flatten()
+                    file.and_then(|file| {
+                        pddl_paths(&file, &Reach::within(project.folder(), path)).ok()
+                    })
+                    .into_iter()
+                    .flatten()
                 };
                 let others = project.texts(ENDING).filter(|other| other.path != path);
                 let shared: Vec<PathBuf> = others.flat_map(|other| pddl(&other.path)).collect();
-                let own =
-                    pddl(&path).filter(|it| !shared.contains(it) && project.text(it).is_some()).chain([path.clone()]);
+                let own = pddl(&path)
+                    .filter(|it| !shared.contains(it) && project.text(it).is_some())
+                    .chain([path.clone()]);
                 let edits = own.map(|path| Edit::Text { path, text: None }).collect();
                 project.edit(format!("remove the story {}", files::stem(&path)), Edit::All(edits));
                 Ok(())
@@ -77,8 +89,8 @@ impl App {
         let project = &mut self.model()?.project;
         let name = files::stem(&project.free_path("stories", name, ENDING));
         let is_taken = |folder: &Path| project.texts("").any(|text| text.path.starts_with(folder));
-        let path =
-            folder::free_path(&project.folder().join("stories"), &name, "", is_taken).join(format!("{name}{ENDING}"));
+        let path = folder::free_path(&project.folder().join("stories"), &name, "", is_taken)
+            .join(format!("{name}{ENDING}"));
         (file.domain, file.problem) = ("domain.pddl".into(), "problem.pddl".into());
         edits.extend(
             [&file.domain, &file.problem]
@@ -97,11 +109,16 @@ pub fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
     let (name, loaded) = if folder::has_ending(path, ENDING) {
         (files::stem(path), story::load(path))
     } else if folder::has_ending(path, ".pddl") {
-        (files::stem(path), story::load_problem(path).map(|sources| (StoryFile::new("", ""), sources)))
+        (
+            files::stem(path),
+            story::load_problem(path).map(|sources| (StoryFile::new("", ""), sources)),
+        )
     } else {
         return None;
     };
-    Some(loaded.and_then(|(file, sources)| app.add_story(&name, file, [&sources.texts[0], &sources.texts[1]], vec![])))
+    Some(loaded.and_then(|(file, sources)| {
+        app.add_story(&name, file, [&sources.texts[0], &sources.texts[1]], vec![])
+    }))
 }
 
 pub(super) fn show(path: &Path) -> Option<crate::ide::command::Command> {
@@ -139,16 +156,20 @@ impl Form for NewStory {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        let samples = SAMPLES.iter().enumerate().map(|(index, sample)| (Some(index), sample.name.to_owned()));
+        let samples =
+            SAMPLES.iter().enumerate().map(|(index, sample)| (Some(index), sample.name.to_owned()));
         let choices = [(None, "blank".to_owned())].into_iter().chain(samples);
-        self.sample = widgets::field(ui, "Start from", |ui, _| widgets::segments(ui, &self.sample, choices))
-            .unwrap_or(self.sample);
+        self.sample =
+            widgets::field(ui, "Start from", |ui, _| widgets::segments(ui, &self.sample, choices))
+                .unwrap_or(self.sample);
         if self.sample.is_none() {
             widgets::field(ui, "Name", |ui, width| {
                 widgets::text_field(ui, "Story name", &mut self.name, "heist", width)
             });
         }
-        let blank = Some(self.name.trim()).filter(|name| !name.is_empty()).map(|name| Shelf::Blank(name.into()));
+        let blank = Some(self.name.trim())
+            .filter(|name| !name.is_empty())
+            .map(|name| Shelf::Blank(name.into()));
         Buttons::confirm(Icon::Plus, "Create", self.sample.map(Shelf::Sample).or(blank))
     }
 }

@@ -41,10 +41,21 @@ impl<'a> Forms<'a> {
         Some(Self { desk, open, outline: open.outline.as_ref()?, file: open.file.as_ref().ok()? })
     }
 
-    fn change(self, label: String, splices: Vec<Splice>, revise: impl FnOnce(&mut StoryFile)) -> Change {
+    fn change(
+        self,
+        label: String,
+        splices: Vec<Splice>,
+        revise: impl FnOnce(&mut StoryFile),
+    ) -> Change {
         let mut file = self.file.clone();
         revise(&mut file);
-        Change { label, base: self.open.sources.texts.clone(), splices, file: Some(file), goes_on: false }
+        Change {
+            label,
+            base: self.open.sources.texts.clone(),
+            splices,
+            file: Some(file),
+            goes_on: false,
+        }
     }
 
     pub fn splice(self, label: impl Into<String>, splices: impl IntoIterator<Item = Splice>) {
@@ -66,7 +77,9 @@ impl<'a> Forms<'a> {
 
     /// For typing and dragging, which are undone as a whole.
     pub fn keep_revising(self, label: impl Into<String>, revise: impl FnOnce(&mut StoryFile)) {
-        self.desk.out.send(Change { goes_on: true, ..self.change(label.into(), Vec::new(), revise) });
+        self.desk
+            .out
+            .send(Change { goes_on: true, ..self.change(label.into(), Vec::new(), revise) });
     }
 
     /// A field for one entry of a map in the story file. An empty one is taken out.
@@ -82,7 +95,11 @@ impl<'a> Forms<'a> {
         let mut text = current.cloned().unwrap_or_default();
         if widgets::text_field(ui, name, &mut text, hint, width).changed() {
             self.keep_revising(format!("change the {}", name.to_lowercase()), |file| {
-                let _ = if text.is_empty() { map(file).remove(key) } else { map(file).insert(key.into(), text) };
+                let _ = if text.is_empty() {
+                    map(file).remove(key)
+                } else {
+                    map(file).insert(key.into(), text)
+                };
             });
         }
     }
@@ -118,7 +135,9 @@ impl<'a> Forms<'a> {
             });
         }
         let is_taken = |name: &str| all.iter().any(|it| it.name.trim_start_matches('?') == name);
-        if let Some(name) = new_name(ui, &format!("parameter of {owner}"), "parameter", drafts, is_taken) {
+        if let Some(name) =
+            new_name(ui, &format!("parameter of {owner}"), "parameter", drafts, is_taken)
+        {
             self.splice(format!("add {name} to {owner}"), [add(&format!("?{name}"), "object")]);
         }
     }
@@ -148,12 +167,20 @@ pub fn new_name(
         ["and", "or", "not", "imply", "when", "forall", "exists", "either", "intends", "object"];
     let draft = drafts.entry(what.into()).or_default();
     let name = together(ui, 150.0, |ui| {
-        let field = widgets::text_field(ui, &format!("New {what}"), draft, &format!("new {hint}"), 116.0);
+        let field =
+            widgets::text_field(ui, &format!("New {what}"), draft, &format!("new {hint}"), 116.0);
         let words = draft.split(|letter: char| !continues_word(letter)).filter(|it| !it.is_empty());
         let name = words.collect::<Vec<_>>().join("-").to_lowercase();
-        let is_sound = name.starts_with(char::is_alphabetic) && !is_taken(&name) && !RESERVED.contains(&name.as_str());
-        let button = ui.add_enabled_ui(is_sound, |ui| widgets::tool(ui, Icon::Plus, &format!("Add the {what}"))).inner;
-        let button = button.on_disabled_hover_text("Type a name that starts with a letter, and is not in use.");
+        let is_sound = name.starts_with(char::is_alphabetic)
+            && !is_taken(&name)
+            && !RESERVED.contains(&name.as_str());
+        let button = ui
+            .add_enabled_ui(is_sound, |ui| {
+                widgets::tool(ui, Icon::Plus, &format!("Add the {what}"))
+            })
+            .inner;
+        let button = button
+            .on_disabled_hover_text("Type a name that starts with a letter, and is not in use.");
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         (is_sound && (button.clicked() || is_entered)).then_some(name)
     });
@@ -163,7 +190,11 @@ pub fn new_name(
 /// A titled box on the canvas.
 pub fn card(ui: &mut Ui, heading: &str, advice: &str, contents: impl FnOnce(&mut Ui)) {
     let tokens = Tokens::of(ui);
-    let frame = Frame::new().fill(tokens.panel).stroke(tokens.line()).corner_radius(RADIUS).inner_margin(GAP * 1.25);
+    let frame = Frame::new()
+        .fill(tokens.panel)
+        .stroke(tokens.line())
+        .corner_radius(RADIUS)
+        .inner_margin(GAP * 1.25);
     frame.show(ui, |ui| {
         ui.take_available_width();
         ui.spacing_mut().item_spacing.y = 4.0;
@@ -177,5 +208,7 @@ pub fn card(ui: &mut Ui, heading: &str, advice: &str, contents: impl FnOnce(&mut
 
 /// Cards one below another, which scroll.
 pub fn sheet(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
-    widgets::canvas(ui, |ui| widgets::scrolled(ui, id, |ui| drop(Frame::new().inner_margin(12).show(ui, contents))));
+    widgets::canvas(ui, |ui| {
+        widgets::scrolled(ui, id, |ui| drop(Frame::new().inner_margin(12).show(ui, contents)))
+    });
 }

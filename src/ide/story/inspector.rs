@@ -15,22 +15,36 @@ const MOST_NOTES: usize = 30;
 pub fn notes(ui: &mut Ui, desk: Desk<'_>, open: &Open) -> Option<Span> {
     let (tokens, mut clicked) = (Tokens::of(ui), None);
     if let Err(error) = &open.file {
-        widgets::section(ui, "Problems", |ui| widgets::failure(ui, &shell::worded(Some(desk.model), error)));
+        widgets::section(ui, "Problems", |ui| {
+            widgets::failure(ui, &shell::worded(Some(desk.model), error))
+        });
     } else if !open.notes.is_empty() {
         let mut notes: Vec<_> = open.notes.iter().collect();
         notes.sort_by_key(|note| !note.is_error);
         widgets::section(ui, "Problems", |ui| {
             for (index, note) in notes.iter().take(MOST_NOTES).enumerate() {
-                let sign =
-                    if note.is_error { (Icon::CircleAlert, tokens.bad) } else { (Icon::TriangleAlert, tokens.warning) };
+                let sign = if note.is_error {
+                    (Icon::CircleAlert, tokens.bad)
+                } else {
+                    (Icon::TriangleAlert, tokens.warning)
+                };
                 let (line, _) = note.span.position(open.sources.text(note.span.part));
-                let place = format!("{}, line {line}", ["Domain", "Problem", "Story file"][note.span.part as usize]);
-                let row =
-                    ui.push_id(index, |ui| entry(ui, &format!("Go to {place}"), sign, &note.message, &place)).inner;
+                let place = format!(
+                    "{}, line {line}",
+                    ["Domain", "Problem", "Story file"][note.span.part as usize]
+                );
+                let row = ui
+                    .push_id(index, |ui| {
+                        entry(ui, &format!("Go to {place}"), sign, &note.message, &place)
+                    })
+                    .inner;
                 clicked = row.clicked().then_some(note.span).or(clicked);
             }
             if notes.len() > MOST_NOTES {
-                widgets::note(ui, format!("{} more are marked in the text.", notes.len() - MOST_NOTES));
+                widgets::note(
+                    ui,
+                    format!("{} more are marked in the text.", notes.len() - MOST_NOTES),
+                );
             }
         });
     }
@@ -44,7 +58,8 @@ fn optional(
     current: Option<&String>,
     names: impl Iterator<Item = String>,
 ) -> Option<Option<String>> {
-    let choices = [(None, "none".to_owned())].into_iter().chain(names.map(|name| (Some(name.clone()), name)));
+    let choices =
+        [(None, "none".to_owned())].into_iter().chain(names.map(|name| (Some(name.clone()), name)));
     widgets::field(ui, label, |ui, width| {
         widgets::menu(ui, label, current.map_or("none", String::as_str), width, choices)
     })
@@ -53,9 +68,12 @@ fn optional(
 pub fn settings(ui: &mut Ui, forms: Forms<'_>) {
     let file = forms.file;
     widgets::section(ui, "Playing", |ui| {
-        if let Some(player) =
-            optional(ui, "Player", file.player.as_ref(), forms.outline.objects.iter().map(|it| it.name.clone()))
-        {
+        if let Some(player) = optional(
+            ui,
+            "Player",
+            file.player.as_ref(),
+            forms.outline.objects.iter().map(|it| it.name.clone()),
+        ) {
             forms.revise("choose the player", |file| file.player = player);
         }
         let scenes = forms.desk.model.project.texts(SCENE_ENDING).map(|scene| scene.name());
@@ -64,8 +82,11 @@ pub fn settings(ui: &mut Ui, forms: Forms<'_>) {
         }
         let mut seconds = file.patience.unwrap_or(StoryFile::PATIENCE);
         widgets::field(ui, "Patience", |ui, _| {
-            let field =
-                DragValue::new(&mut seconds).range(0.0..=60.0).clamp_existing_to_range(false).speed(0.05).suffix(" s");
+            let field = DragValue::new(&mut seconds)
+                .range(0.0..=60.0)
+                .clamp_existing_to_range(false)
+                .speed(0.05)
+                .suffix(" s");
             if ui.add(field).accessible_name("Patience").changed() {
                 forms.keep_revising("change the patience", |file| file.patience = Some(seconds));
             }
@@ -94,11 +115,15 @@ fn telling(ui: &mut Ui, forms: Forms<'_>) {
     ];
     for (label, unit, field, mut number, most) in rows {
         widgets::field(ui, label, |ui, _| {
-            let drag = DragValue::new(&mut number).range(0..=most).clamp_existing_to_range(false).speed(0.05);
+            let drag = DragValue::new(&mut number)
+                .range(0..=most)
+                .clamp_existing_to_range(false)
+                .speed(0.05);
             if ui.add(drag).accessible_name(label).changed() {
-                forms.keep_revising(format!("change the telling's {}", label.to_lowercase()), |it| {
-                    *field(&mut it.suspense) = Some(number)
-                });
+                forms.keep_revising(
+                    format!("change the telling's {}", label.to_lowercase()),
+                    |it| *field(&mut it.suspense) = Some(number),
+                );
             }
             widgets::aside(ui, unit);
         });
@@ -116,10 +141,15 @@ fn telling(ui: &mut Ui, forms: Forms<'_>) {
         && widgets::button(ui, Icon::ScrollText, "Tell what was played").clicked()
     {
         let mediator = &study.session.mediator;
-        let plot = study.story.task.act_texts(&[mediator.history(), mediator.course().steps()].concat());
-        forms.revise("tell what was played", |file| (file.suspense.plot, file.suspense.point) = (plot, None));
+        let plot =
+            study.story.task.act_texts(&[mediator.history(), mediator.course().steps()].concat());
+        forms.revise("tell what was played", |file| {
+            (file.suspense.plot, file.suspense.point) = (plot, None)
+        });
     }
     if has_plot && widgets::button(ui, Icon::Workflow, "Tell the plan instead").clicked() {
-        forms.revise("tell the plan", |file| (file.suspense.plot, file.suspense.point) = (Vec::new(), None));
+        forms.revise("tell the plan", |file| {
+            (file.suspense.plot, file.suspense.point) = (Vec::new(), None)
+        });
     }
 }

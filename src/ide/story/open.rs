@@ -15,7 +15,9 @@ use crate::{
     load::story::pddl_paths,
     project::{Progress, Project, Reach},
     sandbox::story::Session,
-    story::{ENDING, Note, Part, Reading, Sources, Story, StoryFile, Survey, pddl::outline::Outline},
+    story::{
+        ENDING, Note, Part, Reading, Sources, Story, StoryFile, Survey, pddl::outline::Outline,
+    },
 };
 
 pub struct Open {
@@ -44,12 +46,14 @@ pub struct Study {
 impl Open {
     fn read(project: &Project, path: &Path, text: &Arc<String>) -> Self {
         let file = StoryFile::from_json(text).map_err(|error| error.in_file(path.display()));
-        let named = file.clone().and_then(|file| pddl_paths(&file, &Reach::within(project.folder(), path)));
+        let named =
+            file.clone().and_then(|file| pddl_paths(&file, &Reach::within(project.folder(), path)));
         let [domain, problem] = named.clone().unwrap_or_default();
         let paths = [domain, problem, path.into()];
         let missing = paths.iter().find(|path| project.text(path).is_none());
         let refusal = |path: &PathBuf| {
-            Error::new("the story names this file, and the project has none such").in_file(path.display())
+            Error::new("the story names this file, and the project has none such")
+                .in_file(path.display())
         };
         let file = named.and(file).and_then(|file| missing.map(refusal).map_or(Ok(file), Err));
         let sources = Sources {
@@ -57,7 +61,16 @@ impl Open {
             texts: paths.each_ref().map(|path| project.text(path).cloned().unwrap_or_default()),
         };
         let outline = Outline::read(&sources);
-        Self { paths, sources, file, outline, notes: Vec::new(), is_read: false, study: None, jobs: Vec::new() }
+        Self {
+            paths,
+            sources,
+            file,
+            outline,
+            notes: Vec::new(),
+            is_read: false,
+            study: None,
+            jobs: Vec::new(),
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -101,7 +114,11 @@ impl State {
 
 impl App {
     pub(super) fn open_story(&mut self) -> Result<&mut Open, Error> {
-        self.model()?.story.open.as_mut().ok_or_else(|| Error::new("there is no story yet; make one first"))
+        self.model()?
+            .story
+            .open
+            .as_mut()
+            .ok_or_else(|| Error::new("there is no story yet; make one first"))
     }
 
     /// Starts a job whose result is dropped if the texts change meanwhile.
@@ -116,8 +133,9 @@ impl App {
             name,
             |progress| Ok(work(progress)),
             move |app, result| {
-                let is_same =
-                    |open: &mut Open| open.sources.texts.iter().zip(&texts).all(|(now, then)| Arc::ptr_eq(now, then));
+                let is_same = |open: &mut Open| {
+                    open.sources.texts.iter().zip(&texts).all(|(now, then)| Arc::ptr_eq(now, then))
+                };
                 if app.open_story().is_ok_and(is_same) { then(app, result) } else { Ok(()) }
             },
         );
@@ -129,25 +147,36 @@ impl App {
         let open = self.open_story()?;
         let (Ok(file), true) = (&open.file, open.jobs.is_empty()) else { return Ok(()) };
         let (file, sources) = (file.clone(), open.sources.clone());
-        std::mem::take(&mut self.views.story.jobs).into_iter().for_each(|job| self.jobs.cancel(job));
+        for job in std::mem::take(&mut self.views.story.jobs) {
+            self.jobs.cancel(job);
+        }
         let read = move |progress: &Progress| Story::read(file, &sources, &progress.cancelled);
         self.work_on_story("Reading the story", read, |app, Reading { value, notes }| {
             let open = app.open_story()?;
             (open.notes, open.is_read) = (notes, true);
             let Some(story) = value.map(Arc::new) else { return Ok(()) };
-            open.study =
-                Some(Study { story: story.clone(), session: Session::new(story.clone()), tension: None, survey: None });
+            open.study = Some(Study {
+                story: story.clone(),
+                session: Session::new(story.clone()),
+                tension: None,
+                survey: None,
+            });
             let weigh = move |progress: &Progress| Tension::of(&story, &progress.cancelled);
             app.work_on_story("Measuring suspense", weigh, |app, tension| {
-                app.open_story()
-                    .map(|open| open.study.iter_mut().for_each(|study| study.tension = Some(tension.clone())))
+                app.open_story().map(|open| {
+                    open.study.iter_mut().for_each(|study| study.tension = Some(tension.clone()))
+                })
             })
         })
     }
 }
 
 pub fn advance(app: &mut App, seconds: f32) {
-    if app.model.as_ref().is_some_and(|model| model.workspace == Workspace::Story && model.story.open.is_some()) {
+    if app
+        .model
+        .as_ref()
+        .is_some_and(|model| model.workspace == Workspace::Story && model.story.open.is_some())
+    {
         let advanced = app.read_story().and_then(|()| play::advance(app, seconds));
         advanced.unwrap_or_else(|error| app.tell(error));
     }

@@ -38,10 +38,15 @@ pub enum Play {
 
 /// The scene that a story is played in, and the behaviors of its characters.
 pub fn setting(project: &Project, file: &StoryFile) -> Result<(Scene, Arc<Library>), Error> {
-    let name = file.scene.as_ref().ok_or_else(|| Error::new("the story has no scene; choose one in the inspector"))?;
+    let name = file
+        .scene
+        .as_ref()
+        .ok_or_else(|| Error::new("the story has no scene; choose one in the inspector"))?;
     let document = project.texts(SCENE_ENDING).find(|document| document.name() == *name);
-    let document = document.ok_or_else(|| Error::new(format!("the project has no scene called {name}")))?;
-    let scene = Scene::from_json(&document.content).map_err(|error| error.in_file(document.path.display()))?;
+    let document =
+        document.ok_or_else(|| Error::new(format!("the project has no scene called {name}")))?;
+    let scene = Scene::from_json(&document.content)
+        .map_err(|error| error.in_file(document.path.display()))?;
 
     let library = stage::named_library(project, &scene)
         .ok_or_else(|| Error::new(format!("the scene {name} has no library; learn one first")))?;
@@ -54,21 +59,27 @@ impl Request for Play {
         let (state, project) = (&mut model.story, &model.project);
         let Some(open) = &mut state.open else { return Ok(()) };
         let soundness = open.sound().map(drop);
-        let is_worked_out = open.is_read && open.study.as_ref().is_some_and(|study| study.tension.is_some());
+        let is_worked_out =
+            open.is_read && open.study.as_ref().is_some_and(|study| study.tension.is_some());
         if matches!(self, Self::Reset) && !is_worked_out {
             // What the author cancelled is taken up again.
             open.jobs.clear();
         }
         let Some(Study { story, session, .. }) = &mut open.study else { return Ok(()) };
         match self {
-            Self::Toggle if session.show.is_some() && !session.is_over() => state.is_running ^= true,
+            Self::Toggle if session.show.is_some() && !session.is_over() => {
+                state.is_running ^= true
+            }
             Self::Toggle => {
                 let (scene, library) = soundness.and_then(|()| setting(project, &story.file))?;
-                (*session, state.is_running) = (Session::on_stage(story.clone(), &scene, library)?, true);
+                (*session, state.is_running) =
+                    (Session::on_stage(story.clone(), &scene, library)?, true);
                 app.carry_out(Command::ShowPanel(BAD_LIST))?;
             }
             Self::Reset => (*session, state.is_running) = (Session::new(story.clone()), false),
-            Self::Try(act) => (session.wish, state.is_running) = (Some(act), session.show.is_some()),
+            Self::Try(act) => {
+                (session.wish, state.is_running) = (Some(act), session.show.is_some())
+            }
             Self::Cue(act) => session.cue(act),
             Self::Walk(to) => {
                 session.walk(to);
@@ -82,12 +93,17 @@ impl Request for Play {
 pub fn advance(app: &mut App, seconds: f32) -> Result<(), Error> {
     let ctx = app.ctx.clone();
     let state = &mut app.model()?.story;
-    let Some(Study { session, .. }) = state.open.as_mut().and_then(|open| open.study.as_mut()) else { return Ok(()) };
+    let Some(Study { session, .. }) = state.open.as_mut().and_then(|open| open.study.as_mut())
+    else {
+        return Ok(());
+    };
     if session.show.is_none() {
         session.step();
     } else if state.is_running {
         state.share += seconds * TICKS_PER_SECOND as f32;
-        (0..state.share as u32).for_each(|_| session.step());
+        for _ in 0..state.share as u32 {
+            session.step();
+        }
         (state.share, state.is_running) = (state.share.fract(), !session.is_over());
         ctx.request_repaint();
     }
@@ -120,14 +136,21 @@ impl StageView {
         });
         let about = |id: &Name| -> Vec<ActId> {
             let acts = session.mediator.choices().iter().map(|choice| choice.act);
-            acts.filter(|act| story.task.act(*act).args[1..].iter().any(|object| story.entity(*object) == id)).collect()
+            acts.filter(|act| {
+                story.task.act(*act).args[1..].iter().any(|object| story.entity(*object) == id)
+            })
+            .collect()
         };
         widgets::canvas(ui, |ui| {
             let mut picture = stage::paint(&show.stage, desk.model.story.share, tokens);
-            let board = Board::sense(ui, "Stage", &picture, &mut self.camera, |id| show.stage.title(id));
+            let board =
+                Board::sense(ui, "Stage", &picture, &mut self.camera, |id| show.stage.title(id));
             if let Some(click) = &board.click {
-                let is_thing = |id: &Name| show.stage.entity(id).is_some_and(|it| it.kind != Kind::Room.as_str());
-                self.focus = click.entity.clone().filter(|id| is_thing(id) && !about(id).is_empty());
+                let is_thing = |id: &Name| {
+                    show.stage.entity(id).is_some_and(|it| it.kind != Kind::Room.as_str())
+                };
+                self.focus =
+                    click.entity.clone().filter(|id| is_thing(id) && !about(id).is_empty());
                 if self.focus.is_none() {
                     desk.out.send(Play::Walk(picture.position(click.at).cell()));
                 }
@@ -138,7 +161,9 @@ impl StageView {
                 (self.focus.as_ref().filter(|_| !offers.is_empty()), tokens.warning),
             ];
             for (id, colour) in marks {
-                id.and_then(|id| picture.spot(id)).into_iter().for_each(|at| picture.brackets(at, colour));
+                if let Some(at) = id.and_then(|id| picture.spot(id)) {
+                    picture.brackets(at, colour);
+                }
             }
             board.paint(ui, &picture);
             if offers.is_empty() {
@@ -162,7 +187,9 @@ fn caption(ui: &mut Ui, Study { story, session, .. }: &Study) {
     let tokens = Tokens::of(ui);
     let last = session.log.last();
     let (icon, colour) = bad_list::sign(last.and_then(|it| it.ruling), tokens);
-    let words = last.map_or("Click the floor to walk, or a thing to act on it.".into(), |it| story.sentence(it.act));
+    let words = last.map_or("Click the floor to walk, or a thing to act on it.".into(), |it| {
+        story.sentence(it.act)
+    });
     let leading = |ui: &mut Ui| {
         widgets::icon(ui, if last.is_some() { icon } else { Icon::MousePointerClick }, colour);
         ui.add(egui::Label::new(words).truncate());

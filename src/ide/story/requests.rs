@@ -37,12 +37,20 @@ impl Request for Ask {
             }
             Self::Check => {
                 let story = app.open_story()?.sound()?.story.clone();
-                story.player.ok_or_else(|| Error::new("the story has no player to check; choose one first"))?;
-                let survey =
-                    move |progress: &Progress| Survey::of(&story, &mut Budget::new(Budget::USUAL, &progress.cancelled));
+                story.player.ok_or_else(|| {
+                    Error::new("the story has no player to check; choose one first")
+                })?;
+                let survey = move |progress: &Progress| {
+                    Survey::of(&story, &mut Budget::new(Budget::USUAL, &progress.cancelled))
+                };
                 app.work_on_story(super::check::JOB, survey, |app, survey| {
-                    app.model()
-                        .map(|model| model.story.study().into_iter().for_each(|it| it.survey = survey.clone().ok()))
+                    app.model().map(|model| {
+                        model
+                            .story
+                            .study()
+                            .into_iter()
+                            .for_each(|it| it.survey = survey.clone().ok())
+                    })
                 })?;
                 app.carry_out(Command::ShowPanel(CHECK))?;
             }
@@ -68,11 +76,16 @@ impl Request for Change {
         let open = app.open_story()?;
         let mut edits = Vec::new();
         for part in [Part::Domain, Part::Problem, Part::Story] {
-            let (splices, at) = (Vec::from_iter(self.splices.iter().filter(|it| it.span.part == part)), part as usize);
+            let (splices, at) = (
+                Vec::from_iter(self.splices.iter().filter(|it| it.span.part == part)),
+                part as usize,
+            );
             if splices.is_empty() {
                 continue;
             } else if !Arc::ptr_eq(&self.base[at], &open.sources.texts[at]) {
-                return Err(Error::new("the text changed at the same moment; make this change again"));
+                return Err(Error::new(
+                    "the text changed at the same moment; make this change again",
+                ));
             }
             edits.push(Edit::text(open.paths[at].clone(), Splice::apply(&self.base[at], splices)));
         }

@@ -29,7 +29,11 @@ impl Tension {
         let (point, told) = teller.choose(None, None)?;
         let telling = teller.tell(point, told, budget).map_err(gave_up)?;
         let as_told = teller.curve(|event| telling.tells(event), budget).map_err(gave_up)?;
-        Ok(Self { events, telling, curves: [as_told, teller.curve(|_| true, budget).map_err(gave_up)?] })
+        Ok(Self {
+            events,
+            telling,
+            curves: [as_told, teller.curve(|_| true, budget).map_err(gave_up)?],
+        })
     }
 
     /// How many events there are, how many come before the point, and how many of those are told.
@@ -40,7 +44,12 @@ impl Tension {
 
 pub fn show(ui: &mut Ui, Study { story, tension, .. }: &Study) {
     let tension = match tension {
-        None => return advise(ui, "Measuring suspense. If you cancelled it, Start over takes it up again."),
+        None => {
+            return advise(
+                ui,
+                "Measuring suspense. If you cancelled it, Start over takes it up again.",
+            );
+        }
         Some(Err(why)) => return advise(ui, &format!("There is no suspense curve: {why}.")),
         Some(Ok(it)) if it.events.is_empty() => {
             return advise(ui, "Nothing happens yet. Give the story an ending to reach.");
@@ -48,17 +57,27 @@ pub fn show(ui: &mut Ui, Study { story, tension, .. }: &Study) {
         Some(Ok(tension)) => tension,
     };
     let (tokens, Tension { events, telling, curves }) = (Tokens::of(ui), tension);
-    let prose =
-        Panel::right("prose").exact_size(ui.available_width() * 0.48).resizable(false).frame(tokens.panel_frame(8));
+    let prose = Panel::right("prose")
+        .exact_size(ui.available_width() * 0.48)
+        .resizable(false)
+        .frame(tokens.panel_frame(8));
     prose.show(ui, |ui| {
         widgets::scrolled(ui, "prose", |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             for (event, act) in events.iter().enumerate() {
-                let (mark, colour) = if telling.tells(event) { ("", tokens.text) } else { ("Withheld: ", tokens.weak) };
+                let (mark, colour) = if telling.tells(event) {
+                    ("", tokens.text)
+                } else {
+                    ("Withheld: ", tokens.weak)
+                };
                 let words = RichText::new(format!("{}. {mark}{}", event + 1, story.sentence(*act)));
                 ui.add(Label::new(words.size(12.0).color(colour)).wrap());
                 if event + 1 == telling.point {
-                    ui.label(RichText::new(format!("Here {}.", telling.count)).size(12.0).color(tokens.warning));
+                    ui.label(
+                        RichText::new(format!("Here {}.", telling.count))
+                            .size(12.0)
+                            .color(tokens.warning),
+                    );
                 }
             }
         });
@@ -69,16 +88,23 @@ pub fn show(ui: &mut Ui, Study { story, tension, .. }: &Study) {
             for (name, colour) in ["As told", "If all were told"].into_iter().zip(colours) {
                 ui.label(RichText::new(format!("— {name}")).small().color(colour));
             }
-            widgets::aside(ui, format!("{:.2} after event {}", telling.count.suspense(), telling.point));
+            widgets::aside(
+                ui,
+                format!("{:.2} after event {}", telling.count.suspense(), telling.point),
+            );
         });
-        let marks =
-            |values: Vec<f64>, step_size| values.into_iter().map(|value| GridMark { value, step_size }).collect();
+        let marks = |values: Vec<f64>, step_size| {
+            values.into_iter().map(|value| GridMark { value, step_size }).collect()
+        };
         let stride = events.len().div_ceil(10);
         let plot = Plot::new(("suspense", events.len()))
             .default_x_bounds(-0.3, events.len() as f64 + 0.3)
             .default_y_bounds(-0.12, 1.12)
             .x_grid_spacer(|_| {
-                marks((0..=events.len()).step_by(stride).map(|it| it as f64).collect(), events.len() as f64)
+                marks(
+                    (0..=events.len()).step_by(stride).map(|it| it as f64).collect(),
+                    events.len() as f64,
+                )
             })
             .y_grid_spacer(|_| marks(vec![0.0, 0.5, 1.0], 2.0))
             .x_axis_formatter(|mark, _| mark.value.to_string())
@@ -92,7 +118,9 @@ pub fn show(ui: &mut Ui, Study { story, tension, .. }: &Study) {
             .allow_axis_zoom_drag(false);
         let shown = plot.show(ui, |plot| {
             plot.vline(
-                VLine::new("The point", telling.point as f64).color(tokens.warning).style(LineStyle::dashed_dense()),
+                VLine::new("The point", telling.point as f64)
+                    .color(tokens.warning)
+                    .style(LineStyle::dashed_dense()),
             );
             for (curve, colour) in curves.iter().zip(colours).rev() {
                 let points: Vec<[f64; 2]> =
@@ -101,7 +129,8 @@ pub fn show(ui: &mut Ui, Study { story, tension, .. }: &Study) {
                 plot.points(Points::new("Suspense", points).color(colour).radius(2.0));
             }
         });
-        let values: Vec<String> = curves[0].iter().map(|count| format!("{:.2}", count.suspense())).collect();
+        let values: Vec<String> =
+            curves[0].iter().map(|count| format!("{:.2}", count.suspense())).collect();
         shown.response.accessible_name(format!("Suspense curve: {}", values.join(", ")));
     });
 }

@@ -60,8 +60,11 @@ impl StoryView {
         ];
         let leading = |ui: &mut Ui| {
             for (page, icon, label) in pages {
-                let (icon, label) =
-                    if is_staged && page == Page::Plan { (Icon::Theater, "On stage") } else { (icon, label) };
+                let (icon, label) = if is_staged && page == Page::Plan {
+                    (Icon::Theater, "On stage")
+                } else {
+                    (icon, label)
+                };
                 if widgets::tab(ui, icon, label, self.page == page).clicked() {
                     self.page = page;
                 }
@@ -73,11 +76,20 @@ impl StoryView {
         };
         let mut plays = false;
         widgets::ends(ui, leading, |ui| {
-            let (icon, label) = if desk.model.story.is_running { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+            let (icon, label) = if desk.model.story.is_running {
+                (Icon::Pause, "Pause")
+            } else {
+                (Icon::Play, "Play")
+            };
             let has_scene = open.file.as_ref().is_ok_and(|file| file.scene.is_some());
-            let play =
-                ui.add_enabled_ui(has_scene && open.sound().is_ok(), |ui| widgets::primary(ui, icon, label)).inner;
-            plays = play.on_disabled_hover_text("To play a story, give it a scene and mend its errors.").clicked();
+            let play = ui
+                .add_enabled_ui(has_scene && open.sound().is_ok(), |ui| {
+                    widgets::primary(ui, icon, label)
+                })
+                .inner;
+            plays = play
+                .on_disabled_hover_text("To play a story, give it a scene and mend its errors.")
+                .clicked();
             desk.out.on(widgets::button(ui, Icon::RotateCcw, "Start over"), Play::Reset);
         });
         if plays {
@@ -99,11 +111,15 @@ impl View for StoryView {
             return widgets::canvas(ui, |ui| {
                 widgets::empty(ui, Icon::BookOpen, "No story yet", advice, |ui| {
                     desk.out.on(widgets::primary(ui, Icon::Plus, "New story"), Ask::NewStory);
-                    desk.out.on(widgets::button(ui, Icon::TreePalm, "Try the island"), Shelf::Sample(0));
+                    desk.out.on(
+                        widgets::button(ui, Icon::TreePalm, "Try the island"),
+                        Shelf::Sample(0),
+                    );
                 });
             });
         };
-        let staged = open.study.as_ref().and_then(|study| Some((study, study.session.show.as_ref()?)));
+        let staged =
+            open.study.as_ref().and_then(|study| Some((study, study.session.show.as_ref()?)));
         // The stage has taken the place of the plan.
         if !std::mem::replace(&mut self.was_staged, staged.is_some()) && staged.is_some() {
             desk.out.send(Command::ShowPanel(COURSE));
@@ -117,11 +133,17 @@ impl View for StoryView {
             (Page::World, Some(forms), _) => world::show(ui, forms, &mut self.drafts),
             (Page::Text, ..) => self.text.show(ui, desk, open),
             _ => widgets::canvas(ui, |ui| {
-                let advice = "The forms need a text whose brackets match. The inspector says what is wrong.";
+                let advice =
+                    "The forms need a text whose brackets match. The inspector says what is wrong.";
                 widgets::empty(ui, Icon::Brackets, "The text cannot be read", advice, |ui| {
                     if widgets::primary(ui, Icon::Code, "Show the text").clicked() {
-                        let error = open.notes.iter().find(|note| note.is_error).map(|note| note.span);
-                        self.show_place(error.unwrap_or(Span { part: Part::Story, start: 0, end: 0 }));
+                        let error =
+                            open.notes.iter().find(|note| note.is_error).map(|note| note.span);
+                        self.show_place(error.unwrap_or(Span {
+                            part: Part::Story,
+                            start: 0,
+                            end: 0,
+                        }));
                     }
                 });
             }),
@@ -145,16 +167,25 @@ impl View for StoryView {
     }
 
     fn panels(&self) -> &'static [(&'static str, Place)] {
-        &[(SUSPENSE, Place::Below), (COURSE, Place::Below), (CHECK, Place::Below), (BAD_LIST, Place::WithInspector)]
+        &[
+            (SUSPENSE, Place::Below),
+            (COURSE, Place::Below),
+            (CHECK, Place::Below),
+            (BAD_LIST, Place::WithInspector),
+        ]
     }
 
     fn panel(&mut self, title: &str, ui: &mut Ui, desk: Desk<'_>) {
         let open = desk.model.story.open.as_ref();
         match (title, open.and_then(|open| Some((open, open.study.as_ref()?)))) {
             (SUSPENSE, Some((_, study))) => suspense::show(ui, study),
-            (COURSE, Some((open, _))) => widgets::canvas(ui, |ui| graph::show(ui, desk, open, true)),
+            (COURSE, Some((open, _))) => {
+                widgets::canvas(ui, |ui| graph::show(ui, desk, open, true))
+            }
             (CHECK, Some((_, study))) => check::show(ui, desk, study),
-            (_, Some((_, study))) => widgets::scrolled(ui, "bad list", |ui| bad_list::show(ui, desk, study)),
+            (_, Some((_, study))) => {
+                widgets::scrolled(ui, "bad list", |ui| bad_list::show(ui, desk, study))
+            }
             (_, None) => advise(ui, "This is filled in once a story has been read without errors."),
         }
     }

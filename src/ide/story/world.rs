@@ -21,13 +21,20 @@ use crate::{
 
 pub fn show(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
     sheet(ui, "world", |ui| {
-        card(ui, "Objects", "Each with its type, what prose calls it, and its id in the game.", |ui| {
-            objects(ui, forms, drafts)
-        });
+        card(
+            ui,
+            "Objects",
+            "Each with its type, what prose calls it, and its id in the game.",
+            |ui| objects(ui, forms, drafts),
+        );
         card(ui, "Types", "Each is a kind of another.", |ui| types(ui, forms, drafts));
-        card(ui, "Facts", "What can be true, and how the game shows it.", |ui| predicates(ui, forms, drafts));
+        card(ui, "Facts", "What can be true, and how the game shows it.", |ui| {
+            predicates(ui, forms, drafts)
+        });
         start_and_ending(ui, forms);
-        card(ui, "Hope", "What the reader hopes for. Left empty, it is the ending.", |ui| hope(ui, forms));
+        card(ui, "Hope", "What the reader hopes for. Left empty, it is the ending.", |ui| {
+            hope(ui, forms)
+        });
     });
 }
 
@@ -58,16 +65,23 @@ fn objects(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
                 width,
             );
             if widgets::tool(ui, Icon::X, &format!("Remove the object {name}")).clicked() {
-                let splices =
-                    outline.remove_facts(name, false).into_iter().chain([object.remove(outline.source_of(object))]);
-                forms.splice_and_revise(format!("remove the object {name}"), splices, |file| file.forget_object(name));
+                let splices = outline
+                    .remove_facts(name, false)
+                    .into_iter()
+                    .chain([object.remove(outline.source_of(object))]);
+                forms.splice_and_revise(format!("remove the object {name}"), splices, |file| {
+                    file.forget_object(name)
+                });
             }
         });
     }
-    if let Some(name) =
-        new_name(ui, "object", "object", drafts, |name| outline.objects.iter().any(|it| it.name == name))
-    {
-        forms.splice(format!("add the object {name}"), [outline.declare(":objects", &name, "object")]);
+    if let Some(name) = new_name(ui, "object", "object", drafts, |name| {
+        outline.objects.iter().any(|it| it.name == name)
+    }) {
+        forms.splice(
+            format!("add the object {name}"),
+            [outline.declare(":objects", &name, "object")],
+        );
     }
 }
 
@@ -79,12 +93,17 @@ fn types(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
             widgets::cell(ui, NAME_WIDTH, name);
             forms.type_menu(ui, &format!("Parent of {name}"), kind);
             if widgets::tool(ui, Icon::X, &format!("Remove the type {name}")).clicked() {
-                forms.splice(format!("remove the type {name}"), [kind.remove(outline.source_of(kind))]);
+                forms.splice(
+                    format!("remove the type {name}"),
+                    [kind.remove(outline.source_of(kind))],
+                );
             }
         };
         ui.push_id(index, |ui| ui.horizontal(row));
     }
-    if let Some(name) = new_name(ui, "type", "type", drafts, |name| outline.type_names().iter().any(|it| it == name)) {
+    if let Some(name) = new_name(ui, "type", "type", drafts, |name| {
+        outline.type_names().iter().any(|it| it == name)
+    }) {
         forms.splice(format!("add the type {name}"), [outline.declare(":types", &name, "object")]);
     }
 }
@@ -95,41 +114,65 @@ fn predicates(ui: &mut Ui, forms: Forms<'_>, drafts: &mut Drafts) {
         let (name, source) = (predicate.head(), outline.source(predicate.span));
         let tools = |ui: &mut Ui| {
             if widgets::tool(ui, Icon::Trash, &format!("Remove the fact {name}")).clicked() {
-                let splices =
-                    outline.remove_facts(name, true).into_iter().chain([Splice::erase(source, predicate.span)]);
+                let splices = outline
+                    .remove_facts(name, true)
+                    .into_iter()
+                    .chain([Splice::erase(source, predicate.span)]);
                 forms.splice_and_revise(format!("remove the fact {name}"), splices, |file| {
                     drop(file.facts.remove(name))
                 });
             }
-            forms
-                .desk
-                .out
-                .on(widgets::tool(ui, Icon::Link, &format!("Bind {name} to the game")), Ask::Bind(name.into()));
-            widgets::aside(ui, forms.file.facts.get(name).map_or("not bound to the game", String::as_str));
+            forms.desk.out.on(
+                widgets::tool(ui, Icon::Link, &format!("Bind {name} to the game")),
+                Ask::Bind(name.into()),
+            );
+            widgets::aside(
+                ui,
+                forms.file.facts.get(name).map_or("not bound to the game", String::as_str),
+            );
         };
-        let add = |variable: &str, kind: &str| Declared::add(source, predicate, predicate.rest(), variable, kind);
+        let add = |variable: &str, kind: &str| {
+            Declared::add(source, predicate, predicate.rest(), variable, kind)
+        };
         ui.push_id(index, |ui| {
             widgets::line(ui, |ui| ui.colored_label(tokens.keyword, name), tools);
             ui.horizontal_wrapped(|ui| forms.variables(ui, name, predicate.rest(), add, drafts));
             ui.separator();
         });
     }
-    if let Some(name) = new_name(ui, "fact", "fact", drafts, |name| outline.predicates().any(|it| it.head() == name)) {
-        forms.splice(format!("add the fact {name}"), [outline.add(":predicates", &format!("({name})"))]);
+    if let Some(name) = new_name(ui, "fact", "fact", drafts, |name| {
+        outline.predicates().any(|it| it.head() == name)
+    }) {
+        forms.splice(
+            format!("add the fact {name}"),
+            [outline.add(":predicates", &format!("({name})"))],
+        );
     }
 }
 
 fn start_and_ending(ui: &mut Ui, forms: Forms<'_>) {
-    let (outline, send) = (forms.outline, |label: String, splices: Vec<Splice>| forms.splice(label, splices));
+    let (outline, send) =
+        (forms.outline, |label: String, splices: Vec<Splice>| forms.splice(label, splices));
     let section = |head| outline.sections(head).find(|section| section.span.part == Part::Problem);
     let source = outline.sources.text(Part::Problem);
-    let start = Clauses { outline, source, name: "Start".into(), sort: Sort::Facts, scope: Vec::new(), send: &send };
+    let start = Clauses {
+        outline,
+        source,
+        name: "Start".into(),
+        sort: Sort::Facts,
+        scope: Vec::new(),
+        send: &send,
+    };
     card(ui, "Start", "What is true at first. All else is false.", |ui| {
-        start.rows(ui, section(":init").map_or(&[], tree::Node::rest), false, &|text| outline.add(":init", text));
+        start.rows(ui, section(":init").map_or(&[], tree::Node::rest), false, &|text| {
+            outline.add(":init", text)
+        });
     });
     let ending = Clauses { name: "Ending".into(), sort: Sort::Condition, ..start };
     card(ui, "Ending", "What must be true at last.", |ui| {
-        ending.slot(ui, section(":goal").and_then(|goal| goal.rest().first()), &|text| outline.add(":goal", text));
+        ending.slot(ui, section(":goal").and_then(|goal| goal.rest().first()), &|text| {
+            outline.add(":goal", text)
+        });
     });
 }
 

@@ -39,10 +39,13 @@ pub struct FileForm {
 
 impl FileForm {
     pub fn new(model: &Model, errand: Errand) -> Self {
-        let (project, name) = (&model.project, model.trace().map(|trace| trace.name()).unwrap_or_default());
+        let (project, name) =
+            (&model.project, model.trace().map(|trace| trace.name()).unwrap_or_default());
         let file = match errand {
             Errand::ImportTrace => PathField::new(Wanted::File, project.folder(), ""),
-            Errand::ExportAnnotations => PathField::for_new(Wanted::FileToWrite, project, FOLDER, &name, ENDING),
+            Errand::ExportAnnotations => {
+                PathField::for_new(Wanted::FileToWrite, project, FOLDER, &name, ENDING)
+            }
             Errand::ImportAnnotations => {
                 let last = naming::last_path(&project.folder().join(FOLDER), &name, ENDING);
                 PathField::new(Wanted::File, project.folder(), project.shorten(&last))
@@ -69,7 +72,10 @@ impl Form for FileForm {
                 Buttons::confirm(Icon::ArrowRight, "Next", path.map(Command::Open))
             }
             Errand::ExportAnnotations => {
-                widgets::note(ui, "Change the goals in a spreadsheet, save it as CSV, and drop it on this window.");
+                widgets::note(
+                    ui,
+                    "Change the goals in a spreadsheet, save it as CSV, and drop it on this window.",
+                );
                 self.file.warn_of_replacing(ui);
                 Buttons::confirm(Icon::Share, "Export", path.map(Command::Export))
             }
@@ -105,10 +111,16 @@ pub struct TableForm {
 impl TableForm {
     /// It goes through the whole table, so it is made in a job.
     pub fn new(path: PathBuf, table: Table, game: &Game) -> Self {
-        let (overlap, doubts) = (table.overlap(game), [true, false].map(|has_game| table.doubtful_number(has_game)));
-        let must_grow = !(overlap.all_actions && overlap.all_goals) && built_in_game(&game.name).is_none();
+        let (overlap, doubts) =
+            (table.overlap(game), [true, false].map(|has_game| table.doubtful_number(has_game)));
+        let must_grow =
+            !(overlap.all_actions && overlap.all_goals) && built_in_game(&game.name).is_none();
         let in_project = if must_grow { Home::Enlarged } else { Home::Project };
-        let home = if overlap.all_actions || (must_grow && overlap.some_actions) { in_project } else { Home::New };
+        let home = if overlap.all_actions || (must_grow && overlap.some_actions) {
+            in_project
+        } else {
+            Home::New
+        };
         let (choices, game) = (Choices::default(), game.name.clone());
         Self { path, table: table.into(), choices, game, in_project, home, doubts }
     }
@@ -122,10 +134,11 @@ impl TableForm {
         });
         let all: Vec<_> = each.chain([(Players::All, "All, as one side".into())]).collect();
         let current = all.iter().find(|(players, _)| *players == self.choices.players);
-        let current = current.map_or("Choose whose actions to learn".into(), |(_, label)| label.clone());
-        if let Some(players) =
-            widgets::field(ui, "Player", |ui, _| widgets::menu(ui, "Player to learn", &current, 260.0, all))
-        {
+        let current =
+            current.map_or("Choose whose actions to learn".into(), |(_, label)| label.clone());
+        if let Some(players) = widgets::field(ui, "Player", |ui, _| {
+            widgets::menu(ui, "Player to learn", &current, 260.0, all)
+        }) {
             self.choices.players = players;
         }
     }
@@ -141,8 +154,14 @@ impl Form for TableForm {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        preview(ui, &self.table.preview, self.table.players.iter().map(|player| player.actions).sum());
-        self.table.warnings.iter().for_each(|warning| widgets::warning(ui, &warning.to_string()));
+        preview(
+            ui,
+            &self.table.preview,
+            self.table.players.iter().map(|player| player.actions).sum(),
+        );
+        for warning in &self.table.warnings {
+            widgets::warning(ui, &warning.to_string());
+        }
         let games = [
             (self.in_project, format!("This project's: {}", self.game)),
             (Home::New, "A new one, from the table".into()),
@@ -151,7 +170,10 @@ impl Form for TableForm {
         if self.home == Home::Enlarged {
             widgets::note(
                 ui,
-                format!("The table has actions or goals that {} lacks. They are added to it.", self.game),
+                format!(
+                    "The table has actions or goals that {} lacks. They are added to it.",
+                    self.game
+                ),
             );
         }
         if self.table.players.len() > 1 {
@@ -162,15 +184,22 @@ impl Form for TableForm {
         let knows_dash = dash(ui, first_dash, &mut self.choices.dash);
         let doubt = &self.doubts[usize::from(self.home != Home::Project)];
         if let Some(doubt) = doubt {
-            let marks = [(Decimal::Point, "A point: 1,234.5"), (Decimal::Comma, "A comma: 1.234,5")];
-            choose(ui, "Decimals", &mut self.choices.decimal, marks.map(|(mark, label)| (Some(mark), label.into())));
+            let marks =
+                [(Decimal::Point, "A point: 1,234.5"), (Decimal::Comma, "A comma: 1.234,5")];
+            choose(
+                ui,
+                "Decimals",
+                &mut self.choices.decimal,
+                marks.map(|(mark, label)| (Some(mark), label.into())),
+            );
             widgets::note(ui, format!("On {doubt}."));
         }
         widgets::note(
             ui,
             "A table teaches each goal's steps and their order. Further columns are state, and teach when a step is called for.",
         );
-        let is_complete = chosen.is_some() && knows_dash && (doubt.is_none() || self.choices.decimal.is_some());
+        let is_complete =
+            chosen.is_some() && knows_dash && (doubt.is_none() || self.choices.decimal.is_some());
         let import = is_complete.then(|| Command::Import {
             path: self.path.clone(),
             table: self.table.clone(),
@@ -206,7 +235,8 @@ impl Form for ReturnForm {
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
         preview(ui, &self.table.preview, self.table.actions());
         let is_complete = dash(ui, self.table.dash, &mut self.dash);
-        let command = Command::Return { path: self.path.clone(), table: self.table.clone(), dash: self.dash };
+        let command =
+            Command::Return { path: self.path.clone(), table: self.table.clone(), dash: self.dash };
         Buttons::confirm(Icon::Import, "Import", is_complete.then_some(command))
     }
 }
@@ -216,7 +246,8 @@ fn title(path: &Path) -> String {
 }
 
 fn choose<T: PartialEq>(ui: &mut Ui, label: &str, value: &mut T, choices: [(T, String); 2]) {
-    if let Some(choice) = widgets::field(ui, label, |ui, _| widgets::segments(ui, &*value, choices)) {
+    if let Some(choice) = widgets::field(ui, label, |ui, _| widgets::segments(ui, &*value, choices))
+    {
         *value = choice;
     }
 }
@@ -234,7 +265,10 @@ fn preview(ui: &mut Ui, Preview { headings, rows }: &Preview, actions: usize) {
     let tokens = Tokens::of(ui);
     let cells = |ui: &mut Ui| {
         for heading in headings {
-            ui.add(Label::new(RichText::new(heading).font(font::bold(12.0)).color(tokens.strong)).extend());
+            ui.add(
+                Label::new(RichText::new(heading).font(font::bold(12.0)).color(tokens.strong))
+                    .extend(),
+            );
         }
         ui.end_row();
         for row in rows {
@@ -246,7 +280,11 @@ fn preview(ui: &mut Ui, Preview { headings, rows }: &Preview, actions: usize) {
     };
     Frame::new().fill(tokens.canvas).corner_radius(RADIUS).inner_margin(GAP).show(ui, |ui| {
         ScrollArea::horizontal().auto_shrink([false, true]).show(ui, |ui| {
-            Grid::new("preview").min_col_width(0.0).min_row_height(18.0).spacing([GAP * 2.0, 2.0]).show(ui, cells);
+            Grid::new("preview")
+                .min_col_width(0.0)
+                .min_row_height(18.0)
+                .spacing([GAP * 2.0, 2.0])
+                .show(ui, cells);
         });
     });
     widgets::note(ui, format!("The table has {}.", count(actions, "action")));

@@ -79,7 +79,9 @@ pub fn bindings(model: Option<&Model>) -> Vec<Binding> {
         (Errand::ExportAnnotations, has_trace),
         (Errand::ImportAnnotations, has_trace),
     ];
-    errands.map(|(errand, enabled)| Binding::new(errand.label(), Command::Ask(errand)).when(enabled)).into()
+    errands
+        .map(|(errand, enabled)| Binding::new(errand.label(), Command::Ask(errand)).when(enabled))
+        .into()
 }
 
 fn take_in(app: &mut App, path: &Path) -> Option<Result<(), Error>> {
@@ -96,15 +98,22 @@ impl Request for Command {
             Self::Open(path) => open(app, path, false)?,
             Self::OpenAnnotations(path) => open(app, path, true)?,
             Self::Export(path) => {
-                let trace = app.model()?.trace().ok_or_else(|| Error::new("no trace is selected"))?.content.clone();
+                let trace = app
+                    .model()?
+                    .trace()
+                    .ok_or_else(|| Error::new("no trace is selected"))?
+                    .content
+                    .clone();
                 app.jobs.start(format!("Exporting the annotations of {}", trace.name), move |_| {
-                    let backup = tables::annotations_output(&path, &[])?.write(Annotations::export(&trace))?;
+                    let backup = tables::annotations_output(&path, &[])?
+                        .write(Annotations::export(&trace))?;
                     Ok(Finished::Wrote(path, backup))
                 });
             }
             Self::Import { path, table, choices, home } => import(app, path, table, choices, home)?,
             Self::Return { path, table, dash } => {
-                let (origins, job) = (Origins::of(app.model()?), format!("Importing {}", files::stem(&path)));
+                let (origins, job) =
+                    (Origins::of(app.model()?), format!("Importing {}", files::stem(&path)));
                 let take = move |_: &Progress| {
                     origins.take(&path, &table, dash).map_err(|error| error.in_file(path.display()))
                 };
@@ -126,10 +135,14 @@ fn open(app: &mut App, path: PathBuf, must_be_annotations: bool) -> Result<(), E
     let read = move |path: &Path| {
         let text = tables::text_of(path, files::read_bytes(path)?)?;
         if !must_be_annotations && !Annotations::are_in(&text) {
-            return Ok(Opened::Actions(TableForm::new(path.into(), Table::read(&text)?, &origins.game).into()));
+            return Ok(Opened::Actions(
+                TableForm::new(path.into(), Table::read(&text)?, &origins.game).into(),
+            ));
         }
         match Annotations::read(&text)? {
-            table if table.dash.is_some() => Ok(Opened::Dashes(ReturnForm::new(path.into(), table.into()))),
+            table if table.dash.is_some() => {
+                Ok(Opened::Dashes(ReturnForm::new(path.into(), table.into())))
+            }
             table => origins.take(path, &table, None).map(Opened::Returned),
         }
     };
@@ -145,9 +158,19 @@ fn open(app: &mut App, path: PathBuf, must_be_annotations: bool) -> Result<(), E
     Ok(())
 }
 
-fn import(app: &mut App, path: PathBuf, table: Arc<Table>, choices: Choices, home: Home) -> Result<(), Error> {
+fn import(
+    app: &mut App,
+    path: PathBuf,
+    table: Arc<Table>,
+    choices: Choices,
+    home: Home,
+) -> Result<(), Error> {
     let project = &app.model()?.project;
-    let name = if home == Home::New { project.new_game_name(&files::stem(&path)) } else { files::stem(&path) };
+    let name = if home == Home::New {
+        project.new_game_name(&files::stem(&path))
+    } else {
+        files::stem(&path)
+    };
     let (job, game) = (format!("Importing {name}"), project.game().clone());
     let import = move || match home {
         Home::New => Ok((table.import(&name, None, &choices)?, None)),
@@ -160,7 +183,11 @@ fn import(app: &mut App, path: PathBuf, table: Arc<Table>, choices: Choices, hom
             Ok((table.import(&name, Some(&enlarged), &choices)?, Some(enlarged)))
         }
     };
-    app.in_background(job, move |_: &Progress| import().map_err(|it: Error| it.in_file(path.display())), receive);
+    app.in_background(
+        job,
+        move |_: &Progress| import().map_err(|it: Error| it.in_file(path.display())),
+        receive,
+    );
     Ok(())
 }
 
@@ -204,16 +231,28 @@ impl Origins {
     }
 
     fn take(self, path: &Path, table: &Annotations, dash: Option<Dash>) -> Result<Returned, Error> {
-        let foreign = || Error::new("these are the annotations of no trace here, or of one that has been cut since");
-        let (trace, content) = self.traces.into_iter().find(|(_, trace)| table.is_of(trace)).ok_or_else(foreign)?;
+        let foreign = || {
+            Error::new(
+                "these are the annotations of no trace here, or of one that has been cut since",
+            )
+        };
+        let (trace, content) =
+            self.traces.into_iter().find(|(_, trace)| table.is_of(trace)).ok_or_else(foreign)?;
         let revision = table.revision(&content, Some(&self.game), dash)?;
         let undone = table.undone(&content, &revision);
         Ok(Returned { table: path.into(), trace, revision, warning: table.warning.clone(), undone })
     }
 }
 
-fn revise(app: &mut App, Returned { table, trace, revision, warning, undone }: Returned) -> Result<(), Error> {
-    let status = format!("The goals of {} changed in {}", count(revision.annotated(), "action"), files::stem(&trace));
+fn revise(
+    app: &mut App,
+    Returned { table, trace, revision, warning, undone }: Returned,
+) -> Result<(), Error> {
+    let status = format!(
+        "The goals of {} changed in {}",
+        count(revision.annotated(), "action"),
+        files::stem(&trace)
+    );
     let model = app.model()?;
     if model.project.trace(&trace).is_none() {
         return Err(Error::new("the trace was removed meanwhile").in_file(trace.display()));
@@ -222,7 +261,9 @@ fn revise(app: &mut App, Returned { table, trace, revision, warning, undone }: R
         model.project.back_up_before_saving(&trace);
     }
     model.select(Select::Trace(trace));
-    model.revise(format!("import annotations from {}", files::stem(&table)), move |_| revision.clone())?;
+    model.revise(format!("import annotations from {}", files::stem(&table)), move |_| {
+        revision.clone()
+    })?;
     app.status = warning.iter().fold(status, |status, warning| format!("{status}; {warning}"));
     if !undone.is_empty() {
         app.report(undone_notice(&undone).in_file(files::stem(&table)));

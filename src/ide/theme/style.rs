@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use egui::{
-    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontTweak, Margin, Shadow, Stroke, Style,
-    TextStyle, Theme, epaint::text::VariationCoords, style::ScrollStyle, vec2,
+    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontTweak, Margin,
+    Shadow, Stroke, Style, TextStyle, Theme, epaint::text::VariationCoords, style::ScrollStyle,
+    vec2,
 };
 
 use super::{GAP, RADIUS, ROW, Tokens, font};
@@ -13,11 +14,13 @@ pub fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let fallback = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
     let inter = |weight: f32| {
-        let tweak = FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
+        let tweak =
+            FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
         FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(tweak)
     };
     let icons = |y_offset| {
-        FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(FontTweak { y_offset, ..FontTweak::default() })
+        FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)
+            .tweak(FontTweak { y_offset, ..FontTweak::default() })
     };
     // Icons have a family of their own, since Inter uses some of the same private code points.
     for (name, family, data) in [
@@ -62,7 +65,8 @@ fn space(style: &mut Style) {
     spacing.icon_spacing = 7.0;
     spacing.combo_height = 340.0;
     spacing.tooltip_width = 340.0;
-    spacing.scroll = ScrollStyle { bar_width: 8.0, floating_allocated_width: 0.0, ..ScrollStyle::thin() };
+    spacing.scroll =
+        ScrollStyle { bar_width: 8.0, floating_allocated_width: 0.0, ..ScrollStyle::thin() };
 }
 
 fn colour(style: &mut Style, tokens: &Tokens) {
@@ -78,7 +82,8 @@ fn colour(style: &mut Style, tokens: &Tokens) {
     visuals.selection.bg_fill = tokens.selected();
     visuals.selection.stroke = Stroke::new(1.0, tokens.keyword);
     visuals.text_cursor.blink = false;
-    (visuals.window_corner_radius, visuals.menu_corner_radius) = (CornerRadius::same(10), CornerRadius::same(8));
+    (visuals.window_corner_radius, visuals.menu_corner_radius) =
+        (CornerRadius::same(10), CornerRadius::same(8));
     let shade = Color32::from_black_alpha(if tokens.dark { 110 } else { 36 });
     visuals.popup_shadow = Shadow { offset: [0, 6], blur: 20, spread: 0, color: shade };
     visuals.window_shadow = visuals.popup_shadow;

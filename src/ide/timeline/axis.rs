@@ -20,7 +20,8 @@ impl Axis {
     }
 
     pub fn x(&self, time: f64) -> f32 {
-        self.x.min + self.x.span() * ((time - self.time.start) / self.length()).clamp(-1.0, 2.0) as f32
+        self.x.min
+            + self.x.span() * ((time - self.time.start) / self.length()).clamp(-1.0, 2.0) as f32
     }
 
     pub fn time(&self, x: f32) -> f64 {
@@ -47,10 +48,13 @@ impl Axis {
     pub fn ticks(&self) -> impl Iterator<Item = f64> {
         let least = self.duration(70.0).min(self.length());
         let power = 10_f64.powf(least.log10().floor());
-        let pitch = [1.0, 2.0, 5.0].into_iter().map(|times| times * power).find(|pitch| *pitch >= least);
+        let pitch =
+            [1.0, 2.0, 5.0].into_iter().map(|times| times * power).find(|pitch| *pitch >= least);
         let pitch = pitch.unwrap_or(10.0 * power);
         let first = (self.time.start / pitch).ceil();
-        (0..200).map(move |number| (first + f64::from(number)) * pitch + 0.0).take_while(|time| *time <= self.time.end)
+        (0..200)
+            .map(move |number| (first + f64::from(number)) * pitch + 0.0)
+            .take_while(|time| *time <= self.time.end)
     }
 }
 
@@ -84,7 +88,8 @@ impl Zoom {
     /// Shows so much time, with `held` this share of the way across.
     pub fn show(&mut self, whole: &Axis, length: f64, held: f64, share: f64) {
         let length = length.max(whole.length() / Self::DEEPEST);
-        self.part = (length < whole.length()).then_some(held - length * share..held + length * (1.0 - share));
+        self.part = (length < whole.length())
+            .then_some(held - length * share..held + length * (1.0 - share));
     }
 
     /// Turns the page if a time is out of view.
@@ -100,16 +105,35 @@ impl Zoom {
         let axis = self.axis(whole);
         let share = |time: f64| ((time - axis.time.start) / axis.length()).clamp(0.0, 1.0);
         if let Some(factor) = self.asked.take() {
-            self.show(whole, axis.length() / factor, now, if axis.time.contains(&now) { share(now) } else { 0.5 });
-        } else if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(area)) {
+            self.show(
+                whole,
+                axis.length() / factor,
+                now,
+                if axis.time.contains(&now) { share(now) } else { 0.5 },
+            );
+        } else if let Some(pointer) =
+            ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(area))
+        {
             let (factor, slide) = ui.input(|input| {
-                let wheel = if pointer.y < lanes_top { (input.smooth_scroll_delta.y / 200.0).exp() } else { 1.0 };
-                let dragged =
-                    if input.pointer.button_down(PointerButton::Middle) { input.pointer.delta().x } else { 0.0 };
+                let wheel = if pointer.y < lanes_top {
+                    (input.smooth_scroll_delta.y / 200.0).exp()
+                } else {
+                    1.0
+                };
+                let dragged = if input.pointer.button_down(PointerButton::Middle) {
+                    input.pointer.delta().x
+                } else {
+                    0.0
+                };
                 (f64::from(input.zoom_delta() * wheel), input.smooth_scroll_delta.x + dragged)
             });
             if factor != 1.0 || slide != 0.0 {
-                self.show(whole, axis.length() / factor, axis.time(pointer.x - slide), share(axis.time(pointer.x)));
+                self.show(
+                    whole,
+                    axis.length() / factor,
+                    axis.time(pointer.x - slide),
+                    share(axis.time(pointer.x)),
+                );
             }
         }
         self.axis(whole)

@@ -13,11 +13,21 @@ use crate::{
     },
 };
 
-pub const PART: Part = Part { bindings, advance, pause: |model| model.timeline.pause(), ..Part::NONE };
+pub const PART: Part =
+    Part { bindings, advance, pause: |model| model.timeline.pause(), ..Part::NONE };
 
 /// For the game's goals, in their order.
-pub const GOAL_KEYS: [Key; 9] =
-    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+pub const GOAL_KEYS: [Key; 9] = [
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+    Key::Num7,
+    Key::Num8,
+    Key::Num9,
+];
 
 pub const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
 /// A game's unit of time can be anything, so the usual speed is that at which a usual action takes this long.
@@ -93,11 +103,13 @@ fn bindings(model: &Model) -> Vec<Binding> {
     ];
     let goals = model.game().goals.iter().zip(GOAL_KEYS);
     all.extend(goals.map(|(goal, key)| {
-        Binding::new(format!("Annotate with {}", goal.name), Command::GoalKey(goal.name.clone())).key(key)
+        Binding::new(format!("Annotate with {}", goal.name), Command::GoalKey(goal.name.clone()))
+            .key(key)
     }));
-    let own = all
-        .into_iter()
-        .map(|it| Binding { enabled: it.enabled && model.study.is_some(), ..it.within(&[Workspace::Annotate]) });
+    let own = all.into_iter().map(|it| Binding {
+        enabled: it.enabled && model.study.is_some(),
+        ..it.within(&[Workspace::Annotate])
+    });
     let again = Binding::new("Learn again", Command::Relearn).when(model.reading.is_some());
     own.chain([again]).collect()
 }
@@ -108,19 +120,27 @@ impl Request for Command {
         match self {
             Self::TogglePlay if model.timeline.is_playing() => model.timeline.pause(),
             Self::TogglePlay => {
-                if model.study.as_ref().is_some_and(|study| model.selection.time >= study.lanes.time.end) {
+                if model
+                    .study
+                    .as_ref()
+                    .is_some_and(|study| model.selection.time >= study.lanes.time.end)
+                {
                     model.play_to(f64::NEG_INFINITY);
                 }
                 model.timeline.playing = true;
             }
             Self::Faster(steps) => {
-                model.timeline.speed = model.timeline.speed.saturating_add_signed(steps).min(SPEEDS.len() - 1)
+                model.timeline.speed =
+                    model.timeline.speed.saturating_add_signed(steps).min(SPEEDS.len() - 1)
             }
             Self::Step(entries) => {
                 model.timeline.pause();
                 let entry = model.selection.entry.saturating_add_signed(entries);
-                if let Some(time) =
-                    model.study.as_ref().and_then(|it| it.trace.entries.get(entry)).map(|it| it.tick.time)
+                if let Some(time) = model
+                    .study
+                    .as_ref()
+                    .and_then(|it| it.trace.entries.get(entry))
+                    .map(|it| it.tick.time)
                 {
                     model.play_to(time);
                     // Entries can share a time.
@@ -128,11 +148,15 @@ impl Request for Command {
                 }
             }
             Self::Zoom(factor) => app.views.timeline.zoom.ask(factor),
-            Self::GoalKey(goal) => match model.timeline.held.iter().position(|(held, _)| *held == goal) {
-                Some(place) => end_goal(app, place)?,
-                None if model.timeline.is_playing() => model.timeline.held.push((goal, model.selection.time)),
-                None => app.carry_out(annotate::Command::Give(goal))?,
-            },
+            Self::GoalKey(goal) => {
+                match model.timeline.held.iter().position(|(held, _)| *held == goal) {
+                    Some(place) => end_goal(app, place)?,
+                    None if model.timeline.is_playing() => {
+                        model.timeline.held.push((goal, model.selection.time))
+                    }
+                    None => app.carry_out(annotate::Command::Give(goal))?,
+                }
+            }
             Self::Release => model.timeline.held.clear(),
             Self::Probe(probe) => model.timeline.probing.probe = probe,
             Self::Relearn => model.learn_again()?,
@@ -154,7 +178,8 @@ fn end_goal(app: &mut App, place: usize) -> Result<(), Error> {
     let model = app.model()?;
     let ((goal, from), now) = (model.timeline.held.remove(place), model.selection.time);
     let (Some(study), found) = (&model.study, model.annotate.found()) else { return Ok(()) };
-    let lanes: Vec<usize> = found.map_or_else(|| (0..study.lanes.actors.len()).collect(), |found| found.lanes.clone());
+    let lanes: Vec<usize> =
+        found.map_or_else(|| (0..study.lanes.actors.len()).collect(), |found| found.lanes.clone());
     let mut actions = study.lanes.marked(&lanes, &(from.min(now)..from.max(now)));
     actions.retain(|id| found.is_none_or(|found| found.has(*id)));
     actions.sort_by_key(|id| study.place(*id));

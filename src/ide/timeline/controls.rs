@@ -24,7 +24,10 @@ fn tool(
     let tip = format!("{name} ({key})");
     let response = match enabled {
         true => widgets::tool_with_tip(ui, icon, name, &tip),
-        false => ui.add_enabled_ui(false, |ui| widgets::tool(ui, icon, name)).inner.on_disabled_hover_text(tip),
+        false => ui
+            .add_enabled_ui(false, |ui| widgets::tool(ui, icon, name))
+            .inner
+            .on_disabled_hover_text(tip),
     };
     desk.out.on(response, command);
 }
@@ -49,7 +52,13 @@ pub fn show(ui: &mut Ui, rect: Rect, desk: Desk<'_>, study: &Study, shows_all: b
                 Command::Zoom(f64::MIN_POSITIVE),
             );
             tool(ui, desk, true, (Icon::ZoomIn, "Zoom the timeline in", "+"), Command::Zoom(2.0));
-            tool(ui, desk, !shows_all, (Icon::ZoomOut, "Zoom the timeline out", "-"), Command::Zoom(0.5));
+            tool(
+                ui,
+                desk,
+                !shows_all,
+                (Icon::ZoomOut, "Zoom the timeline out", "-"),
+                Command::Zoom(0.5),
+            );
             if !study.orders.is_empty() {
                 raw_keys(ui, desk);
             }
@@ -61,7 +70,10 @@ fn raw_keys(ui: &mut Ui, desk: Desk<'_>) {
     let shown = desk.model.annotate.shows_keys;
     ui.separator();
     let button = widgets::tab(ui, Icon::Keyboard, "Raw keys", shown);
-    desk.out.on(button.on_hover_text("Show each key as it was recorded (K)"), annotate::Command::ShowKeys(!shown));
+    desk.out.on(
+        button.on_hover_text("Show each key as it was recorded (K)"),
+        annotate::Command::ShowKeys(!shown),
+    );
 }
 
 fn playback(ui: &mut Ui, desk: Desk<'_>) {
@@ -74,8 +86,11 @@ fn playback(ui: &mut Ui, desk: Desk<'_>) {
     tool(ui, desk, true, (Icon::SkipBack, "To the start", "Home"), Select::Time(f64::NEG_INFINITY));
     tool(ui, desk, true, play, Command::TogglePlay);
     let speeds = SPEEDS.iter().enumerate().map(|(place, speed)| (place, format!("{speed}×")));
-    let chosen = widgets::menu(ui, "Playback speed", &format!("{}×", SPEEDS[state.speed]), 66.0, speeds);
-    chosen.into_iter().for_each(|place| desk.out.send(Command::Faster(place as isize - state.speed as isize)));
+    let chosen =
+        widgets::menu(ui, "Playback speed", &format!("{}×", SPEEDS[state.speed]), 66.0, speeds);
+    if let Some(place) = chosen {
+        desk.out.send(Command::Faster(place as isize - state.speed as isize));
+    }
     ui.add_space(GAP / 2.0);
 }
 
@@ -83,7 +98,8 @@ fn edits(ui: &mut Ui, desk: Desk<'_>, study: &Study) {
     use annotate::Command::{Accept, Delete, Merge, Reject, Split, Trim};
     let (selection, bar) = (&desk.model.selection, desk.model.selected_interval());
     let removal = if bar.is_some() { "Remove the bar" } else { "Drop the selected actions" };
-    let (has_before, has_after) = (selection.entry > 0, selection.entry + 1 < study.trace.entries.len());
+    let (has_before, has_after) =
+        (selection.entry > 0, selection.entry + 1 < study.trace.entries.len());
     tool(
         ui,
         desk,
@@ -94,8 +110,20 @@ fn edits(ui: &mut Ui, desk: Desk<'_>, study: &Study) {
     tool(ui, desk, bar.is_some(), (Icon::Merge, "Merge the bar with the next", "M"), Merge);
     tool(ui, desk, !selection.actions.is_empty(), (Icon::Trash, removal, "Delete"), Delete);
     ui.separator();
-    tool(ui, desk, has_before, (Icon::ArrowRightToLine, "Trim all before the playhead", "Shift+I"), Trim(Edge::Start));
-    tool(ui, desk, has_after, (Icon::ArrowLeftToLine, "Trim all after the playhead", "Shift+O"), Trim(Edge::End));
+    tool(
+        ui,
+        desk,
+        has_before,
+        (Icon::ArrowRightToLine, "Trim all before the playhead", "Shift+I"),
+        Trim(Edge::Start),
+    );
+    tool(
+        ui,
+        desk,
+        has_after,
+        (Icon::ArrowLeftToLine, "Trim all after the playhead", "Shift+O"),
+        Trim(Edge::End),
+    );
     if !study.ghosts.is_empty() {
         ui.separator();
         tool(ui, desk, true, (Icon::Check, "Accept the suggestion", "A"), Accept);
@@ -107,8 +135,12 @@ fn advice(Desk { model, .. }: Desk<'_>, study: &Study) -> String {
     match study.ghosts.len() {
         _ if !model.timeline.held.is_empty() => "Press the goal's key again where it ends.".into(),
         _ if model.timeline.is_playing() => "Press a goal's key where it begins.".into(),
-        _ if model.workspace != Workspace::Annotate => "Drag along the ruler to see any moment.".into(),
-        0 if model.selection.interval.is_some() => "Drag the bar's edges to change what it covers.".into(),
+        _ if model.workspace != Workspace::Annotate => {
+            "Drag along the ruler to see any moment.".into()
+        }
+        0 if model.selection.interval.is_some() => {
+            "Drag the bar's edges to change what it covers.".into()
+        }
         0 => "Drag along the lanes to give a stretch its goal.".into(),
         ghosts => format!("{ghosts} dashed to review: A accepts, X rejects, N skips."),
     }

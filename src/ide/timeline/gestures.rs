@@ -34,7 +34,10 @@ pub enum Drag {
 impl Drag {
     pub fn marking(&self) -> Option<Marking> {
         let Self::Stretch { from, to } = self else { return None };
-        Some(Marking { time: from.0.min(to.0)..from.0.max(to.0), y: Rangef::new(from.1, to.1).as_positive() })
+        Some(Marking {
+            time: from.0.min(to.0)..from.0.max(to.0),
+            y: Rangef::new(from.1, to.1).as_positive(),
+        })
     }
 }
 
@@ -42,16 +45,32 @@ impl Drag {
 fn grip(reel: &Reel<'_>, rows: &Rows<'_>, at: Pos2) -> Option<Drag> {
     let (row, _, bar) = rows.bar_at(at)?;
     let Subject::Interval(interval) = bar.subject else { return None };
-    let (left, right) = (reel.axis.x(bar.time.start), reel.axis.x(bar.time.end.min(reel.footage.head)));
-    let (edge, distance) =
-        if at.x - left < right - at.x { (Edge::Start, at.x - left) } else { (Edge::End, right - at.x) };
-    (distance <= GRIP && right - left >= GRIP).then(|| Drag::Edge { interval, row, edge, to: reel.axis.time(at.x) })
+    let (left, right) =
+        (reel.axis.x(bar.time.start), reel.axis.x(bar.time.end.min(reel.footage.head)));
+    let (edge, distance) = if at.x - left < right - at.x {
+        (Edge::Start, at.x - left)
+    } else {
+        (Edge::End, right - at.x)
+    };
+    (distance <= GRIP && right - left >= GRIP).then(|| Drag::Edge {
+        interval,
+        row,
+        edge,
+        to: reel.axis.time(at.x),
+    })
 }
 
 impl Timeline {
-    pub(super) fn follow_pointer(&mut self, ui: &Ui, reel: &Reel<'_>, study: &Study, rows: &Rows<'_>) {
+    pub(super) fn follow_pointer(
+        &mut self,
+        ui: &Ui,
+        reel: &Reel<'_>,
+        study: &Study,
+        rows: &Rows<'_>,
+    ) {
         let (canvas, axis, out) = (&rows.canvas, &reel.axis, reel.desk.out);
-        let (origin, pointer) = ui.input(|input| (input.pointer.press_origin(), input.pointer.interact_pos()));
+        let (origin, pointer) =
+            ui.input(|input| (input.pointer.press_origin(), input.pointer.interact_pos()));
         let Some(pointer) = pointer else { return self.drag = None };
         let time = axis.time(axis.x.clamp(pointer.x));
         if let Some(origin) = origin.filter(|_| canvas.drag_started_by(PointerButton::Primary)) {
@@ -65,7 +84,9 @@ impl Timeline {
             None if canvas.contains_pointer() => self.point(ui, reel, rows, pointer),
             None => {}
         }
-        self.drag.iter().for_each(|drag| paint(ui, reel, study, rows, drag));
+        if let Some(drag) = &self.drag {
+            paint(ui, reel, study, rows, drag);
+        }
         match self.drag.take_if(|_| !canvas.dragged()) {
             Some(Drag::Edge { interval, edge, to, .. }) => {
                 out.send(Select::Interval(interval));
@@ -101,7 +122,9 @@ impl Timeline {
             let selection = &reel.desk.model.selection;
             match under.map(|(.., bar)| bar.subject) {
                 Some(Subject::Interval(place)) => out.send(Select::Interval(place)),
-                Some(Subject::Action(id)) if selection.interval.is_some() || !selection.actions.contains(&id) => {
+                Some(Subject::Action(id))
+                    if selection.interval.is_some() || !selection.actions.contains(&id) =>
+                {
                     out.send(Select::Action(id, Reach::Only));
                 }
                 Some(_) => {}
@@ -128,9 +151,17 @@ fn paint(ui: &Ui, reel: &Reel<'_>, study: &Study, rows: &Rows<'_>, drag: &Drag) 
     } else if let Drag::Edge { interval, row, edge, to } = drag
         && let Some(time) = study.outline.intervals.get(*interval).map(|interval| &interval.time)
     {
-        let time = if *edge == Edge::Start { to.min(time.end)..time.end } else { time.start..to.max(time.start) };
+        let time = if *edge == Edge::Start {
+            to.min(time.end)..time.end
+        } else {
+            time.start..to.max(time.start)
+        };
         outline(reel.axis.clipped(&time, rows.y(*row).shrink(1.5)));
-        painter.vline(reel.axis.x(*to), rows.canvas.rect.y_range(), Stroke::new(1.0, tokens.keyword));
+        painter.vline(
+            reel.axis.x(*to),
+            rows.canvas.rect.y_range(),
+            Stroke::new(1.0, tokens.keyword),
+        );
         ui.ctx().set_cursor_icon(CursorIcon::ResizeColumn);
     }
 }

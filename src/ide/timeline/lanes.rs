@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use egui::{
-    Color32, Mesh, Rangef, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo,
-    pos2, vec2,
+    Color32, Mesh, Rangef, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui,
+    UiBuilder, WidgetInfo, pos2, vec2,
 };
 
 use super::{Pointed, Reel};
@@ -38,7 +38,8 @@ pub struct Rows<'a> {
 
 impl<'a> Reel<'a> {
     fn count(&self) -> usize {
-        self.footage.lanes.goals.len() + self.found.map_or(self.footage.lanes.actors.len(), |found| found.lanes.len())
+        self.footage.lanes.goals.len()
+            + self.found.map_or(self.footage.lanes.actors.len(), |found| found.lanes.len())
     }
 
     /// The place among the actors of a row's lane.
@@ -48,7 +49,11 @@ impl<'a> Reel<'a> {
     }
 
     fn lane(&self, row: usize) -> Option<&'a Lane> {
-        self.footage.lanes.goals.get(row).or_else(|| self.footage.lanes.actors.get(self.actor(row)?))
+        self.footage
+            .lanes
+            .goals
+            .get(row)
+            .or_else(|| self.footage.lanes.actors.get(self.actor(row)?))
     }
 
     /// The row of what is selected.
@@ -57,8 +62,12 @@ impl<'a> Reel<'a> {
         if let Some(interval) = model.selection.interval {
             return lanes.lane_of.get(interval).copied();
         }
-        let lane = self.study?.lane(model.selection.focus.filter(|_| !model.timeline.is_playing())?)?;
-        Some(lanes.goals.len() + self.found.map_or(Some(lane), |found| found.lanes.binary_search(&lane).ok())?)
+        let lane =
+            self.study?.lane(model.selection.focus.filter(|_| !model.timeline.is_playing())?)?;
+        Some(
+            lanes.goals.len()
+                + self.found.map_or(Some(lane), |found| found.lanes.binary_search(&lane).ok())?,
+        )
     }
 
     fn is_selected(&self, bar: &Bar) -> bool {
@@ -84,14 +93,24 @@ impl<'a> Reel<'a> {
 
 impl<'a> Rows<'a> {
     /// With `reveal`, it scrolls to what is selected.
-    pub fn show(ui: &mut Ui, reel: &'a Reel<'a>, rect: Rect, reveal: bool, marking: Option<Marking>) -> Self {
+    pub fn show(
+        ui: &mut Ui,
+        reel: &'a Reel<'a>,
+        rect: Rect,
+        reveal: bool,
+        marking: Option<Marking>,
+    ) -> Self {
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
         ui.spacing_mut().item_spacing.y = 0.0;
-        let scroll =
-            ScrollArea::vertical().id_salt("lanes").auto_shrink(false).min_scrolled_height(0.0).animated(false);
+        let scroll = ScrollArea::vertical()
+            .id_salt("lanes")
+            .auto_shrink(false)
+            .min_scrolled_height(0.0)
+            .animated(false);
         let shown = scroll.show_rows(ui, LANE, reel.count(), |ui, visible| {
             let area = Rect::from_x_y_ranges(reel.axis.x.expand(4.0), rect.y_range());
-            let canvas = ui.interact(area, ui.make_persistent_id("canvas"), Sense::CLICK | Sense::DRAG);
+            let canvas =
+                ui.interact(area, ui.make_persistent_id("canvas"), Sense::CLICK | Sense::DRAG);
             canvas.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Lanes"));
             let top = ui.cursor().top() - visible.start as f32 * LANE;
             let mut rows = Self { reel, top, canvas, pointed: Pointed::default() };
@@ -100,14 +119,19 @@ impl<'a> Rows<'a> {
             }
             for row in visible {
                 ui.allocate_space(vec2(ui.available_width(), LANE));
-                let marked = marking.as_ref().filter(|it| reel.actor(row).is_some() && rows.is_swept(row, it.y));
+                let marked = marking
+                    .as_ref()
+                    .filter(|it| reel.actor(row).is_some() && rows.is_swept(row, it.y));
                 rows.paint(ui, row, marked.map(|it| &it.time));
             }
             rows
         });
         let mut rows = shown.inner;
-        if let Some((_, lane, bar)) = rows.canvas.hover_pos().and_then(|pointer| rows.bar_at(pointer)) {
-            rows.pointed.clicked = rows.pointed.clicked.or(rows.canvas.clicked().then_some(bar.subject));
+        if let Some((_, lane, bar)) =
+            rows.canvas.hover_pos().and_then(|pointer| rows.bar_at(pointer))
+        {
+            rows.pointed.clicked =
+                rows.pointed.clicked.or(rows.canvas.clicked().then_some(bar.subject));
             rows.canvas.clone().on_hover_text_at_pointer(name(lane, bar));
         }
         rows
@@ -123,8 +147,13 @@ impl<'a> Rows<'a> {
 
     /// A drag across actors' lanes alone is about those actors, and any other is about all.
     fn swept(&self, y: Rangef) -> Range<usize> {
-        let (goals, count, first) = (self.reel.footage.lanes.goals.len(), self.reel.count(), self.row_at(y.min));
-        if (goals..count).contains(&first) { first..count.min(self.row_at(y.max) + 1) } else { goals..count }
+        let (goals, count, first) =
+            (self.reel.footage.lanes.goals.len(), self.reel.count(), self.row_at(y.min));
+        if (goals..count).contains(&first) {
+            first..count.min(self.row_at(y.max) + 1)
+        } else {
+            goals..count
+        }
     }
 
     fn is_swept(&self, row: usize, y: Rangef) -> bool {
@@ -134,7 +163,8 @@ impl<'a> Rows<'a> {
     /// The heights and the actors' lanes that a drag between two heights is about.
     pub fn sweep(&self, y: Rangef) -> (Rangef, Vec<usize>) {
         let rows = self.swept(y);
-        let heights = Rangef::new(self.y(rows.start).min.min(y.min), self.y(rows.end).min.max(y.max));
+        let heights =
+            Rangef::new(self.y(rows.start).min.min(y.min), self.y(rows.end).min.max(y.max));
         (heights, rows.filter_map(|row| self.reel.actor(row)).collect())
     }
 
@@ -142,7 +172,8 @@ impl<'a> Rows<'a> {
     pub fn bar_at(&self, pointer: egui::Pos2) -> Option<(usize, &'a Lane, &'a Bar)> {
         let (row, axis) = (self.row_at(pointer.y), &self.reel.axis);
         let (lane, time) = (self.reel.lane(row)?, axis.time(pointer.x));
-        let near = || lane.within(&(axis.time(pointer.x - 3.0)..axis.time(pointer.x + 3.0))).first();
+        let near =
+            || lane.within(&(axis.time(pointer.x - 3.0)..axis.time(pointer.x + 3.0))).first();
         let bar = lane.within(&(time..time)).last().or_else(near)?;
         (pointer.x <= axis.x(self.reel.footage.head) + 4.0).then_some((row, lane, bar))
     }
@@ -162,7 +193,8 @@ impl<'a> Rows<'a> {
             bars = rest;
             if !crowded || place.width() >= NARROW {
                 let response = self::bar(ui, reel, lane, bar, place, is_selected(bar));
-                self.pointed.clicked = self.pointed.clicked.or(response.clicked().then_some(bar.subject));
+                self.pointed.clicked =
+                    self.pointed.clicked.or(response.clicked().then_some(bar.subject));
                 covered = place.right();
                 continue;
             }
@@ -175,9 +207,15 @@ impl<'a> Rows<'a> {
             } else {
                 0.55
             };
-            let colour =
-                if is_selected(bar) { tokens.keyword } else { reel.colour(tokens, bar).gamma_multiply(strength) };
-            barcode.add_colored_rect(Rect::from_x_y_ranges(left..=covered - 1.0, y.shrink(3.0)), colour);
+            let colour = if is_selected(bar) {
+                tokens.keyword
+            } else {
+                reel.colour(tokens, bar).gamma_multiply(strength)
+            };
+            barcode.add_colored_rect(
+                Rect::from_x_y_ranges(left..=covered - 1.0, y.shrink(3.0)),
+                colour,
+            );
             let hidden = reel.axis.time(covered);
             bars = &bars[bars.partition_point(|bar| bar.time.end <= hidden)..];
         }
@@ -199,15 +237,24 @@ impl<'a> Rows<'a> {
     fn name(&mut self, ui: &Ui, row: usize, lane: &Lane) {
         let (reel, y) = (self.reel, self.y(row));
         // The channel is first, since a long name is cut short.
-        let title = lane.channel.as_ref().map_or_else(|| lane.label.clone(), |it| format!("{it} · {}", lane.label));
+        let title = lane
+            .channel
+            .as_ref()
+            .map_or_else(|| lane.label.clone(), |it| format!("{it} · {}", lane.label));
         let Some(actor) = reel.actor(row).filter(|_| reel.study.is_some()) else {
-            reel.label(ui, y, if lane.actor.is_none() && row == 0 { "Goals" } else { &title }, false);
+            reel.label(
+                ui,
+                y,
+                if lane.actor.is_none() && row == 0 { "Goals" } else { &title },
+                false,
+            );
             return;
         };
         let alone = reel.desk.model.annotate.search.filter.actor.is_some();
         let place = Rect::from_min_max(pos2(reel.left, y.min), pos2(reel.axis.x.min - 6.0, y.max));
         let response = ui.interact(place, ui.make_persistent_id(("name", row)), Sense::CLICK);
-        let words = || if alone { "Show every actor".into() } else { format!("Show only {}", lane.label) };
+        let words =
+            || if alone { "Show every actor".into() } else { format!("Show only {}", lane.label) };
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, words()));
         reel.label(ui, y, &title, alone || response.hovered());
         if response.on_hover_ui(|ui| drop(ui.label(words()))).clicked() {
@@ -243,16 +290,24 @@ fn bar(ui: &Ui, reel: &Reel<'_>, lane: &Lane, bar: &Bar, rect: Rect, selected: b
     }
     // A name alone says more than a few letters of the whole.
     let mut labels = [bar.label.as_str()].into_iter().chain(bar.label.split([' ', '(']).next());
-    let fitting = labels.find(|label| rect.width() > 24.0 && widgets::chip_width(ui, label) < rect.width() + 4.0);
+    let fitting = labels
+        .find(|label| rect.width() > 24.0 && widgets::chip_width(ui, label) < rect.width() + 4.0);
     if let Some(label) = fitting.or((rect.width() > 70.0).then_some(&bar.label)) {
         let ink = if bar.action().is_some() { tokens.text } else { colour };
-        widgets::paint_line(&painter, rect.with_min_x(rect.left() + 6.0), label, font::small(), ink);
+        widgets::paint_line(
+            &painter,
+            rect.with_min_x(rect.left() + 6.0),
+            label,
+            font::small(),
+            ink,
+        );
     }
     let id = ui.make_persistent_id((bar.subject, bar.action().is_none().then_some(&bar.label)));
     let response = ui.interact(rect, id, Sense::CLICK);
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name(lane, bar)));
     if selected || response.hovered() {
-        let stroke = if selected { Stroke::new(1.5, tokens.keyword) } else { Stroke::new(1.0, tokens.weak) };
+        let stroke =
+            if selected { Stroke::new(1.5, tokens.keyword) } else { Stroke::new(1.0, tokens.weak) };
         ui.painter().rect_stroke(rect, 3, stroke, StrokeKind::Inside);
     }
     response.on_hover_ui_at_pointer(|ui| drop(ui.label(name(lane, bar))))

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use egui::{Align, Button, Layout, Modifiers, Popup, PopupAnchor, PopupCloseBehavior, Pos2, ScrollArea, Ui};
+use egui::{
+    Align, Button, Layout, Modifiers, Popup, PopupAnchor, PopupCloseBehavior, Pos2, ScrollArea, Ui,
+};
 use lucide_icons::Icon;
 
 use super::{Command, GOAL_KEYS, Probe};
@@ -28,8 +30,12 @@ impl Menu {
     /// Gives itself back while it is open.
     pub fn show(self, ui: &Ui, desk: Desk<'_>, study: &Study) -> Option<Self> {
         let mut open = true;
-        let popup =
-            Popup::new(ui.make_persistent_id("menu"), ui.ctx().clone(), PopupAnchor::Position(self.at), ui.layer_id());
+        let popup = Popup::new(
+            ui.make_persistent_id("menu"),
+            ui.ctx().clone(),
+            PopupAnchor::Position(self.at),
+            ui.layer_id(),
+        );
         let popup = popup
             .layout(Layout::top_down_justified(Align::Min))
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
@@ -45,7 +51,14 @@ impl Menu {
         open.then_some(self)
     }
 
-    fn of_bar(&self, ui: &mut Ui, desk: Desk<'_>, study: &Study, place: usize, interval: &Interval) {
+    fn of_bar(
+        &self,
+        ui: &mut Ui,
+        desk: Desk<'_>,
+        study: &Study,
+        place: usize,
+        interval: &Interval,
+    ) {
         use annotate::Command::{Accept, ChangeBar, Delete, Merge, Reject, Split};
         let game = desk.model.game();
         heading(ui, study.roster.call(game, &interval.goal));
@@ -60,12 +73,27 @@ impl Menu {
             item(ui, desk, Icon::Scissors, "Split here", "S", Split(Some(self.time)));
         }
         if let Some(next) = next_like(study, place) {
-            item(ui, desk, Icon::Merge, &format!("Merge with {}", study.roster.call(game, &next.goal)), "M", Merge);
+            item(
+                ui,
+                desk,
+                Icon::Merge,
+                &format!("Merge with {}", study.roster.call(game, &next.goal)),
+                "M",
+                Merge,
+            );
         }
-        if let Some(success) = game.goal(&interval.goal.name).and_then(|goal| goal.success.clone()) {
+        if let Some(success) = game.goal(&interval.goal.name).and_then(|goal| goal.success.clone())
+        {
             let probe = Probe::new(format!("{} is met", interval.goal.name), success);
             let probe = Probe { goal: Some(interval.goal.name.clone()), ..probe };
-            item(ui, desk, Icon::ScanSearch, "Show where it is met", "", Command::Probe(Some(probe)));
+            item(
+                ui,
+                desk,
+                Icon::ScanSearch,
+                "Show where it is met",
+                "",
+                Command::Probe(Some(probe)),
+            );
         }
     }
 
@@ -77,13 +105,21 @@ impl Menu {
             heading(ui, format!("The goal of {actions}"));
             ScrollArea::vertical().max_height(270.0).show(ui, |ui| {
                 for (place, goal) in game.goals.iter().enumerate() {
-                    let (key, name) = (GOAL_KEYS.get(place), format!("Annotate with {}", goal.name));
-                    let mark = widgets::mark(Icon::Tag).color(Tokens::of(ui).goal(game, &goal.name));
-                    let button =
-                        Button::new((mark, goal.name.as_str())).shortcut_text(key.map_or("", |key| key.name()));
-                    let clicked = ui.add(button.frame_when_inactive(false).truncate()).accessible_name(name).clicked();
+                    let (key, name) =
+                        (GOAL_KEYS.get(place), format!("Annotate with {}", goal.name));
+                    let mark =
+                        widgets::mark(Icon::Tag).color(Tokens::of(ui).goal(game, &goal.name));
+                    let button = Button::new((mark, goal.name.as_str()))
+                        .shortcut_text(key.map_or("", |key| key.name()));
+                    let clicked = ui
+                        .add(button.frame_when_inactive(false).truncate())
+                        .accessible_name(name)
+                        .clicked();
                     // While a menu is open, the window's own keys are not read.
-                    if clicked || key.is_some_and(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, *key)))
+                    if clicked
+                        || key.is_some_and(|key| {
+                            ui.input_mut(|input| input.consume_key(Modifiers::NONE, *key))
+                        })
                     {
                         desk.out.send(Give(goal.name.clone()));
                         ui.close();
@@ -109,13 +145,25 @@ impl Menu {
 }
 
 fn heading(ui: &mut Ui, text: String) {
-    egui::Frame::new().inner_margin(egui::Margin::symmetric(7, 3)).show(ui, |ui| widgets::aside(ui, text));
+    egui::Frame::new()
+        .inner_margin(egui::Margin::symmetric(7, 3))
+        .show(ui, |ui| widgets::aside(ui, text));
 }
 
-fn item(ui: &mut Ui, desk: Desk<'_>, icon: Icon, label: &str, key: &str, command: impl Into<command::Command>) -> bool {
-    let button = Button::new((widgets::mark(icon), label)).shortcut_text(key).frame_when_inactive(false).truncate();
-    let pressed =
-        egui::Key::from_name(key).is_some_and(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+fn item(
+    ui: &mut Ui,
+    desk: Desk<'_>,
+    icon: Icon,
+    label: &str,
+    key: &str,
+    command: impl Into<command::Command>,
+) -> bool {
+    let button = Button::new((widgets::mark(icon), label))
+        .shortcut_text(key)
+        .frame_when_inactive(false)
+        .truncate();
+    let pressed = egui::Key::from_name(key)
+        .is_some_and(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
     let chosen = ui.add(button).accessible_name(label).clicked() || pressed;
     if chosen {
         desk.out.send(command);

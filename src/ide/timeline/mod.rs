@@ -94,8 +94,10 @@ impl Timeline {
         if model.workspace.shows_game() {
             return super::arena::timeline(self, ui, desk);
         }
-        let Some(study) =
-            model.study.as_ref().filter(|it| model.workspace.shows_trace() && !it.trace.entries.is_empty())
+        let Some(study) = model
+            .study
+            .as_ref()
+            .filter(|it| model.workspace.shows_trace() && !it.trace.entries.is_empty())
         else {
             return advise(ui, "A trace's goals and actions appear here, along time.");
         };
@@ -107,18 +109,30 @@ impl Timeline {
         let (bar, room) = room.split_top_bottom_at_y(room.top() + controls::HEIGHT);
         controls::show(ui, bar, desk, study, self.zoom.is_whole());
         let (now, whole) = (model.selection.time, study.lanes.time.clone());
-        let corrected = study.trace.header.correction.as_ref().map(|it| it.from.unwrap_or(whole.start));
+        let corrected =
+            study.trace.header.correction.as_ref().map(|it| it.from.unwrap_or(whole.start));
         let corrected = corrected.map(|from| (from..whole.end, "Taken over".to_owned()));
         let held = model.timeline.held.iter().map(|(goal, from)| (*from..now, goal.to_string()));
         let marks: Vec<_> = corrected.into_iter().chain(held).collect();
         let film = Some((&*study.trace, &study.roster));
-        let footage = Footage { lanes: &study.lanes, now, head: whole.end, selected: None, marks: &marks, film };
+        let footage = Footage {
+            lanes: &study.lanes,
+            now,
+            head: whole.end,
+            selected: None,
+            marks: &marks,
+            film,
+        };
         let pointed = self.lay_out(ui, room, desk, footage, Some(study), whole);
 
-        pointed.scrubbed.into_iter().for_each(|time| out.send(Select::Time(time)));
+        if let Some(time) = pointed.scrubbed {
+            out.send(Select::Time(time));
+        }
         match pointed.clicked {
             Some(Subject::Interval(place)) => out.send(Select::Interval(place)),
-            Some(Subject::Action(id)) => out.send(Select::Action(id, Reach::of(ui.input(|input| input.modifiers)))),
+            Some(Subject::Action(id)) => {
+                out.send(Select::Action(id, Reach::of(ui.input(|input| input.modifiers))))
+            }
             _ => {}
         }
         if let Some(lane) = pointed.named {
@@ -161,8 +175,13 @@ impl Timeline {
     ) -> Pointed {
         /// Below this height, the lanes need the room more than the filmstrip does.
         const ROOM_FOR_FILM: f32 = 150.0;
-        let whole =
-            Axis::new(whole, Rangef::new(room.left() + LABELS, (room.right() - 14.0).max(room.left() + LABELS + 1.0)));
+        let whole = Axis::new(
+            whole,
+            Rangef::new(
+                room.left() + LABELS,
+                (room.right() - 14.0).max(room.left() + LABELS + 1.0),
+            ),
+        );
         if std::mem::replace(&mut self.seen_time, footage.now) != footage.now {
             self.zoom.reveal(&whole, footage.now);
         }
@@ -173,18 +192,32 @@ impl Timeline {
             strip
         };
         let ruler = strip(strips::RULER);
-        let film = (footage.film.is_some() && room.height() >= ROOM_FOR_FILM).then(|| strip(strips::FILM));
+        let film =
+            (footage.film.is_some() && room.height() >= ROOM_FOR_FILM).then(|| strip(strips::FILM));
         let band = study.and(desk.model.probe()).map(|_| strip(probe::HEIGHT));
-        let axis =
-            self.zoom.follow(ui, &whole, Rect::from_x_y_ranges(whole.x, room.y_range()), rest.top(), footage.now);
-        let reel =
-            Reel { desk, footage, study, found: study.and(desk.model.annotate.found()), axis, left: room.left() };
-        let (rest, overview) =
-            rest.split_top_bottom_at_y(rest.bottom() - if self.zoom.is_whole() { 0.0 } else { strips::OVERVIEW });
+        let axis = self.zoom.follow(
+            ui,
+            &whole,
+            Rect::from_x_y_ranges(whole.x, room.y_range()),
+            rest.top(),
+            footage.now,
+        );
+        let reel = Reel {
+            desk,
+            footage,
+            study,
+            found: study.and(desk.model.annotate.found()),
+            axis,
+            left: room.left(),
+        };
+        let (rest, overview) = rest.split_top_bottom_at_y(
+            rest.bottom() - if self.zoom.is_whole() { 0.0 } else { strips::OVERVIEW },
+        );
 
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(room));
         ui.shrink_clip_rect(room);
-        let scrubbed = strips::ruler(ui, &reel, ruler, film.map_or(ruler.bottom(), |film| film.bottom()));
+        let scrubbed =
+            strips::ruler(ui, &reel, ruler, film.map_or(ruler.bottom(), |film| film.bottom()));
         film.inspect(|film| strips::film(ui, &reel, *film));
         band.inspect(|band| probe::band(ui, &reel, *band));
         let choice = (desk.model.selection.interval, desk.model.selection.focus);
@@ -196,7 +229,9 @@ impl Timeline {
         }
         strips::marks(ui, &reel, room.with_max_y(rest.bottom()));
         strips::playhead(ui, &reel, room.with_max_y(rest.bottom()));
-        if let Some(middle) = (!self.zoom.is_whole()).then(|| strips::overview(ui, &reel, &whole, overview)).flatten() {
+        if let Some(middle) =
+            (!self.zoom.is_whole()).then(|| strips::overview(ui, &reel, &whole, overview)).flatten()
+        {
             self.zoom.show(&whole, reel.axis.length(), middle, 0.5);
             ui.ctx().request_repaint();
         }
@@ -207,14 +242,27 @@ impl Timeline {
 fn advise(ui: &mut Ui, advice: &str) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, advice));
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, advice, font::body(), Tokens::of(ui).weak);
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        advice,
+        font::body(),
+        Tokens::of(ui).weak,
+    );
 }
 
 impl Reel<'_> {
     /// Paints the name of a strip or a lane, and gives its place.
     fn label(&self, ui: &Ui, y: Rangef, text: &str, strong: bool) -> Rect {
-        let (tokens, rect) = (Tokens::of(ui), Rect::from_x_y_ranges(self.left + 12.0..=self.axis.x.min - 6.0, y));
-        widgets::paint_line(ui.painter(), rect, text, font::small(), if strong { tokens.strong } else { tokens.weak });
+        let (tokens, rect) =
+            (Tokens::of(ui), Rect::from_x_y_ranges(self.left + 12.0..=self.axis.x.min - 6.0, y));
+        widgets::paint_line(
+            ui.painter(),
+            rect,
+            text,
+            font::small(),
+            if strong { tokens.strong } else { tokens.weak },
+        );
         rect
     }
 }

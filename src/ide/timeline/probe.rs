@@ -64,17 +64,27 @@ impl Model {
 pub fn advance(app: &mut App) {
     let Some(model) = &app.model else { return };
     let asked = model.study.as_ref().zip(model.probe());
-    let key = asked.map(|(study, probe)| (Version::of(&study.trace), Version::of(&study.game), probe.clone()));
+    let key = asked
+        .map(|(study, probe)| (Version::of(&study.trace), Version::of(&study.game), probe.clone()));
     let mut begun = false;
     let work = |model: &Model| {
         begun = true;
         let (trace, Probe { condition, goal, chosen, .. }) =
             (model.study.as_ref()?.trace.clone(), model.probe()?.clone());
-        let (game, nearest) = (model.game_with_controls().clone(), model.reading.as_ref().map(|it| it.library.nearest));
+        let (game, nearest) = (
+            model.game_with_controls().clone(),
+            model.reading.as_ref().map(|it| it.library.nearest),
+        );
         let work = move |progress: &Progress| {
             let game = Game { nearest: game.nearest.or(nearest), ..Game::clone(&game) };
-            let runs =
-                Outline::where_holds(&game, &trace, &condition, goal.as_ref(), chosen.as_ref(), &progress.cancelled);
+            let runs = Outline::where_holds(
+                &game,
+                &trace,
+                &condition,
+                goal.as_ref(),
+                chosen.as_ref(),
+                &progress.cancelled,
+            );
             let time = |entry: usize| trace.entries[entry.min(trace.entries.len() - 1)].tick.time;
             let stretches = runs.iter().map(|run| time(run.start)..time(run.end)).collect();
             Band { stretches, entries: runs.iter().map(Range::len).sum() }
@@ -87,7 +97,9 @@ pub fn advance(app: &mut App) {
         work,
         |model, band| model.timeline.probing.band = Some(band),
     );
-    app.model.iter_mut().filter(|_| begun).for_each(|model| model.timeline.probing.band = None);
+    for model in app.model.iter_mut().filter(|_| begun) {
+        model.timeline.probing.band = None;
+    }
 }
 
 /// A click on the band goes to where the condition next begins to hold.
@@ -95,13 +107,25 @@ pub(super) fn band(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
     let (Reel { desk, axis, .. }, tokens) = (reel, Tokens::of(ui));
     let Some((probe, study)) = desk.model.probe().zip(reel.study) else { return };
     let rect = rect.with_min_y(rect.top() + 2.0);
-    let (track, band) = (Rect::from_x_y_ranges(axis.x, rect.y_range().shrink(1.5)), &desk.model.timeline.probing.band);
-    let close = Rect::from_min_size(rect.left_top() + vec2(super::LABELS - 28.0, 0.0), vec2(22.0, rect.height()));
+    let (track, band) = (
+        Rect::from_x_y_ranges(axis.x, rect.y_range().shrink(1.5)),
+        &desk.model.timeline.probing.band,
+    );
+    let close = Rect::from_min_size(
+        rect.left_top() + vec2(super::LABELS - 28.0, 0.0),
+        vec2(22.0, rect.height()),
+    );
     reel.label(ui, rect.y_range(), "Holds", false);
     let response = ui.interact(close, ui.make_persistent_id("hide probe"), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Hide the condition"));
     let ink = if response.hovered() { tokens.strong } else { tokens.weak };
-    ui.painter().text(close.center(), egui::Align2::CENTER_CENTER, Icon::X.unicode(), font::icon(12.0), ink);
+    ui.painter().text(
+        close.center(),
+        egui::Align2::CENTER_CENTER,
+        Icon::X.unicode(),
+        font::icon(12.0),
+        ink,
+    );
     desk.out.on(response.on_hover_text("Hide the condition"), Command::Probe(None));
 
     let (words, line) = track.split_top_bottom_at_y(track.bottom() - 7.0);
@@ -109,7 +133,9 @@ pub(super) fn band(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
     let stretches = band.as_ref().map_or(&[][..], |band| &band.stretches);
     let (mut rest, mut mesh) =
         (&stretches[stretches.partition_point(|it| it.end < axis.time.start)..], Mesh::default());
-    while let Some((stretch, later)) = rest.split_first().filter(|(stretch, _)| stretch.start <= axis.time.end) {
+    while let Some((stretch, later)) =
+        rest.split_first().filter(|(stretch, _)| stretch.start <= axis.time.end)
+    {
         let place = axis.clipped(stretch, line.y_range());
         mesh.add_colored_rect(place, tokens.good);
         let hidden = axis.time(place.right());
@@ -119,15 +145,31 @@ pub(super) fn band(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
     let summary = match band {
         None => probe.label.clone(),
         Some(Band { entries: 0, .. }) => format!("{}: holds nowhere in this trace", probe.label),
-        Some(band) => format!("{}: holds at {} of {} moments", probe.label, band.entries, study.trace.entries.len()),
+        Some(band) => format!(
+            "{}: holds at {} of {} moments",
+            probe.label,
+            band.entries,
+            study.trace.entries.len()
+        ),
     };
-    widgets::paint_line(ui.painter(), words.shrink2(vec2(6.0, 0.0)), &summary, font::small(), tokens.text);
+    widgets::paint_line(
+        ui.painter(),
+        words.shrink2(vec2(6.0, 0.0)),
+        &summary,
+        font::small(),
+        tokens.text,
+    );
     let response = ui.interact(track, ui.make_persistent_id("band"), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &summary));
     if response.clicked() {
-        let from = response.interact_pointer_pos().map_or(reel.footage.now, |pointer| axis.time(pointer.x - 3.0));
-        let next = stretches.get(stretches.partition_point(|it| it.end < from)).or(stretches.last());
-        next.into_iter().for_each(|stretch| desk.out.send(Select::Time(stretch.start)));
+        let from = response
+            .interact_pointer_pos()
+            .map_or(reel.footage.now, |pointer| axis.time(pointer.x - 3.0));
+        let next =
+            stretches.get(stretches.partition_point(|it| it.end < from)).or(stretches.last());
+        if let Some(stretch) = next {
+            desk.out.send(Select::Time(stretch.start));
+        }
     }
     response.on_hover_ui_at_pointer(|ui| {
         widgets::code_block(ui, egui::RichText::new(probe.condition.to_string()).monospace())

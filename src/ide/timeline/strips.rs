@@ -1,6 +1,8 @@
 //! What lies around the lanes: the ruler, the filmstrip, the playhead, and the overview of a zoomed trace.
 
-use egui::{Align2, CursorIcon, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, CursorIcon, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2,
+};
 
 use super::{Axis, Reel};
 use crate::ide::{
@@ -39,7 +41,10 @@ pub fn ruler(ui: &Ui, Reel { axis, .. }: &Reel<'_>, rect: Rect, bottom: f32) -> 
     let response = ui.interact(area, ui.make_persistent_id("ruler"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Time ruler"));
     let held = ui.input(|input| input.pointer.primary_down() || input.pointer.primary_released());
-    let pointer = response.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos().filter(|_| held)?;
+    let pointer = response
+        .on_hover_cursor(CursorIcon::ResizeHorizontal)
+        .interact_pointer_pos()
+        .filter(|_| held)?;
     Some(axis.time(axis.x.clamp(pointer.x)))
 }
 
@@ -57,13 +62,18 @@ pub fn film(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
     // The pitch comes in steps, so that panning and a little zooming show the same pictures.
     let pitch = ((axis.duration(PICTURE.x + 2.0).log2() * 8.0).ceil() / 8.0).exp2();
     let first = ((axis.time.start - footage.lanes.time.start) / pitch).floor();
-    let times = (0..200).map(|number| footage.lanes.time.start + (first + f64::from(number)) * pitch);
+    let times =
+        (0..200).map(|number| footage.lanes.time.start + (first + f64::from(number)) * pitch);
     for time in times.take_while(|time| *time < axis.time.end && *time <= footage.head) {
         let entry = trace.entry_at(time);
         let Some(own) = trace.entries.get(entry) else { continue };
         let shown = match study {
             Some(study) => study.rows_until(entry).last().map(|row| row.shown(trace)),
-            None => trace.entries[..=entry].iter().rev().take(MOST_LOOKED_BACK).find_map(|it| it.actions.last()),
+            None => trace.entries[..=entry]
+                .iter()
+                .rev()
+                .take(MOST_LOOKED_BACK)
+                .find_map(|it| it.actions.last()),
         };
         let moment = match study {
             Some(study) => study.moment(entry, shown),
@@ -71,11 +81,19 @@ pub fn film(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
         };
         // A running game is known by its states, since a rewind gives an entry's place to another.
         let running = study.is_none().then(|| (&trace.name, own.tick.state.entities().as_ptr()));
-        let identity = ("film", study.map(|study| &study.identity), running, entry, shown.map(|shown| shown.id));
+        let identity = (
+            "film",
+            study.map(|study| &study.identity),
+            running,
+            entry,
+            shown.map(|shown| shown.id),
+        );
         let place = Rect::from_min_size(pos2(axis.x(time), rect.top() + 4.0), PICTURE);
         if let Some(mut moment) = moment {
             // With its target too, a picture this small would be cut in two.
-            moment.action.iter_mut().for_each(|action| action.args = Default::default());
+            if let Some(action) = &mut moment.action {
+                action.args = Default::default();
+            }
             desk.gallery.paint(ui, place, identity, || moment);
         }
     }
@@ -83,21 +101,36 @@ pub fn film(ui: &mut Ui, reel: &Reel<'_>, rect: Rect) {
 
 pub fn marks(ui: &Ui, Reel { footage, axis, .. }: &Reel<'_>, rect: Rect) {
     let tokens = Tokens::of(ui);
-    let in_view = footage.marks.iter().filter(|(time, _)| time.end >= axis.time.start && time.start <= axis.time.end);
+    let in_view = footage
+        .marks
+        .iter()
+        .filter(|(time, _)| time.end >= axis.time.start && time.start <= axis.time.end);
     let mut taken = f32::NEG_INFINITY;
     for (place, (time, label)) in in_view.enumerate() {
         let stretch = axis.clipped(&(time.start..time.end.min(footage.head)), rect.y_range());
         ui.painter().rect_filled(stretch, 0, tokens.warning.gamma_multiply(0.08));
         ui.painter().vline(stretch.left(), rect.y_range(), Stroke::new(1.0, tokens.warning));
         let size = vec2(widgets::chip_width(ui, label), RULER - 3.0);
-        let flag =
-            Rect::from_min_size(pos2(stretch.left().max(taken).min(axis.x.max - size.x), rect.top() + 1.0), size);
+        let flag = Rect::from_min_size(
+            pos2(stretch.left().max(taken).min(axis.x.max - size.x), rect.top() + 1.0),
+            size,
+        );
         taken = flag.right() + 2.0;
         ui.painter().rect_filled(flag, 3, tokens.wash(tokens.warning));
-        widgets::paint_line(ui.painter(), flag.with_min_x(flag.left() + 6.0), label, font::small(), tokens.warning);
+        widgets::paint_line(
+            ui.painter(),
+            flag.with_min_x(flag.left() + 6.0),
+            label,
+            font::small(),
+            tokens.warning,
+        );
         let response = ui.interact(flag, ui.make_persistent_id(("mark", place)), Sense::hover());
         response.widget_info(|| {
-            WidgetInfo::labeled(Role::Label, true, format!("{label}, since {}", widgets::time(time.start)))
+            WidgetInfo::labeled(
+                Role::Label,
+                true,
+                format!("{label}, since {}", widgets::time(time.start)),
+            )
         });
     }
 }
@@ -112,11 +145,19 @@ pub fn playhead(ui: &Ui, Reel { footage, axis, .. }: &Reel<'_>, rect: Rect) {
 }
 
 /// Where the part in view lies in the whole. Gives the time to which its middle is dragged.
-pub fn overview(ui: &Ui, Reel { footage, axis, .. }: &Reel<'_>, whole: &Axis, rect: Rect) -> Option<f64> {
+pub fn overview(
+    ui: &Ui,
+    Reel { footage, axis, .. }: &Reel<'_>,
+    whole: &Axis,
+    rect: Rect,
+) -> Option<f64> {
     let (tokens, track) = (Tokens::of(ui), Rect::from_x_y_ranges(whole.x, rect.y_range()));
-    let response = ui.interact(track, ui.make_persistent_id("overview"), Sense::CLICK | Sense::DRAG);
+    let response =
+        ui.interact(track, ui.make_persistent_id("overview"), Sense::CLICK | Sense::DRAG);
     let [from, to] = [axis.time.start, axis.time.end].map(widgets::time);
-    response.widget_info(|| WidgetInfo::labeled(Role::ScrollBar, true, format!("In view: {from} to {to}")));
+    response.widget_info(|| {
+        WidgetInfo::labeled(Role::ScrollBar, true, format!("In view: {from} to {to}"))
+    });
     let line = track.shrink2(vec2(0.0, 3.0));
     let thumb = whole.bar(&axis.time, line.y_range());
     ui.painter().rect_filled(line, 3, tokens.raised);

@@ -1,8 +1,8 @@
 //! The parts that panels are laid out with.
 
 use egui::{
-    Align, Align2, Frame, Layout, Margin, Panel, Rect, Response, RichText, Role, ScrollArea, Sense, Ui, UiBuilder,
-    WidgetInfo, vec2,
+    Align, Align2, Frame, Layout, Margin, Panel, Rect, Response, RichText, Role, ScrollArea, Sense,
+    Ui, UiBuilder, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 
@@ -12,7 +12,11 @@ use crate::ide::theme::{GAP, RADIUS, ROW, Tokens, font};
 /// A strip of controls across the top of a view.
 pub fn toolbar(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
     let frame = Tokens::of(ui).panel_frame(Margin::symmetric(10, 0));
-    Panel::top(id).exact_size(40.0).resizable(false).frame(frame).show(ui, |ui| ui.horizontal_centered(contents));
+    Panel::top(id)
+        .exact_size(40.0)
+        .resizable(false)
+        .frame(frame)
+        .show(ui, |ui| ui.horizontal_centered(contents));
 }
 
 /// A panel's id, which changes with the window's rough size, so that its share of a much larger window is worked out anew.
@@ -27,7 +31,11 @@ pub fn canvas(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// The rest of a row: `trailing` from its right end, and then `leading` in the room that is left.
-pub fn ends<A, B>(ui: &mut Ui, leading: impl FnOnce(&mut Ui) -> A, trailing: impl FnOnce(&mut Ui) -> B) {
+pub fn ends<A, B>(
+    ui: &mut Ui,
+    leading: impl FnOnce(&mut Ui) -> A,
+    trailing: impl FnOnce(&mut Ui) -> B,
+) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         trailing(ui);
         ui.with_layout(Layout::left_to_right(Align::Center), leading);
@@ -35,7 +43,11 @@ pub fn ends<A, B>(ui: &mut Ui, leading: impl FnOnce(&mut Ui) -> A, trailing: imp
 }
 
 /// One row with something at each end.
-pub fn line<A, B>(ui: &mut Ui, leading: impl FnOnce(&mut Ui) -> A, trailing: impl FnOnce(&mut Ui) -> B) {
+pub fn line<A, B>(
+    ui: &mut Ui,
+    leading: impl FnOnce(&mut Ui) -> A,
+    trailing: impl FnOnce(&mut Ui) -> B,
+) {
     ui.horizontal(|ui| ends(ui, leading, trailing));
 }
 
@@ -88,16 +100,31 @@ pub fn field<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui, f32) ->
 
 /// Lays out a row of things within a rectangle, without moving on.
 pub fn within<R>(ui: &mut Ui, rect: Rect, contents: impl FnOnce(&mut Ui) -> R) {
-    contents(&mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center))));
+    contents(
+        &mut ui.new_child(
+            UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)),
+        ),
+    );
 }
 
 /// A row of a list, which can be clicked anywhere but on the buttons in it.
-pub fn row(ui: &mut Ui, name: &str, selected: bool, height: f32, contents: impl FnOnce(&mut Ui)) -> Response {
+pub fn row(
+    ui: &mut Ui,
+    name: &str,
+    selected: bool,
+    height: f32,
+    contents: impl FnOnce(&mut Ui),
+) -> Response {
     let tokens = Tokens::of(ui);
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), selected, name));
     if selected || response.contains_pointer() || response.has_focus() {
-        ui.painter().rect_filled(rect, RADIUS, if selected { tokens.selected() } else { tokens.raised });
+        ui.painter().rect_filled(
+            rect,
+            RADIUS,
+            if selected { tokens.selected() } else { tokens.raised },
+        );
     }
     within(ui, rect.shrink2(vec2(6.0, 0.0)), contents);
     response
@@ -111,12 +138,21 @@ pub fn entry(ui: &mut Ui, name: &str, remark: &str) {
 /// What a view shows when it has nothing: what to do next, and the buttons that do it.
 pub fn empty(ui: &mut Ui, icon: Icon, heading: &str, advice: &str, buttons: impl FnOnce(&mut Ui)) {
     let (tokens, room) = (Tokens::of(ui), ui.available_rect_before_wrap());
-    let rect =
-        Rect::from_center_size(room.center(), vec2((room.width() - GAP * 6.0).min(350.0), room.height().min(220.0)));
-    let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Center)));
+    let rect = Rect::from_center_size(
+        room.center(),
+        vec2((room.width() - GAP * 6.0).min(350.0), room.height().min(220.0)),
+    );
+    let ui =
+        &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Center)));
     let (badge, _) = ui.allocate_exact_size(vec2(52.0, 52.0), Sense::hover());
     ui.painter().rect_filled(badge, 14, tokens.raised);
-    ui.painter().text(badge.center(), Align2::CENTER_CENTER, icon.unicode(), font::icon(24.0), tokens.keyword);
+    ui.painter().text(
+        badge.center(),
+        Align2::CENTER_CENTER,
+        icon.unicode(),
+        font::icon(24.0),
+        tokens.keyword,
+    );
     ui.add_space(GAP / 2.0);
     ui.label(RichText::new(heading).font(font::bold(15.0)).color(tokens.strong));
     ui.label(RichText::new(advice).weak());
@@ -127,8 +163,13 @@ pub fn empty(ui: &mut Ui, icon: Icon, heading: &str, advice: &str, buttons: impl
 /// A card that floats over a picture, with its `pivot` at the same point of the picture.
 pub fn overlay(ui: &Ui, id: &str, over: Rect, pivot: Align2, contents: impl FnOnce(&mut Ui)) {
     let at = pivot.pos_in_rect(&over.shrink(GAP * 1.5));
-    egui::Area::new(ui.make_persistent_id(id)).pivot(pivot).fixed_pos(at).fade_in(false).show(ui.ctx(), |ui| {
-        ui.set_max_width(over.width() - GAP * 3.0);
-        Frame::popup(ui.style()).inner_margin(Margin::symmetric(10, 6)).show(ui, |ui| ui.horizontal(contents));
-    });
+    egui::Area::new(ui.make_persistent_id(id)).pivot(pivot).fixed_pos(at).fade_in(false).show(
+        ui.ctx(),
+        |ui| {
+            ui.set_max_width(over.width() - GAP * 3.0);
+            Frame::popup(ui.style())
+                .inner_margin(Margin::symmetric(10, 6))
+                .show(ui, |ui| ui.horizontal(contents));
+        },
+    );
 }

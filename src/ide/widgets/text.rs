@@ -1,8 +1,8 @@
 //! Text, icons and goal chips.
 
 use egui::{
-    Align2, Color32, FontId, Frame, Label, Painter, Rect, Response, RichText, Sense, Shape, Stroke, StrokeKind, Ui,
-    WidgetInfo,
+    Align2, Color32, FontId, Frame, Label, Painter, Rect, Response, RichText, Sense, Shape, Stroke,
+    StrokeKind, Ui, WidgetInfo,
     text::{LayoutJob, TextWrapping},
     vec2,
 };
@@ -31,12 +31,21 @@ pub fn glyph(icon: Icon) -> RichText {
 /// An icon that only decorates, and so is not read out.
 pub fn icon(ui: &mut Ui, icon: Icon, colour: Color32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(15.0, 16.0), Sense::hover());
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon.unicode(), font::icon(14.0), colour);
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        icon.unicode(),
+        font::icon(14.0),
+        colour,
+    );
     response
 }
 
 pub fn title(ui: &mut Ui, text: impl Into<String>) -> Response {
-    ui.add(Label::new(RichText::new(text).font(font::bold(13.0)).color(Tokens::of(ui).strong)).truncate())
+    ui.add(
+        Label::new(RichText::new(text).font(font::bold(13.0)).color(Tokens::of(ui).strong))
+            .truncate(),
+    )
 }
 
 /// Small, quiet text that wraps.
@@ -69,14 +78,37 @@ pub fn paint_line(painter: &Painter, rect: Rect, text: &str, font: FontId, colou
 }
 
 /// The ground of a goal: filled where the author stands behind it, and a dashed outline where it is only suggested.
-pub fn paint_goal_ground(painter: &Painter, tokens: &Tokens, rect: Rect, colour: Color32, authored: bool) {
+pub fn paint_goal_ground(
+    painter: &Painter,
+    tokens: &Tokens,
+    rect: Rect,
+    colour: Color32,
+    authored: bool,
+) {
     if authored {
-        painter.rect(rect, 4, tokens.wash(colour), Stroke::new(1.0, colour.gamma_multiply(0.35)), StrokeKind::Inside);
+        painter.rect(
+            rect,
+            4,
+            tokens.wash(colour),
+            Stroke::new(1.0, colour.gamma_multiply(0.35)),
+            StrokeKind::Inside,
+        );
     } else {
         painter.rect_filled(rect, 0, colour.gamma_multiply(0.07));
         let edge = rect.shrink(0.5).intersect(painter.clip_rect().expand(2.0));
-        let corners = [edge.left_top(), edge.right_top(), edge.right_bottom(), edge.left_bottom(), edge.left_top()];
-        painter.extend(Shape::dashed_line(&corners, Stroke::new(1.0, colour.gamma_multiply(0.7)), 3.0, 2.5));
+        let corners = [
+            edge.left_top(),
+            edge.right_top(),
+            edge.right_bottom(),
+            edge.left_bottom(),
+            edge.left_top(),
+        ];
+        painter.extend(Shape::dashed_line(
+            &corners,
+            Stroke::new(1.0, colour.gamma_multiply(0.7)),
+            3.0,
+            2.5,
+        ));
     }
 }
 
@@ -87,7 +119,8 @@ pub fn chip_width(ui: &Ui, text: &str) -> f32 {
 /// A goal in its colour.
 pub fn chip(ui: &mut Ui, text: &str, colour: Color32, status: Status) -> Response {
     let (tokens, whole) = (Tokens::of(ui), chip_width(ui, text));
-    let (rect, response) = ui.allocate_exact_size(vec2(whole.min(ui.available_width()).max(0.0), 20.0), Sense::hover());
+    let (rect, response) = ui
+        .allocate_exact_size(vec2(whole.min(ui.available_width()).max(0.0), 20.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Label, true, text));
     let colour = if status == Status::Rejected { tokens.weak } else { colour };
     paint_goal_ground(ui.painter(), tokens, rect, colour, status == Status::Authored);
@@ -101,7 +134,8 @@ pub fn chip(ui: &mut Ui, text: &str, colour: Color32, status: Status) -> Respons
 /// A key of the keyboard.
 pub fn keycap(ui: &mut Ui, key: &str) {
     let tokens = Tokens::of(ui);
-    let (rect, _) = ui.allocate_exact_size(vec2(chip_width(ui, key).max(20.0), 19.0), Sense::hover());
+    let (rect, _) =
+        ui.allocate_exact_size(vec2(chip_width(ui, key).max(20.0), 19.0), Sense::hover());
     ui.painter().rect(rect, 4, tokens.raised, Stroke::new(1.0, tokens.hover), StrokeKind::Inside);
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, key, font::small(), tokens.text);
 }
@@ -109,17 +143,18 @@ pub fn keycap(ui: &mut Ui, key: &str) {
 /// A message that stands out, as wide as there is room.
 pub fn callout(ui: &mut Ui, symbol: Icon, colour: Color32, text: &str) {
     let tokens = Tokens::of(ui);
-    Frame::new().fill(tokens.panel.lerp_to_gamma(colour, 0.12)).corner_radius(RADIUS).inner_margin(GAP).show(
-        ui,
-        |ui| {
+    Frame::new()
+        .fill(tokens.panel.lerp_to_gamma(colour, 0.12))
+        .corner_radius(RADIUS)
+        .inner_margin(GAP)
+        .show(ui, |ui| {
             ui.take_available_width();
             ui.spacing_mut().interact_size.y = 0.0;
             ui.horizontal_top(|ui| {
                 icon(ui, symbol, colour);
                 ui.add(Label::new(RichText::new(text).size(12.0)).wrap().selectable(true));
             });
-        },
-    );
+        });
 }
 
 pub fn warning(ui: &mut Ui, text: &str) {
@@ -136,8 +171,11 @@ pub fn code_block(ui: &mut Ui, code: impl Into<egui::WidgetText>) {
 }
 
 pub fn code_frame(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    Frame::new().fill(Tokens::of(ui).canvas).corner_radius(RADIUS).inner_margin(GAP).show(ui, |ui| {
-        ui.take_available_width();
-        contents(ui);
-    });
+    Frame::new().fill(Tokens::of(ui).canvas).corner_radius(RADIUS).inner_margin(GAP).show(
+        ui,
+        |ui| {
+            ui.take_available_width();
+            contents(ui);
+        },
+    );
 }

@@ -26,18 +26,29 @@ pub(super) fn alternatives(
     let with = |guard: &Option<Expr>| {
         let mut behaviors = behaviors.to_vec();
         let steps = behaviors.iter_mut().flat_map(|behavior| &mut behavior.steps);
-        steps.filter(|other| other.id == step.id).for_each(|step| step.guard.clone_from(guard));
+        for step in steps.filter(|other| other.id == step.id) {
+            step.guard.clone_from(guard);
+        }
         behaviors
     };
     // Without its `unless` too, or there may be no skip left for a guard to explain.
     let mut bare = with(&None);
-    bare.iter_mut().flat_map(|it| &mut it.steps).filter(|it| it.id == step.id).for_each(|it| it.unless = None);
+    for it in bare.iter_mut().flat_map(|it| &mut it.steps).filter(|it| it.id == step.id) {
+        it.unless = None;
+    }
     let (spots, weights) = unguarded_starts(search, prover, &bare);
-    let known: Vec<Option<Expr>> = distinct(search.known.iter().map(|step| step.guard.clone()).chain([None]));
+    let known: Vec<Option<Expr>> =
+        distinct(search.known.iter().map(|step| step.guard.clone()).chain([None]));
     let wrong = |guard: &Expr| {
-        spots.iter().zip(&weights).filter(|(spot, it)| corpus.context(spot).holds(guard) != (**it > 0.0)).count()
+        spots
+            .iter()
+            .zip(&weights)
+            .filter(|(spot, it)| corpus.context(spot).holds(guard) != (**it > 0.0))
+            .count()
     };
-    let proposed = proposals(search, &spots, &weights).into_iter().map(|guard| shortened(&guard, &search.names));
+    let proposed = proposals(search, &spots, &weights)
+        .into_iter()
+        .map(|guard| shortened(&guard, &search.names));
     let mut proposed: Vec<Expr> =
         distinct(proposed).into_iter().filter(|it| !known.contains(&Some(it.clone()))).collect();
     proposed.sort_by_cached_key(|guard| (wrong(guard), length(guard)));
@@ -47,7 +58,10 @@ pub(super) fn alternatives(
         let counts = evidence(corpus, &behaviors, &prover.decisions(behaviors.clone()));
         let is_as_learned = search.known.last().is_some_and(|learned| learned.guard == choice);
         let own = counts.get(&step.id).copied().filter(|_| step.is_judged_by_replay());
-        Alternative { evidence: own.or(is_as_learned.then_some(step.evidence)).unwrap_or_default(), choice }
+        Alternative {
+            evidence: own.or(is_as_learned.then_some(step.evidence)).unwrap_or_default(),
+            choice,
+        }
     };
     let others = proposed.into_iter().take(MOST_OFFERED).map(|guard| judged(Some(guard)));
     let mut all: Vec<_> = known.into_iter().map(judged).collect();
@@ -57,7 +71,11 @@ pub(super) fn alternatives(
 }
 
 /// The moments at which the step would start without a guard, each weighing 1 if it should have, and else -1.
-fn unguarded_starts(search: &Search<'_>, prover: &Prover<'_>, behaviors: &[Behavior]) -> (Vec<Spot>, Vec<f64>) {
+fn unguarded_starts(
+    search: &Search<'_>,
+    prover: &Prover<'_>,
+    behaviors: &[Behavior],
+) -> (Vec<Spot>, Vec<f64>) {
     let params = search.step.task.params(search.corpus.game).unwrap_or_default();
     let mut starts = Vec::new();
     for decision in prover.decisions(behaviors.to_vec()) {
@@ -69,8 +87,13 @@ fn unguarded_starts(search: &Search<'_>, prover: &Prover<'_>, behaviors: &[Behav
             };
             // The step has already named its own arguments, which its guard cannot know.
             let is_own = |name| search.step.args.iter().any(|arg| arg.alias.as_ref() == Some(name));
-            let known: Vec<_> = frame.params.iter().filter(|bound| !is_own(&bound.name)).cloned().collect();
-            let chosen = frame.step.as_ref().and_then(|(_, call)| Param::chosen(params, &call.args)).cloned();
+            let known: Vec<_> =
+                frame.params.iter().filter(|bound| !is_own(&bound.name)).cloned().collect();
+            let chosen = frame
+                .step
+                .as_ref()
+                .and_then(|(_, call)| Param::chosen(params, &call.args))
+                .cloned();
             starts.push((Spot { chosen, ..decision.spot_with(&known) }, weight));
         }
     }
@@ -78,14 +101,21 @@ fn unguarded_starts(search: &Search<'_>, prover: &Prover<'_>, behaviors: &[Behav
 }
 
 fn proposals(search: &Search<'_>, spots: &[Spot], weights: &[f64]) -> Vec<Expr> {
-    let features = guard::features(search.corpus, &spots.iter().collect::<Vec<_>>(), &Topic::of(search.step), &[]);
+    let features = guard::features(
+        search.corpus,
+        &spots.iter().collect::<Vec<_>>(),
+        &Topic::of(search.step),
+        &[],
+    );
     if weights.iter().all(|weight| *weight > 0.0) {
         // It was never let pass, so all that can be offered is what held of its actor and arguments at each start.
         let is_concerned = |part: &Expr| match part {
             Expr::Name(name) => search.names.contains(name),
             other => matches!(other, Expr::Actor | Expr::Chosen),
         };
-        let flags = features.into_iter().filter(|feature| feature.is_flag && feature.expr.contains(is_concerned));
+        let flags = features
+            .into_iter()
+            .filter(|feature| feature.is_flag && feature.expr.contains(is_concerned));
         return flags.flat_map(|flag| [flag.expr.clone(), flag.expr.negated()]).collect();
     }
     // One by one, since a table keeps only one of those that fit equally, and they are what is asked for.
@@ -94,5 +124,7 @@ fn proposals(search: &Search<'_>, spots: &[Spot], weights: &[f64]) -> Vec<Expr> 
     let columns: Vec<Column> = features.into_iter().flat_map(column).collect();
     let bold: Vec<f64> = weights.iter().map(|weight| weight * BOLDNESS).collect();
     let best = guard::separate(&columns.iter().collect::<Vec<_>>(), weights).condition;
-    best.into_iter().chain(columns.iter().filter_map(|column| guard::separate(&[column], &bold).condition)).collect()
+    best.into_iter()
+        .chain(columns.iter().filter_map(|column| guard::separate(&[column], &bold).condition))
+        .collect()
 }

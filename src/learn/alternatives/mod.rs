@@ -48,13 +48,16 @@ pub struct Alternatives {
 pub fn alternatives(library: &Library, traces: &[&Trace], step: Id) -> Result<Alternatives, Error> {
     let behaviors = library.edited_behaviors();
     let found = behaviors.iter().find_map(|behavior| Some((behavior, behavior.step(step)?)));
-    let (behavior, step) = found.ok_or_else(|| Error::new("that step is no longer in the library"))?;
+    let (behavior, step) =
+        found.ok_or_else(|| Error::new("that step is no longer in the library"))?;
     // A rule that is decided in every tick is a fitted sum, and has no rivals to choose among.
-    let gives_keys =
-        matches!(&step.task, Task::Action(name) if library.game.action(name).is_some_and(|it| it.is_continuous()));
-    let Some(top) = library.top.as_ref().filter(|_| !gives_keys) else { return Ok(Alternatives::default()) };
+    let gives_keys = matches!(&step.task, Task::Action(name) if library.game.action(name).is_some_and(|it| it.is_continuous()));
+    let Some(top) = library.top.as_ref().filter(|_| !gives_keys) else {
+        return Ok(Alternatives::default());
+    };
     let traces = lessons(library, traces);
-    let corpus = Corpus::new(&library.game, top, traces.iter().map(|trace| &**trace), library.suggested);
+    let corpus =
+        Corpus::new(&library.game, top, traces.iter().map(|trace| &**trace), library.suggested);
     let learned = library.behaviors.iter().find(|learned| learned.id == behavior.id);
     let moments = Moments::of(&corpus, behavior, learned, &library.cases_off());
     let taken: Vec<&Occasion> = moments.of_step(step.id).collect();
@@ -62,7 +65,8 @@ pub fn alternatives(library: &Library, traces: &[&Trace], step: Id) -> Result<Al
         return Ok(Alternatives::default());
     }
     let names = behavior.names(&library.game).into_iter().map(|param| param.name).collect();
-    let known = [step].into_iter().chain(learned.and_then(|learned| learned.step(step.id))).collect();
+    let known =
+        [step].into_iter().chain(learned.and_then(|learned| learned.step(step.id))).collect();
     let search = Search { corpus: &corpus, behavior, step, known, names, taken };
     let params = step.task.params(&library.game).unwrap_or_default();
     Ok(Alternatives {
@@ -83,8 +87,9 @@ fn lessons<'a>(library: &Library, traces: &[&'a Trace]) -> Vec<Cow<'a, Trace>> {
             && library.cases.iter().any(|case| case.start.trace == trace.name.as_str())
             && trace.problems(&library.game).is_empty()
     };
-    let as_orders =
-        |trace: &&'a Trace| super::lift(&library.game, trace).map_or(Cow::Borrowed(*trace), |it| Cow::Owned(it.trace));
+    let as_orders = |trace: &&'a Trace| {
+        super::lift(&library.game, trace).map_or(Cow::Borrowed(*trace), |it| Cow::Owned(it.trace))
+    };
     let mut lessons: Vec<Cow<'_, Trace>> = traces.iter().filter(taught).map(as_orders).collect();
     for trace in lessons.iter_mut().filter(|_| library.suggested) {
         fill_gaps(&library.game, trace.to_mut());
@@ -105,23 +110,40 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn descriptions(&self, params: &[Param], place: usize) -> Vec<Alternative<Expr>> {
-        let spot =
-            |it: &&Occasion| Spot { chosen: Param::chosen(params, &it.args[..place]).cloned(), ..it.spot.clone() };
+        let spot = |it: &&Occasion| Spot {
+            chosen: Param::chosen(params, &it.args[..place]).cloned(),
+            ..it.spot.clone()
+        };
         let spots: Vec<Spot> = self.taken.iter().map(spot).collect();
-        let examples: Vec<Example<'_>> =
-            self.taken.iter().zip(&spots).map(|(it, spot)| Example { spot, value: &it.args[place] }).collect();
-        let action = matches!(self.step.task, Task::Action(_)).then(|| Expr::constant(self.step.task.name()));
-        let known: Vec<Expr> = self.known.iter().map(|step| step.args[place].description.clone()).collect();
+        let examples: Vec<Example<'_>> = self
+            .taken
+            .iter()
+            .zip(&spots)
+            .map(|(it, spot)| Example { spot, value: &it.args[place] })
+            .collect();
+        let action = matches!(self.step.task, Task::Action(_))
+            .then(|| Expr::constant(self.step.task.name()));
+        let known: Vec<Expr> =
+            self.known.iter().map(|step| step.args[place].description.clone()).collect();
         let kind = params[place].kind;
-        let mut found = describe::candidates(self.corpus, kind, &examples, &Hints { required: Vec::new(), action });
+        let mut found = describe::candidates(
+            self.corpus,
+            kind,
+            &examples,
+            &Hints { required: Vec::new(), action },
+        );
         found.extend(reranked(&known[0], &found));
-        let judge = |expr: &Expr| tally(examples.iter().map(|it| describe::fits(self.corpus, kind, expr, it)));
+        let judge = |expr: &Expr| {
+            tally(examples.iter().map(|it| describe::fits(self.corpus, kind, expr, it)))
+        };
         let found = found.iter().map(|expr| shortened(expr, &self.names));
         offered(known, found, judge, length)
     }
 
     fn actors(&self) -> Vec<Alternative<Performer>> {
-        let actor = |it: &&Occasion| self.corpus.entity(it.spot.demo, it.spot.entry, it.spot.actor.as_ref()?);
+        let actor = |it: &&Occasion| {
+            self.corpus.entity(it.spot.demo, it.spot.entry, it.spot.actor.as_ref()?)
+        };
         let actors: Vec<_> = self.taken.iter().map(actor).collect();
         let mut kinds = distinct(actors.iter().flatten().map(|actor| actor.kind.clone()));
         kinds.sort();
@@ -130,12 +152,18 @@ impl Search<'_> {
         found.extend((kinds.len() > 1).then_some(Performer::Kinds(kinds)));
         found.extend(self.step.task.goal().map(|_| Performer::Team));
         // Whoever picks the actor is not yet that actor.
-        let spots: Vec<Spot> = self.taken.iter().map(|it| Spot { actor: None, ..it.spot.clone() }).collect();
-        let ids: Vec<Value> = actors.iter().map(|actor| actor.map(|it| it.id.clone()).into()).collect();
-        let examples: Vec<Example<'_>> = spots.iter().zip(&ids).map(|(spot, value)| Example { spot, value }).collect();
+        let spots: Vec<Spot> =
+            self.taken.iter().map(|it| Spot { actor: None, ..it.spot.clone() }).collect();
+        let ids: Vec<Value> =
+            actors.iter().map(|actor| actor.map(|it| it.id.clone()).into()).collect();
+        let examples: Vec<Example<'_>> =
+            spots.iter().zip(&ids).map(|(spot, value)| Example { spot, value }).collect();
         if self.behavior.team && !self.step.repeat && actors.iter().all(Option::is_some) {
-            let described = describe::candidates(self.corpus, ParamType::Entity, &examples, &Hints::default());
-            found.extend(described.iter().map(|expr| Performer::Described(shortened(expr, &self.names))));
+            let described =
+                describe::candidates(self.corpus, ParamType::Entity, &examples, &Hints::default());
+            found.extend(
+                described.iter().map(|expr| Performer::Described(shortened(expr, &self.names))),
+            );
         }
         let judge = |by: &Performer| {
             tally(actors.iter().zip(&examples).map(|(actor, example)| match by {
@@ -145,7 +173,8 @@ impl Search<'_> {
                 Performer::Described(expr) => describe::picks_out(self.corpus, expr, example),
             }))
         };
-        let length = |by: &Performer| if let Performer::Described(expr) = by { length(expr) } else { 0 };
+        let length =
+            |by: &Performer| if let Performer::Described(expr) = by { length(expr) } else { 0 };
         offered(self.known.iter().map(|step| step.by.clone()).collect(), found, judge, length)
     }
 }
@@ -153,16 +182,21 @@ impl Search<'_> {
 /// The description in use with the ranks that were found, and without each of its tests.
 fn reranked(description: &Expr, found: &[Expr]) -> Vec<Expr> {
     let Expr::Pick(own) = description else { return Vec::new() };
-    let ranks = found.iter().filter_map(|it| if let Expr::Pick(pick) = it { Some(pick.rank.clone()) } else { None });
+    let ranks = found
+        .iter()
+        .filter_map(|it| if let Expr::Pick(pick) = it { Some(pick.rank.clone()) } else { None });
     let tests = own.filter.as_ref().map_or_else(Vec::new, Expr::conjuncts);
-    let without = |test: &&Expr| Expr::all(tests.iter().filter(|other| *other != test).map(|other| (*other).clone()));
+    let without = |test: &&Expr| {
+        Expr::all(tests.iter().filter(|other| *other != test).map(|other| (*other).clone()))
+    };
     let looser = tests.iter().map(|test| Pick { filter: without(test), ..(**own).clone() });
     ranks.map(|rank| Pick { rank, ..(**own).clone() }).chain(looser).map(Expr::from).collect()
 }
 
 /// How much there is to read. A draw fits whatever was picked, so it comes last.
 fn length(expr: &Expr) -> usize {
-    let is_draw = expr.contains(|part| matches!(part, Expr::Pick(pick) if pick.rank == Rank::Random));
+    let is_draw =
+        expr.contains(|part| matches!(part, Expr::Pick(pick) if pick.rank == Rank::Random));
     let mut parts = 0;
     expr.walk(&mut |_| parts += 1);
     parts + 100 * usize::from(is_draw)
@@ -184,9 +218,14 @@ fn offered<T: PartialEq>(
 ) -> Vec<Alternative<T>> {
     let judged = |choice: T| Alternative { evidence: judge(&choice), choice };
     let found = distinct(found).into_iter().filter(|choice| !known.contains(choice));
-    let mut found: Vec<_> = found.map(judged).filter(|it| it.evidence.support > it.evidence.against).collect();
+    let mut found: Vec<_> =
+        found.map(judged).filter(|it| it.evidence.support > it.evidence.against).collect();
     found.sort_by_key(|it| (it.evidence.against, length(&it.choice)));
-    let mut all: Vec<_> = distinct(known).into_iter().map(judged).chain(found.into_iter().take(MOST_OFFERED)).collect();
+    let mut all: Vec<_> = distinct(known)
+        .into_iter()
+        .map(judged)
+        .chain(found.into_iter().take(MOST_OFFERED))
+        .collect();
     all.sort_by_key(|it| it.evidence.against);
     all
 }

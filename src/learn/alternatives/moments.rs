@@ -38,13 +38,21 @@ struct Deed<'a> {
 
 impl<'a> Moments<'a> {
     /// A behavior that the author wrote is held against all the cases of its goal.
-    pub fn of(corpus: &'a Corpus<'a>, behavior: &'a Behavior, learned: Option<&Behavior>, off: &BTreeSet<Id>) -> Self {
-        let is_own =
-            |case: &&Pursuit| learned.map_or(case.goal.name == behavior.goal, |it| it.cases.contains(&case.id));
-        let cases = corpus.pursuits.iter().filter(is_own).filter(|case| !off.contains(&case.id)).collect();
+    pub fn of(
+        corpus: &'a Corpus<'a>,
+        behavior: &'a Behavior,
+        learned: Option<&Behavior>,
+        off: &BTreeSet<Id>,
+    ) -> Self {
+        let is_own = |case: &&Pursuit| {
+            learned.map_or(case.goal.name == behavior.goal, |it| it.cases.contains(&case.id))
+        };
+        let cases =
+            corpus.pursuits.iter().filter(is_own).filter(|case| !off.contains(&case.id)).collect();
         let mut moments = Self { corpus, behavior, cases, occasions: Vec::new() };
         // A step that was removed still claims what taught it.
-        let removed = learned.iter().flat_map(|it| &it.steps).filter(|step| behavior.step(step.id).is_none());
+        let removed =
+            learned.iter().flat_map(|it| &it.steps).filter(|step| behavior.step(step.id).is_none());
         let steps: Vec<&Step> = behavior.steps.iter().chain(removed).collect();
         for (place, case) in moments.cases.clone().into_iter().enumerate() {
             for deed in moments.deeds(case) {
@@ -59,7 +67,11 @@ impl<'a> Moments<'a> {
         let children = || case.children.iter().map(|child| &self.corpus.pursuits[*child]);
         // The actions of a subgoal that no step calls were learned as this goal's own.
         let bare = children().filter(|child| !self.behavior.subgoals().contains(&&child.goal.name));
-        let acts = case.own.iter().chain(bare.flat_map(|child| &child.acts)).filter(|act| !demo.acts[**act].slip);
+        let acts = case
+            .own
+            .iter()
+            .chain(bare.flat_map(|child| &child.acts))
+            .filter(|act| !demo.acts[**act].slip);
         let action = |place: &'a usize| {
             let act = &demo.acts[*place];
             let (task, acts) = (Task::Action(act.call.name.clone()), std::slice::from_ref(place));
@@ -86,13 +98,15 @@ impl<'a> Moments<'a> {
         let params = deed.task.params(corpus.game).unwrap_or_default();
         let claim = |step: &&&Step| {
             let sources = step.sources.iter().filter(|source| source.trace == demo.name);
-            let taught =
-                sources.into_iter().any(|it| deed.acts.iter().any(|act| demo.acts[*act].shown.id.0 == it.action));
+            let taught = sources
+                .into_iter()
+                .any(|it| deed.acts.iter().any(|act| demo.acts[*act].shown.id.0 == it.action));
             let args = step.args.iter().zip(params).zip(deed.args);
             let fitting = args.filter(|((arg, param), value)| {
                 fits(corpus, param.kind, &arg.description, &Example { spot: &spot, value })
             });
-            let is_due = step.repeat || !self.occasions.iter().any(|it| (it.case, it.step) == (place, step.id));
+            let is_due = step.repeat
+                || !self.occasions.iter().any(|it| (it.case, it.step) == (place, step.id));
             (taught, self.may_do(step, case, deed.entries.start, actor), is_due, fitting.count())
         };
         let says_the_same = |step: &&&Step| {
@@ -104,7 +118,10 @@ impl<'a> Moments<'a> {
         };
         let Some(step) = steps.iter().rev().filter(says_the_same).max_by_key(claim) else { return };
         let is_shared = deed.acts.iter().any(|act| demo.acts[*act].actor() != actor);
-        let spot = Spot { actor: spot.actor.clone().filter(|_| !is_shared && step.by != Performer::Team), ..spot };
+        let spot = Spot {
+            actor: spot.actor.clone().filter(|_| !is_shared && step.by != Performer::Team),
+            ..spot
+        };
         self.occasions.push(Occasion {
             step: step.id,
             case: place,
@@ -117,16 +134,27 @@ impl<'a> Moments<'a> {
     /// The moment with the names that the steps taken until then have given.
     fn named(&self, case: usize, spot: Spot) -> Spot {
         let mut params = spot.params.to_vec();
-        for step in self.behavior.steps.iter().filter(|step| step.args.iter().any(|arg| arg.alias.is_some())) {
-            let Some(last) =
-                self.of_step(step.id).filter(|it| it.case == case && it.entries.start <= spot.entry).last()
+        for step in self
+            .behavior
+            .steps
+            .iter()
+            .filter(|step| step.args.iter().any(|arg| arg.alias.is_some()))
+        {
+            let Some(last) = self
+                .of_step(step.id)
+                .filter(|it| it.case == case && it.entries.start <= spot.entry)
+                .last()
             else {
                 continue;
             };
-            let args = step.args.iter().zip(step.task.params(self.corpus.game).unwrap_or_default()).zip(&last.args);
-            params.extend(
-                args.filter_map(|((arg, param), value)| Some(Bound::new(arg.alias.as_ref()?, param.kind, value))),
-            );
+            let args = step
+                .args
+                .iter()
+                .zip(step.task.params(self.corpus.game).unwrap_or_default())
+                .zip(&last.args);
+            params.extend(args.filter_map(|((arg, param), value)| {
+                Some(Bound::new(arg.alias.as_ref()?, param.kind, value))
+            }));
         }
         Spot { params: params.into(), ..spot }
     }

@@ -49,17 +49,26 @@ impl Change {
     }
 
     pub fn apply(&self, library: &mut Library) {
-        let Some(behavior) = library.behaviors.iter_mut().find(|behavior| behavior.id == self.behavior) else { return };
+        let Some(behavior) =
+            library.behaviors.iter_mut().find(|behavior| behavior.id == self.behavior)
+        else {
+            return;
+        };
         let params = library.game.goal(&behavior.goal).into_iter().flat_map(|goal| &goal.params);
-        let aliases = behavior.steps.iter().flat_map(|step| &step.args).filter_map(|arg| arg.alias.clone());
+        let aliases =
+            behavior.steps.iter().flat_map(|step| &step.args).filter_map(|arg| arg.alias.clone());
         let names: Vec<Name> = params.map(|param| param.name.clone()).chain(aliases).collect();
         let mut step = self.step.clone();
-        let expressions = step.args.iter_mut().map(|arg| &mut arg.description).chain(&mut step.guard);
-        expressions.for_each(|expr| *expr = shortened(expr, &names));
+        let expressions =
+            step.args.iter_mut().map(|arg| &mut arg.description).chain(&mut step.guard);
+        for expr in expressions {
+            *expr = shortened(expr, &names);
+        }
         let twin = twin_before(behavior, &step, self.place);
         let place = if twin.is_some() { Place::Own } else { self.place };
         if let Some(twin) = twin {
-            let either = twin.guard.clone().zip(step.guard).map(|(own, new)| own.binary(Operator::Or, new));
+            let either =
+                twin.guard.clone().zip(step.guard).map(|(own, new)| own.binary(Operator::Or, new));
             step = Step { guard: either, ..twin.clone() };
         }
         // A stall must not force a step in the moments that it was shown in, once the author has said otherwise.
@@ -69,13 +78,16 @@ impl Change {
             step.evidence = Evidence { support: self.sources.len(), against: 0 };
         }
         for source in &self.sources {
-            step.corrections.extend((!step.corrections.contains(&source.trace)).then(|| source.trace.clone()));
+            step.corrections
+                .extend((!step.corrections.contains(&source.trace)).then(|| source.trace.clone()));
             step.sources.push(source.clone());
         }
         behavior.questions.retain(|question| question.step != step.id);
         behavior.questions.extend(self.rivals.iter().map(|(taken, other)| {
             let (taken, other) = (shortened(taken, &names), shortened(other, &names));
-            let advice = format!("Or does it turn on {other}? Take over once more where that and {taken} differ.");
+            let advice = format!(
+                "Or does it turn on {other}? Take over once more where that and {taken} differ."
+            );
             Question { step: step.id, taken, other, advice }
         }));
         insert(behavior, step, place);
@@ -85,8 +97,11 @@ impl Change {
 /// The step that another correction put in the same place to do the same, under another condition.
 fn twin_before<'a>(behavior: &'a Behavior, step: &Step, place: Place) -> Option<&'a Step> {
     let (Place::Before(next) | Place::InsteadOf(next)) = place else { return None };
-    let next = behavior.step(next).filter(|it| it.otherwise == (place == Place::InsteadOf(next)))?;
-    let earlier = behavior.step(*next.after.first()?).filter(|it| !it.corrections.is_empty() && it.guard.is_some())?;
+    let next =
+        behavior.step(next).filter(|it| it.otherwise == (place == Place::InsteadOf(next)))?;
+    let earlier = behavior
+        .step(*next.after.first()?)
+        .filter(|it| !it.corrections.is_empty() && it.guard.is_some())?;
     (script::call(earlier) == script::call(step) && earlier.by == step.by).then_some(earlier)
 }
 
@@ -94,34 +109,47 @@ fn insert(behavior: &mut Behavior, mut step: Step, place: Place) {
     let steps = &mut behavior.steps;
     let position = |id: Id| steps.iter().position(|step| step.id == id);
     match place {
-        Place::Own => position(step.id).into_iter().for_each(|at| steps[at] = step.clone()),
+        Place::Own => {
+            if let Some(at) = position(step.id) {
+                steps[at] = step.clone();
+            }
+        }
         Place::Rule(at) => steps.insert(at.min(steps.len()), Step { after: Vec::new(), ..step }),
         Place::Above(other) => {
             let Some(at) = position(other) else { return };
             step.after.clone_from(&steps[at].after);
-            steps.iter_mut().filter(|it| it.after.contains(&other)).for_each(|it| it.after.push(step.id));
+            for it in steps.iter_mut().filter(|it| it.after.contains(&other)) {
+                it.after.push(step.id);
+            }
             steps.insert(at, step);
         }
         Place::Before(other) | Place::InsteadOf(other) => {
             let Some(mut at) = position(other) else { return };
             // Alternatives stay together, so what comes before one comes before them all.
-            let first_of = |at: usize| position(*steps[at].after.first().filter(|_| steps[at].otherwise)?);
-            while let Some(earlier) = first_of(at).filter(|earlier| *earlier < at && place == Place::Before(other)) {
+            let first_of =
+                |at: usize| position(*steps[at].after.first().filter(|_| steps[at].otherwise)?);
+            while let Some(earlier) =
+                first_of(at).filter(|earlier| *earlier < at && place == Place::Before(other))
+            {
                 at = earlier;
             }
             step.after = std::mem::replace(&mut steps[at].after, vec![step.id]);
-            step.otherwise = std::mem::replace(&mut steps[at].otherwise, place == Place::InsteadOf(other));
+            step.otherwise =
+                std::mem::replace(&mut steps[at].otherwise, place == Place::InsteadOf(other));
             steps.insert(at, step);
         }
         Place::Nowhere => {
             steps.retain(|it| it.id != step.id);
             for later in steps.iter_mut().filter(|it| it.after.contains(&step.id)) {
-                later.after = distinct(later.after.iter().chain(&step.after).copied().filter(|it| *it != step.id));
+                later.after = distinct(
+                    later.after.iter().chain(&step.after).copied().filter(|it| *it != step.id),
+                );
             }
             behavior.left_out.push((Name::new(step.task.name()), step.sources.len()));
         }
         Place::Last => {
-            let is_last = |it: &&Step| !it.repeat && steps.iter().all(|other| !other.after.contains(&it.id));
+            let is_last =
+                |it: &&Step| !it.repeat && steps.iter().all(|other| !other.after.contains(&it.id));
             step.after = steps.iter().filter(is_last).map(|it| it.id).collect();
             steps.push(step);
         }

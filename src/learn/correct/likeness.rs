@@ -67,23 +67,36 @@ pub(super) struct Likeness {
 }
 
 /// The best conditions, best first.
-pub(super) fn search(corpus: &Corpus<'_>, moments: &Moments, topic: &Topic, caution: Caution) -> Vec<Likeness> {
+pub(super) fn search(
+    corpus: &Corpus<'_>,
+    moments: &Moments,
+    topic: &Topic,
+    caution: Caution,
+) -> Vec<Likeness> {
     let tests = clues(corpus, moments, topic);
     let toll = (tests.len() as f64 / FEW_FEATURES).log2().max(0.0);
     // In bits: without what newer corrections hold against it, and with.
     let score = |chosen: &[usize]| {
-        let (mut usual, mut covered, mut against, mut newer) = (1.0 + moments.unaffected, 0.5, 0.0, 0.0);
+        let (mut usual, mut covered, mut against, mut newer) =
+            (1.0 + moments.unaffected, 0.5, 0.0, 0.0);
         for (place, (_, stake)) in moments.others.iter().enumerate() {
-            let counts = |test: &&usize| tests[**test].is_striking || !matches!(stake, Stake::Usual(_));
-            let holds = f64::from(chosen.iter().filter(counts).all(|test| tests[*test].passes[place]));
+            let counts =
+                |test: &&usize| tests[**test].is_striking || !matches!(stake, Stake::Usual(_));
+            let holds =
+                f64::from(chosen.iter().filter(counts).all(|test| tests[*test].passes[place]));
             match *stake {
-                Stake::Usual(weight) => (usual, covered) = (usual + weight, covered + holds * weight),
+                Stake::Usual(weight) => {
+                    (usual, covered) = (usual + weight, covered + holds * weight)
+                }
                 Stake::Against(bits) => against += holds * bits,
                 Stake::Newer(bits) => newer += holds * bits,
             }
         }
-        let length = chosen.iter().map(|test| tests[*test].cost + toll + JOINING).sum::<f64>() - JOINING;
-        let own = length.max(0.0) + against + caution.bits * (covered / usual / caution.allowed).log2().max(0.0);
+        let length =
+            chosen.iter().map(|test| tests[*test].cost + toll + JOINING).sum::<f64>() - JOINING;
+        let own = length.max(0.0)
+            + against
+            + caution.bits * (covered / usual / caution.allowed).log2().max(0.0);
         (own, own + newer)
     };
     let (mut beam, mut found) = (vec![Vec::new()], vec![(score(&[]), Vec::new())]);

@@ -58,10 +58,17 @@ struct Mending<'a> {
 pub(super) fn check(game: &Game, trace: &Trace) -> Result<(), Error> {
     let Some(correction) = &trace.header.correction else { return Ok(()) };
     let in_header = |error: Error| error.at("\"correction\"").at("line 1").in_file(&trace.name);
-    correction.goal.iter().try_for_each(|goal| game.conform_goal(goal).map(drop)).map_err(in_header)?;
-    let is_absent = |actor: &&Name| trace.entries.iter().all(|entry| entry.tick.state.entity(actor).is_none());
+    correction
+        .goal
+        .iter()
+        .try_for_each(|goal| game.conform_goal(goal).map(drop))
+        .map_err(in_header)?;
+    let is_absent =
+        |actor: &&Name| trace.entries.iter().all(|entry| entry.tick.state.entity(actor).is_none());
     match correction.actors.iter().find(is_absent).filter(|_| !trace.entries.is_empty()) {
-        Some(actor) => Err(in_header(Error::new(format!("{actor} was taken over, and no state has that entity")))),
+        Some(actor) => Err(in_header(Error::new(format!(
+            "{actor} was taken over, and no state has that entity"
+        )))),
         None => Ok(()),
     }
 }
@@ -77,10 +84,14 @@ pub(super) fn apply(
     let (game, Some(top)) = (library.game.clone(), library.top.clone()) else { return };
     // Even one that teaches nothing is among the library's teachers.
     library.states.extend(corrections.iter().map(|trace| (trace.name.clone(), Vec::new())));
-    let mut corrections: Vec<&Trace> = corrections.iter().copied().filter(|it| !it.entries.is_empty()).collect();
-    corrections.sort_by_key(|trace| trace.header.correction.as_ref().map(|correction| correction.order));
+    let mut corrections: Vec<&Trace> =
+        corrections.iter().copied().filter(|it| !it.entries.is_empty()).collect();
+    corrections
+        .sort_by_key(|trace| trace.header.correction.as_ref().map(|correction| correction.order));
     corrections.reverse();
-    corrections.iter().for_each(|trace| store(library, &Demo::new(&game, trace), &top));
+    for trace in &corrections {
+        store(library, &Demo::new(&game, trace), &top);
+    }
     corrections.retain(|trace| !cases_off.contains(&case_id(&trace.name)));
     learn_new_goals(library, &corrections, workers);
     let funded: Vec<Trace> = corrections.iter().map(|trace| take::funded(&game, trace)).collect();
@@ -90,14 +101,22 @@ pub(super) fn apply(
 
     let mut bare = Library { cases: Vec::new(), states: Default::default(), ..library.clone() };
     // With no demonstration of the top goal, rules still need a behavior to stand in.
-    let spare = Behavior { id: Id::of("corrections"), goal: top.name.clone(), team: true, ..Behavior::default() };
+    let spare = Behavior {
+        id: Id::of("corrections"),
+        goal: top.name.clone(),
+        team: true,
+        ..Behavior::default()
+    };
     if bare.behaviors_for(&top.name).next().is_none() {
         bare.behaviors.insert(0, spare.clone());
     }
-    let takes: Vec<Take> = (0..corrections.len()).flat_map(|demo| Take::of_correction(&corpus, demo, &bare)).collect();
-    let usual = (corrections.len()..corpus.demos.len()).flat_map(|it| Take::of(&corpus, it).replay(&corpus, &bare));
+    let takes: Vec<Take> =
+        (0..corrections.len()).flat_map(|demo| Take::of_correction(&corpus, demo, &bare)).collect();
+    let usual = (corrections.len()..corpus.demos.len())
+        .flat_map(|it| Take::of(&corpus, it).replay(&corpus, &bare));
     let rows = takes.iter().map(|take| take.replay(&corpus, &bare)).collect();
-    let mut mending = Mending { corpus: &corpus, takes, usual: usual.collect(), library: bare, rows };
+    let mut mending =
+        Mending { corpus: &corpus, takes, usual: usual.collect(), library: bare, rows };
     let at_first: Vec<Vec<(usize, Name)>> =
         mending.rows.iter().map(|rows| disputed(rows).map(Row::key).collect()).collect();
     for (take, at_first) in at_first.iter().enumerate() {
@@ -112,7 +131,8 @@ impl Mending<'_> {
     fn mend(&mut self, take: usize, at_first: &[(usize, Name)], workers: &Shared<'_>) {
         let is_new = |row: &&Row| !at_first.contains(&row.key());
         // What a newer correction changed, it changed knowing of this one.
-        let mut given_up: Vec<(usize, Name)> = disputed(&self.rows[take]).filter(is_new).map(Row::key).collect();
+        let mut given_up: Vec<(usize, Name)> =
+            disputed(&self.rows[take]).filter(is_new).map(Row::key).collect();
         for _ in 0..MOST_CHANGES {
             let seed = disputed(&self.rows[take]).find(|row| !given_up.contains(&row.key()));
             let Some(seed) = seed.filter(|_| !workers.is_cancelled()).cloned() else { break };
@@ -127,7 +147,8 @@ impl Mending<'_> {
     }
 
     fn best_repair(&self, take: usize, seed: &Row) -> Option<(Library, Vec<Vec<Row>>)> {
-        let mut changes: Vec<Change> = Brief::all(self, take, seed).iter().flat_map(Brief::changes).collect();
+        let mut changes: Vec<Change> =
+            Brief::all(self, take, seed).iter().flat_map(Brief::changes).collect();
         changes.sort_by(|a, b| a.bits.total_cmp(&b.bits));
         let mut best: Option<(f64, Library, Vec<Vec<Row>>)> = None;
         for change in changes {
@@ -147,11 +168,19 @@ impl Mending<'_> {
 
     /// What a changed library leaves in dispute, in bits, unless it is no help, spoils a newer correction, or is
     /// sure to leave more than `most`.
-    fn trial(&self, library: &Library, take: usize, seed: &Row, most: f64) -> Option<(f64, Vec<Vec<Row>>)> {
+    fn trial(
+        &self,
+        library: &Library,
+        take: usize,
+        seed: &Row,
+        most: f64,
+    ) -> Option<(f64, Vec<Vec<Row>>)> {
         let own = self.takes[take].replay(self.corpus, library);
         let now = disputed(&own).find(|row| row.actor() == seed.actor() && row.entry >= seed.entry);
         // Where the author waited, holding one step back may only let the next one in.
-        let moved_on = |row: &Row| row.entry > seed.entry || (seed.act.is_none() && row.steps().ne(seed.steps()));
+        let moved_on = |row: &Row| {
+            row.entry > seed.entry || (seed.act.is_none() && row.steps().ne(seed.steps()))
+        };
         let is_known = |row: &Row| disputed(&self.rows[take]).any(|known| known.key() == row.key());
         let spoils = disputed(&own).any(|row| row.entry < seed.entry && !is_known(row));
         let is_worse = disputed(&own).count() as f64 * OWN_DISPUTE >= most;
@@ -160,12 +189,15 @@ impl Mending<'_> {
         }
         let (mut left, mut all, mut own) = (0.0, Vec::new(), Some(own));
         for (place, other) in self.takes.iter().enumerate() {
-            let rows = own.take_if(|_| place == take).unwrap_or_else(|| other.replay(self.corpus, library));
+            let rows = own
+                .take_if(|_| place == take)
+                .unwrap_or_else(|| other.replay(self.corpus, library));
             let disputes = disputed(&rows).count();
             if place < take && disputes > disputed(&self.rows[place]).count() {
                 return None;
             }
-            left += disputes as f64 * if other.demo == self.takes[take].demo { OWN_DISPUTE } else { OLDER_DISPUTE };
+            left += disputes as f64
+                * if other.demo == self.takes[take].demo { OWN_DISPUTE } else { OLDER_DISPUTE };
             all.push(rows);
         }
         Some((left, all))
@@ -173,9 +205,12 @@ impl Mending<'_> {
 
     /// Says in the script that something was shown and not learned, unless a newer correction may be the reason.
     fn note_left_out(&mut self, take: usize, seed: &Row) {
-        let name = seed.shown(self.corpus).map_or_else(|| Name::new("Wait"), |call| call.name.clone());
+        let name =
+            seed.shown(self.corpus).map_or_else(|| Name::new("Wait"), |call| call.name.clone());
         let top = seed.intent.frames.first().filter(|_| take == 0).map(|frame| frame.behavior);
-        if let Some(behavior) = self.library.behaviors.iter_mut().find(|behavior| Some(behavior.id) == top) {
+        if let Some(behavior) =
+            self.library.behaviors.iter_mut().find(|behavior| Some(behavior.id) == top)
+        {
             match behavior.left_out.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, times)) => *times += 1,
                 None => behavior.left_out.push((name, 1)),
@@ -196,12 +231,15 @@ pub(super) fn case_id(trace: &str) -> Id {
 /// A goal that the author declared while in control, and that nothing else teaches, is learned as any is.
 fn learn_new_goals(library: &mut Library, corrections: &[&Trace], workers: &Shared<'_>) {
     let is_new = |goal: &Name| {
-        library.behaviors_for(goal).next().is_none() && library.top.as_ref().is_some_and(|top| top.name != *goal)
+        library.behaviors_for(goal).next().is_none()
+            && library.top.as_ref().is_some_and(|top| top.name != *goal)
     };
     let own_part = |trace: &&Trace| {
         let entries = trace.entries[take::first_entry(trace)..].to_vec();
         let mut own = Trace { entries, ..Trace::new(&trace.name, &trace.header.game) };
-        own.actions_mut().for_each(|shown| shown.annotations.retain(|it| is_new(&it.goal.name)));
+        for shown in own.actions_mut() {
+            shown.annotations.retain(|it| is_new(&it.goal.name));
+        }
         let declares = own.actions().any(|(_, shown)| shown.goals().next().is_some());
         declares.then_some(own)
     };
@@ -215,32 +253,39 @@ fn learn_new_goals(library: &mut Library, corrections: &[&Trace], workers: &Shar
     ) else {
         return;
     };
-    let mut behaviors: Vec<Behavior> = taught.behaviors.into_iter().filter(|it| is_new(&it.goal)).collect();
+    let mut behaviors: Vec<Behavior> =
+        taught.behaviors.into_iter().filter(|it| is_new(&it.goal)).collect();
     for behavior in &mut behaviors {
         // Their cases are within the corrections' own, whose entries are counted from the start of the lead-up.
         behavior.cases.clear();
         for source in behavior.steps.iter_mut().flat_map(|step| &mut step.sources) {
-            source.entry +=
-                corrections.iter().find(|it| source.trace == *it.name).map_or(0, |it| take::first_entry(it));
+            source.entry += corrections
+                .iter()
+                .find(|it| source.trace == *it.name)
+                .map_or(0, |it| take::first_entry(it));
         }
     }
     library.behaviors.extend(behaviors);
     if let Some(top) = &library.top {
-        library.behaviors = generalise::callers_first(std::mem::take(&mut library.behaviors), &top.name);
+        library.behaviors =
+            generalise::callers_first(std::mem::take(&mut library.behaviors), &top.name);
     }
 }
 
 /// Keeps a correction as one case, so that its moments can be shown and it can be switched off.
 fn store(library: &mut Library, demo: &Demo<'_>, top: &Call) {
     let (id, first) = (case_id(&demo.name), take::first_entry(demo.trace).min(demo.len() - 1));
-    let acts: Vec<usize> = (0..demo.acts.len()).filter(|act| demo.acts[*act].start >= first).collect();
+    let acts: Vec<usize> =
+        (0..demo.acts.len()).filter(|act| demo.acts[*act].start >= first).collect();
     let step = |act: &usize| {
         let (shown, moment) = (demo.acts[*act].shown, demo.moment(*act));
         let id = Id::of(format_args!("{id} {}", shown.id.0));
         CaseStep { id, deed: Deed::Action(shown.action.clone()), moment, after: Vec::new() }
     };
-    let entries: BTreeSet<usize> = acts.iter().map(|act| demo.acts[*act].start).chain([first]).collect();
-    let snapshots = entries.into_iter().map(|entry| Snapshot { entry, state: demo.state(entry).clone() });
+    let entries: BTreeSet<usize> =
+        acts.iter().map(|act| demo.acts[*act].start).chain([first]).collect();
+    let snapshots =
+        entries.into_iter().map(|entry| Snapshot { entry, state: demo.state(entry).clone() });
     library.states.insert(demo.name.to_string(), snapshots.collect());
     library.cases.push(Case {
         id,

@@ -49,26 +49,37 @@ impl Brief<'_> {
             let Task::Goal(name) = task else { return Some(act.call.clone()) };
             game.conform_goal(act.shown.goals().find(|goal| goal.name == *name)?).ok()
         };
-        let calls: Vec<(Spot, Call)> = self.akin.iter().filter_map(|row| view(row).zip(call(row))).collect();
+        let calls: Vec<(Spot, Call)> =
+            self.akin.iter().filter_map(|row| view(row).zip(call(row))).collect();
         let params = task.params(game).filter(|_| !calls.is_empty())?;
         let argument = |(place, param): (usize, &Param)| {
             let choice = |(spot, call): &(Spot, Call)| {
                 (
-                    Spot { chosen: Param::chosen(params, &call.args[..place]).cloned(), ..spot.clone() },
+                    Spot {
+                        chosen: Param::chosen(params, &call.args[..place]).cloned(),
+                        ..spot.clone()
+                    },
                     call.args[place].clone(),
                 )
             };
             let choices: Vec<Choice> = calls.iter().map(choice).collect();
             // How the demonstrations pick for this action rests on far more than a correction can.
             let steps = library.behaviors.iter().flat_map(|behavior| &behavior.steps);
-            let known =
-                steps.filter(|step| leads_to(&library.behaviors, step, &calls[0].1.name)).flat_map(|step| &step.args);
-            let mut known =
-                known.map(|arg| &arg.description).filter(|it| it.contains(|part| matches!(part, Expr::Pick(_))));
+            let known = steps
+                .filter(|step| leads_to(&library.behaviors, step, &calls[0].1.name))
+                .flat_map(|step| &step.args);
+            let mut known = known
+                .map(|arg| &arg.description)
+                .filter(|it| it.contains(|part| matches!(part, Expr::Pick(_))));
             let description = known.find(|it| self.gives_all(it, param.kind, &choices)).cloned();
-            let description =
-                description.unwrap_or_else(|| self.widest(param.kind, &choices, &hints(game, task, params, param)));
-            Argument { description, alias: None, evidence: Evidence { support: choices.len(), against: 0 } }
+            let description = description.unwrap_or_else(|| {
+                self.widest(param.kind, &choices, &hints(game, task, params, param))
+            });
+            Argument {
+                description,
+                alias: None,
+                evidence: Evidence { support: choices.len(), against: 0 },
+            }
         };
         let actor = self.corpus.entity(self.seed.demo, self.seed.entry, self.seed.actor())?;
         Some(Step {
@@ -84,10 +95,14 @@ impl Brief<'_> {
 
     /// Where the author took the planner's action with another argument: new descriptions for the step that chose it.
     pub fn redescriptions(&self) -> Vec<Change> {
-        let same_action =
-            self.shown.zip(self.seed.intent.wanted.as_ref()).filter(|(shown, wanted)| shown.name == wanted.name);
+        let same_action = self
+            .shown
+            .zip(self.seed.intent.wanted.as_ref())
+            .filter(|(shown, wanted)| shown.name == wanted.name);
         let Some((shown, wanted)) = same_action else { return Vec::new() };
-        let Some(differs) = shown.args.iter().zip(&wanted.args).position(|(a, b)| a != b) else { return Vec::new() };
+        let Some(differs) = shown.args.iter().zip(&wanted.args).position(|(a, b)| a != b) else {
+            return Vec::new();
+        };
         let kind = self.corpus.game.action(&shown.name).map(|action| action.params[differs].kind);
         let mut choosers = self.seed.intent.frames.iter().filter_map(|frame| {
             let (step, call) = (step_of(&self.mending.library, frame)?, &frame.step.as_ref()?.1);
@@ -101,10 +116,12 @@ impl Brief<'_> {
             Some((frame, step, place?)).filter(|_| is_handed_down || step.task.goal().is_none())
         });
         let (outermost, innermost) = (choosers.next(), choosers.next_back());
-        let mut changes =
-            outermost.map(|(frame, step, place)| self.redescribed(frame, step, place, differs)).unwrap_or_default();
-        let below =
-            innermost.map(|(frame, step, place)| self.redescribed(frame, step, place, differs)).unwrap_or_default();
+        let mut changes = outermost
+            .map(|(frame, step, place)| self.redescribed(frame, step, place, differs))
+            .unwrap_or_default();
+        let below = innermost
+            .map(|(frame, step, place)| self.redescribed(frame, step, place, differs))
+            .unwrap_or_default();
         changes.extend(below.into_iter().map(|change| change.dearer(BELOW_THE_CHOICE)));
         changes
     }
@@ -118,13 +135,22 @@ impl Brief<'_> {
             let frame = frame_with(row, step.id)?;
             let args = &frame.step.as_ref()?.1.args;
             let chosen = Param::chosen(params, &args[..place]).cloned();
-            Some((Spot { chosen, ..row.spot(&without_own_names(frame, step)) }, args[place].clone()))
+            Some((
+                Spot { chosen, ..row.spot(&without_own_names(frame, step)) },
+                args[place].clone(),
+            ))
         };
-        let corrected = |row: &&Row| Some((planned(row)?.0, row.shown(self.corpus)?.args.get(differs)?.clone()));
+        let corrected = |row: &&Row| {
+            Some((planned(row)?.0, row.shown(self.corpus)?.args.get(differs)?.clone()))
+        };
         let is_start = |row: &&Row| frame_with(row, step.id).is_some_and(|frame| frame.fresh);
         let choices: Vec<Choice> = self.akin.iter().filter_map(corrected).collect();
-        let agreed: Vec<Choice> =
-            self.agreed().filter(is_start).filter(|row| row.demo <= self.seed.demo).filter_map(planned).collect();
+        let agreed: Vec<Choice> = self
+            .agreed()
+            .filter(is_start)
+            .filter(|row| row.demo <= self.seed.demo)
+            .filter_map(planned)
+            .collect();
         let usual: Vec<Choice> = self
             .mending
             .usual
@@ -144,46 +170,60 @@ impl Brief<'_> {
         let passes = |test: &&Expr| {
             choices.iter().all(|(spot, value)| {
                 let context = self.corpus.context(spot);
-                context.entity(&value.into()).is_some_and(|entity| context.eval_on(test, entity).holds())
+                context
+                    .entity(&value.into())
+                    .is_some_and(|entity| context.eval_on(test, entity).holds())
             })
         };
         let kept: Vec<Expr> = own_filter.into_iter().filter(passes).cloned().collect();
         hints.required.extend(kept.iter().cloned());
         // Whatever the planner passed over has waited longest, which is no reason unless it was one already.
-        hints.action.take_if(|_| !old.contains(|part| matches!(part, Expr::Call(Function::Since, _))));
+        hints
+            .action
+            .take_if(|_| !old.contains(|part| matches!(part, Expr::Call(Function::Since, _))));
         let for_all = self.described(kind, &choices, &[&usual[..], &agreed].concat(), &hints);
         let is_reconciled =
-            usual.iter().filter(|choice| !self.gives(&for_all, kind, choice)).count() * 10 <= usual.len();
+            usual.iter().filter(|choice| !self.gives(&for_all, kind, choice)).count() * 10
+                <= usual.len();
         let descriptions = [
             is_reconciled.then_some((for_all, RECONCILING)),
             Some((self.described(kind, &choices, &agreed, &hints), OVERRULING)),
             Some((self.described(kind, &choices, &[], &hints), OVERRULING)),
         ];
-        let mut descriptions: Vec<(Expr, f64)> =
-            descriptions.into_iter().flatten().map(|(it, bits)| (keeping(it, &kept), bits)).collect();
+        let mut descriptions: Vec<(Expr, f64)> = descriptions
+            .into_iter()
+            .flatten()
+            .map(|(it, bits)| (keeping(it, &kept), bits))
+            .collect();
         descriptions.dedup_by(|a, b| a.0 == b.0);
 
         let mut changes = Vec::new();
-        for (description, bits) in descriptions.into_iter().filter(|(description, _)| description != old) {
+        for (description, bits) in
+            descriptions.into_iter().filter(|(description, _)| description != old)
+        {
             let mut new = step.clone();
             new.args[place].evidence = Evidence { support: choices.len(), against: 0 };
             new.args[place].description = description.clone();
             let differs = |row: &Row| {
                 let (spot, value) = planned(row)?;
                 let context = self.corpus.context(&spot);
-                let other = context.argument(kind, &context.eval(&description)).is_some_and(|it| it != value);
+                let other = context
+                    .argument(kind, &context.eval(&description))
+                    .is_some_and(|it| it != value);
                 other.then(|| Spot { chosen: None, ..spot.clone() })
             };
             // A description of an entity says much of where it matters by itself.
-            let caution = if kind == ParamType::Entity { Caution { allowed: 0.25, ..CAUTION } } else { CAUTION };
+            let caution = if kind == ParamType::Entity {
+                Caution { allowed: 0.25, ..CAUTION }
+            } else {
+                CAUTION
+            };
             let mut bits = bits;
             description.walk(&mut |_| bits += WORD);
             let likenesses = self.likenesses(Some(step.id), &differs, &Topic::of(step), caution);
-            changes.extend(
-                self.under(&likenesses, |likeness| {
-                    Some(self.preferring(frame, step, new.clone(), place, likeness, bits))
-                }),
-            );
+            changes.extend(self.under(&likenesses, |likeness| {
+                Some(self.preferring(frame, step, new.clone(), place, likeness, bits))
+            }));
         }
         changes
     }
@@ -210,26 +250,43 @@ impl Brief<'_> {
         let some = narrower
             .filter(|_| !old.repeat)
             .map(|it| Expr::quantified(Quantifier::Any, it.kind.clone(), it.filter.clone()));
-        new.guard = Expr::all(new.guard.take().into_iter().chain(some).chain(likeness.condition.clone()));
+        new.guard =
+            Expr::all(new.guard.take().into_iter().chain(some).chain(likeness.condition.clone()));
         let place = if old.repeat { Place::Above(old.id) } else { Place::InsteadOf(old.id) };
         self.change(frame.behavior, new, place, bits + 0.5)
     }
 
     /// Where the game says what can be chosen, the kind of what was chosen may be chance.
     fn widest(&self, kind: ParamType, choices: &[Choice], hints: &Hints) -> Expr {
-        let nearest = Pick { kind: None, rank: Rank::Nearest(Expr::Actor), filter: Expr::all(hints.required.clone()) };
+        let nearest = Pick {
+            kind: None,
+            rank: Rank::Nearest(Expr::Actor),
+            filter: Expr::all(hints.required.clone()),
+        };
         let is_positive = hints.required.iter().any(|test| !matches!(test, Expr::Not(_)));
-        let nearest = Some(nearest.into())
-            .filter(|it| kind == ParamType::Entity && is_positive && self.gives_all(it, kind, choices));
+        let nearest = Some(nearest.into()).filter(|it| {
+            kind == ParamType::Entity && is_positive && self.gives_all(it, kind, choices)
+        });
         nearest.unwrap_or_else(|| self.described(kind, choices, &[], hints))
     }
 
-    fn described(&self, kind: ParamType, meant: &[Choice], others: &[Choice], hints: &Hints) -> Expr {
+    fn described(
+        &self,
+        kind: ParamType,
+        meant: &[Choice],
+        others: &[Choice],
+        hints: &Hints,
+    ) -> Expr {
         let times = EMPHASIS.div_ceil(meant.len().max(1));
         let choices = meant.iter().cycle().take(times * meant.len()).chain(others);
-        let examples: Vec<Example<'_>> = choices.map(|(spot, value)| Example { spot, value }).collect();
+        let examples: Vec<Example<'_>> =
+            choices.map(|(spot, value)| Example { spot, value }).collect();
         // The very same place, shown again and again, would be taken to be meant in every level.
-        let examples = if kind == ParamType::Position { &examples[(times - 1) * meant.len()..] } else { &examples };
+        let examples = if kind == ParamType::Position {
+            &examples[(times - 1) * meant.len()..]
+        } else {
+            &examples
+        };
         describe(self.corpus, kind, examples, hints).expr
     }
 

@@ -49,8 +49,11 @@ impl Brief<'_> {
                     newly.iter().flat_map(|new| self.insertions(frame, step, new)).collect();
                 if frame.fresh || (self.shown.is_some() && self.seed.intent.was.is_some()) {
                     // A goal is better not begun than begun and left.
-                    let begun = BEGUN * frames[..depth].iter().filter(|outer| outer.fresh).count() as f64;
-                    at_its_start.extend(self.narrowings(frame, step).into_iter().map(|change| change.dearer(begun)));
+                    let begun =
+                        BEGUN * frames[..depth].iter().filter(|outer| outer.fresh).count() as f64;
+                    at_its_start.extend(
+                        self.narrowings(frame, step).into_iter().map(|change| change.dearer(begun)),
+                    );
                 }
                 let remoteness = self.remoteness(step);
                 own.extend(at_its_start.into_iter().map(|change| change.dearer(remoteness)));
@@ -66,21 +69,30 @@ impl Brief<'_> {
     /// Keeps the step that had the actor from starting.
     fn narrowings(&self, frame: &Frame, step: &Step) -> Vec<Change> {
         let view = |row: &Row| self.as_started(row, step);
-        let with = |guard, bits| self.change(frame.behavior, Step { guard, ..step.clone() }, Place::Own, bits);
+        let with = |guard, bits| {
+            self.change(frame.behavior, Step { guard, ..step.clone() }, Place::Own, bits)
+        };
         let spots: Vec<Spot> = self.rows(Some(step.id)).into_iter().filter_map(view).collect();
         let mut changes = self.limits_moved(frame, step, &spots, false);
         let caution = if self.shown.is_some() { CAUTION } else { GREAT_CAUTION };
         let likenesses = self.likenesses(Some(step.id), &view, &Topic::of(step), caution);
-        let narrowed =
-            |it: &Likeness| with(Expr::all(step.guard.clone().into_iter().chain([it.denial.clone()])), NARROWING);
+        let narrowed = |it: &Likeness| {
+            with(Expr::all(step.guard.clone().into_iter().chain([it.denial.clone()])), NARROWING)
+        };
         changes.extend(self.under(&likenesses, |likeness| Some(narrowed(likeness))));
         changes.extend(self.under(&likenesses, |likeness| {
-            let step = filtered(step, &likeness.denial).filter(|it| it.repeat || self.shown.is_some())?;
+            let step =
+                filtered(step, &likeness.denial).filter(|it| it.repeat || self.shown.is_some())?;
             Some(self.change(frame.behavior, step, Place::Own, NARROWING - FORCE))
         }));
         if step.repeat && step.corrections.is_empty() {
             let proof = step.evidence.support.saturating_sub(step.evidence.against) as f64;
-            changes.push(self.change(frame.behavior, step.clone(), Place::Nowhere, REMOVING + PROVEN * proof));
+            changes.push(self.change(
+                frame.behavior,
+                step.clone(),
+                Place::Nowhere,
+                REMOVING + PROVEN * proof,
+            ));
         }
         if !step.repeat && step.guard.is_none() {
             changes.extend(self.under(&likenesses, |likeness| {
@@ -97,48 +109,69 @@ impl Brief<'_> {
     /// Lets a step that leads to the author's action start, where its guard kept it back.
     fn widenings(&self, frame: &Frame) -> Vec<Change> {
         let (library, mut changes) = (&self.mending.library, Vec::new());
-        let (Some(shown), Some(behavior)) = (self.shown, self.behavior(frame.behavior)) else { return changes };
+        let (Some(shown), Some(behavior)) = (self.shown, self.behavior(frame.behavior)) else {
+            return changes;
+        };
         let wording = words(self.corpus, self.seed, shown);
-        for step in behavior
-            .steps
-            .iter()
-            .filter(|step| self.is_for_the_actor(step) && leads_to(&library.behaviors, step, &shown.name))
-        {
+        for step in behavior.steps.iter().filter(|step| {
+            self.is_for_the_actor(step) && leads_to(&library.behaviors, step, &shown.name)
+        }) {
             let view = |row: &Row| self.as_it_would_start(row, frame.behavior, step);
-            let is_other_use = !wording.is_empty() && !Topic::of(step).words.iter().all(|word| wording.contains(word));
+            let is_other_use = !wording.is_empty()
+                && !Topic::of(step).words.iter().all(|word| wording.contains(word));
             if is_other_use {
                 continue;
             }
             let on_the_authors_choice = |row: &Row| {
-                let (own, shown) =
-                    (row.intent.frames.iter().rfind(|it| it.behavior == frame.behavior)?, row.shown(self.corpus)?);
-                let chosen = Param::chosen(&self.corpus.game.action(&shown.name)?.params, &shown.args).cloned();
+                let (own, shown) = (
+                    row.intent.frames.iter().rfind(|it| it.behavior == frame.behavior)?,
+                    row.shown(self.corpus)?,
+                );
+                let chosen =
+                    Param::chosen(&self.corpus.game.action(&shown.name)?.params, &shown.args)
+                        .cloned();
                 Some(Spot { chosen, ..row.spot(&own.params) })
             };
-            let spots: Vec<Spot> = self.rows(None).into_iter().filter_map(on_the_authors_choice).collect();
+            let spots: Vec<Spot> =
+                self.rows(None).into_iter().filter_map(on_the_authors_choice).collect();
             changes.extend(self.limits_moved(frame, step, &spots, true));
-            let is_barred =
-                |guard: &&Expr| view(self.seed).is_some_and(|spot| !self.corpus.context(&spot).holds(guard));
+            let is_barred = |guard: &&Expr| {
+                view(self.seed).is_some_and(|spot| !self.corpus.context(&spot).holds(guard))
+            };
             let Some(guard) = step.guard.as_ref().filter(is_barred) else { continue };
-            let with = |guard, bits| self.change(frame.behavior, Step { guard, ..step.clone() }, Place::Own, bits);
-            let barred = |row: &Row| view(row).filter(|spot| !self.corpus.context(spot).holds(guard));
+            let with = |guard, bits| {
+                self.change(frame.behavior, Step { guard, ..step.clone() }, Place::Own, bits)
+            };
+            let barred =
+                |row: &Row| view(row).filter(|spot| !self.corpus.context(spot).holds(guard));
             // A guard that let the step start at none of the moments it was shown in is wrong, not just too narrow.
             let is_dead = step.evidence.support == 0 && step.corrections.is_empty();
             if is_dead {
                 let tests = guard.conjuncts();
-                let without = |test: &&Expr| Expr::all(tests.iter().filter(|it| *it != test).map(|it| (*it).clone()));
+                let without = |test: &&Expr| {
+                    Expr::all(tests.iter().filter(|it| *it != test).map(|it| (*it).clone()))
+                };
                 changes.extend(tests.iter().map(|test| with(without(test), REVIVING)));
             }
-            let widened = |new: Expr| if is_dead { new } else { guard.clone().binary(Operator::Or, new) };
-            changes.extend(self.under(&self.likenesses(None, &barred, &Topic::of(step), GREAT_CAUTION), |likeness| {
-                Some(with(likeness.condition.clone().map(widened), WIDENING))
-            }));
+            let widened =
+                |new: Expr| if is_dead { new } else { guard.clone().binary(Operator::Or, new) };
+            changes.extend(self.under(
+                &self.likenesses(None, &barred, &Topic::of(step), GREAT_CAUTION),
+                |likeness| Some(with(likeness.condition.clone().map(widened), WIDENING)),
+            ));
         }
         changes
     }
 
-    fn limits_moved(&self, frame: &Frame, step: &Step, spots: &[Spot], starts: bool) -> Vec<Change> {
-        let contexts: Vec<Context<'_>> = spots.iter().map(|spot| self.corpus.context(spot)).collect();
+    fn limits_moved(
+        &self,
+        frame: &Frame,
+        step: &Step,
+        spots: &[Spot],
+        starts: bool,
+    ) -> Vec<Change> {
+        let contexts: Vec<Context<'_>> =
+            spots.iter().map(|spot| self.corpus.context(spot)).collect();
         let variants = thresholds::variants(step, &contexts, starts).into_iter();
         variants.map(|step| self.change(frame.behavior, step, Place::Own, MOVING_A_LIMIT)).collect()
     }
@@ -150,8 +183,10 @@ impl Brief<'_> {
             .rows(Some(step.id))
             .into_iter()
             .filter(|row| row.demo == self.seed.demo && row.actor() == self.seed.actor());
-        let start = starts.map(|row| row.entry).min().unwrap_or(self.seed.entry).min(self.seed.entry);
-        let is_long = demo.time(self.seed.entry) - demo.time(start) > self.mending.takes[self.take].patience;
+        let start =
+            starts.map(|row| row.entry).min().unwrap_or(self.seed.entry).min(self.seed.entry);
+        let is_long =
+            demo.time(self.seed.entry) - demo.time(start) > self.mending.takes[self.take].patience;
         REMOTENESS * (f64::from(self.seed.entry - start > LAG) + f64::from(is_long))
     }
 
@@ -163,7 +198,9 @@ impl Brief<'_> {
     /// The moment as the guard of a step that has the actor sees it.
     pub fn as_started(&self, row: &Row, step: &Step) -> Option<Spot> {
         let frame = frame_with(row, step.id)?;
-        let chosen = Param::chosen(step.task.params(self.corpus.game)?, &frame.step.as_ref()?.1.args).cloned();
+        let chosen =
+            Param::chosen(step.task.params(self.corpus.game)?, &frame.step.as_ref()?.1.args)
+                .cloned();
         let spot = Spot { chosen, ..row.spot(&without_own_names(frame, step)) };
         Some(if step.by == Performer::Team && self.mending.takes[self.take].actors.len() > 1 {
             Spot { actor: None, ..spot }
@@ -181,7 +218,10 @@ impl Brief<'_> {
     pub fn with_choice(&self, spot: Spot, step: &Step) -> Option<Spot> {
         let descriptions: Vec<Expr> = step.args.iter().map(|arg| arg.description.clone()).collect();
         let call = possible(&self.corpus.context(&spot), &step.task, &descriptions)?;
-        Some(Spot { chosen: Param::chosen(step.task.params(self.corpus.game)?, &call.args).cloned(), ..spot })
+        Some(Spot {
+            chosen: Param::chosen(step.task.params(self.corpus.game)?, &call.args).cloned(),
+            ..spot
+        })
     }
 }
 

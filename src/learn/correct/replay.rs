@@ -69,7 +69,14 @@ impl Row {
 
     pub fn spot(&self, params: &[Bound]) -> Spot {
         let (actor, team) = (Some(self.actor().clone()), self.team.clone().into());
-        Spot { demo: self.demo, entry: self.entry, actor, params: params.into(), team, chosen: None }
+        Spot {
+            demo: self.demo,
+            entry: self.entry,
+            actor,
+            params: params.into(),
+            team,
+            chosen: None,
+        }
     }
 
     /// Whether the planner would start something, and nothing was started.
@@ -88,37 +95,50 @@ impl Take {
         for actor in &self.concerned {
             let mut own: Vec<&mut Row> =
                 rows.iter_mut().filter(|it| it.actor() == actor && it.entry >= self.from).collect();
-            own.iter_mut().for_each(|row| row.verdict = self.verdict(corpus, library, row));
+            for row in &mut own {
+                row.verdict = self.verdict(corpus, library, row);
+            }
             self.judge_waits(corpus, &mut own);
             excuse_lag(&mut own);
             let mut is_sequel = false;
             for row in own {
                 row.is_sequel = is_sequel;
-                is_sequel = row.act.map_or(is_sequel, |_| matches!(row.verdict, Verdict::Disputed { .. }));
+                is_sequel =
+                    row.act.map_or(is_sequel, |_| matches!(row.verdict, Verdict::Disputed { .. }));
             }
         }
         rows
     }
 
     fn rows(&self, corpus: &Corpus<'_>, library: &Library) -> Vec<Row> {
-        let (demo, mut planner) = (&corpus.demos[self.demo], Planner::new(Arc::new(library.clone()), self.seed));
+        let (demo, mut planner) =
+            (&corpus.demos[self.demo], Planner::new(Arc::new(library.clone()), self.seed));
         let (mut rows, mut leaves, mut next) = (Vec::new(), HashMap::<Name, Frame>::new(), 0);
         let length = if self.concerned.is_empty() { MOST_ENTRIES } else { usize::MAX };
-        let Ok(()) = planner.start("", &self.goal, Actors::These(self.actors.clone())) else { return rows };
-        for (entry, tick) in demo.trace.entries.iter().map(|entry| &entry.tick).enumerate().take(length) {
+        let Ok(()) = planner.start("", &self.goal, Actors::These(self.actors.clone())) else {
+            return rows;
+        };
+        for (entry, tick) in
+            demo.trace.entries.iter().map(|entry| &entry.tick).enumerate().take(length)
+        {
             let acts = next..next + demo.acts[next..].partition_point(|act| act.start == entry);
-            let shown: Vec<Action> = demo.acts[acts.clone()].iter().map(|act| act.shown.action.clone()).collect();
+            let shown: Vec<Action> =
+                demo.acts[acts.clone()].iter().map(|act| act.shown.action.clone()).collect();
             if entry == 0 && self.joins_late {
                 planner.catch_up(tick, &shown);
             }
-            let before: Vec<Name> = planner.team().iter().map(|doing| doing.actor.clone()).collect();
+            let before: Vec<Name> =
+                planner.team().iter().map(|doing| doing.actor.clone()).collect();
             let Ok(intents) = planner.follow(tick, &shown) else { break };
-            let (after, all): (Vec<Doing>, Arc<[Doing]>) = (planner.team().to_vec(), planner.team().into());
+            let (after, all): (Vec<Doing>, Arc<[Doing]>) =
+                (planner.team().to_vec(), planner.team().into());
             for mut intent in intents {
                 let act = acts.clone().rfind(|act| *demo.acts[*act].actor() == intent.actor);
                 // Those who were given their orders later in the entry have not begun.
-                let is_later =
-                    |it: &Doing| (act.unwrap_or(acts.end)..acts.end).any(|act| *demo.acts[act].actor() == it.actor);
+                let is_later = |it: &Doing| {
+                    (act.unwrap_or(acts.end)..acts.end)
+                        .any(|act| *demo.acts[act].actor() == it.actor)
+                };
                 let begun = after.iter().filter(|it| !is_later(it)).chain(&intent.was).cloned();
                 let team = if act.is_some() { begun.collect() } else { all.clone() };
                 let has_ended = intent.was.is_none() && before.contains(&intent.actor);
@@ -127,12 +147,14 @@ impl Take {
                     leaves.insert(intent.actor.clone(), leaf.clone());
                 }
                 if intent.frames.is_empty() {
-                    intent.frames.extend(library.behaviors_for(&self.goal.name).next().map(|top| Frame {
-                        behavior: top.id,
-                        params: Vec::new(),
-                        step: None,
-                        fresh: false,
-                    }));
+                    intent.frames.extend(library.behaviors_for(&self.goal.name).next().map(
+                        |top| Frame {
+                            behavior: top.id,
+                            params: Vec::new(),
+                            step: None,
+                            fresh: false,
+                        },
+                    ));
                 }
                 rows.push(Row {
                     demo: self.demo,
@@ -180,10 +202,14 @@ impl Take {
     fn judge_waits(&self, corpus: &Corpus<'_>, rows: &mut [&mut Row]) {
         let demo = &corpus.demos[self.demo];
         let is_hesitant = |row: &Row| matches!(row.verdict, Verdict::Hesitant(_));
-        for wait in rows.chunk_by_mut(|a, b| is_hesitant(a) && is_hesitant(b)).filter(|wait| is_hesitant(wait[0])) {
+        for wait in rows
+            .chunk_by_mut(|a, b| is_hesitant(a) && is_hesitant(b))
+            .filter(|wait| is_hesitant(wait[0]))
+        {
             let (length, end) = (wait.len(), wait[wait.len() - 1].entry + 1);
             let lasted = demo.time(end) - demo.time(wait[0].entry);
-            let leads_up = demo.acts.iter().any(|act| act.start == end && act.actor() == wait[0].actor());
+            let leads_up =
+                demo.acts.iter().any(|act| act.start == end && act.actor() == wait[0].actor());
             let firm = length - if leads_up { LAG.min(length / 2) } else { 0 };
             for (place, row) in wait.iter_mut().enumerate() {
                 row.verdict = match place {
@@ -201,9 +227,10 @@ fn excuse_lag(rows: &mut [&mut Row]) {
     for place in 0..rows.len() {
         if rows[place].act.is_some() {
             let earlier = rows[..place].iter_mut().rev().take(LAG);
-            earlier
-                .take_while(|row| row.act.is_none() && row.verdict == Verdict::Agreed)
-                .for_each(|row| row.verdict = Verdict::Unsure);
+            for row in earlier.take_while(|row| row.act.is_none() && row.verdict == Verdict::Agreed)
+            {
+                row.verdict = Verdict::Unsure;
+            }
         }
     }
 }

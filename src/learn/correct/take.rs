@@ -70,17 +70,23 @@ impl Take {
         let (demo, mut take) = (&corpus.demos[place], Self::of(corpus, place));
         let Some(correction) = &demo.trace.header.correction else { return Vec::new() };
         take.from = first_entry(demo.trace);
-        let demonstrations = corpus.demos.iter().filter(|other| other.trace.header.correction.is_none());
-        take.joins_late =
-            demonstrations.map(|other| other.time(0)).reduce(f64::min).is_some_and(|it| it < demo.time(0));
+        let demonstrations =
+            corpus.demos.iter().filter(|other| other.trace.header.correction.is_none());
+        take.joins_late = demonstrations
+            .map(|other| other.time(0))
+            .reduce(f64::min)
+            .is_some_and(|it| it < demo.time(0));
         take.goal = correction.goal.clone().unwrap_or(take.goal);
-        let ordered = distinct(demo.acts.iter().filter(|act| act.start >= take.from).map(|act| act.actor().clone()));
+        let ordered = distinct(
+            demo.acts.iter().filter(|act| act.start >= take.from).map(|act| act.actor().clone()),
+        );
         let context = demo.context(take.from, None);
         let side = context.state.of_kind(None).filter(|entity| {
             corpus.actor_kinds.contains(&entity.kind)
                 && corpus.own_side.iter().all(|it| context.eval_on(it, entity).holds())
         });
-        let choices = [correction.actors.clone(), ordered, side.map(|entity| entity.id.clone()).collect()];
+        let choices =
+            [correction.actors.clone(), ordered, side.map(|entity| entity.id.clone()).collect()];
         take.concerned = choices.into_iter().find(|actors| !actors.is_empty()).unwrap_or_default();
         take.actors = distinct(take.actors.iter().chain(&take.concerned).cloned());
         take.patience = (2.0 * usual_duration(corpus)).max((LAG as f64 + 0.5) * demo.beat);
@@ -101,10 +107,13 @@ impl Take {
         if rows.iter().any(|row| matches!(row.verdict, Verdict::Disputed { .. })) {
             return self;
         }
-        let waits =
-            rows.iter().filter_map(|row| if let Verdict::Hesitant(time) = row.verdict { Some(time) } else { None });
+        let waits = rows.iter().filter_map(|row| {
+            if let Verdict::Hesitant(time) = row.verdict { Some(time) } else { None }
+        });
         match waits.reduce(f64::max) {
-            _ if rows.iter().any(|row| row.verdict == Verdict::Near) => Self { fussy: true, ..self },
+            _ if rows.iter().any(|row| row.verdict == Verdict::Near) => {
+                Self { fussy: true, ..self }
+            }
             Some(longest) => Self { patience: longest / 2.0, ..self },
             None => self,
         }

@@ -12,7 +12,8 @@ use crate::{
 /// The variants of a step that does, or does not, start in all these contexts on what each has as `chosen`.
 pub(super) fn variants(step: &Step, contexts: &[Context<'_>], starts: bool) -> Vec<Step> {
     let guards = step.guard.iter().flat_map(|guard| conditions(guard, contexts, starts));
-    let mut variants: Vec<Step> = guards.map(|guard| Step { guard: Some(guard), ..step.clone() }).collect();
+    let mut variants: Vec<Step> =
+        guards.map(|guard| Step { guard: Some(guard), ..step.clone() }).collect();
     if let Some(Expr::Pick(pick)) = step.args.first().map(|arg| &arg.description) {
         for filter in pick.filter.iter().flat_map(|filter| conditions(filter, contexts, starts)) {
             let (mut variant, mut pick) = (step.clone(), pick.clone());
@@ -30,7 +31,9 @@ fn conditions(condition: &Expr, contexts: &[Context<'_>], wanted: bool) -> Vec<E
         let replaced = |new: Expr| condition.rewritten(&|part| (part == test).then(|| new.clone()));
         variants.extend(moved(test, contexts).into_iter().map(replaced));
     });
-    let all_are = |condition: &Expr| contexts.iter().all(|context| value(context, condition).holds() == wanted);
+    let all_are = |condition: &Expr| {
+        contexts.iter().all(|context| value(context, condition).holds() == wanted)
+    };
     variants.retain(|variant| all_are(variant) && !all_are(condition));
     variants
 }
@@ -44,10 +47,16 @@ fn value<'a>(context: &Context<'a>, expr: &'a Expr) -> Datum<'a> {
 /// A comparison with its limit just above, and just below, all the values that it meets.
 fn moved(test: &Expr, contexts: &[Context<'_>]) -> Vec<Expr> {
     use Operator::{AtLeast, AtMost, Greater, Less, Multiply};
-    let Expr::Binary(operator @ (Less | AtMost | Greater | AtLeast), measure, limit) = test else { return Vec::new() };
+    let Expr::Binary(operator @ (Less | AtMost | Greater | AtLeast), measure, limit) = test else {
+        return Vec::new();
+    };
     let scale = match &**limit {
         Expr::Const(Value::Number(_)) => None,
-        Expr::Binary(Multiply, scale, factor) if matches!(**factor, Expr::Const(Value::Number(_))) => Some(&**scale),
+        Expr::Binary(Multiply, scale, factor)
+            if matches!(**factor, Expr::Const(Value::Number(_))) =>
+        {
+            Some(&**scale)
+        }
         _ => return Vec::new(),
     };
     let measured = |context: &Context<'_>| {
@@ -55,13 +64,21 @@ fn moved(test: &Expr, contexts: &[Context<'_>]) -> Vec<Expr> {
         Some(value(context, measure).number()? / unit).filter(|value| value.is_finite())
     };
     let values = || contexts.iter().filter_map(measured);
-    let (Some(low), Some(high)) = (values().reduce(f64::min), values().reduce(f64::max)) else { return Vec::new() };
+    let (Some(low), Some(high)) = (values().reduce(f64::min), values().reduce(f64::max)) else {
+        return Vec::new();
+    };
     let is_whole = scale.is_none() && values().all(|value| value.fract() == 0.0);
     let margin = |value: f64| if is_whole { 1.0 } else { 0.1 * value.abs() + 1e-6 };
     let operator = if matches!(operator, Less | AtMost) { Less } else { AtLeast };
     let with = |limit: f64| {
         let limit = Expr::constant(limit);
-        (**measure).clone().binary(operator, scale.map_or(limit.clone(), |scale| scale.clone().binary(Multiply, limit)))
+        (**measure).clone().binary(
+            operator,
+            scale.map_or(limit.clone(), |scale| scale.clone().binary(Multiply, limit)),
+        )
     };
-    vec![with(round_between(high, high + margin(high))), with(round_between(low - margin(low), low))]
+    vec![
+        with(round_between(high, high + margin(high))),
+        with(round_between(low - margin(low), low)),
+    ]
 }

@@ -59,9 +59,13 @@ pub(super) fn describe(
     for (kind, attribute) in filters::referrers(corpus) {
         let holder = |example: &Example<'_>| {
             let state = corpus.demos[example.spot.demo].state(example.spot.entry);
-            let mut holders =
-                state.of_kind(Some(&kind)).filter(|it| it.attributes.value(&attribute) == Some(example.value));
-            holders.next().filter(|_| holders.next().is_none()).map(|holder| Value::Text(holder.id.clone()))
+            let mut holders = state
+                .of_kind(Some(&kind))
+                .filter(|it| it.attributes.value(&attribute) == Some(example.value));
+            holders
+                .next()
+                .filter(|_| holders.next().is_none())
+                .map(|holder| Value::Text(holder.id.clone()))
         };
         let holders: Option<Vec<Value>> = examples.iter().map(holder).collect();
         let Some(holders) = holders.filter(|_| BY_HOLDER < best.bits()) else { continue };
@@ -82,21 +86,35 @@ pub(super) fn describe(
     best
 }
 
-fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints: &Hints, wanted: Wanted) -> Found {
-    let picked = |example: &Example<'_>| corpus.entity(example.spot.demo, example.spot.entry, example.value.as_text()?);
-    let examples: Vec<(Example<'_>, &Entity)> = examples.iter().filter_map(|it| Some((*it, picked(it)?))).collect();
+fn directly(
+    corpus: &Corpus<'_>,
+    examples: &[Example<'_>],
+    terms: &[Term],
+    hints: &Hints,
+    wanted: Wanted,
+) -> Found {
+    let picked = |example: &Example<'_>| {
+        corpus.entity(example.spot.demo, example.spot.entry, example.value.as_text()?)
+    };
+    let examples: Vec<(Example<'_>, &Entity)> =
+        examples.iter().filter_map(|it| Some((*it, picked(it)?))).collect();
     let kinds = distinct(examples.iter().map(|(_, entity)| entity.kind.clone()));
     // That all were of one kind is no reason to keep to it, where the goal says which kind it is about.
     let is_named = terms.iter().any(|term| filters::names_a_kind(term, &kinds));
-    let kind = kinds.first().filter(|kind| kinds.len() == 1 && !is_named && **kind != Entity::UNKNOWN_KIND).cloned();
-    let always_held =
-        |test: &&Expr| examples.iter().all(|(it, entity)| corpus.context(it.spot).eval_on(test, entity).holds());
+    let kind = kinds
+        .first()
+        .filter(|kind| kinds.len() == 1 && !is_named && **kind != Entity::UNKNOWN_KIND)
+        .cloned();
+    let always_held = |test: &&Expr| {
+        examples.iter().all(|(it, entity)| corpus.context(it.spot).eval_on(test, entity).holds())
+    };
     let required: Vec<&Expr> = hints.required.iter().filter(always_held).collect();
 
     let mut field = Field::default();
     for (example, picked) in &examples {
         let context = corpus.context(example.spot);
-        let is_admitted = |entity: &&Entity| required.iter().all(|test| context.eval_on(test, entity).holds());
+        let is_admitted =
+            |entity: &&Entity| required.iter().all(|test| context.eval_on(test, entity).holds());
         field.add(
             context,
             context.state.of_kind(kind.as_ref()).filter(is_admitted).collect(),
@@ -116,11 +134,16 @@ fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints
     // The game's own demands are said where they rule something out that the kind lets in.
     let rules_out = |test: &&Expr| {
         let mut contexts = field.rounds.iter().map(|round| round.context);
-        contexts.any(|context| context.state.of_kind(kind.as_ref()).any(|it| !context.eval_on(test, it).holds()))
+        contexts.any(|context| {
+            context.state.of_kind(kind.as_ref()).any(|it| !context.eval_on(test, it).holds())
+        })
     };
     let required: Vec<&Expr> = required.iter().copied().filter(rules_out).collect();
     let written = |attempt: &Attempt| {
-        let tests = required.iter().copied().chain(attempt.filters.iter().map(|filter| &search.pool()[*filter].test));
+        let tests = required
+            .iter()
+            .copied()
+            .chain(attempt.filters.iter().map(|filter| &search.pool()[*filter].test));
         pick(kind.clone(), attempt.rank.clone(), tests.cloned().collect())
     };
     let others = attempts.iter().take(MOST_OTHERS).map(written).collect();
@@ -129,7 +152,11 @@ fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints
         return Found { others, ..path };
     }
     let advice = |other: &Attempt| {
-        format!("Or {}? Show a moment when that is not {}.", ranks::phrase(&other.rank), ranks::phrase(&best.rank))
+        format!(
+            "Or {}? Show a moment when that is not {}.",
+            ranks::phrase(&other.rank),
+            ranks::phrase(&best.rank)
+        )
     };
     let rival = attempts[1..].iter().find(|other| is_rival(best, other));
     let rival = rival.map(|other| (written(&search.with_unbroken_matches(other)), advice(other)));
@@ -145,10 +172,12 @@ fn directly(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints
 /// A search, with a test of the kind said as the kind.
 pub(super) fn pick(kind: Option<Name>, rank: Rank, mut tests: Vec<Expr>) -> Expr {
     let kind_in = |test: &Expr| match test {
-        Expr::Binary(Operator::Equal, left, right) if **left == Expr::It.dot("kind") => match &**right {
-            Expr::Const(Value::Text(kind)) => Some(kind.clone()),
-            _ => None,
-        },
+        Expr::Binary(Operator::Equal, left, right) if **left == Expr::It.dot("kind") => {
+            match &**right {
+                Expr::Const(Value::Text(kind)) => Some(kind.clone()),
+                _ => None,
+            }
+        }
         _ => None,
     };
     let kind = kind.or_else(|| tests.iter().find_map(kind_in));
@@ -164,12 +193,23 @@ fn best_path(
 ) -> Option<Found> {
     let naming_one = (field.candidates.len() as f64 / field.rounds.len() as f64).log2().max(1.0);
     let found = |term: &Term| {
-        let misses = examples.iter().filter(|(example, _)| !picks_out(corpus, &term.expr, example)).count() as f64;
-        let surprise = score::exception_bits(examples.len() as f64 - misses, misses) + misses * naming_one;
+        let misses =
+            examples.iter().filter(|(example, _)| !picks_out(corpus, &term.expr, example)).count()
+                as f64;
+        let surprise =
+            score::exception_bits(examples.len() as f64 - misses, misses) + misses * naming_one;
         let is_mostly_right = 2.0 * misses < examples.len() as f64;
-        is_mostly_right.then(|| Found { length: term.cost, surprise, ..Found::plain(term.expr.clone()) })
+        is_mostly_right.then(|| Found {
+            length: term.cost,
+            surprise,
+            ..Found::plain(term.expr.clone())
+        })
     };
-    terms.iter().filter(|term| term.is_entity()).filter_map(found).min_by(|a, b| a.bits().total_cmp(&b.bits()))
+    terms
+        .iter()
+        .filter(|term| term.is_entity())
+        .filter_map(found)
+        .min_by(|a, b| a.bits().total_cmp(&b.bits()))
 }
 
 /// Whether another natural rank fits as well, so that the author should be asked.
@@ -179,14 +219,20 @@ fn is_rival(best: &Attempt, other: &Attempt) -> bool {
     let had_choice = !matches!(best.rank, Rank::Like(_) | Rank::Random) && !is_the_same;
     let is_natural = matches!(
         other.rank,
-        Rank::Nearest(Expr::Actor) | Rank::Least(Expr::Attribute(..)) | Rank::Greatest(Expr::Attribute(..))
+        Rank::Nearest(Expr::Actor)
+            | Rank::Least(Expr::Attribute(..))
+            | Rank::Greatest(Expr::Attribute(..))
     );
     let fits_as_well = other.fit.hits >= best.fit.hits && other.bits() < best.bits() + RIVALRY;
     had_choice && is_natural && other.fit.ranks && fits_as_well && other.filters == best.filters
 }
 
 /// Whether the description gives the example's entity, or one that its rank cannot tell from it.
-pub(in crate::learn) fn picks_out(corpus: &Corpus<'_>, description: &Expr, example: &Example<'_>) -> bool {
+pub(in crate::learn) fn picks_out(
+    corpus: &Corpus<'_>,
+    description: &Expr,
+    example: &Example<'_>,
+) -> bool {
     let context = corpus.context(example.spot);
     let Some(shown) = context.entity(&example.value.into()) else { return false };
     let admits = |pick: &Pick| {
@@ -203,7 +249,8 @@ pub(in crate::learn) fn picks_out(corpus: &Corpus<'_>, description: &Expr, examp
         (_, None) => false,
         (Expr::Pick(pick), Some(best)) if best.id != shown.id => {
             let standings = context.standings(&pick.rank, &[best, shown]);
-            let ties = !matches!(pick.rank, Rank::First | Rank::Last) && standings[0] == standings[1];
+            let ties =
+                !matches!(pick.rank, Rank::First | Rank::Last) && standings[0] == standings[1];
             ties && admits(pick)
         }
         (_, Some(best)) => best.id == shown.id,

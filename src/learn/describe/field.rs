@@ -70,9 +70,12 @@ impl<'a> Field<'a> {
             let distances = context.standings(&Rank::Nearest(Expr::Actor), &candidates);
             let mut order: Vec<usize> = (0..candidates.len()).collect();
             let is_unlikely = |place: usize| !likely.contains(&candidates[place].kind);
-            order.sort_by(|a, b| is_unlikely(*a).cmp(&is_unlikely(*b)).then(distances[*a].total_cmp(&distances[*b])));
+            order.sort_by(|a, b| {
+                is_unlikely(*a).cmp(&is_unlikely(*b)).then(distances[*a].total_cmp(&distances[*b]))
+            });
             let (near, far) = order.split_at(MOST_CANDIDATES / 2);
-            let mut kept: Vec<usize> = near.iter().chain(spread(far, MOST_CANDIDATES / 2 - 1)).copied().collect();
+            let mut kept: Vec<usize> =
+                near.iter().chain(spread(far, MOST_CANDIDATES / 2 - 1)).copied().collect();
             kept.extend(candidates.iter().position(|entity| Some(&entity.id) == picked));
             kept.sort_unstable();
             kept.dedup();
@@ -82,7 +85,8 @@ impl<'a> Field<'a> {
         let first = self.candidates.len();
         for entity in &candidates {
             let next = self.places.len();
-            self.identities.push(*self.places.entry(std::ptr::from_ref(*entity).addr()).or_insert(next));
+            self.identities
+                .push(*self.places.entry(std::ptr::from_ref(*entity).addr()).or_insert(next));
         }
         self.candidates.extend(candidates);
         self.rounds.push(Round { context, span: first..self.candidates.len(), picked });
@@ -106,7 +110,8 @@ impl<'a> Field<'a> {
         let places: Vec<usize> = (0..self.candidates.len()).collect();
         let other = |place: &usize| {
             let round = &self.rounds[self.rounds.partition_point(|round| round.span.end <= *place)];
-            (round.picked != Some(place - round.span.start)).then_some((round, self.candidates[*place]))
+            (round.picked != Some(place - round.span.start))
+                .then_some((round, self.candidates[*place]))
         };
         spread(&places, count).filter_map(other).collect()
     }
@@ -132,7 +137,8 @@ impl<'a> Field<'a> {
         let referred_to = |round: &Round<'_>| {
             let (context, own) = (&round.context, self.of(round));
             let referred = |holder| context.entity(&context.attribute(holder, attribute));
-            let referred: Vec<&Entity> = context.state.of_kind(Some(kind)).filter_map(referred).collect();
+            let referred: Vec<&Entity> =
+                context.state.of_kind(Some(kind)).filter_map(referred).collect();
             marks(own.len(), |place| referred.iter().any(|it| std::ptr::eq(*it, own[place])))
         };
         self.rounds.iter().map(referred_to).collect()
@@ -143,7 +149,9 @@ impl<'a> Field<'a> {
     fn is_about_it_alone(&self, expr: &Expr) -> bool {
         let derived = self.rounds.first().map_or(&[][..], |round| &round.context.game.derived);
         !expr.contains(|part| match part {
-            Expr::Attribute(owner, name) => **owner != Expr::It || derived.iter().any(|it| it.name == *name),
+            Expr::Attribute(owner, name) => {
+                **owner != Expr::It || derived.iter().any(|it| it.name == *name)
+            }
             other => !matches!(other, Expr::It | Expr::Const(_) | Expr::Binary(..) | Expr::Not(_)),
         })
     }
@@ -152,7 +160,9 @@ impl<'a> Field<'a> {
     pub(super) fn measured(&self, measure: &Expr) -> Vec<f64> {
         let mut values = Vec::with_capacity(self.candidates.len());
         for round in &self.rounds {
-            let value = |entity: &&Entity| round.context.eval_on(measure, entity).number().unwrap_or(f64::NAN);
+            let value = |entity: &&Entity| {
+                round.context.eval_on(measure, entity).number().unwrap_or(f64::NAN)
+            };
             values.extend(self.of(round).iter().map(value));
         }
         values
@@ -173,8 +183,10 @@ impl<'a> Field<'a> {
             };
             if level.count_ones() > 1 {
                 let distances = round.context.standings(&Rank::Nearest(Expr::Actor), own);
-                standing.nearer = level & marks(own.len(), |place| distances[place] < distances[picked]);
-                standing.as_near = level & marks(own.len(), |place| distances[place] == distances[picked]);
+                standing.nearer =
+                    level & marks(own.len(), |place| distances[place] < distances[picked]);
+                standing.as_near =
+                    level & marks(own.len(), |place| distances[place] == distances[picked]);
             }
             standing
         };

@@ -74,9 +74,21 @@ pub(super) fn pool(
     breadth: Breadth,
 ) -> Vec<Filter> {
     let distance = corpus.apart(Expr::Actor, Expr::It);
-    let whereabouts = corpus.whereabouts(&distinct(field.picks().map(|(_, entity)| entity.kind.clone())));
-    let (picks, others, distances) = (field.picks().collect(), field.others(2 * SAMPLE), field.measured(&distance));
-    let mut pool = Pool { corpus, field, picks, others, terms, breadth, distances, whereabouts, filters: Vec::new() };
+    let whereabouts =
+        corpus.whereabouts(&distinct(field.picks().map(|(_, entity)| entity.kind.clone())));
+    let (picks, others, distances) =
+        (field.picks().collect(), field.others(2 * SAMPLE), field.measured(&distance));
+    let mut pool = Pool {
+        corpus,
+        field,
+        picks,
+        others,
+        terms,
+        breadth,
+        distances,
+        whereabouts,
+        filters: Vec::new(),
+    };
     let kinds = field.kinds();
     for (name, seen) in corpus.vocabulary.attributes(&kinds) {
         pool.on_attribute(&name, &seen);
@@ -88,7 +100,8 @@ pub(super) fn pool(
 
     let Pool { mut filters, .. } = pool;
     filters.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    let mut known = FxHashSet::from_iter([field.rounds.iter().map(|round| round.all()).collect::<Vec<u64>>()]);
+    let mut known =
+        FxHashSet::from_iter([field.rounds.iter().map(|round| round.all()).collect::<Vec<u64>>()]);
     filters.retain(|filter| known.insert(filter.passes.clone()));
     filters.truncate(breadth.most_tests);
     filters
@@ -131,15 +144,28 @@ impl<'a> Pool<'a> {
     }
 
     /// The same, with a quicker way to the candidates that pass.
-    fn either_way_by(&mut self, test: Expr, cost: f64, passes: impl Fn(&Field<'a>, &Expr) -> Vec<u64>) {
-        let passing = share(spread(&self.picks, 100), |(round, entity)| round.context.eval_on(&test, entity).holds());
+    fn either_way_by(
+        &mut self,
+        test: Expr,
+        cost: f64,
+        passes: impl Fn(&Field<'a>, &Expr) -> Vec<u64>,
+    ) {
+        let passing = share(spread(&self.picks, 100), |(round, entity)| {
+            round.context.eval_on(&test, entity).holds()
+        });
         let least = if cost <= bits::WORD_FILTER { self.breadth.least_share } else { MOST };
         if passing.max(1.0 - passing) < least {
             return;
         }
         let passes = passes(self.field, &test);
         if 1.0 - passing >= least {
-            let fails = self.field.rounds.iter().zip(&passes).map(|(round, passes)| round.all() & !passes).collect();
+            let fails = self
+                .field
+                .rounds
+                .iter()
+                .zip(&passes)
+                .map(|(round, passes)| round.all() & !passes)
+                .collect();
             self.filters.push(Filter {
                 test: test.clone().negated(),
                 cost: cost + 0.1,
@@ -154,10 +180,15 @@ impl<'a> Pool<'a> {
 
     /// Adds a test that says nothing unless most picks pass it. There are many of these, and few do.
     fn if_usual(&mut self, test: Expr, cost: f64, is_match: bool) {
-        let fails = |(round, entity): &(&Round<'_>, &Entity)| !round.context.eval_on(&test, entity).holds();
+        let fails =
+            |(round, entity): &(&Round<'_>, &Entity)| !round.context.eval_on(&test, entity).holds();
         let of_picks = share(spread(&self.picks, SAMPLE), fails);
         // One that the other candidates pass nearly as often is not worth trying on them all.
-        let tells = || is_match || of_picks == 0.0 || share(spread(&self.others, 2 * SAMPLE), fails) > 2.0 * of_picks;
+        let tells = || {
+            is_match
+                || of_picks == 0.0
+                || share(spread(&self.others, 2 * SAMPLE), fails) > 2.0 * of_picks
+        };
         if 1.0 - of_picks >= MOST && tells() {
             let role = if is_match { Role::Match } else { Role::Other };
             self.filters.push(Filter { passes: self.field.passing(&test), test, cost, role });
@@ -167,10 +198,19 @@ impl<'a> Pool<'a> {
     fn on_attribute(&mut self, name: &Name, seen: &Seen) {
         let own = Expr::It.dot(name);
         self.on_value(&own, seen, 0.0);
-        let values =
-            || self.field.picks().map(|(round, entity)| (&round.context, round.context.attribute(entity, name)));
+        let values = || {
+            self.field
+                .picks()
+                .map(|(round, entity)| (&round.context, round.context.attribute(entity, name)))
+        };
         let (referred, cost) = if seen.refers {
-            (distinct(values().filter_map(|(context, value)| Some(context.entity(&value)?.kind.clone()))), 0.0)
+            (
+                distinct(
+                    values()
+                        .filter_map(|(context, value)| Some(context.entity(&value)?.kind.clone())),
+                ),
+                0.0,
+            )
         } else if seen.numbers.is_some() && self.corpus.vocabulary.may_hold_ids(&own) {
             (Vec::from_iter(terms::kind_named_by(values())), bits::NUMERIC_ID)
         } else {
@@ -191,9 +231,17 @@ impl<'a> Pool<'a> {
             self.either_way(test, cost + bits::WORD_FILTER);
         }
         if seen.has_many_words() {
-            let picked = self.field.picks().map(|(round, entity)| round.context.eval_on(own, entity).to_value());
-            for word in crate::learn::lists::recurring(picked.filter(|value| value.as_text().is_some())) {
-                self.either_way(own.clone().binary(Operator::Equal, Expr::Const(word)), cost + bits::WORD_FILTER);
+            let picked = self
+                .field
+                .picks()
+                .map(|(round, entity)| round.context.eval_on(own, entity).to_value());
+            for word in
+                crate::learn::lists::recurring(picked.filter(|value| value.as_text().is_some()))
+            {
+                self.either_way(
+                    own.clone().binary(Operator::Equal, Expr::Const(word)),
+                    cost + bits::WORD_FILTER,
+                );
             }
         }
         if seen.is_varying_number() {
@@ -205,9 +253,14 @@ impl<'a> Pool<'a> {
     }
 
     fn against_term(&mut self, own: &Expr, seen: &Seen, term: &Term, cost: f64) {
-        let names = if let Expr::Attribute(_, name) = own { term.attribute().map(|it| (it, name)) } else { None };
+        let names = if let Expr::Attribute(_, name) = own {
+            term.attribute().map(|it| (it, name))
+        } else {
+            None
+        };
         let is_like_named = names.is_some_and(|(theirs, name)| theirs.ends_with(name.as_str()));
-        let cost = cost + term.cost + if is_like_named { bits::LIKE_NAMED } else { bits::UNLIKE_NAMED };
+        let cost =
+            cost + term.cost + if is_like_named { bits::LIKE_NAMED } else { bits::UNLIKE_NAMED };
         let against = |operator| own.clone().binary(operator, term.expr.clone());
         if (term.is_word() && !seen.words.is_empty()) || (term.is_entity() && seen.refers) {
             self.if_usual(against(Operator::Equal), cost, term.is_given() && is_like_named);
@@ -219,13 +272,20 @@ impl<'a> Pool<'a> {
         if seen.is_varying_number() && term.is_number() {
             // Two numbers with unlike names seldom measure the same thing.
             let cost = if is_like_named { cost } else { cost + bits::UNLIKE_NAMED };
-            for operator in [Operator::Equal, Operator::AtMost, Operator::AtLeast, Operator::Less, Operator::Greater] {
+            for operator in [
+                Operator::Equal,
+                Operator::AtMost,
+                Operator::AtLeast,
+                Operator::Less,
+                Operator::Greater,
+            ] {
                 self.if_usual(against(operator), cost + bits::THRESHOLD, false);
             }
         }
-        for (list, item, fits) in
-            [(&term.expr, own, term.seen.may_hold(seen)), (own, &term.expr, seen.may_hold(&term.seen))]
-        {
+        for (list, item, fits) in [
+            (&term.expr, own, term.seen.may_hold(seen)),
+            (own, &term.expr, seen.may_hold(&term.seen)),
+        ] {
             if fits {
                 let test = Function::Has.of([list.clone(), item.clone()]);
                 self.if_usual(test.clone().negated(), cost + bits::FLAG + 0.1, false);
@@ -241,20 +301,29 @@ impl<'a> Pool<'a> {
         let own = || Expr::It.dot("kind");
         let picked = distinct(self.field.picks().map(|(_, entity)| entity.kind.clone()));
         for kind in &picked {
-            self.either_way(own().binary(Operator::Equal, Expr::constant(kind.clone())), bits::FLAG_FILTER);
+            self.either_way(
+                own().binary(Operator::Equal, Expr::constant(kind.clone())),
+                bits::FLAG_FILTER,
+            );
         }
         if (2..=3).contains(&picked.len()) {
             let cost = bits::FLAG_FILTER * picked.len() as f64;
             self.if_usual(Function::Has.of([Expr::constant(picked), own()]), cost, false);
         }
         for term in self.terms.iter().filter(|term| names_a_kind(term, kinds)) {
-            self.if_usual(own().binary(Operator::Equal, term.expr.clone()), (term.cost - bits::HOP).max(0.0), true);
+            self.if_usual(
+                own().binary(Operator::Equal, term.expr.clone()),
+                (term.cost - bits::HOP).max(0.0),
+                true,
+            );
         }
     }
 
     /// Whether the candidate is something that the step knows, or is referred to.
     fn on_identity(&mut self) {
-        for term in self.terms.iter().filter(|term| term.is_entity() || term.seen.lists_entities).take(12) {
+        for term in
+            self.terms.iter().filter(|term| term.is_entity() || term.seen.lists_entities).take(12)
+        {
             let test = match term.seen.lists {
                 true => Function::Has.of([term.expr.clone(), Expr::It]),
                 false => Expr::It.binary(Operator::Equal, term.expr.clone()),
@@ -264,9 +333,14 @@ impl<'a> Pool<'a> {
         }
         for (kind, attribute) in referrers(self.corpus) {
             let other = Name::new("other");
-            let condition = Expr::Name(other.clone()).dot(&attribute).binary(Operator::Equal, Expr::It);
-            let any =
-                Quantified { quantifier: Quantifier::Any, variable: Some(other), kind: Some(kind.clone()), condition };
+            let condition =
+                Expr::Name(other.clone()).dot(&attribute).binary(Operator::Equal, Expr::It);
+            let any = Quantified {
+                quantifier: Quantifier::Any,
+                variable: Some(other),
+                kind: Some(kind.clone()),
+                condition,
+            };
             let passes = |field: &Field<'_>, _: &Expr| field.referred_to(&kind, &attribute);
             self.either_way_by(Expr::Quantified(Box::new(any)), bits::BOUND_FILTER, passes);
         }
@@ -275,13 +349,21 @@ impl<'a> Pool<'a> {
     fn on_activity(&mut self, hints: &Hints) {
         // The opposite would have each actor wait for another to go first.
         self.if_usual(Function::Claimed.of([Expr::It]).negated(), bits::FLAG_FILTER, true);
-        let may_be_actors = self.field.kinds().iter().any(|kind| self.corpus.actor_kinds.contains(kind));
+        let may_be_actors =
+            self.field.kinds().iter().any(|kind| self.corpus.actor_kinds.contains(kind));
         if may_be_actors {
             self.either_way(Function::Doing.of([Expr::It]), bits::BOUND_FILTER);
         }
-        let others = self.corpus.game.actions.iter().filter(|action| may_be_actors || !action.params.is_empty());
+        let others = self
+            .corpus
+            .game
+            .actions
+            .iter()
+            .filter(|action| may_be_actors || !action.params.is_empty());
         let others = others.map(|action| &action.name).take(MOST_OTHERS);
-        let names = others.chain(self.corpus.vocabulary.events.keys()).map(|name| Expr::constant(name.clone()));
+        let names = others
+            .chain(self.corpus.vocabulary.events.keys())
+            .map(|name| Expr::constant(name.clone()));
         for name in distinct(hints.action.clone().into_iter().chain(names)) {
             let is_own = Some(&name) == hints.action.as_ref();
             let cost = if is_own { bits::COUNT } else { bits::OWN_PAST };
@@ -290,12 +372,20 @@ impl<'a> Pool<'a> {
             if !is_own {
                 self.if_usual(ever, cost, false);
             }
-            if is_own || !self.corpus.game.actions.iter().any(|action| Expr::constant(action.name.clone()) == name) {
+            if is_own
+                || !self
+                    .corpus
+                    .game
+                    .actions
+                    .iter()
+                    .any(|action| Expr::constant(action.name.clone()) == name)
+            {
                 let known = self.filters.len();
                 self.on_number(&Function::Since.of([name, Expr::It]), cost + bits::COUNT, false);
                 // A step that took only what it had lately taken would never start.
-                let is_lately =
-                    |it: &mut Filter| is_own && matches!(it.test, Expr::Binary(Operator::Less | Operator::AtMost, ..));
+                let is_lately = |it: &mut Filter| {
+                    is_own && matches!(it.test, Expr::Binary(Operator::Less | Operator::AtMost, ..))
+                };
                 self.filters.extract_if(known.., is_lately).for_each(drop);
             }
         }
@@ -309,37 +399,59 @@ impl<'a> Pool<'a> {
         self.bounds(measure, None, &values, cost, is_distance);
         for scale in self.corpus.scales().filter(|_| may_scale) {
             let scales = self.field.measured(&scale);
-            let scaled: Vec<f64> = values.iter().zip(scales).map(|(value, scale)| value / scale).collect();
+            let scaled: Vec<f64> =
+                values.iter().zip(scales).map(|(value, scale)| value / scale).collect();
             self.bounds(measure, Some(&scale), &scaled, cost + 0.01, is_distance);
         }
     }
 
-    fn bounds(&mut self, measure: &Expr, scale: Option<&Expr>, values: &[f64], cost: f64, is_distance: bool) {
+    fn bounds(
+        &mut self,
+        measure: &Expr,
+        scale: Option<&Expr>,
+        values: &[f64],
+        cost: f64,
+        is_distance: bool,
+    ) {
         let sorted = |values: &mut dyn Iterator<Item = f64>| {
             let mut sorted: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
             sorted.sort_unstable_by(f64::total_cmp);
             sorted
         };
-        let picked =
-            sorted(&mut self.field.rounds.iter().filter_map(|round| Some(values[round.span.start + round.picked?])));
+        let picked = sorted(
+            &mut self
+                .field
+                .rounds
+                .iter()
+                .filter_map(|round| Some(values[round.span.start + round.picked?])),
+        );
         let all = sorted(&mut values.iter().copied());
         // From the extreme inwards, and with few thresholds only past what a slip may have put out of range.
         let stride = picked.len() as f64 / self.breadth.thresholds.max(12) as f64;
-        let strays = distinct((0..self.breadth.thresholds).map(|step| (step as f64 * stride) as usize));
+        let strays =
+            distinct((0..self.breadth.thresholds).map(|step| (step as f64 * stride) as usize));
         for keeps_high in [false, true] {
-            let edge = |stray: &usize| if keeps_high { picked.get(*stray) } else { picked.iter().rev().nth(*stray) };
+            let edge = |stray: &usize| {
+                if keeps_high { picked.get(*stray) } else { picked.iter().rev().nth(*stray) }
+            };
             for edge in distinct(strays.iter().filter_map(edge)) {
                 let (below, above) = match keeps_high {
                     true => (all[..all.partition_point(|value| value < edge)].last(), Some(edge)),
                     false => (Some(edge), all.get(all.partition_point(|value| value <= edge))),
                 };
-                let Some((below, above)) = below.zip(above).filter(|(below, _)| below.is_finite()) else { continue };
+                let Some((below, above)) = below.zip(above).filter(|(below, _)| below.is_finite())
+                else {
+                    continue;
+                };
                 let threshold = threshold_between(*below, *above);
                 let passes = self.field.rounds.iter().map(|round| {
                     let own = &values[round.span.clone()];
-                    marks(own.len(), |place| !own[place].is_nan() && (own[place] >= threshold) == keeps_high)
+                    marks(own.len(), |place| {
+                        !own[place].is_nan() && (own[place] >= threshold) == keeps_high
+                    })
                 });
-                let cost = if *below == 0.0 && scale.is_none() { cost - bits::THRESHOLD } else { cost };
+                let cost =
+                    if *below == 0.0 && scale.is_none() { cost - bits::THRESHOLD } else { cost };
                 let cost = cost + if is_distance && keeps_high { bits::NOT_TOO_NEAR } else { 0.0 };
                 let test = compared(measure, keeps_high, threshold, scale);
                 let role = if is_distance && !keeps_high { Role::Nearness } else { Role::Other };

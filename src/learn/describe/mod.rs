@@ -62,10 +62,16 @@ pub(super) struct Described {
     pub surprise: f64,
 }
 
-pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example<'_>], hints: &Hints) -> Described {
+pub(super) fn describe(
+    corpus: &Corpus<'_>,
+    kind: ParamType,
+    examples: &[Example<'_>],
+    hints: &Hints,
+) -> Described {
     let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
     let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
-    let Found { expr, rival, length, surprise, .. } = search(corpus, kind, &sample, &terms, hints, Wanted::Best);
+    let Found { expr, rival, length, surprise, .. } =
+        search(corpus, kind, &sample, &terms, hints, Wanted::Best);
     let hit = |example: &Example<'_>| fits(corpus, kind, &expr, example);
     Described {
         hits: examples.iter().map(hit).collect(),
@@ -78,23 +84,42 @@ pub(super) fn describe(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example
 }
 
 /// Descriptions that may fit: the best, those that the search passed over, and all that need no search.
-pub(super) fn candidates(corpus: &Corpus<'_>, kind: ParamType, examples: &[Example<'_>], hints: &Hints) -> Vec<Expr> {
+pub(super) fn candidates(
+    corpus: &Corpus<'_>,
+    kind: ParamType,
+    examples: &[Example<'_>],
+    hints: &Hints,
+) -> Vec<Expr> {
     let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
     let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
-    let Found { expr: best, others, .. } = search(corpus, kind, &sample, &terms, hints, Wanted::WithOthers);
+    let Found { expr: best, others, .. } =
+        search(corpus, kind, &sample, &terms, hints, Wanted::WithOthers);
     // An id means nothing in another game.
-    let usual = commonest(examples.iter().map(|example| example.value)).filter(|_| kind != ParamType::Entity);
+    let usual = commonest(examples.iter().map(|example| example.value))
+        .filter(|_| kind != ParamType::Entity);
     let plain = terms.into_iter().map(|term| term.expr).chain(usual.cloned().map(Expr::Const));
     [best].into_iter().chain(others).chain(plain).collect()
 }
 
 /// How near a description comes to what was shown. A place that is no better than where the actor stood says nothing.
-pub(super) fn closeness(corpus: &Corpus<'_>, kind: ParamType, description: &Expr, example: &Example<'_>) -> Closeness {
+pub(super) fn closeness(
+    corpus: &Corpus<'_>,
+    kind: ParamType,
+    description: &Expr,
+    example: &Example<'_>,
+) -> Closeness {
     let context = corpus.context(example.spot);
-    let error =
-        |expr: &Expr| Some(corpus.metric.between(context.position(&context.eval(expr))?, example.value.as_point()?));
+    let error = |expr: &Expr| {
+        Some(
+            corpus
+                .metric
+                .between(context.position(&context.eval(expr))?, example.value.as_point()?),
+        )
+    };
     match kind {
-        ParamType::Position if error(description) >= error(&Expr::Actor) && error(&Expr::Actor).is_some() => {
+        ParamType::Position
+            if error(description) >= error(&Expr::Actor) && error(&Expr::Actor).is_some() =>
+        {
             Closeness::Unrelated
         }
         _ if fits(corpus, kind, description, example) => Closeness::Same,
@@ -103,7 +128,12 @@ pub(super) fn closeness(corpus: &Corpus<'_>, kind: ParamType, description: &Expr
 }
 
 /// Whether the description gives what was shown.
-pub(super) fn fits(corpus: &Corpus<'_>, kind: ParamType, description: &Expr, example: &Example<'_>) -> bool {
+pub(super) fn fits(
+    corpus: &Corpus<'_>,
+    kind: ParamType,
+    description: &Expr,
+    example: &Example<'_>,
+) -> bool {
     match kind {
         ParamType::Entity => entity::picks_out(corpus, description, example),
         ParamType::Position => position::comes_close(corpus, description, example),
@@ -120,7 +150,9 @@ fn search(
     wanted: Wanted,
 ) -> Found {
     match kind {
-        ParamType::Entity if let Some(named) = named::describe(corpus, sample, terms) => Found::plain(named),
+        ParamType::Entity if let Some(named) = named::describe(corpus, sample, terms) => {
+            Found::plain(named)
+        }
         ParamType::Entity => entity::describe(corpus, sample, terms, hints, wanted),
         ParamType::Position => {
             let (best, others) = position::describe(corpus, sample, terms, hints);

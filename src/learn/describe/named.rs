@@ -11,16 +11,28 @@ const MOST_IDS: usize = 40;
 
 /// With nothing to search by, it is a parameter or an earlier argument, or else the very entity that was named.
 /// `None` if more is known of some example.
-pub(super) fn describe(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term]) -> Option<Expr> {
-    let picked = |example: &Example<'_>| corpus.entity(example.spot.demo, example.spot.entry, example.value.as_text()?);
-    if !examples.iter().all(|example| picked(example).is_some_and(|entity| entity.kind == Entity::UNKNOWN_KIND)) {
+pub(super) fn describe(
+    corpus: &Corpus<'_>,
+    examples: &[Example<'_>],
+    terms: &[Term],
+) -> Option<Expr> {
+    let picked = |example: &Example<'_>| {
+        corpus.entity(example.spot.demo, example.spot.entry, example.value.as_text()?)
+    };
+    if !examples
+        .iter()
+        .all(|example| picked(example).is_some_and(|entity| entity.kind == Entity::UNKNOWN_KIND))
+    {
         return None;
     }
     let usual = Expr::Const(commonest(examples.iter().map(|example| example.value))?.clone());
-    let misses = |expr: &Expr| examples.iter().filter(|example| !picks_out(corpus, expr, example)).count();
+    let misses =
+        |expr: &Expr| examples.iter().filter(|example| !picks_out(corpus, expr, example)).count();
     let paths = terms.iter().filter(|term| term.is_entity()).map(|term| (&term.expr, term.cost));
-    let candidates = paths.chain([(&usual, f64::INFINITY)]).map(|(expr, cost)| (misses(expr), cost, expr));
+    let candidates =
+        paths.chain([(&usual, f64::INFINITY)]).map(|(expr, cost)| (misses(expr), cost, expr));
     let (misses, _, best) = candidates.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
-    let is_hopeless = misses * 2 > examples.len() && distinct(examples.iter().map(|it| it.value)).len() > MOST_IDS;
+    let is_hopeless = misses * 2 > examples.len()
+        && distinct(examples.iter().map(|it| it.value)).len() > MOST_IDS;
     (!is_hopeless).then(|| best.clone())
 }

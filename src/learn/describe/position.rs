@@ -22,7 +22,9 @@ const MOST_DESCRIPTIONS: usize = 10;
 pub(super) fn comes_close(corpus: &Corpus<'_>, description: &Expr, example: &Example<'_>) -> bool {
     let context = corpus.context(example.spot);
     let found = context.position(&context.eval(description));
-    found.zip(example.value.as_point()).is_some_and(|(found, shown)| corpus.metric.between(found, shown) <= CLOSE)
+    found
+        .zip(example.value.as_point())
+        .is_some_and(|(found, shown)| corpus.metric.between(found, shown) <= CLOSE)
 }
 
 /// The best description, and those that come next.
@@ -32,44 +34,80 @@ pub(super) fn describe(
     terms: &[Term],
     hints: &Hints,
 ) -> (Expr, Vec<Expr>) {
-    let shown: Vec<(Context<'_>, Point)> =
-        examples.iter().filter_map(|example| Some((corpus.context(example.spot), example.value.as_point()?))).collect();
+    let shown: Vec<(Context<'_>, Point)> = examples
+        .iter()
+        .filter_map(|example| Some((corpus.context(example.spot), example.value.as_point()?)))
+        .collect();
     let anchors = anchors(corpus, terms);
-    let typical = |axis: fn(&Point) -> f64| median(shown.iter().map(|(_, point)| axis(point)).collect());
-    let fixed = Point { x: typical(|point| point.x), y: typical(|point| point.y), z: typical(|point| point.z) };
+    let typical =
+        |axis: fn(&Point) -> f64| median(shown.iter().map(|(_, point)| axis(point)).collect());
+    let fixed = Point {
+        x: typical(|point| point.x),
+        y: typical(|point| point.y),
+        z: typical(|point| point.z),
+    };
     // The very same place is the last resort, unless it was shown again and again.
     let mut candidates = vec![(Expr::constant(fixed), if shown.len() > 1 { 1.5 } else { 8.0 })];
     for (anchor, cost) in &anchors {
-        candidates.extend(offsets(&shown, anchor).into_iter().map(|(expr, reach)| (expr, cost + reach)));
-        let ends = anchors.iter().filter(|(other, _)| other != anchor && (shown.len() > 2 || *cost < 0.7)).take(12);
-        candidates.extend(ends.filter_map(|(end, more)| Some((on_the_way(&shown, anchor, end)?, cost + more + 1.0))));
+        candidates
+            .extend(offsets(&shown, anchor).into_iter().map(|(expr, reach)| (expr, cost + reach)));
+        let ends = anchors
+            .iter()
+            .filter(|(other, _)| other != anchor && (shown.len() > 2 || *cost < 0.7))
+            .take(12);
+        candidates.extend(
+            ends.filter_map(|(end, more)| {
+                Some((on_the_way(&shown, anchor, end)?, cost + more + 1.0))
+            }),
+        );
     }
     candidates.extend(standing_there(corpus, examples, terms, hints).map(|entity| (entity, 0.3)));
     let misfit = |(expr, cost): &(Expr, f64)| {
         let error = |(context, point): &(Context<'_>, Point)| {
-            context.position(&context.eval(expr)).map_or(20.0, |found| corpus.metric.between(found, *point).min(20.0))
+            context
+                .position(&context.eval(expr))
+                .map_or(20.0, |found| corpus.metric.between(found, *point).min(20.0))
         };
         cost + shown.iter().map(error).sum::<f64>() / shown.len().max(1) as f64
     };
-    let mut ranked: Vec<(f64, &Expr)> = candidates.iter().map(|candidate| (misfit(candidate), &candidate.0)).collect();
+    let mut ranked: Vec<(f64, &Expr)> =
+        candidates.iter().map(|candidate| (misfit(candidate), &candidate.0)).collect();
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let rooms: Vec<Option<usize>> = shown.iter().map(|(context, point)| elbow_room(context, point.cell())).collect();
-    let takes_a_cell = share(&rooms, Option::is_some) >= 0.7 && shown.iter().all(|(_, point)| point.is_whole());
-    let room = Expr::constant(median(rooms.into_iter().flatten().map(|room| room as f64).collect()));
+    let rooms: Vec<Option<usize>> =
+        shown.iter().map(|(context, point)| elbow_room(context, point.cell())).collect();
+    let takes_a_cell =
+        share(&rooms, Option::is_some) >= 0.7 && shown.iter().all(|(_, point)| point.is_whole());
+    let room =
+        Expr::constant(median(rooms.into_iter().flatten().map(|room| room as f64).collect()));
     let mut written = ranked.into_iter().take(MOST_DESCRIPTIONS).map(|(_, place)| {
         let given = terms.iter().any(|term| term.expr == *place);
-        if takes_a_cell && !given { Function::Free.of([place.clone(), room.clone()]) } else { place.clone() }
+        if takes_a_cell && !given {
+            Function::Free.of([place.clone(), room.clone()])
+        } else {
+            place.clone()
+        }
     });
     (written.next().unwrap_or_else(|| Expr::constant(fixed)), written.collect())
 }
 
 /// Where every position shown is that of some entity, a description of those entities.
-fn standing_there(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term], hints: &Hints) -> Option<Expr> {
+fn standing_there(
+    corpus: &Corpus<'_>,
+    examples: &[Example<'_>],
+    terms: &[Term],
+    hints: &Hints,
+) -> Option<Expr> {
     let there = |example: &Example<'_>| {
         let Spot { demo, entry, actor, .. } = example.spot;
-        let others = corpus.demos[*demo].state(*entry).of_kind(None).filter(|it| Some(&it.id) != actor.as_ref());
-        let there = others.filter(|it| it.position.is_some() && it.position == example.value.as_point());
-        there.min_by_key(|it| corpus.vocabulary.kinds[&it.kind].moves).map(|it| Value::Text(it.id.clone()))
+        let others = corpus.demos[*demo]
+            .state(*entry)
+            .of_kind(None)
+            .filter(|it| Some(&it.id) != actor.as_ref());
+        let there =
+            others.filter(|it| it.position.is_some() && it.position == example.value.as_point());
+        there
+            .min_by_key(|it| corpus.vocabulary.kinds[&it.kind].moves)
+            .map(|it| Value::Text(it.id.clone()))
     };
     let entities: Vec<Value> = examples.iter().map(there).collect::<Option<_>>()?;
     let examples: Vec<Example<'_>> =
@@ -89,7 +127,9 @@ fn standing_there(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term],
 /// What a position can be measured from, with the error that each is worth. What stays put makes the better landmark.
 fn anchors(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<(Expr, f64)> {
     let known = terms.iter().filter(|term| term.is_entity() || term.seen.lists).take(8);
-    let known = known.map(|term| (term.expr.clone(), if term.expr == Expr::Actor { 0.6 } else { term.cost / 4.0 }));
+    let known = known.map(|term| {
+        (term.expr.clone(), if term.expr == Expr::Actor { 0.6 } else { term.cost / 4.0 })
+    });
     let landmarks = corpus.vocabulary.groups.iter().filter(|group| group.cost < 1.0).map(|group| {
         let moves = group.kind.as_ref().is_none_or(|kind| corpus.vocabulary.kinds[kind].moves);
 
@@ -106,15 +146,22 @@ fn offsets(shown: &[(Context<'_>, Point)], anchor: &Expr) -> Vec<(Expr, f64)> {
             .iter()
             .filter_map(|(context, to)| {
                 let from = context.position(&context.eval(anchor))?;
-                let [x, y] = if function == Function::Inward { inward_signs(context.state, from) } else { [1.0; 2] };
+                let [x, y] = if function == Function::Inward {
+                    inward_signs(context.state, from)
+                } else {
+                    [1.0; 2]
+                };
                 Some([(to.x - from.x) * x, (to.y - from.y) * y])
             })
             .collect();
-        let [x, y] = [0, 1]
-            .map(|axis| (median(vectors.iter().map(|vector| vector[axis]).collect()) * 100.0).round() / 100.0 + 0.0);
+        let [x, y] = [0, 1].map(|axis| {
+            (median(vectors.iter().map(|vector| vector[axis]).collect()) * 100.0).round() / 100.0
+                + 0.0
+        });
         // A level with edges is mirrored when played from the other side. One without has no sure middle.
         let bounded = shown.iter().all(|(context, _)| context.state.terrain().size.is_some());
-        let reach = LEVERAGE * (x.abs() + y.abs()) + if (function == Function::Inward) == bounded { 0.01 } else { 0.3 };
+        let reach = LEVERAGE * (x.abs() + y.abs())
+            + if (function == Function::Inward) == bounded { 0.01 } else { 0.3 };
         (function.of([anchor.clone(), Expr::constant(x), Expr::constant(y)]), reach)
     };
     // Nobody means the place where they already stand.
@@ -127,7 +174,8 @@ fn on_the_way(shown: &[(Context<'_>, Point)], from: &Expr, to: &Expr) -> Option<
     let along = shown.iter().filter_map(|(context, point)| {
         let (a, b) = (context.position(&context.eval(from))?, context.position(&context.eval(to))?);
         let length = (b.x - a.x).powi(2) + (b.y - a.y).powi(2);
-        (length > 0.0).then(|| ((point.x - a.x) * (b.x - a.x) + (point.y - a.y) * (b.y - a.y)) / length)
+        (length > 0.0)
+            .then(|| ((point.x - a.x) * (b.x - a.x) + (point.y - a.y) * (b.y - a.y)) / length)
     });
     let along = (median(along.collect()) * 20.0).round() / 20.0;
     (along != 0.0 && (-1.0..1.0).contains(&along))

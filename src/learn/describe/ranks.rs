@@ -9,8 +9,14 @@ use crate::{
     learn::{commonest, corpus::Corpus, distinct, median, priors::bits, terms::Term},
 };
 
-pub(super) fn ranks(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hints: &Hints) -> Vec<(Rank, f64)> {
-    let other_metric = if corpus.metric == Metric::Steps { Function::Distance } else { Function::Steps };
+pub(super) fn ranks(
+    corpus: &Corpus<'_>,
+    field: &Field<'_>,
+    terms: &[Term],
+    hints: &Hints,
+) -> Vec<(Rank, f64)> {
+    let other_metric =
+        if corpus.metric == Metric::Steps { Function::Distance } else { Function::Steps };
     let mut ranks = vec![
         (Rank::Any, 0.0),
         (Rank::Nearest(Expr::Actor), bits::NEAREST_RANK),
@@ -31,9 +37,12 @@ pub(super) fn ranks(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hint
             by(Expr::It.dot(name), bits::ATTRIBUTE_RANK + if seen.null { bits::FLAG } else { 0.0 });
         }
         if seen.refers {
-            let referred =
-                field.picks().filter_map(|(it, picked)| it.context.entity(&it.context.attribute(picked, name)));
-            for (next, seen) in corpus.vocabulary.attributes(distinct(referred.map(|entity| &entity.kind))) {
+            let referred = field
+                .picks()
+                .filter_map(|(it, picked)| it.context.entity(&it.context.attribute(picked, name)));
+            for (next, seen) in
+                corpus.vocabulary.attributes(distinct(referred.map(|entity| &entity.kind)))
+            {
                 if seen.is_varying_number() {
                     by(Expr::It.dot(name).dot(next), bits::ROUNDABOUT_RANK);
                 }
@@ -48,28 +57,38 @@ pub(super) fn ranks(corpus: &Corpus<'_>, field: &Field<'_>, terms: &[Term], hint
     let anchors = anchors.map(|term| (term.expr.clone(), bits::ATTRIBUTE_RANK + term.cost));
     let is_another_kind = |kind: &Name| !kinds.contains(kind) || kinds.len() > 1;
     let groups = corpus.vocabulary.groups.iter();
-    let landmarks =
-        groups.filter(|group| group.cost < 0.6 && group.kind.as_ref().is_some_and(is_another_kind)).take(16);
-    let landmarks = landmarks.map(|group| (group.pick(Rank::Nearest(Expr::Actor)), bits::LANDMARK_RANK + group.cost));
+    let landmarks = groups
+        .filter(|group| group.cost < 0.6 && group.kind.as_ref().is_some_and(is_another_kind))
+        .take(16);
+    let landmarks = landmarks
+        .map(|group| (group.pick(Rank::Nearest(Expr::Actor)), bits::LANDMARK_RANK + group.cost));
     for (anchor, cost) in anchors.chain(landmarks) {
-        ranks.extend([(Rank::Nearest(anchor.clone()), cost), (Rank::Farthest(anchor), cost + bits::WORD)]);
+        ranks.extend([
+            (Rank::Nearest(anchor.clone()), cost),
+            (Rank::Farthest(anchor), cost + bits::WORD),
+        ]);
     }
 
-    let telling = attributes
-        .iter()
-        .filter(|(_, seen)| !seen.refers && (seen.is_flag() || seen.is_varying_number() || seen.words.len() > 1));
+    let telling = attributes.iter().filter(|(_, seen)| {
+        !seen.refers && (seen.is_flag() || seen.is_varying_number() || seen.words.len() > 1)
+    });
     let model: Record = telling.map(|(name, _)| (name, typical(field, name))).collect();
     if !model.is_empty() {
         // One example has nothing to generalise from, so the most similar entity is the safest reading.
         let is_lone = field.picks().count() == 1;
-        ranks.push((Rank::Like(model), if is_lone { 0.8 } else { bits::LANDMARK_RANK + bits::NUMBER }));
+        ranks.push((
+            Rank::Like(model),
+            if is_lone { 0.8 } else { bits::LANDMARK_RANK + bits::NUMBER },
+        ));
     }
     ranks
 }
 
 /// The usual value of an attribute among the picks.
 fn typical(field: &Field<'_>, name: &Name) -> Value {
-    let value = |(round, picked): (&super::field::Round<'_>, &Entity)| round.context.attribute(picked, name).to_value();
+    let value = |(round, picked): (&super::field::Round<'_>, &Entity)| {
+        round.context.attribute(picked, name).to_value()
+    };
     let values: Vec<Value> = field.picks().map(value).collect();
     let numbers: Option<Vec<f64>> = values.iter().map(Value::as_number).collect();
     numbers.map(|numbers| median(numbers).into()).or_else(|| commonest(values)).unwrap_or_default()

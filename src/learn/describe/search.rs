@@ -55,7 +55,8 @@ struct Ties {
 impl Ties {
     fn add(&mut self, level: u64, standing: &Standing) {
         let count = f64::from(level.count_ones());
-        let by_nearness = f64::from(level & standing.nearer == 0) / f64::from((level & standing.as_near).count_ones());
+        let by_nearness = f64::from(level & standing.nearer == 0)
+            / f64::from((level & standing.as_near).count_ones());
         let by_order = f64::from(level & standing.earlier == 0);
         self.mixed -= (0.4 / count + 0.25 * by_nearness + 0.35 * by_order).log2();
         if level & standing.preferred() == 0 {
@@ -67,7 +68,8 @@ impl Ties {
     }
 
     fn bits(&self, rank: &Rank) -> f64 {
-        let as_the_planner = bits::WORD + score::exception_bits(self.usual, self.unusual) + self.naming;
+        let as_the_planner =
+            bits::WORD + score::exception_bits(self.usual, self.unusual) + self.naming;
         // To go another way than the planner will is to say that chance decides, which costs what `random` does.
         let mixed = self.mixed + if self.unusual > 0.0 { bits::RANDOM_RANK } else { 0.0 };
         // With no rank at all, that way of breaking ties is the rank `nearest`, and is written so.
@@ -96,7 +98,12 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(corpus: &'a Corpus<'a>, field: &'a Field<'a>, terms: &'a [Term], hints: &'a Hints) -> Self {
+    pub fn new(
+        corpus: &'a Corpus<'a>,
+        field: &'a Field<'a>,
+        terms: &'a [Term],
+        hints: &'a Hints,
+    ) -> Self {
         Self {
             corpus,
             field,
@@ -110,7 +117,9 @@ impl<'a> Search<'a> {
     }
 
     pub fn pool(&self) -> &[Filter] {
-        self.pool.get_or_init(|| filters::pool(self.corpus, self.field, self.terms, self.hints, Breadth::NARROW))
+        self.pool.get_or_init(|| {
+            filters::pool(self.corpus, self.field, self.terms, self.hints, Breadth::NARROW)
+        })
     }
 
     /// The bits of a search whose parts cost this much.
@@ -129,10 +138,13 @@ impl<'a> Search<'a> {
         }
         attempts.sort_by(|a, b| a.bits().total_cmp(&b.bits()));
         if attempts[0].fit.bits > self.length(2.0 * bits::ATTRIBUTE_RANK + bits::WEIGHT) {
-            for filters in
-                distinct([&attempts[0].filters[..], &[]]).into_iter().map(<[usize]>::to_vec).collect::<Vec<_>>()
+            for filters in distinct([&attempts[0].filters[..], &[]])
+                .into_iter()
+                .map(<[usize]>::to_vec)
+                .collect::<Vec<_>>()
             {
-                let admitted: Vec<u64> = (0..self.rounds.len()).map(|round| self.admitted(&filters, round)).collect();
+                let admitted: Vec<u64> =
+                    (0..self.rounds.len()).map(|round| self.admitted(&filters, round)).collect();
                 let sums = weighted::ranks(self.corpus, self.field, &admitted);
                 attempts.extend(sums.into_iter().map(|(rank, cost)| self.attempt(rank, cost)));
             }
@@ -144,19 +156,27 @@ impl<'a> Search<'a> {
     /// Adds, drops or swaps one filter at a time, while that helps.
     fn attempt(&self, rank: Rank, cost: f64) -> Attempt {
         let (standings, pool) = (self.field.standings(&rank), self.pool());
-        let length = |filters: &[usize]| self.length(cost + filters.iter().map(|it| pool[*it].cost).sum::<f64>());
+        let length = |filters: &[usize]| {
+            self.length(cost + filters.iter().map(|it| pool[*it].cost).sum::<f64>())
+        };
         let fit = |filters: &[usize]| self.fit(&standings, &rank, filters);
         let (mut filters, mut best) = (Vec::new(), fit(&[]));
         loop {
             let without = |place: usize| [&filters[..place], &filters[place + 1..]].concat();
             let shorter = || (0..filters.len()).map(without);
-            let bases = (filters.len() < MOST_FILTERS).then(|| filters.clone()).into_iter().chain(shorter());
-            let longer = bases.flat_map(|base| (0..pool.len()).map(move |filter| [&base[..], &[filter]].concat()));
+            let bases = (filters.len() < MOST_FILTERS)
+                .then(|| filters.clone())
+                .into_iter()
+                .chain(shorter());
+            let longer = bases.flat_map(|base| {
+                (0..pool.len()).map(move |filter| [&base[..], &[filter]].concat())
+            });
             let (mut least, mut better) = (length(&filters) + best.bits - 1e-9, None);
             for neighbour in longer.chain(shorter()) {
                 let own_length = length(&neighbour);
-                if let Some(own) =
-                    (own_length < least).then(|| fit(&neighbour)).filter(|it| own_length + it.bits < least)
+                if let Some(own) = (own_length < least)
+                    .then(|| fit(&neighbour))
+                    .filter(|it| own_length + it.bits < least)
                 {
                     (least, better) = (own_length + own.bits, Some((neighbour, own)));
                 }
@@ -172,7 +192,9 @@ impl<'a> Search<'a> {
 
     fn admitted(&self, filters: &[usize], round: usize) -> u64 {
         let pool = self.pool();
-        filters.iter().fold(self.rounds[round][0], |admitted, filter| admitted & pool[*filter].passes[round])
+        filters
+            .iter()
+            .fold(self.rounds[round][0], |admitted, filter| admitted & pool[*filter].passes[round])
     }
 
     /// Both the filters and the rank may have exceptions, each at a rate of its own. So a rank that explains half of
@@ -204,7 +226,9 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        fit.bits += ties.bits(rank) + score::exception_bits(passed, failed) + score::exception_bits(first, later);
+        fit.bits += ties.bits(rank)
+            + score::exception_bits(passed, failed)
+            + score::exception_bits(first, later);
         fit
     }
 
@@ -212,14 +236,21 @@ impl<'a> Search<'a> {
     /// examples seldom show that both the kind and the colour had to match.
     pub fn with_unbroken_matches(&self, attempt: &Attempt) -> Attempt {
         let mut attempt = attempt.clone();
-        for (place, filter) in
-            self.pool().iter().enumerate().filter(|(_, it)| it.role == Role::Match && self.corpus.uses(Prior::Unbroken))
+        for (place, filter) in self
+            .pool()
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.role == Role::Match && self.corpus.uses(Prior::Unbroken))
         {
             let rounds = || self.rounds.iter().zip(&filter.passes);
             let unlikeliness: f64 = rounds()
-                .map(|([all, _], passes)| self.log[all.count_ones() as usize] - self.log[passes.count_ones() as usize])
+                .map(|([all, _], passes)| {
+                    self.log[all.count_ones() as usize] - self.log[passes.count_ones() as usize]
+                })
                 .sum();
-            if unlikeliness > filter.cost && rounds().all(|([_, picked], passes)| picked & passes != 0) {
+            if unlikeliness > filter.cost
+                && rounds().all(|([_, picked], passes)| picked & passes != 0)
+            {
                 attempt.filters.push(place);
             }
         }

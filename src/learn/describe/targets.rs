@@ -53,8 +53,14 @@ impl Targets {
 
     /// For a step whose descriptions are settled. A row is `None` where it could not have started.
     pub fn fixed(rows: &[Option<Closeness>]) -> Self {
-        let marks = |test: fn(Closeness) -> bool| rows.iter().map(|row| u64::from(row.is_some_and(test))).collect();
-        let ranks = vec![Ranking { rank: Rank::Any, cost: 0.0, preferred: marks(|it| it != Closeness::Same) }];
+        let marks = |test: fn(Closeness) -> bool| {
+            rows.iter().map(|row| u64::from(row.is_some_and(test))).collect()
+        };
+        let ranks = vec![Ranking {
+            rank: Rank::Any,
+            cost: 0.0,
+            preferred: marks(|it| it != Closeness::Same),
+        }];
         let (open, picked) = (marks(|_| true), marks(|it| it != Closeness::Unrelated));
         Self { open, picked, filters: Vec::new(), ranks, usual_filters: 0, plain: None }
     }
@@ -71,11 +77,17 @@ impl Targets {
     ) -> Self {
         let open: Vec<u64> = field.rounds.iter().map(|round| round.all()).collect();
         let tests = usual.filter.iter().flat_map(Expr::conjuncts);
-        let filter =
-            |test: &Expr| Filter { test: test.clone(), cost: 0.0, role: Role::Other, passes: field.passing(test) };
-        let (given, filters): (Vec<Filter>, Vec<Filter>) = tests.map(filter).partition(|it| it.passes == open);
+        let filter = |test: &Expr| Filter {
+            test: test.clone(),
+            cost: 0.0,
+            role: Role::Other,
+            passes: field.passing(test),
+        };
+        let (given, filters): (Vec<Filter>, Vec<Filter>) =
+            tests.map(filter).partition(|it| it.passes == open);
         let ranking = |(rank, cost): (Rank, f64)| {
-            let preferred = field.standings(&rank).into_iter().map(|standing| standing.preferred()).collect();
+            let preferred =
+                field.standings(&rank).into_iter().map(|standing| standing.preferred()).collect();
             Ranking { rank, cost, preferred }
         };
         let mut targets = Self {
@@ -84,7 +96,10 @@ impl Targets {
             usual_filters: filters.len(),
             filters,
             ranks: vec![ranking((usual.rank.clone(), 0.0))],
-            plain: Some(Pick { filter: Expr::all(given.into_iter().map(|it| it.test)), ..usual.clone() }),
+            plain: Some(Pick {
+                filter: Expr::all(given.into_iter().map(|it| it.test)),
+                ..usual.clone()
+            }),
         };
         // Where the usual description gives every pick and nothing anywhere else, no other can do better.
         let all_usual = targets.usual().filters;
@@ -99,12 +114,15 @@ impl Targets {
         let filters = &mut targets.filters;
         let mut others = filters::pool(corpus, field, terms, hints, Breadth::WIDE);
         for filter in filters.iter_mut() {
-            let is_alike =
-                |other: &&Filter| measure_of(&other.test).is_some_and(|it| Some(it) == measure_of(&filter.test));
+            let is_alike = |other: &&Filter| {
+                measure_of(&other.test).is_some_and(|it| Some(it) == measure_of(&filter.test))
+            };
             filter.role = others.iter().find(is_alike).map_or(Role::Other, |other| other.role);
         }
         others.retain(|other| filters.iter().all(|known| known.passes != other.passes));
-        for filter in others.iter_mut().filter(|filter| asks_for_good_enough(&filter.test, &usual.rank)) {
+        for filter in
+            others.iter_mut().filter(|filter| asks_for_good_enough(&filter.test, &usual.rank))
+        {
             filter.cost += bits::GOOD_ENOUGH;
         }
         // A guard on the distance to the target says the same and carries over better, so it must not be undercut.
@@ -114,8 +132,9 @@ impl Targets {
         }
         filters.extend(others);
 
-        let is_plain =
-            |(rank, cost): &(Rank, f64)| *cost <= bits::ROUNDABOUT_RANK && *rank != Rank::Random && *rank != usual.rank;
+        let is_plain = |(rank, cost): &(Rank, f64)| {
+            *cost <= bits::ROUNDABOUT_RANK && *rank != Rank::Random && *rank != usual.rank
+        };
         let others = ranks::ranks(corpus, field, terms, hints).into_iter().filter(is_plain);
         targets.ranks.extend(others.map(|(rank, cost)| ranking((rank, cost + bits::SEARCH))));
         targets
@@ -131,7 +150,9 @@ impl Targets {
     }
 
     pub fn passing(&self, filters: &[usize], row: usize) -> u64 {
-        filters.iter().fold(self.open[row], |passing, filter| passing & self.filters[*filter].passes[row])
+        filters
+            .iter()
+            .fold(self.open[row], |passing, filter| passing & self.filters[*filter].passes[row])
     }
 
     /// How much of a decision is got right by taking the best of the targets that pass.
@@ -151,7 +172,8 @@ impl Targets {
 
     /// What it takes to say how a rule's description differs from the usual one.
     pub fn length(&self, conjunction: &Conjunction) -> f64 {
-        let added: f64 = conjunction.filters.iter().map(|filter| self.cost_of_adding(*filter)).sum();
+        let added: f64 =
+            conjunction.filters.iter().map(|filter| self.cost_of_adding(*filter)).sum();
         self.usual_filters as f64 * bits::FLAG + added + self.ranks[conjunction.rank].cost
     }
 
@@ -168,7 +190,8 @@ impl Targets {
         let (plain, rank) = (self.plain.as_ref()?, &self.ranks[conjunction.rank].rank);
         let mut filters = conjunction.filters.clone();
         filters.sort_unstable();
-        let tests = plain.filter.iter().chain(filters.iter().map(|filter| &self.filters[*filter].test));
+        let tests =
+            plain.filter.iter().chain(filters.iter().map(|filter| &self.filters[*filter].test));
         Some(super::entity::pick(plain.kind.clone(), rank.clone(), tests.cloned().collect()))
     }
 }
@@ -177,7 +200,9 @@ impl Targets {
 fn asks_for_good_enough(test: &Expr, rank: &Rank) -> bool {
     match (rank, test) {
         (Rank::Greatest(ranked), Expr::Binary(Operator::AtLeast, limited, _))
-        | (Rank::Least(ranked), Expr::Binary(Operator::Less, limited, _)) => ranked.contains(|part| part == &**limited),
+        | (Rank::Least(ranked), Expr::Binary(Operator::Less, limited, _)) => {
+            ranked.contains(|part| part == &**limited)
+        }
         _ => false,
     }
 }

@@ -16,22 +16,30 @@ use crate::{
 /// For each example, the template that gives its text, or else the text itself. Examples with the same template are
 /// the same line said to different people.
 pub(in crate::learn) fn templates(corpus: &Corpus<'_>, examples: &[Example<'_>]) -> Vec<Expr> {
-    let mut terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
+    let mut terms =
+        terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
     // An entity's id or look often reads the same as its name, until someone else is cast.
     let cost = |term: &Term| {
-        term.cost - if matches!(&term.expr, Expr::Attribute(_, name) if name == "name") { 1.5 * bits::HOP } else { 0.0 }
+        term.cost
+            - if matches!(&term.expr, Expr::Attribute(_, name) if name == "name") {
+                1.5 * bits::HOP
+            } else {
+                0.0
+            }
     };
     terms.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
     // Only those that fill some blank count toward the limit, or a game with many attributes never gets to a path.
     let fills = |term: &&Term| {
         spread(examples, 40).any(|example| {
             let text = example.value.as_text().map_or("", |text| text.as_str());
-            filler(&corpus.context(example.spot), term).is_some_and(|filler| find_word(text, &filler).is_some())
+            filler(&corpus.context(example.spot), term)
+                .is_some_and(|filler| find_word(text, &filler).is_some())
         })
     };
     let terms = terms.iter().filter(|term| term.is_word() || term.is_entity() || term.is_number());
     let terms: Vec<&Term> = terms.filter(fills).take(40).collect();
-    let readings: Vec<Vec<(Expr, bool)>> = examples.iter().map(|example| readings(corpus, example, &terms)).collect();
+    let readings: Vec<Vec<(Expr, bool)>> =
+        examples.iter().map(|example| readings(corpus, example, &terms)).collect();
     // A template that gives several texts has proved itself. One that gives a single text may be chance.
     let mut texts: HashMap<String, (usize, HashSet<String>)> = HashMap::new();
     for (example, own) in examples.iter().zip(&readings) {
@@ -58,19 +66,25 @@ fn readings(corpus: &Corpus<'_>, example: &Example<'_>, terms: &[&Term]) -> Vec<
     let fillers = terms.iter().filter_map(|term| {
         let filler = filler(&context, term)?;
         let is_parameter = matches!(term.expr, Expr::Name(_));
-        let plausible = is_parameter || (!term.is_number() && filler != text && filler.chars().count() > 1);
+        let plausible =
+            is_parameter || (!term.is_number() && filler != text && filler.chars().count() > 1);
         find_word(text, &filler).map(|_| (filler, &term.expr, plausible))
     });
     let fillers: Vec<(String, &Expr, bool)> = fillers.collect();
     let filled = |chosen: &[&(String, &Expr, bool)]| {
         let parts = parts(text, chosen);
-        let needs_text = parts.len() > 1 && parts.iter().take(2).all(|part| !matches!(part, Expr::Const(_)));
-        let lead = (needs_text || (parts.len() == 1 && text.parse::<f64>().is_ok())).then(|| Expr::constant(""));
-        let template = lead.into_iter().chain(parts).reduce(|left, right| left.binary(Operator::Add, right));
+        let needs_text =
+            parts.len() > 1 && parts.iter().take(2).all(|part| !matches!(part, Expr::Const(_)));
+        let lead = (needs_text || (parts.len() == 1 && text.parse::<f64>().is_ok()))
+            .then(|| Expr::constant(""));
+        let template =
+            lead.into_iter().chain(parts).reduce(|left, right| left.binary(Operator::Add, right));
         template.map(|template| (template, chosen.iter().all(|(.., plausible)| *plausible)))
     };
     let plausible: Vec<_> = fillers.iter().filter(|(.., plausible)| *plausible).collect();
-    let sets = [plausible, fillers.iter().collect()].into_iter().chain(fillers.iter().map(|filler| vec![filler]));
+    let sets = [plausible, fillers.iter().collect()]
+        .into_iter()
+        .chain(fillers.iter().map(|filler| vec![filler]));
     let templates = sets.filter(|set| !set.is_empty()).filter_map(|set| filled(&set));
     crate::learn::distinct(templates.chain([(Expr::Const(example.value.clone()), true)]))
 }
@@ -84,12 +98,17 @@ fn filler(context: &Context<'_>, term: &Term) -> Option<String> {
 }
 
 fn parts(text: &str, fillers: &[&(String, &Expr, bool)]) -> Vec<Expr> {
-    let found = fillers.iter().filter_map(|(filler, expr, _)| Some((find_word(text, filler)?, filler.len(), *expr)));
+    let found = fillers
+        .iter()
+        .filter_map(|(filler, expr, _)| Some((find_word(text, filler)?, filler.len(), *expr)));
     match found.min_by_key(|(start, length, _)| (*start, std::cmp::Reverse(*length))) {
         _ if text.is_empty() => Vec::new(),
         Some((start, length, expr)) if text.len() < 2000 => {
             let lead = (start > 0).then(|| Expr::constant(&text[..start]));
-            lead.into_iter().chain([expr.clone()]).chain(parts(&text[start + length..], fillers)).collect()
+            lead.into_iter()
+                .chain([expr.clone()])
+                .chain(parts(&text[start + length..], fillers))
+                .collect()
         }
         _ => vec![Expr::constant(text)],
     }
@@ -99,9 +118,14 @@ fn parts(text: &str, fillers: &[&(String, &Expr, bool)]) -> Vec<Expr> {
 fn find_word(text: &str, filler: &str) -> Option<usize> {
     // Scripts without spaces have no word boundaries to ask for.
     let joins = |letter: char| {
-        letter.is_alphanumeric() && (letter.is_numeric() || letter.is_lowercase() || letter.is_uppercase())
+        letter.is_alphanumeric()
+            && (letter.is_numeric() || letter.is_lowercase() || letter.is_uppercase())
     };
-    let stands_alone =
-        |start: &usize| !text[..*start].ends_with(joins) && !text[start + filler.len()..].starts_with(joins);
-    text.match_indices(filler).map(|(start, _)| start).find(stands_alone).filter(|_| !filler.is_empty())
+    let stands_alone = |start: &usize| {
+        !text[..*start].ends_with(joins) && !text[start + filler.len()..].starts_with(joins)
+    };
+    text.match_indices(filler)
+        .map(|(start, _)| start)
+        .find(stands_alone)
+        .filter(|_| !filler.is_empty())
 }

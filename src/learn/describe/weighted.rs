@@ -33,9 +33,14 @@ type Choice = Vec<usize>;
 pub(super) fn ranks(corpus: &Corpus<'_>, field: &Field<'_>, admitted: &[u64]) -> Vec<(Rank, f64)> {
     let mut choices: Vec<Choice> = Vec::new();
     for (round, admitted) in field.rounds.iter().zip(admitted) {
-        if let Some(picked) = round.picked.filter(|it| admitted >> it & 1 == 1 && admitted.count_ones() > 1) {
-            let others = (0..round.span.len()).filter(|place| *place != picked && admitted >> place & 1 == 1);
-            choices.push([picked].into_iter().chain(others).map(|place| round.span.start + place).collect());
+        if let Some(picked) =
+            round.picked.filter(|it| admitted >> it & 1 == 1 && admitted.count_ones() > 1)
+        {
+            let others = (0..round.span.len())
+                .filter(|place| *place != picked && admitted >> place & 1 == 1);
+            choices.push(
+                [picked].into_iter().chain(others).map(|place| round.span.start + place).collect(),
+            );
         }
     }
     let terms = terms(corpus, field);
@@ -46,11 +51,17 @@ pub(super) fn ranks(corpus: &Corpus<'_>, field: &Field<'_>, admitted: &[u64]) ->
         let unused = terms.iter().filter(|term| chosen.iter().all(|it| it.expr != term.expr));
         let fits = unused.map(|term| (term, fit(&choices, &[&chosen[..], &[term]].concat())));
         let best = fits.min_by(|(_, a), (_, b)| a.1.total_cmp(&b.1));
-        let Some((term, (weights, bits))) = best.filter(|(_, (_, bits))| bits + term_cost < least) else { break };
+        let Some((term, (weights, bits))) = best.filter(|(_, (_, bits))| bits + term_cost < least)
+        else {
+            break;
+        };
         chosen.push(term);
         least = bits;
         if chosen.len() > 1 {
-            ranks.extend(written(&chosen, &weights).map(|rank| (rank, term_cost * chosen.len() as f64 - bits::WEIGHT)));
+            ranks.extend(
+                written(&chosen, &weights)
+                    .map(|rank| (rank, term_cost * chosen.len() as f64 - bits::WEIGHT)),
+            );
         }
     }
     ranks
@@ -66,7 +77,9 @@ fn terms(corpus: &Corpus<'_>, field: &Field<'_>) -> Vec<Term> {
     let term = |(expr, is_flag): (Expr, bool)| {
         let values = field.measured(&if is_flag { bonus(&expr, 1.0) } else { expr.clone() });
         let mean = values.iter().sum::<f64>() / values.len() as f64;
-        let spread = (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len() as f64).sqrt();
+        let spread = (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>()
+            / values.len() as f64)
+            .sqrt();
         let values = values.iter().map(|value| (value - mean) / spread).collect();
         // A sum with a null in it is null, so a term must have a value for every candidate.
         (spread.is_finite() && spread > 0.0).then_some(Term { expr, is_flag, values, spread })
@@ -78,8 +91,10 @@ fn terms(corpus: &Corpus<'_>, field: &Field<'_>) -> Vec<Term> {
 fn fit(choices: &[Choice], terms: &[&Term]) -> (Vec<f64>, f64) {
     let mut weights = vec![0.0; terms.len()];
     let odds = |weights: &[f64], choice: &Choice, candidate: usize| {
-        let lead =
-            terms.iter().zip(weights).map(|(term, weight)| weight * (term.values[candidate] - term.values[choice[0]]));
+        let lead = terms
+            .iter()
+            .zip(weights)
+            .map(|(term, weight)| weight * (term.values[candidate] - term.values[choice[0]]));
         lead.sum::<f64>().min(50.0).exp()
     };
     for place in (0..NEWTON_STEPS).flat_map(|_| 0..terms.len()) {
@@ -87,16 +102,20 @@ fn fit(choices: &[Choice], terms: &[&Term]) -> (Vec<f64>, f64) {
         for choice in choices {
             let [mut total, mut mean, mut square] = [0.0; 3];
             for candidate in choice {
-                let (odds, value) = (odds(&weights, choice, *candidate), terms[place].values[*candidate]);
-                [total, mean, square] = [total + odds, mean + odds * value, square + odds * value * value];
+                let (odds, value) =
+                    (odds(&weights, choice, *candidate), terms[place].values[*candidate]);
+                [total, mean, square] =
+                    [total + odds, mean + odds * value, square + odds * value * value];
             }
             slope += terms[place].values[choice[0]] - mean / total;
             curvature += square / total - (mean / total).powi(2);
         }
         weights[place] += (slope / curvature).clamp(-2.0, 2.0);
     }
-    let bits =
-        choices.iter().map(|choice| choice.iter().map(|it| odds(&weights, choice, *it)).sum::<f64>().log2()).sum();
+    let bits = choices
+        .iter()
+        .map(|choice| choice.iter().map(|it| odds(&weights, choice, *it)).sum::<f64>().log2())
+        .sum();
     (weights, bits)
 }
 
@@ -106,7 +125,8 @@ fn bonus(flag: &Expr, amount: f64) -> Expr {
 
 /// The sum with its first number's weight as the unit, and the others to two digits.
 fn written(terms: &[&Term], weights: &[f64]) -> Option<Rank> {
-    let mut parts: Vec<(&Term, f64)> = terms.iter().zip(weights).map(|(term, it)| (*term, it / term.spread)).collect();
+    let mut parts: Vec<(&Term, f64)> =
+        terms.iter().zip(weights).map(|(term, it)| (*term, it / term.spread)).collect();
     parts.sort_by_key(|(term, _)| term.is_flag);
     let unit = Some(parts[0].1).filter(|unit| unit.is_normal())?;
     let mut sum: Option<Expr> = None;

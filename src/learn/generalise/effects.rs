@@ -18,19 +18,30 @@ pub(super) fn purposes(lesson: &Lesson<'_>, pieces: &[usize]) -> Option<Vec<(Str
     let corpus = lesson.corpus;
     let change = |piece: &Piece, id: Option<&Name>| {
         let at = |entry| corpus.entity(piece.spot.demo, entry, id?);
-        at(piece.spot.entry).zip(at(piece.entries.end)).filter(|_| piece.finished && !piece.has_failed(corpus))
+        at(piece.spot.entry)
+            .zip(at(piece.entries.end))
+            .filter(|_| piece.finished && !piece.has_failed(corpus))
     };
     let changes = |place: &usize| {
         let piece = &lesson.pieces[*place];
-        Some((*place, change(piece, piece.actor.as_ref())?, change(piece, piece.call.args.first()?.as_text())?))
+        Some((
+            *place,
+            change(piece, piece.actor.as_ref())?,
+            change(piece, piece.call.args.first()?.as_text())?,
+        ))
     };
     let changes: Vec<_> = pieces.iter().filter_map(changes).collect();
-    let (_, (actor, _), (target, _)) = changes.first().filter(|_| changes.len() * 10 >= pieces.len() * 9)?;
-    let names = |entity: &Entity| entity.attributes.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
+    let (_, (actor, _), (target, _)) =
+        changes.first().filter(|_| changes.len() * 10 >= pieces.len() * 9)?;
+    let names = |entity: &Entity| {
+        entity.attributes.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>()
+    };
 
     for attribute in names(actor) {
         let parts = grouped(changes.iter().map(|change| (outcome(change.1, &attribute), change)));
-        if !(2..=MOST_PURPOSES).contains(&parts.len()) || parts.iter().any(|(_, part)| part.len() < LEAST_PIECES) {
+        if !(2..=MOST_PURPOSES).contains(&parts.len())
+            || parts.iter().any(|(_, part)| part.len() < LEAST_PIECES)
+        {
             continue;
         }
         // What nearly all of a part did to each of the target's attributes.
@@ -48,7 +59,10 @@ pub(super) fn purposes(lesson: &Lesson<'_>, pieces: &[usize]) -> Option<Vec<(Str
         if distinct(parts.iter().map(|(_, part)| signature(part))).len() == parts.len() {
             let places = |part: Vec<&(usize, _, _)>| part.iter().map(|change| change.0).collect();
             return Some(
-                parts.into_iter().map(|(outcome, part)| (format!("{attribute} {outcome}"), places(part))).collect(),
+                parts
+                    .into_iter()
+                    .map(|(outcome, part)| (format!("{attribute} {outcome}"), places(part)))
+                    .collect(),
             );
         }
     }
@@ -60,13 +74,19 @@ pub(super) fn purposes(lesson: &Lesson<'_>, pieces: &[usize]) -> Option<Vec<(Str
 pub(super) fn needs(lesson: &Lesson<'_>, pieces: &[usize]) -> Vec<Expr> {
     let corpus = lesson.corpus;
     let worked = |piece: &&Piece| {
-        piece.finished && !piece.has_failed(corpus) && (piece.subgoal.is_none() || piece.acts.len() == 1)
+        piece.finished
+            && !piece.has_failed(corpus)
+            && (piece.subgoal.is_none() || piece.acts.len() == 1)
     };
-    let done: Vec<&Piece> = spread(pieces, 40).map(|piece| &lesson.pieces[*piece]).filter(worked).collect();
+    let done: Vec<&Piece> =
+        spread(pieces, 40).map(|piece| &lesson.pieces[*piece]).filter(worked).collect();
     let [first, _, ..] = done[..] else { return Vec::new() };
     let context = corpus.context(&first.spot);
-    let own =
-        context.actor.into_iter().flat_map(|actor| actor.attributes.iter()).map(|(name, _)| Expr::Actor.dot(name));
+    let own = context
+        .actor
+        .into_iter()
+        .flat_map(|actor| actor.attributes.iter())
+        .map(|(name, _)| Expr::Actor.dot(name));
     // The planner sees to a stock that the game declares.
     let stock = context.cost(&first.call).map(|(stock, _)| stock);
     let globals = context
@@ -77,9 +97,15 @@ pub(super) fn needs(lesson: &Lesson<'_>, pieces: &[usize]) -> Vec<Expr> {
         .map(|(name, _)| Expr::Global(name.clone()));
     let need = |number: Expr| {
         let used = |piece: &&Piece| {
-            let at = |entry| corpus.demos[piece.spot.demo].context(entry, piece.actor.as_ref()).eval(&number).number();
+            let at = |entry| {
+                corpus.demos[piece.spot.demo]
+                    .context(entry, piece.actor.as_ref())
+                    .eval(&number)
+                    .number()
+            };
             let (before, after) = (at(piece.entries.end - 1)?, at(piece.entries.end)?);
-            (after >= 0.0 && before > after && at(piece.spot.entry) == Some(before)).then_some(before - after)
+            (after >= 0.0 && before > after && at(piece.spot.entry) == Some(before))
+                .then_some(before - after)
         };
         let amounts: Vec<f64> = done.iter().map(used).collect::<Option<_>>()?;
         amounts

@@ -16,22 +16,32 @@ pub(super) fn prepare(lesson: &Lesson<'_>, drafts: &mut [Draft]) -> Option<f64> 
     // Where the work goes on for good, or others do it, standing by can be the whole of an actor's part.
     let may_stand_by = lesson.goal.ongoing || lesson.team;
     let events = &lesson.corpus.vocabulary.events;
-    let is_an_event = |part: &Expr| matches!(part, Expr::Const(Value::Text(name)) if events.contains_key(name));
-    let is_awaited =
-        |draft: &Draft| draft.is_awaited || draft.step.guard.iter().any(|guard| guard.contains(is_an_event));
-    for draft in drafts.iter_mut().filter(|it| can_be_held_back(&it.step) && !(may_stand_by && is_awaited(it))) {
+    let is_an_event =
+        |part: &Expr| matches!(part, Expr::Const(Value::Text(name)) if events.contains_key(name));
+    let is_awaited = |draft: &Draft| {
+        draft.is_awaited || draft.step.guard.iter().any(|guard| guard.contains(is_an_event))
+    };
+    for draft in drafts
+        .iter_mut()
+        .filter(|it| can_be_held_back(&it.step) && !(may_stand_by && is_awaited(it)))
+    {
         let situation = |piece: &usize| {
             let piece = &lesson.pieces[*piece];
-            Situation::of(&Context { params: &lesson.cases[piece.case].params, ..lesson.corpus.context(&piece.spot) })
+            Situation::of(&Context {
+                params: &lesson.cases[piece.case].params,
+                ..lesson.corpus.context(&piece.spot)
+            })
         };
         draft.step.precedents = distinct(spread(&draft.pieces, MOST_PRECEDENTS).map(situation));
     }
-    drafts.iter().any(|draft| !draft.step.precedents.is_empty()).then(|| PATIENCE * longest_standstill(lesson))
+    drafts
+        .iter()
+        .any(|draft| !draft.step.precedents.is_empty())
+        .then(|| PATIENCE * longest_standstill(lesson))
 }
 
 fn can_be_held_back(step: &Step) -> bool {
-    let is_filtered =
-        |arg: &crate::library::Argument| matches!(&arg.description, Expr::Pick(pick) if pick.filter.is_some());
+    let is_filtered = |arg: &crate::library::Argument| matches!(&arg.description, Expr::Pick(pick) if pick.filter.is_some());
     let is_guarded = (step.guard.is_some() || step.group.is_some()) && (step.repeat || step.waits);
     is_guarded || step.args.iter().any(is_filtered) || matches!(step.task, Task::Goal(_))
 }

@@ -90,10 +90,18 @@ impl Lesson<'_> {
     /// The lesson of some of these cases, given in rising order.
     fn of(&self, cases: &[usize]) -> Self {
         let mut places = vec![None; self.cases.len()];
-        cases.iter().enumerate().for_each(|(place, case)| places[*case] = Some(place));
-        let pieces = self.pieces.iter().filter_map(|piece| Some(Piece { case: places[piece.case]?, ..piece.clone() }));
+        for (place, case) in cases.iter().enumerate() {
+            places[*case] = Some(place);
+        }
+        let pieces = self
+            .pieces
+            .iter()
+            .filter_map(|piece| Some(Piece { case: places[piece.case]?, ..piece.clone() }));
         let cases: Vec<&Pursuit> = cases.iter().map(|case| self.cases[*case]).collect();
-        let (id, team) = (Id::of(format_args!("behavior {}", cases[0].id)), cases.iter().any(|it| it.actors.len() > 1));
+        let (id, team) = (
+            Id::of(format_args!("behavior {}", cases[0].id)),
+            cases.iter().any(|it| it.actors.len() > 1),
+        );
         Self { id, team, cases, pieces: pieces.collect(), ..*self }
     }
 
@@ -109,14 +117,19 @@ impl Lesson<'_> {
     fn behavior(&self, mut sorts: Vec<Sort>, reading: Reading) -> (Behavior, f64) {
         if reading == Reading::Rules {
             let is_one_actors = |sort: &&mut Sort| self.pieces[sort.pieces[0]].actor.is_some();
-            sorts.iter_mut().filter(is_one_actors).for_each(|sort| sort.form = Form::Rule);
+            for sort in sorts.iter_mut().filter(is_one_actors) {
+                sort.form = Form::Rule;
+            }
         }
         let mut rules = rules::learn(self, &sorts);
         // What no guard explains is no rule. It may still have its place in a sequence, around which rules differ.
         while !rules.unexplained.is_empty() {
             for sort in &rules.unexplained {
-                sorts[*sort].form =
-                    if reading == Reading::Rules { Form::Dropped } else { sorts[*sort].form_if_no_rule(self) };
+                sorts[*sort].form = if reading == Reading::Rules {
+                    Form::Dropped
+                } else {
+                    sorts[*sort].form_if_no_rule(self)
+                };
             }
             if rules.unexplained.iter().all(|sort| sorts[*sort].form == Form::Dropped) {
                 break;
@@ -125,15 +138,25 @@ impl Lesson<'_> {
         }
         let mut drafts = order::arrange(self, once::learn(self, &sorts), rules.drafts);
         let patience = fallback::prepare(self, &mut drafts);
-        let is_rule = |id: &Id| drafts.iter().any(|draft| draft.step.id == *id && draft.step.repeat);
-        let rule_links =
-            drafts.iter().flat_map(|it| it.step.after.iter().filter(|id| it.step.repeat || is_rule(id))).count();
-        let length = drafts.iter().map(|draft| draft.length).sum::<f64>() + bits::LINK * rule_links as f64;
+        let is_rule =
+            |id: &Id| drafts.iter().any(|draft| draft.step.id == *id && draft.step.repeat);
+        let rule_links = drafts
+            .iter()
+            .flat_map(|it| it.step.after.iter().filter(|id| it.step.repeat || is_rule(id)))
+            .count();
+        let length =
+            drafts.iter().map(|draft| draft.length).sum::<f64>() + bits::LINK * rule_links as f64;
         let situation = |case: &&Pursuit| {
             let actor = case.actors.first().filter(|_| case.actors.len() == 1);
-            Situation::of(&self.corpus.context(&self.corpus.spot(case, self.span(case).start, actor)))
+            Situation::of(&self.corpus.context(&self.corpus.spot(
+                case,
+                self.span(case).start,
+                actor,
+            )))
         };
-        let is_taught = |sort: &&Sort| drafts.iter().any(|draft| sort.pieces.binary_search(&draft.pieces[0]).is_ok());
+        let is_taught = |sort: &&Sort| {
+            drafts.iter().any(|draft| sort.pieces.binary_search(&draft.pieces[0]).is_ok())
+        };
         let dropped = sorts.iter().filter(|sort| !is_taught(sort));
         let mut behavior = Behavior {
             id: self.id,
@@ -155,7 +178,11 @@ impl Lesson<'_> {
 
     /// The entries at which a case's actors could have acted for it. The top goal holds for the whole demonstration.
     fn span(&self, case: &Pursuit) -> std::ops::Range<usize> {
-        if case.goal == self.corpus.top { 0..self.corpus.demos[case.demo].len() } else { case.entries.clone() }
+        if case.goal == self.corpus.top {
+            0..self.corpus.demos[case.demo].len()
+        } else {
+            case.entries.clone()
+        }
     }
 
     /// Whether the demonstrator was done with the goal before it was met, and it was met later all the same.
@@ -171,7 +198,8 @@ impl Lesson<'_> {
 
     /// The kinds of those who did these pieces.
     fn kinds(&self, pieces: &[usize]) -> Vec<Name> {
-        let mut kinds = distinct(pieces.iter().filter_map(|piece| self.pieces[*piece].kind.clone()));
+        let mut kinds =
+            distinct(pieces.iter().filter_map(|piece| self.pieces[*piece].kind.clone()));
         kinds.sort();
         kinds
     }

@@ -38,15 +38,17 @@ pub(super) fn of(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Option<Expr> {
         spread(pieces, 40).filter(|piece| piece.finished).map(moments).unzip();
     let terms = terms::at(corpus, &befores.iter().chain(&afters).collect::<Vec<_>>());
     // Not what it had to search for: a lit oven may hold another's loaf.
-    let subjects: Vec<&Expr> = terms.iter().map(|term| &term.expr).filter(|it| matches!(it, Expr::Name(_))).collect();
+    let subjects: Vec<&Expr> =
+        terms.iter().map(|term| &term.expr).filter(|it| matches!(it, Expr::Name(_))).collect();
     // What changed on bystanders too, every time, is a side effect: walking up to someone brings a whole room into view.
     let is_side_effect = |attribute: &Name| {
         befores.iter().zip(&afters).all(|(before, after)| {
-            let [before, after] = [before, after].map(|spot| corpus.demos[spot.demo].state(spot.entry));
+            let [before, after] =
+                [before, after].map(|spot| corpus.demos[spot.demo].state(spot.entry));
             let flipped = after.of_kind(None).filter(|now| {
-                before
-                    .entity(&now.id)
-                    .is_some_and(|was| was.attributes.value(attribute) != now.attributes.value(attribute))
+                before.entity(&now.id).is_some_and(|was| {
+                    was.attributes.value(attribute) != now.attributes.value(attribute)
+                })
             });
             flipped.count() > 2
         })
@@ -60,11 +62,14 @@ pub(super) fn of(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Option<Expr> {
             (true, false) if term.seen.truths == [true; 2] && !is_side_effect(attribute) => {
                 candidates.extend([term.expr.clone(), term.expr.clone().negated()])
             }
-            (false, true) if **owner == Expr::Actor => candidates.extend(subjects.iter().map(|subject| is(subject))),
+            (false, true) if **owner == Expr::Actor => {
+                candidates.extend(subjects.iter().map(|subject| is(subject)))
+            }
             _ => {}
         }
     }
-    let holds =
-        |spots: &[Spot], test: &Expr, wanted: bool| spots.iter().all(|spot| corpus.context(spot).holds(test) == wanted);
+    let holds = |spots: &[Spot], test: &Expr, wanted: bool| {
+        spots.iter().all(|spot| corpus.context(spot).holds(test) == wanted)
+    };
     candidates.into_iter().find(|test| holds(&befores, test, false) && holds(&afters, test, true))
 }

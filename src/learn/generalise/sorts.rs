@@ -48,8 +48,11 @@ pub(super) enum Form {
 }
 
 pub(super) fn of(lesson: &Lesson<'_>) -> Vec<Sort> {
-    let labelled = grouped(lesson.pieces.iter().enumerate().map(|(place, piece)| (&piece.label, place)));
-    let sort = |place: usize| Sort::new(lesson, labelled[place].0.clone(), labelled[place].1.clone()).split(lesson);
+    let labelled =
+        grouped(lesson.pieces.iter().enumerate().map(|(place, piece)| (&piece.label, place)));
+    let sort = |place: usize| {
+        Sort::new(lesson, labelled[place].0.clone(), labelled[place].1.clone()).split(lesson)
+    };
     let sorts = lesson.map(labelled.len(), sort).into_iter().flatten();
     let mut sorts: Vec<Sort> = sorts.flat_map(|sort| sort.split_by_effect(lesson)).collect();
     let mut labels = std::collections::BTreeSet::new();
@@ -60,10 +63,14 @@ pub(super) fn of(lesson: &Lesson<'_>) -> Vec<Sort> {
         }
         sort.form = if sort.loops(lesson) { Form::Rule } else { Form::Once };
     }
-    let looping: Vec<usize> =
-        sorts.iter().filter(|sort| sort.form == Form::Rule).flat_map(|sort| sort.pieces.clone()).collect();
+    let looping: Vec<usize> = sorts
+        .iter()
+        .filter(|sort| sort.form == Form::Rule)
+        .flat_map(|sort| sort.pieces.clone())
+        .collect();
     for sort in sorts.iter_mut().filter(|sort| sort.form == Form::Once) {
-        sort.form = if sort.reacts(lesson, &looping) { Form::Rule } else { sort.form_if_no_rule(lesson) };
+        sort.form =
+            if sort.reacts(lesson, &looping) { Form::Rule } else { sort.form_if_no_rule(lesson) };
     }
     sorts
 }
@@ -71,7 +78,13 @@ pub(super) fn of(lesson: &Lesson<'_>) -> Vec<Sort> {
 impl Sort {
     fn new(lesson: &Lesson<'_>, label: String, pieces: Vec<usize>) -> Self {
         let own: Vec<&Piece> = pieces.iter().map(|piece| &lesson.pieces[*piece]).collect();
-        Self { label, task: own[0].task.clone(), args: calls::describe_all(lesson, &own), pieces, form: Form::Once }
+        Self {
+            label,
+            task: own[0].task.clone(),
+            args: calls::describe_all(lesson, &own),
+            pieces,
+            form: Form::Once,
+        }
     }
 
     /// One verb may have several purposes. Parts the pieces by who did them or to what kind of thing, where the
@@ -79,8 +92,12 @@ impl Sort {
     fn split(self, lesson: &Lesson<'_>) -> Vec<Self> {
         let corpus = lesson.corpus;
         let params = self.task.params(corpus.game).unwrap_or_default();
-        let Some(param) = params.iter().position(|param| param.kind == ParamType::Entity) else { return vec![self] };
-        let part = |name: &dyn std::fmt::Display, pieces| Self::new(lesson, format!("{} / {name}", self.label), pieces);
+        let Some(param) = params.iter().position(|param| param.kind == ParamType::Entity) else {
+            return vec![self];
+        };
+        let part = |name: &dyn std::fmt::Display, pieces| {
+            Self::new(lesson, format!("{} / {name}", self.label), pieces)
+        };
         if let Some(groups) = self.by_path(lesson, param) {
             return groups.into_iter().map(|(path, pieces)| part(&path, pieces)).collect();
         }
@@ -89,22 +106,34 @@ impl Sort {
         }
         let actor_kind = |piece: &Piece| piece.kind.clone();
         let target_kind = |piece: &Piece| {
-            Some(corpus.entity(piece.spot.demo, piece.spot.entry, piece.call.args[param].as_text()?)?.kind.clone())
+            Some(
+                corpus
+                    .entity(piece.spot.demo, piece.spot.entry, piece.call.args[param].as_text()?)?
+                    .kind
+                    .clone(),
+            )
         };
         let mut keys: Vec<Key<'_>> = vec![&actor_kind];
         // Where the game says what can be a target, a rule must also cover the kinds that were never shown.
         let is_action = self.task.goal().is_none();
-        if !is_action || calls::hints(corpus.game, &self.task, params, &params[param]).required.is_empty() {
+        if !is_action
+            || calls::hints(corpus.game, &self.task, params, &params[param]).required.is_empty()
+        {
             keys.push(&target_kind);
         }
         let total = |sort: &Self| {
-            bits::FURTHER_RULE + sort.args[param].length + sort.args[param].surprise * sort.pieces.len() as f64
+            bits::FURTHER_RULE
+                + sort.args[param].length
+                + sort.args[param].surprise * sort.pieces.len() as f64
         };
         for key in keys {
-            let groups = grouped(self.pieces.iter().map(|piece| (key(&lesson.pieces[*piece]), *piece)));
+            let groups =
+                grouped(self.pieces.iter().map(|piece| (key(&lesson.pieces[*piece]), *piece)));
             if (2..=MOST_PARTS).contains(&groups.len()) {
-                let parts: Vec<Self> =
-                    groups.into_iter().map(|(key, pieces)| part(&key.unwrap_or_default(), pieces)).collect();
+                let parts: Vec<Self> = groups
+                    .into_iter()
+                    .map(|(key, pieces)| part(&key.unwrap_or_default(), pieces))
+                    .collect();
                 if parts.iter().map(total).sum::<f64>() < total(&self) {
                     return parts;
                 }
@@ -114,11 +143,16 @@ impl Sort {
     }
 
     fn split_by_effect(self, lesson: &Lesson<'_>) -> Vec<Self> {
-        match self.search().filter(|_| self.task.goal().is_none()).and_then(|_| effects::purposes(lesson, &self.pieces))
+        match self
+            .search()
+            .filter(|_| self.task.goal().is_none())
+            .and_then(|_| effects::purposes(lesson, &self.pieces))
         {
             Some(parts) => parts
                 .into_iter()
-                .map(|(effect, pieces)| Self::new(lesson, format!("{} / {effect}", self.label), pieces))
+                .map(|(effect, pieces)| {
+                    Self::new(lesson, format!("{} / {effect}", self.label), pieces)
+                })
                 .collect(),
             None => vec![self],
         }
@@ -128,19 +162,32 @@ impl Sort {
     /// `item.left` and `item.right` do.
     fn by_path(&self, lesson: &Lesson<'_>, param: usize) -> Option<Vec<(Expr, Vec<usize>)>> {
         const MOST_PATHS: usize = 4;
-        let spots: Vec<&Spot> = self.pieces.iter().map(|piece| &lesson.pieces[*piece].spot).collect();
-        let from_the_goal = |term: &Term| term.is_entity() && term.expr.contains(|part| matches!(part, Expr::Name(_)));
-        let paths: Vec<Expr> =
-            terms::at(lesson.corpus, &spots).into_iter().filter(from_the_goal).map(|term| term.expr).collect();
+        let spots: Vec<&Spot> =
+            self.pieces.iter().map(|piece| &lesson.pieces[*piece].spot).collect();
+        let from_the_goal = |term: &Term| {
+            term.is_entity() && term.expr.contains(|part| matches!(part, Expr::Name(_)))
+        };
+        let paths: Vec<Expr> = terms::at(lesson.corpus, &spots)
+            .into_iter()
+            .filter(from_the_goal)
+            .map(|term| term.expr)
+            .collect();
         let leads_to = |path: &Expr, piece: &usize| {
             let piece = &lesson.pieces[*piece];
-            picks_out(lesson.corpus, path, &Example { spot: &piece.spot, value: &piece.call.args[param] })
+            picks_out(
+                lesson.corpus,
+                path,
+                &Example { spot: &piece.spot, value: &piece.call.args[param] },
+            )
         };
         let (mut left, mut groups) = (self.pieces.clone(), Vec::new());
         while !left.is_empty() && groups.len() < MOST_PATHS {
-            let best =
-                paths.iter().rev().max_by_key(|path| left.iter().filter(|piece| leads_to(path, piece)).count())?;
-            let (reached, rest): (Vec<usize>, Vec<usize>) = left.iter().partition(|piece| leads_to(best, piece));
+            let best = paths
+                .iter()
+                .rev()
+                .max_by_key(|path| left.iter().filter(|piece| leads_to(path, piece)).count())?;
+            let (reached, rest): (Vec<usize>, Vec<usize>) =
+                left.iter().partition(|piece| leads_to(best, piece));
             groups.push((best.clone(), Some(reached).filter(|reached| !reached.is_empty())?));
             left = rest;
         }
@@ -149,7 +196,9 @@ impl Sort {
 
     fn counts(&self, lesson: &Lesson<'_>) -> Vec<usize> {
         let mut counts = vec![0; lesson.cases.len()];
-        self.pieces.iter().for_each(|piece| counts[lesson.pieces[*piece].case] += 1);
+        for piece in &self.pieces {
+            counts[lesson.pieces[*piece].case] += 1;
+        }
         counts
     }
 
@@ -164,18 +213,24 @@ impl Sort {
     /// Whether it recurs as a loop does, and not as the steps of a routine that happen to be alike.
     fn loops(&self, lesson: &Lesson<'_>) -> bool {
         let counts = self.counts(lesson);
-        let is_redone = |pair: &[usize]| lesson.pieces[pair[0]].is_redone_by(lesson, &lesson.pieces[pair[1]]);
+        let is_redone =
+            |pair: &[usize]| lesson.pieces[pair[0]].is_redone_by(lesson, &lesson.pieces[pair[1]]);
         let retries = self.pieces.windows(2).filter(|pair| is_redone(pair)).count();
-        if !lesson.team && self.pieces.len() - retries <= counts.iter().filter(|count| **count > 0).count()
+        if !lesson.team
+            && self.pieces.len() - retries <= counts.iter().filter(|count| **count > 0).count()
             || self.most_in_a_case(lesson) < 2
         {
             return false;
         }
         let searches = self.args.iter().any(Described::searches);
-        let targets = |piece: &usize| typed(lesson.corpus, &self.task, &lesson.pieces[*piece].call, ParamType::Entity);
-        let goes_round = searches && self.pieces.iter().any(|piece| targets(piece) != targets(&self.pieces[0]));
-        let open_ended =
-            lesson.goal.success.is_some() || lesson.goal.ongoing || counts.iter().any(|count| *count != counts[0]);
+        let targets = |piece: &usize| {
+            typed(lesson.corpus, &self.task, &lesson.pieces[*piece].call, ParamType::Entity)
+        };
+        let goes_round =
+            searches && self.pieces.iter().any(|piece| targets(piece) != targets(&self.pieces[0]));
+        let open_ended = lesson.goal.success.is_some()
+            || lesson.goal.ongoing
+            || counts.iter().any(|count| *count != counts[0]);
         let is_route = self.fit() < 0.5 && !searches;
         lesson.thin
             || self.most_in_a_case(lesson) > MOST_IN_SEQUENCE
@@ -191,30 +246,44 @@ impl Sort {
         }
         let alike = |a: &Piece, b: &Piece| a.case == b.case && a.actor == b.actor;
         let amid_a_loop = |piece: &Piece| {
-            let theirs = || looping.iter().map(|it| &lesson.pieces[*it]).filter(|it| alike(it, piece));
-            theirs().any(|it| it.acts[0] < piece.acts[0]) && theirs().any(|it| it.acts[0] > piece.acts[0])
+            let theirs =
+                || looping.iter().map(|it| &lesson.pieces[*it]).filter(|it| alike(it, piece));
+            theirs().any(|it| it.acts[0] < piece.acts[0])
+                && theirs().any(|it| it.acts[0] > piece.acts[0])
         };
         let breaks_in = |piece: &Piece| {
-            let around = |other: &Piece| other.acts[0] < piece.acts[0] && other.last_act() > piece.last_act();
-            let is_resumed = |other: &Piece| {
-                lesson.pieces.iter().any(|it| it.acts[0] > piece.acts[0] && other.is_redone_by(lesson, it))
+            let around = |other: &Piece| {
+                other.acts[0] < piece.acts[0] && other.last_act() > piece.last_act()
             };
-            let cut = |other: &Piece| other.entries.end == piece.entries.start && !other.finished && is_resumed(other);
+            let is_resumed = |other: &Piece| {
+                lesson
+                    .pieces
+                    .iter()
+                    .any(|it| it.acts[0] > piece.acts[0] && other.is_redone_by(lesson, it))
+            };
+            let cut = |other: &Piece| {
+                other.entries.end == piece.entries.start && !other.finished && is_resumed(other)
+            };
             lesson.pieces.iter().any(|other| alike(other, piece) && (around(other) || cut(other)))
         };
         // A sequence that never came to its goal cannot be the whole plan.
         let goes_on = !looping.is_empty() || (lesson.goal.success.is_some() && !lesson.is_ever_met);
         let in_a_team = lesson.team && !lesson.is_deliberate(self.pieces[0]) && goes_on;
         // Within a goal that is kept up, what was once achieved is achieved again if it is lost.
-        let has_condition = |name: &Name| lesson.corpus.game.goal(name).is_some_and(|goal| goal.success.is_some());
-        let is_kept_up = lesson.team && lesson.goal.ongoing && self.task.goal().is_some_and(has_condition);
-        in_a_team || is_kept_up || pieces().take(30).any(|piece| amid_a_loop(piece) || breaks_in(piece))
+        let has_condition =
+            |name: &Name| lesson.corpus.game.goal(name).is_some_and(|goal| goal.success.is_some());
+        let is_kept_up =
+            lesson.team && lesson.goal.ongoing && self.task.goal().is_some_and(has_condition);
+        in_a_team
+            || is_kept_up
+            || pieces().take(30).any(|piece| amid_a_loop(piece) || breaks_in(piece))
     }
 
     pub fn form_if_no_rule(&self, lesson: &Lesson<'_>) -> Form {
         let most = if lesson.team { MOST_IN_TEAM_SEQUENCE } else { MOST_IN_SEQUENCE };
         // An aside that only some of a team's demonstrations have would hold up an actor for no known reason.
-        let is_usual = !lesson.team || self.most_in_a_case(lesson) == 1 || !self.counts(lesson).contains(&0);
+        let is_usual =
+            !lesson.team || self.most_in_a_case(lesson) == 1 || !self.counts(lesson).contains(&0);
         if self.most_in_a_case(lesson) <= most && is_usual { Form::Once } else { Form::Dropped }
     }
 
@@ -231,8 +300,14 @@ impl Sort {
     }
 
     pub fn topic(&self) -> Topic {
-        let word = |arg: &Described| if let Expr::Const(value) = &arg.expr { value.as_text().cloned() } else { None };
-        Topic { name: self.task.name().into(), words: self.args.iter().filter_map(word).collect(), ..Topic::default() }
+        let word = |arg: &Described| {
+            if let Expr::Const(value) = &arg.expr { value.as_text().cloned() } else { None }
+        };
+        Topic {
+            name: self.task.name().into(),
+            words: self.args.iter().filter_map(word).collect(),
+            ..Topic::default()
+        }
     }
 }
 

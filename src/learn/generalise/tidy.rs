@@ -9,7 +9,9 @@ pub(super) fn tidy(behavior: &mut Behavior, goal: &GoalType) {
     merge_kinds(&mut behavior.steps);
     let spoken: Vec<Expr> = behavior.expressions().cloned().collect();
     let is_used = |alias: &Name| {
-        spoken.iter().any(|expr| expr.contains(|part| matches!(part, Expr::Name(name) if name == alias)))
+        spoken
+            .iter()
+            .any(|expr| expr.contains(|part| matches!(part, Expr::Name(name) if name == alias)))
     };
     let mut names: Vec<Name> = goal.params.iter().map(|param| param.name.clone()).collect();
     for arg in behavior.steps.iter_mut().flat_map(|step| &mut step.args) {
@@ -19,14 +21,24 @@ pub(super) fn tidy(behavior: &mut Behavior, goal: &GoalType) {
     let steps = &behavior.steps;
     behavior.questions.retain(|question| {
         steps.iter().any(|step| {
-            step.id == question.step && step.args.iter().any(|arg| matches!(arg.description, Expr::Pick(_)))
+            step.id == question.step
+                && step.args.iter().any(|arg| matches!(arg.description, Expr::Pick(_)))
         })
     });
     let of_steps = behavior.steps.iter_mut().flat_map(|step| {
-        step.args.iter_mut().map(|arg| &mut arg.description).chain(&mut step.guard).chain(&mut step.unless)
+        step.args
+            .iter_mut()
+            .map(|arg| &mut arg.description)
+            .chain(&mut step.guard)
+            .chain(&mut step.unless)
     });
-    let of_questions = behavior.questions.iter_mut().flat_map(|question| [&mut question.taken, &mut question.other]);
-    of_steps.chain(of_questions).for_each(|expr| *expr = without_weaker_limits(&shortened(expr, &names)));
+    let of_questions = behavior
+        .questions
+        .iter_mut()
+        .flat_map(|question| [&mut question.taken, &mut question.other]);
+    for expr in of_steps.chain(of_questions) {
+        *expr = without_weaker_limits(&shortened(expr, &names));
+    }
 }
 
 /// Of two limits on one number from one side, keeps the stricter.
@@ -36,7 +48,9 @@ fn without_weaker_limits(expr: &Expr) -> Expr {
             if (side, own) == (other_side, other) =>
         {
             match (side, &**limit, &**weaker) {
-                (Operator::AtLeast, Expr::Const(a), Expr::Const(b)) => a.as_number() > b.as_number(),
+                (Operator::AtLeast, Expr::Const(a), Expr::Const(b)) => {
+                    a.as_number() > b.as_number()
+                }
                 (Operator::Less, Expr::Const(a), Expr::Const(b)) => a.as_number() < b.as_number(),
                 _ => false,
             }
@@ -45,8 +59,12 @@ fn without_weaker_limits(expr: &Expr) -> Expr {
     };
     expr.rewritten(&|part| {
         let tests = part.conjuncts();
-        let needed: Vec<Expr> =
-            tests.iter().filter(|it| !tests.iter().any(|other| implies(other, it))).copied().cloned().collect();
+        let needed: Vec<Expr> = tests
+            .iter()
+            .filter(|it| !tests.iter().any(|other| implies(other, it)))
+            .copied()
+            .cloned()
+            .collect();
         if needed.len() < tests.len() { Expr::all(needed) } else { None }
     })
 }
@@ -54,7 +72,9 @@ fn without_weaker_limits(expr: &Expr) -> Expr {
 /// Writes `it.colour` as `colour`, wherever no parameter has that name.
 pub(in crate::learn) fn shortened(expr: &Expr, params: &[Name]) -> Expr {
     expr.rewritten(&|part| match part {
-        Expr::Attribute(owner, name) if **owner == Expr::It && !params.contains(name) => Some(Expr::Name(name.clone())),
+        Expr::Attribute(owner, name) if **owner == Expr::It && !params.contains(name) => {
+            Some(Expr::Name(name.clone()))
+        }
         _ => None,
     })
 }
@@ -72,11 +92,15 @@ fn merge_kinds(steps: &mut Vec<Step>) {
     while let Some(step) = steps.get(later) {
         let is_awaited = steps.iter().any(|other| other.after.contains(&step.id));
         let are_strangers = |other: &Step| match (&step.by, &other.by) {
-            (Performer::Kinds(own), Performer::Kinds(theirs)) => !own.iter().any(|kind| theirs.contains(kind)),
+            (Performer::Kinds(own), Performer::Kinds(theirs)) => {
+                !own.iter().any(|kind| theirs.contains(kind))
+            }
             _ => false,
         };
-        let twin =
-            (0..later).rev().take_while(|it| are_strangers(&steps[*it])).find(|it| gist(&steps[*it]) == gist(step));
+        let twin = (0..later)
+            .rev()
+            .take_while(|it| are_strangers(&steps[*it]))
+            .find(|it| gist(&steps[*it]) == gist(step));
         let Some(twin) = twin.filter(|_| step.repeat && !is_awaited) else {
             later += 1;
             continue;
@@ -95,13 +119,17 @@ pub(in crate::learn) fn callers_first(mut behaviors: Vec<Behavior>, top: &Name) 
     let mut goals = vec![top.clone()];
     let mut reached = 0;
     while let Some(goal) = goals.get(reached).cloned() {
-        for subgoal in behaviors.iter().filter(|behavior| behavior.goal == goal).flat_map(Behavior::subgoals) {
+        for subgoal in
+            behaviors.iter().filter(|behavior| behavior.goal == goal).flat_map(Behavior::subgoals)
+        {
             if !goals.contains(subgoal) {
                 goals.push(subgoal.clone());
             }
         }
         reached += 1;
     }
-    behaviors.sort_by_key(|behavior| goals.iter().position(|goal| *goal == behavior.goal).unwrap_or(goals.len()));
+    behaviors.sort_by_key(|behavior| {
+        goals.iter().position(|goal| *goal == behavior.goal).unwrap_or(goals.len())
+    });
     behaviors
 }

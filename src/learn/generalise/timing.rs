@@ -34,17 +34,23 @@ pub(super) fn guard_against_skips(
     let taken_in: HashSet<usize> = slot.pieces.iter().map(|piece| pieces[*piece].case).collect();
     let (mut skipped, mut first) = (Vec::new(), 0);
     for own in pieces.chunk_by(|a, b| a.case == b.case) {
-        let next = (0..own.len()).rfind(|place| is_earlier(first + place)).map_or(0, |last| last + 1);
+        let next =
+            (0..own.len()).rfind(|place| is_earlier(first + place)).map_or(0, |last| last + 1);
         if !taken_in.contains(&own[0].case) && !replaced.contains(&own[0].case) {
-            skipped
-                .extend(own.get(next).map(|piece| piece.spot.clone()).or_else(|| ending(lesson, &own[own.len() - 1])));
+            skipped.extend(
+                own.get(next)
+                    .map(|piece| piece.spot.clone())
+                    .or_else(|| ending(lesson, &own[own.len() - 1])),
+            );
         }
         first += own.len();
     }
     if skipped.is_empty() {
         return true;
     }
-    if slot.pieces.iter().all(|piece| pieces[*piece].has_failed(lesson.corpus)) && slot.pieces.len() <= skipped.len() {
+    if slot.pieces.iter().all(|piece| pieces[*piece].has_failed(lesson.corpus))
+        && slot.pieces.len() <= skipped.len()
+    {
         return false;
     }
     if lesson.team {
@@ -53,7 +59,8 @@ pub(super) fn guard_against_skips(
     }
     let taken = slot.pieces.iter().map(|piece| (pieces[*piece].spot.clone(), 1.0));
     let moments = taken.chain(skipped.into_iter().map(|spot| (spot, -1.0))).collect();
-    let (guard, evidence @ Evidence { support, against }) = separate(lesson, slot, &draft.step, moments, false);
+    let (guard, evidence @ Evidence { support, against }) =
+        separate(lesson, slot, &draft.step, moments, false);
     let step = &mut draft.step;
     (step.guard, step.evidence) = (guard.condition, evidence);
     draft.length += guard.bits;
@@ -69,7 +76,8 @@ pub(super) fn guard_against_skips(
 /// The moment after a case's last piece, if the case ended there with nothing to say that it was over.
 fn ending(lesson: &Lesson<'_>, last: &Piece) -> Option<Spot> {
     let entry = last.entries.end.min(lesson.corpus.demos[last.spot.demo].len() - 1);
-    (lesson.cases[last.case].met && lesson.goal.success.is_none()).then(|| Spot { entry, ..last.spot.clone() })
+    (lesson.cases[last.case].met && lesson.goal.success.is_none())
+        .then(|| Spot { entry, ..last.spot.clone() })
 }
 
 /// Explains the time for which the actor stood idle before a step: by what it waited for, or else as a pause to keep.
@@ -84,8 +92,9 @@ pub(super) fn pause_before(
     if draft.step.guard.is_some() || draft.step.chance.is_some() {
         return None;
     }
-    let waits: Vec<(&Piece, Range<usize>)> =
-        spread(&slot.pieces, 60).map(|place| (&pieces[*place], waiting(lesson, pieces, *place))).collect();
+    let waits: Vec<(&Piece, Range<usize>)> = spread(&slot.pieces, 60)
+        .map(|place| (&pieces[*place], waiting(lesson, pieces, *place)))
+        .collect();
     if waits.iter().all(|(_, entries)| entries.is_empty()) {
         return None;
     }
@@ -93,9 +102,12 @@ pub(super) fn pause_before(
     let mut moments: Vec<(Spot, f64)> = Vec::new();
     for (piece, entries) in &waits {
         let case = lesson.cases[piece.case];
-        for sample in decisions::samples(&corpus.demos[case.demo], entries.clone(), allowance, true) {
-            let spot =
-                Spot { params: piece.spot.params.clone(), ..corpus.spot(case, sample.entry, piece.actor.as_ref()) };
+        for sample in decisions::samples(&corpus.demos[case.demo], entries.clone(), allowance, true)
+        {
+            let spot = Spot {
+                params: piece.spot.params.clone(),
+                ..corpus.spot(case, sample.entry, piece.actor.as_ref())
+            };
             moments.push((spot, -sample.weight));
         }
         moments.push((piece.spot.clone(), 1.0));
@@ -105,7 +117,8 @@ pub(super) fn pause_before(
     // A step that waits for ever is worse than one that starts early.
     let is_sure = guard.explains && evidence.support * 10 >= waits.len() * 9;
     if let Some(condition) = guard.condition.filter(|it| is_sure && !is_clock(it)) {
-        (draft.step.guard, draft.step.waits, draft.step.evidence) = (Some(condition), true, evidence);
+        (draft.step.guard, draft.step.waits, draft.step.evidence) =
+            (Some(condition), true, evidence);
         (draft.length, draft.is_awaited) = (draft.length + guard.bits, true);
         return None;
     }
@@ -130,21 +143,37 @@ fn pause(slot: &Slot<'_>, next: &Step, mut lengths: Vec<f64>, allowance: f64) ->
     let evidence = Evidence { support: lengths.len(), against: 0 };
     let task = Task::Wait(if longest.is_some() { least } else { median(lengths) });
     let wait = Step::new(Id::of(format_args!("{} wait", slot.id)), task, []);
-    let step = Step { by: next.by.clone(), longest, evidence, sources: next.sources.clone(), ..wait };
-    Draft { step, pieces: slot.pieces.clone(), question: None, length: 2.0 * bits::THRESHOLD, is_awaited: true }
+    let step =
+        Step { by: next.by.clone(), longest, evidence, sources: next.sources.clone(), ..wait };
+    Draft {
+        step,
+        pieces: slot.pieces.clone(),
+        question: None,
+        length: 2.0 * bits::THRESHOLD,
+        is_awaited: true,
+    }
 }
 
 /// The entries before a piece at which all that it follows was over, and its actor was free.
 fn waiting(lesson: &Lesson<'_>, pieces: &[Piece], place: usize) -> Range<usize> {
     let (piece, start) = (&pieces[place], pieces[place].entries.start);
     let before = pieces[..place].iter().rev().take_while(|it| it.case == piece.case).take(50);
-    let ends = before.filter(|it| it.entries.end <= start || it.actor == piece.actor).map(|it| it.entries.end);
+    let ends = before
+        .filter(|it| it.entries.end <= start || it.actor == piece.actor)
+        .map(|it| it.entries.end);
     let ready = ends.max().unwrap_or(lesson.span(lesson.cases[piece.case]).start).min(start);
     // A team's first order may have waited only for its giver to look the level over.
-    let ready = if lesson.team { ready.max(lesson.corpus.demos[piece.spot.demo].opening()).min(start) } else { ready };
+    let ready = if lesson.team {
+        ready.max(lesson.corpus.demos[piece.spot.demo].opening()).min(start)
+    } else {
+        ready
+    };
     let was_busy = |entry: &usize| {
         !lesson.team
-            && piece.actor.as_ref().is_some_and(|it| lesson.corpus.act_of(piece.spot.demo, *entry, it).is_some())
+            && piece
+                .actor
+                .as_ref()
+                .is_some_and(|it| lesson.corpus.act_of(piece.spot.demo, *entry, it).is_some())
     };
     (ready..start).rfind(was_busy).map_or(ready, |busy| busy + 1)..start
 }
@@ -160,7 +189,11 @@ fn delays_beside(lesson: &Lesson<'_>, slot: &Slot<'_>, pieces: &[Piece]) -> [f64
         delays.extend(others.filter_map(|(_, act)| act.delay));
     }
     let longest = delays.iter().copied().fold(0.0, f64::max);
-    let reaction = if lesson.corpus.uses(crate::learn::Prior::Reaction) { intent::reaction_time(delays) } else { 0.0 };
+    let reaction = if lesson.corpus.uses(crate::learn::Prior::Reaction) {
+        intent::reaction_time(delays)
+    } else {
+        0.0
+    };
     let allowance = reaction.max(2.0 * demos[pieces[slot.pieces[0]].spot.demo].beat);
     // Among several deliberate pauses, the longest says nothing about thinking.
     [allowance, longest.min(allowance)]
@@ -181,15 +214,23 @@ fn separate(
     let searched = descriptions.iter().any(|it| matches!(it, Expr::Pick(_)));
     moments.retain_mut(|(spot, weight)| {
         let call = decisions::possible(&corpus.context(spot), &step.task, &descriptions);
-        spot.chosen = call.as_ref().and_then(|call| Param::chosen(params, &call.args).cloned()).filter(|_| searched);
+        spot.chosen = call
+            .as_ref()
+            .and_then(|call| Param::chosen(params, &call.args).cloned())
+            .filter(|_| searched);
         *weight > 0.0 || call.is_some() || !when_possible
     });
     let spots: Vec<&Spot> = moments.iter().map(|(spot, _)| spot).collect();
     let weights: Vec<f64> = moments.iter().map(|(_, weight)| *weight).collect();
     let guard = guard::of_moments(corpus, &spots, &slot.sort.topic(), &weights);
     let count = |sign: f64, held: bool| {
-        weights.iter().zip(&guard.holds).filter(|(it, holds)| **holds == held && **it * sign > 0.2).count()
+        weights
+            .iter()
+            .zip(&guard.holds)
+            .filter(|(it, holds)| **holds == held && **it * sign > 0.2)
+            .count()
     };
-    let evidence = Evidence { support: count(1.0, true), against: count(-1.0, true) + count(1.0, false) };
+    let evidence =
+        Evidence { support: count(1.0, true), against: count(-1.0, true) + count(1.0, false) };
     (guard, evidence)
 }

@@ -45,27 +45,37 @@ impl<'a> Wrapping<'a> {
         let goal = corpus.game.goal(name).filter(|_| 2 * served.len() >= pieces.len())?;
         // The goal's own behavior would choose among all that was done for it.
         let (action, kind) = (&served[0].0.call.name, &served[0].0.kind);
-        let firsts =
-            corpus.pursuits.iter().filter(|it| it.goal.name == *name).map(|it| (it.demo, it.acts[it.acts.len() - 1]));
+        let firsts = corpus
+            .pursuits
+            .iter()
+            .filter(|it| it.goal.name == *name)
+            .map(|it| (it.demo, it.acts[it.acts.len() - 1]));
         let acts = firsts.map(|(demo, act)| (&corpus.demos[demo], &corpus.demos[demo].acts[act]));
-        let by_its_kind = acts.filter(|(demo, act)| demo.actor_at(act, act.start).map(|it| &it.kind) == kind.as_ref());
+        let by_its_kind = acts.filter(|(demo, act)| {
+            demo.actor_at(act, act.start).map(|it| &it.kind) == kind.as_ref()
+        });
         if share(by_its_kind, |(_, act)| act.call.name != *action) > 1.0 - GOOD_FIT {
             return None;
         }
         let constant = |place: usize| {
             let first = &served[0].1.goal.args[place];
-            served.iter().all(|(_, it)| it.goal.args[place] == *first).then(|| Expr::Const(first.clone()))
+            served
+                .iter()
+                .all(|(_, it)| it.goal.args[place] == *first)
+                .then(|| Expr::Const(first.clone()))
         };
         let some_number_varies = (goal.params.iter().enumerate())
             .any(|(place, param)| goal.measure(&param.name).is_some() && constant(place).is_none());
         let stopped = served.iter().any(|(piece, it)| {
             let (demo, span) = (&corpus.demos[it.demo], lesson.span(lesson.cases[piece.case]));
             let afterwards = demo.time(span.end) - demo.time(it.entries.end);
-            piece.finished && afterwards > 2.0 * (demo.time(it.entries.end) - demo.time(it.entries.start))
+            piece.finished
+                && afterwards > 2.0 * (demo.time(it.entries.end) - demo.time(it.entries.start))
         });
         let wrapped = |(place, param): (usize, &Param)| {
-            let passes_on =
-                |own: &usize| share(&served, |(piece, it)| piece.call.args[*own] == it.goal.args[place]) >= 0.9;
+            let passes_on = |own: &usize| {
+                share(&served, |(piece, it)| piece.call.args[*own] == it.goal.args[place]) >= 0.9
+            };
             let own = (0..served[0].0.call.args.len()).find(passes_on);
             let counted = goal.measure(&param.name).filter(|_| as_rule).and_then(|measure| {
                 let now = as_said_by_caller(goal, measure.of, constant)?;
@@ -82,17 +92,23 @@ impl<'a> Wrapping<'a> {
                 let ahead = share(&served, |it| differs(it) || held(it)) > 0.5;
                 let is_cap = stopped && share(&served, |it| differs(it) && !held(it)) > 0.5;
                 let step = measure.slack + if ahead { measure.further } else { 0.0 };
-                let next = if step == 0.0 { now } else { now.binary(Operator::Add, Expr::constant(step)) };
+                let next =
+                    if step == 0.0 { now } else { now.binary(Operator::Add, Expr::constant(step)) };
                 Some(constant(place).filter(|_| is_cap).unwrap_or(next))
             });
             counted.map(Wrapped::Other).or(own.map(Wrapped::Own)).or_else(|| {
-                let examples =
-                    served.iter().map(|(piece, it)| Example { spot: &piece.spot, value: &it.goal.args[place] });
-                let described = describe(corpus, param.kind, &examples.collect::<Vec<_>>(), &Hints::default());
+                let examples = served
+                    .iter()
+                    .map(|(piece, it)| Example { spot: &piece.spot, value: &it.goal.args[place] });
+                let described =
+                    describe(corpus, param.kind, &examples.collect::<Vec<_>>(), &Hints::default());
                 (described.fit() >= GOOD_FIT || !as_rule).then_some(Wrapped::Other(described.expr))
             })
         };
-        Some(Self { goal, args: goal.params.iter().enumerate().map(wrapped).collect::<Option<_>>()? })
+        Some(Self {
+            goal,
+            args: goal.params.iter().enumerate().map(wrapped).collect::<Option<_>>()?,
+        })
     }
 
     /// Whether it asks for a fixed number of something, so that it needs no guard to stop.
@@ -102,7 +118,8 @@ impl<'a> Wrapping<'a> {
 
     /// The goal and its arguments, if meeting it stops the step whatever the step would choose.
     pub fn limit(&self, own: &[Expr]) -> Option<(Task, Vec<Expr>)> {
-        (self.is_capped() || self.args.is_empty()).then(|| (Task::Goal(self.goal.name.clone()), self.descriptions(own)))
+        (self.is_capped() || self.args.is_empty())
+            .then(|| (Task::Goal(self.goal.name.clone()), self.descriptions(own)))
     }
 
     pub fn passes_on_a_target(&self) -> bool {
@@ -113,7 +130,8 @@ impl<'a> Wrapping<'a> {
     pub fn suits_a_rule(&self, lesson: &Lesson<'_>, sorts: &[Sort], sort: &Sort) -> bool {
         let label = |sort: &Sort| &lesson.pieces[sort.pieces[0]].label;
         // The goal's own behavior picks the entities that the goal is not told, and has one way to do so.
-        let is_alone = sorts.iter().all(|other| other.label == sort.label || label(other) != label(sort));
+        let is_alone =
+            sorts.iter().all(|other| other.label == sort.label || label(other) != label(sort));
         let is_unmet = |piece: &usize| {
             let piece = &lesson.pieces[*piece];
             let shown: Vec<Expr> = piece.call.args.iter().cloned().map(Expr::Const).collect();
@@ -139,9 +157,13 @@ impl<'a> Wrapping<'a> {
     /// Makes the step call the goal, unless that would lose the entity that its timing depends on.
     pub fn apply(&self, lesson: &Lesson<'_>, step: &mut Step) {
         let params = step.task.params(lesson.corpus.game).unwrap_or_default();
-        let chosen = params.iter().position(|param| matches!(param.kind, ParamType::Entity | ParamType::Position));
-        let keeps_chosen = self.args.iter().any(|arg| matches!(arg, Wrapped::Own(own) if Some(*own) == chosen));
-        let needs_chosen = step.retarget || step.guard.iter().any(|guard| guard.contains(|part| *part == Expr::Chosen));
+        let chosen = params
+            .iter()
+            .position(|param| matches!(param.kind, ParamType::Entity | ParamType::Position));
+        let keeps_chosen =
+            self.args.iter().any(|arg| matches!(arg, Wrapped::Own(own) if Some(*own) == chosen));
+        let needs_chosen = step.retarget
+            || step.guard.iter().any(|guard| guard.contains(|part| *part == Expr::Chosen));
         if keeps_chosen || !needs_chosen {
             let own: Vec<Expr> = step.args.iter().map(|arg| arg.description.clone()).collect();
             let mut args = Step::new(step.id, step.task.clone(), self.descriptions(&own)).args;
@@ -156,9 +178,14 @@ impl<'a> Wrapping<'a> {
 }
 
 /// A part of a goal's condition with its parameters filled in, if those that it speaks of are constant.
-fn as_said_by_caller(goal: &GoalType, expr: &Expr, constant: impl Fn(usize) -> Option<Expr>) -> Option<Expr> {
-    let place =
-        |part: &Expr| goal.params.iter().position(|param| matches!(part, Expr::Name(name) if *name == param.name));
+fn as_said_by_caller(
+    goal: &GoalType,
+    expr: &Expr,
+    constant: impl Fn(usize) -> Option<Expr>,
+) -> Option<Expr> {
+    let place = |part: &Expr| {
+        goal.params.iter().position(|param| matches!(part, Expr::Name(name) if *name == param.name))
+    };
     let varies = expr.contains(|part| place(part).is_some_and(|place| constant(place).is_none()));
     (!varies).then(|| by_kind(&expr.rewritten(&|part| constant(place(part)?))))
 }
@@ -181,6 +208,10 @@ fn by_kind(expr: &Expr) -> Expr {
         (**left == Expr::It.dot("kind")).then(|| kind.clone())
     };
     let named = condition.conjuncts().into_iter().find_map(kind_in).filter(|_| kind.is_none());
-    let rest = condition.conjuncts().into_iter().filter(|test| named.is_none() || kind_in(test) != named).cloned();
+    let rest = condition
+        .conjuncts()
+        .into_iter()
+        .filter(|test| named.is_none() || kind_in(test) != named)
+        .cloned();
     Expr::quantified(*quantifier, named.clone().or(kind.clone()), Expr::all(rest))
 }

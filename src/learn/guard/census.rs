@@ -54,19 +54,21 @@ impl<'a> Census<'a> {
 
     fn members(&mut self, group: usize, context: &Context<'a>) -> &[&'a Entity] {
         let (Group { kind, filter, .. }, roll) = (&self.groups[group], &mut self.rolls[group]);
-        if roll.state.replace(context.state).is_some_and(|state| std::ptr::eq(state, context.state)) {
+        if roll.state.replace(context.state).is_some_and(|state| std::ptr::eq(state, context.state))
+        {
             return &roll.members;
         }
         // A filter asks only about the entity's own attributes, so one that has not changed keeps its verdict.
-        let is_derived =
-            |part: &Expr| matches!(part, Expr::Attribute(_, name) if self.derived.iter().any(|it| it.name == *name));
+        let is_derived = |part: &Expr| matches!(part, Expr::Attribute(_, name) if self.derived.iter().any(|it| it.name == *name));
         if !self.derived.is_empty() && filter.iter().any(|test| test.contains(is_derived)) {
             roll.verdicts.clear();
         }
         roll.members.clear();
         roll.around = None;
         for (place, entity) in context.state.of_kind(kind.as_ref()).enumerate() {
-            let judged = || (entity, filter.as_ref().is_none_or(|test| context.eval_on(test, entity).holds()));
+            let judged = || {
+                (entity, filter.as_ref().is_none_or(|test| context.eval_on(test, entity).holds()))
+            };
             match roll.verdicts.get_mut(place) {
                 Some((known, _)) if std::ptr::eq(*known, entity) => {}
                 Some(stale) => *stale = judged(),
@@ -80,7 +82,12 @@ impl<'a> Census<'a> {
     }
 
     /// The members nearest to a place and farthest from it. Several questions ask for each.
-    fn around(&mut self, group: usize, context: &Context<'a>, from: Option<Point>) -> Option<[&'a Entity; 2]> {
+    fn around(
+        &mut self,
+        group: usize,
+        context: &Context<'a>,
+        from: Option<Point>,
+    ) -> Option<[&'a Entity; 2]> {
         let first = *self.members(group, context).first()?;
         let roll = &mut self.rolls[group];
         if roll.around.is_none_or(|(known, _)| known != from) {
@@ -105,23 +112,34 @@ impl<'a> Census<'a> {
             Question::FlagOfNearest(name) => {
                 Some(f64::from(nearest().is_some_and(|it| context.attribute(it, name).holds())))
             }
-            Question::OffsetOfNearest(axis) => {
-                Some(context.attribute(nearest()?, axis).number()? - context.attribute(context.actor?, axis).number()?)
-            }
+            Question::OffsetOfNearest(axis) => Some(
+                context.attribute(nearest()?, axis).number()?
+                    - context.attribute(context.actor?, axis).number()?,
+            ),
             Question::Nearest(subject) | Question::Farthest(subject) => {
                 let from = context.position(&context.eval(subject))?;
                 let [nearest, farthest] = self.around(survey.group, context, Some(from))?;
-                let member = if matches!(survey.question, Question::Nearest(_)) { nearest } else { farthest };
+                let member = if matches!(survey.question, Question::Nearest(_)) {
+                    nearest
+                } else {
+                    farthest
+                };
                 Some(context.metric.between(from, member.position?))
             }
             Question::Least(name) | Question::Greatest(name) => {
                 let members = self.members(survey.group, context).iter();
                 let mut slot = 0;
-                let values = members.filter_map(|member| match member.attributes.value_from(name, &mut slot) {
-                    Some(value) => value.as_number(),
-                    None => context.attribute(member, name).number(),
+                let values = members.filter_map(|member| {
+                    match member.attributes.value_from(name, &mut slot) {
+                        Some(value) => value.as_number(),
+                        None => context.attribute(member, name).number(),
+                    }
                 });
-                values.reduce(if matches!(survey.question, Question::Least(_)) { f64::min } else { f64::max })
+                values.reduce(if matches!(survey.question, Question::Least(_)) {
+                    f64::min
+                } else {
+                    f64::max
+                })
             }
             Question::Count => Some(self.members(survey.group, context).len() as f64),
         }

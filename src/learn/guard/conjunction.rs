@@ -82,7 +82,12 @@ impl Search<'_> {
         if !usual.filters.is_empty() {
             beam.push(self.candidate(Conjunction { filters: Vec::new(), ..usual }, stakes));
         }
-        let mut best = beam.iter().rev().max_by(|a, b| a.score.total_cmp(&b.score)).unwrap_or(&beam[0]).clone();
+        let mut best = beam
+            .iter()
+            .rev()
+            .max_by(|a, b| a.score.total_cmp(&b.score))
+            .unwrap_or(&beam[0])
+            .clone();
         for _ in 0..MOST_TESTS {
             // One test that gets every row right cannot be bettered by two.
             if best.conjunction.tests.len() + best.conjunction.filters.len() == 1
@@ -96,7 +101,9 @@ impl Search<'_> {
                 if self.bound(parent) > best.score {
                     let (finalist, others) = self.extensions(parent);
                     best = finalist.filter(|it| it.score > best.score + 1e-6).unwrap_or(best);
-                    promising.extend(others.into_iter().map(|(promise, extension)| (promise, place, extension)));
+                    promising.extend(
+                        others.into_iter().map(|(promise, extension)| (promise, place, extension)),
+                    );
                 }
             }
             promising.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -118,8 +125,10 @@ impl Search<'_> {
 
     /// In bits, before the length factor.
     pub fn length(&self, conjunction: &Conjunction) -> f64 {
-        let doubts = conjunction.doubts.iter().filter(|(filter, _)| conjunction.filters.contains(filter));
-        let tests = conjunction.tests.iter().map(|test| test.cost).chain(doubts.map(|(_, bits)| *bits));
+        let doubts =
+            conjunction.doubts.iter().filter(|(filter, _)| conjunction.filters.contains(filter));
+        let tests =
+            conjunction.tests.iter().map(|test| test.cost).chain(doubts.map(|(_, bits)| *bits));
         tests.sum::<f64>() + self.targets.length(conjunction)
     }
 
@@ -127,14 +136,17 @@ impl Search<'_> {
     pub fn doubt(&self, conjunction: &Conjunction, stakes: &[Stake]) -> f64 {
         let mut gains = Gains::default();
         for (row, value) in self.values(&self.candidate(conjunction.clone(), stakes)) {
-            self.folds.get(row as usize).into_iter().for_each(|fold| gains.add(*fold, f64::from(value)));
+            if let Some(fold) = self.folds.get(row as usize) {
+                gains.add(*fold, f64::from(value));
+            }
         }
         score::doubt(gains.in_one_part())
     }
 
     /// The targets that pass at a row. The rule fires if there is any.
     pub fn passing(&self, conjunction: &Conjunction, row: usize) -> u64 {
-        let holds = conjunction.tests.iter().all(|test| test.passes(self.columns[test.column], row));
+        let holds =
+            conjunction.tests.iter().all(|test| test.passes(self.columns[test.column], row));
         if holds { self.targets.passing(&conjunction.filters, row) } else { 0 }
     }
 
@@ -149,7 +161,8 @@ impl Search<'_> {
             }
             let shorter = self.candidate(shorter, stakes);
             let exchanged = self.extensions(&shorter).0;
-            let better = [shorter].into_iter().chain(exchanged).max_by(|a, b| a.score.total_cmp(&b.score));
+            let better =
+                [shorter].into_iter().chain(exchanged).max_by(|a, b| a.score.total_cmp(&b.score));
             match better.filter(|it| it.score > best.score + 1e-3) {
                 Some(better) => (best, place) = (better, 0),
                 None => place += 1,
@@ -161,17 +174,20 @@ impl Search<'_> {
     fn is_flawless(&self, candidate: &Candidate, stakes: &[Stake]) -> bool {
         let most: f32 = stakes.iter().map(|stake| (stake.firing + stake.target).max(0.0)).sum();
         let length = self.length(&candidate.conjunction);
-        length < PLAIN_TEST && candidate.score + self.length_factor * length > f64::from(most) - 1e-2
+        length < PLAIN_TEST
+            && candidate.score + self.length_factor * length > f64::from(most) - 1e-2
     }
 
     /// The most that any extension of a candidate can score.
     fn bound(&self, candidate: &Candidate) -> f64 {
-        let gains: f32 = candidate.rows.iter().map(|(stake, _)| (stake.firing + stake.target).max(0.0)).sum();
+        let gains: f32 =
+            candidate.rows.iter().map(|(stake, _)| (stake.firing + stake.target).max(0.0)).sum();
         f64::from(gains) - self.length_factor * self.length(&candidate.conjunction) - 0.5
     }
 
     fn candidate(&self, conjunction: Conjunction, stakes: &[Stake]) -> Candidate {
-        let rows = stakes.iter().map(|stake| (*stake, self.passing(&conjunction, stake.row as usize)));
+        let rows =
+            stakes.iter().map(|stake| (*stake, self.passing(&conjunction, stake.row as usize)));
         let rows = rows.filter(|(_, passing)| *passing != 0).collect();
         self.ranked(conjunction, rows)
     }
@@ -179,11 +195,13 @@ impl Search<'_> {
     /// With the rank that suits these rows best.
     fn ranked(&self, mut conjunction: Conjunction, rows: Vec<(Stake, u64)>) -> Candidate {
         let firing: f32 = rows.iter().map(|(stake, _)| stake.firing).sum();
-        let choices: Vec<&(Stake, u64)> = rows.iter().filter(|(stake, _)| stake.target != 0.0).collect();
+        let choices: Vec<&(Stake, u64)> =
+            rows.iter().filter(|(stake, _)| stake.target != 0.0).collect();
         let mut best = (f64::NEG_INFINITY, 0);
         for rank in 0..self.targets.ranks.len() {
             conjunction.rank = rank;
-            let credit = |(stake, passing): &&(Stake, u64)| self.target_value(stake, rank, *passing);
+            let credit =
+                |(stake, passing): &&(Stake, u64)| self.target_value(stake, rank, *passing);
             let value = f64::from(firing + choices.iter().map(credit).sum::<f32>());
             let score = value - self.length_factor * self.length(&conjunction);
             if score > best.0 {
@@ -195,18 +213,31 @@ impl Search<'_> {
 
     #[inline]
     fn target_value(&self, stake: &Stake, rank: usize, passing: u64) -> f32 {
-        if stake.target == 0.0 { 0.0 } else { stake.target * self.targets.credit(rank, stake.row as usize, passing) }
+        if stake.target == 0.0 {
+            0.0
+        } else {
+            stake.target * self.targets.credit(rank, stake.row as usize, passing)
+        }
     }
 
     /// `values` are the parent's.
-    fn extended(&self, parent: &Candidate, extension: Extension, values: &[(u32, f32)]) -> Candidate {
+    fn extended(
+        &self,
+        parent: &Candidate,
+        extension: Extension,
+        values: &[(u32, f32)],
+    ) -> Candidate {
         let (mut conjunction, mut rows) = (parent.conjunction.clone(), parent.rows.clone());
         let doubt = |optimism: f64| score::doubt(optimism) / self.length_factor;
         match extension {
             Extension::Test(mut test) => {
-                rows.retain(|(stake, _)| test.passes(self.columns[test.column], stake.row as usize));
+                rows.retain(|(stake, _)| {
+                    test.passes(self.columns[test.column], stake.row as usize)
+                });
                 // That things are made up to a number needs no second trace to bear it out.
-                if !self.folds.is_empty() && self.columns[test.column].feature.guess != Some(Guess::Shortage) {
+                if !self.folds.is_empty()
+                    && self.columns[test.column].feature.guess != Some(Guess::Shortage)
+                {
                     let refitted = self.scan(test.column).optimism(&test, values, self.folds);
                     test.cost += doubt(refitted.max(self.lone_gain(parent, &rows)));
                 }
@@ -214,7 +245,9 @@ impl Search<'_> {
             }
             Extension::Filter(filter) => {
                 let passes = &self.targets.filters[filter].passes;
-                rows.iter_mut().for_each(|(stake, passing)| *passing &= passes[stake.row as usize]);
+                for (stake, passing) in &mut rows {
+                    *passing &= passes[stake.row as usize];
+                }
                 rows.retain(|(_, passing)| *passing != 0);
                 conjunction.filters.push(filter);
                 conjunction.doubts.retain(|(other, _)| *other != filter);
@@ -245,13 +278,19 @@ impl Search<'_> {
     /// What each row is worth to a candidate, where that is anything.
     fn values(&self, candidate: &Candidate) -> Vec<(u32, f32)> {
         let rank = candidate.conjunction.rank;
-        let value =
-            |(stake, passing): &(Stake, u64)| (stake.row, stake.firing + self.target_value(stake, rank, *passing));
+        let value = |(stake, passing): &(Stake, u64)| {
+            (stake.row, stake.firing + self.target_value(stake, rank, *passing))
+        };
         candidate.rows.iter().map(value).filter(|(_, value)| value.abs() > 1e-4).collect()
     }
 
     fn scan(&self, place: usize) -> Scan<'_> {
-        Scan { place, column: self.columns[place], cost: self.costs[place], length_factor: self.length_factor }
+        Scan {
+            place,
+            column: self.columns[place],
+            cost: self.costs[place],
+            length_factor: self.length_factor,
+        }
     }
 
     /// The best candidate with one more test, and the most promising tests with their promise.
@@ -261,10 +300,15 @@ impl Search<'_> {
         let less = |cost: f64| self.length_factor * (length + cost);
         let loss: f32 = values.iter().map(|(_, value)| (-value).max(0.0)).sum();
         // No test of the moment can save more than is lost.
-        for place in (0..self.columns.len()).filter(|it| self.length_factor * self.costs[*it] < f64::from(loss)) {
-            if let Some([(best, kept), (promising, promised)]) = self.scan(place).best_tests(&values) {
+        for place in (0..self.columns.len())
+            .filter(|it| self.length_factor * self.costs[*it] < f64::from(loss))
+        {
+            if let Some([(best, kept), (promising, promised)]) =
+                self.scan(place).best_tests(&values)
+            {
                 by_worth.push((kept.net() - less(best.cost), Extension::Test(best)));
-                by_promise.push((promised.promise() - less(promising.cost), Extension::Test(promising)));
+                by_promise
+                    .push((promised.promise() - less(promising.cost), Extension::Test(promising)));
             }
         }
         for (place, filter) in self.targets.filters.iter().enumerate() {
@@ -273,7 +317,9 @@ impl Search<'_> {
                 let passing = before & filter.passes[stake.row as usize];
                 narrows |= passing != *before;
                 if passing != 0 {
-                    kept.add(stake.firing + self.target_value(stake, parent.conjunction.rank, passing));
+                    kept.add(
+                        stake.firing + self.target_value(stake, parent.conjunction.rank, passing),
+                    );
                 }
             }
             if narrows && kept.gain > 0.0 {
@@ -283,7 +329,8 @@ impl Search<'_> {
             }
         }
         by_worth.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let finalists = by_worth.iter().take(FINALISTS).map(|(_, it)| self.extended(parent, *it, &values));
+        let finalists =
+            by_worth.iter().take(FINALISTS).map(|(_, it)| self.extended(parent, *it, &values));
         (finalists.rev().max_by(|a, b| a.score.total_cmp(&b.score)), by_promise)
     }
 }

@@ -99,7 +99,10 @@ impl Feature {
     pub fn is_topical(&self) -> bool {
         self.expr.contains(|part| match part {
             Expr::Call(function, _) => {
-                matches!(function, Function::Underway | Function::Doing | Function::Since | Function::Ever)
+                matches!(
+                    function,
+                    Function::Underway | Function::Doing | Function::Since | Function::Ever
+                )
             }
             other => *other == Expr::Chosen,
         })
@@ -123,7 +126,8 @@ pub(in crate::learn) fn features(
 ) -> Vec<Feature> {
     let terms = terms::at(corpus, spots);
     // The entities that the step is about: the goal's, the actor and the chosen one.
-    let subjects: Vec<&Term> = terms.iter().filter(|term| term.is_entity() && term.cost < bits::HOP).collect();
+    let subjects: Vec<&Term> =
+        terms.iter().filter(|term| term.is_entity() && term.cost < bits::HOP).collect();
     let mut features = of_terms(corpus, &terms);
     features.extend(of_positions(&subjects));
     for (place, group) in corpus.vocabulary.groups.iter().enumerate() {
@@ -133,12 +137,16 @@ pub(in crate::learn) fn features(
     features.extend(of_team(corpus, &subjects, topic, others));
     features.extend(of_past(corpus, &subjects, topic));
     let reach = corpus.apart(Expr::Actor, Expr::Chosen);
-    for feature in features.iter_mut().filter(|it| it.expr == reach && topic.pursues && corpus.uses(Prior::Nearness)) {
+    for feature in features
+        .iter_mut()
+        .filter(|it| it.expr == reach && topic.pursues && corpus.uses(Prior::Nearness))
+    {
         (feature.guess, feature.cost) = (Some(Guess::Nearness), bits::NEARNESS);
     }
     let mut scaled = Vec::new();
-    for feature in
-        features.iter().filter(|it| !it.is_flag && it.cost <= bits::FARTHEST && is_distance(corpus, &it.expr))
+    for feature in features
+        .iter()
+        .filter(|it| !it.is_flag && it.cost <= bits::FARTHEST && is_distance(corpus, &it.expr))
     {
         let by = |scale: Expr| Feature { scale: Some(scale), ..feature.clone() };
         scaled.extend(corpus.scales().map(by));
@@ -157,12 +165,16 @@ pub(in crate::learn) fn of_rare_words(corpus: &Corpus<'_>, starts: &[&Spot]) -> 
             .chain(vocabulary.events.values())
             .chain([&vocabulary.globals]);
         term.is_word()
-            && attributes
-                .any(|seen| term.attribute().and_then(|name| seen.get(name)).is_some_and(|it| it.has_many_words()))
+            && attributes.any(|seen| {
+                term.attribute()
+                    .and_then(|name| seen.get(name))
+                    .is_some_and(|it| it.has_many_words())
+            })
     };
     let mut features = Vec::new();
     for term in terms::at(corpus, starts).into_iter().filter(is_wordy) {
-        let values = spread(starts, 100).map(|spot| corpus.context(spot).eval(&term.expr).to_value());
+        let values =
+            spread(starts, 100).map(|spot| corpus.context(spot).eval(&term.expr).to_value());
         for word in recurring(values.filter(|value| value.as_text().is_some())) {
             features.push(Feature::flag(
                 term.expr.clone().binary(Operator::Equal, Expr::Const(word)),
@@ -187,11 +199,15 @@ fn of_terms(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
     let mut features = Vec::new();
     let terms = &terms[..terms.len().min(100)];
     for (place, term) in terms.iter().enumerate() {
-        let is_total = matches!(&term.expr, Expr::Global(name) if corpus.vocabulary.clocks.contains(name));
-        let cost = term.cost + if is_total && corpus.uses(Prior::Settings) { bits::SETTING } else { 0.0 };
-        let is_spatial = matches!(&term.expr, Expr::Attribute(_, name) if corpus.vocabulary.is_spatial(name));
+        let is_total =
+            matches!(&term.expr, Expr::Global(name) if corpus.vocabulary.clocks.contains(name));
+        let cost =
+            term.cost + if is_total && corpus.uses(Prior::Settings) { bits::SETTING } else { 0.0 };
+        let is_spatial =
+            matches!(&term.expr, Expr::Attribute(_, name) if corpus.vocabulary.is_spatial(name));
         // A number that changes with every step is a distance of the game's own, and says more than a heading does.
-        let cost = cost + if is_spatial && !term.is_number() { corpus.whereabouts_cost() } else { 0.0 };
+        let cost =
+            cost + if is_spatial && !term.is_number() { corpus.whereabouts_cost() } else { 0.0 };
         if term.seen.is_flag() {
             features.push(Feature::flag(term.expr.clone(), cost + bits::FLAG));
         }
@@ -215,16 +231,22 @@ fn of_terms(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
 fn of_pair(corpus: &Corpus<'_>, term: &Term, other: &Term, cost: f64) -> Vec<Feature> {
     let mut features = Vec::new();
     let against = |operator| term.expr.clone().binary(operator, other.expr.clone());
-    if (term.is_word() && other.is_word()) || term.kinds.iter().any(|kind| other.kinds.contains(kind)) {
+    if (term.is_word() && other.is_word())
+        || term.kinds.iter().any(|kind| other.kinds.contains(kind))
+    {
         // That something is the actor's own is as plain as a flag.
         let discount = if other.expr == Expr::Actor { bits::RELATION - bits::FLAG } else { 0.0 };
         features.push(Feature::flag(against(Operator::Equal), cost - discount));
     }
     let is_near = term.cost <= bits::GLOBAL + bits::CHOSEN;
-    let is_scale = matches!(&term.expr, Expr::Global(name) if corpus.vocabulary.scales.contains(name));
+    let is_scale =
+        matches!(&term.expr, Expr::Global(name) if corpus.vocabulary.scales.contains(name));
     let varies = term.seen.is_varying_number() || other.seen.is_varying_number();
     if term.is_number() && other.is_number() && varies && !is_scale && is_near {
-        features.extend([Operator::Less, Operator::Greater].map(|it| Feature::flag(against(it), cost + bits::NUMBER)));
+        features.extend(
+            [Operator::Less, Operator::Greater]
+                .map(|it| Feature::flag(against(it), cost + bits::NUMBER)),
+        );
     }
     if term.is_entity() && other.is_entity() && is_near {
         let target = if term.expr == Expr::Actor { other } else { term };
@@ -236,7 +258,10 @@ fn of_pair(corpus: &Corpus<'_>, term: &Term, other: &Term, cost: f64) -> Vec<Fea
     }
     for (list, item) in [(term, other), (other, term)] {
         if list.seen.may_hold(&item.seen) {
-            features.push(Feature::flag(Function::Has.of([list.expr.clone(), item.expr.clone()]), cost));
+            features.push(Feature::flag(
+                Function::Has.of([list.expr.clone(), item.expr.clone()]),
+                cost,
+            ));
         }
     }
     features
@@ -266,20 +291,32 @@ fn of_group(corpus: &Corpus<'_>, place: usize, group: &Group, subjects: &[&Term]
     let asking = |question: Question, cost: f64| {
         let expr = match &question {
             Question::Count => group.count(),
-            Question::Nearest(from) => corpus.apart(from.clone(), group.pick(Rank::Nearest(from.clone()))),
-            Question::Farthest(from) => corpus.apart(from.clone(), group.pick(Rank::Farthest(from.clone()))),
+            Question::Nearest(from) => {
+                corpus.apart(from.clone(), group.pick(Rank::Nearest(from.clone())))
+            }
+            Question::Farthest(from) => {
+                corpus.apart(from.clone(), group.pick(Rank::Farthest(from.clone())))
+            }
             Question::Least(name) => group.pick(Rank::Least(Expr::It.dot(name))).dot(name),
             Question::Greatest(name) => group.pick(Rank::Greatest(Expr::It.dot(name))).dot(name),
             Question::NumberOfNearest(name) | Question::FlagOfNearest(name) => nearest().dot(name),
-            Question::OffsetOfNearest(axis) => nearest().dot(axis).binary(Operator::Subtract, Expr::Actor.dot(axis)),
+            Question::OffsetOfNearest(axis) => {
+                nearest().dot(axis).binary(Operator::Subtract, Expr::Actor.dot(axis))
+            }
         };
         let is_flag = matches!(question, Question::FlagOfNearest(_));
-        Feature { survey: Some(Survey { group: place, question }), is_flag, ..Feature::number(expr, cost + group.cost) }
+        Feature {
+            survey: Some(Survey { group: place, question }),
+            is_flag,
+            ..Feature::number(expr, cost + group.cost)
+        }
     };
     let mut features = vec![asking(Question::Count, bits::COUNT)];
     if group.cost <= 2.5 {
-        features
-            .push(asking(Question::Nearest(Expr::Actor), bits::NEAREST + corpus.whereabouts(group.kind.as_slice())));
+        features.push(asking(
+            Question::Nearest(Expr::Actor),
+            bits::NEAREST + corpus.whereabouts(group.kind.as_slice()),
+        ));
     }
     if group.cost > 1.0 {
         return features;
@@ -290,7 +327,11 @@ fn of_group(corpus: &Corpus<'_>, place: usize, group: &Group, subjects: &[&Term]
             features.push(asking(Question::Nearest(subject.expr.clone()), bits::FARTHEST));
         }
     }
-    features.extend(AXES.map(|axis| asking(Question::OffsetOfNearest(axis.into()), bits::OFFSET + bits::NEAREST)));
+    features.extend(
+        AXES.map(|axis| {
+            asking(Question::OffsetOfNearest(axis.into()), bits::OFFSET + bits::NEAREST)
+        }),
+    );
     let attributes = match &group.kind {
         Some(kind) => corpus.vocabulary.attributes([kind]),
         None => corpus.vocabulary.attributes(corpus.vocabulary.kinds.keys()),
@@ -298,7 +339,8 @@ fn of_group(corpus: &Corpus<'_>, place: usize, group: &Group, subjects: &[&Term]
     for (name, seen) in &attributes {
         if seen.is_varying_number() {
             let questions = [Question::NumberOfNearest, Question::Least, Question::Greatest];
-            features.extend(questions.map(|question| asking(question(name.clone()), bits::DESCRIBED)));
+            features
+                .extend(questions.map(|question| asking(question(name.clone()), bits::DESCRIBED)));
         }
         if seen.is_flag() {
             features.push(asking(Question::FlagOfNearest(name.clone()), bits::DESCRIBED));
@@ -316,12 +358,17 @@ fn of_group(corpus: &Corpus<'_>, place: usize, group: &Group, subjects: &[&Term]
 
 /// How many more there are of one side than of another.
 fn between_groups(corpus: &Corpus<'_>) -> Vec<Feature> {
-    let last_test =
-        |group: &Group| group.filter.as_ref().and_then(|filter| filter.conjuncts().get(1).copied().cloned());
-    let sides: Vec<&Group> = corpus.vocabulary.groups.iter().filter(|group| group.kind.is_none()).collect();
+    let last_test = |group: &Group| {
+        group.filter.as_ref().and_then(|filter| filter.conjuncts().get(1).copied().cloned())
+    };
+    let sides: Vec<&Group> =
+        corpus.vocabulary.groups.iter().filter(|group| group.kind.is_none()).collect();
     let mut features = Vec::new();
     for (place, first) in sides.iter().enumerate() {
-        for other in sides[..place].iter().filter(|it| it.cost == first.cost && last_test(it) == last_test(first)) {
+        for other in sides[..place]
+            .iter()
+            .filter(|it| it.cost == first.cost && last_test(it) == last_test(first))
+        {
             let lead = first.count().binary(Operator::Subtract, other.count());
             features.push(Feature::number(lead, 2.0 * bits::COUNT + bits::FLAG));
         }
@@ -330,7 +377,12 @@ fn between_groups(corpus: &Corpus<'_>) -> Vec<Feature> {
 }
 
 /// What team-mates are doing.
-fn of_team(corpus: &Corpus<'_>, subjects: &[&Term], topic: &Topic, others: &[Topic]) -> Vec<Feature> {
+fn of_team(
+    corpus: &Corpus<'_>,
+    subjects: &[&Term],
+    topic: &Topic,
+    others: &[Topic],
+) -> Vec<Feature> {
     let guess = corpus.uses(Prior::Shortage).then_some(Guess::Shortage);
     let shortage = if guess.is_some() { bits::SHORTAGE } else { bits::TEAM_MATES };
     let staffing = if topic.lasting { shortage + bits::NUMBER } else { bits::COUNT };
@@ -338,23 +390,38 @@ fn of_team(corpus: &Corpus<'_>, subjects: &[&Term], topic: &Topic, others: &[Top
         guess: guess.filter(|_| topic.lasting && topic.words.is_empty() && !topic.pursues),
         ..Feature::number(topic.underway(), staffing).only(Side::Low)
     }];
-    features.extend(others.iter().take(MOST_OTHERS).map(|other| Feature::number(other.underway(), bits::TEAM_MATES)));
+    features.extend(
+        others
+            .iter()
+            .take(MOST_OTHERS)
+            .map(|other| Feature::number(other.underway(), bits::TEAM_MATES)),
+    );
     // What is being made counts with what there is.
-    if let Some(made) = topic.words.first().filter(|word| corpus.vocabulary.kinds.contains_key(*word)) {
-        let count = Expr::quantified(Quantifier::Count, Some(made.clone()), corpus.own_side.clone());
-        let coming = Feature::number(count.binary(Operator::Add, topic.underway()), shortage).only(Side::Low);
+    if let Some(made) =
+        topic.words.first().filter(|word| corpus.vocabulary.kinds.contains_key(*word))
+    {
+        let count =
+            Expr::quantified(Quantifier::Count, Some(made.clone()), corpus.own_side.clone());
+        let coming = Feature::number(count.binary(Operator::Add, topic.underway()), shortage)
+            .only(Side::Low);
         features.push(Feature { guess, ..coming });
     }
     if topic.calls_off {
         features.push(Feature::flag(Function::Doing.of([Expr::Actor]), 0.0));
     }
     if subjects.iter().any(|subject| subject.expr == Expr::Chosen) {
-        features.push(Feature::number(Function::Claimed.of([Expr::Chosen]), bits::COUNT).only(Side::Low));
+        features.push(
+            Feature::number(Function::Claimed.of([Expr::Chosen]), bits::COUNT).only(Side::Low),
+        );
     }
     // The members of a team, whatever their kinds, as for waiting until all have arrived.
     if (2..=4).contains(&corpus.actor_kinds.len()) {
         let is = |kind: &Name| Expr::It.dot("kind").binary(Operator::Equal, text(kind));
-        let filter = corpus.actor_kinds.iter().map(is).reduce(|left, right| left.binary(Operator::Or, right));
+        let filter = corpus
+            .actor_kinds
+            .iter()
+            .map(is)
+            .reduce(|left, right| left.binary(Operator::Or, right));
         let farthest = Group { kind: None, filter, cost: 0.0 }.pick(Rank::Farthest(Expr::Actor));
         features.push(Feature::number(corpus.apart(Expr::Actor, farthest), bits::FARTHEST));
     }
@@ -366,20 +433,28 @@ fn of_past(corpus: &Corpus<'_>, subjects: &[&Term], topic: &Topic) -> Vec<Featur
     let actions = corpus.game.actions.iter().map(|action| &action.name);
     let own = actions.clone().find(|name| **name == topic.name);
     let others = actions.filter(|name| **name != topic.name).take(MOST_OTHERS);
-    let actions: Vec<(&Name, f64)> =
-        own.map(|name| (name, bits::OWN_PAST)).into_iter().chain(others.map(|name| (name, bits::OTHER_PAST))).collect();
+    let actions: Vec<(&Name, f64)> = own
+        .map(|name| (name, bits::OWN_PAST))
+        .into_iter()
+        .chain(others.map(|name| (name, bits::OTHER_PAST)))
+        .collect();
     let events = || corpus.vocabulary.events.keys();
 
     let mut features = Vec::new();
     for (name, cost) in actions.iter().copied().chain(events().map(|event| (event, bits::EVENT))) {
-        let about = subjects.iter().map(|subject| vec![text(name), subject.expr.clone()]).chain([vec![text(name)]]);
+        let about = subjects
+            .iter()
+            .map(|subject| vec![text(name), subject.expr.clone()])
+            .chain([vec![text(name)]]);
         let is_action = corpus.game.action(name).is_some();
         // What the actor itself last did follows from what it wanted, and would stand in for that.
-        for args in
-            about.filter(|args| !is_action || Some(name) == own || args.get(1).is_some_and(|it| *it != Expr::Actor))
-        {
+        for args in about.filter(|args| {
+            !is_action || Some(name) == own || args.get(1).is_some_and(|it| *it != Expr::Actor)
+        }) {
             let ever = Feature::flag(Function::Ever.of(args.clone()), cost);
-            let is_first_time = topic.in_a_team && args.get(1) == Some(&Expr::Actor) && corpus.uses(Prior::FirstTime);
+            let is_first_time = topic.in_a_team
+                && args.get(1) == Some(&Expr::Actor)
+                && corpus.uses(Prior::FirstTime);
             features.push(match Some(name) == own {
                 true if is_first_time => Feature { cost: bits::FIRST_TIME, ..ever.only(Side::Low) },
                 true => ever.only(Side::Low),
@@ -393,7 +468,11 @@ fn of_past(corpus: &Corpus<'_>, subjects: &[&Term], topic: &Topic) -> Vec<Featur
     let since = |name: &Name| Function::Since.of([text(name)]);
     for (answer, _) in &actions {
         let cost = if Some(*answer) == own { bits::WORD } else { 2.0 * bits::WORD };
-        features.extend(events().map(|event| Feature::flag(since(event).binary(Operator::Less, since(answer)), cost)));
+        features.extend(
+            events().map(|event| {
+                Feature::flag(since(event).binary(Operator::Less, since(answer)), cost)
+            }),
+        );
     }
     features
 }

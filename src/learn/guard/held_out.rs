@@ -50,7 +50,8 @@ impl Gains {
     /// The gain that the other folds do not bear out.
     pub fn unconfirmed(&self) -> f64 {
         let by_turn = self.gains.map(|parts| parts.iter().sum::<f64>());
-        let best = (0..TURNS).max_by(|a, b| by_turn[*a].total_cmp(&by_turn[*b])).unwrap_or_default();
+        let best =
+            (0..TURNS).max_by(|a, b| by_turn[*a].total_cmp(&by_turn[*b])).unwrap_or_default();
         let [before, after] = self.right[best];
         let kept = if before > 0.0 { (after / before).min(1.0) } else { 0.0 };
         ((1.0 - kept) * lone_gain(&by_turn)).max(self.in_one_part())

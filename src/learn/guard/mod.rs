@@ -51,25 +51,36 @@ pub(super) fn separate(columns: &[&Column], weights: &[f64]) -> Guard {
 }
 
 /// As [`separate`], for moments whose features are needed only once.
-pub(super) fn of_moments(corpus: &Corpus<'_>, spots: &[&Spot], topic: &Topic, weights: &[f64]) -> Guard {
+pub(super) fn of_moments(
+    corpus: &Corpus<'_>,
+    spots: &[&Spot],
+    topic: &Topic,
+    weights: &[f64],
+) -> Guard {
     if spots.len() <= 2 * MOST_MOMENTS {
         return of_all_moments(corpus, spots, topic, weights);
     }
-    let (done, not_done): (Vec<usize>, Vec<usize>) = (0..spots.len()).partition(|row| weights[*row] > 0.0);
+    let (done, not_done): (Vec<usize>, Vec<usize>) =
+        (0..spots.len()).partition(|row| weights[*row] > 0.0);
     let sample = [&done, &not_done].into_iter().flat_map(|rows| {
         let stands_for = (rows.len() as f64 / MOST_MOMENTS as f64).max(1.0);
         super::spread(rows, MOST_MOMENTS).map(move |row| (spots[*row], weights[*row] * stands_for))
     });
     let (sampled, scaled): (Vec<&Spot>, Vec<f64>) = sample.unzip();
     let guard = of_all_moments(corpus, &sampled, topic, &scaled);
-    let holds = |spot: &&Spot| guard.condition.as_ref().is_none_or(|it| corpus.context(spot).holds(it));
+    let holds =
+        |spot: &&Spot| guard.condition.as_ref().is_none_or(|it| corpus.context(spot).holds(it));
     Guard { holds: spots.iter().map(holds).collect(), ..guard }
 }
 
 fn of_all_moments(corpus: &Corpus<'_>, spots: &[&Spot], topic: &Topic, weights: &[f64]) -> Guard {
     let rows: Vec<Option<&Spot>> = spots.iter().copied().map(Some).collect();
-    let starts: Vec<&Spot> =
-        spots.iter().zip(weights).filter(|(_, weight)| **weight > 0.0).map(|(spot, _)| *spot).collect();
+    let starts: Vec<&Spot> = spots
+        .iter()
+        .zip(weights)
+        .filter(|(_, weight)| **weight > 0.0)
+        .map(|(spot, _)| *spot)
+        .collect();
     let features = [features(corpus, spots, topic, &[]), of_rare_words(corpus, &starts)].concat();
     let columns = Column::table(corpus, features, &rows);
     separate(&columns.iter().collect::<Vec<_>>(), weights)
@@ -80,14 +91,25 @@ fn separate_at(columns: &[&Column], weights: &[f64], mistake: f64) -> Guard {
     let normaliser = score::normaliser(columns.iter().map(|column| column.feature.cost));
     let costs: Vec<f64> = columns.iter().map(|column| column.feature.cost + normaliser).collect();
     let targets = Targets::none(weights.len());
-    let search =
-        Search { columns, costs: &costs, targets: &targets, folds: &[], length_factor: score::length_factor(done) };
+    let search = Search {
+        columns,
+        costs: &costs,
+        targets: &targets,
+        folds: &[],
+        length_factor: score::length_factor(done),
+    };
 
-    let mut guard = Guard { condition: None, holds: vec![false; weights.len()], bits: 0.0, explains: false };
+    let mut guard =
+        Guard { condition: None, holds: vec![false; weights.len()], bits: 0.0, explains: false };
     let mut clauses = Vec::new();
     while clauses.len() < MOST_CLAUSES {
-        let stake = |row: usize| Stake { row: row as u32, firing: (weights[row] * mistake) as f32, target: 0.0 };
-        let stakes: Vec<Stake> = (0..weights.len()).filter(|row| !guard.holds[*row]).map(stake).collect();
+        let stake = |row: usize| Stake {
+            row: row as u32,
+            firing: (weights[row] * mistake) as f32,
+            target: 0.0,
+        };
+        let stakes: Vec<Stake> =
+            (0..weights.len()).filter(|row| !guard.holds[*row]).map(stake).collect();
         let (clause, saved) = search.best(&stakes);
         let joining = if clauses.is_empty() { 0.0 } else { super::priors::bits::FURTHER_RULE };
         if saved <= joining * search.length_factor || clause.tests.is_empty() {
@@ -97,19 +119,23 @@ fn separate_at(columns: &[&Column], weights: &[f64], mistake: f64) -> Guard {
             *holds |= search.passing(&clause, row) != 0;
         }
         guard.bits += joining + search.length(&clause);
-        clauses.extend(Expr::all(clause.tests.iter().map(|test| test.written(columns[test.column]))));
+        clauses
+            .extend(Expr::all(clause.tests.iter().map(|test| test.written(columns[test.column]))));
     }
     guard.condition = clauses.into_iter().reduce(|left, right| left.binary(Operator::Or, right));
-    let always = Guard { condition: None, holds: vec![true; weights.len()], bits: 0.0, explains: false };
+    let always =
+        Guard { condition: None, holds: vec![true; weights.len()], bits: 0.0, explains: false };
     let total = |guard: &Guard| search.length_factor * guard.bits + mistake * guard.wrong(weights);
-    let best = if guard.condition.is_some() && total(&guard) < total(&always) { guard } else { always };
+    let best =
+        if guard.condition.is_some() && total(&guard) < total(&always) { guard } else { always };
     Guard { explains: best.wrong(weights) < done, ..best }
 }
 
 impl Guard {
     /// The weight of the rows that it gets wrong.
     pub fn wrong(&self, weights: &[f64]) -> f64 {
-        let wrong = weights.iter().zip(&self.holds).filter(|(weight, holds)| (**weight > 0.0) != **holds);
+        let wrong =
+            weights.iter().zip(&self.holds).filter(|(weight, holds)| (**weight > 0.0) != **holds);
         wrong.map(|(weight, _)| weight.abs()).sum()
     }
 }

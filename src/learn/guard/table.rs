@@ -40,23 +40,38 @@ pub(in crate::learn) struct Test {
 
 impl Column {
     /// A column for each feature that varies, unless a cheaper one says the same. A row without a moment is null.
-    pub fn table(corpus: &Corpus<'_>, mut features: Vec<Feature>, rows: &[Option<&Spot>]) -> Vec<Self> {
+    pub fn table(
+        corpus: &Corpus<'_>,
+        mut features: Vec<Feature>,
+        rows: &[Option<&Spot>],
+    ) -> Vec<Self> {
         features.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        let contexts: Vec<_> = rows.iter().map(|spot| spot.map(|spot| corpus.context(spot))).collect();
+        let contexts: Vec<_> =
+            rows.iter().map(|spot| spot.map(|spot| corpus.context(spot))).collect();
         let all_values = values(corpus, &features, &contexts);
         let (mut known, mut columns) = (FxHashSet::default(), Vec::new());
         for (mut feature, values) in features.into_iter().zip(all_values) {
             let patterns: Vec<u64> = values.iter().map(|value| value.to_bits()).collect();
-            let mut present = patterns.iter().zip(rows).filter(|(_, row)| row.is_some()).map(|(pattern, _)| pattern);
+            let mut present = patterns
+                .iter()
+                .zip(rows)
+                .filter(|(_, row)| row.is_some())
+                .map(|(pattern, _)| pattern);
             let first = present.next();
             if !present.any(|other| Some(other) != first) {
                 continue;
             }
-            if corpus.uses(Prior::Settings) && feature.is_of_the_level() && is_steady_in_each_trace(&patterns, rows) {
+            if corpus.uses(Prior::Settings)
+                && feature.is_of_the_level()
+                && is_steady_in_each_trace(&patterns, rows)
+            {
                 feature.cost += bits::SETTING;
             }
             // By a hash, since a copy of each column would double the table.
-            if known.insert((feature.only, BuildHasherDefault::<DefaultHasher>::new().hash_one(&patterns))) {
+            if known.insert((
+                feature.only,
+                BuildHasherDefault::<DefaultHasher>::new().hash_one(&patterns),
+            )) {
                 columns.push(Self::new(feature, values));
             }
         }
@@ -96,21 +111,31 @@ fn is_steady_in_each_trace(patterns: &[u64], rows: &[Option<&Spot>]) -> bool {
     let present: Vec<(usize, u64)> =
         rows.iter().zip(patterns).filter_map(|(row, it)| Some(((*row)?.demo, *it))).collect();
     let traces = present.chunk_by(|a, b| a.0 == b.0).count();
-    present.len() >= 3 * traces && present.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1)
+    present.len() >= 3 * traces
+        && present.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1)
 }
 
 /// For each feature, its value at each row.
-fn values<'a>(corpus: &'a Corpus<'_>, features: &'a [Feature], rows: &[Option<Context<'a>>]) -> Vec<Vec<f64>> {
+fn values<'a>(
+    corpus: &'a Corpus<'_>,
+    features: &'a [Feature],
+    rows: &[Option<Context<'a>>],
+) -> Vec<Vec<f64>> {
     let personal: Vec<bool> = features.iter().map(Feature::is_personal).collect();
     let mut all: Vec<Vec<f64>> = features.iter().map(|_| vec![f64::NAN; rows.len()]).collect();
     let (mut census, mut last) = (Census::of(corpus), None::<(usize, &Context<'a>)>);
-    let mut rows: Vec<_> =
-        rows.iter().enumerate().filter_map(|(row, context)| Some((row, context.as_ref()?))).collect();
+    let mut rows: Vec<_> = rows
+        .iter()
+        .enumerate()
+        .filter_map(|(row, context)| Some((row, context.as_ref()?)))
+        .collect();
     // A trace's states lie in order in memory, so this brings those that are alike together.
     rows.sort_by_key(|(_, context)| std::ptr::from_ref(context.state));
     for (row, context) in rows {
         // Rows of one moment agree on all that does not speak of the actor.
-        let alike = last.replace((row, context)).filter(|(_, before)| std::ptr::eq(before.state, context.state));
+        let alike = last
+            .replace((row, context))
+            .filter(|(_, before)| std::ptr::eq(before.state, context.state));
         for ((feature, personal), values) in features.iter().zip(&personal).zip(&mut all) {
             values[row] = match alike {
                 Some((before, _)) if !personal => values[before],
@@ -125,7 +150,9 @@ impl Feature {
     fn is_personal(&self) -> bool {
         self.expr.contains(|part| match part {
             Expr::Actor | Expr::Chosen | Expr::Name(_) => true,
-            Expr::Call(function, _) => matches!(function, Function::Claimed | Function::Underway | Function::Doing),
+            Expr::Call(function, _) => {
+                matches!(function, Function::Claimed | Function::Underway | Function::Doing)
+            }
             _ => false,
         })
     }
@@ -141,7 +168,10 @@ impl Feature {
             None if self.is_flag => return Some(f64::from(context.holds(&self.expr))),
             None => context.eval(&self.expr).number()?,
         };
-        let scale = self.scale.as_ref().map_or(Some(1.0), |scale| context.eval(scale).number().filter(|it| *it > 0.0));
+        let scale = self
+            .scale
+            .as_ref()
+            .map_or(Some(1.0), |scale| context.eval(scale).number().filter(|it| *it > 0.0));
         Some(number / scale? + 0.0)
     }
 }
@@ -157,9 +187,14 @@ impl Test {
         let as_flag = match expr {
             _ if *is_flag => Some(expr.clone()),
             Expr::Quantified(count) if self.threshold == 1.0 && scale.is_none() => {
-                Some(Expr::Quantified(Box::new(Quantified { quantifier: Quantifier::Any, ..(**count).clone() })))
+                Some(Expr::Quantified(Box::new(Quantified {
+                    quantifier: Quantifier::Any,
+                    ..(**count).clone()
+                })))
             }
-            Expr::Call(Function::Underway | Function::Claimed, _) if self.threshold == 1.0 => Some(expr.clone()),
+            Expr::Call(Function::Underway | Function::Claimed, _) if self.threshold == 1.0 => {
+                Some(expr.clone())
+            }
             _ => None,
         };
         if let Some(flag) = as_flag {
@@ -174,7 +209,12 @@ impl Test {
 }
 
 /// `measure >= threshold` or `measure < threshold`, where the threshold may be a multiple of something.
-pub(in crate::learn) fn compared(measure: &Expr, keeps_high: bool, threshold: f64, scale: Option<&Expr>) -> Expr {
+pub(in crate::learn) fn compared(
+    measure: &Expr,
+    keeps_high: bool,
+    threshold: f64,
+    scale: Option<&Expr>,
+) -> Expr {
     let limit = match scale {
         Some(scale) if threshold == 1.0 => scale.clone(),
         Some(scale) => scale.clone().binary(Operator::Multiply, Expr::constant(threshold)),

@@ -42,7 +42,11 @@ impl Worth {
 
     /// The gain times the precision: a guess at what further tests can make of these rows.
     pub fn promise(self) -> f64 {
-        if self.gain <= 0.0 { 0.0 } else { f64::from(self.gain * self.gain / (self.gain + self.loss)) }
+        if self.gain <= 0.0 {
+            0.0
+        } else {
+            f64::from(self.gain * self.gain / (self.gain + self.loss))
+        }
     }
 }
 
@@ -92,7 +96,8 @@ impl Scan<'_> {
             let whole = histogram.iter().map(|it| it.net()).sum::<f64>();
             let mut best: Option<(f64, Cut)> = None;
             self.each_cut(&histogram, |cut, kept| {
-                let is_alike = (cut.keeps_high, cut.keeps_null) == (test.keeps_high, test.keeps_null);
+                let is_alike =
+                    (cut.keeps_high, cut.keeps_null) == (test.keeps_high, test.keeps_null);
                 if is_alike && kept.net() > best.map_or(whole.max(0.0), |(most, _)| most) {
                     best = Some((kept.net(), cut));
                 }
@@ -112,17 +117,24 @@ impl Scan<'_> {
         let (null, filled) = (histogram[0], &histogram[..ranges.len()]);
         let valued = filled[1..].iter().fold(Worth::default(), |sum, bin| sum.plus(*bin));
         let (mut low, mut previous) = (Worth::default(), None::<usize>);
-        for (bin, worth) in filled.iter().enumerate().skip(1).filter(|(_, worth)| !worth.is_empty()) {
+        for (bin, worth) in filled.iter().enumerate().skip(1).filter(|(_, worth)| !worth.is_empty())
+        {
             // A threshold between two bins that speak for the same is never the best.
-            let differs = |it: &usize| filled[*it].gain + worth.gain > 0.0 && filled[*it].loss + worth.loss > 0.0;
+            let differs = |it: &usize| {
+                filled[*it].gain + worth.gain > 0.0 && filled[*it].loss + worth.loss > 0.0
+            };
             if let Some(before) = previous.filter(differs) {
                 let [below, above] = [ranges[before][1], ranges[bin][0]];
-                let is_plain = feature.is_flag || (below == 0.0 && feature.scale.is_none()) || below * above < 0.0;
+                let is_plain = feature.is_flag
+                    || (below == 0.0 && feature.scale.is_none())
+                    || below * above < 0.0;
                 let cost = self.cost + if is_plain { 0.0 } else { bits::THRESHOLD };
                 // Where both fit alike, a short distance is a reach, and a long one is a part of the level.
                 let cost = cost + feature.scale.as_ref().map_or(0.0, |_| 0.1 * (LONG_WAY - above));
                 for (keeps_high, kept) in [(false, low), (true, valued.minus(low))] {
-                    if feature.only == Some(if keeps_high { Side::Low } else { Side::High }) || kept.gain == 0.0 {
+                    if feature.only == Some(if keeps_high { Side::Low } else { Side::High })
+                        || kept.gain == 0.0
+                    {
                         continue;
                     }
                     let cut = Cut { below, above, keeps_high, keeps_null: false, cost };

@@ -23,26 +23,37 @@ pub(super) fn folded(game: &Game, stand_in: &Name, trace: &Trace) -> Option<Lift
             entry.tick.ended.retain(|ended| ended.actor != *track.actor);
         }
         let goes_on = |a: &Press<'_>, b: &Press<'_>| {
-            let [own, next] = [a, b].map(|press| press.shown.annotations.iter().map(|it| (&it.goal, it.status)));
-            is_key(a) && is_key(b) && own.eq(next) && b.shown.annotations.iter().all(|it| it.seam != Seam::Begins)
+            let [own, next] =
+                [a, b].map(|press| press.shown.annotations.iter().map(|it| (&it.goal, it.status)));
+            is_key(a)
+                && is_key(b)
+                && own.eq(next)
+                && b.shown.annotations.iter().all(|it| it.seam != Seam::Begins)
         };
         let stretches: Vec<&[Press<'_>]> = track.presses.chunk_by(goes_on).collect();
         for (place, stretch) in stretches.iter().enumerate() {
             let (first, next) = (&stretch[0], stretches.get(place + 1).map(|next| &next[0]));
             let (shown, ending) = if is_key(first) {
-                folded.keys.insert(first.shown.id, stretch.iter().map(|press| press.shown.id).collect());
-                let end = next.filter(|next| is_key(next) && next.start > first.start).map(|next| (next.start, true));
+                folded
+                    .keys
+                    .insert(first.shown.id, stretch.iter().map(|press| press.shown.id).collect());
+                let end = next
+                    .filter(|next| is_key(next) && next.start > first.start)
+                    .map(|next| (next.start, true));
                 (Shown { action: Action::new(track.actor, stand_in), ..first.shown.clone() }, end)
             } else {
                 let has_ended = matches!(first.ending, Ending::Finished | Ending::Failed);
                 let is_in_time = next.is_none_or(|next| first.end <= next.start);
                 (
                     first.shown.clone(),
-                    (has_ended && is_in_time).then_some((first.end, first.ending == Ending::Finished)),
+                    (has_ended && is_in_time)
+                        .then_some((first.end, first.ending == Ending::Finished)),
                 )
             };
             folded.trace.entries[first.start].actions.push(shown);
-            if let Some((entry, ok)) = ending.and_then(|(end, ok)| Some((folded.trace.entries.get_mut(end)?, ok))) {
+            if let Some((entry, ok)) =
+                ending.and_then(|(end, ok)| Some((folded.trace.entries.get_mut(end)?, ok)))
+            {
                 entry.tick.ended.push(Ended::new(track.actor, ok));
             }
         }

@@ -62,7 +62,8 @@ impl Equations {
         let (size, mut lower) = (self.size, self.matrix.clone());
         for line in 0..size {
             for column in 0..=line {
-                let rest = lower[line * size + column] - dot(&lower[line * size..][..column], &lower[column * size..]);
+                let rest = lower[line * size + column]
+                    - dot(&lower[line * size..][..column], &lower[column * size..]);
                 if column == line && (rest <= 0.0 || !rest.is_finite()) {
                     return None;
                 }
@@ -77,7 +78,9 @@ impl Equations {
         let factor = self.factor()?;
         let mut solution = factor.forward(self.right.clone());
         for line in (0..self.size).rev() {
-            let later: f64 = (line + 1..self.size).map(|it| factor.lower[it * self.size + line] * solution[it]).sum();
+            let later: f64 = (line + 1..self.size)
+                .map(|it| factor.lower[it * self.size + line] * solution[it])
+                .sum();
             solution[line] = (solution[line] - later) / factor.lower[line * self.size + line];
         }
         Some(solution)

@@ -26,14 +26,23 @@ use crate::{
 /// it says itself is kept. A game that was played with orders comes back as it is.
 pub fn with_controls(game: &Game, traces: &[&Trace]) -> Game {
     let Some(mut game) = controls::learned(game, traces) else { return game.clone() };
-    let mut tracks: Vec<Track<'_>> = traces.iter().flat_map(|trace| Track::all(&game, trace)).collect();
+    let mut tracks: Vec<Track<'_>> =
+        traces.iter().flat_map(|trace| Track::all(&game, trace)).collect();
     // Beside orders, only what is pressed as briefly as a key is one.
-    let has_orders =
-        tracks.iter().flat_map(|it| &it.presses).any(|it| game.action(&it.call.name).is_some_and(|it| !is_plain(it)));
-    let is_key =
-        |it: &&ActionType| !has_orders || it.channel.is_some() || controls::is_brief(&tracks, |name| *name == it.name);
-    let keys: Vec<Name> =
-        game.actions.iter().filter(|it| is_plain(it)).filter(is_key).map(|it| it.name.clone()).collect();
+    let has_orders = tracks
+        .iter()
+        .flat_map(|it| &it.presses)
+        .any(|it| game.action(&it.call.name).is_some_and(|it| !is_plain(it)));
+    let is_key = |it: &&ActionType| {
+        !has_orders || it.channel.is_some() || controls::is_brief(&tracks, |name| *name == it.name)
+    };
+    let keys: Vec<Name> = game
+        .actions
+        .iter()
+        .filter(|it| is_plain(it))
+        .filter(is_key)
+        .map(|it| it.name.clone())
+        .collect();
     tracks.retain(|track| lift::is_walked(&game, track));
     if let Some(walking) = lift::with_skills(&game, &tracks) {
         return walking;
@@ -54,10 +63,14 @@ pub(super) struct Orders {
 impl Orders {
     pub fn of(game: &Game) -> Self {
         let mut game = game.clone();
-        let walks = game.actions.iter().any(|action| matches!(action.skill, Some(Skill::Go { .. })));
-        let stand_in = (!walks && game.actions.iter().any(ActionType::is_key))
-            .then(|| unused_name("Keys", |name| game.action(name).is_some() || game.goal(name).is_some()));
-        game.actions.extend(stand_in.iter().map(|name| ActionType { name: name.clone(), ..ActionType::default() }));
+        let walks =
+            game.actions.iter().any(|action| matches!(action.skill, Some(Skill::Go { .. })));
+        let stand_in = (!walks && game.actions.iter().any(ActionType::is_key)).then(|| {
+            unused_name("Keys", |name| game.action(name).is_some() || game.goal(name).is_some())
+        });
+        game.actions.extend(
+            stand_in.iter().map(|name| ActionType { name: name.clone(), ..ActionType::default() }),
+        );
         Self { game, stand_in }
     }
 
@@ -74,6 +87,7 @@ impl Orders {
 }
 
 fn unused_name(wanted: &str, is_taken: impl Fn(&Name) -> bool) -> Name {
-    let mut names = std::iter::once(wanted.into()).chain((2..).map(|number| format!("{wanted}{number}").into()));
+    let mut names = std::iter::once(wanted.into())
+        .chain((2..).map(|number| format!("{wanted}{number}").into()));
     names.find(|name| !is_taken(name)).unwrap_or_default()
 }

@@ -29,7 +29,8 @@ pub(super) struct Press<'a> {
 
 /// Whether an action could be a key or a stick: it names no entity and no place.
 pub(super) fn is_plain(action: &ActionType) -> bool {
-    let names_something = action.params.iter().any(|it| matches!(it.kind, ParamType::Entity | ParamType::Position));
+    let names_something =
+        action.params.iter().any(|it| matches!(it.kind, ParamType::Entity | ParamType::Position));
     action.skill.is_none() && !names_something
 }
 
@@ -45,9 +46,12 @@ impl<'a> Track<'a> {
             }
         }
         let track = |(actor, presses): (&'a Name, Vec<Press<'a>>)| {
-            let mut held = vec![SmallVec::new(); presses.iter().map(|press| press.end).max().unwrap_or(0)];
+            let mut held =
+                vec![SmallVec::new(); presses.iter().map(|press| press.end).max().unwrap_or(0)];
             for (place, press) in (0..).zip(&presses) {
-                held[press.start..press.end].iter_mut().for_each(|own| own.push(place));
+                for own in &mut held[press.start..press.end] {
+                    own.push(place);
+                }
             }
             Self { trace, actor, presses, held }
         };

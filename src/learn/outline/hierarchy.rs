@@ -15,11 +15,15 @@ impl Outline {
             let acts = &self.intervals[inner].acts;
             let listed = &served[acts[0]];
             let size = |interval: usize| {
-                (self.intervals[interval].acts.len(), Reverse(listed.iter().position(|other| *other == interval)))
+                (
+                    self.intervals[interval].acts.len(),
+                    Reverse(listed.iter().position(|other| *other == interval)),
+                )
             };
             let outers = listed.iter().copied().filter(|outer| size(*outer) > size(inner));
-            let parent =
-                outers.filter(|outer| acts.iter().all(|act| served[*act].contains(outer))).min_by_key(|it| size(*it));
+            let parent = outers
+                .filter(|outer| acts.iter().all(|act| served[*act].contains(outer)))
+                .min_by_key(|it| size(*it));
             self.intervals[inner].parent = parent;
         }
     }
@@ -28,9 +32,15 @@ impl Outline {
     pub(super) fn apply(&mut self, demo: &Demo<'_>, wish: &Override) {
         let find = |(goal, action): &(Call, ActionId)| {
             let goal = demo.game.conform_goal(goal).ok()?;
-            self.intervals.iter().position(|interval| interval.goal == goal && interval.actions.contains(action))
+            self.intervals
+                .iter()
+                .position(|interval| interval.goal == goal && interval.actions.contains(action))
         };
-        let Some((first, second)) = find(&wish.first).zip(find(&wish.second)).filter(|(a, b)| a != b) else { return };
+        let Some((first, second)) =
+            find(&wish.first).zip(find(&wish.second)).filter(|(a, b)| a != b)
+        else {
+            return;
+        };
         for (inner, outer) in [(second, first), (first, second)] {
             if self.is_within(inner, outer) && (wish.link != Link::Subgoal || inner == second) {
                 self.intervals[inner].parent = self.intervals[outer].parent;
@@ -59,7 +69,9 @@ impl Outline {
 
     /// The intervals that are no one's subgoal.
     pub fn outermost(&self) -> Vec<usize> {
-        (0..self.intervals.len()).filter(|interval| self.intervals[*interval].parent.is_none()).collect()
+        (0..self.intervals.len())
+            .filter(|interval| self.intervals[*interval].parent.is_none())
+            .collect()
     }
 
     /// Puts every outermost interval under the top goal, so that one behavior calls the rest.

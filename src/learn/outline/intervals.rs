@@ -37,19 +37,31 @@ pub(super) fn find(demo: &Demo<'_>, with_suggested: bool) -> (Vec<Interval>, Vec
         }
         served.push(own);
     }
-    intervals.iter_mut().for_each(|interval| interval.measure(demo));
+    for interval in &mut intervals {
+        interval.measure(demo);
+    }
     (intervals, served)
 }
 
 fn goals_of(demo: &Demo<'_>, act: &Act<'_>, with_suggested: bool) -> Vec<Annotation> {
-    let counts = |it: &&Annotation| it.status == Status::Authored || (with_suggested && it.status == Status::Suggested);
-    let known = |it: &Annotation| Some(Annotation { goal: demo.game.conform_goal(&it.goal).ok()?, ..*it });
+    let counts = |it: &&Annotation| {
+        it.status == Status::Authored || (with_suggested && it.status == Status::Suggested)
+    };
+    let known =
+        |it: &Annotation| Some(Annotation { goal: demo.game.conform_goal(&it.goal).ok()?, ..*it });
     act.shown.annotations.iter().filter(counts).filter_map(known).collect()
 }
 
 /// Whether an act takes the goal up again after it was met, where otherwise it goes on with it.
-fn is_fresh(demo: &Demo<'_>, interval: &Interval, act: &Act<'_>, actors_last: Option<usize>) -> bool {
-    let (Some(first), Some(last)) = (interval.acts.first(), interval.acts.last()) else { return false };
+fn is_fresh(
+    demo: &Demo<'_>,
+    interval: &Interval,
+    act: &Act<'_>,
+    actors_last: Option<usize>,
+) -> bool {
+    let (Some(first), Some(last)) = (interval.acts.first(), interval.acts.last()) else {
+        return false;
+    };
     let (first, latest) = (&demo.acts[*first], &demo.acts[*last]);
     match demo.game.goal(&interval.goal.name) {
         Some(goal) if goal.ongoing => false,
@@ -60,7 +72,8 @@ fn is_fresh(demo: &Demo<'_>, interval: &Interval, act: &Act<'_>, actors_last: Op
         }
         // With no condition to ask, it was met if its last action finished, and it is begun from the top after other work.
         _ => {
-            let did_other_things = actors_last.is_some_and(|act| interval.acts.binary_search(&act).is_err());
+            let did_other_things =
+                actors_last.is_some_and(|act| interval.acts.binary_search(&act).is_err());
 
             latest.ending == Ending::Finished
                 && latest.end <= act.start
@@ -74,7 +87,16 @@ fn is_fresh(demo: &Demo<'_>, interval: &Interval, act: &Act<'_>, actors_last: Op
 impl Interval {
     pub(super) fn new(goal: Call) -> Self {
         let (entries, time) = (0..0, 0.0..0.0);
-        Self { goal, entries, time, actions: Vec::new(), parent: None, authored: false, met: false, acts: Vec::new() }
+        Self {
+            goal,
+            entries,
+            time,
+            actions: Vec::new(),
+            parent: None,
+            authored: false,
+            met: false,
+            acts: Vec::new(),
+        }
     }
 
     /// Works out from `acts` all that follows from them.
@@ -87,9 +109,9 @@ impl Interval {
         self.time = start..if end > start { end } else { start + 1.0 };
         self.actions = acts().map(|act| act.shown.id).collect();
         self.met = match demo.game.goal(&self.goal.name).and_then(|goal| goal.success.as_ref()) {
-            Some(_) => {
-                (self.entries.start + 1..=last.end).rev().any(|entry| demo.is_met(&self.goal, entry, last.actor()))
-            }
+            Some(_) => (self.entries.start + 1..=last.end)
+                .rev()
+                .any(|entry| demo.is_met(&self.goal, entry, last.actor())),
             None => last.ending == Ending::Finished,
         };
     }

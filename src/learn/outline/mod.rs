@@ -64,7 +64,9 @@ impl Outline {
         let mut outline = Self { intervals, ..Self::default() };
         outline.nest(&served);
         outline.served = served;
-        demo.trace.header.overrides.iter().for_each(|wish| outline.apply(demo, wish));
+        for wish in &demo.trace.header.overrides {
+            outline.apply(demo, wish);
+        }
         outline
     }
 
@@ -86,12 +88,19 @@ impl Outline {
     }
 
     pub(super) fn overridden(&self, a: usize, b: usize) -> Option<Reduced> {
-        self.overrides.iter().rev().find(|wish| [(a, b), (b, a)].contains(&(wish.first, wish.second))).copied()
+        self.overrides
+            .iter()
+            .rev()
+            .find(|wish| [(a, b), (b, a)].contains(&(wish.first, wish.second)))
+            .copied()
     }
 
     /// The first earlier interval whose link with this one the author has set.
     pub fn overruled_before(&self, interval: usize) -> Option<usize> {
-        let pairs = self.overrides.iter().map(|wish| (wish.first.min(wish.second), wish.first.max(wish.second)));
+        let pairs = self
+            .overrides
+            .iter()
+            .map(|wish| (wish.first.min(wish.second), wish.first.max(wish.second)));
         pairs.filter(|(_, later)| *later == interval).map(|(earlier, _)| earlier).min()
     }
 
@@ -105,13 +114,16 @@ impl Outline {
 
     /// What to store in the trace's header to set the link from `first` to `second`.
     pub fn override_of(&self, first: usize, second: usize, link: Link) -> Override {
-        let name = |place: usize| (self.intervals[place].goal.clone(), self.intervals[place].actions[0]);
+        let name =
+            |place: usize| (self.intervals[place].goal.clone(), self.intervals[place].actions[0]);
         Override { first: name(first), second: name(second), link, other: Default::default() }
     }
 
     /// An interval's parent, that one's parent, and so on.
     pub fn ancestors(&self, interval: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.intervals[interval].parent, |parent| self.intervals[*parent].parent)
+        std::iter::successors(self.intervals[interval].parent, |parent| {
+            self.intervals[*parent].parent
+        })
     }
 
     pub fn is_within(&self, inner: usize, outer: usize) -> bool {

@@ -37,15 +37,21 @@ impl Outline {
     ) -> Vec<Range<usize>> {
         let demo = Demo::new(game, trace);
         let outline = Self::of_demo(&demo, true);
-        let uses = |test: &dyn Fn(&Expr) -> bool| [condition].into_iter().chain(chosen).any(|expr| expr.contains(test));
+        let uses = |test: &dyn Fn(&Expr) -> bool| {
+            [condition].into_iter().chain(chosen).any(|expr| expr.contains(test))
+        };
         let params = goal.and_then(|goal| game.goal(goal)).map_or(&[][..], |goal| &goal.params);
-        let of_params = uses(&|part| matches!(part, Expr::Name(name) if params.iter().any(|it| it.name == *name)));
-        let of_team =
-            uses(&|part| matches!(part, Expr::Call(Function::Claimed | Function::Doing | Function::Underway, _)));
+        let of_params = uses(
+            &|part| matches!(part, Expr::Name(name) if params.iter().any(|it| it.name == *name)),
+        );
+        let of_team = uses(&|part| {
+            matches!(part, Expr::Call(Function::Claimed | Function::Doing | Function::Underway, _))
+        });
         let of_actor = of_team || uses(&|part| matches!(part, Expr::Actor | Expr::Pick(_)));
 
         let readings: Vec<Reading<'_>> = if of_params {
-            let intervals = outline.intervals.iter().filter(|interval| Some(&interval.goal.name) == goal);
+            let intervals =
+                outline.intervals.iter().filter(|interval| Some(&interval.goal.name) == goal);
             let reading = intervals.map(|interval| Reading {
                 entries: interval.entries.start..interval.entries.end + 1,
                 params: Bound::all(params, &interval.goal.args),
@@ -59,20 +65,33 @@ impl Outline {
 
         let (mut holds, mut team) = (vec![false; demo.len()], Team::default());
         let (mut coming, mut open) = (readings.iter().peekable(), Vec::new());
-        for (entry, holds) in holds.iter_mut().enumerate().take_while(|_| !cancel.load(Ordering::Relaxed)) {
-            open.extend(std::iter::from_fn(|| coming.next_if(|reading| reading.entries.start <= entry)));
+        for (entry, holds) in
+            holds.iter_mut().enumerate().take_while(|_| !cancel.load(Ordering::Relaxed))
+        {
+            open.extend(std::iter::from_fn(|| {
+                coming.next_if(|reading| reading.entries.start <= entry)
+            }));
             open.retain(|reading| reading.entries.end > entry);
             if of_team {
                 team.advance(&demo, &outline, entry);
             }
             let test = |reading: &Reading<'_>, actor: Option<&Name>| {
-                let context = Context { params: &reading.params, team: &team.doings, ..demo.context(entry, actor) };
+                let context = Context {
+                    params: &reading.params,
+                    team: &team.doings,
+                    ..demo.context(entry, actor)
+                };
                 let value = chosen.map(|chosen| context.eval(chosen).to_value());
                 Context { chosen: value.as_ref(), ..context }.holds(condition)
             };
             *holds = open.iter().any(|reading| {
-                let mut present = reading.actors.iter().filter(|actor| demo.state(entry).entity(actor).is_some());
-                if of_actor { present.any(|actor| test(reading, Some(actor))) } else { test(reading, None) }
+                let mut present =
+                    reading.actors.iter().filter(|actor| demo.state(entry).entity(actor).is_some());
+                if of_actor {
+                    present.any(|actor| test(reading, Some(actor)))
+                } else {
+                    test(reading, None)
+                }
             });
         }
         let mut start = 0;
@@ -97,8 +116,14 @@ impl Team {
     fn advance(&mut self, demo: &Demo<'_>, outline: &Outline, entry: usize) {
         while let Some(act) = demo.acts.get(self.begun).filter(|act| act.start < entry) {
             let served = outline.served(self.begun).iter().map(|place| &outline.intervals[*place]);
-            let goals = served.filter(|interval| interval.parent.is_some()).map(|interval| interval.goal.clone());
-            self.doings.push(Doing { actor: act.actor().clone(), action: act.call.clone(), goals: goals.collect() });
+            let goals = served
+                .filter(|interval| interval.parent.is_some())
+                .map(|interval| interval.goal.clone());
+            self.doings.push(Doing {
+                actor: act.actor().clone(),
+                action: act.call.clone(),
+                goals: goals.collect(),
+            });
             self.ends.push(act.end);
             self.begun += 1;
         }

@@ -28,10 +28,12 @@ pub(super) fn explained(
     };
     let (step, why) = reason(corpus, library, case, decision);
     let actor = decision.act.map_or(&decision.intent.actor, |act| demo.acts[act].actor());
-    let (shown, wanted) = (decision.act.map(|act| demo.acts[act].call.clone()), decision.intent.wanted.clone());
+    let (shown, wanted) =
+        (decision.act.map(|act| demo.acts[act].call.clone()), decision.intent.wanted.clone());
     let args = shown.iter().chain(&wanted).flat_map(|call| &call.args).filter_map(Value::as_text);
     let numbered = args.chain([actor]).filter(|id| id.parse::<f64>().is_ok());
-    let kinds = numbered.filter_map(|id| Some((id.clone(), demo.state(decision.entry).entity(id)?.kind.clone())));
+    let kinds = numbered
+        .filter_map(|id| Some((id.clone(), demo.state(decision.entry).entity(id)?.kind.clone())));
     Divergence {
         moment: decision.act.map_or_else(waited, |act| demo.moment(act)),
         actor: actor.clone(),
@@ -43,23 +45,45 @@ pub(super) fn explained(
     }
 }
 
-fn reason(corpus: &Corpus<'_>, library: &Arc<Library>, case: &Pursuit, decision: &Decision) -> (Option<Id>, String) {
-    let steps = || decision.intent.frames.iter().filter_map(|frame| Some((frame, step_of(&library.behaviors, frame)?)));
-    let started = steps().find(|(frame, _)| frame.fresh).or(steps().next_back()).map(|(_, step)| step);
+fn reason(
+    corpus: &Corpus<'_>,
+    library: &Arc<Library>,
+    case: &Pursuit,
+    decision: &Decision,
+) -> (Option<Id>, String) {
+    let steps = || {
+        decision
+            .intent
+            .frames
+            .iter()
+            .filter_map(|frame| Some((frame, step_of(&library.behaviors, frame)?)))
+    };
+    let started =
+        steps().find(|(frame, _)| frame.fresh).or(steps().next_back()).map(|(_, step)| step);
     let missed = missed_step(corpus, &library.behaviors, decision);
     match (decision.act, started, missed) {
-        (None, Some(step), _) => (Some(step.id), format!("`{}` starts there", script::statement(step))),
+        (None, Some(step), _) => {
+            (Some(step.id), format!("`{}` starts there", script::statement(step)))
+        }
         (_, Some(_), _) if decision.agreement == Agreement::Action => {
             let searches = |step: &&crate::library::Step| {
                 step.args.iter().any(|arg| !matches!(arg.description, crate::game::Expr::Name(_)))
             };
             let step = steps().map(|(_, step)| step).rfind(searches).or(started);
-            (step.map(|it| it.id), format!("that is what `{}` gives there", step.map(script::call).unwrap_or_default()))
+            (
+                step.map(|it| it.id),
+                format!(
+                    "that is what `{}` gives there",
+                    step.map(script::call).unwrap_or_default()
+                ),
+            )
         }
         (_, _, Some(step)) => {
             let obstacle = obstacle(corpus, library, case, decision, step.id);
             let why = match (obstacle, started) {
-                (Some(obstacle), _) => format!("`{}` does not start: {obstacle}", script::statement(step)),
+                (Some(obstacle), _) => {
+                    format!("`{}` does not start: {obstacle}", script::statement(step))
+                }
                 (None, Some(first)) => format!("`{}` comes first", script::statement(first)),
                 (None, None) => format!("`{}` does not start", script::statement(step)),
             };
@@ -82,7 +106,8 @@ fn obstacle(
     planner.hand_back(&decision.intent.actor);
     planner.tick(tick).ok()?;
     let explanation = planner.explain(&decision.intent.actor, &tick.state);
-    let mut own: &Unstarted = explanation.unstarted.iter().find(|unstarted| unstarted.step == step)?;
+    let mut own: &Unstarted =
+        explanation.unstarted.iter().find(|unstarted| unstarted.step == step)?;
     while let (Obstacle::NothingToDo, Some(inner)) = (&own.obstacle, own.within.first()) {
         own = inner;
     }

@@ -26,18 +26,27 @@ pub(in crate::learn) fn bearings<'a>(
     decision: &'a Decision,
 ) -> Vec<Bearing<'a>> {
     let frames = &decision.intent.frames;
-    let started =
-        frames.iter().filter(|frame| frame.fresh).filter_map(|frame| Some((step_of(behaviors, frame)?, frame)));
+    let started = frames
+        .iter()
+        .filter(|frame| frame.fresh)
+        .filter_map(|frame| Some((step_of(behaviors, frame)?, frame)));
     let shown = decision.act.map(|act| &corpus.demos[decision.spot.demo].acts[act].call);
     if decision.agreement > Agreement::None {
-        return started.filter(|_| shown.is_some()).map(|(step, frame)| Bearing::Right(step, frame)).collect();
+        return started
+            .filter(|_| shown.is_some())
+            .map(|(step, frame)| Bearing::Right(step, frame))
+            .collect();
     }
     // A goal that could have led to the order was rightly begun, and the fault lies further down.
     let is_on_the_way = |step: &Step| shown.is_some_and(|shown| could_give(behaviors, step, shown));
     let mut bearings = Vec::new();
     for (step, frame) in started {
         let is_right = step.task.goal().is_some() && is_on_the_way(step);
-        bearings.push(if is_right { Bearing::Right(step, frame) } else { Bearing::Wrong(step, frame) });
+        bearings.push(if is_right {
+            Bearing::Right(step, frame)
+        } else {
+            Bearing::Wrong(step, frame)
+        });
         if !is_right {
             break;
         }
@@ -56,14 +65,19 @@ pub(super) fn missed_step<'a>(
     let act = &demo.acts[decision.act?];
     let kind = &demo.actor_at(act, act.start)?.kind;
     let steps = decision.intent.frames.iter().rev().flat_map(|frame| {
-        let own =
-            behaviors.iter().filter(|behavior| behavior.id == frame.behavior).flat_map(|behavior| &behavior.steps);
+        let own = behaviors
+            .iter()
+            .filter(|behavior| behavior.id == frame.behavior)
+            .flat_map(|behavior| &behavior.steps);
         own.filter(|step| frame.step.as_ref().is_none_or(|(running, _)| *running != step.id))
     });
-    let is_for_it = |step: &Step| !matches!(&step.by, Performer::Kinds(kinds) if !kinds.contains(kind));
-    let fitting: Vec<_> = steps.filter(|step| is_for_it(step) && could_give(behaviors, step, &act.call)).collect();
-    let is_taught_by_it =
-        |step: &Step| step.sources.iter().any(|it| it.trace == demo.name && it.action == act.shown.id.0);
+    let is_for_it =
+        |step: &Step| !matches!(&step.by, Performer::Kinds(kinds) if !kinds.contains(kind));
+    let fitting: Vec<_> =
+        steps.filter(|step| is_for_it(step) && could_give(behaviors, step, &act.call)).collect();
+    let is_taught_by_it = |step: &Step| {
+        step.sources.iter().any(|it| it.trace == demo.name && it.action == act.shown.id.0)
+    };
     fitting.iter().find(|step| is_taught_by_it(step)).or(fitting.first()).copied()
 }
 
@@ -81,8 +95,11 @@ pub fn leads_to(behaviors: &[Behavior], step: &Step, action: &Name) -> bool {
     let (mut tasks, mut reached) = (vec![&step.task], 0);
     while let Some(task) = tasks.get(reached) {
         let called = behaviors.iter().filter(|behavior| Some(&behavior.goal) == task.goal());
-        let onward: Vec<&Task> =
-            called.flat_map(|it| &it.steps).map(|it| &it.task).filter(|it| !tasks.contains(it)).collect();
+        let onward: Vec<&Task> = called
+            .flat_map(|it| &it.steps)
+            .map(|it| &it.task)
+            .filter(|it| !tasks.contains(it))
+            .collect();
         tasks.extend(onward);
         reached += 1;
     }
@@ -100,7 +117,9 @@ pub(in crate::learn) fn evidence<'a>(
         for bearing in bearings(corpus, behaviors, decision) {
             match bearing {
                 Bearing::Right(step, _) => counts.entry(step.id).or_default().support += 1,
-                Bearing::Wrong(step, _) | Bearing::Missed(step) => counts.entry(step.id).or_default().against += 1,
+                Bearing::Wrong(step, _) | Bearing::Missed(step) => {
+                    counts.entry(step.id).or_default().against += 1
+                }
             }
         }
     }

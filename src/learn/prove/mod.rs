@@ -45,17 +45,28 @@ pub(super) struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(corpus: &'a Corpus<'a>, cases_off: &std::collections::BTreeSet<Id>, workers: &'a Shared<'a>) -> Self {
-        let cases = corpus.pursuits.iter().filter(|case| case.outermost && !cases_off.contains(&case.id)).collect();
+    pub fn new(
+        corpus: &'a Corpus<'a>,
+        cases_off: &std::collections::BTreeSet<Id>,
+        workers: &'a Shared<'a>,
+    ) -> Self {
+        let cases = corpus
+            .pursuits
+            .iter()
+            .filter(|case| case.outermost && !cases_off.contains(&case.id))
+            .collect();
         Self { corpus, workers, cases }
     }
 
     /// The library that the planner needs, and no more.
     fn library(&self, behaviors: Vec<Behavior>) -> Arc<Library> {
         let (top, nearest) = (Some(self.corpus.top.clone()), self.corpus.metric);
-        let mut library = Library { top, nearest, behaviors, ..Library::empty(self.corpus.game.clone()) };
+        let mut library =
+            Library { top, nearest, behaviors, ..Library::empty(self.corpus.game.clone()) };
         // What is asked is whether the steps fit, not whether the planner can get by without them.
-        library.behaviors.iter_mut().for_each(|behavior| behavior.patience = None);
+        for behavior in &mut library.behaviors {
+            behavior.patience = None;
+        }
         Arc::new(library)
     }
 
@@ -69,8 +80,12 @@ impl<'a> Prover<'a> {
     ) -> Vec<Vec<Decision>> {
         self.workers.map(cases.len(), |place| {
             let case = cases[place];
-            let until = case.acts.get(most_acts).map(|act| self.corpus.demos[case.demo].acts[*act].start + 1);
-            let replay = Replay::new(self.corpus, library, case).filter(|_| !self.workers.is_cancelled());
+            let until = case
+                .acts
+                .get(most_acts)
+                .map(|act| self.corpus.demos[case.demo].acts[*act].start + 1);
+            let replay =
+                Replay::new(self.corpus, library, case).filter(|_| !self.workers.is_cancelled());
             replay.map_or_else(Vec::new, |mut replay| {
                 replay.equals = equals;
                 replay.run(until).decisions
@@ -80,7 +95,10 @@ impl<'a> Prover<'a> {
 
     /// Every decision of the demonstrations, as these behaviors would have made it.
     pub fn decisions(&self, behaviors: Vec<Behavior>) -> Vec<Decision> {
-        self.replays(&self.library(behaviors), &self.cases, usize::MAX, Equals::ByRank).into_iter().flatten().collect()
+        self.replays(&self.library(behaviors), &self.cases, usize::MAX, Equals::ByRank)
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The behaviors of each goal's best finalist, callers first. Goals are settled one at a time, the others staying
@@ -88,7 +106,11 @@ impl<'a> Prover<'a> {
     pub fn choose(&self, goals: Vec<Vec<Finalist>>) -> Vec<Behavior> {
         let trials: Vec<&Pursuit> = spread(&self.cases, MOST_TRIALS).copied().collect();
         let behaviors = |chosen: &[usize]| -> Vec<Behavior> {
-            goals.iter().zip(chosen).flat_map(|(finalists, place)| finalists[*place].behaviors.clone()).collect()
+            goals
+                .iter()
+                .zip(chosen)
+                .flat_map(|(finalists, place)| finalists[*place].behaviors.clone())
+                .collect()
         };
         let trial = |chosen: &[usize]| self.trial(&goals, chosen, behaviors(chosen), &trials);
         // The goals that others call come later, and are settled first. A flat reading must beat the best hierarchy.
@@ -103,7 +125,10 @@ impl<'a> Prover<'a> {
             let mut other = chosen.clone();
             other[goal] = place;
             if goals[goal][place].adds_loops
-                && !self.fits_own_cases_better(&goals[goal][place], [&other, &chosen].map(|it| behaviors(it)))
+                && !self.fits_own_cases_better(
+                    &goals[goal][place],
+                    [&other, &chosen].map(|it| behaviors(it)),
+                )
             {
                 continue;
             }
@@ -120,7 +145,8 @@ impl<'a> Prover<'a> {
     /// Whether the first behaviors get more of a goal's cases right than the second. A caller may pass on other
     /// arguments than were shown, and rules can then fit by luck where the sequence is right.
     fn fits_own_cases_better(&self, finalist: &Finalist, both: [Vec<Behavior>; 2]) -> bool {
-        let is_own = |case: &&Pursuit| finalist.behaviors.iter().any(|it| it.cases.contains(&case.id));
+        let is_own =
+            |case: &&Pursuit| finalist.behaviors.iter().any(|it| it.cases.contains(&case.id));
         let cases: Vec<&Pursuit> = self.corpus.pursuits.iter().filter(is_own).collect();
         let cases: Vec<&Pursuit> = spread(&cases, MOST_TRIALS).copied().collect();
         let [first, second] = both.map(|behaviors| self.replayed(behaviors, &cases).wrong);
@@ -129,15 +155,24 @@ impl<'a> Prover<'a> {
 
     /// Moves the rules that share a stock while that makes more decisions right. `least` is how many are wrong now, if
     /// that is known.
-    fn in_best_order(&self, mut behaviors: Vec<Behavior>, mut least: Option<f64>, cases: &[&Pursuit]) -> Vec<Behavior> {
+    fn in_best_order(
+        &self,
+        mut behaviors: Vec<Behavior>,
+        mut least: Option<f64>,
+        cases: &[&Pursuit],
+    ) -> Vec<Behavior> {
         loop {
-            let others = order::reorderings(self.corpus.game, &behaviors).into_iter().take(MOST_ORDERS);
+            let others =
+                order::reorderings(self.corpus.game, &behaviors).into_iter().take(MOST_ORDERS);
             let best = others
                 .map(|other| (self.replayed(other.clone(), cases).wrong, other))
                 .min_by(|a, b| a.0.total_cmp(&b.0));
             match best {
                 Some((wrong, other))
-                    if wrong < *least.get_or_insert_with(|| self.replayed(behaviors.clone(), cases).wrong) - 0.5 =>
+                    if wrong
+                        < *least.get_or_insert_with(|| {
+                            self.replayed(behaviors.clone(), cases).wrong
+                        }) - 0.5 =>
                 {
                     (least, behaviors) = (Some(wrong), other);
                 }
@@ -146,22 +181,36 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn trial(&self, goals: &[Vec<Finalist>], chosen: &[usize], behaviors: Vec<Behavior>, cases: &[&Pursuit]) -> Trial {
+    fn trial(
+        &self,
+        goals: &[Vec<Finalist>],
+        chosen: &[usize],
+        behaviors: Vec<Behavior>,
+        cases: &[&Pursuit],
+    ) -> Trial {
         let mut called: Vec<&Name> = super::distinct(cases.iter().map(|case| &case.goal.name));
         let mut reached = 0;
         while let Some(goal) = called.get(reached).copied() {
-            let subgoals = behaviors.iter().filter(|behavior| behavior.goal == *goal).flat_map(Behavior::subgoals);
+            let subgoals = behaviors
+                .iter()
+                .filter(|behavior| behavior.goal == *goal)
+                .flat_map(Behavior::subgoals);
             called = super::distinct(called.iter().copied().chain(subgoals));
             reached += 1;
         }
         let mut trial = self.replayed(behaviors.clone(), cases);
         trial.replayed_wrong = trial.wrong;
         let tried: usize = cases.iter().map(|case| case.acts.len().min(acts_each(cases))).sum();
-        let share_tried = tried as f64 / self.cases.iter().map(|case| case.acts.len()).sum::<usize>() as f64;
+        let share_tried =
+            tried as f64 / self.cases.iter().map(|case| case.acts.len()).sum::<usize>() as f64;
         for finalist in goals.iter().zip(chosen).map(|(finalists, place)| &finalists[*place]) {
             if finalist.behaviors.iter().any(|behavior| called.contains(&&behavior.goal)) {
                 trial.length += finalist.length * share_tried;
-                trial.wrong += finalist.behaviors.iter().map(|it| it.left_out.len() as f64 * LEAVING_OUT).sum::<f64>();
+                trial.wrong += finalist
+                    .behaviors
+                    .iter()
+                    .map(|it| it.left_out.len() as f64 * LEAVING_OUT)
+                    .sum::<f64>();
                 trial.wrong += if finalist.is_flat { FLAT_MARGIN } else { 0.0 };
             }
         }
@@ -171,8 +220,10 @@ impl<'a> Prover<'a> {
     fn replayed(&self, behaviors: Vec<Behavior>, cases: &[&Pursuit]) -> Trial {
         let mut trial = Trial::default();
         // How a choice by chance falls out says nothing about which finalist is better.
-        for decision in
-            self.replays(&self.library(behaviors), cases, acts_each(cases), Equals::ByFilter).iter().flatten()
+        for decision in self
+            .replays(&self.library(behaviors), cases, acts_each(cases), Equals::ByFilter)
+            .iter()
+            .flatten()
         {
             trial.decisions += self.weight(decision);
             trial.wrong += self.weight(decision) * decision.agreement.loss();
@@ -182,7 +233,9 @@ impl<'a> Prover<'a> {
 
     /// An order to a group is one decision.
     fn weight(&self, decision: &Decision) -> f64 {
-        decision.act.map_or(1.0, |act| 1.0 / self.corpus.demos[decision.spot.demo].acts[act].group_size as f64)
+        decision.act.map_or(1.0, |act| {
+            1.0 / self.corpus.demos[decision.spot.demo].acts[act].group_size as f64
+        })
     }
 
     /// Gives each step the counts of its replay, and says how the whole fared.
@@ -197,12 +250,15 @@ impl<'a> Prover<'a> {
                 never_started.extend((count.support == 0).then_some(step.id));
             }
         }
-        let fits = self.workers.map(self.cases.len(), |place| self.fit(&library, self.cases[place], &replays[place]));
+        let fits = self
+            .workers
+            .map(self.cases.len(), |place| self.fit(&library, self.cases[place], &replays[place]));
         let mut traces: Vec<TraceFit> = Vec::new();
         for fit in fits {
             match traces.last_mut().filter(|last| last.trace == fit.trace) {
                 Some(last) => {
-                    (last.decisions, last.matched) = (last.decisions + fit.decisions, last.matched + fit.matched);
+                    (last.decisions, last.matched) =
+                        (last.decisions + fit.decisions, last.matched + fit.matched);
                     last.divergence = last.divergence.take().or(fit.divergence);
                 }
                 None => traces.push(fit),
@@ -213,13 +269,16 @@ impl<'a> Prover<'a> {
 
     fn fit(&self, library: &Arc<Library>, case: &Pursuit, decisions: &[Decision]) -> TraceFit {
         let demo = &self.corpus.demos[case.demo];
-        let counted = || decisions.iter().filter(|it| it.act.is_none_or(|act| demo.acts[act].leads_group));
-        let first = counted().filter(|it| it.agreement < Agreement::Whole).min_by_key(|it| it.entry);
+        let counted =
+            || decisions.iter().filter(|it| it.act.is_none_or(|act| demo.acts[act].leads_group));
+        let first =
+            counted().filter(|it| it.agreement < Agreement::Whole).min_by_key(|it| it.entry);
         TraceFit {
             trace: demo.name.clone(),
             decisions: counted().count(),
             matched: counted().filter(|it| it.agreement == Agreement::Whole).count(),
-            divergence: first.map(|decision| divergence::explained(self.corpus, library, case, decision)),
+            divergence: first
+                .map(|decision| divergence::explained(self.corpus, library, case, decision)),
         }
     }
 }

@@ -17,7 +17,8 @@ pub(super) fn reorderings(game: &Game, behaviors: &[Behavior]) -> Vec<Vec<Behavi
     for (place, behavior) in behaviors.iter().enumerate() {
         let steps = &behavior.steps;
         for lower in (0..steps.len()).filter(|it| spends(&steps[*it])) {
-            let above = (0..lower).rev().take_while(|it| are_for_other_actors(&steps[*it], &steps[lower]));
+            let above =
+                (0..lower).rev().take_while(|it| are_for_other_actors(&steps[*it], &steps[lower]));
             for upper in above.filter(|it| spends(&steps[*it])) {
                 let mut moved = behaviors.to_vec();
                 moved[place].steps[upper..=lower].rotate_right(1);
@@ -30,7 +31,9 @@ pub(super) fn reorderings(game: &Game, behaviors: &[Behavior]) -> Vec<Vec<Behavi
 
 fn are_for_other_actors(a: &Step, b: &Step) -> bool {
     match (&a.by, &b.by) {
-        (Performer::Kinds(own), Performer::Kinds(theirs)) => !own.iter().any(|kind| theirs.contains(kind)),
+        (Performer::Kinds(own), Performer::Kinds(theirs)) => {
+            !own.iter().any(|kind| theirs.contains(kind))
+        }
         _ => false,
     }
 }

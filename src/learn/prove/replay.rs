@@ -81,7 +81,10 @@ impl<'a> Replay<'a> {
         let mut planner = Planner::new(library.clone(), 0);
         planner.start("", &case.goal, Actors::These(case.actors.clone())).ok()?;
         // Which strategy was meant is not what is being asked.
-        if let Some(own) = library.behaviors_for(&case.goal.name).find(|behavior| behavior.cases.contains(&case.id)) {
+        if let Some(own) = library
+            .behaviors_for(&case.goal.name)
+            .find(|behavior| behavior.cases.contains(&case.id))
+        {
             planner.force("", own.id).ok()?;
         }
         Some(Self {
@@ -96,7 +99,11 @@ impl<'a> Replay<'a> {
     }
 
     fn entries(&self) -> Range<usize> {
-        if self.case.goal == self.corpus.top { 0..self.demo.len() } else { self.case.entries.clone() }
+        if self.case.goal == self.corpus.top {
+            0..self.demo.len()
+        } else {
+            self.case.entries.clone()
+        }
     }
 
     /// Follows the demonstration up to this entry, or to its end.
@@ -105,8 +112,12 @@ impl<'a> Replay<'a> {
         let stride = entries.len().div_ceil(MOST_QUIET_ENTRIES);
         for entry in entries.start..until.unwrap_or(entries.end) {
             let own = &self.demo.trace.entries[entry];
-            let is_eventful = !(own.actions.is_empty() && own.tick.ended.is_empty() && own.tick.events.is_empty());
-            if (is_eventful || (entry - entries.start).is_multiple_of(stride)) && self.follow(entry).is_none() {
+            let is_eventful = !(own.actions.is_empty()
+                && own.tick.ended.is_empty()
+                && own.tick.events.is_empty());
+            if (is_eventful || (entry - entries.start).is_multiple_of(stride))
+                && self.follow(entry).is_none()
+            {
                 break;
             }
         }
@@ -116,11 +127,15 @@ impl<'a> Replay<'a> {
     fn follow(&mut self, entry: usize) -> Option<()> {
         let demo = self.demo;
         let first = demo.acts.partition_point(|act| act.start < entry);
-        let acts: Vec<usize> =
-            (first..first + demo.begun_at(entry).len()).filter(|act| !demo.acts[*act].slip).collect();
-        let shown: Vec<Action> = acts.iter().map(|act| demo.acts[*act].shown.action.clone()).collect();
-        let intents = self.planner.follow(&funded(demo.game, &demo.trace.entries[entry]), &shown).ok()?;
-        let act_of: HashMap<&Name, usize> = acts.iter().map(|act| (demo.acts[*act].actor(), *act)).collect();
+        let acts: Vec<usize> = (first..first + demo.begun_at(entry).len())
+            .filter(|act| !demo.acts[*act].slip)
+            .collect();
+        let shown: Vec<Action> =
+            acts.iter().map(|act| demo.acts[*act].shown.action.clone()).collect();
+        let intents =
+            self.planner.follow(&funded(demo.game, &demo.trace.entries[entry]), &shown).ok()?;
+        let act_of: HashMap<&Name, usize> =
+            acts.iter().map(|act| (demo.acts[*act].actor(), *act)).collect();
         for intent in &intents {
             match act_of.get(&intent.actor) {
                 Some(act) => self.judge_order(*act, intent, &intents, &act_of),
@@ -131,7 +146,13 @@ impl<'a> Replay<'a> {
         Some(())
     }
 
-    fn judge_order(&mut self, place: usize, own: &Intent, all: &[Intent], act_of: &HashMap<&Name, usize>) {
+    fn judge_order(
+        &mut self,
+        place: usize,
+        own: &Intent,
+        all: &[Intent],
+        act_of: &HashMap<&Name, usize>,
+    ) {
         let act = &self.demo.acts[place];
         self.waits.remove(&own.actor);
         let is_repeated = own.was.as_ref().is_some_and(|was| was.action == act.call);
@@ -139,21 +160,36 @@ impl<'a> Replay<'a> {
             return;
         }
         // That the planner would have given the order to another actor is no disagreement.
-        let stands_in =
-            |other: &&Intent| !act_of.contains_key(&other.actor) && other.is_eager() && other.wants(&act.call.name);
-        let intent = if own.wants(&act.call.name) { own } else { all.iter().find(stands_in).unwrap_or(own) };
-        let spot = Spot { params: Arc::default(), ..self.corpus.spot_of(self.case, place, Some(&intent.actor)) };
+        let stands_in = |other: &&Intent| {
+            !act_of.contains_key(&other.actor) && other.is_eager() && other.wants(&act.call.name)
+        };
+        let intent =
+            if own.wants(&act.call.name) { own } else { all.iter().find(stands_in).unwrap_or(own) };
+        let spot = Spot {
+            params: Arc::default(),
+            ..self.corpus.spot_of(self.case, place, Some(&intent.actor))
+        };
         let library = self.planner.library();
         let agreement = match &intent.wanted {
-            Some(wanted) if is_near(self.corpus, library, intent, &spot, wanted, &act.call, self.equals) => {
+            Some(wanted)
+                if is_near(self.corpus, library, intent, &spot, wanted, &act.call, self.equals) =>
+            {
                 Agreement::Whole
             }
-            _ if intent.wants(&act.call.name) && has_same_words(self.corpus, intent.wanted.as_ref(), &act.call) => {
+            _ if intent.wants(&act.call.name)
+                && has_same_words(self.corpus, intent.wanted.as_ref(), &act.call) =>
+            {
                 Agreement::Action
             }
             _ => Agreement::None,
         };
-        self.decisions.push(Decision { entry: act.start, act: Some(place), intent: intent.clone(), spot, agreement });
+        self.decisions.push(Decision {
+            entry: act.start,
+            act: Some(place),
+            intent: intent.clone(),
+            spot,
+            agreement,
+        });
     }
 
     /// A wait is one decision, once it has outlasted the time to react.
@@ -166,11 +202,14 @@ impl<'a> Replay<'a> {
         }
         let wait = self.waits.entry(intent.actor.clone()).or_default();
         let decision = |agreement| {
-            let spot = Spot { params: Arc::default(), ..corpus.spot(case, entry, Some(&intent.actor)) };
+            let spot =
+                Spot { params: Arc::default(), ..corpus.spot(case, entry, Some(&intent.actor)) };
             Decision { entry, act: None, intent: intent.clone(), spot, agreement }
         };
         let is_long_ago = |since: usize| demo.time(entry) - demo.time(since) > demo.allowance();
-        wait.wish = intent.is_eager().then(|| wait.wish.take().unwrap_or_else(|| decision(Agreement::None)));
+        wait.wish = intent
+            .is_eager()
+            .then(|| wait.wish.take().unwrap_or_else(|| decision(Agreement::None)));
         let earlier = self
             .decisions
             .iter()
@@ -209,14 +248,19 @@ pub(in crate::learn) fn funded<'a>(game: &Game, entry: &'a Entry) -> Cow<'a, Tic
         let state = tick.state.clone();
         let context = Context { actor: state.entity(&action.actor), ..Context::new(game, &state) };
         let cost = game.conform_action(action).ok().and_then(|call| context.cost(&call));
-        if let Some((stock, amount)) = cost.filter(|(stock, amount)| in_stock(&context, stock) < *amount) {
+        if let Some((stock, amount)) =
+            cost.filter(|(stock, amount)| in_stock(&context, stock) < *amount)
+        {
             tick.to_mut().state = state.clone().with_global(stock, amount);
         }
     }
     tick
 }
 
-pub(in crate::learn) fn step_of<'a>(behaviors: &'a [crate::library::Behavior], frame: &Frame) -> Option<&'a Step> {
+pub(in crate::learn) fn step_of<'a>(
+    behaviors: &'a [crate::library::Behavior],
+    frame: &Frame,
+) -> Option<&'a Step> {
     behaviors.iter().find(|behavior| behavior.id == frame.behavior)?.step(frame.step.as_ref()?.0)
 }
 
@@ -247,7 +291,9 @@ pub(in crate::learn) fn is_near(
     equals: Equals,
 ) -> bool {
     let is_telling = |description: &Expr| match description {
-        Expr::Pick(pick) => equals == Equals::ByFilter || !matches!(pick.rank, Rank::Any | Rank::Random),
+        Expr::Pick(pick) => {
+            equals == Equals::ByFilter || !matches!(pick.rank, Rank::Any | Rank::Random)
+        }
         _ => false,
     };
     let could_pick = |own: &Value, value: &Value| {
@@ -255,18 +301,24 @@ pub(in crate::learn) fn is_near(
             let place = frame.step.as_ref()?.1.args.iter().position(|arg| arg == own)?;
             Some((frame, &step_of(&library.behaviors, frame)?.args.get(place)?.description))
         });
-        described.find(|(_, description)| is_telling(description)).is_some_and(|(frame, description)| {
-            picks_out(
-                corpus,
-                description,
-                &Example { spot: &Spot { params: frame.params[..].into(), ..spot.clone() }, value },
-            )
-        })
+        described.find(|(_, description)| is_telling(description)).is_some_and(
+            |(frame, description)| {
+                picks_out(
+                    corpus,
+                    description,
+                    &Example {
+                        spot: &Spot { params: frame.params[..].into(), ..spot.clone() },
+                        value,
+                    },
+                )
+            },
+        )
     };
-    let is_near = |(own, value): (&Value, &Value)| match (own.as_point().zip(value.as_point()), own, value) {
-        (Some((a, b)), ..) => corpus.metric.between(a, b) <= CLOSE,
-        (_, Value::Number(a), Value::Number(b)) => (a - b).abs() <= ROUNDING * a.abs(),
-        _ => own == value || could_pick(own, value),
-    };
+    let is_near =
+        |(own, value): (&Value, &Value)| match (own.as_point().zip(value.as_point()), own, value) {
+            (Some((a, b)), ..) => corpus.metric.between(a, b) <= CLOSE,
+            (_, Value::Number(a), Value::Number(b)) => (a - b).abs() <= ROUNDING * a.abs(),
+            _ => own == value || could_pick(own, value),
+        };
     wanted.name == shown.name && wanted.args.iter().zip(&shown.args).all(is_near)
 }

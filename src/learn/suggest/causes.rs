@@ -28,7 +28,9 @@ pub(super) fn find(demo: &Demo<'_>, effects: &Effects) -> Vec<Proposal> {
     let root = demo.game.root_goal();
     let goals = demo.game.goals.iter().enumerate();
     let goals: Vec<_> = goals
-        .filter(|(_, goal)| root.as_ref().is_none_or(|root| root.name != goal.name || !root.args.is_empty()))
+        .filter(|(_, goal)| {
+            root.as_ref().is_none_or(|root| root.name != goal.name || !root.args.is_empty())
+        })
         .collect();
     let mut turns = Vec::new();
     // By the sort of action: how often it did something, and how often each goal then came to hold.
@@ -39,16 +41,24 @@ pub(super) fn find(demo: &Demo<'_>, effects: &Effects) -> Vec<Proposal> {
         for (kind, goal) in &goals {
             let turned = subjects.turned(demo, goal, entry);
             kinds.extend((!turned.is_empty()).then_some(*kind));
-            turns.extend(turned.into_iter().map(|(goal, actor)| Turn { goal, kind: *kind, entry, actor }));
+            turns.extend(turned.into_iter().map(|(goal, actor)| Turn {
+                goal,
+                kind: *kind,
+                entry,
+                actor,
+            }));
         }
         for act in effects.running[entry].iter().filter(|act| took_effect(demo, **act, entry)) {
             let (times, followed) = tally.entry(sort_of(demo, *act)).or_default();
             *times += 1;
-            kinds.iter().for_each(|kind| *followed.entry(*kind).or_default() += 1);
+            for kind in &kinds {
+                *followed.entry(*kind).or_default() += 1;
+            }
         }
     }
     let turned = |kind: usize| turns.iter().filter(|turn| turn.kind == kind).count();
-    let turned: HashMap<usize, usize> = goals.iter().map(|(kind, _)| (*kind, turned(*kind))).collect();
+    let turned: HashMap<usize, usize> =
+        goals.iter().map(|(kind, _)| (*kind, turned(*kind))).collect();
     // The harmonic mean of how often the goal follows the action, and how often the action precedes the goal.
     let reliability = |act: usize, kind: usize| {
         tally.get(&sort_of(demo, act)).map_or(0.0, |(times, followed)| {
@@ -57,28 +67,48 @@ pub(super) fn find(demo: &Demo<'_>, effects: &Effects) -> Vec<Proposal> {
     };
     let propose = |turn: Turn| {
         let acts = causes(demo, effects, &turn, |act| reliability(act, turn.kind));
-        (!acts.is_empty()).then_some(Proposal { goal: turn.goal, kind: turn.kind, met: turn.entry, acts })
+        (!acts.is_empty()).then_some(Proposal {
+            goal: turn.goal,
+            kind: turn.kind,
+            met: turn.entry,
+            acts,
+        })
     };
     turns.into_iter().filter_map(propose).collect()
 }
 
-fn causes(demo: &Demo<'_>, effects: &Effects, turn: &Turn, reliability: impl Fn(usize) -> f64) -> Vec<usize> {
+fn causes(
+    demo: &Demo<'_>,
+    effects: &Effects,
+    turn: &Turn,
+    reliability: impl Fn(usize) -> f64,
+) -> Vec<usize> {
     let (before, after) = (demo.state(turn.entry - 1), demo.state(turn.entry));
     let running = effects.running[turn.entry].iter().copied();
-    let running = running.filter(|act| turn.actor.as_ref().is_none_or(|actor| actor == demo.acts[*act].actor()));
-    let effective: Vec<usize> = running.clone().filter(|act| took_effect(demo, *act, turn.entry)).collect();
+    let running = running
+        .filter(|act| turn.actor.as_ref().is_none_or(|actor| actor == demo.acts[*act].actor()));
+    let effective: Vec<usize> =
+        running.clone().filter(|act| took_effect(demo, *act, turn.entry)).collect();
     let words = || turn.goal.args.iter().filter_map(|arg| arg.as_text());
     let names_it = |act: &usize| words().any(|word| demo.acts[*act].call.mentions(word));
-    let reaches_it =
-        |act: &usize| involved(before, &demo.acts[*act]).iter().any(|entity| turn.goal.mentions(&entity.id));
-    let removes_its_target =
-        |act: usize| arguments(before, &demo.acts[act]).iter().any(|entity| after.entity(&entity.id).is_none());
+    let reaches_it = |act: &usize| {
+        involved(before, &demo.acts[*act]).iter().any(|entity| turn.goal.mentions(&entity.id))
+    };
+    let removes_its_target = |act: usize| {
+        arguments(before, &demo.acts[act]).iter().any(|entity| after.entity(&entity.id).is_none())
+    };
     let likely = |act: &usize| reliability(*act) >= RELIABLE || removes_its_target(*act);
-    let best = |acts: &mut dyn Iterator<Item = usize>| acts.max_by(|a, b| reliability(*a).total_cmp(&reliability(*b)));
+    let best = |acts: &mut dyn Iterator<Item = usize>| {
+        acts.max_by(|a, b| reliability(*a).total_cmp(&reliability(*b)))
+    };
     // What was set going earlier can bear fruit by itself, as a loaf does in an oven.
     let set_going = || {
-        let acts = words().filter_map(|id| effects.touching.get(id)).flat_map(|acts| acts.iter().copied());
-        acts.filter(|act| demo.acts[*act].end < turn.entry && demo.acts[*act].ending == Ending::Finished).max()
+        let acts =
+            words().filter_map(|id| effects.touching.get(id)).flat_map(|acts| acts.iter().copied());
+        acts.filter(|act| {
+            demo.acts[*act].end < turn.entry && demo.acts[*act].ending == Ending::Finished
+        })
+        .max()
     };
     let about_entity = words().any(|word| before.entity(word).is_some());
     let cause = best(&mut effective.iter().copied().filter(names_it))
@@ -86,7 +116,10 @@ fn causes(demo: &Demo<'_>, effects: &Effects, turn: &Turn, reliability: impl Fn(
         .or_else(|| running.clone().find(|act| about_entity && names_it(act)))
         .or_else(|| {
             best(
-                &mut effective.iter().copied().filter(|act| likely(act) && !(about_entity && removes_its_target(*act))),
+                &mut effective
+                    .iter()
+                    .copied()
+                    .filter(|act| likely(act) && !(about_entity && removes_its_target(*act))),
             )
         })
         .or_else(set_going);
@@ -97,7 +130,9 @@ fn causes(demo: &Demo<'_>, effects: &Effects, turn: &Turn, reliability: impl Fn(
 fn took_effect(demo: &Demo<'_>, act: usize, entry: usize) -> bool {
     let act = &demo.acts[act];
     let worked_in_place = match (demo.actor_at(act, entry - 1), demo.actor_at(act, entry)) {
-        (Some(before), Some(after)) => before.position == after.position && before.attributes != after.attributes,
+        (Some(before), Some(after)) => {
+            before.position == after.position && before.attributes != after.attributes
+        }
         _ => false,
     };
     worked_in_place || (act.end == entry && act.ending == Ending::Finished)

@@ -27,7 +27,10 @@ pub(super) struct Effects {
 }
 
 /// The entities that this one's attributes refer to.
-pub(super) fn references<'a>(state: &'a State, entity: &'a Entity) -> impl Iterator<Item = &'a Entity> {
+pub(super) fn references<'a>(
+    state: &'a State,
+    entity: &'a Entity,
+) -> impl Iterator<Item = &'a Entity> {
     let values = entity.attributes.values().iter().flat_map(|value| match value {
         Value::List(items) => &items[..],
         other => std::slice::from_ref(other),
@@ -43,7 +46,8 @@ pub(super) fn arguments<'a>(state: &'a State, act: &Act<'_>) -> Vec<&'a Entity> 
 pub(super) fn involved<'a>(state: &'a State, act: &Act<'_>) -> Vec<&'a Entity> {
     let mut entities = arguments(state, act);
     entities.extend(state.entity(act.actor()));
-    let referred: Vec<&Entity> = entities.iter().flat_map(|entity| references(state, entity)).collect();
+    let referred: Vec<&Entity> =
+        entities.iter().flat_map(|entity| references(state, entity)).collect();
     entities.extend(referred);
     entities
 }
@@ -56,7 +60,10 @@ pub(super) fn differences(before: &State, after: &State) -> Vec<Change> {
             changes.push(change(None, true));
             continue;
         };
-        let changed = entity.attributes.iter().filter(|(name, value)| old.attributes.value(name) != Some(value));
+        let changed = entity
+            .attributes
+            .iter()
+            .filter(|(name, value)| old.attributes.value(name) != Some(value));
         changes.extend(changed.map(|(name, value)| {
             let number = |value: Option<&Value>| value.and_then(Value::as_number).is_some();
             change(Some(name.clone()), !number(Some(value)) && !number(old.attributes.value(name)))
@@ -73,24 +80,35 @@ impl Effects {
     pub fn of(demo: &Demo<'_>) -> Self {
         let mut running = vec![Vec::new(); demo.len()];
         for (place, act) in demo.acts.iter().enumerate() {
-            (act.start + 1..=act.end.min(demo.len() - 1)).for_each(|entry| running[entry].push(place));
+            for acts in running.iter_mut().take(act.end.saturating_add(1)).skip(act.start + 1) {
+                acts.push(place);
+            }
         }
         let mut changes = vec![Vec::new(); demo.acts.len()];
         for (entry, acts) in running.iter().enumerate() {
-            let finished = |act: &usize| demo.acts[*act].end == entry && demo.acts[*act].ending == Ending::Finished;
+            let finished = |act: &usize| {
+                demo.acts[*act].end == entry && demo.acts[*act].ending == Ending::Finished
+            };
             let finished: Vec<usize> = acts.iter().copied().filter(finished).collect();
             if finished.is_empty() {
                 continue;
             }
             let before = demo.state(entry - 1);
-            let touched: Vec<_> = finished.iter().map(|act| involved(before, &demo.acts[*act])).collect();
+            let touched: Vec<_> =
+                finished.iter().map(|act| involved(before, &demo.acts[*act])).collect();
             for change in differences(before, demo.state(entry)) {
-                let by = touched.iter().position(|entities| entities.iter().any(|entity| entity.id == change.entity));
+                let by = touched
+                    .iter()
+                    .position(|entities| entities.iter().any(|entity| entity.id == change.entity));
                 // A lever that opens a far gate: with nothing else going on, an action gets the credit for any switch.
                 let alone = acts.len() == 1 && change.switch;
-                let born = demo.state(entry).entity(&change.entity).filter(|_| change.attribute.is_none());
-                let maker = born
-                    .and_then(|born| touched.iter().position(|entities| entities.iter().any(|it| is_beside(it, born))));
+                let born =
+                    demo.state(entry).entity(&change.entity).filter(|_| change.attribute.is_none());
+                let maker = born.and_then(|born| {
+                    touched
+                        .iter()
+                        .position(|entities| entities.iter().any(|it| is_beside(it, born)))
+                });
                 if let Some(by) = by.or(maker).or((alone && born.is_none()).then_some(0)) {
                     changes[finished[by]].push(change);
                 }

@@ -15,7 +15,11 @@ use crate::{
 /// An action is part of a goal if it leads straight on to it at least this often.
 const TOGETHER: f64 = 0.85;
 
-pub(super) fn extend(demo: &Demo<'_>, effects: &Effects, mut proposals: Vec<Proposal>) -> Vec<Proposal> {
+pub(super) fn extend(
+    demo: &Demo<'_>,
+    effects: &Effects,
+    mut proposals: Vec<Proposal>,
+) -> Vec<Proposal> {
     // The goal kinds that each act serves already. They come in the order in which they were met.
     let mut spoken_for: HashSet<(usize, usize)> = HashSet::new();
     let mut slips = vec![None; demo.acts.len()];
@@ -25,17 +29,27 @@ pub(super) fn extend(demo: &Demo<'_>, effects: &Effects, mut proposals: Vec<Prop
         }
     }
     let mut met_by: HashMap<usize, Vec<Call>> = HashMap::new();
-    proposals.iter().for_each(|proposal| met_by.entry(proposal.acts[0]).or_default().push(proposal.goal.clone()));
+    for proposal in &proposals {
+        met_by.entry(proposal.acts[0]).or_default().push(proposal.goal.clone());
+    }
     let (mut extents, mut extent_of) = (Vec::<BTreeSet<usize>>::new(), HashMap::new());
     for proposal in &proposals {
-        let mut acts = Extent { demo, effects, proposal, spoken_for: &spoken_for, met_by: &met_by }.acts();
+        let mut acts =
+            Extent { demo, effects, proposal, spoken_for: &spoken_for, met_by: &met_by }.acts();
         // A goal that needs what met another needs all that the other did.
-        let inner = acts.iter().filter(|act| **act != proposal.acts[0]).filter_map(|act| extent_of.get(act));
-        acts.extend(inner.flat_map(|place: &usize| &extents[*place]).copied().collect::<Vec<usize>>());
+        let inner = acts
+            .iter()
+            .filter(|act| **act != proposal.acts[0])
+            .filter_map(|act| extent_of.get(act));
+        acts.extend(
+            inner.flat_map(|place: &usize| &extents[*place]).copied().collect::<Vec<usize>>(),
+        );
         // What served an earlier goal of this kind, with other work since, is not done again for this one: a chest that
         // was unlocked for a ring is simply open when the sabre is fetched.
         let since = other_work(demo, proposal, &acts, &HashSet::new());
-        acts.retain(|act| since.is_none_or(|since| since < *act) || !spoken_for.contains(&(*act, proposal.kind)));
+        acts.retain(|act| {
+            since.is_none_or(|since| since < *act) || !spoken_for.contains(&(*act, proposal.kind))
+        });
         extent_of.insert(proposal.acts[0], extents.len());
         spoken_for.extend(acts.iter().map(|act| (*act, proposal.kind)));
         extents.push(acts);
@@ -43,7 +57,9 @@ pub(super) fn extend(demo: &Demo<'_>, effects: &Effects, mut proposals: Vec<Prop
     let apart = done_apart(demo, &proposals, &extents);
     for (proposal, mut acts) in proposals.iter_mut().zip(extents) {
         let (cause, name) = (proposal.acts[0], |act: &usize| &demo.acts[*act].call.name);
-        acts.retain(|act| name(act) == name(&cause) || !apart.contains(&(proposal.kind, name(act))));
+        acts.retain(|act| {
+            name(act) == name(&cause) || !apart.contains(&(proposal.kind, name(act)))
+        });
         let corrected = |act: &usize| std::iter::successors(slips[*act], |slip| slips[*slip]);
         acts.extend(acts.iter().flat_map(corrected).collect::<Vec<_>>());
         proposal.acts = acts.into_iter().collect();
@@ -74,11 +90,16 @@ fn done_apart<'a>(
         let actor = demo.acts[proposal.acts[0]].actor();
         let since = other_work(demo, proposal, acts, &interrupts);
         for act in acts {
-            let together = demo.acts[*act].actor() == actor && since.is_none_or(|since| since < *act);
+            let together =
+                demo.acts[*act].actor() == actor && since.is_none_or(|since| since < *act);
             verdicts.entry((proposal.kind, &demo.acts[*act].call.name)).or_default().push(together);
         }
     }
-    verdicts.into_iter().filter(|(_, together)| share(together, |it| *it) < TOGETHER).map(|(key, _)| key).collect()
+    verdicts
+        .into_iter()
+        .filter(|(_, together)| share(together, |it| *it) < TOGETHER)
+        .map(|(key, _)| key)
+        .collect()
 }
 
 /// The last act among those of an extent that its actor finished for something else.
@@ -111,13 +132,15 @@ impl Extent<'_> {
     fn acts(&self) -> BTreeSet<usize> {
         let Self { demo, proposal, .. } = self;
         let own = proposal.goal.args.iter().filter_map(|arg| arg.as_text());
-        let own: Vec<&Name> = own.filter(|id| demo.state(proposal.met - 1).entity(id).is_some()).collect();
+        let own: Vec<&Name> =
+            own.filter(|id| demo.state(proposal.met - 1).entity(id).is_some()).collect();
         let aimed = own.iter().flat_map(|id| self.touching(id)).filter(|act| {
             let act = &demo.acts[*act];
             act.start < proposal.met && !act.slip && own.iter().any(|id| act.call.mentions(id))
         });
         let mut acts = BTreeSet::new();
-        let mut queue: Vec<usize> = proposal.acts.iter().copied().chain(self.since_last_met(aimed.collect())).collect();
+        let mut queue: Vec<usize> =
+            proposal.acts.iter().copied().chain(self.since_last_met(aimed.collect())).collect();
         while let Some(act) = queue.pop() {
             if acts.insert(act) {
                 queue.extend(self.since_last_met(self.needs(act, &own)));
@@ -133,9 +156,12 @@ impl Extent<'_> {
     /// Keeps the acts from whose start on the goal stayed unmet. What undid the goal is no step toward it.
     fn since_last_met(&self, mut acts: Vec<usize>) -> Vec<usize> {
         let Self { demo, proposal, .. } = self;
-        let Some(earliest) = acts.iter().map(|act| demo.acts[*act].start).min() else { return acts };
+        let Some(earliest) = acts.iter().map(|act| demo.acts[*act].start).min() else {
+            return acts;
+        };
         let actor = demo.acts[proposal.acts[0]].actor();
-        let last_met = (earliest..proposal.met).rev().find(|entry| demo.is_met(&proposal.goal, *entry, actor));
+        let last_met =
+            (earliest..proposal.met).rev().find(|entry| demo.is_met(&proposal.goal, *entry, actor));
         acts.retain(|act| last_met.is_none_or(|entry| demo.acts[*act].start > entry));
         acts
     }
@@ -147,7 +173,8 @@ impl Extent<'_> {
             let state = self.demo.state(earlier.start);
             let refers = |entity: &&Entity| references(state, entity).any(|it| it.id == target.id);
             let referrer = arguments(state, earlier).into_iter().find(refers)?;
-            (state.of_kind(Some(&referrer.kind)).filter(refers).count() == 1).then_some(&referrer.id)
+            (state.of_kind(Some(&referrer.kind)).filter(refers).count() == 1)
+                .then_some(&referrer.id)
         })
     }
 
@@ -156,62 +183,93 @@ impl Extent<'_> {
         let Self { demo, effects, proposal, spoken_for, met_by } = self;
         let act = &demo.acts[place];
         let state = demo.state(act.start);
-        let switched =
-            |earlier: usize, id: &Name| effects.changes[earlier].iter().any(|it| it.entity == *id && it.switch);
-        let before = |id: &Name| self.touching(id).rev().filter(move |earlier| demo.acts[*earlier].end <= act.start);
+        let switched = |earlier: usize, id: &Name| {
+            effects.changes[earlier].iter().any(|it| it.entity == *id && it.switch)
+        };
+        let before = |id: &Name| {
+            self.touching(id).rev().filter(move |earlier| demo.acts[*earlier].end <= act.start)
+        };
         let unclaimed = |earlier: &usize| !spoken_for.contains(&(*earlier, proposal.kind));
         let mut needs = Vec::new();
         for id in own {
-            let changed = |earlier: &usize| effects.changes[*earlier].iter().any(|change| change.entity == **id);
-            needs.extend(before(id).find(|earlier| changed(earlier) && demo.acts[*earlier].actor() != *id));
+            let changed = |earlier: &usize| {
+                effects.changes[*earlier].iter().any(|change| change.entity == **id)
+            };
+            needs.extend(
+                before(id).find(|earlier| changed(earlier) && demo.acts[*earlier].actor() != *id),
+            );
         }
         let targets = arguments(state, act);
         for target in &targets {
             // Whoever freed the oven did so for their own loaf.
             let is_for_it = |earlier: &usize| {
-                met_by.get(earlier).is_none_or(|goals| goals.iter().any(|it| it.mentions(&target.id)))
+                met_by
+                    .get(earlier)
+                    .is_none_or(|goals| goals.iter().any(|it| it.mentions(&target.id)))
             };
             needs.extend(
-                before(&target.id).find(|earlier| switched(*earlier, &target.id)).filter(unclaimed).filter(is_for_it),
+                before(&target.id)
+                    .find(|earlier| switched(*earlier, &target.id))
+                    .filter(unclaimed)
+                    .filter(is_for_it),
             );
             // A chest needs its key however that was come by, so references lead into earlier goals of the same kind,
             // unless many share what is referred to, as parcels do a depot.
-            for referred in references(state, target).filter(|referred| referred.id != *act.actor()) {
-                let shared =
-                    |other: &&Entity| other.id != target.id && references(state, other).any(|it| it.id == referred.id);
+            for referred in references(state, target).filter(|referred| referred.id != *act.actor())
+            {
+                let shared = |other: &&Entity| {
+                    other.id != target.id && references(state, other).any(|it| it.id == referred.id)
+                };
                 let is_private = || !state.of_kind(Some(&target.kind)).any(|other| shared(&other));
                 let earlier = before(&referred.id).find(|earlier| switched(*earlier, &referred.id));
                 needs.extend(earlier.filter(|earlier| unclaimed(earlier) || is_private()));
             }
         }
-        let is_taking =
-            |earlier: usize, id: &Name| switched(earlier, act.actor()) && demo.acts[earlier].call.mentions(id);
+        let is_taking = |earlier: usize, id: &Name| {
+            switched(earlier, act.actor()) && demo.acts[earlier].call.mentions(id)
+        };
         for target in targets.iter().filter(|target| own.contains(&&target.id)) {
-            let partners = twins(state, target).into_iter().chain(held_twins(state, act.actor(), target));
+            let partners =
+                twins(state, target).into_iter().chain(held_twins(state, act.actor(), target));
             let partners = partners.chain(self.lone_referrer(place, target));
             needs.extend(partners.filter_map(|partner| {
-                before(partner).find(|earlier| switched(*earlier, partner) || is_taking(*earlier, partner))
+                before(partner)
+                    .find(|earlier| switched(*earlier, partner) || is_taking(*earlier, partner))
             }));
         }
         // What the actor itself took up earlier, and now uses up.
-        for change in effects.changes[place].iter().filter(|change| change.entity == *act.actor() && change.switch) {
+        for change in effects.changes[place]
+            .iter()
+            .filter(|change| change.entity == *act.actor() && change.switch)
+        {
             let same = |earlier: &usize| {
                 effects.changes[*earlier]
                     .iter()
                     .any(|it| it.entity == change.entity && it.attribute == change.attribute)
             };
             // One that met a goal of its own counts only if it left something in hand. Handing a gift over did not.
-            let held = change.attribute.as_ref().and_then(|name| state.entity(act.actor())?.attributes.value(name));
+            let held = change
+                .attribute
+                .as_ref()
+                .and_then(|name| state.entity(act.actor())?.attributes.value(name));
             let provided = |earlier: &usize| match held {
-                Some(Value::Text(id)) if state.entity(id).is_some() => self.touching(id).any(|it| it == *earlier),
+                Some(Value::Text(id)) if state.entity(id).is_some() => {
+                    self.touching(id).any(|it| it == *earlier)
+                }
                 Some(Value::List(items)) => {
-                    items.iter().filter_map(Value::as_text).any(|id| self.touching(id).any(|it| it == *earlier))
-                        || items.iter().any(|item| item.as_text().is_none_or(|id| state.entity(id).is_none()))
+                    items
+                        .iter()
+                        .filter_map(Value::as_text)
+                        .any(|id| self.touching(id).any(|it| it == *earlier))
+                        || items
+                            .iter()
+                            .any(|item| item.as_text().is_none_or(|id| state.entity(id).is_none()))
                 }
                 other => other.is_some_and(|value| *value != Value::Null),
             };
             let earlier = before(act.actor()).find(same).filter(unclaimed);
-            let earlier = earlier.filter(|earlier| !met_by.contains_key(earlier) || provided(earlier));
+            let earlier =
+                earlier.filter(|earlier| !met_by.contains_key(earlier) || provided(earlier));
             needs.extend(earlier.filter(|earlier| demo.acts[*earlier].actor() == act.actor()));
         }
         needs
@@ -220,12 +278,19 @@ impl Extent<'_> {
 
 /// The entities of other kinds that share a word with this one and with no third, as a key does its lock's colour.
 fn twins<'a>(state: &'a State, entity: &Entity) -> Vec<&'a Name> {
-    let words =
-        entity.attributes.values().iter().filter(|value| value.as_text().is_some_and(|it| state.entity(it).is_none()));
+    let words = entity
+        .attributes
+        .values()
+        .iter()
+        .filter(|value| value.as_text().is_some_and(|it| state.entity(it).is_none()));
     let twin = |word| {
-        let mut others =
-            state.of_kind(None).filter(|other| other.id != entity.id && other.attributes.values().contains(word));
-        others.next().filter(|other| other.kind != entity.kind && others.next().is_none()).map(|other| &other.id)
+        let mut others = state
+            .of_kind(None)
+            .filter(|other| other.id != entity.id && other.attributes.values().contains(word));
+        others
+            .next()
+            .filter(|other| other.kind != entity.kind && others.next().is_none())
+            .map(|other| &other.id)
     };
     words.filter_map(twin).collect()
 }
@@ -235,7 +300,10 @@ fn held_twins<'a>(state: &'a State, actor: &Name, target: &Entity) -> Vec<&'a Na
     let is_word = |value: &Value| value.as_text().is_some_and(|text| state.entity(text).is_none());
     let shares_a_word = |held: &&Entity| {
         held.kind != target.kind
-            && held.attributes.iter().any(|(name, it)| is_word(it) && target.attributes.value(name) == Some(it))
+            && held
+                .attributes
+                .iter()
+                .any(|(name, it)| is_word(it) && target.attributes.value(name) == Some(it))
     };
     let held = state.entity(actor).into_iter().flat_map(|actor| references(state, actor));
     held.filter(shares_a_word).map(|held| &held.id).collect()

@@ -47,7 +47,10 @@ fn suggest_where(game: &Game, trace: &mut Trace, is_wanted: impl Fn(&Shown) -> b
         Some(Lifted { trace, keys }) => {
             let proposed = propose(&Demo::new(&orders.game, &trace)).into_iter();
             let of_keys = |(id, goals): (ActionId, Vec<Call>)| {
-                keys.get(&id).map_or(vec![id], Vec::clone).into_iter().map(move |key| (key, goals.clone()))
+                keys.get(&id)
+                    .map_or(vec![id], Vec::clone)
+                    .into_iter()
+                    .map(move |key| (key, goals.clone()))
             };
             proposed.flat_map(of_keys).collect()
         }
@@ -57,7 +60,11 @@ fn suggest_where(game: &Game, trace: &mut Trace, is_wanted: impl Fn(&Shown) -> b
     for shown in trace.actions_mut().filter(|shown| is_wanted(shown)) {
         shown.annotations.retain(|annotation| annotation.status != Status::Suggested);
         for goal in proposed.remove(&shown.id).unwrap_or_default() {
-            if !shown.annotations.iter().any(|known| game.conform_goal(&known.goal).is_ok_and(|known| known == goal)) {
+            if !shown
+                .annotations
+                .iter()
+                .any(|known| game.conform_goal(&known.goal).is_ok_and(|known| known == goal))
+            {
                 shown.annotate(goal, Status::Suggested);
                 count += 1;
             }
@@ -74,13 +81,16 @@ fn propose(demo: &Demo<'_>) -> BTreeMap<ActionId, Vec<Call>> {
     let mut seen = HashSet::new();
     proposals.sort_by_key(|proposal| (proposal.kind, std::cmp::Reverse(proposal.met)));
     proposals.retain(|proposal| {
-        let about: Vec<_> = proposal.goal.args.iter().filter_map(|arg| arg.as_text()).cloned().collect();
+        let about: Vec<_> =
+            proposal.goal.args.iter().filter_map(|arg| arg.as_text()).cloned().collect();
         let is_entity = |id| demo.state(proposal.met - 1).entity(id).is_some();
         // Of two goals about no entity that the same actions met, the game's first will do.
         let subject = about.iter().any(is_entity).then_some((proposal.kind, about.clone()));
         seen.insert((subject, proposal.acts.clone()))
     });
-    proposals.sort_by_key(|proposal| (std::cmp::Reverse(proposal.acts.len()), std::cmp::Reverse(proposal.met)));
+    proposals.sort_by_key(|proposal| {
+        (std::cmp::Reverse(proposal.acts.len()), std::cmp::Reverse(proposal.met))
+    });
     let root = demo.game.root_goal().and_then(|root| demo.game.conform_goal(&root).ok());
     let mut goals: BTreeMap<ActionId, Vec<Call>> =
         demo.acts.iter().map(|act| (act.shown.id, root.iter().cloned().collect())).collect();

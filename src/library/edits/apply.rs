@@ -19,8 +19,11 @@ impl Library {
     pub fn revision(&self) -> Revision {
         let (mut revision, changes) = (Revision::default(), &self.edits.changes);
         for learned in self.behaviors.iter().filter(|learned| self.is_taught(learned)) {
-            let own: Vec<(usize, &Edit)> =
-                changes.iter().enumerate().filter(|(_, edit)| edit.behavior == Some(learned.id)).collect();
+            let own: Vec<(usize, &Edit)> = changes
+                .iter()
+                .enumerate()
+                .filter(|(_, edit)| edit.behavior == Some(learned.id))
+                .collect();
             if !own.iter().any(|(_, edit)| edit.step.is_none() && edit.change == Change::Remove) {
                 revision.behaviors.push(sound(learned, own, &self.game, &mut revision.stray));
             }
@@ -38,9 +41,12 @@ impl Library {
                     problem.map(|problem| problem.to_string())
                 }
                 Change::Control { .. } => self.control_fault(&edit.change),
-                Change::CaseOff { case, .. } => self.case(*case).is_none().then(|| "no trace has that case now".into()),
+                Change::CaseOff { case, .. } => {
+                    self.case(*case).is_none().then(|| "no trace has that case now".into())
+                }
                 _ => {
-                    let is_gone = edit.behavior.is_some_and(|id| self.behaviors.iter().all(|it| it.id != id));
+                    let is_gone =
+                        edit.behavior.is_some_and(|id| self.behaviors.iter().all(|it| it.id != id));
                     is_gone.then(|| "that behavior is no longer learned".into())
                 }
             };
@@ -62,19 +68,28 @@ fn sound(
     if edits.is_empty() {
         return learned.clone();
     }
-    let with = |edits: &[(usize, &Edit)]| edited(learned, &edits.iter().map(|(_, edit)| *edit).collect::<Vec<_>>());
+    let with = |edits: &[(usize, &Edit)]| {
+        edited(learned, &edits.iter().map(|(_, edit)| *edit).collect::<Vec<_>>())
+    };
     let faults = behavior_problems(learned, game).len();
-    let fault = |edits: &[(usize, &Edit)]| behavior_problems(&with(edits), game).into_iter().nth(faults);
+    let fault =
+        |edits: &[(usize, &Edit)]| behavior_problems(&with(edits), game).into_iter().nth(faults);
     if fault(&edits).is_some() {
         // One edit can need a later one, as a guard needs the step that names what it speaks of.
         let mut left = std::mem::take(&mut edits);
         let joined = |made: &[_], edit| [made, &[edit]].concat();
-        while let Some(next) = left.iter().position(|edit| fault(&joined(&edits, *edit)).is_none()) {
+        while let Some(next) = left.iter().position(|edit| fault(&joined(&edits, *edit)).is_none())
+        {
             edits.push(left.remove(next));
         }
-        stray.extend(left.iter().filter_map(|edit| Some((edit.0, fault(&joined(&edits, *edit))?.cause().into()))));
+        stray.extend(
+            left.iter()
+                .filter_map(|edit| Some((edit.0, fault(&joined(&edits, *edit))?.cause().into()))),
+        );
     }
-    let adds = |id: &Id| edits.iter().any(|(_, it)| it.step == Some(*id) && matches!(it.change, Change::Add { .. }));
+    let adds = |id: &Id| {
+        edits.iter().any(|(_, it)| it.step == Some(*id) && matches!(it.change, Change::Add { .. }))
+    };
     let is_there = |id: &&Id| learned.step(**id).is_some() || adds(id);
     for (place, edit) in &edits {
         let args = edit.step.and_then(|id| learned.step(id)).map_or(0, |step| step.args.len());
@@ -86,7 +101,9 @@ fn sound(
             Change::Order { steps, .. } if steps.iter().filter(is_there).count() < 2 => {
                 "those steps are no longer learned"
             }
-            Change::After(steps) if !steps.iter().all(|id| is_there(&id)) => "a step that it follows is gone",
+            Change::After(steps) if !steps.iter().all(|id| is_there(&id)) => {
+                "a step that it follows is gone"
+            }
             _ => continue,
         };
         stray.push((*place, why.into()));
@@ -96,7 +113,8 @@ fn sound(
 
 /// The behavior with those of the edits that have their place, whatever comes of it.
 pub(super) fn edited(learned: &Behavior, edits: &[&Edit]) -> Behavior {
-    let (mut behavior, mut sequence, mut added) = (learned.clone(), learned.is_in_sequence(), Vec::new());
+    let (mut behavior, mut sequence, mut added) =
+        (learned.clone(), learned.is_in_sequence(), Vec::new());
     for edit in edits {
         match (&edit.change, edit.step) {
             (Change::Remove, Some(step)) => behavior.remove_step(step),
@@ -111,7 +129,9 @@ pub(super) fn edited(learned: &Behavior, edits: &[&Edit]) -> Behavior {
             }
             (change, None) => change_heading(&mut behavior, change),
             (change, Some(id)) => {
-                behavior.steps.iter_mut().filter(|step| step.id == id).for_each(|step| change_step(step, change));
+                for step in behavior.steps.iter_mut().filter(|step| step.id == id) {
+                    change_step(step, change);
+                }
             }
         }
     }
@@ -129,8 +149,10 @@ pub(super) fn edited(learned: &Behavior, edits: &[&Edit]) -> Behavior {
     }
     let Behavior { questions, steps, .. } = &mut behavior;
     questions.retain(|question| {
-        let args = |step: &Step| step.args.iter().map(|arg| arg.description.clone()).collect::<Vec<_>>();
-        steps.iter().find(|step| step.id == question.step).map(args) == learned.step(question.step).map(args)
+        let args =
+            |step: &Step| step.args.iter().map(|arg| arg.description.clone()).collect::<Vec<_>>();
+        steps.iter().find(|step| step.id == question.step).map(args)
+            == learned.step(question.step).map(args)
     });
     behavior
 }
@@ -160,7 +182,11 @@ pub(super) fn change_step(step: &mut Step, change: &Change) {
                 (arg.description, arg.evidence) = (to, Evidence::default());
             }
         }
-        Change::Alias { place, to } => step.args.get_mut(place).into_iter().for_each(|arg| arg.alias.clone_from(&to)),
+        Change::Alias { place, to } => {
+            if let Some(arg) = step.args.get_mut(place) {
+                arg.alias.clone_from(&to);
+            }
+        }
         Change::Pause(time) if matches!(step.task, Task::Wait(_)) => {
             (step.task, step.longest) = (Task::Wait(time), None)
         }
@@ -168,7 +194,9 @@ pub(super) fn change_step(step: &mut Step, change: &Change) {
             (step.task, step.longest) = (Task::Wait(shortest), Some(longest));
         }
         Change::Actor(by) => step.by = by,
-        Change::Guard(guard) if guard != step.guard => (step.guard, step.evidence) = (guard, Evidence::default()),
+        Change::Guard(guard) if guard != step.guard => {
+            (step.guard, step.evidence) = (guard, Evidence::default())
+        }
         Change::Unless(purpose) => step.unless = purpose,
         Change::Chance(chance) => step.chance = chance,
         Change::Group(size) => step.group = size,
@@ -196,7 +224,9 @@ pub(super) fn arrange<T: Clone>(items: &mut [T], order: &[Id], id: fn(&T) -> Id)
     let rank = |item: &T| order.iter().position(|named| *named == id(item));
     let mut named: Vec<T> = items.iter().filter(|item| rank(item).is_some()).cloned().collect();
     named.sort_by_key(rank);
-    items.iter_mut().filter(|item| rank(item).is_some()).zip(named).for_each(|(slot, item)| *slot = item);
+    for (slot, item) in items.iter_mut().filter(|item| rank(item).is_some()).zip(named) {
+        *slot = item;
+    }
 }
 
 fn insert<T: Clone>(items: &mut Vec<T>, mut new: Vec<(&T, &Vec<Id>)>, id: fn(&T) -> Id) {

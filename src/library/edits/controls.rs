@@ -11,8 +11,10 @@ use crate::{
 impl Library {
     /// Makes these the controls that play. If any does not fit, nothing changes.
     pub fn revise_controls(&mut self, wanted: &[Setting]) -> Result<(), Error> {
-        let by_subject = |all: Vec<Setting>| BTreeMap::from_iter(all.into_iter().map(|it| (it.subject(), it)));
-        let (mut present, before) = (by_subject(Setting::all(&self.game)), (self.game.clone(), self.edits.clone()));
+        let by_subject =
+            |all: Vec<Setting>| BTreeMap::from_iter(all.into_iter().map(|it| (it.subject(), it)));
+        let (mut present, before) =
+            (by_subject(Setting::all(&self.game)), (self.game.clone(), self.edits.clone()));
         let mut changes = Vec::new();
         for setting in wanted {
             if present.remove(&setting.subject()).as_ref() != Some(setting) {
@@ -20,12 +22,18 @@ impl Library {
             }
         }
         changes.extend(present.into_keys().map(|subject| (subject, None)));
-        let made = changes.into_iter().try_for_each(|(subject, wanted)| self.set_control(&subject, wanted));
+        let made = changes
+            .into_iter()
+            .try_for_each(|(subject, wanted)| self.set_control(&subject, wanted));
         made.inspect_err(|_| (self.game, self.edits) = before)
     }
 
     fn set_control(&mut self, subject: &Subject, wanted: Option<&Setting>) -> Result<(), Error> {
-        let earlier = self.edits.changes.iter().position(|edit| edit.change.control().as_ref() == Some(subject));
+        let earlier = self
+            .edits
+            .changes
+            .iter()
+            .position(|edit| edit.change.control().as_ref() == Some(subject));
         earlier.map(|place| self.revert(place));
         let learned = subject.read(&self.game);
         if learned.as_ref() != wanted {
@@ -40,11 +48,14 @@ impl Library {
     pub(super) fn inherit_controls(&mut self) {
         for place in 0..self.edits.changes.len() {
             let change = &self.edits.changes[place].change;
-            let (Some(subject), Change::Control { wanted, learned: was }) = (change.control(), change.clone()) else {
+            let (Some(subject), Change::Control { wanted, learned: was }) =
+                (change.control(), change.clone())
+            else {
                 continue;
             };
             // A removal of what was not learned this time still has to say what it is about.
-            let learned = subject.read(&self.game).map(Box::new).or(was.filter(|_| wanted.is_none()));
+            let learned =
+                subject.read(&self.game).map(Box::new).or(was.filter(|_| wanted.is_none()));
             if let Ok(game) = self.game_with(&subject, wanted.as_deref()) {
                 self.game = game;
             }
@@ -63,8 +74,11 @@ impl Library {
 
     /// Why an edit of the controls is not in force.
     pub(super) fn control_fault(&self, change: &Change) -> Option<String> {
-        let (subject, Change::Control { wanted, .. }) = (change.control()?, change) else { return None };
-        let fault = || self.game_with(&subject, wanted.as_deref()).err().map(|error| error.to_string());
+        let (subject, Change::Control { wanted, .. }) = (change.control()?, change) else {
+            return None;
+        };
+        let fault =
+            || self.game_with(&subject, wanted.as_deref()).err().map(|error| error.to_string());
         (subject.read(&self.game).as_ref() != wanted.as_deref()).then(fault)?
     }
 
@@ -72,7 +86,9 @@ impl Library {
     pub(in crate::library) fn learned_controls(&self) -> Vec<Setting> {
         let mut game = self.game.clone();
         for edit in &self.edits.changes {
-            if let (Some(subject), Change::Control { learned, .. }) = (edit.change.control(), &edit.change) {
+            if let (Some(subject), Change::Control { learned, .. }) =
+                (edit.change.control(), &edit.change)
+            {
                 subject.write(&mut game, learned.as_deref());
             }
         }
@@ -90,7 +106,9 @@ impl Library {
                 if arity(&game, name) != arity(&self.game, name)
                     && steps.any(|step| step.task == Task::Action(name.clone())) =>
             {
-                Err(Error::new(format!("learned steps use the skill {name}, so it must stay, with as many parameters")))
+                Err(Error::new(format!(
+                    "learned steps use the skill {name}, so it must stay, with as many parameters"
+                )))
             }
             _ => Ok(game),
         }

@@ -14,7 +14,9 @@ impl Library {
     /// author's own. If any could not run, nothing changes.
     pub fn revise(&mut self, wanted: &[Behavior]) -> Result<(), Vec<Error>> {
         let problems = wanted.iter().flat_map(|behavior| {
-            behavior_problems(behavior, &self.game).into_iter().map(|it| it.at(format!("behavior {}", behavior.goal)))
+            behavior_problems(behavior, &self.game)
+                .into_iter()
+                .map(|it| it.at(format!("behavior {}", behavior.goal)))
         });
         let problems: Vec<Error> = problems.collect();
         if !problems.is_empty() {
@@ -23,7 +25,8 @@ impl Library {
         let (mut new, stray) = (self.differences(wanted), self.revision().stray);
         let mut changes = Vec::new();
         for (place, old) in self.edits.changes.iter().enumerate() {
-            let stays = || stray.iter().any(|(it, _)| *it == place) || self.is_unopposed(old, wanted);
+            let stays =
+                || stray.iter().any(|(it, _)| *it == place) || self.is_unopposed(old, wanted);
             match new.iter().position(|edit| edit.rivals(old)) {
                 Some(rival) => changes.push(new.remove(rival)),
                 None => changes.extend(stays().then(|| old.clone())),
@@ -35,7 +38,11 @@ impl Library {
     }
 
     /// Changes one behavior as it runs.
-    pub fn revise_one(&mut self, id: Id, change: impl FnOnce(&mut Behavior)) -> Result<(), Vec<Error>> {
+    pub fn revise_one(
+        &mut self,
+        id: Id,
+        change: impl FnOnce(&mut Behavior),
+    ) -> Result<(), Vec<Error>> {
         let mut wanted = self.edited_behaviors();
         let gone = || vec![Error::new("that behavior is no longer in the library")];
         change(wanted.iter_mut().find(|behavior| behavior.id == id).ok_or_else(gone)?);
@@ -47,21 +54,30 @@ impl Library {
         let mut wanted = self.edited_behaviors();
         match (&edit.change, edit.behavior) {
             (Change::Write { behavior, .. }, _) => wanted.push((**behavior).clone()),
-            (Change::Remove, Some(id)) if edit.step.is_none() => wanted.retain(|behavior| behavior.id != id),
+            (Change::Remove, Some(id)) if edit.step.is_none() => {
+                wanted.retain(|behavior| behavior.id != id)
+            }
             (_, id) => {
-                return self.revise_one(id.unwrap_or_default(), |behavior| *behavior = edited(behavior, &[edit]));
+                return self.revise_one(id.unwrap_or_default(), |behavior| {
+                    *behavior = edited(behavior, &[edit])
+                });
             }
         }
         self.revise(&wanted)
     }
 
     fn differences(&self, wanted: &[Behavior]) -> Vec<Edit> {
-        let learned: Vec<&Behavior> = self.behaviors.iter().filter(|learned| self.is_taught(learned)).collect();
+        let learned: Vec<&Behavior> =
+            self.behaviors.iter().filter(|learned| self.is_taught(learned)).collect();
         let ids: Vec<Id> = wanted.iter().map(|behavior| behavior.id).collect();
-        let order = reordered(&learned.iter().map(|behavior| behavior.id).collect::<Vec<_>>(), &ids);
+        let order =
+            reordered(&learned.iter().map(|behavior| behavior.id).collect::<Vec<_>>(), &ids);
         let mut edits = Vec::from_iter(order.map(|order| Edit::of_library(Change::Arrange(order))));
-        let of = |behavior: &Behavior, change| Edit { behavior: Some(behavior.id), step: None, change };
-        edits.extend(learned.iter().filter(|it| !ids.contains(&it.id)).map(|it| of(it, Change::Remove)));
+        let of =
+            |behavior: &Behavior, change| Edit { behavior: Some(behavior.id), step: None, change };
+        edits.extend(
+            learned.iter().filter(|it| !ids.contains(&it.id)).map(|it| of(it, Change::Remove)),
+        );
         for (place, behavior) in wanted.iter().enumerate() {
             match learned.iter().find(|learned| learned.id == behavior.id) {
                 Some(learned) => edits.extend(of_behavior(learned, behavior)),
@@ -86,7 +102,10 @@ impl Library {
             return !matches!(edit.change, Change::Write { .. });
         };
         let mut changed = behavior.clone();
-        match (&edit.change, edit.step.map(|id| changed.steps.iter_mut().find(|step| step.id == id))) {
+        match (
+            &edit.change,
+            edit.step.map(|id| changed.steps.iter_mut().find(|step| step.id == id)),
+        ) {
             (Change::Remove | Change::Add { .. } | Change::After(_), _) => return false,
             (Change::InSequence, _) => changed.put_in_sequence(),
             (Change::Order { steps, in_sequence }, _) => {
@@ -95,7 +114,11 @@ impl Library {
                     changed.put_in_sequence();
                 }
             }
-            (change, Some(step)) => step.into_iter().for_each(|step| change_step(step, change)),
+            (change, Some(step)) => {
+                if let Some(step) = step {
+                    change_step(step, change);
+                }
+            }
             (change, None) => change_heading(&mut changed, change),
         }
         changed == *behavior
@@ -112,17 +135,21 @@ fn of_behavior(learned: &Behavior, wanted: &Behavior) -> Vec<Edit> {
     let of = |step: Option<Id>, change| Edit { behavior: Some(learned.id), step, change };
     let ids = |behavior: &Behavior| behavior.steps.iter().map(|step| step.id).collect::<Vec<_>>();
     let in_sequence = wanted.is_in_sequence();
-    let order = reordered(&ids(learned), &ids(wanted)).map(|steps| Change::Order { steps, in_sequence });
+    let order =
+        reordered(&ids(learned), &ids(wanted)).map(|steps| Change::Order { steps, in_sequence });
     let own = unlike(heading_settings(learned), heading_settings(wanted)).chain(order);
     let mut edits: Vec<Edit> = own.map(|change| of(None, change)).collect();
     let removed = learned.steps.iter().filter(|step| wanted.step(step.id).is_none());
     edits.extend(removed.map(|step| of(Some(step.id), Change::Remove)));
     for (place, step) in wanted.steps.iter().enumerate() {
         match learned.step(step.id) {
-            Some(old) => edits.extend(unlike(step_settings(old), step_settings(step)).map(|it| of(Some(step.id), it))),
+            Some(old) => edits.extend(
+                unlike(step_settings(old), step_settings(step)).map(|it| of(Some(step.id), it)),
+            ),
             None => {
                 let below = wanted.steps[..place].iter().rev().map(|step| step.id).collect();
-                let added = Box::new(Step { after: Vec::new(), precedents: Vec::new(), ..step.clone() });
+                let added =
+                    Box::new(Step { after: Vec::new(), precedents: Vec::new(), ..step.clone() });
                 edits.push(of(Some(step.id), Change::Add { step: added, below, in_sequence }));
             }
         }
@@ -131,7 +158,11 @@ fn of_behavior(learned: &Behavior, wanted: &Behavior) -> Vec<Edit> {
     if in_sequence {
         edits.extend((!so_far.is_in_sequence()).then(|| of(None, Change::InSequence)));
     } else {
-        let astray = wanted.steps.iter().zip(&so_far.steps).filter(|(step, so_far)| step.after != so_far.after);
+        let astray = wanted
+            .steps
+            .iter()
+            .zip(&so_far.steps)
+            .filter(|(step, so_far)| step.after != so_far.after);
         edits.extend(astray.map(|(step, _)| of(Some(step.id), Change::After(step.after.clone()))));
     }
     edits
@@ -168,7 +199,12 @@ fn step_settings(step: &Step) -> Vec<Change> {
         settings.push(Change::Alias { place, to: arg.alias.clone() });
     }
     if let Task::Wait(shortest) = step.task {
-        settings.push(step.longest.map_or(Change::Pause(shortest), |longest| Change::PauseRange { shortest, longest }));
+        settings.push(
+            step.longest.map_or(Change::Pause(shortest), |longest| Change::PauseRange {
+                shortest,
+                longest,
+            }),
+        );
     }
     settings.extend(Flag::ALL.map(|flag| Change::Flag(flag, step.flag(flag))));
     settings

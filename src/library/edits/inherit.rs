@@ -38,7 +38,9 @@ impl Library {
         let heir = |id: Id| heirs.get(&id).copied().unwrap_or(id);
         self.edits = Edits { changes: earlier.edits.changes.clone(), lost: ancestors };
         for edit in &mut self.edits.changes {
-            edit.ids_mut().into_iter().for_each(|id| *id = heir(*id));
+            for id in edit.ids_mut() {
+                *id = heir(*id);
+            }
             if let Change::Nearest { learned, wanted } = &mut edit.change {
                 *learned = std::mem::replace(&mut self.nearest, *wanted);
             }
@@ -46,26 +48,40 @@ impl Library {
         self.inherit_controls();
         self.edits.lost.retain(|lost| !lost.steps.is_empty() || !own.contains(&lost.id));
         self.edits.forget_unedited();
-        self.outcomes =
-            earlier.outcomes.iter().map(|it| Outcome { behavior: heir(it.behavior), ..it.clone() }).collect();
+        self.outcomes = earlier
+            .outcomes
+            .iter()
+            .map(|it| Outcome { behavior: heir(it.behavior), ..it.clone() })
+            .collect();
     }
 
     /// The id that an earlier library's behavior or step has in this one, if it was learned again.
     pub fn heir(&self, earlier: &Self, id: Id) -> Option<Id> {
-        let place = earlier.behaviors.iter().position(|old| old.id == id || old.step(id).is_some())?;
-        let (old, new) =
-            (&earlier.behaviors[place], &self.behaviors[self.behavior_heirs(earlier, &earlier.behaviors)[place]?]);
-        old.steps.iter().position(|step| step.id == id).map_or(Some(new.id), |step| step_heirs(old, new)[step])
+        let place =
+            earlier.behaviors.iter().position(|old| old.id == id || old.step(id).is_some())?;
+        let (old, new) = (
+            &earlier.behaviors[place],
+            &self.behaviors[self.behavior_heirs(earlier, &earlier.behaviors)[place]?],
+        );
+        old.steps
+            .iter()
+            .position(|step| step.id == id)
+            .map_or(Some(new.id), |step| step_heirs(old, new)[step])
     }
 
     /// For each of an earlier library's behaviors, its place among this one's.
-    pub(super) fn behavior_heirs(&self, earlier: &Self, behaviors: &[Behavior]) -> Vec<Option<usize>> {
+    pub(super) fn behavior_heirs(
+        &self,
+        earlier: &Self,
+        behaviors: &[Behavior],
+    ) -> Vec<Option<usize>> {
         best_pairs(behaviors, &self.behaviors, |(_, old), (_, new)| {
             let shared = new.cases.iter().filter(|case| old.cases.contains(case)).count();
             let is_sole = |library: &Self| library.behaviors_for(&old.goal).count() <= 1;
             // A way that was removed says nothing of one that was shown afresh.
             let succeeds = is_sole(self) && is_sole(earlier) && !earlier.has_removed(old.id);
-            (old.goal == new.goal && (shared > 0 || old.id == new.id || succeeds)).then_some((shared, old.id == new.id))
+            (old.goal == new.goal && (shared > 0 || old.id == new.id || succeeds))
+                .then_some((shared, old.id == new.id))
         })
     }
 
@@ -100,7 +116,9 @@ impl Edits {
                 .flat_map(|mut edit| edit.ids_mut().into_iter().map(|id| *id).collect::<Vec<_>>())
                 .collect();
             behavior.steps.retain(|step| spoken.contains(&step.id));
-            behavior.steps.iter_mut().for_each(|step| step.precedents.clear());
+            for step in &mut behavior.steps {
+                step.precedents.clear();
+            }
             behavior.situations.clear();
             behavior.questions.clear();
             !spoken.is_empty()
@@ -111,10 +129,13 @@ impl Edits {
 /// For each old step, the one that the same actions taught, or else that reads the same or is alone of its task.
 pub(super) fn step_heirs(old: &Behavior, new: &Behavior) -> Vec<Option<Id>> {
     let pairs = best_pairs(&old.steps, &new.steps, |(_, was), (_, is)| {
-        let taught = |a: &&Moment| was.sources.iter().any(|b| (&a.trace, a.action) == (&b.trace, b.action));
+        let taught =
+            |a: &&Moment| was.sources.iter().any(|b| (&a.trace, a.action) == (&b.trace, b.action));
         let shared = is.sources.iter().filter(taught).count();
-        let same_args = was.args.iter().map(|it| &it.description).eq(is.args.iter().map(|it| &it.description));
-        let is_alone = |steps: &[Step]| steps.iter().filter(|step| same_task(step, was)).count() == 1;
+        let same_args =
+            was.args.iter().map(|it| &it.description).eq(is.args.iter().map(|it| &it.description));
+        let is_alone =
+            |steps: &[Step]| steps.iter().filter(|step| same_task(step, was)).count() == 1;
         let alone = is_alone(&old.steps) && is_alone(&new.steps) && !contradict(was, is);
         (same_task(was, is) && (shared > 0 || same_args || alone)).then_some((
             shared,

@@ -123,7 +123,8 @@ impl Edits {
 
     /// In a word, what the author has done to a behavior's heading or to a step. Empty if nothing.
     pub fn mark(&self, behavior: Id, step: Option<Id>) -> &'static str {
-        let own = self.changes.iter().filter(|edit| (edit.behavior, edit.step) == (Some(behavior), step));
+        let own =
+            self.changes.iter().filter(|edit| (edit.behavior, edit.step) == (Some(behavior), step));
         own.fold("", |mark, edit| match edit.change {
             Change::Write { .. } => "written",
             Change::Add { .. } => "added",
@@ -145,8 +146,13 @@ impl Edit {
             && match (&self.change, &other.change) {
                 (Change::Description { place: a, .. }, Change::Description { place: b, .. })
                 | (Change::Alias { place: a, .. }, Change::Alias { place: b, .. }) => a == b,
-                (Change::Pause(_) | Change::PauseRange { .. }, Change::Pause(_) | Change::PauseRange { .. }) => true,
-                (a @ Change::Control { .. }, b) => a.control().is_some() && a.control() == b.control(),
+                (
+                    Change::Pause(_) | Change::PauseRange { .. },
+                    Change::Pause(_) | Change::PauseRange { .. },
+                ) => true,
+                (a @ Change::Control { .. }, b) => {
+                    a.control().is_some() && a.control() == b.control()
+                }
                 (Change::Flag(a, _), Change::Flag(b, _)) => a == b,
                 (Change::CaseOff { case: a, .. }, Change::CaseOff { case: b, .. }) => a == b,
                 (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
@@ -156,7 +162,9 @@ impl Edit {
     /// Every behavior and step that it speaks of.
     fn ids_mut(&mut self) -> Vec<&mut Id> {
         let others = match &mut self.change {
-            Change::Arrange(ids) | Change::After(ids) | Change::Order { steps: ids, .. } => &mut ids[..],
+            Change::Arrange(ids) | Change::After(ids) | Change::Order { steps: ids, .. } => {
+                &mut ids[..]
+            }
             Change::Write { below, .. } | Change::Add { below, .. } => below,
             _ => &mut [],
         };
@@ -181,15 +189,23 @@ impl Library {
         if wanted == self.nearest {
             return;
         }
-        let earlier = self.edits.changes.iter().position(|edit| matches!(edit.change, Change::Nearest { .. }));
+        let earlier = self
+            .edits
+            .changes
+            .iter()
+            .position(|edit| matches!(edit.change, Change::Nearest { .. }));
         earlier.map(|place| self.revert(place));
         let learned = std::mem::replace(&mut self.nearest, wanted);
-        self.edits.changes.extend((learned != wanted).then(|| Edit::of_library(Change::Nearest { learned, wanted })));
+        self.edits.changes.extend(
+            (learned != wanted).then(|| Edit::of_library(Change::Nearest { learned, wanted })),
+        );
     }
 
     /// The cases that learning is to pass over.
     pub fn cases_off(&self) -> BTreeSet<Id> {
-        let case = |edit: &Edit| if let Change::CaseOff { case, .. } = edit.change { Some(case) } else { None };
+        let case = |edit: &Edit| {
+            if let Change::CaseOff { case, .. } = edit.change { Some(case) } else { None }
+        };
         self.edits.changes.iter().filter_map(case).collect()
     }
 
@@ -226,14 +242,16 @@ impl Library {
     /// The ids of all behaviors and steps, with those that only edits know.
     pub fn ids(&self) -> BTreeSet<Id> {
         let behaviors = self.known_behaviors();
-        let ids = behaviors.flat_map(|behavior| behavior.steps.iter().map(|step| step.id).chain([behavior.id]));
+        let ids = behaviors
+            .flat_map(|behavior| behavior.steps.iter().map(|step| step.id).chain([behavior.id]));
         ids.chain(self.edits.changes.iter().flat_map(|edit| edit.step)).collect()
     }
 }
 
 /// Whether one step can be the other, edited.
 pub(super) fn same_task(a: &Step, b: &Step) -> bool {
-    a.args.len() == b.args.len() && (a.task == b.task || matches!((&a.task, &b.task), (Task::Wait(_), Task::Wait(_))))
+    a.args.len() == b.args.len()
+        && (a.task == b.task || matches!((&a.task, &b.task), (Task::Wait(_), Task::Wait(_))))
 }
 
 /// For each of `left`, the place of its partner in `right`. The best pairs are made first, and none without a score.

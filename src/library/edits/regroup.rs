@@ -19,10 +19,14 @@ impl Library {
                 continue;
             }
             if let Some(heir) = heirs[place] {
-                let is_part =
-                    |new: &usize| ancestor(*new).is_none() && nearest(&later.behaviors[*new], &olds) == Some(place);
-                let parts: Vec<_> =
-                    (0..later.behaviors.len()).filter(is_part).map(|new| &later.behaviors[new]).collect();
+                let is_part = |new: &usize| {
+                    ancestor(*new).is_none()
+                        && nearest(&later.behaviors[*new], &olds) == Some(place)
+                };
+                let parts: Vec<_> = (0..later.behaviors.len())
+                    .filter(is_part)
+                    .map(|new| &later.behaviors[new])
+                    .collect();
                 self.split(old, &later.behaviors[heir], &parts, &mut taken);
             } else if let Some(new) = nearest(old, &later.behaviors)
                 && let Some(other) = ancestor(new).filter(|other| *other < olds.len())
@@ -37,21 +41,40 @@ impl Library {
     }
 
     /// Adds a copy of `old`, with its edits, for each part that has split off from its heir.
-    fn split(&mut self, old: &Behavior, heir: &Behavior, parts: &[&Behavior], taken: &mut BTreeSet<Id>) {
+    fn split(
+        &mut self,
+        old: &Behavior,
+        heir: &Behavior,
+        parts: &[&Behavior],
+        taken: &mut BTreeSet<Id>,
+    ) {
         let edits: Vec<Edit> = self.edits_of(old.id).cloned().collect();
-        let added = edits.iter().filter(|edit| matches!(edit.change, Change::Add { .. })).filter_map(|edit| edit.step);
+        let added = edits
+            .iter()
+            .filter(|edit| matches!(edit.change, Change::Add { .. }))
+            .filter_map(|edit| edit.step);
         let (in_heir, mut moved) = (step_map(old, heir), BTreeSet::<Id>::new());
         for part in parts {
             let in_part = step_map(old, part);
             moved.extend(in_part.keys().filter(|id| !in_heir.contains_key(id)));
             let own = in_part.into_keys().chain(added.clone()).chain([old.id]);
             let ids: BTreeMap<Id, Id> = own.map(|id| (id, Id::fresh(taken))).collect();
-            let steps = old.steps.iter().filter_map(|step| Some(Step { id: *ids.get(&step.id)?, ..step.clone() }));
+            let steps = old
+                .steps
+                .iter()
+                .filter_map(|step| Some(Step { id: *ids.get(&step.id)?, ..step.clone() }));
             let cases = shared_cases(old, part).collect();
-            self.behaviors.push(Behavior { id: ids[&old.id], steps: steps.collect(), cases, ..old.clone() });
+            self.behaviors.push(Behavior {
+                id: ids[&old.id],
+                steps: steps.collect(),
+                cases,
+                ..old.clone()
+            });
             // A name tells one behavior from another.
             let copied = edits.iter().filter(|edit| !matches!(edit.change, Change::Name(_)));
-            self.edits.changes.extend(copied.filter_map(|edit| edit.translated(|id| ids.get(&id).copied())));
+            self.edits
+                .changes
+                .extend(copied.filter_map(|edit| edit.translated(|id| ids.get(&id).copied())));
             for edit in &mut self.edits.changes {
                 if let Change::Arrange(order) = &mut edit.change
                     && let Some(place) = order.iter().position(|id| *id == old.id)
@@ -64,7 +87,8 @@ impl Library {
             true => edit.translated(|id| (!moved.contains(&id)).then_some(id)),
             false => Some(edit),
         };
-        self.edits.changes = std::mem::take(&mut self.edits.changes).into_iter().filter_map(stays).collect();
+        self.edits.changes =
+            std::mem::take(&mut self.edits.changes).into_iter().filter_map(stays).collect();
     }
 
     /// Gives the edits of `old`'s steps to the behavior at `other`, with which it has become `new`, and drops those
@@ -76,11 +100,14 @@ impl Library {
         let (kept, theirs) = (self.behaviors[other].id, step_map(&self.behaviors[other], new));
         let mut ids = BTreeMap::from([(old.id, kept)]);
         for (own, heir) in step_map(old, new) {
-            let twin = theirs.iter().find(|(_, their_heir)| **their_heir == heir).map(|(twin, _)| *twin);
+            let twin =
+                theirs.iter().find(|(_, their_heir)| **their_heir == heir).map(|(twin, _)| *twin);
             if twin.is_none() {
                 self.behaviors[other].steps.extend(old.step(own).cloned());
                 let holder = self.behaviors.iter_mut().filter(|it| it.id == old.id);
-                holder.for_each(|holder| holder.steps.retain(|step| step.id != own));
+                for holder in holder {
+                    holder.steps.retain(|step| step.id != own);
+                }
             }
             ids.insert(own, twin.unwrap_or(own));
         }
@@ -92,7 +119,9 @@ impl Library {
         let existing: Vec<Edit> = self.edits_of(kept).cloned().collect();
         self.edits.changes.retain_mut(|edit| {
             let is_own = edit.behavior == Some(old.id);
-            let Some(copy) = edit.translated(|id| ids.get(&id).copied()).filter(|_| is_own) else { return true };
+            let Some(copy) = edit.translated(|id| ids.get(&id).copied()).filter(|_| is_own) else {
+                return true;
+            };
             match existing.iter().find(|rival| rival.rivals(&copy)) {
                 Some(rival) => return copy != *rival && copy.added_step().is_none(),
                 None if copy.step.is_some() => *edit = copy,
@@ -112,7 +141,10 @@ impl Edit {
     fn translated(&self, id: impl Fn(Id) -> Option<Id>) -> Option<Self> {
         let (behavior, mut change) = (Some(id(self.behavior?)?), self.change.clone());
         let step = if let Some(step) = self.step { Some(id(step)?) } else { None };
-        if let Change::After(ids) | Change::Order { steps: ids, .. } | Change::Add { below: ids, .. } = &mut change {
+        if let Change::After(ids)
+        | Change::Order { steps: ids, .. }
+        | Change::Add { below: ids, .. } = &mut change
+        {
             *ids = ids.iter().copied().filter_map(&id).collect();
         }
         match &mut change {
@@ -138,5 +170,9 @@ fn nearest(behavior: &Behavior, others: &[Behavior]) -> Option<usize> {
 
 /// From the ids of the old steps to those of their heirs.
 fn step_map(old: &Behavior, new: &Behavior) -> BTreeMap<Id, Id> {
-    old.steps.iter().zip(step_heirs(old, new)).filter_map(|(step, heir)| Some((step.id, heir?))).collect()
+    old.steps
+        .iter()
+        .zip(step_heirs(old, new))
+        .filter_map(|(step, heir)| Some((step.id, heir?)))
+        .collect()
 }

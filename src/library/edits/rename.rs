@@ -23,9 +23,12 @@ impl Renames {
     /// Notes how two versions of a goal differ in their names. A parameter that is gone is taken to be the new one that
     /// stands in its place, if that has its type.
     pub fn add_goal(&mut self, old: &GoalType, new: &GoalType) {
-        let lacks = |goal: &GoalType, name: &Name| goal.params.iter().all(|param| param.name != *name);
+        let lacks =
+            |goal: &GoalType, name: &Name| goal.params.iter().all(|param| param.name != *name);
         let pairs = old.params.iter().zip(&new.params);
-        let renamed = pairs.filter(|(was, is)| was.kind == is.kind && lacks(new, &was.name) && lacks(old, &is.name));
+        let renamed = pairs.filter(|(was, is)| {
+            was.kind == is.kind && lacks(new, &was.name) && lacks(old, &is.name)
+        });
         let params: Names = renamed.map(|(was, is)| (was.name.clone(), is.name.clone())).collect();
         self.params.extend((!params.is_empty()).then(|| (old.name.clone(), params)));
         self.goals.extend((old.name != new.name).then(|| (old.name.clone(), new.name.clone())));
@@ -41,7 +44,9 @@ impl Renames {
 
     /// An expression that is about this goal, by its old name.
     pub fn expr(&self, goal: &Name, expr: &mut Expr) {
-        self.params.get(goal).into_iter().for_each(|params| rename_params(params, expr));
+        if let Some(params) = self.params.get(goal) {
+            rename_params(params, expr);
+        }
         self.quoted_names(expr);
     }
 
@@ -51,17 +56,27 @@ impl Renames {
         {
             rename(if self.goals.contains_key(name) { &self.goals } else { &self.actions }, name);
         }
-        expr.children_mut().into_iter().for_each(|child| self.quoted_names(child));
+        for child in expr.children_mut() {
+            self.quoted_names(child);
+        }
     }
 
     fn behavior(&self, behavior: &mut Behavior) {
-        let Behavior { goal, precondition, alive, suits, steps, questions, situations, .. } = behavior;
-        let asked = questions.iter_mut().flat_map(|question| [&mut question.taken, &mut question.other]);
-        [precondition, alive, suits].into_iter().flatten().chain(asked).for_each(|expr| self.expr(goal, expr));
-        steps.iter_mut().for_each(|step| self.step(goal, step));
+        let Behavior { goal, precondition, alive, suits, steps, questions, situations, .. } =
+            behavior;
+        let asked =
+            questions.iter_mut().flat_map(|question| [&mut question.taken, &mut question.other]);
+        for expr in [precondition, alive, suits].into_iter().flatten().chain(asked) {
+            self.expr(goal, expr);
+        }
+        for step in steps.iter_mut() {
+            self.step(goal, step);
+        }
         if let Some(params) = self.params.get(goal) {
             let precedents = steps.iter_mut().flat_map(|step| &mut step.precedents);
-            situations.iter_mut().chain(precedents).for_each(|situation| situation.rename_params(params));
+            for situation in situations.iter_mut().chain(precedents) {
+                situation.rename_params(params);
+            }
         }
         rename(&self.goals, goal);
     }
@@ -69,7 +84,9 @@ impl Renames {
     fn step(&self, goal: &Name, step: &mut Step) {
         let descriptions = step.args.iter_mut().map(|arg| &mut arg.description);
         let actor = if let Performer::Described(actor) = &mut step.by { Some(actor) } else { None };
-        descriptions.chain(&mut step.guard).chain(&mut step.unless).chain(actor).for_each(|it| self.expr(goal, it));
+        for it in descriptions.chain(&mut step.guard).chain(&mut step.unless).chain(actor) {
+            self.expr(goal, it);
+        }
         match &mut step.task {
             Task::Action(name) => rename(&self.actions, name),
             Task::Goal(name) => rename(&self.goals, name),
@@ -96,21 +113,29 @@ impl Renames {
 impl Library {
     /// Changes the names in its behaviors, edits, outcomes and cases, and in its own copy of the game's goals.
     pub fn rename(&mut self, renames: &Renames) {
-        let goals: BTreeMap<Id, Name> = self.known_behaviors().map(|it| (it.id, it.goal.clone())).collect();
+        let goals: BTreeMap<Id, Name> =
+            self.known_behaviors().map(|it| (it.id, it.goal.clone())).collect();
         for edit in &mut self.edits.changes {
             if let Some(goal) = edit.behavior.and_then(|id| goals.get(&id)) {
                 renames.change(goal, &mut edit.change);
             }
             if let Change::Control { learned, wanted } = &mut edit.change {
-                let actions = learned.iter_mut().chain(wanted).flat_map(|setting| setting.actions_mut());
-                actions.for_each(|action| rename(&renames.actions, action));
+                let actions =
+                    learned.iter_mut().chain(wanted).flat_map(|setting| setting.actions_mut());
+                for action in actions {
+                    rename(&renames.actions, action);
+                }
             }
         }
         for outcome in &mut self.outcomes {
             let params = goals.get(&outcome.behavior).and_then(|goal| renames.params.get(goal));
-            params.into_iter().for_each(|params| outcome.situation.rename_params(params));
+            if let Some(params) = params {
+                outcome.situation.rename_params(params);
+            }
         }
-        self.behaviors.iter_mut().chain(&mut self.edits.lost).for_each(|behavior| renames.behavior(behavior));
+        for behavior in self.behaviors.iter_mut().chain(&mut self.edits.lost) {
+            renames.behavior(behavior);
+        }
         for case in &mut self.cases {
             renames.rename_goal(&mut case.goal);
             for step in &mut case.steps {
@@ -120,11 +145,17 @@ impl Library {
                 }
             }
         }
-        self.top.iter_mut().chain(&mut self.game.root).for_each(|goal| renames.rename_goal(goal));
+        for goal in self.top.iter_mut().chain(&mut self.game.root) {
+            renames.rename_goal(goal);
+        }
         for GoalType { name, params, precondition, success, .. } in &mut self.game.goals {
-            [precondition, success].into_iter().flatten().for_each(|expr| renames.expr(name, expr));
+            for expr in [precondition, success].into_iter().flatten() {
+                renames.expr(name, expr);
+            }
             if let Some(names) = renames.params.get(name) {
-                params.iter_mut().for_each(|param| rename(names, &mut param.name));
+                for param in params.iter_mut() {
+                    rename(names, &mut param.name);
+                }
             }
             rename(&renames.goals, name);
         }
@@ -135,12 +166,16 @@ impl Library {
 pub(super) fn is_mere_rename(old: &GoalType, new: &GoalType) -> bool {
     let (mut renames, mut success) = (Renames::default(), old.success.clone());
     renames.add_goal(old, new);
-    success.iter_mut().for_each(|success| renames.expr(&old.name, success));
+    if let Some(success) = &mut success {
+        renames.expr(&old.name, success);
+    }
     success == new.success && old.ongoing == new.ongoing
 }
 
 pub(super) fn rename(names: &Names, name: &mut Name) {
-    names.get(name).into_iter().for_each(|new| *name = new.clone());
+    if let Some(new) = names.get(name) {
+        *name = new.clone();
+    }
 }
 
 fn rename_params(params: &Names, expr: &mut Expr) {
@@ -154,11 +189,17 @@ fn rename_params(params: &Names, expr: &mut Expr) {
             let mut inner = params.clone();
             if let Some(variable) = &mut quantified.variable {
                 inner.remove(variable);
-                inner.extend(is_new(variable).then(|| (variable.clone(), format!("{variable}_").into())));
+                inner.extend(
+                    is_new(variable).then(|| (variable.clone(), format!("{variable}_").into())),
+                );
                 rename(&inner, variable);
             }
             rename_params(&inner, &mut quantified.condition);
         }
-        _ => expr.children_mut().into_iter().for_each(|child| rename_params(params, child)),
+        _ => {
+            for child in expr.children_mut() {
+                rename_params(params, child);
+            }
+        }
     }
 }

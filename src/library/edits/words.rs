@@ -38,7 +38,8 @@ impl Library {
             (None, None) => "the behavior".into(),
         };
         let names = |ids: &[Id]| {
-            let names: Vec<&str> = ids.iter().filter_map(|id| Some(self.edited_step(*id)?.task.name())).collect();
+            let names: Vec<&str> =
+                ids.iter().filter_map(|id| Some(self.edited_step(*id)?.task.name())).collect();
             if names.is_empty() { "nothing".into() } else { names.join(", ") }
         };
         let param = |place: usize| {
@@ -49,13 +50,22 @@ impl Library {
             Some(condition) => format!("set the {what} of {it} to {condition}"),
             None => format!("drop the {what} of {it}"),
         };
-        let switch = |on: bool, what: &str| format!("switch {} \"{what}\" for {it}", if on { "on" } else { "off" });
+        let switch = |on: bool, what: &str| {
+            format!("switch {} \"{what}\" for {it}", if on { "on" } else { "off" })
+        };
         match &edit.change {
-            Change::Nearest { wanted: Metric::Straight, .. } => "measure nearest in a straight line".into(),
+            Change::Nearest { wanted: Metric::Straight, .. } => {
+                "measure nearest in a straight line".into()
+            }
             Change::Nearest { .. } => "measure nearest along the axes".into(),
-            Change::Control { wanted: Some(wanted), .. } => format!("set {}", script::setting(wanted)),
+            Change::Control { wanted: Some(wanted), .. } => {
+                format!("set {}", script::setting(wanted))
+            }
             Change::Control { learned, .. } => {
-                format!("drop {}", learned.as_deref().map_or_else(|| "a control".into(), script::setting))
+                format!(
+                    "drop {}",
+                    learned.as_deref().map_or_else(|| "a control".into(), script::setting)
+                )
             }
             Change::Arrange(_) => "reorder the behaviors".into(),
             Change::CaseOff { shown, .. } => format!("switch off the case {shown}"),
@@ -74,15 +84,27 @@ impl Library {
             Change::Order { steps, .. } => format!("order the steps as {}", names(steps)),
             Change::InSequence => "run the steps from top to bottom".into(),
             Change::Add { step, .. } => format!("add {}", script::statement(step)),
-            Change::Description { place, to } => format!("set the {} of {it} to {to}", param(*place)),
-            Change::Alias { place, to: Some(alias) } => format!("name the {} of {it} {alias}", param(*place)),
-            Change::Alias { place, to: None } => format!("drop the name for the {} of {it}", param(*place)),
+            Change::Description { place, to } => {
+                format!("set the {} of {it} to {to}", param(*place))
+            }
+            Change::Alias { place, to: Some(alias) } => {
+                format!("name the {} of {it} {alias}", param(*place))
+            }
+            Change::Alias { place, to: None } => {
+                format!("drop the name for the {} of {it}", param(*place))
+            }
             Change::Pause(time) => format!("change {it} to {time}"),
-            Change::PauseRange { shortest, longest } => format!("change {it} to between {shortest} and {longest}"),
-            Change::Actor(by) => format!("give {it} to {}", script::performer(by, step.is_some_and(|it| it.repeat))),
+            Change::PauseRange { shortest, longest } => {
+                format!("change {it} to between {shortest} and {longest}")
+            }
+            Change::Actor(by) => {
+                format!("give {it} to {}", script::performer(by, step.is_some_and(|it| it.repeat)))
+            }
             Change::Guard(to) => condition("guard", to),
             Change::Unless(to) => condition("purpose", to),
-            Change::Chance(chance) => format!("take {it} {}% of the time", script::percent(chance.unwrap_or(1.0))),
+            Change::Chance(chance) => {
+                format!("take {it} {}% of the time", script::percent(chance.unwrap_or(1.0)))
+            }
             Change::Group(Some(size)) => format!("start {it} in groups of {size}"),
             Change::Group(None) => format!("start {it} without waiting for a group"),
             Change::Flag(flag, on) => switch(*on, flag.meaning()),

@@ -68,7 +68,9 @@ fn channels(settings: &[Setting]) -> Vec<String> {
             None => all.push((channel, vec![word(action)])),
         }
     }
-    all.iter().map(|(channel, actions)| format!("{} ({})", word(channel), actions.join(", "))).collect()
+    all.iter()
+        .map(|(channel, actions)| format!("{} ({})", word(channel), actions.join(", ")))
+        .collect()
 }
 
 fn one_move(own: &Movement) -> String {
@@ -87,7 +89,8 @@ fn one_move(own: &Movement) -> String {
 }
 
 fn heading(own: &Heading) -> String {
-    let words: Vec<String> = own.words.iter().map(|(name, way)| format!("{}: {}", word(name), number(*way))).collect();
+    let words: Vec<String> =
+        own.words.iter().map(|(name, way)| format!("{}: {}", word(name), number(*way))).collect();
     let parts = [
         (!words.is_empty(), format!(" ({})", words.join(", "))),
         (own.scale != usual_scale(own), format!(" times {}", number(own.scale))),

@@ -29,7 +29,8 @@ const VERSION: u32 = 2;
 const LEFT_OUT: &str = "Left out: ";
 const CORRECTED: &str = "corrected in ";
 const LEARNING: &str = "of learning ";
-const NO_BEHAVIORS: &str = "No behaviors: annotate some actions with goals, or ask for suggestions.";
+const NO_BEHAVIORS: &str =
+    "No behaviors: annotate some actions with goals, or ask for suggestions.";
 pub const WIDTH: usize = 100;
 const LEAST_WIDTH: usize = 40;
 const COMMENT_COLUMN: usize = 60;
@@ -80,7 +81,9 @@ pub fn file_text(library: &Library) -> String {
 /// put the older steps back, as if the author had typed them.
 pub fn check_learning(text: &str, library: &Library) -> Result<(), Error> {
     let first_line = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let printed = first_line.rsplit_once(&format!("# {LEARNING}")).and_then(|(_, id)| id.trim().parse::<Id>().ok());
+    let printed = first_line
+        .rsplit_once(&format!("# {LEARNING}"))
+        .and_then(|(_, id)| id.trim().parse::<Id>().ok());
     if printed.zip(learning(library)).is_none_or(|(printed, now)| printed == now) {
         return Ok(());
     }
@@ -91,9 +94,18 @@ pub fn check_learning(text: &str, library: &Library) -> Result<(), Error> {
 
 /// A hash of the learned steps and controls, without the edits. `None` for a library without demonstrations.
 fn learning(library: &Library) -> Option<Id> {
-    let code = |it| [vec![full_heading(&library.game, it)], ordered_statements(&library.game, it)].concat().join("\n");
-    let parts =
-        || library.behaviors.iter().map(code).chain(library.learned_controls().into_iter().map(|it| setting(&it)));
+    let code = |it| {
+        [vec![full_heading(&library.game, it)], ordered_statements(&library.game, it)]
+            .concat()
+            .join("\n")
+    };
+    let parts = || {
+        library
+            .behaviors
+            .iter()
+            .map(code)
+            .chain(library.learned_controls().into_iter().map(|it| setting(&it)))
+    };
     (!library.cases.is_empty()).then(|| Id::of(parts().collect::<Vec<_>>().join("\n")))
 }
 
@@ -109,9 +121,14 @@ pub fn text_within(library: &Library, columns: usize) -> String {
 
 fn lines_within(library: &Library, columns: usize) -> Vec<Line> {
     let behaviors = library.edited_behaviors();
-    let metric = if library.nearest == Metric::Straight { ", nearest in a straight line" } else { "" };
-    let mut lines =
-        wrapped(columns, "", &format!("script {VERSION} for {}{metric}", Word(&library.game.name)), String::new());
+    let metric =
+        if library.nearest == Metric::Straight { ", nearest in a straight line" } else { "" };
+    let mut lines = wrapped(
+        columns,
+        "",
+        &format!("script {VERSION} for {}{metric}", Word(&library.game.name)),
+        String::new(),
+    );
     lines.extend(control_lines(library, columns));
     if behaviors.is_empty() {
         lines.extend(notes("", NO_BEHAVIORS));
@@ -129,10 +146,15 @@ fn lines_within(library: &Library, columns: usize) -> Vec<Line> {
 }
 
 fn control_lines(library: &Library, columns: usize) -> Vec<Line> {
-    let edited: Vec<_> = library.edits.changes.iter().filter_map(|edit| edit.change.control()).collect();
+    let edited: Vec<_> =
+        library.edits.changes.iter().filter_map(|edit| edit.change.control()).collect();
     let mut lines = Vec::new();
     for (code, own) in controls::statements(&Setting::all(&library.game)) {
-        let mark = if own.iter().any(|setting| edited.contains(&setting.subject())) { "edited" } else { "" };
+        let mark = if own.iter().any(|setting| edited.contains(&setting.subject())) {
+            "edited"
+        } else {
+            ""
+        };
         lines.extend(wrapped(columns, "", &code, mark.into()));
     }
     // A script that says nothing of the controls leaves them alone.
@@ -150,15 +172,26 @@ fn behavior_lines<'a>(
     asked: &mut BTreeSet<&'a str>,
 ) -> Vec<Line> {
     let mut lines = notes("", &behavior.note);
-    lines.extend(wrapped(columns, "", &full_heading(&library.game, behavior), record(library, behavior)));
+    lines.extend(wrapped(
+        columns,
+        "",
+        &full_heading(&library.game, behavior),
+        record(library, behavior),
+    ));
     for (step, code) in behavior.steps.iter().zip(ordered_statements(&library.game, behavior)) {
         let mut own = notes("  ", &step.note);
         let remarks = [library.edits.mark(behavior.id, Some(step.id)).to_string(), evidence(step)];
         own.extend(wrapped(columns, "  ", &code, joined(remarks)));
-        for question in behavior.questions.iter().filter(|it| it.step == step.id && asked.insert(&it.advice)) {
+        for question in
+            behavior.questions.iter().filter(|it| it.step == step.id && asked.insert(&it.advice))
+        {
             let advice = question.advice.replace(is_unprintable, " ");
             let parts = wrap::prose(&advice, columns - 6).into_iter().map(String::from);
-            own.extend(parts.map(|comment| Line { code: "    ".into(), comment, ..Line::default() }));
+            own.extend(parts.map(|comment| Line {
+                code: "    ".into(),
+                comment,
+                ..Line::default()
+            }));
         }
         lines.extend(own.into_iter().map(|line| Line { step: Some(step.id), ..line }));
     }
@@ -166,14 +199,17 @@ fn behavior_lines<'a>(
         lines.push(Line { code: "  do nothing".into(), ..Line::default() });
     }
     for (name, times) in &behavior.left_out {
-        let comment = format!("{LEFT_OUT}{} ({times} shown), for which no pattern was found.", Word(name));
+        let comment =
+            format!("{LEFT_OUT}{} ({times} shown), for which no pattern was found.", Word(name));
         lines.push(Line { code: "  ".into(), comment, ..Line::default() });
     }
     lines
 }
 
 fn notes(indent: &str, note: &str) -> Vec<Line> {
-    note.lines().map(|comment| Line { code: indent.into(), comment: comment.into(), ..Line::default() }).collect()
+    note.lines()
+        .map(|comment| Line { code: indent.into(), comment: comment.into(), ..Line::default() })
+        .collect()
 }
 
 fn joined(remarks: impl IntoIterator<Item = String>) -> String {
@@ -188,8 +224,10 @@ fn record(library: &Library, behavior: &Behavior) -> String {
         several => format!("{several} demonstrations"),
     };
     let outcomes = library.outcomes.iter().filter(|outcome| outcome.behavior == behavior.id);
-    let total = outcomes.map(|it| (it.score, f64::from(it.runs))).reduce(|a, b| (a.0 + b.0, a.1 + b.1));
-    let scored = total.map_or_else(String::new, |(score, runs)| format!("scored {score} of {runs}"));
+    let total =
+        outcomes.map(|it| (it.score, f64::from(it.runs))).reduce(|a, b| (a.0 + b.0, a.1 + b.1));
+    let scored =
+        total.map_or_else(String::new, |(score, runs)| format!("scored {score} of {runs}"));
     joined([library.edits.mark(behavior.id, None).into(), shown, scored])
 }
 
@@ -199,7 +237,10 @@ fn evidence(step: &Step) -> String {
     let doubtful = step.args.iter().map(|arg| arg.evidence).max_by_key(|evidence| evidence.against);
     match doubtful.filter(|evidence| evidence.against > 0) {
         _ if !step.corrections.is_empty() => {
-            format!("{CORRECTED}{}", joined(step.corrections.iter().map(|trace| trace.replace(is_unprintable, " "))))
+            format!(
+                "{CORRECTED}{}",
+                joined(step.corrections.iter().map(|trace| trace.replace(is_unprintable, " ")))
+            )
         }
         _ if step.evidence == Evidence::default() => String::new(),
         Some(choice) => format!("{}; choice {}", show(step.evidence), show(choice)),
@@ -209,11 +250,22 @@ fn evidence(step: &Step) -> String {
 
 /// What is left of a comment without the part that printing makes anew.
 fn authors_part(comment: &str) -> Option<&str> {
-    const WORDS: [&str; 10] =
-        ["edited", "added", "written", "demonstration", "demonstrations", "scored", "of", "for", "against", "choice"];
+    const WORDS: [&str; 10] = [
+        "edited",
+        "added",
+        "written",
+        "demonstration",
+        "demonstrations",
+        "scored",
+        "of",
+        "for",
+        "against",
+        "choice",
+    ];
     let is_gap = |letter: char| letter.is_whitespace() || ",;".contains(letter);
     let words = || comment.split(is_gap).filter(|word| !word.is_empty());
-    let printed: Vec<&str> = words().take_while(|word| WORDS.contains(word) || word.parse::<f64>().is_ok()).collect();
+    let printed: Vec<&str> =
+        words().take_while(|word| WORDS.contains(word) || word.parse::<f64>().is_ok()).collect();
     let plain = words().collect::<Vec<_>>().join(" ");
     let starts = [LEFT_OUT, CORRECTED, LEARNING, "No behaviors: "];
     if printed.len() == words().count()
@@ -222,9 +274,13 @@ fn authors_part(comment: &str) -> Option<&str> {
         return None;
     }
     // The author may have typed on after it.
-    let end = printed.iter().rposition(|word| matches!(*word, "against" | "demonstration" | "demonstrations"));
+    let end = printed
+        .iter()
+        .rposition(|word| matches!(*word, "against" | "demonstration" | "demonstrations"));
     let before = &printed[..end.filter(|end| *end > 0).map_or(0, |end| end + 1)];
-    Some(before.iter().fold(comment, |rest, word| rest.strip_prefix(word).unwrap_or(rest).trim_start_matches(is_gap)))
+    Some(before.iter().fold(comment, |rest, word| {
+        rest.strip_prefix(word).unwrap_or(rest).trim_start_matches(is_gap)
+    }))
 }
 
 fn width(text: &str) -> usize {
@@ -238,9 +294,13 @@ fn wrapped(columns: usize, indent: &str, code: &str, comment: String) -> Vec<Lin
     let beside = if short.is_empty() { 0 } else { width(&short) + 4 };
     let parts = wrap::code(code, [columns - indent.len(), columns - deeper.len()], beside);
     let indents = [indent].into_iter().chain(std::iter::repeat(deeper.as_str()));
-    let mut lines: Vec<Line> =
-        indents.zip(parts).map(|(indent, part)| Line { code: format!("{indent}{part}"), ..Line::default() }).collect();
-    let fits = |line: &Line, comment: &str| comment.is_empty() || width(&line.code) + width(comment) + 4 <= columns;
+    let mut lines: Vec<Line> = indents
+        .zip(parts)
+        .map(|(indent, part)| Line { code: format!("{indent}{part}"), ..Line::default() })
+        .collect();
+    let fits = |line: &Line, comment: &str| {
+        comment.is_empty() || width(&line.code) + width(comment) + 4 <= columns
+    };
     let comment = if lines.iter().any(|line| fits(line, &comment)) { comment } else { short };
     match lines.iter_mut().rev().find(|line| fits(line, &comment)) {
         Some(line) => line.comment = comment,

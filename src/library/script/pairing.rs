@@ -24,10 +24,16 @@ impl Library {
         }
         script.pair_with(self);
         let before = (self.game.clone(), self.edits.clone());
-        script.controls.iter().try_for_each(|wanted| self.revise_controls(wanted)).map_err(|error| vec![error])?;
+        script
+            .controls
+            .iter()
+            .try_for_each(|wanted| self.revise_controls(wanted))
+            .map_err(|error| vec![error])?;
         let wanted: Vec<Behavior> = script.behaviors.into_iter().map(|it| it.behavior).collect();
         self.revise(&wanted).inspect_err(|_| (self.game, self.edits) = before)?;
-        script.nearest.into_iter().for_each(|nearest| self.measure_nearest(nearest));
+        if let Some(nearest) = script.nearest {
+            self.measure_nearest(nearest);
+        }
         Ok(())
     }
 }
@@ -38,7 +44,9 @@ impl Script {
         let mut known = library.edited_behaviors();
         let running = known.len();
         // What was removed and is typed in again is the learned one.
-        let removed = |learned: &&Behavior| library.is_taught(learned) && known.iter().all(|it| it.id != learned.id);
+        let removed = |learned: &&Behavior| {
+            library.is_taught(learned) && known.iter().all(|it| it.id != learned.id)
+        };
         known.extend(library.behaviors.iter().filter(removed).cloned().collect::<Vec<_>>());
         let pairs = best_pairs(&self.behaviors, &known, |(new_place, new), (place, old)| {
             let likeness = behavior_likeness(&new.behavior, old)?;
@@ -52,16 +60,23 @@ impl Script {
             new.team |= new.steps.iter().any(|step| step.repeat) && old.is_some_and(|old| old.team);
             let mut steps: Vec<&Step> = old.iter().flat_map(|old| &old.steps).collect();
             let running = steps.len();
-            let learned = library.behaviors.iter().filter(|it| it.id == new.id).flat_map(|it| &it.steps);
+            let learned =
+                library.behaviors.iter().filter(|it| it.id == new.id).flat_map(|it| &it.steps);
             steps.extend(learned.filter(|step| old.is_none_or(|old| old.step(step.id).is_none())));
             let pairs = best_pairs(&new.steps, &steps, |(new_place, new), (place, old)| {
-                Some((step_likeness(new, old)?, place < running, std::cmp::Reverse(new_place.abs_diff(place))))
+                Some((
+                    step_likeness(new, old)?,
+                    place < running,
+                    std::cmp::Reverse(new_place.abs_diff(place)),
+                ))
             });
             let renamed = |(step, old): (&Step, Option<usize>)| {
                 (step.id, old.map_or_else(|| Id::fresh(&mut taken), |old| steps[old].id))
             };
             let ids: Vec<(Id, Id)> = new.steps.iter().zip(pairs).map(renamed).collect();
-            for id in new.steps.iter_mut().flat_map(|step| step.after.iter_mut().chain([&mut step.id])) {
+            for id in
+                new.steps.iter_mut().flat_map(|step| step.after.iter_mut().chain([&mut step.id]))
+            {
                 *id = ids.iter().find(|(read, _)| read == id).map_or(*id, |(_, own)| *own);
             }
         }
@@ -74,7 +89,8 @@ fn behavior_likeness(new: &Behavior, old: &Behavior) -> Option<usize> {
         return None;
     }
     let pairs = best_pairs(&new.steps, &old.steps, |(_, new), (_, old)| step_likeness(new, old));
-    let likeness = |(step, old_place): (&Step, &Option<usize>)| step_likeness(step, &old.steps[(*old_place)?]);
+    let likeness =
+        |(step, old_place): (&Step, &Option<usize>)| step_likeness(step, &old.steps[(*old_place)?]);
     let shared: usize = new.steps.iter().zip(&pairs).filter_map(likeness).sum();
     let in_place = pairs.iter().enumerate().filter(|(place, old)| **old == Some(*place)).count();
     let headings = [
@@ -88,13 +104,17 @@ fn behavior_likeness(new: &Behavior, old: &Behavior) -> Option<usize> {
     let most = new.steps.len().max(old.steps.len());
     let steps = (shared + in_place).checked_div(most).unwrap_or(1001);
     let is_named = !new.name.is_empty() && new.name == old.name;
-    (shared > 0 || is_named || new.steps.is_empty() || old.steps.is_empty())
-        .then(|| steps + 100 * headings.into_iter().filter(|same| *same).count() + 1000 * usize::from(is_named))
+    (shared > 0 || is_named || new.steps.is_empty() || old.steps.is_empty()).then(|| {
+        steps
+            + 100 * headings.into_iter().filter(|same| *same).count()
+            + 1000 * usize::from(is_named)
+    })
 }
 
 /// In thousandths, of which the arguments have the most.
 fn step_likeness(new: &Step, old: &Step) -> Option<usize> {
-    let args = new.args.iter().zip(&old.args).filter(|(a, b)| a.description == b.description).count();
+    let args =
+        new.args.iter().zip(&old.args).filter(|(a, b)| a.description == b.description).count();
     let flags = Flag::ALL.into_iter().filter(|flag| new.flag(*flag) == old.flag(*flag)).count();
     let rest = [
         (new.guard == old.guard, 150),
@@ -106,5 +126,6 @@ fn step_likeness(new: &Step, old: &Step) -> Option<usize> {
         (new.args.iter().map(|arg| &arg.alias).eq(old.args.iter().map(|arg| &arg.alias)), 20),
     ];
     let rest: usize = rest.into_iter().map(|(same, weight)| usize::from(same) * weight).sum();
-    same_task(new, old).then(|| 140 + (400 * args).checked_div(new.args.len()).unwrap_or(400) + 10 * flags + rest)
+    same_task(new, old)
+        .then(|| 140 + (400 * args).checked_div(new.args.len()).unwrap_or(400) + 10 * flags + rest)
 }

@@ -62,8 +62,13 @@ pub fn read(text: &str, game: &Game) -> Script {
         return Script { problems: vec![problem], ..Script::default() };
     }
     let (code, blocks) = split(text);
-    let mut reader =
-        Reader { text, code: &code, game: Cow::Borrowed(game), version: VERSION, script: Script::default() };
+    let mut reader = Reader {
+        text,
+        code: &code,
+        game: Cow::Borrowed(game),
+        version: VERSION,
+        script: Script::default(),
+    };
     let mut game = Cow::Borrowed(game);
     for (place, block) in blocks.iter().enumerate() {
         match &block.heading {
@@ -90,7 +95,8 @@ pub fn game_of(text: &str) -> Option<Name> {
     limits::DOCUMENT.check(text.len()).ok()?;
     let (code, blocks) = split(text);
     let mut parser = Parser::new(&code[blocks.first()?.body.first()?.span.clone()]).ok()?;
-    (parser.eat("script") && parser.digits().is_some() && parser.eat("for")).then(|| parser.name("").ok())?
+    (parser.eat("script") && parser.digits().is_some() && parser.eat("for"))
+        .then(|| parser.name("").ok())?
 }
 
 struct Reader<'a> {
@@ -111,26 +117,35 @@ impl Reader<'_> {
             return;
         }
         let (before, rest) = self.text.split_at(offset);
-        let word = rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(rest.len());
+        let word = rest
+            .find(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .unwrap_or(rest.len());
         let span = match rest.chars().next().filter(|letter| !letter.is_whitespace()) {
             Some(letter) => offset..offset + word.max(letter.len_utf8()),
             None => offset - before.chars().next_back().map_or(0, char::len_utf8)..offset,
         };
-        let column = before.chars().rev().take_while(|letter| !matches!(letter, '\n' | '\r')).count() + 1;
+        let column =
+            before.chars().rev().take_while(|letter| !matches!(letter, '\n' | '\r')).count() + 1;
         let line = self.code[..offset].matches('\n').count() + 1;
         self.script.problems.push(Problem { span, line, column, cause });
     }
 
     /// Reads the whole of a statement, or reports why not.
-    fn statement<T>(&mut self, statement: &Statement, read: impl FnOnce(&mut Parser<'_>) -> Parsed<T>) -> Option<T> {
+    fn statement<T>(
+        &mut self,
+        statement: &Statement,
+        read: impl FnOnce(&mut Parser<'_>) -> Parsed<T>,
+    ) -> Option<T> {
         let code = &self.code[statement.span.clone()];
         let whole = |mut parser: Parser<'_>| {
             let read = read(&mut parser)?;
             if parser.is_done() {
                 return Ok(read);
             }
-            let begins_a_line = code[..parser.offset()].trim_end_matches([' ', '\t']).ends_with('\n');
-            let hint = "the end of the line above, which this one continues since it is indented further";
+            let begins_a_line =
+                code[..parser.offset()].trim_end_matches([' ', '\t']).ends_with('\n');
+            let hint =
+                "the end of the line above, which this one continues since it is indented further";
             Err(parser.expected(if begins_a_line { hint } else { "the end of the line" }))
         };
         let refuse = |(offset, cause)| self.report(statement.span.start + offset, cause);
@@ -145,8 +160,13 @@ impl Reader<'_> {
                 .next()
                 .unwrap_or_default();
             if read_controls::LABELS.contains(&label) {
-                let own = self.statement(statement, |parser| read_controls::line(parser, &game)).into_iter().flatten();
-                settings.get_or_insert_default().extend(own.map(|(at, it)| (statement.span.start + at, it)));
+                let own = self
+                    .statement(statement, |parser| read_controls::line(parser, &game))
+                    .into_iter()
+                    .flatten();
+                settings
+                    .get_or_insert_default()
+                    .extend(own.map(|(at, it)| (statement.span.start + at, it)));
                 continue;
             }
             let first = self.statement(statement, |parser| {
@@ -171,7 +191,9 @@ impl Reader<'_> {
         for (offset, setting) in written {
             let subject = setting.subject();
             match (settings.iter_mut().find(|(_, known)| known.subject() == subject), setting) {
-                (Some((_, Setting::Moves { moves, .. })), Setting::Moves { moves: more, .. }) => moves.extend(more),
+                (Some((_, Setting::Moves { moves, .. })), Setting::Moves { moves: more, .. }) => {
+                    moves.extend(more)
+                }
                 (Some(_), _) => self.report(offset, "the controls say this twice".into()),
                 (None, setting) => settings.push((offset, setting)),
             }
@@ -193,9 +215,13 @@ impl Reader<'_> {
         }
         // A skill whose line could not be read is not taken for one that was removed.
         if self.script.problems.is_empty() {
-            let is_written =
-                |name: &Name| settings.iter().any(|it| matches!(&it.1, Setting::Skill(it) if it.name == *name));
-            self.game.to_mut().actions.retain(|action| action.skill.is_none() || is_written(&action.name));
+            let is_written = |name: &Name| {
+                settings.iter().any(|it| matches!(&it.1, Setting::Skill(it) if it.name == *name))
+            };
+            self.game
+                .to_mut()
+                .actions
+                .retain(|action| action.skill.is_none() || is_written(&action.name));
         }
         settings.into_iter().map(|(_, setting)| setting).collect()
     }
@@ -226,9 +252,13 @@ impl Reader<'_> {
         }
         let names: Vec<Name> = behavior.names(game).into_iter().map(|param| param.name).collect();
         let own = [&behavior.suits, &behavior.precondition, &behavior.alive].into_iter().flatten();
-        own.for_each(|expr| self.check_names(heading, expr, &names, &unread));
+        for expr in own {
+            self.check_names(heading, expr, &names, &unread);
+        }
         for (statement, numbered) in &steps {
-            numbered.step.expressions().for_each(|expr| self.check_names(statement, expr, &names, &unread));
+            for expr in numbered.step.expressions() {
+                self.check_names(statement, expr, &names, &unread);
+            }
         }
         if petgraph::algo::is_cyclic_directed(&behavior.order()) {
             self.report(heading.span.start, "its steps wait for one another in a circle".into());
@@ -239,16 +269,28 @@ impl Reader<'_> {
 
     /// Comments at the first line, which go to the first behavior so that they are kept.
     fn opening_note(&self) -> Vec<String> {
-        split(self.text).1.iter().take(1).flat_map(|block| &block.body).flat_map(|line| line.note.clone()).collect()
+        split(self.text)
+            .1
+            .iter()
+            .take(1)
+            .flat_map(|block| &block.body)
+            .flat_map(|line| line.note.clone())
+            .collect()
     }
 
     /// A step with a number follows those that it names. Without one, it follows the last step above that runs once.
     fn order(&mut self, steps: &mut [(&Statement, Numbered)], all_read: bool) {
-        let numbers: Vec<(Option<String>, Id)> = steps.iter().map(|(_, it)| (it.number.clone(), it.step.id)).collect();
+        let numbers: Vec<(Option<String>, Id)> =
+            steps.iter().map(|(_, it)| (it.number.clone(), it.step.id)).collect();
         let mut last_once = None;
         for (place, (statement, Numbered { step, number, after })) in steps.iter_mut().enumerate() {
-            if let Some(number) = number.as_ref().filter(|_| numbers[..place].iter().any(|(it, _)| it == number)) {
-                self.report(statement.span.start, format!("a step above has the number {number} too"));
+            if let Some(number) =
+                number.as_ref().filter(|_| numbers[..place].iter().any(|(it, _)| it == number))
+            {
+                self.report(
+                    statement.span.start,
+                    format!("a step above has the number {number} too"),
+                );
             }
             let implied = if step.repeat { None } else { last_once.replace(step.id) };
             step.after.extend(implied.filter(|_| number.is_none() && after.is_empty()));
@@ -256,7 +298,10 @@ impl Reader<'_> {
                 match numbers.iter().find(|(number, _)| number.as_ref() == Some(wanted)) {
                     Some((_, id)) if !step.after.contains(id) => step.after.push(*id),
                     None if all_read => {
-                        self.report(statement.span.start + offset, format!("no step here has the number {wanted}"));
+                        self.report(
+                            statement.span.start + offset,
+                            format!("no step here has the number {wanted}"),
+                        );
                     }
                     _ => {}
                 }
@@ -266,17 +311,28 @@ impl Reader<'_> {
 
     /// A name may well be given in a step that is `unread`.
     fn check_names(&mut self, statement: &Statement, expr: &Expr, names: &[Name], unread: &str) {
-        for name in expr.unknown_names(names).iter().filter(|name| !unread.contains(&format!("as {name}"))) {
+        for name in
+            expr.unknown_names(names).iter().filter(|name| !unread.contains(&format!("as {name}")))
+        {
             let code = &self.code[statement.span.clone()];
             let in_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '.');
             let stands_alone = |offset: &usize| {
-                !code[..*offset].ends_with(in_word) && !code[offset + name.len()..].starts_with(char::is_alphanumeric)
+                !code[..*offset].ends_with(in_word)
+                    && !code[offset + name.len()..].starts_with(char::is_alphanumeric)
             };
-            let offset = code.match_indices(name.as_str()).map(|(offset, _)| offset).find(stands_alone);
+            let offset =
+                code.match_indices(name.as_str()).map(|(offset, _)| offset).find(stands_alone);
             let hint = did_you_mean(name, names.iter().map(Name::as_str).chain(["actor"]));
-            let (offset, cause) =
-                (statement.span.start + offset.unwrap_or(0), format!("{name} is not a parameter; {hint}"));
-            if !self.script.problems.iter().any(|known| known.span.start == offset && known.cause == cause) {
+            let (offset, cause) = (
+                statement.span.start + offset.unwrap_or(0),
+                format!("{name} is not a parameter; {hint}"),
+            );
+            if !self
+                .script
+                .problems
+                .iter()
+                .any(|known| known.span.start == offset && known.cause == cause)
+            {
                 self.report(offset, cause);
             }
         }
@@ -289,19 +345,32 @@ fn first_line(parser: &mut Parser<'_>, game: &Game) -> Parsed<(u32, Metric)> {
     let version = match parser.digits().and_then(|digits| digits.parse::<u32>().ok()) {
         Some(version @ 1..=VERSION) => parser.need("for").map(|()| version)?,
         Some(newer @ 1..) => {
-            let cause = format!("version {newer} is newer than this Playact, which reads up to version {VERSION}");
+            let cause = format!(
+                "version {newer} is newer than this Playact, which reads up to version {VERSION}"
+            );
             return Err((offset, cause + "; update Playact"));
         }
-        _ => return Err((offset, format!("expected a version, as in: script {VERSION} for {}", game.name))),
+        _ => {
+            return Err((
+                offset,
+                format!("expected a version, as in: script {VERSION} for {}", game.name),
+            ));
+        }
     };
     let (offset, name) = (parser.offset(), parser.name("the game's name")?);
     if name != game.name {
-        return Err((offset, format!("this is a script for {name}, and the game is {}", game.name)));
+        return Err((
+            offset,
+            format!("this is a script for {name}, and the game is {}", game.name),
+        ));
     }
     if !parser.eat(",") {
         return Ok((version, Metric::Steps));
     }
-    "nearest in a straight line".split(' ').try_for_each(|word| parser.need(word)).map(|()| (version, Metric::Straight))
+    "nearest in a straight line"
+        .split(' ')
+        .try_for_each(|word| parser.need(word))
+        .map(|()| (version, Metric::Straight))
 }
 
 fn read_heading(parser: &mut Parser<'_>, game: &Game) -> Parsed<Behavior> {
@@ -318,16 +387,24 @@ fn read_heading(parser: &mut Parser<'_>, game: &Game) -> Parsed<Behavior> {
         })
         && parser.eat(")");
     if !has_its_params {
-        return Err((offset, format!("write it as {}, as the game does", heading(game, &behavior))));
+        return Err((
+            offset,
+            format!("write it as {}, as the game does", heading(game, &behavior)),
+        ));
     }
     if parser.eat("called") {
         let offset = parser.offset();
-        let Ok(Value::Text(name)) = parser.value() else { return Err((offset, "expected a name in quotes".into())) };
+        let Ok(Value::Text(name)) = parser.value() else {
+            return Err((offset, "expected a name in quotes".into()));
+        };
         behavior.name = name.to_string();
     }
     loop {
         let offset = parser.offset();
-        let condition = match ["preferred", "if", "while", "as", ","].into_iter().find(|word| parser.eat(word)) {
+        let condition = match ["preferred", "if", "while", "as", ","]
+            .into_iter()
+            .find(|word| parser.eat(word))
+        {
             Some("preferred") => parser.need("if").map(|()| &mut behavior.suits)?,
             Some("if") => &mut behavior.precondition,
             Some("while") => &mut behavior.alive,
@@ -342,7 +419,10 @@ fn read_heading(parser: &mut Parser<'_>, game: &Game) -> Parsed<Behavior> {
             None => break,
         };
         if condition.replace(parser.expression()?).is_some() {
-            return Err((offset, "it has such a condition already; join the two with \"and\"".into()));
+            return Err((
+                offset,
+                "it has such a condition already; join the two with \"and\"".into(),
+            ));
         }
     }
     // Out of habit from other languages.

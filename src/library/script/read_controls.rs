@@ -11,7 +11,8 @@ use crate::{
     library::Setting,
 };
 
-pub(super) const LABELS: [&str; 7] = ["keys", "channels", "moves", "motion", "heading", "obstacles", "skill"];
+pub(super) const LABELS: [&str; 7] =
+    ["keys", "channels", "moves", "motion", "heading", "obstacles", "skill"];
 
 /// A line's settings, each with its offset. Each move is a setting of its own, and a speed or an inertia of 0 is none.
 pub(super) fn line(parser: &mut Parser<'_>, game: &Game) -> Parsed<Vec<(usize, Setting)>> {
@@ -28,7 +29,8 @@ pub(super) fn line(parser: &mut Parser<'_>, game: &Game) -> Parsed<Vec<(usize, S
         let setting = match label.as_str() {
             "keys" => Setting::Key(parser.name("an action")?),
             "channels" => return channel(parser),
-            "moves" => one_move(parser).map(|own| Setting::Moves { action: own.action.clone(), moves: vec![own] })?,
+            "moves" => one_move(parser)
+                .map(|own| Setting::Moves { action: own.action.clone(), moves: vec![own] })?,
             "motion" => motion(parser)?,
             "heading" => Setting::Heading(heading(parser)?),
             _ => Setting::Obstacle(obstacle(parser)?),
@@ -48,7 +50,10 @@ fn list<T>(parser: &mut Parser<'_>, item: impl Fn(&mut Parser<'_>) -> Parsed<T>)
 }
 
 /// What follows an opening bracket, with the closing one.
-fn bracketed<T>(parser: &mut Parser<'_>, item: impl Fn(&mut Parser<'_>) -> Parsed<T>) -> Parsed<Vec<T>> {
+fn bracketed<T>(
+    parser: &mut Parser<'_>,
+    item: impl Fn(&mut Parser<'_>) -> Parsed<T>,
+) -> Parsed<Vec<T>> {
     let items = if parser.sees(0, ")") { Vec::new() } else { list(parser, item)? };
     parser.need(")").map(|()| items)
 }
@@ -72,14 +77,21 @@ fn words(parser: &mut Parser<'_>, words: &str) -> Parsed<()> {
 
 /// Whether an item has further words. If so, and they are none of its own, `usage` says which it has.
 fn end_of_item(parser: &Parser<'_>, usage: &str) -> Parsed<()> {
-    if parser.is_done() || parser.sees(0, ",") { Ok(()) } else { Err(parser.expected(&format!("{usage}, or a comma"))) }
+    if parser.is_done() || parser.sees(0, ",") {
+        Ok(())
+    } else {
+        Err(parser.expected(&format!("{usage}, or a comma")))
+    }
 }
 
 fn channel(parser: &mut Parser<'_>) -> Parsed<Vec<(usize, Setting)>> {
     let channel = parser.name("a channel with its actions, as in: legs (Left, Right)")?;
     parser.need("(")?;
     bracketed(parser, |parser| {
-        Ok((parser.offset(), Setting::Channel { action: parser.name("an action")?, channel: channel.clone() }))
+        Ok((
+            parser.offset(),
+            Setting::Channel { action: parser.name("an action")?, channel: channel.clone() },
+        ))
     })
 }
 
@@ -99,7 +111,10 @@ fn one_move(parser: &mut Parser<'_>) -> Parsed<Movement> {
             Some("relative") => own.relative = true,
             Some("facing") => own.faces = true,
             Some(_) => own.turn = number(parser)?,
-            None => return end_of_item(parser, "a direction such as [1, 0], relative, facing, turns").map(|()| own),
+            None => {
+                return end_of_item(parser, "a direction such as [1, 0], relative, facing, turns")
+                    .map(|()| own);
+            }
         }
     }
 }
@@ -136,7 +151,10 @@ fn obstacle(parser: &mut Parser<'_>) -> Parsed<Obstacle> {
         match ["moving", "clearance", "passable"].into_iter().find(|word| parser.eat(word)) {
             Some("moving") => own.moves = true,
             Some("clearance") => own.clearance = amount(parser)?,
-            Some(_) => own.passable = Some(if parser.eat("if") { parser.expression()? } else { Expr::constant(true) }),
+            Some(_) => {
+                own.passable =
+                    Some(if parser.eat("if") { parser.expression()? } else { Expr::constant(true) })
+            }
             None => return end_of_item(parser, "moving, clearance, passable").map(|()| own),
         }
     }
@@ -152,11 +170,18 @@ fn skill_action(parser: &mut Parser<'_>, game: &Game) -> Parsed<ActionType> {
             return Ok((offset, name, None));
         }
         let kind = TYPES.iter().find(|(word, _)| parser.eat(word));
-        Ok((offset, name, Some(kind.ok_or_else(|| parser.expected("entity, position, number, text or boolean"))?.1)))
+        Ok((
+            offset,
+            name,
+            Some(
+                kind.ok_or_else(|| parser.expected("entity, position, number, text or boolean"))?.1,
+            ),
+        ))
     })?;
     parser.need(":")?;
     let skill = skill(parser)?;
-    let known = game.action(&name).filter(|action| action.skill.is_some()).cloned().unwrap_or_default();
+    let known =
+        game.action(&name).filter(|action| action.skill.is_some()).cloned().unwrap_or_default();
     let mut params = Vec::new();
     for (place, (offset, name, kind)) in written.into_iter().enumerate() {
         limits::PARAMETERS.check(place + 1).map_err(|error| (offset, error.cause().to_string()))?;
@@ -165,7 +190,8 @@ fn skill_action(parser: &mut Parser<'_>, game: &Game) -> Parsed<ActionType> {
         let same = known.params.iter().find(|param| param.name == name && param.kind == kind);
         params.push(same.cloned().unwrap_or_else(|| Param::new(name, kind)));
     }
-    let about = if known.skill.as_ref() == Some(&skill) { known.about.clone() } else { String::new() };
+    let about =
+        if known.skill.as_ref() == Some(&skill) { known.about.clone() } else { String::new() };
     Ok(ActionType { name, params, about, skill: Some(skill), held: None, channel: None, ..known })
 }
 
@@ -178,14 +204,29 @@ fn skill(parser: &mut Parser<'_>) -> Parsed<Skill> {
         }
         Some("go") => words(parser, "to it").map(|()| Stance::Within(0.0))?,
         Some(_) if parser.eat("it") => Stance::Facing,
-        Some(_) if parser.sees(1, "wall") => words(parser, "a wall").map(|()| Stance::FacingWall)?,
+        Some(_) if parser.sees(1, "wall") => {
+            words(parser, "a wall").map(|()| Stance::FacingWall)?
+        }
         Some(_) => {
             words(parser, "a free cell")?;
-            if parser.eat("beside") { parser.need("it").map(|()| Stance::FacingBeside)? } else { Stance::FacingFree }
+            if parser.eat("beside") {
+                parser.need("it").map(|()| Stance::FacingBeside)?
+            } else {
+                Stance::FacingFree
+            }
         }
-        None => return Err(parser.expected("what it does, such as: go to it, go within 2 of it, face it, steer")),
+        None => {
+            return Err(parser
+                .expected("what it does, such as: go to it, go within 2 of it, face it, steer"));
+        }
     };
-    let then = parser.eat(",").then(|| parser.need("then").and_then(|()| parser.name("an action"))).transpose()?;
-    let patience = parser.eat("for").then(|| words(parser, "up to").and_then(|()| amount(parser))).transpose()?;
+    let then = parser
+        .eat(",")
+        .then(|| parser.need("then").and_then(|()| parser.name("an action")))
+        .transpose()?;
+    let patience = parser
+        .eat("for")
+        .then(|| words(parser, "up to").and_then(|()| amount(parser)))
+        .transpose()?;
     Ok(Skill::Go { stance, then, patience })
 }

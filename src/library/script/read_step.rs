@@ -36,7 +36,10 @@ pub(super) fn step(parser: &mut Parser<'_>, game: &Game, version: u32, id: Id) -
         step.by = performer(parser)?;
     }
     if step.by == Performer::Team && matches!(step.task, Task::Action(_)) {
-        return Err((offset, format!("{} is an action, which needs one actor and not the team", step.task.name())));
+        return Err((
+            offset,
+            format!("{} is an action, which needs one actor and not the team", step.task.name()),
+        ));
     }
     if parser.eat("unless") {
         step.unless = Some(parser.expression()?);
@@ -57,12 +60,15 @@ pub(super) fn step(parser: &mut Parser<'_>, game: &Game, version: u32, id: Id) -
             group(parser, &mut step)?;
             continue;
         }
-        parser
-            .need("after")
-            .map_err(|_| parser.expected("after, retargeting, yielding, stopping, waiting or \"in groups of\""))?;
+        parser.need("after").map_err(|_| {
+            parser.expected("after, retargeting, yielding, stopping, waiting or \"in groups of\"")
+        })?;
         let mut more = true;
         while more {
-            after.push((parser.offset(), parser.digits().ok_or_else(|| parser.expected("a step's number"))?.into()));
+            after.push((
+                parser.offset(),
+                parser.digits().ok_or_else(|| parser.expected("a step's number"))?.into(),
+            ));
             more = parser.eat("and");
         }
     }
@@ -86,11 +92,13 @@ fn timing(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
     }
     let word = ["if", "when", "while"].into_iter().find(|word| parser.eat(word));
     if let Some(word) = word {
-        (step.guard, step.waits, step.stops) = (Some(parser.expression()?), word == "when", word == "while");
+        (step.guard, step.waits, step.stops) =
+            (Some(parser.expression()?), word == "when", word == "while");
     }
     if if word.is_some() { parser.eat(",") } else { parser.sees(1, "%") } {
         let offset = parser.offset();
-        let digits = parser.digits().ok_or_else(|| parser.expected("a chance, as in 40% of the time"))?;
+        let digits =
+            parser.digits().ok_or_else(|| parser.expected("a chance, as in 40% of the time"))?;
         ["%", "of", "the", "time"].into_iter().try_for_each(|word| parser.need(word))?;
         let chance = format!("{digits}e-2").parse().ok().filter(|chance: &f64| *chance <= 1.0);
         step.chance = Some(chance.ok_or((offset, "a chance is from 0% to 100%".to_string()))?);
@@ -103,7 +111,9 @@ fn timing(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
 }
 
 fn call(parser: &mut Parser<'_>, game: &Game, step: &mut Step) -> Parsed<()> {
-    let sort = ["action", "goal", "pause"].into_iter().find(|word| !parser.sees(1, "(") && parser.eat(word));
+    let sort = ["action", "goal", "pause"]
+        .into_iter()
+        .find(|word| !parser.sees(1, "(") && parser.eat(word));
     let offset = parser.offset();
     if parser.sees(0, "behavior") && !parser.sees(1, "(") {
         return Err((offset, "a behavior starts at the left margin".into()));
@@ -127,14 +137,19 @@ fn call(parser: &mut Parser<'_>, game: &Game, step: &mut Step) -> Parsed<()> {
         return Ok(());
     }
     let names: Vec<&str> = params.iter().map(|param| param.name.as_str()).collect();
-    Err((offset, format!("write it as {name}({}); it is given {}", names.join(", "), step.args.len())))
+    Err((
+        offset,
+        format!("write it as {name}({}); it is given {}", names.join(", "), step.args.len()),
+    ))
 }
 
 /// What follows `Wait(`.
 fn pause(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
     let time = |parser: &mut Parser<'_>| match (parser.offset(), parser.value()) {
         (_, Ok(Value::Number(number))) if number >= 0.0 => Ok(number),
-        (offset, _) => Err((offset, "expected how long to wait, as in Wait(10) or Wait(20 to 60)".to_string())),
+        (offset, _) => {
+            Err((offset, "expected how long to wait, as in Wait(10) or Wait(20 to 60)".to_string()))
+        }
     };
     let offset = parser.offset();
     step.task = Task::Wait(time(parser)?);
@@ -145,7 +160,8 @@ fn pause(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
 }
 
 fn task(game: &Game, name: &Name, sort: Option<&str>) -> Result<Task, String> {
-    let mut tasks = if sort == Some("pause") { vec![Task::Wait(0.0)] } else { meanings(game, name) };
+    let mut tasks =
+        if sort == Some("pause") { vec![Task::Wait(0.0)] } else { meanings(game, name) };
     tasks.retain(|task| match sort {
         Some("action") => matches!(task, Task::Action(_)),
         Some("goal") => task.goal().is_some(),
@@ -154,11 +170,18 @@ fn task(game: &Game, name: &Name, sort: Option<&str>) -> Result<Task, String> {
     match &tasks[..] {
         [task] => Ok(task.clone()),
         [] => {
-            let known = game.actions.iter().map(|it| &it.name).chain(game.goals.iter().map(|it| &it.name));
+            let known =
+                game.actions.iter().map(|it| &it.name).chain(game.goals.iter().map(|it| &it.name));
             let hint = did_you_mean(name, known.map(Name::as_str));
-            Err(format!("{} has no {} called {name}; {hint}", game.name, sort.unwrap_or("action or goal")))
+            Err(format!(
+                "{} has no {} called {name}; {hint}",
+                game.name,
+                sort.unwrap_or("action or goal")
+            ))
         }
-        _ => Err(format!("{name} is both an action and a goal; write \"action\" or \"goal\" before it")),
+        _ => Err(format!(
+            "{name} is both an action and a goal; write \"action\" or \"goal\" before it"
+        )),
     }
 }
 
@@ -179,6 +202,8 @@ fn performer(parser: &mut Parser<'_>) -> Parsed<Performer> {
             }
             Ok(Performer::Kinds(kinds))
         }
-        None => Err(parser.expected("\"one\" or \"each\" and a kind, \"the team\", or a description in brackets")),
+        None => Err(parser.expected(
+            "\"one\" or \"each\" and a kind, \"the team\", or a description in brackets",
+        )),
     }
 }

@@ -37,14 +37,18 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
         code.extend([own, &" ".repeat(remark_end), &comment[remark_end..]]);
         // As it will be printed, so that it reads the same each time.
         let comment = comment.replace(is_unprintable, " ");
-        let remark = comment.strip_prefix('#').map(str::trim).and_then(authors_part).map(String::from);
+        let remark =
+            comment.strip_prefix('#').map(str::trim).and_then(authors_part).map(String::from);
         let Some(block) = blocks.last_mut() else { continue };
         if words.is_empty() {
             // What stands indented below a step is a question that printing put there.
-            let is_question =
-                |it: &String| it.split_whitespace().next() == Some("Or") || above.last().is_some_and(String::is_empty);
+            let is_question = |it: &String| {
+                it.split_whitespace().next() == Some("Or")
+                    || above.last().is_some_and(String::is_empty)
+            };
             let is_deeper = block.margin.is_some_and(|least| indent > least);
-            let remark = remark.map(|it| if is_deeper && is_question(&it) { String::new() } else { it });
+            let remark =
+                remark.map(|it| if is_deeper && is_question(&it) { String::new() } else { it });
             above.extend(remark);
             continue;
         }
@@ -58,9 +62,13 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
             block.body.push(statement);
         }
     }
-    blocks.iter_mut().for_each(|block| block.join_continuations(&code));
+    for block in &mut blocks {
+        block.join_continuations(&code);
+    }
     let last = blocks.last_mut().and_then(|block| block.body.last_mut().or(block.heading.as_mut()));
-    last.into_iter().for_each(|last| last.note.extend(above.drain(..).filter(|it| !it.is_empty())));
+    if let Some(last) = last {
+        last.note.extend(above.drain(..).filter(|it| !it.is_empty()));
+    }
     (code, blocks)
 }
 
@@ -70,11 +78,15 @@ impl Block {
         let least = self.margin.unwrap_or(0);
         for line in std::mem::take(&mut self.body) {
             // Further by only a little, it is more likely a step that is out of line, unless the words say otherwise.
-            let far =
-                if self.body.is_empty() { self.heading.as_ref().map_or(least, |it| it.indent) } else { least } + 4;
+            let far = if self.body.is_empty() {
+                self.heading.as_ref().map_or(least, |it| it.indent)
+            } else {
+                least
+            } + 4;
             let continues = |above: &Statement| {
                 line.indent > least
-                    && (line.indent >= far || runs_on(&code[above.span.clone()], &code[line.span.clone()]))
+                    && (line.indent >= far
+                        || runs_on(&code[above.span.clone()], &code[line.span.clone()]))
             };
             match self.body.last_mut().or(self.heading.as_mut()).filter(|above| continues(above)) {
                 Some(above) => {
@@ -96,7 +108,8 @@ fn runs_on(above: &str, line: &str) -> bool {
     let is_heading = above.starts_with("behavio");
     let is_open = above.matches('(').count() > above.matches(')').count()
         || (above.ends_with([':', ',', '+', '-', '*', '/', '=', '<', '>']) && !is_heading);
-    let words = above.split_whitespace().next_back().into_iter().chain(line.split_whitespace().next());
+    let words =
+        above.split_whitespace().next_back().into_iter().chain(line.split_whitespace().next());
     is_open || line.starts_with(',') || words.into_iter().any(|word| JOINTS.contains(&word))
 }
 

@@ -34,10 +34,14 @@ pub(super) fn full_heading(game: &Game, behavior: &Behavior) -> String {
     if !behavior.name.is_empty() {
         code += &format!(" called {}", crate::game::Expr::constant(behavior.name.as_str()));
     }
-    for (word, condition) in
-        [("preferred if", &behavior.suits), ("if", &behavior.precondition), ("while", &behavior.alive)]
-    {
-        condition.iter().for_each(|condition| code += &format!(" {word} {condition}"));
+    for (word, condition) in [
+        ("preferred if", &behavior.suits),
+        ("if", &behavior.precondition),
+        ("while", &behavior.alive),
+    ] {
+        if let Some(condition) = condition {
+            code += &format!(" {word} {condition}");
+        }
     }
     if behavior.team && behavior.steps.iter().all(|step| !step.repeat) {
         code += " as a team";
@@ -55,7 +59,9 @@ pub fn call(step: &Step) -> String {
     let name = if OPENERS.contains(&name) { format!("`{name}`") } else { Word(name).to_string() };
     match (&step.task, step.longest) {
         (Task::Wait(time), None) => format!("Wait({})", Value::Number(*time)),
-        (Task::Wait(time), Some(longest)) => format!("Wait({} to {})", Value::Number(*time), Value::Number(longest)),
+        (Task::Wait(time), Some(longest)) => {
+            format!("Wait({} to {})", Value::Number(*time), Value::Number(longest))
+        }
         _ => format!("{name}({})", step.args.iter().map(argument).collect::<Vec<_>>().join(", ")),
     }
 }
@@ -94,7 +100,8 @@ fn qualified(step: &Step, sort: &str) -> String {
         _ => "if",
     };
     let chance = step.chance.map(|chance| format!("{}% of the time", percent(chance)));
-    let conditions: Vec<String> = step.guard.iter().map(|guard| format!("{word} {guard}")).chain(chance).collect();
+    let conditions: Vec<String> =
+        step.guard.iter().map(|guard| format!("{word} {guard}")).chain(chance).collect();
     if !conditions.is_empty() {
         text += &(conditions.join(", ") + ": ");
     }
@@ -105,7 +112,9 @@ fn qualified(step: &Step, sort: &str) -> String {
     if step.by != Performer::Anyone {
         text += &format!(" by {}", performer(&step.by, step.repeat));
     }
-    step.unless.iter().for_each(|purpose| text += &format!(" unless {purpose}"));
+    if let Some(purpose) = &step.unless {
+        text += &format!(" unless {purpose}");
+    }
     if let Some(size) = step.group {
         text += &format!(", in groups of {size}");
     }
@@ -115,7 +124,10 @@ fn qualified(step: &Step, sort: &str) -> String {
         (step.stops && word != "while", ", stopping"),
         (step.waits && word != "when", ", waiting"),
     ];
-    endings.into_iter().filter(|(applies, _)| *applies).fold(text, |text, (_, ending)| text + ending)
+    endings
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .fold(text, |text, (_, ending)| text + ending)
 }
 
 /// By moving the point, since multiplying would not read back as the same number.
@@ -131,7 +143,8 @@ pub fn percent(chance: f64) -> String {
 /// What a bare name can stand for. A game's own `Wait` comes before the pause.
 pub(super) fn meanings(game: &Game, name: &Name) -> Vec<Task> {
     let action = game.action(name).map(|_| Task::Action(name.clone()));
-    let own: Vec<Task> = action.into_iter().chain(game.goal(name).map(|_| Task::Goal(name.clone()))).collect();
+    let own: Vec<Task> =
+        action.into_iter().chain(game.goal(name).map(|_| Task::Goal(name.clone()))).collect();
     if own.is_empty() && *name == "Wait" { vec![Task::Wait(0.0)] } else { own }
 }
 
@@ -149,10 +162,16 @@ pub(super) fn ordered_statements(game: &Game, behavior: &Behavior) -> Vec<String
     if behavior.is_in_sequence() {
         return behavior.steps.iter().map(unmistakable).collect();
     }
-    let number = |id: &Id| behavior.steps.iter().position(|step| step.id == *id).map(|place| (place + 1).to_string());
+    let number = |id: &Id| {
+        behavior.steps.iter().position(|step| step.id == *id).map(|place| (place + 1).to_string())
+    };
     let numbered = |(place, step): (usize, &Step)| {
         let after: Vec<String> = step.after.iter().filter_map(number).collect();
-        let after = if after.is_empty() { String::new() } else { format!(", after {}", after.join(" and ")) };
+        let after = if after.is_empty() {
+            String::new()
+        } else {
+            format!(", after {}", after.join(" and "))
+        };
         format!("{}. {}{after}", place + 1, unmistakable(step))
     };
     behavior.steps.iter().enumerate().map(numbered).collect()

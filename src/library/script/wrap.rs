@@ -21,15 +21,18 @@ pub(super) fn code(text: &str, rooms: [usize; 2], comment: usize) -> Vec<&str> {
     let mut best = vec![[((0, 0), 0, 0); 2]; gaps.len() + 1];
     best[gaps.len()][1].0.0 = usize::from(comment > 0);
     for start in (0..gaps.len()).rev() {
-        let (from, room) = start.checked_sub(1).map_or((0, rooms[0]), |it| (gaps[it].column + 1, rooms[1]));
+        let (from, room) =
+            start.checked_sub(1).map_or((0, rooms[0]), |it| (gaps[it].column + 1, rooms[1]));
         for unplaced in 0..2 {
-            let ends = (start..gaps.len()).take_while(|end| *end == start || gaps[*end].column - from <= room);
+            let ends = (start..gaps.len())
+                .take_while(|end| *end == start || gaps[*end].column - from <= room);
             let choice = |end: usize| {
                 let unplaced = if gaps[end].column - from + comment <= room { 0 } else { unplaced };
                 let (lines, cost) = best[end + 1][unplaced].0;
                 ((lines + 1, cost + gaps[end].cost), end, unplaced)
             };
-            let chosen = ends.map(choice).min_by_key(|(cost, end, _)| (*cost, std::cmp::Reverse(*end)));
+            let chosen =
+                ends.map(choice).min_by_key(|(cost, end, _)| (*cost, std::cmp::Reverse(*end)));
             best[start][unplaced] = chosen.unwrap_or_default();
         }
     }
@@ -68,7 +71,11 @@ fn gaps(text: &str) -> Vec<Gap> {
             (None, '"' | '`') => quote = Some(letter),
             (None, '(' | '[') => depth += 1,
             (None, ')' | ']') => depth = depth.saturating_sub(1),
-            (None, ' ') => gaps.push(Gap { offset, column, cost: cost(&text[..offset], &text[offset + 1..], depth) }),
+            (None, ' ') => gaps.push(Gap {
+                offset,
+                column,
+                cost: cost(&text[..offset], &text[offset + 1..], depth),
+            }),
             _ => {}
         }
     }
@@ -76,7 +83,10 @@ fn gaps(text: &str) -> Vec<Gap> {
 }
 
 fn cost(before: &str, after: &str, depth: usize) -> usize {
-    let (last, next) = (before.rsplit(' ').next().unwrap_or_default(), after.split(' ').next().unwrap_or_default());
+    let (last, next) = (
+        before.rsplit(' ').next().unwrap_or_default(),
+        after.split(' ').next().unwrap_or_default(),
+    );
     let own = match (last, next) {
         // After a guard. A colon after one word is that of a label.
         _ if last.ends_with(':') && depth == 0 && last != before => 1,

@@ -26,15 +26,20 @@ impl Library {
     pub fn warnings(&self) -> Vec<Warning> {
         let Revision { behaviors, stray } = self.revision();
         let survey = Survey::of(self, &behaviors);
-        let mut warnings = Vec::from_iter(self.top.as_ref().and_then(|top| survey.unlearned(&top.name)));
+        let mut warnings =
+            Vec::from_iter(self.top.as_ref().and_then(|top| survey.unlearned(&top.name)));
         for behavior in &behaviors {
             let at = |step, warning| Warning { behavior: Some(behavior.id), step, ..warning };
             let saying = |text| Warning { text, ..Warning::default() };
-            warnings.extend(survey.of_behavior(behavior).into_iter().map(|text| at(None, saying(text))));
+            warnings.extend(
+                survey.of_behavior(behavior).into_iter().map(|text| at(None, saying(text))),
+            );
             for (place, step) in behavior.steps.iter().enumerate() {
                 let unlearned = step.task.goal().and_then(|goal| survey.unlearned(goal));
                 let own = survey.of_step(behavior, place).into_iter().map(saying);
-                warnings.extend(unlearned.into_iter().chain(own).map(|warning| at(Some(step.id), warning)));
+                warnings.extend(
+                    unlearned.into_iter().chain(own).map(|warning| at(Some(step.id), warning)),
+                );
             }
         }
         for (place, why) in stray {
@@ -42,9 +47,15 @@ impl Library {
             let behavior = behaviors.iter().find(|behavior| Some(behavior.id) == edit.behavior);
             warnings.push(Warning {
                 behavior: behavior.map(|behavior| behavior.id),
-                step: edit.step.filter(|id| behavior.is_some_and(|behavior| behavior.step(*id).is_some())),
+                step: edit
+                    .step
+                    .filter(|id| behavior.is_some_and(|behavior| behavior.step(*id).is_some())),
                 edit: Some(place),
-                text: format!("edit {} ({}) is kept but not made: {why}", place + 1, self.describe_edit(edit)),
+                text: format!(
+                    "edit {} ({}) is kept but not made: {why}",
+                    place + 1,
+                    self.describe_edit(edit)
+                ),
                 unlearned: None,
             });
         }
@@ -75,7 +86,8 @@ impl<'a> Survey<'a> {
     }
 
     fn unlearned(&self, goal: &Name) -> Option<Warning> {
-        let lacks = self.library.game.goal(goal).is_some() && self.behaviors.iter().all(|it| it.goal != *goal);
+        let lacks = self.library.game.goal(goal).is_some()
+            && self.behaviors.iter().all(|it| it.goal != *goal);
         let text = format!("the goal {goal} has no behavior; demonstrate it");
         lacks.then(|| Warning { unlearned: Some(goal.clone()), text, ..Warning::default() })
     }
@@ -88,7 +100,10 @@ impl<'a> Survey<'a> {
             (&behavior.suits, "is never preferred"),
         ] {
             let Some(condition) = condition else { continue };
-            texts.extend(never_holds(condition).then(|| format!("it {outcome}, since \"{condition}\" cannot hold")));
+            texts.extend(
+                never_holds(condition)
+                    .then(|| format!("it {outcome}, since \"{condition}\" cannot hold")),
+            );
             texts.extend(self.strange_terms(behavior, condition));
         }
         if behavior.steps.is_empty() && behavior.demonstrations == 0 {
@@ -96,15 +111,18 @@ impl<'a> Survey<'a> {
         }
         let off = self.library.cases_off();
         if behavior.cases.iter().any(|case| off.contains(case)) {
-            texts.push("it was drawn from a case that is now off; learn again to take that out".into());
+            texts.push(
+                "it was drawn from a case that is now off; learn again to take that out".into(),
+            );
         }
         texts
     }
 
     fn of_step(&self, behavior: &Behavior, place: usize) -> Vec<String> {
         let step = &behavior.steps[place];
-        let mut texts =
-            Vec::from_iter(self.never_starts(behavior, place).map(|why| format!("it can never start: {why}")));
+        let mut texts = Vec::from_iter(
+            self.never_starts(behavior, place).map(|why| format!("it can never start: {why}")),
+        );
         texts.extend(step.expressions().flat_map(|expr| self.strange_terms(behavior, expr)));
         if let Performer::Kinds(kinds) = &step.by {
             texts.extend(kinds.iter().filter_map(|kind| self.strange(Term::Kind(kind.clone()))));
@@ -126,8 +144,12 @@ impl<'a> Survey<'a> {
         if let Some(guard) = step.guard.as_ref().filter(|guard| never_holds(guard)) {
             return Some(format!("\"{guard}\" cannot hold"));
         }
-        if let Some(purpose) = step.unless.as_ref().filter(|purpose| implies(step.guard.as_ref(), purpose)) {
-            return Some(format!("it is skipped where \"{purpose}\" holds, which is wherever it would start"));
+        if let Some(purpose) =
+            step.unless.as_ref().filter(|purpose| implies(step.guard.as_ref(), purpose))
+        {
+            return Some(format!(
+                "it is skipped where \"{purpose}\" holds, which is wherever it would start"
+            ));
         }
         if step.chance == Some(0.0) {
             return Some("it is taken 0% of the time".into());
@@ -139,7 +161,9 @@ impl<'a> Survey<'a> {
             return Some(format!("it waits for a group of {size}, and is given to one actor"));
         }
         let earlier = earlier_steps(behavior, step);
-        let waits_for_good = |step: &&&Step| step.waits && !step.repeat && step.guard.as_ref().is_some_and(never_holds);
+        let waits_for_good = |step: &&&Step| {
+            step.waits && !step.repeat && step.guard.as_ref().is_some_and(never_holds)
+        };
         if let Some(stuck) = earlier.iter().find(waits_for_good) {
             return Some(format!("it follows {}, which waits for ever", script::call(stuck)));
         }
@@ -148,34 +172,48 @@ impl<'a> Survey<'a> {
 
     fn unfit_argument(&self, behavior: &Behavior, step: &Step) -> Option<String> {
         let game = &self.library.game;
-        let is_param =
-            |name: &Name| game.goal(&behavior.goal).is_some_and(|it| it.params.iter().any(|it| it.name == *name));
+        let is_param = |name: &Name| {
+            game.goal(&behavior.goal).is_some_and(|it| it.params.iter().any(|it| it.name == *name))
+        };
         let named_too_late = |name: &Name| {
-            let mut givers =
-                behavior.steps.iter().filter(|it| it.args.iter().any(|arg| arg.alias.as_ref() == Some(name)));
-            let is_later = |giver: &Step| earlier_steps(behavior, giver).iter().any(|it| it.id == step.id);
+            let mut givers = behavior
+                .steps
+                .iter()
+                .filter(|it| it.args.iter().any(|arg| arg.alias.as_ref() == Some(name)));
+            let is_later =
+                |giver: &Step| earlier_steps(behavior, giver).iter().any(|it| it.id == step.id);
             !is_param(name) && givers.all(is_later)
         };
-        step.args.iter().zip(step.task.params(game)?).find_map(|(arg, param)| match &arg.description {
-            // An id can be a number or text, and anything is true or false.
-            Expr::Const(value) if param.kind != ParamType::Boolean && param.kind.conform(value).is_none() => {
-                Some(format!("its {} must be {}, and {value} is not", param.name, param.kind))
+        step.args.iter().zip(step.task.params(game)?).find_map(|(arg, param)| {
+            match &arg.description {
+                // An id can be a number or text, and anything is true or false.
+                Expr::Const(value)
+                    if param.kind != ParamType::Boolean && param.kind.conform(value).is_none() =>
+                {
+                    Some(format!("its {} must be {}, and {value} is not", param.name, param.kind))
+                }
+                Expr::Pick(pick) if pick.filter.as_ref().is_some_and(never_holds) => {
+                    Some(format!("nothing can fit \"{}\"", arg.description))
+                }
+                Expr::Name(name) if named_too_late(name) => {
+                    Some(format!("{name} is named only by a later step"))
+                }
+                _ => None,
             }
-            Expr::Pick(pick) if pick.filter.as_ref().is_some_and(never_holds) => {
-                Some(format!("nothing can fit \"{}\"", arg.description))
-            }
-            Expr::Name(name) if named_too_late(name) => Some(format!("{name} is named only by a later step")),
-            _ => None,
         })
     }
 
     /// Most often, misspellings.
     fn strange_terms(&self, behavior: &Behavior, expr: &Expr) -> Vec<String> {
-        let names: Vec<Name> = behavior.names(&self.library.game).into_iter().map(|param| param.name).collect();
+        let names: Vec<Name> =
+            behavior.names(&self.library.game).into_iter().map(|param| param.name).collect();
         // The library keeps no events.
         let of_event = |part: &Expr| matches!(part, Expr::Attribute(owner, _) if matches!(**owner, Expr::Call(Function::Latest, _)));
         let expr = expr.rewritten(&|part| of_event(part).then_some(Expr::Actor));
-        terms_of(&expr, &names, &self.library.game).into_iter().filter_map(|term| self.strange(term)).collect()
+        terms_of(&expr, &names, &self.library.game)
+            .into_iter()
+            .filter_map(|term| self.strange(term))
+            .collect()
     }
 
     fn strange(&self, term: Term) -> Option<String> {
@@ -199,13 +237,17 @@ fn earlier_steps<'a>(behavior: &'a Behavior, step: &'a Step) -> Vec<&'a Step> {
 /// A rule gets no actor if a more urgent one does the same for the same actors, whenever it would.
 fn overshadowed(above: &[Step], rule: &Step) -> Option<String> {
     let covers = |other: &&Step| {
-        let is_plain = other.repeat && other.chance.is_none() && other.unless.is_none() && other.after.is_empty();
+        let is_plain = other.repeat
+            && other.chance.is_none()
+            && other.unless.is_none()
+            && other.after.is_empty();
         is_plain
             && other.group.is_none()
             && (other.interrupt || !rule.interrupt)
             && (&other.by, script::call(other)) == (&rule.by, script::call(rule))
             && other.guard.as_ref().is_none_or(|guard| implies(rule.guard.as_ref(), guard))
     };
-    let place = above.iter().position(|other| rule.repeat && rule.after.is_empty() && covers(&other))?;
+    let place =
+        above.iter().position(|other| rule.repeat && rule.after.is_empty() && covers(&other))?;
     Some(format!("step {} does the same whenever this would", place + 1))
 }

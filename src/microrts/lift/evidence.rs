@@ -63,8 +63,14 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    pub const IDLE: Self =
-        Self { intent: Intent::Idle, cost: 0.0, serves: false, can_start: true, nearest: false, away: 0 };
+    pub const IDLE: Self = Self {
+        intent: Intent::Idle,
+        cost: 0.0,
+        serves: false,
+        can_start: true,
+        nearest: false,
+        away: 0,
+    };
 
     fn certain(order: Order) -> Self {
         Self { intent: Intent::Under(order), serves: true, ..Self::IDLE }
@@ -92,13 +98,17 @@ fn hindsight(steps: &[Step], end: i32) -> Vec<Hindsight> {
     let (mut deed, mut resource) = (None, None);
     for (step, known) in steps.iter().zip(&mut all) {
         (known.last, known.last_resource) = (deed, resource);
-        (deed, resource) = (step.is_telling().then_some(step.deed).or(deed), resource_after(step, resource));
+        (deed, resource) =
+            (step.is_telling().then_some(step.deed).or(deed), resource_after(step, resource));
     }
     let (mut deed, mut resource, mut until) = (None, None, end);
     for (step, known) in steps.iter().zip(&mut all).rev() {
-        let length = (until - step.time).min(if deed.is_none() && until == end { WAIT } else { 4 * WAIT });
-        (known.next, known.next_resource, known.weight) = (deed, resource, f64::from(length) / f64::from(WAIT));
-        (deed, resource) = (step.is_telling().then_some(step.deed).or(deed), resource_after(step, resource));
+        let length =
+            (until - step.time).min(if deed.is_none() && until == end { WAIT } else { 4 * WAIT });
+        (known.next, known.next_resource, known.weight) =
+            (deed, resource, f64::from(length) / f64::from(WAIT));
+        (deed, resource) =
+            (step.is_telling().then_some(step.deed).or(deed), resource_after(step, resource));
         until = step.time;
     }
     all
@@ -107,7 +117,8 @@ fn hindsight(steps: &[Step], end: i32) -> Vec<Hindsight> {
 /// Fills in every step's readings.
 pub(super) fn weigh(replay: &Replay, side: Side, log: &mut Log) -> Result<(), Error> {
     let end = log.times.last().copied().unwrap_or_default();
-    let mut by_frame: Vec<Vec<(UnitId, Hindsight, &mut Step)>> = log.times.iter().map(|_| Vec::new()).collect();
+    let mut by_frame: Vec<Vec<(UnitId, Hindsight, &mut Step)>> =
+        log.times.iter().map(|_| Vec::new()).collect();
     for (unit, steps) in &mut log.steps {
         for (known, step) in hindsight(steps, end).into_iter().zip(steps) {
             by_frame[step.frame].push((*unit, known, step));
@@ -138,20 +149,36 @@ struct Scene<'a> {
 impl<'a> Scene<'a> {
     fn new(frame: &'a Frame, side: Side, unit: &'a Unit, deed: Deed, known: Hindsight) -> Self {
         let (world, actions) = (&frame.world, &frame.actions[..]);
-        Self { world, side, unit, deed, known, actions, round_units: OnceCell::new(), through_units: OnceCell::new() }
+        Self {
+            world,
+            side,
+            unit,
+            deed,
+            known,
+            actions,
+            round_units: OnceCell::new(),
+            through_units: OnceCell::new(),
+        }
     }
 
     fn readings(&self) -> Vec<Reading> {
         let moves = self.world.type_of(self.unit).moves;
-        let aimless = Reading { intent: Intent::Walk, cost: AIMLESS, serves: true, ..Reading::IDLE };
+        let aimless =
+            Reading { intent: Intent::Walk, cost: AIMLESS, serves: true, ..Reading::IDLE };
         let others = || self.harvests().into_iter().chain(self.build()).chain(self.attacks());
         match self.deed {
-            Deed::Strike(target) => vec![Reading { nearest: true, ..Reading::certain(Order::Attack(target)) }],
+            Deed::Strike(target) => {
+                vec![Reading { nearest: true, ..Reading::certain(Order::Attack(target)) }]
+            }
             Deed::Harvest(resource) => vec![Reading::certain(Order::Harvest(resource))],
             Deed::Produce(kind, at) if moves => vec![Reading::certain(Order::Build(kind, at))],
             Deed::Produce(kind, _) => vec![Reading::certain(Order::Train(kind))],
             // With no resource left to name, no order can deliver a load.
-            Deed::Return => self.harvests().into_iter().chain([Reading { cost: DESERTION, ..Reading::IDLE }]).collect(),
+            Deed::Return => self
+                .harvests()
+                .into_iter()
+                .chain([Reading { cost: DESERTION, ..Reading::IDLE }])
+                .collect(),
             Deed::Move(_) => others().chain([aimless]).collect(),
             Deed::Wait => {
                 let pause = Reading { cost: DAWDLING * self.known.weight + NUDGE, ..aimless };
@@ -165,14 +192,18 @@ impl<'a> Scene<'a> {
         let reach = self.round_units.get_or_init(|| {
             let earlier = self.actions.iter().take_while(|(id, _)| *id != self.unit.id);
             let mate = |id| self.world.unit(id).filter(|mate| mate.owner == self.unit.owner);
-            let claims: Vec<Cell> = earlier.filter_map(|(id, primitive)| primitive.claim(mate(*id)?.cell)).collect();
+            let claims: Vec<Cell> =
+                earlier.filter_map(|(id, primitive)| primitive.claim(mate(*id)?.cell)).collect();
             Reach::from(self.unit.cell, self.world, World::is_free, &claims).into()
         });
         reach.borrow_mut().ways_to(place, range)
     }
 
     fn through_units(&self, place: Cell, range: i32) -> Option<Ways> {
-        let search = || Reach::from(self.unit.cell, self.world, |world, cell| !world.is_built_up(cell), &[]).into();
+        let search = || {
+            Reach::from(self.unit.cell, self.world, |world, cell| !world.is_built_up(cell), &[])
+                .into()
+        };
         self.through_units.get_or_init(search).borrow_mut().ways_to(place, range)
     }
 
@@ -186,14 +217,23 @@ impl<'a> Scene<'a> {
             Deed::Move(_) if arrived => DESERTION,
             Deed::Move(way) if leads(self.round_units(place, range), way) => 0.0,
             Deed::Move(way) if leads(self.through_units(place, range), way) => CROWD_BLIND,
-            Deed::Move(way) if from.toward(way).steps_to(place) < from.steps_to(place) => WALL_BLIND,
+            Deed::Move(way) if from.toward(way).steps_to(place) < from.steps_to(place) => {
+                WALL_BLIND
+            }
             Deed::Move(_) => DETOUR,
-            Deed::Wait if arrived || !self.world.type_of(self.unit).moves => DAWDLING * self.known.weight,
+            Deed::Wait if arrived || !self.world.type_of(self.unit).moves => {
+                DAWDLING * self.known.weight
+            }
             Deed::Wait if self.round_units(place, range).is_some() => DAWDLING * self.known.weight,
             Deed::Wait => BLOCKED * self.known.weight,
             _ => 0.0,
         };
-        Reading { cost, serves: cost < DETOUR, away: from.steps_to(place), ..Reading::certain(order) }
+        Reading {
+            cost,
+            serves: cost < DETOUR,
+            away: from.steps_to(place),
+            ..Reading::certain(order)
+        }
     }
 
     fn attacks(&self) -> Vec<Reading> {
@@ -210,10 +250,11 @@ impl<'a> Scene<'a> {
                 enemies.truncate(SUSPECTS);
             }
         }
-        let struck = [self.known.last, self.known.next].into_iter().filter_map(|deed| match deed? {
-            Deed::Strike(id) => self.world.unit(id).filter(|it| it.is_enemy_of(self.side)),
-            _ => None,
-        });
+        let struck =
+            [self.known.last, self.known.next].into_iter().filter_map(|deed| match deed? {
+                Deed::Strike(id) => self.world.unit(id).filter(|it| it.is_enemy_of(self.side)),
+                _ => None,
+            });
         enemies.extend(struck);
         enemies.sort_by_key(|enemy| order(enemy));
         enemies.dedup_by_key(|enemy| enemy.id);
@@ -235,7 +276,8 @@ impl<'a> Scene<'a> {
         }
         let Hindsight { last_resource, next_resource, .. } = self.known;
         let nearest = world.nearest(unit.cell, |it| world.type_of(it).is_resource).map(|it| it.id);
-        let mut resources: Vec<UnitId> = [next_resource, last_resource, nearest].into_iter().flatten().collect();
+        let mut resources: Vec<UnitId> =
+            [next_resource, last_resource, nearest].into_iter().flatten().collect();
         resources.sort_unstable();
         resources.dedup();
         let reading = |id: UnitId| {
@@ -243,7 +285,8 @@ impl<'a> Scene<'a> {
             let reading = if unit.resources > 0 {
                 let Some(best) = self.delivery(order) else {
                     // A bot can walk on to where its last stockpile stood.
-                    let walks_on = Reading { cost: WALL_BLIND, can_start: false, ..Reading::certain(order) };
+                    let walks_on =
+                        Reading { cost: WALL_BLIND, can_start: false, ..Reading::certain(order) };
                     return (self.deed != Deed::Wait).then_some(walks_on);
                 };
                 best
@@ -251,13 +294,18 @@ impl<'a> Scene<'a> {
                 self.toward(order, resource?.cell, 1)
             };
             // A load belongs to the resource that it came from, and an empty walk to the one that it leads to.
-            let (likely, possible) =
-                if unit.resources > 0 { (last_resource, next_resource) } else { (next_resource, last_resource) };
+            let (likely, possible) = if unit.resources > 0 {
+                (last_resource, next_resource)
+            } else {
+                (next_resource, last_resource)
+            };
             let doubt = match Some(id) {
                 _ if self.deed == Deed::Wait => 0.0,
                 id if id == likely => 0.0,
                 id if id == possible => NUDGE,
-                _ if self.known.next == Some(Deed::Return) || self.deed == Deed::Return => 2.0 * NUDGE,
+                _ if self.known.next == Some(Deed::Return) || self.deed == Deed::Return => {
+                    2.0 * NUDGE
+                }
                 _ => UNCONFIRMED,
             };
             Some(Reading { cost: reading.cost + doubt, can_start: resource.is_some(), ..reading })
@@ -267,7 +315,8 @@ impl<'a> Scene<'a> {
 
     /// The step as part of taking a load to whichever stockpile explains it best, and of equals the nearest.
     fn delivery(&self, order: Order) -> Option<Reading> {
-        let stockpiles = self.world.units_of(self.side).filter(|it| self.world.type_of(it).is_stockpile);
+        let stockpiles =
+            self.world.units_of(self.side).filter(|it| self.world.type_of(it).is_stockpile);
         let mut cells: Vec<Cell> = stockpiles.map(|stockpile| stockpile.cell).collect();
         cells.sort_by_key(|cell| cell.steps_to(self.unit.cell));
         let mut best: Option<Reading> = None;
@@ -290,7 +339,9 @@ impl<'a> Scene<'a> {
         let reading = self.toward(Order::Build(kind, at), at, 1);
         let affordable = world.stock(self.side) - world.owed(self.side) >= world.table()[kind].cost;
         let cost = match self.deed {
-            Deed::Wait if reading.away == 1 && !(affordable && world.is_free(at)) => BLOCKED * self.known.weight,
+            Deed::Wait if reading.away == 1 && !(affordable && world.is_free(at)) => {
+                BLOCKED * self.known.weight
+            }
             Deed::Wait => reading.cost,
             _ if affordable => reading.cost - NUDGE,
             _ => reading.cost + PENNILESS,

@@ -26,7 +26,11 @@ pub(super) fn cheapest_story(steps: &[Step]) -> Vec<Reading> {
     let mut before: (&[Reading], Vec<(f64, usize)>) = (&[Reading::IDLE], vec![(0.0, 0)]);
     for step in steps {
         let best = |reading: &Reading| {
-            let totals = before.0.iter().zip(&before.1).map(|(last, (total, _))| total + change(last, reading, step));
+            let totals = before
+                .0
+                .iter()
+                .zip(&before.1)
+                .map(|(last, (total, _))| total + change(last, reading, step));
             let (place, total) = least(totals);
             (total + reading.cost, place)
         };
@@ -60,7 +64,9 @@ fn change(last: &Reading, next: &Reading, step: &Step) -> f64 {
         }
         (_, Intent::Idle) => 0.0,
         (_, Intent::Walk) => NEW_WALK,
-        (Intent::Under(Order::Attack(_)), Intent::Under(Order::Attack(_))) if next.nearest => NEW_TARGET,
+        (Intent::Under(Order::Attack(_)), Intent::Under(Order::Attack(_))) if next.nearest => {
+            NEW_TARGET
+        }
         (Intent::Under(Order::Harvest(_)), Intent::Under(Order::Attack(_))) => CALL_TO_ARMS,
         (_, Intent::Under(_)) => NEW_ORDER,
     }

@@ -33,7 +33,9 @@ pub struct Imported {
 /// `name` becomes the trace's name. The states are the replay's own, so its rules may depend on luck.
 pub fn import(replay: &Replay, side: Side, name: &str) -> Result<Imported, Error> {
     if !replay.entries.iter().flat_map(|entry| &entry.units).any(|unit| unit.owner == Some(side)) {
-        return Err(Error::new(format!("player {side} has no units in this replay; the players are 0 and 1")));
+        return Err(Error::new(format!(
+            "player {side} has no units in this replay; the players are 0 and 1"
+        )));
     }
     let mut log = steps::Log::of(replay, side)?;
     evidence::weigh(replay, side, &mut log)?;
@@ -49,7 +51,8 @@ pub fn import(replay: &Replay, side: Side, name: &str) -> Result<Imported, Error
     given.sort_by_key(|given| (given.frame, given.unit));
     orders::remove_training_lag(&mut given, &log, &replay.table);
     let mut trace = Trace::new(name, NAME);
-    trace.header.about = format!("Player {side} of a microRTS replay, lifted from primitive actions to orders.");
+    trace.header.about =
+        format!("Player {side} of a microRTS replay, lifted from primitive actions to orders.");
     trace.entries = write::entries(replay, side, &given)?;
     Ok(Imported { trace, primitives, explained })
 }

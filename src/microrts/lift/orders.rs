@@ -18,12 +18,20 @@ pub(super) struct Given {
 }
 
 pub(super) fn of_unit(unit: UnitId, steps: &[Step], story: &[Reading]) -> Vec<Given> {
-    let told: Vec<(&Step, Intent)> = steps.iter().zip(story.iter().map(|reading| reading.intent)).collect();
+    let told: Vec<(&Step, Intent)> =
+        steps.iter().zip(story.iter().map(|reading| reading.intent)).collect();
     let mut given = Vec::new();
     // A produce ends its order, even if the next is the same.
-    for stretch in told.chunk_by(|(step, a), (_, b)| a == b && !matches!(step.deed, Deed::Produce(..))) {
+    for stretch in
+        told.chunk_by(|(step, a), (_, b)| a == b && !matches!(step.deed, Deed::Produce(..)))
+    {
         let ((first, intent), (last, _)) = (stretch[0], stretch[stretch.len() - 1]);
-        let at = |step: &Step, order| Given { frame: step.frame, unit, order, delivered: last.delivered };
+        let at = |step: &Step, order| Given {
+            frame: step.frame,
+            unit,
+            order,
+            delivered: last.delivered,
+        };
         match intent {
             Intent::Idle => given.push(at(first, Order::Stop)),
             Intent::Under(order) => given.push(at(first, order)),
@@ -44,7 +52,9 @@ fn legs<'a>(walk: impl Iterator<Item = &'a Step>) -> Vec<(&'a Step, Cell)> {
         let Deed::Move(way) = step.deed else { continue };
         let to = step.from.toward(way);
         match legs.last_mut() {
-            Some((start, end)) if start.from.steps_to(to) > start.from.steps_to(step.from) => *end = to,
+            Some((start, end)) if start.from.steps_to(to) > start.from.steps_to(step.from) => {
+                *end = to
+            }
             _ => legs.push((step, to)),
         }
     }
@@ -56,17 +66,31 @@ fn legs<'a>(walk: impl Iterator<Item = &'a Step>) -> Vec<(&'a Step, Cell)> {
 /// could pay and chose not to. `given` is by frame and unit, and stays so.
 pub(super) fn remove_training_lag(given: &mut [Given], log: &Log, table: &UnitTable) {
     let mut spare = log.stocks.clone();
-    let spend = |frames: &mut [i32], cost: i32| frames.iter_mut().for_each(|left| *left = left.saturating_sub(cost));
+    let spend = |frames: &mut [i32], cost: i32| {
+        for left in frames.iter_mut() {
+            *left = left.saturating_sub(cost);
+        }
+    };
     for order in given.iter().filter(|given| given.order.product().is_some()) {
-        let alive = log.steps.get(&order.unit).and_then(|steps| steps.last()).map_or(0, |step| step.frame + 1);
-        spend(&mut spare[order.frame..order.delivered.unwrap_or(alive).max(order.frame)], order.order.cost(table));
+        let alive = log
+            .steps
+            .get(&order.unit)
+            .and_then(|steps| steps.last())
+            .map_or(0, |step| step.frame + 1);
+        spend(
+            &mut spare[order.frame..order.delivered.unwrap_or(alive).max(order.frame)],
+            order.order.cost(table),
+        );
     }
     for order in given.iter_mut().filter(|given| matches!(given.order, Order::Train(_))) {
         let steps = log.steps.get(&order.unit).map_or(&[][..], Vec::as_slice);
         let before = steps[..steps.partition_point(|step| step.frame < order.frame)].last();
-        let waited = before.filter(|step| step.is_wait() && log.times[order.frame] - step.time <= WAIT);
+        let waited =
+            before.filter(|step| step.is_wait() && log.times[order.frame] - step.time <= WAIT);
         let cost = order.order.cost(table);
-        if let Some(short) = waited.and_then(|wait| (wait.frame..order.frame).rfind(|frame| spare[*frame] < cost)) {
+        if let Some(short) =
+            waited.and_then(|wait| (wait.frame..order.frame).rfind(|frame| spare[*frame] < cost))
+        {
             spend(&mut spare[short + 1..order.frame], cost);
             order.frame = short + 1;
         }

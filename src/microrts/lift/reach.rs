@@ -31,10 +31,17 @@ const TAKEN: u32 = u32::MAX;
 
 impl<'a> Reach<'a> {
     /// Over the open cells that are not `taken`.
-    pub fn from(start: Cell, world: &'a World, is_open: fn(&World, Cell) -> bool, taken: &[Cell]) -> Self {
+    pub fn from(
+        start: Cell,
+        world: &'a World,
+        is_open: fn(&World, Cell) -> bool,
+        taken: &[Cell],
+    ) -> Self {
         let ground = world.ground();
         let mut cells = vec![0; (ground.width() * ground.height()) as usize];
-        taken.iter().filter(|cell| ground.contains(**cell)).for_each(|cell| cells[place(ground, *cell)] = TAKEN);
+        for cell in taken.iter().filter(|cell| ground.contains(**cell)) {
+            cells[place(ground, *cell)] = TAKEN;
+        }
         cells[place(ground, start)] = 1 << WAY_BITS;
         Self { world, is_open, cells, front: vec![start], rank: 1, spare: Vec::new() }
     }
@@ -45,7 +52,8 @@ impl<'a> Reach<'a> {
         for cell in self.spare.drain(..) {
             let ways = self.cells[place(ground, cell)] & WAYS;
             for way in Direction::ALL.into_iter().filter(|way| ground.contains(cell.toward(*way))) {
-                let (next, ways) = (cell.toward(way), if self.rank == 1 { 1 << way as u8 } else { ways });
+                let (next, ways) =
+                    (cell.toward(way), if self.rank == 1 { 1 << way as u8 } else { ways });
                 let known = &mut self.cells[place(ground, next)];
                 if *known >> WAY_BITS == rank {
                     *known |= ways;
@@ -61,7 +69,8 @@ impl<'a> Reach<'a> {
     /// The first steps of the shortest paths to within range of a goal; `None` if there is no path.
     pub fn ways_to(&mut self, goal: Cell, range: i32) -> Option<Ways> {
         let ground = self.world.ground();
-        let [low, high] = [-range, range].map(|by| ground.clamp(Cell::new(goal.x + by, goal.y + by)));
+        let [low, high] =
+            [-range, range].map(|by| ground.clamp(Cell::new(goal.x + by, goal.y + by)));
         let around = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y)));
         let may_be_reached = |cell: &Cell| match self.cells[place(ground, *cell)] {
             0 => (self.is_open)(self.world, *cell),
@@ -69,12 +78,17 @@ impl<'a> Reach<'a> {
         };
         let ends = around.filter(|cell| cell.reaches(goal, range)).filter(may_be_reached);
         let ends: SmallVec<[usize; 32]> = ends.map(|cell| place(ground, cell)).collect();
-        while !ends.is_empty() && !self.front.is_empty() && ends.iter().all(|end| self.cells[*end] == 0) {
+        while !ends.is_empty()
+            && !self.front.is_empty()
+            && ends.iter().all(|end| self.cells[*end] == 0)
+        {
             self.spread();
         }
         let reached = ends.iter().map(|end| self.cells[*end]).filter(|known| *known != 0);
         let least = reached.clone().min()? >> WAY_BITS;
-        let ways = reached.filter(|known| known >> WAY_BITS == least).fold(0, |all, known| all | (known & WAYS));
+        let ways = reached
+            .filter(|known| known >> WAY_BITS == least)
+            .fold(0, |all, known| all | (known & WAYS));
         Some(Ways(ways as u8))
     }
 }

@@ -83,7 +83,9 @@ impl Log {
             }
         })?;
         for attempt in std::mem::take(&mut log.open).iter().filter(|attempt| !attempt.accepted) {
-            log.step_of(attempt).into_iter().for_each(|step| step.deed = Deed::Wait);
+            if let Some(step) = log.step_of(attempt) {
+                step.deed = Deed::Wait;
+            }
         }
         Ok(log)
     }
@@ -94,18 +96,30 @@ impl Log {
 
     fn add_step(&mut self, frame: &Frame, unit: &Unit) {
         let (world, time) = (&frame.world, frame.world.time());
-        let asked = frame.actions.iter().rfind(|(id, _)| *id == unit.id).map(|(_, primitive)| *primitive);
+        let asked =
+            frame.actions.iter().rfind(|(id, _)| *id == unit.id).map(|(_, primitive)| *primitive);
         let deed = asked.map_or(Deed::Wait, |asked| deed(world, unit, asked));
         let steps = self.steps.entry(unit.id).or_default();
-        if deed == Deed::Wait && steps.last().is_some_and(|last| last.is_wait() && time - last.time < WAIT) {
+        if deed == Deed::Wait
+            && steps.last().is_some_and(|last| last.is_wait() && time - last.time < WAIT)
+        {
             return;
         }
         if let Deed::Produce(kind, _) = deed {
-            let accepted = frame.issued.unit(unit.id).and_then(|unit| unit.pending).map(|it| it.primitive) == asked;
+            let accepted =
+                frame.issued.unit(unit.id).and_then(|unit| unit.pending).map(|it| it.primitive)
+                    == asked;
             let end = time + world.table()[kind].produce_time;
             self.open.push(Attempt { unit: unit.id, step: steps.len(), end, accepted });
         }
-        steps.push(Step { frame: frame.index, time, from: unit.cell, deed, delivered: None, readings: Vec::new() });
+        steps.push(Step {
+            frame: frame.index,
+            time,
+            from: unit.cell,
+            deed,
+            delivered: None,
+            readings: Vec::new(),
+        });
     }
 
     /// A produce counts only if its unit appears, or its maker dies first. Any other was refused, cancelled or unpaid,
@@ -121,7 +135,9 @@ impl Log {
             }
             let Some(step) = self.step_of(&attempt) else { continue };
             let Deed::Produce(kind, cell) = step.deed else { continue };
-            let made = world.unit_at(cell).is_some_and(|it| it.kind == kind && before.unit(it.id).is_none());
+            let made = world
+                .unit_at(cell)
+                .is_some_and(|it| it.kind == kind && before.unit(it.id).is_none());
             if made && world.time() >= attempt.end {
                 step.delivered = Some(frame.index);
             } else if maker.is_some() || !attempt.accepted {
@@ -132,7 +148,9 @@ impl Log {
 }
 
 fn deed(world: &World, unit: &Unit, asked: Primitive) -> Deed {
-    let Some(cell) = asked.aim(unit.cell).filter(|_| world.allows(unit, asked)) else { return Deed::Wait };
+    let Some(cell) = asked.aim(unit.cell).filter(|_| world.allows(unit, asked)) else {
+        return Deed::Wait;
+    };
     let there = world.unit_at(cell).map(|it| it.id);
     match asked {
         Primitive::Wait(_) => Deed::Wait,

@@ -44,7 +44,11 @@ pub(super) fn entries(replay: &Replay, side: Side, given: &[Given]) -> Result<Ve
         if eventful || world.units_of(side).any(|unit| unit.pending.is_none()) {
             let changed = observer.look(world, stock);
             if changed || eventful {
-                recorder.note(observer.tick(world.time(), ended.into_iter()), &orders, world.table());
+                recorder.note(
+                    observer.tick(world.time(), ended.into_iter()),
+                    &orders,
+                    world.table(),
+                );
             }
         }
     })?;
@@ -55,7 +59,9 @@ pub(super) fn entries(replay: &Replay, side: Side, given: &[Given]) -> Result<Ve
 fn ending(given: &Given, unit: &Unit, frame: &Frame, changes_now: bool) -> Option<bool> {
     match given.order {
         Order::Stop => Some(true),
-        Order::Build(..) | Order::Train(_) => (given.delivered == Some(frame.index)).then_some(true),
+        Order::Build(..) | Order::Train(_) => {
+            (given.delivered == Some(frame.index)).then_some(true)
+        }
         _ if unit.pending.is_some() => None,
         Order::Move(to) => (unit.cell == to).then_some(true),
         // The executor gives up without a stockpile. A bot may harvest on, and until it stops the order stands.

@@ -40,7 +40,8 @@ impl Walls {
     pub fn note_failure(&mut self, from: Cell, to: Cell, is_contested: bool) -> bool {
         let step = between(from, to);
         self.suspected.push(step);
-        let is_wall = !is_contested || self.suspected.iter().filter(|it| **it == step).count() >= MOST_COLLISIONS;
+        let is_wall = !is_contested
+            || self.suspected.iter().filter(|it| **it == step).count() >= MOST_COLLISIONS;
         if is_wall {
             self.suspected.retain(|other| *other != step);
             self.sure.insert(step);
@@ -89,22 +90,33 @@ pub(super) type Leg = (usize, Pose);
 
 impl<'a> Ground<'a> {
     /// The target is not kept away from, and with `enters_target` is not in the way.
-    pub fn new(context: &'a Context<'a>, lattice: Lattice, target: Option<&Entity>, enters_target: bool) -> Self {
-        let (controls, mut occupants, mut hazards) = (&context.game.controls, FxHashMap::default(), Vec::new());
+    pub fn new(
+        context: &'a Context<'a>,
+        lattice: Lattice,
+        target: Option<&Entity>,
+        enters_target: bool,
+    ) -> Self {
+        let (controls, mut occupants, mut hazards) =
+            (&context.game.controls, FxHashMap::default(), Vec::new());
         let (mut least, mut most) = ([i32::MAX; 2], [i32::MIN; 2]);
         let mut include = |cell: Cell| {
             least = [0, 1].map(|axis| least[axis].min(cell[axis].saturating_sub(MARGIN)));
             most = [0, 1].map(|axis| most[axis].max(cell[axis].saturating_add(MARGIN)));
         };
-        context.state.terrain().blocked.iter().for_each(|[x, y]| include(lattice.cell(Point::new(*x, *y))));
+        for [x, y] in &context.state.terrain().blocked {
+            include(lattice.cell(Point::new(*x, *y)));
+        }
         let here = context.actor.and_then(|actor| actor.position);
-        for (entity, at) in context.state.of_kind(None).filter_map(|entity| Some((entity, entity.position?))) {
+        for (entity, at) in
+            context.state.of_kind(None).filter_map(|entity| Some((entity, entity.position?)))
+        {
             include(lattice.cell(at));
             // What is where the actor is, is the actor or goes with it.
             if Some(at) == here {
                 continue;
             }
-            let (known, is_target) = (controls.obstacle(&entity.kind), target.is_some_and(|it| it.id == entity.id));
+            let (known, is_target) =
+                (controls.obstacle(&entity.kind), target.is_some_and(|it| it.id == entity.id));
             let passable = known.and_then(|known| known.passable.as_ref());
             let moves = known.is_some_and(|known| known.moves);
             let occupant = match passable.is_some_and(|it| context.eval_on(it, entity).holds()) {
@@ -117,7 +129,9 @@ impl<'a> Ground<'a> {
                 .entry(lattice.cell(at))
                 .and_modify(|it: &mut Occupant| *it = occupant.max(*it))
                 .or_insert(occupant);
-            let clearance = known.map(|known| known.clearance).filter(|clearance| *clearance > 0.0 && !is_target);
+            let clearance = known
+                .map(|known| known.clearance)
+                .filter(|clearance| *clearance > 0.0 && !is_target);
             hazards.extend(clearance.map(|clearance| Hazard { at, clearance, moves }));
         }
         Self { context, lattice, occupants, hazards, corners: [least, most] }
@@ -139,7 +153,9 @@ impl<'a> Ground<'a> {
 
     /// How far a cell lies within the clearances of those hazards, from 0 to 1 for each.
     pub fn danger(&self, cell: Cell, counts: impl Fn(&Hazard) -> bool) -> f64 {
-        let depth = |it: &Hazard| 1.0 - Vector::between(self.lattice.point(cell), it.at).length() / it.clearance;
+        let depth = |it: &Hazard| {
+            1.0 - Vector::between(self.lattice.point(cell), it.at).length() / it.clearance
+        };
         self.hazards.iter().filter(|it| counts(it)).map(|it| depth(it).max(0.0)).sum()
     }
 
@@ -154,7 +170,8 @@ impl<'a> Ground<'a> {
         left: impl Fn(Pose) -> Option<u32>,
     ) -> Option<Vec<Leg>> {
         let [least, most] = self.corners;
-        let is_near = |cell: Cell| (0..2).all(|axis| (least[axis]..=most[axis]).contains(&cell[axis]));
+        let is_near =
+            |cell: Cell| (0..2).all(|axis| (least[axis]..=most[axis]).contains(&cell[axis]));
         let is_bounded = self.context.state.terrain().size.is_some();
         let can_enter = |from: Cell, to: Cell| {
             self.is_floor(to)
@@ -162,7 +179,8 @@ impl<'a> Ground<'a> {
                 && self.occupant(to) <= Some(passing)
                 && !walls.has(from, to)
         };
-        let mut reached: FxHashMap<Pose, (u32, Option<Leg>)> = FxHashMap::from_iter([(start, (0, None))]);
+        let mut reached: FxHashMap<Pose, (u32, Option<Leg>)> =
+            FxHashMap::from_iter([(start, (0, None))]);
         // Among equals the one that has got farthest goes first.
         let mut open = BinaryHeap::from([(Reverse(0), 0, Reverse(0), start)]);
         let mut count = 0;
@@ -183,11 +201,17 @@ impl<'a> Ground<'a> {
                 if next.cell != pose.cell && !can_enter(pose.cell, next.cell) {
                     next.cell = pose.cell;
                 }
-                let cost = cost.saturating_add(1 + (DANGER * self.danger(next.cell, |_| true)).ceil() as u32);
+                let cost = cost
+                    .saturating_add(1 + (DANGER * self.danger(next.cell, |_| true)).ceil() as u32);
                 if reached.get(&next).is_none_or(|(known, _)| cost < *known) {
                     count += 1;
                     reached.insert(next, (cost, Some((place, pose))));
-                    open.push((Reverse(cost.saturating_add(left(next).unwrap_or(0))), cost, Reverse(count), next));
+                    open.push((
+                        Reverse(cost.saturating_add(left(next).unwrap_or(0))),
+                        cost,
+                        Reverse(count),
+                        next,
+                    ));
                 }
             }
         }
@@ -198,7 +222,8 @@ impl<'a> Ground<'a> {
     pub fn is_clear(&self, from: Point, to: Point) -> bool {
         const HALF_WIDTH: f64 = 0.35;
         let way = Vector::between(from, to);
-        let (side, samples) = (way.rotated(90.0).unit() * HALF_WIDTH, (way.length() * 4.0).ceil().min(4096.0));
+        let (side, samples) =
+            (way.rotated(90.0).unit() * HALF_WIDTH, (way.length() * 4.0).ceil().min(4096.0));
         (1..=samples as u32).all(|sample| {
             let at = Vector::from(from) + way * (f64::from(sample) / samples);
             [at + side, at - side]
@@ -213,5 +238,6 @@ pub(super) fn steps_between(a: Cell, b: Cell) -> u32 {
 }
 
 pub(super) fn beside([x, y]: Cell) -> [Cell; 4] {
-    [[1, 0], [-1, 0], [0, 1], [0, -1]].map(|[dx, dy]: Cell| [x.saturating_add(dx), y.saturating_add(dy)])
+    [[1, 0], [-1, 0], [0, 1], [0, -1]]
+        .map(|[dx, dy]: Cell| [x.saturating_add(dx), y.saturating_add(dy)])
 }

@@ -31,23 +31,37 @@ pub(super) struct Motor {
 
 impl Motor {
     /// Takes in what the game ended, and gives what has ended for the trees: orders, and skills that are over.
-    pub fn observe(&mut self, playbook: &Playbook, context: &Context<'_>, ended: &[Ended]) -> Vec<Ended> {
+    pub fn observe(
+        &mut self,
+        playbook: &Playbook,
+        context: &Context<'_>,
+        ended: &[Ended],
+    ) -> Vec<Ended> {
         let mut over = Vec::new();
         for Ended { actor, ok, only } in ended {
             let Some(told) = self.told.get_mut(actor) else { continue };
-            for call in told.extract_if(.., |call| only.as_ref().is_none_or(|only| *only == call.name)) {
+            for call in
+                told.extract_if(.., |call| only.as_ref().is_none_or(|only| *only == call.name))
+            {
                 match self.walks.get_mut(actor).filter(|walk| walk.is_pressing(&call.name)) {
                     Some(walk) => walk.note_press(*ok),
                     None if playbook.action(&call.name).is_some_and(|action| action.is_key()) => {}
-                    None => over.push(Ended { actor: actor.clone(), ok: *ok, only: Some(call.name) }),
+                    None => {
+                        over.push(Ended { actor: actor.clone(), ok: *ok, only: Some(call.name) })
+                    }
                 }
             }
         }
         self.told.retain(|actor, _| context.state.entity(actor).is_some());
         self.walks.retain(|id, walk| {
             let Some(actor) = context.state.entity(id) else { return false };
-            let result = walk.review(playbook, &Context { actor: Some(actor), ..*context }, &mut self.walls);
-            over.extend(result.map(|ok| Ended { actor: id.clone(), ok, only: Some(walk.order.name.clone()) }));
+            let result =
+                walk.review(playbook, &Context { actor: Some(actor), ..*context }, &mut self.walls);
+            over.extend(result.map(|ok| Ended {
+                actor: id.clone(),
+                ok,
+                only: Some(walk.order.name.clone()),
+            }));
             result.is_none()
         });
         over
@@ -62,12 +76,15 @@ impl Motor {
     ) -> Decision {
         let (mut inputs, mut walks) = (BTreeMap::<&Name, Inputs>::new(), BTreeMap::new());
         for (id, call) in wanted {
-            let (own, context) =
-                (inputs.entry(id).or_default(), Context { actor: context.state.entity(id), ..*context });
+            let (own, context) = (
+                inputs.entry(id).or_default(),
+                Context { actor: context.state.entity(id), ..*context },
+            );
             match playbook.action(&call.name).and_then(|action| action.skill.as_ref()) {
                 None => own.push(call.clone()),
                 Some(Skill::Steer) => {
-                    let pull = call.args.first().and_then(|pull| pull.as_point()).unwrap_or_default();
+                    let pull =
+                        call.args.first().and_then(|pull| pull.as_point()).unwrap_or_default();
                     own.extend(steer::inputs(playbook, &context, pull.into(), Some(call)));
                 }
                 Some(Skill::Go { .. }) => {
@@ -83,11 +100,13 @@ impl Motor {
     }
 
     fn tell(&mut self, playbook: &Playbook, mut inputs: BTreeMap<&Name, Inputs>) -> Decision {
-        let channel = |call: &Call| playbook.action(&call.name).and_then(|action| action.channel.as_ref());
+        let channel =
+            |call: &Call| playbook.action(&call.name).and_then(|action| action.channel.as_ref());
         let mut decision = Decision::default();
         inputs.retain(|_, calls| !calls.is_empty());
         let idle = self.told.extract_if(.., |actor, _| !inputs.contains_key(actor));
-        decision.cancel = idle.filter(|(_, told)| !told.is_empty()).map(|(actor, _)| actor).collect();
+        decision.cancel =
+            idle.filter(|(_, told)| !told.is_empty()).map(|(actor, _)| actor).collect();
         for (actor, mut calls) in inputs {
             // A rule for a channel comes after a skill, and has the last word on it.
             for place in (0..calls.len() - 1).rev() {
@@ -96,8 +115,11 @@ impl Motor {
                 }
             }
             let told = self.told.entry(actor.clone()).or_default();
-            let released = told.iter().filter(|old| calls.iter().all(|new| channel(new) != channel(old)));
-            decision.release.extend(released.map(|old| Release { actor: actor.clone(), name: old.name.clone() }));
+            let released =
+                told.iter().filter(|old| calls.iter().all(|new| channel(new) != channel(old)));
+            decision.release.extend(
+                released.map(|old| Release { actor: actor.clone(), name: old.name.clone() }),
+            );
             let new = calls.iter().filter(|call| !told.contains(call));
             decision.actions.extend(new.map(|call| playbook.action_for(actor, call)));
             told.clear();

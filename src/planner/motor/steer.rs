@@ -15,12 +15,23 @@ const LEAST_PULL: f64 = 0.5;
 const STRAIGHT_ENOUGH: f64 = 4.0;
 
 /// `order` has the arguments that are passed on as they are.
-pub(super) fn inputs(playbook: &Playbook, context: &Context<'_>, pull: Vector, order: Option<&Call>) -> Inputs {
+pub(super) fn inputs(
+    playbook: &Playbook,
+    context: &Context<'_>,
+    pull: Vector,
+    order: Option<&Call>,
+) -> Inputs {
     let controls = &context.game.controls;
     let heading = context.actor.and_then(|actor| controls.heading_of(actor));
     let is_relative = controls.moves.iter().any(|it| it.relative);
-    let own_pull = if is_relative { heading.map_or(Vector::ZERO, |heading| pull.rotated(-heading)) } else { pull };
-    let merit = |it: &Combination| if it.direction == Vector::ZERO { LEAST_PULL } else { it.direction.dot(own_pull) };
+    let own_pull = if is_relative {
+        heading.map_or(Vector::ZERO, |heading| pull.rotated(-heading))
+    } else {
+        pull
+    };
+    let merit = |it: &Combination| {
+        if it.direction == Vector::ZERO { LEAST_PULL } else { it.direction.dot(own_pull) }
+    };
     let best = playbook.combinations.iter().rev().max_by(|a, b| merit(a).total_cmp(&merit(b)));
 
     let mut given = Given { playbook, order, inputs: Inputs::new() };
@@ -34,10 +45,16 @@ pub(super) fn inputs(playbook: &Playbook, context: &Context<'_>, pull: Vector, o
             0.0 => along.dot(pull) / (along.dot(along) * pull.length().max(1.0)),
             turn => off / turn,
         };
-        given.add(axis, Some(if value.is_finite() { (value * 1e3).round() / 1e3 } else { 0.0 }.into()));
+        given.add(
+            axis,
+            Some(if value.is_finite() { (value * 1e3).round() / 1e3 } else { 0.0 }.into()),
+        );
     }
-    let helps =
-        |it: &&Movement| !it.is_axis() && it.turn * off > 0.0 && off.abs() > (0.6 * it.turn.abs()).max(STRAIGHT_ENOUGH);
+    let helps = |it: &&Movement| {
+        !it.is_axis()
+            && it.turn * off > 0.0
+            && off.abs() > (0.6 * it.turn.abs()).max(STRAIGHT_ENOUGH)
+    };
     if let Some(turn) = controls.moves.iter().find(helps).filter(|_| is_relative) {
         given.add(turn, turn.value.clone());
     }
@@ -61,14 +78,22 @@ impl Given<'_> {
     fn add(&mut self, input: &Movement, value: Option<Value>) {
         let Some(action) = self.playbook.action(&input.action) else { return };
         if self.inputs.iter().all(|call| call.name != action.name) {
-            let args = action.params.iter().map(|param| self.at_rest(&action.name, &param.name, param.kind)).collect();
+            let args = action
+                .params
+                .iter()
+                .map(|param| self.at_rest(&action.name, &param.name, param.kind))
+                .collect();
             self.inputs.push(Call::new(&action.name, args));
         }
-        let place = action.params.iter().position(|param| Some(&param.name) == input.param.as_ref());
+        let place =
+            action.params.iter().position(|param| Some(&param.name) == input.param.as_ref());
         let call = self.inputs.iter_mut().find(|call| call.name == action.name);
         if let (Some(place), Some(call), Some(value)) = (place, call, value) {
             let [least, most] = action.params[place].range.unwrap_or([-1.0, 1.0]);
-            let within = value.as_number().filter(|_| input.is_axis()).map(|it| it.max(least).min(most).into());
+            let within = value
+                .as_number()
+                .filter(|_| input.is_axis())
+                .map(|it| it.max(least).min(most).into());
             call.args[place] = within.unwrap_or(value);
         }
     }
@@ -80,7 +105,9 @@ impl Given<'_> {
             order.args.get(params.iter().skip(1).position(|own| own.name == *param)? + 1).cloned()
         });
         let is_idle = |it: &&Movement| {
-            (&it.action, it.param.as_ref()) == (action, Some(param)) && it.by == [0.0; 2] && it.turn == 0.0
+            (&it.action, it.param.as_ref()) == (action, Some(param))
+                && it.by == [0.0; 2]
+                && it.turn == 0.0
         };
         let idle = || self.playbook.library.game.controls.moves.iter().find(is_idle)?.value.clone();
         passed_on.or_else(idle).unwrap_or_else(|| match kind {

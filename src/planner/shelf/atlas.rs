@@ -57,7 +57,10 @@ struct Site {
 
 impl Site {
     fn mark(&self, feature: usize) -> Option<Mark> {
-        self.marks.binary_search_by_key(&feature, |(place, _)| *place).ok().map(|at| self.marks[at].1)
+        self.marks
+            .binary_search_by_key(&feature, |(place, _)| *place)
+            .ok()
+            .map(|at| self.marks[at].1)
     }
 }
 
@@ -70,7 +73,8 @@ fn join(group: &mut Group, way: usize) {
 
 impl Atlas {
     pub fn new(plays: &[&Play]) -> Self {
-        let (mut legend, mut sites, mut unshown) = (Legend::default(), Vec::new(), (Group::new(), 0.0));
+        let (mut legend, mut sites, mut unshown) =
+            (Legend::default(), Vec::new(), (Group::new(), 0.0));
         let mut places = FxHashMap::default();
         for (way, play) in plays.iter().enumerate() {
             let record = play.best_record();
@@ -80,7 +84,10 @@ impl Atlas {
             }
             for situation in play.situations() {
                 let marks = legend.survey(situation);
-                let bits: Vec<_> = marks.iter().map(|(at, it)| (*at, it.code.to_bits(), it.number.to_bits())).collect();
+                let bits: Vec<_> = marks
+                    .iter()
+                    .map(|(at, it)| (*at, it.code.to_bits(), it.number.to_bits()))
+                    .collect();
                 let place = *places.entry((bits, record.to_bits())).or_insert(sites.len());
                 if place == sites.len() {
                     sites.push(Site { marks, record: record as f32, behaviors: Group::new() });
@@ -93,7 +100,11 @@ impl Atlas {
 
     /// Shows `visit` groups of behaviors, the promising first, with the similarity of one of their situations times
     /// their best record. It answers with the least such estimate that is still of use.
-    pub fn search(&self, situation: &Situation, mut visit: impl FnMut(&[(usize, u64)], f64) -> f64) {
+    pub fn search(
+        &self,
+        situation: &Situation,
+        mut visit: impl FnMut(&[(usize, u64)], f64) -> f64,
+    ) {
         let mut floor = visit(&self.unshown.0, self.unshown.1) as f32;
         self.top.search(&self.legend.query(situation), &mut floor, &mut visit);
     }
@@ -111,28 +122,43 @@ impl Page {
         let (mut records, mut goalless) = ([0.0; BOXES], [false; BOXES]);
         for (lane, boxed) in sites.chunks(size).enumerate() {
             records[lane] = boxed.iter().map(|site| site.record).fold(0.0, f32::max);
-            goalless[lane] = boxed.iter().any(|site| site.marks.iter().all(|(at, _)| legend.parts[*at] != GOAL));
+            goalless[lane] =
+                boxed.iter().any(|site| site.marks.iter().all(|(at, _)| legend.parts[*at] != GOAL));
         }
         let mut features: [Vec<Feature>; PARTS] = Default::default();
-        let places: BTreeSet<usize> = sites.iter().flat_map(|site| &site.marks).map(|(place, _)| *place).collect();
+        let places: BTreeSet<usize> =
+            sites.iter().flat_map(|site| &site.marks).map(|(place, _)| *place).collect();
         for place in places {
-            let boxes = sites.chunks(size).map(|boxed| boxed.iter().map(move |site| site.mark(place)));
+            let boxes =
+                sites.chunks(size).map(|boxed| boxed.iter().map(move |site| site.mark(place)));
             features[legend.parts[place]].push(Feature::new(place, boxes));
         }
         let content = |boxed: &mut [Site]| match boxed {
             [site] => Content::Behaviors(std::mem::take(&mut site.behaviors)),
             several => Content::Page(Box::new(Self::new(several, legend))),
         };
-        Self { features, records, goalless, contents: sites.chunks_mut(size).map(content).collect() }
+        Self {
+            features,
+            records,
+            goalless,
+            contents: sites.chunks_mut(size).map(content).collect(),
+        }
     }
 
-    fn search(&self, query: &Query, floor: &mut f32, visit: &mut impl FnMut(&[(usize, u64)], f64) -> f64) {
+    fn search(
+        &self,
+        query: &Query,
+        floor: &mut f32,
+        visit: &mut impl FnMut(&[(usize, u64)], f64) -> f64,
+    ) {
         let bounds = self.bounds(query);
-        let worth = |floor: f32| (0..BOXES).fold(0, |lanes, lane| lanes | u64::from(bounds[lane] >= floor) << lane);
+        let worth = |floor: f32| {
+            (0..BOXES).fold(0, |lanes, lane| lanes | u64::from(bounds[lane] >= floor) << lane)
+        };
         let mut left = worth(*floor) & ((1 << self.contents.len()) - 1);
         // The best box raises the floor the most.
-        while let Some(lane) =
-            ways_in(0, left).reduce(|best, lane| if bounds[lane] > bounds[best] { lane } else { best })
+        while let Some(lane) = ways_in(0, left)
+            .reduce(|best, lane| if bounds[lane] > bounds[best] { lane } else { best })
             && bounds[lane] >= *floor
         {
             let before = *floor;
@@ -157,8 +183,9 @@ impl Page {
                 feature.compare(mark, &mut unlikeness, &mut counts);
                 lacked -= against_zero;
             }
-            agreement[part] =
-                std::array::from_fn(|lane| 1.0 - (unlikeness[lane] + lacked) / greater(counts[lane], 1.0));
+            agreement[part] = std::array::from_fn(|lane| {
+                1.0 - (unlikeness[lane] + lacked) / greater(counts[lane], 1.0)
+            });
             if part == GOAL {
                 has_goal = counts.map(|count| count > 0.0);
             }
@@ -167,7 +194,11 @@ impl Page {
         let is_goalless = query.counts[GOAL] == 0.0;
         std::array::from_fn(|lane| {
             let world = (counts[lane] + globals[lane] + spread[lane]) / 3.0;
-            let with_goal = if has_goal[lane] { GOAL_SHARE * goal[lane] + (1.0 - GOAL_SHARE) * world } else { 0.0 };
+            let with_goal = if has_goal[lane] {
+                GOAL_SHARE * goal[lane] + (1.0 - GOAL_SHARE) * world
+            } else {
+                0.0
+            };
             let without = if is_goalless & self.goalless[lane] { world } else { 0.0 };
             greater(with_goal, without) * self.records[lane]
         })
@@ -183,9 +214,12 @@ fn arrange(sites: &mut [Site], size: usize, legend: &Legend) {
     let mut differences: BTreeMap<Option<usize>, f32> = BTreeMap::new();
     for sample in 0..SAMPLES.min(sites.len()) {
         // Two primes, so that the pairs do not keep to an order that the sites are in already.
-        let (a, b) = (&sites[sample * 7919 % sites.len()], &sites[(sample + 1) * 104_729 % sites.len()]);
+        let (a, b) =
+            (&sites[sample * 7919 % sites.len()], &sites[(sample + 1) * 104_729 % sites.len()]);
         let mut counts = [0.0_f32; PARTS];
-        a.marks.iter().for_each(|(place, _)| counts[legend.parts[*place]] += 1.0);
+        for (place, _) in &a.marks {
+            counts[legend.parts[*place]] += 1.0;
+        }
         let share = |part: usize| match part {
             _ if counts[GOAL] == 0.0 => 1.0 / 3.0,
             GOAL => GOAL_SHARE,
@@ -193,15 +227,21 @@ fn arrange(sites: &mut [Site], size: usize, legend: &Legend) {
         };
         *differences.entry(None).or_default() += (a.record - b.record).abs() / a.record;
         for (place, mark) in &a.marks {
-            let (part, unlikeness) = (legend.parts[*place], mark.unlikeness(b.mark(*place).unwrap_or_default()));
-            *differences.entry(Some(*place)).or_default() += unlikeness * share(part) / counts[part];
+            let (part, unlikeness) =
+                (legend.parts[*place], mark.unlikeness(b.mark(*place).unwrap_or_default()));
+            *differences.entry(Some(*place)).or_default() +=
+                unlikeness * share(part) / counts[part];
         }
     }
     if let Some((widest, _)) = differences.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
         let key = |site: &Site| {
-            widest.map_or(Mark { code: 0.0, number: site.record }, |place| site.mark(place).unwrap_or_default())
+            widest.map_or(Mark { code: 0.0, number: site.record }, |place| {
+                site.mark(place).unwrap_or_default()
+            })
         };
-        sites.sort_by(|a, b| key(a).code.total_cmp(&key(b).code).then(key(a).number.total_cmp(&key(b).number)));
+        sites.sort_by(|a, b| {
+            key(a).code.total_cmp(&key(b).code).then(key(a).number.total_cmp(&key(b).number))
+        });
     }
     let (first, second) = sites.split_at_mut(sites.len().div_ceil(size) / 2 * size);
     arrange(first, size, legend);

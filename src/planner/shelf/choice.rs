@@ -28,7 +28,9 @@ impl Choice {
     /// Those of the first `count` that fit.
     pub(super) fn of(count: usize, fits: impl Fn(usize) -> bool) -> Self {
         let mut words = SmallVec::from_elem(0, count.div_ceil(WORD));
-        (0..count).filter(|way| fits(*way)).for_each(|way| words[way / WORD] |= 1 << (way % WORD));
+        for way in (0..count).filter(|way| fits(*way)) {
+            words[way / WORD] |= 1 << (way % WORD);
+        }
         Self { words }
     }
 
@@ -54,14 +56,18 @@ impl Choice {
 
     pub fn retain(&mut self, stays: impl Fn(usize) -> bool) {
         for word in 0..self.words.len() {
-            ways_in(word, self.words[word]).filter(|way| !stays(*way)).for_each(|way| self.remove(way));
+            for way in ways_in(word, self.words[word]).filter(|way| !stays(*way)) {
+                self.remove(way);
+            }
         }
     }
 
     /// Joins it with another, word by word.
     #[must_use]
     pub(super) fn joined(mut self, other: &Self, join: impl Fn(u64, u64) -> u64) -> Self {
-        self.words.iter_mut().zip(&other.words).for_each(|(own, other)| *own = join(*own, *other));
+        for (own, other) in self.words.iter_mut().zip(&other.words) {
+            *own = join(*own, *other);
+        }
         self
     }
 }

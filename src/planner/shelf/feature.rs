@@ -22,7 +22,10 @@ pub(super) struct Feature {
 
 impl Feature {
     /// `boxes` has the values in each box, with `None` for a situation that lacks the feature.
-    pub fn new(place: usize, boxes: impl Iterator<Item = impl Iterator<Item = Option<Mark>>>) -> Self {
+    pub fn new(
+        place: usize,
+        boxes: impl Iterator<Item = impl Iterator<Item = Option<Mark>>>,
+    ) -> Self {
         let empty = [[f32::MAX; BOXES], [f32::MIN; BOXES]];
         let (mut numbers, mut codes, mut present) = (empty, empty, [0.0; BOXES]);
         let (mut first, mut varies) = (None, [false; 2]);
@@ -30,9 +33,13 @@ impl Feature {
             for own in marks {
                 let mark = own.unwrap_or_default();
                 let first: &mut Mark = first.get_or_insert(mark);
-                varies = [varies[0] || mark.number != first.number, varies[1] || mark.code != first.code];
+                varies = [
+                    varies[0] || mark.number != first.number,
+                    varies[1] || mark.code != first.code,
+                ];
                 for (extent, value) in [(&mut numbers, mark.number), (&mut codes, mark.code)] {
-                    (extent[0][lane], extent[1][lane]) = (extent[0][lane].min(value), extent[1][lane].max(value));
+                    (extent[0][lane], extent[1][lane]) =
+                        (extent[0][lane].min(value), extent[1][lane].max(value));
                 }
                 present[lane] = greater(present[lane], f32::from(own.is_some()));
             }
@@ -45,10 +52,18 @@ impl Feature {
     pub fn compare(&self, present: Option<Mark>, unlikeness: &mut Row, counts: &mut Row) {
         let mark = present.unwrap_or_default();
         let by_number = |lane: usize| {
-            apart(lesser(greater(mark.number, self.numbers[0][lane]), self.numbers[1][lane]), mark.number)
+            apart(
+                lesser(greater(mark.number, self.numbers[0][lane]), self.numbers[1][lane]),
+                mark.number,
+            )
         };
-        let by_code =
-            |lane: usize| if (mark.code < self.codes[0][lane]) | (mark.code > self.codes[1][lane]) { 1.0 } else { 0.0 };
+        let by_code = |lane: usize| {
+            if (mark.code < self.codes[0][lane]) | (mark.code > self.codes[1][lane]) {
+                1.0
+            } else {
+                0.0
+            }
+        };
         match self.varies {
             [true, false] if mark.code == self.first.code => add(unlikeness, by_number),
             [_, false] => {

@@ -34,7 +34,8 @@ impl Play {
     /// The best that its record can come to in any situation.
     pub fn best_record(&self) -> f64 {
         let mean = |outcome: &Outcome| outcome.score / f64::from(outcome.runs);
-        let mut outcomes: Vec<&Outcome> = self.outcomes.iter().filter(|outcome| outcome.score > 0.0).collect();
+        let mut outcomes: Vec<&Outcome> =
+            self.outcomes.iter().filter(|outcome| outcome.score > 0.0).collect();
         outcomes.sort_by(|a, b| mean(b).total_cmp(&mean(a)));
         let (mut score, mut runs) = (PRIOR_RUNS / 2.0, PRIOR_RUNS);
         for outcome in outcomes {
@@ -47,7 +48,10 @@ impl Play {
 
     /// The situations in which it was shown or run.
     pub fn situations(&self) -> impl Iterator<Item = &Situation> {
-        self.behavior.situations.iter().chain(self.outcomes.iter().map(|outcome| &outcome.situation))
+        self.behavior
+            .situations
+            .iter()
+            .chain(self.outcomes.iter().map(|outcome| &outcome.situation))
     }
 
     pub fn score(&self, situation: &Situation) -> f64 {
@@ -58,7 +62,8 @@ impl Play {
     /// How like the nearest known situation this one is, and the score and runs of the record in situations like it.
     pub fn experience(&self, situation: &Situation) -> (f64, f64, f64) {
         // Having been run in a situation is experience of it, as much as having been shown there.
-        let run: Vec<f64> = self.outcomes.iter().map(|outcome| outcome.situation.similarity(situation)).collect();
+        let run: Vec<f64> =
+            self.outcomes.iter().map(|outcome| outcome.situation.similarity(situation)).collect();
         let shown = self.behavior.situations.iter().map(|shown| shown.similarity(situation));
         let similarity = shown.chain(run.iter().copied()).reduce(f64::max).unwrap_or(1.0);
         let nearest = run.iter().copied().fold(0.0, f64::max);

@@ -57,12 +57,16 @@ impl Shelf {
         for step in own.iter().flat_map(|play| &play.behavior.steps) {
             let Performer::Kinds(kinds) = &step.by else { continue };
             for kind in kinds {
-                by_kind.entry(kind.clone()).or_insert_with(|| those(&|play| play.is_for_kind(Some(kind))));
+                by_kind
+                    .entry(kind.clone())
+                    .or_insert_with(|| those(&|play| play.is_for_kind(Some(kind))));
             }
         }
         let mut shown_before = vec![0.0];
         for play in &own {
-            shown_before.push(shown_before[shown_before.len() - 1] + play.behavior.demonstrations.max(1) as f64);
+            shown_before.push(
+                shown_before[shown_before.len() - 1] + play.behavior.demonstrations.max(1) as f64,
+            );
         }
         Self {
             all: those(&|_| true),
@@ -81,7 +85,9 @@ impl Shelf {
 
     /// Those with a step for the one actor that pursues the goal, if there is one.
     pub fn for_actor(&self, actor: Option<&Entity>) -> Choice {
-        actor.map_or(&self.all, |actor| self.by_kind.get(&actor.kind).unwrap_or(&self.for_anyone)).clone()
+        actor
+            .map_or(&self.all, |actor| self.by_kind.get(&actor.kind).unwrap_or(&self.for_anyone))
+            .clone()
     }
 
     pub fn keep_allowed(&self, choice: &mut Choice, context: &Context<'_>, plays: &[Play]) {
@@ -93,10 +99,13 @@ impl Shelf {
         if !choice.meets(&self.with_preference) {
             return;
         }
-        let mut best = choice.clone().joined(&self.with_preference, |own, preferring| own & preferring);
-        self.preferences.sift(&mut best, context, |way| plays[self.ways[way]].behavior.suits.as_ref());
+        let mut best =
+            choice.clone().joined(&self.with_preference, |own, preferring| own & preferring);
+        self.preferences
+            .sift(&mut best, context, |way| plays[self.ways[way]].behavior.suits.as_ref());
         if best.is_empty() {
-            best = choice.clone().joined(&self.with_preference, |own, preferring| own & !preferring);
+            best =
+                choice.clone().joined(&self.with_preference, |own, preferring| own & !preferring);
         }
         if !best.is_empty() {
             *choice = best;
@@ -112,15 +121,22 @@ impl Shelf {
     pub fn keep_best(&self, choice: &mut Choice, situation: &Situation, plays: &[Play]) {
         // A record of outcomes is there to decide, however narrowly.
         let is_narrow = choice.meets(&self.with_outcomes);
-        let mut leaders =
-            Leaders { margin: if is_narrow { 0.0 } else { TIE }, floor: f64::MIN, found: SmallVec::new() };
+        let mut leaders = Leaders {
+            margin: if is_narrow { 0.0 } else { TIE },
+            floor: f64::MIN,
+            found: SmallVec::new(),
+        };
         let score_each = |leaders: &mut Leaders, word: usize, bits: u64| {
             for way in ways_in(word, bits) {
                 leaders.add(word, 1 << (way % WORD), plays[self.ways[way]].score(situation));
             }
         };
         match self.atlas.as_ref().filter(|_| choice.iter().nth(FEW).is_some()) {
-            None => choice.words.iter().enumerate().for_each(|(word, bits)| score_each(&mut leaders, word, *bits)),
+            None => {
+                for (word, bits) in choice.words.iter().enumerate() {
+                    score_each(&mut leaders, word, *bits);
+                }
+            }
             Some(atlas) => {
                 let mut unscored = choice.clone();
                 atlas.search(situation, |group, estimate| {
@@ -144,7 +160,9 @@ impl Shelf {
 
     /// One of these, in proportion to the demonstrations. `luck` is from 0 to 1.
     pub fn draw(&self, choice: &Choice, luck: f64) -> Option<usize> {
-        let between = |first: usize, end: usize| self.shown_before[end.min(self.ways.len())] - self.shown_before[first];
+        let between = |first: usize, end: usize| {
+            self.shown_before[end.min(self.ways.len())] - self.shown_before[first]
+        };
         let weight = |(word, bits): (usize, &u64)| match *bits == self.all.words[word] {
             true => between(word * WORD, (word + 1) * WORD),
             false => ways_in(word, *bits).map(|way| between(way, way + 1)).sum(),
@@ -157,8 +175,9 @@ impl Shelf {
             is_within
         };
         let word = weights.iter().position(|weight| is_drawn(*weight));
-        let drawn =
-            word.and_then(|word| ways_in(word, choice.words[word]).find(|way| is_drawn(between(*way, way + 1))));
+        let drawn = word.and_then(|word| {
+            ways_in(word, choice.words[word]).find(|way| is_drawn(between(*way, way + 1)))
+        });
         drawn.or_else(|| choice.iter().last())
     }
 }

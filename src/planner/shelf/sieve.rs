@@ -55,7 +55,12 @@ impl Sieve {
                 let (probe, scale, span, text) = take_apart(part);
                 let place = *places.entry(format!("{scale:?} {probe:?}")).or_insert(tests.len());
                 if place == tests.len() {
-                    let test = Test { probe: probe.clone(), scale, texts: FxHashMap::default(), meshes: Vec::new() };
+                    let test = Test {
+                        probe: probe.clone(),
+                        scale,
+                        texts: FxHashMap::default(),
+                        meshes: Vec::new(),
+                    };
                     tests.push((test, BTreeMap::new()));
                 }
                 let (test, spans) = &mut tests[place];
@@ -68,13 +73,21 @@ impl Sieve {
         }
         let finish = |(test, spans): (Test, BTreeMap<usize, Span>)| {
             let spans: Vec<(usize, Span)> = spans.into_iter().collect();
-            Test { meshes: spans.chunk_by(|a, b| a.0 / WORD == b.0 / WORD).map(Mesh::new).collect(), ..test }
+            Test {
+                meshes: spans.chunk_by(|a, b| a.0 / WORD == b.0 / WORD).map(Mesh::new).collect(),
+                ..test
+            }
         };
         Self(tests.into_iter().map(finish).collect())
     }
 
     /// Keeps those whose condition holds, or that have none.
-    pub fn sift<'a>(&self, choice: &mut Choice, context: &Context<'_>, condition: impl Fn(usize) -> Option<&'a Expr>) {
+    pub fn sift<'a>(
+        &self,
+        choice: &mut Choice,
+        context: &Context<'_>,
+        condition: impl Fn(usize) -> Option<&'a Expr>,
+    ) {
         for test in &self.0 {
             if test.meshes.iter().all(|mesh| choice.words[mesh.word] & mesh.tested == 0) {
                 continue;
@@ -83,9 +96,15 @@ impl Sieve {
             for mesh in &test.meshes {
                 match number {
                     Some(number) => choice.words[mesh.word] &= !mesh.tested | mesh.passing(number),
-                    None => ways_in(mesh.word, choice.words[mesh.word] & mesh.tested)
-                        .filter(|way| condition(*way).is_some_and(|condition| !context.holds(condition)))
-                        .for_each(|way| choice.remove(way)),
+                    None => {
+                        for way in ways_in(mesh.word, choice.words[mesh.word] & mesh.tested).filter(
+                            |way| {
+                                condition(*way).is_some_and(|condition| !context.holds(condition))
+                            },
+                        ) {
+                            choice.remove(way);
+                        }
+                    }
                 }
             }
         }
@@ -110,17 +129,28 @@ impl Mesh {
     /// The spans are those of one word's behaviors, and there is at least one.
     fn new(spans: &[(usize, Span)]) -> Self {
         let those = |passes: &dyn Fn(Span) -> bool| {
-            spans.iter().filter(|(_, span)| passes(*span)).fold(0, |bits, (way, _)| bits | 1 << (way % WORD))
+            spans
+                .iter()
+                .filter(|(_, span)| passes(*span))
+                .fold(0, |bits, (way, _)| bits | 1 << (way % WORD))
         };
-        let mut edges: Vec<f64> = spans.iter().flat_map(|(_, span)| [span.0, span.1.next_up()]).collect();
+        let mut edges: Vec<f64> =
+            spans.iter().flat_map(|(_, span)| [span.0, span.1.next_up()]).collect();
         edges.sort_by(f64::total_cmp);
         edges.dedup();
-        let step = |edge: f64| (edge, those(&|(least, greatest)| least <= edge && edge <= greatest));
-        Self { word: spans[0].0 / WORD, tested: those(&|_| true), steps: edges.into_iter().map(step).collect() }
+        let step =
+            |edge: f64| (edge, those(&|(least, greatest)| least <= edge && edge <= greatest));
+        Self {
+            word: spans[0].0 / WORD,
+            tested: those(&|_| true),
+            steps: edges.into_iter().map(step).collect(),
+        }
     }
 
     fn passing(&self, number: f64) -> u64 {
-        self.steps[..self.steps.partition_point(|(edge, _)| *edge <= number)].last().map_or(0, |(_, bits)| *bits)
+        self.steps[..self.steps.partition_point(|(edge, _)| *edge <= number)]
+            .last()
+            .map_or(0, |(_, bits)| *bits)
     }
 }
 
@@ -140,14 +170,14 @@ fn take_apart(condition: &Expr) -> (&Expr, Scale, Span, Option<&Name>) {
         (Operator::Equal, _, Value::Text(text)) => return (probe, Scale::Text, ALL, Some(text)),
         (_, _, Value::Number(number)) if !number.is_finite() => return whole,
         (Operator::Equal, _, Value::Number(number)) => (*number, *number),
-        (Operator::Less, false, Value::Number(it)) | (Operator::Greater, true, Value::Number(it)) => {
-            (ALL.0, it.next_down())
-        }
-        (Operator::AtMost, false, Value::Number(it)) | (Operator::AtLeast, true, Value::Number(it)) => (ALL.0, *it),
-        (Operator::Greater, false, Value::Number(it)) | (Operator::Less, true, Value::Number(it)) => {
-            (it.next_up(), ALL.1)
-        }
-        (Operator::AtLeast, false, Value::Number(it)) | (Operator::AtMost, true, Value::Number(it)) => (*it, ALL.1),
+        (Operator::Less, false, Value::Number(it))
+        | (Operator::Greater, true, Value::Number(it)) => (ALL.0, it.next_down()),
+        (Operator::AtMost, false, Value::Number(it))
+        | (Operator::AtLeast, true, Value::Number(it)) => (ALL.0, *it),
+        (Operator::Greater, false, Value::Number(it))
+        | (Operator::Less, true, Value::Number(it)) => (it.next_up(), ALL.1),
+        (Operator::AtLeast, false, Value::Number(it))
+        | (Operator::AtMost, true, Value::Number(it)) => (*it, ALL.1),
         _ => return whole,
     };
     (probe, Scale::Number, span, None)

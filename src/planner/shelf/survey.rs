@@ -83,12 +83,17 @@ impl Legend {
     }
 
     pub fn query(&self, situation: &Situation) -> Query {
-        let mut query =
-            Query { marks: vec![(None, 0.0); self.parts.len()], counts: [0.0; PARTS], unlikeness: [0.0; PARTS] };
+        let mut query = Query {
+            marks: vec![(None, 0.0); self.parts.len()],
+            counts: [0.0; PARTS],
+            unlikeness: [0.0; PARTS],
+        };
         each_feature(situation, &self.unnamed, |part, name, value| {
             let mark = self.mark(value);
             let against_zero = mark.unlikeness(Mark::default());
-            self.places[part].get(name).into_iter().for_each(|place| query.marks[*place] = (Some(mark), against_zero));
+            if let Some(place) = self.places[part].get(name) {
+                query.marks[*place] = (Some(mark), against_zero);
+            }
             query.counts[part] += 1.0;
             query.unlikeness[part] += against_zero;
         });
@@ -109,9 +114,17 @@ impl Legend {
     }
 }
 
-fn each_feature(situation: &Situation, unnamed: &Name, mut visit: impl FnMut(usize, &Name, &Value)) {
-    for (part, record) in [&situation.goal, &situation.counts, &situation.globals].into_iter().enumerate() {
-        record.iter().for_each(|(name, value)| visit(part, name, value));
+fn each_feature(
+    situation: &Situation,
+    unnamed: &Name,
+    mut visit: impl FnMut(usize, &Name, &Value),
+) {
+    for (part, record) in
+        [&situation.goal, &situation.counts, &situation.globals].into_iter().enumerate()
+    {
+        for (name, value) in record.iter() {
+            visit(part, name, value);
+        }
     }
     visit(SPREAD, unnamed, &situation.spread);
 }

@@ -28,21 +28,37 @@ const SCHEMAS: [(&str, &str); 7] = [
 /// Every format allows it, for the author's editor, and none reads it.
 const EDITOR_FIELD: &str = "$schema";
 /// The fields by which the items of a list are known again, surest first. `None` is all that Playact reads of an item.
-const IDENTITIES: [Option<&str>; 8] =
-    [Some("id"), None, Some("name"), Some("goal"), Some("task"), Some("step"), Some("behavior"), Some("time")];
+const IDENTITIES: [Option<&str>; 8] = [
+    Some("id"),
+    None,
+    Some("name"),
+    Some("goal"),
+    Some("task"),
+    Some("step"),
+    Some("behavior"),
+    Some("time"),
+];
 
 pub(super) fn carry<'a>(old: &str, new: &'a str) -> Option<Carried<'a>> {
     let old: &RawValue = serde_json::from_str(old).ok()?;
     let kind = Kind::of(Path::new(""), new);
-    let schema = SCHEMAS.iter().find(|(name, _)| Kind::tagged(name) == kind).map(|(_, schema)| schema);
-    let mut root: Json = schema.and_then(|schema| serde_json::from_str(schema).ok()).unwrap_or_default();
-    let mut dropped = if kind == Kind::tagged("game") { allow_for_version_1(&mut root, old.get(), new) } else { 0 };
+    let schema =
+        SCHEMAS.iter().find(|(name, _)| Kind::tagged(name) == kind).map(|(_, schema)| schema);
+    let mut root: Json =
+        schema.and_then(|schema| serde_json::from_str(schema).ok()).unwrap_or_default();
+    let mut dropped = if kind == Kind::tagged("game") {
+        allow_for_version_1(&mut root, old.get(), new)
+    } else {
+        0
+    };
     let mut found = Vec::new();
     Shape::of(&root, [&root]).find(old, serde_json::from_str(new).ok(), true, &mut found);
     let mut insertions = Vec::new();
     for Unused { name, value, home } in found {
         match home {
-            Some(object) => insertions.push((object.as_ptr().addr() - new.as_ptr().addr(), object, name, value)),
+            Some(object) => {
+                insertions.push((object.as_ptr().addr() - new.as_ptr().addr(), object, name, value))
+            }
             None => dropped += 1,
         }
     }
@@ -55,9 +71,15 @@ pub(super) fn carry<'a>(old: &str, new: &'a str) -> Option<Carried<'a>> {
         // They go first, laid out like the field that was first.
         let (start, rest) = (fields[0].0 + 1, &fields[0].1[1..]);
         let margin = &rest[..rest.len() - rest.trim_start().len()];
-        let fields: Vec<_> =
-            fields.iter().map(|(.., name, value)| format!("{margin}{}: {value}", json::line(name))).collect();
-        text.extend([&new[copied..start], &fields.join(","), if rest.trim_start() == "}" { "" } else { "," }]);
+        let fields: Vec<_> = fields
+            .iter()
+            .map(|(.., name, value)| format!("{margin}{}: {value}", json::line(name)))
+            .collect();
+        text.extend([
+            &new[copied..start],
+            &fields.join(","),
+            if rest.trim_start() == "}" { "" } else { "," },
+        ]);
         copied = start;
     }
     Some(Carried { text: (text + &new[copied..]).into(), dropped })
@@ -66,12 +88,15 @@ pub(super) fn carry<'a>(old: &str, new: &'a str) -> Option<Carried<'a>> {
 /// Takes out of a game's schema what version 2 adds, if the new text is of version 1. Otherwise gives the number of the
 /// author's own fields that cannot stay, since they would mean something.
 fn allow_for_version_1(schema: &mut Json, old: &str, new: &str) -> usize {
-    let [mut old, new] = [old, new].map(|text| serde_json::from_str::<Json>(text).unwrap_or_default());
+    let [mut old, new] =
+        [old, new].map(|text| serde_json::from_str::<Json>(text).unwrap_or_default());
     let own = version_1::take_own_fields(&mut old).len();
     if own == 0 || new["format"] != version_1::FORMAT.tag() {
         return own;
     }
-    for (owner, names) in ["", "/definitions/ActionType", "/definitions/Param"].into_iter().zip(version_1::ADDED) {
+    for (owner, names) in
+        ["", "/definitions/ActionType", "/definitions/Param"].into_iter().zip(version_1::ADDED)
+    {
         if let Some(Json::Object(fields)) = schema.pointer_mut(&format!("{owner}/properties")) {
             fields.retain(|name, _| !names.contains(&name.as_str()));
         }
@@ -94,10 +119,18 @@ struct Shape<'s> {
 
 impl<'s> Shape<'s> {
     fn of(root: &'s Json, schemas: impl IntoIterator<Item = &'s Json>) -> Self {
-        let (mut parts, mut open): (Vec<&Json>, Vec<&Json>) = (Vec::new(), schemas.into_iter().collect());
+        let (mut parts, mut open): (Vec<&Json>, Vec<&Json>) =
+            (Vec::new(), schemas.into_iter().collect());
         while let Some(part) = open.pop() {
-            open.extend(part["$ref"].as_str().and_then(|path| root.pointer(path.strip_prefix('#')?)));
-            open.extend(["allOf", "anyOf", "oneOf"].iter().filter_map(|word| part[word].as_array()).flatten());
+            open.extend(
+                part["$ref"].as_str().and_then(|path| root.pointer(path.strip_prefix('#')?)),
+            );
+            open.extend(
+                ["allOf", "anyOf", "oneOf"]
+                    .iter()
+                    .filter_map(|word| part[word].as_array())
+                    .flatten(),
+            );
             parts.push(part);
         }
         Self { root, parts }
@@ -107,7 +140,8 @@ impl<'s> Shape<'s> {
     fn field(&self, name: &str) -> Option<Self> {
         let described = |part: &&'s Json| {
             // A map with keys of one form has a single pattern, which the reader has already held them to.
-            let keyed = part["patternProperties"].as_object().and_then(|patterns| patterns.values().next());
+            let keyed =
+                part["patternProperties"].as_object().and_then(|patterns| patterns.values().next());
             part["properties"]
                 .get(name)
                 .or(keyed)
@@ -119,13 +153,20 @@ impl<'s> Shape<'s> {
     }
 
     fn item(&self, place: usize) -> Self {
-        let described =
-            |part: &&'s Json| part.get("items").and_then(|it| if it.is_array() { it.get(place) } else { Some(it) });
+        let described = |part: &&'s Json| {
+            part.get("items").and_then(|it| if it.is_array() { it.get(place) } else { Some(it) })
+        };
         Self::of(self.root, self.parts.iter().filter_map(described))
     }
 
     /// Adds the unused fields in `old` that `new` lacks.
-    fn find<'a>(&self, old: &'a RawValue, new: Option<&'a RawValue>, is_top: bool, found: &mut Vec<Unused<'a>>) {
+    fn find<'a>(
+        &self,
+        old: &'a RawValue,
+        new: Option<&'a RawValue>,
+        is_top: bool,
+        found: &mut Vec<Unused<'a>>,
+    ) {
         if self.parts.is_empty() || new.is_some_and(|new| new.get() == old.get()) {
             return;
         }
@@ -144,11 +185,15 @@ impl<'s> Shape<'s> {
             }
         } else if let Some(old) = items(old) {
             let before = found.len();
-            old.iter().enumerate().for_each(|(place, item)| self.item(place).find(item, None, false, found));
+            for (place, item) in old.iter().enumerate() {
+                self.item(place).find(item, None, false, found);
+            }
             // Pairing the items is slow, and most lists have nothing to carry.
             if let Some(new) = new.filter(|_| found.len() > before).and_then(items) {
                 found.truncate(before);
-                for (place, (item, partner)) in old.iter().zip(self.partners(&old, &new)).enumerate() {
+                for (place, (item, partner)) in
+                    old.iter().zip(self.partners(&old, &new)).enumerate()
+                {
                     self.item(place).find(item, partner.map(|at| new[at]), false, found);
                 }
             }
@@ -173,7 +218,9 @@ impl<'s> Shape<'s> {
             for (key, place) in free.iter().filter_map(|place| Some((key(&new[*place])?, *place))) {
                 by_key.entry(key).or_default().push_back(place);
             }
-            for (partner, item) in partners.iter_mut().zip(&old).filter(|(partner, _)| partner.is_none()) {
+            for (partner, item) in
+                partners.iter_mut().zip(&old).filter(|(partner, _)| partner.is_none())
+            {
                 *partner = key(item).and_then(|key| by_key.get_mut(&key)?.pop_front());
             }
             let mut taken: Vec<usize> = partners.iter().flatten().copied().collect();
@@ -183,7 +230,9 @@ impl<'s> Shape<'s> {
         // As many left on each side are the same things under new names.
         let left: Vec<_> = partners.iter_mut().filter(|partner| partner.is_none()).collect();
         if left.len() == free.len() {
-            left.into_iter().zip(free).for_each(|(partner, place)| *partner = Some(place));
+            for (partner, place) in left.into_iter().zip(free) {
+                *partner = Some(place);
+            }
         }
         partners
     }
@@ -191,7 +240,9 @@ impl<'s> Shape<'s> {
     /// A value without its unused fields.
     fn used(&self, value: &RawValue) -> Json {
         if let Some(fields) = fields(value).filter(|_| !self.parts.is_empty()) {
-            let used = |(name, value): (String, _)| self.field(&name).map(|shape| (name, shape.used(value)));
+            let used = |(name, value): (String, _)| {
+                self.field(&name).map(|shape| (name, shape.used(value)))
+            };
             Json::Object(fields.into_iter().filter_map(used).collect())
         } else if let Some(items) = items(value).filter(|_| !self.parts.is_empty()) {
             items.into_iter().enumerate().map(|(place, item)| self.item(place).used(item)).collect()

@@ -8,7 +8,8 @@ use super::Carried;
 
 const ROOT: &str = "rts.PhysicalGameState";
 const ELEMENTS: [&str; 6] = [ROOT, "terrain", "players", "rts.Player", "units", "rts.units.Unit"];
-const ATTRIBUTES: [&str; 9] = ["width", "height", "ID", "resources", "type", "player", "x", "y", "hitpoints"];
+const ATTRIBUTES: [&str; 9] =
+    ["width", "height", "ID", "resources", "type", "player", "x", "y", "hitpoints"];
 
 /// An element of the map. Players and units are told apart by their ids.
 struct Element<'a> {
@@ -30,21 +31,31 @@ pub(super) fn is_map(text: &str) -> bool {
 pub(super) fn carry<'a>(old: &str, new: &'a str) -> Option<Carried<'a>> {
     let ((old, old_tail), (elements, _)) = (read(old)?, read(new)?);
     let elements: BTreeMap<_, _> = elements.iter().map(|element| (&element.key, element)).collect();
-    let lines = |parts: &[&str]| parts.iter().filter(|it| !new.contains(**it)).map(|it| format!("{it}\n")).collect();
-    let (mut splices, mut dropped): (Vec<(_, String)>, _) = (vec![(new.len()..new.len(), lines(&old_tail))], 0);
+    let lines = |parts: &[&str]| {
+        parts.iter().filter(|it| !new.contains(**it)).map(|it| format!("{it}\n")).collect()
+    };
+    let (mut splices, mut dropped): (Vec<(_, String)>, _) =
+        (vec![(new.len()..new.len(), lines(&old_tail))], 0);
     for was in &old {
         let Some(is) = elements.get(&was.key) else {
             dropped += was.above.len() + was.attributes.len() + was.within.len();
             continue;
         };
         let name = |attribute: &String| attribute.split('=').next().map(String::from);
-        let lacked = was.attributes.iter().filter(|it| is.attributes.iter().all(|own| name(own) != name(it)));
+        let lacked = was
+            .attributes
+            .iter()
+            .filter(|it| is.attributes.iter().all(|own| name(own) != name(it)));
         splices.push((is.start..is.start, lines(&was.above)));
-        splices.push((is.tag_end..is.tag_end, lacked.map(|attribute| format!(" {attribute}")).collect()));
+        splices.push((
+            is.tag_end..is.tag_end,
+            lacked.map(|attribute| format!(" {attribute}")).collect(),
+        ));
         match (is.close, lines(&was.within)) {
             (Some(close), within) => splices.push((close..close, within)),
             (None, within) if within.is_empty() => {}
-            (None, within) => splices.push((is.tag_end..is.tag_end + "/>".len(), format!(">{within}</{}>", is.key.0))),
+            (None, within) => splices
+                .push((is.tag_end..is.tag_end + "/>".len(), format!(">{within}</{}>", is.key.0))),
         }
     }
     splices.sort_by_key(|(span, _)| span.start);
@@ -71,13 +82,24 @@ fn read(text: &str) -> Option<(Vec<Element<'_>>, Vec<&str>)> {
                     match (attribute.key.as_ref(), attribute.value) {
                         ("ID", value) => id = value.trim().into(),
                         (name, _) if ATTRIBUTES.contains(&name) => {}
-                        (name, value) => attributes.push(format!("{name}=\"{}\"", value.replace('"', "&quot;"))),
+                        (name, value) => {
+                            attributes.push(format!("{name}=\"{}\"", value.replace('"', "&quot;")))
+                        }
                     }
                 }
-                let tag_end = reader.buffer_position() as usize - if is_open { ">" } else { "/>" }.len();
+                let tag_end =
+                    reader.buffer_position() as usize - if is_open { ">" } else { "/>" }.len();
                 let (key, above) = ((tag.name().as_ref().into(), id), std::mem::take(&mut unused));
                 open.extend(is_open.then_some(elements.len()));
-                elements.push(Element { key, start, tag_end, close: None, above, attributes, within: Vec::new() });
+                elements.push(Element {
+                    key,
+                    start,
+                    tag_end,
+                    close: None,
+                    above,
+                    attributes,
+                    within: Vec::new(),
+                });
             }
             Event::End(_) => {
                 let element = &mut elements[open.pop()?];

@@ -27,7 +27,9 @@ const LIBRARY_FILE: &str = include_str!("../../../assets/patterns/patterns.libra
 // A test holds that the embedded files read.
 
 pub fn catalogue() -> Catalogue {
-    Catalogue { patterns: PATTERN_FILES.into_iter().filter_map(|file| Role::from_json(file).ok()).collect() }
+    Catalogue {
+        patterns: PATTERN_FILES.into_iter().filter_map(|file| Role::from_json(file).ok()).collect(),
+    }
 }
 
 /// What was learned from [`demonstrations`].
@@ -47,9 +49,16 @@ pub fn demonstrations() -> Result<Vec<Trace>, Error> {
 /// Learns [`library`] anew. The takes as wholes teach nothing that a role needs, so their behaviors are left out.
 pub fn learn_library() -> Result<Library, Error> {
     let (traces, game) = (demonstrations()?, stage::game());
-    let learned = learn(&game, &traces.iter().collect::<Vec<_>>(), Options::default(), &AtomicBool::new(false))?;
+    let learned = learn(
+        &game,
+        &traces.iter().collect::<Vec<_>>(),
+        Options::default(),
+        &AtomicBool::new(false),
+    )?;
     let mut library = learned.for_shipping();
-    library.behaviors.retain(|behavior| game.root_goal().is_none_or(|root| root.name != behavior.goal));
+    library
+        .behaviors
+        .retain(|behavior| game.root_goal().is_none_or(|root| root.name != behavior.goal));
     Ok(library)
 }
 
@@ -57,7 +66,8 @@ pub fn learn_library() -> Result<Library, Error> {
 pub fn supplemented(own: &Library, casting: &Casting) -> Library {
     let (catalogue, built_in, mut library) = (catalogue(), library(), own.clone());
     let behaviors = casting.roles_in_use(&catalogue).into_iter().flat_map(|role| &role.behaviors);
-    let mut wanted: Vec<&Name> = behaviors.flat_map(|behavior| &behavior.goals).map(|errand| &errand.goal).collect();
+    let mut wanted: Vec<&Name> =
+        behaviors.flat_map(|behavior| &behavior.goals).map(|errand| &errand.goal).collect();
     while let Some(name) = wanted.pop() {
         let is_taught = library.behaviors_for(name).next().is_some();
         let Some(goal) = built_in.game.goal(name).filter(|_| !is_taught) else { continue };

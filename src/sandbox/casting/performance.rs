@@ -18,12 +18,16 @@ pub struct Performance {
 
 /// Everything that is wrong with a scene's cast, given the scene's own library.
 pub fn faults(scene: &Scene, library: &Library) -> Vec<Fault> {
-    let things = State::new(scene.things.iter().map(|piece| Entity::new(&piece.id, piece.kind.as_str())));
+    let things =
+        State::new(scene.things.iter().map(|piece| Entity::new(&piece.id, piece.kind.as_str())));
     let library = patterns::supplemented(library, &scene.cast);
     let mut faults = cast::faults(&scene.cast, &patterns::catalogue(), &library, Some(&things));
     for part in &scene.cast.parts {
-        let kind = things.entity(&part.actor).map(|thing| &thing.kind).filter(|kind| *kind != "character");
-        faults.extend(kind.map(|kind| Fault::of_part(part, None, format!("it is a {kind}, and not a character"))));
+        let kind =
+            things.entity(&part.actor).map(|thing| &thing.kind).filter(|kind| *kind != "character");
+        faults.extend(kind.map(|kind| {
+            Fault::of_part(part, None, format!("it is a {kind}, and not a character"))
+        }));
     }
     faults
 }
@@ -33,9 +37,16 @@ impl Performance {
     pub fn new(scene: &Scene, library: Arc<Library>, seed: u64) -> Self {
         let library = Arc::new(patterns::supplemented(&library, &scene.cast));
         let briefings = scene.cast.parts.iter().flat_map(|part| {
-            part.options.values().iter().filter_map(Value::as_text).map(|thing| (part.actor.clone(), thing.clone()))
+            part.options
+                .values()
+                .iter()
+                .filter_map(Value::as_text)
+                .map(|thing| (part.actor.clone(), thing.clone()))
         });
-        Self { troupe: Troupe::new(library, &scene.cast, &patterns::catalogue(), seed), briefings: briefings.collect() }
+        Self {
+            troupe: Troupe::new(library, &scene.cast, &patterns::catalogue(), seed),
+            briefings: briefings.collect(),
+        }
     }
 
     /// Lets each character decide. Call it before each step. One who is down or offstage is out of the performance
@@ -47,17 +58,25 @@ impl Performance {
                 drop(stage.tell(who, &thing));
             }
         }
-        let mut view = |actor: &Name| stage.who(actor).map(|who| (stage.tick_for(who), stage.is_able(who)));
-        let views: Vec<Option<Tick>> =
-            self.troupe.places().map(|actor| view(actor?).and_then(|(tick, able)| able.then_some(tick))).collect();
+        let mut view =
+            |actor: &Name| stage.who(actor).map(|who| (stage.tick_for(who), stage.is_able(who)));
+        let views: Vec<Option<Tick>> = self
+            .troupe
+            .places()
+            .map(|actor| view(actor?).and_then(|(tick, able)| able.then_some(tick)))
+            .collect();
         let moment = Tick::new(stage.time(), State::default());
         // A troupe refuses only time that runs backwards, and a stage's never does.
-        let Ok(decision) = self.troupe.tick_with(&moment, &|place, _| views[place].as_ref()) else { return };
+        let Ok(decision) = self.troupe.tick_with(&moment, &|place, _| views[place].as_ref()) else {
+            return;
+        };
         for who in decision.cancel.iter().filter_map(|actor| stage.who(actor)).collect::<Vec<_>>() {
             stage.stop(who);
         }
         // A refusal comes back as an action that failed.
-        decision.actions.iter().for_each(|action| drop(stage.act(action)));
+        for action in &decision.actions {
+            drop(stage.act(action));
+        }
     }
 
     /// What began, ended or changed in the last [`Self::play`].

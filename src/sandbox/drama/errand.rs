@@ -30,7 +30,8 @@ impl Performance {
     pub(super) fn run_errands(&mut self) {
         let mut engaged = Vec::new();
         for mut errand in std::mem::take(&mut self.errands) {
-            let goes_on = if engaged.contains(&errand.actor) { Ok(true) } else { self.run(&mut errand) };
+            let goes_on =
+                if engaged.contains(&errand.actor) { Ok(true) } else { self.run(&mut errand) };
             if goes_on == Ok(true) {
                 engaged.push(errand.actor);
                 self.errands.push_back(errand);
@@ -49,8 +50,12 @@ impl Performance {
         let player = self.stage.id(self.player).clone();
         self.stage.tell(errand.actor, &player)?;
         match self.pursuits.status(errand.actor) {
-            Some(Status::Failed) => Err(Error::new(self.pursuits.failure(errand.actor).unwrap_or("its goal failed"))),
-            Some(Status::Running) if self.stage.time() > begun + PATIENCE => Err(Error::new("it took too long")),
+            Some(Status::Failed) => {
+                Err(Error::new(self.pursuits.failure(errand.actor).unwrap_or("its goal failed")))
+            }
+            Some(Status::Running) if self.stage.time() > begun + PATIENCE => {
+                Err(Error::new("it took too long"))
+            }
             status => Ok(status == Some(Status::Running)),
         }
     }
@@ -63,7 +68,9 @@ impl Performance {
         }
         let is_speaking = |who: Who| {
             let speaker = self.stage.entity(self.stage.id(who));
-            speaker.is_some_and(|speaker| speaker.attributes.get("saying").and_then(Value::as_text).is_some())
+            speaker.is_some_and(|speaker| {
+                speaker.attributes.get("saying").and_then(Value::as_text).is_some()
+            })
         };
         // It does not break in on a line, which may well be the plot point that led to it.
         if self.stage.characters().any(is_speaking) {
@@ -74,7 +81,9 @@ impl Performance {
         if enters {
             self.stage.put(&actor, self.entrance())?;
         }
-        if let Some(thing) = self.thing(&action.point).cloned().filter(|_| action.does == Does::Cause) {
+        if let Some(thing) =
+            self.thing(&action.point).cloned().filter(|_| action.does == Does::Cause)
+        {
             if thing == actor {
                 // Its goal takes the place of the lines that it had for the player.
                 self.stage.set_script(errand.actor, Vec::new());
@@ -90,9 +99,12 @@ impl Performance {
     /// One who came on stage for an errand leaves it, and leaves behind what was to be handed over.
     fn dismiss(&mut self, errand: &Errand) -> Result<(), Error> {
         self.pursuits.release(&mut self.stage, errand.actor);
-        let (Some((_, true)), actor) = (errand.begun, self.stage.id(errand.actor).clone()) else { return Ok(()) };
+        let (Some((_, true)), actor) = (errand.begun, self.stage.id(errand.actor).clone()) else {
+            return Ok(());
+        };
         for thing in self.things.iter().flatten() {
-            let holder = self.stage.entity(&thing.id).and_then(|it| it.attributes.get("holder")?.as_text());
+            let holder =
+                self.stage.entity(&thing.id).and_then(|it| it.attributes.get("holder")?.as_text());
             if holder == Some(&actor) {
                 self.stage.put(&thing.id, thing.home.clone())?;
             }
@@ -107,8 +119,11 @@ impl Performance {
     /// A room next to the player's on the drama's map, or else the player's own.
     fn entrance(&self) -> Spot {
         let (file, here) = (self.drama.file(), self.room_of(self.stage.id(self.player)));
-        let neighbours = here.and_then(|here| file.room(here)).map_or(&[][..], |room| self.drama.map.neighbours(room));
-        let next_door = neighbours.iter().find_map(|room| self.stage.scene().piece(&file.rooms[*room].name));
+        let neighbours = here
+            .and_then(|here| file.room(here))
+            .map_or(&[][..], |room| self.drama.map.neighbours(room));
+        let next_door =
+            neighbours.iter().find_map(|room| self.stage.scene().piece(&file.rooms[*room].name));
         next_door.map(|room| &room.id).or(here).cloned().map_or(Spot::Offstage, Spot::Inside)
     }
 }

@@ -57,26 +57,41 @@ struct Thing {
 
 impl Performance {
     /// Refuses a scene that could not carry out all that the drama may ask for.
-    pub fn new(scene: &Scene, library: Arc<Library>, mut manager: DramaManager) -> Result<Self, Error> {
+    pub fn new(
+        scene: &Scene,
+        library: Arc<Library>,
+        mut manager: DramaManager,
+    ) -> Result<Self, Error> {
         let (staging, stage, drama) = (Staging::of(scene)?, Stage::new(scene)?, manager.drama());
         let mut things = vec![None; drama.file().points.len()];
-        for (point, id) in staging.things.iter().filter_map(|(name, id)| Some((drama.file().point(name)?, id))) {
-            let piece = scene.piece(id).ok_or_else(|| Error::new(format!("the scene has no {id}")))?;
-            let home = piece.inside.clone().map(Spot::Inside).or(piece.at.map(Spot::At)).unwrap_or(Spot::Offstage);
+        for (point, id) in
+            staging.things.iter().filter_map(|(name, id)| Some((drama.file().point(name)?, id)))
+        {
+            let piece =
+                scene.piece(id).ok_or_else(|| Error::new(format!("the scene has no {id}")))?;
+            let home = piece
+                .inside
+                .clone()
+                .map(Spot::Inside)
+                .or(piece.at.map(Spot::At))
+                .unwrap_or(Spot::Offstage);
             let waits = staging.waiting.iter().any(|name| name == drama.point_name(point));
             things[point] = Some(Thing { id: id.clone(), home, waits, is_away: false });
         }
         manager.restart();
         let (player, pursuits) = (stage.cast_as(&staging.player)?, Pursuits::new(library, 0));
         let (beats, errands) = (Vec::new(), VecDeque::new());
-        let mut performance = Self { stage, manager, drama, player, beats, pursuits, things, errands };
+        let mut performance =
+            Self { stage, manager, drama, player, beats, pursuits, things, errands };
         let file = performance.drama.file();
         if let Some(point) = file.points.iter().find(|point| point.when.is_none()) {
             let cause = "it has no condition, so the stage cannot tell when it happens";
             return Err(Error::new(cause).at(format!("plot point {}", point.name)));
         }
         for action in &file.actions {
-            performance.try_out(action).map_err(|error| error.at(format!("action {}", action.name)))?;
+            performance
+                .try_out(action)
+                .map_err(|error| error.at(format!("action {}", action.name)))?;
         }
         performance.dress()?;
         Ok(performance)
@@ -90,14 +105,20 @@ impl Performance {
     fn try_out(&self, action: &Action) -> Result<(), Error> {
         let mut stage = self.stage.clone();
         if let Some(goal) = &action.goal {
-            let actor = action.actor.as_ref().ok_or_else(|| Error::new("its goal needs an actor"))?;
+            let actor =
+                action.actor.as_ref().ok_or_else(|| Error::new("its goal needs an actor"))?;
             self.pursuits.clone().pursue(&mut stage, self.stage.cast_as(actor)?, goal)?;
         }
-        let thing = || self.thing(&action.point).ok_or_else(|| Error::new(format!("{} has no thing", action.point)));
+        let thing = || {
+            self.thing(&action.point)
+                .ok_or_else(|| Error::new(format!("{} has no thing", action.point)))
+        };
         match (action.does, &action.to) {
             (Does::Deny, _) => stage.put(thing()?, Spot::Offstage),
             (Does::Relocate, Some(room)) => stage.put(thing()?, Spot::Inside(room.as_str().into())),
-            (Does::Cause, _) if action.goal.is_none() => Err(Error::new("a cause needs a goal to bring it about")),
+            (Does::Cause, _) if action.goal.is_none() => {
+                Err(Error::new("a cause needs a goal to bring it about"))
+            }
             _ => Ok(()),
         }
     }
@@ -113,7 +134,9 @@ impl Performance {
         let (name, param) = match self.stage.scene().piece(id) {
             Some(piece) if piece.purpose.is_some() || piece.kind.shuts() => ("Use", "thing"),
             Some(piece) if piece.kind == Kind::Prop => ("Take", "item"),
-            Some(piece) if piece.attributes.get("foe") == Some(&Value::Bool(true)) => ("Strike", "target"),
+            Some(piece) if piece.attributes.get("foe") == Some(&Value::Bool(true)) => {
+                ("Strike", "target")
+            }
             _ => ("Walk", "to"),
         };
         self.order(name, param, id.clone().into())
@@ -157,9 +180,14 @@ impl Performance {
         }
         let drama = self.drama.clone();
         let file = drama.file();
-        self.beats.extend(direction.happened.iter().filter_map(|name| file.point(name)).map(Beat::Happened));
-        self.beats.extend(direction.lapsed.iter().filter_map(|name| file.point(name)).map(Beat::Lapsed));
-        let taken = direction.action.and_then(|taken| file.actions.iter().position(|it| it.name == taken.name));
+        self.beats.extend(
+            direction.happened.iter().filter_map(|name| file.point(name)).map(Beat::Happened),
+        );
+        self.beats
+            .extend(direction.lapsed.iter().filter_map(|name| file.point(name)).map(Beat::Lapsed));
+        let taken = direction
+            .action
+            .and_then(|taken| file.actions.iter().position(|it| it.name == taken.name));
         if let Some(index) = taken {
             self.beats.push(Beat::Took(index));
             let outcome = self.carry_out(index, &file.actions[index]);
@@ -186,10 +214,12 @@ impl Performance {
     fn dress(&mut self) -> Result<(), Error> {
         for (point, thing) in self.drama.file().points.iter().zip(&mut self.things) {
             let (Some(thing), manager) = (thing, &self.manager) else { continue };
-            let is_due = manager.available().chain(manager.happened()).any(|name| name == point.name);
+            let is_due =
+                manager.available().chain(manager.happened()).any(|name| name == point.name);
             let is_away = manager.denied().any(|name| name == point.name) || thing.waits && !is_due;
             if !manager.is_over() && std::mem::replace(&mut thing.is_away, is_away) != is_away {
-                self.stage.put(&thing.id, if is_away { Spot::Offstage } else { thing.home.clone() })?;
+                self.stage
+                    .put(&thing.id, if is_away { Spot::Offstage } else { thing.home.clone() })?;
             }
         }
         Ok(())

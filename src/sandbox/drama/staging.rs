@@ -27,8 +27,16 @@ pub struct Staging {
 impl Staging {
     /// With the scene's first playable character as the player, and no things yet.
     pub fn new(drama: &str, scene: &Scene) -> Self {
-        let player = scene.of_kind(Kind::Character).min_by_key(|piece| !piece.playable).map(|piece| piece.id.clone());
-        Self { name: drama.into(), player: player.unwrap_or_default(), things: BTreeMap::new(), waiting: Vec::new() }
+        let player = scene
+            .of_kind(Kind::Character)
+            .min_by_key(|piece| !piece.playable)
+            .map(|piece| piece.id.clone());
+        Self {
+            name: drama.into(),
+            player: player.unwrap_or_default(),
+            things: BTreeMap::new(),
+            waiting: Vec::new(),
+        }
     }
 
     /// Gives a scene this staging in place of any that it has, or with `None` leaves it without.
@@ -51,11 +59,9 @@ impl Staging {
     pub fn follow_thing(&mut self, old: &Name, new: Option<&Name>) {
         self.things.retain(|_, id| id != old || new.is_some());
         if let Some(new) = new {
-            self.things
-                .values_mut()
-                .chain([&mut self.player])
-                .filter(|id| **id == *old)
-                .for_each(|id| *id = new.clone());
+            for id in self.things.values_mut().chain([&mut self.player]).filter(|id| **id == *old) {
+                *id = new.clone();
+            }
         }
     }
 
@@ -64,7 +70,8 @@ impl Staging {
     }
 
     pub fn of(scene: &Scene) -> Result<Self, Error> {
-        let field = scene.other.get("drama").ok_or_else(|| Error::new("the scene has no \"drama\""))?;
+        let field =
+            scene.other.get("drama").ok_or_else(|| Error::new("the scene has no \"drama\""))?;
         Self::deserialize(field).map_err(|error| json::unlocated(&error).at("\"drama\""))
     }
 }

@@ -64,19 +64,23 @@ impl Engine {
 
     fn start(&mut self, place: usize, primitive: Primitive) {
         self.world.start(place, primitive, self.world.time);
-        self.next_due = self.next_due.min(self.world.units[place].pending.map_or(i32::MAX, |pending| pending.end));
+        self.next_due = self
+            .next_due
+            .min(self.world.units[place].pending.map_or(i32::MAX, |pending| pending.end));
     }
 
     /// Compares a move or produce with each pending action, and returns what is left of it.
     fn settle_clashes(&mut self, unit: &Unit, asked: Primitive, cell: Cell) -> Primitive {
         let table = self.world.table().clone();
-        let (cost, stock) = (asked.cost(&table), unit.owner.map_or(0, |side| self.world.stock[side]));
+        let (cost, stock) =
+            (asked.cost(&table), unit.owner.map_or(0, |side| self.world.stock[side]));
         let mut left = asked;
         self.fill_queue(i32::MAX);
         for index in 0..self.queue.len() {
             let (_, place, old) = self.queue[index];
             let other = self.world.units[place];
-            let overspends = cost > 0 && other.owner == unit.owner && cost + old.cost(&table) > stock;
+            let overspends =
+                cost > 0 && other.owner == unit.owner && cost + old.cost(&table) > stock;
             if old.claim(other.cell) != Some(cell) && !overspends {
                 continue;
             }
@@ -84,7 +88,8 @@ impl Engine {
                 left = Primitive::Wait(-1);
                 continue;
             }
-            let wait = Primitive::Wait(old.length(other.kind, &table).min(left.length(unit.kind, &table)));
+            let wait =
+                Primitive::Wait(old.length(other.kind, &table).min(left.length(unit.kind, &table)));
             let cancels_new = match table.clash_rule {
                 ClashRule::Both => true,
                 ClashRule::Random => self.luck.random(),
@@ -143,7 +148,12 @@ impl Engine {
             self.world.sweep();
             self.has_units = sides_with_units(&self.world);
         }
-        let ends = self.world.units.iter().filter_map(|unit| unit.pending.as_ref()).map(|pending| pending.end);
+        let ends = self
+            .world
+            .units
+            .iter()
+            .filter_map(|unit| unit.pending.as_ref())
+            .map(|pending| pending.end);
         self.next_due = ends.min().unwrap_or(i32::MAX);
         !self.queue.is_empty()
     }
@@ -162,27 +172,41 @@ impl Engine {
                 world.set_down(place);
             }
             Primitive::Harvest(_) => {
-                let resource = there.filter(|there| world.type_of(&world.units[*there]).is_resource)?;
+                let resource =
+                    there.filter(|there| world.type_of(&world.units[*there]).is_resource)?;
                 let amount = world.type_of(&unit).harvest_amount;
                 world.units[place].resources = amount;
                 world.units[resource].resources -= amount;
                 return (world.units[resource].resources <= 0).then_some(resource);
             }
-            Primitive::Return(_) if there.is_some_and(|there| world.type_of(&world.units[there]).is_stockpile) => {
+            Primitive::Return(_)
+                if there.is_some_and(|there| world.type_of(&world.units[there]).is_stockpile) =>
+            {
                 world.stock[side] = world.stock[side].saturating_add(unit.resources);
                 world.gathered[side] = world.gathered[side].saturating_add(unit.resources);
                 world.units[place].resources = 0;
             }
-            Primitive::Produce(_, kind) if there.is_none() && world.stock[side] >= world.table()[kind].cost => {
+            Primitive::Produce(_, kind)
+                if there.is_none() && world.stock[side] >= world.table()[kind].cost =>
+            {
                 world.stock[side] -= world.table()[kind].cost;
                 let hp = world.table()[kind].hp;
-                world.add(Unit { id: self.next_id, kind, owner: unit.owner, cell, hp, resources: 0, pending: None });
+                world.add(Unit {
+                    id: self.next_id,
+                    kind,
+                    owner: unit.owner,
+                    cell,
+                    hp,
+                    resources: 0,
+                    pending: None,
+                });
                 self.next_id += 1;
             }
             Primitive::Attack(_) => {
                 let (victim, own) = (there?, world.type_of(&unit));
                 let (least, most) = (own.min_damage, own.max_damage);
-                world.units[victim].hp -= if least < most { self.luck.random_range(least..=most) } else { least };
+                world.units[victim].hp -=
+                    if least < most { self.luck.random_range(least..=most) } else { least };
                 return (world.units[victim].hp <= 0).then_some(victim);
             }
             _ => {}

@@ -133,7 +133,8 @@ impl Ground {
     }
 
     pub fn terrain(&self) -> Terrain {
-        let blocked = self.cells().filter(|cell| self.is_wall(*cell)).map(|cell| [cell.x, cell.y]).collect();
+        let blocked =
+            self.cells().filter(|cell| self.is_wall(*cell)).map(|cell| [cell.x, cell.y]).collect();
         Terrain { size: Some([self.width, self.height]), blocked }
     }
 

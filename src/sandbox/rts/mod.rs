@@ -28,7 +28,9 @@ pub use path::{Crowd, Pathfinder, Route};
 pub use play::{Map, Match, Verdict, demonstrate};
 pub use primitive::{Pending, Primitive};
 pub use recorder::Recorder;
-pub use rehearsal::{Comparison, Coverage, Entrant, Finding, Finish, Played, Rehearsal, Results, Score};
+pub use rehearsal::{
+    Comparison, Coverage, Entrant, Finding, Finish, Played, Rehearsal, Results, Score,
+};
 pub use script::Script;
 pub use seat::{AGENT, Guide, Player, Seat, own_units, planner_seed};
 pub use table::{ClashRule, Kind, UnitTable, UnitType};

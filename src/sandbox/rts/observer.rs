@@ -48,7 +48,9 @@ impl Observer {
         let slots = |names: &[&str]| names.iter().copied().map(Name::new).collect();
         let table: &UnitTable = world.table();
         let kinds: Vec<Name> = table.types.iter().map(|kind| Name::new(&kind.name)).collect();
-        let names = |made: &[Kind]| made.iter().map(|kind| kinds[kind.0].clone()).collect::<Vec<_>>().into();
+        let names = |made: &[Kind]| {
+            made.iter().map(|kind| kinds[kind.0].clone()).collect::<Vec<_>>().into()
+        };
         let for_sale = table.types.iter().filter(|kind| !kind.is_resource);
         let prices = for_sale.flat_map(|kind| [Value::from(kind.name.as_str()), kind.cost.into()]);
         Self {
@@ -92,11 +94,23 @@ impl Observer {
         for (place, unit) in world.units().iter().enumerate() {
             let distance_to_base = bases.iter().map(|base| base.steps_to(unit.cell)).min();
             let is_building = unit.owner.is_some() && !world.type_of(unit).moves;
-            let shut_in = is_building && !unit.cell.neighbours().into_iter().any(|cell| world.is_empty(cell));
-            let look = Look { cell: unit.cell, hp: unit.hp, resources: unit.resources, distance_to_base, shut_in };
-            let seen = self.known.get(place).filter(|(id, ..)| *id == unit.id).map(|(_, seen, _)| *seen == look);
+            let shut_in =
+                is_building && !unit.cell.neighbours().into_iter().any(|cell| world.is_empty(cell));
+            let look = Look {
+                cell: unit.cell,
+                hp: unit.hp,
+                resources: unit.resources,
+                distance_to_base,
+                shut_in,
+            };
+            let seen = self
+                .known
+                .get(place)
+                .filter(|(id, ..)| *id == unit.id)
+                .map(|(_, seen, _)| *seen == look);
             if seen != Some(true) {
-                let fresh = (unit.id, look, Arc::new(self.describe(world, unit, id_of(unit.id), look)));
+                let fresh =
+                    (unit.id, look, Arc::new(self.describe(world, unit, id_of(unit.id), look)));
                 if seen.is_some() {
                     self.known[place] = fresh
                 } else {
@@ -106,7 +120,8 @@ impl Observer {
             }
         }
         let counts =
-            [stock, world.gathered(self.side), world.ground().width(), world.ground().height()].map(Value::from);
+            [stock, world.gathered(self.side), world.ground().width(), world.ground().height()]
+                .map(Value::from);
         let has_same_counts = self.last.globals().values().starts_with(&counts);
         if changed || !has_same_counts {
             let globals = match has_same_counts {
@@ -116,7 +131,9 @@ impl Observer {
                     Record::with_slots(self.global_slots.clone(), values)
                 }
             };
-            self.last = self.last.next(self.known.iter().map(|(.., entity)| entity.clone()).collect(), globals);
+            self.last = self
+                .last
+                .next(self.known.iter().map(|(.., entity)| entity.clone()).collect(), globals);
         }
         changed || !has_same_counts
     }
@@ -124,14 +141,24 @@ impl Observer {
     fn describe(&self, world: &World, unit: &Unit, id: Name, look: Look) -> Entity {
         let own = world.type_of(unit);
         let mut values = Vec::with_capacity(OWNED.len() + 1);
-        values.extend([unit.owner == Some(self.side), unit.is_enemy_of(self.side)].map(Value::from));
+        values
+            .extend([unit.owner == Some(self.side), unit.is_enemy_of(self.side)].map(Value::from));
         let slots = if unit.owner.is_none() {
             values.extend([unit.resources.into(), look.distance_to_base.into()]);
             &self.neutral_slots
         } else {
-            let (damage, range) =
-                if own.attacks { (f64::from(own.min_damage + own.max_damage) / 2.0, own.range) } else { (0.0, 0) };
-            values.extend([unit.hp.into(), (!own.moves).into(), damage.into(), range.into(), own.harvests.into()]);
+            let (damage, range) = if own.attacks {
+                (f64::from(own.min_damage + own.max_damage) / 2.0, own.range)
+            } else {
+                (0.0, 0)
+            };
+            values.extend([
+                unit.hp.into(),
+                (!own.moves).into(),
+                damage.into(),
+                range.into(),
+                own.harvests.into(),
+            ]);
             values.extend([self.makes[unit.kind.0].clone(), look.distance_to_base.into()]);
             if own.harvests {
                 values.push(unit.resources.into());

@@ -41,7 +41,8 @@ impl Order {
     /// Says why a side cannot give this order to a unit, if it cannot. Being short of stock is no reason: the order waits.
     pub fn check(self, world: &World, side: Side, actor: UnitId) -> Result<(), Error> {
         let unit = world.unit(actor).filter(|unit| unit.owner == Some(side));
-        let own = world.type_of(unit.ok_or_else(|| Error::new(format!("player {side} has no unit {actor}")))?);
+        let own = world
+            .type_of(unit.ok_or_else(|| Error::new(format!("player {side} has no unit {actor}")))?);
         let cannot = |what: &str| Err(Error::new(format!("a {} cannot {what}", own.name)));
         match self {
             Self::Move(_) if !own.moves => cannot("move"),
@@ -49,15 +50,22 @@ impl Order {
                 Err(Error::new(format!("{cell} is off the map")))
             }
             Self::Harvest(_) if !own.harvests => cannot("harvest"),
-            Self::Harvest(id) if !world.unit(id).is_some_and(|it| world.type_of(it).is_resource) => {
+            Self::Harvest(id)
+                if !world.unit(id).is_some_and(|it| world.type_of(it).is_resource) =>
+            {
                 cannot("harvest what is not a resource")
             }
             Self::Build(kind, _) | Self::Train(kind) if !own.makes.contains(&kind) => {
-                cannot(&format!("make a {}", world.table().types.get(kind.0).map_or("unit", |it| &it.name)))
+                cannot(&format!(
+                    "make a {}",
+                    world.table().types.get(kind.0).map_or("unit", |it| &it.name)
+                ))
             }
             Self::Build(..) if !own.moves => cannot("build"),
             Self::Train(_) if own.moves => cannot("train"),
-            Self::Build(_, cell) if world.is_built_up(cell) => Err(Error::new(format!("{cell} is taken"))),
+            Self::Build(_, cell) if world.is_built_up(cell) => {
+                Err(Error::new(format!("{cell} is taken")))
+            }
             Self::Attack(_) if !own.attacks => cannot("attack"),
             Self::Attack(id) if !world.unit(id).is_some_and(|it| it.is_enemy_of(side)) => {
                 cannot("attack what is not an enemy")
@@ -70,9 +78,15 @@ impl Order {
     /// be told from the world alone.
     pub fn ending(self, world: &World, unit: &Unit) -> Option<bool> {
         match self {
-            Self::Move(to) => (unit.cell == to || (unit.cell.steps_to(to) == 1 && !world.is_empty(to))).then_some(true),
-            Self::Harvest(resource) if unit.resources == 0 && world.unit(resource).is_none() => Some(true),
-            Self::Harvest(_) => world.nearest_stockpile(unit.owner?, unit.cell).is_none().then_some(false),
+            Self::Move(to) => (unit.cell == to
+                || (unit.cell.steps_to(to) == 1 && !world.is_empty(to)))
+            .then_some(true),
+            Self::Harvest(resource) if unit.resources == 0 && world.unit(resource).is_none() => {
+                Some(true)
+            }
+            Self::Harvest(_) => {
+                world.nearest_stockpile(unit.owner?, unit.cell).is_none().then_some(false)
+            }
             Self::Build(_, at) => world.is_built_up(at).then_some(false),
             Self::Attack(target) => world.unit(target).is_none().then_some(true),
             Self::Train(_) => None,
@@ -86,7 +100,9 @@ impl Order {
         match self {
             Self::Move(cell) => action.with("to", Point::from(cell)),
             Self::Harvest(id) => action.with("resource", id.to_string()),
-            Self::Build(kind, cell) => action.with("kind", table[kind].name.clone()).with("at", Point::from(cell)),
+            Self::Build(kind, cell) => {
+                action.with("kind", table[kind].name.clone()).with("at", Point::from(cell))
+            }
             Self::Train(kind) => action.with("kind", table[kind].name.clone()),
             Self::Attack(id) => action.with("target", id.to_string()),
             Self::Stop => action,

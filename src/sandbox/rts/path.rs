@@ -49,7 +49,14 @@ pub struct Pathfinder {
 
 impl Pathfinder {
     /// The way from a cell to any within `range` of `goal`. Both cells must be in the map.
-    pub fn route(&mut self, world: &World, from: Cell, goal: Cell, range: i32, crowd: Crowd<'_>) -> Route {
+    pub fn route(
+        &mut self,
+        world: &World,
+        from: Cell,
+        goal: Cell,
+        range: i32,
+        crowd: Crowd<'_>,
+    ) -> Route {
         let ground = &**world.ground();
         if self.visits.len() != ground.slots() || self.stamp == 0 {
             (self.visits, self.stamp) = (vec![Visit::MAX; ground.slots()], u32::MAX);
@@ -62,7 +69,9 @@ impl Pathfinder {
         };
         let (visits, best, worse) = (&mut self.visits[..], &mut self.best, &mut self.worse);
         let obstacles = &world.obstacles[..visits.len()];
-        closed.iter().chain([&from]).for_each(|cell| visits[ground.slot(*cell)] = stamp);
+        for cell in closed.iter().chain([&from]) {
+            visits[ground.slot(*cell)] = stamp;
+        }
         let mut node = Node { cell: from, length: 0, first: None };
         let mut nearest = (node, from.steps_to(goal));
         best.clear();
@@ -89,8 +98,11 @@ impl Pathfinder {
                 for (way, slot, is_toward) in ways {
                     if visit + 1 < visits[slot] && obstacles[slot] & blocking == 0 {
                         visits[slot] = visit + 1;
-                        let next =
-                            Node { cell: cell.toward(way), length: node.length + 1, first: node.first.or(Some(way)) };
+                        let next = Node {
+                            cell: cell.toward(way),
+                            length: node.length + 1,
+                            first: node.first.or(Some(way)),
+                        };
                         if !is_toward {
                             worse.push(next);
                         } else if let Some(earlier) = ahead.replace(next) {

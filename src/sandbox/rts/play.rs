@@ -1,4 +1,6 @@
-use super::{Engine, Entrant, Guide, NAME, Order, Player, Primitive, Script, Seat, Side, UnitId, World};
+use super::{
+    Engine, Entrant, Guide, NAME, Order, Player, Primitive, Script, Seat, Side, UnitId, World,
+};
 use crate::{
     game::{Error, State},
     trace::{Entry, Trace},
@@ -40,7 +42,13 @@ impl Match {
     }
 
     /// A game with `player` on `side`.
-    pub fn between(map: &Map, player: &Player, side: Side, opponent: &Player, seed: u64) -> Result<Self, Error> {
+    pub fn between(
+        map: &Map,
+        player: &Player,
+        side: Side,
+        opponent: &Player,
+        seed: u64,
+    ) -> Result<Self, Error> {
         Self::new(map, if side == 0 { [player, opponent] } else { [opponent, player] }, seed)
     }
 
@@ -81,7 +89,9 @@ impl Match {
         }
         self.advance();
         if self.verdict().is_some() {
-            self.seats.iter_mut().for_each(|seat| seat.finish(self.engine.world()));
+            for seat in &mut self.seats {
+                seat.finish(self.engine.world());
+            }
         }
     }
 
@@ -93,7 +103,12 @@ impl Match {
         }
         for (place, seat) in self.seats.iter_mut().enumerate() {
             match place == side {
-                true => seat.play_guided(self.engine.world(), self.changed, &mut guide, &mut self.primitives),
+                true => seat.play_guided(
+                    self.engine.world(),
+                    self.changed,
+                    &mut guide,
+                    &mut self.primitives,
+                ),
                 false => seat.play(self.engine.world(), self.changed, &mut self.primitives),
             }
         }
@@ -155,7 +170,9 @@ impl Match {
     pub fn abandon(&mut self) {
         if self.verdict().is_none() {
             self.limit = self.world().time();
-            self.seats.iter_mut().for_each(|seat| seat.finish(self.engine.world()));
+            for seat in &mut self.seats {
+                seat.finish(self.engine.world());
+            }
         }
     }
 }
@@ -172,8 +189,12 @@ pub fn demonstrate(
     game.record(side);
     let verdict = game.run();
     let mut trace = Trace::new(script.name(), NAME);
-    trace.header.about =
-        format!("Scripted: the built-in {} as player {side} against {} on {}.", script.name(), opponent.name, map.name);
+    trace.header.about = format!(
+        "Scripted: the built-in {} as player {side} against {} on {}.",
+        script.name(),
+        opponent.name,
+        map.name
+    );
     trace.entries = game.take_entries(side);
     Ok((trace, verdict))
 }

@@ -28,14 +28,20 @@ impl Primitive {
     pub fn aim(self, from: Cell) -> Option<Cell> {
         match self {
             Self::Wait(_) => None,
-            Self::Move(way) | Self::Harvest(way) | Self::Return(way) | Self::Produce(way, _) => Some(from.toward(way)),
+            Self::Move(way) | Self::Harvest(way) | Self::Return(way) | Self::Produce(way, _) => {
+                Some(from.toward(way))
+            }
             Self::Attack(cell) => Some(cell),
         }
     }
 
     /// The cell that it will fill, and so keeps others from.
     pub fn claim(self, from: Cell) -> Option<Cell> {
-        if let Self::Move(way) | Self::Produce(way, _) = self { Some(from.toward(way)) } else { None }
+        if let Self::Move(way) | Self::Produce(way, _) = self {
+            Some(from.toward(way))
+        } else {
+            None
+        }
     }
 
     pub fn cost(self, table: &UnitTable) -> i32 {
@@ -71,6 +77,7 @@ impl Unit {
             }
             _ => (self.cell, 0.0),
         };
-        [(self.cell.x, to.x), (self.cell.y, to.y)].map(|(from, to)| from as f32 + (to - from) as f32 * share)
+        [(self.cell.x, to.x), (self.cell.y, to.y)]
+            .map(|(from, to)| from as f32 + (to - from) as f32 * share)
     }
 }

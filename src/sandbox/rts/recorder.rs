@@ -14,8 +14,9 @@ pub struct Recorder {
 impl Recorder {
     /// Adds a moment with the orders that were given at it, if any were.
     pub fn note(&mut self, tick: Tick, orders: &[(UnitId, Order)], table: &UnitTable) {
-        let shown =
-            |((unit, order), id): (&(UnitId, Order), u32)| Shown::new(ActionId(id), order.to_action(*unit, table));
+        let shown = |((unit, order), id): (&(UnitId, Order), u32)| {
+            Shown::new(ActionId(id), order.to_action(*unit, table))
+        };
         let actions = orders.iter().zip(self.actions..).map(shown).collect();
         self.actions += orders.len() as u32;
         self.entries.push(Entry { tick, actions, ..Entry::default() });

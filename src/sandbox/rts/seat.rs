@@ -40,7 +40,10 @@ enum Mind {
 
 fn start_planner(library: &Arc<Library>, seed: u64) -> Result<Planner, Error> {
     if library.game.name != NAME {
-        return Err(Error::new(format!("this library plays {}, and the game here is {NAME}", library.game.name)));
+        return Err(Error::new(format!(
+            "this library plays {}, and the game here is {NAME}",
+            library.game.name
+        )));
     }
     let top = library.top.clone().or_else(|| library.game.root_goal());
     let top = top.ok_or_else(|| Error::new("this library has no top goal to pursue"))?;
@@ -91,10 +94,20 @@ impl Seat {
                 luck.set_stream(1 + side as u64);
                 Mind::Script(*script, Box::new(luck))
             }
-            Player::Library(library) => Mind::Library(Box::new(start_planner(library, planner_seed(seed, side))?)),
+            Player::Library(library) => {
+                Mind::Library(Box::new(start_planner(library, planner_seed(seed, side))?))
+            }
         };
         let executor = Executor::new(side);
-        Ok(Self { mind, executor, observer: None, recorder: None, orders: Vec::new(), stale: true, alarm: i32::MAX })
+        Ok(Self {
+            mind,
+            executor,
+            observer: None,
+            recorder: None,
+            orders: Vec::new(),
+            stale: true,
+            alarm: i32::MAX,
+        })
     }
 
     /// A library's planner, whose one agent is called [`AGENT`].
@@ -136,7 +149,8 @@ impl Seat {
 
     /// The world as this side sees it now.
     pub fn state(&self, world: &World) -> State {
-        let mut observer = self.observer.clone().unwrap_or_else(|| Observer::new(world, self.executor.side()));
+        let mut observer =
+            self.observer.clone().unwrap_or_else(|| Observer::new(world, self.executor.side()));
         observer.look(world, self.executor.stock(world));
         observer.state().clone()
     }
@@ -154,7 +168,12 @@ impl Seat {
     /// Plays one cycle, adding the side's primitive actions. `changed` may be false only if no action has completed
     /// since the last call.
     #[inline]
-    pub fn play(&mut self, world: &World, changed: bool, primitives: &mut Vec<(UnitId, Primitive)>) {
+    pub fn play(
+        &mut self,
+        world: &World,
+        changed: bool,
+        primitives: &mut Vec<(UnitId, Primitive)>,
+    ) {
         self.stale |= changed;
         if self.stale || !self.orders.is_empty() || world.time() >= self.due() {
             self.decide(world);
@@ -219,11 +238,14 @@ impl Seat {
         if let Some(Ok(decision)) = self.planner_mut().map(|planner| planner.tick(tick)) {
             self.obey(world, &decision);
         }
-        self.alarm = self.planner().and_then(Planner::due).map_or(i32::MAX, |time| time.ceil() as i32);
+        self.alarm =
+            self.planner().and_then(Planner::due).map_or(i32::MAX, |time| time.ceil() as i32);
     }
 
     fn obey(&mut self, world: &World, decision: &Decision) {
-        decision.cancel.iter().filter_map(|actor| actor.parse().ok()).for_each(|unit| self.executor.cancel(unit));
+        for unit in decision.cancel.iter().filter_map(|actor| actor.parse().ok()) {
+            self.executor.cancel(unit);
+        }
         for action in &decision.actions {
             let Ok(unit) = action.actor.parse() else { continue };
             match Order::from_action(action, world) {

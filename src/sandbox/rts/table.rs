@@ -71,7 +71,11 @@ impl UnitTable {
             UnitType { is_resource: true, ..still("Resource", 1, 1, 10) },
             UnitType { is_stockpile: true, makes: vec![worker], ..still("Base", 10, 10, 200) },
             UnitType { makes: vec![light, heavy, ranged], ..still("Barracks", 5, 4, 100) },
-            UnitType { harvests: true, makes: vec![base, barracks], ..armed(still("Worker", 1, 1, 50), 1, 1) },
+            UnitType {
+                harvests: true,
+                makes: vec![base, barracks],
+                ..armed(still("Worker", 1, 1, 50), 1, 1)
+            },
             UnitType { move_time: 8, ..armed(still("Light", 2, 4, 80), 2, 1) },
             armed(still("Heavy", 3, 8, 120), 4, 1),
             armed(still("Ranged", 2, 1, 100), 1, 3),
@@ -89,8 +93,12 @@ impl UnitTable {
     /// What makes a game under these rules depend on luck, if anything does.
     pub fn luck(&self) -> Option<String> {
         match self.types.iter().find(|kind| kind.attacks && kind.min_damage != kind.max_damage) {
-            Some(kind) => Some(format!("a {} does {} to {} damage", kind.name, kind.min_damage, kind.max_damage)),
-            None => (self.clash_rule == ClashRule::Random).then(|| "clashes are settled at random".into()),
+            Some(kind) => Some(format!(
+                "a {} does {} to {} damage",
+                kind.name, kind.min_damage, kind.max_damage
+            )),
+            None => (self.clash_rule == ClashRule::Random)
+                .then(|| "clashes are settled at random".into()),
         }
     }
 }

@@ -70,14 +70,26 @@ impl World {
             obstacles[ground.slot(cell)] = 0;
         }
         let standing = vec![NOBODY; ground.slots()];
-        let mut world =
-            Self { ground, table, time, stock, gathered: [0; 2], units: Vec::new(), standing, obstacles, turns: 0 };
+        let mut world = Self {
+            ground,
+            table,
+            time,
+            stock,
+            gathered: [0; 2],
+            units: Vec::new(),
+            standing,
+            obstacles,
+            turns: 0,
+        };
         units.sort_by_key(|unit| unit.id);
         for unit in units {
             let refuse = |cause: String| Err(Error::new(cause).at(format!("unit {}", unit.id)));
             if !world.ground.contains(unit.cell) {
                 let (width, height) = (world.ground.width(), world.ground.height());
-                return refuse(format!("{} is off the map, which is {width} by {height}", unit.cell));
+                return refuse(format!(
+                    "{} is off the map, which is {width} by {height}",
+                    unit.cell
+                ));
             }
             if let Some(other) = world.unit_at(unit.cell) {
                 return refuse(format!("unit {} stands on {} too", other.id, unit.cell));
@@ -160,7 +172,10 @@ impl World {
 
     /// What a side's pending produces will cost.
     pub fn owed(&self, side: Side) -> i32 {
-        let costs = self.units_of(side).filter_map(|unit| unit.pending).map(|it| it.primitive.cost(&self.table));
+        let costs = self
+            .units_of(side)
+            .filter_map(|unit| unit.pending)
+            .map(|it| it.primitive.cost(&self.table));
         costs.fold(0, i32::saturating_add)
     }
 
@@ -174,17 +189,23 @@ impl World {
         match primitive {
             Primitive::Wait(_) => true,
             Primitive::Move(_) => own.moves && self.is_empty(cell),
-            Primitive::Harvest(_) => own.harvests && unit.resources == 0 && there(&|it| self.type_of(it).is_resource),
+            Primitive::Harvest(_) => {
+                own.harvests && unit.resources == 0 && there(&|it| self.type_of(it).is_resource)
+            }
             Primitive::Return(_) => {
                 own.harvests
                     && unit.resources > 0
                     && there(&|it| it.owner == unit.owner && self.type_of(it).is_stockpile)
             }
             Primitive::Produce(_, kind) => {
-                own.makes.contains(&kind) && self.stock[side] >= self.table[kind].cost && self.is_empty(cell)
+                own.makes.contains(&kind)
+                    && self.stock[side] >= self.table[kind].cost
+                    && self.is_empty(cell)
             }
             Primitive::Attack(_) => {
-                own.attacks && there(&|it| it.is_enemy_of(side)) && unit.cell.reaches(cell, own.range)
+                own.attacks
+                    && there(&|it| it.is_enemy_of(side))
+                    && unit.cell.reaches(cell, own.range)
             }
         }
     }
@@ -201,14 +222,20 @@ impl World {
     pub fn count_deliveries_since(&mut self, earlier: &Self) {
         self.gathered = earlier.gathered;
         for before in &earlier.units {
-            if let Some(side) = before.owner.filter(|_| self.unit(before.id).is_some_and(|now| now.resources == 0)) {
+            if let Some(side) =
+                before.owner.filter(|_| self.unit(before.id).is_some_and(|now| now.resources == 0))
+            {
                 self.gathered[side] = self.gathered[side].saturating_add(before.resources);
             }
         }
     }
 
     fn obstacles_at(&self, cell: Cell) -> u8 {
-        if self.ground.contains(cell) { self.obstacles[self.ground.slot(cell)] } else { obstacle::WALL }
+        if self.ground.contains(cell) {
+            self.obstacles[self.ground.slot(cell)]
+        } else {
+            obstacle::WALL
+        }
     }
 
     pub(super) fn place_of(&self, id: UnitId) -> Option<usize> {
@@ -236,7 +263,9 @@ impl World {
     pub(super) fn release(&mut self, place: usize) -> Option<Pending> {
         let unit = &mut self.units[place];
         let pending = unit.pending.take()?;
-        if let Some(cell) = pending.primitive.claim(unit.cell).filter(|cell| self.ground.contains(*cell)) {
+        if let Some(cell) =
+            pending.primitive.claim(unit.cell).filter(|cell| self.ground.contains(*cell))
+        {
             self.obstacles[self.ground.slot(cell)] &= !obstacle::CLAIM;
         }
         Some(pending)
@@ -252,7 +281,8 @@ impl World {
         let unit = &self.units[place];
         let slot = self.ground.slot(unit.cell);
         self.standing[slot] = place as u32;
-        self.obstacles[slot] |= if self.table[unit.kind].moves { obstacle::WALKER } else { obstacle::FIXTURE };
+        self.obstacles[slot] |=
+            if self.table[unit.kind].moves { obstacle::WALKER } else { obstacle::FIXTURE };
     }
 
     /// Takes a unit off the ground. It stays in the list, so that places hold, until [`Self::sweep`].

@@ -51,11 +51,16 @@ struct Aim {
 impl Stage {
     pub(super) fn approach(&mut self, who: Who, deed: &Deed, way: &mut Way) -> Progress {
         let body = self.person(who).thing;
-        let Place::Floor { cell: here, room } = self.thing(body).place else { return Progress::Failed };
+        let Place::Floor { cell: here, room } = self.thing(body).place else {
+            return Progress::Failed;
+        };
         let aim = match (deed, deed.object()) {
-            (Deed::Walk(Target::Cell(cell)), _) => {
-                Some(Aim { area: Area::of(*cell), reach: 0, room: self.set.floor.room(*cell), searching: false })
-            }
+            (Deed::Walk(Target::Cell(cell)), _) => Some(Aim {
+                area: Area::of(*cell),
+                reach: 0,
+                room: self.set.floor.room(*cell),
+                searching: false,
+            }),
             (Deed::Key(step), _) => {
                 self.step_toward(who, here, room, [here[0] + step[0], here[1] + step[1]]);
                 return Progress::Going;
@@ -70,12 +75,15 @@ impl Stage {
         };
         let Some(aim) = aim else { return Progress::Failed };
         let seated = *self.thing(body).value(&self.set.keys.seat) != Value::Null;
-        let within = aim.area.reaches(here, aim.reach) && aim.room.is_none_or(|wanted| wanted == room);
-        if within && !aim.searching && (seated || (self.set.floor.is_clear(here) && !self.is_taken(who, here))) {
+        let within =
+            aim.area.reaches(here, aim.reach) && aim.room.is_none_or(|wanted| wanted == room);
+        if within
+            && !aim.searching
+            && (seated || (self.set.floor.is_clear(here) && !self.is_taken(who, here)))
+        {
             return Progress::Arrived;
         }
-        let barred =
-            |cell: &Cell| matches!(self.set.floor.ground(*cell), Ground::Door(door) if self.is_barred(who, door));
+        let barred = |cell: &Cell| matches!(self.set.floor.ground(*cell), Ground::Door(door) if self.is_barred(who, door));
         if way.aim != Some(aim.area) || way.route.is_empty() || way.route.iter().any(barred) {
             (way.aim, way.plans) = (Some(aim.area), way.plans + 1);
             match self.plan(who, here, aim).filter(|_| way.plans <= PATIENCE) {
@@ -88,7 +96,9 @@ impl Stage {
                 }
             }
         }
-        way.route.pop().into_iter().for_each(|next| self.stride(who, here, room, next));
+        if let Some(next) = way.route.pop() {
+            self.stride(who, here, room, next);
+        }
         Progress::Going
     }
 
@@ -100,7 +110,12 @@ impl Stage {
             }
             (Place::Floor { cell, room }, kind) => {
                 let area = self.area_of(thing).filter(|_| !kind.moves()).unwrap_or(Area::of(cell));
-                Some(Aim { area, reach, room: (kind != Kind::Door).then_some(room), searching: false })
+                Some(Aim {
+                    area,
+                    reach,
+                    room: (kind != Kind::Door).then_some(room),
+                    searching: false,
+                })
             }
             (Place::In(holder), _) => self.aim_at(who, holder, reach, way),
             (Place::Nowhere, Kind::Character) => self.search(who, way),
@@ -120,24 +135,30 @@ impl Stage {
         }
         let known = self.person(who).mind.known.iter().map(|known| known.thing);
         let rooms = known.filter(|it| matches!(self.thing(*it).kind, Kind::Room | Kind::Door));
-        let rooms = rooms.flat_map(|it| self.rooms_of(it)).filter(|room| !way.searched.contains(room));
+        let rooms =
+            rooms.flat_map(|it| self.rooms_of(it)).filter(|room| !way.searched.contains(room));
         let aims = rooms.filter_map(|room| Some((room, self.area_of(room)?)));
         // It keeps to the room that it set out for.
-        let cost =
-            |(_, area): &(u32, Area)| (way.aim != Some(Area::of(area.centre())), area.gap(cell).iter().sum::<i32>());
+        let cost = |(_, area): &(u32, Area)| {
+            (way.aim != Some(Area::of(area.centre())), area.gap(cell).iter().sum::<i32>())
+        };
         let (room, area) = aims.min_by_key(cost).filter(|_| way.searched.len() < MOST_SEARCHED)?;
         Some(Aim { area: Area::of(area.centre()), reach: 0, room: Some(room), searching: true })
     }
 
     /// Whether someone else stands at a cell of the actor's room.
     fn is_taken(&self, who: Who, cell: Cell) -> bool {
-        let stands = |other: &Who| self.person(*other).task.as_ref().is_none_or(|task| task.way.route.is_empty());
+        let stands = |other: &Who| {
+            self.person(*other).task.as_ref().is_none_or(|task| task.way.route.is_empty())
+        };
         self.company(who).filter(stands).any(|other| self.body(other).cell() == Some(cell))
     }
 
     fn is_barred(&self, who: Who, door: u32) -> bool {
         let known = self.person(who).mind.knows(door);
-        known.is_some_and(|known| known.entity.attributes.value(&self.set.keys.locked) == Some(&Value::Bool(true)))
+        known.is_some_and(|known| {
+            known.entity.attributes.value(&self.set.keys.locked) == Some(&Value::Bool(true))
+        })
     }
 
     /// A way to a cell within reach, and if it can be, to one where nobody stands.
@@ -152,8 +173,11 @@ impl Stage {
             };
             let (near, goals) = reaches.clone().find_map(|reach| {
                 let near = aim.area.grown(reach);
-                let goals: SmallVec<[Cell; 24]> =
-                    near.cells().filter(|cell| aim.area.reaches(*cell, reach)).filter(fits).collect();
+                let goals: SmallVec<[Cell; 24]> = near
+                    .cells()
+                    .filter(|cell| aim.area.reaches(*cell, reach))
+                    .filter(fits)
+                    .collect();
                 (!goals.is_empty()).then_some((near, goals))
             })?;
             floor.route(here, near, |cell| goals.contains(&cell), |door| !self.is_barred(who, door))
@@ -200,9 +224,12 @@ impl Stage {
     }
 
     pub(super) fn glide(&mut self, who: Who, from: Cell, to: Cell) {
-        let pace = self.body(who).value(&self.set.keys.pace).as_number().unwrap_or(PACE).clamp(1.0, 100.0);
-        let ticks = (if from[0] != to[0] && from[1] != to[1] { pace * 1.4 } else { pace }).round() as u32;
-        self.person_mut(who).stride = Stride { from, start: self.time, end: self.time.saturating_add(ticks) };
+        let pace =
+            self.body(who).value(&self.set.keys.pace).as_number().unwrap_or(PACE).clamp(1.0, 100.0);
+        let ticks =
+            (if from[0] != to[0] && from[1] != to[1] { pace * 1.4 } else { pace }).round() as u32;
+        self.person_mut(who).stride =
+            Stride { from, start: self.time, end: self.time.saturating_add(ticks) };
     }
 
     pub(super) fn facing(&self, from: Cell, to: Cell) -> Name {

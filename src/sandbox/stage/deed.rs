@@ -4,10 +4,12 @@ use super::{Cell, Kind, LONGEST_SIDE};
 use crate::game::{Action, Call, Error, Name, Record, Value, did_you_mean, limits};
 
 /// The gestures that have a drawing. Any other word can be animated too.
-pub const GESTURES: [&str; 10] = ["wave", "smile", "bow", "nod", "shrug", "laugh", "frown", "point", "cry", "gasp"];
+pub const GESTURES: [&str; 10] =
+    ["wave", "smile", "bow", "nod", "shrug", "laugh", "frown", "point", "cry", "gasp"];
 
 /// Each key, with the step that it takes.
-const KEYS: [(&str, Cell); 4] = [("Up", [0, -1]), ("Down", [0, 1]), ("Left", [-1, 0]), ("Right", [1, 0])];
+const KEYS: [(&str, Cell); 4] =
+    [("Up", [0, -1]), ("Down", [0, 1]), ("Left", [-1, 0]), ("Right", [1, 0])];
 
 const SIGNATURES: [(&str, &[&str]); 13] = [
     ("Walk", &["to"]),
@@ -72,7 +74,9 @@ fn params_of(name: &Name) -> Result<&'static [&'static str], Error> {
 /// An action with its arguments in order.
 pub(super) fn call_of(action: &Action) -> Result<Call, Error> {
     let lacks = |param| Error::new(format!("{} lacks its argument \"{param}\"", action.name));
-    let args = params_of(&action.name)?.iter().map(|param| action.args.get(param).cloned().ok_or_else(|| lacks(param)));
+    let args = params_of(&action.name)?
+        .iter()
+        .map(|param| action.args.get(param).cloned().ok_or_else(|| lacks(param)));
     Ok(Call::new(&action.name, args.collect::<Result<_, _>>()?))
 }
 
@@ -92,16 +96,26 @@ pub(super) fn names_thing(call: &Call, argument: usize) -> bool {
 
 impl Deed {
     /// `find` gives a thing's place in the scene's list and its kind, or says why it cannot be named.
-    pub fn read(call: &Call, find: impl Fn(&Name) -> Result<(u32, Kind), Error>) -> Result<Self, Error> {
+    pub fn read(
+        call: &Call,
+        find: impl Fn(&Name) -> Result<(u32, Kind), Error>,
+    ) -> Result<Self, Error> {
         let params = params_of(&call.name)?;
         if params.len() != call.args.len() {
-            return Err(Error::new(format!("{call} does not fit {}({})", call.name, params.join(", "))));
+            return Err(Error::new(format!(
+                "{call} does not fit {}({})",
+                call.name,
+                params.join(", ")
+            )));
         }
         if let Some(step) = step_of(&call.name) {
             return Ok(Self::Key(step));
         }
         let wrong = |at: usize, wanted: &str| {
-            Error::new(format!("{}'s \"{}\" must be {wanted}, and {} is not", call.name, params[at], call.args[at]))
+            Error::new(format!(
+                "{}'s \"{}\" must be {wanted}, and {} is not",
+                call.name, params[at], call.args[at]
+            ))
         };
         let thing = |at: usize, wanted: &str, fits: fn(Kind) -> bool| {
             let (thing, kind) = find(&call.args[at].as_id().ok_or_else(|| wrong(at, wanted))?)?;
@@ -110,23 +124,31 @@ impl Deed {
         let character = |at| thing(at, "a character", |kind| kind == Kind::Character);
         let prop = |at| thing(at, "a prop", |kind| kind == Kind::Prop);
         let target = || match call.args[0].as_point().map(|point| point.cell()) {
-            Some(cell) if cell.iter().all(|at| (-LONGEST_SIDE..LONGEST_SIDE).contains(at)) => Ok(Target::Cell(cell)),
+            Some(cell) if cell.iter().all(|at| (-LONGEST_SIDE..LONGEST_SIDE).contains(at)) => {
+                Ok(Target::Cell(cell))
+            }
             _ => thing(0, "a position on the stage, or a thing", |_| true).map(Target::Thing),
         };
         let text = |at: usize| match &call.args[at] {
-            Value::Text(text) if text.chars().count() > limits::SPEECH.most => Err(limits::SPEECH.error()),
+            Value::Text(text) if text.chars().count() > limits::SPEECH.most => {
+                Err(limits::SPEECH.error())
+            }
             Value::Text(text) if !text.trim().is_empty() => Ok(text.clone()),
             _ => Err(wrong(at, "some words")),
         };
         let receives = |kind| matches!(kind, Kind::Character | Kind::Container | Kind::Room);
-        let usable = |kind| matches!(kind, Kind::Door | Kind::Container | Kind::Fixture | Kind::Prop);
+        let usable =
+            |kind| matches!(kind, Kind::Door | Kind::Container | Kind::Fixture | Kind::Prop);
         Ok(match call.name.as_str() {
             "Walk" => Self::Walk(target()?),
             "Turn" => Self::Turn(target()?),
             "Speak" => Self::Speak { to: character(0)?, text: text(1)? },
             "Animate" => Self::Animate(text(0)?),
             "Take" => Self::Take(prop(0)?),
-            "Give" => Self::Give { item: prop(0)?, to: thing(1, "a character, a container or a room", receives)? },
+            "Give" => Self::Give {
+                item: prop(0)?,
+                to: thing(1, "a character, a container or a room", receives)?,
+            },
             "Use" => Self::Use(thing(0, "a door, a container, a fixture or a prop", usable)?),
             "Sit" => Self::Sit(thing(0, "a seat", |kind| kind == Kind::Seat)?),
             _ => Self::Strike(character(0)?),
@@ -136,7 +158,10 @@ impl Deed {
     /// The thing that the actor goes to or faces.
     pub fn object(&self) -> Option<u32> {
         match self {
-            Self::Walk(Target::Cell(_)) | Self::Turn(Target::Cell(_)) | Self::Animate(_) | Self::Key(_) => None,
+            Self::Walk(Target::Cell(_))
+            | Self::Turn(Target::Cell(_))
+            | Self::Animate(_)
+            | Self::Key(_) => None,
             Self::Walk(Target::Thing(thing))
             | Self::Turn(Target::Thing(thing))
             | Self::Speak { to: thing, .. }
@@ -150,7 +175,11 @@ impl Deed {
 
     /// Every thing that it names.
     pub fn things(&self) -> impl Iterator<Item = u32> + use<> {
-        self.object().into_iter().chain(if let Self::Give { item, .. } = self { Some(*item) } else { None })
+        self.object().into_iter().chain(if let Self::Give { item, .. } = self {
+            Some(*item)
+        } else {
+            None
+        })
     }
 
     /// In ticks, once the actor is within reach.

@@ -33,20 +33,30 @@ impl Stage {
             _ => kind.kept().all(|kept| kept != attribute),
         };
         if !fits {
-            return Err(Error::new(format!("the \"{attribute}\" of the {kind} {id} cannot be set to {value}")));
+            return Err(Error::new(format!(
+                "the \"{attribute}\" of the {kind} {id} cannot be set to {value}"
+            )));
         }
         let latches = kind.shuts() && ["open", "locked"].contains(&attribute);
         if latches && value == Value::Bool(true) {
-            self.change(thing, |keys| if attribute == "open" { &keys.locked } else { &keys.open }, false);
+            self.change(
+                thing,
+                |keys| if attribute == "open" { &keys.locked } else { &keys.open },
+                false,
+            );
         }
         self.assign(thing, &attribute.into(), value);
-        self.audience(thing).into_iter().filter(|_| latches).for_each(|witness| self.look(witness));
+        for witness in self.audience(thing).into_iter().filter(|_| latches) {
+            self.look(witness);
+        }
         Ok(())
     }
 
     pub(super) fn assign(&mut self, thing: u32, key: &Name, value: Value) {
         match (self.character(thing), value.as_number()) {
-            (Some(who), Some(health)) if *key == self.set.keys.health => self.set_health(who, health),
+            (Some(who), Some(health)) if *key == self.set.keys.health => {
+                self.set_health(who, health)
+            }
             (Some(who), _) if self.person(who).mind.private.value(key).is_some() => {
                 self.person_mut(who).mind.private.set(key, value);
                 self.reconsider(who, thing);
@@ -76,30 +86,38 @@ impl Stage {
         let before = self.room_of(thing);
         self.relocate(thing, place);
         witnesses.extend(self.audience(thing));
-        witnesses.into_iter().for_each(|witness| self.look(witness));
-        if let Some((who, room)) = who.zip(self.room_of(thing)).filter(|(_, room)| Some(*room) != before) {
+        for witness in witnesses {
+            self.look(witness);
+        }
+        if let Some((who, room)) =
+            who.zip(self.room_of(thing)).filter(|(_, room)| Some(*room) != before)
+        {
             self.publish(self.event(EventKind::Entered, who, Some(room)), self.audience(thing));
         }
         Ok(())
     }
 
     fn place_for(&self, thing: u32, spot: &Spot) -> Option<Place> {
-        let (floor, kind) = (&self.set.floor, Some(self.thing(thing).kind).filter(|kind| kind.moves())?);
+        let (floor, kind) =
+            (&self.set.floor, Some(self.thing(thing).kind).filter(|kind| kind.moves())?);
         let holder = match spot {
             Spot::Offstage => return Some(Place::Nowhere),
-            Spot::At(cell) => return floor.room(*cell).map(|room| Place::Floor { cell: *cell, room }),
+            Spot::At(cell) => {
+                return floor.room(*cell).map(|room| Place::Floor { cell: *cell, room });
+            }
             Spot::Inside(holder) => self.find(holder)?,
         };
         match self.thing(holder).kind {
             Kind::Room => {
                 let area = self.area_of(holder)?;
                 let is_taken = |cell: Cell| {
-                    self.thing(holder)
-                        .holds
-                        .iter()
-                        .any(|it| self.thing(*it).kind.moves() && self.thing(*it).cell() == Some(cell))
+                    self.thing(holder).holds.iter().any(|it| {
+                        self.thing(*it).kind.moves() && self.thing(*it).cell() == Some(cell)
+                    })
                 };
-                let off_centre = |cell: Cell| (0..2).map(|axis| (cell[axis] - area.centre()[axis]).abs()).sum::<i32>();
+                let off_centre = |cell: Cell| {
+                    (0..2).map(|axis| (cell[axis] - area.centre()[axis]).abs()).sum::<i32>()
+                };
                 let clear = area.cells().filter(|cell| floor.is_clear(*cell));
                 clear
                     .min_by_key(|cell| (is_taken(*cell), off_centre(*cell)))

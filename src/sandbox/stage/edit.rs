@@ -11,15 +11,17 @@ use crate::{
 impl Scene {
     /// An id like `wanted` that nothing has.
     pub fn free_id(&self, wanted: &str) -> Name {
-        let stem = wanted.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches('_');
+        let stem =
+            wanted.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches('_');
         let ids = (1..).map(|number| Name::from(format!("{stem}_{number}")));
         ids.into_iter().find(|id| self.piece(id).is_none()).unwrap_or_default()
     }
 
     /// The topmost thing that covers a cell.
     pub fn piece_at(&self, cell: Cell) -> Option<&Piece> {
-        let covering =
-            self.things.iter().filter(|piece| piece.area().is_some_and(|area| area.is_sound() && area.contains(cell)));
+        let covering = self.things.iter().filter(|piece| {
+            piece.area().is_some_and(|area| area.is_sound() && area.contains(cell))
+        });
         covering.max_by_key(|piece| (piece.kind, !piece.flat))
     }
 
@@ -27,17 +29,16 @@ impl Scene {
     pub fn shift(&mut self, id: &str, to: Cell) {
         let Some(piece) = self.piece(id) else { return };
         let room = piece.area().filter(|area| piece.kind == Kind::Room && area.is_sound());
-        let holder = self
-            .piece_at(to)
-            .filter(|it| piece.kind == Kind::Prop && matches!(it.kind, Kind::Container | Kind::Character));
+        let holder = self.piece_at(to).filter(|it| {
+            piece.kind == Kind::Prop && matches!(it.kind, Kind::Container | Kind::Character)
+        });
         let holder = holder.map(|holder| holder.id.clone());
         for piece in &mut self.things {
             if piece.id == id {
                 (piece.at, piece.inside) = (holder.is_none().then_some(to), holder.clone());
-            } else if let Some((room, at)) = room
-                .zip(piece.area())
-                .filter(|(room, it)| it.is_sound() && room.contains(it.at) && piece.kind != Kind::Room)
-            {
+            } else if let Some((room, at)) = room.zip(piece.area()).filter(|(room, it)| {
+                it.is_sound() && room.contains(it.at) && piece.kind != Kind::Room
+            }) {
                 piece.at = Some([0, 1].map(|axis| at.at[axis] + to[axis] - room.at[axis]));
             }
         }
@@ -50,7 +51,9 @@ impl Scene {
         if old != new && self.piece(new).is_some() {
             return Err(Error::new(format!("another thing has the id {new}")));
         }
-        self.things.iter_mut().filter(|piece| piece.id == *old).take(1).for_each(|piece| piece.id = new.clone());
+        for piece in self.things.iter_mut().filter(|piece| piece.id == *old).take(1) {
+            piece.id = new.clone();
+        }
         self.redirect(old, Some(new));
         Ok(())
     }
@@ -59,7 +62,9 @@ impl Scene {
     pub fn remove(&mut self, id: &Name) {
         let Some(index) = self.things.iter().position(|piece| piece.id == *id) else { return };
         let at = self.things.remove(index).at;
-        self.things.iter_mut().filter(|piece| piece.inside.as_ref() == Some(id)).for_each(|piece| piece.at = at);
+        for piece in self.things.iter_mut().filter(|piece| piece.inside.as_ref() == Some(id)) {
+            piece.at = at;
+        }
         self.redirect(id, None);
     }
 
@@ -74,13 +79,21 @@ impl Scene {
             let named: Vec<usize> = (0..call.args.len())
                 .filter(|at| names_thing(call, *at) && call.args[*at].as_text() == Some(old))
                 .collect();
-            named.iter().for_each(|at| call.args[*at] = new.cloned().into());
+            for at in &named {
+                call.args[*at] = new.cloned().into();
+            }
             named.is_empty() || new.is_some()
         };
         follow_all(&mut self.known);
         if let Some(new) = new {
-            let conditions = self.things.iter_mut().flat_map(|piece| &mut piece.script).flat_map(|line| &mut line.when);
-            conditions.for_each(|condition| *condition = condition.with_id_renamed(old, new));
+            let conditions = self
+                .things
+                .iter_mut()
+                .flat_map(|piece| &mut piece.script)
+                .flat_map(|line| &mut line.when);
+            for condition in conditions {
+                *condition = condition.with_id_renamed(old, new);
+            }
             self.cast.follow_id(old, new);
         }
         if let Ok(mut staging) = Staging::of(self) {
@@ -88,12 +101,18 @@ impl Scene {
             Staging::set(self, Some(&staging));
         }
         for piece in &mut self.things {
-            let purpose = piece.purpose.iter_mut().flat_map(|purpose| [&mut purpose.needs, &mut purpose.makes]);
-            purpose.chain([&mut piece.inside, &mut piece.key]).for_each(|id| *id = id.take().and_then(follow));
+            let purpose = piece
+                .purpose
+                .iter_mut()
+                .flat_map(|purpose| [&mut purpose.needs, &mut purpose.makes]);
+            for id in purpose.chain([&mut piece.inside, &mut piece.key]) {
+                *id = id.take().and_then(follow);
+            }
             follow_all(&mut piece.knows);
             let feelings = std::mem::take(&mut piece.feelings).into_iter();
-            piece.feelings =
-                feelings.filter_map(|(id, feeling)| Some((follow(id)?, feeling))).collect::<BTreeMap<_, _>>();
+            piece.feelings = feelings
+                .filter_map(|(id, feeling)| Some((follow(id)?, feeling)))
+                .collect::<BTreeMap<_, _>>();
             piece.script.retain_mut(|line| follow_call(&mut line.call));
         }
         self.cast.parts.retain_mut(|part| {
@@ -114,9 +133,10 @@ impl Scene {
             let mut entity: Entity = piece.likeness();
             entity.position = Some(Area::centre(area)).map(|[x, y]| Point::new(x, y));
             if let Some(holder) = holder {
-                entity
-                    .attributes
-                    .set(if holder.kind == Kind::Character { "holder" } else { "inside" }, holder.id.clone());
+                entity.attributes.set(
+                    if holder.kind == Kind::Character { "holder" } else { "inside" },
+                    holder.id.clone(),
+                );
             }
             if piece.kind == Kind::Character {
                 let held = self.things.iter().rfind(|prop| prop.inside.as_ref() == Some(&piece.id));

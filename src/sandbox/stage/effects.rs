@@ -65,27 +65,39 @@ impl Stage {
     fn face(&mut self, who: Who, target: Target) {
         let toward = match target {
             Target::Cell(cell) => Some(cell),
-            Target::Thing(thing) => self.person(who).mind.knows(thing).and_then(|it| Some(it.entity.position?.cell())),
+            Target::Thing(thing) => {
+                self.person(who).mind.knows(thing).and_then(|it| Some(it.entity.position?.cell()))
+            }
         };
-        if let Some((here, toward)) = self.body(who).cell().zip(toward).filter(|(here, toward)| here != toward) {
+        if let Some((here, toward)) =
+            self.body(who).cell().zip(toward).filter(|(here, toward)| here != toward)
+        {
             self.change(self.person(who).thing, |keys| &keys.facing, self.facing(here, toward));
         }
     }
 
     fn begin(&mut self, who: Who, deed: &Deed) {
         let body = self.person(who).thing;
-        deed.object().into_iter().for_each(|thing| self.face(who, Target::Thing(thing)));
+        if let Some(thing) = deed.object() {
+            self.face(who, Target::Thing(thing));
+        }
         match deed {
             Deed::Turn(target) => self.face(who, *target),
             Deed::Speak { to, text } => {
                 self.change(body, |keys| &keys.saying, text.clone());
                 let idle = self.character(*to).filter(|it| self.is_able(*it) && !self.is_busy(*it));
-                idle.into_iter().for_each(|listener| self.face(listener, Target::Thing(body)));
+                if let Some(listener) = idle {
+                    self.face(listener, Target::Thing(body));
+                }
             }
             Deed::Animate(gesture) => self.change(body, |keys| &keys.gesture, gesture.clone()),
-            Deed::Strike(_) => self.change(body, |keys| &keys.gesture, self.set.keys.strike.clone()),
+            Deed::Strike(_) => {
+                self.change(body, |keys| &keys.gesture, self.set.keys.strike.clone())
+            }
             Deed::Take(item) => {
-                if let Some(Place::In(holder)) = self.person(who).mind.knows(*item).map(|known| known.place) {
+                if let Some(Place::In(holder)) =
+                    self.person(who).mind.knows(*item).map(|known| known.place)
+                {
                     self.set_open(who, holder, true);
                 }
             }
@@ -104,7 +116,10 @@ impl Stage {
                 true
             }
             Deed::Animate(ref gesture) => {
-                let event = Event { gesture: Some(gesture.clone()), ..self.event(EventKind::Gestured, who, None) };
+                let event = Event {
+                    gesture: Some(gesture.clone()),
+                    ..self.event(EventKind::Gestured, who, None)
+                };
                 self.publish(event, self.audience(body));
                 true
             }
@@ -115,11 +130,19 @@ impl Stage {
             Deed::Use(thing) if self.thing(thing).kind.shuts() => self.work(who, thing),
             Deed::Use(thing) => self.employ(who, thing),
             Deed::Sit(seat) => self.sit(who, seat),
-            Deed::Strike(target) => self.character(target).is_some_and(|victim| self.strike(who, victim)),
+            Deed::Strike(target) => {
+                self.character(target).is_some_and(|victim| self.strike(who, victim))
+            }
         }
     }
 
-    pub(super) fn report(&mut self, kind: EventKind, who: Who, thing: Option<u32>, to: Option<u32>) {
+    pub(super) fn report(
+        &mut self,
+        kind: EventKind,
+        who: Who,
+        thing: Option<u32>,
+        to: Option<u32>,
+    ) {
         let event = Event { to: to.map(|to| self.id_of(to)), ..self.event(kind, who, thing) };
         let door = thing.filter(|thing| self.thing(*thing).kind == Kind::Door);
         self.publish(event, self.audience(door.unwrap_or(self.person(who).thing)));
@@ -140,26 +163,38 @@ impl Stage {
         if from != Some(body) {
             self.pass(item, Place::In(body));
             self.report(EventKind::Took, who, Some(item), from);
-            let robbed = from.and_then(|holder| self.character(holder)).filter(|it| self.is_able(*it));
-            robbed.into_iter().for_each(|robbed| self.sway(robbed, who, THEFT));
+            let robbed =
+                from.and_then(|holder| self.character(holder)).filter(|it| self.is_able(*it));
+            if let Some(robbed) = robbed {
+                self.sway(robbed, who, THEFT);
+            }
         }
         true
     }
 
     fn hand(&mut self, who: Who, item: u32, to: u32) -> bool {
-        let shut = self.thing(to).kind == Kind::Container && !self.thing(to).is(&self.set.keys.open);
+        let shut =
+            self.thing(to).kind == Kind::Container && !self.thing(to).is(&self.set.keys.open);
         if shut || self.thing(item).place != Place::In(self.person(who).thing) {
             return false;
         }
-        self.pass(item, if self.thing(to).kind == Kind::Room { self.body(who).place } else { Place::In(to) });
+        self.pass(
+            item,
+            if self.thing(to).kind == Kind::Room { self.body(who).place } else { Place::In(to) },
+        );
         self.report(EventKind::Gave, who, Some(item), Some(to));
-        self.character(to).into_iter().for_each(|receiver| self.sway(receiver, who, GIFT));
+        if let Some(receiver) = self.character(to) {
+            self.sway(receiver, who, GIFT);
+        }
         true
     }
 
     fn carries(&self, who: Who, id: &Name) -> bool {
         let model = self.find(id);
-        self.body(who).holds.iter().any(|held| Some(*held) == model || Some(self.thing(*held).piece) == model)
+        self.body(who)
+            .holds
+            .iter()
+            .any(|held| Some(*held) == model || Some(self.thing(*held).piece) == model)
     }
 
     /// Opens or shuts a door or a lid, unless it is locked or already so.
@@ -167,8 +202,15 @@ impl Stage {
         let (it, keys) = (self.thing(thing), &self.set.keys);
         if it.kind.shuts() && it.is(&keys.open) != open && !it.is(&keys.locked) {
             self.change(thing, |keys| &keys.open, open);
-            self.audience(thing).into_iter().for_each(|witness| self.look(witness));
-            self.report(if open { EventKind::Opened } else { EventKind::Closed }, who, Some(thing), None);
+            for witness in self.audience(thing) {
+                self.look(witness);
+            }
+            self.report(
+                if open { EventKind::Opened } else { EventKind::Closed },
+                who,
+                Some(thing),
+                None,
+            );
         }
     }
 
@@ -197,12 +239,17 @@ impl Stage {
 
     fn employ(&mut self, who: Who, thing: u32) -> bool {
         let (set, body, none) = (self.set.clone(), self.person(who).thing, Purpose::default());
-        let purpose = set.scene.things[self.thing(thing).piece as usize].purpose.as_ref().unwrap_or(&none);
+        let purpose =
+            set.scene.things[self.thing(thing).piece as usize].purpose.as_ref().unwrap_or(&none);
         if purpose.needs.as_ref().is_some_and(|needed| !self.carries(who, needed)) {
             return false;
         }
-        purpose.set.iter().for_each(|(key, value)| self.assign(thing, key, value.clone()));
-        purpose.toggle.iter().for_each(|key| self.assign(thing, key, (!self.thing(thing).is(key)).into()));
+        for (key, value) in purpose.set.iter() {
+            self.assign(thing, key, value.clone());
+        }
+        if let Some(key) = &purpose.toggle {
+            self.assign(thing, key, (!self.thing(thing).is(key)).into());
+        }
         self.report(EventKind::Used, who, Some(thing), None);
         if let Some(model) = purpose.makes.as_ref().and_then(|model| self.find(model)) {
             let copy = self.copy(model);
@@ -213,18 +260,25 @@ impl Stage {
         }
         if purpose.spends {
             self.pass(thing, Place::Nowhere);
-            self.audience(body).into_iter().for_each(|witness| self.person_mut(witness).mind.forget(thing));
+            for witness in self.audience(body) {
+                self.person_mut(witness).mind.forget(thing);
+            }
         }
-        purpose.user.iter().for_each(|(key, value)| self.assign(body, key, value.clone()));
+        for (key, value) in purpose.user.iter() {
+            self.assign(body, key, value.clone());
+        }
         true
     }
 
     /// A new prop like this one, offstage.
     fn copy(&mut self, model: u32) -> u32 {
-        let mut ids = (self.made.len() + 1..).map(|number| Name::from(format!("{}-{number}", self.id_of(model))));
+        let mut ids = (self.made.len() + 1..)
+            .map(|number| Name::from(format!("{}-{number}", self.id_of(model))));
         let id = ids.find(|id| self.find(id).is_none()).unwrap_or_default();
-        let (mut copy, index) =
-            (Thing { place: Place::Nowhere, ..self.thing(model).clone() }, self.things.len() as u32);
+        let (mut copy, index) = (
+            Thing { place: Place::Nowhere, ..self.thing(model).clone() },
+            self.things.len() as u32,
+        );
         Arc::make_mut(&mut copy.entity).id = id.clone();
         self.things.push(copy);
         self.made.insert(id, index);
@@ -235,7 +289,9 @@ impl Stage {
         if let Some(sitter) = self.thing(seat).value(&self.set.keys.sitter).as_text() {
             return sitter == self.id(who);
         }
-        let Some((here, there)) = self.body(who).cell().zip(self.thing(seat).cell()) else { return false };
+        let Some((here, there)) = self.body(who).cell().zip(self.thing(seat).cell()) else {
+            return false;
+        };
         self.stand(who);
         self.glide(who, here, there);
         self.relocate(self.person(who).thing, self.thing(seat).place);
@@ -252,7 +308,9 @@ impl Stage {
     }
 
     pub(super) fn stand(&mut self, who: Who) {
-        if let Some(seat) = self.body(who).value(&self.set.keys.seat).as_text().and_then(|id| self.find(id)) {
+        if let Some(seat) =
+            self.body(who).value(&self.set.keys.seat).as_text().and_then(|id| self.find(id))
+        {
             self.change(self.person(who).thing, |keys| &keys.seat, Value::Null);
             self.change(seat, |keys| &keys.sitter, Value::Null);
         }
@@ -260,8 +318,13 @@ impl Stage {
 
     fn strike(&mut self, who: Who, victim: Who) -> bool {
         let (keys, target) = (&self.set.keys, self.person(victim).thing);
-        let weapons = self.body(who).holds.iter().filter_map(|held| self.thing(*held).value(&keys.damage).as_number());
-        let health = self.body(victim).value(&keys.health).as_number().unwrap_or(0.0) - weapons.fold(1.0, f64::max);
+        let weapons = self
+            .body(who)
+            .holds
+            .iter()
+            .filter_map(|held| self.thing(*held).value(&keys.damage).as_number());
+        let health = self.body(victim).value(&keys.health).as_number().unwrap_or(0.0)
+            - weapons.fold(1.0, f64::max);
         self.report(EventKind::Struck, who, None, Some(target));
         self.sway(victim, who, BLOW);
         self.set_health(victim, health);

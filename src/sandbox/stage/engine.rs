@@ -102,7 +102,8 @@ impl Stage {
 
     /// As [`Self::who`], with an error that says why not.
     pub fn cast_as(&self, id: &str) -> Result<Who, Error> {
-        self.who(id).ok_or_else(|| Error::new(self.scene().unknown("character ", id, &[Kind::Character])))
+        self.who(id)
+            .ok_or_else(|| Error::new(self.scene().unknown("character ", id, &[Kind::Character])))
     }
 
     pub fn characters(&self) -> impl Iterator<Item = Who> + use<> {
@@ -135,7 +136,8 @@ impl Stage {
 
     /// What a thing is called.
     pub fn title(&self, id: &Name) -> String {
-        let name = self.find(id).and_then(|thing| self.thing(thing).value(&self.set.keys.name).as_text());
+        let name =
+            self.find(id).and_then(|thing| self.thing(thing).value(&self.set.keys.name).as_text());
         name.unwrap_or(id).to_string()
     }
 
@@ -203,7 +205,9 @@ impl Stage {
     /// Plays one tick.
     pub fn step(&mut self) {
         self.events.clear();
-        self.characters().for_each(|who| self.prompt(who));
+        for who in self.characters() {
+            self.prompt(who);
+        }
         self.note_moment();
         for who in self.characters() {
             if let Some(deed) = self.person_mut(who).order.take() {
@@ -211,7 +215,11 @@ impl Stage {
                 self.person_mut(who).task = Some(Task { deed, way: Way::default(), until: None });
             }
             let person = self.person(who);
-            if person.task.as_ref().is_some_and(|task| task.until.unwrap_or(person.stride.end) <= self.time) {
+            if person
+                .task
+                .as_ref()
+                .is_some_and(|task| task.until.unwrap_or(person.stride.end) <= self.time)
+            {
                 self.advance(who);
             }
         }

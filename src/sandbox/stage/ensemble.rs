@@ -35,7 +35,12 @@ pub struct Ensemble {
 }
 
 impl Ensemble {
-    pub fn new(scene: &Scene, library: Arc<Library>, seed: u64, layer: impl Fn(&Name) -> Layer) -> Result<Self, Error> {
+    pub fn new(
+        scene: &Scene,
+        library: Arc<Library>,
+        seed: u64,
+        layer: impl Fn(&Name) -> Layer,
+    ) -> Result<Self, Error> {
         let (mut stage, mut cast) = (Stage::new(scene)?, scene.clone());
         let mut pursuits = Pursuits::new(library.clone(), seed);
         for who in stage.characters() {
@@ -50,7 +55,8 @@ impl Ensemble {
             }
         }
         cast.cast.parts.retain(|part| matches!(layer(&part.actor), Layer::Role));
-        let performance = (!cast.cast.parts.is_empty()).then(|| Performance::new(&cast, library, seed));
+        let performance =
+            (!cast.cast.parts.is_empty()).then(|| Performance::new(&cast, library, seed));
         Ok(Self { stage, player: None, pursuits, performance })
     }
 
@@ -59,8 +65,10 @@ impl Ensemble {
         self.pursuits.release(&mut self.stage, who);
         self.stage.set_script(who, Vec::new());
         self.stage.stop(who);
-        let (before, id) =
-            (self.player.replace(who).map(|before| self.stage.id(before).clone()), self.stage.id(who).clone());
+        let (before, id) = (
+            self.player.replace(who).map(|before| self.stage.id(before).clone()),
+            self.stage.id(who).clone(),
+        );
         let Some(performance) = &mut self.performance else { return Ok(()) };
         // Either may have no part, and then the cast has nothing to give up or to take back.
         if let Some(before) = before {
@@ -74,11 +82,13 @@ impl Ensemble {
     /// Lets all but the player decide, and plays one tick.
     pub fn step(&mut self) {
         // A cast reads the news of one whom it has given up, and calls off its action, but those are the caller's now.
-        let own = self
-            .player
-            .map(|who| (who, self.stage.person(who).mind.inbox.clone(), self.stage.person(who).order.clone()));
+        let own = self.player.map(|who| {
+            (who, self.stage.person(who).mind.inbox.clone(), self.stage.person(who).order.clone())
+        });
         self.pursuits.play(&mut self.stage);
-        self.performance.iter_mut().for_each(|performance| performance.play(&mut self.stage));
+        if let Some(performance) = &mut self.performance {
+            performance.play(&mut self.stage);
+        }
         if let Some((who, news, order)) = own {
             let person = self.stage.person_mut(who);
             (person.mind.inbox, person.order) = (news, order);

@@ -52,7 +52,9 @@ impl Event {
             ("text", &self.text),
             ("gesture", &self.gesture),
         ];
-        let given = fields.into_iter().filter_map(|(name, value)| Some((name, Value::Text(value.clone()?))));
+        let given = fields
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, Value::Text(value.clone()?))));
         [("name", self.kind.name().into())].into_iter().chain(given).collect()
     }
 }
@@ -66,13 +68,15 @@ impl Stage {
     /// An event as a line of a story.
     pub fn narrate(&self, event: &Event) -> String {
         let called = |id: &Name| self.called(id);
-        let [by, to, thing] =
-            [&event.by, &event.to, &event.thing].map(|id| id.as_ref().map(called).unwrap_or_default());
+        let [by, to, thing] = [&event.by, &event.to, &event.thing]
+            .map(|id| id.as_ref().map(called).unwrap_or_default());
         let text = event.text.as_deref().unwrap_or_default();
         match &event.kind {
             EventKind::Spoke if event.to == event.by => format!("{by}: “{text}”"),
             EventKind::Spoke => format!("{by}, to {to}: “{text}”"),
-            EventKind::Gestured => format!("{by} ({})", event.gesture.as_deref().unwrap_or_default()),
+            EventKind::Gestured => {
+                format!("{by} ({})", event.gesture.as_deref().unwrap_or_default())
+            }
             EventKind::Took if event.to.is_some() => format!("{by} took {thing} from {to}."),
             EventKind::Took => format!("{by} took {thing}."),
             EventKind::Gave if event.to.as_ref().is_some_and(|to| self.who(to).is_some()) => {

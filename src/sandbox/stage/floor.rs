@@ -33,7 +33,8 @@ impl Area {
     /// Whether it has cells, and all of them are where a scene can be.
     pub fn is_sound(self) -> bool {
         (0..2).all(|axis| {
-            (0..LONGEST_SIDE).contains(&self.at[axis]) && (1..=LONGEST_SIDE - self.at[axis]).contains(&self.size[axis])
+            (0..LONGEST_SIDE).contains(&self.at[axis])
+                && (1..=LONGEST_SIDE - self.at[axis]).contains(&self.size[axis])
         })
     }
 
@@ -47,7 +48,11 @@ impl Area {
 
     /// How far a cell lies outside, along each axis.
     pub fn gap(self, cell: Cell) -> [i32; 2] {
-        [0, 1].map(|axis| (self.at[axis] - cell[axis]).max(cell[axis] - (self.at[axis] + self.size[axis] - 1)).max(0))
+        [0, 1].map(|axis| {
+            (self.at[axis] - cell[axis])
+                .max(cell[axis] - (self.at[axis] + self.size[axis] - 1))
+                .max(0)
+        })
     }
 
     /// Whether a cell is within so many cells of it. A reach of 1 takes in the corners.
@@ -62,7 +67,8 @@ impl Area {
     }
 
     pub fn cells(self) -> impl Iterator<Item = Cell> {
-        (0..self.size[1]).flat_map(move |y| (0..self.size[0]).map(move |x| [self.at[0] + x, self.at[1] + y]))
+        (0..self.size[1])
+            .flat_map(move |y| (0..self.size[0]).map(move |x| [self.at[0] + x, self.at[1] + y]))
     }
 }
 
@@ -89,32 +95,59 @@ impl Floor {
     pub fn lay(pieces: &[Piece], mut misfit: impl FnMut(usize, String)) -> Self {
         let placed = |wanted: fn(Kind) -> bool| {
             let all = (0u32..).zip(pieces).filter(move |(_, piece)| wanted(piece.kind));
-            all.filter_map(|(index, piece)| Some((index, piece, piece.area().filter(|area| area.is_sound())?)))
+            all.filter_map(|(index, piece)| {
+                Some((index, piece, piece.area().filter(|area| area.is_sound())?))
+            })
         };
         let rooms = || placed(|kind| kind == Kind::Room);
-        let size = [0, 1].map(|axis| rooms().map(|(.., area)| area.at[axis] + area.size[axis] + 1).max().unwrap_or(0));
+        let size = [0, 1].map(|axis| {
+            rooms().map(|(.., area)| area.at[axis] + area.size[axis] + 1).max().unwrap_or(0)
+        });
         let mut floor = Self { size, cells: vec![Ground::Wall; (size[0] * size[1]) as usize] };
         for (room, _, area) in rooms() {
             match area.cells().find_map(|cell| floor.room(cell)) {
-                Some(other) => misfit(room as usize, format!("it overlaps the room {}", pieces[other as usize].id)),
-                None => area.cells().for_each(|cell| floor.set(cell, Ground::Floor { room, solid: false })),
+                Some(other) => misfit(
+                    room as usize,
+                    format!("it overlaps the room {}", pieces[other as usize].id),
+                ),
+                None => {
+                    for cell in area.cells() {
+                        floor.set(cell, Ground::Floor { room, solid: false });
+                    }
+                }
             }
         }
         for (door, _, Area { at, .. }) in placed(|kind| kind == Kind::Door) {
             match floor.ground(at) {
-                Ground::Door(other) => misfit(door as usize, format!("{} is there too", pieces[other as usize].id)),
+                Ground::Door(other) => {
+                    misfit(door as usize, format!("{} is there too", pieces[other as usize].id))
+                }
                 Ground::Wall if floor.sides(at).is_some() => floor.set(at, Ground::Door(door)),
-                _ => misfit(door as usize, format!("{at:?} is not in a wall, one cell thick, between two rooms")),
+                _ => misfit(
+                    door as usize,
+                    format!("{at:?} is not in a wall, one cell thick, between two rooms"),
+                ),
             }
         }
         for (index, piece, area) in placed(Kind::is_furniture) {
-            let room = floor.room(area.at).filter(|room| area.cells().all(|cell| floor.room(cell) == Some(*room)));
+            let room = floor
+                .room(area.at)
+                .filter(|room| area.cells().all(|cell| floor.room(cell) == Some(*room)));
             match room {
-                None => misfit(index as usize, format!("at {:?} it does not stand within one room", area.at)),
+                None => misfit(
+                    index as usize,
+                    format!("at {:?} it does not stand within one room", area.at),
+                ),
                 Some(_) if !piece.is_solid() => {}
                 Some(room) => match area.cells().find(|cell| !floor.is_clear(*cell)) {
-                    Some(cell) => misfit(index as usize, format!("other furniture stands at {cell:?}")),
-                    None => area.cells().for_each(|cell| floor.set(cell, Ground::Floor { room, solid: true })),
+                    Some(cell) => {
+                        misfit(index as usize, format!("other furniture stands at {cell:?}"))
+                    }
+                    None => {
+                        for cell in area.cells() {
+                            floor.set(cell, Ground::Floor { room, solid: true });
+                        }
+                    }
                 },
             }
         }
@@ -122,7 +155,8 @@ impl Floor {
     }
 
     fn index(&self, [x, y]: Cell) -> Option<usize> {
-        ((0..self.size[0]).contains(&x) && (0..self.size[1]).contains(&y)).then(|| (y * self.size[0] + x) as usize)
+        ((0..self.size[0]).contains(&x) && (0..self.size[1]).contains(&y))
+            .then(|| (y * self.size[0] + x) as usize)
     }
 
     fn set(&mut self, cell: Cell, ground: Ground) {
@@ -146,15 +180,19 @@ impl Floor {
 
     /// The two rooms that a door at this cell would join.
     pub fn sides(&self, [x, y]: Cell) -> Option<[u32; 2]> {
-        let across = |[dx, dy]: Cell| Some([self.room([x - dx, y - dy])?, self.room([x + dx, y + dy])?]);
+        let across =
+            |[dx, dy]: Cell| Some([self.room([x - dx, y - dy])?, self.room([x + dx, y + dy])?]);
         across([1, 0]).or_else(|| across([0, 1]))
     }
 
     /// Furniture and the walls that touch a room. The emptiness beyond is left out, since it can be vast.
     pub fn terrain(&self, pieces: &[Piece]) -> Terrain {
         let rooms = pieces.iter().filter(|piece| piece.kind == Kind::Room).filter_map(Piece::area);
-        let blocks = |cell: &Cell| matches!(self.ground(*cell), Ground::Wall | Ground::Floor { solid: true, .. });
-        let cells = rooms.flat_map(|area| area.grown(1).cells()).filter(|cell| self.index(*cell).is_some());
+        let blocks = |cell: &Cell| {
+            matches!(self.ground(*cell), Ground::Wall | Ground::Floor { solid: true, .. })
+        };
+        let cells =
+            rooms.flat_map(|area| area.grown(1).cells()).filter(|cell| self.index(*cell).is_some());
         Terrain { size: Some(self.size), blocked: cells.filter(blocks).collect() }
     }
 
@@ -174,14 +212,18 @@ impl Floor {
         let mut open = BinaryHeap::from([(Reverse(estimate(from)), 0, from)]);
         while let Some((_, cost, cell)) = open.pop().filter(|_| reached.len() < MOST_VISITS) {
             if is_goal(cell) {
-                let back = std::iter::successors(Some(cell), |cell| reached.get(cell).map(|(_, before)| *before));
+                let back = std::iter::successors(Some(cell), |cell| {
+                    reached.get(cell).map(|(_, before)| *before)
+                });
                 return Some(back.take_while(|cell| *cell != from).collect());
             }
             for [dx, dy] in AROUND {
                 let (next, slanted) = ([cell[0] + dx, cell[1] + dy], dx != 0 && dy != 0);
                 let can = match self.ground(next) {
                     Ground::Floor { solid: false, .. } => {
-                        !slanted || (self.is_clear([next[0], cell[1]]) && self.is_clear([cell[0], next[1]]))
+                        !slanted
+                            || (self.is_clear([next[0], cell[1]])
+                                && self.is_clear([cell[0], next[1]]))
                     }
                     Ground::Door(door) => !slanted && passes(door),
                     _ => false,

@@ -7,7 +7,9 @@ use serde::{Deserialize, Deserializer, de};
 use super::Cell;
 use crate::game::{Name, json::Whole};
 
-pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<T, D::Error> {
+pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<T, D::Error> {
     Option::deserialize(from).map(Option::unwrap_or_default)
 }
 
@@ -27,5 +29,7 @@ pub fn feelings<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<Name, i32
 
 pub fn ticks<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
     let ticks = Option::<Whole>::deserialize(from)?.map_or(0, |ticks| ticks.0);
-    ticks.try_into().map_err(|_| de::Error::custom(format!("ticks are counted from 0, and {ticks} is less")))
+    ticks
+        .try_into()
+        .map_err(|_| de::Error::custom(format!("ticks are counted from 0, and {ticks} is less")))
 }

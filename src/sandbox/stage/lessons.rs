@@ -20,7 +20,10 @@ pub struct Lessons {
 
 /// One take, from the start of a scene. The scene's own scripts are not played.
 #[derive(Clone, Debug, PartialEq, Deserialize, schemars::JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a lesson: an object with \"name\", \"actor\" and \"lines\"")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a lesson: an object with \"name\", \"actor\" and \"lines\""
+)]
 pub struct Lesson {
     /// The trace's name.
     pub name: String,
@@ -81,8 +84,11 @@ impl Lesson {
 
     fn stage(&self, scene: &Scene) -> Result<Stage, Error> {
         let mut scene = scene.clone();
-        scene.things.iter_mut().for_each(|piece| piece.script.clear());
-        let unknown = |id: &Name, field: &str| Error::new(format!("the scene has no {id}")).at(field);
+        for piece in &mut scene.things {
+            piece.script.clear();
+        }
+        let unknown =
+            |id: &Name, field: &str| Error::new(format!("the scene has no {id}")).at(field);
         for (id, cell) in &self.moved {
             let piece = scene.piece_mut(id).ok_or_else(|| unknown(id, "\"moved\""))?;
             (piece.at, piece.inside) = (Some(*cell), None);

@@ -21,7 +21,11 @@ pub enum Passion {
 
 impl Passion {
     pub fn of(feeling: i32) -> Option<Self> {
-        (feeling.abs() >= STRONG_FEELING).then_some(if feeling > 0 { Self::Loves } else { Self::Hates })
+        (feeling.abs() >= STRONG_FEELING).then_some(if feeling > 0 {
+            Self::Loves
+        } else {
+            Self::Hates
+        })
     }
 
     pub fn as_str(self) -> &'static str {
@@ -73,7 +77,11 @@ pub(super) struct Inbox {
 
 impl Inbox {
     pub fn news(&self) -> News {
-        News { ended: !self.ended.is_empty(), events: !self.events.is_empty(), changed: self.changed }
+        News {
+            ended: !self.ended.is_empty(),
+            events: !self.events.is_empty(),
+            changed: self.changed,
+        }
     }
 }
 
@@ -106,7 +114,12 @@ impl Mind {
 
     pub fn learn(&mut self, known: Known) {
         match self.known.binary_search_by_key(&known.thing, |known| known.thing) {
-            Ok(at) if Arc::ptr_eq(&self.known[at].entity, &known.entity) || self.known[at] == known => return,
+            Ok(at)
+                if Arc::ptr_eq(&self.known[at].entity, &known.entity)
+                    || self.known[at] == known =>
+            {
+                return;
+            }
             Ok(at) => self.known[at] = known,
             Err(at) => self.known.insert(at, known),
         }
@@ -126,15 +139,21 @@ impl Mind {
 
     fn change(&mut self) {
         self.view_is_current = false;
-        self.inboxes().for_each(|inbox| inbox.changed = true);
+        for inbox in self.inboxes() {
+            inbox.changed = true;
+        }
     }
 
     pub fn witness(&mut self, event: &Arc<Event>) {
-        self.inboxes().for_each(|inbox| post(&mut inbox.events, event.clone()));
+        for inbox in self.inboxes() {
+            post(&mut inbox.events, event.clone());
+        }
     }
 
     pub fn end(&mut self, ok: bool) {
-        self.inboxes().for_each(|inbox| post(&mut inbox.ended, ok));
+        for inbox in self.inboxes() {
+            post(&mut inbox.ended, ok);
+        }
     }
 
     pub fn feeling(&self, toward: u32) -> Option<i32> {
@@ -143,7 +162,8 @@ impl Mind {
 
     /// Whom it most loves, or most hates.
     pub fn strongest(&self, passion: Passion) -> Option<u32> {
-        let felt = self.feelings.iter().filter(|(_, feeling)| Passion::of(*feeling) == Some(passion));
+        let felt =
+            self.feelings.iter().filter(|(_, feeling)| Passion::of(*feeling) == Some(passion));
         felt.rev().max_by_key(|(_, feeling)| feeling.abs()).map(|(toward, _)| *toward)
     }
 
@@ -151,7 +171,10 @@ impl Mind {
     pub fn view(&mut self, empty: &State) -> &State {
         let view = self.view.get_or_insert_with(|| empty.clone());
         if !std::mem::replace(&mut self.view_is_current, true) {
-            *view = view.next(self.known.iter().map(|known| known.entity.clone()).collect(), empty.globals().clone());
+            *view = view.next(
+                self.known.iter().map(|known| known.entity.clone()).collect(),
+                empty.globals().clone(),
+            );
         }
         view
     }

@@ -28,7 +28,10 @@ pub fn sample_files() -> Result<Vec<(String, String)>, Error> {
         (format!("scenes/{NAME}.scene.json"), SCENE_FILE.into()),
         (format!("behaviors/{NAME}.library.json"), LIBRARY_FILE.into()),
     ];
-    files
-        .extend(demonstrations()?.iter().map(|trace| (format!("traces/{}.trace.jsonl", trace.name), trace.to_jsonl())));
+    files.extend(
+        demonstrations()?
+            .iter()
+            .map(|trace| (format!("traces/{}.trace.jsonl", trace.name), trace.to_jsonl())),
+    );
     Ok(files)
 }

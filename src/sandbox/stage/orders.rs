@@ -24,7 +24,12 @@ impl Stage {
         self.give(who, call_of(action), &[])
     }
 
-    pub(super) fn give(&mut self, who: Who, call: Result<Call, Error>, goals: &[Call]) -> Result<(), Error> {
+    pub(super) fn give(
+        &mut self,
+        who: Who,
+        call: Result<Call, Error>,
+        goals: &[Call],
+    ) -> Result<(), Error> {
         match call.and_then(|call| Ok((self.read(who, &call)?, call))) {
             Ok((deed, call)) => {
                 self.note_action(who, &deed, &call, goals);
@@ -48,7 +53,9 @@ impl Stage {
     /// Lets go of the key that a character has down, if it has one. That is reported as the action's end.
     pub fn release(&mut self, who: Who) {
         let person = self.person(who);
-        if let Some(Deed::Key(_)) = person.order.as_ref().or(person.task.as_ref().map(|task| &task.deed)) {
+        if let Some(Deed::Key(_)) =
+            person.order.as_ref().or(person.task.as_ref().map(|task| &task.deed))
+        {
             self.stop(who);
             self.person_mut(who).mind.end(true);
         }
@@ -63,10 +70,14 @@ impl Stage {
         let person = self.person(who);
         let refuse = |why: String| Error::new(format!("{} {why}", self.title(self.id(who))));
         if !self.is_able(who) {
-            return Err(refuse(if self.body(who).cell().is_some() { "is down" } else { "is offstage" }.into()));
+            return Err(refuse(
+                if self.body(who).cell().is_some() { "is down" } else { "is offstage" }.into(),
+            ));
         }
         let deed = Deed::read(call, |id| match self.find(id) {
-            Some(thing) if person.mind.knows(thing).is_some() => Ok((thing, self.thing(thing).kind)),
+            Some(thing) if person.mind.knows(thing).is_some() => {
+                Ok((thing, self.thing(thing).kind))
+            }
             Some(_) => Err(refuse(format!("has not seen or heard of {}", self.title(id)))),
             None => Err(Error::new(format!("the scene has no {id}"))),
         })?;

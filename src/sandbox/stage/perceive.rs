@@ -51,18 +51,24 @@ impl Stage {
         };
         add(&keys.visible, known.visible.into());
         if self.thing(known.thing).kind == Kind::Character {
-            let (mind, own, id) = (&person.mind, known.thing == person.thing, &self.thing(known.thing).entity.id);
+            let (mind, own, id) =
+                (&person.mind, known.thing == person.thing, &self.thing(known.thing).entity.id);
             add(&keys.feeling, mind.feeling(known.thing).into());
             for (key, passion) in [(&keys.loves, Passion::Loves), (&keys.hates, Passion::Hates)] {
                 let toward = if own {
                     mind.strongest(passion).map(|toward| self.id_of(toward))
                 } else {
-                    let heard = mind.claims.iter().rfind(|claim| claim.who == *id && claim.passion == passion);
+                    let heard = mind
+                        .claims
+                        .iter()
+                        .rfind(|claim| claim.who == *id && claim.passion == passion);
                     heard.map(|claim| claim.toward.clone())
                 };
                 add(key, toward.into());
             }
-            mind.private.iter().filter(|_| own).for_each(|(key, value)| add(key, value.clone()));
+            for (key, value) in mind.private.iter().filter(|_| own) {
+                add(key, value.clone());
+            }
         }
         self.person_mut(who).mind.learn(known);
     }
@@ -90,7 +96,9 @@ impl Stage {
         if let Place::In(holder) = self.thing(thing).place {
             self.note(who, holder);
         }
-        self.room_of(thing).into_iter().for_each(|room| self.note(who, room));
+        if let Some(room) = self.room_of(thing) {
+            self.note(who, room);
+        }
     }
 
     /// Shows a thing that has changed to all who can see it.
@@ -103,7 +111,12 @@ impl Stage {
     }
 
     /// Sets an attribute, for all to see.
-    pub(super) fn change(&mut self, thing: u32, key: impl FnOnce(&Keys) -> &Name, value: impl Into<Value>) {
+    pub(super) fn change(
+        &mut self,
+        thing: u32,
+        key: impl FnOnce(&Keys) -> &Name,
+        value: impl Into<Value>,
+    ) {
         if self.things[thing as usize].set(key(&self.set.keys), value) {
             self.show(thing);
         }
@@ -135,22 +148,31 @@ impl Stage {
     /// Moves a thing and what it holds, without showing anyone.
     pub(super) fn relocate(&mut self, thing: u32, place: Place) {
         let parent = |place| match place {
-            Place::Floor { room: parent, .. } | Place::In(parent) => Some(parent).filter(|parent| *parent != thing),
+            Place::Floor { room: parent, .. } | Place::In(parent) => {
+                Some(parent).filter(|parent| *parent != thing)
+            }
             Place::Nowhere => None,
         };
         let old = parent(std::mem::replace(&mut self.things[thing as usize].place, place));
         let new = parent(place);
         if old != new {
-            old.into_iter().for_each(|old| self.things[old as usize].holds.retain(|held| *held != thing));
-            new.into_iter().for_each(|new| self.things[new as usize].holds.push(thing));
-            old.into_iter().chain(new).for_each(|holder| self.list_props(holder));
+            if let Some(old) = old {
+                self.things[old as usize].holds.retain(|held| *held != thing);
+            }
+            if let Some(new) = new {
+                self.things[new as usize].holds.push(thing);
+            }
+            for holder in old.into_iter().chain(new) {
+                self.list_props(holder);
+            }
         }
         self.describe_place(thing);
     }
 
     fn list_props(&mut self, holder: u32) {
         if self.thing(holder).kind == Kind::Character {
-            let ids: Vec<Name> = self.thing(holder).holds.iter().map(|held| self.id_of(*held)).collect();
+            let ids: Vec<Name> =
+                self.thing(holder).holds.iter().map(|held| self.id_of(*held)).collect();
             let (body, keys) = (&mut self.things[holder as usize], &self.set.keys);
             body.set(&keys.holding, ids.last().cloned());
             body.set(&keys.carries, ids);
@@ -164,7 +186,11 @@ impl Stage {
             Place::Nowhere => (None, None),
         };
         let room = self.room_of(thing).map(|room| self.id_of(room));
-        let held_by = |kind| holder.filter(|holder| self.thing(*holder).kind == kind).map(|holder| self.id_of(holder));
+        let held_by = |kind| {
+            holder
+                .filter(|holder| self.thing(*holder).kind == kind)
+                .map(|holder| self.id_of(holder))
+        };
         let (inside, holder) = (held_by(Kind::Container), held_by(Kind::Character));
         let (it, keys) = (&mut self.things[thing as usize], &self.set.keys);
         Arc::make_mut(&mut it.entity).position = cell.map(|[x, y]| Point::new(x, y));
@@ -172,7 +198,9 @@ impl Stage {
             it.set(&keys.room, room);
             it.set(&keys.inside, inside);
             it.set(&keys.holder, holder);
-            (0..it.holds.len()).for_each(|at| self.describe_place(self.thing(thing).holds[at]));
+            for at in 0..it.holds.len() {
+                self.describe_place(self.thing(thing).holds[at]);
+            }
         }
     }
 
@@ -184,7 +212,9 @@ impl Stage {
 
     pub(super) fn publish(&mut self, event: Event, audience: impl IntoIterator<Item = Who>) {
         let shared = Arc::new(event.clone());
-        audience.into_iter().for_each(|who| self.person_mut(who).mind.witness(&shared));
+        for who in audience {
+            self.person_mut(who).mind.witness(&shared);
+        }
         self.events.push(event);
     }
 }

@@ -5,7 +5,19 @@ use serde::{Deserialize, Serialize};
 use super::{Area, Cell, Line, REPEATS_SCRIPT, lenient};
 use crate::game::{Name, Record, json::is_default};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Room,
@@ -21,8 +33,15 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 7] =
-        [Self::Room, Self::Door, Self::Fixture, Self::Container, Self::Seat, Self::Prop, Self::Character];
+    pub const ALL: [Self; 7] = [
+        Self::Room,
+        Self::Door,
+        Self::Fixture,
+        Self::Container,
+        Self::Seat,
+        Self::Prop,
+        Self::Character,
+    ];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -65,11 +84,13 @@ impl Kind {
             Self::Seat => &["sitter"],
             Self::Prop => &["inside", "holder", "missing"],
             Self::Character => &[
-                "colours", "down", "seat", "holding", "carries", "facing", "saying", "gesture", "missing", "feeling",
-                "loves", "hates",
+                "colours", "down", "seat", "holding", "carries", "facing", "saying", "gesture",
+                "missing", "feeling", "loves", "hates",
             ],
         };
-        ["id", "kind", "x", "y", "z", "name", "look", "room", "visible"].into_iter().chain(own.iter().copied())
+        ["id", "kind", "x", "y", "z", "name", "look", "room", "visible"]
+            .into_iter()
+            .chain(own.iter().copied())
     }
 }
 
@@ -195,7 +216,10 @@ impl Piece {
 
     /// The cells that it covers, if it stands on the floor.
     pub fn area(&self) -> Option<Area> {
-        Some(Area { at: self.at?, size: self.size.filter(|_| self.kind.has_size()).unwrap_or([1, 1]) })
+        Some(Area {
+            at: self.at?,
+            size: self.size.filter(|_| self.kind.has_size()).unwrap_or([1, 1]),
+        })
     }
 
     pub fn repeats_script(&self) -> bool {

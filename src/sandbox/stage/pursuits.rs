@@ -27,11 +27,14 @@ impl Pursuits {
     pub fn pursue(&mut self, stage: &mut Stage, who: Who, goal: &Call) -> Result<(), Error> {
         let game = &self.blank.library().game.name;
         if *game != NAME {
-            return Err(Error::new(format!("this library plays {game}, and the game here is {NAME}")));
+            return Err(Error::new(format!(
+                "this library plays {game}, and the game here is {NAME}"
+            )));
         }
         let mut planner = self.planner(who).unwrap_or(&self.blank).clone();
         planner.start(Self::AGENT, goal, Actors::These(vec![stage.id(who).clone()]))?;
-        let params = self.blank.library().game.goal(&goal.name).into_iter().flat_map(|goal| &goal.params);
+        let params =
+            self.blank.library().game.goal(&goal.name).into_iter().flat_map(|goal| &goal.params);
         let things = params.zip(&goal.args).filter(|(param, _)| param.kind == ParamType::Entity);
         for id in things.filter_map(|(_, value)| value.as_id()) {
             if stage.known(who, &id).is_none_or(|known| known.position.is_none()) {
@@ -59,9 +62,13 @@ impl Pursuits {
             }
             // The planner refuses only time that runs backwards, and a stage's never does.
             let Ok(decision) = planner.tick(&stage.tick_for(*who)) else { continue };
-            decision.cancel.iter().for_each(|_| stage.stop(*who));
+            for _ in &decision.cancel {
+                stage.stop(*who);
+            }
             // A refusal comes back as an action that failed.
-            decision.actions.iter().for_each(|action| drop(stage.order(*who, action)));
+            for action in &decision.actions {
+                drop(stage.order(*who, action));
+            }
         }
     }
 

@@ -23,7 +23,8 @@ impl Stage {
     /// From now on, records what a character knows and does.
     pub fn record(&mut self, who: Who) {
         if self.person(who).mind.copy.is_none() {
-            self.person_mut(who).mind.copy = Some(Inbox { changed: true, ..Inbox::default() }.into());
+            self.person_mut(who).mind.copy =
+                Some(Inbox { changed: true, ..Inbox::default() }.into());
             self.recordings.push(Recording { who, entries: Vec::new(), given: None, actions: 0 });
         }
     }
@@ -41,11 +42,15 @@ impl Stage {
             if let (Deed::Walk(Target::Thing(thing)) | Deed::Turn(Target::Thing(thing)), [place]) =
                 (deed, &mut call.args[..])
             {
-                let believed = self.person(who).mind.knows(*thing).and_then(|known| known.entity.position);
+                let believed =
+                    self.person(who).mind.knows(*thing).and_then(|known| known.entity.position);
                 *place = believed.or(self.body(who).entity.position).into();
             }
-            let mut shown = Shown::new(ActionId(self.recordings[at].actions), action_of(self.id(who), &call));
-            goals.iter().for_each(|goal| shown.annotate(goal.clone(), Status::Authored));
+            let mut shown =
+                Shown::new(ActionId(self.recordings[at].actions), action_of(self.id(who), &call));
+            for goal in goals {
+                shown.annotate(goal.clone(), Status::Authored);
+            }
             self.recordings[at].given = Some(shown);
         }
     }
@@ -55,12 +60,22 @@ impl Stage {
         for at in 0..self.recordings.len() {
             let (who, given) = (self.recordings[at].who, self.recordings[at].given.take());
             let given = given.filter(|_| self.person(who).order.is_some());
-            let inbox = self.person_mut(who).mind.copy.as_deref_mut().map(std::mem::take).unwrap_or_default();
+            let inbox = self
+                .person_mut(who)
+                .mind
+                .copy
+                .as_deref_mut()
+                .map(std::mem::take)
+                .unwrap_or_default();
             if given.is_some() || inbox.news().any() {
                 let tick = self.tick_with(who, &inbox);
                 let recording = &mut self.recordings[at];
                 recording.actions += u32::from(given.is_some());
-                recording.entries.push(Entry { tick, actions: given.into_iter().collect(), ..Entry::default() });
+                recording.entries.push(Entry {
+                    tick,
+                    actions: given.into_iter().collect(),
+                    ..Entry::default()
+                });
             }
         }
     }

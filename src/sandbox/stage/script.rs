@@ -50,15 +50,26 @@ impl Line {
         let opening = trace.entries.first().map(|entry| &entry.tick).filter(|tick| tick.time > 0.0);
         let mark = opening.and_then(|tick| tick.state.find(actor)?.position);
         let walk = |to: Point| Call::new("Walk", vec![to.into()]);
-        let timed = |entry: &Entry, call| Self { at: entry.tick.time as u32, cuts: true, ..Self::new(call) };
+        let timed = |entry: &Entry, call| Self {
+            at: entry.tick.time as u32,
+            cuts: true,
+            ..Self::new(call)
+        };
         let mut lines: Vec<Self> = mark.map(|mark| Self::new(walk(mark))).into_iter().collect();
         for span in trace.spans().iter().filter(|span| span.shown.action.actor == actor) {
-            lines.extend(call_of(&span.shown.action).ok().map(|call| timed(&trace.entries[span.start], call)));
+            lines.extend(
+                call_of(&span.shown.action)
+                    .ok()
+                    .map(|call| timed(&trace.entries[span.start], call)),
+            );
             // A key is let go by a walk to where the character then stood.
             let end = trace.entries.get(span.end).or(trace.entries.last());
             let is_over = |end: &&Entry| end.actions.iter().all(|next| next.action.actor != actor);
             let release = end.filter(is_over).filter(|_| is_key(&span.shown.action.name));
-            lines.extend(release.and_then(|end| Some(timed(end, walk(end.tick.state.find(actor)?.position?)))));
+            lines.extend(
+                release
+                    .and_then(|end| Some(timed(end, walk(end.tick.state.find(actor)?.position?)))),
+            );
         }
         lines
     }
@@ -83,7 +94,8 @@ impl Stage {
     }
 
     pub(super) fn start_script(&mut self, who: Who, lines: Vec<Line>, repeats: bool) {
-        let script = Script { lines: lines.into(), next: 0, busy_until: self.time, repeats, refusal: None };
+        let script =
+            Script { lines: lines.into(), next: 0, busy_until: self.time, repeats, refusal: None };
         self.person_mut(who).script = (!script.lines.is_empty()).then(|| script.into());
     }
 
@@ -94,7 +106,10 @@ impl Stage {
 
     /// How many lines of its script have been started, and why the last was refused, if it was.
     pub(super) fn progress(&self, who: Who) -> (usize, Option<&Error>) {
-        self.person(who).script.as_ref().map_or((0, None), |script| (script.next, script.refusal.as_ref()))
+        self.person(who)
+            .script
+            .as_ref()
+            .map_or((0, None), |script| (script.next, script.refusal.as_ref()))
     }
 
     /// Gives a character its next line, if that is due.
@@ -108,10 +123,20 @@ impl Stage {
             script.busy_until = self.time.saturating_add(1);
         }
         let due = line.at.max(script.busy_until.saturating_add(line.wait));
-        if self.time >= due && line.when.as_ref().is_none_or(|condition| self.believes(who, condition)) {
+        if self.time >= due
+            && line.when.as_ref().is_none_or(|condition| self.believes(who, condition))
+        {
             // A script's author vouches that the actor knows of what it names.
-            for id in line.goals.iter().chain([&line.call]).flat_map(|call| &call.args).filter_map(Value::as_text) {
-                if let Some(thing) = self.find(id).filter(|thing| self.person(who).mind.knows(*thing).is_none()) {
+            for id in line
+                .goals
+                .iter()
+                .chain([&line.call])
+                .flat_map(|call| &call.args)
+                .filter_map(Value::as_text)
+            {
+                if let Some(thing) =
+                    self.find(id).filter(|thing| self.person(who).mind.knows(*thing).is_none())
+                {
                     self.acquaint(who, thing);
                 }
             }

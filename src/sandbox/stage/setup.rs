@@ -24,22 +24,49 @@ impl Stage {
         let (mut things, mut people, mut cast) = (Vec::new(), Vec::new(), Vec::new());
         for (thing, piece) in (0..).zip(&scene.things) {
             let entity = Arc::new(piece.entity(&keys));
-            things.push(Thing { kind: piece.kind, piece: thing, place: Place::Nowhere, holds: Vec::new(), entity });
+            things.push(Thing {
+                kind: piece.kind,
+                piece: thing,
+                place: Place::Nowhere,
+                holds: Vec::new(),
+                entity,
+            });
             cast.push((piece.kind == Kind::Character).then_some(Who(people.len() as u32)));
             if piece.kind == Kind::Character {
                 let (mind, stride) = (Mind::default(), Stride::default());
-                people.push(Person { thing, mind, order: None, task: None, stride, script: None, is_caught: false });
+                people.push(Person {
+                    thing,
+                    mind,
+                    order: None,
+                    task: None,
+                    stride,
+                    script: None,
+                    is_caught: false,
+                });
             }
         }
         let ids = scene.things.iter().map(|piece| piece.id.clone()).zip(0..).collect();
         let empty = State::default().on_terrain(Arc::new(floor.terrain(&scene.things)));
-        let catches = |who: &Who| *things[people[who.index()].thing as usize].value(&keys.catch_radius) != Value::Null;
+        let catches = |who: &Who| {
+            *things[people[who.index()].thing as usize].value(&keys.catch_radius) != Value::Null
+        };
         let guards = cast.iter().flatten().copied().filter(catches).collect();
-        let set = Arc::new(Set { scene: scene.clone(), game: super::game(), floor, keys, ids, cast, guards, empty });
+        let set = Arc::new(Set {
+            scene: scene.clone(),
+            game: super::game(),
+            floor,
+            keys,
+            ids,
+            cast,
+            guards,
+            empty,
+        });
         let (made, events, recordings) = Default::default();
         let mut stage = Self { set, time: 0, things, made, people, events, recordings };
         stage.furnish(scene);
-        stage.characters().for_each(|who| stage.brief(who, scene));
+        for who in stage.characters() {
+            stage.brief(who, scene);
+        }
         Ok(stage)
     }
 
@@ -55,11 +82,16 @@ impl Stage {
         }
         for (thing, piece) in (0..).zip(&scene.things) {
             if piece.kind == Kind::Door {
-                self.rooms_of(thing).skip(1).for_each(|far| self.things[far as usize].holds.push(thing));
+                for far in self.rooms_of(thing).skip(1) {
+                    self.things[far as usize].holds.push(thing);
+                }
             }
             // A character that is placed on a seat begins the scene sitting.
             let cell = self.thing(thing).cell();
-            let around = self.room_of(thing).filter(|_| piece.kind == Kind::Seat).map(|room| self.people_in(room));
+            let around = self
+                .room_of(thing)
+                .filter(|_| piece.kind == Kind::Seat)
+                .map(|room| self.people_in(room));
             let sitter = around.into_iter().flatten().find(|who| self.body(*who).cell() == cell);
             if let Some(who) = sitter {
                 self.seat(who, thing);
@@ -70,12 +102,18 @@ impl Stage {
     /// Gives a character what it feels and knows at the start.
     fn brief(&mut self, who: Who, scene: &Scene) {
         let piece = &scene.things[self.person(who).thing as usize];
-        let feelings = piece.feelings.iter().filter_map(|(id, feeling)| Some((self.find(id)?, *feeling))).collect();
+        let feelings = piece
+            .feelings
+            .iter()
+            .filter_map(|(id, feeling)| Some((self.find(id)?, *feeling)))
+            .collect();
         let mind = &mut self.person_mut(who).mind;
         (mind.feelings, mind.private) = (feelings, piece.private.clone());
         // Nobody has feelings for someone of whom they have never heard.
         for id in scene.known.iter().chain(&piece.knows).chain(piece.feelings.keys()) {
-            self.find(id).into_iter().for_each(|thing| self.acquaint(who, thing));
+            if let Some(thing) = self.find(id) {
+                self.acquaint(who, thing);
+            }
         }
         self.look(who);
         self.start_script(who, piece.script.clone(), piece.repeats_script());
@@ -91,9 +129,17 @@ impl Piece {
     /// As it is before it is put anywhere. Those of one kind have the same attributes first, in the same order.
     fn entity(&self, keys: &Keys) -> Entity {
         let look = if self.look.is_empty() { Value::Null } else { self.look.as_str().into() };
-        let mut attributes = vec![(&keys.name, self.title().into()), (&keys.look, look), (&keys.visible, true.into())];
-        let blank = |names: &[&'_ Name]| names.iter().map(|name| ((*name).clone(), Value::Null)).collect::<Vec<_>>();
-        if let Some(area) = self.area().filter(|area| self.kind == Kind::Room || area.size != [1, 1]) {
+        let mut attributes = vec![
+            (&keys.name, self.title().into()),
+            (&keys.look, look),
+            (&keys.visible, true.into()),
+        ];
+        let blank = |names: &[&'_ Name]| {
+            names.iter().map(|name| ((*name).clone(), Value::Null)).collect::<Vec<_>>()
+        };
+        if let Some(area) =
+            self.area().filter(|area| self.kind == Kind::Room || area.size != [1, 1])
+        {
             attributes.push((&keys.area, [area.at, area.size].concat().into()));
         }
         if self.kind.shuts() {
@@ -110,7 +156,11 @@ impl Piece {
             Kind::Seat => blank(&[&keys.room, &keys.sitter]),
             Kind::Prop => blank(&[&keys.room, &keys.inside, &keys.holder]),
             Kind::Character => {
-                let down = self.attributes.value(&keys.health).and_then(Value::as_number).is_some_and(|it| it <= 0.0);
+                let down = self
+                    .attributes
+                    .value(&keys.health)
+                    .and_then(Value::as_number)
+                    .is_some_and(|it| it <= 0.0);
                 attributes.extend([
                     (&keys.colours, self.colours.clone().into()),
                     (&keys.health, HEALTH.into()),
@@ -122,8 +172,14 @@ impl Piece {
             }
         };
         let mut entity = Entity::new(&self.id, self.kind.as_str());
-        entity.attributes = attributes.into_iter().map(|(name, value)| (name.clone(), value)).chain(blanks).collect();
-        self.attributes.iter().for_each(|(name, value)| entity.attributes.set(name, value.clone()));
+        entity.attributes = attributes
+            .into_iter()
+            .map(|(name, value)| (name.clone(), value))
+            .chain(blanks)
+            .collect();
+        for (name, value) in self.attributes.iter() {
+            entity.attributes.set(name, value.clone());
+        }
         entity
     }
 }

@@ -23,13 +23,17 @@ impl Stage {
         let (here, room) = (self.body(who).cell()?, self.room_of(person.thing)?);
         let is_reached = |thing: &u32| {
             let it = self.thing(*thing);
-            let area = || if it.kind.moves() { it.cell().map(super::Area::of) } else { self.area_of(*thing) };
+            let area = || {
+                if it.kind.moves() { it.cell().map(super::Area::of) } else { self.area_of(*thing) }
+            };
             it.is(&self.set.keys.reach_to_win)
                 && *thing != person.thing
-                && (it.kind == Kind::Room || area().is_some_and(|area| area.gap(here).iter().sum::<i32>() <= 1))
+                && (it.kind == Kind::Room
+                    || area().is_some_and(|area| area.gap(here).iter().sum::<i32>() <= 1))
         };
         let has_arrived = person.stride.end <= self.time;
-        (has_arrived && self.thing(room).holds.iter().chain([&room]).any(is_reached)).then_some(Outcome::Reached)
+        (has_arrived && self.thing(room).holds.iter().chain([&room]).any(is_reached))
+            .then_some(Outcome::Reached)
     }
 
     fn catch_radius(&self, who: Who) -> Option<f32> {
@@ -39,12 +43,16 @@ impl Stage {
     /// Distances are between where people are drawn, so that the picture shows what counts.
     pub(super) fn catch_intruders(&mut self) {
         for guard in self.set.clone().guards.iter().copied() {
-            let Some(radius) = self.catch_radius(guard).filter(|_| self.is_able(guard)) else { continue };
+            let Some(radius) = self.catch_radius(guard).filter(|_| self.is_able(guard)) else {
+                continue;
+            };
             let is_caught = |other: &Who| {
                 let spots = self.spot(guard, 1.0).zip(self.spot(*other, 1.0));
                 self.is_able(*other)
                     && self.catch_radius(*other).is_none()
-                    && spots.is_some_and(|(a, b)| (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) < radius * radius)
+                    && spots.is_some_and(|(a, b)| {
+                        (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) < radius * radius
+                    })
             };
             for intruder in self.company(guard).filter(is_caught).collect::<Vec<_>>() {
                 self.report(EventKind::Caught, guard, None, Some(self.person(intruder).thing));

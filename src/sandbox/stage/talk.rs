@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Claim, Event, EventKind, Kind, Passion, Stage, Who, mind::Known, perceive::Audience, thing::Place};
+use super::{
+    Area, Claim, Event, EventKind, Kind, Passion, Stage, Who, mind::Known, perceive::Audience,
+    thing::Place,
+};
 use crate::game::{Name, expr::continues_word};
 
 /// From how many cells a line is overheard, in the room or through an open door.
@@ -55,7 +58,10 @@ impl Words {
     /// Where the first of these words stands, unless it is denied.
     fn asserted(&self, list: &[String], sentence: &[String]) -> Option<usize> {
         let at = sentence.iter().position(|word| is_among(list, word))?;
-        sentence[at.saturating_sub(3)..at].iter().all(|word| !is_among(&self.denial, word)).then_some(at)
+        sentence[at.saturating_sub(3)..at]
+            .iter()
+            .all(|word| !is_among(&self.denial, word))
+            .then_some(at)
     }
 }
 
@@ -75,8 +81,14 @@ impl Stage {
 
     /// How many of the others' loves and hatreds a character has truly heard of, and how many there are.
     pub fn secrets(&self, who: Who) -> (usize, usize) {
-        let feelings = self.characters().filter(|other| *other != who).flat_map(|it| &self.person(it).mind.feelings);
-        let found = self.claims(who).iter().filter(|claim| claim.who != *self.id(who) && self.is_true(claim));
+        let feelings = self
+            .characters()
+            .filter(|other| *other != who)
+            .flat_map(|it| &self.person(it).mind.feelings);
+        let found = self
+            .claims(who)
+            .iter()
+            .filter(|claim| claim.who != *self.id(who) && self.is_true(claim));
         (found.count(), feelings.filter(|(_, feeling)| Passion::of(*feeling).is_some()).count())
     }
 
@@ -84,38 +96,60 @@ impl Stage {
         let (speaker, hearers) = (self.person(who).thing, self.hearers(who, to));
         let named = self.mentions(who, &words_of(text));
         // A prop is likelier to be what a line is about than a person is, who may only be addressed.
-        let subjects = named.iter().map(|(_, thing)| *thing).filter(|thing| ![speaker, to].contains(thing));
+        let subjects =
+            named.iter().map(|(_, thing)| *thing).filter(|thing| ![speaker, to].contains(thing));
         let about = subjects.min_by_key(|thing| self.thing(*thing).kind != Kind::Prop);
         let claims = self.claims_in(who, text, speaker, Some([speaker, to]));
         for hearer in hearers.iter().copied().filter(|hearer| *hearer != who) {
             self.note(hearer, speaker);
-            named.iter().for_each(|(_, thing)| self.pass_on(who, hearer, *thing));
-            claims.iter().for_each(|claim| self.accept(hearer, claim));
+            for (_, thing) in &named {
+                self.pass_on(who, hearer, *thing);
+            }
+            for claim in &claims {
+                self.accept(hearer, claim);
+            }
         }
         let words = &self.set.scene.words;
-        let rude = sentences(text).any(|(sentence, _)| words.asserted(&words.insult, &sentence).is_some());
-        if let Some(listener) = self.character(to).filter(|it| rude && *it != who && hearers.contains(it)) {
+        let rude =
+            sentences(text).any(|(sentence, _)| words.asserted(&words.insult, &sentence).is_some());
+        if let Some(listener) =
+            self.character(to).filter(|it| rude && *it != who && hearers.contains(it))
+        {
             self.sway(listener, who, INSULT);
         }
-        let event =
-            Event { to: Some(self.id_of(to)), text: Some(text.clone()), ..self.event(EventKind::Spoke, who, about) };
+        let event = Event {
+            to: Some(self.id_of(to)),
+            text: Some(text.clone()),
+            ..self.event(EventKind::Spoke, who, about)
+        };
         self.publish(event, hearers);
     }
 
     pub(super) fn read_words(&mut self, who: Who, thing: u32, text: &Name) {
-        self.claims_in(who, text, thing, None).iter().for_each(|claim| self.accept(who, claim));
-        self.publish(Event { text: Some(text.clone()), ..self.event(EventKind::Read, who, Some(thing)) }, [who]);
+        for claim in &self.claims_in(who, text, thing, None) {
+            self.accept(who, claim);
+        }
+        self.publish(
+            Event { text: Some(text.clone()), ..self.event(EventKind::Read, who, Some(thing)) },
+            [who],
+        );
     }
 
     fn hearers(&self, who: Who, to: u32) -> Audience {
         let Place::Floor { cell, room } = self.body(who).place else { return Audience::new() };
-        let is_open_door = |it: &u32| self.thing(*it).kind == Kind::Door && self.thing(*it).is(&self.set.keys.open);
+        let is_open_door = |it: &u32| {
+            self.thing(*it).kind == Kind::Door && self.thing(*it).is(&self.set.keys.open)
+        };
         let doors = self.thing(room).holds.iter().copied().filter(is_open_door);
-        let mut hearers: Audience = doors.chain([room]).flat_map(|thing| self.audience(thing)).collect();
+        let mut hearers: Audience =
+            doors.chain([room]).flat_map(|thing| self.audience(thing)).collect();
         hearers.sort_unstable();
         hearers.dedup();
         hearers.retain(|hearer| {
-            let near = self.body(*hearer).cell().is_some_and(|there| Area::of(cell).reaches(there, CARRIES));
+            let near = self
+                .body(*hearer)
+                .cell()
+                .is_some_and(|there| Area::of(cell).reaches(there, CARRIES));
             // The speaker calls after a listener who has walked off in mid-sentence.
             self.is_able(*hearer) && (near || self.person(*hearer).thing == to)
         });
@@ -127,10 +161,15 @@ impl Stage {
         let here = self.body(who).cell().unwrap_or_default();
         let mut found = Vec::new();
         for known in &self.person(who).mind.known {
-            let name = known.entity.attributes.value(&self.set.keys.name).and_then(|name| name.as_text());
+            let name =
+                known.entity.attributes.value(&self.set.keys.name).and_then(|name| name.as_text());
             let name = words_of(name.unwrap_or(&known.entity.id));
-            let far = known.entity.position.map_or(i32::MAX, |it| Area::of(it.cell()).gap(here).iter().sum());
-            let starts = (0..words.len()).filter(|at| !name.is_empty() && words[*at..].starts_with(&name));
+            let far = known
+                .entity
+                .position
+                .map_or(i32::MAX, |it| Area::of(it.cell()).gap(here).iter().sum());
+            let starts =
+                (0..words.len()).filter(|at| !name.is_empty() && words[*at..].starts_with(&name));
             found.extend(starts.map(|at| (at, std::cmp::Reverse(name.len()), far, known.thing)));
         }
         found.sort_unstable();
@@ -139,7 +178,13 @@ impl Stage {
     }
 
     /// "Ann loves Bob", "I hate Bob" and "I love you" are claims. A question or a denial is none.
-    fn claims_in(&self, who: Who, text: &str, source: u32, parties: Option<[u32; 2]>) -> Vec<Claim> {
+    fn claims_in(
+        &self,
+        who: Who,
+        text: &str,
+        source: u32,
+        parties: Option<[u32; 2]>,
+    ) -> Vec<Claim> {
         let words = &self.set.scene.words;
         let mut claims = Vec::new();
         for (sentence, _) in sentences(text).filter(|(_, asks)| !asks) {
@@ -147,22 +192,28 @@ impl Stage {
                 let Some(verb) = words.asserted(list, &sentence) else { continue };
                 let mut people = self.mentions(who, &sentence);
                 people.retain(|(_, thing)| self.character(*thing).is_some());
-                for (pronouns, thing) in [&words.me, &words.you].into_iter().zip(parties.into_iter().flatten()) {
+                for (pronouns, thing) in
+                    [&words.me, &words.you].into_iter().zip(parties.into_iter().flatten())
+                {
                     people.extend(
-                        (0..sentence.len()).filter(|at| is_among(pronouns, &sentence[*at])).map(|at| (at, thing)),
+                        (0..sentence.len())
+                            .filter(|at| is_among(pronouns, &sentence[*at]))
+                            .map(|at| (at, thing)),
                     );
                 }
                 people.sort_unstable();
                 let subject = people.iter().rfind(|(at, _)| *at < verb).map(|(_, thing)| *thing);
                 let object = people.iter().find(|(at, _)| *at > verb).map(|(_, thing)| *thing);
-                claims.extend(subject.zip(object).filter(|(subject, object)| subject != object).map(
-                    |(subject, object)| Claim {
-                        who: self.id_of(subject),
-                        passion,
-                        toward: self.id_of(object),
-                        source: self.id_of(source),
-                    },
-                ));
+                claims.extend(
+                    subject.zip(object).filter(|(subject, object)| subject != object).map(
+                        |(subject, object)| Claim {
+                            who: self.id_of(subject),
+                            passion,
+                            toward: self.id_of(object),
+                            source: self.id_of(source),
+                        },
+                    ),
+                );
             }
         }
         claims
@@ -172,13 +223,20 @@ impl Stage {
         let claims = &mut self.person_mut(who).mind.claims;
         claims.retain(|old| old.who != claim.who || old.toward != claim.toward);
         claims.push(claim.clone());
-        self.find(&claim.who).into_iter().for_each(|thing| self.reconsider(who, thing));
+        if let Some(thing) = self.find(&claim.who) {
+            self.reconsider(who, thing);
+        }
     }
 
     /// A hearer who does not know where a thing is takes the speaker's belief, less the speaker's private knowledge.
     fn pass_on(&mut self, speaker: Who, hearer: Who, thing: u32) {
-        let is_new = self.person(hearer).mind.knows(thing).is_none_or(|known| known.place == Place::Nowhere);
-        let told = self.person(speaker).mind.knows(thing).filter(|_| is_new && thing != self.person(speaker).thing);
+        let is_new =
+            self.person(hearer).mind.knows(thing).is_none_or(|known| known.place == Place::Nowhere);
+        let told = self
+            .person(speaker)
+            .mind
+            .knows(thing)
+            .filter(|_| is_new && thing != self.person(speaker).thing);
         if let Some(known) = told.cloned() {
             if let Place::In(parent) | Place::Floor { room: parent, .. } = known.place
                 && parent != thing
@@ -193,5 +251,6 @@ impl Stage {
 
 /// Each sentence's words, and whether it is a question.
 fn sentences(text: &str) -> impl Iterator<Item = (Vec<String>, bool)> {
-    text.split_inclusive(['.', '!', '?', ';']).map(|sentence| (words_of(sentence), sentence.ends_with('?')))
+    text.split_inclusive(['.', '!', '?', ';'])
+        .map(|sentence| (words_of(sentence), sentence.ends_with('?')))
 }

@@ -35,14 +35,19 @@ impl Session {
         Self { mediator: Mediator::new(story), log: Vec::new(), wish: None, show: None }
     }
 
-    pub fn on_stage(story: Arc<Story>, scene: &Scene, library: Arc<Library>) -> Result<Self, Error> {
+    pub fn on_stage(
+        story: Arc<Story>,
+        scene: &Scene,
+        library: Arc<Library>,
+    ) -> Result<Self, Error> {
         let show = Show::new(&story, scene, library)?;
         Ok(Self { show: Some(show), ..Self::new(story) })
     }
 
     /// Has another character take a step whose turn has come. On the stage they do so by themselves.
     pub fn cue(&mut self, act: ActId) {
-        if self.show.is_none() && self.mediator.cues().contains(&act) && self.mediator.observe(act) {
+        if self.show.is_none() && self.mediator.cues().contains(&act) && self.mediator.observe(act)
+        {
             self.log.push(Happening { act, ruling: None });
         }
     }
@@ -50,20 +55,28 @@ impl Session {
     /// Sends the player to a cell, unless they are in the middle of an act.
     pub fn walk(&mut self, to: Cell) {
         self.wish = None;
-        self.show.iter_mut().for_each(|show| show.walk(to));
+        if let Some(show) = &mut self.show {
+            show.walk(to);
+        }
     }
 
     /// Rules on the player's wish if it can, and on the stage plays one tick.
     pub fn step(&mut self) {
         self.mediator.take_new_plan();
-        if let Some(wish) = self.wish.filter(|_| self.show.as_ref().is_none_or(Show::is_player_free)) {
+        if let Some(wish) =
+            self.wish.filter(|_| self.show.as_ref().is_none_or(Show::is_player_free))
+        {
             // Off the stage no time passes, so the wish waits for its decision.
-            let (choice, now) = (self.mediator.choice_of(wish), self.show.as_ref().map_or(0.0, Show::seconds));
-            let outcome = choice.map_or(Some(Outcome::IMPOSSIBLE), |choice| self.mediator.attempt(choice, now));
+            let (choice, now) =
+                (self.mediator.choice_of(wish), self.show.as_ref().map_or(0.0, Show::seconds));
+            let outcome = choice
+                .map_or(Some(Outcome::IMPOSSIBLE), |choice| self.mediator.attempt(choice, now));
             self.wish = self.wish.filter(|_| outcome.is_none());
             if let Some(Outcome { ruling, happened: Some(act) }) = outcome {
                 self.log.push(Happening { act, ruling: Some(ruling) });
-                self.show.iter_mut().for_each(|show| show.begin(self.mediator.story(), act, true));
+                if let Some(show) = &mut self.show {
+                    show.begin(self.mediator.story(), act, true);
+                }
             }
         }
         if let Some(show) = &mut self.show {

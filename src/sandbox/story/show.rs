@@ -43,16 +43,35 @@ pub struct Show {
 
 impl Show {
     pub(super) fn new(story: &Story, scene: &Scene, library: Arc<Library>) -> Result<Self, Error> {
-        let player = story.player.ok_or_else(|| Error::new("the story has no player; choose one of its objects"))?;
+        let player = story
+            .player
+            .ok_or_else(|| Error::new("the story has no player; choose one of its objects"))?;
         let mut objects = story.bound_facts().flat_map(|fact| story.task.fact(fact).1);
-        if let Some(missing) = objects.find(|object| scene.piece(story.entity(**object)).is_none()) {
-            let (id, object) = (story.entity(*missing), &story.task.pddl.objects[*missing as usize].name);
-            return Err(Error::new(format!("the scene {} has no {id} to stand for the object {object}", scene.name)));
+        if let Some(missing) = objects.find(|object| scene.piece(story.entity(**object)).is_none())
+        {
+            let (id, object) =
+                (story.entity(*missing), &story.task.pddl.objects[*missing as usize].name);
+            return Err(Error::new(format!(
+                "the scene {} has no {id} to stand for the object {object}",
+                scene.name
+            )));
         }
         let stage = Stage::new(scene)?;
-        let (player, pursuits) = (stage.cast_as(story.entity(player))?, Pursuits::new(library.clone(), 0));
-        let mut show = Self { stage, player, mishaps: vec![], library, pursuits, turns: vec![], next_beat: BEAT };
-        show.enforce(story, story.bound_facts().map(|fact| story.task.start.literal(fact)).collect());
+        let (player, pursuits) =
+            (stage.cast_as(story.entity(player))?, Pursuits::new(library.clone(), 0));
+        let mut show = Self {
+            stage,
+            player,
+            mishaps: vec![],
+            library,
+            pursuits,
+            turns: vec![],
+            next_beat: BEAT,
+        };
+        show.enforce(
+            story,
+            story.bound_facts().map(|fact| story.task.start.literal(fact)).collect(),
+        );
         Ok(show)
     }
 
@@ -87,8 +106,17 @@ impl Show {
 
     pub(super) fn begin(&mut self, story: &Story, act: ActId, is_told: bool) {
         let (who, deadline) = (self.performer(story, act), self.stage.time() + LONGEST_STEP);
-        who.into_iter().for_each(|who| self.stage.stop(who));
-        self.turns.push(Turn { act, who, goals: story.goals(act).into(), has_begun: false, is_told, deadline });
+        if let Some(who) = who {
+            self.stage.stop(who);
+        }
+        self.turns.push(Turn {
+            act,
+            who,
+            goals: story.goals(act).into(),
+            has_begun: false,
+            is_told,
+            deadline,
+        });
     }
 
     pub(super) fn step(&mut self, mediator: &mut Mediator, log: &mut Vec<Happening>) {
@@ -99,7 +127,10 @@ impl Show {
         for mut turn in std::mem::take(&mut self.turns) {
             let is_done = !self.pursue(&story, &mut turn);
             // Told as soon as it shows, so that the player cannot head off what has plainly happened.
-            if !turn.is_told && (is_done || self.has_shown(&story, mediator, turn.act)) && mediator.observe(turn.act) {
+            if !turn.is_told
+                && (is_done || self.has_shown(&story, mediator, turn.act))
+                && mediator.observe(turn.act)
+            {
                 log.push(Happening { act: turn.act, ruling: None });
                 turn.is_told = true;
             }
@@ -110,7 +141,8 @@ impl Show {
             }
         }
         if !mediator.course().is_over()
-            && let Some(Outcome { ruling, happened: Some(act) }) = mediator.sense(&self.settled_facts(&story))
+            && let Some(Outcome { ruling, happened: Some(act) }) =
+                mediator.sense(&self.settled_facts(&story))
         {
             log.push(Happening { act, ruling: Some(ruling) });
         }
@@ -120,15 +152,23 @@ impl Show {
     fn follow_plan(&mut self, story: &Story, mediator: &Mediator) {
         let cues = mediator.cues();
         let is_impossible = |act: ActId| !story.task.act(act).precondition.holds(mediator.facts());
-        let is_dropped = |act: ActId| mediator.course().plan().is_some() && !cues.contains(&act) || is_impossible(act);
+        let is_dropped = |act: ActId| {
+            mediator.course().plan().is_some() && !cues.contains(&act) || is_impossible(act)
+        };
         for turn in self.turns.extract_if(.., |turn| !turn.is_told && is_dropped(turn.act)) {
-            turn.who.into_iter().for_each(|who| self.pursuits.release(&mut self.stage, who));
+            if let Some(who) = turn.who {
+                self.pursuits.release(&mut self.stage, who);
+            }
         }
         // A step may need what an act that is told, but not yet done, will bring about.
         if self.stage.time() >= self.next_beat && self.turns.iter().all(|turn| !turn.is_told) {
             for act in cues {
                 let who = self.performer(story, act);
-                if self.turns.iter().all(|turn| turn.act != act && (who.is_none() || turn.who != who)) {
+                if self
+                    .turns
+                    .iter()
+                    .all(|turn| turn.act != act && (who.is_none() || turn.who != who))
+                {
                     self.begin(story, act, false);
                 }
             }
@@ -138,17 +178,21 @@ impl Show {
     /// Keeps a turn's performer at its goals, and says whether any is left.
     fn pursue(&mut self, story: &Story, turn: &mut Turn) -> bool {
         while let Some((who, goal)) = turn.who.zip(turn.goals.front()) {
-            let failure = match (std::mem::replace(&mut turn.has_begun, true), self.pursuits.status(who)) {
-                (false, _) => match self.pursuits.pursue(&mut self.stage, who, goal) {
-                    Ok(()) => return true,
-                    Err(error) => Some(error.to_string()),
-                },
-                (true, Some(Status::Running)) if self.stage.time() < turn.deadline => return true,
-                (true, Some(Status::Running)) => Some("it took too long".into()),
-                (true, _) => self.pursuits.failure(who).map(String::from),
-            };
+            let failure =
+                match (std::mem::replace(&mut turn.has_begun, true), self.pursuits.status(who)) {
+                    (false, _) => match self.pursuits.pursue(&mut self.stage, who, goal) {
+                        Ok(()) => return true,
+                        Err(error) => Some(error.to_string()),
+                    },
+                    (true, Some(Status::Running)) if self.stage.time() < turn.deadline => {
+                        return true;
+                    }
+                    (true, Some(Status::Running)) => Some("it took too long".into()),
+                    (true, _) => self.pursuits.failure(who).map(String::from),
+                };
             let step = story.task.act_text(turn.act);
-            self.mishaps.extend(failure.map(|why| format!("{goal} did not carry out {step}: {why}")));
+            self.mishaps
+                .extend(failure.map(|why| format!("{goal} did not carry out {step}: {why}")));
             (_, turn.has_begun) = (turn.goals.pop_front(), false);
         }
         false
@@ -157,16 +201,23 @@ impl Show {
     fn has_shown(&self, story: &Story, mediator: &Mediator, act: ActId) -> bool {
         let (act, world) = (story.task.act(act), self.stage.world());
         let after = act.apply(mediator.facts());
-        let news = act.literals().filter(|literal| after.has(*literal) && !mediator.facts().has(*literal));
-        let shown: Vec<_> = news.filter_map(|news| story.shown(news.fact(), &self.library.game, &world)).collect();
+        let news =
+            act.literals().filter(|literal| after.has(*literal) && !mediator.facts().has(*literal));
+        let shown: Vec<_> =
+            news.filter_map(|news| story.shown(news.fact(), &self.library.game, &world)).collect();
         !shown.is_empty() && shown.iter().all(|literal| after.has(*literal))
     }
 
     fn finish(&mut self, story: &Story, mediator: &Mediator, turn: &Turn) {
-        turn.who.into_iter().for_each(|who| self.pursuits.release(&mut self.stage, who));
+        if let Some(who) = turn.who {
+            self.pursuits.release(&mut self.stage, who);
+        }
         if turn.is_told {
             let touched = story.task.act(turn.act).literals();
-            self.enforce(story, touched.map(|literal| mediator.facts().literal(literal.fact())).collect());
+            self.enforce(
+                story,
+                touched.map(|literal| mediator.facts().literal(literal.fact())).collect(),
+            );
         }
         self.next_beat = self.stage.time() + BEAT;
     }
@@ -180,14 +231,22 @@ impl Show {
             if story.shown(literal.fact(), game, &world) != Some(!literal) {
                 continue;
             }
-            let Some(Setting { entity, attribute, value }) = story.setting(literal, game, &world) else { continue };
+            let Some(Setting { entity, attribute, value }) = story.setting(literal, game, &world)
+            else {
+                continue;
+            };
             let set = match (attribute.as_str(), value) {
-                ("holder" | "inside" | "room", Value::Text(place)) => self.stage.put(&entity, Spot::Inside(place)),
+                ("holder" | "inside" | "room", Value::Text(place)) => {
+                    self.stage.put(&entity, Spot::Inside(place))
+                }
                 ("holder" | "inside", Value::Null) => self.stage.put(&entity, Spot::Offstage),
                 (attribute, value) => self.stage.set(&entity, attribute, value),
             };
-            self.mishaps
-                .extend(set.err().map(|why| format!("{} cannot be shown: {why}", story.task.literal_text(literal))));
+            self.mishaps.extend(
+                set.err().map(|why| {
+                    format!("{} cannot be shown: {why}", story.task.literal_text(literal))
+                }),
+            );
         }
     }
 
@@ -196,7 +255,10 @@ impl Show {
         let is_moving = |fact: FactId| {
             self.turns.iter().map(|turn| story.task.act(turn.act)).any(|act| {
                 act.literals().any(|literal| literal.fact() == fact)
-                    || act.args.first().is_some_and(|performer| story.task.fact(fact).1.contains(performer))
+                    || act
+                        .args
+                        .first()
+                        .is_some_and(|performer| story.task.fact(fact).1.contains(performer))
             })
         };
         let world = self.stage.world();

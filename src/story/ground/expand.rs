@@ -103,21 +103,28 @@ impl<'a> Expander<'a> {
             Formula::Atom(holds, atom) => {
                 let (key, pddl) = (key(atom, values), self.pddl);
                 match &pddl.predicates[atom.predicate as usize].definition {
-                    Some(definition) => self.signed(definition, *holds == wanted, &mut key[1..].to_vec(), resolve),
+                    Some(definition) => {
+                        self.signed(definition, *holds == wanted, &mut key[1..].to_vec(), resolve)
+                    }
                     None => Ok(resolve(&key, *holds == wanted)),
                 }
             }
-            Formula::Equal(holds, left, right) => {
-                Ok(Condition::constant((value(*left, values) == value(*right, values)) == (*holds == wanted)))
-            }
-            Formula::All(parts) | Formula::Any(parts) => {
-                Condition::join(all, parts.iter().map(|part| self.signed(part, wanted, values, resolve)))
-            }
+            Formula::Equal(holds, left, right) => Ok(Condition::constant(
+                (value(*left, values) == value(*right, values)) == (*holds == wanted),
+            )),
+            Formula::All(parts) | Formula::Any(parts) => Condition::join(
+                all,
+                parts.iter().map(|part| self.signed(part, wanted, values, resolve)),
+            ),
             Formula::Forall(types, inner) | Formula::Exists(types, inner) => {
                 let members = self.members(types)?;
                 let case = |object: &ObjectId| {
                     if !self.is_declared(*object) {
-                        return self.budget.spend(1).map(|()| Condition::constant(all)).map_err(Refusal::from);
+                        return self
+                            .budget
+                            .spend(1)
+                            .map(|()| Condition::constant(all))
+                            .map_err(Refusal::from);
                     }
                     values.push(*object);
                     let condition = self.signed(inner, wanted, values, resolve);
@@ -146,7 +153,9 @@ impl<'a> Expander<'a> {
         self.budget.spend(effects.len())?;
         for effect in effects {
             match effect {
-                Effect::Set(holds, atom) => found(&mut self.budget, when, key(atom, values), *holds)?,
+                Effect::Set(holds, atom) => {
+                    found(&mut self.budget, when, key(atom, values), *holds)?
+                }
                 Effect::When(formula, inner) => {
                     let condition = self.condition(formula, values, resolve)?;
                     if !condition.is_constant(false) {
@@ -179,24 +188,37 @@ impl<'a> Expander<'a> {
         resolve: &impl Resolve,
     ) -> Result<Vec<Change>, Refusal> {
         let mut changes = vec![Change { when: Condition::TRUE, literals: Vec::new() }];
-        self.each_effect(effects, values, &mut Vec::new(), resolve, &mut |budget, when, key, holds| {
-            let Condition::Is(literal) = resolve(&key, holds) else { return Ok(()) };
-            let mut size = 0;
-            when.iter().for_each(|part| part.each_literal(&mut |_| size += 1));
-            budget.spend(size)?;
-            let index = if when.is_empty() { 0 } else { changes.len() - 1 };
-            if changes[index].when.conjuncts() == when {
-                changes[index].literals.push(literal);
-            } else {
-                changes.push(Change { when: Condition::All(when.to_vec()), literals: vec![literal] });
-            }
-            Ok(())
-        })?;
+        self.each_effect(
+            effects,
+            values,
+            &mut Vec::new(),
+            resolve,
+            &mut |budget, when, key, holds| {
+                let Condition::Is(literal) = resolve(&key, holds) else { return Ok(()) };
+                let mut size = 0;
+                for part in when {
+                    part.each_literal(&mut |_| size += 1);
+                }
+                budget.spend(size)?;
+                let index = if when.is_empty() { 0 } else { changes.len() - 1 };
+                if changes[index].when.conjuncts() == when {
+                    changes[index].literals.push(literal);
+                } else {
+                    changes.push(Change {
+                        when: Condition::All(when.to_vec()),
+                        literals: vec![literal],
+                    });
+                }
+                Ok(())
+            },
+        )?;
         changes[0].literals.sort_unstable();
         changes[0].literals.dedup();
         let sure = changes[0].literals.clone();
         for change in &mut changes {
-            change.literals.retain(|literal| literal.holds() || sure.binary_search(&!*literal).is_err());
+            change
+                .literals
+                .retain(|literal| literal.holds() || sure.binary_search(&!*literal).is_err());
         }
         changes.retain(|change| !change.literals.is_empty());
         Ok(changes)

@@ -59,22 +59,33 @@ pub fn explore(
     constants: &FxHashSet<Key>,
 ) -> Result<(Vec<Key>, Vec<Key>), Note> {
     let pddl = expander.pddl;
-    let mut explorer = Explorer { expander, changing, constants, found: Found::default(), calls: Default::default() };
+    let mut explorer = Explorer {
+        expander,
+        changing,
+        constants,
+        found: Found::default(),
+        calls: Default::default(),
+    };
     let of_predicate = |id: PredicateId, refusal: Refusal| {
         refusal.note(pddl.predicates[id as usize].span, &pddl.predicates[id as usize].name)
     };
-    let of_action = |id: usize, refusal: Refusal| refusal.note(pddl.actions[id].span, &pddl.actions[id].name);
+    let of_action =
+        |id: usize, refusal: Refusal| refusal.note(pddl.actions[id].span, &pddl.actions[id].name);
     for key in start {
         explorer.found.add(key.clone()).map_err(|refusal| of_predicate(key[0], refusal))?;
     }
     for id in open {
-        explorer.every_fact(&mut [*id].into_iter().collect()).map_err(|refusal| of_predicate(*id, refusal))?;
+        explorer
+            .every_fact(&mut [*id].into_iter().collect())
+            .map_err(|refusal| of_predicate(*id, refusal))?;
     }
     let (mut schemas, mut index) = (Vec::new(), Index::default());
     let mut waiting = vec![Vec::new(); pddl.predicates.len()];
     for id in 0..pddl.actions.len() {
         let schema = explorer.schema(id).map_err(|refusal| of_action(id, refusal))?;
-        schema.needs.iter().for_each(|atom| waiting[atom.predicate as usize].push((id, *atom)));
+        for atom in &schema.needs {
+            waiting[atom.predicate as usize].push((id, *atom));
+        }
         if schema.needs.is_empty() {
             let mut values = vec![UNBOUND; schema.members.len()];
             explorer.complete(&schema, &mut values).map_err(|refusal| of_action(id, refusal))?;
@@ -89,7 +100,9 @@ pub fn explore(
         for (id, atom) in &waiting[fact[0] as usize] {
             let schema = &schemas[*id];
             let values = vec![UNBOUND; schema.members.len()];
-            explorer.join(schema, &index, atom, turn, &values).map_err(|refusal| of_action(*id, refusal))?;
+            explorer
+                .join(schema, &index, atom, turn, &values)
+                .map_err(|refusal| of_action(*id, refusal))?;
         }
         turn += 1;
     }
@@ -100,17 +113,24 @@ impl<'a> Explorer<'a, '_> {
     fn schema(&mut self, id: usize) -> Result<Schema<'a>, Refusal> {
         let pddl = self.expander.pddl;
         let needed = |part: &'a Formula| match part {
-            Formula::Atom(true, atom) if pddl.predicates[atom.predicate as usize].definition.is_none() => Some(atom),
+            Formula::Atom(true, atom)
+                if pddl.predicates[atom.predicate as usize].definition.is_none() =>
+            {
+                Some(atom)
+            }
             _ => None,
         };
-        let needs = pddl.actions[id].precondition.conjuncts().into_iter().filter_map(needed).collect();
-        let members = pddl.actions[id].params.iter().map(|param| self.expander.members(&param.types));
+        let needs =
+            pddl.actions[id].precondition.conjuncts().into_iter().filter_map(needed).collect();
+        let members =
+            pddl.actions[id].params.iter().map(|param| self.expander.members(&param.types));
         Ok(Schema { id: id as u32, needs, members: members.collect::<Result<_, _>>()? })
     }
 
     fn every_fact(&mut self, key: &mut Key) -> Result<(), Refusal> {
         self.expander.budget.spend(1)?;
-        let Some(param) = self.expander.pddl.predicates[key[0] as usize].params.get(key.len() - 1) else {
+        let Some(param) = self.expander.pddl.predicates[key[0] as usize].params.get(key.len() - 1)
+        else {
             return self.found.add(key.clone());
         };
         for object in self.expander.members(&param.types)?.iter() {
@@ -134,7 +154,10 @@ impl<'a> Explorer<'a, '_> {
         let mut values = Key::from(values);
         for (term, object) in atom.terms.iter().zip(&self.found.facts[fact][1..]) {
             match *term {
-                Term::Variable(at) if values[at] == UNBOUND && schema.members[at].binary_search(object).is_ok() => {
+                Term::Variable(at)
+                    if values[at] == UNBOUND
+                        && schema.members[at].binary_search(object).is_ok() =>
+                {
                     values[at] = *object;
                 }
                 _ if value(*term, &values) == *object => {}
@@ -151,14 +174,18 @@ impl<'a> Explorer<'a, '_> {
                 }
                 return Ok(());
             }
-            let places = key[1..].iter().copied().enumerate().filter(|(_, object)| *object != UNBOUND);
+            let places =
+                key[1..].iter().copied().enumerate().filter(|(_, object)| *object != UNBOUND);
             for place in places.map(Some).chain([None]) {
                 let facts = index.get(&(need.predicate, place)).map_or(&[][..], Vec::as_slice);
-                best = best.filter(|(_, fewest)| fewest.len() <= facts.len()).or(Some((need, facts)));
+                best =
+                    best.filter(|(_, fewest)| fewest.len() <= facts.len()).or(Some((need, facts)));
             }
         }
         match best {
-            Some((need, facts)) => facts.iter().try_for_each(|fact| self.join(schema, index, need, *fact, &values)),
+            Some((need, facts)) => {
+                facts.iter().try_for_each(|fact| self.join(schema, index, need, *fact, &values))
+            }
             None => self.complete(schema, &mut values.to_vec()),
         }
     }
@@ -188,8 +215,14 @@ impl<'a> Explorer<'a, '_> {
             return Err(Refusal::Acts);
         }
         self.calls.insert(call);
-        self.expander.each_effect(&action.effects, values, &mut Vec::new(), &resolve, &mut |_, _, key, holds| {
-            if holds { found.add(key) } else { Ok(()) }
-        })
+        self.expander.each_effect(
+            &action.effects,
+            values,
+            &mut Vec::new(),
+            &resolve,
+            &mut |_, _, key, holds| {
+                if holds { found.add(key) } else { Ok(()) }
+            },
+        )
     }
 }

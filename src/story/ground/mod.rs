@@ -18,7 +18,10 @@ use crate::game::limits;
 
 const MOST_WORK: u64 = limits::GROUNDING.most as u64;
 
-fn known<'a>(ids: &'a FxHashMap<Key, FactId>, constants: &'a FxHashSet<Key>) -> impl Fn(&Key, bool) -> Condition {
+fn known<'a>(
+    ids: &'a FxHashMap<Key, FactId>,
+    constants: &'a FxHashSet<Key>,
+) -> impl Fn(&Key, bool) -> Condition {
     |key, holds| match ids.get(key) {
         Some(fact) => Condition::Is(Literal::new(*fact, holds)),
         None => Condition::constant(constants.contains(key) == holds),
@@ -29,11 +32,15 @@ impl Task {
     /// The facts of the `open` predicates may change by other means than actions.
     pub fn new(pddl: Pddl, open: &[PredicateId], cancel: &AtomicBool) -> Result<Self, Note> {
         let mut changing = pddl.changing();
-        open.iter().for_each(|predicate| changing[*predicate as usize] = true);
+        for predicate in open {
+            changing[*predicate as usize] = true;
+        }
         let mut expander = Expander::new(&pddl, Budget::new(MOST_WORK, cancel));
         let start: Vec<Key> = pddl.start.iter().map(|atom| expand::key(atom, &[])).collect();
-        let constants: FxHashSet<Key> = start.iter().filter(|key| !changing[key[0] as usize]).cloned().collect();
-        let (mut facts, mut calls) = explore::explore(&mut expander, &start, open, &changing, &constants)?;
+        let constants: FxHashSet<Key> =
+            start.iter().filter(|key| !changing[key[0] as usize]).cloned().collect();
+        let (mut facts, mut calls) =
+            explore::explore(&mut expander, &start, open, &changing, &constants)?;
         facts.retain(|key| changing[key[0] as usize]);
         facts.sort_unstable();
         calls.sort_unstable();
@@ -45,10 +52,18 @@ impl Task {
             for call in calls {
                 let (action, mut values) = (&pddl.actions[call[0] as usize], call[1..].to_vec());
                 let refuse = |refusal: Refusal| refusal.note(action.span, &action.name);
-                let precondition = expander.condition(&action.precondition, &mut values, &resolve).map_err(refuse)?;
+                let precondition = expander
+                    .condition(&action.precondition, &mut values, &resolve)
+                    .map_err(refuse)?;
                 if !precondition.is_constant(false) {
-                    let changes = expander.changes(&action.effects, &mut values, &resolve).map_err(refuse)?;
-                    acts.push(Act { action: call[0] as usize, args: call[1..].into(), precondition, changes });
+                    let changes =
+                        expander.changes(&action.effects, &mut values, &resolve).map_err(refuse)?;
+                    acts.push(Act {
+                        action: call[0] as usize,
+                        args: call[1..].into(),
+                        precondition,
+                        changes,
+                    });
                 }
             }
             for goal in &pddl.goal {
@@ -57,7 +72,9 @@ impl Task {
             }
         }
         let mut first = Facts::none(facts.len());
-        start.iter().filter_map(|key| fact_ids.get(key)).for_each(|fact| first.set(Literal::new(*fact, true)));
+        for fact in start.iter().filter_map(|key| fact_ids.get(key)) {
+            first.set(Literal::new(*fact, true));
+        }
         Ok(Self { pddl, acts, start: first, goals, facts, fact_ids, constants })
     }
 
@@ -65,7 +82,8 @@ impl Task {
     pub fn condition(&self, text: &str, cancel: &AtomicBool) -> Result<Condition, String> {
         let formula = self.pddl.condition(text)?;
         let mut expander = Expander::new(&self.pddl, Budget::new(MOST_WORK, cancel));
-        let condition = expander.condition(&formula, &mut Vec::new(), &known(&self.fact_ids, &self.constants));
+        let condition =
+            expander.condition(&formula, &mut Vec::new(), &known(&self.fact_ids, &self.constants));
         condition.map_err(|refusal| refusal.note(Default::default(), "the condition").message)
     }
 }

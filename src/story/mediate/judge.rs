@@ -41,28 +41,35 @@ impl Story {
 
     /// Whether the player has seen it fail in a way that lasts.
     pub(super) fn keeps_failing(&self, seen: &Seen, act: ActId) -> bool {
-        self.seen_mode(seen, act).is_some_and(|mode| self.rules[mode].lasting) && self.is_players(act)
+        self.seen_mode(seen, act).is_some_and(|mode| self.rules[mode].lasting)
+            && self.is_players(act)
     }
 
     pub(super) fn remember(&self, seen: &Seen, tried: ActId, happened: ActId) -> Seen {
         let mut seen = seen.clone();
-        seen.extend(self.blamed(tried).filter(|_| tried != happened).map(|key| (key, self.task.act(happened).action)));
+        seen.extend(
+            self.blamed(tried)
+                .filter(|_| tried != happened)
+                .map(|key| (key, self.task.act(happened).action)),
+        );
         seen
     }
 
     /// What could be done about an act, in order of preference.
     fn remedies(&self, seen: &Seen, act: ActId) -> Vec<Remedy> {
-        let [plainly, with_repairs] = [false, true].map(|with_repairs| Remedy::Accommodate { with_repairs });
+        let [plainly, with_repairs] =
+            [false, true].map(|with_repairs| Remedy::Accommodate { with_repairs });
         let rules = self.rules_of(act);
         if rules.observed {
             return vec![plainly, with_repairs];
         }
         let known = self.seen_mode(seen, act);
-        let is_spent = |mode: &usize| self.rules[*mode].once && seen.values().any(|used| used == mode);
+        let is_spent =
+            |mode: &usize| self.rules[*mode].once && seen.values().any(|used| used == mode);
         let others = rules.failure_modes.iter().copied().filter(|mode| Some(*mode) != known);
         let (spent, fresh): (Vec<usize>, Vec<usize>) = others.partition(is_spent);
-        let [known, fresh, spent] =
-            [Vec::from_iter(known), fresh, spent].map(|modes| modes.into_iter().map(Remedy::Fail).collect::<Vec<_>>());
+        let [known, fresh, spent] = [Vec::from_iter(known), fresh, spent]
+            .map(|modes| modes.into_iter().map(Remedy::Fail).collect::<Vec<_>>());
         if rules.prevent {
             [known, fresh, vec![plainly, with_repairs], spent].concat()
         } else if self.keeps_failing(seen, act) {
@@ -100,28 +107,48 @@ impl<'a> Judge<'a> {
         for keeps_lasting in [true, false] {
             for choice in story.remedies(seen, act) {
                 let (happened, tiers): (_, &[bool]) = match choice {
-                    Remedy::Accommodate { with_repairs } => (Some(act), if with_repairs { &[true] } else { &[false] }),
-                    Remedy::Fail(mode) => (task.find_act(mode, &task.act(act).args), &[false, true]),
+                    Remedy::Accommodate { with_repairs } => {
+                        (Some(act), if with_repairs { &[true] } else { &[false] })
+                    }
+                    Remedy::Fail(mode) => {
+                        (task.find_act(mode, &task.act(act).args), &[false, true])
+                    }
                 };
-                let Some(happened) = happened.filter(|it| task.act(*it).precondition.holds(facts)) else { continue };
+                let Some(happened) = happened.filter(|it| task.act(*it).precondition.holds(facts))
+                else {
+                    continue;
+                };
                 let after = task.act(happened).apply(facts);
-                let seen = if keeps_lasting { story.remember(seen, act, happened) } else { Seen::new() };
+                let seen =
+                    if keeps_lasting { story.remember(seen, act, happened) } else { Seen::new() };
                 for with_repairs in tiers {
                     match self.route(&after, &seen, old, *with_repairs, budget)? {
-                        Route::Found(steps) => return Ok(Decision { happened, course: self.planned(&after, steps) }),
+                        Route::Found(steps) => {
+                            return Ok(Decision { happened, course: self.planned(&after, steps) });
+                        }
                         Route::Unknown if happened == act => is_sure = false,
                         _ => {}
                     }
                 }
             }
         }
-        Ok(Decision { happened: act, course: self.without_plan(&task.act(act).apply(facts), is_sure, budget)? })
+        Ok(Decision {
+            happened: act,
+            course: self.without_plan(&task.act(act).apply(facts), is_sure, budget)?,
+        })
     }
 
     /// The course from some facts, where nothing is to be decided.
-    pub fn replan(&mut self, facts: &Facts, seen: &Seen, budget: &mut Budget) -> Result<Course, Halt> {
+    pub fn replan(
+        &mut self,
+        facts: &Facts,
+        seen: &Seen,
+        budget: &mut Budget,
+    ) -> Result<Course, Halt> {
         let mut last = Route::Unknown;
-        for (seen, with_repairs) in [(seen, false), (seen, true), (&Seen::new(), false), (&Seen::new(), true)] {
+        for (seen, with_repairs) in
+            [(seen, false), (seen, true), (&Seen::new(), false), (&Seen::new(), true)]
+        {
             last = self.route(facts, seen, &[], with_repairs, budget)?;
             if let Route::Found(steps) = last {
                 return Ok(self.planned(facts, steps));
@@ -134,7 +161,12 @@ impl<'a> Judge<'a> {
         Course::Planned(Plan::new(&self.story.task, facts, &self.story.solver.goal, steps))
     }
 
-    fn without_plan(&mut self, facts: &Facts, is_sure: bool, budget: &mut Budget) -> Result<Course, Halt> {
+    fn without_plan(
+        &mut self,
+        facts: &Facts,
+        is_sure: bool,
+        budget: &mut Budget,
+    ) -> Result<Course, Halt> {
         let (story, key) = (self.story, self.story.solver.essence(facts.clone()));
         if !is_sure {
             return Ok(Course::GaveUp);
@@ -156,17 +188,25 @@ impl<'a> Judge<'a> {
         let (story, task) = (self.story, &self.story.task);
         let mut banned = FixedBitSet::with_capacity(task.acts.len());
         if seen.values().any(|mode| story.rules[*mode].lasting) {
-            banned.extend(task.act_ids().filter(|act| story.keeps_failing(seen, *act)).map(|act| act as usize));
+            banned.extend(
+                task.act_ids()
+                    .filter(|act| story.keeps_failing(seen, *act))
+                    .map(|act| act as usize),
+            );
         }
         if !with_repairs {
             banned.union_with(&story.repairs);
         }
-        if old.iter().all(|act| !banned.contains(*act as usize)) && story.solver.solves(task, facts, old) {
+        if old.iter().all(|act| !banned.contains(*act as usize))
+            && story.solver.solves(task, facts, old)
+        {
             return story.solver.trimmed(task, facts, old.to_vec(), budget).map(Route::Found);
         }
         let mut route = self.search(facts, &banned, budget)?;
         // A repair is often a short cut too, so each kind has to show that it is needed.
-        for action in (0..story.rules.len()).filter(|action| with_repairs && story.rules[*action].is_repair) {
+        for action in
+            (0..story.rules.len()).filter(|action| with_repairs && story.rules[*action].is_repair)
+        {
             let Route::Found(steps) = &route else { break };
             let is_this = |act: &ActId| task.act(*act).action == action;
             let mut fewer = banned.clone();
@@ -180,17 +220,25 @@ impl<'a> Judge<'a> {
         Ok(route)
     }
 
-    fn search(&mut self, facts: &Facts, banned: &FixedBitSet, budget: &mut Budget) -> Result<Route, Halt> {
+    fn search(
+        &mut self,
+        facts: &Facts,
+        banned: &FixedBitSet,
+        budget: &mut Budget,
+    ) -> Result<Route, Halt> {
         let (solver, task) = (&self.story.solver, &self.story.task);
         let key = (solver.essence(facts.clone()), banned.clone());
         if let Some(known) = self.routes.get(&key) {
             return Ok(known.clone());
         }
-        let route = match budget.share(SEARCH, |budget| solver.any_plan(task, facts, banned, budget))? {
-            Some(Some(steps)) => Route::Found(solver.shortened(task, facts, steps, banned, POLISH, budget)?),
-            Some(None) => Route::Closed,
-            None => Route::Unknown,
-        };
+        let route =
+            match budget.share(SEARCH, |budget| solver.any_plan(task, facts, banned, budget))? {
+                Some(Some(steps)) => {
+                    Route::Found(solver.shortened(task, facts, steps, banned, POLISH, budget)?)
+                }
+                Some(None) => Route::Closed,
+                None => Route::Unknown,
+            };
         // A search that was cut short because the whole budget ran out says nothing about the story.
         budget.spend(1 + task.acts.len() / 256)?;
         Ok(self.routes.entry(key).or_insert(route).clone())

@@ -62,7 +62,9 @@ impl Course {
 
     /// The acts of the steps that wait for no other.
     pub fn ready(&self) -> Vec<ActId> {
-        self.plan().map(|plan| plan.ready().map(|step| plan.steps[step]).collect()).unwrap_or_default()
+        self.plan()
+            .map(|plan| plan.ready().map(|step| plan.steps[step]).collect())
+            .unwrap_or_default()
     }
 
     /// Why no plan is coming, if none is.
@@ -161,8 +163,10 @@ impl Mediator {
     /// The work that this moment needs, once. Asking again after each happening keeps the bad list ahead of the player.
     pub fn speculation(&mut self) -> Option<Speculation> {
         self.take_new_plan();
-        let has_work = *self.course() == Course::Pending || self.choices().iter().any(Choice::is_undecided);
-        (has_work && !std::mem::replace(&mut self.is_speculating, true)).then(|| Speculation(self.moment.clone()))
+        let has_work =
+            *self.course() == Course::Pending || self.choices().iter().any(Choice::is_undecided);
+        (has_work && !std::mem::replace(&mut self.is_speculating, true))
+            .then(|| Speculation(self.moment.clone()))
     }
 
     /// Takes up the plan that the speculation has found for a pending course, and says whether there was one.
@@ -175,7 +179,8 @@ impl Mediator {
     pub fn settle(&mut self, cancel: &AtomicBool) -> Result<(), Halt> {
         if !self.take_new_plan() && *self.course() == Course::Pending {
             let budget = &mut Budget::new(u64::MAX, cancel);
-            let course = Judge::new(self.story()).replan(self.facts(), &self.moment.seen, budget)?;
+            let course =
+                Judge::new(self.story()).replan(self.facts(), &self.moment.seen, budget)?;
             self.revise(self.facts().clone(), course);
         }
         Ok(())
@@ -197,21 +202,31 @@ impl Mediator {
         let Some(choice) = moment.choices.get(index) else { return Some(Outcome::IMPOSSIBLE) };
         let decision = choice.decision();
         if decision.is_none() && choice.is_listed && !moment.story.rules_of(choice.act).observed {
-            let since = self.waiting.filter(|(act, _)| *act == choice.act).map_or(now, |(_, since)| since);
+            let since =
+                self.waiting.filter(|(act, _)| *act == choice.act).map_or(now, |(_, since)| since);
             if now - since < moment.story.file.patience.unwrap_or(StoryFile::PATIENCE) {
                 self.waiting = Some((choice.act, since));
                 moment.hurry(index);
                 return None;
             }
         }
-        Some(self.commit(choice, &decision.unwrap_or_else(|| Arc::new(moment.let_happen(choice.act)))))
+        Some(
+            self.commit(
+                choice,
+                &decision.unwrap_or_else(|| Arc::new(moment.let_happen(choice.act))),
+            ),
+        )
     }
 
     /// Rules on a choice, and searches for as long as that takes.
     pub fn rule(&mut self, index: usize, cancel: &AtomicBool) -> Result<Outcome, Halt> {
         let moment = self.moment.clone();
         let Some(choice) = moment.choices.get(index) else { return Ok(Outcome::IMPOSSIBLE) };
-        let decision = moment.decide(choice, &mut Judge::new(&moment.story), &mut Budget::new(u64::MAX, cancel))?;
+        let decision = moment.decide(
+            choice,
+            &mut Judge::new(&moment.story),
+            &mut Budget::new(u64::MAX, cancel),
+        )?;
         Ok(self.commit(choice, &decision))
     }
 
@@ -228,8 +243,11 @@ impl Mediator {
         if !self.story().task.act(act).precondition.holds(self.facts()) {
             return false;
         }
-        let known = self.choices().iter().find(|choice| choice.act == act).and_then(Choice::decision);
-        let decision = known.filter(|it| it.happened == act).unwrap_or_else(|| Arc::new(self.moment.let_happen(act)));
+        let known =
+            self.choices().iter().find(|choice| choice.act == act).and_then(Choice::decision);
+        let decision = known
+            .filter(|it| it.happened == act)
+            .unwrap_or_else(|| Arc::new(self.moment.let_happen(act)));
         self.enter(self.moment.after(act, &decision));
         self.history.push(act);
         true
@@ -239,7 +257,9 @@ impl Mediator {
     pub fn observe_facts(&mut self, literals: &[Literal]) {
         self.take_new_plan();
         let mut facts = self.facts().clone();
-        literals.iter().for_each(|literal| facts.set(*literal));
+        for literal in literals {
+            facts.set(*literal);
+        }
         if facts != *self.facts() {
             let course = self.moment.carried_on(&facts, None);
             self.revise(facts, course);
@@ -257,11 +277,17 @@ impl Mediator {
         };
         // A game may change more at once than the story's action says, as when crossing a bridge also leaves its foot.
         let explains_part = |choice: &&Choice| {
-            let (before, after) = (self.facts(), self.story().task.act(choice.act).apply(self.facts()));
-            let mut changed = shown.iter().filter(|it| before.has(**it) != after.has(**it)).peekable();
+            let (before, after) =
+                (self.facts(), self.story().task.act(choice.act).apply(self.facts()));
+            let mut changed =
+                shown.iter().filter(|it| before.has(**it) != after.has(**it)).peekable();
             changed.peek().is_some() && changed.all(|literal| after.has(*literal))
         };
-        let choice = self.choices().iter().find(explains).or_else(|| self.choices().iter().find(explains_part));
+        let choice = self
+            .choices()
+            .iter()
+            .find(explains)
+            .or_else(|| self.choices().iter().find(explains_part));
         let outcome = choice.map(|choice| choice.outcome(choice.act));
         if let Some(act) = outcome.and_then(|outcome| outcome.happened) {
             self.observe(act);

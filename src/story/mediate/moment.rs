@@ -68,7 +68,8 @@ impl Moment {
         let choose = |act: ActId| {
             let after = task.act(act).apply(&facts);
             let spanning = course.plan().into_iter().flat_map(|plan| plan.spanning());
-            let mut threatens: Vec<Link> = spanning.filter(|link| !after.has(link.literal)).copied().collect();
+            let mut threatens: Vec<Link> =
+                spanning.filter(|link| !after.has(link.literal)).copied().collect();
             let kind = match course {
                 _ if ready.contains(&act) => Kind::Constituent,
                 // Without a plan there is no telling what is safe.
@@ -77,25 +78,62 @@ impl Moment {
                 _ => Kind::Threatening,
             };
             threatens.retain(|_| kind == Kind::Threatening);
-            let fails = kind == Kind::Consistent && story.keeps_failing(&seen, act) && course.plan().is_some();
-            Choice { act, kind, threatens, is_listed: kind == Kind::Threatening || fails, decision: Mutex::new(None) }
+            let fails = kind == Kind::Consistent
+                && story.keeps_failing(&seen, act)
+                && course.plan().is_some();
+            Choice {
+                act,
+                kind,
+                threatens,
+                is_listed: kind == Kind::Threatening || fails,
+                decision: Mutex::new(None),
+            }
         };
-        let possible = task.act_ids().filter(|act| story.is_players(*act) && task.act(*act).precondition.holds(&facts));
+        let possible = task
+            .act_ids()
+            .filter(|act| story.is_players(*act) && task.act(*act).precondition.holds(&facts));
         let choices: Vec<Choice> = possible.map(choose).collect();
-        let index = choices.iter().enumerate().map(|(index, choice)| (task.act_text(choice.act), index)).collect();
+        let index = choices
+            .iter()
+            .enumerate()
+            .map(|(index, choice)| (task.act_text(choice.act), index))
+            .collect();
         let [urgent, in_hand] = [NOTHING; 2].map(AtomicUsize::new);
         let (replanned, is_past, interrupt) = Default::default();
-        Self { story, facts, seen, course, choices, index, replanned, urgent, in_hand, is_past, interrupt }
+        Self {
+            story,
+            facts,
+            seen,
+            course,
+            choices,
+            index,
+            replanned,
+            urgent,
+            in_hand,
+            is_past,
+            interrupt,
+        }
     }
 
     /// The decision on a choice, made now unless it is there already.
-    pub fn decide(&self, choice: &Choice, judge: &mut Judge, budget: &mut Budget) -> Result<Arc<Decision>, Halt> {
+    pub fn decide(
+        &self,
+        choice: &Choice,
+        judge: &mut Judge,
+        budget: &mut Budget,
+    ) -> Result<Arc<Decision>, Halt> {
         if let Some(known) = choice.decision() {
             return Ok(known);
         } else if !choice.is_listed {
             return Ok(Arc::new(self.let_happen(choice.act)));
         }
-        let decision = Arc::new(judge.decide(&self.facts, &self.seen, self.course.steps(), choice.act, budget)?);
+        let decision = Arc::new(judge.decide(
+            &self.facts,
+            &self.seen,
+            self.course.steps(),
+            choice.act,
+            budget,
+        )?);
         *locked(&choice.decision) = Some(decision.clone());
         Ok(decision)
     }
@@ -104,7 +142,9 @@ impl Moment {
     pub fn let_happen(&self, act: ActId) -> Decision {
         let after = self.story.task.act(act).apply(&self.facts);
         let course = match &self.course {
-            Course::Lost(why) if !self.story.rules_of(act).is_failure_mode => Course::Lost(why.clone()),
+            Course::Lost(why) if !self.story.rules_of(act).is_failure_mode => {
+                Course::Lost(why.clone())
+            }
             _ => self.carried_on(&after, Some(act)),
         };
         Decision { happened: act, course }
@@ -118,7 +158,9 @@ impl Moment {
         let never = AtomicBool::new(false);
         let rest = shorter.chain([steps.to_vec()]).find(|rest| solver.solves(task, facts, rest));
         let rest = rest.or_else(|| solver.goal.holds(facts).then(Vec::new));
-        let rest = rest.and_then(|rest| solver.trimmed(task, facts, rest, &mut Budget::new(u64::MAX, &never)).ok());
+        let rest = rest.and_then(|rest| {
+            solver.trimmed(task, facts, rest, &mut Budget::new(u64::MAX, &never)).ok()
+        });
         rest.map_or(Course::Pending, |rest| Judge::new(&self.story).planned(facts, rest))
     }
 
@@ -170,12 +212,15 @@ impl Speculation {
         if urgent.is_none() && moment.course == Course::Pending {
             // The other choices are weighed in the next moment, against the plan that this finds.
             let is_wanted = locked(&moment.replanned).is_none();
-            if is_wanted && let Ok(course) = judge.replan(&moment.facts, &moment.seen, &mut budget) {
+            if is_wanted && let Ok(course) = judge.replan(&moment.facts, &moment.seen, &mut budget)
+            {
                 *locked(&moment.replanned) = Some(course);
             }
             return is_wanted;
         }
-        let Some(index) = urgent.or_else(|| (0..moment.choices.len()).find(is_open)) else { return false };
+        let Some(index) = urgent.or_else(|| (0..moment.choices.len()).find(is_open)) else {
+            return false;
+        };
         moment.in_hand.store(index, SeqCst);
         // A decision that was interrupted is taken up again.
         let _ = moment.decide(&moment.choices[index], judge, &mut budget);

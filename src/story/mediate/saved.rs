@@ -46,7 +46,11 @@ impl Mediator {
         });
         json::line(&Saved {
             format: FORMAT.tag(),
-            facts: self.facts().iter().map(|fact| task.literal_text(Literal::new(fact, true))).collect(),
+            facts: self
+                .facts()
+                .iter()
+                .map(|fact| task.literal_text(Literal::new(fact, true)))
+                .collect(),
             plan: task.act_texts(self.course().steps()),
             history: task.act_texts(&self.history),
             failures: failures.collect(),
@@ -59,26 +63,35 @@ impl Mediator {
         let story = self.story().clone();
         let (task, pddl) = (&story.task, &story.task.pddl);
         let foreign = |key: &str, cause: String| {
-            Error::new(format!("this was saved from another story: {cause}")).at(format!("\"{key}\""))
+            Error::new(format!("this was saved from another story: {cause}"))
+                .at(format!("\"{key}\""))
         };
         let acts = |key: &str, texts: &[String]| -> Result<Vec<ActId>, Error> {
-            let read = |text: &String| task.read_act(text)?.ok_or_else(|| format!("{text} can never happen"));
+            let read = |text: &String| {
+                task.read_act(text)?.ok_or_else(|| format!("{text} can never happen"))
+            };
             texts.iter().map(|text| read(text).map_err(|cause| foreign(key, cause))).collect()
         };
         let mut facts = Facts::none(task.fact_count());
         for text in &saved.facts {
-            facts.set(Literal::new(task.read_fact(text).map_err(|cause| foreign("facts", cause))?, true));
+            facts.set(Literal::new(
+                task.read_fact(text).map_err(|cause| foreign("facts", cause))?,
+                true,
+            ));
         }
         let (plan, history) = (acts("plan", &saved.plan)?, acts("history", &saved.history)?);
         let seen = saved.failures.iter().map(|Failure { action, object, mode }| {
             let ids = pddl.action(action).zip(pddl.object(object)).zip(pddl.action(mode));
             ids.filter(|((action, _), mode)| story.rules[*action].failure_modes.contains(mode))
-                .ok_or_else(|| foreign("failures", format!("{action} of {object} cannot fail as {mode}")))
+                .ok_or_else(|| {
+                    foreign("failures", format!("{action} of {object} cannot fail as {mode}"))
+                })
         });
         let seen = seen.collect::<Result<_, _>>()?;
-        let serves =
-            story.solver.solves(task, &facts, &plan) && !plan.iter().any(|it| story.rules_of(*it).is_failure_mode);
-        let course = if serves { Judge::new(&story).planned(&facts, plan) } else { Course::Pending };
+        let serves = story.solver.solves(task, &facts, &plan)
+            && !plan.iter().any(|it| story.rules_of(*it).is_failure_mode);
+        let course =
+            if serves { Judge::new(&story).planned(&facts, plan) } else { Course::Pending };
         self.enter(Moment::new(story.clone(), facts, seen, course));
         (self.history, self.waiting) = (history, None);
         Ok(())

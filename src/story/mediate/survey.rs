@@ -43,7 +43,11 @@ impl fmt::Display for Survey {
         }
         match self.is_complete {
             true => write!(f, " in all {} situations", self.situations),
-            false => write!(f, " found, in every sequence of up to {} actions and in some longer ones", self.depth),
+            false => write!(
+                f,
+                " found, in every sequence of up to {} actions and in some longer ones",
+                self.depth
+            ),
         }
     }
 }
@@ -57,17 +61,27 @@ enum Sieve {
 }
 
 impl Sieve {
-    fn admits(&mut self, story: &Story, before: &Facts, after: &Facts, seen: &Seen, steps: &[ActId]) -> bool {
+    fn admits(
+        &mut self,
+        story: &Story,
+        before: &Facts,
+        after: &Facts,
+        seen: &Seen,
+        steps: &[ActId],
+    ) -> bool {
         match self {
             Self::All(known) => {
-                let mut others: Vec<_> = steps.iter().copied().filter(|act| !story.is_players(*act)).collect();
+                let mut others: Vec<_> =
+                    steps.iter().copied().filter(|act| !story.is_players(*act)).collect();
                 others.sort_unstable();
                 known.insert((after.clone(), seen.clone(), others))
             }
             Self::Novel(known, in_pairs) => {
                 let now = before.iter().chain(after.iter()).map(|it| after.literal(it));
                 let partners = || after.iter().filter(|_| *in_pairs).map(Some).chain([None]);
-                let pairs = now.filter(|it| !before.has(*it)).flat_map(|it| partners().map(move |other| (it, other)));
+                let pairs = now
+                    .filter(|it| !before.has(*it))
+                    .flat_map(|it| partners().map(move |other| (it, other)));
                 pairs.filter(|pair| known.insert(*pair)).count() > 0
             }
         }
@@ -78,16 +92,24 @@ impl Survey {
     /// Half the budget goes on every situation, nearest first. If there are more, the rest goes on those with something
     /// new in them, which reaches far deeper. Its only error is to be cancelled.
     pub fn of(story: &Arc<Story>, budget: &mut Budget) -> Result<Self, Halt> {
-        let mut survey = Self { start: Course::GaveUp, breaches: vec![], situations: 0, depth: 0, is_complete: true };
+        let mut survey = Self {
+            start: Course::GaveUp,
+            breaches: vec![],
+            situations: 0,
+            depth: 0,
+            is_complete: true,
+        };
         let mut judge = Judge::new(story);
-        let start = budget.share(u64::MAX, |budget| judge.replan(&story.task.start, &Seen::new(), budget))?;
+        let start = budget
+            .share(u64::MAX, |budget| judge.replan(&story.task.start, &Seen::new(), budget))?;
         survey.start = start.unwrap_or(Course::GaveUp);
         if survey.start.plan().is_none() {
             return Ok(Self { is_complete: survey.start != Course::GaveUp, ..survey });
         }
         let sieves = [false, true].map(|in_pairs| Sieve::Novel(FxHashSet::default(), in_pairs));
-        let mut pass =
-            |sieve, most, budget: &mut Budget| budget.share(most, |it| survey.explore(story, &mut judge, sieve, it));
+        let mut pass = |sieve, most, budget: &mut Budget| {
+            budget.share(most, |it| survey.explore(story, &mut judge, sieve, it))
+        };
         if pass(Sieve::All(FxHashSet::default()), budget.left() / 2, budget)?.is_none() {
             sieves.into_iter().try_for_each(|sieve| pass(sieve, u64::MAX, budget).map(drop))?;
             survey.is_complete = false;
@@ -104,7 +126,12 @@ impl Survey {
     ) -> Result<(), Halt> {
         let (task, is_exhaustive) = (&story.task, matches!(sieve, Sieve::All(_)));
         sieve.admits(story, &task.start, &task.start, &Seen::new(), self.start.steps());
-        let mut open = VecDeque::from([(task.start.clone(), Seen::new(), self.start.steps().to_vec(), vec![])]);
+        let mut open = VecDeque::from([(
+            task.start.clone(),
+            Seen::new(),
+            self.start.steps().to_vec(),
+            vec![],
+        )]);
         while let Some((facts, seen, steps, way)) = open.pop_front() {
             if steps.is_empty() {
                 continue;
@@ -115,12 +142,15 @@ impl Survey {
             let course = judge.planned(&facts, steps);
             let moment = Moment::new(story.clone(), facts, seen, course);
             let cues = moment.course.ready().into_iter().filter(|act| !story.is_players(*act));
-            let mut turns: Vec<(ActId, Arc<Decision>)> = cues.map(|act| (act, moment.let_happen(act).into())).collect();
+            let mut turns: Vec<(ActId, Arc<Decision>)> =
+                cues.map(|act| (act, moment.let_happen(act).into())).collect();
             for choice in &moment.choices {
                 turns.push((choice.act, moment.decide(choice, judge, budget)?));
             }
             for (tried, decision) in turns {
-                budget.spend(10 + moment.facts.weight() + 8 * decision.course.steps().len() + way.len())?;
+                budget.spend(
+                    10 + moment.facts.weight() + 8 * decision.course.steps().len() + way.len(),
+                )?;
                 let sequence = [&way[..], &[tried]].concat();
                 match &decision.course {
                     Course::Planned(plan) => {
@@ -130,9 +160,11 @@ impl Survey {
                             open.push_back((facts, seen, plan.steps.clone(), sequence));
                         }
                     }
-                    Course::Lost(lost) => {
-                        self.note(Breach { sequence, lost: lost.clone(), is_shortest: is_exhaustive })
-                    }
+                    Course::Lost(lost) => self.note(Breach {
+                        sequence,
+                        lost: lost.clone(),
+                        is_shortest: is_exhaustive,
+                    }),
                     Course::Pending | Course::GaveUp => self.is_complete = false,
                 }
             }
@@ -141,7 +173,8 @@ impl Survey {
     }
 
     fn note(&mut self, breach: Breach) {
-        match self.breaches.iter_mut().find(|known| known.sequence.last() == breach.sequence.last()) {
+        match self.breaches.iter_mut().find(|known| known.sequence.last() == breach.sequence.last())
+        {
             Some(known) if breach.sequence.len() < known.sequence.len() => *known = breach,
             Some(_) => {}
             None => self.breaches.push(breach),

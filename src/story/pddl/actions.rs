@@ -6,7 +6,9 @@ impl Reader {
         let unnamed = || section.head_span().error("an action needs a name");
         let first = section.rest().first().ok_or_else(unnamed)?;
         let name = first.word().filter(|name| !name.starts_with([':', '?'])).ok_or_else(unnamed)?;
-        if let Some(stray) = section.items.get(2).filter(|it| !it.word().is_some_and(|word| word.starts_with(':'))) {
+        if let Some(stray) =
+            section.items.get(2).filter(|it| !it.word().is_some_and(|word| word.starts_with(':')))
+        {
             return Err(stray.span.error(":parameters, :precondition or :effect is expected here"));
         } else if self.pddl.actions.len() == limits::PDDL_ACTIONS.most {
             return Err(first.span.error(limits::PDDL_ACTIONS.cause()));
@@ -20,7 +22,10 @@ impl Reader {
                 self.warn(key.span, format!("{word} is read as {}", word.trim_end_matches('s')));
             }
             if let Some(second) = values.get(1).filter(|it| it.word().is_none()) {
-                self.warn(second.span, format!("{word} of {name} has several parts; they are read as one"));
+                self.warn(
+                    second.span,
+                    format!("{word} of {name} has several parts; they are read as one"),
+                );
             }
             match word {
                 ":parameters" => {
@@ -28,7 +33,9 @@ impl Reader {
                         params.extend(self.variables(value.list("a list of parameters")?)?);
                     }
                 }
-                ":precondition" | ":preconditions" => conditions.extend(self.formulas(values, true)?),
+                ":precondition" | ":preconditions" => {
+                    conditions.extend(self.formulas(values, true)?)
+                }
                 ":effect" | ":effects" => effects.extend(self.effects(values)?),
                 ":agents" | ":actors" | ":consent" => self.warn_of_intentions(key.span),
                 _ => {
@@ -38,11 +45,20 @@ impl Reader {
             }
         }
         if let Some(earlier) = self.pddl.action(name) {
-            self.warn(first.span, format!("there are two actions called {name}; the earlier one is left out"));
+            self.warn(
+                first.span,
+                format!("there are two actions called {name}; the earlier one is left out"),
+            );
             self.pddl.actions.remove(earlier);
         }
         let precondition = Formula::All(conditions);
-        self.pddl.actions.push(Action { name: name.into(), params, precondition, effects, span: first.span });
+        self.pddl.actions.push(Action {
+            name: name.into(),
+            params,
+            precondition,
+            effects,
+            span: first.span,
+        });
         Ok(())
     }
 }

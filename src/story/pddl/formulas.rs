@@ -6,17 +6,25 @@ use crate::story::{Note, Span};
 /// The feature that a word at the head of a list belongs to, if it is one that we lack.
 fn unsupported(head: &str) -> Option<&'static str> {
     Some(match head {
-        "<" | ">" | "<=" | ">=" | "increase" | "decrease" | "assign" | "scale-up" | "scale-down" => "numeric fluents",
+        "<" | ">" | "<=" | ">=" | "increase" | "decrease" | "assign" | "scale-up"
+        | "scale-down" => "numeric fluents",
         "oneof" | "unknown" | "probabilistic" => "uncertain outcomes",
         "preference" => "preferences",
-        "always" | "sometime" | "within" | "at-most-once" | "sometime-after" | "sometime-before" => "constraints",
+        "always" | "sometime" | "within" | "at-most-once" | "sometime-after"
+        | "sometime-before" => "constraints",
         "believes" => "beliefs",
         _ => return None,
     })
 }
 
 fn exactly<'a, const N: usize>(node: &'a Node, what: &str) -> Result<&'a [Node; N], Note> {
-    let refuse = |_| node.head_span().error(format!("{} takes {what}, and has {}", node.head(), node.rest().len()));
+    let refuse = |_| {
+        node.head_span().error(format!(
+            "{} takes {what}, and has {}",
+            node.head(),
+            node.rest().len()
+        ))
+    };
     node.rest().try_into().map_err(refuse)
 }
 
@@ -32,7 +40,8 @@ impl Reader {
     /// Whether this is an intention, and not the author's own predicate of that name.
     pub fn is_intention(&mut self, node: &Node) -> bool {
         let is_plain = || node.rest().iter().all(|it| it.word().is_some());
-        let is_one = node.head() == "intends" && !(is_plain() && self.has_predicate("intends", node.rest().len()));
+        let is_one = node.head() == "intends"
+            && !(is_plain() && self.has_predicate("intends", node.rest().len()));
         if is_one {
             self.warn_of_intentions(node.head_span());
         }
@@ -40,17 +49,25 @@ impl Reader {
     }
 
     pub fn atom(&mut self, node: &Node) -> Result<Atom, Note> {
-        let name = node.list("a fact")?.first().ok_or_else(|| node.span.error("these brackets hold no fact"))?;
+        let name = node
+            .list("a fact")?
+            .first()
+            .ok_or_else(|| node.span.error("these brackets hold no fact"))?;
         let (span, name) = (name.span, name.name("a predicate's name")?);
         let is_nested = node.rest().iter().any(|it| it.word().is_none());
-        if let Some(feature) = unsupported(name).filter(|_| is_nested || name.starts_with(['<', '>'])) {
+        if let Some(feature) =
+            unsupported(name).filter(|_| is_nested || name.starts_with(['<', '>']))
+        {
             return Err(span.error(format!("{feature} ({name}) are not supported")));
         } else if ["and", "or", "not", "imply", "when", "forall", "exists", "="].contains(&name) {
-            return Err(span.error(format!("{name} cannot stand here, where a plain fact is expected")));
+            return Err(
+                span.error(format!("{name} cannot stand here, where a plain fact is expected"))
+            );
         } else if name.starts_with(['?', ':']) {
             return Err(span.error(format!("{name} cannot be the name of a predicate")));
         }
-        let terms = node.rest().iter().map(|term| self.term(term)).collect::<Result<Vec<_>, _>>()?;
+        let terms =
+            node.rest().iter().map(|term| self.term(term)).collect::<Result<Vec<_>, _>>()?;
         Ok(Atom { predicate: self.predicate(name, terms.len(), span)?, terms })
     }
 
@@ -79,7 +96,8 @@ impl Reader {
 
     /// The condition, or its negation unless it `holds`. An intention counts as met either way.
     pub fn formula(&mut self, node: &Node, holds: bool) -> Result<Formula, Note> {
-        let join = |all: bool, parts| if all == holds { Formula::All(parts) } else { Formula::Any(parts) };
+        let join =
+            |all: bool, parts| if all == holds { Formula::All(parts) } else { Formula::Any(parts) };
         Ok(match node.head() {
             "" => {
                 let parts = self.bare_list(node, "a condition")?;
@@ -92,15 +110,21 @@ impl Reader {
                 join(false, vec![self.formula(given, !holds)?, self.formula(then, holds)?])
             }
             head @ ("forall" | "exists") => {
-                let (variables, body) = self.quantified(node, |reader, body| reader.formula(body, holds))?;
-                let wrap = if (head == "forall") == holds { Formula::Forall } else { Formula::Exists };
+                let (variables, body) =
+                    self.quantified(node, |reader, body| reader.formula(body, holds))?;
+                let wrap =
+                    if (head == "forall") == holds { Formula::Forall } else { Formula::Exists };
                 variables.into_iter().fold(body, |body, types| wrap(types, Box::new(body)))
             }
             "=" => match exactly(node, "two arguments")? {
                 [left, right] if left.word().is_some() && right.word().is_some() => {
                     Formula::Equal(holds, self.term(left)?, self.term(right)?)
                 }
-                _ => return Err(node.head_span().error("numeric fluents (= on a function) are not supported")),
+                _ => {
+                    return Err(node
+                        .head_span()
+                        .error("numeric fluents (= on a function) are not supported"));
+                }
             },
             _ if self.is_intention(node) => Formula::TRUE,
             _ => Formula::Atom(holds, self.atom(node)?),
@@ -126,12 +150,20 @@ impl Reader {
                 },
                 "when" => {
                     let [condition, _] = exactly(node, "two parts, a condition and an effect")?;
-                    effects.push(Effect::When(self.formula(condition, true)?, self.effects(&node.rest()[1..])?));
+                    effects.push(Effect::When(
+                        self.formula(condition, true)?,
+                        self.effects(&node.rest()[1..])?,
+                    ));
                 }
                 "forall" => {
-                    let read = |reader: &mut Self, body: &Node| reader.effects(std::slice::from_ref(body));
+                    let read =
+                        |reader: &mut Self, body: &Node| reader.effects(std::slice::from_ref(body));
                     let (variables, body) = self.quantified(node, read)?;
-                    effects.extend(variables.into_iter().fold(body, |body, types| vec![Effect::Forall(types, body)]));
+                    effects.extend(
+                        variables
+                            .into_iter()
+                            .fold(body, |body, types| vec![Effect::Forall(types, body)]),
+                    );
                 }
                 "increase" if node.rest().first().is_some_and(|it| it.head() == "total-cost") => {
                     self.warn_of_costs(node.span);

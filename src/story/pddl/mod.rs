@@ -147,7 +147,9 @@ impl Formula {
         match self {
             Self::Atom(_, atom) => vec![atom.predicate],
             Self::Equal(..) => Vec::new(),
-            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::predicates).collect(),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().flat_map(Self::predicates).collect()
+            }
             Self::Forall(_, inner) | Self::Exists(_, inner) => inner.predicates(),
         }
     }
@@ -157,7 +159,9 @@ impl Effect {
     fn predicates(&self) -> Vec<PredicateId> {
         match self {
             Self::Set(_, atom) => vec![atom.predicate],
-            Self::When(_, inner) | Self::Forall(_, inner) => inner.iter().flat_map(Self::predicates).collect(),
+            Self::When(_, inner) | Self::Forall(_, inner) => {
+                inner.iter().flat_map(Self::predicates).collect()
+            }
         }
     }
 }
@@ -172,14 +176,19 @@ impl Pddl {
     }
 
     pub fn predicate(&self, name: &str) -> Option<PredicateId> {
-        self.predicates.iter().position(|predicate| predicate.name == name).map(|index| index as PredicateId)
+        self.predicates
+            .iter()
+            .position(|predicate| predicate.name == name)
+            .map(|index| index as PredicateId)
     }
 
     /// For each predicate, whether some action changes it.
     pub fn changing(&self) -> Vec<bool> {
         let mut changing = vec![false; self.predicates.len()];
         let effects = self.actions.iter().flat_map(|action| &action.effects);
-        effects.flat_map(Effect::predicates).for_each(|predicate| changing[predicate as usize] = true);
+        for predicate in effects.flat_map(Effect::predicates) {
+            changing[predicate as usize] = true;
+        }
         changing
     }
 
@@ -191,7 +200,9 @@ impl Pddl {
         }
         let mut children = vec![Vec::new(); self.types.len()];
         for (child, kind) in self.types.iter().enumerate() {
-            kind.parents.iter().for_each(|parent| children[*parent].push(child));
+            for parent in &kind.parents {
+                children[*parent].push(child);
+            }
         }
         let (mut fits, mut open) = (vec![false; self.types.len()], types.to_vec());
         while let Some(kind) = open.pop() {
@@ -200,7 +211,8 @@ impl Pddl {
                 open.extend(&children[kind]);
             }
         }
-        all.filter(|object| self.objects[*object as usize].types.iter().any(|kind| fits[*kind])).collect()
+        all.filter(|object| self.objects[*object as usize].types.iter().any(|kind| fits[*kind]))
+            .collect()
     }
 
     /// As in `(go bob start bridge)`.

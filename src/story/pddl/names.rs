@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Object, ObjectId, Pddl, Predicate, PredicateId, Term, Type, TypeId, Variable, tree::Node};
+use super::{
+    Object, ObjectId, Pddl, Predicate, PredicateId, Term, Type, TypeId, Variable, tree::Node,
+};
 use crate::{
     game::limits,
     story::{Note, Part, Span},
@@ -47,7 +49,8 @@ impl Reader {
 
     /// Reads `a b - t c - (either u v) d`. Unless it `declares` types, those that it names should be known.
     pub fn typed(&mut self, nodes: &[Node], declares: bool) -> Result<Vec<(Span, Variable)>, Note> {
-        let (mut list, mut first_untyped, mut nodes) = (Vec::<(Span, Variable)>::new(), 0, nodes.iter());
+        let (mut list, mut first_untyped, mut nodes) =
+            (Vec::<(Span, Variable)>::new(), 0, nodes.iter());
         while let Some(node) = nodes.next() {
             let word = node.name("a name")?;
             let names = match word.strip_prefix('-') {
@@ -55,28 +58,41 @@ impl Reader {
                     list.push((node.span, Variable { name: word.into(), types: vec![0] }));
                     continue;
                 }
-                Some("") => match nodes.next().ok_or_else(|| node.span.error("a type is missing after this dash"))? {
-                    either if either.head() == "either" => {
-                        either.rest().iter().map(|it| Ok((it.name("a type")?, it.span))).collect::<Result<_, _>>()?
-                    }
+                Some("") => match nodes
+                    .next()
+                    .ok_or_else(|| node.span.error("a type is missing after this dash"))?
+                {
+                    either if either.head() == "either" => either
+                        .rest()
+                        .iter()
+                        .map(|it| Ok((it.name("a type")?, it.span)))
+                        .collect::<Result<_, _>>()?,
                     single => vec![(single.name("a type")?, single.span)],
                 },
                 Some(name) => {
-                    self.warn(node.span, format!("a space is missing in {word}; it is read as the type {name}"));
+                    self.warn(
+                        node.span,
+                        format!("a space is missing in {word}; it is read as the type {name}"),
+                    );
                     vec![(name, node.span)]
                 }
             };
             let mut types = Vec::new();
             for (name, span) in names {
                 if !declares && !self.pddl.type_ids.contains_key(name) {
-                    self.warn(span, format!("the type {name} is not declared; it is read as a kind of object"));
+                    self.warn(
+                        span,
+                        format!("the type {name} is not declared; it is read as a kind of object"),
+                    );
                 }
                 types.push(self.type_id(name));
             }
             if types.len() > limits::PDDL_EITHER.most {
                 return Err(node.span.error(limits::PDDL_EITHER.cause()));
             }
-            list[first_untyped..].iter_mut().for_each(|(_, variable)| variable.types.clone_from(&types));
+            for (_, variable) in &mut list[first_untyped..] {
+                variable.types.clone_from(&types);
+            }
             first_untyped = list.len();
         }
         Ok(list)
@@ -93,7 +109,10 @@ impl Reader {
             } else if self.scope.len() == limits::PDDL_VARIABLES.most {
                 return Err(span.error(limits::PDDL_VARIABLES.cause()));
             } else if !name.starts_with('?') {
-                self.warn(span, format!("{name} lacks its question mark; it is read as a variable"));
+                self.warn(
+                    span,
+                    format!("{name} lacks its question mark; it is read as a variable"),
+                );
             }
             self.scope.push(name.clone());
             variables.push(variable);
@@ -116,7 +135,12 @@ impl Reader {
             } else if self.pddl.object(&name).is_some() {
                 self.warn(span, format!("{name} is declared twice; it is read as one object"));
             } else if !name.starts_with(char::is_alphabetic) {
-                self.warn(span, format!("the name {name} does not start with a letter, which other planners refuse"));
+                self.warn(
+                    span,
+                    format!(
+                        "the name {name} does not start with a letter, which other planners refuse"
+                    ),
+                );
             }
             let id = self.object_id(&name);
             self.pddl.objects[id as usize].types.extend(types);
@@ -126,21 +150,33 @@ impl Reader {
 
     pub fn declare_predicates(&mut self, section: &Node) -> Result<(), Note> {
         for node in section.rest() {
-            let name = node.list("a predicate")?.first().ok_or_else(|| node.span.error("a predicate needs a name"))?;
+            let name = node
+                .list("a predicate")?
+                .first()
+                .ok_or_else(|| node.span.error("a predicate needs a name"))?;
             let name = name.name("a predicate's name")?;
-            let params: Vec<Variable> = self.typed(node.rest(), false)?.into_iter().map(|(_, it)| it).collect();
+            let params: Vec<Variable> =
+                self.typed(node.rest(), false)?.into_iter().map(|(_, it)| it).collect();
             if params.len() > limits::PDDL_ARITY.most {
                 return Err(node.head_span().error(limits::PDDL_ARITY.cause()));
             }
             if let Some(constant) = params.iter().find(|param| !param.name.starts_with('?')) {
-                let message = format!("{} in the declaration of {name} is read as a parameter", constant.name);
+                let message = format!(
+                    "{} in the declaration of {name} is read as a parameter",
+                    constant.name
+                );
                 self.warn(node.span, message);
             }
             match self.pddl.predicate_ids.get(&(name.into(), params.len())) {
                 Some(known) => {
                     let earlier = &mut self.pddl.predicates[*known as usize].params;
-                    earlier.iter_mut().zip(params).for_each(|(earlier, param)| earlier.types.extend(param.types));
-                    self.warn(node.span, format!("{name} is declared twice; it is read as one predicate"));
+                    for (earlier, param) in earlier.iter_mut().zip(params) {
+                        earlier.types.extend(param.types);
+                    }
+                    self.warn(
+                        node.span,
+                        format!("{name} is declared twice; it is read as one predicate"),
+                    );
                 }
                 None => drop(self.add_predicate(name, params, node.span)),
             }
@@ -168,12 +204,18 @@ impl Reader {
         } else if self.is_strict {
             return Err(span.error(format!("there is no predicate {name} with {arity} arguments")));
         } else if self.predicate_names.contains(name) {
-            let message = format!("{name} has another number of arguments elsewhere; with {arity} it is a fact apart");
+            let message = format!(
+                "{name} has another number of arguments elsewhere; with {arity} it is a fact apart"
+            );
             self.warn(span, message);
         } else {
-            self.warn(span, format!("the predicate {name} is not declared; it is read as it is used"));
+            self.warn(
+                span,
+                format!("the predicate {name} is not declared; it is read as it is used"),
+            );
         }
-        let params = (1..=arity).map(|index| Variable { name: format!("?x{index}"), types: vec![0] });
+        let params =
+            (1..=arity).map(|index| Variable { name: format!("?x{index}"), types: vec![0] });
         Ok(self.add_predicate(name, params.collect(), span))
     }
 

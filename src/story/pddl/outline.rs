@@ -4,8 +4,16 @@ use super::{sections::define, tree::Node};
 use crate::story::{Part, Sources, Span};
 
 /// The usual order of sections.
-const SECTIONS: [&str; 8] =
-    [":domain", ":requirements", ":types", ":constants", ":predicates", ":objects", ":init", ":goal"];
+const SECTIONS: [&str; 8] = [
+    ":domain",
+    ":requirements",
+    ":types",
+    ":constants",
+    ":predicates",
+    ":objects",
+    ":init",
+    ":goal",
+];
 
 /// New text for a span.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,22 +34,34 @@ impl Splice {
     /// Takes the blank before it too, unless that is what ends a comment.
     pub fn erase(source: &str, span: Span) -> Self {
         let before = source[..span.start].trim_end();
-        let follows_comment = before.rsplit(['\n', '\r']).next().is_some_and(|line| line.contains(';'));
-        Self::replace(Span { start: if follows_comment { span.start } else { before.len() }, ..span }, "")
+        let follows_comment =
+            before.rsplit(['\n', '\r']).next().is_some_and(|line| line.contains(';'));
+        Self::replace(
+            Span { start: if follows_comment { span.start } else { before.len() }, ..span },
+            "",
+        )
     }
 
     /// Adds to a list, on a line of its own if the last item has one.
     pub fn append(source: &str, list: &Node, text: &str) -> Self {
-        let Some(last) = list.items.last() else { return Self::replace(list.span, format!("({text})")) };
-        let indent = source[..last.span.start].rsplit('\n').next().filter(|start| start.trim().is_empty());
-        Self::after(last.span, indent.map_or_else(|| format!(" {text}"), |indent| format!("\n{indent}{text}")))
+        let Some(last) = list.items.last() else {
+            return Self::replace(list.span, format!("({text})"));
+        };
+        let indent =
+            source[..last.span.start].rsplit('\n').next().filter(|start| start.trim().is_empty());
+        Self::after(
+            last.span,
+            indent.map_or_else(|| format!(" {text}"), |indent| format!("\n{indent}{text}")),
+        )
     }
 
     /// The splices of one text must not overlap.
     pub fn apply<'a>(source: &str, splices: impl IntoIterator<Item = &'a Self>) -> String {
         let (mut text, mut splices) = (source.to_owned(), Vec::from_iter(splices));
         splices.sort_by_key(|splice| splice.span);
-        splices.into_iter().rev().for_each(|splice| text.replace_range(splice.span.range(), &splice.text));
+        for splice in splices.into_iter().rev() {
+            text.replace_range(splice.span.range(), &splice.text);
+        }
         text
     }
 }
@@ -65,13 +85,24 @@ impl Declared {
             let word = node.to_string();
             let Some(glued) = word.strip_prefix('-') else {
                 let follows = all[first_untyped..].last().map(|before| before.span);
-                all.push(Self { name: word, kind: "object".into(), span: node.span, follows, typing: None });
+                all.push(Self {
+                    name: word,
+                    kind: "object".into(),
+                    span: node.span,
+                    follows,
+                    typing: None,
+                });
                 continue;
             };
             let apart = if glued.is_empty() { nodes.next() } else { None };
-            let (kind, end) = apart.map_or((glued.into(), node.span.end), |kind| (kind.to_string(), kind.span.end));
-            all[first_untyped..].iter_mut().for_each(|declared| declared.kind.clone_from(&kind));
-            all[first_untyped..].last_mut().into_iter().for_each(|last| last.typing = Some(Span { end, ..node.span }));
+            let (kind, end) = apart
+                .map_or((glued.into(), node.span.end), |kind| (kind.to_string(), kind.span.end));
+            for declared in &mut all[first_untyped..] {
+                declared.kind.clone_from(&kind);
+            }
+            if let Some(last) = all[first_untyped..].last_mut() {
+                last.typing = Some(Span { end, ..node.span });
+            }
             first_untyped = all.len();
         }
         all
@@ -82,7 +113,11 @@ impl Declared {
             Some(typing) => Splice::replace(typing, format!("- {kind}")),
             None => Splice::after(self.span, format!(" - {kind}")),
         };
-        self.follows.map(|before| Splice::after(before, format!(" - {}", self.kind))).into_iter().chain([own]).collect()
+        self.follows
+            .map(|before| Splice::after(before, format!(" - {}", self.kind)))
+            .into_iter()
+            .chain([own])
+            .collect()
     }
 
     pub fn remove(&self, source: &str) -> Splice {
@@ -93,9 +128,13 @@ impl Declared {
     /// Adds a name to a list whose declarations are `nodes`, and leaves untyped ones at its end as they are.
     pub fn add(source: &str, list: &Node, nodes: &[Node], name: &str, kind: &str) -> Splice {
         let last = Self::all(nodes).pop();
-        let closing = if last.as_ref().is_some_and(|last| last.typing.is_none()) { " - object" } else { "" };
-        let line =
-            |last: Self| source[..last.span.start].rsplit_once('\n').filter(|(above, _)| above.len() > list.span.start);
+        let closing =
+            if last.as_ref().is_some_and(|last| last.typing.is_none()) { " - object" } else { "" };
+        let line = |last: Self| {
+            source[..last.span.start]
+                .rsplit_once('\n')
+                .filter(|(above, _)| above.len() > list.span.start)
+        };
         match last.and_then(line).zip(list.items.last()) {
             Some(((_, line), end)) => {
                 let indent = &line[..line.len() - line.trim_start().len()];
@@ -119,11 +158,16 @@ pub struct Outline {
 
 impl Outline {
     pub fn read(sources: &Sources) -> Option<Self> {
-        let [domain, problem] = [Part::Domain, Part::Problem].map(|part| define(sources.text(part), part, &mut vec![]));
+        let [domain, problem] =
+            [Part::Domain, Part::Problem].map(|part| define(sources.text(part), part, &mut vec![]));
         let defines = [domain.ok()?, problem.ok()?];
-        let mut outline = Self { sources: sources.clone(), defines, types: Vec::new(), objects: Vec::new() };
-        let declared = |head| outline.sections(head).flat_map(|section| Declared::all(section.rest())).collect();
-        let [types, constants, objects]: [Vec<_>; 3] = [":types", ":constants", ":objects"].map(declared);
+        let mut outline =
+            Self { sources: sources.clone(), defines, types: Vec::new(), objects: Vec::new() };
+        let declared = |head| {
+            outline.sections(head).flat_map(|section| Declared::all(section.rest())).collect()
+        };
+        let [types, constants, objects]: [Vec<_>; 3] =
+            [":types", ":constants", ":objects"].map(declared);
         (outline.types, outline.objects) = (types, [constants, objects].concat());
         Some(outline)
     }
@@ -146,13 +190,16 @@ impl Outline {
     }
 
     pub fn predicates(&self) -> impl Iterator<Item = &Node> {
-        self.sections(":predicates").flat_map(Node::rest).filter(|predicate| !predicate.head().is_empty())
+        self.sections(":predicates")
+            .flat_map(Node::rest)
+            .filter(|predicate| !predicate.head().is_empty())
     }
 
     /// `object`, then the others.
     pub fn type_names(&self) -> Vec<String> {
         let mut names = vec!["object".to_owned()];
-        for name in self.types.iter().map(|it| &it.name).chain(self.types.iter().map(|it| &it.kind)) {
+        for name in self.types.iter().map(|it| &it.name).chain(self.types.iter().map(|it| &it.kind))
+        {
             names.extend((!names.contains(name)).then(|| name.clone()));
         }
         names
@@ -166,7 +213,10 @@ impl Outline {
             above.extend(parents.filter(|parent| !above.contains(parent)).collect::<Vec<_>>());
             next += 1;
         }
-        wanted == "object" || wanted.starts_with('(') || kind.starts_with('(') || above.contains(&wanted)
+        wanted == "object"
+            || wanted.starts_with('(')
+            || kind.starts_with('(')
+            || above.contains(&wanted)
     }
 
     /// Adds to a section, which is made if there is none.
@@ -174,7 +224,8 @@ impl Outline {
         if let Some(section) = self.sections(head).last() {
             return Splice::append(self.source(section.span), section, text);
         }
-        let rank = |head: &str| SECTIONS.iter().position(|known| *known == head).unwrap_or(SECTIONS.len());
+        let rank =
+            |head: &str| SECTIONS.iter().position(|known| *known == head).unwrap_or(SECTIONS.len());
         let define = &self.defines[usize::from(rank(head) >= rank(":objects"))];
         let before = define.rest()[1..].iter().rfind(|section| rank(section.head()) < rank(head));
         Splice::after(before.unwrap_or(&define.rest()[0]).span, format!("\n  ({head}\n    {text})"))
@@ -183,7 +234,9 @@ impl Outline {
     /// Declares a type or an object.
     pub fn declare(&self, head: &str, name: &str, kind: &str) -> Splice {
         match self.sections(head).last() {
-            Some(section) => Declared::add(self.source(section.span), section, section.rest(), name, kind),
+            Some(section) => {
+                Declared::add(self.source(section.span), section, section.rest(), name, kind)
+            }
             None => self.add(head, &format!("{name} - {kind}")),
         }
     }

@@ -14,8 +14,9 @@ impl Pddl {
     pub fn read(domain: &str, problem: &str) -> Reading<Self> {
         let mut reader = Reader::default();
         reader.type_id("object");
-        let defines = [(domain, Part::Domain), (problem, Part::Problem)]
-            .map(|(text, part)| define(text, part, &mut reader.notes).map_err(|note| reader.notes.push(note)));
+        let defines = [(domain, Part::Domain), (problem, Part::Problem)].map(|(text, part)| {
+            define(text, part, &mut reader.notes).map_err(|note| reader.notes.push(note))
+        });
         if let [Ok(domain), Ok(problem)] = &defines {
             reader.sections(domain, problem);
         }
@@ -25,39 +26,55 @@ impl Pddl {
     /// Reads a condition in this domain's words.
     pub fn condition(&self, text: &str) -> Result<Formula, String> {
         let nodes = tree::parse(text, Part::Story, &mut Vec::new()).map_err(|note| note.message)?;
-        Reader::of(self.clone()).formulas(&nodes, true).map(Formula::All).map_err(|note| note.message)
+        Reader::of(self.clone())
+            .formulas(&nodes, true)
+            .map(Formula::All)
+            .map_err(|note| note.message)
     }
 }
 
 /// The `(define (domain ...) ...)` or `(define (problem ...) ...)` of a text, which may hold both.
 pub fn define(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Node, Note> {
-    let (wanted, other) = if part == Part::Domain { ("domain", "problem") } else { ("problem", "domain") };
+    let (wanted, other) =
+        if part == Part::Domain { ("domain", "problem") } else { ("problem", "domain") };
     let mut nodes = tree::parse(text, part, notes)?;
-    let defines =
-        |node: &Node, kind| node.head() == "define" && node.rest().first().is_some_and(|it| it.head() == kind);
+    let defines = |node: &Node, kind| {
+        node.head() == "define" && node.rest().first().is_some_and(|it| it.head() == kind)
+    };
     let Some(index) = nodes.iter().position(|node| defines(node, wanted)) else {
         let span = nodes.first().map_or(Span { part, start: 0, end: 0 }, Node::head_span);
         return Err(span.error(match nodes.first() {
             None => format!("the text is empty, where a PDDL {wanted} was expected"),
-            Some(node) if defines(node, other) => format!("this is a PDDL {other}, where a {wanted} was expected"),
-            Some(_) => format!("this is not a PDDL {wanted}, which starts with (define ({wanted} NAME)"),
+            Some(node) if defines(node, other) => {
+                format!("this is a PDDL {other}, where a {wanted} was expected")
+            }
+            Some(_) => {
+                format!("this is not a PDDL {wanted}, which starts with (define ({wanted} NAME)")
+            }
         }));
     };
     let define = nodes.remove(index);
     if nodes.iter().any(|node| node.head().starts_with(':')) {
         let span = Span { start: define.span.end - 1, ..define.span };
-        return Err(span.error(format!("this bracket closes the {wanted} too early, since sections follow it")));
+        return Err(span.error(format!(
+            "this bracket closes the {wanted} too early, since sections follow it"
+        )));
     }
     if let Some(stray) = nodes.iter().find(|node| !defines(node, other)) {
-        notes.push(stray.head_span().warning(format!("this stands outside the {wanted}, and is left out")));
+        notes.push(
+            stray.head_span().warning(format!("this stands outside the {wanted}, and is left out")),
+        );
     }
     Ok(define)
 }
 
 impl Reader {
     fn sections(&mut self, domain: &Node, problem: &Node) {
-        let mut sections: Vec<&Node> = [domain, problem].into_iter().flat_map(|it| &it.rest()[1..]).collect();
-        sections.sort_by_key(|it| DECLARATIONS.iter().position(|head| *head == it.head()).unwrap_or(usize::MAX));
+        let mut sections: Vec<&Node> =
+            [domain, problem].into_iter().flat_map(|it| &it.rest()[1..]).collect();
+        sections.sort_by_key(|it| {
+            DECLARATIONS.iter().position(|head| *head == it.head()).unwrap_or(usize::MAX)
+        });
         let (mut axioms, mut errors) = (Vec::new(), Vec::new());
         for section in &sections {
             self.scope.clear();
@@ -68,15 +85,23 @@ impl Reader {
             errors.extend(read.err().filter(|_| errors.len() < MOST_ERRORS));
         }
         if errors.is_empty() {
-            errors.extend(self.define_by_axioms(axioms).and_then(|()| self.check_definitions()).err());
+            errors.extend(
+                self.define_by_axioms(axioms).and_then(|()| self.check_definitions()).err(),
+            );
         }
-        let find = |head| sections.iter().find(|it| it.head() == head && it.span.part == Part::Problem);
+        let find =
+            |head| sections.iter().find(|it| it.head() == head && it.span.part == Part::Problem);
         let name = |node: &Node| node.rest().first().map(Node::to_string).unwrap_or_default();
         let (own, title) = (name(&domain.rest()[0]), problem.rest()[0].span);
         match find(":domain") {
-            None => self.warn(title, format!("the problem names no :domain; it is read with {own}")),
+            None => {
+                self.warn(title, format!("the problem names no :domain; it is read with {own}"))
+            }
             Some(named) if name(named) != own => {
-                self.warn(named.span, format!("the problem names the domain {}; it is read with {own}", name(named)));
+                self.warn(
+                    named.span,
+                    format!("the problem names the domain {}; it is read with {own}", name(named)),
+                );
             }
             Some(_) => {}
         }
@@ -87,7 +112,8 @@ impl Reader {
     }
 
     fn section(&mut self, section: &Node) -> Result<(), Note> {
-        let refuse = |feature: &str| Err(section.head_span().error(format!("{feature} are not supported")));
+        let refuse =
+            |feature: &str| Err(section.head_span().error(format!("{feature} are not supported")));
         match section.head() {
             ":types" => self.declare_types(section)?,
             ":constants" => {
@@ -101,7 +127,10 @@ impl Reader {
             ":init" => self.start(section.rest())?,
             ":goal" => {
                 if let Some(second) = section.rest().get(1) {
-                    self.warn(second.span, "the goal has several parts; they are read as (and ...)");
+                    self.warn(
+                        second.span,
+                        "the goal has several parts; they are read as (and ...)",
+                    );
                 }
                 self.goal(section.rest())?;
             }

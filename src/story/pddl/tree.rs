@@ -41,7 +41,9 @@ impl Node {
 
     pub fn list(&self, what: &str) -> Result<&[Self], Note> {
         match self.word() {
-            Some(word) => Err(self.span.error(format!("{what} in brackets is expected here, not {word}"))),
+            Some(word) => {
+                Err(self.span.error(format!("{what} in brackets is expected here, not {word}")))
+            }
             None => Ok(&self.items),
         }
     }
@@ -58,7 +60,11 @@ impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.word() {
             Some(word) => f.write_str(word),
-            None => write!(f, "({})", self.items.iter().map(Self::to_string).collect::<Vec<_>>().join(" ")),
+            None => write!(
+                f,
+                "({})",
+                self.items.iter().map(Self::to_string).collect::<Vec<_>>().join(" ")
+            ),
         }
     }
 }
@@ -69,7 +75,9 @@ pub fn parse(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Vec<Node>,
     if text.len() > limits::PDDL_SIZE.most {
         return Err(span(0, 0).error(limits::PDDL_SIZE.cause()));
     }
-    let is_blank = |letter: char| letter.is_whitespace() || letter.is_control() || "\u{feff}\u{200b}".contains(letter);
+    let is_blank = |letter: char| {
+        letter.is_whitespace() || letter.is_control() || "\u{feff}\u{200b}".contains(letter)
+    };
     let mut open: Vec<(usize, Vec<Node>)> = Vec::new();
     let (mut items, mut at, mut word_end, mut has_warned) = (Vec::new(), 0, None, false);
     // A section that starts inside another shows where a bracket is missing better than the end of the text does.
@@ -89,19 +97,34 @@ pub fn parse(text: &str, part: Part, notes: &mut Vec<Note>) -> Result<Vec<Node>,
                 open.push((start, std::mem::take(&mut items)));
             }
             ')' => {
-                let (first, outer) = open.pop().ok_or_else(|| span(start, at).error("this bracket closes nothing"))?;
-                let list = Node { span: span(first, at), word: None, items: std::mem::replace(&mut items, outer) };
+                let (first, outer) = open
+                    .pop()
+                    .ok_or_else(|| span(start, at).error("this bracket closes nothing"))?;
+                let list = Node {
+                    span: span(first, at),
+                    word: None,
+                    items: std::mem::replace(&mut items, outer),
+                };
                 items.push(list);
             }
             _ if is_blank(letter) => {}
             _ => {
-                at = text[at..].find(|next| is_blank(next) || "();?".contains(next)).map_or(text.len(), |it| at + it);
+                at = text[at..]
+                    .find(|next| is_blank(next) || "();?".contains(next))
+                    .map_or(text.len(), |it| at + it);
                 if word_end == Some(start) && !std::mem::replace(&mut has_warned, true) {
-                    let message = format!("a space is missing before {}; it is read as a word apart", &text[start..at]);
+                    let message = format!(
+                        "a space is missing before {}; it is read as a word apart",
+                        &text[start..at]
+                    );
                     notes.push(span(start, at).warning(message));
                 }
                 word_end = Some(at);
-                items.push(Node { span: span(start, at), word: Some(text[start..at].to_lowercase()), items: vec![] });
+                items.push(Node {
+                    span: span(start, at),
+                    word: Some(text[start..at].to_lowercase()),
+                    items: vec![],
+                });
             }
         }
     }

@@ -65,12 +65,14 @@ pub fn search(
 ) -> Result<Option<Vec<ActId>>, Halt> {
     let mut estimator = solver.estimator(banned);
     let [mut helpful, mut novel, mut all] = std::array::from_fn(|_| Queue::default());
-    let (mut visits, mut depths, mut seen) = (Vec::<Visit>::new(), FxHashMap::default(), FxHashSet::default());
+    let (mut visits, mut depths, mut seen) =
+        (Vec::<Visit>::new(), FxHashMap::default(), FxHashSet::default());
     let mut best = u32::MAX;
     let mut next = Visit { facts: solver.essence(start.clone()), by: None, depth: 0 };
     loop {
         budget.spend(1)?;
-        let is_new = depths.get(&next.facts).is_none_or(|depth| beat.is_some() && next.depth < *depth);
+        let is_new =
+            depths.get(&next.facts).is_none_or(|depth| beat.is_some() && next.depth < *depth);
         let is_short = |length: u32| beat.is_none_or(|beat| length < beat.length);
         if is_new && is_short(next.depth) {
             if solver.goal.holds(&next.facts) {
@@ -82,15 +84,19 @@ pub fn search(
             budget.spend(estimator.weight() + next.facts.weight())?;
             depths.insert(next.facts.clone(), next.depth);
             // An estimate can be too high, so a little slack is left.
-            if let Some(estimate) = estimator.estimate(&next.facts).filter(|it| is_short(next.depth + it * 3 / 4)) {
+            if let Some(estimate) =
+                estimator.estimate(&next.facts).filter(|it| is_short(next.depth + it * 3 / 4))
+            {
                 if estimate < best {
                     (best, helpful.turns) = (estimate, helpful.turns - BOOST);
                 }
                 let key = |depth: u32, estimate: u32| {
-                    let length = beat.map_or(0, |beat| u64::from(depth) + beat.weight * u64::from(estimate));
+                    let length =
+                        beat.map_or(0, |beat| u64::from(depth) + beat.weight * u64::from(estimate));
                     length << 20 | u64::from(estimate)
                 };
-                let (mut options, relaxed_plan) = (solver.options(task, &next.facts), estimator.helpful.clone());
+                let (mut options, relaxed_plan) =
+                    (solver.options(task, &next.facts), estimator.helpful.clone());
                 let looks_ahead = beat.is_some_and(|beat| beat.looks_ahead);
                 // Ties then fall the other way than in the first search, whose detours often come from one.
                 if looks_ahead {
@@ -103,21 +109,36 @@ pub fn search(
                         (true, true) => {
                             budget.spend(estimator.weight())?;
                             let further = estimator.estimate(&task.act(act).apply(&next.facts));
-                            further.into_iter().for_each(|further| helpful.push(key(next.depth + 1, further), edge));
+                            if let Some(further) = further {
+                                helpful.push(key(next.depth + 1, further), edge);
+                            }
                         }
-                        (true, false) => [&mut helpful, &mut all].into_iter().for_each(|it| it.push(own_key, edge)),
+                        (true, false) => {
+                            for it in [&mut helpful, &mut all] {
+                                it.push(own_key, edge);
+                            }
+                        }
                         (false, _) => all.push(own_key, edge),
                     }
-                    let news = task.act(act).literals().filter(|literal| literal.holds() && !next.facts.has(*literal));
-                    if beat.is_none() && news.filter(|literal| seen.insert((estimate, *literal))).count() > 0 {
+                    let news = task
+                        .act(act)
+                        .literals()
+                        .filter(|literal| literal.holds() && !next.facts.has(*literal));
+                    if beat.is_none()
+                        && news.filter(|literal| seen.insert((estimate, *literal))).count() > 0
+                    {
                         novel.push(own_key, edge);
                     }
                 }
                 visits.push(next);
             }
         }
-        let queues = [&mut helpful, &mut novel, &mut all].into_iter().filter(|queue| !queue.buckets.is_empty());
-        let Some((visit, act)) = queues.min_by_key(|queue| queue.turns).and_then(Queue::pop) else { return Ok(None) };
+        let queues = [&mut helpful, &mut novel, &mut all]
+            .into_iter()
+            .filter(|queue| !queue.buckets.is_empty());
+        let Some((visit, act)) = queues.min_by_key(|queue| queue.turns).and_then(Queue::pop) else {
+            return Ok(None);
+        };
         let from = &visits[visit as usize];
         let facts = solver.essence(task.act(act).apply(&from.facts));
         next = Visit { facts, by: Some((visit, act)), depth: from.depth + 1 };

@@ -34,17 +34,26 @@ impl Solver {
         let (acts, relevant) = relevance::relevant(task, &goal, may_use);
         let (mut watchers, mut unwatched) = (vec![Vec::new(); task.fact_count()], Vec::new());
         for act in &acts {
-            let needs = task.act(*act).precondition.conjuncts().iter().filter_map(|part| match part {
-                Condition::Is(literal) if literal.holds() => Some(*literal),
-                _ => None,
-            });
+            let needs =
+                task.act(*act).precondition.conjuncts().iter().filter_map(|part| match part {
+                    Condition::Is(literal) if literal.holds() => Some(*literal),
+                    _ => None,
+                });
             // A fact that is false at the start is likely to be false in most states.
-            match needs.min_by_key(|need| (task.start.has(*need), watchers[need.fact() as usize].len())) {
+            match needs
+                .min_by_key(|need| (task.start.has(*need), watchers[need.fact() as usize].len()))
+            {
                 Some(need) => watchers[need.fact() as usize].push(*act),
                 None => unwatched.push(*act),
             }
         }
-        Self { relaxed: Relaxed::new(task, &acts, &goal, &relevant), goal, relevant, watchers, unwatched }
+        Self {
+            relaxed: Relaxed::new(task, &acts, &goal, &relevant),
+            goal,
+            relevant,
+            watchers,
+            unwatched,
+        }
     }
 
     /// Without the facts that have no bearing on the goal.
@@ -58,8 +67,10 @@ impl Solver {
 
     /// The acts that are possible and bear on the goal, in the task's order.
     pub fn options(&self, task: &Task, facts: &Facts) -> Vec<ActId> {
-        let watching = facts.iter().flat_map(|fact| &self.watchers[fact as usize]).chain(&self.unwatched);
-        let mut acts: Vec<ActId> = watching.copied().filter(|act| task.act(*act).precondition.holds(facts)).collect();
+        let watching =
+            facts.iter().flat_map(|fact| &self.watchers[fact as usize]).chain(&self.unwatched);
+        let mut acts: Vec<ActId> =
+            watching.copied().filter(|act| task.act(*act).precondition.holds(facts)).collect();
         acts.sort_unstable();
         acts
     }
@@ -88,9 +99,12 @@ impl Solver {
     ) -> Result<Vec<ActId>, Halt> {
         budget.share(effort, |budget| self.straighten(task, start, &mut acts, banned, budget))?;
         for (weight, looks_ahead) in [(3, true), (2, false), (1, false)] {
-            let beat = |acts: &[ActId]| Some(Beat { length: acts.len() as u32, weight, looks_ahead });
+            let beat =
+                |acts: &[ActId]| Some(Beat { length: acts.len() as u32, weight, looks_ahead });
             budget.share(effort / 3, |budget| {
-                while let Some(shorter) = best_first::search(self, task, start, banned, beat(&acts), budget)? {
+                while let Some(shorter) =
+                    best_first::search(self, task, start, banned, beat(&acts), budget)?
+                {
                     acts = self.trimmed(task, start, shorter, budget)?;
                     self.straighten(task, start, &mut acts, banned, budget)?;
                 }
@@ -120,7 +134,9 @@ impl Solver {
                         && adds(*other).eq(adds(act))
                 };
                 let possible = Some(act).filter(|act| task.act(*act).precondition.holds(&facts));
-                let Some(act) = possible.or_else(|| self.options(task, &facts).into_iter().find(is_like)) else {
+                let Some(act) =
+                    possible.or_else(|| self.options(task, &facts).into_iter().find(is_like))
+                else {
                     break;
                 };
                 facts = task.act(act).apply(&facts);
@@ -209,13 +225,16 @@ impl Task {
         let mut is_hopeless = |parts: &[usize]| {
             let proof = budget.share(each, |budget| {
                 budget.spend(self.acts.len() + self.fact_count() / 8 + parts.len())?;
-                let goal = Condition::All(parts.iter().map(|part| self.goals[*part].clone()).collect());
+                let goal =
+                    Condition::All(parts.iter().map(|part| self.goals[*part].clone()).collect());
                 let solver = Solver::new(self, goal, &may_use);
                 best_first::search(&solver, self, start, &FixedBitSet::new(), None, budget)
             });
             proof.map(|proof| proof == Some(None))
         };
-        let named = |parts: &[usize]| Unreachable(parts.iter().map(|it| self.pddl.goal[*it].text.clone()).collect());
+        let named = |parts: &[usize]| {
+            Unreachable(parts.iter().map(|it| self.pddl.goal[*it].text.clone()).collect())
+        };
         let mut parts: Vec<usize> = (0..self.goals.len()).collect();
         for part in &parts {
             if parts.len() == 1 || self.goals[*part].is_constant(false) || is_hopeless(&[*part])? {

@@ -38,27 +38,40 @@ impl Relaxed {
     pub fn new(task: &Task, acts: &[ActId], goal: &Condition, relevant: &Facts) -> Self {
         let goal_node = task.fact_count() * 2;
         let users = vec![Vec::new(); goal_node + 1];
-        let mut graph =
-            Self { rules: vec![], users, untouched: vec![], free: vec![], literals: vec![], goal: goal_node as Node };
+        let mut graph = Self {
+            rules: vec![],
+            users,
+            untouched: vec![],
+            free: vec![],
+            literals: vec![],
+            goal: goal_node as Node,
+        };
         let needs = graph.needs(goal);
         graph.rules.push(Rule { needs, gives: [graph.goal].into_iter().collect(), act: None });
         for act in acts {
             let common = graph.needs(&task.act(*act).precondition);
             for change in &task.act(*act).changes {
-                let needs = graph.needs(&change.when).into_iter().chain(common.iter().copied()).collect();
+                let needs =
+                    graph.needs(&change.when).into_iter().chain(common.iter().copied()).collect();
                 let gives = change.literals.iter().map(|literal| literal.index() as Node).collect();
                 graph.rules.push(Rule { needs, gives, act: Some(*act) });
             }
         }
         let mut is_needed = vec![false; graph.users.len()];
-        graph.rules.iter().flat_map(|rule| &rule.needs).for_each(|node| is_needed[*node as usize] = true);
+        for node in graph.rules.iter().flat_map(|rule| &rule.needs) {
+            is_needed[*node as usize] = true;
+        }
         is_needed[goal_node] = true;
-        graph.rules.iter_mut().for_each(|rule| rule.gives.retain(|node| is_needed[*node as usize]));
+        for rule in &mut graph.rules {
+            rule.gives.retain(|node| is_needed[*node as usize]);
+        }
         graph.rules.retain(|rule| !rule.gives.is_empty());
         for (rule, id) in graph.rules.iter_mut().zip(0..) {
             rule.needs.sort_unstable();
             rule.needs.dedup();
-            rule.needs.iter().for_each(|node| graph.users[*node as usize].push(id));
+            for node in &rule.needs {
+                graph.users[*node as usize].push(id);
+            }
             graph.untouched.push((rule.needs.len() as u32, 0));
             graph.free.extend(rule.needs.is_empty().then_some(id));
         }
@@ -100,7 +113,14 @@ pub struct Estimator<'a> {
 impl<'a> Estimator<'a> {
     pub(super) fn new(graph: &'a Relaxed, banned: &'a FixedBitSet) -> Self {
         let reached = vec![(NEVER, NEVER); graph.users.len()];
-        Self { graph, banned, reached, progress: Vec::new(), queue: BinaryHeap::new(), helpful: Vec::new() }
+        Self {
+            graph,
+            banned,
+            reached,
+            progress: Vec::new(),
+            queue: BinaryHeap::new(),
+            helpful: Vec::new(),
+        }
     }
 
     /// The steps of a budget that one estimate costs.
@@ -137,9 +157,15 @@ impl<'a> Estimator<'a> {
         self.progress.clone_from(&graph.untouched);
         self.queue.clear();
         let holding = || graph.literals.iter().filter(|literal| facts.has(**literal));
-        holding().for_each(|literal| self.reached[literal.index()].0 = 0);
-        graph.free.iter().for_each(|rule| self.fire(*rule, 0));
-        holding().for_each(|literal| self.pass_on(literal.index() as Node, 0, &combine));
+        for literal in holding() {
+            self.reached[literal.index()].0 = 0;
+        }
+        for rule in &graph.free {
+            self.fire(*rule, 0);
+        }
+        for literal in holding() {
+            self.pass_on(literal.index() as Node, 0, &combine);
+        }
         while let Some(Reverse((cost, node))) = self.queue.pop() {
             if node == graph.goal {
                 return Some(cost);

@@ -3,11 +3,17 @@ use crate::story::{ActId, Condition, Facts, Literal, Task};
 
 /// The acts that can help toward a goal, and the facts that they or the goal depend on. Whatever else a plan holds can
 /// be dropped from it, so leaving the rest out loses no plan, and makes a proof that there is none far shorter.
-pub fn relevant(task: &Task, goal: &Condition, may_use: impl Fn(ActId) -> bool) -> (Vec<ActId>, Facts) {
+pub fn relevant(
+    task: &Task,
+    goal: &Condition,
+    may_use: impl Fn(ActId) -> bool,
+) -> (Vec<ActId>, Facts) {
     let mut makers = vec![Vec::new(); task.fact_count() * 2];
     for act in task.act_ids().filter(|act| may_use(*act)) {
         for change in &task.act(act).changes {
-            change.literals.iter().for_each(|literal| makers[literal.index()].push((act, &change.when)));
+            for literal in &change.literals {
+                makers[literal.index()].push((act, &change.when));
+            }
         }
     }
     let (mut is_wanted, mut helps) = (vec![false; makers.len()], vec![false; task.acts.len()]);

@@ -43,7 +43,8 @@ impl<'a> Teller<'a> {
         let is_met = task.run(&task.start, &events).is_some_and(|end| story.hope.holds(&end));
         let ending = if is_met { story.hope.clone() } else { Condition::TRUE };
         let plan = Plan::new(task, &task.start, &ending, events);
-        let mut causes: Vec<FixedBitSet> = (0..count).map(|event| FixedBitSet::from_iter([event])).collect();
+        let mut causes: Vec<FixedBitSet> =
+            (0..count).map(|event| FixedBitSet::from_iter([event])).collect();
         for (from, to) in plan.links.iter().filter_map(|link| link.from.zip(link.to)) {
             let (earlier, later) = causes.split_at_mut(to);
             later[0].union_with(&earlier[from]);
@@ -53,14 +54,21 @@ impl<'a> Teller<'a> {
     }
 
     /// The point and the number of events: those asked for, or else the story's own, or else two thirds and half.
-    pub fn choose(&self, point: Option<usize>, events: Option<usize>) -> Result<(usize, usize), String> {
+    pub fn choose(
+        &self,
+        point: Option<usize>,
+        events: Option<usize>,
+    ) -> Result<(usize, usize), String> {
         let (own, count) = (&self.story.file.suspense, self.plan.steps.len());
         let point = point.or(own.point).unwrap_or((2 * count).div_ceil(3));
-        let events = events.or(own.events.map(|events| events.min(point))).unwrap_or(point.div_ceil(2));
+        let events =
+            events.or(own.events.map(|events| events.min(point))).unwrap_or(point.div_ceil(2));
         if point > count {
             Err(format!("the point is after event {point}, and the story has only {count}"))
         } else if events > point {
-            Err(format!("{events} events cannot be told, since only {point} happen before the point"))
+            Err(format!(
+                "{events} events cannot be told, since only {point} happen before the point"
+            ))
         } else {
             Ok((point, events))
         }
@@ -68,8 +76,13 @@ impl<'a> Teller<'a> {
 
     /// Half of a telling, rounded up: the last event before the point, and those with the most causal links to others.
     pub fn backbone(&self, point: usize, events: usize) -> Vec<usize> {
-        let mut links: Vec<_> =
-            self.plan.links.iter().filter(|it| it.from.is_some()).map(|it| [it.from, it.to]).collect();
+        let mut links: Vec<_> = self
+            .plan
+            .links
+            .iter()
+            .filter(|it| it.from.is_some())
+            .map(|it| [it.from, it.to])
+            .collect();
         links.dedup();
         let degree = |event: usize| links.iter().filter(|ends| ends.contains(&Some(event))).count();
         let mut ranked: Vec<usize> = (0..point).collect();
@@ -87,7 +100,9 @@ impl<'a> Teller<'a> {
     /// The world as the reader takes it to be.
     pub fn believed(&self, told: &[usize]) -> Facts {
         let task = &self.story.task;
-        self.known(told).ones().fold(task.start.clone(), |facts, event| task.act(self.plan.steps[event]).apply(&facts))
+        self.known(told)
+            .ones()
+            .fold(task.start.clone(), |facts, event| task.act(self.plan.steps[event]).apply(&facts))
     }
 
     pub fn count(&mut self, told: &[usize], budget: &mut Budget) -> Result<Count, Halt> {
@@ -96,7 +111,11 @@ impl<'a> Teller<'a> {
     }
 
     /// The count before any event and after each, of which only those that are `told` reach the reader.
-    pub fn curve(&mut self, is_told: impl Fn(usize) -> bool, budget: &mut Budget) -> Result<Vec<Count>, Halt> {
+    pub fn curve(
+        &mut self,
+        is_told: impl Fn(usize) -> bool,
+        budget: &mut Budget,
+    ) -> Result<Vec<Count>, Halt> {
         let told = |point: usize| (0..point).filter(|event| is_told(*event)).collect::<Vec<_>>();
         (0..=self.plan.steps.len()).map(|point| self.count(&told(point), budget)).collect()
     }
@@ -107,13 +126,21 @@ impl<'a> Teller<'a> {
     }
 
     /// The most suspenseful way to tell so many of the events before a point.
-    pub fn tell(&mut self, point: usize, events: usize, budget: &mut Budget) -> Result<Telling, Halt> {
+    pub fn tell(
+        &mut self,
+        point: usize,
+        events: usize,
+        budget: &mut Budget,
+    ) -> Result<Telling, Halt> {
         let backbone = self.backbone(point, events);
         let free: Vec<usize> = (0..point).filter(|event| !backbone.contains(event)).collect();
         let room = (events - backbone.len()).min(free.len());
-        let tellings: f64 = (0..room).map(|taken| (free.len() - taken) as f64 / (taken + 1) as f64).product();
+        let tellings: f64 =
+            (0..room).map(|taken| (free.len() - taken) as f64 / (taken + 1) as f64).product();
         let is_best = tellings <= MOST_TELLINGS;
-        let told = |picks: &[usize]| picks.iter().map(|pick| free[*pick]).chain(backbone.clone()).collect::<Vec<_>>();
+        let told = |picks: &[usize]| {
+            picks.iter().map(|pick| free[*pick]).chain(backbone.clone()).collect::<Vec<_>>()
+        };
         let mut picks: Vec<usize> = (0..room).collect();
         let mut best = (self.merit(&told(&picks), budget)?, picks.clone());
         let mut offer = |picks: &[usize], best: &mut (Merit, Vec<usize>)| {
@@ -125,7 +152,9 @@ impl<'a> Teller<'a> {
         }
         let mut has_improved = !is_best;
         while std::mem::take(&mut has_improved) {
-            for (slot, other) in (0..room).flat_map(|slot| (0..free.len()).map(move |other| (slot, other))) {
+            for (slot, other) in
+                (0..room).flat_map(|slot| (0..free.len()).map(move |other| (slot, other)))
+            {
                 if !best.1.contains(&other) {
                     picks.clone_from(&best.1);
                     picks[slot] = other;
@@ -147,8 +176,13 @@ impl Telling {
 
 /// Moves on to the next ascending choice of numbers below `count`, if there is one.
 fn advance(picks: &mut [usize], count: usize) -> bool {
-    let Some(slot) = (0..picks.len()).rfind(|slot| picks[*slot] + picks.len() - slot < count) else { return false };
+    let Some(slot) = (0..picks.len()).rfind(|slot| picks[*slot] + picks.len() - slot < count)
+    else {
+        return false;
+    };
     let first = picks[slot] + 1;
-    picks[slot..].iter_mut().zip(first..).for_each(|(pick, value)| *pick = value);
+    for (pick, value) in picks[slot..].iter_mut().zip(first..) {
+        *pick = value;
+    }
     true
 }

@@ -69,7 +69,8 @@ impl<'a> Reader<'a> {
             return Ok(*known);
         }
         let (mut plans, is_won) = (Vec::new(), self.solver.goal.holds(&facts));
-        let thorough = |budget: &mut Budget| self.think(&facts, self.depth, false, &mut plans, budget);
+        let thorough =
+            |budget: &mut Budget| self.think(&facts, self.depth, false, &mut plans, budget);
         let is_exact = is_won || budget.share(THOUGHT, thorough)?.is_some();
         let mut most = plans.len();
         if !is_exact {
@@ -106,17 +107,27 @@ impl<'a> Reader<'a> {
         for left in (0..depth).rev() {
             for (facts, bag) in std::mem::take(&mut layer) {
                 for act in solver.options(task, &facts) {
-                    let (after, mut bag) = (solver.essence(task.act(act).apply(&facts)), bag.clone());
+                    let (after, mut bag) =
+                        (solver.essence(task.act(act).apply(&facts)), bag.clone());
                     bag.insert(bag.partition_point(|other| *other < act), act);
                     if !reached.contains_key(&after) {
                         budget.spend(estimator.weight() + after.weight())?;
                     }
                     let (needed, ways) = reached.entry(after.clone()).or_insert_with(|| {
-                        (if hasty { estimator.estimate(&after) } else { estimator.at_least(&after) }, vec![])
+                        (
+                            if hasty {
+                                estimator.estimate(&after)
+                            } else {
+                                estimator.at_least(&after)
+                            },
+                            vec![],
+                        )
                     });
                     budget.spend(2 + (ways.len() + plans.len()) / 16)?;
                     let is_too_far = needed.is_none_or(|needed| needed as usize > left);
-                    if is_too_far || ways.iter().chain(&*plans).any(|smaller| is_within(smaller, &bag)) {
+                    if is_too_far
+                        || ways.iter().chain(&*plans).any(|smaller| is_within(smaller, &bag))
+                    {
                         continue;
                     } else if solver.goal.holds(&after) {
                         plans.push(bag);

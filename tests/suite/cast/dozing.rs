@@ -12,16 +12,22 @@ fn watchers(crowd: i32) -> World {
         json!({"name": "Nap", "goals": ["Nap()"]}),
         with(chore("Talk"), json!({"topic": "t", "within": 6, "cooldown": 15})),
         json!({"name": "Listen", "topic": "t", "reactive": true, "goals": ["Nap()"]}),
-        cued("Near", json!({"near": "post", "within": 3, "kind": "pet", "if": "who.open or globals.dark"})),
+        cued(
+            "Near",
+            json!({"near": "post", "within": 3, "kind": "pet", "if": "who.open or globals.dark"}),
+        ),
         cued("Open", json!({"if": "post.open"})),
         cued("Again", json!({"every": 37, "if": "not post.open"})),
         cued("Overdue", json!({"after": 50, "if": "post.x > 4"})),
     ];
     let role = json!({"name": "R", "options": [{"name": "post", "type": "entity"}], "behaviors": behaviors});
-    let parts =
-        [0, 1, 2].map(|it| json!({"actor": format!("a{it}"), "role": "R", "options": {"post": format!("e{it}")}}));
+    let parts = [0, 1, 2].map(
+        |it| json!({"actor": format!("a{it}"), "role": "R", "options": {"post": format!("e{it}")}}),
+    );
     let mut world = World::new(&json!({"roles": [role], "parts": parts, "patience": 25}));
-    world.entities.extend((0..6 + crowd).map(|it| Entity::new(format!("e{it}"), "pet").at(4 * it, 2)));
+    world
+        .entities
+        .extend((0..6 + crowd).map(|it| Entity::new(format!("e{it}"), "pet").at(4 * it, 2)));
     world
 }
 

@@ -13,10 +13,15 @@ use super::fixture::{World, casting, chore, library, once, with};
 fn check(role: Json, options: Json, expected: &str) {
     let mut role = with(json!({"name": "R", "behaviors": []}), role);
     role["behaviors"].as_array_mut().unwrap().push(once(chore("Sweep")));
-    let cast = json!({"roles": [role], "parts": [{"actor": "ann", "role": "R", "options": options}]});
+    let cast =
+        json!({"roles": [role], "parts": [{"actor": "ann", "role": "R", "options": options}]});
     let mut world = World::new(&cast);
-    let faults =
-        cast::faults(&casting(&cast), &Catalogue::default(), &library(), Some(&State::new(world.entities.clone())));
+    let faults = cast::faults(
+        &casting(&cast),
+        &Catalogue::default(),
+        &library(),
+        Some(&State::new(world.entities.clone())),
+    );
     assert!(matches!(&faults[..], [only] if only.to_string().starts_with(expected)), "{faults:#?}");
     assert_eq!(world.run(30).story("ann"), "role R, start Sweep, done Sweep");
 }
@@ -29,14 +34,26 @@ fn check_behavior(behavior: Json, cause: &str) {
 
 #[test]
 fn a_behavior_at_fault_is_left_out() {
-    check_behavior(json!({"goals": ["chore('x')"]}), "the library has no goal called chore; did you mean Chore?");
+    check_behavior(
+        json!({"goals": ["chore('x')"]}),
+        "the library has no goal called chore; did you mean Chore?",
+    );
     check_behavior(json!({"goals": ["Chore('x'"]}), "the library has no goal called Chore('x'");
     check_behavior(json!({"goals": ["Untaught"]}), "the library has no behavior for Untaught");
     check_behavior(json!({"goals": ["Chore()"]}), "Chore() does not fit the goal Chore(what)");
     check_behavior(json!({"goals": ["Chore(3)"]}), "3 is not text");
-    check_behavior(json!({"goals": ["Light(lamp)"]}), "the role has no option or motive called lamp");
-    check_behavior(json!({"goals": ["Light('lamp')"]}), "there is no prop or character called lamp");
-    check_behavior(json!({"goals": ["Light(partner)"]}), "\"partner\" speaks of partner, which only");
+    check_behavior(
+        json!({"goals": ["Light(lamp)"]}),
+        "the role has no option or motive called lamp",
+    );
+    check_behavior(
+        json!({"goals": ["Light('lamp')"]}),
+        "there is no prop or character called lamp",
+    );
+    check_behavior(
+        json!({"goals": ["Light(partner)"]}),
+        "\"partner\" speaks of partner, which only",
+    );
     check_behavior(json!({"goals": []}), "it needs a goal");
     check_behavior(json!({"if": "1 +"}), "cannot read \"1 +\" at character 4");
     check_behavior(json!({"urges": {"greed": 1}}), "the role has no motive called greed");
@@ -52,7 +69,11 @@ fn a_behavior_at_fault_is_left_out() {
 #[test]
 fn a_change_to_a_missing_role_or_option_is_left_out() {
     let change = |change: Json| json!({"changes": [with(json!({"cue": {"after": 1}}), change)]});
-    check(change(json!({"role": "Q"})), json!({}), "role R, change to Q: there is no role or pattern called Q");
+    check(
+        change(json!({"role": "Q"})),
+        json!({}),
+        "role R, change to Q: there is no role or pattern called Q",
+    );
     check(
         change(json!({"role": "R", "options": {"a": 1}})),
         json!({}),
@@ -66,12 +87,25 @@ fn what_speaks_of_an_option_that_is_unset_or_names_nothing_is_switched_off() {
     let light = json!({"name": "Light", "cue": {"if": "not lamp.lit"}, "goals": ["Say('dark')"]});
     let role = json!({"options": [{"name": "lamp", "type": "entity"}], "behaviors": [light]});
     check(role.clone(), json!({}), "ann as R, option lamp: R needs it to be set");
-    check(role.clone(), json!({"lamp": "torch"}), "ann as R, option lamp: there is no prop or character called torch");
-    check(role.clone(), json!({"lamp": true}), "ann as R, option lamp: it must be an entity, and true is not");
-    check(json!({}), json!({"lamp": "chest"}), "ann as R, option lamp: R has no option called lamp");
+    check(
+        role.clone(),
+        json!({"lamp": "torch"}),
+        "ann as R, option lamp: there is no prop or character called torch",
+    );
+    check(
+        role.clone(),
+        json!({"lamp": true}),
+        "ann as R, option lamp: it must be an entity, and true is not",
+    );
+    check(
+        json!({}),
+        json!({"lamp": "chest"}),
+        "ann as R, option lamp: R has no option called lamp",
+    );
 
     let part = json!({"actor": "ann", "role": "R", "options": {"lamp": "torch"}});
-    let mut world = World::new(&json!({"roles": [with(role, json!({"name": "R"}))], "parts": [part]}));
+    let mut world =
+        World::new(&json!({"roles": [with(role, json!({"name": "R"}))], "parts": [part]}));
     assert_eq!(world.run(5).put(Entity::new("torch", "thing")).run(5).deeds("ann"), "dark1");
 }
 
@@ -98,7 +132,11 @@ fn roles_are_written_as_they_were_read() {
 
 #[test]
 fn a_whole_number_may_be_written_with_a_point() {
-    let read = |focus: &str| serde_json::from_str::<Role>(&format!(r#"{{"name": "R", "focus": {focus}}}"#));
+    let read = |focus: &str| {
+        serde_json::from_str::<Role>(&format!(r#"{{"name": "R", "focus": {focus}}}"#))
+    };
     assert_eq!(read("2.0").unwrap().focus, Some(2));
-    assert!(read("300").unwrap_err().to_string().contains("not from 0 to 255") && read("2.5").is_err());
+    assert!(
+        read("300").unwrap_err().to_string().contains("not from 0 to 255") && read("2.5").is_err()
+    );
 }

@@ -26,7 +26,9 @@ pub fn library() -> Library {
             {"name": "Untaught"}
         ]
     });
-    let act = |what: &str, step: &str| (Task::Action("Do".into()), vec![what.parse().unwrap(), step.parse().unwrap()]);
+    let act = |what: &str, step: &str| {
+        (Task::Action("Do".into()), vec![what.parse().unwrap(), step.parse().unwrap()])
+    };
     let behavior = |goal: &str, tasks: Vec<(Task, Vec<_>)>| {
         let id = |place: usize| Id::of(format_args!("{goal} {place}"));
         let step = |(place, (task, args)): (usize, _)| Step {
@@ -34,7 +36,13 @@ pub fn library() -> Library {
             ..Step::new(id(place), task, args)
         };
         let steps = tasks.into_iter().enumerate().map(step).collect();
-        Behavior { id: Id::of(goal), goal: goal.into(), steps, demonstrations: 1, ..Behavior::default() }
+        Behavior {
+            id: Id::of(goal),
+            goal: goal.into(),
+            steps,
+            demonstrations: 1,
+            ..Behavior::default()
+        }
     };
     let behaviors = vec![
         behavior("Chore", vec![act("what", "1"), act("what", "2"), act("what", "3")]),
@@ -76,7 +84,8 @@ impl World {
     }
 
     pub fn seeded(casting: &Casting, seed: u64) -> Self {
-        let people = (0..).zip(&casting.parts).map(|(x, part)| Entity::new(&part.actor, "person").at(x, 0));
+        let people =
+            (0..).zip(&casting.parts).map(|(x, part)| Entity::new(&part.actor, "person").at(x, 0));
         let mut troupe = Troupe::new(Arc::new(library()), casting, &Catalogue::default(), seed);
         troupe.keep_choices();
         let entities = people.chain([Entity::new("chest", "thing").at(50, 0)]).collect();
@@ -114,8 +123,13 @@ impl World {
     }
 
     fn next_state(&mut self) -> State {
-        let kept = |entity: &Entity| self.state.entities().iter().find(|old| self.shares && ***old == *entity).cloned();
-        let entities = self.entities.iter().map(|entity| kept(entity).unwrap_or_else(|| entity.clone().into()));
+        let kept = |entity: &Entity| {
+            self.state.entities().iter().find(|old| self.shares && ***old == *entity).cloned()
+        };
+        let entities = self
+            .entities
+            .iter()
+            .map(|entity| kept(entity).unwrap_or_else(|| entity.clone().into()));
         let before = if self.shares { self.state.clone() } else { State::default() };
         self.state = before.next(entities.collect(), Record::default());
         self.state.clone()
@@ -154,14 +168,18 @@ impl World {
     }
 
     pub fn starts(&self, name: &str) -> usize {
-        self.happenings.iter().filter(|it| it.event == playact::Beat::Start && it.name == name).count()
+        self.happenings
+            .iter()
+            .filter(|it| it.event == playact::Beat::Start && it.name == name)
+            .count()
     }
 }
 
 /// An actor's happenings, as `start Talk with bob, failed Talk with bob`.
 pub fn story(happenings: &[Happening], actor: &str) -> String {
     let told = |it: &Happening| {
-        let word = it.outcome.map_or_else(|| format!("{:?}", it.event), |outcome| format!("{outcome:?}"));
+        let word =
+            it.outcome.map_or_else(|| format!("{:?}", it.event), |outcome| format!("{outcome:?}"));
         let with = it.with.as_ref().map(|partner| format!(" with {partner}")).unwrap_or_default();
         format!("{} {}{with}", word.to_lowercase(), it.name)
     };

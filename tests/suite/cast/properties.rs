@@ -35,10 +35,14 @@ fn actor(number: usize) -> Name {
 fn behavior() -> impl Strategy<Value = (Json, usize)> {
     let topic = || (0..2).prop_map(|topic| format!("t{topic}"));
     let cue = || {
-        (0..4, 0..3).prop_map(|(name, priority)| json!({"cue": {"event": format!("e{name}")}, "priority": priority}))
+        (0..4, 0..3).prop_map(
+            |(name, priority)| json!({"cue": {"event": format!("e{name}")}, "priority": priority}),
+        )
     };
-    let proposal =
-        || (topic(), any::<bool>()).prop_map(|(topic, together)| json!({"topic": topic, "together": together}));
+    let proposal = || {
+        (topic(), any::<bool>())
+            .prop_map(|(topic, together)| json!({"topic": topic, "together": together}))
+    };
     let sort = prop_oneof![
         proposal(),
         cue(),
@@ -51,7 +55,8 @@ fn behavior() -> impl Strategy<Value = (Json, usize)> {
 
 /// Every role has one independent ambient behavior. A behavior's goals are chores that bear its name.
 fn random_cast() -> impl Strategy<Value = Casting> {
-    let role = (prop::collection::vec(behavior(), 2..8), prop::option::of((0..ROLES, any::<bool>())));
+    let role =
+        (prop::collection::vec(behavior(), 2..8), prop::option::of((0..ROLES, any::<bool>())));
     (prop::collection::vec(role, ROLES), prop::collection::vec(0..ROLES, 2..=ACTORS)).prop_map(|(roles, parts)| {
         let roles = roles.into_iter().enumerate().map(|(role, (behaviors, change))| {
             let behaviors = [(json!({}), 1)].into_iter().chain(behaviors).enumerate().map(|(place, (sort, goals))| {
@@ -104,15 +109,26 @@ impl Referee {
         let (deeds, happenings) = (self.world.done.len(), self.world.happenings.len());
         self.world.run(1);
         for (actor, call) in &self.world.done[deeds..] {
-            let Begun { name, interrupted, steps, .. } = self.stacks.get_mut(actor).unwrap().last_mut().unwrap();
-            assert_eq!((call.args[0].as_text().unwrap(), *interrupted), (&*name, false), "only the top one runs");
-            assert_eq!(call.args[1].as_number().unwrap() as usize, *steps % 3 + 1, "no step is lost or done twice");
+            let Begun { name, interrupted, steps, .. } =
+                self.stacks.get_mut(actor).unwrap().last_mut().unwrap();
+            assert_eq!(
+                (call.args[0].as_text().unwrap(), *interrupted),
+                (&*name, false),
+                "only the top one runs"
+            );
+            assert_eq!(
+                call.args[1].as_number().unwrap() as usize,
+                *steps % 3 + 1,
+                "no step is lost or done twice"
+            );
             *steps += 1;
         }
         let (first, happenings) = (happenings, &self.world.happenings[happenings..]);
         let (mut proposed, mut abandoned) = (None, None);
         let mut upset = std::mem::take(&mut self.upset);
-        upset.extend(happenings.iter().filter(|it| it.event == Beat::Role).map(|it| it.actor.clone()));
+        upset.extend(
+            happenings.iter().filter(|it| it.event == Beat::Role).map(|it| it.actor.clone()),
+        );
         for (number, it) in (first..).zip(happenings) {
             let stack = self.stacks.entry(it.actor.clone()).or_default();
             match it.event {
@@ -132,7 +148,11 @@ impl Referee {
                 }
                 Beat::Interrupt | Beat::Resume => {
                     let Begun { name, interrupted, .. } = stack.last_mut().unwrap();
-                    assert_eq!((&*name, *interrupted), (&it.name, it.event == Beat::Resume), "{it:?}");
+                    assert_eq!(
+                        (&*name, *interrupted),
+                        (&it.name, it.event == Beat::Resume),
+                        "{it:?}"
+                    );
                     *interrupted = !*interrupted;
                 }
                 Beat::Finish if it.outcome == Some(Outcome::Done) => {
@@ -141,18 +161,30 @@ impl Referee {
                     assert_eq!((&name, interrupted, steps), (&it.name, false, 3 * goals));
                 }
                 Beat::Finish => {
-                    assert!(it.with.iter().chain([&it.actor]).any(|side| upset.contains(side)), "{it:?} had no cause");
+                    assert!(
+                        it.with.iter().chain([&it.actor]).any(|side| upset.contains(side)),
+                        "{it:?} had no cause"
+                    );
                     // One behavior can stand at two levels. If the partner has just abandoned its side, that says which.
                     let fits = |begun: &Begun| begun.name == it.name && begun.with == it.with;
-                    let other_side = stack.iter().position(|begun| fits(begun) && Some(begun.number) == abandoned);
-                    abandoned = Some(stack.remove(other_side.or(stack.iter().rposition(fits)).unwrap()).number);
+                    let other_side = stack
+                        .iter()
+                        .position(|begun| fits(begun) && Some(begun.number) == abandoned);
+                    abandoned = Some(
+                        stack.remove(other_side.or(stack.iter().rposition(fits)).unwrap()).number,
+                    );
                 }
                 _ => assert!(stack.is_empty(), "{it:?} over {stack:?}"),
             }
         }
-        let is_on_stage = |actor: &&Name| self.world.entities.iter().any(|entity| entity.id == **actor);
+        let is_on_stage =
+            |actor: &&Name| self.world.entities.iter().any(|entity| entity.id == **actor);
         let anyone = self.stacks.keys().any(|actor| is_on_stage(&actor));
-        assert!(!anyone || !self.lent.is_empty() || !self.world.doing.is_empty(), "all wait: {:?}", self.stacks);
+        assert!(
+            !anyone || !self.lent.is_empty() || !self.world.doing.is_empty(),
+            "all wait: {:?}",
+            self.stacks
+        );
     }
 
     fn upset(&mut self, upset: &Upset, casting: &Casting, saves: bool) {
@@ -166,7 +198,9 @@ impl Referee {
                 world.remove(&actor(number));
                 self.upset.push(actor(number));
             }
-            Upset::Return(number) => drop(world.put(Entity::new(actor(number), "person").at(*number as u32, 0))),
+            Upset::Return(number) => {
+                world.put(Entity::new(actor(number), "person").at(*number as u32, 0));
+            }
             Upset::TakeOver(number) => {
                 world.troupe.take_over(&actor(number)).unwrap();
                 world.doing.remove(&actor(number));
@@ -195,7 +229,9 @@ fn weather(casting: &Casting, storm: &[(Upset, u32)], seed: u64, saves: bool) ->
     let mut referee = Referee { world: World::seeded(casting, seed), stacks, upset, lent };
     for (upset, ticks) in storm {
         referee.upset(upset, casting, saves);
-        (0..*ticks).for_each(|_| referee.tick());
+        for _ in 0..*ticks {
+            referee.tick();
+        }
     }
     for number in 0..casting.parts.len() {
         referee.upset(&Upset::Return(number), casting, saves);

@@ -5,9 +5,12 @@ use playact::internal::cast::Lexicon;
 #[track_caller]
 fn check(example: &str, like: &[&str], unlike: &[&str]) {
     let lexicon = Lexicon::new([example], &[vec!["ruby".into(), "gem".into(), "jewel".into()]]);
-    let wrong = |(said, wanted): &(&&str, bool)| (lexicon.likeness(said, example) >= Lexicon::MATCH) != *wanted;
+    let wrong = |(said, wanted): &(&&str, bool)| {
+        (lexicon.likeness(said, example) >= Lexicon::MATCH) != *wanted
+    };
     let cases = like.iter().map(|said| (said, true)).chain(unlike.iter().map(|said| (said, false)));
-    let wrong: Vec<_> = cases.filter(wrong).map(|(said, _)| (said, lexicon.likeness(said, example))).collect();
+    let wrong: Vec<_> =
+        cases.filter(wrong).map(|(said, _)| (said, lexicon.likeness(said, example))).collect();
     assert!(wrong.is_empty(), "{example}: {wrong:?}");
 }
 
@@ -19,7 +22,11 @@ fn wording_order_and_politeness_do_not_matter() {
         "are you in love with anyone",
         "who's the one you adore",
     ];
-    check("Who do you love?", &like, &["Who do you hate?", "Where do you live?", "I love cake", "who are you", ""]);
+    check(
+        "Who do you love?",
+        &like,
+        &["Who do you hate?", "Where do you live?", "I love cake", "who are you", ""],
+    );
     let like = ["where's the ruby", "Do you know where that gem is?", "the jewel, where?"];
     check("Where is the ruby?", &like, &["Where is the tavern?", "Is it raining?"]);
     check("Hello", &["hi", "Hey there!", "well hello, Shara"], &["help", "hell", "goodbye"]);
@@ -29,7 +36,11 @@ fn wording_order_and_politeness_do_not_matter() {
 fn typos_are_forgiven_and_other_words_are_not_taken_for_them() {
     let like = ["waht are yuo gaurding", "what r u guardin", "whatt are you garding"];
     check("What are you guarding?", &like, &["What are you reading?", "What are you doing?"]);
-    check("I hate you", &["i haet you", "I hatte you", "i dispise you"], &["I have you", "I am late"]);
+    check(
+        "I hate you",
+        &["i haet you", "I hatte you", "i dispise you"],
+        &["I have you", "I am late"],
+    );
     check("Open door 12", &["opne the door 12"], &["Shut window 12"]);
 }
 
@@ -41,5 +52,9 @@ fn a_denial_is_not_what_it_denies() {
 
 #[test]
 fn other_languages_keep_their_letters() {
-    check("Wo ist der Schlüssel?", &["der schlüsel ist wo", "WO IST DER SCHLÜSSEL"], &["Guten Morgen"]);
+    check(
+        "Wo ist der Schlüssel?",
+        &["der schlüsel ist wo", "WO IST DER SCHLÜSSEL"],
+        &["Guten Morgen"],
+    );
 }

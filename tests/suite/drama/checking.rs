@@ -9,7 +9,9 @@ fn refused(edit: impl Fn(&mut Json), expected: &[&str]) {
     let mut file = heist();
     edit(&mut file);
     let errors: Vec<String> = match DramaFile::from_json(&file.to_string()) {
-        Ok(file) => check(&file).iter().filter(|it| it.is_error).map(|it| it.error.to_string()).collect(),
+        Ok(file) => {
+            check(&file).iter().filter(|it| it.is_error).map(|it| it.error.to_string()).collect()
+        }
         Err(error) => vec![error.cause().into()],
     };
     let alike = errors.iter().zip(expected).all(|(error, expected)| error.starts_with(expected));
@@ -28,7 +30,10 @@ fn a_cycle_is_named_with_the_ending_that_it_cuts_off() {
             "plot point gem: this ending cannot be reached: it comes after door",
         ],
     );
-    refused(|file| file["points"][0]["after"] = json!(["tip"]), &["plot point tip: the ordering has a cycle"]);
+    refused(
+        |file| file["points"][0]["after"] = json!(["tip"]),
+        &["plot point tip: the ordering has a cycle"],
+    );
 }
 
 #[test]
@@ -45,16 +50,30 @@ fn endings_must_exist_and_nothing_comes_after_one() {
     refused(|file| file["points"][4]["ending"] = json!(false), &["no plot point is an ending"]);
     refused(
         |file| file["points"][3]["ending"] = json!(true),
-        &["plot point gem: this ending cannot be reached: it comes after door, and the story is over by then"],
+        &[
+            "plot point gem: this ending cannot be reached: it comes after door, and the story is over by then",
+        ],
     );
 }
 
 #[test]
 fn unknown_names_are_named() {
-    refused(|file| file["points"][4]["after"] = json!(["Door"]), &["plot point gem: \"after\" names Door, and"]);
-    refused(|file| file["points"][4]["motivated_by"] = json!(["x"]), &["plot point gem: \"motivated_by\" names x"]);
-    refused(|file| file["points"][0]["location"] = json!("x"), &["plot point tip: \"location\" names x"]);
-    refused(|file| file["points"][0]["when"] = json!("thief.rich"), &["plot point tip: \"when\" uses thief"]);
+    refused(
+        |file| file["points"][4]["after"] = json!(["Door"]),
+        &["plot point gem: \"after\" names Door, and"],
+    );
+    refused(
+        |file| file["points"][4]["motivated_by"] = json!(["x"]),
+        &["plot point gem: \"motivated_by\" names x"],
+    );
+    refused(
+        |file| file["points"][0]["location"] = json!("x"),
+        &["plot point tip: \"location\" names x"],
+    );
+    refused(
+        |file| file["points"][0]["when"] = json!("thief.rich"),
+        &["plot point tip: \"when\" uses thief"],
+    );
     refused(|file| file["actions"][1]["point"] = json!("x"), &["action glint: \"point\" names x"]);
     refused(|file| file["actions"][5]["to"] = json!("x"), &["action drop: \"to\" names x"]);
     refused(|file| file["rooms"][2]["doors"] = json!(["x"]), &["room vault: \"doors\" names x"]);
@@ -62,7 +81,10 @@ fn unknown_names_are_named() {
     refused(|file| file["weights"] = json!({"pace": 1}), &["unknown field `pace`"]);
     let own = |score| json!([{"name": "own", "weight": 1, "score": score}]);
     refused(|file| file["features"] = own("x < gem"), &["feature own: there is no plot point x"]);
-    refused(|file| file["features"] = own("globals.gold"), &["feature own: globals.gold has no meaning"]);
+    refused(
+        |file| file["features"] = own("globals.gold"),
+        &["feature own: globals.gold has no meaning"],
+    );
 }
 
 #[test]
@@ -73,28 +95,49 @@ fn a_denial_with_no_way_back_is_an_error_if_the_story_needs_the_plot_point() {
     );
     let findings = check(&DramaFile::from_json(&heist().to_string()).unwrap());
     let warned: Vec<String> = findings.iter().map(|finding| finding.error.to_string()).collect();
-    assert!(warned.len() == 2 && warned[0].starts_with("action rust: it denies crowbar with no way back"));
+    assert!(
+        warned.len() == 2
+            && warned[0].starts_with("action rust: it denies crowbar with no way back")
+    );
 }
 
 #[test]
 fn numbers_and_names_that_make_no_sense_are_refused() {
-    refused(|file| file["actions"][0]["manipulation"] = json!(2), &["action phone: \"manipulation\" must be"]);
+    refused(
+        |file| file["actions"][0]["manipulation"] = json!(2),
+        &["action phone: \"manipulation\" must be"],
+    );
     refused(|file| file["actions"][4]["for"] = json!(0), &["action patrol: \"for\" must be"]);
     refused(|file| file["actions"][0]["for"] = json!(2), &["action phone: only a denial"]);
-    refused(|file| file["actions"][0]["name"] = json!("none"), &["action none: this name has a meaning"]);
-    refused(|file| file["actions"][0]["name"] = json!("glint"), &["action glint: another has the same name"]);
+    refused(
+        |file| file["actions"][0]["name"] = json!("none"),
+        &["action none: this name has a meaning"],
+    );
+    refused(
+        |file| file["actions"][0]["name"] = json!("glint"),
+        &["action glint: another has the same name"],
+    );
     refused(|file| file["weights"] = json!({}), &["every weight is 0"]);
     refused(|file| file["weights"] = json!({"choices": -1}), &["the weight of choices is -1"]);
-    let cut_off = ["plot point crowbar: no doors lead from the start to room vault", "plot point gem: no doors"];
+    let cut_off = [
+        "plot point crowbar: no doors lead from the start to room vault",
+        "plot point gem: no doors",
+    ];
     refused(|file| file["rooms"][1]["doors"] = json!([]), &cut_off);
     let many: Json = (0..65).map(|point| json!({"name": format!("p{point}")})).collect();
-    refused(|file| file["points"] = many.clone(), &["the drama is over the limit of 64 plot points"]);
+    refused(
+        |file| file["points"] = many.clone(),
+        &["the drama is over the limit of 64 plot points"],
+    );
 }
 
 #[test]
 fn a_drama_reads_back_as_it_was_written() {
-    for file in [dungeon("large").file(), &DramaFile::from_json(&heist().to_string()).unwrap(), &DramaFile::new("new")]
-    {
+    for file in [
+        dungeon("large").file(),
+        &DramaFile::from_json(&heist().to_string()).unwrap(),
+        &DramaFile::new("new"),
+    ] {
         assert_eq!(&DramaFile::from_json(&file.to_json()).unwrap(), file);
     }
 }

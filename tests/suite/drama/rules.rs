@@ -5,12 +5,21 @@ use super::fixture::{after, drama, heist, random_dramas};
 
 fn legal(events: &str) -> String {
     let drama = drama(&heist());
-    after(&drama, events).legal(&drama).map(|choice| drama.choice_name(choice)).collect::<Vec<_>>().join(" ")
+    after(&drama, events)
+        .legal(&drama)
+        .map(|choice| drama.choice_name(choice))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn next(events: &str) -> String {
     let drama = drama(&heist());
-    after(&drama, events).next().iter().map(|point| drama.point_name(point)).collect::<Vec<_>>().join(" ")
+    after(&drama, events)
+        .next()
+        .iter()
+        .map(|point| drama.point_name(point))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -40,7 +49,10 @@ fn no_action_may_strand_the_player() {
     assert_eq!(legal("tip"), "none glint drop rust lose");
     // With the crowbar gone for good, the key is needed.
     let mut file = heist();
-    file["points"].as_array_mut().unwrap().extend([json!({"name": "coffee"}), json!({"name": "nap"})]);
+    file["points"]
+        .as_array_mut()
+        .unwrap()
+        .extend([json!({"name": "coffee"}), json!({"name": "nap"})]);
     let idle = drama(&file);
     assert!(!after(&idle, "tip rust coffee").is_legal(&idle, idle.choice_named("lose").unwrap()));
     assert!(after(&idle, "tip coffee").is_legal(&idle, idle.choice_named("lose").unwrap()));
@@ -57,7 +69,11 @@ fn unfinished(drama: &Drama, course: &Course) -> usize {
             course.take(drama, choice);
             unfinished(drama, &course)
         };
-        course.legal(drama).map(after_choice).reduce(|a, b| a + b).unwrap_or(usize::from(!course.is_over()))
+        course
+            .legal(drama)
+            .map(after_choice)
+            .reduce(|a, b| a + b)
+            .unwrap_or(usize::from(!course.is_over()))
     };
     course.next().iter().map(after_point).reduce(|a, b| a + b).unwrap_or(1)
 }
@@ -80,7 +96,8 @@ fn each_feature_scores_as_documented() {
     ]);
     let drama = drama(&file);
     let course = after(&drama, "crowbar phone tip door gem");
-    let scores: Vec<_> = drama.scores(&course).iter().map(|score| (score.feature, score.value)).collect();
+    let scores: Vec<_> =
+        drama.scores(&course).iter().map(|score| (score.feature, score.value)).collect();
     let expected = [
         ("motivation", 0.5),
         ("thought_flow", 0.0),
@@ -105,7 +122,10 @@ fn each_feature_scores_as_documented() {
 fn the_explorer_prefers_what_is_near_and_follows_hints_and_relocations() {
     let drama = drama(&heist());
     let percent = |player: Player, events| {
-        player.odds(&drama, &after(&drama, events)).map(|(_, odds)| (odds * 100.0).round()).collect::<Vec<_>>()
+        player
+            .odds(&drama, &after(&drama, events))
+            .map(|(_, odds)| (odds * 100.0).round())
+            .collect::<Vec<_>>()
     };
     assert_eq!(percent(Player::Explorer, "tip"), [60.0, 40.0]);
     assert_eq!(percent(Player::Explorer, "tip glint"), [86.0, 14.0]);

@@ -23,7 +23,8 @@ fn brute_force(drama: &Drama, course: &Course, choice: Choice) -> f64 {
 
 /// The stories after one plot point.
 fn openings(drama: &Drama) -> Vec<Course> {
-    let firsts = Course::new(drama).next().iter().map(|point| after(drama, drama.point_name(point)));
+    let firsts =
+        Course::new(drama).next().iter().map(|point| after(drama, drama.point_name(point)));
     firsts.filter(|course| !course.is_over()).collect()
 }
 
@@ -34,7 +35,10 @@ fn the_value_of_a_small_story_equals_brute_force() {
         let search = Search::new(&drama, 0, &Alone).unwrap().with_budget(u64::MAX);
         for course in openings(&drama) {
             let verdict = search.decide(&drama, &course, &Alone).unwrap();
-            let best = course.legal(&drama).map(|choice| brute_force(&drama, &course, choice)).fold(0.0, f64::max);
+            let best = course
+                .legal(&drama)
+                .map(|choice| brute_force(&drama, &course, choice))
+                .fold(0.0, f64::max);
             assert!(verdict.is_exact && (verdict.value - best).abs() < 1e-9, "{verdict:?}, {best}");
             assert!((brute_force(&drama, &course, verdict.choice) - best).abs() < 1e-8);
             interventions += usize::from(verdict.choice != Choice::NONE);
@@ -58,11 +62,16 @@ fn sampled_endings_come_near_the_exact_value() {
 fn the_small_dungeon_is_managed_well_with_variety_and_compiles_to_a_tree_that_keeps_the_gain() {
     let (drama, workers) = (dungeon("small"), Threads::UNWATCHED);
     let search = Search::new(&drama, Search::USUAL_BUDGET, &workers).unwrap();
-    let mut found = Sweep { leaf_sizes: vec![10, 1000], ..Sweep::default() }.run(&drama, &search, &workers).unwrap();
+    let mut found = Sweep { leaf_sizes: vec![10, 1000], ..Sweep::default() }
+        .run(&drama, &search, &workers)
+        .unwrap();
     found.compile(&drama, &search, &workers).unwrap();
     assert!(found.search.percentile >= 90.0 && found.search.distinct >= 250, "{:?}", found.search);
     let [large, small, compiled] = &found.trees[..] else { panic!() };
-    assert!(small.nodes < large.nodes && small.kept < 0.9 && large.kept >= 0.9, "{small:?} {large:?}");
+    assert!(
+        small.nodes < large.nodes && small.kept < 0.9 && large.kept >= 0.9,
+        "{small:?} {large:?}"
+    );
     assert_eq!(found.closest().unwrap().leaf_size, Some(10));
     assert!(compiled.kept >= 0.9 && compiled.nodes < large.nodes, "{compiled:?}");
 }
@@ -71,7 +80,8 @@ fn the_small_dungeon_is_managed_well_with_variety_and_compiles_to_a_tree_that_ke
 fn the_large_dungeon_is_managed_well_even_on_a_small_budget() {
     let (drama, workers) = (dungeon("large"), Threads::UNWATCHED);
     let search = Search::new(&drama, 4000, &workers).unwrap();
-    let unmanaged = Qualities::of(&Simulation::new(&drama, 2000, 0).play(Policy::None, &workers).unwrap());
+    let unmanaged =
+        Qualities::of(&Simulation::new(&drama, 2000, 0).play(Policy::None, &workers).unwrap());
     let managed = Simulation::new(&drama, 60, 0).play(Policy::Search(&search), &workers).unwrap();
     let summary = Summary::of(&managed, &unmanaged);
     assert!(summary.percentile >= 85.0 && summary.distinct > 50, "{summary:?}");
@@ -79,11 +89,17 @@ fn the_large_dungeon_is_managed_well_even_on_a_small_budget() {
 
 #[test]
 fn the_dungeons_have_the_sizes_of_the_paper() {
-    for (size, expected) in [("small", [10, 33, 3, 25]), ("medium", [14, 47, 5, 64]), ("large", [18, 62, 6, 64])] {
+    for (size, expected) in
+        [("small", [10, 33, 3, 25]), ("medium", [14, 47, 5, 64]), ("large", [18, 62, 6, 64])]
+    {
         let drama = dungeon(size);
         let points = &drama.file().points;
-        let quests: std::collections::BTreeSet<_> = points.iter().map(|point| &point.quest).collect();
-        assert_eq!([points.len(), drama.choices().len(), quests.len(), drama.map.rooms()], expected);
+        let quests: std::collections::BTreeSet<_> =
+            points.iter().map(|point| &point.quest).collect();
+        assert_eq!(
+            [points.len(), drama.choices().len(), quests.len(), drama.map.rooms()],
+            expected
+        );
         assert_eq!(playact::internal::drama::check(drama.file()), []);
     }
 }

@@ -19,12 +19,17 @@ fn small() -> Drama {
 }
 
 fn perform(manager: DramaManager, scene: &str) -> Result<Performance, playact::Error> {
-    Performance::new(&Scene::from_json(scene).unwrap(), Arc::new(built_in_library("mystery").unwrap()), manager)
+    Performance::new(
+        &Scene::from_json(scene).unwrap(),
+        Arc::new(built_in_library("mystery").unwrap()),
+        manager,
+    )
 }
 
 /// With a manager that takes the first of these actions that it may.
 fn wishing(actions: &[&str]) -> DramaManager {
-    let policy = json!({"format": "playact-policy/1", "drama": "dungeon-small", "nodes": [{"do": actions}]});
+    let policy =
+        json!({"format": "playact-policy/1", "drama": "dungeon-small", "nodes": [{"do": actions}]});
     DramaManager::with_policy(&small(), &policy.to_string()).unwrap()
 }
 
@@ -35,9 +40,15 @@ fn go_for(performance: &mut Performance, thing: &str) -> String {
     let mut seen = String::new();
     for _ in 0..5000 {
         performance.step();
-        seen.extend(performance.stage.events().iter().map(|event| performance.stage.narrate(event) + "\n"));
+        seen.extend(
+            performance.stage.events().iter().map(|event| performance.stage.narrate(event) + "\n"),
+        );
         if performance.is_at_rest() {
-            assert!(!performance.beats.iter().any(|beat| matches!(beat, Beat::Fault(_))), "{:?}", performance.beats);
+            assert!(
+                !performance.beats.iter().any(|beat| matches!(beat, Beat::Fault(_))),
+                "{:?}",
+                performance.beats
+            );
             return seen;
         }
     }
@@ -82,8 +93,11 @@ fn a_player_who_goes_anywhere_finishes_the_dungeon_under_the_search() {
     for _ in 0..4 {
         let mut performance = perform(manager.clone(), DUNGEON_SCENE).unwrap();
         for _ in 0..20 {
-            let things: Vec<_> =
-                performance.manager.available().map(|point| performance.thing(point).unwrap().clone()).collect();
+            let things: Vec<_> = performance
+                .manager
+                .available()
+                .map(|point| performance.thing(point).unwrap().clone())
+                .collect();
             if !things.is_empty() {
                 go_for(&mut performance, &things[luck.random_range(0..things.len())]);
             }
@@ -95,7 +109,8 @@ fn a_player_who_goes_anywhere_finishes_the_dungeon_under_the_search() {
 
 #[test]
 fn a_scene_that_cannot_carry_out_an_action_is_refused() {
-    let refusal = |old, new| perform(wishing(&[]), &DUNGEON_SCENE.replace(old, new)).unwrap_err().to_string();
+    let refusal =
+        |old, new| perform(wishing(&[]), &DUNGEON_SCENE.replace(old, new)).unwrap_err().to_string();
     assert!(refusal("\"squire\"", "\"knight\"").starts_with("action give_sword: "));
     assert_eq!(
         refusal("\"free_prisoner\": \"shackles\", ", ""),

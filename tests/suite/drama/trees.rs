@@ -15,11 +15,17 @@ use super::fixture::{after, drama, dungeon, heist, luck, random_dramas};
 fn noisy_table(seed: u64, rows: usize) -> Table {
     let luck = &mut luck(seed);
     let names = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
-    let mut table = Table::new(names(&["a", "it's, b", "c {d}", "e\\", "%f"]), names(&["none", "two words", "?"]));
+    let mut table = Table::new(
+        names(&["a", "it's, b", "c {d}", "e\\", "%f"]),
+        names(&["none", "two words", "?"]),
+    );
     for _ in 0..rows {
         let flags: [bool; 5] = luck.random();
         let class = if flags[0] { 2 } else { usize::from(flags[1] && flags[2]) };
-        table.push(flags.into_iter(), if luck.random_bool(0.1) { luck.random_range(0..3) } else { class });
+        table.push(
+            flags.into_iter(),
+            if luck.random_bool(0.1) { luck.random_range(0..3) } else { class },
+        );
     }
     table
 }
@@ -39,15 +45,29 @@ fn a_table_reads_back_from_arff_and_has_as_many_rows_in_csv() {
     let text = arff::write(&table, "a name");
     assert_eq!(arff::read(&text).unwrap().0, table);
     assert_eq!(
-        arff::read(&format!("% a note\r\n{}", text.replace('\n', " \r\n").replace("@data", "@DATA"))).unwrap().0,
+        arff::read(&format!(
+            "% a note\r\n{}",
+            text.replace('\n', " \r\n").replace("@data", "@DATA")
+        ))
+        .unwrap()
+        .0,
         table
     );
     let csv = arff::write_csv(&table);
-    assert!(csv.starts_with(r#""a","it's, b","c {d}","e\","'%f","action""#) && csv.lines().count() == 51);
+    assert!(
+        csv.starts_with(r#""a","it's, b","c {d}","e\","'%f","action""#)
+            && csv.lines().count() == 51
+    );
     let refusal = |text: &str| arff::read(text).err().unwrap().to_string();
     assert_eq!(refusal(&format!("{text}0,1\n")), "line 61: this row has fewer than 6 values");
-    assert_eq!(refusal(&format!("{text}2,1,0,0,0,none\n")), "line 61: a cannot be 2, but only 0 or 1");
-    assert_eq!(refusal("@attribute x numeric"), "line 1: x must list its values in braces, as in {0,1}");
+    assert_eq!(
+        refusal(&format!("{text}2,1,0,0,0,none\n")),
+        "line 61: a cannot be 2, but only 0 or 1"
+    );
+    assert_eq!(
+        refusal("@attribute x numeric"),
+        "line 1: x must list its values in braces, as in {0,1}"
+    );
 }
 
 fn random_tree(drama: &Drama, luck: &mut impl Rng, depth: usize) -> Tree {
@@ -93,10 +113,18 @@ fn a_tree_that_only_denies_is_made_to_re_enable() {
 #[test]
 fn a_policy_that_is_no_tree_or_is_for_another_drama_is_refused() {
     let (test, leaf) = (json!({"if": {"happened": "key"}}), json!({"do": []}));
-    assert_eq!(policy(json!([test, leaf])), Err("node 1: this test needs two branches after it".into()));
-    assert_eq!(policy(json!([leaf, leaf])), Err("node 2: the tree is complete before this node".into()));
+    assert_eq!(
+        policy(json!([test, leaf])),
+        Err("node 1: this test needs two branches after it".into())
+    );
+    assert_eq!(
+        policy(json!([leaf, leaf])),
+        Err("node 2: the tree is complete before this node".into())
+    );
     assert_eq!(policy(json!([])), Err("the tree has no nodes".into()));
-    assert!(policy(json!([{"do": ["fly"]}])).unwrap_err().starts_with("node 1: there is no action fly"));
+    assert!(
+        policy(json!([{"do": ["fly"]}])).unwrap_err().starts_with("node 1: there is no action fly")
+    );
 }
 
 #[test]
@@ -133,8 +161,12 @@ fn slow_distance((a, b): (&Tree, &Tree), from: &[usize], to: &[usize], drama: &D
         Node::Leaf(_) => Vec::new(),
     };
     let distance = |from: &[usize], to: &[usize]| slow_distance((a, b), from, to, drama);
-    let deleting = from.split_last().map(|(last, rest)| 1 + distance(&[rest, &children(a, *last)].concat(), to));
-    let inserting = to.split_last().map(|(last, rest)| 1 + distance(from, &[rest, &children(b, *last)].concat()));
+    let deleting = from
+        .split_last()
+        .map(|(last, rest)| 1 + distance(&[rest, &children(a, *last)].concat(), to));
+    let inserting = to
+        .split_last()
+        .map(|(last, rest)| 1 + distance(from, &[rest, &children(b, *last)].concat()));
     let matching = from.split_last().zip(to.split_last()).map(|((i, from), (j, to))| {
         let relabelling = usize::from(a.nodes()[*i].words(drama) != b.nodes()[*j].words(drama));
         relabelling + distance(from, to) + distance(&children(a, *i), &children(b, *j))
@@ -147,7 +179,10 @@ fn edit_distance_equals_its_definition() {
     let (drama, luck) = (drama(&heist()), &mut luck(0));
     for _ in 0..25 {
         let (a, b) = (random_tree(&drama, luck, 2), random_tree(&drama, luck, 2));
-        assert_eq!(edit_distance((&a, &drama), (&b, &drama)), Some(slow_distance((&a, &b), &[0], &[0], &drama)));
+        assert_eq!(
+            edit_distance((&a, &drama), (&b, &drama)),
+            Some(slow_distance((&a, &b), &[0], &[0], &drama))
+        );
     }
     let large = random_tree(&drama, luck, 9);
     let larger = Tree::test(Flag::Used(0), Tree::leaf(Vec::new()), large.clone());
@@ -156,7 +191,11 @@ fn edit_distance_equals_its_definition() {
 
 #[test]
 fn a_summary_counts_distinct_stories_and_their_branching() {
-    let story = |(points, quality): (&[u8], f64)| Story { points: points.into(), quality, ..Story::default() };
+    let story = |(points, quality): (&[u8], f64)| Story {
+        points: points.into(),
+        quality,
+        ..Story::default()
+    };
     let stories = [(&[0, 1][..], 0.1), (&[0, 1], 0.1), (&[0, 2], 0.5), (&[1, 2], 0.9)].map(story);
     let summary = Summary::of(&stories, &Qualities::of(&stories));
     // Two ways to begin for all four, then two ways on for three of them and one for the last.
@@ -170,14 +209,28 @@ fn a_held_out_file_is_read_by_the_names_of_its_attributes_and_values() {
     let rows = |row: fn(u8, u8, &str) -> String| -> String {
         (0..16).map(|n| row(n % 2, n / 2 % 2, if n % 2 == 1 { "run" } else { "rest" })).collect()
     };
-    let header = "@attribute foe {0,1}\n@attribute rain {0,1}\n@attribute action {rest,run}\n@data\n";
-    folder.write("a.arff", header.to_string() + &rows(|foe, rain, class| format!("{foe},{rain},{class}\n")));
-    let header = "@attribute rain {0,1}\n@attribute foe {1,0}\n@attribute action {run,rest}\n@data\n";
-    folder.write("b.arff", header.to_string() + &rows(|foe, rain, class| format!("{rain},{foe},{class}\n")));
+    let header =
+        "@attribute foe {0,1}\n@attribute rain {0,1}\n@attribute action {rest,run}\n@data\n";
+    folder.write(
+        "a.arff",
+        header.to_string() + &rows(|foe, rain, class| format!("{foe},{rain},{class}\n")),
+    );
+    let header =
+        "@attribute rain {0,1}\n@attribute foe {1,0}\n@attribute action {run,rest}\n@data\n";
+    folder.write(
+        "b.arff",
+        header.to_string() + &rows(|foe, rain, class| format!("{rain},{foe},{class}\n")),
+    );
     for command in ["drama classify a.arff --test b.arff", "drama classify b.arff --test a.arff"] {
-        crate::program::assert_mentions(&folder.run(command).printed_with(0), &["held-out accuracy: 100.00%"]);
+        crate::program::assert_mentions(
+            &folder.run(command).printed_with(0),
+            &["held-out accuracy: 100.00%"],
+        );
     }
-    folder.write("c.arff", folder.read("a.arff").replace("foe {0,1}", "foe {no,yes}").replace("\n0,", "\nno,"));
+    folder.write(
+        "c.arff",
+        folder.read("a.arff").replace("foe {0,1}", "foe {no,yes}").replace("\n0,", "\nno,"),
+    );
     let refusal = folder.run("drama classify a.arff --test c.arff").printed_with(2);
     crate::program::assert_mentions(&refusal, &["c.arff: line 5", "foe cannot be no"]);
 }

@@ -41,7 +41,9 @@ fn the_version_is_the_package_s() {
 #[test]
 fn every_function_refuses_null() {
     let (session, text) = (runtime(), c"{}".as_ptr());
-    let check = |failed, argument: &str| assert_failed(failed, PLAYACT_BAD_ARGUMENT, &format!("`{argument}` is null"));
+    let check = |failed, argument: &str| {
+        assert_failed(failed, PLAYACT_BAD_ARGUMENT, &format!("`{argument}` is null"))
+    };
     unsafe {
         check(playact_library_read(null()).is_null(), "json");
         check(playact_library_about(null()).is_null(), "library");
@@ -80,9 +82,21 @@ fn every_function_refuses_null() {
 fn bad_text_and_the_wrong_kind_are_errors() {
     let session = runtime();
     unsafe {
-        assert_failed(playact_recorder_new(c"caf\xe9".as_ptr()).is_null(), PLAYACT_BAD_ARGUMENT, "at byte 4");
-        assert_failed(playact_cast_read(c(library_json()).as_ptr()).is_null(), PLAYACT_REFUSED, "Playact library");
-        assert_failed(playact_restore(session.raw(), c"{}".as_ptr()) == PLAYACT_REFUSED, PLAYACT_REFUSED, "save");
+        assert_failed(
+            playact_recorder_new(c"caf\xe9".as_ptr()).is_null(),
+            PLAYACT_BAD_ARGUMENT,
+            "at byte 4",
+        );
+        assert_failed(
+            playact_cast_read(c(library_json()).as_ptr()).is_null(),
+            PLAYACT_REFUSED,
+            "Playact library",
+        );
+        assert_failed(
+            playact_restore(session.raw(), c"{}".as_ptr()) == PLAYACT_REFUSED,
+            PLAYACT_REFUSED,
+            "save",
+        );
     }
     assert_failed(session.think() == -1, PLAYACT_BAD_ARGUMENT, "only a mediator");
 }
@@ -90,7 +104,11 @@ fn bad_text_and_the_wrong_kind_are_errors() {
 #[test]
 fn a_panic_is_an_error_and_breaks_only_its_session() {
     let ((broken, _), (sound, _)) = (puppet(), puppet());
-    assert_failed(broken.answer(json!({"panic": 1})).is_null(), PLAYACT_BROKEN, "the puppet\\u0000fell");
+    assert_failed(
+        broken.answer(json!({"panic": 1})).is_null(),
+        PLAYACT_BROKEN,
+        "the puppet\\u0000fell",
+    );
     assert_failed(broken.answer("{}").is_null(), PLAYACT_BROKEN, "an earlier fault");
     assert_failed(broken.think() == -1, PLAYACT_BROKEN, "an earlier fault");
     assert_eq!(sound.ask("{}"), json!({}));
@@ -116,7 +134,8 @@ fn threads_share_a_session_and_keep_their_own_errors() {
             scope.spawn(move || {
                 assert_eq!((last_error(), playact_last_error_code()), (String::new(), PLAYACT_OK));
                 session.refuses(json!({"stop": {"name": name}}), name);
-                session.ask(json!({"start": {"name": name, "goal": "Harvest()", "actors": [name]}}));
+                session
+                    .ask(json!({"start": {"name": name, "goal": "Harvest()", "actors": [name]}}));
                 assert!(last_error().contains(name));
             });
         }
@@ -126,15 +145,23 @@ fn threads_share_a_session_and_keep_their_own_errors() {
 
 #[test]
 fn an_answer_is_read_by_paths() {
-    let answer = puppet().0.answer(json!({"list": [{"name": "Żółw \"1\""}, 2.5, true], "none": null, "nul": "a\0b"}));
+    let answer = puppet()
+        .0
+        .answer(json!({"list": [{"name": "Żółw \"1\""}, 2.5, true], "none": null, "nul": "a\0b"}));
     unsafe {
         let text = |path: &str| playact_answer_text(answer, c(path).as_ptr());
         let number = |path: &str| playact_answer_number(answer, c(path).as_ptr());
         let count = |path: &str| playact_answer_count(answer, c(path).as_ptr());
         let name = text("/list/0/name");
         assert_eq!(lent(text("/list/0")).unwrap(), r#"{"name":"Żółw \"1\""}"#);
-        assert_eq!([lent(text("/list/1")).unwrap(), lent(text("/list/2")).unwrap()], ["2.5", "true"]);
-        assert_eq!(([number("/list/1"), number("/list/2")], [count("/list"), count("/other")]), ([2.5, 1.0], [3, 0]));
+        assert_eq!(
+            [lent(text("/list/1")).unwrap(), lent(text("/list/2")).unwrap()],
+            ["2.5", "true"]
+        );
+        assert_eq!(
+            ([number("/list/1"), number("/list/2")], [count("/list"), count("/other")]),
+            ([2.5, 1.0], [3, 0])
+        );
         assert_failed(text("/none").is_null(), PLAYACT_REFUSED, "nothing at \"/none\"");
         assert_failed(text("list").is_null(), PLAYACT_REFUSED, "a path starts with /");
         assert_failed(text("/nul").is_null(), PLAYACT_REFUSED, "NUL");

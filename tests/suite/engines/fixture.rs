@@ -84,7 +84,12 @@ impl Session {
     #[track_caller]
     pub fn restore_from(&self, other: &Self) {
         let saved = c(taken(unsafe { playact_save(other.0) })["saved"].as_str().unwrap());
-        assert_eq!(unsafe { playact_restore(self.0, saved.as_ptr()) }, PLAYACT_OK, "{}", last_error());
+        assert_eq!(
+            unsafe { playact_restore(self.0, saved.as_ptr()) },
+            PLAYACT_OK,
+            "{}",
+            last_error()
+        );
     }
 }
 
@@ -126,8 +131,8 @@ pub fn troupe() -> Session {
 }
 
 pub fn island() -> *mut PlayactStory {
-    let [story, domain, problem] =
-        ["island.story.json", "domain.pddl", "problem.pddl"].map(|name| asset(&format!("stories/island/{name}")));
+    let [story, domain, problem] = ["island.story.json", "domain.pddl", "problem.pddl"]
+        .map(|name| asset(&format!("stories/island/{name}")));
     unsafe { playact_story_read(story.as_ptr(), domain.as_ptr(), problem.as_ptr()) }
 }
 

@@ -7,13 +7,21 @@ use super::fixture::*;
 fn a_runtime_plays_explains_and_goes_on_from_a_save() {
     let (first, second) = (runtime(), runtime());
     first.ask(start("Tend(bean)", &["ann"]));
-    assert_eq!(first.ask(format!("\u{feff}{:#}\r\n", tick(0)))["actions"], json!([action("ann", "Water", "bean")]));
-    assert!(first.ask(json!({"why": {"actor": "ann"}}))["why"].as_str().unwrap().contains("Tend(bean)"));
+    assert_eq!(
+        first.ask(format!("\u{feff}{:#}\r\n", tick(0)))["actions"],
+        json!([action("ann", "Water", "bean")])
+    );
+    assert!(
+        first.ask(json!({"why": {"actor": "ann"}}))["why"].as_str().unwrap().contains("Tend(bean)")
+    );
     first.refuses("{\n\"time\": soon}", "line 2, column 9");
     first.refuses("[0]", "not a JSON object");
 
     second.restore_from(&first);
-    assert_eq!(second.inspect(), json!({"status": "running", "agents": {"main": {"status": "running"}}}));
+    assert_eq!(
+        second.inspect(),
+        json!({"status": "running", "agents": {"main": {"status": "running"}}})
+    );
     let watered = json!({"time": 3, "state": {"changes": true}, "ended": [{"actor": "ann"}]});
     assert_eq!(second.ask(watered)["actions"], json!([action("ann", "Pick", "bean")]));
 }
@@ -31,7 +39,11 @@ fn a_recorder_gives_a_trace_without_what_it_refused() {
     assert_eq!(trace.header.game.as_str(), "ферма");
     assert_eq!(trace.entries.iter().map(|entry| entry.tick.time).collect::<Vec<_>>(), [5.0, 6.0]);
     assert_eq!(trace.entries[1].actions[0].annotations.len(), 2);
-    assert_failed(unsafe { playact_save(recorder.raw()) }.is_null(), PLAYACT_BAD_ARGUMENT, "no save");
+    assert_failed(
+        unsafe { playact_save(recorder.raw()) }.is_null(),
+        PLAYACT_BAD_ARGUMENT,
+        "no save",
+    );
 }
 
 #[test]
@@ -42,7 +54,8 @@ fn a_troupe_plays_and_shows_its_characters() {
     assert_eq!(first.ask(tick(4))["actions"], json!([action("bob", "Pick", "leek")]));
 
     second.restore_from(&first);
-    let ann = json!({"actor": "ann", "role": "Farmer", "behaviors": ["Tend"], "motives": {"worry": 22}});
+    let ann =
+        json!({"actor": "ann", "role": "Farmer", "behaviors": ["Tend"], "motives": {"worry": 22}});
     assert_eq!(second.ask(json!({"inspect": {"actor": "ann"}})), json!({"characters": [ann]}));
     assert_eq!(second.inspect()["characters"][1]["actor"], "bob");
     second.refuses(json!({"inspect": {"actor": "bean"}}), "bean");
@@ -66,8 +79,15 @@ fn a_story_describes_its_actions() {
     unsafe {
         assert_eq!(taken(playact_story_about(story)), json!({"warnings": []}));
         let described = taken(playact_story_describe(story, c"(go bob beach vending)".as_ptr()));
-        assert_eq!(described, json!({"sentence": "Bob walks to the vending machine.", "goals": ["GoTo(vending)"]}));
-        assert_failed(playact_story_describe(story, c"(swim bob)".as_ptr()).is_null(), PLAYACT_REFUSED, "swim");
+        assert_eq!(
+            described,
+            json!({"sentence": "Bob walks to the vending machine.", "goals": ["GoTo(vending)"]})
+        );
+        assert_failed(
+            playact_story_describe(story, c"(swim bob)".as_ptr()).is_null(),
+            PLAYACT_REFUSED,
+            "swim",
+        );
         playact_story_free(story);
     }
 }

@@ -22,7 +22,9 @@ pub fn spoilt(value: &Json) -> Vec<(String, Json)> {
         }
         let Some((owner, name)) = place.rsplit_once('/') else { continue };
         if value.pointer(owner).unwrap().is_object() {
-            spoil("removed".into(), owner, &|owner| drop(owner.as_object_mut().unwrap().shift_remove(name)));
+            spoil("removed".into(), owner, &|owner| {
+                drop(owner.as_object_mut().unwrap().shift_remove(name))
+            });
         }
         for other in [json!(null), json!(true), json!(-1), json!(0.5), json!("abc"), json!({})] {
             spoil(format!("as {other}"), &place, &|value| *value = other.clone());
@@ -33,7 +35,14 @@ pub fn spoilt(value: &Json) -> Vec<(String, Json)> {
 
 /// What a reader takes, the schema must. What a reader refuses for its shape, and not its sense, the schema must too.
 pub fn disagreement<T>(read: Result<T, Error>, is_valid: bool) -> Option<String> {
-    let of_shape = ["invalid ", "missing field", "unknown field", "unknown variant", "whole number", "\"format\""];
+    let of_shape = [
+        "invalid ",
+        "missing field",
+        "unknown field",
+        "unknown variant",
+        "whole number",
+        "\"format\"",
+    ];
     match read.err().map(|error| error.to_string()) {
         None if !is_valid => Some("is read, and the schema refuses it".into()),
         Some(error) if is_valid && of_shape.iter().any(|words| error.contains(words)) => {
@@ -50,8 +59,14 @@ fn a_schema_and_its_reader_take_the_same_shapes() {
         let (validator, lines) = (validator(&kind), values(&specimen(&kind, version)));
         for (number, line) in lines.iter().enumerate() {
             // The library within a cast is tried as a library.
-            for (how, spoilt) in spoilt(line).into_iter().filter(|(how, _)| !how.starts_with("/library/")) {
-                let text: String = lines[..number].iter().chain([&spoilt]).map(|line| format!("{line}\n")).collect();
+            for (how, spoilt) in
+                spoilt(line).into_iter().filter(|(how, _)| !how.starts_with("/library/"))
+            {
+                let text: String = lines[..number]
+                    .iter()
+                    .chain([&spoilt])
+                    .map(|line| format!("{line}\n"))
+                    .collect();
                 let fault = disagreement(rewrite(&text), validator.is_valid(&spoilt));
                 found.extend(fault.map(|fault| format!("{kind}: {how} {fault}")));
             }

@@ -40,14 +40,21 @@ pub fn formats() -> BTreeMap<String, u32> {
 
 /// The frozen file of a format's version.
 pub fn specimen(kind: &str, version: u32) -> String {
-    frozen(&format!("{kind}-{version}.{}", if ["trace", "journal"].contains(&kind) { "jsonl" } else { "json" }))
+    frozen(&format!(
+        "{kind}-{version}.{}",
+        if ["trace", "journal"].contains(&kind) { "jsonl" } else { "json" }
+    ))
 }
 
 /// That file, and any others with its tag.
 pub fn specimens(kind: &str, version: u32) -> Vec<String> {
-    let texts = files_in(&frozen_folder()).into_iter().map(|path| fs::read_to_string(path).unwrap());
+    let texts =
+        files_in(&frozen_folder()).into_iter().map(|path| fs::read_to_string(path).unwrap());
     texts
-        .filter(|text| text.starts_with('{') && values(text)[0]["format"] == format!("playact-{kind}/{version}"))
+        .filter(|text| {
+            text.starts_with('{')
+                && values(text)[0]["format"] == format!("playact-{kind}/{version}")
+        })
         .collect()
 }
 
@@ -65,7 +72,10 @@ pub fn conversation(name: &str) -> Vec<(Json, Json)> {
 
 pub fn schema(name: &str) -> Json {
     let text = fs::read_to_string(in_project(&format!("docs/schemas/{name}.schema.json")));
-    serde_json::from_str(&text.unwrap_or_else(|_| panic!("{name} has no schema; see docs/formats.md"))).unwrap()
+    serde_json::from_str(
+        &text.unwrap_or_else(|_| panic!("{name} has no schema; see docs/formats.md")),
+    )
+    .unwrap()
 }
 
 pub fn validator(name: &str) -> Validator {
@@ -95,7 +105,10 @@ pub fn assert_kept(old: &Json, new: &Json, place: &str) {
             }
         }
         (Json::Number(old), Json::Number(new)) => {
-            assert!((old.as_f64().unwrap() - new.as_f64().unwrap()).abs() < 1e-9, "{place}: {old} became {new}");
+            assert!(
+                (old.as_f64().unwrap() - new.as_f64().unwrap()).abs() < 1e-9,
+                "{place}: {old} became {new}"
+            );
         }
         _ => assert_eq!(old, new, "{place}"),
     }

@@ -38,11 +38,14 @@ pub fn open(folder: &Folder) -> Project {
 fn abandon(folder: &Folder, notes: &str) -> PathBuf {
     let hashed = |path: PathBuf| format!("{:016x}", stable_hash(&path.to_string_lossy()));
     let project = folder.file("farm");
-    let window = folder.file("home/recovery").join(hashed(project.canonicalize().unwrap())).join("window-1");
+    let window =
+        folder.file("home/recovery").join(hashed(project.canonicalize().unwrap())).join("window-1");
     fs::create_dir_all(&window).unwrap();
-    let moved =
-        |notes: String, file| notes.replace(&format!("\"/farm/{file}\""), &json!(project.join(file)).to_string());
-    fs::write(window.join("notes.jsonl"), [TRACE, DRAFT].into_iter().fold(notes.into(), moved)).unwrap();
+    let moved = |notes: String, file| {
+        notes.replace(&format!("\"/farm/{file}\""), &json!(project.join(file)).to_string())
+    };
+    fs::write(window.join("notes.jsonl"), [TRACE, DRAFT].into_iter().fold(notes.into(), moved))
+        .unwrap();
     fs::write(window.join(hashed(project.join(DRAFT))), "unsaved words").unwrap();
     window.join("notes.jsonl")
 }
@@ -61,19 +64,28 @@ fn every_kind_of_note_is_recovered() {
     project.pending_saves()();
     assert_eq!(folder.read(&format!("farm/{DRAFT}")), "unsaved words");
     let trace = files::load_trace(&project.folder().join(TRACE)).unwrap();
-    assert_eq!(trace.header.overrides.iter().map(|it| it.link).collect::<Vec<_>>(), [Link::Parallel]);
+    assert_eq!(
+        trace.header.overrides.iter().map(|it| it.link).collect::<Vec<_>>(),
+        [Link::Parallel]
+    );
     // The end was trimmed. So was the beginning, and that was undone.
     assert_eq!([trace.entries[0].tick.time, trace.entries.last().unwrap().tick.time], [0.0, 10.0]);
     let names: Vec<&str> = trace.actions().map(|(_, shown)| shown.action.name.as_str()).collect();
     assert_eq!(names, ["Water", "Pick", "Pick"]);
     let first = trace.actions().next().unwrap().1;
-    assert_eq!(first.with_status(Status::Suggested).map(ToString::to_string).collect::<Vec<_>>(), ["Idle()"]);
+    assert_eq!(
+        first.with_status(Status::Suggested).map(ToString::to_string).collect::<Vec<_>>(),
+        ["Idle()"]
+    );
 }
 
 #[test]
 fn a_newer_journal_is_left_for_the_release_that_wrote_it() {
     let folder = farm();
-    let notes = abandon(&folder, &frozen("journal-1.jsonl").replace("playact-journal/1", "playact-journal/99"));
+    let notes = abandon(
+        &folder,
+        &frozen("journal-1.jsonl").replace("playact-journal/1", "playact-journal/99"),
+    );
     assert!(open(&folder).recoverable().1.is_empty());
     assert!(fs::read_to_string(notes).unwrap().contains("amend"));
 }
@@ -82,19 +94,22 @@ fn a_newer_journal_is_left_for_the_release_that_wrote_it() {
 fn a_change_to_any_number_of_actions_is_noted_before_it_is_saved() {
     let folder = farm();
     let action = json!({"actor": "ann", "name": "Pick", "args": {"plant": "bean"}});
-    let entry =
-        json!({"time": 0, "state": {"entities": [{"id": "ann", "kind": "farmer"}]}, "actions": vec![action; 6000]});
+    let entry = json!({"time": 0, "state": {"entities": [{"id": "ann", "kind": "farmer"}]}, "actions": vec![action; 6000]});
     let unsaved = format!("{}\n{entry}\n", json!({"format": "playact-trace/1", "game": "farm"}));
     folder.write(&format!("farm/{TRACE}"), &unsaved);
     let mut project = open(&folder);
     let path = project.folder().join(TRACE);
     let trace = project.trace(&path).unwrap().content.clone();
-    let change = (Change::Add("Idle()".parse().unwrap()), trace.actions().map(|(_, shown)| shown.id).collect());
+    let change = (
+        Change::Add("Idle()".parse().unwrap()),
+        trace.actions().map(|(_, shown)| shown.id).collect(),
+    );
     let revision = annotate::revision(project.game(), &trace, &[change]);
     project.edit("annotate", Edit::Revise { trace: path.clone(), revision });
     // As a kill before the save would leave things: the journal is never cleared, and the file is the old one.
     project.pending_saves()();
-    let notes = files_in(&folder.file("home")).into_iter().find(|it| it.ends_with("notes.jsonl")).unwrap();
+    let notes =
+        files_in(&folder.file("home")).into_iter().find(|it| it.ends_with("notes.jsonl")).unwrap();
     let noted = fs::read_to_string(notes).unwrap();
     drop(project);
     folder.write(&format!("farm/{TRACE}"), &unsaved);

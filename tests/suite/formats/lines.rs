@@ -47,21 +47,39 @@ fn after(save: &str, further: Json) -> Vec<Json> {
 }
 
 /// Sends each line, and to a copy of the session each way of spoiling it.
-fn check<S: Clone>(prefix: &str, mut session: S, answer: fn(&mut S, &str) -> Result<String, Error>, lines: Vec<Json>) {
-    let (requests, replies) = (validator(&format!("{prefix}request")), closed(&format!("{prefix}reply")));
+fn check<S: Clone>(
+    prefix: &str,
+    mut session: S,
+    answer: fn(&mut S, &str) -> Result<String, Error>,
+    lines: Vec<Json>,
+) {
+    let (requests, replies) =
+        (validator(&format!("{prefix}request")), closed(&format!("{prefix}reply")));
     let mut found = Vec::new();
     for line in lines {
         for (how, spoilt) in spoilt(&line) {
             let reply = answer(&mut session.clone(), &spoilt.to_string());
-            reply.iter().for_each(|reply| assert_valid(&replies, &values(reply)[0], &spoilt));
-            found.extend(disagreement(reply, requests.is_valid(&spoilt)).map(|fault| format!("{how} {fault}")));
+            if let Ok(reply) = &reply {
+                assert_valid(&replies, &values(reply)[0], &spoilt);
+            }
+            found.extend(
+                disagreement(reply, requests.is_valid(&spoilt))
+                    .map(|fault| format!("{how} {fault}")),
+            );
         }
         assert_valid(&requests, &line, "a request");
-        assert_valid(&replies, &values(&answer(&mut session, &line.to_string()).unwrap())[0], &line);
+        assert_valid(
+            &replies,
+            &values(&answer(&mut session, &line.to_string()).unwrap())[0],
+            &line,
+        );
     }
     assert!(found.is_empty(), "{found:#?}");
     for wrong in [json!({}), json!({"save": {}, "restore": ""}), json!({"saev": {}})] {
-        assert!(!requests.is_valid(&wrong) && answer(&mut session, &wrong.to_string()).is_err(), "{wrong}");
+        assert!(
+            !requests.is_valid(&wrong) && answer(&mut session, &wrong.to_string()).is_err(),
+            "{wrong}"
+        );
     }
     assert_valid(&replies, &json!({"error": "why"}), "a refusal");
     assert!(!replies.is_valid(&json!({"actions": []})));
@@ -69,7 +87,8 @@ fn check<S: Clone>(prefix: &str, mut session: S, answer: fn(&mut S, &str) -> Res
 
 #[test]
 fn a_library_speaks_as_its_schemas_say() {
-    let session = Session::new(&Arc::new(Library::from_json(&frozen("library-1.json")).unwrap()), 0);
+    let session =
+        Session::new(&Arc::new(Library::from_json(&frozen("library-1.json")).unwrap()), 0);
     let further = json!([
         {"why": {"actor": "ann"}},
         {"why": {"name": "main"}},
@@ -81,7 +100,8 @@ fn a_library_speaks_as_its_schemas_say() {
         {"time": 15, "state": {"changes": true}},
     ]);
     check("", session, Session::answer, after("save-1", further));
-    for wrong in [json!({"start": {"goal": "Idle()"}}), json!({"change": {}}), json!({"state": {}})] {
+    for wrong in [json!({"start": {"goal": "Idle()"}}), json!({"change": {}}), json!({"state": {}})]
+    {
         assert!(!validator("request").is_valid(&wrong), "{wrong}");
     }
 }
@@ -106,10 +126,16 @@ fn a_cast_speaks_as_its_schemas_say() {
 #[test]
 fn a_drama_speaks_as_its_schemas_say() {
     let drama = Drama::from_json(&frozen("drama-1.json")).unwrap();
-    let session = DramaSession::new(DramaManager::with_policy(&drama, &frozen("policy-1.json")).unwrap());
+    let session =
+        DramaSession::new(DramaManager::with_policy(&drama, &frozen("policy-1.json")).unwrap());
     let state = json!({"entities": [{"id": "bean", "kind": "plant", "picked": true}]});
     let further = json!([{"save": true}, {"inspect": {}}, {"restart": true}, {"state": state}, {"relent": true}]);
-    check("drama-", session, |session, line| session.answer(line, &Alone), after("drama-save-1", further));
+    check(
+        "drama-",
+        session,
+        |session, line| session.answer(line, &Alone),
+        after("drama-save-1", further),
+    );
 }
 
 #[test]
@@ -138,10 +164,15 @@ fn a_mediator_speaks_as_its_schemas_say() {
 fn story_play_and_a_recorder_answer_as_their_schemas_say() {
     let lines = "(show ann marrow)\n(pick ann marrow)\n(eat ann marrow)\nnonsense\n";
     let verdicts = feed(&frozen_folder(), "story play story-1.json --stdio", lines).answers();
-    let receipts = Folder::new().feed("record --stdio -o day.trace.jsonl", frozen("trace-1.jsonl")).answers();
+    let receipts =
+        Folder::new().feed("record --stdio -o day.trace.jsonl", frozen("trace-1.jsonl")).answers();
     assert_eq!([verdicts.len(), receipts.len()], [4, 8]);
-    verdicts.iter().for_each(|verdict| assert_valid(&closed("ruling"), verdict, "a verdict"));
+    for verdict in &verdicts {
+        assert_valid(&closed("ruling"), verdict, "a verdict");
+    }
     let appended = TraceSession::new("farm").answer(r#"{"time": 0, "state": {}}"#).unwrap();
     assert_valid(&closed("reply"), &values(&appended)[0], "an entry's text");
-    receipts.iter().for_each(|receipt| assert_valid(&closed("reply"), receipt, "a recorder's answer"));
+    for receipt in &receipts {
+        assert_valid(&closed("reply"), receipt, "a recorder's answer");
+    }
 }

@@ -33,7 +33,9 @@ fn story_of(text: &str) -> Result<Story, Error> {
 
 /// Each format that can be read from text, with its newest version. What is saved fits the other frozen files.
 pub fn rewriters() -> impl Iterator<Item = (String, u32, Rewriter)> {
-    formats().into_iter().filter_map(|(kind, version)| rewriter(&kind).map(|rewriter| (kind, version, rewriter)))
+    formats()
+        .into_iter()
+        .filter_map(|(kind, version)| rewriter(&kind).map(|rewriter| (kind, version, rewriter)))
 }
 
 fn rewriter(kind: &str) -> Option<Rewriter> {
@@ -41,8 +43,10 @@ fn rewriter(kind: &str) -> Option<Rewriter> {
         "game" => Box::new(|text| Ok(Game::from_json(text)?.to_json())),
         // As a long trace is written, which uses all of the format.
         "trace" => Box::new(|text| {
-            let (trace, mut writer) = (Trace::from_jsonl("trace", text)?, EntryWriter::with_detail(Detail::Attribute));
-            Ok(trace.header.line() + &trace.entries.iter().map(|entry| writer.line(entry)).collect::<String>())
+            let (trace, mut writer) =
+                (Trace::from_jsonl("trace", text)?, EntryWriter::with_detail(Detail::Attribute));
+            Ok(trace.header.line()
+                + &trace.entries.iter().map(|entry| writer.line(entry)).collect::<String>())
         }),
         "library" => Box::new(|text| Ok(Library::from_json(text)?.to_json())),
         "pin" => Box::new(|text| Ok(Pin::from_json(text)?.to_json())),
@@ -53,7 +57,9 @@ fn rewriter(kind: &str) -> Option<Rewriter> {
         }),
         "cast" => Box::new(|text| Ok(Production::from_json(text)?.to_json())),
         "pattern" => Box::new(|text| Ok(Role::from_json(text)?.to_json())),
-        "story" => Box::new(|text| story_of(text).and_then(|_| Ok(StoryFile::from_json(text)?.to_json()))),
+        "story" => {
+            Box::new(|text| story_of(text).and_then(|_| Ok(StoryFile::from_json(text)?.to_json())))
+        }
         "drama" => Box::new(|text| Ok(DramaFile::from_json(text)?.to_json())),
         // Playact writes none, so what it makes of one is tested by playing it.
         "lessons" => Box::new(|text| Lessons::from_json(text).map(|_| text.into())),
@@ -74,8 +80,10 @@ fn rewriter(kind: &str) -> Option<Rewriter> {
             resaving(move || Mediator::new(&story), Mediator::restore, Mediator::save)
         }
         "drama-save" => {
-            let (drama, policy) =
-                (playact::Drama::from_json(&frozen("drama-1.json")).unwrap(), frozen("policy-1.json"));
+            let (drama, policy) = (
+                playact::Drama::from_json(&frozen("drama-1.json")).unwrap(),
+                frozen("policy-1.json"),
+            );
             let manager = move || DramaManager::with_policy(&drama, &policy).unwrap();
             resaving(manager, DramaManager::restore, DramaManager::save)
         }

@@ -13,7 +13,8 @@ use crate::program::{assert_mentions, feed};
 
 #[track_caller]
 fn check(command: &str, save: &str) {
-    let (requests, replies): (Vec<_>, Vec<_>) = conversation(&format!("{save}.lines")).into_iter().unzip();
+    let (requests, replies): (Vec<_>, Vec<_>) =
+        conversation(&format!("{save}.lines")).into_iter().unzip();
     let restore = json!({"restore": frozen(&format!("{save}.json"))});
     let lines: String = [restore].iter().chain(&requests).map(|line| format!("{line}\n")).collect();
     let mut answers = feed(&frozen_folder(), command, lines).answers();
@@ -56,12 +57,19 @@ fn characters_outlast_the_tuning_of_their_roles_but_not_other_behaviors() {
     let restored = |from: &str, to: &str| {
         let cast = frozen("cast-1.json");
         assert!(cast.contains(from));
-        Troupe::new(&Cast::from_json(&cast.replace(from, to)).unwrap()).restore(&frozen("troupe-1.json"))
+        Troupe::new(&Cast::from_json(&cast.replace(from, to)).unwrap())
+            .restore(&frozen("troupe-1.json"))
     };
-    for (from, to) in [("Works, and chats.", "Toils."), ("\"rate\": 0.5", "\"rate\": 2"), ("Good morning", "Hail")] {
+    for (from, to) in [
+        ("Works, and chats.", "Toils."),
+        ("\"rate\": 0.5", "\"rate\": 2"),
+        ("Good morning", "Hail"),
+    ] {
         assert_eq!(restored(from, to), Ok(()), "{from}");
     }
-    for (from, to) in [("\"Shelter\"", "\"Hide\""), ("\"priority\": 2", "\"priority\": 1"), ("worry", "dread")] {
+    for (from, to) in
+        [("\"Shelter\"", "\"Hide\""), ("\"priority\": 2", "\"priority\": 1"), ("worry", "dread")]
+    {
         assert_mentions(&restored(from, to).unwrap_err().to_string(), &["other roles"]);
     }
 }

@@ -6,13 +6,17 @@ use playact::internal::project::Edit;
 use serde_json::{Value as Json, json};
 
 use super::{
-    fixture::{assert_valid, files_in, formats, frozen, in_project, places, schema, specimen, validator, values},
+    fixture::{
+        assert_valid, files_in, formats, frozen, in_project, places, schema, specimen, validator,
+        values,
+    },
     journal::{farm, open},
     rewriting::rewriters,
 };
 use crate::program::{Folder, assert_mentions};
 
-const REMAKE: &str = "if the change is meant, and old files still open, run: cargo run -- schema -o docs/schemas";
+const REMAKE: &str =
+    "if the change is meant, and old files still open, run: cargo run -- schema -o docs/schemas";
 
 #[test]
 fn the_committed_schemas_are_those_of_the_types() {
@@ -21,7 +25,8 @@ fn the_committed_schemas_are_those_of_the_types() {
     let (made, kept) = (files_in(&folder.file("made")), in_project("docs/schemas"));
     for path in &made {
         let name = path.file_name().unwrap();
-        let [new, old] = [path, &kept.join(name)].map(|path| values(&fs::read_to_string(path).unwrap_or_default()));
+        let [new, old] = [path, &kept.join(name)]
+            .map(|path| values(&fs::read_to_string(path).unwrap_or_default()));
         assert!(new == old, "docs/schemas/{} is stale; {REMAKE}", name.display());
     }
     // A build without the window lacks the window's three.
@@ -34,7 +39,10 @@ fn every_format_has_a_schema_with_its_tag_and_a_line_in_the_manual() {
     let manual = fs::read_to_string(in_project("docs/formats.md")).unwrap();
     for (kind, version) in formats() {
         let tag = format!("playact-{kind}/{version}");
-        assert!(schema(&kind).to_string().contains(&format!("\"const\":\"{tag}\"")), "{tag}: {REMAKE}");
+        assert!(
+            schema(&kind).to_string().contains(&format!("\"const\":\"{tag}\"")),
+            "{tag}: {REMAKE}"
+        );
         assert!(manual.contains(&format!("`{tag}`")), "docs/formats.md does not list {tag}");
     }
     for path in files_in(&in_project("docs/schemas")) {
@@ -49,8 +57,12 @@ fn schemas_are_sound_and_stand_alone() {
         let schema = values(&fs::read_to_string(&path).unwrap()).remove(0);
         assert!(jsonschema::meta::is_valid(&schema) && schema.get("$id").is_none(), "{path:?}");
         for place in places(&schema).iter().filter(|place| place.ends_with("/$ref")) {
-            let target = schema.pointer(place).and_then(Json::as_str).and_then(|it| it.strip_prefix('#'));
-            assert!(target.and_then(|target| schema.pointer(target)).is_some(), "{path:?}: {place}");
+            let target =
+                schema.pointer(place).and_then(Json::as_str).and_then(|it| it.strip_prefix('#'));
+            assert!(
+                target.and_then(|target| schema.pointer(target)).is_some(),
+                "{path:?}: {place}"
+            );
         }
         // Two types of one name get a number, which tells a reader nothing and moves when either does.
         let mut names = schema["definitions"].as_object().into_iter().flat_map(|it| it.keys());
@@ -61,15 +73,21 @@ fn schemas_are_sound_and_stand_alone() {
 #[test]
 fn every_shipped_and_frozen_file_fits_its_schema() {
     let folders = ["assets", "behaviors", "traces", "examples", "tests/frozen/files"];
-    let mut paths: Vec<_> = folders.iter().flat_map(|folder| files_in(&in_project(folder))).collect();
-    paths.retain(|path| path.extension().is_some_and(|ending| ending == "json" || ending == "jsonl"));
-    let texts: Vec<_> = paths.iter().map(|path| (path, values(&fs::read_to_string(path).unwrap()))).collect();
+    let mut paths: Vec<_> =
+        folders.iter().flat_map(|folder| files_in(&in_project(folder))).collect();
+    paths.retain(|path| {
+        path.extension().is_some_and(|ending| ending == "json" || ending == "jsonl")
+    });
+    let texts: Vec<_> =
+        paths.iter().map(|path| (path, values(&fs::read_to_string(path).unwrap()))).collect();
     for (kind, version) in formats() {
         let (validator, tag) = (validator(&kind), format!("playact-{kind}/{version}"));
         let own: Vec<_> = texts.iter().filter(|(_, values)| values[0]["format"] == tag).collect();
         assert!(!own.is_empty(), "{tag}");
         for (path, values) in own {
-            values.iter().for_each(|value| assert_valid(&validator, value, path.display()));
+            for value in values {
+                assert_valid(&validator, value, path.display());
+            }
         }
     }
 }
@@ -84,7 +102,10 @@ fn the_command_lists_prints_and_writes() {
     folder.run("schema pin -o one").printed_with(0);
     assert_eq!(files_in(&folder.file("one")), [folder.file("one/pin.schema.json")]);
     for name in ["gmae", "playact-game/99"] {
-        assert_mentions(&folder.run(&format!("schema {name}")).printed_with(2), &[name, "game, trace"]);
+        assert_mentions(
+            &folder.run(&format!("schema {name}")).printed_with(2),
+            &[name, "game, trace"],
+        );
     }
 }
 
@@ -100,12 +121,17 @@ fn any_file_may_name_its_schema() {
         assert_valid(&validator(&kind), &values(&text)[0], &kind);
     }
     let folder = Folder::new();
-    ["story-1.domain.pddl", "story-1.problem.pddl"].iter().for_each(|name| folder.write(name, frozen(name)));
-    for (kind, check) in [("game", "check"), ("drama", "check"), ("scene", "stage check"), ("story", "story check")] {
-        let [plain, naming] = [specimen(kind, 1), naming_its_schema(&specimen(kind, 1))].map(|text| {
-            folder.write("file.json", text);
-            folder.run(&format!("{check} file.json")).printed_with(0)
-        });
+    for name in &["story-1.domain.pddl", "story-1.problem.pddl"] {
+        folder.write(name, frozen(name));
+    }
+    for (kind, check) in
+        [("game", "check"), ("drama", "check"), ("scene", "stage check"), ("story", "story check")]
+    {
+        let [plain, naming] =
+            [specimen(kind, 1), naming_its_schema(&specimen(kind, 1))].map(|text| {
+                folder.write("file.json", text);
+                folder.run(&format!("{check} file.json")).printed_with(0)
+            });
         assert_eq!(plain, naming);
     }
 }
@@ -117,7 +143,10 @@ fn a_project_keeps_the_schema_that_a_file_names() {
     let mut project = open(&folder);
     let mut game = (**project.game()).clone();
     game.goals[0].about = "All of it.".into();
-    project.edit("describe", Edit::Game { path: project.folder().join("farm.game.json"), game: Arc::new(game) });
+    project.edit(
+        "describe",
+        Edit::Game { path: project.folder().join("farm.game.json"), game: Arc::new(game) },
+    );
     project.pending_saves()();
     let saved = values(&folder.read("farm/farm.game.json")).remove(0);
     assert_eq!(

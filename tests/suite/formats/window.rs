@@ -18,8 +18,12 @@ fn with_settings(text: &str) -> Window {
 fn settings_give_the_window_its_theme_and_layout() {
     let window = with_settings(&frozen("settings-1.json"));
     assert_eq!(window.harness.ctx.theme(), egui::Theme::Light);
-    let [inspector, project, timeline] = ["Inspector", "Project", "Timeline"].map(|tab| window.control(tab).rect().min);
-    assert!(inspector.x < timeline.x && timeline.x < project.x, "{inspector:?} {timeline:?} {project:?}");
+    let [inspector, project, timeline] =
+        ["Inspector", "Project", "Timeline"].map(|tab| window.control(tab).rect().min);
+    assert!(
+        inspector.x < timeline.x && timeline.x < project.x,
+        "{inspector:?} {timeline:?} {project:?}"
+    );
 }
 
 #[test]

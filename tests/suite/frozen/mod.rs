@@ -1,11 +1,14 @@
 //! Runs the programs in `tests/frozen/programs`, which were written against a release. They are never edited: a change
 //! that fails one breaks a promise. What a later release adds goes in new files beside them.
 
+#[rustfmt::skip]
 #[path = "../../frozen/programs/api.rs"]
 mod api;
 mod coverage;
+#[rustfmt::skip]
 #[path = "../../frozen/programs/fallback.rs"]
 mod fallback;
+#[rustfmt::skip]
 #[path = "../../frozen/programs/keys.rs"]
 mod keys;
 mod transcript;
@@ -17,7 +20,8 @@ use std::{
 
 fn files_in(folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
-    let mut files: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
+    let mut files: Vec<PathBuf> =
+        entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
     files.sort();
     files
 }
@@ -47,8 +51,17 @@ fn a_transcript_fails_on_any_other_answer() {
     let story = "$ drama simulate dungeon-small --policy none --stories 1";
     let play = |expected: &str| transcript::play(&format!("{story}\n{expected}"), folder.path());
     assert_eq!(play(r#"< {"moves": [], "points": ["<text>", "..."]}"#), Ok(()));
-    for wrong in [r#"< {"points": ["<text>"]}"#, r#"< {"quality": "<text>"}"#, r#"< {"mood": null}"#, "< {}\n< {}"] {
+    for wrong in [
+        r#"< {"points": ["<text>"]}"#,
+        r#"< {"quality": "<text>"}"#,
+        r#"< {"mood": null}"#,
+        "< {}\n< {}",
+    ] {
         assert!(play(wrong).is_err(), "{wrong}");
     }
-    assert!(["exit 1", "wrote story.json", "< text", "whatever"].iter().all(|wrong| play(wrong).is_err()));
+    assert!(
+        ["exit 1", "wrote story.json", "< text", "whatever"]
+            .iter()
+            .all(|wrong| play(wrong).is_err())
+    );
 }

@@ -36,7 +36,9 @@ pub fn play(transcript: &str, folder: &Path) -> Result<(), String> {
     let mut calls: Vec<Call> = Vec::new();
     for line in transcript.lines().filter(|line| !line.is_empty()) {
         match (line.split_once(' '), calls.last_mut()) {
-            (Some(("$", arguments)), _) => calls.push(Call { arguments, code: "0", ..Call::default() }),
+            (Some(("$", arguments)), _) => {
+                calls.push(Call { arguments, code: "0", ..Call::default() })
+            }
             (Some((">", text)), Some(call)) => call.input.extend([text, "\n"]),
             (Some(("<", text)), Some(call)) => call.answers.push(text),
             (Some(("exit", code)), Some(call)) => call.code = code,
@@ -45,7 +47,9 @@ pub fn play(transcript: &str, folder: &Path) -> Result<(), String> {
         }
     }
     let mut saved = Json::Null;
-    calls.iter().try_for_each(|call| call.check(folder, &mut saved).map_err(|it| format!("{}: {it}", call.arguments)))
+    calls.iter().try_for_each(|call| {
+        call.check(folder, &mut saved).map_err(|it| format!("{}: {it}", call.arguments))
+    })
 }
 
 impl Call<'_> {
@@ -59,10 +63,13 @@ impl Call<'_> {
             self.over_pipes(command, input)?
         };
 
-        let (mut lines, mut values) = (output.lines(), serde_json::Deserializer::from_str(&output).into_iter());
+        let (mut lines, mut values) =
+            (output.lines(), serde_json::Deserializer::from_str(&output).into_iter());
         for answer in &self.answers {
             let fits = match serde_json::from_str(answer) {
-                Ok(expected) => values.next().and_then(Result::ok).is_some_and(|it| fits(&expected, &it, saved)),
+                Ok(expected) => {
+                    values.next().and_then(Result::ok).is_some_and(|it| fits(&expected, &it, saved))
+                }
                 Err(_) => lines.next() == Some(answer),
             };
             if !fits {
@@ -75,7 +82,11 @@ impl Call<'_> {
 
     fn over_pipes(&self, command: Command, input: String) -> Result<String, String> {
         let Finished { code, output, errors } = Finished::of(command, input);
-        if code.to_string() == self.code { Ok(output) } else { Err(format!("it exits with {code}:\n{errors}")) }
+        if code.to_string() == self.code {
+            Ok(output)
+        } else {
+            Err(format!("it exits with {code}:\n{errors}"))
+        }
     }
 }
 
@@ -85,7 +96,10 @@ fn over_tcp(mut command: Command, input: &str) -> Result<String, String> {
     let mut talk = || -> Result<String, Box<dyn std::error::Error>> {
         let (mut first, mut output) = (String::new(), String::new());
         printed.read_line(&mut first)?;
-        let port = first.trim().strip_prefix("listening on 127.0.0.1:").ok_or("it does not say where it listens")?;
+        let port = first
+            .trim()
+            .strip_prefix("listening on 127.0.0.1:")
+            .ok_or("it does not say where it listens")?;
         let mut connection = BufReader::new(TcpStream::connect(("127.0.0.1", port.parse()?))?);
         connection.get_ref().set_read_timeout(Some(Duration::from_secs(120)))?;
         for line in input.split_inclusive('\n') {
@@ -101,14 +115,18 @@ fn over_tcp(mut command: Command, input: &str) -> Result<String, String> {
 
 fn fits(expected: &Json, found: &Json, saved: &mut Json) -> bool {
     match (expected, found) {
-        (Json::Object(fields), Json::Object(found)) => {
-            fields.iter().all(|(name, field)| found.get(name).is_some_and(|found| fits(field, found, saved)))
-        }
+        (Json::Object(fields), Json::Object(found)) => fields
+            .iter()
+            .all(|(name, field)| found.get(name).is_some_and(|found| fits(field, found, saved))),
         (Json::Array(items), Json::Array(found)) => {
             let listed: Vec<&Json> = items.iter().take_while(|item| *item != "...").collect();
-            let is_long_enough =
-                if listed.len() < items.len() { found.len() >= listed.len() } else { found.len() == items.len() };
-            is_long_enough && listed.into_iter().zip(found).all(|(item, found)| fits(item, found, saved))
+            let is_long_enough = if listed.len() < items.len() {
+                found.len() >= listed.len()
+            } else {
+                found.len() == items.len()
+            };
+            is_long_enough
+                && listed.into_iter().zip(found).all(|(item, found)| fits(item, found, saved))
         }
         (_, Json::String(_)) if expected == "<saved>" => {
             *saved = found.clone();

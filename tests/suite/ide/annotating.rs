@@ -24,12 +24,16 @@ fn suggestions_never_overwrite_and_a_rejected_one_does_not_return() {
     assert!(any_has(&window, Status::Suggested, "WinGame"));
     window.click("Reject WinGame");
     window.click("Suggest");
-    assert!(!any_has(&window, Status::Suggested, "WinGame") && any_has(&window, Status::Rejected, "WinGame"));
+    assert!(
+        !any_has(&window, Status::Suggested, "WinGame")
+            && any_has(&window, Status::Rejected, "WinGame")
+    );
     assert_eq!(annotations(&window, Status::Authored), authored);
 
     let suggested = annotations(&window, Status::Suggested);
     window.click("Accept all");
-    let both: Vec<_> = authored.iter().zip(&suggested).map(|(old, new)| [&old[..], new].concat()).collect();
+    let both: Vec<_> =
+        authored.iter().zip(&suggested).map(|(old, new)| [&old[..], new].concat()).collect();
     assert_eq!(annotations(&window, Status::Authored), both);
 }
 
@@ -37,7 +41,10 @@ fn suggestions_never_overwrite_and_a_rejected_one_does_not_return() {
 fn a_suggestion_can_be_changed_into_another_goal() {
     let mut window = Window::on(unannotated_sample);
     window.click("Suggest");
-    let served = annotations(&window, Status::Suggested).iter().filter(|it| it.contains(&"WinGame()".into())).count();
+    let served = annotations(&window, Status::Suggested)
+        .iter()
+        .filter(|it| it.contains(&"WinGame()".into()))
+        .count();
     window.click("Change WinGame");
     window.choose("Goal", "DefendBase");
     window.click(&format!("Change for {served} actions"));
@@ -48,7 +55,9 @@ fn a_suggestion_can_be_changed_into_another_goal() {
 #[test]
 fn each_gesture_is_one_undo_step_and_is_saved_at_once() {
     let mut window = Window::on(unannotated_sample);
-    let served = |window: &Window| annotations(window, Status::Authored)[..4].iter().map(Vec::len).collect::<Vec<_>>();
+    let served = |window: &Window| {
+        annotations(window, Status::Authored)[..4].iter().map(Vec::len).collect::<Vec<_>>()
+    };
     window.click_with(Modifiers::COMMAND, "Action 3:*");
     window.click("Add DefendBase");
     assert_eq!(served(&window), [1, 0, 1, 0]);
@@ -89,7 +98,11 @@ fn a_relation_can_be_overruled_and_given_back() {
 #[test]
 fn an_action_leads_to_the_step_that_it_taught() {
     let mut window = Window::on_sample();
-    let place = window.trace(SAMPLE_TRACE).actions().position(|(_, shown)| shown.action.name == "Harvest").unwrap();
+    let place = window
+        .trace(SAMPLE_TRACE)
+        .actions()
+        .position(|(_, shown)| shown.action.name == "Harvest")
+        .unwrap();
     window.click(&format!("Action {}:*", place + 1));
     window.click("Taught Harvest(*");
     window.expect("Taught by");

@@ -43,7 +43,9 @@ fn type_number(window: &mut Window, field: &str, number: &str) {
 #[test]
 fn the_scene_plays_with_motives_stacks_and_reasons() {
     let mut window = at_the_post(GUARD_POST_FILE);
-    for shown in ["Shara's duty: 60", "Chance of Patrol", "Why this action", "Granan: Doze is running"] {
+    for shown in
+        ["Shara's duty: 60", "Chance of Patrol", "Why this action", "Granan: Doze is running"]
+    {
         window.expect(shown);
     }
     window.click("Play");
@@ -64,9 +66,9 @@ fn a_pattern_is_instantiated_adapted_and_saved_as_a_new_one() {
     window.click("Cast someone in it");
     window.choose("Character", "Osric");
     window.expect("Guard needs it to be set");
-    [("item", "ruby"), ("container", "counter"), ("seat", "armchair")]
-        .into_iter()
-        .for_each(|(option, thing)| window.choose(option, thing));
+    for (option, thing) in [("item", "ruby"), ("container", "counter"), ("seat", "armchair")] {
+        window.choose(option, thing);
+    }
     assert!(!window.shows("needs it to be set"));
     window.click("Save");
     window.expect("Osric as Guard");
@@ -82,7 +84,10 @@ fn a_pattern_is_instantiated_adapted_and_saved_as_a_new_one() {
     let (part, role) = (cast.part(&"osric".into()).unwrap(), cast.roles.last().unwrap());
     assert_eq!((&part.role, part.options.get("vault")), (&role.name, Some(&"counter".into())));
     assert_eq!(
-        (role.behaviors[1].goals[0].to_string(), role.behaviors[0].urges.contains_key(&"zeal".into())),
+        (
+            role.behaviors[1].goals[0].to_string(),
+            role.behaviors[0].urges.contains_key(&"zeal".into())
+        ),
         ("Check(vault)".into(), true)
     );
     assert!(cast.part(&"shara".into()).unwrap().role == "Guard" && !window.shows("with faults"));
@@ -93,9 +98,15 @@ fn a_pattern_is_instantiated_adapted_and_saved_as_a_new_one() {
     window.click("Pattern Sentry");
     window.click("Cast someone in it");
     window.click("Save");
-    assert_eq!(scene(&window).cast.roles.last().unwrap().name, "Sentry", "the scene stands by itself");
+    assert_eq!(
+        scene(&window).cast.roles.last().unwrap().name,
+        "Sentry",
+        "the scene stands by itself"
+    );
     window.expect("Intruder has faults");
-    (0..6).for_each(|_| window.press_with(Modifiers::COMMAND, Key::Z));
+    for _ in 0..6 {
+        window.press_with(Modifiers::COMMAND, Key::Z);
+    }
     assert_eq!(scene(&window), Scene::from_json(GUARD_POST_FILE).unwrap());
 }
 
@@ -158,7 +169,10 @@ fn a_fault_is_shown_where_it_stands_while_the_rest_plays() {
 fn an_outside_game_gets_a_cast_of_its_own_and_exports_it() {
     let library = include_str!("../../../examples/market/shop.library.json");
     let mut window = Window::on(|folder| {
-        crate::program::put(&folder.join("shop.game.json"), include_str!("../../../examples/market/shop.game.json"));
+        crate::program::put(
+            &folder.join("shop.game.json"),
+            include_str!("../../../examples/market/shop.game.json"),
+        );
         crate::program::put(&folder.join("behaviors/shop.library.json"), library);
     });
     for control in ["Cast", "Make a cast", "New role"] {

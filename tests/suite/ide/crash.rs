@@ -59,7 +59,10 @@ fn work_until_killed(scratch: &Path) -> ! {
 /// Runs the calling test again as a victim, and kills it. Gives its last round, and the last that it saw saved.
 fn kill_after(test: &str, scratch: &Path, rounds: usize, delay: Duration) -> [usize; 2] {
     let mut victim = Command::new(env::current_exe().unwrap());
-    victim.args(["--exact", &format!("ide::crash::{test}"), "--nocapture"]).env(VICTIM, scratch).stdout(Stdio::piped());
+    victim
+        .args(["--exact", &format!("ide::crash::{test}"), "--nocapture"])
+        .env(VICTIM, scratch)
+        .stdout(Stdio::piped());
     let mut victim = victim.spawn().unwrap();
     let mut last = [0, 0];
     for line in BufReader::new(victim.stdout.take().unwrap()).lines().map(Result::unwrap) {
@@ -87,7 +90,12 @@ fn prepare() -> TempDir {
 
 fn round_on_disk(scratch: &Path) -> Option<usize> {
     let trace = files::load_trace(&scratch.join("project").join(SAMPLE_TRACE)).unwrap();
-    goals(&trace, Status::Authored)[0].first()?.strip_prefix("GatherResources(")?.strip_suffix(')')?.parse().ok()
+    goals(&trace, Status::Authored)[0]
+        .first()?
+        .strip_prefix("GatherResources(")?
+        .strip_suffix(')')?
+        .parse()
+        .ok()
 }
 
 #[test]
@@ -96,7 +104,8 @@ fn every_kill_is_recovered_from() {
     let scratch = scratch.path();
     for _ in 0..40 {
         let delay = Duration::from_micros(luck.random_range(0..30_000));
-        let [round, saved] = kill_after("every_kill_is_recovered_from", scratch, luck.random_range(1..10), delay);
+        let [round, saved] =
+            kill_after("every_kill_is_recovered_from", scratch, luck.random_range(1..10), delay);
         let mut project = open(scratch);
         assert!(project.damaged().is_empty(), "{:?}", project.damaged());
         assert_eq!(project.recoverable().0, [project.folder().join(TAKE)]);
@@ -111,11 +120,17 @@ fn every_kill_is_recovered_from() {
         if saved > 0 {
             let note = project.text(&project.folder().join(NOTE)).unwrap();
             let first = note.lines().next().unwrap();
-            assert!(first.parse::<usize>().unwrap() >= saved && **note == format!("{first}\n").repeat(20_000));
+            assert!(
+                first.parse::<usize>().unwrap() >= saved
+                    && **note == format!("{first}\n").repeat(20_000)
+            );
         }
         drop(project);
         let again = open(scratch);
-        assert!(again.recoverable().0.is_empty() && again.recoverable().1.is_empty(), "it is offered once");
+        assert!(
+            again.recoverable().0.is_empty() && again.recoverable().1.is_empty(),
+            "it is offered once"
+        );
         std::fs::remove_file(again.folder().join(TAKE)).unwrap();
     }
     assert!(cut_saves > 0, "no kill came in the middle of a save");
@@ -124,7 +139,8 @@ fn every_kill_is_recovered_from() {
 #[test]
 fn the_next_start_offers_what_a_kill_left() {
     let scratch = prepare();
-    let [round, _] = kill_after("the_next_start_offers_what_a_kill_left", scratch.path(), 2, Duration::ZERO);
+    let [round, _] =
+        kill_after("the_next_start_offers_what_a_kill_left", scratch.path(), 2, Duration::ZERO);
     let project = scratch.path().join("project");
     let mut window = Window::start(Rc::new(scratch), Some(project));
     window.expect("has kept the recording take");
@@ -172,9 +188,12 @@ fn cuts_that_never_reached_the_file_are_made_again_unless_they_were_undone() {
     sample::unpack(&scratch.path().join("project")).unwrap();
     let mut project = open(scratch.path());
     let path = project.folder().join(SAMPLE_TRACE);
-    let (original, current) =
-        (std::fs::read(&path).unwrap(), |project: &Project| project.trace(&path).unwrap().content.clone());
-    let revise = |project: &mut Project, revision| project.edit("cut", Edit::Revise { trace: path.clone(), revision });
+    let (original, current) = (std::fs::read(&path).unwrap(), |project: &Project| {
+        project.trace(&path).unwrap().content.clone()
+    });
+    let revise = |project: &mut Project, revision| {
+        project.edit("cut", Edit::Revise { trace: path.clone(), revision })
+    };
     let revision = current(&project).trimming(10..90);
     revise(&mut project, revision);
     let revision = current(&project).dropping(&[ActionId(2)].into());

@@ -36,7 +36,12 @@ fn a_trace_cut_short_opens_as_far_as_it_goes_and_is_backed_up_before_a_change() 
         sample::unpack(folder).unwrap();
         let whole = fs::read_to_string(folder.join(SAMPLE_TRACE)).unwrap();
         // Line 41 stops in the middle of a letter.
-        cut = whole.split_inclusive('\n').take(40).chain(["{\"time\": \"é"]).collect::<String>().into_bytes();
+        cut = whole
+            .split_inclusive('\n')
+            .take(40)
+            .chain(["{\"time\": \"é"])
+            .collect::<String>()
+            .into_bytes();
         cut.pop();
         fs::write(folder.join(SAMPLE_TRACE), &cut).unwrap();
     });
@@ -52,8 +57,13 @@ fn a_trace_cut_short_opens_as_far_as_it_goes_and_is_backed_up_before_a_change() 
 fn an_unknown_goal_is_named_with_its_place_and_can_be_removed() {
     let mut window = Window::on(|folder| {
         sample::unpack(folder).unwrap();
-        let mut trace = playact::internal::project::files::load_trace(&folder.join(SAMPLE_TRACE)).unwrap();
-        trace.actions_mut().next().unwrap().annotate("Conquer()".parse().unwrap(), Status::Authored);
+        let mut trace =
+            playact::internal::project::files::load_trace(&folder.join(SAMPLE_TRACE)).unwrap();
+        trace
+            .actions_mut()
+            .next()
+            .unwrap()
+            .annotate("Conquer()".parse().unwrap(), Status::Authored);
         fs::write(folder.join(SAMPLE_TRACE), trace.to_jsonl()).unwrap();
     });
     window.expect("light-rush-canyon.trace.jsonl: line 2");
@@ -76,7 +86,9 @@ fn a_failed_save_keeps_the_work_and_says_so() {
     fs::rename(&aside, &traces).unwrap();
     window.click("Save again");
     window.expect("All changes saved");
-    assert!(goals(&window.trace(SAMPLE_TRACE), Status::Authored)[0].contains(&"DefendBase()".into()));
+    assert!(
+        goals(&window.trace(SAMPLE_TRACE), Status::Authored)[0].contains(&"DefendBase()".into())
+    );
 }
 
 #[test]

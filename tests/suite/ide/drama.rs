@@ -44,7 +44,8 @@ fn retype(window: &mut Window, field: &str, text: &str) {
 }
 
 fn drag(window: &mut Window, from: &str, to: &str) {
-    let [from, to] = [from, to].map(|name| window.control(name).rect().center_top() + egui::vec2(0.0, 10.0));
+    let [from, to] =
+        [from, to].map(|name| window.control(name).rect().center_top() + egui::vec2(0.0, 10.0));
     window.gesture(PointerButton::Primary, from, to);
 }
 
@@ -55,13 +56,22 @@ fn the_histogram_follows_an_edit_and_its_undo() {
     window.click("Action knock");
     window.press(Key::Delete);
     assert!(!window.shows("mean 1.000") && saved(&window, ERRAND).actions.is_empty());
-    let means: Vec<String> =
-        window.words().iter().filter_map(|it| Some(it.split_once("mean 0.")?.1[..3].into())).collect();
-    assert!(means.len() >= 2 && means.iter().all(|mean| *mean == means[0]), "no action, and yet {means:?}");
+    let means: Vec<String> = window
+        .words()
+        .iter()
+        .filter_map(|it| Some(it.split_once("mean 0.")?.1[..3].into()))
+        .collect();
+    assert!(
+        means.len() >= 2 && means.iter().all(|mean| *mean == means[0]),
+        "no action, and yet {means:?}"
+    );
     window.press_with(Modifiers::COMMAND, Key::Z);
     window.expect("mean 1.000");
     retype(&mut window, "Weight of choices", "1");
-    assert!(!window.shows("mean 1.000") && saved(&window, ERRAND).weights().any(|it| it == ("choices", 1.0)));
+    assert!(
+        !window.shows("mean 1.000")
+            && saved(&window, ERRAND).weights().any(|it| it == ("choices", 1.0))
+    );
     window.press_with(Modifiers::COMMAND, Key::Z);
     window.expect("mean 1.000");
 }
@@ -75,7 +85,10 @@ fn a_drag_orders_plot_points_and_a_cycle_is_named() {
     window.expect("the ordering has a cycle: ask comes after fetch comes after ask");
     window.click("Go to plot point ask*");
     window.choose("Add an alternative to constraint 2", "wake");
-    assert_eq!(saved(&window, ERRAND).points[1].after[1], Need::Any { any: vec!["fetch".into(), "wake".into()] });
+    assert_eq!(
+        saved(&window, ERRAND).points[1].after[1],
+        Need::Any { any: vec!["fetch".into(), "wake".into()] }
+    );
     assert!(!window.shows("cycle"));
 }
 
@@ -91,7 +104,11 @@ fn a_new_name_is_followed_everywhere_and_a_taken_one_is_refused() {
     window.expect("wake is taken");
     window.click("Remove the plot point");
     let file = saved(&window, ERRAND);
-    assert!(file.actions.is_empty() && file.features.is_empty() && file.points[1].motivated_by.is_empty());
+    assert!(
+        file.actions.is_empty()
+            && file.features.is_empty()
+            && file.points[1].motivated_by.is_empty()
+    );
 }
 
 #[test]
@@ -139,11 +156,17 @@ fn leverage_is_measured_against_the_drama_as_it_was_and_exported() {
     window.expect("search: 1 distinct");
     window.click("Policy compiled");
     window.click("Keep as a policy");
-    assert!(fs::read_to_string(window.path("dramas/errand-compiled.policy.json")).unwrap().contains("knock"));
+    assert!(
+        fs::read_to_string(window.path("dramas/errand-compiled.policy.json"))
+            .unwrap()
+            .contains("knock")
+    );
     window.click("Export the measures");
     window.click("Export");
     assert!(
-        ["training.arff", "quality.svg"].iter().all(|name| window.path("exports/errand-leverage").join(name).is_file())
+        ["training.arff", "quality.svg"]
+            .iter()
+            .all(|name| window.path("exports/errand-leverage").join(name).is_file())
     );
 }
 
@@ -166,11 +189,15 @@ fn the_sample_dungeon_is_played_with_a_policy_live() {
 #[test]
 fn a_new_drama_is_staged_with_menus_and_its_scene_follows_new_names() {
     let mut window = Window::on_empty_project();
-    for control in ["Drama", "Start a drama of your own", "On stage", "Make a scene", "Drama drama"] {
+    for control in ["Drama", "Start a drama of your own", "On stage", "Make a scene", "Drama drama"]
+    {
         window.click(control);
     }
     let staging = |window: &Window| {
-        Staging::of(&Scene::from_json(&fs::read_to_string(window.path("scenes/scene.scene.json")).unwrap()).unwrap())
+        Staging::of(
+            &Scene::from_json(&fs::read_to_string(window.path("scenes/scene.scene.json")).unwrap())
+                .unwrap(),
+        )
     };
     window.choose("Scene", "scene");
     window.choose("Thing of the_end", "Ada");

@@ -1,7 +1,9 @@
 //! New projects, goals of the author's own, importing, and choosing what to learn from.
 
 use egui::{Key, Modifiers};
-use playact::internal::{microrts::built_in_map, project::files, sandbox::rts::Script, trace::Status};
+use playact::internal::{
+    microrts::built_in_map, project::files, sandbox::rts::Script, trace::Status,
+};
 
 use super::window::{SAMPLE_TRACE, Window, goals, unannotated_sample};
 use crate::{program, rts::fixtures::scripted_replay};
@@ -31,7 +33,11 @@ fn a_goal_built_from_menus_is_used_and_learned_without_the_window() {
     window.press(Key::Enter);
     assert_eq!(goals(&window.trace(SAMPLE_TRACE), Status::Authored)[0], ["RaiseArmy(2)"]);
 
-    program::run(&window.path(""), &format!("learn --game rts.game.json {SAMPLE_TRACE} -o army.json")).printed_with(0);
+    program::run(
+        &window.path(""),
+        &format!("learn --game rts.game.json {SAMPLE_TRACE} -o army.json"),
+    )
+    .printed_with(0);
     let library = files::load_library(&window.path("army.json")).unwrap();
     assert!(library.behaviors.iter().any(|behavior| behavior.goal == "RaiseArmy"));
 
@@ -71,7 +77,9 @@ fn a_new_project_is_made_and_opened_but_never_over_another() {
     window.expect("this folder is not empty");
     window.fill("Project name", "Castle siege");
     window.click("Create");
-    assert!(place.join("Castle-siege/traces").is_dir() && place.join("Castle-siege/behaviors").is_dir());
+    assert!(
+        place.join("Castle-siege/traces").is_dir() && place.join("Castle-siege/behaviors").is_dir()
+    );
     window.expect("Start recording");
     assert!(!window.shows("light-rush-canyon"));
 
@@ -84,7 +92,9 @@ fn several_traces_go_into_one_library_and_unannotated_ones_teach_nothing() {
     let mut window = Window::on(unannotated_sample);
     let learn = |window: &mut Window, name: &str, toggles: &[&str]| {
         window.press_with(Modifiers::COMMAND, Key::L);
-        toggles.iter().for_each(|toggle| window.click(toggle));
+        for toggle in toggles {
+            window.click(toggle);
+        }
         window.fill("Library name", name);
         window.click("Learn");
         files::load_library(&window.path(&format!("behaviors/{name}.library.json"))).unwrap()
@@ -92,7 +102,8 @@ fn several_traces_go_into_one_library_and_unannotated_ones_teach_nothing() {
     let all = learn(&mut window, "all", &[]);
     assert_eq!(all.states.len(), 3);
     assert!(all.behaviors.len() > 1);
-    let others = ["light-rush-crossing", "light-rush-meadow", "Suggest goals for actions that have none"];
+    let others =
+        ["light-rush-crossing", "light-rush-meadow", "Suggest goals for actions that have none"];
     assert_eq!(learn(&mut window, "none", &others).behaviors, []);
 }
 
@@ -107,11 +118,17 @@ fn a_replay_becomes_a_trace_and_a_foreign_file_an_error() {
     assert!(!window.path("traces/match.trace.jsonl").exists());
 
     let world = built_in_map("meadow-8").unwrap().world;
-    std::fs::write(&replay, scripted_replay(world, [Script::Passive, Script::LightRush]).0).unwrap();
+    std::fs::write(&replay, scripted_replay(world, [Script::Passive, Script::LightRush]).0)
+        .unwrap();
     window.click("Player 1");
     window.click("Import");
     window.expect("Action 1: Worker 6, Build Barracks");
-    assert!(window.trace("traces/match.trace.jsonl").actions().any(|(_, shown)| shown.action.name == "Attack"));
+    assert!(
+        window
+            .trace("traces/match.trace.jsonl")
+            .actions()
+            .any(|(_, shown)| shown.action.name == "Attack")
+    );
     window.click("Undo");
     assert!(!window.path("traces/match.trace.jsonl").exists());
 }

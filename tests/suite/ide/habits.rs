@@ -6,8 +6,17 @@ use playact::internal::{project::sample, trace::Status};
 
 use super::window::{SAMPLE_TRACE, Window, goals};
 
-const WORKSPACE_KEYS: [Key; 9] =
-    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+const WORKSPACE_KEYS: [Key; 9] = [
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+    Key::Num7,
+    Key::Num8,
+    Key::Num9,
+];
 
 fn run_from_palette(window: &mut Window, typed: &str) {
     window.press_with(Modifiers::COMMAND, Key::P);
@@ -24,7 +33,10 @@ fn the_palette_finds_commands_and_files_by_a_part_of_their_names() {
     assert_eq!(goals(&window.trace(SAMPLE_TRACE), Status::Authored)[0], [""; 0]);
     run_from_palette(&mut window, "lrmeadow");
     window.click("Add DefendBase");
-    assert_eq!(goals(&window.trace("traces/light-rush-meadow.trace.jsonl"), Status::Authored)[0], ["DefendBase()"]);
+    assert_eq!(
+        goals(&window.trace("traces/light-rush-meadow.trace.jsonl"), Status::Authored)[0],
+        ["DefendBase()"]
+    );
     run_from_palette(&mut window, "zzz");
     window.expect("Nothing is called so");
     window.press(Key::Escape);
@@ -68,7 +80,10 @@ fn the_theme_the_scale_and_the_last_projects_are_remembered() {
 
     let mut window = window.restart();
     window.expect("Opened other");
-    assert_eq!(window.harness.ctx.theme(), if before == Theme::Dark { Theme::Light } else { Theme::Dark });
+    assert_eq!(
+        window.harness.ctx.theme(),
+        if before == Theme::Dark { Theme::Light } else { Theme::Dark }
+    );
     assert_eq!(window.harness.ctx.zoom_factor(), 1.1);
     window.press_with(Modifiers::COMMAND, Key::Num0);
     window.choose("Project menu", "Open recent: project");
@@ -79,7 +94,8 @@ fn the_theme_the_scale_and_the_last_projects_are_remembered() {
 fn a_panel_that_is_docked_elsewhere_stays_there_until_it_is_put_back() {
     let mut window = Window::on_sample();
     let place = |window: &Window| window.control("Inspector").rect().center();
-    let (usual, target) = (place(&window), window.control("Project").rect().right_center() + vec2(40.0, 0.0));
+    let (usual, target) =
+        (place(&window), window.control("Project").rect().right_center() + vec2(40.0, 0.0));
     let button = |pos, pressed| Event::PointerButton {
         pos,
         button: PointerButton::Primary,
@@ -108,13 +124,21 @@ fn damaged_settings_are_named_and_the_usual_ones_stand_in() {
     let (scratch, project) = (window.scratch.clone(), window.path(""));
     drop(window);
     for (text, fault) in [
-        ("{\"format\": \"playact-settings/1\",\n\"scale\": \"big\"}", Some("settings.json: line 2")),
-        (r#"{"format": "playact-settings/1", "scale": 0, "layouts": {"Annotate": {"tabs": []}}}"#, None),
+        (
+            "{\"format\": \"playact-settings/1\",\n\"scale\": \"big\"}",
+            Some("settings.json: line 2"),
+        ),
+        (
+            r#"{"format": "playact-settings/1", "scale": 0, "layouts": {"Annotate": {"tabs": []}}}"#,
+            None,
+        ),
     ] {
         std::fs::write(scratch.path().join("home/settings.json"), text).unwrap();
         let window = Window::start(scratch.clone(), Some(project.clone()));
         window.expect("Action 1:");
-        fault.into_iter().for_each(|fault| window.expect(fault));
+        if let Some(fault) = fault {
+            window.expect(fault);
+        }
     }
 }
 
@@ -123,13 +147,22 @@ fn every_workspace_names_its_controls_and_rests_when_idle() {
     let mut window = Window::on_sample();
     for key in WORKSPACE_KEYS {
         window.press_with(Modifiers::COMMAND, key);
-        let is_control =
-            |role| matches!(role, Role::Button | Role::ComboBox | Role::CheckBox | Role::TextInput | Role::Slider);
-        let nameless =
-            window.harness.query_all_by(|it| is_control(it.role()) && it.label().is_none_or(|it| it.is_empty()));
+        let is_control = |role| {
+            matches!(
+                role,
+                Role::Button | Role::ComboBox | Role::CheckBox | Role::TextInput | Role::Slider
+            )
+        };
+        let nameless = window
+            .harness
+            .query_all_by(|it| is_control(it.role()) && it.label().is_none_or(|it| it.is_empty()));
         assert_eq!(nameless.map(|node| node.rect()).collect::<Vec<_>>(), [], "{key:?}");
         // This refuses a window that keeps asking for frames.
-        assert!(window.harness.try_run().is_ok(), "{key:?}: {:?}", window.harness.ctx.repaint_causes());
+        assert!(
+            window.harness.try_run().is_ok(),
+            "{key:?}: {:?}",
+            window.harness.ctx.repaint_causes()
+        );
     }
 }
 
@@ -157,7 +190,8 @@ fn the_keyboard_stops_at_nothing_that_cannot_be_seen() {
             window.harness.key_press_modifiers(modifiers, Key::Tab);
             window.harness.run_steps(6);
             let ctx = &window.harness.ctx;
-            let focused = ctx.memory(|memory| memory.focused()).and_then(|id| ctx.read_response(id));
+            let focused =
+                ctx.memory(|memory| memory.focused()).and_then(|id| ctx.read_response(id));
             assert!(focused.iter().all(|control| control.rect.is_positive()), "{focused:?}");
             stops.extend(focused.map(|control| control.id));
         }

@@ -31,7 +31,11 @@ fn demonstrate(window: &mut Window) {
     window.click("Worker 5");
     window.right_click("Resource 1");
     window.play_until("Worker 7");
-    assert_eq!(actions(&window.trace(TRACE)), ["3 Train(Worker)", "5 Harvest(1)"], "it is recorded as it goes");
+    assert_eq!(
+        actions(&window.trace(TRACE)),
+        ["3 Train(Worker)", "5 Harvest(1)"],
+        "it is recorded as it goes"
+    );
 
     window.click("Worker 7");
     window.press(Key::B);
@@ -51,7 +55,10 @@ fn demonstrate(window: &mut Window) {
     window.settle();
     let orders = ["7 Build(Barracks, [3, 3])", "8 Train(Light)", "9 Attack(6)", "9 Attack(4)"];
     assert_eq!(actions(&window.trace(TRACE))[2..], orders);
-    assert!(window.trace(TRACE).entries.iter().any(|entry| entry.actions.is_empty()), "waiting is recorded too");
+    assert!(
+        window.trace(TRACE).entries.iter().any(|entry| entry.actions.is_empty()),
+        "waiting is recorded too"
+    );
 }
 
 fn annotate(window: &mut Window) {
@@ -99,11 +106,16 @@ fn learn(window: &mut Window) -> Library {
     window.click("Learn…");
     window.click("Learn");
     let library = files::load_library(&window.path(LIBRARY)).unwrap();
-    let learned: Vec<&str> = library.behaviors.iter().map(|behavior| behavior.goal.as_str()).collect();
-    assert!(["WinGame", "HaveUnits", "KillUnit"].iter().all(|goal| learned.contains(goal)), "{learned:?}");
+    let learned: Vec<&str> =
+        library.behaviors.iter().map(|behavior| behavior.goal.as_str()).collect();
+    assert!(
+        ["WinGame", "HaveUnits", "KillUnit"].iter().all(|goal| learned.contains(goal)),
+        "{learned:?}"
+    );
 
     // A step leads to the moment that taught it.
-    let line = script::lines(&library).iter().position(|line| line.code.contains("Build(")).unwrap();
+    let line =
+        script::lines(&library).iter().position(|line| line.code.contains("Build(")).unwrap();
     window.click(&format!("Line {}:*", line + 1));
     window.expect("Worker 7: Build Barracks (3, 3)");
 
@@ -133,7 +145,9 @@ fn export(window: &mut Window, library: &Library) {
         window.press_with(Modifiers::COMMAND, Key::E);
         window.click(format.label());
         window.click("Export");
-        let written = files::read_text(&window.path(&format!("exports/first-win{}", format.ending()))).unwrap();
+        let written =
+            files::read_text(&window.path(&format!("exports/first-win{}", format.ending())))
+                .unwrap();
         assert_eq!(written, render(library, format));
     }
     let elsewhere = window.scratch.path().join("game/ai.json");

@@ -19,7 +19,10 @@ fn on_farm() -> Window {
     let cases = farm.run("edits l.library.json --cases").output;
     let case = cases.lines().find(|line| line.contains("Tend(p12)")).unwrap();
     farm.run(&format!("edits l.library.json --case-off {}", &case[..12])).printed_with(0);
-    farm.write("farm.game.json", farm.read("farm.game.json").replace("\"Tend\"", "\"Tend\", \"ticket\": 77"));
+    farm.write(
+        "farm.game.json",
+        farm.read("farm.game.json").replace("\"Tend\"", "\"Tend\", \"ticket\": 77"),
+    );
     Window::on(|folder| {
         fs::create_dir_all(folder).unwrap();
         for file in fs::read_dir(farm.path()).unwrap().map(Result::unwrap) {
@@ -35,7 +38,9 @@ fn cases_off(window: &Window) -> Vec<String> {
 
 fn export_to(window: &mut Window, path: Option<&str>) {
     window.press_with(Modifiers::COMMAND, Key::E);
-    path.into_iter().for_each(|path| window.fill("File", path));
+    if let Some(path) = path {
+        window.fill("File", path);
+    }
     window.click("Export");
 }
 
@@ -44,7 +49,11 @@ fn an_export_goes_to_a_new_file_and_replaces_only_its_own_kind() {
     let mut window = on_farm();
     export_to(&mut window, None);
     export_to(&mut window, None);
-    assert!(["l", "l-2"].iter().all(|name| window.path(&format!("exports/{name}.library.json")).is_file()));
+    assert!(
+        ["l", "l-2"]
+            .iter()
+            .all(|name| window.path(&format!("exports/{name}.library.json")).is_file())
+    );
 
     let edited = fs::read_to_string(window.path("exports/l.library.json")).unwrap() + "\n";
     fs::write(window.path("exports/l.library.json"), &edited).unwrap();
@@ -87,14 +96,24 @@ fn a_goal_is_renamed_in_the_traces_and_the_library_as_one_step() {
     window.fill("Goal name", "Mind");
     window.fill("Name of parameter 1", "herb");
     window.click("Save goal");
-    assert_eq!(goals(&window.trace("a.trace.jsonl"), Status::Authored)[0], ["Harvest()", "Mind(p01)"]);
-    let script = |window: &Window| crate::program::run(&window.path(""), "show l.library.json").output;
+    assert_eq!(
+        goals(&window.trace("a.trace.jsonl"), Status::Authored)[0],
+        ["Harvest()", "Mind(p01)"]
+    );
+    let script =
+        |window: &Window| crate::program::run(&window.path(""), "show l.library.json").output;
     assert_mentions(&script(&window), &["behavior Mind(herb)", "if herb.x < 4711: Water(herb)"]);
     assert_eq!(cases_off(&window), ["Mind(p12) in b at time 3"]);
-    assert_mentions(&fs::read_to_string(window.path("farm.game.json")).unwrap(), &["Mind", "\"ticket\": 77"]);
+    assert_mentions(
+        &fs::read_to_string(window.path("farm.game.json")).unwrap(),
+        &["Mind", "\"ticket\": 77"],
+    );
     window.press_with(Modifiers::COMMAND, Key::Z);
     assert_mentions(&script(&window), &["behavior Tend(crop)", "if crop.x < 4711"]);
-    assert_eq!(goals(&window.trace("a.trace.jsonl"), Status::Authored)[0], ["Harvest()", "Tend(p01)"]);
+    assert_eq!(
+        goals(&window.trace("a.trace.jsonl"), Status::Authored)[0],
+        ["Harvest()", "Tend(p01)"]
+    );
 }
 
 #[test]
@@ -111,12 +130,16 @@ fn a_library_follows_its_game_to_a_new_name() {
     let window = on_farm();
     for name in farm::TRACES.split(' ').chain(["farm.game.json"]) {
         let path = window.path(name);
-        fs::write(&path, fs::read_to_string(&path).unwrap().replace("\"farm\"", "\"Farm\"")).unwrap();
+        fs::write(&path, fs::read_to_string(&path).unwrap().replace("\"farm\"", "\"Farm\""))
+            .unwrap();
     }
     let mut window = Window::start(window.scratch.clone(), Some(window.path("")));
     window.press_with(Modifiers::COMMAND, Key::L);
     window.click("Learn");
-    assert_mentions(&fs::read_to_string(window.path(LIBRARY)).unwrap(), &["\"name\":\"Farm\"", "4711"]);
+    assert_mentions(
+        &fs::read_to_string(window.path(LIBRARY)).unwrap(),
+        &["\"name\":\"Farm\"", "4711"],
+    );
 }
 
 #[test]
@@ -140,32 +163,44 @@ const CAST: &str = r#"{"format": "playact-cast/1", "ticket": "Tend(5)", "cast": 
 #[test]
 fn a_renamed_goal_is_followed_by_every_file_that_calls_it() {
     let story = r#"{"format": "playact-story/1", "domain": "d", "problem": "p", "goals": {"Tend": ["Tend(what)"]}}"#;
-    let drama =
-        r#"{"format": "playact-drama/1", "name": "Tend", "actions": [{"name": "nudge", "goal": "Tend(bean)"}]}"#;
+    let drama = r#"{"format": "playact-drama/1", "name": "Tend", "actions": [{"name": "nudge", "goal": "Tend(bean)"}]}"#;
     let other_pin = PIN.replace("\"farm\"", "\"zoo\"");
     let files = [
         ("pins/first.pin.json", PIN, PIN.replace("Tend(ann)", "Mind(ann)")),
         ("pins/other.pin.json", &other_pin, other_pin.clone()),
-        ("casts/farm.cast.json", CAST, CAST.replace("Tend(any", "Mind(any").replace("(\\\"Tend", "(\\\"Mind")),
+        (
+            "casts/farm.cast.json",
+            CAST,
+            CAST.replace("Tend(any", "Mind(any").replace("(\\\"Tend", "(\\\"Mind"),
+        ),
         ("stories/day.story.json", story, story.replace("Tend(", "Mind(")),
         ("dramas/day.drama.json", drama, drama.replace("Tend(", "Mind(")),
     ];
     let window = on_farm();
-    files.iter().for_each(|(name, text, _)| put(&window.path(name), text));
-    let export = "cast export casts/farm.cast.json --library l.library.json -o casts/whole.cast.json";
+    for (name, text, _) in &files {
+        put(&window.path(name), text);
+    }
+    let export =
+        "cast export casts/farm.cast.json --library l.library.json -o casts/whole.cast.json";
     crate::program::run(&window.path(""), export).printed_with(0);
     let mut window = window.restart();
     window.click("Goal Tend");
     window.fill("Goal name", "Mind");
     window.click("Save goal");
     let read = |window: &Window, name: &str| fs::read_to_string(window.path(name)).unwrap();
-    files.iter().for_each(|(name, _, renamed)| assert_eq!(read(&window, name), *renamed));
+    for (name, _, renamed) in &files {
+        assert_eq!(read(&window, name), *renamed);
+    }
     let whole = read(&window, "casts/whole.cast.json");
     assert!(
-        whole.contains("Mind(any plant)") && whole.contains(r#""goal":"Mind""#) && !whole.contains(r#""goal":"Tend""#)
+        whole.contains("Mind(any plant)")
+            && whole.contains(r#""goal":"Mind""#)
+            && !whole.contains(r#""goal":"Tend""#)
     );
     window.press_with(Modifiers::COMMAND, Key::Z);
-    files.iter().for_each(|(name, text, _)| assert_eq!(read(&window, name), *text));
+    for (name, text, _) in &files {
+        assert_eq!(read(&window, name), *text);
+    }
 }
 
 #[test]
@@ -173,9 +208,11 @@ fn a_dropped_file_keeps_its_unused_fields_also_through_undo_and_redo() {
     let mut window = on_farm();
     let library = fs::read_to_string(window.path(LIBRARY)).unwrap();
     let library = library.replace("\"steps\":[{", "\"steps\":[{\"ticket\":\"Tend(5)\",");
-    for (folder, name, text) in
-        [("behaviors", "new.library.json", &*library), ("casts", "new.cast.json", CAST), ("pins", "new.pin.json", PIN)]
-    {
+    for (folder, name, text) in [
+        ("behaviors", "new.library.json", &*library),
+        ("casts", "new.cast.json", CAST),
+        ("pins", "new.pin.json", PIN),
+    ] {
         let outside = window.scratch.path().join(name);
         fs::write(&outside, text).unwrap();
         window.drop_file(&outside);
@@ -199,7 +236,10 @@ fn a_trace_that_is_thinned_to_be_shown_is_saved_whole_though_its_source_is_writt
     fs::write(outside, "").unwrap();
     window.press_with(Modifiers::COMMAND, Key::A);
     window.click("Add Sow");
-    assert_mentions(&assert_wide_trace_is_exact(&window.path("traces/wide.trace.jsonl")), &["Sow()"]);
+    assert_mentions(
+        &assert_wide_trace_is_exact(&window.path("traces/wide.trace.jsonl")),
+        &["Sow()"],
+    );
 }
 
 #[test]

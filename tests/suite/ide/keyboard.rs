@@ -17,7 +17,13 @@ use super::{
 
 impl Window {
     pub fn key(&mut self, key: Key, pressed: bool) {
-        let event = Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+        let event = Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
         self.harness.input_mut().events.push(event);
     }
 
@@ -109,7 +115,9 @@ fn taking_over_with_the_keys_gives_a_correction() {
     assert!(correction.header.correction.is_some());
     assert!(actions(&correction).ends_with(&["wren Left()".into(), "wren Down()".into()]));
     assert!(correction.actions().all(|(_, shown)| shown.goals().any(|goal| goal.name == "Reach")));
-    let library = files::load_library(&window.scratch.path().join("home/heist/behaviors/demonstration-3.library.json"));
+    let library = files::load_library(
+        &window.scratch.path().join("home/heist/behaviors/demonstration-3.library.json"),
+    );
     assert!(script::text(&library.unwrap()).contains("GoToPlace("));
     window.press(Key::Space);
     window.watch_until(|window| window.shows(" at tick "));
@@ -123,7 +131,11 @@ fn a_game_in_which_she_is_caught_can_be_discarded() {
     window.hold(Key::ArrowRight, 30);
     window.settle();
     window.expect("Lost at tick");
-    assert_eq!(window.control("chest").rect(), chest, "a key that is still down does not move the picture");
+    assert_eq!(
+        window.control("chest").rect(),
+        chest,
+        "a key that is still down does not move the picture"
+    );
     assert!(window.lesson_trace("demonstration").exists());
     window.click("Discard and retry");
     window.expect("0 orders");
@@ -151,7 +163,10 @@ fn a_tap_is_one_step_and_the_latest_key_counts() {
     let trace = files::load_trace(&window.lesson_trace("demonstration")).unwrap();
     assert_eq!(actions(&trace), ["wren Right()", "wren Up()", "wren Left()", "wren Up()"]);
     let spans = trace.spans();
-    assert_eq!(trace.entries[spans[1].start].tick.state.find("wren").unwrap().position.unwrap().cell(), [3, 8]);
+    assert_eq!(
+        trace.entries[spans[1].start].tick.state.find("wren").unwrap().position.unwrap().cell(),
+        [3, 8]
+    );
     assert!(spans[3].end < trace.entries.len(), "the release is recorded");
     assert_eq!(cell_at_the_end(&trace, "wren"), [1, 1]);
 }

@@ -25,6 +25,7 @@ fn a_file_of_a_project_is_shown_in_that_project() {
 #[test]
 fn a_file_of_no_project_is_taken_into_the_last_one() {
     let window = Window::on_sample();
-    fs::write(window.scratch.path().join("day.csv"), "Time,Actor,Action\n1,ann,Knead(dough)\n").unwrap();
+    fs::write(window.scratch.path().join("day.csv"), "Time,Actor,Action\n1,ann,Knead(dough)\n")
+        .unwrap();
     launch(window, "day.csv").expect("Knead(dough)");
 }

@@ -22,7 +22,10 @@ fn walls(world: &World) -> Vec<[i32; 2]> {
 
 fn cell(window: &Window, [x, y]: [i32; 2]) -> Pos2 {
     let [width, height] = Level::of(&saved(window)).size();
-    window.control("Ground, *").rect().lerp_inside([(x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32])
+    window
+        .control("Ground, *")
+        .rect()
+        .lerp_inside([(x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32])
 }
 
 fn stroke(window: &mut Window, button: PointerButton, from: [i32; 2], to: [i32; 2]) {
@@ -92,7 +95,9 @@ fn each_stroke_is_one_undo_step_and_one_that_changes_nothing_is_none() {
     window.expect("Red Heavy at (4, 5)");
     assert_eq!(walls(&saved(&window)), [[3, 3], [5, 3]]);
 
-    (0..3).for_each(|_| window.press_with(Modifiers::COMMAND, Key::Z));
+    for _ in 0..3 {
+        window.press_with(Modifiers::COMMAND, Key::Z);
+    }
     assert_eq!(fs::read_to_string(window.path(MAP)).unwrap(), original);
     window.click("Undo");
     assert!(!window.path(MAP).exists());
@@ -130,7 +135,10 @@ fn every_built_in_map_is_sound_and_survives_writing_and_growing() {
         assert_eq!(flaws(&map.world), [], "{}", map.name);
         assert_eq!(Level::of(&read_map("", &level.to_xml()).unwrap().world), level);
         let [width, height] = level.size();
-        assert_eq!(level.resized(width + 3, height + 4).unwrap().resized(width, height).unwrap(), level);
+        assert_eq!(
+            level.resized(width + 3, height + 4).unwrap().resized(width, height).unwrap(),
+            level
+        );
     }
 }
 
@@ -139,14 +147,22 @@ fn sides_that_can_never_fight_and_units_that_are_shut_in_are_pointed_out() {
     let mut level = Level::empty(6, 6).unwrap();
     level.paint(Cell::new(0, 0), Paint::Unit(Kind(2), 0), Symmetry::LeftRight);
     level.stock = [0, 2];
-    let found =
-        |level: &Level| flaws(&level.world().unwrap()).into_iter().map(|it| (it.fatal, it.cells)).collect::<Vec<_>>();
+    let found = |level: &Level| {
+        flaws(&level.world().unwrap())
+            .into_iter()
+            .map(|it| (it.fatal, it.cells))
+            .collect::<Vec<_>>()
+    };
     assert_eq!(found(&level), [(false, vec![Cell::new(0, 0)])]);
     level.stock = [0, 0];
     assert_eq!(found(&level), [(true, vec![Cell::new(0, 0)]), (true, vec![Cell::new(5, 0)])]);
     level.stock = [5, 5];
-    [Cell::new(1, 0), Cell::new(0, 1)]
-        .into_iter()
-        .for_each(|cell| level.paint(cell, Paint::Resource(5), Symmetry::None));
-    assert!(flaws(&level.world().unwrap())[0].text.contains("Blue has a unit or building that is shut in"));
+    for cell in [Cell::new(1, 0), Cell::new(0, 1)] {
+        level.paint(cell, Paint::Resource(5), Symmetry::None);
+    }
+    assert!(
+        flaws(&level.world().unwrap())[0]
+            .text
+            .contains("Blue has a unit or building that is shut in")
+    );
 }

@@ -27,8 +27,9 @@ fn write_game(folder: &Path, name: &str, image: Option<&str>) {
     for time in 0..3 {
         let plant = |place: usize| json!({"id": plants[place], "kind": "plant", "x": 2 + 4 * place, "y": 4, "wet": time > place});
         let gardener = json!({"id": "e4410aa9f3", "kind": "gardener", "x": 0, "y": 0});
-        let water =
-            plants.get(time).map(|plant| json!({"actor": "e4410aa9f3", "name": "Water", "args": {"plant": plant}}));
+        let water = plants
+            .get(time)
+            .map(|plant| json!({"actor": "e4410aa9f3", "name": "Water", "args": {"plant": plant}}));
         let ended = (time > 0).then(|| json!({"actor": "e4410aa9f3", "ok": true}));
         lines.push(json!({
             "time": time * 5, "state": {"entities": [gardener, plant(0), plant(1)]}, "image": image.filter(|_| time == 0),
@@ -58,7 +59,10 @@ fn saved_picture(window: &mut Window) -> image::RgbImage {
 #[test]
 fn it_is_annotated_in_a_schematic_and_learned() {
     let mut window = Window::on(|folder| write_game(folder, "garden", None));
-    assert!(!window.shows("Scores") && !window.shows("Levels"), "only the workspaces that work are offered");
+    assert!(
+        !window.shows("Scores") && !window.shows("Levels"),
+        "only the workspaces that work are offered"
+    );
     window.expect("Action 1: gardener 1, Water plant 1");
 
     window.click("Add Tend");
@@ -66,11 +70,20 @@ fn it_is_annotated_in_a_schematic_and_learned() {
     window.click("plant 2");
     window.press(Key::Enter);
     window.click("Add Visit");
-    let between = window.control("plant 1").rect().center().lerp(window.control("plant 2").rect().center(), 0.5);
+    let between = window
+        .control("plant 1")
+        .rect()
+        .center()
+        .lerp(window.control("plant 2").rect().center(), 0.5);
     window.gesture(PointerButton::Primary, between, between);
     window.press(Key::Enter);
-    assert_eq!(goals(&window.trace(TRACE), Status::Authored)[0], ["Tend(e17b3d55c0)", "Visit([4, 4])"]);
-    assert!(saved_picture(&mut window).pixels().collect::<std::collections::HashSet<_>>().len() > 100);
+    assert_eq!(
+        goals(&window.trace(TRACE), Status::Authored)[0],
+        ["Tend(e17b3d55c0)", "Visit([4, 4])"]
+    );
+    assert!(
+        saved_picture(&mut window).pixels().collect::<std::collections::HashSet<_>>().len() > 100
+    );
 
     window.click("Undo");
     window.click("Undo");
@@ -105,8 +118,11 @@ fn a_screenshot_outside_the_project_is_not_read() {
 
 #[test]
 fn of_several_games_in_a_folder_the_author_chooses_one() {
-    let mut window =
-        Window::on(|folder| ["garden", "orchard"].into_iter().for_each(|name| write_game(folder, name, None)));
+    let mut window = Window::on(|folder| {
+        for name in ["garden", "orchard"].into_iter() {
+            write_game(folder, name, None);
+        }
+    });
     assert!(window.shows("Trace garden0") && !window.shows("Trace orchard0"));
     window.choose("Game", "orchard");
     assert!(window.shows("Trace orchard0") && !window.shows("Trace garden0"));

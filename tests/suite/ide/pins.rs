@@ -34,7 +34,8 @@ fn a_moment_of_a_trace_is_pinned_and_checked_after_each_change() {
     // An edit from outside, as from a text editor.
     let path = window.path("behaviors/light-rush.library.json");
     let text = std::fs::read_to_string(&path).unwrap();
-    std::fs::write(&path, text.replace("\"guard\":\"not underway(", "\"guard\":\"underway(")).unwrap();
+    std::fs::write(&path, text.replace("\"guard\":\"not underway(", "\"guard\":\"underway("))
+        .unwrap();
     window.wait_for("Pin barracks-first is broken");
     window.click("not started, as its guard does not hold*");
     window.expect("Taught by");

@@ -92,7 +92,10 @@ fn the_wheel_zooms_the_middle_button_pans_and_home_shows_all() {
     window.harness.event(egui::Event::Zoom(1.5));
     window.settle();
     let zoomed = window.control("Base 3").rect();
-    assert!((zoomed.width() / whole.width() - 1.5).abs() < 0.05 && zoomed.center().distance(whole.center()) < 1.0);
+    assert!(
+        (zoomed.width() / whole.width() - 1.5).abs() < 0.05
+            && zoomed.center().distance(whole.center()) < 1.0
+    );
     let empty = zoomed.center() + egui::vec2(zoomed.width() * 2.5, 0.0);
     window.gesture(PointerButton::Middle, empty, empty + egui::vec2(60.0, 0.0));
     assert!(window.control("Base 3").rect().left() > zoomed.left() + 25.0);

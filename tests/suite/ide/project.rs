@@ -29,7 +29,10 @@ fn open_sample() -> (TempDir, Project) {
 fn change(project: &mut Project, change: &Change, actions: impl IntoIterator<Item = u32>) {
     let trace = project.traces().next().unwrap();
     let changes = [(change.clone(), actions.into_iter().map(ActionId).collect())];
-    let edit = Edit::Revise { trace: trace.path.clone(), revision: revision(project.game(), &trace.content, &changes) };
+    let edit = Edit::Revise {
+        trace: trace.path.clone(),
+        revision: revision(project.game(), &trace.content, &changes),
+    };
     project.edit(change.label(), edit);
 }
 
@@ -58,7 +61,7 @@ proptest! {
             files::load_trace(&project.folder().join(SAMPLE_TRACE)).unwrap()
         };
         let before = on_disk(&project);
-        changes.into_iter().for_each(|(it, actions)| change(&mut project, &it, actions));
+        for (it, actions) in changes.into_iter() { change(&mut project, &it, actions); }
         let after = on_disk(&project);
         prop_assert_eq!(&after, &*project.traces().next().unwrap().content);
         while project.undo().is_some() {}
@@ -73,7 +76,9 @@ fn what_the_author_says_while_suggestions_are_being_made_stands() {
     let (_scratch, mut project) = open_sample();
     let goal: Call = "WinGame()".parse().unwrap();
     let mut copy = (*project.traces().next().unwrap().content).clone();
-    copy.actions_mut().take(2).for_each(|shown| shown.annotate(goal.clone(), Status::Suggested));
+    for shown in copy.actions_mut().take(2) {
+        shown.annotate(goal.clone(), Status::Suggested);
+    }
     change(&mut project, &Change::Add(goal), [0]);
     let edit = take_suggestions(project.traces().next().unwrap(), &copy);
     project.edit("suggest", edit);
@@ -96,7 +101,8 @@ fn a_removed_trace_is_kept_as_a_backup_and_closing_waits_for_the_disk() {
 #[test]
 fn the_sample_is_never_unpacked_over_the_authors_changes() {
     let (_scratch, project) = open_sample();
-    let (changed, removed) = (project.folder().join(SAMPLE_TRACE), &project.libraries().next().unwrap().path);
+    let (changed, removed) =
+        (project.folder().join(SAMPLE_TRACE), &project.libraries().next().unwrap().path);
     fs::write(&changed, "mine").unwrap();
     fs::remove_file(removed).unwrap();
     sample::unpack(project.folder()).unwrap();
@@ -107,8 +113,13 @@ fn the_sample_is_never_unpacked_over_the_authors_changes() {
 #[test]
 fn a_new_file_takes_a_free_name_inside_its_folder() {
     let (_scratch, project) = open_sample();
-    for (words, name) in [("light rush canyon", "light-rush-canyon-2"), ("../../up", "up"), ("", "untitled")] {
-        assert_eq!(project.new_trace_path(words), project.folder().join("traces").join(format!("{name}.trace.jsonl")));
+    for (words, name) in
+        [("light rush canyon", "light-rush-canyon-2"), ("../../up", "up"), ("", "untitled")]
+    {
+        assert_eq!(
+            project.new_trace_path(words),
+            project.folder().join("traces").join(format!("{name}.trace.jsonl"))
+        );
     }
 }
 

@@ -10,8 +10,18 @@ impl Window {
     /// Plays the grid on these of the usual maps, against the passive script alone.
     pub fn rehearse_against_passive(&mut self, maps: &[&str]) {
         self.click("Scores");
-        let usual = ["meadow-8", "orchard-10", "crossing-12", "plains-16", "worker-rush", "light-rush", "turtle"];
-        usual.into_iter().filter(|name| !maps.contains(name)).for_each(|name| self.click(name));
+        let usual = [
+            "meadow-8",
+            "orchard-10",
+            "crossing-12",
+            "plains-16",
+            "worker-rush",
+            "light-rush",
+            "turtle",
+        ];
+        for name in usual.into_iter().filter(|name| !maps.contains(name)) {
+            self.click(name);
+        }
         self.click("Play the grid");
     }
 }
@@ -33,8 +43,11 @@ fn a_grid_is_played_remembered_and_watched() {
     window.expect("Score 0.50");
 
     window.right_click("meadow-8 against worker-rush*");
-    let offer =
-        window.words().into_iter().find(|words| words.starts_with("Watch as player 1, seed 0: lost at ")).unwrap();
+    let offer = window
+        .words()
+        .into_iter()
+        .find(|words| words.starts_with("Watch as player 1, seed 0: lost at "))
+        .unwrap();
     window.click(&offer);
     window.choose("Speed", "16×");
     let ending = format!("Lost at cycle {}", offer.rsplit(' ').next().unwrap());
@@ -45,9 +58,9 @@ fn a_grid_is_played_remembered_and_watched() {
 fn what_never_ran_leads_to_its_step() {
     let mut window = Window::on_sample();
     window.click("Scores");
-    ["orchard-10", "crossing-12", "plains-16", "passive", "light-rush", "turtle"]
-        .into_iter()
-        .for_each(|it| window.click(it));
+    for it in ["orchard-10", "crossing-12", "plains-16", "passive", "light-rush", "turtle"] {
+        window.click(it);
+    }
     window.click("Play the grid");
     window.click("Never ran: KillUnit(nearest*");
     window.expect("Taught by");
@@ -74,9 +87,9 @@ fn damaged_files_and_missing_maps_are_named() {
     let mut window = Window::on(|folder| {
         playact::internal::project::sample::unpack(folder).unwrap();
         std::fs::create_dir(folder.join("rehearsals")).unwrap();
-        std::fs::write(folder.join(SCORES), "{\"format\": \"playact-scores/1\", \"games\": [").unwrap();
-        let grid =
-            r#"{"format": "playact-grid/1", "maps": ["moon", "meadow-8"], "opponents": ["passive"], "seeds": 1}"#;
+        std::fs::write(folder.join(SCORES), "{\"format\": \"playact-scores/1\", \"games\": [")
+            .unwrap();
+        let grid = r#"{"format": "playact-grid/1", "maps": ["moon", "meadow-8"], "opponents": ["passive"], "seeds": 1}"#;
         std::fs::write(folder.join("rehearsals/grid.json"), grid).unwrap();
     });
     window.click("Scores");

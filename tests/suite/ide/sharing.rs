@@ -66,7 +66,10 @@ fn a_change_on_both_sides_waits_for_the_authors_word() {
 
     window.click("Take theirs");
     window.wait_for("GatherResources(77)");
-    assert_eq!(goals(&window.trace(&format!("{SAMPLE_TRACE}.bak")), Status::Authored)[0], ["DefendBase()"]);
+    assert_eq!(
+        goals(&window.trace(&format!("{SAMPLE_TRACE}.bak")), Status::Authored)[0],
+        ["DefendBase()"]
+    );
     window.expect("All changes saved");
 }
 
@@ -77,8 +80,11 @@ fn of_two_saves_at_once_one_is_refused_and_neither_is_lost() {
     sample::unpack(&folder).unwrap();
     for round in 0..10 {
         let path = folder.join(format!("drafts/{round}.txt"));
-        let mut both = ["first", "second"].map(|text| (Project::open(&folder, Arc::new(|| {})).unwrap(), text));
-        both.iter_mut().for_each(|(project, text)| project.edit("type", Edit::text(path.clone(), *text)));
+        let mut both = ["first", "second"]
+            .map(|text| (Project::open(&folder, Arc::new(|| {})).unwrap(), text));
+        for (project, text) in &mut both {
+            project.edit("type", Edit::text(path.clone(), *text));
+        }
         for (project, _) in &mut both {
             project.pending_saves()();
             assert_eq!(project.save_errors(), []);
@@ -89,6 +95,9 @@ fn of_two_saves_at_once_one_is_refused_and_neither_is_lost() {
         assert_eq!(files::read_text(&path).unwrap(), won);
         loser.settle_conflict(&path, Keep::Mine);
         drop(loser);
-        assert_eq!([&path, &path.with_added_extension("bak")].map(|it| files::read_text(it).unwrap()), [lost, won]);
+        assert_eq!(
+            [&path, &path.with_added_extension("bak")].map(|it| files::read_text(it).unwrap()),
+            [lost, won]
+        );
     }
 }

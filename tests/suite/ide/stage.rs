@@ -34,8 +34,11 @@ impl Window {
     fn pick(&mut self, menu: &str, item: &str) {
         self.click(menu);
         let is_item = |node: &Node<'_>| node.accesskit_node().toggled().is_some();
-        let item =
-            self.harness.query_all_by_label(item).rfind(is_item).unwrap_or_else(|| panic!("{menu} has no {item}"));
+        let item = self
+            .harness
+            .query_all_by_label(item)
+            .rfind(is_item)
+            .unwrap_or_else(|| panic!("{menu} has no {item}"));
         item.click();
         self.settle();
     }
@@ -43,7 +46,10 @@ impl Window {
     fn on_board<'a>(&'a self, name: &'a str) -> Node<'a> {
         let board = self.control("Game").rect();
         let mut all = self.harness.query_all_by_label(name);
-        all.find(|node| node.accesskit_node().role() == Role::Button && board.contains_rect(node.rect())).unwrap()
+        all.find(|node| {
+            node.accesskit_node().role() == Role::Button && board.contains_rect(node.rect())
+        })
+        .unwrap()
     }
 
     fn reveal(&mut self, control: &str) {
@@ -69,7 +75,8 @@ impl Window {
 
     /// Where a cell of the mansion is in the editor, found from two of its doors.
     fn mansion_cell(&self, x: f32, y: f32) -> Pos2 {
-        let [west, east] = ["door library door", "door kitchen door"].map(|door| self.control(door).rect().center());
+        let [west, east] = ["door library door", "door kitchen door"]
+            .map(|door| self.control(door).rect().center());
         west + egui::vec2(x - 8.0, y - 11.0) * (east.x - west.x) / 11.0
     }
 }
@@ -116,7 +123,9 @@ fn clicks_on_the_board_take_use_give_and_sit() {
     window.on_board("desk_chair").click();
     window.settle();
     window.expect("Julian has not seen or heard of desk chair");
-    for (thing, other_button) in [("diary", true), ("diary", false), ("Ambrose", true), ("library chair", false)] {
+    for (thing, other_button) in
+        [("diary", true), ("diary", false), ("Ambrose", true), ("library chair", false)]
+    {
         let thing = window.on_board(thing);
         if other_button {
             thing.click_secondary()
@@ -128,8 +137,16 @@ fn clicks_on_the_board_take_use_give_and_sit() {
     }
     window.expect("Beatrice loves Edmund");
     window.click("Finish");
-    let expected = ["Use(green_diary)", "Take(green_diary)", "Give(green_diary, ambrose)", "Sit(library_chair)"];
-    assert_eq!(actions(&window.trace("traces/clicks.trace.jsonl")), expected.map(|it| format!("julian {it}")));
+    let expected = [
+        "Use(green_diary)",
+        "Take(green_diary)",
+        "Give(green_diary, ambrose)",
+        "Sit(library_chair)",
+    ];
+    assert_eq!(
+        actions(&window.trace("traces/clicks.trace.jsonl")),
+        expected.map(|it| format!("julian {it}"))
+    );
 }
 
 #[test]
@@ -157,8 +174,9 @@ fn a_take_plays_under_the_next_and_a_paused_moment_starts_another() {
     window.click("Finish");
 
     let second = window.trace("traces/second.trace.jsonl");
-    let third =
-        std::fs::read_dir(window.path("traces")).unwrap().map(|it| files::load_trace(&it.unwrap().path()).unwrap());
+    let third = std::fs::read_dir(window.path("traces"))
+        .unwrap()
+        .map(|it| files::load_trace(&it.unwrap().path()).unwrap());
     let third = third.into_iter().find(|trace| actions(trace) == ["finch Strike(julian)"]).unwrap();
     assert_eq!(actions(&second), ["beatrice Animate(cry)"]);
     assert_eq!(third.entries[0].tick.time, second.entries.last().unwrap().tick.time);
@@ -195,8 +213,9 @@ fn a_learned_goal_is_rehearsed_explained_and_taken_over() {
     window.click("Animate shrug");
     window.click("Step");
     window.click("Hand back");
-    let traces =
-        std::fs::read_dir(window.path("traces")).unwrap().map(|it| files::load_trace(&it.unwrap().path()).unwrap());
+    let traces = std::fs::read_dir(window.path("traces"))
+        .unwrap()
+        .map(|it| files::load_trace(&it.unwrap().path()).unwrap());
     let correction = traces.into_iter().find(|trace| trace.header.correction.is_some()).unwrap();
     assert_eq!(actions(&correction).last().unwrap(), "edmund Animate(shrug)");
     assert!(goals(&correction, Status::Authored).last().unwrap().contains(&"Hurt(finch)".into()));
@@ -240,12 +259,17 @@ fn things_are_placed_moved_and_edited_with_undo() {
 
     let scene = window.scene(SCENE);
     let piece = |id| scene.piece(id).unwrap();
-    assert_eq!((piece("gem_1").title(), piece("gem_1").attributes.get("new_1")), ("sapphire", Some(&true.into())));
+    assert_eq!(
+        (piece("gem_1").title(), piece("gem_1").attributes.get("new_1")),
+        ("sapphire", Some(&true.into()))
+    );
     assert_eq!((piece("hall_bench").at, piece("study_door").open), (Some([11, 14]), true));
     assert_eq!(piece("bride").script[0].call.to_string(), "Sit(hall_bench)");
     assert_eq!(piece("bride").script[0].when, "actor.health < 3".parse().ok());
     assert!(piece("edmund").feelings.contains_key(&"bride".into()) && scene.problems().is_empty());
-    (0..9).for_each(|_| window.press_with(Modifiers::COMMAND, Key::Z));
+    for _ in 0..9 {
+        window.press_with(Modifiers::COMMAND, Key::Z);
+    }
     assert_eq!(window.scene(SCENE), before);
 }
 
@@ -263,7 +287,10 @@ fn a_new_scene_gets_a_room_and_a_door_and_shows_its_problems() {
     window.click("Place stone room");
     window.gesture(PointerButton::Primary, cell(&window, 11.0, 2.0), cell(&window, 15.0, 5.0));
     let scene = window.scene("scenes/scene.scene.json");
-    assert_eq!(scene.of_kind(Kind::Room).last().map(|room| (room.at, room.size)), Some((Some([11, 2]), Some([5, 4]))));
+    assert_eq!(
+        scene.of_kind(Kind::Room).last().map(|room| (room.at, room.size)),
+        Some((Some([11, 2]), Some([5, 4])))
+    );
     assert!(scene.problems().is_empty() && !window.shows("problem"));
     window.press(Key::Delete);
     window.expect("1 problem");

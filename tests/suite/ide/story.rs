@@ -108,10 +108,15 @@ fn forms_leave_comments_and_the_other_names_of_a_list_as_they_were() {
     let before = read(&window, "island/domain.pddl");
     window.click("Actions");
     window.choose("Type of to in go", "kiosk");
-    assert_eq!(read(&window, "island/domain.pddl"), before.replace("?from ?to - spot", "?from - spot ?to - kiosk"));
+    assert_eq!(
+        read(&window, "island/domain.pddl"),
+        before.replace("?from ?to - spot", "?from - spot ?to - kiosk")
+    );
     window.click("Action refund");
     window.click("Remove the action refund");
-    assert!(read(&window, "island/domain.pddl").contains("; The two ways in which buying can fail.\n"));
+    assert!(
+        read(&window, "island/domain.pddl").contains("; The two ways in which buying can fail.\n")
+    );
     assert_eq!(story_file(&window, "island")["failure_modes"], json!({"buy": ["broken-buy"]}));
     assert!(!window.shows("has errors"));
 }
@@ -121,14 +126,18 @@ fn an_error_in_the_text_is_listed_with_its_line_until_it_is_undone() {
     let mut window = on_story("princess");
     window.click("Text");
     window.click("Problem");
-    window.fill("Text of the problem", "(define (problem p) (:domain princess)\n(:goal (locked ?x)))");
+    window.fill(
+        "Text of the problem",
+        "(define (problem p) (:domain princess)\n(:goal (locked ?x)))",
+    );
     window.expect("?x is neither a parameter");
     window.click("Plan");
     window.click("Go to Problem, line 2");
     window.control("Text of the problem");
     window.press_with(Modifiers::COMMAND, Key::Z);
     assert!(
-        !window.shows("has errors") && read(&window, "princess/problem.pddl").contains("(married princess prince)")
+        !window.shows("has errors")
+            && read(&window, "princess/problem.pddl").contains("(married princess prince)")
     );
 }
 
@@ -165,8 +174,16 @@ fn the_island_is_played_on_the_stage() {
         ("vending machine", "Bob walks to the vending machine.", "Needs at bob vending, from now"),
         ("vending machine", "Bob buys a bag of chips with his coin.", "rattles"),
         ("toll box", "Bob walks to the drawbridge.", "Step 1: Bob pays"),
-        ("toll box", "Bob pays with his coin, and the drawbridge comes down.", "Step 1: Bob crosses"),
-        ("toll box", "Bob crosses the drawbridge to the mainland.", "The story has reached its ending"),
+        (
+            "toll box",
+            "Bob pays with his coin, and the drawbridge comes down.",
+            "Step 1: Bob crosses",
+        ),
+        (
+            "toll box",
+            "Bob crosses the drawbridge to the mainland.",
+            "The story has reached its ending",
+        ),
     ] {
         window.click(thing);
         window.click(action);
@@ -180,7 +197,10 @@ fn the_island_is_played_on_the_stage() {
 #[test]
 fn a_dropped_problem_brings_its_domain_and_a_removed_story_comes_back() {
     let mut window = Window::on_empty_project();
-    window.drop_file(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/stories/princess/problem.pddl"));
+    window.drop_file(
+        &std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("assets/stories/princess/problem.pddl"),
+    );
     window.expect("Step 1: Prince: rescue (princess).");
     window.right_click("Story problem");
     window.click("Remove from the project");
@@ -191,11 +211,13 @@ fn a_dropped_problem_brings_its_domain_and_a_removed_story_comes_back() {
 
 #[test]
 fn a_story_may_share_a_domain_within_its_project_and_no_further() {
-    for (domain, shown) in
-        [("..\\domain.pddl", "Step 2: Bob pays with his coin"), ("../../../domain.pddl", "leads outside the project")]
-    {
+    for (domain, shown) in [
+        ("..\\domain.pddl", "Step 2: Bob pays with his coin"),
+        ("../../../domain.pddl", "leads outside the project"),
+    ] {
         let mut window = Window::on(|folder| {
-            let [domain_text, problem, story] = SAMPLES.iter().find(|it| it.name == "island").unwrap().texts;
+            let [domain_text, problem, story] =
+                SAMPLES.iter().find(|it| it.name == "island").unwrap().texts;
             let story = story.replace("\"domain.pddl\"", &json!(domain).to_string());
             for (path, text) in [
                 ("../domain.pddl", domain_text),

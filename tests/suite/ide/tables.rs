@@ -44,12 +44,16 @@ fn a_table_in_the_projects_game_is_mended_in_place_and_undone() {
     window.fill("Table", &table);
     window.click("Next");
     window.expect("no such file");
-    fs::write(&table, "Cycle\tPlayer\tAction\n900\t0\tTrain(3, Worker)\n1,250\t0\tHarvest(5, 1)").unwrap();
+    fs::write(&table, "Cycle\tPlayer\tAction\n900\t0\tTrain(3, Worker)\n1,250\t0\tHarvest(5, 1)")
+        .unwrap();
     window.click("Next");
     window.expect("\"1,250\" could be 1250 or 1.25");
     window.click("A point: 1,234.5");
     window.click("Import");
-    assert_eq!(actions(&window.trace("traces/opening.trace.jsonl")), ["3 Train(Worker)", "5 Harvest(1)"]);
+    assert_eq!(
+        actions(&window.trace("traces/opening.trace.jsonl")),
+        ["3 Train(Worker)", "5 Harvest(1)"]
+    );
     window.press_with(Modifiers::COMMAND, Key::Z);
     assert!(!window.path("traces/opening.trace.jsonl").exists());
 }
@@ -89,7 +93,8 @@ fn returning_annotations_ask_what_a_dash_means() {
     let table = table.with_file_name("goals.csv");
     window.fill("Table", &table);
     window.click("Export");
-    fs::write(&table, fs::read_to_string(&table).unwrap().replace(r#""Bow()","""#, "Bow(),-")).unwrap();
+    fs::write(&table, fs::read_to_string(&table).unwrap().replace(r#""Bow()","""#, "Bow(),-"))
+        .unwrap();
     window.drop_file(&table);
     assert!(!can_import(&window));
     window.click("The goal above goes on");
@@ -105,7 +110,9 @@ fn a_second_table_adds_its_actions_and_goals_to_the_game_of_the_first() {
         fs::write(&table, format!("Time,Actor,Action,Goals\n1,Ann,Nod,Thank\n{rows}")).unwrap();
         window.drop_file(&table);
     };
-    let game = |window: &Window| Game::from_json(&fs::read_to_string(window.path("day.game.json")).unwrap()).unwrap();
+    let game = |window: &Window| {
+        Game::from_json(&fs::read_to_string(window.path("day.game.json")).unwrap()).unwrap()
+    };
     drop_table(&mut window, "day.csv", "");
     window.click("Import");
     let before = game(&window);
@@ -130,14 +137,18 @@ fn a_list_that_is_opened_by_a_tap_is_in_front_of_its_dialog() {
     fs::write(&table, BAKERY).unwrap();
     window.drop_file(&table);
     let tap = |window: &mut Window, name: &str| {
-        let (pos, button, modifiers) = (window.control(name).rect().center(), PointerButton::Primary, Modifiers::NONE);
-        let [down, up] = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
+        let (pos, button, modifiers) =
+            (window.control(name).rect().center(), PointerButton::Primary, Modifiers::NONE);
+        let [down, up] =
+            [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
         window.harness.hover_at(pos);
         window.settle();
         window.harness.input_mut().events.extend([down, up]);
         window.settle();
     };
-    for control in ["Player to learn", "A new one, from the table", "Player to learn", "Ines (4 actions)"] {
+    for control in
+        ["Player to learn", "A new one, from the table", "Player to learn", "Ines (4 actions)"]
+    {
         tap(&mut window, control);
     }
     window.expect("has a dash below a goal");

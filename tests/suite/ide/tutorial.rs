@@ -18,7 +18,12 @@ pub fn picture(window: &mut Window, name: &str) {
     if let Some(folder) = std::env::var_os("PLAYACT_PICTURES") {
         window.harness.event(Event::PointerGone);
         window.settle();
-        window.harness.render().unwrap().save(Path::new(&folder).join(format!("{name}.png"))).unwrap();
+        window
+            .harness
+            .render()
+            .unwrap()
+            .save(Path::new(&folder).join(format!("{name}.png")))
+            .unwrap();
     }
 }
 

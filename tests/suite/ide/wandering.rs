@@ -11,8 +11,14 @@ use rand_chacha::ChaCha8Rng;
 use super::window::Window;
 
 /// These lead out of the project folder, or to the desktop's own dialog.
-const AVOIDED: [&str; 6] =
-    ["Browse", "Teach a first behavior", "Quit", "Open the sample project", "New project", "Open project"];
+const AVOIDED: [&str; 6] = [
+    "Browse",
+    "Teach a first behavior",
+    "Quit",
+    "Open the sample project",
+    "New project",
+    "Open project",
+];
 
 #[test]
 fn no_run_of_clicks_at_any_window_size_panics_or_spoils_a_file() {
@@ -25,7 +31,8 @@ fn no_run_of_clicks_at_any_window_size_panics_or_spoils_a_file() {
                 let named = node.label().is_some_and(|name| !AVOIDED.contains(&name.as_str()));
                 named && matches!(node.role(), Role::Button | Role::ComboBox | Role::CheckBox)
             });
-            let controls: Vec<_> = controls.filter(|node| !node.accesskit_node().is_disabled()).collect();
+            let controls: Vec<_> =
+                controls.filter(|node| !node.accesskit_node().is_disabled()).collect();
             // Half of the time among the last, where an open menu or dialog is.
             let first = if luck.random() { controls.len().saturating_sub(10) } else { 0 };
             match luck.random_range(0..8) {

@@ -124,11 +124,16 @@ impl Window {
     /// The topmost control of this name. A name that ends with `*` stands for the first that starts so.
     #[track_caller]
     pub fn control<'a>(&'a self, name: &'a str) -> Node<'a> {
-        let fits = move |label: String| name.strip_suffix('*').map_or(label == name, |start| label.starts_with(start));
-        let mut all =
-            self.harness.query_all_by(move |node| node.role() != Role::Label && node.label().is_some_and(fits));
+        let fits = move |label: String| {
+            name.strip_suffix('*').map_or(label == name, |start| label.starts_with(start))
+        };
+        let mut all = self
+            .harness
+            .query_all_by(move |node| node.role() != Role::Label && node.label().is_some_and(fits));
         let found = if name.ends_with('*') { all.next() } else { all.next_back() };
-        found.unwrap_or_else(|| panic!("the window has no control {name:?}, only {:#?}", self.words()))
+        found.unwrap_or_else(|| {
+            panic!("the window has no control {name:?}, only {:#?}", self.words())
+        })
     }
 
     #[track_caller]
@@ -150,17 +155,30 @@ impl Window {
 
     /// Presses at one place and lets go at another, or at the same for a click.
     pub fn gesture(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
-        let event = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
-        let moves = [from.lerp(to, 0.5), to].map(Event::PointerMoved).into_iter().filter(|_| from != to);
-        let events = [Event::PointerMoved(from), event(from, true)].into_iter().chain(moves).chain([event(to, false)]);
-        events.for_each(|event| self.harness.event(event));
+        let event = |pos, pressed| Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        let moves =
+            [from.lerp(to, 0.5), to].map(Event::PointerMoved).into_iter().filter(|_| from != to);
+        let events = [Event::PointerMoved(from), event(from, true)]
+            .into_iter()
+            .chain(moves)
+            .chain([event(to, false)]);
+        for event in events {
+            self.harness.event(event);
+        }
         self.settle();
     }
 
     /// Where a cell of the map `meadow-8` is, found from the resources in its corners.
     pub fn meadow_cell(&self, x: u8, y: u8) -> Pos2 {
-        let corners =
-            Rect::from_min_max(self.control("Resource 1").rect().center(), self.control("Resource 2").rect().center());
+        let corners = Rect::from_min_max(
+            self.control("Resource 1").rect().center(),
+            self.control("Resource 2").rect().center(),
+        );
         corners.lerp_inside([f32::from(x) / 7.0, f32::from(y) / 7.0])
     }
 
@@ -229,18 +247,26 @@ impl Window {
 
 /// For each action of a trace, its goals of one status.
 pub fn goals(trace: &Trace, status: Status) -> Vec<Vec<String>> {
-    trace.actions().map(|(_, shown)| shown.with_status(status).map(Call::to_string).collect()).collect()
+    trace
+        .actions()
+        .map(|(_, shown)| shown.with_status(status).map(Call::to_string).collect())
+        .collect()
 }
 
 /// Each action of a trace, as `5 Harvest(1)`.
 pub fn actions(trace: &Trace) -> Vec<String> {
-    trace.actions().map(|(_, shown)| format!("{} {}", shown.action.actor, shown.action).replace('"', "")).collect()
+    trace
+        .actions()
+        .map(|(_, shown)| format!("{} {}", shown.action.actor, shown.action).replace('"', ""))
+        .collect()
 }
 
 /// Writes the sample project with no goals on its traces.
 pub fn unannotated_sample(folder: &Path) {
     sample::unpack(folder).unwrap();
     let mut trace = files::load_trace(&folder.join(SAMPLE_TRACE)).unwrap();
-    trace.actions_mut().for_each(|shown| shown.annotations.clear());
+    for shown in trace.actions_mut() {
+        shown.annotations.clear();
+    }
     std::fs::write(folder.join(SAMPLE_TRACE), trace.to_jsonl()).unwrap();
 }

@@ -14,7 +14,11 @@ fn survives(parser: &Parser) -> Result<(), String> {
     for (number, seed) in (1..).zip(&seeds) {
         (parser.read)(seed).map_err(|error| format!("its seed {number} is refused: {error}"))?;
     }
-    let harm = any::<(u8, u16, u16)>().prop_map(|(how, at, with)| Harm { how, place: at.into(), with: with.into() });
+    let harm = any::<(u8, u16, u16)>().prop_map(|(how, at, with)| Harm {
+        how,
+        place: at.into(),
+        with: with.into(),
+    });
     let mut runner = TestRunner::new(Config { max_shrink_iters: 30, ..config() });
     let outcome = runner.run(&(any::<Index>(), vec(harm, 1..3)), |(seed, harms)| {
         let input = harms.iter().fold(seed.get(&seeds).clone(), |input, harm| harm.done_to(&input));
@@ -33,7 +37,8 @@ fn config() -> Config {
 
 #[test]
 fn damaged_input_is_refused_or_reads_back_and_bears_use() {
-    let failure = |parser: &Parser| survives(parser).err().map(|why| format!("{}: {why}", parser.name));
+    let failure =
+        |parser: &Parser| survives(parser).err().map(|why| format!("{}: {why}", parser.name));
     let failures: Vec<String> = parsers::all().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }

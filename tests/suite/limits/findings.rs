@@ -8,7 +8,8 @@ fn check(parser: &str, changes: &[(&str, &str)]) {
     let parser = parsers::all().find(|it| it.name == parser).unwrap();
     let mut seeds = (parser.seeds)().into_iter().map(|seed| String::from_utf8(seed).unwrap());
     let seed = seeds.find(|seed| changes.iter().all(|(sound, _)| seed.contains(sound))).unwrap();
-    let input = changes.iter().fold(seed, |input, (sound, harmed)| input.replacen(sound, harmed, 1));
+    let input =
+        changes.iter().fold(seed, |input, (sound, harmed)| input.replacen(sound, harmed, 1));
     (parser.read)(input.as_bytes()).unwrap();
 }
 
@@ -25,5 +26,8 @@ fn a_place_is_looked_for_on_ground_of_the_least_size() {
 
 #[test]
 fn steps_on_an_unknown_entity_and_on_one_of_a_nameless_kind_get_different_ids() {
-    check("trace", &[("\"kind\": \"plant\"", "\"kind\": \"\""), ("{\"plant\": 7}", "{\"plant\": 1}")]);
+    check(
+        "trace",
+        &[("\"kind\": \"plant\"", "\"kind\": \"\""), ("{\"plant\": 7}", "{\"plant\": 1}")],
+    );
 }

@@ -33,7 +33,10 @@ pub const SMALL_FILES: [(&str, &str); 3] = [
         r#"{"format": "playact-game/1", "name": "g", "actions": [{"name": "A"}], "goals": [{"name": "G"}]}"#,
     ),
     ("small.pddl", "(define (problem p) (:domain d) (:goal (and)))"),
-    ("small.drama.json", r#"{"format": "playact-drama/1", "name": "d", "points": [{"name": "p", "ending": true}]}"#),
+    (
+        "small.drama.json",
+        r#"{"format": "playact-drama/1", "name": "d", "points": [{"name": "p", "ending": true}]}"#,
+    ),
 ];
 
 macro_rules! inputs {
@@ -209,14 +212,30 @@ fn named_values(count: usize) -> Json {
 }
 
 fn library(behaviors: usize, steps: usize) -> String {
-    let steps = json!(list(steps, |id| json!({"id": format!("{id:012x}"), "task": {"action": "A"}, "repeat": true})));
-    let behavior = |id| format!(r#",{{"id": "{id:012x}", "goal": "G", "demonstrations": 1, "steps": {steps}}}"#);
+    let steps = json!(list(
+        steps,
+        |id| json!({"id": format!("{id:012x}"), "task": {"action": "A"}, "repeat": true})
+    ));
+    let behavior = |id| {
+        format!(r#",{{"id": "{id:012x}", "goal": "G", "demonstrations": 1, "steps": {steps}}}"#)
+    };
     let (game, behaviors) = (SMALL_FILES[0].1, &each(behaviors, behavior)[1..]);
-    format!(r#"{{"format": "playact-library/1", "game": {game}, "nearest": "steps", "behaviors": [{behaviors}]}}"#)
+    format!(
+        r#"{{"format": "playact-library/1", "game": {game}, "nearest": "steps", "behaviors": [{behaviors}]}}"#
+    )
 }
 
 fn unit_type(number: usize) -> String {
-    let amounts = ["cost", "hp", "damage", "attackRange", "produceTime", "moveTime", "attackTime", "harvestTime"];
+    let amounts = [
+        "cost",
+        "hp",
+        "damage",
+        "attackRange",
+        "produceTime",
+        "moveTime",
+        "attackTime",
+        "harvestTime",
+    ];
     format!("<type name=\"t{number}\"{}/>", amounts.map(|name| format!(" {name}=\"1\"")).concat())
 }
 

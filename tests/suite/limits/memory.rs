@@ -52,8 +52,13 @@ fn traces_are_held_up_to_a_limit_together_and_one_that_is_refused_does_not_count
 #[test]
 fn more_than_can_be_learned_is_refused_before_learning_starts() {
     let game = Game::from_json(&fixture::game().to_string()).unwrap();
-    let acting = Entry { actions: vec![Shown::new(ActionId(0), Action::new("ann", "Pick"))], ..Entry::default() };
-    for (entry, limit) in [(Entry::default(), limits::LEARNED_ENTRIES), (acting, limits::LEARNED_ACTIONS)] {
+    let acting = Entry {
+        actions: vec![Shown::new(ActionId(0), Action::new("ann", "Pick"))],
+        ..Entry::default()
+    };
+    for (entry, limit) in
+        [(Entry::default(), limits::LEARNED_ENTRIES), (acting, limits::LEARNED_ACTIONS)]
+    {
         let trace = Trace { entries: vec![entry; 10_000], ..Trace::new("day", "farm") };
         let traces = vec![&trace; limit.most / 10_000 + 1];
         let refusal = learn_after(None, &game, &traces, Options::default(), &Alone).unwrap_err();
@@ -68,7 +73,10 @@ fn learning_that_would_run_out_of_memory_says_so() {
     folder.write("farm.game.json", fixture::game());
     let action = r#"{"actor": "ann", "name": "Pick", "args": {"plant": "ann"}}"#;
     let state = r#"{"entities": [{"id": "ann", "kind": "farmer"}]}"#;
-    let entry = format!("{{\"time\": 0, \"state\": {state}, \"actions\": [{}]}}\n", [action; 100].join(","));
+    let entry = format!(
+        "{{\"time\": 0, \"state\": {state}, \"actions\": [{}]}}\n",
+        [action; 100].join(",")
+    );
     folder.write("busy.trace.jsonl", format!("{}\n{}", fixture::header(), entry.repeat(2000)));
     let printed = capped(&folder, "learn busy.trace.jsonl -o l.library.json", "").printed_with(2);
     assert_mentions(&printed, &["too little memory for learning", "200000 actions"]);
@@ -86,7 +94,10 @@ fn the_actions_under_way_count_toward_the_memory_for_learning() {
         let action = json!({"actor": time % FARMERS, "name": "Pick", "args": {"plant": 0}, "goals": ["Harvest()"]});
         format!("\n{}", json!({"time": time, "state": state, "actions": [action]}))
     };
-    folder.write("crowd.trace.jsonl", fixture::header().to_string() + &(0..20_000).map(entry).collect::<String>());
+    folder.write(
+        "crowd.trace.jsonl",
+        fixture::header().to_string() + &(0..20_000).map(entry).collect::<String>(),
+    );
     let printed = capped(&folder, "learn crowd.trace.jsonl -o l.library.json", "").printed_with(2);
     assert_mentions(&printed, &["too little memory for learning", "20000 actions"]);
 }
@@ -95,7 +106,8 @@ fn the_actions_under_way_count_toward_the_memory_for_learning() {
 fn a_cell_that_has_strayed_far_off_takes_no_gigabytes() {
     let folder = Folder::new();
     let stray = r#"<row r="1000000"><c r="CA1000000" t="inlineStr"><is><t>x</t></is></c></row>"#;
-    fs::write(folder.file("day.xlsx"), xlsx(&(workbooks::xlsx_rows() + stray), &["visible"])).unwrap();
+    fs::write(folder.file("day.xlsx"), xlsx(&(workbooks::xlsx_rows() + stray), &["visible"]))
+        .unwrap();
     assert_mentions(
         &capped(&folder, "import day.xlsx -o day.trace.jsonl", "").printed_with(0),
         &["2 actions", "1000000"],
@@ -116,6 +128,7 @@ fn a_cell_that_has_strayed_far_off_takes_no_gigabytes() {
 #[test]
 fn a_workbook_that_unzips_to_more_than_the_limit_is_refused() {
     let folder = Folder::new();
-    fs::write(folder.file("big.xlsx"), xlsx(&" ".repeat(limits::WORKBOOK.most), &["visible"])).unwrap();
+    fs::write(folder.file("big.xlsx"), xlsx(&" ".repeat(limits::WORKBOOK.most), &["visible"]))
+        .unwrap();
     assert_refused(&folder, "import big.xlsx -o day.trace.jsonl", "big.xlsx", limits::WORKBOOK);
 }

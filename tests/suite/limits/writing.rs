@@ -22,7 +22,10 @@ fn a_recorder_refuses_what_could_not_be_read_and_goes_on() {
     let mut wide = ann.clone();
     wide.attributes = (0..=limits::ATTRIBUTES.most).map(|it| (format!("a{it}"), 0)).collect();
     let excesses = [
-        (limits::ENTITIES, State::new((0..=limits::ENTITIES.most).map(|id| Entity::new(id.to_string(), "ant")))),
+        (
+            limits::ENTITIES,
+            State::new((0..=limits::ENTITIES.most).map(|id| Entity::new(id.to_string(), "ant"))),
+        ),
         (limits::ATTRIBUTES, State::new([wide])),
         (limits::LIST_DEPTH, State::default().with_global("tree", deep)),
         (limits::LINE, State::default().with_global("book", "x".repeat(limits::LINE.most))),
@@ -41,10 +44,12 @@ fn a_recorder_refuses_what_could_not_be_read_and_goes_on() {
 fn a_file_is_not_replaced_by_one_that_is_too_large_to_read() {
     let folder = Folder::new();
     folder.write("hall.scene.json", "old");
-    let refusal =
-        playact::internal::project::Output::any(&folder.file("hall.scene.json"))
-            .write(vec![b' '; limits::DOCUMENT.most + 1]);
-    assert_eq!((refusal.unwrap_err().cause(), &*folder.read("hall.scene.json")), (&*limits::DOCUMENT.cause(), "old"));
+    let refusal = playact::internal::project::Output::any(&folder.file("hall.scene.json"))
+        .write(vec![b' '; limits::DOCUMENT.most + 1]);
+    assert_eq!(
+        (refusal.unwrap_err().cause(), &*folder.read("hall.scene.json")),
+        (&*limits::DOCUMENT.cause(), "old")
+    );
 }
 
 #[test]

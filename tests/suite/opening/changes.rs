@@ -45,7 +45,12 @@ impl Model {
         self.vanished.extend(before.into_iter().filter(|id| gone.contains(&id.to_string())));
         self.entities.retain(|entity| !self.vanished.contains(&entity.id));
         for entity in &mut self.entities {
-            if entity.attributes.get("friend").and_then(Value::as_text).is_some_and(|it| self.vanished.contains(it)) {
+            if entity
+                .attributes
+                .get("friend")
+                .and_then(Value::as_text)
+                .is_some_and(|it| self.vanished.contains(it))
+            {
                 entity.attributes.set("friend", Value::Null);
             }
         }
@@ -101,9 +106,13 @@ fn a_number_is_the_same_id_as_its_digits() {
 
 #[test]
 fn changes_that_bring_one_id_twice_are_refused_and_leave_no_mark() {
-    let line = |entities| json!({"time": 0, "state": {"changes": true, "entities": entities}}).to_string();
+    let line =
+        |entities| json!({"time": 0, "state": {"changes": true, "entities": entities}}).to_string();
     let (mut reader, ant) = (EntryReader::default(), json!({"id": 1, "kind": "ant"}));
-    assert_eq!(reader.read(&line(json!([ant, ant]))).unwrap_err().cause(), "two entities have the id 1");
+    assert_eq!(
+        reader.read(&line(json!([ant, ant]))).unwrap_err().cause(),
+        "two entities have the id 1"
+    );
     assert_eq!(reader.read(&line(json!([]))).unwrap().tick.state.entity_count(), 0);
 }
 
@@ -120,7 +129,8 @@ fn an_entity_in_a_state_is_read_as_it_is_by_itself() {
             format!(r#"{{"x":{value},"id":"a","kind":"ant"}}"#),
         ];
         for text in texts {
-            let entry = EntryReader::default().read(&format!(r#"{{"time":0,"state":{{"entities":[{text}]}}}}"#));
+            let entry = EntryReader::default()
+                .read(&format!(r#"{{"time":0,"state":{{"entities":[{text}]}}}}"#));
             let read = entry.ok().map(|entry| Entity::clone(&entry.tick.state.entities()[0]));
             assert_eq!(read, serde_json::from_str(&text).ok(), "{text}");
         }

@@ -6,14 +6,19 @@ use super::fixture::{self, assert_mentions, entry, game, header, library_json, l
 #[track_caller]
 fn check(files: &[(&str, String)], arguments: &str, code: i32, findings: &[&[&str]]) {
     let folder = fixture::folder();
-    files.iter().for_each(|(name, contents)| folder.write(name, contents));
+    for (name, contents) in files {
+        folder.write(name, contents);
+    }
     let done = folder.run(&format!("check {arguments}"));
     // On purpose, Dither calls itself, and it and Sow are started only by name. Both things are rightly told of.
     let expected = ["it calls its own goal", "nothing under Harvest calls"];
-    let is_finding = |line: &&str| line.contains(": ") && !expected.iter().any(|it| line.contains(it));
+    let is_finding =
+        |line: &&str| line.contains(": ") && !expected.iter().any(|it| line.contains(it));
     let lines: Vec<&str> = done.output.lines().filter(is_finding).collect();
     assert_eq!((done.code, lines.len()), (code, findings.len()), "{}{}", done.output, done.errors);
-    lines.iter().zip(findings).for_each(|(line, parts)| assert_mentions(line, parts));
+    for (line, parts) in lines.iter().zip(findings) {
+        assert_mentions(line, parts);
+    }
 }
 
 fn trace(entries: &[Json]) -> (&'static str, String) {
@@ -50,7 +55,8 @@ fn every_fault_of_a_trace_is_named_with_its_line() {
     misfit["actions"][0]["goals"] = json!(["Nap()"]);
     stray["actions"][0]["args"]["plant"] = json!("weed");
     stray["ended"] = json!([{"actor": "ghost"}]);
-    let text = format!("{}\n{}\n\n{{\"time\n{}", header(), entry(5), lines(&[entry(4), misfit, stray]));
+    let text =
+        format!("{}\n{}\n\n{{\"time\n{}", header(), entry(5), lines(&[entry(4), misfit, stray]));
     let findings: [&[&str]; 5] = [
         &["day.trace.jsonl: line 4", "cut short"],
         &["line 5", "time runs backwards"],
@@ -91,7 +97,8 @@ fn files_that_cannot_be_read_do_not_hide_one_another() {
         ("newer.json", "{\"format\": \"playact-library/7\"}".into()),
         ("cut.json", game().to_string()[..80].into()),
     ];
-    let findings: [&[&str]; 5] = [&["empty"], &["no Playact"], &["newer than"], &["cut short"], &["no such file"]];
+    let findings: [&[&str]; 5] =
+        [&["empty"], &["no Playact"], &["newer than"], &["cut short"], &["no such file"]];
     check(&files, "empty.game.json foreign.json newer.json cut.json absent.json", 2, &findings);
 }
 
@@ -101,7 +108,12 @@ fn a_changed_game_touches_some_behaviors_and_spoils_no_trace() {
     game["actions"][0]["name"] = json!("Sprinkle");
     game["actions"][1]["precondition"] = json!("not plant.dry");
     let files = [("new.json", game.to_string()), trace(&[entry(0)])];
-    check(&files, "new.json day.trace.jsonl", 0, &[&["warning", "line 2", "no action called Water", "passes over"]]);
+    check(
+        &files,
+        "new.json day.trace.jsonl",
+        0,
+        &[&["warning", "line 2", "no action called Water", "passes over"]],
+    );
     let findings: [&[&str]; 3] = [
         &["error", "behavior Tend", "step 1", "no action called Water"],
         &["warning", "behavior Tend", "step 2", "the action Pick has changed"],
@@ -115,17 +127,32 @@ fn a_renamed_attribute_is_traced_to_the_steps_that_read_it() {
     let mut library = library_json();
     library["states"] = json!([["old", [[0, entry(0)["state"]]]]]);
     let (name, old) = trace(&[entry(0)]);
-    let files = [("l.json", library.to_string()), ("new.jsonl", old.replace("dry", "thirsty")), (name, old)];
+    let files = [
+        ("l.json", library.to_string()),
+        ("new.jsonl", old.replace("dry", "thirsty")),
+        (name, old),
+    ];
     let note: &[&str] = &["note", "the attribute thirsty is new"];
     let step = ["warning", "behavior Tend", "step 1, Water(crop)", "the attribute dry"];
     check(&files, "l.json new.jsonl", 0, &[&step, note]);
-    check(&files, "l.json day.trace.jsonl new.jsonl", 0, &[&["the attribute dry, which is not in new"], note]);
+    check(
+        &files,
+        "l.json day.trace.jsonl new.jsonl",
+        0,
+        &[&["the attribute dry, which is not in new"], note],
+    );
 }
 
 #[test]
 fn a_condition_about_what_no_trace_has_is_a_warning() {
     let mut game = game();
     game["goals"][0]["success"] = json!("all(p in plants: p.ripe)");
-    let findings: [&[&str]; 2] = [&["goal Harvest", "the kind plants"], &["goal Harvest", "the attribute ripe"]];
-    check(&[("new.json", game.to_string()), trace(&[entry(0)])], "new.json day.trace.jsonl", 0, &findings);
+    let findings: [&[&str]; 2] =
+        [&["goal Harvest", "the kind plants"], &["goal Harvest", "the attribute ripe"]];
+    check(
+        &[("new.json", game.to_string()), trace(&[entry(0)])],
+        "new.json day.trace.jsonl",
+        0,
+        &findings,
+    );
 }

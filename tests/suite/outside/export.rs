@@ -15,8 +15,13 @@ use super::fixture::{self, assert_mentions};
 #[test]
 fn each_format_is_written_to_a_file_or_printed() {
     let folder = fixture::folder();
-    for (format, start) in [("json", "{"), ("script", "script 2 for farm"), ("dot", "digraph"), ("svg", "<svg")] {
-        assert_eq!(folder.run(&format!("export farm.library.json --format {format} -o out/{format}")).code, 0);
+    for (format, start) in
+        [("json", "{"), ("script", "script 2 for farm"), ("dot", "digraph"), ("svg", "<svg")]
+    {
+        assert_eq!(
+            folder.run(&format!("export farm.library.json --format {format} -o out/{format}")).code,
+            0
+        );
         let text = folder.read(&format!("out/{format}"));
         assert!(text.starts_with(start), "{text}");
         assert_mentions(&text, &["Harvest", "Tend", "crop.dry"]);
@@ -28,9 +33,11 @@ fn each_format_is_written_to_a_file_or_printed() {
 #[test]
 fn an_export_does_not_replace_its_library_by_less() {
     let folder = fixture::folder();
-    for arguments in
-        ["--shipping -o ./farm.library.json", "--format svg -o farm.library.json", "--format dot --shipping"]
-    {
+    for arguments in [
+        "--shipping -o ./farm.library.json",
+        "--format svg -o farm.library.json",
+        "--format dot --shipping",
+    ] {
         assert_eq!(folder.run(&format!("export farm.library.json {arguments}")).code, 2);
     }
     assert_eq!(folder.read("farm.library.json"), fixture::library_json().to_string());
@@ -38,7 +45,8 @@ fn an_export_does_not_replace_its_library_by_less() {
 
 #[test]
 fn a_users_text_stays_text() {
-    let text = fixture::library_json().to_string().replace("Tend", r#"</text><script>\"&\\N\u0007"#);
+    let text =
+        fixture::library_json().to_string().replace("Tend", r#"</text><script>\"&\\N\u0007"#);
     let library = Library::from_json(&text).unwrap();
     for format in [Format::Svg, Format::Dot] {
         let markup = render(&library, format);
@@ -56,11 +64,15 @@ fn the_graph_has_calls_order_and_recursion() {
     let graph = Graph::of(&fixture::library());
     let ends = |kind| {
         let edges = graph.edges.iter().filter(|edge| edge.kind == kind);
-        edges.map(|edge| [edge.from, edge.to].map(|node| graph.nodes[node].lines[0].as_str())).collect::<Vec<_>>()
+        edges
+            .map(|edge| [edge.from, edge.to].map(|node| graph.nodes[node].lines[0].as_str()))
+            .collect::<Vec<_>>()
     };
     assert_eq!(ends(EdgeKind::Order), [["if crop.dry: Water(crop)", "Pick(crop)"]]);
     assert_eq!(ends(EdgeKind::Recursion), [["Dither()", "Dither()"]]);
-    assert!(matches!(ends(EdgeKind::Call)[..], [[step, "Tend(crop)"]] if step.starts_with("repeat Tend(")));
+    assert!(
+        matches!(ends(EdgeKind::Call)[..], [[step, "Tend(crop)"]] if step.starts_with("repeat Tend("))
+    );
 }
 
 #[test]
@@ -73,11 +85,17 @@ fn a_library_without_goals_still_exports() {
 /// A library in which goal `n` calls the goals in `calls[n]`.
 fn calling(calls: &[Vec<usize>]) -> Library {
     let name = |goal: usize| format!("Goal{}", "s".repeat(goal % calls.len())).into();
-    let goals = (0..calls.len()).map(|goal| GoalType { name: name(goal), ..GoalType::default() }).collect();
+    let goals =
+        (0..calls.len()).map(|goal| GoalType { name: name(goal), ..GoalType::default() }).collect();
     let behavior = |(goal, callees): (usize, &Vec<usize>)| {
-        let step =
-            |(place, callee): (usize, &usize)| Step::new(Id::of(goal * 9 + place), Task::Goal(name(*callee)), []);
-        Behavior { goal: name(goal), steps: callees.iter().enumerate().map(step).collect(), ..Behavior::default() }
+        let step = |(place, callee): (usize, &usize)| {
+            Step::new(Id::of(goal * 9 + place), Task::Goal(name(*callee)), [])
+        };
+        Behavior {
+            goal: name(goal),
+            steps: callees.iter().enumerate().map(step).collect(),
+            ..Behavior::default()
+        }
     };
     let behaviors = calls.iter().enumerate().map(behavior).collect();
     Library { behaviors, ..Library::empty(Game { goals, ..Game::default() }) }

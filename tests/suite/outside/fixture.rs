@@ -30,12 +30,13 @@ pub fn game() -> Json {
 
 pub fn library_json() -> Json {
     let step = |id: &str, task: Json, description: &str| json!({"id": id, "task": task, "args": [{"description": description}]});
-    let behavior =
-        |id: &str, goal: &str, steps: Json| json!({"id": id, "goal": goal, "demonstrations": 1, "steps": steps});
-    let mut tend = step("11", json!({"goal": "Tend"}), "nearest plant where not picked and not claimed(it)");
+    let behavior = |id: &str, goal: &str, steps: Json| json!({"id": id, "goal": goal, "demonstrations": 1, "steps": steps});
+    let mut tend =
+        step("11", json!({"goal": "Tend"}), "nearest plant where not picked and not claimed(it)");
     let mut water = step("21", json!({"action": "Water"}), "crop");
     let mut pick = step("22", json!({"action": "Pick"}), "crop");
-    (tend["repeat"], water["guard"], pick["after"]) = (json!(true), json!("crop.dry"), json!(["21"]));
+    (tend["repeat"], water["guard"], pick["after"]) =
+        (json!(true), json!("crop.dry"), json!(["21"]));
     json!({
         "format": "playact-library/1",
         "game": game(),

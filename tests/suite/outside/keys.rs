@@ -23,13 +23,15 @@ fn library(script: &str) -> Library {
 }
 
 fn runtime(goal: &str) -> Runtime {
-    let mut runtime = Runtime::new(&playact::Library::from_json(&library(SCRIPT).to_json()).unwrap());
+    let mut runtime =
+        Runtime::new(&playact::Library::from_json(&library(SCRIPT).to_json()).unwrap());
     runtime.start("yard", goal, ["ann"]).unwrap();
     runtime
 }
 
 fn troupe(script: &str, goal: &str) -> Troupe {
-    let role = json!({"name": "Farmer", "behaviors": [{"name": "Work", "goals": [goal], "once": true}]});
+    let role =
+        json!({"name": "Farmer", "behaviors": [{"name": "Work", "goals": [goal], "once": true}]});
     let cast = json!({"roles": [role], "parts": [{"actor": "ann", "role": "Farmer"}]});
     let library: Json = library(script).to_json().parse().unwrap();
     let file = json!({"format": "playact-cast/1", "cast": cast, "library": library});
@@ -61,7 +63,9 @@ impl Yard {
 
     /// Gives what was down in this tick.
     fn follow(&mut self, decision: &Decision) -> String {
-        self.down.retain(|name| decision.cancel.is_empty() && decision.release.iter().all(|it| it.name != **name));
+        self.down.retain(|name| {
+            decision.cancel.is_empty() && decision.release.iter().all(|it| it.name != **name)
+        });
         let channel = |name: &str| ["Wave", "Pick"].iter().position(|it| *it == name);
         for action in &decision.actions {
             self.down.retain(|name| channel(name) != channel(&action.name));
@@ -90,7 +94,8 @@ impl Yard {
 fn check<D: FnMut(&Tick) -> Decision>(player: impl Fn() -> D, expected: &[&str]) {
     for ends_keys in [false, true] {
         let (mut yard, mut decide) = (Yard { ends_keys, ..Yard::default() }, player());
-        let played: Vec<String> = expected.iter().map(|_| yard.follow(&decide(&yard.tick()))).collect();
+        let played: Vec<String> =
+            expected.iter().map(|_| yard.follow(&decide(&yard.tick()))).collect();
         assert_eq!(played, expected, "where the game ends keys: {ends_keys}");
     }
 }
@@ -181,7 +186,9 @@ fn another_library_takes_over_the_keys_that_are_down() {
     for (script, goal, expected) in changes {
         let player = || {
             let mut planner = Planner::new(Arc::new(library(SCRIPT)), 0);
-            planner.start("yard", &goal.parse().unwrap(), Actors::These(vec!["ann".into()])).unwrap();
+            planner
+                .start("yard", &goal.parse().unwrap(), Actors::These(vec!["ann".into()]))
+                .unwrap();
             move |tick: &Tick| {
                 if tick.time == 1.0 {
                     planner.set_library(Arc::new(library(script))).unwrap();
@@ -197,39 +204,54 @@ fn another_library_takes_over_the_keys_that_are_down() {
 fn a_recording_keeps_which_action_ended() {
     let (mut text, state) = (Vec::new(), Yard::default().tick().state);
     let mut recorder = Recorder::new(&mut text, "yard").unwrap();
-    let both = ["Right", "Wave"].map(|name| Annotated::new(Action::new("ann", name)).serving("Guard()"));
+    let both =
+        ["Right", "Wave"].map(|name| Annotated::new(Action::new("ann", name)).serving("Guard()"));
     recorder.record(&Tick::new(0, state.clone()), &both).unwrap();
-    recorder.record(&Tick::new(1, state.clone()).with_ended_action("ann", "Wave", true), &[]).unwrap();
+    recorder
+        .record(&Tick::new(1, state.clone()).with_ended_action("ann", "Wave", true), &[])
+        .unwrap();
     recorder.record(&Tick::new(2, state).with_ended_action("ann", "Right", true), &[]).unwrap();
     let text = String::from_utf8(text).unwrap();
     let trace = Trace::from_jsonl("day", &text).unwrap();
-    let ends: Vec<usize> = trace.spans_in(&Game::from_json(GAME).unwrap()).iter().map(|span| span.end).collect();
+    let ends: Vec<usize> =
+        trace.spans_in(&Game::from_json(GAME).unwrap()).iter().map(|span| span.end).collect();
     assert_eq!(ends, [2, 1]);
 
     let folder = Folder::new();
     folder.write("yard.game.json", GAME);
     folder.write("day.trace.jsonl", text.replace(r#""only":"Wave""#, r#""only":"Wav""#));
-    assert_mentions(&folder.run("check yard.game.json day.trace.jsonl").output, &["line 3", "no action called Wav"]);
+    assert_mentions(
+        &folder.run("check yard.game.json day.trace.jsonl").output,
+        &["line 3", "no action called Wav"],
+    );
 }
 
 #[test]
 fn the_end_of_an_unknown_action_is_refused() {
     let tick = Yard::default().tick().with_ended_action("ann", "Wav", true);
     for refusal in [runtime("Guard()").tick(&tick), troupe(SCRIPT, "Guard()").tick(&tick)] {
-        assert_mentions(&refusal.unwrap_err().to_string(), &["\"ended\"", "no action called Wav", "Wave"]);
+        assert_mentions(
+            &refusal.unwrap_err().to_string(),
+            &["\"ended\"", "no action called Wav", "Wave"],
+        );
     }
 }
 
 #[test]
 fn in_version_1_of_a_game_file_the_names_of_controls_are_the_authors_own() {
-    let old = GAME.replace("game/2", "game/1").replace(r#""Pick"}"#, r#""Pick", "skill": "farming"}"#);
+    let old =
+        GAME.replace("game/2", "game/1").replace(r#""Pick"}"#, r#""Pick", "skill": "farming"}"#);
     let game = Game::from_json(&old).unwrap();
     assert!(!game.has_controls());
-    let written = playact::internal::project::unused::carry(&old, &game.to_json()).text.into_owned();
+    let written =
+        playact::internal::project::unused::carry(&old, &game.to_json()).text.into_owned();
     assert_mentions(&written, &["playact-game/1", r#""skill": "farming""#, r#""channel": "arm""#]);
     assert_mentions(&Game::from_json(GAME).unwrap().to_json(), &["playact-game/2"]);
 
     let folder = Folder::new();
     folder.write("yard.game.json", old);
-    assert_mentions(&folder.run("check yard.game.json").output, &["\"held\" is passed over", "playact-game/2"]);
+    assert_mentions(
+        &folder.run("check yard.game.json").output,
+        &["\"held\" is passed over", "playact-game/2"],
+    );
 }

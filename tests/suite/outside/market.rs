@@ -28,20 +28,35 @@ static SQUAD: LazyLock<Learned> = LazyLock::new(learn::<Squad>);
 fn learn<L: Level>() -> Learned {
     let folder = Folder::new();
     let files = record_lessons::<L>(folder.path()).unwrap();
-    let names = files.iter().map(|file| file.file_name().unwrap().to_str().unwrap()).collect::<Vec<_>>().join(" ");
-    for command in [format!("learn -o whole.json --game {names}"), format!("check whole.json {names}")] {
+    let names = files
+        .iter()
+        .map(|file| file.file_name().unwrap().to_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ");
+    for command in
+        [format!("learn -o whole.json --game {names}"), format!("check whole.json {names}")]
+    {
         let done = folder.run(&command);
         assert_eq!(done.code, 0, "{}{}", done.output, done.errors);
     }
-    Learned { whole: folder.read("whole.json"), shipped: folder.run("export whole.json --shipping").output }
+    Learned {
+        whole: folder.read("whole.json"),
+        shipped: folder.run("export whole.json --shipping").output,
+    }
 }
 
 /// Returns every action with its time.
 #[track_caller]
-fn assert_faultless(mut level: impl Level, library: &str, case: impl std::fmt::Debug) -> Vec<(f64, Action)> {
+fn assert_faultless(
+    mut level: impl Level,
+    library: &str,
+    case: impl std::fmt::Debug,
+) -> Vec<(f64, Action)> {
     let mut actions = Vec::new();
-    play(&mut level, &Library::from_json(library).unwrap(), |time, action| actions.push((time, action.clone())))
-        .unwrap();
+    play(&mut level, &Library::from_json(library).unwrap(), |time, action| {
+        actions.push((time, action.clone()))
+    })
+    .unwrap();
     assert_eq!(level.faults(), [""; 0], "in {case:?}");
     actions
 }
@@ -86,7 +101,11 @@ fn a_character_without_behaviors_does_nothing_and_is_found_at_fault() {
 
 #[test]
 fn the_libraries_beside_the_example_play_without_fault() {
-    assert_faultless(Shop::new(100, Size::Large), include_str!("../../../examples/market/shop.library.json"), "shop");
+    assert_faultless(
+        Shop::new(100, Size::Large),
+        include_str!("../../../examples/market/shop.library.json"),
+        "shop",
+    );
     let squad = Squad::new(100, Size::Large).losing("medic", 60);
     assert_faultless(squad, include_str!("../../../examples/market/squad.library.json"), "squad");
 }

@@ -10,7 +10,9 @@ struct Game(Session);
 impl Game {
     fn after(requests: &[Json]) -> Self {
         let mut game = Self(Session::new(&fixture::library(), 0));
-        requests.iter().for_each(|request| drop(game.ask(request)));
+        for request in requests {
+            drop(game.ask(request));
+        }
         game
     }
 
@@ -44,12 +46,16 @@ fn picked(time: u32, plant: &str) -> Json {
 
 #[test]
 fn one_agent_gets_actions_and_a_status_and_nothing_else() {
-    let (mut game, running) = (Game::after(&[]), |actions: Json| json!({"actions": actions, "status": "running"}));
+    let (mut game, running) =
+        (Game::after(&[]), |actions: Json| json!({"actions": actions, "status": "running"}));
     assert_eq!(game.ask(&start("Tend(bean)", &["ann"])), running(json!([])));
     assert_eq!(game.ask(&tick(0)), running(json!([action("ann", "Water", "bean")])));
     assert_eq!(game.ask(&tick(1)), running(json!([])));
     assert_eq!(game.ask(&ending(tick(2), "ann")), running(json!([action("ann", "Pick", "bean")])));
-    assert_eq!(game.ask(&ending(picked(3, "bean"), "ann")), json!({"actions": [], "status": "succeeded"}));
+    assert_eq!(
+        game.ask(&ending(picked(3, "bean"), "ann")),
+        json!({"actions": [], "status": "succeeded"})
+    );
 }
 
 #[test]
@@ -74,11 +80,18 @@ fn a_condition_takes_in_actors_as_they_come() {
 
 #[test]
 fn named_agents_run_together_and_each_has_its_status() {
-    let mut game = Game::after(&[named("west", "Tend(bean)", "ann"), named("east", "Tend(leek)", "bob")]);
-    assert_eq!(game.ask(&tick(0))["actions"], json!([action("ann", "Water", "bean"), action("bob", "Pick", "leek")]));
+    let mut game =
+        Game::after(&[named("west", "Tend(bean)", "ann"), named("east", "Tend(leek)", "bob")]);
+    assert_eq!(
+        game.ask(&tick(0))["actions"],
+        json!([action("ann", "Water", "bean"), action("bob", "Pick", "leek")])
+    );
     let reply = game.ask(&ending(picked(1, "leek"), "bob"));
     assert_eq!(reply["status"], "running");
-    assert_eq!(reply["agents"], json!({"west": {"status": "running"}, "east": {"status": "succeeded"}}));
+    assert_eq!(
+        reply["agents"],
+        json!({"west": {"status": "running"}, "east": {"status": "succeeded"}})
+    );
 }
 
 #[test]
@@ -92,18 +105,25 @@ fn endless_recursion_fails_with_its_reason() {
 
 #[test]
 fn stopping_an_agent_cancels_its_actions_only() {
-    let mut game = Game::after(&[named("west", "Tend(bean)", "ann"), named("east", "Tend(leek)", "bob"), tick(0)]);
+    let mut game = Game::after(&[
+        named("west", "Tend(bean)", "ann"),
+        named("east", "Tend(leek)", "bob"),
+        tick(0),
+    ]);
     game.ask(&json!({"stop": {"name": "west"}}));
-    let expected =
-        json!({"actions": [], "status": "running", "cancel": ["ann"], "agents": {"east": {"status": "running"}}});
+    let expected = json!({"actions": [], "status": "running", "cancel": ["ann"], "agents": {"east": {"status": "running"}}});
     assert_eq!(game.ask(&tick(1)), expected);
 }
 
 #[test]
 fn replacing_the_only_agent_cancels_what_the_new_one_leaves_alone() {
-    let mut game = Game::after(&[start("Harvest()", &["ann", "bob"]), tick(0), start("Tend(bean)", &["ann"])]);
+    let mut game =
+        Game::after(&[start("Harvest()", &["ann", "bob"]), tick(0), start("Tend(bean)", &["ann"])]);
     let reply = game.ask(&tick(1));
-    assert_eq!((&reply["actions"], &reply["cancel"]), (&json!([action("ann", "Water", "bean")]), &json!(["bob"])));
+    assert_eq!(
+        (&reply["actions"], &reply["cancel"]),
+        (&json!([action("ann", "Water", "bean")]), &json!(["bob"]))
+    );
     assert_eq!(game.ask(&tick(2)), json!({"actions": [], "status": "running"}));
 }
 
@@ -114,14 +134,21 @@ fn an_agent_can_be_given_another_goal_or_other_actors() {
     assert_eq!(game.ask(&tick(1))["actions"], json!([action("ann", "Pick", "leek")]));
     game.ask(&json!({"change": {"actors": ["bob"]}}));
     let reply = game.ask(&tick(2));
-    assert_eq!((&reply["actions"], &reply["cancel"]), (&json!([action("bob", "Pick", "leek")]), &json!(["ann"])));
+    assert_eq!(
+        (&reply["actions"], &reply["cancel"]),
+        (&json!([action("bob", "Pick", "leek")]), &json!(["ann"]))
+    );
 }
 
 #[test]
 fn why_explains_an_actor_or_an_agent() {
     let mut game = Game::after(&[start("Harvest()", &["ann"]), tick(0)]);
-    let mut why = |about: Json| game.ask(&json!({"why": about}))["why"].as_str().unwrap().to_string();
-    assert_mentions(&why(json!({"actor": "ann"})), &["Harvest() needs Tend(bean)", "Water(bean)", "crop.dry"]);
+    let mut why =
+        |about: Json| game.ask(&json!({"why": about}))["why"].as_str().unwrap().to_string();
+    assert_mentions(
+        &why(json!({"actor": "ann"})),
+        &["Harvest() needs Tend(bean)", "Water(bean)", "crop.dry"],
+    );
     assert_mentions(&why(json!({"actor": "bob"})), &["nothing to do"]);
     assert_mentions(&why(json!({})), &["Water(bean) by ann [running]", "Pick(crop) [waiting]"]);
 }
@@ -176,7 +203,10 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
         (json!({}), "no request"),
         (json!({"state": {}}), "needs a \"time\""),
         (json!({"time": "noon", "state": {}}), "noon"),
-        (json!({"time": 9, "state": {"entities": [{"kind": "plant"}]}}), "entity 1: an entity needs an \"id\""),
+        (
+            json!({"time": 9, "state": {"entities": [{"kind": "plant"}]}}),
+            "entity 1: an entity needs an \"id\"",
+        ),
         (json!({"time": 9, "state": {}, "events": [{"loud": true}]}), "an event needs a \"name\""),
         (twins, "two entities have the id 1"),
         (tick(4), "time runs backwards, from 5 to 4"),
@@ -196,7 +226,8 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
         (json!({"restore": "{\"format\": \"playact-save/9\"}"}), "newer"),
         (json!({"restore": "{\"format\": \"playact-save/1\", \"lev"}), "cut short"),
     ];
-    let (mut game, save) = (Game::after(&[start("Tend(bean)", &["ann"]), tick(5)]), json!({"save": {}}));
+    let (mut game, save) =
+        (Game::after(&[start("Tend(bean)", &["ann"]), tick(5)]), json!({"save": {}}));
     let before = game.ask(&save);
     for (request, cause) in bad {
         assert_mentions(&game.refusal(&request), &[cause]);

@@ -14,7 +14,8 @@ fn assert_recorded(folder: &Folder, name: &str, entries: &[Json]) {
 #[test]
 fn a_recording_is_the_trace_that_was_sent() {
     let (folder, entries) = (fixture::folder(), [entry(0), tick(1), entry(2)]);
-    let done = folder.feed("record --stdio -o takes/day.trace.jsonl", lines(&[header()]) + &lines(&entries));
+    let done = folder
+        .feed("record --stdio -o takes/day.trace.jsonl", lines(&[header()]) + &lines(&entries));
     assert_eq!((done.code, &done.answers()[3]["entries"]), (0, &json!(3)));
     assert_recorded(&folder, "takes/day.trace.jsonl", &entries);
 }
@@ -53,7 +54,8 @@ fn without_a_game_file_a_header_must_come_first() {
 
 #[test]
 fn a_start_begins_another_trace_and_no_file_is_replaced() {
-    let (folder, command) = (fixture::folder(), "record --game farm.game.json --stdio -o day.trace.jsonl");
+    let (folder, command) =
+        (fixture::folder(), "record --game farm.game.json --stdio -o day.trace.jsonl");
     let start = start("Harvest()", &["ann"]);
     folder.write("day-2.trace.jsonl", "precious");
     folder.feed(command, lines(&[start.clone(), entry(7), start, entry(0)]));

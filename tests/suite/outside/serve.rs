@@ -17,9 +17,13 @@ fn every_line_gets_one_answer_and_the_session_outlives_the_bad_ones() {
         (b"", "empty"),
         (long.as_bytes(), "over the limit of 16 MiB"),
     ];
-    let (first, last) = (format!("\u{feff}{}\r", start("Harvest()", &["ann"])), tick(0).to_string());
-    let input: Vec<&[u8]> =
-        [first.as_bytes()].into_iter().chain(bad.map(|(line, _)| line)).chain([last.as_bytes()]).collect();
+    let (first, last) =
+        (format!("\u{feff}{}\r", start("Harvest()", &["ann"])), tick(0).to_string());
+    let input: Vec<&[u8]> = [first.as_bytes()]
+        .into_iter()
+        .chain(bad.map(|(line, _)| line))
+        .chain([last.as_bytes()])
+        .collect();
     let done = fixture::folder().feed(STDIO, input.join(&b'\n'));
     let answers = done.answers();
     assert_eq!((done.code, answers.len()), (0, input.len()));
@@ -34,9 +38,13 @@ fn a_save_goes_on_in_another_process() {
     let (folder, mut next) = (fixture::folder(), json!({"time": 1, "state": {"changes": true}}));
     next["ended"] = json!([{"actor": "ann", "ok": true}]);
     let first = folder
-        .feed(STDIO, lines(&[start("Harvest()", &["ann"]), tick(0), json!({"save": {}}), next.clone()]))
+        .feed(
+            STDIO,
+            lines(&[start("Harvest()", &["ann"]), tick(0), json!({"save": {}}), next.clone()]),
+        )
         .answers();
-    let second = folder.feed(STDIO, lines(&[json!({"restore": first[2]["saved"]}), next])).answers();
+    let second =
+        folder.feed(STDIO, lines(&[json!({"restore": first[2]["saved"]}), next])).answers();
     assert_eq!(second[1]["actions"], json!([action("ann", "Pick", "bean")]));
     assert_eq!(second[1], first[3]);
 }

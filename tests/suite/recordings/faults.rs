@@ -36,7 +36,9 @@ fn with(mut line: Json, field: &str, value: Json) -> Json {
 
 /// For each entry, its time and whether the bean is dry.
 fn dryness(trace: &Trace) -> Vec<(f64, bool)> {
-    let is_dry = |state: &State| state.find("bean").unwrap().attributes.get("dry") == Some(&Value::Bool(true));
+    let is_dry = |state: &State| {
+        state.find("bean").unwrap().attributes.get("dry") == Some(&Value::Bool(true))
+    };
     trace.entries.iter().map(|entry| (entry.tick.time, is_dry(&entry.tick.state))).collect()
 }
 
@@ -53,9 +55,13 @@ fn the_changes_of_a_refused_line_reach_the_later_states() {
         ("events", json!([{"loud": true}])),
         ("time", json!(0)),
     ] {
-        let (done, entries) = recorded(lines(&[entry(1), with(watered(2), field, fault), unchanged(3)]));
+        let (done, entries) =
+            recorded(lines(&[entry(1), with(watered(2), field, fault), unchanged(3)]));
         assert_eq!(entries, [(1.0, true), (3.0, false)]);
-        assert_mentions(&done.printed_with(2), &["line 2 was not recorded", "lacks 1 line, and has the other 2"]);
+        assert_mentions(
+            &done.printed_with(2),
+            &["line 2 was not recorded", "lacks 1 line, and has the other 2"],
+        );
     }
 }
 
@@ -63,8 +69,9 @@ fn the_changes_of_a_refused_line_reach_the_later_states() {
 fn after_a_state_that_cannot_be_read_changes_wait_for_a_whole_one() {
     let nameless = json!({"time": 2, "state": {"changes": true, "entities": [{"kind": "plant"}]}});
     for lost in [nameless.to_string(), watered(2).to_string().replace("false", "False")] {
-        let (done, entries) =
-            recorded(lines(&[entry(1)]) + &lost + "\n" + &lines(&[unchanged(3), tick(4), watered(5)]));
+        let (done, entries) = recorded(
+            lines(&[entry(1)]) + &lost + "\n" + &lines(&[unchanged(3), tick(4), watered(5)]),
+        );
         assert_eq!(entries, [(1.0, true), (4.0, true), (5.0, false)]);
         assert_mentions(&done.printed_with(2), &["a whole state must come next", "lacks 2 lines"]);
 
@@ -83,7 +90,10 @@ fn a_line_that_is_mended_and_sent_again_is_not_lost() {
 #[test]
 fn a_recording_that_kept_nothing_fails() {
     for input in [String::new(), lines(&[json!({"time": 0})])] {
-        assert_mentions(&fixture::folder().feed(RECORD, input).printed_with(2), &["nothing was recorded"]);
+        assert_mentions(
+            &fixture::folder().feed(RECORD, input).printed_with(2),
+            &["nothing was recorded"],
+        );
     }
 }
 
@@ -91,10 +101,14 @@ fn a_recording_that_kept_nothing_fails() {
 fn a_game_that_is_played_or_stores_its_own_trace_loses_no_changes_either() {
     let refused = with(watered(1), "events", json!([{}])).to_string();
     let mut recorder = TraceSession::new("farm");
-    let answers = [entry(0).to_string(), refused.clone(), unchanged(2).to_string()].map(|line| recorder.answer(&line));
-    let appended =
-        |answer: &String| serde_json::from_str::<Json>(answer).unwrap()["append"].as_str().unwrap().to_owned();
-    let trace = Trace::from_jsonl("", &answers.iter().flatten().map(appended).collect::<Vec<_>>().concat()).unwrap();
+    let answers = [entry(0).to_string(), refused.clone(), unchanged(2).to_string()]
+        .map(|line| recorder.answer(&line));
+    let appended = |answer: &String| {
+        serde_json::from_str::<Json>(answer).unwrap()["append"].as_str().unwrap().to_owned()
+    };
+    let trace =
+        Trace::from_jsonl("", &answers.iter().flatten().map(appended).collect::<Vec<_>>().concat())
+            .unwrap();
     assert_eq!(dryness(&trace), [(0.0, true), (2.0, false)]);
 
     // A tick of the refused one's time takes its place, and a later one follows it.
@@ -111,8 +125,11 @@ fn a_game_that_is_played_or_stores_its_own_trace_loses_no_changes_either() {
 #[test]
 fn one_cause_is_reported_once() {
     let folder = fixture::folder();
-    let stray = |time| with(tick(time), "actions", json!([action(&format!("ghost{time}"), "Pick", "bean")]));
-    let entries: Vec<Json> = (0..1500).flat_map(|time| [stray(time), json!({"time": time})]).collect();
+    let stray = |time| {
+        with(tick(time), "actions", json!([action(&format!("ghost{time}"), "Pick", "bean")]))
+    };
+    let entries: Vec<Json> =
+        (0..1500).flat_map(|time| [stray(time), json!({"time": time})]).collect();
     assert_eq!(folder.feed(RECORD, lines(&entries)).errors.lines().count(), 3);
     folder.write("day.trace.jsonl", text(&entries));
     let findings = folder.run("check farm.game.json day.trace.jsonl").printed_with(2);
@@ -123,10 +140,19 @@ fn one_cause_is_reported_once() {
 #[test]
 fn a_trace_is_read_up_to_a_last_line_that_is_cut_anywhere() {
     let (folder, whole) = (fixture::folder(), text(&[entry(0), watered(1)]));
-    let last = r#"{"time": 2.5, "state": {"globals": {"é": [NaN, -Infinity, true, "\u00e9"]}}}"#.as_bytes();
-    for (length, tail) in (1..last.len()).flat_map(|length| [(length, &b""[..]), (length, b"\0\0")]) {
-        fs::write(folder.file("day.trace.jsonl"), [whole.as_bytes(), &last[..length], tail].concat()).unwrap();
-        assert_eq!(dryness(&load_trace(&folder.file("day.trace.jsonl")).unwrap()), [(0.0, true), (1.0, false)]);
+    let last = r#"{"time": 2.5, "state": {"globals": {"é": [NaN, -Infinity, true, "\u00e9"]}}}"#
+        .as_bytes();
+    for (length, tail) in (1..last.len()).flat_map(|length| [(length, &b""[..]), (length, b"\0\0")])
+    {
+        fs::write(
+            folder.file("day.trace.jsonl"),
+            [whole.as_bytes(), &last[..length], tail].concat(),
+        )
+        .unwrap();
+        assert_eq!(
+            dryness(&load_trace(&folder.file("day.trace.jsonl")).unwrap()),
+            [(0.0, true), (1.0, false)]
+        );
     }
     let commands = [
         "learn day.trace.jsonl -o day.library.json",
@@ -134,7 +160,10 @@ fn a_trace_is_read_up_to_a_last_line_that_is_cut_anywhere() {
         "annotations export day.trace.jsonl",
     ];
     for command in commands {
-        assert_mentions(&folder.run(command).printed_with(0), &["day.trace.jsonl: line 4", "cut short"]);
+        assert_mentions(
+            &folder.run(command).printed_with(0),
+            &["day.trace.jsonl: line 4", "cut short"],
+        );
     }
 }
 
@@ -144,10 +173,19 @@ fn a_trace_is_not_replaced_under_its_recorder() {
     let server = folder.listen("record --game farm.game.json -o day.trace.jsonl");
     let mut game = server.connect();
     game.ask(&entry(0));
-    folder.write("goals.csv", folder.run("annotations export day-1.trace.jsonl").output.replace("Harvest() ", ""));
-    assert_mentions(&folder.run("annotations import day-1.trace.jsonl goals.csv").printed_with(2), &["recorded"]);
+    folder.write(
+        "goals.csv",
+        folder.run("annotations export day-1.trace.jsonl").output.replace("Harvest() ", ""),
+    );
+    assert_mentions(
+        &folder.run("annotations import day-1.trace.jsonl goals.csv").printed_with(2),
+        &["recorded"],
+    );
     assert_eq!(game.ask(&watered(1))["entries"], 2);
-    assert_eq!(dryness(&load_trace(&folder.file("day-1.trace.jsonl")).unwrap()), [(0.0, true), (1.0, false)]);
+    assert_eq!(
+        dryness(&load_trace(&folder.file("day-1.trace.jsonl")).unwrap()),
+        [(0.0, true), (1.0, false)]
+    );
 }
 
 #[test]
@@ -174,7 +212,10 @@ fn a_full_disk_leaves_no_half_line() {
     let long = with(watered(1), "note", "x".repeat(10_000).into());
     let done = Finished::of(command, lines(&[entry(0), long, unchanged(2)]));
     assert_mentions(&done.printed_with(2), &["day.trace.jsonl: cannot write it", "lacks 1 line"]);
-    assert_eq!(dryness(&load_trace(&folder.file("day.trace.jsonl")).unwrap()), [(0.0, true), (2.0, false)]);
+    assert_eq!(
+        dryness(&load_trace(&folder.file("day.trace.jsonl")).unwrap()),
+        [(0.0, true), (2.0, false)]
+    );
     assert!(folder.read("day.trace.jsonl").ends_with("}\n"));
 }
 
@@ -198,7 +239,9 @@ impl io::Write for Disk<'_> {
 
 #[test]
 fn a_games_own_recorder_finishes_the_line_that_a_full_disk_interrupted() {
-    let moment = |time: u32| Tick::new(time, State::new([Entity::new("bean", "plant").with("dry", time == 0)]));
+    let moment = |time: u32| {
+        Tick::new(time, State::new([Entity::new("bean", "plant").with("dry", time == 0)]))
+    };
     for later in [&[1, 2][..], &[2]] {
         let (mut bytes, room) = (Vec::new(), Cell::new(1000));
         let mut recorder = Recorder::new(Disk { bytes: &mut bytes, room: &room }, "farm").unwrap();
@@ -206,7 +249,9 @@ fn a_games_own_recorder_finishes_the_line_that_a_full_disk_interrupted() {
         room.set(20);
         recorder.record(&moment(1), &[]).unwrap_err();
         room.set(1000);
-        later.iter().for_each(|time| recorder.record(&moment(*time), &[]).unwrap());
+        for time in later {
+            recorder.record(&moment(*time), &[]).unwrap();
+        }
         let trace = Trace::from_jsonl("", str::from_utf8(&bytes).unwrap()).unwrap();
         assert_eq!(dryness(&trace), [(0.0, true), (1.0, false), (2.0, false)]);
     }
@@ -222,13 +267,22 @@ fn unused_fields_outlast_recording_and_annotating_at_every_level() {
     let second = with(watered(1), "ended", json!([{"actor": "ann", "ok": true, "litres": 2}]));
     let (folder, sent) = (fixture::folder(), [header, first, second]);
     folder.feed(RECORD, lines(&sent)).printed_with(0);
-    folder.write("goals.csv", folder.run("annotations export day.trace.jsonl").output.replace("Harvest() ", "Sow() "));
+    folder.write(
+        "goals.csv",
+        folder.run("annotations export day.trace.jsonl").output.replace("Harvest() ", "Sow() "),
+    );
     folder.run("annotations import day.trace.jsonl goals.csv").printed_with(0);
-    let written: Json = folder.read("day.trace.jsonl").lines().map(|line| line.parse::<Json>().unwrap()).collect();
+    let written: Json =
+        folder.read("day.trace.jsonl").lines().map(|line| line.parse::<Json>().unwrap()).collect();
     assert_eq!(written[1]["actions"][0]["goals"][0], "Sow()");
-    for place in
-        ["/0/correction/reason", "/0/overrides/0/by", "/1/tester", "/1/state/camera", "/1/actions/0/mood", "/2/ended/0"]
-    {
+    for place in [
+        "/0/correction/reason",
+        "/0/overrides/0/by",
+        "/1/tester",
+        "/1/state/camera",
+        "/1/actions/0/mood",
+        "/2/ended/0",
+    ] {
         assert_eq!(written.pointer(place).unwrap(), json!(sent).pointer(place).unwrap());
     }
 }
@@ -238,7 +292,10 @@ fn a_folder_stands_for_the_traces_in_it() {
     let folder = fixture::folder();
     fs::create_dir_all(folder.file("takes/monday")).unwrap();
     let learn = "learn --game farm.game.json takes -o day.library.json";
-    assert_mentions(&folder.run(learn).printed_with(2), &["takes: this folder has no file", ".trace.jsonl"]);
+    assert_mentions(
+        &folder.run(learn).printed_with(2),
+        &["takes: this folder has no file", ".trace.jsonl"],
+    );
     for name in ["a.trace.jsonl", "monday/b.TRACE.JSONL", "._a.trace.jsonl", "a.trace.jsonl.bak"] {
         folder.write(&format!("takes/{name}"), text(&[entry(0), watered(1)]));
     }

@@ -31,14 +31,19 @@ pub fn assert_wide_trace_is_exact(path: &Path) -> String {
     let lines: Vec<&str> = text.lines().skip(1).collect();
     assert_eq!(lines.len(), WIDE_ENTRIES);
     for (time, line) in lines.iter().enumerate() {
-        assert!([',', '}'].iter().any(|end| line.contains(&format!("\"a7\":{time}{end}"))), "at {time}");
+        assert!(
+            [',', '}'].iter().any(|end| line.contains(&format!("\"a7\":{time}{end}"))),
+            "at {time}"
+        );
     }
     lines[0].into()
 }
 
 /// The flock's file, with an unused field and a line that cannot be read, as it is held thinned and whole.
 fn opened(folder: &Folder) -> [Trace; 2] {
-    let text = flock().to_jsonl().replace("{\"time\":300,", "\n{\"time\": null}\n{\"camera\":4711,\"time\":300,");
+    let text = flock()
+        .to_jsonl()
+        .replace("{\"time\":300,", "\n{\"time\": null}\n{\"camera\":4711,\"time\":300,");
     folder.write("sky.trace.jsonl", &text);
     let path = folder.file("sky.trace.jsonl");
     let loaded = Budget::for_editing(&[&path]).with_memory(1 << 20).load(&path, true).unwrap();
@@ -60,8 +65,11 @@ fn every_state_and_field_is_written_back_through_annotating_trimming_and_undoing
         shown.annotate("Roost()".parse().unwrap(), Status::Authored);
     }
     check(&traces);
-    let changes: [fn(&Trace) -> Revision; 3] =
-        [|it| it.trimming(110..480), |it| it.dropping(&BTreeSet::from([ActionId(2)])), |it| it.trimming(7..300)];
+    let changes: [fn(&Trace) -> Revision; 3] = [
+        |it| it.trimming(110..480),
+        |it| it.dropping(&BTreeSet::from([ActionId(2)])),
+        |it| it.trimming(7..300),
+    ];
     let mut undoings = Vec::new();
     for change in changes {
         undoings.push(traces.each_mut().map(|trace| {
@@ -73,7 +81,9 @@ fn every_state_and_field_is_written_back_through_annotating_trimming_and_undoing
     }
     check(&traces.each_ref().map(|trace| trace.excerpt(100..200)));
     for undoing in undoings.iter_mut().rev() {
-        undoing.iter_mut().zip(&mut traces).for_each(|(revision, trace)| revision.swap_with(trace));
+        for (revision, trace) in undoing.iter_mut().zip(&mut traces) {
+            revision.swap_with(trace);
+        }
     }
     check(&traces);
 }
@@ -92,7 +102,8 @@ fn a_file_that_was_changed_in_place_lends_no_states_and_is_kept() {
 #[test]
 fn what_the_author_does_not_change_stays_as_the_game_wrote_it() {
     let ann = r#"{"id": "ann", "kind": "farmer", "Position": [1.0, 2], "bag": {"wood": 3, "tags": {}}, "aim": NaN}"#;
-    let rest = format!(r#""state": {{"entities": [{ann}]}}, "seed": 123456789012345678901234567890"#);
+    let rest =
+        format!(r#""state": {{"entities": [{ann}]}}, "seed": 123456789012345678901234567890"#);
     let pick = r#""actions": [{"actor": "ann", "name": "Pick"}]"#;
     let ended = r#""ended": [{"actor": "ann"}, {"actor": "bob", "why": {}}]"#;
     let lines = [
@@ -109,14 +120,20 @@ fn what_the_author_does_not_change_stays_as_the_game_wrote_it() {
         assert_eq!(files::load_trace(&path).unwrap().spans().len(), trace.spans().len());
         folder.read("day.trace.jsonl").lines().skip(1).map(String::from).collect::<Vec<_>>()
     };
-    trace.actions_mut().for_each(|shown| shown.annotate("Sow()".parse().unwrap(), Status::Authored));
+    for shown in trace.actions_mut() {
+        shown.annotate("Sow()".parse().unwrap(), Status::Authored);
+    }
     let shown = r#"[{"id":0,"actor":"ann","name":"Pick","args":{},"goals":["Sow()"]}]"#;
     assert_eq!(
         written(&trace),
-        [&format!("{{\"actions\": {shown}, \"time\": 0, {rest}}}"), &lines[1], &lines[2]].map(String::clone)
+        [&format!("{{\"actions\": {shown}, \"time\": 0, {rest}}}"), &lines[1], &lines[2]]
+            .map(String::clone)
     );
     trace.trimming(1..3).swap_with(&mut trace);
-    assert_eq!(written(&trace), [format!("{{\"time\": 1, {rest},\"actions\":{shown}}}"), lines[2].clone()]);
+    assert_eq!(
+        written(&trace),
+        [format!("{{\"time\": 1, {rest},\"actions\":{shown}}}"), lines[2].clone()]
+    );
     trace.dropping(&BTreeSet::from([ActionId(0)])).swap_with(&mut trace);
     let last = format!(r#"{{"time": 2, {rest}, "ended": [{{"actor": "bob", "why": {{}}}}]}}"#);
     assert_eq!(written(&trace), [lines[1].clone(), last]);

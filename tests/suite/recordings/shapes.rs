@@ -22,7 +22,8 @@ fn with_ann(fields: &str) -> State {
 #[track_caller]
 fn assert_hold(state: &State, conditions: &[&str]) {
     let game = Game::default();
-    let context = Context { actor: state.find("ann"), metric: Metric::Steps, ..Context::new(&game, state) };
+    let context =
+        Context { actor: state.find("ann"), metric: Metric::Steps, ..Context::new(&game, state) };
     for condition in conditions {
         assert!(context.holds(&condition.parse::<Expr>().unwrap()), "{condition}");
     }
@@ -30,7 +31,9 @@ fn assert_hold(state: &State, conditions: &[&str]) {
 
 #[test]
 fn attributes_within_objects_are_read_by_their_paths() {
-    let ann = with_ann(r#""bag": {"wood": 3, "tool": {"sharp": true}, "of": "ann", "nil": {}}, "pets": [{"age": 4}]"#);
+    let ann = with_ann(
+        r#""bag": {"wood": 3, "tool": {"sharp": true}, "of": "ann", "nil": {}}, "pets": [{"age": 4}]"#,
+    );
     assert_hold(
         &ann,
         &[
@@ -80,11 +83,17 @@ fn a_position_may_have_any_of_its_usual_forms() {
     ] {
         assert_eq!(with_ann(fields), with_ann(r#""x": 1, "y": 2, "z": 3"#), "{fields}");
     }
-    assert_hold(&with_ann(r#""X": 1, "Y": 2"#), &["actor.X == 1", "actor.position == [1, 2]", "actor.pos.y == 2"]);
+    assert_hold(
+        &with_ann(r#""X": 1, "Y": 2"#),
+        &["actor.X == 1", "actor.position == [1, 2]", "actor.pos.y == 2"],
+    );
     for fields in [r#""position": 3"#, r#""X": true, "Y": false"#, r#""X": 1"#] {
         assert_eq!(with_ann(fields).find("ann").unwrap().position, None);
     }
-    assert_hold(&with_ann(r#""x": 1, "y": 2, "position": [7, 8]"#), &["actor.x == 1", "actor.position.x == 7"]);
+    assert_hold(
+        &with_ann(r#""x": 1, "y": 2, "position": [7, 8]"#),
+        &["actor.x == 1", "actor.position.x == 7"],
+    );
 }
 
 #[test]
@@ -99,10 +108,17 @@ fn an_argument_and_an_update_may_give_a_position_as_an_object() {
 #[test]
 fn a_game_without_positions_is_told_so() {
     let (folder, whole) = (fixture::folder(), text(&[entry(0)]));
-    for (trace, is_told) in [(whole.replace("\"x\"", "\"left\"").replace("\"y\"", "\"top\""), true), (whole, false)] {
+    for (trace, is_told) in
+        [(whole.replace("\"x\"", "\"left\"").replace("\"y\"", "\"top\""), true), (whole, false)]
+    {
         folder.write("day.trace.jsonl", trace);
-        for command in ["learn day.trace.jsonl -o day.library.json", "check farm.game.json day.trace.jsonl"] {
-            assert_eq!(folder.run(command).printed_with(0).contains("no entity has a position"), is_told);
+        for command in
+            ["learn day.trace.jsonl -o day.library.json", "check farm.game.json day.trace.jsonl"]
+        {
+            assert_eq!(
+                folder.run(command).printed_with(0).contains("no entity has a position"),
+                is_told
+            );
         }
     }
 }
@@ -113,7 +129,12 @@ fn nan_is_null_and_infinity_is_beyond_any_number() {
     let ann = with_ann(fields);
     assert_hold(
         &ann,
-        &["actor.aim == null", "actor.range > 1e20", "actor.debt < -1e20", "actor.name == 'NaN, Infinity'"],
+        &[
+            "actor.aim == null",
+            "actor.range > 1e20",
+            "actor.debt < -1e20",
+            "actor.name == 'NaN, Infinity'",
+        ],
     );
     assert_eq!(state(&serde_json::to_string(&ann).unwrap()), ann);
 

@@ -17,18 +17,22 @@ pub fn flock() -> Trace {
     let entry = |time: usize| {
         let bird = |number: usize| {
             let phase = (number * TICKS + time) as f64;
-            let attributes: Record = (0..12).map(|it| (format!("a{it}"), (phase + f64::from(it)).sin())).collect();
+            let attributes: Record =
+                (0..12).map(|it| (format!("a{it}"), (phase + f64::from(it)).sin())).collect();
             let mut bird = Entity::new(id(number), "bird").at(phase.cos(), phase);
             bird.attributes = attributes;
             bird.with("asleep", time > 7 * number)
         };
         // The hatchling stands first, so that the order changes.
-        let birds = (time >= 333).then_some(BIRDS).into_iter().chain(usize::from(time >= 444)..BIRDS);
-        let mut entry = Entry { tick: Tick::new(time as f64, State::new(birds.map(bird))), ..Entry::default() };
+        let birds =
+            (time >= 333).then_some(BIRDS).into_iter().chain(usize::from(time >= 444)..BIRDS);
+        let mut entry =
+            Entry { tick: Tick::new(time as f64, State::new(birds.map(bird))), ..Entry::default() };
         match time % 50 {
-            0 => {
-                entry.actions.push(Shown::new(ActionId(time as u32 / 50), Action::new(id(1), "Call").with("to", id(2))))
-            }
+            0 => entry.actions.push(Shown::new(
+                ActionId(time as u32 / 50),
+                Action::new(id(1), "Call").with("to", id(2)),
+            )),
             20 => entry.tick = entry.tick.with_ended(id(1), true),
             30 => entry.tick = entry.tick.with_event("Song", [("by", id(3))].into_iter().collect()),
             _ => {}
@@ -55,9 +59,13 @@ fn assert_sampled(kept: &Trace, given: &Trace) -> usize {
         );
         assert_eq!(own.state.entity_count(), other.state.entity_count());
         for bird in other.state.of_kind(None) {
-            assert_eq!(own.state.entity(&bird.id).unwrap().attributes.get("asleep"), bird.attributes.get("asleep"));
+            assert_eq!(
+                own.state.entity(&bird.id).unwrap().attributes.get("asleep"),
+                bird.attributes.get("asleep")
+            );
         }
-        let is_quiet = given.actions.is_empty() && other.ended.is_empty() && other.events.is_empty();
+        let is_quiet =
+            given.actions.is_empty() && other.ended.is_empty() && other.events.is_empty();
         assert!(is_quiet || is_exact(kept, given), "at {}", own.time);
     }
     kept.entries.iter().zip(&given.entries).filter(|(kept, given)| is_exact(kept, given)).count()
@@ -68,7 +76,8 @@ fn a_large_recording_keeps_every_moment_and_samples_only_numbers_between_them() 
     let (given, mut text) = (flock(), Vec::new());
     let mut recorder = Recorder::new(&mut text, "sky").unwrap();
     for entry in &given.entries {
-        let actions: Vec<_> = entry.actions.iter().map(|it| playact::Annotated::new(it.action.clone())).collect();
+        let actions: Vec<_> =
+            entry.actions.iter().map(|it| playact::Annotated::new(it.action.clone())).collect();
         recorder.record(&entry.tick, &actions).unwrap();
     }
     let kept = Trace::from_jsonl("", str::from_utf8(&text).unwrap()).unwrap();
@@ -81,22 +90,33 @@ fn a_large_recording_keeps_every_moment_and_samples_only_numbers_between_them() 
 #[test]
 fn a_trace_is_thinned_in_reading_only_if_it_would_not_fit() {
     let given = flock();
-    let (text, loader) = (given.to_jsonl(), |memory| Loader { memory: Some(memory), ..Loader::default() });
+    let (text, loader) =
+        (given.to_jsonl(), |memory| Loader { memory: Some(memory), ..Loader::default() });
     assert!(text.contains("\"updates\""));
     let ample = loader(1 << 30).load_text("", &text).unwrap();
     assert!(!ample.is_thinned && ample.trace == given);
     let tight = loader(8 << 20).load_text("", &text).unwrap();
     assert!(tight.is_thinned && assert_sampled(&tight.trace, &given) < TICKS / 5);
 
-    let called = |trace: &Trace, time: usize| trace.entries[time].tick.state.find("bird2").unwrap().position;
-    assert!([421, 422, 424, 428].iter().all(|time| called(&tight.trace, *time) == called(&given, *time)));
+    let called =
+        |trace: &Trace, time: usize| trace.entries[time].tick.state.find("bird2").unwrap().position;
+    assert!(
+        [421, 422, 424, 428]
+            .iter()
+            .all(|time| called(&tight.trace, *time) == called(&given, *time))
+    );
 
     // Where not even the decisions fit, they still have every position.
     let tiny = loader(1 << 20).load_text("", &text).unwrap().trace;
-    let decisions = || tiny.entries.iter().zip(&given.entries).filter(|(entry, _)| !entry.actions.is_empty());
+    let decisions =
+        || tiny.entries.iter().zip(&given.entries).filter(|(entry, _)| !entry.actions.is_empty());
     assert!(!decisions().all(|(kept, given)| is_exact(kept, given)));
     for (kept, given) in decisions().map(|(kept, given)| (&kept.tick.state, &given.tick.state)) {
-        assert!(given.of_kind(None).all(|bird| kept.entity(&bird.id).unwrap().position == bird.position));
+        assert!(
+            given
+                .of_kind(None)
+                .all(|bird| kept.entity(&bird.id).unwrap().position == bird.position)
+        );
     }
 }
 
@@ -106,7 +126,8 @@ fn a_key_that_is_pressed_in_every_frame_is_one_decision() {
     for (entry, id) in given.entries.iter_mut().zip(0..) {
         entry.actions = vec![Shown::new(ActionId(id), Action::new("bird1", "Flap"))];
     }
-    let recorded: usize = given.entries.iter().map(|entry| writer.checked_line(entry).unwrap().len()).sum();
+    let recorded: usize =
+        given.entries.iter().map(|entry| writer.checked_line(entry).unwrap().len()).sum();
     assert!(2 * recorded < given.to_jsonl().len());
 }
 
@@ -115,9 +136,15 @@ fn an_update_has_only_what_changed() {
     let ann = Entity::new("ann", "farmer").at(1, 2).with("gold", 5).with("tired", false);
     let mut writer = EntryWriter::with_detail(Detail::Attribute);
     let versions = [ann.clone(), ann.clone().at(1, 3).with("gold", 6), ann.with("hat", true)];
-    let lines = versions.map(|ann| writer.line(&Entry { tick: Tick::new(0, State::new([ann])), ..Entry::default() }));
+    let lines = versions.map(|ann| {
+        writer.line(&Entry { tick: Tick::new(0, State::new([ann])), ..Entry::default() })
+    });
     assert!(lines[1].contains(r#""updates":[{"id":"ann","y":3,"gold":6}]"#), "{}", lines[1]);
-    assert!(lines[2].contains(r#""entities":[{"id":"ann","kind":"farmer","x":1,"y":2,"#), "{}", lines[2]);
+    assert!(
+        lines[2].contains(r#""entities":[{"id":"ann","kind":"farmer","x":1,"y":2,"#),
+        "{}",
+        lines[2]
+    );
 }
 
 #[test]
@@ -125,12 +152,18 @@ fn large_globals_are_sampled_between_decisions_and_small_ones_never() {
     let exact_entries = |cells: usize| {
         let mut given = flock();
         for (time, entry) in given.entries.iter_mut().enumerate() {
-            let map = Value::List((0..cells).map(|cell| Value::from((cell + time) as f64)).collect());
+            let map =
+                Value::List((0..cells).map(|cell| Value::from((cell + time) as f64)).collect());
             entry.tick.state = State::new([Entity::new("bird1", "bird")]).with_global("map", map);
         }
         let loader = Loader { memory: Some(2 << 20), ..Loader::default() };
         let kept = loader.load_text("", &given.to_jsonl()).unwrap().trace;
-        let exact: Vec<_> = kept.entries.into_iter().zip(given.entries).filter(|(kept, given)| kept == given).collect();
+        let exact: Vec<_> = kept
+            .entries
+            .into_iter()
+            .zip(given.entries)
+            .filter(|(kept, given)| kept == given)
+            .collect();
         assert_eq!(exact.iter().filter(|(entry, _)| !entry.actions.is_empty()).count(), TICKS / 50);
         exact.len()
     };

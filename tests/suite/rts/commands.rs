@@ -23,18 +23,29 @@ fn run(folder: &Path, line: &str, code: i32) -> String {
 fn verify_and_import_answer_with_their_exit_codes() {
     let folder = tempdir().unwrap();
     let folder = folder.path();
-    let (xml, _) = scripted_replay(world(&["$W..", ".B.b"], 2), [Script::WorkerRush, Script::Passive]);
+    let (xml, _) =
+        scripted_replay(world(&["$W..", ".B.b"], 2), [Script::WorkerRush, Script::Passive]);
     fs::write(folder.join("good.xml"), &xml).unwrap();
-    fs::write(folder.join("altered.xml"), xml.replacen("hitpoints=\"9\"", "hitpoints=\"8\"", 1)).unwrap();
+    fs::write(folder.join("altered.xml"), xml.replacen("hitpoints=\"9\"", "hitpoints=\"8\"", 1))
+        .unwrap();
     fs::write(folder.join("empty.zip"), "").unwrap();
     assert!(run(folder, "verify good.xml", 0).starts_with("good.xml: ok"));
-    assert!(run(folder, "verify good.xml altered.xml", 1).contains("altered.xml: differs at entry "));
+    assert!(
+        run(folder, "verify good.xml altered.xml", 1).contains("altered.xml: differs at entry ")
+    );
     let mixed = run(folder, "verify empty.zip good.xml", 2);
-    assert!(mixed.contains("good.xml: ok") && mixed.contains("error: empty.zip: it is empty"), "{mixed}");
+    assert!(
+        mixed.contains("good.xml: ok") && mixed.contains("error: empty.zip: it is empty"),
+        "{mixed}"
+    );
 
     run(folder, "import good.xml --player 0 -o new/game.trace.jsonl", 0);
     let trace = load_trace(&folder.join("new/game.trace.jsonl")).unwrap();
-    assert!(["Harvest", "Train", "Attack"].iter().all(|name| trace.actions().any(|(_, it)| it.action.name == *name)));
+    assert!(
+        ["Harvest", "Train", "Attack"]
+            .iter()
+            .all(|name| trace.actions().any(|(_, it)| it.action.name == *name))
+    );
     assert!(run(folder, "import good.xml --player 2 -o x", 2).contains("--player"));
     assert!(run(folder, "import gone.zip --player 0 -o x", 2).contains("gone.zip: cannot read it"));
 }
@@ -42,11 +53,9 @@ fn verify_and_import_answer_with_their_exit_codes() {
 #[test]
 fn a_replay_may_be_in_json() {
     let entry = |time: i32, x: i32, actions: Value| {
-        let unit =
-            |id, x| json!({"type": "Worker", "ID": id, "player": id, "x": x, "y": 0, "resources": 0, "hitpoints": 1});
+        let unit = |id, x| json!({"type": "Worker", "ID": id, "player": id, "x": x, "y": 0, "resources": 0, "hitpoints": 1});
         let players = [0, 1].map(|side| json!({"ID": side, "resources": 5}));
-        let state =
-            json!({"width": 4, "height": 1, "terrain": "0000", "players": players, "units": [unit(0, x), unit(1, 3)]});
+        let state = json!({"width": 4, "height": 1, "terrain": "0000", "players": players, "units": [unit(0, x), unit(1, 3)]});
         json!({"time": time, "pgs": state, "actions": actions})
     };
     let worker = json!({"name": "Worker", "cost": 1, "hp": 1, "minDamage": 1, "maxDamage": 1, "attackRange": 1,
@@ -56,12 +65,18 @@ fn a_replay_may_be_in_json() {
         json!({"utt": {"unitTypes": [worker]}, "entries": [entry(0, 0, step), entry(10, 1, json!([]))]}).to_string();
     let folder = tempdir().unwrap();
     let folder = folder.path();
-    for (name, text) in [("game.json", &*replay), ("unnamed", &replay), ("cut.json", &replay[..300])] {
+    for (name, text) in
+        [("game.json", &*replay), ("unnamed", &replay), ("cut.json", &replay[..300])]
+    {
         fs::write(folder.join(name), text).unwrap();
     }
     run(folder, "verify game.json", 0);
-    assert!(run(folder, "import unnamed --player 0 -o game.trace.jsonl", 0).contains("explain 1 of 1"));
-    assert!(run(folder, "import cut.json --player 0 -o x", 2).contains("cut.json: line 1, column 300"));
+    assert!(
+        run(folder, "import unnamed --player 0 -o game.trace.jsonl", 0).contains("explain 1 of 1")
+    );
+    assert!(
+        run(folder, "import cut.json --player 0 -o x", 2).contains("cut.json: line 1, column 300")
+    );
 }
 
 #[test]
@@ -78,7 +93,11 @@ fn rehearse_gives_the_same_games_on_any_number_of_threads() {
         ["map", "opponent", "side", "seed"].map(|key| last[key].to_string()),
         ["\"own.xml\"", "\"turtle\"", "1", "9"]
     );
-    assert!(games.iter().all(|game| game["cycles"].as_u64().unwrap() <= 5000 && game["result"].is_string()));
+    assert!(
+        games
+            .iter()
+            .all(|game| game["cycles"].as_u64().unwrap() <= 5000 && game["result"].is_string())
+    );
 }
 
 #[test]
@@ -90,14 +109,18 @@ fn rehearse_prints_a_table_and_names_what_it_cannot_find() {
          meadow-8  passive       2      0      0   1.00  0.34 to 1.00"
     ));
     assert!(run(here, "rehearse Turtle", 2).contains("did you mean turtle?"));
-    assert!(run(here, "rehearse turtle --maps moon", 2).contains("moon: there is no such file, and no built-in map"));
+    assert!(
+        run(here, "rehearse turtle --maps moon", 2)
+            .contains("moon: there is no such file, and no built-in map")
+    );
     assert!(run(here, "rehearse turtle --remember", 2).contains("--remember needs a library"));
 }
 
 #[test]
 fn remembering_makes_a_library_pick_the_behavior_that_wins() {
     let folder = tempdir().unwrap();
-    let pooled = library(vec![vec![rule("Worker", "Harvest", &["nearest Resource"])], swarm()]).to_json();
+    let pooled =
+        library(vec![vec![rule("Worker", "Harvest", &["nearest Resource"])], swarm()]).to_json();
     let [one, two] = [1, 2].map(|threads| {
         let path = folder.path().join("pooled.library.json");
         fs::write(&path, &pooled).unwrap();
@@ -106,16 +129,31 @@ fn remembering_makes_a_library_pick_the_behavior_that_wins() {
         load_library(&path).unwrap()
     });
     assert_eq!(one, two);
-    let score =
-        |number: usize| one.outcomes.iter().filter(|it| it.behavior == Id::of(number)).map(|it| it.score).sum::<f64>();
+    let score = |number: usize| {
+        one.outcomes
+            .iter()
+            .filter(|it| it.behavior == Id::of(number))
+            .map(|it| it.score)
+            .sum::<f64>()
+    };
     assert_eq!([0, 1].map(score), [4.0, 8.0]);
 }
 
 #[test]
 fn demonstrate_writes_a_trace_that_says_it_is_scripted() {
     let folder = tempdir().unwrap();
-    let said = run(folder.path(), "demonstrate heavy-rush --map orchard-10 --side 1 -o a.trace.jsonl", 0);
+    let said =
+        run(folder.path(), "demonstrate heavy-rush --map orchard-10 --side 1 -o a.trace.jsonl", 0);
     assert!(said.ends_with("in a won game\n"), "{said}");
-    assert!(load_trace(&folder.path().join("a.trace.jsonl")).unwrap().header.about.starts_with("Scripted"));
-    assert!(run(folder.path(), "demonstrate nobody -o b", 2).contains("no built-in script is called nobody"));
+    assert!(
+        load_trace(&folder.path().join("a.trace.jsonl"))
+            .unwrap()
+            .header
+            .about
+            .starts_with("Scripted")
+    );
+    assert!(
+        run(folder.path(), "demonstrate nobody -o b", 2)
+            .contains("no built-in script is called nobody")
+    );
 }

@@ -8,7 +8,9 @@ use playact::internal::{
 };
 use proptest::prelude::*;
 
-use super::fixtures::{kind, replay_xml, scripted_replay, state_xml, table_xml, terrain, world, world_with};
+use super::fixtures::{
+    kind, replay_xml, scripted_replay, state_xml, table_xml, terrain, world, world_with,
+};
 
 fn small_replay() -> String {
     scripted_replay(world(&["$W.w", ".B.b"], 2), [Script::WorkerRush; 2]).0
@@ -39,14 +41,26 @@ fn terrain_reads_as_digits_or_as_runs() {
 fn a_bad_map_is_refused_with_the_place_and_the_cause() {
     let map = state_xml(&world(&["W.#", "##b"], 0));
     let faults = [
-        ("width=\"3\"", "width=\"2000000000\"", "line 1: the map is over the limit of 1,024 cells a side"),
+        (
+            "width=\"3\"",
+            "width=\"2000000000\"",
+            "line 1: the map is over the limit of 1,024 cells a side",
+        ),
         ("001110", "0011", "line 2: the terrain has 4 cells, and 3 by 2 is 6"),
-        ("001110", "A99999999999999999999999", "line 2: the terrain has more than the map's 6 cells"),
+        (
+            "001110",
+            "A99999999999999999999999",
+            "line 2: the terrain has more than the map's 6 cells",
+        ),
         ("001110", "00x110", "line 2: the terrain holds 'x'"),
         ("x=\"2\"", "x=\"3\"", "line 7, unit 2: (3, 1) is off the map, which is 3 by 2"),
         ("x=\"2\" y=\"1\"", "x=\"0\" y=\"0\"", "line 7, unit 2: unit 1 stands on (0, 0) too"),
         ("ID=\"2\"", "ID=\"1\"", "line 7, unit 1: two units have this id"),
-        ("\"Worker\"", "\"worker\"", "line 8: there is no unit type called worker; did you mean Worker?"),
+        (
+            "\"Worker\"",
+            "\"worker\"",
+            "line 8: there is no unit type called worker; did you mean Worker?",
+        ),
         ("player=\"1\"", "player=\"2\"", "line 9: player is \"2\""),
         (" hitpoints=\"1\"", "", "line 8: <rts.units.Unit> lacks its hitpoints"),
         ("</rts.PhysicalGameState>", "", "line 12: the text stops inside <rts.PhysicalGameState>"),
@@ -68,7 +82,10 @@ fn a_unit_table_reads_from_xml_and_from_json() {
         "canMove": true, "produces": ["Ant"]}]}"#;
     let table = read_unit_table(json).unwrap();
     let ant = &table[Kind(0)];
-    assert_eq!((table.clash_rule, ant.move_time, ant.moves, ant.attacks), (ClashRule::Alternating, 4, true, false));
+    assert_eq!(
+        (table.clash_rule, ant.move_time, ant.moves, ant.attacks),
+        (ClashRule::Alternating, 4, true, false)
+    );
     assert_eq!(ant.makes, [Kind(0)]);
     assert!(
         read_unit_table(&json.replace("[\"Ant\"]", "[\"Bee\"]"))
@@ -80,7 +97,10 @@ fn a_unit_table_reads_from_xml_and_from_json() {
 
 #[test]
 fn replays_verify_plain_and_zipped() {
-    let (xml, _) = scripted_replay(built_in_map("orchard-10").unwrap().world, [Script::Random, Script::RangedRush]);
+    let (xml, _) = scripted_replay(
+        built_in_map("orchard-10").unwrap().world,
+        [Script::Random, Script::RangedRush],
+    );
     assert!(matches!(verified(&xml), Verification::Agrees { entries: 50.., .. }));
     assert_eq!(verify(&Replay::from_bytes(zipped(&[&xml])).unwrap()).unwrap(), verified(&xml));
 }
@@ -89,7 +109,10 @@ fn replays_verify_plain_and_zipped() {
 fn new_units_are_matched_by_cell_whatever_their_ids() {
     let xml = small_replay();
     assert!(xml.contains("unitID=\"6\""));
-    assert!(matches!(verified(&xml.replace("ID=\"6\"", "ID=\"9000\"")), Verification::Agrees { .. }));
+    assert!(matches!(
+        verified(&xml.replace("ID=\"6\"", "ID=\"9000\"")),
+        Verification::Agrees { .. }
+    ));
 }
 
 #[test]
@@ -103,8 +126,16 @@ fn one_altered_value_is_found() {
             "hitpoints=\"9\"",
             "player 1's Base at (2, 1) has 9 hit points in the replay, and 10 by the rules",
         ),
-        ("resources=\"3\"", "resources=\"4\"", "player 1 has 4 resources in the replay, and 3 by the rules"),
-        ("x=\"1\"", "x=\"2\"", "the replay has player 0's Worker at (2, 0), and the rules leave that cell empty"),
+        (
+            "resources=\"3\"",
+            "resources=\"4\"",
+            "player 1 has 4 resources in the replay, and 3 by the rules",
+        ),
+        (
+            "x=\"1\"",
+            "x=\"2\"",
+            "the replay has player 0's Worker at (2, 0), and the rules leave that cell empty",
+        ),
         ("000000", "000100", "the terrain is not that of the first entry"),
     ];
     for (sound, altered, message) in alterations {
@@ -120,9 +151,13 @@ fn one_altered_value_is_found() {
 fn a_replay_that_depends_on_luck_cannot_be_verified_and_can_be_imported() {
     let mut table = UnitTable::standard();
     table.types[kind("Light").0].max_damage = 3;
-    let (xml, _) = scripted_replay(world_with(&["L...b"], 0, table), [Script::LightRush, Script::Passive]);
+    let (xml, _) =
+        scripted_replay(world_with(&["L...b"], 0, table), [Script::LightRush, Script::Passive]);
     let replay = Replay::from_bytes(xml.into()).unwrap();
-    assert_eq!(verify(&replay).unwrap_err().cause(), "it cannot be re-simulated, because a Light does 2 to 3 damage");
+    assert_eq!(
+        verify(&replay).unwrap_err().cause(),
+        "it cannot be re-simulated, because a Light does 2 to 3 damage"
+    );
     assert_eq!(import(&replay, 0, "test").unwrap().trace.actions().count(), 1);
 }
 
@@ -153,7 +188,7 @@ proptest! {
     ) {
         let mut parts: Vec<String> = small_replay().split('"').map(String::from).collect();
         let numbers: Vec<usize> = (0..parts.len()).filter(|place| parts[*place].parse::<i32>().is_ok()).collect();
-        changes.iter().for_each(|(place, number)| parts[*place.get(&numbers)] = number.to_string());
+        for (place, number) in changes.iter() { parts[*place.get(&numbers)] = number.to_string(); }
         if let Ok(replay) = Replay::from_bytes(parts.join("\"").into()) {
             prop_assert!(verify(&replay).err().is_none_or(|error| error.cause().contains("re-simulated")));
             let trace = import(&replay, 0, "test").unwrap().trace;

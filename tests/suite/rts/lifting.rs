@@ -47,15 +47,23 @@ fn endings(trace: &Trace) -> Vec<Ending> {
 
 #[test]
 fn a_harvest_loop_is_one_order_that_ends_with_the_last_delivery() {
-    let trace = check(&["$.W.B", "....b"], 0, &[(2, "< h< > > r> < < h< > > r>")], &["0 2 Harvest(1)"]);
+    let trace =
+        check(&["$.W.B", "....b"], 0, &[(2, "< h< > > r> < < h< > > r>")], &["0 2 Harvest(1)"]);
     assert_eq!(trace.entries[trace.spans()[0].end].tick.time, 130.0);
-    assert_eq!(trace.entries.last().unwrap().tick.state.globals().get("gathered"), Some(&Value::from(2)));
+    assert_eq!(
+        trace.entries.last().unwrap().tick.state.globals().get("gathered"),
+        Some(&Value::from(2))
+    );
 }
 
 #[test]
 fn a_walk_that_ends_in_a_produce_is_a_build_and_promises_its_cost_from_the_start() {
     let trace = check(&["W....", "B...b"], 6, &[(1, "> > K>")], &["0 1 Build(Barracks, [3, 0])"]);
-    assert!(trace.entries[1..].iter().all(|entry| entry.tick.state.globals().get("stock") == Some(&Value::from(1))));
+    assert!(
+        trace.entries[1..]
+            .iter()
+            .all(|entry| entry.tick.state.globals().get("stock") == Some(&Value::from(1)))
+    );
     assert_eq!(endings(&trace), [Ending::Finished]);
 }
 
@@ -121,7 +129,10 @@ fn a_script_is_lifted_to_the_orders_that_it_gave() {
         let imported = import(&Replay::from_bytes(xml.into()).unwrap(), 0, "test").unwrap();
         let (given, lifted) = (orders_of(&recorded), orders_of(&imported.trace.entries));
         let found = given.iter().filter(|order| lifted.contains(order)).count();
-        assert!(found * 10 >= given.len().max(lifted.len()) * 9, "{map}: {given:#?} became {lifted:#?}");
+        assert!(
+            found * 10 >= given.len().max(lifted.len()) * 9,
+            "{map}: {given:#?} became {lifted:#?}"
+        );
         assert_eq!(imported.explained, imported.primitives, "{map}");
     }
 }

@@ -16,20 +16,30 @@ fn start(rows: &[&str], stock: i32) -> Match {
 
 /// Gives player 0's orders, plays on, and compares when each unit's order ended and whether it worked.
 #[track_caller]
-fn check(rows: &[&str], stock: i32, orders: &[(UnitId, Order)], endings: &[(i32, UnitId, bool)]) -> Match {
+fn check(
+    rows: &[&str],
+    stock: i32,
+    orders: &[(UnitId, Order)],
+    endings: &[(i32, UnitId, bool)],
+) -> Match {
     let mut game = start(rows, stock);
-    orders.iter().for_each(|(unit, order)| game.order(0, *unit, *order).unwrap());
+    for (unit, order) in orders {
+        game.order(0, *unit, *order).unwrap();
+    }
     game.run();
     let entries = game.take_entries(0);
     let ticks = entries.iter().map(|entry| &entry.tick);
-    let ended = ticks.flat_map(|tick| tick.ended.iter().map(|it| (tick.time as i32, it.actor.parse().unwrap(), it.ok)));
+    let ended = ticks.flat_map(|tick| {
+        tick.ended.iter().map(|it| (tick.time as i32, it.actor.parse().unwrap(), it.ok))
+    });
     assert_eq!(ended.collect::<Vec<(i32, UnitId, bool)>>(), endings);
     game
 }
 
 #[test]
 fn move_takes_a_shortest_way_round_walls() {
-    let game = check(&["W#..", ".#.#", "...b"], 0, &[(1, Order::Move(Cell::new(3, 0)))], &[(70, 1, true)]);
+    let game =
+        check(&["W#..", ".#.#", "...b"], 0, &[(1, Order::Move(Cell::new(3, 0)))], &[(70, 1, true)]);
     assert_eq!(game.world().unit(1).unwrap().cell, Cell::new(3, 0));
 }
 
@@ -58,7 +68,12 @@ fn harvest_fails_without_a_stockpile() {
 #[test]
 fn build_walks_to_the_site_or_off_it() {
     for (x, done) in [(3, 120), (0, 110)] {
-        let game = check(&["W....b"], 5, &[(1, Order::Build(kind("Barracks"), Cell::new(x, 0)))], &[(done, 1, true)]);
+        let game = check(
+            &["W....b"],
+            5,
+            &[(1, Order::Build(kind("Barracks"), Cell::new(x, 0)))],
+            &[(done, 1, true)],
+        );
         assert_eq!(game.world().unit_at(Cell::new(x, 0)).unwrap().kind, kind("Barracks"));
     }
 }
@@ -72,7 +87,8 @@ fn build_fails_where_it_cannot_reach_or_someone_stays() {
 
 #[test]
 fn the_earlier_order_has_the_first_call_on_the_stock() {
-    let orders = [(1, Order::Build(kind("Barracks"), Cell::new(4, 0))), (2, Order::Train(kind("Worker")))];
+    let orders =
+        [(1, Order::Build(kind("Barracks"), Cell::new(4, 0))), (2, Order::Train(kind("Worker")))];
     check(&["W....", "B...b"], 5, &orders, &[(130, 1, true), (201, 2, false)]);
 }
 
@@ -80,7 +96,9 @@ fn the_earlier_order_has_the_first_call_on_the_stock() {
 fn a_worker_comes_out_toward_the_resources_and_a_soldier_toward_the_enemy() {
     let orders = [(2, Order::Train(kind("Worker"))), (3, Order::Train(kind("Light")))];
     let game = check(&["$..B...", "...K..b"], 3, &orders, &[(50, 2, true), (80, 3, true)]);
-    assert!([Cell::new(2, 0), Cell::new(4, 1)].iter().all(|cell| game.world().unit_at(*cell).is_some()));
+    assert!(
+        [Cell::new(2, 0), Cell::new(4, 1)].iter().all(|cell| game.world().unit_at(*cell).is_some())
+    );
 }
 
 #[test]
@@ -104,7 +122,9 @@ fn attack_walks_round_a_bystander_to_a_target_that_is_closed_in() {
 #[test]
 fn several_workers_share_a_resource_that_has_one_way_in() {
     let mut game = start(&["$.....", "#.W.WB", "#..W.b"], 0);
-    [2, 3, 5].into_iter().for_each(|worker| game.order(0, worker, Order::Harvest(1)).unwrap());
+    for worker in [2, 3, 5] {
+        game.order(0, worker, Order::Harvest(1)).unwrap();
+    }
     game.run();
     assert_eq!(game.world().gathered(0), 2);
 }
@@ -122,7 +142,9 @@ fn enemies_who_want_one_cell_do_not_cancel_each_other_for_good() {
 fn stop_replaces_an_order_and_the_step_under_way_completes() {
     let mut game = start(&["W....b"], 0);
     game.order(0, 1, Order::Move(Cell::new(4, 0))).unwrap();
-    (0..15).for_each(|_| game.step());
+    for _ in 0..15 {
+        game.step();
+    }
     game.order(0, 1, Order::Stop).unwrap();
     game.run();
     assert_eq!((game.world().unit(1).unwrap().cell, game.order_of(1)), (Cell::new(2, 0), None));

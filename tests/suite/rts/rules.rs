@@ -76,7 +76,9 @@ fn a_produce_is_paid_only_when_it_completes() {
 #[test]
 fn costs_are_compared_in_pairs_so_a_third_produce_goes_unpaid() {
     let mut game = engine(&["BBBb", "...."], 2);
-    (1..=3).for_each(|base| game.issue(base, Produce(Down, kind("Worker"))));
+    for base in 1..=3 {
+        game.issue(base, Produce(Down, kind("Worker")));
+    }
     assert_eq!(doing(&game, 3), Produce(Down, kind("Worker")));
     game.advance_to(50);
     assert_eq!((game.world().stock(0), game.world().units_of(0).count()), (0, 5));
@@ -94,7 +96,9 @@ fn two_produces_that_overspend_clash() {
 fn clash(rule: ClashRule, seed: u64) -> [Primitive; 4] {
     let table = UnitTable { clash_rule: rule, ..UnitTable::standard() };
     let mut game = Engine::new(world_with(&["W.l", "W.l"], 0, table), seed);
-    [(1, Right), (2, Left), (3, Right), (4, Left)].into_iter().for_each(|(id, way)| game.issue(id, Move(way)));
+    for (id, way) in [(1, Right), (2, Left), (3, Right), (4, Left)] {
+        game.issue(id, Move(way));
+    }
     [1, 2, 3, 4].map(|id| doing(&game, id))
 }
 
@@ -104,7 +108,10 @@ fn each_rule_settles_a_clash_in_its_own_way() {
     assert_eq!(clash(ClashRule::Alternating, 0), [Move(Right), Wait(8), Wait(8), Move(Left)]);
     let random: Vec<_> = (0..20).map(|seed| clash(ClashRule::Random, seed)[..2].to_vec()).collect();
     let possible = [vec![Move(Right), Wait(8)], vec![Wait(8), Move(Left)]];
-    assert!(random.iter().all(|it| possible.contains(it)) && possible.iter().all(|it| random.contains(it)));
+    assert!(
+        random.iter().all(|it| possible.contains(it))
+            && possible.iter().all(|it| random.contains(it))
+    );
 }
 
 #[test]
@@ -153,8 +160,14 @@ fn damage_is_drawn_from_its_range_by_the_seed() {
 fn any_primitive() -> impl Strategy<Value = Primitive> {
     (0..6, 0..4_usize, 0..7_usize, -1..5, -1..4).prop_map(|(code, way, kind, x, y)| {
         let way = Direction::ALL[way];
-        [Wait(x), Move(way), Harvest(way), Return(way), Produce(way, Kind(kind)), Attack(Cell::new(x, y))]
-            [code as usize]
+        [
+            Wait(x),
+            Move(way),
+            Harvest(way),
+            Return(way),
+            Produce(way, Kind(kind)),
+            Attack(Cell::new(x, y)),
+        ][code as usize]
     })
 }
 

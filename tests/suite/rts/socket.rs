@@ -17,7 +17,8 @@ use super::fixtures::{action_xml, kind, library, state_xml, swarm, table_xml, te
 
 fn session(requests: &str) -> (Vec<String>, Result<(), Error>) {
     let mut answers = Vec::new();
-    let result = serve_connection(&Arc::new(library(vec![swarm()])), 0, requests.as_bytes(), &mut answers);
+    let result =
+        serve_connection(&Arc::new(library(vec![swarm()])), 0, requests.as_bytes(), &mut answers);
     (answers.lines().skip(1).map(Result::unwrap).collect(), result)
 }
 
@@ -31,7 +32,8 @@ fn game_xml(world: &World) -> String {
         )
     });
     let (time, state, actions) = (world.time(), state_xml(world), actions.collect::<String>());
-    format!("<rts.GameState time=\"{time}\">{state}<actions>{actions}</actions></rts.GameState>").replace('\n', "")
+    format!("<rts.GameState time=\"{time}\">{state}<actions>{actions}</actions></rts.GameState>")
+        .replace('\n', "")
 }
 
 /// A state with nothing under way; a lean one lacks the size and the terrain.
@@ -43,7 +45,8 @@ fn game_json(world: &World, lean: bool) -> String {
     let players = [0, 1].map(|side| json!({"ID": side, "resources": world.stock(side)}));
     let mut state = json!({"players": players, "units": units.collect::<Value>()});
     if !lean {
-        (state["width"], state["height"]) = (world.ground().width().into(), world.ground().height().into());
+        (state["width"], state["height"]) =
+            (world.ground().width().into(), world.ground().height().into());
         state["terrain"] = terrain(world).into();
     }
     json!({"time": world.time(), "pgs": state, "actions": []}).to_string()
@@ -56,9 +59,11 @@ fn json_is_answered_in_json_with_lean_states_and_several_games() {
     let (answers, result) = session(&format!(
         "budget  100 0\npreGameAnalysis 0 \"x\"\n{full}\ngetAction 0\n{lean}\ngameOver -1\r\n\ngetAction   0\n{lean}\n"
     ));
-    let actions =
-        r#"[{"unitID":1,"unitAction":{"type":1,"parameter":1}},{"unitID":2,"unitAction":{"type":0,"parameter":5}}]"#;
-    assert_eq!((answers, result), (["ack", "ack", actions, "ack", actions].map(String::from).to_vec(), Ok(())));
+    let actions = r#"[{"unitID":1,"unitAction":{"type":1,"parameter":1}},{"unitID":2,"unitAction":{"type":0,"parameter":5}}]"#;
+    assert_eq!(
+        (answers, result),
+        (["ack", "ack", actions, "ack", actions].map(String::from).to_vec(), Ok(()))
+    );
 }
 
 #[test]
@@ -68,12 +73,18 @@ fn xml_is_answered_in_xml_by_the_session_s_own_table_and_never_for_a_busy_unit()
     let priced = |cost| {
         let mut table = UnitTable::standard();
         table.types[kind("Worker").0].cost = cost;
-        session(&format!("utt\n{}\ngetAction 0\n{}\n", table_xml(&table).replace('\n', ""), game_xml(&world)))
-            .0
-            .remove(1)
+        session(&format!(
+            "utt\n{}\ngetAction 0\n{}\n",
+            table_xml(&table).replace('\n', ""),
+            game_xml(&world)
+        ))
+        .0
+        .remove(1)
     };
     let answer = |fields| {
-        format!("<PlayerAction><action unitID=\"2\"><UnitAction {fields}></UnitAction></action></PlayerAction>")
+        format!(
+            "<PlayerAction><action unitID=\"2\"><UnitAction {fields}></UnitAction></action></PlayerAction>"
+        )
     };
     assert_eq!(priced(3), answer("type=\"4\" parameter=\"2\" unitType=\"Worker\""));
     assert_eq!(priced(4), answer("type=\"0\" parameter=\"5\""));
@@ -98,7 +109,9 @@ fn bad_input_ends_the_session_with_the_line_and_the_cause() {
 
 fn read_actions(answer: &str) -> Vec<(u64, Primitive)> {
     let read = |action: &str| {
-        let text = |name: &str| action.split_once(&format!("{name}=\"")).unwrap().1.split('"').next().unwrap();
+        let text = |name: &str| {
+            action.split_once(&format!("{name}=\"")).unwrap().1.split('"').next().unwrap()
+        };
         let number = |name| text(name).parse::<i32>().unwrap();
         let way = || Direction::ALL[number("parameter") as usize];
         let primitive = match number(" type") {
@@ -115,19 +128,21 @@ fn read_actions(answer: &str) -> Vec<(u64, Primitive)> {
 #[test]
 fn a_game_over_the_socket_goes_as_it_does_in_the_sandbox() {
     let (library, map) = (Arc::new(library(vec![swarm()])), built_in_map("crossing-12").unwrap());
-    let mut direct = Match::between(&map, &Player::Library(library.clone()), 1, &Player::Human, 0).unwrap();
+    let mut direct =
+        Match::between(&map, &Player::Library(library.clone()), 1, &Player::Human, 0).unwrap();
     direct.run();
 
     let ((requests, mut game), (answers, agent)) = (pipe().unwrap(), pipe().unwrap());
-    let server = thread::spawn(move || serve_connection(&library, 0, BufReader::new(requests), agent));
+    let server =
+        thread::spawn(move || serve_connection(&library, 0, BufReader::new(requests), agent));
     let mut answers = BufReader::new(answers).lines().skip(1);
     let mut engine = Engine::new(map.world, 0);
     while !engine.is_over() && engine.world().time() < 2000 {
         if engine.world().units_of(1).any(|unit| unit.pending.is_none()) {
             writeln!(game, "getAction 1\n{}", game_xml(engine.world())).unwrap();
-            read_actions(&answers.next().unwrap().unwrap())
-                .into_iter()
-                .for_each(|(id, action)| engine.issue(id, action));
+            for (id, action) in read_actions(&answers.next().unwrap().unwrap()) {
+                engine.issue(id, action);
+            }
         }
         engine.advance();
     }

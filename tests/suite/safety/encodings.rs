@@ -54,7 +54,9 @@ fn an_encoding_that_would_have_to_be_guessed_is_refused_with_the_remedy() {
 fn check(texts: &[(&str, String)], arguments: &str, input: &str) {
     let run = |save: &dyn Fn(&str) -> Vec<u8>| {
         let folder = Folder::new();
-        texts.iter().for_each(|(name, text)| put(&folder, name, save(&format!("\n{text}\n\n"))));
+        for (name, text) in texts {
+            put(&folder, name, save(&format!("\n{text}\n\n")));
+        }
         folder.feed(arguments, save(input)).printed_with(0)
     };
     let clean = run(&|text| text.into());
@@ -66,7 +68,8 @@ fn check(texts: &[(&str, String)], arguments: &str, input: &str) {
 
 #[test]
 fn a_game_a_trace_a_library_and_a_script_read_the_same() {
-    let (library, game) = (sample("behaviors/light-rush.library.json"), sample("assets/games/rts.game.json"));
+    let (library, game) =
+        (sample("behaviors/light-rush.library.json"), sample("assets/games/rts.game.json"));
     let script = "script 1 for rts\n\n# Mine.\nbehavior WinGame()\n  Wait(1)\n".to_string();
     let trace = sample("traces/light-rush-meadow.trace.jsonl");
     check(&[("g", game), ("t", trace), ("l", library.clone()), ("s", script)], "check g t l s", "");
@@ -83,8 +86,16 @@ fn a_story_and_the_players_lines_read_the_same() {
 
 #[test]
 fn a_scene_a_drama_and_a_map_read_the_same() {
-    check(&[("s", sample("assets/scenes/guard-post.scene.json"))], "cast simulate s --ticks 20", "");
-    check(&[("d", sample("assets/dramas/dungeon-small.drama.json"))], "drama simulate d --policy none --stories 2", "");
+    check(
+        &[("s", sample("assets/scenes/guard-post.scene.json"))],
+        "cast simulate s --ticks 20",
+        "",
+    );
+    check(
+        &[("d", sample("assets/dramas/dungeon-small.drama.json"))],
+        "drama simulate d --policy none --stories 2",
+        "",
+    );
     let rehearse = "rehearse worker-rush --maps m --opponents passive --seeds 1 --json";
     check(&[("m", sample("assets/maps/meadow-8.xml"))], rehearse, "");
 }
@@ -101,7 +112,11 @@ fn a_project_opens_the_same_after_a_visit_to_windows_and_macos() {
     ] {
         put(&clean, path, sample(source));
         let (name, ending) = path.split_once('.').unwrap();
-        put(&travelled, &format!("{name}.{}", ending.to_uppercase()), &from_windows(&sample(source))[0]);
+        put(
+            &travelled,
+            &format!("{name}.{}", ending.to_uppercase()),
+            &from_windows(&sample(source))[0],
+        );
     }
     put(&travelled, "traces/._a.trace.jsonl", b"\0\x05\x16\x07");
     let [clean, travelled] = [clean, travelled].map(|folder| {
@@ -118,9 +133,12 @@ fn a_project_opens_the_same_after_a_visit_to_windows_and_macos() {
 #[test]
 fn a_zipped_replay_may_lie_in_a_folder_and_beside_what_macos_adds() {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in
-        [("games/", ""), ("games/.DS_Store", "?"), ("../game.xml", "<inner/>"), ("__MACOSX/._game.xml", "?")]
-    {
+    for (name, text) in [
+        ("games/", ""),
+        ("games/.DS_Store", "?"),
+        ("../game.xml", "<inner/>"),
+        ("__MACOSX/._game.xml", "?"),
+    ] {
         zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         zip.write_all(text.as_bytes()).unwrap();
     }
@@ -136,7 +154,10 @@ fn an_old_encoding_is_borne_in_the_comments_of_pddl_and_not_in_its_names() {
     put(&folder, "domain", [b"; By Ren\xe9\n", &domain[..]].concat());
     folder.run("story plan domain problem").printed_with(0);
     put(&folder, "domain", b"; By Ren\xe9\n(define (domain caf\xe9))");
-    assert_mentions(&folder.run("story plan domain problem").printed_with(2), &["domain: line 2: this is not UTF-8"]);
+    assert_mentions(
+        &folder.run("story plan domain problem").printed_with(2),
+        &["domain: line 2: this is not UTF-8"],
+    );
 }
 
 #[test]
@@ -156,5 +177,6 @@ fn a_game_may_pass_on_a_file_with_its_byte_order_mark() {
     playact::Story::from_texts(&story, &domain, &problem).unwrap();
     let folder = Folder::new();
     put(&folder, "scene", sample("assets/scenes/guard-post.scene.json"));
-    playact::Cast::from_json(&format!("\u{feff}{}", folder.run("cast export scene").output)).unwrap();
+    playact::Cast::from_json(&format!("\u{feff}{}", folder.run("cast export scene").output))
+        .unwrap();
 }

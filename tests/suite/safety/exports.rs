@@ -26,7 +26,9 @@ use crate::seeded::config;
 /// One behavior, with the given text wherever an author or a game can put any.
 fn library(texts: &[String; 9]) -> Library {
     let [game, goal, action, param, kind, attribute, said, title, note] = texts;
-    let callable = |text: &str, mark: &str| Name::from(format!("{mark}{}{mark}", text.replace(['(', ')'], "")));
+    let callable = |text: &str, mark: &str| {
+        Name::from(format!("{mark}{}{mark}", text.replace(['(', ')'], "")))
+    };
     let (goal, action) = (callable(goal, "g"), callable(action, "a"));
     let params = vec![Param::new(param.as_str(), ParamType::Text)];
     let owned = Expr::Name(param.as_str().into()).dot(Name::from(attribute.as_str()));
@@ -84,7 +86,10 @@ fn text_of(xml: &str, elements: &str) -> String {
 
 /// Without what a picture may break a line at, or cannot show.
 fn legible(text: &str) -> String {
-    text.replace(|it: char| it.is_whitespace() || it.is_control() || ('\u{fffd}'..='\u{ffff}').contains(&it), "")
+    text.replace(
+        |it: char| it.is_whitespace() || it.is_control() || ('\u{fffd}'..='\u{ffff}').contains(&it),
+        "",
+    )
 }
 
 /// Three plot points and an action, with these in their names.
@@ -103,7 +108,9 @@ fn drama(names: &[String; 4]) -> Drama {
 /// A row for each choice.
 fn training_set(drama: &Drama) -> Table {
     let mut table = Table::of(drama, &Flag::all(drama), &[]);
-    (0..table.class_names.len()).for_each(|class| table.push((0..).map(|column| column % 2 == class), class));
+    for class in 0..table.class_names.len() {
+        table.push((0..).map(|column| column % 2 == class), class);
+    }
     table
 }
 
@@ -178,16 +185,20 @@ fn no_line_is_longer_than_graphviz_reads() {
     let long = "荷&".repeat(9000);
     let drama = drama(&std::array::from_fn(|_| long.clone()));
     let tree = tree_dot(&Tree::leaf(drama.choices().collect()), &drama);
-    let graph =
-        render(&library(&std::array::from_fn(|at| if at == 8 { String::new() } else { long.clone() })), Format::Dot);
+    let graph = render(
+        &library(&std::array::from_fn(|at| if at == 8 { String::new() } else { long.clone() })),
+        Format::Dot,
+    );
     assert!(tree.split("\\n").chain(graph.split('<')).all(|line| line.len() < 16_000));
 }
 
 #[test]
 fn no_two_columns_have_one_heading() {
     let points = ["a:b", "c", "a", "b:c"].map(|name| json!({"name": name, "ending": name == "c"}));
-    let drama =
-        Drama::from_json(&json!({"format": "playact-drama/1", "name": "", "points": points}).to_string()).unwrap();
+    let drama = Drama::from_json(
+        &json!({"format": "playact-drama/1", "name": "", "points": points}).to_string(),
+    )
+    .unwrap();
     let headings = training_set(&drama).headings;
     assert_eq!(headings.iter().collect::<std::collections::BTreeSet<_>>().len(), headings.len());
 }

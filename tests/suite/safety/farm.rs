@@ -11,14 +11,16 @@ pub const TRACES: &str = "a.trace.jsonl b.trace.jsonl c.trace.jsonl";
 /// Ann picks three plants, and first waters those that are dry. Each `day` has other plants.
 pub fn demonstration(day: u32) -> String {
     let plant = |n: u32| json!({"id": format!("p{day}{n}"), "kind": "plant", "x": 2 * n + day, "y": 0, "dry": (n + day).is_multiple_of(2), "picked": false});
-    let (mut plants, mut lines): (Vec<Json>, _) = ((1..4).map(plant).collect(), vec![fixture::header()]);
+    let (mut plants, mut lines): (Vec<Json>, _) =
+        ((1..4).map(plant).collect(), vec![fixture::header()]);
     let mut entry = |plants: &[Json], actions: Json| {
         let ended = if lines.len() > 1 { json!([{"actor": "ann", "ok": true}]) } else { json!([]) };
         let entities = [&[json!({"id": "ann", "kind": "farmer", "x": 0, "y": 0})], plants].concat();
         lines.push(json!({"time": lines.len(), "state": {"entities": entities}, "ended": ended, "actions": actions}));
     };
     while let Some(next) = plants.iter().position(|plant| plant["picked"] == false) {
-        let (id, is_dry) = (plants[next]["id"].as_str().unwrap().to_string(), plants[next]["dry"] == true);
+        let (id, is_dry) =
+            (plants[next]["id"].as_str().unwrap().to_string(), plants[next]["dry"] == true);
         let mut action = fixture::action("ann", if is_dry { "Water" } else { "Pick" }, &id);
         action["goals"] = json!(["Harvest()", format!("Tend({id})")]);
         entry(&plants, json!([action]));
@@ -31,7 +33,9 @@ pub fn demonstration(day: u32) -> String {
 pub fn learned() -> Folder {
     let folder = Folder::new();
     folder.write("farm.game.json", fixture::game());
-    (0..).zip(TRACES.split(' ')).for_each(|(day, name)| put(&folder, name, demonstration(day)));
+    for (day, name) in (0..).zip(TRACES.split(' ')) {
+        put(&folder, name, demonstration(day));
+    }
     learn(&folder, TRACES);
     folder
 }

@@ -43,8 +43,11 @@ fn a_name_keeps_its_words_in_any_script() {
 #[test]
 fn a_name_is_taken_in_any_letter_case_or_spelling() {
     let folder = Folder::new();
-    ["Rush.txt", "RUSH-2.TXT", "cafe\u{301}.txt"].into_iter().for_each(|name| folder.write(name, ""));
-    for (words, name) in [("rush", "rush-3.txt"), ("CAFÉ", "CAFÉ-2.txt"), ("other", "other.txt")] {
+    for name in ["Rush.txt", "RUSH-2.TXT", "cafe\u{301}.txt"] {
+        folder.write(name, "");
+    }
+    for (words, name) in [("rush", "rush-3.txt"), ("CAFÉ", "CAFÉ-2.txt"), ("other", "other.txt")]
+    {
         assert_eq!(naming::free_path(folder.path(), words, ".txt", |_| false), folder.file(name));
     }
 }
@@ -54,12 +57,18 @@ fn no_lesson_is_recorded_unless_each_can_have_a_file_of_its_own() {
     let folder = Folder::new();
     put(&folder, "scene.json", sample("assets/scenes/mystery.scene.json"));
     let record = |second: &str| {
-        let lessons = ["first", second].map(|name| json!({"name": name, "actor": "julian", "lines": []}));
+        let lessons =
+            ["first", second].map(|name| json!({"name": name, "actor": "julian", "lines": []}));
         folder.write("lessons.json", json!({"format": "playact-lessons/1", "lessons": lessons}));
         folder.run("stage demonstrate scene.json lessons.json -o out")
     };
     let long = "𠮷".repeat(64);
-    for (name, cause) in [("../a", "only letters"), ("FIRST", "an earlier"), ("Nul", "a device"), (&long, "too long")] {
+    for (name, cause) in [
+        ("../a", "only letters"),
+        ("FIRST", "an earlier"),
+        ("Nul", "a device"),
+        (&long, "too long"),
+    ] {
         assert_mentions(&record(name).printed_with(2), &["lessons.json: lesson 2", cause]);
         assert!(!folder.file("out").exists());
     }

@@ -7,7 +7,8 @@ use super::{put, sample};
 use crate::program::{Folder, assert_mentions};
 
 /// With a virama, a tone mark, a non-joiner, a separate accent, a middle dot, and capitals outside ASCII.
-const NAMES: [&str; 8] = ["नमस्ते", "น้ำ", "می\u{200c}روم", "cafe\u{301}", "col·legi", "Ящик", "荷物", "Ölçü"];
+const NAMES: [&str; 8] =
+    ["नमस्ते", "น้ำ", "می\u{200c}روم", "cafe\u{301}", "col·legi", "Ящик", "荷物", "Ölçü"];
 
 #[test]
 fn a_name_in_any_script_is_one_word_of_a_condition() {
@@ -21,7 +22,8 @@ fn a_name_in_any_script_is_one_word_of_a_condition() {
 #[test]
 fn a_story_is_mediated_the_same_under_other_names() {
     let play = |name: &str| {
-        let renamed = |text: &str| text.replace("bob", name).replace("refund", &format!("{name}-2"));
+        let renamed =
+            |text: &str| text.replace("bob", name).replace("refund", &format!("{name}-2"));
         let folder = Folder::new();
         for file in ["island.story.json", "domain.pddl", "problem.pddl"] {
             put(&folder, file, renamed(&sample(&format!("assets/stories/island/{file}"))));
@@ -46,17 +48,25 @@ fn warnings(kind: &str) -> [String; 2] {
     );
     let state = json!({"entities": [{"id": "a", "kind": "pot"}, {"id": "b", "kind": kind}]});
     let entry = json!({"time": 0, "state": state, "actions": [{"actor": "a", "name": "Sauté", "goals": ["Brew()"]}]});
-    folder.write("t", format!("{}\n{entry}\n", json!({"format": "playact-trace/1", "game": "inn"})));
+    folder
+        .write("t", format!("{}\n{entry}\n", json!({"format": "playact-trace/1", "game": "inn"})));
     ["check g t", "learn --game g t -o l"].map(|arguments| folder.run(arguments).printed_with(0))
 }
 
 #[test]
 fn names_that_only_look_the_same_are_told_of() {
     assert!(warnings("café").iter().all(|printed| !printed.contains("differ only")));
-    for (kind, cause) in [("cafe\u{301}", "an accent"), ("café\u{a0}", "spaces"), ("Pot", "letter case")] {
-        warnings(kind).iter().for_each(|printed| assert_mentions(printed, &["two kinds", cause]));
+    for (kind, cause) in
+        [("cafe\u{301}", "an accent"), ("café\u{a0}", "spaces"), ("Pot", "letter case")]
+    {
+        for printed in &warnings(kind) {
+            assert_mentions(printed, &["two kinds", cause]);
+        }
     }
-    assert_mentions(&did_you_mean("Saute\u{301}", ["Boil", "Sauté"]), &["did you mean Sauté?", "an accent"]);
+    assert_mentions(
+        &did_you_mean("Saute\u{301}", ["Boil", "Sauté"]),
+        &["did you mean Sauté?", "an accent"],
+    );
     assert_eq!(did_you_mean("Saute\u{301}", ["Boil", "Purée"]), "the choices are Boil, Purée");
 }
 

@@ -25,7 +25,8 @@ const SIGNS: &str = "< > & \" ' ` \\ / # % ? , ; : { } ( ) [ ] = + - @ . .. * | 
 
 fn odd_text() -> impl Strategy<Value = String> {
     let signs = select(SIGNS.split(' ').chain([" "]).map(String::from).collect::<Vec<_>>());
-    vec(prop_oneof![6 => signs, 1 => any::<char>().prop_map(String::from)], 0..7).prop_map(|parts| parts.concat())
+    vec(prop_oneof![6 => signs, 1 => any::<char>().prop_map(String::from)], 0..7)
+        .prop_map(|parts| parts.concat())
 }
 
 /// The text of one of the repository's files.

@@ -16,14 +16,27 @@ fn neighbourhood() -> Folder {
     for place in ["", "project/", "project-2/", "project/stories/", "project/stories/island/"] {
         put(&folder, &format!("{place}domain.pddl"), sample("assets/stories/island/domain.pddl"));
     }
-    put(&folder, "project/stories/island/problem.pddl", sample("assets/stories/island/problem.pddl"));
-    put(&folder, "project/behaviors/inner.library.json", sample("assets/patterns/patterns.library.json"));
+    put(
+        &folder,
+        "project/stories/island/problem.pddl",
+        sample("assets/stories/island/problem.pddl"),
+    );
+    put(
+        &folder,
+        "project/behaviors/inner.library.json",
+        sample("assets/patterns/patterns.library.json"),
+    );
     put(&folder, "outer.library.json", sample("assets/patterns/patterns.library.json"));
     folder
 }
 
 fn plan(folder: &Folder, story: &str, domain: &str) -> crate::program::Finished {
-    put(folder, story, json!({"format": "playact-story/1", "domain": domain, "problem": "problem.pddl"}).to_string());
+    put(
+        folder,
+        story,
+        json!({"format": "playact-story/1", "domain": domain, "problem": "problem.pddl"})
+            .to_string(),
+    );
     folder.run(&format!("story plan {story}"))
 }
 
@@ -32,7 +45,13 @@ const STORY: &str = "project/stories/island/a.story.json";
 #[test]
 fn a_story_takes_its_pddl_from_its_project_alone() {
     let folder = neighbourhood();
-    for domain in ["domain.pddl", ".\\domain.pddl", "../domain.pddl", "..\\..\\domain.pddl", "../island//domain.pddl"] {
+    for domain in [
+        "domain.pddl",
+        ".\\domain.pddl",
+        "../domain.pddl",
+        "..\\..\\domain.pddl",
+        "../island//domain.pddl",
+    ] {
         plan(&folder, STORY, domain).printed_with(0);
     }
     let absolute = folder.file("project/domain.pddl");
@@ -62,7 +81,10 @@ fn a_file_in_no_project_reaches_only_into_its_own_folder() {
     let folder = neighbourhood();
     put(&folder, "project-2/problem.pddl", sample("assets/stories/island/problem.pddl"));
     plan(&folder, "project-2/a.story.json", "domain.pddl").printed_with(0);
-    assert_mentions(&plan(&folder, "project-2/a.story.json", "../domain.pddl").printed_with(2), &["outside"]);
+    assert_mentions(
+        &plan(&folder, "project-2/a.story.json", "../domain.pddl").printed_with(2),
+        &["outside"],
+    );
     // A folder of stories does not make a project of whatever is around it.
     std::fs::remove_dir_all(folder.file("project/behaviors")).unwrap();
     plan(&folder, STORY, "../domain.pddl").printed_with(0);
@@ -78,10 +100,15 @@ fn a_scene_takes_its_library_from_its_project_alone() {
         put(&folder, "project/scenes/post.scene.json", scene);
         crate::program::run(&folder.file("project/scenes"), "cast check post.scene.json")
     };
-    for library in ["inner", "../behaviors/inner.library.json", "..\\behaviors\\inner.library.json"] {
+    for library in ["inner", "../behaviors/inner.library.json", "..\\behaviors\\inner.library.json"]
+    {
         check(library).printed_with(0);
     }
-    for library in ["../../outer", "../../outer.library.json", folder.file("outer.library.json").to_str().unwrap()] {
+    for library in [
+        "../../outer",
+        "../../outer.library.json",
+        folder.file("outer.library.json").to_str().unwrap(),
+    ] {
         assert_mentions(&check(library).printed_with(2), &["\"library\"", "outside the project"]);
     }
 }
@@ -101,7 +128,10 @@ fn checking_a_trace_tells_of_an_image_outside_its_project() {
     };
     assert!(!check("..\\domain.pddl").contains("domain.pddl"));
     assert_mentions(&check("../lost.png"), &["line 2: the image ../lost.png is missing"]);
-    assert_mentions(&check("../../domain.pddl"), &["line 2: the path \"../../domain.pddl\" leads outside the project"]);
+    assert_mentions(
+        &check("../../domain.pddl"),
+        &["line 2: the path \"../../domain.pddl\" leads outside the project"],
+    );
 }
 
 /// Making a link on Windows takes a privilege.
@@ -109,10 +139,13 @@ fn checking_a_trace_tells_of_an_image_outside_its_project() {
 #[test]
 fn a_link_is_followed_only_within_the_project() {
     let folder = neighbourhood();
-    for (link, target) in
-        [("near.pddl", "../../domain.pddl"), ("far.pddl", "../../../domain.pddl"), ("out", "../../../project-2")]
-    {
-        std::os::unix::fs::symlink(target, folder.file("project/stories/island").join(link)).unwrap();
+    for (link, target) in [
+        ("near.pddl", "../../domain.pddl"),
+        ("far.pddl", "../../../domain.pddl"),
+        ("out", "../../../project-2"),
+    ] {
+        std::os::unix::fs::symlink(target, folder.file("project/stories/island").join(link))
+            .unwrap();
     }
     plan(&folder, STORY, "near.pddl").printed_with(0);
     for domain in ["far.pddl", "out/domain.pddl", "out/../domain.pddl", "out/missing.pddl"] {
@@ -127,7 +160,19 @@ fn whatever_is_found_lies_in_the_project() {
     let folder = neighbourhood();
     let project = folder.file("project");
     let reach = Reach::within(&project, &folder.file(STORY));
-    let parts = select(vec!["..", "..", "..", ".", "", "project", "project-2", "stories", "domain.pddl", "C:", "..."]);
+    let parts = select(vec![
+        "..",
+        "..",
+        "..",
+        ".",
+        "",
+        "project",
+        "project-2",
+        "stories",
+        "domain.pddl",
+        "C:",
+        "...",
+    ]);
     proptest!(config(2000), |(parts in vec((parts, select(vec!["/", "\\"])), 0..7))| {
         let name: String = parts.iter().flat_map(|(part, separator)| [*part, *separator]).collect();
         match reach.find(&name) {

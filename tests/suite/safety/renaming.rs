@@ -13,8 +13,10 @@ fn edited() -> Folder {
     let folder = farm::learned();
     farm::edit(&folder, |script| {
         assert_mentions(&script, &["if crop.dry: Water(crop)"]);
-        let script =
-            script.replace("if crop.dry: Water(crop)", "Wait(3)\n  if crop.dry and crop.x < 4711: Water(crop)");
+        let script = script.replace(
+            "if crop.dry: Water(crop)",
+            "Wait(3)\n  if crop.dry and crop.x < 4711: Water(crop)",
+        );
         script + "\nbehavior Sow()\n  Tend(any plant where not ever(\"Water\", it))\n"
     });
     switch_off(&folder, "Tend(p12)");
@@ -49,9 +51,12 @@ fn edits_and_cases_follow_a_renamed_game_goal_parameter_or_action() {
         &[("Tend", "Mind"), ("crop", "herb"), ("Harvest", "Collect"), ("\"farm\"", "\"croft\"")],
     ] {
         let folder = edited();
-        let renamed = |text: String| renames.iter().fold(text, |text, (old, new)| text.replace(old, new));
+        let renamed =
+            |text: String| renames.iter().fold(text, |text, (old, new)| text.replace(old, new));
         let (script, off) = (renamed(steps(&folder)), renamed(cases_off(&folder).concat()));
-        renames.iter().for_each(|(old, new)| farm::replace_in_sources(&folder, old, new));
+        for (old, new) in renames {
+            farm::replace_in_sources(&folder, old, new);
+        }
         assert!(!farm::learn(&folder, TRACES).contains("not made"), "{renames:?}");
         assert_eq!((steps(&folder), cases_off(&folder).concat()), (script, off), "{renames:?}");
     }
@@ -64,7 +69,8 @@ fn a_parameter_does_not_capture_what_had_its_new_name() {
     farm::edit(&folder, |script| script.replace("if crop.dry:", &format!("if {guard}:")));
     folder.write("farm.game.json", folder.read("farm.game.json").replace("crop", "picked"));
     farm::learn(&folder, TRACES);
-    let guard = "any(plant where it.picked and it != picked) or any(picked_ in plant: picked_ != picked)";
+    let guard =
+        "any(plant where it.picked and it != picked) or any(picked_ in plant: picked_ != picked)";
     assert_mentions(&steps(&folder), &[guard]);
 }
 
@@ -73,15 +79,25 @@ fn edits_and_cases_follow_renamed_and_swapped_traces() {
     let folder = edited();
     let script = steps(&folder);
     let rename = |old: &str, new: &str| {
-        fs::rename(folder.file(&format!("{old}.trace.jsonl")), folder.file(&format!("{new}.trace.jsonl"))).unwrap();
+        fs::rename(
+            folder.file(&format!("{old}.trace.jsonl")),
+            folder.file(&format!("{new}.trace.jsonl")),
+        )
+        .unwrap();
     };
     rename("b", "z");
     farm::learn(&folder, "a.trace.jsonl z.trace.jsonl c.trace.jsonl");
-    assert_eq!((steps(&folder), cases_off(&folder)), (script.clone(), vec!["Tend(p12) in z at time 3".into()]));
+    assert_eq!(
+        (steps(&folder), cases_off(&folder)),
+        (script.clone(), vec!["Tend(p12) in z at time 3".into()])
+    );
     rename("a", "b");
     rename("z", "a");
     farm::learn(&folder, TRACES);
-    assert_eq!((steps(&folder), cases_off(&folder)), (script, vec!["Tend(p12) in a at time 3".into()]));
+    assert_eq!(
+        (steps(&folder), cases_off(&folder)),
+        (script, vec!["Tend(p12) in a at time 3".into()])
+    );
 }
 
 #[test]
@@ -99,7 +115,9 @@ fn a_correction_that_is_off_stays_off_under_another_name() {
 #[test]
 fn traces_of_one_name_give_the_same_library_in_any_order() {
     let folder = farm::learned();
-    (0..3).for_each(|day| put(&folder, &format!("{day}/day.trace.jsonl"), farm::demonstration(day)));
+    for day in 0..3 {
+        put(&folder, &format!("{day}/day.trace.jsonl"), farm::demonstration(day));
+    }
     farm::learn(&folder, "1/day.trace.jsonl 2/day.trace.jsonl");
     switch_off(&folder, "Harvest() in day at");
     switch_off(&folder, "Tend(p12)");
@@ -115,7 +133,9 @@ fn traces_of_one_name_give_the_same_library_in_any_order() {
 fn the_library_of_another_game_hands_on_nothing_and_is_kept() {
     let folder = edited();
     let old = folder.read(LIBRARY);
-    for (old, new) in [("\"farm\"", "\"zoo\""), ("Water", "Feed"), ("Pick", "Comb"), ("Dig", "Fence")] {
+    for (old, new) in
+        [("\"farm\"", "\"zoo\""), ("Water", "Feed"), ("Pick", "Comb"), ("Dig", "Fence")]
+    {
         farm::replace_in_sources(&folder, old, new);
     }
     farm::learn(&folder, TRACES);

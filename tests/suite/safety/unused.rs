@@ -23,18 +23,23 @@ const FIELD: &str = "tester_note";
 /// Gives each object that may have a further field one that says where it is.
 fn marked(kind: &str, text: &str) -> Json {
     fn objects(value: &Json, place: String, found: &mut Vec<String>) {
-        value.as_object().into_iter().flatten().for_each(|(name, it)| objects(it, format!("{place}/{name}"), found));
-        (0..)
-            .zip(value.as_array().into_iter().flatten())
-            .for_each(|(at, it)| objects(it, format!("{place}/{at}"), found));
+        for (name, it) in value.as_object().into_iter().flatten() {
+            objects(it, format!("{place}/{name}"), found);
+        }
+        for (at, it) in (0..).zip(value.as_array().into_iter().flatten()) {
+            objects(it, format!("{place}/{at}"), found);
+        }
         found.extend(value.is_object().then_some(place));
     }
 
     let (mut file, mut places): (Json, _) = (serde_json::from_str(text).unwrap(), Vec::new());
     objects(&file, String::new(), &mut places);
-    let (validator, (.., rewrite)) = (validator(kind), rewriters().find(|(own, ..)| own == kind).unwrap());
+    let (validator, (.., rewrite)) =
+        (validator(kind), rewriters().find(|(own, ..)| own == kind).unwrap());
     // Among attributes it is not unused, but another attribute.
-    let is_read = |file: &Json| rewrite(&file.to_string()).is_ok_and(|text| text.contains(&format!("{FIELD}.at")));
+    let is_read = |file: &Json| {
+        rewrite(&file.to_string()).is_ok_and(|text| text.contains(&format!("{FIELD}.at")))
+    };
     for place in places {
         let mut trial = file.clone();
         trial.pointer_mut(&place).unwrap()[FIELD] = json!({"at": place});
@@ -51,7 +56,9 @@ fn marks(text: &str) -> usize {
 
 #[test]
 fn at_every_level_of_every_document() {
-    let is_rewritten = |kind: &str| !["trace", "save", "troupe", "mediator", "drama-save", "lessons"].contains(&kind);
+    let is_rewritten = |kind: &str| {
+        !["trace", "save", "troupe", "mediator", "drama-save", "lessons"].contains(&kind)
+    };
     let mut carried = 0;
     for (kind, version, rewrite) in rewriters().filter(|(kind, ..)| is_rewritten(kind)) {
         for text in specimens(&kind, version) {
@@ -88,35 +95,54 @@ fn through_every_command_that_writes_a_library() {
 
     farm::learn(&folder, "a.trace.jsonl");
     assert!(marks(&folder.read(LIBRARY)) < marks(&library));
-    assert_eq!(marks(&folder.read("l.library.json.bak")), marks(&library), "those of the cases that are gone");
+    assert_eq!(
+        marks(&folder.read("l.library.json.bak")),
+        marks(&library),
+        "those of the cases that are gone"
+    );
 }
 
 #[test]
 fn a_field_stays_with_its_item_when_that_is_moved_or_renamed() {
-    let game = |goals: &str| format!("{{\"format\": \"playact-game/1\", \"name\": \"g\", \"goals\": [{goals}]}}");
-    let old = game(r#"{"name": "A", "ticket": 123456789012345678901234567890}, {"name": "B", "done": false}"#);
+    let game = |goals: &str| {
+        format!("{{\"format\": \"playact-game/1\", \"name\": \"g\", \"goals\": [{goals}]}}")
+    };
+    let old = game(
+        r#"{"name": "A", "ticket": 123456789012345678901234567890}, {"name": "B", "done": false}"#,
+    );
     let check = |new: &str, expected: &str, dropped: usize| {
         let new = game(new);
         let carried = carry(&old, &new);
         assert_eq!((&*carried.text, carried.dropped), (&*game(expected), dropped));
     };
-    let (a, b) = (r#""ticket": 123456789012345678901234567890,"name": "#, r#""done": false,"name": "B""#);
-    check(r#"{"name": "C"}, {"name": "B"}, {"name": "A"}"#, &format!(r#"{{"name": "C"}}, {{{b}}}, {{{a}"A"}}"#), 0);
+    let (a, b) =
+        (r#""ticket": 123456789012345678901234567890,"name": "#, r#""done": false,"name": "B""#);
+    check(
+        r#"{"name": "C"}, {"name": "B"}, {"name": "A"}"#,
+        &format!(r#"{{"name": "C"}}, {{{b}}}, {{{a}"A"}}"#),
+        0,
+    );
     check(r#"{"name": "Z"}, {"name": "B"}"#, &format!(r#"{{{a}"Z"}}, {{{b}}}"#), 0);
     check(r#"{"name": "B"}"#, &format!("{{{b}}}"), 1);
 }
 
 #[test]
 fn another_spelling_of_a_field_is_not_carried_beside_it() {
-    let game = |field: &str| format!(r##"{{"format": "playact-game/1", "kinds": {{"a": {{"{field}": "#102030"}}}}}}"##);
+    let game = |field: &str| {
+        format!(r##"{{"format": "playact-game/1", "kinds": {{"a": {{"{field}": "#102030"}}}}}}"##)
+    };
     assert_eq!(carry(&game("color"), &game("colour")).text, game("colour"));
 }
 
 #[test]
 fn a_map_keeps_its_comments_attributes_and_elements() {
     let plain = sample("tests/frozen/files/map-1.xml");
-    let parts =
-        ["<!-- Drawn on a napkin. -->", "author=\"A &amp; B\"", "<tags><tag>small</tag></tags>", "hero=\"yes\""];
+    let parts = [
+        "<!-- Drawn on a napkin. -->",
+        "author=\"A &amp; B\"",
+        "<tags><tag>small</tag></tags>",
+        "hero=\"yes\"",
+    ];
     let old = format!("{}\n{plain}", parts[0])
         .replacen(" width", &format!(" {} width", parts[1]), 1)
         .replacen("</units>", &format!("</units>{}", parts[2]), 1)

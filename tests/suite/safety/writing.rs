@@ -21,7 +21,10 @@ const MAKERS: [(&str, &str); 15] = [
     ("export l.library.json --format script -o out", "out"),
     ("export l.library.json --format dot -o out", "out"),
     ("export l.library.json --format svg -o out", "out"),
-    ("import day.csv --all-players --dash none --decimal comma --game farm.game.json -o out", "out"),
+    (
+        "import day.csv --all-players --dash none --decimal comma --game farm.game.json -o out",
+        "out",
+    ),
     ("import duel.xml --player 0 -o out", "out"),
     ("annotations export a.trace.jsonl -o out", "out"),
     ("annotations import a.trace.jsonl goals.csv -o out", "out"),
@@ -29,7 +32,10 @@ const MAKERS: [(&str, &str); 15] = [
     ("stage demonstrate vault.scene.json vault.lessons.json -o dir", "dir/theft.trace.jsonl"),
     ("cast export farm.cast.json -o out", "out"),
     ("drama compile well.drama.json --stories 20 --budget 100 -o out", "out"),
-    ("drama leverage well.drama.json --stories 20 --runs 20 --budget 100 --leaf-sizes 2 -o dir", "dir/quality.svg"),
+    (
+        "drama leverage well.drama.json --stories 20 --runs 20 --budget 100 --leaf-sizes 2 -o dir",
+        "dir/quality.svg",
+    ),
 ];
 
 /// Each writes a new version of the file beside it.
@@ -38,19 +44,32 @@ const UPDATERS: [(&str, &str); 6] = [
     ("apply other.txt l.library.json", LIBRARY),
     ("edits l.library.json --revert 1", LIBRARY),
     ("annotations import a.trace.jsonl goals.csv", "a.trace.jsonl"),
-    ("rehearse rush.library.json --maps meadow-8 --opponents passive --remember", "rush.library.json"),
+    (
+        "rehearse rush.library.json --maps meadow-8 --opponents passive --remember",
+        "rush.library.json",
+    ),
     ("schema game -o dir", "dir/game.schema.json"),
 ];
 
 fn inputs() -> Folder {
     let folder = farm::learned();
-    for name in ["day.csv", "duel.xml", "vault.scene.json", "vault.lessons.json", "farm.cast.json", "well.drama.json"] {
+    for name in [
+        "day.csv",
+        "duel.xml",
+        "vault.scene.json",
+        "vault.lessons.json",
+        "farm.cast.json",
+        "well.drama.json",
+    ] {
         folder.write(name, sample(&format!("tests/frozen/programs/{name}")));
     }
     folder.write("rush.library.json", sample("behaviors/light-rush.library.json"));
     farm::edit(&folder, |script| script + "\nbehavior Sow()\n  Wait(4711)\n");
     folder.write("other.txt", folder.read("edit.txt").replace("4711", "12"));
-    folder.write("goals.csv", folder.run("annotations export a.trace.jsonl").output.replacen(" Tend(p01)", "", 1));
+    folder.write(
+        "goals.csv",
+        folder.run("annotations export a.trace.jsonl").output.replacen(" Tend(p01)", "", 1),
+    );
     folder.run("schema game -o dir").printed_with(0);
     folder
 }
@@ -97,9 +116,18 @@ fn no_command_replaces_a_file_of_another_kind() {
         }
         fs::remove_file(folder.file(file)).unwrap();
     }
-    put(&folder, UPDATERS[5].1, r#"{"$schema": "http://json-schema.org/draft-07/schema#", "title": "My game"}"#);
+    put(
+        &folder,
+        UPDATERS[5].1,
+        r#"{"$schema": "http://json-schema.org/draft-07/schema#", "title": "My game"}"#,
+    );
     assert_refused(&folder, UPDATERS[5].0, UPDATERS[5].1, "another kind");
-    assert_refused(&folder, "export l.library.json --format svg -o a.trace.jsonl", "a.trace.jsonl", "Playact trace");
+    assert_refused(
+        &folder,
+        "export l.library.json --format svg -o a.trace.jsonl",
+        "a.trace.jsonl",
+        "Playact trace",
+    );
 }
 
 #[test]
@@ -126,7 +154,9 @@ fn what_is_made_anew_keeps_every_older_version_and_spares_a_guarded_file() {
 #[test]
 fn an_update_spares_a_guarded_file() {
     let folder = inputs();
-    UPDATERS.into_iter().for_each(|(command, file)| assert_guards(&folder, command, file));
+    for (command, file) in UPDATERS {
+        assert_guards(&folder, command, file);
+    }
 }
 
 #[test]
@@ -152,7 +182,10 @@ fn a_file_that_changed_or_appeared_meanwhile_is_not_replaced() {
     for theirs in ["theirs", "theirs, and more"] {
         let output = Output::new(&path, &Kind::Other, &[]).unwrap();
         folder.write("notes.txt", theirs);
-        assert_mentions(&output.write("mine").unwrap_err().to_string(), &["notes.txt", "changed it meanwhile"]);
+        assert_mentions(
+            &output.write("mine").unwrap_err().to_string(),
+            &["notes.txt", "changed it meanwhile"],
+        );
         assert_eq!(folder.read("notes.txt"), theirs);
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "a copy was left behind");
@@ -163,11 +196,17 @@ fn a_file_that_changed_or_appeared_meanwhile_is_not_replaced() {
 fn what_is_applied_while_learn_runs_is_kept() {
     let folder = farm::learned();
     let traces: Vec<String> = (3..200).map(|day| format!("{day}.trace.jsonl")).collect();
-    (3..).zip(&traces).for_each(|(day, name)| folder.write(name, farm::demonstration(day)));
+    for (day, name) in (3..).zip(&traces) {
+        folder.write(name, farm::demonstration(day));
+    }
     folder.write("edit.txt", "behavior Sow()\n  Wait(4711)\n");
     let mut learn = crate::program::command(folder.path());
     learn.args(["learn", "--game", "farm.game.json", "-o", LIBRARY]).args(&traces);
-    let mut learning = learn.stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null()).spawn().unwrap();
+    let mut learning = learn
+        .stdout(std::process::Stdio::null())
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
     std::thread::sleep(std::time::Duration::from_millis(300));
     let applied = folder.run("apply edit.txt l.library.json").code == 0;
     // Whichever comes second either takes the other's work in, or is refused.
@@ -200,7 +239,10 @@ fn a_script_from_before_learning_again_does_not_undo_that() {
     farm::replace_in_sources(&folder, "dry", "thirsty");
     farm::learn(&folder, TRACES);
     let learned = folder.read(LIBRARY);
-    assert_mentions(&folder.run("apply old.txt l.library.json").printed_with(2), &["old.txt: line 1", "printed anew"]);
+    assert_mentions(
+        &folder.run("apply old.txt l.library.json").printed_with(2),
+        &["old.txt: line 1", "printed anew"],
+    );
     assert_eq!(folder.read(LIBRARY), learned);
 }
 
@@ -208,9 +250,14 @@ fn a_script_from_before_learning_again_does_not_undo_that() {
 fn a_script_that_takes_an_edit_back_leaves_a_backup() {
     let folder = farm::learned();
     folder.write("old.txt", farm::show(&folder));
-    assert!(!farm::edit(&folder, |script| script + "\nbehavior Sow()\n  Wait(4711)\n").contains("kept as"));
+    assert!(
+        !farm::edit(&folder, |script| script + "\nbehavior Sow()\n  Wait(4711)\n")
+            .contains("kept as")
+    );
     folder.run("apply old.txt l.library.json").printed_with(0);
-    assert!(!farm::show(&folder).contains("4711") && folder.read("l.library.json.bak").contains("4711"));
+    assert!(
+        !farm::show(&folder).contains("4711") && folder.read("l.library.json.bak").contains("4711")
+    );
 }
 
 #[test]
@@ -221,11 +268,17 @@ fn an_older_table_names_the_annotations_that_it_undoes_and_keeps_them() {
         folder.run("annotations import a.trace.jsonl goals.csv").printed_with(0)
     };
     let old = folder.run("annotations export a.trace.jsonl").output;
-    assert!(!import(&old.replacen("Tend(p01)", "Sow()", 1)).contains("older"), "the table is as new as the trace");
+    assert!(
+        !import(&old.replacen("Tend(p01)", "Sow()", 1)).contains("older"),
+        "the table is as new as the trace"
+    );
     assert!(!folder.file("a.trace.jsonl.bak").exists());
     let newer = folder.read("a.trace.jsonl");
     let said = import(&old);
-    assert_mentions(&said, &["goals.csv: line 2", "older", "Pick(p01)", "from goals Harvest() Sow() back to"]);
+    assert_mentions(
+        &said,
+        &["goals.csv: line 2", "older", "Pick(p01)", "from goals Harvest() Sow() back to"],
+    );
     assert_eq!(said.matches("older").count(), 1, "{said}");
     assert_eq!(folder.read("a.trace.jsonl.bak"), newer);
 }
@@ -237,7 +290,10 @@ fn a_port_drops_a_web_request_and_serves_the_next_game() {
         let server = folder.listen(command);
         for path in ["/".into(), format!("/{}", "a".repeat(20_000))] {
             let mut page = std::net::TcpStream::connect(("127.0.0.1", server.port)).unwrap();
-            let request = format!("POST {path} HTTP/1.1\r\nHost: localhost\r\n\r\n{}", farm::demonstration(0));
+            let request = format!(
+                "POST {path} HTTP/1.1\r\nHost: localhost\r\n\r\n{}",
+                farm::demonstration(0)
+            );
             // The server may hang up before it has all of it.
             let _ = page.write_all(request.as_bytes());
             assert_eq!(std::io::read_to_string(page).unwrap_or_default(), "", "{command}");
@@ -252,7 +308,12 @@ fn a_port_drops_a_web_request_and_serves_the_next_game() {
 fn prose_that_speaks_of_a_behavior_is_not_taken_for_a_script() {
     let folder = farm::learned();
     folder.write("notes.md", "# Notes\nWe learned:\n\nbehavior Tend(crop)\n  Pick(crop)\n");
-    assert_refused(&folder, "export l.library.json --format script -o notes.md", "notes.md", "another kind");
+    assert_refused(
+        &folder,
+        "export l.library.json --format script -o notes.md",
+        "notes.md",
+        "another kind",
+    );
 }
 
 #[test]

@@ -21,7 +21,12 @@ fn a_tick_in_which_nothing_relevant_changed_allocates_nothing() {
     assert_eq!(allocations::during(|| drop(std::hint::black_box(Box::new(1)))), 1);
     for scene in quiet::SCENES {
         for change in quiet::CHANGES {
-            assert_eq!(quiet::allocations(scene, change), 0, "{}, and {change:?} changed", scene.about);
+            assert_eq!(
+                quiet::allocations(scene, change),
+                0,
+                "{}, and {change:?} changed",
+                scene.about
+            );
         }
     }
 }
@@ -58,11 +63,16 @@ impl Inn {
 
     fn new() -> Self {
         let keeper = Entity::new("keeper", "keeper").at(1, 1).with("staff", true);
-        Self { entities: vec![keeper, Entity::new("ada", "guest").at(0, 1)], flour: 0, blocked: Vec::new() }
+        Self {
+            entities: vec![keeper, Entity::new("ada", "guest").at(0, 1)],
+            flour: 0,
+            blocked: Vec::new(),
+        }
     }
 
     fn change(&mut self, luck: &mut ChaCha8Rng) {
-        let (place, other) = (luck.random_range(0..self.entities.len()), Self::IDS[luck.random_range(1..5)]);
+        let (place, other) =
+            (luck.random_range(0..self.entities.len()), Self::IDS[luck.random_range(1..5)]);
         let ([x, y], entity) = ([0; 2].map(|_| luck.random_range(0..3)), &mut self.entities[place]);
         match luck.random_range(0..9) {
             0 => *entity = entity.clone().at(x, y),
@@ -74,14 +84,18 @@ impl Inn {
             6 => self.entities.swap(0, place),
             7 => match self.entities.iter().position(|entity| entity.id == other) {
                 Some(place) => drop(self.entities.remove(place)),
-                None => self.entities.push(Entity::new(other, if other == "cat" { "cat" } else { "guest" }).at(x, y)),
+                None => self.entities.push(
+                    Entity::new(other, if other == "cat" { "cat" } else { "guest" }).at(x, y),
+                ),
             },
             _ => {}
         }
     }
 
     fn state(&self) -> State {
-        State::new(self.entities.clone()).with_global("flour", self.flour).with_blocked(self.blocked.clone())
+        State::new(self.entities.clone())
+            .with_global("flour", self.flour)
+            .with_blocked(self.blocked.clone())
     }
 }
 
@@ -95,9 +109,12 @@ fn a_lull_changes_no_decision() {
         "while GUARD: Greet(actor)\n  while actor.hungry: Wait(3)\n  if globals.flour > 1: Cook()",
         "if GUARD: Greet(actor)\n  if actor.hungry: Wait(3)\n  if globals.flour > 1: Cook()",
     ];
-    for (seed, (guard, form)) in (0..).zip(GUARDS.iter().flat_map(|guard| forms.map(|form| (guard, form)))) {
+    for (seed, (guard, form)) in
+        (0..).zip(GUARDS.iter().flat_map(|guard| forms.map(|form| (guard, form))))
+    {
         let steps = form.replace("GUARD", guard);
-        let (mut resting, mut luck, mut inn) = (quiet::runtime(&steps), ChaCha8Rng::seed_from_u64(seed), Inn::new());
+        let (mut resting, mut luck, mut inn) =
+            (quiet::runtime(&steps), ChaCha8Rng::seed_from_u64(seed), Inn::new());
         let (mut thinking, mut is_busy, mut orders) = (resting.clone(), false, 0);
         for time in 0..200 {
             inn.change(&mut luck);
@@ -117,17 +134,21 @@ fn a_lull_changes_no_decision() {
 
 #[test]
 fn a_guard_that_waits_for_time_starts_its_step_in_a_game_where_nothing_else_happens() {
-    for (guard, wait) in
-        [("since(\"Stop\") > 40", 41.0), ("since(\"Stop\") >= 40", 40.0), ("since(\"Stop\") / 2 >= 20", 40.0)]
-    {
+    for (guard, wait) in [
+        ("since(\"Stop\") > 40", 41.0),
+        ("since(\"Stop\") >= 40", 40.0),
+        ("since(\"Stop\") / 2 >= 20", 40.0),
+    ] {
         let text = format!("behavior WinGame()\n  repeat if {guard}: Stop() by each Base\n");
         let player = Player::Library(Arc::new(Library::from_script(&text, &rts::game()).unwrap()));
-        let game = Match::between(&built_in_maps()[0], &player, 0, &Player::Script(Script::Passive), 0);
+        let game =
+            Match::between(&built_in_maps()[0], &player, 0, &Player::Script(Script::Passive), 0);
         let mut game = game.unwrap().with_limit(60);
         game.record(0);
         game.run();
         let entries = game.take_entries(0);
-        let times: Vec<f64> = entries.iter().filter(|it| !it.actions.is_empty()).map(|it| it.tick.time).collect();
+        let times: Vec<f64> =
+            entries.iter().filter(|it| !it.actions.is_empty()).map(|it| it.tick.time).collect();
         // The first is reported as done in the cycle after it.
         assert_eq!(times, [0.0, 1.0 + wait], "{guard}");
     }
@@ -137,13 +158,15 @@ fn a_guard_that_waits_for_time_starts_its_step_in_a_game_where_nothing_else_happ
 fn a_stalled_behavior_falls_back_in_a_game_where_nothing_else_happens() {
     let text = "behavior WinGame()\n  repeat if false: Stop() by each Base\n";
     let mut behaviors = Library::from_script(text, &rts::game()).unwrap().edited_behaviors();
-    (behaviors[0].patience, behaviors[0].steps[0].precedents) = (Some(20.0), vec![Situation::default()]);
+    (behaviors[0].patience, behaviors[0].steps[0].precedents) =
+        (Some(20.0), vec![Situation::default()]);
     let player = Player::Library(Arc::new(Library { behaviors, ..Library::empty(rts::game()) }));
     let game = Match::between(&built_in_maps()[0], &player, 0, &Player::Script(Script::Passive), 0);
     let mut game = game.unwrap().with_limit(60);
     game.record(0);
     game.run();
     let entries = game.take_entries(0);
-    let times: Vec<f64> = entries.iter().filter(|it| !it.actions.is_empty()).map(|it| it.tick.time).collect();
+    let times: Vec<f64> =
+        entries.iter().filter(|it| !it.actions.is_empty()).map(|it| it.tick.time).collect();
     assert_eq!(times, [21.0, 43.0]);
 }

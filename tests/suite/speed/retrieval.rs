@@ -30,7 +30,8 @@ fn the_index_finds_the_behaviors_that_score_best() {
         let (mut planner, mut runners_up) = (planner(&library), 0);
         for question in &questions {
             let chosen = library.behaviors[way(&mut planner, question).unwrap()].id;
-            let considered = planner.explain(&PORTER.into(), &question.1.state).chain.remove(0).considered;
+            let considered =
+                planner.explain(&PORTER.into(), &question.1.state).chain.remove(0).considered;
             let best = considered.iter().map(|it| it.score).fold(0.0, f64::max);
             let score = considered.iter().find(|it| it.behavior == chosen).unwrap().score;
             assert!(score >= best * (1.0 - tie) - 1e-6, "{}: {score} of {best}", sort.about());
@@ -61,12 +62,19 @@ fn one_of_many_goals_finds_its_behavior() {
 
 #[test]
 fn preconditions_that_are_tested_together_hold_as_they_do_alone() {
-    let probes = ["globals.hour", "item.colour", "item.fragile", "item.missing", "count(depot)", "item"];
+    let probes =
+        ["globals.hour", "item.colour", "item.fragile", "item.missing", "count(depot)", "item"];
     let constants = ["0", "3", "12", "\"red\"", "\"p0\"", "true", "null"];
-    let mut conditions = vec!["globals.hour > 3 and globals.hour <= 12 and item.fragile".to_string()];
-    for (probe, constant) in probes.iter().flat_map(|probe| constants.map(|constant| (probe, constant))) {
+    let mut conditions =
+        vec!["globals.hour > 3 and globals.hour <= 12 and item.fragile".to_string()];
+    for (probe, constant) in
+        probes.iter().flat_map(|probe| constants.map(|constant| (probe, constant)))
+    {
         for sign in ["<", "<=", "==", "!=", ">=", ">"] {
-            conditions.extend([format!("{probe} {sign} {constant}"), format!("{constant} {sign} {probe}")]);
+            conditions.extend([
+                format!("{probe} {sign} {constant}"),
+                format!("{constant} {sign} {probe}"),
+            ]);
         }
     }
     let Depot { mut library, questions } = Depot::new(Sort::Nothing, conditions.len(), 12);
@@ -76,7 +84,8 @@ fn preconditions_that_are_tested_together_hold_as_they_do_alone() {
     for question @ (goal, tick) in &questions {
         let params = Bound::all(&library.game.goals[0].params, &goal.args);
         let context = Context { params: &params, ..Context::new(&library.game, &tick.state) };
-        let holds = |way: &usize| library.behaviors[*way].precondition.iter().all(|it| context.holds(it));
+        let holds =
+            |way: &usize| library.behaviors[*way].precondition.iter().all(|it| context.holds(it));
         // A behavior whose action fails gives way to the next, until none is left.
         let mut planner = planner(&library);
         let mut tried = BTreeSet::from_iter(way(&mut planner, question));

@@ -9,7 +9,10 @@ use super::fixture::{Play, action, cottage, lines};
 fn the_game_file_has_the_nine_actions_and_the_gestures() {
     let game = playact::internal::game::Game::from_json(stage::GAME_FILE).unwrap();
     let names: Vec<&str> = game.actions.iter().map(|action| action.name.as_str()).collect();
-    assert_eq!(names[..9], ["Walk", "Turn", "Speak", "Animate", "Take", "Give", "Use", "Sit", "Strike"]);
+    assert_eq!(
+        names[..9],
+        ["Walk", "Turn", "Speak", "Animate", "Take", "Give", "Use", "Sit", "Strike"]
+    );
     assert_eq!(names[9..], ["Up", "Down", "Left", "Right"]);
     // Otherwise a library that was taught with clicks would be played as one of keys.
     assert!(!game.has_controls());
@@ -22,7 +25,10 @@ fn a_walk_opens_doors_and_stops_beside_a_cell_that_is_taken() {
     assert!(stage.does("ann", "Walk([20, 4])"));
     let [x, y] = stage.entity("ann").unwrap().position.unwrap().cell();
     assert_eq!((x - 20).abs().max((y - 4).abs()), 1, "Cy stands there");
-    assert_eq!([stage.truth("ann", "room"), stage.truth("east", "open")], ["pantry".into(), true.into()]);
+    assert_eq!(
+        [stage.truth("ann", "room"), stage.truth("east", "open")],
+        ["pantry".into(), true.into()]
+    );
 }
 
 #[test]
@@ -47,10 +53,15 @@ fn a_locked_door_needs_its_key() {
     let mut stage = cottage();
     assert!(!stage.does("ann", "Walk([2, 8])") && !stage.does("ann", "Use(hatch)"));
     assert!(
-        stage.does("ann", "Take(latchkey)") && stage.does("ann", "Use(hatch)") && stage.does("ann", "Walk([2, 8])")
+        stage.does("ann", "Take(latchkey)")
+            && stage.does("ann", "Use(hatch)")
+            && stage.does("ann", "Walk([2, 8])")
     );
     assert!(stage.does("ann", "Use(hatch)"));
-    assert_eq!([stage.truth("hatch", "locked"), stage.truth("ann", "room")], [true.into(), "cellar".into()]);
+    assert_eq!(
+        [stage.truth("hatch", "locked"), stage.truth("ann", "room")],
+        [true.into(), "cellar".into()]
+    );
 }
 
 #[test]
@@ -61,22 +72,39 @@ fn turning_and_gestures_show() {
     stage.act(&action("ann", "Animate(wave)")).unwrap();
     stage.step();
     assert_eq!(stage.belief("bob", "ann", "gesture"), Some("wave".into()));
-    (0..20).for_each(|_| stage.step());
-    assert_eq!((stage.truth("ann", "gesture"), stage.heard("bob")), (Value::Null, vec!["Gestured".into()]));
+    for _ in 0..20 {
+        stage.step();
+    }
+    assert_eq!(
+        (stage.truth("ann", "gesture"), stage.heard("bob")),
+        (Value::Null, vec!["Gestured".into()])
+    );
 }
 
 #[test]
 fn props_pass_between_floor_hands_and_containers() {
     let mut stage = cottage();
     assert!(stage.does("ann", "Take(poker)") && stage.does("ann", "Give(poker, bob)"));
-    assert_eq!([stage.truth("bob", "holding"), stage.truth("ann", "holding")], ["poker".into(), Value::Null]);
+    assert_eq!(
+        [stage.truth("bob", "holding"), stage.truth("ann", "holding")],
+        ["poker".into(), Value::Null]
+    );
     assert!(stage.does("bob", "Give(poker, box)"));
-    assert_eq!([stage.truth("poker", "inside"), stage.truth("poker", "holder")], ["box".into(), Value::Null]);
+    assert_eq!(
+        [stage.truth("poker", "inside"), stage.truth("poker", "holder")],
+        ["box".into(), Value::Null]
+    );
     assert!(
-        stage.does("bob", "Take(gem)") && stage.does("ann", "Take(gem)") && stage.does("ann", "Give(gem, parlour)")
+        stage.does("bob", "Take(gem)")
+            && stage.does("ann", "Take(gem)")
+            && stage.does("ann", "Give(gem, parlour)")
     );
     assert_eq!(stage.entity("gem").unwrap().position, stage.entity("ann").unwrap().position);
-    assert_eq!(stage.feeling(stage.the("bob"), stage.the("ann")), 5 - 15, "a gift, and then a theft");
+    assert_eq!(
+        stage.feeling(stage.the("bob"), stage.the("ann")),
+        5 - 15,
+        "a gift, and then a theft"
+    );
 }
 
 #[test]
@@ -86,7 +114,10 @@ fn a_seat_takes_one_sitter_until_they_walk_off() {
     assert!(stage.does("ann", "Speak(bob, \"Mine.\")"));
     assert_eq!(stage.truth("stool", "sitter"), "ann".into());
     assert!(stage.does("ann", "Walk([2, 3])") && stage.does("bob", "Sit(stool)"));
-    assert_eq!([stage.truth("ann", "seat"), stage.truth("bob", "seat")], [Value::Null, "stool".into()]);
+    assert_eq!(
+        [stage.truth("ann", "seat"), stage.truth("bob", "seat")],
+        [Value::Null, "stool".into()]
+    );
 }
 
 #[test]
@@ -94,9 +125,15 @@ fn using_does_what_the_scene_says() {
     let mut stage = cottage();
     assert!(stage.does("ann", "Use(lamp)") && !stage.does("ann", "Use(tap)"));
     assert!(stage.does("ann", "Take(latchkey)") && stage.does("ann", "Use(tap)"));
-    assert_eq!([stage.truth("lamp", "lit"), stage.truth("ann", "holding")], [true.into(), "ale-1".into()]);
+    assert_eq!(
+        [stage.truth("lamp", "lit"), stage.truth("ann", "holding")],
+        [true.into(), "ale-1".into()]
+    );
     assert!(stage.does("ann", "Use(ale-1)"));
-    assert_eq!([stage.truth("ann", "merry"), stage.truth("ann", "holding")], [true.into(), "latchkey".into()]);
+    assert_eq!(
+        [stage.truth("ann", "merry"), stage.truth("ann", "holding")],
+        [true.into(), "latchkey".into()]
+    );
     assert_eq!(stage.belief("bob", "ale-1", "name"), None);
 }
 
@@ -104,7 +141,10 @@ fn using_does_what_the_scene_says() {
 fn blows_fell_a_character_and_end_its_action() {
     let mut stage = cottage();
     assert!(stage.does("ann", "Strike(bob)"));
-    assert_eq!((stage.truth("bob", "health"), stage.feeling(stage.the("bob"), stage.the("ann"))), (2.into(), -40));
+    assert_eq!(
+        (stage.truth("bob", "health"), stage.feeling(stage.the("bob"), stage.the("ann"))),
+        (2.into(), -40)
+    );
     assert!(stage.does("ann", "Take(poker)"));
     stage.act(&action("bob", &format!("Speak(ann, \"{}\")", "Wait! ".repeat(30)))).unwrap();
     assert!(stage.does("ann", "Strike(bob)"));
@@ -149,8 +189,10 @@ fn a_script_waits_for_its_time_its_pause_and_its_condition() {
     let mut script = lines(&["Animate(bow)", "Animate(nod)", "Animate(wave)"]);
     script[0].at = 10;
     script[1].wait = 5;
-    script[2] =
-        Line { when: Some("any(c in container: c.id == \"box\" and c.open)".parse().unwrap()), ..script[2].clone() };
+    script[2] = Line {
+        when: Some("any(c in container: c.id == \"box\" and c.open)".parse().unwrap()),
+        ..script[2].clone()
+    };
     stage.set_script(stage.the("ann"), script);
     let mut ends = Vec::new();
     for time in 0..200 {
@@ -174,6 +216,11 @@ fn a_director_moves_things_and_is_refused_what_makes_no_sense() {
     stage.put("cy", Spot::Offstage).unwrap();
     assert_eq!(stage.belief("ann", "cy", "missing"), Some(true.into()));
     assert!(!stage.is_able(stage.the("cy")) && stage.world().find("ale").is_none());
-    assert!(stage.put("stool", Spot::At([2, 2])).is_err() && stage.put("ann", Spot::Inside("box".into())).is_err());
-    assert!(stage.put("ann", Spot::At([0, 0])).is_err() && stage.set("ann", "room", "cellar").is_err());
+    assert!(
+        stage.put("stool", Spot::At([2, 2])).is_err()
+            && stage.put("ann", Spot::Inside("box".into())).is_err()
+    );
+    assert!(
+        stage.put("ann", Spot::At([0, 0])).is_err() && stage.set("ann", "room", "cellar").is_err()
+    );
 }

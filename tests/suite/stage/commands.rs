@@ -16,13 +16,23 @@ fn stage(arguments: &[&str]) -> (i32, String) {
 #[test]
 fn demonstrate_makes_the_shipped_traces_again() {
     let folder = tempfile::tempdir().unwrap();
-    let (code, said) =
-        stage(&["demonstrate", SCENE, "assets/mystery/mystery.lessons.json", "-o", folder.path().to_str().unwrap()]);
+    let (code, said) = stage(&[
+        "demonstrate",
+        SCENE,
+        "assets/mystery/mystery.lessons.json",
+        "-o",
+        folder.path().to_str().unwrap(),
+    ]);
     assert_eq!((code, said.lines().count()), (0, 3), "{said}");
     let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/mystery/traces");
     for made in fs::read_dir(folder.path()).unwrap().map(Result::unwrap) {
-        let same = fs::read(made.path()).unwrap() == fs::read(shipped.join(made.file_name())).unwrap();
-        assert!(same, "{:?} is out of date; docs/stage.md says how to make it again", made.file_name());
+        let same =
+            fs::read(made.path()).unwrap() == fs::read(shipped.join(made.file_name())).unwrap();
+        assert!(
+            same,
+            "{:?} is out of date; docs/stage.md says how to make it again",
+            made.file_name()
+        );
     }
 }
 
@@ -44,8 +54,17 @@ fn try_tells_what_happens_and_how_it_ended() {
 fn check_names_every_problem() {
     assert_eq!(stage(&["check", SCENE]).0, 0);
     let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, super::fixture::COTTAGE.replace("[13, 3]", "[0, 0]").replace("[2, 3]", "[0, 1], \"hat\": 1"))
-        .unwrap();
+    fs::write(
+        &file,
+        super::fixture::COTTAGE
+            .replace("[13, 3]", "[0, 0]")
+            .replace("[2, 3]", "[0, 1], \"hat\": 1"),
+    )
+    .unwrap();
     let (code, said) = stage(&["check", file.path().to_str().unwrap()]);
-    assert_eq!((code, said.matches("error: ").count(), said.matches("warning: ").count()), (2, 2, 1), "{said}");
+    assert_eq!(
+        (code, said.matches("error: ").count(), said.matches("warning: ").count()),
+        (2, 2, 1),
+        "{said}"
+    );
 }

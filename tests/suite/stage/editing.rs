@@ -11,16 +11,25 @@ fn scripted() -> Scene {
 #[test]
 fn renaming_or_removing_a_thing_leaves_no_reference_behind() {
     // A formula that is rewritten comes out with double quotes.
-    let mystery = Scene::from_json(&mystery::scene().unwrap().to_json().replace("'study'", r#"\"study\""#)).unwrap();
+    let mystery =
+        Scene::from_json(&mystery::scene().unwrap().to_json().replace("'study'", r#"\"study\""#))
+            .unwrap();
     for scene in [scripted(), mystery] {
         for piece in &scene.things {
             let (mut renamed, mut removed) = (scene.clone(), scene.clone());
             renamed.rename(&piece.id, &"other".into()).unwrap();
-            assert!(renamed.problems().is_empty() && renamed.cast.part(&piece.id).is_none(), "{}", piece.id);
+            assert!(
+                renamed.problems().is_empty() && renamed.cast.part(&piece.id).is_none(),
+                "{}",
+                piece.id
+            );
             renamed.rename(&"other".into(), &piece.id).unwrap();
             assert_eq!(renamed, scene);
             removed.remove(&piece.id);
-            let dangling = removed.problems().into_iter().find(|it| it.error.cause().contains("the scene has no"));
+            let dangling = removed
+                .problems()
+                .into_iter()
+                .find(|it| it.error.cause().contains("the scene has no"));
             assert_eq!(dangling, None);
         }
     }
@@ -46,7 +55,9 @@ fn a_room_takes_its_things_along_and_a_prop_goes_into_what_it_is_put_on() {
 #[test]
 fn a_new_id_goes_into_conditions_and_formulas_but_not_into_kinds_or_events() {
     let with_id = |id: &str| {
-        let condition = format!("actor.holding == \"{id}\" and ever(\"gem\", \"{id}\") and actor.kind != \"gem\"");
+        let condition = format!(
+            "actor.holding == \"{id}\" and ever(\"gem\", \"{id}\") and actor.kind != \"gem\""
+        );
         let behavior = serde_json::json!({"name": "Go", "goals": [format!("GoTo(\"{id}\")")], "if": condition});
         let cast = serde_json::json!({"roles": [{"name": "Thief", "behaviors": [behavior]}]});
         (condition.parse().ok(), serde_json::from_value(cast).unwrap())

@@ -77,11 +77,20 @@ impl Play for Stage {
     }
 
     fn belief(&self, viewer: &str, id: &str, attribute: &str) -> Option<Value> {
-        Some(self.known(self.the(viewer), &id.into())?.attributes.get(attribute).cloned().unwrap_or_default())
+        Some(
+            self.known(self.the(viewer), &id.into())?
+                .attributes
+                .get(attribute)
+                .cloned()
+                .unwrap_or_default(),
+        )
     }
 
     fn heard(&mut self, viewer: &str) -> Vec<String> {
         let events = self.tick_for(self.the(viewer)).events;
-        events.iter().map(|event| event.get("name").unwrap().as_text().unwrap().to_string()).collect()
+        events
+            .iter()
+            .map(|event| event.get("name").unwrap().as_text().unwrap().to_string())
+            .collect()
     }
 }

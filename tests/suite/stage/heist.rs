@@ -11,13 +11,16 @@ use playact::internal::{
 
 use super::fixture::{Play, action};
 
-const KEYS: [(&str, Cell); 4] = [("Right()", [1, 0]), ("Up()", [0, -1]), ("Down()", [0, 1]), ("Left()", [-1, 0])];
+const KEYS: [(&str, Cell); 4] =
+    [("Right()", [1, 0]), ("Up()", [0, -1]), ("Down()", [0, 1]), ("Left()", [-1, 0])];
 
 fn courtyard(start: Cell, delay: u32) -> Stage {
     let mut scene = Scene::from_json(heist::SCENE_FILE).unwrap();
     scene.piece_mut("wren").unwrap().at = Some(start);
     let mut stage = Stage::new(&scene).unwrap();
-    (0..delay).for_each(|_| stage.step());
+    for _ in 0..delay {
+        stage.step();
+    }
     stage
 }
 
@@ -35,7 +38,11 @@ fn play(seed: u32, margin: f64) -> Option<Trace> {
         let cost = |step: Cell| {
             let to = [0, 1].map(|axis| at("wren")[axis] + step[axis]);
             let apart = |id: &str| f64::from(to[0] - at(id)[0]).hypot(f64::from(to[1] - at(id)[1]));
-            apart("chest") + ["osric", "hilda"].map(|id| 5.0 * (margin - apart(id)).max(0.0)).iter().sum::<f64>()
+            apart("chest")
+                + ["osric", "hilda"]
+                    .map(|id| 5.0 * (margin - apart(id)).max(0.0))
+                    .iter()
+                    .sum::<f64>()
         };
         let best = KEYS.into_iter().min_by(|a, b| cost(a.1).total_cmp(&cost(b.1)));
         let key = match draw(16) {
@@ -62,10 +69,13 @@ fn play(seed: u32, margin: f64) -> Option<Trace> {
 
 /// Without a goal, goals are suggested.
 fn taught(first_seed: u32, margin: f64, goal: Option<&str>) -> Library {
-    let mut traces: Vec<Trace> = (first_seed..first_seed + 99).filter_map(|seed| play(seed, margin)).take(3).collect();
+    let mut traces: Vec<Trace> =
+        (first_seed..first_seed + 99).filter_map(|seed| play(seed, margin)).take(3).collect();
     assert_eq!(traces.len(), 3);
     for shown in traces.iter_mut().flat_map(Trace::actions_mut) {
-        goal.iter().for_each(|goal| shown.annotate(goal.parse().unwrap(), Status::Authored));
+        if let Some(goal) = &goal {
+            shown.annotate(goal.parse().unwrap(), Status::Authored);
+        }
     }
     let options = Options { suggest: goal.is_none() };
     learn(&stage::game(), &Vec::from_iter(&traces), options, &AtomicBool::new(false)).unwrap()
@@ -75,7 +85,8 @@ fn taught(first_seed: u32, margin: f64, goal: Option<&str>) -> Library {
 fn losses(library: &Library) -> Vec<(Cell, u32, Option<Outcome>)> {
     let library = Arc::new(library.for_shipping());
     let rehearse = |(start, delay): (Cell, u32)| {
-        let (mut stage, mut pursuits) = (courtyard(start, delay), Pursuits::new(library.clone(), 0));
+        let (mut stage, mut pursuits) =
+            (courtyard(start, delay), Pursuits::new(library.clone(), 0));
         let wren = stage.the("wren");
         pursuits.pursue(&mut stage, wren, library.top.as_ref().unwrap()).unwrap();
         while stage.outcome(wren).is_none() && stage.time() < 600 {
@@ -91,11 +102,17 @@ fn losses(library: &Library) -> Vec<(Cell, u32, Option<Outcome>)> {
 
 #[test]
 fn three_plays_teach_the_way_to_the_chest_round_the_guards() {
-    for (seed, margin, goal) in [(200, 2.5, None), (100, 4.0, Some("PlayPart()")), (1, 6.0, Some("Reach(chest)"))] {
+    for (seed, margin, goal) in
+        [(200, 2.5, None), (100, 4.0, Some("PlayPart()")), (1, 6.0, Some("Reach(chest)"))]
+    {
         let library = taught(seed, margin, goal);
-        let (steps, text) = (library.behaviors.iter().flat_map(|it| &it.steps).count(), script::text(&library));
+        let (steps, text) =
+            (library.behaviors.iter().flat_map(|it| &it.steps).count(), script::text(&library));
         assert!(steps <= 2 && text.contains("  WalkTo("), "{text}");
-        assert!(library.behaviors.iter().all(|behavior| behavior.cases.len() == 3), "each play counts: {text}");
+        assert!(
+            library.behaviors.iter().all(|behavior| behavior.cases.len() == 3),
+            "each play counts: {text}"
+        );
         assert_eq!(losses(&library), [], "{goal:?}");
     }
 }
@@ -104,6 +121,8 @@ fn three_plays_teach_the_way_to_the_chest_round_the_guards() {
 fn it_is_the_learned_clearance_that_keeps_her_from_being_caught() {
     let mut library = taught(1, 4.0, None);
     assert_eq!(library.game.controls.speed, 0.333, "a step takes three ticks");
-    library.game.controls.obstacles.iter_mut().for_each(|obstacle| obstacle.clearance = 0.0);
+    for obstacle in &mut library.game.controls.obstacles {
+        obstacle.clearance = 0.0;
+    }
     assert!(losses(&library).iter().filter(|run| run.2 == Some(Outcome::Caught)).count() >= 8);
 }

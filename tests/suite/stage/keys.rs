@@ -12,7 +12,9 @@ fn cell(stage: &Stage, id: &str) -> [i32; 2] {
 }
 
 fn wait(stage: &mut Stage, ticks: u32) {
-    (0..ticks).for_each(|_| stage.step());
+    for _ in 0..ticks {
+        stage.step();
+    }
 }
 
 fn hold(stage: &mut Stage, actor: &str, key: &str, ticks: u32) {
@@ -31,7 +33,10 @@ fn a_key_walks_at_the_usual_pace_until_it_is_let_go() {
     hold(&mut stage, "ann", "Right", 7);
     wait(&mut stage, 20);
     assert_eq!(cell(&stage, "ann"), [5, 3]);
-    assert_eq!(Vec::from_iter(stage.tick_for(stage.the("ann")).ended.iter().map(|it| it.ok)), [true]);
+    assert_eq!(
+        Vec::from_iter(stage.tick_for(stage.the("ann")).ended.iter().map(|it| it.ok)),
+        [true]
+    );
 }
 
 #[test]
@@ -45,7 +50,11 @@ fn a_key_opens_doors_and_stops_at_walls_furniture_and_locks() {
         let mut stage = cottage();
         stage.put("ann", Spot::At(from)).unwrap();
         hold(&mut stage, "ann", key, 100);
-        assert_eq!((cell(&stage, "ann"), stage.truth("ann", "facing")), (to, facing.into()), "{key}");
+        assert_eq!(
+            (cell(&stage, "ann"), stage.truth("ann", "facing")),
+            (to, facing.into()),
+            "{key}"
+        );
     }
 }
 
@@ -95,9 +104,14 @@ fn the_chest_is_reached_from_beside_it_and_not_from_a_corner() {
 fn stakes_of_the_wrong_type_are_refused() {
     for (right, wrong, cause) in [
         (r#""catch_radius": 2"#, r#""catch_radius": "far""#, r#""catch_radius" must be a number"#),
-        (r#""reach_to_win": true"#, r#""reach_to_win": 1"#, r#""reach_to_win" must be true or false"#),
+        (
+            r#""reach_to_win": true"#,
+            r#""reach_to_win": 1"#,
+            r#""reach_to_win" must be true or false"#,
+        ),
     ] {
-        let error = Scene::from_json(&heist::SCENE_FILE.replace(right, wrong)).unwrap_err().to_string();
+        let error =
+            Scene::from_json(&heist::SCENE_FILE.replace(right, wrong)).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -8,17 +8,28 @@ use super::fixture::{Play, cottage};
 fn a_character_knows_its_room_and_nothing_shut_away() {
     let mut stage = cottage();
     let ann = stage.the("ann");
-    let mut ids: Vec<String> = stage.view(ann).entities().iter().map(|it| it.id.to_string()).collect();
+    let mut ids: Vec<String> =
+        stage.view(ann).entities().iter().map(|it| it.id.to_string()).collect();
     ids.sort();
-    assert_eq!(ids.join(" "), "ann bob box hatch lamp latchkey note parlour poker shelf stool tap west");
+    assert_eq!(
+        ids.join(" "),
+        "ann bob box hatch lamp latchkey note parlour poker shelf stool tap west"
+    );
     assert!(stage.does("bob", "Use(box)"));
-    assert_eq!([stage.belief("ann", "gem", "inside"), stage.belief("cy", "gem", "inside")], [Some("box".into()), None]);
+    assert_eq!(
+        [stage.belief("ann", "gem", "inside"), stage.belief("cy", "gem", "inside")],
+        [Some("box".into()), None]
+    );
 }
 
 #[test]
 fn a_theft_is_found_out_only_by_looking() {
     let mut stage = cottage();
-    assert!(stage.does("ann", "Use(box)") && stage.does("ann", "Use(box)") && stage.does("ann", "Walk([20, 2])"));
+    assert!(
+        stage.does("ann", "Use(box)")
+            && stage.does("ann", "Use(box)")
+            && stage.does("ann", "Walk([20, 2])")
+    );
     assert!(stage.does("bob", "Take(gem)") && stage.does("bob", "Use(box)"));
     stage.put("bob", Spot::Inside("cellar".into())).unwrap();
     assert!(stage.heard("ann").is_empty() && stage.does("ann", "Walk([3, 3])"));
@@ -43,7 +54,11 @@ fn feelings_and_private_attributes_are_known_only_to_their_owner() {
 fn a_speaker_searches_for_a_listener_who_has_moved() {
     let mut stage = cottage();
     assert!(stage.does("bob", "Walk([15, 3])") && stage.does("bob", "Walk([22, 1])"));
-    assert_eq!(stage.belief("ann", "bob", "room"), Some("passage".into()), "she saw him go in there");
+    assert_eq!(
+        stage.belief("ann", "bob", "room"),
+        Some("passage".into()),
+        "she saw him go in there"
+    );
     stage.heard("bob");
     assert!(stage.does("ann", "Speak(bob, \"There you are.\")"));
     assert_eq!(stage.heard("bob").last().unwrap(), "Spoke");
@@ -53,9 +68,12 @@ fn a_speaker_searches_for_a_listener_who_has_moved() {
 
 #[test]
 fn a_line_carries_six_cells_and_through_an_open_door() {
-    for (listening_at, door_open, hears) in
-        [([11, 2], false, true), ([2, 2], false, false), ([14, 3], true, true), ([14, 3], false, false)]
-    {
+    for (listening_at, door_open, hears) in [
+        ([11, 2], false, true),
+        ([2, 2], false, false),
+        ([14, 3], true, true),
+        ([14, 3], false, false),
+    ] {
         let mut stage = cottage();
         for (id, cell) in [("ann", [11, 3]), ("bob", [12, 3]), ("cy", listening_at)] {
             stage.put(id, Spot::At(cell)).unwrap();
@@ -80,8 +98,9 @@ fn talk_tells_of_loves_and_hatreds() {
         stage.tell(stage.the("ann"), "cy").unwrap();
         assert!(stage.does("ann", &format!("Speak(bob, \"{line}\")")));
         let claims = stage.claims(stage.the("bob")).iter();
-        let claims =
-            claims.map(|it| format!("{} {} {}: {}", it.who, it.passion.as_str(), it.toward, stage.is_true(it)));
+        let claims = claims.map(|it| {
+            format!("{} {} {}: {}", it.who, it.passion.as_str(), it.toward, stage.is_true(it))
+        });
         assert_eq!(claims.collect::<Vec<_>>().join(", "), expected, "{line}");
         assert!(stage.claims(stage.the("cy")).is_empty());
     }
@@ -92,7 +111,10 @@ fn what_is_read_is_known_to_the_reader_alone() {
     let mut stage = cottage();
     stage.tell(stage.the("ann"), "cy").unwrap();
     assert!(stage.does("ann", "Use(note)"));
-    assert_eq!((stage.belief("ann", "bob", "hates"), stage.heard("bob")), (Some("cy".into()), vec!["Used".into()]));
+    assert_eq!(
+        (stage.belief("ann", "bob", "hates"), stage.heard("bob")),
+        (Some("cy".into()), vec!["Used".into()])
+    );
 }
 
 #[test]
@@ -115,6 +137,7 @@ fn news_reaches_one_room_and_views_share_what_did_not_change() {
     assert!(stage.does("ann", "Walk([9, 4])"));
     assert!(stage.news(bob).changed && !stage.news(cy).any());
     let pairs = before.entities().iter().zip(stage.view(bob).entities());
-    let changed: Vec<&str> = pairs.filter(|(a, b)| !Arc::ptr_eq(a, b)).map(|(a, _)| a.id.as_str()).collect();
+    let changed: Vec<&str> =
+        pairs.filter(|(a, b)| !Arc::ptr_eq(a, b)).map(|(a, _)| a.id.as_str()).collect();
     assert_eq!(changed, ["ann"]);
 }

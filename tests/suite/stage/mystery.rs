@@ -20,13 +20,17 @@ pub fn pursue(stage: &mut Stage, library: &Library, actor: &str, goal: &str) -> 
     while pursuits.status(who) == Some(Status::Running) && stage.time() < start + 3000 {
         pursuits.play(stage);
         stage.step();
-        let told = stage
-            .events()
-            .iter()
-            .filter(|it| ![EventKind::Entered, EventKind::Left, EventKind::Opened].contains(&it.kind));
+        let told = stage.events().iter().filter(|it| {
+            ![EventKind::Entered, EventKind::Left, EventKind::Opened].contains(&it.kind)
+        });
         story.extend(told.map(|event| stage.narrate(event)));
     }
-    assert_eq!(pursuits.status(who), Some(Status::Succeeded), "{goal}: {:?} after {story:?}", pursuits.failure(who));
+    assert_eq!(
+        pursuits.status(who),
+        Some(Status::Succeeded),
+        "{goal}: {:?} after {story:?}",
+        pursuits.failure(who)
+    );
     story
 }
 
@@ -36,7 +40,10 @@ fn mansion() -> Stage {
 
 /// Edmund is in no demonstration as the actor.
 fn check_edmund(library: &Library) {
-    let insult = ["Edmund, to Finch: “You are a fool, Finch, and the whole house knows it.”", "Edmund (frown)"];
+    let insult = [
+        "Edmund, to Finch: “You are a fool, Finch, and the whole house knows it.”",
+        "Edmund (frown)",
+    ];
     let cases: [(&str, &[&str]); 10] = [
         ("Greet(finch)", &["Edmund, to Finch: “Good evening, Finch.”", "Edmund (bow)"]),
         (
@@ -86,7 +93,10 @@ fn check_edmund(library: &Library) {
 fn the_mansion_has_six_characters_of_whom_three_are_playable() {
     let scene = mystery::scene().unwrap();
     let playable: Vec<bool> = scene.of_kind(Kind::Character).map(|piece| piece.playable).collect();
-    assert_eq!((playable.len(), playable.iter().filter(|it| **it).count(), scene.warnings().len()), (6, 3, 0));
+    assert_eq!(
+        (playable.len(), playable.iter().filter(|it| **it).count(), scene.warnings().len()),
+        (6, 3, 0)
+    );
 }
 
 #[test]
@@ -98,27 +108,39 @@ fn the_shipped_library_plays_every_goal_for_a_character_who_never_showed_it() {
 fn so_does_one_that_is_learned_afresh() {
     let traces = mystery::demonstrations().unwrap();
     let traces: Vec<_> = traces.iter().collect();
-    check_edmund(&learn(&stage::game(), &traces, Options::default(), &AtomicBool::new(false)).unwrap());
+    check_edmund(
+        &learn(&stage::game(), &traces, Options::default(), &AtomicBool::new(false)).unwrap(),
+    );
 }
 
 #[test]
 fn errands_are_learned_from_suggestions_alone() {
     let mut traces = mystery::demonstrations().unwrap();
     for trace in &mut traces {
-        trace.actions_mut().for_each(|shown| shown.annotations.clear());
+        for shown in trace.actions_mut() {
+            shown.annotations.clear();
+        }
         suggest(&stage::game(), trace);
         for shown in trace.actions_mut() {
             // The top behavior is most of the work of learning, and is not tried here.
             shown.annotations.retain(|annotation| annotation.goal.name != "PlayPart");
-            shown
-                .annotations
-                .iter_mut()
-                .for_each(|annotation| annotation.status = playact::internal::trace::Status::Authored);
+            for annotation in &mut shown.annotations {
+                annotation.status = playact::internal::trace::Status::Authored;
+            }
         }
     }
-    let library = learn(&stage::game(), &Vec::from_iter(&traces), Options::default(), &AtomicBool::new(false)).unwrap();
+    let library = learn(
+        &stage::game(),
+        &Vec::from_iter(&traces),
+        Options::default(),
+        &AtomicBool::new(false),
+    )
+    .unwrap();
     let story = pursue(&mut mansion(), &library, "edmund", "HandOver(port_bottle, ambrose)");
-    assert_eq!(story, ["Edmund took the port from the dining table.", "Edmund gave the port to Ambrose."]);
+    assert_eq!(
+        story,
+        ["Edmund took the port from the dining table.", "Edmund gave the port to Ambrose."]
+    );
 }
 
 #[test]
@@ -128,7 +150,9 @@ fn an_earlier_take_plays_again_as_it_was_recorded() {
         let mut stage = mansion();
         let (who, last) = (stage.the(&actor), &take.entries.last().unwrap().tick);
         stage.set_script(who, Line::of_take(&take, &actor));
-        (0..last.time as u32).for_each(|_| stage.step());
+        for _ in 0..last.time as u32 {
+            stage.step();
+        }
         assert_eq!(stage.view(who).entity(&actor), last.state.entity(&actor), "{}", take.name);
     }
 }

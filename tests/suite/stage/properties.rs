@@ -22,15 +22,18 @@ const PLACES: &[&str] = &["box", "shelf", "ann", "bob", "parlour", "pantry", "ce
 fn moves() -> impl Strategy<Value = Vec<Move>> {
     let call = prop_oneof![
         (-2..25, -2..12).prop_map(|(x, y)| format!("Walk([{x}, {y}])")),
-        select(PEOPLE)
-            .prop_map(|who| format!("Speak({who}, \"Ann hates Cy. See the gem, the cheese and the old key.\")")),
+        select(PEOPLE).prop_map(|who| format!(
+            "Speak({who}, \"Ann hates Cy. See the gem, the cheese and the old key.\")"
+        )),
         select(PEOPLE).prop_map(|who| format!("Strike({who})")),
         select(PROPS).prop_map(|prop| format!("Take({prop})")),
         (select(PROPS), select(PLACES)).prop_map(|(prop, to)| format!("Give({prop}, {to})")),
-        select(&["box", "hatch", "west", "tap", "ale-1", "note"][..]).prop_map(|thing| format!("Use({thing})")),
+        select(&["box", "hatch", "west", "tap", "ale-1", "note"][..])
+            .prop_map(|thing| format!("Use({thing})")),
         Just("Sit(stool)".to_string()),
     ];
-    let spot = prop_oneof![Just(Spot::Offstage), select(PLACES).prop_map(|id| Spot::Inside(id.into()))];
+    let spot =
+        prop_oneof![Just(Spot::Offstage), select(PLACES).prop_map(|id| Spot::Inside(id.into()))];
     let one = prop_oneof![
         6 => (select(PEOPLE), call).prop_map(|(actor, call)| Move::Act(actor, call)),
         1 => (select([PEOPLE, PROPS].concat()), spot).prop_map(|(id, spot)| Move::Put(id, spot)),
@@ -43,7 +46,11 @@ fn play(stage: &mut Stage, one: &Move) {
     match one {
         Move::Act(actor, call) => drop(stage.act(&action(actor, call))),
         Move::Put(id, spot) => drop(stage.put(id, spot.clone())),
-        Move::Wait(ticks) => (0..*ticks).for_each(|_| stage.step()),
+        Move::Wait(ticks) => {
+            for _ in 0..*ticks {
+                stage.step();
+            }
+        }
     }
 }
 
@@ -77,10 +84,10 @@ proptest! {
     #[test]
     fn a_clone_goes_on_as_the_original_does(before in moves(), after in moves()) {
         let mut stage = cottage();
-        before.iter().for_each(|one| play(&mut stage, one));
+        for one in before.iter() { play(&mut stage, one); }
         let mut clone = stage.clone();
-        after.iter().for_each(|one| play(&mut stage, one));
-        after.iter().for_each(|one| play(&mut clone, one));
+        for one in after.iter() { play(&mut stage, one); }
+        for one in after.iter() { play(&mut clone, one); }
         for id in [PEOPLE, PROPS, PLACES].concat() {
             prop_assert_eq!(stage.entity(id), clone.entity(id));
         }

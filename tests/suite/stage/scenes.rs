@@ -14,15 +14,35 @@ fn an_error_names_the_thing_the_field_and_the_cause() {
     check("[14, 1]", "[12, 1]", "thing 2 (room passage), \"at\": it overlaps the room parlour");
     check("[13, 3]", "[5, 3]", "thing 5 (door west), \"at\": [5, 3] is not in a wall");
     check("[8, 1]", "[5, 1]", "thing 10 (seat stool), \"at\": other furniture stands at [5, 1]");
-    check("[5, 1]", "[12, 2]", "(container shelf), \"at\": at [12, 2] it does not stand within one room");
+    check(
+        "[5, 1]",
+        "[12, 2]",
+        "(container shelf), \"at\": at [12, 2] it does not stand within one room",
+    );
     check("[2, 3]", "[0, 0]", "(character ann), \"at\": [0, 0] is in no room");
     check("[12, 5]", "[2147483647, 5]", "over the limit of 4,096 cells a side");
-    check("\"inside\": \"box\"", "\"inside\": \"Box\"", "\"inside\": the scene has no Box; did you mean box?");
-    check("\"key\": \"latchkey\"", "\"key\": \"ann\"", "\"key\": ann is a character, where a prop is needed");
-    check("\"id\": \"cy\"", "\"id\": \"ann\"", "thing 21 (character ann), \"id\": thing 19 has this id too");
+    check(
+        "\"inside\": \"box\"",
+        "\"inside\": \"Box\"",
+        "\"inside\": the scene has no Box; did you mean box?",
+    );
+    check(
+        "\"key\": \"latchkey\"",
+        "\"key\": \"ann\"",
+        "\"key\": ann is a character, where a prop is needed",
+    );
+    check(
+        "\"id\": \"cy\"",
+        "\"id\": \"ann\"",
+        "thing 21 (character ann), \"id\": thing 19 has this id too",
+    );
     check("\"bob\": 80", "\"bob\": 800", "not from -100 to 100");
     check("\"debt\"", "\"room\"", "\"private\": the stage keeps a character's \"room\" itself");
-    check("\"id\": \"stool\"", "\"id\": \"stool\", \"locked\": true", "\"locked\": a seat cannot have this");
+    check(
+        "\"id\": \"stool\"",
+        "\"id\": \"stool\", \"locked\": true",
+        "\"locked\": a seat cannot have this",
+    );
     check(
         "\"id\": \"cy\"",
         r#""id": "cy", "script": [{"do": "Sit(gem)"}]"#,
@@ -46,7 +66,10 @@ fn a_scene_is_written_back_with_all_that_it_had() {
     let warnings: Vec<String> =
         Scene::from_json(&odd).unwrap().warnings().iter().map(|it| it.error.to_string()).collect();
     assert_eq!(warnings.len(), 2);
-    assert_eq!(warnings[1], "thing 21 (character cy): \"feelngs\" means nothing here, and is passed over");
+    assert_eq!(
+        warnings[1],
+        "thing 21 (character cy): \"feelngs\" means nothing here, and is passed over"
+    );
 }
 
 #[test]
@@ -59,8 +82,12 @@ fn whole_numbers_may_have_a_point_and_null_is_as_left_out() {
 #[test]
 fn the_manual_s_scene_and_lesson_play() {
     let manual = include_str!("../../../docs/stage.md");
-    let blocks: Vec<&str> = manual.split("```json").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    let traces = Lessons::from_json(blocks[1]).unwrap().record(&Scene::from_json(blocks[0]).unwrap()).unwrap();
+    let blocks: Vec<&str> =
+        manual.split("```json").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let traces = Lessons::from_json(blocks[1])
+        .unwrap()
+        .record(&Scene::from_json(blocks[0]).unwrap())
+        .unwrap();
     let ruby = traces[0].entries.last().unwrap().tick.state.find("ruby").unwrap();
     assert_eq!(ruby.attributes.get("holder"), Some(&"ida".into()));
 }
@@ -73,11 +100,20 @@ fn a_lesson_that_does_not_go_as_written_is_refused() {
             "lesson 1 (a), line 2: Use(hatch) failed at tick",
         ),
         (r#""name": "a", "lines": [{"do": "Give(gem, bob)"}]"#, "line 1: Ann does not have gem"),
-        (r#""name": "a", "lines": [{"when": "false", "do": "Sit(stool)"}]"#, "line 1: it has not started"),
-        (r#""name": "a", "moved": {"dee": [2, 2]}, "lines": []"#, "\"moved\": the scene has no dee"),
+        (
+            r#""name": "a", "lines": [{"when": "false", "do": "Sit(stool)"}]"#,
+            "line 1: it has not started",
+        ),
+        (
+            r#""name": "a", "moved": {"dee": [2, 2]}, "lines": []"#,
+            "\"moved\": the scene has no dee",
+        ),
     ] {
-        let text = format!(r#"{{"format": "playact-lessons/1", "lessons": [{{"actor": "ann", {lesson}}}]}}"#);
-        let recorded = Lessons::from_json(&text).and_then(|it| it.record(&Scene::from_json(COTTAGE).unwrap()));
+        let text = format!(
+            r#"{{"format": "playact-lessons/1", "lessons": [{{"actor": "ann", {lesson}}}]}}"#
+        );
+        let recorded =
+            Lessons::from_json(&text).and_then(|it| it.record(&Scene::from_json(COTTAGE).unwrap()));
         let error = recorded.unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     }

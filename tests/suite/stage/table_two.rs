@@ -52,11 +52,14 @@ fn learned() -> Library {
 #[test]
 fn table_two_gives_figure_three() {
     let trace = table();
-    let cycles: Vec<f64> = trace.actions().map(|(entry, _)| trace.entries[entry].tick.time).collect();
+    let cycles: Vec<f64> =
+        trace.actions().map(|(entry, _)| trace.entries[entry].tick.time).collect();
     assert_eq!(cycles, [8.0, 137.0, 378.0, 500.0, 678.0, 800.0, 938.0]);
     let text = script::text(&learned());
-    let lines =
-        text.lines().skip_while(|line| !line.starts_with("behavior Introduce")).take_while(|line| !line.is_empty());
+    let lines = text
+        .lines()
+        .skip_while(|line| !line.starts_with("behavior Introduce"))
+        .take_while(|line| !line.is_empty());
     let lines: Vec<&str> = lines.map(|line| line.split('#').next().unwrap().trim()).collect();
     let figure = [
         "behavior Introduce(who)",
@@ -73,7 +76,8 @@ fn a_line_that_was_shown_with_a_walk_to_another_room_is_still_said_to_someone_in
     let lesson = r#"{"format": "playact-lessons/1", "lessons": [{"name": "far", "actor": "c1", "lines": [
       {"do": "Speak(c4, \"Hi Wanda\")", "for": ["Greet(c4)"]}, {"do": "Animate(bow)", "for": ["Greet(c4)"]}]}]}"#;
     let trace = Lessons::from_json(lesson).unwrap().record(&house()).unwrap().remove(0);
-    let library = learn(&stage::game(), &[&trace], Options::default(), &AtomicBool::new(false)).unwrap();
+    let library =
+        learn(&stage::game(), &[&trace], Options::default(), &AtomicBool::new(false)).unwrap();
     let story = pursue(&mut Stage::new(&house()).unwrap(), &library, "c2", "Greet(c1)");
     assert_eq!(story, ["Tracy, to Mary: “Hi Mary”", "Tracy (bow)"]);
 }
@@ -81,8 +85,14 @@ fn a_line_that_was_shown_with_a_walk_to_another_room_is_still_said_to_someone_in
 #[test]
 fn another_character_uses_it_on_another_listener_in_another_room() {
     let (library, mut stage) = (learned(), Stage::new(&house()).unwrap());
-    assert_eq!([stage.truth("c3", "room"), stage.truth("c4", "room")], ["landing".into(), "attic".into()]);
-    assert_eq!(pursue(&mut stage.clone(), &library, "c3", "Greet(c4)"), ["Otto, to Wanda: “Hi Wanda”"]);
+    assert_eq!(
+        [stage.truth("c3", "room"), stage.truth("c4", "room")],
+        ["landing".into(), "attic".into()]
+    );
+    assert_eq!(
+        pursue(&mut stage.clone(), &library, "c3", "Greet(c4)"),
+        ["Otto, to Wanda: “Hi Wanda”"]
+    );
     assert_eq!(
         pursue(&mut stage, &library, "c3", "Introduce(c4)"),
         [

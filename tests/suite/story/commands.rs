@@ -28,8 +28,9 @@ fn island_with(old: &str, new: &str) -> TempDir {
 
 #[test]
 fn plan_tells_its_four_answers_apart() {
-    let plan =
-        |old, new, flags: &str| run(island_with(old, new).path(), &format!("plan domain.pddl problem.pddl{flags}"), "");
+    let plan = |old, new, flags: &str| {
+        run(island_with(old, new).path(), &format!("plan domain.pddl problem.pddl{flags}"), "")
+    };
     let steps = "(go bob beach drawbridge)\n(open-bridge bob coin drawbridge)\n(leave-island bob drawbridge)\n";
     let warning = "warning: problem.pddl: line 1, column 9: the problem names no :domain; it is read with island\n";
     assert_eq!(plan("(:domain island)", "", ""), (0, steps.into(), warning.into()));
@@ -40,41 +41,75 @@ fn plan_tells_its_four_answers_apart() {
     let unclosed = "error: problem.pddl: line 10, column 3: this bracket is never closed\n";
     assert_eq!(plan("(has bob coin)", "(has bob coin", ""), (2, "".into(), unclosed.into()));
     let (code, output, errors) = plan("bob", "bob", " --limit 5");
-    assert!(code == 3 && output.is_empty() && errors.starts_with("gave up after 5 steps"), "{errors}");
+    assert!(
+        code == 3 && output.is_empty() && errors.starts_with("gave up after 5 steps"),
+        "{errors}"
+    );
 }
 
 #[test]
 fn plan_prints_the_links_and_orderings_of_a_story() {
-    let plan: Json = serde_json::from_str(&run_shipped("island", "plan island.story.json --json", "").1).unwrap();
+    let plan: Json =
+        serde_json::from_str(&run_shipped("island", "plan island.story.json --json", "").1)
+            .unwrap();
     assert_eq!(plan["orderings"], json!([[0, 1], [1, 2]]));
-    assert!(plan["links"].as_array().unwrap().contains(&json!({"from": null, "to": 1, "fact": "(has bob coin)"})));
+    assert!(
+        plan["links"]
+            .as_array()
+            .unwrap()
+            .contains(&json!({"from": null, "to": 1, "fact": "(has bob coin)"}))
+    );
 }
 
 #[test]
 fn play_answers_each_line_and_goes_on_after_one_that_it_cannot_read() {
     let input = "(go bob beach vending)\r\n\n(dance bob)\nnext\n(buy bob chips coin vending)";
     let (code, output, _) = run_shipped("island", "play island.story.json --stdio", input);
-    let replies: Vec<Json> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let replies: Vec<Json> =
+        output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let rulings: Vec<_> = replies.iter().map(|reply| &reply["ruling"]).collect();
-    assert_eq!((code, json!(rulings)), (0, json!(["accommodate", "impossible", "impossible", "intervene"])));
+    assert_eq!(
+        (code, json!(rulings)),
+        (0, json!(["accommodate", "impossible", "impossible", "intervene"]))
+    );
     assert!(replies[1]["error"].as_str().unwrap().starts_with("there is no action dance"));
-    let plan = ["(go bob vending drawbridge)", "(open-bridge bob coin drawbridge)", "(leave-island bob drawbridge)"];
-    assert_eq!(replies[3], json!({"ruling": "intervene", "happened": "(refund bob chips coin vending)", "plan": plan}));
+    let plan = [
+        "(go bob vending drawbridge)",
+        "(open-bridge bob coin drawbridge)",
+        "(leave-island bob drawbridge)",
+    ];
+    assert_eq!(
+        replies[3],
+        json!({"ruling": "intervene", "happened": "(refund bob chips coin vending)", "plan": plan})
+    );
 }
 
 #[test]
 fn play_at_a_terminal_offers_numbered_choices() {
     let (code, output, _) = run_shipped("island", "play island.story.json", "1\n3\n3\n");
-    assert!(output.contains("*  1  Bob walks to the drawbridge.\n   2  Bob walks to the vending machine."), "{output}");
-    assert!(code == 0 && output.ends_with("Bob crosses the drawbridge to the mainland.\nThe end.\n"), "{output}");
-    assert!(run_shipped("spy", "play spy.story.json", "").2.contains("\"player\": the story has no player"));
+    assert!(
+        output.contains(
+            "*  1  Bob walks to the drawbridge.\n   2  Bob walks to the vending machine."
+        ),
+        "{output}"
+    );
+    assert!(
+        code == 0 && output.ends_with("Bob crosses the drawbridge to the mainland.\nThe end.\n"),
+        "{output}"
+    );
+    assert!(
+        run_shipped("spy", "play spy.story.json", "")
+            .2
+            .contains("\"player\": the story has no player")
+    );
 }
 
 #[test]
 fn check_warns_of_what_no_failure_mode_stops() {
     let (code, output, _) = run_shipped("island", "check island.story.json", "");
     assert!(code == 0 && output.starts_with("no way to break the story in all"), "{output}");
-    let (code, output, _) = run(island_with(r#"["go"]"#, r#"["buy"]"#).path(), "check island.story.json", "");
+    let (code, output, _) =
+        run(island_with(r#"["go"]"#, r#"["buy"]"#).path(), "check island.story.json", "");
     let expected = "(buy bob chips coin vending) breaks the story: (not (stranded bob)) cannot be reached\n  \
         1. (go bob beach vending)\n  2. (buy bob chips coin vending)\n1 way to break";
     assert!(code == 1 && output.starts_with(expected), "{output}");
@@ -84,14 +119,27 @@ fn check_warns_of_what_no_failure_mode_stops() {
 #[test]
 fn tell_marks_what_it_withholds() {
     let (code, output, _) = run_shipped("spy", "tell spy.story.json", "");
-    assert!(code == 0 && output.starts_with("[withheld: Vera sews a steel hairpin into her hem.]\n"), "{output}");
     assert!(
-        output.contains("locks the door.\n\n[suspense 1.00: the reader sees 1 way to succeed]\n\nVera tears"),
+        code == 0 && output.starts_with("[withheld: Vera sews a steel hairpin into her hem.]\n"),
         "{output}"
     );
-    let telling: Json =
-        serde_json::from_str(&run_shipped("spy", "tell spy.story.json --point 6 --events 2 --json", "").1).unwrap();
-    assert_eq!(telling["events"].as_array().unwrap().iter().filter(|event| event["told"] == false).count(), 4);
+    assert!(
+        output.contains(
+            "locks the door.\n\n[suspense 1.00: the reader sees 1 way to succeed]\n\nVera tears"
+        ),
+        "{output}"
+    );
+    let telling: Json = serde_json::from_str(
+        &run_shipped("spy", "tell spy.story.json --point 6 --events 2 --json", "").1,
+    )
+    .unwrap();
+    assert_eq!(
+        telling["events"].as_array().unwrap().iter().filter(|event| event["told"] == false).count(),
+        4
+    );
     let (code, _, errors) = run_shipped("spy", "tell spy.story.json --events 13", "");
-    assert!(code == 2 && errors.contains("13 events cannot be told, since only 12 happen"), "{errors}");
+    assert!(
+        code == 2 && errors.contains("13 events cannot be told, since only 12 happen"),
+        "{errors}"
+    );
 }

@@ -24,12 +24,20 @@ pub fn sources(domain: &str, problem: &str, story: &str) -> Sources {
 
 /// Puts sections in their `define`.
 pub fn defined(domain: &str, problem: &str) -> Sources {
-    sources(&format!("(define (domain d)\n{domain})"), &format!("(define (problem p) (:domain d)\n{problem})"), "")
+    sources(
+        &format!("(define (domain d)\n{domain})"),
+        &format!("(define (problem p) (:domain d)\n{problem})"),
+        "",
+    )
 }
 
 pub fn notes<T>(reading: &Reading<T>, sources: &Sources) -> Vec<String> {
     let kind = |is_error| if is_error { "error" } else { "warning" };
-    reading.notes.iter().map(|note| format!("{}: {}", kind(note.is_error), sources.locate(note))).collect()
+    reading
+        .notes
+        .iter()
+        .map(|note| format!("{}: {}", kind(note.is_error), sources.locate(note)))
+        .collect()
 }
 
 #[track_caller]
@@ -45,12 +53,15 @@ pub fn task(sources: &Sources) -> Task {
 
 /// The plan on one line, or why there is none.
 pub fn plan(task: &Task) -> String {
-    task.solve(|_| true, &mut budget()).unwrap().map_or_else(|why| why.to_string(), |it| task.act_texts(&it).join(" "))
+    task.solve(|_| true, &mut budget())
+        .unwrap()
+        .map_or_else(|why| why.to_string(), |it| task.act_texts(&it).join(" "))
 }
 
 /// The file of a story with these further fields, and its sources.
 pub fn with_fields(mut sources: Sources, fields: Json) -> (StoryFile, Sources) {
-    let mut file = json!({"format": "playact-story/1", "domain": "domain.pddl", "problem": "problem.pddl"});
+    let mut file =
+        json!({"format": "playact-story/1", "domain": "domain.pddl", "problem": "problem.pddl"});
     file.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     sources.texts[2] = Arc::new(serde_json::to_string_pretty(&file).unwrap());
     (StoryFile::from_json(&sources.texts[2]).unwrap(), sources)

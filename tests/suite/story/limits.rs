@@ -9,11 +9,18 @@ use super::fixture::{NEVER, budget, defined, mediator, notes, shipped, shipped_s
 fn refuses(sources: Sources, parts: [&str; 2]) {
     let reading = Task::read(&sources, &NEVER);
     let notes = notes(&reading, &sources);
-    assert!(reading.value.is_none() && notes.iter().any(|it| parts.iter().all(|part| it.contains(part))), "{notes:#?}");
+    assert!(
+        reading.value.is_none()
+            && notes.iter().any(|it| parts.iter().all(|part| it.contains(part))),
+        "{notes:#?}"
+    );
 }
 
 fn crowd(goal: &str) -> String {
-    format!("(:objects {})\n(:goal {goal})", (0..60).map(|index| format!("o{index} ")).collect::<String>())
+    format!(
+        "(:objects {})\n(:goal {goal})",
+        (0..60).map(|index| format!("o{index} ")).collect::<String>()
+    )
 }
 
 #[test]
@@ -35,7 +42,10 @@ fn an_action_with_too_many_combinations_is_refused_by_name() {
 #[test]
 fn a_quantifier_with_too_many_combinations_is_refused() {
     let goal = "(forall (?a ?b ?c ?d ?e ?f ?g) (= ?a ?a))";
-    refuses(defined("", &crowd(goal)), ["problem: line 3, column 8", "the goal takes the story over the limit"]);
+    refuses(
+        defined("", &crowd(goal)),
+        ["problem: line 3, column 8", "the goal takes the story over the limit"],
+    );
 }
 
 #[test]
@@ -49,7 +59,10 @@ fn every_search_can_be_cancelled() {
     assert_eq!(teller.tell(4, 2, &mut cancelled()), Err(Halt::Cancelled));
 
     let mut unplanned = Mediator::new(story.clone());
-    assert_eq!((unplanned.settle(&stop), unplanned.course()), (Err(Halt::Cancelled), &Course::Pending));
+    assert_eq!(
+        (unplanned.settle(&stop), unplanned.course()),
+        (Err(Halt::Cancelled), &Course::Pending)
+    );
     let mut mediator = mediator(&story);
     let threat = mediator.choices().iter().position(|choice| choice.is_listed).unwrap();
     mediator.speculation().unwrap().run(&stop);

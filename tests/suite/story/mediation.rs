@@ -11,7 +11,8 @@ use super::fixture::{NEVER, budget, defined, mediator, shipped, shipped_sources,
 
 /// The way out takes a coin. Each of two machines takes one too, and may keep it.
 fn arcade(coins: &str, fields: Json) -> Arc<Story> {
-    let buying = ":parameters (?who - person ?coin - coin ?m - machine) :precondition (has ?who ?coin)";
+    let buying =
+        ":parameters (?who - person ?coin - coin ?m - machine) :precondition (has ?who ?coin)";
     let domain = format!(
         "(:types person coin machine) (:predicates (has ?who ?coin) (fed ?who) (out ?who) (dropped ?coin) (asked) (gate-open))
         (:action buy {buying} :effect (and (fed ?who) (not (has ?who ?coin))))
@@ -24,9 +25,10 @@ fn arcade(coins: &str, fields: Json) -> Arc<Story> {
         (:action find :parameters (?who - person ?coin - coin) :precondition (dropped ?coin)
           :effect (and (has ?who ?coin) (not (dropped ?coin))))"
     );
-    let problem = format!("(:objects al - person c1 c2 - coin m1 m2 - machine) (:init {coins}) (:goal (out al))");
-    let mut all =
-        json!({"player": "al", "failure_modes": {"buy": ["swallow", "refund", "free-meal"]}, "repairs": ["find"]});
+    let problem = format!(
+        "(:objects al - person c1 c2 - coin m1 m2 - machine) (:init {coins}) (:goal (out al))"
+    );
+    let mut all = json!({"player": "al", "failure_modes": {"buy": ["swallow", "refund", "free-meal"]}, "repairs": ["find"]});
     all.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     story(defined(&domain, &problem), all)
 }
@@ -40,7 +42,9 @@ fn check(story: &Arc<Story>, turns: &[(&str, &str)]) -> Mediator {
     let mut mediator = mediator(story);
     for (line, expected) in turns {
         let outcome = take_turn(&mut mediator, line).outcome;
-        let name = outcome.happened.map_or("nothing", |act| &story.task.pddl.actions[story.task.act(act).action].name);
+        let name = outcome
+            .happened
+            .map_or("nothing", |act| &story.task.pddl.actions[story.task.act(act).action].name);
         assert_eq!(format!("{:?} {name}", outcome.ruling), *expected, "{line}");
     }
     mediator
@@ -55,8 +59,10 @@ fn bad_list(mediator: &mut Mediator) -> Vec<String> {
     let task = &mediator.story().task;
     let entry = |choice: &Choice| {
         let happened = choice.decision().unwrap().happened;
-        let ruling = if happened == choice.act { "accommodate".into() } else { task.act_text(happened) };
-        let mut broken: Vec<_> = choice.threatens.iter().map(|link| task.literal_text(link.literal)).collect();
+        let ruling =
+            if happened == choice.act { "accommodate".into() } else { task.act_text(happened) };
+        let mut broken: Vec<_> =
+            choice.threatens.iter().map(|link| task.literal_text(link.literal)).collect();
         broken.dedup();
         format!("{} breaks {}: {ruling}", task.act_text(choice.act), broken.join(" "))
     };
@@ -66,7 +72,10 @@ fn bad_list(mediator: &mut Mediator) -> Vec<String> {
 #[test]
 fn the_island_has_the_bad_list_and_the_refund_of_the_paper() {
     let island = shipped("island");
-    assert_eq!(bad_list(&mut mediator(&island)), ["(go bob beach vending) breaks (at bob beach): accommodate"]);
+    assert_eq!(
+        bad_list(&mut mediator(&island)),
+        ["(go bob beach vending) breaks (at bob beach): accommodate"]
+    );
     let mut hungry = check(&island, &[("(go bob beach vending)", "Accommodate go")]);
     let expected = [
         "(go bob vending beach) breaks (at bob vending): accommodate",
@@ -96,7 +105,10 @@ fn actions_are_constituent_consistent_or_threatening() {
 
 #[test]
 fn a_harmless_action_takes_the_steps_that_it_makes_needless_out_of_the_plan() {
-    assert_eq!(plan(&check(&arcade(TWO_COINS, json!({})), &[("(pay al c2)", "Allow pay")])), "(leave al)");
+    assert_eq!(
+        plan(&check(&arcade(TWO_COINS, json!({})), &[("(pay al c2)", "Allow pay")])),
+        "(leave al)"
+    );
 }
 
 #[test]
@@ -115,25 +127,30 @@ fn an_action_to_prevent_is_stopped_only_when_it_threatens() {
 #[test]
 fn a_failure_that_was_seen_stays_with_its_object() {
     let story = arcade(ONE_COIN, json!({"once": ["refund"]}));
-    let (first, second) = (("(buy al c1 m1)", "Intervene refund"), ("(buy al c1 m2)", "Intervene free-meal"));
+    let (first, second) =
+        (("(buy al c1 m1)", "Intervene refund"), ("(buy al c1 m2)", "Intervene free-meal"));
     check(&story, &[first, second, first, second]);
     check(&arcade(ONE_COIN, json!({})), &[first, ("(buy al c1 m2)", "Intervene refund")]);
     // With no alternative left, it is used again after all.
-    let story =
-        arcade(ONE_COIN, json!({"once": ["refund", "free-meal"], "failure_modes": {"buy": ["refund", "swallow"]}}));
+    let story = arcade(
+        ONE_COIN,
+        json!({"once": ["refund", "free-meal"], "failure_modes": {"buy": ["refund", "swallow"]}}),
+    );
     check(&story, &[first, ("(buy al c1 m2)", "Intervene refund")]);
 }
 
 #[test]
 fn a_failure_can_be_put_down_to_another_argument() {
     let story = arcade(ONE_COIN, json!({"once": ["refund"], "blame": {"buy": "coin"}}));
-    check(&story, &[("(buy al c1 m1)", "Intervene refund"), ("(buy al c1 m2)", "Intervene refund")]);
+    check(
+        &story,
+        &[("(buy al c1 m1)", "Intervene refund"), ("(buy al c1 m2)", "Intervene refund")],
+    );
 }
 
 #[test]
 fn a_lasting_failure_shows_even_when_the_action_is_harmless() {
-    let fields =
-        |lasting: &[&str]| json!({"prevent": ["buy"], "failure_modes": {"buy": ["refund"]}, "lasting": lasting});
+    let fields = |lasting: &[&str]| json!({"prevent": ["buy"], "failure_modes": {"buy": ["refund"]}, "lasting": lasting});
     let seen = ("(buy al c1 m1)", "Intervene refund");
     let turns = [seen, ("(buy al c2 m1)", "Intervene refund"), ("(buy al c2 m2)", "Allow buy")];
     check(&arcade(TWO_COINS, fields(&["refund"])), &turns);
@@ -143,15 +160,21 @@ fn a_lasting_failure_shows_even_when_the_action_is_harmless() {
 #[test]
 fn a_repair_is_planned_only_when_nothing_else_reaches_the_ending() {
     let story = arcade("(has al c1) (dropped c2)", json!({}));
-    let turns =
-        [("(find al c2)", "Impossible nothing"), ("next", "Impossible nothing"), ("(buy al c1 m1)", "Accommodate buy")];
+    let turns = [
+        ("(find al c2)", "Impossible nothing"),
+        ("next", "Impossible nothing"),
+        ("(buy al c1 m1)", "Accommodate buy"),
+    ];
     assert_eq!(plan(&check(&story, &turns)), "(find al c2) (pay al c2) (leave al)");
     check(&story, &[turns[2], ("next", "Allow find"), ("(buy al c2 m1)", "Intervene refund")]);
 }
 
 #[test]
 fn what_is_only_observed_happens_even_if_the_ending_is_lost() {
-    let mediator = check(&arcade(ONE_COIN, json!({"observed": ["buy"]})), &[("(buy al c1 m1)", "Accommodate buy")]);
+    let mediator = check(
+        &arcade(ONE_COIN, json!({"observed": ["buy"]})),
+        &[("(buy al c1 m1)", "Accommodate buy")],
+    );
     assert_eq!(mediator.course().trouble().unwrap(), "(out al) cannot be reached");
 }
 
@@ -170,7 +193,8 @@ fn an_undecided_action_waits_for_the_set_time_and_is_then_accommodated() {
 fn the_action_that_waits_is_decided_first() {
     let mut mediator = mediator(&arcade(ONE_COIN, json!({})));
     let speculation = mediator.speculation().unwrap();
-    let [earlier, buy] = ["(buy al c1 m1)", "(buy al c1 m2)"].map(|action| mediator.find(action).unwrap().unwrap());
+    let [earlier, buy] =
+        ["(buy al c1 m1)", "(buy al c1 m2)"].map(|action| mediator.find(action).unwrap().unwrap());
     assert!(mediator.attempt(buy, 0.0).is_none() && speculation.step(&NEVER));
     assert!(mediator.choices()[earlier].is_undecided());
     assert_eq!(mediator.attempt(buy, 0.1).unwrap().ruling, Ruling::Intervene);
@@ -180,7 +204,8 @@ fn the_action_that_waits_is_decided_first() {
 /// Plays lines of which each must be possible, and gives the last ruling.
 #[track_caller]
 fn play(mediator: &mut Mediator, lines: &[&str]) -> Ruling {
-    let rulings: Vec<_> = lines.iter().map(|line| take_turn(mediator, line).outcome.ruling).collect();
+    let rulings: Vec<_> =
+        lines.iter().map(|line| take_turn(mediator, line).outcome.ruling).collect();
     assert!(!rulings.contains(&Ruling::Impossible), "{rulings:?}");
     rulings[lines.len() - 1]
 }
@@ -188,7 +213,8 @@ fn play(mediator: &mut Mediator, lines: &[&str]) -> Ruling {
 #[test]
 fn the_mystery_bends_in_every_way_that_its_author_allows() {
     let mediator = &mut mediator(&shipped("mystery"));
-    let disarming = ["(walk julian hall dining_room)", "(take julian dining_room brass_candlestick)"];
+    let disarming =
+        ["(walk julian hall dining_room)", "(take julian dining_room brass_candlestick)"];
     assert_eq!(play(mediator, &disarming), Ruling::Accommodate);
     assert!(plan(mediator).contains("(murder ambrose edmund carving_knife"));
     let last_weapon = [
@@ -219,11 +245,19 @@ fn the_check_gives_the_shortest_way_to_each_break() {
     let ways = |story: Arc<Story>| {
         let survey = Survey::of(&story, &mut budget()).unwrap();
         assert!(survey.is_complete);
-        survey.breaches.iter().map(|it| story.task.act_texts(&it.sequence).join(" ")).collect::<Vec<_>>()
+        survey
+            .breaches
+            .iter()
+            .map(|it| story.task.act_texts(&it.sequence).join(" "))
+            .collect::<Vec<_>>()
     };
     assert_eq!(ways(shipped("island")), [""; 0]);
-    let unguarded = json!({"failure_modes": {"buy": ["swallow"]}, "repairs": ["find", "refund", "free-meal"]});
-    let expected = ["(buy al c1 m1) (find al c2) (buy al c2 m1)", "(buy al c1 m1) (find al c2) (buy al c2 m2)"];
+    let unguarded =
+        json!({"failure_modes": {"buy": ["swallow"]}, "repairs": ["find", "refund", "free-meal"]});
+    let expected = [
+        "(buy al c1 m1) (find al c2) (buy al c2 m1)",
+        "(buy al c1 m1) (find al c2) (buy al c2 m2)",
+    ];
     assert_eq!(ways(arcade("(has al c1) (dropped c2)", unguarded)), expected);
 }
 
@@ -233,7 +267,10 @@ fn in_a_story_too_large_to_go_through_the_check_still_finds_a_deep_break() {
     let story = story(shipped_sources("mystery"), fields);
     let survey = Survey::of(&story, &mut Budget::new(3_000_000, &NEVER)).unwrap();
     let [breach] = &survey.breaches[..] else { panic!("{survey:?}") };
-    assert_eq!(story.task.act_text(*breach.sequence.last().unwrap()), "(burn julian drawing_room unsent_letter)");
+    assert_eq!(
+        story.task.act_text(*breach.sequence.last().unwrap()),
+        "(burn julian drawing_room unsent_letter)"
+    );
     assert!(!survey.is_complete && !breach.is_shortest && breach.sequence.len() > survey.depth);
 }
 

@@ -9,12 +9,12 @@ use super::{
 fn shipped_plan(name: &str) -> (Vec<String>, Vec<String>, Vec<(usize, usize)>) {
     let story = shipped(name);
     let task = &story.task;
-    let plan = Plan::new(task, &task.start, &task.goal(), story.events(&mut budget()).unwrap().unwrap());
+    let plan =
+        Plan::new(task, &task.start, &task.goal(), story.events(&mut budget()).unwrap().unwrap());
     let end = |step: Option<usize>, or: &str| step.map_or(or.into(), |step| step.to_string());
-    let links = plan
-        .links
-        .iter()
-        .map(|it| format!("{} {} {}", end(it.from, "start"), task.literal_text(it.literal), end(it.to, "end")));
+    let links = plan.links.iter().map(|it| {
+        format!("{} {} {}", end(it.from, "start"), task.literal_text(it.literal), end(it.to, "end"))
+    });
     (task.act_texts(&plan.steps), links.collect(), plan.orderings)
 }
 
@@ -23,7 +23,11 @@ fn the_island_has_the_plan_of_the_paper() {
     let (steps, links, orderings) = shipped_plan("island");
     assert_eq!(
         steps,
-        ["(go bob beach drawbridge)", "(open-bridge bob coin drawbridge)", "(leave-island bob drawbridge)"]
+        [
+            "(go bob beach drawbridge)",
+            "(open-bridge bob coin drawbridge)",
+            "(leave-island bob drawbridge)"
+        ]
     );
     let expected = [
         "start (at bob beach) 0",
@@ -42,7 +46,8 @@ fn the_island_has_the_plan_of_the_paper() {
 
 #[test]
 fn the_princess_is_rescued_before_she_marries() {
-    let steps = ["(rescue prince princess)", "(fall-in-love princess prince)", "(marry princess prince)"];
+    let steps =
+        ["(rescue prince princess)", "(fall-in-love princess prince)", "(marry princess prince)"];
     assert_eq!(shipped_plan("princess").0, steps);
 }
 
@@ -52,7 +57,10 @@ fn nobody_in_the_mystery_walks_twice_in_a_row() {
     let steps = mediator.story().task.act_texts(mediator.course().steps());
     for who in ["julian", "ambrose", "edmund", "finch"] {
         let own: Vec<_> = steps.iter().filter(|step| step.split(' ').nth(1) == Some(who)).collect();
-        assert!(!own.windows(2).any(|pair| pair.iter().all(|step| step.starts_with("(walk"))), "{steps:#?}");
+        assert!(
+            !own.windows(2).any(|pair| pair.iter().all(|step| step.starts_with("(walk"))),
+            "{steps:#?}"
+        );
     }
 }
 
@@ -64,11 +72,16 @@ fn no_plan_names_only_the_goals_that_are_out_of_reach() {
     let answer = |goal| {
         plan(&task(&defined(
             domain,
-            &format!("(:objects tea bun moon) (:init (coin) (sold tea) (sold bun)) (:goal (and {goal}))"),
+            &format!(
+                "(:objects tea bun moon) (:init (coin) (sold tea) (sold bun)) (:goal (and {goal}))"
+            ),
         )))
     };
     assert_eq!(answer("(happy) (has moon) (has tea)"), "(has moon) cannot be reached");
-    assert_eq!(answer("(has tea) (happy) (has bun)"), "(has tea) and (has bun) cannot be reached together");
+    assert_eq!(
+        answer("(has tea) (happy) (has bun)"),
+        "(has tea) and (has bun) cannot be reached together"
+    );
 }
 
 #[test]
@@ -82,9 +95,14 @@ fn orders(count: usize, orderings: &[(usize, usize)]) -> Vec<Vec<usize>> {
         let longer = |order: &Vec<usize>| {
             let may_follow = |step: &usize| {
                 !order.contains(step)
-                    && orderings.iter().all(|(earlier, later)| later != step || order.contains(earlier))
+                    && orderings
+                        .iter()
+                        .all(|(earlier, later)| later != step || order.contains(earlier))
             };
-            (0..count).filter(may_follow).map(|step| [&order[..], &[step]].concat()).collect::<Vec<_>>()
+            (0..count)
+                .filter(may_follow)
+                .map(|step| [&order[..], &[step]].concat())
+                .collect::<Vec<_>>()
         };
         orders.iter().flat_map(longer).collect()
     })

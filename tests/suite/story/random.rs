@@ -31,12 +31,18 @@ pub fn problem(plain: bool) -> impl Strategy<Value = Problem> {
     let literal = || (0..FACTS, prop::bool::weighted(0.65));
     let test = move |sizes| vec(vec(literal(), 1..if plain { 2 } else { 3 }), sizes);
     let effect = (test(0..if plain { 1 } else { 2 }), literal());
-    let action = (test(0..3), vec(effect, 1..4)).prop_map(|(needs, effects)| Action { needs, effects });
-    (vec(action, 4..9), 0..4u8, test(2..6)).prop_map(|(actions, start, goal)| Problem { actions, start, goal })
+    let action =
+        (test(0..3), vec(effect, 1..4)).prop_map(|(needs, effects)| Action { needs, effects });
+    (vec(action, 4..9), 0..4u8, test(2..6)).prop_map(|(actions, start, goal)| Problem {
+        actions,
+        start,
+        goal,
+    })
 }
 
 fn holds(test: &Test, world: World) -> bool {
-    test.iter().all(|options| options.iter().any(|(fact, holds)| (world >> fact & 1 == 1) == *holds))
+    test.iter()
+        .all(|options| options.iter().any(|(fact, holds)| (world >> fact & 1 == 1) == *holds))
 }
 
 fn write_literal((fact, holds): &Literal) -> String {
@@ -44,20 +50,28 @@ fn write_literal((fact, holds): &Literal) -> String {
 }
 
 fn write_test(test: &Test) -> String {
-    let options = |options: &Vec<Literal>| format!("(or {})", options.iter().map(write_literal).collect::<String>());
+    let options = |options: &Vec<Literal>| {
+        format!("(or {})", options.iter().map(write_literal).collect::<String>())
+    };
     format!("(and {})", test.iter().map(options).collect::<String>())
 }
 
 impl Problem {
     pub fn sources(&self) -> Sources {
         let action = |(index, action): (usize, &Action)| {
-            let effect =
-                |(when, literal): &(Test, Literal)| format!("(when {} {})", write_test(when), write_literal(literal));
+            let effect = |(when, literal): &(Test, Literal)| {
+                format!("(when {} {})", write_test(when), write_literal(literal))
+            };
             let effects: String = action.effects.iter().map(effect).collect();
-            format!("(:action a{index} :precondition {} :effect (and {effects}))", write_test(&action.needs))
+            format!(
+                "(:action a{index} :precondition {} :effect (and {effects}))",
+                write_test(&action.needs)
+            )
         };
-        let start: String =
-            (0..FACTS).filter(|fact| self.start >> fact & 1 == 1).map(|it| format!("(p{it})")).collect();
+        let start: String = (0..FACTS)
+            .filter(|fact| self.start >> fact & 1 == 1)
+            .map(|it| format!("(p{it})"))
+            .collect();
         let domain: String = self.actions.iter().enumerate().map(action).collect();
         defined(&domain, &format!("(:init {start}) (:goal {})", write_test(&self.goal)))
     }
@@ -65,7 +79,10 @@ impl Problem {
     pub fn apply(&self, world: World, action: usize) -> Option<World> {
         let action = &self.actions[action];
         let bits = |wanted: bool| {
-            let fired = action.effects.iter().filter(|(when, (_, sign))| *sign == wanted && holds(when, world));
+            let fired = action
+                .effects
+                .iter()
+                .filter(|(when, (_, sign))| *sign == wanted && holds(when, world));
             fired.fold(0, |bits, (_, (fact, _))| bits | 1 << fact)
         };
         holds(&action.needs, world).then(|| world & !bits(false) | bits(true))

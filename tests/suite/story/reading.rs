@@ -6,7 +6,8 @@ use super::fixture::{NEVER, defined, notes, plan, shipped_sources, sources, task
 /// Each expected note is the start of one that was given.
 #[track_caller]
 fn check_notes(found: &[String], expected: &[&str]) {
-    let agree = found.len() == expected.len() && found.iter().zip(expected).all(|(found, it)| found.starts_with(it));
+    let agree = found.len() == expected.len()
+        && found.iter().zip(expected).all(|(found, it)| found.starts_with(it));
     assert!(agree, "{found:#?}");
 }
 
@@ -19,8 +20,12 @@ fn check(sources: Sources, expected_plan: &str, expected_notes: &[&str]) {
 #[track_caller]
 fn refuses(sources: Sources, expected: &str) {
     let reading = Task::read(&sources, &NEVER);
-    let errors: Vec<_> = notes(&reading, &sources).into_iter().filter(|note| note.starts_with("error")).collect();
-    assert!(reading.value.is_none() && errors.len() == 1 && errors[0].contains(expected), "{errors:#?}");
+    let errors: Vec<_> =
+        notes(&reading, &sources).into_iter().filter(|note| note.starts_with("error")).collect();
+    assert!(
+        reading.value.is_none() && errors.len() == 1 && errors[0].contains(expected),
+        "{errors:#?}"
+    );
 }
 
 #[test]
@@ -31,7 +36,9 @@ fn types_constants_and_equality() {
           :precondition (and (has ?from ?g) (not (= ?from ?to))) :effect (and (not (has ?from ?g)) (has ?to ?g)))
         (:action feed :parameters (?a - (either animal person)) :precondition (has king ?a) :effect (fed ?a))";
     let problem = |goal| {
-        format!("(:objects ann - person ash - horse opal - ring) (:init (has ann ash) (has ann opal)) (:goal {goal})")
+        format!(
+            "(:objects ann - person ash - horse opal - ring) (:init (has ann ash) (has ann opal)) (:goal {goal})"
+        )
     };
     check(defined(domain, &problem("(FED Ash)")), "(give ann king ash) (feed ash)", &[]);
     check(defined(domain, &problem("(fed opal)")), "(fed opal) cannot be reached", &[]);
@@ -77,8 +84,7 @@ fn intentions_and_costs_are_left_out_with_a_warning() {
     let domain = "(:predicates (free ?x)) (:functions (total-cost))
 (:action flee :parameters (?x) :precondition (intends ?x (free ?x))
 :effect (and (free ?x) (intends ?x (not (free ?x))) (increase (total-cost) 3)) :agents (?x))";
-    let problem =
-        "(:objects a) (:init (intends a (free a)) (= (total-cost) 0)) (:goal (free a)) (:metric minimize (total-cost))";
+    let problem = "(:objects a) (:init (intends a (free a)) (= (total-cost) 0)) (:goal (free a)) (:metric minimize (total-cost))";
     let expected = [
         "warning: domain: line 3, column 47: characters' intentions",
         "warning: domain: line 4, column 53: action costs",
@@ -93,8 +99,7 @@ fn derived_facts_and_pairs_of_axioms_stand_for_their_condition() {
         (:action enter :parameters (?p) :precondition (not (armed ?p)) :effect (in ?p))";
     let derived = "(:derived (armed ?p) (exists (?g - gun) (has ?p ?g)))";
     let on = "(:axiom :vars (?p) :context (and (not (armed ?p)) (exists (?g - gun) (has ?p ?g))) :implies (armed ?p))";
-    let off =
-        "(:axiom :vars (?p) :context (and (armed ?p) (forall (?g - gun) (not (has ?p ?g)))) :implies (not (armed ?p)))";
+    let off = "(:axiom :vars (?p) :context (and (armed ?p) (forall (?g - gun) (not (has ?p ?g)))) :implies (not (armed ?p)))";
     let with = |rules: &str| {
         defined(
             &format!("{common} {rules}"),
@@ -104,7 +109,10 @@ fn derived_facts_and_pairs_of_axioms_stand_for_their_condition() {
     check(with(derived), "(drop al colt) (enter al)", &[]);
     check(with(&format!("{on} {off}")), "(drop al colt) (enter al)", &[]);
     refuses(with(on), "axioms are not supported");
-    refuses(with("(:derived (armed ?p) (exists (?q) (armed ?q)))"), "armed is derived through itself");
+    refuses(
+        with("(:derived (armed ?p) (exists (?q) (armed ?q)))"),
+        "armed is derived through itself",
+    );
     refuses(with("(:derived (in ?p) (armed ?p))"), "in is derived, so no action may change it");
 }
 
@@ -112,8 +120,16 @@ fn derived_facts_and_pairs_of_axioms_stand_for_their_condition() {
 fn a_feature_that_is_not_supported_is_named() {
     for (domain, start, expected) in [
         ("(:durative-action a)", "", "line 2, column 2: durative actions are not supported"),
-        ("(:action a :precondition (> (gold) 3))", "", "line 2, column 27: numeric fluents (>) are not supported"),
-        ("(:action a :effect (decrease (gold) 3))", "", "numeric fluents (decrease) are not supported"),
+        (
+            "(:action a :precondition (> (gold) 3))",
+            "",
+            "line 2, column 27: numeric fluents (>) are not supported",
+        ),
+        (
+            "(:action a :effect (decrease (gold) 3))",
+            "",
+            "numeric fluents (decrease) are not supported",
+        ),
         ("(:action a :effect (oneof (p) (q)))", "", "uncertain outcomes (oneof) are not supported"),
         ("(:action a :observe (p))", "", ":observe is not supported"),
         ("(:method m)", "", "hierarchical tasks are not supported"),
@@ -128,9 +144,15 @@ fn what_has_no_one_meaning_is_refused_where_it_stands() {
     for (domain, expected) in [
         ("(:action a :effect (p ?x))", "domain: line 2, column 23: ?x is neither a parameter"),
         ("(:action a :parameters (?x ?x))", "line 2, column 28: there are two variables called ?x"),
-        ("(:action a :precondition (not (p) (q)))", "line 2, column 27: not takes one condition, and has 2"),
+        (
+            "(:action a :precondition (not (p) (q)))",
+            "line 2, column 27: not takes one condition, and has 2",
+        ),
         ("(:action a :effect (or (p) (q)))", "line 2, column 21: or cannot stand here"),
-        ("(:action a :effect (p)\n(:action b :effect (q))", "line 2, column 1: this bracket is never closed"),
+        (
+            "(:action a :effect (p)\n(:action b :effect (q))",
+            "line 2, column 1: this bracket is never closed",
+        ),
         ("(:action a :effect (p)))", "line 2, column 25: this bracket closes nothing"),
         ("(:action a)) (:action b", "line 2, column 12: this bracket closes the domain too early"),
     ] {
@@ -147,9 +169,11 @@ fn what_has_no_one_meaning_is_refused_where_it_stands() {
 
 #[test]
 fn each_section_gives_its_own_error() {
-    let sources = defined("(:action a :effect (p ?x))\n(:action b :effect (p ?y))", "(:goal (p ?z))");
+    let sources =
+        defined("(:action a :effect (p ?x))\n(:action b :effect (p ?y))", "(:goal (p ?z))");
     let errors = Task::read(&sources, &NEVER).notes.into_iter().filter(|note| note.is_error);
-    let marked: Vec<_> = errors.map(|note| &sources.text(note.span.part)[note.span.range()]).collect();
+    let marked: Vec<_> =
+        errors.map(|note| &sources.text(note.span.part)[note.span.range()]).collect();
     assert_eq!(marked, ["?x", "?y", "?z"]);
 }
 
@@ -157,19 +181,43 @@ fn each_section_gives_its_own_error() {
 fn a_wrong_name_in_the_story_file_is_reported_where_it_stands() {
     for (fields, expected) in [
         (json!({"player": "rob"}), "error: story: line 5, column 13: there is no object rob"),
-        (json!({"failure_modes": {"buy": ["jam"]}}), "error: story: line 7, column 7: there is no action jam"),
-        (json!({"failure_modes": {"buy": ["go"]}}), "error: story: line 7, column 7: go must take the same arguments"),
-        (json!({"templates": {"go": "{whom}"}}), "error: story: line 6, column 11: there is no parameter whom"),
-        (json!({"blame": {"buy": "shop"}}), "error: story: line 6, column 12: there is no parameter shop"),
-        (json!({"suspense": {"hope": "(rich bob)"}}), "error: story: line 6, column 13: there is no predicate rich"),
+        (
+            json!({"failure_modes": {"buy": ["jam"]}}),
+            "error: story: line 7, column 7: there is no action jam",
+        ),
+        (
+            json!({"failure_modes": {"buy": ["go"]}}),
+            "error: story: line 7, column 7: go must take the same arguments",
+        ),
+        (
+            json!({"templates": {"go": "{whom}"}}),
+            "error: story: line 6, column 11: there is no parameter whom",
+        ),
+        (
+            json!({"blame": {"buy": "shop"}}),
+            "error: story: line 6, column 12: there is no parameter shop",
+        ),
+        (
+            json!({"suspense": {"hope": "(rich bob)"}}),
+            "error: story: line 6, column 13: there is no predicate rich",
+        ),
         (
             json!({"suspense": {"plot": ["(go bob vending beach)"]}}),
             "error: story: line 7, column 7: event 1 of the plot",
         ),
-        (json!({"facts": {"at": "whom.here"}}), "error: story: line 6, column 11: whom is not a parameter"),
-        (json!({"goals": {"go": ["GoTo(to"]}}), "error: story: line 7, column 7: cannot read the goal"),
+        (
+            json!({"facts": {"at": "whom.here"}}),
+            "error: story: line 6, column 11: whom is not a parameter",
+        ),
+        (
+            json!({"goals": {"go": ["GoTo(to"]}}),
+            "error: story: line 7, column 7: cannot read the goal",
+        ),
         (json!({"prevent": ["go"]}), "warning: story: line 6, column 5: go has no failure mode"),
-        (json!({"failure-modes": {}}), "warning: story: line 5, column 3: \"failure-modes\" is no field"),
+        (
+            json!({"failure-modes": {}}),
+            "warning: story: line 5, column 3: \"failure-modes\" is no field",
+        ),
     ] {
         let (file, sources) = with_fields(shipped_sources("island"), fields);
         check_notes(&notes(&Story::read(file, &sources, &NEVER), &sources), &[expected]);

@@ -12,8 +12,10 @@ use playact::internal::{
 use super::fixture::{NEVER, shipped};
 
 fn on_stage(name: &str) -> Session {
-    let scene = Scene::from_json(SAMPLES.iter().find(|it| it.name == name).unwrap().scene.unwrap()).unwrap();
-    Session::on_stage(shipped(name), &scene, Arc::new(built_in_library("mystery").unwrap())).unwrap()
+    let scene = Scene::from_json(SAMPLES.iter().find(|it| it.name == name).unwrap().scene.unwrap())
+        .unwrap();
+    Session::on_stage(shipped(name), &scene, Arc::new(built_in_library("mystery").unwrap()))
+        .unwrap()
 }
 
 fn stage(session: &Session) -> &Stage {
@@ -32,8 +34,10 @@ fn told(session: &Session) -> Vec<String> {
 fn run_until(session: &mut Session, mut is_done: impl FnMut(&mut Session) -> bool) {
     for _ in 0..5000 {
         session.mediator.settle(&NEVER).unwrap();
-        if session.wish.is_some() {
-            session.mediator.speculation().into_iter().for_each(|speculation| speculation.run(&NEVER));
+        if session.wish.is_some()
+            && let Some(speculation) = session.mediator.speculation()
+        {
+            speculation.run(&NEVER);
         }
         session.step();
         assert_eq!(session.show.as_ref().unwrap().mishaps, [""; 0]);
@@ -58,8 +62,12 @@ fn perform(session: &mut Session, action: &str) {
 fn play_along(session: &mut Session) {
     run_until(session, |session| {
         if is_free(session) {
-            session.wish =
-                session.mediator.course().ready().into_iter().find(|it| session.mediator.story().is_players(*it));
+            session.wish = session
+                .mediator
+                .course()
+                .ready()
+                .into_iter()
+                .find(|it| session.mediator.story().is_players(*it));
         }
         session.is_over()
     });
@@ -75,9 +83,13 @@ fn on_the_island_a_walk_is_observed_the_coin_comes_back_and_the_bridge_comes_dow
         (vec!["(go bob beach vending)".into()], Some(Ruling::Accommodate))
     );
     perform(session, "(buy bob chips coin vending)");
-    assert_eq!((session.log[1].ruling, attribute(session, "coin", "holder")), (Some(Ruling::Intervene), "bob".into()));
+    assert_eq!(
+        (session.log[1].ruling, attribute(session, "coin", "holder")),
+        (Some(Ruling::Intervene), "bob".into())
+    );
     play_along(session);
-    let ending = [("span", "open"), ("coin", "holder"), ("bob", "room")].map(|(id, name)| attribute(session, id, name));
+    let ending = [("span", "open"), ("coin", "holder"), ("bob", "room")]
+        .map(|(id, name)| attribute(session, id, name));
     assert_eq!(ending, ["true", "null", "mainland"]);
 }
 
@@ -85,11 +97,15 @@ fn on_the_island_a_walk_is_observed_the_coin_comes_back_and_the_bridge_comes_dow
 fn in_the_mystery_the_others_perform_their_steps_by_learned_behaviors() {
     let (session, mut events) = (&mut on_stage("mystery"), Vec::new());
     run_until(session, |session| {
-        events.extend(stage(session).events().iter().map(|event| format!("{:?} {:?}", event.kind, event.by)));
+        events.extend(
+            stage(session).events().iter().map(|event| format!("{:?} {:?}", event.kind, event.by)),
+        );
         told(session).iter().any(|act| act.starts_with("(murder ambrose edmund brass_candlestick"))
     });
     assert!(
-        ["Took", "Struck"].iter().all(|kind| events.iter().any(|it| it.starts_with(kind) && it.contains("ambrose"))),
+        ["Took", "Struck"]
+            .iter()
+            .all(|kind| events.iter().any(|it| it.starts_with(kind) && it.contains("ambrose"))),
         "{events:?}"
     );
     play_along(session);
@@ -115,8 +131,13 @@ fn the_mystery_reaches_its_ending_after_a_player_has_got_in_everyones_way() {
             let (time, choices) = (stage(session).time() as usize, session.mediator.choices());
             let pick = time / 40 * (2 * seed + 5) + seed;
             match time % 40 {
-                0 if pick % 3 == 0 => session.walk([[22, 5], [12, 4], [13, 12], [22, 13]][pick % 4]),
-                0 => session.wish = Some(choices[choices.len() - 1 - pick % choices.len().min(3)].act),
+                0 if pick % 3 == 0 => {
+                    session.walk([[22, 5], [12, 4], [13, 12], [22, 13]][pick % 4])
+                }
+                0 => {
+                    session.wish =
+                        Some(choices[choices.len() - 1 - pick % choices.len().min(3)].act)
+                }
                 _ => {}
             }
             time > 800
@@ -129,6 +150,14 @@ fn the_mystery_reaches_its_ending_after_a_player_has_got_in_everyones_way() {
 #[test]
 fn an_object_that_the_scene_lacks_is_named() {
     let scene = Scene::from_json(SAMPLES[1].scene.unwrap()).unwrap();
-    let refusal = Session::on_stage(shipped("island"), &scene, Arc::new(built_in_library("mystery").unwrap())).err();
-    assert_eq!(refusal.unwrap().to_string(), "the scene mystery has no bob to stand for the object bob");
+    let refusal = Session::on_stage(
+        shipped("island"),
+        &scene,
+        Arc::new(built_in_library("mystery").unwrap()),
+    )
+    .err();
+    assert_eq!(
+        refusal.unwrap().to_string(),
+        "the scene mystery has no bob to stand for the object bob"
+    );
 }

@@ -16,15 +16,18 @@ fn count_by_brute_force(problem: &Problem, from: World) -> usize {
     let (mut sequences, mut plans) = (vec![(from, Vec::new())], BTreeSet::new());
     for _ in 0..=DEPTH {
         for (world, actions) in std::mem::take(&mut sequences) {
-            let uses: Vec<usize> =
-                (0..problem.actions.len()).map(|it| actions.iter().filter(|done| **done == it).count()).collect();
+            let uses: Vec<usize> = (0..problem.actions.len())
+                .map(|it| actions.iter().filter(|done| **done == it).count())
+                .collect();
             plans.extend(problem.is_won(world).then_some(uses));
-            let longer = |action| Some((problem.apply(world, action)?, [&actions[..], &[action]].concat()));
+            let longer =
+                |action| Some((problem.apply(world, action)?, [&actions[..], &[action]].concat()));
             sequences.extend((0..problem.actions.len()).filter_map(longer));
         }
     }
-    let is_within =
-        |small: &Vec<usize>, large: &Vec<usize>| small != large && small.iter().zip(large).all(|(a, b)| a <= b);
+    let is_within = |small: &Vec<usize>, large: &Vec<usize>| {
+        small != large && small.iter().zip(large).all(|(a, b)| a <= b)
+    };
     let is_minimal = |plan: &&Vec<usize>| !plans.iter().any(|other| is_within(other, plan));
     if problem.is_won(from) { 0 } else { plans.iter().filter(is_minimal).count() }
 }
@@ -79,12 +82,16 @@ fn the_spy_story_is_told_with_more_suspense_than_95_percent_of_all_tellings_of_i
     let mut teller = Teller::new(&spy, spy.events(&mut budget()).unwrap().unwrap());
     let (point, events) = teller.choose(None, None).unwrap();
     let telling = teller.tell(point, events, &mut budget()).unwrap();
-    let all: Vec<f64> =
-        tellings(point, events).map(|told| teller.count(&told, &mut budget()).unwrap().suspense()).collect();
+    let all: Vec<f64> = tellings(point, events)
+        .map(|told| teller.count(&told, &mut budget()).unwrap().suspense())
+        .collect();
     let beaten = all.iter().filter(|suspense| **suspense < telling.count.suspense()).count();
     println!("{beaten} of {}", all.len());
     assert!(beaten * 100 >= all.len() * 95, "{beaten} of {}", all.len());
-    assert!((0..2).all(|event| !telling.tells(event)), "the hairpin and the ferry are kept from the reader");
+    assert!(
+        (0..2).all(|event| !telling.tells(event)),
+        "the hairpin and the ferry are kept from the reader"
+    );
 }
 
 #[test]
@@ -100,9 +107,12 @@ fn there_is_no_suspense_once_the_outcome_is_settled() {
         "(:action jump :precondition (bridge) :effect (over)) (:action swim :precondition (calm) :effect (over))
         (:action storm :effect (not (calm))) (:action quake :effect (not (bridge)))";
     let curve = |plot: [&str; 2]| {
-        let story =
-            story(defined(domain, "(:init (bridge) (calm)) (:goal (over))"), json!({"suspense": {"plot": plot}}));
-        let curve = Teller::new(&story, story.events(&mut budget()).unwrap().unwrap()).curve(|_| true, &mut budget());
+        let story = story(
+            defined(domain, "(:init (bridge) (calm)) (:goal (over))"),
+            json!({"suspense": {"plot": plot}}),
+        );
+        let curve = Teller::new(&story, story.events(&mut budget()).unwrap().unwrap())
+            .curve(|_| true, &mut budget());
         curve.unwrap().iter().map(|count| (count.suspense(), count.is_won)).collect::<Vec<_>>()
     };
     assert_eq!(curve(["(storm)", "(jump)"]), [(0.5, false), (1.0, false), (0.0, true)]);
@@ -113,15 +123,18 @@ fn there_is_no_suspense_once_the_outcome_is_settled() {
 fn with_too_many_tellings_to_try_it_still_finds_what_shuts_the_doors() {
     let domain = "(:action shut :parameters (?d) :effect (not (open ?d)))
         (:action flee :parameters (?d) :precondition (open ?d) :effect (out))";
-    let doors =
-        |from, to, form: &str| (from..to).map(|door: u32| form.replace('#', &format!("d{door}"))).collect::<Vec<_>>();
+    let doors = |from, to, form: &str| {
+        (from..to).map(|door: u32| form.replace('#', &format!("d{door}"))).collect::<Vec<_>>()
+    };
     let problem = format!(
         "(:objects {}) (:init {}) (:goal (out))",
         doors(0, 41, "# ").concat(),
         doors(10, 16, "(open #)").concat()
     );
-    let story = story(defined(domain, &problem), json!({"suspense": {"plot": doors(0, 40, "(shut #)")}}));
-    let telling =
-        Teller::new(&story, story.events(&mut budget()).unwrap().unwrap()).tell(40, 12, &mut budget()).unwrap();
+    let story =
+        story(defined(domain, &problem), json!({"suspense": {"plot": doors(0, 40, "(shut #)")}}));
+    let telling = Teller::new(&story, story.events(&mut budget()).unwrap().unwrap())
+        .tell(40, 12, &mut budget())
+        .unwrap();
     assert_eq!((telling.is_best, telling.told.len(), telling.count.plans), (false, 12, 1));
 }

@@ -28,25 +28,37 @@ fn annotated() -> (Trace, Game) {
 
 fn bare(trace: &Trace) -> Trace {
     let mut bare = trace.clone();
-    bare.actions_mut().for_each(|shown| shown.annotations.clear());
+    for shown in bare.actions_mut() {
+        shown.annotations.clear();
+    }
     bare
 }
 
 fn cells(text: &str) -> Vec<Vec<String>> {
-    let rows = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).into_records();
+    let rows =
+        csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).into_records();
     rows.map(|row| row.unwrap().iter().map(String::from).collect()).collect()
 }
 
 /// The exported table after some work in a spreadsheet, which saves it with semicolons.
 fn edited(trace: &Trace, edit: impl FnOnce(&mut Vec<Vec<String>>)) -> String {
-    let (mut rows, mut writer) =
-        (cells(&Annotations::export(trace)), csv::WriterBuilder::new().delimiter(b';').from_writer(Vec::new()));
+    let (mut rows, mut writer) = (
+        cells(&Annotations::export(trace)),
+        csv::WriterBuilder::new().delimiter(b';').from_writer(Vec::new()),
+    );
     edit(&mut rows);
-    rows.iter().for_each(|row| writer.write_record(row).unwrap());
+    for row in &rows {
+        writer.write_record(row).unwrap();
+    }
     String::from_utf8(writer.into_inner().unwrap()).unwrap()
 }
 
-fn returned(text: &str, trace: &Trace, game: Option<&Game>, dash: Option<Dash>) -> Result<Trace, Error> {
+fn returned(
+    text: &str,
+    trace: &Trace,
+    game: Option<&Game>,
+    dash: Option<Dash>,
+) -> Result<Trace, Error> {
     let mut trace = trace.clone();
     Annotations::read(text)?.revision(&trace, game, dash)?.swap_with(&mut trace);
     Ok(trace)
@@ -57,7 +69,9 @@ fn nothing_is_lost_in_any_order_of_rows_and_columns() {
     let (trace, game) = annotated();
     let shuffled = edited(&trace, |rows| {
         rows[1..].reverse();
-        rows.iter_mut().for_each(|row| row.reverse());
+        for row in rows.iter_mut() {
+            row.reverse();
+        }
     });
     for text in [Annotations::export(&trace), shuffled] {
         for game in [None, Some(&game)] {
@@ -72,7 +86,9 @@ fn what_was_deleted_stays_as_it_was() {
     let text = edited(&trace, |rows| {
         rows[4][GOALS].clear();
         rows.remove(2);
-        rows.iter_mut().for_each(|row| drop(row.drain(SUGGESTED..8)));
+        for row in rows.iter_mut() {
+            drop(row.drain(SUGGESTED..8));
+        }
     });
     let mut expected = trace.clone();
     expected.actions_mut().last().unwrap().annotations.clear();
@@ -85,7 +101,10 @@ fn a_suggestion_is_accepted_or_rejected_by_copying_it() {
     for (column, status) in [(GOALS, Status::Authored), (REJECTED, Status::Rejected)] {
         let text = edited(&trace, |rows| rows[1][column] += " bake (oven)");
         let after = returned(&text, &trace, Some(&game), None).unwrap();
-        assert_eq!(after.entries[0].actions[0].annotation(&"Bake(oven)".parse().unwrap()).unwrap().status, status);
+        assert_eq!(
+            after.entries[0].actions[0].annotation(&"Bake(oven)".parse().unwrap()).unwrap().status,
+            status
+        );
     }
 }
 
@@ -93,8 +112,15 @@ fn a_suggestion_is_accepted_or_rejected_by_copying_it() {
 fn a_dash_needs_its_meaning() {
     let (trace, game) = annotated();
     let text = edited(&trace, |rows| rows[3][GOALS] = "-".into());
-    assert_mentions(&returned(&text, &trace, Some(&game), None).unwrap_err().to_string(), &["line 4", "--dash"]);
-    let goals = |dash| returned(&text, &trace, Some(&game), Some(dash)).unwrap().entries[2].actions[0].goals().count();
+    assert_mentions(
+        &returned(&text, &trace, Some(&game), None).unwrap_err().to_string(),
+        &["line 4", "--dash"],
+    );
+    let goals = |dash| {
+        returned(&text, &trace, Some(&game), Some(dash)).unwrap().entries[2].actions[0]
+            .goals()
+            .count()
+    };
     assert_eq!([goals(Dash::Continue), goals(Dash::None)], [1, 0]);
 }
 
@@ -104,10 +130,19 @@ fn rows_that_do_not_fit_the_trace_are_refused() {
     let refusal = |edit: fn(&mut Vec<Vec<String>>)| {
         returned(&edited(&trace, edit), &trace, Some(&game), None).unwrap_err().to_string()
     };
-    assert_mentions(&refusal(|rows| rows[2][GOALS] = "Brew()".into()), &["line 3", "no goal called \"Brew\""]);
+    assert_mentions(
+        &refusal(|rows| rows[2][GOALS] = "Brew()".into()),
+        &["line 3", "no goal called \"Brew\""],
+    );
     assert_mentions(&refusal(|rows| rows[2][GOALS] = "Call(Uma)".into()), &["line 3", "no entity"]);
-    assert_mentions(&refusal(|rows| rows[1][GOALS] = "Call(Olaf)".into()), &["line 2", "both a goal and rejected"]);
-    assert_mentions(&refusal(|rows| rows[2][2] = "Light(oven)".into()), &["line 3", "sort whole rows"]);
+    assert_mentions(
+        &refusal(|rows| rows[1][GOALS] = "Call(Olaf)".into()),
+        &["line 2", "both a goal and rejected"],
+    );
+    assert_mentions(
+        &refusal(|rows| rows[2][2] = "Light(oven)".into()),
+        &["line 3", "sort whole rows"],
+    );
     assert_mentions(&refusal(|rows| rows[2][8].clear()), &["line 3", "is no Playact key"]);
     let twice = |rows: &mut Vec<Vec<String>>| {
         rows.push(rows[4].clone());
@@ -117,8 +152,14 @@ fn rows_that_do_not_fit_the_trace_are_refused() {
     let mut other = trace.clone();
     other.entries[3].tick.time -= 1.0;
     let first_row = edited(&other, |rows| rows.truncate(2));
-    assert_mentions(&returned(&first_row, &trace, None, None).unwrap_err().to_string(), &["line 2", "another trace"]);
-    assert_mentions(&returned(BAKERY, &trace, None, None).unwrap_err().to_string(), &["Playact key"]);
+    assert_mentions(
+        &returned(&first_row, &trace, None, None).unwrap_err().to_string(),
+        &["line 2", "another trace"],
+    );
+    assert_mentions(
+        &returned(BAKERY, &trace, None, None).unwrap_err().to_string(),
+        &["Playact key"],
+    );
 }
 
 #[test]

@@ -19,15 +19,19 @@ fn imported() -> Folder {
 fn a_table_with_no_game_is_learned_and_checked() {
     let folder = imported();
     folder.run("learn out/day.trace.jsonl -o day.library.json").printed_with(0);
-    assert_mentions(&folder.run("show day.library.json").printed_with(0), &["behavior Bake(", "behavior Call("]);
+    assert_mentions(
+        &folder.run("show day.library.json").printed_with(0),
+        &["behavior Bake(", "behavior Call("],
+    );
     folder.run("check out/day.game.json out/day.trace.jsonl").printed_with(0);
 }
 
 #[test]
 fn a_game_file_beside_the_trace_is_used_or_left_alone() {
     let folder = imported();
-    let edited =
-        folder.read("out/day.game.json").replace("\"number\",\n          \"type", "\"minutes\",\n          \"type");
+    let edited = folder
+        .read("out/day.game.json")
+        .replace("\"number\",\n          \"type", "\"minutes\",\n          \"type");
     folder.write("out/day.game.json", &edited);
     folder.run(IMPORT).printed_with(0);
     assert_mentions(&folder.read("out/day.trace.jsonl"), &["minutes"]);
@@ -101,7 +105,10 @@ fn what_a_replaced_file_held_is_kept() {
     for (command, backup) in [(IMPORT, "bak"), (&demonstrate, "bak2")] {
         let work = format!("{annotated}{command}");
         folder.write(trace, &work);
-        assert_mentions(&folder.run(command).printed_with(0), &["is replaced", &format!("day.trace.jsonl.{backup}")]);
+        assert_mentions(
+            &folder.run(command).printed_with(0),
+            &["is replaced", &format!("day.trace.jsonl.{backup}")],
+        );
         assert_eq!(folder.read(&format!("{trace}.{backup}")), work);
     }
 }

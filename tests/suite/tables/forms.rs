@@ -11,14 +11,15 @@ use super::{BAKERY, check, check_refusal, choices, import, rows};
 use crate::program::assert_mentions;
 
 fn files_of(text: &str) -> String {
-    let imported =
-        import(text, None, &choices("Ines", Dash::Continue)).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let imported = import(text, None, &choices("Ines", Dash::Continue))
+        .unwrap_or_else(|error| panic!("{error}\n{text}"));
     imported.trace.to_jsonl() + &imported.game.unwrap().to_json()
 }
 
 /// The bakery, with each row's cells changed and then joined anew.
 fn resaved(separator: &str, change: impl Fn(&mut Vec<String>)) -> String {
-    let rows = csv::ReaderBuilder::new().has_headers(false).from_reader(BAKERY.as_bytes()).into_records();
+    let rows =
+        csv::ReaderBuilder::new().has_headers(false).from_reader(BAKERY.as_bytes()).into_records();
     let line = |row: csv::StringRecord| {
         let mut cells: Vec<String> = row.iter().map(String::from).collect();
         change(&mut cells);
@@ -33,9 +34,15 @@ fn with_times(separator: &str, write: impl Fn(f64) -> String) -> String {
 
 #[test]
 fn every_form_gives_the_files_of_the_clean_one() {
-    let quoted =
-        |cells: &mut Vec<String>| cells.iter_mut().for_each(|it| *it = format!("\"{}\"", it.replace('"', "\"\"")));
-    let utf16 = format!("\u{feff}{}", resaved("\t", |_| {})).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let quoted = |cells: &mut Vec<String>| {
+        for it in cells.iter_mut() {
+            *it = format!("\"{}\"", it.replace('"', "\"\""));
+        }
+    };
+    let utf16 = format!("\u{feff}{}", resaved("\t", |_| {}))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let forms = [
         resaved(";", |_| {}),
         resaved(",", |_| {}),
@@ -45,10 +52,15 @@ fn every_form_gives_the_files_of_the_clean_one() {
         resaved(";", |cells| cells.extend(["Notes".into(), String::new()])),
         files::decode(utf16).unwrap(),
         format!("\u{feff}{BAKERY}"),
-        format!("sep=,\nMonday, in the bakery\nTime: early\n,,,\n{BAKERY}...\nTable 4. A morning.\n,,,\n"),
+        format!(
+            "sep=,\nMonday, in the bakery\nTime: early\n,,,\n{BAKERY}...\nTable 4. A morning.\n,,,\n"
+        ),
         BAKERY.replace('\n', "\r\n\r\n"),
         BAKERY.replace('\n', "\r"),
-        BAKERY.replace("Time,Player,Action,Goals", "CYCLE (s), player id ,<b>Command</b>,annotations"),
+        BAKERY.replace(
+            "Time,Player,Action,Goals",
+            "CYCLE (s), player id ,<b>Command</b>,annotations",
+        ),
         BAKERY.replace("75,", "Time,Player,Action,Goals\n75,"),
         BAKERY.replace("4,Ines", "4,INES").replace(",-", ",–"),
         BAKERY.replace("Ready, ", "Ready,\u{a0}"),
@@ -57,7 +69,9 @@ fn every_form_gives_the_files_of_the_clean_one() {
         with_times("\t", |time| time.to_string().replace("1300", "1,300")),
         with_times(",", |time| format!("{time:E}")),
         with_times(",", |time| format!("{}:{:05.2}", (time / 60.0).floor(), time % 60.0)),
-        with_times(";", |time| format!("00:{:02}:{:05.2}", (time / 60.0).floor(), time % 60.0).replace('.', ",")),
+        with_times(";", |time| {
+            format!("00:{:02}:{:05.2}", (time / 60.0).floor(), time % 60.0).replace('.', ",")
+        }),
     ];
     for form in forms {
         assert_eq!(files_of(&form), files_of(BAKERY), "{form}");
@@ -87,7 +101,11 @@ fn clock_times_run_on_past_midnight() {
     assert_mentions(&short.warnings[0].to_string(), &["\"2:17\"", "minutes and seconds"]);
     let dates = "Time,Actor,Action\n01/02/2024 10:00,a,Go\n02/02/2024 10:00,a,Go";
     check_refusal(dates, None, &["line 3", "\"02/02/2024\"", "write dates as"]);
-    check_refusal("Time,Actor,Action\n2025-02-28 10:00,a,Go\n2025-02-29 10:00,a,Go", None, &["line 3", "2025-02-29"]);
+    check_refusal(
+        "Time,Actor,Action\n2025-02-28 10:00,a,Go\n2025-02-29 10:00,a,Go",
+        None,
+        &["line 3", "2025-02-29"],
+    );
 }
 
 #[test]
@@ -112,8 +130,15 @@ fn a_decimal_comma_in_a_call_is_read_by_the_times_the_game_or_the_author() {
     let table = |time: &str, call: &str| format!("Time;Actor;Action;Goal\n{time};a;{call};");
     let warned = |call, expected: &str, parts: &[&str]| {
         let imported = check(&table("1,5", call), None, &[&format!("1.5 a {expected}")]);
-        assert_eq!(imported.warnings.len(), usize::from(!parts.is_empty()), "{:?}", imported.warnings);
-        imported.warnings.iter().for_each(|warning| assert_mentions(&warning.to_string(), parts));
+        assert_eq!(
+            imported.warnings.len(),
+            usize::from(!parts.is_empty()),
+            "{:?}",
+            imported.warnings
+        );
+        for warning in &imported.warnings {
+            assert_mentions(&warning.to_string(), parts);
+        }
         imported.game.unwrap()
     };
     let rests = warned("Rest(2,5)", "Rest(2.5)", &["line 2", "\"2,5\" is read as one number"]);
@@ -131,15 +156,25 @@ fn a_decimal_comma_in_a_call_is_read_by_the_times_the_game_or_the_author() {
     let open = table("1", "Knead(dough, 2,5)") + "Bake(rye, 0,5)";
     check_refusal(&open, None, &["line 2", "two arguments or one number", "--decimal"]);
     let choices = Choices { decimal: Some(Decimal::Comma), ..Choices::default() };
-    assert_eq!(rows(&import(&open, None, &choices).unwrap().trace), ["1 a Knead(dough, 2.5) for Bake(rye, 0.5)"]);
-    check_refusal("Time;Actor;Action;Arg 1\n1;a;Pay;2,5\n2;a;Pay;1.250", None, &["line 3", "could be", "--decimal"]);
+    assert_eq!(
+        rows(&import(&open, None, &choices).unwrap().trace),
+        ["1 a Knead(dough, 2.5) for Bake(rye, 0.5)"]
+    );
+    check_refusal(
+        "Time;Actor;Action;Arg 1\n1;a;Pay;2,5\n2;a;Pay;1.250",
+        None,
+        &["line 3", "could be", "--decimal"],
+    );
 }
 
 #[test]
 fn ditto_marks_that_swallow_a_row_are_pointed_out() {
     let table = |note: &str| format!("Time,Actor,Action,Notes\n1,a,Go,{note}\n3,a,Stop,");
     let warnings = |note| check(&table(note), None, &["1 a Go()", "3 a Stop()"]).warnings;
-    assert_mentions(&warnings("\"\n2,a,Jump,\"")[0].to_string(), &["line 2", "Jump", "down to line 3"]);
+    assert_mentions(
+        &warnings("\"\n2,a,Jump,\"")[0].to_string(),
+        &["line 2", "Jump", "down to line 3"],
+    );
     assert_eq!(warnings("\"slowly,\nand with care\"").len(), 1, "only that Notes is not read");
 }
 
@@ -152,7 +187,7 @@ proptest! {
         damage in vec((0..BAKERY.len(), select(&["", ",", ";", "\"", "“", "'", "(", ")", "[", "\\", "=", ":", "-", "\n", "é", "7", " "][..])), 1..4),
     ) {
         let mut letters: Vec<String> = BAKERY.chars().map(String::from).collect();
-        damage.into_iter().for_each(|(at, text)| letters[at] = text.into());
+        for (at, text) in damage.into_iter() { letters[at] = text.into(); }
         let (text, choices) = (letters.concat(), Choices { players: Players::All, dash: Some(Dash::Continue), decimal: None });
         if let Ok(imported) = import(&text, None, &choices) {
             let (game, trace) = (imported.game.unwrap(), Trace::from_jsonl("day", &imported.trace.to_jsonl()).unwrap());

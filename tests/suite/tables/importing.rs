@@ -17,7 +17,8 @@ use crate::program::assert_mentions;
 /// The script that is learned, without its remarks.
 fn learned(Imported { trace, game, .. }: &Imported, given: Option<&Game>) -> String {
     let game = given.or(game.as_ref()).unwrap();
-    let text = script::text(&learn(game, &[trace], Options::default(), &AtomicBool::new(false)).unwrap());
+    let text =
+        script::text(&learn(game, &[trace], Options::default(), &AtomicBool::new(false)).unwrap());
     text.lines().map(|line| line.split('#').next().unwrap().trim_end().to_owned() + "\n").collect()
 }
 
@@ -40,7 +41,8 @@ fn a_long_speech_is_learned_as_one_chain() {
     let lines = (0..400).map(|line| format!("{line},Ann,Say(\"line {line}\"),Recite()\n"));
     let table = format!("Time,Actor,Action,Goals\n{}", lines.collect::<String>());
     let Imported { trace, game, .. } = import(&table, None, &Choices::default()).unwrap();
-    let library = learn(&game.unwrap(), &[&trace], Options::default(), &AtomicBool::new(false)).unwrap();
+    let library =
+        learn(&game.unwrap(), &[&trace], Options::default(), &AtomicBool::new(false)).unwrap();
     let steps = &library.behaviors[0].steps;
     assert_eq!(steps.len(), 400);
     assert!(steps.windows(2).all(|pair| pair[1].after == [pair[0].id]));
@@ -49,15 +51,26 @@ fn a_long_speech_is_learned_as_one_chain() {
 #[test]
 fn the_author_is_asked_only_what_matters() {
     check_refusal(BAKERY, None, &["\"Ines\", \"Olaf\"", "--player", "--all-players"]);
-    let only = |name: &str| Choices { players: Players::These(vec![name.into()]), ..Choices::default() };
-    assert_mentions(&import(BAKERY, None, &only("Ines")).unwrap_err().to_string(), &["line 6", "--dash continue"]);
-    assert_mentions(&import(BAKERY, None, &only("Uma")).unwrap_err().to_string(), &["no player \"Uma\"", "Olaf"]);
+    let only =
+        |name: &str| Choices { players: Players::These(vec![name.into()]), ..Choices::default() };
+    assert_mentions(
+        &import(BAKERY, None, &only("Ines")).unwrap_err().to_string(),
+        &["line 6", "--dash continue"],
+    );
+    assert_mentions(
+        &import(BAKERY, None, &only("Uma")).unwrap_err().to_string(),
+        &["no player \"Uma\"", "Olaf"],
+    );
     let calm = BAKERY.replace("Rest(),-", "Rest(),");
     assert_eq!(
         rows(&import(&calm, None, &only("Olaf")).unwrap().trace),
         ["10.5 Olaf Sweep() for Tidy()", "75 Olaf Rest()"]
     );
-    check("Time,Who,Action,Goal\n1,Ann,Nod,-\n2,Ann,Bow,Thank", None, &["1 Ann Nod()", "2 Ann Bow() for Thank()"]);
+    check(
+        "Time,Who,Action,Goal\n1,Ann,Nod,-\n2,Ann,Bow,Thank",
+        None,
+        &["1 Ann Nod()", "2 Ann Bow() for Thank()"],
+    );
 }
 
 #[test]
@@ -81,7 +94,9 @@ fn the_outer_goal_is_found_whichever_end_of_the_cell_it_is_at() {
             cells[0], cells[1], cells[2]
         )
     };
-    let rows = |last| ["1 0 Dig(3) for Farm(0) for Plant(0, 3)", "2 0 Sow(3) for Farm(0) for Plant(0, 3)", last];
+    let rows = |last| {
+        ["1 0 Dig(3) for Farm(0) for Plant(0, 3)", "2 0 Sow(3) for Farm(0) for Plant(0, 3)", last]
+    };
     for both in [
         "Farm(0) Plant(0,3)",
         "Plant(0,3); Farm(0)",
@@ -96,13 +111,19 @@ fn the_outer_goal_is_found_whichever_end_of_the_cell_it_is_at() {
         assert_eq!(tied.game.as_ref().unwrap().root_goal().unwrap().to_string(), "Farm(0)");
         assert_mentions(&learned(&tied, None), &["behavior Farm(number)\n  Plant("]);
     }
-    check("Subgoal,Time,Actor,Action,Goal\nWin(),1,a,Dig(),Plant(3)", None, &["1 a Dig() for Plant(3) for Win()"]);
+    check(
+        "Subgoal,Time,Actor,Action,Goal\nWin(),1,a,Dig(),Plant(3)",
+        None,
+        &["1 a Dig() for Plant(3) for Win()"],
+    );
 }
 
 #[test]
 fn arguments_may_be_anywhere() {
-    let (game, expected) =
-        (stage::game(), ["1 Ann Speak(Bo, \"Hi, Bo\")", "2 Ann Walk([3.5, 4])", "3 Ann Animate(wave)"]);
+    let (game, expected) = (
+        stage::game(),
+        ["1 Ann Speak(Bo, \"Hi, Bo\")", "2 Ann Walk([3.5, 4])", "3 Ann Animate(wave)"],
+    );
     for table in [
         "t,actor,action\n1,Ann,Speak(Bo, \"Hi, Bo\")\n2,Ann,Walk([3.5, 4])\n3,Ann,Animate(Wave)",
         "t;actor;action\n1;Ann;speak (text = “Hi, Bo”, to = Bo)\n2;Ann;\"Walk(3,5; 4)\"\n3;Ann;ANIMATE('wave')",
@@ -148,7 +169,8 @@ fn a_game_is_worked_out_from_how_the_arguments_look() {
     ];
     let Imported { game, trace, .. } = check(table, None, &expected);
     let game = Game::from_json(&game.unwrap().to_json()).unwrap();
-    let params: Vec<_> = game.actions[0].params.iter().map(|param| (param.name.as_str(), param.kind)).collect();
+    let params: Vec<_> =
+        game.actions[0].params.iter().map(|param| (param.name.as_str(), param.kind)).collect();
     use ParamType::*;
     let kinds = [
         ("target", Entity),
@@ -160,17 +182,24 @@ fn a_game_is_worked_out_from_how_the_arguments_look() {
         ("speed", Number),
     ];
     assert_eq!(params, kinds);
-    assert_eq!(game.root_goal().unwrap().to_string(), "Main()", "and not Rest(), which has no parameters either");
+    assert_eq!(
+        game.root_goal().unwrap().to_string(),
+        "Main()",
+        "and not Rest(), which has no parameters either"
+    );
     assert!(game.goals.iter().all(|goal| goal.success.is_none()));
-    let ids: Vec<_> = trace.entries[0].tick.state.of_kind(None).map(|entity| entity.id.as_str()).collect();
+    let ids: Vec<_> =
+        trace.entries[0].tick.state.of_kind(None).map(|entity| entity.id.as_str()).collect();
     assert_eq!(ids, ["007", "7", "Old Tom", "cup"]);
 }
 
 #[test]
 fn a_number_that_has_become_text_is_pointed_out() {
-    for (first, second, odd) in
-        [("2.5", "n/a", "line 3: \"n/a\""), ("$2.5", "$3", "line 2: \"$2.5\""), ("2", "3 kg", "line 3: \"3 kg\"")]
-    {
+    for (first, second, odd) in [
+        ("2.5", "n/a", "line 3: \"n/a\""),
+        ("$2.5", "$3", "line 2: \"$2.5\""),
+        ("2", "3 kg", "line 3: \"3 kg\""),
+    ] {
         let table = format!("Time,Actor,Action,Arg: price\n1,a,Pay,{first}\n2,a,Pay,{second}");
         let imported = import(&table, None, &Choices::default()).unwrap();
         assert_eq!(imported.game.unwrap().actions[0].params[0].kind, ParamType::Text);
@@ -180,8 +209,10 @@ fn a_number_that_has_become_text_is_pointed_out() {
 
 #[test]
 fn a_long_run_of_different_entities_is_a_rule_over_any_kind() {
-    let rows: String = (0..60).map(|n| format!("{n},a,Fetch(box{n}),Clear() Carry(box{n})\n")).collect();
-    let imported = import(&format!("Time,Actor,Action,Goals\n{rows}"), None, &Choices::default()).unwrap();
+    let rows: String =
+        (0..60).map(|n| format!("{n},a,Fetch(box{n}),Clear() Carry(box{n})\n")).collect();
+    let imported =
+        import(&format!("Time,Actor,Action,Goals\n{rows}"), None, &Choices::default()).unwrap();
     let script = learned(&imported, None);
     assert_mentions(&script, &["repeat Carry(", " entity", "Fetch(target)"]);
     assert!(!script.contains("box") && !script.contains('`'), "{script}");
@@ -216,7 +247,11 @@ fn a_fault_is_named_with_its_line_its_value_and_its_fix() {
         let table = format!("Time,Actor,Action,Goals\n1,Ann,Take(cup)\n{row}");
         check_refusal(&table, Some(&game), &["line 3", parts[0], parts[1]]);
     }
-    check_refusal("Time,Actor,Action\n1,a,Go(x)\n2,a,Go(x, y)", None, &["line 3", "line 2", "number of arguments"]);
+    check_refusal(
+        "Time,Actor,Action\n1,a,Go(x)\n2,a,Go(x, y)",
+        None,
+        &["line 3", "line 2", "number of arguments"],
+    );
     check_refusal("Actor,Action\na,Go", None, &["line 1", "no column is headed Time"]);
     check_refusal("Time,Actor,Action,action\n1,a,Go,Run", None, &["columns 3 and 4", "rename"]);
     check_refusal("1,a,Go", None, &["no row names the columns"]);

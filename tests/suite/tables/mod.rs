@@ -50,5 +50,8 @@ fn check(text: &str, game: Option<&Game>, expected: &[&str]) -> Imported {
 
 #[track_caller]
 fn check_refusal(text: &str, game: Option<&Game>, parts: &[&str]) {
-    crate::program::assert_mentions(&import(text, game, &Choices::default()).unwrap_err().to_string(), parts);
+    crate::program::assert_mentions(
+        &import(text, game, &Choices::default()).unwrap_err().to_string(),
+        parts,
+    );
 }

@@ -14,13 +14,21 @@ const LIBRARY: &str = "farm.library.json";
 /// Spoils one of three good files, and runs the command that reads it.
 #[track_caller]
 fn check(file: &str, spoil: impl Fn(&str) -> String, expected: &[&str]) {
-    let rules = Rules::new().action("Pick(plant)", "plant.picked = true").goal("Tend(crop)", "crop.picked");
-    let trace = rules.world("ann farmer; bean plant").pass(1).perform("ann: Pick(bean)", &["Tend(bean)"]).trace("day");
+    let rules =
+        Rules::new().action("Pick(plant)", "plant.picked = true").goal("Tend(crop)", "crop.picked");
+    let trace = rules
+        .world("ann farmer; bean plant")
+        .pass(1)
+        .perform("ann: Pick(bean)", &["Tend(bean)"])
+        .trace("day");
     let folder = TempDir::new().unwrap();
-    for (name, text) in
-        [(GAME, rules.game.to_json()), (TRACE, trace.to_jsonl()), (LIBRARY, learned(&rules, &[trace]).to_json())]
-    {
-        fs::write(folder.path().join(name), if name == file { spoil(&text) } else { text }).unwrap();
+    for (name, text) in [
+        (GAME, rules.game.to_json()),
+        (TRACE, trace.to_jsonl()),
+        (LIBRARY, learned(&rules, &[trace]).to_json()),
+    ] {
+        fs::write(folder.path().join(name), if name == file { spoil(&text) } else { text })
+            .unwrap();
     }
     let library = || fs::read(folder.path().join(LIBRARY)).unwrap();
     let before = library();
@@ -29,8 +37,11 @@ fn check(file: &str, spoil: impl Fn(&str) -> String, expected: &[&str]) {
         assert_eq!(refused.output, "");
         refused.printed_with(2)
     };
-    let errors =
-        if file == LIBRARY { run(&["show", LIBRARY]) } else { run(&["learn", "--game", GAME, TRACE, "-o", LIBRARY]) };
+    let errors = if file == LIBRARY {
+        run(&["show", LIBRARY])
+    } else {
+        run(&["learn", "--game", GAME, TRACE, "-o", LIBRARY])
+    };
     assert_mentions(&errors, &[&[file], expected].concat());
     assert_eq!(library(), before);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
@@ -42,7 +53,9 @@ fn replacing(old: &'static str, new: &'static str) -> impl Fn(&str) -> String {
 
 #[test]
 fn a_truncated_file() {
-    let cut = |text: &str| text.lines().take(3).collect::<Vec<_>>().join("\n").rsplit_once('"').unwrap().0.to_string();
+    let cut = |text: &str| {
+        text.lines().take(3).collect::<Vec<_>>().join("\n").rsplit_once('"').unwrap().0.to_string()
+    };
     for file in [GAME, LIBRARY] {
         check(file, cut, &["line 3", "cut short"]);
     }
@@ -76,24 +89,52 @@ fn a_newer_version() {
 
 #[test]
 fn an_unknown_goal() {
-    check(TRACE, replacing("Tend(", "tend("), &["line 3", "no goal called tend", "did you mean Tend?"]);
-    check(LIBRARY, replacing("\"goal\":\"Tend\"", "\"goal\":\"Weed\""), &["behavior", "no goal called Weed"]);
+    check(
+        TRACE,
+        replacing("Tend(", "tend("),
+        &["line 3", "no goal called tend", "did you mean Tend?"],
+    );
+    check(
+        LIBRARY,
+        replacing("\"goal\":\"Tend\"", "\"goal\":\"Weed\""),
+        &["behavior", "no goal called Weed"],
+    );
 }
 
 #[test]
 fn a_wrong_parameter() {
-    check(TRACE, replacing("Tend(bean)", "Tend(bean, 2)"), &["line 3", "does not fit the goal Tend(crop)"]);
+    check(
+        TRACE,
+        replacing("Tend(bean)", "Tend(bean, 2)"),
+        &["line 3", "does not fit the goal Tend(crop)"],
+    );
     check(TRACE, replacing("Tend(bean)", "Tend([1, 2])"), &["line 3", "crop must be an entity"]);
-    check(TRACE, replacing("{\"plant\":\"bean\"}", "{}"), &["line 3", "lacks its argument \"plant\""]);
-    check(GAME, replacing("crop.picked", "crap.picked"), &["goal Tend", "crap, which is not a parameter"]);
-    check(LIBRARY, replacing("\"description\":\"crop\"", "\"description\":\"weed\""), &["step 1", "speaks of weed"]);
+    check(
+        TRACE,
+        replacing("{\"plant\":\"bean\"}", "{}"),
+        &["line 3", "lacks its argument \"plant\""],
+    );
+    check(
+        GAME,
+        replacing("crop.picked", "crap.picked"),
+        &["goal Tend", "crap, which is not a parameter"],
+    );
+    check(
+        LIBRARY,
+        replacing("\"description\":\"crop\"", "\"description\":\"weed\""),
+        &["step 1", "speaks of weed"],
+    );
 }
 
 #[test]
 fn an_entry_that_cannot_be() {
     check(TRACE, replacing("\"time\":2", "\"time\":0.5"), &["line 4", "time runs backwards"]);
     check(TRACE, replacing("\"actor\":\"ann\"", "\"actor\":\"zoe\""), &["line 3", "no entity zoe"]);
-    check(TRACE, replacing("\"id\":\"bean\"", "\"id\":\"ann\""), &["line 2", "two entities have the id ann"]);
+    check(
+        TRACE,
+        replacing("\"id\":\"bean\"", "\"id\":\"ann\""),
+        &["line 2", "two entities have the id ann"],
+    );
 }
 
 #[test]

@@ -17,7 +17,10 @@ fn game() -> Game {
         {"name": "d7", "value": "d6 + 1"}, {"name": "d8", "value": "d7 + 1"},
         {"name": "circular", "value": "circular + 1"},
     ]);
-    Game::from_json(&json!({"format": "playact-game/1", "name": "post", "derived": derived}).to_string()).unwrap()
+    Game::from_json(
+        &json!({"format": "playact-game/1", "name": "post", "derived": derived}).to_string(),
+    )
+    .unwrap()
 }
 
 /// The last of a run of states.
@@ -48,11 +51,18 @@ fn depot() -> State {
 /// With `ann` as the actor at time 10, while `bob` delivers `p1`.
 #[track_caller]
 fn check_in(state: &State, cases: &[(&str, Json)]) {
-    let params =
-        [("item", ParamType::Entity, "p1"), ("lost", ParamType::Entity, "van"), ("word", ParamType::Text, "van")]
-            .map(|(name, kind, value)| Bound::new(&name.into(), kind, &value.into()));
+    let params = [
+        ("item", ParamType::Entity, "p1"),
+        ("lost", ParamType::Entity, "van"),
+        ("word", ParamType::Text, "van"),
+    ]
+    .map(|(name, kind, value)| Bound::new(&name.into(), kind, &value.into()));
     let call = |text: &str| text.parse::<Call>().unwrap();
-    let team = [Doing { actor: "bob".into(), action: call("Walk([9, 9])"), goals: vec![call("Deliver(p1)")] }];
+    let team = [Doing {
+        actor: "bob".into(),
+        action: call("Walk([9, 9])"),
+        goals: vec![call("Deliver(p1)")],
+    }];
     let mut history = History::default();
     history.completed(4.0, &"ann".into(), &call("Wrap(p2)"));
     history.happened(9.0, &[("name", "Knock"), ("by", "bob")].into_iter().collect());
@@ -88,24 +98,60 @@ fn check_null(expressions: &[&str]) {
 
 #[test]
 fn operators_bind_as_usual() {
-    check(&[("1 + 2 * 3", json!(7)), ("(1 + 2) * 3", json!(9)), ("8 - 2 - 1", json!(5)), ("6 / 4 / 3", json!(0.5))]);
+    check(&[
+        ("1 + 2 * 3", json!(7)),
+        ("(1 + 2) * 3", json!(9)),
+        ("8 - 2 - 1", json!(5)),
+        ("6 / 4 / 3", json!(0.5)),
+    ]);
     check(&[("-item.weight - -1", json!(-2)), ("not false and false", json!(false))]);
-    check_true(&["true or true and false", "not 1 == 2", "1 < 2", "2 <= 2", "3 > 2", "2 >= 2", "1 != 2"]);
+    check_true(&[
+        "true or true and false",
+        "not 1 == 2",
+        "1 < 2",
+        "2 <= 2",
+        "3 > 2",
+        "2 >= 2",
+        "1 != 2",
+    ]);
     check_true(&["not 2 < 2", "not 2 > 2", "item.colour == 'red'", "item.colour != \"blue\""]);
 }
 
 #[test]
 fn paths_follow_references() {
-    check_true(&["item.inside.open", "globals.boss.kind == 'courier'", "globals.boss != actor", "actor.id == 'ann'"]);
+    check_true(&[
+        "item.inside.open",
+        "globals.boss.kind == 'courier'",
+        "globals.boss != actor",
+        "actor.id == 'ann'",
+    ]);
     check(&[("globals.gold", json!(5)), ("item.x", json!(2.5)), ("globals.boss.z", json!(2))]);
     check(&[("(any weather).`rain fall`", json!(2)), ("'Hi ' + actor.name + 1", json!("Hi Ann1"))]);
 }
 
 #[test]
 fn what_is_missing_is_null_and_counts_as_false() {
-    check_null(&["item.smell", "globals.silver", "actor.holding.colour", "item.colour.shade", "(any weather).x"]);
-    check_null(&["item.smell + 1", "item.smell < 1", "1 / 0", "distance(actor, any weather)", "'Hi ' + item.name"]);
-    check_true(&["not item.smell", "item.smell == null", "item.smell != false", "item.smell or true", "item != null"]);
+    check_null(&[
+        "item.smell",
+        "globals.silver",
+        "actor.holding.colour",
+        "item.colour.shade",
+        "(any weather).x",
+    ]);
+    check_null(&[
+        "item.smell + 1",
+        "item.smell < 1",
+        "1 / 0",
+        "distance(actor, any weather)",
+        "'Hi ' + item.name",
+    ]);
+    check_true(&[
+        "not item.smell",
+        "item.smell == null",
+        "item.smell != false",
+        "item.smell or true",
+        "item != null",
+    ]);
 }
 
 #[test]
@@ -116,14 +162,24 @@ fn a_reference_to_what_has_vanished_is_null() {
 
 #[test]
 fn an_entity_that_comes_back_is_referred_to_again() {
-    let (ann, van) = (json!({"id": "ann", "kind": "courier", "rides": "van"}), json!({"id": "van", "kind": "van"}));
-    let state = read(&[json!({"entities": [ann, van]}), json!({"entities": [ann]}), json!({"entities": [ann, van]})]);
+    let (ann, van) = (
+        json!({"id": "ann", "kind": "courier", "rides": "van"}),
+        json!({"id": "van", "kind": "van"}),
+    );
+    let state = read(&[
+        json!({"entities": [ann, van]}),
+        json!({"entities": [ann]}),
+        json!({"entities": [ann, van]}),
+    ]);
     check_in(&state, &[("actor.rides.kind", json!("van"))]);
 }
 
 #[test]
 fn an_id_is_the_same_as_a_number_and_as_text() {
-    check_true(&["any(c in crate: c == 7 and c == '7' and c == item.inside)", "globals.boss.watches.open"]);
+    check_true(&[
+        "any(c in crate: c == 7 and c == '7' and c == item.inside)",
+        "globals.boss.watches.open",
+    ]);
     check_true(&["globals.boss.watches == item.inside", "not item.inside != globals.boss.watches"]);
     check_true(&["'3' != 3"]);
 }
@@ -131,14 +187,28 @@ fn an_id_is_the_same_as_a_number_and_as_text() {
 #[test]
 fn quantifiers_range_over_a_kind() {
     check(&[("count(e in entity: true)", json!(6)), ("count(p in parcel: p.delivered)", json!(1))]);
-    check_true(&["any(p in parcel: p.delivered)", "not all(p in parcel: p.delivered)", "count(parcel) == 2"]);
-    check_true(&["all(d in dragon: false)", "not any(d in dragon: true)", "any(parcel where colour == 'red')"]);
-    check_true(&["any(p in parcel: all(q in parcel: p.weight >= q.weight))", "any(item in crate: item.open)"]);
+    check_true(&[
+        "any(p in parcel: p.delivered)",
+        "not all(p in parcel: p.delivered)",
+        "count(parcel) == 2",
+    ]);
+    check_true(&[
+        "all(d in dragon: false)",
+        "not any(d in dragon: true)",
+        "any(parcel where colour == 'red')",
+    ]);
+    check_true(&[
+        "any(p in parcel: all(q in parcel: p.weight >= q.weight))",
+        "any(item in crate: item.open)",
+    ]);
 }
 
 #[test]
 fn distances_are_straight_and_steps_are_along_the_axes() {
-    check(&[("distance(actor, item.inside)", json!(5)), ("distance(actor, globals.boss)", json!(3))]);
+    check(&[
+        ("distance(actor, item.inside)", json!(5)),
+        ("distance(actor, globals.boss)", json!(3)),
+    ]);
     check(&[("steps(actor, item.inside)", json!(7)), ("distance([3, 0], item.inside)", json!(4))]);
 }
 
@@ -173,7 +243,10 @@ fn descriptions_pick_out_one_entity() {
 fn functions_work_on_numbers_and_lists() {
     check_true(&["abs(-2) == 2", "round(2.6) == 3", "min(1, 2) == 1", "max(1, 2) == 2"]);
     check_true(&["has(globals.boss.bag, nearest parcel)", "not has(globals.boss.bag, item)"]);
-    check(&[("lookup(globals.prices, item.colour)", json!(4)), ("lookup(globals.prices, 4)", Json::Null)]);
+    check(&[
+        ("lookup(globals.prices, item.colour)", json!(4)),
+        ("lookup(globals.prices, 4)", Json::Null),
+    ]);
 }
 
 #[test]
@@ -185,12 +258,19 @@ fn conditions_see_the_team_and_the_past() {
         "underway('Walk') == 1",
     ]);
     check_true(&["since('Wrap') == 6", "since('Wrap', actor) == 6", "since('Wrap', item) > 1e9"]);
-    check_true(&["ever('Knock', globals.boss)", "not ever('Wrap', item)", "latest('Knock').by == globals.boss"]);
+    check_true(&[
+        "ever('Knock', globals.boss)",
+        "not ever('Wrap', item)",
+        "latest('Knock').by == globals.boss",
+    ]);
 }
 
 #[test]
 fn positions_are_made_from_entities() {
-    check(&[("offset(item.inside, 1, -2)", json!([4, 2])), ("between(actor, item.inside, 0.4)", json!([1, 2]))]);
+    check(&[
+        ("offset(item.inside, 1, -2)", json!([4, 2])),
+        ("between(actor, item.inside, 0.4)", json!([1, 2])),
+    ]);
     check_in(&depot().with_size(5, 20), &[("inward(item.inside, 1, 1)", json!([2, 5]))]);
 }
 
@@ -198,10 +278,14 @@ fn positions_are_made_from_entities() {
 fn a_free_cell_is_open_untaken_and_on_the_actors_side_of_the_walls() {
     let ann = json!({"id": "ann", "kind": "courier", "x": 0, "y": 0});
     let first = json!({"entities": [], "size": [7, 1], "blocked": [[3, 0]]});
-    let corridor = read(&[first, json!({"entities": [ann, {"id": "box", "kind": "crate", "x": 2, "y": 0}]})]);
+    let corridor =
+        read(&[first, json!({"entities": [ann, {"id": "box", "kind": "crate", "x": 2, "y": 0}]})]);
     let cases = ["free([1, 0])", "free([2, 0])", "free([3, 0])", "free([5, 0])", "free([1, -4])"];
     check_in(&corridor, &cases.map(|text| (text, json!([1, 0]))));
-    check_in(&corridor.with_blocked([]), &[("free([5, 0])", json!([5, 0])), ("free([40, 0])", json!([6, 0]))]);
+    check_in(
+        &corridor.with_blocked([]),
+        &[("free([5, 0])", json!([5, 0])), ("free([40, 0])", json!([6, 0]))],
+    );
 }
 
 #[test]

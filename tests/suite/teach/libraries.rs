@@ -58,24 +58,38 @@ fn a_game_without_a_root_goal_is_given_a_top_behavior() {
     rules.game.goals.retain(|goal| goal.name == "Tend");
     let library = learned(&rules, &[tending("day", &["Tend(bean)"])]);
     let top = library.top.as_ref().unwrap().to_string();
-    Run::new(&library, &top, field()).pass(3).check(&["0 ann: Water(bean)", "1 ann: Pick(bean)"], Succeeded);
+    Run::new(&library, &top, field())
+        .pass(3)
+        .check(&["0 ann: Water(bean)", "1 ann: Pick(bean)"], Succeeded);
 }
 
 #[test]
 fn several_traces_go_into_one_library_even_under_one_name() {
-    let library = learned(&rules(), &["monday", "tuesday", "monday"].map(|name| tending(name, &["Tend(bean)"])));
+    let library = learned(
+        &rules(),
+        &["monday", "tuesday", "monday"].map(|name| tending(name, &["Tend(bean)"])),
+    );
     check(&library, &["Harvest x3: Tend", "Tend x3: Water Pick"]);
     let mut ids: Vec<Id> = library.cases.iter().map(|case| case.id).collect();
     ids.sort();
     ids.dedup();
     assert_eq!(ids.len(), 6);
-    assert!(library.cases.iter().flat_map(|case| &case.steps).all(|step| library.state_at(&step.moment).is_some()));
+    assert!(
+        library
+            .cases
+            .iter()
+            .flat_map(|case| &case.steps)
+            .all(|step| library.state_at(&step.moment).is_some())
+    );
 }
 
 #[test]
 fn unannotated_actions_teach_nothing() {
     check(&learned(&rules(), &[tending("day", &[])]), &[]);
-    let partly = field().perform("ann: Wave()", &[]).perform("ann: Pick(bean)", &["Tend(bean)"]).trace("day");
+    let partly = field()
+        .perform("ann: Wave()", &[])
+        .perform("ann: Pick(bean)", &["Tend(bean)"])
+        .trace("day");
     check(&learned(&rules(), &[partly]), &["Harvest x1: Tend", "Tend x1: Pick"]);
 }
 
@@ -86,7 +100,9 @@ fn suggestions_teach_only_when_they_are_asked_for() {
     assert_eq!(last_annotations(&trace), ["Suggested Harvest()", "Suggested Tend(bean)"]);
     check(&learned(&rules(), &[trace]), &[]);
     let library = learned_with(&rules().game, &[tending("day", &[])], true);
-    Run::new(&library, "Harvest()", field()).pass(3).check(&["0 ann: Water(bean)", "1 ann: Pick(bean)"], Succeeded);
+    Run::new(&library, "Harvest()", field())
+        .pass(3)
+        .check(&["0 ann: Water(bean)", "1 ann: Pick(bean)"], Succeeded);
 }
 
 #[test]
@@ -94,7 +110,10 @@ fn suggestions_leave_the_authors_goals_alone() {
     let mut trace = tending("day", &["Harvest()", "Salute()"]);
     for _ in 0..2 {
         suggest(&rules().game, &mut trace);
-        assert_eq!(last_annotations(&trace), ["Authored Harvest()", "Authored Salute()", "Suggested Tend(bean)"]);
+        assert_eq!(
+            last_annotations(&trace),
+            ["Authored Harvest()", "Authored Salute()", "Suggested Tend(bean)"]
+        );
     }
     let behaviors = ["Harvest x1: Salute", "Salute x1: Tend", "Tend x1: Water Pick"];
     check(&learned_with(&rules().game, &[trace], true), &behaviors);
@@ -103,7 +122,9 @@ fn suggestions_leave_the_authors_goals_alone() {
 #[test]
 fn a_rejected_goal_stays_out() {
     let mut trace = tending("day", &[]);
-    trace.actions_mut().for_each(|shown| shown.annotate("Tend(bean)".parse().unwrap(), Status::Rejected));
+    for shown in trace.actions_mut() {
+        shown.annotate("Tend(bean)".parse().unwrap(), Status::Rejected);
+    }
     suggest(&rules().game, &mut trace);
     assert_eq!(last_annotations(&trace), ["Rejected Tend(bean)", "Suggested Harvest()"]);
     check(&learned_with(&rules().game, &[trace], true), &["Harvest x1: Water Pick"]);
@@ -132,18 +153,28 @@ fn edits_and_outcomes_outlast_learning_again() {
         tend.steps[0].guard = "not crop.rotten".parse().ok();
     };
     earlier.revise_one(tend.id, edit).unwrap();
-    earlier.remember(Outcome { behavior: tend.id, situation: Situation::default(), runs: 4, score: 3.0 });
+    earlier.remember(Outcome {
+        behavior: tend.id,
+        situation: Situation::default(),
+        runs: 4,
+        score: 3.0,
+    });
     let [monday, tuesday] = traces;
     for traces in [[monday.clone(), tuesday.clone()], [tuesday, monday]] {
         let mut later = learned(&rules(), &traces);
         later.inherit(&Library::from_json(&earlier.to_json()).unwrap());
-        assert_mentions(&script::text(&later), &["if not crop.rotten: Pick(crop)", "scored 3 of 4"]);
+        assert_mentions(
+            &script::text(&later),
+            &["if not crop.rotten: Pick(crop)", "scored 3 of 4"],
+        );
         Run::new(&later, "Tend(bean)", field()).pass(2).check(&["0 ann: Pick(bean)"], Succeeded);
     }
 }
 
 #[test]
 fn ids_do_not_depend_on_the_order_of_the_traces() {
-    let learn = |names: [&str; 2]| ids(&learned(&rules(), &names.map(|name| tending(name, &["Tend(bean)"]))));
+    let learn = |names: [&str; 2]| {
+        ids(&learned(&rules(), &names.map(|name| tending(name, &["Tend(bean)"]))))
+    };
     assert_eq!(learn(["monday", "tuesday"]), learn(["tuesday", "monday"]));
 }

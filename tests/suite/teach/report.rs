@@ -58,11 +58,17 @@ fn each_kind_of_finding_is_a_sentence() {
     assert_eq!(texts(&library), FINDINGS);
     let divergence = library.report.traces[1].divergence.as_mut().unwrap();
     (divergence.wanted, divergence.why) = (divergence.shown.take(), String::new());
-    assert_eq!(texts(&library)[5], "tuesday at 1: you let ann wait; the library gives it Pick(bean)");
+    assert_eq!(
+        texts(&library)[5],
+        "tuesday at 1: you let ann wait; the library gives it Pick(bean)"
+    );
     let divergence = library.report.traces[1].divergence.as_mut().unwrap();
     (divergence.actor, divergence.wanted) = ("7".into(), Some("Pick(\"12\")".parse().unwrap()));
     divergence.kinds = [("7".into(), "farmer".into()), ("12".into(), "plant".into())].into();
-    assert_eq!(texts(&library)[5], "tuesday at 1: you let farmer 7 wait; the library gives it Pick(plant 12)");
+    assert_eq!(
+        texts(&library)[5],
+        "tuesday at 1: you let farmer 7 wait; the library gives it Pick(plant 12)"
+    );
 }
 
 #[test]
@@ -72,17 +78,23 @@ fn a_step_fits_badly_from_two_against_and_more_than_a_third() {
     {
         let mut library = reported();
         library.behaviors[1].steps[0].evidence = Evidence { support, against };
-        assert_eq!(texts(&library)[0].contains("when Water"), is_poor, "{support} for, {against} against");
+        assert_eq!(
+            texts(&library)[0].contains("when Water"),
+            is_poor,
+            "{support} for, {against} against"
+        );
     }
 }
 
 #[test]
 fn of_many_traces_those_that_fit_worst_are_told() {
     let mut library = reported();
-    library.report.traces =
-        (0..300).map(|day| diverging(&format!("day{day}"), if day == 77 { 9 } else { 10 })).collect();
+    library.report.traces = (0..300)
+        .map(|day| diverging(&format!("day{day}"), if day == 77 { 9 } else { 10 }))
+        .collect();
     let findings = library.findings();
-    let told: Vec<_> = findings.items.iter().filter(|it| it.kind == FindingKind::Divergence).collect();
+    let told: Vec<_> =
+        findings.items.iter().filter(|it| it.kind == FindingKind::Divergence).collect();
     assert!(told.len() == 20 && told[0].text.starts_with("day77 "), "{told:?}");
     assert_eq!(findings.more_notice().unwrap(), "the library also diverges from 280 more traces");
     assert_eq!(findings.fit.unwrap().percent(), 99);
@@ -93,7 +105,9 @@ fn an_edit_is_noted_and_takes_the_findings_that_it_mends() {
     let mut library = reported();
     library.apply_script(&SCRIPT.replace("Wave()", "Wave() # politely")).unwrap();
     assert!(!library.findings().is_edited);
-    library.apply_script(&SCRIPT.replace("crop.dry", "not crop.wet").replace("Pick(crop)", "Salute()")).unwrap();
+    library
+        .apply_script(&SCRIPT.replace("crop.dry", "not crop.wet").replace("Pick(crop)", "Salute()"))
+        .unwrap();
     assert!(library.findings().is_edited);
     assert_eq!(texts(&library), [FINDINGS[1], FINDINGS[3], FINDINGS[5]]);
 }
@@ -111,7 +125,10 @@ fn check_and_learn_print_the_same_findings() {
     folder.write("farm.library.json", reported().to_json());
     let printed = folder.run("check farm.library.json").printed_with(0);
     assert_mentions(&printed, &FINDINGS);
-    assert_mentions(&printed, &[&format!("note: farm.library.json: {SHARE}"), "0 errors and 3 warnings"]);
+    assert_mentions(
+        &printed,
+        &[&format!("note: farm.library.json: {SHARE}"), "0 errors and 3 warnings"],
+    );
 
     // What is written is kept by learning, and nothing calls it.
     let written = Library::from_script("behavior Salute()\n  Wave()", &rules().game).unwrap();

@@ -42,7 +42,9 @@ fn is_comparison(expr: &Expr) -> bool {
 fn is_group(expr: &Expr) -> bool {
     match expr {
         Expr::Binary(Operator::And | Operator::Or, ..) => true,
-        Expr::Not(inner) => is_group(inner) || is_comparison(inner) || matches!(**inner, Expr::Not(_)),
+        Expr::Not(inner) => {
+            is_group(inner) || is_comparison(inner) || matches!(**inner, Expr::Not(_))
+        }
         _ => false,
     }
 }
@@ -70,22 +72,35 @@ fn taken_apart(condition: Expr) -> (Vec<Expr>, (Operator, bool)) {
 }
 
 /// Gives the condition as it now is. Its last clause can be removed only if it is `optional`.
-pub(super) fn group(ui: &mut Ui, name: &str, condition: Expr, scope: &Scope<'_>, optional: bool) -> Option<Expr> {
+pub(super) fn group(
+    ui: &mut Ui,
+    name: &str,
+    condition: Expr,
+    scope: &Scope<'_>,
+    optional: bool,
+) -> Option<Expr> {
     let (parts, mut mode) = taken_apart(condition);
     let (several, mut kept) = (parts.len() > 1, Vec::new());
     if several || mode.1 {
         let current = MODES.iter().find(|(it, _)| *it == mode).map_or("", |(_, words)| words);
-        mode = ui.horizontal(|ui| choose(ui, &format!("{name} joint"), current, MODES)).inner.unwrap_or(mode);
+        mode = ui
+            .horizontal(|ui| choose(ui, &format!("{name} joint"), current, MODES))
+            .inner
+            .unwrap_or(mode);
     }
     for (number, mut part) in (1..).zip(parts) {
-        let own = format!("{name}{}{number}", if name.ends_with(|it: char| it.is_ascii_digit()) { '.' } else { ' ' });
+        let own = format!(
+            "{name}{}{number}",
+            if name.ends_with(|it: char| it.is_ascii_digit()) { '.' } else { ' ' }
+        );
         ui.push_id(number, |ui| {
             if is_group(&part) {
                 return kept.extend(indented(ui, |ui| group(ui, &own, part, scope, true)));
             }
             let row = |ui: &mut Ui| {
                 clause(ui, &own, &mut part, scope);
-                (several || optional) && widgets::tool(ui, Icon::X, &format!("Remove {own}")).clicked()
+                (several || optional)
+                    && widgets::tool(ui, Icon::X, &format!("Remove {own}")).clicked()
             };
             let removed = ui.horizontal_wrapped(row).inner;
             for operand in operands(&mut part) {
@@ -95,7 +110,9 @@ pub(super) fn group(ui: &mut Ui, name: &str, condition: Expr, scope: &Scope<'_>,
         });
     }
     ui.horizontal(|ui| {
-        kept.extend(offer(ui, &format!("Add to {name}"), mode.0.symbol()).then(|| scope.first_clause()));
+        kept.extend(
+            offer(ui, &format!("Add to {name}"), mode.0.symbol()).then(|| scope.first_clause()),
+        );
         let other = if mode.0 == Operator::And { Operator::Or } else { Operator::And };
         let pair = || scope.first_clause().binary(other, scope.first_clause());
         kept.extend(offer(ui, &format!("Add a group to {name}"), "a group").then(pair));
@@ -113,7 +130,11 @@ fn indented<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 
 /// The subject of a clause, and what it is compared with.
 fn operands(clause: &mut Expr) -> Vec<&mut Expr> {
-    if is_comparison(clause) || matches!(clause, Expr::Not(_)) { clause.children_mut() } else { vec![clause] }
+    if is_comparison(clause) || matches!(clause, Expr::Not(_)) {
+        clause.children_mut()
+    } else {
+        vec![clause]
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -147,15 +168,20 @@ fn clause(ui: &mut Ui, name: &str, clause: &mut Expr, scope: &Scope<'_>) {
         Sort::Flag | Sort::Unknown => ["is true", "is false"],
     };
     let tests = [(Test::Is(true), yes), (Test::Is(false), no)];
-    let tests: Vec<_> = tests.into_iter().chain(COMPARISONS.map(|(it, words)| (Test::Compare(it), words))).collect();
+    let tests: Vec<_> = tests
+        .into_iter()
+        .chain(COMPARISONS.map(|(it, words)| (Test::Compare(it), words)))
+        .collect();
     let current = tests.iter().find(|(it, _)| *it == test).map_or("", |(_, words)| words);
-    let offered = if matches!(sort, Sort::Number | Sort::Unknown) { &tests[..] } else { &tests[..4] };
+    let offered =
+        if matches!(sort, Sort::Number | Sort::Unknown) { &tests[..] } else { &tests[..4] };
     test = choose(ui, &format!("{name} test"), current, offered.iter().copied()).unwrap_or(test);
     *clause = match test {
         Test::Is(true) => subject,
         Test::Is(false) => Expr::Not(subject.into()),
         Test::Compare(operator) => {
-            let blank = || if matches!(sort, Sort::Entity(_)) { Expr::Actor } else { constant(&sort) };
+            let blank =
+                || if matches!(sort, Sort::Entity(_)) { Expr::Actor } else { constant(&sort) };
             let mut operand = operand.unwrap_or_else(blank);
             value::show(ui, &format!("{name} value"), &mut operand, scope, &sort);
             subject.binary(operator, operand)
@@ -173,26 +199,43 @@ pub(super) fn nested(ui: &mut Ui, name: &str, value: &mut Expr, scope: &Scope<'_
     };
     match value {
         Expr::Quantified(all) if all.condition != Expr::TRUE => {
-            let (kind, each) = (all.kind.as_deref().unwrap_or("entity"), all.variable.as_deref().unwrap_or("it"));
+            let (kind, each) =
+                (all.kind.as_deref().unwrap_or("entity"), all.variable.as_deref().unwrap_or("it"));
             let inner = scope.within(&all.kind, all.variable.as_ref());
-            let condition =
-                block(ui, "where", format!("where, for the {kind} \"{each}\""), all.condition.clone(), &inner);
+            let condition = block(
+                ui,
+                "where",
+                format!("where, for the {kind} \"{each}\""),
+                all.condition.clone(),
+                &inner,
+            );
             all.variable = all.variable.take().filter(|_| condition.is_some());
             all.condition = condition.unwrap_or(Expr::TRUE);
         }
         Expr::Pick(pick) => {
             let inner = scope.within(&pick.kind, None);
             match &mut pick.rank {
-                Rank::Nearest(anchor) | Rank::Farthest(anchor) => nested(ui, &format!("{name} from"), anchor, scope),
-                Rank::Least(measure) | Rank::Greatest(measure) => nested(ui, &format!("{name} by"), measure, &inner),
+                Rank::Nearest(anchor) | Rank::Farthest(anchor) => {
+                    nested(ui, &format!("{name} from"), anchor, scope)
+                }
+                Rank::Least(measure) | Rank::Greatest(measure) => {
+                    nested(ui, &format!("{name} by"), measure, &inner)
+                }
                 _ => {}
             }
-            let heading = format!("where, for the {} \"it\"", pick.kind.as_deref().unwrap_or("entity"));
-            pick.filter = pick.filter.take().and_then(|filter| block(ui, "where", heading, filter, &inner));
+            let heading =
+                format!("where, for the {} \"it\"", pick.kind.as_deref().unwrap_or("entity"));
+            pick.filter =
+                pick.filter.take().and_then(|filter| block(ui, "where", heading, filter, &inner));
         }
         _ if is_group(value) || is_comparison(value) || matches!(value, Expr::Not(_)) => {
-            *value = block(ui, "whether", "whether".into(), value.clone(), scope).unwrap_or(Expr::TRUE);
+            *value =
+                block(ui, "whether", "whether".into(), value.clone(), scope).unwrap_or(Expr::TRUE);
         }
-        _ => value.children_mut().into_iter().for_each(|part| nested(ui, name, part, scope)),
+        _ => {
+            for part in value.children_mut() {
+                nested(ui, name, part, scope);
+            }
+        }
     }
 }

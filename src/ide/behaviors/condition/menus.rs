@@ -9,7 +9,12 @@ use crate::ide::{
 };
 
 /// A menu that shows `current`, or with no words, a quiet sign that there can be more.
-pub(super) fn open<T>(ui: &mut Ui, name: &str, current: &str, items: impl FnOnce(&mut Ui) -> Option<T>) -> Option<T> {
+pub(super) fn open<T>(
+    ui: &mut Ui,
+    name: &str,
+    current: &str,
+    items: impl FnOnce(&mut Ui) -> Option<T>,
+) -> Option<T> {
     let weak = Tokens::of(ui).weak;
     let button = match current {
         "" => Button::new(widgets::glyph(Icon::Ellipsis).color(weak)).frame_when_inactive(false),
@@ -28,15 +33,19 @@ pub(super) fn open<T>(ui: &mut Ui, name: &str, current: &str, items: impl FnOnce
 fn scrolled<T>(ui: &mut Ui, items: impl FnOnce(&mut Ui) -> T) -> T {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let spacing = ui.spacing_mut();
-    (spacing.item_spacing.y, spacing.interact_size.y, spacing.button_padding) = (1.0, 22.0, vec2(7.0, 2.0));
+    (spacing.item_spacing.y, spacing.interact_size.y, spacing.button_padding) =
+        (1.0, 22.0, vec2(7.0, 2.0));
     ScrollArea::vertical().max_height(ui.ctx().content_rect().height() * 0.62).show(ui, items).inner
 }
 
 /// Gives the one that was clicked.
-pub(super) fn items<T, S: AsRef<str>>(ui: &mut Ui, choices: impl IntoIterator<Item = (T, S)>) -> Option<T> {
-    choices
-        .into_iter()
-        .fold(None, |clicked, (choice, label)| ui.button(label.as_ref()).clicked().then_some(choice).or(clicked))
+pub(super) fn items<T, S: AsRef<str>>(
+    ui: &mut Ui,
+    choices: impl IntoIterator<Item = (T, S)>,
+) -> Option<T> {
+    choices.into_iter().fold(None, |clicked, (choice, label)| {
+        ui.button(label.as_ref()).clicked().then_some(choice).or(clicked)
+    })
 }
 
 pub(super) fn submenu<T>(ui: &mut Ui, label: &str, choices: Vec<(T, String)>) -> Option<T> {
@@ -67,6 +76,9 @@ pub(super) fn word(ui: &mut Ui, word: &str) {
 /// A quiet button that adds a part.
 pub(super) fn offer(ui: &mut Ui, name: &str, label: &str) -> bool {
     let tint = Tokens::of(ui).keyword;
-    let button = Button::new((widgets::mark(Icon::Plus).color(tint), RichText::new(label).color(tint)));
-    ui.add(button.frame_when_inactive(false).wrap_mode(egui::TextWrapMode::Extend)).accessible_name(name).clicked()
+    let button =
+        Button::new((widgets::mark(Icon::Plus).color(tint), RichText::new(label).color(tint)));
+    ui.add(button.frame_when_inactive(false).wrap_mode(egui::TextWrapMode::Extend))
+        .accessible_name(name)
+        .clicked()
 }

@@ -21,7 +21,8 @@ fn of_kind(kind: &Option<Name>) -> Sort {
 
 impl<'a> Scope<'a> {
     pub fn new(vocabulary: &'a Vocabulary, params: &[Param], chosen: Option<Sort>) -> Self {
-        let sort = |param: &Param| match (Sort::of_param(param), vocabulary.params.get(&param.name)) {
+        let sort = |param: &Param| match (Sort::of_param(param), vocabulary.params.get(&param.name))
+        {
             (Sort::Entity(_), Some(seen @ Sort::Entity(_))) => seen.clone(),
             (declared, _) => declared,
         };
@@ -44,8 +45,10 @@ impl<'a> Scope<'a> {
     }
 
     pub fn new_variable(&self) -> Name {
-        let names =
-            ["one", "other"].map(Name::from).into_iter().chain((3..).map(|number| format!("one{number}").into()));
+        let names = ["one", "other"]
+            .map(Name::from)
+            .into_iter()
+            .chain((3..).map(|number| format!("one{number}").into()));
         names.into_iter().find(|name| self.named(name).is_none()).unwrap_or_default()
     }
 
@@ -53,7 +56,8 @@ impl<'a> Scope<'a> {
         let place = ["x", "y"].map(|axis| (Name::from(axis), Sort::Number));
         match owner {
             Sort::Entity(kinds) => {
-                let kind = (Name::from("kind"), Sort::Text(self.vocabulary.kinds().cloned().collect()));
+                let kind =
+                    (Name::from("kind"), Sort::Text(self.vocabulary.kinds().cloned().collect()));
                 self.vocabulary.attributes(kinds).into_iter().chain(place).chain([kind]).collect()
             }
             Sort::Unknown => self.attributes(&Sort::ANY_ENTITY),
@@ -64,16 +68,21 @@ impl<'a> Scope<'a> {
     }
 
     pub fn sort(&self, expr: &Expr) -> Sort {
-        let attribute = |owner: &Sort, name: &Name| self.attributes(owner).remove(name).unwrap_or_default();
+        let attribute =
+            |owner: &Sort, name: &Name| self.attributes(owner).remove(name).unwrap_or_default();
         match expr {
             Expr::Const(value) => Sort::of(value, None),
             Expr::Actor => Sort::ANY_ENTITY,
             Expr::It => self.it.clone().unwrap_or(Sort::ANY_ENTITY),
             Expr::Chosen => self.chosen.clone().unwrap_or(Sort::ANY_ENTITY),
-            Expr::Name(name) => self.named(name).cloned().unwrap_or_else(|| attribute(&self.sort(&Expr::It), name)),
+            Expr::Name(name) => {
+                self.named(name).cloned().unwrap_or_else(|| attribute(&self.sort(&Expr::It), name))
+            }
             Expr::Global(name) => self.vocabulary.globals.get(name).cloned().unwrap_or_default(),
             Expr::Attribute(owner, name) => attribute(&self.sort(owner), name),
-            Expr::Binary(operator, left, right) if ARITHMETIC.iter().any(|(it, _)| it == operator) => {
+            Expr::Binary(operator, left, right)
+                if ARITHMETIC.iter().any(|(it, _)| it == operator) =>
+            {
                 match (self.sort(left), self.sort(right)) {
                     (Sort::Text(_), _) if *operator == Operator::Add => Sort::ANY_TEXT,
                     (Sort::Position, _) | (_, Sort::Position) => Sort::Position,
@@ -98,10 +107,14 @@ impl<'a> Scope<'a> {
         let (entity, happening) = (|| Sort::ANY_ENTITY, || self.vocabulary.happenings());
         let (words, gives, takes) = match function {
             Function::Exists => ("whether there is", Flag, vec![("", entity())]),
-            Function::Distance => ("the distance from", Number, vec![("", Position), ("to", Position)]),
+            Function::Distance => {
+                ("the distance from", Number, vec![("", Position), ("to", Position)])
+            }
             Function::Steps => ("the steps from", Number, vec![("", Position), ("to", Position)]),
             Function::Has => ("whether the list", Flag, vec![("", List), ("has", Unknown)]),
-            Function::Lookup => ("the entry in the list", Unknown, vec![("", List), ("for", Unknown)]),
+            Function::Lookup => {
+                ("the entry in the list", Unknown, vec![("", List), ("for", Unknown)])
+            }
             Function::Abs => ("the size of", Number, vec![("", Number)]),
             Function::Round => ("the whole number nearest", Number, vec![("", Number)]),
             Function::Min => ("the lesser of", Number, vec![("", Number), ("and", Number)]),
@@ -109,32 +122,62 @@ impl<'a> Scope<'a> {
             Function::Bonus => ("a bonus if", Number, vec![("", Flag), ("of", Number)]),
             Function::Claimed => ("how many team-mates are after", Number, vec![("", entity())]),
             Function::Doing => ("the present action of", happening(), vec![("", entity())]),
-            Function::Underway => ("how many team-mates are at", Number, vec![("", happening()), ("with", Unknown)]),
-            Function::Since => ("the time since", Number, vec![("", happening()), ("with", entity())]),
-            Function::Ever => ("whether there ever was", Flag, vec![("", happening()), ("with", entity())]),
-            Function::Latest => {
-                ("the latest event", Unknown, vec![("", Sort::Text(self.vocabulary.events.keys().cloned().collect()))])
+            Function::Underway => {
+                ("how many team-mates are at", Number, vec![("", happening()), ("with", Unknown)])
             }
-            Function::Offset => ("the place beside", Position, vec![("", Position), ("by", Number), ("and", Number)]),
-            Function::Inward => {
-                ("the place inward of", Position, vec![("", Position), ("by", Number), ("and", Number)])
+            Function::Since => {
+                ("the time since", Number, vec![("", happening()), ("with", entity())])
             }
-            Function::Between => {
-                ("the place between", Position, vec![("", Position), ("and", Position), ("at", Number)])
+            Function::Ever => {
+                ("whether there ever was", Flag, vec![("", happening()), ("with", entity())])
             }
-            Function::Free => ("the free cell nearest", Position, vec![("", Position), ("with room", Number)]),
-            Function::Limit => ("the number", Number, vec![("", Number), ("kept from", Number), ("to", Number)]),
-            Function::Either => {
-                ("depending on whether", Unknown, vec![("", Flag), ("then", Unknown), ("otherwise", Unknown)])
+            Function::Latest => (
+                "the latest event",
+                Unknown,
+                vec![("", Sort::Text(self.vocabulary.events.keys().cloned().collect()))],
+            ),
+            Function::Offset => (
+                "the place beside",
+                Position,
+                vec![("", Position), ("by", Number), ("and", Number)],
+            ),
+            Function::Inward => (
+                "the place inward of",
+                Position,
+                vec![("", Position), ("by", Number), ("and", Number)],
+            ),
+            Function::Between => (
+                "the place between",
+                Position,
+                vec![("", Position), ("and", Position), ("at", Number)],
+            ),
+            Function::Free => {
+                ("the free cell nearest", Position, vec![("", Position), ("with room", Number)])
             }
+            Function::Limit => {
+                ("the number", Number, vec![("", Number), ("kept from", Number), ("to", Number)])
+            }
+            Function::Either => (
+                "depending on whether",
+                Unknown,
+                vec![("", Flag), ("then", Unknown), ("otherwise", Unknown)],
+            ),
             Function::Strongest => ("whether the strongest urge is", Flag, vec![("", Number)]),
-            Function::Toward => ("a pull toward", Position, vec![("", Position), ("from farther than", Number)]),
-            Function::Avoid => ("a pull away from", Position, vec![("", entity()), ("within", Number)]),
-            Function::Dodge => {
-                ("a pull out of the path of", Position, vec![("", entity()), ("by", Number), ("looking ahead", Number)])
+            Function::Toward => {
+                ("a pull toward", Position, vec![("", Position), ("from farther than", Number)])
             }
+            Function::Avoid => {
+                ("a pull away from", Position, vec![("", entity()), ("within", Number)])
+            }
+            Function::Dodge => (
+                "a pull out of the path of",
+                Position,
+                vec![("", entity()), ("by", Number), ("looking ahead", Number)],
+            ),
             Function::Velocity => ("the velocity of", Position, vec![("", entity())]),
-            Function::Ahead => ("the place ahead of", Position, vec![("", entity()), ("by the time", Number)]),
+            Function::Ahead => {
+                ("the place ahead of", Position, vec![("", entity()), ("by the time", Number)])
+            }
             Function::Bearing => ("the angle to", Number, vec![("", Position)]),
             Function::Middle => ("the middle of the world", Position, vec![]),
         };
@@ -143,7 +186,11 @@ impl<'a> Scope<'a> {
 
     /// The likeliest thing of a sort, to be changed from there.
     pub fn example(&self, wanted: &Sort) -> Expr {
-        let named = self.names.iter().find(|(_, sort)| sort.serves(wanted)).map(|(name, _)| Expr::Name(name.clone()));
+        let named = self
+            .names
+            .iter()
+            .find(|(_, sort)| sort.serves(wanted))
+            .map(|(name, _)| Expr::Name(name.clone()));
         match wanted {
             Sort::Entity(_) | Sort::Position => self
                 .it
@@ -152,13 +199,16 @@ impl<'a> Scope<'a> {
                 .or(named)
                 .or(self.chosen.as_ref().map(|_| Expr::Chosen))
                 .unwrap_or(Expr::Actor),
-            Sort::List => self.attribute_of(Expr::Actor, wanted).unwrap_or(Expr::constant(Vec::<Value>::new())),
+            Sort::List => self
+                .attribute_of(Expr::Actor, wanted)
+                .unwrap_or(Expr::constant(Vec::<Value>::new())),
             _ => constant(wanted),
         }
     }
 
     pub fn attribute_of(&self, owner: Expr, wanted: &Sort) -> Option<Expr> {
-        let found = self.attributes(&self.sort(&owner)).into_iter().find(|(_, sort)| sort == wanted);
+        let found =
+            self.attributes(&self.sort(&owner)).into_iter().find(|(_, sort)| sort == wanted);
         found.map(|(name, _)| owner.dot(name))
     }
 
@@ -192,7 +242,12 @@ impl<'a> Scope<'a> {
     }
 
     pub fn quantified(&self, quantifier: Quantifier) -> Expr {
-        let mut all = Quantified { quantifier, variable: None, kind: self.first_kind(), condition: Expr::TRUE };
+        let mut all = Quantified {
+            quantifier,
+            variable: None,
+            kind: self.first_kind(),
+            condition: Expr::TRUE,
+        };
         if quantifier == Quantifier::All {
             self.give_a_test(&mut all);
         }
@@ -207,7 +262,8 @@ impl<'a> Scope<'a> {
     /// About the entity in hand, if there is one.
     pub fn first_clause(&self) -> Expr {
         let subject = self.example(&Sort::ANY_ENTITY);
-        let count = || self.quantified(Quantifier::Count).binary(Operator::AtLeast, Expr::constant(1));
+        let count =
+            || self.quantified(Quantifier::Count).binary(Operator::AtLeast, Expr::constant(1));
         match subject {
             Expr::Actor => count(),
             subject => self.attribute_of(subject.clone(), &Sort::Flag).unwrap_or(subject),

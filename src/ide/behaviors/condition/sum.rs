@@ -20,7 +20,13 @@ use crate::{
 const SIGNS: [(bool, &str); 2] = [(false, "plus"), (true, "minus")];
 
 /// `sort` is that of the sum and of each term. Gives the sum if it was changed.
-pub(super) fn show(ui: &mut Ui, name: &str, sum: &Expr, scope: &Scope<'_>, sort: &Sort) -> Option<Expr> {
+pub(super) fn show(
+    ui: &mut Ui,
+    name: &str,
+    sum: &Expr,
+    scope: &Scope<'_>,
+    sort: &Sort,
+) -> Option<Expr> {
     let (before, mut terms) = (sum.terms(), Vec::new());
     word(ui, "(");
     for (number, mut term) in (1..).zip(before.iter().cloned()) {
@@ -29,7 +35,8 @@ pub(super) fn show(ui: &mut Ui, name: &str, sum: &Expr, scope: &Scope<'_>, sort:
             ui.end_row();
         }
         let sign = SIGNS[usize::from(term.is_subtracted)].1;
-        term.is_subtracted = choose(ui, &format!("{own} sign"), sign, SIGNS).unwrap_or(term.is_subtracted);
+        term.is_subtracted =
+            choose(ui, &format!("{own} sign"), sign, SIGNS).unwrap_or(term.is_subtracted);
         if !matches!(term.value, Expr::Const(_)) {
             weight(ui, &format!("{own} weight"), &mut term.weight);
             word(ui, "times");
@@ -41,7 +48,11 @@ pub(super) fn show(ui: &mut Ui, name: &str, sum: &Expr, scope: &Scope<'_>, sort:
     if before.len() > 2 || *sort == Sort::Position {
         ui.end_row();
     }
-    if offer(ui, &format!("Add a term to {name}"), if *sort == Sort::Position { "a pull" } else { "a term" }) {
+    if offer(
+        ui,
+        &format!("Add a term to {name}"),
+        if *sort == Sort::Position { "a pull" } else { "a term" },
+    ) {
         terms.push(Term::of(&new_term(scope, sort)));
     }
     word(ui, ")");
@@ -58,6 +69,9 @@ pub(super) fn new_term(scope: &Scope<'_>, sort: &Sort) -> Expr {
 /// Weights differ by orders of magnitude, so dragging changes one by a share of itself.
 fn weight(ui: &mut Ui, name: &str, weight: &mut f64) {
     let speed = (*weight / 100.0).max(1e-4);
-    let field = DragValue::new(weight).range(0.0..=f64::MAX).speed(speed).custom_formatter(|it, _| it.to_string());
+    let field = DragValue::new(weight)
+        .range(0.0..=f64::MAX)
+        .speed(speed)
+        .custom_formatter(|it, _| it.to_string());
     ui.add_sized([52.0, ROW], field).accessible_name(name);
 }

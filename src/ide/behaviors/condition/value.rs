@@ -16,28 +16,41 @@ use crate::{
     ide::{theme::ROW, widgets},
 };
 
-const QUANTIFIERS: [(Quantifier, &str); 3] =
-    [(Quantifier::Count, "the number of"), (Quantifier::All, "every"), (Quantifier::Any, "at least one")];
+const QUANTIFIERS: [(Quantifier, &str); 3] = [
+    (Quantifier::Count, "the number of"),
+    (Quantifier::All, "every"),
+    (Quantifier::Any, "at least one"),
+];
 
 /// The conditions within it are shown beneath the row, by `clauses::nested`.
 pub(super) fn show(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Sort) {
     path(ui, name, expr, scope, wanted);
     let sort = scope.sort(expr);
-    let attributes = if matches!(expr, Expr::Const(_)) { Default::default() } else { scope.attributes(&sort) };
+    let attributes =
+        if matches!(expr, Expr::Const(_)) { Default::default() } else { scope.attributes(&sort) };
     let mut onward: Vec<(Expr, String)> =
         attributes.into_keys().map(|name| (expr.clone().dot(&name), name.to_string())).collect();
     match sort {
         Sort::Number if !matches!(expr, Expr::Const(_)) => {
-            onward.extend(
-                ARITHMETIC.map(|(operator, words)| (expr.clone().binary(operator, constant(&sort)), words.into())),
-            );
+            onward.extend(ARITHMETIC.map(|(operator, words)| {
+                (expr.clone().binary(operator, constant(&sort)), words.into())
+            }));
         }
         Sort::Position if *wanted == Sort::Position => {
-            onward.push((expr.clone().binary(Operator::Add, sum::new_term(scope, &sort)), "plus a pull".into()));
-            onward.push((Expr::constant(2).binary(Operator::Multiply, expr.clone()), "times a weight".into()));
+            onward.push((
+                expr.clone().binary(Operator::Add, sum::new_term(scope, &sort)),
+                "plus a pull".into(),
+            ));
+            onward.push((
+                Expr::constant(2).binary(Operator::Multiply, expr.clone()),
+                "times a weight".into(),
+            ));
         }
         Sort::Text(_) if *wanted == Sort::ANY_TEXT => {
-            onward.push((expr.clone().binary(Operator::Add, Expr::constant("")), "followed by".into()));
+            onward.push((
+                expr.clone().binary(Operator::Add, Expr::constant("")),
+                "followed by".into(),
+            ));
         }
         _ => {}
     }
@@ -49,45 +62,51 @@ pub(super) fn show(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, 
 }
 
 fn path(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &Sort) {
-    let summed = expr.is_sum().then(|| scope.sort(expr)).filter(|sort| !matches!(sort, Sort::Text(_)));
-    let changed =
-        match expr {
-            _ if let Some(sort) = summed => sum::show(ui, name, expr, scope, &sort),
-            Expr::Attribute(owner, attribute) => {
-                path(ui, name, owner, scope, &Sort::Unknown);
-                let hops = std::iter::successors(Some(&**owner), |it| {
-                    if let Expr::Attribute(it, _) = it { Some(it) } else { None }
-                });
-                let others = scope.attributes(&scope.sort(owner)).into_keys();
-                let choices = others.map(|other| ((**owner).clone().dot(&other), other.to_string()));
-                let choices = [((**owner).clone(), "(itself)".into())].into_iter().chain(choices);
-                word(ui, "'s");
-                choose(ui, &format!("{name} attribute {}", hops.count()), attribute, choices)
-            }
-            Expr::Binary(operator, left, right) if ARITHMETIC.iter().any(|(it, _)| it == operator) => {
-                word(ui, "(");
-                let [first, second] = match (scope.sort(left), scope.sort(right)) {
-                    (Sort::Text(_), _) => [Sort::Unknown, Sort::Unknown],
-                    (Sort::Position, _) => [Sort::Position, Sort::Number],
-                    (_, Sort::Position) => [Sort::Number, Sort::Position],
-                    _ => [Sort::Number, Sort::Number],
-                };
-                show(ui, &format!("{name} left"), left, scope, &first);
-                let current = ARITHMETIC.iter().find(|(it, _)| it == operator).map_or("", |(_, words)| words);
-                let others = ARITHMETIC.map(|(it, words)| (Expr::Binary(it, left.clone(), right.clone()), words));
-                let choices = others.into_iter().chain([((**left).clone(), "(the first alone)")]);
-                let changed = choose(ui, &format!("{name} operator"), current, choices);
-                show(ui, &format!("{name} right"), right, scope, &second);
-                word(ui, ")");
-                changed
-            }
-            _ => {
-                let changed = menus::open(ui, name, &start_words(expr, scope), |ui| starts(ui, expr, scope, wanted));
-                parts(ui, name, expr, scope, wanted);
-                changed
-            }
-        };
-    changed.into_iter().for_each(|changed| *expr = changed);
+    let summed =
+        expr.is_sum().then(|| scope.sort(expr)).filter(|sort| !matches!(sort, Sort::Text(_)));
+    let changed = match expr {
+        _ if let Some(sort) = summed => sum::show(ui, name, expr, scope, &sort),
+        Expr::Attribute(owner, attribute) => {
+            path(ui, name, owner, scope, &Sort::Unknown);
+            let hops = std::iter::successors(Some(&**owner), |it| {
+                if let Expr::Attribute(it, _) = it { Some(it) } else { None }
+            });
+            let others = scope.attributes(&scope.sort(owner)).into_keys();
+            let choices = others.map(|other| ((**owner).clone().dot(&other), other.to_string()));
+            let choices = [((**owner).clone(), "(itself)".into())].into_iter().chain(choices);
+            word(ui, "'s");
+            choose(ui, &format!("{name} attribute {}", hops.count()), attribute, choices)
+        }
+        Expr::Binary(operator, left, right) if ARITHMETIC.iter().any(|(it, _)| it == operator) => {
+            word(ui, "(");
+            let [first, second] = match (scope.sort(left), scope.sort(right)) {
+                (Sort::Text(_), _) => [Sort::Unknown, Sort::Unknown],
+                (Sort::Position, _) => [Sort::Position, Sort::Number],
+                (_, Sort::Position) => [Sort::Number, Sort::Position],
+                _ => [Sort::Number, Sort::Number],
+            };
+            show(ui, &format!("{name} left"), left, scope, &first);
+            let current =
+                ARITHMETIC.iter().find(|(it, _)| it == operator).map_or("", |(_, words)| words);
+            let others = ARITHMETIC
+                .map(|(it, words)| (Expr::Binary(it, left.clone(), right.clone()), words));
+            let choices = others.into_iter().chain([((**left).clone(), "(the first alone)")]);
+            let changed = choose(ui, &format!("{name} operator"), current, choices);
+            show(ui, &format!("{name} right"), right, scope, &second);
+            word(ui, ")");
+            changed
+        }
+        _ => {
+            let changed = menus::open(ui, name, &start_words(expr, scope), |ui| {
+                starts(ui, expr, scope, wanted)
+            });
+            parts(ui, name, expr, scope, wanted);
+            changed
+        }
+    };
+    if let Some(changed) = changed {
+        *expr = changed;
+    }
 }
 
 fn start_words(expr: &Expr, scope: &Scope<'_>) -> String {
@@ -98,13 +117,17 @@ fn start_words(expr: &Expr, scope: &Scope<'_>) -> String {
         Expr::Const(value) if value.as_point().is_some() => "the position".into(),
         Expr::Actor => "the actor".into(),
         Expr::Chosen => "the step's target".into(),
-        Expr::Name(name) if scope.named(name).is_none() && scope.it.is_some() => format!("its {name}"),
+        Expr::Name(name) if scope.named(name).is_none() && scope.it.is_some() => {
+            format!("its {name}")
+        }
         Expr::Name(name) => name.to_string(),
         Expr::Global(name) => format!("the game's {name}"),
         Expr::Negate(_) => "minus".into(),
         Expr::Not(_) | Expr::Binary(..) => "whether…".into(),
         Expr::Call(function, _) => scope.signature(*function).words.into(),
-        Expr::Quantified(all) => QUANTIFIERS.iter().find(|(it, _)| *it == all.quantifier).map_or("", |it| it.1).into(),
+        Expr::Quantified(all) => {
+            QUANTIFIERS.iter().find(|(it, _)| *it == all.quantifier).map_or("", |it| it.1).into()
+        }
         Expr::Pick(pick) => rank_words(&pick.rank).into(),
         other => other.to_string(),
     }
@@ -128,7 +151,8 @@ fn rank_words(rank: &Rank) -> &'static str {
 fn starts(ui: &mut Ui, current: &Expr, scope: &Scope<'_>, wanted: &Sort) -> Option<Expr> {
     let labelled = |exprs: Vec<Expr>| {
         let leads = |expr: &Expr| {
-            matches!(scope.sort(expr), Sort::Entity(_) | Sort::Event(_)) || scope.sort(expr).serves(wanted)
+            matches!(scope.sort(expr), Sort::Entity(_) | Sort::Event(_))
+                || scope.sort(expr).serves(wanted)
         };
         exprs
             .into_iter()
@@ -138,7 +162,12 @@ fn starts(ui: &mut Ui, current: &Expr, scope: &Scope<'_>, wanted: &Sort) -> Opti
             .collect::<Vec<_>>()
     };
     let named = scope.names.iter().map(|(name, _)| Expr::Name(name.clone()));
-    let own = scope.it.iter().map(|_| Expr::It).chain(named).chain(scope.chosen.iter().map(|_| Expr::Chosen));
+    let own = scope
+        .it
+        .iter()
+        .map(|_| Expr::It)
+        .chain(named)
+        .chain(scope.chosen.iter().map(|_| Expr::Chosen));
     let mut chosen = menus::items(ui, labelled(own.chain([Expr::Actor]).collect()));
     let globals = labelled(scope.vocabulary.globals.keys().cloned().map(Expr::Global).collect());
     chosen = menus::submenu(
@@ -155,12 +184,20 @@ fn starts(ui: &mut Ui, current: &Expr, scope: &Scope<'_>, wanted: &Sort) -> Opti
         _ => scope.quantified(quantifier),
     };
     chosen = menus::items(ui, labelled(QUANTIFIERS.map(requantified).into())).or(chosen);
-    chosen =
-        menus::submenu(ui, "something worked out", labelled(Function::ALL.map(|it| scope.call(it)).into())).or(chosen);
+    chosen = menus::submenu(
+        ui,
+        "something worked out",
+        labelled(Function::ALL.map(|it| scope.call(it)).into()),
+    )
+    .or(chosen);
     ui.separator();
     let text = if matches!(wanted, Sort::Text(_)) { wanted } else { &Sort::ANY_TEXT };
     let fixed = [&Sort::Number, text, &Sort::Position, &Sort::Flag].map(constant).into_iter();
-    menus::items(ui, labelled(fixed.chain([Expr::constant(false), Expr::Const(Value::Null)]).collect())).or(chosen)
+    menus::items(
+        ui,
+        labelled(fixed.chain([Expr::constant(false), Expr::Const(Value::Null)]).collect()),
+    )
+    .or(chosen)
 }
 
 /// A description with each rank. One that is there already keeps its kind and its filter.
@@ -170,7 +207,9 @@ fn picks(current: &Expr, scope: &Scope<'_>) -> Vec<Expr> {
     } else {
         (scope.first_kind(), None)
     };
-    let measure = || scope.within(&kind, None).attribute_of(Expr::It, &Sort::Number).unwrap_or(Expr::constant(1));
+    let measure = || {
+        scope.within(&kind, None).attribute_of(Expr::It, &Sort::Number).unwrap_or(Expr::constant(1))
+    };
     let ranks = [
         Rank::Nearest(Expr::Actor),
         Rank::Farthest(Expr::Actor),
@@ -189,20 +228,25 @@ fn parts(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &S
     match expr {
         Expr::Const(value) => fixed(ui, name, value, wanted),
         Expr::Negate(inner) => {
-            let sort = if scope.sort(inner) == Sort::Position { Sort::Position } else { Sort::Number };
+            let sort =
+                if scope.sort(inner) == Sort::Position { Sort::Position } else { Sort::Number };
             show(ui, &format!("{name} 1"), inner, scope, &sort);
         }
         Expr::Call(function, args) => {
-            for (place, (before, sort)) in scope.signature(*function).takes.into_iter().enumerate() {
+            for (place, (before, sort)) in scope.signature(*function).takes.into_iter().enumerate()
+            {
                 let name = format!("{name} {}", place + 1);
                 let Some(arg) = args.get_mut(place) else {
-                    args.extend(offer(ui, &format!("Add {name}"), before).then(|| scope.example(&sort)));
+                    args.extend(
+                        offer(ui, &format!("Add {name}"), before).then(|| scope.example(&sort)),
+                    );
                     break;
                 };
                 word(ui, before);
                 show(ui, &name, arg, scope, &sort);
                 if place >= *function.arity().start()
-                    && widgets::tool(ui, lucide_icons::Icon::Minus, &format!("Remove {name}")).clicked()
+                    && widgets::tool(ui, lucide_icons::Icon::Minus, &format!("Remove {name}"))
+                        .clicked()
                 {
                     args.pop();
                 }
@@ -239,15 +283,22 @@ fn parts(ui: &mut Ui, name: &str, expr: &mut Expr, scope: &Scope<'_>, wanted: &S
 
 fn kind(ui: &mut Ui, name: &str, kind: &mut Option<Name>, scope: &Scope<'_>) {
     const ANY: &str = "entity";
-    let choices = scope.vocabulary.kinds().map(|kind| (Some(kind.clone()), kind.as_str())).chain([(None, ANY)]);
+    let choices = scope
+        .vocabulary
+        .kinds()
+        .map(|kind| (Some(kind.clone()), kind.as_str()))
+        .chain([(None, ANY)]);
     let chosen = choose(ui, &format!("{name} kind"), kind.as_deref().unwrap_or(ANY), choices);
-    chosen.into_iter().for_each(|chosen| *kind = chosen);
+    if let Some(chosen) = chosen {
+        *kind = chosen;
+    }
 }
 
 /// The attributes that an entity is to be like. Its menu adds one, or drops one that is there.
 fn likeness(ui: &mut Ui, name: &str, model: &mut Record, scope: &Scope<'_>) {
     let known = scope.attributes(&scope.sort(&Expr::It));
-    let mut pairs: Vec<(Name, Value)> = model.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
+    let mut pairs: Vec<(Name, Value)> =
+        model.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
     for (attribute, value) in &mut pairs {
         word(ui, &format!("with {attribute}"));
         let name = format!("{name} {attribute}");
@@ -256,12 +307,20 @@ fn likeness(ui: &mut Ui, name: &str, model: &mut Record, scope: &Scope<'_>) {
             _ => fixed(ui, &name, value, known.get(attribute).unwrap_or(&Sort::Unknown)),
         }
     }
-    let plain = known.iter().filter(|(_, sort)| matches!(sort, Sort::Flag | Sort::Number | Sort::Text(_)));
-    match choose(ui, &format!("{name} likeness"), "in", plain.map(|(name, sort)| ((name, sort), name.as_str()))) {
+    let plain =
+        known.iter().filter(|(_, sort)| matches!(sort, Sort::Flag | Sort::Number | Sort::Text(_)));
+    match choose(
+        ui,
+        &format!("{name} likeness"),
+        "in",
+        plain.map(|(name, sort)| ((name, sort), name.as_str())),
+    ) {
         Some((name, _)) if model.value(name).is_some() => pairs.retain(|(own, _)| own != name),
-        Some((name, sort)) => {
-            pairs.extend(if let Expr::Const(it) = constant(sort) { Some((name.clone(), it)) } else { None })
-        }
+        Some((name, sort)) => pairs.extend(if let Expr::Const(it) = constant(sort) {
+            Some((name.clone(), it))
+        } else {
+            None
+        }),
         None => {}
     }
     *model = pairs.into_iter().collect();
@@ -270,35 +329,47 @@ fn likeness(ui: &mut Ui, name: &str, model: &mut Record, scope: &Scope<'_>) {
 fn fixed(ui: &mut Ui, name: &str, value: &mut Value, wanted: &Sort) {
     let number = |ui: &mut Ui, name: String, number: &mut f64| {
         let before = *number;
-        ui.add_sized([52.0, ROW], DragValue::new(number).speed(0.25).custom_formatter(|number, _| number.to_string()))
-            .accessible_name(name);
+        ui.add_sized(
+            [52.0, ROW],
+            DragValue::new(number).speed(0.25).custom_formatter(|number, _| number.to_string()),
+        )
+        .accessible_name(name);
         // The language has no word for these.
         *number = if number.is_finite() { *number } else { before };
     };
     match value {
         Value::Number(own) => number(ui, format!("{name} number"), own),
         Value::Text(text) => {
-            let words: Vec<&Name> = if let Sort::Text(words) = wanted { words.iter().collect() } else { Vec::new() };
+            let words: Vec<&Name> =
+                if let Sort::Text(words) = wanted { words.iter().collect() } else { Vec::new() };
             let field = ui.make_persistent_id(("typing", name));
-            let is_typed = !words.contains(&&*text) || ui.data(|data| data.get_temp(field)).unwrap_or(false);
+            let is_typed =
+                !words.contains(&&*text) || ui.data(|data| data.get_temp(field)).unwrap_or(false);
             if is_typed {
                 let mut typed = text.to_string();
-                let has_focus = widgets::text_field(ui, &format!("{name} text"), &mut typed, "", 120.0).has_focus();
+                let has_focus =
+                    widgets::text_field(ui, &format!("{name} text"), &mut typed, "", 120.0)
+                        .has_focus();
                 ui.data_mut(|data| *data.get_temp_mut_or_default(field) = has_focus);
                 *text = typed.into();
             }
-            let choices =
-                words.iter().map(|word| ((*word).clone(), word.as_str())).chain([(Name::default(), "(other text)")]);
+            let choices = words
+                .iter()
+                .map(|word| ((*word).clone(), word.as_str()))
+                .chain([(Name::default(), "(other text)")]);
             let current = if is_typed { "choose" } else { text.as_str() };
-            let picked = (!words.is_empty()).then(|| choose(ui, &format!("{name} word"), current, choices)).flatten();
-            picked.into_iter().for_each(|picked| *text = picked);
+            let picked = (!words.is_empty())
+                .then(|| choose(ui, &format!("{name} word"), current, choices))
+                .flatten();
+            if let Some(picked) = picked {
+                *text = picked;
+            }
         }
         Value::List(items) if value_is_point(items) => {
             let mut coordinates: Vec<f64> = items.iter().filter_map(Value::as_number).collect();
-            coordinates
-                .iter_mut()
-                .zip(["x", "y", "z"])
-                .for_each(|(own, axis)| number(ui, format!("{name} {axis}"), own));
+            for (own, axis) in coordinates.iter_mut().zip(["x", "y", "z"]) {
+                number(ui, format!("{name} {axis}"), own);
+            }
             *value = coordinates.into_iter().map(Value::Number).collect::<Vec<_>>().into();
         }
         _ => {}

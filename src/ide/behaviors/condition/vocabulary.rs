@@ -47,14 +47,21 @@ impl Vocabulary {
         let mut vocabulary = Self::of_states(&model.game_with_skills(), []);
         model.opening_state().inspect(|state| vocabulary.note(state));
         for entries in model.project.traces().map(|trace| &trace.content.entries) {
-            let sample = entries.iter().step_by(entries.len() / STATES_A_TRACE + 1).chain(entries.last());
-            sample.for_each(|entry| vocabulary.note(&entry.tick.state));
+            let sample =
+                entries.iter().step_by(entries.len() / STATES_A_TRACE + 1).chain(entries.last());
+            for entry in sample {
+                vocabulary.note(&entry.tick.state);
+            }
             for tick in entries.iter().map(|entry| &entry.tick) {
-                tick.events.iter().for_each(|event| vocabulary.note_event(event, &tick.state));
+                for event in &tick.events {
+                    vocabulary.note_event(event, &tick.state);
+                }
             }
         }
         let shown = model.reading.iter().flat_map(|reading| reading.library.states.values());
-        shown.filter_map(|snapshots| snapshots.last()).for_each(|snapshot| vocabulary.note(&snapshot.state));
+        for snapshot in shown.filter_map(|snapshots| snapshots.last()) {
+            vocabulary.note(&snapshot.state);
+        }
         if model.project.is_rts() {
             // Kinds that no state has shown yet are like those that one has.
             let usual = vocabulary.attributes(&BTreeSet::new());
@@ -68,7 +75,9 @@ impl Vocabulary {
     pub fn of_states<'a>(game: &Game, states: impl IntoIterator<Item = &'a State>) -> Self {
         let kinds = game.kinds.keys().map(|kind| (kind.clone(), Attributes::new())).collect();
         let mut vocabulary = Self { game: game.clone(), kinds, ..Self::default() };
-        states.into_iter().for_each(|state| vocabulary.note(state));
+        for state in states {
+            vocabulary.note(state);
+        }
         vocabulary
     }
 
@@ -78,11 +87,17 @@ impl Vocabulary {
         for entity in state.entities() {
             let known = self.kinds.entry(entity.kind.clone()).or_default();
             add(known, &entity.attributes, state);
-            for derived in self.game.derived.iter().filter(|it| it.kind.as_ref().is_none_or(|it| *it == entity.kind)) {
+            for derived in self
+                .game
+                .derived
+                .iter()
+                .filter(|it| it.kind.as_ref().is_none_or(|it| *it == entity.kind))
+            {
                 // Working one out can be slow, and one value tells its sort.
                 let sort = known.entry(derived.name.clone()).or_default();
                 if *sort == Sort::Unknown {
-                    *sort = Sort::of(&context.attribute(entity, &derived.name).to_value(), Some(state));
+                    *sort =
+                        Sort::of(&context.attribute(entity, &derived.name).to_value(), Some(state));
                 }
             }
         }
@@ -125,19 +140,26 @@ impl Vocabulary {
     pub(super) fn attributes(&self, kinds: &BTreeSet<Name>) -> Attributes {
         let mut all = Attributes::new();
         let own = self.kinds.iter().filter(|(kind, _)| kinds.is_empty() || kinds.contains(*kind));
-        own.flat_map(|(_, own)| own).for_each(|(name, sort)| all.entry(name.clone()).or_default().widen(sort.clone()));
+        for (name, sort) in own.flat_map(|(_, own)| own) {
+            all.entry(name.clone()).or_default().widen(sort.clone());
+        }
         all
     }
 
     /// The names of all that can be under way or have happened.
     pub(super) fn happenings(&self) -> Sort {
-        let (actions, goals) = (self.game.actions.iter().map(|it| &it.name), self.game.goals.iter().map(|it| &it.name));
+        let (actions, goals) = (
+            self.game.actions.iter().map(|it| &it.name),
+            self.game.goals.iter().map(|it| &it.name),
+        );
         Sort::Text(actions.chain(goals).chain(self.events.keys()).cloned().collect())
     }
 }
 
 fn add(known: &mut Attributes, record: &Record, state: &State) {
-    record.iter().for_each(|(name, value)| known.entry(name.clone()).or_default().widen(Sort::of(value, Some(state))));
+    for (name, value) in record.iter() {
+        known.entry(name.clone()).or_default().widen(Sort::of(value, Some(state)));
+    }
 }
 
 impl Sort {
@@ -182,7 +204,9 @@ impl Sort {
     pub fn serves(&self, wanted: &Self) -> bool {
         matches!(
             (self, wanted),
-            (Self::Unknown, _) | (_, Self::Unknown | Self::Flag) | (Self::Entity(_), Self::Position)
+            (Self::Unknown, _)
+                | (_, Self::Unknown | Self::Flag)
+                | (Self::Entity(_), Self::Position)
         ) || std::mem::discriminant(self) == std::mem::discriminant(wanted)
     }
 

@@ -25,8 +25,12 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Be
     let make = |change| desk.out.send(Command::Make(target, change));
     let tools = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        desk.out.on(widgets::tool(ui, Icon::Trash, "Remove the behavior"), Command::Make(target, Change::Remove));
-        Popup::menu(&widgets::tool(ui, Icon::Plus, "Add a step")).show(|ui| menus::tasks(ui, desk, target));
+        desk.out.on(
+            widgets::tool(ui, Icon::Trash, "Remove the behavior"),
+            Command::Make(target, Change::Remove),
+        );
+        Popup::menu(&widgets::tool(ui, Icon::Plus, "Add a step"))
+            .show(|ui| menus::tasks(ui, desk, target));
     };
     widgets::section_with(ui, "Behavior", tools, |ui| {
         widgets::chip(
@@ -41,11 +45,19 @@ pub(super) fn show(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Be
         }
         warnings(ui, desk, reading, target);
         ui.spacing_mut().item_spacing.y = 2.0;
-        text_setting(ui, "Name", behavior.id, &behavior.name).into_iter().for_each(|name| make(Change::Name(name)));
-        text_setting(ui, "Comment", behavior.id, &behavior.note).into_iter().for_each(|note| make(Change::Note(note)));
-        Subject::all_of(None).into_iter().for_each(|subject| part(ui, desk, reading, target, subject));
+        if let Some(name) = text_setting(ui, "Name", behavior.id, &behavior.name) {
+            make(Change::Name(name));
+        }
+        if let Some(note) = text_setting(ui, "Comment", behavior.id, &behavior.note) {
+            make(Change::Note(note));
+        }
+        for subject in Subject::all_of(None) {
+            part(ui, desk, reading, target, subject);
+        }
         let has_rules = behavior.steps.iter().any(|step| step.repeat);
-        if !has_rules && ui.checkbox(&mut { behavior.team }, "Any actor may take any step").changed() {
+        if !has_rules
+            && ui.checkbox(&mut { behavior.team }, "Any actor may take any step").changed()
+        {
             make(Change::Team(!behavior.team));
         }
         if ui.checkbox(&mut { behavior.ends_early }, "It is over when its steps are").changed() {
@@ -71,9 +83,14 @@ fn cases(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior) {
                 let on = !off.contains(&case.id);
                 let switch = |ui: &mut Ui| {
                     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-                    let label = format!("{} at {}", case.start.trace, widgets::time(case.start.time));
-                    let ticked = ui.checkbox(&mut { on }, label).accessible_name(format!("Case {case}"));
-                    desk.out.on(ticked.on_hover_text(case.to_string()), Command::SwitchCase { case: case.id, on: !on });
+                    let label =
+                        format!("{} at {}", case.start.trace, widgets::time(case.start.time));
+                    let ticked =
+                        ui.checkbox(&mut { on }, label).accessible_name(format!("Case {case}"));
+                    desk.out.on(
+                        ticked.on_hover_text(case.to_string()),
+                        Command::SwitchCase { case: case.id, on: !on },
+                    );
                 };
                 widgets::line(ui, switch, |ui| show_case(ui, desk, case));
             }
@@ -82,12 +99,16 @@ fn cases(ui: &mut Ui, desk: Desk<'_>, reading: &Reading, behavior: &Behavior) {
 }
 
 fn show_case(ui: &mut Ui, desk: Desk<'_>, case: &Case) {
-    let trace = desk.model.project.traces().find(|trace| case.start.trace == trace.content.name.as_str());
+    let trace =
+        desk.model.project.traces().find(|trace| case.start.trace == trace.content.name.as_str());
     if let Some(trace) = trace
-        && widgets::tool_with_tip(ui, Icon::Eye, &format!("Show {case}"), "Show it in its trace").clicked()
+        && widgets::tool_with_tip(ui, Icon::Eye, &format!("Show {case}"), "Show it in its trace")
+            .clicked()
     {
         desk.out.send(Select::Trace(trace.path.clone()));
-        desk.out.send(Select::Actions(case.steps.iter().map(|step| ActionId(step.moment.action)).collect()));
+        desk.out.send(Select::Actions(
+            case.steps.iter().map(|step| ActionId(step.moment.action)).collect(),
+        ));
         desk.out.send(crate::ide::model::Workspace::Annotate);
     }
 }

@@ -4,8 +4,8 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{
-    Draft, Selected, compact, cue::tidied, formula::Scope, heading, name_field, number, optional, replace, trimmed,
-    whole,
+    Draft, Selected, compact, cue::tidied, formula::Scope, heading, name_field, number, optional,
+    replace, trimmed, whole,
 };
 use crate::{
     cast::{Behavior, CueKind, Errand, Formula, Item, Place, Role},
@@ -36,12 +36,17 @@ enum Start {
 impl BehaviorForm {
     pub fn new(draft: Draft, role: &Name, place: Option<usize>) -> Option<Self> {
         let role = draft.cast.role(role)?.clone();
-        let behavior = place.map_or_else(|| Some(Behavior::default()), |place| role.behaviors.get(place).cloned())?;
+        let behavior = place.map_or_else(
+            || Some(Behavior::default()),
+            |place| role.behaviors.get(place).cloned(),
+        )?;
         Some(Self { draft, role, place, behavior, trial: String::new() })
     }
 
     fn scope(&self) -> Scope {
-        Scope::of(&self.role).with_cue(self.behavior.cue.as_ref()).with_partner(self.behavior.topic.is_some())
+        Scope::of(&self.role)
+            .with_cue(self.behavior.cue.as_ref())
+            .with_partner(self.behavior.topic.is_some())
     }
 
     fn start(&mut self, ui: &mut Ui) {
@@ -51,21 +56,29 @@ impl BehaviorForm {
             (None, true) => Start::Partner,
             (None, false) => Start::Motives,
         };
-        let choices =
-            [(Start::Motives, "By its motives"), (Start::Cue, "On a cue"), (Start::Partner, "When a partner asks")];
+        let choices = [
+            (Start::Motives, "By its motives"),
+            (Start::Cue, "On a cue"),
+            (Start::Partner, "When a partner asks"),
+        ];
         let chosen = widgets::field(ui, "Begins", |ui, _| {
             widgets::segments(ui, &start, choices.map(|(it, label)| (it, label.into())))
         });
         if let Some(chosen) = chosen.filter(|chosen| *chosen != start) {
-            behavior.cue = (chosen == Start::Cue).then(|| draft.first_cue(CueKind::Said, &self.role));
+            behavior.cue =
+                (chosen == Start::Cue).then(|| draft.first_cue(CueKind::Said, &self.role));
             behavior.reactive = chosen == Start::Partner;
-            behavior.topic = behavior.topic.take().or_else(|| behavior.reactive.then(Name::default));
+            behavior.topic =
+                behavior.topic.take().or_else(|| behavior.reactive.then(Name::default));
         }
         if let Some(cue) = &mut behavior.cue {
             draft.cue(ui, cue, &self.role, &mut self.trial);
             widgets::field(ui, "Priority", |ui, _| {
                 whole(ui, "Priority", &mut behavior.priority, u8::MAX);
-                widgets::aside(ui, "It interrupts all that has no cue, and cued behaviors of a lower priority.");
+                widgets::aside(
+                    ui,
+                    "It interrupts all that has no cue, and cued behaviors of a lower priority.",
+                );
             });
         }
     }
@@ -88,7 +101,9 @@ impl BehaviorForm {
                 140.0,
                 known.into_iter().map(|it| (it, it.to_string())),
             );
-            chosen.into_iter().for_each(|chosen| *topic = chosen.clone());
+            if let Some(chosen) = chosen {
+                *topic = chosen.clone();
+            }
         });
         ui.horizontal(|ui| {
             optional(ui, "Only one who is near", &mut behavior.within, || 10.0.into());
@@ -96,10 +111,9 @@ impl BehaviorForm {
                 ui.checkbox(&mut behavior.together, "Both act at once, in place of taking turns");
             }
         });
-        behavior
-            .within
-            .iter_mut()
-            .for_each(|it| draft.amount(ui, ["Within", "Partner's range"], it, &Scope::of(&self.role)));
+        if let Some(it) = &mut behavior.within {
+            draft.amount(ui, ["Within", "Partner's range"], it, &Scope::of(&self.role));
+        }
     }
 
     fn goals(&mut self, ui: &mut Ui) {
@@ -114,18 +128,28 @@ impl BehaviorForm {
         for (place, errand) in behavior.goals.iter_mut().enumerate() {
             let name = format!("Goal {}", place + 1);
             widgets::field(ui, &name, |ui, width| {
-                if let Some(goal) = widgets::menu(ui, &name, &errand.goal, width - 2.0 * (ROW + 10.0), choices()) {
+                if let Some(goal) =
+                    widgets::menu(ui, &name, &errand.goal, width - 2.0 * (ROW + 10.0), choices())
+                {
                     *errand = errand_for(goal);
                     draft.builders.retain(|builder, _| !builder.starts_with(&name));
                 }
-                let up =
-                    ui.add_enabled_ui(place > 0, |ui| widgets::tool(ui, Icon::ArrowUp, &format!("Raise {name}"))).inner;
+                let up = ui
+                    .add_enabled_ui(place > 0, |ui| {
+                        widgets::tool(ui, Icon::ArrowUp, &format!("Raise {name}"))
+                    })
+                    .inner;
                 raised = up.clicked().then_some(place).or(raised);
-                removed = widgets::tool(ui, Icon::X, &format!("Remove {name}")).clicked().then_some(place).or(removed);
+                removed = widgets::tool(ui, Icon::X, &format!("Remove {name}"))
+                    .clicked()
+                    .then_some(place)
+                    .or(removed);
             });
             let Some(goal) = goals.iter().find(|goal| goal.name == errand.goal) else { continue };
             errand.args.truncate(goal.params.len());
-            errand.args.extend(goal.params[errand.args.len()..].iter().map(|param| scope.first(param)));
+            errand
+                .args
+                .extend(goal.params[errand.args.len()..].iter().map(|param| scope.first(param)));
             for (param, arg) in goal.params.iter().zip(&mut errand.args) {
                 draft.formula(
                     ui,
@@ -136,14 +160,18 @@ impl BehaviorForm {
                 );
             }
         }
-        raised.into_iter().for_each(|place| behavior.goals.swap(place - 1, place));
-        removed.into_iter().for_each(|place| drop(behavior.goals.remove(place)));
+        if let Some(place) = raised {
+            behavior.goals.swap(place - 1, place);
+        }
+        if let Some(place) = removed {
+            drop(behavior.goals.remove(place));
+        }
         if raised.or(removed).is_some() {
             draft.builders.retain(|builder, _| !builder.starts_with("Goal"));
         }
-        if let Some(goal) =
-            widgets::field(ui, "", |ui, _| widgets::menu(ui, "Add a goal", "Add a goal", 160.0, choices()))
-        {
+        if let Some(goal) = widgets::field(ui, "", |ui, _| {
+            widgets::menu(ui, "Add a goal", "Add a goal", 160.0, choices())
+        }) {
             behavior.goals.push(errand_for(goal));
             if behavior.name.is_empty() {
                 behavior.name = goal.name.clone();
@@ -159,16 +187,20 @@ impl BehaviorForm {
                 if number(ui, "Appeal", &mut appeal, -1e6..=1e6, 1.0) {
                     behavior.appeal = Some(appeal);
                 }
-                widgets::aside(ui, "Before motives count. The more it appeals, the likelier it is chosen.");
+                widgets::aside(
+                    ui,
+                    "Before motives count. The more it appeals, the likelier it is chosen.",
+                );
             });
         }
-        let amount = |ui: &mut Ui, name: String, amounts: &mut BTreeMap<Name, f64>, motive: &Name, speed| {
-            let mut amount = amounts.get(motive).copied().unwrap_or(0.0);
-            if number(ui, &name, &mut amount, -1e3..=1e3, speed) {
-                amounts.insert(motive.clone(), amount);
-                amounts.retain(|_, amount| *amount != 0.0);
-            }
-        };
+        let amount =
+            |ui: &mut Ui, name: String, amounts: &mut BTreeMap<Name, f64>, motive: &Name, speed| {
+                let mut amount = amounts.get(motive).copied().unwrap_or(0.0);
+                if number(ui, &name, &mut amount, -1e3..=1e3, speed) {
+                    amounts.insert(motive.clone(), amount);
+                    amounts.retain(|_, amount| *amount != 0.0);
+                }
+            };
         for motive in self.role.motives.iter().map(|motive| &motive.name) {
             widgets::field(ui, motive, |ui, _| {
                 if is_chosen {
@@ -191,14 +223,22 @@ impl BehaviorForm {
             ui.checkbox(&mut behavior.once, "Only once");
         });
         draft.condition(ui, "Condition", &mut behavior.condition, &scope);
-        behavior.limit.iter_mut().for_each(|limit| draft.amount(ui, ["Limit", "Limit"], limit, &plain));
-        behavior.cooldown.iter_mut().for_each(|time| draft.amount(ui, ["Cooldown", "Cooldown"], time, &plain));
+        if let Some(limit) = &mut behavior.limit {
+            draft.amount(ui, ["Limit", "Limit"], limit, &plain);
+        }
+        if let Some(time) = &mut behavior.cooldown {
+            draft.amount(ui, ["Cooldown", "Cooldown"], time, &plain);
+        }
     }
 }
 
 impl Form for BehaviorForm {
     fn title(&self) -> String {
-        format!("{} of {}", if self.place.is_some() { "A behavior" } else { "A new behavior" }, self.role.name)
+        format!(
+            "{} of {}",
+            if self.place.is_some() { "A behavior" } else { "A new behavior" },
+            self.role.name
+        )
     }
 
     fn width(&self) -> f32 {
@@ -222,15 +262,24 @@ impl Form for BehaviorForm {
         self.limits(ui);
 
         let mut behavior = Behavior { name: trimmed(&self.behavior.name), ..self.behavior.clone() };
-        (behavior.topic, behavior.cue) = (behavior.topic.as_ref().map(trimmed), behavior.cue.map(tidied));
+        (behavior.topic, behavior.cue) =
+            (behavior.topic.as_ref().map(trimmed), behavior.cue.map(tidied));
         behavior.within.take_if(|_| behavior.topic.is_none());
-        let (name, role, place) =
-            (behavior.name.clone(), &self.role.name, self.place.unwrap_or(self.role.behaviors.len()));
-        let is_complete = !name.is_empty() && behavior.topic.as_ref().is_none_or(|topic| !topic.is_empty());
+        let (name, role, place) = (
+            behavior.name.clone(),
+            &self.role.name,
+            self.place.unwrap_or(self.role.behaviors.len()),
+        );
+        let is_complete =
+            !name.is_empty() && behavior.topic.as_ref().is_none_or(|topic| !topic.is_empty());
         let casting = self.draft.with_role(role, |role| {
-            let old: Vec<Behavior> =
-                role.behaviors.splice(place..place + usize::from(self.place.is_some()), [behavior]).collect();
-            old.iter().for_each(|old| role.follow_behavior(&old.name, &name));
+            let old: Vec<Behavior> = role
+                .behaviors
+                .splice(place..place + usize::from(self.place.is_some()), [behavior])
+                .collect();
+            for old in &old {
+                role.follow_behavior(&old.name, &name);
+            }
         });
         let is_here = |at: &Place| matches!(at, Place::Role { role: of, item: Some(Item::Behavior(at, _)) } if of == role && *at == place);
         if is_complete {
@@ -238,10 +287,16 @@ impl Form for BehaviorForm {
         }
         let then = || Some(Selected::Role(role.clone()));
         let verb = if self.place.is_some() { "change" } else { "add" };
-        let save = is_complete.then(|| replace(format!("{verb} the behavior {name}"), casting, then()));
+        let save =
+            is_complete.then(|| replace(format!("{verb} the behavior {name}"), casting, then()));
         let delete = self.place.map(|place| {
             let casting = self.draft.with_role(role, |role| drop(role.behaviors.remove(place)));
-            replace(format!("delete the behavior {}", self.role.behaviors[place].name), casting, then()).into()
+            replace(
+                format!("delete the behavior {}", self.role.behaviors[place].name),
+                casting,
+                then(),
+            )
+            .into()
         });
         Buttons { delete, ..Buttons::confirm(Icon::Check, "Save", save) }
     }

@@ -23,7 +23,8 @@ pub struct ChangeForm {
 impl ChangeForm {
     pub fn new(draft: Draft, role: &Name, place: Option<usize>) -> Option<Self> {
         let role = draft.cast.role(role)?.clone();
-        let new = || Some(Change { cue: draft.first_cue(CueKind::After, &role), ..Change::default() });
+        let new =
+            || Some(Change { cue: draft.first_cue(CueKind::After, &role), ..Change::default() });
         let change = place.map_or_else(new, |place| role.changes.get(place).cloned())?;
         Some(Self { draft, role, place, change, trial: String::new() })
     }
@@ -33,14 +34,24 @@ impl ChangeForm {
         self.change.options.retain(|name, _| next.option(name).is_some());
         if !next.options.is_empty() {
             heading(ui, &format!("The options of {}", next.name));
-            widgets::note(ui, "The character keeps the options that it has, unless they are set here.");
+            widgets::note(
+                ui,
+                "The character keeps the options that it has, unless they are set here.",
+            );
         }
         let scope = Scope::of(&self.role).with_cue(Some(&self.change.cue));
         for option in &next.options {
-            let (param, mut set) = (Param::new(&option.name, option.kind), self.change.options.remove(&option.name));
+            let (param, mut set) =
+                (Param::new(&option.name, option.kind), self.change.options.remove(&option.name));
             optional(ui, &format!("Set {}", option.name), &mut set, || scope.first(&param));
             if let Some(mut formula) = set {
-                self.draft.formula(ui, ["  to", &format!("Option {}", option.name)], &mut formula, &param, &scope);
+                self.draft.formula(
+                    ui,
+                    ["  to", &format!("Option {}", option.name)],
+                    &mut formula,
+                    &param,
+                    &scope,
+                );
                 self.change.options.insert(option.name.clone(), formula);
             }
         }
@@ -69,21 +80,30 @@ impl Form for ChangeForm {
         let (role, place) = (&self.role.name, self.place.unwrap_or(self.role.changes.len()));
         let change = Change { cue: tidied(self.change.cue.clone()), ..self.change.clone() };
         let replaced = place..place + usize::from(self.place.is_some());
-        let casting = self.draft.with_role(role, |role| drop(role.changes.splice(replaced, [change])));
+        let casting =
+            self.draft.with_role(role, |role| drop(role.changes.splice(replaced, [change])));
         let is_complete = !self.change.role.is_empty();
         if is_complete {
             let is_here = |at: &Place| match at {
-                Place::Role { role: of, item: Some(Item::Change(at, _)) } => of == role && *at == place,
+                Place::Role { role: of, item: Some(Item::Change(at, _)) } => {
+                    of == role && *at == place
+                }
                 Place::Part { role: of, option, .. } => of == role && option.is_some(),
                 _ => false,
             };
             self.draft.warn(ui, &casting, is_here);
         }
         let then = || Some(Selected::Role(role.clone()));
-        let save = is_complete.then(|| replace(format!("set the change to {}", self.change.role), casting, then()));
+        let save = is_complete
+            .then(|| replace(format!("set the change to {}", self.change.role), casting, then()));
         let delete = self.place.map(|place| {
             let casting = self.draft.with_role(role, |role| drop(role.changes.remove(place)));
-            replace(format!("delete the change to {}", self.role.changes[place].role), casting, then()).into()
+            replace(
+                format!("delete the change to {}", self.role.changes[place].role),
+                casting,
+                then(),
+            )
+            .into()
         });
         Buttons { delete, ..Buttons::confirm(Icon::Check, "Save", save) }
     }

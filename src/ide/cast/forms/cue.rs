@@ -22,7 +22,9 @@ fn label(kind: CueKind) -> &'static str {
 
 /// Without the phrases that were left blank.
 pub fn tidied(mut cue: Cue) -> Cue {
-    cue.said.iter_mut().for_each(|phrases| phrases.retain(|phrase| !phrase.trim().is_empty()));
+    if let Some(phrases) = &mut cue.said {
+        phrases.retain(|phrase| !phrase.trim().is_empty());
+    }
     cue
 }
 
@@ -31,16 +33,21 @@ impl Draft {
         let blank = Cue::default();
         match kind {
             CueKind::Said => Cue { said: Some(vec![String::new()]), ..blank },
-            CueKind::Event => Cue { event: Some(self.events.first().cloned().unwrap_or_default()), ..blank },
+            CueKind::Event => {
+                Cue { event: Some(self.events.first().cloned().unwrap_or_default()), ..blank }
+            }
             CueKind::Range => {
                 let kind = self.cast.scene.as_ref().map(|_| "character".into());
                 Cue { near: Some("actor".into()), within: Some(3.0.into()), kind, ..blank }
             }
             CueKind::After => Cue { after: Some(300.0.into()), ..blank },
             CueKind::Every => Cue { every: Some(300.0.into()), ..blank },
-            CueKind::Finished => {
-                Cue { finished: Some(role.behaviors.first().map(|it| it.name.clone()).unwrap_or_default()), ..blank }
-            }
+            CueKind::Finished => Cue {
+                finished: Some(
+                    role.behaviors.first().map(|it| it.name.clone()).unwrap_or_default(),
+                ),
+                ..blank
+            },
             CueKind::Condition => Cue { condition: Some(Formula::default()), ..blank },
         }
     }
@@ -64,20 +71,36 @@ impl Draft {
             widgets::field(ui, "Event", |ui, width| {
                 name_field(ui, "Event", event, "Its name", width - 148.0);
                 let known = self.events.iter().map(|name| (name.clone(), name.to_string()));
-                widgets::menu(ui, "Known events", "Known events", 140.0, known)
-                    .into_iter()
-                    .for_each(|name| *event = name);
+                if let Some(name) = widgets::menu(ui, "Known events", "Known events", 140.0, known)
+                {
+                    *event = name;
+                }
             });
         }
         if let Some(place) = &mut cue.near {
-            self.formula(ui, ["Place", "Cue place"], place, &Param::new("", ParamType::Position), &scope);
-            self.amount(ui, ["Within", "Cue range"], cue.within.get_or_insert_with(|| 3.0.into()), &scope);
+            self.formula(
+                ui,
+                ["Place", "Cue place"],
+                place,
+                &Param::new("", ParamType::Position),
+                &scope,
+            );
+            self.amount(
+                ui,
+                ["Within", "Cue range"],
+                cue.within.get_or_insert_with(|| 3.0.into()),
+                &scope,
+            );
             self.comer(ui, cue);
         }
-        cue.after.iter_mut().chain(&mut cue.every).for_each(|time| self.amount(ui, ["Time", "Cue time"], time, &scope));
+        for time in cue.after.iter_mut().chain(&mut cue.every) {
+            self.amount(ui, ["Time", "Cue time"], time, &scope);
+        }
         if let Some(name) = &mut cue.finished {
             let names = role.behaviors.iter().map(|behavior| behavior.name.clone());
-            widgets::field(ui, "Behavior", |ui, width| widgets::choose(ui, "Finished behavior", name, width, names));
+            widgets::field(ui, "Behavior", |ui, width| {
+                widgets::choose(ui, "Finished behavior", name, width, names)
+            });
         }
         if cue.kinds() != [CueKind::Condition] {
             optional(ui, "Only if a condition holds as well", &mut cue.condition, Formula::default);
@@ -93,13 +116,19 @@ impl Draft {
             (Some(kind), _) => format!("Any {kind}"),
             _ => String::from("Anything"),
         };
-        let kinds = self.vocabulary.kinds().filter(|kind| *kind != "event").map(|kind| (Some(kind.clone()), None));
+        let kinds = self
+            .vocabulary
+            .kinds()
+            .filter(|kind| *kind != "event")
+            .map(|kind| (Some(kind.clone()), None));
         let choices = [(None, Some("actor".into())), (None, None)].into_iter().chain(kinds);
-        let (current, choices) =
-            (worded(&(cue.kind.clone(), cue.who.clone())), choices.map(|it| (it.clone(), worded(&it))));
-        if let Some(chosen) =
-            widgets::field(ui, "Who", |ui, width| widgets::menu(ui, "Who comes near", &current, width, choices))
-        {
+        let (current, choices) = (
+            worded(&(cue.kind.clone(), cue.who.clone())),
+            choices.map(|it| (it.clone(), worded(&it))),
+        );
+        if let Some(chosen) = widgets::field(ui, "Who", |ui, width| {
+            widgets::menu(ui, "Who comes near", &current, width, choices)
+        }) {
             (cue.kind, cue.who) = chosen;
         }
     }
@@ -109,24 +138,44 @@ impl Draft {
         for (place, phrase) in phrases.iter_mut().enumerate() {
             widgets::field(ui, if place == 0 { "Like" } else { "Or" }, |ui, width| {
                 let name = format!("Phrase {}", place + 1);
-                widgets::text_field(ui, &name, phrase, "An example of what is said", width - ROW - 10.0);
-                removed = widgets::tool(ui, Icon::X, &format!("Remove {name}")).clicked().then_some(place).or(removed);
+                widgets::text_field(
+                    ui,
+                    &name,
+                    phrase,
+                    "An example of what is said",
+                    width - ROW - 10.0,
+                );
+                removed = widgets::tool(ui, Icon::X, &format!("Remove {name}"))
+                    .clicked()
+                    .then_some(place)
+                    .or(removed);
             });
         }
-        removed.into_iter().for_each(|place| drop(phrases.remove(place)));
+        if let Some(place) = removed {
+            drop(phrases.remove(place));
+        }
         widgets::field(ui, "", |ui, width| {
-            phrases.extend(widgets::button(ui, Icon::Plus, "Add a phrase").clicked().then(String::new));
+            phrases.extend(
+                widgets::button(ui, Icon::Plus, "Add a phrase").clicked().then(String::new),
+            );
             let width = ui.available_width().min(width) - 110.0;
             widgets::text_field(ui, "Try a line", trial, "Try a line, typos and all", width);
             if !trial.trim().is_empty() && !phrases.is_empty() {
-                let lexicon = Lexicon::new(phrases.iter().map(String::as_str), &self.cast.casting.synonyms);
-                let likeness = phrases.iter().map(|phrase| lexicon.likeness(trial, phrase)).fold(0.0, f64::max);
+                let lexicon =
+                    Lexicon::new(phrases.iter().map(String::as_str), &self.cast.casting.synonyms);
+                let likeness = phrases
+                    .iter()
+                    .map(|phrase| lexicon.likeness(trial, phrase))
+                    .fold(0.0, f64::max);
                 let verdict = if likeness >= Lexicon::MATCH { "Matches" } else { "No match" };
                 widgets::aside(ui, format!("{verdict}, {:.0}%", 100.0 * likeness));
             }
         });
         if phrases.iter().all(|phrase| phrase.trim().is_empty()) {
-            widgets::note(ui, "With no phrase, it answers whatever no other cue of the role matches.");
+            widgets::note(
+                ui,
+                "With no phrase, it answers whatever no other cue of the role matches.",
+            );
         }
     }
 }

@@ -33,8 +33,8 @@ use crate::{
 
 /// What the stage's characters can notice.
 const STAGE_EVENTS: [&str; 15] = [
-    "Took", "Gave", "Struck", "Fell", "Entered", "Left", "Opened", "Closed", "Locked", "Unlocked", "Used", "Sat",
-    "Read", "Gestured", "Spoke",
+    "Took", "Gave", "Struck", "Fell", "Entered", "Left", "Opened", "Closed", "Locked", "Unlocked",
+    "Used", "Sat", "Read", "Gestured", "Spoke",
 ];
 
 /// The cast that a form began from, and all that its menus offer.
@@ -54,27 +54,37 @@ impl Draft {
     pub fn new(model: &Model, cast: &OpenCast) -> Self {
         let (mut vocabulary, mut events, mut event_attributes) =
             (Vocabulary::of(model), BTreeSet::new(), BTreeSet::new());
-        let ticks = model.project.traces().flat_map(|trace| &trace.content.entries).map(|entry| &entry.tick);
+        let ticks = model
+            .project
+            .traces()
+            .flat_map(|trace| &trace.content.entries)
+            .map(|entry| &entry.tick);
         for (name, value) in ticks.flat_map(|tick| &tick.events).flat_map(|event| event.iter()) {
             match value.as_text().filter(|_| name == "name") {
                 Some(event) => events.insert(event.clone()),
                 None => event_attributes.insert(name.clone()),
             };
         }
-        let mut taught: Vec<Name> = cast.library.behaviors.iter().map(|behavior| behavior.goal.clone()).collect();
+        let mut taught: Vec<Name> =
+            cast.library.behaviors.iter().map(|behavior| behavior.goal.clone()).collect();
         if let Some(scene) = &cast.scene {
             events.extend(STAGE_EVENTS.map(Name::from));
             event_attributes.extend(["by", "to", "thing", "text"].map(Name::from));
             taught.extend(patterns::library().behaviors.into_iter().map(|behavior| behavior.goal));
-            for stage in Stage::new(scene).iter() {
+            if let Ok(stage) = &Stage::new(scene) {
                 vocabulary.note(&stage.world());
-                stage.characters().take(1).for_each(|who| vocabulary.note(&stage.knowledge(who)));
+                for who in stage.characters().take(1) {
+                    vocabulary.note(&stage.knowledge(who));
+                }
             }
         }
         // The builder knows only entities, so the cue's event is shown to it as one.
-        let attribute = |name: &Name| (name.clone(), Value::from(if name == "text" { "" } else { "event" }));
-        let event =
-            Entity { attributes: event_attributes.iter().map(attribute).collect(), ..Entity::new("event", "event") };
+        let attribute =
+            |name: &Name| (name.clone(), Value::from(if name == "text" { "" } else { "event" }));
+        let event = Entity {
+            attributes: event_attributes.iter().map(attribute).collect(),
+            ..Entity::new("event", "event")
+        };
         vocabulary.note(&State::new([event]));
         let mut goals = model.game().goals.clone();
         goals.sort_by_key(|goal| !taught.contains(&goal.name));
@@ -101,10 +111,17 @@ impl Draft {
     /// Shows what would be wrong at the places that the form is about. It can be saved all the same.
     fn warn(&mut self, ui: &mut Ui, casting: &Casting, is_here: impl Fn(&Place) -> bool) {
         if self.checked.as_ref().is_none_or(|(checked, _)| checked != casting) {
-            self.checked = Some((casting.clone(), self.cast.faults_of(&self.cast.completed(casting.clone()))));
+            self.checked =
+                Some((casting.clone(), self.cast.faults_of(&self.cast.completed(casting.clone()))));
         }
-        let faults = self.checked.iter().flat_map(|(_, faults)| faults).filter(|fault| is_here(&fault.place));
-        faults.for_each(|fault| widgets::warning(ui, &fault.to_string()));
+        let faults = self
+            .checked
+            .iter()
+            .flat_map(|(_, faults)| faults)
+            .filter(|fault| is_here(&fault.place));
+        for fault in faults {
+            widgets::warning(ui, &fault.to_string());
+        }
     }
 }
 
@@ -124,13 +141,24 @@ fn trimmed(name: &Name) -> Name {
     name.trim().into()
 }
 
-fn number(ui: &mut Ui, name: &str, value: &mut f64, range: std::ops::RangeInclusive<f64>, speed: f64) -> bool {
-    let field = DragValue::new(value).speed(speed).range(range).clamp_existing_to_range(false).max_decimals(4);
+fn number(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut f64,
+    range: std::ops::RangeInclusive<f64>,
+    speed: f64,
+) -> bool {
+    let field = DragValue::new(value)
+        .speed(speed)
+        .range(range)
+        .clamp_existing_to_range(false)
+        .max_decimals(4);
     ui.add_sized([72.0, ROW], field).accessible_name(name).changed()
 }
 
 fn whole(ui: &mut Ui, name: &str, value: &mut u8, most: u8) {
-    ui.add_sized([72.0, ROW], DragValue::new(value).speed(0.05).range(0..=most)).accessible_name(name);
+    ui.add_sized([72.0, ROW], DragValue::new(value).speed(0.05).range(0..=most))
+        .accessible_name(name);
 }
 
 /// A tick box for something that may be left out.

@@ -1,7 +1,9 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{Draft, Selected, compact, formula::Scope, heading, name_field, number, replace, trimmed, whole};
+use super::{
+    Draft, Selected, compact, formula::Scope, heading, name_field, number, replace, trimmed, whole,
+};
 use crate::{
     cast::{Casting, Item, Motive, Place, Role, RoleOption},
     game::{Name, Param, ParamType},
@@ -49,12 +51,27 @@ impl RoleForm {
                 kind_of(ui, &name, option, &self.draft);
                 when_unset(ui, &name, option, &scope);
                 let hint = "What it is for";
-                widgets::text_field(ui, &format!("{name} about"), &mut option.about, hint, ui.available_width() - 36.0);
-                removed = widgets::tool(ui, Icon::X, &format!("Remove {name}")).clicked().then_some(place).or(removed);
+                widgets::text_field(
+                    ui,
+                    &format!("{name} about"),
+                    &mut option.about,
+                    hint,
+                    ui.available_width() - 36.0,
+                );
+                removed = widgets::tool(ui, Icon::X, &format!("Remove {name}"))
+                    .clicked()
+                    .then_some(place)
+                    .or(removed);
             });
             let param = Param::new("", option.kind);
-            for default in option.default.iter_mut() {
-                self.draft.formula(ui, ["  default", &format!("{name} default")], default, &param, &scope);
+            if let Some(default) = &mut option.default {
+                self.draft.formula(
+                    ui,
+                    ["  default", &format!("{name} default")],
+                    default,
+                    &param,
+                    &scope,
+                );
             }
         }
         if let Some(place) = removed {
@@ -77,8 +94,17 @@ impl RoleForm {
                 widgets::aside(ui, "starts at");
                 number(ui, &format!("{name} start"), &mut motive.start, 0.0..=Motive::FULL, 0.5);
                 widgets::aside(ui, "of 100, and each tick adds");
-                number(ui, &format!("{name} rate"), &mut motive.rate, -Motive::FULL..=Motive::FULL, 0.005);
-                removed = widgets::tool(ui, Icon::X, &format!("Remove {name}")).clicked().then_some(place).or(removed);
+                number(
+                    ui,
+                    &format!("{name} rate"),
+                    &mut motive.rate,
+                    -Motive::FULL..=Motive::FULL,
+                    0.005,
+                );
+                removed = widgets::tool(ui, Icon::X, &format!("Remove {name}"))
+                    .clicked()
+                    .then_some(place)
+                    .or(removed);
             });
         }
         if let Some(place) = removed {
@@ -93,7 +119,10 @@ impl RoleForm {
             let mut focus = self.role.focus.unwrap_or(1);
             whole(ui, "Focus", &mut focus, 32);
             self.role.focus = Some(focus).filter(|focus| *focus != 1);
-            widgets::aside(ui, "At 1, chance follows appeal. The higher, the more surely the strongest wins.");
+            widgets::aside(
+                ui,
+                "At 1, chance follows appeal. The higher, the more surely the strongest wins.",
+            );
         });
     }
 
@@ -105,12 +134,20 @@ impl RoleForm {
             return casting;
         };
         let names = |role: &Role| -> Vec<Name> {
-            role.options.iter().map(|it| it.name.clone()).chain(role.motives.iter().map(|it| it.name.clone())).collect()
+            role.options
+                .iter()
+                .map(|it| it.name.clone())
+                .chain(role.motives.iter().map(|it| it.name.clone()))
+                .collect()
         };
         let (now, were) = (names(&role), || self.option_names.iter().chain(&self.motive_names));
-        let fate = |name: &Name| were().position(|was| was.as_ref() == Some(name)).map(|place| now[place].clone());
-        let fates: Vec<_> = names(old).into_iter().map(|name| (name.clone(), fate(&name))).collect();
-        let fates: Vec<_> = fates.into_iter().filter(|(old, new)| Some(old) != new.as_ref()).collect();
+        let fate = |name: &Name| {
+            were().position(|was| was.as_ref() == Some(name)).map(|place| now[place].clone())
+        };
+        let fates: Vec<_> =
+            names(old).into_iter().map(|name| (name.clone(), fate(&name))).collect();
+        let fates: Vec<_> =
+            fates.into_iter().filter(|(old, new)| Some(old) != new.as_ref()).collect();
         let name = std::mem::replace(&mut role.name, old.name.clone());
         let mut casting = self.draft.with_role(&old.name, |own| *own = role);
         casting.follow_names(&old.name, &fates);
@@ -120,11 +157,19 @@ impl RoleForm {
 }
 
 fn kind_of(ui: &mut Ui, name: &str, option: &mut RoleOption, draft: &Draft) {
-    let worded =
-        |(kind, of): &(ParamType, Option<Name>)| of.as_ref().map_or_else(|| kind.to_string(), |of| format!("a {of}"));
-    let kinds =
-        draft.vocabulary.kinds().filter(|kind| *kind != "event").map(|of| (ParamType::Entity, Some(of.clone())));
-    let choices = ParamType::ALL.map(|kind| (kind, None)).into_iter().chain(kinds).map(|it| (it.clone(), worded(&it)));
+    let worded = |(kind, of): &(ParamType, Option<Name>)| {
+        of.as_ref().map_or_else(|| kind.to_string(), |of| format!("a {of}"))
+    };
+    let kinds = draft
+        .vocabulary
+        .kinds()
+        .filter(|kind| *kind != "event")
+        .map(|of| (ParamType::Entity, Some(of.clone())));
+    let choices = ParamType::ALL
+        .map(|kind| (kind, None))
+        .into_iter()
+        .chain(kinds)
+        .map(|it| (it.clone(), worded(&it)));
     let current = worded(&(option.kind, option.of.clone()));
     if let Some((kind, of)) = widgets::menu(ui, &format!("{name} type"), &current, 120.0, choices) {
         option.default.take_if(|_| kind != option.kind);
@@ -133,14 +178,23 @@ fn kind_of(ui: &mut Ui, name: &str, option: &mut RoleOption, draft: &Draft) {
 }
 
 fn when_unset(ui: &mut Ui, name: &str, option: &mut RoleOption, scope: &Scope) {
-    let choices =
-        [(Unset::Refused, "Must be set"), (Unset::Allowed, "May be unset"), (Unset::Default, "Has a default")];
+    let choices = [
+        (Unset::Refused, "Must be set"),
+        (Unset::Allowed, "May be unset"),
+        (Unset::Default, "Has a default"),
+    ];
     let current = choices[if option.default.is_some() { 2 } else { usize::from(option.optional) }];
-    let chosen =
-        widgets::menu(ui, &format!("{name} need"), current.1, 126.0, choices.map(|(it, label)| (it, label.into())));
+    let chosen = widgets::menu(
+        ui,
+        &format!("{name} need"),
+        current.1,
+        126.0,
+        choices.map(|(it, label)| (it, label.into())),
+    );
     if let Some(chosen) = chosen.filter(|chosen| *chosen != current.0) {
         option.optional = chosen == Unset::Allowed;
-        option.default = (chosen == Unset::Default).then(|| scope.first(&Param::new("", option.kind)));
+        option.default =
+            (chosen == Unset::Default).then(|| scope.first(&Param::new("", option.kind)));
     }
 }
 
@@ -155,7 +209,9 @@ impl Form for RoleForm {
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
         compact(ui);
-        widgets::field(ui, "Name", |ui, width| name_field(ui, "Name", &mut self.role.name, "What it is called", width));
+        widgets::field(ui, "Name", |ui, width| {
+            name_field(ui, "Name", &mut self.role.name, "What it is called", width)
+        });
         widgets::field(ui, "About", |ui, width| {
             widgets::text_field(ui, "About", &mut self.role.about, "What it does", width)
         });
@@ -165,11 +221,16 @@ impl Form for RoleForm {
         self.motives(ui);
 
         let mut role = self.role.clone();
-        let names =
-            role.options.iter_mut().map(|it| &mut it.name).chain(role.motives.iter_mut().map(|it| &mut it.name));
+        let names = role
+            .options
+            .iter_mut()
+            .map(|it| &mut it.name)
+            .chain(role.motives.iter_mut().map(|it| &mut it.name));
         let names: Vec<&mut Name> = names.chain([&mut role.name]).collect();
         let all_named = names.iter().all(|name| !name.trim().is_empty());
-        names.into_iter().for_each(|name| *name = trimmed(name));
+        for name in names {
+            *name = trimmed(name);
+        }
         let (name, old) = (role.name.clone(), self.old.as_ref().map(|old| old.name.clone()));
         let is_taken = old.as_ref() != Some(&name) && self.draft.cast.role(&name).is_some();
         if is_taken {

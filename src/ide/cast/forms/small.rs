@@ -38,7 +38,9 @@ impl Form for PatternForm {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        widgets::field(ui, "Name", |ui, width| name_field(ui, "Name", &mut self.name, "What it is called", width));
+        widgets::field(ui, "Name", |ui, width| {
+            name_field(ui, "Name", &mut self.name, "What it is called", width)
+        });
         widgets::note(
             ui,
             "Every cast of this project can use it. A cast takes a copy, so that its file stands by itself.",
@@ -50,7 +52,8 @@ impl Form for PatternForm {
         } else if cast.catalogue().pattern(&name).is_some() {
             widgets::warning(ui, "It takes the place of your pattern of this name.");
         }
-        let save = (!name.is_empty() && !is_built_in).then(|| CastEdit::SavePattern { role: self.role.clone(), name });
+        let save = (!name.is_empty() && !is_built_in)
+            .then(|| CastEdit::SavePattern { role: self.role.clone(), name });
         Buttons::confirm(Icon::Stamp, "Save", save)
     }
 }
@@ -63,7 +66,8 @@ pub struct SettingsForm {
 
 impl SettingsForm {
     pub fn new(draft: Draft) -> Self {
-        let groups: Vec<String> = draft.cast.casting.synonyms.iter().map(|group| group.join(", ")).collect();
+        let groups: Vec<String> =
+            draft.cast.casting.synonyms.iter().map(|group| group.join(", ")).collect();
         Self { casting: draft.cast.casting, synonyms: groups.join("\n") }
     }
 }
@@ -83,16 +87,32 @@ impl Form for SettingsForm {
             widgets::aside(ui, "How long anyone waits for a partner, or to act on a cue.");
         });
         ui.horizontal(|ui| {
-            optional(ui, "In a game with one state for all, events carry only so far", &mut casting.hearing, || 10.0);
-            casting.hearing.iter_mut().for_each(|hearing| _ = number(ui, "Hearing", hearing, 0.001..=1e9, 0.2));
+            optional(
+                ui,
+                "In a game with one state for all, events carry only so far",
+                &mut casting.hearing,
+                || 10.0,
+            );
+            casting
+                .hearing
+                .iter_mut()
+                .for_each(|hearing| _ = number(ui, "Hearing", hearing, 0.001..=1e9, 0.2));
         });
         heading(ui, "Words that mean the same in what is said");
-        let field = egui::TextEdit::multiline(&mut self.synonyms).hint_text("ruby, gem, jewel\nA group on each line");
-        ui.add(field.desired_rows(4).desired_width(f32::INFINITY).margin(8)).accessible_name("Synonyms");
-        let words =
-            |line: &str| line.split([',', ' ']).filter(|it| !it.is_empty()).map(String::from).collect::<Vec<_>>();
-        casting.synonyms = self.synonyms.lines().map(words).filter(|group| group.len() > 1).collect();
-        Buttons::confirm(Icon::Check, "Save", Some(replace("change the cast's settings".into(), casting.clone(), None)))
+        let field = egui::TextEdit::multiline(&mut self.synonyms)
+            .hint_text("ruby, gem, jewel\nA group on each line");
+        ui.add(field.desired_rows(4).desired_width(f32::INFINITY).margin(8))
+            .accessible_name("Synonyms");
+        let words = |line: &str| {
+            line.split([',', ' ']).filter(|it| !it.is_empty()).map(String::from).collect::<Vec<_>>()
+        };
+        casting.synonyms =
+            self.synonyms.lines().map(words).filter(|group| group.len() > 1).collect();
+        Buttons::confirm(
+            Icon::Check,
+            "Save",
+            Some(replace("change the cast's settings".into(), casting.clone(), None)),
+        )
     }
 }
 
@@ -105,7 +125,13 @@ impl ExportForm {
     pub fn new(model: &Model, draft: &Draft) -> Self {
         let name = files::stem(&draft.cast.path);
         Self {
-            path: PathField::for_new(Wanted::FileToWrite, &model.project, EXPORTS, &name, CAST_ENDING),
+            path: PathField::for_new(
+                Wanted::FileToWrite,
+                &model.project,
+                EXPORTS,
+                &name,
+                CAST_ENDING,
+            ),
             faults: draft.cast.faults.len(),
         }
     }
@@ -117,12 +143,18 @@ impl Form for ExportForm {
     }
 
     fn fields(&mut self, ui: &mut Ui) -> Buttons {
-        widgets::note(ui, "One file with the roles, the parts and the library, for playact serve or a game to load.");
+        widgets::note(
+            ui,
+            "One file with the roles, the parts and the library, for playact serve or a game to load.",
+        );
         self.path.show(ui, "File");
         self.path.warn_of_replacing(ui);
         if self.faults > 0 {
             let faults = widgets::count(self.faults, "fault");
-            widgets::warning(ui, &format!("The cast has {faults}. Whatever is at fault will not run."));
+            widgets::warning(
+                ui,
+                &format!("The cast has {faults}. Whatever is at fault will not run."),
+            );
         }
         Buttons::confirm(Icon::Download, "Export", self.path.path().map(CastEdit::Export))
     }

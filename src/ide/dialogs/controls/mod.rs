@@ -72,10 +72,15 @@ impl Form for ControlsForm {
             (Tab::Space, "Heading and speed"),
             (Tab::Obstacles, "Obstacles"),
         ];
-        self.tab = widgets::segments(ui, &self.tab, tabs.map(|(tab, name)| (tab, name.into()))).unwrap_or(self.tab);
+        self.tab = widgets::segments(ui, &self.tab, tabs.map(|(tab, name)| (tab, name.into())))
+            .unwrap_or(self.tab);
         let advice = match self.tab {
-            Tab::Actions => "What you choose here is kept in the game's file, and is no longer learned.",
-            _ => "What is grey was learned. Tick “State” to keep it in the game's file, and to change it.",
+            Tab::Actions => {
+                "What you choose here is kept in the game's file, and is no longer learned."
+            }
+            _ => {
+                "What is grey was learned. Tick “State” to keep it in the game's file, and to change it."
+            }
         };
         widgets::note(ui, advice);
         let mut is_complete = true;
@@ -90,7 +95,11 @@ impl Form for ControlsForm {
             }
         });
 
-        Buttons::confirm(Icon::Check, "Save controls", is_complete.then(|| Edit::Controls(self.stated.clone().into())))
+        Buttons::confirm(
+            Icon::Check,
+            "Save controls",
+            is_complete.then(|| Edit::Controls(self.stated.clone().into())),
+        )
     }
 }
 
@@ -105,12 +114,18 @@ fn part<T: Clone>(
 ) {
     let row = |ui: &mut Ui| {
         widgets::cell(ui, NAMES, name);
-        if ui.checkbox(&mut stated.is_some(), "State").accessible_name(format!("State {name}")).changed() {
+        if ui
+            .checkbox(&mut stated.is_some(), "State")
+            .accessible_name(format!("State {name}"))
+            .changed()
+        {
             *stated = stated.is_none().then(|| learned.clone().unwrap_or(blank));
         }
         ui.vertical(|ui| match (stated, learned) {
             (Some(stated), _) => fields(ui, stated),
-            (None, Some(mut learned)) => ui.add_enabled_ui(false, |ui| fields(ui, &mut learned)).inner,
+            (None, Some(mut learned)) => {
+                ui.add_enabled_ui(false, |ui| fields(ui, &mut learned)).inner
+            }
             (None, None) => drop(ui.horizontal(|ui| ui.weak("Nothing was learned"))),
         });
     };
@@ -119,7 +134,8 @@ fn part<T: Clone>(
 
 fn number(ui: &mut Ui, name: &str, number: &mut f64, range: RangeInclusive<f64>) {
     let field = DragValue::new(number).range(range).clamp_existing_to_range(false).speed(0.05);
-    ui.add_sized([56.0, ROW], field.custom_formatter(|number, _| number.to_string())).accessible_name(name);
+    ui.add_sized([56.0, ROW], field.custom_formatter(|number, _| number.to_string()))
+        .accessible_name(name);
 }
 
 const ANY_NUMBER: RangeInclusive<f64> = f64::MIN..=f64::MAX;

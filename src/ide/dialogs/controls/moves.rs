@@ -16,15 +16,23 @@ fn can_be_input(param: &Param) -> bool {
 /// A move that does nothing yet. A number starts as a stick's axis.
 fn blank(action: &ActionType, param: Option<&Param>) -> Movement {
     let value = param.filter(|param| param.kind != ParamType::Number).map(argument::first);
-    Movement { action: action.name.clone(), param: param.map(|param| param.name.clone()), value, ..Movement::default() }
+    Movement {
+        action: action.name.clone(),
+        param: param.map(|param| param.name.clone()),
+        value,
+        ..Movement::default()
+    }
 }
 
 impl ControlsForm {
     pub(super) fn moves(&mut self, ui: &mut Ui) {
         let (actions, all) = (&self.stated.actions, &mut self.stated.controls.moves);
-        for action in actions.iter().filter(|it| it.skill.is_none() && it.params.iter().all(can_be_input)) {
+        for action in
+            actions.iter().filter(|it| it.skill.is_none() && it.params.iter().all(can_be_input))
+        {
             let own = |moves: &[Movement]| {
-                let own: Vec<Movement> = moves.iter().filter(|it| it.action == action.name).cloned().collect();
+                let own: Vec<Movement> =
+                    moves.iter().filter(|it| it.action == action.name).cloned().collect();
                 (!own.is_empty()).then_some(own)
             };
             let (mut stated, first) = (own(all), blank(action, action.params.first()));
@@ -46,8 +54,11 @@ impl ControlsForm {
 fn of_action(ui: &mut Ui, action: &ActionType, moves: &mut Vec<Movement>) {
     let (mut removed, several) = (None, moves.len() > 1);
     for (place, own) in moves.iter_mut().enumerate() {
-        let name =
-            if action.params.is_empty() { action.name.to_string() } else { format!("{} {}", action.name, place + 1) };
+        let name = if action.params.is_empty() {
+            action.name.to_string()
+        } else {
+            format!("{} {}", action.name, place + 1)
+        };
         if !action.params.is_empty() {
             ui.horizontal(|ui| {
                 input(ui, &name, action, own);
@@ -59,7 +70,8 @@ fn of_action(ui: &mut Ui, action: &ActionType, moves: &mut Vec<Movement>) {
         ui.horizontal(|ui| effect(ui, &name, own));
     }
     removed.map(|place| moves.remove(place));
-    if !action.params.is_empty() && widgets::button(ui, Icon::Plus, &format!("Add a move of {}", action.name)).clicked()
+    if !action.params.is_empty()
+        && widgets::button(ui, Icon::Plus, &format!("Add a move of {}", action.name)).clicked()
     {
         moves.push(blank(action, action.params.first()));
     }
@@ -68,15 +80,25 @@ fn of_action(ui: &mut Ui, action: &ActionType, moves: &mut Vec<Movement>) {
 /// Which parameter gives the move, and with which value.
 fn input(ui: &mut Ui, name: &str, action: &ActionType, own: &mut Movement) {
     let choices = action.params.iter().map(|param| (param, param.name.to_string()));
-    if let Some(param) =
-        widgets::menu(ui, &format!("{name} parameter"), own.param.as_deref().unwrap_or(""), 120.0, choices)
-    {
+    if let Some(param) = widgets::menu(
+        ui,
+        &format!("{name} parameter"),
+        own.param.as_deref().unwrap_or(""),
+        120.0,
+        choices,
+    ) {
         let Movement { param, value, .. } = blank(action, Some(param));
         (own.param, own.value) = (param, value);
     }
-    let Some(param) = action.params.iter().find(|param| Some(&param.name) == own.param.as_ref()) else { return };
+    let Some(param) = action.params.iter().find(|param| Some(&param.name) == own.param.as_ref())
+    else {
+        return;
+    };
     if param.kind == ParamType::Number
-        && ui.checkbox(&mut own.is_axis(), "is a stick's axis").accessible_name(format!("{name} is an axis")).changed()
+        && ui
+            .checkbox(&mut own.is_axis(), "is a stick's axis")
+            .accessible_name(format!("{name} is an axis"))
+            .changed()
     {
         own.value = own.is_axis().then(|| 1.into());
     }
@@ -101,7 +123,8 @@ fn effect(ui: &mut Ui, name: &str, own: &mut Movement) {
     for (axis, by) in ["x", "y"].into_iter().zip(&mut own.by) {
         number(ui, &format!("{name} {axis}"), by, ANY_NUMBER);
     }
-    ui.checkbox(&mut own.relative, "in its own frame").accessible_name(format!("{name} is relative"));
+    ui.checkbox(&mut own.relative, "in its own frame")
+        .accessible_name(format!("{name} is relative"));
     ui.checkbox(&mut own.faces, "facing that way").accessible_name(format!("{name} faces"));
     ui.weak("turns");
     number(ui, &format!("{name} turn"), &mut own.turn, -360.0..=360.0);

@@ -17,8 +17,11 @@ enum Entry {
     Sometimes,
 }
 
-const ENTRIES: [(Entry, &str); 3] =
-    [(Entry::Never, "Is never entered"), (Entry::Always, "Can be entered"), (Entry::Sometimes, "Can be entered if…")];
+const ENTRIES: [(Entry, &str); 3] = [
+    (Entry::Never, "Is never entered"),
+    (Entry::Always, "Can be entered"),
+    (Entry::Sometimes, "Can be entered if…"),
+];
 
 impl ControlsForm {
     /// Says whether every condition can be read.
@@ -28,16 +31,22 @@ impl ControlsForm {
         let mut is_complete = true;
         for kind in vocabulary.kinds().chain(listed).collect::<BTreeSet<&Name>>() {
             let mut own = stated.controls.obstacle(kind).cloned();
-            let known =
-                (learned.controls.obstacle(kind).cloned(), Obstacle { kind: kind.clone(), ..Obstacle::default() });
+            let known = (
+                learned.controls.obstacle(kind).cloned(),
+                Obstacle { kind: kind.clone(), ..Obstacle::default() },
+            );
             part(ui, kind, &mut own, known, |ui, obstacle| {
                 let is_edited = ui.is_enabled() && conditions.contains_key(kind);
                 if row(ui, obstacle, is_edited) != Entry::Sometimes {
                     conditions.remove(kind);
                 } else if ui.is_enabled() {
                     let old = obstacle.passable.as_ref().filter(|it| **it != Expr::TRUE);
-                    let new = || ConditionEditor::new(format!("{kind} condition"), vocabulary.clone(), old).about(kind);
-                    let condition = conditions.entry(kind.clone()).or_insert_with(new).show(ui, &[]);
+                    let new = || {
+                        ConditionEditor::new(format!("{kind} condition"), vocabulary.clone(), old)
+                            .about(kind)
+                    };
+                    let condition =
+                        conditions.entry(kind.clone()).or_insert_with(new).show(ui, &[]);
                     is_complete &= condition.is_some();
                     obstacle.passable = condition.or(obstacle.passable.take());
                 } else if let Some(condition) = &obstacle.passable {
@@ -65,7 +74,8 @@ fn row(ui: &mut Ui, obstacle: &mut Obstacle, has_condition: bool) -> Entry {
     ui.horizontal(|ui| {
         let current = ENTRIES.iter().find(|(it, _)| *it == entry).map_or("", |(_, words)| words);
         let choices = ENTRIES.map(|(it, words)| (it, words.into()));
-        entry = widgets::menu(ui, &format!("Entering {kind}"), current, 170.0, choices).unwrap_or(entry);
+        entry = widgets::menu(ui, &format!("Entering {kind}"), current, 170.0, choices)
+            .unwrap_or(entry);
         ui.checkbox(moves, "moves by itself").accessible_name(format!("{kind} moves"));
         ui.weak("keep away by");
         number(ui, &format!("Clearance of {kind}"), clearance, 0.0..=f64::MAX);

@@ -33,7 +33,13 @@ impl ControlsForm {
         part(ui, "Cell", &mut stated.cell, (learned.cell, 1.0), width);
         for (name, meaning, most, own, known) in [
             ("Speed", "in one unit of time", f64::MAX, &mut stated.speed, learned.speed),
-            ("Inertia", "of its velocity is kept from one tick to the next", 1.0, &mut stated.inertia, learned.inertia),
+            (
+                "Inertia",
+                "of its velocity is kept from one tick to the next",
+                1.0,
+                &mut stated.inertia,
+                learned.inertia,
+            ),
         ] {
             // A game that says 0 has said nothing.
             let [mut value, known] = [*own, known].map(|it| (it != 0.0).then_some(it));
@@ -46,7 +52,12 @@ impl ControlsForm {
 fn blank((attribute, words): (&Name, &BTreeSet<Name>)) -> Heading {
     let ways = [0.0, 90.0, 180.0, 270.0].into_iter().cycle();
     let scale = if words.is_empty() { 1.0 } else { 0.0 };
-    Heading { attribute: attribute.clone(), words: words.iter().cloned().zip(ways).collect(), scale, offset: 0.0 }
+    Heading {
+        attribute: attribute.clone(),
+        words: words.iter().cloned().zip(ways).collect(),
+        scale,
+        offset: 0.0,
+    }
 }
 
 fn heading(ui: &mut Ui, heading: &mut Heading, attributes: &Attributes) {
@@ -66,10 +77,14 @@ fn heading(ui: &mut Ui, heading: &mut Heading, attributes: &Attributes) {
         ui.weak("in degrees");
     });
     for (word, degrees) in &mut heading.words {
-        widgets::field(ui, word, |ui, _| number(ui, &format!("Degrees of {word}"), degrees, -360.0..=360.0));
+        widgets::field(ui, word, |ui, _| {
+            number(ui, &format!("Degrees of {word}"), degrees, -360.0..=360.0)
+        });
     }
     for word in attributes.get(&heading.attribute).into_iter().flatten() {
-        if !heading.words.contains_key(word) && ui.button(format!("Say which way {word} is")).clicked() {
+        if !heading.words.contains_key(word)
+            && ui.button(format!("Say which way {word} is")).clicked()
+        {
             heading.words.insert(word.clone(), 0.0);
         }
     }

@@ -65,7 +65,8 @@ impl Shared {
             let stream = self.accept()?;
             self.wake();
             let mut input = NotHttp::new(BufReader::new(stream.try_clone().ok()?));
-            let is_http = input.fill_buf().is_err_and(|error| error.kind() == ErrorKind::InvalidData);
+            let is_http =
+                input.fill_buf().is_err_and(|error| error.kind() == ErrorKind::InvalidData);
             let mut socket = self.socket();
             let Socket::Connected(_, listener) = &mut *socket else { return None };
             match listener.take().filter(|_| is_http) {
@@ -97,15 +98,19 @@ impl Shared {
 impl Link {
     /// Listens on the loopback address, which no other computer can reach.
     pub fn listen(port: u16, keeps_lines: bool) -> Result<Self, Error> {
-        let bound = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-            .and_then(|listener| listener.set_nonblocking(true).and(listener.local_addr()).map(|at| (listener, at)));
+        let bound = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).and_then(|listener| {
+            listener.set_nonblocking(true).and(listener.local_addr()).map(|at| (listener, at))
+        });
         let (listener, address) = bound.map_err(|error| match error.kind() {
-            ErrorKind::AddrInUse => {
-                Error::new(format!("port {port} is in use; stop what listens there, or choose another"))
-            }
+            ErrorKind::AddrInUse => Error::new(format!(
+                "port {port} is in use; stop what listens there, or choose another"
+            )),
             _ => Error::new(format!("cannot listen on port {port}: {error}")),
         })?;
-        let shared = Arc::new(Shared { socket: Mutex::new(Socket::Listening(listener)), waker: OnceLock::new() });
+        let shared = Arc::new(Shared {
+            socket: Mutex::new(Socket::Listening(listener)),
+            waker: OnceLock::new(),
+        });
         let ((heard, lines), (answers, replies), theirs) = (channel(), channel(), shared.clone());
         thread::spawn(move || {
             let Some((stream, input)) = theirs.accept_game() else { return };
@@ -119,7 +124,8 @@ impl Link {
             drop(heard);
             theirs.wake();
         });
-        let (spool, (just_answered, closed, refusal)) = (keeps_lines.then(RefCell::default), Default::default());
+        let (spool, (just_answered, closed, refusal)) =
+            (keeps_lines.then(RefCell::default), Default::default());
         Ok(Self { address, shared, lines, answers, spool, just_answered, closed, refusal })
     }
 
@@ -136,14 +142,25 @@ impl Link {
     pub fn next_line(&self, cursor: &mut Cursor) -> Result<Option<String>, Error> {
         if let Some(spool) = self.spool.as_ref().filter(|_| !self.is_at_end(*cursor)) {
             let line = spool.borrow().read(cursor);
-            return line.map(Some).map_err(|error| Error::new(format!("cannot read the game's lines again: {error}")));
+            return line.map(Some).map_err(|error| {
+                Error::new(format!("cannot read the game's lines again: {error}"))
+            });
         }
-        let received = self.lines.recv_timeout(if self.just_answered.take() { MOMENT } else { Duration::ZERO });
+        let received = self.lines.recv_timeout(if self.just_answered.take() {
+            MOMENT
+        } else {
+            Duration::ZERO
+        });
         self.closed.set(received == Err(RecvTimeoutError::Disconnected));
         let Ok(line) = received else { return Ok(None) };
         if let Some(mut spool) = self.spool.as_ref().map(RefCell::borrow_mut) {
-            let unkept = |error| Error::new(format!("cannot keep the game's lines in a temporary file: {error}"));
-            spool.push(&line).map_err(unkept).inspect_err(|error| self.reply(Err(error.clone())))?;
+            let unkept = |error| {
+                Error::new(format!("cannot keep the game's lines in a temporary file: {error}"))
+            };
+            spool
+                .push(&line)
+                .map_err(unkept)
+                .inspect_err(|error| self.reply(Err(error.clone())))?;
             *cursor = spool.end();
         }
         Ok(Some(line))
@@ -163,14 +180,20 @@ impl Remote for Link {
     fn notice(&self) -> Option<String> {
         match *self.shared.socket() {
             Socket::Listening(_) => Some(format!("Waiting for your game on {}", self.address)),
-            _ => self.refusal.borrow().as_ref().map(|error| format!("The game's last line was refused: {error}")),
+            _ => self
+                .refusal
+                .borrow()
+                .as_ref()
+                .map(|error| format!("The game's last line was refused: {error}")),
         }
     }
 }
 
 impl Drop for Link {
     fn drop(&mut self) {
-        if let Socket::Connected(stream, _) = std::mem::replace(&mut *self.shared.socket(), Socket::Closed) {
+        if let Socket::Connected(stream, _) =
+            std::mem::replace(&mut *self.shared.socket(), Socket::Closed)
+        {
             // It may have closed already.
             let _ = stream.shutdown(Shutdown::Both);
         }

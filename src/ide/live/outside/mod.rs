@@ -60,16 +60,23 @@ impl Extras {
         if !["\"format\"", "\"actions\"", "\"image\""].iter().any(|key| line.contains(key)) {
             return Ok(Self::default());
         }
-        serde_json::from_str(line).map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))
+        serde_json::from_str(line)
+            .map_err(|error| json::unlocated(&error).at(format!("column {}", error.column())))
     }
 
     fn witnessed(self, game: &Game) -> Result<Witnessed, Error> {
         let check = |Deed { action, goals }| {
             game.conform_action(&action)?;
-            Ok((action, goals.iter().map(|goal| game.conform_goal(goal)).collect::<Result<_, _>>()?))
+            Ok((
+                action,
+                goals.iter().map(|goal| game.conform_goal(goal)).collect::<Result<_, _>>()?,
+            ))
         };
         let actions = self.actions.into_iter().map(check).collect::<Result<_, Error>>();
-        Ok(Witnessed { actions: actions.map_err(|error| error.at("\"actions\""))?, image: self.image })
+        Ok(Witnessed {
+            actions: actions.map_err(|error| error.at("\"actions\""))?,
+            image: self.image,
+        })
     }
 }
 
@@ -80,26 +87,36 @@ impl Outside {
         if extras.format.is_some() {
             let header = Header::from_line(line)?;
             if header.game != game.name {
-                return Err(Error::new(format!("this is a header for {}, and the game is {}", header.game, game.name)));
+                return Err(Error::new(format!(
+                    "this is a header for {}, and the game is {}",
+                    header.game, game.name
+                )));
             }
             // As after a `start`, time may begin again.
             self.session.take_if(|_| pilot.planner.is_none());
             return Ok(json::line(&serde_json::json!({"actions": [], "status": "running"})));
         }
-        let mut witnessed = extras.witnessed(&game).inspect_err(|_| self.note_refused(line, pilot))?;
+        let mut witnessed =
+            extras.witnessed(&game).inspect_err(|_| self.note_refused(line, pilot))?;
         let session = self.session.get_or_insert_with(|| session_for(pilot));
         let mut lent = pilot.planner.take();
         let plays = lent.is_some();
-        lent.iter_mut().for_each(|planner| std::mem::swap(planner, session.planner_mut()));
+        if let Some(planner) = &mut lent {
+            std::mem::swap(planner, session.planner_mut());
+        }
         let answer = session.answer_with(line, &mut |planner, tick| {
             let mut actors = witnessed.actions.iter().map(|(action, _)| &action.actor);
             if let Some(absent) = actors.find(|actor| tick.state.entity(actor).is_none()) {
-                return Err(Error::new(format!("the state has no entity {absent}")).at("\"actions\""));
+                return Err(
+                    Error::new(format!("the state has no entity {absent}")).at("\"actions\"")
+                );
             }
             (self.last, self.actors) = (tick.clone(), actors_of(planner, &tick.state));
             pilot.decide_with(plays.then_some(planner), tick, std::mem::take(&mut witnessed))
         });
-        lent.iter_mut().for_each(|planner| std::mem::swap(planner, session.planner_mut()));
+        if let Some(planner) = &mut lent {
+            std::mem::swap(planner, session.planner_mut());
+        }
         pilot.planner = lent;
         if plays { answer } else { answer.map(still_running) }
     }
@@ -111,7 +128,8 @@ impl Outside {
 
 fn session_for(pilot: &Pilot) -> Session {
     let empty = || Arc::new(Library::empty((*pilot.game).clone()));
-    let mut session = Session::new(&pilot.planner.as_ref().map_or_else(empty, |it| it.library().clone()), 0);
+    let mut session =
+        Session::new(&pilot.planner.as_ref().map_or_else(empty, |it| it.library().clone()), 0);
     session.admit_ticks();
     session
 }
@@ -127,7 +145,8 @@ fn still_running(answer: String) -> String {
 
 /// A game that has started no agent has not said who can act, and so anything may.
 fn actors_of(planner: &Planner, state: &State) -> Vec<Name> {
-    let teams: Vec<&Actors> = planner.agents().filter_map(|(agent, _)| planner.actors(agent)).collect();
+    let teams: Vec<&Actors> =
+        planner.agents().filter_map(|(agent, _)| planner.actors(agent)).collect();
     let context = Context::new(&planner.library().game, state);
     let acting = state.of_kind(None).filter(|entity| {
         teams.is_empty()

@@ -49,7 +49,10 @@ impl Setup for OutsideSetup {
             let paces = [(false, "The game's".into()), (true, format!("{HELD} a second"))];
             changed.paced = widgets::segments(ui, &self.paced, paces).unwrap_or(self.paced);
         });
-        widgets::note(ui, "Your game connects to this port, on this computer only. Port 0 picks a free one.");
+        widgets::note(
+            ui,
+            "Your game connects to this port, on this computer only. Port 0 picks a free one.",
+        );
         if changed != *self {
             desk.out.send(Play::Setup(Arc::new(changed)));
         }
@@ -57,7 +60,8 @@ impl Setup for OutsideSetup {
 
     fn start(&self, _: &Project, purpose: Purpose) -> Result<Start, Error> {
         let link = Rc::new(Link::listen(self.port, purpose == Purpose::Rehearse)?);
-        let ((cursor, session, last, actors), rate) = (Default::default(), if self.paced { HELD } else { UNHELD });
+        let ((cursor, session, last, actors), rate) =
+            (Default::default(), if self.paced { HELD } else { UNHELD });
         let game = Box::new(Outside { link, cursor, session, last, actors, rate });
         Ok(Start { game, actors: Actors::These(Vec::new()), goal: None, seed: 0 })
     }

@@ -25,7 +25,11 @@ pub struct Cursor {
 impl Cursor {
     fn past(self, line: &str) -> Self {
         let offset = self.offset + line.len() as u64 + 1;
-        if offset < PART_BYTES { Self { offset, ..self } } else { Self { part: self.part + 1, offset: 0 } }
+        if offset < PART_BYTES {
+            Self { offset, ..self }
+        } else {
+            Self { part: self.part + 1, offset: 0 }
+        }
     }
 }
 
@@ -57,7 +61,8 @@ impl Spool {
 
     fn file_at(&self, cursor: Cursor) -> io::Result<&File> {
         let file = cursor.part.checked_sub(self.dropped).and_then(|place| self.parts.get(place));
-        let mut file = file.ok_or_else(|| io::Error::other("those from so long ago are no longer kept"))?;
+        let mut file =
+            file.ok_or_else(|| io::Error::other("those from so long ago are no longer kept"))?;
         file.seek(SeekFrom::Start(cursor.offset)).map(|_| file)
     }
 }

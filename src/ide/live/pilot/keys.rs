@@ -20,7 +20,9 @@ impl Pilot {
     }
 
     pub(in crate::ide::live) fn release(&mut self, actor: &Name) {
-        self.keys.get_mut(actor).into_iter().for_each(|key| key.is_down = false);
+        if let Some(key) = self.keys.get_mut(actor) {
+            key.is_down = false;
+        }
     }
 
     /// Ends the keys that are up. Gives their actors, and the tick as if the game had reported those ends.
@@ -31,11 +33,14 @@ impl Pilot {
             if self.orders.contains(&key.action) {
                 return true;
             }
-            let is_own = |it: &&Ended| it.actor == *actor && it.only.as_ref().is_none_or(|it| *it == key.action.name);
+            let is_own = |it: &&Ended| {
+                it.actor == *actor && it.only.as_ref().is_none_or(|it| *it == key.action.name)
+            };
             if let Some(ended) = tick.ended.iter().find(is_own) {
                 return key.is_down && ended.ok;
             }
-            if !key.is_down && self.doing.get(actor).is_some_and(|shown| shown.action == key.action) {
+            if !key.is_down && self.doing.get(actor).is_some_and(|shown| shown.action == key.action)
+            {
                 tick.to_mut().ended.push(Ended::new(actor, true));
                 released.push(actor.clone());
             }
@@ -46,7 +51,8 @@ impl Pilot {
 
     /// Gives again the keys that the game has ended and that are still down.
     pub(super) fn repeat_keys(&mut self) {
-        let ended = self.keys.values().filter(|key| key.is_down && self.doing(&key.action.actor).is_none());
+        let ended =
+            self.keys.values().filter(|key| key.is_down && self.doing(&key.action.actor).is_none());
         self.orders.extend(ended.map(|key| key.action.clone()).collect::<Vec<_>>());
     }
 }

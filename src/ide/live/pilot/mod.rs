@@ -93,12 +93,16 @@ impl Pilot {
     /// Whether it has something to say, even if nothing has happened.
     pub fn has_orders(&self) -> bool {
         let has_released = self.keys.values().any(|key| !key.is_down);
-        !self.orders.is_empty() || has_released || self.trial.as_ref().is_some_and(|trial| !trial.begun) || self.stirred
+        !self.orders.is_empty()
+            || has_released
+            || self.trial.as_ref().is_some_and(|trial| !trial.begun)
+            || self.stirred
     }
 
     /// Whether a pause of a behavior has ended by this time.
     pub fn is_due(&self, time: f64) -> bool {
-        let mut planners = self.planner.iter().chain(self.trial.as_ref().map(|trial| &trial.planner));
+        let mut planners =
+            self.planner.iter().chain(self.trial.as_ref().map(|trial| &trial.planner));
         planners.any(|planner| planner.due().is_some_and(|due| due <= time))
     }
 
@@ -113,7 +117,10 @@ impl Pilot {
 
     /// An actor's latest action, if it is not over.
     pub fn doing(&self, actor: &Name) -> Option<&Action> {
-        self.orders.iter().find(|order| order.actor == *actor).or(self.doing.get(actor).map(|shown| &shown.action))
+        self.orders
+            .iter()
+            .find(|order| order.actor == *actor)
+            .or(self.doing.get(actor).map(|shown| &shown.action))
     }
 
     /// The actions that have been given and are not over.
@@ -125,7 +132,9 @@ impl Pilot {
     pub(super) fn busy_for_author(&self) -> Vec<Name> {
         let taken = self.planner().map(Planner::taken_over);
         let busy = self.doing.keys().chain(self.orders.iter().map(|order| &order.actor));
-        busy.filter(|actor| taken.as_ref().is_none_or(|taken| taken.contains(actor))).cloned().collect()
+        busy.filter(|actor| taken.as_ref().is_none_or(|taken| taken.contains(actor)))
+            .cloned()
+            .collect()
     }
 
     pub fn is_in_control(&self) -> bool {
@@ -140,7 +149,12 @@ impl Pilot {
     /// What a condition sees at that moment.
     pub fn context(&self) -> Option<Context<'_>> {
         let (tick, team) = (self.last()?, self.planner().map_or(&[][..], Planner::team));
-        Some(Context { team, history: Some(&self.history), now: tick.time, ..Context::new(&self.game, &tick.state) })
+        Some(Context {
+            team,
+            history: Some(&self.history),
+            now: tick.time,
+            ..Context::new(&self.game, &tick.state)
+        })
     }
 
     pub fn planner(&self) -> Option<&Planner> {
@@ -152,14 +166,19 @@ impl Pilot {
     }
 
     pub fn planner_of(&self, actor: &Name) -> Option<&Planner> {
-        self.trial.as_ref().filter(|trial| trial.actor == *actor).map(|trial| &trial.planner).or(self.planner())
+        self.trial
+            .as_ref()
+            .filter(|trial| trial.actor == *actor)
+            .map(|trial| &trial.planner)
+            .or(self.planner())
     }
 
     /// Says what is to start and to stop at a moment of choice.
     pub fn decide(&mut self, tick: &Tick) -> Decision {
         let mut planner = self.planner.take();
         // A planner refuses only time that runs backwards, which a built-in game's does not.
-        let decision = self.decide_with(planner.as_mut(), tick, Witnessed::default()).unwrap_or_default();
+        let decision =
+            self.decide_with(planner.as_mut(), tick, Witnessed::default()).unwrap_or_default();
         self.planner = planner;
         decision
     }
@@ -180,14 +199,21 @@ impl Pilot {
         self.take_in(tick);
         self.repeat_keys();
         if let Some(planner) = planner.as_deref_mut().filter(|_| self.holds_all) {
-            tick.state.entities().iter().for_each(|entity| self.intent.take_over(planner, &entity.id));
+            for entity in tick.state.entities() {
+                self.intent.take_over(planner, &entity.id);
+            }
         }
         let given = self.orders.iter().map(|order| (order.clone(), Vec::new()));
         let mut shown = Vec::new();
         for (action, goals) in given.chain(seen).collect::<Vec<_>>() {
-            planner.iter_mut().for_each(|planner| self.intent.take_over(planner, &action.actor));
-            let goals =
-                if goals.is_empty() { self.intent.goals_of(&action, planner.as_deref(), &tick.state) } else { goals };
+            if let Some(planner) = &mut planner {
+                self.intent.take_over(planner, &action.actor);
+            }
+            let goals = if goals.is_empty() {
+                self.intent.goals_of(&action, planner.as_deref(), &tick.state)
+            } else {
+                goals
+            };
             self.report.authored.insert(ActionId(self.actions));
             shown.push(self.note(action, goals));
         }
@@ -195,8 +221,15 @@ impl Pilot {
         if let Some(planner) = planner {
             decision = planner.tick(tick)?;
             self.report.events.extend(planner.take_events());
-            shown.iter().for_each(|shown| planner.note_action(&shown.action));
-            shown.extend(decision.actions.iter().map(|action| self.note(action.clone(), reasons(planner, action))));
+            for shown in &shown {
+                planner.note_action(&shown.action);
+            }
+            shown.extend(
+                decision
+                    .actions
+                    .iter()
+                    .map(|action| self.note(action.clone(), reasons(planner, action))),
+            );
             for action in self.try_on(tick, &mut decision)? {
                 planner.note_action(&action.action);
                 shown.push(action);
@@ -204,17 +237,31 @@ impl Pilot {
             // An order of the author's has replaced what the library let go of.
             decision.cancel.retain(|actor| self.orders.iter().all(|order| order.actor != *actor));
             // A trace has no other way to say that a key came up.
-            let is_key = |it: &Shown| planner.library().game.action(&it.action.name).is_some_and(|it| it.is_key());
-            let let_go = decision.cancel.iter().filter(|actor| self.doing.get(*actor).is_some_and(is_key));
+            let is_key = |it: &Shown| {
+                planner.library().game.action(&it.action.name).is_some_and(|it| it.is_key())
+            };
+            let let_go =
+                decision.cancel.iter().filter(|actor| self.doing.get(*actor).is_some_and(is_key));
             recorded.ended.extend(let_go.map(|actor| Ended::new(actor, true)));
-            recorded.ended.extend(decision.release.iter().map(|it| Ended::new(&it.actor, true).only(&it.name)));
+            recorded.ended.extend(
+                decision.release.iter().map(|it| Ended::new(&it.actor, true).only(&it.name)),
+            );
         }
         decision.actions.append(&mut self.orders);
-        released.retain(|it| !decision.cancel.contains(it) && decision.actions.iter().all(|new| new.actor != *it));
+        released.retain(|it| {
+            !decision.cancel.contains(it) && decision.actions.iter().all(|new| new.actor != *it)
+        });
         decision.cancel.append(&mut released);
-        decision.cancel.iter().for_each(|actor| drop(self.doing.remove(actor)));
+        for actor in &decision.cancel {
+            drop(self.doing.remove(actor));
+        }
         (self.last, self.stirred) = (Some(tick.clone()), false);
-        self.report.entries.push(Entry { tick: recorded, actions: shown, image: witnessed.image, unused: None });
+        self.report.entries.push(Entry {
+            tick: recorded,
+            actions: shown,
+            image: witnessed.image,
+            unused: None,
+        });
         Ok(decision)
     }
 
@@ -226,21 +273,31 @@ impl Pilot {
             let done = done.and_then(|shown| self.game.conform_action(&shown.action).ok());
             done.inspect(|call| self.history.completed(tick.time, &ended.actor, call));
         }
-        tick.events.iter().for_each(|event| self.history.happened(tick.time, event));
+        for event in &tick.events {
+            self.history.happened(tick.time, event);
+        }
         if !tick.ended.is_empty() || !tick.events.is_empty() {
             self.history.forget(&tick.state);
         }
         self.doing.retain(|actor, _| present(actor));
         self.orders.retain(|order| present(&order.actor));
-        for action in std::mem::take(&mut self.queued).into_iter().filter(|action| present(&action.actor)) {
-            if self.doing(&action.actor).is_some() { self.queued.push(action) } else { self.orders.push(action) }
+        for action in
+            std::mem::take(&mut self.queued).into_iter().filter(|action| present(&action.actor))
+        {
+            if self.doing(&action.actor).is_some() {
+                self.queued.push(action)
+            } else {
+                self.orders.push(action)
+            }
         }
         self.intent.follow(&self.game, &tick.state);
     }
 
     fn note(&mut self, action: Action, goals: Vec<Call>) -> Shown {
         let mut shown = Shown::new(ActionId(self.actions), action);
-        goals.into_iter().for_each(|goal| shown.annotate(goal, Status::Authored));
+        for goal in goals {
+            shown.annotate(goal, Status::Authored);
+        }
         self.actions += 1;
         self.doing.insert(shown.action.actor.clone(), shown.clone());
         shown
@@ -260,7 +317,9 @@ impl Pilot {
     pub(super) fn queue(&mut self, action: Action) -> Result<(), Error> {
         match self.doing(&action.actor) {
             None => self.give(action),
-            Some(_) if self.queued(&action.actor).count() < LONGEST_QUEUE => self.queued.push(action),
+            Some(_) if self.queued(&action.actor).count() < LONGEST_QUEUE => {
+                self.queued.push(action)
+            }
             Some(_) => return Err(Error::new("the queue is full")),
         }
         Ok(())
@@ -276,17 +335,23 @@ impl Pilot {
     }
 
     pub(super) fn hand_back(&mut self) {
-        (self.in_control, self.holds_all, self.orders, self.queued, self.intent) = Default::default();
-        self.keys.values_mut().for_each(|key| key.is_down = false);
+        (self.in_control, self.holds_all, self.orders, self.queued, self.intent) =
+            Default::default();
+        for key in self.keys.values_mut() {
+            key.is_down = false;
+        }
         self.stirred = true;
         if let Some(planner) = &mut self.planner {
-            planner.taken_over().to_vec().iter().for_each(|actor| planner.hand_back(actor));
+            for actor in &planner.taken_over().to_vec() {
+                planner.hand_back(actor);
+            }
         }
     }
 
     pub(super) fn set_library(&mut self, library: &Arc<Library>) -> Result<(), Error> {
         self.stirred = true;
-        let mut planners = self.planner.iter_mut().chain(self.trial.as_mut().map(|trial| &mut trial.planner));
+        let mut planners =
+            self.planner.iter_mut().chain(self.trial.as_mut().map(|trial| &mut trial.planner));
         planners.try_for_each(|planner| planner.set_library(library.clone()))
     }
 }
@@ -294,7 +359,10 @@ impl Pilot {
 /// The goals for which a planner has just given an action, outermost first.
 fn reasons(planner: &Planner, action: &Action) -> Vec<Call> {
     let reasons = planner.why(&action.actor);
-    let is_skill = |name: &Name| planner.library().game.action(name).is_some_and(|it| it.skill.is_some());
-    let fits = reasons.last().is_some_and(|last| last.adapted.name == action.name || is_skill(&last.adapted.name));
+    let is_skill =
+        |name: &Name| planner.library().game.action(name).is_some_and(|it| it.skill.is_some());
+    let fits = reasons
+        .last()
+        .is_some_and(|last| last.adapted.name == action.name || is_skill(&last.adapted.name));
     reasons.into_iter().filter(|_| fits).map(|reason| reason.goal).collect()
 }

@@ -30,26 +30,41 @@ impl Trial {
 }
 
 impl Pilot {
-    pub(in crate::ide::live) fn begin_trial(&mut self, actor: &Name, goal: &Call) -> Result<(), Error> {
-        let library = self.planner().ok_or_else(|| Error::new("no library is playing"))?.library().clone();
+    pub(in crate::ide::live) fn begin_trial(
+        &mut self,
+        actor: &Name,
+        goal: &Call,
+    ) -> Result<(), Error> {
+        let library =
+            self.planner().ok_or_else(|| Error::new("no library is playing"))?.library().clone();
         let mut planner = watched_planner(library, 0);
         planner.start(TRIAL, goal, Actors::These(vec![actor.clone()]))?;
         self.end_trial();
-        self.planner.iter_mut().for_each(|planner| drop(planner.take_over(actor)));
-        self.trial = Some(Trial { actor: actor.clone(), goal: goal.clone(), planner, begun: false });
+        if let Some(planner) = &mut self.planner {
+            drop(planner.take_over(actor));
+        }
+        self.trial =
+            Some(Trial { actor: actor.clone(), goal: goal.clone(), planner, begun: false });
         Ok(())
     }
 
     /// Adds the trial's part to a decision.
-    pub(super) fn try_on(&mut self, tick: &Tick, decision: &mut Decision) -> Result<Vec<Shown>, Error> {
+    pub(super) fn try_on(
+        &mut self,
+        tick: &Tick,
+        decision: &mut Decision,
+    ) -> Result<Vec<Shown>, Error> {
         let Some(trial) = &mut self.trial else { return Ok(Vec::new()) };
         let own = trial.planner.tick(tick)?;
         self.report.events.extend(trial.planner.take_events());
-        if !std::mem::replace(&mut trial.begun, true) && own.actions.is_empty() && self.doing.contains_key(&trial.actor)
+        if !std::mem::replace(&mut trial.begun, true)
+            && own.actions.is_empty()
+            && self.doing.contains_key(&trial.actor)
         {
             decision.cancel.push(trial.actor.clone());
         }
-        let actions: Vec<_> = own.actions.iter().map(|it| (it.clone(), reasons(&trial.planner, it))).collect();
+        let actions: Vec<_> =
+            own.actions.iter().map(|it| (it.clone(), reasons(&trial.planner, it))).collect();
         decision.actions.extend(own.actions);
         decision.cancel.extend(own.cancel);
         decision.fallback.extend(own.fallback);

@@ -12,7 +12,9 @@ pub fn selection(ui: &mut Ui, game: &Rts, pilot: &Pilot, units: &[&Unit]) {
     let world = game.world();
     let portraits = |ui: &mut Ui, kinds: Vec<Kind>| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        kinds.into_iter().for_each(|kind| portrait(ui, &world.table()[kind].name, true, 28.0));
+        for kind in kinds {
+            portrait(ui, &world.table()[kind].name, true, 28.0);
+        }
     };
     match units {
         [] => {
@@ -21,14 +23,19 @@ pub fn selection(ui: &mut Ui, game: &Rts, pilot: &Pilot, units: &[&Unit]) {
         [unit] => {
             card(ui, game, pilot, unit);
             let name = name_of(unit.id);
-            let queue: Vec<_> = pilot.queued(&name).filter_map(|it| Order::from_action(it, world)?.product()).collect();
+            let queue: Vec<_> = pilot
+                .queued(&name)
+                .filter_map(|it| Order::from_action(it, world)?.product())
+                .collect();
             if !queue.is_empty() {
                 widgets::field(ui, "Next", |ui, _| portraits(ui, queue));
             }
         }
         _ => {
             widgets::aside(ui, widgets::count(units.len(), "unit"));
-            ui.horizontal_wrapped(|ui| portraits(ui, units.iter().take(24).map(|unit| unit.kind).collect()));
+            ui.horizontal_wrapped(|ui| {
+                portraits(ui, units.iter().take(24).map(|unit| unit.kind).collect())
+            });
         }
     }
 }
@@ -44,7 +51,9 @@ fn card(ui: &mut Ui, game: &Rts, pilot: &Pilot, unit: &Unit) {
     let target = |id| world.unit(id).map(|unit| label(world, unit)).unwrap_or_default();
     let doing = match game.order_of(unit.id, pilot) {
         _ if own.is_resource => format!("{} left", unit.resources),
-        Some(order) if order.cost(world.table()) > world.stock(game.side) => "Waiting for crystals".into(),
+        Some(order) if order.cost(world.table()) > world.stock(game.side) => {
+            "Waiting for crystals".into()
+        }
         Some(Order::Move(cell)) => format!("Moving to ({}, {})", cell.x, cell.y),
         Some(Order::Harvest(id)) => format!("Harvesting {}", target(id)),
         Some(Order::Attack(id)) => format!("Attacking {}", target(id)),
@@ -61,7 +70,11 @@ fn card(ui: &mut Ui, game: &Rts, pilot: &Pilot, unit: &Unit) {
             widgets::title(ui, label(world, unit));
             widgets::aside(
                 ui,
-                if own.is_resource { doing } else { format!("{doing}  ·  {} of {} HP", unit.hp, own.hp) },
+                if own.is_resource {
+                    doing
+                } else {
+                    format!("{doing}  ·  {} of {} HP", unit.hp, own.hp)
+                },
             );
         });
     });

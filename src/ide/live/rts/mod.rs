@@ -58,7 +58,9 @@ impl Rts {
     fn stock(&self, pilot: &Pilot) -> i32 {
         let mut ahead = self.game.seat(self.side).clone();
         for action in pilot.orders() {
-            if let Some((unit, order)) = self.unit(&action.actor).zip(Order::from_action(action, self.world())) {
+            if let Some((unit, order)) =
+                self.unit(&action.actor).zip(Order::from_action(action, self.world()))
+            {
                 ahead.order(self.world(), unit.id, order).ok();
             }
         }
@@ -119,7 +121,8 @@ impl LiveGame for Rts {
 
     fn check(&self, action: &Action) -> Result<(), Error> {
         let known = self.unit(&action.actor).zip(Order::from_action(action, self.world()));
-        let (unit, order) = known.ok_or_else(|| Error::new(format!("{action} is no order of this game")))?;
+        let (unit, order) =
+            known.ok_or_else(|| Error::new(format!("{action} is no order of this game")))?;
         order.check(self.world(), self.side, unit.id)
     }
 
@@ -171,7 +174,11 @@ impl Controls for RtsControls {
                     ("Wheel", "Zoom"),
                     ("Arrows", "Pan; or drag the wheel"),
                 ] {
-                    widgets::line(ui, |ui| widgets::aside(ui, meaning), |ui| widgets::keycap(ui, gesture));
+                    widgets::line(
+                        ui,
+                        |ui| widgets::aside(ui, meaning),
+                        |ui| widgets::keycap(ui, gesture),
+                    );
                 }
             });
         }

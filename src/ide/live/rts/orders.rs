@@ -45,10 +45,12 @@ enum Ability {
 impl Ability {
     fn of(world: &World, unit: &Unit) -> Vec<Self> {
         let own = world.type_of(unit);
-        let aimed = [(own.moves, Aim::Move), (own.harvests, Aim::Harvest), (own.attacks, Aim::Attack)];
+        let aimed =
+            [(own.moves, Aim::Move), (own.harvests, Aim::Harvest), (own.attacks, Aim::Attack)];
         let aimed = aimed.into_iter().filter(|(able, _)| *able).map(|(_, aim)| Self::Aimed(aim));
-        let made =
-            own.makes.iter().map(|kind| if own.moves { Self::Aimed(Aim::Build(*kind)) } else { Self::Train(*kind) });
+        let made = own.makes.iter().map(|kind| {
+            if own.moves { Self::Aimed(Aim::Build(*kind)) } else { Self::Train(*kind) }
+        });
         aimed.chain(made).chain([Self::Stop]).collect()
     }
 
@@ -95,7 +97,8 @@ impl RtsControls {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 for ability in abilities {
                     for _ in 0..self.button(ui, desk, game, pilot, ability) {
-                        let able = mine.iter().filter(|unit| Ability::of(world, unit).contains(&ability));
+                        let able =
+                            mine.iter().filter(|unit| Ability::of(world, unit).contains(&ability));
                         self.exercise(desk, game, ability, able.copied());
                         ui.ctx().request_repaint();
                     }
@@ -105,7 +108,14 @@ impl RtsControls {
     }
 
     /// Says how many times it was clicked, or its key pressed.
-    fn button(&self, ui: &mut Ui, desk: Desk<'_>, game: &Rts, pilot: &Pilot, ability: Ability) -> usize {
+    fn button(
+        &self,
+        ui: &mut Ui,
+        desk: Desk<'_>,
+        game: &Rts,
+        pilot: &Pilot,
+        ability: Ability,
+    ) -> usize {
         let (tokens, world) = (Tokens::of(ui), game.world());
         let (label, key, icon) = ability.label(world);
         let product = ability.product().map(|kind| &world.table()[kind]);
@@ -113,7 +123,10 @@ impl RtsControls {
             match product {
                 Some(product) => arena::portrait(ui, &product.name, true, 26.0),
                 None => {
-                    ui.add_sized([26.0, 26.0], egui::Label::new(widgets::glyph(icon).color(tokens.weak)));
+                    ui.add_sized(
+                        [26.0, 26.0],
+                        egui::Label::new(widgets::glyph(icon).color(tokens.weak)),
+                    );
                 }
             }
             ui.label(&label);
@@ -121,19 +134,29 @@ impl RtsControls {
         let trailing = |ui: &mut Ui| {
             key.inspect(|key| widgets::keycap(ui, key.name()));
             if let Some(product) = product {
-                let colour = if product.cost <= game.stock(pilot) { tokens.good } else { tokens.bad };
+                let colour =
+                    if product.cost <= game.stock(pilot) { tokens.good } else { tokens.bad };
                 ui.colored_label(colour, product.cost.to_string());
                 ui.add_space(-5.0);
-                widgets::icon(ui, Icon::Gem, colour).on_hover_text("Its cost. If the stock is short, the order waits.");
+                widgets::icon(ui, Icon::Gem, colour)
+                    .on_hover_text("Its cost. If the stock is short, the order waits.");
             }
         };
         let armed = self.aim.map(Ability::Aimed) == Some(ability);
-        let clicked = widgets::row(ui, &label, armed, 32.0, |ui| widgets::ends(ui, leading, trailing)).clicked();
+        let clicked =
+            widgets::row(ui, &label, armed, 32.0, |ui| widgets::ends(ui, leading, trailing))
+                .clicked();
         let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         usize::from(clicked) + key.filter(|_| desk.has_keys).map_or(0, presses)
     }
 
-    fn exercise<'a>(&mut self, desk: Desk<'_>, game: &Rts, ability: Ability, units: impl Iterator<Item = &'a Unit>) {
+    fn exercise<'a>(
+        &mut self,
+        desk: Desk<'_>,
+        game: &Rts,
+        ability: Ability,
+        units: impl Iterator<Item = &'a Unit>,
+    ) {
         let order = match ability {
             Ability::Aimed(aim) => return self.aim = Some(aim),
             Ability::Train(kind) => Order::Train(kind),

@@ -55,7 +55,9 @@ impl Opponent {
         let player = match self {
             Self::Script(script) => Player::Script(*script),
             Self::Library(path) => {
-                let gone = || Error::new("this library is no longer in the project").in_file(path.display());
+                let gone = || {
+                    Error::new("this library is no longer in the project").in_file(path.display())
+                };
                 Player::Library(project.library(path).ok_or_else(gone)?.content.clone())
             }
         };
@@ -74,8 +76,9 @@ impl RtsSetup {
 /// The workspace's set-up on another map, which is copied into the project unless it is built in.
 pub fn on_map(model: &mut Model, path: &Path) -> Result<RtsSetup, Error> {
     let setup = (&**model.setup() as &dyn Any).downcast_ref::<RtsSetup>().cloned();
-    let setup = setup
-        .ok_or_else(|| Error::new("this is a map for the RTS, which is not the game here").in_file(path.display()))?;
+    let setup = setup.ok_or_else(|| {
+        Error::new("this is a map for the RTS, which is not the game here").in_file(path.display())
+    })?;
     let mut map = model.project.map(path)?;
     if built_in_map(&map.name).is_none() {
         map.name = model.project.add_map(path)?.to_string_lossy().into();
@@ -95,18 +98,30 @@ impl Setup for RtsSetup {
     fn form(&self, ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, purpose: Purpose) {
         let change = |setup| out.send(Play::Setup(Arc::new(setup)));
         widgets::field(ui, "Map", |ui, width| {
-            let maps = model.maps().map(|path| (Command::from(Play::Map(path.clone())), files::stem(&path)));
+            let maps = model
+                .maps()
+                .map(|path| (Command::from(Play::Map(path.clone())), files::stem(&path)));
             let maps = maps.chain([(Topic::OpenMap.into(), "Open a microRTS map…".into())]);
-            widgets::menu(ui, "Map", &self.title(), width, maps).into_iter().for_each(|command| out.send(command));
+            if let Some(command) = widgets::menu(ui, "Map", &self.title(), width, maps) {
+                out.send(command);
+            }
         });
         widgets::field(ui, "Side", |ui, _| {
-            let chosen = widgets::segments(ui, &self.side, [0, 1].map(|side| (side, format!("Player {side}"))));
-            chosen.into_iter().for_each(|side| change(Self { side, ..self.clone() }));
+            let chosen = widgets::segments(
+                ui,
+                &self.side,
+                [0, 1].map(|side| (side, format!("Player {side}"))),
+            );
+            if let Some(side) = chosen {
+                change(Self { side, ..self.clone() });
+            }
         });
         widgets::field(ui, "Opponent", |ui, width| {
             let opponents = Opponent::all(&model.project).map(|it| (it.clone(), it.name()));
             let chosen = widgets::menu(ui, "Opponent", &self.opponent.name(), width, opponents);
-            chosen.into_iter().for_each(|opponent| change(Self { opponent, ..self.clone() }));
+            if let Some(opponent) = chosen {
+                change(Self { opponent, ..self.clone() });
+            }
         });
         if let Opponent::Script(script) = self.opponent {
             widgets::field(ui, "", |ui, _| widgets::note(ui, script.about()));
@@ -126,7 +141,13 @@ impl Setup for RtsSetup {
         let painted = project.text(map.name.as_ref()).map(|text| read_map(&map.name, text));
         let painted = painted.transpose()?;
         let opponent = opponent.entrant(project)?.player;
-        let mut game = Match::between(painted.as_ref().unwrap_or(map), &Player::Human, *side, &opponent, *seed)?;
+        let mut game = Match::between(
+            painted.as_ref().unwrap_or(map),
+            &Player::Human,
+            *side,
+            &opponent,
+            *seed,
+        )?;
         if purpose == Purpose::Demonstrate {
             game = game.with_limit(i32::MAX);
         }
@@ -138,6 +159,9 @@ impl Setup for RtsSetup {
 impl Model {
     /// The built-in maps by name, and the project's by path.
     pub fn maps(&self) -> impl Iterator<Item = PathBuf> {
-        BUILT_IN_MAPS.iter().map(|(name, _)| name.into()).chain(self.project.maps().map(PathBuf::from))
+        BUILT_IN_MAPS
+            .iter()
+            .map(|(name, _)| name.into())
+            .chain(self.project.maps().map(PathBuf::from))
     }
 }

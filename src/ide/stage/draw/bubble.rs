@@ -60,13 +60,18 @@ fn name_tag(person: Seen<'_>, at: Pos2, people: &[(Seen<'_>, Pos2)], taken: &[Re
     let size = vec2(width_of(person.name()) * NAME_SIZE * ENLARGED + 0.1, NAME_SIZE * ENLARGED);
     let (aside, beside) = ((size.x / 2.0 - 0.4).max(0.2), size.x / 2.0 + 0.3);
     let offsets = [0.0, -aside, aside].into_iter().flat_map(|x| [vec2(x, 0.78), vec2(x, -1.25)]);
-    let tags = offsets.chain([vec2(-beside, -0.2), vec2(beside, -0.2)]).map(|it| Rect::from_center_size(at + it, size));
+    let tags = offsets
+        .chain([vec2(-beside, -0.2), vec2(beside, -0.2)])
+        .map(|it| Rect::from_center_size(at + it, size));
     let others = people.iter().filter(|(_, other)| *other != at);
-    let bodies = others.map(|(_, it)| Rect::from_center_size(*it - vec2(0.0, 0.15), vec2(0.6, 1.2)));
+    let bodies =
+        others.map(|(_, it)| Rect::from_center_size(*it - vec2(0.0, 0.15), vec2(0.6, 1.2)));
     let harm = |tag: &Rect| {
-        let hidden = |other: Rect| if other.intersects(*tag) { other.intersect(*tag).area() } else { 0.0 };
+        let hidden =
+            |other: Rect| if other.intersects(*tag) { other.intersect(*tag).area() } else { 0.0 };
         let is_under_bubble = person.text("saying").is_some() && tag.bottom() < at.y - 0.5;
-        (taken.iter().copied().map(hidden).sum::<f32>() * 200.0 + bodies.clone().map(hidden).sum::<f32>() * 50.0) as u32
+        (taken.iter().copied().map(hidden).sum::<f32>() * 200.0
+            + bodies.clone().map(hidden).sum::<f32>() * 50.0) as u32
             + 4 * u32::from(is_under_bubble)
     };
     tags.min_by_key(harm).unwrap_or(Rect::from_center_size(at, size))
@@ -80,43 +85,65 @@ pub fn captions(picture: &mut Scene, people: &[(Seen<'_>, Pos2)], em: f32, token
         let ink = if person.is_remembered() { darker(PAPER, 0.4) } else { PAPER };
         // An outline, where a plate would be left blank once the name is too small to show.
         let mut pen = picture.pen(tag.center());
-        for [x, y] in [[-0.045, -0.045], [0.045, -0.045], [-0.045, 0.045], [0.045, 0.045], [0.0, 0.07]] {
+        for [x, y] in
+            [[-0.045, -0.045], [0.045, -0.045], [-0.045, 0.045], [0.045, 0.045], [0.0, 0.07]]
+        {
             pen.text(x, y, person.name(), NAME_SIZE, INK);
         }
         pen.text(0.0, 0.0, person.name(), NAME_SIZE, ink);
         tags.push(tag);
     }
-    let mut taken: Vec<Rect> = people.iter().map(|(_, at)| Rect::from_center_size(*at, vec2(0.6, 1.7))).collect();
+    let mut taken: Vec<Rect> =
+        people.iter().map(|(_, at)| Rect::from_center_size(*at, vec2(0.6, 1.7))).collect();
     for (person, at) in people.iter().filter(|(person, _)| !person.is_remembered()) {
         // A gesture that has no drawing is told in words.
-        let undrawn =
-            person.text("gesture").filter(|gesture| **gesture != "strike" && !GESTURES.contains(&gesture.as_str()));
-        if let Some(text) = person.text("saying").map(ToString::to_string).or(undrawn.map(|it| format!("({it})"))) {
+        let undrawn = person
+            .text("gesture")
+            .filter(|gesture| **gesture != "strike" && !GESTURES.contains(&gesture.as_str()));
+        if let Some(text) =
+            person.text("saying").map(ToString::to_string).or(undrawn.map(|it| format!("({it})")))
+        {
             taken.push(bubble(picture, *at, &wrapped(&text), em, &taken, tokens));
         }
     }
 }
 
 /// Above or below the speaker, wherever it hides the least of what is `taken`. Says where it is.
-fn bubble(picture: &mut Scene, speaker: Pos2, lines: &[String], em: f32, taken: &[Rect], tokens: &Tokens) -> Rect {
+fn bubble(
+    picture: &mut Scene,
+    speaker: Pos2,
+    lines: &[String],
+    em: f32,
+    taken: &[Rect],
+    tokens: &Tokens,
+) -> Rect {
     let widest = lines.iter().map(|line| width_of(line)).fold(1.0, f32::max);
-    let (size, bounds) = (vec2(widest * em + 0.7, lines.len() as f32 * LEADING * em + 0.35), picture.bounds);
+    let (size, bounds) =
+        (vec2(widest * em + 0.7, lines.len() as f32 * LEADING * em + 0.35), picture.bounds);
     let placed = |(side, shift): (f32, f32)| {
         let slack = ((bounds.width() - size.x) / 2.0).max(0.0);
-        let x = (speaker.x + shift * (size.x / 2.0 - 0.5)).clamp(bounds.center().x - slack, bounds.center().x + slack);
+        let x = (speaker.x + shift * (size.x / 2.0 - 0.5))
+            .clamp(bounds.center().x - slack, bounds.center().x + slack);
         Rect::from_center_size(pos2(x, speaker.y + side * (size.y / 2.0 + 1.4)), size)
     };
-    let places = [(-1.0, 0.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, 0.0), (1.0, 1.0), (1.0, -1.0)].map(placed);
+    let places =
+        [(-1.0, 0.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, 0.0), (1.0, 1.0), (1.0, -1.0)].map(placed);
     let harm = |rect: &Rect| {
-        let hidden: f32 =
-            taken.iter().filter(|other| other.intersects(*rect)).map(|other| other.intersect(*rect).area()).sum();
+        let hidden: f32 = taken
+            .iter()
+            .filter(|other| other.intersects(*rect))
+            .map(|other| other.intersect(*rect).area())
+            .sum();
         // Below, it costs a little, so that it does not flit about when someone walks past.
         (hidden * 6.0 + f32::from(rect.top() > speaker.y) * 1.5) as u32
             + 100 * u32::from(rect.top() < bounds.top() || rect.bottom() > bounds.bottom())
     };
     let rect = places.into_iter().min_by_key(harm).unwrap_or(places[0]);
-    let (edge, tip) =
-        if rect.center().y < speaker.y { (rect.bottom() - 0.03, -1.05) } else { (rect.top() + 0.03, 1.08) };
+    let (edge, tip) = if rect.center().y < speaker.y {
+        (rect.bottom() - 0.03, -1.05)
+    } else {
+        (rect.top() + 0.03, 1.08)
+    };
     let root = speaker.x.max(rect.left() + 0.5).min(rect.right() - 0.5);
     let outline = if tokens.dark { SHADOW } else { Color32::from_black_alpha(90) };
     picture.figures.push(Figure::Slab {
@@ -128,7 +155,13 @@ fn bubble(picture: &mut Scene, speaker: Pos2, lines: &[String], em: f32, taken: 
     let mut pen = picture.pen(Pos2::ZERO);
     pen.polygon(&[[root - 0.2, edge], [root + 0.2, edge], [speaker.x, speaker.y + tip]], PAPER);
     for (row, line) in lines.iter().enumerate() {
-        pen.text(rect.center().x, rect.top() + 0.17 + (row as f32 + 0.5) * LEADING * em, line, em, INK);
+        pen.text(
+            rect.center().x,
+            rect.top() + 0.17 + (row as f32 + 0.5) * LEADING * em,
+            line,
+            em,
+            INK,
+        );
     }
     rect
 }

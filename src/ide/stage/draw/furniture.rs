@@ -27,7 +27,9 @@ pub fn draw(pen: &mut Pen<'_>, it: Seen<'_>, half: Vec2, clock: f32) {
 }
 
 fn legs(pen: &mut Pen<'_>, x: f32, bottom: f32) {
-    [-x, x - 0.12].into_iter().for_each(|x| pen.slab([x, bottom - 0.35, x + 0.12, bottom], 0.02, darker(WOOD, 0.35)));
+    for x in [-x, x - 0.12] {
+        pen.slab([x, bottom - 0.35, x + 0.12, bottom], 0.02, darker(WOOD, 0.35));
+    }
 }
 
 fn seat(pen: &mut Pen<'_>, look: &str) {
@@ -35,11 +37,15 @@ fn seat(pen: &mut Pen<'_>, look: &str) {
         "armchair" => {
             pen.slab([-0.4, -0.62, 0.4, 0.2], 0.22, VELVET);
             pen.slab([-0.32, -0.05, 0.32, 0.38], 0.08, lighter(VELVET, 0.16));
-            [-0.48, 0.27].into_iter().for_each(|x| pen.slab([x, -0.2, x + 0.21, 0.42], 0.1, darker(VELVET, 0.2)));
+            for x in [-0.48, 0.27] {
+                pen.slab([x, -0.2, x + 0.21, 0.42], 0.1, darker(VELVET, 0.2));
+            }
         }
         "bench" => {
             legs(pen, 0.44, 0.44);
-            [-0.42, -0.22].into_iter().for_each(|y| pen.slab([-0.5, y, 0.5, y + 0.15], 0.04, WOOD));
+            for y in [-0.42, -0.22] {
+                pen.slab([-0.5, y, 0.5, y + 0.15], 0.04, WOOD);
+            }
             pen.slab([-0.5, -0.02, 0.5, 0.26], 0.05, lighter(WOOD, 0.14));
         }
         "stool" => {
@@ -65,21 +71,35 @@ fn container(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2) {
                 _ => rgb(0x5d3823),
             };
             legs(pen, x - 0.05, y);
-            pen.slab([-x, -y, x, y - if it.look() == "table" { 0.18 } else { 0.05 }], 0.08, darker(top, 0.28));
+            pen.slab(
+                [-x, -y, x, y - if it.look() == "table" { 0.18 } else { 0.05 }],
+                0.08,
+                darker(top, 0.28),
+            );
             pen.slab([-x, -y - 0.12, x, y - 0.32], 0.08, top);
             let cloth = if it.look() == "desk" { rgb(0x3f6b52) } else { lighter(top, 0.1) };
             pen.slab([0.14 - x, 0.02 - y, x - 0.14, y - 0.45], 0.05, cloth);
             if it.look() == "desk" {
-                pen.slab([-0.3, y - 0.28, 0.3, y - if open { -0.08 } else { 0.1 }], 0.03, lighter(top, 0.15));
+                pen.slab(
+                    [-0.3, y - 0.28, 0.3, y - if open { -0.08 } else { 0.1 }],
+                    0.03,
+                    lighter(top, 0.15),
+                );
                 pen.disc(0.0, y - 0.19, 0.05, GOLD);
             }
         }
         "cabinet" => {
             pen.slab([-x, -y - 0.4, x, y], 0.06, darker(WOOD, 0.15));
-            pen.slab([0.08 - x, -y - 0.3, x - 0.08, y - 0.1], 0.03, if open { INK } else { lighter(WOOD, 0.1) });
+            pen.slab(
+                [0.08 - x, -y - 0.3, x - 0.08, y - 0.1],
+                0.03,
+                if open { INK } else { lighter(WOOD, 0.1) },
+            );
             if !open {
                 pen.line(&[[0.0, -y - 0.3], [0.0, y - 0.1]], 0.04, darker(WOOD, 0.35));
-                [-0.1, 0.1].into_iter().for_each(|knob| pen.disc(knob, -0.15, 0.045, GOLD));
+                for knob in [-0.1, 0.1] {
+                    pen.disc(knob, -0.15, 0.045, GOLD);
+                }
             }
         }
         _ => {
@@ -93,9 +113,9 @@ fn container(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2) {
             }
             pen.slab([-x, 0.0, x, y], 0.05, WOOD);
             let top = if open { 0.0 } else { 0.12 - y };
-            [0.12 - x, x - 0.22]
-                .into_iter()
-                .for_each(|band| pen.slab([band, top, band + 0.1, y], 0.0, darker(GOLD, 0.2)));
+            for band in [0.12 - x, x - 0.22] {
+                pen.slab([band, top, band + 0.1, y], 0.0, darker(GOLD, 0.2));
+            }
             pen.slab([-0.07, -0.04, 0.07, 0.16], 0.03, GOLD);
         }
     }
@@ -112,14 +132,24 @@ fn fixture(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2, clock: f32) {
                 pen.slab([inset - x, inset - y, x - inset, y - inset], 0.06, colour);
             }
             for (share, colour) in [(0.6, darker(red, 0.18)), (0.25, rgb(0xb08455))] {
-                pen.polygon(&[[0.0, -y * share], [x * share, 0.0], [0.0, y * share], [-x * share, 0.0]], colour);
+                pen.polygon(
+                    &[[0.0, -y * share], [x * share, 0.0], [0.0, y * share], [-x * share, 0.0]],
+                    colour,
+                );
             }
         }
         "piano" => {
             let black = rgb(0x1d1c22);
             legs(pen, x - 0.05, y);
             pen.polygon(
-                &[[-x, -y], [-0.1 * x, -y], [0.3 * x, -0.5 * y], [x, -0.1 * y], [x, y - 0.2], [-x, y - 0.2]],
+                &[
+                    [-x, -y],
+                    [-0.1 * x, -y],
+                    [0.3 * x, -0.5 * y],
+                    [x, -0.1 * y],
+                    [x, y - 0.2],
+                    [-x, y - 0.2],
+                ],
                 black,
             );
             pen.line(
@@ -139,9 +169,13 @@ fn fixture(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2, clock: f32) {
             pen.slab([-0.6 * x, -y - 0.2, 0.6 * x, y - 0.1], 0.15, INK);
             for (place, at) in [-0.3, 0.3, 0.0].into_iter().enumerate() {
                 let (at, base) = (at * x.min(1.2), y - 0.2);
-                let tall = 0.5 + 0.1 * place as f32 + 0.08 * (clock * 0.9 + place as f32 * 2.0).sin();
+                let tall =
+                    0.5 + 0.1 * place as f32 + 0.08 * (clock * 0.9 + place as f32 * 2.0).sin();
                 pen.polygon(&[[at - 0.22, base], [at, base - tall], [at + 0.22, base]], FLAME);
-                pen.polygon(&[[at - 0.1, base], [at, base - tall * 0.55], [at + 0.1, base]], rgb(0xffd964));
+                pen.polygon(
+                    &[[at - 0.1, base], [at, base - tall * 0.55], [at + 0.1, base]],
+                    rgb(0xffd964),
+                );
             }
             pen.slab([-0.45 * x, y - 0.24, 0.45 * x, y - 0.12], 0.06, WOOD);
         }
@@ -170,7 +204,12 @@ fn fixture(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2, clock: f32) {
             ] {
                 let [across, up] = tip;
                 pen.polygon(
-                    &[[0.0, 0.15], [across * 0.5 - 0.14, up * 0.55], tip, [across * 0.5 + 0.14, up * 0.45]],
+                    &[
+                        [0.0, 0.15],
+                        [across * 0.5 - 0.14, up * 0.55],
+                        tip,
+                        [across * 0.5 + 0.14, up * 0.45],
+                    ],
                     lighter(LEAF, shade),
                 );
             }
@@ -184,16 +223,18 @@ fn fixture(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2, clock: f32) {
         }
         "barrel" => {
             pen.slab([-0.38, -0.45, 0.38, 0.44], 0.24, lighter(WOOD, 0.08));
-            [-0.14, 0.2]
-                .into_iter()
-                .for_each(|hoop| pen.slab([-0.38, hoop, 0.38, hoop + 0.07], 0.0, darker(STEEL, 0.6)));
+            for hoop in [-0.14, 0.2] {
+                pen.slab([-0.38, hoop, 0.38, hoop + 0.07], 0.0, darker(STEEL, 0.6));
+            }
             pen.slab([-0.3, -0.45, 0.3, -0.23], 0.12, darker(WOOD, 0.2));
             pen.disc(0.0, 0.07, 0.06, GOLD);
         }
         "stove" => {
             pen.slab([-x, -y - 0.1, x, y], 0.06, rgb(0x2b2c31));
             pen.slab([-x, -y - 0.1, x, -0.05], 0.06, rgb(0x494b53));
-            [-0.5, 0.5].into_iter().for_each(|plate| pen.ring(plate * x, -0.3, 0.17, 0.05, INK));
+            for plate in [-0.5, 0.5] {
+                pen.ring(plate * x, -0.3, 0.17, 0.05, INK);
+            }
             pen.slab([-0.4 * x, 0.08, 0.4 * x, y - 0.1], 0.04, FLAME);
         }
         "lamp" => {
@@ -216,14 +257,19 @@ fn fixture(pen: &mut Pen<'_>, it: Seen<'_>, Vec2 { x, y }: Vec2, clock: f32) {
         "well" => {
             pen.slab([-0.44, -0.15, 0.44, 0.44], 0.22, STONE);
             pen.slab([-0.3, -0.07, 0.3, 0.17], 0.12, rgb(0x2f5370));
-            [-0.4, 0.32].into_iter().for_each(|post| pen.slab([post, -0.6, post + 0.08, 0.05], 0.0, WOOD));
+            for post in [-0.4, 0.32] {
+                pen.slab([post, -0.6, post + 0.08, 0.05], 0.0, WOOD);
+            }
             pen.polygon(&[[-0.52, -0.5], [0.0, -0.9], [0.52, -0.5]], VELVET);
         }
         _ => {
             let marble = rgb(0xe9e6df);
             pen.slab([-0.22, -0.1, 0.22, 0.4], 0.0, darker(STONE, 0.1));
             pen.slab([-0.3, 0.3, 0.3, 0.44], 0.03, STONE);
-            pen.polygon(&[[-0.3, -0.36], [0.3, -0.36], [0.16, -0.08], [-0.16, -0.08]], darker(marble, 0.08));
+            pen.polygon(
+                &[[-0.3, -0.36], [0.3, -0.36], [0.16, -0.08], [-0.16, -0.08]],
+                darker(marble, 0.08),
+            );
             pen.disc(0.0, -0.53, 0.19, marble);
         }
     }

@@ -108,7 +108,8 @@ impl<'a> Seen<'a> {
     }
 
     pub fn area(self) -> Option<Area> {
-        let numbers: Vec<i32> = self.list("area").iter().filter_map(Value::as_number).map(|it| it as i32).collect();
+        let numbers: Vec<i32> =
+            self.list("area").iter().filter_map(Value::as_number).map(|it| it as i32).collect();
         let area = match numbers[..] {
             [x, y, width, height] => Area { at: [x, y], size: [width, height] },
             _ => Area::of(self.0.position?.cell()),
@@ -144,31 +145,45 @@ pub fn from_state(state: &State, tokens: &Tokens) -> Option<picture::Scene> {
 }
 
 fn bounds(rooms: impl Iterator<Item = Area>) -> Rect {
-    rooms.map(rect_of).reduce(Rect::union).unwrap_or(rect_of(Area { at: [1, 1], size: [8, 6] })).expand2(vec2(0.6, 1.1))
+    rooms
+        .map(rect_of)
+        .reduce(Rect::union)
+        .unwrap_or(rect_of(Area { at: [1, 1], size: [8, 6] }))
+        .expand2(vec2(0.6, 1.1))
 }
 
 pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -> picture::Scene {
-    let all = state.entities().iter().filter_map(|entity| Some((Seen(entity), Seen(entity).area()?)));
-    let (rooms, mut things): (Vec<_>, Vec<_>) = all.partition(|(it, _)| it.kind() == Some(Kind::Room));
+    let all =
+        state.entities().iter().filter_map(|entity| Some((Seen(entity), Seen(entity).area()?)));
+    let (rooms, mut things): (Vec<_>, Vec<_>) =
+        all.partition(|(it, _)| it.kind() == Some(Kind::Room));
     let bounds = bounds(rooms.iter().map(|(_, area)| *area));
-    let mut picture = picture::Scene { bounds, figures: Vec::new(), spots: Vec::new(), unit: 1.0, gridded: true };
+    let mut picture =
+        picture::Scene { bounds, figures: Vec::new(), spots: Vec::new(), unit: 1.0, gridded: true };
     let stands_tall = |it: Seen<'_>| {
         it.kind() == Some(Kind::Door)
             || ["cabinet", "fireplace", "clock", "tree", "lamp", "statue"].contains(&it.look())
     };
-    let fittings: Vec<Area> = things.iter().filter(|(it, _)| stands_tall(*it)).map(|(_, area)| *area).collect();
+    let fittings: Vec<Area> =
+        things.iter().filter(|(it, _)| stands_tall(*it)).map(|(_, area)| *area).collect();
     rooms::draw(&mut picture, &rooms, &fittings);
-    let (contained, mut people) =
-        (things.extract_if(.., |(it, _)| it.text("inside").is_some()).collect::<Vec<_>>(), Vec::new());
+    let (contained, mut people) = (
+        things.extract_if(.., |(it, _)| it.text("inside").is_some()).collect::<Vec<_>>(),
+        Vec::new(),
+    );
     things.retain(|(it, _)| it.text("holder").is_none());
     let pose = |it: Seen<'_>, area: Area| {
         let live = live.filter(|_| !it.is_remembered());
         let spot = live.and_then(|(stage, share)| stage.spot(stage.who(&it.0.id)?, share));
-        let (rest, clock) = (rect_of(area).center(), live.map_or(0.0, |(stage, share)| stage.time() as f32 + share));
+        let (rest, clock) = (
+            rect_of(area).center(),
+            live.map_or(0.0, |(stage, share)| stage.time() as f32 + share),
+        );
         let at = spot.map_or(rest, Pos2::from);
         (at, Pose { clock, walking: at != rest })
     };
-    let mut layers: Vec<_> = things.into_iter().map(|(it, area)| (it, area, pose(it, area))).collect();
+    let mut layers: Vec<_> =
+        things.into_iter().map(|(it, area)| (it, area, pose(it, area))).collect();
     let depth = |(it, area, (at, _)): &(Seen<'_>, Area, (Pos2, Pose))| match it.kind() {
         _ if it.look() == "rug" => -2.0,
         Some(Kind::Door) => -1.0,
@@ -178,8 +193,14 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
     };
     layers.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
     for (it, _, (at, _)) in &layers {
-        let radius = it.0.attributes.get(CATCH_RADIUS).and_then(Value::as_number).filter(|radius| *radius > 0.0);
-        if let Some(radius) = radius.filter(|_| it.kind() == Some(Kind::Character) && !it.is("down")) {
+        let radius =
+            it.0.attributes
+                .get(CATCH_RADIUS)
+                .and_then(Value::as_number)
+                .filter(|radius| *radius > 0.0);
+        if let Some(radius) =
+            radius.filter(|_| it.kind() == Some(Kind::Character) && !it.is("down"))
+        {
             let mut pen = picture.pen(*at);
             pen.disc(0.0, 0.0, radius as f32, GOLD.gamma_multiply(0.25));
             pen.ring(0.0, 0.0, radius as f32, 0.05, GOLD.gamma_multiply(0.8));
@@ -201,11 +222,17 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
             Some(Kind::Prop) => props::draw(&mut Pen::new(&mut picture.figures, at, 0.8), it),
             _ => furniture::draw(&mut picture.pen(at), it, rect_of(area).size() / 2.0, pose.clock),
         }
-        let contents: Vec<_> =
-            contained.iter().map(|(held, _)| *held).filter(|held| held.text("inside") == Some(&it.0.id)).collect();
+        let contents: Vec<_> = contained
+            .iter()
+            .map(|(held, _)| *held)
+            .filter(|held| held.text("inside") == Some(&it.0.id))
+            .collect();
         let shows = it.is("open") && !contents.is_empty();
         if it.kind() != Some(Kind::Character) {
-            picture.spots.push(Spot { id: it.0.id.clone(), at: at + vec2(0.0, if shows { 0.3 } else { 0.0 }) });
+            picture.spots.push(Spot {
+                id: it.0.id.clone(),
+                at: at + vec2(0.0, if shows { 0.3 } else { 0.0 }),
+            });
         }
         if shows {
             lay_out(&mut picture, rect_of(area), &contents);
@@ -215,7 +242,9 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
         }
     }
     // People come last, so that a click on one is not taken by the seat or the rug beneath.
-    picture.spots.extend(people.iter().map(|(it, at)| Spot { id: it.0.id.clone(), at: *at - vec2(0.0, 0.15) }));
+    picture.spots.extend(
+        people.iter().map(|(it, at)| Spot { id: it.0.id.clone(), at: *at - vec2(0.0, 0.15) }),
+    );
     // A recorded moment is shown smaller than a live one.
     bubble::captions(&mut picture, &people, if live.is_some() { 0.54 } else { 0.7 }, tokens);
     picture
@@ -224,7 +253,10 @@ pub fn picture_of(state: &State, live: Option<(&Stage, f32)>, tokens: &Tokens) -
 /// Spreads what a container holds over its top.
 fn lay_out(picture: &mut picture::Scene, top: Rect, contents: &[Seen<'_>]) {
     for (place, prop) in contents.iter().enumerate() {
-        let at = pos2(top.left() + top.width() * (place as f32 + 0.5) / contents.len() as f32, top.center().y - 0.35);
+        let at = pos2(
+            top.left() + top.width() * (place as f32 + 0.5) / contents.len() as f32,
+            top.center().y - 0.35,
+        );
         props::draw(&mut Pen::new(&mut picture.figures, at, 0.75), *prop);
         picture.spots.push(Spot { id: prop.0.id.clone(), at });
     }
@@ -248,7 +280,8 @@ fn dim(figures: &mut [Figure]) {
 pub fn paint_tile(ui: &Ui, rect: Rect, entity: &Entity) {
     let (it, mut figures) = (Seen(entity), Vec::new());
     let size = it.area().map_or(Vec2::splat(1.0), |area| rect_of(area).size());
-    let (mut pen, mut extent) = (Pen::new(&mut figures, Pos2::ZERO, 1.0), Rect::from_center_size(Pos2::ZERO, size));
+    let (mut pen, mut extent) =
+        (Pen::new(&mut figures, Pos2::ZERO, 1.0), Rect::from_center_size(Pos2::ZERO, size));
     match it.kind() {
         Some(Kind::Room) => rooms::floor(&mut figures, extent, it.look()),
         Some(Kind::Door) => rooms::door(&mut pen, it, false),

@@ -42,13 +42,19 @@ pub fn colours(it: Seen<'_>) -> [Color32; 3] {
         &[0xf1c9a5, 0xd9a77c, 0x8d5a3a],
     ];
     [0, 1, 2].map(|part| {
-        let given = it.list("colours").get(part).and_then(|colour| Color32::from_hex(colour.as_text()?).ok());
-        given.unwrap_or_else(|| rgb(usual[part][(stable_hash(&it.0.id) % usual[part].len() as u64) as usize]))
+        let given = it
+            .list("colours")
+            .get(part)
+            .and_then(|colour| Color32::from_hex(colour.as_text()?).ok());
+        given.unwrap_or_else(|| {
+            rgb(usual[part][(stable_hash(&it.0.id) % usual[part].len() as u64) as usize])
+        })
     })
 }
 
 pub fn draw(figures: &mut Vec<Figure>, at: Pos2, it: Seen<'_>, held: Option<Seen<'_>>, pose: Pose) {
-    let ([clothes, hair, skin], facing) = (colours(it), it.text("facing").map_or("", |facing| facing.as_str()));
+    let ([clothes, hair, skin], facing) =
+        (colours(it), it.text("facing").map_or("", |facing| facing.as_str()));
     let gesture = it.text("gesture").map_or("", |gesture| gesture.as_str());
     let person = Person {
         look: it.look(),
@@ -63,12 +69,14 @@ pub fn draw(figures: &mut Vec<Figure>, at: Pos2, it: Seen<'_>, held: Option<Seen
     };
     Pen::new(figures, at, 1.0).polygon(&arc([0.0, 0.38], [0.36, 0.13], 0.0, 0.96), SHADOW);
     if person.look == "wyrm" {
-        return person.wyrm(&mut Pen::new(figures, at, 1.0).facing_left(facing == "west"), it.is("down"));
+        return person
+            .wyrm(&mut Pen::new(figures, at, 1.0).facing_left(facing == "west"), it.is("down"));
     }
     if it.is("down") {
         return person.fallen(&mut Pen::new(figures, at, 1.0));
     }
-    let (seated, swing) = (it.text("seat").is_some() && !pose.walking, if pose.walking { person.beat } else { 0.0 });
+    let (seated, swing) =
+        (it.text("seat").is_some() && !pose.walking, if pose.walking { person.beat } else { 0.0 });
     let mirror = if facing == "west" { -1.0 } else { 1.0 };
     let stoop = match gesture {
         "bow" => 0.14,
@@ -86,11 +94,14 @@ pub fn draw(figures: &mut Vec<Figure>, at: Pos2, it: Seen<'_>, held: Option<Seen
         "shrug" => vec2(0.0, 0.05),
         _ => vec2(0.0, 0.0),
     };
-    person.head(&mut Pen::new(figures, trunk + vec2(0.0, -0.62) + nod, 1.0).facing_left(mirror < 0.0));
+    person.head(
+        &mut Pen::new(figures, trunk + vec2(0.0, -0.62) + nod, 1.0).facing_left(mirror < 0.0),
+    );
     let [x, y] = person.arms(&mut Pen::new(figures, trunk, 1.0).facing_left(mirror < 0.0), swing);
     if let Some(prop) = held {
         props::draw(
-            &mut Pen::new(figures, trunk + vec2((x + 0.08) * mirror, y - 0.1), 0.6).facing_left(mirror < 0.0),
+            &mut Pen::new(figures, trunk + vec2((x + 0.08) * mirror, y - 0.1), 0.6)
+                .facing_left(mirror < 0.0),
             prop,
         );
     }
@@ -99,16 +110,24 @@ pub fn draw(figures: &mut Vec<Figure>, at: Pos2, it: Seen<'_>, held: Option<Seen
 impl Person<'_> {
     fn legs(&self, pen: &mut Pen<'_>, swing: f32) {
         for side in [-1.0, 1.0] {
-            let foot = [side * (0.11 + swing * self.turn * 1.6), 0.36 - (side * swing).max(0.0) * 0.1];
+            let foot =
+                [side * (0.11 + swing * self.turn * 1.6), 0.36 - (side * swing).max(0.0) * 0.1];
             pen.line(&[[side * 0.1, 0.05], foot], 0.15, darker(self.clothes, 0.35));
-            pen.slab([foot[0] - 0.09, foot[1] - 0.03, foot[0] + 0.09 + self.turn / 2.0, foot[1] + 0.07], 0.05, INK);
+            pen.slab(
+                [foot[0] - 0.09, foot[1] - 0.03, foot[0] + 0.09 + self.turn / 2.0, foot[1] + 0.07],
+                0.05,
+                INK,
+            );
         }
     }
 
     fn body(&self, pen: &mut Pen<'_>, stoop: f32) {
         let (clothes, middle, hem) = (self.clothes, self.turn, 0.36 - stoop.max(0.0));
         if ["gown", "apron", "rogue"].contains(&self.look) {
-            pen.polygon(&[[-0.17, -0.15], [0.17, -0.15], [0.36, hem], [-0.36, hem]], darker(clothes, 0.06));
+            pen.polygon(
+                &[[-0.17, -0.15], [0.17, -0.15], [0.36, hem], [-0.36, hem]],
+                darker(clothes, 0.06),
+            );
             pen.slab([-0.2, -0.38, 0.2, 0.0], 0.1, clothes);
         } else {
             pen.slab([-0.25, -0.38, 0.25, 0.16], 0.11, clothes);
@@ -128,7 +147,12 @@ impl Person<'_> {
             }
             _ if self.from_behind => {}
             "apron" => pen.polygon(
-                &[[middle - 0.1, -0.28], [middle + 0.1, -0.28], [middle + 0.2, hem - 0.06], [middle - 0.2, hem - 0.06]],
+                &[
+                    [middle - 0.1, -0.28],
+                    [middle + 0.1, -0.28],
+                    [middle + 0.2, hem - 0.06],
+                    [middle - 0.2, hem - 0.06],
+                ],
                 PAPER,
             ),
             "butler" => {
@@ -159,7 +183,12 @@ impl Person<'_> {
         };
         for (shoulder, hand) in [-0.21, 0.21].into_iter().zip(hands) {
             pen.line(&[[shoulder, -0.29], hand], 0.12, darker(self.clothes, 0.15));
-            pen.disc(hand[0], hand[1], 0.075, if self.look == "butler" { PAPER } else { self.skin });
+            pen.disc(
+                hand[0],
+                hand[1],
+                0.075,
+                if self.look == "butler" { PAPER } else { self.skin },
+            );
         }
         hands[1]
     }
@@ -183,7 +212,9 @@ impl Person<'_> {
         pen.disc(0.0, 0.0, HEAD, if self.from_behind { crown } else { self.skin });
         if self.look == "elder" {
             pen.disc(0.0, -0.1, 0.19, self.skin);
-            [-0.27, 0.27].into_iter().for_each(|x| pen.disc(x, -0.02, 0.09, crown));
+            for x in [-0.27, 0.27] {
+                pen.disc(x, -0.02, 0.09, crown);
+            }
         } else {
             pen.polygon(&arc([0.0, -0.02], [HEAD + 0.02; 2], 0.52 - self.turn, 0.96), crown);
         }
@@ -198,7 +229,9 @@ impl Person<'_> {
             let eye = x + side * 0.11;
             pen.disc(eye, 0.03, 0.04, INK);
             match self.gesture {
-                "frown" | "strike" => pen.line(&[[eye + side * 0.07, -0.08], [eye - side * 0.06, -0.02]], 0.035, INK),
+                "frown" | "strike" => {
+                    pen.line(&[[eye + side * 0.07, -0.08], [eye - side * 0.06, -0.02]], 0.035, INK)
+                }
                 "cry" => pen.disc(eye + side * 0.03, 0.14 + 0.04 * self.beat, 0.045, rgb(0x6fc4f2)),
                 "smile" | "laugh" => pen.disc(eye + side * 0.07, 0.12, 0.05, rgb(0xe88d84)),
                 _ => {}
@@ -207,9 +240,13 @@ impl Person<'_> {
         match self.gesture {
             "smile" | "wave" => pen.line(&arc([x, 0.12], [0.11, 0.09], 0.05, 0.45), 0.04, lips),
             "laugh" => pen.polygon(&arc([x, 0.13], [0.11, 0.12], 0.0, 0.5), lips),
-            "frown" | "cry" | "strike" => pen.line(&arc([x, 0.23], [0.09, 0.07], 0.55, 0.95), 0.04, lips),
+            "frown" | "cry" | "strike" => {
+                pen.line(&arc([x, 0.23], [0.09, 0.07], 0.55, 0.95), 0.04, lips)
+            }
             "gasp" => pen.disc(x, 0.18, 0.07, lips),
-            _ if self.speaking => pen.slab([x - 0.06, 0.14, x + 0.06, 0.21 + 0.035 * self.beat], 0.04, lips),
+            _ if self.speaking => {
+                pen.slab([x - 0.06, 0.14, x + 0.06, 0.21 + 0.035 * self.beat], 0.04, lips)
+            }
             _ => pen.line(&[[x - 0.05, 0.18], [x + 0.05, 0.18]], 0.025, darker(self.skin, 0.35)),
         }
         if self.look == "elder" {
@@ -222,7 +259,10 @@ impl Person<'_> {
         let (hide, lift) = (self.clothes, if down { 0.7 } else { 0.0 });
         pen.polygon(&[[-0.25, 0.0], [-0.25, 0.35], [-0.85, 0.1]], hide);
         pen.slab([-0.42, -0.2, 0.38, 0.4], 0.3, hide);
-        pen.polygon(&[[0.05, -0.05], [-0.15, lift - 0.8], [-0.65, lift * 0.6 - 0.45], [-0.35, 0.0]], darker(hide, 0.3));
+        pen.polygon(
+            &[[0.05, -0.05], [-0.15, lift - 0.8], [-0.65, lift * 0.6 - 0.45], [-0.35, 0.0]],
+            darker(hide, 0.3),
+        );
         pen.line(&[[0.15, 0.05], [0.3, lift - 0.5]], 0.28, hide);
         pen.polygon(&[[0.14, lift - 0.62], [0.05, lift - 0.95], [0.32, lift - 0.7]], PAPER);
         pen.slab([0.1, lift - 0.72, 0.72, lift - 0.38], 0.15, hide);
@@ -233,11 +273,17 @@ impl Person<'_> {
     }
 
     fn fallen(&self, pen: &mut Pen<'_>) {
-        [0.14, 0.3].into_iter().for_each(|y| pen.line(&[[0.2, 0.2], [0.62, y]], 0.14, darker(self.clothes, 0.35)));
+        for y in [0.14, 0.3] {
+            pen.line(&[[0.2, 0.2], [0.62, y]], 0.14, darker(self.clothes, 0.35));
+        }
         pen.slab([-0.25, 0.0, 0.32, 0.42], 0.12, self.clothes);
         pen.disc(-0.48, 0.18, 0.28, self.hair);
         pen.disc(-0.42, 0.18, 0.24, self.skin);
-        [0.09, 0.27].into_iter().for_each(|y| pen.line(&[[-0.44, y - 0.05], [-0.44, y + 0.05]], 0.035, INK));
-        [[-0.65, -0.25], [-0.42, -0.32], [-0.2, -0.22]].into_iter().for_each(|[x, y]| pen.disc(x, y, 0.05, GOLD));
+        for y in [0.09, 0.27] {
+            pen.line(&[[-0.44, y - 0.05], [-0.44, y + 0.05]], 0.035, INK);
+        }
+        for [x, y] in [[-0.65, -0.25], [-0.42, -0.32], [-0.2, -0.22]] {
+            pen.disc(x, y, 0.05, GOLD);
+        }
     }
 }

@@ -34,7 +34,11 @@ fn colours(look: &str) -> [Color32; 2] {
 pub fn draw(picture: &mut Scene, rooms: &[(Seen<'_>, Area)], fittings: &[Area]) {
     for (_, area) in rooms {
         let rect = rect_of(*area).expand(0.52);
-        picture.figures.push(Figure::Slab { rect: rect.with_min_y(rect.top() - 0.48), radius: 0.15, fill: WALL });
+        picture.figures.push(Figure::Slab {
+            rect: rect.with_min_y(rect.top() - 0.48),
+            radius: 0.15,
+            fill: WALL,
+        });
     }
     // Floors go over all wallpaper, so that rooms which touch have no wall between them.
     for pass in [wallpaper, ground] {
@@ -60,8 +64,10 @@ fn wallpaper(picture: &mut Scene, room: Seen<'_>, area: Area, fittings: &[Area])
             && rect_of(*it).x_range().intersects((x - half + 0.3..=x + half - 0.3).into())
     };
     let places = [rect.left() + half, rect.right() - half, rect.center().x];
-    let x =
-        places.into_iter().min_by_key(|x| fittings.iter().filter(|it| is_in_way(it, *x)).count()).unwrap_or(places[0]);
+    let x = places
+        .into_iter()
+        .min_by_key(|x| fittings.iter().filter(|it| is_in_way(it, *x)).count())
+        .unwrap_or(places[0]);
     pen.text(x - rect.left(), -0.45, room.name(), NAME_SIZE, lighter(paper, 0.75));
     picture.spots.push(Spot { id: room.0.id.clone(), at: pos2(x, rect.top() - 0.5) });
 }
@@ -80,13 +86,18 @@ pub fn floor(figures: &mut Vec<Figure>, rect: Rect, look: &str) {
     for [column, row] in (Area { at: [0, 0], size: [width as i32, height as i32] }).cells() {
         let (x, y, grain) = (column as f32, row as f32, (column * 7 + row * 13 + column * row) % 5);
         match look {
-            "tile" if (column + row) % 2 == 0 => pen.slab([x, y, x + 1.0, y + 1.0], 0.0, darker(base, 0.13)),
-            "tile" => {}
-            "stone" => {
-                pen.slab([x + 0.04, y + 0.04, x + 0.96, y + 0.96], 0.12, lighter(base, 0.04 + grain as f32 * 0.02))
+            "tile" if (column + row) % 2 == 0 => {
+                pen.slab([x, y, x + 1.0, y + 1.0], 0.0, darker(base, 0.13))
             }
+            "tile" => {}
+            "stone" => pen.slab(
+                [x + 0.04, y + 0.04, x + 0.96, y + 0.96],
+                0.12,
+                lighter(base, 0.04 + grain as f32 * 0.02),
+            ),
             "carpet" => {
-                let diamond = [[0.5, 0.38], [0.62, 0.5], [0.5, 0.62], [0.38, 0.5]].map(|[dx, dy]| [x + dx, y + dy]);
+                let diamond = [[0.5, 0.38], [0.62, 0.5], [0.5, 0.62], [0.38, 0.5]]
+                    .map(|[dx, dy]| [x + dx, y + dy]);
                 pen.polygon(&diamond, lighter(base, 0.1));
             }
             "grass" if grain < 2 => {
@@ -117,11 +128,15 @@ pub fn door(pen: &mut Pen<'_>, door: Seen<'_>, sideways: bool) {
         (false, true) => {
             pen.slab([-0.2, -0.52, 0.2, 0.52], 0.03, WOOD);
             pen.slab([-0.06, -0.42, 0.06, 0.42], 0.0, darker(WOOD, 0.22));
-            [-0.26, 0.26].into_iter().for_each(|x| pen.disc(x, 0.15, 0.07, GOLD));
+            for x in [-0.26, 0.26] {
+                pen.disc(x, 0.15, 0.07, GOLD);
+            }
         }
         (false, false) => {
             pen.slab([-0.5, -0.52, 0.5, 0.5], 0.03, WOOD);
-            [-0.36, 0.06].into_iter().for_each(|x| pen.slab([x, -0.38, x + 0.3, 0.0], 0.03, darker(WOOD, 0.22)));
+            for x in [-0.36, 0.06] {
+                pen.slab([x, -0.38, x + 0.3, 0.0], 0.03, darker(WOOD, 0.22));
+            }
             pen.disc(0.3, 0.18, 0.07, GOLD);
         }
     }

@@ -40,18 +40,30 @@ fn cell_at(at: Pos2) -> Cell {
 }
 
 fn between(a: Cell, b: Cell) -> Area {
-    Area { at: [0, 1].map(|axis| a[axis].min(b[axis])), size: [0, 1].map(|axis| (a[axis] - b[axis]).abs() + 1) }
+    Area {
+        at: [0, 1].map(|axis| a[axis].min(b[axis])),
+        size: [0, 1].map(|axis| (a[axis] - b[axis]).abs() + 1),
+    }
 }
 
 fn outline(picture: &mut picture::Scene, area: Area, colour: Color32) {
     let rect = draw::rect_of(area);
-    let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
+    let corners = [
+        rect.left_top(),
+        rect.right_top(),
+        rect.right_bottom(),
+        rect.left_bottom(),
+        rect.left_top(),
+    ];
     picture.pen(Pos2::ZERO).line(&corners.map(Into::into), 0.09, colour);
 }
 
 /// Where a thing is, or the thing that holds it.
 fn area_of(scene: &Scene, piece: &Piece) -> Option<Area> {
-    piece.area().or_else(|| scene.piece(piece.inside.as_ref()?)?.area()).filter(|area| area.is_sound())
+    piece
+        .area()
+        .or_else(|| scene.piece(piece.inside.as_ref()?)?.area())
+        .filter(|area| area.is_sound())
 }
 
 impl EditBoard {
@@ -60,20 +72,30 @@ impl EditBoard {
         arena::prompt(
             ui,
             match &self.brush {
-                Some(brush) if brush.kind == Kind::Door => "Click a wall between two rooms. Escape cancels.",
+                Some(brush) if brush.kind == Kind::Door => {
+                    "Click a wall between two rooms. Escape cancels."
+                }
                 Some(brush) if brush.kind == Kind::Room => {
                     "Drag out a room, a cell away from the next to leave a wall. Escape cancels."
                 }
                 Some(_) => "Click to place it. Hold Shift to place several. Escape cancels.",
-                None => "Click a thing to edit it, and drag to move it. Pick something below to place it.",
+                None => {
+                    "Click a thing to edit it, and drag to move it. Pick something below to place it."
+                }
             },
         );
         let mut picture = draw::picture_of(&open.sketch, None, tokens);
-        let bounds =
-            picture.bounds.with_max_x(picture.bounds.right() + MARGIN).with_max_y(picture.bounds.bottom() + MARGIN);
+        let bounds = picture
+            .bounds
+            .with_max_x(picture.bounds.right() + MARGIN)
+            .with_max_y(picture.bounds.bottom() + MARGIN);
         picture.bounds = bounds.union(draw::rect_of(SMALLEST));
         let label = |id: &Name| {
-            format!("{} {}", scene.piece(id).map_or(Kind::Prop, |it| it.kind), call_fields::label_of(scene, id))
+            format!(
+                "{} {}",
+                scene.piece(id).map_or(Kind::Prop, |it| it.kind),
+                call_fields::label_of(scene, id)
+            )
         };
         let board = Board::sense(ui, "Scene", &picture, &mut self.camera, label);
         if desk.has_keys
@@ -86,21 +108,29 @@ impl EditBoard {
         if desk.has_keys && ui.input(|input| input.key_pressed(Key::Home)) {
             self.camera = Camera::default();
         }
-        let handle = selected.filter(|piece| piece.kind.has_size()).and_then(|piece| area_of(scene, piece));
+        let handle =
+            selected.filter(|piece| piece.kind.has_size()).and_then(|piece| area_of(scene, piece));
         let handle = handle.map(|area| draw::rect_of(area).right_bottom());
         self.press(ui, desk, &board, scene, &picture, handle);
         let pointer = ui.ctx().pointer_interact_pos().map(|at| cell_at(board.view.back(at)));
-        let trial =
-            pointer.filter(|_| self.drag.is_some() || board.pointer.is_some()).and_then(|to| self.trial(scene, to));
+        let trial = pointer
+            .filter(|_| self.drag.is_some() || board.pointer.is_some())
+            .and_then(|to| self.trial(scene, to));
         if let Some((changed, piece)) = &trial {
             picture.figures = draw::picture_of(&changed.sketch(), None, tokens).figures;
-            let fits = changed.problems().iter().all(|problem| problem.thing.as_ref() != Some(&piece.id));
-            area_of(changed, piece)
-                .inspect(|area| outline(&mut picture, *area, if fits { tokens.good } else { tokens.bad }));
+            let fits =
+                changed.problems().iter().all(|problem| problem.thing.as_ref() != Some(&piece.id));
+            area_of(changed, piece).inspect(|area| {
+                outline(&mut picture, *area, if fits { tokens.good } else { tokens.bad })
+            });
         } else {
-            let faulty =
-                open.problems.iter().filter_map(|problem| area_of(scene, scene.piece(problem.thing.as_ref()?)?));
-            faulty.for_each(|area| outline(&mut picture, area, tokens.bad));
+            let faulty = open
+                .problems
+                .iter()
+                .filter_map(|problem| area_of(scene, scene.piece(problem.thing.as_ref()?)?));
+            for area in faulty {
+                outline(&mut picture, area, tokens.bad);
+            }
             selected
                 .and_then(|piece| area_of(scene, piece))
                 .inspect(|area| outline(&mut picture, *area, tokens.accent));
@@ -110,8 +140,15 @@ impl EditBoard {
         grid(ui, &board, &picture, tokens);
         board.paint(ui, &picture);
         if scene.things.is_empty() && self.brush.is_none() {
-            let advice = |ui: &mut Ui| drop(widgets::aside(ui, "Pick a room below, and drag it out here."));
-            widgets::overlay(ui, "empty scene", board.response.rect, egui::Align2::CENTER_CENTER, advice);
+            let advice =
+                |ui: &mut Ui| drop(widgets::aside(ui, "Pick a room below, and drag it out here."));
+            widgets::overlay(
+                ui,
+                "empty scene",
+                board.response.rect,
+                egui::Align2::CENTER_CENTER,
+                advice,
+            );
         }
     }
 
@@ -128,17 +165,26 @@ impl EditBoard {
         if self.brush.is_none() && board.pointer.is_some_and(is_on_handle) {
             ui.ctx().set_cursor_icon(CursorIcon::ResizeNwSe);
         }
-        let began = board.response.drag_started_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.alt);
-        let Some(at) = ui.input(|input| input.pointer.press_origin()).filter(|_| began).map(|at| board.view.back(at))
+        let began = board.response.drag_started_by(PointerButton::Primary)
+            && !ui.input(|input| input.modifiers.alt);
+        let Some(at) = ui
+            .input(|input| input.pointer.press_origin())
+            .filter(|_| began)
+            .map(|at| board.view.back(at))
         else {
             return;
         };
-        let spot =
-            picture.spots.iter().rfind(|spot| picture.room_at(spot.at).shrink(0.1).contains(at)).map(|spot| &spot.id);
+        let spot = picture
+            .spots
+            .iter()
+            .rfind(|spot| picture.room_at(spot.at).shrink(0.1).contains(at))
+            .map(|spot| &spot.id);
         let drag = match (&self.brush, desk.model.selected_piece()) {
             (Some(_), _) => Some(Drag::Draw),
             (None, Some(piece)) if is_on_handle(at) => Some(Drag::Resize(piece.id.clone())),
-            _ => spot.or(scene.piece_at(cell_at(at)).map(|piece| &piece.id)).cloned().map(Drag::Move),
+            _ => {
+                spot.or(scene.piece_at(cell_at(at)).map(|piece| &piece.id)).cloned().map(Drag::Move)
+            }
         };
         self.drag = drag.map(|drag| (drag, cell_at(at)));
     }
@@ -151,7 +197,9 @@ impl EditBoard {
                 let corner = scene.piece(id)?.at.unwrap_or(*from);
                 changed.shift(
                     id,
-                    [0, 1].map(|axis| corner[axis].saturating_add(to[axis] - from[axis]).clamp(0, LONGEST_SIDE)),
+                    [0, 1].map(|axis| {
+                        corner[axis].saturating_add(to[axis] - from[axis]).clamp(0, LONGEST_SIDE)
+                    }),
                 );
                 id.clone()
             }
@@ -162,8 +210,12 @@ impl EditBoard {
             }
             (drag, brush) => {
                 let brush = brush.as_ref()?;
-                let drawn = drag.as_ref().filter(|_| brush.kind.has_size()).map(|(_, from)| between(*from, to));
-                let (id, size) = (scene.free_id(&brush.id), drawn.map(|area| area.size).or(brush.size));
+                let drawn = drag
+                    .as_ref()
+                    .filter(|_| brush.kind.has_size())
+                    .map(|(_, from)| between(*from, to));
+                let (id, size) =
+                    (scene.free_id(&brush.id), drawn.map(|area| area.size).or(brush.size));
                 changed.things.push(Piece { id: id.clone(), size, ..brush.clone() });
                 changed.shift(&id, drawn.map_or(to, |area| area.at));
                 id
@@ -173,7 +225,14 @@ impl EditBoard {
         Some((changed, piece))
     }
 
-    fn release(&mut self, ui: &Ui, desk: Desk<'_>, board: &Board, scene: &Scene, trial: Option<(Scene, Piece)>) {
+    fn release(
+        &mut self,
+        ui: &Ui,
+        desk: Desk<'_>,
+        board: &Board,
+        scene: &Scene,
+        trial: Option<(Scene, Piece)>,
+    ) {
         let dropped = self.drag.take_if(|_| !board.response.dragged()).map(|(drag, _)| drag);
         match (dropped, &board.click, trial) {
             (None, Some(click), _) if click.button == PointerButton::Secondary => self.brush = None,
@@ -182,8 +241,11 @@ impl EditBoard {
                 self.brush.take_if(|_| !ui.input(|input| input.modifiers.shift));
             }
             (Some(drag), _, Some((changed, piece))) => {
-                let label =
-                    format!("{} {}", if matches!(drag, Drag::Move(_)) { "move" } else { "resize" }, piece.title());
+                let label = format!(
+                    "{} {}",
+                    if matches!(drag, Drag::Move(_)) { "move" } else { "resize" },
+                    piece.title()
+                );
                 desk.out.send(SceneEdit::Change { label, scene: changed.into(), goes_on: false });
                 desk.out.send(SceneEdit::Select(Some(piece.id)));
             }
@@ -200,10 +262,15 @@ impl EditBoard {
 fn grid(ui: &Ui, board: &Board, picture: &picture::Scene, tokens: &Tokens) {
     if board.view.scale >= 10.0 {
         let (rect, painter) = (board.response.rect, ui.painter_at(board.response.rect));
-        let shown =
-            between(cell_at(board.view.back(rect.min).max(picture.bounds.min)), cell_at(board.view.back(rect.max)));
+        let shown = between(
+            cell_at(board.view.back(rect.min).max(picture.bounds.min)),
+            cell_at(board.view.back(rect.max)),
+        );
         for [x, y] in shown.cells() {
-            let dot = egui::Rect::from_center_size(board.view.point(Pos2::new(x as f32, y as f32)), Vec2::splat(2.0));
+            let dot = egui::Rect::from_center_size(
+                board.view.point(Pos2::new(x as f32, y as f32)),
+                Vec2::splat(2.0),
+            );
             painter.rect_filled(dot, 0, tokens.hover);
         }
     }

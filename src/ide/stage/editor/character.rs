@@ -17,14 +17,19 @@ use crate::{
 pub fn sections(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, piece: &mut Piece) {
     widgets::section(ui, "Colours", |ui| colours(ui, piece));
     widgets::section(ui, "Feelings", |ui| feelings(ui, scene, piece));
-    widgets::section(ui, "Known only to itself", |ui| fields::record(ui, "private attribute", &mut piece.private));
-    widgets::section(ui, "Knows of", |ui| fields::references(ui, "Add to what it knows", scene, &mut piece.knows));
+    widgets::section(ui, "Known only to itself", |ui| {
+        fields::record(ui, "private attribute", &mut piece.private)
+    });
+    widgets::section(ui, "Knows of", |ui| {
+        fields::references(ui, "Add to what it knows", scene, &mut piece.knows)
+    });
     widgets::section(ui, "Script", |ui| script::lines(ui, desk, scene, piece));
 }
 
 fn colours(ui: &mut Ui, piece: &mut Piece) {
     let likeness = piece.likeness();
-    let before = draw::colours(draw::Seen(&likeness)).map(|colour: Color32| [colour.r(), colour.g(), colour.b()]);
+    let before = draw::colours(draw::Seen(&likeness))
+        .map(|colour: Color32| [colour.r(), colour.g(), colour.b()]);
     let mut colours = before;
     ui.horizontal(|ui| {
         draw::portrait(ui, &likeness, ROW * 2.0);
@@ -36,7 +41,10 @@ fn colours(ui: &mut Ui, piece: &mut Piece) {
         }
     });
     if colours != before {
-        piece.colours = colours.iter().map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")).collect();
+        piece.colours = colours
+            .iter()
+            .map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"))
+            .collect();
     }
 }
 
@@ -50,10 +58,14 @@ fn feelings(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
             (call_fields::label(scene, other), piece.feelings.get(&other.id).copied().unwrap_or(0));
         let changed = widgets::field(ui, &title, |ui, width| {
             ui.spacing_mut().slider_width = (width - 82.0).max(30.0);
-            let slider = Slider::new(&mut feeling, -100..=100).clamping(egui::SliderClamping::Edits);
-            let changed = ui.add(slider).accessible_name(format!("Feeling toward {title}")).changed();
+            let slider =
+                Slider::new(&mut feeling, -100..=100).clamping(egui::SliderClamping::Edits);
+            let changed =
+                ui.add(slider).accessible_name(format!("Feeling toward {title}")).changed();
             match Passion::of(feeling) {
-                Some(Passion::Loves) => drop(widgets::icon(ui, Icon::Heart, tokens.bad).on_hover_text("Loves")),
+                Some(Passion::Loves) => {
+                    drop(widgets::icon(ui, Icon::Heart, tokens.bad).on_hover_text("Loves"))
+                }
                 Some(Passion::Hates) => {
                     drop(widgets::icon(ui, Icon::HeartCrack, tokens.warning).on_hover_text("Hates"))
                 }

@@ -52,32 +52,46 @@ impl Request for SceneEdit {
         let selected = model.selected_piece().cloned();
         match (self, selected) {
             (Self::New, _) => {
-                let room = Piece { name: "room".into(), ..Piece::new(Kind::Room, "room_1").at([1, 1]).sized([9, 6]) };
-                let actor =
-                    Piece { name: "Ada".into(), playable: true, ..Piece::new(Kind::Character, "ada").at([5, 4]) };
+                let room = Piece {
+                    name: "room".into(),
+                    ..Piece::new(Kind::Room, "room_1").at([1, 1]).sized([9, 6])
+                };
+                let actor = Piece {
+                    name: "Ada".into(),
+                    playable: true,
+                    ..Piece::new(Kind::Character, "ada").at([5, 4])
+                };
                 app.add_scene(
                     "scene",
-                    Scene { name: "scene".into(), things: vec![room, actor], ..Scene::default() }.to_json(),
+                    Scene { name: "scene".into(), things: vec![room, actor], ..Scene::default() }
+                        .to_json(),
                 )?;
             }
             (Self::AddSample(name, text), _) => app.add_scene(name, text.into())?,
             (Self::AddKeys, _) => {
                 let (mut game, built_in) = (Game::clone(model.project.game()), stage::game());
-                let is_lacking = |key: &&ActionType| stage::is_key(&key.name) && game.action(&key.name).is_none();
-                game.actions.extend(built_in.actions.iter().filter(is_lacking).cloned().collect::<Vec<_>>());
+                let is_lacking = |key: &&ActionType| {
+                    stage::is_key(&key.name) && game.action(&key.name).is_none()
+                };
+                game.actions.extend(
+                    built_in.actions.iter().filter(is_lacking).cloned().collect::<Vec<_>>(),
+                );
                 game.controls = built_in.controls;
                 let edit = model.project.game_edit(game);
                 model.project.edit("add the keys", edit);
             }
             (Self::Open(path), _) => {
-                let stays = model.workspace == Workspace::Cast && model.scene().is_some_and(|open| open.path != path);
+                let stays = model.workspace == Workspace::Cast
+                    && model.scene().is_some_and(|open| open.path != path);
                 (model.stage.chosen, model.stage.selected) = (Some(path), None);
                 app.turn_to_stage()?;
                 app.carry_out(if stays { Workspace::Cast } else { Workspace::Scenes })?;
             }
 
             (Self::Select(id), _) => model.stage.selected = id,
-            (Self::Change { label, scene, goes_on }, _) => model.change_scene(label, goes_on, |old| *old = *scene),
+            (Self::Change { label, scene, goes_on }, _) => {
+                model.change_scene(label, goes_on, |old| *old = *scene)
+            }
             (Self::Add(piece), _) => model.add_piece(*piece),
             (Self::Perform(scene, actor), _) => {
                 let setup = StageSetup::party(&model.project, scene, actor);
@@ -98,26 +112,35 @@ impl Request for SceneEdit {
             (Self::Duplicate, Some(piece)) => {
                 let beside = piece.area().map(|area| {
                     [
-                        area.at[0].saturating_add(area.size[0]).saturating_add((piece.kind == Kind::Room).into()),
+                        area.at[0]
+                            .saturating_add(area.size[0])
+                            .saturating_add((piece.kind == Kind::Room).into()),
                         area.at[1],
                     ]
                 });
                 model.add_piece(Piece { at: beside, ..piece });
             }
             (Self::Delete, Some(piece)) => {
-                model.change_scene(format!("delete {}", piece.title()), false, |scene| scene.remove(&piece.id))
+                model.change_scene(format!("delete {}", piece.title()), false, |scene| {
+                    scene.remove(&piece.id)
+                })
             }
             (Self::Nudge([across, down]), Some(piece)) => {
                 let to = piece.at.map(|[x, y]| {
-                    [x.saturating_add(across), y.saturating_add(down)].map(|at| at.clamp(0, stage::LONGEST_SIDE))
+                    [x.saturating_add(across), y.saturating_add(down)]
+                        .map(|at| at.clamp(0, stage::LONGEST_SIDE))
                 });
                 model.change_scene(format!("nudge {}", piece.title()), true, |scene| {
-                    to.into_iter().for_each(|to| scene.shift(&piece.id, to))
+                    if let Some(to) = to {
+                        scene.shift(&piece.id, to);
+                    }
                 });
             }
             (Self::AskCondition(line), Some(piece)) => {
                 let form = script::condition_form(model, &piece, line);
-                form.into_iter().for_each(|form| app.ask(Box::new(form)));
+                if let Some(form) = form {
+                    app.ask(Box::new(form));
+                }
             }
         }
         Ok(())
@@ -125,7 +148,11 @@ impl Request for SceneEdit {
 }
 
 impl App {
-    pub(in crate::ide::stage) fn add_scene(&mut self, name: &str, text: String) -> Result<(), Error> {
+    pub(in crate::ide::stage) fn add_scene(
+        &mut self,
+        name: &str,
+        text: String,
+    ) -> Result<(), Error> {
         let project = &mut self.model()?.project;
         let path = project.free_path("scenes", name, SCENE_ENDING);
         project.edit(format!("add {}", files::stem(&path)), Edit::text(path.clone(), text));
@@ -133,7 +160,11 @@ impl App {
     }
 
     fn turn_to_stage(&mut self) -> Result<(), Error> {
-        if self.model()?.game().name == stage::NAME { Ok(()) } else { self.carry_out(Select::Game(stage::NAME.into())) }
+        if self.model()?.game().name == stage::NAME {
+            Ok(())
+        } else {
+            self.carry_out(Select::Game(stage::NAME.into()))
+        }
     }
 }
 
@@ -169,7 +200,9 @@ impl Model {
         self.change_scene(format!("add {}", piece.title()), false, |scene| {
             let at = piece.at.take();
             scene.things.push(Piece { id: id.clone(), ..piece });
-            at.into_iter().for_each(|at| scene.shift(&id, at));
+            if let Some(at) = at {
+                scene.shift(&id, at);
+            }
         });
         self.stage.selected = Some(id);
     }

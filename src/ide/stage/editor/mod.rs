@@ -48,8 +48,10 @@ impl View for ScenesView {
                 );
             }),
             Some((_, Err(error))) => widgets::canvas(ui, |ui| {
-                let advice =
-                    format!("{}. Mend the file, or remove it from the project.", shell::worded(Some(model), error));
+                let advice = format!(
+                    "{}. Mend the file, or remove it from the project.",
+                    shell::worded(Some(model), error)
+                );
                 widgets::empty(ui, Icon::CircleAlert, "This scene cannot be read", &advice, |_| {});
             }),
             Some((open, Ok(scene))) => {
@@ -66,7 +68,9 @@ impl View for ScenesView {
             });
         };
         match desk.model.selected_piece() {
-            Some(piece) => drop(ui.push_id(&piece.id, |ui| piece::form(ui, desk, open, scene, piece))),
+            Some(piece) => {
+                drop(ui.push_id(&piece.id, |ui| piece::form(ui, desk, open, scene, piece)))
+            }
             None => overview::form(ui, desk, open, scene),
         }
     }
@@ -76,6 +80,8 @@ impl View for ScenesView {
     }
 
     fn panel(&mut self, _: &str, ui: &mut Ui, desk: Desk<'_>) {
-        ui.add_enabled_ui(desk.model.open_scene().is_some(), |ui| palette::show(ui, &mut self.board.brush));
+        ui.add_enabled_ui(desk.model.open_scene().is_some(), |ui| {
+            palette::show(ui, &mut self.board.brush)
+        });
     }
 }

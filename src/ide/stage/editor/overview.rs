@@ -17,20 +17,34 @@ use crate::{
 
 pub fn toolbar(ui: &mut Ui, Desk { model, out, .. }: Desk<'_>, open: &OpenScene) {
     let heading = |ui: &mut Ui| {
-        let scenes = model.project.texts(SCENE_ENDING).map(|text| (SceneEdit::Open(text.path.clone()), text.name()));
-        let choices = scenes.chain(super::commands::new_scenes().map(|(label, edit)| (edit, label.into())));
+        let scenes = model
+            .project
+            .texts(SCENE_ENDING)
+            .map(|text| (SceneEdit::Open(text.path.clone()), text.name()));
+        let choices =
+            scenes.chain(super::commands::new_scenes().map(|(label, edit)| (edit, label.into())));
         let chosen = widgets::menu(ui, "Open scene", &files::stem(&open.path), 170.0, choices);
-        chosen.into_iter().for_each(|edit| out.send(edit));
+        if let Some(edit) = chosen {
+            out.send(edit);
+        }
         if !open.problems.is_empty() {
             widgets::icon(ui, Icon::CircleAlert, Tokens::of(ui).bad);
-            out.on(ui.link(widgets::count(open.problems.len(), "problem")), SceneEdit::Select(None));
+            out.on(
+                ui.link(widgets::count(open.problems.len(), "problem")),
+                SceneEdit::Select(None),
+            );
         }
     };
     widgets::ends(ui, heading, |ui| {
-        let play =
-            ui.add_enabled_ui(open.problems.is_empty(), |ui| widgets::primary(ui, Icon::Play, "Play the scene")).inner;
-        let play =
-            play.on_hover_text(widgets::with_keys(ui, "Play a character, with the others in their roles (Ctrl+R)"));
+        let play = ui
+            .add_enabled_ui(open.problems.is_empty(), |ui| {
+                widgets::primary(ui, Icon::Play, "Play the scene")
+            })
+            .inner;
+        let play = play.on_hover_text(widgets::with_keys(
+            ui,
+            "Play a character, with the others in their roles (Ctrl+R)",
+        ));
         out.on(
             play.on_disabled_hover_text("Mend its problems first"),
             SceneEdit::Perform(Some(open.path.clone()), None),
@@ -42,24 +56,39 @@ fn problems(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene) {
     let mut show = |problem: &Problem, callout: fn(&mut Ui, &str)| {
         callout(ui, &problem.error.to_string());
         if let Some(id) = &problem.thing {
-            let button = widgets::button(ui, Icon::Crosshair, &format!("Show {}", call_fields::label_of(scene, id)));
+            let button = widgets::button(
+                ui,
+                Icon::Crosshair,
+                &format!("Show {}", call_fields::label_of(scene, id)),
+            );
             desk.out.on(button, SceneEdit::Select(Some(id.clone())));
         }
     };
-    open.problems.iter().for_each(|problem| show(problem, widgets::failure));
-    open.warnings.iter().for_each(|problem| show(problem, widgets::warning));
+    for problem in &open.problems {
+        show(problem, widgets::failure);
+    }
+    for problem in &open.warnings {
+        show(problem, widgets::warning);
+    }
 }
 
 fn words(ui: &mut Ui, words: &mut Words) {
     widgets::note(ui, "A line with one of these tells of a love or a hatred, or gives offence.");
     let Words { love, hate, insult, denial, you, me } = words;
-    for (name, list) in
-        [("Love", love), ("Hate", hate), ("Insult", insult), ("Denial", denial), ("You", you), ("Me", me)]
-    {
+    for (name, list) in [
+        ("Love", love),
+        ("Hate", hate),
+        ("Insult", insult),
+        ("Denial", denial),
+        ("You", you),
+        ("Me", me),
+    ] {
         let typed = widgets::field(ui, name, |ui, width| {
             widgets::settled_text(ui, &format!("Words for {name}"), &list.join(" "), "", width)
         });
-        typed.into_iter().for_each(|typed| *list = typed.split_whitespace().map(Into::into).collect());
+        if let Some(typed) = typed {
+            *list = typed.split_whitespace().map(Into::into).collect();
+        }
     }
 }
 
@@ -72,10 +101,22 @@ pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene) {
         fields::text(ui, "Title", &mut new.name, "");
         fields::paragraph(ui, "About", &mut new.about, "What happens here");
         widgets::field(ui, "Library", |ui, width| {
-            let libraries = desk.model.project.libraries().map(|library| (Some(library.name()), library.name()));
+            let libraries = desk
+                .model
+                .project
+                .libraries()
+                .map(|library| (Some(library.name()), library.name()));
             let choices = [(None, "None".into())].into_iter().chain(libraries);
-            let chosen = widgets::menu(ui, "Library", scene.library.as_deref().unwrap_or("None"), width, choices);
-            chosen.into_iter().for_each(|library| new.library = library);
+            let chosen = widgets::menu(
+                ui,
+                "Library",
+                scene.library.as_deref().unwrap_or("None"),
+                width,
+                choices,
+            );
+            if let Some(library) = chosen {
+                new.library = library;
+            }
         });
     });
     widgets::section(ui, "Everyone knows", |ui| {

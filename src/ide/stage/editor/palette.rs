@@ -33,11 +33,21 @@ fn template(kind: Kind, look: &str) -> Piece {
 
 fn tile(ui: &mut Ui, piece: Piece, brush: &mut Option<Piece>) {
     let (tokens, chosen) = (Tokens::of(ui), brush.as_ref() == Some(&piece));
-    let name = if piece.kind == Kind::Door { "door".into() } else { format!("{} {}", piece.look, piece.kind) };
+    let name = if piece.kind == Kind::Door {
+        "door".into()
+    } else {
+        format!("{} {}", piece.look, piece.kind)
+    };
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(TILE), Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), chosen, format!("Place {name}")));
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, ui.is_enabled(), chosen, format!("Place {name}"))
+    });
     let size = if piece.kind == Kind::Room { Some([3, 3]) } else { piece.size };
-    draw::paint_tile(ui, rect, &Piece { size, id: piece.look.as_str().into(), ..piece.clone() }.at([0, 0]).likeness());
+    draw::paint_tile(
+        ui,
+        rect,
+        &Piece { size, id: piece.look.as_str().into(), ..piece.clone() }.at([0, 0]).likeness(),
+    );
     if chosen || response.hovered() || response.has_focus() {
         ui.painter().rect_stroke(
             rect,
@@ -53,8 +63,18 @@ fn tile(ui: &mut Ui, piece: Piece, brush: &mut Option<Piece>) {
 }
 
 pub fn show(ui: &mut Ui, brush: &mut Option<Piece>) {
-    let kinds = [Kind::Room, Kind::Door, Kind::Character, Kind::Seat, Kind::Container, Kind::Fixture, Kind::Prop];
-    let pieces = kinds.into_iter().flat_map(|kind| draw::looks(kind).iter().map(move |look| template(kind, look)));
+    let kinds = [
+        Kind::Room,
+        Kind::Door,
+        Kind::Character,
+        Kind::Seat,
+        Kind::Container,
+        Kind::Fixture,
+        Kind::Prop,
+    ];
+    let pieces = kinds
+        .into_iter()
+        .flat_map(|kind| draw::looks(kind).iter().map(move |look| template(kind, look)));
     widgets::scrolled(ui, "palette", |ui| {
         egui::Frame::new().inner_margin(GAP * 1.5).show(ui, |ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(GAP / 2.0);

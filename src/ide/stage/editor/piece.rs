@@ -21,21 +21,35 @@ pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, piece:
             widgets::tool_with_tip(ui, Icon::X, "Back to the scene", "Back to the scene (Escape)"),
             SceneEdit::Select(None),
         );
-        out.on(widgets::tool_with_tip(ui, Icon::Trash, "Delete", "Delete (Del)"), SceneEdit::Delete);
-        out.on(widgets::tool_with_tip(ui, Icon::Copy, "Duplicate", "Duplicate (Ctrl+D)"), SceneEdit::Duplicate);
+        out.on(
+            widgets::tool_with_tip(ui, Icon::Trash, "Delete", "Delete (Del)"),
+            SceneEdit::Delete,
+        );
+        out.on(
+            widgets::tool_with_tip(ui, Icon::Copy, "Duplicate", "Duplicate (Ctrl+D)"),
+            SceneEdit::Duplicate,
+        );
     };
     let mut renamed = None;
     widgets::section_with(ui, &format!("{:?}", piece.kind), tools, |ui| {
         let own = open.problems.iter().filter(|problem| problem.thing.as_ref() == Some(&piece.id));
-        own.for_each(|problem| widgets::failure(ui, problem.error.cause()));
+        for problem in own {
+            widgets::failure(ui, problem.error.cause());
+        }
         fields::text(ui, "Name", &mut new.name, &piece.id);
-        renamed = widgets::field(ui, "Id", |ui, width| widgets::settled_text(ui, "Id", &piece.id, "", width));
+        renamed = widgets::field(ui, "Id", |ui, width| {
+            widgets::settled_text(ui, "Id", &piece.id, "", width)
+        });
         fields::paragraph(ui, "About", &mut new.about, "A note for yourself");
         if let looks @ [first, _, ..] = draw::looks(piece.kind) {
             let current = if piece.look.is_empty() { first } else { piece.look.as_str() };
             let choices = looks.iter().map(|look| (look.to_string(), look.to_string()));
-            let chosen = widgets::field(ui, "Look", |ui, width| widgets::menu(ui, "Look", current, width, choices));
-            chosen.into_iter().for_each(|look| new.look = look);
+            let chosen = widgets::field(ui, "Look", |ui, width| {
+                widgets::menu(ui, "Look", current, width, choices)
+            });
+            if let Some(look) = chosen {
+                new.look = look;
+            }
         }
         place(ui, scene, &mut new);
         flags(ui, scene, &mut new);
@@ -46,7 +60,9 @@ pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, piece:
     widgets::section(ui, "Attributes", |ui| fields::record(ui, "attribute", &mut new.attributes));
     match piece.kind {
         Kind::Character => character::sections(ui, desk, scene, &mut new),
-        Kind::Prop | Kind::Fixture => widgets::section(ui, "When it is used", |ui| purpose(ui, scene, &mut new)),
+        Kind::Prop | Kind::Fixture => {
+            widgets::section(ui, "When it is used", |ui| purpose(ui, scene, &mut new))
+        }
         _ => {}
     }
     if new != *piece {
@@ -55,10 +71,14 @@ pub fn form(ui: &mut Ui, desk: Desk<'_>, open: &OpenScene, scene: &Scene, piece:
         new.at
             .filter(|at| piece.kind == Kind::Room && Some(*at) != piece.at)
             .inspect(|at| changed.shift(&piece.id, *at));
-        changed.piece_mut(&piece.id).into_iter().for_each(|old| *old = new.clone());
+        if let Some(old) = changed.piece_mut(&piece.id) {
+            *old = new.clone();
+        }
         fields::send(ui, desk, &piece.id, [piece, &new], changed);
     }
-    renamed.into_iter().for_each(|id| out.send(SceneEdit::Rename(id.into())));
+    if let Some(id) = renamed {
+        out.send(SceneEdit::Rename(id.into()));
+    }
 }
 
 fn place(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
@@ -68,17 +88,25 @@ fn place(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
             (None, at) => if at.is_some() { "On the floor" } else { "Offstage" }.into(),
         };
         let holder = piece.inside.as_ref().and_then(|id| scene.piece(id)?.at);
-        let room =
-            scene.of_kind(Kind::Room).find_map(|room| room.area().filter(|it| it.is_sound())).map(|area| area.centre());
+        let room = scene
+            .of_kind(Kind::Room)
+            .find_map(|room| room.area().filter(|it| it.is_sound()))
+            .map(|area| area.centre());
         let floor = piece.at.or(holder).or(room).unwrap_or_default();
-        let holders = scene
-            .things
-            .iter()
-            .filter(|it| piece.kind == Kind::Prop && matches!(it.kind, Kind::Container | Kind::Character));
-        let choices = [((Some(floor), None), "On the floor".into()), ((None, None), "Offstage".into())].into_iter();
-        let choices = choices.chain(holders.map(|it| ((None, Some(it.id.clone())), call_fields::label(scene, it))));
-        let chosen = widgets::field(ui, "Where", |ui, width| widgets::menu(ui, "Where", &current, width, choices));
-        chosen.into_iter().for_each(|place| (piece.at, piece.inside) = place);
+        let holders = scene.things.iter().filter(|it| {
+            piece.kind == Kind::Prop && matches!(it.kind, Kind::Container | Kind::Character)
+        });
+        let choices =
+            [((Some(floor), None), "On the floor".into()), ((None, None), "Offstage".into())]
+                .into_iter();
+        let choices = choices
+            .chain(holders.map(|it| ((None, Some(it.id.clone())), call_fields::label(scene, it))));
+        let chosen = widgets::field(ui, "Where", |ui, width| {
+            widgets::menu(ui, "Where", &current, width, choices)
+        });
+        if let Some(place) = chosen {
+            (piece.at, piece.inside) = place;
+        }
     }
     if piece.at.is_some() || !piece.kind.moves() {
         let mut at = piece.at.unwrap_or_default();
@@ -108,21 +136,29 @@ fn flags(ui: &mut Ui, scene: &Scene, piece: &mut Piece) {
     if piece.kind.shuts() && !piece.lidless {
         let states = [((true, false), "Open"), ((false, false), "Shut"), ((false, true), "Locked")]
             .map(|(it, name)| (it, name.into()));
-        let chosen = widgets::field(ui, "State", |ui, _| widgets::segments(ui, &(piece.open, piece.locked), states));
-        chosen.into_iter().for_each(|state| (piece.open, piece.locked) = state);
+        let chosen = widgets::field(ui, "State", |ui, _| {
+            widgets::segments(ui, &(piece.open, piece.locked), states)
+        });
+        if let Some(state) = chosen {
+            (piece.open, piece.locked) = state;
+        }
         fields::reference(ui, "Key", scene, &[Kind::Prop], &mut piece.key);
     }
 }
 
 fn contents(ui: &mut Ui, desk: Desk<'_>, scene: &Scene, holder: &Piece) {
     widgets::section(ui, if holder.kind == Kind::Character { "Carries" } else { "Holds" }, |ui| {
-        let held: Vec<&Piece> = scene.things.iter().filter(|piece| piece.inside.as_ref() == Some(&holder.id)).collect();
+        let held: Vec<&Piece> =
+            scene.things.iter().filter(|piece| piece.inside.as_ref() == Some(&holder.id)).collect();
         if held.is_empty() {
             return drop(widgets::note(ui, "Nothing. Drop a prop on it."));
         }
         ui.horizontal_wrapped(|ui| {
             for prop in held {
-                desk.out.on(widgets::button(ui, Icon::Package, prop.title()), SceneEdit::Select(Some(prop.id.clone())));
+                desk.out.on(
+                    widgets::button(ui, Icon::Package, prop.title()),
+                    SceneEdit::Select(Some(prop.id.clone())),
+                );
             }
         });
     });

@@ -22,7 +22,9 @@ pub fn show(ui: &mut Ui, game: &StageGame) {
             .stick_to_bottom(true)
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 3.0;
-                game.journal.iter().for_each(|line| drop(ui.add(Label::new(RichText::new(&**line).size(12.0)).wrap())));
+                for line in &game.journal {
+                    drop(ui.add(Label::new(RichText::new(&**line).size(12.0)).wrap()));
+                }
             });
     });
     let (stage, tokens) = (game.stage(), Tokens::of(ui));

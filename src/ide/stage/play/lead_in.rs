@@ -31,13 +31,21 @@ fn of_stage(setup: &Arc<dyn Setup>) -> Option<&StageSetup> {
 }
 
 pub fn advance(app: &mut App) {
-    let Some(model) = app.model.as_ref().filter(|model| model.workspace.shows_game()) else { return };
+    let Some(model) = app.model.as_ref().filter(|model| model.workspace.shows_game()) else {
+        return;
+    };
     let (purpose, revision) = (model.purpose(), Some(model.project.revision()));
-    let is_due = |setup: &&StageSetup| setup.leading_ticks() > 0 && setup.lead_in.borrow().revision != revision;
+    let is_due = |setup: &&StageSetup| {
+        setup.leading_ticks() > 0 && setup.lead_in.borrow().revision != revision
+    };
     let Some(setup) = of_stage(model.setup()).filter(is_due) else { return };
     setup.lead_in.replace(LeadIn { revision, played: None });
     // The preview says why a scene cannot start.
-    let (Ok(mut ensemble), ticks) = (setup.ensemble(&model.project, purpose), setup.leading_ticks()) else { return };
+    let (Ok(mut ensemble), ticks) =
+        (setup.ensemble(&model.project, purpose), setup.leading_ticks())
+    else {
+        return;
+    };
     let work = move |progress: &Progress| {
         progress.set_total(ticks as usize);
         for _ in (0..ticks).take_while(|_| !progress.is_cancelled()) {
@@ -46,7 +54,11 @@ pub fn advance(app: &mut App) {
         }
         Ok(ensemble)
     };
-    let name = if purpose == Purpose::Rehearse { "Playing up to the run" } else { "Playing up to the take" };
+    let name = if purpose == Purpose::Rehearse {
+        "Playing up to the run"
+    } else {
+        "Playing up to the take"
+    };
     app.cancel_named(name);
     app.in_background(name, work, move |app, ensemble| {
         // A set-up that has taken its place has asked for no lead-in yet, or it would have cancelled this one.

@@ -86,15 +86,18 @@ impl LiveGame for StageGame {
             let failed = pilot
                 .doing(stage.id(who))
                 .filter(|_| tick.ended.iter().any(|ended| !ended.ok) && pilot.orders().is_empty());
-            self.journal.extend(
-                failed.map(|action| {
-                    format!("{} could not {}.", stage.title(&action.actor), attempt(stage, action)).into()
-                }),
-            );
+            self.journal.extend(failed.map(|action| {
+                format!("{} could not {}.", stage.title(&action.actor), attempt(stage, action))
+                    .into()
+            }));
             let decision = pilot.decide(&tick);
-            decision.cancel.iter().for_each(|_| stage.stop(who));
+            for _ in &decision.cancel {
+                stage.stop(who);
+            }
             // A refusal comes back as an action that failed.
-            decision.actions.iter().for_each(|action| drop(stage.order(who, action)));
+            for action in &decision.actions {
+                drop(stage.order(who, action));
+            }
         }
         self.ensemble.step();
         Ok(true)
@@ -143,7 +146,8 @@ impl LiveGame for StageGame {
 
 /// An action as the end of "could not".
 fn attempt(stage: &Stage, action: &Action) -> String {
-    let object = action.args.values().first().and_then(|value| value.as_text()).map(|id| stage.called(id));
+    let object =
+        action.args.values().first().and_then(|value| value.as_text()).map(|id| stage.called(id));
     match (action.name.as_str(), object) {
         ("Speak", Some(listener)) => format!("find {listener}"),
         ("Sit", Some(seat)) => format!("sit on {seat}"),

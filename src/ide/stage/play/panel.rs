@@ -18,15 +18,29 @@ use crate::{
 };
 
 /// The things of some kinds that the character knows, those in sight first, each with its label.
-fn known<'a>(state: &'a State, kinds: &[Kind], fits: impl Fn(Seen<'_>) -> bool) -> Vec<(Seen<'a>, String)> {
+fn known<'a>(
+    state: &'a State,
+    kinds: &[Kind],
+    fits: impl Fn(Seen<'_>) -> bool,
+) -> Vec<(Seen<'a>, String)> {
     let all = state.entities().iter().map(|entity| Seen(entity));
     let mut found: Vec<Seen<'_>> =
         all.filter(|it| it.kind().is_some_and(|kind| kinds.contains(&kind)) && fits(*it)).collect();
     found.sort_by_key(|it| (!it.is("visible"), it.name()));
-    let is_shared = |it: &Seen<'_>| found.iter().filter(|other| other.name() == it.name()).count() > 1;
+    let is_shared =
+        |it: &Seen<'_>| found.iter().filter(|other| other.name() == it.name()).count() > 1;
     found
         .iter()
-        .map(|it| (*it, if is_shared(it) { format!("{} ({})", it.name(), it.0.id) } else { it.name().into() }))
+        .map(|it| {
+            (
+                *it,
+                if is_shared(it) {
+                    format!("{} ({})", it.name(), it.0.id)
+                } else {
+                    it.name().into()
+                },
+            )
+        })
         .collect()
 }
 
@@ -34,8 +48,11 @@ impl StageControls {
     pub(super) fn sections(&mut self, ui: &mut Ui, desk: Desk<'_>, live: &Live, game: &StageGame) {
         let Some(actor) = live.sight.state.entity(game.actor()) else { return };
         let view = |ui: &mut Ui| {
-            let (icon, name) =
-                if game.blinkered { (Icon::EyeOff, "Show everything") } else { (Icon::Eye, "Show only what is known") };
+            let (icon, name) = if game.blinkered {
+                (Icon::EyeOff, "Show everything")
+            } else {
+                (Icon::Eye, "Show only what is known")
+            };
             desk.out.on(
                 widgets::tool(ui, icon, name),
                 Play::Alter(Alter::of(|game: &mut StageGame| game.blinkered ^= true)),
@@ -44,13 +61,19 @@ impl StageControls {
         widgets::section_with(ui, &format!("Playing {}", Seen(actor).name()), view, |ui| {
             ui.horizontal(|ui| {
                 portrait(ui, actor, ROW + GAP);
-                let doing =
-                    if Seen(actor).is("down") { "Struck down".into() } else { arena::doing(live, game.actor()) };
+                let doing = if Seen(actor).is("down") {
+                    "Struck down".into()
+                } else {
+                    arena::doing(live, game.actor())
+                };
                 widgets::aside(ui, doing);
             });
             if desk.model.game().controls.moves.is_empty() {
                 let tip = "Add the four keys to this project's game file, to walk with the arrow keys or WASD";
-                desk.out.on(widgets::button(ui, Icon::Keyboard, "Add the keys").on_hover_text(tip), SceneEdit::AddKeys);
+                desk.out.on(
+                    widgets::button(ui, Icon::Keyboard, "Add the keys").on_hover_text(tip),
+                    SceneEdit::AddKeys,
+                );
             }
             self.speech(ui, desk, live, game);
             self.deeds(ui, desk, live, game);
@@ -71,9 +94,13 @@ impl StageControls {
         widgets::field(ui, "Speak to", |ui, width| {
             let others = known(state, &[Kind::Character], |it| it.0.id != *actor).into_iter();
             let others = others.map(|(it, label)| (Some(it.0.id.clone()), label));
-            let choices =
-                others.chain([(None, "Whoever is nearest".into()), (Some(actor.clone()), "Nobody: aloud".into())]);
-            widgets::menu(ui, "Speak to", &current, width, choices).into_iter().for_each(|it| self.listener = it);
+            let choices = others.chain([
+                (None, "Whoever is nearest".into()),
+                (Some(actor.clone()), "Nobody: aloud".into()),
+            ]);
+            if let Some(it) = widgets::menu(ui, "Speak to", &current, width, choices) {
+                self.listener = it;
+            }
         });
         ui.horizontal(|ui| {
             let field = widgets::text_field(
@@ -88,13 +115,18 @@ impl StageControls {
                 field.scroll_to_me(None);
             }
             let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            if (widgets::tool(ui, Icon::MessageCircle, "Speak").clicked() || entered) && !self.line.trim().is_empty() {
-                let line = Action::new(actor, "Speak").with("to", self.listener(game)).with("text", self.line.trim());
+            if (widgets::tool(ui, Icon::MessageCircle, "Speak").clicked() || entered)
+                && !self.line.trim().is_empty()
+            {
+                let line = Action::new(actor, "Speak")
+                    .with("to", self.listener(game))
+                    .with("text", self.line.trim());
                 // A line that is refused stays, to be mended.
                 if game.stage().check(&line).is_ok() {
                     self.line.clear();
                 }
-                let is_speaking = live.pilot().doing(actor).is_some_and(|action| action.name == "Speak");
+                let is_speaking =
+                    live.pilot().doing(actor).is_some_and(|action| action.name == "Speak");
                 desk.out.send(if is_speaking { Play::Queue(line) } else { Play::Give(line) });
             }
         });
@@ -109,11 +141,21 @@ impl StageControls {
         let is_there = |it: Seen<'_>| it.0.position.is_some() && it.0.id != *actor;
         let width = (ui.available_width() - GAP * 2.0) / 3.0;
         let menu = |ui: &mut Ui, name: &str, param: &str, things: Vec<(Seen<'_>, String)>| {
-            let chosen = ui.add_enabled_ui(!things.is_empty(), |ui| widgets::menu(ui, name, name, width, things)).inner;
+            let chosen = ui
+                .add_enabled_ui(!things.is_empty(), |ui| {
+                    widgets::menu(ui, name, name, width, things)
+                })
+                .inner;
             let value = |it: Seen<'_>| {
-                if ["Walk", "Turn"].contains(&name) { it.0.position.into() } else { it.0.id.clone().into() }
+                if ["Walk", "Turn"].contains(&name) {
+                    it.0.position.into()
+                } else {
+                    it.0.id.clone().into()
+                }
             };
-            chosen.into_iter().for_each(|it| give(name, param, value(it)));
+            if let Some(it) = chosen {
+                give(name, param, value(it));
+            }
         };
         ui.horizontal(|ui| {
             menu(ui, "Walk", "to", known(state, &[Kind::Room, Kind::Character], is_there));
@@ -121,13 +163,25 @@ impl StageControls {
                 ui,
                 "Turn",
                 "toward",
-                known(state, &Kind::ALL[1..], |it| is_there(it) && it.is("visible") && !is_held(it)),
+                known(state, &Kind::ALL[1..], |it| {
+                    is_there(it) && it.is("visible") && !is_held(it)
+                }),
             );
             menu(ui, "Sit", "seat", known(state, &[Kind::Seat], |it| it.text("sitter").is_none()));
         });
         ui.horizontal(|ui| {
-            menu(ui, "Take", "item", known(state, &[Kind::Prop], |it| is_there(it) && !is_held(it)));
-            menu(ui, "Use", "thing", known(state, &[Kind::Door, Kind::Container, Kind::Fixture, Kind::Prop], is_there));
+            menu(
+                ui,
+                "Take",
+                "item",
+                known(state, &[Kind::Prop], |it| is_there(it) && !is_held(it)),
+            );
+            menu(
+                ui,
+                "Use",
+                "thing",
+                known(state, &[Kind::Door, Kind::Container, Kind::Fixture, Kind::Prop], is_there),
+            );
             menu(ui, "Strike", "target", known(state, &[Kind::Character], is_there));
         });
         if let Some(item) = self.gift(game, state) {
@@ -140,10 +194,14 @@ impl StageControls {
                     .entity(actor)
                     .and_then(|it| Seen(it).text("room"))
                     .map(|room| (room.clone(), "the floor".into()));
-                let takers = known(state, &[Kind::Character, Kind::Container], is_there).into_iter();
-                let takers = here.into_iter().chain(takers.map(|(it, label)| (it.0.id.clone(), label)));
+                let takers =
+                    known(state, &[Kind::Character, Kind::Container], is_there).into_iter();
+                let takers =
+                    here.into_iter().chain(takers.map(|(it, label)| (it.0.id.clone(), label)));
                 if let Some(to) = widgets::menu(ui, "Give", "Give to", width, takers) {
-                    desk.out.send(Play::Give(Action::new(actor, "Give").with("item", item).with("to", to)));
+                    desk.out.send(Play::Give(
+                        Action::new(actor, "Give").with("item", item).with("to", to),
+                    ));
                 }
             });
         }
@@ -154,7 +212,8 @@ impl StageControls {
             for row in GESTURES.chunks(5) {
                 ui.horizontal(|ui| {
                     for gesture in row {
-                        let button = ui.add_sized(size, Button::new(egui::RichText::new(*gesture).size(12.0)));
+                        let button = ui
+                            .add_sized(size, Button::new(egui::RichText::new(*gesture).size(12.0)));
                         if button.accessible_name(format!("Animate {gesture}")).clicked() {
                             give("Animate", "gesture", (*gesture).into());
                         }
@@ -170,9 +229,13 @@ fn retake(ui: &mut Ui, desk: Desk<'_>, game: &StageGame) {
         let stage = game.stage();
         let able = stage.characters().filter(|who| stage.is_able(*who)).map(|who| stage.id(who));
         let choices = able.map(|id: &Name| (id.clone(), stage.title(id)));
-        if let Some(actor) =
-            widgets::menu(ui, "New take as", "Keep this take, and go on as…", ui.available_width(), choices)
-        {
+        if let Some(actor) = widgets::menu(
+            ui,
+            "New take as",
+            "Keep this take, and go on as…",
+            ui.available_width(),
+            choices,
+        ) {
             desk.out.send(Play::Retake(StageSetup::from_moment(desk.model, game, actor)));
         }
     });

@@ -99,11 +99,15 @@ impl<'a> Decisions<'a> {
     pub fn of(lesson: &Lesson<'a>, sorts: &[Sort], kind: Option<&Name>, ruled: &[usize]) -> Self {
         let corpus = lesson.corpus;
         let is_own = |piece: &usize| lesson.pieces[*piece].kind.as_ref() == kind;
-        let ruled: Vec<usize> = ruled.iter().copied().filter(|sort| sorts[*sort].pieces.iter().any(is_own)).collect();
+        let ruled: Vec<usize> =
+            ruled.iter().copied().filter(|sort| sorts[*sort].pieces.iter().any(is_own)).collect();
         let mut steps = vec![None; lesson.pieces.len()];
-        for (place, sort) in sorts.iter().enumerate().filter(|(_, sort)| sort.form != Form::Dropped) {
+        for (place, sort) in sorts.iter().enumerate().filter(|(_, sort)| sort.form != Form::Dropped)
+        {
             let choice = ruled.iter().position(|it| *it == place);
-            sort.pieces.iter().for_each(|piece| steps[*piece] = Some(Step { piece: *piece, choice }));
+            for piece in &sort.pieces {
+                steps[*piece] = Some(Step { piece: *piece, choice });
+            }
         }
         let stretches = timeline::stretches(lesson, kind, &sorts[ruled[0]].pieces);
         let rows = rows(lesson, &stretches, &steps);
@@ -111,21 +115,27 @@ impl<'a> Decisions<'a> {
         let spots: Vec<&Spot> = rows.iter().map(|row| &row.spot).collect();
         let mut features = guard::features(corpus, &spots, &Topic::default(), &[]);
         features.retain(|feature| !feature.is_topical());
-        let columns = Column::table(corpus, features, &spots.iter().copied().map(Some).collect::<Vec<_>>());
+        let columns =
+            Column::table(corpus, features, &spots.iter().copied().map(Some).collect::<Vec<_>>());
         let mut choices = lesson.map(ruled.len(), |choice| {
             let pieces = sorts[ruled[choice]].pieces.iter().copied().filter(is_own).collect();
-            let mut own = Choice::new(lesson, sorts, ruled[choice], choice, pieces, &rows, &columns);
+            let mut own =
+                Choice::new(lesson, sorts, ruled[choice], choice, pieces, &rows, &columns);
             own.add_group_column(lesson, &stretches, &rows, choice);
             own
         });
         for row in &rows {
             let [running, taken] = [row.running, row.taken].map(|step| step?.choice);
-            if let Some((running, taken)) = running.zip(taken).filter(|(running, taken)| running != taken) {
+            if let Some((running, taken)) =
+                running.zip(taken).filter(|(running, taken)| running != taken)
+            {
                 choices[running].may_yield |= choices[taken].calls_off;
             }
         }
-        let is_checked = corpus.uses(Prior::HeldOut) && rows.iter().any(|row| row.spot.demo != rows[0].spot.demo);
-        let fold = |Row { spot, .. }: &Row| Fold::of(spot.demo, spot.entry, corpus.demos[spot.demo].len());
+        let is_checked = corpus.uses(Prior::HeldOut)
+            && rows.iter().any(|row| row.spot.demo != rows[0].spot.demo);
+        let fold =
+            |Row { spot, .. }: &Row| Fold::of(spot.demo, spot.entry, corpus.demos[spot.demo].len());
         let folds = rows.iter().filter(|_| is_checked).map(fold).collect();
         Self { rows, choices, columns, folds }
     }
@@ -136,22 +146,30 @@ fn rows(lesson: &Lesson<'_>, stretches: &[Stretch<'_>], steps: &[Option<Step>]) 
     let corpus = lesson.corpus;
     let step = |piece: Option<usize>| steps[piece?];
     // What goes on says nothing where nothing is ever cut short.
-    let may_interrupt = lesson.team || stretches.iter().any(|it| it.doings.running.and(it.doings.taken).is_some());
+    let may_interrupt =
+        lesson.team || stretches.iter().any(|it| it.doings.running.and(it.doings.taken).is_some());
     let counts = |stretch: &&Stretch<'_>| match stretch.doings {
         Doings { taken: Some(piece), .. } => steps[piece].is_some(),
         Doings { running: Some(piece), .. } => may_interrupt && steps[piece].is_some(),
         _ => true,
     };
-    let stratum = |Doings { running, taken }: Doings| (taken.is_some(), step(taken.or(running)).map(|it| it.choice));
+    let stratum = |Doings { running, taken }: Doings| {
+        (taken.is_some(), step(taken.or(running)).map(|it| it.choice))
+    };
     let mut sizes: FxHashMap<_, f64> = FxHashMap::default();
-    stretches.iter().filter(counts).for_each(|stretch| *sizes.entry(stratum(stretch.doings)).or_default() += 1.0);
+    for stretch in stretches.iter().filter(counts) {
+        *sizes.entry(stratum(stretch.doings)).or_default() += 1.0;
+    }
 
     let (mut rows, mut waited) = (Vec::new(), FxHashMap::<usize, f64>::default());
     let idle = head_counts(stretches, |doings| doings == Doings::default());
     let busy = head_counts(stretches, |doings| doings.running.is_some());
-    let all_starts: f64 = sizes.iter().filter(|((is_start, _), _)| *is_start).map(|(_, size)| size).sum();
-    let entities = |piece: &Piece| corpus.demos[piece.spot.demo].state(piece.spot.entry).entity_count() as f64;
-    let crowding = (median(spread(&lesson.pieces, 20).map(entities).collect()) / FEW_ENTITIES).max(1.0);
+    let all_starts: f64 =
+        sizes.iter().filter(|((is_start, _), _)| *is_start).map(|(_, size)| size).sum();
+    let entities =
+        |piece: &Piece| corpus.demos[piece.spot.demo].state(piece.spot.entry).entity_count() as f64;
+    let crowding =
+        (median(spread(&lesson.pieces, 20).map(entities).collect()) / FEW_ENTITIES).max(1.0);
     let most_starts = (MOST_STARTS / crowding).max(MOST_WAITS);
     for (place, stretch) in stretches.iter().filter(counts).enumerate() {
         let Stretch { case, actor, doings, .. } = *stretch;
@@ -167,12 +185,16 @@ fn rows(lesson: &Lesson<'_>, stretches: &[Stretch<'_>], steps: &[Option<Step>]) 
         for moment in &mut moments {
             // Idle actors are overlooked together.
             let crowd = if running.is_none() { idle[&(case, moment.entry)] } else { 1 };
-            moment.weight *= trust(lesson, case) / f64::from(crowd).powf(if moment.is_hesitation { 1.0 } else { 0.5 });
+            moment.weight *= trust(lesson, case)
+                / f64::from(crowd).powf(if moment.is_hesitation { 1.0 } else { 0.5 });
         }
         if let Some(next) = stretch.next.filter(|_| doings == Doings::default()) {
             waited.insert(next, moments.iter().map(|moment| moment.weight).sum());
         }
-        let (size, most) = (sizes[&stratum(doings)], if doings.taken.is_some() { most_starts } else { MOST_WAITS });
+        let (size, most) = (
+            sizes[&stratum(doings)],
+            if doings.taken.is_some() { most_starts } else { MOST_WAITS },
+        );
         let stands_for = (size / most).max(1.0);
         // By the golden ratio, which falls in step with no rhythm of starts and waits.
         if (place as f64 * 0.618_034).fract() * stands_for >= 1.0 {
@@ -233,9 +255,14 @@ fn rarity(starts: f64, all_starts: f64) -> f64 {
 /// The order that makes the first of a kind of actor is one on which all of their orders depend.
 fn consequence(lesson: &Lesson<'_>, piece: &Piece) -> f64 {
     let (corpus, context) = (lesson.corpus, lesson.corpus.context(&piece.spot));
-    let is_own = |entity: &Entity| corpus.own_side.iter().all(|side| context.eval_on(side, entity).holds());
-    let is_first = |kind: &Name| corpus.actor_kinds.contains(kind) && !context.state.of_kind(Some(kind)).any(is_own);
-    if corpus.uses(Prior::Shortage) && piece.call.args.iter().filter_map(Value::as_text).any(is_first) {
+    let is_own =
+        |entity: &Entity| corpus.own_side.iter().all(|side| context.eval_on(side, entity).holds());
+    let is_first = |kind: &Name| {
+        corpus.actor_kinds.contains(kind) && !context.state.of_kind(Some(kind)).any(is_own)
+    };
+    if corpus.uses(Prior::Shortage)
+        && piece.call.args.iter().filter_map(Value::as_text).any(is_first)
+    {
         FIRST_OF_A_KIND
     } else {
         1.0
@@ -244,14 +271,23 @@ fn consequence(lesson: &Lesson<'_>, piece: &Piece) -> f64 {
 
 /// A demonstration that did not reach its goal, where others did, says half as much.
 fn trust(lesson: &Lesson<'_>, case: usize) -> f64 {
-    if lesson.is_ever_met && !lesson.cases[case].met && lesson.cases[case].outermost { 0.5 } else { 1.0 }
+    if lesson.is_ever_met && !lesson.cases[case].met && lesson.cases[case].outermost {
+        0.5
+    } else {
+        1.0
+    }
 }
 
 /// How many actors' doings pass a test, at each entry of each case.
-fn head_counts(stretches: &[Stretch<'_>], test: fn(Doings) -> bool) -> FxHashMap<(usize, usize), u32> {
+fn head_counts(
+    stretches: &[Stretch<'_>],
+    test: fn(Doings) -> bool,
+) -> FxHashMap<(usize, usize), u32> {
     let mut counts = FxHashMap::default();
     for stretch in stretches.iter().filter(|stretch| test(stretch.doings)) {
-        stretch.entries.clone().for_each(|entry| *counts.entry((stretch.case, entry)).or_default() += 1);
+        for entry in stretch.entries.clone() {
+            *counts.entry((stretch.case, entry)).or_default() += 1;
+        }
     }
     counts
 }

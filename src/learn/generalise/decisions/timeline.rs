@@ -56,12 +56,14 @@ pub(in crate::learn) fn samples(
     let (from, until) = (demo.time(entries.start), demo.time(entries.end));
     let firm_until = if about_to_act { until - allowance } else { until };
     let entries: Vec<usize> = entries.collect();
-    let (firm, late) = entries.split_at(entries.partition_point(|entry| demo.time(*entry) < firm_until));
+    let (firm, late) =
+        entries.split_at(entries.partition_point(|entry| demo.time(*entry) < firm_until));
     let mut chosen: Vec<usize> = spread(firm, SAMPLES - 1).chain(firm.last()).copied().collect();
     chosen.dedup();
     // A person is now and then much later than usual, so a wait must be longer to say as much.
     let doubling = if demo.reaction > 0.0 { LATENESS } else { 1.0 };
-    let weight = (doubling * (1.0 + (firm_until - from) / allowance).log2()).min(LONGEST_WAIT) / chosen.len() as f64;
+    let weight = (doubling * (1.0 + (firm_until - from) / allowance).log2()).min(LONGEST_WAIT)
+        / chosen.len() as f64;
     let firm = chosen.into_iter().map(|entry| Sample { entry, weight, is_hesitation: false });
     let late = crate::learn::distinct(late.get(late.len() / 2).into_iter().chain(late.last()));
     let weight = doubling * HESITATION / late.len() as f64;
@@ -70,13 +72,20 @@ pub(in crate::learn) fn samples(
 }
 
 /// Those of every actor of a kind, actor by actor. With no kind, those of the team as it takes up these pieces.
-pub(super) fn stretches<'a>(lesson: &'a Lesson<'_>, kind: Option<&Name>, team_pieces: &[usize]) -> Vec<Stretch<'a>> {
+pub(super) fn stretches<'a>(
+    lesson: &'a Lesson<'_>,
+    kind: Option<&Name>,
+    team_pieces: &[usize],
+) -> Vec<Stretch<'a>> {
     let (mut stretches, mut first) = (Vec::new(), 0);
     for pieces in lesson.pieces.chunk_by(|a, b| a.case == b.case) {
         let (case, numbered) = (pieces[0].case, || (first..).zip(pieces));
-        let piece_of: HashMap<usize, usize> =
-            numbered().flat_map(|(place, piece)| piece.acts.iter().map(move |act| (*act, place))).collect();
-        for (actor, mut own) in hash_grouped(numbered().map(|(place, piece)| (piece.actor.as_ref(), place))) {
+        let piece_of: HashMap<usize, usize> = numbered()
+            .flat_map(|(place, piece)| piece.acts.iter().map(move |act| (*act, place)))
+            .collect();
+        for (actor, mut own) in
+            hash_grouped(numbered().map(|(place, piece)| (piece.actor.as_ref(), place)))
+        {
             if own.iter().all(|piece: &usize| lesson.pieces[*piece].kind.as_ref() != kind) {
                 continue;
             }
@@ -85,7 +94,10 @@ pub(super) fn stretches<'a>(lesson: &'a Lesson<'_>, kind: Option<&Name>, team_pi
             let runs: Vec<_> = timeline.chunk_by(|a, b| a.1 == b.1 && a.0 + 1 == b.0).collect();
             for (place, run) in runs.iter().enumerate() {
                 let entries = run[0].0..run[run.len() - 1].0 + 1;
-                let next = runs.get(place + 1).filter(|next| next[0].0 == entries.end).and_then(|next| next[0].1.taken);
+                let next = runs
+                    .get(place + 1)
+                    .filter(|next| next[0].0 == entries.end)
+                    .and_then(|next| next[0].1.taken);
                 stretches.push(Stretch { case, actor, doings: run[0].1, entries, next });
             }
         }
@@ -104,18 +116,24 @@ fn timeline(
 ) -> Vec<(usize, Doings)> {
     let case = lesson.cases[case];
     let (demo, span) = (&lesson.corpus.demos[case.demo], lesson.span(case));
-    let (mut timeline, mut coming, mut open) = (Vec::new(), own.iter().copied().peekable(), Vec::<usize>::new());
+    let (mut timeline, mut coming, mut open) =
+        (Vec::new(), own.iter().copied().peekable(), Vec::<usize>::new());
     let mut last_act: Option<usize> = None;
     let lifetime = actor.map_or(span.clone(), |actor| demo.lifetime(actor));
     for entry in span.start.max(lifetime.start).max(demo.opening())..span.end.min(lifetime.end) {
         open.retain(|piece| lesson.pieces[*piece].entries.end > entry);
         let act = actor.and_then(|actor| demo.act_at(entry, actor));
-        let begun = std::iter::from_fn(|| coming.next_if(|piece| lesson.pieces[*piece].entries.start <= entry)).last();
-        let was_replaced =
-            |act: &usize| matches!(demo.acts[*act].ending, Ending::Replaced(_)) && demo.acts[*act].end == entry;
+        let begun = std::iter::from_fn(|| {
+            coming.next_if(|piece| lesson.pieces[*piece].entries.start <= entry)
+        })
+        .last();
+        let was_replaced = |act: &usize| {
+            matches!(demo.acts[*act].ending, Ending::Replaced(_)) && demo.acts[*act].end == entry
+        };
         let doings = match (begun, act) {
             (Some(piece), _) => {
-                let replaced = last_act.filter(was_replaced).and_then(|act| piece_of.get(&act).copied());
+                let replaced =
+                    last_act.filter(was_replaced).and_then(|act| piece_of.get(&act).copied());
                 match replaced.or(open.last().copied()) {
                     // An order that is given again while it runs is no new decision.
                     Some(same) if lesson.pieces[same].call == lesson.pieces[piece].call => {
@@ -126,7 +144,9 @@ fn timeline(
             }
             // Nothing is decided at the moment when the recording stops.
             _ if entry + 1 == demo.len() => None,
-            (None, Some(act)) => piece_of.get(&act).map(|piece| Doings { running: Some(*piece), taken: None }),
+            (None, Some(act)) => {
+                piece_of.get(&act).map(|piece| Doings { running: Some(*piece), taken: None })
+            }
             _ if actor.is_some_and(|actor| demo.state(entry).entity(actor).is_none()) => None,
             (None, None) => Some(Doings { running: open.last().copied(), taken: None }),
         };

@@ -57,8 +57,15 @@ pub(super) struct List<'a> {
 impl<'a> List<'a> {
     pub fn new(table: &'a Decisions<'a>, rules: &'a [Rule], yielding: bool) -> Self {
         let mut places = vec![Vec::new(); table.choices.len()];
-        rules.iter().enumerate().for_each(|(place, rule)| places[rule.choice].push(place));
-        Self { table, rules, places, yields: table.choices.iter().map(|choice| yielding && choice.may_yield).collect() }
+        for (place, rule) in rules.iter().enumerate() {
+            places[rule.choice].push(place);
+        }
+        Self {
+            table,
+            rules,
+            places,
+            yields: table.choices.iter().map(|choice| yielding && choice.may_yield).collect(),
+        }
     }
 
     /// The place of the rule that would have the actor at a row.
@@ -73,8 +80,9 @@ impl<'a> List<'a> {
             None => running.is_some(),
         };
         let reach = own.last().filter(|_| is_held).map_or(self.rules.len(), |last| last + 1);
-        let wins =
-            |rule: &Rule| rule.fires(row) && (!is_held || rule.interrupts || Some(rule.choice) == running_choice);
+        let wins = |rule: &Rule| {
+            rule.fires(row) && (!is_held || rule.interrupts || Some(rule.choice) == running_choice)
+        };
         self.rules[..reach].iter().position(wins)
     }
 
@@ -93,9 +101,13 @@ impl<'a> List<'a> {
         let own = &self.table.rows[row];
         let rule = winner.map(|place| &self.rules[place]);
         match (rule, own.taken) {
-            (Some(rule), _) if own.takes(rule.choice) => own.weight * f64::from(1.0 - rule.credits[row]),
+            (Some(rule), _) if own.takes(rule.choice) => {
+                own.weight * f64::from(1.0 - rule.credits[row])
+            }
             (Some(rule), None) if own.runs(rule.choice) => 0.0,
-            (Some(rule), None) if self.table.choices[rule.choice].calls_off && !rule.interrupts => LAPSE * own.weight,
+            (Some(rule), None) if self.table.choices[rule.choice].calls_off && !rule.interrupts => {
+                LAPSE * own.weight
+            }
             (Some(rule), None) => self.table.choices[rule.choice].blame[row],
             (None, Some(step)) if step.choice.is_none() => 0.0,
             (None, Some(_)) => own.weight + own.waited,
@@ -120,7 +132,9 @@ impl<'a> List<'a> {
             let winner = self.winner(place);
             if self.loss(place, winner) > 0.0 {
                 let shown = row.taken.or(row.running).and_then(|step| step.choice);
-                shown.into_iter().chain(winner.map(|it| self.rules[it].choice)).for_each(|it| at_fault[it] = true);
+                for it in shown.into_iter().chain(winner.map(|it| self.rules[it].choice)) {
+                    at_fault[it] = true;
+                }
             }
         }
         at_fault
@@ -129,9 +143,14 @@ impl<'a> List<'a> {
     /// Whether the rule at this place wins any row in which its step was taken, or went on.
     pub fn is_ever_right(&self, place: usize) -> bool {
         let choice = self.rules[place].choice;
-        let is_shown =
-            |row: &Row| row.takes(choice) || (self.yields[choice] && row.runs(choice) && row.taken.is_none());
-        self.table.rows.iter().enumerate().any(|(row, it)| is_shown(it) && self.winner(row) == Some(place))
+        let is_shown = |row: &Row| {
+            row.takes(choice) || (self.yields[choice] && row.runs(choice) && row.taken.is_none())
+        };
+        self.table
+            .rows
+            .iter()
+            .enumerate()
+            .any(|(row, it)| is_shown(it) && self.winner(row) == Some(place))
     }
 
     /// How many fewer it gets wrong than another list, in each fold.
@@ -146,7 +165,9 @@ impl<'a> List<'a> {
     /// What a wrong decision costs, given how many of the orders it gets wrong.
     pub fn mistake_bits(&self) -> f64 {
         let (mut wrong, mut all) = (0.0, 0.0);
-        for (place, row) in self.table.rows.iter().enumerate().filter(|(_, row)| row.taken.is_some()) {
+        for (place, row) in
+            self.table.rows.iter().enumerate().filter(|(_, row)| row.taken.is_some())
+        {
             let weight = row.weight.min(row.stands_for);
             wrong += weight * (self.loss(place, self.winner(place)) / row.weight).min(1.0);
             all += weight;
@@ -159,17 +180,21 @@ impl<'a> List<'a> {
         let mut length = 0.0;
         for (place, rule) in self.rules.iter().enumerate() {
             let choice = &self.table.choices[rule.choice];
-            let never_ends = |other: &Rule| other.choice != rule.choice && self.table.choices[other.choice].never_ends;
+            let never_ends = |other: &Rule| {
+                other.choice != rule.choice && self.table.choices[other.choice].never_ends
+            };
             let manner = match (self.rules[place + 1..].iter().any(never_ends), rule.interrupts) {
                 (true, false) => STARVING,
                 (false, true) => bits::INTERRUPT,
                 _ => 0.0,
             };
-            let further = if self.places[rule.choice][0] == place { 0.0 } else { bits::FURTHER_RULE };
+            let further =
+                if self.places[rule.choice][0] == place { 0.0 } else { bits::FURTHER_RULE };
             length += choice.length_factor * (RULE + further + rule.length) + manner;
             let is_guarded = rule.conjunction != choice.targets.usual();
-            let urgency =
-                4.0 * f64::from(rule.interrupts) + 2.0 * f64::from(is_guarded) + 1.0 / choice.starts.max(1) as f64;
+            let urgency = 4.0 * f64::from(rule.interrupts)
+                + 2.0 * f64::from(is_guarded)
+                + 1.0 / choice.starts.max(1) as f64;
             length += DEPTH * place as f64 * urgency;
         }
         length
@@ -179,7 +204,9 @@ impl<'a> List<'a> {
     pub fn rival_of(&self, choice: usize) -> Option<usize> {
         let starts = self.table.rows.iter().enumerate().filter(|(_, row)| row.takes(choice));
         crate::learn::commonest(
-            starts.filter_map(|(row, _)| self.winner(row)).filter(|it| self.rules[*it].choice != choice),
+            starts
+                .filter_map(|(row, _)| self.winner(row))
+                .filter(|it| self.rules[*it].choice != choice),
         )
     }
 
@@ -194,11 +221,23 @@ impl<'a> List<'a> {
     }
 
     /// What each row is worth to a new rule at this place among the others, where a mistake costs this much.
-    pub fn stakes(&self, place: usize, choice: usize, interrupts: bool, mistake: f64) -> Vec<Stake> {
+    pub fn stakes(
+        &self,
+        place: usize,
+        choice: usize,
+        interrupts: bool,
+        mistake: f64,
+    ) -> Vec<Stake> {
         let (table, others) = (self.table, self.rules);
         let [always, never] = [0.0, -1.0].map(|credit| {
             let credits = vec![credit; table.rows.len()].into();
-            let probe = Rule { choice, conjunction: Conjunction::default(), interrupts, length: 0.0, credits };
+            let probe = Rule {
+                choice,
+                conjunction: Conjunction::default(),
+                interrupts,
+                length: 0.0,
+                credits,
+            };
             [&others[..place], &[probe], &others[place..]].concat()
         });
         let (always, never) = (self.with_rules(&always), self.with_rules(&never));
@@ -206,8 +245,11 @@ impl<'a> List<'a> {
         for row in (0..table.rows.len()).filter(|row| table.choices[choice].targets.is_open(*row)) {
             let winner = always.winner(row);
             let firing = never.loss(row, never.winner(row)) - always.loss(row, winner);
-            let target =
-                if winner == Some(place) && table.rows[row].takes(choice) { table.rows[row].weight } else { 0.0 };
+            let target = if winner == Some(place) && table.rows[row].takes(choice) {
+                table.rows[row].weight
+            } else {
+                0.0
+            };
             if firing != 0.0 || target != 0.0 {
                 stakes.push(Stake {
                     row: row as u32,
@@ -231,8 +273,11 @@ impl<'a> List<'a> {
                 Some(_) if !interrupts || row.runs(choice) => return None,
                 _ => [-own.blame[place], 0.0],
             };
-            let stake =
-                Stake { row: place as u32, firing: (mistake * firing) as f32, target: (mistake * target) as f32 };
+            let stake = Stake {
+                row: place as u32,
+                firing: (mistake * firing) as f32,
+                target: (mistake * target) as f32,
+            };
             own.targets.is_open(place).then_some(stake)
         };
         table.rows.iter().enumerate().filter_map(stake).collect()

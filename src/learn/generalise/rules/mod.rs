@@ -23,20 +23,24 @@ pub(super) struct Rules {
 }
 
 pub(super) fn learn(lesson: &Lesson<'_>, sorts: &[Sort]) -> Rules {
-    let ruled: Vec<usize> = (0..sorts.len()).filter(|sort| sorts[*sort].form == Form::Rule).collect();
+    let ruled: Vec<usize> =
+        (0..sorts.len()).filter(|sort| sorts[*sort].form == Form::Rule).collect();
     if lesson.thin {
         let drafts = ruled.iter().map(|sort| plain(lesson, &sorts[*sort])).collect();
         return Rules { drafts, unexplained: Vec::new() };
     }
     // A team pursues its subgoals side by side, so each of those is a list of its own.
-    let performers = ruled
-        .iter()
-        .flat_map(|sort| sorts[*sort].pieces.iter().map(move |it| lesson.pieces[*it].kind.as_ref().ok_or(*sort)));
+    let performers = ruled.iter().flat_map(|sort| {
+        sorts[*sort].pieces.iter().map(move |it| lesson.pieces[*it].kind.as_ref().ok_or(*sort))
+    });
     let performers = distinct(performers);
     let lists = lesson.map(performers.len(), |place| {
         let performer = performers[place];
-        let own: Vec<usize> =
-            ruled.iter().copied().filter(|sort| performer.err().is_none_or(|only| only == *sort)).collect();
+        let own: Vec<usize> = ruled
+            .iter()
+            .copied()
+            .filter(|sort| performer.err().is_none_or(|only| only == *sort))
+            .collect();
         let table = Decisions::of(lesson, sorts, performer.ok(), &own);
         steps::written(lesson, sorts, &table, &search::best_list(lesson, &table))
     });

@@ -42,7 +42,9 @@ pub(super) fn written(
     for (place, rule) in rules.iter().enumerate() {
         drafts.extend(writer.free_choices(place));
         let draft = writer.rule(place);
-        match drafts.last_mut().filter(|(choice, above)| *choice == rule.choice && differ_only_in_guard(above, &draft))
+        match drafts
+            .last_mut()
+            .filter(|(choice, above)| *choice == rule.choice && differ_only_in_guard(above, &draft))
         {
             Some((_, above)) => join(above, draft),
             None => drafts.push((rule.choice, draft)),
@@ -91,14 +93,21 @@ impl Writer<'_> {
                 spot: &lesson.pieces[*piece].spot,
                 value: &lesson.pieces[*piece].call.args[0],
             };
-            args[0] = args[0].replaced(lesson.corpus, description, &pieces.iter().map(example).collect::<Vec<_>>());
+            args[0] = args[0].replaced(
+                lesson.corpus,
+                description,
+                &pieces.iter().map(example).collect::<Vec<_>>(),
+            );
         }
-        let mut draft = self.draft(choice, rules[..place].iter().filter(is_own).count(), &pieces, &args);
+        let mut draft =
+            self.draft(choice, rules[..place].iter().filter(is_own).count(), &pieces, &args);
 
         let (step, mut tests) = (&mut draft.step, Vec::new());
         for test in &rule.conjunction.tests {
             match choice.columns.iter().chain(&table.columns).nth(test.column) {
-                _ if Some(test.column) == choice.group_column => step.group = Some(test.threshold as u32),
+                _ if Some(test.column) == choice.group_column => {
+                    step.group = Some(test.threshold as u32)
+                }
                 column => tests.extend(column.map(|column| test.written(column))),
             }
         }
@@ -113,7 +122,13 @@ impl Writer<'_> {
         draft
     }
 
-    fn draft(&self, choice: &Choice<'_>, number: usize, pieces: &[usize], args: &[Described]) -> Draft {
+    fn draft(
+        &self,
+        choice: &Choice<'_>,
+        number: usize,
+        pieces: &[usize],
+        args: &[Described],
+    ) -> Draft {
         let (lesson, sort) = (self.lesson, &self.sorts[choice.sort]);
         let kind = lesson.pieces[choice.pieces[0]].kind.clone().unwrap_or_default();
         let id = lesson.step_id(sort, format_args!("rule {kind}{}", "+".repeat(number)));
@@ -126,8 +141,12 @@ impl Writer<'_> {
     fn needs_to_yield(&self, choice: usize) -> bool {
         let mut list = List::new(self.table, self.rules, true);
         list.yields[choice] = false;
-        let gives_way = |row: &usize| self.table.rows[*row].runs(choice) && self.table.rows[*row].taken.is_some();
-        (0..self.table.rows.len()).filter(gives_way).any(|row| list.winner(row) != self.winners[row])
+        let gives_way = |row: &usize| {
+            self.table.rows[*row].runs(choice) && self.table.rows[*row].taken.is_some()
+        };
+        (0..self.table.rows.len())
+            .filter(gives_way)
+            .any(|row| list.winner(row) != self.winners[row])
     }
 
     /// Whether actors often stood idle where the step was open, so that holding it back is part of the plan.
@@ -136,8 +155,13 @@ impl Writer<'_> {
         for (place, row) in self.table.rows.iter().enumerate() {
             if row.takes(choice) && !row.runs(choice) {
                 started += row.weight;
-            } else if row.running.is_none() && row.taken.is_none() && self.winners[place].is_none() {
-                waited += if self.table.choices[choice].targets.is_open(place) { row.weight } else { 0.0 };
+            } else if row.running.is_none() && row.taken.is_none() && self.winners[place].is_none()
+            {
+                waited += if self.table.choices[choice].targets.is_open(place) {
+                    row.weight
+                } else {
+                    0.0
+                };
             }
         }
         waited > LEAST_CHANCE * started
@@ -150,12 +174,21 @@ impl Writer<'_> {
         let won = || (0..table.rows.len()).filter(|row| self.winners[*row] == Some(place));
         let mut rivals = won().filter(|row| table.rows[*row].takes(rule.choice)).count();
         for (other, choice) in table.choices.iter().enumerate().rev() {
-            let taken = won().filter(|row| table.rows[*row].takes(other) && table.rows[*row].running.is_none()).count();
-            let is_free = rules.iter().all(|it| it.choice != other) && self.sorts[choice.sort].search().is_none();
-            let is_common =
-                taken >= 3 && taken * 2 > choice.starts && taken as f64 >= LEAST_CHANCE * (taken + rivals) as f64;
-            if is_free && is_common && rule.conjunction.tests.is_empty() && self.sorts[choice.sort].fit() > 0.5 {
-                let mut draft = self.draft(choice, 0, &choice.pieces, &self.sorts[choice.sort].args);
+            let taken = won()
+                .filter(|row| table.rows[*row].takes(other) && table.rows[*row].running.is_none())
+                .count();
+            let is_free = rules.iter().all(|it| it.choice != other)
+                && self.sorts[choice.sort].search().is_none();
+            let is_common = taken >= 3
+                && taken * 2 > choice.starts
+                && taken as f64 >= LEAST_CHANCE * (taken + rivals) as f64;
+            if is_free
+                && is_common
+                && rule.conjunction.tests.is_empty()
+                && self.sorts[choice.sort].fit() > 0.5
+            {
+                let mut draft =
+                    self.draft(choice, 0, &choice.pieces, &self.sorts[choice.sort].args);
                 draft.step.chance = Some(chance(taken, rivals));
                 draft.step.evidence = Evidence { support: taken, against: rivals };
                 drafts.insert(0, (other, draft));
@@ -171,13 +204,16 @@ impl Writer<'_> {
         let Some(wrapping) = &choice.wrapping else { return };
         // A fixed number of something needs one actor at a time, unless more were seen at it.
         let underway = sort.topic().underway();
-        let is_shared =
-            choice.pieces.iter().any(|piece| lesson.corpus.context(&lesson.pieces[*piece].spot).holds(&underway));
+        let is_shared = choice
+            .pieces
+            .iter()
+            .any(|piece| lesson.corpus.context(&lesson.pieces[*piece].spot).holds(&underway));
         let is_said = step.guard.iter().any(|guard| guard.contains(|part| *part == underway));
         if Wrapping::is_capped(wrapping) && lesson.team && !is_shared && !is_said {
             step.guard = Expr::all(step.guard.take().into_iter().chain([underway.negated()]));
         }
-        let is_usual = step.args.iter().map(|arg| &arg.description).eq(sort.args.iter().map(|arg| &arg.expr));
+        let is_usual =
+            step.args.iter().map(|arg| &arg.description).eq(sort.args.iter().map(|arg| &arg.expr));
         if is_usual || wrapping.passes_on_a_target() {
             wrapping.apply(lesson, step);
         }

@@ -22,17 +22,24 @@ pub(super) fn with_channels(stated: &Game, traces: &[&Trace]) -> Game {
     for pair in traces.iter().flat_map(|trace| meetings_in(trace)) {
         *meetings.entry(pair).or_default() += 1;
     }
-    let have_met = |a: &Name, b: &Name| meetings.get(&[a.min(b), a.max(b)]).is_some_and(|it| *it >= FEWEST_MEETINGS);
+    let have_met = |a: &Name, b: &Name| {
+        meetings.get(&[a.min(b), a.max(b)]).is_some_and(|it| *it >= FEWEST_MEETINGS)
+    };
     let mut channels: Vec<Vec<&Name>> = Vec::new();
     for name in stated.actions.iter().filter(|action| is_plain(action)).map(|action| &action.name) {
         // The keys of one channel are usually listed together, so the latest channel is tried first.
-        match channels.iter_mut().rev().find(|channel| channel.iter().all(|other| !have_met(name, other))) {
+        match channels
+            .iter_mut()
+            .rev()
+            .find(|channel| channel.iter().all(|other| !have_met(name, other)))
+        {
             Some(channel) => channel.push(name),
             None => channels.push(vec![name]),
         }
     }
     for action in game.actions.iter_mut().filter(|_| channels.len() > 1) {
-        action.channel = channels.iter().find(|it| it.contains(&&action.name)).map(|channel| channel[0].clone());
+        action.channel =
+            channels.iter().find(|it| it.contains(&&action.name)).map(|channel| channel[0].clone());
     }
     game
 }
@@ -50,11 +57,15 @@ fn meetings_in(trace: &Trace) -> Vec<[&Name; 2]> {
                 continue;
             };
             let later = down.get_mut(&ended.actor).and_then(|own| own.remove(only));
-            pairs.extend(later.into_iter().flatten().map(|other| [only.min(other), only.max(other)]));
+            pairs.extend(
+                later.into_iter().flatten().map(|other| [only.min(other), only.max(other)]),
+            );
         }
         for (place, action) in entry.actions.iter().map(|shown| &shown.action).enumerate() {
             let together = entry.actions[..place].iter().map(|shown| &shown.action);
-            let others = together.filter(|it| it.actor == action.actor && it.name != action.name).map(|it| &it.name);
+            let others = together
+                .filter(|it| it.actor == action.actor && it.name != action.name)
+                .map(|it| &it.name);
             pairs.extend(others.map(|other| [other.min(&action.name), other.max(&action.name)]));
             let own = down.entry(&action.actor).or_default();
             for later in own.values_mut() {

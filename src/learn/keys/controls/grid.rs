@@ -16,10 +16,14 @@ const CONSISTENT: f64 = 0.8;
 
 /// The width of a cell, if the actor moves by one at a time and the other entities stand on cells too.
 pub(super) fn cell_width(frames: &[Frame<'_>]) -> Option<f64> {
-    let steps = frames.iter().filter_map(|(track, entry)| track.displacement(*entry)).filter(|it| *it != Vector::ZERO);
+    let steps = frames
+        .iter()
+        .filter_map(|(track, entry)| track.displacement(*entry))
+        .filter(|it| *it != Vector::ZERO);
     let lengths: Vec<f64> = steps.map(|step| rounded(step.x.abs().max(step.y.abs()), 6)).collect();
     let width = commonest(spread(&lengths, 200).copied())?;
-    let positions = spread(frames, 50).filter_map(|(track, entry)| Some((track, entry, track.position(*entry)?)));
+    let positions = spread(frames, 50)
+        .filter_map(|(track, entry)| Some((track, entry, track.position(*entry)?)));
     let offsets = positions.flat_map(|(track, entry, here)| {
         let lattice = Lattice::through(here, width);
         let others = track.others(*entry).filter_map(|entity| entity.position).take(100);
@@ -37,14 +41,19 @@ struct Use<'a> {
 
 pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement], width: f64) -> Controls {
     let uses = |input: &Movement| -> Vec<Use<'_>> {
-        let given = frames.iter().filter(|(track, entry)| !input.is_axis() && amount_in(input, track, *entry) != 0.0);
-        let step = |(track, entry): &Frame<'_>| Some(Point::from(track.displacement(*entry)? * (1.0 / width)).cell());
+        let given = frames
+            .iter()
+            .filter(|(track, entry)| !input.is_axis() && amount_in(input, track, *entry) != 0.0);
+        let step = |(track, entry): &Frame<'_>| {
+            Some(Point::from(track.displacement(*entry)? * (1.0 / width)).cell())
+        };
         given.filter_map(|frame| Some(Use { frame: *frame, step: step(frame)? })).collect()
     };
     let uses: Vec<Vec<Use<'_>>> = inputs.iter().map(uses).collect();
     let in_the_world = |(input, uses): (&Movement, &Vec<Use<'_>>)| {
         // Each input is asked only about the axes on which no other one that was down has more to say.
-        let steps: Vec<Cell> = moving(uses).filter(|it| is_alone(it, input)).map(|it| it.step).collect();
+        let steps: Vec<Cell> =
+            moving(uses).filter(|it| is_alone(it, input)).map(|it| it.step).collect();
         Movement { by: usual(steps).unwrap_or_default().map(f64::from), ..input.clone() }
     };
     let mut moves: Vec<Movement> = inputs.iter().zip(&uses).map(in_the_world).collect();
@@ -52,15 +61,24 @@ pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement], width: f64) ->
     let attributes = attributes.flat_map(|entity| entity.attributes.iter()).map(|(name, _)| name);
     let mut readings: Vec<(Heading, Vec<Movement>)> = Vec::new();
     for attribute in attributes {
-        readings.extend(turning(attribute, inputs, &uses).or_else(|| facing(attribute, &moves, &uses)));
+        readings
+            .extend(turning(attribute, inputs, &uses).or_else(|| facing(attribute, &moves, &uses)));
     }
-    let best = readings.into_iter().rev().max_by_key(|(_, moves)| moves.iter().filter(|it| has_effect(it)).count());
+    let best = readings
+        .into_iter()
+        .rev()
+        .max_by_key(|(_, moves)| moves.iter().filter(|it| has_effect(it)).count());
     let heading = best.map(|(heading, own)| {
         moves = own;
         heading
     });
 
-    Controls { moves: super::open::those_that_matter(moves), heading, cell: Some(width), ..Controls::default() }
+    Controls {
+        moves: super::open::those_that_matter(moves),
+        heading,
+        cell: Some(width),
+        ..Controls::default()
+    }
 }
 
 fn has_effect(input: &Movement) -> bool {
@@ -77,8 +95,10 @@ fn moving<'a, 'b>(uses: &'a [Use<'b>]) -> impl Iterator<Item = &'a Use<'b>> {
 fn is_alone(used: &Use<'_>, input: &Movement) -> bool {
     let (track, entry) = used.frame;
     track.held(entry).all(|press| {
-        let mut others = press.shown.action.args.iter().filter(|(name, _)| Some(*name) != input.param.as_ref());
-        press.call.name == input.action && others.all(|(_, value)| value.as_number().is_none_or(|it| it == 0.0))
+        let mut others =
+            press.shown.action.args.iter().filter(|(name, _)| Some(*name) != input.param.as_ref());
+        press.call.name == input.action
+            && others.all(|(_, value)| value.as_number().is_none_or(|it| it == 0.0))
     })
 }
 
@@ -96,7 +116,11 @@ fn degrees(step: Cell) -> f64 {
 }
 
 /// The reading in which each key also turns the actor its own way, and the attribute says which.
-fn facing(attribute: &Name, moves: &[Movement], uses: &[Vec<Use<'_>>]) -> Option<(Heading, Vec<Movement>)> {
+fn facing(
+    attribute: &Name,
+    moves: &[Movement],
+    uses: &[Vec<Use<'_>>],
+) -> Option<(Heading, Vec<Movement>)> {
     let (mut ways, mut moves) = (Vec::new(), moves.to_vec());
     for (input, uses) in moves.iter_mut().zip(uses).filter(|(input, _)| has_effect(input)) {
         let value = usual(uses.iter().filter_map(|it| value_of(it.frame, 1, attribute)).collect())?;
@@ -107,19 +131,32 @@ fn facing(attribute: &Name, moves: &[Movement], uses: &[Vec<Use<'_>>]) -> Option
 }
 
 /// The reading in which some keys move the actor by the way that the attribute says, and others turn it.
-fn turning(attribute: &Name, inputs: &[Movement], uses: &[Vec<Use<'_>>]) -> Option<(Heading, Vec<Movement>)> {
+fn turning(
+    attribute: &Name,
+    inputs: &[Movement],
+    uses: &[Vec<Use<'_>>],
+) -> Option<(Heading, Vec<Movement>)> {
     let forward = uses.iter().rev().max_by_key(|uses| moving(uses).count())?;
-    let steps = grouped(moving(forward).filter_map(|it| Some((value_of(it.frame, 0, attribute)?, it.step))));
+    let steps = grouped(
+        moving(forward).filter_map(|it| Some((value_of(it.frame, 0, attribute)?, it.step))),
+    );
     let way = |(value, steps): (_, Vec<Cell>)| Some((value, degrees(usual(steps)?)));
     let mut ways: Vec<(&Value, f64)> = steps.into_iter().map(way).collect::<Option<_>>()?;
     let changes = |uses: &[Use<'_>]| -> Vec<[Value; 2]> {
-        let both = uses.iter().map(|it| [0, 1].map(|later| value_of(it.frame, later, attribute).cloned()));
+        let both =
+            uses.iter().map(|it| [0, 1].map(|later| value_of(it.frame, later, attribute).cloned()));
         both.filter_map(|[from, to]| Some([from?, to?])).filter(|[from, to]| from != to).collect()
     };
     let turns: Vec<Vec<[Value; 2]>> = uses.iter().map(|uses| changes(uses)).collect();
-    let way_of = |ways: &[(&Value, f64)], value: &Value| ways.iter().find(|it| it.0 == value).map(|it| it.1);
+    let way_of =
+        |ways: &[(&Value, f64)], value: &Value| ways.iter().find(|it| it.0 == value).map(|it| it.1);
     let angle = |ways: &[(&Value, f64)], turns: &[[Value; 2]]| {
-        usual(turns.iter().filter_map(|[from, to]| Some(wrapped(way_of(ways, to)? - way_of(ways, from)?))).collect())
+        usual(
+            turns
+                .iter()
+                .filter_map(|[from, to]| Some(wrapped(way_of(ways, to)? - way_of(ways, from)?)))
+                .collect(),
+        )
     };
     // A way in which it never walked is known from a turn into it or out of it.
     for own in turns.iter().cycle().take(3 * turns.len()) {
@@ -142,7 +179,8 @@ fn turning(attribute: &Name, inputs: &[Movement], uses: &[Vec<Use<'_>>]) -> Opti
         Movement { by, relative: by != [0.0; 2], turn, ..input.clone() }
     };
     let moves: Vec<Movement> = inputs.iter().zip(uses).zip(&turns).map(relative).collect();
-    Some((heading(attribute, &ways)?, moves)).filter(|(_, moves)| moves.iter().any(|it| it.turn != 0.0))
+    Some((heading(attribute, &ways)?, moves))
+        .filter(|(_, moves)| moves.iter().any(|it| it.turn != 0.0))
 }
 
 /// `None` unless each value has a way of its own, and there are several.
@@ -156,13 +194,17 @@ fn heading(attribute: &Name, ways: &[(&Value, f64)]) -> Option<Heading> {
     if let Some(words) = words.collect::<Option<BTreeMap<_, _>>>() {
         return Some(Heading { words, ..plain });
     }
-    let numbers: Vec<[f64; 2]> = ways.iter().map(|(it, way)| Some([it.as_number()?, *way])).collect::<Option<_>>()?;
+    let numbers: Vec<[f64; 2]> =
+        ways.iter().map(|(it, way)| Some([it.as_number()?, *way])).collect::<Option<_>>()?;
     let scales = super::open::SCALES.into_iter().chain([90.0, -90.0]);
     let linear = scales
         .map(|scale| (scale, wrapped(numbers[0][1] - scale * numbers[0][0]).round()))
-        .find(|(scale, offset)| numbers.iter().all(|[number, way]| wrapped(number * scale + offset - way).abs() < 1.0));
+        .find(|(scale, offset)| {
+            numbers.iter().all(|[number, way]| wrapped(number * scale + offset - way).abs() < 1.0)
+        });
     // Numbers may also be a mere list of the ways, in any order.
-    let listed = || numbers.iter().map(|[number, way]| (number.to_string().as_str().into(), *way)).collect();
+    let listed =
+        || numbers.iter().map(|[number, way]| (number.to_string().as_str().into(), *way)).collect();
     Some(match linear {
         Some((scale, offset)) => Heading { scale, offset, ..plain },
         None => Heading { words: listed(), ..plain },

@@ -32,16 +32,21 @@ type Frame<'a> = (&'a Track<'a>, usize);
 /// The game with channels, with what its inputs do, and with the actions that move the actor marked as held. `None` if
 /// these traces were not played with keys.
 pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
-    let may_be_key = |name: &Name| stated.action(name).is_some_and(|it| is_plain(it) && it.held != Some(false));
-    let shown = || traces.iter().flat_map(|trace| trace.actions()).map(|(_, shown)| &shown.action.name);
-    let is_stated_move = |name: &Name| may_be_key(name) && stated.controls.moves.iter().any(|it| it.action == *name);
-    let is_stated = shown().any(|name| is_stated_move(name) || stated.action(name).is_some_and(|it| it.is_key()));
+    let may_be_key =
+        |name: &Name| stated.action(name).is_some_and(|it| is_plain(it) && it.held != Some(false));
+    let shown =
+        || traces.iter().flat_map(|trace| trace.actions()).map(|(_, shown)| &shown.action.name);
+    let is_stated_move =
+        |name: &Name| may_be_key(name) && stated.controls.moves.iter().any(|it| it.action == *name);
+    let is_stated = shown()
+        .any(|name| is_stated_move(name) || stated.action(name).is_some_and(|it| it.is_key()));
     if !is_stated && share(shown(), may_be_key) < KEYED_SHARE {
         return None;
     }
     let mut game = channels::with_channels(stated, traces);
     let tracks: Vec<Track<'_>> = traces.iter().flat_map(|trace| Track::all(&game, trace)).collect();
-    let frames: Vec<Frame<'_>> = tracks.iter().flat_map(|it| it.active().map(move |entry| (it, entry))).collect();
+    let frames: Vec<Frame<'_>> =
+        tracks.iter().flat_map(|it| it.active().map(move |entry| (it, entry))).collect();
     let frames: Vec<Frame<'_>> = spread(&frames, MOST_FRAMES).copied().collect();
     let inputs = inputs(&game, &tracks, may_be_key);
     let mut controls = match grid::cell_width(&frames).or(stated.controls.cell) {
@@ -51,15 +56,23 @@ pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
     };
     // A key that was only ever pressed against a wall has shown nothing either.
     let is_untried = |name: &Name| {
-        let mut given = frames.iter().filter(|(track, entry)| track.held(*entry).any(|press| press.call.name == *name));
+        let mut given = frames
+            .iter()
+            .filter(|(track, entry)| track.held(*entry).any(|press| press.call.name == *name));
         may_be_key(name)
-            && given.all(|(track, entry)| track.state(*entry).entities() == track.state(entry + 1).entities())
+            && given.all(|(track, entry)| {
+                track.state(*entry).entities() == track.state(entry + 1).entities()
+            })
     };
     unshown::guess(&game, &mut controls.moves, is_untried);
     controls.heading.iter_mut().for_each(unshown::add_opposite_words);
-    let speeds = frames.iter().filter_map(|(track, entry)| track.velocity(*entry)).map(|it| it.length());
+    let speeds =
+        frames.iter().filter_map(|(track, entry)| track.velocity(*entry)).map(|it| it.length());
     let speed = quantile(speeds.filter(|speed| *speed > 0.0).collect(), 0.75);
-    let speed = rounded(controls.cell.zip(step_time(&tracks)).map_or(speed, |(cell, time)| speed.min(cell / time)), 3);
+    let speed = rounded(
+        controls.cell.zip(step_time(&tracks)).map_or(speed, |(cell, time)| speed.min(cell / time)),
+        3,
+    );
     let learned = Game { controls: Controls { speed, ..controls }, ..Game::default() };
     game = game.with_controls_of(&learned);
 
@@ -81,7 +94,8 @@ pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
 fn step_time(tracks: &[Track<'_>]) -> Option<f64> {
     let mut gaps = Vec::new();
     for track in tracks {
-        let steps = track.active().filter(|entry| track.position(*entry) != track.position(entry + 1));
+        let steps =
+            track.active().filter(|entry| track.position(*entry) != track.position(entry + 1));
         let times: Vec<f64> = steps.map(|entry| track.time(entry + 1)).collect();
         gaps.extend(times.windows(2).map(|pair| pair[1] - pair[0]).filter(|gap| *gap > 0.0));
     }
@@ -93,12 +107,21 @@ fn step_time(tracks: &[Track<'_>]) -> Option<f64> {
 fn inputs(game: &Game, tracks: &[Track<'_>], may_be_key: impl Fn(&Name) -> bool) -> Vec<Movement> {
     let mut inputs = Vec::new();
     for action in game.actions.iter().filter(|action| may_be_key(&action.name)) {
-        let calls = || tracks.iter().flat_map(|it| &it.presses).map(|it| &it.call).filter(|it| it.name == action.name);
+        let calls = || {
+            tracks
+                .iter()
+                .flat_map(|it| &it.presses)
+                .map(|it| &it.call)
+                .filter(|it| it.name == action.name)
+        };
         let whole = Movement { action: action.name.clone(), ..Movement::default() };
-        for (place, param) in action.params.iter().enumerate().filter(|_| calls().next().is_some()) {
+        for (place, param) in action.params.iter().enumerate().filter(|_| calls().next().is_some())
+        {
             let own = Movement { param: Some(param.name.clone()), ..whole.clone() };
             match few_values(calls().map(|call| &call.args[place])) {
-                Some(values) => inputs.extend(values.into_iter().map(|it| Movement { value: Some(it), ..own.clone() })),
+                Some(values) => inputs.extend(
+                    values.into_iter().map(|it| Movement { value: Some(it), ..own.clone() }),
+                ),
                 None => inputs.extend((param.kind == ParamType::Number).then_some(own)),
             }
         }
@@ -139,8 +162,10 @@ pub(super) fn amount_in(input: &Movement, track: &Track<'_>, entry: usize) -> f6
 
 /// Whether many of these actions last for one entry, or until the next replaces them. An order runs until it is done.
 pub(super) fn is_brief(tracks: &[Track<'_>], counts: impl Fn(&Name) -> bool) -> bool {
-    let presses = tracks.iter().flat_map(|track| &track.presses).filter(|press| counts(&press.call.name));
-    share(presses, |it| it.end == it.start + 1 || matches!(it.ending, Ending::Replaced(_))) >= KEYED_SHARE
+    let presses =
+        tracks.iter().flat_map(|track| &track.presses).filter(|press| counts(&press.call.name));
+    share(presses, |it| it.end == it.start + 1 || matches!(it.ending, Ending::Replaced(_)))
+        >= KEYED_SHARE
 }
 
 /// Whether some number of an entity's rises and falls by small steps, as in a simulation of bodies.
@@ -152,10 +177,15 @@ fn flows(tracks: &[Track<'_>]) -> bool {
     });
     watched.into_iter().any(|(track, id)| {
         let numbers = |entity: &Entity| -> Vec<f64> {
-            let own = entity.attributes.values().iter().map(|value| value.as_number().unwrap_or(f64::NAN));
+            let own = entity
+                .attributes
+                .values()
+                .iter()
+                .map(|value| value.as_number().unwrap_or(f64::NAN));
             entity.position.iter().flat_map(|it| [it.x, it.y]).chain(own).collect()
         };
-        let entities = track.active().take(MOST_FRAMES).filter_map(|entry| track.state(entry).entity(id));
+        let entities =
+            track.active().take(MOST_FRAMES).filter_map(|entry| track.state(entry).entity(id));
         let rows: Vec<Vec<f64>> = entities.map(numbers).collect();
         (0..rows.first().map_or(0, Vec::len)).any(|column| {
             let series: Vec<f64> = rows.iter().filter_map(|row| row.get(column).copied()).collect();
@@ -163,7 +193,8 @@ fn flows(tracks: &[Track<'_>]) -> bool {
             let rises = share(series.windows(2), |pair| pair[1] > pair[0]);
             falls.min(rises) > 0.04
                 && correlation(&series, &series[1..]) > 0.7
-                && distinct(series.iter().take(100).chain(spread(&series, 100))).len() >= FEWEST_VALUES
+                && distinct(series.iter().take(100).chain(spread(&series, 100))).len()
+                    >= FEWEST_VALUES
         })
     })
 }

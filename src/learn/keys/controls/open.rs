@@ -36,18 +36,25 @@ struct Fit {
 
 pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement]) -> Controls {
     let velocity = |(track, entry): Frame<'_>| track.velocity(entry);
-    let Some(world) = best_fit(frames, inputs, &velocity, &|_| Some(0.0)) else { return Controls::default() };
+    let Some(world) = best_fit(frames, inputs, &velocity, &|_| Some(0.0)) else {
+        return Controls::default();
+    };
     let numbers = frames.first().and_then(|(track, entry)| track.entity(*entry)).into_iter();
-    let numbers = numbers.flat_map(|it| it.attributes.iter()).filter(|(_, it)| matches!(it, Value::Number(_)));
+    let numbers = numbers
+        .flat_map(|it| it.attributes.iter())
+        .filter(|(_, it)| matches!(it, Value::Number(_)));
     let headings = numbers.take(30).flat_map(|(attribute, _)| {
         SCALES.map(|scale| Heading { attribute: attribute.clone(), scale, ..Heading::default() })
     });
     let in_own_frame = |heading: Heading| {
-        let fit = best_fit(frames, inputs, &velocity, &|(track, entry)| heading.of(track.entity(entry)?))?;
+        let fit = best_fit(frames, inputs, &velocity, &|(track, entry)| {
+            heading.of(track.entity(entry)?)
+        })?;
         (fit.residue < CLEARLY_LESS * world.residue).then_some((heading, fit))
     };
     let own = headings.filter_map(in_own_frame).min_by(|a, b| a.1.residue.total_cmp(&b.1.residue));
-    let (mut heading, Fit { inertia, effects, .. }) = own.map_or((None, world), |(heading, fit)| (Some(heading), fit));
+    let (mut heading, Fit { inertia, effects, .. }) =
+        own.map_or((None, world), |(heading, fit)| (Some(heading), fit));
 
     let turns = heading.as_ref().and_then(|heading| {
         let turned = |(track, entry): Frame<'_>| {
@@ -56,25 +63,44 @@ pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement]) -> Controls {
         };
         best_fit(frames, inputs, &turned, &|_| Some(0.0))
     });
-    let turn = |place: usize| turns.as_ref().map_or(0.0, |it| it.effects[place].x / (1.0 - it.inertia.min(0.5)));
+    let turn = |place: usize| {
+        turns.as_ref().map_or(0.0, |it| it.effects[place].x / (1.0 - it.inertia.min(0.5)))
+    };
     // What has no opposite is taken to go ahead.
-    let lone = |it: &&Vector| **it != Vector::ZERO && effects.iter().all(|other| other.unit().dot(it.unit()) > -0.5);
+    let lone = |it: &&Vector| {
+        **it != Vector::ZERO && effects.iter().all(|other| other.unit().dot(it.unit()) > -0.5)
+    };
     let ahead = effects.iter().filter(lone).max_by(|a, b| a.length().total_cmp(&b.length()));
-    let offset = ahead.filter(|_| heading.is_some()).map_or(0.0, |ahead| (ahead.degrees() / 90.0).round() * 90.0 + 0.0);
-    heading.iter_mut().for_each(|heading| heading.offset = offset);
+    let offset = ahead
+        .filter(|_| heading.is_some())
+        .map_or(0.0, |ahead| (ahead.degrees() / 90.0).round() * 90.0 + 0.0);
+    if let Some(heading) = &mut heading {
+        heading.offset = offset;
+    }
     let learned = |(place, input): (usize, &Movement)| {
         let by = direction(effects[place].rotated(-offset));
-        Movement { by, relative: heading.is_some() && by != [0.0; 2], turn: rounded(turn(place), 2), ..input.clone() }
+        Movement {
+            by,
+            relative: heading.is_some() && by != [0.0; 2],
+            turn: rounded(turn(place), 2),
+            ..input.clone()
+        }
     };
     let moves = those_that_matter(inputs.iter().enumerate().map(learned).collect());
-    Controls { moves, heading, inertia: (inertia.clamp(0.0, 1.0) * 20.0).round() / 20.0, ..Controls::default() }
+    Controls {
+        moves,
+        heading,
+        inertia: (inertia.clamp(0.0, 1.0) * 20.0).round() / 20.0,
+        ..Controls::default()
+    }
 }
 
 /// The moves that do something, and the other values of their parameters.
 pub(super) fn those_that_matter(all: Vec<Movement>) -> Vec<Movement> {
     let acts = |it: &Movement| it.by != [0.0; 2] || it.turn != 0.0;
-    let matters =
-        |own: &&Movement| all.iter().any(|it| acts(it) && (&it.action, &it.param) == (&own.action, &own.param));
+    let matters = |own: &&Movement| {
+        all.iter().any(|it| acts(it) && (&it.action, &it.param) == (&own.action, &own.param))
+    };
     all.iter().filter(matters).cloned().collect()
 }
 
@@ -95,23 +121,33 @@ fn best_fit(
     heading: &dyn Fn(Frame<'_>) -> Option<f64>,
 ) -> Option<Fit> {
     const MOST_ROWS: usize = 600;
-    let sample: Vec<Frame<'_>> = crate::learn::spread(frames, MOST_ROWS).copied().filter(|it| it.1 > 0).collect();
+    let sample: Vec<Frame<'_>> =
+        crate::learn::spread(frames, MOST_ROWS).copied().filter(|it| it.1 > 0).collect();
     // A jump across the level is no effect of an input.
-    let rates = sample.iter().filter_map(|frame| rate(*frame)).map(Vector::length).filter(|it| *it > 0.0);
+    let rates =
+        sample.iter().filter_map(|frame| rate(*frame)).map(Vector::length).filter(|it| *it > 0.0);
     let fastest = 5.0 * quantile(rates.collect(), 0.9);
     let fit = |delay: usize| {
         let mut rows: Vec<(Vec<f64>, f64)> = Vec::new();
         for &(track, entry) in &sample {
-            let both = rate((track, entry)).zip(rate((track, entry - 1))).zip(heading((track, entry - delay)));
-            let Some(((now, before), degrees)) = both.filter(|((a, b), _)| a.length().max(b.length()) <= fastest)
+            let both = rate((track, entry))
+                .zip(rate((track, entry - 1)))
+                .zip(heading((track, entry - delay)));
+            let Some(((now, before), degrees)) =
+                both.filter(|((a, b), _)| a.length().max(b.length()) <= fastest)
             else {
                 continue;
             };
             let (ahead, aside) = (Vector::at(degrees), Vector::at(degrees + 90.0));
-            let amounts: Vec<f64> = inputs.iter().map(|input| amount_in(input, track, entry - delay)).collect();
+            let amounts: Vec<f64> =
+                inputs.iter().map(|input| amount_in(input, track, entry - delay)).collect();
             for axis in [Vector { x: 1.0, y: 0.0 }, Vector { x: 0.0, y: 1.0 }] {
-                let pushes = amounts.iter().flat_map(|it| [it * ahead.dot(axis), it * aside.dot(axis)]);
-                let row = [before.dot(axis) / fastest, axis.x, axis.y].into_iter().chain(pushes).collect();
+                let pushes =
+                    amounts.iter().flat_map(|it| [it * ahead.dot(axis), it * aside.dot(axis)]);
+                let row = [before.dot(axis) / fastest, axis.x, axis.y]
+                    .into_iter()
+                    .chain(pushes)
+                    .collect();
                 rows.push((row, now.dot(axis) / fastest));
             }
         }
@@ -127,18 +163,30 @@ fn fitted(rows: &[(Vec<f64>, f64)], inputs: usize, unit: f64) -> Option<Fit> {
     for _ in 0..ROUNDS {
         let mut equations = Equations::new(weights.len());
         for (row, target) in rows {
-            equations.add(row, *target, 1.0 / (1.0 + ((target - dot(row, &weights)) / error).powi(2)));
+            equations.add(
+                row,
+                *target,
+                1.0 / (1.0 + ((target - dot(row, &weights)) / error).powi(2)),
+            );
         }
         // Where some input is always given, the drift takes what they have in common.
-        (0..weights.len()).for_each(|place| equations.restrain(place, if place < 3 { 1e-9 } else { 1e-3 }, 0.0));
+        for place in 0..weights.len() {
+            equations.restrain(place, if place < 3 { 1e-9 } else { 1e-3 }, 0.0);
+        }
         weights = equations.solve()?;
-        error = rows.iter().map(|(row, it)| (it - dot(row, &weights)).abs()).sum::<f64>() / rows.len() as f64 + 1e-9;
+        error = rows.iter().map(|(row, it)| (it - dot(row, &weights)).abs()).sum::<f64>()
+            / rows.len() as f64
+            + 1e-9;
     }
     let residue = error * error;
-    let effects: Vec<Vector> = weights[3..].chunks(2).map(|pair| Vector { x: pair[0], y: pair[1] }).collect();
+    let effects: Vec<Vector> =
+        weights[3..].chunks(2).map(|pair| Vector { x: pair[0], y: pair[1] }).collect();
     let uses = |place: usize| rows.iter().map(|(row, _)| row[3 + 2 * place].powi(2)).sum::<f64>();
-    let is_sure = |place: &usize| effects[*place].length() * uses(*place).sqrt() > SIGNIFICANT * residue.sqrt();
-    let strongest = (0..inputs).filter(is_sure).map(|place| effects[place].length()).fold(1e-4, f64::max);
+    let is_sure = |place: &usize| {
+        effects[*place].length() * uses(*place).sqrt() > SIGNIFICANT * residue.sqrt()
+    };
+    let strongest =
+        (0..inputs).filter(is_sure).map(|place| effects[place].length()).fold(1e-4, f64::max);
     let effect = |place: usize| {
         let counts = is_sure(&place) && effects[place].length() >= NOTABLE * strongest;
         if counts { effects[place] * unit } else { Vector::ZERO }

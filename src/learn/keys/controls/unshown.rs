@@ -18,11 +18,15 @@ const WAYS: [[f64; 2]; 4] = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]];
 /// Adds moves for some of the actions that `is_untried` lets in: those whose names say that they are the opposite of a
 /// known move, and then, where one of the four ways is lacking, the one that the game lists nearest to the others.
 pub(super) fn guess(game: &Game, moves: &mut Vec<Movement>, is_untried: impl Fn(&Name) -> bool) {
-    let place = |name: &Name| game.actions.iter().position(|action| action.name == *name).unwrap_or(0);
-    let mut untried: Vec<&Name> = game.actions.iter().filter(|it| it.params.is_empty()).map(|it| &it.name).collect();
+    let place =
+        |name: &Name| game.actions.iter().position(|action| action.name == *name).unwrap_or(0);
+    let mut untried: Vec<&Name> =
+        game.actions.iter().filter(|it| it.params.is_empty()).map(|it| &it.name).collect();
     untried.retain(|name| is_untried(name) && moves.iter().all(|known| known.action != **name));
     untried.retain(|name| {
-        let Some(known) = moves.iter().find(|known| known.param.is_none() && are_opposites(&known.action, name)) else {
+        let Some(known) =
+            moves.iter().find(|known| known.param.is_none() && are_opposites(&known.action, name))
+        else {
             return true;
         };
         moves.push(Movement {
@@ -33,11 +37,20 @@ pub(super) fn guess(game: &Game, moves: &mut Vec<Movement>, is_untried: impl Fn(
         });
         false
     });
-    let lacking: Vec<[f64; 2]> =
-        WAYS.into_iter().filter(|way| moves.iter().all(|it| it.relative || it.by != *way)).collect();
-    let apart = |name: &&Name| moves.iter().map(|known| place(&known.action).abs_diff(place(name))).sum::<usize>();
+    let lacking: Vec<[f64; 2]> = WAYS
+        .into_iter()
+        .filter(|way| moves.iter().all(|it| it.relative || it.by != *way))
+        .collect();
+    let apart = |name: &&Name| {
+        moves.iter().map(|known| place(&known.action).abs_diff(place(name))).sum::<usize>()
+    };
     if let ([by], Some(name)) = (&lacking[..], untried.into_iter().min_by_key(apart)) {
-        moves.push(Movement { action: name.clone(), by: *by, faces: moves[0].faces, ..Movement::default() });
+        moves.push(Movement {
+            action: name.clone(),
+            by: *by,
+            faces: moves[0].faces,
+            ..Movement::default()
+        });
     }
     moves.sort_by_key(|input| place(&input.action));
 }

@@ -56,29 +56,41 @@ pub(super) struct Scene<'a> {
 /// In order of time.
 pub(super) fn of(game: &Game, track: &Track<'_>) -> Vec<Arrival> {
     let scene = Scene::new(game, track);
-    let others: Vec<usize> =
-        (0..track.presses.len()).filter(|it| !is_move(game, &track.presses[*it].call.name)).collect();
-    let is_visible: Vec<bool> = others.iter().map(|press| scene.shows_an_effect(&track.presses[*press])).collect();
+    let others: Vec<usize> = (0..track.presses.len())
+        .filter(|it| !is_move(game, &track.presses[*it].call.name))
+        .collect();
+    let is_visible: Vec<bool> =
+        others.iter().map(|press| scene.shows_an_effect(&track.presses[*press])).collect();
     let mut arrivals = Vec::new();
-    for (name, own) in
-        crate::learn::grouped(others.iter().zip(&is_visible).map(|it| (&track.presses[*it.0].call.name, it)))
-    {
+    for (name, own) in crate::learn::grouped(
+        others.iter().zip(&is_visible).map(|it| (&track.presses[*it.0].call.name, it)),
+    ) {
         // What is never seen to do anything may do it out of sight.
         let is_order = game.action(name).is_some_and(|action| !is_plain(action));
         let always_counts = is_order || share(&own, |(_, is_visible)| **is_visible) < 0.1;
-        for (place, shows) in own.into_iter().filter(|(_, is_visible)| always_counts || **is_visible) {
+        for (place, shows) in
+            own.into_iter().filter(|(_, is_visible)| always_counts || **is_visible)
+        {
             let press = &track.presses[*place];
             if is_order || press.ending != Ending::Failed {
                 let readings = if is_order { Vec::new() } else { scene.stances(press) };
                 let stops = scene.stops(press.start, press);
-                arrivals.push(Arrival { at: press.start, press: Some(*place), shows: *shows, readings, stops });
+                arrivals.push(Arrival {
+                    at: press.start,
+                    press: Some(*place),
+                    shows: *shows,
+                    readings,
+                    stops,
+                });
             }
         }
     }
     // Where something is pressed on getting there, that is what the walk was for.
     let is_pressed_there = |contact: &Arrival| {
         let next = arrivals.iter().filter(|it| it.at >= contact.at).min_by_key(|it| it.at);
-        next.is_some_and(|next| (contact.at..=next.at).all(|entry| track.position(entry) == track.position(contact.at)))
+        next.is_some_and(|next| {
+            (contact.at..=next.at).all(|entry| track.position(entry) == track.position(contact.at))
+        })
     };
     let mut contacts = contacts::of(&scene);
     contacts.retain(|contact| !is_pressed_there(contact));
@@ -90,13 +102,18 @@ pub(super) fn of(game: &Game, track: &Track<'_>) -> Vec<Arrival> {
 impl<'a> Scene<'a> {
     fn new(game: &'a Game, track: &'a Track<'a>) -> Self {
         let entries: Vec<usize> = track.active().collect();
-        let distances = spread(&entries, 30).filter_map(|entry| Some((*entry, track.position(*entry)?))).flat_map(
-            |(entry, here)| {
-                track.others(entry).take(100).filter_map(move |it| Some(Vector::between(here, it.position?).length()))
-            },
-        );
-        let near =
-            game.controls.cell.unwrap_or_else(|| (0.25 * median(distances.collect())).max(3.0 * stride(game, track)));
+        let distances = spread(&entries, 30)
+            .filter_map(|entry| Some((*entry, track.position(*entry)?)))
+            .flat_map(|(entry, here)| {
+                track
+                    .others(entry)
+                    .take(100)
+                    .filter_map(move |it| Some(Vector::between(here, it.position?).length()))
+            });
+        let near = game
+            .controls
+            .cell
+            .unwrap_or_else(|| (0.25 * median(distances.collect())).max(3.0 * stride(game, track)));
         Self { game, track, near }
     }
 
@@ -107,21 +124,29 @@ impl<'a> Scene<'a> {
     /// The entities within reach at an entry, with their distances, but for those that the actor carries.
     pub fn around(&self, entry: usize) -> Vec<(&'a Entity, f64)> {
         let Some(here) = self.track.position(entry) else { return Vec::new() };
-        let distances =
-            self.track.others(entry).filter_map(|it| Some((it, Vector::between(here, it.position?).length())));
-        distances.filter(|(it, distance)| *distance <= self.near * 1.001 && !self.is_carried(it, entry)).collect()
+        let distances = self
+            .track
+            .others(entry)
+            .filter_map(|it| Some((it, Vector::between(here, it.position?).length())));
+        distances
+            .filter(|(it, distance)| *distance <= self.near * 1.001 && !self.is_carried(it, entry))
+            .collect()
     }
 
     /// Whether it has been where the actor is since before the actor last moved.
     pub fn is_carried(&self, entity: &Entity, entry: usize) -> bool {
         let track = self.track;
-        let is_with_it =
-            |entry: usize| track.state(entry).entity(&entity.id).and_then(|it| it.position) == track.position(entry);
+        let is_with_it = |entry: usize| {
+            track.state(entry).entity(&entity.id).and_then(|it| it.position)
+                == track.position(entry)
+        };
         let is_held = || {
-            let mut own = track.entity(entry).into_iter().flat_map(|actor| actor.attributes.values());
+            let mut own =
+                track.entity(entry).into_iter().flat_map(|actor| actor.attributes.values());
             own.any(|value| value.as_text() == Some(&entity.id))
         };
-        let moved_at = || (0..entry).rev().find(|before| track.position(*before) != track.position(entry));
+        let moved_at =
+            || (0..entry).rev().find(|before| track.position(*before) != track.position(entry));
         is_with_it(entry) && (is_held() || moved_at().is_some_and(is_with_it))
     }
 
@@ -129,24 +154,36 @@ impl<'a> Scene<'a> {
         let steady = |entity: &Entity| {
             let values = entity.attributes.values().iter();
             values
-                .map(|it| Some(it.clone()).filter(|it| it.as_number().is_none_or(|it| it.fract() == 0.0)))
+                .map(|it| {
+                    Some(it.clone()).filter(|it| it.as_number().is_none_or(|it| it.fract() == 0.0))
+                })
                 .collect::<Vec<_>>()
         };
         let after = self.track.state(press.end).entity(&entity.id);
         after.is_none_or(|after| {
-            steady(after) != steady(entity) || (after.position != entity.position && self.is_carried(after, press.end))
+            steady(after) != steady(entity)
+                || (after.position != entity.position && self.is_carried(after, press.end))
         })
     }
 
     fn shows_an_effect(&self, press: &Press<'_>) -> bool {
-        let signs =
-            |entry: usize| self.track.entity(entry).map(|actor| visible_signs(self.track.state(entry), actor, None));
-        let ahead = self.pose(press.start).and_then(|(lattice, pose)| Some(lattice.point(pose.ahead()?)));
-        let is_in_reach = |it: &Entity, distance: f64| ahead.is_none() || it.position == ahead || distance == 0.0;
+        let signs = |entry: usize| {
+            self.track
+                .entity(entry)
+                .map(|actor| visible_signs(self.track.state(entry), actor, None))
+        };
+        let ahead =
+            self.pose(press.start).and_then(|(lattice, pose)| Some(lattice.point(pose.ahead()?)));
+        let is_in_reach =
+            |it: &Entity, distance: f64| ahead.is_none() || it.position == ahead || distance == 0.0;
         signs(press.start) != signs(press.end)
-            || self.around(press.start).iter().any(|(it, far)| is_in_reach(it, *far) && self.has_changed(it, press))
-            || ahead
-                .is_some_and(|ahead| self.holds_something(ahead, press.end) != self.holds_something(ahead, press.start))
+            || self
+                .around(press.start)
+                .iter()
+                .any(|(it, far)| is_in_reach(it, *far) && self.has_changed(it, press))
+            || ahead.is_some_and(|ahead| {
+                self.holds_something(ahead, press.end) != self.holds_something(ahead, press.start)
+            })
     }
 
     fn holds_something(&self, place: Point, entry: usize) -> bool {
@@ -156,19 +193,26 @@ impl<'a> Scene<'a> {
     /// Apart from its having changed.
     pub fn salience(&self, entity: &Entity, entry: usize, press: &Press<'_>) -> u32 {
         let state = self.track.state(entry);
-        let is_named = press.call.mentions(&entity.id) || press.shown.goals().any(|goal| goal.mentions(&entity.id));
-        let mut values = state.of_kind(None).flat_map(|it| it.attributes.values()).chain(state.globals().values());
+        let is_named = press.call.mentions(&entity.id)
+            || press.shown.goals().any(|goal| goal.mentions(&entity.id));
+        let mut values = state
+            .of_kind(None)
+            .flat_map(|it| it.attributes.values())
+            .chain(state.globals().values());
         let is_referred_to = values.any(|value| value.as_text() == Some(&entity.id));
         let describes = |word: &&Name| {
-            **word == entity.kind || entity.attributes.values().iter().any(|it| it.as_text() == Some(word))
+            **word == entity.kind
+                || entity.attributes.values().iter().any(|it| it.as_text() == Some(word))
         };
-        let in_globals = state.globals().values().iter().filter_map(Value::as_text).filter(describes).count() as u32;
-        let names_its_kind =
-            |part: &Expr| matches!(part, Expr::Quantified(it) if it.kind.as_ref() == Some(&entity.kind));
+        let in_globals =
+            state.globals().values().iter().filter_map(Value::as_text).filter(describes).count()
+                as u32;
+        let names_its_kind = |part: &Expr| matches!(part, Expr::Quantified(it) if it.kind.as_ref() == Some(&entity.kind));
         let conditions = self
             .met_by(press, entry, press.end.max(entry + 1))
             .filter_map(|goal| self.game.goal(&goal.name)?.success.as_ref());
-        let in_goals = conditions.filter(|condition| condition.contains(names_its_kind)).count() as u32;
+        let in_goals =
+            conditions.filter(|condition| condition.contains(names_its_kind)).count() as u32;
         salience::PRESENT
             + salience::NAMED * u32::from(is_named)
             + salience::REFERRED_TO * u32::from(is_referred_to)
@@ -179,11 +223,13 @@ impl<'a> Scene<'a> {
     pub fn met_by(&self, press: &Press<'_>, from: usize, to: usize) -> impl Iterator<Item = Call> {
         let is_met = move |goal: &Call, entry: usize| {
             let context = Context::new(self.game, self.track.state(entry));
-            Context { actor: self.track.entity(entry), now: self.track.time(entry), ..context }.is_met(goal)
+            Context { actor: self.track.entity(entry), now: self.track.time(entry), ..context }
+                .is_met(goal)
                 == Some(true)
         };
         let goals = press.shown.goals().cloned().chain(self.game.root_goal());
-        let goals = crate::learn::distinct(goals.filter_map(|goal| self.game.conform_goal(&goal).ok()));
+        let goals =
+            crate::learn::distinct(goals.filter_map(|goal| self.game.conform_goal(&goal).ok()));
         goals.into_iter().filter(move |goal| is_met(goal, to) && !is_met(goal, from))
     }
 
@@ -194,15 +240,19 @@ impl<'a> Scene<'a> {
         let mut around = self.around(entry);
         around.sort_by(|a, b| a.1.total_cmp(&b.1));
         for (entity, distance) in around {
-            let salience =
-                self.salience(entity, entry, press) + salience::CHANGED * u32::from(self.has_changed(entity, press));
-            let reading = |stance| Reading { stance, target: Some(entity.id.clone().into()), salience };
+            let salience = self.salience(entity, entry, press)
+                + salience::CHANGED * u32::from(self.has_changed(entity, press));
+            let reading =
+                |stance| Reading { stance, target: Some(entity.id.clone().into()), salience };
             readings.extend((entity.position == ahead).then(|| reading(Stance::Facing)));
             readings.push(reading(Stance::Within(distance)));
         }
-        let is_put_down =
-            |ahead: &Point| !self.holds_something(*ahead, entry) && self.holds_something(*ahead, press.end);
-        let Some(((lattice, pose), ahead)) = pose.zip(ahead.filter(is_put_down)) else { return readings };
+        let is_put_down = |ahead: &Point| {
+            !self.holds_something(*ahead, entry) && self.holds_something(*ahead, press.end)
+        };
+        let Some(((lattice, pose), ahead)) = pose.zip(ahead.filter(is_put_down)) else {
+            return readings;
+        };
         // What it did is in the cell ahead, whatever else stands about.
         let mut readings = Vec::new();
         let stances = match self.is_floor(lattice, lattice.cell(ahead)) {
@@ -215,9 +265,15 @@ impl<'a> Scene<'a> {
             target: None,
             salience: salience::PRESENT,
         }));
-        for entity in self.track.others(entry).filter(|it| it.position != self.track.position(entry)) {
-            if entity.position.is_some_and(|it| pose.suits(Stance::FacingBeside, lattice.cell(it), lattice)) {
-                let (target, salience) = (Some(entity.id.clone().into()), self.salience(entity, entry, press));
+        for entity in
+            self.track.others(entry).filter(|it| it.position != self.track.position(entry))
+        {
+            if entity
+                .position
+                .is_some_and(|it| pose.suits(Stance::FacingBeside, lattice.cell(it), lattice))
+            {
+                let (target, salience) =
+                    (Some(entity.id.clone().into()), self.salience(entity, entry, press));
                 readings.extend((salience > salience::PRESENT).then_some(Reading {
                     stance: Stance::FacingBeside,
                     target,
@@ -235,16 +291,15 @@ impl<'a> Scene<'a> {
         if !terrain.blocked.is_empty() {
             return Some(terrain.is_open(place.cell()));
         }
-        let is_refused = |entry: usize| {
-            let held = self
-                .game
-                .controls
-                .moves
-                .iter()
-                .filter(|it| crate::learn::keys::controls::amount_in(it, track, entry) != 0.0);
-            let mut ends = held.filter_map(|input| Some(self.pose(entry)?.1.after(input).cell));
-            ends.any(|end| end == cell) && !self.holds_something(place, entry)
-        };
+        let is_refused =
+            |entry: usize| {
+                let held =
+                    self.game.controls.moves.iter().filter(|it| {
+                        crate::learn::keys::controls::amount_in(it, track, entry) != 0.0
+                    });
+                let mut ends = held.filter_map(|input| Some(self.pose(entry)?.1.after(input).cell));
+                ends.any(|end| end == cell) && !self.holds_something(place, entry)
+            };
         let is_entered = (0..=track.last()).any(|entry| track.position(entry) == Some(place));
         if is_entered { Some(true) } else { track.active().any(is_refused).then_some(false) }
     }
@@ -258,7 +313,11 @@ impl<'a> Scene<'a> {
             target: Some(entity.id.clone().into()),
             salience: self.salience(entity, entry, press),
         });
-        let at_a_place = |here: Point| Reading { stance: Stance::Within(0.0), target: Some(here.into()), salience: 0 };
+        let at_a_place = |here: Point| Reading {
+            stance: Stance::Within(0.0),
+            target: Some(here.into()),
+            salience: 0,
+        };
         at_entities.chain(self.track.position(entry).map(at_a_place)).collect()
     }
 }

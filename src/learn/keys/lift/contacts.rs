@@ -37,7 +37,8 @@ pub(super) fn of(scene: &Scene<'_>) -> Vec<Arrival> {
     for entry in frames.iter().copied() {
         let touched = touched(scene, entry);
         for (sign, entity) in signs(scene, entry) {
-            let touched = touched.iter().find(|(it, _)| entity.is_none_or(|entity| entity.id == it.id));
+            let touched =
+                touched.iter().find(|(it, _)| entity.is_none_or(|entity| entity.id == it.id));
             let count = counts.entry(sign.clone()).or_default();
             *count = [count[0] + usize::from(touched.is_some()), count[1] + 1];
             touches.extend(touched.map(|touched| (entry, sign, *touched)));
@@ -47,7 +48,8 @@ pub(super) fn of(scene: &Scene<'_>) -> Vec<Arrival> {
     touches.sort_by_key(|(entry, sign, _)| (*entry, matches!(sign, Sign::Own(_))));
     // What goes on for as long as the actor stays, such as charging, is one arrival.
     touches.dedup_by(|later, earlier| {
-        let is_same = later.0 == earlier.0 || (later.0 == earlier.0 + 1 && later.2.0.id == earlier.2.0.id);
+        let is_same =
+            later.0 == earlier.0 || (later.0 == earlier.0 + 1 && later.2.0.id == earlier.2.0.id);
         earlier.0 = if is_same && later.2.0.id != earlier.2.0.id { later.0 } else { earlier.0 };
         is_same
     });
@@ -59,7 +61,9 @@ pub(super) fn of(scene: &Scene<'_>) -> Vec<Arrival> {
         arrivals.insert(entry + 1, vec![Reading { stance, target, salience: salience::CHANGED }]);
     }
     for entry in frames {
-        let Some(key) = track.held(entry).last().or_else(|| last_before(scene, entry)) else { continue };
+        let Some(key) = track.held(entry).last().or_else(|| last_before(scene, entry)) else {
+            continue;
+        };
         let is_over = key.end.min(track.last()) == entry + 1 && ends_its_goals(scene, key);
         if is_over || scene.met_by(key, entry, entry + 1).next().is_some() {
             arrivals.entry(entry + 1).or_insert_with(|| scene.stops(entry + 1, key));
@@ -73,14 +77,19 @@ pub(super) fn of(scene: &Scene<'_>) -> Vec<Arrival> {
 
 fn last_before<'a>(scene: &Scene<'a>, entry: usize) -> Option<&'a Press<'a>> {
     let presses = &scene.track.presses;
-    presses[..presses.partition_point(|it| it.start <= entry)].last().filter(|it| is_move(scene.game, &it.call.name))
+    presses[..presses.partition_point(|it| it.start <= entry)]
+        .last()
+        .filter(|it| is_move(scene.game, &it.call.name))
 }
 
 /// Whether the next press lacks one of this one's goals. The end of a trace ends no goal that is kept up.
 fn ends_its_goals(scene: &Scene<'_>, key: &Press<'_>) -> bool {
     let presses = &scene.track.presses;
     // What is pressed as the trace ends leads nowhere.
-    match presses.get(presses.partition_point(|it| it.start < key.end)).filter(|it| it.start < scene.track.last()) {
+    match presses
+        .get(presses.partition_point(|it| it.start < key.end))
+        .filter(|it| it.start < scene.track.last())
+    {
         Some(next) => key.shown.goals().any(|goal| next.shown.goals().all(|other| other != goal)),
         // Where a flight ends says nothing.
         None if super::obstacles::has_fled(scene.game, scene.track) => false,
@@ -109,14 +118,20 @@ fn signs<'a>(scene: &Scene<'a>, entry: usize) -> Vec<(Sign<'a>, Option<&'a Entit
     let (track, after) = (scene.track, scene.track.state(entry + 1));
     // A word says where the actor is more often than what it has.
     let is_word = |value: &Value| value.as_text().is_some_and(|id| after.entity(id).is_none());
-    let changed = |old: &'a Record, new: &'a Record| new.iter().filter(|(name, value)| old.value(name) != Some(value));
+    let changed = |old: &'a Record, new: &'a Record| {
+        new.iter().filter(|(name, value)| old.value(name) != Some(value))
+    };
     let actors = track.entity(entry).zip(track.entity(entry + 1));
     let own = actors.into_iter().flat_map(|(old, new)| changed(&old.attributes, &new.attributes));
-    let own = own.filter(|(_, value)| !is_word(value)).chain(changed(track.state(entry).globals(), after.globals()));
+    let own = own
+        .filter(|(_, value)| !is_word(value))
+        .chain(changed(track.state(entry).globals(), after.globals()));
     let mut signs: Vec<_> = own.map(|(name, _)| (Sign::Own(name), None)).collect();
     for old in track.state(entry).changed_since(after).filter(|entity| entity.id != *track.actor) {
         let names: Vec<Option<&Name>> = match after.entity(&old.id) {
-            Some(new) => changed(&old.attributes, &new.attributes).map(|(name, _)| Some(name)).collect(),
+            Some(new) => {
+                changed(&old.attributes, &new.attributes).map(|(name, _)| Some(name)).collect()
+            }
             None => vec![None],
         };
         signs.extend(names.into_iter().map(|name| (Sign::Other(&old.kind, name), Some(old))));
@@ -132,10 +147,13 @@ fn was_approached(scene: &Scene<'_>, entity: &Entity, entry: usize) -> bool {
     let heads_for_it = |entry: usize| {
         let along = || {
             Some(
-                Vector::between(track.position(entry)?, position(entry)?).unit().dot(track.displacement(entry)?.unit()),
+                Vector::between(track.position(entry)?, position(entry)?)
+                    .unit()
+                    .dot(track.displacement(entry)?.unit()),
             )
         };
         along().is_some_and(|along| along > 0.5)
     };
-    before.clone().filter_map(position).all(|it| Some(it) == entity.position) || share(before, heads_for_it) > 0.5
+    before.clone().filter_map(position).all(|it| Some(it) == entity.position)
+        || share(before, heads_for_it) > 0.5
 }

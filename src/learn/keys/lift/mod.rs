@@ -51,22 +51,29 @@ pub(super) fn with_skills(game: &Game, tracks: &[Track<'_>]) -> Option<Game> {
     if game.controls.moves.iter().all(|it| it.by == [0.0; 2]) || !is_obedient(game, tracks) {
         return None;
     }
-    let arrivals: Vec<Vec<Arrival>> = tracks.iter().map(|track| arrivals::of(game, track)).collect();
+    let arrivals: Vec<Vec<Arrival>> =
+        tracks.iter().map(|track| arrivals::of(game, track)).collect();
     let mut game = game.clone();
     skills::add(&mut game, tracks, &arrivals);
-    let orders: Vec<Vec<Order>> = tracks.iter().zip(&arrivals).map(|(track, own)| orders(&game, track, own)).collect();
+    let orders: Vec<Vec<Order>> =
+        tracks.iter().zip(&arrivals).map(|(track, own)| orders(&game, track, own)).collect();
     let (mut direct, mut walked) = (0, 0);
-    for (track, orders) in tracks.iter().zip(&orders).filter(|(track, _)| track.trace.header.correction.is_none()) {
+    for (track, orders) in
+        tracks.iter().zip(&orders).filter(|(track, _)| track.trace.header.correction.is_none())
+    {
         walked += cells(&game, track, 0..track.last()).len().saturating_sub(1);
         let telling = orders.iter().filter(|order| order.is_telling);
-        direct += telling.map(|order| steps_without_loops(cells(&game, track, order.start..order.end))).sum::<usize>();
+        direct += telling
+            .map(|order| steps_without_loops(cells(&game, track, order.start..order.end)))
+            .sum::<usize>();
     }
     let is_aimless = (direct as f64) < PURPOSEFUL * walked as f64 && !has_walking_orders(&game);
     if is_aimless || (game.controls.cell.is_none() && does_more_on_the_way(&game, tracks)) {
         return None;
     }
     let obstacles = obstacles::of(&game, tracks, &orders);
-    let unstated: Vec<_> = obstacles.into_iter().filter(|it| game.controls.obstacle(&it.kind).is_none()).collect();
+    let unstated: Vec<_> =
+        obstacles.into_iter().filter(|it| game.controls.obstacle(&it.kind).is_none()).collect();
     game.controls.obstacles.extend(unstated);
     Some(game)
 }
@@ -78,8 +85,10 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
     if !(can_walk && has_moves()) {
         return None;
     }
-    let (mut lifted, mut kept) = (Lifted { trace: trace.clone(), keys: BTreeMap::new() }, trace.entries.len());
-    let mut spare = trace.actions().map(|(_, shown)| shown.id.0.saturating_add(1)).max().unwrap_or(0)..;
+    let (mut lifted, mut kept) =
+        (Lifted { trace: trace.clone(), keys: BTreeMap::new() }, trace.entries.len());
+    let mut spare =
+        trace.actions().map(|(_, shown)| shown.id.0.saturating_add(1)).max().unwrap_or(0)..;
     for track in Track::all(game, trace).iter().filter(|track| is_walked(game, track)) {
         for entry in &mut lifted.trace.entries {
             entry.actions.retain(|shown| shown.action.actor != *track.actor);
@@ -88,22 +97,37 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
         let mut used = BTreeSet::new();
         let orders = orders(game, track, &arrivals::of(game, track));
         let done = orders.last().map_or(0, |order| order.end).max(first_entry(trace));
-        if trace.header.correction.is_some() && track.presses.last().is_some_and(|press| press.end > done) {
+        if trace.header.correction.is_some()
+            && track.presses.last().is_some_and(|press| press.end > done)
+        {
             // A walk that came to nothing is no wait.
             kept = kept.min(done + usize::from(done > first_entry(trace)));
         }
         for (place, order) in orders.iter().enumerate() {
-            let keys: Vec<ActionId> = order.keys.iter().map(|key| track.presses[*key].shown.id).collect();
+            let keys: Vec<ActionId> =
+                order.keys.iter().map(|key| track.presses[*key].shown.id).collect();
             let last = &track.presses[order.keys[order.keys.len() - 1]];
             // One held key may pass several things.
-            let id = keys.iter().rev().copied().find(|id| used.insert(*id)).or_else(|| spare.next().map(ActionId))?;
-            let shown = Shown { id, action: game.action_for(track.actor, &order.call), ..last.shown.clone() };
+            let id = keys
+                .iter()
+                .rev()
+                .copied()
+                .find(|id| used.insert(*id))
+                .or_else(|| spare.next().map(ActionId))?;
+            let shown = Shown {
+                id,
+                action: game.action_for(track.actor, &order.call),
+                ..last.shown.clone()
+            };
             lifted.trace.entries[order.start].actions.push(shown);
             let is_own = order.call.name == last.call.name;
             let is_replaced = orders.get(place + 1).is_some_and(|next| next.start < order.end)
                 || (is_own && !matches!(last.ending, Ending::Finished | Ending::Failed));
             if let Some(entry) = lifted.trace.entries.get_mut(order.end).filter(|_| !is_replaced) {
-                entry.tick.ended.push(Ended::new(track.actor, !is_own || last.ending != Ending::Failed));
+                entry
+                    .tick
+                    .ended
+                    .push(Ended::new(track.actor, !is_own || last.ending != Ending::Failed));
             }
             lifted.keys.extend((!is_own).then_some((id, keys)));
         }
@@ -114,7 +138,9 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
 
 /// On a grid, a game that also takes orders about places is one of going places, however aimless the keys were.
 fn has_walking_orders(game: &Game) -> bool {
-    let is_order = |it: &ActionType| it.skill.is_none() && it.params.iter().any(|it| it.kind == ParamType::Position);
+    let is_order = |it: &ActionType| {
+        it.skill.is_none() && it.params.iter().any(|it| it.kind == ParamType::Position)
+    };
     game.controls.cell.is_some() && game.actions.iter().any(is_order)
 }
 
@@ -122,11 +148,16 @@ fn has_walking_orders(game: &Game) -> bool {
 /// have such rules beside it, and orders cannot.
 fn does_more_on_the_way(game: &Game, tracks: &[Track<'_>]) -> bool {
     let is_for_a_place = |name: &Name| {
-        game.actions.iter().any(|it| matches!(&it.skill, Some(Skill::Go { then: Some(then), .. }) if then == name))
+        game.actions
+            .iter()
+            .any(|it| matches!(&it.skill, Some(Skill::Go { then: Some(then), .. }) if then == name))
     };
-    let is_more = |name: &Name| game.channel_of(name).is_some() && !is_move(game, name) && !is_for_a_place(name);
-    let frames =
-        tracks.iter().flat_map(|track| track.active().map(|entry| track.held(entry).map(|press| &press.call.name)));
+    let is_more = |name: &Name| {
+        game.channel_of(name).is_some() && !is_move(game, name) && !is_for_a_place(name)
+    };
+    let frames = tracks.iter().flat_map(|track| {
+        track.active().map(|entry| track.held(entry).map(|press| &press.call.name))
+    });
     let walking = frames.filter(|held| held.clone().any(|name| is_move(game, name)));
     let is_open = tracks.iter().all(|track| track.state(0).terrain().blocked.is_empty());
     is_open && share(walking, |mut held| held.any(is_more)) >= ON_THE_WAY
@@ -144,8 +175,11 @@ fn is_obedient(game: &Game, tracks: &[Track<'_>]) -> bool {
     let frames = tracks.iter().flat_map(|track| track.active().map(move |entry| (track, entry)));
     let agreement = frames.filter_map(|(track, entry)| {
         let heading = game.controls.heading_of(track.entity(entry)?);
-        let pushes =
-            game.controls.moves.iter().map(|it| it.direction(heading) * super::controls::amount_in(it, track, entry));
+        let pushes = game
+            .controls
+            .moves
+            .iter()
+            .map(|it| it.direction(heading) * super::controls::amount_in(it, track, entry));
         let (push, moved) = (pushes.sum::<Vector>(), track.displacement(entry)?);
         (moved != Vector::ZERO && push != Vector::ZERO).then(|| push.dot(moved))
     });
@@ -154,35 +188,46 @@ fn is_obedient(game: &Game, tracks: &[Track<'_>]) -> bool {
 
 /// The distance that the actor usually covers from one entry to the next.
 fn stride(game: &Game, track: &Track<'_>) -> f64 {
-    let steps =
-        || track.active().filter_map(|entry| track.displacement(entry)).map(Vector::length).filter(|it| *it > 0.0);
+    let steps = || {
+        track
+            .active()
+            .filter_map(|entry| track.displacement(entry))
+            .map(Vector::length)
+            .filter(|it| *it > 0.0)
+    };
     game.controls.cell.unwrap_or_else(|| crate::learn::median(steps().collect()))
 }
 
 /// The cells that the actor passed, which off a grid are a few strides wide.
 fn cells(game: &Game, track: &Track<'_>, entries: std::ops::Range<usize>) -> Vec<[i32; 2]> {
     let beat = track.time(1) - track.time(0);
-    let width = game.controls.cell.unwrap_or((3.0 * game.controls.speed * beat).max(f64::MIN_POSITIVE));
+    let width =
+        game.controls.cell.unwrap_or((3.0 * game.controls.speed * beat).max(f64::MIN_POSITIVE));
     let lattice = Lattice::through(
         track.position(entries.start).filter(|_| game.controls.cell.is_some()).unwrap_or_default(),
         width,
     );
-    let mut cells: Vec<_> =
-        (entries.start..=entries.end).filter_map(|it| track.position(it)).map(|it| lattice.cell(it)).collect();
+    let mut cells: Vec<_> = (entries.start..=entries.end)
+        .filter_map(|it| track.position(it))
+        .map(|it| lattice.cell(it))
+        .collect();
     cells.dedup();
     cells
 }
 
 fn steps_without_loops(cells: Vec<[i32; 2]>) -> usize {
     let last: BTreeMap<[i32; 2], usize> = cells.iter().copied().zip(0..).collect();
-    std::iter::successors(Some(0), |place| cells.get(*place).map(|cell| last[cell] + 1)).count().saturating_sub(2)
+    std::iter::successors(Some(0), |place| cells.get(*place).map(|cell| last[cell] + 1))
+        .count()
+        .saturating_sub(2)
 }
 
 /// The skill that does what a reading says.
 fn skill_for<'a>(game: &'a Game, reading: &Reading, then: Option<&Name>) -> Option<&'a ActionType> {
     game.actions.iter().find(|action| {
         let Some(Skill::Go { stance, then: own, .. }) = &action.skill else { return false };
-        let is_for_places = action.params.first().is_some_and(|param| param.kind == ParamType::Position);
+        let is_for_places =
+            action.params.first().is_some_and(|param| param.kind == ParamType::Position);
         let stands_so = match (stance, reading.stance) {
             (Stance::Within(reach), Stance::Within(distance)) => {
                 game.controls.cell.is_none() || then.is_none() || distance <= *reach
@@ -205,7 +250,8 @@ fn orders(game: &Game, track: &Track<'_>, arrivals: &[Arrival]) -> Vec<Order> {
         }
         let press = arrival.press.map(|press| &track.presses[press]);
         let skill = |then: Option<&Name>, readings: &[Reading]| {
-            let suited = readings.iter().filter_map(|it| Some((skill_for(game, it, then)?, it.clone())));
+            let suited =
+                readings.iter().filter_map(|it| Some((skill_for(game, it, then)?, it.clone())));
             suited.rev().max_by_key(|(_, reading)| reading.salience)
         };
         let with_press = press.and_then(|press| skill(Some(&press.call.name), &arrival.readings));
@@ -218,27 +264,47 @@ fn orders(game: &Game, track: &Track<'_>, arrivals: &[Arrival]) -> Vec<Order> {
                     .and_then(Value::as_text)
                     .is_none_or(|id| track.state(*entry).entity(id).is_some())
             };
-            let is_walking = |entry: &usize| track.held(*entry).any(|it| is_move(game, &it.call.name));
+            let is_walking =
+                |entry: &usize| track.held(*entry).any(|it| is_move(game, &it.call.name));
             let start = (free..arrival.at).filter(is_walking).find(exists).unwrap_or(arrival.at);
             let own_press = press.filter(|_| !is_plain_walk);
             let end = own_press.map_or(arrival.at, |press| press.end);
             let before = track.presses.partition_point(|it| it.start < arrival.at);
-            let mut keys: Vec<usize> = (0..before).rev().take_while(|it| track.presses[*it].end > free).collect();
+            let mut keys: Vec<usize> =
+                (0..before).rev().take_while(|it| track.presses[*it].end > free).collect();
             keys.reverse();
             keys.extend(arrival.press.filter(|_| !is_plain_walk));
-            let has_moved = || (start..end).any(|entry| track.position(entry) != track.position(end));
+            let has_moved =
+                || (start..end).any(|entry| track.position(entry) != track.position(end));
             if start < end && !keys.is_empty() && (own_press.is_some() || has_moved()) {
-                let args =
-                    reading.target.iter().chain(own_press.iter().flat_map(|it| &it.call.args)).cloned().collect();
-                let is_place = reading.target.as_ref().is_some_and(|target| target.as_point().is_some());
+                let args = reading
+                    .target
+                    .iter()
+                    .chain(own_press.iter().flat_map(|it| &it.call.args))
+                    .cloned()
+                    .collect();
+                let is_place =
+                    reading.target.as_ref().is_some_and(|target| target.as_point().is_some());
                 let is_telling = !is_place || !is_walking(&arrival.at);
-                orders.push(Order { call: Call::new(&skill.name, args), start, end, keys, is_telling });
+                orders.push(Order {
+                    call: Call::new(&skill.name, args),
+                    start,
+                    end,
+                    keys,
+                    is_telling,
+                });
                 free = end;
             }
         }
         if let Some((place, press)) = arrival.press.zip(press).filter(|_| is_plain_walk) {
             let (start, end) = (press.start, press.end);
-            orders.push(Order { call: press.call.clone(), start, end, keys: vec![place], is_telling: false });
+            orders.push(Order {
+                call: press.call.clone(),
+                start,
+                end,
+                keys: vec![place],
+                is_telling: false,
+            });
             free = end;
         }
     }

@@ -47,7 +47,8 @@ pub(super) fn of(game: &Game, tracks: &[Track<'_>], orders: &[Vec<Order>]) -> Ve
     }
     let stride = median(tracks.iter().map(|track| stride(game, track)).collect());
     let obstacle = |(kind, seen): (&Name, Seen<'_>)| {
-        let passable = (game.controls.cell.is_some() && !seen.entered.is_empty()).then(|| seen.condition());
+        let passable =
+            (game.controls.cell.is_some() && !seen.entered.is_empty()).then(|| seen.condition());
         // The distance that was kept is what was left after the other's step, which on a grid is a whole cell.
         let step = game.controls.cell.filter(|_| seen.moves).unwrap_or(0.0);
         let usual = seen.clearance(stride, step);
@@ -58,15 +59,17 @@ pub(super) fn of(game: &Game, tracks: &[Track<'_>], orders: &[Vec<Order>]) -> Ve
         let clearance = fled.map(|distance| rounded(distance + stride, 2)).fold(usual, f64::max);
         Obstacle { kind: kind.clone(), passable, moves: seen.moves, clearance }
     };
-    let tells_something =
-        |it: &Obstacle| it.passable.is_some() || it.clearance > 0.0 || (it.moves && game.controls.cell.is_some());
+    let tells_something = |it: &Obstacle| {
+        it.passable.is_some() || it.clearance > 0.0 || (it.moves && game.controls.cell.is_some())
+    };
     kinds.into_iter().map(obstacle).filter(tells_something).collect()
 }
 
 fn note_step<'a>(track: &Track<'a>, entry: usize, kinds: &mut BTreeMap<&'a Name, Seen<'a>>) {
     let [here, there] = [entry, entry + 1].map(|entry| track.position(entry));
     for entity in track.others(entry).filter(|it| it.position.is_some() && it.position != here) {
-        let (seen, next) = (kinds.entry(&entity.kind).or_default(), track.state(entry + 1).entity(&entity.id));
+        let (seen, next) =
+            (kinds.entry(&entity.kind).or_default(), track.state(entry + 1).entity(&entity.id));
         let has_left = next.is_some_and(|next| next.position != entity.position);
         // What comes to the actor's own position was picked up.
         seen.moves |= has_left && next.is_some_and(|next| next.position != there);
@@ -74,24 +77,42 @@ fn note_step<'a>(track: &Track<'a>, entry: usize, kinds: &mut BTreeMap<&'a Name,
         for (name, value) in entity.attributes.iter() {
             let Some(truth) = value.as_bool() else { continue };
             *seen.flags.entry((name, truth)).or_default() += 1;
-            seen.changing.extend(next.filter(|next| next.attributes.value(name) != Some(value)).map(|_| name));
+            seen.changing.extend(
+                next.filter(|next| next.attributes.value(name) != Some(value)).map(|_| name),
+            );
         }
     }
 }
 
-fn note_distances<'a>(game: &Game, track: &Track<'a>, order: &Order, kinds: &mut BTreeMap<&'a Name, Seen<'a>>) {
+fn note_distances<'a>(
+    game: &Game,
+    track: &Track<'a>,
+    order: &Order,
+    kinds: &mut BTreeMap<&'a Name, Seen<'a>>,
+) {
     let Some(end) = track.position(order.end) else { return };
-    let target =
-        order.call.args.first().and_then(|arg| Context::new(game, track.state(order.start)).entity(&arg.into()));
+    let target = order
+        .call
+        .args
+        .first()
+        .and_then(|arg| Context::new(game, track.state(order.start)).entity(&arg.into()));
     for entry in spread(&(order.start..order.end).collect::<Vec<_>>(), 400) {
         let Some(here) = track.position(*entry) else { continue };
         let mut nearest: BTreeMap<&Name, [f64; 2]> = BTreeMap::new();
-        for entity in track.others(*entry).filter(|it| target.is_none_or(|target| target.id != it.id)) {
+        for entity in
+            track.others(*entry).filter(|it| target.is_none_or(|target| target.id != it.id))
+        {
             let Some(at) = entity.position else { continue };
             let least = nearest.entry(&entity.kind).or_insert([f64::INFINITY; 2]);
-            *least = [least[0].min(Vector::between(here, at).length()), least[1].min(from_segment(at, here, end))];
+            *least = [
+                least[0].min(Vector::between(here, at).length()),
+                least[1].min(from_segment(at, here, end)),
+            ];
         }
-        for (kind, least) in nearest.into_iter().filter(|(kind, _)| target.is_none_or(|target| target.kind != **kind)) {
+        for (kind, least) in nearest
+            .into_iter()
+            .filter(|(kind, _)| target.is_none_or(|target| target.kind != **kind))
+        {
             kinds.entry(kind).or_default().distances.push(least);
         }
     }
@@ -104,7 +125,8 @@ fn alarming(clearance: f64, moves: bool, stride: f64) -> f64 {
 
 /// Whether the author took over to get away from something.
 pub(super) fn has_fled(game: &Game, track: &Track<'_>) -> bool {
-    let is_fled = |it: &Obstacle| fled_at(track, &it.kind).is_some_and(|distance| distance < it.clearance);
+    let is_fled =
+        |it: &Obstacle| fled_at(track, &it.kind).is_some_and(|distance| distance < it.clearance);
     game.controls.obstacles.iter().any(is_fled)
 }
 
@@ -118,12 +140,17 @@ fn fled_at(track: &Track<'_>, kind: &Name) -> Option<f64> {
             .filter_map(|it| Some(Vector::between(track.position(entry)?, it.position?)));
         offsets.min_by(|a, b| a.length().total_cmp(&b.length()))
     };
-    let nearing =
-        |entry: usize| Some((entry, track.displacement(entry).filter(|it| *it != Vector::ZERO)?.dot(offset(entry)?)));
+    let nearing = |entry: usize| {
+        Some((
+            entry,
+            track.displacement(entry).filter(|it| *it != Vector::ZERO)?.dot(offset(entry)?),
+        ))
+    };
     let from = first_entry(track.trace);
     let steps: Vec<(usize, f64)> = (from..track.last()).filter_map(nearing).take(FLEEING).collect();
     let was_nearing = (0..from).rev().find_map(nearing).is_some_and(|(_, along)| along > 0.0);
-    let flees = was_nearing && steps.len() == FLEEING && steps.iter().all(|(_, along)| *along <= 0.0);
+    let flees =
+        was_nearing && steps.len() == FLEEING && steps.iter().all(|(_, along)| *along <= 0.0);
     offset(steps.first().filter(|_| flees)?.0).map(Vector::length)
 }
 
@@ -136,10 +163,13 @@ fn from_segment(point: Point, from: Point, to: Point) -> f64 {
 impl Seen<'_> {
     /// The flag that was the same whenever one was entered, and otherwise most often not.
     fn condition(&self) -> Expr {
-        let is_always =
-            |name: &Name, truth: bool| self.entered.iter().all(|it| it.attributes.value(name) == Some(&truth.into()));
-        let lacked =
-            self.flags.iter().filter(|((name, truth), _)| self.changing.contains(name) && is_always(name, !truth));
+        let is_always = |name: &Name, truth: bool| {
+            self.entered.iter().all(|it| it.attributes.value(name) == Some(&truth.into()))
+        };
+        let lacked = self
+            .flags
+            .iter()
+            .filter(|((name, truth), _)| self.changing.contains(name) && is_always(name, !truth));
         lacked.max_by_key(|(_, count)| **count).map_or(Expr::TRUE, |((name, truth), _)| {
             if *truth { Expr::Name((*name).clone()).negated() } else { Expr::Name((*name).clone()) }
         })
@@ -147,7 +177,8 @@ impl Seen<'_> {
 
     fn clearance(&self, stride: f64, margin: f64) -> f64 {
         let kept = quantile(self.distances.iter().map(|it| it[0]).collect(), 0.02);
-        let is_avoided = kept > 1.5 * stride && share(&self.distances, |it| it[1] < 0.6 * kept) >= IN_THE_WAY;
+        let is_avoided =
+            kept > 1.5 * stride && share(&self.distances, |it| it[1] < 0.6 * kept) >= IN_THE_WAY;
         if is_avoided { rounded(kept + margin, 2) } else { 0.0 }
     }
 }

@@ -44,7 +44,9 @@ impl Feature {
         }
         let numbers: Vec<f64> = self.values.iter().map(|it| it.x).collect();
         let limits =
-            distinct((1..PARTS).map(|part| rounded(quantile(numbers.clone(), f64::from(part) / f64::from(PARTS)), 2)));
+            distinct((1..PARTS).map(|part| {
+                rounded(quantile(numbers.clone(), f64::from(part) / f64::from(PARTS)), 2)
+            }));
         let below = |limit: f64| Self {
             expr: self.expr.clone().binary(Operator::Less, Expr::constant(limit)),
             cost: self.cost + bits::THRESHOLD + bits::WEIGHT,
@@ -74,38 +76,65 @@ impl<'a> Features<'a> {
         let mut seen: Vec<(f64, &Entity)> = Vec::new();
         for frame in spread(frames, 100) {
             let here = frame.track.position(frame.entry);
-            let apart = |it: &Entity| here.zip(it.position).map_or(f64::MAX, |(a, b)| Vector::between(a, b).length());
+            let apart = |it: &Entity| {
+                here.zip(it.position).map_or(f64::MAX, |(a, b)| Vector::between(a, b).length())
+            };
             seen.extend(frame.track.others(frame.entry).map(|entity| (apart(entity), entity)));
         }
         seen.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let own_kind = frames.first().and_then(|it| it.track.entity(it.entry)).map(|actor| &actor.kind);
-        let params = frames.first().map_or(&[][..], |frame| frame.params).iter().filter(|bound| bound.entity);
-        let mut subjects: Vec<Subject> =
-            params.map(|bound| Subject { expr: Expr::Name(bound.name.clone()), all: None, cost: 0.0 }).collect();
+        let own_kind =
+            frames.first().and_then(|it| it.track.entity(it.entry)).map(|actor| &actor.kind);
+        let params = frames
+            .first()
+            .map_or(&[][..], |frame| frame.params)
+            .iter()
+            .filter(|bound| bound.entity);
+        let mut subjects: Vec<Subject> = params
+            .map(|bound| Subject { expr: Expr::Name(bound.name.clone()), all: None, cost: 0.0 })
+            .collect();
         // What is always just where the actor is, is a part of it.
-        let kinds = distinct(seen.iter().filter(|(apart, _)| *apart > 0.0).map(|(_, entity)| &entity.kind));
+        let kinds =
+            distinct(seen.iter().filter(|(apart, _)| *apart > 0.0).map(|(_, entity)| &entity.kind));
         for kind in kinds.into_iter().take(MOST_KINDS) {
-            let members = || seen.iter().map(|(_, entity)| *entity).filter(|entity| entity.kind == *kind);
-            let names = distinct(members().take(20).flat_map(|it| it.attributes.iter()).map(|(name, _)| name));
+            let members =
+                || seen.iter().map(|(_, entity)| *entity).filter(|entity| entity.kind == *kind);
+            let names = distinct(
+                members().take(20).flat_map(|it| it.attributes.iter()).map(|(name, _)| name),
+            );
             let is_flag = |name: &&Name| {
-                [true, false]
-                    .iter()
-                    .all(|truth| members().any(|it| it.attributes.value(name) == Some(&(*truth).into())))
+                [true, false].iter().all(|truth| {
+                    members().any(|it| it.attributes.value(name) == Some(&(*truth).into()))
+                })
             };
-            let tests = names.into_iter().filter(is_flag).take(3).map(|name| Expr::Name(name.clone()));
-            let others = (Some(kind) == own_kind).then(|| Expr::It.binary(Operator::Unequal, Expr::Actor));
-            for test in [None].into_iter().chain(tests.flat_map(|it| [Some(it.clone()), Some(it.negated())])) {
+            let tests =
+                names.into_iter().filter(is_flag).take(3).map(|name| Expr::Name(name.clone()));
+            let others =
+                (Some(kind) == own_kind).then(|| Expr::It.binary(Operator::Unequal, Expr::Actor));
+            for test in [None]
+                .into_iter()
+                .chain(tests.flat_map(|it| [Some(it.clone()), Some(it.negated())]))
+            {
                 let cost = if test.is_some() { bits::FLAG_FILTER } else { 0.0 } + bits::HOP;
-                let pick = |rank, filter| Expr::from(Pick { kind: Some(kind.clone()), rank, filter });
-                let expr = pick(Rank::Nearest(Expr::Actor), Expr::all(others.iter().chain(&test).cloned()));
+                let pick =
+                    |rank, filter| Expr::from(Pick { kind: Some(kind.clone()), rank, filter });
+                let expr = pick(
+                    Rank::Nearest(Expr::Actor),
+                    Expr::all(others.iter().chain(&test).cloned()),
+                );
                 subjects.push(Subject { expr, all: Some(pick(Rank::Any, test)), cost });
             }
         }
         let mut features = Self { game, frames, subjects };
-        let references = features.attributes(&Expr::Actor).into_iter().map(|name| Expr::Actor.dot(name));
-        let references: Vec<Expr> =
-            references.filter(|it| !features.entities(it).is_empty() && features.numbers_of(it).is_empty()).collect();
-        features.subjects.extend(references.into_iter().map(|expr| Subject { expr, all: None, cost: bits::HOP }));
+        let references =
+            features.attributes(&Expr::Actor).into_iter().map(|name| Expr::Actor.dot(name));
+        let references: Vec<Expr> = references
+            .filter(|it| !features.entities(it).is_empty() && features.numbers_of(it).is_empty())
+            .collect();
+        features.subjects.extend(references.into_iter().map(|expr| Subject {
+            expr,
+            all: None,
+            cost: bits::HOP,
+        }));
         features
     }
 
@@ -119,15 +148,22 @@ impl<'a> Features<'a> {
 
     fn attributes(&self, subject: &Expr) -> Vec<Name> {
         let entities = self.entities(subject);
-        let own = entities.iter().flat_map(|entity| entity.attributes.iter()).map(|(name, _)| name.clone());
-        let is_theirs =
-            |kind: &Option<Name>| entities.iter().any(|it| kind.as_ref().is_none_or(|kind| *kind == it.kind));
-        let derived = self.game.derived.iter().filter(|it| is_theirs(&it.kind)).map(|it| it.name.clone());
+        let own = entities
+            .iter()
+            .flat_map(|entity| entity.attributes.iter())
+            .map(|(name, _)| name.clone());
+        let is_theirs = |kind: &Option<Name>| {
+            entities.iter().any(|it| kind.as_ref().is_none_or(|kind| *kind == it.kind))
+        };
+        let derived =
+            self.game.derived.iter().filter(|it| is_theirs(&it.kind)).map(|it| it.name.clone());
         distinct(own.chain(derived)).into_iter().take(MOST_ATTRIBUTES).collect()
     }
 
     fn numbers_of(&self, expr: &Expr) -> Vec<f64> {
-        spread(self.frames, 200).filter_map(|frame| frame.context(self.game).eval(expr).number()).collect()
+        spread(self.frames, 200)
+            .filter_map(|frame| frame.context(self.game).eval(expr).number())
+            .collect()
     }
 
     /// `None` if it never varies.
@@ -157,34 +193,58 @@ impl<'a> Features<'a> {
 
     pub fn numbers(&self) -> Vec<Feature> {
         let mut exprs: Vec<(Expr, f64)> = Vec::new();
-        exprs.extend(self.attributes(&Expr::Actor).into_iter().map(|name| (Expr::Actor.dot(name), 0.0)));
+        exprs.extend(
+            self.attributes(&Expr::Actor).into_iter().map(|name| (Expr::Actor.dot(name), 0.0)),
+        );
         exprs.extend(["x", "y"].map(|axis| (Expr::Actor.dot(axis), bits::HOP)));
-        let speeds =
-            |of: &Expr, cost: f64| ["x", "y"].map(|axis| (Function::Velocity.of([of.clone()]).dot(axis), cost));
+        let speeds = |of: &Expr, cost: f64| {
+            ["x", "y"].map(|axis| (Function::Velocity.of([of.clone()]).dot(axis), cost))
+        };
         exprs.extend(speeds(&Expr::Actor, bits::DESCRIBED).into_iter().filter(|_| self.coasts()));
         let Some(first) = self.frames.first() else { return Vec::new() };
         let globals = first.track.state(first.entry).globals().iter().take(MOST_ATTRIBUTES);
         exprs.extend(globals.map(|(name, _)| (Expr::Global(name.clone()), bits::GLOBAL)));
-        exprs.extend(first.params.iter().filter(|it| !it.entity).map(|it| (Expr::Name(it.name.clone()), 0.0)));
+        exprs.extend(
+            first
+                .params
+                .iter()
+                .filter(|it| !it.entity)
+                .map(|it| (Expr::Name(it.name.clone()), 0.0)),
+        );
         for Subject { expr, cost, .. } in &self.subjects {
-            exprs.extend(self.attributes(expr).into_iter().map(|name| (expr.clone().dot(name), *cost)));
-            let offset = |axis: &str| expr.clone().dot(axis).binary(Operator::Subtract, Expr::Actor.dot(axis));
+            exprs.extend(
+                self.attributes(expr).into_iter().map(|name| (expr.clone().dot(name), *cost)),
+            );
+            let offset = |axis: &str| {
+                expr.clone().dot(axis).binary(Operator::Subtract, Expr::Actor.dot(axis))
+            };
             exprs.extend(["x", "y"].map(|axis| (offset(axis), cost + bits::HOP)));
             exprs.push((Function::Distance.of([Expr::Actor, expr.clone()]), cost + bits::HOP));
             exprs.extend(
-                self.game.controls.heading.iter().map(|_| (Function::Bearing.of([expr.clone()]), cost + bits::HOP)),
+                self.game
+                    .controls
+                    .heading
+                    .iter()
+                    .map(|_| (Function::Bearing.of([expr.clone()]), cost + bits::HOP)),
             );
             exprs.extend(speeds(expr, cost + bits::DESCRIBED));
         }
         exprs.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut features: Vec<Feature> = Vec::new();
         for mut feature in exprs.into_iter().filter_map(|(expr, cost)| self.feature(expr, cost)) {
-            if feature.values.iter().any(|it| it.y != 0.0) || features.iter().any(|known| is_the_same(known, &feature))
+            if feature.values.iter().any(|it| it.y != 0.0)
+                || features.iter().any(|known| is_the_same(known, &feature))
             {
                 continue;
             }
-            feature.cost += if !feature.is_flag && self.is_running_total(&feature) { bits::COORDINATE } else { 0.0 };
-            let has_both_signs = [-1.0, 1.0].iter().all(|sign| share(&feature.values, |it| it.x * sign > 0.0) > 0.05);
+            feature.cost += if !feature.is_flag && self.is_running_total(&feature) {
+                bits::COORDINATE
+            } else {
+                0.0
+            };
+            let has_both_signs = [-1.0, 1.0]
+                .iter()
+                .all(|sign| share(&feature.values, |it| it.x * sign > 0.0) > 0.05);
             let size = has_both_signs.then(|| Feature {
                 expr: Function::Abs.of([feature.expr.clone()]),
                 values: feature.values.iter().map(|it| Vector { x: it.x.abs(), y: 0.0 }).collect(),
@@ -193,12 +253,18 @@ impl<'a> Features<'a> {
             });
             features.extend([feature].into_iter().chain(size));
         }
-        let is_own =
-            |it: &&Feature| !it.is_flag && matches!(&it.expr, Expr::Attribute(owner, _) if **owner == Expr::Actor);
+        let is_own = |it: &&Feature| {
+            !it.is_flag && matches!(&it.expr, Expr::Attribute(owner, _) if **owner == Expr::Actor)
+        };
         if features.iter().filter(is_own).count() <= FEW_NUMBERS {
-            let is_a_size = |it: &&Feature| matches!(it.expr, Expr::Call(Function::Abs, _)) && it.cost == SIZE;
-            let own: Vec<&Feature> = features.iter().filter(is_own).chain(features.iter().filter(is_a_size)).collect();
-            let pairs = own.iter().enumerate().flat_map(|(place, a)| own[place + 1..].iter().map(move |b| a.times(b)));
+            let is_a_size =
+                |it: &&Feature| matches!(it.expr, Expr::Call(Function::Abs, _)) && it.cost == SIZE;
+            let own: Vec<&Feature> =
+                features.iter().filter(is_own).chain(features.iter().filter(is_a_size)).collect();
+            let pairs = own
+                .iter()
+                .enumerate()
+                .flat_map(|(place, a)| own[place + 1..].iter().map(move |b| a.times(b)));
             features.extend(pairs.collect::<Vec<_>>());
         }
         features
@@ -207,7 +273,8 @@ impl<'a> Features<'a> {
     /// Whether it goes only one way, and seldom. That tells the time, and not what to do.
     fn is_running_total(&self, feature: &Feature) -> bool {
         let changes = (1..self.frames.len()).filter(|it| self.frames[*it].before > 0);
-        let changes: Vec<f64> = changes.map(|it| feature.values[it].x - feature.values[it - 1].x).collect();
+        let changes: Vec<f64> =
+            changes.map(|it| feature.values[it].x - feature.values[it - 1].x).collect();
         changes.iter().all(|it| *it >= 0.0) || changes.iter().all(|it| *it <= 0.0)
     }
 
@@ -216,19 +283,30 @@ impl<'a> Features<'a> {
         let (mut exprs, number) = (Vec::<(Expr, f64)>::new(), |it: f64| Expr::constant(it));
         let some_distances = |to: &Expr, shares: &[f64]| {
             let distances = self.numbers_of(&Function::Distance.of([Expr::Actor, to.clone()]));
-            distinct(shares.iter().map(|share| rounded(quantile(distances.clone(), *share), 1)).filter(|it| *it > 0.0))
+            distinct(
+                shares
+                    .iter()
+                    .map(|share| rounded(quantile(distances.clone(), *share), 1))
+                    .filter(|it| *it > 0.0),
+            )
         };
         for Subject { expr, all, cost } in &self.subjects {
-            let (all, rooms) = (all.as_ref().unwrap_or(expr), some_distances(expr, &[0.05, 0.2, 0.5, 0.9]));
+            let (all, rooms) =
+                (all.as_ref().unwrap_or(expr), some_distances(expr, &[0.05, 0.2, 0.5, 0.9]));
             exprs.push((Function::Toward.of([expr.clone()]), *cost));
             exprs.push((Function::Avoid.of([all.clone()]), *cost));
             for room in &rooms {
-                exprs.push((Function::Toward.of([expr.clone(), number(*room)]), cost + bits::WEIGHT));
+                exprs.push((
+                    Function::Toward.of([expr.clone(), number(*room)]),
+                    cost + bits::WEIGHT,
+                ));
                 exprs.push((Function::Avoid.of([all.clone(), number(*room)]), cost + bits::WEIGHT));
             }
             let velocity = Function::Velocity.of([expr.clone()]);
             let speed = quantile(
-                self.numbers_of(&Function::Distance.of([velocity.clone(), Expr::constant(Point::default())])),
+                self.numbers_of(
+                    &Function::Distance.of([velocity.clone(), Expr::constant(Point::default())]),
+                ),
                 0.5,
             );
             let Some(usual) = rooms.get(rooms.len() / 2).filter(|_| speed > 0.0) else { continue };
@@ -238,23 +316,30 @@ impl<'a> Features<'a> {
                     Function::Toward.of([Function::Ahead.of([expr.clone(), number(time)])]),
                     cost + bits::WEIGHT,
                 ));
-                let dodge = |room: &f64| Function::Dodge.of([all.clone(), number(*room), number(time)]);
-                exprs.extend(rooms.iter().take(3).map(|room| (dodge(room), cost + 2.0 * bits::WEIGHT)));
+                let dodge =
+                    |room: &f64| Function::Dodge.of([all.clone(), number(*room), number(time)]);
+                exprs.extend(
+                    rooms.iter().take(3).map(|room| (dodge(room), cost + 2.0 * bits::WEIGHT)),
+                );
             }
         }
         let usual = |axis: &str| {
             let own = self.numbers_of(&Expr::Actor.dot(axis));
             rounded((quantile(own.clone(), 0.02) + quantile(own, 0.98)) / 2.0, 2)
         };
-        for (middle, cost) in
-            [(Function::Middle.of([]), 0.0), (Expr::constant(Point::new(usual("x"), usual("y"))), bits::COORDINATE)]
-        {
+        for (middle, cost) in [
+            (Function::Middle.of([]), 0.0),
+            (Expr::constant(Point::new(usual("x"), usual("y"))), bits::COORDINATE),
+        ] {
             exprs.push((Function::Toward.of([middle.clone()]), cost));
             let beyond = some_distances(&middle, &[0.05, 0.25, 0.5, 0.75, 0.9]).into_iter();
-            exprs.extend(beyond.map(|room| (Function::Toward.of([middle.clone(), number(room)]), cost + bits::WEIGHT)));
+            exprs.extend(beyond.map(|room| {
+                (Function::Toward.of([middle.clone(), number(room)]), cost + bits::WEIGHT)
+            }));
         }
 
-        let mut pulls: Vec<Feature> = exprs.into_iter().filter_map(|(expr, cost)| self.feature(expr, cost)).collect();
+        let mut pulls: Vec<Feature> =
+            exprs.into_iter().filter_map(|(expr, cost)| self.feature(expr, cost)).collect();
         pulls.retain(|pull| pull.values.iter().all(|it| it.x.is_finite()));
         let steady = |way: Point| Feature {
             expr: Expr::constant(way),
@@ -263,7 +348,9 @@ impl<'a> Features<'a> {
             is_flag: false,
         };
         pulls.extend([Point::new(1, 0), Point::new(0, 1)].map(steady));
-        pulls.extend(self.feature(Function::Velocity.of([Expr::Actor]), bits::HOP).filter(|_| self.coasts()));
+        pulls.extend(
+            self.feature(Function::Velocity.of([Expr::Actor]), bits::HOP).filter(|_| self.coasts()),
+        );
         pulls
     }
 
@@ -273,21 +360,37 @@ impl<'a> Features<'a> {
         let flags: Vec<&Feature> = numbers.iter().filter(|it| it.is_flag).take(8).collect();
         let mut exprs: Vec<(Expr, f64)> = Vec::new();
         for (place, flag) in flags.iter().enumerate() {
-            exprs.extend([flag.expr.clone(), flag.expr.clone().negated()].map(|it| (it, flag.cost)));
-            let neither = |other: &&Feature| flag.expr.clone().binary(Operator::Or, other.expr.clone()).negated();
-            exprs.extend(flags[place + 1..].iter().map(|other| (neither(other), flag.cost + other.cost + bits::FLAG)));
+            exprs
+                .extend([flag.expr.clone(), flag.expr.clone().negated()].map(|it| (it, flag.cost)));
+            let neither = |other: &&Feature| {
+                flag.expr.clone().binary(Operator::Or, other.expr.clone()).negated()
+            };
+            exprs.extend(
+                flags[place + 1..]
+                    .iter()
+                    .map(|other| (neither(other), flag.cost + other.cost + bits::FLAG)),
+            );
         }
         for Subject { expr, cost, .. } in &self.subjects {
             exprs.push((Function::Exists.of([expr.clone()]), *cost));
             let distance = Function::Distance.of([Expr::Actor, expr.clone()]);
             let distances = self.numbers_of(&distance);
-            let limits = distinct((1..12).map(|part| rounded(quantile(distances.clone(), f64::from(part) / 12.0), 2)));
+            let limits = distinct(
+                (1..12).map(|part| rounded(quantile(distances.clone(), f64::from(part) / 12.0), 2)),
+            );
             let near = |limit: f64| distance.clone().binary(Operator::Less, Expr::constant(limit));
-            exprs.extend(limits.into_iter().map(|limit| (near(limit), cost + bits::THRESHOLD + bits::WEIGHT)));
+            exprs.extend(
+                limits
+                    .into_iter()
+                    .map(|limit| (near(limit), cost + bits::THRESHOLD + bits::WEIGHT)),
+            );
         }
         // A comparison with what is missing does not hold.
         let as_flag = |(expr, cost): (Expr, f64)| {
-            let holds = |frame: &Frame<'_>| Vector { x: frame.context(self.game).holds(&expr).into(), y: 0.0 };
+            let holds = |frame: &Frame<'_>| Vector {
+                x: frame.context(self.game).holds(&expr).into(),
+                y: 0.0,
+            };
             Feature { values: self.frames.iter().map(holds).collect(), expr, cost, is_flag: true }
         };
         exprs.into_iter().map(as_flag).collect()
@@ -296,6 +399,8 @@ impl<'a> Features<'a> {
 
 /// Whether one is the other in other units, as an offset to something that never moves is the actor's own coordinate.
 fn is_the_same(a: &Feature, b: &Feature) -> bool {
-    let [a, b] = [a, b].map(|feature| spread(&feature.values, 200).map(|it| it.x).collect::<Vec<_>>());
-    a.iter().zip(&b).all(|(a, b)| a.is_nan() == b.is_nan()) && crate::learn::correlation(&a, &b).abs() > 0.999
+    let [a, b] =
+        [a, b].map(|feature| spread(&feature.values, 200).map(|it| it.x).collect::<Vec<_>>());
+    a.iter().zip(&b).all(|(a, b)| a.is_nan() == b.is_nan())
+        && crate::learn::correlation(&a, &b).abs() > 0.999
 }

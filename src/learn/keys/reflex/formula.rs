@@ -48,10 +48,14 @@ pub(super) struct Sum {
 impl<'a> Formula<'a> {
     pub fn of(question: &Question<'a>, answer: &Answer, unit: Unit) -> Self {
         let gate = answer.gate.map(|(gate, rest)| (question.gates[gate].expr.clone(), rest));
-        let question = answer.gate.map_or_else(|| question.clone(), |(gate, _)| question.split(gate, answer.lag).0);
+        let question = answer
+            .gate
+            .map_or_else(|| question.clone(), |(gate, _)| question.split(gate, answer.lag).0);
         let (table, constants) = (question.table(answer.lag), question.constants.len());
         let (columns, weights) = (table.columns(&answer.terms), answer.weights.clone());
-        let importance = |place: &usize| weights[constants + place].abs() * table.spread(answer.terms[*place].feature);
+        let importance = |place: &usize| {
+            weights[constants + place].abs() * table.spread(answer.terms[*place].feature)
+        };
         let mut by_importance: Vec<usize> = (0..answer.terms.len()).collect();
         by_importance.sort_by(|a, b| importance(b).total_cmp(&importance(a)));
         let main = by_importance.first().map_or(1.0, |place| weights[constants + place].abs());
@@ -65,12 +69,17 @@ impl<'a> Formula<'a> {
             Unit::Length => main,
             Unit::Threshold => trial.threshold(main, &question.constants[0]),
         };
-        trial.weights.iter_mut().for_each(|weight| *weight /= divisor.max(f64::MIN_POSITIVE));
+        for weight in &mut trial.weights {
+            *weight /= divisor.max(f64::MIN_POSITIVE);
+        }
         let biases = usize::from(unit != Unit::MainTerm)..constants;
         trial.round(
-            biases
-                .map(|it| (it, 0))
-                .chain(by_importance.iter().rev().map(|it| (constants + it, usize::from(*it == by_importance[0])))),
+            biases.map(|it| (it, 0)).chain(
+                by_importance
+                    .iter()
+                    .rev()
+                    .map(|it| (constants + it, usize::from(*it == by_importance[0]))),
+            ),
         );
         let terms = by_importance.iter().map(|place| answer.terms[*place]).collect();
         let of_terms = by_importance.iter().map(|place| trial.weights[constants + place]);
@@ -79,24 +88,35 @@ impl<'a> Formula<'a> {
     }
 
     /// The sum of the terms, each counted by its pattern, with the constants counted likewise.
-    pub fn sum(&self, of_pattern: impl Fn(usize) -> f64, of_constant: impl Fn(usize) -> f64) -> Sum {
+    pub fn sum(
+        &self,
+        of_pattern: impl Fn(usize) -> f64,
+        of_constant: impl Fn(usize) -> f64,
+    ) -> Sum {
         let constants = self.question.constants.len();
         let mut terms: Vec<(f64, Expr, bool)> = Vec::new();
         for (term, weight) in self.terms.iter().zip(&self.weights[constants..]) {
-            let (feature, weight) = (&self.question.features[term.feature], weight * of_pattern(term.pattern));
+            let (feature, weight) =
+                (&self.question.features[term.feature], weight * of_pattern(term.pattern));
             match terms.iter_mut().find(|(_, expr, _)| *expr == feature.expr) {
                 Some((known, ..)) => *known = rounded(*known + weight, 3),
                 None => terms.push((weight, feature.expr.clone(), feature.is_flag)),
             }
         }
         terms.retain(|(weight, ..)| *weight != 0.0);
-        Sum { terms, constant: (0..constants).map(|place| self.weights[place] * of_constant(place)).sum() }
+        Sum {
+            terms,
+            constant: (0..constants).map(|place| self.weights[place] * of_constant(place)).sum(),
+        }
     }
 
     /// By how much an option is preferred to the first.
     pub fn urge(&self, option: usize) -> Sum {
         let Question { patterns, constants, .. } = &self.question;
-        self.sum(|it| patterns[it][option].x - patterns[it][0].x, |it| constants[it][option] - constants[it][0])
+        self.sum(
+            |it| patterns[it][option].x - patterns[it][0].x,
+            |it| constants[it][option] - constants[it][0],
+        )
     }
 
     /// Whether an option was mostly chosen where it was exactly level with the first, as when a speed is 0.
@@ -106,8 +126,10 @@ impl<'a> Formula<'a> {
             let table = self.question.table(lag);
             let sums = table.choices.sums(&table.columns(&self.terms), &self.weights);
             let moments = sums.chunks(table.choices.options).zip(&table.choices.chosen);
-            let ties: Vec<usize> =
-                moments.filter(|(own, _)| own[option] == own[0]).map(|(_, chosen)| *chosen).collect();
+            let ties: Vec<usize> = moments
+                .filter(|(own, _)| own[option] == own[0])
+                .map(|(_, chosen)| *chosen)
+                .collect();
             (!ties.is_empty()).then(|| share(ties, |chosen| chosen == option) > 0.5)
         };
         (self.lag..self.lag + super::LEAD).find_map(verdict).unwrap_or(false)
@@ -119,8 +141,10 @@ impl<'a> Formula<'a> {
         let columns = table.columns(&self.terms);
         let trial = Trial { table: &table, columns: &columns, weights: self.weights.clone() };
         let taken = trial.taken();
-        let is_taken: Vec<bool> = (0..table.choices.options).map(|option| taken.contains(&option)).collect();
-        let urges = |own: &[f64]| (1..own.len()).filter(|it| is_taken[*it] && own[*it] > own[0]).count();
+        let is_taken: Vec<bool> =
+            (0..table.choices.options).map(|option| taken.contains(&option)).collect();
+        let urges =
+            |own: &[f64]| (1..own.len()).filter(|it| is_taken[*it] && own[*it] > own[0]).count();
         let compete = trial.sums().chunks(table.choices.options).any(|own| urges(own) > 1);
         (is_taken, compete)
     }
@@ -129,7 +153,9 @@ impl<'a> Formula<'a> {
 /// Without brackets where the other is a product itself.
 fn times(weight: f64, expr: Expr) -> Expr {
     match expr {
-        Expr::Binary(Operator::Multiply, first, second) => times(weight, *first).binary(Operator::Multiply, *second),
+        Expr::Binary(Operator::Multiply, first, second) => {
+            times(weight, *first).binary(Operator::Multiply, *second)
+        }
         other => Expr::constant(weight).binary(Operator::Multiply, other),
     }
 }
@@ -156,7 +182,9 @@ impl Trial<'_> {
 
     /// The best option at each moment.
     fn taken(&self) -> Vec<usize> {
-        let best = |own: &[f64]| (0..own.len()).rev().max_by(|a, b| own[*a].total_cmp(&own[*b])).unwrap_or(0);
+        let best = |own: &[f64]| {
+            (0..own.len()).rev().max_by(|a, b| own[*a].total_cmp(&own[*b])).unwrap_or(0)
+        };
         self.sums().chunks(self.table.choices.options).map(best).collect()
     }
 
@@ -166,12 +194,20 @@ impl Trial<'_> {
         let choices = &self.table.choices;
         for (place, constant) in question.constants.iter().enumerate() {
             let Some(option) = constant.iter().position(|it| *it != 0.0) else { continue };
-            let is_its_own =
-                |term: &Term| question.patterns[term.pattern][option].x != question.patterns[term.pattern][0].x;
+            let is_its_own = |term: &Term| {
+                question.patterns[term.pattern][option].x != question.patterns[term.pattern][0].x
+            };
             let shown = share(&choices.chosen, |chosen| *chosen == option);
-            if terms.iter().any(is_its_own) && share(self.taken(), |taken| taken == option) < shown / 2.0 {
-                let behind = |own: &[f64]| own.iter().copied().fold(f64::NEG_INFINITY, f64::max) - own[option];
-                self.weights[place] += quantile(self.sums().chunks(choices.options).map(behind).collect(), shown / 2.0);
+            if terms.iter().any(is_its_own)
+                && share(self.taken(), |taken| taken == option) < shown / 2.0
+            {
+                let behind = |own: &[f64]| {
+                    own.iter().copied().fold(f64::NEG_INFINITY, f64::max) - own[option]
+                };
+                self.weights[place] += quantile(
+                    self.sums().chunks(choices.options).map(behind).collect(),
+                    shown / 2.0,
+                );
             }
         }
     }
@@ -182,8 +218,11 @@ impl Trial<'_> {
         let choices = &self.table.choices;
         let still = share(&choices.chosen, |chosen| lengths[*chosen] == 0.0);
         self.weights[0] = 0.0;
-        let strengths: Vec<f64> =
-            self.sums().chunks(choices.options).map(|own| own.iter().copied().fold(0.0, f64::max)).collect();
+        let strengths: Vec<f64> = self
+            .sums()
+            .chunks(choices.options)
+            .map(|own| own.iter().copied().fold(0.0, f64::max))
+            .collect();
         let weakest = quantile(strengths.iter().copied().filter(|it| *it > 0.0).collect(), 0.03);
         self.weights[0] = match still {
             // Any will do that never stands still, and 1 reads best.
@@ -198,7 +237,8 @@ impl Trial<'_> {
         let (exact, choices) = (self.taken(), &self.table.choices);
         let total: f64 = choices.weights.iter().sum();
         let differ = |a: &[usize], b: &[usize]| {
-            (0..a.len()).filter(|it| a[*it] != b[*it]).map(|it| choices.weights[it]).sum::<f64>() / total
+            (0..a.len()).filter(|it| a[*it] != b[*it]).map(|it| choices.weights[it]).sum::<f64>()
+                / total
         };
         let wrong = differ(&exact, &choices.chosen);
         for (place, fewest) in weights {
@@ -206,7 +246,9 @@ impl Trial<'_> {
             for digits in fewest..=3 {
                 self.weights[place] = if digits == 0 { 0.0 } else { rounded(own, digits) };
                 let taken = self.taken();
-                if differ(&taken, &exact) <= MAY_CHANGE && differ(&taken, &choices.chosen) <= wrong + MAY_SPOIL {
+                if differ(&taken, &exact) <= MAY_CHANGE
+                    && differ(&taken, &choices.chosen) <= wrong + MAY_SPOIL
+                {
                     break;
                 }
             }
@@ -221,7 +263,9 @@ impl Sum {
 
     #[must_use]
     pub fn scaled(mut self, factor: f64, offset: f64) -> Self {
-        self.terms.iter_mut().for_each(|(weight, ..)| *weight = rounded(*weight * factor, 3));
+        for (weight, ..) in &mut self.terms {
+            *weight = rounded(*weight * factor, 3);
+        }
         Self { constant: rounded(self.constant * factor + offset, 3), ..self }
     }
 
@@ -243,7 +287,9 @@ impl Sum {
         let (sign, first) = parts.remove(first);
         let start = match first {
             Expr::Const(_) if self.terms.is_empty() => Expr::constant(self.constant),
-            Expr::Binary(Operator::Multiply, ..) if sign < 0.0 && sign != -1.0 => with_first_factor(first, sign),
+            Expr::Binary(Operator::Multiply, ..) if sign < 0.0 && sign != -1.0 => {
+                with_first_factor(first, sign)
+            }
             _ if sign < 0.0 => Expr::Negate(Box::new(first)),
             _ => first,
         };
@@ -256,11 +302,14 @@ impl Sum {
     pub fn is_positive(&self, or_zero: bool) -> Expr {
         let (sign, operator) = match self.terms.first() {
             Some((weight, flag, true))
-                if self.terms.len() == 1 && (weight + self.constant > 0.0) != (self.constant > 0.0) =>
+                if self.terms.len() == 1
+                    && (weight + self.constant > 0.0) != (self.constant > 0.0) =>
             {
                 return if *weight > 0.0 { flag.clone() } else { flag.clone().negated() };
             }
-            Some((weight, ..)) if *weight < 0.0 => (-1.0, if or_zero { Operator::AtMost } else { Operator::Less }),
+            Some((weight, ..)) if *weight < 0.0 => {
+                (-1.0, if or_zero { Operator::AtMost } else { Operator::Less })
+            }
             _ => (1.0, if or_zero { Operator::AtLeast } else { Operator::Greater }),
         };
         let left = Self { terms: self.terms.clone(), constant: 0.0 }.scaled(sign, 0.0);

@@ -89,10 +89,16 @@ pub(in crate::learn) struct Reflexes<'a> {
 
 impl<'a> Reflexes<'a> {
     /// `traces` are those that teach, as they were played, each with the name under which it is learned.
-    pub fn new(corpus: &'a Corpus<'a>, stand_in: &'a Name, traces: impl Iterator<Item = (&'a str, &'a Trace)>) -> Self {
+    pub fn new(
+        corpus: &'a Corpus<'a>,
+        stand_in: &'a Name,
+        traces: impl Iterator<Item = (&'a str, &'a Trace)>,
+    ) -> Self {
         let played = |(name, trace): (&str, &'a Trace)| {
             let mut history = History::default();
-            trace.entries.iter().for_each(|entry| history.saw(entry.tick.time, &entry.tick.state));
+            for entry in &trace.entries {
+                history.saw(entry.tick.time, &entry.tick.state);
+            }
             Played { name: name.into(), trace, tracks: Track::all(corpus.game, trace), history }
         };
         Self { corpus, stand_in, played: traces.map(played).collect() }
@@ -102,15 +108,22 @@ impl<'a> Reflexes<'a> {
     pub fn write(&self, library: &mut Library, workers: &Shared<'_>) {
         let game = Game { nearest: Some(library.nearest), ..self.corpus.game.clone() };
         library.game.actions.retain(|action| action.name != *self.stand_in);
-        let runs: Vec<Vec<Run<'_>>> = library.behaviors.iter().map(|behavior| self.runs(behavior)).collect();
+        let runs: Vec<Vec<Run<'_>>> =
+            library.behaviors.iter().map(|behavior| self.runs(behavior)).collect();
         let corrected = self.corrections(library, &runs);
         for (place, (runs, corrections)) in runs.iter().zip(&corrected).enumerate() {
-            let kinds = grouped(runs.iter().chain(corrections).filter_map(|run| Some((run.kind()?, run))));
+            let kinds =
+                grouped(runs.iter().chain(corrections).filter_map(|run| Some((run.kind()?, run))));
             let mut steps = Vec::new();
             for (kind, own) in &kinds {
                 for rule in rules::learn(&game, &frames(own), workers) {
-                    let mut step = step_for(&mut library.game, library.behaviors[place].id, kind, rule);
-                    step.by = if kinds.len() > 1 { Performer::Kinds(vec![(*kind).clone()]) } else { Performer::Anyone };
+                    let mut step =
+                        step_for(&mut library.game, library.behaviors[place].id, kind, rule);
+                    step.by = if kinds.len() > 1 {
+                        Performer::Kinds(vec![(*kind).clone()])
+                    } else {
+                        Performer::Anyone
+                    };
                     step.corrections = crate::learn::distinct(
                         own.iter().filter(|it| it.is_correction()).map(|it| it.played.name.clone()),
                     );
@@ -129,18 +142,37 @@ impl<'a> Reflexes<'a> {
         let mut runs = Vec::new();
         for case in self.corpus.pursuits.iter().filter(|case| behavior.cases.contains(&case.id)) {
             let demo = &self.corpus.demos[case.demo];
-            let Some(played) = self.played.iter().find(|played| played.name == demo.name) else { continue };
-            for act in case.own.iter().map(|act| &demo.acts[*act]).filter(|act| act.call.name == *self.stand_in) {
-                let Some(track) = played.tracks.iter().find(|track| track.actor == act.actor()) else { continue };
+            let Some(played) = self.played.iter().find(|played| played.name == demo.name) else {
+                continue;
+            };
+            for act in case
+                .own
+                .iter()
+                .map(|act| &demo.acts[*act])
+                .filter(|act| act.call.name == *self.stand_in)
+            {
+                let Some(track) = played.tracks.iter().find(|track| track.actor == act.actor())
+                else {
+                    continue;
+                };
                 // One who had no key yet, while others had, was choosing to give none.
                 let is_first = track.presses[0].start == act.start && case.outermost;
-                let start = if is_first { case.entries.start.max(demo.lifetime(act.actor()).start) } else { act.start };
-                runs.extend(Run { played, track, entries: start..act.end.min(track.last()), case }.in_parts());
+                let start = if is_first {
+                    case.entries.start.max(demo.lifetime(act.actor()).start)
+                } else {
+                    act.start
+                };
+                runs.extend(
+                    Run { played, track, entries: start..act.end.min(track.last()), case }
+                        .in_parts(),
+                );
             }
         }
         let some = |(_, own): (_, Vec<Run<'a>>)| {
             let frames: usize = own.iter().map(|run| run.entries.len()).sum();
-            spread(&own, (own.len() * MOST_FRAMES).div_ceil(frames.max(1))).cloned().collect::<Vec<_>>()
+            spread(&own, (own.len() * MOST_FRAMES).div_ceil(frames.max(1)))
+                .cloned()
+                .collect::<Vec<_>>()
         };
         grouped(runs.into_iter().map(|run| (run.kind(), run))).into_iter().flat_map(some).collect()
     }
@@ -152,17 +184,29 @@ impl<'a> Reflexes<'a> {
         for played in &self.played {
             let Some(correction) = &played.trace.header.correction else { continue };
             let from = crate::learn::correct::first_entry(played.trace);
-            for track in
-                played.tracks.iter().filter(|it| correction.actors.is_empty() || correction.actors.contains(it.actor))
+            for track in played
+                .tracks
+                .iter()
+                .filter(|it| correction.actors.is_empty() || correction.actors.contains(it.actor))
             {
                 // It takes a moment to find the keys.
-                let Some(first) = track.presses.iter().find(|press| press.start >= from) else { continue };
+                let Some(first) = track.presses.iter().find(|press| press.start >= from) else {
+                    continue;
+                };
                 let goal = first.shown.goals().last().or(correction.goal.as_ref());
                 let keyed = || (0..runs.len()).filter(|place| !runs[*place].is_empty());
-                let named = keyed().find(|place| goal.is_some_and(|goal| goal.name == library.behaviors[*place].goal));
+                let named = keyed().find(|place| {
+                    goal.is_some_and(|goal| goal.name == library.behaviors[*place].goal)
+                });
                 let Some(place) = named.or_else(|| keyed().next()) else { continue };
                 all[place].extend(
-                    Run { played, track, entries: first.start..track.last(), case: runs[place][0].case }.in_parts(),
+                    Run {
+                        played,
+                        track,
+                        entries: first.start..track.last(),
+                        case: runs[place][0].case,
+                    }
+                    .in_parts(),
                 );
             }
         }
@@ -171,24 +215,33 @@ impl<'a> Reflexes<'a> {
 
     fn replace_stand_in(&self, behavior: &mut Behavior, rules: Vec<Step>) {
         let is_stand_in = |step: &&Step| step.task == Task::Action(self.stand_in.clone());
-        for id in behavior.steps.iter().filter(is_stand_in).map(|step| step.id).collect::<Vec<_>>() {
+        for id in behavior.steps.iter().filter(is_stand_in).map(|step| step.id).collect::<Vec<_>>()
+        {
             behavior.remove_step(id);
         }
         behavior.left_out.retain(|(name, _)| name != self.stand_in);
         behavior.ends_early &= rules.is_empty();
         behavior.steps.extend(rules);
-        behavior.patience = behavior.patience.filter(|_| behavior.steps.iter().any(|step| !step.precedents.is_empty()));
+        behavior.patience = behavior
+            .patience
+            .filter(|_| behavior.steps.iter().any(|step| !step.precedents.is_empty()));
     }
 
     /// A case shows the first key of each stretch.
     fn restore_cases(&self, library: &mut Library) {
         for step in library.cases.iter_mut().flat_map(|case| &mut case.steps) {
-            let entry =
-                || self.played.iter().find(|it| it.name == step.moment.trace)?.trace.entries.get(step.moment.entry);
+            let entry = || {
+                self.played
+                    .iter()
+                    .find(|it| it.name == step.moment.trace)?
+                    .trace
+                    .entries
+                    .get(step.moment.entry)
+            };
             if let Deed::Action(action) = &mut step.deed
                 && action.name == *self.stand_in
-                && let Some(shown) =
-                    entry().and_then(|entry| entry.actions.iter().find(|it| it.id.0 == step.moment.action))
+                && let Some(shown) = entry()
+                    .and_then(|entry| entry.actions.iter().find(|it| it.id.0 == step.moment.action))
             {
                 action.clone_from(&shown.action);
             }
@@ -214,17 +267,32 @@ impl<'a> Run<'a> {
 
 fn frames<'a>(runs: &[&Run<'a>]) -> Vec<Frame<'a>> {
     let count = |corrections: bool| {
-        runs.iter().filter(|it| it.is_correction() == corrections).map(|it| it.entries.len()).sum::<usize>() as f64
+        runs.iter()
+            .filter(|it| it.is_correction() == corrections)
+            .map(|it| it.entries.len())
+            .sum::<usize>() as f64
     };
     let heavy = (CORRECTIONS * count(false) / count(true)).clamp(1.0, HEAVIEST);
     let mut frames = Vec::new();
     for Run { played, track, entries, case } in runs {
         let weight = if played.trace.header.correction.is_some() { heavy } else { 1.0 };
         let is_there = |entry: &usize| track.entity(*entry).is_some();
-        let first = (0..entries.start).rev().take(LEAD).take_while(is_there).last().unwrap_or(entries.start);
+        let first = (0..entries.start)
+            .rev()
+            .take(LEAD)
+            .take_while(is_there)
+            .last()
+            .unwrap_or(entries.start);
         for (before, entry) in (first..entries.end).take_while(is_there).enumerate() {
             let weight = if entry < entries.start { 0.0 } else { weight };
-            frames.push(Frame { track, entry, history: &played.history, params: &case.params, before, weight });
+            frames.push(Frame {
+                track,
+                entry,
+                history: &played.history,
+                params: &case.params,
+                before,
+                weight,
+            });
         }
     }
     frames
@@ -246,7 +314,10 @@ fn step_for(game: &mut Game, behavior: Id, kind: &Name, rule: Rule) -> Step {
 /// `host` is the action whose other parameters are passed on.
 fn steering_skill(game: &mut Game, host: Option<&Name>) -> Name {
     let is_passed_on = |param: &&Param| {
-        game.controls.moves.iter().all(|it| Some(&it.action) != host || it.param.as_ref() != Some(&param.name))
+        game.controls
+            .moves
+            .iter()
+            .all(|it| Some(&it.action) != host || it.param.as_ref() != Some(&param.name))
     };
     let others: Vec<Param> = host
         .and_then(|host| game.action(host))
@@ -255,16 +326,23 @@ fn steering_skill(game: &mut Game, host: Option<&Name>) -> Name {
         .filter(is_passed_on)
         .cloned()
         .collect();
-    if let Some(known) =
-        game.actions.iter().find(|it| it.skill == Some(Skill::Steer) && it.params.get(1..) == Some(&others))
+    if let Some(known) = game
+        .actions
+        .iter()
+        .find(|it| it.skill == Some(Skill::Steer) && it.params.get(1..) == Some(&others))
     {
         return known.name.clone();
     }
     let is_taken = |name: &Name| game.action(name).is_some() || game.goal(name).is_some();
     let name = unused_name(if is_taken(&"Steer".into()) { "Head" } else { "Steer" }, is_taken);
-    let way = Param::new(unused_name("way", |name| others.iter().any(|it| it.name == *name)), ParamType::Position);
-    let (about, params) =
-        ("Gives the keys that go most nearly this way.".into(), [way].into_iter().chain(others).collect());
+    let way = Param::new(
+        unused_name("way", |name| others.iter().any(|it| it.name == *name)),
+        ParamType::Position,
+    );
+    let (about, params) = (
+        "Gives the keys that go most nearly this way.".into(),
+        [way].into_iter().chain(others).collect(),
+    );
     game.actions.push(ActionType {
         name: name.clone(),
         about,
@@ -280,7 +358,8 @@ fn stop_what_never_ends(library: &mut Library) {
     let game = &library.game;
     let gives_keys = |step: &Step| matches!(&step.task, Task::Action(name) if game.action(name).is_some_and(ActionType::is_continuous));
     let is_endless = |it: &&Behavior| {
-        it.steps.iter().any(gives_keys) && game.goal(&it.goal).is_some_and(|goal| goal.success.is_none())
+        it.steps.iter().any(gives_keys)
+            && game.goal(&it.goal).is_some_and(|goal| goal.success.is_none())
     };
     let endless: Vec<Name> =
         library.behaviors.iter().filter(is_endless).map(|behavior| behavior.goal.clone()).collect();
@@ -295,7 +374,8 @@ fn stop_what_never_ends(library: &mut Library) {
 /// Where nothing steers, what the keys seemed to do has no bearing on play, and would only have to be read.
 fn forget_unused_controls(library: &mut Library) {
     if library.game.actions.iter().all(|action| action.skill.is_none()) {
-        let bears = |expr: &Expr| expr.contains(|part| matches!(part, Expr::Call(Function::Bearing, _)));
+        let bears =
+            |expr: &Expr| expr.contains(|part| matches!(part, Expr::Call(Function::Bearing, _)));
         let heading = library
             .game
             .controls

@@ -55,10 +55,13 @@ impl Choices {
         for _ in 0..MOST_ITERATIONS {
             let Some(step) = Remainder::step(self, columns, &weights) else { break };
             let tried = [1.0, 0.4, 0.1, 0.02].into_iter().map(|length| {
-                let moved: Vec<f64> = weights.iter().zip(&step).map(|(weight, by)| weight + length * by).collect();
+                let moved: Vec<f64> =
+                    weights.iter().zip(&step).map(|(weight, by)| weight + length * by).collect();
                 (self.bits(columns, &moved), moved)
             });
-            let Some((less, better)) = tried.into_iter().find(|(own, _)| *own < bits) else { break };
+            let Some((less, better)) = tried.into_iter().find(|(own, _)| *own < bits) else {
+                break;
+            };
             let gain = bits - less;
             (bits, weights) = (less, better);
             if gain < SETTLED {
@@ -87,9 +90,14 @@ impl Choices {
     }
 
     fn bits(&self, columns: &[Column], weights: &[f64]) -> f64 {
-        let restraint: f64 = columns.iter().zip(weights).map(|(column, it)| 0.5 * column.restraint * it * it).sum();
+        let restraint: f64 =
+            columns.iter().zip(weights).map(|(column, it)| 0.5 * column.restraint * it * it).sum();
         let likelihoods = self.likelihoods(&self.chances(columns, weights));
-        let nats: f64 = likelihoods.iter().zip(&self.weights).map(|([_, all], weight)| -weight * all.ln()).sum();
+        let nats: f64 = likelihoods
+            .iter()
+            .zip(&self.weights)
+            .map(|([_, all], weight)| -weight * all.ln())
+            .sum();
         (restraint + nats) / std::f64::consts::LN_2
     }
 
@@ -112,17 +120,25 @@ impl Choices {
 
     /// For each moment: the chance that what was chosen was chosen anew and meant, and its chance in all.
     pub fn likelihoods(&self, chances: &[f64]) -> Vec<[f64; 2]> {
-        let own = self.chosen.iter().enumerate().map(|(moment, chosen)| chances[moment * self.options + chosen]);
+        let own = self
+            .chosen
+            .iter()
+            .enumerate()
+            .map(|(moment, chosen)| chances[moment * self.options + chosen]);
         if self.is_strict {
             return own.map(|chance| [chance.max(1e-9); 2]).collect();
         }
         let (slips, any) = (self.slips(own.clone()), 1.0 / self.options as f64);
-        let with_slips = |chance: f64| [(1.0 - slips) * chance, (1.0 - slips) * chance + slips * any];
+        let with_slips =
+            |chance: f64| [(1.0 - slips) * chance, (1.0 - slips) * chance + slips * any];
         let mut all: Vec<[f64; 2]> = own.map(with_slips).collect();
         let keeping = self.keeping(&all);
         for ([meant, any], is_kept) in all.iter_mut().zip(&self.is_kept) {
             if let Some(is_kept) = is_kept {
-                (*meant, *any) = (*meant * (1.0 - keeping), *any * (1.0 - keeping) + keeping * f64::from(*is_kept));
+                (*meant, *any) = (
+                    *meant * (1.0 - keeping),
+                    *any * (1.0 - keeping) + keeping * f64::from(*is_kept),
+                );
             }
         }
         all
@@ -135,7 +151,9 @@ impl Choices {
 
     /// The share of the choices that were surely made anew, and that the terms make far less likely than a blind one.
     fn slips(&self, chances: impl Iterator<Item = f64>) -> f64 {
-        let anew = chances.zip(&self.is_kept).filter(|(_, is_kept)| is_kept.is_none() && self.tells_slips());
+        let anew = chances
+            .zip(&self.is_kept)
+            .filter(|(_, is_kept)| is_kept.is_none() && self.tells_slips());
         share(anew, |(chance, _)| chance * (self.options as f64) < 0.2).clamp(SLIPS[0], SLIPS[1])
     }
 
@@ -145,7 +163,9 @@ impl Choices {
         for (moment, is_kept) in self.is_kept.iter().enumerate() {
             match (is_kept, anew[moment][1]) {
                 (Some(false), _) => changes += self.weights[moment],
-                (Some(true), chance) if chance < 1.0 - SLIPS[0] => doubtful.push([self.weights[moment], chance]),
+                (Some(true), chance) if chance < 1.0 - SLIPS[0] => {
+                    doubtful.push([self.weights[moment], chance])
+                }
                 _ => {}
             }
         }

@@ -29,25 +29,38 @@ struct Decision<'a> {
 
 /// `runs` are those of each behavior.
 pub(super) fn add(library: &mut Library, stand_in: &Name, runs: &[Vec<Run<'_>>]) {
-    let steps: Vec<Id> = library.behaviors.iter().flat_map(|behavior| &behavior.steps).map(|step| step.id).collect();
+    let steps: Vec<Id> =
+        library.behaviors.iter().flat_map(|behavior| &behavior.steps).map(|step| step.id).collect();
     library.report.never_started.retain(|step| steps.contains(step));
     for fit in &mut library.report.traces {
-        let is_about_keys = |it: &mut Divergence| it.shown.iter().chain(&it.wanted).any(|call| call.name == *stand_in);
+        let is_about_keys = |it: &mut Divergence| {
+            it.shown.iter().chain(&it.wanted).any(|call| call.name == *stand_in)
+        };
         fit.divergence.take_if(is_about_keys);
     }
     for (place, runs) in runs.iter().enumerate().filter(|(_, runs)| !runs.is_empty()) {
         let (game, mut behavior) = (library.game.clone(), library.behaviors[place].clone());
         behavior.steps.retain(|step| action_of(&game, step).is_some_and(ActionType::is_continuous));
-        let alone = Library { nearest: library.nearest, behaviors: vec![behavior], ..Library::empty(game.clone()) };
+        let alone = Library {
+            nearest: library.nearest,
+            behaviors: vec![behavior],
+            ..Library::empty(game.clone())
+        };
         let alone = Arc::new(alone);
-        let decisions: Vec<Decision<'_>> = runs.iter().flat_map(|run| decisions(&alone, run)).collect();
+        let decisions: Vec<Decision<'_>> =
+            runs.iter().flat_map(|run| decisions(&alone, run)).collect();
         count_for_steps(library, place, &decisions);
         for decision in &decisions {
-            let Some(fit) = library.report.traces.iter_mut().find(|fit| fit.trace == decision.run.played.name) else {
+            let Some(fit) =
+                library.report.traces.iter_mut().find(|fit| fit.trace == decision.run.played.name)
+            else {
                 continue;
             };
-            (fit.decisions, fit.matched) = (fit.decisions + 1, fit.matched + usize::from(decision.is_matched));
-            if !decision.is_matched && fit.divergence.as_ref().is_none_or(|known| known.moment.entry > decision.entry) {
+            (fit.decisions, fit.matched) =
+                (fit.decisions + 1, fit.matched + usize::from(decision.is_matched));
+            if !decision.is_matched
+                && fit.divergence.as_ref().is_none_or(|known| known.moment.entry > decision.entry)
+            {
                 fit.divergence = Some(decision.divergence(&game, &library.behaviors[place]));
             }
         }
@@ -64,32 +77,47 @@ fn decisions<'a>(library: &Arc<Library>, run: &'a Run<'a>) -> Vec<Decision<'a>> 
         return Vec::new();
     }
     let inputs = |entry: usize| {
-        let refused = planner.tick(&Tick::new(track.time(entry), track.state(entry).clone())).is_err();
+        let refused =
+            planner.tick(&Tick::new(track.time(entry), track.state(entry).clone())).is_err();
         if refused { Vec::new() } else { planner.inputs(track.actor).to_vec() }
     };
     let wanted: Vec<Vec<Call>> = run.entries.clone().map(inputs).collect();
-    let keys =
-        || track.presses.iter().map(|it| &it.call).filter(|it| game.action(&it.name).is_some_and(ActionType::is_key));
-    let greatest =
-        keys().flat_map(|call| &call.args).filter_map(Value::as_number).fold(0.0, |most, it| it.abs().max(most));
+    let keys = || {
+        track
+            .presses
+            .iter()
+            .map(|it| &it.call)
+            .filter(|it| game.action(&it.name).is_some_and(ActionType::is_key))
+    };
+    let greatest = keys()
+        .flat_map(|call| &call.args)
+        .filter_map(Value::as_number)
+        .fold(0.0, |most, it| it.abs().max(most));
     let agree = |a: Option<&Call>, b: Option<&Call>| {
         let is_near = |(a, b): (&Value, &Value)| {
-            a.as_number().zip(b.as_number()).map_or(a == b, |(a, b)| (a - b).abs() <= CLOSE * greatest)
+            a.as_number()
+                .zip(b.as_number())
+                .map_or(a == b, |(a, b)| (a - b).abs() <= CLOSE * greatest)
         };
-        a.zip(b).map_or(a == b, |(a, b)| a.name == b.name && a.args.iter().zip(&b.args).all(is_near))
+        a.zip(b)
+            .map_or(a == b, |(a, b)| a.name == b.name && a.args.iter().zip(&b.args).all(is_near))
     };
     let mut decisions = Vec::new();
     for channel in distinct(keys().map(|call| game.channel_of(&call.name))) {
         let is_on_it = |call: &&Call| game.channel_of(&call.name) == channel;
-        let shown: Vec<Option<&Call>> =
-            run.entries.clone().map(|it| track.held(it).map(|it| &it.call).find(is_on_it)).collect();
+        let shown: Vec<Option<&Call>> = run
+            .entries
+            .clone()
+            .map(|it| track.held(it).map(|it| &it.call).find(is_on_it))
+            .collect();
         let mut start = 0;
         while let Some(first) = shown.get(start).copied() {
-            let end = start + shown[start..].iter().take_while(|it| agree(first, **it)).count().max(1);
+            let end =
+                start + shown[start..].iter().take_while(|it| agree(first, **it)).count().max(1);
             let wanted = |place: usize| wanted[place].iter().find(is_on_it);
             let sooner = if first.is_some() { SOONER.min(end - start) } else { 0 };
-            let is_matched =
-                (start.saturating_sub(sooner)..start + (end - start).div_ceil(2)).any(|it| agree(first, wanted(it)));
+            let is_matched = (start.saturating_sub(sooner)..start + (end - start).div_ceil(2))
+                .any(|it| agree(first, wanted(it)));
             decisions.push(Decision {
                 run,
                 entry: run.entries.start + start,
@@ -108,13 +136,15 @@ fn count_for_steps(library: &mut Library, behavior: usize, decisions: &[Decision
     let (behavior, mut left_out) = (&mut behaviors[behavior], BTreeMap::new());
     let mut taught: Vec<Vec<&Decision<'_>>> = vec![Vec::new(); behavior.steps.len()];
     for decision in decisions {
-        let [own, other] =
-            [&decision.shown, &decision.wanted].map(|call| decision.step_for(game, behavior, call.as_ref()));
+        let [own, other] = [&decision.shown, &decision.wanted]
+            .map(|call| decision.step_for(game, behavior, call.as_ref()));
         match (decision.is_matched, own) {
             (true, Some(own)) => taught[own].push(decision),
-            (false, _) => distinct(own.into_iter().chain(other))
-                .into_iter()
-                .for_each(|it| behavior.steps[it].evidence.against += 1),
+            (false, _) => {
+                for it in distinct(own.into_iter().chain(other)) {
+                    behavior.steps[it].evidence.against += 1;
+                }
+            }
             _ => {}
         }
         if let Some(call) = decision.shown.as_ref().filter(|_| own.is_none()) {
@@ -125,13 +155,17 @@ fn count_for_steps(library: &mut Library, behavior: usize, decisions: &[Decision
     for (step, taught) in behavior.steps.iter_mut().zip(taught) {
         if action_of(game, step).is_some_and(ActionType::is_continuous) {
             step.evidence.support = taught.len();
-            step.sources = spread(&taught, MOST_SOURCES).map(|decision| decision.moment()).collect();
+            step.sources =
+                spread(&taught, MOST_SOURCES).map(|decision| decision.moment()).collect();
             report.never_started.extend(taught.is_empty().then_some(step.id));
         }
         for Decision { run, entry, .. } in spread(&taught, MOST_SOURCES) {
             let snapshots = states.entry(run.played.name.to_string()).or_default();
             if let Err(place) = snapshots.binary_search_by_key(entry, |snapshot| snapshot.entry) {
-                snapshots.insert(place, Snapshot { entry: *entry, state: run.track.state(*entry).clone() });
+                snapshots.insert(
+                    place,
+                    Snapshot { entry: *entry, state: run.track.state(*entry).clone() },
+                );
             }
         }
     }
@@ -143,10 +177,12 @@ impl Decision<'_> {
         let (name, kind) = (&call?.name, &self.run.track.entity(self.entry)?.kind);
         behavior.steps.iter().position(|step| {
             let steers = |it: &ActionType| {
-                it.skill == Some(Skill::Steer) && game.controls.moves.iter().any(|it| it.action == *name)
+                it.skill == Some(Skill::Steer)
+                    && game.controls.moves.iter().any(|it| it.action == *name)
             };
             !matches!(&step.by, crate::library::Performer::Kinds(kinds) if !kinds.contains(kind))
-                && action_of(game, step).is_some_and(|action| action.name == *name || steers(action))
+                && action_of(game, step)
+                    .is_some_and(|action| action.name == *name || steers(action))
         })
     }
 
@@ -154,14 +190,22 @@ impl Decision<'_> {
         let track = self.run.track;
         let press = track.held(self.entry).find(|press| Some(&press.call) == self.shown.as_ref());
         let action = press.map_or(u32::MAX, |press| press.shown.id.0);
-        Moment { trace: self.run.played.name.clone(), entry: self.entry, time: track.time(self.entry), action }
+        Moment {
+            trace: self.run.played.name.clone(),
+            entry: self.entry,
+            time: track.time(self.entry),
+            action,
+        }
     }
 
     fn divergence(&self, game: &Game, behavior: &Behavior) -> Divergence {
-        let [own, other] = [&self.shown, &self.wanted].map(|call| self.step_for(game, behavior, call.as_ref()));
+        let [own, other] =
+            [&self.shown, &self.wanted].map(|call| self.step_for(game, behavior, call.as_ref()));
         let step = other.or(own).map(|place| &behavior.steps[place]);
         let why = match (step, other) {
-            (Some(step), Some(_)) => format!("that is what `{}` gives there", script::statement(step)),
+            (Some(step), Some(_)) => {
+                format!("that is what `{}` gives there", script::statement(step))
+            }
             (Some(step), None) => format!("`{}` gives no key there", script::statement(step)),
             (None, _) => "no rule gives that key".into(),
         };

@@ -56,7 +56,9 @@ pub(super) struct Lesson<'a> {
 }
 
 pub(super) fn learn(game: &Game, frames: &[Frame<'_>], workers: &Shared<'_>) -> Vec<Rule> {
-    let is_shown = |action: &&ActionType| action.is_key() && frames.iter().any(|it| it.call(&action.name).is_some());
+    let is_shown = |action: &&ActionType| {
+        action.is_key() && frames.iter().any(|it| it.call(&action.name).is_some())
+    };
     let keys: Vec<&ActionType> = game.actions.iter().filter(is_shown).collect();
     let (plain, steered) = (matters(&keys, &[]), steering(game, &keys));
     let features = Features::new(game, frames);
@@ -66,26 +68,40 @@ pub(super) fn learn(game: &Game, frames: &[Frame<'_>], workers: &Shared<'_>) -> 
 
     let all = distinct(plain.iter().chain(steered.iter().flatten()));
     let settled = workers.map(all.len(), |place| lesson.settle(all[place]));
-    let of = |matter: &Matter<'_>| all.iter().position(|it| *it == matter).map(|place| &settled[place]);
-    let bits = |matters: &[Matter<'_>]| matters.iter().filter_map(of).map(|it| it.bits).sum::<f64>();
+    let of =
+        |matter: &Matter<'_>| all.iter().position(|it| *it == matter).map(|place| &settled[place]);
+    let bits =
+        |matters: &[Matter<'_>]| matters.iter().filter_map(of).map(|it| it.bits).sum::<f64>();
     let matters = steered.as_ref().filter(|steered| bits(steered) < bits(&plain)).unwrap_or(&plain);
 
     let args = |action: &ActionType| -> Vec<Expr> {
-        let own =
-            (0..action.params.len()).map(|place| Matter::Argument(action, place)).filter(|it| matters.contains(it));
+        let own = (0..action.params.len())
+            .map(|place| Matter::Argument(action, place))
+            .filter(|it| matters.contains(it));
         own.filter_map(|matter| of(&matter)?.value.clone()).collect()
     };
     let given = matters.iter().filter_map(of).flat_map(|settled| &settled.keys);
     let rule = |(name, guard): &(Name, Option<Expr>)| {
-        Some(Rule { action: Some(name.clone()), steers: false, guard: guard.clone(), args: args(game.action(name)?) })
+        Some(Rule {
+            action: Some(name.clone()),
+            steers: false,
+            guard: guard.clone(),
+            args: args(game.action(name)?),
+        })
     };
     let mut rules: Vec<Rule> = given.filter_map(rule).collect();
-    if let Some(pull) =
-        of(&Matter::Direction).and_then(|it| it.value.clone()).filter(|_| matters.contains(&Matter::Direction))
+    if let Some(pull) = of(&Matter::Direction)
+        .and_then(|it| it.value.clone())
+        .filter(|_| matters.contains(&Matter::Direction))
     {
         let host = keys.iter().find(|key| is_moving(game, key) && !args(key).is_empty());
         let args = [pull].into_iter().chain(host.into_iter().flat_map(|key| args(key))).collect();
-        rules.push(Rule { action: host.map(|key| key.name.clone()), steers: true, guard: None, args });
+        rules.push(Rule {
+            action: host.map(|key| key.name.clone()),
+            steers: true,
+            guard: None,
+            args,
+        });
     }
     rules
 }
@@ -97,10 +113,13 @@ fn is_moving(game: &Game, action: &ActionType) -> bool {
 /// All that is chosen about these keys, but for what these moves settle.
 fn matters<'a>(keys: &[&'a ActionType], steered: &[Movement]) -> Vec<Matter<'a>> {
     let unsteered = keys.iter().filter(|key| steered.iter().all(|it| it.action != key.name));
-    let channels = grouped(unsteered.map(|key| (&key.channel, *key))).into_iter().map(|(_, own)| Matter::Key(own));
+    let channels = grouped(unsteered.map(|key| (&key.channel, *key)))
+        .into_iter()
+        .map(|(_, own)| Matter::Key(own));
     let arguments = keys.iter().flat_map(|key| {
-        let is_steered =
-            |name: &Name| steered.iter().any(|it| it.action == key.name && it.param.as_ref() == Some(name));
+        let is_steered = |name: &Name| {
+            steered.iter().any(|it| it.action == key.name && it.param.as_ref() == Some(name))
+        };
         (0..key.params.len())
             .filter(move |it| !is_steered(&key.params[*it].name))
             .map(|place| Matter::Argument(key, place))
@@ -111,7 +130,12 @@ fn matters<'a>(keys: &[&'a ActionType], steered: &[Movement]) -> Vec<Matter<'a>>
 /// `None` unless the moves go all ways, in the world's frame. Along one line, or by turning, a sum of numbers says as much.
 fn steering<'a>(game: &Game, keys: &[&'a ActionType]) -> Option<Vec<Matter<'a>>> {
     let moves = &game.controls.moves;
-    let ways = || moves.iter().filter(|it| keys.iter().any(|key| key.name == it.action)).map(|it| Vector::from(it.by));
+    let ways = || {
+        moves
+            .iter()
+            .filter(|it| keys.iter().any(|key| key.name == it.action))
+            .map(|it| Vector::from(it.by))
+    };
     let is_flat = ways().any(|a| ways().any(|b| a.cross(b).abs() > 0.5));
     let is_mixed = moves.iter().any(Movement::is_axis) && !moves.iter().all(Movement::is_axis);
     (is_flat && !is_mixed && moves.iter().all(|it| !it.relative && it.turn == 0.0))
@@ -128,17 +152,26 @@ impl<'a> Lesson<'a> {
     fn settle(&'a self, matter: &Matter<'_>) -> Settled {
         match matter {
             Matter::Key(keys) => self.key(keys),
-            Matter::Direction if self.game.controls.moves.iter().any(Movement::is_axis) => self.stick(),
+            Matter::Direction if self.game.controls.moves.iter().any(Movement::is_axis) => {
+                self.stick()
+            }
             Matter::Direction => self.direction(),
             Matter::Argument(action, place) => {
-                let values: Vec<Option<&Value>> =
-                    self.frames.iter().map(|it| Some(&it.call(&action.name)?.args[*place])).collect();
+                let values: Vec<Option<&Value>> = self
+                    .frames
+                    .iter()
+                    .map(|it| Some(&it.call(&action.name)?.args[*place]))
+                    .collect();
                 let shown = || values.iter().flatten().copied();
                 match few_values(shown()) {
-                    None if shown().all(|value| value.as_number().is_some()) => self.number(action, *place),
+                    None if shown().all(|value| value.as_number().is_some()) => {
+                        self.number(action, *place)
+                    }
                     few => self.value(
                         &values,
-                        few.unwrap_or_else(|| commonest(shown().take(500)).into_iter().cloned().collect()),
+                        few.unwrap_or_else(|| {
+                            commonest(shown().take(500)).into_iter().cloned().collect()
+                        }),
                     ),
                 }
             }
@@ -146,16 +179,21 @@ impl<'a> Lesson<'a> {
     }
 
     pub fn is_usual(&self, is_idle: impl Fn(usize) -> bool) -> bool {
-        share((0..self.frames.len()).filter(|frame| self.frames[*frame].weight > 0.0), is_idle) >= IDLE
+        share((0..self.frames.len()).filter(|frame| self.frames[*frame].weight > 0.0), is_idle)
+            >= IDLE
     }
 
     /// A row for each frame in which one of the options was chosen.
     pub fn rows(&self, chosen: impl Fn(usize) -> Option<usize>) -> Vec<Row> {
-        let chosen = |frame: usize| if self.frames[frame].weight > 0.0 { chosen(frame) } else { None };
+        let chosen =
+            |frame: usize| if self.frames[frame].weight > 0.0 { chosen(frame) } else { None };
         let chosen: Vec<Option<usize>> = (0..self.frames.len()).map(chosen).collect();
-        let previous = |frame: usize| chosen[frame.checked_sub(1)?].filter(|_| self.frames[frame].before > 0);
+        let previous =
+            |frame: usize| chosen[frame.checked_sub(1)?].filter(|_| self.frames[frame].before > 0);
         (0..chosen.len())
-            .filter_map(|frame| Some(Row { frame, chosen: chosen[frame]?, previous: previous(frame), axis: AHEAD }))
+            .filter_map(|frame| {
+                Some(Row { frame, chosen: chosen[frame]?, previous: previous(frame), axis: AHEAD })
+            })
             .collect()
     }
 }

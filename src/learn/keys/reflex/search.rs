@@ -62,10 +62,15 @@ impl<'a> Question<'a> {
 
     pub fn answer(&self) -> Answer {
         let open = self.table(0).search(Vec::new(), true);
-        let gated =
-            |(gate, rest): (usize, usize)| self.with_gate(gate, rest, 0, |table| table.search(Vec::new(), true));
+        let gated = |(gate, rest): (usize, usize)| {
+            self.with_gate(gate, rest, 0, |table| table.search(Vec::new(), true))
+        };
         let gated: Vec<Answer> = self.likely_gates().into_iter().map(gated).collect();
-        let mut best = [open].into_iter().chain(gated).min_by(|a, b| a.bits.total_cmp(&b.bits)).unwrap_or_default();
+        let mut best = [open]
+            .into_iter()
+            .chain(gated)
+            .min_by(|a, b| a.bits.total_cmp(&b.bits))
+            .unwrap_or_default();
         let (mut terms, mut misses) = (best.terms.clone(), 0);
         for lag in LAGS.into_iter().filter(|_| self.rows.iter().any(|row| row.previous.is_some())) {
             let search = |table: &Table<'_>| table.search(terms.clone(), misses == 0 && lag > 1);
@@ -85,12 +90,24 @@ impl<'a> Question<'a> {
         best
     }
 
-    fn with_gate(&self, gate: usize, rest: usize, lag: usize, search: impl Fn(&Table<'_>) -> Answer) -> Answer {
+    fn with_gate(
+        &self,
+        gate: usize,
+        rest: usize,
+        lag: usize,
+        search: impl Fn(&Table<'_>) -> Answer,
+    ) -> Answer {
         let (within, without) = self.split(gate, lag);
         let (table, resting) = (within.table(lag), without.table(0).fitted(Vec::new(), None));
-        let own = self.gates[gate].cost + score::normaliser(self.gates.iter().map(|gate| gate.cost)) + bits::WEIGHT;
+        let own = self.gates[gate].cost
+            + score::normaliser(self.gates.iter().map(|gate| gate.cost))
+            + bits::WEIGHT;
         let answer = search(&table);
-        Answer { bits: answer.bits + resting.bits + table.factor * own, gate: Some((gate, rest)), ..answer }
+        Answer {
+            bits: answer.bits + resting.bits + table.factor * own,
+            gate: Some((gate, rest)),
+            ..answer
+        }
     }
 
     /// The frame that the demonstrator saw, in making a row's choice.
@@ -100,7 +117,8 @@ impl<'a> Question<'a> {
 
     /// The rows in which a gate holds, and the others.
     pub fn split(&self, gate: usize, lag: usize) -> (Self, Self) {
-        let (within, without) = self.rows.iter().partition(|row| self.gates[gate].values[self.seen(row, lag)].x != 0.0);
+        let (within, without) =
+            self.rows.iter().partition(|row| self.gates[gate].values[self.seen(row, lag)].x != 0.0);
         (Self { rows: within, ..self.clone() }, Self { rows: without, ..self.clone() })
     }
 
@@ -108,14 +126,18 @@ impl<'a> Question<'a> {
     fn likely_gates(&self) -> Vec<(usize, usize)> {
         let bits = |rows: &[Row], rest: usize| {
             let resting = rows.iter().filter(|row| row.chosen == rest).count() as f64;
-            let part = |count: f64| if count > 0.0 { -count * (count / rows.len() as f64).log2() } else { 0.0 };
+            let part = |count: f64| {
+                if count > 0.0 { -count * (count / rows.len() as f64).log2() } else { 0.0 }
+            };
             part(resting) + part(rows.len() as f64 - resting)
         };
         let gain = |gate: usize| {
             let (within, without) = self.split(gate, 0);
             let rest = commonest(without.rows.iter().map(|row| row.chosen))?;
-            let gain = bits(&self.rows, rest) - bits(&within.rows, rest) - bits(&without.rows, rest);
-            let rests = share(&without.rows, |row| row.chosen == rest) >= AT_REST && !within.rows.is_empty();
+            let gain =
+                bits(&self.rows, rest) - bits(&within.rows, rest) - bits(&without.rows, rest);
+            let rests = share(&without.rows, |row| row.chosen == rest) >= AT_REST
+                && !within.rows.is_empty();
             (rests && gain > 0.0).then_some((gain - self.gates[gate].cost, gate, rest))
         };
         let mut gains: Vec<_> = (0..self.gates.len()).filter_map(gain).collect();

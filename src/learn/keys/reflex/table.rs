@@ -63,24 +63,32 @@ struct Reading {
 impl<'a> Question<'a> {
     pub fn table(&'a self, lag: usize) -> Table<'a> {
         let rows = &self.rows;
-        let halves =
-            |pattern: &Vec<Vector>| [pattern.iter().map(|it| it.x).collect(), pattern.iter().map(|it| it.y).collect()];
+        let halves = |pattern: &Vec<Vector>| {
+            [pattern.iter().map(|it| it.x).collect(), pattern.iter().map(|it| it.y).collect()]
+        };
         let mut all: Vec<Vec<f64>> =
             distinct(self.constants.iter().cloned().chain(self.patterns.iter().flat_map(halves)));
         all.retain(|shape| shape.iter().any(|it| *it != 0.0));
         let place = |shape: &Vec<f64>| all.iter().position(|known| known == shape);
         let ones: Arc<[f64]> = vec![1.0; rows.len()].into();
-        let constant =
-            |own| Column { parts: place(own).map(|it| (it, ones.clone())).into_iter().collect(), restraint: 1e-7 };
+        let constant = |own| Column {
+            parts: place(own).map(|it| (it, ones.clone())).into_iter().collect(),
+            restraint: 1e-7,
+        };
         let decisions = rows.iter().filter(|row| row.previous != Some(row.chosen)).count();
         Table {
             question: self,
             lag,
             fixed: self.constants.iter().map(constant).collect(),
             readings: self.features.iter().map(|feature| self.reading(feature, lag)).collect(),
-            shapes: self.patterns.iter().map(|pattern| halves(pattern).each_ref().map(place)).collect(),
+            shapes: self
+                .patterns
+                .iter()
+                .map(|pattern| halves(pattern).each_ref().map(place))
+                .collect(),
             factor: score::length_factor(decisions as f64 / KEYS_IN_A_DECISION),
-            naming: score::normaliser(self.features.iter().map(|it| it.cost)) + (self.patterns.len() as f64).log2(),
+            naming: score::normaliser(self.features.iter().map(|it| it.cost))
+                + (self.patterns.len() as f64).log2(),
             choices: Choices {
                 options: self.options(),
                 shapes: all,
@@ -93,7 +101,8 @@ impl<'a> Question<'a> {
     }
 
     fn reading(&self, feature: &Feature, lag: usize) -> Reading {
-        let (mut along, mut across, mut count, mut sum, mut squares) = (Vec::new(), Vec::new(), 0.0, 0.0, 0.0);
+        let (mut along, mut across, mut count, mut sum, mut squares) =
+            (Vec::new(), Vec::new(), 0.0, 0.0, 0.0);
         for row in &self.rows {
             let value = Some(feature.values[self.seen(row, lag)]).filter(|it| !it.x.is_nan());
             count += f64::from(value.is_some());
@@ -105,7 +114,8 @@ impl<'a> Question<'a> {
         let has_biases = self.constants.iter().flatten().any(|it| *it > 0.0);
         let mean = if has_biases { sum / count } else { 0.0 };
         let spread = (squares / count - mean * mean).max(0.0).sqrt();
-        let is_usable = count >= (1.0 - MOST_MISSING) * self.rows.len() as f64 && spread > 1e-6 * mean.abs();
+        let is_usable =
+            count >= (1.0 - MOST_MISSING) * self.rows.len() as f64 && spread > 1e-6 * mean.abs();
         Reading { along: along.into(), across: across.into(), spread, is_usable }
     }
 }
@@ -131,7 +141,8 @@ impl Table<'_> {
 
     fn cost(&self, term: Term) -> f64 {
         let pattern = &self.question.patterns[term.pattern];
-        let is_for_several = pattern.iter().all(|it| it.x >= 0.0) && pattern.iter().filter(|it| it.x > 0.0).count() > 1;
+        let is_for_several = pattern.iter().all(|it| it.x >= 0.0)
+            && pattern.iter().filter(|it| it.x > 0.0).count() > 1;
         let own = if is_for_several { FOR_SEVERAL } else { 0.0 };
         self.factor * (self.question.features[term.feature].cost + self.naming + own)
     }
@@ -178,15 +189,16 @@ impl Table<'_> {
     fn calm(&self, terms: &[Term]) -> Self {
         let mut sizes = vec![0.0; self.choices.chosen.len()];
         for Reading { along, spread, .. } in terms.iter().map(|term| &self.readings[term.feature]) {
-            sizes.iter_mut().zip(along.iter()).for_each(|(size, it)| *size = (it.abs() / spread).max(*size));
+            for (size, it) in sizes.iter_mut().zip(along.iter()) {
+                *size = (it.abs() / spread).max(*size);
+            }
         }
         let (most, mut calm) = (quantile(sizes.clone(), 0.6), self.clone());
-        calm.choices
-            .weights
-            .iter_mut()
-            .zip(sizes)
-            .filter(|(_, size)| *size > most)
-            .for_each(|(weight, _)| *weight = 0.0);
+        for (weight, _) in
+            calm.choices.weights.iter_mut().zip(sizes).filter(|(_, size)| *size > most)
+        {
+            *weight = 0.0;
+        }
         calm
     }
 
@@ -196,16 +208,25 @@ impl Table<'_> {
             let columns = self.columns(&answer.terms);
             let remainder = Remainder::of(&self.choices, &columns, &answer.weights);
             let mut best: Option<(f64, Term)> = None;
-            for feature in (0..self.readings.len()).filter(|feature| self.readings[*feature].is_usable) {
-                let terms = (0..self.question.patterns.len()).map(|pattern| Term { feature, pattern });
+            for feature in
+                (0..self.readings.len()).filter(|feature| self.readings[*feature].is_usable)
+            {
+                let terms =
+                    (0..self.question.patterns.len()).map(|pattern| Term { feature, pattern });
                 for term in terms.filter(|term| !answer.terms.contains(term)) {
                     let promise = remainder.promise(&self.column(term)) / self.cost(term);
                     best = best.filter(|(most, _)| *most >= promise).or(Some((promise, term)));
                 }
             }
-            let Some((_, term)) = best.filter(|(promise, _)| *promise > LEAST_PROMISE) else { break };
-            answer = self.fitted([&answer.terms[..], &[term]].concat(), Some([&answer.weights[..], &[0.0]].concat()));
-            (least, misses) = if answer.bits < least { (answer.bits, 0) } else { (least, misses + 1) };
+            let Some((_, term)) = best.filter(|(promise, _)| *promise > LEAST_PROMISE) else {
+                break;
+            };
+            answer = self.fitted(
+                [&answer.terms[..], &[term]].concat(),
+                Some([&answer.weights[..], &[0.0]].concat()),
+            );
+            (least, misses) =
+                if answer.bits < least { (answer.bits, 0) } else { (least, misses + 1) };
         }
         answer
     }
@@ -219,11 +240,18 @@ impl Table<'_> {
                 remainder.worth(column, answer.weights[column])
                     / (self.cost(answer.terms[place]) + LEAST_SHARE * answer.bits)
             };
-            let mut doubtful: Vec<(f64, usize)> = (0..answer.terms.len()).map(|place| (worth(place), place)).collect();
+            let mut doubtful: Vec<(f64, usize)> =
+                (0..answer.terms.len()).map(|place| (worth(place), place)).collect();
             doubtful.sort_by(|a, b| a.0.total_cmp(&b.0));
             let is_too_long = answer.terms.len() > MOST_TERMS;
-            let tried = doubtful.into_iter().filter(|(worth, _)| *worth < 1.5 || is_too_long).take(PATIENCE);
-            match tried.map(|(_, place)| self.without(&answer, place)).find(|it| it.bits < answer.bits || is_too_long) {
+            let tried = doubtful
+                .into_iter()
+                .filter(|(worth, _)| *worth < 1.5 || is_too_long)
+                .take(PATIENCE);
+            match tried
+                .map(|(_, place)| self.without(&answer, place))
+                .find(|it| it.bits < answer.bits || is_too_long)
+            {
                 Some(shorter) => answer = shorter,
                 None => return answer,
             }
@@ -235,10 +263,14 @@ impl Table<'_> {
         terms.remove(place);
         weights.remove(self.fixed.len() + place);
         // Sharp weights that lack one of their terms are sure and wrong, which looks like slips and is never mended.
-        let sharpest =
-            terms.iter().zip(&weights[self.fixed.len()..]).map(|(it, weight)| self.spread(it.feature) * weight.abs());
+        let sharpest = terms
+            .iter()
+            .zip(&weights[self.fixed.len()..])
+            .map(|(it, weight)| self.spread(it.feature) * weight.abs());
         let factor = (2.0 / sharpest.fold(0.0, f64::max)).min(1.0);
-        weights.iter_mut().for_each(|weight| *weight *= factor);
+        for weight in &mut weights {
+            *weight *= factor;
+        }
         self.fitted(terms, Some(weights))
     }
 }

@@ -39,12 +39,20 @@ impl MakingWay {
     }
 
     /// `None` once it is aside, or where it cannot be.
-    fn leg(&mut self, context: &Context<'_>, ground: &Ground<'_>, pose: Pose, walls: &Walls) -> Option<Leg> {
+    fn leg(
+        &mut self,
+        context: &Context<'_>,
+        ground: &Ground<'_>,
+        pose: Pose,
+        walls: &Walls,
+    ) -> Option<Leg> {
         let [from, to] = self.line;
-        let is_in_line = |cell: Cell| (0..2).all(|axis| from[axis] != to[axis] || cell[axis] == from[axis]);
+        let is_in_line =
+            |cell: Cell| (0..2).all(|axis| from[axis] != to[axis] || cell[axis] == from[axis]);
         let left = |pose: Pose| is_in_line(pose.cell).then_some(1);
-        let route =
-            ground.route(pose, &context.game.controls.moves, walls, Occupant::Passable, left).unwrap_or_default();
+        let route = ground
+            .route(pose, &context.game.controls.moves, walls, Occupant::Passable, left)
+            .unwrap_or_default();
         if route.is_empty() {
             self.until = self.until.min(after(context, STEPS_WAITED));
         }
@@ -74,21 +82,33 @@ impl Walk {
         walls: &mut Walls,
     ) -> Option<Inputs> {
         let moves = &context.game.controls.moves;
-        if let Some(turn) = moves.iter().find(|it| it.turn != 0.0).filter(|_| pose.facing.is_none()) {
+        if let Some(turn) = moves.iter().find(|it| it.turn != 0.0).filter(|_| pose.facing.is_none())
+        {
             return Some(steer::call_for(playbook, turn));
         }
-        let ground = Ground::new(context, lattice, aim.entity, matches!(aim.stance, Stance::Within(0.0)));
-        let leg = if self.making_way.is_some() { None } else { self.next_leg(context, aim, &ground, pose, walls)? };
-        let leg = self.making_way.as_mut().map_or(leg, |own| own.leg(context, &ground, pose, walls));
+        let ground =
+            Ground::new(context, lattice, aim.entity, matches!(aim.stance, Stance::Within(0.0)));
+        let leg = if self.making_way.is_some() {
+            None
+        } else {
+            self.next_leg(context, aim, &ground, pose, walls)?
+        };
+        let leg =
+            self.making_way.as_mut().map_or(leg, |own| own.leg(context, &ground, pose, walls));
         if self.stage == Stage::Over(false) {
             return Some(Inputs::new());
         }
         let (from, to) = (pose.cell, leg.map_or(pose.cell, |(_, next)| next.cell));
         if !matches!(self.stage, Stage::Stepping { to: known, .. } if known == to && from != to) {
-            let is_contested =
-                beside(to).into_iter().chain([to]).any(|it| ground.occupant(it) == Some(Occupant::Moving));
-            self.stage =
-                if from == to { Stage::Going } else { Stage::Stepping { from, to, since: context.now, is_contested } };
+            let is_contested = beside(to)
+                .into_iter()
+                .chain([to])
+                .any(|it| ground.occupant(it) == Some(Occupant::Moving));
+            self.stage = if from == to {
+                Stage::Going
+            } else {
+                Stage::Stepping { from, to, since: context.now, is_contested }
+            };
         }
         Some(leg.map_or_else(Inputs::new, |(input, _)| steer::call_for(playbook, &moves[input])))
     }
@@ -104,7 +124,9 @@ impl Walk {
     ) -> Option<Option<Leg>> {
         let search = |walls: &Walls| {
             let mut routes = [Occupant::Passable, Occupant::Moving].into_iter();
-            routes.find_map(|passing| aim.route(ground, pose, &context.game.controls.moves, walls, passing))
+            routes.find_map(|passing| {
+                aim.route(ground, pose, &context.game.controls.moves, walls, passing)
+            })
         };
         // A step may have failed for a reason that has passed.
         let Some(route) = search(walls).or_else(|| walls.forget().then(|| search(walls))?) else {
@@ -112,10 +134,14 @@ impl Walk {
             return Some(None);
         };
         let (leg, lattice) = (*route.first()?, ground.lattice);
-        self.course =
-            [pose].iter().chain(route.iter().map(|(_, pose)| pose)).map(|it| lattice.point(it.cell)).collect();
+        self.course = [pose]
+            .iter()
+            .chain(route.iter().map(|(_, pose)| pose))
+            .map(|it| lattice.point(it.cell))
+            .collect();
         self.course.dedup();
-        let is_longer = self.note_progress(context, route.len() as f64 * lattice.width, lattice.width);
+        let is_longer =
+            self.note_progress(context, route.len() as f64 * lattice.width, lattice.width);
         let is_rerouted = is_longer && ground.has_company();
 
         let moving_danger = |cell: Cell| ground.danger(cell, |hazard| hazard.moves);
@@ -124,7 +150,9 @@ impl Walk {
         }
         let is_blocked = ground.occupant(leg.1.cell) == Some(Occupant::Moving);
         match draw(context, pose.cell) % 4 {
-            0 if is_blocked => self.making_way = Some(MakingWay::new(context, [pose.cell, leg.1.cell], false)),
+            0 if is_blocked => {
+                self.making_way = Some(MakingWay::new(context, [pose.cell, leg.1.cell], false))
+            }
             // Two who each go round the other at the same moment would meet again.
             0 | 1 if is_rerouted || self.stage == Stage::Jostled => return Some(None),
             _ => {}
@@ -149,13 +177,21 @@ impl Aim<'_> {
             Stance::FacingBeside => 2,
             Stance::FacingFree | Stance::FacingWall => u32::MAX,
         };
-        let stride = moves.iter().map(|it| (it.by[0].abs() + it.by[1].abs()) as u32).max().unwrap_or(1).max(1);
+        let stride = moves
+            .iter()
+            .map(|it| (it.by[0].abs() + it.by[1].abs()) as u32)
+            .max()
+            .unwrap_or(1)
+            .max(1);
         let to = |is_right_ahead: &dyn Fn(Cell, Cell) -> bool| {
             let has_arrived = |pose: Pose| {
-                pose.suits(self.stance, target, lattice) && pose.ahead().is_none_or(|it| is_right_ahead(pose.cell, it))
+                pose.suits(self.stance, target, lattice)
+                    && pose.ahead().is_none_or(|it| is_right_ahead(pose.cell, it))
             };
             let left = |pose: Pose| steps_between(pose.cell, target).saturating_sub(slack) / stride;
-            ground.route(start, moves, walls, passing, |pose| (!has_arrived(pose)).then(|| left(pose)))
+            ground.route(start, moves, walls, passing, |pose| {
+                (!has_arrived(pose)).then(|| left(pose))
+            })
         };
         let is_empty = |cell: Cell| ground.occupant(cell).is_none();
         let is_open = |from: Cell, cell: Cell| ground.is_floor(cell) && !walls.has(from, cell);
@@ -165,12 +201,17 @@ impl Aim<'_> {
             Stance::Within(_) | Stance::Facing => to(&|_, _| true),
             Stance::FacingBeside => to(&is_free),
             // What is put down beside something may shut it in.
-            Stance::FacingFree => to(&|from, cell| is_free(from, cell) && is_apart(cell)).or_else(|| to(&is_free)),
+            Stance::FacingFree => {
+                to(&|from, cell| is_free(from, cell) && is_apart(cell)).or_else(|| to(&is_free))
+            }
             // With no wall known, going straight on finds one.
-            Stance::FacingWall => to(&|from, cell| is_empty(cell) && !is_open(from, cell)).or_else(|| {
-                let mut legs = moves.iter().map(|it| start.after(it)).enumerate();
-                legs.find(|(_, next)| next.cell != start.cell && is_empty(next.cell)).map(|leg| vec![leg])
-            }),
+            Stance::FacingWall => {
+                to(&|from, cell| is_empty(cell) && !is_open(from, cell)).or_else(|| {
+                    let mut legs = moves.iter().map(|it| start.after(it)).enumerate();
+                    legs.find(|(_, next)| next.cell != start.cell && is_empty(next.cell))
+                        .map(|leg| vec![leg])
+                })
+            }
         }
     }
 }

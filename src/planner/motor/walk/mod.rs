@@ -91,8 +91,12 @@ impl Walk {
 
     /// `None` if the target is gone.
     fn aim<'a>(&self, playbook: &'a Playbook, context: &Context<'a>) -> Option<Aim<'a>> {
-        let Some(Skill::Go { stance, then, patience }) = &playbook.action(&self.order.name)?.skill else { return None };
-        let (actor, target) = (context.actor?, self.order.args.first().filter(|_| stance.has_target()));
+        let Some(Skill::Go { stance, then, patience }) = &playbook.action(&self.order.name)?.skill
+        else {
+            return None;
+        };
+        let (actor, target) =
+            (context.actor?, self.order.args.first().filter(|_| stance.has_target()));
         let entity = target.and_then(|target| context.state.entity(target.as_text()?));
         let at = match target {
             Some(target) => target.as_point().or_else(|| entity?.position)?,
@@ -102,7 +106,12 @@ impl Walk {
     }
 
     /// Takes in a new state. Says whether the order worked, if it is over.
-    pub fn review(&mut self, playbook: &Playbook, context: &Context<'_>, walls: &mut Walls) -> Option<bool> {
+    pub fn review(
+        &mut self,
+        playbook: &Playbook,
+        context: &Context<'_>,
+        walls: &mut Walls,
+    ) -> Option<bool> {
         let controls = &context.game.controls;
         if self.making_way.take_if(|it| context.now >= it.until).is_some_and(|it| it.has_failed) {
             return Some(false);
@@ -113,7 +122,8 @@ impl Walk {
             // What is picked up or touched may vanish, and there is then no more to do about it.
             (Stage::Pressing { ended, .. }, None) => return Some(ended.unwrap_or(true)),
             (_, None) => {
-                let skill = playbook.action(&self.order.name).and_then(|action| action.skill.as_ref());
+                let skill =
+                    playbook.action(&self.order.name).and_then(|action| action.skill.as_ref());
                 return Some(matches!(skill, Some(Skill::Go { then: None, .. })));
             }
             (_, Some(aim)) => aim,
@@ -123,11 +133,17 @@ impl Walk {
                 let result = match (ended.take(), aim.patience) {
                     (Some(false), _) => Some(false),
                     (ended, None) => ended,
-                    _ if *signs != visible_signs(context.state, aim.actor, aim.entity) => Some(true),
+                    _ if *signs != visible_signs(context.state, aim.actor, aim.entity) => {
+                        Some(true)
+                    }
                     (_, Some(patience)) => (context.now - *since > patience).then_some(false),
                 };
                 let is_beside = |other: &&Entity| {
-                    let apart = aim.actor.position.zip(other.position).map(|(a, b)| Vector::between(a, b).length());
+                    let apart = aim
+                        .actor
+                        .position
+                        .zip(other.position)
+                        .map(|(a, b)| Vector::between(a, b).length());
                     controls.obstacle(&other.kind).is_some_and(|it| it.moves)
                         && apart.is_some()
                         && apart == controls.cell
@@ -135,16 +151,19 @@ impl Walk {
                 // Another who stands by may have better luck here.
                 if result == Some(false)
                     && let Some((lattice, pose)) = controls.pose_of(aim.actor)
-                    && let Some(other) = context.state.of_kind(None).find(is_beside).and_then(|it| it.position)
+                    && let Some(other) =
+                        context.state.of_kind(None).find(is_beside).and_then(|it| it.position)
                 {
-                    self.making_way = Some(MakingWay::new(context, [pose.cell, lattice.cell(other)], true));
+                    self.making_way =
+                        Some(MakingWay::new(context, [pose.cell, lattice.cell(other)], true));
                     self.stage = Stage::Going;
                     return None;
                 }
                 return result;
             }
             Stage::Stepping { from, to, since, is_contested } => {
-                let is_overdue = (context.now - *since) * controls.speed >= 0.99 * controls.cell.unwrap_or(0.0);
+                let is_overdue =
+                    (context.now - *since) * controls.speed >= 0.99 * controls.cell.unwrap_or(0.0);
                 if controls.pose_of(aim.actor).is_none_or(|(_, pose)| pose.cell != *from) {
                     walls.note_success(*from, *to);
                     self.stage = Stage::Going;
@@ -163,14 +182,21 @@ impl Walk {
         (aim.then.is_none() && has_arrived()).then_some(true)
     }
 
-    pub fn inputs(&mut self, playbook: &Playbook, context: &Context<'_>, walls: &mut Walls) -> Inputs {
+    pub fn inputs(
+        &mut self,
+        playbook: &Playbook,
+        context: &Context<'_>,
+        walls: &mut Walls,
+    ) -> Inputs {
         let Some(aim) = self.aim(playbook, context) else {
             self.stage = Stage::Over(false);
             return Inputs::new();
         };
         let going = match (&self.stage, context.game.controls.pose_of(aim.actor)) {
             (Stage::Pressing { .. }, _) => None,
-            (_, Some((lattice, pose))) => self.on_a_grid(playbook, context, &aim, (lattice, pose), walls),
+            (_, Some((lattice, pose))) => {
+                self.on_a_grid(playbook, context, &aim, (lattice, pose), walls)
+            }
             _ => self.in_the_open(playbook, context, &aim),
         };
         if let Some(inputs) = going {
@@ -180,19 +206,23 @@ impl Walk {
         let Some(then) = aim.then else { return Inputs::new() };
         if !self.is_pressing(then) {
             let signs = visible_signs(context.state, aim.actor, aim.entity);
-            self.stage = Stage::Pressing { action: then.clone(), since: context.now, signs, ended: None };
+            self.stage =
+                Stage::Pressing { action: then.clone(), since: context.now, signs, ended: None };
         }
-        let args = self.order.args.iter().skip(usize::from(aim.stance.has_target())).cloned().collect();
+        let args =
+            self.order.args.iter().skip(usize::from(aim.stance.has_target())).cloned().collect();
         Inputs::from_iter([Call::new(then, args)])
     }
 
     /// Says whether the way has grown longer since the last tick.
     fn note_progress(&mut self, context: &Context<'_>, left: f64, step: f64) -> bool {
-        let progress = self.progress.get_or_insert(Progress { least: left, since: context.now, left });
+        let progress =
+            self.progress.get_or_insert(Progress { least: left, since: context.now, left });
         if left < progress.least {
             (progress.least, progress.since) = (left, context.now);
         }
-        if (context.now - progress.since) * context.game.controls.speed > MOST_STEPS_IN_VAIN * step {
+        if (context.now - progress.since) * context.game.controls.speed > MOST_STEPS_IN_VAIN * step
+        {
             self.stage = Stage::Over(false);
         }
         std::mem::replace(&mut progress.left, left) < left

@@ -49,7 +49,15 @@ pub struct Executor {
 impl Executor {
     pub fn new(side: Side) -> Self {
         let pathfinder = Pathfinder::default();
-        Self { side, tasks: Vec::new(), given: 0, ended: Vec::new(), wake_at: 0, pathfinder, claims: Vec::new() }
+        Self {
+            side,
+            tasks: Vec::new(),
+            given: 0,
+            ended: Vec::new(),
+            wake_at: 0,
+            pathfinder,
+            claims: Vec::new(),
+        }
     }
 
     pub fn side(&self) -> Side {
@@ -70,8 +78,10 @@ impl Executor {
     }
 
     fn stock_before(&self, world: &World, rank: u64) -> i32 {
-        let promises = self.tasks.iter().filter(|task| task.rank < rank).map(|task| task.promise(world));
-        promises.fold(world.stock(self.side).saturating_sub(world.owed(self.side)), i32::saturating_sub)
+        let promises =
+            self.tasks.iter().filter(|task| task.rank < rank).map(|task| task.promise(world));
+        promises
+            .fold(world.stock(self.side).saturating_sub(world.owed(self.side)), i32::saturating_sub)
     }
 
     pub fn has_ended(&self) -> bool {
@@ -98,7 +108,14 @@ impl Executor {
             self.ended.push((unit, legal.is_ok()));
         } else if let Err(place) = self.find(unit) {
             self.given += 1;
-            let task = Task { unit, order, rank: self.given, attempt: None, clashes: 0, stalled_since: None };
+            let task = Task {
+                unit,
+                order,
+                rank: self.given,
+                attempt: None,
+                clashes: 0,
+                stalled_since: None,
+            };
             self.tasks.insert(place, task);
         }
         legal
@@ -128,7 +145,8 @@ impl Executor {
         self.tasks.retain_mut(|task| {
             let Some(unit) = seek(&mut units, task.unit) else { return false };
             if let Some(pending) = &unit.pending {
-                if matches!(pending.primitive, Primitive::Wait(_)) && task.attempt.take().is_some() {
+                if matches!(pending.primitive, Primitive::Wait(_)) && task.attempt.take().is_some()
+                {
                     task.clashes += 1;
                 }
                 return true;
@@ -146,14 +164,20 @@ impl Executor {
         self.claims.clear();
         let (mut place, mut spent, mut units) = (0, 0, world.units());
         while let Some(task) = self.tasks.get(place) {
-            let Some(unit) = seek(&mut units, task.unit).filter(|unit| unit.pending.is_none()) else {
+            let Some(unit) = seek(&mut units, task.unit).filter(|unit| unit.pending.is_none())
+            else {
                 place += 1;
                 continue;
             };
             let cost = task.order.cost(world.table());
             let affordable = cost == 0 || self.stock_before(world, task.rank) - spent >= cost;
-            let mut tactics =
-                Tactics { world, unit, side: self.side, claims: &self.claims, paths: &mut self.pathfinder };
+            let mut tactics = Tactics {
+                world,
+                unit,
+                side: self.side,
+                claims: &self.claims,
+                paths: &mut self.pathfinder,
+            };
             let next = tactics.next(task.order, affordable);
             let task = &mut self.tasks[place];
             let ending = match next {
@@ -166,7 +190,8 @@ impl Executor {
                     if claim.is_some() && task.clashes >= 2 && waited <= self.side as i32 {
                         self.wake_at = now + 1;
                     } else {
-                        task.attempt = claim.map(|cell| (cell, matches!(primitive, Primitive::Produce(..))));
+                        task.attempt =
+                            claim.map(|cell| (cell, matches!(primitive, Primitive::Produce(..))));
                         task.stalled_since = None;
                         spent += primitive.cost(world.table());
                         self.claims.extend(claim);
@@ -176,8 +201,8 @@ impl Executor {
                 }
                 Next::Stall => {
                     let builds = matches!(task.order, Order::Build(..)) && affordable;
-                    let deadline =
-                        *task.stalled_since.get_or_insert(now) + if builds { BUILDER_PATIENCE } else { PATIENCE };
+                    let deadline = *task.stalled_since.get_or_insert(now)
+                        + if builds { BUILDER_PATIENCE } else { PATIENCE };
                     self.wake_at = self.wake_at.min(deadline);
                     (now >= deadline).then_some(false)
                 }

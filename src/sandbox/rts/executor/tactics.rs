@@ -1,6 +1,8 @@
 //! The next primitive action of one order.
 
-use crate::sandbox::rts::{Cell, Crowd, Direction, Kind, Order, Pathfinder, Primitive, Route, Side, Unit, World};
+use crate::sandbox::rts::{
+    Cell, Crowd, Direction, Kind, Order, Pathfinder, Primitive, Route, Side, Unit, World,
+};
 
 /// A unit that is sent to a cell that others fill has arrived when it is this near and can get no nearer.
 const NEAR_ENOUGH: i32 = 3;
@@ -32,11 +34,15 @@ impl Tactics<'_> {
         match order {
             Order::Move(to) => self.walk(to),
             Order::Harvest(_) if self.unit.resources > 0 => self.deliver(),
-            Order::Harvest(id) => self.world.unit(id).map_or(Next::End(true), |it| self.work(it, Primitive::Harvest)),
+            Order::Harvest(id) => {
+                self.world.unit(id).map_or(Next::End(true), |it| self.work(it, Primitive::Harvest))
+            }
             Order::Build(kind, at) => self.build(kind, at, affordable),
             Order::Train(kind) if affordable => self.train(kind),
             Order::Train(_) => Next::Stall,
-            Order::Attack(id) => self.world.unit(id).map_or(Next::End(true), |target| self.attack(target)),
+            Order::Attack(id) => {
+                self.world.unit(id).map_or(Next::End(true), |target| self.attack(target))
+            }
             Order::Stop => Next::End(true),
         }
     }
@@ -50,17 +56,24 @@ impl Tactics<'_> {
     }
 
     fn step(&self, route: Route) -> Next {
-        let can_step =
-            |way: &Direction| self.world.type_of(self.unit).moves && self.is_free(self.unit.cell.toward(*way));
+        let can_step = |way: &Direction| {
+            self.world.type_of(self.unit).moves && self.is_free(self.unit.cell.toward(*way))
+        };
         route.first.filter(can_step).map_or(Next::Stall, |way| Next::Do(Primitive::Move(way)))
     }
 
     /// The way round other units or, where they bar every way, the one that will open when they leave. The second
     /// value says whether it is the first. If units fill every way to the goal, it leads to within `queue_range`.
     fn best_route(&mut self, goal: Cell, range: i32, queue_range: i32) -> (Route, bool) {
-        let mut doors = goal.neighbours().into_iter().filter(|cell| !self.world.is_built_up(*cell)).peekable();
-        let closed_in = range == 1 && doors.peek().is_some() && !doors.any(|cell| self.is_free(cell));
-        let open = self.route(goal, if closed_in { queue_range } else { range }, Crowd::Avoid(self.claims));
+        let mut doors =
+            goal.neighbours().into_iter().filter(|cell| !self.world.is_built_up(*cell)).peekable();
+        let closed_in =
+            range == 1 && doors.peek().is_some() && !doors.any(|cell| self.is_free(cell));
+        let open = self.route(
+            goal,
+            if closed_in { queue_range } else { range },
+            Crowd::Avoid(self.claims),
+        );
         if open.arrives { (open, true) } else { (self.route(goal, range, Crowd::Ignore), false) }
     }
 
@@ -118,14 +131,19 @@ impl Tactics<'_> {
     fn train(&self, kind: Kind) -> Next {
         let (world, from) = (self.world, self.unit.cell);
         let harvests = world.table()[kind].harvests;
-        let draws = |unit: &Unit| if harvests { world.type_of(unit).is_resource } else { unit.is_enemy_of(self.side) };
+        let draws = |unit: &Unit| {
+            if harvests { world.type_of(unit).is_resource } else { unit.is_enemy_of(self.side) }
+        };
         let misfit = |way: &Direction| {
             let cell = from.toward(*way);
             let shut_in = cell.neighbours().into_iter().all(|next| world.is_built_up(next));
             let away = world.nearest(cell, draws).map_or(0, |unit| unit.cell.steps_to(cell));
             (shut_in && !(harvests && away == 1), away)
         };
-        let exit = Direction::ALL.into_iter().filter(|way| self.is_free(from.toward(*way))).min_by_key(misfit);
+        let exit = Direction::ALL
+            .into_iter()
+            .filter(|way| self.is_free(from.toward(*way)))
+            .min_by_key(misfit);
         exit.map_or(Next::Stall, |way| Next::Do(Primitive::Produce(way, kind)))
     }
 

@@ -30,19 +30,32 @@ impl Coverage {
         let (behaviors, mut findings) = (library.edited_behaviors(), Vec::new());
         let tally = |id: Id| tallies.get(&id).copied().unwrap_or_default();
         for (place, behavior) in behaviors.iter().enumerate() {
-            let rivals = |behaviors: &[Behavior]| behaviors.iter().filter(|other| other.goal == behavior.goal).count();
-            let way =
-                if rivals(&behaviors) > 1 { format!(", way {}", rivals(&behaviors[..=place])) } else { String::new() };
+            let rivals = |behaviors: &[Behavior]| {
+                behaviors.iter().filter(|other| other.goal == behavior.goal).count()
+            };
+            let way = if rivals(&behaviors) > 1 {
+                format!(", way {}", rivals(&behaviors[..=place]))
+            } else {
+                String::new()
+            };
             let label = script::heading(&library.game, behavior) + &way;
-            findings.push(Finding { behavior: behavior.id, step: None, label, tally: tally(behavior.id) });
-            findings.extend(behavior.steps.iter().filter(|_| tally(behavior.id).ran > 0).map(|step| Finding {
+            findings.push(Finding {
                 behavior: behavior.id,
-                step: Some(step.id),
-                label: format!("{} in {}{way}", script::call(step), behavior.goal),
-                tally: tally(step.id),
-            }));
+                step: None,
+                label,
+                tally: tally(behavior.id),
+            });
+            findings.extend(behavior.steps.iter().filter(|_| tally(behavior.id).ran > 0).map(
+                |step| Finding {
+                    behavior: behavior.id,
+                    step: Some(step.id),
+                    label: format!("{} in {}{way}", script::call(step), behavior.goal),
+                    tally: tally(step.id),
+                },
+            ));
         }
-        let (never_ran, mut failing): (Vec<Finding>, _) = findings.into_iter().partition(|it| it.tally.ran == 0);
+        let (never_ran, mut failing): (Vec<Finding>, _) =
+            findings.into_iter().partition(|it| it.tally.ran == 0);
         failing.retain(|finding| finding.tally.failed > 0);
         failing.sort_by_key(|finding| std::cmp::Reverse(finding.tally.failed));
         Self { never_ran, failing }

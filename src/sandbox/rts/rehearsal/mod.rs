@@ -100,20 +100,31 @@ struct Lineup {
 
 impl Lineup {
     fn start(&self, Fixture { map, opponent, side, seed }: Fixture<'_>) -> Result<Match, Error> {
-        Match::between(map, self.player.for_this_thread(), side, self.opponents[opponent].for_this_thread(), seed)
+        Match::between(
+            map,
+            self.player.for_this_thread(),
+            side,
+            self.opponents[opponent].for_this_thread(),
+            seed,
+        )
     }
 }
 
 impl Rehearsal {
     fn fixtures(&self) -> impl Iterator<Item = Fixture<'_>> {
-        let pairs = self.maps.iter().flat_map(|map| (0..self.opponents.len()).map(move |opponent| (map, opponent)));
+        let pairs = self
+            .maps
+            .iter()
+            .flat_map(|map| (0..self.opponents.len()).map(move |opponent| (map, opponent)));
         let seated = pairs.flat_map(|(map, opponent)| [0, 1].map(|side| (map, opponent, side)));
-        seated
-            .flat_map(|(map, opponent, side)| self.seeds.clone().map(move |seed| Fixture { map, opponent, side, seed }))
+        seated.flat_map(|(map, opponent, side)| {
+            self.seeds.clone().map(move |seed| Fixture { map, opponent, side, seed })
+        })
     }
 
     fn lineup(&self, player: &Player) -> Lineup {
-        let opponents = self.opponents.iter().map(|opponent| Understudies::of(&opponent.player)).collect();
+        let opponents =
+            self.opponents.iter().map(|opponent| Understudies::of(&opponent.player)).collect();
         Lineup { player: Understudies::of(player), opponents }
     }
 
@@ -128,40 +139,69 @@ impl Rehearsal {
     }
 
     /// Plays every game. `go_on` is called after each, from any thread, and cancels the rest by returning false.
-    pub fn run(&self, player: &Player, go_on: impl Fn() -> bool + Sync) -> Result<Vec<Played>, Error> {
+    pub fn run(
+        &self,
+        player: &Player,
+        go_on: impl Fn() -> bool + Sync,
+    ) -> Result<Vec<Played>, Error> {
         self.run_watching(player, Watch::Nothing, go_on).map(|results| results.games)
     }
 
     /// As [`Self::run`], and counts what a library's behaviors do.
-    pub fn run_counting(&self, player: &Player, go_on: impl Fn() -> bool + Sync) -> Result<Results, Error> {
+    pub fn run_counting(
+        &self,
+        player: &Player,
+        go_on: impl Fn() -> bool + Sync,
+    ) -> Result<Results, Error> {
         self.run_watching(player, Watch::Counts, go_on)
     }
 
-    fn run_watching(&self, player: &Player, watch: Watch, go_on: impl Fn() -> bool + Sync) -> Result<Results, Error> {
+    fn run_watching(
+        &self,
+        player: &Player,
+        watch: Watch,
+        go_on: impl Fn() -> bool + Sync,
+    ) -> Result<Results, Error> {
         let lineup = self.lineup(player);
         let ends = each(self.fixtures().collect(), go_on, |fixture| {
             let mut game = lineup.start(fixture)?;
             let Fixture { map, opponent, side, seed } = fixture;
-            game.seat_mut(side).planner_mut().into_iter().for_each(|planner| planner.watch(watch));
+            if let Some(planner) = game.seat_mut(side).planner_mut() {
+                planner.watch(watch);
+            }
             let (result, cycles) = (Finish::of(game.run(), side), game.world().time());
             let opponent = self.opponents[opponent].name.clone();
             let played = Played { map: map.name.clone(), opponent, side, seed, result, cycles };
-            Ok((played, game.seat(side).planner().map(|planner| planner.tallies().clone()).unwrap_or_default()))
+            Ok((
+                played,
+                game.seat(side)
+                    .planner()
+                    .map(|planner| planner.tallies().clone())
+                    .unwrap_or_default(),
+            ))
         })?;
         let mut results = Results::default();
         for (played, tallies) in ends {
             results.games.push(played);
-            tallies.into_iter().for_each(|(id, tally)| *results.tallies.entry(id).or_default() += tally);
+            for (id, tally) in tallies {
+                *results.tallies.entry(id).or_default() += tally;
+            }
         }
         Ok(results)
     }
 
     /// Plays every game once with each of a library's behaviors for its top goal, and returns how those and the
     /// behaviors below them fared, for [`Library::remember`]. `go_on` is as for [`Self::run`].
-    pub fn try_behaviors(&self, library: &Library, go_on: impl Fn() -> bool + Sync) -> Result<Vec<Outcome>, Error> {
+    pub fn try_behaviors(
+        &self,
+        library: &Library,
+        go_on: impl Fn() -> bool + Sync,
+    ) -> Result<Vec<Outcome>, Error> {
         let (lineup, behaviors) =
             (self.lineup(&Player::Library(library.for_shipping().into())), top_behaviors(library));
-        let trials = self.fixtures().flat_map(|fixture| behaviors.iter().map(move |behavior| (fixture, *behavior)));
+        let trials = self
+            .fixtures()
+            .flat_map(|fixture| behaviors.iter().map(move |behavior| (fixture, *behavior)));
         let outcomes = each(trials.collect(), go_on, |(fixture, behavior)| {
             let mut game = lineup.start(fixture)?;
             if let Some(planner) = game.seat_mut(fixture.side).planner_mut() {
@@ -170,7 +210,8 @@ impl Rehearsal {
             }
             let score = Finish::of(game.run(), fixture.side).score();
             let planner = game.seat_mut(fixture.side).planner_mut();
-            let mut outcomes = planner.map(|planner| planner.take_outcomes(score)).unwrap_or_default();
+            let mut outcomes =
+                planner.map(|planner| planner.take_outcomes(score)).unwrap_or_default();
             // The game judges the top behavior, even one that gave up along the way.
             for outcome in outcomes.iter_mut().filter(|outcome| outcome.behavior == behavior) {
                 outcome.score = score * f64::from(outcome.runs);
@@ -184,7 +225,10 @@ impl Rehearsal {
 fn top_behaviors(library: &Library) -> Vec<Id> {
     let top = library.top.clone().or_else(|| library.game.root_goal()).map(|top| top.name);
     let behaviors = library.edited_behaviors().into_iter();
-    behaviors.filter(|behavior| Some(&behavior.goal) == top.as_ref()).map(|behavior| behavior.id).collect()
+    behaviors
+        .filter(|behavior| Some(&behavior.goal) == top.as_ref())
+        .map(|behavior| behavior.id)
+        .collect()
 }
 
 fn each<Job: Send, Done: Send>(
@@ -192,8 +236,10 @@ fn each<Job: Send, Done: Send>(
     go_on: impl Fn() -> bool + Sync,
     work: impl Fn(Job) -> Result<Done, Error> + Sync,
 ) -> Result<Vec<Done>, Error> {
-    let checked =
-        |job| work(job).and_then(|done| go_on().then_some(done).ok_or_else(|| Error::new("it was cancelled")));
+    let checked = |job| {
+        work(job)
+            .and_then(|done| go_on().then_some(done).ok_or_else(|| Error::new("it was cancelled")))
+    };
     // Games differ much in length, so each is a task of its own.
     jobs.into_par_iter().with_max_len(1).map(checked).collect()
 }

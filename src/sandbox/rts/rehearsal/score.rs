@@ -37,7 +37,8 @@ impl Played {
     }
 
     pub fn is_rematch_of(&self, other: &Self) -> bool {
-        (self.seed, self.side, &self.map, &self.opponent) == (other.seed, other.side, &other.map, &other.opponent)
+        (self.seed, self.side, &self.map, &self.opponent)
+            == (other.seed, other.side, &other.map, &other.opponent)
     }
 }
 
@@ -49,9 +50,12 @@ impl Score {
             .map(|finish| games.iter().filter(|game| game.result == finish).count());
         let mean = (won as f64 + drawn as f64 / 2.0) / games.len() as f64;
         let n = games.iter().map(|game| game.gist()).collect::<BTreeSet<_>>().len() as f64;
-        let (centre, reach) =
-            (mean + Z * Z / (2.0 * n), Z * (mean * (1.0 - mean) / n + (Z / (2.0 * n)).powi(2)).sqrt());
-        let [low, high] = [centre - reach, centre + reach].map(|end| (end / (1.0 + Z * Z / n)).clamp(0.0, 1.0));
+        let (centre, reach) = (
+            mean + Z * Z / (2.0 * n),
+            Z * (mean * (1.0 - mean) / n + (Z / (2.0 * n)).powi(2)).sqrt(),
+        );
+        let [low, high] =
+            [centre - reach, centre + reach].map(|end| (end / (1.0 + Z * Z / n)).clamp(0.0, 1.0));
         (!games.is_empty()).then_some(Self { won, drawn, lost, mean, low, high })
     }
 
@@ -64,13 +68,19 @@ impl Score {
 impl Comparison {
     /// `None` if they share no game.
     pub fn of<'a>(games: impl IntoIterator<Item = &'a Played>, earlier: &[Played]) -> Option<Self> {
-        let earlier: std::collections::HashMap<_, _> =
-            earlier.iter().map(|game| ((game.seed, game.side, &game.map, &game.opponent), game)).collect();
-        let pair = |game: &'a Played| Some((game, *earlier.get(&(game.seed, game.side, &game.map, &game.opponent))?));
+        let earlier: std::collections::HashMap<_, _> = earlier
+            .iter()
+            .map(|game| ((game.seed, game.side, &game.map, &game.opponent), game))
+            .collect();
+        let pair = |game: &'a Played| {
+            Some((game, *earlier.get(&(game.seed, game.side, &game.map, &game.opponent))?))
+        };
         let pairs: Vec<(&Played, &Played)> = games.into_iter().filter_map(pair).collect();
         let gain = |(now, then): &(&Played, &Played)| now.result.score() - then.result.score();
         let moved = |sign: f64| pairs.iter().filter(move |pair| gain(pair) * sign > 0.0);
-        let distinct = |sign| moved(sign).map(|(now, then)| (now.gist(), then.gist())).collect::<BTreeSet<_>>().len();
+        let distinct = |sign| {
+            moved(sign).map(|(now, then)| (now.gist(), then.gist())).collect::<BTreeSet<_>>().len()
+        };
         (!pairs.is_empty()).then(|| Self {
             better: moved(1.0).count(),
             worse: moved(-1.0).count(),

@@ -20,8 +20,13 @@ impl Understudies {
     }
 
     pub fn for_this_thread(&self) -> &Player {
-        match (&self.player, rayon::current_thread_index().and_then(|thread| self.copies.get(thread))) {
-            (Player::Library(library), Some(copy)) => copy.get_or_init(|| Player::Library(unshared(library))),
+        match (
+            &self.player,
+            rayon::current_thread_index().and_then(|thread| self.copies.get(thread)),
+        ) {
+            (Player::Library(library), Some(copy)) => {
+                copy.get_or_init(|| Player::Library(unshared(library)))
+            }
             _ => &self.player,
         }
     }

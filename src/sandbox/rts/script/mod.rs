@@ -114,7 +114,10 @@ fn rush(staff: &mut Staff<'_>, unit: &Unit, soldier: &str) -> Option<Order> {
     } else if !own.moves {
         staff.train(unit, soldier, usize::MAX)
     } else {
-        own.harvests.then(|| staff.keep_house(unit)).flatten().or_else(|| staff.attack_nearest(unit))
+        own.harvests
+            .then(|| staff.keep_house(unit))
+            .flatten()
+            .or_else(|| staff.attack_nearest(unit))
     }
 }
 
@@ -125,7 +128,8 @@ fn turtle(staff: &mut Staff<'_>, unit: &Unit, current: Option<Order>) -> Option<
         return staff.train(unit, "Worker", 2);
     }
     if !own.moves {
-        let soldier = if staff.count("Ranged") < 2 * staff.count("Heavy") { "Ranged" } else { "Heavy" };
+        let soldier =
+            if staff.count("Ranged") < 2 * staff.count("Heavy") { "Ranged" } else { "Heavy" };
         return staff.train(unit, soldier, usize::MAX);
     }
     if let Some(chore) = own.harvests.then(|| staff.keep_house(unit)).flatten() {
@@ -135,16 +139,19 @@ fn turtle(staff: &mut Staff<'_>, unit: &Unit, current: Option<Order>) -> Option<
         return staff.attack_nearest(unit);
     };
     let at_home = |it: &Unit| it.cell.steps_to(home) <= TURTLE_RADIUS;
-    let threatens = |it: &Unit| at_home(it) || (at_home(unit) && it.cell.steps_to(unit.cell) <= own.range + 1);
+    let threatens =
+        |it: &Unit| at_home(it) || (at_home(unit) && it.cell.steps_to(unit.cell) <= own.range + 1);
     if let Some(intruder) = world.nearest(unit.cell, |it| it.is_enemy_of(side) && threatens(it)) {
         return Some(Order::Attack(intruder.id));
     }
     if matches!(current, Some(Order::Move(_))) {
         return None;
     }
-    let is_post =
-        |cell: Cell| (TURTLE_POST..TURTLE_RADIUS).contains(&cell.steps_to(home)) && staff.is_out_of_the_way(cell);
-    let post = staff.cell_near(unit.cell, |cell| is_post(cell) && (cell == unit.cell || world.is_free(cell)));
+    let is_post = |cell: Cell| {
+        (TURTLE_POST..TURTLE_RADIUS).contains(&cell.steps_to(home)) && staff.is_out_of_the_way(cell)
+    };
+    let post = staff
+        .cell_near(unit.cell, |cell| is_post(cell) && (cell == unit.cell || world.is_free(cell)));
     post.filter(|post| *post != unit.cell).map(Order::Move).or(current.map(|_| Order::Stop))
 }
 
@@ -163,5 +170,7 @@ fn at_random(staff: &mut Staff<'_>, unit: &Unit, luck: &mut ChaCha8Rng) -> Optio
         _ => None,
     };
     let mut near = |centre: i32| centre + luck.random_range(-4..=4);
-    chosen.or_else(|| Some(Order::Move(world.ground().clamp(Cell::new(near(unit.cell.x), near(unit.cell.y))))))
+    chosen.or_else(|| {
+        Some(Order::Move(world.ground().clamp(Cell::new(near(unit.cell.x), near(unit.cell.y)))))
+    })
 }

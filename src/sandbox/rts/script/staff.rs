@@ -12,7 +12,11 @@ pub(super) struct Staff<'a> {
 }
 
 impl<'a> Staff<'a> {
-    pub fn new(world: &'a World, executor: &'a Executor, orders: &'a mut Vec<(UnitId, Order)>) -> Self {
+    pub fn new(
+        world: &'a World,
+        executor: &'a Executor,
+        orders: &'a mut Vec<(UnitId, Order)>,
+    ) -> Self {
         Self { world, side: executor.side(), executor, orders }
     }
 
@@ -38,7 +42,8 @@ impl<'a> Staff<'a> {
     /// The kind of this name, if the unit makes it, the side has fewer than `most`, and it can pay for another.
     fn wanted(&self, unit: &Unit, name: &str, most: usize) -> Option<Kind> {
         let table = self.world.table();
-        let kind = *self.world.type_of(unit).makes.iter().find(|kind| table[**kind].name == name)?;
+        let kind =
+            *self.world.type_of(unit).makes.iter().find(|kind| table[**kind].name == name)?;
         let spent = || self.orders.iter().map(|(_, order)| order.cost(table)).sum::<i32>();
         let cost = table[kind].cost;
         (self.world.stock(self.side) >= cost
@@ -61,24 +66,35 @@ impl<'a> Staff<'a> {
     }
 
     fn site_for(&self, unit: &Unit, kind: Kind) -> Option<Order> {
-        let ordered = |cell| self.all_orders().any(|order| matches!(order, Order::Build(_, at) if at == cell));
+        let ordered = |cell| {
+            self.all_orders().any(|order| matches!(order, Order::Build(_, at) if at == cell))
+        };
         let open = |cell| self.world.is_free(cell) && !ordered(cell);
-        let roomy = |cell: Cell| cell.neighbours().iter().filter(|next| !self.world.is_built_up(**next)).count() >= 3;
-        let site = self.cell_near(unit.cell, |cell| open(cell) && roomy(cell) && self.is_out_of_the_way(cell));
+        let roomy = |cell: Cell| {
+            cell.neighbours().iter().filter(|next| !self.world.is_built_up(**next)).count() >= 3
+        };
+        let site = self
+            .cell_near(unit.cell, |cell| open(cell) && roomy(cell) && self.is_out_of_the_way(cell));
         site.or_else(|| self.cell_near(unit.cell, open)).map(|site| Order::Build(kind, site))
     }
 
     /// Whether standing on a cell leaves the way to every building and resource open.
     pub fn is_out_of_the_way(&self, cell: Cell) -> bool {
-        let fixture = |cell: &Cell| self.world.unit_at(*cell).is_some_and(|unit| !self.world.type_of(unit).moves);
+        let fixture = |cell: &Cell| {
+            self.world.unit_at(*cell).is_some_and(|unit| !self.world.type_of(unit).moves)
+        };
         !cell.neighbours().iter().any(fixture)
     }
 
     /// The nearest cell that fits; of equals, the farthest from the enemy.
     pub fn cell_near(&self, from: Cell, fits: impl Fn(Cell) -> bool) -> Option<Cell> {
-        let danger = self.world.nearest(from, |unit| unit.is_enemy_of(self.side)).map_or(from, |enemy| enemy.cell);
+        let danger = self
+            .world
+            .nearest(from, |unit| unit.is_enemy_of(self.side))
+            .map_or(from, |enemy| enemy.cell);
         (0..=SEARCH_RADIUS).find_map(|radius| {
-            let ring = (-radius..=radius).flat_map(|x| [-1, 1].map(|sign| (x, sign * (radius - x.abs()))));
+            let ring =
+                (-radius..=radius).flat_map(|x| [-1, 1].map(|sign| (x, sign * (radius - x.abs()))));
             let cells = ring.map(|(x, y)| Cell::new(from.x + x, from.y + y));
             cells.filter(|cell| fits(*cell)).max_by_key(|cell| cell.steps_to(danger))
         })
@@ -86,7 +102,9 @@ impl<'a> Staff<'a> {
 
     /// A worker's duties: a base, then a barracks, then harvesting.
     pub fn keep_house(&self, unit: &Unit) -> Option<Order> {
-        self.build_first(unit, "Base").or_else(|| self.build_first(unit, "Barracks")).or_else(|| self.harvest(unit))
+        self.build_first(unit, "Base")
+            .or_else(|| self.build_first(unit, "Barracks"))
+            .or_else(|| self.harvest(unit))
     }
 
     /// Stays with the resource that the unit has, and otherwise takes the nearest.
@@ -95,7 +113,9 @@ impl<'a> Staff<'a> {
             return Some(order);
         }
         self.world.nearest_stockpile(self.side, unit.cell)?;
-        self.world.nearest(unit.cell, |it| self.world.type_of(it).is_resource).map(|it| Order::Harvest(it.id))
+        self.world
+            .nearest(unit.cell, |it| self.world.type_of(it).is_resource)
+            .map(|it| Order::Harvest(it.id))
     }
 
     pub fn attack_nearest(&self, unit: &Unit) -> Option<Order> {

@@ -37,7 +37,11 @@ fn running() -> (Window, Farm) {
         let mut entry = farm.tick();
         entry["actions"] = told("Pick", plant);
         entry["actions"][0]["goals"] = json!(["Harvest()", format!("Tend({plant})")]);
-        assert_eq!(farm.ask(&mut window, &entry)["actions"], json!([]), "the game's own actions are not sent back");
+        assert_eq!(
+            farm.ask(&mut window, &entry)["actions"],
+            json!([]),
+            "the game's own actions are not sent back"
+        );
         farm.carry_out(&entry["actions"][0]);
     }
     farm.play(&mut window);
@@ -47,7 +51,10 @@ fn running() -> (Window, Farm) {
     window.click("Rehearse");
     listen(&mut window, "Run");
     let mut farm = Farm::connect(&window, &[false, true, false]);
-    assert_eq!(farm.ask(&mut window, &json!({"start": {"goal": "Harvest()", "actors": [1]}}))["status"], "running");
+    assert_eq!(
+        farm.ask(&mut window, &json!({"start": {"goal": "Harvest()", "actors": [1]}}))["status"],
+        "running"
+    );
     (window, farm)
 }
 
@@ -65,7 +72,11 @@ fn any_of_its_actions_is_given_by_clicks_and_forms_and_recorded() {
     window.click("plant p0");
     assert_eq!(farm.play(&mut window), told("Pick", "p0"));
     window.click("Dig");
-    let between = window.control("plant p0").rect().center().lerp(window.control("plant p1").rect().center(), 0.5);
+    let between = window
+        .control("plant p0")
+        .rect()
+        .center()
+        .lerp(window.control("plant p1").rect().center(), 0.5);
     window.gesture(PointerButton::Primary, between, between);
     assert_eq!(farm.play(&mut window)[0]["args"], json!({"at": [3, 4]}));
     window.click("Sing");
@@ -73,12 +84,18 @@ fn any_of_its_actions_is_given_by_clicks_and_forms_and_recorded() {
     window.click("Raise verses");
     window.click("No");
     window.click("Give Sing");
-    assert_eq!(farm.play(&mut window)[0]["args"], json!({"song": "Oats", "verses": 2, "loud": false}));
+    assert_eq!(
+        farm.play(&mut window)[0]["args"],
+        json!({"song": "Oats", "verses": 2, "loud": false})
+    );
 
     drop(farm);
     window.watch_for("Ended at time 5");
     let trace = window.trace(TRACE);
-    assert_eq!(actions(&trace), ["1 Water(p0)", "1 Pick(p0)", "1 Dig([3, 4])", "1 Sing(Oats, 2, false)"]);
+    assert_eq!(
+        actions(&trace),
+        ["1 Water(p0)", "1 Pick(p0)", "1 Dig([3, 4])", "1 Sing(Oats, 2, false)"]
+    );
     assert_eq!(goals(&trace, Status::Authored), [&["Tend(p0)"][..], &["Tend(p0)"], &[], &[]]);
 }
 
@@ -86,7 +103,8 @@ fn any_of_its_actions_is_given_by_clicks_and_forms_and_recorded() {
 fn its_stated_moves_are_given_with_the_keys_however_it_reports_them() {
     let mut window = Window::on(|folder| {
         let axes = ["x", "y"].map(|name| json!({"name": name, "type": "number"}));
-        let moves = [("x", [1, 0]), ("y", [0, 1])].map(|(axis, by)| json!({"action": "Push", "param": axis, "by": by}));
+        let moves = [("x", [1, 0]), ("y", [0, 1])]
+            .map(|(axis, by)| json!({"action": "Push", "param": axis, "by": by}));
         let game = json!({
             "format": "playact-game/2", "name": "farm",
             "actions": [{"name": "Push", "params": axes}], "controls": {"moves": moves},
@@ -118,10 +136,17 @@ fn a_bad_line_is_refused_and_shown_and_each_level_is_a_trace() {
     let (mut window, mut farm) = recording(&[false]);
     let mut entry = farm.tick();
     entry["actions"] = told("Pik", "p0");
-    assert!(farm.ask(&mut window, &entry)["error"].as_str().unwrap().contains("no action called Pik"));
+    assert!(
+        farm.ask(&mut window, &entry)["error"].as_str().unwrap().contains("no action called Pik")
+    );
     window.expect("The game's last line was refused");
     let header = |game: &str| json!({"format": "playact-trace/1", "game": game});
-    assert!(farm.ask(&mut window, &header("mine"))["error"].as_str().unwrap().contains("the game is farm"));
+    assert!(
+        farm.ask(&mut window, &header("mine"))["error"]
+            .as_str()
+            .unwrap()
+            .contains("the game is farm")
+    );
 
     for (time, name) in [(7, "Water"), (0, "Pick")] {
         farm.ask(&mut window, &header("farm"));
@@ -180,11 +205,16 @@ fn it_is_held_at_a_failure_looked_back_on_taken_over_and_learned_from() {
     assert!(trace.header.correction.as_ref().unwrap().from.unwrap() > 3.0);
     assert_eq!(actions(&trace)[..2], ["1 Pick(p0)", "1 Pick(p1)"]);
     assert_eq!(goals(&trace, Status::Authored).last().unwrap(), &["Harvest()", "Tend(p1)"]);
-    let library = files::load_library(&window.path("behaviors/demonstration.library.json")).unwrap();
-    assert!(library.behaviors.iter().flat_map(|it| &it.steps).any(|step| step.task.name() == "Water"));
+    let library =
+        files::load_library(&window.path("behaviors/demonstration.library.json")).unwrap();
+    assert!(
+        library.behaviors.iter().flat_map(|it| &it.steps).any(|step| step.task.name() == "Water")
+    );
 
     window.press(Key::Space);
-    (0..4).for_each(|_| drop(farm.play(&mut window)));
+    for _ in 0..4 {
+        drop(farm.play(&mut window));
+    }
     assert_eq!(farm.picked, [true; 3]);
 }
 
@@ -229,7 +259,8 @@ fn why_tells_of_a_group_that_gathers_and_of_a_step_that_was_forced() {
         let game = files::load_game(&folder.join("farm.game.json")).unwrap();
         let script = "behavior Harvest()\n  repeat Pick(nearest plant), in groups of 3";
         let mut behaviors = Library::from_script(script, &game).unwrap().edited_behaviors();
-        (behaviors[0].patience, behaviors[0].steps[0].precedents) = (Some(1.0), vec![Situation::default()]);
+        (behaviors[0].patience, behaviors[0].steps[0].precedents) =
+            (Some(1.0), vec![Situation::default()]);
         std::fs::create_dir(folder.join("behaviors")).unwrap();
         let library = Library { behaviors, ..Library::empty(game) };
         crate::program::put(&folder.join("behaviors/farm.library.json"), library.to_json());
@@ -255,7 +286,8 @@ fn a_web_request_is_dropped_and_the_window_goes_on_listening() {
     listen(&mut window, "Start recording");
     let mut page = std::net::TcpStream::connect(Farm::address(&window)).unwrap();
     let tick = json!({"time": 0, "state": {"entities": [{"id": "intruder", "kind": "farmer"}]}});
-    page.write_all(format!("POST / HTTP/1.1\r\nHost: localhost\r\n\r\n{tick}\n").as_bytes()).unwrap();
+    page.write_all(format!("POST / HTTP/1.1\r\nHost: localhost\r\n\r\n{tick}\n").as_bytes())
+        .unwrap();
     assert_eq!(std::io::read_to_string(page).unwrap_or_default(), "");
     window.wait_for("Waiting for your game");
     Farm::connect(&window, &[true]).play(&mut window);
@@ -270,7 +302,9 @@ fn a_recording_that_outgrows_its_memory_is_saved_with_every_change() {
     first["actions"] = told("Pick", "p0");
     // Each new version of it takes over 200 KB.
     let mut well = json!({"id": "well", "kind": "well", "sign": "none"});
-    (0..9000).for_each(|number| well[format!("a{number}")] = json!(0));
+    for number in 0..9000 {
+        well[format!("a{number}")] = json!(0);
+    }
     first["state"]["entities"].as_array_mut().unwrap().push(well);
     farm.ask(&mut window, &first);
     for time in 2..TICKS {
@@ -281,5 +315,7 @@ fn a_recording_that_outgrows_its_memory_is_saved_with_every_change() {
     window.click("Finish");
     let text = std::fs::read_to_string(window.path(TRACE)).unwrap();
     assert_eq!(text.lines().count(), TICKS);
-    assert!(text.lines().zip(0..).skip(2).all(|(line, time)| line.contains(&format!("\"day {time}\""))));
+    assert!(
+        text.lines().zip(0..).skip(2).all(|(line, time)| line.contains(&format!("\"day {time}\"")))
+    );
 }

@@ -42,7 +42,11 @@ pub struct Farm {
 impl Farm {
     /// The address that the window shows.
     pub fn address(window: &Window) -> String {
-        window.words().iter().find_map(|it| Some(it.strip_prefix("Waiting for your game on ")?.to_owned())).unwrap()
+        window
+            .words()
+            .iter()
+            .find_map(|it| Some(it.strip_prefix("Waiting for your game on ")?.to_owned()))
+            .unwrap()
     }
 
     pub fn connect(window: &Window, dry: &[bool]) -> Self {
@@ -50,14 +54,22 @@ impl Farm {
         assert!(address.starts_with("127.0.0.1:"), "{address}");
         let stream = TcpStream::connect(address).unwrap();
         stream.set_read_timeout(Some(Duration::from_millis(2))).unwrap();
-        Self { time: 0, dry: dry.into(), picked: vec![false; dry.len()], ended: None, socket: BufReader::new(stream) }
+        Self {
+            time: 0,
+            dry: dry.into(),
+            picked: vec![false; dry.len()],
+            ended: None,
+            socket: BufReader::new(stream),
+        }
     }
 
     pub fn tick(&mut self) -> Json {
         let plant = |place: usize| json!({"id": format!("p{place}"), "kind": "plant", "x": 2 + 2 * place, "y": 4, "dry": self.dry[place], "picked": self.picked[place]});
-        let entities =
-            [json!({"id": 1, "kind": "farmer", "x": 0, "y": 0})].into_iter().chain((0..self.dry.len()).map(plant));
-        let (entities, ended) = (Vec::from_iter(entities), self.ended.take().map(|ok| json!({"actor": 1, "ok": ok})));
+        let entities = [json!({"id": 1, "kind": "farmer", "x": 0, "y": 0})]
+            .into_iter()
+            .chain((0..self.dry.len()).map(plant));
+        let (entities, ended) =
+            (Vec::from_iter(entities), self.ended.take().map(|ok| json!({"actor": 1, "ok": ok})));
         self.time += 1;
         json!({"time": self.time, "state": {"entities": entities}, "ended": Vec::from_iter(ended)})
     }
@@ -66,7 +78,9 @@ impl Farm {
         let plant = action["args"]["plant"].as_str().map(|id| id[1..].parse::<usize>().unwrap());
         self.ended = Some(match (action["name"].as_str().unwrap(), plant) {
             ("Water", Some(plant)) => std::mem::take(&mut self.dry[plant]),
-            ("Pick", Some(plant)) => !self.dry[plant] && !std::mem::replace(&mut self.picked[plant], true),
+            ("Pick", Some(plant)) => {
+                !self.dry[plant] && !std::mem::replace(&mut self.picked[plant], true)
+            }
             _ => true,
         });
     }
@@ -82,7 +96,10 @@ impl Farm {
             window.harness.step();
             match self.socket.read_line(&mut line) {
                 Ok(_) => return Some(serde_json::from_str(&line).unwrap()),
-                Err(error) => assert!(matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut), "{error}"),
+                Err(error) => assert!(
+                    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut),
+                    "{error}"
+                ),
             }
         }
         None
@@ -91,7 +108,9 @@ impl Farm {
     /// Waits for the answer, and does what it says.
     pub fn obey(&mut self, window: &mut Window) -> Json {
         let answer = self.receive(window, 5000).expect("the window never answered");
-        answer["actions"].as_array().into_iter().flatten().for_each(|action| self.carry_out(action));
+        for action in answer["actions"].as_array().into_iter().flatten() {
+            self.carry_out(action);
+        }
         window.settle();
         answer
     }

@@ -30,13 +30,20 @@ fn a_walk_shows_its_order_its_path_and_its_key() {
     game.ask(&mut window, &json!({"time": 0, "state": vault_state([1, 4], [7, 4], [0, 0], false)}));
     let before = paths(&window, 7, false);
     window.click("hero");
-    ["GrabAt(gem)", "A path of 6 to (7, 4)", "Keys: Right", "Taught in "].into_iter().for_each(|it| window.expect(it));
-    assert_eq!(paths(&window, 7, false) - before, 2, "on the board, and beside the teaching moment");
+    for it in ["GrabAt(gem)", "A path of 6 to (7, 4)", "Keys: Right", "Taught in "] {
+        window.expect(it);
+    }
+    assert_eq!(
+        paths(&window, 7, false) - before,
+        2,
+        "on the board, and beside the teaching moment"
+    );
 }
 
 #[test]
 fn steering_shows_each_pull_as_it_is_now() {
-    let script = "behavior Survive()\n  repeat Steer(4 * avoid(any fox) - 0.5 * toward(any burrow))";
+    let script =
+        "behavior Survive()\n  repeat Steer(4 * avoid(any fox) - 0.5 * toward(any burrow))";
     let mut window = Window::on(|folder| write_field(folder, script));
     let mut game = run(&mut window, "Survive()", "hare");
     game.ask(&mut window, &json!({"time": 0, "state": field_state(2.0)}));
@@ -50,9 +57,15 @@ fn steering_shows_each_pull_as_it_is_now() {
     ] {
         window.expect(words);
     }
-    assert_eq!(paths(&window, 3, true) - before, 3, "an arrow for each pull, and one for their sum");
+    assert_eq!(
+        paths(&window, 3, true) - before,
+        3,
+        "an arrow for each pull, and one for their sum"
+    );
     game.ask(&mut window, &json!({"time": 1, "state": field_state(-1.0)}));
-    ["4 * avoid(any fox) pulls (4, 0)", "Keys: Right"].into_iter().for_each(|words| window.expect(words));
+    for words in ["4 * avoid(any fox) pulls (4, 0)", "Keys: Right"] {
+        window.expect(words);
+    }
 }
 
 #[test]
@@ -64,10 +77,18 @@ fn reflexes_show_their_sums_on_every_channel() {
     let mut window = Window::on(|folder| write_field(folder, script));
     let mut game = run(&mut window, "Survive()", "hare");
     for time in 0..3 {
-        game.ask(&mut window, &json!({"time": time, "state": field_state(2.0), "ended": [{"actor": "hare"}]}));
+        game.ask(
+            &mut window,
+            &json!({"time": time, "state": field_state(2.0), "ended": [{"actor": "hare"}]}),
+        );
     }
     window.click("hare");
-    for words in ["Left and Thump", "2 * actor.fear was 6", "-distance(actor, any fox) was -2", "The sum was 3.5"] {
+    for words in [
+        "Left and Thump",
+        "2 * actor.fear was 6",
+        "-distance(actor, any fox) was -2",
+        "The sum was 3.5",
+    ] {
         window.expect(words);
     }
     window.click("Freeze: its guard does not hold");

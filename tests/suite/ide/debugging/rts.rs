@@ -34,7 +34,11 @@ fn at_first_attack() -> Window {
 
 fn rewind_to_start(window: &mut Window) {
     let ruler = window.control("Time ruler").rect();
-    window.gesture(PointerButton::Primary, ruler.center(), ruler.left_center() - egui::vec2(20.0, 0.0));
+    window.gesture(
+        PointerButton::Primary,
+        ruler.center(),
+        ruler.left_center() - egui::vec2(20.0, 0.0),
+    );
     assert_eq!(window.gauge("Cycle"), 0.0);
 }
 
@@ -49,8 +53,14 @@ fn a_run_is_the_very_game_that_a_rehearsal_plays() {
     window.watch_for(" at cycle ");
 
     let library = Player::Library(Arc::new(files::load_library(&window.path(LIBRARY)).unwrap()));
-    let mut game =
-        Match::between(&load_map("meadow-8").unwrap(), &library, 1, &Player::Script(Script::Random), 1).unwrap();
+    let mut game = Match::between(
+        &load_map("meadow-8").unwrap(),
+        &library,
+        1,
+        &Player::Script(Script::Random),
+        1,
+    )
+    .unwrap();
     game.run();
     assert_eq!(window.gauge("Cycle"), f64::from(game.world().time()));
 
@@ -156,9 +166,10 @@ fn a_step_is_broken_on_from_the_goal_tree() {
 #[test]
 fn an_edit_applies_to_the_running_game_and_the_past_keeps_the_library_that_it_had() {
     let mut window = at_first_attack();
-    let (cycle, library) = (window.gauge("Cycle"), files::load_library(&window.path(LIBRARY)).unwrap());
-    let edited =
-        script::text(&library).replace("KillUnit(nearest entity where enemy)", "KillUnit(nearest Worker where enemy)");
+    let (cycle, library) =
+        (window.gauge("Cycle"), files::load_library(&window.path(LIBRARY)).unwrap());
+    let edited = script::text(&library)
+        .replace("KillUnit(nearest entity where enemy)", "KillUnit(nearest Worker where enemy)");
     let mut library = library.clone();
     library.apply_script(&edited).unwrap();
     std::fs::write(window.path(LIBRARY), library.to_json()).unwrap();
@@ -176,7 +187,8 @@ fn the_moment_that_is_shown_is_pinned() {
     window.click("Worker 5: Build Barracks*");
     window.click("Pin what Worker 5 does");
     window.press(Key::Enter);
-    let pins: Vec<_> = std::fs::read_dir(window.path("pins")).unwrap().map(|it| it.unwrap().path()).collect();
+    let pins: Vec<_> =
+        std::fs::read_dir(window.path("pins")).unwrap().map(|it| it.unwrap().path()).collect();
     let pin = files::read_text(&pins[0]).unwrap();
     assert!(pin.contains("Build") && !pin.contains("Attack"), "{pin}");
 }
@@ -197,7 +209,8 @@ fn a_goal_is_tried_on_one_actor() {
 #[test]
 fn a_rewound_stretch_that_was_taken_over_is_saved_annotated_and_learned() {
     let mut window = at_first_attack();
-    let (cycle, before) = (window.gauge("Cycle"), files::load_library(&window.path(LIBRARY)).unwrap());
+    let (cycle, before) =
+        (window.gauge("Cycle"), files::load_library(&window.path(LIBRARY)).unwrap());
     window.click("Show it otherwise");
     assert_eq!(window.gauge("Cycle"), cycle - 1.0);
     window.right_click("Base 4");
@@ -209,7 +222,8 @@ fn a_rewound_stretch_that_was_taken_over_is_saved_annotated_and_learned() {
     let (correction, given) = (trace.header.correction.clone().unwrap(), actions(&trace));
     assert_eq!(correction.from, Some(cycle - 1.0));
     assert_eq!(trace.entries[0].tick.time, 0.0, "the run that led up to it is kept");
-    let shown = given.iter().position(|it| *it == format!("{} Attack(4)", correction.actors[0])).unwrap();
+    let shown =
+        given.iter().position(|it| *it == format!("{} Attack(4)", correction.actors[0])).unwrap();
     assert_eq!(goals(&trace, Status::Authored)[shown], ["WinGame()", "KillUnit(\"4\")"]);
     assert_eq!(given.iter().filter(|action| action.contains("Attack")).count(), 1);
     let after = files::load_library(&window.path(LIBRARY)).unwrap();
@@ -250,7 +264,10 @@ fn a_correction_is_kept_but_not_learned_when_a_teacher_is_missing() {
         window.click(control);
     }
     window.expect("was learned from light-rush-canyon, which is not in the project");
-    assert!(window.trace(CORRECTION).header.correction.unwrap().actors.is_empty(), "the whole side was taken");
+    assert!(
+        window.trace(CORRECTION).header.correction.unwrap().actors.is_empty(),
+        "the whole side was taken"
+    );
     assert_eq!(std::fs::read(window.path(LIBRARY)).unwrap(), before);
 }
 
@@ -276,5 +293,8 @@ fn goals_are_declared_while_demonstrating() {
     window.press(Key::S);
     window.click("Finish");
     let declared = goals(&window.trace("traces/demonstration.trace.jsonl"), Status::Authored);
-    assert_eq!(declared, [&["WinGame()", "GatherResources(1)"][..], &["WinGame()"], &["WinGame()"], &[]]);
+    assert_eq!(
+        declared,
+        [&["WinGame()", "GatherResources(1)"][..], &["WinGame()"], &["WinGame()"], &[]]
+    );
 }

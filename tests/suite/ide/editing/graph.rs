@@ -13,7 +13,8 @@ fn on_graph() -> Window {
 fn steps_are_moved_added_and_removed_and_each_is_one_step_to_undo() {
     let mut window = on_graph();
     let learned = saved(&window);
-    let [water, pick] = [&format!("Node {WATER}"), "Node Pick(crop)"].map(|name| window.control(name).rect());
+    let [water, pick] =
+        [&format!("Node {WATER}"), "Node Pick(crop)"].map(|name| window.control(name).rect());
     window.gesture(PointerButton::Primary, pick.center(), water.center_top() + vec2(0.0, 2.0));
     assert_eq!(tend(&window), ["Pick(crop)", WATER]);
     window.right_click("Node Pick(crop)");
@@ -24,7 +25,9 @@ fn steps_are_moved_added_and_removed_and_each_is_one_step_to_undo() {
     window.press(Key::ArrowDown);
     window.press(Key::Delete);
     assert_eq!(tend(&window), ["try Weed(crop)", WATER]);
-    for label in ["remove Pick(crop)", "switch on \"may fail\"", "move Weed", "add Weed(crop)", "move Pick"] {
+    for label in
+        ["remove Pick(crop)", "switch on \"may fail\"", "move Weed", "add Weed(crop)", "move Pick"]
+    {
         window.press_with(Modifiers::COMMAND, Key::Z);
         window.expect(label);
     }
@@ -51,7 +54,10 @@ fn a_guard_a_description_and_an_actor_are_picked_from_what_fits() {
     window.click("Change the crop");
     window.click("Alternative plant with the greatest size where not picked: 12 for, 0 against");
     window.click("Apply");
-    assert_eq!(code_of(&saved(&window), "Harvest")[1], "repeat Tend(plant with the greatest size where not picked)");
+    assert_eq!(
+        code_of(&saved(&window), "Harvest")[1],
+        "repeat Tend(plant with the greatest size where not picked)"
+    );
 }
 
 #[test]
@@ -114,9 +120,9 @@ fn an_edit_whose_step_is_no_longer_learned_is_shown_and_can_be_reverted() {
     window.click(&format!("Node {WATER}"));
     window.click("It may fail");
     window.press_with(Modifiers::COMMAND, Key::L);
-    ["friday", "monday", "sunday", "tuesday", "Learn", "Show 1 warning"]
-        .into_iter()
-        .for_each(|name| window.click(name));
+    for name in ["friday", "monday", "sunday", "tuesday", "Learn", "Show 1 warning"] {
+        window.click(name);
+    }
     window.expect("Kept, but not made: that step is no longer learned.");
     window.click("Revert switch on*");
     assert!(saved(&window).edits.changes.is_empty());
@@ -131,7 +137,10 @@ fn a_behavior_is_written_where_nothing_was_learned() {
     window.click("Behaviors");
     window.choose("Write a behavior", "Write Tend");
     window.choose("Add a step", "Add the action Pick");
-    let library = playact::internal::project::files::load_library(&window.path("behaviors/test.library.json")).unwrap();
+    let library = playact::internal::project::files::load_library(
+        &window.path("behaviors/test.library.json"),
+    )
+    .unwrap();
     assert_eq!(code_of(&library, "Tend"), ["behavior Tend(crop)", "Pick(crop)"]);
 }
 

@@ -21,9 +21,13 @@ const LIBRARY: &str = "behaviors/farm.library.json";
 /// A game that is not built in, in which plants are watered if they are dry, and then picked.
 fn farm(folder: &Path) {
     let write = |name: &str, text: String| crate::program::put(&folder.join(name), text);
-    ["traces", "behaviors"].into_iter().for_each(|name| fs::create_dir_all(folder.join(name)).unwrap());
+    for name in ["traces", "behaviors"] {
+        fs::create_dir_all(folder.join(name)).unwrap();
+    }
     write("farm.game.json", rules().game.to_json());
-    harvests().iter().for_each(|trace| write(&format!("traces/{}.trace.jsonl", trace.name), trace.to_jsonl()));
+    for trace in &harvests() {
+        write(&format!("traces/{}.trace.jsonl", trace.name), trace.to_jsonl());
+    }
     write(LIBRARY, learned(&rules(), &harvests()).to_json());
 }
 

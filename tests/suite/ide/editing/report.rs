@@ -26,7 +26,12 @@ fn click_finding(window: &mut Window, name: &str) {
 #[test]
 fn a_finding_leads_to_its_step_or_its_moment() {
     let mut window = open_with(&reported());
-    for shown in ["87%", "would have made 26 of your 30 decisions", "6 findings", "farm fits 87% of your decisions"] {
+    for shown in [
+        "87%",
+        "would have made 26 of your 30 decisions",
+        "6 findings",
+        "farm fits 87% of your decisions",
+    ] {
         window.expect(shown);
     }
     window.click("nothing in the demonstrations explains Say's words*");

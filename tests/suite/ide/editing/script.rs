@@ -61,7 +61,9 @@ fn what_is_learned_while_a_draft_is_open_is_not_taken_for_an_edit() {
     retype(&mut window, "Pick(crop)", "Pick(crop");
     window.press(Key::Escape);
     window.press_with(Modifiers::COMMAND, Key::L);
-    ["friday", "monday", "Learn"].into_iter().for_each(|name| window.click(name));
+    for name in ["friday", "monday", "Learn"] {
+        window.click(name);
+    }
     assert_eq!(saved(&window).states.len(), 1);
     retype(&mut window, "Pick(crop", "try Pick(crop)");
     window.press_with(Modifiers::COMMAND, Key::Enter);
@@ -72,7 +74,11 @@ fn what_is_learned_while_a_draft_is_open_is_not_taken_for_an_edit() {
 #[test]
 fn the_script_and_the_graph_share_the_selection() {
     let mut window = open();
-    let line = script::lines(&saved(&window)).iter().position(|line| line.code.contains("Water(")).unwrap() + 1;
+    let line = script::lines(&saved(&window))
+        .iter()
+        .position(|line| line.code.contains("Water("))
+        .unwrap()
+        + 1;
     let gutter = window.control(&format!("Line {line}:*")).rect();
     let in_text = gutter.right_center() + egui::vec2(90.0, 0.0);
     window.gesture(egui::PointerButton::Primary, in_text, in_text);
@@ -81,10 +87,15 @@ fn the_script_and_the_graph_share_the_selection() {
         use egui_kittest::kittest::NodeT;
         window.control(name).accesskit_node().toggled() == Some(egui::accesskit::Toggled::True)
     };
-    assert!(is_selected(&window, &format!("Node {WATER}")) && !is_selected(&window, "Node Pick(crop)"));
+    assert!(
+        is_selected(&window, &format!("Node {WATER}")) && !is_selected(&window, "Node Pick(crop)")
+    );
     window.click("Node Pick(crop)");
     window.click("Script");
-    assert!(is_selected(&window, &format!("Line {}:*", line + 1)) && !is_selected(&window, &format!("Line {line}:*")));
+    assert!(
+        is_selected(&window, &format!("Line {}:*", line + 1))
+            && !is_selected(&window, &format!("Line {line}:*"))
+    );
 }
 
 #[test]
@@ -98,7 +109,13 @@ fn the_line_that_is_typed_in_is_not_covered_by_the_bar_of_errors() {
     window.press_with(Modifiers::COMMAND | Modifiers::CTRL, Key::End);
     window.harness.event(egui::Event::Text("?".into()));
     window.settle();
-    let line =
-        window.harness.query_all_by_label_contains("Error: ").map(|error| error.rect().bottom()).reduce(f32::max);
-    assert!(line.is_some_and(|bottom| bottom < window.control("Apply the script").rect().top()), "{line:?}");
+    let line = window
+        .harness
+        .query_all_by_label_contains("Error: ")
+        .map(|error| error.rect().bottom())
+        .reduce(f32::max);
+    assert!(
+        line.is_some_and(|bottom| bottom < window.control("Apply the script").rect().top()),
+        "{line:?}"
+    );
 }

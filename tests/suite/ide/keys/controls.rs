@@ -19,11 +19,16 @@ fn what_was_learned_is_shown_and_is_not_saved_unless_it_is_stated() {
     let mut window = Window::on(write_vault);
     let before = saved(&window);
     window.click("Controls: 4 keys");
-    assert_eq!(window.control("How Left is given").value().as_deref(), Some("Held, like a key (learned)"));
+    assert_eq!(
+        window.control("How Left is given").value().as_deref(),
+        Some("Held, like a key (learned)")
+    );
     window.expect("Walks to something, and gives Grab there.");
     window.click("Moves");
     assert_eq!(window.control("Left x").value().as_deref(), Some("-1"));
-    ["Heading and speed", "Obstacles", "Save controls"].into_iter().for_each(|name| window.click(name));
+    for name in ["Heading and speed", "Obstacles", "Save controls"] {
+        window.click(name);
+    }
     assert_eq!(saved(&window), before);
 }
 
@@ -73,7 +78,8 @@ fn stated_controls_reach_the_game_file_and_the_library() {
         "obstacles": [{"kind": "gem", "passable": "taken or true"}],
     });
     assert_eq!(saved(&window)["controls"], expected);
-    let library = std::fs::read_dir(window.path("behaviors")).unwrap().next().unwrap().unwrap().path();
+    let library =
+        std::fs::read_dir(window.path("behaviors")).unwrap().next().unwrap().unwrap().path();
     let controls = files::load_library(&library).unwrap().game.controls;
     assert_eq!((controls.speed, controls.moves.len(), controls.moves[0].faces), (2.0, 4, true));
     window.click("Undo");

@@ -22,14 +22,20 @@ pub fn vault_state([x, y]: [i32; 2], gem: [i32; 2], exit: [i32; 2], is_taken: bo
 
 /// Each key is given again in every frame.
 fn walk(start: [i32; 2], gem: [i32; 2], exit: [i32; 2]) -> String {
-    let (mut at, mut is_taken, mut lines) = (start, false, vec![json!({"format": "playact-trace/1", "game": "vault"})]);
+    let (mut at, mut is_taken, mut lines) =
+        (start, false, vec![json!({"format": "playact-trace/1", "game": "vault"})]);
     for time in 0.. {
-        let (state, target) = (vault_state(at, gem, exit, is_taken), if is_taken { exit } else { gem });
+        let (state, target) =
+            (vault_state(at, gem, exit, is_taken), if is_taken { exit } else { gem });
         let ended = Vec::from_iter((time > 0).then(|| json!({"actor": "hero", "ok": true})));
         let ways = [("Right", [1, 0]), ("Left", [-1, 0]), ("Down", [0, 1]), ("Up", [0, -1])];
-        let way = ways.into_iter().find(|(_, [x, y])| x * (target[0] - at[0]) + y * (target[1] - at[1]) > 0);
+        let way = ways
+            .into_iter()
+            .find(|(_, [x, y])| x * (target[0] - at[0]) + y * (target[1] - at[1]) > 0);
         let key = way.map(|(key, _)| key).or((!is_taken).then_some("Grab"));
-        let actions = Vec::from_iter(key.map(|key| json!({"actor": "hero", "name": key, "goals": ["Rob()"]})));
+        let actions = Vec::from_iter(
+            key.map(|key| json!({"actor": "hero", "name": key, "goals": ["Rob()"]})),
+        );
         lines.push(json!({"time": time, "state": state, "ended": ended, "actions": actions}));
         match way {
             Some((_, [x, y])) => at = [at[0] + x, at[1] + y],
@@ -41,9 +47,9 @@ fn walk(start: [i32; 2], gem: [i32; 2], exit: [i32; 2]) -> String {
 }
 
 pub fn write_vault(folder: &Path) {
-    let keys = ["Left", "Right", "Up", "Down", "Grab"].map(|name| json!({"name": name, "sound": "step.ogg"}));
-    let throw =
-        json!({"name": "Throw", "params": [{"name": "at", "type": "entity"}, {"name": "force", "type": "number"}]});
+    let keys = ["Left", "Right", "Up", "Down", "Grab"]
+        .map(|name| json!({"name": name, "sound": "step.ogg"}));
+    let throw = json!({"name": "Throw", "params": [{"name": "at", "type": "entity"}, {"name": "force", "type": "number"}]});
     let game = json!({
         "format": "playact-game/1", "name": "vault", "actions": Vec::from_iter(keys.into_iter().chain([throw])),
         "goals": [
@@ -74,7 +80,9 @@ pub fn write_field(folder: &Path, script: &str) {
         "actions": [key("Left", "legs"), key("Right", "legs"), key("Thump", "tail"), key("Freeze", "tail")],
         "controls": {"moves": [{"action": "Left", "by": [-1, 0]}, {"action": "Right", "by": [1, 0]}], "speed": 1},
     });
-    ["behaviors", "traces"].into_iter().for_each(|name| fs::create_dir_all(folder.join(name)).unwrap());
+    for name in ["behaviors", "traces"] {
+        fs::create_dir_all(folder.join(name)).unwrap();
+    }
     put(&folder.join("field.game.json"), game.to_string());
     game["actions"].as_array_mut().unwrap().push(steer);
     let game = Game::from_json(&game.to_string()).unwrap();

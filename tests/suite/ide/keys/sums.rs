@@ -5,7 +5,8 @@ use super::games::{FIELD_LIBRARY, write_field};
 use crate::ide::window::Window;
 
 fn on_step(step: &str) -> Window {
-    let mut window = Window::on(|folder| write_field(folder, &format!("behavior Survive()\n  {step}")));
+    let mut window =
+        Window::on(|folder| write_field(folder, &format!("behavior Survive()\n  {step}")));
     window.click("Behaviors");
     window.click("Hierarchy");
     window.click("Node repeat*");
@@ -34,18 +35,25 @@ fn pulls_are_added_weighted_and_changed() {
     window.click("the velocity of");
     assert!(!window.shows("is wanted"), "a sum of pulls is a position");
     window.click("Apply");
-    assert_eq!(steps(&window), ["repeat Steer(avoid(any fox) + 0.25 * toward(nearest burrow) - velocity(actor))"]);
+    assert_eq!(
+        steps(&window),
+        ["repeat Steer(avoid(any fox) + 0.25 * toward(nearest burrow) - velocity(actor))"]
+    );
 }
 
 #[test]
 fn a_reflexs_sum_is_changed_term_by_term() {
-    let mut window = on_step("repeat if strongest(3 * actor.x - actor.y + 0.5 * abs(actor.x) - 0.3): Left()");
+    let mut window =
+        on_step("repeat if strongest(3 * actor.x - actor.y + 0.5 * abs(actor.x) - 0.3): Left()");
     window.press(Key::G);
     window.choose("Condition 1 subject 1 term 1 sign", "minus");
     set(&mut window, "Condition 1 subject 1 term 3 weight", "0.004");
     window.click("Remove Condition 1 subject 1 term 2");
     window.click("Apply");
-    assert_eq!(steps(&window), ["repeat if strongest(-3 * actor.x + 0.004 * abs(actor.x) - 0.3): Left()"]);
+    assert_eq!(
+        steps(&window),
+        ["repeat if strongest(-3 * actor.x + 0.004 * abs(actor.x) - 0.3): Left()"]
+    );
 }
 
 #[test]
@@ -57,7 +65,9 @@ fn a_skill_is_offered_as_a_new_step() {
 
 #[test]
 fn a_sum_is_put_together_from_its_terms_as_it_was() {
-    for (text, count) in [("-a + 2 * b - 0.5 * (c + d) - e - 3", 5), ("-2 * a", 1), ("a * 2 - (b - c)", 2)] {
+    for (text, count) in
+        [("-a + 2 * b - 0.5 * (c + d) - e - 3", 5), ("-2 * a", 1), ("a * 2 - (b - c)", 2)]
+    {
         let sum: Expr = text.parse().unwrap();
         assert_eq!((sum.terms().len(), Expr::sum(&sum.terms())), (count, Some(sum)));
     }

@@ -14,7 +14,11 @@ use crate::{
 
 /// The bars on an actor's lanes.
 fn bars(window: &Window, actor: &str) -> Vec<String> {
-    window.words().iter().filter_map(|words| Some(words.strip_prefix(actor)?.strip_prefix(": ")?.into())).collect()
+    window
+        .words()
+        .iter()
+        .filter_map(|words| Some(words.strip_prefix(actor)?.strip_prefix(": ")?.into()))
+        .collect()
 }
 
 #[test]
@@ -37,7 +41,10 @@ fn a_long_trace_is_lifted_and_annotated_in_jobs() {
         write_vault(folder);
         let mut trace = files::load_trace(&folder.join(FIRST)).unwrap();
         let last = trace.entries.last().unwrap().tick.state.clone();
-        trace.entries.extend((12..3000).map(|time| Entry { tick: Tick::new(time, last.clone()), ..Entry::default() }));
+        trace.entries.extend(
+            (12..3000)
+                .map(|time| Entry { tick: Tick::new(time, last.clone()), ..Entry::default() }),
+        );
         assert!(trace.is_long());
         put(&folder.join(FIRST), trace.to_jsonl());
     });
@@ -80,23 +87,39 @@ fn a_key_that_is_pressed_in_each_frame_is_one_bar_on_its_channels_lane() {
     const TRACE: &str = "traces/run.trace.jsonl";
     let mut window = Window::on(|folder| {
         write_field(folder, "behavior Survive()\n  repeat Left()");
-        let frames: [&[&str]; 7] =
-            [&["Left"], &["Left", "Thump"], &["Left", "Thump"], &["Right", "Thump"], &["Right"], &["Thump"], &[]];
+        let frames: [&[&str]; 7] = [
+            &["Left"],
+            &["Left", "Thump"],
+            &["Left", "Thump"],
+            &["Right", "Thump"],
+            &["Right"],
+            &["Thump"],
+            &[],
+        ];
         let entries = frames.iter().enumerate().map(|(time, keys)| {
             let actions = Vec::from_iter(keys.iter().map(|key| json!({"actor": "hare", "name": key})));
             json!({"time": time, "state": field_state(2.0), "ended": [{"actor": "hare"}], "actions": actions})
         });
-        let lines = [json!({"format": "playact-trace/1", "game": "field"})].into_iter().chain(entries);
+        let lines =
+            [json!({"format": "playact-trace/1", "game": "field"})].into_iter().chain(entries);
         put(&folder.join(TRACE), lines.map(|line| format!("{line}\n")).collect::<String>());
     });
-    assert_eq!(bars(&window, "hare"), ["Left, from 0", "Right, from 3", "Thump, from 1", "Thump, from 5"]);
-    let [left, thump] = ["hare: Left, from 0", "hare: Thump, from 1"].map(|name| window.control(name).rect());
+    assert_eq!(
+        bars(&window, "hare"),
+        ["Left, from 0", "Right, from 3", "Thump, from 1", "Thump, from 5"]
+    );
+    let [left, thump] =
+        ["hare: Left, from 0", "hare: Thump, from 1"].map(|name| window.control(name).rect());
     assert!(left.bottom() <= thump.top());
     assert!((left.width() - thump.width()).abs() < 1.0, "each lasts three frames");
     window.click("hare: Thump, from 1");
     window.press(Key::Num1);
-    let annotated =
-        window.trace(TRACE).actions().filter(|(_, it)| it.goals().count() == 1).map(|it| it.0).collect::<Vec<_>>();
+    let annotated = window
+        .trace(TRACE)
+        .actions()
+        .filter(|(_, it)| it.goals().count() == 1)
+        .map(|it| it.0)
+        .collect::<Vec<_>>();
     assert_eq!(annotated, [1, 2, 3]);
 }
 

@@ -8,7 +8,8 @@ use crate::ide::window::goals;
 
 const ANN: &str = "Show only gardener ann";
 const BOB: &str = "Show only sweeper bob";
-const AS_SHOWN: [&str; 4] = ["Tend(plant1) 0-20", "Tidy() 0-60", "Tend(plant2) 20-40", "Tend(plant3) 40-60"];
+const AS_SHOWN: [&str; 4] =
+    ["Tend(plant1) 0-20", "Tidy() 0-60", "Tend(plant2) 20-40", "Tend(plant3) 40-60"];
 
 #[test]
 fn a_drag_along_one_lane_annotates_that_actor_and_one_across_lanes_both() {
@@ -21,7 +22,10 @@ fn a_drag_along_one_lane_annotates_that_actor_and_one_across_lanes_both() {
     window.gesture(PointerButton::Primary, at(&window, 1.0, ANN), at(&window, 28.0, BOB));
     window.press(Key::Num3);
     assert_eq!(
-        goals(&window.trace(TRACE), Status::Authored).iter().filter(|it| it.contains(&"Tidy()".into())).count(),
+        goals(&window.trace(TRACE), Status::Authored)
+            .iter()
+            .filter(|it| it.contains(&"Tidy()".into()))
+            .count(),
         4
     );
     window.click("Undo");
@@ -47,14 +51,20 @@ fn a_bar_s_edges_are_dragged_over_its_own_actor_s_actions() {
     // Past the moment at which it was met, where it would otherwise be a second bar.
     drag(&mut window, "Tend(plant2), from 30", 39.8, 49.0);
     assert_eq!(bars(&window)[2..], ["Tend(plant2) 30-50", "Tend(plant3) 40-60"]);
-    assert_eq!(goals(&window.trace(TRACE), Status::Authored)[5], ["Tidy()"], "Bob's sweeping is left alone");
+    assert_eq!(
+        goals(&window.trace(TRACE), Status::Authored)[5],
+        ["Tidy()"],
+        "Bob's sweeping is left alone"
+    );
     drag(&mut window, "Tend(plant2), from 30", 49.8, 2.0);
     assert_eq!(bars(&window)[2], "Tend(plant2) 30-40", "one action always stays");
 
     scrub(&mut window, 11.0);
     window.press(Key::I);
     assert_eq!(bars(&window)[2], "Tend(plant2) 10-40");
-    (0..4).for_each(|_| window.click("Undo"));
+    for _ in 0..4 {
+        window.click("Undo");
+    }
     assert_eq!(bars(&window), AS_SHOWN);
 }
 

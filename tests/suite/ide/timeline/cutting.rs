@@ -17,7 +17,10 @@ fn trimming_keeps_what_was_under_way_and_is_undone() {
     let mut window = open(true);
     scrub(&mut window, 26.0);
     window.press_with(Modifiers::SHIFT, Key::I);
-    assert_eq!(actions(&window.trace(TRACE))[..3], ["bob Sweep()", "ann Dig(plant2)", "ann Water(plant2)"]);
+    assert_eq!(
+        actions(&window.trace(TRACE))[..3],
+        ["bob Sweep()", "ann Dig(plant2)", "ann Water(plant2)"]
+    );
     assert_eq!(bars(&window), ["Tend(plant2) 25-40", "Tidy() 25-60", "Tend(plant3) 40-60"]);
     window.click("Undo");
 
@@ -32,7 +35,9 @@ fn trimming_keeps_what_was_under_way_and_is_undone() {
 #[test]
 fn a_misclick_is_found_and_dropped() {
     let mut slipped = day(3, true);
-    slipped.entries[4].actions.insert(0, Shown::new(ActionId(99), Action::new("ann", "Water").with("plant", "plant3")));
+    slipped.entries[4]
+        .actions
+        .insert(0, Shown::new(ActionId(99), Action::new("ann", "Water").with("plant", "plant3")));
     let mut window = Window::on(|folder| write(folder, &slipped));
     window.choose("Show", "Cut short");
     window.click("Action 4: gardener ann, Water plant3");
@@ -57,7 +62,9 @@ fn what_a_dropped_action_cut_short_goes_on_and_no_end_is_left_without_its_action
 fn sharing_attributes_changes_no_entry() {
     let (trace, mut thrift) = (day(9, true), Thrift::default());
     let mut shared = trace.clone();
-    shared.entries.iter_mut().for_each(|entry| thrift.share(entry));
+    for entry in &mut shared.entries {
+        thrift.share(entry);
+    }
     assert_eq!(shared, trace);
     let values = |id| shared.entries[0].tick.state.find(id).unwrap().attributes.values().as_ptr();
     assert_eq!(values("plant1"), values("plant2"));

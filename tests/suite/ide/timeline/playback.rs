@@ -6,7 +6,11 @@ use super::yard::{bars, day, drag, open, scrub, write};
 use crate::ide::window::Window;
 
 fn is_past(window: &Window, time: f64) -> bool {
-    window.words().iter().filter_map(|words| words.strip_prefix("Time ")?.parse::<f64>().ok()).any(|now| now >= time)
+    window
+        .words()
+        .iter()
+        .filter_map(|words| words.strip_prefix("Time ")?.parse::<f64>().ok())
+        .any(|now| now >= time)
 }
 
 #[test]
@@ -19,7 +23,9 @@ fn the_ruler_scrubs_and_the_view_zooms_and_follows() {
     window.expect("Time 35");
 
     window.press(Key::Home);
-    (0..2).for_each(|_| window.click("Zoom the timeline in"));
+    for _ in 0..2 {
+        window.click("Zoom the timeline in");
+    }
     window.expect("In view: 0 to 15");
     assert!(window.shows("Tend(plant1), from 0") && !window.shows("Tend(plant3), from 40"));
     window.press(Key::End);
@@ -44,7 +50,11 @@ fn keys_annotate_while_it_plays_and_then_the_window_rests() {
     window.expect("Tidy, since 4");
     window.watch_until(|window| window.shows("Play the trace"));
     window.settle();
-    assert_eq!(bars(&window), ["Tend(plant2) 20-40", "Tidy() 40-60"], "the end of the trace ends what is begun");
+    assert_eq!(
+        bars(&window),
+        ["Tend(plant2) 20-40", "Tidy() 40-60"],
+        "the end of the trace ends what is begun"
+    );
     window.harness.run();
 }
 
@@ -56,7 +66,11 @@ fn search_and_filter_narrow_the_table_the_lanes_and_the_selection() {
     window.settle();
     window.press(Key::Enter);
     window.expect("2 of 8 found");
-    assert!(window.shows("Action 4:") && !window.shows("Action 1:") && !window.shows("sweeper bob: Sweep"));
+    assert!(
+        window.shows("Action 4:")
+            && !window.shows("Action 1:")
+            && !window.shows("sweeper bob: Sweep")
+    );
     window.press_with(Modifiers::COMMAND, Key::A);
     window.press(Key::Num2);
     assert_eq!(bars(&window), ["Tend(plant2) 20-40"]);
@@ -85,6 +99,8 @@ fn a_long_trace_is_read_and_edited_in_jobs_with_the_same_result() {
     scrub(&mut window, 30.01);
     window.click("Trim all before the playhead");
     window.expect("0 of 800 annotated");
-    (0..3).for_each(|_| window.click("Undo"));
+    for _ in 0..3 {
+        window.click("Undo");
+    }
     assert_eq!(window.trace(super::yard::TRACE), trace);
 }

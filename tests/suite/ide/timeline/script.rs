@@ -19,7 +19,8 @@ const LIBRARY: &str = "keeper.library.json";
 fn with_library(change: impl FnOnce(&mut Library)) -> Window {
     Window::on(|folder| {
         let trace = day(3, true);
-        let mut library = learn(&game(), &[&trace], Options::default(), &AtomicBool::new(false)).unwrap();
+        let mut library =
+            learn(&game(), &[&trace], Options::default(), &AtomicBool::new(false)).unwrap();
         change(&mut library);
         write(folder, &trace);
         write(folder, &Trace { name: "night".into(), ..day(2, true) });
@@ -100,12 +101,18 @@ fn a_library_whose_trace_is_missing_is_left_as_it_is() {
 fn the_author_s_edits_outlast_it() {
     let mut window = with_library(|library| {
         let tend = library.behaviors.iter().find(|behavior| behavior.goal == "Tend").unwrap().id;
-        library.revise_one(tend, |tend| tend.steps[0].guard = Some("crop.x < 7".parse().unwrap())).unwrap();
+        library
+            .revise_one(tend, |tend| tend.steps[0].guard = Some("crop.x < 7".parse().unwrap()))
+            .unwrap();
     });
     window.click("Tidy, from 0");
     window.press(Key::Delete);
     assert!(!tidies(&window));
-    assert!(script::text(&saved(&window)).contains("if crop.x < 7: Dig(crop)"), "{}", script::text(&saved(&window)));
+    assert!(
+        script::text(&saved(&window)).contains("if crop.x < 7: Dig(crop)"),
+        "{}",
+        script::text(&saved(&window))
+    );
 }
 
 #[test]

@@ -37,17 +37,23 @@ pub fn day(plants: usize, annotated: bool) -> Trace {
     let (mut trace, mut ids) = (Trace::new("day", "yard"), 0..);
     for time in (0..=plants * 20).step_by(5) {
         let (turn, going_on) = (time / 20, time < plants * 20);
-        let plant =
-            |n: usize| Entity::new(format!("plant{}", n + 1), "plant").at(n as i32 % 9, 4).with("wet", turn > n);
-        let people = [Entity::new("ann", "gardener").at(0, 0), Entity::new("bob", "sweeper").at(5, 0)];
+        let plant = |n: usize| {
+            Entity::new(format!("plant{}", n + 1), "plant")
+                .at(n as i32 % 9, 4)
+                .with("wet", turn > n)
+        };
+        let people =
+            [Entity::new("ann", "gardener").at(0, 0), Entity::new("bob", "sweeper").at(5, 0)];
         let in_state = (0..plants).filter(|n| n.abs_diff(turn) <= 3).map(plant);
         let mut tick = Tick::new(time as f64, State::new(people.into_iter().chain(in_state)));
         let mut actions = Vec::new();
         let id = format!("plant{}", turn + 1);
-        let work = Action::new("ann", if time % 20 == 0 { "Dig" } else { "Water" }).with("plant", id.as_str());
+        let work = Action::new("ann", if time % 20 == 0 { "Dig" } else { "Water" })
+            .with("plant", id.as_str());
         let sweep = (30, Action::new("bob", "Sweep"), Call::new("Tidy", Vec::new()));
-        for (_, action, goal) in
-            [(10, work, Call::new("Tend", vec![id.into()])), sweep].into_iter().filter(|it| time % it.0 == 0)
+        for (_, action, goal) in [(10, work, Call::new("Tend", vec![id.into()])), sweep]
+            .into_iter()
+            .filter(|it| time % it.0 == 0)
         {
             tick = if time > 0 { tick.with_ended(&action.actor, true) } else { tick };
             let mut shown = Shown::new(ActionId(ids.next().unwrap()), action);
@@ -75,7 +81,11 @@ pub fn open(annotated: bool) -> Window {
 /// The goals that the saved trace would teach, as `Tend(plant1) 0-20`.
 pub fn bars(window: &Window) -> Vec<String> {
     let outline = Outline::of(&game(), &window.trace(TRACE), false);
-    outline.intervals.iter().map(|it| format!("{} {}-{}", it.goal, it.time.start, it.time.end)).collect()
+    outline
+        .intervals
+        .iter()
+        .map(|it| format!("{} {}-{}", it.goal, it.time.start, it.time.end))
+        .collect()
 }
 
 /// The place of a time, level with a control, while all 60 units are in view.
@@ -85,7 +95,11 @@ pub fn at(window: &Window, time: f32, level_with: &str) -> Pos2 {
 }
 
 pub fn drag(window: &mut Window, level_with: &str, from: f32, to: f32) {
-    window.gesture(PointerButton::Primary, at(window, from, level_with), at(window, to, level_with));
+    window.gesture(
+        PointerButton::Primary,
+        at(window, from, level_with),
+        at(window, to, level_with),
+    );
 }
 
 pub fn scrub(window: &mut Window, time: f32) {

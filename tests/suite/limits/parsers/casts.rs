@@ -22,7 +22,10 @@ use super::{
 };
 
 pub const PARSERS: &[Parser] = &[
-    of_text!(scene, [patterns::GUARD_POST_FILE, HALL, shipped!("assets/stories/island/island.scene.json")]),
+    of_text!(
+        scene,
+        [patterns::GUARD_POST_FILE, HALL, shipped!("assets/stories/island/island.scene.json")]
+    ),
     of_text!(lessons, [LESSONS]),
     of_text!(pattern, patterns::catalogue().patterns.iter().map(Role::to_json)),
     of_text!(cast, [CAST]),
@@ -73,10 +76,12 @@ const REQUESTS: &str = r#"{"why": {"actor": "ann"}}
 
 static SCENE: LazyLock<Scene> = LazyLock::new(|| Scene::from_json(HALL).unwrap());
 static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| patterns::library().into());
-static PERFORMANCE: LazyLock<Performance> = LazyLock::new(|| Performance::new(&SCENE, LIBRARY.clone(), 0));
+static PERFORMANCE: LazyLock<Performance> =
+    LazyLock::new(|| Performance::new(&SCENE, LIBRARY.clone(), 0));
 
 fn performed(scene: &Scene, ticks: u32) -> Result<(Stage, Performance), Error> {
-    let (mut stage, mut performance) = (Stage::new(scene)?, Performance::new(scene, LIBRARY.clone(), 0));
+    let (mut stage, mut performance) =
+        (Stage::new(scene)?, Performance::new(scene, LIBRARY.clone(), 0));
     perform(&mut stage, &mut performance, ticks);
     Ok((stage, performance))
 }
@@ -85,7 +90,9 @@ fn perform(stage: &mut Stage, performance: &mut Performance, ticks: u32) {
     for _ in 0..ticks {
         performance.play(stage);
         stage.step();
-        stage.events().iter().for_each(|event| drop(stage.narrate(event)));
+        for event in stage.events() {
+            drop(stage.narrate(event));
+        }
     }
     let _ = performance.troupe().why(&"ann".into());
 }
@@ -107,9 +114,18 @@ fn lessons(text: &str) -> Result<(), Error> {
 fn pattern(text: &str) -> Result<(), Error> {
     let role = Role::from_json(text)?;
     reads_back(&role, Role::to_json, Role::from_json);
-    let things = [("item", "key"), ("container", "chest"), ("seat", "bench"), ("refuge", "yard"), ("tap", "well")];
+    let things = [
+        ("item", "key"),
+        ("container", "chest"),
+        ("seat", "bench"),
+        ("refuge", "yard"),
+        ("tap", "well"),
+    ];
     let part = Part { options: things.into_iter().collect(), ..Part::new("ann", &role.name) };
-    let scene = Scene { cast: Casting { roles: vec![role], parts: vec![part], ..Casting::default() }, ..SCENE.clone() };
+    let scene = Scene {
+        cast: Casting { roles: vec![role], parts: vec![part], ..Casting::default() },
+        ..SCENE.clone()
+    };
     casting::faults(&scene, &LIBRARY);
     performed(&scene, 10).map(drop)
 }
@@ -121,14 +137,17 @@ fn session(casting: &Casting) -> CastSession {
 
 fn cast(text: &str) -> Result<(), Error> {
     let (casting, _) = Production::parts(text)?;
-    reads_back(&casting, Casting::to_json, |text| Production::parts(text).map(|(casting, _)| casting));
+    reads_back(&casting, Casting::to_json, |text| {
+        Production::parts(text).map(|(casting, _)| casting)
+    });
     cast::faults(&casting, &Catalogue::default(), &FARM, None);
     let _ = talk(session(&casting), &format!("{TRACE}{REQUESTS}"));
     Ok(())
 }
 
 fn cast_protocol(text: &str) -> Result<(), Error> {
-    static FRESH: LazyLock<CastSession> = LazyLock::new(|| session(&Production::parts(CAST).unwrap().0));
+    static FRESH: LazyLock<CastSession> =
+        LazyLock::new(|| session(&Production::parts(CAST).unwrap().0));
     talk(FRESH.clone(), text)
 }
 

@@ -53,8 +53,9 @@ const REQUESTS: &str = r#"{"happened": "tip"}
 const ARFF: &str = "% Moves\n@relation 'a b'\n@attribute 'has key' {no, yes}\n@attribute late {0,1}\n\
     @attribute move {none, \"wait\", 'it\\'s'}\n@data\nno,0,none\nyes,1,wait\nyes, 0, 'it\\'s'\nno,1,none\n";
 
-static MANAGER: LazyLock<DramaManager> =
-    LazyLock::new(|| DramaManager::with_policy(&playact::Drama::from_json(HEIST).unwrap(), POLICY).unwrap());
+static MANAGER: LazyLock<DramaManager> = LazyLock::new(|| {
+    DramaManager::with_policy(&playact::Drama::from_json(HEIST).unwrap(), POLICY).unwrap()
+});
 
 fn play(mut manager: DramaManager, points: usize) -> DramaManager {
     for _ in 0..points {

@@ -24,8 +24,10 @@ const NUMBERS: [&str; 20] = [
     "1e308",
     "1e-320",
 ];
-const ODDITIES: [&str; 16] =
-    ["", "null", "true", "[]", "{}", "\"\"", "()", "é", "İ", "𝄞", "\u{feff}", "\\u0000", "\\n", "\r", "#", "`"];
+const ODDITIES: [&str; 16] = [
+    "", "null", "true", "[]", "{}", "\"\"", "()", "é", "İ", "𝄞", "\u{feff}", "\\u0000", "\\n",
+    "\r", "#", "`",
+];
 
 /// One change. Any numbers make one.
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +43,12 @@ impl Harm {
         let is_number = |word: &Range<usize>| bytes[word.start].is_ascii_digit();
         let (numbers, names): (Vec<_>, Vec<_>) = words.into_iter().partition(is_number);
         let (groups, lines) = (groups(bytes), lines(bytes));
-        let one = |spans: &[Range<usize>], at: usize| spans.get(at % spans.len().max(1)).cloned().unwrap_or(0..0);
-        let swap = |spans: &[Range<usize>]| (one(spans, self.place), bytes[one(spans, self.with)].to_vec());
+        let one = |spans: &[Range<usize>], at: usize| {
+            spans.get(at % spans.len().max(1)).cloned().unwrap_or(0..0)
+        };
+        let swap = |spans: &[Range<usize>]| {
+            (one(spans, self.place), bytes[one(spans, self.with)].to_vec())
+        };
         let oddity = ODDITIES[self.with % ODDITIES.len()].as_bytes().to_vec();
         let (span, new) = match self.how % 12 {
             0..=2 => (one(&numbers, self.place), NUMBERS[self.with % NUMBERS.len()].into()),

@@ -18,12 +18,21 @@ use super::{Parser, of_text, reads_back, shipped};
 use crate::rts::fixtures::{library, scripted_replay, state_xml, swarm, table_xml, world};
 
 pub const PARSERS: &[Parser] = &[
-    of_text!(map, [shipped!("assets/maps/meadow-8.xml").into(), state_xml(&small()).replace("00100000", "A2BA5")]),
+    of_text!(
+        map,
+        [
+            shipped!("assets/maps/meadow-8.xml").into(),
+            state_xml(&small()).replace("00100000", "A2BA5")
+        ]
+    ),
     of_text!(unit_table, [table_xml(&UnitTable::standard()), TABLE.into()]),
     Parser { name: "replay", seeds: || vec![short_replay().into()], read: replay },
     Parser { name: "json_replay", seeds: || vec![json_replay().into()], read: replay },
     Parser { name: "zip", seeds: || vec![zipped(short_replay().as_bytes())], read: replay },
-    of_text!(socket, [xml_session(), format!("budget 100 0\nutt\n{TABLE}\ngetAction 0\n{STATE}\ngameOver 1\n")]),
+    of_text!(
+        socket,
+        [xml_session(), format!("budget 100 0\nutt\n{TABLE}\ngetAction 0\n{STATE}\ngameOver 1\n")]
+    ),
 ];
 
 const TABLE: &str = r#"{"moveConflictResolutionStrategy": 3, "unitTypes": [{"name": "Worker", "cost": 2, "hp": 3, "minDamage": 1, "maxDamage": 2, "attackRange": 1, "produceTime": 9, "moveTime": 4, "attackTime": 3, "harvestTime": 5, "canMove": true, "canAttack": true, "produces": ["Worker"]}]}"#;
@@ -35,11 +44,15 @@ fn small() -> World {
 
 fn short_replay() -> String {
     let (xml, _) = scripted_replay(small(), [Script::WorkerRush; 2]);
-    xml.split_inclusive("</rts.TraceEntry>\n").take(5).collect::<String>() + "</entries></rts.Trace>"
+    xml.split_inclusive("</rts.TraceEntry>\n").take(5).collect::<String>()
+        + "</entries></rts.Trace>"
 }
 
 fn json_replay() -> String {
-    format!("{{\"utt\": {TABLE}, \"entries\": [{}]}}", STATE.replace("\"ID\": 2, \"time\": 1", "\"unitID\": 2"))
+    format!(
+        "{{\"utt\": {TABLE}, \"entries\": [{}]}}",
+        STATE.replace("\"ID\": 2, \"time\": 1", "\"unitID\": 2")
+    )
 }
 
 pub fn zipped(contents: &[u8]) -> Vec<u8> {
@@ -50,8 +63,16 @@ pub fn zipped(contents: &[u8]) -> Vec<u8> {
 }
 
 fn xml_session() -> String {
-    let state = |time| format!("<rts.GameState time=\"{time}\">{}</rts.GameState>", state_xml(&small()));
-    let lines = ["utt", &table_xml(&UnitTable::standard()), "getAction 0", &state(0), "getAction 0", &state(9)];
+    let state =
+        |time| format!("<rts.GameState time=\"{time}\">{}</rts.GameState>", state_xml(&small()));
+    let lines = [
+        "utt",
+        &table_xml(&UnitTable::standard()),
+        "getAction 0",
+        &state(0),
+        "getAction 0",
+        &state(9),
+    ];
     lines.map(|line| line.replace('\n', "") + "\n").concat()
 }
 
@@ -63,14 +84,17 @@ fn play(world: World) -> Result<(), Error> {
 
 fn map(text: &str) -> Result<(), Error> {
     let world = read_map("map", text)?.world;
-    reads_back(&Level::of(&world), Level::to_xml, |text| read_map("map", text).map(|map| Level::of(&map.world)));
+    reads_back(&Level::of(&world), Level::to_xml, |text| {
+        read_map("map", text).map(|map| Level::of(&map.world))
+    });
     microrts::flaws(&world);
     play(world)
 }
 
 fn unit_table(text: &str) -> Result<(), Error> {
     let (table, small) = (read_unit_table(text)?, small());
-    let units = small.units().iter().filter(|unit| unit.kind.0 < table.types.len()).copied().collect();
+    let units =
+        small.units().iter().filter(|unit| unit.kind.0 < table.types.len()).copied().collect();
     play(World::new(small.ground().clone(), table.into(), 0, [5; 2], units)?)
 }
 

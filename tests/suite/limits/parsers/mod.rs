@@ -24,7 +24,8 @@ pub struct Parser {
 
 pub fn all() -> impl Iterator<Item = &'static Parser> {
     let tables = [tables::PARSERS, workbooks::PARSERS];
-    let others = [teaching::PARSERS, casts::PARSERS, stories::PARSERS, dramas::PARSERS, microrts::PARSERS];
+    let others =
+        [teaching::PARSERS, casts::PARSERS, stories::PARSERS, dramas::PARSERS, microrts::PARSERS];
     others.into_iter().chain(tables).flatten()
 }
 
@@ -55,14 +56,20 @@ fn decoded(bytes: &[u8]) -> Result<String, Error> {
 #[track_caller]
 fn reads_back<T>(value: &T, print: impl Fn(&T) -> String, read: impl Fn(&str) -> Result<T, Error>) {
     let printed = print(value);
-    let again = read(&printed).unwrap_or_else(|error| panic!("{error}, in what was printed:\n{printed}"));
+    let again =
+        read(&printed).unwrap_or_else(|error| panic!("{error}, in what was printed:\n{printed}"));
     assert_eq!(print(&again), printed);
 }
 
 /// Sends each line, and holds that every answer is JSON. The error is the first refusal.
-fn converse(text: &str, mut answer: impl FnMut(&str) -> Result<String, Error>) -> Result<(), Error> {
+fn converse(
+    text: &str,
+    mut answer: impl FnMut(&str) -> Result<String, Error>,
+) -> Result<(), Error> {
     let (mut answers, mut first) = (Vec::new(), Ok(()));
-    let answer = |line: &str| answer(line).inspect_err(|error| first = first.clone().and(Err(error.clone())));
+    let answer = |line: &str| {
+        answer(line).inspect_err(|error| first = first.clone().and(Err(error.clone())))
+    };
     playact::internal::server::converse(text.as_bytes(), &mut answers, answer).unwrap();
     for line in str::from_utf8(&answers).unwrap().lines() {
         serde_json::from_str::<serde_json::Value>(line).unwrap();

@@ -15,7 +15,10 @@ use super::{Parser, converse, of_text, reads_back};
 pub const PARSERS: &[Parser] = &[
     of_text!(pddl, [EVERYTHING.into(), both(0), both(3)]),
     of_text!(story, [0, 2, 3].map(|sample| SAMPLES[sample].texts[2])),
-    of_text!(story_lines, [THREAT.into(), ISLAND.task.act_texts(island().course().steps()).join("\nnext\n")]),
+    of_text!(
+        story_lines,
+        [THREAT.into(), ISLAND.task.act_texts(island().course().steps()).join("\nnext\n")]
+    ),
     of_text!(story_protocol, [REQUESTS]),
     of_text!(mediator_save, [island().save(), after_a_threat().save()]),
 ];
@@ -44,7 +47,8 @@ const REQUESTS: &str = r#"{"replan": {}}
 {"save": {}}"#;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
-static ISLAND: LazyLock<Arc<Story>> = LazyLock::new(|| told(0, SAMPLES[0].texts[2]).unwrap().into());
+static ISLAND: LazyLock<Arc<Story>> =
+    LazyLock::new(|| told(0, SAMPLES[0].texts[2]).unwrap().into());
 
 fn island() -> Mediator {
     let mut mediator = Mediator::new(ISLAND.clone());
@@ -58,18 +62,29 @@ fn both(sample: usize) -> String {
 
 fn after_a_threat() -> Mediator {
     let mut mediator = island();
-    THREAT.lines().for_each(|line| drop(take_turn(&mut mediator, line)));
+    for line in THREAT.lines() {
+        drop(take_turn(&mut mediator, line));
+    }
     mediator
 }
 
 fn sources(texts: [&str; 3]) -> Sources {
-    Sources { names: ["domain", "problem", "story"].map(String::from), texts: texts.map(|text| Arc::new(text.into())) }
+    Sources {
+        names: ["domain", "problem", "story"].map(String::from),
+        texts: texts.map(|text| Arc::new(text.into())),
+    }
 }
 
 /// Holds that each note has a place in its text, and that there is an error just if nothing was read.
 fn value<T>(reading: Reading<T>, sources: &Sources) -> Result<T, Error> {
-    assert!(reading.notes.iter().all(|note| sources.text(note.span.part).get(note.span.range()).is_some()));
-    let mut errors = reading.notes.iter().filter(|note| note.is_error).map(|note| sources.locate(note));
+    assert!(
+        reading
+            .notes
+            .iter()
+            .all(|note| sources.text(note.span.part).get(note.span.range()).is_some())
+    );
+    let mut errors =
+        reading.notes.iter().filter(|note| note.is_error).map(|note| sources.locate(note));
     assert_eq!(reading.value.is_none(), errors.clone().next().is_some());
     reading.value.ok_or_else(|| errors.next().unwrap())
 }
@@ -100,7 +115,9 @@ fn told(sample: usize, text: &str) -> Result<Story, Error> {
 fn story(text: &str) -> Result<(), Error> {
     let story = told(0, text).or_else(|_| told(3, text)).or_else(|_| told(2, text))?;
     if let Ok(Ok(events)) = story.events(&mut budget()) {
-        events.iter().for_each(|act| drop(story.sentence(*act)));
+        for act in &events {
+            drop(story.sentence(*act));
+        }
         let point = events.len().min(3);
         let _ = Teller::new(&story, events).tell(point, point / 2, &mut budget());
     }

@@ -11,8 +11,10 @@ use super::{
     teaching::{FARM, day},
 };
 
-pub const PARSERS: &[Parser] =
-    &[of_text!(table, [COMMAS, SEMICOLONS, TABS, STATES]), of_text!(annotations, [Annotations::export(&day())])];
+pub const PARSERS: &[Parser] = &[
+    of_text!(table, [COMMAS, SEMICOLONS, TABS, STATES]),
+    of_text!(annotations, [Annotations::export(&day())]),
+];
 
 const COMMAS: &str = r#"Time,Player,Action,Goals
 4,Ines,Light(oven),-
@@ -23,13 +25,20 @@ const COMMAS: &str = r#"Time,Player,Action,Goals
 "#;
 const SEMICOLONS: &str = "A day on the farm;;;;\r\n;;;;\r\nTIME;Actor;action;Arguments;Goals\r\n\
     0:01;ann;Pick;bean;Harvest() Tend(bean)\r\n1:02:03;ann;Sow;(4, 2), 3;-\r\n";
-const TABS: &str = "Cycle\tPlayer\tAction\tplant\tGoal\n8\tДаша\tPick\t豆\tTend(豆)\n\n137\tДаша\tPick\t7\t\n";
+const TABS: &str =
+    "Cycle\tPlayer\tAction\tplant\tGoal\n8\tДаша\tPick\t豆\tTend(豆)\n\n137\tДаша\tPick\t7\t\n";
 const STATES: &str = "Time,Actor,Action,Hunger,target.hot,globals.rain\n1,ann,Pick(bean),8,yes,light\n2,ann,,1.5,,\n";
 
 pub fn table(text: &str) -> Result<(), Error> {
     let table = Table::read(text)?;
-    let choices = Choices { players: Players::All, dash: Some(Dash::Continue), decimal: Some(Decimal::Point) };
-    let _ = table.import("day", Some(&FARM.game), &choices).inspect(|imported| is_sound(&imported.trace, &FARM.game));
+    let choices = Choices {
+        players: Players::All,
+        dash: Some(Dash::Continue),
+        decimal: Some(Decimal::Point),
+    };
+    let _ = table
+        .import("day", Some(&FARM.game), &choices)
+        .inspect(|imported| is_sound(&imported.trace, &FARM.game));
     let imported = table.import("day", None, &choices)?;
     let game = imported.game.unwrap();
     reads_back(&game, Game::to_json, Game::from_json);
@@ -44,7 +53,9 @@ fn is_sound(trace: &Trace, game: &Game) {
 
 fn annotations(text: &str) -> Result<(), Error> {
     let mut trace = day();
-    Annotations::read(text)?.revision(&trace, Some(&FARM.game), Some(Dash::Continue))?.swap_with(&mut trace);
+    Annotations::read(text)?
+        .revision(&trace, Some(&FARM.game), Some(Dash::Continue))?
+        .swap_with(&mut trace);
     is_sound(&trace, &FARM.game);
     Ok(())
 }

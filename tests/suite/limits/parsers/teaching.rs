@@ -28,10 +28,17 @@ pub const PARSERS: &[Parser] = &[
     of_text!(game, [GAME, shipped!("assets/games/rts.game.json")]),
     of_text!(
         trace,
-        [TRACE.into(), TRACE.to_owned() + NESTED, opening(shipped!("traces/light-rush-crossing.trace.jsonl"))]
+        [
+            TRACE.into(),
+            TRACE.to_owned() + NESTED,
+            opening(shipped!("traces/light-rush-crossing.trace.jsonl"))
+        ]
     ),
     of_text!(journal, [AMENDMENTS]),
-    of_text!(library, LIBRARIES.iter().map(Library::for_shipping).chain([farm()]).map(|it| it.to_json())),
+    of_text!(
+        library,
+        LIBRARIES.iter().map(Library::for_shipping).chain([farm()]).map(|it| it.to_json())
+    ),
     of_text!(script, LIBRARIES.iter().chain([&farm()]).map(script::text)),
     of_text!(save, [2, 5].map(|ticks| play(runtime(&LIBRARIES[0]), &LIBRARIES[0], ticks).save())),
     of_text!(pin, [Pin::at(&day(), 2, &"ann".into()).unwrap().to_json()]),
@@ -114,7 +121,8 @@ fn known(game: &str) -> &'static Library {
 }
 
 fn runtime(library: &Library) -> Runtime {
-    let mut runtime = Runtime::new(&playact::Library::from_json(&library.for_shipping().to_json()).unwrap());
+    let mut runtime =
+        Runtime::new(&playact::Library::from_json(&library.for_shipping().to_json()).unwrap());
     let top = library.top.as_ref().map_or(String::new(), Call::to_string);
     // A library need have no top goal.
     let _ = runtime.start("main", &top, Actors::matching("mine").unwrap());
@@ -123,14 +131,17 @@ fn runtime(library: &Library) -> Runtime {
 
 /// Shows it the states that the game's own library was taught in, and has its actions work and fail by turns.
 fn play(mut runtime: Runtime, library: &Library, ticks: u32) -> Runtime {
-    let states = known(&library.game.name).states.values().flatten().map(|snapshot| &snapshot.state);
+    let states =
+        known(&library.game.name).states.values().flatten().map(|snapshot| &snapshot.state);
     let mut busy = Vec::new();
     for (time, state) in (100..100 + ticks).zip(states) {
         let tick = Tick::new(time, state.clone());
         let tick = busy.drain(..).fold(tick, |tick, actor| tick.with_ended(actor, time % 3 > 0));
         let actions = runtime.tick(&tick).map(|decision| decision.actions).unwrap_or_default();
         busy.extend(actions.into_iter().map(|action| action.actor));
-        busy.iter().for_each(|actor| drop(runtime.why(actor)));
+        for actor in &busy {
+            drop(runtime.why(actor));
+        }
     }
     runtime
 }
@@ -165,7 +176,9 @@ fn trace(text: &str) -> Result<(), Error> {
 fn use_trace(trace: &Trace) {
     reads_back(trace, Trace::to_jsonl, |text| Trace::from_jsonl("day", text));
     let game = sandbox::built_in_game(&trace.header.game).unwrap_or_else(|| FARM.game.clone());
-    taught(&game, trace).iter().for_each(|library| reads_back(library, Library::to_json, Library::from_json));
+    if let Ok(library) = &taught(&game, trace) {
+        reads_back(library, Library::to_json, Library::from_json);
+    }
 }
 
 fn journal(text: &str) -> Result<(), Error> {
@@ -193,7 +206,8 @@ fn use_library(library: &Library) {
 
 fn script(text: &str) -> Result<(), Error> {
     let known = known(&script::game_of(text).unwrap_or_default());
-    let read = |text: &str| Library::from_script(text, &known.game).map_err(|mut errors| errors.remove(0));
+    let read =
+        |text: &str| Library::from_script(text, &known.game).map_err(|mut errors| errors.remove(0));
     let library = read(text)?;
     reads_back(&library, script::text, read);
     let mut edited = known.for_shipping();
@@ -251,5 +265,7 @@ fn check(text: &str) -> Result<(), Error> {
         folder.path().join(name)
     });
     let mut findings = check::check(&paths, &[]).findings.into_iter();
-    findings.find(|finding| finding.severity == Severity::Error).map_or(Ok(()), |finding| Err(finding.what))
+    findings
+        .find(|finding| finding.severity == Severity::Error)
+        .map_or(Ok(()), |finding| Err(finding.what))
 }

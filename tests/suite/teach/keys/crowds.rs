@@ -35,7 +35,11 @@ fn porters() -> Library {
     let library = Library::empty(Game::from_json(&game.to_string()).unwrap());
     let text = "behavior Work()\n  repeat if distance(actor, actor.post) > 0: GoTo(actor.post)";
     Library {
-        behaviors: script::read(text, &library.game).behaviors.into_iter().map(|it| it.behavior).collect(),
+        behaviors: script::read(text, &library.game)
+            .behaviors
+            .into_iter()
+            .map(|it| it.behavior)
+            .collect(),
         ..library
     }
 }
@@ -50,16 +54,27 @@ fn two_who_meet_in_a_corridor_get_past_each_other() {
         for time in (0..120).map(|time| 1000 * start + time) {
             let entities = (0..2).flat_map(|it| {
                 let post = Entity::new(format!("post{it}"), "post").at(posts[it][0], posts[it][1]);
-                [Entity::new(&ids[it], "porter").at(cells[it][0], cells[it][1]).with("post", post.id.clone()), post]
+                [
+                    Entity::new(&ids[it], "porter")
+                        .at(cells[it][0], cells[it][1])
+                        .with("post", post.id.clone()),
+                    post,
+                ]
             });
             let state = State::new(entities).with_size(11, 3).with_blocked(walls.clone());
             let decision = planner.tick(&tick(time, state.clone(), ended)).unwrap();
             ended = decision.actions.iter().map(|action| Ended::new(&action.actor, true)).collect();
             for action in decision.actions {
-                let (own, by) =
-                    (usize::from(action.actor == "b"), KEYS.iter().find(|it| action.name == it.0).unwrap().1);
+                let (own, by) = (
+                    usize::from(action.actor == "b"),
+                    KEYS.iter().find(|it| action.name == it.0).unwrap().1,
+                );
                 let next = [0, 1].map(|axis| cells[own][axis] + by[axis]);
-                cells[own] = if state.terrain().is_open(next) && !cells.contains(&next) { next } else { cells[own] };
+                cells[own] = if state.terrain().is_open(next) && !cells.contains(&next) {
+                    next
+                } else {
+                    cells[own]
+                };
             }
         }
         assert_eq!(cells, posts, "from time {start}000");
@@ -71,7 +86,9 @@ fn among_many_entities_the_listed_positions_give_the_same_answers() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let entity = |number: usize| {
         let [x, y] = [(); 2].map(|()| random.random_range(0..30));
-        Entity::new(format!("e{number}"), ["ant", "bee"][number % 2]).at(x, y).with("busy", number.is_multiple_of(3))
+        Entity::new(format!("e{number}"), ["ant", "bee"][number % 2])
+            .at(x, y)
+            .with("busy", number.is_multiple_of(3))
     };
     let (game, state) = (Game::default(), State::new((0..300).map(entity)));
     let texts = [
@@ -81,8 +98,9 @@ fn among_many_entities_the_listed_positions_give_the_same_answers() {
         "avoid(any ant, 5)",
         "dodge(any bee, 3, 2)",
     ];
-    for (text, metric) in
-        texts.into_iter().flat_map(|text| [Metric::Steps, Metric::Straight].map(|metric| (text, metric)))
+    for (text, metric) in texts
+        .into_iter()
+        .flat_map(|text| [Metric::Steps, Metric::Straight].map(|metric| (text, metric)))
     {
         let (expr, places): (Expr, _) = (text.parse().unwrap(), Places::default());
         for actor in state.of_kind(None) {

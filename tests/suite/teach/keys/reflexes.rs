@@ -7,7 +7,9 @@ use playact::{
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::table::{HANDS, Hand, Toy, assert_plays, demonstrations, game, is_down, key, statements, taught};
+use super::table::{
+    HANDS, Hand, Toy, assert_plays, demonstrations, game, is_down, key, statements, taught,
+};
 use crate::teach::fixture::{Rules, learned_with};
 
 /// A broom on a fingertip, which gusts push about.
@@ -20,8 +22,7 @@ struct Broom {
 }
 
 impl Toy for Broom {
-    const GAME: &str =
-        r#""actions": [{"name": "Push"}, {"name": "Pull"}], "goals": [{"name": "Balance", "ongoing": true}]"#;
+    const GAME: &str = r#""actions": [{"name": "Push"}, {"name": "Pull"}], "goals": [{"name": "Balance", "ongoing": true}]"#;
     const TICKS: u32 = 300;
 
     fn new(random: &mut ChaCha8Rng) -> Self {
@@ -73,7 +74,11 @@ fn a_key_is_one_decision_for_as_long_as_it_is_down() {
     for (fit, trace) in library.report.traces.iter().zip(&shown) {
         let mut keys: Vec<_> = trace.actions().map(|(_, shown)| &shown.action.name).collect();
         keys.dedup();
-        assert!(fit.decisions.abs_diff(keys.len()) <= 2 && fit.matched == fit.decisions, "{fit:?}, {}", keys.len());
+        assert!(
+            fit.decisions.abs_diff(keys.len()) <= 2 && fit.matched == fit.decisions,
+            "{fit:?}, {}",
+            keys.len()
+        );
     }
     let mut sources = library.behaviors[0].steps.iter().flat_map(|step| &step.sources).peekable();
     assert!(sources.peek().is_some() && sources.all(|moment| library.state_at(moment).is_some()));
@@ -102,7 +107,13 @@ impl Toy for Balloon {
     const TICKS: u32 = 239;
 
     fn new(random: &mut ChaCha8Rng) -> Self {
-        Self { height: 5.0, climb: 0.0, flag: random.random_range(2.0..8.0), time: 0, random: random.clone() }
+        Self {
+            height: 5.0,
+            climb: 0.0,
+            flag: random.random_range(2.0..8.0),
+            time: 0,
+            random: random.clone(),
+        }
     }
 
     fn state(&self) -> State {
@@ -113,7 +124,10 @@ impl Toy for Balloon {
     }
 
     fn wish(&self) -> Vec<Action> {
-        vec![key("Burn").with("gas", (50.0 + 20.0 * (self.flag - self.height) - 40.0 * self.climb).clamp(0.0, 100.0))]
+        vec![key("Burn").with(
+            "gas",
+            (50.0 + 20.0 * (self.flag - self.height) - 40.0 * self.climb).clamp(0.0, 100.0),
+        )]
     }
 
     fn step(&mut self, down: &[Action]) {
@@ -133,7 +147,8 @@ fn a_stick_is_a_sum_within_limits() {
         let library = taught::<Balloon>(hand);
         let [statement] = &statements(&library)[..] else { panic!("{}", script::text(&library)) };
         assert!(
-            statement.starts_with("repeat Burn(limit(") && statement.contains("(nearest flag).y - actor.y"),
+            statement.starts_with("repeat Burn(limit(")
+                && statement.contains("(nearest flag).y - actor.y"),
             "{statement}"
         );
         assert_plays(&library, hand, |it: &Balloon| (it.height - it.flag).abs() < 0.3);

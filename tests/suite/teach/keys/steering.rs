@@ -12,7 +12,8 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::table::{
-    HANDS, Hand, Toy, assert_plays, demonstrations, game, is_down, key, level, played, recorded, statements, taught,
+    HANDS, Hand, Toy, assert_plays, demonstrations, game, is_down, key, level, played, recorded,
+    statements, taught,
 };
 use crate::teach::fixture::learned_with;
 
@@ -40,14 +41,22 @@ impl Toy for Field {
     }
 
     fn state(&self) -> State {
-        let things = [("me", "dog", Some(self.dog)), ("b", "ball", Some(self.ball)), ("g", "goose", self.goose)];
-        State::new(things.into_iter().filter_map(|(id, kind, at)| Some(Entity::new(id, kind).at(at?.x, at?.y))))
+        let things = [
+            ("me", "dog", Some(self.dog)),
+            ("b", "ball", Some(self.ball)),
+            ("g", "goose", self.goose),
+        ];
+        State::new(
+            things
+                .into_iter()
+                .filter_map(|(id, kind, at)| Some(Entity::new(id, kind).at(at?.x, at?.y))),
+        )
     }
 
     fn wish(&self) -> Vec<Action> {
-        let fear = self
-            .goose
-            .map_or(Vector::ZERO, |goose| (self.dog - goose).unit() * (5.0 - (self.dog - goose).length()).max(0.0));
+        let fear = self.goose.map_or(Vector::ZERO, |goose| {
+            (self.dog - goose).unit() * (5.0 - (self.dog - goose).length()).max(0.0)
+        });
         let way = ((self.ball - self.dog).unit() + fear).unit();
         let moves = [way.x, way.y].into_iter().zip(AXES).filter(|(along, _)| along.abs() > 0.383);
         let bark = ((self.ball - self.dog).length() < 3.0).then(|| key("Bark"));
@@ -57,12 +66,16 @@ impl Toy for Field {
     fn step(&mut self, down: &[Action]) {
         let (apart, barks) = ((self.ball - self.dog).length(), is_down(down, "Bark"));
         let is_pecked = self.goose.is_some_and(|goose| (goose - self.dog).length() < 2.0);
-        for (count, holds) in
-            self.counts.iter_mut().zip([apart < 2.0, barks && apart < 2.0, barks && apart > 4.5, is_pecked])
-        {
+        for (count, holds) in self.counts.iter_mut().zip([
+            apart < 2.0,
+            barks && apart < 2.0,
+            barks && apart > 4.5,
+            is_pecked,
+        ]) {
             *count += u32::from(holds);
         }
-        let way = AXES.map(|[less, more]| f64::from(is_down(down, more)) - f64::from(is_down(down, less)));
+        let way = AXES
+            .map(|[less, more]| f64::from(is_down(down, more)) - f64::from(is_down(down, less)));
         self.dog = self.dog + Vector::from(way).unit() * 0.3;
         self.ball = self.ball + self.roll;
         self.roll.x *= if self.ball.x.abs() > 10.0 { -1.0 } else { 1.0 };
@@ -79,7 +92,10 @@ fn one_actor_walks_two_ways_and_barks_at_once() {
     for hand in HANDS {
         let library = taught::<Field>(hand);
         let channel = |name: &str| library.game.channel_of(&name.into()).map(|it| it.to_string());
-        assert_eq!(["A", "D", "S", "W", "Bark"].map(|it| channel(it).unwrap()), ["A", "A", "S", "S", "Bark"]);
+        assert_eq!(
+            ["A", "D", "S", "W", "Bark"].map(|it| channel(it).unwrap()),
+            ["A", "A", "S", "S", "Bark"]
+        );
         let ways: Vec<[f64; 2]> = library.game.controls.moves.iter().map(|it| it.by).collect();
         assert_eq!(ways, [[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]]);
         assert!(script::text(&library).lines().count() <= 15, "{}", script::text(&library));
@@ -99,9 +115,16 @@ fn taking_over_adds_a_pull_away_from_what_the_demonstrations_never_had() {
     let with_a_goose = |seed| Field { goose: Some(Vector::ZERO), ..level(seed) };
     let mut correction = recorded(with_a_goose(7), 7, Hand::Tidy);
     correction.header.correction = Some(Correction { order: 1, ..Correction::default() });
-    let mended =
-        learned_with(&game::<Field>(), &[demonstrations::<Field>(Hand::Tidy), vec![correction]].concat(), false);
-    let pecks = |library| (100..110).map(|seed| played(library, with_a_goose(seed), Hand::Tidy).counts[3]).sum::<u32>();
+    let mended = learned_with(
+        &game::<Field>(),
+        &[demonstrations::<Field>(Hand::Tidy), vec![correction]].concat(),
+        false,
+    );
+    let pecks = |library| {
+        (100..110)
+            .map(|seed| played(library, with_a_goose(seed), Hand::Tidy).counts[3])
+            .sum::<u32>()
+    };
     let before = taught::<Field>(Hand::Tidy);
     assert!(
         pecks(&before) > 50 && pecks(&mended) == 0,
@@ -119,7 +142,9 @@ fn trimming_keeps_every_key_that_is_down() {
     let mut trace = recorded(level::<Field>(1), 1, Hand::Late);
     let spans = trace.spans_in(&taught::<Field>(Hand::Late).game);
     let down_at = |entry: usize| {
-        spans.iter().filter(move |it| it.start < entry && entry < it.end && it.ending == Ending::Finished)
+        spans
+            .iter()
+            .filter(move |it| it.start < entry && entry < it.end && it.ending == Ending::Finished)
     };
     let start = (0..trace.entries.len()).find(|entry| down_at(*entry).count() >= 2).unwrap();
     let down: Vec<_> = down_at(start).map(|span| span.shown.id).collect();

@@ -57,7 +57,8 @@ pub fn is_down(down: &[Action], name: &str) -> bool {
 }
 
 pub fn game<T: Toy>() -> Game {
-    Game::from_json(&format!(r#"{{"format": "playact-game/1", "name": "toy", {}}}"#, T::GAME)).unwrap()
+    Game::from_json(&format!(r#"{{"format": "playact-game/1", "name": "toy", {}}}"#, T::GAME))
+        .unwrap()
 }
 
 pub fn level<T: Toy>(seed: u64) -> T {
@@ -82,13 +83,15 @@ fn end_of<T: Toy>(action: &Action) -> Ended {
 
 /// Takes out of `down` the keys that last only one tick.
 fn ended<T: Toy>(down: &mut Vec<Action>, hand: Hand) -> Vec<Ended> {
-    let is_over = |action: &mut Action| hand == Hand::Tidy || T::TAPS.contains(&action.name.as_str());
+    let is_over =
+        |action: &mut Action| hand == Hand::Tidy || T::TAPS.contains(&action.name.as_str());
     down.extract_if(.., is_over).map(|action| end_of::<T>(&action)).collect()
 }
 
 /// Under the root goal alone.
 pub fn recorded<T: Toy>(mut toy: T, seed: u64, hand: Hand) -> Trace {
-    let (mut trace, mut random) = (Trace::new(format!("level{seed}"), "toy"), ChaCha8Rng::seed_from_u64(seed));
+    let (mut trace, mut random) =
+        (Trace::new(format!("level{seed}"), "toy"), ChaCha8Rng::seed_from_u64(seed));
     let (mut down, mut wait, mut ids) = (Vec::new(), None, (0..).map(ActionId));
     for time in 0..=T::TICKS {
         let mut tick = tick(time, toy.state(), ended::<T>(&mut down, hand));
@@ -101,7 +104,8 @@ pub fn recorded<T: Toy>(mut toy: T, seed: u64, hand: Hand) -> Trace {
             true => down.clone(),
             false => wish,
         };
-        let released = down.iter().filter(|old| next.iter().all(|new| channel::<T>(new) != channel::<T>(old)));
+        let released =
+            down.iter().filter(|old| next.iter().all(|new| channel::<T>(new) != channel::<T>(old)));
         tick.ended.extend(released.map(end_of::<T>));
         let mut actions: Vec<Shown> = next
             .iter()
@@ -109,7 +113,9 @@ pub fn recorded<T: Toy>(mut toy: T, seed: u64, hand: Hand) -> Trace {
             .zip(&mut ids)
             .map(|(it, id)| Shown::new(id, it.clone()))
             .collect();
-        actions.iter_mut().for_each(|shown| shown.annotate(game::<T>().root_goal().unwrap(), Status::Authored));
+        for shown in &mut actions {
+            shown.annotate(game::<T>().root_goal().unwrap(), Status::Authored);
+        }
         trace.entries.push(Entry { tick, actions, ..Entry::default() });
         if is_over {
             break;
@@ -134,10 +140,16 @@ pub fn played<T: Toy>(library: &Library, mut toy: T, hand: Hand) -> T {
     planner.start("", library.top.as_ref().unwrap(), Actors::These(vec!["me".into()])).unwrap();
     for time in 0..T::TICKS {
         let decision = planner.tick(&tick(time, toy.state(), ended::<T>(&mut down, hand))).unwrap();
-        assert!(decision.actions.iter().all(|action| game::<T>().conform_action(action).is_ok()), "{decision:?}");
+        assert!(
+            decision.actions.iter().all(|action| game::<T>().conform_action(action).is_ok()),
+            "{decision:?}"
+        );
         down.retain(|old| {
-            let is_replaced = decision.actions.iter().any(|new| channel::<T>(new) == channel::<T>(old));
-            decision.cancel.is_empty() && !is_replaced && decision.release.iter().all(|it| it.name != old.name)
+            let is_replaced =
+                decision.actions.iter().any(|new| channel::<T>(new) == channel::<T>(old));
+            decision.cancel.is_empty()
+                && !is_replaced
+                && decision.release.iter().all(|it| it.name != old.name)
         });
         down.extend(decision.actions);
         toy.step(&down);
@@ -151,7 +163,11 @@ pub fn played<T: Toy>(library: &Library, mut toy: T, hand: Hand) -> T {
 /// Asserts that ten levels that were not shown end well.
 pub fn assert_plays<T: Toy>(library: &Library, hand: Hand, is_good: impl Fn(&T) -> bool) {
     for seed in 100..110 {
-        assert!(is_good(&played(library, level::<T>(seed), hand)), "level {seed}, {hand:?}\n{}", script::text(library));
+        assert!(
+            is_good(&played(library, level::<T>(seed), hand)),
+            "level {seed}, {hand:?}\n{}",
+            script::text(library)
+        );
     }
 }
 

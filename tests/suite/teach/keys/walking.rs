@@ -14,11 +14,13 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::table::{
-    HANDS, Hand, Toy, assert_plays, demonstrations, game, is_down, key, level, played, recorded, statements, taught,
+    HANDS, Hand, Toy, assert_plays, demonstrations, game, is_down, key, level, played, recorded,
+    statements, taught,
 };
 use crate::teach::fixture::learned_with;
 
-const WAYS: [(&str, Cell); 4] = [("east", [1, 0]), ("south", [0, 1]), ("west", [-1, 0]), ("north", [0, -1])];
+const WAYS: [(&str, Cell); 4] =
+    [("east", [1, 0]), ("south", [0, 1]), ("west", [-1, 0]), ("north", [0, -1])];
 const SIZE: i32 = 9;
 
 /// A robot that turns and goes ahead must pull a lever, which opens the gate in a wall, and then reach the mat beyond it.
@@ -97,14 +99,17 @@ impl Toy for Yard {
 
     fn step(&mut self, down: &[Action]) {
         let ahead = self.ahead();
-        let is_blocked =
-            self.wall().any(|it| it == ahead) || ahead == self.lever || (ahead == self.gate && !self.is_open);
+        let is_blocked = self.wall().any(|it| it == ahead)
+            || ahead == self.lever
+            || (ahead == self.gate && !self.is_open);
         if is_down(down, "Go") && !is_blocked && ahead.iter().all(|it| (0..SIZE).contains(it)) {
             self.at = ahead;
         }
         self.is_open |= is_down(down, "Use") && ahead == self.lever;
-        self.way =
-            (self.way + usize::from(is_down(down, "TurnRight")) + 3 * usize::from(is_down(down, "TurnLeft"))) % 4;
+        self.way = (self.way
+            + usize::from(is_down(down, "TurnRight"))
+            + 3 * usize::from(is_down(down, "TurnLeft")))
+            % 4;
     }
 
     fn is_over(&self) -> bool {
@@ -118,7 +123,9 @@ fn walking_becomes_orders_and_is_played_round_what_was_never_entered() {
         let library = taught::<Yard>(hand);
         let steps = statements(&library);
         assert!(
-            steps.len() == 2 && steps[0].starts_with("UseAt(any lever)") && steps[1] == "GoTo(any mat)",
+            steps.len() == 2
+                && steps[0].starts_with("UseAt(any lever)")
+                && steps[1] == "GoTo(any mat)",
             "{steps:?}"
         );
         assert_plays(&library, hand, Yard::is_won);
@@ -128,13 +135,21 @@ fn walking_becomes_orders_and_is_played_round_what_was_never_entered() {
 #[test]
 fn the_controls_say_what_each_key_does_and_what_can_be_entered() {
     let controls = taught::<Yard>(Hand::Tidy).game.controls;
-    let effects: Vec<_> = controls.moves.iter().map(|it| (it.action.as_str(), it.by, it.relative, it.turn)).collect();
+    let effects: Vec<_> =
+        controls.moves.iter().map(|it| (it.action.as_str(), it.by, it.relative, it.turn)).collect();
     let still = [0.0; 2];
     assert_eq!(
         effects,
-        [("TurnLeft", still, false, -90.0), ("TurnRight", still, false, 90.0), ("Go", [1.0, 0.0], true, 0.0)]
+        [
+            ("TurnLeft", still, false, -90.0),
+            ("TurnRight", still, false, 90.0),
+            ("Go", [1.0, 0.0], true, 0.0)
+        ]
     );
-    let entered = controls.obstacles.iter().filter_map(|it| Some(format!("{} {}", it.kind, it.passable.as_ref()?)));
+    let entered = controls
+        .obstacles
+        .iter()
+        .filter_map(|it| Some(format!("{} {}", it.kind, it.passable.as_ref()?)));
     assert_eq!(Vec::from_iter(entered), ["gate open", "mat true"]);
 }
 
@@ -142,8 +157,11 @@ fn the_controls_say_what_each_key_does_and_what_can_be_entered() {
 fn each_order_stands_for_its_keys() {
     let (library, trace) = (taught::<Yard>(Hand::Late), recorded(level::<Yard>(9), 9, Hand::Late));
     let lifted = lift(&library.game, &trace).unwrap();
-    let orders: Vec<_> =
-        lifted.trace.actions().map(|(_, it)| library.game.conform_action(&it.action).unwrap().to_string()).collect();
+    let orders: Vec<_> = lifted
+        .trace
+        .actions()
+        .map(|(_, it)| library.game.conform_action(&it.action).unwrap().to_string())
+        .collect();
     assert_eq!(orders, ["UseAt(l)", "GoTo(m)"]);
     assert!(lifted.keys.into_values().flatten().eq(trace.actions().map(|(_, shown)| shown.id)));
 }
@@ -151,13 +169,25 @@ fn each_order_stands_for_its_keys() {
 #[test]
 fn walls_that_the_state_leaves_out_are_found_by_walking_into_them() {
     let library = taught::<Yard>(Hand::Tidy);
-    assert!((100..110).all(|seed| played(&library, Yard { is_dark: true, ..level(seed) }, Hand::Tidy).is_won()));
+    assert!(
+        (100..110).all(
+            |seed| played(&library, Yard { is_dark: true, ..level(seed) }, Hand::Tidy).is_won()
+        )
+    );
 }
 
 #[test]
 fn a_turn_and_a_heading_that_were_never_shown_are_guessed_from_their_opposites() {
     let only_east_and_south = |y: i32| {
-        let yard = Yard { at: [0, 0], way: 0, lever: [2, 0], gate: [4, 0], mat: [8, y], pits: vec![], ..level(1) };
+        let yard = Yard {
+            at: [0, 0],
+            way: 0,
+            lever: [2, 0],
+            gate: [4, 0],
+            mat: [8, y],
+            pits: vec![],
+            ..level(1)
+        };
         recorded(Yard { lever: [0, 8], is_open: true, ..yard }, y as u64, Hand::Tidy)
     };
     let library = learned_with(&game::<Yard>(), &[3, 5, 7].map(only_east_and_south), false);
@@ -177,9 +207,16 @@ fn a_turn_and_a_heading_that_were_never_shown_are_guessed_from_their_opposites()
 fn suggestions_reach_every_key() {
     let mut traces = demonstrations::<Yard>(Hand::Late);
     for trace in &mut traces {
-        trace.actions_mut().for_each(|shown| shown.annotations.clear());
+        for shown in trace.actions_mut() {
+            shown.annotations.clear();
+        }
         assert_eq!(suggest(&game::<Yard>(), trace), trace.actions().count());
     }
     let library = learned_with(&game::<Yard>(), &traces, true);
-    assert_eq!(statements(&library), statements(&taught::<Yard>(Hand::Late)), "{}", script::text(&library));
+    assert_eq!(
+        statements(&library),
+        statements(&taught::<Yard>(Hand::Late)),
+        "{}",
+        script::text(&library)
+    );
 }

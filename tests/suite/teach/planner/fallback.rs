@@ -17,12 +17,16 @@ use crate::{
 /// As if it were learned, with this patience. A step with the comment `like` was shown in the field as it is, one with
 /// `unlike` among weeds, and any other has no precedents. A behavior with the comment `impatient` has no patience.
 fn learned(text: &str, patience: f64) -> Library {
-    let mut library = Library { behaviors: written(text).edited_behaviors(), ..Library::empty(rules().game) };
+    let mut library =
+        Library { behaviors: written(text).edited_behaviors(), ..Library::empty(rules().game) };
     let situation = |extra: &str| {
         let mut world = field();
         world.add(extra);
         let (game, state) = (rules().game, world.state());
-        Situation::of(&Context { actor: state.entity(&"ann".into()), ..Context::new(&game, &state) })
+        Situation::of(&Context {
+            actor: state.entity(&"ann".into()),
+            ..Context::new(&game, &state)
+        })
     };
     for behavior in &mut library.behaviors {
         behavior.patience = (std::mem::take(&mut behavior.note) != "impatient").then_some(patience);
@@ -53,7 +57,11 @@ const WATER: &str = "repeat if actor.keen, 1% of the time: Water(first plant) # 
 #[test]
 fn the_most_similar_step_is_forced_and_then_the_others() {
     check(&steps(&[PULL, WATER]), 4, &[]);
-    check(&steps(&[PULL, WATER]), 15, &["4 ann: Water(bean)", "9 ann: Pull(bean)", "14 ann: Water(bean)"]);
+    check(
+        &steps(&[PULL, WATER]),
+        15,
+        &["4 ann: Water(bean)", "9 ann: Pull(bean)", "14 ann: Water(bean)"],
+    );
 }
 
 #[test]
@@ -69,13 +77,18 @@ fn a_step_that_helped_keeps_its_place_unless_it_failed() {
         run.pass(5).world.add("moss weed");
         run.pass(1).world.remove("leek");
         run.world.remove("moss");
-        run.pass(5).check(&["4 ann: Pull(bean)", "5 ann: Water(moss)", &format!("10 ann: {second}")], Running);
+        run.pass(5).check(
+            &["4 ann: Pull(bean)", "5 ann: Water(moss)", &format!("10 ann: {second}")],
+            Running,
+        );
     }
 }
 
 #[test]
 fn where_tests_are_dropped_last_first_and_then_all() {
-    for (tests, plant) in [("y > 2 and y < 2", "leek"), ("ripe and y > 2", "leek"), ("ripe and y > 9", "bean")] {
+    for (tests, plant) in
+        [("y > 2 and y < 2", "leek"), ("ripe and y > 2", "leek"), ("ripe and y > 9", "bean")]
+    {
         let rule = format!("repeat Water(nearest plant where {tests}) # like");
         check(&steps(&[&rule]), 5, &[&format!("4 ann: Water({plant})")]);
     }
@@ -83,12 +96,19 @@ fn where_tests_are_dropped_last_first_and_then_all() {
 
 #[test]
 fn purposes_costs_and_order_still_apply() {
-    for barred in ["repeat if actor.keen: Feast() # like", "repeat Water(first plant) unless actor.mine # like"] {
+    for barred in [
+        "repeat if actor.keen: Feast() # like",
+        "repeat Water(first plant) unless actor.mine # like",
+    ] {
         check(&steps(&[barred, PULL]), 5, &["4 ann: Pull(bean)"]);
     }
     check(&steps(&["Feast()", "Water(first plant) # like"]), 20, &[]);
     // It stays due until some step can be forced.
-    let mut run = Run::new(&learned(&steps(&["repeat if actor.keen: Feast() # like"]), 3.0), "Irrigate()", field());
+    let mut run = Run::new(
+        &learned(&steps(&["repeat if actor.keen: Feast() # like"]), 3.0),
+        "Irrigate()",
+        field(),
+    );
     run.pass(6).world.setting = playact::State::default().with_global("gold", 2);
     run.pass(1).check(&["6 ann: Feast()"], Running);
 }
@@ -106,7 +126,10 @@ fn a_group_that_is_too_small_goes_together() {
     let text = steps(&["repeat Pick(first plant), in groups of 3 # like"]);
     let mut run = Run::new(&learned(&text, 3.0), "Irrigate()", field());
     run.world.add("bob boy @0,0 mine");
-    run.pass(8).check(&["4 ann: Pick(bean)", "4 bob: Pick(bean)", "7 ann: Pick(bean)", "7 bob: Pick(bean)"], Running);
+    run.pass(8).check(
+        &["4 ann: Pick(bean)", "4 bob: Pick(bean)", "7 ann: Pick(bean)", "7 bob: Pick(bean)"],
+        Running,
+    );
 }
 
 #[test]
@@ -115,7 +138,8 @@ fn a_subgoal_that_cannot_begin_is_forced_too() {
         for (call, heading, plant) in
             [("Soak(first plant)", "Soak(crop)", "crop"), ("Spend()", "Spend()", "first plant")]
         {
-            let sub = format!("behavior {heading} # impatient\n  {inner} actor.keen: Water({plant})");
+            let sub =
+                format!("behavior {heading} # impatient\n  {inner} actor.keen: Water({plant})");
             let top = steps(&[&format!("repeat {call} # like")]);
             check(&format!("{top}{sub} # like"), 5, &["4 ann: Water(bean)"]);
             check(&format!("{top}{sub}"), 20, &[]);
@@ -128,7 +152,9 @@ fn a_subgoal_that_cannot_begin_is_forced_too() {
 #[test]
 fn the_give_up_after_many_idle_ticks_comes_later() {
     for note in ["", "# impatient"] {
-        let tend = format!("behavior Tend(crop) {note}\n  Water(crop)\n  repeat if actor.keen: Pull(crop) # like");
+        let tend = format!(
+            "behavior Tend(crop) {note}\n  Water(crop)\n  repeat if actor.keen: Pull(crop) # like"
+        );
         let text = format!("behavior Harvest()\n  Tend(first plant) # like\n{tend}");
         let mut run = Run::new(&learned(&text, 700.0), "Harvest()", field());
         run.pass(703).check(&["0 ann: Water(bean)", "702 ann: Pull(bean)"], Running);
@@ -171,7 +197,11 @@ fn an_edit_to_what_a_fall_back_ignores_ends_the_forcing_of_that_step() {
         let mut edited = library.clone();
         edited.apply_script(&text.replace(old, new)).unwrap();
         let behavior = &edited.for_shipping().behaviors[0];
-        assert_eq!((behavior.steps[0].precedents.len(), behavior.patience), (usize::from(is_kept), Some(3.0)), "{new}");
+        assert_eq!(
+            (behavior.steps[0].precedents.len(), behavior.patience),
+            (usize::from(is_kept), Some(3.0)),
+            "{new}"
+        );
     }
     let (mut copied, id) = (library.clone(), library.behaviors[0].id);
     let copy = playact::internal::library::Step { id, ..library.behaviors[0].steps[0].clone() };
@@ -198,18 +228,27 @@ fn it_is_due_on_time_though_nothing_changes_and_outlasts_a_save() {
 
 #[test]
 fn the_protocol_and_why_tell_of_it() {
-    let text =
-        steps(&["repeat Water(the plant where ripe) # like", "repeat Pick(any plant) by each boy, in groups of 2"]);
+    let text = steps(&[
+        "repeat Water(the plant where ripe) # like",
+        "repeat Pick(any plant) by each boy, in groups of 2",
+    ]);
     let mut session = Session::new(&learned(&text, 3.0).into(), 0);
-    let mut ask = |request: Json| serde_json::from_str::<Json>(&session.answer(&request.to_string()).unwrap()).unwrap();
+    let mut ask = |request: Json| {
+        serde_json::from_str::<Json>(&session.answer(&request.to_string()).unwrap()).unwrap()
+    };
     ask(json!({"start": {"goal": "Irrigate()", "actors": [7, 9]}}));
-    let entities = json!([{"id": 7, "kind": "farmer"}, {"id": 8, "kind": "plant"}, {"id": 9, "kind": "boy"}]);
+    let entities =
+        json!([{"id": 7, "kind": "farmer"}, {"id": 8, "kind": "plant"}, {"id": 9, "kind": "boy"}]);
     assert_eq!(ask(json!({"time": 0, "state": {"entities": entities}})).get("fallback"), None);
-    let forced = json!([{"actor": 7, "goal": "Irrigate()", "step": "repeat Water(the plant where ripe)"}]);
+    let forced =
+        json!([{"actor": 7, "goal": "Irrigate()", "step": "repeat Water(the plant where ripe)"}]);
     assert_eq!(ask(json!({"time": 4, "state": {"entities": entities}}))["fallback"], forced);
     let why = ask(json!({"why": {"actor": 7}})).to_string();
     assert_mentions(&why, &["forced as a fall-back", "so it took any plant"]);
-    assert_mentions(&ask(json!({"why": {"actor": 9}})).to_string(), &["it waits for a group of 2, and 1 is ready"]);
+    assert_mentions(
+        &ask(json!({"why": {"actor": 9}})).to_string(),
+        &["it waits for a group of 2, and 1 is ready"],
+    );
 }
 
 #[test]
@@ -233,8 +272,10 @@ fn passing_over_quiet_ticks_changes_no_fall_back() {
         "repeat if actor.keen: Feast() # like",
         "repeat Soak(any plant where ripe) # like",
     ]);
-    let library =
-        learned(&format!("{top}behavior Soak(crop)\n  Wait(1 to 4)\n  when actor.keen: Pull(crop) # like"), 6.0);
+    let library = learned(
+        &format!("{top}behavior Soak(crop)\n  Wait(1 to 4)\n  when actor.keen: Pull(crop) # like"),
+        6.0,
+    );
     let mut runs = [0; 2].map(|_| Run::new(&library, "Irrigate()", field()));
     for time in 0..300 {
         let saved = runs[1].planner.save();

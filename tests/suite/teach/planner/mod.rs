@@ -46,7 +46,11 @@ fn expr(text: &str) -> Option<Expr> {
 fn step(text: &str) -> Step {
     let (name, description) = text.strip_suffix(')').unwrap().split_once('(').unwrap();
     let task = if rules().game.goal(&name.into()).is_some() { Task::Goal } else { Task::Action };
-    Step::new(Id::of(text), task(name.into()), Some(description).filter(|it| !it.is_empty()).and_then(expr))
+    Step::new(
+        Id::of(text),
+        task(name.into()),
+        Some(description).filter(|it| !it.is_empty()).and_then(expr),
+    )
 }
 
 fn rule(text: &str) -> Step {
@@ -56,11 +60,20 @@ fn rule(text: &str) -> Step {
 /// With no order among the steps.
 fn together<const N: usize>(goal: &str, steps: [Step; N]) -> Behavior {
     let id = Id::of(format_args!("{goal} {}", steps[0].id));
-    Behavior { id, goal: goal.into(), steps: steps.into(), team: true, demonstrations: 1, ..Behavior::default() }
+    Behavior {
+        id,
+        goal: goal.into(),
+        steps: steps.into(),
+        team: true,
+        demonstrations: 1,
+        ..Behavior::default()
+    }
 }
 
 fn in_order<const N: usize>(goal: &str, mut steps: [Step; N]) -> Behavior {
-    (1..N).for_each(|place| steps[place].after = vec![steps[place - 1].id]);
+    for place in 1..N {
+        steps[place].after = vec![steps[place - 1].id];
+    }
     Behavior { team: false, ..together(goal, steps) }
 }
 

@@ -22,16 +22,33 @@ fn check(behavior: Behavior, words: &str, newcomers: &str, orders: &[&str], stat
 #[test]
 fn if_skips_a_step_and_when_waits_for_it() {
     let steps = |waits| {
-        [Step { guard: expr("any(plant where ripe)"), waits, ..step("Pull(first plant)") }, step("Water(last plant)")]
+        [
+            Step { guard: expr("any(plant where ripe)"), waits, ..step("Pull(first plant)") },
+            step("Water(last plant)"),
+        ]
     };
-    check(in_order("Spend", steps(false)), "if any(plant where ripe): Pull", "", &["0 ann: Water(leek)"], Succeeded);
+    check(
+        in_order("Spend", steps(false)),
+        "if any(plant where ripe): Pull",
+        "",
+        &["0 ann: Water(leek)"],
+        Succeeded,
+    );
     let orders = ["1 ann: Pull(bean)", "2 ann: Water(leek)"];
-    check(in_order("Spend", steps(true)), "when any(plant where ripe): Pull", "", &orders, Succeeded);
+    check(
+        in_order("Spend", steps(true)),
+        "when any(plant where ripe): Pull",
+        "",
+        &orders,
+        Succeeded,
+    );
 }
 
 #[test]
 fn only_an_interrupt_takes_a_busy_actor() {
-    let steps = |interrupt| [Step { interrupt, ..rule("Water(any weed where not wet)") }, step("Pick(first plant)")];
+    let steps = |interrupt| {
+        [Step { interrupt, ..rule("Water(any weed where not wet)") }, step("Pick(first plant)")]
+    };
     let orders = ["0 ann: Pick(bean)", "3 ann: Water(dock)"];
     check(together("Spend", steps(false)), "repeat Water", "dock weed", &orders, Succeeded);
     let orders = ["0 ann: Pick(bean)", "1 ann: Water(dock)", "2 ann: Pick(bean)"];
@@ -63,7 +80,13 @@ fn a_yielding_rule_gives_way_once_its_guard_lapses() {
 fn retargeting_changes_over_in_mid_action() {
     let pick = |retarget| together("Spend", [Step { retarget, ..step("Pick(nearest plant)") }]);
     check(pick(false), "Pick(nearest plant)", "kale plant @0,0", &["0 ann: Pick(bean)"], Succeeded);
-    check(pick(true), ", retargeting", "kale plant @0,0", &["0 ann: Pick(bean)", "1 ann: Pick(kale)"], Succeeded);
+    check(
+        pick(true),
+        ", retargeting",
+        "kale plant @0,0",
+        &["0 ann: Pick(bean)", "1 ann: Pick(kale)"],
+        Succeeded,
+    );
 }
 
 #[test]
@@ -84,24 +107,46 @@ fn a_named_argument_stays_the_same_entity() {
 fn by_chooses_the_actor() {
     let boys = "bob boy @0,9 mine; cal boy @0,6 mine";
     let water = |by| together("Spend", [Step { by, ..step("Water(last plant)") }]);
-    check(water(Performer::Kinds(vec!["boy".into()])), "by one boy", boys, &["1 cal: Water(leek)"], Succeeded);
+    check(
+        water(Performer::Kinds(vec!["boy".into()])),
+        "by one boy",
+        boys,
+        &["1 cal: Water(leek)"],
+        Succeeded,
+    );
     let described = Performer::Described(expr("boy with the greatest y").unwrap());
-    check(water(described), "by (boy with the greatest y)", boys, &["1 bob: Water(leek)"], Succeeded);
+    check(
+        water(described),
+        "by (boy with the greatest y)",
+        boys,
+        &["1 bob: Water(leek)"],
+        Succeeded,
+    );
     let each = Step { by: Performer::Kinds(vec!["boy".into()]), ..rule("Pick(last plant)") };
-    let orders = ["1 cal: Pick(leek)", "1 bob: Pick(leek)", "4 cal: Pick(leek)", "4 bob: Pick(leek)"];
+    let orders =
+        ["1 cal: Pick(leek)", "1 bob: Pick(leek)", "4 cal: Pick(leek)", "4 bob: Pick(leek)"];
     check(together("Spend", [each]), "by each boy", boys, &orders, Running);
 }
 
 #[test]
 fn a_rule_ends_when_the_step_after_it_begins() {
-    let behavior =
-        in_order("Spend", [rule("Water(nearest entity where thirsty and not wet)"), step("Pick(first plant)")]);
-    check(behavior, "2. Pick(first plant), after 1", "dock weed thirsty", &["0 ann: Pick(bean)"], Succeeded);
+    let behavior = in_order(
+        "Spend",
+        [rule("Water(nearest entity where thirsty and not wet)"), step("Pick(first plant)")],
+    );
+    check(
+        behavior,
+        "2. Pick(first plant), after 1",
+        "dock weed thirsty",
+        &["0 ann: Pick(bean)"],
+        Succeeded,
+    );
 }
 
 #[test]
 fn a_behavior_can_be_over_before_its_goal_is_met() {
-    let library = library([Behavior { ends_early: true, ..in_order("Tend", [step("Water(crop)")]) }]);
+    let library =
+        library([Behavior { ends_early: true, ..in_order("Tend", [step("Water(crop)")]) }]);
     assert_mentions(&script::text(&library), &["over when its steps are"]);
     Run::new(&library, "Tend(bean)", field()).pass(3).check(&["0 ann: Water(bean)"], Succeeded);
 }

@@ -20,15 +20,21 @@ fn explain(run: &Run, actor: &str) -> Explanation {
 
 #[test]
 fn an_action_is_explained_as_things_stood_when_it_started() {
-    let tend = Step { guard: expr("count(plant) >= 2 and not chosen.wet"), ..rule("Tend(nearest plant)") };
-    let barred = Behavior { precondition: expr("crop.deep"), ..in_order("Tend", [step("Pull(crop)")]) };
-    let library = library([together("Harvest", [tend]), barred, in_order("Tend", [step("Pick(crop)")])]);
+    let tend =
+        Step { guard: expr("count(plant) >= 2 and not chosen.wet"), ..rule("Tend(nearest plant)") };
+    let barred =
+        Behavior { precondition: expr("crop.deep"), ..in_order("Tend", [step("Pull(crop)")]) };
+    let library =
+        library([together("Harvest", [tend]), barred, in_order("Tend", [step("Pick(crop)")])]);
     let mut run = watched(&library, "Harvest()", field());
     run.pass(1).world.remove("leek");
     let Explanation { activity, chain, .. } = explain(run.pass(1), "ann");
 
     assert_eq!(activity, Activity::Acting("Pick(bean)".parse().unwrap()));
-    assert_eq!(chain.iter().map(|level| level.goal.to_string()).collect::<Vec<_>>(), ["Harvest()", "Tend(bean)"]);
+    assert_eq!(
+        chain.iter().map(|level| level.goal.to_string()).collect::<Vec<_>>(),
+        ["Harvest()", "Tend(bean)"]
+    );
     assert_eq!((chain[0].time, &chain[0].parameters[0].adapted), (0.0, &Some("bean".into())));
     let guard = &chain[0].checks[0];
     assert_eq!((guard.kind, guard.passed), (CheckKind::Guard, true));
@@ -41,27 +47,37 @@ fn an_action_is_explained_as_things_stood_when_it_started() {
 
 #[test]
 fn the_lesson_is_the_teaching_moment_most_like_the_present() {
-    let mut world = rules().world("ann farmer @0,0 mine; pea plant @0,1 size=1; marrow plant @0,2 size=9");
+    let mut world =
+        rules().world("ann farmer @0,0 mine; pea plant @0,1 size=1; marrow plant @0,2 size=9");
     for crop in ["pea", "marrow"] {
         let goals = ["Harvest()", &format!("Tend({crop})")];
-        world.perform(&format!("ann: Water({crop})"), &goals).perform(&format!("ann: Pick({crop})"), &goals);
+        world
+            .perform(&format!("ann: Water({crop})"), &goals)
+            .perform(&format!("ann: Pick({crop})"), &goals);
     }
     let library = learned(&rules(), &[world.trace("garden")]);
     for (size, taught) in [(2, "pea"), (8, "marrow")] {
-        let mut run =
-            watched(&library, "Harvest()", rules().world(&format!("bo farmer @0,0 mine; kale plant @3,3 size={size}")));
+        let mut run = watched(
+            &library,
+            "Harvest()",
+            rules().world(&format!("bo farmer @0,0 mine; kale plant @3,3 size={size}")),
+        );
         run.planner.set_library(library.clone().into()).unwrap();
         let level = explain(run.pass(1), "bo").chain.pop().unwrap();
         assert_eq!(level.parameters[0].taught, Some(taught.into()));
         assert_eq!(level.parameters[0].adapted, Some("kale".into()));
         assert_eq!(level.lesson.unwrap().actor, Some("ann".into()));
-        assert_eq!(library.case(level.considered[0].cases[0].0).unwrap().goal.args, [taught.into()]);
+        assert_eq!(
+            library.case(level.considered[0].cases[0].0).unwrap().goal.args,
+            [taught.into()]
+        );
     }
 }
 
 #[test]
 fn a_behavior_is_as_alike_as_its_nearest_case_whether_one_or_several_act() {
-    let farm = |farmers: &str| rules().world(&format!("{farmers}; pea plant @0,1; marrow plant @0,2"));
+    let farm =
+        |farmers: &str| rules().world(&format!("{farmers}; pea plant @0,1; marrow plant @0,2"));
     let crews = ["ann farmer @0,0 mine", "ann farmer @0,0 mine; bo farmer @4,4 mine"];
     for (teachers, second) in crews.into_iter().zip(["ann", "bo"]) {
         let mut world = farm(teachers);
@@ -91,12 +107,19 @@ fn an_idle_actor_is_told_why_each_step_is_not_starting() {
     let explanation = explain(watched(&library, "Spend()", field()).pass(2), "ann");
 
     assert_eq!((&explanation.activity, explanation.chain.len()), (&Activity::Idle, 0));
-    let obstacles: Vec<Obstacle> = explanation.unstarted.iter().map(|it| it.obstacle.clone()).collect();
+    let obstacles: Vec<Obstacle> =
+        explanation.unstarted.iter().map(|it| it.obstacle.clone()).collect();
     use Obstacle::*;
-    assert_eq!(obstacles, [Guard, NothingFits("plant".into()), CannotPay, Needless, NothingToDo, Guard, awaited]);
+    assert_eq!(
+        obstacles,
+        [Guard, NothingFits("plant".into()), CannotPay, Needless, NothingToDo, Guard, awaited]
+    );
     assert!(!explanation.unstarted[0].checks[0].passed);
     assert_eq!(explanation.unstarted[4].within[0].obstacle, Guard);
-    assert_eq!(explain(&watched(&library, "Spend()", field()), "bean").activity, Activity::Unassigned);
+    assert_eq!(
+        explain(&watched(&library, "Spend()", field()), "bean").activity,
+        Activity::Unassigned
+    );
 }
 
 #[test]
@@ -110,12 +133,16 @@ fn events_and_tallies_count_what_ran_and_not_what_was_only_tried_out() {
     let mut run = watched(&library, "Harvest()", world);
     run.pass(8);
 
-    let tallies: Vec<_> = library.behaviors.iter().map(|it| run.planner.tallies().get(&it.id).copied()).collect();
+    let tallies: Vec<_> =
+        library.behaviors.iter().map(|it| run.planner.tallies().get(&it.id).copied()).collect();
     let tally = |ran, succeeded, failed| Some(Tally { ran, succeeded, failed });
     assert_eq!(tallies, [tally(1, 1, 0), None, tally(2, 1, 1), tally(1, 1, 0)]);
     let events = run.planner.take_events();
-    let failures: Vec<_> =
-        events.iter().filter(|it| it.kind.is_failure()).map(|it| (it.kind, it.why.as_deref())).collect();
+    let failures: Vec<_> = events
+        .iter()
+        .filter(|it| it.kind.is_failure())
+        .map(|it| (it.kind, it.why.as_deref()))
+        .collect();
     let why = Some("Pull(leek) failed");
     assert_eq!(failures, [(EventKind::StepFailed, why), (EventKind::BehaviorFailed, why)]);
     assert_eq!(run.planner.take_events(), []);
@@ -124,9 +151,12 @@ fn events_and_tallies_count_what_ran_and_not_what_was_only_tried_out() {
 #[test]
 fn watching_and_asking_change_no_decision() {
     let sometimes = Step { chance: Some(0.5), ..rule("Water(random plant)") };
-    let library =
-        library([together("Spend", [sometimes, rule("Tend(random plant)")]), in_order("Tend", [step("Pull(crop)")])]);
-    let (mut plain, mut asked) = (Run::new(&library, "Spend()", field()), watched(&library, "Spend()", field()));
+    let library = library([
+        together("Spend", [sometimes, rule("Tend(random plant)")]),
+        in_order("Tend", [step("Pull(crop)")]),
+    ]);
+    let (mut plain, mut asked) =
+        (Run::new(&library, "Spend()", field()), watched(&library, "Spend()", field()));
     for _ in 0..20 {
         plain.pass(1);
         explain(asked.pass(1), "ann");

@@ -45,6 +45,7 @@ proptest! {
 #[test]
 fn four_endpoints_are_enough_for_all_thirteen() {
     let intervals = || (0..4).flat_map(|start| (start + 1..4).map(move |end| start..end));
-    let seen: HashSet<Allen> = intervals().flat_map(|a| intervals().map(move |b| Allen::between(&a, &b))).collect();
+    let seen: HashSet<Allen> =
+        intervals().flat_map(|a| intervals().map(move |b| Allen::between(&a, &b))).collect();
     assert_eq!(seen.len(), 13);
 }

@@ -2,8 +2,8 @@
 
 use playact::internal::{
     game::{
-        Action, ActionType, Cost, Derived, Ended, Entity, Expr, Game, GoalType, KindStyle, Metric, Param, ParamType,
-        Point, Record, State, Tick,
+        Action, ActionType, Cost, Derived, Ended, Entity, Expr, Game, GoalType, KindStyle, Metric,
+        Param, ParamType, Point, Record, State, Tick,
     },
     trace::{ActionId, Annotation, Entry, Link, Override, Shown, Status, Trace},
 };
@@ -19,14 +19,17 @@ use super::values::{call, expression, name, title, value};
 fn params() -> impl Strategy<Value = Vec<Param>> {
     let param = |(name, (kind, choices))| Param { choices, ..Param::new(name, kind) };
     // Such a parameter hides the word, so a condition that uses the word could not be written.
-    let own_name = name().prop_filter("it hides a word", |it| !["actor", "chosen", "it"].contains(&it.as_str()));
+    let own_name = name()
+        .prop_filter("it hides a word", |it| !["actor", "chosen", "it"].contains(&it.as_str()));
     btree_map(own_name, (select(ParamType::ALL.to_vec()), vec(name(), 0..2)), 0..3)
         .prop_map(move |params| params.into_iter().map(param).collect())
 }
 
 /// A condition that speaks of no parameter, and so fits any goal or action.
 fn condition() -> impl Strategy<Value = Option<Expr>> {
-    option::of(expression().prop_filter("it has a parameter", |it| it.unknown_names(&[]).is_empty()))
+    option::of(
+        expression().prop_filter("it has a parameter", |it| it.unknown_names(&[]).is_empty()),
+    )
 }
 
 prop_compose! {
@@ -56,7 +59,9 @@ prop_compose! {
 const IDS: [&str; 6] = ["41", "-42", "18446744073709551615", "0043", "entity-44", "宝箱-45"];
 
 fn record() -> impl Strategy<Value = Record> {
-    let own = name().prop_filter("it is built in", |name| !["id", "kind", "x", "y", "z"].contains(&name.as_str()));
+    let own = name().prop_filter("it is built in", |name| {
+        !["id", "kind", "x", "y", "z"].contains(&name.as_str())
+    });
     // Often empty, so that entities also stay as they were.
     prop_oneof![Just(Record::default()), btree_map(own, value(), 0..3).prop_map(Record::from_iter)]
 }

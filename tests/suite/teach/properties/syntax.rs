@@ -6,7 +6,8 @@ use crate::teach::fixture::Rules;
 
 /// The language's own words and signs in any order, which get further into the parser than random letters do.
 fn jumble() -> impl Strategy<Value = String> {
-    let signs = ["(", ")", "[", "]", ",", ".", ":", "-", "+", "==", "<", "\"", "`", "\\", "=", "1e999"];
+    let signs =
+        ["(", ")", "[", "]", ",", ".", ":", "-", "+", "==", "<", "\"", "`", "\\", "=", "1e999"];
     prop_oneof![
         vec(select([WORDS, &signs, &signs].concat()), 0..8).prop_map(|words| words.join(" ")),
         vec(any::<char>(), 0..12).prop_map(String::from_iter),

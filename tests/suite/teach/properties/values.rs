@@ -57,7 +57,11 @@ pub const WORDS: &[&str] = &[
 
 pub fn name() -> impl Strategy<Value = Name> {
     let any_letters = vec(any::<char>(), 0..6).prop_map(String::from_iter);
-    prop_oneof![select(WORDS).prop_map(Name::from), "[a-z]{1,9}".prop_map(Name::from), any_letters.prop_map(Name::from)]
+    prop_oneof![
+        select(WORDS).prop_map(Name::from),
+        "[a-z]{1,9}".prop_map(Name::from),
+        any_letters.prop_map(Name::from)
+    ]
 }
 
 /// Fit to name an action or a goal.
@@ -82,7 +86,8 @@ pub fn call() -> impl Strategy<Value = Call> {
 }
 
 fn rank(inner: BoxedStrategy<Expr>) -> impl Strategy<Value = Rank> {
-    let measured: [fn(Expr) -> Rank; 4] = [Rank::Nearest, Rank::Farthest, Rank::Least, Rank::Greatest];
+    let measured: [fn(Expr) -> Rank; 4] =
+        [Rank::Nearest, Rank::Farthest, Rank::Least, Rank::Greatest];
     prop_oneof![
         select(vec![Rank::Any, Rank::First, Rank::Last, Rank::Random]),
         (0..measured.len(), inner).prop_map(move |(which, operand)| measured[which](operand)),
@@ -99,30 +104,32 @@ pub fn expression() -> impl Strategy<Value = Expr> {
         name().prop_map(Expr::Global),
     ];
     leaf.prop_recursive(4, 24, 3, |inner| {
-        let operator = select([Operator::COMPARISONS, [Add, And, Divide, Multiply, Or, Subtract]].concat());
+        let operator =
+            select([Operator::COMPARISONS, [Add, And, Divide, Multiply, Or, Subtract]].concat());
         let quantifier = select(vec![Quantifier::All, Quantifier::Any, Quantifier::Count]);
         // A sign before a number is read as a part of it.
-        let signed = inner.clone().prop_filter("a number", |it| !matches!(it, Expr::Const(Value::Number(_))));
+        let signed = inner
+            .clone()
+            .prop_filter("a number", |it| !matches!(it, Expr::Const(Value::Number(_))));
         prop_oneof![
             (inner.clone(), name()).prop_map(|(owner, attribute)| owner.dot(attribute)),
             inner.clone().prop_map(|it| Expr::Not(it.into())),
             signed.prop_map(|it| Expr::Negate(it.into())),
-            (inner.clone(), operator, inner.clone()).prop_map(|(left, operator, right)| left.binary(operator, right)),
+            (inner.clone(), operator, inner.clone())
+                .prop_map(|(left, operator, right)| left.binary(operator, right)),
             (select(Function::ALL.to_vec()), vec(inner.clone(), 3))
                 .prop_map(|(function, args)| function.of(&args[..*function.arity().end()])),
             (quantifier, option::of(name()), option::of(name()), inner.clone()).prop_map(
                 |(quantifier, variable, kind, condition)| {
                     // A variable hides a word of the language that has its name.
-                    let condition = variable.iter().fold(condition, |condition, name| condition.shadowed_by(name));
+                    let condition = variable
+                        .iter()
+                        .fold(condition, |condition, name| condition.shadowed_by(name));
                     Expr::Quantified(Quantified { quantifier, variable, kind, condition }.into())
                 }
             ),
-            (option::of(name()), rank(inner.clone()), option::of(inner)).prop_map(|(kind, rank, filter)| Pick {
-                kind,
-                rank,
-                filter
-            }
-            .into()),
+            (option::of(name()), rank(inner.clone()), option::of(inner))
+                .prop_map(|(kind, rank, filter)| Pick { kind, rank, filter }.into()),
         ]
     })
 }

@@ -26,7 +26,8 @@ behavior Escape()
 /// As if its controls and its behavior were learned.
 fn learned() -> Library {
     let game = Game::from_json(include_str!("../../../frozen/files/game-2.json")).unwrap();
-    let written = Library::from_script("behavior Escape()\n  UseAt(any door, any key)", &game).unwrap();
+    let written =
+        Library::from_script("behavior Escape()\n  UseAt(any door, any key)", &game).unwrap();
     Library { behaviors: written.edited_behaviors(), edits: Edits::default(), ..written }
 }
 
@@ -54,7 +55,9 @@ fn printing_and_reading_change_nothing() {
 fn a_script_gives_its_controls_to_a_game_that_states_none() {
     let mut bare = Game { controls: Default::default(), ..learned().game };
     bare.actions.retain(|action| action.skill.is_none());
-    bare.actions.iter_mut().for_each(|action| (action.held, action.channel) = (None, None));
+    for action in &mut bare.actions {
+        (action.held, action.channel) = (None, None);
+    }
     let library = Library::from_script(PRINTED, &bare).unwrap();
     assert_eq!(library.game.controls, learned().game.controls);
     assert!(
@@ -72,7 +75,11 @@ fn each_edit_is_listed_outlasts_learning_and_can_be_taken_back() {
         ("neck (Turn)", "neck (Turn, Use)", "set channels: neck (Use)"),
         ("turns -7.5", "turns 5", "set moves: Turn(rate) turns 5"),
         ("grid 2, ", "", "drop motion: grid 2"),
-        ("facing (`0`: 0, north: 270)", "yaw times -57.3 plus 90", "set heading: yaw times -57.3 plus 90"),
+        (
+            "facing (`0`: 0, north: 270)",
+            "yaw times -57.3 plus 90",
+            "set heading: yaw times -57.3 plus 90",
+        ),
         ("clearance 3", "clearance 4", "set obstacles: guard moving clearance 4"),
         ("clearance 3", "clearance 3, rug passable", "set obstacles: rug passable"),
         (
@@ -147,6 +154,10 @@ fn a_long_sum_is_broken_between_its_terms() {
     let sum = "0.1 * actor.angle - 0.25 * actor.spin - 0.7 * (nearest landing).bearing + 0.64 * abs(actor.x)";
     let library = edited("UseAt(any door, any key)", &format!("repeat Turn({sum} - {sum})"));
     let text = script::text(&library);
-    let further: Vec<&str> = text.lines().skip_while(|line| !line.contains("repeat")).skip(1).collect();
-    assert!(further.len() == 2 && further.iter().all(|line| line.trim().starts_with(['+', '-'])), "{text}");
+    let further: Vec<&str> =
+        text.lines().skip_while(|line| !line.contains("repeat")).skip(1).collect();
+    assert!(
+        further.len() == 2 && further.iter().all(|line| line.trim().starts_with(['+', '-'])),
+        "{text}"
+    );
 }

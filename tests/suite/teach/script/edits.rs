@@ -15,9 +15,13 @@ use crate::teach::fixture::{Run, assert_mentions, learned};
 fn relearned(earlier: &Library, traces: &[Trace]) -> Library {
     let earlier = Library::from_json(&earlier.to_json()).unwrap();
     let traces: Vec<&Trace> = traces.iter().collect();
-    let mut later =
-        learn_with(&rules().game, &traces, &Settings { cases_off: earlier.cases_off(), ..Settings::default() }, &Alone)
-            .unwrap();
+    let mut later = learn_with(
+        &rules().game,
+        &traces,
+        &Settings { cases_off: earlier.cases_off(), ..Settings::default() },
+        &Alone,
+    )
+    .unwrap();
     later.inherit(&earlier);
     later
 }
@@ -32,7 +36,10 @@ fn each_change_is_one_edit_that_can_be_taken_back_alone() {
     rewrite(
         &mut library,
         &[
-            ("behavior Tend(crop)", "behavior Tend(crop) called \"gently\" if not crop.picked while exists(crop)"),
+            (
+                "behavior Tend(crop)",
+                "behavior Tend(crop) called \"gently\" if not crop.picked while exists(crop)",
+            ),
             ("  Water(crop)", "  if crop.weedy: Water(nearest plant)"),
             ("  Pick(crop)", "  Wave()\n  Pick(crop)\nbehavior Salute()\n  Wave()"),
         ],
@@ -48,7 +55,9 @@ fn each_change_is_one_edit_that_can_be_taken_back_alone() {
     ];
     assert_eq!(edits(&library), expected);
     assert_eq!(library.behaviors, watering().behaviors);
-    Run::new(&library, "Tend(bean)", field()).pass(3).check(&["0 ann: Wave()", "1 ann: Pick(bean)"], Succeeded);
+    Run::new(&library, "Tend(bean)", field())
+        .pass(3)
+        .check(&["0 ann: Wave()", "1 ann: Pick(bean)"], Succeeded);
     library.revert(3);
     assert_mentions(&tend(&library)[1], &["Water(nearest plant)"]);
     assert!(!tend(&library)[1].contains("weedy"));
@@ -69,7 +78,10 @@ fn typing_the_learned_text_again_leaves_no_edit() {
 
 /// Without what the learner adds to a step by itself.
 fn calls(library: &Library) -> Vec<String> {
-    tend(library)[1..].iter().map(|line| line.split(" unless").next().unwrap().to_string()).collect()
+    tend(library)[1..]
+        .iter()
+        .map(|line| line.split(" unless").next().unwrap().to_string())
+        .collect()
 }
 
 fn with_steps(steps: &str) -> Library {
@@ -83,7 +95,8 @@ fn with_steps(steps: &str) -> Library {
 fn edits_follow_their_steps_when_new_demonstrations_change_the_behavior() {
     let library = with_steps("Wave()\nPick(crop)\nSay(\"done\")\nif crop.picked: Water(crop)");
     // The new trace sorts first, so every id changes, and it has a step more.
-    let traces = [tending("friday", &["Weed", "Water", "Pick"]), tending("monday", &["Water", "Pick"])];
+    let traces =
+        [tending("friday", &["Weed", "Water", "Pick"]), tending("monday", &["Water", "Pick"])];
     let later = relearned(&library, &traces);
     assert_ne!(later.behaviors[1].id, library.behaviors[1].id);
     assert_eq!(warnings(&later), [""; 0]);
@@ -133,7 +146,10 @@ fn an_edit_that_would_break_the_behavior_is_set_aside() {
     let alias = edits(&library).iter().position(|edit| edit.starts_with("name the plant")).unwrap();
     library.revert(alias);
     assert_eq!(calls(&library), ["Water(nearest plant)", "Pick(crop)"]);
-    assert_mentions(&warnings(&library).join("\n"), &["set the plant of Pick(crop) to wetted", "not a parameter"]);
+    assert_mentions(
+        &warnings(&library).join("\n"),
+        &["set the plant of Pick(crop) to wetted", "not a parameter"],
+    );
 }
 
 #[test]
@@ -141,7 +157,10 @@ fn an_edit_that_learning_has_come_round_to_is_still_the_authors() {
     let library = with_steps("Pick(crop)\nWater(crop)");
     let mut agreed = relearned(&library, &[tending("monday", &["Pick", "Water"])]);
     rewrite(&mut agreed, &[("Tend(crop)", "Tend(crop) called \"odd\"")]);
-    assert_eq!(calls(&relearned(&agreed, &[tending("monday", &["Water", "Pick"])])), ["Pick(crop)", "Water(crop)"]);
+    assert_eq!(
+        calls(&relearned(&agreed, &[tending("monday", &["Water", "Pick"])])),
+        ["Pick(crop)", "Water(crop)"]
+    );
 }
 
 #[test]
@@ -154,32 +173,47 @@ fn a_behavior_that_was_removed_does_not_take_with_it_one_shown_afresh() {
 
 #[test]
 fn a_case_that_is_off_teaches_nothing_and_is_not_retrieved() {
-    let traces = [tending("friday", &["Water", "Weed", "Pick"]), tending("monday", &["Water", "Pick"])];
+    let traces =
+        [tending("friday", &["Water", "Weed", "Pick"]), tending("monday", &["Water", "Pick"])];
     let mut library = learned(&rules(), &traces);
-    let case =
-        |trace: &str| library.cases.iter().find(|it| it.goal.name == "Tend" && it.start.trace == trace).unwrap().id;
+    let case = |trace: &str| {
+        library
+            .cases
+            .iter()
+            .find(|it| it.goal.name == "Tend" && it.start.trace == trace)
+            .unwrap()
+            .id
+    };
     let [friday, monday] = ["friday", "monday"].map(case);
     assert_mentions(&tend(&library).join("\n"), &["Weed", "Water"]);
     library.switch_case(friday, false).unwrap();
     let mut later = relearned(&library, &traces);
     assert_eq!(calls(&later), ["Water(crop)", "Pick(crop)"]);
-    assert_eq!((later.behaviors[1].cases.clone(), later.behaviors[1].situations.len()), (vec![monday], 1));
+    assert_eq!(
+        (later.behaviors[1].cases.clone(), later.behaviors[1].situations.len()),
+        (vec![monday], 1)
+    );
     assert_eq!(edits(&later), ["switch off the case Tend(bean) in friday at time 0"]);
 
     later.switch_case(monday, false).unwrap();
     assert_eq!(later.for_shipping().behaviors.len(), 1);
-    [friday, monday].into_iter().for_each(|case| later.switch_case(case, true).unwrap());
+    for case in [friday, monday] {
+        later.switch_case(case, true).unwrap();
+    }
     assert_eq!(relearned(&later, &traces), learned(&rules(), &traces));
 }
 
 /// The library with its behavior for Tend in two, one for each case, and each with some of its steps.
 fn split(library: &Library, steps: [&[&str]; 2]) -> Library {
-    let (mut later, mut taken) = (Library { edits: Default::default(), ..library.clone() }, library.ids());
+    let (mut later, mut taken) =
+        (Library { edits: Default::default(), ..library.clone() }, library.ids());
     let whole = later.behaviors.pop().unwrap();
     for (case, names) in whole.cases.iter().zip(steps) {
         let mut part = Behavior { id: Id::fresh(&mut taken), cases: vec![*case], ..whole.clone() };
         part.steps.retain(|step| names.contains(&step.task.name()));
-        part.steps.iter_mut().for_each(|step| step.id = Id::fresh(&mut taken));
+        for step in &mut part.steps {
+            step.id = Id::fresh(&mut taken);
+        }
         part.put_in_sequence();
         later.behaviors.push(part);
     }
@@ -202,7 +236,12 @@ fn the_edits_of_a_behavior_go_to_both_parts_when_it_splits_and_come_together_aga
     );
     let parts = split(&library, [&["Weed", "Pick"], &["Water", "Pick"]]);
     let first = ["Wave()", "if crop.weedy: Weed(crop)", "try Pick(crop)"];
-    let second = ["behavior Tend(crop) while actor.mine", "Wave()", "if not crop.wet: Water(crop)", "try Pick(crop)"];
+    let second = [
+        "behavior Tend(crop) while actor.mine",
+        "Wave()",
+        "if not crop.wet: Water(crop)",
+        "try Pick(crop)",
+    ];
     assert_eq!(calls(&parts), [&first[..], &second].concat());
     assert_eq!((tend(&parts)[0].as_str(), parts.revision().stray), (second[0], Vec::new()));
 
@@ -213,7 +252,8 @@ fn the_edits_of_a_behavior_go_to_both_parts_when_it_splits_and_come_together_aga
 
 #[test]
 fn a_behavior_that_was_removed_stays_so_when_it_splits() {
-    let mut library = learned(&rules(), &["friday", "monday"].map(|day| tending(day, &["Water", "Pick"])));
+    let mut library =
+        learned(&rules(), &["friday", "monday"].map(|day| tending(day, &["Water", "Pick"])));
     library.revise(&library.edited_behaviors()[..1]).unwrap();
     assert_eq!(tend(&split(&library, [&["Water"], &["Pick"]])), [""; 0]);
 }

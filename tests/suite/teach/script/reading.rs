@@ -21,7 +21,10 @@ fn check(text: &str, expected: &[&str]) {
         .map(|it| format!("{}:{} [{}] {}", it.line, it.column, &text[it.span.clone()], it.cause))
         .collect();
     assert_eq!(found.len(), expected.len(), "{found:#?}");
-    assert!(found.iter().zip(expected).all(|(found, expected)| found.starts_with(expected)), "{found:#?}");
+    assert!(
+        found.iter().zip(expected).all(|(found, expected)| found.starts_with(expected)),
+        "{found:#?}"
+    );
 }
 
 #[test]
@@ -30,7 +33,9 @@ fn a_script_alone_makes_a_library_that_plays() {
         "behavior Harvest()\n  repeat Tend(nearest plant where not picked)\n\
          behavior Tend(crop)\n  if not crop.wet: Water(crop)\n  Pick(crop)\n",
     );
-    Run::new(&library, "Harvest()", field()).pass(3).check(&["0 ann: Water(bean)", "1 ann: Pick(bean)"], Succeeded);
+    Run::new(&library, "Harvest()", field())
+        .pass(3)
+        .check(&["0 ann: Water(bean)", "1 ann: Pick(bean)"], Succeeded);
 }
 
 #[test]
@@ -73,14 +78,20 @@ fn faults_of_order_and_layout_are_named() {
         "behavior Salute()\n  1. Wave()\n  1. Wave(), after 7",
         &["3:3 [1] a step above has", "3:20 [7] no step here"],
     );
-    check("behavior Salute()\n  Wave()\n      Wave()", &["3:7 [Wave] expected the end of the line above"]);
+    check(
+        "behavior Salute()\n  Wave()\n      Wave()",
+        &["3:7 [Wave] expected the end of the line above"],
+    );
     check(
         "Wave()\nbehavior Salute() if x\n  Wave()",
         &["1:1 [Wave] expected a behavior", "2:22 [x] x is not a parameter"],
     );
     check("script 3 for test", &["1:8 [3] version 3 is newer"]);
     check("script 1 for chess", &["1:14 [chess] this is a script for chess, and the game is test"]);
-    check("behavior Salute()\n  Pick(any plant as it_self) by\n  Water(it_self)", &["2:32 [y] expected \"one\""]);
+    check(
+        "behavior Salute()\n  Pick(any plant as it_self) by\n  Water(it_self)",
+        &["2:32 [y] expected \"one\""],
+    );
 }
 
 #[test]
@@ -133,6 +144,7 @@ fn a_name_that_is_both_an_action_and_a_goal_says_which() {
     let errors = Library::from_script("behavior Salute()\n  Wave()", &game).unwrap_err();
     assert_mentions(errors[0].cause(), &["both an action and a goal"]);
     let steps = ["goal Wave()", "action Wave()", "Wait()", "pause Wait(2)"];
-    let library = Library::from_script(&format!("behavior Salute()\n{}", steps.join("\n")), &game).unwrap();
+    let library =
+        Library::from_script(&format!("behavior Salute()\n{}", steps.join("\n")), &game).unwrap();
     assert_eq!(code(&library)[1..], steps);
 }

@@ -8,7 +8,8 @@ fn check(steps: &str, expected: &[&str]) {
     let text = format!("behavior Harvest()\nrepeat Tend(any plant)\nbehavior Tend(crop){steps}");
     let found = warnings(&Library::from_script(&text, &rules().game).unwrap());
     assert!(
-        found.len() == expected.len() && found.iter().zip(expected).all(|(it, part)| it.contains(part)),
+        found.len() == expected.len()
+            && found.iter().zip(expected).all(|(it, part)| it.contains(part)),
         "{found:#?}"
     );
 }
@@ -27,7 +28,10 @@ fn a_step_that_can_never_start_is_told_why() {
     }
     check("\n0% of the time: Wave()", &["0% of the time"]);
     check("\nif crop.wet and crop.big: Wave() unless crop.wet", &["wherever it would start"]);
-    check("\nwhen false: Wave()\nPick(crop)", &["cannot hold", "it follows Wave(), which waits for ever"]);
+    check(
+        "\nwhen false: Wave()\nPick(crop)",
+        &["cannot hold", "it follows Wave(), which waits for ever"],
+    );
     check("\nPick(nearest plant where wet and not wet)", &["nothing can fit"]);
     check("\nSay(3)", &["its words must be text"]);
     check("\nPick(wetted)\nWater(any plant as wetted)", &["wetted is named only by a later step"]);
@@ -36,7 +40,10 @@ fn a_step_that_can_never_start_is_told_why() {
 
 #[test]
 fn what_may_well_start_is_left_alone() {
-    check("\nif crop.size <= 2 and crop.size >= 2: Wave()\nif false or crop.wet: Wave() unless crop.big", &[]);
+    check(
+        "\nif crop.size <= 2 and crop.size >= 2: Wave()\nif false or crop.wet: Wave() unless crop.big",
+        &[],
+    );
     check("\nrepeat if crop.wet: Pick(crop)\nrepeat Pick(crop)\ninterrupt Pick(crop)", &[]);
     check("\nWater(any plant as wetted)\nPick(wetted)\nTend(crop.next)", &[]);
 }
@@ -53,7 +60,10 @@ fn behaviors_that_come_to_nothing_are_named() {
 fn a_word_that_no_demonstration_has_is_warned_of_on_its_step() {
     let mut library = watering();
     assert_eq!(warnings(&library), [""; 0]);
-    rewrite(&mut library, &[("Pick(crop)", "if crop.wett and latest(\"Rain\").heavy: Pick(any plnt) by one farmer")]);
+    rewrite(
+        &mut library,
+        &[("Pick(crop)", "if crop.wett and latest(\"Rain\").heavy: Pick(any plnt) by one farmer")],
+    );
     let strange = |term: &str| format!("it speaks of {term}, which no demonstration has");
     assert_eq!(warnings(&library), ["the kind plnt", "the attribute wett"].map(strange));
     assert_eq!(library.warnings()[0].step, Some(library.behaviors[1].steps[1].id));

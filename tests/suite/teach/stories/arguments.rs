@@ -16,13 +16,17 @@ fn an_introduction_shown_on_tracy_greets_another_person_by_name() {
         .action("Talk(to, words: text)", "to.greeted = true")
         .goal("Introduce(person)", "person.greeted");
     let goals = ["Introduce(tracy)"];
-    let mut world = rules.world("me host @0,0 mine name=Sam; tracy guest @4,4 name=Tracy; omar guest @1,1 name=Omar");
+    let mut world = rules.world(
+        "me host @0,0 mine name=Sam; tracy guest @4,4 name=Tracy; omar guest @1,1 name=Omar",
+    );
     world.perform("me: Walk(tracy)", &goals).perform("me: Smile()", &goals);
     world.perform(r#"me: Talk(tracy, "Hi Tracy, I am Sam")"#, &goals);
-    let party = rules.world("you host @0,0 mine name=Kim; g1 guest @1,0 name=Tracy; g2 guest @9,9 name=Zoë");
-    Run::new(&learned(&rules, &[world.trace("party")]), "Introduce(g2)", party)
-        .pass(4)
-        .check(&["0 you: Walk(g2)", "1 you: Smile()", r#"2 you: Talk(g2, "Hi Zoë, I am Kim")"#], Succeeded);
+    let party = rules
+        .world("you host @0,0 mine name=Kim; g1 guest @1,0 name=Tracy; g2 guest @9,9 name=Zoë");
+    Run::new(&learned(&rules, &[world.trace("party")]), "Introduce(g2)", party).pass(4).check(
+        &["0 you: Walk(g2)", "1 you: Smile()", r#"2 you: Talk(g2, "Hi Zoë, I am Kim")"#],
+        Succeeded,
+    );
 }
 
 #[test]
@@ -64,14 +68,18 @@ fn a_building_shown_where_there_is_now_a_wall_goes_beside_it() {
 
 #[test]
 fn a_price_is_worked_out_from_the_cost() {
-    let rules =
-        Rules::new().action("Tag(ware, price: number)", "ware.price = price").goal("Sell(item)", "item.price > 0");
+    let rules = Rules::new()
+        .action("Tag(ware, price: number)", "ware.price = price")
+        .goal("Sell(item)", "item.price > 0");
     let shown = [(10, 7, 12.0), (25, 3, 30.0), (4, 9, 4.8)].map(|(cost, weight, price)| {
-        let mut shop = rules.world(&format!("ann keeper mine; jam ware cost={cost} weight={weight}"));
+        let mut shop =
+            rules.world(&format!("ann keeper mine; jam ware cost={cost} weight={weight}"));
         shop.perform(&format!("ann: Tag(jam, {price})"), &["Sell(jam)"]).trace("shop")
     });
     let shop = rules.world("bob keeper mine; tea ware cost=50 weight=1");
-    Run::new(&learned(&rules, &shown), "Sell(tea)", shop).pass(2).check(&["0 bob: Tag(tea, 60)"], Succeeded);
+    Run::new(&learned(&rules, &shown), "Sell(tea)", shop)
+        .pass(2)
+        .check(&["0 bob: Tag(tea, 60)"], Succeeded);
 }
 
 #[test]
@@ -88,11 +96,18 @@ fn a_choice_that_the_demonstrations_leave_open_is_asked_about() {
         });
         script::text(&learned(&rules, &traces.collect::<Vec<_>>()))
     };
-    let mut fights = vec![[(1, 2), (4, 5), (6, 9)], [(5, 6), (9, 8), (7, 7)], [(3, 9), (4, 14), (8, 11)]];
-    assert_mentions(&script_after(&fights), &["Strike(nearest foe)", "the least health", "Show a moment"]);
+    let mut fights =
+        vec![[(1, 2), (4, 5), (6, 9)], [(5, 6), (9, 8), (7, 7)], [(3, 9), (4, 14), (8, 11)]];
+    assert_mentions(
+        &script_after(&fights),
+        &["Strike(nearest foe)", "the least health", "Show a moment"],
+    );
     fights.extend([[(8, 1), (2, 6), (3, 4)], [(4, 7), (1, 12), (9, 9)]]);
     let settled = script_after(&fights);
-    assert!(settled.contains("Strike(foe with the least health)") && !settled.contains("nearest"), "{settled}");
+    assert!(
+        settled.contains("Strike(foe with the least health)") && !settled.contains("nearest"),
+        "{settled}"
+    );
 }
 
 #[test]
@@ -103,11 +118,18 @@ fn a_misclick_that_was_replaced_at_once_is_discounted() {
         .action("Burn(plant)", "")
         .lasting(6)
         .goal("Tend(crop)", "crop.picked");
-    let field = || rules.world("ann farmer @0,0 mine; bean plant @0,2; leek plant @0,3; kale plant @0,1");
+    let field =
+        || rules.world("ann farmer @0,0 mine; bean plant @0,2; leek plant @0,3; kale plant @0,1");
     let shown = ["ann: Pick(leek)", "ann: Pick(kale)", "ann: Burn(bean)"].map(|slip| {
-        field().order(slip, &["Tend(bean)"]).pass(1).perform("ann: Pick(bean)", &["Tend(bean)"]).trace("field")
+        field()
+            .order(slip, &["Tend(bean)"])
+            .pass(1)
+            .perform("ann: Pick(bean)", &["Tend(bean)"])
+            .trace("field")
     });
-    Run::new(&learned(&rules, &shown), "Tend(leek)", field()).pass(8).check(&["0 ann: Pick(leek)"], Succeeded);
+    Run::new(&learned(&rules, &shown), "Tend(leek)", field())
+        .pass(8)
+        .check(&["0 ann: Pick(leek)"], Succeeded);
 }
 
 #[test]
@@ -131,11 +153,16 @@ fn a_rule_asks_for_one_more_even_where_losses_kept_pace_with_the_work() {
 #[test]
 fn the_same_question_is_printed_once() {
     let rules = Rules::new().action("Greet(foe)", "").action("Strike(foe)", "").goal("Fight()", "");
-    let mut world = rules.world("ann knight @0,0 mine; a foe @4,0 health=5; b foe @1,0 health=2; c foe @6,0 health=9");
-    let mut library = learned(&rules, &[world.perform("ann: Strike(b)", &["Fight()"]).trace("fight")]);
-    let (behavior, description) = (&mut library.behaviors[0], "nearest foe".parse::<Expr>().unwrap());
-    behavior.steps =
-        ["Greet", "Strike"].map(|it| Step::new(Id::of(it), Task::Action(it.into()), [description.clone()])).into();
+    let mut world = rules.world(
+        "ann knight @0,0 mine; a foe @4,0 health=5; b foe @1,0 health=2; c foe @6,0 health=9",
+    );
+    let mut library =
+        learned(&rules, &[world.perform("ann: Strike(b)", &["Fight()"]).trace("fight")]);
+    let (behavior, description) =
+        (&mut library.behaviors[0], "nearest foe".parse::<Expr>().unwrap());
+    behavior.steps = ["Greet", "Strike"]
+        .map(|it| Step::new(Id::of(it), Task::Action(it.into()), [description.clone()]))
+        .into();
     let advice = "Or the weakest?".to_string();
     let ask = |step: &Step| Question {
         step: step.id,

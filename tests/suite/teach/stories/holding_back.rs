@@ -32,20 +32,28 @@ fn guarding(name: &str, windy: bool) -> Trace {
 
 #[test]
 fn leaving_off_is_learned_from_the_one_demonstration_that_shows_it() {
-    let library = learned(&yard(), &[guarding("a", false), guarding("b", false), guarding("c", true)]);
+    let library =
+        learned(&yard(), &[guarding("a", false), guarding("b", false), guarding("c", true)]);
     let text = script::text(&library);
-    let mut run = Run::new(&library, "Guard()", yard().world("bo dog mine @0,0; tom cat @9,9 smell=9"));
+    let mut run =
+        Run::new(&library, "Guard()", yard().world("bo dog mine @0,0; tom cat @9,9 smell=9"));
     assert_eq!(run.pass(5).log, ["0 bo: Chase(tom)"], "{text}");
     run.world.set("tom", "smell", 2);
     assert_eq!(run.pass(1).log.last().unwrap(), "5 bo: Stop()", "{text}");
-    assert_eq!(run.pass(900).log.iter().filter(|order| order.contains("Chase")).count(), 1, "{text}");
+    assert_eq!(
+        run.pass(900).log.iter().filter(|order| order.contains("Chase")).count(),
+        1,
+        "{text}"
+    );
 }
 
 #[test]
 fn standing_still_to_the_end_of_a_demonstration_is_no_stall() {
-    let rules =
-        Rules::new().action("Pour(cup)", "cup.full = true; actor.heat = 0").goal("Serve()", "all(c in cup: c.full)");
-    let mut world = rules.world("ann cook mine heat=0; a cup !full; b cup !full; c cup !full; d cup !full");
+    let rules = Rules::new()
+        .action("Pour(cup)", "cup.full = true; actor.heat = 0")
+        .goal("Serve()", "all(c in cup: c.full)");
+    let mut world =
+        rules.world("ann cook mine heat=0; a cup !full; b cup !full; c cup !full; d cup !full");
     for cup in ["a", "b", "c"] {
         for heat in 1..=10 {
             world.pass(1).set("ann", "heat", heat);
@@ -72,7 +80,9 @@ fn a_rule_asks_for_more_of_only_what_its_action_adds_to() {
         let lost = (round % 4 != 0).then(|| ants.remove(0));
         ants.push(format!("ant{round}"));
         world.order("home: Hatch()", &["Thrive()", &format!("Have({}, 1)", ants.len())]).pass(5);
-        lost.iter().for_each(|ant| world.remove(ant));
+        if let Some(ant) = &lost {
+            world.remove(ant);
+        }
         world.pass(5).add(&format!("ant{round} ant @1,1"));
     }
     let text = script::text(&learned(&rules, &[world.trace("colony")]));
@@ -81,7 +91,9 @@ fn a_rule_asks_for_more_of_only_what_its_action_adds_to() {
 
 #[test]
 fn a_choice_that_nothing_explains_is_not_reported_as_made() {
-    let rules = Rules::new().action("Dig(rock)", "rock.dug = true").goal("Clear()", "all(r in rock: r.dug)");
+    let rules = Rules::new()
+        .action("Dig(rock)", "rock.dug = true")
+        .goal("Clear()", "all(r in rock: r.dug)");
     let digging = |stride: usize| {
         let rocks: Vec<String> = (0..13).map(|rock| format!("r{rock} rock !dug")).collect();
         let mut world = rules.world(&format!("d digger mine; {}", rocks.join("; ")));
@@ -99,8 +111,13 @@ fn a_choice_that_nothing_explains_is_not_reported_as_made() {
 fn a_number_that_happens_to_be_an_id_is_no_place() {
     let rules = Rules::new().action("Stand(at: position)", "").goal("Post()", "");
     let posting = |(name, strength, x): (&str, u32, u32)| {
-        let stones = format!("#1 stone @{},1; #2 stone @{},1", x + 20 * (strength - 1), x + 20 * (2 - strength));
-        let mut world = rules.world(&format!("ann guard mine @30,30 strength={strength}; {stones}"));
+        let stones = format!(
+            "#1 stone @{},1; #2 stone @{},1",
+            x + 20 * (strength - 1),
+            x + 20 * (2 - strength)
+        );
+        let mut world =
+            rules.world(&format!("ann guard mine @30,30 strength={strength}; {stones}"));
         world.perform(&format!("ann: Stand([{}, 2])", x + 1), &["Post()"]).trace(name)
     };
     let text = script::text(&learned(&rules, &[("a", 1, 3), ("b", 2, 9)].map(posting)));

@@ -25,9 +25,13 @@ fn digging_in_threes(name: &str, lags: [usize; 3]) -> Trace {
             world.pass(40).add(&format!("d{party}{member} digger mine @0,{member}"));
         }
         world.pass(lag);
-        (0..3).for_each(|member| _ = world.order(&format!("d{party}{member}: Dig(r{party})"), &["Clear()"]));
+        (0..3).for_each(|member| {
+            _ = world.order(&format!("d{party}{member}: Dig(r{party})"), &["Clear()"])
+        });
         world.pass(20);
-        (0..3).for_each(|member| world.remove(&format!("d{party}{member}")));
+        for member in 0..3 {
+            world.remove(&format!("d{party}{member}"));
+        }
     }
     world.trace(name)
 }
@@ -43,18 +47,31 @@ fn statements(library: &Library) -> Vec<String> {
 #[test]
 fn those_who_waited_for_each_other_go_together() {
     let library = learned(&quarry(), &parties());
-    let mut run =
-        Run::new(&library, "Clear()", quarry().world("s rock @9,9 !dug; x digger mine @0,0; y digger mine @1,0"));
+    let mut run = Run::new(
+        &library,
+        "Clear()",
+        quarry().world("s rock @9,9 !dug; x digger mine @0,0; y digger mine @1,0"),
+    );
     assert_eq!(run.pass(30).log, [""; 0], "{}", script::text(&library));
     run.world.add("z digger mine @2,0");
-    assert_eq!(run.pass(1).log, ["30 z: Dig(s)", "30 y: Dig(s)", "30 x: Dig(s)"], "{}", script::text(&library));
+    assert_eq!(
+        run.pass(1).log,
+        ["30 z: Dig(s)", "30 y: Dig(s)", "30 x: Dig(s)"],
+        "{}",
+        script::text(&library)
+    );
 }
 
 #[test]
 fn the_order_of_the_actions_within_a_tick_changes_nothing() {
     let mut reversed = parties();
-    reversed.iter_mut().flat_map(|trace| &mut trace.entries).for_each(|entry| entry.actions.reverse());
-    assert_eq!(script::text(&learned(&quarry(), &reversed)), script::text(&learned(&quarry(), &parties())));
+    for entry in reversed.iter_mut().flat_map(|trace| &mut trace.entries) {
+        entry.actions.reverse();
+    }
+    assert_eq!(
+        script::text(&learned(&quarry(), &reversed)),
+        script::text(&learned(&quarry(), &parties()))
+    );
 }
 
 #[test]
@@ -69,24 +86,35 @@ fn the_order_in_which_the_work_is_done_changes_nothing() {
     }
     let traces = parties();
     let (game, traces, settings) = (quarry().game, Vec::from_iter(&traces), Settings::default());
-    assert_eq!(learn_with(&game, &traces, &settings, &Backwards), learn_with(&game, &traces, &settings, &Alone));
+    assert_eq!(
+        learn_with(&game, &traces, &settings, &Backwards),
+        learn_with(&game, &traces, &settings, &Alone)
+    );
 }
 
 #[test]
 fn accepting_every_suggestion_gives_the_library_that_suggest_does() {
     let mut bare = parties();
-    bare.iter_mut().flat_map(Trace::actions_mut).for_each(|shown| shown.annotations.clear());
+    for shown in bare.iter_mut().flat_map(Trace::actions_mut) {
+        shown.annotations.clear();
+    }
     let mut accepted = bare.clone();
     for trace in &mut accepted {
         assert!(suggest(&quarry().game, trace) > 0);
-        trace.actions_mut().flat_map(|shown| &mut shown.annotations).for_each(|it| it.status = Status::Authored);
+        for it in trace.actions_mut().flat_map(|shown| &mut shown.annotations) {
+            it.status = Status::Authored;
+        }
     }
-    assert_eq!(learned_with(&quarry().game, &bare, true).behaviors, learned(&quarry(), &accepted).behaviors);
+    assert_eq!(
+        learned_with(&quarry().game, &bare, true).behaviors,
+        learned(&quarry(), &accepted).behaviors
+    );
 }
 
 #[test]
 fn a_demonstration_that_was_given_up_does_not_spoil_the_others() {
-    let mut world = quarry().world("r0 rock @5,0 !dug; r1 rock @6,0 !dug; d digger mine @0,0; e digger mine @0,1");
+    let mut world = quarry()
+        .world("r0 rock @5,0 !dug; r1 rock @6,0 !dug; d digger mine @0,0; e digger mine @0,1");
     world.pass(4).order("d: Dig(r0)", &["Clear()"]).pass(9).remove("d");
     let traces = [parties(), vec![world.pass(200).trace("lost")]].concat();
     let library = learned(&quarry(), &traces);
@@ -94,12 +122,22 @@ fn a_demonstration_that_was_given_up_does_not_spoil_the_others() {
     // The report owns up to it.
     let fit = library.report.traces.iter().find(|it| it.trace == "lost").unwrap();
     assert!(fit.matched < fit.decisions && fit.divergence.is_some(), "{fit:?}");
-    assert!(library.report.traces.iter().filter(|it| it.trace != "lost").all(|it| it.matched == it.decisions));
+    assert!(
+        library
+            .report
+            .traces
+            .iter()
+            .filter(|it| it.trace != "lost")
+            .all(|it| it.matched == it.decisions)
+    );
 }
 
 fn manners() -> Rules {
     let actions = ["Enter()", "Bow()", "Speak()", "Smile()", "Leave()"];
-    actions.into_iter().fold(Rules::new(), |rules, action| rules.action(action, "")).goal("Visit()", "")
+    actions
+        .into_iter()
+        .fold(Rules::new(), |rules, action| rules.action(action, ""))
+        .goal("Visit()", "")
 }
 
 /// With these pauses before the second action and each one after it.
@@ -132,11 +170,16 @@ fn a_deliberate_pause_of_no_fixed_length_has_a_range() {
 #[test]
 fn one_pause_that_stands_out_from_all_the_thinking_is_kept() {
     let mut world = manners().world("ann guest mine");
-    for (action, pause) in [("Enter", 20), ("Bow", 35), ("Speak", 120), ("Smile", 28), ("Leave", 44)] {
+    for (action, pause) in
+        [("Enter", 20), ("Bow", 35), ("Speak", 120), ("Smile", 28), ("Leave", 44)]
+    {
         world.pass(pause).perform(&format!("ann: {action}()"), &["Visit()"]);
     }
     let library = learned(&manners(), &[world.trace("once")]);
-    assert_eq!(statements(&library), ["Enter()", "Bow()", "Wait(120)", "Speak()", "Smile()", "Leave()"]);
+    assert_eq!(
+        statements(&library),
+        ["Enter()", "Bow()", "Wait(120)", "Speak()", "Smile()", "Leave()"]
+    );
 }
 
 #[test]
@@ -151,9 +194,11 @@ fn a_choice_is_not_left_to_a_tie_that_the_planner_would_break_the_other_way() {
 
 #[test]
 fn a_learned_guard_that_never_holds_in_play_does_not_stall_for_good() {
-    let rules =
-        Rules::new().action("Pour(cup)", "cup.full = true; actor.heat = 0").goal("Serve()", "all(c in cup: c.full)");
-    let mut world = rules.world("ann cook mine heat=0; a cup !full; b cup !full; c cup !full; d cup !full");
+    let rules = Rules::new()
+        .action("Pour(cup)", "cup.full = true; actor.heat = 0")
+        .goal("Serve()", "all(c in cup: c.full)");
+    let mut world =
+        rules.world("ann cook mine heat=0; a cup !full; b cup !full; c cup !full; d cup !full");
     for cup in ["a", "b", "c", "d"] {
         for heat in 1..=10 {
             world.pass(1).set("ann", "heat", heat);

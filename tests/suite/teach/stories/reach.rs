@@ -71,7 +71,9 @@ fn a_guard_can_ask_about_the_nearest_of_a_kind() {
         side(number >= 18)
     });
     let sea = |near, far| {
-        steering().world(&format!("bo ship mine @0,0; r rock @0,8 bearing={far}; s rock @0,1 bearing={near}"))
+        steering().world(&format!(
+            "bo ship mine @0,0; r rock @0,8 bearing={far}; s rock @0,1 bearing={near}"
+        ))
     };
     does(&library, sea(12, -12), "Right()");
     does(&library, sea(-12, 12), "Left()");
@@ -83,11 +85,15 @@ fn fetching() -> Rules {
 
 #[test]
 fn a_kind_is_matched_to_a_global() {
-    let library = shown(&fetching(), "ann dog mine @0,0; a ball @1,0; b stick @2,0; c bone @3,0", |world, number| {
-        let (id, kind) = [("a", "ball"), ("b", "stick"), ("c", "bone")][number as usize % 3];
-        world.setting = world.setting.clone().with_global("wanted", kind);
-        format!("Fetch({id})")
-    });
+    let library = shown(
+        &fetching(),
+        "ann dog mine @0,0; a ball @1,0; b stick @2,0; c bone @3,0",
+        |world, number| {
+            let (id, kind) = [("a", "ball"), ("b", "stick"), ("c", "bone")][number as usize % 3];
+            world.setting = world.setting.clone().with_global("wanted", kind);
+            format!("Fetch({id})")
+        },
+    );
     let mut world = fetching().world("bo dog mine @0,0; d ball @1,0; e slipper @5,0; f bone @2,0");
     world.setting = world.setting.clone().with_global("wanted", "slipper");
     does(&library, world, "Fetch(e)");
@@ -95,23 +101,35 @@ fn a_kind_is_matched_to_a_global() {
 
 #[test]
 fn a_number_can_refer_to_an_entity() {
-    let library =
-        shown(&fetching(), "ann dog mine @0,0; #11 ball @1,0; #12 ball @2,0; #13 ball @3,0", |world, number| {
+    let library = shown(
+        &fetching(),
+        "ann dog mine @0,0; #11 ball @1,0; #12 ball @2,0; #13 ball @3,0",
+        |world, number| {
             world.set("ann", "thrown", 11 + number % 3);
             format!("Fetch({})", 11 + number % 3)
-        });
-    does(&library, fetching().world("bo dog mine @0,0 thrown=52; #51 ball @1,0; #52 ball @6,0"), "Fetch(\"52\")");
+        },
+    );
+    does(
+        &library,
+        fetching().world("bo dog mine @0,0 thrown=52; #51 ball @1,0; #52 ball @6,0"),
+        "Fetch(\"52\")",
+    );
 }
 
 #[test]
 fn a_choice_that_weighs_two_things_is_ranked_by_their_sum() {
     let library = shown(&fetching(), "ann buyer mine", |world, number| {
-        let offer = |place: i32| [(number * 7 + place * place * 13) % 31, (number * number + place * 17) % 29];
+        let offer = |place: i32| {
+            [(number * 7 + place * place * 13) % 31, (number * number + place * 17) % 29]
+        };
         for place in 0..6 {
             let [worth, price] = offer(place);
             replace(world, &format!("o{place} offer worth={worth} price={price}"));
         }
-        format!("Fetch(o{})", (0..6).max_by_key(|place| offer(*place)[0] - offer(*place)[1]).unwrap())
+        format!(
+            "Fetch(o{})",
+            (0..6).max_by_key(|place| offer(*place)[0] - offer(*place)[1]).unwrap()
+        )
     });
     let offers = "bo buyer mine; a offer worth=30 price=27; b offer worth=22 price=8; c offer worth=4 price=1";
     does(&library, fetching().world(offers), "Fetch(b)");
@@ -131,7 +149,12 @@ fn a_guard_can_ask_for_one_of_very_many_words() {
 fn a_line_uses_a_name_where_the_look_reads_the_same() {
     let rules = Rules::new().action("Say(words: text)", "").goal("Greet(who)", "");
     let mut world = rules.world("ann person mine; p1 person look=Tracy name=Tracy");
-    let library = learned(&rules, &[world.perform("ann: Say(\"Hi Tracy\")", &["Greet(p1)"]).trace("hall")]);
-    let mut run = Run::new(&library, "Greet(p2)", rules.world("bo person mine; p2 person look=Tracy name=Omar"));
+    let library =
+        learned(&rules, &[world.perform("ann: Say(\"Hi Tracy\")", &["Greet(p1)"]).trace("hall")]);
+    let mut run = Run::new(
+        &library,
+        "Greet(p2)",
+        rules.world("bo person mine; p2 person look=Tracy name=Omar"),
+    );
     assert_eq!(run.pass(1).log, ["0 bo: Say(\"Hi Omar\")"]);
 }

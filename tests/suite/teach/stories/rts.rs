@@ -18,7 +18,8 @@ use crate::teach::fixture::learned_with;
 
 fn samples(annotate: impl Fn(&Action, &State) -> Vec<String>) -> [Trace; 3] {
     ["meadow", "crossing", "canyon"].map(|map| {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("traces/light-rush-{map}.trace.jsonl"));
+        let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join(format!("traces/light-rush-{map}.trace.jsonl"));
         let mut trace = files::load_trace(&path).unwrap();
         for entry in &mut trace.entries {
             for shown in &mut entry.actions {
@@ -34,14 +35,21 @@ fn samples(annotate: impl Fn(&Action, &State) -> Vec<String>) -> [Trace; 3] {
 
 /// The goals that an author would give an order, with the numbers that the order is to bring about.
 fn as_an_author_would(action: &Action, state: &State) -> Vec<String> {
-    let owned =
-        |kind: &Name| state.of_kind(Some(kind)).filter(|it| it.attributes.get("mine") == Some(&true.into())).count();
+    let owned = |kind: &Name| {
+        state
+            .of_kind(Some(kind))
+            .filter(|it| it.attributes.get("mine") == Some(&true.into()))
+            .count()
+    };
     let first = || action.args.values()[0].as_text().unwrap();
     let purpose = match action.name.as_str() {
-        "Harvest" => {
-            Some(format!("GatherResources({})", state.globals().get("gathered").unwrap().as_number().unwrap() + 10.0))
+        "Harvest" => Some(format!(
+            "GatherResources({})",
+            state.globals().get("gathered").unwrap().as_number().unwrap() + 10.0
+        )),
+        "Train" if *first() == "Worker" => {
+            Some(format!("SetupResourceInfrastructure({}, 1)", owned(first()) + 1))
         }
-        "Train" if *first() == "Worker" => Some(format!("SetupResourceInfrastructure({}, 1)", owned(first()) + 1)),
         "Train" | "Build" => Some(format!("HaveUnits({}, {})", first(), owned(first()) + 1)),
         "Attack" => Some(format!("KillUnit({})", first())),
         _ => None,
@@ -53,12 +61,17 @@ fn as_an_author_would(action: &Action, state: &State) -> Vec<String> {
 fn check(traces: &[Trace], suggest: bool) {
     let library = learned_with(&rts::game(), traces, suggest);
     let script = script::text(&library);
-    assert!(script.lines().count() <= 40 && script.lines().all(|line| line.chars().count() <= 100), "{script}");
+    assert!(
+        script.lines().count() <= 40 && script.lines().all(|line| line.chars().count() <= 100),
+        "{script}"
+    );
     let player = Player::Library(library.into());
     for name in ["orchard-10", "plains-16", "ridge-16", "twin-forts-20"] {
         for side in [0, 1] {
             let map = built_in_map(name).unwrap();
-            let verdict = Match::between(&map, &player, side, &Player::Script(Script::Passive), 0).unwrap().run();
+            let verdict = Match::between(&map, &player, side, &Player::Script(Script::Passive), 0)
+                .unwrap()
+                .run();
             assert_eq!(verdict, Verdict::Won(side), "on {name}, with this script:\n{script}");
         }
     }

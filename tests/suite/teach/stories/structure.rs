@@ -19,7 +19,9 @@ fn parallel_branches_run_together_and_what_follows_waits_for_both() {
         .goal("Cook()", "")
         .goal("SetTable()", "");
     let mut world = rules.world("ann cook mine; bob waiter mine");
-    world.order("ann: Roast()", &["Host()", "Cook()"]).perform("bob: Lay()", &["Host()", "SetTable()"]);
+    world
+        .order("ann: Roast()", &["Host()", "Cook()"])
+        .perform("bob: Lay()", &["Host()", "SetTable()"]);
     let library = learned(&rules, &[world.perform("bob: Serve()", &["Host()"]).trace("dinner")]);
     Run::new(&library, "Host()", rules.world("w waiter mine; c cook mine"))
         .pass(6)
@@ -35,15 +37,18 @@ fn another_behavior_is_tried_when_one_fails() {
         .action("Aim(door)", "")
         .action("Kick(door)", "door.open = true")
         .goal("Enter(way)", "way.open");
-    let shown = [("wood", ["Knock", "Push"]), ("iron", ["Aim", "Kick"])].map(|(material, actions)| {
-        let mut world = rules.world(&format!("ann thief mine; gate door !open material={material}"));
-        for action in actions {
-            world.perform(&format!("ann: {action}(gate)"), &["Enter(gate)"]);
-        }
-        world.trace(material)
-    });
+    let shown =
+        [("wood", ["Knock", "Push"]), ("iron", ["Aim", "Kick"])].map(|(material, actions)| {
+            let mut world =
+                rules.world(&format!("ann thief mine; gate door !open material={material}"));
+            for action in actions {
+                world.perform(&format!("ann: {action}(gate)"), &["Enter(gate)"]);
+            }
+            world.trace(material)
+        });
     let world = rules.world("bob thief mine; hatch door !open material=wood jammed");
-    let orders = ["0 bob: Knock(hatch)", "1 bob: Push(hatch)", "2 bob: Aim(hatch)", "3 bob: Kick(hatch)"];
+    let orders =
+        ["0 bob: Knock(hatch)", "1 bob: Push(hatch)", "2 bob: Aim(hatch)", "3 bob: Kick(hatch)"];
     Run::new(&learned(&rules, &shown), "Enter(hatch)", world).pass(6).check(&orders, Succeeded);
 }
 
@@ -54,10 +59,15 @@ fn a_step_whose_purpose_holds_is_skipped() {
         .action("Empty(chest)", "chest.looted = true")
         .goal("Loot(box)", "box.looted");
     let mut world = rules.world("ann thief mine; trunk chest locked !looted");
-    world.perform("ann: Unlock(trunk)", &["Loot(trunk)"]).perform("ann: Empty(trunk)", &["Loot(trunk)"]);
+    world
+        .perform("ann: Unlock(trunk)", &["Loot(trunk)"])
+        .perform("ann: Empty(trunk)", &["Loot(trunk)"]);
     let library = learned(&rules, &[world.trace("attic")]);
-    let cellar = || rules.world("bob thief mine; shut chest locked !looted; ajar chest !locked !looted");
-    Run::new(&library, "Loot(shut)", cellar()).pass(3).check(&["0 bob: Unlock(shut)", "1 bob: Empty(shut)"], Succeeded);
+    let cellar =
+        || rules.world("bob thief mine; shut chest locked !looted; ajar chest !locked !looted");
+    Run::new(&library, "Loot(shut)", cellar())
+        .pass(3)
+        .check(&["0 bob: Unlock(shut)", "1 bob: Empty(shut)"], Succeeded);
     Run::new(&library, "Loot(ajar)", cellar()).pass(3).check(&["0 bob: Empty(ajar)"], Succeeded);
 }
 
@@ -70,23 +80,32 @@ fn a_rule_outlasts_the_demonstration_and_a_step_keeps_its_guard() {
         .goal("Send(item)", "item.sent");
     let office = |parcels: &[(u32, bool)]| {
         let mut world = rules.world("ann clerk @0,0 mine");
-        parcels.iter().for_each(|(x, fragile)| world.add(&format!("p{x} parcel @{x},0 !sent fragile={fragile}")));
+        for (x, fragile) in parcels {
+            world.add(&format!("p{x} parcel @{x},0 !sent fragile={fragile}"));
+        }
         world
     };
-    let shown =
-        [[(4, true), (1, false), (6, false)], [(7, true), (5, false), (2, true)], [(3, false), (9, false), (8, true)]];
+    let shown = [
+        [(4, true), (1, false), (6, false)],
+        [(7, true), (5, false), (2, true)],
+        [(3, false), (9, false), (8, true)],
+    ];
     let shown = shown.map(|mut parcels| {
         let mut world = office(&parcels);
         parcels.sort_unstable();
         for (x, fragile) in parcels {
             for action in &["Wrap", "Post"][usize::from(!fragile)..] {
-                world.perform(&format!("ann: {action}(p{x})"), &["SendAll()", &format!("Send(p{x})")]);
+                world.perform(
+                    &format!("ann: {action}(p{x})"),
+                    &["SendAll()", &format!("Send(p{x})")],
+                );
             }
         }
         world.trace("office")
     });
     let orders = ["Post(p1)", "Post(p2)", "Wrap(p3)", "Post(p3)", "Post(p11)", "Post(p20)"];
-    let orders: Vec<String> = orders.iter().enumerate().map(|(time, order)| format!("{time} ann: {order}")).collect();
+    let orders: Vec<String> =
+        orders.iter().enumerate().map(|(time, order)| format!("{time} ann: {order}")).collect();
     Run::new(
         &learned(&rules, &shown),
         "SendAll()",
@@ -124,21 +143,30 @@ fn a_step_that_was_seen_to_fail_is_followed_by_what_the_demonstrator_did_next() 
     let mut world = rules.world("ann thief mine; gate door !open jammed");
     world.perform("ann: Push(gate)", &["Enter(gate)"]).perform("ann: Kick(gate)", &["Enter(gate)"]);
     let library = learned(&rules, &[world.trace("jammed")]);
-    let enter = |door: &str| Run::new(&library, "Enter(back)", rules.world(&format!("bob thief mine; {door}")));
-    enter("back door !open jammed").pass(4).check(&["0 bob: Push(back)", "1 bob: Kick(back)"], Succeeded);
+    let enter = |door: &str| {
+        Run::new(&library, "Enter(back)", rules.world(&format!("bob thief mine; {door}")))
+    };
+    enter("back door !open jammed")
+        .pass(4)
+        .check(&["0 bob: Push(back)", "1 bob: Kick(back)"], Succeeded);
     enter("back door !open !jammed").pass(4).check(&["0 bob: Push(back)"], Succeeded);
 }
 
 #[test]
 fn a_routine_that_ends_as_it_began_is_one_case() {
-    let rules = Rules::new().action("Bow(person)", "").action("Talk(person)", "").goal("Visit(host)", "");
+    let rules =
+        Rules::new().action("Bow(person)", "").action("Talk(person)", "").goal("Visit(host)", "");
     let mut world = rules.world("ann guest mine; duke lord");
     for action in ["Bow", "Talk", "Bow"] {
         world.perform(&format!("ann: {action}(duke)"), &["Visit(duke)"]);
     }
-    Run::new(&learned(&rules, &[world.trace("court")]), "Visit(earl)", rules.world("bob guest mine; earl lord"))
-        .pass(5)
-        .check(&["0 bob: Bow(earl)", "1 bob: Talk(earl)", "2 bob: Bow(earl)"], Succeeded);
+    Run::new(
+        &learned(&rules, &[world.trace("court")]),
+        "Visit(earl)",
+        rules.world("bob guest mine; earl lord"),
+    )
+    .pass(5)
+    .check(&["0 bob: Bow(earl)", "1 bob: Talk(earl)", "2 bob: Bow(earl)"], Succeeded);
 }
 
 #[test]
@@ -153,22 +181,30 @@ fn suggestions_find_a_recursion_that_goes_by_matching_words() {
     let tower = |runes: &[&str]| {
         let mut entities = format!("ann wizard mine; cy prisoner behind=w{}", runes[0]);
         for (place, rune) in runes.iter().enumerate() {
-            let behind =
-                runes[..runes.len() - 1].get(place + 1).map_or(String::new(), |next| format!("behind=w{next}"));
-            entities += &format!("; w{rune} ward !down rune={rune}; s{rune} scroll !known rune={rune} {behind}");
+            let behind = runes[..runes.len() - 1]
+                .get(place + 1)
+                .map_or(String::new(), |next| format!("behind=w{next}"));
+            entities += &format!(
+                "; w{rune} ward !down rune={rune}; s{rune} scroll !known rune={rune} {behind}"
+            );
         }
         rules.world(&entities)
     };
     let shown = [["a", "b", "c", "d"], ["e", "f", "g", "h"]].map(|runes| {
         let mut world = tower(&runes);
         for rune in runes[..3].iter().rev() {
-            world.perform(&format!("ann: Read(s{rune})"), &[]).perform(&format!("ann: Dispel(w{rune})"), &[]);
+            world
+                .perform(&format!("ann: Read(s{rune})"), &[])
+                .perform(&format!("ann: Dispel(w{rune})"), &[]);
         }
         world.trace(runes[0])
     });
     Run::new(&learned_with(&rules.game, &shown, true), "Rescue()", tower(&["p", "q", "r"]))
         .pass(6)
-        .check(&["0 ann: Read(sq)", "1 ann: Dispel(wq)", "2 ann: Read(sp)", "3 ann: Dispel(wp)"], Succeeded);
+        .check(
+            &["0 ann: Read(sq)", "1 ann: Dispel(wq)", "2 ann: Read(sp)", "3 ann: Dispel(wp)"],
+            Succeeded,
+        );
 }
 
 #[test]
@@ -176,7 +212,10 @@ fn a_parameter_may_be_called_by_a_word_of_the_language() {
     let file = r#"{"format": "playact-game/1", "name": "farm", "goals": [
         {"name": "Tend", "params": [{"name": "it", "type": "entity"}], "success": "it.picked"}]}"#;
     let game = Game::from_json(&Game::from_json(file).unwrap().to_json()).unwrap();
-    let state = State::new([Entity::new("bean", "plant").with("picked", true), Entity::new("leek", "plant")]);
+    let state = State::new([
+        Entity::new("bean", "plant").with("picked", true),
+        Entity::new("leek", "plant"),
+    ]);
     let is_met = |goal: &str| Context::new(&game, &state).is_met(&goal.parse().unwrap());
     assert_eq!((is_met("Tend(bean)"), is_met("Tend(leek)")), (Some(true), Some(false)));
 }

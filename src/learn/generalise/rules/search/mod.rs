@@ -45,7 +45,10 @@ pub(super) fn best_list(lesson: &Lesson<'_>, table: &Decisions<'_>) -> Found {
     if may_yield {
         found.push(best_list_if(lesson, table, Some(&found[0])));
     }
-    let mistake = found.iter().map(|it| List::new(table, &it.rules, it.yielding).mistake_bits()).fold(0.0, f64::max);
+    let mistake = found
+        .iter()
+        .map(|it| List::new(table, &it.rules, it.yielding).mistake_bits())
+        .fold(0.0, f64::max);
     let score = |it: &Found| it.length + mistake * List::new(table, &it.rules, it.yielding).wrong();
     found.into_iter().min_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or_default()
 }
@@ -53,9 +56,19 @@ pub(super) fn best_list(lesson: &Lesson<'_>, table: &Decisions<'_>) -> Found {
 /// With `unyielding`, which is the best list in which no step yields, the best in which they do.
 fn best_list_if(lesson: &Lesson<'_>, table: &Decisions<'_>, unyielding: Option<&Found>) -> Found {
     let yielding = unyielding.is_some();
-    let columns = table.choices.iter().map(|choice| choice.columns.iter().chain(&table.columns).collect()).collect();
-    let mut search =
-        ListSearch { table, columns, yielding, mistake: 0.0, rules: Vec::new(), found: FxHashMap::default() };
+    let columns = table
+        .choices
+        .iter()
+        .map(|choice| choice.columns.iter().chain(&table.columns).collect())
+        .collect();
+    let mut search = ListSearch {
+        table,
+        columns,
+        yielding,
+        mistake: 0.0,
+        rules: Vec::new(),
+        found: FxHashMap::default(),
+    };
     search.start();
     if let Some(Found { rules, .. }) = unyielding {
         search.start_from(rules);
@@ -131,8 +144,10 @@ impl ListSearch<'_> {
     /// any test fails of the guard under which it was called off.
     fn start_from(&mut self, unyielding: &[Rule]) {
         let choices = &self.table.choices;
-        let (stops, others): (Vec<&Rule>, Vec<&Rule>) = unyielding.iter().partition(|it| choices[it.choice].calls_off);
-        let endings: Vec<Rule> = self.rules.iter().filter(|rule| self.ends_a_lapse(rule.choice)).cloned().collect();
+        let (stops, others): (Vec<&Rule>, Vec<&Rule>) =
+            unyielding.iter().partition(|it| choices[it.choice].calls_off);
+        let endings: Vec<Rule> =
+            self.rules.iter().filter(|rule| self.ends_a_lapse(rule.choice)).cloned().collect();
         self.keep_if_better(others.iter().copied().chain(&endings).cloned().collect());
         for stop in stops {
             let mut rules = Vec::new();
@@ -142,10 +157,22 @@ impl ListSearch<'_> {
                     continue;
                 }
                 for test in &stop.conjunction.tests {
-                    let Some(shared) = test.column.checked_sub(choices[stop.choice].columns.len()) else { continue };
+                    let Some(shared) = test.column.checked_sub(choices[stop.choice].columns.len())
+                    else {
+                        continue;
+                    };
                     let column = choices[rule.choice].columns.len() + shared;
-                    let denial = Test { column, keeps_high: !test.keeps_high, keeps_null: !test.keeps_null, ..*test };
-                    rules.push(self.rule(rule.choice, rule.interrupts, rule.conjunction.with_test(denial)));
+                    let denial = Test {
+                        column,
+                        keeps_high: !test.keeps_high,
+                        keeps_null: !test.keeps_null,
+                        ..*test
+                    };
+                    rules.push(self.rule(
+                        rule.choice,
+                        rule.interrupts,
+                        rule.conjunction.with_test(denial),
+                    ));
                 }
             }
             self.keep_if_better([rules, endings.clone()].concat());
@@ -160,15 +187,18 @@ impl ListSearch<'_> {
         let mut sure: Vec<Rule> = Vec::new();
         loop {
             let mut best: Option<(f32, Rule)> = None;
-            for choice in
-                (0..choices.len()).filter(|it| sure.iter().filter(|rule| rule.choice == *it).count() < MOST_RULES)
+            for choice in (0..choices.len())
+                .filter(|it| sure.iter().filter(|rule| rule.choice == *it).count() < MOST_RULES)
             {
                 let mut stakes = self.list(&[]).lone_stakes(choice, false, self.mistake);
                 stakes.retain(|stake| sure.iter().all(|rule| !rule.fires(stake.row as usize)));
                 let rule = self.best_rule(choice, false, &stakes);
                 let (right, all) = rule.tally(&stakes);
-                let is_worth_it = f64::from(2.0 * right - all) > choices[choice].length_factor * rule.length;
-                if is_worth_it && best.as_ref().is_none_or(|(precision, _)| right / all > *precision) {
+                let is_worth_it =
+                    f64::from(2.0 * right - all) > choices[choice].length_factor * rule.length;
+                if is_worth_it
+                    && best.as_ref().is_none_or(|(precision, _)| right / all > *precision)
+                {
                     best = Some((right / all, rule));
                 }
             }
@@ -197,11 +227,13 @@ impl ListSearch<'_> {
         // In a long list, the rules that nothing is held against are left as they are.
         let at_fault = self.list(&self.rules).choices_at_fault();
         let is_long = self.rules.len() > SHORT_LIST;
-        let is_open: Vec<bool> =
-            (0..at_fault.len()).map(|it| !self.ends_a_lapse(it) && (!is_long || at_fault[it])).collect();
+        let is_open: Vec<bool> = (0..at_fault.len())
+            .map(|it| !self.ends_a_lapse(it) && (!is_long || at_fault[it]))
+            .collect();
         let is_open = |choice: &usize| is_open[*choice];
         for rule in self.rules.clone().into_iter().filter(|rule| is_open(&rule.choice)) {
-            let is_it = |other: &Rule| other.choice == rule.choice && other.conjunction == rule.conjunction;
+            let is_it =
+                |other: &Rule| other.choice == rule.choice && other.conjunction == rule.conjunction;
             if let Some(place) = self.rules.iter().position(is_it) {
                 let mut others = self.rules.clone();
                 others.remove(place);
@@ -233,16 +265,20 @@ impl ListSearch<'_> {
     fn try_in_parts(&mut self, choice: usize) {
         let Some(place) = self.rules.iter().position(|rule| rule.choice == choice) else { return };
         let interrupts = self.rules[place].interrupts;
-        let mut rules: Vec<Rule> = self.rules.iter().filter(|rule| rule.choice != choice).cloned().collect();
+        let mut rules: Vec<Rule> =
+            self.rules.iter().filter(|rule| rule.choice != choice).cloned().collect();
         if self.score(&self.rules) - self.list(&self.rules).length() < self.mistake {
             return;
         }
         for part in 0..MOST_RULES {
-            let mut stakes = self.list(&rules).stakes(place + part, choice, interrupts, self.mistake);
+            let mut stakes =
+                self.list(&rules).stakes(place + part, choice, interrupts, self.mistake);
             for stake in stakes.iter_mut().filter(|it| part == 0 && it.firing + it.target > 0.0) {
-                (stake.firing, stake.target) = (FIRST_PART * stake.firing, FIRST_PART * stake.target);
+                (stake.firing, stake.target) =
+                    (FIRST_PART * stake.firing, FIRST_PART * stake.target);
             }
-            let longer = inserted(&rules, place + part, self.best_rule(choice, interrupts, &stakes));
+            let longer =
+                inserted(&rules, place + part, self.best_rule(choice, interrupts, &stakes));
             if part > 0 && self.score(&longer) >= self.score(&rules) {
                 break;
             }
@@ -277,8 +313,13 @@ impl ListSearch<'_> {
     /// The other rules with the best one for a choice, in its best place. `was` is where it stood before.
     fn with_best_rule(&mut self, others: &[Rule], choice: usize, was: Option<usize>) -> Vec<Rule> {
         let choices = &self.table.choices;
-        let may_starve = choices.iter().enumerate().any(|(other, it)| other != choice && it.never_ends);
-        let manners = if choices[choice].interruptions > 0 || may_starve { &[false, true][..] } else { &[false] };
+        let may_starve =
+            choices.iter().enumerate().any(|(other, it)| other != choice && it.never_ends);
+        let manners = if choices[choice].interruptions > 0 || may_starve {
+            &[false, true][..]
+        } else {
+            &[false]
+        };
         let rival = self.list(others).rival_of(choice);
         let likely = distinct(was.into_iter().chain(rival).chain([0, others.len()]));
         let places = if others.len() < SHORT_LIST {
@@ -288,19 +329,33 @@ impl ListSearch<'_> {
         };
 
         let mut found: Vec<Rule> = Vec::new();
-        for (place, interrupts) in likely.iter().flat_map(|place| manners.iter().map(move |it| (*place, *it))) {
+        for (place, interrupts) in
+            likely.iter().flat_map(|place| manners.iter().map(move |it| (*place, *it)))
+        {
             let stakes = self.list(others).stakes(place, choice, interrupts, self.mistake);
             let rule = self.best_rule(choice, interrupts, &stakes);
-            if found.iter().all(|it| (&it.conjunction, it.interrupts) != (&rule.conjunction, interrupts)) {
+            if found
+                .iter()
+                .all(|it| (&it.conjunction, it.interrupts) != (&rule.conjunction, interrupts))
+            {
                 found.push(rule);
             }
         }
-        let lists = found.iter().flat_map(|rule| places.iter().map(|place| inserted(others, *place, rule.clone())));
-        let best = lists.map(|rules| (self.score(&rules), rules)).min_by(|a, b| a.0.total_cmp(&b.0));
+        let lists = found
+            .iter()
+            .flat_map(|rule| places.iter().map(|place| inserted(others, *place, rule.clone())));
+        let best =
+            lists.map(|rules| (self.score(&rules), rules)).min_by(|a, b| a.0.total_cmp(&b.0));
         best.map_or_else(|| others.to_vec(), |(_, rules)| rules)
     }
 
-    fn with_rule_at(&mut self, others: &[Rule], place: usize, choice: usize, interrupts: bool) -> Vec<Rule> {
+    fn with_rule_at(
+        &mut self,
+        others: &[Rule],
+        place: usize,
+        choice: usize,
+        interrupts: bool,
+    ) -> Vec<Rule> {
         let stakes = self.list(others).stakes(place, choice, interrupts, self.mistake);
         inserted(others, place, self.best_rule(choice, interrupts, &stakes))
     }
@@ -311,9 +366,12 @@ impl ListSearch<'_> {
         }
         let mut hasher = FxHasher::default();
         choice.hash(&mut hasher);
-        stakes.iter().for_each(|stake| (stake.row, stake.firing.to_bits(), stake.target.to_bits()).hash(&mut hasher));
+        for stake in stakes {
+            (stake.row, stake.firing.to_bits(), stake.target.to_bits()).hash(&mut hasher);
+        }
         let known = self.found.get(&hasher.finish()).cloned();
-        let rule = known.unwrap_or_else(|| self.rule(choice, interrupts, self.search(choice).best(stakes).0));
+        let rule = known
+            .unwrap_or_else(|| self.rule(choice, interrupts, self.search(choice).best(stakes).0));
         self.found.insert(hasher.finish(), rule.clone());
         Rule { interrupts, ..rule }
     }
@@ -331,7 +389,13 @@ impl ListSearch<'_> {
     fn search(&self, choice: usize) -> Search<'_> {
         let own = &self.table.choices[choice];
         let (targets, length_factor) = (&own.targets, own.length_factor);
-        Search { columns: &self.columns[choice], costs: &own.costs, targets, folds: &self.table.folds, length_factor }
+        Search {
+            columns: &self.columns[choice],
+            costs: &own.costs,
+            targets,
+            folds: &self.table.folds,
+            length_factor,
+        }
     }
 }
 

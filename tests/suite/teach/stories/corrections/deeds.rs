@@ -50,8 +50,10 @@ fn several_steps_are_added_in_their_order() {
     course.correct(round(&["weight=2", "fragile weight=3", "weight=1"]), 4, "bo", |world| {
         wraps(world.perform("bo: Stamp(b)", &[]));
     });
-    course
-        .does(round(&["weight=9", "fragile weight=7"]), "PickUp(a) Drop(hub) PickUp(b) Stamp(b) Wrap(desk) Drop(hub)");
+    course.does(
+        round(&["weight=9", "fragile weight=7"]),
+        "PickUp(a) Drop(hub) PickUp(b) Stamp(b) Wrap(desk) Drop(hub)",
+    );
 }
 
 #[test]
@@ -93,7 +95,10 @@ fn something_never_seen_gets_a_rule_and_a_declared_goal_its_behavior() {
         let mut run = course.run(round(&["weight=2", "weight=3", "weight=1"]));
         run.pass(2).world.add("rex dog @3,3 !tame");
         course.take_over(run.world, "bo", |world| {
-            world.perform("bo: Shoo(rex)", goals).perform("bo: Drop(hub)", &[]).perform("bo: PickUp(b)", &[]);
+            world
+                .perform("bo: Shoo(rex)", goals)
+                .perform("bo: Drop(hub)", &[])
+                .perform("bo: PickUp(b)", &[]);
         });
         let mut run = course.reads(&[words]).run(round(&["weight=5", "weight=1"]));
         run.pass(5).world.add("fido dog @7,1 !tame");
@@ -118,11 +123,21 @@ fn doing_as_the_library_does_changes_nothing_and_a_correction_can_be_switched_of
 
     course.correct(level(), 4, "bo", wraps);
     assert_ne!(course.library.behaviors, taught);
-    let off: BTreeSet<_> =
-        course.library.cases.iter().filter(|case| case.start.trace == "fix-8").map(|case| case.id).collect();
+    let off: BTreeSet<_> = course
+        .library
+        .cases
+        .iter()
+        .filter(|case| case.start.trace == "fix-8")
+        .map(|case| case.id)
+        .collect();
     let traces: Vec<&Trace> = course.traces.iter().collect();
-    let without =
-        learn_with(&post().game, &traces, &Settings { cases_off: off, ..Settings::default() }, &Alone).unwrap();
+    let without = learn_with(
+        &post().game,
+        &traces,
+        &Settings { cases_off: off, ..Settings::default() },
+        &Alone,
+    )
+    .unwrap();
     assert_eq!((without.behaviors, without.cases), (taught, course.library.cases));
 }
 
@@ -148,7 +163,9 @@ fn a_correction_that_starts_in_mid_routine_leaves_the_earlier_steps_alone() {
         shown.perform(&format!("al: {action}()"), &["Perform()"]);
     }
     let mut course = Course::new(rules.clone(), vec![shown.trace("show")]);
-    course.correct(stage(), 3, "bo", |world| _ = world.perform("bo: Wave()", &[]).perform("bo: Leave()", &[]));
+    course.correct(stage(), 3, "bo", |world| {
+        _ = world.perform("bo: Wave()", &[]).perform("bo: Leave()", &[])
+    });
     let trimmed = course.traces[1].excerpt(2..6);
     Course::new(rules.clone(), vec![course.traces[0].clone(), trimmed])
         .does(stage(), "Enter() Bow() Sing() Wave() Leave()");
@@ -159,12 +176,20 @@ fn any_stretch_of_a_correction_gives_a_sound_library_and_a_bad_header_an_error()
     let mut course = Course::careless();
     course.correct(round(&["weight=2", "fragile weight=3"]), 4, "bo", wraps);
     let (whole, cancel) = (course.traces.pop().unwrap(), AtomicBool::new(false));
-    let with = |trace: &Trace| learn(&post().game, &[&course.traces[0], trace], Options::default(), &cancel);
+    let with = |trace: &Trace| {
+        learn(&post().game, &[&course.traces[0], trace], Options::default(), &cancel)
+    };
     for stretch in (0..8).flat_map(|start| [start..start, start..start + 1, start..start + 3]) {
         let library = with(&whole.excerpt(stretch.clone())).unwrap();
-        assert!(library.problems().is_empty() && library.states.contains_key(&whole.name), "{stretch:?}");
+        assert!(
+            library.problems().is_empty() && library.states.contains_key(&whole.name),
+            "{stretch:?}"
+        );
     }
     let mut strange = whole;
     strange.header.correction.as_mut().unwrap().actors.push("al".into());
-    assert_mentions(&with(&strange).unwrap_err().to_string(), &["fix-9: line 1, \"correction\": al was taken over"]);
+    assert_mentions(
+        &with(&strange).unwrap_err().to_string(),
+        &["fix-9: line 1, \"correction\": al was taken over"],
+    );
 }

@@ -18,7 +18,10 @@ fn post() -> Rules {
         .action("PickUp(parcel)", "actor.holding = parcel; parcel.holder = actor")
         .action("Wrap(bench)", "actor.holding.wrapped = true")
         .action("Stamp(parcel)", "parcel.stamped = true")
-        .action("Drop(depot)", "actor.holding.delivered = true; actor.holding.holder = null; actor.holding = null")
+        .action(
+            "Drop(depot)",
+            "actor.holding.delivered = true; actor.holding.holder = null; actor.holding = null",
+        )
         .lasting(2)
         .action("Charge(parcel, fee: number)", "")
         .action("Shoo(dog)", "dog.tame = true")
@@ -29,7 +32,8 @@ fn post() -> Rules {
 
 /// A courier's level. Each parcel is given by its traits, and they lie ever further off, as `a`, `b` and so on.
 fn round(parcels: &[&str]) -> World {
-    let mut world = post().world("bo courier @0,0 mine; desk bench @1,1; hub depot @2,0; yard depot @9,9 padded");
+    let mut world = post()
+        .world("bo courier @0,0 mine; desk bench @1,1; hub depot @2,0; yard depot @9,9 padded");
     for (place, (id, traits)) in ('a'..).zip(parcels).enumerate() {
         let flags = ["fragile", "urgent", "delivered"]
             .map(|flag| if traits.contains(flag) { String::new() } else { format!("!{flag}") });
@@ -54,7 +58,11 @@ fn careless() -> Vec<Trace> {
         ["weight=3", "fragile weight=1", "weight=4", "urgent weight=2"],
         ["weight=2", "weight=5", "urgent weight=1", "fragile weight=3"],
     ];
-    levels.iter().enumerate().map(|(place, parcels)| delivering(&format!("round-{place}"), parcels)).collect()
+    levels
+        .iter()
+        .enumerate()
+        .map(|(place, parcels)| delivering(&format!("round-{place}"), parcels))
+        .collect()
 }
 
 /// Demonstrations with their corrections, oldest first.
@@ -78,18 +86,30 @@ impl Course {
     }
 
     /// Lets the library play for some ticks, and then has `show` play one actor.
-    fn correct(&mut self, world: World, ticks: usize, actor: &str, show: impl FnOnce(&mut World)) -> &mut Self {
+    fn correct(
+        &mut self,
+        world: World,
+        ticks: usize,
+        actor: &str,
+        show: impl FnOnce(&mut World),
+    ) -> &mut Self {
         let mut run = self.run(world);
         run.pass(ticks);
         self.take_over(run.world, actor, show)
     }
 
-    fn take_over(&mut self, mut world: World, actor: &str, show: impl FnOnce(&mut World)) -> &mut Self {
+    fn take_over(
+        &mut self,
+        mut world: World,
+        actor: &str,
+        show: impl FnOnce(&mut World),
+    ) -> &mut Self {
         let (from, order) = (Some(world.now() as f64), Trace::next_correction(&self.traces));
         show(&mut world);
         // Named so that the order of their names is not that of their age.
         let mut trace = world.trace(&format!("fix-{}", 10 - order));
-        trace.header.correction = Some(Correction { order, from, actors: vec![actor.into()], ..Correction::default() });
+        trace.header.correction =
+            Some(Correction { order, from, actors: vec![actor.into()], ..Correction::default() });
         self.traces.push(Trace::from_jsonl(&trace.name, &trace.to_jsonl()).unwrap());
         self.library = learned(&self.rules, &self.traces);
         self
@@ -102,7 +122,12 @@ impl Course {
         assert!(!script.contains("Left out"), "{script}");
         let read_back = Library::from_script(&script, &self.library.game).unwrap();
         let statements = |library: &Library| -> Vec<String> {
-            library.edited_behaviors().iter().flat_map(|it| &it.steps).map(script::statement).collect()
+            library
+                .edited_behaviors()
+                .iter()
+                .flat_map(|it| &it.steps)
+                .map(script::statement)
+                .collect()
         };
         assert_eq!(statements(&read_back), statements(&self.library));
         self
@@ -112,8 +137,18 @@ impl Course {
     #[track_caller]
     fn does(&self, world: World, actions: &str) -> &Self {
         let mut run = self.run(world);
-        let log = run.pass(30).log.iter().filter_map(|line| line.split_once(": ")).map(|(_, action)| action);
-        assert_eq!(log.collect::<Vec<_>>().join(" "), actions, "with this script:\n{}", script::text(&self.library));
+        let log = run
+            .pass(30)
+            .log
+            .iter()
+            .filter_map(|line| line.split_once(": "))
+            .map(|(_, action)| action);
+        assert_eq!(
+            log.collect::<Vec<_>>().join(" "),
+            actions,
+            "with this script:\n{}",
+            script::text(&self.library)
+        );
         self
     }
 }

@@ -15,7 +15,9 @@ use crate::program::{self, Finished};
 fn wrapping() -> ([Arc<Library>; 2], Pin) {
     let mut course = Course::careless();
     let before = course.library.clone();
-    course.correct(round(&["weight=2", "fragile weight=3"]), 4, "bo", |world| _ = world.perform("bo: Wrap(desk)", &[]));
+    course.correct(round(&["weight=2", "fragile weight=3"]), 4, "bo", |world| {
+        _ = world.perform("bo: Wrap(desk)", &[])
+    });
     let pin = Pin::at(&course.traces[2], 4, &"bo".into()).unwrap();
     assert_eq!(Pin::from_json(&pin.to_json()).as_ref(), Ok(&pin));
     ([before.into(), course.library.into()], pin)
@@ -69,9 +71,12 @@ fn test(folder: &Path, arguments: &[&str], code: i32, parts: &[&str]) {
 #[test]
 fn the_command_answers_with_its_exit_code() {
     let (([before, after], mut pin), folder) = (wrapping(), tempfile::tempdir().unwrap());
-    let (folder, write) =
-        (folder.path(), |name: &str, text: String| fs::write(folder.path().join(name), text).unwrap());
-    ["pins", "behaviors"].iter().for_each(|name| fs::create_dir(folder.join(name)).unwrap());
+    let (folder, write) = (folder.path(), |name: &str, text: String| {
+        fs::write(folder.path().join(name), text).unwrap()
+    });
+    for name in &["pins", "behaviors"] {
+        fs::create_dir(folder.join(name)).unwrap();
+    }
     test(folder, &[], 2, &["no pins"]);
     pin.terms.library = Some("courier".into());
     write("pins/wraps.pin.json", pin.to_json());
@@ -80,7 +85,12 @@ fn the_command_answers_with_its_exit_code() {
     write("behaviors/courier.library.json", after.to_json());
     write("behaviors/old.library.json", before.to_json());
     for arguments in [&[][..], &["pins"], &["pins/wraps.pin.json"]] {
-        test(folder, arguments, 0, &["wraps (courier): at 4, bo is to do Wrap(desk)\n", "1 held, 0 broken"]);
+        test(
+            folder,
+            arguments,
+            0,
+            &["wraps (courier): at 4, bo is to do Wrap(desk)\n", "1 held, 0 broken"],
+        );
     }
     test(
         folder,
@@ -90,9 +100,18 @@ fn the_command_answers_with_its_exit_code() {
     );
 
     let faults = [
-        (expecting(&pin, action("Warp", &[])).to_json(), "\"expect\": test has no action called Warp"),
-        (expecting(&pin, action("Wrap", &[("bunch", "desk")])).to_json(), "Wrap has no parameter called bunch"),
-        (pin.to_json().replace("\"actor\": \"bo\"", "\"actor\": \"al\""), "the last moment has no entity al"),
+        (
+            expecting(&pin, action("Warp", &[])).to_json(),
+            "\"expect\": test has no action called Warp",
+        ),
+        (
+            expecting(&pin, action("Wrap", &[("bunch", "desk")])).to_json(),
+            "Wrap has no parameter called bunch",
+        ),
+        (
+            pin.to_json().replace("\"actor\": \"bo\"", "\"actor\": \"al\""),
+            "the last moment has no entity al",
+        ),
         (pin.to_json().replace("\"time\":4", "\"time\":0"), "time runs backwards"),
         (pin.to_json().replace("pin/1", "pin/2"), "version 2 is newer"),
     ];

@@ -20,15 +20,20 @@ use playact::internal::{
 use crate::teach::fixture::learned_with;
 
 static SAMPLES: LazyLock<[Trace; 2]> = LazyLock::new(|| {
-    let path = |map| Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("traces/light-rush-{map}.trace.jsonl"));
+    let path = |map| {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("traces/light-rush-{map}.trace.jsonl"))
+    };
     ["meadow", "crossing"].map(|map| files::load_trace(&path(map)).unwrap())
 });
 
-static FLAWED: LazyLock<Arc<Library>> = LazyLock::new(|| learned_with(&rts::game(), &*SAMPLES, true).into());
+static FLAWED: LazyLock<Arc<Library>> =
+    LazyLock::new(|| learned_with(&rts::game(), &*SAMPLES, true).into());
 
 fn game(library: &Arc<Library>, map: &str, opponent: Script) -> Match {
     let player = Player::Library(library.clone());
-    let mut game = Match::between(&built_in_map(map).unwrap(), &player, 0, &Player::Script(opponent), 0).unwrap();
+    let mut game =
+        Match::between(&built_in_map(map).unwrap(), &player, 0, &Player::Script(opponent), 0)
+            .unwrap();
     game.record(0);
     game
 }
@@ -43,7 +48,11 @@ fn kind(world: &World, name: &str) -> rts::Kind {
 
 /// Plays until `cue` names a unit, takes that over, and gives it the order as soon as there is one. It is handed back
 /// some cycles later.
-fn corrected(opponent: Script, cycles: i32, cue: impl Fn(&World) -> Option<(u64, Option<Order>)>) -> Arc<Library> {
+fn corrected(
+    opponent: Script,
+    cycles: i32,
+    cue: impl Fn(&World) -> Option<(u64, Option<Order>)>,
+) -> Arc<Library> {
     let mut game = game(&FLAWED, "crossing-12", opponent);
     let play_until = |game: &mut Match, wanted: &dyn Fn(&World) -> bool| {
         while !wanted(game.world()) {
@@ -57,11 +66,17 @@ fn corrected(opponent: Script, cycles: i32, cue: impl Fn(&World) -> Option<(u64,
     game.seat_mut(0).planner_mut().unwrap().take_over(&actor);
     play_until(&mut game, &|world| order(world).is_some());
     game.order(0, unit, order(game.world()).unwrap()).unwrap();
-    (0..cycles).for_each(|_| game.step());
+    for _ in 0..cycles {
+        game.step();
+    }
     game.abandon();
     let mut trace = Trace { entries: game.take_entries(0), ..Trace::new("fix", rts::NAME) };
-    trace.header.correction =
-        Some(Correction { order: 1, from: Some(from.into()), actors: vec![actor], ..Correction::default() });
+    trace.header.correction = Some(Correction {
+        order: 1,
+        from: Some(from.into()),
+        actors: vec![actor],
+        ..Correction::default()
+    });
     let library = learned_with(&rts::game(), &[&SAMPLES[..], &[trace]].concat(), true);
     println!("{}", script::text(&library));
     library.into()
@@ -72,7 +87,8 @@ fn orders(library: &Arc<Library>, map: &str, opponent: Script, kind: &str) -> Ve
     let mut game = game(library, map, opponent).with_limit(1200);
     game.run();
     let entries = game.take_entries(0).into_iter();
-    let orders = entries.flat_map(|entry| entry.actions.into_iter().map(move |it| (entry.tick.clone(), it.action)));
+    let orders = entries
+        .flat_map(|entry| entry.actions.into_iter().map(move |it| (entry.tick.clone(), it.action)));
     orders.filter(|(tick, action)| tick.state.entity(&action.actor).unwrap().kind == kind).collect()
 }
 
@@ -84,11 +100,13 @@ fn names(orders: &[(Tick, Action)]) -> Vec<String> {
 fn a_worker_learns_to_fight_back_and_still_works_in_peace() {
     let mended = corrected(Script::WorkerRush, 30, |world| {
         let worker = first(world, 0, "Worker")?;
-        let foe = world.nearest(worker.cell, |it| it.is_enemy_of(0) && it.cell.steps_to(worker.cell) <= 3)?;
+        let foe = world
+            .nearest(worker.cell, |it| it.is_enemy_of(0) && it.cell.steps_to(worker.cell) <= 3)?;
         Some((worker.id, Some(Order::Attack(foe.id))))
     });
-    let fights =
-        |library, map| orders(library, map, Script::WorkerRush, "Worker").iter().any(|(_, it)| it.name == "Attack");
+    let fights = |library, map| {
+        orders(library, map, Script::WorkerRush, "Worker").iter().any(|(_, it)| it.name == "Attack")
+    };
     for map in ["orchard-10", "plains-16"] {
         assert!(!fights(&FLAWED, map) && fights(&mended, map), "on {map}");
         let in_peace = |library| names(&orders(library, map, Script::Passive, "Worker"));
@@ -99,7 +117,8 @@ fn a_worker_learns_to_fight_back_and_still_works_in_peace() {
 #[test]
 fn an_idle_base_learns_to_train_a_worker_and_not_without_end() {
     let mended = corrected(Script::Passive, 260, |world| {
-        let base = first(world, 0, "Base").filter(|_| first(world, 0, "Barracks").is_some() && world.stock(0) == 1)?;
+        let base = first(world, 0, "Base")
+            .filter(|_| first(world, 0, "Barracks").is_some() && world.stock(0) == 1)?;
         Some((base.id, Some(Order::Train(kind(world, "Worker")))))
     });
     assert!(orders(&FLAWED, "plains-16", Script::Passive, "Base").is_empty());
@@ -113,7 +132,10 @@ fn the_barracks_learns_to_train_another_kind() {
     let mended = corrected(Script::Passive, 40, |world| {
         Some((first(world, 0, "Barracks")?.id, Some(Order::Train(kind(world, "Ranged")))))
     });
-    assert_eq!(names(&orders(&mended, "ridge-16", Script::Passive, "Barracks"))[0], "Train(Ranged)");
+    assert_eq!(
+        names(&orders(&mended, "ridge-16", Script::Passive, "Barracks"))[0],
+        "Train(Ranged)"
+    );
 }
 
 #[test]
@@ -143,7 +165,8 @@ fn a_lone_soldier_learns_to_wait_for_company() {
         Some((own.id, (company >= 2).then_some(Order::Attack(foe.id))))
     });
     let company = |library| {
-        let (tick, _) = orders(library, "plains-16", Script::Passive, "Light").into_iter().next()?;
+        let (tick, _) =
+            orders(library, "plains-16", Script::Passive, "Light").into_iter().next()?;
         Some(tick.state.of_kind(Some(&"Light".into())).count())
     };
     assert_eq!((company(&FLAWED), company(&mended)), (Some(1), Some(2)));

@@ -5,16 +5,26 @@ use super::*;
 #[test]
 fn another_target_is_preferred_where_there_is_one_like_it() {
     let mut course = Course::careless();
-    course.correct(round(&["weight=2", "weight=3", "weight=1", "urgent weight=2", "weight=4"]), 3, "bo", |world| {
-        world.perform("bo: PickUp(d)", &[]).perform("bo: Drop(hub)", &[]);
-    });
+    course.correct(
+        round(&["weight=2", "weight=3", "weight=1", "urgent weight=2", "weight=4"]),
+        3,
+        "bo",
+        |world| {
+            world.perform("bo: PickUp(d)", &[]).perform("bo: Drop(hub)", &[]);
+        },
+    );
     let order = "PickUp(b) Drop(hub) PickUp(a) Drop(hub) PickUp(c) Drop(hub)";
-    course.reads(&["urgent"]).does(round(&["weight=5", "urgent weight=7", "fragile weight=9"]), order);
+    course
+        .reads(&["urgent"])
+        .does(round(&["weight=5", "urgent weight=7", "fragile weight=9"]), order);
 }
 
 #[test]
 fn a_rank_that_the_demonstrations_left_open_is_settled() {
-    let mut course = Course::new(post(), vec![delivering("round", &["weight=9", "weight=7", "weight=4", "weight=2"])]);
+    let mut course = Course::new(
+        post(),
+        vec![delivering("round", &["weight=9", "weight=7", "weight=4", "weight=2"])],
+    );
     course.reads(&["nearest parcel"]);
     course.correct(round(&["weight=2", "weight=8", "weight=5"]), 0, "bo", |world| {
         _ = world.perform("bo: PickUp(b)", &[])
@@ -28,10 +38,15 @@ fn a_rank_that_the_demonstrations_left_open_is_settled() {
 fn another_target_for_some_cases_leaves_the_rest_as_they_were() {
     let mut course = Course::careless();
     course.correct(round(&["weight=2", "fragile weight=3", "weight=4"]), 4, "bo", |world| {
-        world.perform("bo: Drop(yard)", &[]).perform("bo: PickUp(c)", &[]).perform("bo: Drop(hub)", &[]);
+        world
+            .perform("bo: Drop(yard)", &[])
+            .perform("bo: PickUp(c)", &[])
+            .perform("bo: Drop(hub)", &[]);
     });
     let order = "PickUp(a) Drop(yard) PickUp(b) Drop(hub)";
-    course.reads(&["item.fragile: Drop(", "otherwise Drop("]).does(round(&["fragile weight=9", "weight=1"]), order);
+    course
+        .reads(&["item.fragile: Drop(", "otherwise Drop("])
+        .does(round(&["fragile weight=9", "weight=1"]), order);
 }
 
 #[test]
@@ -44,8 +59,9 @@ fn another_number_holds_for_like_cases() {
         }
     }
     let mut course = Course::new(post(), vec![world.trace("round")]);
-    course
-        .correct(round(&["weight=2", "urgent weight=3"]), 5, "bo", |world| _ = world.perform("bo: Charge(b, 20)", &[]));
+    course.correct(round(&["weight=2", "urgent weight=3"]), 5, "bo", |world| {
+        _ = world.perform("bo: Charge(b, 20)", &[])
+    });
     let order = "PickUp(a) Charge(a, 20) Drop(hub) PickUp(b) Charge(b, 10) Drop(hub)";
     course.does(round(&["urgent weight=7", "weight=5"]), order);
 }

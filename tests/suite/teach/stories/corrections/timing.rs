@@ -13,8 +13,15 @@ fn garden() -> Rules {
 /// Each plant's thirst grows by one a tick, and `tend` says what is done at each.
 fn grow(world: &mut World, ticks: usize, mut tend: impl FnMut(&mut World, f64)) {
     for _ in 0..ticks {
-        let thirst =
-            world.state().entity(&"fern".into()).unwrap().attributes.get("thirst").unwrap().as_number().unwrap();
+        let thirst = world
+            .state()
+            .entity(&"fern".into())
+            .unwrap()
+            .attributes
+            .get("thirst")
+            .unwrap()
+            .as_number()
+            .unwrap();
         world.set("fern", "thirst", thirst + 1.0);
         tend(world, thirst + 1.0);
         world.pass(1);
@@ -36,7 +43,8 @@ fn waters_at(limit: f64, goals: &'static [&'static str]) -> impl Fn(&mut World, 
 /// The thirsts at which a library waters.
 fn watering(course: &Course) -> Vec<u32> {
     let waters = |thirst: &u32| {
-        let world = garden().world(&format!("bo gardener @4,4 mine; rose plant @0,3 thirst={thirst}"));
+        let world =
+            garden().world(&format!("bo gardener @4,4 mine; rose plant @0,3 thirst={thirst}"));
         !course.run(world).pass(1).log.is_empty()
     };
     (0..30).filter(waters).collect()
@@ -69,13 +77,16 @@ fn acting_later_moves_the_limit() {
 fn doing_nothing_is_a_lesson() {
     let mut course = Course::careless();
     course.correct(round(&["weight=2", "fragile weight=3"]), 3, "bo", |world| _ = world.pass(3));
-    course.reads(&["not fragile"]).does(round(&["fragile weight=7", "weight=1"]), "PickUp(b) Drop(hub)");
+    course
+        .reads(&["not fragile"])
+        .does(round(&["fragile weight=7", "weight=1"]), "PickUp(b) Drop(hub)");
 }
 
 #[test]
 fn a_step_is_put_off_until_what_the_author_waited_for() {
     let rules = || garden().goal("Visit()", "");
-    let level = |open: &str| rules().world(&format!("ann gardener @0,0 mine; door gate @0,1 {open}"));
+    let level =
+        |open: &str| rules().world(&format!("ann gardener @0,0 mine; door gate @0,1 {open}"));
     let mut shown = level("open");
     shown.perform("ann: Ring()", &["Visit()"]).perform("ann: Enter(door)", &["Visit()"]);
     let mut rules = rules();
