@@ -34,8 +34,8 @@ pub(super) fn of(corpus: &Corpus<'_>) -> (Vec<Case>, BTreeMap<String, Vec<Snapsh
             is_large.then(|| Thinner::within(STATE_BYTES / count * entries.len(), entries.len()));
         let snapshots = entries.into_iter().map(|entry| {
             let mut kept = demo.trace.entries[entry].clone();
-            for thinner in thinner.iter_mut() {
-                _ = thinner.thin(&mut kept)
+            if let Some(thinner) = &mut thinner {
+                _ = thinner.thin(&mut kept);
             }
             Snapshot { entry, state: kept.tick.state }
         });

@@ -188,7 +188,7 @@ proptest! {
     ) {
         let mut parts: Vec<String> = small_replay().split('"').map(String::from).collect();
         let numbers: Vec<usize> = (0..parts.len()).filter(|place| parts[*place].parse::<i32>().is_ok()).collect();
-        for (place, number) in changes.iter() { parts[*place.get(&numbers)] = number.to_string(); }
+        for (place, number) in &changes { parts[*place.get(&numbers)] = number.to_string(); }
         if let Ok(replay) = Replay::from_bytes(parts.join("\"").into()) {
             prop_assert!(verify(&replay).err().is_none_or(|error| error.cause().contains("re-simulated")));
             let trace = import(&replay, 0, "test").unwrap().trace;

@@ -170,7 +170,7 @@ pub fn scripted_replay(world: World, scripts: [rts::Script; 2]) -> (String, Vec<
     let mut seats = [0, 1].map(|side| Seat::new(&Player::Script(scripts[side]), side, 0).unwrap());
     seats[0].record();
     let xml = replay_xml(world, 1200, |world, actions| {
-        for seat in seats.iter_mut() {
+        for seat in &mut seats {
             seat.play(world, true, actions);
         }
     });

@@ -84,10 +84,10 @@ proptest! {
     #[test]
     fn a_clone_goes_on_as_the_original_does(before in moves(), after in moves()) {
         let mut stage = cottage();
-        for one in before.iter() { play(&mut stage, one); }
+        for one in &before { play(&mut stage, one); }
         let mut clone = stage.clone();
-        for one in after.iter() { play(&mut stage, one); }
-        for one in after.iter() { play(&mut clone, one); }
+        for one in &after { play(&mut stage, one); }
+        for one in &after { play(&mut clone, one); }
         for id in [PEOPLE, PROPS, PLACES].concat() {
             prop_assert_eq!(stage.entity(id), clone.entity(id));
         }
