@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::Report;
 use crate::{
-    game::{Error, Game, Name, Param},
-    library::{
-        Behavior, Library, Performer, Step, Task, script,
-        terms::{Term, Vocabulary, terms_of},
+    game::{
+        Error, Game, Name, Param,
+        vocabulary::{Term, Vocabulary},
     },
+    library::{Behavior, Library, Performer, Step, Task, script, terms::terms_of},
 };
 
 /// What each trace has, by its name.
@@ -114,9 +114,7 @@ pub(super) fn of_states(library: &Library, seen: &Seen<'_>, report: &mut Report)
     let learned =
         Vocabulary::of_states(library.states.values().flatten().map(|snapshot| &snapshot.state));
     let readings = readings(&library.edited_behaviors(), &library.game);
-    let lacks = |trace: &Vocabulary, term: &Term| {
-        trace.dropped_since(&learned).any(|dropped| dropped == term)
-    };
+    let lacks = |trace: &Vocabulary, term: &Term| trace.dropped_since(&learned).contains(term);
     for (place, term) in
         readings.iter().flat_map(|(place, terms)| terms.iter().map(move |term| (place, term)))
     {
@@ -131,9 +129,9 @@ pub(super) fn of_states(library: &Library, seen: &Seen<'_>, report: &mut Report)
             );
         }
     }
-    let added: BTreeSet<&Term> =
+    let added: BTreeSet<Term> =
         seen.iter().flat_map(|(_, trace)| learned.dropped_since(trace)).collect();
-    let dropped: BTreeSet<&Term> =
+    let dropped: BTreeSet<Term> =
         seen.iter().flat_map(|(_, trace)| trace.dropped_since(&learned)).collect();
     for (terms, change) in [(added, "new"), (dropped, "gone")] {
         for term in

@@ -22,8 +22,8 @@ pub use traces::NO_POSITIONS;
 
 use crate::{
     drama::DramaFile,
-    game::{Error, Game, Name},
-    library::{Library, terms::Vocabulary},
+    game::{Error, Game, Name, vocabulary::Vocabulary},
+    library::Library,
     load::drama::is_drama,
     project::{Kind, files, folder, traces::Budget},
     sandbox::built_in_game,
@@ -222,11 +222,13 @@ impl<'a> Set<'a> {
                 Document::Library(library) => set.libraries.push(library),
                 Document::Trace(trace) => {
                     let ticks = || trace.entries.iter().map(|entry| &entry.tick);
-                    let vocabulary = Vocabulary::of_states(ticks().map(|tick| &tick.state));
-                    set.traces.push((
-                        trace,
-                        vocabulary.with_events(ticks().flat_map(|tick| &tick.events)),
-                    ));
+                    let mut vocabulary = Vocabulary::of_states(ticks().map(|tick| &tick.state));
+                    for tick in ticks() {
+                        for event in &tick.events {
+                            vocabulary.add_event(event, &tick.state);
+                        }
+                    }
+                    set.traces.push((trace, vocabulary));
                 }
                 Document::Script(_) | Document::Policy(_) | Document::Checked => {}
             }
@@ -291,7 +293,7 @@ impl<'a> Set<'a> {
         // Told at the game's first trace, for all of them.
         let mut kin = self.traces.iter().filter(|(other, _)| other.header.game == *name).peekable();
         if kin.peek().is_some_and(|(first, _)| std::ptr::eq(*first, trace)) {
-            let seen = kin.flat_map(|(_, vocabulary)| vocabulary.terms()).cloned();
+            let seen = kin.flat_map(|(_, vocabulary)| vocabulary.terms());
             let terms = seen.chain(game.iter().flat_map(spellings::spoken_of)).collect();
             for warning in spellings::among(terms) {
                 report.warn(warning);

@@ -5,18 +5,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    game::{Error, Game, Name},
-    library::{
-        Library,
-        terms::{Term, Vocabulary, terms_of},
+    game::{
+        Error, Game, Name,
+        vocabulary::{Term, Vocabulary},
     },
+    library::{Library, terms::terms_of},
 };
 
 /// Among what a library was learned from, and what its game speaks of.
 pub fn lookalikes(library: &Library) -> Vec<Error> {
     let seen =
         Vocabulary::of_states(library.states.values().flatten().map(|snapshot| &snapshot.state));
-    among(seen.terms().cloned().chain(spoken_of(&library.game)).collect())
+    among(seen.terms().into_iter().chain(spoken_of(&library.game)).collect())
 }
 
 pub(super) fn spoken_of(game: &Game) -> impl Iterator<Item = Term> {

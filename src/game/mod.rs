@@ -27,6 +27,7 @@ mod tick;
 mod value;
 mod vanished;
 pub(crate) mod version_1;
+pub mod vocabulary;
 mod words;
 pub mod workers;
 

@@ -8,13 +8,14 @@ use super::{
     distinct, intent,
     priors::{Prior, bits},
     score,
+    statistics::Statistics,
     team::{Activity, Team},
-    vocabulary::Vocabulary,
 };
 use crate::{
     game::{
         Call, Context, Entity, Expr, Game, Metric, Name, Value,
         expr::{Bound, Function},
+        vocabulary::Vocabulary,
     },
     library::Id,
     trace::{Ending, Trace},
@@ -26,7 +27,7 @@ pub(super) struct Corpus<'a> {
     pub demos: Vec<Demo<'a>>,
     pub outlines: Vec<Outline>,
     pub pursuits: Vec<Pursuit>,
-    pub vocabulary: Vocabulary,
+    pub statistics: Statistics,
     pub metric: Metric,
     /// The kinds of entity that ever acted.
     pub actor_kinds: Vec<Name>,
@@ -122,12 +123,12 @@ impl<'a> Corpus<'a> {
         let first_of = |demo: usize| pursuits.partition_point(|pursuit| pursuit.demo < demo);
         let of_demo = |demo: usize| &pursuits[first_of(demo)..first_of(demo + 1)];
         let acts = || demos.iter().flat_map(|demo| demo.acts.iter().map(move |act| (demo, act)));
-        let mut vocabulary = Vocabulary::of(game, &demos);
-        let own_side = vocabulary.own_side(
+        let mut statistics = Statistics::of(game, &demos);
+        let own_side = statistics.own_side(
             &acts().filter_map(|(demo, act)| demo.actor_at(act, act.start)).collect::<Vec<_>>(),
         );
         if let Some(side) = &own_side {
-            vocabulary.keep_to_side(side);
+            statistics.keep_to_side(side);
         }
         let finished = acts().filter(|(_, act)| act.ending == Ending::Finished);
         Self {
@@ -141,13 +142,17 @@ impl<'a> Corpus<'a> {
                 acts().filter_map(|(demo, act)| Some(demo.actor_at(act, act.start)?.kind.clone())),
             ),
             own_side,
-            vocabulary,
+            statistics,
             without,
             metric: game.nearest.unwrap_or_else(|| likeliest_metric(&demos)),
             demos,
             outlines,
             pursuits,
         }
+    }
+
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.statistics.vocabulary
     }
 
     pub fn uses(&self, prior: Prior) -> bool {
@@ -166,8 +171,7 @@ impl<'a> Corpus<'a> {
 
     /// What it adds to ask how far the actor is from things of these kinds. No kinds are all of them.
     pub fn whereabouts(&self, kinds: &[Name]) -> f64 {
-        let stay_put =
-            !kinds.is_empty() && kinds.iter().all(|kind| !self.vocabulary.kinds[kind].moves);
+        let stay_put = !kinds.is_empty() && kinds.iter().all(|kind| !self.statistics.moves(kind));
         if stay_put { self.whereabouts_cost() } else { 0.0 }
     }
 
@@ -177,7 +181,7 @@ impl<'a> Corpus<'a> {
 
     /// What a distance may be a multiple of.
     pub fn scales(&self) -> impl Iterator<Item = Expr> {
-        self.vocabulary
+        self.statistics
             .scales
             .iter()
             .filter(|_| self.uses(Prior::Scale))

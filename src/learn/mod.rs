@@ -24,10 +24,10 @@ mod outline;
 mod priors;
 mod prove;
 mod score;
+mod statistics;
 mod suggest;
 mod team;
 mod terms;
-mod vocabulary;
 
 use std::{
     borrow::Cow,

@@ -5,11 +5,12 @@ use super::{
     distinct,
     priors::bits,
     spread,
-    vocabulary::{Group, Seen},
+    statistics::Group,
 };
 use crate::game::{
     Context, Expr, Name,
     expr::{Datum, Function, Pick, Quantifier, Rank},
+    vocabulary::SeenValues,
 };
 
 /// How many references a path follows.
@@ -22,7 +23,7 @@ const FEWEST_IDS: usize = 3;
 pub(super) struct Term {
     pub expr: Expr,
     pub cost: f64,
-    pub seen: Seen,
+    pub seen: SeenValues,
     /// The kinds of the entities that it stood for.
     pub kinds: Vec<Name>,
 }
@@ -31,29 +32,29 @@ pub(super) struct Term {
 pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
     let contexts: Vec<_> = spread(spots, 300).map(|spot| corpus.context(spot)).collect();
     let term = |expr: Expr, cost: f64| {
-        let (mut seen, mut kinds) = (Seen::default(), Vec::new());
+        let (mut seen, mut kinds) = (SeenValues::default(), Vec::new());
         for context in &contexts {
             let datum = context.eval(&expr);
-            seen.note(&datum.to_value(), context.state);
+            seen.add(&datum.to_value(), context.state);
             let entity = datum
                 .name()
                 .and_then(|id| context.state.entity(id))
                 .filter(|it| !kinds.contains(&it.kind));
             kinds.extend(entity.map(|entity| entity.kind.clone()));
         }
-        if seen.is_varying_number() && corpus.vocabulary.may_hold_ids(&expr) {
+        if seen.is_varying_number() && corpus.statistics.may_hold_ids(&expr) {
             kinds.extend(kind_named_by(
                 contexts.iter().map(|context| (context, context.eval(&expr))),
             ));
         }
         let has_value = seen.truths != [false; 2]
             || seen.numbers.is_some()
-            || seen.refers
+            || seen.refers()
             || seen.lists
             || !seen.words.is_empty();
         has_value.then_some(Term { expr, cost, seen, kinds })
     };
-    let vocabulary = &corpus.vocabulary;
+    let vocabulary = corpus.vocabulary();
     let params =
         distinct(spread(spots, 300).flat_map(|spot| spot.params.iter().map(|bound| &bound.name)));
     let events = vocabulary.events.iter().flat_map(|(event, attributes)| {

@@ -61,8 +61,8 @@ pub(super) fn clues(corpus: &Corpus<'_>, moments: &Moments, topic: &Topic) -> Ve
             continue;
         }
         let values: Vec<Option<f64>> = others.iter().map(value).collect();
-        let vocabulary = &corpus.vocabulary;
-        let is_setting = |it: &Expr| matches!(it, Expr::Global(name) if vocabulary.scales.contains(name) || vocabulary.clocks.contains(name));
+        let statistics = &corpus.statistics;
+        let is_setting = |it: &Expr| matches!(it, Expr::Global(name) if statistics.scales.contains(name) || statistics.clocks.contains(name));
         let is_near = |it: &Expr| matches!(it, Expr::Actor | Expr::Chosen | Expr::Name(_));
         let is_fixed = !feature.expr.contains(is_near)
             && level.iter().all(|context| value(context) == Some(low));

@@ -10,6 +10,7 @@ use crate::{
     game::{
         Entity, Expr, Name,
         expr::{Function, Operator, Quantified, Quantifier},
+        vocabulary::SeenValues,
     },
     learn::{
         corpus::Corpus,
@@ -17,8 +18,8 @@ use crate::{
         guard::{compared, threshold_between},
         priors::bits,
         share, spread,
+        statistics::{choices, has_many_words},
         terms::{self, Term},
-        vocabulary::Seen,
     },
 };
 
@@ -90,7 +91,7 @@ pub(super) fn pool(
         filters: Vec::new(),
     };
     let kinds = field.kinds();
-    for (name, seen) in corpus.vocabulary.attributes(&kinds) {
+    for (name, seen) in corpus.vocabulary().attributes(&kinds) {
         pool.on_attribute(&name, &seen);
     }
     pool.on_kind(&kinds);
@@ -110,8 +111,8 @@ pub(super) fn pool(
 /// The attributes by which entities refer to others.
 pub(super) fn referrers(corpus: &Corpus<'_>) -> Vec<(Name, Name)> {
     let mut referrers = Vec::new();
-    for (name, kind) in &corpus.vocabulary.kinds {
-        let referring = kind.attributes.iter().filter(|(_, seen)| seen.refers);
+    for (name, kind) in &corpus.vocabulary().kinds {
+        let referring = kind.iter().filter(|(_, seen)| seen.refers());
         referrers.extend(referring.map(|(attribute, _)| (name.clone(), attribute.clone())));
     }
     referrers
@@ -195,7 +196,7 @@ impl<'a> Pool<'a> {
         }
     }
 
-    fn on_attribute(&mut self, name: &Name, seen: &Seen) {
+    fn on_attribute(&mut self, name: &Name, seen: &SeenValues) {
         let own = Expr::It.dot(name);
         self.on_value(&own, seen, 0.0);
         let values = || {
@@ -203,7 +204,7 @@ impl<'a> Pool<'a> {
                 .picks()
                 .map(|(round, entity)| (&round.context, round.context.attribute(entity, name)))
         };
-        let (referred, cost) = if seen.refers {
+        let (referred, cost) = if seen.refers() {
             (
                 distinct(
                     values()
@@ -211,26 +212,26 @@ impl<'a> Pool<'a> {
                 ),
                 0.0,
             )
-        } else if seen.numbers.is_some() && self.corpus.vocabulary.may_hold_ids(&own) {
+        } else if seen.numbers.is_some() && self.corpus.statistics.may_hold_ids(&own) {
             (Vec::from_iter(terms::kind_named_by(values())), bits::NUMERIC_ID)
         } else {
             return;
         };
-        for (next, seen) in self.corpus.vocabulary.attributes(&referred) {
+        for (next, seen) in self.corpus.vocabulary().attributes(&referred) {
             self.on_value(&own.clone().dot(next), &seen, cost + 2.0 * bits::HOP);
         }
     }
 
     /// The tests of one of the candidate's values: by itself, and against what the step knows.
-    fn on_value(&mut self, own: &Expr, seen: &Seen, cost: f64) {
+    fn on_value(&mut self, own: &Expr, seen: &SeenValues, cost: f64) {
         if seen.is_flag() {
             self.either_way(own.clone(), cost + bits::FLAG_FILTER);
         }
-        for word in seen.choices() {
+        for word in choices(seen) {
             let test = own.clone().binary(Operator::Equal, Expr::constant(word.clone()));
             self.either_way(test, cost + bits::WORD_FILTER);
         }
-        if seen.has_many_words() {
+        if has_many_words(seen) {
             let picked = self
                 .field
                 .picks()
@@ -252,7 +253,7 @@ impl<'a> Pool<'a> {
         }
     }
 
-    fn against_term(&mut self, own: &Expr, seen: &Seen, term: &Term, cost: f64) {
+    fn against_term(&mut self, own: &Expr, seen: &SeenValues, term: &Term, cost: f64) {
         let names = if let Expr::Attribute(_, name) = own {
             term.attribute().map(|it| (it, name))
         } else {
@@ -262,11 +263,11 @@ impl<'a> Pool<'a> {
         let cost =
             cost + term.cost + if is_like_named { bits::LIKE_NAMED } else { bits::UNLIKE_NAMED };
         let against = |operator| own.clone().binary(operator, term.expr.clone());
-        if (term.is_word() && !seen.words.is_empty()) || (term.is_entity() && seen.refers) {
+        if (term.is_word() && !seen.words.is_empty()) || (term.is_entity() && seen.refers()) {
             self.if_usual(against(Operator::Equal), cost, term.is_given() && is_like_named);
             self.if_usual(against(Operator::Unequal), cost + 0.1, false);
         }
-        if seen.is_varying_number() && term.is_entity() && self.corpus.vocabulary.has_numeric_ids {
+        if seen.is_varying_number() && term.is_entity() && self.corpus.statistics.has_numeric_ids {
             self.if_usual(against(Operator::Equal), cost + bits::NUMERIC_ID, false);
         }
         if seen.is_varying_number() && term.is_number() {
@@ -362,7 +363,7 @@ impl<'a> Pool<'a> {
             .filter(|action| may_be_actors || !action.params.is_empty());
         let others = others.map(|action| &action.name).take(MOST_OTHERS);
         let names = others
-            .chain(self.corpus.vocabulary.events.keys())
+            .chain(self.corpus.vocabulary().events.keys())
             .map(|name| Expr::constant(name.clone()));
         for name in distinct(hints.action.clone().into_iter().chain(names)) {
             let is_own = Some(&name) == hints.action.as_ref();

@@ -106,7 +106,7 @@ fn standing_there(
         let there =
             others.filter(|it| it.position.is_some() && it.position == example.value.as_point());
         there
-            .min_by_key(|it| corpus.vocabulary.kinds[&it.kind].moves)
+            .min_by_key(|it| corpus.statistics.moves(&it.kind))
             .map(|it| Value::Text(it.id.clone()))
     };
     let entities: Vec<Value> = examples.iter().map(there).collect::<Option<_>>()?;
@@ -130,8 +130,8 @@ fn anchors(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<(Expr, f64)> {
     let known = known.map(|term| {
         (term.expr.clone(), if term.expr == Expr::Actor { 0.6 } else { term.cost / 4.0 })
     });
-    let landmarks = corpus.vocabulary.groups.iter().filter(|group| group.cost < 1.0).map(|group| {
-        let moves = group.kind.as_ref().is_none_or(|kind| corpus.vocabulary.kinds[kind].moves);
+    let landmarks = corpus.statistics.groups.iter().filter(|group| group.cost < 1.0).map(|group| {
+        let moves = group.kind.as_ref().is_none_or(|kind| corpus.statistics.moves(kind));
 
         (group.pick(Rank::Nearest(Expr::Actor)), group.cost / 10.0 + if moves { 1.2 } else { 0.4 })
     });

@@ -30,18 +30,18 @@ pub(super) fn ranks(
         ranks.extend([(Rank::Least(measure.clone()), cost), (Rank::Greatest(measure), cost)])
     };
     let kinds = field.kinds();
-    let attributes = corpus.vocabulary.attributes(&kinds);
+    let attributes = corpus.vocabulary().attributes(&kinds);
     for (name, seen) in &attributes {
         if seen.is_varying_number() {
             // One that some candidates lack ranks by having it, more than by how much.
             by(Expr::It.dot(name), bits::ATTRIBUTE_RANK + if seen.null { bits::FLAG } else { 0.0 });
         }
-        if seen.refers {
+        if seen.refers() {
             let referred = field
                 .picks()
                 .filter_map(|(it, picked)| it.context.entity(&it.context.attribute(picked, name)));
             for (next, seen) in
-                corpus.vocabulary.attributes(distinct(referred.map(|entity| &entity.kind)))
+                corpus.vocabulary().attributes(distinct(referred.map(|entity| &entity.kind)))
             {
                 if seen.is_varying_number() {
                     by(Expr::It.dot(name).dot(next), bits::ROUNDABOUT_RANK);
@@ -56,7 +56,7 @@ pub(super) fn ranks(
     let anchors = terms.iter().filter(|term| term.is_entity() && term.expr != Expr::Actor).take(6);
     let anchors = anchors.map(|term| (term.expr.clone(), bits::ATTRIBUTE_RANK + term.cost));
     let is_another_kind = |kind: &Name| !kinds.contains(kind) || kinds.len() > 1;
-    let groups = corpus.vocabulary.groups.iter();
+    let groups = corpus.statistics.groups.iter();
     let landmarks = groups
         .filter(|group| group.cost < 0.6 && group.kind.as_ref().is_some_and(is_another_kind))
         .take(16);
@@ -70,7 +70,7 @@ pub(super) fn ranks(
     }
 
     let telling = attributes.iter().filter(|(_, seen)| {
-        !seen.refers && (seen.is_flag() || seen.is_varying_number() || seen.words.len() > 1)
+        !seen.refers() && (seen.is_flag() || seen.is_varying_number() || seen.words.len() > 1)
     });
     let model: Record = telling.map(|(name, _)| (name, typical(field, name))).collect();
     if !model.is_empty() {

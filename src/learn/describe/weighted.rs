@@ -69,7 +69,7 @@ pub(super) fn ranks(corpus: &Corpus<'_>, field: &Field<'_>, admitted: &[u64]) ->
 
 fn terms(corpus: &Corpus<'_>, field: &Field<'_>) -> Vec<Term> {
     let mut measures = vec![(corpus.apart(Expr::Actor, Expr::It), false)];
-    for (name, seen) in corpus.vocabulary.attributes(&field.kinds()) {
+    for (name, seen) in corpus.vocabulary().attributes(&field.kinds()) {
         if seen.is_varying_number() || seen.truths == [true; 2] {
             measures.push((Expr::It.dot(name), !seen.is_varying_number()));
         }

@@ -15,7 +15,7 @@ const PATIENCE: f64 = 3.0;
 pub(super) fn prepare(lesson: &Lesson<'_>, drafts: &mut [Draft]) -> Option<f64> {
     // Where the work goes on for good, or others do it, standing by can be the whole of an actor's part.
     let may_stand_by = lesson.goal.ongoing || lesson.team;
-    let events = &lesson.corpus.vocabulary.events;
+    let events = &lesson.corpus.vocabulary().events;
     let is_an_event =
         |part: &Expr| matches!(part, Expr::Const(Value::Text(name)) if events.contains_key(name));
     let is_awaited = |draft: &Draft| {

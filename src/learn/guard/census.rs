@@ -3,7 +3,7 @@
 
 use crate::{
     game::{Context, Derived, Entity, Expr, Name, Point, State},
-    learn::{corpus::Corpus, vocabulary::Group},
+    learn::{corpus::Corpus, statistics::Group},
 };
 
 /// A feature as a question about the group at this place in the vocabulary.
@@ -48,7 +48,7 @@ struct Roll<'a> {
 
 impl<'a> Census<'a> {
     pub fn of(corpus: &'a Corpus<'_>) -> Self {
-        let groups = &corpus.vocabulary.groups;
+        let groups = &corpus.statistics.groups;
         Self { groups, derived: &corpus.game.derived, rolls: vec![Roll::default(); groups.len()] }
     }
 

@@ -10,8 +10,8 @@ use crate::{
         corpus::{Corpus, Spot},
         lists::{recurring, spread},
         priors::{Prior, bits},
+        statistics::{Group, choices, has_many_words},
         terms::{self, Term},
-        vocabulary::Group,
     },
     library::Step,
 };
@@ -130,7 +130,7 @@ pub(in crate::learn) fn features(
         terms.iter().filter(|term| term.is_entity() && term.cost < bits::HOP).collect();
     let mut features = of_terms(corpus, &terms);
     features.extend(of_positions(&subjects));
-    for (place, group) in corpus.vocabulary.groups.iter().enumerate() {
+    for (place, group) in corpus.statistics.groups.iter().enumerate() {
         features.extend(of_group(corpus, place, group, &subjects));
     }
     features.extend(between_groups(corpus));
@@ -156,19 +156,16 @@ pub(in crate::learn) fn features(
 
 /// For the terms that have too many words to ask about each, those that they had where a step was started.
 pub(in crate::learn) fn of_rare_words(corpus: &Corpus<'_>, starts: &[&Spot]) -> Vec<Feature> {
-    let vocabulary = &corpus.vocabulary;
+    let vocabulary = corpus.vocabulary();
     let is_wordy = |term: &Term| {
         let mut attributes = vocabulary
             .kinds
             .values()
-            .map(|kind| &kind.attributes)
             .chain(vocabulary.events.values())
             .chain([&vocabulary.globals]);
         term.is_word()
             && attributes.any(|seen| {
-                term.attribute()
-                    .and_then(|name| seen.get(name))
-                    .is_some_and(|it| it.has_many_words())
+                term.attribute().and_then(|name| seen.get(name)).is_some_and(has_many_words)
             })
     };
     let mut features = Vec::new();
@@ -189,7 +186,7 @@ pub(in crate::learn) fn of_rare_words(corpus: &Corpus<'_>, starts: &[&Spot]) -> 
 fn is_distance(corpus: &Corpus<'_>, expr: &Expr) -> bool {
     match expr {
         Expr::Attribute(owner, name) => {
-            matches!(**owner, Expr::Actor | Expr::Chosen) && corpus.vocabulary.is_spatial(name)
+            matches!(**owner, Expr::Actor | Expr::Chosen) && corpus.statistics.is_spatial(name)
         }
         other => matches!(other, Expr::Call(Function::Steps | Function::Distance, _)),
     }
@@ -200,11 +197,11 @@ fn of_terms(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
     let terms = &terms[..terms.len().min(100)];
     for (place, term) in terms.iter().enumerate() {
         let is_total =
-            matches!(&term.expr, Expr::Global(name) if corpus.vocabulary.clocks.contains(name));
+            matches!(&term.expr, Expr::Global(name) if corpus.statistics.clocks.contains(name));
         let cost =
             term.cost + if is_total && corpus.uses(Prior::Settings) { bits::SETTING } else { 0.0 };
         let is_spatial =
-            matches!(&term.expr, Expr::Attribute(_, name) if corpus.vocabulary.is_spatial(name));
+            matches!(&term.expr, Expr::Attribute(_, name) if corpus.statistics.is_spatial(name));
         // A number that changes with every step is a distance of the game's own, and says more than a heading does.
         let cost =
             cost + if is_spatial && !term.is_number() { corpus.whereabouts_cost() } else { 0.0 };
@@ -214,7 +211,7 @@ fn of_terms(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
         if term.is_number() {
             features.push(Feature::number(term.expr.clone(), cost + bits::NUMBER));
         }
-        for word in term.seen.choices() {
+        for word in choices(&term.seen) {
             features.push(Feature::flag(
                 term.expr.clone().binary(Operator::Equal, text(word)),
                 cost + bits::FLAG + (term.seen.words.len() as f64).log2(),
@@ -240,7 +237,7 @@ fn of_pair(corpus: &Corpus<'_>, term: &Term, other: &Term, cost: f64) -> Vec<Fea
     }
     let is_near = term.cost <= bits::GLOBAL + bits::CHOSEN;
     let is_scale =
-        matches!(&term.expr, Expr::Global(name) if corpus.vocabulary.scales.contains(name));
+        matches!(&term.expr, Expr::Global(name) if corpus.statistics.scales.contains(name));
     let varies = term.seen.is_varying_number() || other.seen.is_varying_number();
     if term.is_number() && other.is_number() && varies && !is_scale && is_near {
         features.extend(
@@ -333,8 +330,8 @@ fn of_group(corpus: &Corpus<'_>, place: usize, group: &Group, subjects: &[&Term]
         }),
     );
     let attributes = match &group.kind {
-        Some(kind) => corpus.vocabulary.attributes([kind]),
-        None => corpus.vocabulary.attributes(corpus.vocabulary.kinds.keys()),
+        Some(kind) => corpus.vocabulary().attributes([kind]),
+        None => corpus.vocabulary().attributes(corpus.vocabulary().kinds.keys()),
     };
     for (name, seen) in &attributes {
         if seen.is_varying_number() {
@@ -346,7 +343,7 @@ fn of_group(corpus: &Corpus<'_>, place: usize, group: &Group, subjects: &[&Term]
             features.push(asking(Question::FlagOfNearest(name.clone()), bits::DESCRIBED));
         }
         // What belongs to a subject, as the tickets that refer to a table.
-        for subject in subjects.iter().filter(|_| seen.refers) {
+        for subject in subjects.iter().filter(|_| seen.refers()) {
             let belongs = Expr::It.dot(name).binary(Operator::Equal, subject.expr.clone());
             let filter = Expr::all([belongs].into_iter().chain(group.filter.clone()));
             let count = Expr::quantified(Quantifier::Count, group.kind.clone(), filter);
@@ -362,7 +359,7 @@ fn between_groups(corpus: &Corpus<'_>) -> Vec<Feature> {
         group.filter.as_ref().and_then(|filter| filter.conjuncts().get(1).copied().cloned())
     };
     let sides: Vec<&Group> =
-        corpus.vocabulary.groups.iter().filter(|group| group.kind.is_none()).collect();
+        corpus.statistics.groups.iter().filter(|group| group.kind.is_none()).collect();
     let mut features = Vec::new();
     for (place, first) in sides.iter().enumerate() {
         for other in sides[..place]
@@ -398,7 +395,7 @@ fn of_team(
     );
     // What is being made counts with what there is.
     if let Some(made) =
-        topic.words.first().filter(|word| corpus.vocabulary.kinds.contains_key(*word))
+        topic.words.first().filter(|word| corpus.vocabulary().kinds.contains_key(*word))
     {
         let count =
             Expr::quantified(Quantifier::Count, Some(made.clone()), corpus.own_side.clone());
@@ -438,7 +435,7 @@ fn of_past(corpus: &Corpus<'_>, subjects: &[&Term], topic: &Topic) -> Vec<Featur
         .into_iter()
         .chain(others.map(|name| (name, bits::OTHER_PAST)))
         .collect();
-    let events = || corpus.vocabulary.events.keys();
+    let events = || corpus.vocabulary().events.keys();
 
     let mut features = Vec::new();
     for (name, cost) in actions.iter().copied().chain(events().map(|event| (event, bits::EVENT))) {

@@ -5,11 +5,12 @@ mod logic;
 use std::collections::BTreeSet;
 
 use self::logic::{implies, never_holds};
-use super::{
-    Behavior, Id, Library, Performer, Revision, Step, script,
-    terms::{Term, Vocabulary, terms_of},
+use super::{Behavior, Id, Library, Performer, Revision, Step, script, terms::terms_of};
+use crate::game::{
+    Expr, Name, ParamType,
+    expr::Function,
+    vocabulary::{Term, Vocabulary},
 };
-use crate::game::{Expr, Name, ParamType, expr::Function};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Warning {

@@ -79,7 +79,7 @@ impl<'a> Choice<'a> {
         };
         let lasting = lesson.team && share(&pieces, lasts) > 0.5;
         let calls_off = sort.args.is_empty() && interruptions * 10 >= starts * 9;
-        let moves = |kind: &Name| corpus.vocabulary.kinds[kind].moves;
+        let moves = |kind: &Name| corpus.statistics.moves(kind);
         let pursues = sort.search().is_some_and(|pick| {
             pick.kind.as_ref().map_or(
                 lesson.team
