@@ -1,4 +1,4 @@
-//! All the demonstrations together, with their goal intervals as one list of pursuits.
+//! The learner's input: all the demonstrations, their cases, and statistics over them.
 
 use std::{collections::HashSet, ops::Range, sync::Arc};
 
@@ -9,7 +9,7 @@ use super::{
     priors::{Prior, bits},
     score,
     statistics::Statistics,
-    team::{Activity, Team},
+    team::{TeamActivity, TeamView},
 };
 use crate::{
     game::{
@@ -21,53 +21,59 @@ use crate::{
     trace::{Ending, Trace},
 };
 
+/// All the demonstrations of one game, prepared for learning. Every later stage reads from it.
 pub(super) struct Corpus<'a> {
     pub game: &'a Game,
+    /// The goal whose behavior calls all the others.
     pub top: Call,
     pub demos: Vec<Demo<'a>>,
     pub outlines: Vec<Outline>,
-    pub pursuits: Vec<Pursuit>,
+    pub cases: Vec<DemoCase>,
     pub statistics: Statistics,
     pub metric: Metric,
     /// The kinds of entity that ever acted.
     pub actor_kinds: Vec<Name>,
-    /// The test, over `it`, for being on the demonstrator's side.
+    /// A test on `it` that holds for entities on the demonstrator's side.
     pub own_side: Option<Expr>,
     /// The prior that is switched off, if one is.
     without: Option<Prior>,
-    /// For each demonstration.
-    activity: Vec<Activity>,
+    /// What the team was doing, for each demonstration.
+    activity: Vec<TeamActivity>,
     /// The actions that were seen to finish by themselves.
     finishing: HashSet<Name>,
 }
 
-/// One goal interval of one demonstration.
-pub(super) struct Pursuit {
+/// A case: one pursuit of a goal in one demonstration. It refers to the corpus by indices, whereas
+/// [`crate::library::Case`] is the stored form.
+pub(super) struct DemoCase {
     pub id: Id,
     pub demo: usize,
+    /// Its index in the demonstration's outline.
     pub interval: usize,
     pub goal: Call,
     pub params: Arc<[Bound]>,
     pub entries: Range<usize>,
-    /// Every act beneath it.
+    /// All its acts, including those of its subgoals, as indices into the demonstration's.
     pub acts: Vec<usize>,
     /// The acts that are in none of its subgoals.
     pub own: Vec<usize>,
+    /// Its direct subgoals, as indices into the corpus's cases.
     pub children: Vec<usize>,
     pub outermost: bool,
     pub actors: Vec<Name>,
     pub met: bool,
 }
 
-/// A moment of a demonstration as one actor faced it.
+/// A point in a demonstration at which something was or could have been decided, with all that the
+/// planner would know there. [`Corpus::context`] evaluates expressions at it.
 #[derive(Clone)]
-pub(super) struct Spot {
+pub(super) struct DecisionPoint {
     pub demo: usize,
     pub entry: usize,
     pub actor: Option<Name>,
     pub params: Arc<[Bound]>,
-    pub team: Team,
-    /// What `chosen` is.
+    pub team: TeamView,
+    /// The value of `chosen` in expressions.
     pub chosen: Option<Value>,
 }
 
@@ -110,18 +116,19 @@ impl<'a> Corpus<'a> {
             .iter()
             .any(|outline| outline.intervals.iter().any(|interval| interval.goal == *top));
         for (outline, demo) in outlines.iter_mut().zip(&demos) {
-            // A trace of one other goal is a lesson in that goal, and no second way to the top one.
+            // A trace that shows a single other goal teaches that goal. It is not another way to
+            // reach the top goal.
             if !shown || outline.outermost().len() > 1 {
-                outline.crown(demo, top);
+                outline.nest_under_top(demo, top);
             }
         }
-        let mut pursuits: Vec<Pursuit> = Vec::new();
-        for (place, outline) in outlines.iter().enumerate() {
-            let first = pursuits.len();
-            pursuits.extend(pursuits_of(&demos[place], place, outline, first));
+        let mut cases: Vec<DemoCase> = Vec::new();
+        for (index, outline) in outlines.iter().enumerate() {
+            let first = cases.len();
+            cases.extend(cases_of(&demos[index], index, outline, first));
         }
-        let first_of = |demo: usize| pursuits.partition_point(|pursuit| pursuit.demo < demo);
-        let of_demo = |demo: usize| &pursuits[first_of(demo)..first_of(demo + 1)];
+        let first_of = |demo: usize| cases.partition_point(|case| case.demo < demo);
+        let of_demo = |demo: usize| &cases[first_of(demo)..first_of(demo + 1)];
         let acts = || demos.iter().flat_map(|demo| demo.acts.iter().map(move |act| (demo, act)));
         let mut statistics = Statistics::of(game, &demos);
         let own_side = statistics.own_side(
@@ -135,7 +142,7 @@ impl<'a> Corpus<'a> {
             game,
             top: top.clone(),
             activity: (0..demos.len())
-                .map(|demo| Activity::of(&demos[demo], of_demo(demo)))
+                .map(|demo| TeamActivity::of(&demos[demo], of_demo(demo)))
                 .collect(),
             finishing: finished.map(|(_, act)| act.call.name.clone()).collect(),
             actor_kinds: distinct(
@@ -147,7 +154,7 @@ impl<'a> Corpus<'a> {
             metric: game.nearest.unwrap_or_else(|| likeliest_metric(&demos)),
             demos,
             outlines,
-            pursuits,
+            cases,
         }
     }
 
@@ -164,22 +171,24 @@ impl<'a> Corpus<'a> {
         if self.uses(Prior::Support) { score::length_factor(decisions) } else { 1.0 }
     }
 
-    /// The distance between two places, by the library's metric.
-    pub fn apart(&self, from: Expr, to: Expr) -> Expr {
+    /// An expression for the distance between two positions, in the library's metric.
+    pub fn distance(&self, from: Expr, to: Expr) -> Expr {
         Function::measuring(self.metric).of([from, to])
     }
 
-    /// What it adds to ask how far the actor is from things of these kinds. No kinds are all of them.
-    pub fn whereabouts(&self, kinds: &[Name]) -> f64 {
+    /// The extra cost, in bits, of testing the actor's distance to entities of these kinds. If they
+    /// never move, that distance only says where the actor stands, which seldom generalises. An
+    /// empty list means any kind.
+    pub fn location_cost(&self, kinds: &[Name]) -> f64 {
         let stay_put = !kinds.is_empty() && kinds.iter().all(|kind| !self.statistics.moves(kind));
-        if stay_put { self.whereabouts_cost() } else { 0.0 }
+        if stay_put { self.location_bits() } else { 0.0 }
     }
 
-    pub fn whereabouts_cost(&self) -> f64 {
-        if self.uses(Prior::Settings) { bits::WHEREABOUTS } else { 0.0 }
+    pub fn location_bits(&self) -> f64 {
+        if self.uses(Prior::Settings) { bits::LOCATION } else { 0.0 }
     }
 
-    /// What a distance may be a multiple of.
+    /// The globals, such as a level's size, that a distance threshold may be a multiple of.
     pub fn scales(&self) -> impl Iterator<Item = Expr> {
         self.statistics
             .scales
@@ -188,50 +197,56 @@ impl<'a> Corpus<'a> {
             .map(|name| Expr::Global(name.clone()))
     }
 
-    pub fn context<'b>(&'b self, spot: &'b Spot) -> Context<'b> {
-        let context = self.demos[spot.demo].context(spot.entry, spot.actor.as_ref());
+    pub fn context<'b>(&'b self, point: &'b DecisionPoint) -> Context<'b> {
+        let context = self.demos[point.demo].context(point.entry, point.actor.as_ref());
         Context {
-            params: &spot.params,
-            team: &spot.team,
-            chosen: spot.chosen.as_ref(),
+            params: &point.params,
+            team: &point.team,
+            chosen: point.chosen.as_ref(),
             metric: self.metric,
             ..context
         }
     }
 
-    /// The moment once everything issued at this entry is under way.
-    pub fn spot(&self, pursuit: &Pursuit, entry: usize, actor: Option<&Name>) -> Spot {
-        self.spot_before(pursuit, entry, actor, usize::MAX)
+    /// The decision point after all the actions of this entry have been issued.
+    pub fn point(&self, case: &DemoCase, entry: usize, actor: Option<&Name>) -> DecisionPoint {
+        self.point_before(case, entry, actor, usize::MAX)
     }
 
-    /// The moment before anything is issued at this entry.
-    pub fn spot_at_start(&self, pursuit: &Pursuit, entry: usize, actor: Option<&Name>) -> Spot {
-        self.spot_before(
-            pursuit,
+    /// The decision point before any action of this entry has been issued.
+    pub fn point_at_start(
+        &self,
+        case: &DemoCase,
+        entry: usize,
+        actor: Option<&Name>,
+    ) -> DecisionPoint {
+        self.point_before(
+            case,
             entry,
             actor,
-            self.demos[pursuit.demo].acts.partition_point(|act| act.start < entry),
+            self.demos[case.demo].acts.partition_point(|act| act.start < entry),
         )
     }
 
-    /// The moment at which an act was chosen: those issued later at the same entry have not begun.
-    pub fn spot_of(&self, pursuit: &Pursuit, act: usize, actor: Option<&Name>) -> Spot {
-        self.spot_before(pursuit, self.demos[pursuit.demo].acts[act].start, actor, act)
+    /// The decision point at which an act was chosen. Acts issued later in the same entry have not
+    /// begun.
+    pub fn point_of(&self, case: &DemoCase, act: usize, actor: Option<&Name>) -> DecisionPoint {
+        self.point_before(case, self.demos[case.demo].acts[act].start, actor, act)
     }
 
-    fn spot_before(
+    fn point_before(
         &self,
-        pursuit: &Pursuit,
+        case: &DemoCase,
         entry: usize,
         actor: Option<&Name>,
         act: usize,
-    ) -> Spot {
-        let team = self.activity[pursuit.demo].before(&self.demos[pursuit.demo], entry, actor, act);
-        Spot {
-            demo: pursuit.demo,
+    ) -> DecisionPoint {
+        let team = self.activity[case.demo].before(&self.demos[case.demo], entry, actor, act);
+        DecisionPoint {
+            demo: case.demo,
             entry,
             actor: actor.cloned(),
-            params: pursuit.params.clone(),
+            params: case.params.clone(),
             team,
             chosen: None,
         }
@@ -242,18 +257,18 @@ impl<'a> Corpus<'a> {
         self.demos[demo].act_at(entry, actor)
     }
 
-    /// The end of another goal, begun earlier and neither above nor beneath this one, that the act served too.
-    pub fn end_of_earlier_claim(&self, pursuit: &Pursuit, act: usize) -> Option<usize> {
-        let outline = &self.outlines[pursuit.demo];
+    /// If the act also served an earlier goal that is neither an ancestor nor a descendant of this
+    /// case, the entry at which that goal ended.
+    pub fn end_of_earlier_claim(&self, case: &DemoCase, act: usize) -> Option<usize> {
+        let outline = &self.outlines[case.demo];
         let apart = |other: usize| {
-            !outline.is_within(other, pursuit.interval)
-                && !outline.is_within(pursuit.interval, other)
+            !outline.is_within(other, case.interval) && !outline.is_within(case.interval, other)
         };
         let others = outline
             .served(act)
             .iter()
             .copied()
-            .filter(|other| *other < pursuit.interval && apart(*other));
+            .filter(|other| *other < case.interval && apart(*other));
         others.map(|other| outline.intervals[other].entries.end).max()
     }
 
@@ -267,9 +282,9 @@ impl<'a> Corpus<'a> {
     }
 }
 
-fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -> Vec<Pursuit> {
-    let pursuit = |(interval, shown): (usize, &super::Interval)| {
-        // A misclick that was put right by turning to another goal was no start on this one.
+fn cases_of(demo: &Demo<'_>, index: usize, outline: &Outline, first: usize) -> Vec<DemoCase> {
+    let case = |(interval, shown): (usize, &super::Interval)| {
+        // A slip that was corrected by an action for another goal does not belong to this case.
         let is_false_start = |act: &&usize| {
             let next = |act: &usize| {
                 if let (true, Ending::Replaced(next)) =
@@ -292,9 +307,9 @@ fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -
         let actors: HashSet<&Name> = acts.iter().map(|act| demo.acts[*act].actor()).collect();
         let mut actors: Vec<Name> = actors.into_iter().cloned().collect();
         actors.sort();
-        Pursuit {
+        DemoCase {
             id: Id::of(format_args!("{} {} {}", demo.name, shown.goal, shown.actions[0].0)),
-            demo: place,
+            demo: index,
             interval,
             goal: shown.goal.clone(),
             params: Bound::all(
@@ -312,26 +327,23 @@ fn pursuits_of(demo: &Demo<'_>, place: usize, outline: &Outline, first: usize) -
             met: shown.met,
         }
     };
-    let mut pursuits: Vec<Pursuit> = outline.intervals.iter().enumerate().map(pursuit).collect();
+    let mut cases: Vec<DemoCase> = outline.intervals.iter().enumerate().map(case).collect();
     let mut delegated: HashSet<(usize, usize)> = HashSet::new();
     for (child, interval) in outline.intervals.iter().enumerate() {
         if let Some(parent) = interval.parent {
-            pursuits[parent].children.push(first + child);
+            cases[parent].children.push(first + child);
             delegated.extend(interval.acts.iter().map(|act| (parent, *act)));
         }
     }
-    for (place, pursuit) in pursuits.iter_mut().enumerate() {
-        pursuit.own = pursuit
-            .acts
-            .iter()
-            .copied()
-            .filter(|act| !delegated.contains(&(place, *act)))
-            .collect();
+    for (index, case) in cases.iter_mut().enumerate() {
+        case.own =
+            case.acts.iter().copied().filter(|act| !delegated.contains(&(index, *act))).collect();
     }
-    pursuits
+    cases
 }
 
-/// The metric by which more targets were the nearest of their like. Undecided, it is steps on a grid.
+/// The metric under which more of the chosen targets were the nearest among similar entities. A
+/// close result goes to steps on a grid, and otherwise to straight lines.
 fn likeliest_metric(demos: &[Demo<'_>]) -> Metric {
     let moves_freely =
         |demo: &Demo<'_>| demo.game.has_controls() && demo.game.controls.cell.is_none();

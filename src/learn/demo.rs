@@ -1,3 +1,5 @@
+//! A trace indexed for learning.
+
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +10,8 @@ use crate::{
     trace::{Ending, Shown, Span, Trace},
 };
 
-/// A trace made ready for learning.
+/// A demonstration: a trace with its actions resolved into [`Act`]s, and with estimates of the
+/// demonstrator's timing.
 pub(super) struct Demo<'a> {
     pub game: &'a Game,
     pub trace: &'a Trace,
@@ -16,34 +19,35 @@ pub(super) struct Demo<'a> {
     /// The actions that the game knows, in order.
     pub acts: Vec<Act<'a>>,
     pub history: History,
-    /// The shortest usual time from one entry to the next.
-    pub beat: f64,
-    /// The longest delay before an order that is put down to the demonstrator's reacting.
+    /// The usual time from one entry to the next, taken from the short end of the range.
+    pub tick_length: f64,
+    /// The longest delay before an order that counts as reaction time rather than as a wait.
     pub reaction: f64,
-    careers: FxHashMap<&'a Name, Career>,
+    timelines: FxHashMap<&'a Name, ActorTimeline>,
 }
 
-/// One actor's part in a demonstration.
+/// When one actor exists in a demonstration, and the indices of its acts.
 #[derive(Default)]
-struct Career {
+struct ActorTimeline {
     /// From the first entry that has it to the last.
     entries: Range<usize>,
     acts: Vec<usize>,
 }
 
+/// One action of a demonstration, with the entries over which it ran.
 pub(super) struct Act<'a> {
     pub shown: &'a Shown,
     pub call: Call,
     /// The entries over which it ran, half-open and never empty.
     pub start: usize,
     pub end: usize,
-    /// A replacement is given by its place among the acts.
+    /// `Replaced` holds an index into the demonstration's acts.
     pub ending: Ending,
     /// A misclick: it was replaced as soon as the demonstrator could react.
     pub slip: bool,
     /// How many actors were given this same order at once.
     pub group_size: usize,
-    /// It is the first of those, and stands for them all where decisions are counted.
+    /// It is the first act of its group, and represents the group when decisions are counted.
     pub leads_group: bool,
     /// How long it had been possible to give it, if its actor was free.
     pub delay: Option<f64>,
@@ -58,9 +62,10 @@ impl<'a> Act<'a> {
 impl<'a> Demo<'a> {
     pub fn new(game: &'a Game, trace: &'a Trace) -> Self {
         let acts = acts(game, trace);
-        let (name, careers) = (trace.name.as_str().into(), careers(trace, &acts));
-        let (history, beat) = (History::default(), beat(trace));
-        let mut demo = Self { game, trace, name, acts, history, beat, reaction: 0.0, careers };
+        let (name, timelines) = (trace.name.as_str().into(), timelines(trace, &acts));
+        let (history, tick_length) = (History::default(), tick_length(trace));
+        let mut demo =
+            Self { game, trace, name, acts, history, tick_length, reaction: 0.0, timelines };
         demo.write_history();
         demo.read_intent();
         demo
@@ -87,12 +92,12 @@ impl<'a> Demo<'a> {
 
     /// The entries from an actor's first appearance to its last.
     pub fn lifetime(&self, actor: &Name) -> Range<usize> {
-        self.careers.get(actor).map_or(0..0, |career| career.entries.clone())
+        self.timelines.get(actor).map_or(0..0, |timeline| timeline.entries.clone())
     }
 
     /// The act that the actor is doing once this entry is over.
     pub fn act_at(&self, entry: usize, actor: &Name) -> Option<usize> {
-        let own = &self.careers.get(actor)?.acts;
+        let own = &self.timelines.get(actor)?.acts;
         let latest = *own[..own.partition_point(|act| self.acts[*act].start <= entry)].last()?;
         (entry < self.acts[latest].end).then_some(latest)
     }
@@ -103,9 +108,9 @@ impl<'a> Demo<'a> {
         &self.acts[first..first + self.acts[first..].partition_point(|act| act.start == entry)]
     }
 
-    /// The misclick that an act put right.
+    /// The slip that this act corrected, if any.
     pub fn slip_before(&self, act: usize) -> Option<usize> {
-        let own = &self.careers.get(self.acts[act].actor())?.acts;
+        let own = &self.timelines.get(self.acts[act].actor())?.acts;
         own[..own.partition_point(|other| *other < act)]
             .last()
             .copied()
@@ -159,8 +164,9 @@ impl<'a> Demo<'a> {
     }
 }
 
-/// The actions that the game knows. Those of one entry stand in an order of their own, whatever the file's: by name,
-/// and then as the planner gives them out, the actor nearest to its work first.
+/// The actions that the game knows. Those of one entry are sorted so that the file's order does not
+/// matter: by name, and then as the planner assigns them, with the actor nearest to its target
+/// first.
 fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
     let spans = trace.spans_in(game);
     let calls: Vec<Option<Call>> =
@@ -169,9 +175,9 @@ fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
     for together in
         order.chunk_by_mut(|a, b| spans[*a].start == spans[*b].start).filter(|it| it.len() > 1)
     {
-        together.sort_by_cached_key(|place| {
-            // An actor's orders of one entry keep their order, and go where the last of them does.
-            let mut last = *place;
+        together.sort_by_cached_key(|index| {
+            // An actor's orders within one entry stay in order, and are sorted by the last of them.
+            let mut last = *index;
             while let Ending::Replaced(next) = spans[last].ending
                 && spans[next].start == spans[last].start
             {
@@ -187,17 +193,17 @@ fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
             (&action.name, distance.to_bits(), &action.actor)
         });
     }
-    let mut places = vec![None; spans.len()];
-    for (place, span) in order.iter().enumerate() {
-        places[*span] = Some(place);
+    let mut indices = vec![None; spans.len()];
+    for (index, span) in order.iter().enumerate() {
+        indices[*span] = Some(index);
     }
-    let act = |place: &usize| {
-        let Span { shown, start, end, ending } = spans[*place];
+    let act = |index: &usize| {
+        let Span { shown, start, end, ending } = spans[*index];
         let ending = match ending {
-            Ending::Replaced(next) => places[next].map_or(Ending::Open, Ending::Replaced),
+            Ending::Replaced(next) => indices[next].map_or(Ending::Open, Ending::Replaced),
             other => other,
         };
-        let (call, end) = (calls[*place].clone()?, end.max(start + 1));
+        let (call, end) = (calls[*index].clone()?, end.max(start + 1));
         Some(Act {
             shown,
             call,
@@ -213,26 +219,26 @@ fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
     order.iter().filter_map(act).collect()
 }
 
-fn beat(trace: &Trace) -> f64 {
+fn tick_length(trace: &Trace) -> f64 {
     let gaps = trace.entries.windows(2).map(|pair| pair[1].tick.time - pair[0].tick.time);
     let mut gaps: Vec<f64> = gaps.filter(|gap| *gap > 0.0).collect();
     gaps.sort_by(f64::total_cmp);
     gaps.get(gaps.len() / 20).copied().unwrap_or(1.0)
 }
 
-fn careers<'a>(trace: &Trace, acts: &[Act<'a>]) -> FxHashMap<&'a Name, Career> {
-    let mut careers: FxHashMap<&Name, Career> = FxHashMap::default();
-    for (place, act) in acts.iter().enumerate() {
-        careers.entry(act.actor()).or_default().acts.push(place);
+fn timelines<'a>(trace: &Trace, acts: &[Act<'a>]) -> FxHashMap<&'a Name, ActorTimeline> {
+    let mut timelines: FxHashMap<&Name, ActorTimeline> = FxHashMap::default();
+    for (index, act) in acts.iter().enumerate() {
+        timelines.entry(act.actor()).or_default().acts.push(index);
     }
     let mut start = 0;
     for run in trace.entries.chunk_by(|a, b| a.tick.state.shares_cast_with(&b.tick.state)) {
         for entity in run[0].tick.state.of_kind(None) {
-            if let Some(Career { entries, .. }) = careers.get_mut(&entity.id) {
+            if let Some(ActorTimeline { entries, .. }) = timelines.get_mut(&entity.id) {
                 *entries = if entries.end == 0 { start } else { entries.start }..start + run.len();
             }
         }
         start += run.len();
     }
-    careers
+    timelines
 }

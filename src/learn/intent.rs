@@ -1,5 +1,5 @@
-//! Turns input into decisions: how late the demonstrator reacts, which orders were slips, and which were one order
-//! to a group.
+//! Infers decisions from raw input: the demonstrator's reaction time, which orders were slips, and
+//! which were one order to a group.
 
 use std::collections::HashMap;
 
@@ -9,21 +9,23 @@ use crate::{game::Name, trace::Ending};
 /// With fewer delays than this, a trace takes the reaction time of all the traces together.
 const FEW_DELAYS: usize = 8;
 
-/// The longest delay that is put down to reacting or thinking, given those seen. Up to a third of them may be
-/// deliberate waits, and all are if they hardly vary, since nobody reacts by the clock.
+/// The longest delay that counts as reacting or thinking, given the delays seen. Up to a third of
+/// them may be deliberate waits. If they hardly vary, all are deliberate, since human reactions do
+/// vary.
 pub(super) fn reaction_time(mut delays: Vec<f64>) -> f64 {
     let is_steady =
         delays.len() >= 4 && quantile(delays.clone(), 0.25) == quantile(delays.clone(), 1.0);
     if is_steady || quantile(delays.clone(), 2.0 / 3.0) == 0.0 {
         return 0.0;
     }
-    // An order that was queued, or given with the game paused, does not say how late the others may be.
+    // An order that was queued, or given with the game paused, does not say how late the others may
+    // be.
     delays.retain(|delay| *delay > 0.0);
     2.0 * quantile(delays, 2.0 / 3.0)
 }
 
-/// Gives the reaction time of them all to the traces that are too short to tell, and to those that seem quicker, as one
-/// with many queued orders does.
+/// Uses the pooled reaction time for traces that are too short for an estimate, and for those that
+/// seem quicker, as one with many queued orders does.
 pub(super) fn pool_reaction_times(demos: &mut [Demo<'_>]) {
     let pooled = reaction_time(demos.iter().flat_map(Demo::delays).collect());
     for demo in
@@ -36,18 +38,20 @@ pub(super) fn pool_reaction_times(demos: &mut [Demo<'_>]) {
 
 impl Demo<'_> {
     /// How long before an order its cause may lie. Even a program may take a tick or two.
-    pub fn allowance(&self) -> f64 {
-        self.reaction.max(2.0 * self.beat)
+    pub fn reaction_window(&self) -> f64 {
+        self.reaction.max(2.0 * self.tick_length)
     }
 
-    /// The entry until which a person was looking the level over: that of the first order of all.
-    pub fn opening(&self) -> usize {
+    /// The entry of a person's first order, before which they were only looking over the level. It
+    /// is 0 for a program.
+    pub fn first_order_entry(&self) -> usize {
         self.acts.first().filter(|_| self.reaction > 0.0).map_or(0, |act| act.start)
     }
 
-    /// Whether an actor is seen to be left idle, from this entry on, for longer than a reaction takes.
+    /// Whether an actor is seen to be left idle, from this entry on, for longer than a reaction
+    /// takes.
     pub fn stays_idle(&self, actor: &Name, from: usize) -> bool {
-        let until = self.trace.entry_at(self.time(from) + self.allowance()) + 1;
+        let until = self.trace.entry_at(self.time(from) + self.reaction_window()) + 1;
         until < self.lifetime(actor).end
             && (from..until).all(|entry| self.act_at(entry, actor).is_none())
     }
@@ -64,8 +68,8 @@ impl Demo<'_> {
             self.acts.chunk_by_mut(|a, b| a.start == b.start && a.call.name == b.call.name)
         {
             let mut groups: HashMap<String, Vec<usize>> = HashMap::new();
-            for (place, act) in together.iter().enumerate().filter(|_| together.len() > 1) {
-                groups.entry(act.call.to_string()).or_default().push(place);
+            for (index, act) in together.iter().enumerate().filter(|_| together.len() > 1) {
+                groups.entry(act.call.to_string()).or_default().push(index);
             }
             for members in groups.values() {
                 for member in members {
@@ -82,9 +86,9 @@ impl Demo<'_> {
 
     fn measure_delays(&mut self) {
         let mut previous: HashMap<&Name, usize> = HashMap::new();
-        for place in 0..self.acts.len() {
-            let act = &self.acts[place];
-            let before = previous.insert(act.actor(), place).map(|before| &self.acts[before]);
+        for index in 0..self.acts.len() {
+            let act = &self.acts[index];
+            let before = previous.insert(act.actor(), index).map(|before| &self.acts[before]);
             if before.is_some_and(|before| matches!(before.ending, Ending::Replaced(_))) {
                 continue;
             }
@@ -94,9 +98,9 @@ impl Demo<'_> {
                 context.allows(&act.call) && is_affordable(&context, &act.call, 0.0)
             };
             let first = (free..act.start).rev().take_while(is_possible).last().unwrap_or(act.start);
-            self.acts[place].delay = Some(self.time(act.start) - self.time(first));
+            self.acts[index].delay = Some(self.time(act.start) - self.time(first));
         }
-        // A group could be given its order only once the last of it was ready.
+        // A group's delay counts from when its last member was ready.
         for together in
             self.acts.chunk_by_mut(|a, b| a.start == b.start && a.call.name == b.call.name)
         {
@@ -132,20 +136,21 @@ impl Demo<'_> {
                     usize::from(*name != act.call.name);
             }
         }
-        for place in 0..self.acts.len() {
-            let act = &self.acts[place];
+        for index in 0..self.acts.len() {
+            let act = &self.acts[index];
             let Ending::Replaced(next) = act.ending else { continue };
             let next = &self.acts[next];
             let is_brief =
-                self.time(next.start) - self.time(act.start) <= self.reaction.max(self.beat);
-            // What was begun in earnest can also be cut short at once, by something that is given to interrupting.
+                self.time(next.start) - self.time(act.start) <= self.reaction.max(self.tick_length);
+            // A deliberate action can also be cut short at once, by an action that usually
+            // interrupts.
             let usually_interrupts =
                 2 * counts[&next.call.name].in_place_of_another >= counts[&next.call.name].begun;
             let is_interrupted = next.call.name != act.call.name
                 && next.start > act.start
                 && counts[&act.call.name].finished > 0
                 && usually_interrupts;
-            self.acts[place].slip = is_brief && !is_interrupted;
+            self.acts[index].slip = is_brief && !is_interrupted;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Small sums over lists, which every stage uses.
+//! Small statistics and list helpers, which every stage uses.
 
 /// The middle one, or the lower of the two in the middle. Zero if there are none.
 pub(super) fn median(numbers: Vec<f64>) -> f64 {
@@ -11,7 +11,7 @@ pub(super) fn quantile(mut numbers: Vec<f64>, share: f64) -> f64 {
     numbers.get((numbers.len().saturating_sub(1) as f64 * share) as usize).copied().unwrap_or(0.0)
 }
 
-/// Pearson's, over the pairs in which both are finite. Not a number if either never varies.
+/// Pearson's correlation, over the pairs in which both are finite. NaN if either never varies.
 pub(super) fn correlation(a: &[f64], b: &[f64]) -> f64 {
     let pairs = || a.iter().zip(b).filter(|(a, b)| a.is_finite() && b.is_finite());
     let count = pairs().count() as f64;
@@ -30,9 +30,9 @@ pub(super) fn round_between(low: f64, high: f64) -> f64 {
 }
 
 /// At most `most` of the items, evenly spread.
-pub(super) fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+pub(super) fn sample_evenly<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
     let count = items.len().min(most);
-    (0..count).map(move |place| &items[place * items.len() / count])
+    (0..count).map(move |index| &items[index * items.len() / count])
 }
 
 /// The share of the items for which the test holds; zero if there are none.
@@ -75,13 +75,13 @@ pub(super) fn grouped<K: PartialEq, V>(
 pub(super) fn hash_grouped<K: Eq + std::hash::Hash + Copy, V>(
     pairs: impl IntoIterator<Item = (K, V)>,
 ) -> Vec<(K, Vec<V>)> {
-    let (mut groups, mut places) = (Vec::new(), rustc_hash::FxHashMap::default());
+    let (mut groups, mut indices) = (Vec::new(), rustc_hash::FxHashMap::default());
     for (key, value) in pairs {
-        let place = *places.entry(key).or_insert(groups.len());
-        if place == groups.len() {
+        let index = *indices.entry(key).or_insert(groups.len());
+        if index == groups.len() {
             groups.push((key, Vec::new()));
         }
-        groups[place].1.push(value);
+        groups[index].1.push(value);
     }
     groups
 }

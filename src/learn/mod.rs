@@ -1,13 +1,25 @@
-//! From annotated demonstrations to a library, in five stages.
+//! Learns a library of behaviors from annotated traces.
 //!
-//! 1. `intent` turns input into decisions, and `outline` finds each trace's goal intervals, which `cases` stores.
-//! 2. `generalise` puts each goal's decisions into a table.
+//! 1. `intent` turns input into decisions, and `outline` finds each trace's goal intervals, which
+//!    `cases` stores.
+//! 2. `generalise` clusters each goal's steps and puts its decisions into a table.
 //! 3. `guard` and `describe` propose conditions and descriptions, at the costs in `priors`.
-//! 4. `score` says which are shortest, together with the decisions that they get wrong.
-//! 5. `prove` runs the planner beside the demonstrations, to choose among the finalists and to report what differs.
+//! 4. `score` prefers the minimum description length: the bits to write a behavior, plus those for
+//!    the decisions that it gets wrong.
+//! 5. `evaluate` runs the planner beside the demonstrations, to choose among the finalists and to
+//!    report what differs.
 //!
-//! Before those, play with `keys` is turned into orders. After them, `correct` mends the behaviors to fit what the author
-//! showed on taking over.
+//! Before those stages, play with `keys` is turned into orders. After them, `correct` changes the
+//! behaviors to fit what the author showed on taking over.
+//!
+//! Words that are used throughout:
+//!
+//! - An *entry* is one tick of a trace, and an *act* is one demonstrated action. Both are usually
+//!   passed as indices.
+//! - A *case* is one demonstrated pursuit of a goal.
+//! - A *decision point* is an entry as one actor saw it.
+//! - A *guard* says when a step starts, and a *description* computes one of its arguments.
+//! - A *slip* is an order that was corrected at once, such as a misclick.
 
 mod alternatives;
 mod cases;
@@ -15,6 +27,7 @@ mod corpus;
 mod correct;
 mod demo;
 mod describe;
+mod evaluate;
 mod generalise;
 mod guard;
 mod intent;
@@ -22,7 +35,6 @@ mod keys;
 mod lists;
 mod outline;
 mod priors;
-mod prove;
 mod score;
 mod statistics;
 mod suggest;
@@ -36,20 +48,20 @@ use std::{
 };
 
 pub use alternatives::{Alternative, Alternatives, alternatives};
+pub use evaluate::leads_to;
 pub use keys::{Lifted, lift, with_controls};
 pub use outline::{Allen, Interval, Outline, Reduced};
 pub use priors::Prior;
-pub use prove::leads_to;
 pub use suggest::{fill_gaps, suggest};
 
 use self::{
     corpus::Corpus,
-    keys::{Orders, Reflexes},
+    evaluate::Evaluator,
+    keys::{OrderView, Reflexes},
     lists::{
         commonest, correlation, distinct, grouped, hash_grouped, median, quantile, round_between,
-        share, spread,
+        sample_evenly, share,
     },
-    prove::Prover,
 };
 use crate::{
     game::{
@@ -60,6 +72,7 @@ use crate::{
     trace::Trace,
 };
 
+/// The choices about learning that a user makes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// Fills in suggested goals where actions have none.
@@ -70,13 +83,14 @@ pub struct Options {
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub options: Options,
-    /// These teach nothing. They stay in the library, to be switched on again.
+    /// Cases that are not learned from. They stay in the library, to be switched on again.
     pub cases_off: BTreeSet<Id>,
     /// A prior to do without, to find out what it is worth.
     pub without: Option<Prior>,
 }
 
-/// Learns one library from all the traces, on the calling thread. An error about a trace has its name as the file.
+/// Learns one library from all the traces, on the calling thread. An error about a trace has its
+/// name as the file.
 pub fn learn(
     game: &Game,
     traces: &[&Trace],
@@ -117,7 +131,7 @@ fn learn_in_stages(
     begin("reading the demonstrations", 0.0)?;
     let mut traces = traces.to_vec();
     traces.sort_by(|a, b| a.name.cmp(&b.name));
-    let orders = Orders::of(&with_controls(game, &traces));
+    let orders = OrderView::of(&with_controls(game, &traces));
     let (prepared, played): (Vec<_>, Vec<_>) =
         prepared(&orders, &traces, *options, workers)?.into_iter().unzip();
     let stated = game;
@@ -131,8 +145,8 @@ fn learn_in_stages(
     begin("searching for rules", 0.15)?;
     let finalists = generalise::finalists(&corpus, cases_off, workers);
     begin("running the finalists", 0.7)?;
-    let prover = Prover::new(&corpus, cases_off, workers);
-    let behaviors = prover.choose(finalists);
+    let evaluator = Evaluator::new(&corpus, cases_off, workers);
+    let behaviors = evaluator.choose(finalists);
     let (cases, states) = cases::of(&corpus);
     let mut library = Library {
         top: Some(corpus.top.clone()),
@@ -145,39 +159,39 @@ fn learn_in_stages(
     };
     if !corrections.is_empty() {
         begin("taking in the corrections", 0.8)?;
-        // A correction weighs each step by how it fared beside the demonstrations.
-        prover.report(&mut library.behaviors);
+        // Corrections use each step's evidence, so that is counted first.
+        evaluator.report(&mut library.behaviors);
         correct::apply(&mut library, &demonstrations, &corrections, cases_off, workers);
     }
     begin("checking the library", 0.9)?;
-    library.report = prover.report(&mut library.behaviors);
-    if let Some(stand_in) = &orders.stand_in {
+    library.report = evaluator.report(&mut library.behaviors);
+    if let Some(placeholder) = &orders.placeholder {
         let named = prepared.iter().map(|trace| trace.name.as_str()).zip(played);
         let teaching = named.filter(|(name, _)| !cases_off.contains(&correct::case_id(name)));
-        Reflexes::new(&corpus, stand_in, teaching).write(&mut library, workers);
+        Reflexes::new(&corpus, placeholder, teaching).write(&mut library, workers);
         library.game = Library::with_top(stated).0.with_controls_of(&library.game);
     }
     library.check_limits()?;
     begin("done", 1.0).map(|()| library)
 }
 
-/// The traces as orders, with their suggestions, each beside its original. They are under names of their own, and in the order of those, so that the same traces
-/// give the same library in whatever order they come.
+/// The traces as orders, with their suggestions, each beside its original. They get unique names
+/// and are sorted by them, so that the library does not depend on the order of the input.
 fn prepared<'a>(
-    orders: &Orders,
+    orders: &OrderView,
     traces: &[&'a Trace],
     options: Options,
     workers: &Shared<'_>,
 ) -> Result<Vec<(Cow<'a, Trace>, &'a Trace)>, Error> {
-    let prepare = |place: usize| {
-        if let Some(problem) = traces[place].problems(&orders.game).into_iter().next() {
-            return Err(problem.in_file(&traces[place].name));
+    let prepare = |index: usize| {
+        if let Some(problem) = traces[index].problems(&orders.game).into_iter().next() {
+            return Err(problem.in_file(&traces[index].name));
         }
-        let mut trace = orders.trace(traces[place]);
+        let mut trace = orders.trace(traces[index]);
         if options.suggest && trace.header.correction.is_none() && !workers.is_cancelled() {
             fill_gaps(&orders.game, trace.to_mut());
         }
-        Ok((trace, traces[place]))
+        Ok((trace, traces[index]))
     };
     let mut prepared =
         workers.map(traces.len(), prepare).into_iter().collect::<Result<Vec<_>, Error>>()?;

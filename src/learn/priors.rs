@@ -1,5 +1,5 @@
-//! What the learner believes before it has seen a demonstration: the assumptions that can be switched off, and what
-//! each part of the grammar costs.
+//! What the learner believes before it has seen a demonstration: the assumptions that can be
+//! switched off, and what each part of the grammar costs.
 
 /// An assumption about people or games. The `lessons` benchmark measures what each is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +69,8 @@ impl Prior {
     }
 }
 
-/// What each part of a condition or a description costs, in bits. The nearer to the actor and its goal, the cheaper.
+/// What each part of a condition or a description costs, in bits. Parts that are closer to the
+/// actor and its goal are cheaper.
 pub(super) mod bits {
     // Terms.
     pub const ACTOR: f64 = 0.2;
@@ -80,15 +81,15 @@ pub(super) mod bits {
     /// More for a number that is read as an id, since any small number may happen to be one.
     pub const NUMERIC_ID: f64 = 2.0;
 
-    // Questions about a moment.
+    // Features of a guard.
     pub const FLAG: f64 = 1.0;
     pub const NUMBER: f64 = 1.5;
     pub const WORD: f64 = 2.0;
-    /// One of too many words to ask about each.
+    /// One value of an attribute that has too many to test each.
     pub const RARE_WORD: f64 = 5.5;
     pub const RELATION: f64 = 2.5;
     pub const OFFSET: f64 = 6.0;
-    /// Where something is on the level tells levels apart as often as it tells anything else.
+    /// An absolute coordinate is expensive, since it often only tells the levels apart.
     pub const COORDINATE: f64 = 14.0;
     pub const COUNT: f64 = 3.5;
     pub const NEAREST: f64 = 4.0;
@@ -102,14 +103,14 @@ pub(super) mod bits {
     /// Choosing a threshold, unless it only asks for none or some.
     pub const THRESHOLD: f64 = 2.0;
 
-    // What the priors of those names make a question cost, or add to it.
+    // The costs, or extra costs, of features under the priors of those names.
     pub const SHORTAGE: f64 = -1.0;
     pub const NEARNESS: f64 = 1.0;
     pub const GROUP: f64 = 0.0;
     pub const FIRST_TIME: f64 = 1.5;
     pub const SETTING: f64 = 4.0;
     /// For a distance to what stays put, which only says where the actor happened to stand.
-    pub const WHEREABOUTS: f64 = 4.0;
+    pub const LOCATION: f64 = 4.0;
 
     // Descriptions.
     /// Searching, as against following a path.
@@ -118,18 +119,21 @@ pub(super) mod bits {
     pub const RANDOM_RANK: f64 = 2.5;
     pub const ATTRIBUTE_RANK: f64 = 2.5;
     pub const LIST_ORDER_RANK: f64 = 4.0;
-    pub const ROUNDABOUT_RANK: f64 = 5.0;
+    pub const INDIRECT_RANK: f64 = 5.0;
     pub const LANDMARK_RANK: f64 = 7.5;
     /// Each weight of a weighted sum.
     pub const WEIGHT: f64 = 3.0;
     pub const FLAG_FILTER: f64 = 2.0;
     pub const WORD_FILTER: f64 = 4.0;
     pub const BOUND_FILTER: f64 = 5.5;
-    /// More for passing over what is near, which is seldom meant and leaves an actor helpless if it is not.
+    /// Added for a minimum distance, which is seldom meant, and if wrong makes an actor ignore what
+    /// is next to it.
     pub const NOT_TOO_NEAR: f64 = 4.0;
-    /// Less for a limit on what the rank goes by, since people take the best if it is good enough.
+    /// A discount for a limit on the measure that the rank uses, since people take the best only if
+    /// it is good enough.
     pub const GOOD_ENOUGH: f64 = -4.0;
-    /// A comparison with a term whose name ends as the attribute's does, as in `colour == item.colour`.
+    /// A comparison with a term whose name ends as the attribute's does, as in `colour ==
+    /// item.colour`.
     pub const LIKE_NAMED: f64 = 0.5;
     pub const UNLIKE_NAMED: f64 = 2.0;
 

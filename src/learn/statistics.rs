@@ -1,11 +1,12 @@
-//! What the learner reads from all the states together, beyond their vocabulary: what moves and what changes, which flag
-//! tells the sides apart, and which sets of entities are worth asking about.
+//! What the learner reads from all the states together, beyond their vocabulary: what moves and
+//! what changes, which flag tells the sides apart, and which sets of entities are worth asking
+//! about.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     demo::{Act, Demo},
-    spread,
+    sample_evenly,
 };
 use crate::game::{
     Entity, Expr, Game, Name, State, Value,
@@ -13,10 +14,11 @@ use crate::game::{
 };
 
 /// Text with more values than this is free text, and no choice among a few.
-const MOST_CHOICES: usize = 8;
+const MAX_CHOICES: usize = 8;
 /// What it adds, in bits, to ask about a group that has friends and foes in it.
 const MIXED_SIDES: f64 = 3.0;
 
+/// What holds over all the states of a corpus.
 #[derive(Debug, Default)]
 pub(super) struct Statistics {
     pub vocabulary: Vocabulary,
@@ -33,6 +35,7 @@ pub(super) struct Statistics {
     changes: BTreeMap<Name, [usize; 2]>,
 }
 
+/// The entities of a kind, or of any kind, that pass a filter. `cost` is the bits to refer to them.
 #[derive(Clone, Debug)]
 pub(super) struct Group {
     pub kind: Option<Name>,
@@ -42,11 +45,11 @@ pub(super) struct Group {
 
 /// An attribute's values, if it is a choice among a few.
 pub(super) fn choices(seen: &SeenValues) -> &[Name] {
-    if (2..=MOST_CHOICES).contains(&seen.words.len()) { &seen.words } else { &[] }
+    if (2..=MAX_CHOICES).contains(&seen.words.len()) { &seen.words } else { &[] }
 }
 
 pub(super) fn has_many_words(seen: &SeenValues) -> bool {
-    seen.words.len() > MOST_CHOICES
+    seen.words.len() > MAX_CHOICES
 }
 
 impl Statistics {
@@ -71,7 +74,7 @@ impl Statistics {
         }
         for demo in demos {
             for derived in &game.derived {
-                for entry in spread(&Vec::from_iter(0..demo.len()), 100) {
+                for entry in sample_evenly(&Vec::from_iter(0..demo.len()), 100) {
                     own.vocabulary.add_derived(derived, &demo.context(*entry, None), usize::MAX);
                 }
             }
@@ -106,8 +109,8 @@ impl Statistics {
         self.moving_kinds.contains(kind)
     }
 
-    /// Where Playact does the walking, an order is chosen before it. Which way the actor faces then, and what else it says
-    /// of the spot on which it stands, is chance.
+    /// Removes from the vocabulary the attributes that change during walks, such as the heading.
+    /// When Playact does the walking, their values at the time of an order are accidental.
     fn forget_poses(&mut self, game: &Game, demos: &[Demo<'_>]) {
         let walks = |act: &&Act<'_>| {
             game.action(&act.call.name).is_some_and(|action| action.skill.is_some())
@@ -144,7 +147,7 @@ impl Statistics {
         }
     }
 
-    /// Whether a number may be an id. One that is the same for all of a kind is a trait of that kind.
+    /// Whether a number may be an entity's id. One that is the same for all of a kind is not.
     pub fn may_hold_ids(&self, number: &Expr) -> bool {
         let Expr::Attribute(_, name) = number else { return self.has_numeric_ids };
         let mut seen = self.vocabulary.kinds.values().filter_map(|kind| kind.get(name)).peekable();
@@ -156,10 +159,11 @@ impl Statistics {
         self.changes.get(attribute).is_some_and(|[still, moved]| moved > still)
     }
 
-    /// Confines to the demonstrator's side the kinds that were only ever seen on it. The other side may have them too.
+    /// Limits to the demonstrator's side the groups of kinds that were only seen on it, since the
+    /// other side may have them in another game.
     pub fn keep_to_side(&mut self, side: &Expr) {
         let Expr::Attribute(_, flag) = side else { return };
-        // The flags that differ within a kind, for good, are those of the sides.
+        // A flag that differs within a kind and never changes marks a side.
         let differs = |name: &&Name| {
             self.vocabulary
                 .kinds
@@ -174,7 +178,8 @@ impl Statistics {
             .cloned()
             .collect();
         for group in &mut self.groups {
-            // A group across kinds that names no side mixes friend and foe, which is seldom what was meant.
+            // A group across kinds that names no side mixes friend and foe, which is seldom what
+            // was meant.
             let is_side =
                 |test: &&Expr| matches!(test, Expr::Attribute(_, name) if sides.contains(name));
             if group.kind.is_none()
@@ -189,8 +194,8 @@ impl Statistics {
         }
     }
 
-    /// The test that tells the demonstrator's side from others: a lasting flag that every actor has and some of their
-    /// like lack. Without one, everything is on one side.
+    /// The test that tells the demonstrator's side from others: a constant flag that is true for
+    /// every actor. Without one, everything is on one side.
     pub fn own_side(&self, actors: &[&Entity]) -> Option<Expr> {
         let is_theirs = |name: &Name| {
             actors.iter().all(|actor| actor.attributes.value(name) == Some(&Value::Bool(true)))
@@ -236,8 +241,8 @@ impl Statistics {
                 };
                 groups.extend(choices(seen).iter().map(|word| group(Some(is(word)), 1.5)));
             }
-            for (place, first) in flags.iter().enumerate().filter(|_| flags.len() <= 4) {
-                for second in flags[place + 1..].iter().flat_map(|flag| both_ways(flag)) {
+            for (index, first) in flags.iter().enumerate().filter(|_| flags.len() <= 4) {
+                for second in flags[index + 1..].iter().flat_map(|flag| both_ways(flag)) {
                     groups.extend(
                         both_ways(first).map(|test| group(Expr::all([test, second.clone()]), 3.0)),
                     );

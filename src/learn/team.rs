@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    corpus::Pursuit,
+    corpus::DemoCase,
     demo::{Act, Demo},
 };
 use crate::{
@@ -14,20 +14,21 @@ use crate::{
     trace::Ending,
 };
 
-/// A stretch of a list that all who act at one entry share. Each with its own would take the square of their number.
+/// What an actor sees its team-mates doing. It is a range of a list that all the actors of one
+/// entry share, since a copy for each would take quadratic memory.
 #[derive(Clone)]
-pub(super) struct Team {
+pub(super) struct TeamView {
     all: Arc<[Doing]>,
     seen: Range<usize>,
 }
 
-impl From<Arc<[Doing]>> for Team {
+impl From<Arc<[Doing]>> for TeamView {
     fn from(all: Arc<[Doing]>) -> Self {
         Self { seen: 0..all.len(), all }
     }
 }
 
-impl Deref for Team {
+impl Deref for TeamView {
     type Target = [Doing];
 
     fn deref(&self) -> &[Doing] {
@@ -35,55 +36,64 @@ impl Deref for Team {
     }
 }
 
-pub(super) struct Activity {
+/// Which acts are under way at each entry of one demonstration.
+pub(super) struct TeamActivity {
     /// Each act as team-mates see it.
     doings: Vec<Doing>,
-    moments: Vec<Moment>,
+    entries: Vec<EntryActivity>,
 }
 
 #[derive(Default)]
-struct Moment {
-    /// The acts that give way to others here, each after the act that replaces it, in that order.
+struct EntryActivity {
+    /// The acts that are replaced at this entry, as sorted pairs of the replacement and the
+    /// replaced act.
     replaced: Vec<(usize, usize)>,
     /// The acts under way once the entry is over, rising.
     active: Vec<usize>,
-    /// Both, one after the other, while any spot holds them.
+    /// A cache of `replaced` followed by `active`, which lives while any decision point holds it.
     all: Mutex<Option<Weak<[Doing]>>>,
 }
 
-impl Activity {
-    pub fn of(demo: &Demo<'_>, pursuits: &[Pursuit]) -> Self {
+impl TeamActivity {
+    pub fn of(demo: &Demo<'_>, cases: &[DemoCase]) -> Self {
         let doing = |act: &Act<'_>| Doing {
             actor: act.actor().clone(),
             action: act.call.clone(),
             goals: Vec::new(),
         };
         let mut doings: Vec<Doing> = demo.acts.iter().map(doing).collect();
-        for pursuit in
-            pursuits.iter().filter(|pursuit| pursuit.actors.len() == 1 && !pursuit.outermost)
-        {
-            for act in &pursuit.acts {
-                doings[*act].goals.push(pursuit.goal.clone());
+        for case in cases.iter().filter(|case| case.actors.len() == 1 && !case.outermost) {
+            for act in &case.acts {
+                doings[*act].goals.push(case.goal.clone());
             }
         }
-        let mut moments: Vec<Moment> = (0..demo.len()).map(|_| Moment::default()).collect();
-        for (place, act) in demo.acts.iter().enumerate() {
-            for moment in &mut moments[act.start..act.end] {
-                moment.active.push(place);
+        let mut entries: Vec<EntryActivity> =
+            (0..demo.len()).map(|_| EntryActivity::default()).collect();
+        for (index, act) in demo.acts.iter().enumerate() {
+            for activity in &mut entries[act.start..act.end] {
+                activity.active.push(index);
             }
-            if let (Ending::Replaced(next), Some(moment)) = (act.ending, moments.get_mut(act.end)) {
-                moment.replaced.push((next, place));
+            if let (Ending::Replaced(next), Some(activity)) = (act.ending, entries.get_mut(act.end))
+            {
+                activity.replaced.push((next, index));
             }
         }
-        for moment in &mut moments {
-            moment.replaced.sort_unstable();
+        for activity in &mut entries {
+            activity.replaced.sort_unstable();
         }
-        Self { doings, moments }
+        Self { doings, entries }
     }
 
-    /// The team as an act is chosen: those issued later at the entry have not begun, nor has any of the actor's own.
-    pub fn before(&self, demo: &Demo<'_>, entry: usize, actor: Option<&Name>, act: usize) -> Team {
-        let Moment { replaced, active, all } = &self.moments[entry];
+    /// The team as an act is chosen: those issued later at the entry have not begun, nor has any of
+    /// the actor's own.
+    pub fn before(
+        &self,
+        demo: &Demo<'_>,
+        entry: usize,
+        actor: Option<&Name>,
+        act: usize,
+    ) -> TeamView {
+        let EntryActivity { replaced, active, all } = &self.entries[entry];
         let (over, still) = replaced.split_at(replaced.partition_point(|(next, _)| *next < act));
         let begun = &active[..active.partition_point(|other| *other < act)];
         let (earlier, new) =
@@ -103,6 +113,6 @@ impl Activity {
             replaced.iter().map(|(_, other)| other).chain(active).map(doing).collect()
         });
         *all = Some(Arc::downgrade(&shared));
-        Team { all: shared, seen: over.len()..replaced.len() + begun.len() }
+        TeamView { all: shared, seen: over.len()..replaced.len() + begun.len() }
     }
 }

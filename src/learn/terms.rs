@@ -1,10 +1,11 @@
-//! The things that a step can speak of without searching: the actor, the parameters, and what they lead to.
+//! Terms: the expressions that a step can use without a search. They are the actor, the parameters,
+//! the globals, and attribute paths from those.
 
 use super::{
-    corpus::{Corpus, Spot},
+    corpus::{Corpus, DecisionPoint},
     distinct,
     priors::bits,
-    spread,
+    sample_evenly,
     statistics::Group,
 };
 use crate::game::{
@@ -16,11 +17,11 @@ use crate::game::{
 /// How many references a path follows.
 const LONGEST_PATH: usize = 3;
 /// Fewer numbers than this are too often the ids of one kind by chance.
-const FEWEST_IDS: usize = 3;
+const MIN_IDS: usize = 3;
 
-/// An expression with what it was seen to be.
+/// A path such as `item.owner.name`, with its cost in bits and the values that it was seen to have.
 #[derive(Clone, Debug)]
-pub(super) struct Term {
+pub(super) struct PathTerm {
     pub expr: Expr,
     pub cost: f64,
     pub seen: SeenValues,
@@ -28,9 +29,9 @@ pub(super) struct Term {
     pub kinds: Vec<Name>,
 }
 
-/// Every term that has a value at some of these spots, cheapest first.
-pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
-    let contexts: Vec<_> = spread(spots, 300).map(|spot| corpus.context(spot)).collect();
+/// Every term that has a value at some of these decision points, cheapest first.
+pub(super) fn at(corpus: &Corpus<'_>, points: &[&DecisionPoint]) -> Vec<PathTerm> {
+    let contexts: Vec<_> = sample_evenly(points, 300).map(|point| corpus.context(point)).collect();
     let term = |expr: Expr, cost: f64| {
         let (mut seen, mut kinds) = (SeenValues::default(), Vec::new());
         for context in &contexts {
@@ -52,11 +53,12 @@ pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
             || seen.refers()
             || seen.lists
             || !seen.words.is_empty();
-        has_value.then_some(Term { expr, cost, seen, kinds })
+        has_value.then_some(PathTerm { expr, cost, seen, kinds })
     };
     let vocabulary = corpus.vocabulary();
-    let params =
-        distinct(spread(spots, 300).flat_map(|spot| spot.params.iter().map(|bound| &bound.name)));
+    let params = distinct(
+        sample_evenly(points, 300).flat_map(|point| point.params.iter().map(|bound| &bound.name)),
+    );
     let events = vocabulary.events.iter().flat_map(|(event, attributes)| {
         let own = attributes.keys().filter(|attribute| *attribute != "name");
         own.map(|attribute| {
@@ -68,7 +70,7 @@ pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
         roots.chain([(Expr::Actor, bits::ACTOR), (Expr::Chosen, bits::CHOSEN)]).chain(events);
     let roots = roots
         .chain(vocabulary.globals.keys().map(|name| (Expr::Global(name.clone()), bits::GLOBAL)));
-    let mut terms: Vec<Term> = roots.filter_map(|(expr, cost)| term(expr, cost)).collect();
+    let mut terms: Vec<PathTerm> = roots.filter_map(|(expr, cost)| term(expr, cost)).collect();
     let mut reached = 0;
     for _ in 0..LONGEST_PATH {
         let onward = terms[reached..].iter().flat_map(|owner| {
@@ -78,7 +80,7 @@ pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
                 owner.cost + bits::HOP + if owner.is_number() { bits::NUMERIC_ID } else { 0.0 };
             names.filter_map(move |name| term(owner.expr.clone().dot(name), cost))
         });
-        let onward: Vec<Term> = onward.take(300).collect();
+        let onward: Vec<PathTerm> = onward.take(300).collect();
         reached = terms.len();
         terms.extend(onward);
     }
@@ -86,7 +88,8 @@ pub(super) fn at(corpus: &Corpus<'_>, spots: &[&Spot]) -> Vec<Term> {
     terms
 }
 
-/// The one kind of entity whose ids these numbers are, if they are ids. Zero or less may stand for none.
+/// The one kind of entity whose ids these numbers are, if they are ids. Zero or less may stand for
+/// none.
 pub(super) fn kind_named_by<'a>(
     numbers: impl Iterator<Item = (&'a Context<'a>, Datum<'a>)>,
 ) -> Option<Name> {
@@ -100,11 +103,11 @@ pub(super) fn kind_named_by<'a>(
     }
     let first = named.first()?;
     let are_ids = named.iter().all(|it| it.kind == first.kind)
-        && distinct(named.iter().map(|it| &it.id)).len() >= FEWEST_IDS;
+        && distinct(named.iter().map(|it| &it.id)).len() >= MIN_IDS;
     are_ids.then(|| first.kind.clone())
 }
 
-impl Term {
+impl PathTerm {
     pub fn is_entity(&self) -> bool {
         !self.kinds.is_empty()
     }

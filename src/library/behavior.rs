@@ -67,7 +67,8 @@ impl Behavior {
         self.steps.iter().find(|step| step.id == id)
     }
 
-    /// What its expressions can name: the goal's parameters, and the arguments that its steps give a name.
+    /// What its expressions can name: the goal's parameters, and the arguments that its steps give
+    /// a name.
     pub fn names(&self, game: &Game) -> Vec<Param> {
         let aliases = self.steps.iter().flat_map(|step| {
             let params = step.args.iter().zip(step.task.params(game).unwrap_or_default());
@@ -78,7 +79,8 @@ impl Behavior {
         game.goal(&self.goal).iter().flat_map(|goal| goal.params.clone()).chain(aliases).collect()
     }
 
-    /// Whether each step that runs once follows the last such step above it, and each rule follows nothing.
+    /// Whether each step that runs once follows the last such step above it, and each rule follows
+    /// nothing.
     pub fn is_in_sequence(&self) -> bool {
         self.steps
             .iter()
@@ -101,10 +103,10 @@ impl Behavior {
             .collect()
     }
 
-    /// What followed the step still follows what the step followed.
+    /// Removes a step. Its successors inherit its predecessors.
     pub fn remove_step(&mut self, id: Id) {
-        let Some(place) = self.steps.iter().position(|step| step.id == id) else { return };
-        let removed = self.steps.remove(place);
+        let Some(index) = self.steps.iter().position(|step| step.id == id) else { return };
+        let removed = self.steps.remove(index);
         for step in self.steps.iter_mut().filter(|step| step.after.contains(&id)) {
             step.after.retain(|earlier| *earlier != id && !removed.after.contains(earlier));
             step.after.extend(&removed.after);
@@ -128,7 +130,8 @@ impl Behavior {
         goals
     }
 
-    /// The partial order of the steps, which are its nodes by their places. An edge leads to the later step.
+    /// The partial order of the steps, as a graph whose node indices are the steps'. An edge leads
+    /// to the later step.
     pub fn order(&self) -> petgraph::graph::DiGraph<Id, ()> {
         let mut order = petgraph::graph::DiGraph::new();
         let nodes: Vec<_> = self.steps.iter().map(|step| order.add_node(step.id)).collect();

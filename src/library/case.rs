@@ -79,7 +79,7 @@ pub(super) mod snapshots {
     type ByTrace = BTreeMap<String, Vec<Snapshot>>;
 
     /// With more entities than this over all states, only the attributes that changed are written.
-    const MOST_WRITTEN_WHOLE: usize = 10_000;
+    const MAX_WRITTEN_WHOLE: usize = 10_000;
 
     pub fn serialize<S: Serializer>(traces: &ByTrace, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(written(traces))
@@ -93,7 +93,7 @@ pub(super) mod snapshots {
     fn written(traces: &ByTrace) -> impl Iterator<Item = impl Serialize> {
         let entities: usize =
             traces.values().flatten().map(|snapshot| snapshot.state.entity_count()).sum();
-        let detail = if entities > MOST_WRITTEN_WHOLE { Detail::Attribute } else { Detail::Entity };
+        let detail = if entities > MAX_WRITTEN_WHOLE { Detail::Attribute } else { Detail::Entity };
         traces.iter().map(move |(trace, snapshots)| {
             let before =
                 [None].into_iter().chain(snapshots.iter().map(|snapshot| Some(&snapshot.state)));

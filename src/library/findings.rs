@@ -1,5 +1,5 @@
-//! What the author is told about a learned library. `learn`, `check` and the window all show these, so that their
-//! counts agree.
+//! What the author is told about a learned library. `learn`, `check` and the window all show these,
+//! so that their counts agree.
 
 use std::{collections::BTreeSet, fmt};
 
@@ -7,8 +7,9 @@ use super::{Behavior, Change, Divergence, Evidence, Id, Library, Moment, Step, T
 use crate::game::{Call, Name, count};
 
 /// Beyond this many traces, only those that fit worst have their divergence told.
-const MOST_DIVERGENCES: usize = 20;
+const MAX_DIVERGENCES: usize = 20;
 
+/// How well a library fits its demonstrations, and what may be wrong with it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Findings {
     /// `None` for a library without a report, such as one that was shipped.
@@ -29,12 +30,13 @@ pub struct Fit {
     pub decisions: usize,
 }
 
-/// It prints as its text, and then its place.
+/// One thing to tell the author. It prints as its text, and then its location.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub kind: FindingKind,
     pub text: String,
-    /// The behavior's goal, and the step as the script has it. A divergence has none, since its text says where it is.
+    /// The behavior's goal, and the step as the script has it. A divergence has none, since its
+    /// text says where it is.
     pub place: Option<String>,
     /// Both are among those that run.
     pub behavior: Option<Id>,
@@ -73,7 +75,7 @@ impl Library {
         let share = |trace: &TraceFit| trace.matched as f64 / trace.decisions.max(1) as f64;
         diverging.sort_by(|a, b| share(a).total_cmp(&share(b)));
         for divergence in
-            diverging.iter().take(MOST_DIVERGENCES).filter_map(|trace| trace.divergence.as_ref())
+            diverging.iter().take(MAX_DIVERGENCES).filter_map(|trace| trace.divergence.as_ref())
         {
             items.push(divergence_finding(divergence, &behaviors));
         }
@@ -86,7 +88,7 @@ impl Library {
             fit,
             is_edited,
             items,
-            more_divergences: diverging.len().saturating_sub(MOST_DIVERGENCES),
+            more_divergences: diverging.len().saturating_sub(MAX_DIVERGENCES),
         }
     }
 
@@ -189,14 +191,14 @@ impl fmt::Display for Fit {
 
 impl Finding {
     fn about(kind: FindingKind, text: String, behavior: &Behavior, step: Option<&Step>) -> Self {
-        let place = match step {
+        let location = match step {
             Some(step) => format!("{}: {}", behavior.goal, script::statement(step)),
             None => format!("behavior {}", behavior.goal),
         };
         Self {
             kind,
             text,
-            place: Some(place),
+            place: Some(location),
             behavior: Some(behavior.id),
             step: step.map(|it| it.id),
             moment: None,
@@ -207,7 +209,7 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.place {
-            Some(place) => write!(f, "{} (in {place})", self.text),
+            Some(location) => write!(f, "{} (in {location})", self.text),
             None => f.write_str(&self.text),
         }
     }

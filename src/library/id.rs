@@ -4,7 +4,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::game::{Error, stable_hash};
 
-/// Names a case, a behavior or a step. It is made from what the thing is, so learning again gives the same id.
+/// Names a case, a behavior or a step. It is made from what the thing is, so learning again gives
+/// the same id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(u64);
 
@@ -14,7 +15,7 @@ impl Id {
         Self((hash ^ hash >> 48) & 0xffff_ffff_ffff)
     }
 
-    /// One for something of the author's, which is added to those that are `taken`.
+    /// A new id for something that the author wrote. It is added to `taken`.
     pub fn fresh(taken: &mut BTreeSet<Self>) -> Self {
         let mut candidates =
             (taken.len()..).map(|number| Self::of(format_args!("written {number}")));

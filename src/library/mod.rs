@@ -1,4 +1,5 @@
-//! What learning makes and the planner runs: behaviors, the cases that they were drawn from, and their script.
+//! What learning makes and the planner runs: behaviors, the cases that they were drawn from, and
+//! their script.
 
 mod behavior;
 mod case;
@@ -107,7 +108,8 @@ impl Library {
 
     /// A line for each behavior, case and trace, so that a change shows as a small difference.
     pub fn to_json(&self) -> String {
-        // The cases and states go straight to text, since as values they take twenty times its size.
+        // The cases and states go straight to text, since as values they take twenty times its
+        // size.
         let rest = Self { cases: Vec::new(), states: BTreeMap::new(), ..self.clone() };
         let serde_json::Value::Object(parts) = serde_json::to_value(rest).unwrap_or_default()
         else {
@@ -136,7 +138,8 @@ impl Library {
         )
     }
 
-    /// The library that a game ships: it decides exactly as this one does, without the demonstrations.
+    /// The library that a game ships: it decides exactly as this one does, without the
+    /// demonstrations.
     #[must_use]
     pub fn for_shipping(&self) -> Self {
         let mut shipped = Self {
@@ -173,8 +176,8 @@ impl Library {
     /// The state in which something was shown.
     pub fn state_at(&self, moment: &Moment) -> Option<&State> {
         let snapshots = self.states.get(moment.trace.as_str())?;
-        let place =
+        let index =
             snapshots.binary_search_by_key(&moment.entry, |snapshot| snapshot.entry).ok()?;
-        Some(&snapshots[place].state)
+        Some(&snapshots[index].state)
     }
 }

@@ -36,7 +36,7 @@ pub enum Setting {
 
 /// What a setting is about. A game has at most one setting for each.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Subject {
+pub enum SettingKey {
     Key(Name),
     Channel(Name),
     Moves(Name),
@@ -54,13 +54,21 @@ impl Setting {
         let names = |test: fn(&ActionType) -> bool| {
             game.actions.iter().filter(move |action| test(action)).map(|action| action.name.clone())
         };
-        let mut subjects: Vec<Subject> = names(ActionType::is_key).map(Subject::Key).collect();
-        subjects.extend(names(|action| action.channel.is_some()).map(Subject::Channel));
-        subjects.extend(game.controls.moves.iter().map(|own| Subject::Moves(own.action.clone())));
-        subjects.extend([Subject::Cell, Subject::Speed, Subject::Inertia, Subject::Heading]);
+        let mut subjects: Vec<SettingKey> =
+            names(ActionType::is_key).map(SettingKey::Key).collect();
+        subjects.extend(names(|action| action.channel.is_some()).map(SettingKey::Channel));
         subjects
-            .extend(game.controls.obstacles.iter().map(|own| Subject::Obstacle(own.kind.clone())));
-        subjects.extend(names(|action| action.skill.is_some()).map(Subject::Skill));
+            .extend(game.controls.moves.iter().map(|own| SettingKey::Moves(own.action.clone())));
+        subjects.extend([
+            SettingKey::Cell,
+            SettingKey::Speed,
+            SettingKey::Inertia,
+            SettingKey::Heading,
+        ]);
+        subjects.extend(
+            game.controls.obstacles.iter().map(|own| SettingKey::Obstacle(own.kind.clone())),
+        );
+        subjects.extend(names(|action| action.skill.is_some()).map(SettingKey::Skill));
         let mut seen = BTreeSet::new();
         subjects
             .iter()
@@ -69,17 +77,17 @@ impl Setting {
             .collect()
     }
 
-    pub fn subject(&self) -> Subject {
+    pub fn subject(&self) -> SettingKey {
         match self {
-            Self::Key(action) => Subject::Key(action.clone()),
-            Self::Channel { action, .. } => Subject::Channel(action.clone()),
-            Self::Moves { action, .. } => Subject::Moves(action.clone()),
-            Self::Cell(_) => Subject::Cell,
-            Self::Speed(_) => Subject::Speed,
-            Self::Inertia(_) => Subject::Inertia,
-            Self::Heading(_) => Subject::Heading,
-            Self::Obstacle(obstacle) => Subject::Obstacle(obstacle.kind.clone()),
-            Self::Skill(action) => Subject::Skill(action.name.clone()),
+            Self::Key(action) => SettingKey::Key(action.clone()),
+            Self::Channel { action, .. } => SettingKey::Channel(action.clone()),
+            Self::Moves { action, .. } => SettingKey::Moves(action.clone()),
+            Self::Cell(_) => SettingKey::Cell,
+            Self::Speed(_) => SettingKey::Speed,
+            Self::Inertia(_) => SettingKey::Inertia,
+            Self::Heading(_) => SettingKey::Heading,
+            Self::Obstacle(obstacle) => SettingKey::Obstacle(obstacle.kind.clone()),
+            Self::Skill(action) => SettingKey::Skill(action.name.clone()),
         }
     }
 
@@ -101,7 +109,7 @@ impl Setting {
     }
 }
 
-impl Subject {
+impl SettingKey {
     pub fn read(&self, game: &Game) -> Option<Setting> {
         let controls = &game.controls;
         match self {
@@ -191,7 +199,7 @@ impl Subject {
         }
     }
 
-    /// The game as [`Self::write`] would leave it, if that is sound.
+    /// The game as [`Self::write`] would leave it, unless that adds a problem.
     pub(super) fn checked(&self, game: &Game, wanted: Option<&Setting>) -> Result<Game, Error> {
         match (self, wanted) {
             (Self::Key(name) | Self::Channel(name) | Self::Moves(name), Some(_))
@@ -227,7 +235,7 @@ impl Subject {
 
 /// Puts the new items where the first old one stood, or else at the end.
 fn replace<T>(list: &mut Vec<T>, is_old: impl Fn(&T) -> bool, new: impl IntoIterator<Item = T>) {
-    let place = list.iter().position(&is_old).unwrap_or(list.len());
+    let index = list.iter().position(&is_old).unwrap_or(list.len());
     list.retain(|item| !is_old(item));
-    list.splice(place..place, new);
+    list.splice(index..index, new);
 }

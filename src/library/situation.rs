@@ -56,9 +56,10 @@ impl Situation {
         self.goal = self.goal.iter().map(|(key, value)| renamed((key, value))).collect();
     }
 
-    /// From 0 to 1. The planner's atlas has the same formula for many at once.
+    /// From 0 to 1. The planner's `SituationTree` computes the same formula for many situations at
+    /// once.
     pub fn similarity(&self, other: &Self) -> f64 {
-        // In equal parts, or the many counts would drown the one spread.
+        // The parts weigh the same, or the many counts would outweigh the single spread.
         let parts = [
             agreement(&self.counts, &other.counts),
             agreement(&self.globals, &other.globals),
@@ -117,7 +118,7 @@ fn world(context: &Context<'_>) -> Situation {
     }
 }
 
-/// The mean likeness over the names that either has. A count that one lacks is zero.
+/// The mean similarity over the names that either record has. A missing value counts as zero.
 fn agreement(a: &Record, b: &Record) -> f64 {
     let against = |value: &Value, other: Option<&Value>| {
         likeness(value, other.unwrap_or(&Value::Number(0.0)))

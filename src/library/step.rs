@@ -221,12 +221,12 @@ impl Step {
         }
     }
 
-    /// The argument that `chosen` stands for, by its place and its description.
+    /// The index and the description of the argument that `chosen` stands for.
     pub fn chosen(&self, game: &Game) -> Option<(usize, &Expr)> {
-        let is_a_place =
+        let has_position =
             |param: &Param| matches!(param.kind, ParamType::Entity | ParamType::Position);
-        let place = self.task.params(game)?.iter().position(is_a_place)?;
-        Some((place, &self.args.get(place)?.description))
+        let index = self.task.params(game)?.iter().position(has_position)?;
+        Some((index, &self.args.get(index)?.description))
     }
 
     pub fn is_random(&self) -> bool {

@@ -1,10 +1,11 @@
-//! The kinds, attributes and globals that an expression speaks of.
+//! The kinds, attributes and globals that an expression refers to.
 
 use std::collections::BTreeSet;
 
 use crate::game::{Expr, Game, Name, expr::Rank, names_position, vocabulary::Term};
 
-/// What an expression reads from states, by itself or through derived attributes. `names` are its parameters.
+/// What an expression reads from states, by itself or through derived attributes. `names` are its
+/// parameters.
 pub fn terms_of(expr: &Expr, names: &[Name], game: &Game) -> BTreeSet<Term> {
     let (mut terms, mut expanded) = (BTreeSet::new(), Vec::new());
     let mut pending = direct_terms(expr, names);

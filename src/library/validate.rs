@@ -13,14 +13,15 @@ impl Library {
         problems
     }
 
-    /// Of what was learned. What edits make of it is held to the same limits as any behavior is checked.
+    /// Checks the size limits on the game and the learned behaviors. Edited behaviors are checked
+    /// by `behavior_problems`.
     pub(crate) fn check_limits(&self) -> Result<(), Error> {
         self.game.check_limits().map_err(|error| error.at("\"game\""))?;
         limits::BEHAVIORS.check(self.behaviors.len())?;
         self.behaviors.iter().try_for_each(|behavior| {
-            let place =
+            let location =
                 |error: Error| error.at(format!("behavior {} ({})", behavior.goal, behavior.id));
-            limits::STEPS.check(behavior.steps.len()).map_err(place)
+            limits::STEPS.check(behavior.steps.len()).map_err(location)
         })
     }
 
@@ -44,9 +45,9 @@ impl Library {
             .map(|error| error.at("\"top\""))
             .collect();
         for behavior in self.edited_behaviors() {
-            let place = format!("behavior {} ({})", behavior.goal, behavior.id);
+            let location = format!("behavior {} ({})", behavior.goal, behavior.id);
             problems.extend(
-                behavior_problems(&behavior, game).into_iter().map(|error| error.at(&place)),
+                behavior_problems(&behavior, game).into_iter().map(|error| error.at(&location)),
             );
         }
         problems
@@ -66,11 +67,11 @@ pub(super) fn behavior_problems(behavior: &Behavior, game: &Game) -> Vec<Error> 
         behavior.names(game).into_iter().map(|param| param.name).chain(aliases).collect();
     let own = [&behavior.precondition, &behavior.alive, &behavior.suits].into_iter().flatten();
     let mut problems: Vec<Error> =
-        own.flat_map(|expr| strangers(expr, &names)).map(Error::new).collect();
-    for (place, step) in behavior.steps.iter().enumerate() {
+        own.flat_map(|expr| unknown_name_problems(expr, &names)).map(Error::new).collect();
+    for (index, step) in behavior.steps.iter().enumerate() {
         let causes = step_problems(behavior, step, &names, game);
         problems.extend(
-            causes.into_iter().map(|cause| Error::new(cause).at(format!("step {}", place + 1))),
+            causes.into_iter().map(|cause| Error::new(cause).at(format!("step {}", index + 1))),
         );
     }
     if behavior.patience.is_some_and(|time| !(time.is_finite() && time >= 0.0)) {
@@ -115,7 +116,7 @@ fn step_problems(behavior: &Behavior, step: &Step, names: &[Name], game: &Game) 
     causes.extend(
         missing.map(|id| format!("it comes after {id}, which is no step of this behavior")),
     );
-    causes.extend(step.expressions().flat_map(|expr| strangers(expr, names)));
+    causes.extend(step.expressions().flat_map(|expr| unknown_name_problems(expr, names)));
     causes
 }
 
@@ -141,7 +142,7 @@ pub(super) fn range_problem(step: &Step) -> Option<&'static str> {
     (!is_sound).then_some("a pause goes from a shorter time to a longer one, as in Wait(20 to 60)")
 }
 
-fn strangers(expr: &Expr, names: &[Name]) -> impl Iterator<Item = String> {
+fn unknown_name_problems(expr: &Expr, names: &[Name]) -> impl Iterator<Item = String> {
     let unknown = expr.unknown_names(names).into_iter();
     unknown.map(move |name| format!("\"{expr}\" speaks of {name}, which is not a parameter"))
 }

@@ -1,25 +1,28 @@
-//! The other guards that a step could have. Each is counted as the script's own is, by running the planner with it.
+//! Alternative guards for a step. Each is scored as the step's own guard is: by replaying the
+//! demonstrations with it.
 
-use super::{Alternative, MOST_OFFERED, Search, length};
+use super::{Alternative, AlternativeSearch, MAX_OFFERED, length};
 use crate::{
     game::{Expr, Param},
     learn::{
-        corpus::Spot,
+        corpus::DecisionPoint,
         distinct,
+        evaluate::{Attribution, Evaluator, attributions, evidence},
         generalise::shortened,
-        guard::{self, Column, Feature, Topic},
-        prove::{Bearing, Prover, bearings, evidence},
+        guard::{self, Column, Feature, StepTraits},
     },
     library::Behavior,
 };
 
-/// The author judges what is offered, so a few moments may suggest a guard that they would not prove.
-const BOLDNESS: f64 = 4.0;
+/// Multiplies the weight of each example. The author judges what is offered, so less evidence is
+/// needed than in learning.
+const SUGGESTION_WEIGHT: f64 = 4.0;
 
-/// `behaviors` are those of the library as they run.
+/// The guards to offer for the step, best first. `behaviors` are the library's, with the author's
+/// edits applied.
 pub(super) fn alternatives(
-    search: &Search<'_>,
-    prover: &Prover<'_>,
+    search: &AlternativeSearch<'_>,
+    evaluator: &Evaluator<'_>,
     behaviors: &[Behavior],
 ) -> Vec<Alternative<Option<Expr>>> {
     let (corpus, step) = (search.corpus, search.step);
@@ -31,22 +34,23 @@ pub(super) fn alternatives(
         }
         behaviors
     };
-    // Without its `unless` too, or there may be no skip left for a guard to explain.
+    // The `unless` is removed too. Otherwise it could explain every skip, and leave no negative
+    // example for a guard.
     let mut bare = with(&None);
     for it in bare.iter_mut().flat_map(|it| &mut it.steps).filter(|it| it.id == step.id) {
         it.unless = None;
     }
-    let (spots, weights) = unguarded_starts(search, prover, &bare);
+    let (points, weights) = unguarded_starts(search, evaluator, &bare);
     let known: Vec<Option<Expr>> =
         distinct(search.known.iter().map(|step| step.guard.clone()).chain([None]));
     let wrong = |guard: &Expr| {
-        spots
+        points
             .iter()
             .zip(&weights)
-            .filter(|(spot, it)| corpus.context(spot).holds(guard) != (**it > 0.0))
+            .filter(|(point, it)| corpus.context(point).holds(guard) != (**it > 0.0))
             .count()
     };
-    let proposed = proposals(search, &spots, &weights)
+    let proposed = proposals(search, &points, &weights)
         .into_iter()
         .map(|guard| shortened(&guard, &search.names));
     let mut proposed: Vec<Expr> =
@@ -55,7 +59,7 @@ pub(super) fn alternatives(
 
     let judged = |choice: Option<Expr>| {
         let behaviors = with(&choice);
-        let counts = evidence(corpus, &behaviors, &prover.decisions(behaviors.clone()));
+        let counts = evidence(corpus, &behaviors, &evaluator.decisions(behaviors.clone()));
         let is_as_learned = search.known.last().is_some_and(|learned| learned.guard == choice);
         let own = counts.get(&step.id).copied().filter(|_| step.is_judged_by_replay());
         Alternative {
@@ -63,29 +67,30 @@ pub(super) fn alternatives(
             choice,
         }
     };
-    let others = proposed.into_iter().take(MOST_OFFERED).map(|guard| judged(Some(guard)));
+    let others = proposed.into_iter().take(MAX_OFFERED).map(|guard| judged(Some(guard)));
     let mut all: Vec<_> = known.into_iter().map(judged).collect();
     all.extend(others.filter(|it| it.evidence.support > it.evidence.against));
     all.sort_by_key(|it| it.evidence.against);
     all
 }
 
-/// The moments at which the step would start without a guard, each weighing 1 if it should have, and else -1.
+/// The decision points at which the step would start without a guard, with a weight of 1 where the
+/// demonstrator agreed and -1 elsewhere.
 fn unguarded_starts(
-    search: &Search<'_>,
-    prover: &Prover<'_>,
+    search: &AlternativeSearch<'_>,
+    evaluator: &Evaluator<'_>,
     behaviors: &[Behavior],
-) -> (Vec<Spot>, Vec<f64>) {
+) -> (Vec<DecisionPoint>, Vec<f64>) {
     let params = search.step.task.params(search.corpus.game).unwrap_or_default();
     let mut starts = Vec::new();
-    for decision in prover.decisions(behaviors.to_vec()) {
-        for bearing in bearings(search.corpus, behaviors, &decision) {
-            let (frame, weight) = match bearing {
-                Bearing::Right(step, frame) if step.id == search.step.id => (frame, 1.0),
-                Bearing::Wrong(step, frame) if step.id == search.step.id => (frame, -1.0),
+    for decision in evaluator.decisions(behaviors.to_vec()) {
+        for attribution in attributions(search.corpus, behaviors, &decision) {
+            let (frame, weight) = match attribution {
+                Attribution::Right(step, frame) if step.id == search.step.id => (frame, 1.0),
+                Attribution::Wrong(step, frame) if step.id == search.step.id => (frame, -1.0),
                 _ => continue,
             };
-            // The step has already named its own arguments, which its guard cannot know.
+            // A guard is evaluated before its step binds its aliases, so it must not see them.
             let is_own = |name| search.step.args.iter().any(|arg| arg.alias.as_ref() == Some(name));
             let known: Vec<_> =
                 frame.params.iter().filter(|bound| !is_own(&bound.name)).cloned().collect();
@@ -94,21 +99,26 @@ fn unguarded_starts(
                 .as_ref()
                 .and_then(|(_, call)| Param::chosen(params, &call.args))
                 .cloned();
-            starts.push((Spot { chosen, ..decision.spot_with(&known) }, weight));
+            starts.push((DecisionPoint { chosen, ..decision.point_with(&known) }, weight));
         }
     }
     starts.into_iter().unzip()
 }
 
-fn proposals(search: &Search<'_>, spots: &[Spot], weights: &[f64]) -> Vec<Expr> {
+fn proposals(
+    search: &AlternativeSearch<'_>,
+    points: &[DecisionPoint],
+    weights: &[f64],
+) -> Vec<Expr> {
     let features = guard::features(
         search.corpus,
-        &spots.iter().collect::<Vec<_>>(),
-        &Topic::of(search.step),
+        &points.iter().collect::<Vec<_>>(),
+        &StepTraits::of(search.step),
         &[],
     );
     if weights.iter().all(|weight| *weight > 0.0) {
-        // It was never let pass, so all that can be offered is what held of its actor and arguments at each start.
+        // With no negative example, all that can be offered is the flags of the step's actor and
+        // arguments.
         let is_concerned = |part: &Expr| match part {
             Expr::Name(name) => search.names.contains(name),
             other => matches!(other, Expr::Actor | Expr::Chosen),
@@ -118,13 +128,14 @@ fn proposals(search: &Search<'_>, spots: &[Spot], weights: &[f64]) -> Vec<Expr> 
             .filter(|feature| feature.is_flag && feature.expr.contains(is_concerned));
         return flags.flat_map(|flag| [flag.expr.clone(), flag.expr.negated()]).collect();
     }
-    // One by one, since a table keeps only one of those that fit equally, and they are what is asked for.
-    let rows: Vec<Option<&Spot>> = spots.iter().map(Some).collect();
+    // Each feature gets a table of its own, because a shared table drops duplicate columns, and
+    // those are the alternatives that are wanted.
+    let rows: Vec<Option<&DecisionPoint>> = points.iter().map(Some).collect();
     let column = |feature: Feature| Column::table(search.corpus, vec![feature], &rows);
     let columns: Vec<Column> = features.into_iter().flat_map(column).collect();
-    let bold: Vec<f64> = weights.iter().map(|weight| weight * BOLDNESS).collect();
+    let boosted: Vec<f64> = weights.iter().map(|weight| weight * SUGGESTION_WEIGHT).collect();
     let best = guard::separate(&columns.iter().collect::<Vec<_>>(), weights).condition;
     best.into_iter()
-        .chain(columns.iter().filter_map(|column| guard::separate(&[column], &bold).condition))
+        .chain(columns.iter().filter_map(|column| guard::separate(&[column], &boosted).condition))
         .collect()
 }

@@ -1,19 +1,22 @@
-//! The other descriptions, actors and guards that a step could have, each held against the demonstrations.
+//! Other descriptions, actors and guards that a step could have, each with its evidence in the
+//! demonstrations.
 //!
-//! It is worked out when asked for, from the traces, so it serves steps that the author wrote as well as learned ones.
+//! They are computed on demand from the traces, so this works for hand-written steps as well as for
+//! learned ones.
 
+mod examples;
 mod guards;
-mod moments;
 
 use std::borrow::Cow;
 
-use self::moments::{Moments, Occasion};
+use self::examples::{StepExample, StepExamples};
 use super::{
-    corpus::{Corpus, Spot},
+    corpus::{Corpus, DecisionPoint},
     describe::{self, Example, Hints},
-    distinct, fill_gaps,
+    distinct,
+    evaluate::Evaluator,
+    fill_gaps,
     generalise::shortened,
-    prove::Prover,
 };
 use crate::{
     game::{
@@ -26,62 +29,65 @@ use crate::{
 };
 
 /// How many are offered beside the one in use and the one that was learned.
-const MOST_OFFERED: usize = 7;
+const MAX_OFFERED: usize = 7;
 
+/// One thing that a step could use, with how often the demonstrations agree and disagree.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Alternative<T> {
     pub choice: T,
     pub evidence: Evidence,
 }
 
-/// Each list has the best first, and has what the step uses now, however badly that fits.
+/// What the author can choose among for one step. Each list has the best first, and includes what
+/// the step uses, however badly that fits.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Alternatives {
-    /// For each argument.
+    /// One list for each of the step's arguments.
     pub descriptions: Vec<Vec<Alternative<Expr>>>,
     pub actors: Vec<Alternative<Performer>>,
     pub guards: Vec<Alternative<Option<Expr>>>,
 }
 
-/// For a step that runs. Traces that the library was not learned from are passed over, and with no moment at which the
-/// step was shown, there are none.
+/// Finds the alternatives for a step of the edited library. Traces that the library was not learned
+/// from are ignored. The result is empty if the step was never demonstrated.
 pub fn alternatives(library: &Library, traces: &[&Trace], step: Id) -> Result<Alternatives, Error> {
     let behaviors = library.edited_behaviors();
     let found = behaviors.iter().find_map(|behavior| Some((behavior, behavior.step(step)?)));
     let (behavior, step) =
         found.ok_or_else(|| Error::new("that step is no longer in the library"))?;
-    // A rule that is decided in every tick is a fitted sum, and has no rivals to choose among.
-    let gives_keys = matches!(&step.task, Task::Action(name) if library.game.action(name).is_some_and(|it| it.is_continuous()));
+    // A rule that gives keys in every tick is a fitted sum, and has no discrete alternatives.
+    let gives_keys = matches!(&step.task, Task::Action(name)
+        if library.game.action(name).is_some_and(|it| it.is_continuous()));
     let Some(top) = library.top.as_ref().filter(|_| !gives_keys) else {
         return Ok(Alternatives::default());
     };
-    let traces = lessons(library, traces);
+    let traces = training_traces(library, traces);
     let corpus =
         Corpus::new(&library.game, top, traces.iter().map(|trace| &**trace), library.suggested);
     let learned = library.behaviors.iter().find(|learned| learned.id == behavior.id);
-    let moments = Moments::of(&corpus, behavior, learned, &library.cases_off());
-    let taken: Vec<&Occasion> = moments.of_step(step.id).collect();
+    let step_examples = StepExamples::of(&corpus, behavior, learned, &library.cases_off());
+    let taken: Vec<&StepExample> = step_examples.of_step(step.id).collect();
     if taken.is_empty() {
         return Ok(Alternatives::default());
     }
     let names = behavior.names(&library.game).into_iter().map(|param| param.name).collect();
     let known =
         [step].into_iter().chain(learned.and_then(|learned| learned.step(step.id))).collect();
-    let search = Search { corpus: &corpus, behavior, step, known, names, taken };
+    let search = AlternativeSearch { corpus: &corpus, behavior, step, known, names, taken };
     let params = step.task.params(&library.game).unwrap_or_default();
     Ok(Alternatives {
-        descriptions: (0..params.len()).map(|place| search.descriptions(params, place)).collect(),
+        descriptions: (0..params.len()).map(|index| search.descriptions(params, index)).collect(),
         actors: search.actors(),
         guards: guards::alternatives(
             &search,
-            &Prover::new(&corpus, &library.cases_off(), &Shared::new(&Alone)),
+            &Evaluator::new(&corpus, &library.cases_off(), &Shared::new(&Alone)),
             &behaviors,
         ),
     })
 }
 
-/// The traces as learning saw them.
-fn lessons<'a>(library: &Library, traces: &[&'a Trace]) -> Vec<Cow<'a, Trace>> {
+/// The traces that the library was learned from, prepared as they were for learning.
+fn training_traces<'a>(library: &Library, traces: &[&'a Trace]) -> Vec<Cow<'a, Trace>> {
     let taught = |trace: &&&Trace| {
         trace.header.correction.is_none()
             && library.cases.iter().any(|case| case.start.trace == trace.name.as_str())
@@ -90,42 +96,44 @@ fn lessons<'a>(library: &Library, traces: &[&'a Trace]) -> Vec<Cow<'a, Trace>> {
     let as_orders = |trace: &&'a Trace| {
         super::lift(&library.game, trace).map_or(Cow::Borrowed(*trace), |it| Cow::Owned(it.trace))
     };
-    let mut lessons: Vec<Cow<'_, Trace>> = traces.iter().filter(taught).map(as_orders).collect();
-    for trace in lessons.iter_mut().filter(|_| library.suggested) {
+    let mut training_traces: Vec<Cow<'_, Trace>> =
+        traces.iter().filter(taught).map(as_orders).collect();
+    for trace in training_traces.iter_mut().filter(|_| library.suggested) {
         fill_gaps(&library.game, trace.to_mut());
     }
-    lessons.sort_by(|a, b| a.name.cmp(&b.name));
-    lessons
+    training_traces.sort_by(|a, b| a.name.cmp(&b.name));
+    training_traces
 }
 
-struct Search<'a> {
+/// The inputs of the search for one step's alternatives.
+struct AlternativeSearch<'a> {
     corpus: &'a Corpus<'a>,
     behavior: &'a Behavior,
     step: &'a Step,
-    /// The step as it runs, and as it was learned.
+    /// The step with the author's edits, and then as it was learned.
     known: Vec<&'a Step>,
     names: Vec<Name>,
-    taken: Vec<&'a Occasion>,
+    taken: Vec<&'a StepExample>,
 }
 
-impl Search<'_> {
-    fn descriptions(&self, params: &[Param], place: usize) -> Vec<Alternative<Expr>> {
-        let spot = |it: &&Occasion| Spot {
-            chosen: Param::chosen(params, &it.args[..place]).cloned(),
-            ..it.spot.clone()
+impl AlternativeSearch<'_> {
+    fn descriptions(&self, params: &[Param], index: usize) -> Vec<Alternative<Expr>> {
+        let point = |it: &&StepExample| DecisionPoint {
+            chosen: Param::chosen(params, &it.args[..index]).cloned(),
+            ..it.point.clone()
         };
-        let spots: Vec<Spot> = self.taken.iter().map(spot).collect();
+        let points: Vec<DecisionPoint> = self.taken.iter().map(point).collect();
         let examples: Vec<Example<'_>> = self
             .taken
             .iter()
-            .zip(&spots)
-            .map(|(it, spot)| Example { spot, value: &it.args[place] })
+            .zip(&points)
+            .map(|(it, point)| Example { point, value: &it.args[index] })
             .collect();
         let action = matches!(self.step.task, Task::Action(_))
             .then(|| Expr::constant(self.step.task.name()));
         let known: Vec<Expr> =
-            self.known.iter().map(|step| step.args[place].description.clone()).collect();
-        let kind = params[place].kind;
+            self.known.iter().map(|step| step.args[index].description.clone()).collect();
+        let kind = params[index].kind;
         let mut found = describe::candidates(
             self.corpus,
             kind,
@@ -134,15 +142,15 @@ impl Search<'_> {
         );
         found.extend(reranked(&known[0], &found));
         let judge = |expr: &Expr| {
-            tally(examples.iter().map(|it| describe::fits(self.corpus, kind, expr, it)))
+            count_evidence(examples.iter().map(|it| describe::fits(self.corpus, kind, expr, it)))
         };
         let found = found.iter().map(|expr| shortened(expr, &self.names));
         offered(known, found, judge, length)
     }
 
     fn actors(&self) -> Vec<Alternative<Performer>> {
-        let actor = |it: &&Occasion| {
-            self.corpus.entity(it.spot.demo, it.spot.entry, it.spot.actor.as_ref()?)
+        let actor = |it: &&StepExample| {
+            self.corpus.entity(it.point.demo, it.point.entry, it.point.actor.as_ref()?)
         };
         let actors: Vec<_> = self.taken.iter().map(actor).collect();
         let mut kinds = distinct(actors.iter().flatten().map(|actor| actor.kind.clone()));
@@ -151,13 +159,13 @@ impl Search<'_> {
         found.extend(kinds.iter().map(|kind| Performer::Kinds(vec![kind.clone()])));
         found.extend((kinds.len() > 1).then_some(Performer::Kinds(kinds)));
         found.extend(self.step.task.goal().map(|_| Performer::Team));
-        // Whoever picks the actor is not yet that actor.
-        let spots: Vec<Spot> =
-            self.taken.iter().map(|it| Spot { actor: None, ..it.spot.clone() }).collect();
+        // The description that picks the actor cannot refer to `actor`.
+        let points: Vec<DecisionPoint> =
+            self.taken.iter().map(|it| DecisionPoint { actor: None, ..it.point.clone() }).collect();
         let ids: Vec<Value> =
             actors.iter().map(|actor| actor.map(|it| it.id.clone()).into()).collect();
         let examples: Vec<Example<'_>> =
-            spots.iter().zip(&ids).map(|(spot, value)| Example { spot, value }).collect();
+            points.iter().zip(&ids).map(|(point, value)| Example { point, value }).collect();
         if self.behavior.team && !self.step.repeat && actors.iter().all(Option::is_some) {
             let described =
                 describe::candidates(self.corpus, ParamType::Entity, &examples, &Hints::default());
@@ -166,7 +174,7 @@ impl Search<'_> {
             );
         }
         let judge = |by: &Performer| {
-            tally(actors.iter().zip(&examples).map(|(actor, example)| match by {
+            count_evidence(actors.iter().zip(&examples).map(|(actor, example)| match by {
                 Performer::Anyone => actor.is_some(),
                 Performer::Team => actor.is_none(),
                 Performer::Kinds(kinds) => actor.is_some_and(|actor| kinds.contains(&actor.kind)),
@@ -179,7 +187,8 @@ impl Search<'_> {
     }
 }
 
-/// The description in use with the ranks that were found, and without each of its tests.
+/// Variants of the current description: with each rank that was found, and with each of its tests
+/// left out.
 fn reranked(description: &Expr, found: &[Expr]) -> Vec<Expr> {
     let Expr::Pick(own) = description else { return Vec::new() };
     let ranks = found
@@ -193,7 +202,8 @@ fn reranked(description: &Expr, found: &[Expr]) -> Vec<Expr> {
     ranks.map(|rank| Pick { rank, ..(**own).clone() }).chain(looser).map(Expr::from).collect()
 }
 
-/// How much there is to read. A draw fits whatever was picked, so it comes last.
+/// The size of an expression. A random pick fits any example, so it is made long enough to sort
+/// last.
 fn length(expr: &Expr) -> usize {
     let is_draw =
         expr.contains(|part| matches!(part, Expr::Pick(pick) if pick.rank == Rank::Random));
@@ -202,14 +212,14 @@ fn length(expr: &Expr) -> usize {
     parts + 100 * usize::from(is_draw)
 }
 
-fn tally(agreements: impl Iterator<Item = bool>) -> Evidence {
+fn count_evidence(agreements: impl Iterator<Item = bool>) -> Evidence {
     agreements.fold(Evidence::default(), |Evidence { support, against }, agrees| Evidence {
         support: support + usize::from(agrees),
         against: against + usize::from(!agrees),
     })
 }
 
-/// All that are `known`, and the best of those `found` that are right more often than not.
+/// All the `known` choices, and the best of those `found` that are right more often than wrong.
 fn offered<T: PartialEq>(
     known: Vec<T>,
     found: impl IntoIterator<Item = T>,
@@ -224,7 +234,7 @@ fn offered<T: PartialEq>(
     let mut all: Vec<_> = distinct(known)
         .into_iter()
         .map(judged)
-        .chain(found.into_iter().take(MOST_OFFERED))
+        .chain(found.into_iter().take(MAX_OFFERED))
         .collect();
     all.sort_by_key(|it| it.evidence.against);
     all

@@ -1,74 +1,83 @@
-//! The changes that add the author's action to a behavior, as a step or as a rule.
+//! Changes that add the author's action to a behavior, as a step or as a standing rule.
 
 use super::{
-    brief::{Brief, Viewpoint, frame_with, words},
-    change::{Change, Place},
-    likeness::{Caution, Likeness},
-    repairs::{CAUTION, FORCE, GREAT_CAUTION, filtered, without_own_names},
-    replay::{Row, Verdict},
+    change::{Placement, StepChange},
+    dispute::{Dispute, RowView, frame_with, words},
+    repairs::{CAUTION, GREAT_CAUTION, STRONGER_FORM, filtered, without_own_aliases},
+    replay::{ReplayRow, RowLabel},
+    scope::{Caution, ChangeScope},
 };
 use crate::{
     game::{Expr, Name, ParamType, expr::Quantifier},
-    learn::{corpus::Spot, guard::Topic},
+    learn::{corpus::DecisionPoint, guard::StepTraits},
     library::{Step, Task},
     planner::Frame,
 };
 
-/// Where an actor that had nothing to do is given something.
+/// For giving work to an actor that was idle, which can do little harm.
 const LITTLE_CAUTION: Caution = Caution { bits: 1.0, allowed: 0.25 };
 
+/// The base costs of a change, in bits.
 const ADDING_A_STEP: f64 = 3.0;
 const ADDING_A_RULE: f64 = 5.0;
 
-impl Brief<'_> {
-    /// The author's action as a step before the one that had the actor, or in its place.
-    pub fn insertions(&self, frame: &Frame, old: &Step, new: &Task) -> Vec<Change> {
-        let params = |row: &Row| {
-            frame_with(row, old.id).map(|frame| row.spot(&without_own_names(frame, old)))
+impl Dispute<'_> {
+    /// Changes that insert the author's action before the step that had the actor, or in place of
+    /// it.
+    pub fn insertions(&self, frame: &Frame, old: &Step, new: &Task) -> Vec<StepChange> {
+        let params = |row: &ReplayRow| {
+            frame_with(row, old.id).map(|frame| row.point(&without_own_aliases(frame, old)))
         };
         let Some(step) = self.step_for(new, &params) else { return Vec::new() };
-        // A step that runs once has had its turn by the time that the author's action is over.
-        let is_due = |row: &Row| old.repeat || !row.is_sequel || row.verdict != Verdict::Agreed;
-        let view = |row: &Row| self.with_choice(params(row).filter(|_| is_due(row))?, &step);
-        let likenesses = self.likenesses(Some(old.id), &view, &Topic::of(&step), CAUTION);
-        let bits = ADDING_A_STEP + self.plainness(new);
+        // A step that runs once is not due again after the author's action has ended.
+        let is_due =
+            |row: &ReplayRow| old.repeat || !row.follows_dispute || row.label != RowLabel::Agreed;
+        let view = |row: &ReplayRow| self.with_choice(params(row).filter(|_| is_due(row))?, &step);
+        let scopes = self.scopes(Some(old.id), &view, &StepTraits::of(&step), CAUTION);
+        let bits = ADDING_A_STEP + self.task_cost(new);
         let needs = self.needs(&step, &params).filter(|_| !old.repeat);
-        let guarded = |likeness: &Likeness, also: Option<&Expr>| Step {
-            guard: Expr::all(also.into_iter().chain(&needs).chain(&likeness.condition).cloned()),
+        let guarded = |scope: &ChangeScope, also: Option<&Expr>| Step {
+            guard: Expr::all(also.into_iter().chain(&needs).chain(&scope.condition).cloned()),
             ..step.clone()
         };
-        // What takes a step's place has that step's reasons too.
+        // A step that replaces another keeps that step's guard.
         let reasons =
             old.guard.as_ref().filter(|guard| !guard.contains(|part| *part == Expr::Chosen));
         if old.repeat {
-            return self.under(&likenesses, |likeness| {
+            return self.per_scope(&scopes, |scope| {
                 let step =
-                    Step { repeat: true, interrupt: old.interrupt, ..guarded(likeness, reasons) };
-                Some(self.change(frame.behavior, step, Place::Above(old.id), bits + FORCE))
+                    Step { repeat: true, interrupt: old.interrupt, ..guarded(scope, reasons) };
+                Some(self.change(
+                    frame.behavior,
+                    step,
+                    Placement::Above(old.id),
+                    bits + STRONGER_FORM,
+                ))
             });
         }
-        let mut changes = self.under(&likenesses, |it| {
-            Some(self.change(frame.behavior, guarded(it, None), Place::Before(old.id), bits))
+        let mut changes = self.per_scope(&scopes, |it| {
+            Some(self.change(frame.behavior, guarded(it, None), Placement::Before(old.id), bits))
         });
-        // Another use of the same action is more likely meant in its place than as well.
-        let force = if old.task == *new { -FORCE } else { FORCE };
-        changes.extend(self.under(&likenesses, |likeness| {
+        // If the action is the same, the author more likely meant to replace the step than to add
+        // one.
+        let force = if old.task == *new { -STRONGER_FORM } else { STRONGER_FORM };
+        changes.extend(self.per_scope(&scopes, |scope| {
             Some(self.change(
                 frame.behavior,
-                guarded(likeness, reasons),
-                Place::InsteadOf(old.id),
+                guarded(scope, reasons),
+                Placement::InsteadOf(old.id),
                 bits + force,
             ))
         }));
         changes
     }
 
-    /// The author's action as a last step of the behavior that the actor has just been through.
-    pub fn appendices(&self, new: &Task) -> Vec<Change> {
-        let Some(last) = &self.seed.finished else { return Vec::new() };
+    /// Changes that append the author's action to the behavior that the actor has just finished.
+    pub fn appended_steps(&self, new: &Task) -> Vec<StepChange> {
+        let Some(last) = &self.anchor.finished else { return Vec::new() };
         let id = |frame: &Frame| frame.step.as_ref().map(|(id, _)| *id);
-        let params = |row: &Row| {
-            row.finished.as_ref().filter(|it| id(it) == id(last)).map(|it| row.spot(&it.params))
+        let params = |row: &ReplayRow| {
+            row.finished.as_ref().filter(|it| id(it) == id(last)).map(|it| row.point(&it.params))
         };
         let is_last = self
             .behavior(last.behavior)
@@ -77,100 +86,105 @@ impl Brief<'_> {
         let Some(step) = is_last.then(|| self.step_for(new, &params)).flatten() else {
             return Vec::new();
         };
-        let view = |row: &Row| self.with_choice(params(row)?, &step);
-        self.under(&self.likenesses(None, &view, &Topic::of(&step), CAUTION), |likeness| {
+        let view = |row: &ReplayRow| self.with_choice(params(row)?, &step);
+        self.per_scope(&self.scopes(None, &view, &StepTraits::of(&step), CAUTION), |scope| {
             let guard =
-                Expr::all(self.needs(&step, &params).into_iter().chain(likeness.condition.clone()));
+                Expr::all(self.needs(&step, &params).into_iter().chain(scope.condition.clone()));
             let step = Step { guard, ..step.clone() };
             Some(self.change(
                 last.behavior,
                 step,
-                Place::Last,
-                ADDING_A_STEP + self.plainness(new) - FORCE / 2.0,
+                Placement::Last,
+                ADDING_A_STEP + self.task_cost(new) - STRONGER_FORM / 2.0,
             ))
         })
     }
 
-    /// The author's action as a standing rule above all that older lessons taught.
-    pub fn rules(&self, frame: &Frame, new: &Task) -> Vec<Change> {
+    /// Changes that add the author's action as a standing rule, more urgent than all but those from
+    /// newer corrections.
+    pub fn rules(&self, frame: &Frame, new: &Task) -> Vec<StepChange> {
         let Some(behavior) = self.behavior(frame.behavior) else { return Vec::new() };
-        let is_top = self.seed.intent.frames.first().is_some_and(|top| top.behavior == behavior.id);
+        let is_top =
+            self.anchor.intent.frames.first().is_some_and(|top| top.behavior == behavior.id);
         let own_params = self.corpus.game.goal(&behavior.goal).map_or(0, |goal| goal.params.len());
-        let params = |row: &Row| {
+        let params = |row: &ReplayRow| {
             let frame = row.intent.frames.iter().find(|frame| frame.behavior == behavior.id)?;
-            Some(row.spot(&frame.params[..own_params.min(frame.params.len())]))
+            Some(row.point(&frame.params[..own_params.min(frame.params.len())]))
         };
         let Some(step) = (is_top || behavior.team).then(|| self.step_for(new, &params)).flatten()
         else {
             return Vec::new();
         };
-        let is_at_it = |row: &Row| {
+        let is_at_it = |row: &ReplayRow| {
             let wanted = row
                 .intent
                 .wanted
                 .as_ref()
                 .zip(self.shown)
-                .filter(|_| !self.akin.iter().any(|it| std::ptr::eq(*it, row)));
+                .filter(|_| !self.similar.iter().any(|it| std::ptr::eq(*it, row)));
             wanted.is_some_and(|(it, shown)| {
                 it.name == shown.name
-                    && words(self.corpus, row, it) == words(self.corpus, self.seed, shown)
+                    && words(self.corpus, row, it) == words(self.corpus, self.anchor, shown)
             })
         };
-        let view = |row: &Row| self.with_choice(params(row).filter(|_| !is_at_it(row))?, &step);
-        let cuts_in = self.akin.iter().any(|row| row.intent.was.is_some());
-        let topic = Topic { calls_off: cuts_in && step.args.is_empty(), ..Topic::of(&step) };
+        let view =
+            |row: &ReplayRow| self.with_choice(params(row).filter(|_| !is_at_it(row))?, &step);
+        let interrupts = self.similar.iter().any(|row| row.intent.was.is_some());
+        let traits =
+            StepTraits { cancels: interrupts && step.args.is_empty(), ..StepTraits::of(&step) };
         let spends = self
             .shown
             .and_then(|it| self.corpus.game.action(&it.name))
             .is_some_and(|it| it.cost.is_some());
-        let is_harmless = !spends && self.akin.iter().all(|row| row.intent.wanted.is_none());
+        let is_harmless = !spends && self.similar.iter().all(|row| row.intent.wanted.is_none());
         let newer: Vec<&Name> =
-            self.corpus.demos[..self.seed.demo].iter().map(|demo| &demo.name).collect();
+            self.corpus.demos[..self.anchor.demo].iter().map(|demo| &demo.name).collect();
         let is_newer =
             |step: &&Step| step.repeat && step.corrections.iter().any(|name| newer.contains(&name));
-        let place = Place::Rule(behavior.steps.iter().take_while(is_newer).count());
-        let rule = |interrupt: bool, place: Place, caution: Caution| {
-            let (likenesses, step) = (
-                self.likenesses(None, &view, &topic, caution),
+        let placement = Placement::Rule(behavior.steps.iter().take_while(is_newer).count());
+        let rule = |interrupt: bool, placement: Placement, caution: Caution| {
+            let (scopes, step) = (
+                self.scopes(None, &view, &traits, caution),
                 Step { repeat: true, interrupt, ..step.clone() },
             );
-            let bits = ADDING_A_RULE + self.plainness(new) + FORCE * f64::from(interrupt);
-            let guarded = |it: &Likeness| {
+            let bits = ADDING_A_RULE + self.task_cost(new) + STRONGER_FORM * f64::from(interrupt);
+            let guarded = |it: &ChangeScope| {
                 Some(self.change(
                     behavior.id,
                     Step { guard: it.condition.clone(), ..step.clone() },
-                    place,
+                    placement,
                     bits,
                 ))
             };
-            let choosy = |it: &Likeness| {
+            let with_filter = |it: &ChangeScope| {
                 Some(self.change(
                     behavior.id,
                     filtered(&step, it.condition.as_ref()?)?,
-                    place,
-                    bits - FORCE / 2.0,
+                    placement,
+                    bits - STRONGER_FORM / 2.0,
                 ))
             };
-            [self.under(&likenesses, guarded), self.under(&likenesses, choosy)].concat()
+            [self.per_scope(&scopes, guarded), self.per_scope(&scopes, with_filter)].concat()
         };
-        // Work for an actor that had none stands last, where it takes nothing from any other step.
+        // A rule for an idle actor goes last, where it cannot take an actor from another step.
         let spare =
-            is_harmless.then(|| rule(false, Place::Rule(behavior.steps.len()), LITTLE_CAUTION));
-        let plain = (!cuts_in).then(|| rule(false, place, GREAT_CAUTION));
-        [spare, plain, Some(rule(true, place, GREAT_CAUTION))]
+            is_harmless.then(|| rule(false, Placement::Rule(behavior.steps.len()), LITTLE_CAUTION));
+        let plain = (!interrupts).then(|| rule(false, placement, GREAT_CAUTION));
+        [spare, plain, Some(rule(true, placement, GREAT_CAUTION))]
             .into_iter()
             .flatten()
             .flatten()
             .collect()
     }
 
-    /// That there is what a step searches for, if there was not always. A step that runs once would wait for it.
-    fn needs(&self, step: &Step, view: &Viewpoint<'_>) -> Option<Expr> {
-        let spots: Vec<Spot> = self
-            .mending
+    /// A guard that the step's targets exist, if they sometimes did not. Without it, a step that
+    /// runs once would wait for them.
+    fn needs(&self, step: &Step, view: &RowView<'_>) -> Option<Expr> {
+        let points: Vec<DecisionPoint> = self
+            .corrector
             .usual
             .iter()
-            .chain(self.mending.rows.iter().flatten())
+            .chain(self.corrector.rows.iter().flatten())
             .filter_map(view)
             .collect();
         let some = |description: &Expr| match description {
@@ -181,26 +195,28 @@ impl Brief<'_> {
         };
         let tests = step.args.iter().filter_map(|arg| some(&arg.description));
         Expr::all(
-            tests.filter(|test| spots.iter().any(|spot| !self.corpus.context(spot).holds(test))),
+            tests.filter(|test| points.iter().any(|point| !self.corpus.context(point).holds(test))),
         )
     }
 
-    /// What a new step could call: a goal that the author declared for the action, or the action itself.
+    /// What a new step could call: a goal that the author declared for the action, or the action
+    /// itself.
     pub fn new_steps(&self) -> Vec<Task> {
-        let Some(act) = self.seed.act.map(|act| &self.corpus.demos[self.seed.demo].acts[act])
+        let Some(act) = self.anchor.act.map(|act| &self.corpus.demos[self.anchor.demo].acts[act])
         else {
             return Vec::new();
         };
-        let library = &self.mending.library;
+        let library = &self.corrector.library;
         let is_live = |goal: &Name| {
-            self.seed
+            self.anchor
                 .intent
                 .frames
                 .iter()
                 .any(|it| self.behavior(it.behavior).is_some_and(|it| it.goal == *goal))
         };
         let declared = act.shown.goals().map(|goal| &goal.name);
-        // A number in a goal, such as how many to have, was true of that one moment.
+        // A goal's numeric argument, such as how many to have, would not generalise from one
+        // example.
         let counts = |goal: &Name| {
             self.corpus
                 .game
@@ -215,8 +231,9 @@ impl Brief<'_> {
         goal.cloned().map(Task::Goal).chain([Task::Action(act.call.name.clone())]).collect()
     }
 
-    /// A declared goal says more than its first action does.
-    fn plainness(&self, task: &Task) -> f64 {
+    /// A bonus for calling a goal that the author declared, which says more than its first action
+    /// does.
+    fn task_cost(&self, task: &Task) -> f64 {
         if task.goal().is_some() { -2.0 } else { 0.0 }
     }
 }

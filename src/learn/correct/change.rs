@@ -1,4 +1,5 @@
-//! One change to a behavior. It is made of ordinary steps and guards, so the script shows it and the author can edit it.
+//! One change to a behavior. It is made of ordinary steps and guards, so the script shows it and
+//! the author can edit it.
 
 use crate::{
     game::{Expr, Name, expr::Operator},
@@ -6,14 +7,15 @@ use crate::{
     library::{Behavior, Evidence, Id, Library, Moment, Question, Step, script},
 };
 
+/// A candidate change to one behavior: a step to add, replace or remove.
 #[derive(Clone)]
-pub(super) struct Change {
+pub(super) struct StepChange {
     pub behavior: Id,
     pub step: Step,
-    pub place: Place,
-    /// How much it costs, beside the disputes that it leaves.
+    pub placement: Placement,
+    /// Its cost in bits, not counting the disputes that it leaves.
     pub bits: f64,
-    /// The moments that call for it.
+    /// The moments of the corrections that call for it.
     pub sources: Vec<Moment>,
     /// Its condition, and another that would do nearly as well.
     pub rivals: Option<(Expr, Expr)>,
@@ -21,30 +23,30 @@ pub(super) struct Change {
 
 /// Where the step goes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
-    /// In place of the step with its id.
-    Own,
-    /// A rule, more urgent than all but this many.
+pub(super) enum Placement {
+    /// It replaces the step that has the same id.
+    Replace,
+    /// It is a standing rule, inserted at this index.
     Rule(usize),
-    /// A rule just more urgent than this one, with the same turn.
+    /// It is a standing rule just above this one, and follows the same steps.
     Above(Id),
     Before(Id),
     /// Before this step, which becomes its `otherwise`.
     InsteadOf(Id),
     Last,
-    /// Nowhere: the step with its id is taken out.
-    Nowhere,
+    /// The step that has the same id is removed.
+    Remove,
 }
 
-impl Place {
+impl Placement {
     pub fn adds(self) -> bool {
-        !matches!(self, Self::Own | Self::Nowhere)
+        !matches!(self, Self::Replace | Self::Remove)
     }
 }
 
-impl Change {
+impl StepChange {
     #[must_use]
-    pub fn dearer(self, bits: f64) -> Self {
+    pub fn with_extra_cost(self, bits: f64) -> Self {
         Self { bits: self.bits + bits, ..self }
     }
 
@@ -64,16 +66,20 @@ impl Change {
         for expr in expressions {
             *expr = shortened(expr, &names);
         }
-        let twin = twin_before(behavior, &step, self.place);
-        let place = if twin.is_some() { Place::Own } else { self.place };
-        if let Some(twin) = twin {
-            let either =
-                twin.guard.clone().zip(step.guard).map(|(own, new)| own.binary(Operator::Or, new));
-            step = Step { guard: either, ..twin.clone() };
+        let duplicate = duplicate_before(behavior, &step, self.placement);
+        let placement = if duplicate.is_some() { Placement::Replace } else { self.placement };
+        if let Some(duplicate) = duplicate {
+            let either = duplicate
+                .guard
+                .clone()
+                .zip(step.guard)
+                .map(|(own, new)| own.binary(Operator::Or, new));
+            step = Step { guard: either, ..duplicate.clone() };
         }
-        // A stall must not force a step in the moments that it was shown in, once the author has said otherwise.
+        // A stalled behavior forces steps that have precedents, which would override the author's
+        // correction.
         step.precedents.clear();
-        if place.adds() {
+        if placement.adds() {
             (step.sources, step.corrections) = Default::default();
             step.evidence = Evidence { support: self.sources.len(), against: 0 };
         }
@@ -90,32 +96,40 @@ impl Change {
             );
             Question { step: step.id, taken, other, advice }
         }));
-        insert(behavior, step, place);
+        insert(behavior, step, placement);
     }
 }
 
-/// The step that another correction put in the same place to do the same, under another condition.
-fn twin_before<'a>(behavior: &'a Behavior, step: &Step, place: Place) -> Option<&'a Step> {
-    let (Place::Before(next) | Place::InsteadOf(next)) = place else { return None };
-    let next =
-        behavior.step(next).filter(|it| it.otherwise == (place == Place::InsteadOf(next)))?;
+/// A step that another correction inserted at the same position, and that differs only in its
+/// guard.
+fn duplicate_before<'a>(
+    behavior: &'a Behavior,
+    step: &Step,
+    placement: Placement,
+) -> Option<&'a Step> {
+    let (Placement::Before(next) | Placement::InsteadOf(next)) = placement else { return None };
+    let next = behavior
+        .step(next)
+        .filter(|it| it.otherwise == (placement == Placement::InsteadOf(next)))?;
     let earlier = behavior
         .step(*next.after.first()?)
         .filter(|it| !it.corrections.is_empty() && it.guard.is_some())?;
     (script::call(earlier) == script::call(step) && earlier.by == step.by).then_some(earlier)
 }
 
-fn insert(behavior: &mut Behavior, mut step: Step, place: Place) {
+fn insert(behavior: &mut Behavior, mut step: Step, placement: Placement) {
     let steps = &mut behavior.steps;
     let position = |id: Id| steps.iter().position(|step| step.id == id);
-    match place {
-        Place::Own => {
+    match placement {
+        Placement::Replace => {
             if let Some(at) = position(step.id) {
                 steps[at] = step.clone();
             }
         }
-        Place::Rule(at) => steps.insert(at.min(steps.len()), Step { after: Vec::new(), ..step }),
-        Place::Above(other) => {
+        Placement::Rule(at) => {
+            steps.insert(at.min(steps.len()), Step { after: Vec::new(), ..step })
+        }
+        Placement::Above(other) => {
             let Some(at) = position(other) else { return };
             step.after.clone_from(&steps[at].after);
             for it in steps.iter_mut().filter(|it| it.after.contains(&other)) {
@@ -123,22 +137,25 @@ fn insert(behavior: &mut Behavior, mut step: Step, place: Place) {
             }
             steps.insert(at, step);
         }
-        Place::Before(other) | Place::InsteadOf(other) => {
+        Placement::Before(other) | Placement::InsteadOf(other) => {
             let Some(mut at) = position(other) else { return };
-            // Alternatives stay together, so what comes before one comes before them all.
+            // A chain of `otherwise` steps must stay together, so the new step goes before the
+            // first of them.
             let first_of =
                 |at: usize| position(*steps[at].after.first().filter(|_| steps[at].otherwise)?);
-            while let Some(earlier) =
-                first_of(at).filter(|earlier| *earlier < at && place == Place::Before(other))
+            while let Some(earlier) = first_of(at)
+                .filter(|earlier| *earlier < at && placement == Placement::Before(other))
             {
                 at = earlier;
             }
             step.after = std::mem::replace(&mut steps[at].after, vec![step.id]);
-            step.otherwise =
-                std::mem::replace(&mut steps[at].otherwise, place == Place::InsteadOf(other));
+            step.otherwise = std::mem::replace(
+                &mut steps[at].otherwise,
+                placement == Placement::InsteadOf(other),
+            );
             steps.insert(at, step);
         }
-        Place::Nowhere => {
+        Placement::Remove => {
             steps.retain(|it| it.id != step.id);
             for later in steps.iter_mut().filter(|it| it.after.contains(&step.id)) {
                 later.after = distinct(
@@ -147,7 +164,7 @@ fn insert(behavior: &mut Behavior, mut step: Step, place: Place) {
             }
             behavior.left_out.push((Name::new(step.task.name()), step.sources.len()));
         }
-        Place::Last => {
+        Placement::Last => {
             let is_last =
                 |it: &&Step| !it.repeat && steps.iter().all(|other| !other.after.contains(&it.id));
             step.after = steps.iter().filter(is_last).map(|it| it.id).collect();

@@ -1,31 +1,32 @@
-//! Mends a learned library so that it does what the author showed on taking over.
+//! Changes a learned library so that it does what the author showed on taking over.
 //!
-//! A correction is too short to be a case of its own, and pooled with the demonstrations it would be outvoted. So the
-//! planner is run beside it, in `replay`, to find the moments in dispute. For the first of those, `repairs`,
-//! `additions` and `redescribe` propose changes to the behaviors, each confined by `likeness` to situations like the ones shown.
-//! Every change is tried by replaying again, and the one that leaves the least in dispute, and is shortest, is kept.
+//! A correction is too short to be a case of its own, and pooled with the demonstrations it would
+//! be outvoted. So `replay` runs the planner beside it, to find the rows at which the two disagree.
+//! For the first such `dispute`, `repairs`, `additions` and `redescribe` propose changes to the
+//! behaviors, each limited by `scope` to similar situations. Every change is tested by replaying
+//! again. The one with the least cost, counting the disputes that it leaves, is kept.
 
 mod additions;
-mod brief;
+mod candidate_tests;
 mod change;
-mod clues;
-mod likeness;
+mod dispute;
 mod redescribe;
 mod repairs;
 mod replay;
-mod take;
+mod run;
+mod scope;
 mod thresholds;
 
 use std::collections::BTreeSet;
 
-pub(super) use self::take::first_entry;
+pub(super) use self::run::first_entry;
 use self::{
-    brief::Brief,
-    change::Change,
-    replay::{Row, Verdict},
-    take::Take,
+    change::StepChange,
+    dispute::Dispute,
+    replay::{ReplayRow, RowLabel},
+    run::ReplayRun,
 };
-use super::{Settings, corpus::Corpus, demo::Demo, generalise, spread};
+use super::{Settings, corpus::Corpus, demo::Demo, generalise, sample_evenly};
 use crate::{
     game::{
         Call, Error, Game, Name,
@@ -36,22 +37,22 @@ use crate::{
 };
 
 /// Bounds the changes that one correction makes.
-const MOST_CHANGES: usize = 16;
-/// How many of the demonstrations stand for the usual run of things.
-const MOST_DEMONSTRATIONS: usize = 6;
+const MAX_CHANGES: usize = 16;
+/// How many demonstrations are replayed as examples of usual behavior.
+const MAX_DEMONSTRATIONS: usize = 6;
 /// What it costs, in bits, to leave a dispute in the correction at hand, and in an older one.
 const OWN_DISPUTE: f64 = 30.0;
 const OLDER_DISPUTE: f64 = 3.5;
 
-/// The library as it stands, and how it fares beside each take.
-struct Mending<'a> {
+/// The library while it is being corrected, with its replay beside each correction.
+struct Corrector<'a> {
     corpus: &'a Corpus<'a>,
     /// The newest first.
-    takes: Vec<Take>,
+    runs: Vec<ReplayRun>,
     library: Library,
-    rows: Vec<Vec<Row>>,
-    /// The demonstrations, beside the library as they taught it.
-    usual: Vec<Row>,
+    rows: Vec<Vec<ReplayRow>>,
+    /// The rows of the demonstrations, replayed with the uncorrected library.
+    usual: Vec<ReplayRow>,
 }
 
 /// Refuses a correction whose header does not fit its entries or its game.
@@ -73,7 +74,7 @@ pub(super) fn check(game: &Game, trace: &Trace) -> Result<(), Error> {
     }
 }
 
-/// `library` is what `demonstrations` taught.
+/// Applies the corrections to `library`, which was learned from `demonstrations`.
 pub(super) fn apply(
     library: &mut Library,
     demonstrations: &[&Trace],
@@ -82,7 +83,7 @@ pub(super) fn apply(
     workers: &Shared<'_>,
 ) {
     let (game, Some(top)) = (library.game.clone(), library.top.clone()) else { return };
-    // Even one that teaches nothing is among the library's teachers.
+    // `states` lists every trace that the library was learned from, even one that changes nothing.
     library.states.extend(corrections.iter().map(|trace| (trace.name.clone(), Vec::new())));
     let mut corrections: Vec<&Trace> =
         corrections.iter().copied().filter(|it| !it.entries.is_empty()).collect();
@@ -94,13 +95,15 @@ pub(super) fn apply(
     }
     corrections.retain(|trace| !cases_off.contains(&case_id(&trace.name)));
     learn_new_goals(library, &corrections, workers);
-    let funded: Vec<Trace> = corrections.iter().map(|trace| take::funded(&game, trace)).collect();
-    let traces = funded.iter().chain(spread(demonstrations, MOST_DEMONSTRATIONS).copied());
+    let with_enough_stock: Vec<Trace> =
+        corrections.iter().map(|trace| run::with_enough_stock(&game, trace)).collect();
+    let traces =
+        with_enough_stock.iter().chain(sample_evenly(demonstrations, MAX_DEMONSTRATIONS).copied());
     let mut corpus = Corpus::new(&game, &top, traces, false);
     corpus.metric = library.nearest;
 
     let mut bare = Library { cases: Vec::new(), states: Default::default(), ..library.clone() };
-    // With no demonstration of the top goal, rules still need a behavior to stand in.
+    // If the top goal was never demonstrated, new rules still need a behavior to go into.
     let spare = Behavior {
         id: Id::of("corrections"),
         goal: top.name.clone(),
@@ -110,47 +113,59 @@ pub(super) fn apply(
     if bare.behaviors_for(&top.name).next().is_none() {
         bare.behaviors.insert(0, spare.clone());
     }
-    let takes: Vec<Take> =
-        (0..corrections.len()).flat_map(|demo| Take::of_correction(&corpus, demo, &bare)).collect();
+    let runs: Vec<ReplayRun> = (0..corrections.len())
+        .flat_map(|demo| ReplayRun::of_correction(&corpus, demo, &bare))
+        .collect();
     let usual = (corrections.len()..corpus.demos.len())
-        .flat_map(|it| Take::of(&corpus, it).replay(&corpus, &bare));
-    let rows = takes.iter().map(|take| take.replay(&corpus, &bare)).collect();
-    let mut mending =
-        Mending { corpus: &corpus, takes, usual: usual.collect(), library: bare, rows };
-    let at_first: Vec<Vec<(usize, Name)>> =
-        mending.rows.iter().map(|rows| disputed(rows).map(Row::key).collect()).collect();
-    for (take, at_first) in at_first.iter().enumerate() {
-        mending.mend(take, at_first, workers);
+        .flat_map(|it| ReplayRun::of(&corpus, it).replay(&corpus, &bare));
+    let rows = runs.iter().map(|run| run.replay(&corpus, &bare)).collect();
+    let mut corrector =
+        Corrector { corpus: &corpus, runs, usual: usual.collect(), library: bare, rows };
+    let initial_disputes: Vec<Vec<(usize, Name)>> =
+        corrector.rows.iter().map(|rows| disputed(rows).map(ReplayRow::key).collect()).collect();
+    for (run, initial_disputes) in initial_disputes.iter().enumerate() {
+        corrector.resolve_disputes(run, initial_disputes, workers);
     }
-    library.behaviors = mending.library.behaviors;
+    library.behaviors = corrector.library.behaviors;
     library.behaviors.retain(|behavior| behavior.id != spare.id || !behavior.steps.is_empty());
 }
 
-impl Mending<'_> {
-    /// Settles a take's disputes in the order of time. `at_first` are those that it had before any change.
-    fn mend(&mut self, take: usize, at_first: &[(usize, Name)], workers: &Shared<'_>) {
-        let is_new = |row: &&Row| !at_first.contains(&row.key());
-        // What a newer correction changed, it changed knowing of this one.
+impl Corrector<'_> {
+    /// Settles a run's disputes in order of time. `initial_disputes` are those that it had before
+    /// any correction was applied.
+    fn resolve_disputes(
+        &mut self,
+        run: usize,
+        initial_disputes: &[(usize, Name)],
+        workers: &Shared<'_>,
+    ) {
+        let is_new = |row: &&ReplayRow| !initial_disputes.contains(&row.key());
+        // A dispute that a newer correction caused is left alone, since the newer one takes
+        // precedence.
         let mut given_up: Vec<(usize, Name)> =
-            disputed(&self.rows[take]).filter(is_new).map(Row::key).collect();
-        for _ in 0..MOST_CHANGES {
-            let seed = disputed(&self.rows[take]).find(|row| !given_up.contains(&row.key()));
-            let Some(seed) = seed.filter(|_| !workers.is_cancelled()).cloned() else { break };
-            match self.best_repair(take, &seed) {
+            disputed(&self.rows[run]).filter(is_new).map(ReplayRow::key).collect();
+        for _ in 0..MAX_CHANGES {
+            let anchor = disputed(&self.rows[run]).find(|row| !given_up.contains(&row.key()));
+            let Some(anchor) = anchor.filter(|_| !workers.is_cancelled()).cloned() else { break };
+            match self.best_repair(run, &anchor) {
                 Some((library, rows)) => (self.library, self.rows) = (library, rows),
                 None => {
-                    self.note_left_out(take, &seed);
-                    given_up.push(seed.key());
+                    self.note_left_out(run, &anchor);
+                    given_up.push(anchor.key());
                 }
             }
         }
     }
 
-    fn best_repair(&self, take: usize, seed: &Row) -> Option<(Library, Vec<Vec<Row>>)> {
-        let mut changes: Vec<Change> =
-            Brief::all(self, take, seed).iter().flat_map(Brief::changes).collect();
+    fn best_repair(
+        &self,
+        run: usize,
+        anchor: &ReplayRow,
+    ) -> Option<(Library, Vec<Vec<ReplayRow>>)> {
+        let mut changes: Vec<StepChange> =
+            Dispute::all(self, run, anchor).iter().flat_map(Dispute::changes).collect();
         changes.sort_by(|a, b| a.bits.total_cmp(&b.bits));
-        let mut best: Option<(f64, Library, Vec<Vec<Row>>)> = None;
+        let mut best: Option<(f64, Library, Vec<Vec<ReplayRow>>)> = None;
         for change in changes {
             let most = best.as_ref().map_or(f64::INFINITY, |(least, ..)| least - change.bits);
             if most <= 0.0 {
@@ -158,7 +173,7 @@ impl Mending<'_> {
             }
             let mut library = self.library.clone();
             change.apply(&mut library);
-            let Some((left, rows)) = self.trial(&library, take, seed, most) else { continue };
+            let Some((left, rows)) = self.trial(&library, run, anchor, most) else { continue };
             if left < most {
                 best = Some((left + change.bits, library, rows));
             }
@@ -166,48 +181,51 @@ impl Mending<'_> {
         best.map(|(_, library, rows)| (library, rows))
     }
 
-    /// What a changed library leaves in dispute, in bits, unless it is no help, spoils a newer correction, or is
-    /// sure to leave more than `most`.
+    /// The cost in bits of the disputes that a changed library leaves, with its rows. `None` if it
+    /// does not settle the anchor, breaks a newer correction, or is sure to cost more than `most`.
     fn trial(
         &self,
         library: &Library,
-        take: usize,
-        seed: &Row,
+        run: usize,
+        anchor: &ReplayRow,
         most: f64,
-    ) -> Option<(f64, Vec<Vec<Row>>)> {
-        let own = self.takes[take].replay(self.corpus, library);
-        let now = disputed(&own).find(|row| row.actor() == seed.actor() && row.entry >= seed.entry);
-        // Where the author waited, holding one step back may only let the next one in.
-        let moved_on = |row: &Row| {
-            row.entry > seed.entry || (seed.act.is_none() && row.steps().ne(seed.steps()))
+    ) -> Option<(f64, Vec<Vec<ReplayRow>>)> {
+        let own = self.runs[run].replay(self.corpus, library);
+        let now =
+            disputed(&own).find(|row| row.actor() == anchor.actor() && row.entry >= anchor.entry);
+        // Where the author waited, blocking one step may only let the next one start. That still
+        // counts as progress.
+        let moved_on = |row: &ReplayRow| {
+            row.entry > anchor.entry || (anchor.act.is_none() && row.steps().ne(anchor.steps()))
         };
-        let is_known = |row: &Row| disputed(&self.rows[take]).any(|known| known.key() == row.key());
-        let spoils = disputed(&own).any(|row| row.entry < seed.entry && !is_known(row));
+        let is_known =
+            |row: &ReplayRow| disputed(&self.rows[run]).any(|known| known.key() == row.key());
+        let spoils = disputed(&own).any(|row| row.entry < anchor.entry && !is_known(row));
         let is_worse = disputed(&own).count() as f64 * OWN_DISPUTE >= most;
         if !now.is_none_or(moved_on) || spoils || is_worse || !library.problems().is_empty() {
             return None;
         }
         let (mut left, mut all, mut own) = (0.0, Vec::new(), Some(own));
-        for (place, other) in self.takes.iter().enumerate() {
-            let rows = own
-                .take_if(|_| place == take)
-                .unwrap_or_else(|| other.replay(self.corpus, library));
+        for (index, other) in self.runs.iter().enumerate() {
+            let rows =
+                own.take_if(|_| index == run).unwrap_or_else(|| other.replay(self.corpus, library));
             let disputes = disputed(&rows).count();
-            if place < take && disputes > disputed(&self.rows[place]).count() {
+            if index < run && disputes > disputed(&self.rows[index]).count() {
                 return None;
             }
             left += disputes as f64
-                * if other.demo == self.takes[take].demo { OWN_DISPUTE } else { OLDER_DISPUTE };
+                * if other.demo == self.runs[run].demo { OWN_DISPUTE } else { OLDER_DISPUTE };
             all.push(rows);
         }
         Some((left, all))
     }
 
-    /// Says in the script that something was shown and not learned, unless a newer correction may be the reason.
-    fn note_left_out(&mut self, take: usize, seed: &Row) {
+    /// Records for the script that something was shown and not learned, unless a newer correction
+    /// may be the reason.
+    fn note_left_out(&mut self, run: usize, anchor: &ReplayRow) {
         let name =
-            seed.shown(self.corpus).map_or_else(|| Name::new("Wait"), |call| call.name.clone());
-        let top = seed.intent.frames.first().filter(|_| take == 0).map(|frame| frame.behavior);
+            anchor.shown(self.corpus).map_or_else(|| Name::new("Wait"), |call| call.name.clone());
+        let top = anchor.intent.frames.first().filter(|_| run == 0).map(|frame| frame.behavior);
         if let Some(behavior) =
             self.library.behaviors.iter_mut().find(|behavior| Some(behavior.id) == top)
         {
@@ -220,22 +238,23 @@ impl Mending<'_> {
 }
 
 /// The row that opens each dispute.
-fn disputed(rows: &[Row]) -> impl Iterator<Item = &Row> {
-    rows.iter().filter(|row| matches!(row.verdict, Verdict::Disputed { opens: true }))
+fn disputed(rows: &[ReplayRow]) -> impl Iterator<Item = &ReplayRow> {
+    rows.iter().filter(|row| matches!(row.label, RowLabel::Disputed { opens: true }))
 }
 
 pub(super) fn case_id(trace: &str) -> Id {
     Id::of(format_args!("correction {trace}"))
 }
 
-/// A goal that the author declared while in control, and that nothing else teaches, is learned as any is.
+/// Learns, in the ordinary way, the goals that the author declared while in control and that have
+/// no behavior yet.
 fn learn_new_goals(library: &mut Library, corrections: &[&Trace], workers: &Shared<'_>) {
     let is_new = |goal: &Name| {
         library.behaviors_for(goal).next().is_none()
             && library.top.as_ref().is_some_and(|top| top.name != *goal)
     };
     let own_part = |trace: &&Trace| {
-        let entries = trace.entries[take::first_entry(trace)..].to_vec();
+        let entries = trace.entries[run::first_entry(trace)..].to_vec();
         let mut own = Trace { entries, ..Trace::new(&trace.name, &trace.header.game) };
         for shown in own.actions_mut() {
             shown.annotations.retain(|it| is_new(&it.goal.name));
@@ -256,13 +275,13 @@ fn learn_new_goals(library: &mut Library, corrections: &[&Trace], workers: &Shar
     let mut behaviors: Vec<Behavior> =
         taught.behaviors.into_iter().filter(|it| is_new(&it.goal)).collect();
     for behavior in &mut behaviors {
-        // Their cases are within the corrections' own, whose entries are counted from the start of the lead-up.
+        // The correction is stored as one case, whose entries count from the start of its lead-up.
         behavior.cases.clear();
         for source in behavior.steps.iter_mut().flat_map(|step| &mut step.sources) {
             source.entry += corrections
                 .iter()
                 .find(|it| source.trace == *it.name)
-                .map_or(0, |it| take::first_entry(it));
+                .map_or(0, |it| run::first_entry(it));
         }
     }
     library.behaviors.extend(behaviors);
@@ -274,7 +293,7 @@ fn learn_new_goals(library: &mut Library, corrections: &[&Trace], workers: &Shar
 
 /// Keeps a correction as one case, so that its moments can be shown and it can be switched off.
 fn store(library: &mut Library, demo: &Demo<'_>, top: &Call) {
-    let (id, first) = (case_id(&demo.name), take::first_entry(demo.trace).min(demo.len() - 1));
+    let (id, first) = (case_id(&demo.name), run::first_entry(demo.trace).min(demo.len() - 1));
     let acts: Vec<usize> =
         (0..demo.acts.len()).filter(|act| demo.acts[*act].start >= first).collect();
     let step = |act: &usize| {

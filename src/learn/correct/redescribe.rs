@@ -1,11 +1,12 @@
-//! Descriptions for what the author chose: those of a new step, and new ones for a step that chose otherwise.
+//! Descriptions for what the author chose: those of a new step, and new ones for a step that chose
+//! otherwise.
 
 use super::{
-    brief::{Brief, Viewpoint, frame_with},
-    change::{Change, Place},
-    likeness::{Caution, Likeness},
-    repairs::{CAUTION, without_own_names},
-    replay::{Row, step_of},
+    change::{Placement, StepChange},
+    dispute::{Dispute, RowView, frame_with},
+    repairs::{CAUTION, without_own_aliases},
+    replay::{ReplayRow, step_of},
+    scope::{Caution, ChangeScope},
 };
 use crate::{
     game::{
@@ -13,57 +14,60 @@ use crate::{
         expr::{Function, Pick, Quantifier, Rank},
     },
     learn::{
-        corpus::Spot,
+        corpus::DecisionPoint,
         describe::{Example, Hints, describe},
         distinct,
         generalise::hints,
-        guard::Topic,
-        leads_to, spread,
+        guard::StepTraits,
+        leads_to, sample_evenly,
     },
     library::{Argument, Evidence, Id, Performer, Step, Task},
     planner::Frame,
 };
 
-/// A choice that the author made on purpose counts as this many, so that no search puts it down to chance.
-const EMPHASIS: usize = 6;
-/// How many of the usual choices a description that is to serve for all is held to.
-const MOST_USUAL: usize = 40;
+/// The weight of the author's choices together, so that the search does not treat them as noise.
+const CORRECTION_WEIGHT: usize = 6;
+/// How many of the usual choices are used to fit a description that should cover both them and the
+/// corrections.
+const MAX_USUAL: usize = 40;
 
-/// What a description costs: one that fits the usual choices too, and one that fits only the corrections.
-const RECONCILING: f64 = -1.0;
-const OVERRULING: f64 = 1.0;
-/// What it adds to describe anew an entity that a goal above had chosen.
-const BELOW_THE_CHOICE: f64 = 4.0;
-/// What each part of it adds.
-const WORD: f64 = 0.3;
+/// What a description costs: one that fits the usual choices too, and one that fits only the
+/// corrections.
+const FITS_ALL: f64 = -1.0;
+const FITS_CORRECTIONS_ONLY: f64 = 1.0;
+/// The extra cost of changing a subgoal's description when a caller chose the entity.
+const IN_A_SUBGOAL: f64 = 4.0;
+/// The cost of each node of the description.
+const PER_NODE: f64 = 0.3;
 
-/// A moment with the argument chosen there.
-type Choice = (Spot, Value);
+/// A decision point with the argument that was chosen there.
+type ChosenArgument = (DecisionPoint, Value);
 
-impl Brief<'_> {
-    /// A step that calls what the author called, with no timing yet.
-    pub fn step_for(&self, task: &Task, view: &Viewpoint<'_>) -> Option<Step> {
-        let (game, library) = (self.corpus.game, &self.mending.library);
-        let call = |row: &Row| -> Option<Call> {
+impl Dispute<'_> {
+    /// A step that calls what the author called, without a guard or a position.
+    pub fn step_for(&self, task: &Task, view: &RowView<'_>) -> Option<Step> {
+        let (game, library) = (self.corpus.game, &self.corrector.library);
+        let call = |row: &ReplayRow| -> Option<Call> {
             let act = &self.corpus.demos[row.demo].acts[row.act?];
             let Task::Goal(name) = task else { return Some(act.call.clone()) };
             game.conform_goal(act.shown.goals().find(|goal| goal.name == *name)?).ok()
         };
-        let calls: Vec<(Spot, Call)> =
-            self.akin.iter().filter_map(|row| view(row).zip(call(row))).collect();
+        let calls: Vec<(DecisionPoint, Call)> =
+            self.similar.iter().filter_map(|row| view(row).zip(call(row))).collect();
         let params = task.params(game).filter(|_| !calls.is_empty())?;
-        let argument = |(place, param): (usize, &Param)| {
-            let choice = |(spot, call): &(Spot, Call)| {
+        let argument = |(index, param): (usize, &Param)| {
+            let choice = |(point, call): &(DecisionPoint, Call)| {
                 (
-                    Spot {
-                        chosen: Param::chosen(params, &call.args[..place]).cloned(),
-                        ..spot.clone()
+                    DecisionPoint {
+                        chosen: Param::chosen(params, &call.args[..index]).cloned(),
+                        ..point.clone()
                     },
-                    call.args[place].clone(),
+                    call.args[index].clone(),
                 )
             };
-            let choices: Vec<Choice> = calls.iter().map(choice).collect();
-            // How the demonstrations pick for this action rests on far more than a correction can.
+            let choices: Vec<ChosenArgument> = calls.iter().map(choice).collect();
+            // Prefer a description that the demonstrations taught for this action, since it rests
+            // on far more examples.
             let steps = library.behaviors.iter().flat_map(|behavior| &behavior.steps);
             let known = steps
                 .filter(|step| leads_to(&library.behaviors, step, &calls[0].1.name))
@@ -73,7 +77,7 @@ impl Brief<'_> {
                 .filter(|it| it.contains(|part| matches!(part, Expr::Pick(_))));
             let description = known.find(|it| self.gives_all(it, param.kind, &choices)).cloned();
             let description = description.unwrap_or_else(|| {
-                self.widest(param.kind, &choices, &hints(game, task, params, param))
+                self.most_general(param.kind, &choices, &hints(game, task, params, param))
             });
             Argument {
                 description,
@@ -81,7 +85,7 @@ impl Brief<'_> {
                 evidence: Evidence { support: choices.len(), against: 0 },
             }
         };
-        let actor = self.corpus.entity(self.seed.demo, self.seed.entry, self.seed.actor())?;
+        let actor = self.corpus.entity(self.anchor.demo, self.anchor.entry, self.anchor.actor())?;
         Some(Step {
             args: params.iter().enumerate().map(argument).collect(),
             by: if self.corpus.actor_kinds.len() > 1 {
@@ -93,83 +97,92 @@ impl Brief<'_> {
         })
     }
 
-    /// Where the author took the planner's action with another argument: new descriptions for the step that chose it.
-    pub fn redescriptions(&self) -> Vec<Change> {
+    /// Where the author took the planner's action with another argument: new descriptions for the
+    /// step that chose it.
+    pub fn redescriptions(&self) -> Vec<StepChange> {
         let same_action = self
             .shown
-            .zip(self.seed.intent.wanted.as_ref())
+            .zip(self.anchor.intent.wanted.as_ref())
             .filter(|(shown, wanted)| shown.name == wanted.name);
         let Some((shown, wanted)) = same_action else { return Vec::new() };
         let Some(differs) = shown.args.iter().zip(&wanted.args).position(|(a, b)| a != b) else {
             return Vec::new();
         };
         let kind = self.corpus.game.action(&shown.name).map(|action| action.params[differs].kind);
-        let mut choosers = self.seed.intent.frames.iter().filter_map(|frame| {
-            let (step, call) = (step_of(&self.mending.library, frame)?, &frame.step.as_ref()?.1);
-            let place = if step.task.goal().is_none() {
+        let mut choosers = self.anchor.intent.frames.iter().filter_map(|frame| {
+            let (step, call) = (step_of(&self.corrector.library, frame)?, &frame.step.as_ref()?.1);
+            let index = if step.task.goal().is_none() {
                 Some(differs)
             } else {
                 call.args.iter().position(|it| *it == wanted.args[differs])
             };
-            // A goal's words and numbers say what it is for, and are not merely handed down.
+            // A goal's text and numbers define its purpose, and are not merely passed on to the
+            // action.
             let is_handed_down = matches!(kind, Some(ParamType::Entity | ParamType::Position));
-            Some((frame, step, place?)).filter(|_| is_handed_down || step.task.goal().is_none())
+            Some((frame, step, index?)).filter(|_| is_handed_down || step.task.goal().is_none())
         });
         let (outermost, innermost) = (choosers.next(), choosers.next_back());
         let mut changes = outermost
-            .map(|(frame, step, place)| self.redescribed(frame, step, place, differs))
+            .map(|(frame, step, index)| self.redescribed(frame, step, index, differs))
             .unwrap_or_default();
         let below = innermost
-            .map(|(frame, step, place)| self.redescribed(frame, step, place, differs))
+            .map(|(frame, step, index)| self.redescribed(frame, step, index, differs))
             .unwrap_or_default();
-        changes.extend(below.into_iter().map(|change| change.dearer(BELOW_THE_CHOICE)));
+        changes.extend(below.into_iter().map(|change| change.with_extra_cost(IN_A_SUBGOAL)));
         changes
     }
 
-    /// New descriptions for argument `place` of a step, which becomes argument `differs` of the action.
-    fn redescribed(&self, frame: &Frame, step: &Step, place: usize, differs: usize) -> Vec<Change> {
+    /// Changes with new descriptions for argument `index` of a step, which is passed on as argument
+    /// `differs` of the action.
+    fn redescribed(
+        &self,
+        frame: &Frame,
+        step: &Step,
+        index: usize,
+        differs: usize,
+    ) -> Vec<StepChange> {
         let game = self.corpus.game;
         let Some(params) = step.task.params(game) else { return Vec::new() };
-        let (kind, old) = (params[place].kind, &step.args[place].description);
-        let planned = |row: &Row| -> Option<Choice> {
+        let (kind, old) = (params[index].kind, &step.args[index].description);
+        let planned = |row: &ReplayRow| -> Option<ChosenArgument> {
             let frame = frame_with(row, step.id)?;
             let args = &frame.step.as_ref()?.1.args;
-            let chosen = Param::chosen(params, &args[..place]).cloned();
+            let chosen = Param::chosen(params, &args[..index]).cloned();
             Some((
-                Spot { chosen, ..row.spot(&without_own_names(frame, step)) },
-                args[place].clone(),
+                DecisionPoint { chosen, ..row.point(&without_own_aliases(frame, step)) },
+                args[index].clone(),
             ))
         };
-        let corrected = |row: &&Row| {
+        let corrected = |row: &&ReplayRow| {
             Some((planned(row)?.0, row.shown(self.corpus)?.args.get(differs)?.clone()))
         };
-        let is_start = |row: &&Row| frame_with(row, step.id).is_some_and(|frame| frame.fresh);
-        let choices: Vec<Choice> = self.akin.iter().filter_map(corrected).collect();
-        let agreed: Vec<Choice> = self
+        let is_start = |row: &&ReplayRow| frame_with(row, step.id).is_some_and(|frame| frame.fresh);
+        let choices: Vec<ChosenArgument> = self.similar.iter().filter_map(corrected).collect();
+        let agreed: Vec<ChosenArgument> = self
             .agreed()
             .filter(is_start)
-            .filter(|row| row.demo <= self.seed.demo)
+            .filter(|row| row.demo <= self.anchor.demo)
             .filter_map(planned)
             .collect();
-        let usual: Vec<Choice> = self
-            .mending
+        let usual: Vec<ChosenArgument> = self
+            .corrector
             .usual
             .iter()
             .filter(is_start)
             .filter(|row| row.shown(self.corpus) == row.intent.wanted.as_ref())
             .filter_map(planned)
             .collect();
-        let usual: Vec<Choice> = spread(&usual, MOST_USUAL).cloned().collect();
+        let usual: Vec<ChosenArgument> = sample_evenly(&usual, MAX_USUAL).cloned().collect();
 
-        let mut hints = hints(game, &step.task, params, &params[place]);
+        let mut hints = hints(game, &step.task, params, &params[index]);
         let own_filter = if let Expr::Pick(pick) = old {
             pick.filter.iter().flat_map(Expr::conjuncts).collect()
         } else {
             Vec::new()
         };
         let passes = |test: &&Expr| {
-            choices.iter().all(|(spot, value)| {
-                let context = self.corpus.context(spot);
+            choices.iter().all(|(point, value)| {
+                let context = self.corpus.context(point);
                 context
                     .entity(&value.into())
                     .is_some_and(|entity| context.eval_on(test, entity).holds())
@@ -177,7 +190,8 @@ impl Brief<'_> {
         };
         let kept: Vec<Expr> = own_filter.into_iter().filter(passes).cloned().collect();
         hints.required.extend(kept.iter().cloned());
-        // Whatever the planner passed over has waited longest, which is no reason unless it was one already.
+        // Whatever the planner passed over has waited longest, so `since` would fit by accident. It
+        // is allowed only if the old description used it.
         hints
             .action
             .take_if(|_| !old.contains(|part| matches!(part, Expr::Call(Function::Since, _))));
@@ -186,14 +200,14 @@ impl Brief<'_> {
             usual.iter().filter(|choice| !self.gives(&for_all, kind, choice)).count() * 10
                 <= usual.len();
         let descriptions = [
-            is_reconciled.then_some((for_all, RECONCILING)),
-            Some((self.described(kind, &choices, &agreed, &hints), OVERRULING)),
-            Some((self.described(kind, &choices, &[], &hints), OVERRULING)),
+            is_reconciled.then_some((for_all, FITS_ALL)),
+            Some((self.described(kind, &choices, &agreed, &hints), FITS_CORRECTIONS_ONLY)),
+            Some((self.described(kind, &choices, &[], &hints), FITS_CORRECTIONS_ONLY)),
         ];
         let mut descriptions: Vec<(Expr, f64)> = descriptions
             .into_iter()
             .flatten()
-            .map(|(it, bits)| (keeping(it, &kept), bits))
+            .map(|(it, bits)| (with_kept_tests(it, &kept), bits))
             .collect();
         descriptions.dedup_by(|a, b| a.0 == b.0);
 
@@ -202,62 +216,66 @@ impl Brief<'_> {
             descriptions.into_iter().filter(|(description, _)| description != old)
         {
             let mut new = step.clone();
-            new.args[place].evidence = Evidence { support: choices.len(), against: 0 };
-            new.args[place].description = description.clone();
-            let differs = |row: &Row| {
-                let (spot, value) = planned(row)?;
-                let context = self.corpus.context(&spot);
+            new.args[index].evidence = Evidence { support: choices.len(), against: 0 };
+            new.args[index].description = description.clone();
+            let differs = |row: &ReplayRow| {
+                let (point, value) = planned(row)?;
+                let context = self.corpus.context(&point);
                 let other = context
                     .argument(kind, &context.eval(&description))
                     .is_some_and(|it| it != value);
-                other.then(|| Spot { chosen: None, ..spot.clone() })
+                other.then(|| DecisionPoint { chosen: None, ..point.clone() })
             };
-            // A description of an entity says much of where it matters by itself.
+            // An entity's description already limits where it applies, so its scope may be wider.
             let caution = if kind == ParamType::Entity {
                 Caution { allowed: 0.25, ..CAUTION }
             } else {
                 CAUTION
             };
             let mut bits = bits;
-            description.walk(&mut |_| bits += WORD);
-            let likenesses = self.likenesses(Some(step.id), &differs, &Topic::of(step), caution);
-            changes.extend(self.under(&likenesses, |likeness| {
-                Some(self.preferring(frame, step, new.clone(), place, likeness, bits))
+            description.walk(&mut |_| bits += PER_NODE);
+            let scopes = self.scopes(Some(step.id), &differs, &StepTraits::of(step), caution);
+            changes.extend(self.per_scope(&scopes, |scope| {
+                Some(self.replacement(frame, step, new.clone(), index, scope, bits))
             }));
         }
         changes
     }
 
-    /// The new step in place of the old, or, if it is for some situations only, with the old to fall back on.
-    fn preferring(
+    /// A change that replaces the old step, or keeps it as a fallback if the new one covers only
+    /// some situations.
+    fn replacement(
         &self,
         frame: &Frame,
         old: &Step,
         mut new: Step,
-        place: usize,
-        likeness: &Likeness,
+        index: usize,
+        scope: &ChangeScope,
         bits: f64,
-    ) -> Change {
-        let narrower = match (&old.args[place].description, &new.args[place].description) {
+    ) -> StepChange {
+        let narrower = match (&old.args[index].description, &new.args[index].description) {
             (Expr::Pick(old), Expr::Pick(new)) => Some(new).filter(|new| is_narrower(new, old)),
             (_, Expr::Pick(new)) => Some(new).filter(|new| new.filter.is_some()),
             _ => None,
         };
-        if narrower.is_none() && likeness.condition.is_none() {
-            return self.change(frame.behavior, new, Place::Own, bits);
+        if narrower.is_none() && scope.condition.is_none() {
+            return self.change(frame.behavior, new, Placement::Replace, bits);
         }
-        // A rule that finds nothing lets the next have its turn, but any other step would wait.
+        // A rule that finds no target lets the next rule start, but any other step would wait, and
+        // so needs a guard.
         let some = narrower
             .filter(|_| !old.repeat)
             .map(|it| Expr::quantified(Quantifier::Any, it.kind.clone(), it.filter.clone()));
         new.guard =
-            Expr::all(new.guard.take().into_iter().chain(some).chain(likeness.condition.clone()));
-        let place = if old.repeat { Place::Above(old.id) } else { Place::InsteadOf(old.id) };
-        self.change(frame.behavior, new, place, bits + 0.5)
+            Expr::all(new.guard.take().into_iter().chain(some).chain(scope.condition.clone()));
+        let placement =
+            if old.repeat { Placement::Above(old.id) } else { Placement::InsteadOf(old.id) };
+        self.change(frame.behavior, new, placement, bits + 0.5)
     }
 
-    /// Where the game says what can be chosen, the kind of what was chosen may be chance.
-    fn widest(&self, kind: ParamType, choices: &[Choice], hints: &Hints) -> Expr {
+    /// The most general description of the choices. Where the game restricts the targets, the kind
+    /// that was chosen may be a coincidence, and is left open.
+    fn most_general(&self, kind: ParamType, choices: &[ChosenArgument], hints: &Hints) -> Expr {
         let nearest = Pick {
             kind: None,
             rank: Rank::Nearest(Expr::Actor),
@@ -273,15 +291,15 @@ impl Brief<'_> {
     fn described(
         &self,
         kind: ParamType,
-        meant: &[Choice],
-        others: &[Choice],
+        meant: &[ChosenArgument],
+        others: &[ChosenArgument],
         hints: &Hints,
     ) -> Expr {
-        let times = EMPHASIS.div_ceil(meant.len().max(1));
+        let times = CORRECTION_WEIGHT.div_ceil(meant.len().max(1));
         let choices = meant.iter().cycle().take(times * meant.len()).chain(others);
         let examples: Vec<Example<'_>> =
-            choices.map(|(spot, value)| Example { spot, value }).collect();
-        // The very same place, shown again and again, would be taken to be meant in every level.
+            choices.map(|(point, value)| Example { point, value }).collect();
+        // Repeating one position would make the search take it for a constant of every level.
         let examples = if kind == ParamType::Position {
             &examples[(times - 1) * meant.len()..]
         } else {
@@ -290,18 +308,18 @@ impl Brief<'_> {
         describe(self.corpus, kind, examples, hints).expr
     }
 
-    fn gives(&self, description: &Expr, kind: ParamType, (spot, value): &Choice) -> bool {
-        let context = self.corpus.context(spot);
+    fn gives(&self, description: &Expr, kind: ParamType, (point, value): &ChosenArgument) -> bool {
+        let context = self.corpus.context(point);
         context.argument(kind, &context.eval(description)).as_ref() == Some(value)
     }
 
-    fn gives_all(&self, description: &Expr, kind: ParamType, choices: &[Choice]) -> bool {
+    fn gives_all(&self, description: &Expr, kind: ParamType, choices: &[ChosenArgument]) -> bool {
         choices.iter().all(|choice| self.gives(description, kind, choice))
     }
 }
 
-/// The description with those tests of the old one that the author's choices passed.
-fn keeping(description: Expr, kept: &[Expr]) -> Expr {
+/// Adds to a description the tests of the old one that the author's choices passed.
+fn with_kept_tests(description: Expr, kept: &[Expr]) -> Expr {
     let Expr::Pick(pick) = description else { return description };
     let own = pick.filter.iter().flat_map(Expr::conjuncts);
     let tests = kept.iter().chain(own).map(|test| crate::learn::generalise::shortened(test, &[]));
@@ -309,7 +327,7 @@ fn keeping(description: Expr, kept: &[Expr]) -> Expr {
     Pick { filter: Expr::all(distinct(tests)), rank, kind: pick.kind.clone() }.into()
 }
 
-/// Whether it may find nothing where the other finds something.
+/// Whether `pick` may find nothing where `other` finds something.
 fn is_narrower(pick: &Pick, other: &Pick) -> bool {
     let known: Vec<&Expr> = other.filter.iter().flat_map(Expr::conjuncts).collect();
     (pick.kind.is_some() && pick.kind != other.kind)

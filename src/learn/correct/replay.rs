@@ -1,23 +1,25 @@
-//! Runs the planner beside a trace, and judges each moment: did it want what was done?
+//! Runs the planner beside a trace, and labels each row by whether the planner wanted what was
+//! done.
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::take::{LAG, Take};
+use super::run::{LAG, ReplayRun};
 use crate::{
     game::{Action, Call, Doing, Name, expr::Bound},
     learn::{
-        corpus::{Corpus, Spot},
-        prove,
+        corpus::{Corpus, DecisionPoint},
+        evaluate,
     },
     library::{Id, Library, Step},
     planner::{Actors, Frame, Intent, Planner},
 };
 
 /// How much of a demonstration is replayed.
-const MOST_ENTRIES: usize = 1500;
-/// One actor at one entry.
+const MAX_ENTRIES: usize = 1500;
+/// One actor at one entry of a replay: what the planner wanted, what was done, and how the two
+/// compare.
 #[derive(Clone)]
-pub(super) struct Row {
+pub(super) struct ReplayRow {
     pub demo: usize,
     pub entry: usize,
     pub intent: Intent,
@@ -25,31 +27,33 @@ pub(super) struct Row {
     pub act: Option<usize>,
     /// What the team was doing when its turn came.
     pub team: Arc<[Doing]>,
-    /// The goal whose step it has just finished.
+    /// The frame of the step that it has just finished.
     pub finished: Option<Frame>,
-    pub verdict: Verdict,
+    pub label: RowLabel,
     /// Its last action was one that the planner had not wanted.
-    pub is_sequel: bool,
+    pub follows_dispute: bool,
 }
 
+/// How the author's input at a row compares with what the planner wanted.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Verdict {
-    /// It is not the author's word: a demonstration, the lead-up, or an actor that was not taken over.
+pub(super) enum RowLabel {
+    /// The author was not in control: this is a demonstration, a lead-up, or an actor that was not
+    /// taken over.
     Usual,
     Agreed,
-    /// The author chose what the planner's description could as well have picked.
+    /// The author chose a target that the planner's description fits equally well.
     Near,
     /// The planner would act and the author has not yet, in a wait that lasts this long.
     Hesitant(f64),
-    /// A misclick, the moments just before an order, or the end of the recording.
+    /// It is not evidence: a slip, the entries just before an order, or the end of the recording.
     Unsure,
-    /// A wait is one dispute, which its first row opens.
+    /// The author did something else. A wait is a single dispute, which its first row opens.
     Disputed {
         opens: bool,
     },
 }
 
-impl Row {
+impl ReplayRow {
     pub fn actor(&self) -> &Name {
         &self.intent.actor
     }
@@ -67,9 +71,9 @@ impl Row {
         self.intent.frames.iter().filter_map(|frame| Some(frame.step.as_ref()?.0))
     }
 
-    pub fn spot(&self, params: &[Bound]) -> Spot {
+    pub fn point(&self, params: &[Bound]) -> DecisionPoint {
         let (actor, team) = (Some(self.actor().clone()), self.team.clone().into());
-        Spot {
+        DecisionPoint {
             demo: self.demo,
             entry: self.entry,
             actor,
@@ -86,35 +90,36 @@ impl Row {
 }
 
 pub(super) fn step_of<'a>(library: &'a Library, frame: &Frame) -> Option<&'a Step> {
-    prove::step_of(&library.behaviors, frame)
+    evaluate::step_of(&library.behaviors, frame)
 }
 
-impl Take {
-    pub fn replay(&self, corpus: &Corpus<'_>, library: &Library) -> Vec<Row> {
+impl ReplayRun {
+    pub fn replay(&self, corpus: &Corpus<'_>, library: &Library) -> Vec<ReplayRow> {
         let mut rows = self.rows(corpus, library);
-        for actor in &self.concerned {
-            let mut own: Vec<&mut Row> =
+        for actor in &self.controlled {
+            let mut own: Vec<&mut ReplayRow> =
                 rows.iter_mut().filter(|it| it.actor() == actor && it.entry >= self.from).collect();
             for row in &mut own {
-                row.verdict = self.verdict(corpus, library, row);
+                row.label = self.label(corpus, library, row);
             }
             self.judge_waits(corpus, &mut own);
-            excuse_lag(&mut own);
-            let mut is_sequel = false;
+            mark_reaction_lag(&mut own);
+            let mut follows_dispute = false;
             for row in own {
-                row.is_sequel = is_sequel;
-                is_sequel =
-                    row.act.map_or(is_sequel, |_| matches!(row.verdict, Verdict::Disputed { .. }));
+                row.follows_dispute = follows_dispute;
+                follows_dispute = row
+                    .act
+                    .map_or(follows_dispute, |_| matches!(row.label, RowLabel::Disputed { .. }));
             }
         }
         rows
     }
 
-    fn rows(&self, corpus: &Corpus<'_>, library: &Library) -> Vec<Row> {
+    fn rows(&self, corpus: &Corpus<'_>, library: &Library) -> Vec<ReplayRow> {
         let (demo, mut planner) =
             (&corpus.demos[self.demo], Planner::new(Arc::new(library.clone()), self.seed));
         let (mut rows, mut leaves, mut next) = (Vec::new(), HashMap::<Name, Frame>::new(), 0);
-        let length = if self.concerned.is_empty() { MOST_ENTRIES } else { usize::MAX };
+        let length = if self.controlled.is_empty() { MAX_ENTRIES } else { usize::MAX };
         let Ok(()) = planner.start("", &self.goal, Actors::These(self.actors.clone())) else {
             return rows;
         };
@@ -156,15 +161,15 @@ impl Take {
                         },
                     ));
                 }
-                rows.push(Row {
+                rows.push(ReplayRow {
                     demo: self.demo,
                     entry,
                     intent,
                     act,
                     team,
                     finished,
-                    verdict: Verdict::Usual,
-                    is_sequel: false,
+                    label: RowLabel::Usual,
+                    follows_dispute: false,
                 });
             }
             next = acts.end;
@@ -172,64 +177,65 @@ impl Take {
         rows
     }
 
-    fn verdict(&self, corpus: &Corpus<'_>, library: &Library, row: &Row) -> Verdict {
+    fn label(&self, corpus: &Corpus<'_>, library: &Library, row: &ReplayRow) -> RowLabel {
         let demo = &corpus.demos[row.demo];
         match (row.act.map(|act| &demo.acts[act]), &row.intent.wanted) {
-            (None, _) if row.entry + 1 == demo.len() && row.entry > self.from => Verdict::Unsure,
-            (None, _) if row.is_eager() => Verdict::Hesitant(0.0),
-            (None, _) => Verdict::Agreed,
-            (Some(act), Some(wanted)) if act.call == *wanted => Verdict::Agreed,
-            (Some(act), _) if act.slip => Verdict::Unsure,
+            (None, _) if row.entry + 1 == demo.len() && row.entry > self.from => RowLabel::Unsure,
+            (None, _) if row.is_eager() => RowLabel::Hesitant(0.0),
+            (None, _) => RowLabel::Agreed,
+            (Some(act), Some(wanted)) if act.call == *wanted => RowLabel::Agreed,
+            (Some(act), _) if act.slip => RowLabel::Unsure,
             (Some(act), Some(wanted))
-                if !self.fussy
-                    && prove::is_near(
+                if !self.is_strict
+                    && evaluate::is_near(
                         corpus,
                         library,
                         &row.intent,
-                        &row.spot(&[]),
+                        &row.point(&[]),
                         wanted,
                         &act.call,
-                        prove::Equals::ByFilter,
+                        evaluate::Equivalence::ByFilter,
                     ) =>
             {
-                Verdict::Near
+                RowLabel::Near
             }
-            (Some(_), _) => Verdict::Disputed { opens: true },
+            (Some(_), _) => RowLabel::Disputed { opens: true },
         }
     }
 
-    /// Tells one actor's waits from its hesitations.
-    fn judge_waits(&self, corpus: &Corpus<'_>, rows: &mut [&mut Row]) {
+    /// Labels one actor's waits: a short one is a hesitation, and a long one a dispute.
+    fn judge_waits(&self, corpus: &Corpus<'_>, rows: &mut [&mut ReplayRow]) {
         let demo = &corpus.demos[self.demo];
-        let is_hesitant = |row: &Row| matches!(row.verdict, Verdict::Hesitant(_));
+        let is_hesitant = |row: &ReplayRow| matches!(row.label, RowLabel::Hesitant(_));
         for wait in rows
             .chunk_by_mut(|a, b| is_hesitant(a) && is_hesitant(b))
             .filter(|wait| is_hesitant(wait[0]))
         {
             let (length, end) = (wait.len(), wait[wait.len() - 1].entry + 1);
             let lasted = demo.time(end) - demo.time(wait[0].entry);
-            let leads_up =
+            let ends_in_order =
                 demo.acts.iter().any(|act| act.start == end && act.actor() == wait[0].actor());
-            let firm = length - if leads_up { LAG.min(length / 2) } else { 0 };
-            for (place, row) in wait.iter_mut().enumerate() {
-                row.verdict = match place {
-                    _ if lasted < self.patience => Verdict::Hesitant(lasted),
-                    _ if place < firm => Verdict::Disputed { opens: place == 0 },
-                    _ => Verdict::Unsure,
+            let firm = length - if ends_in_order { LAG.min(length / 2) } else { 0 };
+            for (index, row) in wait.iter_mut().enumerate() {
+                row.label = match index {
+                    _ if lasted < self.patience => RowLabel::Hesitant(lasted),
+                    _ if index < firm => RowLabel::Disputed { opens: index == 0 },
+                    _ => RowLabel::Unsure,
                 };
             }
         }
     }
 }
 
-/// The reason for an order may have come a little before the author gave it.
-fn excuse_lag(rows: &mut [&mut Row]) {
-    for place in 0..rows.len() {
-        if rows[place].act.is_some() {
-            let earlier = rows[..place].iter_mut().rev().take(LAG);
-            for row in earlier.take_while(|row| row.act.is_none() && row.verdict == Verdict::Agreed)
+/// Marks the rows just before each order as unsure, since the author may already have decided on
+/// it.
+fn mark_reaction_lag(rows: &mut [&mut ReplayRow]) {
+    for index in 0..rows.len() {
+        if rows[index].act.is_some() {
+            let earlier = rows[..index].iter_mut().rev().take(LAG);
+            for row in earlier.take_while(|row| row.act.is_none() && row.label == RowLabel::Agreed)
             {
-                row.verdict = Verdict::Unsure;
+                row.label = RowLabel::Unsure;
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The smallest repair of a step: one of the numbers in its guard or its description moved.
+//! The smallest change to a step: moving one threshold in its guard or its description.
 
 use crate::{
     game::{
@@ -9,7 +9,8 @@ use crate::{
     library::Step,
 };
 
-/// The variants of a step that does, or does not, start in all these contexts on what each has as `chosen`.
+/// The variants of a step that, on each context's `chosen`, start in all the contexts if `starts`,
+/// and otherwise in none.
 pub(super) fn variants(step: &Step, contexts: &[Context<'_>], starts: bool) -> Vec<Step> {
     let guards = step.guard.iter().flat_map(|guard| conditions(guard, contexts, starts));
     let mut variants: Vec<Step> =
@@ -38,13 +39,14 @@ fn conditions(condition: &Expr, contexts: &[Context<'_>], wanted: bool) -> Vec<E
     variants
 }
 
-/// With the chosen entity as `it`.
+/// Evaluates an expression with the chosen entity as `it`.
 fn value<'a>(context: &Context<'a>, expr: &'a Expr) -> Datum<'a> {
     let chosen = context.chosen.and_then(|chosen| context.entity(&chosen.into()));
     chosen.map_or_else(|| context.eval(expr), |it| context.eval_on(expr, it))
 }
 
-/// A comparison with its limit just above, and just below, all the values that it meets.
+/// Two variants of a comparison: with its limit just above, and just below, all the values in these
+/// contexts.
 fn moved(test: &Expr, contexts: &[Context<'_>]) -> Vec<Expr> {
     use Operator::{AtLeast, AtMost, Greater, Less, Multiply};
     let Expr::Binary(operator @ (Less | AtMost | Greater | AtLeast), measure, limit) = test else {

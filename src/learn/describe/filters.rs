@@ -1,10 +1,11 @@
-//! The grammar of a description's `where`: the tests that can be made of a candidate, and what each costs.
+//! The grammar of a description's `where`: the tests that can be made of a candidate, and what each
+//! costs.
 
 use rustc_hash::FxHashSet;
 
 use super::{
     Hints,
-    field::{Field, Round, marks},
+    candidates::{CandidateSet, CandidateTable, bitmask},
 };
 use crate::{
     game::{
@@ -17,37 +18,40 @@ use crate::{
         correlation, distinct,
         guard::{compared, threshold_between},
         priors::bits,
-        share, spread,
+        sample_evenly, share,
         statistics::{choices, has_many_words},
-        terms::{self, Term},
+        terms::{self, PathTerm},
     },
 };
 
 /// How many other actions a filter may ask about.
-const MOST_OTHERS: usize = 6;
+const MAX_OTHERS: usize = 6;
 
+/// One test on a candidate, with its cost in bits and its results.
 #[derive(Clone)]
 pub(in crate::learn) struct Filter {
     pub(super) test: Expr,
     pub(super) cost: f64,
-    pub(super) role: Role,
-    /// For each moment, the candidates that pass.
+    pub(super) role: FilterRole,
+    /// For each candidate set, the bitmask of those that pass.
     pub passes: Vec<u64>,
 }
 
+/// What a filter does, where a prior depends on that.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum FilterRole {
     /// It matches the candidate with the goal, or keeps team-mates apart.
     Match,
-    /// It keeps to what is near the actor, by one measure or another.
+    /// It limits the distance from the actor, or a measure that correlates with that.
     Nearness,
     Other,
 }
 
-/// Which tests are worth a search's time.
+/// How many tests a search considers.
 #[derive(Clone, Copy)]
 pub(super) struct Breadth {
-    /// The share of the picks that a plain test must let through. Any other must let most through.
+    /// The share of the picks that a simple test must pass. Any other test must pass
+    /// [`USUAL_SHARE`].
     least_share: f64,
     thresholds: usize,
     most_tests: usize,
@@ -55,42 +59,42 @@ pub(super) struct Breadth {
 
 impl Breadth {
     /// For one description of all the picks.
-    pub const NARROW: Self = Self { least_share: MOST, thresholds: 2, most_tests: 48 };
+    pub const NARROW: Self = Self { least_share: USUAL_SHARE, thresholds: 2, most_tests: 48 };
     /// For rules that may each cover some of them.
     pub const WIDE: Self = Self { least_share: 0.08, thresholds: 14, most_tests: 240 };
 }
 
-/// How many picks a test is tried on, before it is tried on all the candidates.
+/// How many picks a test is screened on, before it is evaluated on all the candidates.
 const SAMPLE: usize = 40;
-const MOST: f64 = 0.7;
-/// Measures that are correlated more than this say much the same.
-const ALIKE: f64 = 0.7;
+const USUAL_SHARE: f64 = 0.7;
+/// A measure that correlates with distance more than this is treated as a distance.
+const MIN_CORRELATION: f64 = 0.7;
 
-/// Cheapest first, with no two that let through the same candidates.
+/// The filters that a description may use, cheapest first. No two pass the same candidates.
 pub(super) fn pool(
     corpus: &Corpus<'_>,
-    field: &Field<'_>,
-    terms: &[Term],
+    table: &CandidateTable<'_>,
+    terms: &[PathTerm],
     hints: &Hints,
     breadth: Breadth,
 ) -> Vec<Filter> {
-    let distance = corpus.apart(Expr::Actor, Expr::It);
-    let whereabouts =
-        corpus.whereabouts(&distinct(field.picks().map(|(_, entity)| entity.kind.clone())));
+    let distance = corpus.distance(Expr::Actor, Expr::It);
+    let location_cost =
+        corpus.location_cost(&distinct(table.picks().map(|(_, entity)| entity.kind.clone())));
     let (picks, others, distances) =
-        (field.picks().collect(), field.others(2 * SAMPLE), field.measured(&distance));
-    let mut pool = Pool {
+        (table.picks().collect(), table.others(2 * SAMPLE), table.measured(&distance));
+    let mut pool = FilterBuilder {
         corpus,
-        field,
+        table,
         picks,
         others,
         terms,
         breadth,
         distances,
-        whereabouts,
+        location_cost,
         filters: Vec::new(),
     };
-    let kinds = field.kinds();
+    let kinds = table.kinds();
     for (name, seen) in corpus.vocabulary().attributes(&kinds) {
         pool.on_attribute(&name, &seen);
     }
@@ -99,16 +103,16 @@ pub(super) fn pool(
     pool.on_activity(hints);
     pool.on_number(&distance, bits::BOUND_FILTER - bits::FLAG, true);
 
-    let Pool { mut filters, .. } = pool;
+    let FilterBuilder { mut filters, .. } = pool;
     filters.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let mut known =
-        FxHashSet::from_iter([field.rounds.iter().map(|round| round.all()).collect::<Vec<u64>>()]);
+        FxHashSet::from_iter([table.sets.iter().map(|set| set.all()).collect::<Vec<u64>>()]);
     filters.retain(|filter| known.insert(filter.passes.clone()));
     filters.truncate(breadth.most_tests);
     filters
 }
 
-/// The attributes by which entities refer to others.
+/// The kinds and attributes by which entities refer to other entities.
 pub(super) fn referrers(corpus: &Corpus<'_>) -> Vec<(Name, Name)> {
     let mut referrers = Vec::new();
     for (name, kind) in &corpus.vocabulary().kinds {
@@ -119,80 +123,83 @@ pub(super) fn referrers(corpus: &Corpus<'_>) -> Vec<(Name, Name)> {
 }
 
 /// Whether a term's values are words for these kinds.
-pub(super) fn names_a_kind(term: &Term, kinds: &[Name]) -> bool {
+pub(super) fn names_a_kind(term: &PathTerm, kinds: &[Name]) -> bool {
     term.is_given() && term.seen.words.iter().any(|word| kinds.contains(word))
 }
 
-struct Pool<'a> {
+/// Generates the filters for one table of candidates.
+struct FilterBuilder<'a> {
     corpus: &'a Corpus<'a>,
-    field: &'a Field<'a>,
-    picks: Vec<(&'a Round<'a>, &'a Entity)>,
+    table: &'a CandidateTable<'a>,
+    picks: Vec<(&'a CandidateSet<'a>, &'a Entity)>,
     /// A sample of the candidates that were not picked.
-    others: Vec<(&'a Round<'a>, &'a Entity)>,
-    terms: &'a [Term],
+    others: Vec<(&'a CandidateSet<'a>, &'a Entity)>,
+    terms: &'a [PathTerm],
     breadth: Breadth,
-    /// From the actor, for each candidate.
+    /// Each candidate's distance from the actor.
     distances: Vec<f64>,
-    /// What it adds to ask about those, or about any measure that goes with them.
-    whereabouts: f64,
+    /// The extra cost of a test on distance. See [`Corpus::location_cost`].
+    location_cost: f64,
     filters: Vec<Filter>,
 }
 
-impl<'a> Pool<'a> {
-    /// Adds the test and its denial, each if enough of the picks pass it.
-    fn either_way(&mut self, test: Expr, cost: f64) {
-        self.either_way_by(test, cost, Field::passing);
+impl<'a> FilterBuilder<'a> {
+    /// Adds the test and its negation, each if enough of the picks pass it.
+    fn add_with_negation(&mut self, test: Expr, cost: f64) {
+        self.add_with_negation_by(test, cost, CandidateTable::passing);
     }
 
-    /// The same, with a quicker way to the candidates that pass.
-    fn either_way_by(
+    /// The same, with a faster way to compute which candidates pass.
+    fn add_with_negation_by(
         &mut self,
         test: Expr,
         cost: f64,
-        passes: impl Fn(&Field<'a>, &Expr) -> Vec<u64>,
+        passes: impl Fn(&CandidateTable<'a>, &Expr) -> Vec<u64>,
     ) {
-        let passing = share(spread(&self.picks, 100), |(round, entity)| {
-            round.context.eval_on(&test, entity).holds()
+        let passing = share(sample_evenly(&self.picks, 100), |(set, entity)| {
+            set.context.eval_on(&test, entity).holds()
         });
-        let least = if cost <= bits::WORD_FILTER { self.breadth.least_share } else { MOST };
+        let least = if cost <= bits::WORD_FILTER { self.breadth.least_share } else { USUAL_SHARE };
         if passing.max(1.0 - passing) < least {
             return;
         }
-        let passes = passes(self.field, &test);
+        let passes = passes(self.table, &test);
         if 1.0 - passing >= least {
             let fails = self
-                .field
-                .rounds
+                .table
+                .sets
                 .iter()
                 .zip(&passes)
-                .map(|(round, passes)| round.all() & !passes)
+                .map(|(set, passes)| set.all() & !passes)
                 .collect();
             self.filters.push(Filter {
                 test: test.clone().negated(),
                 cost: cost + 0.1,
-                role: Role::Other,
+                role: FilterRole::Other,
                 passes: fails,
             });
         }
         if passing >= least {
-            self.filters.push(Filter { test, cost, role: Role::Other, passes });
+            self.filters.push(Filter { test, cost, role: FilterRole::Other, passes });
         }
     }
 
-    /// Adds a test that says nothing unless most picks pass it. There are many of these, and few do.
-    fn if_usual(&mut self, test: Expr, cost: f64, is_match: bool) {
-        let fails =
-            |(round, entity): &(&Round<'_>, &Entity)| !round.context.eval_on(&test, entity).holds();
-        let of_picks = share(spread(&self.picks, SAMPLE), fails);
-        // One that the other candidates pass nearly as often is not worth trying on them all.
+    /// Adds a test only if most picks pass it. There are many such tests, so they are screened on a
+    /// sample.
+    fn add_if_usual(&mut self, test: Expr, cost: f64, is_match: bool) {
+        let fails = |(set, entity): &(&CandidateSet<'_>, &Entity)| {
+            !set.context.eval_on(&test, entity).holds()
+        };
+        let of_picks = share(sample_evenly(&self.picks, SAMPLE), fails);
+        // A test that the other candidates pass nearly as often is not worth evaluating in full.
         let tells = || {
             is_match
                 || of_picks == 0.0
-                || share(spread(&self.others, 2 * SAMPLE), fails) > 2.0 * of_picks
+                || share(sample_evenly(&self.others, 2 * SAMPLE), fails) > 2.0 * of_picks
         };
-        if 1.0 - of_picks >= MOST && tells() {
-            let role = if is_match { Role::Match } else { Role::Other };
-            self.filters.push(Filter { passes: self.field.passing(&test), test, cost, role });
+        if 1.0 - of_picks >= USUAL_SHARE && tells() {
+            let role = if is_match { FilterRole::Match } else { FilterRole::Other };
+            self.filters.push(Filter { passes: self.table.passing(&test), test, cost, role });
         }
     }
 
@@ -200,9 +207,9 @@ impl<'a> Pool<'a> {
         let own = Expr::It.dot(name);
         self.on_value(&own, seen, 0.0);
         let values = || {
-            self.field
+            self.table
                 .picks()
-                .map(|(round, entity)| (&round.context, round.context.attribute(entity, name)))
+                .map(|(set, entity)| (&set.context, set.context.attribute(entity, name)))
         };
         let (referred, cost) = if seen.refers() {
             (
@@ -222,24 +229,22 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// The tests of one of the candidate's values: by itself, and against what the step knows.
+    /// Adds the tests of one of the candidate's values: by itself, and compared with each term.
     fn on_value(&mut self, own: &Expr, seen: &SeenValues, cost: f64) {
         if seen.is_flag() {
-            self.either_way(own.clone(), cost + bits::FLAG_FILTER);
+            self.add_with_negation(own.clone(), cost + bits::FLAG_FILTER);
         }
         for word in choices(seen) {
             let test = own.clone().binary(Operator::Equal, Expr::constant(word.clone()));
-            self.either_way(test, cost + bits::WORD_FILTER);
+            self.add_with_negation(test, cost + bits::WORD_FILTER);
         }
         if has_many_words(seen) {
-            let picked = self
-                .field
-                .picks()
-                .map(|(round, entity)| round.context.eval_on(own, entity).to_value());
+            let picked =
+                self.table.picks().map(|(set, entity)| set.context.eval_on(own, entity).to_value());
             for word in
                 crate::learn::lists::recurring(picked.filter(|value| value.as_text().is_some()))
             {
-                self.either_way(
+                self.add_with_negation(
                     own.clone().binary(Operator::Equal, Expr::Const(word)),
                     cost + bits::WORD_FILTER,
                 );
@@ -253,7 +258,7 @@ impl<'a> Pool<'a> {
         }
     }
 
-    fn against_term(&mut self, own: &Expr, seen: &SeenValues, term: &Term, cost: f64) {
+    fn against_term(&mut self, own: &Expr, seen: &SeenValues, term: &PathTerm, cost: f64) {
         let names = if let Expr::Attribute(_, name) = own {
             term.attribute().map(|it| (it, name))
         } else {
@@ -264,11 +269,11 @@ impl<'a> Pool<'a> {
             cost + term.cost + if is_like_named { bits::LIKE_NAMED } else { bits::UNLIKE_NAMED };
         let against = |operator| own.clone().binary(operator, term.expr.clone());
         if (term.is_word() && !seen.words.is_empty()) || (term.is_entity() && seen.refers()) {
-            self.if_usual(against(Operator::Equal), cost, term.is_given() && is_like_named);
-            self.if_usual(against(Operator::Unequal), cost + 0.1, false);
+            self.add_if_usual(against(Operator::Equal), cost, term.is_given() && is_like_named);
+            self.add_if_usual(against(Operator::Unequal), cost + 0.1, false);
         }
         if seen.is_varying_number() && term.is_entity() && self.corpus.statistics.has_numeric_ids {
-            self.if_usual(against(Operator::Equal), cost + bits::NUMERIC_ID, false);
+            self.add_if_usual(against(Operator::Equal), cost + bits::NUMERIC_ID, false);
         }
         if seen.is_varying_number() && term.is_number() {
             // Two numbers with unlike names seldom measure the same thing.
@@ -280,7 +285,7 @@ impl<'a> Pool<'a> {
                 Operator::Less,
                 Operator::Greater,
             ] {
-                self.if_usual(against(operator), cost + bits::THRESHOLD, false);
+                self.add_if_usual(against(operator), cost + bits::THRESHOLD, false);
             }
         }
         for (list, item, fits) in [
@@ -289,8 +294,8 @@ impl<'a> Pool<'a> {
         ] {
             if fits {
                 let test = Function::Has.of([list.clone(), item.clone()]);
-                self.if_usual(test.clone().negated(), cost + bits::FLAG + 0.1, false);
-                self.if_usual(test, cost + bits::FLAG, false);
+                self.add_if_usual(test.clone().negated(), cost + bits::FLAG + 0.1, false);
+                self.add_if_usual(test, cost + bits::FLAG, false);
             }
         }
     }
@@ -300,19 +305,19 @@ impl<'a> Pool<'a> {
             return;
         }
         let own = || Expr::It.dot("kind");
-        let picked = distinct(self.field.picks().map(|(_, entity)| entity.kind.clone()));
+        let picked = distinct(self.table.picks().map(|(_, entity)| entity.kind.clone()));
         for kind in &picked {
-            self.either_way(
+            self.add_with_negation(
                 own().binary(Operator::Equal, Expr::constant(kind.clone())),
                 bits::FLAG_FILTER,
             );
         }
         if (2..=3).contains(&picked.len()) {
             let cost = bits::FLAG_FILTER * picked.len() as f64;
-            self.if_usual(Function::Has.of([Expr::constant(picked), own()]), cost, false);
+            self.add_if_usual(Function::Has.of([Expr::constant(picked), own()]), cost, false);
         }
         for term in self.terms.iter().filter(|term| names_a_kind(term, kinds)) {
-            self.if_usual(
+            self.add_if_usual(
                 own().binary(Operator::Equal, term.expr.clone()),
                 (term.cost - bits::HOP).max(0.0),
                 true,
@@ -320,7 +325,8 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// Whether the candidate is something that the step knows, or is referred to.
+    /// Adds the tests of whether the candidate is one that a term gives, or one that another entity
+    /// refers to.
     fn on_identity(&mut self) {
         for term in
             self.terms.iter().filter(|term| term.is_entity() || term.seen.lists_entities).take(12)
@@ -329,8 +335,8 @@ impl<'a> Pool<'a> {
                 true => Function::Has.of([term.expr.clone(), Expr::It]),
                 false => Expr::It.binary(Operator::Equal, term.expr.clone()),
             };
-            self.if_usual(test.clone().negated(), term.cost + bits::FLAG_FILTER, false);
-            self.if_usual(test, term.cost + bits::FLAG_FILTER, false);
+            self.add_if_usual(test.clone().negated(), term.cost + bits::FLAG_FILTER, false);
+            self.add_if_usual(test, term.cost + bits::FLAG_FILTER, false);
         }
         for (kind, attribute) in referrers(self.corpus) {
             let other = Name::new("other");
@@ -342,18 +348,20 @@ impl<'a> Pool<'a> {
                 kind: Some(kind.clone()),
                 condition,
             };
-            let passes = |field: &Field<'_>, _: &Expr| field.referred_to(&kind, &attribute);
-            self.either_way_by(Expr::Quantified(Box::new(any)), bits::BOUND_FILTER, passes);
+            let passes =
+                |table: &CandidateTable<'_>, _: &Expr| table.referred_to(&kind, &attribute);
+            self.add_with_negation_by(Expr::Quantified(Box::new(any)), bits::BOUND_FILTER, passes);
         }
     }
 
     fn on_activity(&mut self, hints: &Hints) {
-        // The opposite would have each actor wait for another to go first.
-        self.if_usual(Function::Claimed.of([Expr::It]).negated(), bits::FLAG_FILTER, true);
+        // Only `not claimed` is offered. With `claimed`, each actor would wait for another to go
+        // first.
+        self.add_if_usual(Function::Claimed.of([Expr::It]).negated(), bits::FLAG_FILTER, true);
         let may_be_actors =
-            self.field.kinds().iter().any(|kind| self.corpus.actor_kinds.contains(kind));
+            self.table.kinds().iter().any(|kind| self.corpus.actor_kinds.contains(kind));
         if may_be_actors {
-            self.either_way(Function::Doing.of([Expr::It]), bits::BOUND_FILTER);
+            self.add_with_negation(Function::Doing.of([Expr::It]), bits::BOUND_FILTER);
         }
         let others = self
             .corpus
@@ -361,7 +369,7 @@ impl<'a> Pool<'a> {
             .actions
             .iter()
             .filter(|action| may_be_actors || !action.params.is_empty());
-        let others = others.map(|action| &action.name).take(MOST_OTHERS);
+        let others = others.map(|action| &action.name).take(MAX_OTHERS);
         let names = others
             .chain(self.corpus.vocabulary().events.keys())
             .map(|name| Expr::constant(name.clone()));
@@ -369,9 +377,9 @@ impl<'a> Pool<'a> {
             let is_own = Some(&name) == hints.action.as_ref();
             let cost = if is_own { bits::COUNT } else { bits::OWN_PAST };
             let ever = Function::Ever.of([name.clone(), Expr::It]);
-            self.if_usual(ever.clone().negated(), cost, false);
+            self.add_if_usual(ever.clone().negated(), cost, false);
             if !is_own {
-                self.if_usual(ever, cost, false);
+                self.add_if_usual(ever, cost, false);
             }
             if is_own
                 || !self
@@ -383,7 +391,7 @@ impl<'a> Pool<'a> {
             {
                 let known = self.filters.len();
                 self.on_number(&Function::Since.of([name, Expr::It]), cost + bits::COUNT, false);
-                // A step that took only what it had lately taken would never start.
+                // A step that only picks what it has recently picked would never start.
                 let is_lately = |it: &mut Filter| {
                     is_own && matches!(it.test, Expr::Binary(Operator::Less | Operator::AtMost, ..))
                 };
@@ -392,14 +400,15 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// Limits from above and below, each half way from a picked value to the next that any candidate had.
+    /// Adds upper and lower limits, each between a picked value and the next value that any
+    /// candidate had.
     fn on_number(&mut self, measure: &Expr, cost: f64, may_scale: bool) {
-        let values = self.field.measured(measure);
-        let is_distance = correlation(&values, &self.distances) > ALIKE;
-        let cost = if is_distance { cost + self.whereabouts } else { cost };
+        let values = self.table.measured(measure);
+        let is_distance = correlation(&values, &self.distances) > MIN_CORRELATION;
+        let cost = if is_distance { cost + self.location_cost } else { cost };
         self.bounds(measure, None, &values, cost, is_distance);
         for scale in self.corpus.scales().filter(|_| may_scale) {
-            let scales = self.field.measured(&scale);
+            let scales = self.table.measured(&scale);
             let scaled: Vec<f64> =
                 values.iter().zip(scales).map(|(value, scale)| value / scale).collect();
             self.bounds(measure, Some(&scale), &scaled, cost + 0.01, is_distance);
@@ -421,21 +430,22 @@ impl<'a> Pool<'a> {
         };
         let picked = sorted(
             &mut self
-                .field
-                .rounds
+                .table
+                .sets
                 .iter()
-                .filter_map(|round| Some(values[round.span.start + round.picked?])),
+                .filter_map(|set| Some(values[set.span.start + set.picked?])),
         );
         let all = sorted(&mut values.iter().copied());
-        // From the extreme inwards, and with few thresholds only past what a slip may have put out of range.
+        // Limits are tried from the extreme inwards. A narrow search goes only far enough to skip
+        // outliers.
         let stride = picked.len() as f64 / self.breadth.thresholds.max(12) as f64;
-        let strays =
+        let outliers =
             distinct((0..self.breadth.thresholds).map(|step| (step as f64 * stride) as usize));
         for keeps_high in [false, true] {
-            let edge = |stray: &usize| {
-                if keeps_high { picked.get(*stray) } else { picked.iter().rev().nth(*stray) }
+            let edge = |outlier: &usize| {
+                if keeps_high { picked.get(*outlier) } else { picked.iter().rev().nth(*outlier) }
             };
-            for edge in distinct(strays.iter().filter_map(edge)) {
+            for edge in distinct(outliers.iter().filter_map(edge)) {
                 let (below, above) = match keeps_high {
                     true => (all[..all.partition_point(|value| value < edge)].last(), Some(edge)),
                     false => (Some(edge), all.get(all.partition_point(|value| value <= edge))),
@@ -445,17 +455,21 @@ impl<'a> Pool<'a> {
                     continue;
                 };
                 let threshold = threshold_between(*below, *above);
-                let passes = self.field.rounds.iter().map(|round| {
-                    let own = &values[round.span.clone()];
-                    marks(own.len(), |place| {
-                        !own[place].is_nan() && (own[place] >= threshold) == keeps_high
+                let passes = self.table.sets.iter().map(|set| {
+                    let own = &values[set.span.clone()];
+                    bitmask(own.len(), |index| {
+                        !own[index].is_nan() && (own[index] >= threshold) == keeps_high
                     })
                 });
                 let cost =
                     if *below == 0.0 && scale.is_none() { cost - bits::THRESHOLD } else { cost };
                 let cost = cost + if is_distance && keeps_high { bits::NOT_TOO_NEAR } else { 0.0 };
                 let test = compared(measure, keeps_high, threshold, scale);
-                let role = if is_distance && !keeps_high { Role::Nearness } else { Role::Other };
+                let role = if is_distance && !keeps_high {
+                    FilterRole::Nearness
+                } else {
+                    FilterRole::Other
+                };
                 self.filters.push(Filter { test, cost, role, passes: passes.collect() });
             }
         }

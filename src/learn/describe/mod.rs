@@ -1,7 +1,12 @@
-//! Searches for the ways to pick out what the demonstrator picked.
+//! Learns descriptions: expressions that compute the argument that the demonstrator chose, such as
+//! `nearest oven where ready`.
+//!
+//! There is a module for each type of argument. An `entity` is described by a path, or by a
+//! `search` over `filters` and `ranks` on a table of `candidates`. The best description is the one
+//! with the fewest bits, counting its length and the examples that it gets wrong.
 
+mod candidates;
 mod entity;
-mod field;
 mod filters;
 mod named;
 mod position;
@@ -12,68 +17,72 @@ mod targets;
 mod template;
 mod weighted;
 
+pub(super) use candidates::CandidateTable;
 pub(super) use entity::picks_out;
-pub(super) use field::Field;
 pub(super) use targets::{Closeness, Targets};
 pub(super) use template::templates;
 
-use self::entity::{Found, Wanted};
+use self::entity::{BestDescription, SearchMode};
 use super::{
     commonest,
-    corpus::{Corpus, Spot},
-    share, spread,
-    terms::{self, Term},
+    corpus::{Corpus, DecisionPoint},
+    sample_evenly, share,
+    terms::{self, PathTerm},
 };
 use crate::{
     game::{Expr, ParamType, Value},
     library::{Argument, Evidence},
 };
 
-/// The searches look at this many examples, and the result is then held against all.
-const MOST_EXAMPLES: usize = 300;
+/// A search uses at most this many examples. Its result is then checked against all of them.
+const MAX_EXAMPLES: usize = 300;
 
 /// One demonstrated argument.
 #[derive(Clone, Copy)]
 pub(super) struct Example<'a> {
-    pub spot: &'a Spot,
+    pub point: &'a DecisionPoint,
     pub value: &'a Value,
 }
 
-/// What the game says of an argument, over `it`.
+/// What the game says about an argument.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Hints {
-    /// Nothing else could have been picked.
+    /// Tests on `it` that every valid target passes.
     pub required: Vec<Expr>,
-    /// The action, as text, for asking when it was last done to a candidate.
+    /// The action's name as a constant, for use in `since` and `ever`.
     pub action: Option<Expr>,
 }
 
+/// A learned description of one argument, with how well it fits its examples.
 #[derive(Clone, Debug)]
-pub(super) struct Described {
+pub(super) struct Description {
     pub expr: Expr,
-    /// The argument is an entity, and not the place where one stands.
+    /// The argument's type is entity, rather than the position of one.
     pub is_of_an_entity: bool,
     /// For each example, whether the description picks it out.
     pub hits: Vec<bool>,
     /// Another that fits as well, and what to demonstrate to tell them apart.
     pub rival: Option<(Expr, String)>,
-    /// The bits of the description itself, and those that it then takes to name one example.
+    /// The bits to write the description. `surprise` is the mean bits to identify one example,
+    /// given the description.
     pub length: f64,
     pub surprise: f64,
 }
 
+/// The best description of an argument of this type.
 pub(super) fn describe(
     corpus: &Corpus<'_>,
     kind: ParamType,
     examples: &[Example<'_>],
     hints: &Hints,
-) -> Described {
-    let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
-    let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
-    let Found { expr, rival, length, surprise, .. } =
-        search(corpus, kind, &sample, &terms, hints, Wanted::Best);
+) -> Description {
+    let terms =
+        terms::at(corpus, &examples.iter().map(|example| example.point).collect::<Vec<_>>());
+    let sample: Vec<Example<'_>> = sample_evenly(examples, MAX_EXAMPLES).copied().collect();
+    let BestDescription { expr, rival, length, surprise, .. } =
+        search(corpus, kind, &sample, &terms, hints, SearchMode::Best);
     let hit = |example: &Example<'_>| fits(corpus, kind, &expr, example);
-    Described {
+    Description {
         hits: examples.iter().map(hit).collect(),
         is_of_an_entity: kind == ParamType::Entity,
         expr,
@@ -83,32 +92,34 @@ pub(super) fn describe(
     }
 }
 
-/// Descriptions that may fit: the best, those that the search passed over, and all that need no search.
+/// Descriptions that may fit: the best, the runners-up, and all that need no search.
 pub(super) fn candidates(
     corpus: &Corpus<'_>,
     kind: ParamType,
     examples: &[Example<'_>],
     hints: &Hints,
 ) -> Vec<Expr> {
-    let terms = terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
-    let sample: Vec<Example<'_>> = spread(examples, MOST_EXAMPLES).copied().collect();
-    let Found { expr: best, others, .. } =
-        search(corpus, kind, &sample, &terms, hints, Wanted::WithOthers);
-    // An id means nothing in another game.
+    let terms =
+        terms::at(corpus, &examples.iter().map(|example| example.point).collect::<Vec<_>>());
+    let sample: Vec<Example<'_>> = sample_evenly(examples, MAX_EXAMPLES).copied().collect();
+    let BestDescription { expr: best, others, .. } =
+        search(corpus, kind, &sample, &terms, hints, SearchMode::WithOthers);
+    // An entity's id would mean nothing in another playthrough.
     let usual = commonest(examples.iter().map(|example| example.value))
         .filter(|_| kind != ParamType::Entity);
     let plain = terms.into_iter().map(|term| term.expr).chain(usual.cloned().map(Expr::Const));
     [best].into_iter().chain(others).chain(plain).collect()
 }
 
-/// How near a description comes to what was shown. A place that is no better than where the actor stood says nothing.
+/// How near a description comes to what was shown. A position that is no nearer than the actor's
+/// own counts as unrelated.
 pub(super) fn closeness(
     corpus: &Corpus<'_>,
     kind: ParamType,
     description: &Expr,
     example: &Example<'_>,
 ) -> Closeness {
-    let context = corpus.context(example.spot);
+    let context = corpus.context(example.point);
     let error = |expr: &Expr| {
         Some(
             corpus
@@ -145,32 +156,34 @@ fn search(
     corpus: &Corpus<'_>,
     kind: ParamType,
     sample: &[Example<'_>],
-    terms: &[Term],
+    terms: &[PathTerm],
     hints: &Hints,
-    wanted: Wanted,
-) -> Found {
+    mode: SearchMode,
+) -> BestDescription {
     match kind {
         ParamType::Entity if let Some(named) = named::describe(corpus, sample, terms) => {
-            Found::plain(named)
+            BestDescription::plain(named)
         }
-        ParamType::Entity => entity::describe(corpus, sample, terms, hints, wanted),
+        ParamType::Entity => entity::describe(corpus, sample, terms, hints, mode),
         ParamType::Position => {
             let (best, others) = position::describe(corpus, sample, terms, hints);
-            Found { others, ..Found::plain(best) }
+            BestDescription { others, ..BestDescription::plain(best) }
         }
-        ParamType::Number => Found::plain(scalar::number(corpus, sample, terms)),
-        ParamType::Text | ParamType::Boolean => Found::plain(scalar::plain(corpus, sample, terms)),
+        ParamType::Number => BestDescription::plain(scalar::number(corpus, sample, terms)),
+        ParamType::Text | ParamType::Boolean => {
+            BestDescription::plain(scalar::plain(corpus, sample, terms))
+        }
     }
 }
 
-impl Described {
-    /// Another description of the same entity, held against these examples.
+impl Description {
+    /// A copy with another expression, checked against these examples.
     pub fn replaced(&self, corpus: &Corpus<'_>, expr: Expr, examples: &[Example<'_>]) -> Self {
         let hits = examples.iter().map(|example| picks_out(corpus, &expr, example)).collect();
         Self { rival: self.rival.clone().filter(|_| expr == self.expr), expr, hits, ..*self }
     }
 
-    /// Whether it searches for an entity, where others follow a path or work something out.
+    /// Whether it searches for an entity, rather than following a path or computing a value.
     pub fn searches(&self) -> bool {
         matches!(self.expr, Expr::Pick(_))
             || (self.is_of_an_entity && self.expr.contains(|part| matches!(part, Expr::Pick(_))))

@@ -3,21 +3,21 @@
 use super::{Example, picks_out};
 use crate::{
     game::{Entity, Expr},
-    learn::{commonest, corpus::Corpus, distinct, terms::Term},
+    learn::{commonest, corpus::Corpus, distinct, terms::PathTerm},
 };
 
-/// More ids than this make a rule and not a list of steps, and a rule needs a search.
-const MOST_IDS: usize = 40;
+/// With more ids than this, a constant id cannot be right, and a search is needed.
+const MAX_IDS: usize = 40;
 
-/// With nothing to search by, it is a parameter or an earlier argument, or else the very entity that was named.
-/// `None` if more is known of some example.
+/// A parameter, an earlier argument, or else the commonest id as a constant. `None` if the kind of
+/// some example is known.
 pub(super) fn describe(
     corpus: &Corpus<'_>,
     examples: &[Example<'_>],
-    terms: &[Term],
+    terms: &[PathTerm],
 ) -> Option<Expr> {
     let picked = |example: &Example<'_>| {
-        corpus.entity(example.spot.demo, example.spot.entry, example.value.as_text()?)
+        corpus.entity(example.point.demo, example.point.entry, example.value.as_text()?)
     };
     if !examples
         .iter()
@@ -32,7 +32,7 @@ pub(super) fn describe(
     let candidates =
         paths.chain([(&usual, f64::INFINITY)]).map(|(expr, cost)| (misses(expr), cost, expr));
     let (misses, _, best) = candidates.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
-    let is_hopeless = misses * 2 > examples.len()
-        && distinct(examples.iter().map(|it| it.value)).len() > MOST_IDS;
+    let is_hopeless =
+        misses * 2 > examples.len() && distinct(examples.iter().map(|it| it.value)).len() > MAX_IDS;
     (!is_hopeless).then(|| best.clone())
 }

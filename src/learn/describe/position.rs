@@ -1,4 +1,5 @@
-//! Describes a position: as an offset from something, and then as the free cell that is most like the one shown.
+//! Describes a position as an offset from some anchor. On a grid, the result may be snapped to the
+//! free cell that is most like the one shown.
 
 use super::{Example, Hints, entity};
 use crate::{
@@ -7,20 +8,21 @@ use crate::{
         expr::{Function, Rank, elbow_room, inward_signs},
     },
     learn::{
-        corpus::{Corpus, Spot},
+        corpus::{Corpus, DecisionPoint},
         median, share,
-        terms::Term,
+        terms::PathTerm,
     },
 };
 
 /// A position this near to the one shown counts as the same.
 const CLOSE: f64 = 2.0;
-/// An offset carries over to another level the worse the longer it is. This is the error that one unit of it is worth.
-const LEVERAGE: f64 = 0.15;
-const MOST_DESCRIPTIONS: usize = 10;
+/// The penalty for each unit of an offset's length, since a long offset generalises less well to
+/// other levels.
+const ERROR_PER_UNIT: f64 = 0.15;
+const MAX_DESCRIPTIONS: usize = 10;
 
 pub(super) fn comes_close(corpus: &Corpus<'_>, description: &Expr, example: &Example<'_>) -> bool {
-    let context = corpus.context(example.spot);
+    let context = corpus.context(example.point);
     let found = context.position(&context.eval(description));
     found
         .zip(example.value.as_point())
@@ -31,22 +33,23 @@ pub(super) fn comes_close(corpus: &Corpus<'_>, description: &Expr, example: &Exa
 pub(super) fn describe(
     corpus: &Corpus<'_>,
     examples: &[Example<'_>],
-    terms: &[Term],
+    terms: &[PathTerm],
     hints: &Hints,
 ) -> (Expr, Vec<Expr>) {
     let shown: Vec<(Context<'_>, Point)> = examples
         .iter()
-        .filter_map(|example| Some((corpus.context(example.spot), example.value.as_point()?)))
+        .filter_map(|example| Some((corpus.context(example.point), example.value.as_point()?)))
         .collect();
     let anchors = anchors(corpus, terms);
-    let typical =
-        |axis: fn(&Point) -> f64| median(shown.iter().map(|(_, point)| axis(point)).collect());
-    let fixed = Point {
-        x: typical(|point| point.x),
-        y: typical(|point| point.y),
-        z: typical(|point| point.z),
+    let typical = |axis: fn(&Point) -> f64| {
+        median(shown.iter().map(|(_, position)| axis(position)).collect())
     };
-    // The very same place is the last resort, unless it was shown again and again.
+    let fixed = Point {
+        x: typical(|position| position.x),
+        y: typical(|position| position.y),
+        z: typical(|position| position.z),
+    };
+    // A constant position is the last resort, unless it was shown more than once.
     let mut candidates = vec![(Expr::constant(fixed), if shown.len() > 1 { 1.5 } else { 8.0 })];
     for (anchor, cost) in &anchors {
         candidates
@@ -55,18 +58,16 @@ pub(super) fn describe(
             .iter()
             .filter(|(other, _)| other != anchor && (shown.len() > 2 || *cost < 0.7))
             .take(12);
-        candidates.extend(
-            ends.filter_map(|(end, more)| {
-                Some((on_the_way(&shown, anchor, end)?, cost + more + 1.0))
-            }),
-        );
+        candidates.extend(ends.filter_map(|(end, more)| {
+            Some((between_anchors(&shown, anchor, end)?, cost + more + 1.0))
+        }));
     }
-    candidates.extend(standing_there(corpus, examples, terms, hints).map(|entity| (entity, 0.3)));
+    candidates.extend(entity_there(corpus, examples, terms, hints).map(|entity| (entity, 0.3)));
     let misfit = |(expr, cost): &(Expr, f64)| {
-        let error = |(context, point): &(Context<'_>, Point)| {
+        let error = |(context, position): &(Context<'_>, Point)| {
             context
                 .position(&context.eval(expr))
-                .map_or(20.0, |found| corpus.metric.between(found, *point).min(20.0))
+                .map_or(20.0, |found| corpus.metric.between(found, *position).min(20.0))
         };
         cost + shown.iter().map(error).sum::<f64>() / shown.len().max(1) as f64
     };
@@ -74,31 +75,31 @@ pub(super) fn describe(
         candidates.iter().map(|candidate| (misfit(candidate), &candidate.0)).collect();
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let rooms: Vec<Option<usize>> =
-        shown.iter().map(|(context, point)| elbow_room(context, point.cell())).collect();
-    let takes_a_cell =
-        share(&rooms, Option::is_some) >= 0.7 && shown.iter().all(|(_, point)| point.is_whole());
+        shown.iter().map(|(context, position)| elbow_room(context, position.cell())).collect();
+    let takes_a_cell = share(&rooms, Option::is_some) >= 0.7
+        && shown.iter().all(|(_, position)| position.is_whole());
     let room =
         Expr::constant(median(rooms.into_iter().flatten().map(|room| room as f64).collect()));
-    let mut written = ranked.into_iter().take(MOST_DESCRIPTIONS).map(|(_, place)| {
-        let given = terms.iter().any(|term| term.expr == *place);
+    let mut written = ranked.into_iter().take(MAX_DESCRIPTIONS).map(|(_, target)| {
+        let given = terms.iter().any(|term| term.expr == *target);
         if takes_a_cell && !given {
-            Function::Free.of([place.clone(), room.clone()])
+            Function::Free.of([target.clone(), room.clone()])
         } else {
-            place.clone()
+            target.clone()
         }
     });
     (written.next().unwrap_or_else(|| Expr::constant(fixed)), written.collect())
 }
 
 /// Where every position shown is that of some entity, a description of those entities.
-fn standing_there(
+fn entity_there(
     corpus: &Corpus<'_>,
     examples: &[Example<'_>],
-    terms: &[Term],
+    terms: &[PathTerm],
     hints: &Hints,
 ) -> Option<Expr> {
     let there = |example: &Example<'_>| {
-        let Spot { demo, entry, actor, .. } = example.spot;
+        let DecisionPoint { demo, entry, actor, .. } = example.point;
         let others = corpus.demos[*demo]
             .state(*entry)
             .of_kind(None)
@@ -118,14 +119,15 @@ fn standing_there(
             &examples,
             terms,
             &Hints { required: Vec::new(), ..hints.clone() },
-            entity::Wanted::Best,
+            entity::SearchMode::Best,
         )
         .expr,
     )
 }
 
-/// What a position can be measured from, with the error that each is worth. What stays put makes the better landmark.
-fn anchors(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<(Expr, f64)> {
+/// The anchors that a position can be measured from, each with its penalty. An entity that never
+/// moves is preferred.
+fn anchors(corpus: &Corpus<'_>, terms: &[PathTerm]) -> Vec<(Expr, f64)> {
     let known = terms.iter().filter(|term| term.is_entity() || term.seen.lists).take(8);
     let known = known.map(|term| {
         (term.expr.clone(), if term.expr == Expr::Actor { 0.6 } else { term.cost / 4.0 })
@@ -158,24 +160,25 @@ fn offsets(shown: &[(Context<'_>, Point)], anchor: &Expr) -> Vec<(Expr, f64)> {
             (median(vectors.iter().map(|vector| vector[axis]).collect()) * 100.0).round() / 100.0
                 + 0.0
         });
-        // A level with edges is mirrored when played from the other side. One without has no sure middle.
+        // A bounded level is mirrored when it is played from the other side, so `inward` is
+        // preferred. An unbounded one has no reliable centre.
         let bounded = shown.iter().all(|(context, _)| context.state.terrain().size.is_some());
-        let reach = LEVERAGE * (x.abs() + y.abs())
+        let reach = ERROR_PER_UNIT * (x.abs() + y.abs())
             + if (function == Function::Inward) == bounded { 0.01 } else { 0.3 };
         (function.of([anchor.clone(), Expr::constant(x), Expr::constant(y)]), reach)
     };
-    // Nobody means the place where they already stand.
+    // The actor's own position is never the target.
     let itself = (*anchor != Expr::Actor).then(|| (anchor.clone(), 0.0));
     itself.into_iter().chain([offset(Function::Inward), offset(Function::Offset)]).collect()
 }
 
-/// A share of the way from one anchor to another, or beyond either.
-fn on_the_way(shown: &[(Context<'_>, Point)], from: &Expr, to: &Expr) -> Option<Expr> {
-    let along = shown.iter().filter_map(|(context, point)| {
+/// A position at some fraction of the way from one anchor to another. The fraction may be negative.
+fn between_anchors(shown: &[(Context<'_>, Point)], from: &Expr, to: &Expr) -> Option<Expr> {
+    let along = shown.iter().filter_map(|(context, position)| {
         let (a, b) = (context.position(&context.eval(from))?, context.position(&context.eval(to))?);
         let length = (b.x - a.x).powi(2) + (b.y - a.y).powi(2);
         (length > 0.0)
-            .then(|| ((point.x - a.x) * (b.x - a.x) + (point.y - a.y) * (b.y - a.y)) / length)
+            .then(|| ((position.x - a.x) * (b.x - a.x) + (position.y - a.y) * (b.y - a.y)) / length)
     });
     let along = (median(along.collect()) * 20.0).round() / 20.0;
     (along != 0.0 && (-1.0..1.0).contains(&along))

@@ -9,9 +9,9 @@ use crate::{
     learn::{
         commonest,
         corpus::Corpus,
-        guard::{self, Topic},
+        guard::{self, StepTraits},
         median,
-        terms::Term,
+        terms::PathTerm,
     },
 };
 
@@ -19,7 +19,7 @@ use crate::{
 const MISS: f64 = 8.0;
 
 pub(super) fn gives(corpus: &Corpus<'_>, description: &Expr, example: &Example<'_>) -> bool {
-    let context = corpus.context(example.spot);
+    let context = corpus.context(example.point);
     let found = context.eval(description);
     match found.number().zip(example.value.as_number()) {
         Some((found, shown)) => (found - shown).abs() <= 1e-6 * shown.abs() + 1e-9,
@@ -28,15 +28,15 @@ pub(super) fn gives(corpus: &Corpus<'_>, description: &Expr, example: &Example<'
 }
 
 /// A constant, an attribute, or simple arithmetic on one or two.
-pub(super) fn number(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term]) -> Expr {
+pub(super) fn number(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[PathTerm]) -> Expr {
     let shown: Vec<f64> = examples.iter().filter_map(|example| example.value.as_number()).collect();
-    let numbers: Vec<&Term> = terms.iter().filter(|term| term.is_number()).take(24).collect();
+    let numbers: Vec<&PathTerm> = terms.iter().filter(|term| term.is_number()).take(24).collect();
     let mut candidates = vec![(Expr::constant(median(shown.clone())), 0.5)];
     for term in &numbers {
         let pairs = examples
             .iter()
             .zip(&shown)
-            .filter_map(|(it, y)| Some((corpus.context(it.spot).eval(&term.expr).number()?, *y)));
+            .filter_map(|(it, y)| Some((corpus.context(it.point).eval(&term.expr).number()?, *y)));
         let pairs: Vec<(f64, f64)> = pairs.collect();
         let (own, cost) = (term.expr.clone(), term.cost);
         candidates.push((own.clone(), cost));
@@ -83,10 +83,10 @@ pub(super) fn number(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Ter
             );
         }
     }
-    // A near miss, as of a price rounded by eye, is cheaper to put right than a wide one.
+    // A near miss, such as a price that was rounded by eye, costs less than a wide one.
     let bits = |expr: &Expr| -> f64 {
         let miss = |(example, shown): (&Example<'_>, &f64)| match corpus
-            .context(example.spot)
+            .context(example.point)
             .eval(expr)
             .number()
         {
@@ -102,7 +102,7 @@ pub(super) fn number(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Ter
 }
 
 /// A constant, an attribute, or a template over attributes.
-pub(super) fn plain(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[Term]) -> Expr {
+pub(super) fn plain(corpus: &Corpus<'_>, examples: &[Example<'_>], terms: &[PathTerm]) -> Expr {
     let constant =
         commonest(examples.iter().map(|example| example.value)).cloned().unwrap_or_default();
     let mut candidates = vec![(Expr::Const(constant), 0.9)];
@@ -123,8 +123,8 @@ fn condition(corpus: &Corpus<'_>, examples: &[Example<'_>]) -> Option<Expr> {
     let weights: Vec<f64> = examples.iter().map(weight).collect::<Option<_>>()?;
     guard::of_moments(
         corpus,
-        &examples.iter().map(|it| it.spot).collect::<Vec<_>>(),
-        &Topic::default(),
+        &examples.iter().map(|it| it.point).collect::<Vec<_>>(),
+        &StepTraits::default(),
         &weights,
     )
     .condition

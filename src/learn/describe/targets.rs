@@ -1,10 +1,11 @@
-//! What a rule could aim at in each row of a table of decisions, so that its guard and its description are searched
-//! together: a filter that nothing passes keeps the rule from firing, as a guard does.
+//! The targets that a rule could pick in each row of a decision table. With these, a rule's guard
+//! and description are searched together: a filter that no target passes keeps the rule from
+//! firing, as a guard does.
 
 use super::{
     Hints,
-    field::Field,
-    filters::{self, Breadth, Filter, Role},
+    candidates::CandidateTable,
+    filters::{self, Breadth, Filter, FilterRole},
     ranks,
 };
 use crate::{
@@ -12,11 +13,13 @@ use crate::{
         Expr,
         expr::{Operator, Pick, Rank},
     },
-    learn::{corpus::Corpus, guard::Conjunction, priors::bits, score, terms::Term},
+    learn::{corpus::Corpus, guard::Conjunction, priors::bits, score, terms::PathTerm},
 };
 
 const PART_CREDIT: f32 = score::PART_CREDIT as f32;
 
+/// One step's possible targets in each row, as bitmasks, with the filters and ranks that choose
+/// among them. The usual description is the one that best fits all the step's picks.
 pub(in crate::learn) struct Targets {
     /// For each row, the targets on which the step could have started.
     open: Vec<u64>,
@@ -26,10 +29,12 @@ pub(in crate::learn) struct Targets {
     pub filters: Vec<Filter>,
     pub ranks: Vec<Ranking>,
     usual_filters: usize,
-    /// The usual description, with only the tests that the game makes anyway. `None` where there is no choice.
+    /// The usual description, with only the tests that the game makes anyway. `None` where there is
+    /// no choice.
     plain: Option<Pick>,
 }
 
+/// A rank with its cost in bits and its results.
 pub(in crate::learn) struct Ranking {
     rank: Rank,
     cost: f64,
@@ -51,47 +56,49 @@ impl Targets {
         Self::fixed(&vec![Some(Closeness::Same); rows])
     }
 
-    /// For a step whose descriptions are settled. A row is `None` where it could not have started.
+    /// For a step whose descriptions are not searched. A row is `None` where the step could not
+    /// have started.
     pub fn fixed(rows: &[Option<Closeness>]) -> Self {
-        let marks = |test: fn(Closeness) -> bool| {
+        let bitmask = |test: fn(Closeness) -> bool| {
             rows.iter().map(|row| u64::from(row.is_some_and(test))).collect()
         };
         let ranks = vec![Ranking {
             rank: Rank::Any,
             cost: 0.0,
-            preferred: marks(|it| it != Closeness::Same),
+            preferred: bitmask(|it| it != Closeness::Same),
         }];
-        let (open, picked) = (marks(|_| true), marks(|it| it != Closeness::Unrelated));
+        let (open, picked) = (bitmask(|_| true), bitmask(|it| it != Closeness::Unrelated));
         Self { open, picked, filters: Vec::new(), ranks, usual_filters: 0, plain: None }
     }
 
-    /// `field` has a moment for each row. `usual` best describes all the picks, and so costs a rule nothing more.
-    /// `goes_on` says whether the step was left running at a row.
+    /// For a step whose target is searched. `table` has a candidate set for each row. The `usual`
+    /// description costs a rule nothing extra. `goes_on` says whether the step was left running at
+    /// a row.
     pub fn searched(
         corpus: &Corpus<'_>,
-        field: &Field<'_>,
+        table: &CandidateTable<'_>,
         goes_on: impl Fn(usize) -> bool,
         usual: &Pick,
-        terms: &[Term],
+        terms: &[PathTerm],
         hints: &Hints,
     ) -> Self {
-        let open: Vec<u64> = field.rounds.iter().map(|round| round.all()).collect();
+        let open: Vec<u64> = table.sets.iter().map(|set| set.all()).collect();
         let tests = usual.filter.iter().flat_map(Expr::conjuncts);
         let filter = |test: &Expr| Filter {
             test: test.clone(),
             cost: 0.0,
-            role: Role::Other,
-            passes: field.passing(test),
+            role: FilterRole::Other,
+            passes: table.passing(test),
         };
         let (given, filters): (Vec<Filter>, Vec<Filter>) =
             tests.map(filter).partition(|it| it.passes == open);
         let ranking = |(rank, cost): (Rank, f64)| {
             let preferred =
-                field.standings(&rank).into_iter().map(|standing| standing.preferred()).collect();
+                table.rank_masks(&rank).into_iter().map(|masks| masks.preferred()).collect();
             Ranking { rank, cost, preferred }
         };
         let mut targets = Self {
-            picked: field.rounds.iter().map(|round| round.picked_mark()).collect(),
+            picked: table.sets.iter().map(|set| set.picked_bit()).collect(),
             open,
             usual_filters: filters.len(),
             filters,
@@ -101,41 +108,44 @@ impl Targets {
                 ..usual.clone()
             }),
         };
-        // Where the usual description gives every pick and nothing anywhere else, no other can do better.
+        // If the usual description gives every pick and finds no target elsewhere, no other can do
+        // better.
         let all_usual = targets.usual().filters;
         let is_right = |row: usize| match targets.passing(&all_usual, row) {
             0 => targets.picked[row] == 0,
             passing => goes_on(row) || targets.credit(0, row, passing) == 1.0,
         };
-        if !all_usual.is_empty() && (0..field.rounds.len()).all(is_right) {
+        if !all_usual.is_empty() && (0..table.sets.len()).all(is_right) {
             return targets;
         }
 
         let filters = &mut targets.filters;
-        let mut others = filters::pool(corpus, field, terms, hints, Breadth::WIDE);
+        let mut others = filters::pool(corpus, table, terms, hints, Breadth::WIDE);
         for filter in filters.iter_mut() {
             let is_alike = |other: &&Filter| {
                 measure_of(&other.test).is_some_and(|it| Some(it) == measure_of(&filter.test))
             };
-            filter.role = others.iter().find(is_alike).map_or(Role::Other, |other| other.role);
+            filter.role =
+                others.iter().find(is_alike).map_or(FilterRole::Other, |other| other.role);
         }
         others.retain(|other| filters.iter().all(|known| known.passes != other.passes));
         for filter in
-            others.iter_mut().filter(|filter| asks_for_good_enough(&filter.test, &usual.rank))
+            others.iter_mut().filter(|filter| limits_rank_measure(&filter.test, &usual.rank))
         {
             filter.cost += bits::GOOD_ENOUGH;
         }
-        // A guard on the distance to the target says the same and carries over better, so it must not be undercut.
+        // A guard on the distance to the target is equivalent and generalises better, so the filter
+        // must not be cheaper.
         let normaliser = score::normaliser(others.iter().map(|filter| filter.cost));
-        for filter in others.iter_mut().filter(|filter| filter.role == Role::Nearness) {
+        for filter in others.iter_mut().filter(|filter| filter.role == FilterRole::Nearness) {
             filter.cost += normaliser;
         }
         filters.extend(others);
 
         let is_plain = |(rank, cost): &(Rank, f64)| {
-            *cost <= bits::ROUNDABOUT_RANK && *rank != Rank::Random && *rank != usual.rank
+            *cost <= bits::INDIRECT_RANK && *rank != Rank::Random && *rank != usual.rank
         };
-        let others = ranks::ranks(corpus, field, terms, hints).into_iter().filter(is_plain);
+        let others = ranks::ranks(corpus, table, terms, hints).into_iter().filter(is_plain);
         targets.ranks.extend(others.map(|(rank, cost)| ranking((rank, cost + bits::SEARCH))));
         targets
     }
@@ -155,7 +165,7 @@ impl Targets {
             .fold(self.open[row], |passing, filter| passing & self.filters[*filter].passes[row])
     }
 
-    /// How much of a decision is got right by taking the best of the targets that pass.
+    /// The credit, from 0 to 1, for taking the best-ranked of the targets that pass.
     #[inline]
     pub fn credit(&self, rank: usize, row: usize, passing: u64) -> f32 {
         let ranking = &self.ranks[rank];
@@ -170,7 +180,7 @@ impl Targets {
         }
     }
 
-    /// What it takes to say how a rule's description differs from the usual one.
+    /// The bits to say how a rule's description differs from the usual one.
     pub fn length(&self, conjunction: &Conjunction) -> f64 {
         let added: f64 =
             conjunction.filters.iter().map(|filter| self.cost_of_adding(*filter)).sum();
@@ -182,10 +192,10 @@ impl Targets {
     }
 
     pub fn asks_for_nearness(&self, conjunction: &Conjunction) -> bool {
-        conjunction.filters.iter().any(|filter| self.filters[*filter].role == Role::Nearness)
+        conjunction.filters.iter().any(|filter| self.filters[*filter].role == FilterRole::Nearness)
     }
 
-    /// `None` where the descriptions are settled.
+    /// The conjunction's description. `None` if the step's descriptions are not searched.
     pub fn written(&self, conjunction: &Conjunction) -> Option<Expr> {
         let (plain, rank) = (self.plain.as_ref()?, &self.ranks[conjunction.rank].rank);
         let mut filters = conjunction.filters.clone();
@@ -196,8 +206,8 @@ impl Targets {
     }
 }
 
-/// Whether a test is a limit on something that a rank goes by, from the side that the rank prefers.
-fn asks_for_good_enough(test: &Expr, rank: &Rank) -> bool {
+/// Whether a test is a limit on the measure that the rank uses, on the side that the rank prefers.
+fn limits_rank_measure(test: &Expr, rank: &Rank) -> bool {
     match (rank, test) {
         (Rank::Greatest(ranked), Expr::Binary(Operator::AtLeast, limited, _))
         | (Rank::Least(ranked), Expr::Binary(Operator::Less, limited, _)) => {
@@ -207,7 +217,7 @@ fn asks_for_good_enough(test: &Expr, rank: &Rank) -> bool {
     }
 }
 
-/// What a test keeps below a limit.
+/// The left side of a `<` test.
 fn measure_of(test: &Expr) -> Option<&Expr> {
     if let Expr::Binary(Operator::Less, measure, _) = test { Some(measure) } else { None }
 }

@@ -1,4 +1,4 @@
-//! Finds the blanks in text: "Hi Tracy" is `"Hi " + who.name`.
+//! Learns templates for text arguments: "Hi Tracy" becomes `"Hi " + who.name`.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,18 +8,19 @@ use crate::{
     learn::{
         corpus::Corpus,
         priors::bits,
-        spread,
-        terms::{self, Term},
+        sample_evenly,
+        terms::{self, PathTerm},
     },
 };
 
-/// For each example, the template that gives its text, or else the text itself. Examples with the same template are
-/// the same line said to different people.
+/// For each example, the template that gives its text, or else the text itself. Examples with the
+/// same template are the same line said to different people.
 pub(in crate::learn) fn templates(corpus: &Corpus<'_>, examples: &[Example<'_>]) -> Vec<Expr> {
     let mut terms =
-        terms::at(corpus, &examples.iter().map(|example| example.spot).collect::<Vec<_>>());
-    // An entity's id or look often reads the same as its name, until someone else is cast.
-    let cost = |term: &Term| {
+        terms::at(corpus, &examples.iter().map(|example| example.point).collect::<Vec<_>>());
+    // Prefer `name`. An id or another attribute may have the same text in the examples, and differ
+    // for other entities.
+    let cost = |term: &PathTerm| {
         term.cost
             - if matches!(&term.expr, Expr::Attribute(_, name) if name == "name") {
                 1.5 * bits::HOP
@@ -28,21 +29,23 @@ pub(in crate::learn) fn templates(corpus: &Corpus<'_>, examples: &[Example<'_>])
             }
     };
     terms.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-    // Only those that fill some blank count toward the limit, or a game with many attributes never gets to a path.
-    let fills = |term: &&Term| {
-        spread(examples, 40).any(|example| {
+    // Only terms that occur in some text count toward the limit. Otherwise a game with many
+    // attributes would crowd out the longer paths.
+    let fills = |term: &&PathTerm| {
+        sample_evenly(examples, 40).any(|example| {
             let text = example.value.as_text().map_or("", |text| text.as_str());
-            filler(&corpus.context(example.spot), term)
+            filler(&corpus.context(example.point), term)
                 .is_some_and(|filler| find_word(text, &filler).is_some())
         })
     };
     let terms = terms.iter().filter(|term| term.is_word() || term.is_entity() || term.is_number());
-    let terms: Vec<&Term> = terms.filter(fills).take(40).collect();
-    let readings: Vec<Vec<(Expr, bool)>> =
-        examples.iter().map(|example| readings(corpus, example, &terms)).collect();
-    // A template that gives several texts has proved itself. One that gives a single text may be chance.
+    let terms: Vec<&PathTerm> = terms.filter(fills).take(40).collect();
+    let candidates: Vec<Vec<(Expr, bool)>> =
+        examples.iter().map(|example| candidates(corpus, example, &terms)).collect();
+    // A template that produces several different texts is confirmed. One that produces a single
+    // text may be chance.
     let mut texts: HashMap<String, (usize, HashSet<String>)> = HashMap::new();
-    for (example, own) in examples.iter().zip(&readings) {
+    for (example, own) in examples.iter().zip(&candidates) {
         for (template, _) in own {
             let (uses, different) = texts.entry(template.to_string()).or_default();
             *uses += 1;
@@ -50,18 +53,23 @@ pub(in crate::learn) fn templates(corpus: &Corpus<'_>, examples: &[Example<'_>])
         }
     }
     let best = |own: Vec<(Expr, bool)>| {
-        let merit = |(template, plausible): &(Expr, bool)| {
+        let usefulness = |(template, plausible): &(Expr, bool)| {
             let (uses, different) = &texts[&template.to_string()];
             (*plausible || different.len() > 1).then_some(*uses)
         };
-        own.into_iter().rev().max_by_key(merit).map_or(Expr::TRUE, |(template, _)| template)
+        own.into_iter().rev().max_by_key(usefulness).map_or(Expr::TRUE, |(template, _)| template)
     };
-    readings.into_iter().map(best).collect()
+    candidates.into_iter().map(best).collect()
 }
 
-/// The ways to read one text, most general first, each with whether it is plausible on this one example alone.
-fn readings(corpus: &Corpus<'_>, example: &Example<'_>, terms: &[&Term]) -> Vec<(Expr, bool)> {
-    let context = corpus.context(example.spot);
+/// The templates that produce one text, most general first, each with whether this example alone
+/// makes it plausible.
+fn candidates(
+    corpus: &Corpus<'_>,
+    example: &Example<'_>,
+    terms: &[&PathTerm],
+) -> Vec<(Expr, bool)> {
+    let context = corpus.context(example.point);
     let text = example.value.as_text().map_or("", |text| text.as_str());
     let fillers = terms.iter().filter_map(|term| {
         let filler = filler(&context, term)?;
@@ -89,7 +97,7 @@ fn readings(corpus: &Corpus<'_>, example: &Example<'_>, terms: &[&Term]) -> Vec<
     crate::learn::distinct(templates.chain([(Expr::Const(example.value.clone()), true)]))
 }
 
-fn filler(context: &Context<'_>, term: &Term) -> Option<String> {
+fn filler(context: &Context<'_>, term: &PathTerm) -> Option<String> {
     match context.eval(&term.expr).to_value() {
         Value::Text(word) => Some(word.to_string()),
         number @ Value::Number(_) => Some(number.to_string()),
@@ -116,7 +124,8 @@ fn parts(text: &str, fillers: &[&(String, &Expr, bool)]) -> Vec<Expr> {
 
 /// Where the filler stands in the text as a whole word.
 fn find_word(text: &str, filler: &str) -> Option<usize> {
-    // Scripts without spaces have no word boundaries to ask for.
+    // Writing systems without case, such as Chinese, have no spaces between words, so their letters
+    // never join.
     let joins = |letter: char| {
         letter.is_alphanumeric()
             && (letter.is_numeric() || letter.is_lowercase() || letter.is_uppercase())

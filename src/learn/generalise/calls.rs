@@ -1,49 +1,60 @@
 //! What a step calls, and with which descriptions.
 
-use super::{Draft, Lesson, Piece};
+use super::{StepDraft, StepOccurrence, TrainingSet};
 use crate::{
     game::{Entity, Expr, Game, Param, expr::Function},
     learn::{
-        corpus::Spot,
-        describe::{Described, Example, Hints, describe},
+        corpus::DecisionPoint,
+        describe::{Description, Example, Hints, describe},
         priors::{Prior, bits},
-        spread,
+        sample_evenly,
     },
     library::{Evidence, Id, Performer, Question, Step, Task},
 };
 
-/// How many of the moments that taught a step it points back to.
-const MOST_SOURCES: usize = 24;
+/// How many of the moments that taught a step are stored with it.
+const MAX_SOURCES: usize = 24;
 
-/// A description for each argument of these like pieces.
-pub(super) fn describe_all(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Vec<Described> {
-    let (corpus, task) = (lesson.corpus, &pieces[0].task);
+/// A description for each argument of these occurrences of one task.
+pub(super) fn describe_all(
+    training: &TrainingSet<'_>,
+    occurrences: &[&StepOccurrence],
+) -> Vec<Description> {
+    let (corpus, task) = (training.corpus, &occurrences[0].task);
     let params = task.params(corpus.game).unwrap_or_default();
-    let described = |(place, param): (usize, &Param)| {
-        let spots: Vec<Spot> = pieces.iter().map(|piece| piece.spot_for(corpus, place)).collect();
-        let examples = pieces
+    let described = |(index, param): (usize, &Param)| {
+        let points: Vec<DecisionPoint> =
+            occurrences.iter().map(|occurrence| occurrence.point_for(corpus, index)).collect();
+        let examples = occurrences
             .iter()
-            .zip(&spots)
-            .map(|(piece, spot)| Example { spot, value: &piece.call.args[place] });
+            .zip(&points)
+            .map(|(occurrence, point)| Example { point, value: &occurrence.call.args[index] });
         let mut hints = hints(corpus.game, task, params, param);
-        hints
-            .required
-            .extend(still_to_do(lesson, pieces, place).filter(|_| corpus.uses(Prior::Causes)));
+        hints.required.extend(
+            unflipped_flag(training, occurrences, index).filter(|_| corpus.uses(Prior::Causes)),
+        );
         describe(corpus, param.kind, &examples.collect::<Vec<_>>(), &hints)
     };
     params.iter().enumerate().map(described).collect()
 }
 
-/// The flag that these pieces always turned on an argument, as it was before. A door that is open needs no opening.
-fn still_to_do(lesson: &Lesson<'_>, pieces: &[&Piece], param: usize) -> Option<Expr> {
-    let corpus = lesson.corpus;
-    let before_and_after = |piece: &&Piece| {
-        let target =
-            |entry| corpus.entity(piece.spot.demo, entry, piece.call.args[param].as_text()?);
-        target(piece.spot.entry).zip(target(piece.entries.end))
+/// A test that an argument's flag still has its old value, if these occurrences always flipped it.
+/// A door that is open needs no opening.
+fn unflipped_flag(
+    training: &TrainingSet<'_>,
+    occurrences: &[&StepOccurrence],
+    param: usize,
+) -> Option<Expr> {
+    let corpus = training.corpus;
+    let before_and_after = |occurrence: &&StepOccurrence| {
+        let target = |entry| {
+            corpus.entity(occurrence.point.demo, entry, occurrence.call.args[param].as_text()?)
+        };
+        target(occurrence.point.entry).zip(target(occurrence.entries.end))
     };
-    let done = spread(pieces, 40)
-        .filter(|piece| piece.finished && !piece.has_failed(corpus) && piece.subgoal.is_none());
+    let done = sample_evenly(occurrences, 40).filter(|occurrence| {
+        occurrence.finished && !occurrence.has_failed(corpus) && occurrence.subgoal.is_none()
+    });
     let targets: Vec<_> = done.map(before_and_after).collect::<Option<_>>()?;
     let [(first, _), _, ..] = targets[..] else { return None };
     first.attributes.iter().find_map(|(name, value)| {
@@ -56,7 +67,8 @@ fn still_to_do(lesson: &Lesson<'_>, pieces: &[&Piece], param: usize) -> Option<E
     })
 }
 
-/// An action's precondition, or that a goal is not met already, as far as either speaks of this one parameter.
+/// What the game requires of one parameter: the parts of an action's precondition, or of a goal's
+/// being unmet, that mention no other parameter.
 pub(in crate::learn) fn hints(game: &Game, task: &Task, params: &[Param], param: &Param) -> Hints {
     let (demands, action): (Vec<Expr>, _) = match task {
         Task::Action(name) => {
@@ -90,25 +102,35 @@ pub(in crate::learn) fn hints(game: &Game, task: &Task, params: &[Param], param:
     }
 }
 
-/// The step for these pieces, with no timing yet.
-pub(super) fn draft(lesson: &Lesson<'_>, id: Id, pieces: &[usize], args: &[Described]) -> Draft {
-    let first = &lesson.pieces[pieces[0]];
-    let source = |piece: &usize| {
-        let piece = &lesson.pieces[*piece];
-        let demo = &lesson.corpus.demos[piece.spot.demo];
+/// The step for these occurrences, without a guard or an order.
+pub(super) fn draft(
+    training: &TrainingSet<'_>,
+    id: Id,
+    occurrences: &[usize],
+    args: &[Description],
+) -> StepDraft {
+    let first = &training.occurrences[occurrences[0]];
+    let source = |occurrence: &usize| {
+        let occurrence = &training.occurrences[*occurrence];
+        let demo = &training.corpus.demos[occurrence.point.demo];
         demo.moment(
-            piece.acts.iter().copied().find(|act| !demo.acts[*act].slip).unwrap_or(piece.acts[0]),
+            occurrence
+                .acts
+                .iter()
+                .copied()
+                .find(|act| !demo.acts[*act].slip)
+                .unwrap_or(occurrence.acts[0]),
         )
     };
     let step = Step {
-        args: args.iter().map(Described::argument).collect(),
+        args: args.iter().map(Description::argument).collect(),
         by: match first.actor {
             None => Performer::Team,
-            Some(_) if lesson.corpus.actor_kinds.len() == 1 => Performer::Anyone,
-            Some(_) => Performer::Kinds(lesson.kinds(pieces)),
+            Some(_) if training.corpus.actor_kinds.len() == 1 => Performer::Anyone,
+            Some(_) => Performer::Kinds(training.kinds(occurrences)),
         },
-        evidence: Evidence { support: pieces.len(), against: 0 },
-        sources: spread(pieces, MOST_SOURCES).map(source).collect(),
+        evidence: Evidence { support: occurrences.len(), against: 0 },
+        sources: sample_evenly(occurrences, MAX_SOURCES).map(source).collect(),
         ..Step::new(id, first.task.clone(), [])
     };
     let question = args.iter().find_map(|arg| {
@@ -116,5 +138,5 @@ pub(super) fn draft(lesson: &Lesson<'_>, id: Id, pieces: &[usize], args: &[Descr
         Some(Question { step: id, taken: arg.expr.clone(), other, advice })
     });
     let length = bits::STEP + args.iter().map(|arg| arg.length).sum::<f64>();
-    Draft { step, pieces: pieces.to_vec(), question, length, is_awaited: false }
+    StepDraft { step, occurrences: occurrences.to_vec(), question, length, is_awaited: false }
 }

@@ -1,50 +1,55 @@
-//! What actions did to their actors and targets. That tells the purposes of one verb apart, as when one key fills a
-//! pot, lights it and empties it, and it tells what an action uses up.
+//! What actions did to their actors and targets. This separates the purposes of one action, as when
+//! one key fills a pot, lights it and empties it. It also shows what an action consumes.
 
-use super::{Lesson, Piece};
+use super::{StepOccurrence, TrainingSet};
 use crate::{
     game::{Entity, Expr, Name, Value, expr::Operator},
-    learn::{distinct, grouped, spread},
+    learn::{distinct, grouped, sample_evenly},
 };
 
-/// A purpose is shown at least this often.
-const LEAST_PIECES: usize = 3;
-const MOST_PURPOSES: usize = 4;
-/// The share of the pieces whose effect on the target must be the one that is usual for their purpose.
+/// A purpose needs at least this many occurrences.
+const MIN_OCCURRENCES: usize = 3;
+const MAX_PURPOSES: usize = 4;
+/// The share of the occurrences whose effect on the target must be the one that is usual for their
+/// purpose.
 const AGREEMENT: f64 = 0.9;
 
-/// The pieces by what became of one of the actor's attributes, if the parts also did different things to the target.
-pub(super) fn purposes(lesson: &Lesson<'_>, pieces: &[usize]) -> Option<Vec<(String, Vec<usize>)>> {
-    let corpus = lesson.corpus;
-    let change = |piece: &Piece, id: Option<&Name>| {
-        let at = |entry| corpus.entity(piece.spot.demo, entry, id?);
-        at(piece.spot.entry)
-            .zip(at(piece.entries.end))
-            .filter(|_| piece.finished && !piece.has_failed(corpus))
+/// Groups the occurrences by their effect on one of the actor's attributes, if the groups also had
+/// different effects on the target.
+pub(super) fn purposes(
+    training: &TrainingSet<'_>,
+    occurrences: &[usize],
+) -> Option<Vec<(String, Vec<usize>)>> {
+    let corpus = training.corpus;
+    let change = |occurrence: &StepOccurrence, id: Option<&Name>| {
+        let at = |entry| corpus.entity(occurrence.point.demo, entry, id?);
+        at(occurrence.point.entry)
+            .zip(at(occurrence.entries.end))
+            .filter(|_| occurrence.finished && !occurrence.has_failed(corpus))
     };
-    let changes = |place: &usize| {
-        let piece = &lesson.pieces[*place];
+    let changes = |index: &usize| {
+        let occurrence = &training.occurrences[*index];
         Some((
-            *place,
-            change(piece, piece.actor.as_ref())?,
-            change(piece, piece.call.args.first()?.as_text())?,
+            *index,
+            change(occurrence, occurrence.actor.as_ref())?,
+            change(occurrence, occurrence.call.args.first()?.as_text())?,
         ))
     };
-    let changes: Vec<_> = pieces.iter().filter_map(changes).collect();
+    let changes: Vec<_> = occurrences.iter().filter_map(changes).collect();
     let (_, (actor, _), (target, _)) =
-        changes.first().filter(|_| changes.len() * 10 >= pieces.len() * 9)?;
+        changes.first().filter(|_| changes.len() * 10 >= occurrences.len() * 9)?;
     let names = |entity: &Entity| {
         entity.attributes.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>()
     };
 
     for attribute in names(actor) {
         let parts = grouped(changes.iter().map(|change| (outcome(change.1, &attribute), change)));
-        if !(2..=MOST_PURPOSES).contains(&parts.len())
-            || parts.iter().any(|(_, part)| part.len() < LEAST_PIECES)
+        if !(2..=MAX_PURPOSES).contains(&parts.len())
+            || parts.iter().any(|(_, part)| part.len() < MIN_OCCURRENCES)
         {
             continue;
         }
-        // What nearly all of a part did to each of the target's attributes.
+        // The effect that nearly all of a group had on each of the target's attributes.
         let signature = |part: &[&(usize, _, (&Entity, &Entity))]| {
             let usual = |name: &Name| {
                 let outcomes = grouped(part.iter().map(|change| (outcome(change.2, name), ())));
@@ -57,11 +62,11 @@ pub(super) fn purposes(lesson: &Lesson<'_>, pieces: &[usize]) -> Option<Vec<(Str
             names(target).iter().map(usual).collect::<Vec<_>>()
         };
         if distinct(parts.iter().map(|(_, part)| signature(part))).len() == parts.len() {
-            let places = |part: Vec<&(usize, _, _)>| part.iter().map(|change| change.0).collect();
+            let indices = |part: Vec<&(usize, _, _)>| part.iter().map(|change| change.0).collect();
             return Some(
                 parts
                     .into_iter()
-                    .map(|(outcome, part)| (format!("{attribute} {outcome}"), places(part)))
+                    .map(|(outcome, part)| (format!("{attribute} {outcome}"), indices(part)))
                     .collect(),
             );
         }
@@ -69,25 +74,28 @@ pub(super) fn purposes(lesson: &Lesson<'_>, pieces: &[usize]) -> Option<Vec<(Str
     None
 }
 
-/// That there is enough of each number that these pieces always used the same amount of. Nobody shows making a table
-/// without the wood, so nothing else would teach that.
-pub(super) fn needs(lesson: &Lesson<'_>, pieces: &[usize]) -> Vec<Expr> {
-    let corpus = lesson.corpus;
-    let worked = |piece: &&Piece| {
-        piece.finished
-            && !piece.has_failed(corpus)
-            && (piece.subgoal.is_none() || piece.acts.len() == 1)
+/// Tests that there is enough of each quantity that these occurrences always reduced by the same
+/// amount. Nobody demonstrates making a table without the wood, so no negative example would teach
+/// that.
+pub(super) fn needs(training: &TrainingSet<'_>, occurrences: &[usize]) -> Vec<Expr> {
+    let corpus = training.corpus;
+    let worked = |occurrence: &&StepOccurrence| {
+        occurrence.finished
+            && !occurrence.has_failed(corpus)
+            && (occurrence.subgoal.is_none() || occurrence.acts.len() == 1)
     };
-    let done: Vec<&Piece> =
-        spread(pieces, 40).map(|piece| &lesson.pieces[*piece]).filter(worked).collect();
+    let done: Vec<&StepOccurrence> = sample_evenly(occurrences, 40)
+        .map(|occurrence| &training.occurrences[*occurrence])
+        .filter(worked)
+        .collect();
     let [first, _, ..] = done[..] else { return Vec::new() };
-    let context = corpus.context(&first.spot);
+    let context = corpus.context(&first.point);
     let own = context
         .actor
         .into_iter()
         .flat_map(|actor| actor.attributes.iter())
         .map(|(name, _)| Expr::Actor.dot(name));
-    // The planner sees to a stock that the game declares.
+    // The planner already checks a stock that the game declares.
     let stock = context.cost(&first.call).map(|(stock, _)| stock);
     let globals = context
         .state
@@ -96,15 +104,15 @@ pub(super) fn needs(lesson: &Lesson<'_>, pieces: &[usize]) -> Vec<Expr> {
         .filter(|(name, _)| Some(*name) != stock)
         .map(|(name, _)| Expr::Global(name.clone()));
     let need = |number: Expr| {
-        let used = |piece: &&Piece| {
+        let used = |occurrence: &&StepOccurrence| {
             let at = |entry| {
-                corpus.demos[piece.spot.demo]
-                    .context(entry, piece.actor.as_ref())
+                corpus.demos[occurrence.point.demo]
+                    .context(entry, occurrence.actor.as_ref())
                     .eval(&number)
                     .number()
             };
-            let (before, after) = (at(piece.entries.end - 1)?, at(piece.entries.end)?);
-            (after >= 0.0 && before > after && at(piece.spot.entry) == Some(before))
+            let (before, after) = (at(occurrence.entries.end - 1)?, at(occurrence.entries.end)?);
+            (after >= 0.0 && before > after && at(occurrence.point.entry) == Some(before))
                 .then_some(before - after)
         };
         let amounts: Vec<f64> = done.iter().map(used).collect::<Option<_>>()?;
@@ -116,7 +124,7 @@ pub(super) fn needs(lesson: &Lesson<'_>, pieces: &[usize]) -> Vec<Expr> {
     own.chain(globals).filter_map(need).collect()
 }
 
-/// What became of an attribute. Empty if nothing did.
+/// A label for how an attribute changed. Empty if it did not.
 fn outcome((before, after): (&Entity, &Entity), attribute: &Name) -> String {
     match (before.attributes.value(attribute), after.attributes.value(attribute)) {
         (before, after) if before == after => String::new(),

@@ -1,26 +1,28 @@
-//! The few ways of reading each goal's cases, among which running the planner decides.
+//! Learns a few competing sets of behaviors for each goal. `evaluate` chooses among them by replay.
 
 use std::collections::BTreeSet;
 
-use super::{Lesson, Reading, pieces, sorts, variants};
+use super::{Structure, TrainingSet, clusters, occurrences, variants};
 use crate::{
     game::{
         GoalType, Name,
+        controls::Skill,
         workers::{Shared, Workers},
     },
     learn::{
-        corpus::{Corpus, Pursuit},
+        corpus::{Corpus, DemoCase},
         grouped,
+        keys::needs_reflexes,
     },
     library::{Behavior, Id, Step},
 };
 
-/// One reading of a goal's cases.
+/// One set of behaviors that could explain a goal's cases.
 pub(in crate::learn) struct Finalist {
     pub behaviors: Vec<Behavior>,
-    /// In bits.
+    /// Its description length, in bits.
     pub length: f64,
-    /// It does the actions of its subgoals itself.
+    /// It does its subgoals' actions itself, instead of calling the subgoals.
     pub is_flat: bool,
     /// It makes standing rules of steps that were never seen to recur.
     pub adds_loops: bool,
@@ -32,23 +34,30 @@ pub(in crate::learn) fn finalists(
     cases_off: &BTreeSet<Id>,
     workers: &Shared<'_>,
 ) -> Vec<Vec<Finalist>> {
-    let teaching = corpus.pursuits.iter().filter(|pursuit| !cases_off.contains(&pursuit.id));
-    let by_goal = grouped(teaching.map(|pursuit| (&pursuit.goal.name, pursuit)));
-    let thin = pieces::thin_goals(corpus, &by_goal);
-    let goals: Vec<(&GoalType, &[&Pursuit])> = by_goal
+    let teaching = corpus.cases.iter().filter(|case| !cases_off.contains(&case.id));
+    let by_goal = grouped(teaching.map(|case| (&case.goal.name, case)));
+    let wrapper_goals = occurrences::find_wrapper_goals(corpus, &by_goal);
+    let goals: Vec<(&GoalType, &[&DemoCase])> = by_goal
         .iter()
         .filter_map(|(name, cases)| Some((corpus.game.goal(name)?, &cases[..])))
         .collect();
     let top = goals.iter().position(|(goal, _)| goal.name == corpus.top.name);
-    // The flat reading of the top goal is one more piece of work beside the goals.
-    let mut all = workers.map(goals.len() + usize::from(top.is_some()), |place| {
+    // One extra job learns the flat finalists of the top goal.
+    let mut all = workers.map(goals.len() + usize::from(top.is_some()), |index| {
         let (goal, cases) =
-            goals[if place < goals.len() { place } else { top.unwrap_or_default() }];
-        let whole =
-            whole_lesson(corpus, goal, cases, &thin, cases_off, place == goals.len(), workers);
+            goals[if index < goals.len() { index } else { top.unwrap_or_default() }];
+        let whole = training_set(
+            corpus,
+            goal,
+            cases,
+            &wrapper_goals,
+            cases_off,
+            index == goals.len(),
+            workers,
+        );
         whole
             .filter(|_| !workers.is_cancelled())
-            .map_or_else(Vec::new, |whole| readings(&whole, place == goals.len()))
+            .map_or_else(Vec::new, |whole| finalists_of(&whole, index == goals.len()))
     });
     if let Some(top) = top {
         let flat = all.pop().unwrap_or_default();
@@ -58,87 +67,100 @@ pub(in crate::learn) fn finalists(
     all
 }
 
-/// `None` for a flat lesson that would be the same as the other.
-fn whole_lesson<'a>(
+/// All of a goal's cases as one training set. With `is_flat`, `None` if its subgoals are absent or
+/// must be kept.
+fn training_set<'a>(
     corpus: &'a Corpus<'a>,
     goal: &'a GoalType,
-    cases: &[&'a Pursuit],
-    thin: &BTreeSet<Name>,
+    cases: &[&'a DemoCase],
+    wrapper_goals: &BTreeSet<Name>,
     cases_off: &BTreeSet<Id>,
     is_flat: bool,
     workers: &'a Shared<'a>,
-) -> Option<Lesson<'a>> {
-    let is_thin = thin.contains(&goal.name);
-    let cases: Vec<&Pursuit> =
-        cases.iter().copied().filter(|case| !is_thin || pieces::is_thin(corpus, case)).collect();
-    let mut pieces = pieces::of(corpus, &cases, thin);
+) -> Option<TrainingSet<'a>> {
+    let is_wrapper = wrapper_goals.contains(&goal.name);
+    let cases: Vec<&DemoCase> = cases
+        .iter()
+        .copied()
+        .filter(|case| !is_wrapper || occurrences::is_wrapper(corpus, case))
+        .collect();
+    let mut occurrences = occurrences::of(corpus, &cases, wrapper_goals);
     if is_flat {
-        // A goal without a condition cannot have been suggested, so it is the author's word on how the work divides.
-        let subgoals = pieces.iter().filter_map(|piece| corpus.game.goal(piece.task.goal()?));
-        // Nor can one set of reflexes stand for those of several goals.
-        let walks = corpus.game.actions.iter().any(|action| action.skill.is_some());
-        let has_reflexes = !walks && corpus.game.actions.iter().any(|action| action.is_key());
+        // A goal without a success condition cannot have been suggested, so the author chose it,
+        // and it is kept.
+        let subgoals =
+            occurrences.iter().filter_map(|occurrence| corpus.game.goal(occurrence.task.goal()?));
+        // Subgoals that are learned as reflexes are kept too, since one set of reflexes cannot
+        // replace several.
+        let steers = corpus.game.actions.iter().any(|action| action.skill == Some(Skill::Steer));
+        let has_reflexes = needs_reflexes(corpus.game) && !steers;
         if has_reflexes
             || subgoals.clone().next().is_none()
             || subgoals.clone().any(|goal| goal.success.is_none())
         {
             return None;
         }
-        pieces = pieces::flat(corpus, &cases, thin, cases_off);
+        occurrences = occurrences::flat(corpus, &cases, wrapper_goals, cases_off);
     }
     let is_ever_met = goal.success.is_some() && cases.iter().any(|case| case.met);
-    Some(Lesson {
+    Some(TrainingSet {
         is_ever_met,
         corpus,
         workers,
         goal,
         id: Id::default(),
         cases,
-        pieces,
-        thin: is_thin,
+        occurrences,
+        is_wrapper,
         team: false,
     })
 }
 
-fn readings(whole: &Lesson<'_>, is_flat: bool) -> Vec<Finalist> {
-    let lessons = variants::split(whole);
-    let sorted: Vec<_> = lessons.iter().map(sorts::of).collect();
+/// The finalists for one goal: its cases as they were shown, and perhaps also as standing rules.
+fn finalists_of(whole: &TrainingSet<'_>, is_flat: bool) -> Vec<Finalist> {
+    let training_sets = variants::split(whole);
+    let clustered: Vec<_> = training_sets.iter().map(clusters::of).collect();
     let mut as_shown = Vec::new();
-    for (lesson, sorts) in lessons.iter().zip(&sorted) {
-        let (behavior, length) = lesson.behavior(sorts.clone(), Reading::AsShown);
-        // Several steps that nothing tells when to take are better kept as the sequences that were shown.
-        // Nearly anything tells one case from the others, so a guard that rests on one is no better than a chance.
+    for (training, clusters) in training_sets.iter().zip(&clustered) {
+        let (behavior, length) = training.behavior(clusters.clone(), Structure::AsShown);
+        // If several steps have no guard to explain them, each demonstrated sequence becomes its
+        // own behavior. A guard with one example counts as none, since almost anything separates
+        // one case from the rest.
         let rests_on_one =
             |step: &Step| step.guard.is_some() && !step.waits && step.evidence.support < 2;
         let is_unexplained =
             |step: &&Step| !step.repeat && (step.chance.is_some() || rests_on_one(step));
         if behavior.steps.iter().filter(is_unexplained).count() < 2 {
-            as_shown.push((behavior, length, lesson.clone()));
+            as_shown.push((behavior, length, training.clone()));
             continue;
         }
-        for lesson in variants::by_sequence(lesson) {
-            let (behavior, length) = lesson.behavior(sorts::of(&lesson), Reading::AsShown);
-            as_shown.push((behavior, length, lesson));
+        for training in variants::by_sequence(training) {
+            let (behavior, length) = training.behavior(clusters::of(&training), Structure::AsShown);
+            as_shown.push((behavior, length, training));
         }
     }
     let as_shown = finalist(as_shown, is_flat);
     if !may_be_rules(whole, &as_shown) {
         return vec![as_shown];
     }
-    let as_rules = |lesson: Lesson<'_>, sorts| {
-        let (behavior, length) = lesson.behavior(sorts, Reading::Rules);
+    let as_rules = |training: TrainingSet<'_>, clusters| {
+        let (behavior, length) = training.behavior(clusters, Structure::Rules);
         (behavior, length)
     };
     let rules: Vec<(Behavior, f64)> =
-        if lessons.len() == 1 || whole.goal.name == whole.corpus.top.name {
-            lessons.into_iter().zip(sorted).map(|(lesson, sorts)| as_rules(lesson, sorts)).collect()
+        if training_sets.len() == 1 || whole.goal.name == whole.corpus.top.name {
+            training_sets
+                .into_iter()
+                .zip(clustered)
+                .map(|(training, clusters)| as_rules(training, clusters))
+                .collect()
         } else {
-            // Rules can say for themselves what tells the ways apart.
-            let lesson = whole.of(&(0..whole.cases.len()).collect::<Vec<_>>());
-            let sorts = sorts::of(&lesson);
-            vec![as_rules(lesson, sorts)]
+            // The rules' guards can tell the variants apart, so one behavior covers them all.
+            let training = whole.of(&(0..whole.cases.len()).collect::<Vec<_>>());
+            let clusters = clusters::of(&training);
+            vec![as_rules(training, clusters)]
         };
-    // Where nothing loops, rules that leave a step out are only a sequence with a hole in it.
+    // If nothing loops, rules that leave a step out are just an incomplete sequence.
     let loops = as_shown.behaviors.iter().flat_map(|it| &it.steps).any(|step| step.repeat);
     if !loops && rules.iter().any(|(behavior, _)| !behavior.left_out.is_empty()) {
         return vec![as_shown];
@@ -148,8 +170,8 @@ fn readings(whole: &Lesson<'_>, is_flat: bool) -> Vec<Finalist> {
     vec![as_shown, Finalist { behaviors, length, is_flat, adds_loops: !loops }]
 }
 
-fn finalist(mut variants: Vec<(Behavior, f64, Lesson<'_>)>, is_flat: bool) -> Finalist {
-    variants::tell_apart(&mut variants);
+fn finalist(mut variants: Vec<(Behavior, f64, TrainingSet<'_>)>, is_flat: bool) -> Finalist {
+    variants::learn_preferences(&mut variants);
     let length = variants.iter().map(|(_, length, _)| length).sum();
     Finalist {
         behaviors: variants.into_iter().map(|(behavior, ..)| behavior).collect(),
@@ -159,12 +181,12 @@ fn finalist(mut variants: Vec<(Behavior, f64, Lesson<'_>)>, is_flat: bool) -> Fi
     }
 }
 
-/// Whether some step runs once, in a behavior that may as well be answering to the state throughout.
-fn may_be_rules(whole: &Lesson<'_>, as_shown: &Finalist) -> bool {
+/// Whether to try standing rules too: some step runs once, in a behavior that loops or branches.
+fn may_be_rules(whole: &TrainingSet<'_>, as_shown: &Finalist) -> bool {
     let steps = || as_shown.behaviors.iter().flat_map(|behavior| &behavior.steps);
     let ends_by_itself = whole.goal.success.is_some() || whole.goal.ongoing;
     let branches = as_shown.behaviors.len() > 1
         || steps().any(|step| step.guard.is_some() || step.chance.is_some());
     let loops = steps().any(|step| step.repeat);
-    !whole.thin && steps().any(|step| !step.repeat) && (loops || (ends_by_itself && branches))
+    !whole.is_wrapper && steps().any(|step| !step.repeat) && (loops || (ends_by_itself && branches))
 }

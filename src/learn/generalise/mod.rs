@@ -1,25 +1,26 @@
-//! Draws behaviors from cases.
+//! Generalises cases into behaviors.
 //!
-//! The cases of a goal are cut into `pieces`, and parted into `variants` that go about it in one way. Within a variant,
-//! like pieces form one of the `sorts`. A sort becomes either standing `rules`, which are found on a table of
-//! `decisions`, or `once` steps in a partial `order`. `calls` gives both their descriptions. Where it is unclear which,
-//! there are several `finalists`.
+//! A goal's cases are cut into `occurrences` of actions and subgoals, and split into `variants`
+//! that each follow one strategy. Within a variant, similar occurrences form `clusters`. A cluster
+//! becomes either standing `rules`, which are learned from a table of `decisions`, or steps that
+//! run `once` in a partial `order`. `calls` gives both their descriptions. Where the structure is
+//! unclear, there are several `finalists`.
 
 mod calls;
+mod clusters;
 mod decisions;
 mod effects;
 mod fallback;
 mod finalists;
+mod occurrences;
 mod once;
 mod order;
-mod pieces;
 mod purpose;
 mod rules;
-mod sorts;
 mod tidy;
 mod timing;
 mod variants;
-mod wrapping;
+mod wrapper;
 
 pub(super) use self::{
     calls::hints,
@@ -28,14 +29,14 @@ pub(super) use self::{
     tidy::{callers_first, shortened},
 };
 use self::{
-    pieces::Piece,
-    sorts::{Form, Sort},
+    clusters::{ClusterForm, StepCluster},
+    occurrences::StepOccurrence,
 };
 use super::{
-    corpus::{Corpus, Pursuit},
+    corpus::{Corpus, DemoCase},
     distinct,
     priors::bits,
-    share, spread,
+    sample_evenly, share,
 };
 use crate::{
     game::{
@@ -47,62 +48,62 @@ use crate::{
 };
 
 /// How many of its cases' situations a behavior keeps for retrieval.
-const MOST_SITUATIONS: usize = 12;
+const MAX_SITUATIONS: usize = 12;
 
-/// The cases from which one behavior is drawn.
+/// The cases from which one behavior is learned, cut into step occurrences.
 #[derive(Clone)]
-struct Lesson<'a> {
+struct TrainingSet<'a> {
     corpus: &'a Corpus<'a>,
     workers: &'a Shared<'a>,
     goal: &'a GoalType,
     id: Id,
-    cases: Vec<&'a Pursuit>,
+    cases: Vec<&'a DemoCase>,
     /// In the order in which they start, case by case.
-    pieces: Vec<Piece>,
-    /// Its cases are each one action, perhaps repeated, and its caller decides when.
-    thin: bool,
+    occurrences: Vec<StepOccurrence>,
+    /// The goal is a wrapper: each case is one action, perhaps repeated, and the caller decides
+    /// when.
+    is_wrapper: bool,
     /// Some case reached the goal.
     is_ever_met: bool,
     /// Some case has more than one actor.
     team: bool,
 }
 
-/// A step with the pieces that it came from.
-struct Draft {
+/// A step being learned, with the occurrences that it came from.
+struct StepDraft {
     step: Step,
-    pieces: Vec<usize>,
+    occurrences: Vec<usize>,
     question: Option<Question>,
-    /// In bits.
+    /// Its description length, in bits.
     length: f64,
     /// The demonstrator stood idle until it could start.
     is_awaited: bool,
 }
 
-/// What is made of a lesson's sorts.
+/// How a training set's clusters are turned into steps.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reading {
-    /// Those that recur are rules, and the others keep their order.
+enum Structure {
+    /// Clusters that recur become rules, and the others keep their order.
     AsShown,
     Rules,
 }
 
-impl Lesson<'_> {
-    /// The lesson of some of these cases, given in rising order.
+impl TrainingSet<'_> {
+    /// The training set of some of these cases, whose indices are sorted.
     fn of(&self, cases: &[usize]) -> Self {
-        let mut places = vec![None; self.cases.len()];
-        for (place, case) in cases.iter().enumerate() {
-            places[*case] = Some(place);
+        let mut indices = vec![None; self.cases.len()];
+        for (index, case) in cases.iter().enumerate() {
+            indices[*case] = Some(index);
         }
-        let pieces = self
-            .pieces
-            .iter()
-            .filter_map(|piece| Some(Piece { case: places[piece.case]?, ..piece.clone() }));
-        let cases: Vec<&Pursuit> = cases.iter().map(|case| self.cases[*case]).collect();
+        let occurrences = self.occurrences.iter().filter_map(|occurrence| {
+            Some(StepOccurrence { case: indices[occurrence.case]?, ..occurrence.clone() })
+        });
+        let cases: Vec<&DemoCase> = cases.iter().map(|case| self.cases[*case]).collect();
         let (id, team) = (
             Id::of(format_args!("behavior {}", cases[0].id)),
             cases.iter().any(|it| it.actors.len() > 1),
         );
-        Self { id, team, cases, pieces: pieces.collect(), ..*self }
+        Self { id, team, cases, occurrences: occurrences.collect(), ..*self }
     }
 
     fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
@@ -113,30 +114,37 @@ impl Lesson<'_> {
         self.workers.is_cancelled()
     }
 
-    /// With its length in bits.
-    fn behavior(&self, mut sorts: Vec<Sort>, reading: Reading) -> (Behavior, f64) {
-        if reading == Reading::Rules {
-            let is_one_actors = |sort: &&mut Sort| self.pieces[sort.pieces[0]].actor.is_some();
-            for sort in sorts.iter_mut().filter(is_one_actors) {
-                sort.form = Form::Rule;
+    /// Learns the behavior, and returns it with its length in bits.
+    fn behavior(&self, mut clusters: Vec<StepCluster>, structure: Structure) -> (Behavior, f64) {
+        if structure == Structure::Rules {
+            let is_one_actors = |cluster: &&mut StepCluster| {
+                self.occurrences[cluster.occurrences[0]].actor.is_some()
+            };
+            for cluster in clusters.iter_mut().filter(is_one_actors) {
+                cluster.form = ClusterForm::Rule;
             }
         }
-        let mut rules = rules::learn(self, &sorts);
-        // What no guard explains is no rule. It may still have its place in a sequence, around which rules differ.
+        let mut rules = rules::learn(self, &clusters);
+        // A cluster that no guard explains is not a rule. If it becomes a step that runs once, the
+        // rules must be learned again around it.
         while !rules.unexplained.is_empty() {
-            for sort in &rules.unexplained {
-                sorts[*sort].form = if reading == Reading::Rules {
-                    Form::Dropped
+            for cluster in &rules.unexplained {
+                clusters[*cluster].form = if structure == Structure::Rules {
+                    ClusterForm::Dropped
                 } else {
-                    sorts[*sort].form_if_no_rule(self)
+                    clusters[*cluster].form_if_no_rule(self)
                 };
             }
-            if rules.unexplained.iter().all(|sort| sorts[*sort].form == Form::Dropped) {
+            if rules
+                .unexplained
+                .iter()
+                .all(|cluster| clusters[*cluster].form == ClusterForm::Dropped)
+            {
                 break;
             }
-            rules = rules::learn(self, &sorts);
+            rules = rules::learn(self, &clusters);
         }
-        let mut drafts = order::arrange(self, once::learn(self, &sorts), rules.drafts);
+        let mut drafts = order::arrange(self, once::learn(self, &clusters), rules.drafts);
         let patience = fallback::prepare(self, &mut drafts);
         let is_rule =
             |id: &Id| drafts.iter().any(|draft| draft.step.id == *id && draft.step.repeat);
@@ -146,18 +154,20 @@ impl Lesson<'_> {
             .count();
         let length =
             drafts.iter().map(|draft| draft.length).sum::<f64>() + bits::LINK * rule_links as f64;
-        let situation = |case: &&Pursuit| {
+        let situation = |case: &&DemoCase| {
             let actor = case.actors.first().filter(|_| case.actors.len() == 1);
-            Situation::of(&self.corpus.context(&self.corpus.spot(
+            Situation::of(&self.corpus.context(&self.corpus.point(
                 case,
                 self.span(case).start,
                 actor,
             )))
         };
-        let is_taught = |sort: &&Sort| {
-            drafts.iter().any(|draft| sort.pieces.binary_search(&draft.pieces[0]).is_ok())
+        let is_taught = |cluster: &&StepCluster| {
+            drafts
+                .iter()
+                .any(|draft| cluster.occurrences.binary_search(&draft.occurrences[0]).is_ok())
         };
-        let dropped = sorts.iter().filter(|sort| !is_taught(sort));
+        let dropped = clusters.iter().filter(|cluster| !is_taught(cluster));
         let mut behavior = Behavior {
             id: self.id,
             goal: self.goal.name.clone(),
@@ -166,9 +176,11 @@ impl Lesson<'_> {
             ends_early: self.goal.success.is_some() && self.ends_early(),
             demonstrations: self.cases.len(),
             cases: self.cases.iter().map(|case| case.id).collect(),
-            situations: distinct(spread(&self.cases, MOST_SITUATIONS).map(situation)),
+            situations: distinct(sample_evenly(&self.cases, MAX_SITUATIONS).map(situation)),
             questions: drafts.iter().filter_map(|draft| draft.question.clone()).collect(),
-            left_out: dropped.map(|sort| (sort.task.name().into(), sort.pieces.len())).collect(),
+            left_out: dropped
+                .map(|cluster| (cluster.task.name().into(), cluster.occurrences.len()))
+                .collect(),
             steps: drafts.into_iter().map(|draft| draft.step).collect(),
             ..Behavior::default()
         };
@@ -176,8 +188,9 @@ impl Lesson<'_> {
         (behavior, length)
     }
 
-    /// The entries at which a case's actors could have acted for it. The top goal holds for the whole demonstration.
-    fn span(&self, case: &Pursuit) -> std::ops::Range<usize> {
+    /// The entries at which a case's actors could have acted for it. The top goal holds for the
+    /// whole demonstration.
+    fn span(&self, case: &DemoCase) -> std::ops::Range<usize> {
         if case.goal == self.corpus.top {
             0..self.corpus.demos[case.demo].len()
         } else {
@@ -185,36 +198,40 @@ impl Lesson<'_> {
         }
     }
 
-    /// Whether the demonstrator was done with the goal before it was met, and it was met later all the same.
+    /// Whether the demonstrator was done with the goal before it was met, and it was met later all
+    /// the same.
     fn ends_early(&self) -> bool {
-        let met_later = |case: &&Pursuit| {
+        let met_later = |case: &&DemoCase| {
             let demo = &self.corpus.demos[case.demo];
             let Some(last) = case.acts.last().map(|act| &demo.acts[*act]) else { return false };
             let is_met = |entry| demo.is_met(&case.goal, entry, last.actor());
             !case.met && last.ending == Ending::Finished && (last.end..demo.len()).any(is_met)
         };
-        self.goal.name != self.corpus.top.name && share(spread(&self.cases, 30), met_later) > 0.5
+        self.goal.name != self.corpus.top.name
+            && share(sample_evenly(&self.cases, 30), met_later) > 0.5
     }
 
-    /// The kinds of those who did these pieces.
-    fn kinds(&self, pieces: &[usize]) -> Vec<Name> {
-        let mut kinds =
-            distinct(pieces.iter().filter_map(|piece| self.pieces[*piece].kind.clone()));
+    /// The kinds of the actors of these occurrences.
+    fn kinds(&self, occurrences: &[usize]) -> Vec<Name> {
+        let mut kinds = distinct(
+            occurrences.iter().filter_map(|occurrence| self.occurrences[*occurrence].kind.clone()),
+        );
         kinds.sort();
         kinds
     }
 
-    /// Whether a piece is a subgoal, so that the author has said something about its place among the others.
-    fn is_deliberate(&self, piece: usize) -> bool {
-        self.pieces[piece].subgoal.is_some()
+    /// Whether an occurrence is a subgoal. The author annotated it, so its position among the
+    /// others is deliberate.
+    fn is_deliberate(&self, occurrence: usize) -> bool {
+        self.occurrences[occurrence].subgoal.is_some()
     }
 
-    fn step_id(&self, sort: &Sort, detail: impl std::fmt::Display) -> Id {
-        Id::of(format_args!("{} {} {detail}", self.id, sort.label))
+    fn step_id(&self, cluster: &StepCluster, detail: impl std::fmt::Display) -> Id {
+        Id::of(format_args!("{} {} {detail}", self.id, cluster.label))
     }
 }
 
-/// A share, to the nearest twentieth and never nothing.
+/// The share of times that a step was taken, rounded to a twentieth and never 0.
 fn chance(taken: usize, passed: usize) -> f64 {
     (taken as f64 / (taken + passed) as f64 * 20.0).round().max(1.0) / 20.0
 }

@@ -1,42 +1,52 @@
-//! Puts a behavior's steps in their order of urgency, and finds the order in time that held in every case.
+//! Puts a behavior's steps in their order of urgency, and finds the order in time that held in
+//! every case.
 
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
 use super::{
-    Draft, Lesson, Piece,
-    sorts::{Form, Sort},
+    StepDraft, StepOccurrence, TrainingSet,
+    clusters::{ClusterForm, StepCluster},
 };
 use crate::{
-    learn::spread,
+    learn::sample_evenly,
     library::{Performer, Task},
     trace::{Ending, Link},
 };
 
-/// First the rules that break in on the steps that run once, then those steps, with the other rules among them.
-pub(super) fn arrange(lesson: &Lesson<'_>, mut once: Vec<Draft>, rules: Vec<Draft>) -> Vec<Draft> {
+/// Orders the steps and sets their `after`. Rules that interrupt the sequence come first, then the
+/// sequence, with the other rules within it.
+pub(super) fn arrange(
+    training: &TrainingSet<'_>,
+    mut once: Vec<StepDraft>,
+    rules: Vec<StepDraft>,
+) -> Vec<StepDraft> {
     let mut urgent = rules;
-    // What needs every actor takes each as soon as it is free, so the rules for single actors must have their turn first.
+    // A subgoal that needs every actor takes each as soon as it is free, so the rules for single
+    // actors must come first.
     urgent.sort_by_cached_key(|rule| {
-        let subgoal = lesson.pieces[rule.pieces[0]].subgoal;
+        let subgoal = training.occurrences[rule.occurrences[0]].subgoal;
         subgoal.is_some_and(|subgoal| {
-            super::pieces::own_part(lesson.corpus, &lesson.corpus.pursuits[subgoal]).is_some()
+            super::occurrences::member_condition(training.corpus, &training.corpus.cases[subgoal])
+                .is_some()
         })
     });
-    let last_urgent = urgent
-        .iter()
-        .rposition(|rule| rule.step.interrupt && once.iter().any(|step| cuts(lesson, rule, step)));
+    let last_urgent = urgent.iter().rposition(|rule| {
+        rule.step.interrupt && once.iter().any(|step| interrupts_step(training, rule, step))
+    });
     let rules = urgent.split_off(last_urgent.map_or(0, |last| last + 1));
     let after_a_loop =
-        once.iter().position(|step| rules.iter().any(|rule| precedes(lesson, rule, step)));
-    let closing = once.split_off(after_a_loop.filter(|_| !lesson.team).unwrap_or(once.len()));
-    let first_ordered = if lesson.team { 0 } else { urgent.len() };
-    let mut drafts: Vec<Draft> = [urgent, once, rules, closing].into_iter().flatten().collect();
-    // A team's rule follows only the goals that the author put first. What else came first, came by chance.
+        once.iter().position(|step| rules.iter().any(|rule| precedes(training, rule, step)));
+    let closing = once.split_off(after_a_loop.filter(|_| !training.team).unwrap_or(once.len()));
+    let first_ordered = if training.team { 0 } else { urgent.len() };
+    let mut drafts: Vec<StepDraft> = [urgent, once, rules, closing].into_iter().flatten().collect();
+    // A team's rule is ordered only against subgoals, which the author annotated. Any other order
+    // may be chance.
     let is_free =
-        |draft: &Draft| draft.step.repeat && lesson.team && draft.step.by != Performer::Team;
-    let binds = |a: &Draft, b: &Draft| !is_free(a) || lesson.is_deliberate(b.pieces[0]);
+        |draft: &StepDraft| draft.step.repeat && training.team && draft.step.by != Performer::Team;
+    let binds =
+        |a: &StepDraft, b: &StepDraft| !is_free(a) || training.is_deliberate(b.occurrences[0]);
     let mut earlier: Vec<Vec<usize>> = vec![Vec::new(); drafts.len()];
     // For each step, all that come before it by the links so far.
     let mut before = vec![FixedBitSet::with_capacity(drafts.len()); drafts.len()];
@@ -46,12 +56,13 @@ pub(super) fn arrange(lesson: &Lesson<'_>, mut once: Vec<Draft>, rules: Vec<Draf
                 && !(first.step.repeat && second.step.repeat)
                 && binds(first, second)
                 && binds(second, first);
-            // One actor does one thing at a time, so steps that were never seen together may as well keep their places.
+            // One actor does one thing at a time, so steps that never occurred in the same case can
+            // keep their listed order.
             let follows = || {
-                if lesson.team || a > b {
-                    precedes(lesson, first, second)
+                if training.team || a > b {
+                    precedes(training, first, second)
                 } else {
-                    may_precede(lesson, first, second)
+                    may_precede(training, first, second)
                 }
             };
             if counts && follows() && !before[a].contains(b) {
@@ -65,20 +76,20 @@ pub(super) fn arrange(lesson: &Lesson<'_>, mut once: Vec<Draft>, rules: Vec<Draf
         }
         before[b] = gained;
     }
-    for place in 0..drafts.len() {
-        let implied = before_any(&before, &earlier[place]);
+    for index in 0..drafts.len() {
+        let implied = before_any(&before, &earlier[index]);
         let is_direct = |a: &&usize| !implied.contains(**a);
-        drafts[place].step.after =
-            earlier[place].iter().filter(is_direct).map(|a| drafts[*a].step.id).collect();
-        let own = &drafts[place];
-        let must_take_over = |other: &Draft| {
-            is_free(other) && lesson.kinds(&other.pieces) == lesson.kinds(&own.pieces)
+        drafts[index].step.after =
+            earlier[index].iter().filter(is_direct).map(|a| drafts[*a].step.id).collect();
+        let own = &drafts[index];
+        let must_take_over = |other: &StepDraft| {
+            is_free(other) && training.kinds(&other.occurrences) == training.kinds(&own.occurrences)
         };
         if !own.step.repeat
-            && lesson.team
-            && (drafts[place + 1..].iter().any(must_take_over) || is_called_away(lesson, own))
+            && training.team
+            && (drafts[index + 1..].iter().any(must_take_over) || is_called_away(training, own))
         {
-            drafts[place].step.interrupt = true;
+            drafts[index].step.interrupt = true;
         }
     }
     drafts
@@ -93,102 +104,124 @@ fn before_any(before: &[FixedBitSet], steps: &[usize]) -> FixedBitSet {
     all
 }
 
-/// For each case that has both, the last of `a`'s pieces to end and the first of `b`'s.
-fn meetings<'a>(
-    lesson: &'a Lesson<'_>,
+/// For each case that has both, the occurrence of `a` that ends last and the first occurrence of
+/// `b`.
+fn shared_cases<'a>(
+    training: &'a TrainingSet<'_>,
     a: &'a [usize],
     b: &'a [usize],
-) -> impl Iterator<Item = (&'a Piece, &'a Piece)> {
-    let same_case = |x: &usize, y: &usize| lesson.pieces[*x].case == lesson.pieces[*y].case;
+) -> impl Iterator<Item = (&'a StepOccurrence, &'a StepOccurrence)> {
+    let same_case =
+        |x: &usize, y: &usize| training.occurrences[*x].case == training.occurrences[*y].case;
     a.chunk_by(same_case).filter_map(move |own| {
-        let case = lesson.pieces[own[0]].case;
+        let case = training.occurrences[own[0]].case;
         let first = b
-            .get(b.partition_point(|piece| lesson.pieces[*piece].case < case))
-            .map(|piece| &lesson.pieces[*piece]);
+            .get(b.partition_point(|occurrence| training.occurrences[*occurrence].case < case))
+            .map(|occurrence| &training.occurrences[*occurrence]);
         own.iter()
-            .map(|piece| &lesson.pieces[*piece])
-            .max_by_key(|piece| piece.entries.end)
+            .map(|occurrence| &training.occurrences[*occurrence])
+            .max_by_key(|occurrence| occurrence.entries.end)
             .zip(first.filter(|it| it.case == case))
     })
 }
 
-fn is_over_before(lesson: &Lesson<'_>, a: &Piece, b: &Piece) -> bool {
-    let corpus = lesson.corpus;
-    let interval = |piece: &Piece| {
-        piece.subgoal.or(piece.wrapping).map(|pursuit| corpus.pursuits[pursuit].interval)
+fn is_over_before(training: &TrainingSet<'_>, a: &StepOccurrence, b: &StepOccurrence) -> bool {
+    let corpus = training.corpus;
+    let interval = |occurrence: &StepOccurrence| {
+        occurrence.subgoal.or(occurrence.wrapper).map(|case| corpus.cases[case].interval)
     };
-    let wish = interval(a)
+    let link_override = interval(a)
         .zip(interval(b))
-        .and_then(|(first, second)| corpus.outlines[a.spot.demo].overridden(first, second));
-    match wish {
-        Some(wish) => wish.link == Link::Sequence && Some(wish.first) == interval(a),
-        // What only ends when it is replaced would keep the next step waiting for ever.
-        None if lesson.team && matches!(&a.task, Task::Action(name) if corpus.is_endless(name)) => {
+        .and_then(|(first, second)| corpus.outlines[a.point.demo].overridden(first, second));
+    match link_override {
+        Some(link_override) => {
+            link_override.link == Link::Sequence && Some(link_override.first) == interval(a)
+        }
+        // An action that ends only when it is replaced would keep the next step waiting for ever.
+        None if training.team
+            && matches!(&a.task, Task::Action(name) if corpus.is_endless(name)) =>
+        {
             false
         }
         None => a.entries.end <= b.entries.start,
     }
 }
 
-/// Whether all of `a` was over before any of `b` in every case that has both, of which there is at least one.
-pub(super) fn always_before(lesson: &Lesson<'_>, a: &[usize], b: &[usize]) -> bool {
-    meetings(lesson, a, b).next().is_some()
-        && meetings(lesson, a, b).all(|(a, b)| is_over_before(lesson, a, b))
+/// Whether all of `a` was over before any of `b` in every case that has both, of which there is at
+/// least one.
+pub(super) fn always_before(training: &TrainingSet<'_>, a: &[usize], b: &[usize]) -> bool {
+    shared_cases(training, a, b).next().is_some()
+        && shared_cases(training, a, b).all(|(a, b)| is_over_before(training, a, b))
 }
 
 /// Whether `a` was over before `b` in every case that has both, of which there is at least one.
-fn precedes(lesson: &Lesson<'_>, a: &Draft, b: &Draft) -> bool {
-    meetings(lesson, &a.pieces, &b.pieces).next().is_some() && may_precede(lesson, a, b)
+fn precedes(training: &TrainingSet<'_>, a: &StepDraft, b: &StepDraft) -> bool {
+    shared_cases(training, &a.occurrences, &b.occurrences).next().is_some()
+        && may_precede(training, a, b)
 }
 
-fn may_precede(lesson: &Lesson<'_>, a: &Draft, b: &Draft) -> bool {
-    // A pause has the pieces of the step that it comes before.
-    if a.pieces == b.pieces {
+fn may_precede(training: &TrainingSet<'_>, a: &StepDraft, b: &StepDraft) -> bool {
+    // A pause shares the occurrences of the step that it precedes.
+    if a.occurrences == b.occurrences {
         return matches!(a.step.task, Task::Wait(_));
     }
-    meetings(lesson, &a.pieces, &b.pieces).all(|(a, b)| is_over_before(lesson, a, b))
+    shared_cases(training, &a.occurrences, &b.occurrences)
+        .all(|(a, b)| is_over_before(training, a, b))
 }
 
 /// Whether a rule was seen to take its actor away from a step.
-fn cuts(lesson: &Lesson<'_>, rule: &Draft, step: &Draft) -> bool {
-    let label = &lesson.pieces[step.pieces[0]].label;
-    spread(&rule.pieces, 60).any(|place| {
-        let piece = &lesson.pieces[*place];
-        let before =
-            lesson.pieces[..*place].iter().rev().take_while(|it| it.case == piece.case).take(50);
-        let mut theirs = before.filter(|it| it.label == *label && it.actor == piece.actor);
+fn interrupts_step(training: &TrainingSet<'_>, rule: &StepDraft, step: &StepDraft) -> bool {
+    let label = &training.occurrences[step.occurrences[0]].label;
+    sample_evenly(&rule.occurrences, 60).any(|index| {
+        let occurrence = &training.occurrences[*index];
+        let before = training.occurrences[..*index]
+            .iter()
+            .rev()
+            .take_while(|it| it.case == occurrence.case)
+            .take(50);
+        let mut theirs = before.filter(|it| it.label == *label && it.actor == occurrence.actor);
         theirs.any(|it| {
-            it.last_act() > piece.acts[0] || (!it.finished && it.entries.end == piece.entries.start)
+            it.last_act() > occurrence.acts[0]
+                || (!it.finished && it.entries.end == occurrence.entries.start)
         })
     })
 }
 
 /// Whether its actor was called away from other work, as a builder is from hauling.
-fn is_called_away(lesson: &Lesson<'_>, draft: &Draft) -> bool {
-    spread(&draft.pieces, 60).any(|piece| {
-        let piece = &lesson.pieces[*piece];
-        let demo = &lesson.corpus.demos[piece.spot.demo];
-        let before = piece.actor.as_ref().zip(piece.entries.start.checked_sub(1));
-        let before =
-            before.and_then(|(actor, entry)| lesson.corpus.act_of(piece.spot.demo, entry, actor));
-        before.is_some_and(|act| demo.acts[act].ending == Ending::Replaced(piece.acts[0]))
+fn is_called_away(training: &TrainingSet<'_>, draft: &StepDraft) -> bool {
+    sample_evenly(&draft.occurrences, 60).any(|occurrence| {
+        let occurrence = &training.occurrences[*occurrence];
+        let demo = &training.corpus.demos[occurrence.point.demo];
+        let before = occurrence.actor.as_ref().zip(occurrence.entries.start.checked_sub(1));
+        let before = before
+            .and_then(|(actor, entry)| training.corpus.act_of(occurrence.point.demo, entry, actor));
+        before.is_some_and(|act| demo.acts[act].ending == Ending::Replaced(occurrence.acts[0]))
     })
 }
 
-/// For each case, the entries between the steps that always come before a sort and those that always come after.
-pub(super) fn window(lesson: &Lesson<'_>, sorts: &[Sort], sort: &Sort) -> Vec<Range<usize>> {
-    let mut window: Vec<Range<usize>> = lesson.cases.iter().map(|case| lesson.span(case)).collect();
-    let binds = |other: &&Sort| {
-        other.form == Form::Once && (!lesson.team || lesson.is_deliberate(other.pieces[0]))
+/// For each case, the entries between the steps that always precede a cluster and those that always
+/// follow it.
+pub(super) fn window(
+    training: &TrainingSet<'_>,
+    clusters: &[StepCluster],
+    cluster: &StepCluster,
+) -> Vec<Range<usize>> {
+    let mut window: Vec<Range<usize>> =
+        training.cases.iter().map(|case| training.span(case)).collect();
+    let binds = |other: &&StepCluster| {
+        other.form == ClusterForm::Once
+            && (!training.team || training.is_deliberate(other.occurrences[0]))
     };
-    for other in sorts.iter().filter(binds) {
-        let before = always_before(lesson, &other.pieces, &sort.pieces);
-        let after = always_before(lesson, &sort.pieces, &other.pieces);
-        for piece in other.pieces.iter().map(|piece| &lesson.pieces[*piece]) {
-            let own = &mut window[piece.case];
-            own.start = if before { own.start.max(piece.entries.end) } else { own.start };
-            // The moment at which the loop was left is the one that tells when to leave it.
-            own.end = if after { own.end.min(piece.entries.start + 1) } else { own.end };
+    for other in clusters.iter().filter(binds) {
+        let before = always_before(training, &other.occurrences, &cluster.occurrences);
+        let after = always_before(training, &cluster.occurrences, &other.occurrences);
+        for occurrence in
+            other.occurrences.iter().map(|occurrence| &training.occurrences[*occurrence])
+        {
+            let own = &mut window[occurrence.case];
+            own.start = if before { own.start.max(occurrence.entries.end) } else { own.start };
+            // The entry at which the loop was left is included, since it shows when to leave.
+            own.end = if after { own.end.min(occurrence.entries.start + 1) } else { own.end };
         }
     }
     window

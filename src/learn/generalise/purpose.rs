@@ -1,50 +1,59 @@
-//! What a step is for, read off what it changed, so that it can be skipped where that already holds.
+//! Infers a step's `unless` condition from what the step changed, so that it is skipped where that
+//! already holds.
 
-use super::{Lesson, Piece};
+use super::{StepOccurrence, TrainingSet};
 use crate::{
     game::{
         Expr, Name,
         expr::{Function, Operator},
     },
-    learn::{corpus::Spot, spread, terms},
+    learn::{corpus::DecisionPoint, sample_evenly, terms},
     library::Task,
 };
 
-/// For an action that also served an earlier goal, that it has just been done for that one. So it is issued once.
-pub(super) fn shared(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Option<Expr> {
-    let Task::Action(action) = &pieces[0].task else { return None };
-    let gap = |piece: &&Piece| {
-        let demo = &lesson.corpus.demos[piece.spot.demo];
-        let end = lesson.corpus.end_of_earlier_claim(lesson.cases[piece.case], piece.last_act())?;
-        Some(2.0 * (demo.time(end) - demo.time(piece.entries.end)) + demo.beat)
+/// For an action that also served an earlier goal, the condition that it has just been done, so
+/// that it is not issued twice.
+pub(super) fn shared(training: &TrainingSet<'_>, occurrences: &[&StepOccurrence]) -> Option<Expr> {
+    let Task::Action(action) = &occurrences[0].task else { return None };
+    let gap = |occurrence: &&StepOccurrence| {
+        let demo = &training.corpus.demos[occurrence.point.demo];
+        let end = training
+            .corpus
+            .end_of_earlier_claim(training.cases[occurrence.case], occurrence.last_act())?;
+        Some(2.0 * (demo.time(end) - demo.time(occurrence.entries.end)) + demo.tick_length)
     };
-    let longest = pieces.iter().filter_map(gap).reduce(f64::max)?;
+    let longest = occurrences.iter().filter_map(gap).reduce(f64::max)?;
     let since = Function::Since.of([Expr::constant(action.clone()), Expr::Actor]);
     Some(since.binary(Operator::AtMost, Expr::constant(longest)))
 }
 
 /// A condition about the goal's own entities that the action made true in every case.
-pub(super) fn of(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Option<Expr> {
-    let corpus = lesson.corpus;
-    if !matches!(pieces[0].task, Task::Action(_)) {
+pub(super) fn of(training: &TrainingSet<'_>, occurrences: &[&StepOccurrence]) -> Option<Expr> {
+    let corpus = training.corpus;
+    if !matches!(occurrences[0].task, Task::Action(_)) {
         return None;
     }
-    let moments = |piece: &&Piece| {
-        let before = piece.spot_for(corpus, piece.call.args.len());
-        let entry = piece.entries.end.min(corpus.demos[before.demo].len() - 1);
-        (Spot { entry, ..before.clone() }, before)
+    let moments = |occurrence: &&StepOccurrence| {
+        let before = occurrence.point_for(corpus, occurrence.call.args.len());
+        let entry = occurrence.entries.end.min(corpus.demos[before.demo].len() - 1);
+        (DecisionPoint { entry, ..before.clone() }, before)
     };
-    let (afters, befores): (Vec<Spot>, Vec<Spot>) =
-        spread(pieces, 40).filter(|piece| piece.finished).map(moments).unzip();
+    let (afters, befores): (Vec<DecisionPoint>, Vec<DecisionPoint>) =
+        sample_evenly(occurrences, 40)
+            .filter(|occurrence| occurrence.finished)
+            .map(moments)
+            .unzip();
     let terms = terms::at(corpus, &befores.iter().chain(&afters).collect::<Vec<_>>());
-    // Not what it had to search for: a lit oven may hold another's loaf.
+    // Only named entities count. One that the step searched for may be in that state for another
+    // reason, as a lit oven may hold another's loaf.
     let subjects: Vec<&Expr> =
         terms.iter().map(|term| &term.expr).filter(|it| matches!(it, Expr::Name(_))).collect();
-    // What changed on bystanders too, every time, is a side effect: walking up to someone brings a whole room into view.
+    // A flag that always changed on other entities too is a side effect: walking up to someone
+    // brings a whole room into view.
     let is_side_effect = |attribute: &Name| {
         befores.iter().zip(&afters).all(|(before, after)| {
             let [before, after] =
-                [before, after].map(|spot| corpus.demos[spot.demo].state(spot.entry));
+                [before, after].map(|point| corpus.demos[point.demo].state(point.entry));
             let flipped = after.of_kind(None).filter(|now| {
                 before.entity(&now.id).is_some_and(|was| {
                     was.attributes.value(attribute) != now.attributes.value(attribute)
@@ -68,8 +77,8 @@ pub(super) fn of(lesson: &Lesson<'_>, pieces: &[&Piece]) -> Option<Expr> {
             _ => {}
         }
     }
-    let holds = |spots: &[Spot], test: &Expr, wanted: bool| {
-        spots.iter().all(|spot| corpus.context(spot).holds(test) == wanted)
+    let holds = |points: &[DecisionPoint], test: &Expr, wanted: bool| {
+        points.iter().all(|point| corpus.context(point).holds(test) == wanted)
     };
     candidates.into_iter().find(|test| holds(&befores, test, false) && holds(&afters, test, true))
 }

@@ -7,9 +7,9 @@ use crate::{
 
 pub(super) fn tidy(behavior: &mut Behavior, goal: &GoalType) {
     merge_kinds(&mut behavior.steps);
-    let spoken: Vec<Expr> = behavior.expressions().cloned().collect();
+    let expressions: Vec<Expr> = behavior.expressions().cloned().collect();
     let is_used = |alias: &Name| {
-        spoken
+        expressions
             .iter()
             .any(|expr| expr.contains(|part| matches!(part, Expr::Name(name) if name == alias)))
     };
@@ -79,9 +79,10 @@ pub(in crate::learn) fn shortened(expr: &Expr, params: &[Name]) -> Expr {
     })
 }
 
-/// Joins rules that differ only in who follows them, where no rule between them is for the later one's actors.
+/// Joins rules that differ only in who follows them, where no rule between them is for the later
+/// one's actors.
 fn merge_kinds(steps: &mut Vec<Step>) {
-    let gist = |step: &Step| Step {
+    let comparable = |step: &Step| Step {
         id: Id::default(),
         by: Performer::Anyone,
         evidence: Evidence::default(),
@@ -91,21 +92,21 @@ fn merge_kinds(steps: &mut Vec<Step>) {
     let mut later = 0;
     while let Some(step) = steps.get(later) {
         let is_awaited = steps.iter().any(|other| other.after.contains(&step.id));
-        let are_strangers = |other: &Step| match (&step.by, &other.by) {
+        let has_other_kinds = |other: &Step| match (&step.by, &other.by) {
             (Performer::Kinds(own), Performer::Kinds(theirs)) => {
                 !own.iter().any(|kind| theirs.contains(kind))
             }
             _ => false,
         };
-        let twin = (0..later)
+        let duplicate = (0..later)
             .rev()
-            .take_while(|it| are_strangers(&steps[*it]))
-            .find(|it| gist(&steps[*it]) == gist(step));
-        let Some(twin) = twin.filter(|_| step.repeat && !is_awaited) else {
+            .take_while(|it| has_other_kinds(&steps[*it]))
+            .find(|it| comparable(&steps[*it]) == comparable(step));
+        let Some(duplicate) = duplicate.filter(|_| step.repeat && !is_awaited) else {
             later += 1;
             continue;
         };
-        let (merged, kept) = (steps.remove(later), &mut steps[twin]);
+        let (merged, kept) = (steps.remove(later), &mut steps[duplicate]);
         if let (Performer::Kinds(own), Performer::Kinds(theirs)) = (&mut kept.by, merged.by) {
             own.extend(theirs);
         }
@@ -115,6 +116,7 @@ fn merge_kinds(steps: &mut Vec<Step>) {
     }
 }
 
+/// Sorts behaviors breadth first from the top goal. Those that it does not reach go last.
 pub(in crate::learn) fn callers_first(mut behaviors: Vec<Behavior>, top: &Name) -> Vec<Behavior> {
     let mut goals = vec![top.clone()];
     let mut reached = 0;

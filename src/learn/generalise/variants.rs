@@ -1,41 +1,49 @@
-//! Parts a goal's cases into the different ways of going about it.
+//! Splits a goal's cases into variants that each follow one strategy, and so become one behavior.
 
 use std::collections::BTreeMap;
 
-use super::Lesson;
+use super::TrainingSet;
 use crate::{
     game::Name,
     learn::{
-        corpus::Spot,
+        corpus::DecisionPoint,
         grouped,
-        guard::{self, Column, Topic},
-        spread,
+        guard::{self, Column, StepTraits},
+        sample_evenly,
     },
     library::Behavior,
 };
 
 /// Two strategies differ in more than this share of what they do.
-const APART: f64 = 0.45;
+const MIN_DISTANCE: f64 = 0.45;
 
-/// How often each kind of actor did each sort of thing.
+/// How often each kind of actor did each labelled step.
 type Profile<'a> = BTreeMap<(Option<&'a Name>, &'a str), f64>;
 
-pub(super) fn split<'a>(whole: &Lesson<'a>) -> Vec<Lesson<'a>> {
+/// Clusters the cases by how often they do each step, and returns a training set for each cluster.
+pub(super) fn split<'a>(whole: &TrainingSet<'a>) -> Vec<TrainingSet<'a>> {
     let mut profiles = vec![Profile::new(); whole.cases.len()];
-    for piece in &whole.pieces {
-        *profiles[piece.case].entry((piece.kind.as_ref(), &piece.label)).or_default() += 1.0;
+    for occurrence in &whole.occurrences {
+        *profiles[occurrence.case]
+            .entry((occurrence.kind.as_ref(), &occurrence.label))
+            .or_default() += 1.0;
     }
     let mut cases: Vec<usize> =
         (0..profiles.len()).filter(|case| !profiles[*case].is_empty()).collect();
-    let loops =
-        !whole.thin && profiles.iter().any(|profile| profile.values().any(|count| *count > 2.0));
+    let loops = !whole.is_wrapper
+        && profiles.iter().any(|profile| profile.values().any(|count| *count > 2.0));
     let mut groups: Vec<(Profile<'_>, Vec<usize>)> = Vec::new();
-    // The fullest cases found the groups, so that one cut short does not draw two strategies together.
+    // The cases with the most distinct steps go first, so that an incomplete case does not join two
+    // strategies.
     cases.sort_by_key(|case| std::cmp::Reverse(profiles[*case].len()));
     for case in cases {
         let own = &profiles[case];
         let fits = |all: &Profile<'_>| {
-            if loops { !are_rivals(whole, all, own) } else { have_a_step_in_common(all, own) }
+            if loops {
+                !are_different_strategies(whole, all, own)
+            } else {
+                have_a_step_in_common(all, own)
+            }
         };
         let fitting = groups.iter_mut().filter(|(all, _)| fits(all));
         match fitting.min_by(|a, b| distance(&a.0, own).total_cmp(&distance(&b.0, own))) {
@@ -60,9 +68,10 @@ fn have_a_step_in_common(a: &Profile<'_>, b: &Profile<'_>) -> bool {
     a.keys().any(|(_, label)| b.keys().any(|(_, other)| label == other))
 }
 
-/// The share of the one's doings that would have to change to give the other's.
+/// The total variation distance between two profiles, from 0 to 1.
 fn distance(a: &Profile<'_>, b: &Profile<'_>) -> f64 {
-    // Roots, so that a thing done a hundred times does not hide one done five times.
+    // Square roots keep a step that was done a hundred times from hiding one that was done five
+    // times.
     let part = |profile: &Profile<'_>, count: f64| {
         count.sqrt() / profile.values().map(|it| it.sqrt()).sum::<f64>()
     };
@@ -72,10 +81,10 @@ fn distance(a: &Profile<'_>, b: &Profile<'_>) -> f64 {
         .sum::<f64>()
 }
 
-/// Whether each spends itself on something that the other had the means to do and did not. Lessons that merely show
-/// different occasions are no rivals, and teach one behavior between them.
-fn are_rivals(whole: &Lesson<'_>, a: &Profile<'_>, b: &Profile<'_>) -> bool {
-    let goes_its_own_way = |own: &Profile<'_>, other: &Profile<'_>| {
+/// Whether each often does something that the other could have done and did not. Cases that only
+/// met different situations teach one behavior together.
+fn are_different_strategies(whole: &TrainingSet<'_>, a: &Profile<'_>, b: &Profile<'_>) -> bool {
+    let is_distinctive = |own: &Profile<'_>, other: &Profile<'_>| {
         own.iter().any(|(key @ (kind, label), count)| {
             let of_kind = |profile: &Profile<'_>| {
                 profile
@@ -89,22 +98,28 @@ fn are_rivals(whole: &Lesson<'_>, a: &Profile<'_>, b: &Profile<'_>) -> bool {
             of_kind(other) > 0.0
                 && here > 0.2
                 && there < here / 5.0
-                && had_the_means(whole, label, own, other)
+                && had_a_target(whole, label, own, other)
         })
     };
-    distance(a, b) > APART && goes_its_own_way(a, b) && goes_its_own_way(b, a)
+    distance(a, b) > MIN_DISTANCE && is_distinctive(a, b) && is_distinctive(b, a)
 }
 
-/// Whether the kind of thing that `label` is done to was about while the other did what is peculiar to it.
-fn had_the_means(whole: &Lesson<'_>, label: &str, own: &Profile<'_>, other: &Profile<'_>) -> bool {
-    let piece = whole.pieces.iter().find(|piece| piece.label == label);
-    let target = piece.and_then(|it| {
-        whole.corpus.entity(it.spot.demo, it.spot.entry, it.call.args.first()?.as_text()?)
+/// Whether a target of the kind that `label` needs existed while `other` was doing its own
+/// distinctive steps.
+fn had_a_target(
+    whole: &TrainingSet<'_>,
+    label: &str,
+    own: &Profile<'_>,
+    other: &Profile<'_>,
+) -> bool {
+    let occurrence = whole.occurrences.iter().find(|occurrence| occurrence.label == label);
+    let target = occurrence.and_then(|it| {
+        whole.corpus.entity(it.point.demo, it.point.entry, it.call.args.first()?.as_text()?)
     });
     target.is_none_or(|target| {
-        whole.pieces.iter().any(|piece| {
-            let key = (piece.kind.as_ref(), piece.label.as_str());
-            let state = whole.corpus.demos[piece.spot.demo].state(piece.spot.entry);
+        whole.occurrences.iter().any(|occurrence| {
+            let key = (occurrence.kind.as_ref(), occurrence.label.as_str());
+            let state = whole.corpus.demos[occurrence.point.demo].state(occurrence.point.entry);
             other.contains_key(&key)
                 && !own.contains_key(&key)
                 && state.of_kind(Some(&target.kind)).next().is_some()
@@ -112,42 +127,48 @@ fn had_the_means(whole: &Lesson<'_>, label: &str, own: &Profile<'_>, other: &Pro
     })
 }
 
-/// One lesson for each sequence of steps that was shown.
-pub(super) fn by_sequence<'a>(lesson: &Lesson<'a>) -> Vec<Lesson<'a>> {
-    let mut sequences = vec![Vec::new(); lesson.cases.len()];
-    for piece in &lesson.pieces {
-        sequences[piece.case].push(&piece.label);
+/// One training set for each distinct sequence of steps.
+pub(super) fn by_sequence<'a>(training: &TrainingSet<'a>) -> Vec<TrainingSet<'a>> {
+    let mut sequences = vec![Vec::new(); training.cases.len()];
+    for occurrence in &training.occurrences {
+        sequences[occurrence.case].push(&occurrence.label);
     }
-    grouped(sequences.into_iter().zip(0..)).iter().map(|(_, cases)| lesson.of(cases)).collect()
+    grouped(sequences.into_iter().zip(0..)).iter().map(|(_, cases)| training.of(cases)).collect()
 }
 
-/// Finds when each behavior of one goal was preferred to the others that its actors also used.
-pub(super) fn tell_apart(variants: &mut [(Behavior, f64, Lesson<'_>)]) {
+/// Learns each variant's `suits` condition, if some kind of actor used more than one variant.
+pub(super) fn learn_preferences(variants: &mut [(Behavior, f64, TrainingSet<'_>)]) {
     let [(_, _, first), _, ..] = variants else { return };
     let (corpus, is_top) = (first.corpus, first.goal.name == first.corpus.top.name);
-    let mut starts: Vec<(usize, Option<Name>, Spot)> = Vec::new();
-    for (variant, (_, _, lesson)) in variants.iter().enumerate() {
-        let openings: Vec<_> =
-            lesson.pieces.chunk_by(|a, b| a.case == b.case).map(|pieces| &pieces[0]).collect();
+    let mut starts: Vec<(usize, Option<Name>, DecisionPoint)> = Vec::new();
+    for (variant, (_, _, training)) in variants.iter().enumerate() {
+        let firsts: Vec<_> = training
+            .occurrences
+            .chunk_by(|a, b| a.case == b.case)
+            .map(|occurrences| &occurrences[0])
+            .collect();
         starts.extend(
-            spread(&openings, 100).map(|piece| (variant, piece.kind.clone(), piece.spot.clone())),
+            sample_evenly(&firsts, 100)
+                .map(|occurrence| (variant, occurrence.kind.clone(), occurrence.point.clone())),
         );
     }
-    // Whole strategies are too few for a condition. Retrieval compares their situations and outcomes.
+    // The top goal has too few cases to learn a condition from. Retrieval compares their situations
+    // and outcomes instead.
     if is_top
         || !starts.iter().any(|one| starts.iter().any(|other| other.0 != one.0 && other.1 == one.1))
     {
         return;
     }
-    let spots: Vec<&Spot> = starts.iter().map(|(.., spot)| spot).collect();
-    let rows: Vec<_> = spots.iter().copied().map(Some).collect();
+    let points: Vec<&DecisionPoint> = starts.iter().map(|(.., point)| point).collect();
+    let rows: Vec<_> = points.iter().copied().map(Some).collect();
     let columns =
-        Column::table(corpus, guard::features(corpus, &spots, &Topic::default(), &[]), &rows);
-    for (variant, (behavior, length, lesson)) in variants.iter_mut().enumerate() {
+        Column::table(corpus, guard::features(corpus, &points, &StepTraits::default(), &[]), &rows);
+    for (variant, (behavior, length, training)) in variants.iter_mut().enumerate() {
         let weights: Vec<f64> =
             starts.iter().map(|(own, ..)| if *own == variant { 1.0 } else { -1.0 }).collect();
         let guard = guard::separate(&columns.iter().collect::<Vec<_>>(), &weights);
-        let params: Vec<Name> = lesson.goal.params.iter().map(|param| param.name.clone()).collect();
+        let params: Vec<Name> =
+            training.goal.params.iter().map(|param| param.name.clone()).collect();
         *length += guard.bits;
         behavior.suits = guard
             .condition

@@ -1,38 +1,41 @@
-//! The grammar of guards: what can be asked about a moment, and what each question costs.
+//! The grammar of guards: the features that a guard can test, and what each costs.
 
-use super::census::{Question, Survey};
+use super::group_cache::{GroupMeasure, GroupQuery};
 use crate::{
     game::{
         Expr, Name,
         expr::{Function, Operator, Quantifier, Rank},
     },
     learn::{
-        corpus::{Corpus, Spot},
-        lists::{recurring, spread},
+        corpus::{Corpus, DecisionPoint},
+        lists::{recurring, sample_evenly},
         priors::{Prior, bits},
         statistics::{Group, choices, has_many_words},
-        terms::{self, Term},
+        terms::{self, PathTerm},
     },
     library::Step,
 };
 
-/// How many other steps and actions a guard may ask about, so that a game with many does not cost their square.
-const MOST_OTHERS: usize = 6;
+/// How many other steps and actions a guard may refer to, so that the work is not quadratic in
+/// their number.
+const MAX_OTHERS: usize = 6;
 const AXES: [&str; 3] = ["x", "y", "z"];
 
+/// An expression that a guard may test, with its cost in bits.
 #[derive(Clone, Debug)]
 pub(in crate::learn) struct Feature {
     pub expr: Expr,
     pub cost: f64,
-    /// Asked as a yes or no, where others are compared with a number.
+    /// It is a boolean, rather than a number to compare with a threshold.
     pub is_flag: bool,
-    /// The only side of a threshold that may be kept. A step that waited for its own product would never start.
+    /// The only side of a threshold that a test may keep. For example, a step that waited for its
+    /// own product would never start.
     pub only: Option<Side>,
-    pub guess: Option<Guess>,
-    /// The number is a multiple of this.
+    pub prior: Option<GuardPrior>,
+    /// Thresholds are written as multiples of this.
     pub scale: Option<Expr>,
-    /// A quicker way to the same number.
-    pub(super) survey: Option<Survey>,
+    /// A faster way to compute the same value.
+    pub(super) query: Option<GroupQuery>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,23 +44,24 @@ pub(in crate::learn) enum Side {
     High,
 }
 
-/// A reason to act that grows as a feature falls, beyond what the demonstrations show.
+/// A prior belief that a step should also start at lower values of a feature than were
+/// demonstrated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::learn) enum Guess {
-    /// How many there are of what the step supplies: what it makes, or those at work that lasts.
+pub(in crate::learn) enum GuardPrior {
+    /// The feature counts what the step supplies: things that it makes, or actors on a lasting job.
     Shortage,
-    /// How far off what it pursues is.
+    /// The feature is the distance to the target that the step pursues.
     Nearness,
 }
 
-/// The step that a guard is for.
+/// The properties of a step that decide which features its guard may use, and at what cost.
 #[derive(Clone, Debug, Default)]
-pub(in crate::learn) struct Topic {
+pub(in crate::learn) struct StepTraits {
     pub name: Name,
     /// Its arguments that are fixed words.
     pub words: Vec<Name>,
     /// It does nothing but call off what the actor is doing.
-    pub calls_off: bool,
+    pub cancels: bool,
     /// It goes on until something replaces it, or for much of a demonstration.
     pub lasting: bool,
     /// Its targets move about.
@@ -66,7 +70,7 @@ pub(in crate::learn) struct Topic {
     pub in_a_team: bool,
 }
 
-impl Topic {
+impl StepTraits {
     pub fn of(step: &Step) -> Self {
         let words = step.args.iter().filter_map(|arg| match &arg.description {
             Expr::Const(value) => value.as_text().cloned(),
@@ -75,7 +79,7 @@ impl Topic {
         Self { name: step.task.name().into(), words: words.collect(), ..Self::default() }
     }
 
-    /// How many team-mates are at it.
+    /// An expression for how many team-mates are doing the step.
     pub fn underway(&self) -> Expr {
         let args = [&self.name].into_iter().chain(self.words.first()).map(text);
         Function::Underway.of(args.collect::<Vec<_>>())
@@ -88,15 +92,15 @@ impl Feature {
     }
 
     pub fn number(expr: Expr, cost: f64) -> Self {
-        Self { expr, cost, is_flag: false, only: None, guess: None, scale: None, survey: None }
+        Self { expr, cost, is_flag: false, only: None, prior: None, scale: None, query: None }
     }
 
     pub fn only(self, side: Side) -> Self {
         Self { only: Some(side), ..self }
     }
 
-    /// Whether it differs from step to step at one moment.
-    pub fn is_topical(&self) -> bool {
+    /// Whether its value can differ between steps at one decision point.
+    pub fn is_step_specific(&self) -> bool {
         self.expr.contains(|part| match part {
             Expr::Call(function, _) => {
                 matches!(
@@ -117,31 +121,32 @@ fn text(name: &Name) -> Expr {
     Expr::constant(name.clone())
 }
 
-/// `others` are the steps beside this one, which team-mates may be doing.
+/// All the features for a step's guard at these decision points. `others` are the other steps,
+/// which team-mates may be doing.
 pub(in crate::learn) fn features(
     corpus: &Corpus<'_>,
-    spots: &[&Spot],
-    topic: &Topic,
-    others: &[Topic],
+    points: &[&DecisionPoint],
+    traits: &StepTraits,
+    others: &[StepTraits],
 ) -> Vec<Feature> {
-    let terms = terms::at(corpus, spots);
+    let terms = terms::at(corpus, points);
     // The entities that the step is about: the goal's, the actor and the chosen one.
-    let subjects: Vec<&Term> =
+    let subjects: Vec<&PathTerm> =
         terms.iter().filter(|term| term.is_entity() && term.cost < bits::HOP).collect();
     let mut features = of_terms(corpus, &terms);
     features.extend(of_positions(&subjects));
-    for (place, group) in corpus.statistics.groups.iter().enumerate() {
-        features.extend(of_group(corpus, place, group, &subjects));
+    for (index, group) in corpus.statistics.groups.iter().enumerate() {
+        features.extend(of_group(corpus, index, group, &subjects));
     }
     features.extend(between_groups(corpus));
-    features.extend(of_team(corpus, &subjects, topic, others));
-    features.extend(of_past(corpus, &subjects, topic));
-    let reach = corpus.apart(Expr::Actor, Expr::Chosen);
+    features.extend(of_team(corpus, &subjects, traits, others));
+    features.extend(of_past(corpus, &subjects, traits));
+    let reach = corpus.distance(Expr::Actor, Expr::Chosen);
     for feature in features
         .iter_mut()
-        .filter(|it| it.expr == reach && topic.pursues && corpus.uses(Prior::Nearness))
+        .filter(|it| it.expr == reach && traits.pursues && corpus.uses(Prior::Nearness))
     {
-        (feature.guess, feature.cost) = (Some(Guess::Nearness), bits::NEARNESS);
+        (feature.prior, feature.cost) = (Some(GuardPrior::Nearness), bits::NEARNESS);
     }
     let mut scaled = Vec::new();
     for feature in features
@@ -154,10 +159,14 @@ pub(in crate::learn) fn features(
     [features, scaled].concat()
 }
 
-/// For the terms that have too many words to ask about each, those that they had where a step was started.
-pub(in crate::learn) fn of_rare_words(corpus: &Corpus<'_>, starts: &[&Spot]) -> Vec<Feature> {
+/// Equality tests for terms with too many values to test each. Only values that recur at the step's
+/// starts are used.
+pub(in crate::learn) fn of_rare_words(
+    corpus: &Corpus<'_>,
+    starts: &[&DecisionPoint],
+) -> Vec<Feature> {
     let vocabulary = corpus.vocabulary();
-    let is_wordy = |term: &Term| {
+    let is_wordy = |term: &PathTerm| {
         let mut attributes = vocabulary
             .kinds
             .values()
@@ -170,8 +179,8 @@ pub(in crate::learn) fn of_rare_words(corpus: &Corpus<'_>, starts: &[&Spot]) -> 
     };
     let mut features = Vec::new();
     for term in terms::at(corpus, starts).into_iter().filter(is_wordy) {
-        let values =
-            spread(starts, 100).map(|spot| corpus.context(spot).eval(&term.expr).to_value());
+        let values = sample_evenly(starts, 100)
+            .map(|point| corpus.context(point).eval(&term.expr).to_value());
         for word in recurring(values.filter(|value| value.as_text().is_some())) {
             features.push(Feature::flag(
                 term.expr.clone().binary(Operator::Equal, Expr::Const(word)),
@@ -192,19 +201,20 @@ fn is_distance(corpus: &Corpus<'_>, expr: &Expr) -> bool {
     }
 }
 
-fn of_terms(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
+fn of_terms(corpus: &Corpus<'_>, terms: &[PathTerm]) -> Vec<Feature> {
     let mut features = Vec::new();
     let terms = &terms[..terms.len().min(100)];
-    for (place, term) in terms.iter().enumerate() {
+    for (index, term) in terms.iter().enumerate() {
         let is_total =
             matches!(&term.expr, Expr::Global(name) if corpus.statistics.clocks.contains(name));
         let cost =
             term.cost + if is_total && corpus.uses(Prior::Settings) { bits::SETTING } else { 0.0 };
         let is_spatial =
             matches!(&term.expr, Expr::Attribute(_, name) if corpus.statistics.is_spatial(name));
-        // A number that changes with every step is a distance of the game's own, and says more than a heading does.
+        // A number that changes with movement is probably the game's own distance, and is not
+        // penalised as a heading is.
         let cost =
-            cost + if is_spatial && !term.is_number() { corpus.whereabouts_cost() } else { 0.0 };
+            cost + if is_spatial && !term.is_number() { corpus.location_bits() } else { 0.0 };
         if term.seen.is_flag() {
             features.push(Feature::flag(term.expr.clone(), cost + bits::FLAG));
         }
@@ -217,21 +227,21 @@ fn of_terms(corpus: &Corpus<'_>, terms: &[Term]) -> Vec<Feature> {
                 cost + bits::FLAG + (term.seen.words.len() as f64).log2(),
             ));
         }
-        for other in terms[..place].iter().take(30) {
+        for other in terms[..index].iter().take(30) {
             features.extend(of_pair(corpus, term, other, cost + other.cost + bits::RELATION));
         }
     }
     features
 }
 
-/// How a term stands to a cheaper one.
-fn of_pair(corpus: &Corpus<'_>, term: &Term, other: &Term, cost: f64) -> Vec<Feature> {
+/// The features that relate a term to a cheaper one.
+fn of_pair(corpus: &Corpus<'_>, term: &PathTerm, other: &PathTerm, cost: f64) -> Vec<Feature> {
     let mut features = Vec::new();
     let against = |operator| term.expr.clone().binary(operator, other.expr.clone());
     if (term.is_word() && other.is_word())
         || term.kinds.iter().any(|kind| other.kinds.contains(kind))
     {
-        // That something is the actor's own is as plain as a flag.
+        // A comparison with the actor, such as ownership, costs no more than a flag.
         let discount = if other.expr == Expr::Actor { bits::RELATION - bits::FLAG } else { 0.0 };
         features.push(Feature::flag(against(Operator::Equal), cost - discount));
     }
@@ -247,10 +257,10 @@ fn of_pair(corpus: &Corpus<'_>, term: &Term, other: &Term, cost: f64) -> Vec<Fea
     }
     if term.is_entity() && other.is_entity() && is_near {
         let target = if term.expr == Expr::Actor { other } else { term };
-        let whereabouts = corpus.whereabouts(&target.kinds);
+        let location_cost = corpus.location_cost(&target.kinds);
         features.push(Feature::number(
-            corpus.apart(other.expr.clone(), term.expr.clone()),
-            cost - bits::FLAG + whereabouts,
+            corpus.distance(other.expr.clone(), term.expr.clone()),
+            cost - bits::FLAG + location_cost,
         ));
     }
     for (list, item) in [(term, other), (other, term)] {
@@ -264,8 +274,8 @@ fn of_pair(corpus: &Corpus<'_>, term: &Term, other: &Term, cost: f64) -> Vec<Fea
     features
 }
 
-/// Where each subject is, and where it is from the actor.
-fn of_positions(subjects: &[&Term]) -> Vec<Feature> {
+/// Each subject's coordinates, and its offset from the actor.
+fn of_positions(subjects: &[&PathTerm]) -> Vec<Feature> {
     let mut features = Vec::new();
     for subject in subjects {
         for axis in AXES {
@@ -282,67 +292,74 @@ fn of_positions(subjects: &[&Term]) -> Vec<Feature> {
     features
 }
 
-/// The plainer a group, the more is asked about it.
-fn of_group(corpus: &Corpus<'_>, place: usize, group: &Group, subjects: &[&Term]) -> Vec<Feature> {
+/// The features of one group. Cheaper groups get more of them.
+fn of_group(
+    corpus: &Corpus<'_>,
+    index: usize,
+    group: &Group,
+    subjects: &[&PathTerm],
+) -> Vec<Feature> {
     let nearest = || group.pick(Rank::Nearest(Expr::Actor));
-    let asking = |question: Question, cost: f64| {
-        let expr = match &question {
-            Question::Count => group.count(),
-            Question::Nearest(from) => {
-                corpus.apart(from.clone(), group.pick(Rank::Nearest(from.clone())))
+    let asking = |measure: GroupMeasure, cost: f64| {
+        let expr = match &measure {
+            GroupMeasure::Count => group.count(),
+            GroupMeasure::Nearest(from) => {
+                corpus.distance(from.clone(), group.pick(Rank::Nearest(from.clone())))
             }
-            Question::Farthest(from) => {
-                corpus.apart(from.clone(), group.pick(Rank::Farthest(from.clone())))
+            GroupMeasure::Farthest(from) => {
+                corpus.distance(from.clone(), group.pick(Rank::Farthest(from.clone())))
             }
-            Question::Least(name) => group.pick(Rank::Least(Expr::It.dot(name))).dot(name),
-            Question::Greatest(name) => group.pick(Rank::Greatest(Expr::It.dot(name))).dot(name),
-            Question::NumberOfNearest(name) | Question::FlagOfNearest(name) => nearest().dot(name),
-            Question::OffsetOfNearest(axis) => {
+            GroupMeasure::Least(name) => group.pick(Rank::Least(Expr::It.dot(name))).dot(name),
+            GroupMeasure::Greatest(name) => {
+                group.pick(Rank::Greatest(Expr::It.dot(name))).dot(name)
+            }
+            GroupMeasure::NumberOfNearest(name) | GroupMeasure::FlagOfNearest(name) => {
+                nearest().dot(name)
+            }
+            GroupMeasure::OffsetOfNearest(axis) => {
                 nearest().dot(axis).binary(Operator::Subtract, Expr::Actor.dot(axis))
             }
         };
-        let is_flag = matches!(question, Question::FlagOfNearest(_));
+        let is_flag = matches!(measure, GroupMeasure::FlagOfNearest(_));
         Feature {
-            survey: Some(Survey { group: place, question }),
+            query: Some(GroupQuery { group: index, measure }),
             is_flag,
             ..Feature::number(expr, cost + group.cost)
         }
     };
-    let mut features = vec![asking(Question::Count, bits::COUNT)];
+    let mut features = vec![asking(GroupMeasure::Count, bits::COUNT)];
     if group.cost <= 2.5 {
         features.push(asking(
-            Question::Nearest(Expr::Actor),
-            bits::NEAREST + corpus.whereabouts(group.kind.as_slice()),
+            GroupMeasure::Nearest(Expr::Actor),
+            bits::NEAREST + corpus.location_cost(group.kind.as_slice()),
         ));
     }
     if group.cost > 1.0 {
         return features;
     }
     for subject in subjects {
-        features.push(asking(Question::Farthest(subject.expr.clone()), bits::FARTHEST));
+        features.push(asking(GroupMeasure::Farthest(subject.expr.clone()), bits::FARTHEST));
         if subject.expr != Expr::Actor {
-            features.push(asking(Question::Nearest(subject.expr.clone()), bits::FARTHEST));
+            features.push(asking(GroupMeasure::Nearest(subject.expr.clone()), bits::FARTHEST));
         }
     }
-    features.extend(
-        AXES.map(|axis| {
-            asking(Question::OffsetOfNearest(axis.into()), bits::OFFSET + bits::NEAREST)
-        }),
-    );
+    features.extend(AXES.map(|axis| {
+        asking(GroupMeasure::OffsetOfNearest(axis.into()), bits::OFFSET + bits::NEAREST)
+    }));
     let attributes = match &group.kind {
         Some(kind) => corpus.vocabulary().attributes([kind]),
         None => corpus.vocabulary().attributes(corpus.vocabulary().kinds.keys()),
     };
     for (name, seen) in &attributes {
         if seen.is_varying_number() {
-            let questions = [Question::NumberOfNearest, Question::Least, Question::Greatest];
-            features
-                .extend(questions.map(|question| asking(question(name.clone()), bits::DESCRIBED)));
+            let measures =
+                [GroupMeasure::NumberOfNearest, GroupMeasure::Least, GroupMeasure::Greatest];
+            features.extend(measures.map(|measure| asking(measure(name.clone()), bits::DESCRIBED)));
         }
         if seen.is_flag() {
-            features.push(asking(Question::FlagOfNearest(name.clone()), bits::DESCRIBED));
+            features.push(asking(GroupMeasure::FlagOfNearest(name.clone()), bits::DESCRIBED));
         }
-        // What belongs to a subject, as the tickets that refer to a table.
+        // Counts the members that refer to a subject, such as the tickets for a table.
         for subject in subjects.iter().filter(|_| seen.refers()) {
             let belongs = Expr::It.dot(name).binary(Operator::Equal, subject.expr.clone());
             let filter = Expr::all([belongs].into_iter().chain(group.filter.clone()));
@@ -361,8 +378,8 @@ fn between_groups(corpus: &Corpus<'_>) -> Vec<Feature> {
     let sides: Vec<&Group> =
         corpus.statistics.groups.iter().filter(|group| group.kind.is_none()).collect();
     let mut features = Vec::new();
-    for (place, first) in sides.iter().enumerate() {
-        for other in sides[..place]
+    for (index, first) in sides.iter().enumerate() {
+        for other in sides[..index]
             .iter()
             .filter(|it| it.cost == first.cost && last_test(it) == last_test(first))
         {
@@ -376,34 +393,34 @@ fn between_groups(corpus: &Corpus<'_>) -> Vec<Feature> {
 /// What team-mates are doing.
 fn of_team(
     corpus: &Corpus<'_>,
-    subjects: &[&Term],
-    topic: &Topic,
-    others: &[Topic],
+    subjects: &[&PathTerm],
+    traits: &StepTraits,
+    others: &[StepTraits],
 ) -> Vec<Feature> {
-    let guess = corpus.uses(Prior::Shortage).then_some(Guess::Shortage);
-    let shortage = if guess.is_some() { bits::SHORTAGE } else { bits::TEAM_MATES };
-    let staffing = if topic.lasting { shortage + bits::NUMBER } else { bits::COUNT };
+    let prior = corpus.uses(Prior::Shortage).then_some(GuardPrior::Shortage);
+    let shortage = if prior.is_some() { bits::SHORTAGE } else { bits::TEAM_MATES };
+    let staffing = if traits.lasting { shortage + bits::NUMBER } else { bits::COUNT };
     let mut features = vec![Feature {
-        guess: guess.filter(|_| topic.lasting && topic.words.is_empty() && !topic.pursues),
-        ..Feature::number(topic.underway(), staffing).only(Side::Low)
+        prior: prior.filter(|_| traits.lasting && traits.words.is_empty() && !traits.pursues),
+        ..Feature::number(traits.underway(), staffing).only(Side::Low)
     }];
     features.extend(
         others
             .iter()
-            .take(MOST_OTHERS)
+            .take(MAX_OTHERS)
             .map(|other| Feature::number(other.underway(), bits::TEAM_MATES)),
     );
-    // What is being made counts with what there is.
+    // What is being made is counted together with what exists.
     if let Some(made) =
-        topic.words.first().filter(|word| corpus.vocabulary().kinds.contains_key(*word))
+        traits.words.first().filter(|word| corpus.vocabulary().kinds.contains_key(*word))
     {
         let count =
             Expr::quantified(Quantifier::Count, Some(made.clone()), corpus.own_side.clone());
-        let coming = Feature::number(count.binary(Operator::Add, topic.underway()), shortage)
+        let coming = Feature::number(count.binary(Operator::Add, traits.underway()), shortage)
             .only(Side::Low);
-        features.push(Feature { guess, ..coming });
+        features.push(Feature { prior, ..coming });
     }
-    if topic.calls_off {
+    if traits.cancels {
         features.push(Feature::flag(Function::Doing.of([Expr::Actor]), 0.0));
     }
     if subjects.iter().any(|subject| subject.expr == Expr::Chosen) {
@@ -411,7 +428,7 @@ fn of_team(
             Feature::number(Function::Claimed.of([Expr::Chosen]), bits::COUNT).only(Side::Low),
         );
     }
-    // The members of a team, whatever their kinds, as for waiting until all have arrived.
+    // The distance to the farthest team member of any kind, for waiting until all have arrived.
     if (2..=4).contains(&corpus.actor_kinds.len()) {
         let is = |kind: &Name| Expr::It.dot("kind").binary(Operator::Equal, text(kind));
         let filter = corpus
@@ -420,16 +437,16 @@ fn of_team(
             .map(is)
             .reduce(|left, right| left.binary(Operator::Or, right));
         let farthest = Group { kind: None, filter, cost: 0.0 }.pick(Rank::Farthest(Expr::Actor));
-        features.push(Feature::number(corpus.apart(Expr::Actor, farthest), bits::FARTHEST));
+        features.push(Feature::number(corpus.distance(Expr::Actor, farthest), bits::FARTHEST));
     }
     features
 }
 
 /// Whether and when things last happened.
-fn of_past(corpus: &Corpus<'_>, subjects: &[&Term], topic: &Topic) -> Vec<Feature> {
+fn of_past(corpus: &Corpus<'_>, subjects: &[&PathTerm], traits: &StepTraits) -> Vec<Feature> {
     let actions = corpus.game.actions.iter().map(|action| &action.name);
-    let own = actions.clone().find(|name| **name == topic.name);
-    let others = actions.filter(|name| **name != topic.name).take(MOST_OTHERS);
+    let own = actions.clone().find(|name| **name == traits.name);
+    let others = actions.filter(|name| **name != traits.name).take(MAX_OTHERS);
     let actions: Vec<(&Name, f64)> = own
         .map(|name| (name, bits::OWN_PAST))
         .into_iter()
@@ -444,12 +461,13 @@ fn of_past(corpus: &Corpus<'_>, subjects: &[&Term], topic: &Topic) -> Vec<Featur
             .map(|subject| vec![text(name), subject.expr.clone()])
             .chain([vec![text(name)]]);
         let is_action = corpus.game.action(name).is_some();
-        // What the actor itself last did follows from what it wanted, and would stand in for that.
+        // The actor's own other actions are left out. They are effects of the real reasons, and
+        // would be learned in their place.
         for args in about.filter(|args| {
             !is_action || Some(name) == own || args.get(1).is_some_and(|it| *it != Expr::Actor)
         }) {
             let ever = Feature::flag(Function::Ever.of(args.clone()), cost);
-            let is_first_time = topic.in_a_team
+            let is_first_time = traits.in_a_team
                 && args.get(1) == Some(&Expr::Actor)
                 && corpus.uses(Prior::FirstTime);
             features.push(match Some(name) == own {
@@ -461,7 +479,7 @@ fn of_past(corpus: &Corpus<'_>, subjects: &[&Term], topic: &Topic) -> Vec<Featur
             features.push(if is_action { since.only(Side::High) } else { since });
         }
     }
-    // An event that has not been answered yet.
+    // Whether an event is more recent than an action, and so has not been responded to.
     let since = |name: &Name| Function::Since.of([text(name)]);
     for (answer, _) in &actions {
         let cost = if Some(*answer) == own { bits::WORD } else { 2.0 * bits::WORD };

@@ -1,27 +1,29 @@
-//! Features worked out for every row of a table, and the tests that can be made of them.
+//! Features evaluated for every row of a table, and the tests that can be made of them.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use rustc_hash::FxHashSet;
 
-use super::{census::Census, features::Feature};
+use super::{features::Feature, group_cache::GroupCache};
 use crate::{
     game::{
         Context, Expr,
         expr::{Function, Operator, Quantified, Quantifier},
     },
     learn::{
-        corpus::{Corpus, Spot},
+        corpus::{Corpus, DecisionPoint},
         priors::{Prior, bits},
     },
 };
 
-/// Values are sorted into this many bins at most, and thresholds lie between bins. Bin 0 is for null.
+/// Values are sorted into this many bins at most, and thresholds lie between bins. Bin 0 is for
+/// null.
 pub(super) const BINS: usize = 256;
 
+/// One feature's value at every row, binned for the threshold search.
 pub(in crate::learn) struct Column {
     pub feature: Feature,
-    /// Not a number where the feature is null.
+    /// NaN where the feature is null.
     values: Vec<f64>,
     pub(super) bins: Vec<u8>,
     /// The least and the greatest value in each bin.
@@ -39,15 +41,16 @@ pub(in crate::learn) struct Test {
 }
 
 impl Column {
-    /// A column for each feature that varies, unless a cheaper one says the same. A row without a moment is null.
+    /// A column for each feature that varies, unless a cheaper one has the same values. A row that
+    /// is `None` is null.
     pub fn table(
         corpus: &Corpus<'_>,
         mut features: Vec<Feature>,
-        rows: &[Option<&Spot>],
+        rows: &[Option<&DecisionPoint>],
     ) -> Vec<Self> {
         features.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         let contexts: Vec<_> =
-            rows.iter().map(|spot| spot.map(|spot| corpus.context(spot))).collect();
+            rows.iter().map(|point| point.map(|point| corpus.context(point))).collect();
         let all_values = values(corpus, &features, &contexts);
         let (mut known, mut columns) = (FxHashSet::default(), Vec::new());
         for (mut feature, values) in features.into_iter().zip(all_values) {
@@ -62,12 +65,13 @@ impl Column {
                 continue;
             }
             if corpus.uses(Prior::Settings)
-                && feature.is_of_the_level()
+                && feature.is_level_wide()
                 && is_steady_in_each_trace(&patterns, rows)
             {
                 feature.cost += bits::SETTING;
             }
-            // By a hash, since a copy of each column would double the table.
+            // Duplicates are found by hash, since keeping a copy of each column would double the
+            // memory.
             if known.insert((
                 feature.only,
                 BuildHasherDefault::<DefaultHasher>::new().hash_one(&patterns),
@@ -92,7 +96,7 @@ impl Column {
         Self { feature, bins: values.iter().map(bin).collect(), values, ranges }
     }
 
-    /// Not a number where the feature is null.
+    /// NaN where the feature is null.
     pub fn value(&self, row: usize) -> f64 {
         self.values[row]
     }
@@ -106,8 +110,9 @@ impl Column {
     }
 }
 
-/// Whether values tell traces apart and nothing within one. Traces of a row or two each say nothing either way.
-fn is_steady_in_each_trace(patterns: &[u64], rows: &[Option<&Spot>]) -> bool {
+/// Whether the values are constant within each trace. With fewer than three rows a trace, that
+/// cannot be judged.
+fn is_steady_in_each_trace(patterns: &[u64], rows: &[Option<&DecisionPoint>]) -> bool {
     let present: Vec<(usize, u64)> =
         rows.iter().zip(patterns).filter_map(|(row, it)| Some(((*row)?.demo, *it))).collect();
     let traces = present.chunk_by(|a, b| a.0 == b.0).count();
@@ -121,25 +126,25 @@ fn values<'a>(
     features: &'a [Feature],
     rows: &[Option<Context<'a>>],
 ) -> Vec<Vec<f64>> {
-    let personal: Vec<bool> = features.iter().map(Feature::is_personal).collect();
+    let of_actor: Vec<bool> = features.iter().map(Feature::depends_on_actor).collect();
     let mut all: Vec<Vec<f64>> = features.iter().map(|_| vec![f64::NAN; rows.len()]).collect();
-    let (mut census, mut last) = (Census::of(corpus), None::<(usize, &Context<'a>)>);
+    let (mut group_cache, mut last) = (GroupCache::of(corpus), None::<(usize, &Context<'a>)>);
     let mut rows: Vec<_> = rows
         .iter()
         .enumerate()
         .filter_map(|(row, context)| Some((row, context.as_ref()?)))
         .collect();
-    // A trace's states lie in order in memory, so this brings those that are alike together.
+    // Sorting by address brings the rows of one state together, which the caches rely on.
     rows.sort_by_key(|(_, context)| std::ptr::from_ref(context.state));
     for (row, context) in rows {
-        // Rows of one moment agree on all that does not speak of the actor.
+        // Rows with the same state share the values of features that do not depend on the actor.
         let alike = last
             .replace((row, context))
             .filter(|(_, before)| std::ptr::eq(before.state, context.state));
-        for ((feature, personal), values) in features.iter().zip(&personal).zip(&mut all) {
+        for ((feature, of_actor), values) in features.iter().zip(&of_actor).zip(&mut all) {
             values[row] = match alike {
-                Some((before, _)) if !personal => values[before],
-                _ => feature.value(context, &mut census).unwrap_or(f64::NAN),
+                Some((before, _)) if !of_actor => values[before],
+                _ => feature.value(context, &mut group_cache).unwrap_or(f64::NAN),
             };
         }
     }
@@ -147,7 +152,7 @@ fn values<'a>(
 }
 
 impl Feature {
-    fn is_personal(&self) -> bool {
+    fn depends_on_actor(&self) -> bool {
         self.expr.contains(|part| match part {
             Expr::Actor | Expr::Chosen | Expr::Name(_) => true,
             Expr::Call(function, _) => {
@@ -157,14 +162,14 @@ impl Feature {
         })
     }
 
-    /// Whether it asks about neither the goal's entities nor the step's.
-    fn is_of_the_level(&self) -> bool {
+    /// Whether it refers to neither the goal's parameters nor the step's target.
+    fn is_level_wide(&self) -> bool {
         !self.expr.contains(|part| matches!(part, Expr::Chosen | Expr::Name(_)))
     }
 
-    fn value<'a>(&'a self, context: &Context<'a>, census: &mut Census<'a>) -> Option<f64> {
-        let number = match &self.survey {
-            Some(survey) => census.answer(survey, context)?,
+    fn value<'a>(&'a self, context: &Context<'a>, group_cache: &mut GroupCache<'a>) -> Option<f64> {
+        let number = match &self.query {
+            Some(query) => group_cache.answer(query, context)?,
             None if self.is_flag => return Some(f64::from(context.holds(&self.expr))),
             None => context.eval(&self.expr).number()?,
         };
@@ -208,7 +213,8 @@ impl Test {
     }
 }
 
-/// `measure >= threshold` or `measure < threshold`, where the threshold may be a multiple of something.
+/// `measure >= threshold` or `measure < threshold`, where the threshold may be a multiple of
+/// something.
 pub(in crate::learn) fn compared(
     measure: &Expr,
     keeps_high: bool,

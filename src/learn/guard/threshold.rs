@@ -1,23 +1,23 @@
-//! Finds the best test of one column, from a histogram of what the rows are worth.
+//! Finds the best test on one column, from a histogram of the rows' payoffs.
 
 use super::{
     features::Side,
-    held_out::{Fold, TURNS},
+    held_out::{Fold, TRACE_GROUPS},
     table::{BINS, Column, Test},
 };
 use crate::learn::{priors::bits, round_between};
 
-/// A distance of more than this share of the level's size is rather written as that share.
+/// A distance of more than this share of the level's size is preferably written as a share.
 const LONG_WAY: f64 = 0.4;
 
-/// What some rows are worth to a rule that fires on them, in bits: those that it gets right, and the others.
+/// The total positive and negative payoffs of some rows, in bits.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Worth {
+pub(super) struct GainLoss {
     pub gain: f32,
     pub loss: f32,
 }
 
-impl Worth {
+impl GainLoss {
     #[inline]
     pub fn add(&mut self, value: f32) {
         self.gain += value.max(0.0);
@@ -40,7 +40,7 @@ impl Worth {
         f64::from(self.gain - self.loss)
     }
 
-    /// The gain times the precision: a guess at what further tests can make of these rows.
+    /// The gain times the precision: a heuristic for what further tests can achieve on these rows.
     pub fn promise(self) -> f64 {
         if self.gain <= 0.0 {
             0.0
@@ -50,24 +50,25 @@ impl Worth {
     }
 }
 
-/// One column's tests, over the rows that a rule fires on so far.
-pub(super) struct Scan<'a> {
-    pub place: usize,
+/// The search for a threshold on one column.
+pub(super) struct ThresholdScan<'a> {
+    pub index: usize,
     pub column: &'a Column,
-    /// Of asking about the column at all.
+    /// The cost of using the column, in bits.
     pub cost: f64,
-    /// How many times a cost counts against what the rows are worth.
+    /// The multiplier of costs, relative to payoffs.
     pub length_factor: f64,
 }
 
-impl Scan<'_> {
-    /// The test that is worth most as it stands, and the one with the most promise, each with the rows that it keeps.
-    pub fn best_tests(&self, rows: &[(u32, f32)]) -> Option<[(Test, Worth); 2]> {
-        let mut histogram = [Worth::default(); BINS];
+impl ThresholdScan<'_> {
+    /// The test with the best net payoff, and the one with the most promise, each with the payoffs
+    /// of the rows that it keeps.
+    pub fn best_tests(&self, rows: &[(u32, f32)]) -> Option<[(Test, GainLoss); 2]> {
+        let mut histogram = [GainLoss::default(); BINS];
         for (row, value) in rows {
             histogram[usize::from(self.column.bins[*row as usize])].add(*value);
         }
-        let mut best: Option<[(f64, Cut, Worth); 2]> = None;
+        let mut best: Option<[(f64, Cut, GainLoss); 2]> = None;
         self.each_cut(&histogram, |cut, kept| {
             let length = self.length_factor * cut.cost;
             let scores = [kept.net() - length, kept.promise() - length];
@@ -81,15 +82,15 @@ impl Scan<'_> {
         Some(best?.map(|(_, cut, kept)| (self.test(cut), kept)))
     }
 
-    /// How much less a test is worth when each trace is judged by the threshold that the others give.
+    /// How much payoff a test loses when each trace is judged by a threshold fitted on the others.
     pub fn optimism(&self, test: &Test, rows: &[(u32, f32)], folds: &[Fold]) -> f64 {
         if self.column.ranges.len() <= 3 {
             return 0.0;
         }
         let mut lost = 0.0;
-        for turn in 0..TURNS as u8 {
-            let is_left_out = |row: &&(u32, f32)| folds[row.0 as usize].turn == turn;
-            let mut histogram = [Worth::default(); BINS];
+        for trace_group in 0..TRACE_GROUPS as u8 {
+            let is_left_out = |row: &&(u32, f32)| folds[row.0 as usize].trace_group == trace_group;
+            let mut histogram = [GainLoss::default(); BINS];
             for (row, value) in rows.iter().filter(|row| !is_left_out(row)) {
                 histogram[usize::from(self.column.bins[*row as usize])].add(*value);
             }
@@ -102,7 +103,7 @@ impl Scan<'_> {
                     best = Some((kept.net(), cut));
                 }
             });
-            // Where the others call for no such test, they say nothing about its threshold either.
+            // If the other traces need no such test, they are no evidence about its threshold.
             let Some(refitted) = best.map(|(_, cut)| self.test(cut)) else { continue };
             for (row, value) in rows.iter().filter(is_left_out) {
                 let passes = |test: &Test| f64::from(test.passes(self.column, *row as usize));
@@ -112,14 +113,15 @@ impl Scan<'_> {
         lost.max(0.0)
     }
 
-    fn each_cut(&self, histogram: &[Worth; BINS], mut visit: impl FnMut(Cut, Worth)) {
+    fn each_cut(&self, histogram: &[GainLoss; BINS], mut visit: impl FnMut(Cut, GainLoss)) {
         let Column { feature, ranges, .. } = self.column;
         let (null, filled) = (histogram[0], &histogram[..ranges.len()]);
-        let valued = filled[1..].iter().fold(Worth::default(), |sum, bin| sum.plus(*bin));
-        let (mut low, mut previous) = (Worth::default(), None::<usize>);
+        let valued = filled[1..].iter().fold(GainLoss::default(), |sum, bin| sum.plus(*bin));
+        let (mut low, mut previous) = (GainLoss::default(), None::<usize>);
         for (bin, worth) in filled.iter().enumerate().skip(1).filter(|(_, worth)| !worth.is_empty())
         {
-            // A threshold between two bins that speak for the same is never the best.
+            // A threshold between two bins that both only gain, or both only lose, is never the
+            // best.
             let differs = |it: &usize| {
                 filled[*it].gain + worth.gain > 0.0 && filled[*it].loss + worth.loss > 0.0
             };
@@ -129,7 +131,8 @@ impl Scan<'_> {
                     || (below == 0.0 && feature.scale.is_none())
                     || below * above < 0.0;
                 let cost = self.cost + if is_plain { 0.0 } else { bits::THRESHOLD };
-                // Where both fit alike, a short distance is a reach, and a long one is a part of the level.
+                // A tie-break: a short distance is written as a constant, and a long one as a share
+                // of the level.
                 let cost = cost + feature.scale.as_ref().map_or(0.0, |_| 0.1 * (LONG_WAY - above));
                 for (keeps_high, kept) in [(false, low), (true, valued.minus(low))] {
                     if feature.only == Some(if keeps_high { Side::Low } else { Side::High })
@@ -150,11 +153,12 @@ impl Scan<'_> {
 
     fn test(&self, Cut { below, above, keeps_high, keeps_null, cost }: Cut) -> Test {
         let threshold = match self.column.feature.only {
-            // A limit is the least number that was put up with, and a group the least that was sent.
+            // A cap is the least count at which the step was not started, and a group size the
+            // least at which it was, so neither is rounded.
             Some(_) if above.is_finite() => above,
             _ => threshold_between(below, above),
         };
-        Test { column: self.place, threshold, keeps_high, keeps_null, cost }
+        Test { column: self.index, threshold, keeps_high, keeps_null, cost }
     }
 }
 

@@ -1,4 +1,5 @@
-//! Folds each stretch of keys that served the same goals into one order, so that goals are learned as for any game.
+//! Folds each stretch of keys that served the same goals into one order, so that goals are learned
+//! as for any game.
 
 use std::collections::BTreeMap;
 
@@ -11,8 +12,9 @@ use crate::{
     trace::{Ending, Seam, Shown, Trace},
 };
 
-/// A stretch lasts until the actor is next given something, or to the end of the trace. `None` if there are no keys.
-pub(super) fn folded(game: &Game, stand_in: &Name, trace: &Trace) -> Option<Lifted> {
+/// A stretch lasts until the actor is next given something, or to the end of the trace. `None` if
+/// there are no keys.
+pub(super) fn folded(game: &Game, placeholder: &Name, trace: &Trace) -> Option<Lifted> {
     let is_key = |press: &Press<'_>| game.action(&press.call.name).is_some_and(ActionType::is_key);
     let mut tracks = Track::all(game, trace);
     tracks.retain(|track| track.presses.iter().any(is_key));
@@ -31,8 +33,8 @@ pub(super) fn folded(game: &Game, stand_in: &Name, trace: &Trace) -> Option<Lift
                 && b.shown.annotations.iter().all(|it| it.seam != Seam::Begins)
         };
         let stretches: Vec<&[Press<'_>]> = track.presses.chunk_by(goes_on).collect();
-        for (place, stretch) in stretches.iter().enumerate() {
-            let (first, next) = (&stretch[0], stretches.get(place + 1).map(|next| &next[0]));
+        for (index, stretch) in stretches.iter().enumerate() {
+            let (first, next) = (&stretch[0], stretches.get(index + 1).map(|next| &next[0]));
             let (shown, ending) = if is_key(first) {
                 folded
                     .keys
@@ -40,7 +42,10 @@ pub(super) fn folded(game: &Game, stand_in: &Name, trace: &Trace) -> Option<Lift
                 let end = next
                     .filter(|next| is_key(next) && next.start > first.start)
                     .map(|next| (next.start, true));
-                (Shown { action: Action::new(track.actor, stand_in), ..first.shown.clone() }, end)
+                (
+                    Shown { action: Action::new(track.actor, placeholder), ..first.shown.clone() },
+                    end,
+                )
             } else {
                 let has_ended = matches!(first.ending, Ending::Finished | Ending::Failed);
                 let is_in_time = next.is_none_or(|next| first.end <= next.start);

@@ -4,16 +4,16 @@
 #[inline(always)]
 pub(super) fn add_to(sums: &mut [f64], factor: f64, values: &[f64]) {
     let values = &values[..sums.len()];
-    for place in 0..sums.len() {
-        sums[place] += factor * values[place];
+    for index in 0..sums.len() {
+        sums[index] += factor * values[index];
     }
 }
 
 #[inline(always)]
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let (mut sum, count) = (0.0, a.len().min(b.len()));
-    for place in 0..count {
-        sum += a[place] * b[place];
+    for index in 0..count {
+        sum += a[index] * b[index];
     }
     sum
 }
@@ -45,19 +45,19 @@ impl Equations {
         }
     }
 
-    /// A line of the matrix, as far as the diagonal.
+    /// A row of the matrix, as far as the diagonal.
     #[inline]
     pub fn row(&mut self, line: usize) -> &mut [f64] {
         &mut self.matrix[line * self.size..][..line + 1]
     }
 
-    /// Draws one unknown toward a value.
-    pub fn restrain(&mut self, place: usize, strength: f64, toward: f64) {
-        self.matrix[place * self.size + place] += strength;
-        self.right[place] += strength * toward;
+    /// Adds a ridge penalty that pulls one unknown toward a value.
+    pub fn regularise(&mut self, index: usize, strength: f64, toward: f64) {
+        self.matrix[index * self.size + index] += strength;
+        self.right[index] += strength * toward;
     }
 
-    /// By Cholesky's method. `None` where the equations do not settle every unknown.
+    /// The Cholesky factor. `None` if the matrix is not positive definite.
     pub fn factor(&self) -> Option<Factor> {
         let (size, mut lower) = (self.size, self.matrix.clone());
         for line in 0..size {

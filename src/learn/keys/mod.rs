@@ -1,8 +1,8 @@
 //! Learning from keys and sticks.
 //!
-//! `controls` finds what each input does. Where the movement led to things, `lift` turns it into orders, and the rest of
-//! the learner treats those like any others. Elsewhere each goal's keys are `folded` into one order for the time being,
-//! and `reflex` then writes the rules that give them.
+//! `controls` finds what each input does. If the movement led to things, `lift` turns it into
+//! orders, which the rest of the learner treats like any others. Otherwise each goal's keys are
+//! `folded` into one placeholder order, which `reflex` later replaces by rules that give the keys.
 
 mod controls;
 mod folded;
@@ -22,13 +22,14 @@ use crate::{
     trace::Trace,
 };
 
-/// The game with all that these traces show of its controls, and with the skills to which their walking is lifted. What
-/// it says itself is kept. A game that was played with orders comes back as it is.
+/// The game with the controls that these traces show, and with the skills to which their walking is
+/// lifted. Controls that the game declares are kept. A game that was played with orders is returned
+/// unchanged.
 pub fn with_controls(game: &Game, traces: &[&Trace]) -> Game {
     let Some(mut game) = controls::learned(game, traces) else { return game.clone() };
     let mut tracks: Vec<Track<'_>> =
         traces.iter().flat_map(|trace| Track::all(&game, trace)).collect();
-    // Beside orders, only what is pressed as briefly as a key is one.
+    // In a game that also has orders, an action is a key only if it is pressed as briefly as one.
     let has_orders = tracks
         .iter()
         .flat_map(|it| &it.presses)
@@ -53,25 +54,25 @@ pub fn with_controls(game: &Game, traces: &[&Trace]) -> Game {
     game
 }
 
-/// How the learner of orders is to see a game that has its controls, and its traces.
-pub(super) struct Orders {
+/// Presents a game with controls, and its traces, as if it were played with orders.
+pub(super) struct OrderView {
     pub game: Game,
-    /// The action that stands for a stretch of keys.
-    pub stand_in: Option<Name>,
+    /// The placeholder action that stands for a stretch of keys.
+    pub placeholder: Option<Name>,
 }
 
-impl Orders {
+impl OrderView {
     pub fn of(game: &Game) -> Self {
         let mut game = game.clone();
-        let walks =
-            game.actions.iter().any(|action| matches!(action.skill, Some(Skill::Go { .. })));
-        let stand_in = (!walks && game.actions.iter().any(ActionType::is_key)).then(|| {
+        let placeholder = needs_reflexes(&game).then(|| {
             unused_name("Keys", |name| game.action(name).is_some() || game.goal(name).is_some())
         });
         game.actions.extend(
-            stand_in.iter().map(|name| ActionType { name: name.clone(), ..ActionType::default() }),
+            placeholder
+                .iter()
+                .map(|name| ActionType { name: name.clone(), ..ActionType::default() }),
         );
-        Self { game, stand_in }
+        Self { game, placeholder }
     }
 
     pub fn trace<'a>(&self, trace: &'a Trace) -> Cow<'a, Trace> {
@@ -79,13 +80,24 @@ impl Orders {
     }
 
     pub fn lifted(&self, trace: &Trace) -> Option<Lifted> {
-        match &self.stand_in {
-            Some(stand_in) => folded::folded(&self.game, stand_in, trace),
+        match &self.placeholder {
+            Some(placeholder) => folded::folded(&self.game, placeholder, trace),
             None => lift(&self.game, trace),
         }
     }
 }
 
+/// Whether the game has a skill that walks an actor to something.
+fn can_walk(game: &Game) -> bool {
+    game.actions.iter().any(|action| matches!(action.skill, Some(Skill::Go { .. })))
+}
+
+/// Whether the game has keys and no walking skill, so that its keys are learned as reflexes.
+pub(super) fn needs_reflexes(game: &Game) -> bool {
+    !can_walk(game) && game.actions.iter().any(ActionType::is_key)
+}
+
+/// `wanted`, or if that is taken, `wanted` with the first free number after it.
 fn unused_name(wanted: &str, is_taken: impl Fn(&Name) -> bool) -> Name {
     let mut names = std::iter::once(wanted.into())
         .chain((2..).map(|number| format!("{wanted}{number}").into()));

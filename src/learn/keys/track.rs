@@ -9,15 +9,17 @@ use crate::{
     trace::{Ending, Shown, Trace},
 };
 
+/// One actor's inputs in one trace, indexed by entry.
 pub(super) struct Track<'a> {
     pub trace: &'a Trace,
     pub actor: &'a Name,
     /// All that the actor was given, in order.
     pub presses: Vec<Press<'a>>,
-    /// For each entry, the places of the presses that are under way once it is over.
+    /// For each entry, the indices of the presses that are under way once it is over.
     held: Vec<SmallVec<[u32; 2]>>,
 }
 
+/// One input, with the entries for which it was held.
 pub(super) struct Press<'a> {
     pub shown: &'a Shown,
     pub call: Call,
@@ -27,7 +29,7 @@ pub(super) struct Press<'a> {
     pub ending: Ending,
 }
 
-/// Whether an action could be a key or a stick: it names no entity and no place.
+/// Whether an action could be a key or a stick: it takes no entity and no position.
 pub(super) fn is_plain(action: &ActionType) -> bool {
     let names_something =
         action.params.iter().any(|it| matches!(it.kind, ParamType::Entity | ParamType::Position));
@@ -48,9 +50,9 @@ impl<'a> Track<'a> {
         let track = |(actor, presses): (&'a Name, Vec<Press<'a>>)| {
             let mut held =
                 vec![SmallVec::new(); presses.iter().map(|press| press.end).max().unwrap_or(0)];
-            for (place, press) in (0..).zip(&presses) {
+            for (index, press) in (0..).zip(&presses) {
                 for own in &mut held[press.start..press.end] {
-                    own.push(place);
+                    own.push(index);
                 }
             }
             Self { trace, actor, presses, held }
@@ -58,7 +60,8 @@ impl<'a> Track<'a> {
         presses.into_iter().map(track).collect()
     }
 
-    /// The entries from its first input to its last, as far as there is a next one to show their effect.
+    /// The entries from its first input to its last, as far as there is a next one to show their
+    /// effect.
     pub fn active(&self) -> std::ops::Range<usize> {
         self.presses.first().map_or(0, |press| press.start)..self.held.len().min(self.last())
     }
@@ -68,7 +71,7 @@ impl<'a> Track<'a> {
     }
 
     pub fn held(&self, entry: usize) -> impl Iterator<Item = &Press<'a>> + Clone {
-        self.held.get(entry).into_iter().flatten().map(|place| &self.presses[*place as usize])
+        self.held.get(entry).into_iter().flatten().map(|index| &self.presses[*index as usize])
     }
 
     /// Past the last entry, this is the last one's state.

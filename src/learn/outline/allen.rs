@@ -1,6 +1,7 @@
 use std::{cmp::Ordering, fmt, ops::Range};
 
-/// Allen's thirteen relations, of which exactly one holds between any two intervals that are not empty.
+/// Allen's thirteen relations, of which exactly one holds between any two intervals that are not
+/// empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Allen {
     Before,
@@ -19,7 +20,7 @@ pub enum Allen {
 }
 
 impl Allen {
-    /// Each stands as far from one end as its converse does from the other.
+    /// The converse of each relation is at the mirrored index.
     pub const ALL: [Self; 13] = [
         Self::Before,
         Self::Meets,

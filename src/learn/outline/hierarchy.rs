@@ -8,8 +8,8 @@ use crate::{
 };
 
 impl Outline {
-    /// Makes each interval a subgoal of the smallest that has all its actions, which then also contains it in time.
-    /// Between two with the same actions, the one listed first is the outer.
+    /// Makes each interval a subgoal of the smallest that has all its actions, which then also
+    /// contains it in time. Between two with the same actions, the one listed first is the outer.
     pub(super) fn nest(&mut self, served: &[Vec<usize>]) {
         for inner in 0..self.intervals.len() {
             let acts = &self.intervals[inner].acts;
@@ -28,8 +28,9 @@ impl Outline {
         }
     }
 
-    /// An override whose goals are not on those actions any more, or that would nest a goal in itself, lies unused.
-    pub(super) fn apply(&mut self, demo: &Demo<'_>, wish: &Override) {
+    /// Applies one of the author's overrides. It is ignored if its goals are no longer on those
+    /// actions, or if both are the same interval.
+    pub(super) fn apply(&mut self, demo: &Demo<'_>, link_override: &Override) {
         let find = |(goal, action): &(Call, ActionId)| {
             let goal = demo.game.conform_goal(goal).ok()?;
             self.intervals
@@ -37,19 +38,21 @@ impl Outline {
                 .position(|interval| interval.goal == goal && interval.actions.contains(action))
         };
         let Some((first, second)) =
-            find(&wish.first).zip(find(&wish.second)).filter(|(a, b)| a != b)
+            find(&link_override.first).zip(find(&link_override.second)).filter(|(a, b)| a != b)
         else {
             return;
         };
         for (inner, outer) in [(second, first), (first, second)] {
-            if self.is_within(inner, outer) && (wish.link != Link::Subgoal || inner == second) {
+            if self.is_within(inner, outer)
+                && (link_override.link != Link::Subgoal || inner == second)
+            {
                 self.intervals[inner].parent = self.intervals[outer].parent;
             }
         }
-        if wish.link == Link::Subgoal {
+        if link_override.link == Link::Subgoal {
             self.adopt(demo, second, &[first]);
         }
-        self.overrides.push(Reduced { link: wish.link, first, second, overridden: true });
+        self.overrides.push(Reduced { link: link_override.link, first, second, overridden: true });
     }
 
     fn adopt(&mut self, demo: &Demo<'_>, parent: usize, children: &[usize]) {
@@ -75,7 +78,7 @@ impl Outline {
     }
 
     /// Puts every outermost interval under the top goal, so that one behavior calls the rest.
-    pub(in crate::learn) fn crown(&mut self, demo: &Demo<'_>, top: &Call) {
+    pub(in crate::learn) fn nest_under_top(&mut self, demo: &Demo<'_>, top: &Call) {
         let outermost = self.outermost();
         let (tops, others): (Vec<usize>, Vec<usize>) =
             outermost.iter().partition(|it| self.intervals[**it].goal == *top);

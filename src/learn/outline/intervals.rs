@@ -13,26 +13,26 @@ pub(super) fn find(demo: &Demo<'_>, with_suggested: bool) -> (Vec<Interval>, Vec
     let mut open: HashMap<String, usize> = HashMap::new();
     let mut last_of_actor: HashMap<&Name, usize> = HashMap::new();
     let root = demo.game.root_goal();
-    for (place, act) in demo.acts.iter().enumerate() {
-        let before = last_of_actor.insert(act.actor(), place);
+    for (index, act) in demo.acts.iter().enumerate() {
+        let before = last_of_actor.insert(act.actor(), index);
         let mut own = Vec::new();
         for Annotation { goal, status, seam } in goals_of(demo, act, with_suggested) {
             let going_on = open.get(&goal.to_string()).copied().filter(|known| {
                 let interval = &intervals[*known];
-                interval.acts.last() == Some(&place)
+                interval.acts.last() == Some(&index)
                     || Some(&goal) == root.as_ref()
                     || seam == Seam::Continues
                     || (seam == Seam::Inferred && !is_fresh(demo, interval, act, before))
             });
-            let index = going_on.unwrap_or_else(|| {
+            let interval_index = going_on.unwrap_or_else(|| {
                 open.insert(goal.to_string(), intervals.len());
                 intervals.push(Interval::new(goal));
                 intervals.len() - 1
             });
-            intervals[index].authored |= status == Status::Authored;
-            if !own.contains(&index) {
-                intervals[index].acts.push(place);
-                own.push(index);
+            intervals[interval_index].authored |= status == Status::Authored;
+            if !own.contains(&interval_index) {
+                intervals[interval_index].acts.push(index);
+                own.push(interval_index);
             }
         }
         served.push(own);
@@ -52,7 +52,7 @@ fn goals_of(demo: &Demo<'_>, act: &Act<'_>, with_suggested: bool) -> Vec<Annotat
     act.shown.annotations.iter().filter(counts).filter_map(known).collect()
 }
 
-/// Whether an act takes the goal up again after it was met, where otherwise it goes on with it.
+/// Whether an act starts a new pursuit of a goal that was met, rather than continuing the interval.
 fn is_fresh(
     demo: &Demo<'_>,
     interval: &Interval,
@@ -70,7 +70,8 @@ fn is_fresh(
             let unmet_now = !demo.is_met(&interval.goal, act.start, act.actor());
             unmet_now && (latest.start + 1..=act.start).any(is_met)
         }
-        // With no condition to ask, it was met if its last action finished, and it is begun from the top after other work.
+        // Without a success condition: the last action finished, and the first action is repeated
+        // after other work.
         _ => {
             let did_other_things =
                 actors_last.is_some_and(|act| interval.acts.binary_search(&act).is_err());
@@ -99,7 +100,7 @@ impl Interval {
         }
     }
 
-    /// Works out from `acts` all that follows from them.
+    /// Recomputes the fields that are derived from `acts`.
     pub(super) fn measure(&mut self, demo: &Demo<'_>) {
         let acts = || self.acts.iter().map(|act| &demo.acts[*act]);
         let Some(last) = acts().max_by_key(|act| act.end) else { return };

@@ -1,4 +1,5 @@
-//! The shape of an annotated trace: an interval for each time that a goal was pursued, and how the intervals relate.
+//! The shape of an annotated trace: an interval for each time that a goal was pursued, and how the
+//! intervals relate.
 
 mod allen;
 mod hierarchy;
@@ -30,7 +31,7 @@ pub struct Interval {
     pub authored: bool,
     /// Its goal's success condition came to hold.
     pub met: bool,
-    /// The same actions as places among the demonstration's, rising.
+    /// The same actions as sorted indices into the demonstration's acts.
     pub(super) acts: Vec<usize>,
 }
 
@@ -44,6 +45,7 @@ pub struct Reduced {
     pub overridden: bool,
 }
 
+/// The goal intervals of one trace, nested into a hierarchy.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outline {
     /// In the order in which they start, outermost first.
@@ -64,8 +66,8 @@ impl Outline {
         let mut outline = Self { intervals, ..Self::default() };
         outline.nest(&served);
         outline.served = served;
-        for wish in &demo.trace.header.overrides {
-            outline.apply(demo, wish);
+        for link_override in &demo.trace.header.overrides {
+            outline.apply(demo, link_override);
         }
         outline
     }
@@ -78,7 +80,7 @@ impl Outline {
     pub fn link(&self, a: usize, b: usize) -> Reduced {
         let reduced = |link, first, second| Reduced { link, first, second, overridden: false };
         match (self.overridden(a, b), self.relation(a, b)) {
-            (Some(wish), _) => wish,
+            (Some(link_override), _) => link_override,
             _ if self.is_within(a, b) => reduced(Link::Subgoal, a, b),
             _ if self.is_within(b, a) => reduced(Link::Subgoal, b, a),
             (_, Allen::Before | Allen::Meets) => reduced(Link::Sequence, a, b),
@@ -91,16 +93,20 @@ impl Outline {
         self.overrides
             .iter()
             .rev()
-            .find(|wish| [(a, b), (b, a)].contains(&(wish.first, wish.second)))
+            .find(|link_override| {
+                [(a, b), (b, a)].contains(&(link_override.first, link_override.second))
+            })
             .copied()
     }
 
     /// The first earlier interval whose link with this one the author has set.
     pub fn overruled_before(&self, interval: usize) -> Option<usize> {
-        let pairs = self
-            .overrides
-            .iter()
-            .map(|wish| (wish.first.min(wish.second), wish.first.max(wish.second)));
+        let pairs = self.overrides.iter().map(|link_override| {
+            (
+                link_override.first.min(link_override.second),
+                link_override.first.max(link_override.second),
+            )
+        });
         pairs.filter(|(_, later)| *later == interval).map(|(earlier, _)| earlier).min()
     }
 
@@ -115,7 +121,7 @@ impl Outline {
     /// What to store in the trace's header to set the link from `first` to `second`.
     pub fn override_of(&self, first: usize, second: usize, link: Link) -> Override {
         let name =
-            |place: usize| (self.intervals[place].goal.clone(), self.intervals[place].actions[0]);
+            |index: usize| (self.intervals[index].goal.clone(), self.intervals[index].actions[0]);
         Override { first: name(first), second: name(second), link, other: Default::default() }
     }
 

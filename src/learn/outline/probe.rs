@@ -16,17 +16,18 @@ use crate::{
     trace::Trace,
 };
 
-/// One way to read a condition's free words, and the entries over which it stands.
-struct Reading<'a> {
+/// Values for a condition's parameters and actor, and the entries over which they apply.
+struct Binding<'a> {
     entries: Range<usize>,
     params: Vec<Bound>,
     actors: BTreeSet<&'a Name>,
 }
 
 impl Outline {
-    /// The runs of entries at which a condition holds for some actor. `chosen` describes what that word stands for. If
-    /// the condition speaks of `goal`'s parameters, each of the goal's intervals binds them, from its start until the
-    /// entry at which it is over, and elsewhere the condition does not hold.
+    /// The runs of entries at which a condition holds for some actor. `chosen` is the expression
+    /// that gives `chosen` its value. If the condition uses `goal`'s parameters, each of the goal's
+    /// intervals binds them, from its start until the entry at which it is over. Elsewhere the
+    /// condition does not hold.
     pub fn where_holds(
         game: &Game,
         trace: &Trace,
@@ -49,48 +50,48 @@ impl Outline {
         });
         let of_actor = of_team || uses(&|part| matches!(part, Expr::Actor | Expr::Pick(_)));
 
-        let readings: Vec<Reading<'_>> = if of_params {
+        let bindings: Vec<Binding<'_>> = if of_params {
             let intervals =
                 outline.intervals.iter().filter(|interval| Some(&interval.goal.name) == goal);
-            let reading = intervals.map(|interval| Reading {
+            let binding = intervals.map(|interval| Binding {
                 entries: interval.entries.start..interval.entries.end + 1,
                 params: Bound::all(params, &interval.goal.args),
                 actors: interval.acts.iter().map(|act| demo.acts[*act].actor()).collect(),
             });
-            reading.collect()
+            binding.collect()
         } else {
             let actors = demo.acts.iter().map(|act| act.actor()).collect();
-            vec![Reading { entries: 0..demo.len(), params: Vec::new(), actors }]
+            vec![Binding { entries: 0..demo.len(), params: Vec::new(), actors }]
         };
 
-        let (mut holds, mut team) = (vec![false; demo.len()], Team::default());
-        let (mut coming, mut open) = (readings.iter().peekable(), Vec::new());
+        let (mut holds, mut team) = (vec![false; demo.len()], TeamTracker::default());
+        let (mut coming, mut open) = (bindings.iter().peekable(), Vec::new());
         for (entry, holds) in
             holds.iter_mut().enumerate().take_while(|_| !cancel.load(Ordering::Relaxed))
         {
             open.extend(std::iter::from_fn(|| {
-                coming.next_if(|reading| reading.entries.start <= entry)
+                coming.next_if(|binding| binding.entries.start <= entry)
             }));
-            open.retain(|reading| reading.entries.end > entry);
+            open.retain(|binding| binding.entries.end > entry);
             if of_team {
                 team.advance(&demo, &outline, entry);
             }
-            let test = |reading: &Reading<'_>, actor: Option<&Name>| {
+            let test = |binding: &Binding<'_>, actor: Option<&Name>| {
                 let context = Context {
-                    params: &reading.params,
+                    params: &binding.params,
                     team: &team.doings,
                     ..demo.context(entry, actor)
                 };
                 let value = chosen.map(|chosen| context.eval(chosen).to_value());
                 Context { chosen: value.as_ref(), ..context }.holds(condition)
             };
-            *holds = open.iter().any(|reading| {
+            *holds = open.iter().any(|binding| {
                 let mut present =
-                    reading.actors.iter().filter(|actor| demo.state(entry).entity(actor).is_some());
+                    binding.actors.iter().filter(|actor| demo.state(entry).entity(actor).is_some());
                 if of_actor {
-                    present.any(|actor| test(reading, Some(actor)))
+                    present.any(|actor| test(binding, Some(actor)))
                 } else {
-                    test(reading, None)
+                    test(binding, None)
                 }
             });
         }
@@ -105,17 +106,17 @@ impl Outline {
 
 /// What the actors are doing as they choose, at one entry after another.
 #[derive(Default)]
-struct Team {
-    /// Each with the entry at which it ends.
+struct TeamTracker {
+    /// The entry at which each of `doings` ends.
     ends: Vec<usize>,
     doings: Vec<Doing>,
     begun: usize,
 }
 
-impl Team {
+impl TeamTracker {
     fn advance(&mut self, demo: &Demo<'_>, outline: &Outline, entry: usize) {
         while let Some(act) = demo.acts.get(self.begun).filter(|act| act.start < entry) {
-            let served = outline.served(self.begun).iter().map(|place| &outline.intervals[*place]);
+            let served = outline.served(self.begun).iter().map(|index| &outline.intervals[*index]);
             let goals = served
                 .filter(|interval| interval.parent.is_some())
                 .map(|interval| interval.goal.clone());

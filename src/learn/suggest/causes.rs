@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{
     Proposal,
+    achievements::GoalArguments,
     effects::{Effects, arguments, involved},
-    turns::Subjects,
 };
 use crate::{
     game::{Call, Name},
@@ -13,10 +13,12 @@ use crate::{
     trace::Ending,
 };
 
-/// An action that names nothing of a goal is its cause only if the two go together at least this well.
+/// An action that mentions none of a goal's arguments is its cause only if their reliability is at
+/// least this.
 const RELIABLE: f64 = 0.3;
 
-struct Turn {
+/// A goal that became true at an entry. `kind` is its index among the game's goals.
+struct Achievement {
     goal: Call,
     kind: usize,
     entry: usize,
@@ -32,16 +34,16 @@ pub(super) fn find(demo: &Demo<'_>, effects: &Effects) -> Vec<Proposal> {
             root.as_ref().is_none_or(|root| root.name != goal.name || !root.args.is_empty())
         })
         .collect();
-    let mut turns = Vec::new();
-    // By the sort of action: how often it did something, and how often each goal then came to hold.
-    let mut tally: HashMap<String, (usize, HashMap<usize, usize>)> = HashMap::new();
+    let mut achievements = Vec::new();
+    // By action key: how often it took effect, and how often each goal then became true.
+    let mut counts: HashMap<String, (usize, HashMap<usize, usize>)> = HashMap::new();
     for entry in (1..demo.len()).filter(|entry| demo.state(*entry) != demo.state(entry - 1)) {
-        let subjects = Subjects::at(demo, effects, entry);
+        let arguments = GoalArguments::at(demo, effects, entry);
         let mut kinds = Vec::new();
         for (kind, goal) in &goals {
-            let turned = subjects.turned(demo, goal, entry);
-            kinds.extend((!turned.is_empty()).then_some(*kind));
-            turns.extend(turned.into_iter().map(|(goal, actor)| Turn {
+            let achieved = arguments.achieved(demo, goal, entry);
+            kinds.extend((!achieved.is_empty()).then_some(*kind));
+            achievements.extend(achieved.into_iter().map(|(goal, actor)| Achievement {
                 goal,
                 kind: *kind,
                 entry,
@@ -49,50 +51,55 @@ pub(super) fn find(demo: &Demo<'_>, effects: &Effects) -> Vec<Proposal> {
             }));
         }
         for act in effects.running[entry].iter().filter(|act| took_effect(demo, **act, entry)) {
-            let (times, followed) = tally.entry(sort_of(demo, *act)).or_default();
+            let (times, followed) = counts.entry(action_key(demo, *act)).or_default();
             *times += 1;
             for kind in &kinds {
                 *followed.entry(*kind).or_default() += 1;
             }
         }
     }
-    let turned = |kind: usize| turns.iter().filter(|turn| turn.kind == kind).count();
-    let turned: HashMap<usize, usize> =
-        goals.iter().map(|(kind, _)| (*kind, turned(*kind))).collect();
-    // The harmonic mean of how often the goal follows the action, and how often the action precedes the goal.
+    let achieved =
+        |kind: usize| achievements.iter().filter(|achievement| achievement.kind == kind).count();
+    let achieved: HashMap<usize, usize> =
+        goals.iter().map(|(kind, _)| (*kind, achieved(*kind))).collect();
+    // The harmonic mean of how often the goal follows the action, and how often the action precedes
+    // the goal.
     let reliability = |act: usize, kind: usize| {
-        tally.get(&sort_of(demo, act)).map_or(0.0, |(times, followed)| {
-            2.0 * *followed.get(&kind).unwrap_or(&0) as f64 / (times + turned[&kind]) as f64
+        counts.get(&action_key(demo, act)).map_or(0.0, |(times, followed)| {
+            2.0 * *followed.get(&kind).unwrap_or(&0) as f64 / (times + achieved[&kind]) as f64
         })
     };
-    let propose = |turn: Turn| {
-        let acts = causes(demo, effects, &turn, |act| reliability(act, turn.kind));
+    let propose = |achievement: Achievement| {
+        let acts = causes(demo, effects, &achievement, |act| reliability(act, achievement.kind));
         (!acts.is_empty()).then_some(Proposal {
-            goal: turn.goal,
-            kind: turn.kind,
-            met: turn.entry,
+            goal: achievement.goal,
+            kind: achievement.kind,
+            met: achievement.entry,
             acts,
         })
     };
-    turns.into_iter().filter_map(propose).collect()
+    achievements.into_iter().filter_map(propose).collect()
 }
 
 fn causes(
     demo: &Demo<'_>,
     effects: &Effects,
-    turn: &Turn,
+    achievement: &Achievement,
     reliability: impl Fn(usize) -> f64,
 ) -> Vec<usize> {
-    let (before, after) = (demo.state(turn.entry - 1), demo.state(turn.entry));
-    let running = effects.running[turn.entry].iter().copied();
-    let running = running
-        .filter(|act| turn.actor.as_ref().is_none_or(|actor| actor == demo.acts[*act].actor()));
+    let (before, after) = (demo.state(achievement.entry - 1), demo.state(achievement.entry));
+    let running = effects.running[achievement.entry].iter().copied();
+    let running = running.filter(|act| {
+        achievement.actor.as_ref().is_none_or(|actor| actor == demo.acts[*act].actor())
+    });
     let effective: Vec<usize> =
-        running.clone().filter(|act| took_effect(demo, *act, turn.entry)).collect();
-    let words = || turn.goal.args.iter().filter_map(|arg| arg.as_text());
+        running.clone().filter(|act| took_effect(demo, *act, achievement.entry)).collect();
+    let words = || achievement.goal.args.iter().filter_map(|arg| arg.as_text());
     let names_it = |act: &usize| words().any(|word| demo.acts[*act].call.mentions(word));
     let reaches_it = |act: &usize| {
-        involved(before, &demo.acts[*act]).iter().any(|entity| turn.goal.mentions(&entity.id))
+        involved(before, &demo.acts[*act])
+            .iter()
+            .any(|entity| achievement.goal.mentions(&entity.id))
     };
     let removes_its_target = |act: usize| {
         arguments(before, &demo.acts[act]).iter().any(|entity| after.entity(&entity.id).is_none())
@@ -101,12 +108,12 @@ fn causes(
     let best = |acts: &mut dyn Iterator<Item = usize>| {
         acts.max_by(|a, b| reliability(*a).total_cmp(&reliability(*b)))
     };
-    // What was set going earlier can bear fruit by itself, as a loaf does in an oven.
-    let set_going = || {
+    // An earlier action can have a delayed effect, as putting a loaf in an oven does.
+    let started_earlier = || {
         let acts =
             words().filter_map(|id| effects.touching.get(id)).flat_map(|acts| acts.iter().copied());
         acts.filter(|act| {
-            demo.acts[*act].end < turn.entry && demo.acts[*act].ending == Ending::Finished
+            demo.acts[*act].end < achievement.entry && demo.acts[*act].ending == Ending::Finished
         })
         .max()
     };
@@ -122,11 +129,12 @@ fn causes(
                     .filter(|act| likely(act) && !(about_entity && removes_its_target(*act))),
             )
         })
-        .or_else(set_going);
+        .or_else(started_earlier);
     cause.into_iter().collect()
 }
 
-/// Whether the act finished at this entry, or changed its actor without moving it, as a load picked up does.
+/// Whether the act finished at this entry, or changed its actor without moving it, as a load picked
+/// up does.
 fn took_effect(demo: &Demo<'_>, act: usize, entry: usize) -> bool {
     let act = &demo.acts[act];
     let worked_in_place = match (demo.actor_at(act, entry - 1), demo.actor_at(act, entry)) {
@@ -139,7 +147,7 @@ fn took_effect(demo: &Demo<'_>, act: usize, entry: usize) -> bool {
 }
 
 /// An action's name with those of its arguments that are plain words.
-fn sort_of(demo: &Demo<'_>, act: usize) -> String {
+fn action_key(demo: &Demo<'_>, act: usize) -> String {
     let act = &demo.acts[act];
     let words = act
         .call
@@ -147,5 +155,5 @@ fn sort_of(demo: &Demo<'_>, act: usize) -> String {
         .iter()
         .filter_map(|arg| arg.as_text())
         .filter(|text| demo.state(act.start).entity(text).is_none());
-    words.fold(act.call.name.to_string(), |sort, word| sort + " " + word)
+    words.fold(act.call.name.to_string(), |key, word| key + " " + word)
 }

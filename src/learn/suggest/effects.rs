@@ -8,20 +8,22 @@ use crate::{
     trace::Ending,
 };
 
+/// A change to one entity between two states.
 #[derive(Clone, Debug)]
-pub(super) struct Change {
+pub(super) struct StateChange {
     pub entity: Name,
     /// `None` where the entity appeared.
     pub attribute: Option<Name>,
-    /// A flag or a reference changed, which opens a way, as opposed to a number, which only moves along.
+    /// A flag or a reference changed, which can enable other actions. A number only shows progress.
     pub switch: bool,
 }
 
+/// The changes in one demonstration, attributed to its acts.
 pub(super) struct Effects {
-    /// For each entry, the acts that were under way on the way into it.
+    /// For each entry, the acts that were under way between it and the entry before.
     pub running: Vec<Vec<usize>>,
     /// For each act, what changed as it finished.
-    pub changes: Vec<Vec<Change>>,
+    pub changes: Vec<Vec<StateChange>>,
     /// For each entity, the acts that changed it or had it as an argument, in order.
     pub touching: HashMap<Name, Vec<usize>>,
 }
@@ -52,10 +54,11 @@ pub(super) fn involved<'a>(state: &'a State, act: &Act<'_>) -> Vec<&'a Entity> {
     entities
 }
 
-pub(super) fn differences(before: &State, after: &State) -> Vec<Change> {
+pub(super) fn differences(before: &State, after: &State) -> Vec<StateChange> {
     let mut changes = Vec::new();
     for entity in after.changed_since(before) {
-        let change = |attribute, switch| Change { entity: entity.id.clone(), attribute, switch };
+        let change =
+            |attribute, switch| StateChange { entity: entity.id.clone(), attribute, switch };
         let Some(old) = before.entity(&entity.id) else {
             changes.push(change(None, true));
             continue;
@@ -79,9 +82,9 @@ fn is_beside(a: &Entity, b: &Entity) -> bool {
 impl Effects {
     pub fn of(demo: &Demo<'_>) -> Self {
         let mut running = vec![Vec::new(); demo.len()];
-        for (place, act) in demo.acts.iter().enumerate() {
+        for (index, act) in demo.acts.iter().enumerate() {
             for acts in running.iter_mut().take(act.end.saturating_add(1)).skip(act.start + 1) {
-                acts.push(place);
+                acts.push(index);
             }
         }
         let mut changes = vec![Vec::new(); demo.acts.len()];
@@ -100,7 +103,8 @@ impl Effects {
                 let by = touched
                     .iter()
                     .position(|entities| entities.iter().any(|entity| entity.id == change.entity));
-                // A lever that opens a far gate: with nothing else going on, an action gets the credit for any switch.
+                // An action that runs alone is credited with any switch, as a lever is with a
+                // distant gate.
                 let alone = acts.len() == 1 && change.switch;
                 let born =
                     demo.state(entry).entity(&change.entity).filter(|_| change.attribute.is_none());
@@ -115,12 +119,12 @@ impl Effects {
             }
         }
         let mut touching: HashMap<Name, Vec<usize>> = HashMap::new();
-        for (place, act) in demo.acts.iter().enumerate() {
+        for (index, act) in demo.acts.iter().enumerate() {
             let named = arguments(demo.state(act.start), act).into_iter().map(|entity| &entity.id);
-            for id in named.chain(changes[place].iter().map(|change| &change.entity)) {
+            for id in named.chain(changes[index].iter().map(|change| &change.entity)) {
                 let acts = touching.entry(id.clone()).or_default();
-                if acts.last() != Some(&place) {
-                    acts.push(place);
+                if acts.last() != Some(&index) {
+                    acts.push(index);
                 }
             }
         }

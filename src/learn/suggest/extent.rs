@@ -20,12 +20,13 @@ pub(super) fn extend(
     effects: &Effects,
     mut proposals: Vec<Proposal>,
 ) -> Vec<Proposal> {
-    // The goal kinds that each act serves already. They come in the order in which they were met.
-    let mut spoken_for: HashSet<(usize, usize)> = HashSet::new();
+    // Pairs of an act and a goal kind that it already serves. Proposals come in the order in which
+    // they were met.
+    let mut claimed: HashSet<(usize, usize)> = HashSet::new();
     let mut slips = vec![None; demo.acts.len()];
-    for (place, act) in demo.acts.iter().enumerate() {
+    for (index, act) in demo.acts.iter().enumerate() {
         if let (true, Ending::Replaced(next)) = (act.slip, act.ending) {
-            slips[next] = Some(place);
+            slips[next] = Some(index);
         }
     }
     let mut met_by: HashMap<usize, Vec<Call>> = HashMap::new();
@@ -35,26 +36,26 @@ pub(super) fn extend(
     let (mut extents, mut extent_of) = (Vec::<BTreeSet<usize>>::new(), HashMap::new());
     for proposal in &proposals {
         let mut acts =
-            Extent { demo, effects, proposal, spoken_for: &spoken_for, met_by: &met_by }.acts();
-        // A goal that needs what met another needs all that the other did.
+            Extent { demo, effects, proposal, claimed: &claimed, met_by: &met_by }.acts();
+        // A goal that includes the act that met another goal includes all of that goal's acts.
         let inner = acts
             .iter()
             .filter(|act| **act != proposal.acts[0])
             .filter_map(|act| extent_of.get(act));
         acts.extend(
-            inner.flat_map(|place: &usize| &extents[*place]).copied().collect::<Vec<usize>>(),
+            inner.flat_map(|index: &usize| &extents[*index]).copied().collect::<Vec<usize>>(),
         );
-        // What served an earlier goal of this kind, with other work since, is not done again for this one: a chest that
-        // was unlocked for a ring is simply open when the sabre is fetched.
+        // What served an earlier goal of this kind, with other work since, is not done again for
+        // this one: a chest that was unlocked for a ring is simply open when the sabre is fetched.
         let since = other_work(demo, proposal, &acts, &HashSet::new());
         acts.retain(|act| {
-            since.is_none_or(|since| since < *act) || !spoken_for.contains(&(*act, proposal.kind))
+            since.is_none_or(|since| since < *act) || !claimed.contains(&(*act, proposal.kind))
         });
         extent_of.insert(proposal.acts[0], extents.len());
-        spoken_for.extend(acts.iter().map(|act| (*act, proposal.kind)));
+        claimed.extend(acts.iter().map(|act| (*act, proposal.kind)));
         extents.push(acts);
     }
-    let apart = done_apart(demo, &proposals, &extents);
+    let apart = separate_actions(demo, &proposals, &extents);
     for (proposal, mut acts) in proposals.iter_mut().zip(extents) {
         let (cause, name) = (proposal.acts[0], |act: &usize| &demo.acts[*act].call.name);
         acts.retain(|act| {
@@ -67,9 +68,10 @@ pub(super) fn extend(
     proposals
 }
 
-/// By goal kind, the actions that it depends on without their being part of it: they are often left to another actor,
-/// or other work comes between. Baking a loaf depends on filling the oven, but dishes are washed meanwhile.
-fn done_apart<'a>(
+/// By goal kind, the actions that it depends on without their being part of it: they are often left
+/// to another actor, or other work comes between. Baking a loaf depends on filling the oven, but
+/// dishes are washed meanwhile.
+fn separate_actions<'a>(
     demo: &'a Demo<'_>,
     proposals: &[Proposal],
     extents: &[BTreeSet<usize>],
@@ -85,24 +87,27 @@ fn done_apart<'a>(
             }
         })
         .collect();
-    let mut verdicts: HashMap<(usize, &Name), Vec<bool>> = HashMap::new();
+    let mut observations: HashMap<(usize, &Name), Vec<bool>> = HashMap::new();
     for (proposal, acts) in proposals.iter().zip(extents) {
         let actor = demo.acts[proposal.acts[0]].actor();
         let since = other_work(demo, proposal, acts, &interrupts);
         for act in acts {
             let together =
                 demo.acts[*act].actor() == actor && since.is_none_or(|since| since < *act);
-            verdicts.entry((proposal.kind, &demo.acts[*act].call.name)).or_default().push(together);
+            observations
+                .entry((proposal.kind, &demo.acts[*act].call.name))
+                .or_default()
+                .push(together);
         }
     }
-    verdicts
+    observations
         .into_iter()
         .filter(|(_, together)| share(together, |it| *it) < TOGETHER)
         .map(|(key, _)| key)
         .collect()
 }
 
-/// The last act among those of an extent that its actor finished for something else.
+/// The latest act within an extent's span that its actor finished for something else.
 fn other_work(
     demo: &Demo<'_>,
     proposal: &Proposal,
@@ -110,20 +115,21 @@ fn other_work(
     interrupts: &HashSet<&Name>,
 ) -> Option<usize> {
     let actor = demo.acts[proposal.acts[0]].actor();
-    (acts.first().copied().unwrap_or(0)..proposal.acts[0]).rev().find(|place| {
-        let act = &demo.acts[*place];
+    (acts.first().copied().unwrap_or(0)..proposal.acts[0]).rev().find(|index| {
+        let act = &demo.acts[*index];
         act.actor() == actor
             && act.ending == Ending::Finished
-            && !acts.contains(place)
+            && !acts.contains(index)
             && !interrupts.contains(&act.call.name)
     })
 }
 
+/// Finds the acts that one proposal depends on.
 struct Extent<'a> {
     demo: &'a Demo<'a>,
     effects: &'a Effects,
     proposal: &'a Proposal,
-    spoken_for: &'a HashSet<(usize, usize)>,
+    claimed: &'a HashSet<(usize, usize)>,
     /// The goals that each act brought about.
     met_by: &'a HashMap<usize, Vec<Call>>,
 }
@@ -153,7 +159,8 @@ impl Extent<'_> {
         self.effects.touching.get(id).into_iter().flatten().copied()
     }
 
-    /// Keeps the acts from whose start on the goal stayed unmet. What undid the goal is no step toward it.
+    /// Keeps the acts that started after the goal was last met. An act that undid the goal is not a
+    /// step toward it.
     fn since_last_met(&self, mut acts: Vec<usize>) -> Vec<usize> {
         let Self { demo, proposal, .. } = self;
         let Some(earliest) = acts.iter().map(|act| demo.acts[*act].start).min() else {
@@ -166,10 +173,11 @@ impl Extent<'_> {
         acts
     }
 
-    /// The one entity that referred to the target when it was itself lately acted on, as a box does to the one beneath.
-    fn lone_referrer(&self, place: usize, target: &Entity) -> Option<&Name> {
+    /// The one entity that referred to the target when it was itself lately acted on, as a box does
+    /// to the one beneath.
+    fn lone_referrer(&self, index: usize, target: &Entity) -> Option<&Name> {
         const LATELY: usize = 30;
-        self.demo.acts[..place].iter().rev().take(LATELY).find_map(|earlier| {
+        self.demo.acts[..index].iter().rev().take(LATELY).find_map(|earlier| {
             let state = self.demo.state(earlier.start);
             let refers = |entity: &&Entity| references(state, entity).any(|it| it.id == target.id);
             let referrer = arguments(state, earlier).into_iter().find(refers)?;
@@ -179,9 +187,9 @@ impl Extent<'_> {
     }
 
     /// The earlier acts that changed what this one reads or reaches by reference.
-    fn needs(&self, place: usize, own: &[&Name]) -> Vec<usize> {
-        let Self { demo, effects, proposal, spoken_for, met_by } = self;
-        let act = &demo.acts[place];
+    fn needs(&self, index: usize, own: &[&Name]) -> Vec<usize> {
+        let Self { demo, effects, proposal, claimed, met_by } = self;
+        let act = &demo.acts[index];
         let state = demo.state(act.start);
         let switched = |earlier: usize, id: &Name| {
             effects.changes[earlier].iter().any(|it| it.entity == *id && it.switch)
@@ -189,7 +197,7 @@ impl Extent<'_> {
         let before = |id: &Name| {
             self.touching(id).rev().filter(move |earlier| demo.acts[*earlier].end <= act.start)
         };
-        let unclaimed = |earlier: &usize| !spoken_for.contains(&(*earlier, proposal.kind));
+        let unclaimed = |earlier: &usize| !claimed.contains(&(*earlier, proposal.kind));
         let mut needs = Vec::new();
         for id in own {
             let changed = |earlier: &usize| {
@@ -201,7 +209,8 @@ impl Extent<'_> {
         }
         let targets = arguments(state, act);
         for target in &targets {
-            // Whoever freed the oven did so for their own loaf.
+            // An act that met a goal about something else is not part of this one: whoever emptied
+            // the oven did so for their own loaf.
             let is_for_it = |earlier: &usize| {
                 met_by
                     .get(earlier)
@@ -213,8 +222,9 @@ impl Extent<'_> {
                     .filter(unclaimed)
                     .filter(is_for_it),
             );
-            // A chest needs its key however that was come by, so references lead into earlier goals of the same kind,
-            // unless many share what is referred to, as parcels do a depot.
+            // References are followed even into earlier goals of the same kind, since a chest needs
+            // its key however that was obtained. They are not if many share the referent, as
+            // parcels share a depot.
             for referred in references(state, target).filter(|referred| referred.id != *act.actor())
             {
                 let shared = |other: &&Entity| {
@@ -229,16 +239,19 @@ impl Extent<'_> {
             switched(earlier, act.actor()) && demo.acts[earlier].call.mentions(id)
         };
         for target in targets.iter().filter(|target| own.contains(&&target.id)) {
-            let partners =
-                twins(state, target).into_iter().chain(held_twins(state, act.actor(), target));
-            let partners = partners.chain(self.lone_referrer(place, target));
+            let partners = matching_entities(state, target).into_iter().chain(held_matches(
+                state,
+                act.actor(),
+                target,
+            ));
+            let partners = partners.chain(self.lone_referrer(index, target));
             needs.extend(partners.filter_map(|partner| {
                 before(partner)
                     .find(|earlier| switched(*earlier, partner) || is_taking(*earlier, partner))
             }));
         }
         // What the actor itself took up earlier, and now uses up.
-        for change in effects.changes[place]
+        for change in effects.changes[index]
             .iter()
             .filter(|change| change.entity == *act.actor() && change.switch)
         {
@@ -247,7 +260,8 @@ impl Extent<'_> {
                     .iter()
                     .any(|it| it.entity == change.entity && it.attribute == change.attribute)
             };
-            // One that met a goal of its own counts only if it left something in hand. Handing a gift over did not.
+            // An act that met a goal of its own counts only if it left the actor holding something.
+            // Handing over a gift does not.
             let held = change
                 .attribute
                 .as_ref()
@@ -276,14 +290,15 @@ impl Extent<'_> {
     }
 }
 
-/// The entities of other kinds that share a word with this one and with no third, as a key does its lock's colour.
-fn twins<'a>(state: &'a State, entity: &Entity) -> Vec<&'a Name> {
+/// The entities of other kinds that share a word with this one and with no third, as a key does its
+/// lock's colour.
+fn matching_entities<'a>(state: &'a State, entity: &Entity) -> Vec<&'a Name> {
     let words = entity
         .attributes
         .values()
         .iter()
         .filter(|value| value.as_text().is_some_and(|it| state.entity(it).is_none()));
-    let twin = |word| {
+    let matching = |word| {
         let mut others = state
             .of_kind(None)
             .filter(|other| other.id != entity.id && other.attributes.values().contains(word));
@@ -292,11 +307,11 @@ fn twins<'a>(state: &'a State, entity: &Entity) -> Vec<&'a Name> {
             .filter(|other| other.kind != entity.kind && others.next().is_none())
             .map(|other| &other.id)
     };
-    words.filter_map(twin).collect()
+    words.filter_map(matching).collect()
 }
 
 /// What the actor holds that shares a word with the target, however many other things do.
-fn held_twins<'a>(state: &'a State, actor: &Name, target: &Entity) -> Vec<&'a Name> {
+fn held_matches<'a>(state: &'a State, actor: &Name, target: &Entity) -> Vec<&'a Name> {
     let is_word = |value: &Value| value.as_text().is_some_and(|text| state.entity(text).is_none());
     let shares_a_word = |held: &&Entity| {
         held.kind != target.kind

@@ -1,48 +1,51 @@
 //! Proposes goals for a trace's actions.
 //!
-//! A goal is proposed where its success condition turns from false to true. It covers the action that brought that
-//! about, and extends back over the actions that this one depended on. The root goal covers everything.
+//! A goal is proposed where its success condition turns from false to true. It covers the action
+//! that brought that about, and extends back over the actions that this one depended on. The root
+//! goal covers everything.
 
+mod achievements;
 mod causes;
 mod effects;
 mod extent;
-mod turns;
 
 use std::collections::{BTreeMap, HashSet};
 
 use self::effects::Effects;
 use super::{
     demo::Demo,
-    keys::{Lifted, Orders, with_controls},
+    keys::{Lifted, OrderView, with_controls},
 };
 use crate::{
     game::{Call, Game},
     trace::{ActionId, Shown, Status, Trace},
 };
 
+/// A goal to suggest, with the acts that served it.
 struct Proposal {
     goal: Call,
-    /// The goal's place in the game's list.
+    /// The goal's index in the game's list.
     kind: usize,
     /// The entry at which it came to hold.
     met: usize,
     acts: Vec<usize>,
 }
 
-/// Replaces the trace's suggestions, and returns how many there now are, counted once for each action. What the
-/// author wrote or rejected stays as it is.
+/// Replaces the trace's suggestions, and returns how many there now are, counted once for each
+/// action. What the author wrote or rejected stays as it is.
 pub fn suggest(game: &Game, trace: &mut Trace) -> usize {
     suggest_where(game, trace, |_| true)
 }
 
-/// As [`suggest`], but only for the actions to which the author has given no goal but the game's root.
+/// As [`suggest`], but only for the actions to which the author has given no goal but the game's
+/// root.
 pub fn fill_gaps(game: &Game, trace: &mut Trace) -> usize {
     let root = game.root_goal();
     suggest_where(game, trace, |shown| shown.goals().all(|goal| Some(goal) == root.as_ref()))
 }
 
 fn suggest_where(game: &Game, trace: &mut Trace, is_wanted: impl Fn(&Shown) -> bool) -> usize {
-    let orders = Orders::of(&with_controls(game, &[trace]));
+    let orders = OrderView::of(&with_controls(game, &[trace]));
     let mut proposed = match orders.lifted(trace) {
         Some(Lifted { trace, keys }) => {
             let proposed = propose(&Demo::new(&orders.game, &trace)).into_iter();

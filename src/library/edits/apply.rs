@@ -1,4 +1,4 @@
-//! Makes the edits to what was learned.
+//! Applies the author's edits to the learned behaviors.
 
 use super::{Change, Edit};
 use crate::{
@@ -6,12 +6,12 @@ use crate::{
     library::{Behavior, Evidence, Flag, Id, Library, Step, Task, validate::behavior_problems},
 };
 
-/// What comes of the edits.
+/// The result of applying a library's edits.
 #[derive(Clone, Debug, Default)]
 pub struct Revision {
-    /// As they run.
+    /// The behaviors as they run.
     pub behaviors: Vec<Behavior>,
-    /// The edits that could not be made, by their places among the changes, each with the reason.
+    /// The edits that could not be applied, as indices into the changes, each with the reason.
     pub stray: Vec<(usize, String)>,
 }
 
@@ -25,11 +25,16 @@ impl Library {
                 .filter(|(_, edit)| edit.behavior == Some(learned.id))
                 .collect();
             if !own.iter().any(|(_, edit)| edit.step.is_none() && edit.change == Change::Remove) {
-                revision.behaviors.push(sound(learned, own, &self.game, &mut revision.stray));
+                revision.behaviors.push(validly_edited(
+                    learned,
+                    own,
+                    &self.game,
+                    &mut revision.stray,
+                ));
             }
         }
         let mut written = Vec::new();
-        for (place, edit) in changes.iter().enumerate() {
+        for (index, edit) in changes.iter().enumerate() {
             let why = match &edit.change {
                 Change::Arrange(ids) => {
                     arrange(&mut revision.behaviors, ids, |behavior| behavior.id);
@@ -40,7 +45,7 @@ impl Library {
                     written.extend(problem.is_none().then_some((&**behavior, below)));
                     problem.map(|problem| problem.to_string())
                 }
-                Change::Control { .. } => self.control_fault(&edit.change),
+                Change::Control { .. } => self.control_problem(&edit.change),
                 Change::CaseOff { case, .. } => {
                     self.case(*case).is_none().then(|| "no trace has that case now".into())
                 }
@@ -50,7 +55,7 @@ impl Library {
                     is_gone.then(|| "that behavior is no longer learned".into())
                 }
             };
-            revision.stray.extend(why.map(|why| (place, why)));
+            revision.stray.extend(why.map(|why| (index, why)));
         }
         insert(&mut revision.behaviors, written, |behavior| behavior.id);
         revision.stray.sort();
@@ -58,12 +63,13 @@ impl Library {
     }
 }
 
-/// The behavior with every edit that has its place and leaves it fit to run.
-fn sound(
+/// The behavior with every edit that applies and leaves it valid. The others are added to
+/// `unapplied`.
+fn validly_edited(
     learned: &Behavior,
     mut edits: Vec<(usize, &Edit)>,
     game: &Game,
-    stray: &mut Vec<(usize, String)>,
+    unapplied: &mut Vec<(usize, String)>,
 ) -> Behavior {
     if edits.is_empty() {
         return learned.clone();
@@ -71,31 +77,36 @@ fn sound(
     let with = |edits: &[(usize, &Edit)]| {
         edited(learned, &edits.iter().map(|(_, edit)| *edit).collect::<Vec<_>>())
     };
-    let faults = behavior_problems(learned, game).len();
-    let fault =
-        |edits: &[(usize, &Edit)]| behavior_problems(&with(edits), game).into_iter().nth(faults);
-    if fault(&edits).is_some() {
-        // One edit can need a later one, as a guard needs the step that names what it speaks of.
+    let known_problems = behavior_problems(learned, game).len();
+    let problem = |edits: &[(usize, &Edit)]| {
+        behavior_problems(&with(edits), game).into_iter().nth(known_problems)
+    };
+    if problem(&edits).is_some() {
+        // Edits are retried in any order, since one can need a later one, as a guard needs the step
+        // that defines its alias.
         let mut left = std::mem::take(&mut edits);
         let joined = |made: &[_], edit| [made, &[edit]].concat();
-        while let Some(next) = left.iter().position(|edit| fault(&joined(&edits, *edit)).is_none())
+        while let Some(next) =
+            left.iter().position(|edit| problem(&joined(&edits, *edit)).is_none())
         {
             edits.push(left.remove(next));
         }
-        stray.extend(
-            left.iter()
-                .filter_map(|edit| Some((edit.0, fault(&joined(&edits, *edit))?.cause().into()))),
-        );
+        unapplied
+            .extend(left.iter().filter_map(|edit| {
+                Some((edit.0, problem(&joined(&edits, *edit))?.cause().into()))
+            }));
     }
     let adds = |id: &Id| {
         edits.iter().any(|(_, it)| it.step == Some(*id) && matches!(it.change, Change::Add { .. }))
     };
     let is_there = |id: &&Id| learned.step(**id).is_some() || adds(id);
-    for (place, edit) in &edits {
+    for (index, edit) in &edits {
         let args = edit.step.and_then(|id| learned.step(id)).map_or(0, |step| step.args.len());
         let why = match &edit.change {
             _ if !edit.step.iter().all(|id| is_there(&id)) => "that step is no longer learned",
-            Change::Description { place, .. } | Change::Alias { place, .. } if *place >= args => {
+            Change::Description { place: index, .. } | Change::Alias { place: index, .. }
+                if *index >= args =>
+            {
                 "the step no longer has that argument"
             }
             Change::Order { steps, .. } if steps.iter().filter(is_there).count() < 2 => {
@@ -106,12 +117,12 @@ fn sound(
             }
             _ => continue,
         };
-        stray.push((*place, why.into()));
+        unapplied.push((*index, why.into()));
     }
     with(&edits)
 }
 
-/// The behavior with those of the edits that have their place, whatever comes of it.
+/// The behavior with all the edits that apply, without checking that the result is valid.
 pub(super) fn edited(learned: &Behavior, edits: &[&Edit]) -> Behavior {
     let (mut behavior, mut sequence, mut added) =
         (learned.clone(), learned.is_in_sequence(), Vec::new());
@@ -170,20 +181,21 @@ pub(super) fn change_heading(behavior: &mut Behavior, change: &Change) {
     }
 }
 
-/// The evidence was for what was learned, so it goes with that.
+/// Applies a change to a step. The evidence for a guard or a description is cleared when that is
+/// replaced.
 pub(super) fn change_step(step: &mut Step, change: &Change) {
     if is_overruled_by_forcing(change) {
         step.precedents.clear();
     }
     match change.clone() {
         Change::Note(note) => step.note = note,
-        Change::Description { place, to } => {
-            if let Some(arg) = step.args.get_mut(place).filter(|arg| arg.description != to) {
+        Change::Description { place: index, to } => {
+            if let Some(arg) = step.args.get_mut(index).filter(|arg| arg.description != to) {
                 (arg.description, arg.evidence) = (to, Evidence::default());
             }
         }
-        Change::Alias { place, to } => {
-            if let Some(arg) = step.args.get_mut(place) {
+        Change::Alias { place: index, to } => {
+            if let Some(arg) = step.args.get_mut(index) {
                 arg.alias.clone_from(&to);
             }
         }
@@ -207,7 +219,8 @@ pub(super) fn change_step(step: &mut Step, change: &Change) {
     }
 }
 
-/// Whether a fall-back would ignore what this sets. The author's word stands, so such a step is never forced.
+/// Whether the stall fallback would ignore what this change sets. Such a step is never forced, so
+/// that the author's edit holds.
 fn is_overruled_by_forcing(change: &Change) -> bool {
     matches!(
         change,
@@ -219,7 +232,7 @@ fn is_overruled_by_forcing(change: &Change) -> bool {
     )
 }
 
-/// Puts the items that `order` names in that order, within the places that they have. The others stay where they are.
+/// Reorders the items that `order` names among their own positions. The others stay where they are.
 pub(super) fn arrange<T: Clone>(items: &mut [T], order: &[Id], id: fn(&T) -> Id) {
     let rank = |item: &T| order.iter().position(|named| *named == id(item));
     let mut named: Vec<T> = items.iter().filter(|item| rank(item).is_some()).cloned().collect();
@@ -233,6 +246,6 @@ fn insert<T: Clone>(items: &mut Vec<T>, mut new: Vec<(&T, &Vec<Id>)>, id: fn(&T)
     new.sort_by_key(|(_, below)| below.len());
     for (item, below) in new {
         let above = below.iter().find_map(|above| items.iter().position(|item| id(item) == *above));
-        items.insert(above.map_or(0, |place| place + 1), item.clone());
+        items.insert(above.map_or(0, |index| index + 1), item.clone());
     }
 }

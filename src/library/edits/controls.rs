@@ -1,11 +1,12 @@
-//! The author's changes to the controls. They are made in the library's own game, and each edit keeps what was learned.
+//! The author's changes to the controls. They are made in the library's own game, and each edit
+//! keeps what was learned.
 
 use std::collections::BTreeMap;
 
 use super::{Change, Edit};
 use crate::{
     game::{Error, Game, Name},
-    library::{Library, Setting, Task, setting::Subject},
+    library::{Library, Setting, Task, setting::SettingKey},
 };
 
 impl Library {
@@ -28,13 +29,13 @@ impl Library {
         made.inspect_err(|_| (self.game, self.edits) = before)
     }
 
-    fn set_control(&mut self, subject: &Subject, wanted: Option<&Setting>) -> Result<(), Error> {
+    fn set_control(&mut self, subject: &SettingKey, wanted: Option<&Setting>) -> Result<(), Error> {
         let earlier = self
             .edits
             .changes
             .iter()
             .position(|edit| edit.change.control().as_ref() == Some(subject));
-        earlier.map(|place| self.revert(place));
+        earlier.map(|index| self.revert(index));
         let learned = subject.read(&self.game);
         if learned.as_ref() != wanted {
             self.game = self.game_with(subject, wanted)?;
@@ -44,22 +45,24 @@ impl Library {
         Ok(())
     }
 
-    /// Makes the edits of an earlier library in controls that were just learned. One that no longer fits is left stray.
+    /// Applies the edits from an earlier library to newly learned controls. One that no longer fits
+    /// is kept but not applied.
     pub(super) fn inherit_controls(&mut self) {
-        for place in 0..self.edits.changes.len() {
-            let change = &self.edits.changes[place].change;
+        for index in 0..self.edits.changes.len() {
+            let change = &self.edits.changes[index].change;
             let (Some(subject), Change::Control { wanted, learned: was }) =
                 (change.control(), change.clone())
             else {
                 continue;
             };
-            // A removal of what was not learned this time still has to say what it is about.
+            // A removal keeps the old setting if none was learned this time, since that identifies
+            // what it removes.
             let learned =
                 subject.read(&self.game).map(Box::new).or(was.filter(|_| wanted.is_none()));
             if let Ok(game) = self.game_with(&subject, wanted.as_deref()) {
                 self.game = game;
             }
-            self.edits.changes[place].change = Change::Control { learned, wanted };
+            self.edits.changes[index].change = Change::Control { learned, wanted };
         }
     }
 
@@ -73,13 +76,13 @@ impl Library {
     }
 
     /// Why an edit of the controls is not in force.
-    pub(super) fn control_fault(&self, change: &Change) -> Option<String> {
+    pub(super) fn control_problem(&self, change: &Change) -> Option<String> {
         let (subject, Change::Control { wanted, .. }) = (change.control()?, change) else {
             return None;
         };
-        let fault =
+        let problem =
             || self.game_with(&subject, wanted.as_deref()).err().map(|error| error.to_string());
-        (subject.read(&self.game).as_ref() != wanted.as_deref()).then(fault)?
+        (subject.read(&self.game).as_ref() != wanted.as_deref()).then(problem)?
     }
 
     /// The controls without the author's edits.
@@ -97,12 +100,12 @@ impl Library {
         settings
     }
 
-    fn game_with(&self, subject: &Subject, wanted: Option<&Setting>) -> Result<Game, Error> {
+    fn game_with(&self, subject: &SettingKey, wanted: Option<&Setting>) -> Result<Game, Error> {
         let game = subject.checked(&self.game, wanted)?;
         let arity = |game: &Game, name: &Name| game.action(name).map(|action| action.params.len());
         let mut steps = self.behaviors.iter().flat_map(|behavior| &behavior.steps);
         match subject {
-            Subject::Skill(name)
+            SettingKey::Skill(name)
                 if arity(&game, name) != arity(&self.game, name)
                     && steps.any(|step| step.task == Task::Action(name.clone())) =>
             {
@@ -117,7 +120,7 @@ impl Library {
 
 impl Change {
     /// The part of the controls that it sets.
-    pub fn control(&self) -> Option<Subject> {
+    pub fn control(&self) -> Option<SettingKey> {
         let Self::Control { learned, wanted } = self else { return None };
         Some(wanted.as_ref().or(learned.as_ref())?.subject())
     }

@@ -10,8 +10,8 @@ use crate::{
 };
 
 impl Library {
-    /// Makes these the behaviors that run. Those with a learned one's id are edits of it, and the others are the
-    /// author's own. If any could not run, nothing changes.
+    /// Makes these the behaviors that run. Those with a learned one's id are edits of it, and the
+    /// others are the author's own. If any could not run, nothing changes.
     pub fn revise(&mut self, wanted: &[Behavior]) -> Result<(), Vec<Error>> {
         let problems = wanted.iter().flat_map(|behavior| {
             behavior_problems(behavior, &self.game)
@@ -22,13 +22,14 @@ impl Library {
         if !problems.is_empty() {
             return Err(problems);
         }
-        let (mut new, stray) = (self.differences(wanted), self.revision().stray);
+        let (mut new, unapplied) = (self.differences(wanted), self.revision().stray);
         let mut changes = Vec::new();
-        for (place, old) in self.edits.changes.iter().enumerate() {
-            let stays =
-                || stray.iter().any(|(it, _)| *it == place) || self.is_unopposed(old, wanted);
-            match new.iter().position(|edit| edit.rivals(old)) {
-                Some(rival) => changes.push(new.remove(rival)),
+        for (index, old) in self.edits.changes.iter().enumerate() {
+            let stays = || {
+                unapplied.iter().any(|(it, _)| *it == index) || self.is_still_wanted(old, wanted)
+            };
+            match new.iter().position(|edit| edit.replaces(old)) {
+                Some(replaced) => changes.push(new.remove(replaced)),
                 None => changes.extend(stays().then(|| old.clone())),
             }
         }
@@ -78,11 +79,11 @@ impl Library {
         edits.extend(
             learned.iter().filter(|it| !ids.contains(&it.id)).map(|it| of(it, Change::Remove)),
         );
-        for (place, behavior) in wanted.iter().enumerate() {
+        for (index, behavior) in wanted.iter().enumerate() {
             match learned.iter().find(|learned| learned.id == behavior.id) {
                 Some(learned) => edits.extend(of_behavior(learned, behavior)),
                 None => {
-                    let below = ids[..place].iter().rev().copied().collect();
+                    let below = ids[..index].iter().rev().copied().collect();
                     let mut written = Box::new(Behavior { patience: None, ..behavior.clone() });
                     for step in &mut written.steps {
                         step.precedents.clear();
@@ -94,9 +95,9 @@ impl Library {
         edits
     }
 
-    /// Whether an earlier edit that now makes no difference is still the author's word: learning has come round to it,
-    /// or what it changes is not running.
-    fn is_unopposed(&self, edit: &Edit, wanted: &[Behavior]) -> bool {
+    /// Whether to keep an earlier edit that makes no difference at present: learning gives the same
+    /// result, or what it changes is not running.
+    fn is_still_wanted(&self, edit: &Edit, wanted: &[Behavior]) -> bool {
         let Some(id) = edit.behavior else { return !matches!(edit.change, Change::Arrange(_)) };
         let Some(behavior) = wanted.iter().find(|behavior| behavior.id == id) else {
             return !matches!(edit.change, Change::Write { .. });
@@ -125,7 +126,8 @@ impl Library {
     }
 }
 
-/// The ids that both have, as `wanted` has them, unless `learned` has them so too.
+/// The ids that both lists have, in the order of `wanted`. `None` if `learned` has them in that
+/// order too.
 fn reordered(learned: &[Id], wanted: &[Id]) -> Option<Vec<Id>> {
     let kept: Vec<Id> = wanted.iter().copied().filter(|id| learned.contains(id)).collect();
     (!learned.iter().filter(|id| kept.contains(id)).eq(&kept)).then_some(kept)
@@ -141,13 +143,13 @@ fn of_behavior(learned: &Behavior, wanted: &Behavior) -> Vec<Edit> {
     let mut edits: Vec<Edit> = own.map(|change| of(None, change)).collect();
     let removed = learned.steps.iter().filter(|step| wanted.step(step.id).is_none());
     edits.extend(removed.map(|step| of(Some(step.id), Change::Remove)));
-    for (place, step) in wanted.steps.iter().enumerate() {
+    for (index, step) in wanted.steps.iter().enumerate() {
         match learned.step(step.id) {
             Some(old) => edits.extend(
                 unlike(step_settings(old), step_settings(step)).map(|it| of(Some(step.id), it)),
             ),
             None => {
-                let below = wanted.steps[..place].iter().rev().map(|step| step.id).collect();
+                let below = wanted.steps[..index].iter().rev().map(|step| step.id).collect();
                 let added =
                     Box::new(Step { after: Vec::new(), precedents: Vec::new(), ..step.clone() });
                 edits.push(of(Some(step.id), Change::Add { step: added, below, in_sequence }));
@@ -158,12 +160,14 @@ fn of_behavior(learned: &Behavior, wanted: &Behavior) -> Vec<Edit> {
     if in_sequence {
         edits.extend((!so_far.is_in_sequence()).then(|| of(None, Change::InSequence)));
     } else {
-        let astray = wanted
+        let misordered = wanted
             .steps
             .iter()
             .zip(&so_far.steps)
             .filter(|(step, so_far)| step.after != so_far.after);
-        edits.extend(astray.map(|(step, _)| of(Some(step.id), Change::After(step.after.clone()))));
+        edits.extend(
+            misordered.map(|(step, _)| of(Some(step.id), Change::After(step.after.clone()))),
+        );
     }
     edits
 }
@@ -194,9 +198,9 @@ fn step_settings(step: &Step) -> Vec<Change> {
         Change::Chance(step.chance),
         Change::Group(step.group),
     ];
-    for (place, arg) in step.args.iter().enumerate() {
-        settings.push(Change::Description { place, to: arg.description.clone() });
-        settings.push(Change::Alias { place, to: arg.alias.clone() });
+    for (index, arg) in step.args.iter().enumerate() {
+        settings.push(Change::Description { place: index, to: arg.description.clone() });
+        settings.push(Change::Alias { place: index, to: arg.alias.clone() });
     }
     if let Task::Wait(shortest) = step.task {
         settings.push(

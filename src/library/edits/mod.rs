@@ -1,8 +1,9 @@
 //! The author's changes, kept apart from what learning makes again.
 //!
-//! Every way of editing says how the behaviors are to run, and `diff` works out the edits that make the learned ones run
-//! so. `apply` makes the edits, and `inherit` carries them over to a library that was learned again, after
-//! `recognise` has found what was renamed in between, and `regroup` what has split or merged.
+//! Every way of editing says how the behaviors are to run, and `diff` works out the edits that make
+//! the learned ones run so. `apply` makes the edits, and `inherit` carries them over to a library
+//! that was learned again, after `recognise` has found what was renamed in between, and `regroup`
+//! what has split or merged.
 
 mod apply;
 mod controls;
@@ -70,7 +71,8 @@ pub enum Change {
     // To a behavior or a step.
     Remove,
     Note(String),
-    // To a behavior. With `in_sequence`, its steps run from top to bottom whatever order is learned later.
+    // To a behavior. With `in_sequence`, its steps run from top to bottom whatever order is learned
+    // later.
     Write {
         behavior: Box<Behavior>,
         below: Vec<Id>,
@@ -93,10 +95,12 @@ pub enum Change {
         in_sequence: bool,
     },
     Description {
+        #[serde(rename = "place")]
         place: usize,
         to: Expr,
     },
     Alias {
+        #[serde(rename = "place")]
         place: usize,
         to: Option<Name>,
     },
@@ -116,9 +120,10 @@ pub enum Change {
 }
 
 impl Edits {
-    /// Whether each of the earlier edits is still here, or has given way to another of the same thing.
+    /// Whether each of the earlier edits is still here, or has been replaced by another of the same
+    /// thing.
     pub fn cover(&self, earlier: &Self) -> bool {
-        earlier.changes.iter().all(|old| self.changes.iter().any(|new| new.rivals(old)))
+        earlier.changes.iter().all(|old| self.changes.iter().any(|new| new.replaces(old)))
     }
 
     /// In a word, what the author has done to a behavior's heading or to a step. Empty if nothing.
@@ -140,8 +145,8 @@ impl Edit {
         Self { behavior: None, step: None, change }
     }
 
-    /// Whether both set the same thing, so that the later takes the place of the earlier.
-    fn rivals(&self, other: &Self) -> bool {
+    /// Whether both set the same thing, so that the later replaces the earlier.
+    fn replaces(&self, other: &Self) -> bool {
         (self.behavior, self.step) == (other.behavior, other.step)
             && match (&self.change, &other.change) {
                 (Change::Description { place: a, .. }, Change::Description { place: b, .. })
@@ -159,7 +164,7 @@ impl Edit {
             }
     }
 
-    /// Every behavior and step that it speaks of.
+    /// The id of every behavior and step that it refers to.
     fn ids_mut(&mut self) -> Vec<&mut Id> {
         let others = match &mut self.change {
             Change::Arrange(ids) | Change::After(ids) | Change::Order { steps: ids, .. } => {
@@ -173,9 +178,9 @@ impl Edit {
 }
 
 impl Library {
-    /// Takes back the edit at this place among the changes.
-    pub fn revert(&mut self, place: usize) -> Option<Edit> {
-        let edit = (place < self.edits.changes.len()).then(|| self.edits.changes.remove(place))?;
+    /// Takes back the edit at this index among the changes.
+    pub fn revert(&mut self, index: usize) -> Option<Edit> {
+        let edit = (index < self.edits.changes.len()).then(|| self.edits.changes.remove(index))?;
         if let Change::Nearest { learned, .. } = edit.change {
             self.nearest = learned;
         }
@@ -194,7 +199,7 @@ impl Library {
             .changes
             .iter()
             .position(|edit| matches!(edit.change, Change::Nearest { .. }));
-        earlier.map(|place| self.revert(place));
+        earlier.map(|index| self.revert(index));
         let learned = std::mem::replace(&mut self.nearest, wanted);
         self.edits.changes.extend(
             (learned != wanted).then(|| Edit::of_library(Change::Nearest { learned, wanted })),
@@ -209,7 +214,8 @@ impl Library {
         self.edits.changes.iter().filter_map(case).collect()
     }
 
-    /// A behavior stops running as soon as all its cases are off. Any other change takes learning again.
+    /// A behavior stops running as soon as all its cases are off. Any other change takes learning
+    /// again.
     pub fn switch_case(&mut self, id: Id, on: bool) -> Result<(), Error> {
         let shown = self.case(id).map(ToString::to_string);
         if shown.is_none() && !self.cases_off().contains(&id) {
@@ -217,7 +223,7 @@ impl Library {
         }
         let edit = Edit::of_library(Change::CaseOff { case: id, shown: shown.unwrap_or_default() });
         if on {
-            self.edits.changes.retain(|other| !other.rivals(&edit));
+            self.edits.changes.retain(|other| !other.replaces(&edit));
         } else if !self.cases_off().contains(&id) {
             self.edits.changes.push(edit);
         }
@@ -254,7 +260,8 @@ pub(super) fn same_task(a: &Step, b: &Step) -> bool {
         && (a.task == b.task || matches!((&a.task, &b.task), (Task::Wait(_), Task::Wait(_))))
 }
 
-/// For each of `left`, the place of its partner in `right`. The best pairs are made first, and none without a score.
+/// Greedy matching: for each of `left`, the index of its partner in `right`. The best pairs are
+/// made first, and none without a score.
 pub(super) fn best_pairs<A, B, S: Ord>(
     left: &[A],
     right: &[B],

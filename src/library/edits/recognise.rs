@@ -1,7 +1,7 @@
 //! Finds what was renamed between two learnings: traces, goals, parameters and actions.
 //!
-//! A trace is known by the actions that it showed, and a goal or an action by the moments at which it was shown. A
-//! case's id is made from the names of its trace and goal, so it changes with them.
+//! A trace is known by the actions that it showed, and a goal or an action by the moments at which
+//! it was shown. A case's id is made from the names of its trace and goal, so it changes with them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -15,7 +15,8 @@ use crate::{
 };
 
 impl Library {
-    /// A copy with the names that a library which was learned later has for the same things, and its ids for the cases.
+    /// A copy with the names that a library which was learned later has for the same things, and
+    /// its ids for the cases.
     pub(super) fn in_terms_of(&self, later: &Self) -> Self {
         let mut copy = Self { states: BTreeMap::new(), ..self.clone() };
         let traces = renamed_traces(self, later);
@@ -59,14 +60,18 @@ impl Library {
         let key =
             |case: &Case| (case.start.trace.clone(), case.start.action, case.goal.to_string());
         let theirs: HashMap<_, &Case> = later.cases.iter().map(|case| (key(case), case)).collect();
-        let heirs: BTreeMap<Id, &Case> =
+        let successors: BTreeMap<Id, &Case> =
             self.cases.iter().filter_map(|it| Some((it.id, *theirs.get(&key(it))?))).collect();
-        // The id of a case that is gone may now be that of another, whose trace has taken its trace's name.
-        let mut taken: BTreeSet<Id> = heirs.values().map(|heir| heir.id).collect();
-        let displaced =
-            self.cases.iter().filter(|it| !heirs.contains_key(&it.id) && taken.contains(&it.id));
+        // The id of a case that is gone may now be that of another, whose trace has taken its
+        // trace's name.
+        let mut taken: BTreeSet<Id> = successors.values().map(|successor| successor.id).collect();
+        let displaced = self
+            .cases
+            .iter()
+            .filter(|it| !successors.contains_key(&it.id) && taken.contains(&it.id));
         let displaced: Vec<Id> = displaced.map(|case| case.id).collect();
-        let mut ids: BTreeMap<Id, Id> = heirs.iter().map(|(old, heir)| (*old, heir.id)).collect();
+        let mut ids: BTreeMap<Id, Id> =
+            successors.iter().map(|(old, successor)| (*old, successor.id)).collect();
         ids.extend(displaced.into_iter().map(|id| (id, Id::fresh(&mut taken))));
         let follow = |id: &mut Id| *id = ids.get(id).copied().unwrap_or(*id);
         self.behaviors
@@ -76,8 +81,8 @@ impl Library {
             .for_each(follow);
         for edit in &mut self.edits.changes {
             if let Change::CaseOff { case, shown } = &mut edit.change {
-                if let Some(heir) = heirs.get(case) {
-                    *shown = heir.to_string();
+                if let Some(successor) = successors.get(case) {
+                    *shown = successor.to_string();
                 }
                 follow(case);
             }
@@ -122,7 +127,7 @@ fn renamed_traces(earlier: &Library, later: &Library) -> Names {
     // Nearly all traces are as they were, and need not be compared with every other.
     let is_unchanged = |(name, was): &&(&Name, _)| {
         let namesake =
-            new.binary_search_by_key(name, |(name, _)| name).ok().map(|place| &new[place].1);
+            new.binary_search_by_key(name, |(name, _)| name).ok().map(|index| &new[index].1);
         namesake.is_some_and(|is| is_same(was, is) == Some(was.len().max(is.len())))
     };
     let unchanged: BTreeSet<&Name> =
@@ -147,7 +152,7 @@ fn renamed_traces(earlier: &Library, later: &Library) -> Names {
     names
 }
 
-/// The places at which each goal or action was shown.
+/// The moments at which each goal or action was shown, as trace and action id.
 type Uses<'a> = BTreeMap<&'a Name, BTreeSet<(&'a Name, u32)>>;
 
 fn uses<'a>(shown: impl Iterator<Item = (&'a Name, &'a Moment)>) -> Uses<'a> {
@@ -187,8 +192,8 @@ fn renames(earlier: &Library, later: &Library) -> Renames {
     renames
 }
 
-/// Pairs the goals or actions that are gone with new ones whose parameters have the same types. A pair was shown at
-/// the same moments, or else stands at the same place in the game and `is_alike`.
+/// Pairs the goals or actions that are gone with new ones whose parameters have the same types. A
+/// pair was shown at the same moments, or else has the same index in the game and `is_alike`.
 fn replaced<'a, T>(
     lists: [&'a [T]; 2],
     signature: fn(&T) -> (&Name, &Vec<Param>),
@@ -204,13 +209,13 @@ fn replaced<'a, T>(
             .collect()
     };
     let (gone, new) = (only_in(0), only_in(1));
-    let pairs = best_pairs(&gone, &new, |(_, (old_place, old)), (_, (new_place, new))| {
+    let pairs = best_pairs(&gone, &new, |(_, (old_index, old)), (_, (new_index, new))| {
         let ((was, old_params), (is, new_params)) = (signature(old), signature(new));
         let shared =
             was_shown.get(was).zip(is_shown.get(is)).map_or(0, |(a, b)| a.intersection(b).count());
-        let stands_in = old_place == new_place && is_alike(old, new);
+        let stands_in = old_index == new_index && is_alike(old, new);
         let fits = old_params.iter().map(|it| it.kind).eq(new_params.iter().map(|it| it.kind));
         (fits && (shared > 0 || stands_in)).then_some((shared, stands_in))
     });
-    gone.iter().zip(pairs).filter_map(|((_, old), place)| Some((*old, new[place?].1))).collect()
+    gone.iter().zip(pairs).filter_map(|((_, old), index)| Some((*old, new[index?].1))).collect()
 }

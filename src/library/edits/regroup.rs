@@ -1,35 +1,38 @@
-//! Regroups an earlier library's behaviors as a later one has them, where one has split or two have merged.
+//! Regroups an earlier library's behaviors as a later one has them, where one has split or two have
+//! merged.
 //!
 //! An edit was made for all the cases of its behavior, so it goes wherever those go.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Change, Edit, inherit::step_heirs};
+use super::{Change, Edit, inherit::step_successors};
 use crate::library::{Behavior, Id, Library, Step};
 
 impl Library {
-    /// Afterwards each edited part of a behavior has a behavior of its own to hand its edits on from.
+    /// Splits and merges the edited behaviors to match `later`, so that edits can then be inherited
+    /// one to one.
     pub(super) fn regroup_as(&mut self, later: &Self) {
-        let heirs = later.behavior_heirs(self, &self.ancestors());
+        let successors = later.behavior_successors(self, &self.predecessors());
         let mut taken = &self.ids() | &later.ids();
         let olds = self.behaviors.clone();
-        let ancestor = |new: usize| heirs.iter().position(|heir| *heir == Some(new));
-        for (place, old) in olds.iter().enumerate() {
+        let predecessor =
+            |new: usize| successors.iter().position(|successor| *successor == Some(new));
+        for (index, old) in olds.iter().enumerate() {
             if self.edits_of(old.id).next().is_none() {
                 continue;
             }
-            if let Some(heir) = heirs[place] {
+            if let Some(successor) = successors[index] {
                 let is_part = |new: &usize| {
-                    ancestor(*new).is_none()
-                        && nearest(&later.behaviors[*new], &olds) == Some(place)
+                    predecessor(*new).is_none()
+                        && nearest(&later.behaviors[*new], &olds) == Some(index)
                 };
                 let parts: Vec<_> = (0..later.behaviors.len())
                     .filter(is_part)
                     .map(|new| &later.behaviors[new])
                     .collect();
-                self.split(old, &later.behaviors[heir], &parts, &mut taken);
+                self.split(old, &later.behaviors[successor], &parts, &mut taken);
             } else if let Some(new) = nearest(old, &later.behaviors)
-                && let Some(other) = ancestor(new).filter(|other| *other < olds.len())
+                && let Some(other) = predecessor(new).filter(|other| *other < olds.len())
             {
                 self.merge(old, other, &later.behaviors[new]);
             }
@@ -40,11 +43,11 @@ impl Library {
         self.edits.changes.iter().filter(move |edit| edit.behavior == Some(behavior))
     }
 
-    /// Adds a copy of `old`, with its edits, for each part that has split off from its heir.
+    /// Adds a copy of `old`, with its edits, for each part that has split off from its successor.
     fn split(
         &mut self,
         old: &Behavior,
-        heir: &Behavior,
+        successor: &Behavior,
         parts: &[&Behavior],
         taken: &mut BTreeSet<Id>,
     ) {
@@ -53,10 +56,10 @@ impl Library {
             .iter()
             .filter(|edit| matches!(edit.change, Change::Add { .. }))
             .filter_map(|edit| edit.step);
-        let (in_heir, mut moved) = (step_map(old, heir), BTreeSet::<Id>::new());
+        let (in_successor, mut moved) = (step_map(old, successor), BTreeSet::<Id>::new());
         for part in parts {
             let in_part = step_map(old, part);
-            moved.extend(in_part.keys().filter(|id| !in_heir.contains_key(id)));
+            moved.extend(in_part.keys().filter(|id| !in_successor.contains_key(id)));
             let own = in_part.into_keys().chain(added.clone()).chain([old.id]);
             let ids: BTreeMap<Id, Id> = own.map(|id| (id, Id::fresh(taken))).collect();
             let steps = old
@@ -70,16 +73,16 @@ impl Library {
                 cases,
                 ..old.clone()
             });
-            // A name tells one behavior from another.
+            // The name is not copied, since it identifies one behavior.
             let copied = edits.iter().filter(|edit| !matches!(edit.change, Change::Name(_)));
             self.edits
                 .changes
                 .extend(copied.filter_map(|edit| edit.translated(|id| ids.get(&id).copied())));
             for edit in &mut self.edits.changes {
                 if let Change::Arrange(order) = &mut edit.change
-                    && let Some(place) = order.iter().position(|id| *id == old.id)
+                    && let Some(index) = order.iter().position(|id| *id == old.id)
                 {
-                    order.insert(place + 1, ids[&old.id]);
+                    order.insert(index + 1, ids[&old.id]);
                 }
             }
         }
@@ -91,30 +94,33 @@ impl Library {
             std::mem::take(&mut self.edits.changes).into_iter().filter_map(stays).collect();
     }
 
-    /// Gives the edits of `old`'s steps to the behavior at `other`, with which it has become `new`, and drops those
-    /// that both have. The rest are left to be reported.
+    /// Moves the edits of `old`'s steps to the behavior at index `other`, with which it has merged
+    /// into `new`, and drops duplicates. The rest are left to be reported.
     fn merge(&mut self, old: &Behavior, other: usize, new: &Behavior) {
         if self.has_removed(old.id) && !self.has_removed(self.behaviors[other].id) {
             return;
         }
         let (kept, theirs) = (self.behaviors[other].id, step_map(&self.behaviors[other], new));
         let mut ids = BTreeMap::from([(old.id, kept)]);
-        for (own, heir) in step_map(old, new) {
-            let twin =
-                theirs.iter().find(|(_, their_heir)| **their_heir == heir).map(|(twin, _)| *twin);
-            if twin.is_none() {
+        for (own, successor) in step_map(old, new) {
+            let duplicate = theirs
+                .iter()
+                .find(|(_, their_successor)| **their_successor == successor)
+                .map(|(duplicate, _)| *duplicate);
+            if duplicate.is_none() {
                 self.behaviors[other].steps.extend(old.step(own).cloned());
                 let holder = self.behaviors.iter_mut().filter(|it| it.id == old.id);
                 for holder in holder {
                     holder.steps.retain(|step| step.id != own);
                 }
             }
-            ids.insert(own, twin.unwrap_or(own));
+            ids.insert(own, duplicate.unwrap_or(own));
         }
         let added = |id: Id| self.edits_of(id).filter_map(Edit::added_step);
         for step in added(old.id) {
-            let twin = added(kept).find(|twin| Step { id: step.id, ..(*twin).clone() } == *step);
-            ids.extend(twin.map(|twin| (step.id, twin.id)));
+            let duplicate =
+                added(kept).find(|duplicate| Step { id: step.id, ..(*duplicate).clone() } == *step);
+            ids.extend(duplicate.map(|duplicate| (step.id, duplicate.id)));
         }
         let existing: Vec<Edit> = self.edits_of(kept).cloned().collect();
         self.edits.changes.retain_mut(|edit| {
@@ -122,8 +128,8 @@ impl Library {
             let Some(copy) = edit.translated(|id| ids.get(&id).copied()).filter(|_| is_own) else {
                 return true;
             };
-            match existing.iter().find(|rival| rival.rivals(&copy)) {
-                Some(rival) => return copy != *rival && copy.added_step().is_none(),
+            match existing.iter().find(|replaced| replaced.replaces(&copy)) {
+                Some(replaced) => return copy != *replaced && copy.added_step().is_none(),
                 None if copy.step.is_some() => *edit = copy,
                 None => {}
             }
@@ -162,17 +168,17 @@ fn shared_cases<'a>(a: &'a Behavior, b: &'a Behavior) -> impl Iterator<Item = Id
     a.cases.iter().copied().filter(|case| a.goal == b.goal && b.cases.contains(case))
 }
 
-/// The place of the one among `others` that has most of a behavior's cases.
+/// The index of the one among `others` that shares the most cases with a behavior.
 fn nearest(behavior: &Behavior, others: &[Behavior]) -> Option<usize> {
     let shared = others.iter().map(|other| shared_cases(behavior, other).count()).enumerate();
-    shared.filter(|(_, count)| *count > 0).max_by_key(|(_, count)| *count).map(|(place, _)| place)
+    shared.filter(|(_, count)| *count > 0).max_by_key(|(_, count)| *count).map(|(index, _)| index)
 }
 
-/// From the ids of the old steps to those of their heirs.
+/// Maps the ids of the old steps to those of their successors.
 fn step_map(old: &Behavior, new: &Behavior) -> BTreeMap<Id, Id> {
     old.steps
         .iter()
-        .zip(step_heirs(old, new))
-        .filter_map(|(step, heir)| Some((step.id, heir?)))
+        .zip(step_successors(old, new))
+        .filter_map(|(step, successor)| Some((step.id, successor?)))
         .collect()
 }

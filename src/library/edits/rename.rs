@@ -11,6 +11,7 @@ use crate::{
 /// From old names to new.
 pub(super) type Names = BTreeMap<Name, Name>;
 
+/// The new names of some goals, goal parameters and actions.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Renames {
     pub(super) goals: Names,
@@ -20,8 +21,8 @@ pub struct Renames {
 }
 
 impl Renames {
-    /// Notes how two versions of a goal differ in their names. A parameter that is gone is taken to be the new one that
-    /// stands in its place, if that has its type.
+    /// Records how two versions of a goal differ in their names. A parameter that is gone is
+    /// matched to the new one at its index, if that has the same type.
     pub fn add_goal(&mut self, old: &GoalType, new: &GoalType) {
         let lacks =
             |goal: &GoalType, name: &Name| goal.params.iter().all(|param| param.name != *name);
@@ -42,7 +43,7 @@ impl Renames {
         rename(&self.goals, &mut goal.name);
     }
 
-    /// An expression that is about this goal, by its old name.
+    /// Applies the renames to an expression that belongs to `goal`, which is given by its old name.
     pub fn expr(&self, goal: &Name, expr: &mut Expr) {
         if let Some(params) = self.params.get(goal) {
             rename_params(params, expr);
@@ -111,7 +112,8 @@ impl Renames {
 }
 
 impl Library {
-    /// Changes the names in its behaviors, edits, outcomes and cases, and in its own copy of the game's goals.
+    /// Changes the names in its behaviors, edits, outcomes and cases, and in its own copy of the
+    /// game's goals.
     pub fn rename(&mut self, renames: &Renames) {
         let goals: BTreeMap<Id, Name> =
             self.known_behaviors().map(|it| (it.id, it.goal.clone())).collect();
@@ -162,7 +164,7 @@ impl Library {
     }
 }
 
-/// Whether two versions of a goal differ in nothing that plays but their names.
+/// Whether two versions of a goal behave the same, and differ only in their names.
 pub(super) fn is_mere_rename(old: &GoalType, new: &GoalType) -> bool {
     let (mut renames, mut success) = (Renames::default(), old.success.clone());
     renames.add_goal(old, new);
@@ -185,7 +187,8 @@ fn rename_params(params: &Names, expr: &mut Expr) {
         // It meant an attribute of `it`, and a parameter of its name would hide that.
         Expr::Name(name) if is_new(name) => *expr = Expr::It.dot(name.clone()),
         Expr::Quantified(quantified) => {
-            // A variable hides a parameter of its name, so one that has a new name must give it up.
+            // A variable would shadow a parameter that is renamed to its name, so the variable is
+            // renamed too.
             let mut inner = params.clone();
             if let Some(variable) = &mut quantified.variable {
                 inner.remove(variable);

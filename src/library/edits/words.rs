@@ -1,4 +1,4 @@
-//! Edits in the author's words.
+//! Describes edits in words, for the author.
 
 use super::{Change, Edit};
 use crate::{
@@ -42,8 +42,8 @@ impl Library {
                 ids.iter().filter_map(|id| Some(self.edited_step(*id)?.task.name())).collect();
             if names.is_empty() { "nothing".into() } else { names.join(", ") }
         };
-        let param = |place: usize| {
-            let param = step.and_then(|step| step.task.params(&self.game)?.get(place));
+        let param = |index: usize| {
+            let param = step.and_then(|step| step.task.params(&self.game)?.get(index));
             param.map_or("argument", |param| param.name.as_str())
         };
         let condition = |what: &str, condition: &Option<Expr>| match condition {
@@ -84,14 +84,14 @@ impl Library {
             Change::Order { steps, .. } => format!("order the steps as {}", names(steps)),
             Change::InSequence => "run the steps from top to bottom".into(),
             Change::Add { step, .. } => format!("add {}", script::statement(step)),
-            Change::Description { place, to } => {
-                format!("set the {} of {it} to {to}", param(*place))
+            Change::Description { place: index, to } => {
+                format!("set the {} of {it} to {to}", param(*index))
             }
-            Change::Alias { place, to: Some(alias) } => {
-                format!("name the {} of {it} {alias}", param(*place))
+            Change::Alias { place: index, to: Some(alias) } => {
+                format!("name the {} of {it} {alias}", param(*index))
             }
-            Change::Alias { place, to: None } => {
-                format!("drop the name for the {} of {it}", param(*place))
+            Change::Alias { place: index, to: None } => {
+                format!("drop the name for the {} of {it}", param(*index))
             }
             Change::Pause(time) => format!("change {it} to {time}"),
             Change::PauseRange { shortest, longest } => {

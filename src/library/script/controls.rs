@@ -1,4 +1,4 @@
-//! The controls as the script writes them: a line for each sort of setting, and one for each skill.
+//! The controls as the script writes them: a line for each kind of setting, and one for each skill.
 
 use crate::{
     game::{
@@ -17,7 +17,8 @@ pub(super) const TYPES: [(&str, ParamType); 5] = [
     ("boolean", ParamType::Boolean),
 ];
 
-/// The lines, each with the settings that it shows. Those that share a line are to be next to one another.
+/// The lines, each with the settings that it shows. Those that share a line are to be next to one
+/// another.
 pub(super) fn statements(settings: &[Setting]) -> Vec<(String, &[Setting])> {
     let line = |own: &[Setting]| {
         let items: Vec<String> = match own[0] {
@@ -116,8 +117,8 @@ fn obstacle(own: &Obstacle) -> String {
 }
 
 fn params(action: &ActionType) -> String {
-    let param = |(place, param): (usize, &crate::game::Param)| {
-        let usual = action.skill.as_ref().and_then(usual_type).filter(|_| place == 0);
+    let param = |(index, param): (usize, &crate::game::Param)| {
+        let usual = action.skill.as_ref().and_then(usual_type).filter(|_| index == 0);
         let named = TYPES.iter().find(|(_, kind)| *kind == param.kind && usual != Some(*kind));
         word(&param.name) + &named.map(|(name, _)| format!(": {name}")).unwrap_or_default()
     };

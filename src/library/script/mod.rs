@@ -1,6 +1,8 @@
-//! A library as text that a designer can read and edit. Every rule that runs is in it, and [`read`] gives them back.
+//! A library as text that a designer can read and edit. Every rule that runs is in it, and [`read`]
+//! gives them back.
 //!
-//! Steps that run once stand in the order in which they run. Standing rules stand most urgent first.
+//! Steps that run once stand in the order in which they run. Standing rules stand most urgent
+//! first.
 
 mod controls;
 mod pairing;
@@ -14,7 +16,7 @@ mod wrap;
 pub use controls::setting;
 use std::collections::BTreeSet;
 
-pub use read::{Problem, Script, Written, game_of, read};
+pub use read::{ParsedBehavior, Problem, Script, game_of, read};
 pub use statement::{call, heading, percent, performer, statement};
 
 use self::statement::{full_heading, ordered_statements};
@@ -24,7 +26,8 @@ use crate::game::{
     expr::{Word, is_unprintable},
 };
 
-/// Of the script's language. The first line gives it. In version 1, a step's `while` meant `if` and `yielding`.
+/// The version of the script language, which the first line gives. In version 1, a step's `while`
+/// meant `if` and `yielding`.
 const VERSION: u32 = 2;
 const LEFT_OUT: &str = "Left out: ";
 const CORRECTED: &str = "corrected in ";
@@ -32,7 +35,7 @@ const LEARNING: &str = "of learning ";
 const NO_BEHAVIORS: &str =
     "No behaviors: annotate some actions with goals, or ask for suggestions.";
 pub const WIDTH: usize = 100;
-const LEAST_WIDTH: usize = 40;
+const MIN_WIDTH: usize = 40;
 const COMMENT_COLUMN: usize = 60;
 
 /// One line of the script, and what it shows.
@@ -48,7 +51,7 @@ pub struct Line {
 
 impl Line {
     fn within(&self, columns: usize) -> String {
-        // Else what follows a break in a name or a note could pass for a step.
+        // A line break in a name or a note is replaced, or what follows it could be read as a step.
         match (self.comment.replace(is_unprintable, " ").as_str(), self.code.trim()) {
             ("", _) => self.code.clone(),
             (comment, "") => format!("{}# {comment}", self.code),
@@ -66,19 +69,21 @@ impl std::fmt::Display for Line {
     }
 }
 
+/// The library's script, [`WIDTH`] columns wide.
 pub fn text(library: &Library) -> String {
     text_within(library, WIDTH)
 }
 
-/// The script as it leaves Playact. Its first line says which learning it is of, for [`check_learning`].
+/// The script for saving to a file. Its first line has a hash of what was learned, for
+/// [`check_learning`].
 pub fn file_text(library: &Library) -> String {
     let mut lines = lines(library);
     lines[0].comment.extend(learning(library).map(|id| format!("{LEARNING}{id}")));
     lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
-/// Refuses a script that was printed before the library was learned again and came out otherwise. Applying it would
-/// put the older steps back, as if the author had typed them.
+/// Refuses a script that was printed before the library was learned again and came out otherwise.
+/// Applying it would put the older steps back, as if the author had typed them.
 pub fn check_learning(text: &str, library: &Library) -> Result<(), Error> {
     let first_line = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
     let printed = first_line
@@ -92,7 +97,8 @@ pub fn check_learning(text: &str, library: &Library) -> Result<(), Error> {
     Err(Error::new(cause).at("line 1"))
 }
 
-/// A hash of the learned steps and controls, without the edits. `None` for a library without demonstrations.
+/// A hash of the learned steps and controls, without the edits. `None` for a library without
+/// demonstrations.
 fn learning(library: &Library) -> Option<Id> {
     let code = |it| {
         [vec![full_heading(&library.game, it)], ordered_statements(&library.game, it)]
@@ -115,7 +121,7 @@ pub fn lines(library: &Library) -> Vec<Line> {
 
 /// The same script, broken into lines of about this many columns.
 pub fn text_within(library: &Library, columns: usize) -> String {
-    let columns = columns.max(LEAST_WIDTH);
+    let columns = columns.max(MIN_WIDTH);
     lines_within(library, columns).iter().map(|line| line.within(columns) + "\n").collect()
 }
 
@@ -231,7 +237,8 @@ fn record(library: &Library, behavior: &Behavior) -> String {
     joined([library.edits.mark(behavior.id, None).into(), shown, scored])
 }
 
-/// The step's timing, then its least supported description where that says something else.
+/// The comment with a step's counts: those of its guard, then those of its least supported
+/// description if any are against.
 fn evidence(step: &Step) -> String {
     let show = |Evidence { support, against }| format!("{support} for, {against} against");
     let doubtful = step.args.iter().map(|arg| arg.evidence).max_by_key(|evidence| evidence.against);
@@ -248,7 +255,7 @@ fn evidence(step: &Step) -> String {
     }
 }
 
-/// What is left of a comment without the part that printing makes anew.
+/// The part of a comment that the author wrote, without the part that printing generates.
 fn authors_part(comment: &str) -> Option<&str> {
     const WORDS: [&str; 10] = [
         "edited",
@@ -289,7 +296,7 @@ fn width(text: &str) -> usize {
 
 fn wrapped(columns: usize, indent: &str, code: &str, comment: String) -> Vec<Line> {
     let deeper = format!("{indent}    ");
-    // Rather shorter than on a line of its own.
+    // The comment is shortened if that keeps it off a line of its own.
     let short = comment.replace(", 0 against", "");
     let beside = if short.is_empty() { 0 } else { width(&short) + 4 };
     let parts = wrap::code(code, [columns - indent.len(), columns - deeper.len()], beside);

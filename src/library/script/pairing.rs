@@ -1,4 +1,5 @@
-//! Finds which of a library's behaviors and steps the lines of a script are. The text has no ids, so it goes by likeness.
+//! Matches a script's behaviors and steps to a library's. The text has no ids, so they are matched
+//! by similarity.
 
 use super::{Problem, Script, read};
 use crate::{
@@ -10,13 +11,15 @@ use crate::{
 };
 
 impl Library {
-    /// A library of the behaviors in a script. They are the author's, so learning into it later keeps them.
+    /// A library of the behaviors in a script. They are the author's, so learning into it later
+    /// keeps them.
     pub fn from_script(text: &str, game: &Game) -> Result<Self, Vec<Error>> {
         let mut library = Self::empty(Self::with_top(game).0);
         library.apply_script(text).map(|()| library)
     }
 
-    /// Makes the library run as the script says, by edits to what was learned. With any problem, nothing changes.
+    /// Makes the library run as the script says, by edits to what was learned. With any problem,
+    /// nothing changes.
     pub fn apply_script(&mut self, text: &str) -> Result<(), Vec<Error>> {
         let mut script = read(text, &self.game);
         if !script.problems.is_empty() {
@@ -39,7 +42,8 @@ impl Library {
 }
 
 impl Script {
-    /// Gives each behavior and step the id of the one in the library that it stands for, or else a new id.
+    /// Gives each behavior and step the id of the one in the library that it stands for, or else a
+    /// new id.
     pub fn pair_with(&mut self, library: &Library) {
         let mut known = library.edited_behaviors();
         let running = known.len();
@@ -48,9 +52,9 @@ impl Script {
             library.is_taught(learned) && known.iter().all(|it| it.id != learned.id)
         };
         known.extend(library.behaviors.iter().filter(removed).cloned().collect::<Vec<_>>());
-        let pairs = best_pairs(&self.behaviors, &known, |(new_place, new), (place, old)| {
-            let likeness = behavior_likeness(&new.behavior, old)?;
-            Some((likeness, place < running, std::cmp::Reverse(new_place.abs_diff(place))))
+        let pairs = best_pairs(&self.behaviors, &known, |(new_index, new), (index, old)| {
+            let similarity = behavior_similarity(&new.behavior, old)?;
+            Some((similarity, index < running, std::cmp::Reverse(new_index.abs_diff(index))))
         });
         let mut taken = library.ids();
         for (written, old) in self.behaviors.iter_mut().zip(pairs) {
@@ -63,11 +67,11 @@ impl Script {
             let learned =
                 library.behaviors.iter().filter(|it| it.id == new.id).flat_map(|it| &it.steps);
             steps.extend(learned.filter(|step| old.is_none_or(|old| old.step(step.id).is_none())));
-            let pairs = best_pairs(&new.steps, &steps, |(new_place, new), (place, old)| {
+            let pairs = best_pairs(&new.steps, &steps, |(new_index, new), (index, old)| {
                 Some((
-                    step_likeness(new, old)?,
-                    place < running,
-                    std::cmp::Reverse(new_place.abs_diff(place)),
+                    step_similarity(new, old)?,
+                    index < running,
+                    std::cmp::Reverse(new_index.abs_diff(index)),
                 ))
             });
             let renamed = |(step, old): (&Step, Option<usize>)| {
@@ -83,16 +87,18 @@ impl Script {
     }
 }
 
-/// In thousandths. Behaviors with no task in common are not the same one.
-fn behavior_likeness(new: &Behavior, old: &Behavior) -> Option<usize> {
+/// A similarity in thousandths. `None` for behaviors that cannot be the same, as when they have no
+/// task in common.
+fn behavior_similarity(new: &Behavior, old: &Behavior) -> Option<usize> {
     if new.goal != old.goal {
         return None;
     }
-    let pairs = best_pairs(&new.steps, &old.steps, |(_, new), (_, old)| step_likeness(new, old));
-    let likeness =
-        |(step, old_place): (&Step, &Option<usize>)| step_likeness(step, &old.steps[(*old_place)?]);
-    let shared: usize = new.steps.iter().zip(&pairs).filter_map(likeness).sum();
-    let in_place = pairs.iter().enumerate().filter(|(place, old)| **old == Some(*place)).count();
+    let pairs = best_pairs(&new.steps, &old.steps, |(_, new), (_, old)| step_similarity(new, old));
+    let similarity = |(step, old_index): (&Step, &Option<usize>)| {
+        step_similarity(step, &old.steps[(*old_index)?])
+    };
+    let shared: usize = new.steps.iter().zip(&pairs).filter_map(similarity).sum();
+    let in_place = pairs.iter().enumerate().filter(|(index, old)| **old == Some(*index)).count();
     let headings = [
         new.name == old.name,
         new.note == old.note,
@@ -111,8 +117,8 @@ fn behavior_likeness(new: &Behavior, old: &Behavior) -> Option<usize> {
     })
 }
 
-/// In thousandths, of which the arguments have the most.
-fn step_likeness(new: &Step, old: &Step) -> Option<usize> {
+/// A similarity in thousandths, in which the arguments weigh most.
+fn step_similarity(new: &Step, old: &Step) -> Option<usize> {
     let args =
         new.args.iter().zip(&old.args).filter(|(a, b)| a.description == b.description).count();
     let flags = Flag::ALL.into_iter().filter(|flag| new.flag(*flag) == old.flag(*flag)).count();

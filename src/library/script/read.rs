@@ -1,4 +1,4 @@
-//! Reads a script back. A fault costs only its own statement, so that one reading names them all.
+//! Parses a script. An error discards only its own statement, so that one pass reports them all.
 
 use std::{borrow::Cow, ops::Range};
 
@@ -17,29 +17,31 @@ use crate::{
     library::{Behavior, Id, Setting},
 };
 
-/// A text with more faults than this is no script, and finding the place of each takes a pass over it.
-const MOST_PROBLEMS: usize = 200;
+/// Limits the problems reported, since finding the line of each takes a pass over the text.
+const MAX_PROBLEMS: usize = 200;
 
-/// What could be read of a script. Its ids are only places, until [`Script::pair_with`] gives it a library's.
+/// What could be read of a script. Its ids are provisional until [`Script::pair_with`] gives it a
+/// library's.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     /// What `nearest` measures, if the first line is there to say.
     pub nearest: Option<Metric>,
     /// `None` if it has no line about them.
     pub controls: Option<Vec<Setting>>,
-    pub behaviors: Vec<Written>,
+    pub behaviors: Vec<ParsedBehavior>,
     /// In the order of the text.
     pub problems: Vec<Problem>,
 }
 
 /// A behavior, and where in the text its heading and each of its steps stand, in bytes.
 #[derive(Clone, Debug)]
-pub struct Written {
+pub struct ParsedBehavior {
     pub behavior: Behavior,
     pub heading: Range<usize>,
     pub steps: Vec<Range<usize>>,
 }
 
+/// An error in a script, with its location.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     /// In bytes.
@@ -56,6 +58,7 @@ impl Problem {
     }
 }
 
+/// Parses a script against a game. Errors are collected in [`Script::problems`].
 pub fn read(text: &str, game: &Game) -> Script {
     if text.len() > limits::DOCUMENT.most {
         let problem = Problem { span: 0..0, line: 1, column: 1, cause: limits::DOCUMENT.cause() };
@@ -70,9 +73,9 @@ pub fn read(text: &str, game: &Game) -> Script {
         script: Script::default(),
     };
     let mut game = Cow::Borrowed(game);
-    for (place, block) in blocks.iter().enumerate() {
+    for (index, block) in blocks.iter().enumerate() {
         match &block.heading {
-            Some(heading) if place > limits::BEHAVIORS.most => {
+            Some(heading) if index > limits::BEHAVIORS.most => {
                 reader.report(heading.span.start, limits::BEHAVIORS.cause());
                 break;
             }
@@ -111,9 +114,10 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Marks the word at this offset, or at the end of a statement, the letter before.
+    /// Reports a problem at the word at this offset, or at the end of a statement, at the letter
+    /// before.
     fn report(&mut self, offset: usize, cause: String) {
-        if self.script.problems.len() == MOST_PROBLEMS {
+        if self.script.problems.len() == MAX_PROBLEMS {
             return;
         }
         let (before, rest) = self.text.split_at(offset);
@@ -154,7 +158,7 @@ impl Reader<'_> {
 
     fn preamble(&mut self, block: &Block) {
         let (game, mut settings) = (self.game.clone(), None::<Vec<_>>);
-        for (place, statement) in block.body.iter().enumerate() {
+        for (index, statement) in block.body.iter().enumerate() {
             let label = self.code[statement.span.clone()]
                 .split(|it: char| it.is_whitespace() || it == ':')
                 .next()
@@ -170,7 +174,7 @@ impl Reader<'_> {
                 continue;
             }
             let first = self.statement(statement, |parser| {
-                if place > 0 || !parser.eat("script") {
+                if index > 0 || !parser.eat("script") {
                     return Err(parser.expected(&format!(
                         "a behavior, as in: behavior Goal(parameters); or a line of the controls: {}",
                         read_controls::LABELS.join(", ")
@@ -202,7 +206,7 @@ impl Reader<'_> {
                 return Vec::new();
             }
         }
-        // A skill may be on a channel.
+        // Skills are applied first, since a channel may name one.
         settings.sort_by_key(|(_, setting)| !matches!(setting, Setting::Skill(_)));
         for (offset, setting) in &settings {
             let subject = setting.subject();
@@ -230,12 +234,12 @@ impl Reader<'_> {
         let (version, number) = (self.version, self.script.behaviors.len());
         let behavior = self.statement(heading, |parser| read_heading(parser, game));
         let (mut steps, mut unread) = (Vec::new(), String::new());
-        for (place, statement) in body.iter().enumerate() {
+        for (index, statement) in body.iter().enumerate() {
             let code = &self.code[statement.span.clone()];
             if code.split_whitespace().eq(["do", "nothing"]) {
                 continue;
             }
-            let id = Id::of(format_args!("line {number} {place}"));
+            let id = Id::of(format_args!("line {number} {index}"));
             match self.statement(statement, |parser| read_step::step(parser, game, version, id)) {
                 Some(numbered) => steps.push((statement, numbered)),
                 None => unread += code,
@@ -264,7 +268,11 @@ impl Reader<'_> {
             self.report(heading.span.start, "its steps wait for one another in a circle".into());
         }
         let steps = steps.iter().map(|(statement, _)| statement.span.clone()).collect();
-        self.script.behaviors.push(Written { behavior, heading: heading.span.clone(), steps });
+        self.script.behaviors.push(ParsedBehavior {
+            behavior,
+            heading: heading.span.clone(),
+            steps,
+        });
     }
 
     /// Comments at the first line, which go to the first behavior so that they are kept.
@@ -278,14 +286,15 @@ impl Reader<'_> {
             .collect()
     }
 
-    /// A step with a number follows those that it names. Without one, it follows the last step above that runs once.
+    /// A step with a number follows those that it names. Without one, it follows the last step
+    /// above that runs once.
     fn order(&mut self, steps: &mut [(&Statement, Numbered)], all_read: bool) {
         let numbers: Vec<(Option<String>, Id)> =
             steps.iter().map(|(_, it)| (it.number.clone(), it.step.id)).collect();
         let mut last_once = None;
-        for (place, (statement, Numbered { step, number, after })) in steps.iter_mut().enumerate() {
+        for (index, (statement, Numbered { step, number, after })) in steps.iter_mut().enumerate() {
             if let Some(number) =
-                number.as_ref().filter(|_| numbers[..place].iter().any(|(it, _)| it == number))
+                number.as_ref().filter(|_| numbers[..index].iter().any(|(it, _)| it == number))
             {
                 self.report(
                     statement.span.start,
@@ -309,7 +318,8 @@ impl Reader<'_> {
         }
     }
 
-    /// A name may well be given in a step that is `unread`.
+    /// Reports the unknown names in an expression, except those that a step which failed to parse
+    /// (`unread`) may define.
     fn check_names(&mut self, statement: &Statement, expr: &Expr, names: &[Name], unread: &str) {
         for name in
             expr.unknown_names(names).iter().filter(|name| !unread.contains(&format!("as {name}")))
@@ -382,8 +392,8 @@ fn read_heading(parser: &mut Parser<'_>, game: &Game) -> Parsed<Behavior> {
     };
     let mut behavior = Behavior { goal: name, ..Behavior::default() };
     let has_its_params = parser.eat("(")
-        && goal.params.iter().enumerate().all(|(place, param)| {
-            (place == 0 || parser.eat(",")) && parser.name("").is_ok_and(|name| name == param.name)
+        && goal.params.iter().enumerate().all(|(index, param)| {
+            (index == 0 || parser.eat(",")) && parser.name("").is_ok_and(|name| name == param.name)
         })
         && parser.eat(")");
     if !has_its_params {
@@ -425,7 +435,7 @@ fn read_heading(parser: &mut Parser<'_>, game: &Game) -> Parsed<Behavior> {
             ));
         }
     }
-    // Out of habit from other languages.
+    // A colon is allowed, since authors may add one out of habit from other languages.
     parser.eat(":");
     Ok(behavior)
 }

@@ -14,7 +14,8 @@ use crate::{
 pub(super) const LABELS: [&str; 7] =
     ["keys", "channels", "moves", "motion", "heading", "obstacles", "skill"];
 
-/// A line's settings, each with its offset. Each move is a setting of its own, and a speed or an inertia of 0 is none.
+/// A line's settings, each with its offset. Each move is a setting of its own, and a speed or an
+/// inertia of 0 is none.
 pub(super) fn line(parser: &mut Parser<'_>, game: &Game) -> Parsed<Vec<(usize, Setting)>> {
     let label = parser.name("a line of the controls")?;
     if label == "skill" {
@@ -75,7 +76,8 @@ fn words(parser: &mut Parser<'_>, words: &str) -> Parsed<()> {
     words.split(' ').try_for_each(|word| parser.need(word))
 }
 
-/// Whether an item has further words. If so, and they are none of its own, `usage` says which it has.
+/// Whether an item has further words. If so, and they are none of its own, `usage` says which it
+/// has.
 fn end_of_item(parser: &Parser<'_>, usage: &str) -> Parsed<()> {
     if parser.is_done() || parser.sees(0, ",") {
         Ok(())
@@ -183,9 +185,9 @@ fn skill_action(parser: &mut Parser<'_>, game: &Game) -> Parsed<ActionType> {
     let known =
         game.action(&name).filter(|action| action.skill.is_some()).cloned().unwrap_or_default();
     let mut params = Vec::new();
-    for (place, (offset, name, kind)) in written.into_iter().enumerate() {
-        limits::PARAMETERS.check(place + 1).map_err(|error| (offset, error.cause().to_string()))?;
-        let kind = kind.or(usual_type(&skill).filter(|_| place == 0));
+    for (index, (offset, name, kind)) in written.into_iter().enumerate() {
+        limits::PARAMETERS.check(index + 1).map_err(|error| (offset, error.cause().to_string()))?;
+        let kind = kind.or(usual_type(&skill).filter(|_| index == 0));
         let kind = kind.ok_or_else(|| (offset, format!("give its type, as in {name}: number")))?;
         let same = known.params.iter().find(|param| param.name == name && param.kind == kind);
         params.push(same.cloned().unwrap_or_else(|| Param::new(name, kind)));

@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// A step before the numbers in it are known to be other steps'.
+/// A parsed step whose `after` numbers have not been resolved to ids yet.
 pub(super) struct Numbered {
     pub step: Step,
     pub number: Option<String>,
@@ -86,8 +86,8 @@ fn group(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
 /// All that stands before the call.
 fn timing(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
     step.otherwise = parser.eat("otherwise");
-    let manners = [("repeat", true, false), ("interrupt", true, true), ("urgently", false, true)];
-    if let Some((_, repeat, interrupt)) = manners.into_iter().find(|(word, ..)| parser.eat(word)) {
+    let modes = [("repeat", true, false), ("interrupt", true, true), ("urgently", false, true)];
+    if let Some((_, repeat, interrupt)) = modes.into_iter().find(|(word, ..)| parser.eat(word)) {
         (step.repeat, step.interrupt) = (repeat, interrupt);
     }
     let word = ["if", "when", "while"].into_iter().find(|word| parser.eat(word));
@@ -111,7 +111,7 @@ fn timing(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
 }
 
 fn call(parser: &mut Parser<'_>, game: &Game, step: &mut Step) -> Parsed<()> {
-    let sort = ["action", "goal", "pause"]
+    let keyword = ["action", "goal", "pause"]
         .into_iter()
         .find(|word| !parser.sees(1, "(") && parser.eat(word));
     let offset = parser.offset();
@@ -119,7 +119,7 @@ fn call(parser: &mut Parser<'_>, game: &Game, step: &mut Step) -> Parsed<()> {
         return Err((offset, "a behavior starts at the left margin".into()));
     }
     let name = parser.name("an action or a goal")?;
-    step.task = task(game, &name, sort).map_err(|cause| (offset, cause))?;
+    step.task = task(game, &name, keyword).map_err(|cause| (offset, cause))?;
     parser.need("(")?;
     if matches!(step.task, Task::Wait(_)) {
         return pause(parser, step);
@@ -159,10 +159,10 @@ fn pause(parser: &mut Parser<'_>, step: &mut Step) -> Parsed<()> {
     range_problem(step).map_or_else(|| parser.need(")"), |cause| Err((offset, cause.into())))
 }
 
-fn task(game: &Game, name: &Name, sort: Option<&str>) -> Result<Task, String> {
+fn task(game: &Game, name: &Name, keyword: Option<&str>) -> Result<Task, String> {
     let mut tasks =
-        if sort == Some("pause") { vec![Task::Wait(0.0)] } else { meanings(game, name) };
-    tasks.retain(|task| match sort {
+        if keyword == Some("pause") { vec![Task::Wait(0.0)] } else { meanings(game, name) };
+    tasks.retain(|task| match keyword {
         Some("action") => matches!(task, Task::Action(_)),
         Some("goal") => task.goal().is_some(),
         _ => true,
@@ -176,7 +176,7 @@ fn task(game: &Game, name: &Name, sort: Option<&str>) -> Result<Task, String> {
             Err(format!(
                 "{} has no {} called {name}; {hint}",
                 game.name,
-                sort.unwrap_or("action or goal")
+                keyword.unwrap_or("action or goal")
             ))
         }
         _ => Err(format!(

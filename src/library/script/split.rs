@@ -1,4 +1,5 @@
-//! Cuts a script into headings and steps, each with the lines that continue it and the author's comments on it.
+//! Cuts a script into headings and steps, each with the lines that continue it and the author's
+//! comments on it.
 
 use std::ops::Range;
 
@@ -22,7 +23,8 @@ pub(super) struct Block {
     margin: Option<usize>,
 }
 
-/// The text with spaces in place of its comments, so that every offset holds for both, and its blocks.
+/// The text with spaces in place of its comments, so that every offset holds for both, and its
+/// blocks.
 pub(super) fn split(text: &str) -> (String, Vec<Block>) {
     let text = if text.contains('\n') { text.into() } else { text.replace('\r', "\n") };
     let (mut code, mut blocks) = (String::with_capacity(text.len()), vec![Block::default()]);
@@ -35,7 +37,7 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
         let start = code.len() + margin.len();
         let remark_end = comment.strip_suffix('\n').map_or(comment.len(), str::len);
         code.extend([own, &" ".repeat(remark_end), &comment[remark_end..]]);
-        // As it will be printed, so that it reads the same each time.
+        // The comment is normalised as printing would, so that it survives a round trip.
         let comment = comment.replace(is_unprintable, " ");
         let remark =
             comment.strip_prefix('#').map(str::trim).and_then(authors_part).map(String::from);
@@ -73,11 +75,13 @@ pub(super) fn split(text: &str) -> (String, Vec<Block>) {
 }
 
 impl Block {
-    /// Steps may be indented by any amount. A line that is indented further than they are continues the one above.
+    /// Steps may be indented by any amount. A line that is indented further than they are continues
+    /// the one above.
     fn join_continuations(&mut self, code: &str) {
         let least = self.margin.unwrap_or(0);
         for line in std::mem::take(&mut self.body) {
-            // Further by only a little, it is more likely a step that is out of line, unless the words say otherwise.
+            // A line that is only slightly deeper is more likely a misaligned step, unless its
+            // words show that it continues.
             let far = if self.body.is_empty() {
                 self.heading.as_ref().map_or(least, |it| it.indent)
             } else {
@@ -100,8 +104,9 @@ impl Block {
 }
 
 fn runs_on(above: &str, line: &str) -> bool {
-    const JOINTS: [&str; 8] = ["and", "or", "where", "by", "unless", "to", "from", "as"];
-    // So long a statement is not counted through again for each further line.
+    const CONNECTIVES: [&str; 8] = ["and", "or", "where", "by", "unless", "to", "from", "as"];
+    // Counting the brackets of a very long statement for each further line would take quadratic
+    // time.
     if above.len() > 10_000 {
         return true;
     }
@@ -110,7 +115,7 @@ fn runs_on(above: &str, line: &str) -> bool {
         || (above.ends_with([':', ',', '+', '-', '*', '/', '=', '<', '>']) && !is_heading);
     let words =
         above.split_whitespace().next_back().into_iter().chain(line.split_whitespace().next());
-    is_open || line.starts_with(',') || words.into_iter().any(|word| JOINTS.contains(&word))
+    is_open || line.starts_with(',') || words.into_iter().any(|word| CONNECTIVES.contains(&word))
 }
 
 fn comment_start(line: &str) -> Option<usize> {

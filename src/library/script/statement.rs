@@ -80,13 +80,13 @@ pub fn performer(by: &Performer, repeat: bool) -> String {
     }
 }
 
-/// A step on one line, without its place in the order.
+/// A step on one line, without its number or what it follows.
 pub fn statement(step: &Step) -> String {
     qualified(step, "")
 }
 
-/// `sort` stands before the call.
-fn qualified(step: &Step, sort: &str) -> String {
+/// The statement with `keyword` before the call.
+fn qualified(step: &Step, keyword: &str) -> String {
     let mut text = String::from(if step.otherwise { "otherwise " } else { "" });
     text += match (step.repeat, step.interrupt) {
         (true, true) => "interrupt ",
@@ -108,7 +108,7 @@ fn qualified(step: &Step, sort: &str) -> String {
     if step.tentative {
         text += "try ";
     }
-    text += &format!("{sort}{}", call(step));
+    text += &format!("{keyword}{}", call(step));
     if step.by != Performer::Anyone {
         text += &format!(" by {}", performer(&step.by, step.repeat));
     }
@@ -130,7 +130,8 @@ fn qualified(step: &Step, sort: &str) -> String {
         .fold(text, |text, (_, ending)| text + ending)
 }
 
-/// By moving the point, since multiplying would not read back as the same number.
+/// A chance as a percentage. It moves the decimal point in the text, since multiplying would not
+/// read back as the same number.
 pub fn percent(chance: f64) -> String {
     let digits = chance.to_string();
     let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
@@ -148,31 +149,32 @@ pub(super) fn meanings(game: &Game, name: &Name) -> Vec<Task> {
     if own.is_empty() && *name == "Wait" { vec![Task::Wait(0.0)] } else { own }
 }
 
-/// Where a behavior's order is not simply top to bottom, its steps are numbered and each says which it follows.
+/// Where a behavior's order is not simply top to bottom, its steps are numbered and each says which
+/// it follows.
 pub(super) fn ordered_statements(game: &Game, behavior: &Behavior) -> Vec<String> {
     let unmistakable = |step: &Step| {
-        let sort = match (&step.task, &meanings(game, &step.task.name().into())[..]) {
+        let keyword = match (&step.task, &meanings(game, &step.task.name().into())[..]) {
             (Task::Wait(_), [Task::Wait(_)]) | (Task::Action(_) | Task::Goal(_), [] | [_]) => "",
             (Task::Wait(_), _) => "pause ",
             (Task::Action(_), _) => "action ",
             (Task::Goal(_), _) => "goal ",
         };
-        qualified(step, sort)
+        qualified(step, keyword)
     };
     if behavior.is_in_sequence() {
         return behavior.steps.iter().map(unmistakable).collect();
     }
     let number = |id: &Id| {
-        behavior.steps.iter().position(|step| step.id == *id).map(|place| (place + 1).to_string())
+        behavior.steps.iter().position(|step| step.id == *id).map(|index| (index + 1).to_string())
     };
-    let numbered = |(place, step): (usize, &Step)| {
+    let numbered = |(index, step): (usize, &Step)| {
         let after: Vec<String> = step.after.iter().filter_map(number).collect();
         let after = if after.is_empty() {
             String::new()
         } else {
             format!(", after {}", after.join(" and "))
         };
-        format!("{}. {}{after}", place + 1, unmistakable(step))
+        format!("{}. {}{after}", index + 1, unmistakable(step))
     };
     behavior.steps.iter().enumerate().map(numbered).collect()
 }

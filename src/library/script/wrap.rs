@@ -1,4 +1,5 @@
-//! Breaks a statement into as few lines as will hold it, at the places where that is easiest to read.
+//! Breaks a statement into as few lines as will hold it, at the spaces where that is easiest to
+//! read.
 
 /// A space at which a line can end.
 struct Gap {
@@ -7,27 +8,29 @@ struct Gap {
     cost: usize,
 }
 
-/// `rooms` are the widths of the first line and of later ones. A comment of `comment` columns takes a line of its own
-/// unless one has room for it.
-pub(super) fn code(text: &str, rooms: [usize; 2], comment: usize) -> Vec<&str> {
+/// `rooms` are the widths of the first line and of later ones. A comment of `comment` columns takes
+/// a line of its own unless one has room for it.
+pub(super) fn code(text: &str, widths: [usize; 2], comment: usize) -> Vec<&str> {
     let length = text.chars().count();
-    if length <= rooms[0] {
+    if length <= widths[0] {
         return vec![text];
     }
     let mut gaps = gaps(text);
     gaps.push(Gap { offset: text.len(), column: length, cost: 0 });
-    // For the text after so many gaps, without and with the comment: its lines and their cost, the gap that ends its
-    // first line, and whether the comment is then still to be placed.
+    // Dynamic programming over the gaps, without and with the comment still to place. Each item has
+    // the lines and cost of the remaining text, the gap that ends its first line, and whether the
+    // comment is then still unplaced.
     let mut best = vec![[((0, 0), 0, 0); 2]; gaps.len() + 1];
     best[gaps.len()][1].0.0 = usize::from(comment > 0);
     for start in (0..gaps.len()).rev() {
-        let (from, room) =
-            start.checked_sub(1).map_or((0, rooms[0]), |it| (gaps[it].column + 1, rooms[1]));
+        let (from, max_width) =
+            start.checked_sub(1).map_or((0, widths[0]), |it| (gaps[it].column + 1, widths[1]));
         for unplaced in 0..2 {
             let ends = (start..gaps.len())
-                .take_while(|end| *end == start || gaps[*end].column - from <= room);
+                .take_while(|end| *end == start || gaps[*end].column - from <= max_width);
             let choice = |end: usize| {
-                let unplaced = if gaps[end].column - from + comment <= room { 0 } else { unplaced };
+                let unplaced =
+                    if gaps[end].column - from + comment <= max_width { 0 } else { unplaced };
                 let (lines, cost) = best[end + 1][unplaced].0;
                 ((lines + 1, cost + gaps[end].cost), end, unplaced)
             };
@@ -46,11 +49,11 @@ pub(super) fn code(text: &str, rooms: [usize; 2], comment: usize) -> Vec<&str> {
 }
 
 /// Each line is as long as it can be.
-pub(super) fn prose(text: &str, room: usize) -> Vec<&str> {
+pub(super) fn prose(text: &str, max_width: usize) -> Vec<&str> {
     let (mut parts, mut from, mut column, mut last) = (Vec::new(), 0, 0, None::<Gap>);
     let end = Gap { offset: text.len(), column: text.chars().count(), cost: 0 };
     for gap in gaps(text).into_iter().chain([end]) {
-        if let Some(last) = last.filter(|_| gap.column - column > room) {
+        if let Some(last) = last.filter(|_| gap.column - column > max_width) {
             parts.push(&text[from..last.offset]);
             (from, column) = (last.offset + 1, last.column + 1);
         }

@@ -1,4 +1,4 @@
-//! What runs, but is unlikely to do what its author meant.
+//! Warnings about what is valid, but unlikely to do what its author meant.
 
 mod logic;
 
@@ -12,49 +12,50 @@ use crate::game::{
     vocabulary::{Term, Vocabulary},
 };
 
+/// Something in a library that is probably a mistake.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Warning {
     /// The goal that has no behavior, if that is the matter.
     pub unlearned: Option<Name>,
     pub behavior: Option<Id>,
     pub step: Option<Id>,
-    /// The place of the edit that finds no place, if that is the matter.
+    /// The index of the edit that could not be applied, if that is the matter.
     pub edit: Option<usize>,
     pub text: String,
 }
 
 impl Library {
     pub fn warnings(&self) -> Vec<Warning> {
-        let Revision { behaviors, stray } = self.revision();
-        let survey = Survey::of(self, &behaviors);
+        let Revision { behaviors, stray: unapplied } = self.revision();
+        let linter = Linter::of(self, &behaviors);
         let mut warnings =
-            Vec::from_iter(self.top.as_ref().and_then(|top| survey.unlearned(&top.name)));
+            Vec::from_iter(self.top.as_ref().and_then(|top| linter.unlearned(&top.name)));
         for behavior in &behaviors {
             let at = |step, warning| Warning { behavior: Some(behavior.id), step, ..warning };
             let saying = |text| Warning { text, ..Warning::default() };
             warnings.extend(
-                survey.of_behavior(behavior).into_iter().map(|text| at(None, saying(text))),
+                linter.of_behavior(behavior).into_iter().map(|text| at(None, saying(text))),
             );
-            for (place, step) in behavior.steps.iter().enumerate() {
-                let unlearned = step.task.goal().and_then(|goal| survey.unlearned(goal));
-                let own = survey.of_step(behavior, place).into_iter().map(saying);
+            for (index, step) in behavior.steps.iter().enumerate() {
+                let unlearned = step.task.goal().and_then(|goal| linter.unlearned(goal));
+                let own = linter.of_step(behavior, index).into_iter().map(saying);
                 warnings.extend(
                     unlearned.into_iter().chain(own).map(|warning| at(Some(step.id), warning)),
                 );
             }
         }
-        for (place, why) in stray {
-            let edit = &self.edits.changes[place];
+        for (index, why) in unapplied {
+            let edit = &self.edits.changes[index];
             let behavior = behaviors.iter().find(|behavior| Some(behavior.id) == edit.behavior);
             warnings.push(Warning {
                 behavior: behavior.map(|behavior| behavior.id),
                 step: edit
                     .step
                     .filter(|id| behavior.is_some_and(|behavior| behavior.step(*id).is_some())),
-                edit: Some(place),
+                edit: Some(index),
                 text: format!(
                     "edit {} ({}) is kept but not made: {why}",
-                    place + 1,
+                    index + 1,
                     self.describe_edit(edit)
                 ),
                 unlearned: None,
@@ -64,25 +65,27 @@ impl Library {
     }
 }
 
-struct Survey<'a> {
+/// Finds the warnings about a library's edited behaviors.
+struct Linter<'a> {
     library: &'a Library,
     behaviors: &'a [Behavior],
     /// What the demonstrations had. `None` where there are none to go by.
     seen: Option<Vocabulary>,
-    /// What the learned behaviors speak of, which the demonstrations had at moments that the library does not keep.
+    /// The terms that the learned behaviors use. They are known too, although the stored states may
+    /// lack them.
     learned: BTreeSet<Term>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Linter<'a> {
     fn of(library: &'a Library, behaviors: &'a [Behavior]) -> Self {
         let states = library.states.values().flatten().map(|snapshot| &snapshot.state);
         let is_wanted = !library.states.is_empty() && !library.edits.changes.is_empty();
-        let spoken = library.behaviors.iter().flat_map(Behavior::expressions);
+        let expressions = library.behaviors.iter().flat_map(Behavior::expressions);
         Self {
             library,
             behaviors,
             seen: is_wanted.then(|| Vocabulary::of_states(states)),
-            learned: spoken.flat_map(|expr| terms_of(expr, &[], &library.game)).collect(),
+            learned: expressions.flat_map(|expr| terms_of(expr, &[], &library.game)).collect(),
         }
     }
 
@@ -105,7 +108,7 @@ impl<'a> Survey<'a> {
                 never_holds(condition)
                     .then(|| format!("it {outcome}, since \"{condition}\" cannot hold")),
             );
-            texts.extend(self.strange_terms(behavior, condition));
+            texts.extend(self.unknown_terms(behavior, condition));
         }
         if behavior.steps.is_empty() && behavior.demonstrations == 0 {
             texts.push("it has no steps yet".into());
@@ -119,14 +122,16 @@ impl<'a> Survey<'a> {
         texts
     }
 
-    fn of_step(&self, behavior: &Behavior, place: usize) -> Vec<String> {
-        let step = &behavior.steps[place];
+    fn of_step(&self, behavior: &Behavior, index: usize) -> Vec<String> {
+        let step = &behavior.steps[index];
         let mut texts = Vec::from_iter(
-            self.never_starts(behavior, place).map(|why| format!("it can never start: {why}")),
+            self.never_starts(behavior, index).map(|why| format!("it can never start: {why}")),
         );
-        texts.extend(step.expressions().flat_map(|expr| self.strange_terms(behavior, expr)));
+        texts.extend(step.expressions().flat_map(|expr| self.unknown_terms(behavior, expr)));
         if let Performer::Kinds(kinds) = &step.by {
-            texts.extend(kinds.iter().filter_map(|kind| self.strange(Term::Kind(kind.clone()))));
+            texts.extend(
+                kinds.iter().filter_map(|kind| self.unknown_term(Term::Kind(kind.clone()))),
+            );
         }
         let params = self.library.game.goal(&behavior.goal).map_or(&[][..], |goal| &goal.params);
         let own_arguments = params.iter().map(|param| Expr::Name(param.name.clone()));
@@ -140,8 +145,8 @@ impl<'a> Survey<'a> {
         texts
     }
 
-    fn never_starts(&self, behavior: &Behavior, place: usize) -> Option<String> {
-        let step = &behavior.steps[place];
+    fn never_starts(&self, behavior: &Behavior, index: usize) -> Option<String> {
+        let step = &behavior.steps[index];
         if let Some(guard) = step.guard.as_ref().filter(|guard| never_holds(guard)) {
             return Some(format!("\"{guard}\" cannot hold"));
         }
@@ -168,7 +173,7 @@ impl<'a> Survey<'a> {
         if let Some(stuck) = earlier.iter().find(waits_for_good) {
             return Some(format!("it follows {}, which waits for ever", script::call(stuck)));
         }
-        self.unfit_argument(behavior, step).or_else(|| overshadowed(&behavior.steps[..place], step))
+        self.unfit_argument(behavior, step).or_else(|| shadowed(&behavior.steps[..index], step))
     }
 
     fn unfit_argument(&self, behavior: &Behavior, step: &Step) -> Option<String> {
@@ -204,20 +209,23 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// Most often, misspellings.
-    fn strange_terms(&self, behavior: &Behavior, expr: &Expr) -> Vec<String> {
+    /// Warnings for terms that no demonstration has, which are most often misspellings.
+    fn unknown_terms(&self, behavior: &Behavior, expr: &Expr) -> Vec<String> {
         let names: Vec<Name> =
             behavior.names(&self.library.game).into_iter().map(|param| param.name).collect();
         // The library keeps no events.
-        let of_event = |part: &Expr| matches!(part, Expr::Attribute(owner, _) if matches!(**owner, Expr::Call(Function::Latest, _)));
+        let of_event = |part: &Expr| {
+            matches!(part, Expr::Attribute(owner, _)
+                if matches!(**owner, Expr::Call(Function::Latest, _)))
+        };
         let expr = expr.rewritten(&|part| of_event(part).then_some(Expr::Actor));
         terms_of(&expr, &names, &self.library.game)
             .into_iter()
-            .filter_map(|term| self.strange(term))
+            .filter_map(|term| self.unknown_term(term))
             .collect()
     }
 
-    fn strange(&self, term: Term) -> Option<String> {
+    fn unknown_term(&self, term: Term) -> Option<String> {
         let is_known = self.seen.as_ref()?.has(&term) || self.learned.contains(&term);
         (!is_known).then(|| format!("it speaks of {term}, which no demonstration has"))
     }
@@ -236,7 +244,7 @@ fn earlier_steps<'a>(behavior: &'a Behavior, step: &'a Step) -> Vec<&'a Step> {
 }
 
 /// A rule gets no actor if a more urgent one does the same for the same actors, whenever it would.
-fn overshadowed(above: &[Step], rule: &Step) -> Option<String> {
+fn shadowed(above: &[Step], rule: &Step) -> Option<String> {
     let covers = |other: &&Step| {
         let is_plain = other.repeat
             && other.chance.is_none()
@@ -248,7 +256,7 @@ fn overshadowed(above: &[Step], rule: &Step) -> Option<String> {
             && (&other.by, script::call(other)) == (&rule.by, script::call(rule))
             && other.guard.as_ref().is_none_or(|guard| implies(rule.guard.as_ref(), guard))
     };
-    let place =
+    let index =
         above.iter().position(|other| rule.repeat && rule.after.is_empty() && covers(&other))?;
-    Some(format!("step {} does the same whenever this would", place + 1))
+    Some(format!("step {} does the same whenever this would", index + 1))
 }

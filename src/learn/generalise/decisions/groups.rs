@@ -1,13 +1,13 @@
 //! How many actors were ready for a step together, as a column that a rule's guard can ask about.
 
 use super::{
-    Choice, Row,
-    timeline::{Doings, Stretch},
+    DecisionRow, RuleCandidate,
+    timeline::{ActorStatus, Segment},
 };
 use crate::{
     game::{Expr, Name},
     learn::{
-        generalise::Lesson,
+        generalise::TrainingSet,
         grouped,
         guard::{Column, Feature, Side},
         priors::{Prior, bits},
@@ -18,39 +18,39 @@ use crate::{
 /// One actor's part in one case.
 struct Member<'a> {
     actor: Option<&'a Name>,
-    stretches: &'a [Stretch<'a>],
+    segments: &'a [Segment<'a>],
     /// The entry at which it was first given the step.
     joined: Option<usize>,
 }
 
-impl Choice<'_> {
-    /// Adds the column, if actors ever waited and were then first given the step together.
-    /// `own` is the step's place among the choices.
+impl RuleCandidate<'_> {
+    /// Adds the column, if actors ever waited and were then first given the step together. `own` is
+    /// the step's index among the candidates.
     pub(super) fn add_group_column(
         &mut self,
-        lesson: &Lesson<'_>,
-        stretches: &[Stretch<'_>],
-        rows: &[Row],
+        training: &TrainingSet<'_>,
+        segments: &[Segment<'_>],
+        rows: &[DecisionRow],
         own: usize,
     ) {
-        if !lesson.team || !lesson.corpus.uses(Prior::Groups) {
+        if !training.team || !training.corpus.uses(Prior::Groups) {
             return;
         }
-        let is_own = |piece: usize| self.pieces.binary_search(&piece).is_ok();
+        let is_own = |occurrence: usize| self.occurrences.binary_search(&occurrence).is_ok();
         let members =
-            stretches.chunk_by(|a, b| (a.case, a.actor) == (b.case, b.actor)).map(|stretches| {
-                let joined = stretches
+            segments.chunk_by(|a, b| (a.case, a.actor) == (b.case, b.actor)).map(|segments| {
+                let joined = segments
                     .iter()
-                    .find(|it| it.doings.taken.is_some_and(is_own))
+                    .find(|it| it.status.taken.is_some_and(is_own))
                     .map(|it| it.entries.start);
-                (stretches[0].case, Member { actor: stretches[0].actor, stretches, joined })
+                (segments[0].case, Member { actor: segments[0].actor, segments, joined })
             });
         let cases = grouped(members);
-        // `None` for one that has been given the step before, and goes on with it alone.
-        let ready_at = |row: &Row| {
-            let (demo, entry) = (&lesson.corpus.demos[row.spot.demo], row.spot.entry);
+        // `None` for an actor that has been given the step before, and so no longer needs a group.
+        let ready_at = |row: &DecisionRow| {
+            let (demo, entry) = (&training.corpus.demos[row.point.demo], row.point.entry);
             let members = &cases[cases.binary_search_by_key(&row.case, |(case, _)| *case).ok()?].1;
-            let is_itself = |member: &&Member<'_>| member.actor == row.spot.actor.as_ref();
+            let is_itself = |member: &&Member<'_>| member.actor == row.point.actor.as_ref();
             if members.iter().find(is_itself)?.joined.is_some_and(|joined| joined < entry) {
                 return None;
             }
@@ -59,7 +59,7 @@ impl Choice<'_> {
                     // A group may be given its order one by one.
                     Some(joined) => demo.time(entry) - demo.time(joined) <= demo.reaction,
                     None => member.at(entry).is_some_and(|it| {
-                        it.doings == Doings::default() && it.next.is_none_or(is_own)
+                        it.status == ActorStatus::default() && it.next.is_none_or(is_own)
                     }),
                 };
             Some(members.iter().filter(|member| is_itself(member) || is_ready(member)).count())
@@ -71,7 +71,7 @@ impl Choice<'_> {
             .filter(|(row, _)| row.takes(own))
             .filter_map(|(_, ready)| *ready)
             .max();
-        let has_waited = |row: &Row| row.takes(own) && row.waited > 0.5;
+        let has_waited = |row: &DecisionRow| row.takes(own) && row.waited > 0.5;
         let was_awaited =
             rows.iter().zip(&ready).any(|(row, ready)| has_waited(row) && *ready >= Some(2));
         let firsts =
@@ -89,8 +89,8 @@ impl Choice<'_> {
 }
 
 impl Member<'_> {
-    fn at(&self, entry: usize) -> Option<&Stretch<'_>> {
-        let place = self.stretches.partition_point(|stretch| stretch.entries.end <= entry);
-        self.stretches.get(place).filter(|stretch| stretch.entries.contains(&entry))
+    fn at(&self, entry: usize) -> Option<&Segment<'_>> {
+        let index = self.segments.partition_point(|segment| segment.entries.end <= entry);
+        self.segments.get(index).filter(|segment| segment.entries.contains(&entry))
     }
 }

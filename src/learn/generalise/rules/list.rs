@@ -1,41 +1,46 @@
-//! A list of rules as the planner would run it on a table of decisions, and its score.
+//! Simulates a list of rules on a decision table, as the planner would run it, and scores it.
 
 use std::sync::Arc;
 
 use crate::learn::{
-    generalise::decisions::{Decisions, Row},
-    guard::{Conjunction, Gains, Stake},
+    generalise::decisions::{DecisionRow, DecisionTable},
+    guard::{Conjunction, FoldGains, RowPayoff},
     priors::bits,
     score,
 };
 
 /// What it costs to have a rule at all.
 const RULE: f64 = 1.0;
-/// What it counts, in decisions, that a step went on without its reason. Nothing comes of that by itself.
+/// The loss when a step that yields continued although none of its rules held. It is small, since
+/// that alone starts nothing.
 const LAPSE: f64 = 0.5;
-/// Breaks ties between orders in favour of interrupts above guarded rules, those above the others, and the rare
-/// above the common.
-const DEPTH: f64 = 1e-3;
-/// Breaks ties in favour of interrupting, above work that never ends.
-const STARVING: f64 = 0.3;
+/// A tiny cost that orders tied lists: interrupts first, then guarded rules, then the rest, and
+/// rare steps before common ones.
+const TIE_BREAK: f64 = 1e-3;
+/// The cost of not interrupting for a rule above a step that never ends, since the rule might never
+/// get an actor.
+const NO_INTERRUPT: f64 = 0.3;
 
+/// A guard and a description for one of the table's candidates, with its results on every row.
 #[derive(Clone)]
 pub(super) struct Rule {
-    pub choice: usize,
+    pub candidate: usize,
     pub conjunction: Conjunction,
     pub interrupts: bool,
     /// In bits, before the length factor.
     pub length: f64,
-    /// For each row, how much of the decision it gets right if that was its step. Negative where it does not fire.
+    /// For each row, its credit from 0 to 1 if its step was the one taken. Negative where it does
+    /// not fire.
     pub credits: Arc<[f32]>,
 }
 
 impl Rule {
-    /// What it gets right of these stakes, and what is at stake wherever it fires.
-    pub fn tally(&self, stakes: &[Stake]) -> (f32, f32) {
-        let fired = || stakes.iter().filter(|stake| self.fires(stake.row as usize));
-        let right = fired().map(|stake| stake.target * self.credits[stake.row as usize]).sum();
-        (right, fired().map(|stake| stake.target - stake.firing.min(0.0)).sum())
+    /// Over the rows where it fires: the payoff that it earns, and the total that it could gain or
+    /// lose.
+    pub fn right_and_total(&self, payoffs: &[RowPayoff]) -> (f32, f32) {
+        let fired = || payoffs.iter().filter(|payoff| self.fires(payoff.row as usize));
+        let right = fired().map(|payoff| payoff.target * self.credits[payoff.row as usize]).sum();
+        (right, fired().map(|payoff| payoff.target - payoff.firing.min(0.0)).sum())
     }
 
     #[inline]
@@ -44,95 +49,105 @@ impl Rule {
     }
 }
 
-/// Rules, most urgent first, on a table.
-pub(super) struct List<'a> {
-    table: &'a Decisions<'a>,
+/// Rules, most urgent first, on a decision table. In each row, the first rule that can start gets
+/// the actor.
+pub(super) struct RuleList<'a> {
+    table: &'a DecisionTable<'a>,
     rules: &'a [Rule],
-    /// For each choice, the places of its rules.
-    places: Vec<Vec<usize>>,
-    /// For each choice, whether it gives way once none of its rules holds.
+    /// For each candidate, the indices of its rules.
+    indices: Vec<Vec<usize>>,
+    /// For each candidate, whether it gives way once none of its rules holds.
     pub yields: Vec<bool>,
 }
 
-impl<'a> List<'a> {
-    pub fn new(table: &'a Decisions<'a>, rules: &'a [Rule], yielding: bool) -> Self {
-        let mut places = vec![Vec::new(); table.choices.len()];
-        for (place, rule) in rules.iter().enumerate() {
-            places[rule.choice].push(place);
+impl<'a> RuleList<'a> {
+    pub fn new(table: &'a DecisionTable<'a>, rules: &'a [Rule], yielding: bool) -> Self {
+        let mut indices = vec![Vec::new(); table.candidates.len()];
+        for (index, rule) in rules.iter().enumerate() {
+            indices[rule.candidate].push(index);
         }
         Self {
             table,
             rules,
-            places,
-            yields: table.choices.iter().map(|choice| yielding && choice.may_yield).collect(),
+            indices,
+            yields: table
+                .candidates
+                .iter()
+                .map(|candidate| yielding && candidate.may_yield)
+                .collect(),
         }
     }
 
-    /// The place of the rule that would have the actor at a row.
+    /// The index of the rule that would get the actor at a row.
     pub fn winner(&self, row: usize) -> Option<usize> {
-        let Row { running, taken, .. } = &self.table.rows[row];
-        let running_choice = running.and_then(|step| step.choice);
-        let own = running_choice.map_or(&[][..], |choice| &self.places[choice]);
-        let is_held = match running_choice {
-            // The planner would not have been at that, so it is no obstacle to what was begun in its place.
+        let DecisionRow { running, taken, .. } = &self.table.rows[row];
+        let running_candidate = running.and_then(|step| step.candidate);
+        let own = running_candidate.map_or(&[][..], |candidate| &self.indices[candidate]);
+        let is_held = match running_candidate {
+            // The running step has no rule, so the planner would not have been doing it, and it
+            // cannot block what was started instead.
             Some(_) if own.is_empty() => taken.is_none(),
-            Some(choice) => !self.has_lapsed(choice, row),
+            Some(candidate) => !self.has_lapsed(candidate, row),
             None => running.is_some(),
         };
         let reach = own.last().filter(|_| is_held).map_or(self.rules.len(), |last| last + 1);
         let wins = |rule: &Rule| {
-            rule.fires(row) && (!is_held || rule.interrupts || Some(rule.choice) == running_choice)
+            rule.fires(row)
+                && (!is_held || rule.interrupts || Some(rule.candidate) == running_candidate)
         };
         self.rules[..reach].iter().position(wins)
     }
 
     /// Whether a step that yields has rules, and none of them holds.
-    fn has_lapsed(&self, choice: usize, row: usize) -> bool {
-        let own = &self.places[choice];
-        let has_its_target = self.table.choices[choice].targets.is_open(row);
-        self.yields[choice]
+    fn has_lapsed(&self, candidate: usize, row: usize) -> bool {
+        let own = &self.indices[candidate];
+        let has_its_target = self.table.candidates[candidate].targets.is_open(row);
+        self.yields[candidate]
             && has_its_target
             && !own.is_empty()
-            && own.iter().all(|place| !self.rules[*place].fires(row))
+            && own.iter().all(|index| !self.rules[*index].fires(row))
     }
 
-    /// How much of a row's decision is got wrong if this rule wins it.
+    /// The loss at a row if this rule, or none, wins it.
     fn loss(&self, row: usize, winner: Option<usize>) -> f64 {
         let own = &self.table.rows[row];
-        let rule = winner.map(|place| &self.rules[place]);
+        let rule = winner.map(|index| &self.rules[index]);
         match (rule, own.taken) {
-            (Some(rule), _) if own.takes(rule.choice) => {
+            (Some(rule), _) if own.takes(rule.candidate) => {
                 own.weight * f64::from(1.0 - rule.credits[row])
             }
-            (Some(rule), None) if own.runs(rule.choice) => 0.0,
-            (Some(rule), None) if self.table.choices[rule.choice].calls_off && !rule.interrupts => {
+            (Some(rule), None) if own.runs(rule.candidate) => 0.0,
+            (Some(rule), None)
+                if self.table.candidates[rule.candidate].cancels && !rule.interrupts =>
+            {
                 LAPSE * own.weight
             }
-            (Some(rule), None) => self.table.choices[rule.choice].blame[row],
-            (None, Some(step)) if step.choice.is_none() => 0.0,
+            (Some(rule), None) => self.table.candidates[rule.candidate].wrong_start_cost[row],
+            (None, Some(step)) if step.candidate.is_none() => 0.0,
             (None, Some(_)) => own.weight + own.waited,
             (Some(_), Some(_)) => own.weight,
-            (None, None) => match own.running.and_then(|step| step.choice) {
-                // It went on, though by these rules its reason had lapsed.
-                Some(choice) if self.has_lapsed(choice, row) => LAPSE * own.weight,
+            (None, None) => match own.running.and_then(|step| step.candidate) {
+                // The step continued, although none of its rules held.
+                Some(candidate) if self.has_lapsed(candidate, row) => LAPSE * own.weight,
                 _ => 0.0,
             },
         }
     }
 
-    /// The decisions that the list gets wrong.
+    /// The total loss, as a weighted number of wrong decisions.
     pub fn wrong(&self) -> f64 {
         (0..self.table.rows.len()).map(|row| self.loss(row, self.winner(row))).sum()
     }
 
-    /// For each choice, whether it was taken or would be started in some row that the list gets wrong.
-    pub fn choices_at_fault(&self) -> Vec<bool> {
-        let mut at_fault = vec![false; self.table.choices.len()];
-        for (place, row) in self.table.rows.iter().enumerate() {
-            let winner = self.winner(place);
-            if self.loss(place, winner) > 0.0 {
-                let shown = row.taken.or(row.running).and_then(|step| step.choice);
-                for it in shown.into_iter().chain(winner.map(|it| self.rules[it].choice)) {
+    /// For each candidate, whether it was taken or would be started in some row that the list gets
+    /// wrong.
+    pub fn candidates_at_fault(&self) -> Vec<bool> {
+        let mut at_fault = vec![false; self.table.candidates.len()];
+        for (index, row) in self.table.rows.iter().enumerate() {
+            let winner = self.winner(index);
+            if self.loss(index, winner) > 0.0 {
+                let shown = row.taken.or(row.running).and_then(|step| step.candidate);
+                for it in shown.into_iter().chain(winner.map(|it| self.rules[it].candidate)) {
                     at_fault[it] = true;
                 }
             }
@@ -140,22 +155,23 @@ impl<'a> List<'a> {
         at_fault
     }
 
-    /// Whether the rule at this place wins any row in which its step was taken, or went on.
-    pub fn is_ever_right(&self, place: usize) -> bool {
-        let choice = self.rules[place].choice;
-        let is_shown = |row: &Row| {
-            row.takes(choice) || (self.yields[choice] && row.runs(choice) && row.taken.is_none())
+    /// Whether the rule at this index wins any row in which its step was taken or continued.
+    pub fn is_ever_right(&self, index: usize) -> bool {
+        let candidate = self.rules[index].candidate;
+        let is_shown = |row: &DecisionRow| {
+            row.takes(candidate)
+                || (self.yields[candidate] && row.runs(candidate) && row.taken.is_none())
         };
         self.table
             .rows
             .iter()
             .enumerate()
-            .any(|(row, it)| is_shown(it) && self.winner(row) == Some(place))
+            .any(|(row, it)| is_shown(it) && self.winner(row) == Some(index))
     }
 
-    /// How many fewer it gets wrong than another list, in each fold.
-    pub fn gains_over(&self, other: &Self) -> Gains {
-        let mut gains = Gains::default();
+    /// How much less loss it has than another list, in each fold.
+    pub fn gains_over(&self, other: &Self) -> FoldGains {
+        let mut gains = FoldGains::default();
         for (row, fold) in self.table.folds.iter().enumerate() {
             gains.add(*fold, other.loss(row, other.winner(row)) - self.loss(row, self.winner(row)));
         }
@@ -165,11 +181,11 @@ impl<'a> List<'a> {
     /// What a wrong decision costs, given how many of the orders it gets wrong.
     pub fn mistake_bits(&self) -> f64 {
         let (mut wrong, mut all) = (0.0, 0.0);
-        for (place, row) in
+        for (index, row) in
             self.table.rows.iter().enumerate().filter(|(_, row)| row.taken.is_some())
         {
-            let weight = row.weight.min(row.stands_for);
-            wrong += weight * (self.loss(place, self.winner(place)) / row.weight).min(1.0);
+            let weight = row.weight.min(row.sample_weight);
+            wrong += weight * (self.loss(index, self.winner(index)) / row.weight).min(1.0);
             all += weight;
         }
         score::mistake_bits(wrong, all)
@@ -178,108 +194,113 @@ impl<'a> List<'a> {
     /// The bits of the rules themselves.
     pub fn length(&self) -> f64 {
         let mut length = 0.0;
-        for (place, rule) in self.rules.iter().enumerate() {
-            let choice = &self.table.choices[rule.choice];
+        for (index, rule) in self.rules.iter().enumerate() {
+            let candidate = &self.table.candidates[rule.candidate];
             let never_ends = |other: &Rule| {
-                other.choice != rule.choice && self.table.choices[other.choice].never_ends
+                other.candidate != rule.candidate
+                    && self.table.candidates[other.candidate].never_ends
             };
-            let manner = match (self.rules[place + 1..].iter().any(never_ends), rule.interrupts) {
-                (true, false) => STARVING,
-                (false, true) => bits::INTERRUPT,
-                _ => 0.0,
-            };
+            let interrupt_cost =
+                match (self.rules[index + 1..].iter().any(never_ends), rule.interrupts) {
+                    (true, false) => NO_INTERRUPT,
+                    (false, true) => bits::INTERRUPT,
+                    _ => 0.0,
+                };
             let further =
-                if self.places[rule.choice][0] == place { 0.0 } else { bits::FURTHER_RULE };
-            length += choice.length_factor * (RULE + further + rule.length) + manner;
-            let is_guarded = rule.conjunction != choice.targets.usual();
+                if self.indices[rule.candidate][0] == index { 0.0 } else { bits::FURTHER_RULE };
+            length += candidate.length_factor * (RULE + further + rule.length) + interrupt_cost;
+            let is_guarded = rule.conjunction != candidate.targets.usual();
             let urgency = 4.0 * f64::from(rule.interrupts)
                 + 2.0 * f64::from(is_guarded)
-                + 1.0 / choice.starts.max(1) as f64;
-            length += DEPTH * place as f64 * urgency;
+                + 1.0 / candidate.starts.max(1) as f64;
+            length += TIE_BREAK * index as f64 * urgency;
         }
         length
     }
 
-    /// For each choice, the rule that takes most of its starts from it.
-    pub fn rival_of(&self, choice: usize) -> Option<usize> {
-        let starts = self.table.rows.iter().enumerate().filter(|(_, row)| row.takes(choice));
+    /// The rule of another candidate that wins most of this candidate's starts.
+    pub fn main_competitor(&self, candidate: usize) -> Option<usize> {
+        let starts = self.table.rows.iter().enumerate().filter(|(_, row)| row.takes(candidate));
         crate::learn::commonest(
             starts
                 .filter_map(|(row, _)| self.winner(row))
-                .filter(|it| self.rules[*it].choice != choice),
+                .filter(|it| self.rules[*it].candidate != candidate),
         )
     }
 
-    /// The weight of a choice's starts that the list does not get wholly right.
-    pub fn missed(&self, choice: usize) -> f64 {
-        let starts = self.table.rows.iter().enumerate().filter(|(_, row)| row.takes(choice));
+    /// The loss over the rows at which a candidate was started.
+    pub fn missed(&self, candidate: usize) -> f64 {
+        let starts = self.table.rows.iter().enumerate().filter(|(_, row)| row.takes(candidate));
         starts.map(|(row, _)| self.loss(row, self.winner(row))).sum()
     }
 
-    fn with_rules<'b>(&'b self, rules: &'b [Rule]) -> List<'b> {
-        List { yields: self.yields.clone(), ..List::new(self.table, rules, false) }
+    fn with_rules<'b>(&'b self, rules: &'b [Rule]) -> RuleList<'b> {
+        RuleList { yields: self.yields.clone(), ..RuleList::new(self.table, rules, false) }
     }
 
-    /// What each row is worth to a new rule at this place among the others, where a mistake costs this much.
-    pub fn stakes(
+    /// Each row's payoff for a new rule inserted at this index, where one wrong decision costs
+    /// `mistake` bits.
+    pub fn payoffs(
         &self,
-        place: usize,
-        choice: usize,
+        index: usize,
+        candidate: usize,
         interrupts: bool,
         mistake: f64,
-    ) -> Vec<Stake> {
+    ) -> Vec<RowPayoff> {
         let (table, others) = (self.table, self.rules);
         let [always, never] = [0.0, -1.0].map(|credit| {
             let credits = vec![credit; table.rows.len()].into();
             let probe = Rule {
-                choice,
+                candidate,
                 conjunction: Conjunction::default(),
                 interrupts,
                 length: 0.0,
                 credits,
             };
-            [&others[..place], &[probe], &others[place..]].concat()
+            [&others[..index], &[probe], &others[index..]].concat()
         });
         let (always, never) = (self.with_rules(&always), self.with_rules(&never));
-        let mut stakes = Vec::new();
-        for row in (0..table.rows.len()).filter(|row| table.choices[choice].targets.is_open(*row)) {
+        let mut payoffs = Vec::new();
+        for row in
+            (0..table.rows.len()).filter(|row| table.candidates[candidate].targets.is_open(*row))
+        {
             let winner = always.winner(row);
             let firing = never.loss(row, never.winner(row)) - always.loss(row, winner);
-            let target = if winner == Some(place) && table.rows[row].takes(choice) {
+            let target = if winner == Some(index) && table.rows[row].takes(candidate) {
                 table.rows[row].weight
             } else {
                 0.0
             };
             if firing != 0.0 || target != 0.0 {
-                stakes.push(Stake {
+                payoffs.push(RowPayoff {
                     row: row as u32,
                     firing: (mistake * firing) as f32,
                     target: (mistake * target) as f32,
                 });
             }
         }
-        stakes
+        payoffs
     }
 
-    /// The same for a rule that stands alone, and has all that is not its own step against it.
-    pub fn lone_stakes(&self, choice: usize, interrupts: bool, mistake: f64) -> Vec<Stake> {
-        let (table, own) = (self.table, &self.table.choices[choice]);
-        let stake = |(place, row): (usize, &Row)| {
+    /// The same for a rule on its own, for which every row without its step is a negative example.
+    pub fn lone_payoffs(&self, candidate: usize, interrupts: bool, mistake: f64) -> Vec<RowPayoff> {
+        let (table, own) = (self.table, &self.table.candidates[candidate]);
+        let payoff = |(index, row): (usize, &DecisionRow)| {
             let [firing, target] = match row.running {
-                _ if row.takes(choice) => [row.waited, row.weight],
-                Some(_) if row.runs(choice) && self.yields[choice] => {
+                _ if row.takes(candidate) => [row.waited, row.weight],
+                Some(_) if row.runs(candidate) && self.yields[candidate] => {
                     [if row.taken.is_none() { LAPSE * row.weight } else { -row.weight }, 0.0]
                 }
-                Some(_) if !interrupts || row.runs(choice) => return None,
-                _ => [-own.blame[place], 0.0],
+                Some(_) if !interrupts || row.runs(candidate) => return None,
+                _ => [-own.wrong_start_cost[index], 0.0],
             };
-            let stake = Stake {
-                row: place as u32,
+            let payoff = RowPayoff {
+                row: index as u32,
                 firing: (mistake * firing) as f32,
                 target: (mistake * target) as f32,
             };
-            own.targets.is_open(place).then_some(stake)
+            own.targets.is_open(index).then_some(payoff)
         };
-        table.rows.iter().enumerate().filter_map(stake).collect()
+        table.rows.iter().enumerate().filter_map(payoff).collect()
     }
 }

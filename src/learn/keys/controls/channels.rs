@@ -8,30 +8,31 @@ use crate::{
     trace::Trace,
 };
 
-/// Keys that met less often than this may have been a slip of the hand, which the second put right.
-const FEWEST_MEETINGS: usize = 2;
+/// Keys that overlapped less often than this may have been a slip that the second key corrected.
+const MIN_OVERLAPS: usize = 2;
 
-/// Each key is put on the first channel that has none of those with which it was down. A game that names channels
-/// itself is left as it is.
+/// Puts each key on a channel with none of the keys that it overlapped. A game that names its own
+/// channels is left as it is.
 pub(super) fn with_channels(stated: &Game, traces: &[&Trace]) -> Game {
     let mut game = stated.clone();
     if stated.actions.iter().any(|action| action.channel.is_some()) {
         return game;
     }
-    let mut meetings: BTreeMap<[&Name; 2], usize> = BTreeMap::new();
-    for pair in traces.iter().flat_map(|trace| meetings_in(trace)) {
-        *meetings.entry(pair).or_default() += 1;
+    let mut overlaps: BTreeMap<[&Name; 2], usize> = BTreeMap::new();
+    for pair in traces.iter().flat_map(|trace| overlaps_in(trace)) {
+        *overlaps.entry(pair).or_default() += 1;
     }
-    let have_met = |a: &Name, b: &Name| {
-        meetings.get(&[a.min(b), a.max(b)]).is_some_and(|it| *it >= FEWEST_MEETINGS)
+    let overlap = |a: &Name, b: &Name| {
+        overlaps.get(&[a.min(b), a.max(b)]).is_some_and(|it| *it >= MIN_OVERLAPS)
     };
     let mut channels: Vec<Vec<&Name>> = Vec::new();
     for name in stated.actions.iter().filter(|action| is_plain(action)).map(|action| &action.name) {
-        // The keys of one channel are usually listed together, so the latest channel is tried first.
+        // The keys of one channel are usually listed together, so the latest channel is tried
+        // first.
         match channels
             .iter_mut()
             .rev()
-            .find(|channel| channel.iter().all(|other| !have_met(name, other)))
+            .find(|channel| channel.iter().all(|other| !overlap(name, other)))
         {
             Some(channel) => channel.push(name),
             None => channels.push(vec![name]),
@@ -44,11 +45,11 @@ pub(super) fn with_channels(stated: &Game, traces: &[&Trace]) -> Game {
     game
 }
 
-/// The pairs of one actor's actions that were given in one entry, or of which the first was ended by name after the
-/// second had begun.
-fn meetings_in(trace: &Trace) -> Vec<[&Name; 2]> {
+/// The pairs of one actor's actions that were given in one entry, or of which the first was ended
+/// by name after the second had begun.
+fn overlaps_in(trace: &Trace) -> Vec<[&Name; 2]> {
     let mut pairs = Vec::new();
-    // For each actor, what it was given since it last had nothing, and what was given after each of those.
+    // For each actor, the keys that are down, each with the keys that were pressed after it.
     let mut down: BTreeMap<&Name, BTreeMap<&Name, BTreeSet<&Name>>> = BTreeMap::new();
     for entry in &trace.entries {
         for ended in &entry.tick.ended {
@@ -61,8 +62,8 @@ fn meetings_in(trace: &Trace) -> Vec<[&Name; 2]> {
                 later.into_iter().flatten().map(|other| [only.min(other), only.max(other)]),
             );
         }
-        for (place, action) in entry.actions.iter().map(|shown| &shown.action).enumerate() {
-            let together = entry.actions[..place].iter().map(|shown| &shown.action);
+        for (index, action) in entry.actions.iter().map(|shown| &shown.action).enumerate() {
+            let together = entry.actions[..index].iter().map(|shown| &shown.action);
             let others = together
                 .filter(|it| it.actor == action.actor && it.name != action.name)
                 .map(|it| &it.name);

@@ -1,28 +1,29 @@
-//! What the keys do to an actor that goes from cell to cell.
+//! Infers what the keys do to an actor that moves on a grid.
 
 use std::collections::BTreeMap;
 
-use super::{Frame, amount_in, rounded, wrapped};
+use super::{TrackFrame, amount_in, rounded, wrapped};
 use crate::{
     game::{
         Name, Point, Value,
         controls::{Cell, Controls, Heading, Lattice, Movement, Vector},
     },
-    learn::{commonest, distinct, grouped, share, spread},
+    learn::{commonest, distinct, grouped, sample_evenly, share},
 };
 
 /// An effect must show in this share of the frames in which there was any.
 const CONSISTENT: f64 = 0.8;
 
-/// The width of a cell, if the actor moves by one at a time and the other entities stand on cells too.
-pub(super) fn cell_width(frames: &[Frame<'_>]) -> Option<f64> {
+/// The width of a cell, if the actor moves by one at a time and the other entities stand on cells
+/// too.
+pub(super) fn cell_width(frames: &[TrackFrame<'_>]) -> Option<f64> {
     let steps = frames
         .iter()
         .filter_map(|(track, entry)| track.displacement(*entry))
         .filter(|it| *it != Vector::ZERO);
     let lengths: Vec<f64> = steps.map(|step| rounded(step.x.abs().max(step.y.abs()), 6)).collect();
-    let width = commonest(spread(&lengths, 200).copied())?;
-    let positions = spread(frames, 50)
+    let width = commonest(sample_evenly(&lengths, 200).copied())?;
+    let positions = sample_evenly(frames, 50)
         .filter_map(|(track, entry)| Some((track, entry, track.position(*entry)?)));
     let offsets = positions.flat_map(|(track, entry, here)| {
         let lattice = Lattice::through(here, width);
@@ -34,24 +35,24 @@ pub(super) fn cell_width(frames: &[Frame<'_>]) -> Option<f64> {
 }
 
 /// One frame in which an input was given.
-struct Use<'a> {
-    frame: Frame<'a>,
+struct KeyUse<'a> {
+    frame: TrackFrame<'a>,
     step: Cell,
 }
 
-pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement], width: f64) -> Controls {
-    let uses = |input: &Movement| -> Vec<Use<'_>> {
+pub(super) fn controls(frames: &[TrackFrame<'_>], inputs: &[Movement], width: f64) -> Controls {
+    let uses = |input: &Movement| -> Vec<KeyUse<'_>> {
         let given = frames
             .iter()
             .filter(|(track, entry)| !input.is_axis() && amount_in(input, track, *entry) != 0.0);
-        let step = |(track, entry): &Frame<'_>| {
+        let step = |(track, entry): &TrackFrame<'_>| {
             Some(Point::from(track.displacement(*entry)? * (1.0 / width)).cell())
         };
-        given.filter_map(|frame| Some(Use { frame: *frame, step: step(frame)? })).collect()
+        given.filter_map(|frame| Some(KeyUse { frame: *frame, step: step(frame)? })).collect()
     };
-    let uses: Vec<Vec<Use<'_>>> = inputs.iter().map(uses).collect();
-    let in_the_world = |(input, uses): (&Movement, &Vec<Use<'_>>)| {
-        // Each input is asked only about the axes on which no other one that was down has more to say.
+    let uses: Vec<Vec<KeyUse<'_>>> = inputs.iter().map(uses).collect();
+    let in_the_world = |(input, uses): (&Movement, &Vec<KeyUse<'_>>)| {
+        // Only frames with no other input count, so that the step can be attributed to this one.
         let steps: Vec<Cell> =
             moving(uses).filter(|it| is_alone(it, input)).map(|it| it.step).collect();
         Movement { by: usual(steps).unwrap_or_default().map(f64::from), ..input.clone() }
@@ -59,12 +60,12 @@ pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement], width: f64) ->
     let mut moves: Vec<Movement> = inputs.iter().zip(&uses).map(in_the_world).collect();
     let attributes = frames.first().and_then(|(track, entry)| track.entity(*entry)).into_iter();
     let attributes = attributes.flat_map(|entity| entity.attributes.iter()).map(|(name, _)| name);
-    let mut readings: Vec<(Heading, Vec<Movement>)> = Vec::new();
+    let mut hypotheses: Vec<(Heading, Vec<Movement>)> = Vec::new();
     for attribute in attributes {
-        readings
+        hypotheses
             .extend(turning(attribute, inputs, &uses).or_else(|| facing(attribute, &moves, &uses)));
     }
-    let best = readings
+    let best = hypotheses
         .into_iter()
         .rev()
         .max_by_key(|(_, moves)| moves.iter().filter(|it| has_effect(it)).count());
@@ -74,7 +75,7 @@ pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement], width: f64) ->
     });
 
     Controls {
-        moves: super::open::those_that_matter(moves),
+        moves: super::open::effective_moves(moves),
         heading,
         cell: Some(width),
         ..Controls::default()
@@ -85,14 +86,14 @@ fn has_effect(input: &Movement) -> bool {
     input.by != [0.0; 2] || input.turn != 0.0
 }
 
-fn moving<'a, 'b>(uses: &'a [Use<'b>]) -> impl Iterator<Item = &'a Use<'b>> {
-    // A key that is down while something else moves the actor does so in few of its frames.
+fn moving<'a, 'b>(uses: &'a [KeyUse<'b>]) -> impl Iterator<Item = &'a KeyUse<'b>> {
+    // A key that seldom coincides with movement is not its cause.
     let is_cause = share(uses, |it| it.step != [0, 0]) >= 0.1;
     uses.iter().filter(move |it| is_cause && it.step != [0, 0])
 }
 
 /// Whether no other input was given in the frame, where a number of 0 is none.
-fn is_alone(used: &Use<'_>, input: &Movement) -> bool {
+fn is_alone(used: &KeyUse<'_>, input: &Movement) -> bool {
     let (track, entry) = used.frame;
     track.held(entry).all(|press| {
         let mut others =
@@ -102,12 +103,16 @@ fn is_alone(used: &Use<'_>, input: &Movement) -> bool {
     })
 }
 
-/// What nearly all of these are.
+/// The value that nearly all of these have, if there is one.
 fn usual<T: PartialEq + Clone>(items: Vec<T>) -> Option<T> {
     commonest(items.iter().cloned()).filter(|usual| share(&items, |it| it == usual) >= CONSISTENT)
 }
 
-fn value_of<'a>((track, entry): Frame<'a>, later: usize, attribute: &Name) -> Option<&'a Value> {
+fn value_of<'a>(
+    (track, entry): TrackFrame<'a>,
+    later: usize,
+    attribute: &Name,
+) -> Option<&'a Value> {
     track.entity(entry + later)?.attributes.value(attribute).filter(|it| it.as_bool().is_none())
 }
 
@@ -115,11 +120,12 @@ fn degrees(step: Cell) -> f64 {
     Vector::from(step.map(f64::from)).degrees().round().rem_euclid(360.0)
 }
 
-/// The reading in which each key also turns the actor its own way, and the attribute says which.
+/// Tests the hypothesis that each key also turns the actor in its direction, and that the attribute
+/// is the heading.
 fn facing(
     attribute: &Name,
     moves: &[Movement],
-    uses: &[Vec<Use<'_>>],
+    uses: &[Vec<KeyUse<'_>>],
 ) -> Option<(Heading, Vec<Movement>)> {
     let (mut ways, mut moves) = (Vec::new(), moves.to_vec());
     for (input, uses) in moves.iter_mut().zip(uses).filter(|(input, _)| has_effect(input)) {
@@ -130,11 +136,12 @@ fn facing(
     Some((heading(attribute, &ways)?, moves))
 }
 
-/// The reading in which some keys move the actor by the way that the attribute says, and others turn it.
+/// Tests the hypothesis that the attribute is the heading, some keys move the actor relative to it,
+/// and others turn it.
 fn turning(
     attribute: &Name,
     inputs: &[Movement],
-    uses: &[Vec<Use<'_>>],
+    uses: &[Vec<KeyUse<'_>>],
 ) -> Option<(Heading, Vec<Movement>)> {
     let forward = uses.iter().rev().max_by_key(|uses| moving(uses).count())?;
     let steps = grouped(
@@ -142,7 +149,7 @@ fn turning(
     );
     let way = |(value, steps): (_, Vec<Cell>)| Some((value, degrees(usual(steps)?)));
     let mut ways: Vec<(&Value, f64)> = steps.into_iter().map(way).collect::<Option<_>>()?;
-    let changes = |uses: &[Use<'_>]| -> Vec<[Value; 2]> {
+    let changes = |uses: &[KeyUse<'_>]| -> Vec<[Value; 2]> {
         let both =
             uses.iter().map(|it| [0, 1].map(|later| value_of(it.frame, later, attribute).cloned()));
         both.filter_map(|[from, to]| Some([from?, to?])).filter(|[from, to]| from != to).collect()
@@ -158,7 +165,7 @@ fn turning(
                 .collect(),
         )
     };
-    // A way in which it never walked is known from a turn into it or out of it.
+    // A heading in which the actor never walked is inferred from a turn into it or out of it.
     for own in turns.iter().cycle().take(3 * turns.len()) {
         let Some(angle) = angle(&ways, own) else { continue };
         for [from, to] in own {
@@ -169,8 +176,8 @@ fn turning(
             }
         }
     }
-    let relative = |((input, uses), turns): ((&Movement, &Vec<Use<'_>>), &Vec<[Value; 2]>)| {
-        let own = |it: &Use<'_>| {
+    let relative = |((input, uses), turns): ((&Movement, &Vec<KeyUse<'_>>), &Vec<[Value; 2]>)| {
+        let own = |it: &KeyUse<'_>| {
             let way = way_of(&ways, value_of(it.frame, 0, attribute)?)?;
             Some(Point::from(Vector::from(it.step.map(f64::from)).rotated(-way)).cell())
         };
@@ -183,7 +190,8 @@ fn turning(
         .filter(|(_, moves)| moves.iter().any(|it| it.turn != 0.0))
 }
 
-/// `None` unless each value has a way of its own, and there are several.
+/// The mapping from an attribute's values to directions. `None` unless there are several values,
+/// each with its own direction.
 fn heading(attribute: &Name, ways: &[(&Value, f64)]) -> Option<Heading> {
     let is_telling = distinct(ways.iter().map(|it| it.0)).len() == ways.len();
     if ways.len() < 2 || !is_telling || distinct(ways.iter().map(|it| it.1)).len() < ways.len() {
@@ -202,7 +210,7 @@ fn heading(attribute: &Name, ways: &[(&Value, f64)]) -> Option<Heading> {
         .find(|(scale, offset)| {
             numbers.iter().all(|[number, way]| wrapped(number * scale + offset - way).abs() < 1.0)
         });
-    // Numbers may also be a mere list of the ways, in any order.
+    // Numbers may also be arbitrary codes for the directions.
     let listed =
         || numbers.iter().map(|[number, way]| (number.to_string().as_str().into(), *way)).collect();
     Some(match linear {

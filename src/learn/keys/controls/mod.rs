@@ -1,4 +1,5 @@
-//! Works out whether a game is played with keys, which of them go together, and what each does to the actor.
+//! Works out whether a game is played with keys, which of them go together, and what each does to
+//! the actor.
 
 mod channels;
 mod grid;
@@ -13,24 +14,24 @@ use crate::{
         Call, Entity, Game, Name, ParamType, Value,
         controls::{Controls, Movement},
     },
-    learn::{correlation, distinct, quantile, share, spread},
+    learn::{correlation, distinct, quantile, sample_evenly, share},
     trace::{Ending, Trace},
 };
 
 /// A game is played with keys where they make at least this share of what was given.
 const KEYED_SHARE: f64 = 0.3;
 /// A number with more values than this is a stick's axis, and text with more is no input.
-pub(super) const MOST_VALUES: usize = 5;
+pub(super) const MAX_VALUES: usize = 5;
 /// Effects are estimated from about this many entries at most.
-const MOST_FRAMES: usize = 6000;
+const MAX_FRAMES: usize = 6000;
 /// Fewer entries than this say nothing about controls.
-const FEWEST_FRAMES: usize = 8;
+const MIN_FRAMES: usize = 8;
 
-/// One entry of one track, which has a next.
-type Frame<'a> = (&'a Track<'a>, usize);
+/// A track and one of its entries, other than the last.
+type TrackFrame<'a> = (&'a Track<'a>, usize);
 
-/// The game with channels, with what its inputs do, and with the actions that move the actor marked as held. `None` if
-/// these traces were not played with keys.
+/// The game with channels, with what its inputs do, and with the actions that move the actor marked
+/// as held. `None` if these traces were not played with keys.
 pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
     let may_be_key =
         |name: &Name| stated.action(name).is_some_and(|it| is_plain(it) && it.held != Some(false));
@@ -45,16 +46,16 @@ pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
     }
     let mut game = channels::with_channels(stated, traces);
     let tracks: Vec<Track<'_>> = traces.iter().flat_map(|trace| Track::all(&game, trace)).collect();
-    let frames: Vec<Frame<'_>> =
+    let frames: Vec<TrackFrame<'_>> =
         tracks.iter().flat_map(|it| it.active().map(move |entry| (it, entry))).collect();
-    let frames: Vec<Frame<'_>> = spread(&frames, MOST_FRAMES).copied().collect();
+    let frames: Vec<TrackFrame<'_>> = sample_evenly(&frames, MAX_FRAMES).copied().collect();
     let inputs = inputs(&game, &tracks, may_be_key);
     let mut controls = match grid::cell_width(&frames).or(stated.controls.cell) {
-        _ if frames.len() < FEWEST_FRAMES => Controls::default(),
+        _ if frames.len() < MIN_FRAMES => Controls::default(),
         Some(width) => grid::controls(&frames, &inputs, width),
         None => open::controls(&frames, &inputs),
     };
-    // A key that was only ever pressed against a wall has shown nothing either.
+    // A key that never changed anything, as against a wall, counts as untried.
     let is_untried = |name: &Name| {
         let mut given = frames
             .iter()
@@ -79,7 +80,8 @@ pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
     let moves = &game.controls.moves;
     let is_move = |name: &Name| moves.iter().any(|it| it.action == *name);
     let moves_about = moves.len() >= 2 && share(shown(), is_move) >= KEYED_SHARE;
-    let is_reactive = || shown().all(may_be_key) && is_brief(&tracks, |_| true) && flows(&tracks);
+    let is_reactive =
+        || shown().all(may_be_key) && is_brief(&tracks, |_| true) && has_continuous_values(&tracks);
     if !(is_stated || moves_about || is_reactive()) {
         return None;
     }
@@ -90,7 +92,8 @@ pub(super) fn learned(stated: &Game, traces: &[&Trace]) -> Option<Game> {
     Some(game)
 }
 
-/// The time from one step to the next at full speed. On a grid, an actor may be in its new cell at once and then have to wait.
+/// The time from one step to the next at full speed. On a grid, an actor may be in its new cell at
+/// once and then have to wait.
 fn step_time(tracks: &[Track<'_>]) -> Option<f64> {
     let mut gaps = Vec::new();
     for track in tracks {
@@ -102,8 +105,8 @@ fn step_time(tracks: &[Track<'_>]) -> Option<f64> {
     (!gaps.is_empty()).then(|| quantile(gaps, 0.1))
 }
 
-/// What could move the actor, as moves without an effect: each action without parameters, each value of a parameter that
-/// has a few, and each number that has many.
+/// The inputs that might move the actor, as movements with no effect yet: each action without
+/// parameters, each value of a parameter that has few, and each number that has many.
 fn inputs(game: &Game, tracks: &[Track<'_>], may_be_key: impl Fn(&Name) -> bool) -> Vec<Movement> {
     let mut inputs = Vec::new();
     for action in game.actions.iter().filter(|action| may_be_key(&action.name)) {
@@ -115,10 +118,10 @@ fn inputs(game: &Game, tracks: &[Track<'_>], may_be_key: impl Fn(&Name) -> bool)
                 .filter(|it| it.name == action.name)
         };
         let whole = Movement { action: action.name.clone(), ..Movement::default() };
-        for (place, param) in action.params.iter().enumerate().filter(|_| calls().next().is_some())
+        for (index, param) in action.params.iter().enumerate().filter(|_| calls().next().is_some())
         {
             let own = Movement { param: Some(param.name.clone()), ..whole.clone() };
-            match few_values(calls().map(|call| &call.args[place])) {
+            match few_values(calls().map(|call| &call.args[index])) {
                 Some(values) => inputs.extend(
                     values.into_iter().map(|it| Movement { value: Some(it), ..own.clone() }),
                 ),
@@ -137,7 +140,7 @@ pub(super) fn few_values<'a>(values: impl Iterator<Item = &'a Value>) -> Option<
         if !few.contains(value) {
             few.push(value.clone());
         }
-        if few.len() > MOST_VALUES {
+        if few.len() > MAX_VALUES {
             return None;
         }
     }
@@ -145,7 +148,7 @@ pub(super) fn few_values<'a>(values: impl Iterator<Item = &'a Value>) -> Option<
     Some(few)
 }
 
-/// How far a call gives an input: 1 or 0, or an axis's value.
+/// The amount of an input in a call: 1 or 0 for a key, or an axis's value.
 pub(super) fn amount(input: &Movement, call: &Call, shown: &crate::game::Action) -> f64 {
     match (input.param.as_ref().and_then(|param| shown.args.value(param)), &input.value) {
         _ if call.name != input.action => 0.0,
@@ -155,12 +158,13 @@ pub(super) fn amount(input: &Movement, call: &Call, shown: &crate::game::Action)
     }
 }
 
-/// How far an input is given in a frame.
+/// The amount of an input at an entry.
 pub(super) fn amount_in(input: &Movement, track: &Track<'_>, entry: usize) -> f64 {
     track.held(entry).map(|press| amount(input, &press.call, &press.shown.action)).sum()
 }
 
-/// Whether many of these actions last for one entry, or until the next replaces them. An order runs until it is done.
+/// Whether many of these actions last for one entry, or until the next replaces them, as keys do.
+/// An order runs until it is done.
 pub(super) fn is_brief(tracks: &[Track<'_>], counts: impl Fn(&Name) -> bool) -> bool {
     let presses =
         tracks.iter().flat_map(|track| &track.presses).filter(|press| counts(&press.call.name));
@@ -169,8 +173,8 @@ pub(super) fn is_brief(tracks: &[Track<'_>], counts: impl Fn(&Name) -> bool) -> 
 }
 
 /// Whether some number of an entity's rises and falls by small steps, as in a simulation of bodies.
-fn flows(tracks: &[Track<'_>]) -> bool {
-    const FEWEST_VALUES: usize = 20;
+fn has_continuous_values(tracks: &[Track<'_>]) -> bool {
+    const MIN_VALUES: usize = 20;
     let watched = tracks.iter().take(8).flat_map(|track| {
         let others = track.others(track.active().start).take(8).map(|entity| &entity.id);
         [track.actor].into_iter().chain(others).map(move |id| (track, id))
@@ -185,7 +189,7 @@ fn flows(tracks: &[Track<'_>]) -> bool {
             entity.position.iter().flat_map(|it| [it.x, it.y]).chain(own).collect()
         };
         let entities =
-            track.active().take(MOST_FRAMES).filter_map(|entry| track.state(entry).entity(id));
+            track.active().take(MAX_FRAMES).filter_map(|entry| track.state(entry).entity(id));
         let rows: Vec<Vec<f64>> = entities.map(numbers).collect();
         (0..rows.first().map_or(0, Vec::len)).any(|column| {
             let series: Vec<f64> = rows.iter().filter_map(|row| row.get(column).copied()).collect();
@@ -193,8 +197,8 @@ fn flows(tracks: &[Track<'_>]) -> bool {
             let rises = share(series.windows(2), |pair| pair[1] > pair[0]);
             falls.min(rises) > 0.04
                 && correlation(&series, &series[1..]) > 0.7
-                && distinct(series.iter().take(100).chain(spread(&series, 100))).len()
-                    >= FEWEST_VALUES
+                && distinct(series.iter().take(100).chain(sample_evenly(&series, 100))).len()
+                    >= MIN_VALUES
         })
     })
 }

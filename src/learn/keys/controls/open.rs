@@ -1,7 +1,8 @@
-//! What the inputs do to an actor that moves freely. Its velocity is fitted by least squares as a share of the one before,
-//! plus a push from each input, in the world's frame or its own. The rate at which it turns is fitted likewise.
+//! What the inputs do to an actor that moves freely. Its velocity is fitted by least squares as a
+//! share of the one before, plus a push from each input, in the world's frame or its own. The rate
+//! at which it turns is fitted likewise.
 
-use super::{Frame, amount_in, rounded, wrapped};
+use super::{TrackFrame, amount_in, rounded, wrapped};
 use crate::{
     game::{
         Value,
@@ -19,23 +20,24 @@ const RADIAN: f64 = 57.2958;
 const ROUNDS: usize = 3;
 /// An effect counts where it is this many times its own uncertainty.
 const SIGNIFICANT: f64 = 5.0;
-/// And at least this share of the strongest.
+/// An effect must also be at least this share of the strongest.
 const NOTABLE: f64 = 0.25;
-/// The actor's own frame is preferred where it leaves no more than this share of what the world's leaves unexplained.
+/// The actor's own frame of reference is preferred if its residual is at most this share of the
+/// world frame's.
 const CLEARLY_LESS: f64 = 0.7;
 
 /// One least-squares fit.
-struct Fit {
+struct MotionFit {
     /// The share that is kept from the frame before.
     inertia: f64,
     /// For each input. A turn has only an `x`.
     effects: Vec<Vector>,
     /// The square of the mean error.
-    residue: f64,
+    residual: f64,
 }
 
-pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement]) -> Controls {
-    let velocity = |(track, entry): Frame<'_>| track.velocity(entry);
+pub(super) fn controls(frames: &[TrackFrame<'_>], inputs: &[Movement]) -> Controls {
+    let velocity = |(track, entry): TrackFrame<'_>| track.velocity(entry);
     let Some(world) = best_fit(frames, inputs, &velocity, &|_| Some(0.0)) else {
         return Controls::default();
     };
@@ -50,23 +52,24 @@ pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement]) -> Controls {
         let fit = best_fit(frames, inputs, &velocity, &|(track, entry)| {
             heading.of(track.entity(entry)?)
         })?;
-        (fit.residue < CLEARLY_LESS * world.residue).then_some((heading, fit))
+        (fit.residual < CLEARLY_LESS * world.residual).then_some((heading, fit))
     };
-    let own = headings.filter_map(in_own_frame).min_by(|a, b| a.1.residue.total_cmp(&b.1.residue));
-    let (mut heading, Fit { inertia, effects, .. }) =
+    let own =
+        headings.filter_map(in_own_frame).min_by(|a, b| a.1.residual.total_cmp(&b.1.residual));
+    let (mut heading, MotionFit { inertia, effects, .. }) =
         own.map_or((None, world), |(heading, fit)| (Some(heading), fit));
 
     let turns = heading.as_ref().and_then(|heading| {
-        let turned = |(track, entry): Frame<'_>| {
+        let turned = |(track, entry): TrackFrame<'_>| {
             let [before, after] = [entry, entry + 1].map(|it| heading.of(track.entity(it)?));
             Some(Vector { x: wrapped(after? - before?), y: 0.0 })
         };
         best_fit(frames, inputs, &turned, &|_| Some(0.0))
     });
-    let turn = |place: usize| {
-        turns.as_ref().map_or(0.0, |it| it.effects[place].x / (1.0 - it.inertia.min(0.5)))
+    let turn = |index: usize| {
+        turns.as_ref().map_or(0.0, |it| it.effects[index].x / (1.0 - it.inertia.min(0.5)))
     };
-    // What has no opposite is taken to go ahead.
+    // A push that has no opposite is taken to be forward.
     let lone = |it: &&Vector| {
         **it != Vector::ZERO && effects.iter().all(|other| other.unit().dot(it.unit()) > -0.5)
     };
@@ -77,16 +80,16 @@ pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement]) -> Controls {
     if let Some(heading) = &mut heading {
         heading.offset = offset;
     }
-    let learned = |(place, input): (usize, &Movement)| {
-        let by = direction(effects[place].rotated(-offset));
+    let learned = |(index, input): (usize, &Movement)| {
+        let by = direction(effects[index].rotated(-offset));
         Movement {
             by,
             relative: heading.is_some() && by != [0.0; 2],
-            turn: rounded(turn(place), 2),
+            turn: rounded(turn(index), 2),
             ..input.clone()
         }
     };
-    let moves = those_that_matter(inputs.iter().enumerate().map(learned).collect());
+    let moves = effective_moves(inputs.iter().enumerate().map(learned).collect());
     Controls {
         moves,
         heading,
@@ -96,7 +99,7 @@ pub(super) fn controls(frames: &[Frame<'_>], inputs: &[Movement]) -> Controls {
 }
 
 /// The moves that do something, and the other values of their parameters.
-pub(super) fn those_that_matter(all: Vec<Movement>) -> Vec<Movement> {
+pub(super) fn effective_moves(all: Vec<Movement>) -> Vec<Movement> {
     let acts = |it: &Movement| it.by != [0.0; 2] || it.turn != 0.0;
     let matters = |own: &&Movement| {
         all.iter().any(|it| acts(it) && (&it.action, &it.param) == (&own.action, &own.param))
@@ -104,7 +107,7 @@ pub(super) fn those_that_matter(all: Vec<Movement>) -> Vec<Movement> {
     all.iter().filter(matters).cloned().collect()
 }
 
-/// Along an axis where it is nearly so.
+/// The effect as a unit vector, snapped to an axis if it is close to one.
 fn direction(effect: Vector) -> [f64; 2] {
     const NEARLY: f64 = 0.35;
     let Vector { x, y } = effect.unit();
@@ -113,16 +116,16 @@ fn direction(effect: Vector) -> [f64; 2] {
     [rounded(x, 2), rounded(y, 2)]
 }
 
-/// Some games show an input's effect only a frame later.
+/// Fits with no delay and with a delay of one frame, since some games show an input's effect late.
 fn best_fit(
-    frames: &[Frame<'_>],
+    frames: &[TrackFrame<'_>],
     inputs: &[Movement],
-    rate: &dyn Fn(Frame<'_>) -> Option<Vector>,
-    heading: &dyn Fn(Frame<'_>) -> Option<f64>,
-) -> Option<Fit> {
-    const MOST_ROWS: usize = 600;
-    let sample: Vec<Frame<'_>> =
-        crate::learn::spread(frames, MOST_ROWS).copied().filter(|it| it.1 > 0).collect();
+    rate: &dyn Fn(TrackFrame<'_>) -> Option<Vector>,
+    heading: &dyn Fn(TrackFrame<'_>) -> Option<f64>,
+) -> Option<MotionFit> {
+    const MAX_ROWS: usize = 600;
+    let sample: Vec<TrackFrame<'_>> =
+        crate::learn::sample_evenly(frames, MAX_ROWS).copied().filter(|it| it.1 > 0).collect();
     // A jump across the level is no effect of an input.
     let rates =
         sample.iter().filter_map(|frame| rate(*frame)).map(Vector::length).filter(|it| *it > 0.0);
@@ -153,13 +156,17 @@ fn best_fit(
         }
         fitted(&rows, inputs.len(), fastest)
     };
-    (0..2).filter(|_| fastest > 0.0).filter_map(fit).min_by(|a, b| a.residue.total_cmp(&b.residue))
+    (0..2)
+        .filter(|_| fastest > 0.0)
+        .filter_map(fit)
+        .min_by(|a, b| a.residual.total_cmp(&b.residual))
 }
 
-/// A row has the rate before, a constant drift along each axis, and each input's two pushes.
-fn fitted(rows: &[(Vec<f64>, f64)], inputs: usize, unit: f64) -> Option<Fit> {
+/// Iteratively reweighted least squares. A row has the previous rate, a constant drift along each
+/// axis, and each input's two pushes.
+fn fitted(rows: &[(Vec<f64>, f64)], inputs: usize, unit: f64) -> Option<MotionFit> {
     let (mut weights, mut error) = (vec![0.0; 3 + 2 * inputs], f64::INFINITY);
-    // Each round counts less the frames that fitted worst in the last, such as those of a collision.
+    // Each round gives less weight to the frames that fitted worst, such as those of a collision.
     for _ in 0..ROUNDS {
         let mut equations = Equations::new(weights.len());
         for (row, target) in rows {
@@ -169,28 +176,28 @@ fn fitted(rows: &[(Vec<f64>, f64)], inputs: usize, unit: f64) -> Option<Fit> {
                 1.0 / (1.0 + ((target - dot(row, &weights)) / error).powi(2)),
             );
         }
-        // Where some input is always given, the drift takes what they have in common.
-        for place in 0..weights.len() {
-            equations.restrain(place, if place < 3 { 1e-9 } else { 1e-3 }, 0.0);
+        // The drift is barely regularised, so that it absorbs what all the inputs have in common.
+        for index in 0..weights.len() {
+            equations.regularise(index, if index < 3 { 1e-9 } else { 1e-3 }, 0.0);
         }
         weights = equations.solve()?;
         error = rows.iter().map(|(row, it)| (it - dot(row, &weights)).abs()).sum::<f64>()
             / rows.len() as f64
             + 1e-9;
     }
-    let residue = error * error;
+    let residual = error * error;
     let effects: Vec<Vector> =
         weights[3..].chunks(2).map(|pair| Vector { x: pair[0], y: pair[1] }).collect();
-    let uses = |place: usize| rows.iter().map(|(row, _)| row[3 + 2 * place].powi(2)).sum::<f64>();
-    let is_sure = |place: &usize| {
-        effects[*place].length() * uses(*place).sqrt() > SIGNIFICANT * residue.sqrt()
+    let uses = |index: usize| rows.iter().map(|(row, _)| row[3 + 2 * index].powi(2)).sum::<f64>();
+    let is_sure = |index: &usize| {
+        effects[*index].length() * uses(*index).sqrt() > SIGNIFICANT * residual.sqrt()
     };
     let strongest =
-        (0..inputs).filter(is_sure).map(|place| effects[place].length()).fold(1e-4, f64::max);
-    let effect = |place: usize| {
-        let counts = is_sure(&place) && effects[place].length() >= NOTABLE * strongest;
-        if counts { effects[place] * unit } else { Vector::ZERO }
+        (0..inputs).filter(is_sure).map(|index| effects[index].length()).fold(1e-4, f64::max);
+    let effect = |index: usize| {
+        let counts = is_sure(&index) && effects[index].length() >= NOTABLE * strongest;
+        if counts { effects[index] * unit } else { Vector::ZERO }
     };
-    Some(Fit { inertia: weights[0], effects: (0..inputs).map(effect).collect(), residue })
-        .filter(|_| residue.is_finite())
+    Some(MotionFit { inertia: weights[0], effects: (0..inputs).map(effect).collect(), residual })
+        .filter(|_| residual.is_finite())
 }

@@ -1,4 +1,5 @@
-//! Three demonstrations may never go one way, or turn only to the right. The key for the other is then guessed.
+//! Guesses the keys that were never demonstrated. A few demonstrations may never go left, or may
+//! turn only one way.
 
 use crate::game::{
     Game, Name,
@@ -15,10 +16,11 @@ const OPPOSITES: [[&str; 2]; 6] = [
 ];
 const WAYS: [[f64; 2]; 4] = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]];
 
-/// Adds moves for some of the actions that `is_untried` lets in: those whose names say that they are the opposite of a
-/// known move, and then, where one of the four ways is lacking, the one that the game lists nearest to the others.
+/// Adds moves for actions that pass `is_untried`. First come those whose names are the opposite of
+/// a known move. Then, if one of the four directions is missing, it goes to the action that the
+/// game lists nearest to the known moves.
 pub(super) fn guess(game: &Game, moves: &mut Vec<Movement>, is_untried: impl Fn(&Name) -> bool) {
-    let place =
+    let index =
         |name: &Name| game.actions.iter().position(|action| action.name == *name).unwrap_or(0);
     let mut untried: Vec<&Name> =
         game.actions.iter().filter(|it| it.params.is_empty()).map(|it| &it.name).collect();
@@ -42,7 +44,7 @@ pub(super) fn guess(game: &Game, moves: &mut Vec<Movement>, is_untried: impl Fn(
         .filter(|way| moves.iter().all(|it| it.relative || it.by != *way))
         .collect();
     let apart = |name: &&Name| {
-        moves.iter().map(|known| place(&known.action).abs_diff(place(name))).sum::<usize>()
+        moves.iter().map(|known| index(&known.action).abs_diff(index(name))).sum::<usize>()
     };
     if let ([by], Some(name)) = (&lacking[..], untried.into_iter().min_by_key(apart)) {
         moves.push(Movement {
@@ -52,10 +54,11 @@ pub(super) fn guess(game: &Game, moves: &mut Vec<Movement>, is_untried: impl Fn(
             ..Movement::default()
         });
     }
-    moves.sort_by_key(|input| place(&input.action));
+    moves.sort_by_key(|input| index(&input.action));
 }
 
-/// One who was only seen to face east and south may also face west and north.
+/// Adds the opposite of each known heading: an actor that was only seen to face east and south may
+/// also face west and north.
 pub(super) fn add_opposite_words(heading: &mut Heading) {
     for (word, degrees) in heading.words.clone() {
         let styles: [fn(&str) -> String; 3] =

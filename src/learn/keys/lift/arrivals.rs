@@ -1,4 +1,5 @@
-//! The moments at which walking came to something, each with the ways in which that can be read.
+//! Finds arrivals: the entries at which a walk reached something, each with the targets that it may
+//! have been for.
 
 use super::{contacts, is_move, stride};
 use crate::{
@@ -8,101 +9,106 @@ use crate::{
     },
     learn::{
         keys::track::{Press, Track, is_plain},
-        median, share, spread,
+        median, sample_evenly, share,
     },
     trace::Ending,
 };
 
-/// How much each sign that an entity was the point of a walk counts.
+/// Scores for the evidence that an entity was the target of a walk.
 pub(super) mod salience {
     pub const PRESENT: u32 = 1;
-    /// For each global that names its kind or one of its attributes, and for a goal's condition that names its kind.
+    /// For each global that names its kind or one of its attributes, and for a goal's condition
+    /// that names its kind.
     pub const DESCRIBED: u32 = 1;
     pub const REFERRED_TO: u32 = 2;
     pub const NAMED: u32 = 8;
     pub const CHANGED: u32 = 16;
 }
 
+/// The end of a walk.
 pub(super) struct Arrival {
     /// The entry at which the actor stood there.
     pub at: usize,
-    /// What it was then given, by its place in the track.
+    /// The press that it was given there, as an index into the track's.
     pub press: Option<usize>,
     /// The press was seen to change something.
     pub shows: bool,
-    /// Where it stood for that press.
-    pub readings: Vec<Reading>,
-    /// Where it had gone, whatever it did then.
-    pub stops: Vec<Reading>,
+    /// What that press may have been aimed at.
+    pub candidates: Vec<TargetCandidate>,
+    /// What it may have walked to, regardless of any press.
+    pub stops: Vec<TargetCandidate>,
 }
 
+/// A possible target of an arrival, and how the actor stood relative to it.
 #[derive(Clone, Debug)]
-pub(super) struct Reading {
-    /// With the distance as it was.
+pub(super) struct TargetCandidate {
+    /// `Within` holds the actual distance.
     pub stance: Stance,
-    /// An entity's id, or a place.
+    /// An entity's id, or a position.
     pub target: Option<Value>,
     pub salience: u32,
 }
 
-/// One track, with what all its arrivals need.
-pub(super) struct Scene<'a> {
+/// A track with its game, for answering questions about the actor's surroundings.
+pub(super) struct TrackContext<'a> {
     pub game: &'a Game,
     pub track: &'a Track<'a>,
-    /// What is nearer than this may be what the actor came for.
+    /// An entity within this distance may be the target.
     pub near: f64,
 }
 
-/// In order of time.
+/// A track's arrivals, in order of time.
 pub(super) fn of(game: &Game, track: &Track<'_>) -> Vec<Arrival> {
-    let scene = Scene::new(game, track);
+    let walk = TrackContext::new(game, track);
     let others: Vec<usize> = (0..track.presses.len())
         .filter(|it| !is_move(game, &track.presses[*it].call.name))
         .collect();
     let is_visible: Vec<bool> =
-        others.iter().map(|press| scene.shows_an_effect(&track.presses[*press])).collect();
+        others.iter().map(|press| walk.shows_an_effect(&track.presses[*press])).collect();
     let mut arrivals = Vec::new();
     for (name, own) in crate::learn::grouped(
         others.iter().zip(&is_visible).map(|it| (&track.presses[*it.0].call.name, it)),
     ) {
-        // What is never seen to do anything may do it out of sight.
+        // A key that almost never has a visible effect may have a hidden one, so all its presses
+        // count.
         let is_order = game.action(name).is_some_and(|action| !is_plain(action));
         let always_counts = is_order || share(&own, |(_, is_visible)| **is_visible) < 0.1;
-        for (place, shows) in
+        for (index, shows) in
             own.into_iter().filter(|(_, is_visible)| always_counts || **is_visible)
         {
-            let press = &track.presses[*place];
+            let press = &track.presses[*index];
             if is_order || press.ending != Ending::Failed {
-                let readings = if is_order { Vec::new() } else { scene.stances(press) };
-                let stops = scene.stops(press.start, press);
+                let candidates = if is_order { Vec::new() } else { walk.stances(press) };
+                let stops = walk.stops(press.start, press);
                 arrivals.push(Arrival {
                     at: press.start,
-                    press: Some(*place),
+                    press: Some(*index),
                     shows: *shows,
-                    readings,
+                    candidates,
                     stops,
                 });
             }
         }
     }
-    // Where something is pressed on getting there, that is what the walk was for.
+    // A contact is dropped if a key is pressed at the same position, since the press was the
+    // purpose of the walk.
     let is_pressed_there = |contact: &Arrival| {
         let next = arrivals.iter().filter(|it| it.at >= contact.at).min_by_key(|it| it.at);
         next.is_some_and(|next| {
             (contact.at..=next.at).all(|entry| track.position(entry) == track.position(contact.at))
         })
     };
-    let mut contacts = contacts::of(&scene);
+    let mut contacts = contacts::of(&walk);
     contacts.retain(|contact| !is_pressed_there(contact));
     arrivals.extend(contacts);
     arrivals.sort_by_key(|arrival| (arrival.at, arrival.press));
     arrivals
 }
 
-impl<'a> Scene<'a> {
+impl<'a> TrackContext<'a> {
     fn new(game: &'a Game, track: &'a Track<'a>) -> Self {
         let entries: Vec<usize> = track.active().collect();
-        let distances = spread(&entries, 30)
+        let distances = sample_evenly(&entries, 30)
             .filter_map(|entry| Some((*entry, track.position(*entry)?)))
             .flat_map(|(entry, here)| {
                 track
@@ -121,7 +127,8 @@ impl<'a> Scene<'a> {
         self.game.controls.pose_of(self.track.entity(entry)?)
     }
 
-    /// The entities within reach at an entry, with their distances, but for those that the actor carries.
+    /// The entities within reach at an entry, with their distances, but for those that the actor
+    /// carries.
     pub fn around(&self, entry: usize) -> Vec<(&'a Entity, f64)> {
         let Some(here) = self.track.position(entry) else { return Vec::new() };
         let distances = self
@@ -133,7 +140,8 @@ impl<'a> Scene<'a> {
             .collect()
     }
 
-    /// Whether it has been where the actor is since before the actor last moved.
+    /// Whether the entity is at the actor's position, and either is referred to by the actor or
+    /// moved there with it.
     pub fn is_carried(&self, entity: &Entity, entry: usize) -> bool {
         let track = self.track;
         let is_with_it = |entry: usize| {
@@ -186,11 +194,11 @@ impl<'a> Scene<'a> {
             })
     }
 
-    fn holds_something(&self, place: Point, entry: usize) -> bool {
-        self.track.others(entry).any(|entity| entity.position == Some(place))
+    fn holds_something(&self, position: Point, entry: usize) -> bool {
+        self.track.others(entry).any(|entity| entity.position == Some(position))
     }
 
-    /// Apart from its having changed.
+    /// An entity's salience, not counting whether the press changed it.
     pub fn salience(&self, entity: &Entity, entry: usize, press: &Press<'_>) -> u32 {
         let state = self.track.state(entry);
         let is_named = press.call.mentions(&entity.id)
@@ -207,7 +215,10 @@ impl<'a> Scene<'a> {
         let in_globals =
             state.globals().values().iter().filter_map(Value::as_text).filter(describes).count()
                 as u32;
-        let names_its_kind = |part: &Expr| matches!(part, Expr::Quantified(it) if it.kind.as_ref() == Some(&entity.kind));
+        let names_its_kind = |part: &Expr| match part {
+            Expr::Quantified(it) => it.kind.as_ref() == Some(&entity.kind),
+            _ => false,
+        };
         let conditions = self
             .met_by(press, entry, press.end.max(entry + 1))
             .filter_map(|goal| self.game.goal(&goal.name)?.success.as_ref());
@@ -233,34 +244,37 @@ impl<'a> Scene<'a> {
         goals.into_iter().filter(move |goal| is_met(goal, to) && !is_met(goal, from))
     }
 
-    fn stances(&self, press: &Press<'_>) -> Vec<Reading> {
+    fn stances(&self, press: &Press<'_>) -> Vec<TargetCandidate> {
         let (entry, pose) = (press.start, self.pose(press.start));
         let ahead = pose.and_then(|(lattice, pose)| Some(lattice.point(pose.ahead()?)));
-        let mut readings = Vec::new();
+        let mut candidates = Vec::new();
         let mut around = self.around(entry);
         around.sort_by(|a, b| a.1.total_cmp(&b.1));
         for (entity, distance) in around {
             let salience = self.salience(entity, entry, press)
                 + salience::CHANGED * u32::from(self.has_changed(entity, press));
-            let reading =
-                |stance| Reading { stance, target: Some(entity.id.clone().into()), salience };
-            readings.extend((entity.position == ahead).then(|| reading(Stance::Facing)));
-            readings.push(reading(Stance::Within(distance)));
+            let candidate = |stance| TargetCandidate {
+                stance,
+                target: Some(entity.id.clone().into()),
+                salience,
+            };
+            candidates.extend((entity.position == ahead).then(|| candidate(Stance::Facing)));
+            candidates.push(candidate(Stance::Within(distance)));
         }
         let is_put_down = |ahead: &Point| {
             !self.holds_something(*ahead, entry) && self.holds_something(*ahead, press.end)
         };
         let Some(((lattice, pose), ahead)) = pose.zip(ahead.filter(is_put_down)) else {
-            return readings;
+            return candidates;
         };
-        // What it did is in the cell ahead, whatever else stands about.
-        let mut readings = Vec::new();
+        // The press put something in the cell ahead, so the entities nearby were not its target.
+        let mut candidates = Vec::new();
         let stances = match self.is_floor(lattice, lattice.cell(ahead)) {
             Some(true) => &[Stance::FacingFree][..],
             Some(false) => &[Stance::FacingWall],
             None => &[Stance::FacingFree, Stance::FacingWall],
         };
-        readings.extend(stances.iter().map(|stance| Reading {
+        candidates.extend(stances.iter().map(|stance| TargetCandidate {
             stance: *stance,
             target: None,
             salience: salience::PRESENT,
@@ -274,22 +288,22 @@ impl<'a> Scene<'a> {
             {
                 let (target, salience) =
                     (Some(entity.id.clone().into()), self.salience(entity, entry, press));
-                readings.extend((salience > salience::PRESENT).then_some(Reading {
+                candidates.extend((salience > salience::PRESENT).then_some(TargetCandidate {
                     stance: Stance::FacingBeside,
                     target,
                     salience,
                 }));
             }
         }
-        readings
+        candidates
     }
 
-    /// `None` where the state does not say, and the actor never tried to enter it.
+    /// Whether a cell can be entered. `None` if the state does not say, and the actor never tried.
     fn is_floor(&self, lattice: Lattice, cell: Cell) -> Option<bool> {
-        let (track, place) = (self.track, lattice.point(cell));
+        let (track, position) = (self.track, lattice.point(cell));
         let terrain = track.state(0).terrain();
         if !terrain.blocked.is_empty() {
-            return Some(terrain.is_open(place.cell()));
+            return Some(terrain.is_open(position.cell()));
         }
         let is_refused =
             |entry: usize| {
@@ -298,26 +312,26 @@ impl<'a> Scene<'a> {
                         crate::learn::keys::controls::amount_in(it, track, entry) != 0.0
                     });
                 let mut ends = held.filter_map(|input| Some(self.pose(entry)?.1.after(input).cell));
-                ends.any(|end| end == cell) && !self.holds_something(place, entry)
+                ends.any(|end| end == cell) && !self.holds_something(position, entry)
             };
-        let is_entered = (0..=track.last()).any(|entry| track.position(entry) == Some(place));
+        let is_entered = (0..=track.last()).any(|entry| track.position(entry) == Some(position));
         if is_entered { Some(true) } else { track.active().any(is_refused).then_some(false) }
     }
 
-    /// What the actor may have walked to: the entities that it stands at, and the place.
-    pub fn stops(&self, entry: usize, press: &Press<'_>) -> Vec<Reading> {
+    /// What the actor may have walked to: each entity within reach, and the position itself.
+    pub fn stops(&self, entry: usize, press: &Press<'_>) -> Vec<TargetCandidate> {
         let mut around = self.around(entry);
         around.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let at_entities = around.into_iter().map(|(entity, distance)| Reading {
+        let at_entities = around.into_iter().map(|(entity, distance)| TargetCandidate {
             stance: Stance::Within(distance),
             target: Some(entity.id.clone().into()),
             salience: self.salience(entity, entry, press),
         });
-        let at_a_place = |here: Point| Reading {
+        let at_position = |here: Point| TargetCandidate {
             stance: Stance::Within(0.0),
             target: Some(here.into()),
             salience: 0,
         };
-        at_entities.chain(self.track.position(entry).map(at_a_place)).collect()
+        at_entities.chain(self.track.position(entry).map(at_position)).collect()
     }
 }

@@ -1,5 +1,5 @@
-//! Lifts walking to what it was for. The keys up to a press that did something, or up to touching something, become one
-//! order, which Playact carries out again by finding the way.
+//! Lifts walking by keys to orders. The keys up to a press that did something, or up to touching
+//! something, become one order, which Playact later carries out by pathfinding.
 
 mod arrivals;
 mod contacts;
@@ -8,8 +8,8 @@ mod skills;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use self::arrivals::{Arrival, Reading};
-use super::track::Track;
+use self::arrivals::{Arrival, TargetCandidate};
+use super::{can_walk, track::Track};
 use crate::{
     game::{
         ActionType, Call, Ended, Game, Name, ParamType, Value,
@@ -20,55 +20,58 @@ use crate::{
 };
 
 /// Walking is lifted where at least this share of it led straight to something.
-const PURPOSEFUL: f64 = 0.45;
-/// And where the actor went the way of its keys in this share of the frames, and was not carried by other forces.
-const OBEDIENT: f64 = 0.75;
-/// But not where another key was down for this share of the way.
+const MIN_DIRECT_SHARE: f64 = 0.45;
+/// It also requires that the actor moved in the direction of its keys in this share of the frames.
+const MIN_FOLLOWING_KEYS: f64 = 0.75;
+/// Walking in the open is not lifted if another key was down for this share of the way.
 const ON_THE_WAY: f64 = 0.1;
 
 /// A trace in which walking is replaced by orders.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lifted {
     pub trace: Trace,
-    /// For each of those orders, the actions of the original that it stands for. It has the goals of the last.
+    /// For each of those orders, the actions of the original that it stands for. It has the goals
+    /// of the last.
     pub keys: BTreeMap<ActionId, Vec<ActionId>>,
 }
 
 /// One order, with the keys that it stands for.
-struct Order {
+struct LiftedOrder {
     call: Call,
     start: usize,
     end: usize,
-    /// By their places among the track's presses. Never empty.
+    /// Indices into the track's presses. Never empty.
     keys: Vec<usize>,
-    /// It was for an entity, or the actor stopped there. Any movement at all ends at some place.
-    is_telling: bool,
+    /// Its target is an entity, or the actor stopped there. Any movement ends somewhere, so other
+    /// orders are no evidence of purpose.
+    is_deliberate: bool,
 }
 
-/// The game with a skill for each way in which these tracks came to things. `None` if their movement was about something
-/// else, such as keeping away or keeping a balance.
+/// The game with a skill for each way in which these tracks approached things. `None` if the
+/// movement had another purpose, such as evading or balancing.
 pub(super) fn with_skills(game: &Game, tracks: &[Track<'_>]) -> Option<Game> {
-    if game.controls.moves.iter().all(|it| it.by == [0.0; 2]) || !is_obedient(game, tracks) {
+    if game.controls.moves.iter().all(|it| it.by == [0.0; 2]) || !follows_keys(game, tracks) {
         return None;
     }
     let arrivals: Vec<Vec<Arrival>> =
         tracks.iter().map(|track| arrivals::of(game, track)).collect();
     let mut game = game.clone();
     skills::add(&mut game, tracks, &arrivals);
-    let orders: Vec<Vec<Order>> =
+    let orders: Vec<Vec<LiftedOrder>> =
         tracks.iter().zip(&arrivals).map(|(track, own)| orders(&game, track, own)).collect();
     let (mut direct, mut walked) = (0, 0);
     for (track, orders) in
         tracks.iter().zip(&orders).filter(|(track, _)| track.trace.header.correction.is_none())
     {
         walked += cells(&game, track, 0..track.last()).len().saturating_sub(1);
-        let telling = orders.iter().filter(|order| order.is_telling);
+        let telling = orders.iter().filter(|order| order.is_deliberate);
         direct += telling
             .map(|order| steps_without_loops(cells(&game, track, order.start..order.end)))
             .sum::<usize>();
     }
-    let is_aimless = (direct as f64) < PURPOSEFUL * walked as f64 && !has_walking_orders(&game);
-    if is_aimless || (game.controls.cell.is_none() && does_more_on_the_way(&game, tracks)) {
+    let is_aimless =
+        (direct as f64) < MIN_DIRECT_SHARE * walked as f64 && !has_walking_orders(&game);
+    if is_aimless || (game.controls.cell.is_none() && acts_while_walking(&game, tracks)) {
         return None;
     }
     let obstacles = obstacles::of(&game, tracks, &orders);
@@ -78,11 +81,11 @@ pub(super) fn with_skills(game: &Game, tracks: &[Track<'_>]) -> Option<Game> {
     Some(game)
 }
 
-/// `None` unless the game has skills for going to things, and the trace has keys that move an actor.
+/// Replaces a trace's walking by orders. `None` unless the game has walking skills and the trace
+/// has keys that move an actor.
 pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
-    let can_walk = game.actions.iter().any(|action| matches!(action.skill, Some(Skill::Go { .. })));
     let has_moves = || trace.actions().any(|(_, shown)| is_move(game, &shown.action.name));
-    if !(can_walk && has_moves()) {
+    if !(can_walk(game) && has_moves()) {
         return None;
     }
     let (mut lifted, mut kept) =
@@ -100,14 +103,14 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
         if trace.header.correction.is_some()
             && track.presses.last().is_some_and(|press| press.end > done)
         {
-            // A walk that came to nothing is no wait.
+            // An unfinished walk at the end is cut off, so that it is not learned as a wait.
             kept = kept.min(done + usize::from(done > first_entry(trace)));
         }
-        for (place, order) in orders.iter().enumerate() {
+        for (index, order) in orders.iter().enumerate() {
             let keys: Vec<ActionId> =
                 order.keys.iter().map(|key| track.presses[*key].shown.id).collect();
             let last = &track.presses[order.keys[order.keys.len() - 1]];
-            // One held key may pass several things.
+            // One held key may span several orders, and each needs an id of its own.
             let id = keys
                 .iter()
                 .rev()
@@ -121,7 +124,7 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
             };
             lifted.trace.entries[order.start].actions.push(shown);
             let is_own = order.call.name == last.call.name;
-            let is_replaced = orders.get(place + 1).is_some_and(|next| next.start < order.end)
+            let is_replaced = orders.get(index + 1).is_some_and(|next| next.start < order.end)
                 || (is_own && !matches!(last.ending, Ending::Finished | Ending::Failed));
             if let Some(entry) = lifted.trace.entries.get_mut(order.end).filter(|_| !is_replaced) {
                 entry
@@ -136,7 +139,8 @@ pub fn lift(game: &Game, trace: &Trace) -> Option<Lifted> {
     Some(lifted)
 }
 
-/// On a grid, a game that also takes orders about places is one of going places, however aimless the keys were.
+/// Whether the game is on a grid and has orders that take a position. Its walking is then lifted
+/// however aimless it looks.
 fn has_walking_orders(game: &Game) -> bool {
     let is_order = |it: &ActionType| {
         it.skill.is_none() && it.params.iter().any(|it| it.kind == ParamType::Position)
@@ -144,16 +148,16 @@ fn has_walking_orders(game: &Game) -> bool {
     game.controls.cell.is_some() && game.actions.iter().any(is_order)
 }
 
-/// Whether a key that is not for any place is often down during walks in the open, as in firing on the run. Steering can
-/// have such rules beside it, and orders cannot.
-fn does_more_on_the_way(game: &Game, tracks: &[Track<'_>]) -> bool {
-    let is_for_a_place = |name: &Name| {
+/// Whether another key is often down during walks in the open, as in firing on the run. Steering
+/// can run beside such a key, and an order cannot.
+fn acts_while_walking(game: &Game, tracks: &[Track<'_>]) -> bool {
+    let follows_a_walk = |name: &Name| {
         game.actions
             .iter()
             .any(|it| matches!(&it.skill, Some(Skill::Go { then: Some(then), .. }) if then == name))
     };
     let is_more = |name: &Name| {
-        game.channel_of(name).is_some() && !is_move(game, name) && !is_for_a_place(name)
+        game.channel_of(name).is_some() && !is_move(game, name) && !follows_a_walk(name)
     };
     let frames = tracks.iter().flat_map(|track| {
         track.active().map(|entry| track.held(entry).map(|press| &press.call.name))
@@ -171,7 +175,7 @@ fn is_move(game: &Game, action: &Name) -> bool {
     game.controls.moves.iter().any(|it| it.action == *action)
 }
 
-fn is_obedient(game: &Game, tracks: &[Track<'_>]) -> bool {
+fn follows_keys(game: &Game, tracks: &[Track<'_>]) -> bool {
     let frames = tracks.iter().flat_map(|track| track.active().map(move |entry| (track, entry)));
     let agreement = frames.filter_map(|(track, entry)| {
         let heading = game.controls.heading_of(track.entity(entry)?);
@@ -183,7 +187,7 @@ fn is_obedient(game: &Game, tracks: &[Track<'_>]) -> bool {
         let (push, moved) = (pushes.sum::<Vector>(), track.displacement(entry)?);
         (moved != Vector::ZERO && push != Vector::ZERO).then(|| push.dot(moved))
     });
-    share(agreement, |along| along > 0.0) >= OBEDIENT
+    share(agreement, |along| along > 0.0) >= MIN_FOLLOWING_KEYS
 }
 
 /// The distance that the actor usually covers from one entry to the next.
@@ -200,9 +204,11 @@ fn stride(game: &Game, track: &Track<'_>) -> f64 {
 
 /// The cells that the actor passed, which off a grid are a few strides wide.
 fn cells(game: &Game, track: &Track<'_>, entries: std::ops::Range<usize>) -> Vec<[i32; 2]> {
-    let beat = track.time(1) - track.time(0);
-    let width =
-        game.controls.cell.unwrap_or((3.0 * game.controls.speed * beat).max(f64::MIN_POSITIVE));
+    let tick_length = track.time(1) - track.time(0);
+    let width = game
+        .controls
+        .cell
+        .unwrap_or((3.0 * game.controls.speed * tick_length).max(f64::MIN_POSITIVE));
     let lattice = Lattice::through(
         track.position(entries.start).filter(|_| game.controls.cell.is_some()).unwrap_or_default(),
         width,
@@ -217,18 +223,22 @@ fn cells(game: &Game, track: &Track<'_>, entries: std::ops::Range<usize>) -> Vec
 
 fn steps_without_loops(cells: Vec<[i32; 2]>) -> usize {
     let last: BTreeMap<[i32; 2], usize> = cells.iter().copied().zip(0..).collect();
-    std::iter::successors(Some(0), |place| cells.get(*place).map(|cell| last[cell] + 1))
+    std::iter::successors(Some(0), |index| cells.get(*index).map(|cell| last[cell] + 1))
         .count()
         .saturating_sub(2)
 }
 
-/// The skill that does what a reading says.
-fn skill_for<'a>(game: &'a Game, reading: &Reading, then: Option<&Name>) -> Option<&'a ActionType> {
+/// The skill that approaches a target in this stance, and then gives `then`.
+fn skill_for<'a>(
+    game: &'a Game,
+    candidate: &TargetCandidate,
+    then: Option<&Name>,
+) -> Option<&'a ActionType> {
     game.actions.iter().find(|action| {
         let Some(Skill::Go { stance, then: own, .. }) = &action.skill else { return false };
-        let is_for_places =
+        let takes_position =
             action.params.first().is_some_and(|param| param.kind == ParamType::Position);
-        let stands_so = match (stance, reading.stance) {
+        let stands_so = match (stance, candidate.stance) {
             (Stance::Within(reach), Stance::Within(distance)) => {
                 game.controls.cell.is_none() || then.is_none() || distance <= *reach
             }
@@ -236,29 +246,31 @@ fn skill_for<'a>(game: &'a Game, reading: &Reading, then: Option<&Name>) -> Opti
         };
         own.as_ref() == then
             && stands_so
-            && is_for_places == reading.target.as_ref().is_some_and(|it| it.as_point().is_some())
+            && takes_position == candidate.target.as_ref().is_some_and(|it| it.as_point().is_some())
     })
 }
 
-fn orders(game: &Game, track: &Track<'_>, arrivals: &[Arrival]) -> Vec<Order> {
+/// Cuts a track into orders: one for each walk that ends in an arrival, and one for each press that
+/// needs no walk.
+fn orders(game: &Game, track: &Track<'_>, arrivals: &[Arrival]) -> Vec<LiftedOrder> {
     let (mut orders, mut free) = (Vec::new(), 0);
     let taken_over = first_entry(track.trace);
     for arrival in arrivals {
-        // In a correction, the way up to the take-over was the library's and not the author's.
+        // In a correction, the walk before the take-over was the library's and not the author's.
         if arrival.at > taken_over {
             free = taken_over.max(free);
         }
         let press = arrival.press.map(|press| &track.presses[press]);
-        let skill = |then: Option<&Name>, readings: &[Reading]| {
+        let skill = |then: Option<&Name>, candidates: &[TargetCandidate]| {
             let suited =
-                readings.iter().filter_map(|it| Some((skill_for(game, it, then)?, it.clone())));
-            suited.rev().max_by_key(|(_, reading)| reading.salience)
+                candidates.iter().filter_map(|it| Some((skill_for(game, it, then)?, it.clone())));
+            suited.rev().max_by_key(|(_, candidate)| candidate.salience)
         };
-        let with_press = press.and_then(|press| skill(Some(&press.call.name), &arrival.readings));
+        let with_press = press.and_then(|press| skill(Some(&press.call.name), &arrival.candidates));
         let is_plain_walk = with_press.is_none();
-        if let Some((skill, reading)) = with_press.or_else(|| skill(None, &arrival.stops)) {
+        if let Some((skill, candidate)) = with_press.or_else(|| skill(None, &arrival.stops)) {
             let exists = |entry: &usize| {
-                reading
+                candidate
                     .target
                     .as_ref()
                     .and_then(Value::as_text)
@@ -277,33 +289,33 @@ fn orders(game: &Game, track: &Track<'_>, arrivals: &[Arrival]) -> Vec<Order> {
             let has_moved =
                 || (start..end).any(|entry| track.position(entry) != track.position(end));
             if start < end && !keys.is_empty() && (own_press.is_some() || has_moved()) {
-                let args = reading
+                let args = candidate
                     .target
                     .iter()
                     .chain(own_press.iter().flat_map(|it| &it.call.args))
                     .cloned()
                     .collect();
-                let is_place =
-                    reading.target.as_ref().is_some_and(|target| target.as_point().is_some());
-                let is_telling = !is_place || !is_walking(&arrival.at);
-                orders.push(Order {
+                let is_position =
+                    candidate.target.as_ref().is_some_and(|target| target.as_point().is_some());
+                let is_deliberate = !is_position || !is_walking(&arrival.at);
+                orders.push(LiftedOrder {
                     call: Call::new(&skill.name, args),
                     start,
                     end,
                     keys,
-                    is_telling,
+                    is_deliberate,
                 });
                 free = end;
             }
         }
-        if let Some((place, press)) = arrival.press.zip(press).filter(|_| is_plain_walk) {
+        if let Some((index, press)) = arrival.press.zip(press).filter(|_| is_plain_walk) {
             let (start, end) = (press.start, press.end);
-            orders.push(Order {
+            orders.push(LiftedOrder {
                 call: press.call.clone(),
                 start,
                 end,
-                keys: vec![place],
-                is_telling: false,
+                keys: vec![index],
+                is_deliberate: false,
             });
             free = end;
         }

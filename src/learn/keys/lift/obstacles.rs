@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Order, stride};
+use super::{LiftedOrder, stride};
 use crate::{
     game::{
         Context, Entity, Expr, Game, Name, Point,
@@ -11,19 +11,21 @@ use crate::{
     learn::{
         correct::first_entry,
         keys::{controls::rounded, track::Track},
-        median, quantile, share, spread,
+        median, quantile, sample_evenly, share,
     },
 };
 
-/// A kind was kept away from where the straight way would have passed well within the distance that was kept, in at
-/// least this share of the frames of walking.
+/// A kind counts as avoided if, in at least this share of the frames, the straight path would have
+/// passed well inside the distance that was kept.
 const IN_THE_WAY: f64 = 0.08;
-/// An author who takes over fled from something if it was within this many strides, and so many steps all led away.
+/// An author who takes over is fleeing from an entity if it is within `NEAR` strides, and the next
+/// `FLEEING` steps all lead away.
 const NEAR: f64 = 4.0;
 const FLEEING: usize = 3;
 
+/// What the tracks show about one kind of entity.
 #[derive(Default)]
-struct Seen<'a> {
+struct KindStats<'a> {
     /// Those whose cells the actor entered, as they were just before.
     entered: Vec<&'a Entity>,
     /// How often each flag had each value.
@@ -31,12 +33,13 @@ struct Seen<'a> {
     /// The flags that were seen to change.
     changing: BTreeSet<&'a Name>,
     moves: bool,
-    /// For each frame of walking to something else: the distance to the nearest, and the same from the straight way.
+    /// For each frame of walking to something else: the nearest one's distance from the actor, and
+    /// from the straight path.
     distances: Vec<[f64; 2]>,
 }
 
-pub(super) fn of(game: &Game, tracks: &[Track<'_>], orders: &[Vec<Order>]) -> Vec<Obstacle> {
-    let mut kinds: BTreeMap<&Name, Seen<'_>> = BTreeMap::new();
+pub(super) fn of(game: &Game, tracks: &[Track<'_>], orders: &[Vec<LiftedOrder>]) -> Vec<Obstacle> {
+    let mut kinds: BTreeMap<&Name, KindStats<'_>> = BTreeMap::new();
     for (track, orders) in tracks.iter().zip(orders) {
         for entry in track.active() {
             note_step(track, entry, &mut kinds);
@@ -46,18 +49,18 @@ pub(super) fn of(game: &Game, tracks: &[Track<'_>], orders: &[Vec<Order>]) -> Ve
         }
     }
     let stride = median(tracks.iter().map(|track| stride(game, track)).collect());
-    let obstacle = |(kind, seen): (&Name, Seen<'_>)| {
+    let obstacle = |(kind, stats): (&Name, KindStats<'_>)| {
         let passable =
-            (game.controls.cell.is_some() && !seen.entered.is_empty()).then(|| seen.condition());
-        // The distance that was kept is what was left after the other's step, which on a grid is a whole cell.
-        let step = game.controls.cell.filter(|_| seen.moves).unwrap_or(0.0);
-        let usual = seen.clearance(stride, step);
+            (game.controls.cell.is_some() && !stats.entered.is_empty()).then(|| stats.condition());
+        // Distances are measured after the other entity has moved, so on a grid one cell is added.
+        let step = game.controls.cell.filter(|_| stats.moves).unwrap_or(0.0);
+        let usual = stats.clearance(stride, step);
         let fled = tracks
             .iter()
             .filter_map(|track| fled_at(track, kind))
-            .filter(|it| *it <= alarming(usual, seen.moves, stride));
+            .filter(|it| *it <= flee_distance(usual, stats.moves, stride));
         let clearance = fled.map(|distance| rounded(distance + stride, 2)).fold(usual, f64::max);
-        Obstacle { kind: kind.clone(), passable, moves: seen.moves, clearance }
+        Obstacle { kind: kind.clone(), passable, moves: stats.moves, clearance }
     };
     let tells_something = |it: &Obstacle| {
         it.passable.is_some() || it.clearance > 0.0 || (it.moves && game.controls.cell.is_some())
@@ -65,19 +68,19 @@ pub(super) fn of(game: &Game, tracks: &[Track<'_>], orders: &[Vec<Order>]) -> Ve
     kinds.into_iter().map(obstacle).filter(tells_something).collect()
 }
 
-fn note_step<'a>(track: &Track<'a>, entry: usize, kinds: &mut BTreeMap<&'a Name, Seen<'a>>) {
+fn note_step<'a>(track: &Track<'a>, entry: usize, kinds: &mut BTreeMap<&'a Name, KindStats<'a>>) {
     let [here, there] = [entry, entry + 1].map(|entry| track.position(entry));
     for entity in track.others(entry).filter(|it| it.position.is_some() && it.position != here) {
-        let (seen, next) =
+        let (stats, next) =
             (kinds.entry(&entity.kind).or_default(), track.state(entry + 1).entity(&entity.id));
         let has_left = next.is_some_and(|next| next.position != entity.position);
         // What comes to the actor's own position was picked up.
-        seen.moves |= has_left && next.is_some_and(|next| next.position != there);
-        seen.entered.extend((entity.position == there && !has_left).then_some(entity));
+        stats.moves |= has_left && next.is_some_and(|next| next.position != there);
+        stats.entered.extend((entity.position == there && !has_left).then_some(entity));
         for (name, value) in entity.attributes.iter() {
             let Some(truth) = value.as_bool() else { continue };
-            *seen.flags.entry((name, truth)).or_default() += 1;
-            seen.changing.extend(
+            *stats.flags.entry((name, truth)).or_default() += 1;
+            stats.changing.extend(
                 next.filter(|next| next.attributes.value(name) != Some(value)).map(|_| name),
             );
         }
@@ -87,8 +90,8 @@ fn note_step<'a>(track: &Track<'a>, entry: usize, kinds: &mut BTreeMap<&'a Name,
 fn note_distances<'a>(
     game: &Game,
     track: &Track<'a>,
-    order: &Order,
-    kinds: &mut BTreeMap<&'a Name, Seen<'a>>,
+    order: &LiftedOrder,
+    kinds: &mut BTreeMap<&'a Name, KindStats<'a>>,
 ) {
     let Some(end) = track.position(order.end) else { return };
     let target = order
@@ -96,7 +99,7 @@ fn note_distances<'a>(
         .args
         .first()
         .and_then(|arg| Context::new(game, track.state(order.start)).entity(&arg.into()));
-    for entry in spread(&(order.start..order.end).collect::<Vec<_>>(), 400) {
+    for entry in sample_evenly(&(order.start..order.end).collect::<Vec<_>>(), 400) {
         let Some(here) = track.position(*entry) else { continue };
         let mut nearest: BTreeMap<&Name, [f64; 2]> = BTreeMap::new();
         for entity in
@@ -118,8 +121,9 @@ fn note_distances<'a>(
     }
 }
 
-/// The distance within which to turn away from something is to flee it. Nobody flees what stays put and was never avoided.
-fn alarming(clearance: f64, moves: bool, stride: f64) -> f64 {
+/// The distance within which turning away counts as fleeing. It is 0 for what never moves and was
+/// never avoided.
+fn flee_distance(clearance: f64, moves: bool, stride: f64) -> f64 {
     (2.0 * clearance).max(if moves { NEAR * stride } else { 0.0 })
 }
 
@@ -130,7 +134,8 @@ pub(super) fn has_fled(game: &Game, track: &Track<'_>) -> bool {
     game.controls.obstacles.iter().any(is_fled)
 }
 
-/// How near the nearest of a kind was, if the author took over from a walk toward it and went the other way.
+/// How near the nearest of a kind was, if the author took over from a walk toward it and went the
+/// other way.
 fn fled_at(track: &Track<'_>, kind: &Name) -> Option<f64> {
     track.trace.header.correction.as_ref()?;
     let offset = |entry: usize| {
@@ -160,8 +165,9 @@ fn from_segment(point: Point, from: Point, to: Point) -> f64 {
     (offset - way * along).length()
 }
 
-impl Seen<'_> {
-    /// The flag that was the same whenever one was entered, and otherwise most often not.
+impl KindStats<'_> {
+    /// When the kind is passable: the changing flag that had one value whenever an entity was
+    /// entered, and most often the other value elsewhere.
     fn condition(&self) -> Expr {
         let is_always = |name: &Name, truth: bool| {
             self.entered.iter().all(|it| it.attributes.value(name) == Some(&truth.into()))

@@ -1,7 +1,8 @@
-//! Names the ways in which the demonstrator came to things, as actions that Playact carries out itself.
+//! Adds a skill for each way in which the demonstrator approached things. A skill is an action that
+//! Playact carries out itself.
 
 use super::{
-    arrivals::{Arrival, Reading, salience},
+    arrivals::{Arrival, TargetCandidate, salience},
     skill_for, stride,
 };
 use crate::{
@@ -39,21 +40,21 @@ pub(super) fn add(game: &mut Game, tracks: &[Track<'_>], arrivals: &[Vec<Arrival
     let is_plain_walk = |(track, arrival): &Pressed<'_>| {
         let then = arrival.press.map(|press| &track.presses[press].call.name);
         then.is_none()
-            || arrival.readings.iter().all(|reading| skill_for(game, reading, then).is_none())
+            || arrival.candidates.iter().all(|candidate| skill_for(game, candidate, then).is_none())
     };
     let stops = all()
         .filter(is_plain_walk)
         .filter_map(|(_, it)| it.stops.iter().rev().max_by_key(|it| it.salience));
-    let (at_places, at_things): (Vec<&Reading>, Vec<&Reading>) =
+    let (at_positions, at_things): (Vec<&TargetCandidate>, Vec<&TargetCandidate>) =
         stops.partition(|stop| stop.salience == 0);
     let stride = median(tracks.iter().map(|track| stride(game, track)).collect());
-    // Off a grid, nobody stops exactly on a spot.
+    // Off a grid, nobody stops at an exact position.
     let least = if game.controls.cell.is_some() { 0.0 } else { rounded(0.75 * stride, 2) };
     let reach =
         down_to_two_digits(quantile(at_things.iter().filter_map(|it| distance(it)).collect(), 0.0))
             .max(least);
     for (stops, reach, kind) in
-        [(at_things, reach, ParamType::Entity), (at_places, least, ParamType::Position)]
+        [(at_things, reach, ParamType::Entity), (at_positions, least, ParamType::Position)]
     {
         if !stops.is_empty() {
             add_one(game, Stance::Within(reach), None, None, kind);
@@ -61,8 +62,8 @@ pub(super) fn add(game: &mut Game, tracks: &[Track<'_>], arrivals: &[Vec<Arrival
     }
 }
 
-fn distance(reading: &Reading) -> Option<f64> {
-    if let Stance::Within(distance) = reading.stance { Some(distance) } else { None }
+fn distance(candidate: &TargetCandidate) -> Option<f64> {
+    if let Stance::Within(distance) = candidate.stance { Some(distance) } else { None }
 }
 
 fn down_to_two_digits(number: f64) -> f64 {
@@ -70,10 +71,11 @@ fn down_to_two_digits(number: f64) -> f64 {
     if rounded > number { self::rounded(0.94 * number, 2) } else { rounded }
 }
 
-/// The stances in which an action was given: at most one at things, and those for putting something down.
+/// The stances in which an action was given: at most one toward entities, and those for putting
+/// something down.
 fn stances(game: &Game, presses: &[Pressed<'_>]) -> Vec<Stance> {
     let has = |(_, arrival): &Pressed<'_>, stance: Stance| {
-        arrival.readings.iter().any(|it| it.stance == stance)
+        arrival.candidates.iter().any(|it| it.stance == stance)
     };
     let is_put_down = |it: &Pressed<'_>| has(it, Stance::FacingFree) || has(it, Stance::FacingWall);
     let (put_down, others): (Vec<Pressed<'_>>, Vec<Pressed<'_>>) =
@@ -88,18 +90,18 @@ fn stances(game: &Game, presses: &[Pressed<'_>]) -> Vec<Stance> {
             .collect(),
     };
     let best = |(_, arrival): &Pressed<'_>, stance: Stance| {
-        let suits = |it: &&Reading| match (distance(it), stance) {
+        let suits = |it: &&TargetCandidate| match (distance(it), stance) {
             (Some(distance), Stance::Within(reach)) => distance <= reach,
             _ => it.stance == stance,
         };
-        arrival.readings.iter().filter(suits).rev().max_by_key(|it| it.salience).cloned()
+        arrival.candidates.iter().filter(suits).rev().max_by_key(|it| it.salience).cloned()
     };
-    let candidates = match game.controls.cell {
+    let possible = match game.controls.cell {
         Some(width) => vec![Stance::Facing, Stance::Within(0.0), Stance::Within(width * 1.001)],
         None => vec![Stance::Within(f64::INFINITY)],
     };
     let is_usual = |stance: &Stance| share(&others, |it| best(it, *stance).is_some()) >= AT_THINGS;
-    // Only a change tells that the thing meant was farther off than another.
+    // A wider stance is preferred only if it covers more entities that the press changed.
     let merit = |stance: &Stance| {
         others
             .iter()
@@ -107,7 +109,7 @@ fn stances(game: &Game, presses: &[Pressed<'_>]) -> Vec<Stance> {
             .filter(|it| it.salience >= salience::CHANGED)
             .count()
     };
-    let at_things = candidates.into_iter().filter(is_usual).rev().max_by_key(merit);
+    let at_things = possible.into_iter().filter(is_usual).rev().max_by_key(merit);
     stances.extend(at_things.map(|stance| match (stance, game.controls.cell) {
         (Stance::Within(reach), Some(width)) => Stance::Within(reach.min(width)),
         (Stance::Within(_), None) => Stance::Within(rounded(
@@ -119,15 +121,16 @@ fn stances(game: &Game, presses: &[Pressed<'_>]) -> Vec<Stance> {
     stances
 }
 
-/// How long the demonstrator usually kept pressing before something changed. `None` where that cannot be seen.
+/// How long the demonstrator usually kept pressing before something changed. `None` where that
+/// cannot be seen.
 fn patience(action: &Name, presses: &[Pressed<'_>]) -> Option<f64> {
     let mut waits = Vec::new();
     for (track, arrival) in presses.iter().filter(|(_, arrival)| arrival.shows) {
-        let counted = |place: usize| {
-            presses.iter().any(|it| std::ptr::eq(it.0, *track) && it.1.press == Some(place))
+        let counted = |index: usize| {
+            presses.iter().any(|it| std::ptr::eq(it.0, *track) && it.1.press == Some(index))
         };
         let is_in_vain =
-            |place: &usize| track.presses[*place].call.name == *action && !counted(*place);
+            |index: &usize| track.presses[*index].call.name == *action && !counted(*index);
         let first =
             (0..arrival.press?).rev().take_while(is_in_vain).last().unwrap_or(arrival.press?);
         waits.push(
@@ -150,7 +153,7 @@ fn add_one(
     } else {
         "".into()
     });
-    if skill_for(game, &Reading { stance, target, salience: 0 }, then).is_some() {
+    if skill_for(game, &TargetCandidate { stance, target, salience: 0 }, then).is_some() {
         return;
     }
     let (name, about) = match (then, stance) {

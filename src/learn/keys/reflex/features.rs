@@ -1,35 +1,37 @@
-//! What a reflex can be a sum of, what steering can be a sum of, and the conditions under which either may rest.
+//! The features for reflexes: numbers, steering vectors, and gates, which are conditions outside
+//! which a reflex is idle.
 
-use super::Frame;
+use super::ReflexFrame;
 use crate::{
     game::{
         Entity, Expr, Game, Name, Point,
         controls::Vector,
         expr::{Function, Operator, Pick, Rank},
     },
-    learn::{distinct, keys::controls::rounded, priors::bits, quantile, share, spread},
+    learn::{distinct, keys::controls::rounded, priors::bits, quantile, sample_evenly, share},
 };
 
 /// Of the kinds of entity, this many of the nearest are looked at.
-const MOST_KINDS: usize = 8;
-/// And of the attributes of each, this many.
-const MOST_ATTRIBUTES: usize = 24;
+const MAX_KINDS: usize = 8;
+/// The most attributes that are used of each entity.
+const MAX_ATTRIBUTES: usize = 24;
 /// Two of the actor's own numbers are multiplied only where it has no more than this many.
 const FEW_NUMBERS: usize = 4;
-/// What it adds, in bits, to take a number's size, and to multiply two.
+/// The extra cost, in bits, of an absolute value. `PRODUCT` is that of multiplying two numbers.
 const SIZE: f64 = 3.0;
 const PRODUCT: f64 = 8.0;
 
-pub(super) struct Feature {
+/// An expression that a reflex may use, with its value in every frame.
+pub(super) struct ReflexFeature {
     pub expr: Expr,
     /// In bits.
     pub cost: f64,
-    /// For each frame. A number or a flag has only an `x`, which is not a number where it has no value.
+    /// A number or a flag has only an `x`, which is NaN where it has no value.
     pub values: Vec<Vector>,
     pub is_flag: bool,
 }
 
-impl Feature {
+impl ReflexFeature {
     fn times(&self, other: &Self) -> Self {
         let values = self.values.iter().zip(&other.values).map(|(a, b)| *a * b.x).collect();
         let expr = self.expr.clone().binary(Operator::Multiply, other.expr.clone());
@@ -58,23 +60,24 @@ impl Feature {
 }
 
 /// An entity that the actor may attend to.
-struct Subject {
+struct FocusEntity {
     expr: Expr,
-    /// For one that is the nearest of some, all of those.
+    /// If it is the nearest of several, an expression for all of them.
     all: Option<Expr>,
     cost: f64,
 }
 
-pub(super) struct Features<'a> {
+/// Generates the features for one kind of actor's frames.
+pub(super) struct FeatureBuilder<'a> {
     game: &'a Game,
-    frames: &'a [Frame<'a>],
-    subjects: Vec<Subject>,
+    frames: &'a [ReflexFrame<'a>],
+    subjects: Vec<FocusEntity>,
 }
 
-impl<'a> Features<'a> {
-    pub fn new(game: &'a Game, frames: &'a [Frame<'a>]) -> Self {
+impl<'a> FeatureBuilder<'a> {
+    pub fn new(game: &'a Game, frames: &'a [ReflexFrame<'a>]) -> Self {
         let mut seen: Vec<(f64, &Entity)> = Vec::new();
-        for frame in spread(frames, 100) {
+        for frame in sample_evenly(frames, 100) {
             let here = frame.track.position(frame.entry);
             let apart = |it: &Entity| {
                 here.zip(it.position).map_or(f64::MAX, |(a, b)| Vector::between(a, b).length())
@@ -89,13 +92,13 @@ impl<'a> Features<'a> {
             .map_or(&[][..], |frame| frame.params)
             .iter()
             .filter(|bound| bound.entity);
-        let mut subjects: Vec<Subject> = params
-            .map(|bound| Subject { expr: Expr::Name(bound.name.clone()), all: None, cost: 0.0 })
+        let mut subjects: Vec<FocusEntity> = params
+            .map(|bound| FocusEntity { expr: Expr::Name(bound.name.clone()), all: None, cost: 0.0 })
             .collect();
-        // What is always just where the actor is, is a part of it.
+        // An entity that is always at the actor's position is treated as a part of it.
         let kinds =
             distinct(seen.iter().filter(|(apart, _)| *apart > 0.0).map(|(_, entity)| &entity.kind));
-        for kind in kinds.into_iter().take(MOST_KINDS) {
+        for kind in kinds.into_iter().take(MAX_KINDS) {
             let members =
                 || seen.iter().map(|(_, entity)| *entity).filter(|entity| entity.kind == *kind);
             let names = distinct(
@@ -121,7 +124,7 @@ impl<'a> Features<'a> {
                     Rank::Nearest(Expr::Actor),
                     Expr::all(others.iter().chain(&test).cloned()),
                 );
-                subjects.push(Subject { expr, all: Some(pick(Rank::Any, test)), cost });
+                subjects.push(FocusEntity { expr, all: Some(pick(Rank::Any, test)), cost });
             }
         }
         let mut features = Self { game, frames, subjects };
@@ -130,7 +133,7 @@ impl<'a> Features<'a> {
         let references: Vec<Expr> = references
             .filter(|it| !features.entities(it).is_empty() && features.numbers_of(it).is_empty())
             .collect();
-        features.subjects.extend(references.into_iter().map(|expr| Subject {
+        features.subjects.extend(references.into_iter().map(|expr| FocusEntity {
             expr,
             all: None,
             cost: bits::HOP,
@@ -139,11 +142,11 @@ impl<'a> Features<'a> {
     }
 
     fn entities(&self, subject: &Expr) -> Vec<Entity> {
-        let entity = |frame: &Frame<'_>| {
+        let entity = |frame: &ReflexFrame<'_>| {
             let context = frame.context(self.game);
             context.entity(&context.eval(subject)).cloned()
         };
-        spread(self.frames, 20).filter_map(entity).collect()
+        sample_evenly(self.frames, 20).filter_map(entity).collect()
     }
 
     fn attributes(&self, subject: &Expr) -> Vec<Name> {
@@ -157,19 +160,19 @@ impl<'a> Features<'a> {
         };
         let derived =
             self.game.derived.iter().filter(|it| is_theirs(&it.kind)).map(|it| it.name.clone());
-        distinct(own.chain(derived)).into_iter().take(MOST_ATTRIBUTES).collect()
+        distinct(own.chain(derived)).into_iter().take(MAX_ATTRIBUTES).collect()
     }
 
     fn numbers_of(&self, expr: &Expr) -> Vec<f64> {
-        spread(self.frames, 200)
+        sample_evenly(self.frames, 200)
             .filter_map(|frame| frame.context(self.game).eval(expr).number())
             .collect()
     }
 
     /// `None` if it never varies.
-    fn feature(&self, expr: Expr, cost: f64) -> Option<Feature> {
+    fn feature(&self, expr: Expr, cost: f64) -> Option<ReflexFeature> {
         let mut is_flag = false;
-        let mut value = |frame: &Frame<'_>| {
+        let mut value = |frame: &ReflexFrame<'_>| {
             let context = frame.context(self.game);
             let datum = context.eval(&expr);
             let truth = datum.to_value().as_bool();
@@ -183,15 +186,15 @@ impl<'a> Features<'a> {
         let values: Vec<Vector> = self.frames.iter().map(&mut value).collect();
         let first = values.iter().find(|it| !it.x.is_nan())?;
         let varies = values.iter().any(|it| !it.x.is_nan() && it != first);
-        varies.then_some(Feature { expr, cost, values, is_flag })
+        varies.then_some(ReflexFeature { expr, cost, values, is_flag })
     }
 
-    /// Whether the actor's own velocity says more than which key was down last.
-    fn coasts(&self) -> bool {
+    /// Whether the actor has enough inertia for its velocity to say more than its last key does.
+    fn has_inertia(&self) -> bool {
         self.game.controls.inertia >= 0.3
     }
 
-    pub fn numbers(&self) -> Vec<Feature> {
+    pub fn numbers(&self) -> Vec<ReflexFeature> {
         let mut exprs: Vec<(Expr, f64)> = Vec::new();
         exprs.extend(
             self.attributes(&Expr::Actor).into_iter().map(|name| (Expr::Actor.dot(name), 0.0)),
@@ -200,9 +203,11 @@ impl<'a> Features<'a> {
         let speeds = |of: &Expr, cost: f64| {
             ["x", "y"].map(|axis| (Function::Velocity.of([of.clone()]).dot(axis), cost))
         };
-        exprs.extend(speeds(&Expr::Actor, bits::DESCRIBED).into_iter().filter(|_| self.coasts()));
+        exprs.extend(
+            speeds(&Expr::Actor, bits::DESCRIBED).into_iter().filter(|_| self.has_inertia()),
+        );
         let Some(first) = self.frames.first() else { return Vec::new() };
-        let globals = first.track.state(first.entry).globals().iter().take(MOST_ATTRIBUTES);
+        let globals = first.track.state(first.entry).globals().iter().take(MAX_ATTRIBUTES);
         exprs.extend(globals.map(|(name, _)| (Expr::Global(name.clone()), bits::GLOBAL)));
         exprs.extend(
             first
@@ -211,7 +216,7 @@ impl<'a> Features<'a> {
                 .filter(|it| !it.entity)
                 .map(|it| (Expr::Name(it.name.clone()), 0.0)),
         );
-        for Subject { expr, cost, .. } in &self.subjects {
+        for FocusEntity { expr, cost, .. } in &self.subjects {
             exprs.extend(
                 self.attributes(expr).into_iter().map(|name| (expr.clone().dot(name), *cost)),
             );
@@ -230,7 +235,7 @@ impl<'a> Features<'a> {
             exprs.extend(speeds(expr, cost + bits::DESCRIBED));
         }
         exprs.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let mut features: Vec<Feature> = Vec::new();
+        let mut features: Vec<ReflexFeature> = Vec::new();
         for mut feature in exprs.into_iter().filter_map(|(expr, cost)| self.feature(expr, cost)) {
             if feature.values.iter().any(|it| it.y != 0.0)
                 || features.iter().any(|known| is_the_same(known, &feature))
@@ -245,7 +250,7 @@ impl<'a> Features<'a> {
             let has_both_signs = [-1.0, 1.0]
                 .iter()
                 .all(|sign| share(&feature.values, |it| it.x * sign > 0.0) > 0.05);
-            let size = has_both_signs.then(|| Feature {
+            let size = has_both_signs.then(|| ReflexFeature {
                 expr: Function::Abs.of([feature.expr.clone()]),
                 values: feature.values.iter().map(|it| Vector { x: it.x.abs(), y: 0.0 }).collect(),
                 cost: feature.cost + SIZE,
@@ -253,33 +258,35 @@ impl<'a> Features<'a> {
             });
             features.extend([feature].into_iter().chain(size));
         }
-        let is_own = |it: &&Feature| {
+        let is_own = |it: &&ReflexFeature| {
             !it.is_flag && matches!(&it.expr, Expr::Attribute(owner, _) if **owner == Expr::Actor)
         };
         if features.iter().filter(is_own).count() <= FEW_NUMBERS {
-            let is_a_size =
-                |it: &&Feature| matches!(it.expr, Expr::Call(Function::Abs, _)) && it.cost == SIZE;
-            let own: Vec<&Feature> =
+            let is_a_size = |it: &&ReflexFeature| {
+                matches!(it.expr, Expr::Call(Function::Abs, _)) && it.cost == SIZE
+            };
+            let own: Vec<&ReflexFeature> =
                 features.iter().filter(is_own).chain(features.iter().filter(is_a_size)).collect();
             let pairs = own
                 .iter()
                 .enumerate()
-                .flat_map(|(place, a)| own[place + 1..].iter().map(move |b| a.times(b)));
+                .flat_map(|(index, a)| own[index + 1..].iter().map(move |b| a.times(b)));
             features.extend(pairs.collect::<Vec<_>>());
         }
         features
     }
 
-    /// Whether it goes only one way, and seldom. That tells the time, and not what to do.
-    fn is_running_total(&self, feature: &Feature) -> bool {
+    /// Whether it only ever rises or only ever falls. Such a feature mostly measures time.
+    fn is_running_total(&self, feature: &ReflexFeature) -> bool {
         let changes = (1..self.frames.len()).filter(|it| self.frames[*it].before > 0);
         let changes: Vec<f64> =
             changes.map(|it| feature.values[it].x - feature.values[it - 1].x).collect();
         changes.iter().all(|it| *it >= 0.0) || changes.iter().all(|it| *it <= 0.0)
     }
 
-    /// The actor's own velocity is the last, if it is among them.
-    pub fn pulls(&self) -> Vec<Feature> {
+    /// The vectors that steering can be a sum of. The actor's own velocity is last, if it is
+    /// included.
+    pub fn steering_terms(&self) -> Vec<ReflexFeature> {
         let (mut exprs, number) = (Vec::<(Expr, f64)>::new(), |it: f64| Expr::constant(it));
         let some_distances = |to: &Expr, shares: &[f64]| {
             let distances = self.numbers_of(&Function::Distance.of([Expr::Actor, to.clone()]));
@@ -290,7 +297,7 @@ impl<'a> Features<'a> {
                     .filter(|it| *it > 0.0),
             )
         };
-        for Subject { expr, all, cost } in &self.subjects {
+        for FocusEntity { expr, all, cost } in &self.subjects {
             let (all, rooms) =
                 (all.as_ref().unwrap_or(expr), some_distances(expr, &[0.05, 0.2, 0.5, 0.9]));
             exprs.push((Function::Toward.of([expr.clone()]), *cost));
@@ -338,40 +345,41 @@ impl<'a> Features<'a> {
             }));
         }
 
-        let mut pulls: Vec<Feature> =
+        let mut steering_terms: Vec<ReflexFeature> =
             exprs.into_iter().filter_map(|(expr, cost)| self.feature(expr, cost)).collect();
-        pulls.retain(|pull| pull.values.iter().all(|it| it.x.is_finite()));
-        let steady = |way: Point| Feature {
+        steering_terms.retain(|pull| pull.values.iter().all(|it| it.x.is_finite()));
+        let steady = |way: Point| ReflexFeature {
             expr: Expr::constant(way),
             cost: bits::COORDINATE,
             values: vec![way.into(); self.frames.len()],
             is_flag: false,
         };
-        pulls.extend([Point::new(1, 0), Point::new(0, 1)].map(steady));
-        pulls.extend(
-            self.feature(Function::Velocity.of([Expr::Actor]), bits::HOP).filter(|_| self.coasts()),
+        steering_terms.extend([Point::new(1, 0), Point::new(0, 1)].map(steady));
+        steering_terms.extend(
+            self.feature(Function::Velocity.of([Expr::Actor]), bits::HOP)
+                .filter(|_| self.has_inertia()),
         );
-        pulls
+        steering_terms
     }
 
-    /// Conditions under which there may be something to react to: a flag either way, neither of two, and that an
-    /// entity is near, for a few meanings of near.
-    pub fn gates(&self, numbers: &[Feature]) -> Vec<Feature> {
-        let flags: Vec<&Feature> = numbers.iter().filter(|it| it.is_flag).take(8).collect();
+    /// Conditions under which there may be something to react to: a flag either way, neither of
+    /// two, and that an entity is near, for a few meanings of near.
+    pub fn gates(&self, numbers: &[ReflexFeature]) -> Vec<ReflexFeature> {
+        let flags: Vec<&ReflexFeature> = numbers.iter().filter(|it| it.is_flag).take(8).collect();
         let mut exprs: Vec<(Expr, f64)> = Vec::new();
-        for (place, flag) in flags.iter().enumerate() {
+        for (index, flag) in flags.iter().enumerate() {
             exprs
                 .extend([flag.expr.clone(), flag.expr.clone().negated()].map(|it| (it, flag.cost)));
-            let neither = |other: &&Feature| {
+            let neither = |other: &&ReflexFeature| {
                 flag.expr.clone().binary(Operator::Or, other.expr.clone()).negated()
             };
             exprs.extend(
-                flags[place + 1..]
+                flags[index + 1..]
                     .iter()
                     .map(|other| (neither(other), flag.cost + other.cost + bits::FLAG)),
             );
         }
-        for Subject { expr, cost, .. } in &self.subjects {
+        for FocusEntity { expr, cost, .. } in &self.subjects {
             exprs.push((Function::Exists.of([expr.clone()]), *cost));
             let distance = Function::Distance.of([Expr::Actor, expr.clone()]);
             let distances = self.numbers_of(&distance);
@@ -387,20 +395,26 @@ impl<'a> Features<'a> {
         }
         // A comparison with what is missing does not hold.
         let as_flag = |(expr, cost): (Expr, f64)| {
-            let holds = |frame: &Frame<'_>| Vector {
+            let holds = |frame: &ReflexFrame<'_>| Vector {
                 x: frame.context(self.game).holds(&expr).into(),
                 y: 0.0,
             };
-            Feature { values: self.frames.iter().map(holds).collect(), expr, cost, is_flag: true }
+            ReflexFeature {
+                values: self.frames.iter().map(holds).collect(),
+                expr,
+                cost,
+                is_flag: true,
+            }
         };
         exprs.into_iter().map(as_flag).collect()
     }
 }
 
-/// Whether one is the other in other units, as an offset to something that never moves is the actor's own coordinate.
-fn is_the_same(a: &Feature, b: &Feature) -> bool {
-    let [a, b] =
-        [a, b].map(|feature| spread(&feature.values, 200).map(|it| it.x).collect::<Vec<_>>());
+/// Whether one is the other in other units, as an offset to something that never moves is the
+/// actor's own coordinate.
+fn is_the_same(a: &ReflexFeature, b: &ReflexFeature) -> bool {
+    let [a, b] = [a, b]
+        .map(|feature| sample_evenly(&feature.values, 200).map(|it| it.x).collect::<Vec<_>>());
     a.iter().zip(&b).all(|(a, b)| a.is_nan() == b.is_nan())
         && crate::learn::correlation(&a, &b).abs() > 0.999
 }

@@ -1,9 +1,10 @@
-//! Turns an answer's weights into the shortest numbers that choose alike, and its terms into expressions.
+//! Turns a solution into expressions, with its weights rounded to the fewest digits that make
+//! nearly the same choices.
 
 use super::{
-    model::Column,
-    search::{Answer, Question, Term},
-    table::Table,
+    model::TermColumn,
+    search::{ChoiceProblem, ModelTerm, Solution},
+    table::DesignMatrix,
 };
 use crate::{
     game::{
@@ -15,25 +16,28 @@ use crate::{
 
 /// Rounding may change this share of the choices.
 const MAY_CHANGE: f64 = 0.03;
-/// And may get this share more of them wrong.
+/// Rounding may get this share more of the choices wrong.
 const MAY_SPOIL: f64 = 0.01;
 
-/// What the weights of an answer are measured by. Their common factor is only how sure the demonstrator was.
+/// What a solution's weights are divided by. Their common factor only reflects how consistent the
+/// demonstrator was.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Unit {
+pub(super) enum WeightUnit {
     /// The weight of the term that matters most. The constants are the options' biases.
     MainTerm,
-    /// The first constant, which is minus half the square of each option's length. The sum is then the option to take.
+    /// The first constant, which is minus half the square of each option's length. The sum is then
+    /// the option to take.
     Length,
     /// The same where each option is a key's direction or standing still.
     Threshold,
 }
 
+/// A solution with its weights normalised and rounded, and its terms sorted by importance.
 pub(super) struct Formula<'a> {
-    question: Question<'a>,
+    problem: ChoiceProblem<'a>,
     lag: usize,
-    terms: Vec<Term>,
-    /// As in an answer.
+    terms: Vec<ModelTerm>,
+    /// For the constants, and then for the terms.
     weights: Vec<f64>,
     /// The condition outside which one option is always taken, and that option.
     pub gate: Option<(Expr, usize)>,
@@ -46,33 +50,33 @@ pub(super) struct Sum {
 }
 
 impl<'a> Formula<'a> {
-    pub fn of(question: &Question<'a>, answer: &Answer, unit: Unit) -> Self {
-        let gate = answer.gate.map(|(gate, rest)| (question.gates[gate].expr.clone(), rest));
-        let question = answer
+    pub fn of(problem: &ChoiceProblem<'a>, solution: &Solution, unit: WeightUnit) -> Self {
+        let gate = solution.gate.map(|(gate, rest)| (problem.gates[gate].expr.clone(), rest));
+        let problem = solution
             .gate
-            .map_or_else(|| question.clone(), |(gate, _)| question.split(gate, answer.lag).0);
-        let (table, constants) = (question.table(answer.lag), question.constants.len());
-        let (columns, weights) = (table.columns(&answer.terms), answer.weights.clone());
-        let importance = |place: &usize| {
-            weights[constants + place].abs() * table.spread(answer.terms[*place].feature)
+            .map_or_else(|| problem.clone(), |(gate, _)| problem.split(gate, solution.lag).0);
+        let (table, constants) = (problem.table(solution.lag), problem.constants.len());
+        let (columns, weights) = (table.columns(&solution.terms), solution.weights.clone());
+        let importance = |index: &usize| {
+            weights[constants + index].abs() * table.std_dev(solution.terms[*index].feature)
         };
-        let mut by_importance: Vec<usize> = (0..answer.terms.len()).collect();
+        let mut by_importance: Vec<usize> = (0..solution.terms.len()).collect();
         by_importance.sort_by(|a, b| importance(b).total_cmp(&importance(a)));
-        let main = by_importance.first().map_or(1.0, |place| weights[constants + place].abs());
-        let mut trial = Trial { table: &table, columns: &columns, weights };
+        let main = by_importance.first().map_or(1.0, |index| weights[constants + index].abs());
+        let mut trial = WeightTrial { table: &table, columns: &columns, weights };
         let divisor = match unit {
-            Unit::MainTerm => {
-                trial.give_rare_options_their_due(&answer.terms, &question);
+            WeightUnit::MainTerm => {
+                trial.boost_rare_options(&solution.terms, &problem);
                 main
             }
-            Unit::Length if trial.weights[0] > 0.0 => trial.weights[0],
-            Unit::Length => main,
-            Unit::Threshold => trial.threshold(main, &question.constants[0]),
+            WeightUnit::Length if trial.weights[0] > 0.0 => trial.weights[0],
+            WeightUnit::Length => main,
+            WeightUnit::Threshold => trial.threshold(main, &problem.constants[0]),
         };
         for weight in &mut trial.weights {
             *weight /= divisor.max(f64::MIN_POSITIVE);
         }
-        let biases = usize::from(unit != Unit::MainTerm)..constants;
+        let biases = usize::from(unit != WeightUnit::MainTerm)..constants;
         trial.round(
             biases.map(|it| (it, 0)).chain(
                 by_importance
@@ -81,23 +85,24 @@ impl<'a> Formula<'a> {
                     .map(|it| (constants + it, usize::from(*it == by_importance[0]))),
             ),
         );
-        let terms = by_importance.iter().map(|place| answer.terms[*place]).collect();
-        let of_terms = by_importance.iter().map(|place| trial.weights[constants + place]);
+        let terms = by_importance.iter().map(|index| solution.terms[*index]).collect();
+        let of_terms = by_importance.iter().map(|index| trial.weights[constants + index]);
         let weights = trial.weights[..constants].iter().copied().chain(of_terms).collect();
-        Self { question, lag: answer.lag, terms, weights, gate }
+        Self { problem, lag: solution.lag, terms, weights, gate }
     }
 
-    /// The sum of the terms, each counted by its pattern, with the constants counted likewise.
+    /// The sum of the terms and the constants, each multiplied by a factor for its pattern or its
+    /// index.
     pub fn sum(
         &self,
         of_pattern: impl Fn(usize) -> f64,
         of_constant: impl Fn(usize) -> f64,
     ) -> Sum {
-        let constants = self.question.constants.len();
+        let constants = self.problem.constants.len();
         let mut terms: Vec<(f64, Expr, bool)> = Vec::new();
         for (term, weight) in self.terms.iter().zip(&self.weights[constants..]) {
             let (feature, weight) =
-                (&self.question.features[term.feature], weight * of_pattern(term.pattern));
+                (&self.problem.features[term.feature], weight * of_pattern(term.pattern));
             match terms.iter_mut().find(|(_, expr, _)| *expr == feature.expr) {
                 Some((known, ..)) => *known = rounded(*known + weight, 3),
                 None => terms.push((weight, feature.expr.clone(), feature.is_flag)),
@@ -106,24 +111,26 @@ impl<'a> Formula<'a> {
         terms.retain(|(weight, ..)| *weight != 0.0);
         Sum {
             terms,
-            constant: (0..constants).map(|place| self.weights[place] * of_constant(place)).sum(),
+            constant: (0..constants).map(|index| self.weights[index] * of_constant(index)).sum(),
         }
     }
 
     /// By how much an option is preferred to the first.
-    pub fn urge(&self, option: usize) -> Sum {
-        let Question { patterns, constants, .. } = &self.question;
+    pub fn advantage(&self, option: usize) -> Sum {
+        let ChoiceProblem { patterns, constants, .. } = &self.problem;
         self.sum(
             |it| patterns[it][option].x - patterns[it][0].x,
             |it| constants[it][option] - constants[it][0],
         )
     }
 
-    /// Whether an option was mostly chosen where it was exactly level with the first, as when a speed is 0.
+    /// Whether an option was mostly chosen where it was exactly level with the first, as when a
+    /// speed is 0.
     pub fn takes_ties(&self, option: usize) -> bool {
-        // Ties are rare, and the one at the very start is answered late.
-        let verdict = |lag: usize| {
-            let table = self.question.table(lag);
+        // Ties are rare, and the reaction to one in the first frame comes late, so longer lags are
+        // tried too.
+        let at_lag = |lag: usize| {
+            let table = self.problem.table(lag);
             let sums = table.choices.sums(&table.columns(&self.terms), &self.weights);
             let moments = sums.chunks(table.choices.options).zip(&table.choices.chosen);
             let ties: Vec<usize> = moments
@@ -132,25 +139,26 @@ impl<'a> Formula<'a> {
                 .collect();
             (!ties.is_empty()).then(|| share(ties, |chosen| chosen == option) > 0.5)
         };
-        (self.lag..self.lag + super::LEAD).find_map(verdict).unwrap_or(false)
+        (self.lag..self.lag + super::LEAD).find_map(at_lag).unwrap_or(false)
     }
 
-    /// For each option, whether it is ever the best. And whether two beside the first ever had an urge at once.
-    pub fn takers(&self) -> (Vec<bool>, bool) {
-        let table = self.question.table(self.lag);
+    /// For each option, whether it is ever the best. Also whether two options ever beat the first
+    /// at once.
+    pub fn winning_options(&self) -> (Vec<bool>, bool) {
+        let table = self.problem.table(self.lag);
         let columns = table.columns(&self.terms);
-        let trial = Trial { table: &table, columns: &columns, weights: self.weights.clone() };
+        let trial = WeightTrial { table: &table, columns: &columns, weights: self.weights.clone() };
         let taken = trial.taken();
         let is_taken: Vec<bool> =
             (0..table.choices.options).map(|option| taken.contains(&option)).collect();
-        let urges =
+        let advantages =
             |own: &[f64]| (1..own.len()).filter(|it| is_taken[*it] && own[*it] > own[0]).count();
-        let compete = trial.sums().chunks(table.choices.options).any(|own| urges(own) > 1);
+        let compete = trial.sums().chunks(table.choices.options).any(|own| advantages(own) > 1);
         (is_taken, compete)
     }
 }
 
-/// Without brackets where the other is a product itself.
+/// Multiplies by a weight, without needing brackets if `expr` is itself a product.
 fn times(weight: f64, expr: Expr) -> Expr {
     match expr {
         Expr::Binary(Operator::Multiply, first, second) => {
@@ -169,13 +177,14 @@ fn with_first_factor(product: Expr, factor: f64) -> Expr {
     }
 }
 
-struct Trial<'a> {
-    table: &'a Table<'a>,
-    columns: &'a [Column],
+/// Weights that are being adjusted, with the data to test them on.
+struct WeightTrial<'a> {
+    table: &'a DesignMatrix<'a>,
+    columns: &'a [TermColumn],
     weights: Vec<f64>,
 }
 
-impl Trial<'_> {
+impl WeightTrial<'_> {
     fn sums(&self) -> Vec<f64> {
         self.table.choices.sums(self.columns, &self.weights)
     }
@@ -188,14 +197,14 @@ impl Trial<'_> {
         self.sums().chunks(self.table.choices.options).map(best).collect()
     }
 
-    /// A tap that a person times loosely is never the likeliest thing to do at any one moment. Its threshold is lowered
-    /// until it is given half as often as it was shown.
-    fn give_rare_options_their_due(&mut self, terms: &[Term], question: &Question<'_>) {
+    /// Raises the bias of a rare option until it is chosen half as often as it was shown. A loosely
+    /// timed tap is otherwise never the likeliest choice in any one frame.
+    fn boost_rare_options(&mut self, terms: &[ModelTerm], problem: &ChoiceProblem<'_>) {
         let choices = &self.table.choices;
-        for (place, constant) in question.constants.iter().enumerate() {
+        for (index, constant) in problem.constants.iter().enumerate() {
             let Some(option) = constant.iter().position(|it| *it != 0.0) else { continue };
-            let is_its_own = |term: &Term| {
-                question.patterns[term.pattern][option].x != question.patterns[term.pattern][0].x
+            let is_its_own = |term: &ModelTerm| {
+                problem.patterns[term.pattern][option].x != problem.patterns[term.pattern][0].x
             };
             let shown = share(&choices.chosen, |chosen| *chosen == option);
             if terms.iter().any(is_its_own)
@@ -204,7 +213,7 @@ impl Trial<'_> {
                 let behind = |own: &[f64]| {
                     own.iter().copied().fold(f64::NEG_INFINITY, f64::max) - own[option]
                 };
-                self.weights[place] += quantile(
+                self.weights[index] += quantile(
                     self.sums().chunks(choices.options).map(behind).collect(),
                     shown / 2.0,
                 );
@@ -212,8 +221,9 @@ impl Trial<'_> {
         }
     }
 
-    /// What the weights are divided by, for the sum to be a direction that is followed where it is longer than a half. It
-    /// is followed as often as the demonstrator moved, since where the terms are unsure, standing still is the likeliest.
+    /// The divisor that makes the sum a direction, which is followed where it is longer than a
+    /// half. It is chosen so that the actor moves as often as the demonstrator did, since the fit
+    /// alone would stand still whenever it is unsure.
     fn threshold(&mut self, main: f64, lengths: &[f64]) -> f64 {
         let choices = &self.table.choices;
         let still = share(&choices.chosen, |chosen| lengths[*chosen] == 0.0);
@@ -225,14 +235,16 @@ impl Trial<'_> {
             .collect();
         let weakest = quantile(strengths.iter().copied().filter(|it| *it > 0.0).collect(), 0.03);
         self.weights[0] = match still {
-            // Any will do that never stands still, and 1 reads best.
+            // If the actor never stands still, any small divisor works, and a main weight of 1
+            // reads best.
             0.0 => main / rounded((0.75 * main / weakest).max(1.0), 1),
             _ => 2.0 * quantile(strengths, still).max(weakest),
         };
         self.weights[0]
     }
 
-    /// Each weight, by its place, to the fewest digits from so many that choose about as well.
+    /// Rounds each weight to the fewest digits that choose about as well. Each item is a weight's
+    /// index and its minimum of digits.
     fn round(&mut self, weights: impl Iterator<Item = (usize, usize)>) {
         let (exact, choices) = (self.taken(), &self.table.choices);
         let total: f64 = choices.weights.iter().sum();
@@ -241,10 +253,10 @@ impl Trial<'_> {
                 / total
         };
         let wrong = differ(&exact, &choices.chosen);
-        for (place, fewest) in weights {
-            let own = self.weights[place];
+        for (index, fewest) in weights {
+            let own = self.weights[index];
             for digits in fewest..=3 {
-                self.weights[place] = if digits == 0 { 0.0 } else { rounded(own, digits) };
+                self.weights[index] = if digits == 0 { 0.0 } else { rounded(own, digits) };
                 let taken = self.taken();
                 if differ(&taken, &exact) <= MAY_CHANGE
                     && differ(&taken, &choices.chosen) <= wrong + MAY_SPOIL
@@ -298,7 +310,7 @@ impl Sum {
         })
     }
 
-    /// That it is more than 0, or no less.
+    /// The test that the sum is more than 0, or with `or_zero`, at least 0.
     pub fn is_positive(&self, or_zero: bool) -> Expr {
         let (sign, operator) = match self.terms.first() {
             Some((weight, flag, true))

@@ -1,16 +1,16 @@
-//! Writes the rules that give keys and sticks, for the behaviors whose cases had them.
+//! Learns reflexes: the rules that give keys and sticks in every tick.
 //!
-//! Every choice, whether of a key, a value or a direction, is a softmax over its options (`model`). `search` adds
-//! `features` to it one at a time, `formula` rounds the weights, and `rules` writes them out,
-//! with `options` and `amounts`. `report` then runs the
-//! planner beside the keys that were shown.
+//! Every choice, whether of a key, a value or a direction, is a softmax over its options (`model`).
+//! `search` adds `features` to it one at a time, `formula` rounds the weights, and `rules` writes
+//! them out, with `options` and `amounts`. `report` then runs the planner beside the keys that were
+//! shown.
 
 mod amounts;
+mod derivatives;
 mod features;
 mod formula;
 mod model;
 mod options;
-mod remainder;
 mod report;
 mod rules;
 mod search;
@@ -18,7 +18,7 @@ mod table;
 
 use std::ops::Range;
 
-use self::rules::Rule;
+use self::rules::ReflexRule;
 use super::{track::Track, unused_name};
 use crate::{
     game::{
@@ -28,42 +28,44 @@ use crate::{
         workers::Shared,
     },
     learn::{
-        corpus::{Corpus, Pursuit},
-        grouped, spread,
+        corpus::{Corpus, DemoCase},
+        grouped, sample_evenly,
     },
     library::{Behavior, Deed, Id, Library, Performer, Step, Task},
     trace::Trace,
 };
 
 /// A kind's rules are learned from about this many frames at most, in runs of this length.
-const MOST_FRAMES: usize = 3000;
+const MAX_FRAMES: usize = 3000;
 const RUN: usize = 250;
-/// So many frames before a run are kept, without weight, for what a late demonstrator was reacting to.
+/// So many frames before a run are kept, without weight, for what a late demonstrator was reacting
+/// to.
 const LEAD: usize = 16;
-/// The corrections together weigh this share of the demonstrations, unless a frame would then count more than so many.
+/// The corrections together weigh this share of the demonstrations, unless a frame would then
+/// exceed `MAX_FRAME_WEIGHT`.
 const CORRECTIONS: f64 = 1.0;
-const HEAVIEST: f64 = 20.0;
+const MAX_FRAME_WEIGHT: f64 = 20.0;
 
-/// A trace as it was played.
-struct Played<'a> {
+/// A trace with its original keys.
+struct PlayedTrace<'a> {
     name: Name,
     trace: &'a Trace,
     tracks: Vec<Track<'a>>,
     history: History,
 }
 
-/// Some entries for which one actor's keys served a behavior.
+/// A run: consecutive entries in which one actor's keys served a behavior.
 #[derive(Clone)]
-struct Run<'a> {
-    played: &'a Played<'a>,
+struct FrameRange<'a> {
+    played: &'a PlayedTrace<'a>,
     track: &'a Track<'a>,
     entries: Range<usize>,
-    case: &'a Pursuit,
+    case: &'a DemoCase,
 }
 
 /// One entry of a run.
 #[derive(Clone, Copy)]
-struct Frame<'a> {
+struct ReflexFrame<'a> {
     track: &'a Track<'a>,
     entry: usize,
     history: &'a History,
@@ -73,7 +75,7 @@ struct Frame<'a> {
     weight: f64,
 }
 
-impl<'a> Frame<'a> {
+impl<'a> ReflexFrame<'a> {
     fn context(&self, game: &'a Game) -> Context<'a> {
         let (actor, now) = (self.track.entity(self.entry), self.track.time(self.entry));
         let context = Context::new(game, self.track.state(self.entry));
@@ -81,17 +83,18 @@ impl<'a> Frame<'a> {
     }
 }
 
+/// Replaces the placeholder action in a learned library by reflexes.
 pub(in crate::learn) struct Reflexes<'a> {
     corpus: &'a Corpus<'a>,
-    stand_in: &'a Name,
-    played: Vec<Played<'a>>,
+    placeholder: &'a Name,
+    played: Vec<PlayedTrace<'a>>,
 }
 
 impl<'a> Reflexes<'a> {
-    /// `traces` are those that teach, as they were played, each with the name under which it is learned.
+    /// `traces` have their original keys. Each comes with its name in the corpus.
     pub fn new(
         corpus: &'a Corpus<'a>,
-        stand_in: &'a Name,
+        placeholder: &'a Name,
         traces: impl Iterator<Item = (&'a str, &'a Trace)>,
     ) -> Self {
         let played = |(name, trace): (&str, &'a Trace)| {
@@ -99,26 +102,31 @@ impl<'a> Reflexes<'a> {
             for entry in &trace.entries {
                 history.saw(entry.tick.time, &entry.tick.state);
             }
-            Played { name: name.into(), trace, tracks: Track::all(corpus.game, trace), history }
+            PlayedTrace {
+                name: name.into(),
+                trace,
+                tracks: Track::all(corpus.game, trace),
+                history,
+            }
         };
-        Self { corpus, stand_in, played: traces.map(played).collect() }
+        Self { corpus, placeholder, played: traces.map(played).collect() }
     }
 
-    /// Puts rules in place of the stand-in, wherever the library has it.
+    /// Replaces the placeholder by rules, in every behavior that has it.
     pub fn write(&self, library: &mut Library, workers: &Shared<'_>) {
         let game = Game { nearest: Some(library.nearest), ..self.corpus.game.clone() };
-        library.game.actions.retain(|action| action.name != *self.stand_in);
-        let runs: Vec<Vec<Run<'_>>> =
+        library.game.actions.retain(|action| action.name != *self.placeholder);
+        let runs: Vec<Vec<FrameRange<'_>>> =
             library.behaviors.iter().map(|behavior| self.runs(behavior)).collect();
         let corrected = self.corrections(library, &runs);
-        for (place, (runs, corrections)) in runs.iter().zip(&corrected).enumerate() {
+        for (index, (runs, corrections)) in runs.iter().zip(&corrected).enumerate() {
             let kinds =
                 grouped(runs.iter().chain(corrections).filter_map(|run| Some((run.kind()?, run))));
             let mut steps = Vec::new();
             for (kind, own) in &kinds {
                 for rule in rules::learn(&game, &frames(own), workers) {
                     let mut step =
-                        step_for(&mut library.game, library.behaviors[place].id, kind, rule);
+                        step_for(&mut library.game, library.behaviors[index].id, kind, rule);
                     step.by = if kinds.len() > 1 {
                         Performer::Kinds(vec![(*kind).clone()])
                     } else {
@@ -130,17 +138,17 @@ impl<'a> Reflexes<'a> {
                     steps.push(step);
                 }
             }
-            self.replace_stand_in(&mut library.behaviors[place], steps);
+            self.replace_placeholder(&mut library.behaviors[index], steps);
         }
-        stop_what_never_ends(library);
+        stop_endless_keys(library);
         forget_unused_controls(library);
         self.restore_cases(library);
-        report::add(library, self.stand_in, &runs);
+        report::add(library, self.placeholder, &runs);
     }
 
-    fn runs(&'a self, behavior: &Behavior) -> Vec<Run<'a>> {
+    fn runs(&'a self, behavior: &Behavior) -> Vec<FrameRange<'a>> {
         let mut runs = Vec::new();
-        for case in self.corpus.pursuits.iter().filter(|case| behavior.cases.contains(&case.id)) {
+        for case in self.corpus.cases.iter().filter(|case| behavior.cases.contains(&case.id)) {
             let demo = &self.corpus.demos[case.demo];
             let Some(played) = self.played.iter().find(|played| played.name == demo.name) else {
                 continue;
@@ -149,13 +157,13 @@ impl<'a> Reflexes<'a> {
                 .own
                 .iter()
                 .map(|act| &demo.acts[*act])
-                .filter(|act| act.call.name == *self.stand_in)
+                .filter(|act| act.call.name == *self.placeholder)
             {
                 let Some(track) = played.tracks.iter().find(|track| track.actor == act.actor())
                 else {
                     continue;
                 };
-                // One who had no key yet, while others had, was choosing to give none.
+                // An actor that had no key yet, while others had, was choosing to give none.
                 let is_first = track.presses[0].start == act.start && case.outermost;
                 let start = if is_first {
                     case.entries.start.max(demo.lifetime(act.actor()).start)
@@ -163,23 +171,27 @@ impl<'a> Reflexes<'a> {
                     act.start
                 };
                 runs.extend(
-                    Run { played, track, entries: start..act.end.min(track.last()), case }
+                    FrameRange { played, track, entries: start..act.end.min(track.last()), case }
                         .in_parts(),
                 );
             }
         }
-        let some = |(_, own): (_, Vec<Run<'a>>)| {
+        let some = |(_, own): (_, Vec<FrameRange<'a>>)| {
             let frames: usize = own.iter().map(|run| run.entries.len()).sum();
-            spread(&own, (own.len() * MOST_FRAMES).div_ceil(frames.max(1)))
+            sample_evenly(&own, (own.len() * MAX_FRAMES).div_ceil(frames.max(1)))
                 .cloned()
                 .collect::<Vec<_>>()
         };
         grouped(runs.into_iter().map(|run| (run.kind(), run))).into_iter().flat_map(some).collect()
     }
 
-    /// For each behavior, the runs in which the author took over. Keys that have no goal of their own are for the first
-    /// behavior that has any.
-    fn corrections(&'a self, library: &Library, runs: &[Vec<Run<'a>>]) -> Vec<Vec<Run<'a>>> {
+    /// For each behavior, the runs in which the author took over. Keys that have no goal of their
+    /// own are for the first behavior that has any.
+    fn corrections(
+        &'a self,
+        library: &Library,
+        runs: &[Vec<FrameRange<'a>>],
+    ) -> Vec<Vec<FrameRange<'a>>> {
         let mut all = vec![Vec::new(); runs.len()];
         for played in &self.played {
             let Some(correction) = &played.trace.header.correction else { continue };
@@ -189,22 +201,23 @@ impl<'a> Reflexes<'a> {
                 .iter()
                 .filter(|it| correction.actors.is_empty() || correction.actors.contains(it.actor))
             {
-                // It takes a moment to find the keys.
+                // The run starts at the first press, since the author needs a moment to find the
+                // keys.
                 let Some(first) = track.presses.iter().find(|press| press.start >= from) else {
                     continue;
                 };
                 let goal = first.shown.goals().last().or(correction.goal.as_ref());
-                let keyed = || (0..runs.len()).filter(|place| !runs[*place].is_empty());
-                let named = keyed().find(|place| {
-                    goal.is_some_and(|goal| goal.name == library.behaviors[*place].goal)
+                let keyed = || (0..runs.len()).filter(|index| !runs[*index].is_empty());
+                let named = keyed().find(|index| {
+                    goal.is_some_and(|goal| goal.name == library.behaviors[*index].goal)
                 });
-                let Some(place) = named.or_else(|| keyed().next()) else { continue };
-                all[place].extend(
-                    Run {
+                let Some(index) = named.or_else(|| keyed().next()) else { continue };
+                all[index].extend(
+                    FrameRange {
                         played,
                         track,
                         entries: first.start..track.last(),
-                        case: runs[place][0].case,
+                        case: runs[index][0].case,
                     }
                     .in_parts(),
                 );
@@ -213,13 +226,14 @@ impl<'a> Reflexes<'a> {
         all
     }
 
-    fn replace_stand_in(&self, behavior: &mut Behavior, rules: Vec<Step>) {
-        let is_stand_in = |step: &&Step| step.task == Task::Action(self.stand_in.clone());
-        for id in behavior.steps.iter().filter(is_stand_in).map(|step| step.id).collect::<Vec<_>>()
+    fn replace_placeholder(&self, behavior: &mut Behavior, rules: Vec<Step>) {
+        let is_placeholder = |step: &&Step| step.task == Task::Action(self.placeholder.clone());
+        for id in
+            behavior.steps.iter().filter(is_placeholder).map(|step| step.id).collect::<Vec<_>>()
         {
             behavior.remove_step(id);
         }
-        behavior.left_out.retain(|(name, _)| name != self.stand_in);
+        behavior.left_out.retain(|(name, _)| name != self.placeholder);
         behavior.ends_early &= rules.is_empty();
         behavior.steps.extend(rules);
         behavior.patience = behavior
@@ -227,7 +241,7 @@ impl<'a> Reflexes<'a> {
             .filter(|_| behavior.steps.iter().any(|step| !step.precedents.is_empty()));
     }
 
-    /// A case shows the first key of each stretch.
+    /// Replaces the placeholder in the stored cases by the first key of each stretch.
     fn restore_cases(&self, library: &mut Library) {
         for step in library.cases.iter_mut().flat_map(|case| &mut case.steps) {
             let entry = || {
@@ -239,7 +253,7 @@ impl<'a> Reflexes<'a> {
                     .get(step.moment.entry)
             };
             if let Deed::Action(action) = &mut step.deed
-                && action.name == *self.stand_in
+                && action.name == *self.placeholder
                 && let Some(shown) = entry()
                     .and_then(|entry| entry.actions.iter().find(|it| it.id.0 == step.moment.action))
             {
@@ -249,7 +263,7 @@ impl<'a> Reflexes<'a> {
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> FrameRange<'a> {
     fn kind(&self) -> Option<&'a Name> {
         Some(&self.track.entity(self.entries.start)?.kind)
     }
@@ -265,16 +279,16 @@ impl<'a> Run<'a> {
     }
 }
 
-fn frames<'a>(runs: &[&Run<'a>]) -> Vec<Frame<'a>> {
+fn frames<'a>(runs: &[&FrameRange<'a>]) -> Vec<ReflexFrame<'a>> {
     let count = |corrections: bool| {
         runs.iter()
             .filter(|it| it.is_correction() == corrections)
             .map(|it| it.entries.len())
             .sum::<usize>() as f64
     };
-    let heavy = (CORRECTIONS * count(false) / count(true)).clamp(1.0, HEAVIEST);
+    let heavy = (CORRECTIONS * count(false) / count(true)).clamp(1.0, MAX_FRAME_WEIGHT);
     let mut frames = Vec::new();
-    for Run { played, track, entries, case } in runs {
+    for FrameRange { played, track, entries, case } in runs {
         let weight = if played.trace.header.correction.is_some() { heavy } else { 1.0 };
         let is_there = |entry: &usize| track.entity(*entry).is_some();
         let first = (0..entries.start)
@@ -285,7 +299,7 @@ fn frames<'a>(runs: &[&Run<'a>]) -> Vec<Frame<'a>> {
             .unwrap_or(entries.start);
         for (before, entry) in (first..entries.end).take_while(is_there).enumerate() {
             let weight = if entry < entries.start { 0.0 } else { weight };
-            frames.push(Frame {
+            frames.push(ReflexFrame {
                 track,
                 entry,
                 history: &played.history,
@@ -298,8 +312,8 @@ fn frames<'a>(runs: &[&Run<'a>]) -> Vec<Frame<'a>> {
     frames
 }
 
-/// Adds the skill of steering to the game, if the rule needs it.
-fn step_for(game: &mut Game, behavior: Id, kind: &Name, rule: Rule) -> Step {
+/// The step for a rule. This adds a steering skill to the game if the rule needs one.
+fn step_for(game: &mut Game, behavior: Id, kind: &Name, rule: ReflexRule) -> Step {
     let name = match rule.action {
         Some(name) if !rule.steers => name,
         host => steering_skill(game, host.as_ref()),
@@ -353,10 +367,14 @@ fn steering_skill(game: &mut Game, host: Option<&Name>) -> Name {
     name
 }
 
-/// Keys for a goal that has no condition go on until the caller's reason ends.
-fn stop_what_never_ends(library: &mut Library) {
+/// Keys for a goal without a success condition never end, so a guarded caller is made to stop when
+/// its guard does.
+fn stop_endless_keys(library: &mut Library) {
     let game = &library.game;
-    let gives_keys = |step: &Step| matches!(&step.task, Task::Action(name) if game.action(name).is_some_and(ActionType::is_continuous));
+    let gives_keys = |step: &Step| {
+        matches!(&step.task, Task::Action(name)
+            if game.action(name).is_some_and(ActionType::is_continuous))
+    };
     let is_endless = |it: &&Behavior| {
         it.steps.iter().any(gives_keys)
             && game.goal(&it.goal).is_some_and(|goal| goal.success.is_none())
@@ -371,7 +389,8 @@ fn stop_what_never_ends(library: &mut Library) {
     }
 }
 
-/// Where nothing steers, what the keys seemed to do has no bearing on play, and would only have to be read.
+/// Without skills, the learned controls do not affect play and would only clutter the script. The
+/// heading is kept if an expression uses it.
 fn forget_unused_controls(library: &mut Library) {
     if library.game.actions.iter().all(|action| action.skill.is_none()) {
         let bears =

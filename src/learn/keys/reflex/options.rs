@@ -1,9 +1,9 @@
-//! A choice among a few keys or values, written as a condition for each.
+//! Learns a choice among a few keys or values, as a condition for each.
 
 use super::{
-    formula::{Formula, Unit},
-    rules::{Lesson, Settled},
-    search::{Question, Row},
+    formula::{Formula, WeightUnit},
+    rules::{LearnedOutput, ReflexLearner},
+    search::{ChoiceProblem, ChoiceRow},
 };
 use crate::{
     game::{
@@ -18,10 +18,16 @@ use crate::{
 /// What it costs, in bits, to treat two opposite keys as unrelated.
 const ASYMMETRY: f64 = 10.0;
 
-impl<'a> Lesson<'a> {
-    /// A feature may speak for one option, for one against another, or against the first. Two options that mirror each
-    /// other, as left and right do, have one threshold, and a feature speaks for both or for one against the other.
-    fn among(&'a self, options: usize, rows: Vec<Row>, mirror: Option<[usize; 2]>) -> Question<'a> {
+impl<'a> ReflexLearner<'a> {
+    /// The problem of choosing among options. A feature may favour one option, one over another, or
+    /// all over the first. Two options that `mirror` each other, as left and right do, share a
+    /// bias, and a feature favours both or one over the other.
+    fn problem_for(
+        &'a self,
+        options: usize,
+        rows: Vec<ChoiceRow>,
+        mirror: Option<[usize; 2]>,
+    ) -> ChoiceProblem<'a> {
         let sum = |parts: &[(usize, f64)]| -> Vec<f64> {
             (0..options)
                 .map(|option| parts.iter().filter(|it| it.0 == option).map(|it| it.1).sum())
@@ -43,7 +49,7 @@ impl<'a> Lesson<'a> {
         let patterns = patterns
             .map(|own: Vec<f64>| own.into_iter().map(|x| Vector { x, y: 0.0 }).collect())
             .collect();
-        Question {
+        ChoiceProblem {
             frames: self.frames,
             rows,
             features: &self.numbers,
@@ -54,7 +60,7 @@ impl<'a> Lesson<'a> {
     }
 
     /// The two options, beside the first, that most clearly change some number in opposite ways.
-    fn mirror(&self, options: usize, rows: &[Row]) -> Option<[usize; 2]> {
+    fn mirror(&self, options: usize, rows: &[ChoiceRow]) -> Option<[usize; 2]> {
         let contrasts = self.numbers.iter().flat_map(|feature| {
             let mut changes = vec![Vec::new(); options];
             for row in rows
@@ -79,11 +85,12 @@ impl<'a> Lesson<'a> {
             .map(|(pair, _)| pair)
     }
 
-    /// The bits, and each option that is ever taken with its condition. Of those that hold, the first is taken.
+    /// The bits, and each option that is ever taken with its condition. Of those that hold, the
+    /// first is taken.
     fn conditions(
         &'a self,
         options: usize,
-        rows: Vec<Row>,
+        rows: Vec<ChoiceRow>,
         competes: fn(&[Expr]) -> Expr,
     ) -> (f64, Vec<(usize, Option<Expr>)>) {
         if options < 2 || rows.is_empty() {
@@ -91,29 +98,35 @@ impl<'a> Lesson<'a> {
         }
         let mirrors: Vec<_> =
             self.mirror(options, &rows).into_iter().map(Some).chain([None]).collect();
-        let answered = self.workers.map(mirrors.len(), |place| {
-            let question = self.among(options, rows.clone(), mirrors[place]);
-            let answer = question.answer();
-            (answer.bits + if mirrors[place].is_none() { ASYMMETRY } else { 0.0 }, answer, question)
+        let solved = self.workers.map(mirrors.len(), |index| {
+            let problem = self.problem_for(options, rows.clone(), mirrors[index]);
+            let solution = problem.solve();
+            (
+                solution.bits + if mirrors[index].is_none() { ASYMMETRY } else { 0.0 },
+                solution,
+                problem,
+            )
         });
-        let Some((_, answer, question)) = answered.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
+        let Some((_, solution, problem)) = solved.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
         else {
             return (0.0, Vec::new());
         };
-        let formula = Formula::of(&question, &answer, Unit::MainTerm);
-        let (is_taken, compete) = formula.takers();
+        let formula = Formula::of(&problem, &solution, WeightUnit::MainTerm);
+        let (is_taken, compete) = formula.winning_options();
         let taken: Vec<usize> = (1..options).filter(|option| is_taken[*option]).collect();
-        let urges: Vec<Expr> = taken.iter().map(|option| formula.urge(*option).expr()).collect();
-        let condition = |(place, option): (usize, &usize)| {
-            let urge = formula.urge(*option);
-            let is_sure = (urge.is_constant() && !compete) || (taken.len() == 1 && !is_taken[0]);
+        let advantages: Vec<Expr> =
+            taken.iter().map(|option| formula.advantage(*option).expr()).collect();
+        let condition = |(index, option): (usize, &usize)| {
+            let advantage = formula.advantage(*option);
+            let is_sure =
+                (advantage.is_constant() && !compete) || (taken.len() == 1 && !is_taken[0]);
             (
                 *option,
                 (!is_sure).then(|| {
                     if compete {
-                        competes(&urges[place..])
+                        competes(&advantages[index..])
                     } else {
-                        urge.is_positive(formula.takes_ties(*option))
+                        advantage.is_positive(formula.takes_ties(*option))
                     }
                 }),
             )
@@ -127,7 +140,8 @@ impl<'a> Lesson<'a> {
                 .map_or(options, |it| it + 1),
         );
         if let Some((gate, rest)) = formula.gate {
-            // What is done at rest is asked last, unless an earlier option would then need the gate and its own test.
+            // The idle option goes last if it can, with the gate added to the other conditions.
+            // Otherwise it goes first, under the negated gate.
             match conditions.last().is_some_and(|(last, _)| *last == rest) {
                 true => {
                     for own in conditions.iter_mut().filter_map(|it| it.1.as_mut()) {
@@ -137,10 +151,10 @@ impl<'a> Lesson<'a> {
                 false => conditions.insert(0, (rest, Some(gate.negated()))),
             }
         }
-        (answer.bits, conditions)
+        (solution.bits, conditions)
     }
 
-    pub fn key(&'a self, keys: &[&ActionType]) -> Settled {
+    pub fn key(&'a self, keys: &[&ActionType]) -> LearnedOutput {
         let down: Vec<Option<&Name>> = self
             .frames
             .iter()
@@ -150,9 +164,10 @@ impl<'a> Lesson<'a> {
         let options: Vec<Option<&Name>> =
             idle.into_iter().chain(keys.iter().map(|key| Some(&key.name))).collect();
         let rows = self.rows(|frame| options.iter().position(|option| *option == down[frame]));
-        let (bits, conditions) = self
-            .conditions(options.len(), rows, |urges| Function::Strongest.of([urges[0].clone()]));
-        // There is no rule for giving no key, so the rules below one must say that it does not hold.
+        let (bits, conditions) = self.conditions(options.len(), rows, |advantages| {
+            Function::Strongest.of([advantages[0].clone()])
+        });
+        // Giving no key has no rule, so the later rules must exclude its condition.
         let (mut keys, mut unless) = (Vec::new(), None);
         for (option, condition) in conditions {
             match options[option] {
@@ -162,10 +177,10 @@ impl<'a> Lesson<'a> {
                 None => unless = condition.map(Expr::negated),
             }
         }
-        Settled { bits, keys, value: None }
+        LearnedOutput { bits, keys, value: None }
     }
 
-    pub fn value(&'a self, shown: &[Option<&Value>], mut values: Vec<Value>) -> Settled {
+    pub fn value(&'a self, shown: &[Option<&Value>], mut values: Vec<Value>) -> LearnedOutput {
         // The first option is the one that does nothing, which is mostly the commonest.
         let is_nothing = |value: &Value| matches!(value, Value::Bool(false) | Value::Number(0.0));
         values.sort_by_cached_key(|it| {
@@ -175,11 +190,11 @@ impl<'a> Lesson<'a> {
             )
         });
         let rows = self.rows(|frame| values.iter().position(|value| Some(value) == shown[frame]));
-        let leads = |urges: &[Expr]| {
-            let best = urges[1..]
-                .iter()
-                .fold(Expr::constant(0), |best, urge| Function::Max.of([urge.clone(), best]));
-            urges[0].clone().binary(Operator::Greater, best)
+        let leads = |advantages: &[Expr]| {
+            let best = advantages[1..].iter().fold(Expr::constant(0), |best, advantage| {
+                Function::Max.of([advantage.clone(), best])
+            });
+            advantages[0].clone().binary(Operator::Greater, best)
         };
         let (bits, conditions) = self.conditions(values.len(), rows, leads);
         let value = conditions.into_iter().rev().fold(
@@ -199,11 +214,11 @@ impl<'a> Lesson<'a> {
                 })
             },
         );
-        Settled { bits, keys: Vec::new(), value }
+        LearnedOutput { bits, keys: Vec::new(), value }
     }
 }
 
-/// Of the options beside the first.
+/// All pairs of options other than the first.
 fn pairs(options: usize) -> impl Iterator<Item = [usize; 2]> {
     (1..options).flat_map(move |a| (a + 1..options).map(move |b| [a, b]))
 }

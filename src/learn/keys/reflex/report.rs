@@ -1,26 +1,27 @@
-//! Runs the planner beside the keys that were shown. A key is one decision for as long as it stays down, and so is a
-//! time without one.
+//! Runs the planner beside the keys that were shown, and adds the results to the library's report.
+//! A held key counts as one decision, and so does a period with no key.
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::Run;
+use super::FrameRange;
 use crate::{
     game::{ActionType, Call, Game, Name, Tick, Value, controls::Skill},
-    learn::{distinct, spread},
+    learn::{distinct, sample_evenly},
     library::{Behavior, Divergence, Id, Library, Moment, Snapshot, Step, Task, script},
     planner::{Actors, Planner},
 };
 
-/// A decision is matched where the rules come to it at most this many entries sooner, or at any time while it lasts.
+/// A decision is matched where the rules come to it at most this many entries sooner, or at any
+/// time while it lasts.
 const SOONER: usize = 4;
 /// Two numbers agree where they differ by no more than this share of the greatest that was shown.
 const CLOSE: f64 = 0.2;
 /// How many of the moments that taught it a rule keeps.
-const MOST_SOURCES: usize = 6;
+const MAX_SOURCES: usize = 6;
 
 /// One key, or none, on one channel.
-struct Decision<'a> {
-    run: &'a Run<'a>,
+struct KeyDecision<'a> {
+    run: &'a FrameRange<'a>,
     entry: usize,
     shown: Option<Call>,
     wanted: Option<Call>,
@@ -28,18 +29,18 @@ struct Decision<'a> {
 }
 
 /// `runs` are those of each behavior.
-pub(super) fn add(library: &mut Library, stand_in: &Name, runs: &[Vec<Run<'_>>]) {
+pub(super) fn add(library: &mut Library, placeholder: &Name, runs: &[Vec<FrameRange<'_>>]) {
     let steps: Vec<Id> =
         library.behaviors.iter().flat_map(|behavior| &behavior.steps).map(|step| step.id).collect();
     library.report.never_started.retain(|step| steps.contains(step));
     for fit in &mut library.report.traces {
         let is_about_keys = |it: &mut Divergence| {
-            it.shown.iter().chain(&it.wanted).any(|call| call.name == *stand_in)
+            it.shown.iter().chain(&it.wanted).any(|call| call.name == *placeholder)
         };
         fit.divergence.take_if(is_about_keys);
     }
-    for (place, runs) in runs.iter().enumerate().filter(|(_, runs)| !runs.is_empty()) {
-        let (game, mut behavior) = (library.game.clone(), library.behaviors[place].clone());
+    for (index, runs) in runs.iter().enumerate().filter(|(_, runs)| !runs.is_empty()) {
+        let (game, mut behavior) = (library.game.clone(), library.behaviors[index].clone());
         behavior.steps.retain(|step| action_of(&game, step).is_some_and(ActionType::is_continuous));
         let alone = Library {
             nearest: library.nearest,
@@ -47,9 +48,9 @@ pub(super) fn add(library: &mut Library, stand_in: &Name, runs: &[Vec<Run<'_>>])
             ..Library::empty(game.clone())
         };
         let alone = Arc::new(alone);
-        let decisions: Vec<Decision<'_>> =
+        let decisions: Vec<KeyDecision<'_>> =
             runs.iter().flat_map(|run| decisions(&alone, run)).collect();
-        count_for_steps(library, place, &decisions);
+        count_for_steps(library, index, &decisions);
         for decision in &decisions {
             let Some(fit) =
                 library.report.traces.iter_mut().find(|fit| fit.trace == decision.run.played.name)
@@ -61,7 +62,7 @@ pub(super) fn add(library: &mut Library, stand_in: &Name, runs: &[Vec<Run<'_>>])
             if !decision.is_matched
                 && fit.divergence.as_ref().is_none_or(|known| known.moment.entry > decision.entry)
             {
-                fit.divergence = Some(decision.divergence(&game, &library.behaviors[place]));
+                fit.divergence = Some(decision.divergence(&game, &library.behaviors[index]));
             }
         }
     }
@@ -71,7 +72,7 @@ fn action_of<'a>(game: &'a Game, step: &Step) -> Option<&'a ActionType> {
     if let Task::Action(name) = &step.task { game.action(name) } else { None }
 }
 
-fn decisions<'a>(library: &Arc<Library>, run: &'a Run<'a>) -> Vec<Decision<'a>> {
+fn decisions<'a>(library: &Arc<Library>, run: &'a FrameRange<'a>) -> Vec<KeyDecision<'a>> {
     let (game, track, mut planner) = (&library.game, run.track, Planner::new(library.clone(), 0));
     if planner.start("", &run.case.goal, Actors::These(vec![track.actor.clone()])).is_err() {
         return Vec::new();
@@ -114,11 +115,11 @@ fn decisions<'a>(library: &Arc<Library>, run: &'a Run<'a>) -> Vec<Decision<'a>> 
         while let Some(first) = shown.get(start).copied() {
             let end =
                 start + shown[start..].iter().take_while(|it| agree(first, **it)).count().max(1);
-            let wanted = |place: usize| wanted[place].iter().find(is_on_it);
+            let wanted = |index: usize| wanted[index].iter().find(is_on_it);
             let sooner = if first.is_some() { SOONER.min(end - start) } else { 0 };
             let is_matched = (start.saturating_sub(sooner)..start + (end - start).div_ceil(2))
                 .any(|it| agree(first, wanted(it)));
-            decisions.push(Decision {
+            decisions.push(KeyDecision {
                 run,
                 entry: run.entries.start + start,
                 shown: first.cloned(),
@@ -131,10 +132,10 @@ fn decisions<'a>(library: &Arc<Library>, run: &'a Run<'a>) -> Vec<Decision<'a>> 
     decisions
 }
 
-fn count_for_steps(library: &mut Library, behavior: usize, decisions: &[Decision<'_>]) {
+fn count_for_steps(library: &mut Library, behavior: usize, decisions: &[KeyDecision<'_>]) {
     let Library { game, behaviors, states, report, .. } = library;
     let (behavior, mut left_out) = (&mut behaviors[behavior], BTreeMap::new());
-    let mut taught: Vec<Vec<&Decision<'_>>> = vec![Vec::new(); behavior.steps.len()];
+    let mut taught: Vec<Vec<&KeyDecision<'_>>> = vec![Vec::new(); behavior.steps.len()];
     for decision in decisions {
         let [own, other] = [&decision.shown, &decision.wanted]
             .map(|call| decision.step_for(game, behavior, call.as_ref()));
@@ -156,14 +157,14 @@ fn count_for_steps(library: &mut Library, behavior: usize, decisions: &[Decision
         if action_of(game, step).is_some_and(ActionType::is_continuous) {
             step.evidence.support = taught.len();
             step.sources =
-                spread(&taught, MOST_SOURCES).map(|decision| decision.moment()).collect();
+                sample_evenly(&taught, MAX_SOURCES).map(|decision| decision.moment()).collect();
             report.never_started.extend(taught.is_empty().then_some(step.id));
         }
-        for Decision { run, entry, .. } in spread(&taught, MOST_SOURCES) {
+        for KeyDecision { run, entry, .. } in sample_evenly(&taught, MAX_SOURCES) {
             let snapshots = states.entry(run.played.name.to_string()).or_default();
-            if let Err(place) = snapshots.binary_search_by_key(entry, |snapshot| snapshot.entry) {
+            if let Err(index) = snapshots.binary_search_by_key(entry, |snapshot| snapshot.entry) {
                 snapshots.insert(
-                    place,
+                    index,
                     Snapshot { entry: *entry, state: run.track.state(*entry).clone() },
                 );
             }
@@ -171,8 +172,8 @@ fn count_for_steps(library: &mut Library, behavior: usize, decisions: &[Decision
     }
 }
 
-impl Decision<'_> {
-    /// The place of the rule that gives this key to this actor.
+impl KeyDecision<'_> {
+    /// The index of the rule that gives this key to this actor.
     fn step_for(&self, game: &Game, behavior: &Behavior, call: Option<&Call>) -> Option<usize> {
         let (name, kind) = (&call?.name, &self.run.track.entity(self.entry)?.kind);
         behavior.steps.iter().position(|step| {
@@ -201,7 +202,7 @@ impl Decision<'_> {
     fn divergence(&self, game: &Game, behavior: &Behavior) -> Divergence {
         let [own, other] =
             [&self.shown, &self.wanted].map(|call| self.step_for(game, behavior, call.as_ref()));
-        let step = other.or(own).map(|place| &behavior.steps[place]);
+        let step = other.or(own).map(|index| &behavior.steps[index]);
         let why = match (step, other) {
             (Some(step), Some(_)) => {
                 format!("that is what `{}` gives there", script::statement(step))

@@ -1,10 +1,10 @@
-//! The rules for one kind of actor: which key on each channel, which value for each parameter, and whether the keys that
-//! move it are better read as steering.
+//! The rules for one kind of actor: which key on each channel, which value for each parameter, and
+//! whether the keys that move it are better read as steering.
 
 use super::{
-    Frame,
-    features::{Feature, Features},
-    search::Row,
+    ReflexFrame,
+    features::{FeatureBuilder, ReflexFeature},
+    search::ChoiceRow,
 };
 use crate::{
     game::{
@@ -15,29 +15,31 @@ use crate::{
     learn::{commonest, distinct, grouped, keys::controls::few_values, share},
 };
 
-/// To give no input is an option only where it was taken this often. Less is a hand that was late or slipped.
+/// Giving no input is an option only if it has this share of the frames. Less is put down to late
+/// or slipped presses.
 const IDLE: f64 = 0.04;
 pub(super) const AHEAD: Vector = Vector { x: 1.0, y: 0.0 };
 
-/// A standing rule. Steering has the name of the action whose other parameters it passes on, if there is one.
-pub(super) struct Rule {
+/// A standing rule. Steering has the name of the action whose other parameters it passes on, if
+/// there is one.
+pub(super) struct ReflexRule {
     pub action: Option<Name>,
     pub steers: bool,
     pub guard: Option<Expr>,
     pub args: Vec<Expr>,
 }
 
-/// What is chosen in each frame.
+/// One output of a controller, which is chosen in every frame and learned separately.
 #[derive(Clone, PartialEq)]
-enum Matter<'a> {
+enum ControlOutput<'a> {
     /// One of these keys of a channel, or none of them.
     Key(Vec<&'a ActionType>),
     Argument(&'a ActionType, usize),
     Direction,
 }
 
-/// A matter as it was settled.
-pub(super) struct Settled {
+/// What was learned for one output, with its total cost in bits.
+pub(super) struct LearnedOutput {
     pub bits: f64,
     /// For keys, the name of each that is ever given, with its guard, most urgent first.
     pub keys: Vec<(Name, Option<Expr>)>,
@@ -45,58 +47,71 @@ pub(super) struct Settled {
     pub value: Option<Expr>,
 }
 
-/// One kind of actor's frames, with their features.
-pub(super) struct Lesson<'a> {
+/// Learns the outputs of one kind of actor from its frames and their features.
+pub(super) struct ReflexLearner<'a> {
     pub workers: &'a Shared<'a>,
     pub game: &'a Game,
-    pub frames: &'a [Frame<'a>],
-    pub numbers: Vec<Feature>,
-    pub gates: Vec<Feature>,
-    pub pulls: Vec<Feature>,
+    pub frames: &'a [ReflexFrame<'a>],
+    pub numbers: Vec<ReflexFeature>,
+    pub gates: Vec<ReflexFeature>,
+    pub steering_terms: Vec<ReflexFeature>,
 }
 
-pub(super) fn learn(game: &Game, frames: &[Frame<'_>], workers: &Shared<'_>) -> Vec<Rule> {
+pub(super) fn learn(
+    game: &Game,
+    frames: &[ReflexFrame<'_>],
+    workers: &Shared<'_>,
+) -> Vec<ReflexRule> {
     let is_shown = |action: &&ActionType| {
         action.is_key() && frames.iter().any(|it| it.call(&action.name).is_some())
     };
     let keys: Vec<&ActionType> = game.actions.iter().filter(is_shown).collect();
-    let (plain, steered) = (matters(&keys, &[]), steering(game, &keys));
-    let features = Features::new(game, frames);
+    let (plain, steered) = (outputs(&keys, &[]), steering(game, &keys));
+    let features = FeatureBuilder::new(game, frames);
     let numbers = features.numbers();
-    let pulls = if steered.is_some() { features.pulls() } else { Vec::new() };
-    let lesson = Lesson { workers, game, frames, gates: features.gates(&numbers), numbers, pulls };
+    let steering_terms = if steered.is_some() { features.steering_terms() } else { Vec::new() };
+    let learner = ReflexLearner {
+        workers,
+        game,
+        frames,
+        gates: features.gates(&numbers),
+        numbers,
+        steering_terms,
+    };
 
     let all = distinct(plain.iter().chain(steered.iter().flatten()));
-    let settled = workers.map(all.len(), |place| lesson.settle(all[place]));
-    let of =
-        |matter: &Matter<'_>| all.iter().position(|it| *it == matter).map(|place| &settled[place]);
-    let bits =
-        |matters: &[Matter<'_>]| matters.iter().filter_map(of).map(|it| it.bits).sum::<f64>();
-    let matters = steered.as_ref().filter(|steered| bits(steered) < bits(&plain)).unwrap_or(&plain);
+    let learned = workers.map(all.len(), |index| learner.learn_output(all[index]));
+    let of = |output: &ControlOutput<'_>| {
+        all.iter().position(|it| *it == output).map(|index| &learned[index])
+    };
+    let bits = |outputs: &[ControlOutput<'_>]| {
+        outputs.iter().filter_map(of).map(|it| it.bits).sum::<f64>()
+    };
+    let outputs = steered.as_ref().filter(|steered| bits(steered) < bits(&plain)).unwrap_or(&plain);
 
     let args = |action: &ActionType| -> Vec<Expr> {
         let own = (0..action.params.len())
-            .map(|place| Matter::Argument(action, place))
-            .filter(|it| matters.contains(it));
-        own.filter_map(|matter| of(&matter)?.value.clone()).collect()
+            .map(|index| ControlOutput::Argument(action, index))
+            .filter(|it| outputs.contains(it));
+        own.filter_map(|output| of(&output)?.value.clone()).collect()
     };
-    let given = matters.iter().filter_map(of).flat_map(|settled| &settled.keys);
+    let given = outputs.iter().filter_map(of).flat_map(|learned| &learned.keys);
     let rule = |(name, guard): &(Name, Option<Expr>)| {
-        Some(Rule {
+        Some(ReflexRule {
             action: Some(name.clone()),
             steers: false,
             guard: guard.clone(),
             args: args(game.action(name)?),
         })
     };
-    let mut rules: Vec<Rule> = given.filter_map(rule).collect();
-    if let Some(pull) = of(&Matter::Direction)
+    let mut rules: Vec<ReflexRule> = given.filter_map(rule).collect();
+    if let Some(pull) = of(&ControlOutput::Direction)
         .and_then(|it| it.value.clone())
-        .filter(|_| matters.contains(&Matter::Direction))
+        .filter(|_| outputs.contains(&ControlOutput::Direction))
     {
         let host = keys.iter().find(|key| is_moving(game, key) && !args(key).is_empty());
         let args = [pull].into_iter().chain(host.into_iter().flat_map(|key| args(key))).collect();
-        rules.push(Rule {
+        rules.push(ReflexRule {
             action: host.map(|key| key.name.clone()),
             steers: true,
             guard: None,
@@ -110,25 +125,26 @@ fn is_moving(game: &Game, action: &ActionType) -> bool {
     game.controls.moves.iter().any(|it| it.action == action.name)
 }
 
-/// All that is chosen about these keys, but for what these moves settle.
-fn matters<'a>(keys: &[&'a ActionType], steered: &[Movement]) -> Vec<Matter<'a>> {
+/// The outputs for these keys, except those that the `steered` moves cover.
+fn outputs<'a>(keys: &[&'a ActionType], steered: &[Movement]) -> Vec<ControlOutput<'a>> {
     let unsteered = keys.iter().filter(|key| steered.iter().all(|it| it.action != key.name));
     let channels = grouped(unsteered.map(|key| (&key.channel, *key)))
         .into_iter()
-        .map(|(_, own)| Matter::Key(own));
+        .map(|(_, own)| ControlOutput::Key(own));
     let arguments = keys.iter().flat_map(|key| {
         let is_steered = |name: &Name| {
             steered.iter().any(|it| it.action == key.name && it.param.as_ref() == Some(name))
         };
         (0..key.params.len())
             .filter(move |it| !is_steered(&key.params[*it].name))
-            .map(|place| Matter::Argument(key, place))
+            .map(|index| ControlOutput::Argument(key, index))
     });
     channels.chain(arguments).collect()
 }
 
-/// `None` unless the moves go all ways, in the world's frame. Along one line, or by turning, a sum of numbers says as much.
-fn steering<'a>(game: &Game, keys: &[&'a ActionType]) -> Option<Vec<Matter<'a>>> {
+/// The outputs if movement is learned as steering. `None` unless the moves span the plane in the
+/// world's frame. Along one line, or by turning, a sum of numbers does as well.
+fn steering<'a>(game: &Game, keys: &[&'a ActionType]) -> Option<Vec<ControlOutput<'a>>> {
     let moves = &game.controls.moves;
     let ways = || {
         moves
@@ -139,33 +155,33 @@ fn steering<'a>(game: &Game, keys: &[&'a ActionType]) -> Option<Vec<Matter<'a>>>
     let is_flat = ways().any(|a| ways().any(|b| a.cross(b).abs() > 0.5));
     let is_mixed = moves.iter().any(Movement::is_axis) && !moves.iter().all(Movement::is_axis);
     (is_flat && !is_mixed && moves.iter().all(|it| !it.relative && it.turn == 0.0))
-        .then(|| matters(keys, moves).into_iter().chain([Matter::Direction]).collect())
+        .then(|| outputs(keys, moves).into_iter().chain([ControlOutput::Direction]).collect())
 }
 
-impl Frame<'_> {
+impl ReflexFrame<'_> {
     pub fn call(&self, action: &Name) -> Option<&Call> {
         self.track.held(self.entry).map(|press| &press.call).find(|call| call.name == *action)
     }
 }
 
-impl<'a> Lesson<'a> {
-    fn settle(&'a self, matter: &Matter<'_>) -> Settled {
-        match matter {
-            Matter::Key(keys) => self.key(keys),
-            Matter::Direction if self.game.controls.moves.iter().any(Movement::is_axis) => {
+impl<'a> ReflexLearner<'a> {
+    fn learn_output(&'a self, output: &ControlOutput<'_>) -> LearnedOutput {
+        match output {
+            ControlOutput::Key(keys) => self.key(keys),
+            ControlOutput::Direction if self.game.controls.moves.iter().any(Movement::is_axis) => {
                 self.stick()
             }
-            Matter::Direction => self.direction(),
-            Matter::Argument(action, place) => {
+            ControlOutput::Direction => self.direction(),
+            ControlOutput::Argument(action, index) => {
                 let values: Vec<Option<&Value>> = self
                     .frames
                     .iter()
-                    .map(|it| Some(&it.call(&action.name)?.args[*place]))
+                    .map(|it| Some(&it.call(&action.name)?.args[*index]))
                     .collect();
                 let shown = || values.iter().flatten().copied();
                 match few_values(shown()) {
                     None if shown().all(|value| value.as_number().is_some()) => {
-                        self.number(action, *place)
+                        self.number(action, *index)
                     }
                     few => self.value(
                         &values,
@@ -184,7 +200,7 @@ impl<'a> Lesson<'a> {
     }
 
     /// A row for each frame in which one of the options was chosen.
-    pub fn rows(&self, chosen: impl Fn(usize) -> Option<usize>) -> Vec<Row> {
+    pub fn rows(&self, chosen: impl Fn(usize) -> Option<usize>) -> Vec<ChoiceRow> {
         let chosen =
             |frame: usize| if self.frames[frame].weight > 0.0 { chosen(frame) } else { None };
         let chosen: Vec<Option<usize>> = (0..self.frames.len()).map(chosen).collect();
@@ -192,7 +208,12 @@ impl<'a> Lesson<'a> {
             |frame: usize| chosen[frame.checked_sub(1)?].filter(|_| self.frames[frame].before > 0);
         (0..chosen.len())
             .filter_map(|frame| {
-                Some(Row { frame, chosen: chosen[frame]?, previous: previous(frame), axis: AHEAD })
+                Some(ChoiceRow {
+                    frame,
+                    chosen: chosen[frame]?,
+                    previous: previous(frame),
+                    axis: AHEAD,
+                })
             })
             .collect()
     }

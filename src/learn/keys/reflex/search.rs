@@ -1,7 +1,7 @@
-//! Finds the few terms that explain a choice, the delay with which the demonstrator made it, and the condition under which
-//! it was made at all.
+//! Finds the few terms that explain a choice, the delay with which the demonstrator made it, and
+//! the condition under which it was made at all.
 
-use super::{Frame, features::Feature, table::Table};
+use super::{ReflexFrame, features::ReflexFeature, table::DesignMatrix};
 use crate::{
     game::controls::Vector,
     learn::{commonest, priors::bits, score, share},
@@ -11,24 +11,26 @@ use crate::{
 const CLEARLY_WORSE: f64 = 1.3;
 /// The delays that are tried, in entries, until two in a row are no better.
 const LAGS: [usize; 10] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
-/// Where a gate is shut, at least this share of the choices are the same.
+/// Where a gate does not hold, at least this share of the choices must be the same.
 const AT_REST: f64 = 0.85;
 
-/// One thing that is chosen again and again.
+/// A classification problem: the same choice among options, made in many frames.
 #[derive(Clone)]
-pub(super) struct Question<'a> {
-    pub frames: &'a [Frame<'a>],
-    pub rows: Vec<Row>,
-    pub features: &'a [Feature],
-    pub gates: &'a [Feature],
-    /// The ways in which a feature can bear on the options. Its term for an option is the product of the two.
+pub(super) struct ChoiceProblem<'a> {
+    pub frames: &'a [ReflexFrame<'a>],
+    pub rows: Vec<ChoiceRow>,
+    pub features: &'a [ReflexFeature],
+    pub gates: &'a [ReflexFeature],
+    /// The ways in which a feature can favour the options. A term's value for an option is the
+    /// feature times the pattern.
     pub patterns: Vec<Vec<Vector>>,
-    /// Terms that need no feature, and are always there. Each has a value for each option.
+    /// Bias terms, which need no feature and are always included. Each has a value for each option.
     pub constants: Vec<Vec<f64>>,
 }
 
+/// The option that was chosen in one frame.
 #[derive(Clone, Copy)]
-pub(super) struct Row {
+pub(super) struct ChoiceRow {
     pub frame: usize,
     pub chosen: usize,
     /// What was chosen in the frame before.
@@ -37,35 +39,37 @@ pub(super) struct Row {
     pub axis: Vector,
 }
 
+/// A feature combined with a pattern, both by index.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Term {
+pub(super) struct ModelTerm {
     pub feature: usize,
     pub pattern: usize,
 }
 
+/// A fitted model for a [`ChoiceProblem`].
 #[derive(Clone, Default)]
-pub(super) struct Answer {
-    pub terms: Vec<Term>,
+pub(super) struct Solution {
+    pub terms: Vec<ModelTerm>,
     /// For the constants, and then for the terms.
     pub weights: Vec<f64>,
-    /// For the terms and the choices together.
+    /// The bits for the terms and the choices together.
     pub bits: f64,
     pub lag: usize,
-    /// A gate's place, and the option that is taken where it does not hold.
+    /// A gate's index, and the option that is taken where it does not hold.
     pub gate: Option<(usize, usize)>,
 }
 
-impl<'a> Question<'a> {
+impl<'a> ChoiceProblem<'a> {
     pub fn options(&self) -> usize {
         self.patterns.first().map_or(0, Vec::len)
     }
 
-    pub fn answer(&self) -> Answer {
+    pub fn solve(&self) -> Solution {
         let open = self.table(0).search(Vec::new(), true);
         let gated = |(gate, rest): (usize, usize)| {
             self.with_gate(gate, rest, 0, |table| table.search(Vec::new(), true))
         };
-        let gated: Vec<Answer> = self.likely_gates().into_iter().map(gated).collect();
+        let gated: Vec<Solution> = self.likely_gates().into_iter().map(gated).collect();
         let mut best = [open]
             .into_iter()
             .chain(gated)
@@ -73,15 +77,16 @@ impl<'a> Question<'a> {
             .unwrap_or_default();
         let (mut terms, mut misses) = (best.terms.clone(), 0);
         for lag in LAGS.into_iter().filter(|_| self.rows.iter().any(|row| row.previous.is_some())) {
-            let search = |table: &Table<'_>| table.search(terms.clone(), misses == 0 && lag > 1);
-            let answer = match best.gate {
+            let search =
+                |table: &DesignMatrix<'_>| table.search(terms.clone(), misses == 0 && lag > 1);
+            let solution = match best.gate {
                 Some((gate, rest)) => self.with_gate(gate, rest, lag, search),
                 None => search(&self.table(lag)),
             };
-            terms = answer.terms.clone();
-            misses += if answer.bits > CLEARLY_WORSE * best.bits { 2 } else { 1 };
-            if answer.bits < best.bits {
-                (best, misses) = (answer, 0);
+            terms = solution.terms.clone();
+            misses += if solution.bits > CLEARLY_WORSE * best.bits { 2 } else { 1 };
+            if solution.bits < best.bits {
+                (best, misses) = (solution, 0);
             }
             if misses >= 2 {
                 break;
@@ -95,23 +100,23 @@ impl<'a> Question<'a> {
         gate: usize,
         rest: usize,
         lag: usize,
-        search: impl Fn(&Table<'_>) -> Answer,
-    ) -> Answer {
+        search: impl Fn(&DesignMatrix<'_>) -> Solution,
+    ) -> Solution {
         let (within, without) = self.split(gate, lag);
         let (table, resting) = (within.table(lag), without.table(0).fitted(Vec::new(), None));
         let own = self.gates[gate].cost
             + score::normaliser(self.gates.iter().map(|gate| gate.cost))
             + bits::WEIGHT;
-        let answer = search(&table);
-        Answer {
-            bits: answer.bits + resting.bits + table.factor * own,
+        let solution = search(&table);
+        Solution {
+            bits: solution.bits + resting.bits + table.factor * own,
             gate: Some((gate, rest)),
-            ..answer
+            ..solution
         }
     }
 
     /// The frame that the demonstrator saw, in making a row's choice.
-    pub fn seen(&self, row: &Row, lag: usize) -> usize {
+    pub fn seen(&self, row: &ChoiceRow, lag: usize) -> usize {
         row.frame - lag.min(self.frames[row.frame].before)
     }
 
@@ -122,9 +127,10 @@ impl<'a> Question<'a> {
         (Self { rows: within, ..self.clone() }, Self { rows: without, ..self.clone() })
     }
 
-    /// The two that best tell one choice from all the others, each with that choice.
+    /// The two gates with the most information gain, each with the option that is taken where it
+    /// does not hold.
     fn likely_gates(&self) -> Vec<(usize, usize)> {
-        let bits = |rows: &[Row], rest: usize| {
+        let bits = |rows: &[ChoiceRow], rest: usize| {
             let resting = rows.iter().filter(|row| row.chosen == rest).count() as f64;
             let part = |count: f64| {
                 if count > 0.0 { -count * (count / rows.len() as f64).log2() } else { 0.0 }

@@ -1,8 +1,9 @@
-//! What is done to a list once its search is over: chance fits are dropped, and the priors' guesses added.
+//! Post-processing of a rule list: it drops rules that may fit by chance, and adds those that the
+//! priors suggest.
 
-use super::{List, ListSearch, Rule, SHORT_LIST};
+use super::{ListSearch, Rule, RuleList, SHORT_LIST};
 use crate::learn::{
-    guard::{Column, Guess, Test, threshold_between},
+    guard::{Column, GuardPrior, Test, threshold_between},
     score,
 };
 
@@ -13,131 +14,139 @@ impl ListSearch<'_> {
         if is_long && self.list(&self.rules).wrong() == 0.0 {
             return;
         }
-        // A guard that only does the work of the order has the support of every trace, though one alone may prefer it.
-        for place in (1..self.rules.len()).filter(|_| !is_long) {
-            let Some(other) = self.in_the_other_order(place) else { continue };
+        // A guard that a different order would make needless may be preferred by one trace only, so
+        // its gain is cross-validated.
+        for index in (1..self.rules.len()).filter(|_| !is_long) {
+            let Some(other) = self.swapped(index) else { continue };
             let (own, theirs) = (self.list(&self.rules), self.list(&other));
-            let doubt = self.mistake * score::doubt(own.gains_over(&theirs).unconfirmed());
+            let overfit_cost =
+                self.mistake * score::overfit_cost(own.gains_over(&theirs).unconfirmed());
             if theirs.length() < own.length()
-                && self.score(&other) - doubt < self.score(&self.rules)
+                && self.score(&other) - overfit_cost < self.score(&self.rules)
             {
                 self.rules = other;
             }
         }
-        for choice in 0..self.table.choices.len() {
-            self.keep_if_fairly_better(
-                self.rules.iter().filter(|rule| rule.choice != choice).cloned().collect(),
+        for candidate in 0..self.table.candidates.len() {
+            self.keep_if_better_at_mean_cost(
+                self.rules.iter().filter(|rule| rule.candidate != candidate).cloned().collect(),
                 0.0,
             );
         }
-        for place in (0..self.rules.len()).rev() {
-            let others = [&self.rules[..place], &self.rules[place + 1..]].concat();
-            if self.list(&self.rules).is_ever_right(place) {
-                self.keep_if_fairly_better(others, 0.0);
+        for index in (0..self.rules.len()).rev() {
+            let others = [&self.rules[..index], &self.rules[index + 1..]].concat();
+            if self.list(&self.rules).is_ever_right(index) {
+                self.keep_if_better_at_mean_cost(others, 0.0);
             } else {
                 self.rules = others;
             }
         }
     }
 
-    /// A list that fits by chance makes the demonstrator look sure, and so its own mistakes dear. Here the two lists
-    /// have an equal say in what a mistake costs.
-    fn keep_if_fairly_better(&mut self, rules: Vec<Rule>, head_start: f64) {
+    /// Takes `rules` if they score better. An overfitted list underestimates the noise, and so
+    /// overprices mistakes, so the price is averaged over both lists.
+    fn keep_if_better_at_mean_cost(&mut self, rules: Vec<Rule>, head_start: f64) {
         let (own, other) = (self.list(&self.rules), self.list(&rules));
         let mistake = (own.mistake_bits() + other.mistake_bits()) / 2.0;
-        let score = |list: &List<'_>| list.length() + mistake * list.wrong();
+        let score = |list: &RuleList<'_>| list.length() + mistake * list.wrong();
         if score(&other) - head_start < score(&own) {
             self.rules = rules;
         }
     }
 
-    /// Few lessons show a loss being made good or a foe at arm's length, so a guard that merely fits them may not
-    /// provide for either. A guarded step therefore also starts where there is less of what it makes, or its target
-    /// is nearer, than was ever put up with.
-    pub(super) fn widen(&mut self, choice: usize, guess: Guess) {
-        let (own, rows) = (&self.table.choices[choice], &self.table.rows);
-        let own_rules = || self.rules.iter().filter(|rule| rule.choice == choice);
-        let Some(last) = self.rules.iter().rposition(|rule| rule.choice == choice) else { return };
-        if own.columns.iter().all(|column| column.feature.guess != Some(guess)) {
+    /// Adds a rule that starts a guarded step wherever there is less of what it makes, or its
+    /// target is nearer, than the demonstrator ever ignored. Few demonstrations show a loss being
+    /// replaced or an enemy very close, so a fitted guard may not cover either.
+    pub(super) fn add_prior_rule(&mut self, candidate: usize, prior: GuardPrior) {
+        let (own, rows) = (&self.table.candidates[candidate], &self.table.rows);
+        let own_rules = || self.rules.iter().filter(|rule| rule.candidate == candidate);
+        let Some(last) = self.rules.iter().rposition(|rule| rule.candidate == candidate) else {
+            return;
+        };
+        if own.columns.iter().all(|column| column.feature.prior != Some(prior)) {
             return;
         }
         let interrupts = self.rules[last].interrupts;
-        let stakes = self.list(&self.rules).stakes(last + 1, choice, interrupts, self.mistake);
-        let passed_up =
-            || stakes.iter().filter(|it| it.firing < 0.0 && rows[it.row as usize].before.is_none());
+        let payoffs = self.list(&self.rules).payoffs(last + 1, candidate, interrupts, self.mistake);
+        let passed_up = || {
+            payoffs.iter().filter(|it| it.firing < 0.0 && rows[it.row as usize].before.is_none())
+        };
         let starts = || {
             (0..rows.len()).filter(|row| {
-                rows[*row].takes(choice)
-                    || (self.yielding && rows[*row].runs(choice) && rows[*row].taken.is_none())
+                rows[*row].takes(candidate)
+                    || (self.yielding && rows[*row].runs(candidate) && rows[*row].taken.is_none())
             })
         };
-        let test = |(place, column): (usize, &Column)| {
+        let test = |(index, column): (usize, &Column)| {
             let least =
-                passed_up().map(|stake| column.value(stake.row as usize)).reduce(f64::min)?;
+                passed_up().map(|payoff| column.value(payoff.row as usize)).reduce(f64::min)?;
             let below = starts()
                 .map(|row| column.value(row))
                 .filter(|value| *value < least)
                 .reduce(f64::max);
             let below =
-                below.or((guess == Guess::Nearness && least > 0.0).then_some(0.01 * least))?;
-            // A limit that the step has elsewhere is likelier than a new one.
+                below.or((prior == GuardPrior::Nearness && least > 0.0).then_some(0.01 * least))?;
+            // Prefer a threshold that the step already uses.
             let tests = own_rules().flat_map(|rule| &rule.conjunction.tests);
-            let mut known = tests
-                .filter(|it| self.columns[choice][it.column].feature.scale == column.feature.scale);
-            let threshold = match guess {
-                Guess::Shortage => least,
-                Guess::Nearness => known
+            let mut known = tests.filter(|it| {
+                self.columns[candidate][it.column].feature.scale == column.feature.scale
+            });
+            let threshold = match prior {
+                GuardPrior::Shortage => least,
+                GuardPrior::Nearness => known
                     .find(|it| it.threshold <= least)
                     .map_or(threshold_between(below, least), |it| it.threshold),
             };
-            Some(Test { column: place, threshold, keeps_high: false, keeps_null: false, cost: 0.0 })
+            Some(Test { column: index, threshold, keeps_high: false, keeps_null: false, cost: 0.0 })
         };
-        // Where levels differ in size, only a distance in proportion to that carries over.
+        // Levels differ in size, so a distance relative to that size generalises better.
         let tests = own
             .columns
             .iter()
             .enumerate()
-            .filter(|(_, column)| column.feature.guess == Some(guess))
+            .filter(|(_, column)| column.feature.prior == Some(prior))
             .filter_map(test);
         let Some(test) = tests.max_by_key(|test| own.columns[test.column].feature.scale.is_some())
         else {
             return;
         };
         let is_said = |rule: &Rule| match &rule.conjunction.tests[..] {
-            [] => guess == Guess::Nearness && own.targets.asks_for_nearness(&rule.conjunction),
-            // Those who wait for each other are not waiting for the target to come.
-            [only] if Some(only.column) == own.group_column => guess == Guess::Nearness,
+            [] => prior == GuardPrior::Nearness && own.targets.asks_for_nearness(&rule.conjunction),
+            // Actors that wait for a group are not waiting for the target to come nearer.
+            [only] if Some(only.column) == own.group_column => prior == GuardPrior::Nearness,
             [only] => {
                 let [said, guessed] =
-                    [only, &test].map(|it| &self.columns[choice][it.column].feature);
-                let is_as_wide = if guess == Guess::Nearness {
+                    [only, &test].map(|it| &self.columns[candidate][it.column].feature);
+                let is_as_wide = if prior == GuardPrior::Nearness {
                     said.scale == guessed.scale
                 } else {
                     only.threshold >= test.threshold
                 };
-                said.guess == Some(guess) && !only.keeps_high && is_as_wide
+                said.prior == Some(prior) && !only.keeps_high && is_as_wide
             }
             _ => false,
         };
         if own_rules().any(is_said) {
             return;
         }
-        let rule = self.rule(choice, interrupts, own.targets.usual().with_test(test));
+        let rule = self.rule(candidate, interrupts, own.targets.usual().with_test(test));
         self.rules.insert(last + 1, rule);
-        // The guess may be all that an earlier guard was needed for.
-        for place in
-            (0..=last).rev().filter(|it| self.rules[*it].choice == choice).collect::<Vec<_>>()
+        // The new rule may make an earlier one needless.
+        for index in
+            (0..=last).rev().filter(|it| self.rules[*it].candidate == candidate).collect::<Vec<_>>()
         {
-            let others = [&self.rules[..place], &self.rules[place + 1..]].concat();
-            // What is left for it to explain may be one episode.
-            let stakes = self.list(&others).stakes(
-                place,
-                choice,
-                self.rules[place].interrupts,
+            let others = [&self.rules[..index], &self.rules[index + 1..]].concat();
+            // What the earlier rule still explains may be a single episode, so its gain is
+            // discounted.
+            let payoffs = self.list(&others).payoffs(
+                index,
+                candidate,
+                self.rules[index].interrupts,
                 self.mistake,
             );
-            let doubt = self.search(choice).doubt(&self.rules[place].conjunction, &stakes);
-            self.keep_if_fairly_better(others, doubt);
+            let overfit_cost =
+                self.search(candidate).overfit_cost(&self.rules[index].conjunction, &payoffs);
+            self.keep_if_better_at_mean_cost(others, overfit_cost);
         }
     }
 }

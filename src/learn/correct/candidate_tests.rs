@@ -1,52 +1,61 @@
-//! The tests that a condition for a correction can be made of: those that hold wherever the author corrected.
+//! The tests from which a change's condition is built. Each holds wherever the author corrected.
 
-use super::likeness::{Moments, Stake};
+use super::scope::{Penalty, ScopeExamples};
 use crate::{
     game::{
         Context, Expr,
         expr::{Function, Operator, Quantified, Quantifier},
     },
     learn::{
-        corpus::{Corpus, Spot},
-        guard::{self, Feature, Topic},
+        corpus::{Corpus, DecisionPoint},
+        guard::{self, Feature, StepTraits},
         round_between,
     },
 };
 
 /// What a threshold adds to a test's cost, in bits, unless it only asks for none or some.
 const THRESHOLD: f64 = 2.0;
-/// What it adds to ask about the level as a whole, where the answer never changed in the correction's level, or about
-/// something that only ever rises. Either would tell the correction from any demonstration, and mean nothing.
+/// The extra cost of testing a global that is constant in the correction's level, or that only ever
+/// rises. Either would separate the correction from every demonstration without being its reason.
 const SETTING: f64 = 7.0;
-/// A feature's cost beyond this counts twice, since with so few moments shown, many a roundabout one fits.
-const PLAIN: f64 = 4.5;
-/// What it adds to ask that something is not so, which is the less likely reason.
+/// A feature's cost beyond this counts twice, since with so few examples many complex features fit
+/// by chance.
+const SIMPLE_COST: f64 = 4.5;
+/// The extra cost of a negated test. An absence is less often the reason for a correction.
 const ABSENCE: f64 = 1.0;
-/// No dearer test is plain enough to have caught the author's eye.
-const STRIKING: f64 = 6.5;
-/// With this many usual values, it is known which are unusual.
-const WELL_KNOWN: usize = 40;
+/// A test that costs more than this is too complex to be what the author noticed.
+const MAX_SALIENT_COST: f64 = 6.5;
+/// With this many usual values, the outer tenth of them can be called unusual.
+const ENOUGH_VALUES: usize = 40;
 
-pub(super) struct Clue {
+/// A test that holds at all the positive examples, with its negation and its cost in bits.
+pub(super) struct CandidateTest {
     pub holds: Expr,
     pub fails: Expr,
     pub cost: f64,
-    /// For each of the other moments.
+    /// Whether it holds at each of [`ScopeExamples::others`].
     pub passes: Vec<bool>,
-    /// Its being rare speaks for it. Some number is at an extreme at any moment, so a fitted threshold seldom does.
-    pub is_striking: bool,
+    /// Its rarity in the demonstrations counts as evidence for it. That is seldom so for a fitted
+    /// threshold, since some number is at an extreme at any moment.
+    pub is_salient: bool,
 }
 
-/// Every test that holds at all the moments shown and fails at some other, but for those that a cheaper one repeats.
-pub(super) fn clues(corpus: &Corpus<'_>, moments: &Moments, topic: &Topic) -> Vec<Clue> {
-    let spots: Vec<&Spot> =
-        moments.shown.iter().chain(moments.others.iter().map(|(spot, _)| spot)).collect();
-    let contexts: Vec<Context<'_>> = spots.iter().map(|spot| corpus.context(spot)).collect();
-    let (shown, others) = contexts.split_at(moments.shown.len());
-    let level: Vec<Context<'_>> = moments.level.iter().map(|spot| corpus.context(spot)).collect();
+/// Every test that holds at all the positive examples and fails at some other example, cheapest
+/// first. Of tests with the same results, only the cheapest is kept.
+pub(super) fn candidate_tests(
+    corpus: &Corpus<'_>,
+    examples: &ScopeExamples,
+    traits: &StepTraits,
+) -> Vec<CandidateTest> {
+    let points: Vec<&DecisionPoint> =
+        examples.shown.iter().chain(examples.others.iter().map(|(point, _)| point)).collect();
+    let contexts: Vec<Context<'_>> = points.iter().map(|point| corpus.context(point)).collect();
+    let (shown, others) = contexts.split_at(examples.shown.len());
+    let level: Vec<Context<'_>> =
+        examples.level.iter().map(|point| corpus.context(point)).collect();
     let mut tests = Vec::new();
     for feature in
-        guard::features(corpus, &spots, topic, &[]).into_iter().filter(|it| it.scale.is_none())
+        guard::features(corpus, &points, traits, &[]).into_iter().filter(|it| it.scale.is_none())
     {
         let value = |context: &Context<'_>| match context.eval(&feature.expr) {
             datum if feature.is_flag => Some(f64::from(datum.holds())),
@@ -62,20 +71,23 @@ pub(super) fn clues(corpus: &Corpus<'_>, moments: &Moments, topic: &Topic) -> Ve
         }
         let values: Vec<Option<f64>> = others.iter().map(value).collect();
         let statistics = &corpus.statistics;
-        let is_setting = |it: &Expr| matches!(it, Expr::Global(name) if statistics.scales.contains(name) || statistics.clocks.contains(name));
+        let is_setting = |it: &Expr| {
+            matches!(it, Expr::Global(name)
+                if statistics.scales.contains(name) || statistics.clocks.contains(name))
+        };
         let is_near = |it: &Expr| matches!(it, Expr::Actor | Expr::Chosen | Expr::Name(_));
         let is_fixed = !feature.expr.contains(is_near)
             && level.iter().all(|context| value(context) == Some(low));
-        let far_fetched = (feature.cost - PLAIN).max(0.0);
+        let excess_cost = (feature.cost - SIMPLE_COST).max(0.0);
         let cost = feature.cost
-            + far_fetched
+            + excess_cost
             + if is_fixed || feature.expr.contains(is_setting) { SETTING } else { 0.0 };
         if feature.is_flag {
             let (yes, no) = (feature.expr.clone(), feature.expr.clone().negated());
             let (holds, fails, cost) =
                 if low > 0.0 { (yes, no, cost) } else { (no, yes, cost + ABSENCE) };
-            tests.push(Clue {
-                is_striking: cost <= STRIKING,
+            tests.push(CandidateTest {
+                is_salient: cost <= MAX_SALIENT_COST,
                 holds,
                 fails,
                 cost,
@@ -85,7 +97,7 @@ pub(super) fn clues(corpus: &Corpus<'_>, moments: &Moments, topic: &Topic) -> Ve
             let sides = [(high, 1.0), (low, -1.0)].into_iter();
             tests.extend(
                 sides.filter_map(|(edge, sign)| {
-                    bounded(&feature, cost, edge, sign, &values, moments)
+                    bounded(&feature, cost, edge, sign, &values, examples)
                 }),
             );
         }
@@ -97,21 +109,22 @@ pub(super) fn clues(corpus: &Corpus<'_>, moments: &Moments, topic: &Topic) -> Ve
     tests
 }
 
-/// The test that a feature is no further out than about `edge`: upwards if `sign` is positive, and else downwards.
+/// The test that a feature is at most about `edge` if `sign` is positive, and otherwise at least
+/// about `edge`.
 fn bounded(
     feature: &Feature,
     cost: f64,
     edge: f64,
     sign: f64,
     values: &[Option<f64>],
-    moments: &Moments,
-) -> Option<Clue> {
-    // How far out each value is, rising, of the usual moments or of those against.
+    examples: &ScopeExamples,
+) -> Option<CandidateTest> {
+    // The values times `sign`, sorted, at either the usual examples or the negative ones.
     let outwards = |usual: bool| {
         let own = values
             .iter()
-            .zip(&moments.others)
-            .filter(|(_, (_, stake))| matches!(stake, Stake::Usual(_)) == usual);
+            .zip(&examples.others)
+            .filter(|(_, (_, penalty))| matches!(penalty, Penalty::Usual(_)) == usual);
         let mut values: Vec<f64> = own.filter_map(|(value, _)| Some(sign * (*value)?)).collect();
         values.sort_by(f64::total_cmp);
         values
@@ -123,7 +136,7 @@ fn bounded(
         .zip(usual.last())
         .is_some_and(|(first, last)| first - out >= (last - first) / 2.0);
     let is_unusual =
-        (within == 0 && is_far_out) || (usual.len() >= WELL_KNOWN && within * 10 <= usual.len());
+        (within == 0 && is_far_out) || (usual.len() >= ENOUGH_VALUES && within * 10 <= usual.len());
     let is_count = matches!(
         feature.expr,
         Expr::Quantified(_) | Expr::Call(Function::Underway | Function::Claimed, _)
@@ -154,7 +167,7 @@ fn bounded(
     };
     let cost = if is_count && limit == 1.0 && sign > 0.0 { cost + ABSENCE } else { cost };
     let (holds, fails) = if sign > 0.0 { (under, over) } else { (over, under) };
-    // A comparison with null is false either way round.
+    // A comparison with null is false whichever the operator, so the negation needs `not`.
     let may_be_null =
         values.contains(&None) || feature.expr.contains(|part| matches!(part, Expr::Pick(_)));
     let fails = if may_be_null { holds.clone().negated() } else { fails };
@@ -162,8 +175,8 @@ fn bounded(
         .iter()
         .map(|value| value.is_some_and(|value| (value < limit) == (sign > 0.0)))
         .collect();
-    Some(Clue {
-        is_striking: cost <= STRIKING && (is_unusual || (is_count && limit == 1.0)),
+    Some(CandidateTest {
+        is_salient: cost <= MAX_SALIENT_COST && (is_unusual || (is_count && limit == 1.0)),
         holds,
         fails,
         cost,

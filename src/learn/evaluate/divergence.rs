@@ -1,14 +1,14 @@
-//! Says why the planner parted from a demonstration, in the words of its own Why.
+//! Explains why the planner diverged from a demonstration, using the planner's own explanations.
 
 use std::sync::Arc;
 
 use super::{
     evidence::missed_step,
-    replay::{Agreement, Decision, Replay, step_of},
+    replay::{Agreement, Replay, ReplayedDecision, step_of},
 };
 use crate::{
     game::Value,
-    learn::corpus::{Corpus, Pursuit},
+    learn::corpus::{Corpus, DemoCase},
     library::{Divergence, Id, Library, Moment, script},
     planner::{Obstacle, Unstarted},
 };
@@ -16,8 +16,8 @@ use crate::{
 pub(super) fn explained(
     corpus: &Corpus<'_>,
     library: &Arc<Library>,
-    case: &Pursuit,
-    decision: &Decision,
+    case: &DemoCase,
+    decision: &ReplayedDecision,
 ) -> Divergence {
     let demo = &corpus.demos[case.demo];
     let waited = || Moment {
@@ -48,8 +48,8 @@ pub(super) fn explained(
 fn reason(
     corpus: &Corpus<'_>,
     library: &Arc<Library>,
-    case: &Pursuit,
-    decision: &Decision,
+    case: &DemoCase,
+    decision: &ReplayedDecision,
 ) -> (Option<Id>, String) {
     let steps = || {
         decision
@@ -93,16 +93,20 @@ fn reason(
     }
 }
 
-/// What the planner says of a step at the decision, unless it is only that another step has the actor.
+/// What the planner says of a step at the decision, unless it is only that another step has the
+/// actor.
 fn obstacle(
     corpus: &Corpus<'_>,
     library: &Arc<Library>,
-    case: &Pursuit,
-    decision: &Decision,
+    case: &DemoCase,
+    decision: &ReplayedDecision,
     step: Id,
 ) -> Option<String> {
     let mut planner = Replay::new(corpus, library, case)?.run(Some(decision.entry)).planner;
-    let tick = &super::funded(corpus.game, &corpus.demos[case.demo].trace.entries[decision.entry]);
+    let tick = &super::with_enough_stock(
+        corpus.game,
+        &corpus.demos[case.demo].trace.entries[decision.entry],
+    );
     planner.hand_back(&decision.intent.actor);
     planner.tick(tick).ok()?;
     let explanation = planner.explain(&decision.intent.actor, &tick.state);

@@ -1,9 +1,10 @@
-//! Turns a step that was learned as an action back into a call of the thin goal that the action served.
+//! Turns a step that was learned as an action back into a call of the wrapper goal that the action
+//! served. `occurrences` explains wrapper goals.
 
 use super::{
-    Lesson, Piece,
+    StepOccurrence, TrainingSet,
+    clusters::{GOOD_FIT, StepCluster},
     decisions::possible,
-    sorts::{GOOD_FIT, Sort},
 };
 use crate::{
     game::{
@@ -12,41 +13,43 @@ use crate::{
     },
     learn::{
         commonest,
-        corpus::Pursuit,
+        corpus::DemoCase,
         describe::{Example, Hints, describe},
-        share, spread,
+        sample_evenly, share,
     },
     library::{Step, Task},
 };
 
-pub(super) struct Wrapping<'a> {
+/// A call of a wrapper goal, with its arguments in terms of the action's.
+pub(super) struct WrapperCall<'a> {
     pub goal: &'a GoalType,
-    args: Vec<Wrapped>,
+    args: Vec<WrapperArg>,
 }
 
-enum Wrapped {
-    /// The action's own argument at this place.
+enum WrapperArg {
+    /// The action's argument at this index.
     Own(usize),
     Other(Expr),
 }
 
-impl<'a> Wrapping<'a> {
-    /// The thin goal that most of these pieces serve. A rule asks for one more than there is, unless the demonstrator
-    /// plainly stopped at a number.
-    pub fn of(lesson: &Lesson<'a>, pieces: &[usize], as_rule: bool) -> Option<Self> {
-        let corpus = lesson.corpus;
-        let wrapped = pieces
+impl<'a> WrapperCall<'a> {
+    /// The call of the wrapper goal that most of these occurrences serve. For a goal that counts
+    /// something, a rule asks for one more than there is, unless the demonstrator clearly stopped
+    /// at some number.
+    pub fn of(training: &TrainingSet<'a>, occurrences: &[usize], as_rule: bool) -> Option<Self> {
+        let corpus = training.corpus;
+        let wrapped = occurrences
             .iter()
-            .map(|piece| &lesson.pieces[*piece])
-            .filter_map(|it| Some((it, &corpus.pursuits[it.wrapping?])));
-        let mut served: Vec<(&Piece, &Pursuit)> = wrapped.collect();
+            .map(|occurrence| &training.occurrences[*occurrence])
+            .filter_map(|it| Some((it, &corpus.cases[it.wrapper?])));
+        let mut served: Vec<(&StepOccurrence, &DemoCase)> = wrapped.collect();
         let name = commonest(served.iter().map(|(_, it)| &it.goal.name))?;
         served.retain(|(_, it)| it.goal.name == *name);
-        let goal = corpus.game.goal(name).filter(|_| 2 * served.len() >= pieces.len())?;
-        // The goal's own behavior would choose among all that was done for it.
+        let goal = corpus.game.goal(name).filter(|_| 2 * served.len() >= occurrences.len())?;
+        // If the goal was often pursued by other actions, calling it might not do this one.
         let (action, kind) = (&served[0].0.call.name, &served[0].0.kind);
         let firsts = corpus
-            .pursuits
+            .cases
             .iter()
             .filter(|it| it.goal.name == *name)
             .map(|it| (it.demo, it.acts[it.acts.len() - 1]));
@@ -57,52 +60,60 @@ impl<'a> Wrapping<'a> {
         if share(by_its_kind, |(_, act)| act.call.name != *action) > 1.0 - GOOD_FIT {
             return None;
         }
-        let constant = |place: usize| {
-            let first = &served[0].1.goal.args[place];
+        let constant = |index: usize| {
+            let first = &served[0].1.goal.args[index];
             served
                 .iter()
-                .all(|(_, it)| it.goal.args[place] == *first)
+                .all(|(_, it)| it.goal.args[index] == *first)
                 .then(|| Expr::Const(first.clone()))
         };
         let some_number_varies = (goal.params.iter().enumerate())
-            .any(|(place, param)| goal.measure(&param.name).is_some() && constant(place).is_none());
-        let stopped = served.iter().any(|(piece, it)| {
-            let (demo, span) = (&corpus.demos[it.demo], lesson.span(lesson.cases[piece.case]));
+            .any(|(index, param)| goal.measure(&param.name).is_some() && constant(index).is_none());
+        let stopped = served.iter().any(|(occurrence, it)| {
+            let (demo, span) =
+                (&corpus.demos[it.demo], training.span(training.cases[occurrence.case]));
             let afterwards = demo.time(span.end) - demo.time(it.entries.end);
-            piece.finished
+            occurrence.finished
                 && afterwards > 2.0 * (demo.time(it.entries.end) - demo.time(it.entries.start))
         });
-        let wrapped = |(place, param): (usize, &Param)| {
+        let wrapped = |(index, param): (usize, &Param)| {
             let passes_on = |own: &usize| {
-                share(&served, |(piece, it)| piece.call.args[*own] == it.goal.args[place]) >= 0.9
+                share(&served, |(occurrence, it)| occurrence.call.args[*own] == it.goal.args[index])
+                    >= 0.9
             };
             let own = (0..served[0].0.call.args.len()).find(passes_on);
             let counted = goal.measure(&param.name).filter(|_| as_rule).and_then(|measure| {
-                let now = as_said_by_caller(goal, measure.of, constant)?;
-                let differs = |(piece, it): &(&Piece, &Pursuit)| {
-                    corpus.context(&piece.spot).eval(&now).number().map(|now| now + measure.slack)
-                        != it.goal.args[place].as_number()
+                let now = with_constant_args(goal, measure.of, constant)?;
+                let differs = |(occurrence, it): &(&StepOccurrence, &DemoCase)| {
+                    corpus
+                        .context(&occurrence.point)
+                        .eval(&now)
+                        .number()
+                        .map(|now| now + measure.slack)
+                        != it.goal.args[index].as_number()
                 };
-                let is_worked_on = !some_number_varies || constant(place).is_none();
-                // Where losses keep pace with the work, the number reached is one that held at its start. A step that
-                // asked for that would never run.
-                let held = |(piece, it): &(&Piece, &Pursuit)| {
-                    is_worked_on && corpus.context(&piece.spot).is_met(&it.goal) == Some(true)
+                let is_worked_on = !some_number_varies || constant(index).is_none();
+                // If losses keep pace with the work, the goal's number was already met at the
+                // start. A step that asked for that number would never run.
+                let held = |(occurrence, it): &(&StepOccurrence, &DemoCase)| {
+                    is_worked_on && corpus.context(&occurrence.point).is_met(&it.goal) == Some(true)
                 };
                 let ahead = share(&served, |it| differs(it) || held(it)) > 0.5;
                 let is_cap = stopped && share(&served, |it| differs(it) && !held(it)) > 0.5;
                 let step = measure.slack + if ahead { measure.further } else { 0.0 };
                 let next =
                     if step == 0.0 { now } else { now.binary(Operator::Add, Expr::constant(step)) };
-                Some(constant(place).filter(|_| is_cap).unwrap_or(next))
+                Some(constant(index).filter(|_| is_cap).unwrap_or(next))
             });
-            counted.map(Wrapped::Other).or(own.map(Wrapped::Own)).or_else(|| {
-                let examples = served
-                    .iter()
-                    .map(|(piece, it)| Example { spot: &piece.spot, value: &it.goal.args[place] });
+            counted.map(WrapperArg::Other).or(own.map(WrapperArg::Own)).or_else(|| {
+                let examples = served.iter().map(|(occurrence, it)| Example {
+                    point: &occurrence.point,
+                    value: &it.goal.args[index],
+                });
                 let described =
                     describe(corpus, param.kind, &examples.collect::<Vec<_>>(), &Hints::default());
-                (described.fit() >= GOOD_FIT || !as_rule).then_some(Wrapped::Other(described.expr))
+                (described.fit() >= GOOD_FIT || !as_rule)
+                    .then_some(WrapperArg::Other(described.expr))
             })
         };
         Some(Self {
@@ -113,7 +124,7 @@ impl<'a> Wrapping<'a> {
 
     /// Whether it asks for a fixed number of something, so that it needs no guard to stop.
     pub fn is_capped(&self) -> bool {
-        self.args.iter().any(|arg| matches!(arg, Wrapped::Other(Expr::Const(Value::Number(_)))))
+        self.args.iter().any(|arg| matches!(arg, WrapperArg::Other(Expr::Const(Value::Number(_)))))
     }
 
     /// The goal and its arguments, if meeting it stops the step whatever the step would choose.
@@ -126,50 +137,58 @@ impl<'a> Wrapping<'a> {
         self.goal.params.iter().any(|param| param.kind == ParamType::Entity)
     }
 
-    /// Whether a rule that calls the goal would still do all that the sort did.
-    pub fn suits_a_rule(&self, lesson: &Lesson<'_>, sorts: &[Sort], sort: &Sort) -> bool {
-        let label = |sort: &Sort| &lesson.pieces[sort.pieces[0]].label;
-        // The goal's own behavior picks the entities that the goal is not told, and has one way to do so.
-        let is_alone =
-            sorts.iter().all(|other| other.label == sort.label || label(other) != label(sort));
-        let is_unmet = |piece: &usize| {
-            let piece = &lesson.pieces[*piece];
-            let shown: Vec<Expr> = piece.call.args.iter().cloned().map(Expr::Const).collect();
+    /// Whether a rule that calls the goal would still cover all the cluster's occurrences.
+    pub fn suits_a_rule(
+        &self,
+        training: &TrainingSet<'_>,
+        clusters: &[StepCluster],
+        cluster: &StepCluster,
+    ) -> bool {
+        let label = |cluster: &StepCluster| &training.occurrences[cluster.occurrences[0]].label;
+        // If the goal is not passed the target, its behavior picks one in a single way, which
+        // cannot serve two clusters.
+        let is_alone = clusters
+            .iter()
+            .all(|other| other.label == cluster.label || label(other) != label(cluster));
+        let is_unmet = |occurrence: &usize| {
+            let occurrence = &training.occurrences[*occurrence];
+            let shown: Vec<Expr> = occurrence.call.args.iter().cloned().map(Expr::Const).collect();
             possible(
-                &lesson.corpus.context(&piece.spot),
+                &training.corpus.context(&occurrence.point),
                 &Task::Goal(self.goal.name.clone()),
                 &self.descriptions(&shown),
             )
             .is_some()
         };
-        (is_alone || self.passes_on_a_target()) && share(spread(&sort.pieces, 200), is_unmet) > 0.95
+        (is_alone || self.passes_on_a_target())
+            && share(sample_evenly(&cluster.occurrences, 200), is_unmet) > 0.95
     }
 
     /// The goal's arguments, given the action's.
     pub fn descriptions(&self, own: &[Expr]) -> Vec<Expr> {
-        let description = |arg: &Wrapped| match arg {
-            Wrapped::Own(place) => own[*place].clone(),
-            Wrapped::Other(expr) => expr.clone(),
+        let description = |arg: &WrapperArg| match arg {
+            WrapperArg::Own(index) => own[*index].clone(),
+            WrapperArg::Other(expr) => expr.clone(),
         };
         self.args.iter().map(description).collect()
     }
 
     /// Makes the step call the goal, unless that would lose the entity that its timing depends on.
-    pub fn apply(&self, lesson: &Lesson<'_>, step: &mut Step) {
-        let params = step.task.params(lesson.corpus.game).unwrap_or_default();
+    pub fn apply(&self, training: &TrainingSet<'_>, step: &mut Step) {
+        let params = step.task.params(training.corpus.game).unwrap_or_default();
         let chosen = params
             .iter()
             .position(|param| matches!(param.kind, ParamType::Entity | ParamType::Position));
         let keeps_chosen =
-            self.args.iter().any(|arg| matches!(arg, Wrapped::Own(own) if Some(*own) == chosen));
+            self.args.iter().any(|arg| matches!(arg, WrapperArg::Own(own) if Some(*own) == chosen));
         let needs_chosen = step.retarget
             || step.guard.iter().any(|guard| guard.contains(|part| *part == Expr::Chosen));
         if keeps_chosen || !needs_chosen {
             let own: Vec<Expr> = step.args.iter().map(|arg| arg.description.clone()).collect();
             let mut args = Step::new(step.id, step.task.clone(), self.descriptions(&own)).args;
             for (arg, wrapped) in args.iter_mut().zip(&self.args) {
-                if let Wrapped::Own(place) = wrapped {
-                    *arg = step.args[*place].clone();
+                if let WrapperArg::Own(index) = wrapped {
+                    *arg = step.args[*index].clone();
                 }
             }
             (step.task, step.args) = (Task::Goal(self.goal.name.clone()), args);
@@ -177,17 +196,18 @@ impl<'a> Wrapping<'a> {
     }
 }
 
-/// A part of a goal's condition with its parameters filled in, if those that it speaks of are constant.
-fn as_said_by_caller(
+/// A part of a goal's condition with its parameters substituted. `None` unless those that it uses
+/// are constant.
+fn with_constant_args(
     goal: &GoalType,
     expr: &Expr,
     constant: impl Fn(usize) -> Option<Expr>,
 ) -> Option<Expr> {
-    let place = |part: &Expr| {
+    let index = |part: &Expr| {
         goal.params.iter().position(|param| matches!(part, Expr::Name(name) if *name == param.name))
     };
-    let varies = expr.contains(|part| place(part).is_some_and(|place| constant(place).is_none()));
-    (!varies).then(|| by_kind(&expr.rewritten(&|part| constant(place(part)?))))
+    let varies = expr.contains(|part| index(part).is_some_and(|index| constant(index).is_none()));
+    (!varies).then(|| by_kind(&expr.rewritten(&|part| constant(index(part)?))))
 }
 
 /// `count(u in entity: u.mine and u.kind == "Light")` as `count(Light where mine)`.

@@ -1,5 +1,5 @@
-//! Proves behaviors by running the planner beside the demonstrations. That chooses among each goal's finalists, gives
-//! the counts in the script, and makes the report.
+//! Evaluates behaviors by running the planner beside the demonstrations. That chooses among each
+//! goal's finalists, gives the counts in the script, and makes the report.
 
 mod divergence;
 mod evidence;
@@ -9,14 +9,14 @@ mod replay;
 use std::sync::Arc;
 
 pub use evidence::leads_to;
-pub(super) use evidence::{Bearing, bearings, evidence};
-pub(super) use replay::{Decision, Equals, funded, is_near, step_of};
+pub(super) use evidence::{Attribution, attributions, evidence};
+pub(super) use replay::{Equivalence, ReplayedDecision, is_near, step_of, with_enough_stock};
 
 use self::replay::{Agreement, Replay};
 use super::{
-    corpus::{Corpus, Pursuit},
+    corpus::{Corpus, DemoCase},
     generalise::{Finalist, callers_first},
-    score, spread,
+    sample_evenly, score,
 };
 use crate::{
     game::{
@@ -27,31 +27,34 @@ use crate::{
 };
 
 /// Finalists are run beside this many demonstrations at most.
-const MOST_TRIALS: usize = 24;
-/// And beside about this many of their orders, the first of each.
-const MOST_TRIAL_ACTS: usize = 600;
-/// Of the orders in which rules could get a stock, this many are tried at a time.
-const MOST_ORDERS: usize = 10;
-/// How many wrong decisions a flat reading must save before the author's goals are left out of it.
+const MAX_TRIALS: usize = 24;
+/// About how many acts are replayed in all, taken from the start of each demonstration.
+const MAX_TRIAL_ACTS: usize = 600;
+/// How many reorderings of the rules that share a stock are tried in each round.
+const MAX_ORDERS: usize = 10;
+/// How many wrong decisions a flat finalist must save to be preferred to one that keeps the
+/// author's goals.
 const FLAT_MARGIN: f64 = 1.0;
-/// How many more it counts to leave out a step that was shown, which the author can then not even edit.
+/// The penalty, in wrong decisions, for leaving out a step that was shown, since the author then
+/// cannot edit it.
 const LEAVING_OUT: f64 = 1.0;
 
-pub(super) struct Prover<'a> {
+/// Replays the corpus's demonstrations with candidate behaviors.
+pub(super) struct Evaluator<'a> {
     corpus: &'a Corpus<'a>,
     workers: &'a Shared<'a>,
     /// The outermost goals of the demonstrations.
-    cases: Vec<&'a Pursuit>,
+    cases: Vec<&'a DemoCase>,
 }
 
-impl<'a> Prover<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(
         corpus: &'a Corpus<'a>,
         cases_off: &std::collections::BTreeSet<Id>,
         workers: &'a Shared<'a>,
     ) -> Self {
         let cases = corpus
-            .pursuits
+            .cases
             .iter()
             .filter(|case| case.outermost && !cases_off.contains(&case.id))
             .collect();
@@ -63,7 +66,7 @@ impl<'a> Prover<'a> {
         let (top, nearest) = (Some(self.corpus.top.clone()), self.corpus.metric);
         let mut library =
             Library { top, nearest, behaviors, ..Library::empty(self.corpus.game.clone()) };
-        // What is asked is whether the steps fit, not whether the planner can get by without them.
+        // The stall fallback is switched off, since it would hide steps that do not fit.
         for behavior in &mut library.behaviors {
             behavior.patience = None;
         }
@@ -74,12 +77,12 @@ impl<'a> Prover<'a> {
     fn replays(
         &self,
         library: &Arc<Library>,
-        cases: &[&Pursuit],
+        cases: &[&DemoCase],
         most_acts: usize,
-        equals: Equals,
-    ) -> Vec<Vec<Decision>> {
-        self.workers.map(cases.len(), |place| {
-            let case = cases[place];
+        equivalence: Equivalence,
+    ) -> Vec<Vec<ReplayedDecision>> {
+        self.workers.map(cases.len(), |index| {
+            let case = cases[index];
             let until = case
                 .acts
                 .get(most_acts)
@@ -87,46 +90,47 @@ impl<'a> Prover<'a> {
             let replay =
                 Replay::new(self.corpus, library, case).filter(|_| !self.workers.is_cancelled());
             replay.map_or_else(Vec::new, |mut replay| {
-                replay.equals = equals;
+                replay.equivalence = equivalence;
                 replay.run(until).decisions
             })
         })
     }
 
     /// Every decision of the demonstrations, as these behaviors would have made it.
-    pub fn decisions(&self, behaviors: Vec<Behavior>) -> Vec<Decision> {
-        self.replays(&self.library(behaviors), &self.cases, usize::MAX, Equals::ByRank)
+    pub fn decisions(&self, behaviors: Vec<Behavior>) -> Vec<ReplayedDecision> {
+        self.replays(&self.library(behaviors), &self.cases, usize::MAX, Equivalence::ByRank)
             .into_iter()
             .flatten()
             .collect()
     }
 
-    /// The behaviors of each goal's best finalist, callers first. Goals are settled one at a time, the others staying
-    /// as they are.
+    /// The behaviors of each goal's best finalist, callers first. Goals are settled one at a time,
+    /// the others staying as they are.
     pub fn choose(&self, goals: Vec<Vec<Finalist>>) -> Vec<Behavior> {
-        let trials: Vec<&Pursuit> = spread(&self.cases, MOST_TRIALS).copied().collect();
+        let trials: Vec<&DemoCase> = sample_evenly(&self.cases, MAX_TRIALS).copied().collect();
         let behaviors = |chosen: &[usize]| -> Vec<Behavior> {
             goals
                 .iter()
                 .zip(chosen)
-                .flat_map(|(finalists, place)| finalists[*place].behaviors.clone())
+                .flat_map(|(finalists, index)| finalists[*index].behaviors.clone())
                 .collect()
         };
         let trial = |chosen: &[usize]| self.trial(&goals, chosen, behaviors(chosen), &trials);
-        // The goals that others call come later, and are settled first. A flat reading must beat the best hierarchy.
+        // Subgoals come later in the list, and are settled first. Flat finalists go last, so that
+        // they must beat the best hierarchy.
         let mut rivals: Vec<(usize, usize)> = Vec::new();
         for (goal, finalists) in goals.iter().enumerate().rev() {
-            rivals.extend((1..finalists.len()).map(|place| (goal, place)));
+            rivals.extend((1..finalists.len()).map(|index| (goal, index)));
         }
-        rivals.sort_by_key(|(goal, place)| goals[*goal][*place].is_flat);
+        rivals.sort_by_key(|(goal, index)| goals[*goal][*index].is_flat);
 
         let (mut chosen, mut best) = (vec![0; goals.len()], None);
-        for (goal, place) in rivals {
+        for (goal, index) in rivals {
             let mut other = chosen.clone();
-            other[goal] = place;
-            if goals[goal][place].adds_loops
+            other[goal] = index;
+            if goals[goal][index].adds_loops
                 && !self.fits_own_cases_better(
-                    &goals[goal][place],
+                    &goals[goal][index],
                     [&other, &chosen].map(|it| behaviors(it)),
                 )
             {
@@ -142,28 +146,29 @@ impl<'a> Prover<'a> {
         callers_first(self.in_best_order(behaviors(&chosen), wrong, &trials), &self.corpus.top.name)
     }
 
-    /// Whether the first behaviors get more of a goal's cases right than the second. A caller may pass on other
-    /// arguments than were shown, and rules can then fit by luck where the sequence is right.
+    /// Whether the first behaviors get more of a goal's cases right than the second. A caller may
+    /// pass on other arguments than were shown, and rules can then fit by luck where the sequence
+    /// is right.
     fn fits_own_cases_better(&self, finalist: &Finalist, both: [Vec<Behavior>; 2]) -> bool {
         let is_own =
-            |case: &&Pursuit| finalist.behaviors.iter().any(|it| it.cases.contains(&case.id));
-        let cases: Vec<&Pursuit> = self.corpus.pursuits.iter().filter(is_own).collect();
-        let cases: Vec<&Pursuit> = spread(&cases, MOST_TRIALS).copied().collect();
+            |case: &&DemoCase| finalist.behaviors.iter().any(|it| it.cases.contains(&case.id));
+        let cases: Vec<&DemoCase> = self.corpus.cases.iter().filter(is_own).collect();
+        let cases: Vec<&DemoCase> = sample_evenly(&cases, MAX_TRIALS).copied().collect();
         let [first, second] = both.map(|behaviors| self.replayed(behaviors, &cases).wrong);
         first < second
     }
 
-    /// Moves the rules that share a stock while that makes more decisions right. `least` is how many are wrong now, if
-    /// that is known.
+    /// Moves the rules that share a stock while that makes more decisions right. `least` is how
+    /// many are wrong now, if that is known.
     fn in_best_order(
         &self,
         mut behaviors: Vec<Behavior>,
         mut least: Option<f64>,
-        cases: &[&Pursuit],
+        cases: &[&DemoCase],
     ) -> Vec<Behavior> {
         loop {
             let others =
-                order::reorderings(self.corpus.game, &behaviors).into_iter().take(MOST_ORDERS);
+                order::reorderings(self.corpus.game, &behaviors).into_iter().take(MAX_ORDERS);
             let best = others
                 .map(|other| (self.replayed(other.clone(), cases).wrong, other))
                 .min_by(|a, b| a.0.total_cmp(&b.0));
@@ -186,8 +191,8 @@ impl<'a> Prover<'a> {
         goals: &[Vec<Finalist>],
         chosen: &[usize],
         behaviors: Vec<Behavior>,
-        cases: &[&Pursuit],
-    ) -> Trial {
+        cases: &[&DemoCase],
+    ) -> TrialScore {
         let mut called: Vec<&Name> = super::distinct(cases.iter().map(|case| &case.goal.name));
         let mut reached = 0;
         while let Some(goal) = called.get(reached).copied() {
@@ -203,7 +208,7 @@ impl<'a> Prover<'a> {
         let tried: usize = cases.iter().map(|case| case.acts.len().min(acts_each(cases))).sum();
         let share_tried =
             tried as f64 / self.cases.iter().map(|case| case.acts.len()).sum::<usize>() as f64;
-        for finalist in goals.iter().zip(chosen).map(|(finalists, place)| &finalists[*place]) {
+        for finalist in goals.iter().zip(chosen).map(|(finalists, index)| &finalists[*index]) {
             if finalist.behaviors.iter().any(|behavior| called.contains(&&behavior.goal)) {
                 trial.length += finalist.length * share_tried;
                 trial.wrong += finalist
@@ -217,11 +222,12 @@ impl<'a> Prover<'a> {
         trial
     }
 
-    fn replayed(&self, behaviors: Vec<Behavior>, cases: &[&Pursuit]) -> Trial {
-        let mut trial = Trial::default();
-        // How a choice by chance falls out says nothing about which finalist is better.
+    fn replayed(&self, behaviors: Vec<Behavior>, cases: &[&DemoCase]) -> TrialScore {
+        let mut trial = TrialScore::default();
+        // Any target that a random pick allows counts as right, since the draw says nothing about
+        // the finalist.
         for decision in self
-            .replays(&self.library(behaviors), cases, acts_each(cases), Equals::ByFilter)
+            .replays(&self.library(behaviors), cases, acts_each(cases), Equivalence::ByFilter)
             .iter()
             .flatten()
         {
@@ -232,16 +238,16 @@ impl<'a> Prover<'a> {
     }
 
     /// An order to a group is one decision.
-    fn weight(&self, decision: &Decision) -> f64 {
+    fn weight(&self, decision: &ReplayedDecision) -> f64 {
         decision.act.map_or(1.0, |act| {
-            1.0 / self.corpus.demos[decision.spot.demo].acts[act].group_size as f64
+            1.0 / self.corpus.demos[decision.point.demo].acts[act].group_size as f64
         })
     }
 
     /// Gives each step the counts of its replay, and says how the whole fared.
     pub fn report(&self, behaviors: &mut [Behavior]) -> Report {
         let library = self.library(behaviors.to_vec());
-        let replays = self.replays(&library, &self.cases, usize::MAX, Equals::ByRank);
+        let replays = self.replays(&library, &self.cases, usize::MAX, Equivalence::ByRank);
         let counts = evidence(self.corpus, behaviors, replays.iter().flatten());
         let mut never_started = Vec::new();
         for step in behaviors.iter_mut().flat_map(|behavior| &mut behavior.steps) {
@@ -252,7 +258,7 @@ impl<'a> Prover<'a> {
         }
         let fits = self
             .workers
-            .map(self.cases.len(), |place| self.fit(&library, self.cases[place], &replays[place]));
+            .map(self.cases.len(), |index| self.fit(&library, self.cases[index], &replays[index]));
         let mut traces: Vec<TraceFit> = Vec::new();
         for fit in fits {
             match traces.last_mut().filter(|last| last.trace == fit.trace) {
@@ -267,7 +273,12 @@ impl<'a> Prover<'a> {
         Report { traces, never_started }
     }
 
-    fn fit(&self, library: &Arc<Library>, case: &Pursuit, decisions: &[Decision]) -> TraceFit {
+    fn fit(
+        &self,
+        library: &Arc<Library>,
+        case: &DemoCase,
+        decisions: &[ReplayedDecision],
+    ) -> TraceFit {
         let demo = &self.corpus.demos[case.demo];
         let counted =
             || decisions.iter().filter(|it| it.act.is_none_or(|act| demo.acts[act].leads_group));
@@ -283,12 +294,13 @@ impl<'a> Prover<'a> {
     }
 }
 
-fn acts_each(trials: &[&Pursuit]) -> usize {
-    MOST_TRIAL_ACTS / trials.len().max(1)
+fn acts_each(trials: &[&DemoCase]) -> usize {
+    MAX_TRIAL_ACTS / trials.len().max(1)
 }
 
 impl Step {
-    /// A pause or a team's subgoal gives no order when it starts, and a chance is no claim about one moment.
+    /// Whether replay can give evidence for the step. A pause or a team's subgoal issues no order
+    /// when it starts, and a chance predicts no single decision.
     pub(super) fn is_judged_by_replay(&self) -> bool {
         self.by != Performer::Team && !matches!(self.task, Task::Wait(_)) && self.chance.is_none()
     }
@@ -296,11 +308,11 @@ impl Step {
 
 /// How one choice of finalists fared.
 #[derive(Clone, Copy, Default)]
-struct Trial {
+struct TrialScore {
     /// In bits.
     length: f64,
     decisions: f64,
     wrong: f64,
-    /// The part of that which the replay found.
+    /// `wrong` without the penalties.
     replayed_wrong: f64,
 }

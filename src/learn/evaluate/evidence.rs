@@ -1,8 +1,9 @@
-//! Puts each replayed decision to the credit or the blame of a step. These are the counts that the script shows.
+//! Attributes each replayed decision to steps, for or against. These are the counts that the script
+//! shows.
 
 use std::collections::BTreeMap;
 
-use super::replay::{Agreement, Decision, step_of};
+use super::replay::{Agreement, ReplayedDecision, step_of};
 use crate::{
     game::{Call, Expr, Name, Value},
     learn::corpus::Corpus,
@@ -10,8 +11,8 @@ use crate::{
     planner::Frame,
 };
 
-/// The steps that a decision bears on, each in its goal's frame, and whether the step should have started.
-pub(in crate::learn) enum Bearing<'a> {
+/// What a replayed decision says about one step.
+pub(in crate::learn) enum Attribution<'a> {
     /// It started, and the demonstrator did that.
     Right(&'a Step, &'a Frame),
     /// It started, and the demonstrator did something else or waited.
@@ -20,48 +21,49 @@ pub(in crate::learn) enum Bearing<'a> {
     Missed(&'a Step),
 }
 
-pub(in crate::learn) fn bearings<'a>(
+pub(in crate::learn) fn attributions<'a>(
     corpus: &Corpus<'_>,
     behaviors: &'a [Behavior],
-    decision: &'a Decision,
-) -> Vec<Bearing<'a>> {
+    decision: &'a ReplayedDecision,
+) -> Vec<Attribution<'a>> {
     let frames = &decision.intent.frames;
     let started = frames
         .iter()
         .filter(|frame| frame.fresh)
         .filter_map(|frame| Some((step_of(behaviors, frame)?, frame)));
-    let shown = decision.act.map(|act| &corpus.demos[decision.spot.demo].acts[act].call);
+    let shown = decision.act.map(|act| &corpus.demos[decision.point.demo].acts[act].call);
     if decision.agreement > Agreement::None {
         return started
             .filter(|_| shown.is_some())
-            .map(|(step, frame)| Bearing::Right(step, frame))
+            .map(|(step, frame)| Attribution::Right(step, frame))
             .collect();
     }
-    // A goal that could have led to the order was rightly begun, and the fault lies further down.
+    // A goal that could have led to the order was right to start, and the fault lies in one of its
+    // steps.
     let is_on_the_way = |step: &Step| shown.is_some_and(|shown| could_give(behaviors, step, shown));
-    let mut bearings = Vec::new();
+    let mut attributions = Vec::new();
     for (step, frame) in started {
         let is_right = step.task.goal().is_some() && is_on_the_way(step);
-        bearings.push(if is_right {
-            Bearing::Right(step, frame)
+        attributions.push(if is_right {
+            Attribution::Right(step, frame)
         } else {
-            Bearing::Wrong(step, frame)
+            Attribution::Wrong(step, frame)
         });
         if !is_right {
             break;
         }
     }
-    bearings.extend(missed_step(corpus, behaviors, decision).map(Bearing::Missed));
-    bearings
+    attributions.extend(missed_step(corpus, behaviors, decision).map(Attribution::Missed));
+    attributions
 }
 
 /// The step that would have given the order that was shown, in the innermost goal that has one.
 pub(super) fn missed_step<'a>(
     corpus: &Corpus<'_>,
     behaviors: &'a [Behavior],
-    decision: &'a Decision,
+    decision: &'a ReplayedDecision,
 ) -> Option<&'a Step> {
-    let demo = &corpus.demos[decision.spot.demo];
+    let demo = &corpus.demos[decision.point.demo];
     let act = &demo.acts[decision.act?];
     let kind = &demo.actor_at(act, act.start)?.kind;
     let steps = decision.intent.frames.iter().rev().flat_map(|frame| {
@@ -106,18 +108,18 @@ pub fn leads_to(behaviors: &[Behavior], step: &Step, action: &Name) -> bool {
     tasks.contains(&&Task::Action(action.clone()))
 }
 
-/// For each step that any of these decisions bears on.
+/// The counts for each step that any of these decisions is attributed to.
 pub(in crate::learn) fn evidence<'a>(
     corpus: &Corpus<'_>,
     behaviors: &[Behavior],
-    decisions: impl IntoIterator<Item = &'a Decision>,
+    decisions: impl IntoIterator<Item = &'a ReplayedDecision>,
 ) -> BTreeMap<Id, Evidence> {
     let mut counts: BTreeMap<Id, Evidence> = BTreeMap::new();
     for decision in decisions {
-        for bearing in bearings(corpus, behaviors, decision) {
-            match bearing {
-                Bearing::Right(step, _) => counts.entry(step.id).or_default().support += 1,
-                Bearing::Wrong(step, _) | Bearing::Missed(step) => {
+        for attribution in attributions(corpus, behaviors, decision) {
+            match attribution {
+                Attribution::Right(step, _) => counts.entry(step.id).or_default().support += 1,
+                Attribution::Wrong(step, _) | Attribution::Missed(step) => {
                     counts.entry(step.id).or_default().against += 1
                 }
             }

@@ -7,10 +7,10 @@ use crate::{
 };
 
 /// Bounds the ways to fill in one goal's parameters at one entry.
-const MOST_CALLS: usize = 2000;
+const MAX_CALLS: usize = 2000;
 
-/// What a goal might be about at an entry.
-pub(super) struct Subjects {
+/// The values that a goal's arguments might have at an entry.
+pub(super) struct GoalArguments {
     entities: Vec<Value>,
     texts: Vec<Value>,
     positions: Vec<Value>,
@@ -18,7 +18,7 @@ pub(super) struct Subjects {
     actors: Vec<Name>,
 }
 
-impl Subjects {
+impl GoalArguments {
     pub fn at(demo: &Demo<'_>, effects: &Effects, entry: usize) -> Self {
         let (before, after) = (demo.state(entry - 1), demo.state(entry));
         let acts = || effects.running[entry].iter().map(|act| &demo.acts[*act]);
@@ -62,8 +62,9 @@ impl Subjects {
         }
     }
 
-    /// The instances of this goal that came to hold at the entry, each with the actor for whom it did if that matters.
-    pub fn turned(
+    /// The instances of this goal that came to hold at the entry, each with the actor for whom it
+    /// did if that matters.
+    pub fn achieved(
         &self,
         demo: &Demo<'_>,
         goal: &GoalType,
@@ -76,12 +77,12 @@ impl Subjects {
             let longer = fillings.iter().flat_map(|args| {
                 choices.iter().map(|choice| [&args[..], std::slice::from_ref(choice)].concat())
             });
-            fillings = longer.take(MOST_CALLS).collect();
+            fillings = longer.take(MAX_CALLS).collect();
         }
         let personal = success.contains(|part| *part == crate::game::Expr::Actor);
         let actors: Vec<Option<&Name>> =
             if personal { self.actors.iter().map(Some).collect() } else { vec![None] };
-        let mut turned = Vec::new();
+        let mut achieved = Vec::new();
         for actor in actors {
             let (before, after) = (demo.context(entry - 1, actor), demo.context(entry, actor));
             for args in fillings.iter().filter_map(|args| measured(goal, args, &after)) {
@@ -92,11 +93,11 @@ impl Subjects {
                     && !before.holds(success)
                     && goal.precondition.iter().all(|it| before.holds(it))
                 {
-                    turned.push((Call::new(&goal.name, args), actor.cloned()));
+                    achieved.push((Call::new(&goal.name, args), actor.cloned()));
                 }
             }
         }
-        turned
+        achieved
     }
 }
 

@@ -1,4 +1,5 @@
-//! Runs the planner beside a demonstration, and notes each decision with what the planner made of it.
+//! Runs the planner beside a demonstration, and notes each decision with what the planner made of
+//! it.
 
 use std::{borrow::Cow, collections::HashMap, ops::Range, sync::Arc};
 
@@ -8,7 +9,7 @@ use crate::{
         expr::{Bound, Rank},
     },
     learn::{
-        corpus::{Corpus, Pursuit, Spot},
+        corpus::{Corpus, DecisionPoint, DemoCase},
         demo::Demo,
         describe::{Example, picks_out},
         generalise::in_stock,
@@ -19,24 +20,27 @@ use crate::{
     trace::Entry,
 };
 
-/// Beside the entries at which something happened, about this many of a trace are given to the planner.
-const MOST_QUIET_ENTRIES: usize = 200;
-/// A position this near to the planner's may be only a hand's aim.
+/// Beside the entries at which something happened, about this many of a trace are given to the
+/// planner.
+const MAX_QUIET_ENTRIES: usize = 200;
+/// A position within this distance of the planner's counts as the same, since a person aims
+/// imprecisely.
 const CLOSE: f64 = 2.0;
 /// The same for a number, as a share of it.
 const ROUNDING: f64 = 0.02;
 
-/// An order that the demonstrator gave, or a time for which an actor was left as it was.
-pub(in crate::learn) struct Decision {
+/// An order or a wait of the demonstrator's, with what the planner wanted there.
+pub(in crate::learn) struct ReplayedDecision {
     pub entry: usize,
     /// `None` for a wait.
     pub act: Option<usize>,
     pub intent: Intent,
-    /// As the planner saw it, with no parameters.
-    pub spot: Spot,
+    /// It has no parameters. See [`Self::point_with`].
+    pub point: DecisionPoint,
     pub agreement: Agreement,
 }
 
+/// How much of a decision the planner would have made too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::learn) enum Agreement {
     None,
@@ -59,28 +63,30 @@ impl Agreement {
 /// The planner beside one outermost goal of a demonstration.
 pub(in crate::learn) struct Replay<'a> {
     corpus: &'a Corpus<'a>,
-    case: &'a Pursuit,
+    case: &'a DemoCase,
     demo: &'a Demo<'a>,
     pub planner: Planner,
-    pub decisions: Vec<Decision>,
-    pub equals: Equals,
-    /// For each actor that is left as it is: since when it is idle, and the planner's first wish for something else.
+    pub decisions: Vec<ReplayedDecision>,
+    pub equivalence: Equivalence,
+    /// The actors that have not been given an order since their last one.
     waits: HashMap<Name, Wait>,
 }
 
+/// One actor's wait so far: since when it is idle, and when the planner first wanted to act.
 #[derive(Default)]
 struct Wait {
     idle_since: Option<usize>,
-    wish: Option<Decision>,
+    disagreement: Option<ReplayedDecision>,
     is_counted: bool,
 }
 
 impl<'a> Replay<'a> {
     /// `None` if the library's game has no such goal.
-    pub fn new(corpus: &'a Corpus<'a>, library: &Arc<Library>, case: &'a Pursuit) -> Option<Self> {
+    pub fn new(corpus: &'a Corpus<'a>, library: &Arc<Library>, case: &'a DemoCase) -> Option<Self> {
         let mut planner = Planner::new(library.clone(), 0);
         planner.start("", &case.goal, Actors::These(case.actors.clone())).ok()?;
-        // Which strategy was meant is not what is being asked.
+        // Force the behavior that was learned from this case, since retrieval is not what is being
+        // tested.
         if let Some(own) = library
             .behaviors_for(&case.goal.name)
             .find(|behavior| behavior.cases.contains(&case.id))
@@ -93,7 +99,7 @@ impl<'a> Replay<'a> {
             demo: &corpus.demos[case.demo],
             planner,
             decisions: Vec::new(),
-            equals: Equals::ByRank,
+            equivalence: Equivalence::ByRank,
             waits: HashMap::new(),
         })
     }
@@ -109,7 +115,7 @@ impl<'a> Replay<'a> {
     /// Follows the demonstration up to this entry, or to its end.
     pub fn run(mut self, until: Option<usize>) -> Self {
         let entries = self.entries();
-        let stride = entries.len().div_ceil(MOST_QUIET_ENTRIES);
+        let stride = entries.len().div_ceil(MAX_QUIET_ENTRIES);
         for entry in entries.start..until.unwrap_or(entries.end) {
             let own = &self.demo.trace.entries[entry];
             let is_eventful = !(own.actions.is_empty()
@@ -132,8 +138,10 @@ impl<'a> Replay<'a> {
             .collect();
         let shown: Vec<Action> =
             acts.iter().map(|act| demo.acts[*act].shown.action.clone()).collect();
-        let intents =
-            self.planner.follow(&funded(demo.game, &demo.trace.entries[entry]), &shown).ok()?;
+        let intents = self
+            .planner
+            .follow(&with_enough_stock(demo.game, &demo.trace.entries[entry]), &shown)
+            .ok()?;
         let act_of: HashMap<&Name, usize> =
             acts.iter().map(|act| (demo.acts[*act].actor(), *act)).collect();
         for intent in &intents {
@@ -148,15 +156,15 @@ impl<'a> Replay<'a> {
 
     fn judge_order(
         &mut self,
-        place: usize,
+        index: usize,
         own: &Intent,
         all: &[Intent],
         act_of: &HashMap<&Name, usize>,
     ) {
-        let act = &self.demo.acts[place];
+        let act = &self.demo.acts[index];
         self.waits.remove(&own.actor);
         let is_repeated = own.was.as_ref().is_some_and(|was| was.action == act.call);
-        if self.case.acts.binary_search(&place).is_err() || is_repeated {
+        if self.case.acts.binary_search(&index).is_err() || is_repeated {
             return;
         }
         // That the planner would have given the order to another actor is no disagreement.
@@ -165,14 +173,22 @@ impl<'a> Replay<'a> {
         };
         let intent =
             if own.wants(&act.call.name) { own } else { all.iter().find(stands_in).unwrap_or(own) };
-        let spot = Spot {
+        let point = DecisionPoint {
             params: Arc::default(),
-            ..self.corpus.spot_of(self.case, place, Some(&intent.actor))
+            ..self.corpus.point_of(self.case, index, Some(&intent.actor))
         };
         let library = self.planner.library();
         let agreement = match &intent.wanted {
             Some(wanted)
-                if is_near(self.corpus, library, intent, &spot, wanted, &act.call, self.equals) =>
+                if is_near(
+                    self.corpus,
+                    library,
+                    intent,
+                    &point,
+                    wanted,
+                    &act.call,
+                    self.equivalence,
+                ) =>
             {
                 Agreement::Whole
             }
@@ -183,11 +199,11 @@ impl<'a> Replay<'a> {
             }
             _ => Agreement::None,
         };
-        self.decisions.push(Decision {
+        self.decisions.push(ReplayedDecision {
             entry: act.start,
-            act: Some(place),
+            act: Some(index),
             intent: intent.clone(),
-            spot,
+            point,
             agreement,
         });
     }
@@ -202,29 +218,32 @@ impl<'a> Replay<'a> {
         }
         let wait = self.waits.entry(intent.actor.clone()).or_default();
         let decision = |agreement| {
-            let spot =
-                Spot { params: Arc::default(), ..corpus.spot(case, entry, Some(&intent.actor)) };
-            Decision { entry, act: None, intent: intent.clone(), spot, agreement }
+            let point = DecisionPoint {
+                params: Arc::default(),
+                ..corpus.point(case, entry, Some(&intent.actor))
+            };
+            ReplayedDecision { entry, act: None, intent: intent.clone(), point, agreement }
         };
-        let is_long_ago = |since: usize| demo.time(entry) - demo.time(since) > demo.allowance();
-        wait.wish = intent
+        let is_long_ago =
+            |since: usize| demo.time(entry) - demo.time(since) > demo.reaction_window();
+        wait.disagreement = intent
             .is_eager()
-            .then(|| wait.wish.take().unwrap_or_else(|| decision(Agreement::None)));
+            .then(|| wait.disagreement.take().unwrap_or_else(|| decision(Agreement::None)));
         let earlier = self
             .decisions
             .iter()
             .rposition(|it| wait.is_counted && it.act.is_none() && it.intent.actor == intent.actor);
-        if wait.wish.as_ref().is_some_and(|wish| is_long_ago(wish.entry)) {
+        if wait.disagreement.as_ref().is_some_and(|disagreement| is_long_ago(disagreement.entry)) {
             match earlier {
                 Some(earlier) if self.decisions[earlier].agreement == Agreement::None => return,
                 Some(earlier) => drop(self.decisions.remove(earlier)),
                 None => {}
             }
-            self.decisions.extend(wait.wish.take());
+            self.decisions.extend(wait.disagreement.take());
             wait.is_counted = true;
         } else if is_idle
             && !wait.is_counted
-            && wait.wish.is_none()
+            && wait.disagreement.is_none()
             && is_long_ago(*wait.idle_since.get_or_insert(entry))
         {
             self.decisions.push(decision(Agreement::Whole));
@@ -233,16 +252,16 @@ impl<'a> Replay<'a> {
     }
 }
 
-impl Decision {
-    /// The moment with a goal's parameters.
-    pub fn spot_with(&self, params: &[Bound]) -> Spot {
-        Spot { params: params.into(), ..self.spot.clone() }
+impl ReplayedDecision {
+    /// The decision point with a goal's parameters.
+    pub fn point_with(&self, params: &[Bound]) -> DecisionPoint {
+        DecisionPoint { params: params.into(), ..self.point.clone() }
     }
 }
 
-/// An entry's tick as if the stock had covered each of its orders. A game may let an order wait for its stock, but the
-/// planner never gives one, and would seem to have no wish in the matter.
-pub(in crate::learn) fn funded<'a>(game: &Game, entry: &'a Entry) -> Cow<'a, Tick> {
+/// An entry's tick with enough stock for each of its orders. A game may let an order wait for its
+/// stock, but the planner never gives an unaffordable order, and so would seem to disagree.
+pub(in crate::learn) fn with_enough_stock<'a>(game: &Game, entry: &'a Entry) -> Cow<'a, Tick> {
     let mut tick = Cow::Borrowed(&entry.tick);
     for action in entry.actions.iter().map(|shown| &shown.action) {
         let state = tick.state.clone();
@@ -264,7 +283,8 @@ pub(in crate::learn) fn step_of<'a>(
     behaviors.iter().find(|behavior| behavior.id == frame.behavior)?.step(frame.step.as_ref()?.0)
 }
 
-/// Whether two calls of one action agree in their text arguments, which say what kind of thing is done.
+/// Whether two calls of one action agree in their text arguments, which say what kind of thing is
+/// done.
 fn has_same_words(corpus: &Corpus<'_>, wanted: Option<&Call>, shown: &Call) -> bool {
     let params = corpus.game.action(&shown.name).map_or(&[][..], |action| &action.params);
     let mut args = params.iter().zip(wanted.iter().flat_map(|it| &it.args)).zip(&shown.args);
@@ -273,41 +293,42 @@ fn has_same_words(corpus: &Corpus<'_>, wanted: Option<&Call>, shown: &Call) -> b
 
 /// Which other targets are as good as the one that a description gave.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::learn) enum Equals {
-    /// Those that its rank holds level. A description without a rank, or by chance, predicts no other.
+pub(in crate::learn) enum Equivalence {
+    /// Those that tie with it in rank. `any` and `random` make no others equivalent.
     ByRank,
-    /// Also all that such a description lets in.
+    /// Also, for `any` and `random`, all that pass the filter.
     ByFilter,
 }
 
-/// Whether what was shown is what the planner wanted, or something that its descriptions could as well have given.
+/// Whether what was shown is what the planner wanted, or something that its descriptions could as
+/// well have given.
 pub(in crate::learn) fn is_near(
     corpus: &Corpus<'_>,
     library: &Library,
     intent: &Intent,
-    spot: &Spot,
+    point: &DecisionPoint,
     wanted: &Call,
     shown: &Call,
-    equals: Equals,
+    equivalence: Equivalence,
 ) -> bool {
-    let is_telling = |description: &Expr| match description {
+    let is_predictive = |description: &Expr| match description {
         Expr::Pick(pick) => {
-            equals == Equals::ByFilter || !matches!(pick.rank, Rank::Any | Rank::Random)
+            equivalence == Equivalence::ByFilter || !matches!(pick.rank, Rank::Any | Rank::Random)
         }
         _ => false,
     };
     let could_pick = |own: &Value, value: &Value| {
         let mut described = intent.frames.iter().filter_map(|frame| {
-            let place = frame.step.as_ref()?.1.args.iter().position(|arg| arg == own)?;
-            Some((frame, &step_of(&library.behaviors, frame)?.args.get(place)?.description))
+            let index = frame.step.as_ref()?.1.args.iter().position(|arg| arg == own)?;
+            Some((frame, &step_of(&library.behaviors, frame)?.args.get(index)?.description))
         });
-        described.find(|(_, description)| is_telling(description)).is_some_and(
+        described.find(|(_, description)| is_predictive(description)).is_some_and(
             |(frame, description)| {
                 picks_out(
                     corpus,
                     description,
                     &Example {
-                        spot: &Spot { params: frame.params[..].into(), ..spot.clone() },
+                        point: &DecisionPoint { params: frame.params[..].into(), ..point.clone() },
                         value,
                     },
                 )
