@@ -20,7 +20,7 @@
 //!
 //! A [`Recorder`] writes the demonstrations that `playact learn` makes a library from. With
 //! `default-features = false` this crate is only that: it has no window and no commands, and it touches no file,
-//! clock or thread. The feature `c` adds a C interface, which `docs/engines.md` describes.
+//! clock or thread. The feature `c` adds a C interface, which `docs/reference/engines.md` describes.
 //!
 //! All that these pages show keeps working in later versions. That leaves out the wording of messages, the results of
 //! a given seed, and the `schemars` traits that the feature `cli` adds to some types.

@@ -1,6 +1,6 @@
 // Playact for C#: records demonstrations, and plays libraries, casts, stories and dramas. Put this file in your
 // project, and the native library (playact.dll, libplayact.so or libplayact.dylib) where the engine finds it.
-// docs/engines.md in Playact's source has the steps. It needs C# 7 and .NET Standard 2.0.
+// docs/reference/engines.md in Playact's source has the steps. It needs C# 7 and .NET Standard 2.0.
 //
 // What Playact refuses throws a PlayactException and changes nothing. Any object that can be disposed can be used on
 // any thread, and disposed in any order.

@@ -1,4 +1,4 @@
-// Playact's runtime, for C99 and C++. docs/engines.md in Playact's source has the requests and their answers.
+// Playact's runtime, for C99 and C++. docs/reference/engines.md in Playact's source has the requests and their answers.
 // Made by cbindgen from src/c; do not edit.
 //
 // Text       All text is UTF-8 and ends with a NUL. Playact keeps no pointer to the caller's text.

@@ -7,7 +7,8 @@
             print(action.actor, action.name, action.args)
 
 A request that Playact refuses raises `PlayactError` and changes nothing. A connection that is lost raises
-`ConnectionError`. Use a connection from one thread at a time. docs/protocol.md in Playact's source has the details.
+`ConnectionError`. Use a connection from one thread at a time.
+docs/reference/protocol.md in Playact's source has the details.
 """
 
 from __future__ import annotations

@@ -1,4 +1,5 @@
-//! How large, deep and numerous input may be. `docs/limits.md` promises these, so they can rise and never fall.
+//! How large, deep and numerous input may be. `docs/reference/limits.md` promises these,
+//! so they can rise and never fall.
 //!
 //! The budgets of searches are not here: running out of one is an answer, and no fault of the input.
 

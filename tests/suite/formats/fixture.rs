@@ -73,7 +73,7 @@ pub fn conversation(name: &str) -> Vec<(Json, Json)> {
 pub fn schema(name: &str) -> Json {
     let text = fs::read_to_string(in_project(&format!("docs/schemas/{name}.schema.json")));
     serde_json::from_str(
-        &text.unwrap_or_else(|_| panic!("{name} has no schema; see docs/formats.md")),
+        &text.unwrap_or_else(|_| panic!("{name} has no schema; see docs/contributing.md")),
     )
     .unwrap()
 }

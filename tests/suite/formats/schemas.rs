@@ -36,18 +36,21 @@ fn the_committed_schemas_are_those_of_the_types() {
 
 #[test]
 fn every_format_has_a_schema_with_its_tag_and_a_line_in_the_manual() {
-    let manual = fs::read_to_string(in_project("docs/formats.md")).unwrap();
+    let manual = fs::read_to_string(in_project("docs/reference/formats.md")).unwrap();
     for (kind, version) in formats() {
         let tag = format!("playact-{kind}/{version}");
         assert!(
             schema(&kind).to_string().contains(&format!("\"const\":\"{tag}\"")),
             "{tag}: {REMAKE}"
         );
-        assert!(manual.contains(&format!("`{tag}`")), "docs/formats.md does not list {tag}");
+        assert!(
+            manual.contains(&format!("`{tag}`")),
+            "docs/reference/formats.md does not list {tag}"
+        );
     }
     for path in files_in(&in_project("docs/schemas")) {
-        let link = format!("(schemas/{})", path.file_name().unwrap().display());
-        assert!(manual.contains(&link), "docs/formats.md has no link {link}");
+        let link = format!("(../schemas/{})", path.file_name().unwrap().display());
+        assert!(manual.contains(&link), "docs/reference/formats.md has no link {link}");
     }
 }
 

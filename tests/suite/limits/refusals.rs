@@ -208,7 +208,7 @@ fn every_limit_is_tried() {
 
 #[test]
 fn the_manual_states_every_limit_and_no_other() {
-    let rows = include_str!("../../../docs/limits.md").lines().filter_map(|row| {
+    let rows = include_str!("../../../docs/reference/limits.md").lines().filter_map(|row| {
         let [_, subject, amount, _, _] = row.split('|').map(str::trim).collect::<Vec<_>>()[..]
         else {
             return None;

@@ -30,7 +30,7 @@ fn demonstrate_makes_the_shipped_traces_again() {
             fs::read(made.path()).unwrap() == fs::read(shipped.join(made.file_name())).unwrap();
         assert!(
             same,
-            "{:?} is out of date; docs/stage.md says how to make it again",
+            "{:?} is out of date; docs/contributing.md says how to make it again",
             made.file_name()
         );
     }

@@ -81,7 +81,7 @@ fn whole_numbers_may_have_a_point_and_null_is_as_left_out() {
 
 #[test]
 fn the_manual_s_scene_and_lesson_play() {
-    let manual = include_str!("../../../docs/stage.md");
+    let manual = include_str!("../../../docs/reference/stage.md");
     let blocks: Vec<&str> =
         manual.split("```json").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     let traces = Lessons::from_json(blocks[1])
