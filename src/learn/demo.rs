@@ -219,11 +219,13 @@ fn acts<'a>(game: &Game, trace: &'a Trace) -> Vec<Act<'a>> {
     order.iter().filter_map(act).collect()
 }
 
+/// The lower quartile of the gaps. A trace that has entries only where something changed has a few
+/// very short gaps in a fight, which do not say how promptly orders come elsewhere.
 fn tick_length(trace: &Trace) -> f64 {
     let gaps = trace.entries.windows(2).map(|pair| pair[1].tick.time - pair[0].tick.time);
     let mut gaps: Vec<f64> = gaps.filter(|gap| *gap > 0.0).collect();
     gaps.sort_by(f64::total_cmp);
-    gaps.get(gaps.len() / 20).copied().unwrap_or(1.0)
+    gaps.get(gaps.len() / 4).copied().unwrap_or(1.0)
 }
 
 fn timelines<'a>(trace: &Trace, acts: &[Act<'a>]) -> FxHashMap<&'a Name, ActorTimeline> {

@@ -146,7 +146,8 @@ fn learn_in_stages(
     let finalists = generalise::finalists(&corpus, cases_off, workers);
     begin("running the finalists", 0.7)?;
     let evaluator = Evaluator::new(&corpus, cases_off, workers);
-    let behaviors = evaluator.choose(finalists);
+    let mut behaviors = evaluator.choose(finalists);
+    generalise::add_replacements(&corpus, &mut behaviors);
     let (cases, states) = cases::of(&corpus);
     let mut library = Library {
         top: Some(corpus.top.clone()),

@@ -17,10 +17,11 @@ pub enum Prior {
     Preemption,
     HeldOut,
     Support,
+    Replacement,
 }
 
 impl Prior {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Reaction,
         Self::Slips,
         Self::Causes,
@@ -34,6 +35,7 @@ impl Prior {
         Self::Preemption,
         Self::HeldOut,
         Self::Support,
+        Self::Replacement,
     ];
 
     pub fn reason(self) -> &'static str {
@@ -61,6 +63,7 @@ impl Prior {
             Self::Preemption => {
                 "A rule above work that never ends must be allowed to interrupt it."
             }
+            Self::Replacement => "A team makes another of a kind that it needs, once it has none.",
             Self::HeldOut => "A threshold must also fit the trace that it was not fitted on.",
             Self::Support => {
                 "The more decisions there are, the more of them a chance pattern can cover."

@@ -40,7 +40,12 @@ pub(super) fn describe(
         .iter()
         .filter_map(|example| Some((corpus.context(example.point), example.value.as_point()?)))
         .collect();
-    let anchors = anchors(corpus, terms);
+    let mut anchors = anchors(corpus, terms);
+    // If it was always done where the actor stood, a landmark fits only because it happened to be
+    // beside the actor, and on another level it may be far away.
+    if examples.iter().all(|example| comes_close(corpus, &Expr::Actor, example)) {
+        anchors.retain(|(anchor, _)| !matches!(anchor, Expr::Pick(_)));
+    }
     let typical = |axis: fn(&Point) -> f64| {
         median(shown.iter().map(|(_, position)| axis(position)).collect())
     };

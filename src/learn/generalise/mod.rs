@@ -16,6 +16,7 @@ mod occurrences;
 mod once;
 mod order;
 mod purpose;
+mod replacements;
 mod rules;
 mod tidy;
 mod timing;
@@ -26,6 +27,7 @@ pub(super) use self::{
     calls::hints,
     decisions::{in_stock, is_affordable, possible},
     finalists::{Finalist, finalists},
+    replacements::add_replacements,
     tidy::{callers_first, shortened},
 };
 use self::{

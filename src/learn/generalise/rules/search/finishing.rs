@@ -136,6 +136,10 @@ impl ListSearch<'_> {
             (0..=last).rev().filter(|it| self.rules[*it].candidate == candidate).collect::<Vec<_>>()
         {
             let others = [&self.rules[..index], &self.rules[index + 1..]].concat();
+            // It may also have been stretched over what the new rule covers, so it is fitted again.
+            let refitted =
+                self.with_rule_at(&others, index, candidate, self.rules[index].interrupts);
+            self.keep_if_better(refitted);
             // What the earlier rule still explains may be a single episode, so its gain is
             // discounted.
             let payoffs = self.list(&others).payoffs(
