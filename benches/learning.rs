@@ -88,6 +88,9 @@ fn main() -> ExitCode {
     for (how, suggest) in [("annotated", false), ("--suggest", true)] {
         let learn = |it: &Switchboard| lessons::learned(&it.game, &it.traces, suggest);
         met &= growth::holds(&format!("Switchboard, {how}"), &Switchboard::grown(!suggest), learn);
+        // Every rule is tried at every moment, so growing both ways at once is held to no target.
+        let title = format!("Switchboard, {how}, longer too");
+        growth::holds_to(f64::INFINITY, &title, &Switchboard::grown_twice(!suggest), learn);
     }
     let game = rts::game();
     time_usual_battles(&game);

@@ -20,7 +20,7 @@ pub enum Way {
     Entities,
     /// Each state has ten times the entities, and ten times as many act.
     Actors,
-    /// The game has ten times the kinds of action, and each is shown as often.
+    /// The game has ten times the kinds of action.
     #[allow(
         dead_code,
         reason = "only one of the benchmarks that share this file grows in this way"
@@ -87,6 +87,11 @@ pub fn heading() {
 
 /// Prints a row, and says whether it meets the target. Memory is the most that the work held at once.
 pub fn holds<T, R>(title: &str, input: &Grown<T>, work: impl Fn(&T) -> R) -> bool {
+    holds_to(TARGET, title, input, work)
+}
+
+/// As [`holds`], with another target.
+pub fn holds_to<T, R>(target: f64, title: &str, input: &Grown<T>, work: impl Fn(&T) -> R) -> bool {
     let row = input.row(title);
     if !is_wanted(&row) {
         return true;
@@ -104,8 +109,8 @@ pub fn holds<T, R>(title: &str, input: &Grown<T>, work: impl Fn(&T) -> R) -> boo
     let usual = [0, 1]
         .map(|measure| costs.iter().map(|cost| cost[measure]).sum::<f64>() / costs.len() as f64);
     let [time, memory] = [0, 1].map(|measure| large[measure] / usual[measure]);
-    let met = time <= TARGET && memory <= TARGET;
-    let verdict = if met { String::new() } else { format!("  over {TARGET}") };
+    let met = time <= target && memory <= target;
+    let verdict = if met { String::new() } else { format!("  over {target}") };
     println!(
         "{row:52}{:10.1}{:10.1}{time:8.1}{:11.0}{:10.0}{memory:8.1}{verdict}",
         usual[0], large[0], usual[1], large[1]

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::growth::{FEW, Grown, TIMES, Way};
 
 const USUAL_KINDS: usize = 5;
-/// How often each trace shows each kind, so ten times the kinds make it ten times as long.
+/// How often a trace shows each kind, at the least.
 const ROUNDS: usize = 6;
 const MACHINES: usize = 10;
 const TICKS_AN_ACTION: usize = 4;
@@ -25,15 +25,20 @@ pub struct Switchboard {
 }
 
 impl Switchboard {
+    /// Ten times the kinds, in traces of the same length.
     pub fn grown(annotated: bool) -> Grown<Self> {
-        let (usual, large) =
-            (Self::new(USUAL_KINDS, annotated), Self::new(USUAL_KINDS * TIMES, annotated));
-        Grown { way: Way::Kinds, usual: vec![usual], large }
+        let usual = vec![Self::new(USUAL_KINDS, ROUNDS * TIMES, annotated)];
+        Grown { way: Way::Kinds, usual, large: Self::new(USUAL_KINDS * TIMES, ROUNDS, annotated) }
     }
 
-    fn new(kinds: usize, annotated: bool) -> Self {
+    /// Ten times the kinds, each shown as often, so that the traces are ten times as long too.
+    pub fn grown_twice(annotated: bool) -> Grown<Self> {
+        Grown { usual: vec![Self::new(USUAL_KINDS, ROUNDS, annotated)], ..Self::grown(annotated) }
+    }
+
+    fn new(kinds: usize, rounds: usize, annotated: bool) -> Self {
         let files: Vec<String> =
-            (0..FEW).map(|seed| trace(kinds, seed as u64, annotated).to_jsonl()).collect();
+            (0..FEW).map(|seed| trace(kinds, rounds, seed as u64, annotated).to_jsonl()).collect();
         Self { game: game(kinds), traces: super::lessons::opened(&files) }
     }
 }
@@ -61,7 +66,7 @@ fn game(kinds: usize) -> Game {
     Game::from_json(&file.to_string()).expect("the game is sound")
 }
 
-fn trace(kinds: usize, seed: u64, annotated: bool) -> Trace {
+fn trace(kinds: usize, rounds: usize, seed: u64, annotated: bool) -> Trace {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut sound = Vec::new();
     for number in 0..MACHINES {
@@ -69,7 +74,7 @@ fn trace(kinds: usize, seed: u64, annotated: bool) -> Trace {
         sound.push(machine.at(random.random_range(0..SIDE), random.random_range(0..SIDE)));
     }
     sound.push(Entity::new("ann", "operator").at(0, 0));
-    let mut jobs: Vec<usize> = (0..kinds * ROUNDS).map(|job| job % kinds).collect();
+    let mut jobs: Vec<usize> = (0..kinds * rounds).map(|job| job % kinds).collect();
     jobs.shuffle(&mut random);
 
     let mut trace = Trace::new("", "switchboard");

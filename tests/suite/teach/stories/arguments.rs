@@ -67,6 +67,21 @@ fn a_building_shown_where_there_is_now_a_wall_goes_beside_it() {
 }
 
 #[test]
+fn what_is_always_put_beside_the_actor_is_not_tied_to_a_landmark_that_stood_by() {
+    let rules = Rules::new().action("Pitch(at: position)", "").goal("Camp()", "");
+    // The well fits each place exactly, and the actor only to within a step.
+    let shown = [(2, 2, 0), (7, 3, 1), (4, 8, 0)].map(|(x, y, aside)| {
+        let mut world =
+            rules.world(&format!("ann scout @{},{} mine; w well @{x},{y}", x + aside, y + 1));
+        world.perform(&format!("ann: Pitch([{}, {}])", x + 1, y + 1), &["Camp()"]).trace("camp")
+    });
+    let world = rules.world("bob scout @20,20 mine; w well @0,0");
+    Run::new(&learned(&rules, &shown), "Camp()", world)
+        .pass(2)
+        .check(&["0 bob: Pitch([21, 20])"], Succeeded);
+}
+
+#[test]
 fn a_price_is_worked_out_from_the_cost() {
     let rules = Rules::new()
         .action("Tag(ware, price: number)", "ware.price = price")

@@ -6,6 +6,7 @@ mod holding_back;
 mod people;
 mod reach;
 mod rehearsing;
+mod replacing;
 mod rts;
 mod structure;
 mod timing;
