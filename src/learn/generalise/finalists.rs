@@ -6,7 +6,6 @@ use super::{Structure, TrainingSet, clusters, occurrences, variants};
 use crate::{
     game::{
         GoalType, Name,
-        controls::Skill,
         workers::{Shared, Workers},
     },
     learn::{
@@ -92,9 +91,7 @@ fn training_set<'a>(
             occurrences.iter().filter_map(|occurrence| corpus.game.goal(occurrence.task.goal()?));
         // Subgoals that are learned as reflexes are kept too, since one set of reflexes cannot
         // replace several.
-        let steers = corpus.game.actions.iter().any(|action| action.skill == Some(Skill::Steer));
-        let has_reflexes = needs_reflexes(corpus.game) && !steers;
-        if has_reflexes
+        if needs_reflexes(corpus.game)
             || subgoals.clone().next().is_none()
             || subgoals.clone().any(|goal| goal.success.is_none())
         {
