@@ -1,6 +1,8 @@
-use serde::{Deserialize, de::IgnoredAny};
-use serde_json::json;
+//! The line protocol for a drama manager.
 
+use serde::{Deserialize, Serialize, de::IgnoredAny};
+
+use super::reply::Reply;
 use crate::{
     drama::Workers,
     embed::{DramaDirection, DramaManager},
@@ -35,6 +37,33 @@ struct Request<'a> {
     restore: Option<String>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename = "Direction")]
+pub(crate) struct DramaAnswer {
+    #[serde(flatten)]
+    direction: DramaDirection,
+    /// The plot points that the player can bring about now.
+    available: Vec<String>,
+    /// The plot points that the game is to keep from happening.
+    denied: Vec<String>,
+    /// In answer to `inspect`: every plot point that has happened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    story: Option<Vec<String>>,
+    status: DramaStatus,
+    /// From 0 to 1, once the story has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    quality: Option<f64>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename = "Progress", rename_all = "lowercase")]
+enum DramaStatus {
+    Running,
+    Ended,
+}
+
 impl DramaSession {
     pub fn new(manager: DramaManager) -> Self {
         Self { manager, states: StateReader::default() }
@@ -48,10 +77,12 @@ impl DramaSession {
     /// Neither line has a line break. A request that is refused changes nothing.
     pub fn answer(&mut self, line: &str, workers: &impl Workers) -> Result<String, Error> {
         let line = json::finite(line);
-        self.respond(&line, workers).inspect_err(|_| _ = self.states.pass_over(&line))
+        self.respond(&line, workers)
+            .map(|reply| json::line(&reply))
+            .inspect_err(|_| _ = self.states.pass_over(&line))
     }
 
-    fn respond(&mut self, line: &str, workers: &impl Workers) -> Result<String, Error> {
+    fn respond(&mut self, line: &str, workers: &impl Workers) -> Result<Reply<DramaAnswer>, Error> {
         let Request { happened, state, relent, restart, inspect, save, restore } =
             super::read(line)?;
         let direction = match (happened, state, relent, restart, inspect, save, restore) {
@@ -68,7 +99,7 @@ impl DramaSession {
             }
             (None, None, None, None, Some(_), None, None) => DramaDirection::default(),
             (None, None, None, None, None, Some(_), None) => {
-                return Ok(json!({"saved": self.manager.save()}).to_string());
+                return Ok(Reply::Saved { saved: self.manager.save() });
             }
             (None, None, None, None, None, None, Some(saved)) => {
                 self.manager.restore(&saved).map_err(|error| error.at("\"restore\""))?;
@@ -81,17 +112,15 @@ impl DramaSession {
                 ));
             }
         };
-        let (mut reply, manager) = (json!(direction), &self.manager);
-        reply["available"] = manager.available().collect();
-        reply["denied"] = manager.denied().collect();
-        if inspect.is_some() {
-            reply["story"] = manager.happened().collect();
-        }
-        reply["status"] = json!(if manager.is_over() { "ended" } else { "running" });
-        if let Some(quality) = manager.quality() {
-            reply["quality"] = json!(quality);
-        }
-        Ok(reply.to_string())
+        let manager = &self.manager;
+        Ok(Reply::Usual(DramaAnswer {
+            direction,
+            available: manager.available().map(String::from).collect(),
+            denied: manager.denied().map(String::from).collect(),
+            story: inspect.map(|_| manager.happened().map(String::from).collect()),
+            status: if manager.is_over() { DramaStatus::Ended } else { DramaStatus::Running },
+            quality: manager.quality(),
+        }))
     }
 
     /// The states of another story say nothing about this one's.

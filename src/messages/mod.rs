@@ -5,7 +5,7 @@ mod backlog;
 mod cast;
 mod drama;
 mod reply;
-mod request;
+
 mod story;
 mod trace;
 
@@ -14,9 +14,19 @@ use serde::Deserialize;
 pub use agents::Session;
 pub use cast::CastSession;
 pub use drama::DramaSession;
+#[cfg(feature = "cli")]
+pub use reply::refusal;
 pub use story::StorySession;
 pub use trace::TraceSession;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    agents::{AgentsAnswer, AgentsDecision},
+    cast::CastAnswer,
+    drama::DramaAnswer,
+    reply::{OrderedMap, Reply, WireId},
+    story::StoryAnswer,
+};
 use crate::game::{Error, json};
 
 /// A request without what may surround it. Some runtimes, .NET among them, begin a stream with a byte-order mark.

@@ -1,90 +1,182 @@
-use serde_json::{Map, Value as Json, json};
+//! What the replies of all sessions share. Their JSON Schemas are derived from these types, so
+//! their comments are for a game's programmer, and the order of the fields is that on the wire.
 
-use super::request::MAIN_AGENT;
+use serde::{Serialize, Serializer};
+
 use crate::{
-    embed::Runtime,
-    game::{Action, Game, Name, ParamType, State},
-    planner::{Decision, Fallback, Release, Status},
+    game::{Action, Game, Name, ParamType, State, Value},
+    planner::Decision,
 };
 
-/// The answer to a request that decides nothing.
-pub(super) fn acknowledgement(runtime: &Runtime) -> Json {
-    json!({"actions": [], "status": overall_status(runtime)})
+// A session's own answer, or one of those that any session gives.
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(untagged)]
+pub(crate) enum Reply<Usual> {
+    Usual(Usual),
+    /// The answer to `why`, where there is such a request.
+    Explained {
+        why: String,
+    },
+    /// The answer to `save`: text to keep, and to give back to `restore`.
+    // As text, so that no game's JSON library rounds or reorders it.
+    Saved {
+        saved: String,
+    },
+    /// The request was refused, and changed nothing.
+    // The C interface reports a refusal by its return value.
+    #[cfg(feature = "cli")]
+    Refused {
+        error: String,
+    },
 }
 
-/// The answer to a tick. A game with one agent and nothing to cancel sees only `actions` and `status`.
-pub(super) fn decision(runtime: &Runtime, game: &Game, decision: &Decision) -> Json {
-    let mut reply = acknowledgement(runtime);
-    if let Some(state) = runtime.state() {
-        reply["actions"] =
-            decision.actions.iter().map(|chosen| action(game, state, chosen)).collect();
-        if !decision.cancel.is_empty() {
-            reply["cancel"] = decision.cancel.iter().map(|actor| id(state, actor)).collect();
+/// The line that tells a game why its request was refused.
+#[cfg(feature = "cli")]
+pub fn refusal(error: &crate::game::Error) -> String {
+    crate::game::json::line(&Reply::<()>::Refused { error: error.to_string() })
+}
+
+/// An entity's id in the form in which the game gave it: 7 or "7".
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum WireId {
+    Number(serde_json::Number),
+    Text(Name),
+}
+
+impl WireId {
+    pub fn new(id: &Name, state: &State) -> Self {
+        let is_numbered = state.entity(id).is_some_and(|entity| entity.numbered);
+        match is_numbered.then(|| id.parse()) {
+            Some(Ok(number)) => Self::Number(number),
+            _ => Self::Text(id.clone()),
         }
-        if !decision.release.is_empty() {
-            reply["release"] = decision.release.iter().map(|it| release(state, it)).collect();
+    }
+}
+
+/// A JSON object whose keys stay in the order in which they were added.
+pub(crate) struct OrderedMap<V>(pub Vec<(Name, V)>);
+
+impl<V> Default for OrderedMap<V> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<V: Serialize> Serialize for OrderedMap<V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+/// Something that an actor is told to do. It replaces whatever that actor was doing.
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename = "Action")]
+pub(crate) struct WireAction {
+    actor: WireId,
+    name: Name,
+    /// By the names of the action's parameters.
+    #[cfg_attr(feature = "cli", schemars(default, with = "crate::game::Record"))]
+    args: OrderedMap<WireArgument>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum WireArgument {
+    Entity(WireId),
+    Other(Value),
+}
+
+impl WireAction {
+    /// The actions of a decision. `state_of` gives the state that an actor went by.
+    pub fn all<'a>(
+        decision: &Decision,
+        game: &Game,
+        state_of: impl Fn(&Name) -> &'a State,
+    ) -> Vec<Self> {
+        let actions = decision.actions.iter();
+        actions.map(|action| Self::new(action, game, state_of(&action.actor))).collect()
+    }
+
+    fn new(action: &Action, game: &Game, state: &State) -> Self {
+        let params = game.action(&action.name).map_or(&[][..], |known| &known.params);
+        let is_entity = |name: &Name| {
+            params.iter().any(|param| param.name == *name && param.kind == ParamType::Entity)
+        };
+        let args = action.args.iter().map(|(name, value)| {
+            let argument = match value.as_text() {
+                Some(id) if is_entity(name) => WireArgument::Entity(WireId::new(id, state)),
+                _ => WireArgument::Other(value.clone()),
+            };
+            (name.clone(), argument)
+        });
+        Self {
+            actor: WireId::new(&action.actor, state),
+            name: action.name.clone(),
+            args: OrderedMap(args.collect()),
         }
-        if !decision.fallback.is_empty() {
-            reply["fallback"] = decision
-                .fallback
-                .iter()
-                .map(|forced| fallback(forced, |it| id(state, it)))
-                .collect();
+    }
+}
+
+/// One of the things that an actor does at once, which is to stop.
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename = "Release")]
+struct WireRelease {
+    actor: WireId,
+    /// The action's name.
+    name: Name,
+}
+
+/// A step that was started without its learned guard.
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename = "Fallback")]
+struct WireFallback {
+    /// Null for a subgoal that was given to the team.
+    actor: Option<WireId>,
+    /// The goal whose behavior has the step.
+    goal: String,
+    /// The step as the script has it.
+    step: String,
+}
+
+// The lists of a decision that a reply leaves out when they are empty.
+#[derive(Default, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+pub(crate) struct OptionalLists {
+    /// The actors that are to stop what they are doing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cancel: Option<Vec<WireId>>,
+    /// The actions that are to stop, of actors who go on with others on other channels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    release: Option<Vec<WireRelease>>,
+    /// The steps that were forced in this tick, because their behaviors had stalled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fallback: Option<Vec<WireFallback>>,
+}
+
+impl OptionalLists {
+    /// `state_of` gives the state that an actor went by.
+    pub fn new<'a>(decision: &Decision, state_of: impl Fn(&Name) -> &'a State) -> Self {
+        let id = |actor: &Name| WireId::new(actor, state_of(actor));
+        Self {
+            cancel: non_empty(decision.cancel.iter().map(id)),
+            release: non_empty(decision.release.iter().map(|release| WireRelease {
+                actor: id(&release.actor),
+                name: release.name.clone(),
+            })),
+            fallback: non_empty(decision.fallback.iter().map(|fallback| WireFallback {
+                actor: fallback.actor.as_ref().map(id),
+                goal: fallback.goal.clone(),
+                step: fallback.step.clone(),
+            })),
         }
     }
-    if overall_status(runtime) == Status::Failed {
-        reply["failure"] = json!(runtime.agents().find_map(|agent| runtime.failure(agent)));
-    }
-    if runtime.agents().any(|agent| agent != MAIN_AGENT) {
-        reply["agents"] = agents(runtime);
-    }
-    reply
 }
 
-pub(super) fn inspection(runtime: &Runtime) -> Json {
-    json!({"status": overall_status(runtime), "agents": agents(runtime)})
-}
-
-fn agents(runtime: &Runtime) -> Json {
-    runtime.agents().map(|agent| (agent, standing(runtime, agent))).collect()
-}
-
-fn overall_status(runtime: &Runtime) -> Status {
-    let some_agent_has =
-        |status: &Status| runtime.agents().any(|agent| runtime.status(agent) == Some(*status));
-    [Status::Running, Status::Failed].into_iter().find(some_agent_has).unwrap_or(Status::Succeeded)
-}
-
-fn standing(runtime: &Runtime, agent: &str) -> Json {
-    match runtime.failure(agent) {
-        Some(failure) => json!({"status": Status::Failed, "failure": failure}),
-        None => json!({"status": runtime.status(agent)}),
-    }
-}
-
-pub(super) fn action(game: &Game, state: &State, action: &Action) -> Json {
-    let params = game.action(&action.name).map_or(&[][..], |known| &known.params);
-    let is_entity = |name: &Name| {
-        params.iter().any(|param| param.name == *name && param.kind == ParamType::Entity)
-    };
-    let args = action.args.iter().map(|(name, value)| {
-        let entity = value.as_text().filter(|_| is_entity(name));
-        (name.to_string(), entity.map_or_else(|| json!(value), |entity| id(state, entity)))
-    });
-    json!({"actor": id(state, &action.actor), "name": action.name, "args": args.collect::<Map<_, _>>()})
-}
-
-pub(super) fn release(state: &State, release: &Release) -> Json {
-    json!({"actor": id(state, &release.actor), "name": release.name})
-}
-
-/// `id` gives an actor's id in the game's own form.
-pub(super) fn fallback(forced: &Fallback, id: impl Fn(&Name) -> Json) -> Json {
-    json!({"actor": forced.actor.as_ref().map(id), "goal": forced.goal, "step": forced.step})
-}
-
-/// An id in the form in which the game gave it.
-pub(super) fn id(state: &State, id: &Name) -> Json {
-    let numbered = state.entity(id).is_some_and(|entity| entity.numbered);
-    numbered.then(|| id.parse().ok()).flatten().map_or_else(|| json!(id), Json::Number)
+pub(super) fn non_empty<T>(items: impl Iterator<Item = T>) -> Option<Vec<T>> {
+    Some(Vec::from_iter(items)).filter(|items| !items.is_empty())
 }

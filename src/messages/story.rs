@@ -1,10 +1,12 @@
+//! The requests and answers of a story's mediator, which only the C interface carries.
+
 use std::sync::{Arc, atomic::AtomicBool};
 
-use serde::{Deserialize, de::IgnoredAny};
-use serde_json::{Value as Json, json};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
+use super::reply::Reply;
 use crate::{
-    embed::{Mediator, Speculation, Story, Verdict},
+    embed::{Mediator, Ruling, Speculation, Story},
     game::{Error, RawState, StateReader, json},
 };
 
@@ -87,6 +89,24 @@ impl<'a> Request<'a> {
     }
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename = "Course")]
+pub(crate) struct StoryAnswer {
+    /// Null unless an action of the player has been ruled on.
+    ruling: Option<Ruling>,
+    /// The action that took place, if any did.
+    happened: Option<String>,
+    /// All that remains to be done, or null while there is no plan.
+    plan: Option<Vec<String>>,
+    /// The steps that other characters can start.
+    cues: Vec<String>,
+    /// What the player can do.
+    choices: Vec<String>,
+    /// Why there is no plan.
+    failure: Option<String>,
+}
+
 impl StorySession {
     pub fn new(story: &Story) -> Self {
         Self { mediator: Mediator::new(story), states: StateReader::default(), speculation: None }
@@ -100,10 +120,12 @@ impl StorySession {
     /// A request that is refused changes nothing.
     pub fn answer(&mut self, line: &str, cancel: &AtomicBool) -> Result<String, Error> {
         let line = json::finite(line);
-        self.respond(&line, cancel).inspect_err(|_| _ = self.states.pass_over(&line))
+        self.respond(&line, cancel)
+            .map(|reply| json::line(&reply))
+            .inspect_err(|_| _ = self.states.pass_over(&line))
     }
 
-    fn respond(&mut self, line: &str, cancel: &AtomicBool) -> Result<String, Error> {
+    fn respond(&mut self, line: &str, cancel: &AtomicBool) -> Result<Reply<StoryAnswer>, Error> {
         let mut verdict = None;
         match Request::read(line)? {
             Request::Attempt(Attempt { action, now }) => {
@@ -119,24 +141,20 @@ impl StorySession {
                 self.mediator.observe_state(&self.states.read_at(None, state)?)
             }
             Request::Inspect => {}
-            Request::Save => return Ok(json!({"saved": self.mediator.save()}).to_string()),
+            Request::Save => return Ok(Reply::Saved { saved: self.mediator.save() }),
             Request::Restore(saved) => {
                 self.mediator.restore(&saved).map_err(|error| error.at("\"restore\""))?;
                 self.states = StateReader::default();
             }
         }
-        Ok(self.reply(verdict).to_string())
-    }
-
-    fn reply(&self, verdict: Option<Verdict>) -> Json {
-        json!({
-            "ruling": verdict.as_ref().map(|verdict| verdict.ruling),
-            "happened": verdict.and_then(|verdict| verdict.happened),
-            "plan": self.mediator.plan(),
-            "cues": self.mediator.cues(),
-            "choices": self.mediator.choices(),
-            "failure": self.mediator.failure(),
-        })
+        Ok(Reply::Usual(StoryAnswer {
+            ruling: verdict.as_ref().map(|verdict| verdict.ruling),
+            happened: verdict.and_then(|verdict| verdict.happened),
+            plan: self.mediator.plan(),
+            cues: self.mediator.cues(),
+            choices: self.mediator.choices(),
+            failure: self.mediator.failure(),
+        }))
     }
 
     /// Takes in a plan that was found meanwhile, and gives the latest planning ahead, which may be done already.

@@ -1,7 +1,8 @@
-use serde_json::json;
+//! Recording through the C interface, where the game stores the trace itself.
 
+use super::agents::AgentsAnswer;
 use crate::{
-    game::Error,
+    game::{Error, json},
     trace::{EntryReader, EntryWriter, Header},
 };
 
@@ -25,6 +26,7 @@ impl TraceSession {
         let mut text = String::new();
         self.reader
             .read_if(line, |entry| self.writer.checked_line(entry).map(|line| text = line))?;
-        Ok(json!({"append": std::mem::take(&mut self.unsent) + &text}).to_string())
+        let append = std::mem::take(&mut self.unsent) + &text;
+        Ok(json::line(&AgentsAnswer::Recorded { append }))
     }
 }

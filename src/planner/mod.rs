@@ -114,7 +114,6 @@ pub struct Decision {
 
 /// One of the things that an actor does at once, which is to stop.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Release {
     pub actor: Name,

@@ -1,6 +1,6 @@
 //! The schemas of the types that read and write themselves, which no derive can tell.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
@@ -12,6 +12,7 @@ use crate::{
         schema::{Event, Update},
     },
     library::Id,
+    messages::{OrderedMap, WireId},
 };
 
 macro_rules! describe {
@@ -34,6 +35,7 @@ macro_rules! describe {
 }
 
 describe!(Name, "Name", inline: true, |_| {"type": ["string", "integer"]});
+describe!(WireId, "WireId", inline: true, |_| {"type": ["string", "integer"]});
 describe!(Whole, "Whole", inline: true, |_| {"type": "integer", "minimum": i32::MIN, "maximum": i32::MAX});
 describe!(Id, "Id", inline: true, |_| {"type": "string", "pattern": "^[0-9a-fA-F]{1,16}$"});
 
@@ -113,3 +115,17 @@ describe!(State, "WholeState", inline: false, |generator| {
         "blocked": generator.subschema_for::<Vec<[i32; 2]>>(),
     },
 });
+
+impl<V: JsonSchema> JsonSchema for OrderedMap<V> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        BTreeMap::<String, V>::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        BTreeMap::<String, V>::json_schema(generator)
+    }
+}

@@ -1,7 +1,7 @@
 use std::io::{self, BufRead, Read, Write};
 
 use crate::{
-    game::{Error, json, limits},
+    game::{Error, limits},
     messages,
 };
 
@@ -23,11 +23,10 @@ pub fn answer_every_line(
     let mut buffer = Vec::new();
     let mut talk = || -> io::Result<()> {
         while let Some(line) = next_line(&mut input, &mut buffer)? {
-            let refusal =
-                |error: Error| json::line(&serde_json::json!({"error": error.to_string()}));
-            let answer = answer(line).and_then(returnable);
+            let answer =
+                answer(line).and_then(returnable).unwrap_or_else(|error| messages::refusal(&error));
             // In one write, so that the answer leaves in one packet.
-            output.write_all((answer.unwrap_or_else(refusal) + "\n").as_bytes())?;
+            output.write_all((answer + "\n").as_bytes())?;
             output.flush()?;
         }
         Ok(())

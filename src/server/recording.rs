@@ -1,10 +1,8 @@
 use serde::{Deserialize, de::IgnoredAny};
-use serde_json::json;
 
 use crate::{
     game::{Error, Game, count, json},
-    messages,
-    planner::Status,
+    messages::{self, AgentsDecision},
     project,
     sandbox::built_in_game,
     trace::{Entry, EntryReader, Header, Trace},
@@ -100,7 +98,7 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
 
     fn respond(&mut self, line: &str, marks: &Marks) -> Result<String, Error> {
         // As when playing, so that one client serves for both.
-        let mut reply = json!({"actions": [], "status": Status::Running});
+        let mut reply = AgentsDecision::default();
         if marks.format.is_some() {
             self.set_header(Header::from_line(line)?)?;
         }
@@ -112,11 +110,11 @@ impl<Create: FnMut(&Header) -> Result<project::Recording, Error>> Recording<Crea
             self.reader = reader;
             read?;
             if let Some((file, entries)) = &self.take {
-                (reply["trace"], reply["entries"]) =
-                    (json!(file.path().display().to_string()), json!(entries));
+                reply.trace = Some(file.path().display().to_string());
+                reply.entries = Some(*entries);
             }
         }
-        Ok(reply.to_string())
+        Ok(json::line(&reply))
     }
 
     fn set_header(&mut self, header: Header) -> Result<(), Error> {

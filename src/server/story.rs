@@ -2,9 +2,12 @@
 
 use std::sync::atomic::AtomicBool;
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 
-use crate::story::{Mediator, Outcome, Ruling};
+use crate::{
+    game::json,
+    story::{Mediator, Outcome, Ruling},
+};
 
 /// What came of one line from the player.
 pub struct Turn {
@@ -32,17 +35,29 @@ pub fn take_turn(mediator: &mut Mediator, line: &str) -> Turn {
     }
 }
 
-pub fn reply(mediator: &Mediator, turn: Turn) -> Json {
+#[derive(Serialize, schemars::JsonSchema)]
+pub(crate) struct TurnAnswer {
+    ruling: Ruling,
+    /// The action that took place, if any did.
+    happened: Option<String>,
+    /// All that remains to be done after it.
+    plan: Vec<String>,
+    /// Why the ending is out of reach.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lost: Option<String>,
+    /// Why the line could not be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+/// The line that answers a turn, without its line break.
+pub fn reply(mediator: &Mediator, turn: Turn) -> String {
     let task = &mediator.story().task;
-    let mut reply = json!({
-        "ruling": turn.outcome.ruling,
-        "happened": turn.outcome.happened.map(|act| task.act_text(act)),
-        "plan": task.act_texts(mediator.course().steps()),
-    });
-    for (key, text) in [("lost", mediator.course().trouble()), ("error", turn.error)] {
-        if let Some(text) = text {
-            reply[key] = text.into();
-        }
-    }
-    reply
+    json::line(&TurnAnswer {
+        ruling: turn.outcome.ruling,
+        happened: turn.outcome.happened.map(|act| task.act_text(act)),
+        plan: task.act_texts(mediator.course().steps()),
+        lost: mediator.course().trouble(),
+        error: turn.error,
+    })
 }

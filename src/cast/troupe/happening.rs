@@ -4,7 +4,6 @@ use crate::game::{Name, json};
 
 /// A behavior that began, stopped or went on, or a role that was taken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Happening {
     #[serde(serialize_with = "json::number")]

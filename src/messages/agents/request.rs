@@ -1,9 +1,12 @@
+//! What a game asks of a library.
+
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value as Json;
 
 use crate::{
     embed::Actors,
     game::{Ended, Error, Name, RawState, Record},
+    messages,
 };
 
 /// The name of an agent that the game did not name.
@@ -90,7 +93,7 @@ impl<'a> Request<'a> {
 
     pub fn read(line: &'a str) -> Result<Self, Error> {
         let Fields { time, state, ended, events, start, change, stop, why, inspect, save, restore } =
-            super::read(line)?;
+            messages::read(line)?;
         let tick = state.map(|state| {
             let time = time.ok_or_else(|| Error::new("a tick needs a \"time\""))?;
             Ok(Self::Tick {
@@ -110,7 +113,7 @@ impl<'a> Request<'a> {
             save.map(|_| Self::Save),
             restore.map(Self::Restore),
         ];
-        super::only(
+        messages::only(
             requests.into_iter().flatten(),
             "the line holds no request: a tick has \"time\" and \"state\", and the others are \"start\", \
                  \"change\", \"stop\", \"why\", \"inspect\", \"save\" and \"restore\"",

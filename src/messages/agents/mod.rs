@@ -1,12 +1,16 @@
+//! The line protocol for a library, whose goals are pursued by agents.
+
+mod answer;
+mod request;
+
 use std::sync::Arc;
 
-use serde_json::json;
+pub(crate) use answer::AgentsAnswer;
+#[cfg(feature = "cli")]
+pub(crate) use answer::AgentsDecision;
 
-use super::{
-    backlog::Backlog,
-    reply,
-    request::{Orders, Request, Why},
-};
+use self::request::{Orders, Request, Why};
+use super::{backlog::Backlog, reply::Reply};
 use crate::{
     embed::{self, Runtime},
     game::{Error, Tick, json},
@@ -55,7 +59,8 @@ impl Session {
         line: &str,
         decide: &mut dyn FnMut(&mut Planner, &Tick) -> Result<Decision, Error>,
     ) -> Result<String, Error> {
-        self.respond(&json::finite(line), decide).inspect_err(|_| self.note_refused(line))
+        let reply = self.respond(&json::finite(line), decide);
+        reply.map(|reply| json::line(&reply)).inspect_err(|_| self.note_refused(line))
     }
 
     /// The game's next changes start from the state of a tick that was refused.
@@ -67,20 +72,18 @@ impl Session {
         &mut self,
         line: &str,
         decide: &mut dyn FnMut(&mut Planner, &Tick) -> Result<Decision, Error>,
-    ) -> Result<String, Error> {
+    ) -> Result<Reply<AgentsAnswer>, Error> {
         match Request::read(line)? {
             Request::Tick { time, state, ended, events } => {
                 let read = |states: &mut _| self.backlog.read(states, time, state);
                 let decision = self.runtime.tick_reading(time, &ended, &events, read, decide)?;
                 self.backlog.clear();
-                return Ok(
-                    reply::decision(&self.runtime, &self.library.game, &decision).to_string()
-                );
+                let answer = AgentsAnswer::decision(&self.runtime, &self.library.game, &decision);
+                return Ok(Reply::Usual(answer));
             }
-            Request::Why(why) => return Ok(json!({"why": self.explain(&why)?}).to_string()),
-            Request::Inspect => return Ok(reply::inspection(&self.runtime).to_string()),
-            // As text, which no game's JSON library will round or reorder.
-            Request::Save => return Ok(json!({"saved": self.runtime.save()}).to_string()),
+            Request::Why(why) => return Ok(Reply::Explained { why: self.explain(&why)? }),
+            Request::Inspect => return Ok(Reply::Usual(AgentsAnswer::inspection(&self.runtime))),
+            Request::Save => return Ok(Reply::Saved { saved: self.runtime.save() }),
             Request::Restore(saved) => {
                 self.runtime.restore(&saved).map_err(|error| error.at("\"restore\""))?;
                 self.backlog.clear();
@@ -93,7 +96,7 @@ impl Session {
                 self.runtime.stop(&stop.name).map_err(|error| error.at("\"stop\""))?
             }
         }
-        Ok(reply::acknowledgement(&self.runtime).to_string())
+        Ok(Reply::Usual(AgentsAnswer::acknowledgement(&self.runtime)))
     }
 
     fn start(&mut self, orders: &Orders) -> Result<(), Error> {
