@@ -1,5 +1,4 @@
-//! What the planner costs a game: choosing among many behaviors, ticks in which nothing happens, its worst ticks, and
-//! steering.
+//! What the planner costs a game: ticks in which nothing happens, its worst ticks, and steering.
 //! Also what a second thread adds to a rehearsal.
 //!
 //! Run it with `cargo bench --bench planner`. It exits with 1 if a target is missed.
@@ -10,8 +9,7 @@ mod allocations;
 mod battle;
 #[path = "cast/clock.rs"]
 mod clock;
-#[path = "planner/depot.rs"]
-mod depot;
+
 #[path = "planner/flock.rs"]
 mod flock;
 #[path = "planner/quiet.rs"]
@@ -19,24 +17,13 @@ mod quiet;
 #[path = "planner/threads.rs"]
 mod threads;
 
-use std::{process::ExitCode, sync::Arc};
+use std::process::ExitCode;
 
-use playact::internal::{
-    planner::{Actors, Planner},
-    sandbox::rts::{Player, Script},
-};
+use playact::internal::sandbox::rts::{Player, Script};
 
-use self::depot::{Depot, Sort};
-
-const FEW: usize = 10;
-const MANY: usize = 1_000;
-const MOST_GROWTH: f64 = 3.0;
 const MOST_TIMES_THE_MEDIAN: f64 = 10.0;
 const MOST_TIMES_BY_HAND: f64 = 3.0;
 const LEAST_GAIN: f64 = 1.7;
-/// The two sizes take turns at so many rounds of so many decisions, so that a busy machine slows both alike.
-const ROUNDS: usize = 41;
-const DECISIONS: usize = 200;
 
 /// The figure below which this share of them lie.
 fn percentile(figures: &mut [f64], share: f64) -> f64 {
@@ -49,39 +36,8 @@ fn verdict(row: &str, figure: f64, most: f64) -> bool {
     figure <= most
 }
 
-/// Gives a round of decisions, and the microseconds of processor time for each.
-/// A decision is a new goal, and the tick that acts on it.
-fn decider(sort: Sort, behaviors: usize) -> impl FnMut() -> f64 {
-    let Depot { library, questions } = Depot::new(sort, behaviors, DECISIONS);
-    let mut planner = Planner::new(Arc::new(library), 0);
-    planner
-        .start("porter", &questions[0].0, Actors::These(vec![depot::PORTER.into()]))
-        .expect("the goal is the game's");
-    move || {
-        let start = clock::seconds();
-        for (goal, tick) in &questions {
-            let decision = planner.set_goal("porter", goal).and_then(|()| planner.tick(tick));
-            assert_eq!(decision.map(|decision| decision.actions.len()), Ok(1));
-        }
-        (clock::seconds() - start) * 1e6 / DECISIONS as f64
-    }
-}
-
-fn choosing() -> bool {
-    println!("{:52}{:>10}{:>10}{:>8}", "a decision, in microseconds, among", FEW, MANY, "ratio");
-    let met = Sort::ALL.map(|sort| {
-        let mut deciders = [FEW, MANY].map(|behaviors| decider(sort, behaviors));
-        let rounds: Vec<[f64; 2]> =
-            (0..ROUNDS).map(|_| deciders.each_mut().map(|decide| decide())).collect();
-        let [few, many] = [0, 1]
-            .map(|size| percentile(&mut Vec::from_iter(rounds.iter().map(|it| it[size])), 0.5));
-        verdict(&format!("{:52}{few:10.2}{many:10.2}", sort.about()), many / few, MOST_GROWTH)
-    });
-    met.iter().all(|met| *met)
-}
-
 fn resting() -> bool {
-    println!("\nallocations in a runtime's ticks with no relevant change, while");
+    println!("allocations in a runtime's ticks with no relevant change, while");
     let mut met = true;
     for scene in quiet::SCENES {
         let counts = quiet::CHANGES.map(|change| quiet::allocations(scene, change));
@@ -142,7 +98,7 @@ fn steering() -> bool {
 }
 
 fn main() -> ExitCode {
-    if choosing() & resting() & fighting() & steering() & rehearsing() {
+    if resting() & fighting() & steering() & rehearsing() {
         ExitCode::SUCCESS
     } else {
         ExitCode::FAILURE

@@ -152,7 +152,7 @@ impl World<'_> {
                     Standing::OtherActor
                 }
                 Some(condition) if !context.holds(condition) => Standing::Barred,
-                _ if play.suitability(&context) < plays[attempt.play].suitability(&context) => {
+                _ if play.preference(&context) < plays[attempt.play].preference(&context) => {
                     Standing::LessSuited
                 }
                 _ => Standing::Outscored,
@@ -167,8 +167,9 @@ impl World<'_> {
             };
             let mut cases: Vec<(Id, f64)> = behavior.cases.iter().filter_map(likeness).collect();
             cases.sort_by(|a, b| b.1.total_cmp(&a.1));
-            let (similarity, score, runs) = play.experience(&situation);
-            let (record, checks) = (score / runs, Check::all(&context, conditions));
+            let experience = play.experience(&situation);
+            let (similarity, record) = (experience.similarity, experience.success_rate());
+            let checks = Check::all(&context, conditions);
             Considered {
                 behavior: behavior.id,
                 standing,

@@ -21,8 +21,9 @@ mod relax;
 mod rest;
 mod retrieve;
 mod saved;
+mod score;
 mod settle;
-mod shelf;
+
 mod shunned;
 mod sight;
 mod solo;

@@ -2,7 +2,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::{shelf::Shelf, urges};
+use super::urges;
 use crate::{
     game::{
         Action, ActionType, Call, Error, Expr, GoalType, Name, Param, Record,
@@ -21,8 +21,8 @@ pub(super) struct Playbook {
     goals: FxHashMap<Name, usize>,
     /// The places of the game's actions, with the names of their parameters.
     actions: FxHashMap<Name, (usize, Arc<[Name]>)>,
-    /// The behaviors of each of the game's goals.
-    shelves: Vec<Shelf>,
+    /// For each of the game's goals, the indices of its behaviors.
+    by_goal: Vec<Vec<usize>>,
     /// Some condition asks how long ago something happened, and so can change while the state does not.
     pub uses_history: bool,
     pub has_pauses: bool,
@@ -131,11 +131,11 @@ impl Playbook {
         let channels = Vec::from_iter(BTreeSet::from_iter(
             game.actions.iter().filter_map(|it| it.channel.as_ref()),
         ));
-        let (mut plays, mut ways) = (Vec::new(), vec![Vec::new(); game.goals.len()]);
+        let (mut plays, mut by_goal) = (Vec::new(), vec![Vec::new(); game.goals.len()]);
         for mut behavior in library.edited_behaviors() {
             urges::compare(game, &mut behavior);
             if let Some(goal) = goals.get(&behavior.goal) {
-                ways[*goal].push(plays.len());
+                by_goal[*goal].push(plays.len());
             }
             let steps = || behavior.steps.iter();
             let place = |id: &Id| steps().position(|step| step.id == *id);
@@ -198,7 +198,7 @@ impl Playbook {
             uses_velocity || called.iter().any(|it| matches!(it, Function::Since | Function::Ever));
         let uses_velocity = uses_velocity || game.controls.inertia > 0.0;
         let (has_controls, combinations) = (game.has_controls(), game.combinations());
-        let shelves = ways.into_iter().map(|ways| Shelf::new(ways, &plays)).collect();
+
         let has_pauses = plays
             .iter()
             .flat_map(|play| &play.behavior.steps)
@@ -209,7 +209,7 @@ impl Playbook {
             plays,
             goals,
             actions,
-            shelves,
+            by_goal,
             uses_history,
             has_pauses,
             has_patience,
@@ -229,13 +229,9 @@ impl Playbook {
         self.actions.get(name).map(|(place, _)| &self.library.game.actions[*place])
     }
 
-    pub fn shelf(&self, goal: &Name) -> Option<&Shelf> {
-        self.goals.get(goal).map(|place| &self.shelves[*place])
-    }
-
     /// The places of a goal's behaviors.
     pub fn ways_to(&self, goal: &Name) -> &[usize] {
-        self.shelf(goal).map_or(&[], |shelf| &shelf.ways)
+        self.goals.get(goal).map_or(&[], |place| &self.by_goal[*place])
     }
 
     /// `None` if the game has no such action or goal.

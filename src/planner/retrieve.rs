@@ -1,70 +1,89 @@
-//! Chooses a behavior for a goal: by how like its cases the present is, weighted by how it has fared.
+//! Chooses a behavior for a goal.
+//!
+//! The goal's behaviors are narrowed in four steps: to those that are untried and may begin, to
+//! those that are most preferred here, to those with the best [score](super::score), and by a
+//! seeded random choice. Each is looked at in turn, since a goal has tens of behaviors at most.
 
 use rand::RngExt;
+use smallvec::SmallVec;
 
 use super::{
     EventKind, Status,
     group::Members,
-    shelf::{Choice, Shelf},
+    playbook::Play,
     tree::{Attempt, Failure, Node, StepRun},
     world::World,
 };
-use crate::library::Situation;
+use crate::{game::Context, library::Situation};
+
+/// Scores within this share of the best tie with it.
+const TIE: f64 = 0.02;
+
+/// Some of a goal's behaviors, each with its index in the compiled library.
+type Shortlist<'a> = SmallVec<[(usize, &'a Play); 4]>;
 
 impl<'a> World<'a> {
     /// The behaviors that could be tried next.
-    fn untried(&self, node: &Node) -> Option<(&'a Shelf, Choice)> {
-        let (shelf, plays) = (self.playbook.shelf(&node.goal.name)?, &self.playbook.plays);
+    fn untried(&self, node: &Node) -> Shortlist<'a> {
         let context = self.own_context(node);
-        let mut choice = shelf.for_actor(context.actor.filter(|_| node.actor.is_some()));
-        let tried = node.tried.iter().chain(node.attempt.as_ref().map(|attempt| &attempt.play));
-        for way in tried.filter_map(|play| shelf.ways.binary_search(play).ok()) {
-            choice.remove(way);
+        let actor = context.actor.filter(|_| node.actor.is_some());
+        let current = node.attempt.as_ref().map(|attempt| attempt.play);
+        let forced = self.forced.filter(|_| self.path.len() == 1);
+        let mut shortlist = Shortlist::new();
+        for &index in self.playbook.ways_to(&node.goal.name) {
+            let play = &self.playbook.plays[index];
+            if current != Some(index)
+                && !node.tried.contains(&index)
+                && forced.is_none_or(|id| play.behavior.id == id)
+                && play.is_for(actor)
+                && play.entry.as_ref().is_none_or(|condition| context.holds(condition))
+            {
+                shortlist.push((index, play));
+            }
         }
-        if let Some(forced) = self.forced.filter(|_| self.path.len() == 1) {
-            choice.retain(|way| plays[shelf.ways[way]].behavior.id == forced);
-        }
-        shelf.keep_allowed(&mut choice, &context, plays);
-        Some((shelf, choice)).filter(|(_, choice)| !choice.is_empty())
+        shortlist
     }
 
     pub fn has_untried(&self, node: &Node) -> bool {
-        self.untried(node).is_some()
+        !self.untried(node).is_empty()
     }
 
-    /// The place of the best untried behavior, with the situation if its outcome is to be remembered.
+    /// The index of the best untried behavior, with the situation if its outcome is to be kept.
     fn best_untried(&mut self, node: &Node) -> Option<(usize, Option<Situation>)> {
-        let (shelf, mut choice) = self.untried(node)?;
-        let (plays, context) = (&self.playbook.plays, self.own_context(node));
-        if choice.has_several() {
-            shelf.keep_most_suited(&mut choice, &context, plays);
+        let mut shortlist = self.untried(node);
+        if shortlist.is_empty() {
+            return None;
         }
-        let is_open = choice.has_several();
-        let remembered = self.shared.outcomes.is_some() && (is_open || self.path.len() == 1);
-        let is_compared = is_open && shelf.has_experience(&choice);
-        let situation = (remembered || is_compared).then(|| Situation::of(&context));
-        if let Some(situation) = situation.as_ref().filter(|_| is_compared) {
-            shelf.keep_best(&mut choice, situation, plays);
+        let context = self.own_context(node);
+        if shortlist.len() > 1 {
+            keep_most_preferred(&mut shortlist, &context);
         }
-        let way = if is_open {
-            shelf.draw(&choice, self.shared.random.random())
+        let has_choice = shortlist.len() > 1;
+        let keeps_outcome = self.shared.outcomes.is_some() && (has_choice || self.path.len() == 1);
+        let is_scored = has_choice && shortlist.iter().any(|(_, play)| play.has_experience());
+        let situation = (keeps_outcome || is_scored).then(|| Situation::of(&context));
+        if let Some(situation) = situation.as_ref().filter(|_| is_scored) {
+            keep_best_scoring(&mut shortlist, situation);
+        }
+        let chosen = if has_choice {
+            pick_by_demonstrations(&shortlist, self.shared.random.random())?
         } else {
-            choice.iter().next()
+            shortlist.first()?.0
         };
-        Some((shelf.ways[way?], situation.filter(|_| remembered)))
+        Some((chosen, situation.filter(|_| keeps_outcome)))
     }
 
     /// Begins the best untried behavior, or fails the goal if there is none.
     pub fn retrieve(&mut self, node: &mut Node) {
-        let Some((play, situation)) = self.best_untried(node) else {
+        let Some((index, situation)) = self.best_untried(node) else {
             node.failure
                 .get_or_insert_with(|| Failure::new(format!("no behavior fits {}", node.goal)));
             (node.status, self.changed) = (Status::Failed, true);
             return self.note_goal(EventKind::GoalFailed, node);
         };
-        let behavior = &self.playbook.plays[play].behavior;
+        let behavior = &self.playbook.plays[index].behavior;
         node.attempt = Some(Attempt {
-            play,
+            play: index,
             steps: vec![StepRun::default(); behavior.steps.len()],
             situation: situation.map(|situation| Box::new((behavior.id, situation))),
             acted: false,
@@ -78,4 +97,37 @@ impl<'a> World<'a> {
         self.note_goal(EventKind::GoalStarted, node);
         self.changed |= behavior.steps.is_empty();
     }
+}
+
+fn keep_most_preferred(shortlist: &mut Shortlist<'_>, context: &Context<'_>) {
+    let preferences: SmallVec<[_; 4]> =
+        shortlist.iter().map(|(_, play)| play.preference(context)).collect();
+    let best = preferences.iter().max();
+    let mut preferences = preferences.iter();
+    shortlist.retain(|_| preferences.next() == best);
+}
+
+/// Keeps the behavior with the best score, and those that tie with it.
+fn keep_best_scoring(shortlist: &mut Shortlist<'_>, situation: &Situation) {
+    // Outcomes were recorded in order to settle the choice, so they do, however narrowly.
+    let has_outcomes = shortlist.iter().any(|(_, play)| !play.outcomes.is_empty());
+    let margin = if has_outcomes { 0.0 } else { TIE };
+    let scores: SmallVec<[f64; 4]> =
+        shortlist.iter().map(|(_, play)| play.experience(situation).score()).collect();
+    let best = scores.iter().copied().fold(f64::MIN, f64::max);
+    let mut scores = scores.iter();
+    shortlist.retain(|_| scores.next().is_some_and(|score| *score >= best - margin * best));
+}
+
+/// Picks a behavior with a chance in proportion to its demonstrations. `random` is from 0 to 1.
+fn pick_by_demonstrations(shortlist: &Shortlist<'_>, random: f64) -> Option<usize> {
+    let weight = |play: &Play| play.behavior.demonstrations.max(1) as f64;
+    let mut left = random * shortlist.iter().map(|(_, play)| weight(play)).sum::<f64>();
+    for (index, play) in shortlist {
+        left -= weight(play);
+        if left < 0.0 {
+            return Some(*index);
+        }
+    }
+    shortlist.last().map(|(index, _)| *index)
 }

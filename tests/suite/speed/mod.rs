@@ -2,9 +2,7 @@
 
 #[path = "../../../benches/planner/allocations.rs"]
 pub mod allocations;
-#[path = "../../../benches/planner/depot.rs"]
-mod depot;
+
 mod lulls;
 #[path = "../../../benches/planner/quiet.rs"]
 mod quiet;
-mod retrieval;

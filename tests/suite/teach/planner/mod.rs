@@ -1,9 +1,11 @@
 //! What the planner does with behaviors that are written out here, so that nothing depends on the learner's choices.
 
+mod depot;
 mod fallback;
 mod goals;
 mod groups;
 mod meddling;
+mod retrieval;
 mod steps;
 mod watching;
 
