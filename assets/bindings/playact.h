@@ -8,7 +8,8 @@
 //            argument is such a failure. No panic leaves the library.
 // Threads    Any handle can be used on any thread, and on several at once; calls on one session take turns. Only
 //            freeing a handle must not overlap another call on it. Playact starts no thread and opens no file.
-// Versions   Later versions add functions, requests and fields of answers. They remove and change none.
+// Versions   A program that follows this header and the manual keeps working with later versions, which may add
+//            functions, requests and fields of answers.
 
 #ifndef PLAYACT_H
 #define PLAYACT_H

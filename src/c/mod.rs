@@ -1,7 +1,7 @@
 //! The C interface. The comments on what is public here become the header, `assets/bindings/playact.h`.
 //!
-//! It is promised for good, so it has few functions: a session answers the requests of [`crate::messages`], and
-//! grows by new requests and fields.
+//! Programs that follow the header must keep working, so it has few functions: a session answers
+//! the requests of [`crate::messages`], and grows by new requests and fields.
 
 #![allow(unsafe_code)]
 #![allow(

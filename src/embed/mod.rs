@@ -1,4 +1,5 @@
-//! What a game embeds. All that is public here is promised for good, so each type hides the one that does the work.
+//! The public API: what a game embeds. Programs that follow its documentation must keep working, so
+//! each type wraps the one that does the work, which is then free to change.
 
 mod actors;
 mod cast;

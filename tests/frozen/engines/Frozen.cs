@@ -1,5 +1,4 @@
-// Written against the first release, and never edited. It uses the wrapper's public members, and runs in
-// tests/frozen/programs.
+// A game written from the first release's manual and the comments of its wrapper. It runs in tests/frozen/programs.
 
 using System;
 using System.Collections.Generic;

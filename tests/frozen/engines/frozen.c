@@ -1,5 +1,5 @@
-// Written against the first release, and never edited. It calls every function, through that release's header, and
-// runs in tests/frozen/programs.
+// A game written from the first release's manual, and compiled with that release's header. It runs in
+// tests/frozen/programs.
 
 #include <assert.h>
 #include <stdio.h>

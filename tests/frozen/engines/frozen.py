@@ -1,4 +1,4 @@
-"""Written against the first release, and never edited. It uses the client's public names.
+"""A game written from the first release's manual and the comments of its client.
 
 It runs in tests/frozen/programs, and takes the program and a folder to write in.
 """

@@ -1,4 +1,4 @@
-//! A game written against the first release. It calls all that is public, and names the types that come back.
+//! A game written from the first release's documentation of the crate.
 
 use std::{collections::HashSet, sync::atomic::AtomicBool};
 

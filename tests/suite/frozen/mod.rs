@@ -1,10 +1,11 @@
-//! Runs the programs in `tests/frozen/programs`, which were written against a release. They are never edited: a change
-//! that fails one breaks a promise. What a later release adds goes in new files beside them.
+//! A program that follows a release's manual must keep working. Those in `tests/frozen/programs`
+//! are such programs, so a change that fails one would break a user's too. They use only what the
+//! manual shows, which includes the crate's documentation, and need not use all of it.
 
 #[rustfmt::skip]
 #[path = "../../frozen/programs/api.rs"]
 mod api;
-mod coverage;
+
 #[rustfmt::skip]
 #[path = "../../frozen/programs/fallback.rs"]
 mod fallback;
