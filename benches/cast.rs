@@ -24,8 +24,8 @@ use self::world::{GUARDS_A_POST, World};
 
 const FEW: usize = 1_000;
 const MANY: usize = 10_000;
-const MOST_GROWTH: f64 = 12.0;
-const MOST_TIMES_THE_TREE: f64 = 3.0;
+/// The time that the cast takes to decide, as a share of the tree's, at either size.
+const MOST_SHARE_OF_THE_TREE: f64 = 0.8;
 const MOST_BYTES: f64 = 2_000.0;
 /// Ticks that are played first, so that the guards are no longer all at the same step.
 const WARM_UP: u32 = 200;
@@ -128,15 +128,6 @@ fn ratio(a: &Contestant, b: &Contestant, column: usize) -> f64 {
     median(a.stretches.iter().zip(&b.stretches).map(|(a, b)| a[column] / b[column]))
 }
 
-/// Left alone, 1,000 guards stay in the processor's cache from tick to tick, and 10,000 do not. Here all contestants
-/// take turns at single ticks, so that each finds the cache full of other things, as after the rest of a game's frame.
-fn cold_growth(all: &mut [[Contestant; 2]; 3]) -> [f64; 3] {
-    let ticks: Vec<_> = (0..STRETCH)
-        .map(|_| all.each_mut().map(|pair| pair.each_mut().map(|it| it.play(1)[0])))
-        .collect();
-    [0, 1, 2].map(|sort| median(ticks.iter().map(|tick| tick[sort][1] / tick[sort][0])))
-}
-
 /// The bytes that dropping it frees: a block that is taken straight afterwards raises the peak by that much less.
 fn bytes_held(mind: Mind) -> f64 {
     const BLOCK: usize = 1 << 28;
@@ -149,7 +140,7 @@ fn bytes_held(mind: Mind) -> f64 {
 
 fn verdict(what: &str, figure: f64, most: f64) -> bool {
     println!(
-        "{what:58}{figure:8.1}   target {most}{}",
+        "{what:58}{figure:8.2}   target {most}{}",
         if figure <= most { "" } else { ", missed" }
     );
     figure <= most
@@ -181,32 +172,23 @@ fn main() -> ExitCode {
             contestant.actions as f64 / guards as f64
         );
     }
-    let cold = cold_growth(&mut all);
     let [views, shared, trees] = all;
     println!();
-    for (what, figure) in [
-        ("cast over bonsai-bt at 10,000, with the world", ratio(&views[1], &trees[1], 1)),
-        ("bonsai-bt, 10,000 over 1,000, deciding", ratio(&trees[1], &trees[0], 0)),
-        ("cast with own views, the same from a cold cache", cold[0]),
-        ("cast with one state, the same from a cold cache", cold[1]),
-    ] {
-        println!("{what:58}{figure:8.1}");
+    let mut met = true;
+    for (size, guards) in [FEW, MANY].into_iter().enumerate() {
+        // The tree reads each post's own view, so only a cast that does the same has a target.
+        for (what, figure) in [
+            ("one state, deciding", ratio(&shared[size], &trees[size], 0)),
+            ("own views, with the world", ratio(&views[size], &trees[size], 1)),
+        ] {
+            println!("{:58}{figure:8.2}", format!("cast over bonsai-bt at {guards}, {what}"));
+        }
+        met &= verdict(
+            &format!("cast over bonsai-bt at {guards}, own views, deciding"),
+            ratio(&views[size], &trees[size], 0),
+            MOST_SHARE_OF_THE_TREE,
+        );
     }
-    let mut met = verdict(
-        "cast over bonsai-bt at 10,000, deciding",
-        ratio(&views[1], &trees[1], 0),
-        MOST_TIMES_THE_TREE,
-    );
-    met &= verdict(
-        "cast with own views, 10,000 over 1,000, deciding",
-        ratio(&views[1], &views[0], 0),
-        MOST_GROWTH,
-    );
-    met &= verdict(
-        "cast with one state, 10,000 over 1,000, deciding",
-        ratio(&shared[1], &shared[0], 0),
-        MOST_GROWTH,
-    );
     let [few, many] = views.map(|contestant| bytes_held(contestant.mind));
     met &= verdict("bytes that a character adds", (many - few) / (MANY - FEW) as f64, MOST_BYTES);
     if met { ExitCode::SUCCESS } else { ExitCode::FAILURE }

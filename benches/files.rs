@@ -1,6 +1,6 @@
 //! What opening and importing cost: a trace against parsing its lines as JSON, and everything at ten times the size.
 //!
-//! Run it with `cargo bench --bench files`. Words after `--` choose the rows that have them.
+//! Run it with `cargo bench --bench files`. Words after `--` choose the rows that have them. It exits with 1 if a target is missed.
 
 #[path = "files/against_json.rs"]
 mod against_json;
@@ -12,6 +12,8 @@ mod clock;
 mod growth;
 #[path = "learning/heap.rs"]
 mod heap;
+#[path = "recordings/herd.rs"]
+mod herd;
 #[path = "learning/lessons.rs"]
 mod lessons;
 #[path = "learning/orchard.rs"]
@@ -88,7 +90,6 @@ fn all_hold() -> bool {
     let battles: Vec<_> = replays.iter().map(|it| it.map(import)).collect();
 
     against_json::heading();
-    let mut met = true;
     for (title, game) in [("RTS", &battles), ("Orchard", &harvests)] {
         for traces in game.iter().filter(|it| it.way != Way::Traces) {
             let who = match traces.way {
@@ -96,12 +97,14 @@ fn all_hold() -> bool {
                 Way::Actors => "many acting",
                 _ => "few",
             };
-            met &= against_json::holds(&format!("{title}, {who}"), &traces.large[0]);
+            against_json::compare(&format!("{title}, {who}"), &traces.large[0]);
         }
     }
-    met &= against_json::holds("All move in every tick", &swarms::marching(200));
-    met &= against_json::holds("One moves in a tick", &swarms::taking_turns(800));
-    met &= against_json::holds("One comes and one goes", &swarms::passing_through(800));
+    against_json::compare("All move in every tick", &swarms::marching(200));
+    against_json::compare("One moves in a tick", &swarms::taking_turns(800));
+    against_json::compare("One comes and one goes", &swarms::passing_through(800));
+
+    let mut met = against_json::real_size_holds();
 
     println!();
     growth::heading();

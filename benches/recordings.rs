@@ -16,13 +16,10 @@ use std::{
     time::Instant,
 };
 
-use playact::{
-    Recorder,
-    internal::{
-        cli,
-        library::script,
-        project::{Project, files},
-    },
+use playact::internal::{
+    cli,
+    library::script,
+    project::{Project, files},
 };
 
 use self::herd::Herd;
@@ -71,12 +68,7 @@ impl Row {
     fn record(&self, folder: &Path, seed: u64) -> f64 {
         let path = folder.join(format!("{seed}.trace.jsonl"));
         let file = BufWriter::new(File::create(&path).expect("the trace can be made"));
-        let mut recorder = Recorder::new(file, "herd").expect("the trace can be written");
-        let mut herd = Herd::new(self.entities, self.is_restless, seed);
-        for _ in 0..self.minutes * 60 * herd::RATE {
-            let (tick, actions) = herd.step();
-            recorder.record(&tick, &actions).expect("every tick is recorded");
-        }
+        Herd::new(self.entities, self.is_restless, seed).record(self.minutes, file);
         fs::metadata(path).expect("the trace is there").len() as f64 / 1e6
     }
 

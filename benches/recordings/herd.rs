@@ -1,6 +1,10 @@
 //! A game at 60 ticks a second. A shepherd shears the nearest woolly sheep, and first dries one that is wet.
 
-use playact::{Action, Annotated, Entity, Point, Record, State, Tick, Value};
+use std::io::Write;
+
+use playact::{
+    Action, Annotated, Entity, Point, Record, Recorder, State, Tick, Value, internal::game::Game,
+};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -16,7 +20,7 @@ pub const GAME: &str = r#"{
         {"name": "Fleece", "params": [{"name": "animal", "type": "entity"}], "success": "not animal.woolly"}
     ]
 }"#;
-pub const RATE: usize = 60;
+const RATE: usize = 60;
 const ATTRIBUTES: usize = 30;
 const SIDE: f64 = 200.0;
 
@@ -57,7 +61,17 @@ impl Herd {
         Self { entities, is_restless, random, tick: 0, task: None, next_decision: 0, dried: None }
     }
 
-    pub fn step(&mut self) -> (Tick, Vec<Annotated>) {
+    /// Plays for so many minutes, and writes the trace.
+    pub fn record(mut self, minutes: usize, output: impl Write) {
+        let game = Game::from_json(GAME).expect("the game is valid");
+        let mut recorder = Recorder::new(output, &game.name).expect("the trace can be written");
+        for _ in 0..minutes * 60 * RATE {
+            let (tick, actions) = self.step();
+            recorder.record(&tick, &actions).expect("every tick is recorded");
+        }
+    }
+
+    fn step(&mut self) -> (Tick, Vec<Annotated>) {
         self.tick += 1;
         if self.is_restless {
             self.wander();
